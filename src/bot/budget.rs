@@ -1,0 +1,73 @@
+//! How long and how far a bot may think, and how to stop it early.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+/// The limits on one search. The default is a second, at any depth.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Budget {
+    time: Option<Duration>,
+    depth: Option<u32>,
+    stop: StopSignal,
+}
+
+impl Budget {
+    /// No limit of time or depth.
+    pub fn unlimited() -> Self {
+        Self { time: None, depth: None, stop: StopSignal::default() }
+    }
+
+    /// Caps the time.
+    pub fn with_time(self, time: Duration) -> Self {
+        Self { time: Some(time), ..self }
+    }
+
+    /// Caps the depth, in plies. Forced sequences are still followed to their end.
+    pub fn with_depth(self, plies: u32) -> Self {
+        Self { depth: Some(plies), ..self }
+    }
+
+    /// Lets `stop` end the search early, with the best answer so far.
+    pub fn with_stop(self, stop: StopSignal) -> Self {
+        Self { stop, ..self }
+    }
+
+    /// The cap on time, if there is one.
+    pub fn time(&self) -> Option<Duration> {
+        self.time
+    }
+
+    /// The cap on depth, if there is one.
+    pub fn depth(&self) -> Option<u32> {
+        self.depth
+    }
+
+    /// Whether a search that began at `started` must now end.
+    pub fn is_spent(&self, started: Instant) -> bool {
+        self.stop.is_raised() || self.time.is_some_and(|time| started.elapsed() >= time)
+    }
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self::unlimited().with_time(Duration::from_secs(1))
+    }
+}
+
+/// A flag by which one thread ends another's search. Its clones are the same flag.
+#[derive(Clone, Debug, Default)]
+pub struct StopSignal(Arc<AtomicBool>);
+
+impl StopSignal {
+    /// Asks every search that holds this signal to end.
+    pub fn raise(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether the signal has been raised.
+    pub fn is_raised(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}

@@ -1,0 +1,66 @@
+//! The five levels, and the factory that makes a [`Strategy`] of each.
+
+use rand::RngExt;
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::IndexedRandom;
+
+use super::search::{Sight, analyse};
+use super::{Budget, NoMove, Strategy};
+use crate::engine::{Game, Move};
+use crate::player::Level;
+
+/// A named generator, because `StdRng` may change its stream between versions of rand.
+type Dice = Xoshiro256PlusPlus;
+
+impl Level {
+    /// Makes a bot of this level. It varies among equally good moves; a `seed` makes it repeat
+    /// its choices.
+    ///
+    /// ```
+    /// use tictactoe::{Budget, Game, Level};
+    ///
+    /// let mut game = Game::default();
+    /// game.play_list("a1 b2 a2")?;
+    /// let reply = Level::Medium.strategy(None).choose(&game, &Budget::default())?;
+    /// assert_eq!(reply.to_string(), "a3");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn strategy(self, seed: Option<u64>) -> Box<dyn Strategy> {
+        let dice = Dice::seed_from_u64(seed.unwrap_or_else(rand::random));
+        let (depth, follows_threats, slack, lapses) = match self {
+            Self::Random => return Box::new(Random(dice)),
+            Self::Easy => (1, false, 80, 0.5),
+            Self::Medium => (1, false, 40, 0.0),
+            Self::Hard => (4, true, 8, 0.0),
+            Self::Expert => (Sight::FULL.depth, true, 0, 0.0),
+        };
+        let sight = Sight { depth, follows_threats, slack, careless: false };
+        Box::new(Searcher { sight, lapses, dice })
+    }
+}
+
+struct Random(Dice);
+
+impl Strategy for Random {
+    fn choose(&mut self, game: &Game, _: &Budget) -> Result<Move, NoMove> {
+        game.legal_moves().choose(&mut self.0).copied().ok_or(NoMove::GameOver)
+    }
+}
+
+/// A bot that always tries its best. Its mistakes are those of a person: it sees only so far,
+/// can't tell close moves apart, and at times overlooks a threat.
+struct Searcher {
+    sight: Sight,
+    /// The share of its moves that are made carelessly.
+    lapses: f64,
+    dice: Dice,
+}
+
+impl Strategy for Searcher {
+    fn choose(&mut self, game: &Game, budget: &Budget) -> Result<Move, NoMove> {
+        let sight = Sight { careless: self.dice.random_bool(self.lapses), ..self.sight };
+        let analysis = analyse(game, sight, budget).ok_or(NoMove::GameOver)?;
+        analysis.best.choose(&mut self.dice).copied().ok_or(NoMove::GameOver)
+    }
+}

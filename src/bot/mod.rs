@@ -1,0 +1,32 @@
+//! Bots: the [`Strategy`] interface, the five levels, and the search and the coach behind them.
+
+mod budget;
+mod coach;
+mod levels;
+mod model;
+mod score;
+mod search;
+mod transposition;
+
+pub use budget::{Budget, StopSignal};
+pub use coach::{Advice, advise};
+
+use crate::engine::{Game, Move};
+
+/// A way of choosing moves. [`Level::strategy`](crate::Level::strategy) makes ours.
+pub trait Strategy: Send {
+    /// Picks a legal move for the seat whose turn it is, within `budget`.
+    fn choose(&mut self, game: &Game, budget: &Budget) -> Result<Move, NoMove>;
+}
+
+/// Why a [`Strategy`] has no move to give.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum NoMove {
+    /// The game has ended.
+    #[error("the game is over")]
+    GameOver,
+    /// The strategy broke down, for this reason.
+    #[error("{0}")]
+    Failed(String),
+}

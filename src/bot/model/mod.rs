@@ -1,0 +1,108 @@
+//! How a bot sees a position: which moves deserve a look, and who stands better.
+//!
+//! There is one [`Model`] to a family. Each plays its moves on the referee's own position, so a
+//! bot can't disagree with the referee about a result.
+
+mod grid;
+mod sets;
+
+pub(super) use grid::GridModel;
+
+use super::score::Score;
+use crate::engine::{AnyPosition, Game, Move, Outcome, Seat, Standing};
+
+pub(super) trait Model {
+    /// Whether one ply is too little to avoid plain blunders: the reply must be looked at too,
+    /// and the [`Scope::Sharp`] moves played out.
+    const VOLATILE: bool = false;
+
+    fn play(&mut self, seat: Seat, mv: Move) -> Outcome;
+
+    fn undo(&mut self, seat: Seat, mv: Move);
+
+    fn hash(&self) -> u64;
+
+    /// Fills `moves`, most promising first. Only an [`Choice::Optional`] list may be empty.
+    fn options(&mut self, turn: Turn, scope: Scope, moves: &mut Vec<Move>) -> Choice;
+
+    /// How well `me` stands against all the others.
+    fn estimate(&self, me: Seat, turn: Turn) -> Score;
+
+    /// Says what `mv` does. It must be true, whether or not the move is good.
+    fn remark(&mut self, turn: Turn, mv: Move, game: &Game) -> Remark;
+
+    /// The game can't last longer than this.
+    fn most_plies_left(&self) -> Option<usize> {
+        None
+    }
+
+    /// Whether nobody can win any more, however badly the others play.
+    fn is_dead_draw(&self) -> bool {
+        false
+    }
+}
+
+/// A game that is not over.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Turn {
+    pub(super) seat: Seat,
+    pub(super) standing: Standing,
+}
+
+impl Turn {
+    pub(super) fn of(standing: Standing) -> Option<Self> {
+        standing.status.turn().map(|seat| Self { seat, standing })
+    }
+
+    pub(super) fn next_seat(self) -> Seat {
+        self.standing.playing.after(self.seat)
+    }
+
+    pub(super) fn rivals_of(self, me: Seat) -> impl Iterator<Item = Seat> {
+        Seat::all().filter(move |&seat| seat != me && self.standing.playing.contains(seat))
+    }
+}
+
+/// Which moves a search asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Scope {
+    /// Those that the bot may really make.
+    Root,
+    /// The same, for a bot that hasn't noticed the others' threats.
+    Careless,
+    /// Those worth a look further down.
+    Inner,
+    /// At the horizon: only wins, forced replies and captures.
+    Sharp,
+}
+
+/// What a list of moves stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Choice {
+    /// No move outside it is better.
+    Complete,
+    /// Moves that look poor are left out.
+    Shortlist,
+    /// The mover may as well make a quiet move, and keep the estimate.
+    Optional,
+}
+
+/// What a move does, in words that follow its name.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Remark {
+    /// It stops a win on the next move.
+    Urgent(String),
+    /// It is the point of an attack.
+    Strong(String),
+    Quiet(String),
+}
+
+/// Says what a legal move does.
+pub(super) fn remark(game: &Game, mv: Move) -> Remark {
+    let Some(turn) = Turn::of(game.standing()) else {
+        return Remark::Quiet("comes too late".to_string());
+    };
+    match game.position() {
+        AnyPosition::Grid(grid) => GridModel::new(grid).remark(turn, mv, game),
+    }
+}

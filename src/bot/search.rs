@@ -1,0 +1,284 @@
+//! Minimax with alpha-beta pruning, iterative deepening and a transposition table.
+//!
+//! There are two sides: the seat that searches, and all the others, who are assumed to gang up
+//! on it. A score changes sign only when the turn passes from one side to the other, so the same
+//! code serves two players and six.
+
+use std::time::Instant;
+
+use super::Budget;
+use super::model::{Choice, GridModel, Model, Scope, Turn};
+use super::score::{DECISIVE, Score, WIN, moved_back, plies_to_end};
+use super::transposition::{Bound, Entry, Table};
+use crate::engine::{AnyPosition, Game, Move, Seat, Standing, Status, mix};
+
+/// No line is followed further, which bounds the stack.
+const LONGEST_LINE: u8 = 120;
+/// Enough to take a win and to prevent one, and quick on any board, so it always runs in full.
+const ALERT_DEPTH: u8 = 2;
+const NODES_BETWEEN_CLOCK_READS: u64 = 64;
+
+/// How well a search sees. The levels differ in nothing else.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Sight {
+    pub(super) depth: u8,
+    /// Whether it follows threats and forced replies beyond that depth.
+    pub(super) follows_threats: bool,
+    /// Whether it fails to notice what the others threaten.
+    pub(super) careless: bool,
+    /// Moves whose estimates are this close to the best seem just as good.
+    pub(super) slack: Score,
+}
+
+impl Sight {
+    pub(super) const FULL: Self =
+        Self { depth: LONGEST_LINE, follows_threats: true, careless: false, slack: 0 };
+}
+
+/// What a search concluded.
+#[derive(Clone, Debug)]
+pub(super) struct Analysis {
+    /// The moves that seem equally good, best first. There is at least one.
+    pub(super) best: Vec<Move>,
+    pub(super) score: Score,
+    /// Whether `score` is the position's true value, and `best` all the moves that keep it.
+    pub(super) proven: bool,
+}
+
+/// Searches the game's position, unless the game is over.
+pub(super) fn analyse(game: &Game, sight: Sight, budget: &Budget) -> Option<Analysis> {
+    let started = Instant::now();
+    let turn = Turn::of(game.standing())?;
+    Some(match game.position() {
+        AnyPosition::Grid(grid) => {
+            Search::new(GridModel::new(grid), turn, sight, budget, started).run()
+        }
+    })
+}
+
+/// The budget ran out.
+struct Interrupted;
+
+/// The scores that still matter: above `alpha` and below `beta`.
+#[derive(Clone, Copy)]
+struct Window {
+    alpha: Score,
+    beta: Score,
+}
+
+struct Search<'a, M> {
+    model: M,
+    root: Turn,
+    sight: Sight,
+    budget: &'a Budget,
+    started: Instant,
+    table: Table,
+    /// Move lists that are free for reuse.
+    spare: Vec<Vec<Move>>,
+    ply: u8,
+    nodes: u64,
+    may_stop: bool,
+    /// Whether any move has been left out on a guess, so that nothing is proven.
+    guessed: bool,
+}
+
+impl<'a, M: Model> Search<'a, M> {
+    fn new(model: M, root: Turn, sight: Sight, budget: &'a Budget, started: Instant) -> Self {
+        let sight = match M::VOLATILE && !sight.careless {
+            true => Sight { depth: sight.depth.max(ALERT_DEPTH), follows_threats: true, ..sight },
+            false => sight,
+        };
+        let (table, spare) = (Table::new(), Vec::new());
+        let (ply, nodes, may_stop) = (0, 0, false);
+        let guessed = root.standing.playing.len() > 2;
+        Self { model, root, sight, budget, started, table, spare, ply, nodes, may_stop, guessed }
+    }
+
+    fn run(mut self) -> Analysis {
+        let mut moves = Vec::new();
+        let scope = if self.sight.careless { Scope::Careless } else { Scope::Root };
+        self.guessed |= self.model.options(self.root, scope, &mut moves) == Choice::Shortlist;
+
+        let cap = self.budget.depth().map_or(u8::MAX, |plies| plies.try_into().unwrap_or(u8::MAX));
+        let deepest = if moves.len() == 1 { 1 } else { self.sight.depth.min(cap).max(1) };
+        let mut analysis = Analysis { best: moves[..1].to_vec(), score: 0, proven: false };
+        for depth in 1..=deepest {
+            self.may_stop = depth > ALERT_DEPTH;
+            self.table.grow_for(self.nodes);
+            if self.rank(&mut moves, depth, &mut analysis).is_err() {
+                break;
+            }
+            // A forced line may end beyond the depth, and then a shorter one may yet be found.
+            let to_end = plies_to_end(analysis.score).map(|plies| plies as usize);
+            if to_end.or(self.model.most_plies_left()).is_some_and(|plies| plies <= depth.into()) {
+                analysis.proven = !self.guessed;
+                break;
+            }
+        }
+        analysis
+    }
+
+    /// One iteration: sorts `moves`, best first, and revises the analysis.
+    fn rank(
+        &mut self,
+        moves: &mut [Move],
+        depth: u8,
+        analysis: &mut Analysis,
+    ) -> Result<(), Interrupted> {
+        let mut scored: Vec<(Move, Score)> = Vec::with_capacity(moves.len());
+        let (mut top, mut good_enough) = (-WIN, -WIN);
+        for &mv in moves.iter() {
+            // The window opens just below `good_enough`, so that equal moves are seen to be equal.
+            let window = Window { alpha: good_enough - 1, beta: WIN };
+            let score = self.try_move(self.root, mv, depth, window, scored.is_empty())?;
+            if score > top {
+                if !scored.is_empty() {
+                    // It beats the last iteration's choice, so it stands even if time runs out.
+                    *analysis = Analysis { best: vec![mv], score, proven: false };
+                }
+                top = score;
+                good_enough = if top.abs() < DECISIVE { top - self.sight.slack } else { top };
+            }
+            scored.push((mv, score));
+        }
+        scored.sort_by_key(|&(_, score)| -score.max(good_enough - 1));
+        for (slot, &(mv, _)) in moves.iter_mut().zip(&scored) {
+            *slot = mv;
+        }
+        let equals = scored.iter().take_while(|&&(_, score)| score >= good_enough).count();
+        *analysis = Analysis { best: moves[..equals].to_vec(), score: top, proven: false };
+        Ok(())
+    }
+
+    /// The score of `mv` for the side that makes it. A move that is not `expected` to be the best
+    /// is first tried in the narrowest window, which is enough to show that it isn't.
+    fn try_move(
+        &mut self,
+        turn: Turn,
+        mv: Move,
+        depth: u8,
+        window: Window,
+        expected: bool,
+    ) -> Result<Score, Interrupted> {
+        let outcome = self.model.play(turn.seat, mv);
+        let standing = turn.standing.after_move(turn.seat, outcome);
+        let depth = depth.saturating_sub(1);
+        self.ply += 1;
+        let first = if expected { window } else { Window { beta: window.alpha + 1, ..window } };
+        let mut score = self.value_for(turn.seat, standing, depth, first)?;
+        if score >= first.beta && score < window.beta {
+            score = self.value_for(turn.seat, standing, depth, window)?;
+        }
+        self.ply -= 1;
+        self.model.undo(turn.seat, mv);
+        Ok(score)
+    }
+
+    /// The position's value for the side of `viewer`, whoever is to move.
+    fn value_for(
+        &mut self,
+        viewer: Seat,
+        standing: Standing,
+        depth: u8,
+        window: Window,
+    ) -> Result<Score, Interrupted> {
+        let win = (WIN - Score::from(self.ply)) * self.sign(viewer);
+        match standing.status {
+            _ if !standing.playing.contains(self.root.seat) => Ok(-win),
+            Status::Won { seat, .. } => Ok(win * self.sign(seat)),
+            Status::Drawn(_) => Ok(0),
+            Status::Turn(seat) if self.sign(seat) == self.sign(viewer) => {
+                self.value(Turn { seat, standing }, depth, window)
+            }
+            Status::Turn(seat) => {
+                let flipped = Window { alpha: -window.beta, beta: -window.alpha };
+                Ok(-self.value(Turn { seat, standing }, depth, flipped)?)
+            }
+        }
+    }
+
+    /// The position's value for the side to move: exact inside the window, a bound outside it.
+    fn value(&mut self, turn: Turn, depth: u8, window: Window) -> Result<Score, Interrupted> {
+        self.count_node()?;
+        if self.model.is_dead_draw() {
+            return Ok(0);
+        }
+        if self.ply >= LONGEST_LINE || (depth == 0 && !self.sight.follows_threats) {
+            return Ok(self.estimate(turn));
+        }
+
+        let key = self.model.hash() ^ mix(!turn.standing.key());
+        let known = if depth > 0 { self.table.get(key) } else { None };
+        if let Some(score) = known.and_then(|entry| self.reuse(entry, depth, window)) {
+            return Ok(score);
+        }
+
+        let (score, best) = self.best_of(turn, depth, window, known.map(|entry| entry.best))?;
+        if let Some(best) = best.filter(|_| depth > 0) {
+            let bound = match score {
+                _ if score >= window.beta => Bound::AtLeast,
+                _ if score <= window.alpha => Bound::AtMost,
+                _ => Bound::Exact,
+            };
+            let score = moved_back(score, -Score::from(self.ply));
+            self.table.put(Entry { key, score, bound, depth, best });
+        }
+        Ok(score)
+    }
+
+    fn best_of(
+        &mut self,
+        turn: Turn,
+        depth: u8,
+        mut window: Window,
+        favourite: Option<Move>,
+    ) -> Result<(Score, Option<Move>), Interrupted> {
+        let mut moves = self.spare.pop().unwrap_or_default();
+        let scope = if depth == 0 { Scope::Sharp } else { Scope::Inner };
+        let choice = self.model.options(turn, scope, &mut moves);
+        self.guessed |= choice == Choice::Shortlist;
+        if let Some(place) = moves.iter().position(|&mv| Some(mv) == favourite) {
+            moves[..=place].rotate_right(1);
+        }
+
+        let mut best = (if choice == Choice::Optional { self.estimate(turn) } else { -WIN }, None);
+        for (tried, &mv) in moves.iter().enumerate() {
+            window.alpha = window.alpha.max(best.0);
+            if window.alpha >= window.beta {
+                break;
+            }
+            let score = self.try_move(turn, mv, depth, window, tried == 0 || depth == 0)?;
+            if score > best.0 {
+                best = (score, Some(mv));
+            }
+        }
+        moves.clear();
+        self.spare.push(moves);
+        Ok(best)
+    }
+
+    fn reuse(&self, entry: Entry, depth: u8, window: Window) -> Option<Score> {
+        let score = moved_back(entry.score, self.ply.into());
+        let settles = match entry.bound {
+            Bound::Exact => true,
+            Bound::AtLeast => score >= window.beta,
+            Bound::AtMost => score <= window.alpha,
+        };
+        (entry.depth >= depth && settles).then_some(score)
+    }
+
+    fn estimate(&self, turn: Turn) -> Score {
+        self.model.estimate(self.root.seat, turn).clamp(1 - DECISIVE, DECISIVE - 1)
+            * self.sign(turn.seat)
+    }
+
+    fn sign(&self, seat: Seat) -> Score {
+        if seat == self.root.seat { 1 } else { -1 }
+    }
+
+    fn count_node(&mut self) -> Result<(), Interrupted> {
+        self.nodes += 1;
+        let is_due = self.may_stop && self.nodes.is_multiple_of(NODES_BETWEEN_CLOCK_READS);
+        if is_due && self.budget.is_spent(self.started) { Err(Interrupted) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,148 @@
+//! The cells of a grid, and the length of every run of marks on it.
+//!
+//! A run is an unbroken line of one seat's marks. A new mark can touch a run only at one of its
+//! ends, so only the ends need to know how far the run reaches. Placing a mark reads its eight
+//! neighbours and writes at most eight ends, whatever the board, K or the number of players.
+
+use alloc::boxed::Box;
+use alloc::vec;
+
+use super::cell::Offset;
+use super::position::mix;
+use super::{Cell, Rejected, Seat, Size};
+
+/// One of the four ways that a line can lie.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Direction {
+    Row,
+    Column,
+    Rising,
+    Falling,
+}
+
+impl Direction {
+    pub(crate) const ALL: [Self; 4] = [Self::Row, Self::Column, Self::Rising, Self::Falling];
+
+    /// The offset of `steps` cells this way. Forwards is up, or right along a row.
+    pub(crate) const fn offset(self, steps: i16) -> Offset {
+        match self {
+            Self::Row => (steps, 0),
+            Self::Column => (0, steps),
+            Self::Rising => (steps, steps),
+            Self::Falling => (-steps, steps),
+        }
+    }
+}
+
+/// How many marks of a run lie on either side of one of its cells.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Run {
+    pub(crate) behind: u8,
+    pub(crate) ahead: u8,
+}
+
+impl Run {
+    pub(crate) const fn len(self) -> u8 {
+        self.behind + 1 + self.ahead
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct Slot {
+    owner: Option<Seat>,
+    /// By direction. True at the ends of a run, and at the latest mark.
+    runs: [Run; 4],
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Board {
+    size: Size,
+    /// Row by row, with an empty slot between rows and an empty row above and below, so that
+    /// every cell has eight neighbours and no line wraps round an edge.
+    slots: Box<[Slot]>,
+    free: usize,
+    hash: u64,
+}
+
+impl Board {
+    pub(crate) fn new(size: Size) -> Self {
+        let slots = (usize::from(size.width()) + 1) * (usize::from(size.height()) + 2) + 1;
+        Self { size, slots: vec![Slot::default(); slots].into(), free: size.area(), hash: 0 }
+    }
+
+    pub(crate) fn size(&self) -> Size {
+        self.size
+    }
+
+    pub(crate) fn free(&self) -> usize {
+        self.free
+    }
+
+    pub(crate) fn hash(&self) -> u64 {
+        self.hash
+    }
+
+    /// Whose mark is on `cell`, which is on the board.
+    pub(crate) fn owner(&self, cell: Cell) -> Option<Seat> {
+        self.slots[self.slot(cell)].owner
+    }
+
+    /// Refuses a cell that is off the board or taken.
+    pub(crate) fn check_free(&self, cell: Cell) -> Result<(), Rejected> {
+        if !self.size.contains(cell) {
+            return Err(Rejected::out_of_bounds(cell, self.size));
+        }
+        self.owner(cell).map_or(Ok(()), |by| Err(Rejected::Occupied { cell, by }))
+    }
+
+    /// The run through `cell`, which holds the latest mark.
+    pub(crate) fn run(&self, cell: Cell, direction: Direction) -> Run {
+        self.slots[self.slot(cell)].runs[direction as usize]
+    }
+
+    /// Puts `seat`'s mark on a free cell. Constant time.
+    pub(crate) fn place(&mut self, cell: Cell, seat: Seat) {
+        let at = self.slot(cell);
+        for (way, stride) in self.strides().into_iter().enumerate() {
+            let (before, after) = (&self.slots[at - stride], &self.slots[at + stride]);
+            let behind = if before.owner == Some(seat) { before.runs[way].behind + 1 } else { 0 };
+            let ahead = if after.owner == Some(seat) { after.runs[way].ahead + 1 } else { 0 };
+            self.slots[at].runs[way] = Run { behind, ahead };
+            self.slots[at - usize::from(behind) * stride].runs[way].ahead = behind + ahead;
+            self.slots[at + usize::from(ahead) * stride].runs[way].behind = behind + ahead;
+        }
+        self.slots[at].owner = Some(seat);
+        self.free -= 1;
+        self.hash ^= self.key(cell, seat);
+    }
+
+    /// Takes back the latest mark, which is `seat`'s on `cell`. Constant time.
+    pub(crate) fn remove(&mut self, cell: Cell, seat: Seat) {
+        let at = self.slot(cell);
+        for (way, stride) in self.strides().into_iter().enumerate() {
+            // The two fragments' inner ends were never overwritten; their outer ends were.
+            let Run { behind, ahead } = self.slots[at].runs[way];
+            self.slots[at - usize::from(behind) * stride].runs[way].ahead =
+                behind.saturating_sub(1);
+            self.slots[at + usize::from(ahead) * stride].runs[way].behind = ahead.saturating_sub(1);
+        }
+        self.slots[at] = Slot::default();
+        self.free += 1;
+        self.hash ^= self.key(cell, seat);
+    }
+
+    fn slot(&self, cell: Cell) -> usize {
+        let stride = usize::from(self.size.width()) + 1;
+        (usize::from(cell.row()) + 1) * stride + usize::from(cell.column()) + 1
+    }
+
+    /// How many slots one step forwards is, in the order of [`Direction::ALL`].
+    fn strides(&self) -> [usize; 4] {
+        let up = usize::from(self.size.width()) + 1;
+        [1, up, up + 1, up - 1]
+    }
+
+    fn key(&self, cell: Cell, seat: Seat) -> u64 {
+        mix((self.size.index(cell) * 8 + seat.index()) as u64)
+    }
+}

@@ -1,0 +1,164 @@
+//! Places on a board, and the size of a board.
+
+use alloc::string::ToString;
+use core::fmt;
+use core::ops::RangeInclusive;
+use core::str::FromStr;
+
+use super::RulesError;
+
+/// A place on a board. It displays as in chess: `a1` is the bottom left.
+///
+/// ```
+/// use tictactoe::Cell;
+///
+/// assert_eq!(Cell::new(1, 2).to_string(), "b3");
+/// assert_eq!(Cell::new(26, 0).to_string(), "aa1");
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Cell {
+    column: u8,
+    row: u8,
+}
+
+impl Cell {
+    /// The cell in `column` from the left and `row` from the bottom, both counted from 0.
+    pub const fn new(column: u8, row: u8) -> Self {
+        Self { column, row }
+    }
+
+    /// The column, counted from 0 at the left.
+    pub const fn column(self) -> u8 {
+        self.column
+    }
+
+    /// The row, counted from 0 at the bottom.
+    pub const fn row(self) -> u8 {
+        self.row
+    }
+}
+
+impl fmt::Display for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", ColumnName(self.column), u16::from(self.row) + 1)
+    }
+}
+
+/// Displays a column as letters: `a` to `z`, then `aa`, `ab`.
+pub(crate) struct ColumnName(pub(crate) u8);
+
+impl fmt::Display for ColumnName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.0 >= 26 {
+            Self(self.0 / 26 - 1).fmt(f)?;
+        }
+        write!(f, "{}", char::from(b'a' + self.0 % 26))
+    }
+}
+
+/// A distance between two cells: columns to the right, and rows up.
+pub(crate) type Offset = (i16, i16);
+
+/// A board's width and height, each from 3 to 99.
+///
+/// ```
+/// use tictactoe::Size;
+///
+/// assert_eq!("7x6".parse(), Size::new(7, 6));
+/// assert_eq!("4".parse(), Size::new(4, 4));
+/// assert!(Size::new(2, 3).is_err());
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Size {
+    width: u8,
+    height: u8,
+}
+
+impl Size {
+    pub(crate) const SIDES: RangeInclusive<u8> = 3..=99;
+    pub(crate) const CLASSIC: Self = Self::square(3);
+
+    /// A size, or an error if either side is out of range.
+    pub fn new(width: u8, height: u8) -> Result<Self, RulesError> {
+        match [width, height].into_iter().find(|side| !Self::SIDES.contains(side)) {
+            Some(side) => Err(RulesError::Side(side.to_string())),
+            None => Ok(Self { width, height }),
+        }
+    }
+
+    pub(super) const fn square(side: u8) -> Self {
+        Self { width: side, height: side }
+    }
+
+    /// The number of columns.
+    pub const fn width(self) -> u8 {
+        self.width
+    }
+
+    /// The number of rows.
+    pub const fn height(self) -> u8 {
+        self.height
+    }
+
+    /// Whether `cell` is on a board of this size.
+    pub const fn contains(self, cell: Cell) -> bool {
+        cell.column < self.width && cell.row < self.height
+    }
+
+    /// Every cell, row by row from `a1`.
+    pub fn cells(self) -> impl Iterator<Item = Cell> {
+        (0..self.height)
+            .flat_map(move |row| (0..self.width).map(move |column| Cell { column, row }))
+    }
+
+    pub(crate) const fn area(self) -> usize {
+        self.width as usize * self.height as usize
+    }
+
+    pub(crate) fn shorter_side(self) -> u8 {
+        self.width.min(self.height)
+    }
+
+    pub(crate) fn longer_side(self) -> u8 {
+        self.width.max(self.height)
+    }
+
+    #[cfg(feature = "std")]
+    pub(crate) const fn centre(self) -> Cell {
+        Cell::new(self.width / 2, self.height / 2)
+    }
+
+    /// Where `cell` comes in [`Self::cells`].
+    pub(crate) const fn index(self, cell: Cell) -> usize {
+        cell.row as usize * self.width as usize + cell.column as usize
+    }
+
+    /// The cell at `offset` from `cell`, if that is on the board.
+    pub(crate) fn shift(self, cell: Cell, (right, up): Offset) -> Option<Cell> {
+        let column = u8::try_from(i16::from(cell.column) + right).ok()?;
+        let row = u8::try_from(i16::from(cell.row) + up).ok()?;
+        Some(Cell { column, row }).filter(|&cell| self.contains(cell))
+    }
+}
+
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}×{}", self.width, self.height)
+    }
+}
+
+impl FromStr for Size {
+    type Err = RulesError;
+
+    fn from_str(text: &str) -> Result<Self, RulesError> {
+        let side = |digits: &str| {
+            let digits = digits.trim();
+            if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+                return Err(RulesError::NotASize(text.escape_debug().to_string()));
+            }
+            digits.parse().map_err(|_| RulesError::Side(digits.to_string()))
+        };
+        let (width, height) = text.split_once(['x', 'X', '×', '*']).unwrap_or((text, text));
+        Self::new(side(width)?, side(height)?)
+    }
+}

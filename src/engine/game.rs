@@ -1,0 +1,248 @@
+//! One game: its position, whose turn it is, and its history.
+
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+
+use super::family::AnyPosition;
+use super::position::mix;
+use super::status::Standing;
+use super::{Cell, Mark, Move, Rejected, Rules, Seat, Status};
+
+/// Something that a player asks of a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Command {
+    /// Make a move, in turn.
+    Play(Move),
+    /// Take back the latest step, whoever made it, even after the game has ended.
+    Undo,
+    /// Make the step again that was last taken back.
+    Redo,
+    /// Drop out, in turn or not. The seat's marks stay.
+    Resign,
+}
+
+/// What a seat did in one step of a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Action {
+    /// It made this move.
+    Play(Move),
+    /// It resigned.
+    Resign,
+}
+
+/// One entry of a game's history. It displays as an item of a move list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Step {
+    seat: Seat,
+    action: Action,
+    before: Standing,
+}
+
+impl Step {
+    /// Who acted.
+    pub const fn seat(self) -> Seat {
+        self.seat
+    }
+
+    /// What they did.
+    pub const fn action(self) -> Action {
+        self.action
+    }
+
+    /// The move, unless the step is a resignation.
+    pub const fn played(self) -> Option<Move> {
+        match self.action {
+            Action::Play(mv) => Some(mv),
+            Action::Resign => None,
+        }
+    }
+}
+
+/// What an accepted [`Command`] did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Event {
+    /// A move was made, or a seat resigned.
+    Done(Step),
+    /// This step was taken back.
+    Undone(Step),
+    /// This step was made again.
+    Redone(Step),
+}
+
+/// A game in play. It changes only through [`Game::apply`].
+///
+/// ```
+/// use tictactoe::{Cell, Command, Game, Move, Rejected, Seat, Status};
+///
+/// let mut game = Game::default();
+/// let centre = Command::Play(Move::at(Cell::new(1, 1)));
+/// game.apply(Seat::FIRST, centre)?;
+///
+/// assert!(matches!(game.apply(Seat::SECOND, centre), Err(Rejected::Occupied { .. })));
+/// assert_eq!(game.status(), Status::Turn(Seat::SECOND));
+/// # Ok::<(), Rejected>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Game {
+    rules: Rules,
+    position: AnyPosition,
+    standing: Standing,
+    /// The history, followed by the steps that can be redone.
+    steps: Vec<Step>,
+    /// How many of `steps` are history.
+    done: usize,
+}
+
+impl Game {
+    /// A game at its start.
+    pub fn new(rules: Rules) -> Self {
+        let position = AnyPosition::opening(&rules);
+        let standing = Standing::opening(rules.players(), position.get().opener());
+        Self { rules, position, standing, steps: Vec::new(), done: 0 }
+    }
+
+    /// Carries out a command of seat `by`. A rejected command changes nothing.
+    pub fn apply(&mut self, by: Seat, command: Command) -> Result<Event, Rejected> {
+        match command {
+            Command::Play(mv) => self.act(by, Action::Play(mv)).map(Event::Done),
+            Command::Resign => self.act(by, Action::Resign).map(Event::Done),
+            Command::Undo => self.retreat().map(Event::Undone),
+            Command::Redo => self.advance().map(Event::Redone),
+        }
+    }
+
+    /// Applies a move for whichever seat is to move.
+    pub fn play(&mut self, mv: Move) -> Result<Event, Rejected> {
+        let seat = self.status().turn().ok_or(Rejected::GameOver)?;
+        self.apply(seat, Command::Play(mv))
+    }
+
+    fn act(&mut self, seat: Seat, action: Action) -> Result<Step, Rejected> {
+        let turn = self.status().turn().ok_or(Rejected::GameOver)?;
+        match action {
+            Action::Play(_) if seat != turn => return Err(Rejected::WrongTurn),
+            Action::Play(mv) => self.position.get().check(mv)?,
+            Action::Resign if !self.is_playing(seat) => return Err(Rejected::NotPlaying(seat)),
+            Action::Resign => {}
+        }
+        self.steps.truncate(self.done);
+        self.steps.push(Step { seat, action, before: self.standing });
+        self.advance()
+    }
+
+    fn advance(&mut self) -> Result<Step, Rejected> {
+        let step = *self.undone().first().ok_or(Rejected::NothingToRedo)?;
+        self.standing = match step.action {
+            Action::Play(mv) => {
+                let outcome = self.position.get_mut().play(step.seat, mv);
+                self.standing.after_move(step.seat, outcome)
+            }
+            Action::Resign => self.standing.after_resignation(step.seat),
+        };
+        self.done += 1;
+        Ok(step)
+    }
+
+    fn retreat(&mut self) -> Result<Step, Rejected> {
+        let step = *self.history().last().ok_or(Rejected::NothingToUndo)?;
+        if let Action::Play(mv) = step.action {
+            self.position.get_mut().undo(step.seat, mv);
+        }
+        self.standing = step.before;
+        self.done -= 1;
+        Ok(step)
+    }
+
+    /// The rules being played.
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// Whose turn it is, or how the game ended.
+    pub fn status(&self) -> Status {
+        self.standing.status
+    }
+
+    /// Whether `seat` is in this game and has not dropped out.
+    pub fn is_playing(&self, seat: Seat) -> bool {
+        self.standing.playing.contains(seat)
+    }
+
+    /// What stands on `cell`.
+    pub fn mark(&self, cell: Cell) -> Option<Mark> {
+        self.rules.size().contains(cell).then(|| self.position.get().mark(cell))?
+    }
+
+    /// Every move that the seat to move may make. There is none once the game is over.
+    pub fn legal_moves(&self) -> Vec<Move> {
+        let mut moves = Vec::new();
+        if !self.status().is_over() {
+            self.position.get().moves(&mut moves);
+        }
+        moves
+    }
+
+    /// The steps that led here, oldest first.
+    pub fn history(&self) -> &[Step] {
+        &self.steps[..self.done]
+    }
+
+    /// The steps that [`Command::Redo`] would make, in that order.
+    pub fn undone(&self) -> &[Step] {
+        &self.steps[self.done..]
+    }
+
+    /// The number of moves made. A resignation is not one.
+    pub fn plies(&self) -> usize {
+        self.history().iter().filter_map(|step| step.played()).count()
+    }
+
+    /// The latest move on the board.
+    pub fn last_move(&self) -> Option<Move> {
+        self.history().iter().rev().find_map(|step| step.played())
+    }
+
+    /// How players write the step at `index` in the history: a cell, or SAN in chess.
+    pub fn label(&self, index: usize) -> Option<String> {
+        Some(match self.history().get(index)?.action {
+            Action::Play(mv) => self.position.get().label(index, mv),
+            Action::Resign => "resigns".to_string(),
+        })
+    }
+
+    /// The cells that decided a won game, sorted: every line or shape that the last move made.
+    pub fn winning_cells(&self) -> Vec<Cell> {
+        let mut cells = match (self.status(), self.history().last()) {
+            (Status::Won { .. }, Some(&Step { seat, action: Action::Play(mv), .. })) => {
+                self.position.get().deciding_cells(seat, mv)
+            }
+            _ => Vec::new(),
+        };
+        cells.sort_unstable();
+        cells.dedup();
+        cells
+    }
+
+    /// A hash of the position and the turn. It may differ between versions: don't store it.
+    pub fn position_hash(&self) -> u64 {
+        self.position.get().hash() ^ mix(!self.standing.key())
+    }
+
+    pub(crate) fn position(&self) -> &AnyPosition {
+        &self.position
+    }
+
+    #[cfg(feature = "std")]
+    pub(crate) fn standing(&self) -> Standing {
+        self.standing
+    }
+}
+
+impl Default for Game {
+    fn default() -> Self {
+        Self::new(Rules::default())
+    }
+}

@@ -1,0 +1,130 @@
+//! The grid family: tic-tac-toe, gomoku, Connect Four, and whatever else places marks until a
+//! win condition is met.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+use alloc::{format, vec};
+
+use super::board::Board;
+use super::position::Position;
+use super::status::Outcome;
+use super::{
+    Cell, DrawReason, GridRules, Mark, Move, Rejected, Seat, Size, WinCondition, WinReason,
+    notation,
+};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Grid {
+    rules: GridRules,
+    board: Board,
+    /// The number of marks in each column: under gravity, the row on which the next one lands.
+    heights: Box<[u8]>,
+}
+
+impl Grid {
+    pub(super) fn new(rules: GridRules) -> Self {
+        let heights = vec![0; rules.size.width().into()].into();
+        Self { board: Board::new(rules.size), heights, rules }
+    }
+
+    #[cfg(feature = "std")]
+    pub(crate) fn rules(&self) -> &GridRules {
+        &self.rules
+    }
+
+    pub(crate) fn free_cells(&self) -> usize {
+        self.board.free()
+    }
+
+    /// Where a mark dropped into `column` comes to rest.
+    fn landing(&self, column: u8) -> Result<Cell, Rejected> {
+        match self.heights[usize::from(column)] {
+            row if row < self.size().height() => Ok(Cell::new(column, row)),
+            full => Err(Rejected::ColumnFull { top: Cell::new(column, full - 1) }),
+        }
+    }
+}
+
+impl Position for Grid {
+    fn size(&self) -> Size {
+        self.rules.size
+    }
+
+    fn mark(&self, cell: Cell) -> Option<Mark> {
+        self.board.owner(cell).map(Mark::plain)
+    }
+
+    fn moves(&self, moves: &mut Vec<Move>) {
+        if self.rules.gravity {
+            let landings = (0..self.size().width()).filter_map(|column| self.landing(column).ok());
+            moves.extend(landings.map(Move::at));
+        } else {
+            let free = self.size().cells().filter(|&cell| self.board.owner(cell).is_none());
+            moves.extend(free.map(Move::at));
+        }
+    }
+
+    fn check(&self, mv: Move) -> Result<(), Rejected> {
+        let cell = mv.placement()?;
+        self.board.check_free(cell)?;
+        if self.rules.gravity {
+            let landing = self.landing(cell.column())?;
+            if landing != cell {
+                return Err(Rejected::Illegal(format!("a mark on {cell} would fall to {landing}")));
+            }
+        }
+        Ok(())
+    }
+
+    fn play(&mut self, seat: Seat, mv: Move) -> Outcome {
+        let cell = mv.cell();
+        self.board.place(cell, seat);
+        self.heights[usize::from(cell.column())] += 1;
+
+        let is_met = |win: &WinCondition| win.strategy().is_met(&self.board, cell, seat);
+        let board_full = self.free_cells() == 0;
+        match self.rules.win.iter().any(is_met) {
+            true if self.rules.misere => Outcome::DropsOut { board_full },
+            true => Outcome::Wins(WinReason::Completed),
+            false if board_full => Outcome::Draws(DrawReason::BoardFull),
+            false => Outcome::Continues,
+        }
+    }
+
+    fn undo(&mut self, seat: Seat, mv: Move) {
+        self.board.remove(mv.cell(), seat);
+        self.heights[usize::from(mv.cell().column())] -= 1;
+    }
+
+    fn hash(&self) -> u64 {
+        self.board.hash()
+    }
+
+    fn deciding_cells(&self, seat: Seat, mv: Move) -> Vec<Cell> {
+        let cells = |win: &WinCondition| win.strategy().cells(&self.board, mv.cell(), seat);
+        self.rules.win.iter().flat_map(cells).collect()
+    }
+
+    fn split<'a>(&self, word: &'a str) -> (&'a str, &'a str) {
+        let digit_per_move = self.rules.gravity && self.size().width() <= 9;
+        if digit_per_move && word.starts_with(|first: char| first.is_ascii_digit()) {
+            word.split_at(1)
+        } else {
+            notation::split_cell(word)
+        }
+    }
+
+    fn parse(&self, text: &str) -> Result<Move, Rejected> {
+        if !self.rules.gravity {
+            return notation::cell(text, self.size()).map(Move::at);
+        }
+        let cell = match notation::column(text, self.size()) {
+            Some(column) => self.landing(column?),
+            None => notation::cell(text, self.size()).map_err(|error| match error {
+                Rejected::Syntax { .. } => Rejected::syntax(text, "a column, such as 2 or b"),
+                other => other,
+            }),
+        };
+        cell.map(Move::at)
+    }
+}

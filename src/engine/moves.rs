@@ -1,0 +1,108 @@
+//! What a player does to the board, and what then stands on it.
+
+use core::fmt;
+
+use super::{Cell, Rejected, Seat};
+
+/// One move: a mark put on a cell, or a piece taken from one cell to another.
+///
+/// It displays as its cell (`b2`), or as UCI in chess (`e7e8q`).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Move {
+    pub(super) from: Option<Cell>,
+    pub(super) to: Cell,
+    pub(super) promotion: Option<Piece>,
+}
+
+impl Move {
+    /// The move that puts a mark on `cell`. Chess moves come from
+    /// [`Game::legal_moves`](super::Game::legal_moves) or
+    /// [`Game::parse_move`](super::Game::parse_move).
+    pub const fn at(cell: Cell) -> Self {
+        Self { from: None, to: cell, promotion: None }
+    }
+
+    /// The cell that a piece leaves, in games where pieces move.
+    pub const fn origin(self) -> Option<Cell> {
+        self.from
+    }
+
+    /// The cell on which the mark or piece ends up.
+    pub const fn cell(self) -> Cell {
+        self.to
+    }
+
+    /// What a pawn becomes.
+    pub const fn promotion(self) -> Option<Piece> {
+        self.promotion
+    }
+
+    /// The cell of a move in a game where marks are placed and never moved.
+    pub(super) fn placement(self) -> Result<Cell, Rejected> {
+        match self.from {
+            None => Ok(self.to),
+            Some(_) => Err(Rejected::Illegal("marks don't move in this game".into())),
+        }
+    }
+}
+
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(from) = self.from {
+            from.fmt(f)?;
+        }
+        self.to.fmt(f)?;
+        self.promotion.map_or(Ok(()), |piece| piece.letter().to_ascii_lowercase().fmt(f))
+    }
+}
+
+/// What stands on a cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Mark {
+    pub(crate) seat: Seat,
+    pub(crate) piece: Option<Piece>,
+}
+
+impl Mark {
+    pub(crate) const fn plain(seat: Seat) -> Self {
+        Self { seat, piece: None }
+    }
+
+    /// Whose it is.
+    pub const fn seat(self) -> Seat {
+        self.seat
+    }
+
+    /// Its kind, in games that have more than one.
+    pub const fn piece(self) -> Option<Piece> {
+        self.piece
+    }
+
+    /// The seat's letter, or the piece's: upper case for the first seat, lower for the second.
+    pub const fn letter(self) -> char {
+        match self.piece {
+            None => self.seat.letter(),
+            Some(piece) if self.seat.index() == 0 => piece.letter(),
+            Some(piece) => piece.letter().to_ascii_lowercase(),
+        }
+    }
+}
+
+/// A kind of chess piece.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum Piece {
+    Pawn,
+    Knight,
+    Bishop,
+    Rook,
+    Queen,
+    King,
+}
+
+impl Piece {
+    pub(crate) const fn letter(self) -> char {
+        ['P', 'N', 'B', 'R', 'Q', 'K'][self as usize]
+    }
+}

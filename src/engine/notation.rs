@@ -1,0 +1,134 @@
+//! Moves as text: cells, columns, and lists of moves.
+
+use alloc::format;
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+use core::fmt;
+
+use super::{Action, Cell, Command, Event, Game, Move, Rejected, Seat, Size, Step};
+
+const RESIGN: &str = "resign:";
+
+/// The first item of a move list that could not be played.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("move {ply}: {reason}")]
+#[non_exhaustive]
+pub struct ListError {
+    /// Its place in the game's history, counted from 1.
+    pub ply: usize,
+    /// What is wrong with it.
+    pub reason: Rejected,
+}
+
+impl Game {
+    /// Reads one move for the seat whose turn it is. [`Game::apply`] may still reject it.
+    ///
+    /// A move is a cell (`b2`), under gravity also a column (`b` or `2`), and in chess SAN or UCI.
+    pub fn parse_move(&self, text: &str) -> Result<Move, Rejected> {
+        match self.position().get().parse(text.trim()) {
+            Err(syntax @ Rejected::Syntax { .. }) => Err(syntax),
+            _ if self.status().is_over() => Err(Rejected::GameOver),
+            parsed => parsed,
+        }
+    }
+
+    /// Plays a list of moves, separated by spaces or commas, in which `resign:2` is seat 2
+    /// resigning. The moves before a bad one stay played.
+    ///
+    /// ```
+    /// use tictactoe::{Game, Seat};
+    ///
+    /// let mut game = Game::default();
+    /// game.play_list("a1 b1, a2 b2 a3")?;
+    /// assert_eq!(game.status().winner(), Some(Seat::FIRST));
+    /// # Ok::<(), tictactoe::ListError>(())
+    /// ```
+    pub fn play_list(&mut self, list: &str) -> Result<(), ListError> {
+        for mut word in list.split(|symbol: char| symbol.is_whitespace() || symbol == ',') {
+            while !word.is_empty() {
+                let (item, rest) = self.position().get().split(word);
+                let ply = self.history().len() + 1;
+                self.play_item(item).map_err(|reason| ListError { ply, reason })?;
+                word = rest;
+            }
+        }
+        Ok(())
+    }
+
+    /// The history as text that [`Game::play_list`] reads.
+    pub fn move_list(&self) -> String {
+        self.history().iter().map(Step::to_string).collect::<Vec<_>>().join(" ")
+    }
+
+    /// Plays one item of a move list.
+    pub(crate) fn play_item(&mut self, item: &str) -> Result<Event, Rejected> {
+        if let Some(number) = item.to_ascii_lowercase().strip_prefix(RESIGN) {
+            let seat = number.parse().ok().and_then(Seat::new);
+            let seat = seat.ok_or_else(|| Rejected::syntax(item, "a seat, as in resign:2"))?;
+            return self.apply(seat, Command::Resign);
+        }
+        self.play(self.parse_move(item)?)
+    }
+}
+
+impl fmt::Display for Step {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.action() {
+            Action::Play(mv) => mv.fmt(f),
+            Action::Resign => write!(f, "{RESIGN}{}", self.seat().number()),
+        }
+    }
+}
+
+/// Cuts `h8` off `h8i9j7`. A word that is not such a chain stays whole, to be quoted whole.
+pub(super) fn split_cell(word: &str) -> (&str, &str) {
+    let (letters, rest) = split_while(word, u8::is_ascii_alphabetic);
+    let (digits, rest) = split_while(rest, u8::is_ascii_digit);
+    let is_chain = rest.starts_with(|next: char| next.is_ascii_alphabetic())
+        && rest.ends_with(|last: char| last.is_ascii_digit());
+    if !letters.is_empty() && !digits.is_empty() && is_chain {
+        word.split_at(letters.len() + digits.len())
+    } else {
+        (word, "")
+    }
+}
+
+/// Reads a cell such as `b2`.
+pub(super) fn cell(text: &str, size: Size) -> Result<Cell, Rejected> {
+    let (letters, digits) = split_while(text, u8::is_ascii_alphabetic);
+    if letters.is_empty() || !is_number(digits) {
+        return Err(Rejected::syntax(text, "a cell, such as b2"));
+    }
+    let cell = from_letters(letters).zip(from_number(digits)).map(|(x, y)| Cell::new(x, y));
+    cell.filter(|&cell| size.contains(cell)).ok_or_else(|| Rejected::out_of_bounds(text, size))
+}
+
+/// Reads a column, given as letters or as a number from 1, if the text is either.
+pub(super) fn column(text: &str, size: Size) -> Option<Result<u8, Rejected>> {
+    let column = match split_while(text, u8::is_ascii_alphabetic) {
+        ("", digits) if is_number(digits) => from_number(digits),
+        (letters, "") if (1..=2).contains(&letters.len()) => from_letters(letters),
+        _ => return None,
+    };
+    let column = column.filter(|&column| column < size.width());
+    Some(column.ok_or_else(|| Rejected::out_of_bounds(format!("column {text}"), size)))
+}
+
+fn split_while(text: &str, belongs: fn(&u8) -> bool) -> (&str, &str) {
+    text.split_at(text.bytes().take_while(belongs).count())
+}
+
+fn is_number(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+fn from_number(digits: &str) -> Option<u8> {
+    digits.parse::<u8>().ok()?.checked_sub(1)
+}
+
+fn from_letters(letters: &str) -> Option<u8> {
+    let add = |sum: u8, letter: u8| {
+        sum.checked_mul(26)?.checked_add(letter.to_ascii_lowercase() - b'a' + 1)
+    };
+    letters.bytes().try_fold(0, add)?.checked_sub(1)
+}

@@ -1,0 +1,65 @@
+//! The interface between a game and its family's way of moving.
+
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+
+use super::status::Outcome;
+use super::{Cell, Mark, Move, Rejected, Seat, Size, notation};
+
+/// A board in play. It knows what is legal and what a move does, but not whose turn it is.
+///
+/// The provided methods suit a game in which marks are placed and never move.
+pub(crate) trait Position {
+    fn size(&self) -> Size;
+
+    /// What stands on `cell`, which is on the board.
+    fn mark(&self, cell: Cell) -> Option<Mark>;
+
+    /// Appends every legal move.
+    fn moves(&self, moves: &mut Vec<Move>);
+
+    /// Refuses exactly the moves that [`Self::moves`] leaves out.
+    fn check(&self, mv: Move) -> Result<(), Rejected>;
+
+    /// Makes a legal move.
+    fn play(&mut self, seat: Seat, mv: Move) -> Outcome;
+
+    /// Takes back the latest move, which was this one.
+    fn undo(&mut self, seat: Seat, mv: Move);
+
+    /// Equal for positions that play on alike, and almost never equal otherwise.
+    fn hash(&self) -> u64;
+
+    /// The cells with which the latest move, this one, decided the game.
+    fn deciding_cells(&self, seat: Seat, mv: Move) -> Vec<Cell>;
+
+    /// The seat that moves first.
+    fn opener(&self) -> Seat {
+        Seat::FIRST
+    }
+
+    /// Cuts the first move off a word such as `h8i9j7`, and returns it and the rest.
+    fn split<'a>(&self, word: &'a str) -> (&'a str, &'a str) {
+        notation::split_cell(word)
+    }
+
+    /// Reads one move, which may still be illegal.
+    fn parse(&self, text: &str) -> Result<Move, Rejected> {
+        notation::cell(text, self.size()).map(Move::at)
+    }
+
+    /// How players write `mv`, which was played after `ply` other moves.
+    fn label(&self, _ply: usize, mv: Move) -> String {
+        mv.to_string()
+    }
+}
+
+/// Scatters small numbers over 64 bits, so that keys can be combined by XOR into a hash.
+pub(crate) const fn mix(value: u64) -> u64 {
+    // Each round folds a full 128-bit product by an odd constant back into 64 bits.
+    const fn fold(value: u64, factor: u64) -> u64 {
+        let product = value as u128 * factor as u128;
+        (product >> 64) as u64 ^ product as u64
+    }
+    fold(fold(value ^ 0x243f_6a88_85a3_08d3, 0x9e37_79b9_7f4a_7c15), 0xb7e1_5162_8aed_2a6b)
+}

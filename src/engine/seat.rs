@@ -1,0 +1,78 @@
+//! Who is who: a player's place in the turn order.
+
+use core::fmt;
+
+/// A place in the turn order. It displays as its mark: `X`, `O`, `Z`, `V`, `H` or `T`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Seat(u8);
+
+const MARKS: [char; Seat::MOST as usize] = ['X', 'O', 'Z', 'V', 'H', 'T'];
+
+impl Seat {
+    /// The seat that plays X, or White.
+    pub const FIRST: Self = Self(0);
+    /// The seat that plays O, or Black.
+    pub const SECOND: Self = Self(1);
+    pub(crate) const MOST: u8 = 6;
+
+    /// The seat with this number, counted from 1, if any game has one.
+    pub fn new(number: u8) -> Option<Self> {
+        (1..=Self::MOST).contains(&number).then(|| Self(number - 1))
+    }
+
+    /// The seat's number, counted from 1.
+    pub const fn number(self) -> u8 {
+        self.0 + 1
+    }
+
+    /// The seat's place in a list that is in turn order.
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    pub(crate) const fn letter(self) -> char {
+        MARKS[self.index()]
+    }
+
+    pub(crate) fn all() -> impl Iterator<Item = Self> + Clone {
+        (0..Self::MOST).map(Self)
+    }
+}
+
+impl fmt::Display for Seat {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.letter().fmt(f)
+    }
+}
+
+/// The seats that are still in a game, one bit each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct SeatSet(u8);
+
+impl SeatSet {
+    pub(crate) fn first(count: u8) -> Self {
+        Self((1 << count) - 1)
+    }
+
+    pub(crate) fn contains(self, seat: Seat) -> bool {
+        self.0 & (1 << seat.0) != 0
+    }
+
+    pub(crate) fn without(self, seat: Seat) -> Self {
+        Self(self.0 & !(1 << seat.0))
+    }
+
+    pub(crate) fn len(self) -> u32 {
+        self.0.count_ones()
+    }
+
+    /// The member whose turn follows `seat`'s. The set is never empty.
+    pub(crate) fn after(self, seat: Seat) -> Seat {
+        let later = self.0 & (u8::MAX << (seat.0 + 1));
+        Seat(if later == 0 { self.0 } else { later }.trailing_zeros() as u8)
+    }
+
+    pub(crate) fn bits(self) -> u8 {
+        self.0
+    }
+}

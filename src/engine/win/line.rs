@@ -1,0 +1,87 @@
+//! K in a row: at least K, or exactly K.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::{Condition, Pattern};
+use crate::engine::board::{Board, Direction, Run};
+use crate::engine::{Cell, RulesError, Seat, Size};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Line {
+    pub(crate) length: Length,
+    pub(crate) exact: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Length {
+    Cells(u8),
+    /// The board's shorter side, so that K follows the board when it is resized.
+    Side,
+}
+
+impl Line {
+    pub(crate) const SHORTEST: u8 = 2;
+
+    pub(crate) fn length_on(self, size: Size) -> u8 {
+        match self.length {
+            Length::Cells(length) => length,
+            Length::Side => size.shorter_side(),
+        }
+    }
+
+    fn winning_runs(self, board: &Board, cell: Cell) -> impl Iterator<Item = (Direction, Run)> {
+        let length = self.length_on(board.size());
+        let runs = Direction::ALL.into_iter().map(move |way| (way, board.run(cell, way)));
+        runs.filter(move |(_, run)| run.len() == length || (run.len() > length && !self.exact))
+    }
+}
+
+impl Condition for Line {
+    fn check_fit(&self, size: Size) -> Result<(), RulesError> {
+        match self.length_on(size) {
+            length @ ..Self::SHORTEST => Err(RulesError::LineTooShort(length)),
+            length if length > size.longer_side() => Err(RulesError::LineTooLong(length, size)),
+            _ => Ok(()),
+        }
+    }
+
+    fn is_met(&self, board: &Board, cell: Cell, _: Seat) -> bool {
+        self.winning_runs(board, cell).next().is_some()
+    }
+
+    fn cells(&self, board: &Board, cell: Cell, _: Seat) -> Vec<Cell> {
+        let offsets = self.winning_runs(board, cell).flat_map(|(way, run)| {
+            (-i16::from(run.behind)..=i16::from(run.ahead)).map(move |steps| way.offset(steps))
+        });
+        offsets.filter_map(|offset| board.size().shift(cell, offset)).collect()
+    }
+
+    fn patterns(&self, size: Size) -> Vec<Pattern> {
+        let length = i16::from(self.length_on(size));
+        let beyond_the_ends = if self.exact { &[-1, length][..] } else { &[] };
+        let pattern = |way: Direction| Pattern {
+            name: match way {
+                Direction::Row => "row",
+                Direction::Column => "column",
+                Direction::Rising | Direction::Falling => "diagonal",
+            },
+            cells: (0..length).map(|steps| way.offset(steps)).collect(),
+            spoilers: beyond_the_ends.iter().map(|&steps| way.offset(steps)).collect(),
+        };
+        Direction::ALL.map(pattern).into()
+    }
+
+    fn goal(&self, size: Size) -> String {
+        let exactly = if self.exact { "exactly " } else { "" };
+        format!("{exactly}{} in a row", self.length_on(size))
+    }
+
+    fn note(&self) -> &'static str {
+        match self.exact {
+            true => "A line runs across, up or diagonally. A longer line doesn't count.",
+            false => "A line runs across, up or diagonally.",
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! A shape of marks, anywhere on the board, turned or mirrored.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::{Condition, Pattern};
+use crate::engine::board::Board;
+use crate::engine::cell::Offset;
+use crate::engine::{Cell, RulesError, Seat, Size};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Shape {
+    /// The picture in `X` and `.`, top row first, with no empty margin.
+    rows: Vec<String>,
+    /// Each distinct way that the shape can lie, as a [`Pattern`] holds its cells.
+    orientations: Vec<Vec<Offset>>,
+}
+
+impl Shape {
+    /// The most cells across a shape, either way. It bounds the cost of a check.
+    pub(crate) const WIDEST: usize = 8;
+
+    pub(super) fn new(picture: &[impl AsRef<str>]) -> Result<Self, RulesError> {
+        let mut marks = Vec::new();
+        for (y, row) in picture.iter().enumerate() {
+            for (x, symbol) in row.as_ref().chars().enumerate() {
+                match symbol {
+                    'X' | 'x' if x.max(y) >= Self::WIDEST => return Err(RulesError::ShapeTooWide),
+                    'X' | 'x' => marks.push((x as i16, y as i16)),
+                    '.' => {}
+                    other => return Err(RulesError::ShapeSymbol(other)),
+                }
+            }
+        }
+        if marks.len() < 2 {
+            return Err(RulesError::ShapeTooSmall);
+        }
+        Ok(Self { rows: draw(&marks), orientations: orientations(&marks) })
+    }
+
+    fn extent(&self) -> (usize, usize) {
+        (self.rows[0].len(), self.rows.len())
+    }
+
+    /// Each placing of the shape that covers `cell` and holds only `seat`'s marks.
+    fn matches(
+        &self,
+        board: &Board,
+        cell: Cell,
+        seat: Seat,
+    ) -> impl Iterator<Item = impl Iterator<Item = Cell>> {
+        let placings = self.orientations.iter().flat_map(move |marks| {
+            marks.iter().map(move |&(x0, y0)| {
+                marks.iter().map(move |&(x, y)| board.size().shift(cell, (x - x0, y - y0)))
+            })
+        });
+        let is_own =
+            move |cell: Option<Cell>| cell.and_then(|cell| board.owner(cell)) == Some(seat);
+        placings.filter(move |cells| cells.clone().all(is_own)).map(Iterator::flatten)
+    }
+}
+
+fn draw(marks: &[Offset]) -> Vec<String> {
+    let span = |axis: fn(&Offset) -> i16| {
+        marks.iter().map(axis).min().unwrap_or(0)..=marks.iter().map(axis).max().unwrap_or(0)
+    };
+    let symbol = |x, y| if marks.contains(&(x, y)) { 'X' } else { '.' };
+    span(|mark| mark.1).map(|y| span(|mark| mark.0).map(|x| symbol(x, y)).collect()).collect()
+}
+
+fn orientations(marks: &[Offset]) -> Vec<Vec<Offset>> {
+    let mut all = Vec::new();
+    for (across, up) in [(1, 1), (1, -1), (-1, 1), (-1, -1)] {
+        for transposed in [false, true] {
+            let turn = |&(x, y): &Offset| match transposed {
+                false => (x * across, y * up),
+                true => (y * across, x * up),
+            };
+            let mut cells: Vec<Offset> = marks.iter().map(turn).collect();
+            cells.sort_unstable_by_key(|&(x, y)| (y, x));
+            let (x0, y0) = cells[0];
+            all.push(cells.iter().map(|(x, y)| (x - x0, y - y0)).collect());
+        }
+    }
+    all.sort_unstable();
+    all.dedup();
+    all
+}
+
+impl Condition for Shape {
+    fn check_fit(&self, size: Size) -> Result<(), RulesError> {
+        let (width, height) = self.extent();
+        let fits = width.min(height) <= size.shorter_side().into()
+            && width.max(height) <= size.longer_side().into();
+        if fits { Ok(()) } else { Err(RulesError::ShapeTooBig(width, height, size)) }
+    }
+
+    fn is_met(&self, board: &Board, cell: Cell, seat: Seat) -> bool {
+        self.matches(board, cell, seat).next().is_some()
+    }
+
+    fn cells(&self, board: &Board, cell: Cell, seat: Seat) -> Vec<Cell> {
+        self.matches(board, cell, seat).flatten().collect()
+    }
+
+    fn patterns(&self, _: Size) -> Vec<Pattern> {
+        let pattern = |cells: &Vec<Offset>| Pattern {
+            name: "shape",
+            cells: cells.clone(),
+            spoilers: Vec::new(),
+        };
+        self.orientations.iter().map(pattern).collect()
+    }
+
+    fn goal(&self, _: Size) -> String {
+        let (width, height) = self.extent();
+        if self.rows.iter().any(|row| row.contains('.')) {
+            format!("the shape {}", self.rows.join("/"))
+        } else {
+            format!("a {width}×{height} block")
+        }
+    }
+
+    fn note(&self) -> &'static str {
+        "A shape counts anywhere, turned or mirrored."
+    }
+}

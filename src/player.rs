@@ -1,0 +1,109 @@
+//! Who sits in a seat: a name, and whether a person or a bot makes the moves.
+
+use alloc::string::{String, ToString};
+use core::fmt;
+use core::str::FromStr;
+
+/// How well a bot plays, weakest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Level {
+    /// Any legal move, each as likely as another.
+    Random,
+    /// Follows its own plans, and often overlooks yours.
+    Easy,
+    /// Takes a win and blocks one, but doesn't see a fork coming.
+    Medium,
+    /// Looks a few moves ahead.
+    Hard,
+    /// Searches for as long as it may, and is perfect where that reaches the end.
+    Expert,
+}
+
+impl Level {
+    /// Every level, weakest first.
+    pub const ALL: &[Self] = &[Self::Random, Self::Easy, Self::Medium, Self::Hard, Self::Expert];
+
+    const fn word(self) -> &'static str {
+        ["random", "easy", "medium", "hard", "expert"][self as usize]
+    }
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.word())
+    }
+}
+
+/// The text names no [`Level`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("there is no level {0:?}; choose random, easy, medium, hard or expert")]
+pub struct UnknownLevel(String);
+
+impl FromStr for Level {
+    type Err = UnknownLevel;
+
+    fn from_str(text: &str) -> Result<Self, UnknownLevel> {
+        let found = Self::ALL.iter().find(|level| level.word().eq_ignore_ascii_case(text.trim()));
+        found.copied().ok_or_else(|| UnknownLevel(text.to_string()))
+    }
+}
+
+/// What makes a seat's moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum PlayerKind {
+    /// A person.
+    Human,
+    /// One of our bots.
+    Bot(Level),
+}
+
+impl fmt::Display for PlayerKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Human => f.write_str("human"),
+            Self::Bot(level) => write!(f, "bot:{level}"),
+        }
+    }
+}
+
+/// The occupant of a seat.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Player {
+    name: String,
+    kind: PlayerKind,
+}
+
+impl Player {
+    /// A player. Control characters in the name are replaced, so it is always safe to print.
+    pub fn new(name: &str, kind: PlayerKind) -> Self {
+        Self { name: printable(name.trim()), kind }
+    }
+
+    /// The player's name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// What makes the player's moves.
+    pub fn kind(&self) -> PlayerKind {
+        self.kind
+    }
+
+    /// Whether a person makes them.
+    pub fn is_human(&self) -> bool {
+        self.kind == PlayerKind::Human
+    }
+}
+
+/// `text` without the characters that would steer a terminal, break a line or reverse it.
+pub(crate) fn printable(text: &str) -> String {
+    let safe = |symbol: char| match symbol {
+        '\t' | '\n' | '\r' | '\u{2028}' | '\u{2029}' => ' ',
+        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => '?',
+        _ if symbol.is_control() => '?',
+        _ => symbol,
+    };
+    text.chars().map(safe).collect()
+}

@@ -1,0 +1,175 @@
+//! What each level promises. Searches are capped by depth, never by time, so results repeat.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use tictactoe::{Budget, Cell, Game, Level, Move, NoMove, Seat, StopSignal, advise};
+
+use crate::naive::{Minimax, positions};
+use crate::{classic, grid_game, k_in_a_row};
+
+const ALERT_LEVELS: [Level; 3] = [Level::Medium, Level::Hard, Level::Expert];
+
+pub fn choice(level: Level, game: &Game, seed: u64) -> Move {
+    level.strategy(Some(seed)).choose(game, &Budget::unlimited().with_depth(9)).unwrap()
+}
+
+/// Plays a game out between two levels, and returns the winner.
+pub fn winner(mut game: Game, levels: [Level; 2], seed: u64, depth: u32) -> Option<Seat> {
+    let mut bots = [0, 1].map(|seat| levels[seat].strategy(Some(seed * 2 + seat as u64)));
+    while let Some(seat) = game.status().turn() {
+        let mv = bots[seat.index()].choose(&game, &Budget::unlimited().with_depth(depth));
+        game.play(mv.unwrap()).unwrap();
+    }
+    game.status().winner()
+}
+
+#[test]
+fn expert_keeps_the_value_of_every_position_and_takes_the_quickest_win() {
+    let mut minimax = Minimax::default();
+    for (seed, mut game) in positions(Game::default()).into_iter().enumerate() {
+        let Some(seat) = game.status().turn() else { continue };
+        let mv = choice(Level::Expert, &game, seed as u64);
+        let value = minimax.value(&mut game, seat);
+        assert_eq!(minimax.value_of(&mut game, mv), value, "{mv} after {}", game.move_list());
+    }
+}
+
+#[test]
+fn every_reason_that_claims_a_result_is_true() {
+    let mut minimax = Minimax::default();
+    for mut game in positions(Game::default()).into_iter().filter(|game| !game.status().is_over()) {
+        let advice = advise(&game, Level::Expert, &Budget::unlimited(), None).unwrap();
+        let value = minimax.value_of(&mut game, advice.suggestion());
+        let moves = game.legal_moves();
+        let equals = moves.iter().filter(|&&mv| minimax.value_of(&mut game, mv) == value).count();
+        let wins_in = format!("wins in {} moves", (101 - value) / 2);
+        let is_true = match advice.reason() {
+            "wins the game" => value == 99,
+            "holds the draw" => value == 0 && equals > 1,
+            "is the only move that holds the draw" => value == 0 && equals == 1,
+            "is the only legal move" => moves.len() == 1,
+            "holds out longest in a lost position" => value < 0,
+            reason if reason.starts_with("makes a fork") => value == 97,
+            reason => reason == wins_in || reason.starts_with("blocks"),
+        };
+        assert!(is_true, "after {}: {advice:?}, worth {value}", game.move_list());
+    }
+}
+
+/// The cells on which `seat` would win, were it to move now.
+fn winning_cells(game: &Game, seat: Seat, k: u8) -> Vec<Cell> {
+    let reach = |cell, (right, up): (i32, i32)| {
+        (1..).map_while(|n| crate::naive::own_cell(game, seat, cell, (right * n, up * n))).count()
+    };
+    let wins = |&cell: &Cell| {
+        let lines = [(1, 0), (0, 1), (1, 1), (1, -1)];
+        lines.iter().any(|&(x, y)| reach(cell, (x, y)) + 1 + reach(cell, (-x, -y)) >= k.into())
+    };
+    game.legal_moves().into_iter().map(Move::cell).filter(wins).collect()
+}
+
+#[test]
+fn medium_and_up_take_a_win_and_block_the_next_player_on_any_board() {
+    let (mut wins, mut blocks) = (0, 0);
+    for (width, height, k, players) in
+        [(3, 3, 3, 2), (7, 4, 4, 2), (6, 6, 3, 3), (9, 9, 3, 6), (30, 20, 4, 4)]
+    {
+        for seed in 0..8 {
+            let mut game = grid_game(k_in_a_row(width, height, k).players(players), "");
+            let mut random = Level::Random.strategy(Some(seed));
+            while let Some(seat) = game.status().turn() {
+                let next = Seat::new(seat.number() % players + 1).unwrap();
+                let (own, theirs) = (winning_cells(&game, seat, k), winning_cells(&game, next, k));
+                *(if own.is_empty() { &mut blocks } else { &mut wins }) +=
+                    theirs.len().max(own.len()).min(1);
+                let wanted = if own.is_empty() { theirs } else { own };
+                for level in ALERT_LEVELS.into_iter().filter(|_| !wanted.is_empty()) {
+                    let budget = Budget::unlimited().with_depth(3);
+                    let mv = level.strategy(Some(seed)).choose(&game, &budget).unwrap();
+                    assert!(
+                        wanted.contains(&mv.cell()),
+                        "{level}: {mv} after {}",
+                        game.move_list()
+                    );
+                }
+                game.play(random.choose(&game, &Budget::default()).unwrap()).unwrap();
+            }
+        }
+    }
+    assert!(wins > 100 && blocks > 100, "only {wins} wins and {blocks} blocks were tried");
+}
+
+#[test]
+fn a_stopped_search_still_blocks_on_the_largest_board() {
+    let game = grid_game(k_in_a_row(99, 99, 5), "a1 cu99 a2 ax50 a3 ax60 a4");
+    let stop = StopSignal::default();
+    stop.raise();
+    let mv =
+        Level::Expert.strategy(None).choose(&game, &Budget::unlimited().with_stop(stop.clone()));
+    assert_eq!(mv.unwrap().to_string(), "a5");
+    let open = grid_game(k_in_a_row(99, 99, 5), "ax50");
+    let mv = Level::Expert.strategy(None).choose(&open, &Budget::unlimited().with_stop(stop));
+    assert!(open.legal_moves().contains(&mv.unwrap()));
+}
+
+#[test]
+fn the_levels_are_a_ladder_on_the_plain_board() {
+    let losses = |level| {
+        let lost = |&seed: &u64| winner(Game::default(), [Level::Expert, level], seed, 9).is_some();
+
+        (0..200).filter(lost).count()
+    };
+    let [random, easy, medium, hard, expert] = [0, 1, 2, 3, 4].map(|rung| losses(Level::ALL[rung]));
+    assert!(random > easy && easy > medium && medium > hard, "{random} {easy} {medium} {hard}");
+    assert_eq!(expert, 0);
+}
+
+#[test]
+fn a_player_who_never_blocks_can_beat_easy() {
+    let misses = (0..100)
+        .filter(|&seed| choice(Level::Easy, &classic("a1 b2 a2"), seed).to_string() != "a3");
+    assert!((30..70).contains(&misses.count()));
+}
+
+#[test]
+fn a_fork_can_beat_medium() {
+    let game = classic("a1 b2 c3");
+    let falls =
+        |seed| ["a3", "c1"].contains(&choice(Level::Medium, &game, seed).to_string().as_str());
+    assert!((0..20).any(falls));
+}
+
+#[test]
+fn random_is_uniform() {
+    let (game, mut bot) = (classic("b2"), Level::Random.strategy(Some(1)));
+    let mut counts = BTreeMap::new();
+    for _ in 0..8_000 {
+        *counts.entry(bot.choose(&game, &Budget::default()).unwrap().cell()).or_insert(0) += 1;
+    }
+    assert!(
+        counts.len() == 8 && counts.values().all(|count| (880..1_120).contains(count)),
+        "{counts:?}"
+    );
+}
+
+#[test]
+fn bots_vary_among_equal_moves_unless_seeded() {
+    let game = classic("b2");
+    for &level in Level::ALL {
+        let replies = |seed| -> BTreeSet<_> {
+            let reply =
+                |_| level.strategy(seed).choose(&game, &Budget::unlimited()).unwrap().cell();
+            (0..40).map(reply).collect()
+        };
+        assert!(replies(None).len() > 1, "{level}");
+        assert_eq!(replies(Some(7)).len(), 1, "{level}");
+    }
+}
+
+#[test]
+fn a_finished_game_has_no_move() {
+    for level in Level::ALL {
+        let result = level.strategy(None).choose(&classic("resign:1"), &Budget::default());
+        assert_eq!(result, Err(NoMove::GameOver));
+    }
+}
