@@ -5,6 +5,8 @@
 //! - A `Strategy` chooses moves, and each [`Level`] makes one.
 
 #![cfg_attr(not(feature = "std"), no_std)]
+// The application uses crate-private parts of the library, which lie idle without it.
+#![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports))]
 #![warn(missing_docs)]
 
 extern crate alloc;
@@ -15,8 +17,23 @@ mod engine;
 mod player;
 mod session;
 
+// The application. None of it is API.
+#[cfg(feature = "app")]
+mod cli;
+#[cfg(feature = "app")]
+mod plain;
+#[cfg(feature = "app")]
+mod table;
+#[cfg(feature = "app")]
+mod text;
+#[cfg(feature = "app")]
+mod tui;
+
 #[cfg(feature = "std")]
 pub use bot::{Advice, Budget, NoMove, StopSignal, Strategy, advise};
+#[cfg(feature = "app")]
+#[doc(hidden)]
+pub use cli::run_program;
 pub use engine::{
     Action, Cell, Command, DrawReason, Event, Game, GridRules, ListError, Mark, Move, Piece,
     Rejected, Rules, RulesError, Seat, Size, Status, Step, WinCondition, WinReason,

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use super::levels::dice;
 use super::model::{Remark, remark};
 use super::score::plies_to_end;
 use super::search::{Analysis, Sight, analyse};
@@ -48,7 +49,7 @@ pub fn advise(
 ) -> Result<Advice, NoMove> {
     let (suggestion, proof) = if level == Level::Expert {
         let analysis = analyse(game, Sight::FULL, budget).ok_or(NoMove::GameOver)?;
-        (analysis.best[0], Some(analysis).filter(|analysis| analysis.proven))
+        (analysis.pick(&mut dice(seed)), Some(analysis).filter(|analysis| analysis.proven))
     } else {
         (level.strategy(seed).choose(game, budget)?, None)
     };

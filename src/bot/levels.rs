@@ -13,6 +13,10 @@ use crate::player::Level;
 /// A named generator, because `StdRng` may change its stream between versions of rand.
 type Dice = Xoshiro256PlusPlus;
 
+pub(super) fn dice(seed: Option<u64>) -> Dice {
+    Dice::seed_from_u64(seed.unwrap_or_else(rand::random))
+}
+
 impl Level {
     /// Makes a bot of this level. It varies among equally good moves; a `seed` makes it repeat
     /// its choices.
@@ -27,7 +31,7 @@ impl Level {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn strategy(self, seed: Option<u64>) -> Box<dyn Strategy> {
-        let dice = Dice::seed_from_u64(seed.unwrap_or_else(rand::random));
+        let dice = dice(seed);
         let (depth, follows_threats, slack, lapses) = match self {
             Self::Random => return Box::new(Random(dice)),
             Self::Easy => (1, false, 80, 0.5),
@@ -60,7 +64,6 @@ struct Searcher {
 impl Strategy for Searcher {
     fn choose(&mut self, game: &Game, budget: &Budget) -> Result<Move, NoMove> {
         let sight = Sight { careless: self.dice.random_bool(self.lapses), ..self.sight };
-        let analysis = analyse(game, sight, budget).ok_or(NoMove::GameOver)?;
-        analysis.best.choose(&mut self.dice).copied().ok_or(NoMove::GameOver)
+        Ok(analyse(game, sight, budget).ok_or(NoMove::GameOver)?.pick(&mut self.dice))
     }
 }

@@ -6,6 +6,8 @@
 
 use std::time::Instant;
 
+use rand::{Rng, RngExt};
+
 use super::Budget;
 use super::model::{Choice, GridModel, Model, Scope, Turn};
 use super::score::{DECISIVE, Score, WIN, moved_back, plies_to_end};
@@ -43,6 +45,13 @@ pub(super) struct Analysis {
     pub(super) score: Score,
     /// Whether `score` is the position's true value, and `best` all the moves that keep it.
     pub(super) proven: bool,
+}
+
+impl Analysis {
+    /// Any one of the best moves.
+    pub(super) fn pick(&self, dice: &mut impl Rng) -> Move {
+        self.best[dice.random_range(..self.best.len())]
+    }
 }
 
 /// Searches the game's position, unless the game is over.

@@ -123,7 +123,6 @@ impl Size {
         self.width.max(self.height)
     }
 
-    #[cfg(feature = "std")]
     pub(crate) const fn centre(self) -> Cell {
         Cell::new(self.width / 2, self.height / 2)
     }

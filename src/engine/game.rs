@@ -215,15 +215,22 @@ impl Game {
 
     /// The cells that decided a won game, sorted: every line or shape that the last move made.
     pub fn winning_cells(&self) -> Vec<Cell> {
-        let mut cells = match (self.status(), self.history().last()) {
-            (Status::Won { .. }, Some(&Step { seat, action: Action::Play(mv), .. })) => {
-                self.position.get().deciding_cells(seat, mv)
-            }
-            _ => Vec::new(),
-        };
+        let Some((seat, mv)) = self.deciding_move() else { return Vec::new() };
+        let mut cells = self.position.get().deciding_cells(seat, mv);
         cells.sort_unstable();
         cells.dedup();
         cells
+    }
+
+    /// What the last move made, if it decided the game: "4 in a row".
+    pub fn goal_met(&self) -> Option<String> {
+        let (seat, mv) = self.deciding_move()?;
+        self.position.get().goal_met(seat, mv)
+    }
+
+    fn deciding_move(&self) -> Option<(Seat, Move)> {
+        let step = self.status().winner().and(self.history().last())?;
+        Some((step.seat, step.played()?))
     }
 
     /// A hash of the position and the turn. It may differ between versions: don't store it.
@@ -235,7 +242,6 @@ impl Game {
         &self.position
     }
 
-    #[cfg(feature = "std")]
     pub(crate) fn standing(&self) -> Standing {
         self.standing
     }

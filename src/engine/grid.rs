@@ -2,6 +2,7 @@
 //! win condition is met.
 
 use alloc::boxed::Box;
+use alloc::string::String;
 use alloc::vec::Vec;
 use alloc::{format, vec};
 
@@ -27,7 +28,6 @@ impl Grid {
         Self { board: Board::new(rules.size), heights, rules }
     }
 
-    #[cfg(feature = "std")]
     pub(crate) fn rules(&self) -> &GridRules {
         &self.rules
     }
@@ -103,6 +103,11 @@ impl Position for Grid {
     fn deciding_cells(&self, seat: Seat, mv: Move) -> Vec<Cell> {
         let cells = |win: &WinCondition| win.strategy().cells(&self.board, mv.cell(), seat);
         self.rules.win.iter().flat_map(cells).collect()
+    }
+
+    fn goal_met(&self, seat: Seat, mv: Move) -> Option<String> {
+        let mut conditions = self.rules.win.iter().map(WinCondition::strategy);
+        Some(conditions.find(|win| win.is_met(&self.board, mv.cell(), seat))?.goal(self.size()))
     }
 
     fn split<'a>(&self, word: &'a str) -> (&'a str, &'a str) {

@@ -27,7 +27,6 @@ pub use seat::Seat;
 pub use status::{DrawReason, Status, WinReason};
 pub use win::WinCondition;
 
-#[cfg(feature = "std")]
 pub(crate) use {
     cell::ColumnName,
     family::AnyPosition,

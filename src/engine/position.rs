@@ -33,6 +33,11 @@ pub(crate) trait Position {
     /// The cells with which the latest move, this one, decided the game.
     fn deciding_cells(&self, seat: Seat, mv: Move) -> Vec<Cell>;
 
+    /// What the latest move, this one, made: "4 in a row".
+    fn goal_met(&self, _seat: Seat, _mv: Move) -> Option<String> {
+        None
+    }
+
     /// The seat that moves first.
     fn opener(&self) -> Seat {
         Seat::FIRST

@@ -12,7 +12,7 @@ const FEW_MOVES: usize = 30;
 /// Otherwise only this many are, further down; the bot's own move is chosen from [`FEW_MOVES`].
 const SHORTLIST: usize = 12;
 
-pub(in crate::bot) struct GridModel {
+pub(crate) struct GridModel {
     grid: Grid,
     sets: WinningSets,
     /// Room for sorting moves by rank.
@@ -20,7 +20,7 @@ pub(in crate::bot) struct GridModel {
 }
 
 impl GridModel {
-    pub(in crate::bot) fn new(grid: &Grid) -> Self {
+    pub(crate) fn new(grid: &Grid) -> Self {
         let mut sets = WinningSets::new(grid.rules());
         for cell in grid.size().cells() {
             if let Some(mark) = grid.mark(cell) {

@@ -1,0 +1,42 @@
+//! `check`: the referee's word on each position.
+
+use anyhow::Result;
+use serde_json::json;
+
+use super::positions::{Answer, PositionArgs};
+use crate::engine::{Game, Seat};
+use crate::plain::Output;
+use crate::text::diagram::diagram;
+use crate::text::words;
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub(super) struct Args {
+    #[command(flatten)]
+    positions: PositionArgs,
+}
+
+impl Args {
+    pub(super) fn run(self, out: Output) -> Result<()> {
+        self.positions.answer_each(out, |game| Ok(verdict(game)))
+    }
+}
+
+fn verdict(game: &Game) -> Answer {
+    let (status, plies, legal) = (game.status(), game.plies(), game.legal_moves().len());
+    Answer {
+        text: format!(
+            "{}{} ({} played, {legal} legal)",
+            diagram(game),
+            words::status_in_full(game),
+            words::count(plies, "move"),
+        ),
+        json: json!({
+            "status": words::status_code(status),
+            "turn": status.turn().map(Seat::number),
+            "winner": status.winner().map(Seat::number),
+            "plies": plies,
+            "legal": legal,
+        }),
+    }
+}

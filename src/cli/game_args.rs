@@ -1,0 +1,82 @@
+//! The flags that choose a game and who plays it.
+
+use anyhow::{Context, Result, bail};
+use clap::value_parser;
+
+use super::Usage;
+use crate::engine::{Family, Game, Rules, Size, WinCondition};
+use crate::player::{Level, Player};
+use crate::table::{SeatChoice, lineup};
+
+#[derive(clap::Args, Default, PartialEq)]
+#[command(next_help_heading = "The game")]
+pub(super) struct GameArgs {
+    /// The board, from 3 to 99 a side
+    #[arg(long, value_name = "N|WxH")]
+    size: Option<Size>,
+    /// How many in a row win [default: the shorter side]
+    #[arg(long, value_name = "K", value_parser = value_parser!(u8).range(2..=99))]
+    win: Option<u8>,
+    /// The number of players, from 2 to 6
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(2..=6))]
+    players: Option<u8>,
+    /// Start from the position after these moves, such as "b2 a1"
+    #[arg(long, value_name = "LIST", allow_hyphen_values = true)]
+    pub(super) moves: Option<String>,
+}
+
+impl GameArgs {
+    /// The rules, for `seats` players if that is known from the seats.
+    pub(super) fn rules(&self, seats: Option<u8>) -> Result<Rules> {
+        if let (Some(players), Some(seats)) = (self.players, seats)
+            && players != seats
+        {
+            bail!(Usage(format!("--players {players} needs {players} --seat flags, not {seats}")));
+        }
+        let base = Rules::default();
+        let Family::Grid(mut grid) = base.family().clone();
+        grid.size = self.size.unwrap_or(grid.size);
+        grid.players = seats.or(self.players).unwrap_or(grid.players);
+        if let Some(length) = self.win {
+            grid.win = vec![WinCondition::line(length)];
+        }
+        let rules = Rules::new(base.name(), base.description(), Family::Grid(grid));
+        Ok(rules.map_err(|error| Usage(error.to_string()))?)
+    }
+}
+
+#[derive(clap::Args, Default, PartialEq)]
+#[command(next_help_heading = "Who plays")]
+pub(super) struct SeatArgs {
+    /// human[:NAME] or bot[:LEVEL], once for each seat, in turn order
+    #[arg(long = "seat", value_name = "WHO")]
+    seats: Vec<SeatChoice>,
+    /// Play against a bot: random, easy, medium, hard or expert
+    #[arg(long, value_name = "LEVEL", conflicts_with = "seats", num_args = 0..=1, default_missing_value = "expert")]
+    bot: Option<Level>,
+}
+
+impl SeatArgs {
+    /// The game after `--moves`, and its players.
+    pub(super) fn set_up(&self, args: &GameArgs) -> Result<(Game, Vec<Player>)> {
+        let count = match self.seats.len() {
+            0 => None,
+            count @ 2..=6 => Some(count as u8),
+            count => {
+                bail!(Usage(format!("give --seat once for each of 2 to 6 seats; {count} given")))
+            }
+        };
+        let mut game = Game::new(args.rules(count)?);
+        game.play_list(args.moves.as_deref().unwrap_or_default()).context("--moves")?;
+
+        let mut seats = self.seats.clone();
+        if seats.is_empty() {
+            seats.push(SeatChoice::HUMAN);
+            seats.resize(
+                game.rules().players().into(),
+                self.bot.map_or(SeatChoice::HUMAN, SeatChoice::bot),
+            );
+        }
+        Ok((game, lineup(&seats)))
+    }
+}

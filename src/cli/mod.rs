@@ -1,0 +1,88 @@
+//! The command line: its arguments, and a short file for each subcommand. Wiring only.
+
+mod check;
+mod game_args;
+mod hint;
+mod options;
+mod play;
+mod positions;
+
+use std::io;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use options::DisplayArgs;
+
+const EXAMPLES: &str = "\
+Examples:
+  tictactoe                            Open the menu
+  tictactoe --bot medium               Play against a bot
+  tictactoe --size 9 --win 5           Five in a row on 9x9, for two people
+  tictactoe --seat bot --seat bot:easy Watch two bots
+  tictactoe hint --moves \"a1 b1 b2\"    Ask for a move, and why";
+
+/// Tic-tac-toe in the terminal.
+#[derive(Parser)]
+#[command(name = "tictactoe", version, after_help = EXAMPLES)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    play: play::Args,
+    #[command(flatten)]
+    display: DisplayArgs,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Start a game at once: two people on 3x3, unless told otherwise
+    Play(play::Args),
+    /// Referee positions: whose turn it is, or who has won
+    Check(check::Args),
+    /// Suggest a move, and say why
+    Hint(hint::Args),
+}
+
+/// Flags that make no sense together. Like clap's own errors, this ends with status 2.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct Usage(String);
+
+/// A failure whose causes have all been printed.
+#[derive(Debug, thiserror::Error)]
+#[error("see above")]
+struct Reported;
+
+/// Runs the `tictactoe` program. It is public for `main` alone, and is not part of the API.
+pub fn run_program() -> ExitCode {
+    let arguments = Arguments::parse();
+    let out = arguments.display.output();
+    match run(arguments) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) if error.is::<Reported>() => ExitCode::FAILURE,
+        Err(error) => {
+            out.complain(format_args!("error: {error:#}"));
+            ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
+        }
+    }
+}
+
+fn run(Arguments { command, play, display }: Arguments) -> Result<()> {
+    let Some(command) = command else { return play.run_or_open_menu(&display) };
+    if play != play::Args::default() {
+        return Err(Usage("put the command first, and its options after it".into()).into());
+    }
+    match command {
+        Command::Play(args) => args.run(&display),
+        Command::Check(args) => args.run(display.output()),
+        Command::Hint(args) => args.run(display.output()),
+    }
+}
+
+/// Whoever reads our output has all they want, as with `| head`.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}

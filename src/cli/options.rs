@@ -1,0 +1,78 @@
+//! Flags that several commands share: how things are shown, and how bots think.
+
+use std::env;
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::Result;
+use clap::value_parser;
+
+use crate::bot::Budget;
+use crate::plain::Output;
+use crate::table::{BotOptions, EventLog, Venue};
+use crate::text::ascii::locale_is_utf8;
+use crate::tui::{Look, Theme};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Display")]
+pub(super) struct DisplayArgs {
+    /// Line mode, for pipes and screen readers [default without a terminal]
+    #[arg(long, global = true)]
+    plain: bool,
+    /// Use only ASCII characters [default without UTF-8]
+    #[arg(long, global = true)]
+    ascii: bool,
+    /// dark, light, colour-blind or mono [NO_COLOR picks mono]
+    #[arg(long, global = true, value_name = "NAME")]
+    theme: Option<Theme>,
+    /// Add a line to FILE for each event of the game
+    #[arg(long, global = true, value_name = "FILE")]
+    log: Option<PathBuf>,
+}
+
+impl DisplayArgs {
+    pub(super) fn output(&self) -> Output {
+        Output { ascii: self.ascii || (io::stdout().is_terminal() && !locale_is_utf8()) }
+    }
+
+    /// How the full screen looks, unless this is a run for line mode.
+    pub(super) fn full_screen(&self) -> Option<Look> {
+        let is_terminal = io::stdin().is_terminal() && io::stdout().is_terminal();
+        let is_dumb = env::var_os("TERM").is_some_and(|term| term == "dumb");
+        (is_terminal && !is_dumb && !self.plain)
+            .then(|| Look::new(Theme::choose(self.theme), self.output().ascii))
+    }
+
+    pub(super) fn venue(&self, bots: BotOptions) -> Result<Venue> {
+        let log = self.log.as_deref().map(EventLog::open).transpose()?;
+        Ok(Venue { bots, log, ..Venue::default() })
+    }
+}
+
+#[derive(clap::Args, Default, PartialEq)]
+#[command(next_help_heading = "How bots think")]
+pub(super) struct ThinkArgs {
+    /// The most time for a move, in milliseconds [default: 1000]
+    #[arg(long, value_name = "MS")]
+    think: Option<u32>,
+    /// Search at most N plies deep
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    depth: Option<u32>,
+    /// Repeat the bots' random choices
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
+
+impl ThinkArgs {
+    pub(super) fn options(&self) -> BotOptions {
+        let mut budget = Budget::default();
+        if let Some(millis) = self.think {
+            budget = budget.with_time(Duration::from_millis(millis.into()));
+        }
+        if let Some(plies) = self.depth {
+            budget = budget.with_depth(plies);
+        }
+        BotOptions { budget, seed: self.seed }
+    }
+}

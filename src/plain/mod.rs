@@ -1,0 +1,132 @@
+//! Line mode: the game as a dialogue, for pipes and screen readers.
+
+mod output;
+
+use std::io;
+use std::sync::{Arc, mpsc};
+
+use anyhow::{Result, bail};
+
+use crate::engine::Game;
+use crate::player::Player;
+use crate::session::{Snapshot, Update};
+use crate::table::entry::{self, Entry};
+use crate::table::{LocalTable, News, Venue};
+use crate::text::diagram::diagram;
+use crate::text::lines::lines;
+use crate::text::words;
+pub(crate) use output::Output;
+
+/// Between bots' moves, a board larger than this would only flood the screen.
+const WATCHABLE_CELLS: usize = 400;
+
+/// Plays until `quit` or the end of input; where only bots play, until the game ends.
+pub(crate) fn play(game: Game, players: Vec<Player>, venue: &Venue, out: Output) -> Result<()> {
+    let (sender, inbox) = mpsc::channel();
+    let table = venue.open(game, players, Arc::new(move |news| drop(sender.send(news))));
+    let mut dialogue = Dialogue { table, out, board_is_new: false };
+    let mut input = lines(io::stdin().lock());
+    loop {
+        inbox.try_iter().try_for_each(|news| dialogue.hear(news))?;
+        dialogue.show_board()?;
+        if dialogue.table.is_busy() {
+            dialogue.hear(inbox.recv()?)?;
+            continue;
+        }
+        if !dialogue.has_humans() {
+            return Ok(());
+        }
+        dialogue.prompt()?;
+        let Some(line) = input.next().transpose()? else { return out.end_prompt() };
+        match Entry::read(&line, dialogue.now().game()) {
+            Ok(Entry::Request(request)) => dialogue.table.submit(request),
+            Ok(Entry::Help) => out.say(entry::help(dialogue.now().game().rules()))?,
+            Ok(Entry::Board) => dialogue.board_is_new = true,
+            Ok(Entry::Nothing) => {}
+            Ok(Entry::Quit) => return Ok(()),
+            Err(reason) => out.say(format!("Sorry, {reason}."))?,
+        }
+    }
+}
+
+struct Dialogue {
+    table: LocalTable,
+    out: Output,
+    /// Whether the board has changed since it was last printed.
+    board_is_new: bool,
+}
+
+impl Dialogue {
+    fn hear(&mut self, news: News) -> Result<()> {
+        match news {
+            News::Update(Update::Started, now) => {
+                self.board_is_new = true;
+                self.out.say(format!(
+                    "{}: {}.",
+                    words::title(now.game().rules()),
+                    words::lineup(&now)
+                ))?;
+                if self.has_humans() {
+                    self.out.say(format!(
+                        "{} Type help for more.",
+                        entry::how_to_move(now.game().rules())
+                    ))?;
+                }
+            }
+            News::Update(Update::Applied(event), now) => {
+                self.board_is_new = true;
+                self.out.say(format!("{}.", words::event(event, now.game())))?;
+            }
+            News::Update(Update::Rejected(_, reason), _) => {
+                self.out.say(format!("Sorry, {reason}."))?
+            }
+            News::Refused(reason) => self.out.say(format!("Sorry, {reason}."))?,
+            News::Advice(advice) => self.out.say(format!("Hint: {}.", words::advice(&advice)))?,
+            News::Warning(text) => self.out.warn(text),
+            // Nothing here asks for a pause, so a bot has broken down.
+            News::Paused(_) => bail!("the game can't go on"),
+            News::Wake => {
+                self.show_board()?;
+                self.table.poll();
+            }
+        }
+        Ok(())
+    }
+
+    fn show_board(&mut self) -> Result<()> {
+        let is_watched =
+            !self.has_humans() && self.now().game().rules().size().area() <= WATCHABLE_CELLS;
+        if !std::mem::take(&mut self.board_is_new) || (self.table.is_busy() && !is_watched) {
+            return Ok(());
+        }
+        let now = self.now();
+        self.out.say(format!("\n{}", diagram(now.game())))?;
+        if now.game().status().is_over() {
+            self.out.say(format!("{}.", words::status_in_full(now.game())))?;
+            self.out.say(format!("Score: {}.", words::score(now)))?;
+        }
+        Ok(())
+    }
+
+    fn prompt(&self) -> Result<()> {
+        let now = self.now();
+        self.out.prompt(match now.game().status().turn() {
+            Some(seat) => {
+                format!(
+                    "{} ({})",
+                    words::status_in_full(now.game()),
+                    now.players()[seat.index()].name()
+                )
+            }
+            None => "Type next, undo or quit".to_string(),
+        })
+    }
+
+    fn has_humans(&self) -> bool {
+        self.now().players().iter().any(Player::is_human)
+    }
+
+    fn now(&self) -> &Snapshot {
+        self.table.snapshot()
+    }
+}

@@ -1,0 +1,83 @@
+//! What a typed line means, in line mode and at the full-screen game's `:` prompt.
+
+use super::Request;
+use crate::engine::{Cell, Game, Move, Rules};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Entry {
+    Request(Request),
+    Board,
+    Help,
+    Quit,
+    Nothing,
+}
+
+const WORDS: [(&str, Entry, &str); 8] = [
+    ("undo", Entry::Request(Request::Undo), "take back your last move"),
+    ("redo", Entry::Request(Request::Redo), "play it again"),
+    ("hint", Entry::Request(Request::Hint), "suggest a move, and say why"),
+    ("resign", Entry::Request(Request::Resign), "give up this game"),
+    ("next", Entry::Request(Request::NextGame), "start the next game, which the next player opens"),
+    ("board", Entry::Board, "print the board again"),
+    ("help", Entry::Help, "print this"),
+    ("quit", Entry::Quit, "leave"),
+];
+
+impl Entry {
+    /// Reads a command or a move, or says why the line is neither.
+    pub(crate) fn read(line: &str, game: &Game) -> Result<Self, String> {
+        let line = line.trim();
+        if let Some(&(_, entry, _)) =
+            WORDS.iter().find(|(word, ..)| word.eq_ignore_ascii_case(line))
+        {
+            return Ok(entry);
+        }
+        let mv = match (line, row_and_column(line)) {
+            ("", _) => return Ok(Self::Nothing),
+            ("?", _) => return Ok(Self::Help),
+            (_, Some((row, column))) if takes_coordinates(game.rules()) => {
+                cell_at(row, column, game.rules())?
+            }
+            _ => game.parse_move(line).map_err(|reason| reason.to_string())?,
+        };
+        Ok(Self::Request(Request::Play(mv)))
+    }
+}
+
+fn takes_coordinates(rules: &Rules) -> bool {
+    !rules.has_gravity()
+}
+
+fn row_and_column(line: &str) -> Option<(i64, i64)> {
+    let (row, column) = line.split_once(|symbol: char| symbol.is_whitespace() || symbol == ',')?;
+    let column = column.trim_start().trim_start_matches(',').trim_start();
+    Some((row.parse().ok()?, column.parse().ok()?))
+}
+
+/// Rows count from 0 at the top here, as in an array, and from 1 at the bottom in a cell's name.
+fn cell_at(row: i64, column: i64, rules: &Rules) -> Result<Move, String> {
+    let (last_row, last_column) = (rules.size().height() - 1, rules.size().width() - 1);
+    match (u8::try_from(row), u8::try_from(column)) {
+        (Ok(row), Ok(column)) if row <= last_row && column <= last_column => {
+            Ok(Move::at(Cell::new(column, last_row - row)))
+        }
+        _ => Err(format!(
+            "{row} {column} is off the board; rows run from 0 to {last_row}, and columns from 0 to {last_column}"
+        )),
+    }
+}
+
+pub(crate) fn how_to_move(rules: &Rules) -> String {
+    if rules.has_gravity() {
+        "Type a column, as a number from 1 or a letter.".to_string()
+    } else {
+        let top_left = Cell::new(0, rules.size().height() - 1);
+        format!("Type a cell (b2), or ROW COLUMN from the top left (0 0 is {top_left}).")
+    }
+}
+
+pub(crate) fn help(rules: &Rules) -> String {
+    let commands = WORDS.iter().map(|(word, _, meaning)| format!("  {word:<8}{meaning}"));
+    let lines = rules.explain().into_iter().chain([how_to_move(rules)]).chain(commands);
+    lines.collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,82 @@
+//! From descriptions of seats, such as `human:Ada` and `bot:hard`, to named players.
+
+use std::str::FromStr;
+
+use anyhow::{Error, bail, ensure};
+
+use crate::player::{Level, Player, PlayerKind};
+
+/// In characters.
+pub(crate) const LONGEST_NAME: usize = 200;
+
+/// Who is to sit in a seat.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct SeatChoice {
+    pub(crate) kind: PlayerKind,
+    /// Empty for a name of our choosing.
+    pub(crate) name: String,
+}
+
+impl SeatChoice {
+    pub(crate) const HUMAN: Self = Self { kind: PlayerKind::Human, name: String::new() };
+
+    pub(crate) const fn bot(level: Level) -> Self {
+        Self { kind: PlayerKind::Bot(level), name: String::new() }
+    }
+}
+
+impl FromStr for SeatChoice {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let (kind, detail) = text.split_once(':').unwrap_or((text, ""));
+        match kind.to_ascii_lowercase().as_str() {
+            "human" => {
+                let is_short = detail.chars().count() <= LONGEST_NAME;
+                ensure!(is_short, "a name may have at most {LONGEST_NAME} characters");
+                Ok(Self { name: detail.to_string(), ..Self::HUMAN })
+            }
+            "bot" if detail.is_empty() => Ok(Self::bot(Level::Expert)),
+            "bot" => Ok(Self::bot(detail.parse()?)),
+            _ => bail!("a seat is human, human:NAME, bot or bot:LEVEL"),
+        }
+    }
+}
+
+/// Players for these seats, each with a name that no other has.
+pub(crate) fn lineup(seats: &[SeatChoice]) -> Vec<Player> {
+    let mut players: Vec<Player> = Vec::new();
+    for seat in seats {
+        let humans = players.iter().filter(|player| player.is_human()).count();
+        let name = match seat.kind {
+            _ if !seat.name.trim().is_empty() => seat.name.trim().to_string(),
+            PlayerKind::Human => format!("Player {}", humans + 1),
+            PlayerKind::Bot(level) => {
+                let level = level.to_string();
+                format!("{}{} bot", level[..1].to_uppercase(), &level[1..])
+            }
+        };
+        let mut player = Player::new(&name, seat.kind);
+        for number in 2.. {
+            if players.iter().all(|other| other.name() != player.name()) {
+                break;
+            }
+            player = Player::new(&format!("{name} {number}"), seat.kind);
+        }
+        players.push(player);
+    }
+    players
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_player_gets_a_name_of_their_own() {
+        let seats = ["bot:Hard", "human", "bot:hard", "human:A:da", "human:A:da", "BOT"];
+        let players = lineup(&seats.map(|seat| seat.parse().unwrap()));
+        let names: Vec<_> = players.iter().map(Player::name).collect();
+        assert_eq!(names, ["Hard bot", "Player 1", "Hard bot 2", "A:da", "A:da 2", "Expert bot"]);
+    }
+}

@@ -1,0 +1,107 @@
+//! What is said of a game: whose turn it is, what just happened, and how it ended.
+
+use crate::bot::Advice;
+use crate::engine::{Action, DrawReason, Event, Game, Rules, Seat, Size, Status, Step, WinReason};
+use crate::session::Snapshot;
+
+/// "Tic-tac-toe, 3×3, 3 in a row"
+pub(crate) fn title(rules: &Rules) -> String {
+    format!("{}, {}, {}", rules.name(), rules.size(), rules.goal())
+}
+
+/// "X to move", "X wins" or "Draw".
+pub(crate) fn status(game: &Game) -> String {
+    match game.status() {
+        Status::Turn(seat) => format!("{} to move", game.rules().side_name(seat)),
+        Status::Won { seat, .. } => format!("{} wins", game.rules().side_name(seat)),
+        Status::Drawn(_) => "Draw".to_string(),
+    }
+}
+
+/// The status in JSON: `ongoing`, `win` or `draw`.
+pub(crate) fn status_code(status: Status) -> &'static str {
+    match status {
+        Status::Turn(_) => "ongoing",
+        Status::Won { .. } => "win",
+        Status::Drawn(_) => "draw",
+    }
+}
+
+/// The status with its cause: "X wins with 3 in a row", "Draw: cat's game".
+pub(crate) fn status_in_full(game: &Game) -> String {
+    let cause = match game.status() {
+        Status::Turn(_) => String::new(),
+        Status::Won { by, .. } => win_cause(game, by),
+        Status::Drawn(reason) => draw_cause(game, reason).to_string(),
+    };
+    status(game) + &cause
+}
+
+fn win_cause(game: &Game, by: WinReason) -> String {
+    let last = game.history().last().map(|step| game.rules().side_name(step.seat()));
+    let last = last.unwrap_or_default();
+    let goal = game.goal_met().unwrap_or_default();
+    match by {
+        WinReason::Completed => format!(" with {goal}"),
+        WinReason::RivalCompleted => format!(": {last} made {goal}"),
+        WinReason::Resignation => format!(": {last} resigned"),
+        WinReason::Checkmate => " by checkmate".to_string(),
+    }
+}
+
+fn draw_cause(game: &Game, reason: DrawReason) -> &'static str {
+    match reason {
+        DrawReason::BoardFull if game.rules().size() == Size::CLASSIC => ": cat's game",
+        DrawReason::BoardFull => ": no cell is left to play",
+        DrawReason::Stalemate => " by stalemate",
+        DrawReason::InsufficientMaterial => " by insufficient material",
+        DrawReason::Repetition => " by repetition",
+        DrawReason::QuietMoves => ": too long without a capture or a pawn move",
+    }
+}
+
+/// What just happened to `game`: "X plays b2".
+pub(crate) fn event(event: Event, game: &Game) -> String {
+    let side = |step: Step| game.rules().side_name(step.seat());
+    match event {
+        Event::Done(step) | Event::Redone(step) => match step.action() {
+            Action::Play(mv) if game.is_playing(step.seat()) => {
+                format!("{} plays {mv}", side(step))
+            }
+            Action::Play(mv) => format!("{} plays {mv} and is out", side(step)),
+            Action::Resign => format!("{} resigns", side(step)),
+        },
+        Event::Undone(step) => match step.action() {
+            Action::Play(mv) => format!("{} takes back {mv}", side(step)),
+            Action::Resign => format!("{} is back in the game", side(step)),
+        },
+    }
+}
+
+/// "c3 blocks X's diagonal"
+pub(crate) fn advice(advice: &Advice) -> String {
+    format!("{} {}", advice.suggestion(), advice.reason())
+}
+
+/// "Ada (X)"
+pub(crate) fn player(now: &Snapshot, seat: Seat) -> String {
+    format!("{} ({})", now.players()[seat.index()].name(), now.game().rules().side_name(seat))
+}
+
+/// "Ada (X) v Bo (O)"
+pub(crate) fn lineup(now: &Snapshot) -> String {
+    now.game().rules().seats().map(|seat| player(now, seat)).collect::<Vec<_>>().join(" v ")
+}
+
+/// "Ada 2, Bo 1, tied 0"
+pub(crate) fn score(now: &Snapshot) -> String {
+    let seats = now.game().rules().seats().zip(now.players());
+    let wins: String =
+        seats.map(|(seat, player)| format!("{} {}, ", player.name(), now.wins(seat))).collect();
+    format!("{wins}tied {}", now.draws())
+}
+
+/// "1 move", "2 moves"
+pub(crate) fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

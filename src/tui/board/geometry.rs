@@ -1,0 +1,131 @@
+//! How large the cells are, and where each is on the screen.
+
+use std::ops::Range;
+
+use ratatui::layout::{Position, Rect, Size as Room};
+
+use crate::engine::{Cell, Rules, Size};
+
+/// The size of a cell, in characters. All cells of a board are alike.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Scale {
+    pub(super) width: u16,
+    pub(super) height: u16,
+    /// Columns and rows between two cells, which is where lines go.
+    pub(super) gap: (u16, u16),
+}
+
+impl Scale {
+    /// Larger marks than this only get harder to take in.
+    const TALLEST: u16 = 15;
+
+    /// Every way to draw this game's board, largest first. A character is about twice as tall as
+    /// it is wide, and an odd width has a middle.
+    fn all(rules: &Rules) -> impl Iterator<Item = Self> {
+        let heights = (3..=Self::TALLEST).rev().chain([1]);
+        let ruled = heights.map(|height| Self { width: 2 * height + 1, height, gap: (1, 1) });
+        ruled.chain([Self::smallest(rules)])
+    }
+
+    /// A character to a cell, and no lines. Columns with two-letter names need more room.
+    pub(crate) fn smallest(rules: &Rules) -> Self {
+        Self { width: 1, height: 1, gap: (if rules.size().width() > 26 { 2 } else { 1 }, 0) }
+    }
+
+    /// The largest at which the whole board fits.
+    pub(crate) fn fitting(rules: &Rules, room: Room) -> Option<Self> {
+        Self::all(rules).find(|scale| {
+            let needed = scale.room_for(rules.size().width(), rules.size().height());
+            needed.width <= room.width && needed.height <= room.height
+        })
+    }
+
+    fn pitch(self) -> (u16, u16) {
+        (self.width + self.gap.0, self.height + self.gap.1)
+    }
+
+    fn room_for(self, columns: u8, rows: u8) -> Room {
+        let (across, down) = self.pitch();
+        Room::new(
+            LEFT + u16::from(columns) * across - self.gap.0 + RIGHT,
+            u16::from(rows) * down - self.gap.1 + BELOW,
+        )
+    }
+}
+
+/// Margins: for row numbers, for a bracket and a scroll arrow, and for column names.
+const LEFT: u16 = 4;
+const RIGHT: u16 = 2;
+const BELOW: u16 = 1;
+
+/// The part of a board that is in view, placed on the screen.
+#[derive(Clone, Debug)]
+pub(crate) struct Geometry {
+    pub(super) scale: Scale,
+    pub(super) columns: Range<u8>,
+    pub(super) rows: Range<u8>,
+    /// With the margins.
+    pub(crate) area: Rect,
+}
+
+impl Geometry {
+    /// Shows as much as fits `room`, scrolled as little from `corner` as keeps `focus` in view.
+    /// The result is at the screen's origin. There is none if not even a corner of a board fits.
+    pub(crate) fn new(
+        size: Size,
+        scale: Scale,
+        room: Room,
+        corner: Option<Cell>,
+        focus: Cell,
+    ) -> Option<Self> {
+        let (across, down) = scale.pitch();
+        let columns = (room.width.checked_sub(LEFT + RIGHT)? + scale.gap.0) / across;
+        let rows = (room.height.checked_sub(BELOW)? + scale.gap.1) / down;
+        let columns = visible(size.width(), columns, corner.map(Cell::column), focus.column())?;
+        let rows = visible(size.height(), rows, corner.map(Cell::row), focus.row())?;
+        let area = scale.room_for(columns.end - columns.start, rows.end - rows.start).into();
+        Some(Self { scale, columns, rows, area })
+    }
+
+    /// The bottom left cell in view.
+    pub(crate) fn corner(&self) -> Cell {
+        Cell::new(self.columns.start, self.rows.start)
+    }
+
+    /// The cells in view, without the margins.
+    pub(crate) fn inner(&self) -> Rect {
+        let Rect { x, y, width, height } = self.area;
+        Rect::new(x + LEFT, y, width - LEFT - RIGHT, height - BELOW)
+    }
+
+    /// The cells in view, each with its place.
+    pub(super) fn cells(&self) -> impl Iterator<Item = (Cell, Rect)> {
+        let row = |row| self.columns.clone().map(move |column| Cell::new(column, row));
+        self.rows.clone().flat_map(row).filter_map(|cell| Some((cell, self.place(cell)?)))
+    }
+
+    pub(super) fn place(&self, cell: Cell) -> Option<Rect> {
+        let (across, down) = self.scale.pitch();
+        (self.columns.contains(&cell.column()) && self.rows.contains(&cell.row())).then(|| {
+            let x = self.inner().x + u16::from(cell.column() - self.columns.start) * across;
+            let y = self.inner().y + u16::from(self.rows.end - 1 - cell.row()) * down;
+            Rect::new(x, y, self.scale.width, self.scale.height)
+        })
+    }
+
+    pub(crate) fn cell_at(&self, position: Position) -> Option<Cell> {
+        self.cells().find(|(_, place)| place.contains(position)).map(|(cell, _)| cell)
+    }
+}
+
+/// Which of `all` columns or rows to show, keeping one beyond the focus in view.
+fn visible(all: u8, room_for: u16, start: Option<u8>, focus: u8) -> Option<Range<u8>> {
+    let count = u8::try_from(room_for).unwrap_or(all).min(all);
+    (count >= 3).then(|| {
+        let start = start.unwrap_or(focus.saturating_sub(count / 2));
+        let start = start
+            .clamp((focus + 2).saturating_sub(count), focus.saturating_sub(1))
+            .min(all - count);
+        start..start + count
+    })
+}

@@ -1,0 +1,101 @@
+//! Big marks. Each is a few strokes, drawn at whatever size its cell has. A character holds two
+//! pixels, one above the other, which makes them about square.
+
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+
+use crate::engine::Seat;
+use crate::tui::canvas::Canvas;
+
+type Point = (f32, f32);
+
+/// A straight line, in a square from (−1, −1) at the top left to (1, 1).
+type Stroke = (Point, Point);
+
+/// O has none: it is a ring.
+fn strokes(seat: Seat) -> Option<&'static [Stroke]> {
+    const TOP: Stroke = ((-1.0, -1.0), (1.0, -1.0));
+    const RISING: Stroke = ((-1.0, 1.0), (1.0, -1.0));
+    Some(match seat.letter() {
+        'X' => &[RISING, ((-1.0, -1.0), (1.0, 1.0))],
+        'Z' => &[TOP, RISING, ((-1.0, 1.0), (1.0, 1.0))],
+        'V' => &[((-1.0, -1.0), (0.0, 1.0)), ((0.0, 1.0), (1.0, -1.0))],
+        'H' => &[((-1.0, -1.0), (-1.0, 1.0)), ((1.0, -1.0), (1.0, 1.0)), ((-1.0, 0.0), (1.0, 0.0))],
+        'T' => &[TOP, ((0.0, -1.0), (0.0, 1.0))],
+        _ => return None,
+    })
+}
+
+fn distance(((x0, y0), (x1, y1)): Stroke, (x, y): Point) -> f32 {
+    let (dx, dy) = (x1 - x0, y1 - y0);
+    let along = (((x - x0) * dx + (y - y0) * dy) / (dx * dx + dy * dy)).clamp(0.0, 1.0);
+    (x - x0 - along * dx).hypot(y - y0 - along * dy)
+}
+
+/// Whether a pixel is in the disc that fills a picture of this height, less a rim of `inset`.
+fn is_in_disc((x, y): Point, height: u16, inset: f32) -> bool {
+    (x / (f32::from(height | 1) / 2.0 - inset)).hypot(y / (f32::from(height) / 2.0 - inset)) <= 1.0
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Pen {
+    Blocks,
+    /// One symbol to a character, which stands for its upper pixel.
+    Symbol(char),
+}
+
+impl Pen {
+    pub(crate) fn solid(canvas: &Canvas, letter: char) -> Self {
+        if canvas.look.ascii { Self::Symbol(letter) } else { Self::Blocks }
+    }
+
+    /// The height in pixels of a picture for a cell of so many rows, leaving a margin.
+    pub(super) fn picture_height(self, rows: u16) -> u16 {
+        let height = (rows * 2 - rows.div_ceil(5) * 2).max(5);
+        if self == Self::Blocks { height } else { height | 1 }
+    }
+}
+
+/// Draws `seat`'s mark in the middle of `area`, which is at least three rows tall.
+pub(crate) fn draw_mark(canvas: &mut Canvas, area: Rect, seat: Seat, pen: Pen, style: Style) {
+    let height = pen.picture_height(area.height);
+    let thinnest = if pen == Pen::Blocks && height < 8 { 0.55 } else { 0.75 };
+    let half_stroke = (f32::from(height) / 13.0).max(thinnest);
+    let radius = (f32::from(height) / 2.0 - 0.5).min(f32::from(height) / 2.0 - half_stroke + 0.25);
+    let is_inked = |x: f32, y: f32| match strokes(seat) {
+        Some(strokes) => strokes
+            .iter()
+            .any(|&stroke| distance(stroke, (x / radius, y / radius)) * radius <= half_stroke),
+        None => is_in_disc((x, y), height, 0.0) && !is_in_disc((x, y), height, 1.9 * half_stroke),
+    };
+    draw_picture(canvas, area, height, pen, style, is_inked);
+}
+
+/// Draws a picture `height` pixels tall in the middle of `area`. `is_inked` is asked about each
+/// pixel, by its distance right and down from the picture's centre.
+pub(super) fn draw_picture(
+    canvas: &mut Canvas,
+    area: Rect,
+    height: u16,
+    pen: Pen,
+    style: Style,
+    is_inked: impl Fn(f32, f32) -> bool,
+) {
+    let margin = (area.height * 2).saturating_sub(height) / 2;
+    let top = area.y * 2 + if pen == Pen::Blocks { margin } else { margin & !1 };
+    let (centre_x, centre_y) =
+        (area.x + area.width / 2, f32::from(top) + f32::from(height - 1) / 2.0);
+    for at in area.positions().filter(|at| at.x.abs_diff(centre_x) <= height / 2) {
+        let right = f32::from(at.x) - f32::from(centre_x);
+        let inked =
+            |row| (top..top + height).contains(&row) && is_inked(right, f32::from(row) - centre_y);
+        let symbol = match (pen, inked(2 * at.y), inked(2 * at.y + 1)) {
+            (Pen::Symbol(symbol), true, _) => symbol,
+            (Pen::Blocks, true, false) => '▀',
+            (Pen::Blocks, false, true) => '▄',
+            (Pen::Blocks, true, true) => '█',
+            _ => continue,
+        };
+        canvas.put(at.x, at.y, symbol, style);
+    }
+}

@@ -1,0 +1,103 @@
+//! The event loop's one queue: keys, news from the table, and signals.
+
+use std::collections::VecDeque;
+use std::io;
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread;
+use std::time::Duration;
+
+use crossterm::event::{self, Event};
+
+use crate::table::{News, Post};
+
+pub(super) enum Message {
+    Terminal(Event),
+    News(News),
+    Signal(Signal),
+    /// The wait timed out.
+    Tick,
+}
+
+#[cfg_attr(not(unix), expect(dead_code, reason = "only Unix has job control"))]
+pub(super) enum Signal {
+    Suspend,
+    Resume,
+    End,
+}
+
+pub(super) struct Inbox {
+    sender: Sender<Message>,
+    receiver: Receiver<Message>,
+    waiting: VecDeque<Message>,
+}
+
+impl Inbox {
+    pub(super) fn new() -> Self {
+        let (sender, receiver) = mpsc::channel();
+        Self { sender, receiver, waiting: VecDeque::new() }
+    }
+
+    /// The way in for news. With it, the renderer subscribes to a session as an observer.
+    pub(super) fn post(&self) -> Post {
+        let sender = self.sender.clone();
+        Arc::new(move |news| drop(sender.send(Message::News(news))))
+    }
+
+    /// Reads the terminal on a thread of its own, since half an escape sequence can block a read
+    /// for ever. When the terminal goes away, the program ends.
+    pub(super) fn listen_to_keys(&self) {
+        let sender = self.sender.clone();
+        thread::spawn(move || {
+            while event::read().is_ok_and(|event| sender.send(Message::Terminal(event)).is_ok()) {}
+            drop(sender.send(Message::Signal(Signal::End)));
+        });
+    }
+
+    pub(super) fn listen_to_signals(&self) -> io::Result<()> {
+        #[cfg(unix)]
+        {
+            use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
+
+            let caught = [SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP];
+            let mut signals = signal_hook::iterator::Signals::new(caught)?;
+            let sender = self.sender.clone();
+            let meaning = |number| match number {
+                SIGTSTP => Message::Signal(Signal::Suspend),
+                SIGCONT => Message::Signal(Signal::Resume),
+                _ => Message::Signal(Signal::End),
+            };
+            thread::spawn(move || {
+                signals.forever().try_for_each(|number| sender.send(meaning(number))).is_ok()
+            });
+        }
+        Ok(())
+    }
+
+    pub(super) fn is_empty(&mut self) -> bool {
+        self.collect();
+        self.waiting.is_empty()
+    }
+
+    /// The next message, or [`Message::Tick`] after `patience`.
+    pub(super) fn next(&mut self, patience: Option<Duration>) -> Message {
+        self.collect();
+        let wait = || match patience {
+            Some(patience) => self.receiver.recv_timeout(patience).ok(),
+            None => self.receiver.recv().ok(),
+        };
+        self.waiting.pop_front().or_else(wait).unwrap_or(Message::Tick)
+    }
+
+    /// News overtakes keys, so that each key of a burst acts on what the one before it did.
+    fn collect(&mut self) {
+        let is_key = |message: &Message| matches!(message, Message::Terminal(_));
+        for message in self.receiver.try_iter() {
+            if is_key(&message) {
+                self.waiting.push_back(message);
+            } else {
+                self.waiting.insert(self.waiting.partition_point(|other| !is_key(other)), message);
+            }
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! The full-screen game. This file is its event loop:
+//!
+//! ```text
+//! key ─▶ keymap ─▶ screen ─▶ Request ─▶ table ─▶ Session ─▶ Game
+//!                                                   │
+//!        terminal ◀─ draw ◀─ screen ◀─ inbox ◀─ observer
+//! ```
+
+mod app;
+mod board;
+mod canvas;
+mod inbox;
+mod keymap;
+mod screens;
+mod terminal;
+mod theme;
+mod widgets;
+
+#[cfg(test)]
+mod tests;
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use crate::table::Venue;
+pub(crate) use app::Start;
+use app::{App, Flow};
+use inbox::{Inbox, Message, Signal};
+use terminal::FullScreen;
+pub(crate) use theme::{Look, Theme};
+
+/// The least time that a move takes when people watch bots.
+const WATCHING_PACE: Duration = Duration::from_millis(500);
+
+/// Runs until the player quits, or a signal ends the program.
+pub(crate) fn run(start: Start, venue: Venue, look: Look) -> Result<()> {
+    let mut inbox = Inbox::new();
+    inbox.listen_to_signals()?;
+    let mut screen = FullScreen::enter()?;
+    inbox.listen_to_keys();
+    let mut app = App::new(start, Venue { pace: WATCHING_PACE, ..venue }, look, inbox.post());
+    loop {
+        // One drawing serves a whole burst of messages. With nothing moving, the wait has no
+        // time-out, so an idle game uses no CPU.
+        if inbox.is_empty() {
+            screen.draw(|buffer| app.draw(buffer))?;
+        }
+        let flow = match inbox.next(app.next_tick()) {
+            Message::Terminal(event) => app.handle(event),
+            Message::News(news) => app.hear(&news),
+            Message::Tick => app.tick(),
+            Message::Signal(Signal::Suspend) => screen.stop().map(|()| Flow::Continue)?,
+            Message::Signal(Signal::Resume) => screen.resume().map(|()| Flow::Continue)?,
+            Message::Signal(Signal::End) => Flow::Quit,
+        };
+        match flow {
+            Flow::Continue => {}
+            Flow::Repaint => screen.repaint()?,
+            Flow::Suspend => screen.suspend()?,
+            Flow::Quit => return Ok(()),
+        }
+    }
+}

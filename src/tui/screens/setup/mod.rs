@@ -1,0 +1,182 @@
+//! The set-up screen: the board, K, and who sits where.
+
+mod form;
+
+use ratatui::layout::Rect;
+use ratatui::text::{Line, Span};
+
+use super::Play;
+use crate::player::PlayerKind;
+use crate::table::lineup;
+use crate::tui::app::{Context, Next, Screen};
+use crate::tui::canvas::{Canvas, centred, first_visible, take_bottom, wrap};
+use crate::tui::keymap::{Arrow, Input};
+use crate::tui::widgets::bars::{draw_page, page_body};
+use form::{Form, Row};
+
+const WIDTH: u16 = 44;
+const LABEL_WIDTH: u16 = 14;
+
+pub(super) struct Setup {
+    form: Form,
+    row: Row,
+    /// The digit just typed, to which the next is added.
+    tens: Option<u8>,
+}
+
+impl Setup {
+    pub(super) fn new() -> Self {
+        Self { form: Form::new(), row: Row::Size, tens: None }
+    }
+
+    fn start(&self, context: &mut Context) -> Next {
+        self.form
+            .game()
+            .map_or(Next::Stay, |game| Play::start(game, &self.form.seat_choices(), context))
+    }
+
+    fn go(&mut self, arrow: Arrow, steps: i8) {
+        let rows = self.form.rows();
+        let place = rows.iter().position(|&row| row == self.row).unwrap_or(0);
+        match arrow {
+            Arrow::Up => self.row = rows[(place + rows.len() - 1) % rows.len()],
+            Arrow::Down => self.row = rows[(place + 1) % rows.len()],
+            Arrow::Left => self.form.step(self.row, -steps),
+            Arrow::Right => self.form.step(self.row, steps),
+        }
+    }
+
+    /// The rows in view, each with its place, and the room for a warning.
+    fn layout(&self, window: Rect) -> (Vec<(Row, Rect)>, Rect) {
+        let mut lines: Vec<Option<Row>> = Vec::new();
+        for row in self.form.rows() {
+            if matches!(row, Row::Start) || matches!(row, Row::Kind(seat) if seat.index() == 0) {
+                lines.push(None);
+            }
+            lines.push(Some(row));
+        }
+        let mut body = centred(page_body(window), 72, 22);
+        let warning_rows = if body.height > 6 { 2 } else { 0 };
+        let warning = take_bottom(&mut body, warning_rows);
+        let area = centred(body, WIDTH, body.height);
+        let selected = lines.iter().position(|&line| line == Some(self.row)).unwrap_or(0);
+        let shown = lines.iter().skip(first_visible(selected, lines.len(), area.height));
+        (shown.zip(area.rows()).filter_map(|(&row, place)| Some((row?, place))).collect(), warning)
+    }
+
+    fn label_and_value(&self, row: Row) -> (String, String) {
+        let number = self.form.number(row).unwrap_or(0).to_string();
+        match row {
+            Row::Size => ("Board".into(), self.form.size().to_string()),
+            Row::Height => ("  its height".into(), number),
+            Row::K => ("In a row".into(), number),
+            Row::Players => ("Players".into(), number),
+            Row::Kind(seat) => match self.form.seats[seat.index()].0 {
+                PlayerKind::Bot(level) => (format!("{seat} is a"), format!("bot, {level}")),
+                kind => (format!("{seat} is a"), kind.to_string()),
+            },
+            Row::Name(seat) => {
+                ("  called".into(), lineup(&self.form.seat_choices())[seat.index()].name().into())
+            }
+            Row::Start => ("Start".into(), String::new()),
+        }
+    }
+
+    fn draw_row(&self, canvas: &mut Canvas, row: Row, place: Rect) {
+        let (look, is_selected) = (canvas.look, row == self.row);
+        let (label, value) = self.label_and_value(row);
+        let style = match row {
+            Row::Kind(seat) => look.seat(seat),
+            _ if is_selected => look.accent(),
+            _ => look.text(),
+        };
+        let (pointer, arrows) =
+            if is_selected { ('›', look.accent()) } else { (' ', look.grid()) };
+        if is_selected {
+            canvas.tint(place, look.cursor());
+        }
+        let mut spans =
+            vec![Span::styled(format!("{pointer} {label:<0$}", usize::from(LABEL_WIDTH)), style)];
+        match row {
+            Row::Start => {}
+            Row::Name(seat) => {
+                let name = &self.form.seats[seat.index()].1;
+                if !is_selected || name.text().is_empty() {
+                    let style = if name.text().is_empty() { look.muted() } else { look.text() };
+                    spans.push(Span::styled(format!("  {value}"), style));
+                }
+            }
+            _ => spans.extend([
+                Span::styled("‹ ", arrows),
+                Span::raw(value),
+                Span::styled(" ›", arrows),
+            ]),
+        }
+        canvas.line(place, spans);
+        if let (Row::Name(seat), true) = (row, is_selected) {
+            let field = Rect { x: place.x + LABEL_WIDTH + 4, ..place }.intersection(place);
+            self.form.seats[seat.index()].1.draw(canvas, field);
+        }
+    }
+}
+
+impl Screen for Setup {
+    fn input(&mut self, input: Input, context: &mut Context) -> Next {
+        let tens = self.tens.take();
+        match (input, self.row) {
+            (Input::Go(arrow), _) => self.go(arrow, 1),
+            (Input::Jump(arrow), _) => self.go(arrow, 5),
+            (Input::Digit(digit), row) => {
+                let tens = tens.filter(|_| row != Row::Players);
+                self.form.set(row, tens.unwrap_or(0) * 10 + digit);
+                self.tens = tens.is_none().then_some(digit);
+            }
+            (Input::Edit(request), Row::Name(seat)) => {
+                self.form.seats[seat.index()].1.edit(request)
+            }
+            (Input::Click(position), _) => {
+                let (rows, _) = self.layout(context.window);
+                match rows.into_iter().find(|(_, place)| place.contains(position)) {
+                    Some((Row::Start, _)) => return self.start(context),
+                    Some((row, place)) => {
+                        self.row = row;
+                        match position.x - place.x {
+                            ..=LABEL_WIDTH => {}
+                            x => self.form.step(row, if x <= LABEL_WIDTH + 3 { -1 } else { 1 }),
+                        }
+                    }
+                    None => {}
+                }
+            }
+            (Input::Confirm, _) => return self.start(context),
+            (Input::Back, _) => return Next::Back,
+            _ => {}
+        }
+        Next::Stay
+    }
+
+    fn draw(&self, canvas: &mut Canvas) {
+        let change = if self.is_typing() { ("type", "a name") } else { ("←→", "change") };
+        draw_page(
+            canvas,
+            "Set up a game",
+            &[("↑↓", "choose"), change, ("Enter", "start"), ("Esc", "back")],
+        );
+        let (rows, warning_area) = self.layout(canvas.area());
+        for (row, place) in rows {
+            self.draw_row(canvas, row, place);
+        }
+        if let Some(warning) = self.form.warning() {
+            let (lines, style) =
+                (wrap(&format!("! {warning}"), warning_area.width), canvas.look.warning());
+            canvas.lines(
+                warning_area,
+                lines.into_iter().map(|line| Line::styled(line, style).centered()),
+            );
+        }
+    }
+
+    fn is_typing(&self) -> bool {
+        matches!(self.row, Row::Name(_))
+    }
+}

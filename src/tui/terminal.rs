@@ -1,0 +1,162 @@
+//! Takes over the terminal, and gives it back as it was, however the program ends.
+
+use std::io::{self, BufWriter, Stdout};
+use std::mem::ManuallyDrop;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::{panic, process};
+
+use crossterm::event::{
+    DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
+};
+use crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
+use crossterm::{cursor, execute};
+use ratatui::Terminal;
+use ratatui::backend::CrosstermBackend;
+use ratatui::buffer::Buffer;
+
+/// Global, because a panic on any thread must be able to give the terminal back.
+static IS_TAKEN: AtomicBool = AtomicBool::new(false);
+
+pub(super) struct FullScreen {
+    /// Never dropped: on a dead terminal, its `Drop` panics. [`give_back`] does that work.
+    terminal: ManuallyDrop<Terminal<CrosstermBackend<BufWriter<Stdout>>>>,
+}
+
+impl FullScreen {
+    pub(super) fn enter() -> io::Result<Self> {
+        let report = panic::take_hook();
+        panic::set_hook(Box::new(move |panic| {
+            // The lock keeps the event loop from drawing again, and the exit keeps it from
+            // playing on without the thread that died.
+            let _drawing = io::stdout().lock();
+            give_back();
+            report(panic);
+            process::exit(101);
+        }));
+        let backend = CrosstermBackend::new(BufWriter::with_capacity(1 << 16, io::stdout()));
+        let screen = Self { terminal: ManuallyDrop::new(Terminal::new(backend)?) };
+        take()?;
+        Ok(screen)
+    }
+
+    pub(super) fn draw(&mut self, draw: impl FnOnce(&mut Buffer)) -> io::Result<()> {
+        let _drawing = io::stdout().lock();
+        if IS_TAKEN.load(Ordering::SeqCst) {
+            self.terminal.draw(|frame| draw(frame.buffer_mut()))?;
+        }
+        Ok(())
+    }
+
+    /// Makes the next drawing a whole one. `Terminal::clear` would ask where the cursor is, and
+    /// wait for an answer that our input thread takes.
+    pub(super) fn repaint(&mut self) -> io::Result<()> {
+        let area = self.terminal.size()?.into();
+        self.terminal.resize(area)
+    }
+
+    /// Does what Ctrl-Z does outside raw mode: signals the whole job, which includes us.
+    pub(super) fn suspend(&mut self) -> io::Result<()> {
+        #[cfg(unix)]
+        {
+            give_back();
+            rustix::process::kill_current_process_group(rustix::process::Signal::TSTP)?;
+        }
+        Ok(())
+    }
+
+    /// Stops the process, and returns when it is continued.
+    pub(super) fn stop(&mut self) -> io::Result<()> {
+        #[cfg(unix)]
+        {
+            give_back();
+            signal_hook::low_level::emulate_default_handler(signal_hook::consts::SIGTSTP)?;
+        }
+        Ok(())
+    }
+
+    /// Takes the terminal anew, since a shell has had it meanwhile.
+    pub(super) fn resume(&mut self) -> io::Result<()> {
+        give_back();
+        take()?;
+        self.repaint()
+    }
+}
+
+impl Drop for FullScreen {
+    fn drop(&mut self) {
+        give_back();
+    }
+}
+
+fn take() -> io::Result<()> {
+    IS_TAKEN.store(true, Ordering::SeqCst);
+    terminal::enable_raw_mode()?;
+    execute!(
+        io::stdout(),
+        EnterAlternateScreen,
+        EnableMouseCapture,
+        EnableBracketedPaste,
+        cursor::Hide
+    )
+}
+
+/// Errors are ignored: they mean that the terminal is gone.
+fn give_back() {
+    if IS_TAKEN.swap(false, Ordering::SeqCst) {
+        let _ = execute!(
+            io::stdout(),
+            DisableBracketedPaste,
+            DisableMouseCapture,
+            LeaveAlternateScreen,
+            cursor::Show
+        );
+        let _ = terminal::disable_raw_mode();
+    }
+}
+
+/// The product has no way to panic on request, so the test runs itself in a pseudo-terminal.
+#[cfg(all(test, unix))]
+mod tests {
+    use std::io::Read;
+    use std::{env, thread};
+
+    use portable_pty::{CommandBuilder, PtySize, native_pty_system};
+
+    use super::*;
+
+    const ENDING: &str = "TICTACTOE_TEST_ENDING";
+
+    fn end_badly(ending: &str) -> io::Result<()> {
+        let _screen = FullScreen::enter()?;
+        match ending {
+            "panic" => panic!("on purpose"),
+            "thread" => drop(thread::spawn(|| panic!("on purpose")).join()),
+            _ => return Err(io::Error::other("on purpose")),
+        }
+        Ok(())
+    }
+
+    #[test]
+    fn the_terminal_is_restored_after_an_error_or_a_panic_on_any_thread() {
+        if let Ok(ending) = env::var(ENDING) {
+            process::exit(end_badly(&ending).map_or(1, |()| 0));
+        }
+        for (ending, status) in [("error", 1), ("panic", 101), ("thread", 101)] {
+            let pty = native_pty_system().openpty(PtySize::default()).unwrap();
+            let modes = pty.master.get_termios();
+            let mut command = CommandBuilder::new(env::current_exe().unwrap());
+            command.args([thread::current().name().unwrap(), "--exact", "--nocapture"]);
+            command.env(ENDING, ending);
+            command.env("RUST_BACKTRACE", "0");
+            let mut child = pty.slave.spawn_command(command).unwrap();
+            drop(pty.slave);
+            let mut output = String::new();
+            pty.master.try_clone_reader().unwrap().read_to_string(&mut output).unwrap();
+
+            assert_eq!(child.wait().unwrap().exit_code(), status, "{ending}");
+            assert_eq!(pty.master.get_termios(), modes, "{ending}");
+            let (_, after) = output.split_once("\x1b[?1049l\x1b[?25h").unwrap();
+            assert_eq!(after.contains("on purpose"), status == 101, "{ending}");
+        }
+    }
+}

@@ -1,0 +1,28 @@
+//! The turn indicator, which becomes the win or draw banner.
+
+use ratatui::layout::Rect;
+use ratatui::text::{Line, Span};
+
+use crate::engine::{Seat, Status};
+use crate::session::Snapshot;
+use crate::text::words;
+use crate::tui::canvas::{Canvas, centred};
+
+/// `doing` says what the player to move is up to: "is thinking…".
+pub(crate) fn draw(canvas: &mut Canvas, area: Rect, now: &Snapshot, doing: &str) {
+    let (look, row) = (canvas.look, centred(area, area.width, 1));
+    let status = words::status_in_full(now.game());
+    let name = |seat: Seat| now.players()[seat.index()].name();
+    let (text, style) = match now.game().status() {
+        Status::Turn(seat) => {
+            let who = format!(" · {} {doing}", name(seat));
+            let spans =
+                vec![Span::styled(status, look.seat(seat)), Span::raw(who.trim_end().to_string())];
+            return canvas.line(row, Line::from(spans).centered());
+        }
+        Status::Won { seat, .. } => (format!("{status} · {}", name(seat)), look.seat(seat)),
+        Status::Drawn(_) => (status, look.accent()),
+    };
+    canvas.tint(row, style.reversed());
+    canvas.line(row, Line::from(text).centered());
+}

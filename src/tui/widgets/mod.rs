@@ -1,0 +1,7 @@
+//! The parts of a screen, other than the board.
+
+pub(super) mod banner;
+pub(super) mod bars;
+pub(super) mod field;
+pub(super) mod panel;
+pub(super) mod stage;

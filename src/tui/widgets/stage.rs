@@ -1,0 +1,76 @@
+//! Shares out the window between a board and what goes round it.
+//!
+//! As the window shrinks, the side panel goes first, then the cells get smaller, then the board
+//! scrolls, and only then is more room asked for.
+
+use ratatui::layout::{Rect, Size as Room};
+
+use crate::engine::{Cell, Rules};
+use crate::tui::board::{Geometry, Scale};
+use crate::tui::canvas::{centred, take_bottom, take_top};
+
+const PANEL_WIDTH: u16 = 26;
+const PANEL_GAP: u16 = 3;
+const PANEL_LEAST_HEIGHT: u16 = 12;
+const BANNER_LEAST_WIDTH: u16 = 36;
+/// From this width on, the panel is worth smaller cells.
+const ROOMY: u16 = 80;
+/// Below this height, the title and the key bar make way for the board.
+const LOW: u16 = 10;
+
+pub(crate) struct Stage {
+    pub(crate) title: Rect,
+    /// One row, or three where there is room. It is never over the board.
+    pub(crate) banner: Rect,
+    pub(crate) board: Option<Geometry>,
+    pub(crate) panel: Option<Rect>,
+    pub(crate) message: Rect,
+    pub(crate) keys: Rect,
+}
+
+impl Stage {
+    /// A board that doesn't fit scrolls from `corner`, to keep `focus` in view.
+    pub(crate) fn new(window: Rect, rules: &Rules, corner: Option<Cell>, focus: Cell) -> Self {
+        let mut body = window;
+        let bar = u16::from(window.height >= LOW);
+        let (title, keys) = (take_top(&mut body, bar), take_bottom(&mut body, bar));
+        let message = take_bottom(&mut body, u16::from(window.height > 1));
+
+        let alone = Room::new(body.width, body.height.saturating_sub(1));
+        let beside = Room::new(alone.width.saturating_sub(PANEL_GAP + PANEL_WIDTH), alone.height);
+        let has_panel = match (Scale::fitting(rules, beside), Scale::fitting(rules, alone)) {
+            (Some(with), without) => Some(with) == without || window.width >= ROOMY,
+            (None, without) => without.is_none() && window.width >= ROOMY,
+        };
+        let room = if has_panel { beside } else { alone };
+        let scale = Scale::fitting(rules, room).unwrap_or_else(|| Scale::smallest(rules));
+        let Some(mut board) = Geometry::new(rules.size(), scale, room, corner, focus) else {
+            return Self {
+                title,
+                banner: take_top(&mut body, 1),
+                board: None,
+                panel: None,
+                message,
+                keys,
+            };
+        };
+
+        let banner_rows = if room.height >= board.area.height + 2 { 3 } else { 1 };
+        let left_width = board.area.width.max(BANNER_LEAST_WIDTH).min(room.width);
+        let (width, height) = match has_panel {
+            true => {
+                (left_width + PANEL_GAP + PANEL_WIDTH, board.area.height.max(PANEL_LEAST_HEIGHT))
+            }
+            false => (left_width, board.area.height),
+        };
+        let mut group = centred(body, width, banner_rows + height);
+        let banner = take_top(&mut group, banner_rows);
+        board.area =
+            centred(Rect { width: left_width, ..group }, board.area.width, board.area.height);
+        let panel =
+            has_panel.then(|| Rect { x: group.right() - PANEL_WIDTH, width: PANEL_WIDTH, ..group });
+        let banner =
+            if has_panel { banner } else { Rect { x: body.x, width: body.width, ..banner } };
+        Self { title, banner, board: Some(board), panel, message, keys }
+    }
+}
