@@ -1,0 +1,110 @@
+//! The real binary: through pipes, and in a pseudo-terminal.
+
+mod line_mode;
+#[cfg(unix)]
+mod pictures;
+mod positions;
+#[cfg(unix)]
+mod pty;
+#[cfg(unix)]
+mod terminal;
+
+use std::path::{Path, PathBuf};
+
+use assert_cmd::Command;
+use tempfile::TempDir;
+
+const PROGRAM: &str = env!("CARGO_BIN_EXE_tictactoe");
+
+/// A user's folder, empty at first, in which the program runs and keeps its files.
+struct Home(TempDir);
+
+struct Ran {
+    status: i32,
+    out: String,
+    err: String,
+}
+
+impl Home {
+    fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    fn path(&self) -> &Path {
+        self.0.path()
+    }
+
+    fn write(&self, name: &str, content: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(&path, content).unwrap();
+        path
+    }
+
+    fn read(&self, name: impl AsRef<Path>) -> String {
+        std::fs::read_to_string(self.path().join(name)).unwrap()
+    }
+
+    fn command(&self, args: &str) -> std::process::Command {
+        let mut command = std::process::Command::new(PROGRAM);
+        command.args(words(args)).current_dir(self.path()).env("TICTACTOE_HOME", self.path());
+        command
+    }
+
+    fn run(&self, args: &str, input: impl AsRef<[u8]>) -> Ran {
+        let mut command = Command::from_std(self.command(args));
+        let output = command.write_stdin(input.as_ref()).timeout(PATIENCE).output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Ran {
+            status: output.status.code().unwrap(),
+            out: text(output.stdout),
+            err: text(output.stderr),
+        }
+    }
+}
+
+/// Long enough for the slowest machine. Only a test that fails waits it out.
+const PATIENCE: std::time::Duration = std::time::Duration::from_secs(60);
+
+/// Splits arguments at spaces, but for those within single quotes.
+fn words(args: &str) -> Vec<&str> {
+    let parts = args.split('\'').enumerate();
+    parts
+        .flat_map(
+            |(n, part)| if n % 2 == 1 { vec![part] } else { part.split_whitespace().collect() },
+        )
+        .collect()
+}
+
+/// Runs the program once, for a new user.
+fn run(args: &str, input: impl AsRef<[u8]>) -> Ran {
+    Home::new().run(args, input)
+}
+
+impl Ran {
+    /// The output of a run that succeeded.
+    #[track_caller]
+    fn ok(self) -> String {
+        assert_eq!((self.status, self.err.as_str()), (0, ""), "{}", self.out);
+        self.out
+    }
+
+    #[track_caller]
+    fn fails(&self, status: i32, message: &str) {
+        assert!(
+            self.status == status && self.err.contains(message),
+            "status {}: {}",
+            self.status,
+            self.err
+        );
+    }
+}
+
+/// Asserts that `text` has each of `parts`, in this order.
+#[track_caller]
+fn assert_in_order(text: &str, parts: &[&str]) {
+    parts.iter().fold(text, |rest, part| match rest.split_once(part) {
+        Some((_, after)) => after,
+        None => panic!("no {part:?} where expected in:\n{text}"),
+    });
+}

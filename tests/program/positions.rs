@@ -1,0 +1,64 @@
+//! `check` and `hint`.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::Stdio;
+
+use crate::{Home, assert_in_order, run};
+
+#[test]
+fn check_answers_each_line_and_goes_on_after_a_bad_one() {
+    let ran = run(
+        "check --json -",
+        "\u{feff}# games\r\nb2\r\n\r\nb2 a1 b2\na1 b1 a2 b2 a3\nstart\nb2 resign:1\n",
+    );
+    let expected = r#"{"status":"ongoing","turn":2,"winner":null,"plies":1,"legal":8}
+{"error":"occupied","ply":3,"message":"b2 is already taken by X"}
+{"status":"win","turn":null,"winner":1,"plies":5,"legal":0}
+{"status":"ongoing","turn":1,"winner":null,"plies":0,"legal":9}
+{"status":"win","turn":null,"winner":2,"plies":1,"legal":0}
+"#;
+    assert_eq!((ran.status, ran.out.as_str()), (1, expected));
+}
+
+#[test]
+fn k_follows_the_shorter_side() {
+    let status = |size| run(&format!("check --size {size} --moves 'a1 a2 b1 b2 c1'"), "").ok();
+    assert!(status("5x3").contains("X wins with 3 in a row"));
+    assert!(status("4").contains("O to move"));
+}
+
+#[test]
+fn errors_for_people_name_the_file_and_the_line() {
+    let home = Home::new();
+    home.write("games.txt", "b2\nb2 x\n");
+    let ran = home.run("check missing.txt games.txt", "");
+    assert_in_order(
+        &ran.err,
+        &["can't read missing.txt", "games.txt:2: move 2: \"x\" is not a move"],
+    );
+    assert!(ran.status == 1 && ran.out.contains("O to move"));
+}
+
+#[test]
+fn a_hint_has_a_move_and_a_reason() {
+    let ran = run("hint --json -", "a1 b1 b2\na1 b1 a2 b2 a3\n");
+    let expected = r#"{"move":"c3","reason":"blocks X's diagonal"}
+{"error":"game_over","ply":6,"message":"the game is over"}
+"#;
+    assert_eq!((ran.status, ran.out.as_str()), (1, expected));
+    assert_eq!(run("hint --moves a1", "").ok(), "b2 is the only move that holds the draw\n");
+}
+
+#[test]
+fn each_answer_comes_before_the_next_line_is_read() {
+    let home = Home::new();
+    let mut child = home
+        .command("check --json -")
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    writeln!(child.stdin.as_ref().unwrap(), "b2").unwrap();
+    let answer = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    assert!(answer.contains("\"turn\":2") && child.wait().unwrap().success());
+}

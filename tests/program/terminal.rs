@@ -1,0 +1,141 @@
+//! The full-screen game, played through a pseudo-terminal.
+
+use std::io::Read;
+
+use portable_pty::{PtySize, native_pty_system};
+use rustix::process::Signal;
+
+use crate::Home;
+use crate::pty::{Pty, command, eventually};
+
+/// A bot that thinks for as long as any test lasts.
+const SLOW_BOT: &str = "--size 19 --win 6 --bot expert --think 600000";
+
+#[test]
+fn one_enter_starts_a_game_that_is_won_with_the_arrow_keys() {
+    let home = Home::new();
+    let mut game = Pty::run(&home, "");
+    game.shows("Play a friend").press("⏎").shows("X to move");
+    game.press("⏎↑⏎←⏎↓⏎↓→→⏎").shows("X wins with 3 in a row").press("q").ends_well();
+}
+
+#[test]
+fn a_full_board_is_a_draw() {
+    Pty::run(&Home::new(), "play").shows("X to move").press("571982463").shows("Draw: cat's game");
+}
+
+#[test]
+fn the_bot_punishes_a_mistake_and_undo_returns_to_your_turn() {
+    let home = Home::new();
+    let mut game = Pty::run(&home, "--bot expert");
+    game.shows("X to move").press("7").shows("O plays b2").press("4").shows("O plays a3");
+    game.press("8").shows("O wins").press("u").shows("X takes back b1").shows("X to move");
+}
+
+#[test]
+fn a_click_plays() {
+    Pty::run(&Home::new(), "play")
+        .shows("X to move")
+        .press("\x1b[<0;17;7M\x1b[<0;17;7m")
+        .shows("X plays a3");
+}
+
+#[test]
+fn your_move_is_drawn_and_undo_resize_and_quit_work_while_the_bot_thinks() {
+    let home = Home::new();
+    let mut game = Pty::run(&home, SLOW_BOT);
+    game.shows("X to move").press("⏎").shows("[X]").shows("is thinking");
+    game.press("u").shows("X takes back j10").press("⏎").shows("is thinking");
+    game.resize(200, 60).shows("┼").resize(8, 3).shows("! too").resize(80, 24).shows("Moves");
+    game.press("q").ends_well();
+}
+
+#[test]
+fn bots_can_be_watched_and_paused() {
+    let home = Home::new();
+    let mut game = Pty::run(&home, "--seat bot --seat bot");
+    game.shows("X plays").press("p").shows("is paused").press("p").shows("Draw");
+}
+
+#[test]
+fn every_way_out_restores_the_terminal() {
+    let home = Home::new();
+    for keys in ["q", "\x03", ":\x03", ":quit⏎"] {
+        Pty::run(&home, "play").shows("X to move").press(keys).ends_well();
+    }
+    for signal in [Signal::TERM, Signal::INT, Signal::HUP] {
+        Pty::run(&home, "play").shows("X to move").signal(signal).ends_well();
+    }
+}
+
+#[test]
+fn ctrl_z_and_fg_work_under_a_shell() {
+    let home = Home::new();
+    let mut shell = command(&home, "");
+    *shell.get_argv_mut() = vec!["/bin/sh".into(), "-i".into()];
+    shell.env("PS1", "ready> ");
+    let mut game = Pty::spawn(shell);
+    game.shows("ready>").press(&format!("'{}' play⏎", crate::PROGRAM)).shows("X to move");
+    game.press("5").shows("X plays b2").press("\x1a").shows("ready>");
+    game.press("echo $((6 * 7))⏎").shows("42").press("fg⏎").shows("X plays b2");
+    game.press("1").shows("O plays a3").press("q").shows("ready>").press("exit⏎").ends_well();
+}
+
+#[test]
+fn a_hang_up_ends_the_process() {
+    let home = Home::new();
+    let pair = native_pty_system().openpty(PtySize::default()).unwrap();
+    let mut child = pair.slave.spawn_command(command(&home, SLOW_BOT)).unwrap();
+    pair.master.try_clone_reader().unwrap().read_exact(&mut [0; 500]).unwrap();
+    drop(pair);
+    assert!(eventually(|| child.try_wait().unwrap().is_some()));
+}
+
+#[test]
+fn a_long_burst_of_keys_is_read_to_its_end() {
+    Pty::run(&Home::new(), "play")
+        .shows("X to move")
+        .press(&"hl".repeat(1_500))
+        .press("⏎")
+        .shows("X plays b2");
+}
+
+#[test]
+fn no_color_and_a_plain_locale_are_obeyed() {
+    let home = Home::new();
+    let mut command = command(&home, "play");
+    command.env("NO_COLOR", "1");
+    command.env("LANG", "C");
+    let screen = Pty::spawn(command).shows("X to move").press("51").shows("O plays a3").screen();
+    assert!(screen.contents().is_ascii());
+    let mut cells = (0..24).flat_map(|row| (0..80).map(move |column| (row, column)));
+    assert!(
+        cells
+            .all(|(row, column)| screen.cell(row, column).unwrap().fgcolor()
+                == vt100::Color::Default)
+    );
+}
+
+/// A thread that wakes for any reason is counted, however briefly it runs.
+#[cfg(target_os = "linux")]
+#[test]
+fn an_idle_game_never_wakes() {
+    let home = Home::new();
+    let mut game = Pty::run(&home, "play");
+    let threads = format!("/proc/{}/task", game.shows("X to move").pid());
+    let activity = || -> Vec<String> {
+        let status = |thread: std::fs::DirEntry| {
+            std::fs::read_to_string(thread.path().join("status")).unwrap()
+        };
+        let all: String = std::fs::read_dir(&threads).unwrap().flatten().map(status).collect();
+        all.lines()
+            .filter(|line| line.contains("ctxt_switches") || line.starts_with("State"))
+            .map(String::from)
+            .collect()
+    };
+    assert!(eventually(|| {
+        let before = activity();
+        std::thread::sleep(std::time::Duration::from_millis(1_100));
+        before == activity() && !before.concat().contains("running")
+    }));
+}
