@@ -15,11 +15,15 @@ extern crate alloc;
 mod bot;
 mod engine;
 mod player;
+#[cfg(feature = "std")]
+mod rulebook;
 mod session;
 
 // The application. None of it is API.
 #[cfg(feature = "app")]
 mod cli;
+#[cfg(feature = "app")]
+mod home;
 #[cfg(feature = "app")]
 mod plain;
 #[cfg(feature = "app")]
@@ -36,7 +40,15 @@ pub use bot::{Advice, Budget, NoMove, StopSignal, Strategy, advise};
 pub use cli::run_program;
 pub use engine::{
     Action, Cell, Command, DrawReason, Event, Game, GridRules, ListError, Mark, Move, Piece,
-    Rejected, Rules, RulesError, Seat, Size, Status, Step, WinCondition, WinReason,
+    Region, RegionState, Rejected, Rules, RulesError, Seat, Size, Status, Step, WinCondition,
+    WinReason,
 };
 pub use player::{Level, Player, PlayerKind, UnknownLevel};
+#[cfg(feature = "std")]
+pub use rulebook::RuleFileError;
 pub use session::{Observer, Revision, Session, Snapshot, Update};
+
+/// Runs the manual's Rust example as a test.
+#[cfg(all(doctest, feature = "std"))]
+#[doc = include_str!("../docs/extending.md")]
+struct Manual;

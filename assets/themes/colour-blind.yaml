@@ -8,3 +8,6 @@ warning: 227
 cursor: 237
 seats: [39, 214, 255, 227, 175, 36]
 ghosts: [24, 94, 243, 101, 96, 23]
+squares: [103, 60]
+pieces: [231, 16]
+chosen: 100

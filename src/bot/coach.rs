@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::levels::dice;
-use super::model::{Remark, remark};
+use super::model::{Model, Remark, Task, Turn, with_model};
 use super::score::plies_to_end;
 use super::search::{Analysis, Sight, analyse};
 use super::{Budget, NoMove};
@@ -62,7 +62,8 @@ fn reason(game: &Game, mv: Move, proof: Option<&Analysis>) -> String {
     if after.play(mv).is_ok() && after.status().winner() == game.status().turn() {
         return "wins the game".to_string();
     }
-    match (remark(game, mv), proof) {
+    let Some(remark) = with_model(game, Describe(mv)) else { return String::new() };
+    match (remark, proof) {
         (Remark::Urgent(words), _) => words,
         _ if game.legal_moves().len() == 1 => "is the only legal move".to_string(),
         (Remark::Strong(words), Some(proof)) if proof.score > 0 => {
@@ -83,5 +84,15 @@ fn proven_reason(proof: &Analysis) -> String {
         }
         Ordering::Equal => "holds the draw".to_string(),
         Ordering::Less => "holds out longest in a lost position".to_string(),
+    }
+}
+
+struct Describe(Move);
+
+impl Task for Describe {
+    type Output = Remark;
+
+    fn run(self, mut model: impl Model, turn: Turn) -> Remark {
+        model.remark(turn, self.0)
     }
 }

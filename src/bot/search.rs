@@ -9,18 +9,20 @@ use std::time::Instant;
 use rand::{Rng, RngExt};
 
 use super::Budget;
-use super::model::{Choice, GridModel, Model, Scope, Turn};
+use super::model::{Choice, Model, Scope, Task, Turn, with_model};
 use super::score::{DECISIVE, Score, WIN, moved_back, plies_to_end};
 use super::transposition::{Bound, Entry, Table};
-use crate::engine::{AnyPosition, Game, Move, Seat, Standing, Status, mix};
+use crate::engine::{Game, Move, Seat, Standing, Status, mix};
 
 /// No line is followed further, which bounds the stack.
 const LONGEST_LINE: u8 = 120;
 /// Enough to take a win and to prevent one, and quick on any board, so it always runs in full.
 const ALERT_DEPTH: u8 = 2;
+/// Unless a wild chess position makes even that take more nodes than this.
+const ALERT_NODES: u64 = 10_000;
 const NODES_BETWEEN_CLOCK_READS: u64 = 64;
 
-/// How well a search sees. The levels differ in nothing else.
+/// How well a search sees.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Sight {
     pub(super) depth: u8,
@@ -43,7 +45,7 @@ pub(super) struct Analysis {
     /// The moves that seem equally good, best first. There is at least one.
     pub(super) best: Vec<Move>,
     pub(super) score: Score,
-    /// Whether `score` is the position's true value, and `best` all the moves that keep it.
+    /// Whether `score` is the position's true value, and `best` all the moves of that score.
     pub(super) proven: bool,
 }
 
@@ -56,13 +58,21 @@ impl Analysis {
 
 /// Searches the game's position, unless the game is over.
 pub(super) fn analyse(game: &Game, sight: Sight, budget: &Budget) -> Option<Analysis> {
-    let started = Instant::now();
-    let turn = Turn::of(game.standing())?;
-    Some(match game.position() {
-        AnyPosition::Grid(grid) => {
-            Search::new(GridModel::new(grid), turn, sight, budget, started).run()
-        }
-    })
+    with_model(game, Brief { sight, budget, started: Instant::now() })
+}
+
+struct Brief<'a> {
+    sight: Sight,
+    budget: &'a Budget,
+    started: Instant,
+}
+
+impl Task for Brief<'_> {
+    type Output = Analysis;
+
+    fn run(self, model: impl Model, turn: Turn) -> Analysis {
+        Search::new(model, turn, self).run()
+    }
 }
 
 /// The budget ran out.
@@ -92,7 +102,7 @@ struct Search<'a, M> {
 }
 
 impl<'a, M: Model> Search<'a, M> {
-    fn new(model: M, root: Turn, sight: Sight, budget: &'a Budget, started: Instant) -> Self {
+    fn new(model: M, root: Turn, Brief { sight, budget, started }: Brief<'a>) -> Self {
         let sight = match M::VOLATILE && !sight.careless {
             true => Sight { depth: sight.depth.max(ALERT_DEPTH), follows_threats: true, ..sight },
             false => sight,
@@ -287,7 +297,8 @@ impl<'a, M: Model> Search<'a, M> {
 
     fn count_node(&mut self) -> Result<(), Interrupted> {
         self.nodes += 1;
-        let is_due = self.may_stop && self.nodes.is_multiple_of(NODES_BETWEEN_CLOCK_READS);
+        let may_stop = self.may_stop || self.nodes > ALERT_NODES;
+        let is_due = may_stop && self.nodes.is_multiple_of(NODES_BETWEEN_CLOCK_READS);
         if is_due && self.budget.is_spent(self.started) { Err(Interrupted) } else { Ok(()) }
     }
 }

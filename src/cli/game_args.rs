@@ -1,25 +1,25 @@
 //! The flags that choose a game and who plays it.
 
+use std::path::{Path, PathBuf};
+
 use anyhow::{Context, Result, bail};
 use clap::value_parser;
 
 use super::Usage;
-use crate::engine::{Family, Game, Rules, Size, WinCondition};
+use crate::engine::{Game, Rules, RulesError, Size};
+use crate::home::Home;
 use crate::player::{Level, Player};
+use crate::rulebook::{TweakError, Tweaks};
 use crate::table::{SeatChoice, lineup};
 
 #[derive(clap::Args, Default, PartialEq)]
 #[command(next_help_heading = "The game")]
 pub(super) struct GameArgs {
-    /// The board, from 3 to 99 a side
-    #[arg(long, value_name = "N|WxH")]
-    size: Option<Size>,
-    /// How many in a row win [default: the shorter side]
-    #[arg(long, value_name = "K", value_parser = value_parser!(u8).range(2..=99))]
-    win: Option<u8>,
-    /// The number of players, from 2 to 6
-    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(2..=6))]
-    players: Option<u8>,
+    /// A game that `tictactoe rules` lists, or a rule file [default: classic]
+    #[arg(long, value_name = "NAME|FILE")]
+    game: Option<PathBuf>,
+    #[command(flatten)]
+    tweaks: TweakArgs,
     /// Start from the position after these moves, such as "b2 a1"
     #[arg(long, value_name = "LIST", allow_hyphen_values = true)]
     pub(super) moves: Option<String>,
@@ -28,20 +28,59 @@ pub(super) struct GameArgs {
 impl GameArgs {
     /// The rules, for `seats` players if that is known from the seats.
     pub(super) fn rules(&self, seats: Option<u8>) -> Result<Rules> {
+        self.tweaks.apply(self.game.as_deref(), seats)
+    }
+}
+
+#[derive(clap::Args, Default, PartialEq)]
+#[command(next_help_heading = "The game")]
+pub(super) struct TweakArgs {
+    /// The board, from 3 to 99 a side
+    #[arg(long, value_name = "N|WxH")]
+    size: Option<Size>,
+    /// How many in a row win [in classic: the shorter side]
+    #[arg(long, value_name = "K", value_parser = value_parser!(u8).range(2..=99))]
+    win: Option<u8>,
+    /// The number of players, from 2 to 6
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(2..=6))]
+    players: Option<u8>,
+    /// Marks fall to the bottom of their column
+    #[arg(long)]
+    gravity: bool,
+    /// A longer line doesn't count
+    #[arg(long)]
+    exact: bool,
+    /// Whoever makes a line drops out
+    #[arg(long)]
+    misere: bool,
+    /// The starting position, in chess
+    #[arg(long)]
+    fen: Option<String>,
+}
+
+impl TweakArgs {
+    pub(super) fn apply(&self, game: Option<&Path>, seats: Option<u8>) -> Result<Rules> {
         if let (Some(players), Some(seats)) = (self.players, seats)
             && players != seats
         {
             bail!(Usage(format!("--players {players} needs {players} --seat flags, not {seats}")));
         }
-        let base = Rules::default();
-        let Family::Grid(mut grid) = base.family().clone();
-        grid.size = self.size.unwrap_or(grid.size);
-        grid.players = seats.or(self.players).unwrap_or(grid.players);
-        if let Some(length) = self.win {
-            grid.win = vec![WinCondition::line(length)];
-        }
-        let rules = Rules::new(base.name(), base.description(), Family::Grid(grid));
-        Ok(rules.map_err(|error| Usage(error.to_string()))?)
+        let default = Path::new(if self.fen.is_some() { "chess" } else { "classic" });
+        let base = Home::locate().find_rules(game.unwrap_or(default))?;
+        let Self { size, win, players, gravity, exact, misere, ref fen } = *self;
+        let tweaks = Tweaks {
+            size,
+            in_a_row: win,
+            players: seats.or(players),
+            gravity,
+            exact,
+            misere,
+            fen: fen.clone(),
+        };
+        tweaks.apply(&base).map_err(|error| match error {
+            TweakError::Rules(data @ RulesError::Fen(_)) => data.into(),
+            usage => Usage(usage.to_string()).into(),
+        })
     }
 }
 

@@ -6,6 +6,7 @@ mod hint;
 mod options;
 mod play;
 mod positions;
+mod rules;
 
 use std::io;
 use std::process::ExitCode;
@@ -13,6 +14,8 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
+use crate::home::UnknownGame;
+use crate::tui::Signalled;
 use options::DisplayArgs;
 
 const EXAMPLES: &str = "\
@@ -20,6 +23,7 @@ Examples:
   tictactoe                            Open the menu
   tictactoe --bot medium               Play against a bot
   tictactoe --size 9 --win 5           Five in a row on 9x9, for two people
+  tictactoe --game connect-four        Another game; `rules` lists them
   tictactoe --seat bot --seat bot:easy Watch two bots
   tictactoe hint --moves \"a1 b1 b2\"    Ask for a move, and why";
 
@@ -39,6 +43,8 @@ struct Arguments {
 enum Command {
     /// Start a game at once: two people on 3x3, unless told otherwise
     Play(play::Args),
+    /// List the games, or check one and print it as a rule file
+    Rules(rules::Args),
     /// Referee positions: whose turn it is, or who has won
     Check(check::Args),
     /// Suggest a move, and say why
@@ -62,10 +68,15 @@ pub fn run_program() -> ExitCode {
     match run(arguments) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) if let Some(&Signalled(number)) = error.downcast_ref() => {
+            // Everything is tidied up by now, so the signal may have its usual effect.
+            signal_hook::low_level::emulate_default_handler(number)
+                .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+        }
         Err(error) if error.is::<Reported>() => ExitCode::FAILURE,
         Err(error) => {
             out.complain(format_args!("error: {error:#}"));
-            ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
+            ExitCode::from(if error.is::<Usage>() || error.is::<UnknownGame>() { 2 } else { 1 })
         }
     }
 }
@@ -77,6 +88,7 @@ fn run(Arguments { command, play, display }: Arguments) -> Result<()> {
     }
     match command {
         Command::Play(args) => args.run(&display),
+        Command::Rules(args) => args.run(display.output()),
         Command::Check(args) => args.run(display.output()),
         Command::Hint(args) => args.run(display.output()),
     }

@@ -6,6 +6,7 @@ use core::ops::RangeInclusive;
 use core::str::FromStr;
 
 use super::RulesError;
+use super::rejected::excerpt;
 
 /// A place on a board. It displays as in chess: `a1` is the bottom left.
 ///
@@ -153,9 +154,9 @@ impl FromStr for Size {
         let side = |digits: &str| {
             let digits = digits.trim();
             if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
-                return Err(RulesError::NotASize(text.escape_debug().to_string()));
+                return Err(RulesError::NotASize(excerpt(text)));
             }
-            digits.parse().map_err(|_| RulesError::Side(digits.to_string()))
+            digits.parse().map_err(|_| RulesError::Side(excerpt(digits)))
         };
         let (width, height) = text.split_once(['x', 'X', '×', '*']).unwrap_or((text, text));
         Self::new(side(width)?, side(height)?)

@@ -1,32 +1,117 @@
-//! The choice of family at run time.
+//! The families of games, and the choice between them at run time. Adding one starts here.
 
-use super::Rules;
+use alloc::boxed::Box;
+use alloc::format;
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+
+#[cfg(feature = "chess")]
+use super::chess::{Chess, ChessRules};
 use super::grid::Grid;
 use super::position::Position;
-use super::rules::Family;
+use super::ultimate::Ultimate;
+use super::{GridRules, Seat, Size};
+
+/// Games that share their way of moving, with what differs between them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Family {
+    Grid(GridRules),
+    Ultimate,
+    #[cfg(feature = "chess")]
+    Chess(Box<ChessRules>),
+}
+
+/// What a front end needs to know to draw a board and to pick moves on it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Surface {
+    /// Marks are put on cells.
+    Ruled,
+    /// Discs are dropped into columns.
+    Rack,
+    /// Pieces move from cell to cell, and the board has a side for each player.
+    Chequered,
+}
+
+impl Family {
+    pub(super) fn size(&self) -> Size {
+        match self {
+            Self::Grid(grid) => grid.size,
+            Self::Ultimate => Ultimate::SIZE,
+            #[cfg(feature = "chess")]
+            Self::Chess(_) => Chess::SIZE,
+        }
+    }
+
+    pub(super) fn surface(&self) -> Surface {
+        match self {
+            Self::Grid(grid) if grid.gravity => Surface::Rack,
+            Self::Grid(_) | Self::Ultimate => Surface::Ruled,
+            #[cfg(feature = "chess")]
+            Self::Chess(_) => Surface::Chequered,
+        }
+    }
+
+    pub(super) fn side_name(&self, seat: Seat) -> String {
+        match self.surface() {
+            Surface::Chequered => if seat == Seat::FIRST { "White" } else { "Black" }.to_string(),
+            _ => seat.to_string(),
+        }
+    }
+
+    pub(super) fn goal(&self) -> String {
+        match self {
+            Self::Grid(grid) if grid.misere => format!("avoid {}", grid.conditions()),
+            Self::Grid(grid) => grid.conditions(),
+            Self::Ultimate => Ultimate::GOAL.to_string(),
+            #[cfg(feature = "chess")]
+            Self::Chess(_) => "mate the king".to_string(),
+        }
+    }
+
+    pub(super) fn explain(&self) -> Vec<String> {
+        match self {
+            Self::Grid(grid) => grid.explain(),
+            Self::Ultimate => Ultimate::EXPLANATION.map(String::from).into(),
+            #[cfg(feature = "chess")]
+            Self::Chess(chess) => chess.explain(),
+        }
+    }
+
+    pub(super) fn opening(&self) -> AnyPosition {
+        match self {
+            Self::Grid(grid) => AnyPosition::Grid(Grid::new(grid.clone())),
+            Self::Ultimate => AnyPosition::Ultimate(Ultimate::default()),
+            #[cfg(feature = "chess")]
+            Self::Chess(chess) => AnyPosition::Chess(Chess::new(chess)),
+        }
+    }
+}
 
 /// A position of any family. A search matches on it once, and then runs on the concrete type.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum AnyPosition {
     Grid(Grid),
+    Ultimate(Ultimate),
+    #[cfg(feature = "chess")]
+    Chess(Chess),
 }
 
 impl AnyPosition {
-    pub(super) fn opening(rules: &Rules) -> Self {
-        match rules.family() {
-            Family::Grid(grid) => Self::Grid(Grid::new(grid.clone())),
-        }
-    }
-
     pub(super) fn get(&self) -> &dyn Position {
         match self {
             Self::Grid(grid) => grid,
+            Self::Ultimate(ultimate) => ultimate,
+            #[cfg(feature = "chess")]
+            Self::Chess(chess) => chess,
         }
     }
 
     pub(super) fn get_mut(&mut self) -> &mut dyn Position {
         match self {
             Self::Grid(grid) => grid,
+            Self::Ultimate(ultimate) => ultimate,
+            #[cfg(feature = "chess")]
+            Self::Chess(chess) => chess,
         }
     }
 }

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use super::family::AnyPosition;
 use super::position::mix;
 use super::status::Standing;
-use super::{Cell, Mark, Move, Rejected, Rules, Seat, Status};
+use super::{Cell, Mark, Move, Region, Rejected, Rules, Seat, Status};
 
 /// Something that a player asks of a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -99,8 +99,8 @@ pub struct Game {
 impl Game {
     /// A game at its start.
     pub fn new(rules: Rules) -> Self {
-        let position = AnyPosition::opening(&rules);
-        let standing = Standing::opening(rules.players(), position.get().opener());
+        let position = rules.family().opening();
+        let standing = position.get().opening(rules.players());
         Self { rules, position, standing, steps: Vec::new(), done: 0 }
     }
 
@@ -176,6 +176,21 @@ impl Game {
         self.rules.size().contains(cell).then(|| self.position.get().mark(cell))?
     }
 
+    /// The parts of the board that are won on their own: the small boards of ultimate.
+    pub fn regions(&self) -> Vec<Region> {
+        self.position.get().regions()
+    }
+
+    /// The cell of a king in check.
+    pub fn endangered(&self) -> Option<Cell> {
+        self.position.get().endangered()
+    }
+
+    /// What limits the seat to move, in words that follow "X to move".
+    pub(crate) fn constraint(&self) -> Option<String> {
+        self.position.get().constraint()
+    }
+
     /// Every move that the seat to move may make. There is none once the game is over.
     pub fn legal_moves(&self) -> Vec<Move> {
         let mut moves = Vec::new();
@@ -209,7 +224,7 @@ impl Game {
     pub fn label(&self, index: usize) -> Option<String> {
         Some(match self.history().get(index)?.action {
             Action::Play(mv) => self.position.get().label(index, mv),
-            Action::Resign => "resigns".to_string(),
+            Action::Resign => "quit".to_string(),
         })
     }
 

@@ -5,34 +5,43 @@
 
 mod board;
 mod cell;
+#[cfg(feature = "chess")]
+pub(crate) mod chess;
 mod family;
 mod game;
 mod grid;
+mod grid_rules;
 mod moves;
 mod notation;
 mod position;
+mod region;
 mod rejected;
 mod rules;
+mod rules_error;
 mod seat;
 mod status;
+pub(crate) mod ultimate;
 mod win;
 
 pub use cell::{Cell, Size};
 pub use game::{Action, Command, Event, Game, Step};
+pub use grid_rules::GridRules;
 pub use moves::{Mark, Move, Piece};
 pub use notation::ListError;
+pub use region::{Region, RegionState};
 pub use rejected::Rejected;
-pub use rules::{GridRules, Rules, RulesError};
+pub use rules::Rules;
+pub use rules_error::RulesError;
 pub use seat::Seat;
 pub use status::{DrawReason, Status, WinReason};
 pub use win::WinCondition;
 
 pub(crate) use {
     cell::ColumnName,
-    family::AnyPosition,
+    family::{AnyPosition, Family, Surface},
     grid::Grid,
     position::{Position, mix},
-    rules::Family,
+    rejected::excerpt,
     status::{Outcome, Standing},
-    win::Pattern,
+    win::{Kind, Length, Line, Pattern},
 };

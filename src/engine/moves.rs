@@ -22,6 +22,10 @@ impl Move {
         Self { from: None, to: cell, promotion: None }
     }
 
+    pub(crate) const fn between(from: Cell, to: Cell) -> Self {
+        Self { from: Some(from), to, promotion: None }
+    }
+
     /// The cell that a piece leaves, in games where pieces move.
     pub const fn origin(self) -> Option<Cell> {
         self.from

@@ -48,7 +48,9 @@ impl Game {
             while !word.is_empty() {
                 let (item, rest) = self.position().get().split(word);
                 let ply = self.history().len() + 1;
-                self.play_item(item).map_err(|reason| ListError { ply, reason })?;
+                if !item.is_empty() {
+                    self.play_item(item).map_err(|reason| ListError { ply, reason })?;
+                }
                 word = rest;
             }
         }

@@ -3,8 +3,8 @@
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
-use super::status::Outcome;
-use super::{Cell, Mark, Move, Rejected, Seat, Size, notation};
+use super::status::{Outcome, Standing};
+use super::{Cell, Mark, Move, Region, Rejected, Seat, Size, notation};
 
 /// A board in play. It knows what is legal and what a move does, but not whose turn it is.
 ///
@@ -38,9 +38,24 @@ pub(crate) trait Position {
         None
     }
 
-    /// The seat that moves first.
-    fn opener(&self) -> Seat {
-        Seat::FIRST
+    /// How a game stands that starts from here.
+    fn opening(&self, players: u8) -> Standing {
+        Standing::opening(players)
+    }
+
+    /// The parts of the board that are won on their own.
+    fn regions(&self) -> Vec<Region> {
+        Vec::new()
+    }
+
+    /// A cell that the seat to move must save.
+    fn endangered(&self) -> Option<Cell> {
+        None
+    }
+
+    /// What limits the seat to move, in words that follow "X to move": "in check".
+    fn constraint(&self) -> Option<String> {
+        None
     }
 
     /// Cuts the first move off a word such as `h8i9j7`, and returns it and the rest.

@@ -93,7 +93,7 @@ fn far_corner(size: Size) -> Cell {
 }
 
 /// Input is quoted back to the user, so it is cut short and its control characters are escaped.
-fn excerpt(text: &str) -> String {
+pub(crate) fn excerpt(text: &str) -> String {
     const MOST: usize = 24;
     let mut start: String = text.chars().take(MOST).flat_map(char::escape_debug).collect();
     if text.chars().nth(MOST).is_some() {

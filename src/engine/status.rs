@@ -103,8 +103,8 @@ pub(crate) struct Standing {
 }
 
 impl Standing {
-    pub(crate) fn opening(players: u8, opener: Seat) -> Self {
-        Self { status: Status::Turn(opener), playing: SeatSet::first(players) }
+    pub(crate) fn opening(players: u8) -> Self {
+        Self { status: Status::Turn(Seat::FIRST), playing: SeatSet::first(players) }
     }
 
     pub(crate) fn after_move(self, mover: Seat, outcome: Outcome) -> Self {

@@ -103,7 +103,7 @@ impl Dialogue {
         self.out.say(format!("\n{}", diagram(now.game())))?;
         if now.game().status().is_over() {
             self.out.say(format!("{}.", words::status_in_full(now.game())))?;
-            self.out.say(format!("Score: {}.", words::score(now)))?;
+            self.out.say(format!("Score. {}.", words::score(now)))?;
         }
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! What a typed line means, in line mode and at the full-screen game's `:` prompt.
 
 use super::Request;
-use crate::engine::{Cell, Game, Move, Rules};
+use crate::engine::{Cell, Game, Move, Rules, Surface};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Entry {
@@ -45,7 +45,7 @@ impl Entry {
 }
 
 fn takes_coordinates(rules: &Rules) -> bool {
-    !rules.has_gravity()
+    rules.surface() == Surface::Ruled
 }
 
 fn row_and_column(line: &str) -> Option<(i64, i64)> {
@@ -68,11 +68,15 @@ fn cell_at(row: i64, column: i64, rules: &Rules) -> Result<Move, String> {
 }
 
 pub(crate) fn how_to_move(rules: &Rules) -> String {
-    if rules.has_gravity() {
-        "Type a column, as a number from 1 or a letter.".to_string()
-    } else {
-        let top_left = Cell::new(0, rules.size().height() - 1);
-        format!("Type a cell (b2), or ROW COLUMN from the top left (0 0 is {top_left}).")
+    let top_left = Cell::new(0, rules.size().height() - 1);
+    match rules.surface() {
+        Surface::Ruled => {
+            format!("Type a cell (b2), or ROW COLUMN from the top left (0 0 is {top_left}).")
+        }
+        Surface::Rack => "Type a column, as a number from 1 or a letter.".to_string(),
+        Surface::Chequered => {
+            "Type a move, such as e4, Nf3 or g1f3. White's pieces are capitals.".to_string()
+        }
     }
 }
 

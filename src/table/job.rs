@@ -1,7 +1,8 @@
 //! Slow work on a thread of its own.
 
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::mpsc::{self, Receiver};
-use std::thread;
+use std::{process, thread};
 
 use super::{News, Post};
 use crate::bot::StopSignal;
@@ -19,7 +20,9 @@ impl<T: Send + 'static> Job<T> {
         let (stop, (finished, result)) = (StopSignal::default(), mpsc::channel());
         let (signal, post) = (stop.clone(), post.clone());
         thread::spawn(move || {
-            if finished.send(work(signal)).is_ok() {
+            // Whoever waits for this job would wait for ever, so a panic here ends the program.
+            let result = panic::catch_unwind(AssertUnwindSafe(|| work(signal)));
+            if finished.send(result.unwrap_or_else(|_| process::exit(101))).is_ok() {
                 post(News::Wake);
             }
         });

@@ -95,7 +95,7 @@ impl LocalTable {
             Request::Undo => self.undo()?,
             Request::Redo => self.redo(),
             Request::Resign => {
-                let seat = self.next_human().ok_or("only a person who is playing can resign")?;
+                let seat = self.resigner()?;
                 self.command(seat, Command::Resign);
             }
             Request::Hint => {
@@ -166,8 +166,8 @@ impl LocalTable {
         let Some(bot) = bot.filter(|_| !self.paused && self.bot_move.is_none()) else { return };
 
         let (game, budget) = (self.game().clone(), self.options.budget.clone());
-        let due =
-            Instant::now() + if self.next_human().is_some() { Duration::ZERO } else { self.pace };
+        let due = Instant::now()
+            + if self.humans_playing().next().is_some() { Duration::ZERO } else { self.pace };
         self.bot_move = Some(Job::spawn(&self.post, move |stop| {
             let mut bot = bot.lock().unwrap_or_else(PoisonError::into_inner);
             let reply = bot.choose(&game, &budget.with_stop(stop.clone()));
@@ -189,16 +189,24 @@ impl LocalTable {
         match self.game().status().turn() {
             Some(seat) if self.is_human(seat) => Ok(seat),
             Some(seat) => Err(format!("it is {}'s turn", self.name(seat))),
-            None => Err(Rejected::GameOver.to_string()),
+            None => Err("the game is over; undo, or start the next game".into()),
         }
     }
 
-    /// The person who is to move, or else the first who will be.
-    fn next_human(&self) -> Option<Seat> {
-        let game = self.game();
-        let turn = game.status().turn().map_or(0, Seat::index);
-        let mut in_order = game.rules().seats().cycle().skip(turn).take(self.bots.len());
-        in_order.find(|&seat| self.is_human(seat) && game.is_playing(seat))
+    /// Out of turn, it is clear who is speaking only if one person is playing.
+    fn resigner(&self) -> Result<Seat, String> {
+        match self.humans_playing().collect::<Vec<_>>()[..] {
+            [] => Err("only a person who is playing can resign".into()),
+            [only] => Ok(only),
+            _ => self.human_to_move(),
+        }
+    }
+
+    fn humans_playing(&self) -> impl Iterator<Item = Seat> {
+        self.game()
+            .rules()
+            .seats()
+            .filter(|&seat| self.is_human(seat) && self.game().is_playing(seat))
     }
 
     fn is_human(&self, seat: Seat) -> bool {

@@ -37,7 +37,7 @@ pub(crate) enum Request {
 #[derive(Clone, Debug)]
 pub(crate) enum News {
     /// The session's word to its observers, with the state that it left.
-    Update(Update, Box<Snapshot>),
+    Update(Update, Arc<Snapshot>),
     /// The table turned a request down before it reached the game.
     Refused(String),
     Advice(Advice),

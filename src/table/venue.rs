@@ -1,5 +1,6 @@
 //! What every table of one run of the program shares, and the opening of a table.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::{EventLog, LocalTable, News, Post};
@@ -36,7 +37,7 @@ impl Venue {
         let mut session = Session::new(game, players);
         let front_end = post.clone();
         session.subscribe(move |update: &Update, now: &Snapshot| {
-            front_end(News::Update(update.clone(), Box::new(now.clone())));
+            front_end(News::Update(update.clone(), Arc::new(now.clone())));
         });
         if let Some(log) = self.log.clone() {
             session.subscribe(log.observer(post.clone()));

@@ -30,7 +30,7 @@ pub(crate) fn status_code(status: Status) -> &'static str {
 /// The status with its cause: "X wins with 3 in a row", "Draw: cat's game".
 pub(crate) fn status_in_full(game: &Game) -> String {
     let cause = match game.status() {
-        Status::Turn(_) => String::new(),
+        Status::Turn(_) => game.constraint().map(|words| format!(", {words}")).unwrap_or_default(),
         Status::Won { by, .. } => win_cause(game, by),
         Status::Drawn(reason) => draw_cause(game, reason).to_string(),
     };
@@ -93,12 +93,12 @@ pub(crate) fn lineup(now: &Snapshot) -> String {
     now.game().rules().seats().map(|seat| player(now, seat)).collect::<Vec<_>>().join(" v ")
 }
 
-/// "Ada 2, Bo 1, tied 0"
+/// "Ada: 2, Bo: 1, tied: 0"
 pub(crate) fn score(now: &Snapshot) -> String {
     let seats = now.game().rules().seats().zip(now.players());
     let wins: String =
-        seats.map(|(seat, player)| format!("{} {}, ", player.name(), now.wins(seat))).collect();
-    format!("{wins}tied {}", now.draws())
+        seats.map(|(seat, player)| format!("{}: {}, ", player.name(), now.wins(seat))).collect();
+    format!("{wins}tied: {}", now.draws())
 }
 
 /// "1 move", "2 moves"

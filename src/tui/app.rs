@@ -8,9 +8,10 @@ use ratatui::layout::Rect;
 
 use super::canvas::Canvas;
 use super::keymap::{self, Input};
-use super::screens::{Play, home};
+use super::screens::{self, Play};
 use super::theme::Look;
 use crate::engine::Game;
+use crate::home::Home;
 use crate::player::Player;
 use crate::table::{News, Post, Venue};
 
@@ -30,6 +31,7 @@ pub(crate) enum Flow {
 }
 
 pub(crate) struct Context {
+    pub(super) home: Home,
     pub(super) venue: Venue,
     pub(super) post: Post,
     pub(super) look: Look,
@@ -78,10 +80,10 @@ pub(crate) struct App {
 }
 
 impl App {
-    pub(super) fn new(start: Start, venue: Venue, look: Look, post: Post) -> Self {
-        let context = Context { venue, post, look, window: Rect::ZERO };
+    pub(super) fn new(start: Start, home: Home, venue: Venue, look: Look, post: Post) -> Self {
+        let context = Context { home, venue, post, look, window: Rect::ZERO };
         let first: Box<dyn Screen> = match start {
-            Start::Menu => Box::new(home(false)),
+            Start::Menu => Box::new(screens::home(&context, false)),
             Start::Game(game, players) => Box::new(Play::new(*game, players, &context)),
         };
         Self { context, screens: vec![first] }

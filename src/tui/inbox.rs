@@ -15,6 +15,8 @@ pub(super) enum Message {
     Terminal(Event),
     News(News),
     Signal(Signal),
+    /// The terminal has gone away.
+    Lost(io::Error),
     /// The wait timed out.
     Tick,
 }
@@ -23,7 +25,7 @@ pub(super) enum Message {
 pub(super) enum Signal {
     Suspend,
     Resume,
-    End,
+    End(i32),
 }
 
 pub(super) struct Inbox {
@@ -49,8 +51,14 @@ impl Inbox {
     pub(super) fn listen_to_keys(&self) {
         let sender = self.sender.clone();
         thread::spawn(move || {
-            while event::read().is_ok_and(|event| sender.send(Message::Terminal(event)).is_ok()) {}
-            drop(sender.send(Message::Signal(Signal::End)));
+            let error = loop {
+                match event::read().map(|event| sender.send(Message::Terminal(event))) {
+                    Ok(Ok(())) => {}
+                    Ok(Err(_)) => return,
+                    Err(error) => break error,
+                }
+            };
+            drop(sender.send(Message::Lost(error)));
         });
     }
 
@@ -65,7 +73,7 @@ impl Inbox {
             let meaning = |number| match number {
                 SIGTSTP => Message::Signal(Signal::Suspend),
                 SIGCONT => Message::Signal(Signal::Resume),
-                _ => Message::Signal(Signal::End),
+                _ => Message::Signal(Signal::End(number)),
             };
             thread::spawn(move || {
                 signals.forever().try_for_each(|number| sender.send(meaning(number))).is_ok()
@@ -87,6 +95,14 @@ impl Inbox {
             None => self.receiver.recv().ok(),
         };
         self.waiting.pop_front().or_else(wait).unwrap_or(Message::Tick)
+    }
+
+    /// Whether a signal to end is waiting, or comes in a moment: `kill` sends a stopped job that
+    /// signal together with one to continue, and they may arrive in either order.
+    pub(super) fn is_about_to_end(&mut self) -> bool {
+        thread::sleep(Duration::from_millis(20));
+        self.collect();
+        self.waiting.iter().any(|message| matches!(message, Message::Signal(Signal::End(_))))
     }
 
     /// News overtakes keys, so that each key of a burst acts on what the one before it did.

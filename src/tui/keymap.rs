@@ -41,7 +41,7 @@ pub(crate) enum Input {
 pub(super) const GAME_KEYS: &[(&str, &str)] = &[
     ("arrows, hjkl", "move the cursor; with Shift, five cells"),
     ("Enter, Space", "play; a click plays too"),
-    ("1 to 9", "play the cell or column with that number"),
+    ("1 to 9", "play that cell of 3×3, or drop into that column"),
     (":", "type a move"),
     ("u, r", "undo, redo"),
     ("t", "hint"),

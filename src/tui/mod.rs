@@ -21,8 +21,9 @@ mod tests;
 
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
+use crate::home::Home;
 use crate::table::Venue;
 pub(crate) use app::Start;
 use app::{App, Flow};
@@ -33,13 +34,19 @@ pub(crate) use theme::{Look, Theme};
 /// The least time that a move takes when people watch bots.
 const WATCHING_PACE: Duration = Duration::from_millis(500);
 
+/// The program was told to end by the signal with this number.
+#[derive(Debug, thiserror::Error)]
+#[error("ended by signal {0}")]
+pub(crate) struct Signalled(pub(crate) i32);
+
 /// Runs until the player quits, or a signal ends the program.
 pub(crate) fn run(start: Start, venue: Venue, look: Look) -> Result<()> {
     let mut inbox = Inbox::new();
     inbox.listen_to_signals()?;
     let mut screen = FullScreen::enter()?;
     inbox.listen_to_keys();
-    let mut app = App::new(start, Venue { pace: WATCHING_PACE, ..venue }, look, inbox.post());
+    let mut app =
+        App::new(start, Home::locate(), Venue { pace: WATCHING_PACE, ..venue }, look, inbox.post());
     loop {
         // One drawing serves a whole burst of messages. With nothing moving, the wait has no
         // time-out, so an idle game uses no CPU.
@@ -51,8 +58,10 @@ pub(crate) fn run(start: Start, venue: Venue, look: Look) -> Result<()> {
             Message::News(news) => app.hear(&news),
             Message::Tick => app.tick(),
             Message::Signal(Signal::Suspend) => screen.stop().map(|()| Flow::Continue)?,
+            Message::Signal(Signal::Resume) if inbox.is_about_to_end() => Flow::Continue,
             Message::Signal(Signal::Resume) => screen.resume().map(|()| Flow::Continue)?,
-            Message::Signal(Signal::End) => Flow::Quit,
+            Message::Signal(Signal::End(number)) => return Err(Signalled(number).into()),
+            Message::Lost(error) => return Err(error).context("can't read the terminal"),
         };
         match flow {
             Flow::Continue => {}

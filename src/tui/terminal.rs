@@ -57,7 +57,7 @@ impl FullScreen {
     /// Does what Ctrl-Z does outside raw mode: signals the whole job, which includes us.
     pub(super) fn suspend(&mut self) -> io::Result<()> {
         #[cfg(unix)]
-        {
+        if has_job_control() {
             give_back();
             rustix::process::kill_current_process_group(rustix::process::Signal::TSTP)?;
         }
@@ -67,7 +67,7 @@ impl FullScreen {
     /// Stops the process, and returns when it is continued.
     pub(super) fn stop(&mut self) -> io::Result<()> {
         #[cfg(unix)]
-        {
+        if has_job_control() {
             give_back();
             signal_hook::low_level::emulate_default_handler(signal_hook::consts::SIGTSTP)?;
         }
@@ -76,10 +76,24 @@ impl FullScreen {
 
     /// Takes the terminal anew, since a shell has had it meanwhile.
     pub(super) fn resume(&mut self) -> io::Result<()> {
+        // After `bg`, the terminal is not ours to take. `fg` sends no signal to a job that is
+        // running, so we stop again, and wait for it.
+        #[cfg(unix)]
+        if rustix::termios::tcgetpgrp(io::stdin())
+            .is_ok_and(|group| group != rustix::process::getpgrp())
+        {
+            return self.stop();
+        }
         give_back();
         take()?;
         self.repaint()
     }
+}
+
+/// Without a shell above us, as under `ssh -t`, nothing would ever continue a stopped game.
+#[cfg(unix)]
+fn has_job_control() -> bool {
+    rustix::process::getsid(None).is_ok_and(|session| session != rustix::process::getpgrp())
 }
 
 impl Drop for FullScreen {

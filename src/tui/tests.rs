@@ -9,6 +9,8 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::{Color, Modifier};
 
+use tempfile::TempDir;
+
 use super::*;
 use crate::engine::{Game, GridRules, Rules, Size, WinCondition};
 
@@ -16,18 +18,24 @@ use crate::engine::{Game, GridRules, Rules, Size, WinCondition};
 struct Sitting {
     app: App,
     inbox: Inbox,
+    _folder: TempDir,
 }
 
 impl Sitting {
     fn new(start: Start, theme: &str, ascii: bool) -> Self {
+        Self::within(TempDir::new().unwrap(), start, theme, ascii)
+    }
+
+    fn within(folder: TempDir, start: Start, theme: &str, ascii: bool) -> Self {
         let inbox = Inbox::new();
         let app = App::new(
             start,
+            Home::at(folder.path()),
             Venue::default(),
             Look::new(theme.parse().unwrap(), ascii),
             inbox.post(),
         );
-        let mut sitting = Self { app, inbox };
+        let mut sitting = Self { app, inbox, _folder: folder };
         sitting.settle();
         sitting
     }
@@ -121,6 +129,15 @@ fn grid(side: u8, k: u8, players: u8, moves: &str) -> Game {
     game
 }
 
+fn preset(name: &str, moves: &str) -> Game {
+    let mut game = Game::new(Rules::preset(name).unwrap());
+    game.play_list(moves).unwrap();
+    game
+}
+
+/// O takes the centre board.
+const ULTIMATE: &str = "e5 d4 b2 e4 e2 f4 g1";
+
 #[test]
 fn the_screens_look_as_stored() {
     assert_snapshot!("menu", Sitting::menu().text());
@@ -132,6 +149,9 @@ fn the_screens_look_as_stored() {
     assert_snapshot!("six_players", Sitting::of(grid(5, 3, 6, "a1 b2 c3 d4 e5 a5 b4")).text());
     assert_snapshot!("nineteen", Sitting::of(grid(19, 5, 2, "a1 s19 k10")).text());
     assert_snapshot!("scrolled", Sitting::of(grid(99, 5, 2, "ax51")).text());
+    assert_snapshot!("connect_four", Sitting::of(preset("connect-four", "4453")).press("→").text());
+    assert_snapshot!("ultimate", Sitting::of(preset("ultimate", ULTIMATE)).text());
+    assert_snapshot!("chess", Sitting::of(preset("chess", "e4 f5")).press("↓⏎").text());
     assert_snapshot!("small_window", Sitting::menu().press("⏎51").text_at(30, 10));
     assert_snapshot!("ascii", Sitting::new(Start::Menu, "mono", true).press("⏎51→").text());
 }
@@ -146,6 +166,9 @@ fn every_screen() -> Vec<Sitting> {
         Sitting::menu().press("⏎51:b"),
         Sitting::of(grid(8, 4, 6, "a1 b2 c3 d4 e5 a5 b4")),
         Sitting::of(grid(99, 5, 2, "cu99 a1")),
+        Sitting::of(preset("connect-four", "4453")).press("4"),
+        Sitting::of(preset("ultimate", ULTIMATE)),
+        Sitting::of(preset("chess", "e4 f5")).press("↓⏎"),
     ]
 }
 
@@ -253,4 +276,91 @@ fn the_view_follows_the_cursor_to_the_far_corner() {
         .press("⏎")
         .shows("X plays cu99")
         .shows("[X]");
+}
+
+#[test]
+fn a_chosen_height_stays_when_the_width_passes_it() {
+    Sitting::menu().click("Set up").press("↓6↑→→→→⏎").shows("7×6");
+}
+
+#[test]
+fn leaving_a_game_under_way_takes_the_key_twice() {
+    Sitting::menu()
+        .press("⏎5n")
+        .shows("Press n again")
+        .press("←")
+        .shows("O to move")
+        .press("nn")
+        .shows("X to move · Player 2");
+}
+
+#[test]
+fn digits_drop_discs_and_no_key_waits_for_one_to_land() {
+    let sitting = Sitting::of(preset("connect-four", "")).press("444444");
+    assert!(sitting.app.next_tick().is_some());
+    let mut sitting = sitting
+        .shows("O plays d6")
+        .press("4")
+        .shows("column d is full")
+        .press("←⏎")
+        .shows("X plays c1");
+    while let Some(wait) = sitting.app.next_tick() {
+        std::thread::sleep(wait);
+        sitting.app.tick();
+    }
+    assert_eq!(sitting.text().matches("██X██").count(), 4);
+}
+
+#[test]
+fn ultimate_says_where_to_play() {
+    let sitting =
+        Sitting::of(preset("ultimate", "")).press("↑⏎").shows("O to move, in the top board");
+    sitting.press("↓⏎").shows("you must play in the top board, d7 to f9");
+}
+
+#[test]
+fn a_piece_is_picked_up_and_put_down_and_a_pawn_asks_what_to_become() {
+    let sitting = Sitting::of(preset("chess", "e4 d5 exd5 c6 dxc6 Nf6 cxb7 e5"))
+        .press("⏎")
+        .shows("first pick up a piece");
+    let sitting = sitting
+        .press("←←←↑↑⏎↓⏎")
+        .shows("b7b6 is not a legal move")
+        .press("↑↑←⏎")
+        .shows("[♛ Queen]");
+    sitting.press("←⏎").shows("bxa8=N").shows("Black to move");
+}
+
+#[test]
+fn the_board_faces_a_lone_player_of_black() {
+    let players = crate::table::lineup(&["bot:random", "human"].map(|seat| seat.parse().unwrap()));
+    let sitting =
+        Sitting::new(Start::Game(Box::new(preset("chess", "e4 f5 Qh5")), players), "dark", false);
+    sitting
+        .shows("h    g    f")
+        .shows("Black to move, in check")
+        .press("↓↓←←⏎↑⏎")
+        .shows("Black plays g7g6");
+}
+
+#[test]
+fn a_users_rule_files_are_in_the_menu_and_a_broken_one_says_why() {
+    let folder = TempDir::new().unwrap();
+    std::fs::create_dir(folder.path().join("rules")).unwrap();
+    std::fs::write(folder.path().join("rules/corners.yaml"), "size: 5\nwin: {shape: [XX, X.]}")
+        .unwrap();
+    std::fs::write(folder.path().join("oops.json"), "{\"sise\": 5}").unwrap();
+    let sitting =
+        Sitting::within(folder, Start::Menu, "dark", false).click("! oops").shows("unknown key");
+    sitting.click("corners").press("⏎").shows("corners · 5×5 · the shape XX/X.");
+}
+
+#[test]
+fn the_view_goes_to_a_move_that_is_far_from_the_cursor() {
+    Sitting::of(grid(99, 5, 2, "a1"))
+        .shows("(X)")
+        .press(":cu99⏎")
+        .shows("(O)")
+        .press("←")
+        .shows("[x]");
 }

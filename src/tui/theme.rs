@@ -69,6 +69,9 @@ struct Palette {
     cursor: u8,
     seats: [u8; Seat::MOST as usize],
     ghosts: [u8; Seat::MOST as usize],
+    squares: [u8; 2],
+    pieces: [u8; 2],
+    chosen: u8,
 }
 
 /// The styles to draw in.
@@ -137,8 +140,26 @@ impl Look {
         self.ink(|palette| palette.seats[seat.index()]).bold()
     }
 
+    /// A background that stands out, and on which every seat's colour still shows.
+    pub(super) fn highlight(&self) -> Style {
+        Style::new().bg(self.colour(|palette| palette.grid))
+    }
+
+    pub(super) fn square(&self, is_dark: bool) -> Style {
+        Style::new().bg(self.colour(|palette| palette.squares[usize::from(is_dark)]))
+    }
+
+    /// The square of the piece in hand.
+    pub(super) fn chosen(&self) -> Style {
+        Style::new().bg(self.colour(|palette| palette.chosen))
+    }
+
+    pub(super) fn piece(&self, seat: Seat) -> Style {
+        self.ink(|palette| palette.pieces[usize::from(seat != Seat::FIRST)]).bold()
+    }
+
     /// The mark that `seat` would make.
     pub(super) fn ghost(&self, seat: Seat) -> Style {
-        self.ink(|palette| palette.ghosts[seat.index()])
+        if self.ascii { self.muted() } else { self.ink(|palette| palette.ghosts[seat.index()]) }
     }
 }

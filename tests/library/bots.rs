@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use tictactoe::{Budget, Cell, Game, Level, Move, NoMove, Seat, StopSignal, advise};
+use tictactoe::{Budget, Cell, Game, Level, Move, NoMove, Rules, Seat, StopSignal, advise};
 
 use crate::naive::{Minimax, positions};
-use crate::{classic, grid_game, k_in_a_row};
+use crate::{classic, grid_game, k_in_a_row, preset};
 
 const ALERT_LEVELS: [Level; 3] = [Level::Medium, Level::Hard, Level::Expert];
 
@@ -50,10 +50,42 @@ fn every_reason_that_claims_a_result_is_true() {
             "is the only legal move" => moves.len() == 1,
             "holds out longest in a lost position" => value < 0,
             reason if reason.starts_with("makes a fork") => value == 97,
-            reason => reason == wins_in || reason.starts_with("blocks"),
+            reason if reason.starts_with("blocks") => {
+                let rival = game.history().last().unwrap().seat();
+                winning_cells(&game, rival, 3).contains(&advice.suggestion().cell())
+            }
+            reason => reason == wins_in,
         };
         assert!(is_true, "after {}: {advice:?}, worth {value}", game.move_list());
     }
+}
+
+#[test]
+fn a_threat_is_named_only_where_it_could_be_carried_out() {
+    let mut threats = 0;
+    for players in [2, 3] {
+        let all = positions(grid_game(k_in_a_row(3, 3, 3).players(players), ""));
+        for mut game in all.into_iter().filter(|game| !game.status().is_over()) {
+            let seat = game.status().turn().unwrap();
+            let advice =
+                advise(&game, Level::Random, &Budget::default(), Some(game.position_hash()))
+                    .unwrap();
+            game.play(advice.suggestion()).unwrap();
+            let needed = match advice.reason() {
+                "makes a fork" => 2,
+                "threatens to win next move" => 1,
+                _ => continue,
+            };
+            let has_a_turn = game.legal_moves().len() >= players.into();
+            assert!(
+                has_a_turn && winning_cells(&game, seat, 3).len() >= needed,
+                "{}",
+                game.move_list()
+            );
+            threats += 1;
+        }
+    }
+    assert!(threats > 500, "{threats}");
 }
 
 /// The cells on which `seat` would win, were it to move now.
@@ -122,6 +154,62 @@ fn the_levels_are_a_ladder_on_the_plain_board() {
     let [random, easy, medium, hard, expert] = [0, 1, 2, 3, 4].map(|rung| losses(Level::ALL[rung]));
     assert!(random > easy && easy > medium && medium > hard, "{random} {easy} {medium} {hard}");
     assert_eq!(expert, 0);
+}
+
+#[test]
+fn expert_outplays_hard_on_a_larger_board() {
+    let points = |levels| {
+        (0..6)
+            .filter(|&seed| {
+                winner(preset("connect-four", ""), levels, seed, 9) == Some(Seat::FIRST)
+            })
+            .count()
+    };
+    assert!(points([Level::Expert, Level::Hard]) > points([Level::Hard, Level::Expert]));
+}
+
+#[test]
+fn expert_is_perfect_with_shapes_gravity_exactness_and_misere() {
+    let files = [
+        "{size: 3, misere: true, win: {line: 3}}",
+        "{size: 3, win: {shape: [XX, X.]}}",
+        "{size: 4x3, gravity: true, win: {line: 3}}",
+        "{size: 4x3, gravity: true, misere: true, win: {line: 3, exact: true}}",
+        "{size: 4x3, win: [{line: 3, exact: true}, {shape: [XX, XX]}]}",
+    ];
+    for file in files {
+        let (mut minimax, all) =
+            (Minimax::default(), positions(Game::new(Rules::parse(file).unwrap())));
+        let sample = all.len().div_ceil(1_500);
+        for mut game in all.into_iter().step_by(sample).filter(|game| !game.status().is_over()) {
+            let mv = Level::Expert.strategy(Some(1)).choose(&game, &Budget::unlimited()).unwrap();
+            let seat = game.status().turn().unwrap();
+            let value = minimax.value(&mut game, seat);
+            assert_eq!(
+                minimax.value_of(&mut game, mv),
+                value,
+                "{file}: {mv} after {}",
+                game.move_list()
+            );
+        }
+    }
+}
+
+#[test]
+fn every_level_plays_every_two_player_preset_to_its_end() {
+    let games = Rules::preset_names()
+        .map(|name| preset(name, ""))
+        .filter(|game| game.rules().players() == 2);
+    for game in games.filter(|game| game.rules().size().width() > 3) {
+        for &level in &Level::ALL[1..] {
+            let result = winner(game.clone(), [level, Level::Random], 1, 3);
+            assert!(
+                level < Level::Hard || result == Some(Seat::FIRST),
+                "{level} at {}",
+                game.rules().name()
+            );
+        }
+    }
 }
 
 #[test]

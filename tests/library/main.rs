@@ -1,13 +1,17 @@
 //! The library, through its public interface.
 
 mod bots;
+#[cfg(feature = "chess")]
+mod chess;
 mod game;
 mod naive;
 mod notation;
 mod playouts;
+mod rule_files;
 mod session;
+mod variants;
 
-use tictactoe::{Game, GridRules, Rules, Size, WinCondition};
+use tictactoe::{Command, Game, GridRules, Rules, Seat, Size, WinCondition};
 
 /// The draft rules of K in a row.
 fn k_in_a_row(width: u8, height: u8, k: u8) -> GridRules {
@@ -17,6 +21,25 @@ fn k_in_a_row(width: u8, height: u8, k: u8) -> GridRules {
 /// A grid game after `moves`.
 fn grid_game(rules: GridRules, moves: &str) -> Game {
     game_after(Rules::grid("Test", rules).unwrap(), moves)
+}
+
+fn preset(name: &str, moves: &str) -> Game {
+    game_after(Rules::preset(name).unwrap(), moves)
+}
+
+/// The number of ways to play `depth` more moves.
+fn perft(game: &mut Game, depth: u32) -> usize {
+    let moves = game.legal_moves();
+    if depth == 1 {
+        return moves.len();
+    }
+    let count = |mv| {
+        game.play(mv).unwrap();
+        let ways = perft(game, depth - 1);
+        game.apply(Seat::FIRST, Command::Undo).unwrap();
+        ways
+    };
+    moves.into_iter().map(count).sum()
 }
 
 fn classic(moves: &str) -> Game {

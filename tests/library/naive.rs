@@ -19,6 +19,62 @@ pub fn cells_in_lines(game: &Game, seat: Seat, counts: impl Fn(usize) -> bool) -
     found.into_iter().collect()
 }
 
+/// Whether `seat` has made what the game's rule file asks for. Chess has no such twin here.
+pub fn meets_a_condition(game: &Game, seat: Seat) -> Option<bool> {
+    let file: serde_json::Value = serde_saphyr::from_str(&game.rules().to_yaml()).unwrap();
+    let size = game.rules().size();
+    let is_met = |condition: &serde_json::Value| match condition["shape"].as_array() {
+        Some(rows) => {
+            has_shape(game, seat, &rows.iter().map(|row| row.as_str().unwrap()).collect::<Vec<_>>())
+        }
+        None => {
+            let k = condition["line"].as_u64().unwrap_or(size.width().min(size.height()).into())
+                as usize;
+            !cells_in_lines(game, seat, |run| run == k || (run > k && condition["exact"] == false))
+                .is_empty()
+        }
+    };
+    let owns = |board: Cell, step: u8, owns_place: &dyn Fn(Cell) -> bool| {
+        let lines = [
+            [0, 1, 2],
+            [3, 4, 5],
+            [6, 7, 8],
+            [0, 3, 6],
+            [1, 4, 7],
+            [2, 5, 8],
+            [0, 4, 8],
+            [2, 4, 6],
+        ];
+        let place = |n: u8| Cell::new(board.column() + n % 3 * step, board.row() + n / 3 * step);
+        lines.iter().any(|line| line.iter().all(|&n| owns_place(place(n))))
+    };
+    match file["family"].as_str()? {
+        "grid" => Some(file["win"].as_array()?.iter().any(is_met)),
+        "ultimate" => Some(owns(Cell::new(0, 0), 3, &|board| {
+            owns(board, 1, &|cell| own_cell(game, seat, cell, (0, 0)).is_some())
+        })),
+        _ => None,
+    }
+}
+
+fn has_shape(game: &Game, seat: Seat, rows: &[&str]) -> bool {
+    let in_row = |(y, row): (i32, &&str)| {
+        row.match_indices('X').map(|(x, _)| (x as i32, y)).collect::<Vec<_>>()
+    };
+    let mut marks: Vec<(i32, i32)> = (0..).zip(rows).flat_map(in_row).collect();
+    // Mirroring by turns in an axis and in a diagonal goes through all eight orientations.
+    (0..8).any(|turn| {
+        marks
+            .iter_mut()
+            .for_each(|(x, y)| (*x, *y) = if turn % 2 == 0 { (-*x, *y) } else { (*y, *x) });
+        let (x0, y0) = marks[0];
+        let fits = |start| {
+            marks.iter().all(|(x, y)| own_cell(game, seat, start, (x - x0, y - y0)).is_some())
+        };
+        game.rules().size().cells().any(fits)
+    })
+}
+
 /// The cell at an offset from `start`, if it holds `seat`'s mark.
 pub fn own_cell(game: &Game, seat: Seat, start: Cell, (right, up): (i32, i32)) -> Option<Cell> {
     let column = u8::try_from(i32::from(start.column()) + right).ok()?;

@@ -2,9 +2,76 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use tictactoe::{Command, Seat};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use tictactoe::{Cell, Command, Game, Mark, Move, Rules, Seat, Status};
 
 use crate::{grid_game, k_in_a_row, naive};
+
+/// All that a player can see of a position, and its hash.
+fn fingerprint(game: &Game) -> (Status, u64, Vec<Option<Mark>>, Vec<Move>) {
+    let marks = game.rules().size().cells().map(|cell| game.mark(cell)).collect();
+    (game.status(), game.position_hash(), marks, game.legal_moves())
+}
+
+/// Every preset, and rule files that mix what the presets keep apart.
+fn every_game() -> impl Iterator<Item = Rules> {
+    let mixes = [
+        "{size: 6x4, players: 4, misere: true, win: [{line: 3, exact: true}]}",
+        "{size: 5x7, players: 3, gravity: true, win: [{line: 4, exact: true}, {shape: [X.X, .X., X..]}]}",
+        "{size: 9x3, misere: true, gravity: true, win: [{shape: [XXX, X..]}]}",
+    ];
+    let presets = Rules::preset_names().map(|name| Rules::preset(name).unwrap());
+    presets.chain(mixes.map(|file| Rules::parse(file).unwrap()))
+}
+
+#[test]
+fn every_game_passes_the_playout_suite() {
+    for rules in every_game() {
+        assert_eq!(Rules::parse(rules.to_yaml()).as_ref(), Ok(&rules));
+        for seed in 0..25 {
+            play_out(&rules, &mut Xoshiro256PlusPlus::seed_from_u64(seed));
+        }
+    }
+}
+
+fn play_out(rules: &Rules, dice: &mut Xoshiro256PlusPlus) {
+    let mut game = Game::new(rules.clone());
+    while let Some(mover) = game.status().turn() {
+        let (before, moves) = (game.clone(), game.legal_moves());
+        let mut cell = || {
+            Cell::new(
+                dice.random_range(0..=rules.size().width()),
+                dice.random_range(0..=rules.size().height()),
+            )
+        };
+        let wild = game.parse_move(&format!("{}{}", cell(), cell())).unwrap_or(Move::at(cell()));
+        if !moves.contains(&wild) {
+            assert!(
+                game.play(wild).is_err() && game == before,
+                "{wild} after {}",
+                game.move_list()
+            );
+        }
+
+        let mv = *moves.choose(dice).unwrap();
+        assert_eq!(game.parse_move(&mv.to_string()), Ok(mv));
+        game.play(mv).unwrap();
+        assert_eq!(before.parse_move(&game.label(game.history().len() - 1).unwrap()), Ok(mv));
+        if let Some(has_made_one) = naive::meets_a_condition(&game, mover) {
+            let is_decided = !game.is_playing(mover) || game.status().winner() == Some(mover);
+            assert_eq!(is_decided, has_made_one, "{} after {}", rules.to_yaml(), game.move_list());
+        }
+
+        let after = game.clone();
+        game.apply(mover, Command::Undo).unwrap();
+        assert_eq!(fingerprint(&game), fingerprint(&before));
+        game.apply(mover, Command::Redo).unwrap();
+        assert_eq!(game, after);
+    }
+    assert_eq!(crate::game_after(rules.clone(), &game.move_list()), game);
+}
 
 proptest! {
     #![proptest_config(ProptestConfig {
@@ -21,12 +88,15 @@ proptest! {
         dice in prop::collection::vec(any::<u16>(), 0..250),
     ) {
         let mut game = grid_game(k_in_a_row(width, height, k).players(players), "");
+let mut earlier = Vec::new();
         for roll in dice {
             let moves = game.legal_moves();
             if moves.is_empty() || (roll % 5 == 0 && game.plies() > 0) {
                 game.apply(Seat::FIRST, Command::Undo)?;
+                prop_assert_eq!(Some(fingerprint(&game)), earlier.pop());
                 continue;
             }
+earlier.push(fingerprint(&game));
             let mover = game.status().turn().unwrap();
             prop_assert_eq!(mover.index(), game.plies() % usize::from(players));
             game.play(moves[usize::from(roll) % moves.len()])?;
@@ -44,9 +114,9 @@ fn the_longest_line_is_seen_when_its_middle_is_filled_last() {
     let mut game = grid_game(k_in_a_row(99, 99, 99), "");
     for step in (0..49).chain((49..99).rev()) {
         assert!(!game.status().is_over());
-        game.play(tictactoe::Move::at(tictactoe::Cell::new(step, step))).unwrap();
+        game.play(Move::at(Cell::new(step, step))).unwrap();
         if step != 49 {
-            game.play(tictactoe::Move::at(tictactoe::Cell::new((step + 1) % 99, step))).unwrap();
+            game.play(Move::at(Cell::new((step + 1) % 99, step))).unwrap();
         }
     }
     assert_eq!((game.status().winner(), game.winning_cells().len()), (Some(Seat::FIRST), 99));

@@ -59,7 +59,7 @@ fn a_seed_repeats_a_game_between_bots() {
     };
     assert_eq!(game(1), game(1));
     assert_ne!(game(1), game(2));
-    assert!(game(1).contains("Score: "));
+    assert!(game(1).contains("Score. "));
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod pictures;
 mod positions;
 #[cfg(unix)]
 mod pty;
+mod rules;
 #[cfg(unix)]
 mod terminal;
 

@@ -21,6 +21,12 @@ fn check_answers_each_line_and_goes_on_after_a_bad_one() {
 }
 
 #[test]
+fn an_endless_line_spoils_only_itself() {
+    let ran = run("check --json -", "b".repeat(3 << 20) + "\nb2\n");
+    assert_in_order(&ran.out, &["syntax", "over-1-MiB", "\n{\"status\":\"ongoing\""]);
+}
+
+#[test]
 fn k_follows_the_shorter_side() {
     let status = |size| run(&format!("check --size {size} --moves 'a1 a2 b1 b2 c1'"), "").ok();
     assert!(status("5x3").contains("X wins with 3 in a row"));

@@ -124,8 +124,13 @@ impl Pty {
 
     #[track_caller]
     pub fn ends_well(&mut self) -> &mut Self {
+        self.ends(true)
+    }
+
+    #[track_caller]
+    pub fn ends(&mut self, with_success: bool) -> &mut Self {
         assert!(eventually(|| self.child.try_wait().unwrap().is_some()), "it is still running");
-        assert!(self.child.wait().unwrap().success());
+        assert_eq!(self.child.wait().unwrap().success(), with_success);
         self.is_restored()
     }
 }

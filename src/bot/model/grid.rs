@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::sets::WinningSets;
 use super::{Choice, Model, Remark, Scope, Turn};
 use crate::bot::score::Score;
-use crate::engine::{Cell, Game, Grid, Move, Outcome, Position, Seat};
+use crate::engine::{Cell, Grid, Move, Outcome, Position, Seat};
 
 /// With no more moves than this, all are searched, so small boards are played perfectly.
 const FEW_MOVES: usize = 30;
@@ -169,7 +169,7 @@ impl Model for GridModel {
         if self.grid.rules().misere { -lead } else { lead }
     }
 
-    fn remark(&mut self, turn: Turn, mv: Move, _: &Game) -> Remark {
+    fn remark(&mut self, turn: Turn, mv: Move) -> Remark {
         let (me, cell) = (turn.seat, mv.cell());
         if self.grid.rules().misere {
             return Remark::Quiet(match self.sets.completes(cell, me) {
@@ -184,10 +184,15 @@ impl Model for GridModel {
         }
         let rival = turn.next_seat();
         let is_new_threat = self.sets.through(cell, me).any(|set| set.missing == 2);
-        match self.threats_after(me, cell) {
+        // A threat is one only if the board has room for the turn that would carry it out.
+        let (round, left) = (turn.standing.playing.len() as usize, self.grid.free_cells());
+        match if left > round { self.threats_after(me, cell) } else { 0 } {
             2.. if is_new_threat => Remark::Strong("makes a fork".to_string()),
             1.. => Remark::Quiet("threatens to win next move".to_string()),
-            0 if self.threats_after(rival, cell) >= 2 && !self.sets.has_threat(rival) => {
+            0 if left > round + 1
+                && self.threats_after(rival, cell) >= 2
+                && !self.sets.has_threat(rival) =>
+            {
                 Remark::Quiet(match self.sets.through(cell, rival).map(|set| set.marks).max() {
                     Some(3) => format!("blocks {rival}'s three"),
                     _ => format!("takes the cell where {rival} could fork"),

@@ -3,10 +3,11 @@
 //! There is one [`Model`] to a family. Each plays its moves on the referee's own position, so a
 //! bot can't disagree with the referee about a result.
 
+#[cfg(feature = "chess")]
+mod chess;
 mod grid;
 mod sets;
-
-pub(super) use grid::GridModel;
+mod ultimate;
 
 use super::score::Score;
 use crate::engine::{AnyPosition, Game, Move, Outcome, Seat, Standing};
@@ -29,7 +30,7 @@ pub(super) trait Model {
     fn estimate(&self, me: Seat, turn: Turn) -> Score;
 
     /// Says what `mv` does. It must be true, whether or not the move is good.
-    fn remark(&mut self, turn: Turn, mv: Move, game: &Game) -> Remark;
+    fn remark(&mut self, turn: Turn, mv: Move) -> Remark;
 
     /// The game can't last longer than this.
     fn most_plies_left(&self) -> Option<usize> {
@@ -97,12 +98,23 @@ pub(super) enum Remark {
     Quiet(String),
 }
 
-/// Says what a legal move does.
-pub(super) fn remark(game: &Game, mv: Move) -> Remark {
-    let Some(turn) = Turn::of(game.standing()) else {
-        return Remark::Quiet("comes too late".to_string());
-    };
-    match game.position() {
-        AnyPosition::Grid(grid) => GridModel::new(grid).remark(turn, mv, game),
-    }
+/// Work that can be done on a model of any family.
+pub(super) trait Task {
+    type Output;
+
+    fn run(self, model: impl Model, turn: Turn) -> Self::Output;
+}
+
+/// Runs `task` on the model of the game's position, unless the game is over. The family is
+/// matched here, once, and the task is compiled for each.
+pub(super) fn with_model<T: Task>(game: &Game, task: T) -> Option<T::Output> {
+    let turn = Turn::of(game.standing())?;
+    Some(match game.position() {
+        AnyPosition::Grid(position) => task.run(grid::GridModel::new(position), turn),
+        AnyPosition::Ultimate(position) => {
+            task.run(ultimate::UltimateModel(position.clone()), turn)
+        }
+        #[cfg(feature = "chess")]
+        AnyPosition::Chess(position) => task.run(chess::ChessModel(position.clone()), turn),
+    })
 }

@@ -39,6 +39,10 @@ impl Shape {
         Ok(Self { rows: draw(&marks), orientations: orientations(&marks) })
     }
 
+    pub(crate) fn rows(&self) -> &[String] {
+        &self.rows
+    }
+
     fn extent(&self) -> (usize, usize) {
         (self.rows[0].len(), self.rows.len())
     }

@@ -12,12 +12,12 @@ struct Fixture {
 
 impl Fixture {
     /// With no limit on thinking, a bot on a large board thinks until it is stopped.
-    fn new(side: u8, seats: [&str; 2]) -> Self {
+    fn new<const SEATS: usize>(side: u8, seats: [&str; SEATS]) -> Self {
         let grid = GridRules::new(Size::new(side, side).unwrap(), WinCondition::line(side.min(5)));
         let bots = BotOptions { budget: Budget::unlimited(), seed: Some(1) };
         let (sender, news) = mpsc::channel();
         let table = Venue { bots, ..Venue::default() }.open(
-            Game::new(Rules::grid("Test", grid).unwrap()),
+            Game::new(Rules::grid("Test", grid.players(SEATS as u8)).unwrap()),
             lineup(&seats.map(|seat| seat.parse().unwrap())),
             Arc::new(move |news| drop(sender.send(news))),
         );
@@ -95,4 +95,17 @@ fn paused_bots_wait() {
     assert_eq!((at.table.game().plies(), at.table.is_busy()), (2, false));
     at.table.submit(Request::Pause);
     at.wait_for_moves(9);
+}
+
+#[test]
+fn out_of_turn_only_a_lone_person_can_resign() {
+    let mut at = Fixture::new(15, ["human", "bot", "human"]);
+    at.play("h8");
+    at.table.submit(Request::Resign);
+    assert_eq!(at.refusals(), ["it is Expert bot's turn"]);
+
+    let mut at = Fixture::new(15, ["human", "bot"]);
+    at.play("h8");
+    at.table.submit(Request::Resign);
+    assert_eq!(at.table.game().move_list(), "h8 resign:1");
 }

@@ -1,4 +1,4 @@
-//! What surrounds the cells: grid lines, coordinates, and arrows where the board goes on.
+//! What surrounds the cells: coordinates, and arrows where the board goes on.
 
 use ratatui::layout::Rect;
 use ratatui::text::Line;
@@ -7,53 +7,72 @@ use super::Geometry;
 use crate::engine::{Cell, ColumnName, Rules};
 use crate::tui::canvas::Canvas;
 
-pub(super) fn draw_lines(canvas: &mut Canvas, geometry: &Geometry) {
-    if geometry.scale.gap.1 == 0 {
-        return;
-    }
-    let (inner, style) = (geometry.inner(), canvas.look.grid());
-    for (_, place) in geometry.cells() {
-        let (has_right, has_below) =
-            (place.right() < inner.right(), place.bottom() < inner.bottom());
-        if has_right {
-            canvas.fill(Rect { x: place.right(), width: 1, ..place }, '│', style);
-        }
-        if has_below {
-            canvas.fill(Rect { y: place.bottom(), height: 1, ..place }, '─', style);
-        }
-        if has_right && has_below {
-            canvas.put(place.right(), place.bottom(), '┼', style);
-        }
-    }
-}
-
 /// Names the rows and columns, and picks out the cursor's.
-pub(super) fn draw_coordinates(canvas: &mut Canvas, geometry: &Geometry, cursor: Option<Cell>) {
+pub(super) fn draw_coordinates(
+    canvas: &mut Canvas,
+    geometry: &Geometry,
+    rules: &Rules,
+    cursor: Option<Cell>,
+) {
     let (area, corner) = (geometry.area, geometry.corner());
     let look = canvas.look;
     let style = |is_current| if is_current { look.accent() } else { look.muted() };
     for (cell, place) in geometry.cells() {
         if cell.column() == corner.column() {
-            let style = style(cursor.is_some_and(|cursor| cursor.row() == cell.row()));
+            let style = style(
+                cursor.is_some_and(|cursor| cursor.row() == cell.row() && !rules.has_gravity()),
+            );
             let margin = Rect::new(area.x, place.y + (place.height - 1) / 2, 3, 1);
             canvas.line(margin, Line::styled((cell.row() + 1).to_string(), style).right_aligned());
         }
         if cell.row() == corner.row() {
-            let style = style(cursor.is_some_and(|cursor| cursor.column() == cell.column()));
+            let is_current = cursor.is_some_and(|cursor| cursor.column() == cell.column());
             let margin = Rect::new(place.x + place.width / 2, area.bottom() - 1, 2, 1);
-            canvas.line(margin, Line::styled(ColumnName(cell.column()).to_string(), style));
+            canvas.line(
+                margin,
+                Line::styled(ColumnName(cell.column()).to_string(), style(is_current)),
+            );
+            if rules.has_gravity() {
+                draw_column_key(
+                    canvas,
+                    Rect { y: margin.y, height: 1, ..place },
+                    cell.column(),
+                    is_current,
+                );
+            }
         }
+    }
+}
+
+/// In a rack the cursor is on a column's name, beside which stands the digit that plays it.
+fn draw_column_key(canvas: &mut Canvas, under: Rect, column: u8, is_current: bool) {
+    let (look, name) = (canvas.look, ColumnName(column).to_string());
+    if under.width >= 5 && column < 9 {
+        let style = if is_current { look.accent() } else { look.muted() };
+        canvas.line(under, Line::styled(format!("{name} {}", column + 1), style).centered());
+    }
+    if is_current {
+        let (centre, reach) = (under.x + under.width / 2, (under.width / 2).clamp(1, 2));
+        canvas.put(centre - reach, under.y, '[', look.accent());
+        canvas.put(centre + reach.max(name.len() as u16), under.y, ']', look.accent());
     }
 }
 
 pub(super) fn draw_scroll_arrows(canvas: &mut Canvas, geometry: &Geometry, rules: &Rules) {
     let (area, style) = (geometry.area, canvas.look.accent());
     let (right, bottom) = (area.right() - 1, area.bottom() - 1);
+    let mut beyond = [
+        [geometry.rows.end < rules.size().height(), geometry.rows.start > 0],
+        [geometry.columns.start > 0, geometry.columns.end < rules.size().width()],
+    ];
+    if geometry.is_turned {
+        beyond.iter_mut().for_each(|ends| ends.reverse());
+    }
     let arrows = [
-        (geometry.rows.end < rules.size().height(), area.x, area.y, '▲'),
-        (geometry.rows.start > 0, area.x, bottom - 1, '▼'),
-        (geometry.columns.start > 0, area.x + 2, bottom, '‹'),
-        (geometry.columns.end < rules.size().width(), right, bottom, '›'),
+        (beyond[0][0], area.x, area.y, '▲'),
+        (beyond[0][1], area.x, bottom - 1, '▼'),
+        (beyond[1][0], area.x + 2, bottom, '‹'),
+        (beyond[1][1], right, bottom, '›'),
     ];
     for (_, x, y, arrow) in arrows.into_iter().filter(|&(goes_on, ..)| goes_on) {
         canvas.put(x, y, arrow, style);

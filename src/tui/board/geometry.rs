@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use ratatui::layout::{Position, Rect, Size as Room};
 
-use crate::engine::{Cell, Rules, Size};
+use crate::engine::{Cell, Rules, Size, Surface};
 
 /// The size of a cell, in characters. All cells of a board are alike.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,34 +13,52 @@ pub(crate) struct Scale {
     pub(super) height: u16,
     /// Columns and rows between two cells, which is where lines go.
     pub(super) gap: (u16, u16),
+    /// Rows between the cells and the columns' names.
+    floor: u16,
 }
 
 impl Scale {
     /// Larger marks than this only get harder to take in.
     const TALLEST: u16 = 15;
 
-    /// Every way to draw this game's board, largest first. A character is about twice as tall as
-    /// it is wide, and an odd width has a middle.
-    fn all(rules: &Rules) -> impl Iterator<Item = Self> {
-        let heights = (3..=Self::TALLEST).rev().chain([1]);
-        let ruled = heights.map(|height| Self { width: 2 * height + 1, height, gap: (1, 1) });
-        ruled.chain([Self::smallest(rules)])
+    /// A character is about twice as tall as it is wide, and an odd width has a middle.
+    fn of_height(surface: Surface, height: u16) -> Option<Self> {
+        let width = 2 * height + 1;
+        match (surface, height) {
+            (Surface::Chequered, _) => Some(Self { width, height, gap: (0, 0), floor: 0 }),
+            (_, 2) => None,
+            (Surface::Ruled, _) => Some(Self { width, height, gap: (1, 1), floor: 0 }),
+            (Surface::Rack, _) => {
+                Some(Self { width: (width - 2).max(3), height, gap: (1, 0), floor: 1 })
+            }
+        }
     }
 
     /// A character to a cell, and no lines. Columns with two-letter names need more room.
     pub(crate) fn smallest(rules: &Rules) -> Self {
-        Self { width: 1, height: 1, gap: (if rules.size().width() > 26 { 2 } else { 1 }, 0) }
+        Self {
+            width: 1,
+            height: 1,
+            gap: (if rules.size().width() > 26 { 2 } else { 1 }, 0),
+            floor: 0,
+        }
     }
 
     /// The largest at which the whole board fits.
     pub(crate) fn fitting(rules: &Rules, room: Room) -> Option<Self> {
-        Self::all(rules).find(|scale| {
+        let scales =
+            (1..=Self::TALLEST).rev().filter_map(|height| Self::of_height(rules.surface(), height));
+        scales.chain([Self::smallest(rules)]).find(|scale| {
             let needed = scale.room_for(rules.size().width(), rules.size().height());
             needed.width <= room.width && needed.height <= room.height
         })
     }
 
-    fn pitch(self) -> (u16, u16) {
+    pub(super) fn has_floor(self) -> bool {
+        self.floor > 0
+    }
+
+    pub(super) fn pitch(self) -> (u16, u16) {
         (self.width + self.gap.0, self.height + self.gap.1)
     }
 
@@ -48,7 +66,7 @@ impl Scale {
         let (across, down) = self.pitch();
         Room::new(
             LEFT + u16::from(columns) * across - self.gap.0 + RIGHT,
-            u16::from(rows) * down - self.gap.1 + BELOW,
+            u16::from(rows) * down - self.gap.1 + self.floor + BELOW,
         )
     }
 }
@@ -58,44 +76,50 @@ const LEFT: u16 = 4;
 const RIGHT: u16 = 2;
 const BELOW: u16 = 1;
 
+/// From where a board is looked at.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Camera {
+    /// The cell to keep in view.
+    pub(crate) focus: Cell,
+    /// The lowest column and row that were last in view. With none, the focus is centred.
+    pub(crate) corner: Option<Cell>,
+    /// Whether it is seen from the far side.
+    pub(crate) is_turned: bool,
+}
+
 /// The part of a board that is in view, placed on the screen.
 #[derive(Clone, Debug)]
 pub(crate) struct Geometry {
     pub(super) scale: Scale,
     pub(super) columns: Range<u8>,
     pub(super) rows: Range<u8>,
+    pub(super) is_turned: bool,
     /// With the margins.
     pub(crate) area: Rect,
 }
 
 impl Geometry {
-    /// Shows as much as fits `room`, scrolled as little from `corner` as keeps `focus` in view.
-    /// The result is at the screen's origin. There is none if not even a corner of a board fits.
-    pub(crate) fn new(
-        size: Size,
-        scale: Scale,
-        room: Room,
-        corner: Option<Cell>,
-        focus: Cell,
-    ) -> Option<Self> {
+    /// Shows as much as fits `room`, scrolled as little as keeps the focus in view. The result is
+    /// at the screen's origin. There is none if not even a corner of a board fits.
+    pub(crate) fn new(size: Size, scale: Scale, room: Room, camera: Camera) -> Option<Self> {
+        let Camera { focus, corner, is_turned } = camera;
         let (across, down) = scale.pitch();
         let columns = (room.width.checked_sub(LEFT + RIGHT)? + scale.gap.0) / across;
-        let rows = (room.height.checked_sub(BELOW)? + scale.gap.1) / down;
+        let rows = (room.height.checked_sub(BELOW + scale.floor)? + scale.gap.1) / down;
         let columns = visible(size.width(), columns, corner.map(Cell::column), focus.column())?;
         let rows = visible(size.height(), rows, corner.map(Cell::row), focus.row())?;
         let area = scale.room_for(columns.end - columns.start, rows.end - rows.start).into();
-        Some(Self { scale, columns, rows, area })
+        Some(Self { scale, columns, rows, is_turned, area })
     }
 
-    /// The bottom left cell in view.
     pub(crate) fn corner(&self) -> Cell {
         Cell::new(self.columns.start, self.rows.start)
     }
 
     /// The cells in view, without the margins.
-    pub(crate) fn inner(&self) -> Rect {
+    pub(super) fn inner(&self) -> Rect {
         let Rect { x, y, width, height } = self.area;
-        Rect::new(x + LEFT, y, width - LEFT - RIGHT, height - BELOW)
+        Rect::new(x + LEFT, y, width - LEFT - RIGHT, height - self.scale.floor - BELOW)
     }
 
     /// The cells in view, each with its place.
@@ -107,8 +131,14 @@ impl Geometry {
     pub(super) fn place(&self, cell: Cell) -> Option<Rect> {
         let (across, down) = self.scale.pitch();
         (self.columns.contains(&cell.column()) && self.rows.contains(&cell.row())).then(|| {
-            let x = self.inner().x + u16::from(cell.column() - self.columns.start) * across;
-            let y = self.inner().y + u16::from(self.rows.end - 1 - cell.row()) * down;
+            let (right, below) = match self.is_turned {
+                false => (cell.column() - self.columns.start, self.rows.end - 1 - cell.row()),
+                true => (self.columns.end - 1 - cell.column(), cell.row() - self.rows.start),
+            };
+            let (x, y) = (
+                self.inner().x + u16::from(right) * across,
+                self.inner().y + u16::from(below) * down,
+            );
             Rect::new(x, y, self.scale.width, self.scale.height)
         })
     }

@@ -32,9 +32,14 @@ fn distance(((x0, y0), (x1, y1)): Stroke, (x, y): Point) -> f32 {
     (x - x0 - along * dx).hypot(y - y0 - along * dy)
 }
 
-/// Whether a pixel is in the disc that fills a picture of this height, less a rim of `inset`.
-fn is_in_disc((x, y): Point, height: u16, inset: f32) -> bool {
-    (x / (f32::from(height | 1) / 2.0 - inset)).hypot(y / (f32::from(height) / 2.0 - inset)) <= 1.0
+/// Whether a pixel is in the disc that fills a picture of this height, whose width is odd.
+pub(super) fn is_in_disc((x, y): Point, height: u16) -> bool {
+    (x / f32::from(height | 1)).hypot(y / f32::from(height)) <= 0.5
+}
+
+/// The rim is a whole number of pixels thick at the top, which keeps the hole round.
+pub(super) fn is_in_ring((x, y): Point, height: u16) -> bool {
+    is_in_disc((x, y), height) && x.hypot(y) > f32::from(height) / 2.0 - f32::from((height + 3) / 7)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -49,8 +54,13 @@ impl Pen {
         if canvas.look.ascii { Self::Symbol(letter) } else { Self::Blocks }
     }
 
+    /// For a mark that isn't there yet. Only a colour can make blocks faint.
+    pub(super) fn faint(canvas: &Canvas) -> Self {
+        if canvas.look.has_colour() { Self::solid(canvas, '.') } else { Self::Symbol('.') }
+    }
+
     /// The height in pixels of a picture for a cell of so many rows, leaving a margin.
-    pub(super) fn picture_height(self, rows: u16) -> u16 {
+    fn picture_height(self, rows: u16) -> u16 {
         let height = (rows * 2 - rows.div_ceil(5) * 2).max(5);
         if self == Self::Blocks { height } else { height | 1 }
     }
@@ -66,9 +76,11 @@ pub(crate) fn draw_mark(canvas: &mut Canvas, area: Rect, seat: Seat, pen: Pen, s
         Some(strokes) => strokes
             .iter()
             .any(|&stroke| distance(stroke, (x / radius, y / radius)) * radius <= half_stroke),
-        None => is_in_disc((x, y), height, 0.0) && !is_in_disc((x, y), height, 1.9 * half_stroke),
+        None => is_in_ring((x, y), height),
     };
-    draw_picture(canvas, area, height, pen, style, is_inked);
+    draw_picture(canvas, area, height, pen, style, |x, y| {
+        x.abs() <= f32::from(height / 2) && is_inked(x, y)
+    });
 }
 
 /// Draws a picture `height` pixels tall in the middle of `area`. `is_inked` is asked about each
@@ -85,7 +97,7 @@ pub(super) fn draw_picture(
     let top = area.y * 2 + if pen == Pen::Blocks { margin } else { margin & !1 };
     let (centre_x, centre_y) =
         (area.x + area.width / 2, f32::from(top) + f32::from(height - 1) / 2.0);
-    for at in area.positions().filter(|at| at.x.abs_diff(centre_x) <= height / 2) {
+    for at in area.positions() {
         let right = f32::from(at.x) - f32::from(centre_x);
         let inked =
             |row| (top..top + height).contains(&row) && is_inked(right, f32::from(row) - centre_y);

@@ -26,13 +26,17 @@ impl Help {
     fn lines(&self, body: Rect, look: &Look) -> Vec<Line<'static>> {
         let rules = wrap(&self.rules.explain().join(" "), body.width.min(WIDEST));
         let key = |&(key, meaning): &KeyHint| {
-            Line::from(vec![Span::styled(format!("{key:<14}"), look.accent()), meaning.into()])
+            let keys = [key].into_iter().chain(std::iter::repeat(""));
+            let lines = keys.zip(wrap(meaning, body.width.saturating_sub(14)));
+            lines.map(|(key, words)| {
+                Line::from(vec![Span::styled(format!("{key:<14}"), look.accent()), words.into()])
+            })
         };
         rules
             .into_iter()
             .map(Line::from)
             .chain([Line::default()])
-            .chain(self.keys.iter().map(key))
+            .chain(self.keys.iter().flat_map(key))
             .collect()
     }
 }

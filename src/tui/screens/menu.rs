@@ -82,12 +82,12 @@ impl Menu {
         let rows = self.columns.iter().map(|(_, items)| items.len()).max().unwrap_or(0).clamp(9, 12)
             as u16
             + 1;
-        let has_logo = window.height >= LOGO_ROWS + rows + 5 && window.width >= 33;
+        let has_logo = window.height >= LOGO_ROWS + rows + 6 && window.width >= 33;
         let logo_rows = if has_logo { LOGO_ROWS } else { 0 };
-        let mut group = centred(window, 72, logo_rows + rows + 5);
+        let mut group = centred(window, 72, logo_rows + rows + 6);
         let roomy = u16::from(group.height > 8);
         let (logo, name) = (take_top(&mut group, logo_rows), take_top(&mut group, bar + roomy));
-        let about = take_bottom(&mut group, 2 * roomy);
+        let about = take_bottom(&mut group, 3 * roomy);
         take_bottom(&mut group, roomy);
 
         let width_of = |count: usize| count as u16 * (COLUMN_WIDTH + COLUMN_GAP) - COLUMN_GAP;

@@ -20,7 +20,17 @@ pub(crate) fn draw(canvas: &mut Canvas, area: Rect, now: &Snapshot, doing: &str)
                 vec![Span::styled(status, look.seat(seat)), Span::raw(who.trim_end().to_string())];
             return canvas.line(row, Line::from(spans).centered());
         }
-        Status::Won { seat, .. } => (format!("{status} · {}", name(seat)), look.seat(seat)),
+        Status::Won { seat, .. } => {
+            let named = format!("{} · {status}", name(seat));
+            (
+                if Line::from(named.as_str()).width() <= area.width.into() {
+                    named
+                } else {
+                    status
+                },
+                look.seat(seat),
+            )
+        }
         Status::Drawn(_) => (status, look.accent()),
     };
     canvas.tint(row, style.reversed());

@@ -5,8 +5,8 @@
 
 use ratatui::layout::{Rect, Size as Room};
 
-use crate::engine::{Cell, Rules};
-use crate::tui::board::{Geometry, Scale};
+use crate::engine::Rules;
+use crate::tui::board::{Camera, Geometry, Scale};
 use crate::tui::canvas::{centred, take_bottom, take_top};
 
 const PANEL_WIDTH: u16 = 26;
@@ -29,8 +29,7 @@ pub(crate) struct Stage {
 }
 
 impl Stage {
-    /// A board that doesn't fit scrolls from `corner`, to keep `focus` in view.
-    pub(crate) fn new(window: Rect, rules: &Rules, corner: Option<Cell>, focus: Cell) -> Self {
+    pub(crate) fn new(window: Rect, rules: &Rules, camera: Camera) -> Self {
         let mut body = window;
         let bar = u16::from(window.height >= LOW);
         let (title, keys) = (take_top(&mut body, bar), take_bottom(&mut body, bar));
@@ -44,7 +43,7 @@ impl Stage {
         };
         let room = if has_panel { beside } else { alone };
         let scale = Scale::fitting(rules, room).unwrap_or_else(|| Scale::smallest(rules));
-        let Some(mut board) = Geometry::new(rules.size(), scale, room, corner, focus) else {
+        let Some(mut board) = Geometry::new(rules.size(), scale, room, camera) else {
             return Self {
                 title,
                 banner: take_top(&mut body, 1),

@@ -1,45 +1,60 @@
 //! The game screen: keys become requests to the table, and its news becomes the picture.
 
+mod picker;
 mod view;
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use ratatui::layout::Rect;
 
 use super::help::Help;
 use super::home;
-use crate::engine::{Cell, Game, Move, Seat};
+use crate::engine::{Cell, Event, Game, Move, Seat, Surface};
 use crate::player::Player;
 use crate::session::{Snapshot, Update};
 use crate::table::entry::Entry;
 use crate::table::{LocalTable, News, Request, SeatChoice, lineup};
 use crate::text::words;
 use crate::tui::app::{Context, Next, Screen};
-use crate::tui::board::cell_for_digit;
+use crate::tui::board::{Camera, Fall, cell_for_digit};
 use crate::tui::canvas::Canvas;
 use crate::tui::keymap::{Arrow, GAME_KEYS, Input};
 use crate::tui::widgets::bars::Notice;
 use crate::tui::widgets::field::Field;
 use crate::tui::widgets::stage::Stage;
+use picker::{Pick, pick};
 
 const JUMP: u8 = 5;
+const FRAME: Duration = Duration::from_millis(20);
 
 /// What the next key is for.
 #[derive(Default)]
 enum Mode {
     #[default]
     Moving,
+    /// A piece has been picked up from this cell.
+    Holding(Cell),
+    /// Which of these moves, as in a promotion, with the one selected.
+    Choosing(Vec<Move>, usize),
     Typing(Field),
-    /// Resigning takes the key twice.
-    AboutToResign,
+    /// What ends a game early takes its key twice.
+    Confirming(Request),
 }
 
 pub(crate) struct Play {
     table: LocalTable,
     /// The game as the session last told it. Nothing else is drawn.
-    now: Snapshot,
+    now: Arc<Snapshot>,
     cursor: Cell,
-    /// The bottom left cell in view, on a board that scrolls. At first the view is centred.
+    /// Where the cursor was when a hint was asked for. If it has left, the hint lets it be.
+    hint_from: Option<Cell>,
+    /// A move to scroll to, away from the cursor, until the next key.
+    glance: Option<Cell>,
+    /// How far a large board was last scrolled.
     corner: Option<Cell>,
     mode: Mode,
+    falls: Vec<Fall>,
     notice: Notice,
     /// It outlasts notices, which come and go with each move.
     warning: Option<String>,
@@ -51,11 +66,14 @@ impl Play {
         let cursor = game.rules().size().centre();
         let table = context.venue.open(game, players, context.post.clone());
         Self {
-            now: table.snapshot().clone(),
+            now: Arc::new(table.snapshot().clone()),
             table,
             cursor,
+            hint_from: None,
+            glance: None,
             corner: None,
             mode: Mode::Moving,
+            falls: Vec::new(),
             notice: Notice::None,
             warning: None,
             is_paused: false,
@@ -70,21 +88,37 @@ impl Play {
         self.now.game()
     }
 
-    /// The seat to move, if a person at this keyboard plays it.
+    /// The seats that people at this keyboard play.
+    fn own_seats(&self) -> impl Iterator<Item = Seat> {
+        self.game().rules().seats().filter(|seat| self.now.players()[seat.index()].is_human())
+    }
+
+    /// The seat to move, if it is one of those.
     fn mover(&self) -> Option<Seat> {
-        self.game().status().turn().filter(|seat| self.now.players()[seat.index()].is_human())
+        self.own_seats().find(|&seat| Some(seat) == self.game().status().turn())
+    }
+
+    /// A board with two sides faces a lone player.
+    fn is_turned(&self) -> bool {
+        self.game().rules().surface() == Surface::Chequered && self.own_seats().eq([Seat::SECOND])
     }
 
     fn stage(&self, window: Rect) -> Stage {
-        Stage::new(window, self.game().rules(), self.corner, self.cursor)
+        let camera = Camera {
+            focus: self.glance.unwrap_or(self.cursor),
+            corner: self.corner,
+            is_turned: self.is_turned(),
+        };
+        Stage::new(window, self.game().rules(), camera)
     }
 
     fn go(&mut self, arrow: Arrow, steps: u8) {
+        let forwards = if self.is_turned() { -1 } else { 1 };
         let offset = match arrow {
-            Arrow::Left => (-1, 0),
-            Arrow::Right => (1, 0),
-            Arrow::Up => (0, 1),
-            Arrow::Down => (0, -1),
+            Arrow::Left => (-forwards, 0),
+            Arrow::Right => (forwards, 0),
+            Arrow::Up => (0, forwards),
+            Arrow::Down => (0, -forwards),
         };
         for _ in 0..steps {
             self.cursor =
@@ -92,14 +126,58 @@ impl Play {
         }
     }
 
-    fn play_at(&mut self, cell: Cell) {
+    fn held(&self) -> Option<Cell> {
+        match &self.mode {
+            Mode::Holding(cell) => Some(*cell),
+            Mode::Choosing(moves, _) => moves[0].origin(),
+            _ => None,
+        }
+    }
+
+    fn choose(&mut self, cell: Cell) {
         self.cursor = cell;
-        self.table.submit(Request::Play(Move::at(cell)));
+        // Out of turn nothing is picked up, and the table says whose turn it is.
+        match self
+            .mover()
+            .map_or(Pick::Move(Move::at(cell)), |_| pick(self.game(), self.held(), cell))
+        {
+            Pick::Move(mv) => self.table.submit(Request::Play(mv)),
+            Pick::Several(moves) => self.mode = Mode::Choosing(moves, 0),
+            Pick::Hold(held) => {
+                (self.mode, self.notice) = (held.map_or(Mode::Moving, Mode::Holding), Notice::None)
+            }
+            Pick::Refused(reason) => self.notice = Notice::Problem(reason),
+        }
+    }
+
+    fn cell_for_digit(&self, digit: u8) -> Option<Cell> {
+        let rules = self.game().rules();
+        match rules.surface() {
+            Surface::Rack => Some(Cell::new(digit.checked_sub(1)?, self.cursor.row()))
+                .filter(|&cell| rules.size().contains(cell)),
+            _ => cell_for_digit(rules, digit),
+        }
+    }
+
+    fn ask(&mut self, request: Request) {
+        let is_under_way = !self.game().status().is_over();
+        match request {
+            Request::Resign if is_under_way => self.mode = Mode::Confirming(request),
+            Request::NextGame if is_under_way && self.game().plies() > 0 => {
+                self.mode = Mode::Confirming(request)
+            }
+            _ => self.submit(request),
+        }
+    }
+
+    fn submit(&mut self, request: Request) {
+        self.hint_from = (request == Request::Hint).then_some(self.cursor);
+        self.table.submit(request);
     }
 
     fn enter(&mut self, line: &str) -> Next {
         match Entry::read(line, self.game()) {
-            Ok(Entry::Request(request)) => self.table.submit(request),
+            Ok(Entry::Request(request)) => self.submit(request),
             Ok(Entry::Help) => return Help::open(self.game().rules().clone(), GAME_KEYS),
             Ok(Entry::Quit) => return Next::Quit,
             Ok(Entry::Board | Entry::Nothing) => {}
@@ -109,67 +187,90 @@ impl Play {
     }
 
     fn act(&mut self, input: Input, context: &Context) -> Next {
+        let mut chosen = None;
         match input {
             Input::Go(arrow) => self.go(arrow, 1),
             Input::Jump(arrow) => self.go(arrow, JUMP),
-            Input::Confirm => self.play_at(self.cursor),
+            Input::Confirm => chosen = Some(self.cursor),
             Input::Click(position) => {
-                let board = self.stage(context.window).board;
-                board
-                    .and_then(|board| board.cell_at(position))
-                    .into_iter()
-                    .for_each(|cell| self.play_at(cell));
+                chosen = self.stage(context.window).board.and_then(|board| board.cell_at(position))
             }
-            Input::Digit(digit) => cell_for_digit(self.game().rules(), digit)
-                .into_iter()
-                .for_each(|cell| self.play_at(cell)),
-            Input::Ask(Request::Resign) if !self.game().status().is_over() => {
-                self.mode = Mode::AboutToResign
-            }
-            Input::Ask(request) => self.table.submit(request),
+            Input::Digit(digit) => chosen = self.cell_for_digit(digit),
+            Input::Ask(request) => self.ask(request),
             Input::Prompt => self.mode = Mode::Typing(Field::default()),
             Input::Help => return Help::open(self.game().rules().clone(), GAME_KEYS),
-            Input::Back => return Next::Open(Box::new(home(true))),
+            Input::Back => return Next::Open(Box::new(home(context, true))),
             _ => {}
+        }
+        if let Some(cell) = chosen {
+            self.choose(cell);
         }
         Next::Stay
     }
 
-    fn update(&mut self, update: &Update, now: &Snapshot) {
+    fn update(&mut self, update: &Update, now: &Arc<Snapshot>) {
         self.now = now.clone();
-        self.notice = match update {
+        self.glance = now
+            .game()
+            .last_move()
+            .map(Move::cell)
+            .filter(|_| !matches!(update, Update::Rejected(..)));
+        match update {
             Update::Started => {
-                self.cursor = now.game().rules().size().centre();
-                Notice::None
+                (self.cursor, self.corner) = (now.game().rules().size().centre(), None);
+                (self.mode, self.notice) = (Mode::Moving, Notice::None);
+                self.falls.clear();
             }
-            Update::Applied(event) => {
-                if !now.players().iter().any(Player::is_human) {
-                    // Nobody needs the cursor, so a board that scrolls follows the game.
-                    self.cursor = now.game().last_move().map_or(self.cursor, Move::cell);
-                }
-                Notice::Report(words::event(*event, now.game()))
-            }
-            Update::Rejected(_, reason) => Notice::Problem(reason.to_string()),
-        };
+            Update::Applied(event) => self.show(*event),
+            Update::Rejected(_, reason) => self.notice = Notice::Problem(reason.to_string()),
+        }
+    }
+
+    fn show(&mut self, event: Event) {
+        self.notice = Notice::Report(words::event(event, self.game()));
+        if self.held().is_some() {
+            self.mode = Mode::Moving;
+        }
+        let Event::Done(step) = event else { return self.falls.clear() };
+        let Some(to) = step.played().map(Move::cell) else { return };
+        if self.game().rules().has_gravity() {
+            self.falls.push(Fall { to, since: Instant::now() });
+            self.cursor = Cell::new(self.cursor.column(), to.row());
+        }
     }
 }
 
 impl Screen for Play {
     fn input(&mut self, input: Input, context: &mut Context) -> Next {
         self.corner = self.stage(context.window).board.map(|board| board.corner());
-        match (std::mem::take(&mut self.mode), input) {
-            (Mode::Typing(field), Input::Confirm) => return self.enter(field.text()),
-            (Mode::Typing(_) | Mode::AboutToResign, Input::Back) => {}
-            (Mode::Typing(mut field), _) => {
-                if let Input::Edit(request) = input {
-                    field.edit(request);
+        if !matches!(input, Input::Click(_)) {
+            self.glance = None;
+        }
+        match (&mut self.mode, input) {
+            (Mode::Moving, _) => return self.act(input, context),
+            (_, Input::Back) => self.mode = Mode::Moving,
+            (Mode::Holding(_), _) => return self.act(input, context),
+            (Mode::Choosing(moves, at), Input::Go(Arrow::Left)) => {
+                *at = (*at + moves.len() - 1) % moves.len()
+            }
+            (Mode::Choosing(moves, at), Input::Go(Arrow::Right)) => *at = (*at + 1) % moves.len(),
+            (Mode::Choosing(moves, at), Input::Confirm | Input::Click(_)) => {
+                self.table.submit(Request::Play(moves[*at]))
+            }
+            (Mode::Typing(field), Input::Edit(request)) => field.edit(request),
+            (Mode::Typing(field), Input::Confirm) => {
+                let line = field.text().to_string();
+                self.mode = Mode::Moving;
+                return self.enter(&line);
+            }
+            (Mode::Typing(_) | Mode::Choosing(..), _) => {}
+            (&mut Mode::Confirming(request), _) => {
+                self.mode = Mode::Moving;
+                if input != Input::Ask(request) {
+                    return self.act(input, context);
                 }
-                self.mode = Mode::Typing(field);
+                self.submit(request);
             }
-            (Mode::AboutToResign, Input::Ask(Request::Resign)) => {
-                self.table.submit(Request::Resign)
-            }
-            (Mode::Moving | Mode::AboutToResign, _) => return self.act(input, context),
         }
         Next::Stay
     }
@@ -179,7 +280,10 @@ impl Screen for Play {
             News::Update(update, now) => self.update(update, now),
             News::Refused(reason) => self.notice = Notice::Problem(reason.clone()),
             News::Advice(advice) => {
-                self.cursor = advice.suggestion().cell();
+                if self.hint_from.take() == Some(self.cursor) && !self.is_typing() {
+                    self.cursor = advice.suggestion().cell();
+                    self.mode = advice.suggestion().origin().map_or(Mode::Moving, Mode::Holding);
+                }
                 self.notice = Notice::Advice(format!("Hint: {}", words::advice(advice)));
             }
             News::Paused(is_paused) => self.is_paused = *is_paused,
@@ -194,5 +298,13 @@ impl Screen for Play {
 
     fn is_typing(&self) -> bool {
         matches!(self.mode, Mode::Typing(_))
+    }
+
+    fn next_tick(&self) -> Option<Duration> {
+        (!self.falls.is_empty()).then_some(FRAME)
+    }
+
+    fn tick(&mut self) {
+        self.falls.retain(|fall| !fall.has_ended());
     }
 }

@@ -1,11 +1,13 @@
 //! The renderer: a picture of the latest snapshot, and of the screen's own state.
 
 use ratatui::layout::Rect;
-use ratatui::text::Line;
+use ratatui::text::{Line, Span};
 
 use super::{Mode, Play};
+use crate::engine::{Mark, Move, Seat};
+use crate::table::Request;
 use crate::text::words;
-use crate::tui::board::BoardView;
+use crate::tui::board::{BoardView, piece_symbol};
 use crate::tui::canvas::{Canvas, centred};
 use crate::tui::widgets::bars::{self, KeyHint, Notice};
 use crate::tui::widgets::{banner, panel};
@@ -32,13 +34,23 @@ pub(super) fn draw(play: &Play, canvas: &mut Canvas) {
     let Some(geometry) = &stage.board else {
         return Notice::Problem("too small".into()).draw(canvas, stage.message);
     };
-    let cursor = has_humans(play).then_some(play.cursor);
-    BoardView { game, cursor, mover: play.mover() }.draw(canvas, geometry);
+    let cursor = play.own_seats().next().map(|_| play.cursor);
+    BoardView { game, cursor, mover: play.mover(), held: play.held(), falls: &play.falls }
+        .draw(canvas, geometry);
     draw_message(play, canvas, stage.message, stage.panel.is_some());
 }
 
-fn has_humans(play: &Play) -> bool {
-    play.now.players().iter().any(|player| player.is_human())
+fn draw_choices(canvas: &mut Canvas, area: Rect, seat: Seat, moves: &[Move], selected: usize) {
+    let choice = |(index, mv): (usize, &Move)| {
+        let symbol = piece_symbol(canvas, Mark { seat, piece: mv.promotion() });
+        let name = mv.promotion().map_or(mv.to_string(), |piece| format!("{symbol} {piece:?}"));
+        match index == selected {
+            true => Span::styled(format!("[{name}]"), canvas.look.accent()),
+            false => Span::raw(format!(" {name} ")),
+        }
+    };
+    let line: Line = moves.iter().enumerate().map(choice).collect();
+    canvas.line(area, line.centered());
 }
 
 fn draw_message(play: &Play, canvas: &mut Canvas, area: Rect, has_panel: bool) {
@@ -48,8 +60,15 @@ fn draw_message(play: &Play, canvas: &mut Canvas, area: Rect, has_panel: bool) {
             canvas.line(area, Line::styled("Move: ", canvas.look.accent()));
             field.draw(canvas, Rect { x: area.x + 6, ..area }.intersection(area));
         }
-        (Mode::AboutToResign, _) => {
+        (Mode::Choosing(moves, selected), _) => {
+            draw_choices(canvas, area, play.mover().unwrap_or(Seat::FIRST), moves, *selected)
+        }
+        (Mode::Confirming(Request::Resign), _) => {
             Notice::Advice("Press x again to resign".into()).draw(canvas, area)
+        }
+        (Mode::Confirming(_), _) => {
+            Notice::Advice("Press n again to leave this game for the next".into())
+                .draw(canvas, area)
         }
         (_, Notice::Report(_)) if !has_panel && play.game().status().is_over() => {
             Notice::Report(words::score(&play.now)).draw(canvas, area);
@@ -63,6 +82,12 @@ fn keys(play: &Play) -> Vec<KeyHint> {
     let particular: &[KeyHint] = match play.mover() {
         _ if matches!(play.mode, Mode::Typing(_)) => {
             return vec![("Enter", "play"), ("Esc", "cancel")];
+        }
+        _ if matches!(play.mode, Mode::Choosing(..)) => {
+            return vec![("←→", "choose"), ("Enter", "promote"), ("Esc", "cancel")];
+        }
+        _ if play.held().is_some() => {
+            return vec![("arrows", "move"), ("Enter", "put down"), ("Esc", "put back")];
         }
         _ if play.game().status().is_over() => &[("n", "next game"), ("u", "undo")],
         Some(_) => &[("arrows", "move"), ("Enter", "play"), ("u", "undo"), ("t", "hint")],

@@ -1,14 +1,15 @@
-//! The choices on the set-up screen, which always make a playable game.
+//! The choices on the set-up screen.
 
-use crate::engine::{Game, GridRules, Rules, RulesError, Seat, Size, WinCondition};
+use crate::engine::{Length, Rules, Seat, Size};
 use crate::player::{Level, PlayerKind};
+use crate::rulebook::{TweakError, Tweaks};
 use crate::table::SeatChoice;
 use crate::tui::widgets::field::Field;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Row {
-    /// The width, with the height while the board is square.
-    Size,
+    Game,
+    Width,
     Height,
     K,
     Players,
@@ -18,41 +19,60 @@ pub(super) enum Row {
 }
 
 pub(super) struct Form {
-    size: Size,
-    /// Until it is chosen, K follows the board.
-    in_a_row: Option<u8>,
+    /// Those on offer. The choices below change the one in hand.
+    games: Vec<Rules>,
+    game: Rules,
+    width: u8,
+    /// Until it is chosen, a square board stays square.
+    height: Option<u8>,
+    /// Until it is chosen, K is the game's own, or else whatever suits the board.
+    k: Option<u8>,
     players: u8,
     /// All six, so that taking a seat away for a moment loses nothing.
     pub(super) seats: [(PlayerKind, Field); Seat::MOST as usize],
 }
 
 impl Form {
-    pub(super) fn new() -> Self {
+    pub(super) fn new(games: Vec<Rules>, game: Rules) -> Self {
         let seats = std::array::from_fn(|_| (PlayerKind::Human, Field::new("")));
-        Self { size: Size::CLASSIC, in_a_row: None, players: 2, seats }
+        let (width, height) = (game.size().width(), game.size().height());
+        let height = (height != width).then_some(height);
+        Self { games, width, height, k: None, players: game.players(), game, seats }
+    }
+
+    pub(super) fn game(&self) -> &Rules {
+        &self.game
     }
 
     pub(super) fn rows(&self) -> Vec<Row> {
+        let grid = [Row::Width, Row::Height, Row::K, Row::Players]
+            .into_iter()
+            .filter(|&row| self.number(row).is_some());
         let seats = Seat::all()
             .take(self.players.into())
             .flat_map(|seat| [Row::Kind(seat), Row::Name(seat)]);
-        [Row::Size, Row::Height, Row::K, Row::Players]
-            .into_iter()
-            .chain(seats)
-            .chain([Row::Start])
-            .collect()
+        [Row::Game].into_iter().chain(grid).chain(seats).chain([Row::Start]).collect()
     }
 
-    fn in_a_row(&self) -> u8 {
-        self.in_a_row.unwrap_or(self.lively_k()).min(self.size.longer_side())
+    fn size(&self) -> Size {
+        Size::new(self.width, self.height.unwrap_or(self.width)).unwrap_or(self.game.size())
     }
 
-    /// The row's value, if it is a number.
+    fn k(&self) -> Option<u8> {
+        let own = match self.game.as_grid()?.line()?.length {
+            Length::Cells(length) => length,
+            Length::Side => self.lively_k(),
+        };
+        Some(self.k.unwrap_or(own).min(self.size().longer_side()))
+    }
+
+    /// The row's value, if it is a number that this game lets the player change.
     pub(super) fn number(&self, row: Row) -> Option<u8> {
+        self.game.as_grid()?;
         match row {
-            Row::Size => Some(self.size.width()),
-            Row::Height => Some(self.size.height()),
-            Row::K => Some(self.in_a_row()),
+            Row::Width => Some(self.size().width()),
+            Row::Height => Some(self.size().height()),
+            Row::K => self.k(),
             Row::Players => Some(self.players),
             _ => None,
         }
@@ -61,32 +81,33 @@ impl Form {
     /// Sets a row to the nearest number that it allows.
     pub(super) fn set(&mut self, row: Row, number: u8) {
         let side = number.clamp(*Size::SIDES.start(), *Size::SIDES.end());
-        let (width, height) = (self.size.width(), self.size.height());
         match row {
-            Row::Size => {
-                self.size = Size::new(side, if width == height { side } else { height })
-                    .unwrap_or(self.size)
-            }
-            Row::Height => self.size = Size::new(width, side).unwrap_or(self.size),
-            Row::K => self.in_a_row = Some(number.clamp(2, self.size.longer_side())),
+            Row::Width => self.width = side,
+            Row::Height => self.height = Some(side),
+            Row::K => self.k = Some(number.clamp(2, self.size().longer_side())),
             Row::Players => self.players = number.clamp(2, Seat::MOST),
             _ => {}
         }
     }
 
     pub(super) fn step(&mut self, row: Row, steps: i8) {
-        if let Some(number) = self.number(row) {
-            self.set(row, number.saturating_add_signed(steps));
-        } else if let Row::Kind(seat) = row {
-            let bots = Level::ALL.iter().copied().map(PlayerKind::Bot);
-            let kinds: Vec<_> = [PlayerKind::Human].into_iter().chain(bots).collect();
-            let kind = &mut self.seats[seat.index()].0;
-            *kind = neighbour(&kinds, kind, steps);
+        match (row, self.number(row)) {
+            (_, Some(number)) => self.set(row, number.saturating_add_signed(steps)),
+            (Row::Game, _) => {
+                let game = neighbour(&self.games, &self.game, steps);
+                *self = Self {
+                    seats: self.seats.clone(),
+                    ..Self::new(std::mem::take(&mut self.games), game)
+                };
+            }
+            (Row::Kind(seat), _) => {
+                let bots = Level::ALL.iter().copied().map(PlayerKind::Bot);
+                let kinds: Vec<_> = [PlayerKind::Human].into_iter().chain(bots).collect();
+                let kind = &mut self.seats[seat.index()].0;
+                *kind = neighbour(&kinds, kind, steps);
+            }
+            _ => {}
         }
-    }
-
-    pub(super) fn size(&self) -> Size {
-        self.size
     }
 
     pub(super) fn seat_choices(&self) -> Vec<SeatChoice> {
@@ -97,32 +118,45 @@ impl Form {
         self.seats[..self.players.into()].iter().map(choice).collect()
     }
 
-    pub(super) fn game(&self) -> Result<Game, RulesError> {
-        let grid =
-            GridRules::new(self.size, WinCondition::line(self.in_a_row())).players(self.players);
-        Rules::grid(Rules::default().name(), grid).map(Game::new)
+    pub(super) fn rules(&self) -> Result<Rules, TweakError> {
+        let own_k = self
+            .game
+            .as_grid()
+            .and_then(|grid| grid.line())
+            .map(|line| line.length_on(self.size()));
+        let in_a_row = self.k().filter(|&k| Some(k) != own_k);
+        Tweaks {
+            size: Some(self.size()),
+            in_a_row,
+            players: Some(self.players),
+            ..Tweaks::default()
+        }
+        .apply(&self.game)
     }
 
     /// The K that makes the liveliest game of this board and these players.
     fn lively_k(&self) -> u8 {
-        match (self.size.shorter_side(), self.players) {
-            (..=3, _) | (..=7, 3..) => 3,
+        match (self.size().shorter_side(), self.players) {
+            (..=3, _) | (..=5, 3..) => 3,
             (..=7, _) | (_, 3..) => 4,
             _ => 5,
         }
     }
 
-    /// Why these choices make a dull game, if they do.
+    /// Why these choices make no game, or a dull one. Only plain K in a row is judged for that.
     pub(super) fn warning(&self) -> Option<String> {
-        let (k, lively, side) = (self.in_a_row(), self.lively_k(), self.size.shorter_side());
-        if self.size.area() < 8 * usize::from(self.players) && self.players > 2 {
-            Some(format!(
-                "{} is crowded for {} players; try a larger board.",
-                self.size, self.players
-            ))
+        let rules = match self.rules() {
+            Ok(rules) => rules,
+            Err(error) => return Some(error.to_string()),
+        };
+        let grid =
+            rules.as_grid().filter(|grid| !grid.gravity && !grid.misere && grid.win.len() == 1)?;
+        let (k, lively, size) = (self.k()?, self.lively_k(), grid.size);
+        if size.area() < 8 * usize::from(self.players) && self.players > 2 {
+            Some(format!("{size} is crowded for {} players; try a larger board.", self.players))
         } else if k == 2 || (k < lively && self.players == 2) {
             Some(format!("With {k} in a row here, the first player wins easily; try {lively}."))
-        } else if k > lively + u8::from(side > 7) {
+        } else if k > lively + u8::from(size.shorter_side() > 7) {
             Some(format!("With {k} in a row here, nearly every game is a draw; try {lively}."))
         } else {
             None

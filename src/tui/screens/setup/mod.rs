@@ -6,11 +6,13 @@ use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
 use super::Play;
+use super::help::Help;
+use crate::engine::{Game, Rules, Seat};
 use crate::player::PlayerKind;
 use crate::table::lineup;
 use crate::tui::app::{Context, Next, Screen};
 use crate::tui::canvas::{Canvas, centred, first_visible, take_bottom, wrap};
-use crate::tui::keymap::{Arrow, Input};
+use crate::tui::keymap::{Arrow, GAME_KEYS, Input};
 use crate::tui::widgets::bars::{draw_page, page_body};
 use form::{Form, Row};
 
@@ -25,14 +27,22 @@ pub(super) struct Setup {
 }
 
 impl Setup {
-    pub(super) fn new() -> Self {
-        Self { form: Form::new(), row: Row::Size, tens: None }
+    /// Opens with `game` chosen, at the row that the player is most likely to change.
+    pub(super) fn open(game: Option<Rules>, context: &Context) -> Next {
+        let games =
+            context.home.catalog().into_iter().filter_map(|listing| listing.rules.ok()).collect();
+        let row = if game.is_some() { Row::Kind(Seat::SECOND) } else { Row::Width };
+        Next::Open(Box::new(Self {
+            form: Form::new(games, game.unwrap_or_default()),
+            row,
+            tens: None,
+        }))
     }
 
     fn start(&self, context: &mut Context) -> Next {
-        self.form
-            .game()
-            .map_or(Next::Stay, |game| Play::start(game, &self.form.seat_choices(), context))
+        self.form.rules().map_or(Next::Stay, |rules| {
+            Play::start(Game::new(rules), &self.form.seat_choices(), context)
+        })
     }
 
     fn go(&mut self, arrow: Arrow, steps: i8) {
@@ -55,7 +65,7 @@ impl Setup {
             }
             lines.push(Some(row));
         }
-        let mut body = centred(page_body(window), 72, 22);
+        let mut body = centred(page_body(window), 72, lines.len().max(13) as u16 + 3);
         let warning_rows = if body.height > 6 { 2 } else { 0 };
         let warning = take_bottom(&mut body, warning_rows);
         let area = centred(body, WIDTH, body.height);
@@ -67,13 +77,16 @@ impl Setup {
     fn label_and_value(&self, row: Row) -> (String, String) {
         let number = self.form.number(row).unwrap_or(0).to_string();
         match row {
-            Row::Size => ("Board".into(), self.form.size().to_string()),
-            Row::Height => ("  its height".into(), number),
+            Row::Game => ("Game".into(), self.form.game().name().into()),
+            Row::Width => ("Width".into(), number),
+            Row::Height => ("Height".into(), number),
             Row::K => ("In a row".into(), number),
             Row::Players => ("Players".into(), number),
             Row::Kind(seat) => match self.form.seats[seat.index()].0 {
-                PlayerKind::Bot(level) => (format!("{seat} is a"), format!("bot, {level}")),
-                kind => (format!("{seat} is a"), kind.to_string()),
+                PlayerKind::Bot(level) => {
+                    (format!("{} is a", self.form.game().side_name(seat)), format!("bot, {level}"))
+                }
+                kind => (format!("{} is a", self.form.game().side_name(seat)), kind.to_string()),
             },
             Row::Name(seat) => {
                 ("  called".into(), lineup(&self.form.seat_choices())[seat.index()].name().into())
@@ -149,6 +162,12 @@ impl Screen for Setup {
                 }
             }
             (Input::Confirm, _) => return self.start(context),
+            (Input::Help, _) => {
+                return Help::open(
+                    self.form.rules().unwrap_or_else(|_| self.form.game().clone()),
+                    GAME_KEYS,
+                );
+            }
             (Input::Back, _) => return Next::Back,
             _ => {}
         }
@@ -163,8 +182,11 @@ impl Screen for Setup {
             &[("↑↓", "choose"), change, ("Enter", "start"), ("Esc", "back")],
         );
         let (rows, warning_area) = self.layout(canvas.area());
-        for (row, place) in rows {
+        for &(row, place) in &rows {
             self.draw_row(canvas, row, place);
+        }
+        if let Some((_, place)) = rows.last().filter(|(row, _)| *row != Row::Start) {
+            canvas.put(place.right().saturating_sub(1), place.y, '▼', canvas.look.muted());
         }
         if let Some(warning) = self.form.warning() {
             let (lines, style) =

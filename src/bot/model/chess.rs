@@ -1,0 +1,126 @@
+//! A bot's view of chess: material, and a little sense of where pieces belong.
+
+use super::{Choice, Model, Remark, Scope, Turn};
+use crate::bot::score::Score;
+use crate::engine::chess::Chess;
+use crate::engine::{Cell, Mark, Move, Outcome, Piece, Position, Seat};
+
+/// With less than this on the board besides pawns, kings come out.
+const ENDGAME: Score = 2_600;
+
+pub(crate) struct ChessModel(pub(crate) Chess);
+
+fn worth(piece: Piece) -> Score {
+    [100, 310, 330, 500, 900, 0][piece as usize]
+}
+
+/// From 0 in a corner to 6 in the middle.
+fn centrality(cell: Cell) -> Score {
+    let inwards = |line: u8| Score::from(line.min(7 - line));
+    inwards(cell.column()) + inwards(cell.row())
+}
+
+fn placement(cell: Cell, seat: Seat, piece: Piece, is_endgame: bool) -> Score {
+    let advance = Score::from(if seat == Seat::FIRST { cell.row() } else { 7 - cell.row() });
+    match piece {
+        Piece::Pawn if is_endgame => 3 * advance * advance,
+        Piece::Pawn => advance * advance + 6 * (centrality(cell) - 3).max(0),
+        Piece::Knight => 9 * centrality(cell),
+        Piece::Bishop => 4 * centrality(cell) + 12 * advance.min(1),
+        Piece::Rook | Piece::Queen => 2 * centrality(cell),
+        Piece::King if is_endgame => 12 * centrality(cell),
+        Piece::King => -12 * centrality(cell) - 15 * advance,
+    }
+}
+
+impl ChessModel {
+    fn piece_on(&self, cell: Option<Cell>) -> Option<Piece> {
+        self.0.mark(cell?).and_then(Mark::piece)
+    }
+
+    fn victim(&self, mv: Move) -> Option<Piece> {
+        let goes_sideways = mv.origin().is_some_and(|from| from.column() != mv.cell().column());
+        let pawn_takes = goes_sideways && self.piece_on(mv.origin()) == Some(Piece::Pawn);
+        self.piece_on(Some(mv.cell())).or(pawn_takes.then_some(Piece::Pawn))
+    }
+
+    /// The material that a move wins at once.
+    fn gain(&self, mv: Move) -> Score {
+        self.victim(mv).map_or(0, worth) + mv.promotion().map_or(0, worth)
+    }
+}
+
+impl Model for ChessModel {
+    const VOLATILE: bool = true;
+
+    fn play(&mut self, seat: Seat, mv: Move) -> Outcome {
+        self.0.play(seat, mv)
+    }
+
+    fn undo(&mut self, seat: Seat, mv: Move) {
+        self.0.undo(seat, mv);
+    }
+
+    fn hash(&self) -> u64 {
+        self.0.hash()
+    }
+
+    fn options(&mut self, _: Turn, scope: Scope, moves: &mut Vec<Move>) -> Choice {
+        self.0.moves(moves);
+        let may_wait = scope == Scope::Sharp && self.0.endangered().is_none();
+        if may_wait {
+            moves.retain(|&mv| self.gain(mv) > 0);
+        }
+        // The largest victim first, and by the smallest attacker; then moves towards the middle.
+        moves.sort_by_cached_key(|&mv| match self.gain(mv) {
+            0 => mv.origin().map_or(0, centrality) - centrality(mv.cell()),
+            gain => self.piece_on(mv.origin()).map_or(0, worth) - 16 * gain,
+        });
+        if may_wait { Choice::Optional } else { Choice::Complete }
+    }
+
+    fn estimate(&self, me: Seat, _: Turn) -> Score {
+        let (mut material, mut officers, mut kings) = (0, 0, [Cell::new(0, 0); 2]);
+        let mut places = [0; 2];
+        for (cell, seat, piece) in self.0.pieces() {
+            let sign = if seat == me { 1 } else { -1 };
+            material += sign * worth(piece);
+            places[0] += sign * placement(cell, seat, piece, false);
+            places[1] += sign * placement(cell, seat, piece, true);
+            match piece {
+                Piece::Pawn => {}
+                Piece::King => kings[seat.index()] = cell,
+                _ => officers += worth(piece),
+            }
+        }
+        if officers > ENDGAME {
+            return material + places[0];
+        }
+        // The side that is ahead needs its king close by to give mate.
+        let apart =
+            kings[0].column().abs_diff(kings[1].column()) + kings[0].row().abs_diff(kings[1].row());
+        material + places[1] + (material / 300).signum() * 10 * (14 - Score::from(apart))
+    }
+
+    fn remark(&mut self, turn: Turn, mv: Move) -> Remark {
+        let name = |piece: Piece| format!("{piece:?}").to_lowercase();
+        let (from, mover) =
+            (mv.origin().unwrap_or(mv.cell()), self.piece_on(mv.origin()).unwrap_or(Piece::Pawn));
+        self.play(turn.seat, mv);
+        let gives_check = self.0.endangered().is_some();
+        self.undo(turn.seat, mv);
+        match (mv.promotion(), self.victim(mv)) {
+            (Some(piece), _) => Remark::Strong(format!("makes a {}", name(piece))),
+            (_, Some(piece)) => Remark::Strong(format!("takes a {}", name(piece))),
+            _ if gives_check => Remark::Strong("gives check".to_string()),
+            _ if self.0.endangered().is_some() => Remark::Quiet("gets out of check".to_string()),
+            _ if mover == Piece::King && from.column().abs_diff(mv.cell().column()) == 2 => {
+                Remark::Quiet("castles".to_string())
+            }
+            _ if centrality(mv.cell()) > centrality(from) => {
+                Remark::Quiet(format!("brings the {} towards the centre", name(mover)))
+            }
+            _ => Remark::Quiet(format!("is a quiet {} move", name(mover))),
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! `rules`: lists the games, or checks one and prints it as a rule file.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::game_args::TweakArgs;
+use crate::home::{Home, Listing};
+use crate::plain::Output;
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub(super) struct Args {
+    /// The game to check and print
+    #[arg(value_name = "NAME|FILE")]
+    game: Option<PathBuf>,
+    /// Print the rule file as JSON, and not as YAML
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    tweaks: TweakArgs,
+}
+
+impl Args {
+    pub(super) fn run(self, out: Output) -> Result<()> {
+        if self.game.is_none() && self.tweaks == TweakArgs::default() {
+            return self.list(out);
+        }
+        let rules = self.tweaks.apply(self.game.as_deref(), None)?;
+        Output::data(if self.json {
+            rules.to_json().to_string()
+        } else {
+            rules.to_yaml().trim_end().to_string()
+        })
+    }
+
+    fn list(&self, out: Output) -> Result<()> {
+        let home = Home::locate();
+        for Listing { key, rules } in home.catalog() {
+            match rules {
+                Ok(rules) if self.json => {
+                    Output::data(serde_json::json!({ "game": key, "rules": rules.to_json() }))?
+                }
+                Ok(rules) => out.say(format!(
+                    "{key:<14} {:<6} {}",
+                    rules.size().to_string(),
+                    rules.summary()
+                ))?,
+                Err(error) => out.warn(format_args!("{error:#}")),
+            }
+        }
+        if self.json {
+            Ok(())
+        } else {
+            out.say(format!("\nYour own rule files go in {}", home.rules_folder().display()))
+        }
+    }
+}

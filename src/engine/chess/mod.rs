@@ -1,0 +1,248 @@
+//! Chess, as an adapter: cozy-chess knows how the pieces move, and this adds the draws.
+
+mod notation;
+mod rules;
+
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+use alloc::{format, vec};
+
+use cozy_chess::{BitBoard, Board, Color, File, Rank, Square};
+
+use super::position::{Position, mix};
+use super::status::{Outcome, Standing};
+use super::{Cell, DrawReason, Mark, Move, Piece, Rejected, Seat, Size, WinReason};
+pub(crate) use rules::ChessRules;
+
+/// In the crate's order.
+const PIECES: [Piece; 6] =
+    [Piece::Pawn, Piece::Knight, Piece::Bishop, Piece::Rook, Piece::Queen, Piece::King];
+
+/// The position after one move.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Frame {
+    board: Board,
+    /// Since the last capture or pawn move.
+    quiet_plies: u16,
+    /// Equal for positions that count as a repetition.
+    key: u64,
+}
+
+impl Frame {
+    fn new(board: Board, quiet_plies: u16) -> Self {
+        // An en passant square makes a difference only if the capture is legal.
+        let can_capture = |file: &File| {
+            let to = Square::new(*file, Rank::Sixth.relative_to(board.side_to_move()));
+            let pawns = board.pieces(cozy_chess::Piece::Pawn) & file.adjacent();
+            pawns
+                .into_iter()
+                .any(|from| board.is_legal(cozy_chess::Move { from, to, promotion: None }))
+        };
+        let en_passant = board.en_passant().filter(can_capture).map_or(0, |file| mix(file as u64));
+        Self { key: board.hash_without_ep() ^ en_passant, board, quiet_plies }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Chess {
+    repetitions: u8,
+    quiet_moves: u8,
+    /// From the start of the game. Never empty.
+    frames: Vec<Frame>,
+}
+
+impl Chess {
+    pub(super) const SIZE: Size = Size::square(8);
+
+    pub(super) fn new(rules: &ChessRules) -> Self {
+        Self {
+            repetitions: rules.repetitions,
+            quiet_moves: rules.quiet_moves,
+            frames: vec![rules.start.clone()],
+        }
+    }
+
+    fn now(&self) -> &Frame {
+        &self.frames[self.frames.len() - 1]
+    }
+
+    fn board(&self) -> &Board {
+        &self.now().board
+    }
+
+    /// Every piece, with its cell.
+    pub(crate) fn pieces(&self) -> impl Iterator<Item = (Cell, Seat, Piece)> {
+        let kinds = Color::ALL
+            .into_iter()
+            .flat_map(|side| cozy_chess::Piece::ALL.map(|piece| (side, piece)));
+        kinds.flat_map(|(side, piece)| {
+            let squares = self.board().colored_pieces(side, piece).into_iter();
+            squares.map(move |square| (cell(square), seat(side), PIECES[piece as usize]))
+        })
+    }
+
+    /// What the position means for the side that has just moved.
+    fn outcome(&self) -> Outcome {
+        let Frame { board, quiet_plies, key } = self.now();
+        let reversible = self.frames.iter().rev().take(usize::from(*quiet_plies) + 1);
+        if !board.generate_moves(|_| true) {
+            match board.checkers().is_empty() {
+                true => Outcome::Draws(DrawReason::Stalemate),
+                false => Outcome::Wins(WinReason::Checkmate),
+            }
+        } else if nobody_can_mate(board) {
+            Outcome::Draws(DrawReason::InsufficientMaterial)
+        } else if reversible.step_by(2).filter(|frame| frame.key == *key).count()
+            >= self.repetitions.into()
+        {
+            Outcome::Draws(DrawReason::Repetition)
+        } else if *quiet_plies >= 2 * u16::from(self.quiet_moves) {
+            Outcome::Draws(DrawReason::QuietMoves)
+        } else {
+            Outcome::Continues
+        }
+    }
+
+    fn why_illegal(&self, from: Cell, mv: Move) -> String {
+        let mover = seat(self.board().side_to_move());
+        let mut legal = Vec::new();
+        self.moves(&mut legal);
+        let promotes = legal.iter().any(|other| Move { promotion: None, ..*other } == mv);
+        match self.mark(from) {
+            Some(mark) if mark.seat() != mover => format!("the piece on {from} is not yours"),
+            None => format!("there is no piece on {from}"),
+            _ if promotes => format!("say what the pawn becomes, as in {mv}q"),
+            _ if self.endangered().is_some() => format!("{mv} doesn't get your king out of check"),
+            _ => format!("{mv} is not a legal move"),
+        }
+    }
+}
+
+/// Bare kings, one knight, or only bishops that all stand on one colour.
+fn nobody_can_mate(board: &Board) -> bool {
+    let others = board.occupied() - board.pieces(cozy_chess::Piece::King);
+    let is_on_one_colour =
+        others.is_subset(BitBoard::DARK_SQUARES) || others.is_subset(BitBoard::LIGHT_SQUARES);
+    (others == board.pieces(cozy_chess::Piece::Bishop) && is_on_one_colour)
+        || (others == board.pieces(cozy_chess::Piece::Knight) && others.len() == 1)
+}
+
+fn seat(side: Color) -> Seat {
+    if side == Color::White { Seat::FIRST } else { Seat::SECOND }
+}
+
+fn cell(square: Square) -> Cell {
+    Cell::new(square.file() as u8, square.rank() as u8)
+}
+
+fn square(cell: Cell) -> Square {
+    Square::index(Chess::SIZE.index(cell))
+}
+
+/// The crate castles by moving the king onto its own rook; players move it two squares.
+fn from_crate(board: &Board, mv: cozy_chess::Move) -> Move {
+    let to = match board.colors(board.side_to_move()).has(mv.to) {
+        true => Square::new(if mv.to.file() == File::H { File::G } else { File::C }, mv.to.rank()),
+        false => mv.to,
+    };
+    Move {
+        promotion: mv.promotion.map(|piece| PIECES[piece as usize]),
+        ..Move::between(cell(mv.from), cell(to))
+    }
+}
+
+fn to_crate(board: &Board, mv: Move) -> cozy_chess::Move {
+    let (from, to) = (square(mv.from.unwrap_or(mv.to)), square(mv.to));
+    let to = match (from == board.king(board.side_to_move()), from.file(), to.file()) {
+        (true, File::E, File::G) => Square::new(File::H, to.rank()),
+        (true, File::E, File::C) => Square::new(File::A, to.rank()),
+        _ => to,
+    };
+    cozy_chess::Move {
+        from,
+        to,
+        promotion: mv.promotion.map(|piece| cozy_chess::Piece::ALL[piece as usize]),
+    }
+}
+
+impl Position for Chess {
+    fn size(&self) -> Size {
+        Self::SIZE
+    }
+
+    fn mark(&self, cell: Cell) -> Option<Mark> {
+        let (side, piece) =
+            (self.board().color_on(square(cell))?, self.board().piece_on(square(cell))?);
+        Some(Mark { seat: seat(side), piece: Some(PIECES[piece as usize]) })
+    }
+
+    fn moves(&self, moves: &mut Vec<Move>) {
+        self.board().generate_moves(|of_one_piece| {
+            moves.extend(of_one_piece.into_iter().map(|mv| from_crate(self.board(), mv)));
+            false
+        });
+    }
+
+    fn check(&self, mv: Move) -> Result<(), Rejected> {
+        if let Some(cell) =
+            mv.from.into_iter().chain([mv.to]).find(|&cell| !Self::SIZE.contains(cell))
+        {
+            return Err(Rejected::out_of_bounds(cell, Self::SIZE));
+        }
+        let from =
+            mv.from.ok_or_else(|| Rejected::Illegal("a move needs a piece to move".into()))?;
+        let theirs = to_crate(self.board(), mv);
+        match self.board().is_legal(theirs) && from_crate(self.board(), theirs) == mv {
+            true => Ok(()),
+            false => Err(Rejected::Illegal(self.why_illegal(from, mv))),
+        }
+    }
+
+    fn play(&mut self, _: Seat, mv: Move) -> Outcome {
+        let mut board = self.board().clone();
+        board.play_unchecked(to_crate(&board, mv));
+        let quiet_plies = if board.halfmove_clock() == 0 { 0 } else { self.now().quiet_plies + 1 };
+        self.frames.push(Frame::new(board, quiet_plies));
+        self.outcome()
+    }
+
+    fn undo(&mut self, _: Seat, _: Move) {
+        self.frames.pop();
+    }
+
+    fn hash(&self) -> u64 {
+        self.now().key
+    }
+
+    fn deciding_cells(&self, _: Seat, _: Move) -> Vec<Cell> {
+        self.board().checkers().into_iter().map(cell).collect()
+    }
+
+    /// A position given in FEN may have Black to move, or be over already.
+    fn opening(&self, players: u8) -> Standing {
+        let last_mover = seat(!self.board().side_to_move());
+        Standing::opening(players).after_move(last_mover, self.outcome())
+    }
+
+    fn endangered(&self) -> Option<Cell> {
+        let board = self.board();
+        (!board.checkers().is_empty()).then(|| cell(board.king(board.side_to_move())))
+    }
+
+    fn constraint(&self) -> Option<String> {
+        self.endangered().map(|_| "in check".to_string())
+    }
+
+    fn split<'a>(&self, word: &'a str) -> (&'a str, &'a str) {
+        (notation::without_move_number(word), "")
+    }
+
+    fn parse(&self, text: &str) -> Result<Move, Rejected> {
+        notation::parse(self, text)
+    }
+
+    fn label(&self, ply: usize, mv: Move) -> String {
+        let board = &self.frames[ply].board;
+        cozy_chess::util::display_san_move(board, to_crate(board, mv)).to_string()
+    }
+}

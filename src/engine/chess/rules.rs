@@ -1,0 +1,89 @@
+//! What can differ between games of chess: the starting position, and when a draw is automatic.
+
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+use alloc::{format, vec};
+
+use cozy_chess::{Board, CastleRights, Color, File, get_king_moves};
+
+use super::Frame;
+use crate::engine::RulesError;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct ChessRules {
+    pub(super) start: Frame,
+    /// The game is drawn when a position stands for this many times.
+    pub(crate) repetitions: u8,
+    /// The game is drawn after this many moves by each side with no capture and no pawn move.
+    pub(crate) quiet_moves: u8,
+}
+
+impl ChessRules {
+    pub(crate) const STANDARD_LIMITS: (u8, u8) = (3, 50);
+
+    pub(crate) fn standard() -> Self {
+        let (repetitions, quiet_moves) = Self::STANDARD_LIMITS;
+        Self { start: Frame::new(Board::startpos(), 0), repetitions, quiet_moves }
+    }
+
+    /// Starts from a position in FEN, whose last two fields may be left out.
+    pub(crate) fn set_fen(&mut self, fen: &str) -> Result<(), RulesError> {
+        let refuse = |why: &str| RulesError::Fen(why.trim_end_matches('.').to_lowercase());
+        let fields: Vec<&str> = fen.split_whitespace().collect();
+        if !(4..=6).contains(&fields.len()) {
+            return Err(refuse(
+                "it needs the pieces, the side to move, castling and en passant, and then two numbers or none",
+            ));
+        }
+        if fields[0].split('/').count() != 8 {
+            return Err(refuse("it needs eight ranks, with / between them"));
+        }
+        let number = |field: usize| match fields.get(field) {
+            Some(text) => {
+                text.parse::<u16>().map_err(|_| refuse("its last two fields must be numbers"))
+            }
+            None => Ok(0),
+        };
+        // The crate's own clock stops at 100, so ours is kept apart from it.
+        let (quiet_plies, move_number) = (number(4)?, number(5)?.max(1));
+        let board = Board::from_fen(&format!("{} 0 {move_number}", fields[..4].join(" ")), false);
+        let board = board.map_err(|error| refuse(&error.to_string()))?;
+
+        if get_king_moves(board.king(Color::White)).has(board.king(Color::Black)) {
+            return Err(refuse("the kings touch"));
+        }
+        let castles_oddly = |side| {
+            *board.castle_rights(side) != CastleRights::EMPTY && board.king(side).file() != File::E
+        };
+        if Color::ALL.into_iter().any(castles_oddly) {
+            return Err(refuse("a king that has left its square can't castle"));
+        }
+        self.start = Frame::new(board, quiet_plies);
+        Ok(())
+    }
+
+    /// The starting position, unless it is the usual one.
+    pub(crate) fn fen(&self) -> Option<String> {
+        let fen = self.start.board.to_string();
+        let position = fen.split(' ').take(4).collect::<Vec<_>>().join(" ");
+        let is_usual = self.start == Self::standard().start;
+        (!is_usual)
+            .then(|| format!("{position} {} {}", self.start.quiet_plies, self.first_move_number()))
+    }
+
+    pub(crate) fn first_move_number(&self) -> u16 {
+        self.start.board.fullmove_number()
+    }
+
+    pub(crate) fn explain(&self) -> Vec<String> {
+        vec![
+            "Checkmate the other king: attack it so that no move can save it.".to_string(),
+            "Pick up a piece to see its moves. To castle, move the king two squares.".to_string(),
+            format!(
+                "The game is drawn by stalemate, by insufficient material, when a position arises {} times, \
+                 and after {} moves each with no capture and no pawn move.",
+                self.repetitions, self.quiet_moves
+            ),
+        ]
+    }
+}

@@ -1,0 +1,94 @@
+//! The rules of a grid game.
+
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+use alloc::{format, vec};
+
+use super::win::{Kind, Line};
+use super::{RulesError, Seat, Size, WinCondition};
+
+/// A draft of the rules of a grid game, for [`Rules::grid`] to check.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct GridRules {
+    pub(crate) size: Size,
+    pub(crate) players: u8,
+    pub(crate) gravity: bool,
+    pub(crate) misere: bool,
+    pub(crate) win: Vec<WinCondition>,
+}
+
+impl GridRules {
+    /// It bounds the cost of a move, for the referee and the bots.
+    pub(crate) const MOST_CONDITIONS: usize = 8;
+
+    /// Two players, and one way to win.
+    pub fn new(size: Size, win: WinCondition) -> Self {
+        Self { size, players: 2, gravity: false, misere: false, win: vec![win] }
+    }
+
+    /// Sets the number of players, from 2 to 6.
+    pub fn players(self, players: u8) -> Self {
+        Self { players, ..self }
+    }
+
+    /// Sets whether marks fall to the lowest free cell of their column.
+    pub fn gravity(self, gravity: bool) -> Self {
+        Self { gravity, ..self }
+    }
+
+    /// Sets whether meeting a condition puts a player out, so that the last one left wins.
+    pub fn misere(self, misere: bool) -> Self {
+        Self { misere, ..self }
+    }
+
+    /// Adds another way to win.
+    pub fn or(mut self, win: WinCondition) -> Self {
+        self.win.push(win);
+        self
+    }
+
+    /// The first condition that is a line.
+    pub(crate) fn line(&self) -> Option<Line> {
+        self.win.iter().find_map(|condition| match condition.0 {
+            Kind::Line(line) => Some(line),
+            _ => None,
+        })
+    }
+
+    pub(super) fn validate(&self) -> Result<(), RulesError> {
+        if !(2..=Seat::MOST).contains(&self.players) {
+            return Err(RulesError::Players(self.players.into()));
+        }
+        if !(1..=Self::MOST_CONDITIONS).contains(&self.win.len()) {
+            return Err(RulesError::Conditions(self.win.len()));
+        }
+        self.win.iter().try_for_each(|condition| condition.strategy().check_fit(self.size))
+    }
+
+    pub(super) fn conditions(&self) -> String {
+        let goals = self.win.iter().map(|condition| condition.strategy().goal(self.size));
+        goals.collect::<Vec<_>>().join(" or ")
+    }
+
+    pub(super) fn explain(&self) -> Vec<String> {
+        let moving = match self.gravity {
+            true => "Take turns to drop a mark into a column. It falls to the lowest free cell.",
+            false => "Take turns to put your mark on a free cell.",
+        };
+        let goal = self.conditions();
+        let ending = match (self.misere, self.players) {
+            (false, _) => format!("The first to make {goal} wins."),
+            (true, 2) => format!("Whoever makes {goal} loses."),
+            (true, _) => format!("Whoever makes {goal} drops out. The last player left wins."),
+        };
+        let mut sentences = vec![moving.to_string(), ending];
+        for note in self.win.iter().map(|condition| condition.strategy().note().to_string()) {
+            if !sentences.contains(&note) {
+                sentences.push(note);
+            }
+        }
+        sentences.push("A full board with no winner is a draw.".to_string());
+        sentences
+    }
+}

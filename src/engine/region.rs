@@ -1,0 +1,36 @@
+//! Parts of a board that are won on their own.
+
+use super::{Cell, Seat};
+
+/// A rectangle of cells that is won or drawn as one, such as a small board in ultimate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Region {
+    pub(crate) name: &'static str,
+    pub(crate) first: Cell,
+    pub(crate) last: Cell,
+    pub(crate) state: RegionState,
+}
+
+impl Region {
+    /// Whether `cell` is in it.
+    pub fn contains(&self, cell: Cell) -> bool {
+        (self.first.column()..=self.last.column()).contains(&cell.column())
+            && (self.first.row()..=self.last.row()).contains(&cell.row())
+    }
+
+    /// Whether it is decided, and for whom.
+    pub fn state(&self) -> RegionState {
+        self.state
+    }
+}
+
+/// How a [`Region`] stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RegionState {
+    /// It is still being played.
+    Open,
+    /// This seat has won it.
+    Won(Seat),
+    /// It is full, and counts for no one.
+    Drawn,
+}

@@ -1,0 +1,251 @@
+//! The keys of a rule file, and what each may hold.
+
+use super::tree::{Node, Place, Value};
+use super::{RuleFileError, suggest};
+use crate::engine::{
+    Family, GridRules, Kind, Length, Line, Rules, RulesError, Size, WinCondition, excerpt,
+};
+use crate::player::printable;
+
+type Result<T> = std::result::Result<T, RuleFileError>;
+
+const COMMON_KEYS: [&str; 5] = ["name", "description", "family", "size", "players"];
+const FAMILIES: [(&str, &[&str]); 3] = [
+    ("grid", &["gravity", "misere", "win"]),
+    ("ultimate", &[]),
+    ("chess", &["fen", "repetitions", "quiet_moves"]),
+];
+const CONDITION_KEYS: [&str; 3] = ["line", "exact", "shape"];
+/// In characters.
+const LONGEST_NAME: usize = 200;
+const LONGEST_DESCRIPTION: usize = 2_000;
+
+pub(super) fn rules(root: &Node, default_name: &str) -> Result<Rules> {
+    let all_keys = COMMON_KEYS.iter().chain(FAMILIES.iter().flat_map(|(_, keys)| *keys));
+    let file = Keys::of(root, &all_keys.copied().collect::<Vec<_>>(), "\"size: 6\"")?;
+    let family = family(&file)?;
+    let text = |key, longest| file.get(key).map(|node| node.prose(longest)).transpose();
+    let name = text("name", LONGEST_NAME)?.filter(|name| !name.is_empty());
+    let name = name.unwrap_or_else(|| printable(default_name).chars().take(LONGEST_NAME).collect());
+    let description = text("description", LONGEST_DESCRIPTION)?.unwrap_or_default();
+
+    let rules = Rules::new(&name, &description, family).map_err(|error| {
+        let culprit = if matches!(error, RulesError::Players(_)) { "players" } else { "win" };
+        file.get(culprit).unwrap_or(root).place.error(error)
+    })?;
+    // Other families may state their size and players, but can't change them.
+    if let Some(node) = file.get("size")
+        && node.size()? != rules.size()
+    {
+        return Err(node
+            .place
+            .error(format!("this game is played on {}; leave \"size\" out", rules.size())));
+    }
+    if let Some(node) = file.get("players")
+        && node.number(2..=6)? != rules.players()
+    {
+        return Err(node.place.error("this game is for two; leave \"players\" out"));
+    }
+    Ok(rules)
+}
+
+fn family(file: &Keys) -> Result<Family> {
+    let (name, place) = match file.get("family") {
+        Some(node) => (node.word()?, node.place),
+        None => ("grid".to_string(), file.place),
+    };
+    let Some((_, own_keys)) = FAMILIES.iter().find(|(known, _)| *known == name) else {
+        let way_out = suggest(&name, FAMILIES.map(|(name, _)| name));
+        return Err(place.error(format!("there is no family \"{}\"; {way_out}", excerpt(&name))));
+    };
+    let is_foreign = |key| !COMMON_KEYS.contains(key) && !own_keys.contains(key);
+    if let Some((key, place, _)) = file.entries.iter().find(|(key, ..)| is_foreign(key)) {
+        return Err(place.error(format!(
+            "the {name} family has no \"{key}\"; remove it, or change \"family\""
+        )));
+    }
+    match name.as_str() {
+        "grid" => grid(file).map(Family::Grid),
+        "ultimate" => Ok(Family::Ultimate),
+        #[cfg(feature = "chess")]
+        "chess" => chess(file).map(|chess| Family::Chess(Box::new(chess))),
+        _ => {
+            Err(place
+                .error(format!("this build has no {name}; build it with the \"{name}\" feature")))
+        }
+    }
+}
+
+fn grid(file: &Keys) -> Result<GridRules> {
+    let size = file.require("size", "\"size: 6x6\"")?.size()?;
+    let win = file.require("win", "\"win: [{line: 4}]\"")?;
+    let conditions = match &win.value {
+        Value::List(items) => items,
+        _ => std::slice::from_ref(win),
+    };
+    if conditions.len() > GridRules::MOST_CONDITIONS {
+        return Err(win.place.error(RulesError::Conditions(conditions.len())));
+    }
+    Ok(GridRules {
+        size,
+        players: file.get("players").map_or(Ok(2), |node| node.number(2..=6))?,
+        gravity: file.flag("gravity")?,
+        misere: file.flag("misere")?,
+        win: conditions.iter().map(|node| condition(node, size)).collect::<Result<_>>()?,
+    })
+}
+
+fn condition(node: &Node, size: Size) -> Result<WinCondition> {
+    let keys = Keys::of(node, &CONDITION_KEYS, "\"- line: 4\"")?;
+    let (condition, place) = match (keys.get("line"), keys.get("shape")) {
+        (Some(line), None) => {
+            let length = match line.word()?.as_str() {
+                "side" => Length::Side,
+                _ => Length::Cells(line.number(2..=99)?),
+            };
+            (WinCondition(Kind::Line(Line { length, exact: keys.flag("exact")? })), line.place)
+        }
+        (None, Some(_)) if keys.flag("exact")? => {
+            return Err(node.place.error("only a line can be exact; remove \"exact\""));
+        }
+        (None, Some(shape)) => (
+            WinCondition::shape(&shape.rows()?).map_err(|error| shape.place.error(error))?,
+            shape.place,
+        ),
+        _ => {
+            return Err(node.place.error(
+                "a win condition has either \"line\" or \"shape\"; start each with a dash",
+            ));
+        }
+    };
+    condition.strategy().check_fit(size).map_err(|error| place.error(error))?;
+    Ok(condition)
+}
+
+#[cfg(feature = "chess")]
+fn chess(file: &Keys) -> Result<crate::engine::chess::ChessRules> {
+    let mut chess = crate::engine::chess::ChessRules::standard();
+    if let Some(node) = file.get("fen") {
+        chess.set_fen(node.text()?).map_err(|error| node.place.error(error))?;
+    }
+    if let Some(node) = file.get("repetitions") {
+        chess.repetitions = node.number(2..=255)?;
+    }
+    if let Some(node) = file.get("quiet_moves") {
+        chess.quiet_moves = node.number(1..=255)?;
+    }
+    Ok(chess)
+}
+
+/// A map whose keys are all known, and each given once.
+struct Keys<'a> {
+    place: Place,
+    entries: Vec<(&'static str, Place, &'a Node)>,
+}
+
+impl<'a> Keys<'a> {
+    fn of(node: &'a Node, known: &[&'static str], example: &str) -> Result<Self> {
+        let Value::Map(items) = &node.value else {
+            return Err(node
+                .place
+                .error(format!("expected keys with values here, such as {example}")));
+        };
+        let mut keys = Self { place: node.place, entries: Vec::new() };
+        for [key, value] in items.as_chunks().0 {
+            let word = key.word()?.replace(['-', ' '], "_").replace('è', "e");
+            let Some(&name) = known.iter().find(|&&name| name == word) else {
+                let way_out = match CONDITION_KEYS.contains(&word.as_str()) {
+                    true => "it belongs in a condition under \"win\"".to_string(),
+                    false => suggest(&word, known.iter().copied()),
+                };
+                return Err(key
+                    .place
+                    .error(format!("unknown key \"{}\"; {way_out}", excerpt(key.text()?))));
+            };
+            if keys.get(name).is_some() {
+                return Err(key.place.error(format!("\"{name}\" is given twice; keep one")));
+            }
+            keys.entries.push((name, key.place, value));
+        }
+        Ok(keys)
+    }
+
+    fn get(&self, key: &str) -> Option<&'a Node> {
+        self.entries.iter().find(|entry| entry.0 == key).map(|entry| entry.2)
+    }
+
+    fn require(&self, key: &str, example: &str) -> Result<&'a Node> {
+        self.get(key).ok_or_else(|| {
+            self.place.error(format!("\"{key}\" is missing; add a line such as {example}"))
+        })
+    }
+
+    /// False unless it is given.
+    fn flag(&self, key: &str) -> Result<bool> {
+        let Some(node) = self.get(key) else { return Ok(false) };
+        match node.word()?.as_str() {
+            "true" | "yes" | "y" | "on" | "1" => Ok(true),
+            "false" | "no" | "n" | "off" | "0" => Ok(false),
+            other => Err(node
+                .place
+                .error(format!("\"{key}\" can't be \"{}\"; use true or false", excerpt(other)))),
+        }
+    }
+}
+
+impl Node {
+    fn text(&self) -> Result<&str> {
+        match &self.value {
+            Value::Text(text) => Ok(text.trim()),
+            _ => Err(self.place.error("expected one value here, not a list or more keys")),
+        }
+    }
+
+    /// In lower case, and without the curly quotes that a word processor puts round it.
+    fn word(&self) -> Result<String> {
+        Ok(self.text()?.trim_matches(['“', '”', '‘', '’']).to_lowercase())
+    }
+
+    fn prose(&self, longest: usize) -> Result<String> {
+        match self.text()? {
+            text if text.chars().count() > longest => Err(self
+                .place
+                .error(format!("this is too long; keep it within {longest} characters"))),
+            text => Ok(printable(text)),
+        }
+    }
+
+    fn number(&self, range: std::ops::RangeInclusive<u8>) -> Result<u8> {
+        let word = self.word()?;
+        let number = word
+            .strip_suffix(".0")
+            .unwrap_or(&word)
+            .parse()
+            .ok()
+            .filter(|number| range.contains(number));
+        number.ok_or_else(|| {
+            let (least, most) = (range.start(), range.end());
+            self.place.error(format!(
+                "\"{}\" won't do here; use a number from {least} to {most}",
+                excerpt(&word)
+            ))
+        })
+    }
+
+    fn size(&self) -> Result<Size> {
+        let word = self.word()?;
+        word.strip_suffix(".0").unwrap_or(&word).parse().map_err(|error| self.place.error(error))
+    }
+
+    /// A shape's rows: a list, or one text with a row to a line.
+    fn rows(&self) -> Result<Vec<String>> {
+        const MOST: usize = 99;
+        match &self.value {
+            Value::List(rows) if rows.len() > MOST => {
+                Err(self.place.error(RulesError::ShapeTooWide))
+            }
+            Value::List(rows) => rows.iter().map(|row| Ok(row.word()?.to_uppercase())).collect(),
+            _ => Ok(self.word()?.split(['\n', '/']).map(|row| row.trim().to_string()).collect()),
+        }
+    }
+}

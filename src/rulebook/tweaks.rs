@@ -1,0 +1,72 @@
+//! Changes to a set of rules, as flags and the set-up screen make them.
+
+use crate::engine::{Family, GridRules, Kind, Length, Line, Rules, RulesError, Size, WinCondition};
+
+/// What is not given stays as it is.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Tweaks {
+    pub(crate) size: Option<Size>,
+    /// The length of every line. A game without one gains one.
+    pub(crate) in_a_row: Option<u8>,
+    pub(crate) players: Option<u8>,
+    pub(crate) gravity: bool,
+    pub(crate) exact: bool,
+    pub(crate) misere: bool,
+    pub(crate) fen: Option<String>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum TweakError {
+    #[error(transparent)]
+    Rules(#[from] RulesError),
+    #[error(
+        "{0} has a fixed board, two players and its own way to win; leave out the flags that change those"
+    )]
+    Fixed(String),
+    #[error("a FEN position is for chess; add --game chess")]
+    NotChess,
+    #[error("{0} is not won by a line, so nothing can be exact; add --win K")]
+    NoLine(String),
+}
+
+impl Tweaks {
+    pub(crate) fn apply(&self, base: &Rules) -> Result<Rules, TweakError> {
+        let mut family = base.family().clone();
+        let changes_the_grid = self.size.is_some_and(|size| size != base.size())
+            || self.players.is_some_and(|players| players != base.players())
+            || self.in_a_row.is_some()
+            || (self.gravity || self.exact || self.misere);
+        match (&mut family, &self.fen) {
+            (Family::Grid(grid), None) => self.apply_to_grid(grid, base.name())?,
+            (Family::Grid(_), Some(_)) => return Err(TweakError::NotChess),
+            _ if changes_the_grid => return Err(TweakError::Fixed(base.name().to_string())),
+            #[cfg(feature = "chess")]
+            (Family::Chess(chess), Some(fen)) => chess.set_fen(fen)?,
+            (_, Some(_)) => return Err(TweakError::NotChess),
+            (_, None) => {}
+        }
+        // A description may no longer be true of a changed game.
+        let description = if family == *base.family() { base.description() } else { "" };
+        Ok(Rules::new(base.name(), description, family)?)
+    }
+
+    fn apply_to_grid(&self, grid: &mut GridRules, name: &str) -> Result<(), TweakError> {
+        grid.size = self.size.unwrap_or(grid.size);
+        grid.players = self.players.unwrap_or(grid.players);
+        grid.gravity |= self.gravity;
+        grid.misere |= self.misere;
+        match (grid.line(), self.in_a_row) {
+            (None, Some(length)) => grid.win.push(WinCondition::line(length)),
+            (None, None) if self.exact => return Err(TweakError::NoLine(name.to_string())),
+            _ => {}
+        }
+        for condition in &mut grid.win {
+            if let Kind::Line(Line { length, exact }) = &mut condition.0 {
+                *length = self.in_a_row.map_or(*length, Length::Cells);
+                *exact |= self.exact;
+            }
+        }
+        grid.win.dedup();
+        Ok(())
+    }
+}

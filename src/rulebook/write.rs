@@ -1,0 +1,64 @@
+//! Rules as a rule file, with every key spelt out.
+
+use serde_json::{Value, json};
+
+use crate::engine::{Family, Kind, Length, Line, Rules, WinCondition};
+
+pub(super) fn json(rules: &Rules) -> Value {
+    let mut file = json!({ "name": rules.name(), "description": rules.description() });
+    match rules.family() {
+        Family::Grid(grid) => {
+            file["family"] = json!("grid");
+            file["size"] = json!(format!("{}x{}", grid.size.width(), grid.size.height()));
+            file["players"] = json!(grid.players);
+            file["gravity"] = json!(grid.gravity);
+            file["misere"] = json!(grid.misere);
+            file["win"] = grid.win.iter().map(condition).collect();
+        }
+        Family::Ultimate => file["family"] = json!("ultimate"),
+        #[cfg(feature = "chess")]
+        Family::Chess(chess) => {
+            file["family"] = json!("chess");
+            if let Some(fen) = chess.fen() {
+                file["fen"] = json!(fen);
+            }
+            file["repetitions"] = json!(chess.repetitions);
+            file["quiet_moves"] = json!(chess.quiet_moves);
+        }
+    }
+    file
+}
+
+fn condition(condition: &WinCondition) -> Value {
+    match &condition.0 {
+        Kind::Line(Line { length: Length::Side, exact }) => {
+            json!({ "line": "side", "exact": exact })
+        }
+        Kind::Line(Line { length: Length::Cells(cells), exact }) => {
+            json!({ "line": cells, "exact": exact })
+        }
+        Kind::Shape(shape) => json!({ "shape": shape.rows() }),
+    }
+}
+
+/// The file in YAML's block style, down to the conditions. Below that, JSON is YAML already.
+pub(super) fn yaml(file: &Value) -> String {
+    entries(file).map(|line| line + "\n").collect()
+}
+
+fn entries(map: &Value) -> impl Iterator<Item = String> {
+    map.as_object().into_iter().flatten().map(|(key, value)| match value {
+        Value::Array(items) if items.iter().all(Value::is_object) => {
+            let item = |item| format!("\n  - {}", entries(item).collect::<Vec<_>>().join("\n    "));
+            format!("{key}:{}", items.iter().map(item).collect::<String>())
+        }
+        Value::String(text) if needs_no_quotes(text) => format!("{key}: {text}"),
+        _ => format!("{key}: {value}"),
+    })
+}
+
+fn needs_no_quotes(text: &str) -> bool {
+    text.starts_with(char::is_alphanumeric)
+        && text != "null"
+        && text.chars().all(|symbol| symbol.is_alphanumeric() || " .,-/".contains(symbol))
+}

@@ -1,0 +1,137 @@
+//! A board of lines, on whose cells marks are put.
+
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+
+use super::{BoardView, Geometry, Pen, draw_cursor, draw_last_move, draw_mark, put_in_middle};
+use crate::engine::{Cell, Move, Region, RegionState, Rules, Seat, Size};
+use crate::tui::canvas::Canvas;
+
+/// The cell that a digit key plays: on 3×3 they are numbered like a telephone's keys.
+pub(crate) fn cell_for_digit(rules: &Rules, digit: u8) -> Option<Cell> {
+    let is_numbered = rules.size() == Size::CLASSIC && (1..=9).contains(&digit);
+    is_numbered.then(|| Cell::new((digit - 1) % 3, 2 - (digit - 1) / 3))
+}
+
+pub(super) fn draw(view: &BoardView, canvas: &mut Canvas, geometry: &Geometry) {
+    let (game, look) = (view.game, canvas.look);
+    let (regions, winning) = (game.regions(), game.winning_cells());
+    let has_won = |cell: Cell| winning.binary_search(&cell).is_ok();
+    // Where there are regions, not every free cell may be played, and those that may get a dot.
+    let dotted: Vec<Cell> = if regions.is_empty() {
+        Vec::new()
+    } else {
+        game.legal_moves().into_iter().map(Move::cell).collect()
+    };
+    let may_play = |cell: Cell| regions.is_empty() || dotted.contains(&cell);
+
+    draw_lines(canvas, geometry, &regions);
+    for (cell, place) in geometry.cells() {
+        if view.cursor == Some(cell) && !has_won(cell) {
+            canvas.tint(place, look.cursor());
+        }
+        match (game.mark(cell), view.mover.filter(|_| may_play(cell))) {
+            (Some(mark), _) => draw_taken(canvas, place, mark.seat(), has_won(cell)),
+            (None, Some(seat)) if view.cursor == Some(cell) => {
+                draw_ghost(view, canvas, place, cell, seat)
+            }
+            _ if dotted.contains(&cell) => put_in_middle(canvas, place, '•', look.accent()),
+            (None, Some(_)) if let Some(digit) = digit_of(game.rules(), cell) => {
+                put_in_middle(canvas, place, digit, look.grid())
+            }
+            _ if place.width == 1 => put_in_middle(canvas, place, look.dot(), look.grid()),
+            _ => {}
+        }
+    }
+    for region in &regions {
+        draw_region(canvas, geometry, region, has_won(region.first));
+    }
+
+    if let Some(place) = game
+        .last_move()
+        .map(Move::cell)
+        .filter(|&cell| !has_won(cell))
+        .and_then(|cell| geometry.place(cell))
+    {
+        draw_last_move(canvas, place, look.text().bold());
+    }
+    if let Some((cell, place)) = view.cursor.and_then(|cell| Some((cell, geometry.place(cell)?))) {
+        draw_cursor(canvas, place, if has_won(cell) { Style::new() } else { look.accent() });
+    }
+}
+
+/// The lines between regions are heavy.
+fn draw_lines(canvas: &mut Canvas, geometry: &Geometry, regions: &[Region]) {
+    if geometry.scale.gap.1 == 0 {
+        return;
+    }
+    let (inner, look) = (geometry.inner(), canvas.look);
+    let style = |is_heavy| if is_heavy { look.muted() } else { look.grid() };
+    for (cell, place) in geometry.cells() {
+        let (has_right, has_below) =
+            (place.right() < inner.right(), place.bottom() < inner.bottom());
+        let heavy_right = regions.iter().any(|region| region.last.column() == cell.column());
+        let heavy_below = regions.iter().any(|region| region.first.row() == cell.row());
+        if has_right {
+            canvas.fill(
+                Rect { x: place.right(), width: 1, ..place },
+                if heavy_right { '┃' } else { '│' },
+                style(heavy_right),
+            );
+        }
+        if has_below {
+            canvas.fill(
+                Rect { y: place.bottom(), height: 1, ..place },
+                if heavy_below { '━' } else { '─' },
+                style(heavy_below),
+            );
+        }
+        if has_right && has_below {
+            let crossing =
+                [['┼', '┿'], ['╂', '╋']][usize::from(heavy_right)][usize::from(heavy_below)];
+            canvas.put(place.right(), place.bottom(), crossing, style(heavy_right || heavy_below));
+        }
+    }
+}
+
+fn draw_taken(canvas: &mut Canvas, place: Rect, seat: Seat, has_won: bool) {
+    let style = canvas.look.seat(seat);
+    if has_won {
+        canvas.tint(place, style.reversed());
+    }
+    if place.height >= 3 {
+        draw_mark(canvas, place, seat, Pen::solid(canvas, seat.letter()), style);
+    } else {
+        put_in_middle(canvas, place, seat.letter(), style);
+    }
+}
+
+fn draw_ghost(view: &BoardView, canvas: &mut Canvas, place: Rect, cell: Cell, seat: Seat) {
+    let look = canvas.look;
+    if place.height < 3 {
+        return put_in_middle(canvas, place, seat.letter().to_ascii_lowercase(), look.muted());
+    }
+    draw_mark(canvas, place, seat, Pen::faint(canvas), look.ghost(seat));
+    let tag = digit_of(view.game.rules(), cell).unwrap_or(seat.letter().to_ascii_lowercase());
+    put_in_middle(canvas, Rect { height: 1, ..place }, tag, look.text());
+}
+
+/// A region that is won becomes one large mark, and one that is drawn fades.
+fn draw_region(canvas: &mut Canvas, geometry: &Geometry, region: &Region, has_won: bool) {
+    let places = geometry.cells().filter(|&(cell, _)| region.contains(cell));
+    let Some(area) = places.map(|(_, place)| place).reduce(Rect::union) else { return };
+    match region.state() {
+        RegionState::Open => {}
+        RegionState::Drawn => canvas.tint(area, canvas.look.grid().not_bold()),
+        RegionState::Won(seat) => {
+            canvas.fill(area, ' ', canvas.look.page());
+            draw_taken(canvas, area, seat, has_won);
+        }
+    }
+}
+
+fn digit_of(rules: &Rules, cell: Cell) -> Option<char> {
+    (1..=9)
+        .find(|&digit| cell_for_digit(rules, digit) == Some(cell))
+        .map(|digit| char::from(b'0' + digit))
+}

@@ -1,0 +1,41 @@
+//! Turns chosen cells into a move. It only filters the legal moves, so it serves placing,
+//! dropping and moving alike.
+
+use crate::engine::{Cell, ColumnName, Game, Move, Surface};
+
+/// What choosing a cell comes to.
+pub(super) enum Pick {
+    /// A move to submit. If it is illegal, the game will say why.
+    Move(Move),
+    /// These moves all fit; the player must say which.
+    Several(Vec<Move>),
+    /// This piece is now in hand, or none is.
+    Hold(Option<Cell>),
+    Refused(String),
+}
+
+pub(super) fn pick(game: &Game, held: Option<Cell>, cell: Cell) -> Pick {
+    match game.rules().surface() {
+        Surface::Ruled => Pick::Move(Move::at(cell)),
+        Surface::Rack => match game.parse_move(&ColumnName(cell.column()).to_string()) {
+            Ok(mv) => Pick::Move(mv),
+            Err(reason) => Pick::Refused(reason.to_string()),
+        },
+        Surface::Chequered => pick_piece_or_target(game, held, cell),
+    }
+}
+
+fn pick_piece_or_target(game: &Game, held: Option<Cell>, cell: Cell) -> Pick {
+    let mut moves = game.legal_moves();
+    let can_move = moves.iter().any(|mv| mv.origin() == Some(cell));
+    let is_own = game.mark(cell).is_some_and(|mark| Some(mark.seat()) == game.status().turn());
+    moves.retain(|mv| (mv.origin(), mv.cell()) == (held, cell));
+    match held {
+        _ if held == Some(cell) => Pick::Hold(None),
+        _ if can_move => Pick::Hold(Some(cell)),
+        _ if is_own => Pick::Refused(format!("the piece on {cell} has no legal move")),
+        None => Pick::Refused("first pick up a piece of yours".to_string()),
+        Some(_) if moves.len() > 1 => Pick::Several(moves.into_iter().rev().collect()),
+        Some(from) => Pick::Move(Move::between(from, cell)),
+    }
+}

@@ -1,0 +1,76 @@
+//! Choosing a game: `rules`, `--game`, and the flags that adjust it.
+
+use crate::{Home, assert_in_order, run};
+
+#[test]
+fn every_preset_is_listed_prints_a_file_that_loads_again_and_plays_in_line_mode() {
+    let home = Home::new();
+    let listing = home.run("rules", "").ok();
+    for name in tictactoe::Rules::preset_names() {
+        assert!(listing.lines().any(|line| line.starts_with(name)));
+        let file = home.run(&format!("rules {name}"), "").ok();
+        home.write("copy.txt", &file);
+        assert_eq!(home.run("rules copy.txt", "").ok(), file);
+        home.write("copy.txt", home.run(&format!("rules {name} --json"), "").ok());
+        assert_eq!(home.run("rules copy.txt", "").ok(), file);
+
+        let hint = home.run(&format!("hint --game {name} --depth 2"), "").ok();
+        let mv = hint.split(' ').next().unwrap();
+        let out = home
+            .run(&format!("--game {name} --bot hard --depth 2"), format!("help\n{mv}\nundo\n"))
+            .ok();
+        assert_in_order(
+            &out,
+            &["to move", "draw", &format!("plays {mv}"), "plays", &format!("takes back {mv}")],
+        );
+    }
+}
+
+#[test]
+fn a_users_file_is_listed_and_found_by_name_and_a_broken_one_is_reported() {
+    let home = Home::new();
+    home.write("rules/Blocks.yml", "size: 5\nwin: {shape: [XX, XX]}");
+    home.write("rules/broken.yaml", "size: 5\nwin: {line: 6}");
+    let ran = home.run("rules", "");
+    assert!(
+        ran.out.contains("Blocks") && ran.err.contains("broken.yaml:2:13: a line of 6"),
+        "{}",
+        ran.err
+    );
+    assert!(
+        home.run("check --game blocks --moves 'a1 e5 a2 e4 b1 e3 b2'", "")
+            .ok()
+            .contains("X wins with a 2×2 block")
+    );
+    home.run("--game broken", "").fails(1, "broken.yaml:2:13");
+}
+
+#[test]
+fn flags_adjust_a_game() {
+    let file =
+        run("rules gomoku --size 9x7 --win 4 --players 3 --gravity --exact --misere", "").ok();
+    assert_in_order(
+        &file,
+        &["size: 9x7", "players: 3", "gravity: true", "misere: true", "- line: 4", "exact: true"],
+    );
+    assert!(
+        run("check --game misere --size 4 --moves 'a1 a2 b1 b2 c1'", "").ok().contains("O to move")
+    );
+}
+
+#[test]
+fn flags_that_do_not_suit_the_game_are_refused() {
+    run("--game gomuku", "").fails(2, "did you mean \"gomoku\"?");
+    run("--game missing.yaml", "").fails(1, "can't read missing.yaml");
+    run("--game ultimate --size 4", "").fails(2, "Ultimate has a fixed board");
+    run("--game gomoku --size 4", "").fails(2, "a line of 5 doesn't fit");
+    run("--game gomoku --fen x", "").fails(2, "is for chess");
+}
+
+#[cfg(feature = "chess")]
+#[test]
+fn chess_speaks_of_white_and_black() {
+    let out = run("--game chess --fen '7k/8/6K1/8/8/8/8/R7 w - -'", "Ra8\n").ok();
+    assert_in_order(&out, &["White to move", "White plays a1a8", "White wins by checkmate"]);
+    run("check --game chess --fen nonsense", "").fails(1, "not a playable FEN");
+}
