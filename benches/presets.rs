@@ -85,7 +85,7 @@ fn strength() {
 }
 
 fn fairness() {
-    const GAMES: u64 = 300;
+    const GAMES: u64 = 200;
     println!("Three bots of one level, {GAMES} games: the wins of X, O and Z, and the draws");
     for (side, k) in [(4, 3), (5, 4), (6, 4), (7, 4), (8, 5), (9, 5), (10, 5)] {
         let grid = GridRules::new(Size::new(side, side).unwrap(), WinCondition::line(k)).players(3);

@@ -27,6 +27,8 @@ mod home;
 #[cfg(feature = "app")]
 mod plain;
 #[cfg(feature = "app")]
+mod record;
+#[cfg(feature = "app")]
 mod table;
 #[cfg(feature = "app")]
 mod text;

@@ -4,6 +4,9 @@ use alloc::string::{String, ToString};
 use core::fmt;
 use core::str::FromStr;
 
+/// In characters. Whatever reads a name refuses a longer one.
+pub(crate) const LONGEST_NAME: usize = 200;
+
 /// How well a bot plays, weakest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
@@ -64,6 +67,18 @@ impl fmt::Display for PlayerKind {
         match self {
             Self::Human => f.write_str("human"),
             Self::Bot(level) => write!(f, "bot:{level}"),
+        }
+    }
+}
+
+impl FromStr for PlayerKind {
+    type Err = UnknownLevel;
+
+    /// Reads what `Display` writes.
+    fn from_str(text: &str) -> Result<Self, UnknownLevel> {
+        match text {
+            "human" => Ok(Self::Human),
+            _ => text.strip_prefix("bot:").unwrap_or(text).parse().map(Self::Bot),
         }
     }
 }

@@ -8,9 +8,9 @@ use clap::value_parser;
 use super::Usage;
 use crate::engine::{Game, Rules, RulesError, Size};
 use crate::home::Home;
-use crate::player::{Level, Player};
+use crate::player::Level;
 use crate::rulebook::{TweakError, Tweaks};
-use crate::table::{SeatChoice, lineup};
+use crate::table::{SeatChoice, Sitting, lineup};
 
 #[derive(clap::Args, Default, PartialEq)]
 #[command(next_help_heading = "The game")]
@@ -97,7 +97,7 @@ pub(super) struct SeatArgs {
 
 impl SeatArgs {
     /// The game after `--moves`, and its players.
-    pub(super) fn set_up(&self, args: &GameArgs) -> Result<(Game, Vec<Player>)> {
+    pub(super) fn set_up(&self, args: &GameArgs) -> Result<Sitting> {
         let count = match self.seats.len() {
             0 => None,
             count @ 2..=6 => Some(count as u8),
@@ -116,6 +116,6 @@ impl SeatArgs {
                 self.bot.map_or(SeatChoice::HUMAN, SeatChoice::bot),
             );
         }
-        Ok((game, lineup(&seats)))
+        Ok(Sitting::new(game, lineup(&seats)))
     }
 }

@@ -1,12 +1,17 @@
 //! The command line: its arguments, and a short file for each subcommand. Wiring only.
 
 mod check;
+mod export;
 mod game_args;
+mod games;
 mod hint;
 mod options;
 mod play;
 mod positions;
+mod replay;
+mod resume;
 mod rules;
+mod source;
 
 use std::io;
 use std::process::ExitCode;
@@ -43,6 +48,14 @@ struct Arguments {
 enum Command {
     /// Start a game at once: two people on 3x3, unless told otherwise
     Play(play::Args),
+    /// Go on with a saved game: by default, the latest unfinished one
+    Resume(resume::Args),
+    /// Step through a saved game, a PSQ file or a PGN file
+    Replay(replay::Args),
+    /// List the saved games and the scores
+    Games(games::Args),
+    /// Write a game to standard output, as JSON, PSQ or PGN
+    Export(export::Args),
     /// List the games, or check one and print it as a rule file
     Rules(rules::Args),
     /// Referee positions: whose turn it is, or who has won
@@ -88,6 +101,10 @@ fn run(Arguments { command, play, display }: Arguments) -> Result<()> {
     }
     match command {
         Command::Play(args) => args.run(&display),
+        Command::Resume(args) => args.run(&display),
+        Command::Replay(args) => args.run(&display),
+        Command::Games(args) => args.run(display.output()),
+        Command::Export(args) => args.run(display.output()),
         Command::Rules(args) => args.run(display.output()),
         Command::Check(args) => args.run(display.output()),
         Command::Hint(args) => args.run(display.output()),

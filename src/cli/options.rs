@@ -9,10 +9,15 @@ use anyhow::Result;
 use clap::value_parser;
 
 use crate::bot::Budget;
+use crate::engine::Game;
+use crate::home::Home;
 use crate::plain::Output;
+use crate::record::Archive;
 use crate::table::{BotOptions, EventLog, Venue};
 use crate::text::ascii::locale_is_utf8;
-use crate::tui::{Look, Theme};
+use crate::text::diagram::diagram;
+use crate::text::{share, words};
+use crate::tui::{self, Appearance, Start, Theme};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Display")]
@@ -36,17 +41,30 @@ impl DisplayArgs {
         Output { ascii: self.ascii || (io::stdout().is_terminal() && !locale_is_utf8()) }
     }
 
-    /// How the full screen looks, unless this is a run for line mode.
-    pub(super) fn full_screen(&self) -> Option<Look> {
-        let is_terminal = io::stdin().is_terminal() && io::stdout().is_terminal();
+    pub(super) fn is_full_screen(&self) -> bool {
         let is_dumb = env::var_os("TERM").is_some_and(|term| term == "dumb");
-        (is_terminal && !is_dumb && !self.plain)
-            .then(|| Look::new(Theme::choose(self.theme), self.output().ascii))
+        io::stdin().is_terminal() && io::stdout().is_terminal() && !is_dumb && !self.plain
     }
 
     pub(super) fn venue(&self, bots: BotOptions) -> Result<Venue> {
         let log = self.log.as_deref().map(EventLog::open).transpose()?;
-        Ok(Venue { bots, log, ..Venue::default() })
+        Ok(Venue { bots, log, archive: Some(Archive::of(&Home::locate())), ..Venue::default() })
+    }
+
+    /// Runs the full screen. It leaves no trace, so the last board is then printed.
+    pub(super) fn open(&self, start: Start, bots: BotOptions) -> Result<()> {
+        let appearance = Appearance { theme: self.theme, ascii: self.output().ascii };
+        if let Some(game) = tui::run(start, self.venue(bots)?, appearance)?
+            .filter(|game| !game.history().is_empty())
+        {
+            self.output().say(format!("{}\n{}.", diagram(&game), words::status_in_full(&game)))?;
+            self.offer_position(&game)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn offer_position(&self, game: &Game) -> Result<()> {
+        self.output().say(format!("To set up this position:\n{}", share::command(game)))
     }
 }
 

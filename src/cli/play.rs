@@ -5,7 +5,8 @@ use anyhow::Result;
 use super::game_args::{GameArgs, SeatArgs};
 use super::options::{DisplayArgs, ThinkArgs};
 use crate::plain;
-use crate::tui::{self, Start};
+use crate::table::Sitting;
+use crate::tui::Start;
 
 #[derive(clap::Args, Default, PartialEq)]
 #[group(skip)]
@@ -20,20 +21,25 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self, display: &DisplayArgs) -> Result<()> {
-        let (game, players) = self.seats.set_up(&self.game)?;
-        let venue = display.venue(self.think.options())?;
-        match display.full_screen() {
-            Some(look) => tui::run(Start::Game(Box::new(game), players), venue, look),
-            None => plain::play(game, players, &venue, display.output()),
-        }
+        play(self.seats.set_up(&self.game)?, &self.think, display)
     }
 
     /// Opens the menu, unless a flag has already chosen the game or its players.
     pub(super) fn run_or_open_menu(self, display: &DisplayArgs) -> Result<()> {
         let has_chosen = self.game != GameArgs::default() || self.seats != SeatArgs::default();
-        match display.full_screen().filter(|_| !has_chosen) {
-            Some(look) => tui::run(Start::Menu, display.venue(self.think.options())?, look),
-            None => self.run(display),
+        if display.is_full_screen() && !has_chosen {
+            display.open(Start::Menu, self.think.options())
+        } else {
+            self.run(display)
         }
     }
+}
+
+/// Plays in whichever front end suits.
+pub(super) fn play(sitting: Sitting, think: &ThinkArgs, display: &DisplayArgs) -> Result<()> {
+    if display.is_full_screen() {
+        return display.open(Start::Game(Box::new(sitting)), think.options());
+    }
+    let game = plain::play(sitting, &display.venue(think.options())?, display.output())?;
+    if game.history().is_empty() { Ok(()) } else { display.offer_position(&game) }
 }

@@ -11,11 +11,13 @@ use super::Reported;
 use super::game_args::GameArgs;
 use crate::engine::{Game, ListError, Rejected, Rules};
 use crate::plain::Output;
+use crate::record::{self, Format, Record};
+use crate::rulebook::decode;
 use crate::text::lines::lines;
 
 #[derive(clap::Args)]
 pub(super) struct PositionArgs {
-    /// Files with one move list on each line; - is standard input
+    /// Saved games, PSQ, PGN, or files with a move list on each line; - is standard input
     #[arg(value_name = "FILE", conflicts_with = "moves")]
     files: Vec<PathBuf>,
     /// Print one JSON object for each position
@@ -92,7 +94,38 @@ struct Run<F> {
 }
 
 impl<F: FnMut(&Game) -> Result<Answer, Problem>> Run<F> {
-    fn file(&mut self, path: &Path, input: impl BufRead) -> Result<()> {
+    /// A record is read whole. Move lists are answered as they come, for programs on a pipe.
+    fn file(&mut self, path: &Path, mut input: impl BufRead) -> Result<()> {
+        let start = input.fill_buf().unwrap_or_default();
+        let (is_record, is_utf16) =
+            (Format::of(start).is_some(), start.iter().take(4).any(|&byte| byte == 0));
+        if !is_record && !is_utf16 {
+            return self.lists(path, input);
+        }
+        let place = path.display().to_string();
+        match record::read_all(input) {
+            Ok(content) if !is_record => self.lists(path, decode(&content).as_bytes()),
+            content => match content.and_then(|content| record::read(&content)) {
+                Ok(mut records) => records.try_for_each(|record| self.record(&place, record)),
+                Err(error) => self.record(&place, Err(error)),
+            },
+        }
+    }
+
+    fn record(&mut self, place: &str, record: Result<Record>) -> Result<()> {
+        match record {
+            Ok(Record { flaw: Some(flaw), .. }) => self.position(place, Err(flaw.into())),
+            Ok(record) => self.position(place, Ok(&record.game)),
+            Err(error) => {
+                self.fail(format_args!("{place}: {error:#}"));
+                let object =
+                    json!({ "error": "syntax", "ply": 1, "message": format!("{error:#}") });
+                if self.json { Output::data(object) } else { Ok(()) }
+            }
+        }
+    }
+
+    fn lists(&mut self, path: &Path, input: impl BufRead) -> Result<()> {
         for (number, line) in (1..).zip(lines(input)) {
             let place = format!("{}:{number}", path.display());
             match line {

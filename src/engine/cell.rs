@@ -133,6 +133,12 @@ impl Size {
         cell.row as usize * self.width as usize + cell.column as usize
     }
 
+    /// The cell that arrays and other programs mean: counted from 0 at the top left.
+    pub(crate) fn cell_from_top_left(self, right: i64, down: i64) -> Option<Cell> {
+        let row = (self.height - 1).checked_sub(down.try_into().ok()?)?;
+        Some(Cell::new(right.try_into().ok()?, row)).filter(|&cell| self.contains(cell))
+    }
+
     /// The cell at `offset` from `cell`, if that is on the board.
     pub(crate) fn shift(self, cell: Cell, (right, up): Offset) -> Option<Cell> {
         let column = u8::try_from(i16::from(cell.column) + right).ok()?;

@@ -156,6 +156,17 @@ impl Game {
         Ok(step)
     }
 
+    /// Undoes or redoes until the history has this many steps, or as near as it can.
+    pub(crate) fn seek(&mut self, steps: usize) {
+        while self.done > steps && self.retreat().is_ok() {}
+        while self.done < steps && self.advance().is_ok() {}
+    }
+
+    /// The same position and history, with nothing to redo.
+    pub(crate) fn without_undone(&self) -> Self {
+        Self { steps: self.history().to_vec(), ..self.clone() }
+    }
+
     /// The rules being played.
     pub fn rules(&self) -> &Rules {
         &self.rules

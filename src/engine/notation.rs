@@ -47,9 +47,8 @@ impl Game {
         for mut word in list.split(|symbol: char| symbol.is_whitespace() || symbol == ',') {
             while !word.is_empty() {
                 let (item, rest) = self.position().get().split(word);
-                let ply = self.history().len() + 1;
                 if !item.is_empty() {
-                    self.play_item(item).map_err(|reason| ListError { ply, reason })?;
+                    self.play_item(item)?;
                 }
                 word = rest;
             }
@@ -63,7 +62,12 @@ impl Game {
     }
 
     /// Plays one item of a move list.
-    pub(crate) fn play_item(&mut self, item: &str) -> Result<Event, Rejected> {
+    pub(crate) fn play_item(&mut self, item: &str) -> Result<(), ListError> {
+        let ply = self.history().len() + 1;
+        self.apply_item(item).map(drop).map_err(|reason| ListError { ply, reason })
+    }
+
+    fn apply_item(&mut self, item: &str) -> Result<Event, Rejected> {
         if let Some(number) = item.to_ascii_lowercase().strip_prefix(RESIGN) {
             let seat = number.parse().ok().and_then(Seat::new);
             let seat = seat.ok_or_else(|| Rejected::syntax(item, "a seat, as in resign:2"))?;

@@ -40,6 +40,17 @@ impl Rules {
         Ok(Self(Arc::new(Definition { name, description, family })))
     }
 
+    /// Gomoku, as other programs' files and protocols choose it.
+    pub(crate) fn five_in_a_row(size: Size, exact: bool) -> Result<Self, RulesError> {
+        let five = if exact { WinCondition::exact_line(5) } else { WinCondition::line(5) };
+        Self::grid("Gomoku", GridRules::new(size, five))
+    }
+
+    /// Whether the two differ in their name and description at most.
+    pub(crate) fn plays_like(&self, other: &Self) -> bool {
+        self.family() == other.family()
+    }
+
     /// The game's name.
     pub fn name(&self) -> &str {
         &self.0.name

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
 
-use super::{Home, read_within};
+use super::{Home, read_within, settings};
 use crate::engine::Rules;
 use crate::rulebook::{LARGEST_RULE_FILE, suggest};
 
@@ -39,11 +39,14 @@ impl Home {
             .collect()
     }
 
-    /// The game that `--game` names: a preset, a file, or one of the user's games.
+    /// The game that `--game` names: a preset, a rule file's text, a file, or one of the user's games.
     pub(crate) fn find_rules(&self, name: &Path) -> Result<Rules> {
         let key = name.to_string_lossy();
         if let Some(preset) = Rules::preset(&key) {
             return Ok(preset);
+        }
+        if key.starts_with('{') {
+            return Rules::parse(key.as_bytes()).map_err(|error| anyhow!("--game:{error}"));
         }
         let files = self.rule_files();
         let is_named = |path: &&PathBuf| {
@@ -73,6 +76,7 @@ impl Home {
             };
             ["yaml", "yml", "json"].into_iter().any(has)
                 && !stem(path).starts_with('.')
+                && *path != self.settings.join(settings::FILE)
                 && path.is_file()
         };
         let folders =

@@ -1,6 +1,7 @@
 //! Line mode: the game as a dialogue, for pipes and screen readers.
 
 mod output;
+mod replay;
 
 use std::io;
 use std::sync::{Arc, mpsc};
@@ -11,19 +12,21 @@ use crate::engine::Game;
 use crate::player::Player;
 use crate::session::{Snapshot, Update};
 use crate::table::entry::{self, Entry};
-use crate::table::{LocalTable, News, Venue};
+use crate::table::{LocalTable, News, Sitting, Venue};
 use crate::text::diagram::diagram;
 use crate::text::lines::lines;
 use crate::text::words;
 pub(crate) use output::Output;
+pub(crate) use replay::{Ending, replay};
 
 /// Between bots' moves, a board larger than this would only flood the screen.
 const WATCHABLE_CELLS: usize = 400;
 
 /// Plays until `quit` or the end of input; where only bots play, until the game ends.
-pub(crate) fn play(game: Game, players: Vec<Player>, venue: &Venue, out: Output) -> Result<()> {
+/// Returns the game as it was left.
+pub(crate) fn play(sitting: Sitting, venue: &Venue, out: Output) -> Result<Game> {
     let (sender, inbox) = mpsc::channel();
-    let table = venue.open(game, players, Arc::new(move |news| drop(sender.send(news))));
+    let table = venue.open(sitting, Arc::new(move |news| drop(sender.send(news))));
     let mut dialogue = Dialogue { table, out, board_is_new: false };
     let mut input = lines(io::stdin().lock());
     loop {
@@ -34,19 +37,23 @@ pub(crate) fn play(game: Game, players: Vec<Player>, venue: &Venue, out: Output)
             continue;
         }
         if !dialogue.has_humans() {
-            return Ok(());
+            break;
         }
         dialogue.prompt()?;
-        let Some(line) = input.next().transpose()? else { return out.end_prompt() };
+        let Some(line) = input.next().transpose()? else {
+            out.end_prompt()?;
+            break;
+        };
         match Entry::read(&line, dialogue.now().game()) {
             Ok(Entry::Request(request)) => dialogue.table.submit(request),
             Ok(Entry::Help) => out.say(entry::help(dialogue.now().game().rules()))?,
             Ok(Entry::Board) => dialogue.board_is_new = true,
             Ok(Entry::Nothing) => {}
-            Ok(Entry::Quit) => return Ok(()),
+            Ok(Entry::Quit) => break,
             Err(reason) => out.say(format!("Sorry, {reason}."))?,
         }
     }
+    Ok(dialogue.now().game().clone())
 }
 
 struct Dialogue {
@@ -64,7 +71,7 @@ impl Dialogue {
                 self.out.say(format!(
                     "{}: {}.",
                     words::title(now.game().rules()),
-                    words::lineup(&now)
+                    words::lineup(now.game().rules(), now.players())
                 ))?;
                 if self.has_humans() {
                     self.out.say(format!(
@@ -82,6 +89,7 @@ impl Dialogue {
             }
             News::Refused(reason) => self.out.say(format!("Sorry, {reason}."))?,
             News::Advice(advice) => self.out.say(format!("Hint: {}.", words::advice(&advice)))?,
+            News::Recovered => {}
             News::Warning(text) => self.out.warn(text),
             // Nothing here asks for a pause, so a bot has broken down.
             News::Paused(_) => bail!("the game can't go on"),

@@ -5,7 +5,7 @@ use super::{RuleFileError, suggest};
 use crate::engine::{
     Family, GridRules, Kind, Length, Line, Rules, RulesError, Size, WinCondition, excerpt,
 };
-use crate::player::printable;
+use crate::player::{LONGEST_NAME, printable};
 
 type Result<T> = std::result::Result<T, RuleFileError>;
 
@@ -17,7 +17,6 @@ const FAMILIES: [(&str, &[&str]); 3] = [
 ];
 const CONDITION_KEYS: [&str; 3] = ["line", "exact", "shape"];
 /// In characters.
-const LONGEST_NAME: usize = 200;
 const LONGEST_DESCRIPTION: usize = 2_000;
 
 pub(super) fn rules(root: &Node, default_name: &str) -> Result<Rules> {

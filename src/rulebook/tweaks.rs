@@ -50,6 +50,32 @@ impl Tweaks {
         Ok(Rules::new(base.name(), description, family)?)
     }
 
+    /// The changes that make `base` play like `rules`, if there are any such.
+    pub(crate) fn between(base: &Rules, rules: &Rules) -> Option<Self> {
+        let mut tweaks = Self {
+            size: Some(rules.size()).filter(|&size| size != base.size()),
+            players: Some(rules.players()).filter(|&players| players != base.players()),
+            ..Self::default()
+        };
+        match (base.family(), rules.family()) {
+            (Family::Grid(old), Family::Grid(new)) => {
+                let length = |grid: &GridRules| grid.line().map(|line| line.length);
+                let is_exact = |grid: &GridRules| grid.line().is_some_and(|line| line.exact);
+                tweaks.in_a_row = new
+                    .line()
+                    .filter(|_| length(old) != length(new))
+                    .map(|line| line.length_on(new.size));
+                tweaks.gravity = new.gravity && !old.gravity;
+                tweaks.misere = new.misere && !old.misere;
+                tweaks.exact = is_exact(new) && !is_exact(old);
+            }
+            #[cfg(feature = "chess")]
+            (_, Family::Chess(chess)) => tweaks.fen = chess.fen(),
+            _ => {}
+        }
+        tweaks.apply(base).is_ok_and(|made| made.plays_like(rules)).then_some(tweaks)
+    }
+
     fn apply_to_grid(&self, grid: &mut GridRules, name: &str) -> Result<(), TweakError> {
         grid.size = self.size.unwrap_or(grid.size);
         grid.players = self.players.unwrap_or(grid.players);

@@ -57,14 +57,9 @@ fn row_and_column(line: &str) -> Option<(i64, i64)> {
 /// Rows count from 0 at the top here, as in an array, and from 1 at the bottom in a cell's name.
 fn cell_at(row: i64, column: i64, rules: &Rules) -> Result<Move, String> {
     let (last_row, last_column) = (rules.size().height() - 1, rules.size().width() - 1);
-    match (u8::try_from(row), u8::try_from(column)) {
-        (Ok(row), Ok(column)) if row <= last_row && column <= last_column => {
-            Ok(Move::at(Cell::new(column, last_row - row)))
-        }
-        _ => Err(format!(
-            "{row} {column} is off the board; rows run from 0 to {last_row}, and columns from 0 to {last_column}"
-        )),
-    }
+    rules.size().cell_from_top_left(column, row).map(Move::at).ok_or_else(|| {
+        format!("{row} {column} is off the board; rows run from 0 to {last_row}, and columns from 0 to {last_column}")
+    })
 }
 
 pub(crate) fn how_to_move(rules: &Rules) -> String {

@@ -38,11 +38,17 @@ impl EventLog {
 fn line(update: &Update, now: &Snapshot) -> String {
     let game = now.game();
     let (kind, what) = match update {
-        Update::Started if game.history().is_empty() => {
-            ("start", format!("{}; {}", words::title(game.rules()), words::lineup(now)))
-        }
+        Update::Started if game.history().is_empty() => (
+            "start",
+            format!(
+                "{}; {}",
+                words::title(game.rules()),
+                words::lineup(game.rules(), now.players())
+            ),
+        ),
         Update::Started => {
-            let (title, lineup) = (words::title(game.rules()), words::lineup(now));
+            let (title, lineup) =
+                (words::title(game.rules()), words::lineup(game.rules(), now.players()));
             ("start", format!("{title}; {lineup}; after {}", game.move_list()))
         }
         Update::Applied(event) => {

@@ -4,10 +4,7 @@ use std::str::FromStr;
 
 use anyhow::{Error, bail, ensure};
 
-use crate::player::{Level, Player, PlayerKind};
-
-/// In characters.
-pub(crate) const LONGEST_NAME: usize = 200;
+use crate::player::{LONGEST_NAME, Level, Player, PlayerKind};
 
 /// Who is to sit in a seat.
 #[derive(Clone, Debug, PartialEq, Eq)]

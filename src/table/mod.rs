@@ -11,9 +11,10 @@ mod venue;
 use std::sync::Arc;
 
 pub(crate) use event_log::EventLog;
-pub(crate) use lineup::{LONGEST_NAME, SeatChoice, lineup};
+pub(crate) use job::Job;
+pub(crate) use lineup::{SeatChoice, lineup};
 pub(crate) use local::LocalTable;
-pub(crate) use venue::{BotOptions, Venue};
+pub(crate) use venue::{BotOptions, Sitting, Venue};
 
 use crate::bot::Advice;
 use crate::engine::Move;
@@ -44,6 +45,8 @@ pub(crate) enum News {
     Paused(bool),
     /// Something went wrong beside the game, which goes on.
     Warning(String),
+    /// What was warned of works again.
+    Recovered,
     /// Work on another thread has finished: call `poll`.
     Wake,
 }

@@ -7,6 +7,7 @@ use super::{EventLog, LocalTable, News, Post};
 use crate::bot::{Budget, Strategy};
 use crate::engine::{Game, Seat, mix};
 use crate::player::{Level, Player};
+use crate::record::{Archive, Autosave, Opened, Slot};
 use crate::session::{Session, Snapshot, Update};
 
 /// How the bots think.
@@ -23,8 +24,30 @@ impl BotOptions {
     }
 }
 
+/// A game, and who plays it.
+#[derive(Clone, Debug)]
+pub(crate) struct Sitting {
+    pub(crate) game: Game,
+    pub(crate) players: Vec<Player>,
+    /// Where the game is saved, if it is being resumed.
+    slot: Option<Slot>,
+}
+
+impl Sitting {
+    pub(crate) fn new(game: Game, players: Vec<Player>) -> Self {
+        Self { game, players, slot: None }
+    }
+}
+
+impl From<Opened> for Sitting {
+    fn from(Opened { record, slot }: Opened) -> Self {
+        Self { game: record.game, players: record.players, slot }
+    }
+}
+
 #[derive(Clone, Default)]
 pub(crate) struct Venue {
+    pub(crate) archive: Option<Archive>,
     pub(crate) bots: BotOptions,
     pub(crate) log: Option<EventLog>,
     /// The least time that a move takes when only bots play, so that people can follow.
@@ -32,13 +55,20 @@ pub(crate) struct Venue {
 }
 
 impl Venue {
-    /// Starts a session, and subscribes its observers: the log, and the front end behind `post`.
-    pub(crate) fn open(&self, game: Game, players: Vec<Player>, post: Post) -> LocalTable {
+    /// Starts a session, and subscribes its observers: the front end behind `post`, the autosave
+    /// and the log.
+    pub(crate) fn open(&self, Sitting { game, players, slot }: Sitting, post: Post) -> LocalTable {
         let mut session = Session::new(game, players);
         let front_end = post.clone();
         session.subscribe(move |update: &Update, now: &Snapshot| {
             front_end(News::Update(update.clone(), Arc::new(now.clone())));
         });
+        if let Some(archive) = self.archive.clone() {
+            let post = post.clone();
+            let report =
+                move |trouble: Option<String>| post(trouble.map_or(News::Recovered, News::Warning));
+            session.subscribe(Autosave::new(archive, slot, report));
+        }
         if let Some(log) = self.log.clone() {
             session.subscribe(log.observer(post.clone()));
         }

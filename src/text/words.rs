@@ -2,11 +2,17 @@
 
 use crate::bot::Advice;
 use crate::engine::{Action, DrawReason, Event, Game, Rules, Seat, Size, Status, Step, WinReason};
+use crate::player::Player;
 use crate::session::Snapshot;
 
 /// "Tic-tac-toe, 3×3, 3 in a row"
 pub(crate) fn title(rules: &Rules) -> String {
     format!("{}, {}, {}", rules.name(), rules.size(), rules.goal())
+}
+
+/// "Gomoku 15×15"
+pub(crate) fn short_title(rules: &Rules) -> String {
+    format!("{} {}", rules.name(), rules.size())
 }
 
 /// "X to move", "X wins" or "Draw".
@@ -83,14 +89,11 @@ pub(crate) fn advice(advice: &Advice) -> String {
     format!("{} {}", advice.suggestion(), advice.reason())
 }
 
-/// "Ada (X)"
-pub(crate) fn player(now: &Snapshot, seat: Seat) -> String {
-    format!("{} ({})", now.players()[seat.index()].name(), now.game().rules().side_name(seat))
-}
-
 /// "Ada (X) v Bo (O)"
-pub(crate) fn lineup(now: &Snapshot) -> String {
-    now.game().rules().seats().map(|seat| player(now, seat)).collect::<Vec<_>>().join(" v ")
+pub(crate) fn lineup(rules: &Rules, players: &[Player]) -> String {
+    let seated =
+        |(seat, player): (Seat, &Player)| format!("{} ({})", player.name(), rules.side_name(seat));
+    rules.seats().zip(players).map(seated).collect::<Vec<_>>().join(" v ")
 }
 
 /// "Ada: 2, Bo: 1, tied: 0"

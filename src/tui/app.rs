@@ -1,4 +1,4 @@
-//! The stack of screens, and what they share.
+//! The stack of screens.
 
 use std::time::Duration;
 
@@ -7,18 +7,19 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
 use super::canvas::Canvas;
+use super::context::Context;
 use super::keymap::{self, Input};
-use super::screens::{self, Play};
-use super::theme::Look;
+use super::screens::{self, Play, Replay};
+use super::widgets::bars::Notice;
 use crate::engine::Game;
-use crate::home::Home;
-use crate::player::Player;
-use crate::table::{News, Post, Venue};
+use crate::record::Record;
+use crate::table::{News, Sitting};
 
 /// What the program opens with.
 pub(crate) enum Start {
     Menu,
-    Game(Box<Game>, Vec<Player>),
+    Game(Box<Sitting>),
+    Replay(Vec<Record>),
 }
 
 /// What the event loop is to do next.
@@ -28,15 +29,6 @@ pub(crate) enum Flow {
     Repaint,
     Suspend,
     Quit,
-}
-
-pub(crate) struct Context {
-    pub(super) home: Home,
-    pub(super) venue: Venue,
-    pub(super) post: Post,
-    pub(super) look: Look,
-    /// The window as it was last drawn, which is what a click was aimed at.
-    pub(super) window: Rect,
 }
 
 pub(crate) trait Screen {
@@ -59,6 +51,11 @@ pub(crate) trait Screen {
     }
 
     fn tick(&mut self) {}
+
+    /// The game in view.
+    fn shown(&self) -> Option<&Game> {
+        None
+    }
 }
 
 /// Where a screen sends the player.
@@ -80,13 +77,18 @@ pub(crate) struct App {
 }
 
 impl App {
-    pub(super) fn new(start: Start, home: Home, venue: Venue, look: Look, post: Post) -> Self {
-        let context = Context { home, venue, post, look, window: Rect::ZERO };
+    pub(super) fn new(start: Start, mut context: Context) -> Self {
         let first: Box<dyn Screen> = match start {
-            Start::Menu => Box::new(screens::home(&context, false)),
-            Start::Game(game, players) => Box::new(Play::new(*game, players, &context)),
+            Start::Menu => Box::new(screens::home(&mut context, false)),
+            Start::Game(sitting) => Box::new(Play::new(*sitting, &context)),
+            Start::Replay(records) => Box::new(Replay::new(records)),
         };
         Self { context, screens: vec![first] }
+    }
+
+    /// The game that was last in view.
+    pub(super) fn game(&self) -> Option<&Game> {
+        self.screens.iter().rev().find_map(|screen| screen.shown())
     }
 
     pub(super) fn handle(&mut self, event: Event) -> Flow {
@@ -96,12 +98,12 @@ impl App {
     }
 
     fn input(&mut self, input: Input) -> Flow {
-        let look = &mut self.context.look;
+        self.context.warning = None;
         match (input, self.screens.last_mut()) {
             (Input::Quit, _) | (_, None) => return Flow::Quit,
             (Input::Suspend, _) => return Flow::Suspend,
             (Input::Repaint, _) => return Flow::Repaint,
-            (Input::NextTheme, _) => *look = Look::new(look.theme.next(), look.ascii),
+            (Input::NextTheme, _) => self.context.next_theme(),
             (_, Some(screen)) => match screen.input(input, &mut self.context) {
                 Next::Stay => {}
                 Next::Open(screen) => self.screens.push(screen),
@@ -130,7 +132,14 @@ impl App {
     pub(super) fn draw(&mut self, buffer: &mut Buffer) {
         self.context.window = buffer.area;
         if let Some(screen) = self.screens.last() {
-            Canvas::paint(buffer, &self.context.look, |canvas| screen.draw(canvas));
+            Canvas::paint(buffer, &self.context.look, |canvas| {
+                screen.draw(canvas);
+                if let Some(warning) = &self.context.warning {
+                    let top_row = Rect { height: 1, ..canvas.area() };
+                    canvas.fill(top_row, ' ', canvas.look.page());
+                    Notice::Problem(warning.clone()).draw(canvas, top_row);
+                }
+            });
         }
     }
 }

@@ -5,10 +5,10 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::Line;
 use ratatui::widgets::Widget;
-use unicode_width::UnicodeWidthStr;
 
 use super::theme::Look;
 use crate::text::ascii::stand_in;
+use crate::text::fit;
 
 pub(crate) struct Canvas<'a> {
     buffer: &'a mut Buffer,
@@ -62,6 +62,15 @@ impl<'a> Canvas<'a> {
         }
     }
 
+    /// A row of a list, with a pointer if it is the one selected.
+    pub(super) fn choice(&mut self, area: Rect, text: &str, is_selected: bool) {
+        let (pointer, style) = match is_selected {
+            true => ('›', self.look.accent().patch(self.look.cursor())),
+            false => (' ', self.look.text()),
+        };
+        self.line(area, Line::styled(fit(&format!("{pointer} {text}"), area.width.into()), style));
+    }
+
     /// Writes as many lines as `area` has rows for.
     pub(super) fn lines<'t>(&mut self, area: Rect, lines: impl IntoIterator<Item = Line<'t>>) {
         area.rows().zip(lines).for_each(|(row, line)| self.line(row, line));
@@ -86,31 +95,6 @@ pub(super) fn take_bottom(area: &mut Rect, rows: u16) -> Rect {
     let rows = rows.min(area.height);
     area.height -= rows;
     Rect { y: area.bottom(), height: rows, ..*area }
-}
-
-/// `text` in lines of at most `width` columns, broken between words.
-pub(super) fn wrap(text: &str, width: u16) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for word in text.split_whitespace() {
-        match lines.last_mut() {
-            Some(line) if line.width() + 1 + word.width() <= width.into() => {
-                *line += &format!(" {word}")
-            }
-            _ => lines.push(word.to_string()),
-        }
-    }
-    lines
-}
-
-/// `text` in exactly `width` columns: padded, or cut short with an ellipsis.
-pub(super) fn fit(text: &str, width: usize) -> String {
-    let mut text = text.to_string();
-    if text.width() > width {
-        while text.width() >= width && text.pop().is_some() {}
-        text.push('…');
-    }
-    let padding = " ".repeat(width.saturating_sub(text.width()));
-    text + &padding
 }
 
 /// The first of `rows` visible items, such that `selected` is in view, and near the middle.

@@ -29,6 +29,7 @@ pub(crate) enum Input {
     /// Open the prompt for a typed move.
     Prompt,
     Edit(InputRequest),
+    Delete,
     Back,
     Help,
     NextTheme,
@@ -50,6 +51,15 @@ pub(super) const GAME_KEYS: &[(&str, &str)] = &[
     ("x", "resign"),
     ("c", "change the colours"),
     ("Esc, q", "menu, quit"),
+];
+
+pub(super) const REPLAY_KEYS: &[(&str, &str)] = &[
+    ("←, →", "a move back or on; with Shift, ten"),
+    ("↑, ↓", "the start, the end"),
+    ("p", "autoplay"),
+    ("Enter", "play on from here, as a new game"),
+    ("n", "the file's next game"),
+    ("Esc, q", "back, quit"),
 ];
 
 /// What an event means. While the player `is_typing`, letters are text and not commands.
@@ -92,8 +102,9 @@ fn command(key: KeyEvent) -> Option<Input> {
         KeyCode::Up | KeyCode::Char('k' | 'K') => step(Arrow::Up),
         KeyCode::Right | KeyCode::Char('l' | 'L') => step(Arrow::Right),
         KeyCode::BackTab => Input::Go(Arrow::Up),
-        KeyCode::PageUp => Input::Jump(Arrow::Up),
-        KeyCode::PageDown => Input::Jump(Arrow::Down),
+        KeyCode::Delete => Input::Delete,
+        KeyCode::PageUp | KeyCode::Home => Input::Jump(Arrow::Up),
+        KeyCode::PageDown | KeyCode::End => Input::Jump(Arrow::Down),
         KeyCode::Enter | KeyCode::Char(' ') => Input::Confirm,
         KeyCode::Esc => Input::Back,
         KeyCode::Char(digit @ '0'..='9') => Input::Digit(digit as u8 - b'0'),
@@ -101,6 +112,7 @@ fn command(key: KeyEvent) -> Option<Input> {
             ':' => Input::Prompt,
             '?' => Input::Help,
             'c' => Input::NextTheme,
+            'd' => Input::Delete,
             'm' => Input::Ask(Request::MoveNow),
             'n' => Input::Ask(Request::NextGame),
             'p' => Input::Ask(Request::Pause),

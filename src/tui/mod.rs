@@ -9,6 +9,7 @@
 mod app;
 mod board;
 mod canvas;
+mod context;
 mod inbox;
 mod keymap;
 mod screens;
@@ -21,15 +22,18 @@ mod tests;
 
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context as _, Result};
 
+use crate::engine::Game;
 use crate::home::Home;
 use crate::table::Venue;
 pub(crate) use app::Start;
 use app::{App, Flow};
+pub(crate) use context::Appearance;
+use context::Context;
 use inbox::{Inbox, Message, Signal};
 use terminal::FullScreen;
-pub(crate) use theme::{Look, Theme};
+pub(crate) use theme::Theme;
 
 /// The least time that a move takes when people watch bots.
 const WATCHING_PACE: Duration = Duration::from_millis(500);
@@ -39,14 +43,14 @@ const WATCHING_PACE: Duration = Duration::from_millis(500);
 #[error("ended by signal {0}")]
 pub(crate) struct Signalled(pub(crate) i32);
 
-/// Runs until the player quits, or a signal ends the program.
-pub(crate) fn run(start: Start, venue: Venue, look: Look) -> Result<()> {
+/// Runs until the player quits, or a signal ends the program. Returns the last game in view.
+pub(crate) fn run(start: Start, venue: Venue, appearance: Appearance) -> Result<Option<Game>> {
     let mut inbox = Inbox::new();
     inbox.listen_to_signals()?;
     let mut screen = FullScreen::enter()?;
     inbox.listen_to_keys();
-    let mut app =
-        App::new(start, Home::locate(), Venue { pace: WATCHING_PACE, ..venue }, look, inbox.post());
+    let venue = Venue { pace: WATCHING_PACE, ..venue };
+    let mut app = App::new(start, Context::new(Home::locate(), venue, appearance, inbox.post()));
     loop {
         // One drawing serves a whole burst of messages. With nothing moving, the wait has no
         // time-out, so an idle game uses no CPU.
@@ -67,7 +71,7 @@ pub(crate) fn run(start: Start, venue: Venue, look: Look) -> Result<()> {
             Flow::Continue => {}
             Flow::Repaint => screen.repaint()?,
             Flow::Suspend => screen.suspend()?,
-            Flow::Quit => return Ok(()),
+            Flow::Quit => return Ok(app.game().cloned()),
         }
     }
 }

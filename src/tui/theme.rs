@@ -27,16 +27,20 @@ impl Theme {
     const LIGHT: Self = Self(1);
     const MONO: Self = Self(3);
 
+    pub(super) fn name(self) -> &'static str {
+        THEMES[self.0].0
+    }
+
     pub(super) fn next(self) -> Self {
         Self((self.0 + 1) % THEMES.len())
     }
 
-    /// The flag wins over NO_COLOR, which wins over a guess at the terminal's background.
-    pub(crate) fn choose(flag: Option<Self>) -> Self {
+    /// The flag wins, then NO_COLOR, then the settings, and last a guess at the terminal's background.
+    pub(crate) fn choose(flag: Option<Self>, remembered: Option<Self>) -> Self {
         let no_colour = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
         let is_light =
             env::var("COLORFGBG").is_ok_and(|pair| pair.ends_with(";15") || pair.ends_with(";7"));
-        flag.or(no_colour.then_some(Self::MONO)).unwrap_or(if is_light {
+        flag.or(no_colour.then_some(Self::MONO)).or(remembered).unwrap_or(if is_light {
             Self::LIGHT
         } else {
             Self::DARK

@@ -1,5 +1,6 @@
 //! The real binary: through pipes, and in a pseudo-terminal.
 
+mod formats;
 mod line_mode;
 #[cfg(unix)]
 mod pictures;
@@ -7,6 +8,7 @@ mod positions;
 #[cfg(unix)]
 mod pty;
 mod rules;
+mod saves;
 #[cfg(unix)]
 mod terminal;
 

@@ -3,7 +3,7 @@ use std::sync::mpsc::{self, Receiver};
 use super::*;
 use crate::bot::Budget;
 use crate::engine::{GridRules, Rules, Size, WinCondition};
-use crate::table::lineup;
+use crate::table::{Sitting, lineup};
 
 struct Fixture {
     table: LocalTable,
@@ -17,8 +17,10 @@ impl Fixture {
         let bots = BotOptions { budget: Budget::unlimited(), seed: Some(1) };
         let (sender, news) = mpsc::channel();
         let table = Venue { bots, ..Venue::default() }.open(
-            Game::new(Rules::grid("Test", grid.players(SEATS as u8)).unwrap()),
-            lineup(&seats.map(|seat| seat.parse().unwrap())),
+            Sitting::new(
+                Game::new(Rules::grid("Test", grid.players(SEATS as u8)).unwrap()),
+                lineup(&seats.map(|seat| seat.parse().unwrap())),
+            ),
             Arc::new(move |news| drop(sender.send(news))),
         );
         Self { table, news }

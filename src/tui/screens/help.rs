@@ -4,8 +4,10 @@ use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
 use crate::engine::Rules;
-use crate::tui::app::{Context, Next, Screen};
-use crate::tui::canvas::{Canvas, centred, wrap};
+use crate::text::wrap;
+use crate::tui::app::{Next, Screen};
+use crate::tui::canvas::{Canvas, centred};
+use crate::tui::context::Context;
 use crate::tui::keymap::{Arrow, Input};
 use crate::tui::theme::Look;
 use crate::tui::widgets::bars::{KeyHint, draw_page, page_body};

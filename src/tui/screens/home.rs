@@ -1,36 +1,80 @@
 //! What the main menu offers.
 
 use super::Play;
+use super::history::History;
 use super::menu::{Item, Menu};
 use super::setup::Setup;
 use crate::engine::Game;
 use crate::home::Listing;
-use crate::player::Level;
-use crate::table::SeatChoice;
-use crate::tui::app::{Context, Next};
+use crate::player::{Level, PlayerKind};
+use crate::record::{Archive, Opened};
+use crate::table::{SeatChoice, Sitting};
+use crate::text::words;
+use crate::tui::app::Next;
+use crate::tui::context::Context;
 
-/// The main menu. Its first item starts a game, or returns to the one that `is_in_play`.
-pub(crate) fn home(context: &Context, is_in_play: bool) -> Menu {
-    let mut items = Vec::new();
-    if is_in_play {
-        items.push(Item::new("Back to the game", "", |_| Next::Back));
-    }
-    items.extend([
+/// How many of the latest saves are searched for an unfinished game. The menu must open at once
+/// however many there are, and an older game is still in the history.
+const RECENT: usize = 100;
+
+/// The main menu. Its first item returns to the game that `is_in_play`, or resumes the last
+/// unfinished one, or starts a new one.
+pub(crate) fn home(context: &mut Context, is_in_play: bool) -> Menu {
+    let first = if is_in_play {
+        Some(Item::new("Back to the game", "", |_| Next::Back))
+    } else {
+        unfinished(context).map(resume_item)
+    };
+    let items = first.into_iter().chain([
         Item::new("Play a friend", "Tic-tac-toe for two people at this keyboard.", |context| {
-            Play::start(Game::default(), &[SeatChoice::HUMAN, SeatChoice::HUMAN], context)
+            classic(PlayerKind::Human, context)
         }),
-        Item::new("Play the bot", "Five levels, from random to unbeatable.", |_| {
-            Next::Open(Box::new(levels()))
+        Item::new("Play the bot", "Five levels, from random to unbeatable.", |context| {
+            Next::Open(Box::new(levels(context)))
         }),
         Item::new(
             "Set up a game",
             "A larger board, more in a row, more players, names.",
             |context| Setup::open(None, context),
         ),
+        Item::new("History", "Replay or resume your games, and see the scores.", |context| {
+            History::open(context)
+        }),
         Item::new("Quit", "", |_| Next::Quit),
     ]);
     let others = context.home.catalog().into_iter().skip(1);
-    Menu::new(vec![("Start", items), ("Other games", others.map(game_item).collect())])
+    Menu::new(vec![("Start", items.collect()), ("Other games", others.map(game_item).collect())])
+}
+
+fn unfinished(context: &mut Context) -> Option<Opened> {
+    let mut warn =
+        |_| context.warning = Some("a saved game can't be read; `tictactoe games` says why".into());
+    let mut games = Archive::of(&context.home)
+        .recent(RECENT)
+        .filter_map(|opened| opened.map_err(&mut warn).ok());
+    games.find(|opened| !opened.record.game.status().is_over() && opened.record.game.plies() > 0)
+}
+
+fn resume_item(opened: Opened) -> Item {
+    let sitting = Sitting::from(opened);
+    let (game, moves) =
+        (words::short_title(sitting.game.rules()), words::count(sitting.game.plies(), "move"));
+    let about =
+        format!("{game}, {moves} in: {}.", words::lineup(sitting.game.rules(), &sitting.players));
+    Item::new("Resume the last game", about, move |context| {
+        Next::Only(Box::new(Play::new(sitting.clone(), context)))
+    })
+}
+
+/// Plain tic-tac-toe, under the names that people last gave.
+fn classic(opponent: PlayerKind, context: &Context) -> Next {
+    let mut people = context.last_seats().into_iter().filter(|seat| seat.kind == PlayerKind::Human);
+    let mut person = || people.next().unwrap_or(SeatChoice::HUMAN);
+    let seats = [
+        person(),
+        if let PlayerKind::Bot(level) = opponent { SeatChoice::bot(level) } else { person() },
+    ];
+    Play::start(Game::default(), &seats, context)
 }
 
 fn game_item(Listing { key, rules }: Listing) -> Item {
@@ -42,7 +86,7 @@ fn game_item(Listing { key, rules }: Listing) -> Item {
     }
 }
 
-fn levels() -> Menu {
+fn levels(context: &Context) -> Menu {
     let item = |&level: &Level| {
         let about = match level {
             Level::Random => "Plays anywhere at all.",
@@ -51,10 +95,12 @@ fn levels() -> Menu {
             Level::Hard => "Looks a few moves ahead.",
             Level::Expert => "Never loses on 3×3.",
         };
-        Item::new(level.to_string(), about, move |context| {
-            Play::start(Game::default(), &[SeatChoice::HUMAN, SeatChoice::bot(level)], context)
-        })
+        Item::new(level.to_string(), about, move |context| classic(PlayerKind::Bot(level), context))
     };
+    let last = context
+        .last_seats()
+        .into_iter()
+        .find_map(|seat| if let PlayerKind::Bot(level) = seat.kind { Some(level) } else { None });
     Menu::new(vec![("The bot's level", Level::ALL.iter().map(item).collect())])
-        .selecting(Level::Medium as usize)
+        .selecting(last.unwrap_or(Level::Medium) as usize)
 }

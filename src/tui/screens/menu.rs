@@ -5,9 +5,11 @@ use ratatui::text::Line;
 
 use super::help::Help;
 use crate::engine::{Rules, Seat};
-use crate::tui::app::{Context, Next, Screen};
+use crate::text::wrap;
+use crate::tui::app::{Next, Screen};
 use crate::tui::board::{Pen, draw_mark};
-use crate::tui::canvas::{Canvas, centred, first_visible, fit, take_bottom, take_top, wrap};
+use crate::tui::canvas::{Canvas, centred, first_visible, take_bottom, take_top};
+use crate::tui::context::Context;
 use crate::tui::keymap::{Arrow, GAME_KEYS, Input};
 use crate::tui::widgets::bars::draw_keys;
 use crate::tui::widgets::panel::draw_heading;
@@ -149,19 +151,7 @@ impl Screen for Menu {
             let (heading, items) = &self.columns[column];
             draw_heading(canvas, Rect { height: area.height.min(1), ..area }, heading);
             for (row, place) in self.rows(column, area) {
-                let is_selected = (column, row) == (self.column, self.row);
-                let (pointer, style) = if is_selected {
-                    ('›', look.accent().patch(look.cursor()))
-                } else {
-                    (' ', look.text())
-                };
-                canvas.line(
-                    place,
-                    Line::styled(
-                        fit(&format!("{pointer} {}", items[row].label), place.width.into()),
-                        style,
-                    ),
-                );
+                canvas.choice(place, &items[row].label, (column, row) == (self.column, self.row));
                 if place.bottom() == area.bottom() && row + 1 < items.len() {
                     canvas.put(place.right() - 1, place.y, '▼', look.muted());
                 }

@@ -3,17 +3,17 @@
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
-use crate::engine::{Seat, Status};
-use crate::session::Snapshot;
+use crate::engine::{Game, Seat, Status};
+use crate::player::Player;
 use crate::text::words;
 use crate::tui::canvas::{Canvas, centred};
 
 /// `doing` says what the player to move is up to: "is thinking…".
-pub(crate) fn draw(canvas: &mut Canvas, area: Rect, now: &Snapshot, doing: &str) {
+pub(crate) fn draw(canvas: &mut Canvas, area: Rect, game: &Game, players: &[Player], doing: &str) {
     let (look, row) = (canvas.look, centred(area, area.width, 1));
-    let status = words::status_in_full(now.game());
-    let name = |seat: Seat| now.players()[seat.index()].name();
-    let (text, style) = match now.game().status() {
+    let status = words::status_in_full(game);
+    let name = |seat: Seat| players[seat.index()].name();
+    let (text, style) = match game.status() {
         Status::Turn(seat) => {
             let who = format!(" · {} {doing}", name(seat));
             let spans =

@@ -71,10 +71,9 @@ pub(crate) fn page_body(mut window: Rect) -> Rect {
     window
 }
 
-/// Draws a page's heading and key bar, and returns the room between them.
-pub(crate) fn draw_page(canvas: &mut Canvas, heading: &str, keys: &[KeyHint]) -> Rect {
+/// Draws a page's heading and key bar.
+pub(crate) fn draw_page(canvas: &mut Canvas, heading: &str, keys: &[KeyHint]) {
     let mut window = canvas.area();
     canvas.line(window, Line::styled(heading, canvas.look.accent()).centered());
     draw_keys(canvas, take_bottom(&mut window, 1), keys);
-    page_body(canvas.area())
 }

@@ -4,8 +4,7 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 use tui_input::{Input, InputRequest};
 
-use crate::player::printable;
-use crate::table::LONGEST_NAME;
+use crate::player::{LONGEST_NAME, printable};
 use crate::tui::canvas::Canvas;
 
 #[derive(Clone, Debug, Default)]

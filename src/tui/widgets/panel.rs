@@ -4,15 +4,23 @@ use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
 use crate::engine::{Game, Seat};
+use crate::player::Player;
 use crate::session::Snapshot;
-use crate::tui::canvas::{Canvas, fit, take_top};
+use crate::text::fit;
+use crate::tui::canvas::{Canvas, take_top};
 
-/// Draws the players at the top of `area`, and returns the room below them.
-pub(crate) fn draw_players(canvas: &mut Canvas, mut area: Rect, now: &Snapshot) -> Rect {
-    let (look, game) = (canvas.look, now.game());
-    let name_width = usize::from(area.width).saturating_sub(4);
-    draw_heading(canvas, take_top(&mut area, 1), "Score");
-    for (seat, player) in game.rules().seats().zip(now.players()) {
+/// Draws the players at the top of `area`, with a session's `score`, and returns the room below.
+pub(crate) fn draw_players(
+    canvas: &mut Canvas,
+    mut area: Rect,
+    game: &Game,
+    players: &[Player],
+    score: Option<&Snapshot>,
+) -> Rect {
+    let look = canvas.look;
+    let name_width = usize::from(area.width).saturating_sub(if score.is_some() { 4 } else { 0 });
+    draw_heading(canvas, take_top(&mut area, 1), if score.is_some() { "Score" } else { "Players" });
+    for (seat, player) in game.rules().seats().zip(players) {
         let pointer = if game.status().turn() == Some(seat) { '›' } else { ' ' };
         let side = format!("{pointer} {} ", game.rules().side_name(seat));
         let note = if game.is_playing(seat) { "" } else { "(out) " };
@@ -20,15 +28,19 @@ pub(crate) fn draw_players(canvas: &mut Canvas, mut area: Rect, now: &Snapshot) 
             &format!("{note}{}", player.name()),
             name_width.saturating_sub(side.chars().count()),
         );
+        let wins = score.map(|now| format!("{:>4}", now.wins(seat))).unwrap_or_default();
         let spans = vec![
             Span::styled(side, look.seat(seat)),
             Span::raw(name),
-            Span::styled(format!("{:>4}", now.wins(seat)), look.text().bold()),
+            Span::styled(wins, look.text().bold()),
         ];
         canvas.line(take_top(&mut area, 1), spans);
     }
-    let tied = format!("{}{:>4}", fit("    Tied", name_width), now.draws());
-    canvas.line(take_top(&mut area, 2), Line::styled(tied, look.muted()));
+    if let Some(now) = score {
+        let tied = format!("{}{:>4}", fit("    Tied", name_width), now.draws());
+        canvas.line(take_top(&mut area, 1), Line::styled(tied, look.muted()));
+    }
+    take_top(&mut area, 1);
     area
 }
 

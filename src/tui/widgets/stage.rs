@@ -5,9 +5,10 @@
 
 use ratatui::layout::{Rect, Size as Room};
 
+use super::bars::Notice;
 use crate::engine::Rules;
 use crate::tui::board::{Camera, Geometry, Scale};
-use crate::tui::canvas::{centred, take_bottom, take_top};
+use crate::tui::canvas::{Canvas, centred, take_bottom, take_top};
 
 const PANEL_WIDTH: u16 = 26;
 const PANEL_GAP: u16 = 3;
@@ -71,5 +72,13 @@ impl Stage {
         let banner =
             if has_panel { banner } else { Rect { x: body.x, width: body.width, ..banner } };
         Self { title, banner, board: Some(board), panel, message, keys }
+    }
+
+    /// Where the board goes. If the window is too small for one, says so.
+    pub(crate) fn board_or_apology(&self, canvas: &mut Canvas) -> Option<&Geometry> {
+        if self.board.is_none() {
+            Notice::Problem("too small".into()).draw(canvas, self.message);
+        }
+        self.board.as_ref()
     }
 }

@@ -11,14 +11,14 @@ use ratatui::layout::Rect;
 use super::help::Help;
 use super::home;
 use crate::engine::{Cell, Event, Game, Move, Seat, Surface};
-use crate::player::Player;
 use crate::session::{Snapshot, Update};
 use crate::table::entry::Entry;
-use crate::table::{LocalTable, News, Request, SeatChoice, lineup};
+use crate::table::{LocalTable, News, Request, SeatChoice, Sitting, lineup};
 use crate::text::words;
-use crate::tui::app::{Context, Next, Screen};
+use crate::tui::app::{Next, Screen};
 use crate::tui::board::{Camera, Fall, cell_for_digit};
 use crate::tui::canvas::Canvas;
+use crate::tui::context::Context;
 use crate::tui::keymap::{Arrow, GAME_KEYS, Input};
 use crate::tui::widgets::bars::Notice;
 use crate::tui::widgets::field::Field;
@@ -62,9 +62,9 @@ pub(crate) struct Play {
 }
 
 impl Play {
-    pub(crate) fn new(game: Game, players: Vec<Player>, context: &Context) -> Self {
-        let cursor = game.rules().size().centre();
-        let table = context.venue.open(game, players, context.post.clone());
+    pub(crate) fn new(sitting: Sitting, context: &Context) -> Self {
+        let cursor = sitting.game.rules().size().centre();
+        let table = context.venue.open(sitting, context.post.clone());
         Self {
             now: Arc::new(table.snapshot().clone()),
             table,
@@ -81,7 +81,7 @@ impl Play {
     }
 
     pub(super) fn start(game: Game, seats: &[SeatChoice], context: &Context) -> Next {
-        Next::Only(Box::new(Self::new(game, lineup(seats), context)))
+        Next::Only(Box::new(Self::new(Sitting::new(game, lineup(seats)), context)))
     }
 
     fn game(&self) -> &Game {
@@ -186,7 +186,7 @@ impl Play {
         Next::Stay
     }
 
-    fn act(&mut self, input: Input, context: &Context) -> Next {
+    fn act(&mut self, input: Input, context: &mut Context) -> Next {
         let mut chosen = None;
         match input {
             Input::Go(arrow) => self.go(arrow, 1),
@@ -288,12 +288,17 @@ impl Screen for Play {
             }
             News::Paused(is_paused) => self.is_paused = *is_paused,
             News::Warning(text) => self.warning = Some(text.clone()),
+            News::Recovered => self.warning = None,
             News::Wake => self.table.poll(),
         }
     }
 
     fn draw(&self, canvas: &mut Canvas) {
         view::draw(self, canvas);
+    }
+
+    fn shown(&self) -> Option<&Game> {
+        Some(self.now.game())
     }
 
     fn is_typing(&self) -> bool {

@@ -24,16 +24,14 @@ pub(super) fn draw(play: &Play, canvas: &mut Canvas) {
         None if play.is_paused => "is paused",
         None => "is thinking…",
     };
-    banner::draw(canvas, stage.banner, &play.now, doing);
+    banner::draw(canvas, stage.banner, game, play.now.players(), doing);
     if let Some(area) = stage.panel {
-        let rest = panel::draw_players(canvas, area, &play.now);
+        let rest = panel::draw_players(canvas, area, game, play.now.players(), Some(&play.now));
         panel::draw_moves(canvas, rest, game);
     }
     bars::draw_keys(canvas, stage.keys, &keys(play));
 
-    let Some(geometry) = &stage.board else {
-        return Notice::Problem("too small".into()).draw(canvas, stage.message);
-    };
+    let Some(geometry) = stage.board_or_apology(canvas) else { return };
     let cursor = play.own_seats().next().map(|_| play.cursor);
     BoardView { game, cursor, mover: play.mover(), held: play.held(), falls: &play.falls }
         .draw(canvas, geometry);

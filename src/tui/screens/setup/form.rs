@@ -94,7 +94,17 @@ impl Form {
         match (row, self.number(row)) {
             (_, Some(number)) => self.set(row, number.saturating_add_signed(steps)),
             (Row::Game, _) => {
-                let game = neighbour(&self.games, &self.game, steps);
+                // The game in hand may be a changed one, remembered from last time.
+                let listed = self.games.iter().find(|game| game.name() == self.game.name());
+                let game = neighbour(
+                    &self.games,
+                    self.games
+                        .iter()
+                        .find(|&game| *game == self.game)
+                        .or(listed)
+                        .unwrap_or(&self.game),
+                    steps,
+                );
                 *self = Self {
                     seats: self.seats.clone(),
                     ..Self::new(std::mem::take(&mut self.games), game)

@@ -10,10 +10,13 @@ use super::help::Help;
 use crate::engine::{Game, Rules, Seat};
 use crate::player::PlayerKind;
 use crate::table::lineup;
-use crate::tui::app::{Context, Next, Screen};
-use crate::tui::canvas::{Canvas, centred, first_visible, take_bottom, wrap};
+use crate::text::wrap;
+use crate::tui::app::{Next, Screen};
+use crate::tui::canvas::{Canvas, centred, first_visible, take_bottom};
+use crate::tui::context::Context;
 use crate::tui::keymap::{Arrow, GAME_KEYS, Input};
 use crate::tui::widgets::bars::{draw_page, page_body};
+use crate::tui::widgets::field::Field;
 use form::{Form, Row};
 
 const WIDTH: u16 = 44;
@@ -27,20 +30,28 @@ pub(super) struct Setup {
 }
 
 impl Setup {
-    /// Opens with `game` chosen, at the row that the player is most likely to change.
+    /// Opens with `game` or the last one chosen, at the row that the player is most likely to change.
     pub(super) fn open(game: Option<Rules>, context: &Context) -> Next {
         let games =
             context.home.catalog().into_iter().filter_map(|listing| listing.rules.ok()).collect();
         let row = if game.is_some() { Row::Kind(Seat::SECOND) } else { Row::Width };
-        Next::Open(Box::new(Self {
-            form: Form::new(games, game.unwrap_or_default()),
-            row,
-            tens: None,
-        }))
+        let mut form = Form::new(games, game.or_else(|| context.last_rules()).unwrap_or_default());
+        for (seat, last) in form.seats.iter_mut().zip(context.last_seats()) {
+            *seat = (last.kind, Field::new(&last.name));
+        }
+        Next::Open(Box::new(Self { form, row, tens: None }))
+    }
+
+    /// The rules, if the choices make a game. They are then kept for next time.
+    fn remember(&self, context: &mut Context) -> Option<Rules> {
+        self.form
+            .rules()
+            .ok()
+            .inspect(|rules| context.remember_setup(rules, &self.form.seat_choices()))
     }
 
     fn start(&self, context: &mut Context) -> Next {
-        self.form.rules().map_or(Next::Stay, |rules| {
+        self.remember(context).map_or(Next::Stay, |rules| {
             Play::start(Game::new(rules), &self.form.seat_choices(), context)
         })
     }
@@ -168,7 +179,10 @@ impl Screen for Setup {
                     GAME_KEYS,
                 );
             }
-            (Input::Back, _) => return Next::Back,
+            (Input::Back, _) => {
+                self.remember(context);
+                return Next::Back;
+            }
             _ => {}
         }
         Next::Stay

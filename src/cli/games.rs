@@ -1,0 +1,63 @@
+//! `games`: the saved games, and the scores that follow from them.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde_json::json;
+
+use crate::engine::Seat;
+use crate::home::Home;
+use crate::plain::Output;
+use crate::record::{Archive, Summary, saved_seat, score_table};
+use crate::text::{fit, words};
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub(super) struct Args {
+    /// Print one JSON object for each game
+    #[arg(long)]
+    json: bool,
+    /// Delete this game
+    #[arg(long, value_name = "ID", conflicts_with = "json")]
+    delete: Option<PathBuf>,
+}
+
+impl Args {
+    pub(super) fn run(self, out: Output) -> Result<()> {
+        let archive = Archive::of(&Home::locate());
+        if let Some(name) = &self.delete {
+            return archive.delete(&archive.locate(name)?);
+        }
+        let (games, damaged) = archive.list();
+        damaged.iter().for_each(|error| out.warn(format_args!("{error:#}")));
+        if self.json {
+            return games.iter().try_for_each(|game| Output::data(object(game)));
+        }
+        if games.is_empty() {
+            return out.say("No game has been saved yet.");
+        }
+        for game in &games {
+            let (name, names) = (fit(&game.game, 18), fit(&game.names(), 30));
+            out.say(format!(
+                "{}  {:16}  {name}  {names}  {}",
+                game.id(),
+                game.local_date(),
+                game.result()
+            ))?;
+        }
+        out.say(format!("\n{}", score_table(&games).join("\n")))
+    }
+}
+
+fn object(game: &Summary) -> serde_json::Value {
+    json!({
+        "id": game.id(),
+        "path": game.path.to_string_lossy(),
+        "date": game.date.map(|date| date.to_string()),
+        "game": game.game,
+        "seats": game.players.iter().map(saved_seat).collect::<Vec<_>>(),
+        "status": words::status_code(game.status),
+        "winner": game.status.winner().map(Seat::number),
+        "plies": game.plies,
+    })
+}

@@ -1,0 +1,69 @@
+//! `replay`: steps through a game.
+
+use anyhow::{Result, bail};
+
+use super::Reported;
+use super::options::{DisplayArgs, ThinkArgs};
+use super::source::SourceArgs;
+use crate::plain::{self, Ending};
+use crate::record::Record;
+use crate::table::Sitting;
+use crate::tui::Start;
+
+/// The full screen holds all of a file's games at once; `--number` reaches those beyond.
+const MOST_GAMES: usize = 2_000;
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub(super) struct Args {
+    #[command(flatten)]
+    source: SourceArgs,
+    #[command(flatten)]
+    think: ThinkArgs,
+}
+
+impl Args {
+    pub(super) fn run(self, display: &DisplayArgs) -> Result<()> {
+        let (out, mut has_failed) = (display.output(), false);
+        let records = self.source.games(false, out)?.filter_map(|opened| {
+            has_failed |= opened.is_err();
+            opened
+                .map(|opened| opened.record)
+                .map_err(|error| out.complain(format_args!("error: {error:#}")))
+                .ok()
+        });
+        if display.is_full_screen() {
+            let records: Vec<Record> = records.take(MOST_GAMES).collect();
+            if !records.is_empty() {
+                display.open(Start::Replay(records), self.think.options())?;
+            }
+        } else {
+            self.replay_by_lines(records, display)?;
+        }
+        if has_failed {
+            bail!(Reported);
+        }
+        Ok(())
+    }
+
+    fn replay_by_lines(
+        &self,
+        records: impl Iterator<Item = Record>,
+        display: &DisplayArgs,
+    ) -> Result<()> {
+        for record in records {
+            match plain::replay(&record, display.output())? {
+                Ending::Finished => {}
+                Ending::Quit => break,
+                Ending::PlayOn(game) => {
+                    return super::play::play(
+                        Sitting::new(*game, record.players),
+                        &self.think,
+                        display,
+                    );
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,223 @@
+//! The folder of saved games: one file to a game, named by an id of our own making.
+
+use std::cmp::Reverse;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use std::{io, thread};
+
+use anyhow::{Context, Result, bail, ensure};
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+use rand::seq::IndexedRandom;
+
+use super::{Record, Records, json, read, read_all};
+use crate::engine::Status;
+use crate::home::{Home, write_atomically};
+use crate::player::Player;
+use crate::text::words;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Archive(PathBuf);
+
+/// A file of the archive, with what it held when we last read or wrote it.
+#[derive(Clone, Debug)]
+pub(crate) struct Slot {
+    path: PathBuf,
+    content: Vec<u8>,
+}
+
+/// A game that has been read. One from the archive has a slot, into which it may be saved again.
+pub(crate) struct Opened {
+    pub(crate) record: Record,
+    pub(crate) slot: Option<Slot>,
+}
+
+/// A saved game, as a list shows it.
+#[derive(Clone, Debug)]
+pub(crate) struct Summary {
+    pub(crate) path: PathBuf,
+    pub(crate) date: Option<Timestamp>,
+    pub(crate) game: String,
+    pub(crate) players: Vec<Player>,
+    pub(crate) status: Status,
+    pub(crate) plies: usize,
+}
+
+impl Summary {
+    fn of(path: PathBuf, Record { game, players, date, .. }: Record) -> Self {
+        Self {
+            path,
+            date,
+            game: words::short_title(game.rules()),
+            players,
+            status: game.status(),
+            plies: game.plies(),
+        }
+    }
+
+    pub(crate) fn id(&self) -> String {
+        self.path.file_stem().unwrap_or_default().to_string_lossy().into()
+    }
+
+    pub(crate) fn local_date(&self) -> String {
+        self.date
+            .map(|date| {
+                date.to_zoned_datetime(TimeZone::system()).strftime("%Y-%m-%d %H:%M").to_string()
+            })
+            .unwrap_or_default()
+    }
+
+    pub(crate) fn names(&self) -> String {
+        self.players.iter().map(Player::name).collect::<Vec<_>>().join(" v ")
+    }
+
+    pub(crate) fn result(&self) -> String {
+        match self.status {
+            Status::Turn(_) => "unfinished".to_string(),
+            Status::Won { seat, .. } => format!("{} won", self.players[seat.index()].name()),
+            Status::Drawn(_) => "draw".to_string(),
+        }
+    }
+}
+
+impl Archive {
+    pub(crate) fn of(home: &Home) -> Self {
+        Self(home.data_folder().join("games"))
+    }
+
+    fn files(&self) -> impl Iterator<Item = fs::DirEntry> {
+        let is_save = |entry: &fs::DirEntry| {
+            let name = entry.file_name();
+            name.as_encoded_bytes().ends_with(b".json")
+                && !name.as_encoded_bytes().starts_with(b".")
+        };
+        fs::read_dir(&self.0).into_iter().flatten().flatten().filter(is_save)
+    }
+
+    /// Every game, newest first, and what is wrong with each file that holds none.
+    pub(crate) fn list(&self) -> (Vec<Summary>, Vec<anyhow::Error>) {
+        let (mut games, mut damaged) = (Vec::new(), Vec::new());
+        for path in self.files().map(|entry| entry.path()) {
+            match Self::open_whole(&path) {
+                Ok(opened) => games.push(Summary::of(path, opened.record)),
+                Err(error) => damaged.push(error),
+            }
+        }
+        games.sort_unstable_by(|a, b| (b.date, &b.path).cmp(&(a.date, &a.path)));
+        (games, damaged)
+    }
+
+    /// The `most` games that were written last, newest first. Each is read only when asked for.
+    pub(crate) fn recent(&self, most: usize) -> impl Iterator<Item = Result<Opened>> + use<> {
+        let dated = |entry: fs::DirEntry| {
+            (Reverse(entry.metadata().and_then(|file| file.modified()).ok()), entry.path())
+        };
+        let mut files: Vec<_> = self.files().map(dated).collect();
+        files.sort_unstable();
+        files.into_iter().take(most).map(|(_, path)| Self::open_whole(&path))
+    }
+
+    /// A save with an illegal move in it is damaged, though its legal part can still be opened.
+    fn open_whole(path: &Path) -> Result<Opened> {
+        ensure!(path.is_file(), "{}: this is not a file", path.display());
+        let (content, mut records) = read_file(path)?;
+        let record = records
+            .next()
+            .context("there is no game in it")
+            .flatten()
+            .with_context(|| path.display().to_string())?;
+        if let Some(flaw) = &record.flaw {
+            bail!("{}: the save is damaged at {flaw}", path.display());
+        }
+        Ok(Opened { record, slot: Some(Slot { path: path.into(), content }) })
+    }
+
+    /// The file that an id or a path names.
+    pub(crate) fn locate(&self, name: &Path) -> Result<PathBuf> {
+        let is_an_id = name.file_name() == Some(name.as_os_str());
+        let saved = self.0.join(name).with_added_extension("json");
+        match () {
+            () if is_an_id && saved.exists() => Ok(saved),
+            () if name.exists() => Ok(name.into()),
+            () => bail!(
+                "there is no saved game or file {}; `tictactoe games` lists the saved games",
+                name.display()
+            ),
+        }
+    }
+
+    /// The games in any file. Only a whole save of this archive is ever written to again.
+    pub(crate) fn open(&self, path: &Path) -> Result<impl Iterator<Item = Result<Opened>> + use<>> {
+        let (content, records) = read_file(path)?;
+        let mut slot = self.holds(path).then(|| Slot { path: path.into(), content });
+        let name = path.display().to_string();
+        Ok(records.map(move |record| {
+            let record = record.with_context(|| name.clone())?;
+            Ok(Opened { slot: slot.take().filter(|_| record.flaw.is_none()), record })
+        }))
+    }
+
+    fn holds(&self, path: &Path) -> bool {
+        let folder = self.0.canonicalize();
+        let is_inside = path
+            .canonicalize()
+            .is_ok_and(|path| folder.is_ok_and(|folder| path.parent() == Some(&folder)));
+        is_inside && path.extension().is_some_and(|extension| extension == "json")
+    }
+
+    pub(crate) fn delete(&self, path: &Path) -> Result<()> {
+        ensure!(self.holds(path), "{} is not one of the saved games", path.display());
+        fs::remove_file(path).with_context(|| format!("can't delete {}", path.display()))
+    }
+
+    /// Writes a game into its slot. If there is none, or another copy of the program has changed
+    /// that file since we saw it, the game goes into a new one, so nothing is ever overwritten
+    /// unseen.
+    pub(crate) fn save(&self, record: &Record, slot: Option<&Slot>) -> io::Result<Slot> {
+        fs::create_dir_all(&self.0)?;
+        let lock = self.lock()?;
+        let is_unchanged = |slot: &&Slot| {
+            lock.is_some() && fs::read(&slot.path).is_ok_and(|content| content == slot.content)
+        };
+        let path =
+            slot.filter(is_unchanged).map_or_else(|| self.new_path(), |slot| slot.path.clone());
+        let content = json::write(record, true).into_bytes();
+        write_atomically(&path, &content)?;
+        Ok(Slot { path, content })
+    }
+
+    /// Keeps other copies out between the comparison and the write. A copy that is stuck while it
+    /// holds the lock must not freeze this one, so after a while there is none.
+    fn lock(&self) -> io::Result<Option<File>> {
+        let file = File::options().create(true).append(true).open(self.0.join(".lock"))?;
+        for _ in 0..2_000 {
+            match file.try_lock() {
+                Err(fs::TryLockError::WouldBlock) => thread::sleep(Duration::from_millis(1)),
+                // Where the file system has no locks, the comparison alone must do.
+                Ok(()) | Err(fs::TryLockError::Error(_)) => return Ok(Some(file)),
+            }
+        }
+        Ok(None)
+    }
+
+    fn new_path(&self) -> PathBuf {
+        const SYMBOLS: &[u8] = b"23456789abcdefghjkmnpqrstuvwxyz";
+        loop {
+            let id: String =
+                SYMBOLS.sample(&mut rand::rng(), 7).map(|&symbol| char::from(symbol)).collect();
+            let path = self.0.join(id + ".json");
+            if !path.exists() {
+                return path;
+            }
+        }
+    }
+}
+
+fn read_file(path: &Path) -> Result<(Vec<u8>, Records)> {
+    let attempt = || {
+        let content = read_all(File::open(path)?)?;
+        read(&content).map(|records| (content, records))
+    };
+    attempt().with_context(|| path.display().to_string())
+}

@@ -1,0 +1,57 @@
+//! Wins, draws, losses and streaks. They are worked out from the saved games, and never stored.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::Summary;
+use crate::engine::Seat;
+use crate::player::PlayerKind;
+use crate::text::fit;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct Tally {
+    wins: u32,
+    draws: u32,
+    losses: u32,
+    /// Wins in a row, up to the latest game.
+    streak: u32,
+    best_streak: u32,
+}
+
+/// People by name, and then bots by level, whatever they were called.
+fn tallies(newest_first: &[Summary]) -> Vec<(String, Tally)> {
+    let mut all = BTreeMap::<_, Tally>::new();
+    for game in newest_first.iter().rev().filter(|game| game.status.is_over()) {
+        for (seat, player) in Seat::all().zip(&game.players) {
+            let key = match player.kind() {
+                PlayerKind::Bot(level) => (Some(level), format!("bot:{level}")),
+                _ => (None, player.name().to_string()),
+            };
+            let tally = all.entry(key).or_default();
+            match game.status.winner() {
+                Some(winner) if winner == seat => {
+                    (tally.wins, tally.streak) = (tally.wins + 1, tally.streak + 1)
+                }
+                Some(_) => (tally.losses, tally.streak) = (tally.losses + 1, 0),
+                None => (tally.draws, tally.streak) = (tally.draws + 1, 0),
+            }
+            tally.best_streak = tally.best_streak.max(tally.streak);
+        }
+    }
+    let mut all = Vec::from_iter(all);
+    all.sort_by_key(|&((level, _), tally)| (level, Reverse(tally.wins)));
+    all.into_iter().map(|((_, name), tally)| (name, tally)).collect()
+}
+
+/// A heading, and a line for each player who has finished a game.
+pub(crate) fn score_table(newest_first: &[Summary]) -> Vec<String> {
+    let line = |name: &str, numbers: [String; 5]| {
+        fit(name, 24) + &numbers.map(|number| format!("{number:>8}")).concat()
+    };
+    let heading = line("Player", ["Wins", "Draws", "Losses", "Streak", "Best"].map(String::from));
+    let row = |(name, tally): (String, Tally)| {
+        let Tally { wins, draws, losses, streak, best_streak } = tally;
+        line(&name, [wins, draws, losses, streak, best_streak].map(|number| number.to_string()))
+    };
+    [heading].into_iter().chain(tallies(newest_first).into_iter().map(row)).collect()
+}

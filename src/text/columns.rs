@@ -1,0 +1,28 @@
+//! Text that must keep within so many columns.
+
+use unicode_width::UnicodeWidthStr;
+
+/// `text` in lines of at most `width` columns, broken between words.
+pub(crate) fn wrap(text: &str, width: u16) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split_whitespace() {
+        match lines.last_mut() {
+            Some(line) if line.width() + 1 + word.width() <= width.into() => {
+                *line += &format!(" {word}")
+            }
+            _ => lines.push(word.to_string()),
+        }
+    }
+    lines
+}
+
+/// `text` in exactly `width` columns: padded, or cut short with an ellipsis.
+pub(crate) fn fit(text: &str, width: usize) -> String {
+    let mut text = text.to_string();
+    if text.width() > width {
+        while text.width() >= width && text.pop().is_some() {}
+        text.push('…');
+    }
+    let padding = " ".repeat(width.saturating_sub(text.width()));
+    text + &padding
+}

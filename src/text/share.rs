@@ -1,0 +1,56 @@
+//! A command line that sets up a position, to paste to a friend.
+
+use crate::engine::{Game, Rules};
+use crate::rulebook::Tweaks;
+
+pub(crate) fn command(game: &Game) -> String {
+    let mut words = vec!["tictactoe".to_string(), "play".to_string()];
+    // The friend has the presets, but none of our files.
+    words.extend(
+        Rules::preset_names()
+            .find_map(|preset| flags(preset, game.rules()))
+            .unwrap_or_else(|| vec!["--game".to_string(), game.rules().to_json().to_string()]),
+    );
+    if !game.history().is_empty() {
+        words.extend(["--moves".to_string(), game.move_list()]);
+    }
+    words.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(" ")
+}
+
+/// The flags that make `rules` of a preset, if any do.
+fn flags(preset: &str, rules: &Rules) -> Option<Vec<String>> {
+    let base = Rules::preset(preset).filter(|base| base.name() == rules.name())?;
+    let tweaks = Tweaks::between(&base, rules)?;
+    let valued = [
+        ("--game", (preset != "classic").then(|| preset.to_string())),
+        ("--size", tweaks.size.map(|size| format!("{}x{}", size.width(), size.height()))),
+        ("--win", tweaks.in_a_row.map(|k| k.to_string())),
+        ("--players", tweaks.players.map(|players| players.to_string())),
+        ("--fen", tweaks.fen),
+    ];
+    let switches =
+        [("--gravity", tweaks.gravity), ("--exact", tweaks.exact), ("--misere", tweaks.misere)];
+    let valued =
+        valued.into_iter().filter_map(|(flag, value)| Some([flag.to_string(), value?])).flatten();
+    Some(
+        valued
+            .chain(
+                switches.into_iter().filter(|&(_, is_on)| is_on).map(|(flag, _)| flag.to_string()),
+            )
+            .collect(),
+    )
+}
+
+/// One word to a shell. Double quotes work in every shell, but are safe only round plain text.
+fn quoted(word: &str) -> String {
+    let is_within = |allowed: &str| {
+        word.chars().all(|symbol| symbol.is_ascii_alphanumeric() || allowed.contains(symbol))
+    };
+    if is_within("-") {
+        word.to_string()
+    } else if is_within("- :/") {
+        format!("\"{word}\"")
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
+}

@@ -1,0 +1,70 @@
+//! Saves, settings, the history and the replay.
+
+use super::*;
+
+fn history(driver: Driver, games: &str) -> Driver {
+    driver.restart().click("History").waits_for(games)
+}
+
+#[test]
+fn the_menu_offers_the_unfinished_game_first_and_only_then() {
+    let resumed =
+        Driver::menu().press("⏎514u").restart().shows("› Resume the last game").shows("2 moves in");
+    let finished = resumed.press("⏎r").shows("X plays a2").press("26").shows("X wins");
+    history(finished.restart().shows("› Play a friend"), "1 game");
+}
+
+#[test]
+fn the_theme_the_set_up_and_the_names_are_remembered() {
+    let mut driver = Driver::menu().press("c").click("Set up").press("6↓↓↓↓↓Ada↓←⏎");
+    let background = driver.buffer(80, 24).content[0].bg;
+    let mut driver =
+        driver.restart().click("Set up").shows("Ada").shows("‹ 6 ›").shows("bot, expert");
+    assert_eq!(driver.buffer(80, 24).content[0].bg, background);
+    driver.press("⎋").click("Play a friend").shows("3×3").shows("X to move · Ada");
+}
+
+#[test]
+fn damaged_settings_are_reported_and_kept() {
+    let driver = Driver::menu();
+    std::fs::write(driver.folder.path().join("settings.json"), "{\"theme\": ").unwrap();
+    let driver = driver.restart().shows("settings.json is damaged").press("c");
+    assert_eq!(
+        std::fs::read(driver.folder.path().join("settings.json.damaged-1")).unwrap(),
+        b"{\"theme\": "
+    );
+}
+
+#[test]
+fn a_folder_that_cannot_be_written_gives_a_warning_and_play_goes_on() {
+    let driver = Driver::menu();
+    let in_the_way = driver.folder.path().join("games");
+    std::fs::write(&in_the_way, "").unwrap();
+    let driver = driver.press("⏎51").shows("this game can't be saved").shows("O plays a3");
+    std::fs::remove_file(in_the_way).unwrap();
+    driver.press("2").shows("Tic-tac-toe · 3×3").restart().shows("3 moves in");
+}
+
+#[test]
+fn the_history_lists_scores_and_deletes() {
+    let list = history(Driver::menu().press("⏎14253n5"), "2 games")
+        .shows("unfinished")
+        .shows("Player 1 won");
+    let list = list
+        .press("→")
+        .shows("Player 1                       1       0       0       1       1")
+        .press("→");
+    history(list.press("d↑d").shows("Press d again").press("d").shows("Deleted"), "1 game")
+        .shows("Player 1 won");
+}
+
+#[test]
+fn a_replay_steps_jumps_autoplays_and_plays_on_as_a_new_game() {
+    let replay = history(Driver::menu().press("⏎14253"), "1 game").press("⏎").shows("Move 0 of 5");
+    let mut replay = replay.press("↓").shows("X wins").press("←").shows("Move 4 of 5").press("↑p");
+    while replay.app.next_tick().is_some() {
+        replay.app.tick();
+    }
+    let other_ending = replay.shows("Move 5 of 5").press("←⏎96").shows("O wins");
+    history(other_ending, "2 games").shows("Player 1 won").shows("Player 2 won");
+}

@@ -1,0 +1,161 @@
+//! What the keys do.
+
+use super::*;
+
+#[test]
+fn the_cursor_starts_in_the_centre_stops_at_the_edge_and_stays_after_a_move() {
+    Driver::menu()
+        .press("⏎⏎")
+        .shows("X plays b2")
+        .press("hhhh⏎")
+        .shows("O plays a2")
+        .press("kkk ")
+        .shows("X plays a3");
+}
+
+#[test]
+fn a_refused_move_says_why_and_costs_no_turn() {
+    Driver::menu()
+        .press("⏎⏎⏎")
+        .shows("b2 is already taken by X")
+        .shows("O to move")
+        .press(":z9⏎")
+        .shows("z9 is off the board");
+}
+
+#[test]
+fn a_move_can_be_typed_or_clicked() {
+    Driver::menu().press("⏎:A1⏎").shows("X plays a1").click("6").shows("O plays c2");
+}
+
+#[test]
+fn the_next_game_keeps_the_score_and_lets_the_other_player_open() {
+    Driver::menu().press("⏎14253n").shows("X to move · Player 2").shows("O Player 1             1");
+}
+
+#[test]
+fn escape_destroys_nothing() {
+    Driver::menu()
+        .press("⏎5⎋⎋")
+        .shows("X plays b2")
+        .press("x⎋")
+        .shows("O to move")
+        .press("xx")
+        .shows("X wins: O resigned");
+}
+
+#[test]
+fn a_key_release_is_not_a_second_press() {
+    let mut driver = Driver::menu().press("⏎⏎");
+    driver.send(Event::Key(KeyEvent::new_with_kind(
+        KeyCode::Enter,
+        KeyModifiers::NONE,
+        KeyEventKind::Release,
+    )));
+    driver.shows("X plays b2");
+}
+
+#[test]
+fn the_set_up_screen_warns_of_a_dull_game() {
+    let setup =
+        Driver::menu().click("Set up").press("15↓↓12").shows("nearly every game is a draw; try 5");
+    let mut setup = setup.press("3").shows("the first player wins easily; try 5").press("→→");
+    assert!(!setup.text().contains('!'));
+    setup.press("⏎").shows("15×15 · 5 in a row");
+}
+
+#[test]
+fn the_view_follows_the_cursor_to_the_far_corner() {
+    Driver::of(grid(99, 5, 2, ""))
+        .press(&"→↑".repeat(60))
+        .press("⏎")
+        .shows("X plays cu99")
+        .shows("[X]");
+}
+
+#[test]
+fn a_chosen_height_stays_when_the_width_passes_it() {
+    Driver::menu().click("Set up").press("↓6↑→→→→⏎").shows("7×6");
+}
+
+#[test]
+fn leaving_a_game_under_way_takes_the_key_twice() {
+    Driver::menu()
+        .press("⏎5n")
+        .shows("Press n again")
+        .press("←")
+        .shows("O to move")
+        .press("nn")
+        .shows("X to move · Player 2");
+}
+
+#[test]
+fn digits_drop_discs_and_no_key_waits_for_one_to_land() {
+    let driver = Driver::of(preset("connect-four", "")).press("444444");
+    assert!(driver.app.next_tick().is_some());
+    let mut driver = driver
+        .shows("O plays d6")
+        .press("4")
+        .shows("column d is full")
+        .press("←⏎")
+        .shows("X plays c1");
+    while let Some(wait) = driver.app.next_tick() {
+        std::thread::sleep(wait);
+        driver.app.tick();
+    }
+    assert_eq!(driver.text().matches("██X██").count(), 4);
+}
+
+#[test]
+fn ultimate_says_where_to_play() {
+    let driver =
+        Driver::of(preset("ultimate", "")).press("↑⏎").shows("O to move, in the top board");
+    driver.press("↓⏎").shows("you must play in the top board, d7 to f9");
+}
+
+#[test]
+fn a_piece_is_picked_up_and_put_down_and_a_pawn_asks_what_to_become() {
+    let driver = Driver::of(preset("chess", "e4 d5 exd5 c6 dxc6 Nf6 cxb7 e5"))
+        .press("⏎")
+        .shows("first pick up a piece");
+    let driver =
+        driver.press("←←←↑↑⏎↓⏎").shows("b7b6 is not a legal move").press("↑↑←⏎").shows("[♛ Queen]");
+    driver.press("←⏎").shows("bxa8=N").shows("Black to move");
+}
+
+#[test]
+fn the_board_faces_a_lone_player_of_black() {
+    let players = crate::table::lineup(&["bot:random", "human"].map(|seat| seat.parse().unwrap()));
+    let driver = Driver::new(
+        Start::Game(Box::new(Sitting::new(preset("chess", "e4 f5 Qh5"), players))),
+        "dark",
+        false,
+    );
+    driver
+        .shows("h    g    f")
+        .shows("Black to move, in check")
+        .press("↓↓←←⏎↑⏎")
+        .shows("Black plays g7g6");
+}
+
+#[test]
+fn a_users_rule_files_are_in_the_menu_and_a_broken_one_says_why() {
+    let folder = TempDir::new().unwrap();
+    std::fs::create_dir(folder.path().join("rules")).unwrap();
+    std::fs::write(folder.path().join("rules/corners.yaml"), "size: 5\nwin: {shape: [XX, X.]}")
+        .unwrap();
+    std::fs::write(folder.path().join("oops.json"), "{\"sise\": 5}").unwrap();
+    let driver =
+        Driver::within(folder, Start::Menu, "dark", false).click("! oops").shows("unknown key");
+    driver.click("corners").press("⏎").shows("corners · 5×5 · the shape XX/X.");
+}
+
+#[test]
+fn the_view_goes_to_a_move_that_is_far_from_the_cursor() {
+    Driver::of(grid(99, 5, 2, "a1"))
+        .shows("(X)")
+        .press(":cu99⏎")
+        .shows("(O)")
+        .press("←")
+        .shows("[x]");
+}

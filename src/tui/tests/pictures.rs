@@ -1,0 +1,74 @@
+//! What the screens look like.
+
+use insta::assert_snapshot;
+use ratatui::style::{Color, Modifier};
+
+use super::*;
+
+#[test]
+fn the_screens_look_as_stored() {
+    assert_snapshot!("menu", Driver::menu().text());
+    assert_snapshot!("setup", Driver::menu().click("Set up").press("9↓↓3↓→↓↓Ada↓←").text());
+    assert_snapshot!("help", Driver::menu().press("⏎?").text());
+    assert_snapshot!("in_play", Driver::menu().press("⏎⏎←↑⏎→").text());
+    assert_snapshot!("win", Driver::menu().press("⏎14253").text());
+    assert_snapshot!("draw", Driver::menu().press("⏎571982463").text());
+    assert_snapshot!("six_players", Driver::of(grid(5, 3, 6, "a1 b2 c3 d4 e5 a5 b4")).text());
+    assert_snapshot!("nineteen", Driver::of(grid(19, 5, 2, "a1 s19 k10")).text());
+    assert_snapshot!("scrolled", Driver::of(grid(99, 5, 2, "ax51")).text());
+    assert_snapshot!("connect_four", Driver::of(preset("connect-four", "4453")).press("→").text());
+    assert_snapshot!("ultimate", Driver::of(preset("ultimate", ULTIMATE)).text());
+    assert_snapshot!("chess", Driver::of(preset("chess", "e4 f5")).press("↓⏎").text());
+    assert_snapshot!("small_window", Driver::menu().press("⏎51").text_at(30, 10));
+    assert_snapshot!("ascii", Driver::new(Start::Menu, "mono", true).press("⏎51→").text());
+}
+
+/// One of each screen, and of each way to draw a board.
+fn every_screen() -> Vec<Driver> {
+    vec![
+        Driver::menu(),
+        Driver::menu().click("Set up").press("↓↓↓6↓↓世界の名前"),
+        Driver::menu().press("?"),
+        Driver::menu().press("⏎51⎋").click("History").waits_for("1 game"),
+        Driver::menu().press("⏎51⎋").click("History").waits_for("1 game").press("⏎→"),
+        Driver::menu().press("⏎14253"),
+        Driver::menu().press("⏎51:b"),
+        Driver::of(grid(8, 4, 6, "a1 b2 c3 d4 e5 a5 b4")),
+        Driver::of(grid(99, 5, 2, "cu99 a1")),
+        Driver::of(preset("connect-four", "4453")).press("4"),
+        Driver::of(preset("ultimate", ULTIMATE)),
+        Driver::of(preset("chess", "e4 f5")).press("↓⏎"),
+    ]
+}
+
+#[test]
+fn every_screen_draws_in_a_window_of_any_size() {
+    let widths = || (1..=45).chain([59, 79, 80, 81, 133, 200, 480, 500]);
+    let heights = || (1..=25).chain([37, 60, 154, 200]);
+    for mut driver in every_screen() {
+        for (width, height) in
+            widths().flat_map(|width| heights().map(move |height| (width, height)))
+        {
+            let buffer = driver.buffer(width, height);
+            let is_blank = buffer.content.iter().all(|cell| cell.symbol() == " ");
+            assert!(!is_blank || width < 10 || height < 4, "blank at {width}×{height}");
+        }
+    }
+}
+
+#[test]
+fn the_mono_theme_has_no_colour_and_still_shows_the_winning_line() {
+    let buffer = Driver::new(Start::Menu, "mono", false).press("⏎14253").buffer(80, 24);
+    assert!(buffer.content.iter().all(|cell| (cell.fg, cell.bg) == (Color::Reset, Color::Reset)));
+    let on_the_board = &buffer.content[80 * 4..];
+    let reversed = on_the_board.iter().filter(|cell| cell.modifier.contains(Modifier::REVERSED));
+    assert_eq!(reversed.count(), 3 * 11 * 5);
+}
+
+#[test]
+fn each_theme_has_its_own_colours() {
+    let pictures =
+        ["", "c", "cc", "ccc", "cccc"].map(|keys| Driver::menu().press(keys).buffer(80, 24));
+    assert!(pictures.windows(2).all(|pair| pair[0] != pair[1]));
+    assert_eq!(pictures[0], pictures[4]);
+}

@@ -1,0 +1,243 @@
+//! Saved games: round trips, crashes, damage, and two copies at once.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, Stdio};
+
+use serde_json::Value;
+use tictactoe::Rules;
+
+use crate::{Home, assert_in_order, run};
+
+impl Home {
+    pub fn games(&self) -> Vec<Value> {
+        self.run("games --json", "")
+            .out
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
+    }
+
+    pub fn moves(&self, game: &Value) -> String {
+        let record: Value =
+            serde_json::from_str(&self.read(game["path"].as_str().unwrap())).unwrap();
+        record["moves"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|item| item.as_str().unwrap())
+            .collect::<Vec<_>>()
+            .join(" ")
+    }
+
+    pub fn spawn(&self, args: &str) -> Child {
+        self.command(args).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap()
+    }
+}
+
+/// Reads a line-mode game's output up to a line that holds `words`.
+pub fn read_until(child: &mut Child, words: &str) {
+    let mut lines = BufReader::with_capacity(1, child.stdout.as_mut().unwrap()).lines();
+    assert!(lines.any(|line| line.unwrap().contains(words)), "no {words:?}");
+}
+
+#[test]
+fn every_preset_makes_the_round_trip_through_a_save_an_export_and_the_printed_command() {
+    for name in Rules::preset_names() {
+        let home = Home::new();
+        let seats = "--seat bot:random ".repeat(Rules::preset(name).unwrap().players().into());
+        let played = home.run(&format!("--game {name} {seats} --seed 3"), "").ok();
+        let saved = &home.games()[0];
+        let verdict =
+            home.run(&format!("check --json '{}'", saved["path"].as_str().unwrap()), "").ok();
+        assert!(
+            verdict.contains("\"legal\":0")
+                && verdict.contains(&format!("\"plies\":{},", saved["plies"])),
+            "{name}"
+        );
+
+        let exported = home.run(&format!("export {}", saved["id"].as_str().unwrap()), "").ok();
+        home.write("copy", &exported);
+        assert_eq!(home.run("export copy --format json", "").ok(), exported);
+        let flags = played
+            .lines()
+            .last()
+            .unwrap()
+            .strip_prefix("tictactoe play")
+            .unwrap()
+            .replace('"', "'");
+        assert_eq!(home.run(&format!("check --json {flags}"), "").ok(), verdict);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn the_printed_command_carries_a_rule_file_through_a_shell_as_text() {
+    let home = Home::new();
+    home.write(
+        "mine.yaml",
+        "name: \"it's $(touch oops) `x` \\\"mine\\\"\"\nsize: 5\nwin: {shape: [XX, XX]}",
+    );
+    let out = home.run("--game mine.yaml", "c3\n").ok();
+    let command = out.lines().last().unwrap().replacen("tictactoe", crate::PROGRAM, 1);
+    let mut shell = std::process::Command::new("sh");
+    let output = shell
+        .args(["-c", &command])
+        .current_dir(home.path())
+        .env("TICTACTOE_HOME", home.path())
+        .output()
+        .unwrap();
+    assert_in_order(
+        &String::from_utf8(output.stdout).unwrap(),
+        &["it's $(touch oops) `x` \"mine\"", "2×2 block", "O to move"],
+    );
+    assert!(!home.path().join("oops").exists());
+}
+
+#[test]
+fn a_resumed_game_has_its_seats_levels_and_undo_history() {
+    let home = Home::new();
+    home.run("--seat human:Ada --seat bot:expert", "a1\na2\nundo\n").ok();
+    assert_eq!(home.moves(&home.games()[0]), "a1 b2");
+    let out = home.run("resume", "redo\nundo\nundo\nc3\n").ok();
+    assert_in_order(
+        &out,
+        &["Ada (X) v Expert bot (O)", "O plays a3", "X takes back a1", "O plays b2"],
+    );
+    assert_eq!(home.games().iter().map(|game| home.moves(game)).collect::<Vec<_>>(), ["c3 b2"]);
+}
+
+#[test]
+fn a_process_killed_at_any_moment_loses_no_move_that_it_has_shown() {
+    for round in 0..25 {
+        let home = Home::new();
+        let mut child =
+            home.spawn(&format!("--size 30 --seat bot:random --seat bot:random --seed {round}"));
+        let mut shown = Vec::new();
+        for line in BufReader::new(child.stdout.take().unwrap()).lines().map_while(Result::ok) {
+            shown.extend(
+                line.split_once(" plays ").map(|(_, mv)| mv.trim_end_matches('.').to_string()),
+            );
+            if shown.len() == 1 + round {
+                std::thread::sleep(std::time::Duration::from_micros(137 * round as u64));
+                child.kill().unwrap();
+            }
+        }
+        child.wait().unwrap();
+        home.run("games", "").ok();
+        assert!(home.moves(&home.games()[0]).starts_with(&shown.join(" ")));
+    }
+}
+
+#[test]
+fn damaged_saves_are_reported_and_kept_and_stop_nothing() {
+    let home = Home::new();
+    home.run("", "b2\n").ok();
+    let whole = home.read(home.games()[0]["path"].as_str().unwrap());
+    let mut files: Vec<String> =
+        (0..whole.len() - 1).step_by(9).map(|length| whole[..length].to_string()).collect();
+    files.extend([
+        whole.replace("\"b2\"", "\"b2\",\"b2\""),
+        whole.replace("human", "robot"),
+        whole.replace("\"version\": 1", "\"version\": 7"),
+    ]);
+    for (number, content) in files.iter().enumerate() {
+        home.write(&format!("games/bad{number}.json"), content);
+    }
+
+    let listed = home.run("games", "");
+    assert_eq!(
+        (listed.status, listed.err.lines().count(), home.games().len()),
+        (0, files.len(), 1)
+    );
+    assert!(home.run("resume", "a1\n").out.contains("O plays a1"));
+    home.run("resume bad0", "").fails(1, "bad0.json: the file is empty");
+    home.run(&format!("resume bad{}", files.len() - 1), "").fails(1, "format version 7");
+    assert!(
+        home.run(&format!("resume bad{}", files.len() - 3), "c3\n").err.contains("stops at move 2")
+    );
+    for (number, content) in files.iter().enumerate() {
+        assert_eq!(&home.read(format!("games/bad{number}.json")), content);
+    }
+}
+
+#[test]
+fn two_copies_that_resume_one_game_keep_both_continuations() {
+    let home = Home::new();
+    home.run("--size 5", "c3\n").ok();
+    let mut copies = [home.spawn("resume"), home.spawn("resume")];
+    copies.iter_mut().for_each(|copy| read_until(copy, "O to move"));
+    for row in 1..=4 {
+        for (copy, column) in copies.iter_mut().zip(['a', 'e']) {
+            writeln!(copy.stdin.as_ref().unwrap(), "{column}{row}").unwrap();
+        }
+    }
+    for copy in copies {
+        assert!(copy.wait_with_output().unwrap().status.success());
+    }
+    let mut saved: Vec<_> = home.games().iter().map(|game| home.moves(game)).collect();
+    saved.sort();
+    assert_eq!(saved, ["c3 a1 a2 a3 a4", "c3 e1 e2 e3 e4"]);
+}
+
+#[test]
+fn play_goes_on_where_nothing_can_be_saved() {
+    let home = Home::new();
+    home.write("games", "a file where the folder should be");
+    let ran = home.run("", "b2\na1\n");
+    assert_eq!((ran.status, ran.err.matches("warning: this game can't be saved").count()), (0, 1));
+    assert!(ran.out.contains("O plays a1"));
+}
+
+#[test]
+fn games_are_listed_newest_first_with_scores_and_can_be_deleted() {
+    let home = Home::new();
+    for moves in ["resign:2", "resign:2", "resign:1", "resign:2", "b2"] {
+        home.run(&format!("--seat human:../Ada --seat bot:hard --moves {moves}"), "").ok();
+    }
+    let listing = home.run("games", "").ok().split_whitespace().collect::<Vec<_>>().join(" ");
+    assert_in_order(
+        &listing,
+        &["unfinished", "../Ada won", "Hard bot won", "../Ada 3 0 1 1 2", "bot:hard 1 0 3 0 1"],
+    );
+    home.run(&format!("games --delete {}", home.games()[0]["id"].as_str().unwrap()), "").ok();
+    home.run("resume", "").fails(1, "there is no unfinished game");
+    home.write("notes.json", "mine");
+    home.run("games --delete notes.json", "").fails(1, "not one of the saved games");
+}
+
+#[test]
+fn a_replay_steps_jumps_and_plays_on_without_touching_the_original() {
+    let home = Home::new();
+    home.run("--moves 'a1 b1 a2 b2 a3'", "").ok();
+    assert_in_order(&home.run("replay", "").ok(), &["1. X plays a1", "5. X plays a3", "X wins"]);
+    let out = home.run("replay", "\nend\nback\nstart\n4\nplay\nc3\nb3\n").ok();
+    assert_in_order(
+        &out,
+        &["1. X plays a1", "X wins", "Move 4 of 5", "Move 0 of 5", "Move 4 of 5", "O wins"],
+    );
+    assert_eq!(
+        home.games().iter().map(|game| home.moves(game)).collect::<Vec<_>>(),
+        ["a1 b1 a2 b2 c3 b3", "a1 b1 a2 b2 a3"]
+    );
+}
+
+/// These files are what version 1 wrote. Never change them: every release must open them.
+#[cfg(feature = "chess")]
+#[test]
+fn saves_of_format_version_1_open_whole() {
+    let fixture =
+        |name| format!("'{}/tests/fixtures/saves-v1/{name}.json'", env!("CARGO_MANIFEST_DIR"));
+    let cases = [
+        (
+            "classic",
+            "redo\n",
+            &["Ada (X) v Expert bot (O)", "X to move", "X plays a2", "O plays a3"][..],
+        ),
+        ("shapes", "", &["Zoë \"Z\" (X) v Player 2 (O) v Easy bot (Z)", "Z wins: O resigned"]),
+        ("ultimate", "", &["O has the centre board", "O to move, in the bottom left board"]),
+        ("chess", "", &["White wins by checkmate"]),
+    ];
+    for (name, input, expected) in cases {
+        assert_in_order(&run(&format!("resume {}", fixture(name)), input).ok(), expected);
+    }
+}
