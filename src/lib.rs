@@ -36,7 +36,7 @@ mod text;
 mod tui;
 
 #[cfg(feature = "std")]
-pub use bot::{Advice, Budget, NoMove, StopSignal, Strategy, advise};
+pub use bot::{Advice, Aim, Budget, NoMove, Proof, Solver, StopSignal, Strategy, Verdict, advise};
 #[cfg(feature = "app")]
 #[doc(hidden)]
 pub use cli::run_program;

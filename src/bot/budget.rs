@@ -4,19 +4,20 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-/// The limits on one search. The default is a second, at any depth.
+/// The limits on one search. The default is a second, at any depth, on one thread.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Budget {
     time: Option<Duration>,
     depth: Option<u32>,
+    threads: usize,
     stop: StopSignal,
 }
 
 impl Budget {
     /// No limit of time or depth.
     pub fn unlimited() -> Self {
-        Self { time: None, depth: None, stop: StopSignal::default() }
+        Self { time: None, depth: None, threads: 1, stop: StopSignal::default() }
     }
 
     /// Caps the time.
@@ -27,6 +28,11 @@ impl Budget {
     /// Caps the depth, in plies. Forced sequences are still followed to their end.
     pub fn with_depth(self, plies: u32) -> Self {
         Self { depth: Some(plies), ..self }
+    }
+
+    /// Allows this many threads, for the searches that can use more than one.
+    pub fn with_threads(self, threads: usize) -> Self {
+        Self { threads: threads.max(1), ..self }
     }
 
     /// Lets `stop` end the search early, with the best answer so far.
@@ -42,6 +48,21 @@ impl Budget {
     /// The cap on depth, if there is one.
     pub fn depth(&self) -> Option<u32> {
         self.depth
+    }
+
+    /// The number of threads allowed.
+    pub fn threads(&self) -> usize {
+        self.threads
+    }
+
+    /// The same, with a fraction of the time.
+    pub(crate) fn share(&self, fraction: f64) -> Self {
+        Self { time: self.time.map(|time| time.mul_f64(fraction)), ..self.clone() }
+    }
+
+    /// The same, less the time that has passed since `started`.
+    pub(crate) fn left_since(&self, started: Instant) -> Self {
+        Self { time: self.time.map(|time| time.saturating_sub(started.elapsed())), ..self.clone() }
     }
 
     /// Whether a search that began at `started` must now end.

@@ -5,13 +5,14 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 
+use super::expert::Expert;
 use super::search::{Sight, analyse};
 use super::{Budget, NoMove, Strategy};
 use crate::engine::{Game, Move};
 use crate::player::Level;
 
 /// A named generator, because `StdRng` may change its stream between versions of rand.
-type Dice = Xoshiro256PlusPlus;
+pub(super) type Dice = Xoshiro256PlusPlus;
 
 pub(super) fn dice(seed: Option<u64>) -> Dice {
     Dice::seed_from_u64(seed.unwrap_or_else(rand::random))
@@ -37,7 +38,7 @@ impl Level {
             Self::Easy => (1, false, 80, 0.5),
             Self::Medium => (1, false, 40, 0.0),
             Self::Hard => (4, true, 8, 0.0),
-            Self::Expert => (Sight::FULL.depth, true, 0, 0.0),
+            Self::Expert => return Box::new(Expert::new(dice)),
         };
         let sight = Sight { depth, follows_threats, slack, careless: false };
         Box::new(Searcher { sight, lapses, dice })

@@ -2,14 +2,18 @@
 
 mod budget;
 mod coach;
+mod expert;
+mod gomoku;
 mod levels;
 mod model;
 mod score;
 mod search;
+mod solver;
 mod transposition;
 
 pub use budget::{Budget, StopSignal};
 pub use coach::{Advice, advise};
+pub use solver::{Aim, Proof, Solver, Verdict};
 
 use crate::engine::{Game, Move};
 

@@ -11,6 +11,7 @@ mod positions;
 mod replay;
 mod resume;
 mod rules;
+mod solve;
 mod source;
 
 use std::io;
@@ -62,6 +63,8 @@ enum Command {
     Check(check::Args),
     /// Suggest a move, and say why
     Hint(hint::Args),
+    /// Prove who wins with the best play
+    Solve(solve::Args),
 }
 
 /// Flags that make no sense together. Like clap's own errors, this ends with status 2.
@@ -107,6 +110,7 @@ fn run(Arguments { command, play, display }: Arguments) -> Result<()> {
         Command::Export(args) => args.run(display.output()),
         Command::Rules(args) => args.run(display.output()),
         Command::Check(args) => args.run(display.output()),
+        Command::Solve(args) => args.run(display.output()),
         Command::Hint(args) => args.run(display.output()),
     }
 }

@@ -71,12 +71,15 @@ impl DisplayArgs {
 #[derive(clap::Args, Default, PartialEq)]
 #[command(next_help_heading = "How bots think")]
 pub(super) struct ThinkArgs {
-    /// The most time for a move, in milliseconds [default: 1000]
+    /// The most time for a move, in milliseconds [default: 1000; in solve, no limit]
     #[arg(long, value_name = "MS")]
     think: Option<u32>,
     /// Search at most N plies deep
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     depth: Option<u32>,
+    /// Threads for the Connect Four solver [default: 1]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..))]
+    threads: Option<u8>,
     /// Repeat the bots' random choices
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -84,13 +87,17 @@ pub(super) struct ThinkArgs {
 
 impl ThinkArgs {
     pub(super) fn options(&self) -> BotOptions {
-        let mut budget = Budget::default();
+        BotOptions { budget: self.within(Budget::default()), seed: self.seed }
+    }
+
+    /// `budget`, with the limits that were given in place of its own.
+    pub(super) fn within(&self, mut budget: Budget) -> Budget {
         if let Some(millis) = self.think {
             budget = budget.with_time(Duration::from_millis(millis.into()));
         }
         if let Some(plies) = self.depth {
             budget = budget.with_depth(plies);
         }
-        BotOptions { budget, seed: self.seed }
+        budget.with_threads(self.threads.unwrap_or(1).into())
     }
 }

@@ -1,0 +1,8 @@
+//! Proofs for any game for two.
+
+use super::Specialist;
+
+/// Fastest first.
+pub(super) fn specialists() -> Vec<Box<dyn Specialist>> {
+    Vec::new()
+}

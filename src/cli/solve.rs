@@ -1,0 +1,98 @@
+//! `solve`: each position's proven result.
+
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use anyhow::Result;
+use clap::value_parser;
+use indicatif::{HumanCount, ProgressBar, ProgressState, ProgressStyle};
+use serde_json::json;
+
+use super::options::ThinkArgs;
+use super::positions::{Answer, PositionArgs, Problem};
+use crate::bot::{Aim, Budget, Proof, Solver, Verdict};
+use crate::engine::Game;
+use crate::plain::Output;
+use crate::text::words;
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub(super) struct Args {
+    /// Prove only the result, and not how far off it is
+    #[arg(long)]
+    weak: bool,
+    /// Use no stored opening results
+    #[arg(long)]
+    no_book: bool,
+    /// The most memory for the solver's tables, in MiB
+    #[arg(long, value_name = "MIB", default_value_t = (Solver::DEFAULT_MEMORY >> 20) as u32, value_parser = value_parser!(u32).range(1..=1 << 20))]
+    memory: u32,
+    #[command(flatten)]
+    positions: PositionArgs,
+    #[command(flatten)]
+    think: ThinkArgs,
+}
+
+impl Args {
+    pub(super) fn run(self, out: Output) -> Result<()> {
+        let solver = Solver::new().with_memory((self.memory as usize).saturating_mul(1 << 20));
+        let mut solver = if self.no_book { solver.without_book() } else { solver };
+        let (aim, budget) = (
+            if self.weak { Aim::Verdict } else { Aim::Distance },
+            self.think.within(Budget::unlimited()),
+        );
+        self.positions.answer_each(out, |game| {
+            if game.status().is_over() {
+                return Err(Problem::game_over(game));
+            }
+            let (before, progress) = (solver.nodes(), show_progress(&solver));
+            let proof = solver.solve(game, aim, &budget);
+            progress.finish_and_clear();
+            Ok(answer(game, proof, solver.nodes() - before))
+        })
+    }
+}
+
+/// A line on standard error, if that is a terminal.
+fn show_progress(solver: &Solver) -> ProgressBar {
+    let (bar, counter, before) =
+        (ProgressBar::new_spinner(), solver.node_counter(), solver.nodes());
+    if !bar.is_hidden() {
+        let nodes = move |_: &ProgressState, line: &mut dyn std::fmt::Write| {
+            let _ = write!(line, "{}", HumanCount(counter.load(Ordering::Relaxed) - before));
+        };
+        let style = ProgressStyle::with_template("Solving: {nodes} positions in {elapsed}")
+            .expect("the template is valid");
+        bar.set_style(style.with_key("nodes", nodes));
+        bar.enable_steady_tick(Duration::from_millis(200));
+    }
+    bar
+}
+
+fn answer(game: &Game, proof: Option<Proof>, nodes: u64) -> Answer {
+    let result = proof.map_or("unknown", |proof| match proof.verdict() {
+        Verdict::Win => "win",
+        Verdict::Draw => "draw",
+        Verdict::Loss => "loss",
+    });
+    let (plies, best) =
+        (proof.and_then(|proof| proof.plies()), proof.map(|proof| proof.best().to_string()));
+    let finding = match &best {
+        Some(best) => format!(
+            "a {result}{}; {best} is best",
+            plies.map(|plies| format!(" at ply {plies}")).unwrap_or_default()
+        ),
+        None if game.standing().playing.len() > 2 => {
+            "unknown, since only games for two can be solved".to_string()
+        }
+        None => "unknown".to_string(),
+    };
+    Answer {
+        text: format!(
+            "{}: {finding} ({} positions searched)",
+            words::status(game),
+            HumanCount(nodes)
+        ),
+        json: json!({ "result": result, "plies": plies, "best": best, "nodes": nodes }),
+    }
+}
