@@ -23,6 +23,8 @@ mod session;
 #[cfg(feature = "app")]
 mod cli;
 #[cfg(feature = "app")]
+mod gomocup;
+#[cfg(feature = "app")]
 mod home;
 #[cfg(feature = "app")]
 mod plain;

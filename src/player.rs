@@ -60,12 +60,15 @@ pub enum PlayerKind {
     Human,
     /// One of our bots.
     Bot(Level),
+    /// Another program.
+    Engine,
 }
 
 impl fmt::Display for PlayerKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Human => f.write_str("human"),
+            Self::Engine => f.write_str("engine"),
             Self::Bot(level) => write!(f, "bot:{level}"),
         }
     }
@@ -78,6 +81,7 @@ impl FromStr for PlayerKind {
     fn from_str(text: &str) -> Result<Self, UnknownLevel> {
         match text {
             "human" => Ok(Self::Human),
+            "engine" => Ok(Self::Engine),
             _ => text.strip_prefix("bot:").unwrap_or(text).parse().map(Self::Bot),
         }
     }

@@ -7,8 +7,9 @@ use clap::value_parser;
 
 use super::Usage;
 use crate::engine::{Game, Rules, RulesError, Size};
+use crate::gomocup::Outside;
 use crate::home::Home;
-use crate::player::Level;
+use crate::player::{Level, PlayerKind};
 use crate::rulebook::{TweakError, Tweaks};
 use crate::table::{SeatChoice, Sitting, lineup};
 
@@ -29,6 +30,13 @@ impl GameArgs {
     /// The rules, for `seats` players if that is known from the seats.
     pub(super) fn rules(&self, seats: Option<u8>) -> Result<Rules> {
         self.tweaks.apply(self.game.as_deref(), seats)
+    }
+
+    /// The game after `--moves`.
+    pub(super) fn game(&self, seats: Option<u8>) -> Result<Game> {
+        let mut game = Game::new(self.rules(seats)?);
+        game.play_list(self.moves.as_deref().unwrap_or_default()).context("--moves")?;
+        Ok(game)
     }
 }
 
@@ -87,7 +95,7 @@ impl TweakArgs {
 #[derive(clap::Args, Default, PartialEq)]
 #[command(next_help_heading = "Who plays")]
 pub(super) struct SeatArgs {
-    /// human[:NAME] or bot[:LEVEL], once for each seat, in turn order
+    /// human[:NAME], bot[:LEVEL] or engine:PATH, once for each seat, in turn order
     #[arg(long = "seat", value_name = "WHO")]
     seats: Vec<SeatChoice>,
     /// Play against a bot: random, easy, medium, hard or expert
@@ -105,9 +113,7 @@ impl SeatArgs {
                 bail!(Usage(format!("give --seat once for each of 2 to 6 seats; {count} given")))
             }
         };
-        let mut game = Game::new(args.rules(count)?);
-        game.play_list(args.moves.as_deref().unwrap_or_default()).context("--moves")?;
-
+        let game = args.game(count)?;
         let mut seats = self.seats.clone();
         if seats.is_empty() {
             seats.push(SeatChoice::HUMAN);
@@ -116,6 +122,23 @@ impl SeatArgs {
                 self.bot.map_or(SeatChoice::HUMAN, SeatChoice::bot),
             );
         }
-        Ok(Sitting::new(game, lineup(&seats)))
+        with_programs(Sitting::new(game, lineup(&seats)), &seats)
     }
+}
+
+/// Gives each engine's seat its program, from the `--seat` flags.
+pub(super) fn with_programs(mut sitting: Sitting, seats: &[SeatChoice]) -> Result<Sitting> {
+    sitting.programs = seats.iter().filter_map(|seat| seat.program.clone()).collect();
+    let engines = sitting.players.iter().filter(|player| player.kind() == PlayerKind::Engine);
+    match (engines.count(), sitting.programs.len()) {
+        (0, 0) => {}
+        (0, _) => bail!(Usage("no engine has a seat in this game".into())),
+        (seats, programs) if seats != programs => {
+            bail!(Usage("a saved game never starts a program; give --seat engine:PATH again, once for each engine".into()))
+        }
+        _ => {
+            Outside::check_game(sitting.game.rules()).map_err(|error| Usage(error.to_string()))?;
+        }
+    }
+    Ok(sitting)
 }

@@ -1,10 +1,12 @@
 //! The command line: its arguments, and a short file for each subcommand. Wiring only.
 
 mod check;
+mod engine;
 mod export;
 mod game_args;
 mod games;
 mod hint;
+mod matches;
 mod options;
 mod play;
 mod positions;
@@ -14,8 +16,10 @@ mod rules;
 mod solve;
 mod source;
 
-use std::io;
+use std::ffi::OsString;
+use std::path::Path;
 use std::process::ExitCode;
+use std::{env, io};
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
@@ -65,6 +69,10 @@ enum Command {
     Hint(hint::Args),
     /// Prove who wins with the best play
     Solve(solve::Args),
+    /// Play two bots against each other, and print the score
+    Match(matches::Args),
+    /// Be a Gomocup brain on standard input and output
+    Engine(engine::Args),
 }
 
 /// Flags that make no sense together. Like clap's own errors, this ends with status 2.
@@ -79,7 +87,7 @@ struct Reported;
 
 /// Runs the `tictactoe` program. It is public for `main` alone, and is not part of the API.
 pub fn run_program() -> ExitCode {
-    let arguments = Arguments::parse();
+    let arguments = Arguments::parse_from(command_line());
     let out = arguments.display.output();
     match run(arguments) {
         Ok(()) => ExitCode::SUCCESS,
@@ -97,6 +105,17 @@ pub fn run_program() -> ExitCode {
     }
 }
 
+/// Gomocup's managers look for a program named `pbrain-*`, and pass it no arguments.
+fn command_line() -> Vec<OsString> {
+    let mut words: Vec<OsString> = env::args_os().collect();
+    let name = words.first().and_then(|program| Path::new(program).file_name());
+    if words.len() == 1 && name.is_some_and(|name| name.as_encoded_bytes().starts_with(b"pbrain-"))
+    {
+        words.push("engine".into());
+    }
+    words
+}
+
 fn run(Arguments { command, play, display }: Arguments) -> Result<()> {
     let Some(command) = command else { return play.run_or_open_menu(&display) };
     if play != play::Args::default() {
@@ -111,6 +130,8 @@ fn run(Arguments { command, play, display }: Arguments) -> Result<()> {
         Command::Rules(args) => args.run(display.output()),
         Command::Check(args) => args.run(display.output()),
         Command::Solve(args) => args.run(display.output()),
+        Command::Match(args) => args.run(display.output()),
+        Command::Engine(args) => args.run(),
         Command::Hint(args) => args.run(display.output()),
     }
 }

@@ -142,7 +142,7 @@ impl<F: FnMut(&Game) -> Result<Answer, Problem>> Run<F> {
 
     fn list(&mut self, place: &str, moves: &str) -> Result<()> {
         let mut game = Game::new(self.rules.clone());
-        let played = game.play_list(if moves.eq_ignore_ascii_case("start") { "" } else { moves });
+        let played = game.play_list(moves);
         self.position(place, played.map(|()| &game).map_err(Problem::from))
     }
 

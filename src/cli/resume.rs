@@ -2,15 +2,19 @@
 
 use anyhow::{Context, Result};
 
+use super::game_args::with_programs;
 use super::options::{DisplayArgs, ThinkArgs};
 use super::source::SourceArgs;
-use crate::table::Sitting;
+use crate::table::SeatChoice;
 
 #[derive(clap::Args)]
 #[group(skip)]
 pub(super) struct Args {
     #[command(flatten)]
     source: SourceArgs,
+    /// engine:PATH, once for each engine in the game. Other seats stay as they were saved
+    #[arg(long = "seat", value_name = "WHO")]
+    seats: Vec<SeatChoice>,
     #[command(flatten)]
     think: ThinkArgs,
 }
@@ -25,6 +29,6 @@ impl Args {
         if let Some(remark) = opened.record.remark() {
             display.output().warn(remark);
         }
-        super::play::play(Sitting::from(opened), &self.think, display)
+        super::play::play(with_programs(opened.into(), &self.seats)?, &self.think, display)
     }
 }

@@ -104,6 +104,22 @@ impl Game {
         Self { rules, position, standing, steps: Vec::new(), done: 0 }
     }
 
+    /// A position that another program hands over as marks, in no order and in any numbers. What
+    /// they add up to is not judged: it is `mover`'s turn.
+    pub(crate) fn arranged(
+        rules: Rules,
+        marks: impl IntoIterator<Item = (Seat, Cell)>,
+        mover: Seat,
+    ) -> Result<Self, Rejected> {
+        let mut game = Self::new(rules);
+        for (seat, cell) in marks {
+            game.standing.status = Status::Turn(seat);
+            game.play(Move::at(cell))?;
+        }
+        game.standing.status = Status::Turn(mover);
+        Ok(game)
+    }
+
     /// Carries out a command of seat `by`. A rejected command changes nothing.
     pub fn apply(&mut self, by: Seat, command: Command) -> Result<Event, Rejected> {
         match command {

@@ -33,7 +33,7 @@ impl Game {
     }
 
     /// Plays a list of moves, separated by spaces or commas, in which `resign:2` is seat 2
-    /// resigning. The moves before a bad one stay played.
+    /// resigning, and `start` is the empty list. The moves before a bad one stay played.
     ///
     /// ```
     /// use tictactoe::{Game, Seat};
@@ -44,6 +44,9 @@ impl Game {
     /// # Ok::<(), tictactoe::ListError>(())
     /// ```
     pub fn play_list(&mut self, list: &str) -> Result<(), ListError> {
+        if list.trim().eq_ignore_ascii_case("start") {
+            return Ok(());
+        }
         for mut word in list.split(|symbol: char| symbol.is_whitespace() || symbol == ',') {
             while !word.is_empty() {
                 let (item, rest) = self.position().get().split(word);

@@ -46,6 +46,14 @@ impl Rules {
         Self::grid("Gomoku", GridRules::new(size, five))
     }
 
+    /// Which of those two games this is, if it is either.
+    pub(crate) fn five_is_exact(&self) -> Option<bool> {
+        let is = |&exact: &bool| {
+            Self::five_in_a_row(self.size(), exact).is_ok_and(|five| five.plays_like(self))
+        };
+        [false, true].into_iter().find(is)
+    }
+
     /// Whether the two differ in their name and description at most.
     pub(crate) fn plays_like(&self, other: &Self) -> bool {
         self.family() == other.family()

@@ -58,8 +58,7 @@ fn read_move(line: &str, size: Size) -> Result<Move, Rejected> {
 /// PSQ has no way to say that a player resigned, so that is left out.
 pub(super) fn write(record: &Record) -> Result<String> {
     let (rules, size) = (record.game.rules(), record.game.rules().size());
-    let is = |exact| Rules::five_in_a_row(size, exact).is_ok_and(|five| five.plays_like(rules));
-    let Some(exact) = [false, true].into_iter().find(|&exact| is(exact)) else {
+    let Some(exact) = rules.five_is_exact() else {
         bail!("PSQ holds only five in a row for two players; use --format json");
     };
     let coordinates = |cell: Cell| (cell.column() + 1, size.height() - cell.row());

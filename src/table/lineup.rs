@@ -1,5 +1,6 @@
 //! From descriptions of seats, such as `human:Ada` and `bot:hard`, to named players.
 
+use std::path::PathBuf;
 use std::str::FromStr;
 
 use anyhow::{Error, bail, ensure};
@@ -12,13 +13,16 @@ pub(crate) struct SeatChoice {
     pub(crate) kind: PlayerKind,
     /// Empty for a name of our choosing.
     pub(crate) name: String,
+    /// An engine's.
+    pub(crate) program: Option<PathBuf>,
 }
 
 impl SeatChoice {
-    pub(crate) const HUMAN: Self = Self { kind: PlayerKind::Human, name: String::new() };
+    pub(crate) const HUMAN: Self =
+        Self { kind: PlayerKind::Human, name: String::new(), program: None };
 
     pub(crate) const fn bot(level: Level) -> Self {
-        Self { kind: PlayerKind::Bot(level), name: String::new() }
+        Self { kind: PlayerKind::Bot(level), name: String::new(), program: None }
     }
 }
 
@@ -35,7 +39,10 @@ impl FromStr for SeatChoice {
             }
             "bot" if detail.is_empty() => Ok(Self::bot(Level::Expert)),
             "bot" => Ok(Self::bot(detail.parse()?)),
-            _ => bail!("a seat is human, human:NAME, bot or bot:LEVEL"),
+            "engine" if !detail.is_empty() => {
+                Ok(Self { kind: PlayerKind::Engine, program: Some(detail.into()), ..Self::HUMAN })
+            }
+            _ => bail!("a seat is human, human:NAME, bot, bot:LEVEL or engine:PATH"),
         }
     }
 }
@@ -48,17 +55,22 @@ pub(crate) fn lineup(seats: &[SeatChoice]) -> Vec<Player> {
         let name = match seat.kind {
             _ if !seat.name.trim().is_empty() => seat.name.trim().to_string(),
             PlayerKind::Human => format!("Player {}", humans + 1),
+            PlayerKind::Engine => {
+                let file = seat.program.as_deref().and_then(|program| program.file_name());
+                file.map_or("Engine".into(), |file| file.to_string_lossy().into())
+            }
             PlayerKind::Bot(level) => {
                 let level = level.to_string();
                 format!("{}{} bot", level[..1].to_uppercase(), &level[1..])
             }
         };
-        let mut player = Player::new(&name, seat.kind);
+        let mut player =
+            Player::new(&name.chars().take(LONGEST_NAME).collect::<String>(), seat.kind);
         for number in 2.. {
             if players.iter().all(|other| other.name() != player.name()) {
                 break;
             }
-            player = Player::new(&format!("{name} {number}"), seat.kind);
+            player = Player::new(&format!("{name:.0$} {number}", LONGEST_NAME - 2), seat.kind);
         }
         players.push(player);
     }

@@ -8,7 +8,7 @@ use super::job::Job;
 use super::{BotOptions, News, Post, Request, Venue};
 use crate::bot::{Advice, NoMove, Strategy, advise};
 use crate::engine::{Command, Game, Move, Rejected, Seat};
-use crate::player::{Level, Player, PlayerKind};
+use crate::player::Level;
 use crate::session::{Revision, Session, Snapshot};
 
 /// Shared with the job that is thinking. A cancelled job lets go of it within moments.
@@ -29,15 +29,18 @@ pub(crate) struct LocalTable {
 }
 
 impl LocalTable {
-    pub(super) fn new(session: Session, venue: &Venue, post: Post) -> Self {
-        let now = session.snapshot();
-        let bot = |(seat, player): (Seat, &Player)| match player.kind() {
-            PlayerKind::Human => None,
-            PlayerKind::Bot(level) => Some(Arc::new(Mutex::new(venue.bots.bot(level, seat)))),
-        };
+    pub(super) fn new(
+        session: Session,
+        strategies: Vec<Option<Box<dyn Strategy>>>,
+        venue: &Venue,
+        post: Post,
+    ) -> Self {
         let mut table = Self {
-            bots: now.game().rules().seats().zip(now.players()).map(bot).collect(),
-            asked_at: now.revision(),
+            bots: strategies
+                .into_iter()
+                .map(|strategy| strategy.map(Mutex::new).map(Arc::new))
+                .collect(),
+            asked_at: session.snapshot().revision(),
             session,
             options: venue.bots.clone(),
             pace: venue.pace,

@@ -1,12 +1,14 @@
 //! What every table of one run of the program shares, and the opening of a table.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use super::{EventLog, LocalTable, News, Post};
-use crate::bot::{Budget, Strategy};
-use crate::engine::{Game, Seat, mix};
-use crate::player::{Level, Player};
+use crate::bot::{Budget, NoMove, Strategy};
+use crate::engine::{Game, Move, Seat, mix};
+use crate::gomocup::Outside;
+use crate::player::{Level, Player, PlayerKind};
 use crate::record::{Archive, Autosave, Opened, Slot};
 use crate::session::{Session, Snapshot, Update};
 
@@ -29,19 +31,21 @@ impl BotOptions {
 pub(crate) struct Sitting {
     pub(crate) game: Game,
     pub(crate) players: Vec<Player>,
+    /// One for each engine's seat, in order. They come from flags alone, and never from a file.
+    pub(crate) programs: Vec<PathBuf>,
     /// Where the game is saved, if it is being resumed.
     slot: Option<Slot>,
 }
 
 impl Sitting {
     pub(crate) fn new(game: Game, players: Vec<Player>) -> Self {
-        Self { game, players, slot: None }
+        Self { game, players, programs: Vec::new(), slot: None }
     }
 }
 
 impl From<Opened> for Sitting {
     fn from(Opened { record, slot }: Opened) -> Self {
-        Self { game: record.game, players: record.players, slot }
+        Self { slot, ..Self::new(record.game, record.players) }
     }
 }
 
@@ -57,7 +61,11 @@ pub(crate) struct Venue {
 impl Venue {
     /// Starts a session, and subscribes its observers: the front end behind `post`, the autosave
     /// and the log.
-    pub(crate) fn open(&self, Sitting { game, players, slot }: Sitting, post: Post) -> LocalTable {
+    pub(crate) fn open(
+        &self,
+        Sitting { game, players, programs, slot }: Sitting,
+        post: Post,
+    ) -> LocalTable {
         let mut session = Session::new(game, players);
         let front_end = post.clone();
         session.subscribe(move |update: &Update, now: &Snapshot| {
@@ -72,6 +80,25 @@ impl Venue {
         if let Some(log) = self.log.clone() {
             session.subscribe(log.observer(post.clone()));
         }
-        LocalTable::new(session, self, post)
+        let mut programs = programs.iter();
+        let strategy = |(seat, player): (Seat, &Player)| match player.kind() {
+            PlayerKind::Human => None,
+            PlayerKind::Bot(level) => Some(self.bots.bot(level, seat)),
+            PlayerKind::Engine => match programs.next() {
+                Some(program) => Some(Box::new(Outside::new(program, None)) as Box<dyn Strategy>),
+                None => Some(Box::new(Absent) as Box<dyn Strategy>),
+            },
+        };
+        let strategies = Seat::all().zip(session.snapshot().players()).map(strategy).collect();
+        LocalTable::new(session, strategies, self, post)
+    }
+}
+
+/// The engine of a saved game, whose program was not named again.
+struct Absent;
+
+impl Strategy for Absent {
+    fn choose(&mut self, _: &Game, _: &Budget) -> Result<Move, NoMove> {
+        Err(NoMove::Failed("resume with --seat engine:PATH".into()))
     }
 }

@@ -28,6 +28,7 @@ pub(crate) fn stand_in(symbol: char) -> char {
         '…' | '░' => '.',
         '•' => '*',
         '×' => 'x',
+        '±' => '~',
         _ => '?',
     }
 }

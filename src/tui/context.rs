@@ -65,7 +65,7 @@ impl Context {
     pub(super) fn last_seats(&self) -> Vec<SeatChoice> {
         let choice = |seat: &SavedSeat| {
             let name = seat.name.chars().take(LONGEST_NAME).collect();
-            Some(SeatChoice { name, kind: seat.kind.parse().ok()? })
+            Some(SeatChoice { name, kind: seat.kind.parse().ok()?, program: None })
         };
         self.settings.seats.iter().map_while(choice).collect()
     }

@@ -124,6 +124,7 @@ impl Form {
         let choice = |(kind, name): &(PlayerKind, Field)| SeatChoice {
             kind: *kind,
             name: name.text().to_string(),
+            program: None,
         };
         self.seats[..self.players.into()].iter().map(choice).collect()
     }

@@ -1,0 +1,38 @@
+//! `engine`: a Gomocup brain on standard input and output.
+
+use std::io;
+
+use anyhow::Result;
+
+use super::options::ThinkArgs;
+use crate::bot::Budget;
+use crate::gomocup::Brain;
+use crate::plain::Output;
+use crate::player::Level;
+use crate::text::lines::lines;
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub(super) struct Args {
+    /// How well it plays: random, easy, medium, hard or expert
+    #[arg(long, value_name = "LEVEL", default_value = "expert")]
+    bot: Level,
+    #[command(flatten)]
+    think: ThinkArgs,
+}
+
+impl Args {
+    pub(super) fn run(self) -> Result<()> {
+        let mut brain = Brain::new(
+            self.bot.strategy(self.think.options().seed),
+            self.think.within(Budget::unlimited()),
+        );
+        for line in lines(io::stdin().lock()) {
+            match line? {
+                end if end.eq_ignore_ascii_case("END") => break,
+                line => brain.hear(&line).map_or(Ok(()), Output::data)?,
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,146 @@
+//! `match`: two bots play a series of games, and the score is printed.
+
+mod limit;
+mod series;
+
+use std::fs::File;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail, ensure};
+use clap::value_parser;
+use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::json;
+
+use super::game_args::GameArgs;
+use super::options::ThinkArgs;
+use super::{Reported, Usage};
+use crate::engine::{Game, Seat};
+use crate::gomocup::Outside;
+use crate::plain::Output;
+use crate::player::{Player, PlayerKind};
+use crate::record::read_all;
+use crate::rulebook::decode;
+use crate::table::{SeatChoice, lineup};
+use limit::Limit;
+use series::{Contestant, Series};
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub(super) struct Args {
+    /// bot[:LEVEL] or engine:PATH; give two. They swap colours after each game
+    #[arg(long = "seat", value_name = "WHO", required = true)]
+    seats: Vec<SeatChoice>,
+    /// The number of games
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u32).range(1..))]
+    games: u32,
+    /// Start from these positions, a move list to a line, each played from both sides
+    #[arg(long, value_name = "FILE", conflicts_with = "moves")]
+    openings: Option<PathBuf>,
+    /// One seat's own limits, such as 2:think=500,depth=4 or, for an engine, 2:nodes=3000
+    #[arg(long = "limit", value_name = "SEAT:LIMITS")]
+    limits: Vec<Limit>,
+    /// Print the result as one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    game: GameArgs,
+    #[command(flatten)]
+    think: ThinkArgs,
+}
+
+impl Args {
+    pub(super) fn run(self, out: Output) -> Result<()> {
+        let (openings, players) = (self.openings()?, lineup(&self.seats));
+        if self.seats.len() != 2 || openings[0].rules().players() != 2 {
+            bail!(Usage("a match is a game for two; give --seat twice".into()));
+        }
+        let mut series = Series::new([
+            self.contestant(Seat::FIRST, &openings[0])?,
+            self.contestant(Seat::SECOND, &openings[0])?,
+        ]);
+        let style = ProgressStyle::with_template("{bar:30} {pos}/{len} games, {msg}")?;
+        let (progress, mut has_failed) =
+            (ProgressBar::new(self.games.into()).with_style(style), false);
+        for (number, opening) in
+            (1..=self.games).zip(openings.iter().flat_map(|opening| [opening; 2]).cycle())
+        {
+            progress.set_message(format!("+{} ={} -{}", series.wins, series.draws, series.losses));
+            if let Err((side, failure)) = series.play(opening.clone()) {
+                has_failed = true;
+                progress.suspend(|| {
+                    out.complain(format_args!(
+                        "error: {} forfeits game {number}: {failure}",
+                        players[side.index()].name()
+                    ))
+                });
+            }
+            progress.inc(1);
+        }
+        progress.finish_and_clear();
+        self.report(&series, &players, out)?;
+        ensure!(!has_failed, Reported);
+        Ok(())
+    }
+
+    /// There is at least one.
+    fn openings(&self) -> Result<Vec<Game>> {
+        let Some(path) = &self.openings else { return Ok(vec![self.game.game(None)?]) };
+        let (start, name) = (Game::new(self.game.rules(None)?), path.display());
+        let content = File::open(path)
+            .map_err(Into::into)
+            .and_then(read_all)
+            .with_context(|| format!("can't read {name}"))?;
+        let mut openings = Vec::new();
+        for (number, line) in (1..).zip(decode(&content).lines().map(str::trim)) {
+            if !line.is_empty() && !line.starts_with('#') {
+                let mut game = start.clone();
+                game.play_list(line).with_context(|| format!("{name}:{number}"))?;
+                ensure!(!game.status().is_over(), "{name}:{number}: this game is already over");
+                openings.push(game);
+            }
+        }
+        ensure!(!openings.is_empty(), "{name} holds no opening; give a move list on each line");
+        Ok(openings)
+    }
+
+    fn contestant(&self, side: Seat, game: &Game) -> Result<Contestant> {
+        let (choice, options) = (&self.seats[side.index()], self.think.options());
+        let limits = self.limits.iter().filter(|limit| limit.side == side);
+        let budget =
+            limits.clone().fold(options.budget.clone(), |budget, limit| limit.apply(budget));
+        let strategy = match (
+            choice.kind,
+            &choice.program,
+            limits.filter_map(|limit| limit.nodes).next_back(),
+        ) {
+            (PlayerKind::Bot(level), _, None) => options.bot(level, side),
+            (PlayerKind::Bot(_), ..) => {
+                bail!(Usage("only an engine takes a limit in nodes; use think or depth".into()))
+            }
+            (_, Some(program), nodes) => {
+                Outside::check_game(game.rules()).map_err(|error| Usage(error.to_string()))?;
+                Box::new(Outside::new(program, nodes))
+            }
+            _ => bail!(Usage("a match is between bots; to play one yourself, use `play`".into())),
+        };
+        Ok(Contestant { strategy, budget })
+    }
+
+    fn report(&self, series: &Series, players: &[Player], out: Output) -> Result<()> {
+        let Series { wins, draws, losses, .. } = series;
+        let (names, slowest) = (
+            [players[0].name(), players[1].name()],
+            series.slowest.map(|time| time.as_millis() as u64),
+        );
+        let (score, margin) = series.score();
+        if self.json {
+            return Output::data(json!({
+                "players": names, "games": self.games, "wins": wins, "draws": draws, "losses": losses,
+                "score": score, "margin": margin, "slowest_ms": slowest,
+            }));
+        }
+        out.say(format!("{} v {}: {wins} won, {draws} drawn, {losses} lost", names[0], names[1]))?;
+        out.say(format!("Score: {:.1}% ± {:.1} (95% confidence)", 100.0 * score, 100.0 * margin))?;
+        out.say(format!("Slowest moves: {} ms and {} ms", slowest[0], slowest[1]))
+    }
+}

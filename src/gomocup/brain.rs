@@ -1,0 +1,211 @@
+//! Our side of the protocol: a line comes in, and perhaps one goes out.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::{EXACTLY_FIVE, numbers, point};
+use crate::bot::{Budget, Strategy};
+use crate::engine::{Cell, Game, Rules, Seat, Size, excerpt};
+
+/// A move may take this share of the time that is left for the match.
+const MOVES_TO_PLAN_FOR: u64 = 20;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Owner {
+    Us,
+    Them,
+}
+
+/// What `INFO` has said, in milliseconds.
+#[derive(Default)]
+struct Clock {
+    turn: Option<u64>,
+    whole_match: Option<u64>,
+    left: Option<u64>,
+}
+
+pub(crate) struct Brain {
+    bot: Box<dyn Strategy>,
+    /// Its time, if it has one, caps what the manager allows.
+    budget: Budget,
+    clock: Clock,
+    rule: u32,
+    size: Option<Size>,
+    stones: Vec<(Owner, Cell)>,
+    /// Between `BOARD` and `DONE`: whether every line so far was good.
+    loading: Option<Result<()>>,
+}
+
+impl Brain {
+    pub(crate) fn new(bot: Box<dyn Strategy>, budget: Budget) -> Self {
+        Self {
+            bot,
+            budget,
+            clock: Clock::default(),
+            rule: 0,
+            size: None,
+            stones: Vec::new(),
+            loading: None,
+        }
+    }
+
+    /// The reply to a line, if it gets one. `END` is the caller's to notice.
+    pub(crate) fn hear(&mut self, line: &str) -> Option<String> {
+        self.carry_out(line)
+            .unwrap_or_else(|error| Some(format!("ERROR {error}").replace('×', "x")))
+    }
+
+    fn carry_out(&mut self, line: &str) -> Result<Option<String>> {
+        let (command, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+        match (command.to_ascii_uppercase().as_str(), &self.loading) {
+            ("", _) => return Ok(None),
+            ("DONE", Some(_)) => {
+                return self.loading.take().transpose().and_then(|_| self.play()).map(Some);
+            }
+            (_, Some(Ok(()))) => self.loading = Some(self.load(line)),
+            (_, Some(Err(_))) => {}
+            ("INFO", None) => self.note(rest),
+            ("BOARD", None) => (self.stones, self.loading) = (Vec::new(), Some(Ok(()))),
+            (command, None) => return self.answer(command, rest.trim()).map(Some),
+        }
+        Ok(None)
+    }
+
+    fn answer(&mut self, command: &str, rest: &str) -> Result<String> {
+        match command {
+            "START" => self.start(rest)?,
+            "RECTSTART" => self.start(&rest.replace(',', "x"))?,
+            "RESTART" => self.size().map(|_| self.stones.clear())?,
+            "TAKEBACK" => {
+                let cell = self.cell(numbers(rest).context("expected TAKEBACK x,y")?)?;
+                let place = self.stones.iter().position(|&(_, stone)| stone == cell);
+                self.stones.remove(place.context("there is no stone there")?);
+            }
+            "BEGIN" => return self.play(),
+            "TURN" => {
+                self.check_rule()?;
+                self.put(Owner::Them, numbers(rest).context("expected TURN x,y")?)?;
+                return self.play();
+            }
+            "ABOUT" => {
+                return Ok(format!(
+                    "name=\"tictactoe\", version=\"{}\"",
+                    env!("CARGO_PKG_VERSION")
+                ));
+            }
+            _ => return Ok(format!("UNKNOWN {}", excerpt(command))),
+        }
+        Ok("OK".to_string())
+    }
+
+    fn start(&mut self, size: &str) -> Result<()> {
+        let size = Rules::five_in_a_row(size.parse()?, false)?.size();
+        (self.size, self.stones) = (Some(size), Vec::new());
+        Ok(())
+    }
+
+    /// Keys that we don't know, and values that make no sense, are passed over.
+    fn note(&mut self, text: &str) {
+        let (key, value) = text.trim().split_once(char::is_whitespace).unwrap_or_default();
+        let Ok(value) = value.trim().parse::<i64>() else { return };
+        let millis = Some(value.try_into().unwrap_or(0));
+        match key.to_ascii_lowercase().as_str() {
+            "timeout_turn" => self.clock.turn = millis,
+            "timeout_match" => self.clock.whole_match = millis,
+            "time_left" => self.clock.left = millis,
+            "rule" => self.rule = value.try_into().unwrap_or(u32::MAX),
+            _ => {}
+        }
+    }
+
+    fn load(&mut self, line: &str) -> Result<()> {
+        match numbers(line) {
+            Some([x, y, 1]) => self.put(Owner::Us, [x, y]),
+            Some([x, y, 2]) => self.put(Owner::Them, [x, y]),
+            _ => bail!("expected x,y,1 or x,y,2, and not {}", excerpt(line)),
+        }
+    }
+
+    fn put(&mut self, owner: Owner, point: [i64; 2]) -> Result<()> {
+        let cell = self.cell(point)?;
+        ensure!(
+            self.stones.iter().all(|&(_, stone)| stone != cell),
+            "{},{} is occupied",
+            point[0],
+            point[1]
+        );
+        self.stones.push((owner, cell));
+        Ok(())
+    }
+
+    fn cell(&self, [x, y]: [i64; 2]) -> Result<Cell> {
+        self.size()?.cell_from_top_left(x, y).with_context(|| format!("{x},{y} is off the board"))
+    }
+
+    fn size(&self) -> Result<Size> {
+        self.size.context("START must come first")
+    }
+
+    fn check_rule(&self) -> Result<()> {
+        ensure!(
+            self.rule & !EXACTLY_FIVE == 0,
+            "rule {} is not supported; only freestyle (0) and exactly five (1) are",
+            self.rule
+        );
+        Ok(())
+    }
+
+    fn play(&mut self) -> Result<String> {
+        self.check_rule()?;
+        let size = self.size()?;
+        ensure!(self.stones.len() < size.area(), "the board is full");
+        let (us, them) = match self.stones.len() % 2 {
+            0 => (Seat::FIRST, Seat::SECOND),
+            _ => (Seat::SECOND, Seat::FIRST),
+        };
+        let marks = self
+            .stones
+            .iter()
+            .map(|&(owner, cell)| (if owner == Owner::Us { us } else { them }, cell));
+        let game =
+            Game::arranged(Rules::five_in_a_row(size, self.rule == EXACTLY_FIVE)?, marks, us)?;
+        let budget = self.budget.clone().with_time(self.time_for_a_move());
+        let cell = self.bot.choose(&game, &budget)?.cell();
+        self.stones.push((Owner::Us, cell));
+        Ok(point(cell, size))
+    }
+
+    /// A margin is kept for the bot's overrun, and for the pipe.
+    fn time_for_a_move(&self) -> Duration {
+        let Clock { turn, whole_match, left } = self.clock;
+        let share = left
+            .or(whole_match)
+            .filter(|_| whole_match != Some(0))
+            .map(|left| left / MOVES_TO_PLAN_FOR);
+        let safe = |millis: u64| Duration::from_millis((millis - millis / 8).saturating_sub(25));
+        let usual = turn.map(safe).or(self.budget.time()).or(Budget::default().time());
+        [usual, share.map(safe), self.budget.time()].into_iter().flatten().min().unwrap_or_default()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::player::Level;
+
+    #[test]
+    fn the_time_for_a_move_keeps_within_every_limit() {
+        let time = |infos: &[&str]| {
+            let mut brain = Brain::new(Level::Random.strategy(None), Budget::unlimited());
+            assert!(infos.iter().all(|info| brain.hear(&format!("INFO {info}")).is_none()));
+            brain.time_for_a_move().as_millis()
+        };
+        assert_eq!(time(&[]), 1_000);
+        assert_eq!(time(&["timeout_turn 0"]), 0);
+        assert_eq!(time(&["timeout_turn 8000", "time_left 2147483647"]), 6_975);
+        assert_eq!(time(&["timeout_turn 8000", "timeout_match 90000", "time_left 16000"]), 675);
+        assert_eq!(time(&["timeout_turn 8000", "timeout_match 90000", "time_left -5"]), 0);
+        assert_eq!(time(&["timeout_turn 800", "timeout_match 0", "time_left 0"]), 675);
+    }
+}

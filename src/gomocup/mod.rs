@@ -1,0 +1,27 @@
+//! The Gomocup protocol, both ways: our bot as a brain, and an outside brain as a strategy.
+
+mod brain;
+mod outside;
+mod process;
+
+pub(crate) use brain::Brain;
+pub(crate) use outside::Outside;
+
+use crate::engine::{Cell, Size};
+
+/// The bit of `INFO rule` for exactly five. The others are for games that we don't play.
+const EXACTLY_FIVE: u32 = 1;
+
+/// `x,y`, from 0 at the top left.
+fn point(cell: Cell, size: Size) -> String {
+    format!("{},{}", cell.column(), size.height() - 1 - cell.row())
+}
+
+/// Numbers with commas between them, if there are just `N`.
+fn numbers<const N: usize>(text: &str) -> Option<[i64; N]> {
+    text.split(',')
+        .map(|number| number.trim().parse().ok())
+        .collect::<Option<Vec<_>>>()?
+        .try_into()
+        .ok()
+}

@@ -1,0 +1,87 @@
+//! A child program that is talked to by lines, can't block us, and never outlives us.
+
+use std::io::{self, BufReader, Write};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crate::text::lines::lines;
+
+/// Time to obey `END`, before it is killed.
+const GRACE: Duration = Duration::from_millis(100);
+
+pub(super) struct Process {
+    child: Child,
+    watchdog: Option<Child>,
+    to_child: Sender<String>,
+    from_child: Receiver<String>,
+}
+
+impl Process {
+    /// Runs a program in its own folder, where brains keep their files.
+    pub(super) fn start(program: &Path) -> io::Result<Self> {
+        let mut command = Command::new(program);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        if let Some(folder) = program.parent().filter(|folder| folder.is_absolute()) {
+            command.current_dir(folder);
+        }
+        let watchdog = watch(&mut command)?;
+        let mut child = command.spawn()?;
+
+        let (mut input, output) =
+            child.stdin.take().zip(child.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
+        let (to_child, outbox) = mpsc::channel::<String>();
+        thread::spawn(move || outbox.iter().try_for_each(|text| input.write_all(text.as_bytes())));
+        let (heard, from_child) = mpsc::sync_channel(64);
+        thread::spawn(move || {
+            lines(BufReader::new(output))
+                .map_while(Result::ok)
+                .try_for_each(|line| heard.send(line))
+        });
+        Ok(Self { child, watchdog, to_child, from_child })
+    }
+
+    /// A program that has gone is noticed when it doesn't answer.
+    pub(super) fn say(&self, lines: &[String]) {
+        let _ = self.to_child.send(lines.iter().map(|line| format!("{line}\r\n")).collect());
+    }
+
+    pub(super) fn hear(&self, deadline: Instant) -> Result<String, RecvTimeoutError> {
+        let patience =
+            deadline.checked_duration_since(Instant::now()).ok_or(RecvTimeoutError::Timeout)?;
+        self.from_child.recv_timeout(patience)
+    }
+}
+
+/// Puts the program in the process group of a shell that waits on a pipe from us, and then kills
+/// that group. The pipe closes however we end, even by `kill -9`, and the group holds whatever
+/// the program has started.
+#[cfg(unix)]
+fn watch(program: &mut Command) -> io::Result<Option<Child>> {
+    use std::os::unix::process::CommandExt;
+
+    let mut shell = Command::new("/bin/sh");
+    shell.args(["-c", "read line; kill -s KILL 0"]).process_group(0);
+    let watchdog =
+        shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+    program.process_group(watchdog.id() as i32);
+    Ok(Some(watchdog))
+}
+
+#[cfg(not(unix))]
+fn watch(_: &mut Command) -> io::Result<Option<Child>> {
+    Ok(None)
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.say(&["END".to_string()]);
+        let deadline = Instant::now() + GRACE;
+        while self.hear(deadline).is_ok() {}
+        // These fail only for a process that has already gone. `wait` closes the watchdog's pipe.
+        let _ = self.child.kill().and_then(|()| self.child.wait());
+        let _ = self.watchdog.as_mut().map(Child::wait);
+    }
+}
