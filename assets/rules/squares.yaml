@@ -1,6 +1,6 @@
 name: Squares
-description: Five in a row, or a block of four.
+description: Six in a row, or a block of four.
 size: 7
 win:
-  - line: 5
+  - line: 6
   - shape: ["XX", "XX"]

@@ -1,6 +1,6 @@
 name: Three-player
-description: Four in a row for three. Someone has to block, and it may have to be you.
-size: 7
+description: Five in a row for three. Someone has to block, and it may have to be you.
+size: 9
 players: 3
 win:
-  - line: 4
+  - line: 5

@@ -16,11 +16,11 @@ use crate::engine::{Game, Move, Seat, Standing, Status, mix};
 
 /// No line is followed further, which bounds the stack.
 const LONGEST_LINE: u8 = 120;
-/// Enough to take a win and to prevent one, and quick on any board, so it always runs in full.
+/// What a volatile game needs to take a win and to prevent one, so it always runs in full.
 const ALERT_DEPTH: u8 = 2;
 /// Unless a wild chess position makes even that take more nodes than this.
 const ALERT_NODES: u64 = 10_000;
-const NODES_BETWEEN_CLOCK_READS: u64 = 64;
+const NODES_BETWEEN_CLOCK_READS: u64 = 8;
 
 /// How well a search sees.
 #[derive(Clone, Copy, Debug)]
@@ -122,7 +122,7 @@ impl<'a, M: Model> Search<'a, M> {
         let deepest = if moves.len() == 1 { 1 } else { self.sight.depth.min(cap).max(1) };
         let mut analysis = Analysis { best: moves[..1].to_vec(), score: 0, proven: false };
         for depth in 1..=deepest {
-            self.may_stop = depth > ALERT_DEPTH;
+            self.may_stop = depth > ALERT_DEPTH || !M::VOLATILE;
             self.table.grow_for(self.nodes);
             if self.rank(&mut moves, depth, &mut analysis).is_err() {
                 break;

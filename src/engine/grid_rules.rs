@@ -19,8 +19,10 @@ pub struct GridRules {
 }
 
 impl GridRules {
-    /// It bounds the cost of a move, for the referee and the bots.
+    /// These bound the cost of a move, for the referee and the bots.
     pub(crate) const MOST_CONDITIONS: usize = 8;
+
+    pub(crate) const MOST_SHAPE_MARKS: usize = 64;
 
     /// Two players, and one way to win.
     pub fn new(size: Size, win: WinCondition) -> Self {
@@ -56,12 +58,25 @@ impl GridRules {
         })
     }
 
+    /// The picture of each condition that is a shape.
+    pub(crate) fn shapes(&self) -> impl Iterator<Item = &[String]> {
+        self.win.iter().filter_map(|condition| match &condition.0 {
+            Kind::Shape(shape) => Some(shape.rows()),
+            _ => None,
+        })
+    }
+
     pub(super) fn validate(&self) -> Result<(), RulesError> {
         if !(2..=Seat::MOST).contains(&self.players) {
             return Err(RulesError::Players(self.players.into()));
         }
         if !(1..=Self::MOST_CONDITIONS).contains(&self.win.len()) {
             return Err(RulesError::Conditions(self.win.len()));
+        }
+        if self.shapes().flatten().map(|row| row.matches('X').count()).sum::<usize>()
+            > Self::MOST_SHAPE_MARKS
+        {
+            return Err(RulesError::ShapesTooHeavy);
         }
         self.win.iter().try_for_each(|condition| condition.strategy().check_fit(self.size))
     }

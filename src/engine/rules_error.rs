@@ -39,6 +39,9 @@ pub enum RulesError {
     /// A shape of this width and height doesn't fit a board of this size.
     #[error("a {0}×{1} shape doesn't fit on a {2} board; use a smaller shape or a larger board")]
     ShapeTooBig(usize, usize, Size),
+    /// The shapes together are over the limit.
+    #[error("these shapes are too large; keep them within {most} marks in all", most = GridRules::MOST_SHAPE_MARKS)]
+    ShapesTooHeavy,
     /// A chess position can't be played from, for this reason.
     #[error("that is not a playable FEN: {0}")]
     Fen(String),

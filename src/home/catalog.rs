@@ -34,7 +34,7 @@ impl Home {
             .filter_map(|key| Some(Listing { key: key.into(), rules: Ok(Rules::preset(key)?) }));
         presets
             .chain(
-                self.rule_files().iter().map(|path| Listing { key: stem(path), rules: load(path) }),
+                self.rule_files().iter().map(|path| Listing { key: key(path), rules: load(path) }),
             )
             .collect()
     }
@@ -90,6 +90,14 @@ impl Home {
 
 fn stem(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into()
+}
+
+/// A file that is named like a preset goes by its whole name.
+fn key(path: &Path) -> String {
+    match Rules::preset(&stem(path)) {
+        Some(_) => path.file_name().unwrap_or_default().to_string_lossy().into(),
+        None => stem(path),
+    }
 }
 
 fn load(path: &Path) -> Result<Rules> {

@@ -115,7 +115,10 @@ pub(crate) fn suggest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) 
     let (word, known) =
         (word.chars().take(40).collect::<String>().to_lowercase(), Vec::from_iter(known));
     let distances = known.iter().map(|known| (strsim::osa_distance(&word, known), known));
-    match distances.min().filter(|&(distance, known)| distance <= known.len().div_ceil(3)) {
+    match distances.min().filter(|&(distance, known)| {
+        distance <= known.len().div_ceil(3)
+            || word.get(..5).is_some_and(|start| known.starts_with(start))
+    }) {
         Some((_, meant)) => format!("did you mean \"{meant}\"?"),
         None => format!("use one of {}", known.join(", ")),
     }

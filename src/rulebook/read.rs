@@ -16,12 +16,16 @@ const FAMILIES: [(&str, &[&str]); 3] = [
     ("chess", &["fen", "repetitions", "quiet_moves"]),
 ];
 const CONDITION_KEYS: [&str; 3] = ["line", "exact", "shape"];
+const CURLY_QUOTES: [char; 4] = ['“', '”', '‘', '’'];
 /// In characters.
 const LONGEST_DESCRIPTION: usize = 2_000;
 
+fn file_keys() -> impl Iterator<Item = &'static str> {
+    COMMON_KEYS.into_iter().chain(FAMILIES.into_iter().flat_map(|(_, keys)| keys.iter().copied()))
+}
+
 pub(super) fn rules(root: &Node, default_name: &str) -> Result<Rules> {
-    let all_keys = COMMON_KEYS.iter().chain(FAMILIES.iter().flat_map(|(_, keys)| *keys));
-    let file = Keys::of(root, &all_keys.copied().collect::<Vec<_>>(), "\"size: 6\"")?;
+    let file = Keys::of(root, &file_keys().collect::<Vec<_>>(), "\"size: 6\"")?;
     let family = family(&file)?;
     let text = |key, longest| file.get(key).map(|node| node.prose(longest)).transpose();
     let name = text("name", LONGEST_NAME)?.filter(|name| !name.is_empty());
@@ -100,9 +104,17 @@ fn condition(node: &Node, size: Size) -> Result<WinCondition> {
         (Some(line), None) => {
             let length = match line.word()?.as_str() {
                 "side" => Length::Side,
+                word if word.starts_with(char::is_alphabetic) => {
+                    return Err(line.place.error("a line's length is a number, or the word side"));
+                }
                 _ => Length::Cells(line.number(2..=99)?),
             };
             (WinCondition(Kind::Line(Line { length, exact: keys.flag("exact")? })), line.place)
+        }
+        (None, None) => {
+            return Err(node.place.error(
+                "this needs \"line\" or \"shape\"; \"exact\" goes under its line, with no dash",
+            ));
         }
         (None, Some(_)) if keys.flag("exact")? => {
             return Err(node.place.error("only a line can be exact; remove \"exact\""));
@@ -125,7 +137,9 @@ fn condition(node: &Node, size: Size) -> Result<WinCondition> {
 fn chess(file: &Keys) -> Result<crate::engine::chess::ChessRules> {
     let mut chess = crate::engine::chess::ChessRules::standard();
     if let Some(node) = file.get("fen") {
-        chess.set_fen(node.text()?).map_err(|error| node.place.error(error))?;
+        chess
+            .set_fen(node.text()?.trim_matches(CURLY_QUOTES))
+            .map_err(|error| node.place.error(error))?;
     }
     if let Some(node) = file.get("repetitions") {
         chess.repetitions = node.number(2..=255)?;
@@ -153,9 +167,17 @@ impl<'a> Keys<'a> {
         for [key, value] in items.as_chunks().0 {
             let word = key.word()?.replace(['-', ' '], "_").replace('è', "e");
             let Some(&name) = known.iter().find(|&&name| name == word) else {
-                let way_out = match CONDITION_KEYS.contains(&word.as_str()) {
-                    true => "it belongs in a condition under \"win\"".to_string(),
-                    false => suggest(&word, known.iter().copied()),
+                let way_out = match word.as_str() {
+                    word if CONDITION_KEYS.contains(&word) => {
+                        "it belongs in a condition under \"win\"".to_string()
+                    }
+                    word if file_keys().any(|key| key == word) => {
+                        "it belongs at the start of a line".to_string()
+                    }
+                    word if word.starts_with("//") => {
+                        "put a comment on a line of its own".to_string()
+                    }
+                    word => suggest(word, known.iter().copied()),
                 };
                 return Err(key
                     .place
@@ -202,7 +224,7 @@ impl Node {
 
     /// In lower case, and without the curly quotes that a word processor puts round it.
     fn word(&self) -> Result<String> {
-        Ok(self.text()?.trim_matches(['“', '”', '‘', '’']).to_lowercase())
+        Ok(self.text()?.trim_matches(CURLY_QUOTES).to_lowercase())
     }
 
     fn prose(&self, longest: usize) -> Result<String> {

@@ -10,6 +10,7 @@ use super::RuleFileError;
 
 /// A shape's rows, the deepest thing in a rule file, are at depth 4.
 const DEEPEST: usize = 12;
+const MOST_ANCHORS: usize = 12;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Place {
@@ -82,7 +83,7 @@ impl Reader<'_> {
         while let Some(next) = self.events.next() {
             let (event, span) = next.map_err(|error| {
                 let advice =
-                    "check the indentation (spaces, not tabs), colons, quotes and brackets";
+                    "here and just above, indent with spaces, put a space after each colon, quote text that holds a colon, and close each bracket";
                 Place::of(error.marker()).error(format!("{}; {advice}", error.info()))
             })?;
             let (place, anchor) = (Place::of(&span.start), event.anchor_id());
@@ -106,7 +107,7 @@ impl Reader<'_> {
                 _ => continue,
             };
             if let Some(anchor) = anchor {
-                if self.anchors.len() >= DEEPEST {
+                if self.anchors.len() >= MOST_ANCHORS {
                     return Err(place.error(
                         "there are too many anchors for a rule file; write the values out",
                     ));

@@ -38,6 +38,10 @@ impl Entry {
             (_, Some((row, column))) if takes_coordinates(game.rules()) => {
                 cell_at(row, column, game.rules())?
             }
+            // Chess players write "e2 e4".
+            _ if game.rules().surface() == Surface::Chequered => {
+                game.parse_move(&line.replacen(' ', "", 1)).map_err(|reason| reason.to_string())?
+            }
             _ => game.parse_move(line).map_err(|reason| reason.to_string())?,
         };
         Ok(Self::Request(Request::Play(mv)))

@@ -46,6 +46,7 @@ fn play_out(rules: &Rules, dice: &mut Xoshiro256PlusPlus) {
                 dice.random_range(0..=rules.size().height()),
             )
         };
+        // Two cells are a move only where pieces move; elsewhere, one will do.
         let wild = game.parse_move(&format!("{}{}", cell(), cell())).unwrap_or(Move::at(cell()));
         if !moves.contains(&wild) {
             assert!(

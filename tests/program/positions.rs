@@ -27,6 +27,16 @@ fn an_endless_line_spoils_only_itself() {
 }
 
 #[test]
+fn a_cell_is_called_useless_only_if_it_is_so_for_everyone() {
+    let out = run(
+        "hint --size 4x3 --win 3 --exact --bot random --seed 1 -",
+        "a3 a1 b3 d3 b1 a2 d1\n".repeat(40),
+    )
+    .ok();
+    assert!(out.contains("d2 ") && !out.contains("d2 fills a cell"), "{out}");
+}
+
+#[test]
 fn k_follows_the_shorter_side() {
     let status = |size| run(&format!("check --size {size} --moves 'a1 a2 b1 b2 c1'"), "").ok();
     assert!(status("5x3").contains("X wins with 3 in a row"));

@@ -42,6 +42,11 @@ fn a_users_file_is_listed_and_found_by_name_and_a_broken_one_is_reported() {
             .ok()
             .contains("X wins with a 2×2 block")
     );
+    home.write("rules/gomoku.yaml", "size: 19\nwin: {line: 5}");
+    assert!(
+        home.run("rules", "").out.contains("gomoku.yaml")
+            && home.run("rules gomoku.yaml", "").ok().contains("19x19")
+    );
     home.run("--game broken", "").fails(1, "broken.yaml:2:13");
 }
 

@@ -93,7 +93,7 @@ impl GridModel {
     fn quiet_remark(&self, turn: Turn, cell: Cell) -> String {
         let most_marks = |seat| self.sets.through(cell, seat).max_by_key(|set| set.marks);
         let rivals = turn.rivals_of(turn.seat).filter_map(|seat| Some((seat, most_marks(seat)?)));
-        let rival = rivals.max_by_key(|(_, set)| set.marks).filter(|(_, set)| set.marks > 0);
+        let rival = rivals.max_by_key(|(_, set)| set.marks);
         let own = most_marks(turn.seat);
         match (own, rival) {
             (own, Some((seat, set))) if own.as_ref().is_none_or(|own| own.marks < set.marks) => {

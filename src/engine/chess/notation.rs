@@ -10,8 +10,9 @@ use crate::engine::{Cell, Mark, Move, Piece, Rejected, notation};
 
 const EXPECTED: &str = "one such as e4, Nf3, O-O or g1f3";
 
-/// `e4` of `1.e4`, and nothing of `12...`.
+/// `e4` of `1.e4`, and nothing of `12...` or `e.p.`.
 pub(super) fn without_move_number(word: &str) -> &str {
+    let word = word.trim_end_matches("e.p.");
     let rest = word.trim_start_matches(|symbol: char| symbol.is_ascii_digit());
     if rest.starts_with('.') { rest.trim_start_matches('.') } else { word }
 }

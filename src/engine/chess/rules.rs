@@ -4,7 +4,7 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use alloc::{format, vec};
 
-use cozy_chess::{Board, CastleRights, Color, File, get_king_moves};
+use cozy_chess::{Board, CastleRights, Color, FenParseError, File, get_king_moves};
 
 use super::Frame;
 use crate::engine::RulesError;
@@ -47,7 +47,10 @@ impl ChessRules {
         // The crate's own clock stops at 100, so ours is kept apart from it.
         let (quiet_plies, move_number) = (number(4)?, number(5)?.max(1));
         let board = Board::from_fen(&format!("{} 0 {move_number}", fields[..4].join(" ")), false);
-        let board = board.map_err(|error| refuse(&error.to_string()))?;
+        let board = board.map_err(|error| match error {
+FenParseError::InvalidBoard => refuse("it needs eight squares to a rank, one king a side, no pawn on an end rank, and no check on the side that has just moved"),
+other => refuse(&other.to_string()),
+})?;
 
         if get_king_moves(board.king(Color::White)).has(board.king(Color::Black)) {
             return Err(refuse("the kings touch"));
@@ -78,7 +81,7 @@ impl ChessRules {
     pub(crate) fn explain(&self) -> Vec<String> {
         vec![
             "Checkmate the other king: attack it so that no move can save it.".to_string(),
-            "Pick up a piece to see its moves. To castle, move the king two squares.".to_string(),
+            "To castle, move the king two squares.".to_string(),
             format!(
                 "The game is drawn by stalemate, by insufficient material, when a position arises {} times, \
                  and after {} moves each with no capture and no pawn move.",

@@ -123,8 +123,7 @@ fn script(text: &mut &str) -> Option<Script> {
 /// Anything but a move number, a NAG or a sign of evaluation. The engine judges the rest.
 fn is_a_move(word: &str) -> bool {
     let bare = word.trim_start_matches(|symbol: char| symbol.is_ascii_digit() || symbol == '.');
-    bare == "--"
-        || (bare.contains(char::is_alphanumeric) && !word.starts_with('$') && word != "e.p.")
+    bare == "--" || (bare.contains(char::is_alphanumeric) && !word.starts_with('$'))
 }
 
 impl Script {

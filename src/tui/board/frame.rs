@@ -32,29 +32,13 @@ pub(super) fn draw_coordinates(
                 margin,
                 Line::styled(ColumnName(cell.column()).to_string(), style(is_current)),
             );
-            if rules.has_gravity() {
-                draw_column_key(
-                    canvas,
-                    Rect { y: margin.y, height: 1, ..place },
-                    cell.column(),
-                    is_current,
-                );
+            if rules.has_gravity() && is_current {
+                // In a rack, the cursor is on a column's name.
+                let after = margin.x + ColumnName(cell.column()).to_string().len() as u16;
+                canvas.put(margin.x - 1, margin.y, '[', look.accent());
+                canvas.put(after, margin.y, ']', look.accent());
             }
         }
-    }
-}
-
-/// In a rack the cursor is on a column's name, beside which stands the digit that plays it.
-fn draw_column_key(canvas: &mut Canvas, under: Rect, column: u8, is_current: bool) {
-    let (look, name) = (canvas.look, ColumnName(column).to_string());
-    if under.width >= 5 && column < 9 {
-        let style = if is_current { look.accent() } else { look.muted() };
-        canvas.line(under, Line::styled(format!("{name} {}", column + 1), style).centered());
-    }
-    if is_current {
-        let (centre, reach) = (under.x + under.width / 2, (under.width / 2).clamp(1, 2));
-        canvas.put(centre - reach, under.y, '[', look.accent());
-        canvas.put(centre + reach.max(name.len() as u16), under.y, ']', look.accent());
     }
 }
 

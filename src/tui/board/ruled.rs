@@ -63,6 +63,12 @@ pub(super) fn draw(view: &BoardView, canvas: &mut Canvas, geometry: &Geometry) {
 /// The lines between regions are heavy.
 fn draw_lines(canvas: &mut Canvas, geometry: &Geometry, regions: &[Region]) {
     if geometry.scale.gap.1 == 0 {
+        // With no room for lines, regions are set off like the squares of a chessboard.
+        for (cell, place) in geometry.cells() {
+            if regions.iter().step_by(2).any(|region| region.contains(cell)) {
+                canvas.tint(Rect { width: place.width + 1, ..place }, canvas.look.cursor());
+            }
+        }
         return;
     }
     let (inner, look) = (geometry.inner(), canvas.look);
@@ -113,16 +119,22 @@ fn draw_ghost(view: &BoardView, canvas: &mut Canvas, place: Rect, cell: Cell, se
     }
     draw_mark(canvas, place, seat, Pen::faint(canvas), look.ghost(seat));
     let tag = digit_of(view.game.rules(), cell).unwrap_or(seat.letter().to_ascii_lowercase());
-    put_in_middle(canvas, Rect { height: 1, ..place }, tag, look.text());
+    // The tag goes where the mark has a gap.
+    put_in_middle(
+        canvas,
+        if seat == Seat::SECOND { place } else { Rect { height: 1, ..place } },
+        tag,
+        look.text(),
+    );
 }
 
-/// A region that is won becomes one large mark, and one that is drawn fades.
+/// A region that is won becomes one large mark, and one that is drawn is shaded over.
 fn draw_region(canvas: &mut Canvas, geometry: &Geometry, region: &Region, has_won: bool) {
     let places = geometry.cells().filter(|&(cell, _)| region.contains(cell));
     let Some(area) = places.map(|(_, place)| place).reduce(Rect::union) else { return };
     match region.state() {
         RegionState::Open => {}
-        RegionState::Drawn => canvas.tint(area, canvas.look.grid().not_bold()),
+        RegionState::Drawn => canvas.fill(area, '░', canvas.look.grid().not_bold()),
         RegionState::Won(seat) => {
             canvas.fill(area, ' ', canvas.look.page());
             draw_taken(canvas, area, seat, has_won);

@@ -26,7 +26,11 @@ impl Help {
     }
 
     fn lines(&self, body: Rect, look: &Look) -> Vec<Line<'static>> {
-        let rules = wrap(&self.rules.explain().join(" "), body.width.min(WIDEST));
+        let mut rules = wrap(&self.rules.explain().join(" "), body.width.min(WIDEST));
+        for shape in self.rules.as_grid().into_iter().flat_map(|grid| grid.shapes()) {
+            rules.push(String::new());
+            rules.extend(shape.iter().map(|row| format!("   {}", row.replace("", " "))));
+        }
         let key = |&(key, meaning): &KeyHint| {
             let keys = [key].into_iter().chain(std::iter::repeat(""));
             let lines = keys.zip(wrap(meaning, body.width.saturating_sub(14)));

@@ -4,7 +4,7 @@ use super::Play;
 use super::history::History;
 use super::menu::{Item, Menu};
 use super::setup::Setup;
-use crate::engine::Game;
+use crate::engine::{Game, Rules};
 use crate::home::Listing;
 use crate::player::{Level, PlayerKind};
 use crate::record::{Archive, Opened};
@@ -79,9 +79,13 @@ fn classic(opponent: PlayerKind, context: &Context) -> Next {
 
 fn game_item(Listing { key, rules }: Listing) -> Item {
     match rules {
-        Ok(rules) => Item::new(rules.name().to_string(), rules.summary(), move |context| {
-            Setup::open(Some(rules.clone()), context)
-        }),
+        Ok(rules) => {
+            let is_preset = Rules::preset_names().any(|preset| preset == key);
+            let label = format!("{}{}", rules.name(), if is_preset { "" } else { " (yours)" });
+            Item::new(label, rules.summary(), move |context| {
+                Setup::open(Some(rules.clone()), context)
+            })
+        }
         Err(error) => Item::new(format!("! {key}"), format!("{error:#}"), |_| Next::Stay),
     }
 }

@@ -110,7 +110,11 @@ fn digits_drop_discs_and_no_key_waits_for_one_to_land() {
 fn ultimate_says_where_to_play() {
     let driver =
         Driver::of(preset("ultimate", "")).press("↑⏎").shows("O to move, in the top board");
-    driver.press("↓⏎").shows("you must play in the top board, d7 to f9");
+    driver
+        .press("↓⏎")
+        .shows("you must play in the top board, d7 to f9")
+        .press("⏎")
+        .shows("O plays e7");
 }
 
 #[test]
@@ -120,7 +124,8 @@ fn a_piece_is_picked_up_and_put_down_and_a_pawn_asks_what_to_become() {
         .shows("first pick up a piece");
     let driver =
         driver.press("←←←↑↑⏎↓⏎").shows("b7b6 is not a legal move").press("↑↑←⏎").shows("[♛ Queen]");
-    driver.press("←⏎").shows("bxa8=N").shows("Black to move");
+    let driver = driver.press("←⏎").shows("bxa8=N").press("u→↓⏎←↑⏎q").shows("bxa8=Q");
+    driver.press("u→↓⏎←↑⏎").click("Rook").shows("bxa8=R");
 }
 
 #[test]

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use ratatui::layout::Rect;
+use tui_input::InputRequest;
 
 use super::help::Help;
 use super::home;
@@ -141,12 +142,41 @@ impl Play {
             .mover()
             .map_or(Pick::Move(Move::at(cell)), |_| pick(self.game(), self.held(), cell))
         {
-            Pick::Move(mv) => self.table.submit(Request::Play(mv)),
+            Pick::Move(mv) => {
+                // Where play is confined to a region, a miss brings the cursor there.
+                self.cursor = picker::nearest_in_region(self.game(), cell).unwrap_or(cell);
+                self.table.submit(Request::Play(mv));
+            }
             Pick::Several(moves) => self.mode = Mode::Choosing(moves, 0),
             Pick::Hold(held) => {
                 (self.mode, self.notice) = (held.map_or(Mode::Moving, Mode::Holding), Notice::None)
             }
             Pick::Refused(reason) => self.notice = Notice::Problem(reason),
+        }
+    }
+
+    /// Letters are text here, so that `q` is a queen and doesn't quit.
+    fn choose_among(&mut self, input: Input, window: Rect) {
+        let row = self.stage(window).message;
+        let Mode::Choosing(moves, at) = &mut self.mode else { return };
+        let mut chosen = None;
+        match input {
+            Input::Edit(InputRequest::GoToPrevChar) => *at = (*at + moves.len() - 1) % moves.len(),
+            Input::Edit(InputRequest::GoToNextChar) => *at = (*at + 1) % moves.len(),
+            Input::Confirm | Input::Edit(InputRequest::InsertChar(' ')) => chosen = Some(*at),
+            Input::Edit(InputRequest::InsertChar(letter)) => {
+                chosen = moves.iter().position(|mv| {
+                    mv.promotion().is_some_and(|piece| piece.letter().eq_ignore_ascii_case(&letter))
+                });
+            }
+            Input::Click(position) => {
+                chosen =
+                    view::choice_places(row, moves.len()).position(|place| place.contains(position))
+            }
+            _ => {}
+        }
+        if let Some(index) = chosen {
+            self.table.submit(Request::Play(moves[index]));
         }
     }
 
@@ -250,20 +280,14 @@ impl Screen for Play {
             (Mode::Moving, _) => return self.act(input, context),
             (_, Input::Back) => self.mode = Mode::Moving,
             (Mode::Holding(_), _) => return self.act(input, context),
-            (Mode::Choosing(moves, at), Input::Go(Arrow::Left)) => {
-                *at = (*at + moves.len() - 1) % moves.len()
-            }
-            (Mode::Choosing(moves, at), Input::Go(Arrow::Right)) => *at = (*at + 1) % moves.len(),
-            (Mode::Choosing(moves, at), Input::Confirm | Input::Click(_)) => {
-                self.table.submit(Request::Play(moves[*at]))
-            }
+            (Mode::Choosing(..), _) => self.choose_among(input, context.window),
             (Mode::Typing(field), Input::Edit(request)) => field.edit(request),
             (Mode::Typing(field), Input::Confirm) => {
                 let line = field.text().to_string();
                 self.mode = Mode::Moving;
                 return self.enter(&line);
             }
-            (Mode::Typing(_) | Mode::Choosing(..), _) => {}
+            (Mode::Typing(_), _) => {}
             (&mut Mode::Confirming(request), _) => {
                 self.mode = Mode::Moving;
                 if input != Input::Ask(request) {
@@ -302,7 +326,7 @@ impl Screen for Play {
     }
 
     fn is_typing(&self) -> bool {
-        matches!(self.mode, Mode::Typing(_))
+        matches!(self.mode, Mode::Typing(_) | Mode::Choosing(..))
     }
 
     fn next_tick(&self) -> Option<Duration> {

@@ -39,3 +39,11 @@ fn pick_piece_or_target(game: &Game, held: Option<Cell>, cell: Cell) -> Pick {
         Some(from) => Pick::Move(Move::between(from, cell)),
     }
 }
+
+/// The nearest cell that may be played, on a board with regions.
+pub(super) fn nearest_in_region(game: &Game, from: Cell) -> Option<Cell> {
+    let distance =
+        |cell: &Cell| cell.column().abs_diff(from.column()) + cell.row().abs_diff(from.row());
+    (!game.regions().is_empty())
+        .then(|| game.legal_moves().into_iter().map(Move::cell).min_by_key(distance))?
+}

@@ -1,7 +1,7 @@
 //! The renderer: a picture of the latest snapshot, and of the screen's own state.
 
 use ratatui::layout::Rect;
-use ratatui::text::{Line, Span};
+use ratatui::text::Line;
 
 use super::{Mode, Play};
 use crate::engine::{Mark, Move, Seat};
@@ -38,17 +38,23 @@ pub(super) fn draw(play: &Play, canvas: &mut Canvas) {
     draw_message(play, canvas, stage.message, stage.panel.is_some());
 }
 
-fn draw_choices(canvas: &mut Canvas, area: Rect, seat: Seat, moves: &[Move], selected: usize) {
-    let choice = |(index, mv): (usize, &Move)| {
+/// Where each of so many choices is in a row.
+pub(super) fn choice_places(row: Rect, choices: usize) -> impl Iterator<Item = Rect> {
+    const WIDTH: u16 = 11;
+    let all = centred(row, WIDTH * choices as u16, 1);
+    (0..choices as u16).map(move |index| Rect { x: all.x + index * WIDTH, width: WIDTH, ..all })
+}
+
+fn draw_choices(canvas: &mut Canvas, row: Rect, seat: Seat, moves: &[Move], selected: usize) {
+    for ((index, mv), place) in moves.iter().enumerate().zip(choice_places(row, moves.len())) {
         let symbol = piece_symbol(canvas, Mark { seat, piece: mv.promotion() });
         let name = mv.promotion().map_or(mv.to_string(), |piece| format!("{symbol} {piece:?}"));
-        match index == selected {
-            true => Span::styled(format!("[{name}]"), canvas.look.accent()),
-            false => Span::raw(format!(" {name} ")),
-        }
-    };
-    let line: Line = moves.iter().enumerate().map(choice).collect();
-    canvas.line(area, line.centered());
+        let line = match index == selected {
+            true => Line::styled(format!("[{name}]"), canvas.look.accent().reversed()),
+            false => Line::from(name),
+        };
+        canvas.line(place, line.centered());
+    }
 }
 
 fn draw_message(play: &Play, canvas: &mut Canvas, area: Rect, has_panel: bool) {
@@ -82,7 +88,7 @@ fn keys(play: &Play) -> Vec<KeyHint> {
             return vec![("Enter", "play"), ("Esc", "cancel")];
         }
         _ if matches!(play.mode, Mode::Choosing(..)) => {
-            return vec![("←→", "choose"), ("Enter", "promote"), ("Esc", "cancel")];
+            return vec![("←→, q r b n", "choose"), ("Enter", "promote"), ("Esc", "cancel")];
         }
         _ if play.held().is_some() => {
             return vec![("arrows", "move"), ("Enter", "put down"), ("Esc", "put back")];
