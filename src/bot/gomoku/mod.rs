@@ -1,22 +1,55 @@
 //! Five in a row on large boards, by patterns and threats.
+//!
+//! From the bottom up: [`shape`] says what a stone makes on one line, [`cross`] merges the four
+//! lines, and [`board`] keeps both up to date. [`tactics`] reads forced play off the board, and
+//! [`search`] and [`root`] do the rest, for both the [`expert`] and the [`Prover`].
 
-use crate::bot::solver::{Proof, Question, Specialist};
-use crate::engine::Game;
+mod board;
+mod cross;
+mod distance;
+mod lines;
+mod moves;
+mod player;
+mod prover;
+mod root;
+mod search;
+mod shape;
+mod spots;
+mod table;
+mod tactics;
+#[cfg(test)]
+mod tests;
+mod weights;
 
-#[derive(Default)]
-pub(in crate::bot) struct Prover {}
+pub(in crate::bot) use player::expert;
+pub(in crate::bot) use prover::Prover;
 
-impl Specialist for Prover {
-    fn takes(&self, _: &Game) -> bool {
-        false
-    }
+use crate::engine::{Game, Rules, Size};
+use board::Board;
 
-    fn prove(&mut self, _: &Question) -> Option<Proof> {
-        None
-    }
+/// A board of no more cells than this fits the solver's bitboards, which serve it better.
+const SMALL: usize = 64;
+
+/// The rules of a game that is played here.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Variant {
+    size: Size,
+    /// Whether six in a row fails to win.
+    exact: bool,
 }
 
-/// `expert` for this game, if it is of this kind.
-pub(in crate::bot) fn expert(_: &Game, _seed: u64) -> Option<Box<dyn crate::bot::Strategy>> {
-    None
+impl Variant {
+    fn of(rules: &Rules) -> Option<Self> {
+        let grid = rules.as_grid()?;
+        let (size, line) = (grid.size, grid.line()?);
+        let is_plain = grid.players == 2 && !grid.gravity && !grid.misere && grid.win.len() == 1;
+        let is_gomoku = is_plain && line.length_on(size) == 5 && size.area() > SMALL;
+        is_gomoku.then_some(Self { size, exact: line.exact })
+    }
+
+    /// The position of a game of this variant that is not over.
+    fn board(self, game: &Game) -> Board {
+        let cells = game.history().iter().filter_map(|step| step.played()).map(|mv| mv.cell());
+        Board::new(self.size, self.exact, cells)
+    }
 }

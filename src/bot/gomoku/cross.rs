@@ -1,0 +1,107 @@
+//! The four shapes that cross at a cell, merged into a threat and a worth.
+
+use std::sync::OnceLock;
+
+use super::shape::Shape;
+use super::weights::{self, Pairs};
+
+/// What a stone would make in all four directions together.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Threat {
+    #[default]
+    None,
+    /// Two open threes, which only a four can answer.
+    DoubleThree,
+    /// A four, and nothing to follow it.
+    Four,
+    /// A four, with enough on another line to hope for more.
+    FourAndMore,
+    FourThree,
+    /// Two ways to make five, on one line or on two.
+    OpenFour,
+    Five,
+}
+
+impl Threat {
+    pub(super) const COUNT: usize = Self::Five as usize + 1;
+    /// The fours that a single stone stops, most promising first.
+    pub(super) const FOURS: [Self; 3] = [Self::FourThree, Self::FourAndMore, Self::Four];
+
+    fn of(mut shapes: [Shape; 4]) -> Self {
+        shapes.sort_unstable();
+        match (shapes[3], shapes[2]) {
+            (Shape::Five, _) => Self::Five,
+            (Shape::OpenFour, _) | (Shape::Four, Shape::Four) => Self::OpenFour,
+            (Shape::Four, second) if second >= Shape::OpenThree => Self::FourThree,
+            (Shape::Four, second) if second >= Shape::OpenTwo => Self::FourAndMore,
+            (Shape::Four, _) => Self::Four,
+            (_, second) if second >= Shape::OpenThree => Self::DoubleThree,
+            _ => Self::None,
+        }
+    }
+}
+
+/// One side's shapes at one cell, four bits to a direction. They are all dead on a taken cell.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Cross(u16);
+
+impl Cross {
+    #[inline]
+    pub(super) fn with(self, direction: usize, shape: Shape) -> Self {
+        Self(self.0 & !(15 << (4 * direction)) | (shape as u16) << (4 * direction))
+    }
+
+    pub(super) fn shapes(self) -> [Shape; 4] {
+        [0, 4, 8, 12].map(|shift| Shape::ALL[usize::from(self.0 >> shift & 15)])
+    }
+
+    /// The row and column in a table of weights, for each of the six pairs of directions.
+    pub(super) fn pairs(self) -> [(usize, usize); 6] {
+        let ranks = self.shapes().map(|shape| shape.min(Shape::Four) as usize);
+        [(0, 1), (0, 2), (0, 3), (1, 2), (1, 3), (2, 3)]
+            .map(|(a, b)| (ranks[a].max(ranks[b]), ranks[a].min(ranks[b])))
+    }
+}
+
+/// What a cross means to the side that has it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Meaning {
+    pub(super) threat: Threat,
+    /// Its part in the evaluation: on that side's turn, and on the other's.
+    pub(super) worth: [i16; 2],
+    /// How much it speaks for playing there: for that side, and for the other.
+    pub(super) appeal: [i16; 2],
+}
+
+/// The meaning of every cross.
+pub(super) struct CrossTable(Box<[Meaning; 1 << 16]>);
+
+impl CrossTable {
+    pub(super) fn get() -> &'static Self {
+        static TABLE: OnceLock<CrossTable> = OnceLock::new();
+        TABLE.get_or_init(Self::new)
+    }
+
+    fn new() -> Self {
+        let mut meanings = vec![Meaning::default(); 1 << 16];
+        let kinds = Shape::ALL.len();
+        for number in 0..kinds.pow(4) {
+            let cross = (0..4).fold(Cross::default(), |cross, direction| {
+                cross.with(direction, Shape::ALL[number / kinds.pow(direction as u32) % kinds])
+            });
+            let pairs = cross.pairs();
+            let sum = |table: &Pairs| pairs.iter().map(|&(row, column)| table[row][column]).sum();
+            meanings[usize::from(cross.0)] = Meaning {
+                threat: Threat::of(cross.shapes()),
+                worth: weights::WORTH.each_ref().map(sum),
+                appeal: weights::APPEAL.each_ref().map(sum),
+            };
+        }
+        Self(meanings.try_into().expect("there is a meaning for every cross"))
+    }
+
+    #[inline]
+    pub(super) fn meaning(&self, cross: Cross) -> &Meaning {
+        &self.0[usize::from(cross.0)]
+    }
+}

@@ -1,0 +1,142 @@
+//! How far off a win is, by a search that is bounded in plies and guesses at nothing.
+
+use super::board::Board;
+use super::moves::{Moves, Pressure};
+use super::search::{Search, Stopped};
+use super::shape::Shape;
+use super::spots::Spot;
+use super::table::Entry;
+use super::tactics::{self, Win};
+use crate::engine::mix;
+
+/// Which moves the attacker tries. The defender always tries all that might help.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Attack {
+    /// Only those that keep the defender answering threats.
+    Threats,
+    Everything,
+}
+
+/// The shortest win by threats within `plies`, if it turns up in about `effort` stones.
+pub(super) fn quicker_win(search: &mut Search, plies: u32, effort: u64) -> Option<Win> {
+    Race::new(search, Attack::Threats, effort).shortest_win(plies).ok()?
+}
+
+/// The very shortest win, if there is one within `plies`.
+pub(super) fn quickest_win(search: &mut Search, plies: u32) -> Option<Win> {
+    Race::new(search, Attack::Everything, u64::MAX).shortest_win(plies).ok()?
+}
+
+/// If the mover loses within `plies`, the move that holds out longest, and for how many.
+pub(super) fn longest_defence(search: &mut Search, plies: u32) -> Option<(Spot, u32)> {
+    let mut race = Race::new(search, Attack::Everything, u64::MAX);
+    let board = &race.search.board;
+    let mut defence = tactics::forced_block(board).or(board.nearby().next())?;
+    for within in (2..=plies).step_by(2) {
+        match race.defence(within).ok()? {
+            Some(spot) => defence = spot,
+            None => return Some((defence, within)),
+        }
+    }
+    None
+}
+
+struct Race<'s, 'a> {
+    search: &'s mut Search<'a>,
+    attack: Attack,
+    last_node: u64,
+}
+
+impl<'s, 'a> Race<'s, 'a> {
+    fn new(search: &'s mut Search<'a>, attack: Attack, effort: u64) -> Self {
+        Self { last_node: search.board.nodes().saturating_add(effort), search, attack }
+    }
+
+    fn shortest_win(&mut self, plies: u32) -> Result<Option<Win>, Stopped> {
+        for within in (1..=plies).step_by(2) {
+            if let Some(first) = self.win(within)? {
+                return Ok(Some(Win { first, plies: within }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// A move by which the mover wins within `plies`.
+    fn win(&mut self, plies: u32) -> Result<Option<Spot>, Stopped> {
+        let Search { board, finder, .. } = &mut *self.search;
+        if let Some(win) = tactics::plain_win(board).filter(|win| win.plies <= plies) {
+            return Ok(Some(win.first));
+        }
+        // Every win in one is plain, and so is every win in three but a block that wins.
+        if plies < 3 || (plies == 3 && tactics::forced_block(board).is_none()) {
+            return Ok(None);
+        }
+        if let Some(win) = finder.win(board, plies) {
+            return Ok(Some(win.first));
+        }
+        self.first_good_move(plies)
+    }
+
+    /// A move by which the mover is not shown to lose within `plies`.
+    fn defence(&mut self, plies: u32) -> Result<Option<Spot>, Stopped> {
+        match tactics::plain_win(&self.search.board) {
+            Some(win) => Ok(Some(win.first)),
+            None => self.first_good_move(plies),
+        }
+    }
+
+    /// The attacker is the one to move when `plies` is odd.
+    fn first_good_move(&mut self, plies: u32) -> Result<Option<Spot>, Stopped> {
+        self.search.check_time()?;
+        if self.search.board.nodes() > self.last_node {
+            return Err(Stopped);
+        }
+        // These answers share the search's table, under hashes of their own.
+        let salt = 2 * u64::from(plies) + self.attack as u64;
+        let hash = self.search.board.hash() ^ mix(!salt);
+        if let Some(entry) = self.search.table.get(hash) {
+            return Ok(entry.is_at_least.then_some(entry.best));
+        }
+        let mut moves = self.search.spare.pop().unwrap_or_default();
+        let good = self.try_moves(&mut moves, plies)?;
+        self.search.spare.push(moves);
+        let (best, is_at_least) = (good.unwrap_or_default(), good.is_some());
+        let entry = Entry { score: 0, best, depth: 0, is_at_least, is_at_most: !is_at_least };
+        self.search.table.put(hash, entry);
+        Ok(good)
+    }
+
+    fn try_moves(&mut self, moves: &mut Moves, plies: u32) -> Result<Option<Spot>, Stopped> {
+        let attacks = plies % 2 == 1;
+        let Search { board, finder, .. } = &mut *self.search;
+        let pressure = moves.list(board, finder, plies - 1);
+        // With so little time the attacker can't afford a move that threatens nothing.
+        let needs_threats = self.attack == Attack::Threats || plies <= 5;
+        let mut has_remote = pressure == Pressure::None;
+        if !attacks && has_remote && needs_threats {
+            return Ok(moves.take().or_else(|| board.remote().next()));
+        }
+        if attacks && needs_threats && pressure == Pressure::None {
+            moves.retain(|spot| may_threaten(board, spot));
+            has_remote = false;
+        }
+        while let Some(spot) = moves.take_or_remote(&self.search.board, &mut has_remote) {
+            self.search.board.place(spot);
+            let reply = match self.search.board.room() {
+                0 => Ok(attacks.then_some(spot)),
+                _ if attacks => self.defence(plies - 1),
+                _ => self.win(plies - 1),
+            };
+            self.search.board.undo();
+            if reply?.is_none() {
+                return Ok(Some(spot));
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// Whether a stone on `spot` makes a three or a four of any kind.
+fn may_threaten(board: &Board, spot: Spot) -> bool {
+    board.cross(board.mover(), spot).shapes().iter().any(|&shape| shape >= Shape::ClosedThree)
+}

@@ -1,0 +1,67 @@
+//! The `expert` level: it searches for as long as there is a choice to make.
+
+use std::time::Instant;
+
+use super::Variant;
+use super::board::Board;
+use super::distance;
+use super::root::Root;
+use super::search::{Rigour, Search};
+use super::table::{OPEN, Table, plies_to};
+use crate::bot::levels::{Dice, dice};
+use crate::bot::{Budget, NoMove, Strategy};
+use crate::engine::{Cell, Game, Move};
+
+const MEMORY: usize = 64 << 20;
+/// No search goes deeper than this many plies, however long it may take.
+const DEEPEST: u32 = 200;
+/// How many more stones are tried, once a win is found, in the hope of a shorter one.
+const HASTE: u64 = 20_000;
+
+/// `expert` for this game, if it is of this kind.
+pub(in crate::bot) fn expert(game: &Game, seed: u64) -> Option<Box<dyn Strategy>> {
+    let variant = Variant::of(game.rules())?;
+    Some(Box::new(Player { variant, table: Table::default(), dice: dice(Some(seed)) }))
+}
+
+struct Player {
+    variant: Variant,
+    table: Table,
+    dice: Dice,
+}
+
+impl Player {
+    fn think(&mut self, board: Board, budget: &Budget, started: Instant) -> Cell {
+        self.table.prepare(budget, MEMORY);
+        let deepest = budget.depth().unwrap_or(DEEPEST).min(DEEPEST).min(board.room() as u32);
+        let mut search = Search::new(board, &mut self.table, Rigour::Nearby, budget, started);
+        let mut root = Root::new(&mut search);
+        root.shuffle_ties(&search.board, &mut self.dice);
+        for plies in 1..=deepest {
+            if root.choices() <= 1 || root.deepen(&mut search, plies).is_err() {
+                break;
+            }
+        }
+        if root.score() > OPEN {
+            let within = deepest.min(plies_to(root.score()).saturating_sub(2));
+            if let Some(win) = distance::quicker_win(&mut search, within, HASTE) {
+                return search.board.cell(win.first);
+            }
+        }
+        search.board.cell(root.best())
+    }
+}
+
+impl Strategy for Player {
+    fn choose(&mut self, game: &Game, budget: &Budget) -> Result<Move, NoMove> {
+        let started = Instant::now();
+        if game.status().is_over() {
+            return Err(NoMove::GameOver);
+        }
+        if game.plies() == 0 {
+            return Ok(Move::at(self.variant.size.centre()));
+        }
+        let board = self.variant.board(game);
+        Ok(Move::at(self.think(board, budget, started)))
+    }
+}

@@ -1,0 +1,114 @@
+//! The solver's specialist: it proves wins and losses that rest on threats, and never a draw.
+
+use std::sync::atomic::Ordering;
+
+use super::Variant;
+use super::board::Board;
+use super::distance;
+use super::root::Root;
+use super::search::{Rigour, Search};
+use super::shape::Shape;
+use super::spots::Spot;
+use super::table::{Score, Table, is_forced};
+use crate::bot::solver::{Aim, Proof, Question, Specialist, Verdict};
+use crate::engine::{Game, Move};
+
+const MEMORY: usize = 64 << 20;
+const DEEPEST: u32 = 60;
+/// How many stones are tried before giving up, where neither side stands clearly better.
+const PATIENCE: u64 = 500_000;
+/// Each lead of this size doubles that, up to a point.
+const PROMISING: Score = 150;
+const MOST_DOUBLINGS: Score = 6;
+
+#[derive(Default)]
+pub(in crate::bot) struct Prover {
+    /// With the rules that its entries are about.
+    table: (Option<Variant>, Table),
+}
+
+impl Specialist for Prover {
+    fn takes(&self, game: &Game) -> bool {
+        Variant::of(game.rules()).is_some()
+    }
+
+    fn prove(&mut self, question: &Question) -> Option<Proof> {
+        let variant = Variant::of(question.game.rules())?;
+        let board = variant.board(question.game);
+        if !has_makings_of_threats(&board) {
+            return None;
+        }
+        if self.table.0 != Some(variant) {
+            self.table = (Some(variant), Table::default());
+        }
+        let table = &mut self.table.1;
+        table.prepare(question.budget, question.memory.min(MEMORY));
+        let search = Search::new(board, table, Rigour::Every, question.budget, question.started);
+        let mut attempt = Attempt { search, question, reported: 0 };
+        let proof = attempt.prove();
+        attempt.report();
+        proof
+    }
+}
+
+/// Whether either side can make so much as a three.
+fn has_makings_of_threats(board: &Board) -> bool {
+    let crosses = board.nearby().flat_map(|spot| [0, 1].map(|side| board.cross(side, spot)));
+    crosses.flat_map(|cross| cross.shapes()).any(|shape| shape >= Shape::ClosedThree)
+}
+
+struct Attempt<'a> {
+    search: Search<'a>,
+    question: &'a Question<'a>,
+    reported: u64,
+}
+
+impl Attempt<'_> {
+    fn prove(&mut self) -> Option<Proof> {
+        let root = self.forced_result()?;
+        let verdict = if root.score() > 0 { Verdict::Win } else { Verdict::Loss };
+        let (proof, room) =
+            (self.proof(verdict, root.best(), None), self.search.board.room() as u32);
+        match (self.question.budget.depth(), self.question.aim) {
+            (Some(plies), _) => self.timed(verdict, plies.min(room)),
+            (None, Aim::Distance) => self.timed(verdict, room).or(Some(proof)),
+            (None, Aim::Verdict) => Some(proof),
+        }
+    }
+
+    /// Searches until the result is forced, or the threats have come to nothing.
+    fn forced_result(&mut self) -> Option<Root> {
+        let mut root = Root::new(&mut self.search);
+        let deepest = self.question.budget.depth().unwrap_or(DEEPEST).min(DEEPEST);
+        for plies in 1..=deepest.min(self.search.board.room() as u32) {
+            let doublings = (root.score().abs() / PROMISING).min(MOST_DOUBLINGS);
+            if root.choices() == 0 || self.search.board.nodes() > PATIENCE << doublings {
+                break;
+            }
+            root.deepen(&mut self.search, plies).ok()?;
+            self.report();
+        }
+        is_forced(root.score()).then_some(root)
+    }
+
+    /// A proof with its exact distance, if that is within `plies`.
+    fn timed(&mut self, verdict: Verdict, plies: u32) -> Option<Proof> {
+        let (best, plies) = match verdict {
+            Verdict::Win => {
+                distance::quickest_win(&mut self.search, plies).map(|win| (win.first, win.plies))
+            }
+            _ => distance::longest_defence(&mut self.search, plies),
+        }?;
+        Some(self.proof(verdict, best, Some(plies)))
+    }
+
+    fn proof(&self, verdict: Verdict, best: Spot, plies: Option<u32>) -> Proof {
+        Proof { verdict, plies, best: Move::at(self.search.board.cell(best)) }
+    }
+
+    fn report(&mut self) {
+        let nodes = self.search.board.nodes();
+        self.question.nodes.fetch_add(nodes - self.reported, Ordering::Relaxed);
+        self.reported = nodes;
+    }
+}

@@ -1,0 +1,172 @@
+//! What threats settle without a search: short wins, wins by fours, and the only real defences.
+//!
+//! All of it is exact, because proofs rest on it.
+
+use super::board::Board;
+use super::cross::Threat;
+use super::spots::Spot;
+
+/// The most fours that one look for a win by fours tries. It bounds the work on a crowded board.
+const EFFORT: u32 = 60;
+
+/// A forced win for the mover.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Win {
+    pub(super) first: Spot,
+    /// It takes no more plies than this.
+    pub(super) plies: u32,
+}
+
+/// A win that can be read off the board.
+#[inline]
+pub(super) fn plain_win(board: &Board) -> Option<Win> {
+    let (mover, waiter) = (board.mover(), board.waiter());
+    let by = |threat, plies| board.cells(mover, threat).first().map(|first| Win { first, plies });
+    let lacks = |threat| board.cells(waiter, threat).is_empty();
+    if !lacks(Threat::Five) {
+        return by(Threat::Five, 1);
+    }
+    by(Threat::Five, 1).or_else(|| by(Threat::OpenFour, 3)).or_else(|| {
+        // One stone can't block two lines, so only a four in return would help.
+        let win = by(Threat::FourThree, 5).or_else(|| by(Threat::DoubleThree, 5))?;
+        (lacks(Threat::OpenFour) && Threat::FOURS.into_iter().all(lacks)).then_some(win)
+    })
+}
+
+/// The cell on which the mover must stop a five.
+pub(super) fn forced_block(board: &Board) -> Option<Spot> {
+    board.cells(board.waiter(), Threat::Five).first()
+}
+
+/// Whether the waiter is about to make an open four.
+pub(super) fn faces_three(board: &Board) -> bool {
+    !board.cells(board.waiter(), Threat::OpenFour).is_empty()
+}
+
+/// The cells on which `side` makes a four that one stone stops.
+pub(super) fn fours(board: &Board, side: usize) -> impl Iterator<Item = Spot> {
+    Threat::FOURS.into_iter().flat_map(move |threat| board.cells(side, threat).iter())
+}
+
+/// Adds the cells that stop all the waiter's open fours, or one of them if none stops all.
+///
+/// An open four needs its own cell and two on which to make five, and no other free cell.
+pub(super) fn add_blocks(board: &Board, blocks: &mut Vec<Spot>) {
+    let (waiter, start) = (board.waiter(), blocks.len());
+    let mut threats = board.cells(waiter, Threat::OpenFour).iter();
+    let Some(first) = threats.next() else { return };
+    blocks.push(first);
+    blocks.extend(board.completions(waiter, first));
+    for threat in threats {
+        let mut kept = start;
+        for index in start..blocks.len() {
+            let block = blocks[index];
+            if block == threat || board.completions(waiter, threat).any(|spot| spot == block) {
+                blocks[kept] = block;
+                kept += 1;
+            }
+        }
+        blocks.truncate(kept.max(start + 1));
+    }
+}
+
+/// Looks for wins in which every move is a four. It misses some, but what it finds is certain.
+#[derive(Default)]
+pub(super) struct FourFinder {
+    /// The fours of the latest win, last first.
+    line: Vec<Spot>,
+    effort: u32,
+}
+
+impl FourFinder {
+    /// A win by fours within `plies`, where the mover can't make five at once.
+    pub(super) fn win(&mut self, board: &mut Board, plies: u32) -> Option<Win> {
+        self.line.clear();
+        self.effort = EFFORT;
+        let wins = self.extend(board, plies, true);
+        let first = *self.line.last().filter(|_| wins)?;
+        Some(Win { first, plies: 2 * self.line.len() as u32 + 1 })
+    }
+
+    fn extend(&mut self, board: &mut Board, plies: u32, is_first: bool) -> bool {
+        let mover = board.mover();
+        if let Some(block) = forced_block(board) {
+            return board.cells(board.waiter(), Threat::Five).len() == 1
+                && board.threat(mover, block) >= Threat::Four
+                && self.wins_by(board, block, plies);
+        }
+        for threat in [Threat::OpenFour, Threat::FourThree, Threat::FourAndMore] {
+            let mut next = board.cells(mover, threat).first();
+            while let Some(four) = next {
+                // A four that owes nothing to the last two stones could have come before them.
+                let follows = is_first || threat > Threat::FourAndMore || board.age(four) <= 1;
+                if follows && self.wins_by(board, four, plies) {
+                    return true;
+                }
+                next = board.cells(mover, threat).after(four);
+            }
+        }
+        false
+    }
+
+    fn wins_by(&mut self, board: &mut Board, four: Spot, plies: u32) -> bool {
+        let wins = if board.threat(board.mover(), four) == Threat::OpenFour {
+            plies >= 3
+        } else if plies >= 5 && self.effort > 0 {
+            self.effort -= 1;
+            exchange(board, four);
+            let wins = self.extend(board, plies - 2, false);
+            board.undo();
+            board.undo();
+            wins
+        } else {
+            false
+        };
+        if wins {
+            self.line.push(four);
+        }
+        wins
+    }
+
+    /// If the waiter threatens to win by fours within `plies`, adds every move that might stop
+    /// that, some more than once, and says so.
+    ///
+    /// A stone upsets the line only if it takes one of its cells, or makes a four, whether at once
+    /// or with the help of the blocks that the line forces.
+    pub(super) fn add_defences(
+        &mut self,
+        board: &mut Board,
+        plies: u32,
+        defences: &mut Vec<Spot>,
+    ) -> bool {
+        let (defender, attacker) = (board.mover(), board.waiter());
+        board.pass();
+        let is_threat = self.win(board, plies).is_some();
+        for (left, &four) in self.line.iter().enumerate().rev() {
+            defences.push(four);
+            defences.extend(board.completions(attacker, four));
+            defences.extend(fours(board, defender));
+            defences.extend(board.cells(defender, Threat::OpenFour).iter());
+            if left > 0 {
+                exchange(board, four);
+            }
+        }
+        (2..2 * self.line.len()).for_each(|_| board.undo());
+        board.pass();
+        is_threat
+    }
+}
+
+/// Plays a four and the block that it forces.
+fn exchange(board: &mut Board, four: Spot) {
+    board.place(four);
+    board.place(forced_block(board).expect("a four threatens five"));
+}
+
+/// Whether a stone on `spot` stops the first of the waiter's open fours.
+pub(super) fn is_block(board: &Board, spot: Spot) -> bool {
+    let threat = board.cells(board.waiter(), Threat::OpenFour).first();
+    threat.is_some_and(|threat| {
+        threat == spot || board.completions(board.waiter(), threat).any(|other| other == spot)
+    })
+}

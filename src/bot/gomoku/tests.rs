@@ -1,0 +1,283 @@
+//! The patterns against the referee, and the proofs against plain minimax.
+
+use std::collections::HashMap;
+use std::sync::atomic::AtomicU64;
+use std::time::Instant;
+
+use rand::seq::{IndexedRandom, SliceRandom};
+
+use super::cross::Threat;
+use super::moves::{Moves, Pressure};
+use super::tactics::{self, FourFinder};
+use super::{Prover, Variant, expert};
+use crate::bot::levels::dice;
+use crate::bot::solver::{Question, Specialist};
+use crate::bot::{Aim, Budget, Proof, StopSignal, Verdict};
+use crate::engine::{Cell, Command, Game, GridRules, Move, Rules, Seat, Size, WinCondition};
+
+fn game(width: u8, height: u8, exact: bool, moves: &str) -> Game {
+    let mut game =
+        Game::new(Rules::five_in_a_row(Size::new(width, height).unwrap(), exact).unwrap());
+    game.play_list(moves).unwrap();
+    game
+}
+
+fn variant(game: &Game) -> Variant {
+    Variant::of(game.rules()).unwrap()
+}
+
+/// What `look` finds after `mv`.
+fn after<T>(game: &mut Game, mv: Move, look: impl FnOnce(&mut Game) -> T) -> T {
+    game.play(mv).unwrap();
+    let found = look(game);
+    game.apply(Seat::FIRST, Command::Undo).unwrap();
+    found
+}
+
+fn wins_at_once(game: &mut Game, mv: Move) -> bool {
+    after(game, mv, |game| game.status().winner().is_some())
+}
+
+/// A random position with `free` cells left, in which the mover can't win at once.
+fn random_game(seed: u64, free: usize) -> Game {
+    let (width, height) = [(9, 8), (5, 13), (17, 4)][seed as usize % 3];
+    let mut dice = dice(Some(seed));
+    loop {
+        let mut game = game(width, height, seed.is_multiple_of(2), "");
+        while game.legal_moves().len() > free {
+            let mut moves = game.legal_moves();
+            moves.shuffle(&mut dice);
+            // Fours are blocked, so that they don't pile up and decide every position.
+            let board = variant(&game).board(&game);
+            let block = tactics::forced_block(&board).map(|spot| Move::at(board.cell(spot)));
+            let mut choices = block.into_iter().chain(moves);
+            let Some(mv) = choices.find(|&mv| !wins_at_once(&mut game, mv)) else { break };
+            game.play(mv).unwrap();
+        }
+        if !game.legal_moves().into_iter().any(|mv| wins_at_once(&mut game, mv)) {
+            return game;
+        }
+    }
+}
+
+/// The mover's result: 100 less the plies for a win, the opposite for a loss, and 0 for a draw or
+/// for a game that lasts more than `plies`.
+fn minimax(game: &mut Game, plies: usize, known: &mut HashMap<u64, i32>) -> i32 {
+    if game.status().is_over() || plies == 0 {
+        return if game.status().winner().is_some() { -100 } else { 0 };
+    }
+    if let Some(&value) = known.get(&game.position_hash()) {
+        return value;
+    }
+    let values = game.legal_moves().into_iter().map(|mv| value_of(game, mv, plies, known));
+    let value = values.max().unwrap();
+    known.insert(game.position_hash(), value);
+    value
+}
+
+fn value_of(game: &mut Game, mv: Move, plies: usize, known: &mut HashMap<u64, i32>) -> i32 {
+    let reply = after(game, mv, |game| minimax(game, plies - 1, known));
+    reply.signum() - reply
+}
+
+fn prove(prover: &mut Prover, game: &Game, aim: Aim, budget: &Budget) -> Option<Proof> {
+    let (started, nodes) = (Instant::now(), &AtomicU64::new(0));
+    prover.prove(&Question { game, aim, budget, started, memory: 1 << 18, uses_book: false, nodes })
+}
+
+fn choice(game: &Game, budget: &Budget) -> String {
+    expert(game, 0).unwrap().choose(game, budget).unwrap().to_string()
+}
+
+fn depth(plies: u32) -> Budget {
+    Budget::unlimited().with_depth(plies)
+}
+
+#[test]
+fn only_plain_five_in_a_row_on_a_large_board_is_taken() {
+    let rules = |side, k| GridRules::new(Size::new(side, side).unwrap(), WinCondition::line(k));
+    let is_taken = |grid| Variant::of(&Rules::grid("", grid).unwrap()).is_some();
+    assert!(is_taken(rules(9, 5)));
+    let square = WinCondition::shape(&["XX", "XX"]).unwrap();
+    let five = || rules(9, 5);
+    let others = [five().players(3), five().gravity(true), five().misere(true), five().or(square)];
+    assert!(!others.into_iter().chain([rules(8, 5), rules(9, 6)]).any(is_taken));
+}
+
+#[test]
+fn the_cells_that_make_five_are_those_on_which_the_referee_gives_a_win() {
+    let mut fives = 0;
+    for seed in 0..60 {
+        let (mut game, mut dice) = (random_game(seed, 64), dice(Some(seed)));
+        let mut board = variant(&game).board(&game);
+        loop {
+            let mut others = game.legal_moves();
+            others.retain(|&mv| {
+                let is_five = board.threat(board.mover(), board.spot(mv.cell())) == Threat::Five;
+                assert_eq!(is_five, wins_at_once(&mut game, mv), "seed {seed}, {mv}");
+                !is_five
+            });
+            let listed = board.cells(board.mover(), Threat::Five).len();
+            assert_eq!(listed, game.legal_moves().len() - others.len());
+            fives += listed;
+            let Some(&mv) = others.choose(&mut dice) else { break };
+            game.play(mv).unwrap();
+            board.place(board.spot(mv.cell()));
+        }
+    }
+    assert!(fives > 500, "only {fives} fives were tried");
+}
+
+#[test]
+fn lifting_a_stone_restores_everything() {
+    let game = random_game(0, 35);
+    let mut board = variant(&game).board(&game);
+    let state = |board: &super::Board| {
+        let threats = [0, 1].map(|side| tactics::fours(board, side).collect::<Vec<_>>());
+        let appeals: Vec<_> = board.nearby().map(|spot| (spot, board.appeal(spot))).collect();
+        (board.hash(), board.evaluation(), threats, appeals)
+    };
+    let before = state(&board);
+    for mv in game.legal_moves() {
+        board.place(board.spot(mv.cell()));
+        board.undo();
+        assert_eq!(state(&board), before);
+    }
+}
+
+#[test]
+fn every_move_that_is_left_out_under_pressure_loses() {
+    /// Whether the mover wins by fours alone, by the referee's word.
+    fn wins_by_fours(game: &mut Game, plies: usize) -> bool {
+        let board = variant(game).board(game);
+        let threats = [Threat::Five, Threat::OpenFour].into_iter().chain(Threat::FOURS);
+        let spots = threats.flat_map(|threat| board.cells(board.mover(), threat).iter());
+        spots.map(|spot| Move::at(board.cell(spot))).any(|four| {
+            let loses = |game: &mut Game, reply| {
+                after(game, reply, |game| {
+                    let can_win = game.legal_moves().into_iter().any(|mv| wins_at_once(game, mv));
+                    can_win || (!game.status().is_over() && wins_by_fours(game, plies - 2))
+                })
+            };
+            let all_lose = |game: &mut Game| {
+                let replies = game.legal_moves();
+                !replies.is_empty() && replies.into_iter().all(|reply| loses(game, reply))
+            };
+            wins_at_once(game, four) || (plies >= 3 && after(game, four, all_lose))
+        })
+    }
+
+    let mut seen = Vec::new();
+    for seed in 0..300 {
+        let mut game = random_game(seed, 36);
+        let (mut board, mut moves) = (variant(&game).board(&game), Moves::default());
+        if tactics::plain_win(&board).is_some() {
+            continue;
+        }
+        let pressure = moves.list(&mut board, &mut FourFinder::default(), 7);
+        let listed: Vec<Cell> =
+            moves.into_sorted().into_iter().map(|spot| board.cell(spot)).collect();
+        seen.push(pressure);
+        for mv in game.legal_moves() {
+            if pressure != Pressure::None && !listed.contains(&mv.cell()) {
+                assert!(after(&mut game, mv, |game| wins_by_fours(game, 7)), "seed {seed}, {mv}");
+            }
+        }
+    }
+    for pressure in [Pressure::Four, Pressure::Three, Pressure::Fours] {
+        assert!(seen.iter().filter(|&&other| other == pressure).count() >= 5, "{pressure:?}");
+    }
+}
+
+#[test]
+fn proofs_agree_with_minimax_on_crowded_boards() {
+    const FREE: usize = 10;
+    let (mut prover, mut proofs, mut longest) = (Prover::default(), 0, 0);
+    for seed in 0..250 {
+        let (mut game, known) = (random_game(seed, FREE), &mut HashMap::new());
+        let value = minimax(&mut game, FREE, known);
+        let verdict = [Verdict::Loss, Verdict::Draw, Verdict::Win][(value.signum() + 1) as usize];
+        for aim in [Aim::Verdict, Aim::Distance] {
+            let Some(proof) = prove(&mut prover, &game, aim, &Budget::unlimited()) else {
+                assert_eq!(value, 0, "seed {seed} is not proven");
+                continue;
+            };
+            let kept = value_of(&mut game, proof.best(), FREE, known);
+            assert_eq!((proof.verdict(), kept.signum()), (verdict, value.signum()), "seed {seed}");
+            if aim == Aim::Distance {
+                assert_eq!((proof.plies(), kept), (Some(100 - value.unsigned_abs()), value));
+                (proofs, longest) = (proofs + 1, longest.max(100 - value.abs()));
+            }
+        }
+    }
+    assert!(proofs >= 20 && longest >= 5, "only {proofs} proofs, of {longest} plies at most");
+}
+
+#[test]
+fn a_double_three_wins_unless_a_four_comes_first() {
+    let result = |moves| {
+        let proof =
+            prove(&mut Prover::default(), &game(15, 15, false, moves), Aim::Distance, &depth(6));
+        proof.map(|proof| (proof.verdict(), proof.plies().unwrap()))
+    };
+    assert_eq!(result("h8 a1 i8 a15 j9 o1 j10 o15"), Some((Verdict::Win, 5)));
+    assert_eq!(result("h8 a1 i8 a15 j9 o1 j10 o15 j8"), Some((Verdict::Loss, 4)));
+    assert_eq!(result("h8 c3 i8 c4 j9 c5 j10 o15 j8"), Some((Verdict::Win, 3)));
+}
+
+#[test]
+fn the_prover_gives_up_where_there_are_no_threats() {
+    for moves in ["", "h8 h9", "a1 o15 a2 o14"] {
+        let game = game(15, 15, false, moves);
+        assert_eq!(prove(&mut Prover::default(), &game, Aim::Verdict, &Budget::unlimited()), None);
+    }
+}
+
+#[test]
+fn a_proven_win_is_played_out_against_the_best_defence() {
+    let mut game = game(15, 15, false, "h8 a1 i9 o15 j8 a15");
+    let proof = prove(&mut Prover::default(), &game, Aim::Verdict, &Budget::unlimited()).unwrap();
+    assert_eq!(proof.verdict(), Verdict::Win);
+    let mut bots = [0, 1].map(|seed| expert(&game, seed).unwrap());
+    while let Some(seat) = game.status().turn() {
+        game.play(bots[seat.index()].choose(&game, &depth(8)).unwrap()).unwrap();
+    }
+    assert_eq!(game.status().winner(), Some(Seat::FIRST));
+}
+
+#[test]
+fn six_in_a_row_is_played_and_feared_only_where_it_wins() {
+    let six = "a1 h8 b1 i8 c1 j8 e1 g12 f1";
+    assert_eq!(choice(&game(15, 15, false, six), &depth(2)), "d1");
+    assert!(["g8", "k8"].contains(&choice(&game(15, 15, true, six), &depth(2)).as_str()));
+}
+
+#[test]
+fn a_stopped_expert_still_wins_in_one_and_blocks_when_lost() {
+    let stop = StopSignal::default();
+    stop.raise();
+    let budget = Budget::unlimited().with_stop(stop);
+    assert_eq!(choice(&game(99, 7, false, "cu1 a1 cu2 a2 cu3 a3 cu4 a4"), &budget), "cu5");
+    let block = choice(&game(15, 15, false, "e8 a1 f8 a3 g8 a5 h8"), &budget);
+    assert!(["d8", "i8"].contains(&block.as_str()));
+}
+
+#[test]
+fn the_expert_fills_any_board_with_legal_moves() {
+    for seed in 0..12 {
+        let mut game = random_game(seed, if seed < 6 { 64 } else { 12 });
+        let mut bot = expert(&game, seed).unwrap();
+        while !game.status().is_over() {
+            game.play(bot.choose(&game, &depth(3)).unwrap()).unwrap();
+        }
+    }
+}
+
+#[test]
+fn a_seed_repeats_its_moves_and_seeds_differ() {
+    let game = game(15, 15, false, "h8");
+    let replies =
+        || (0..8).map(|seed| expert(&game, seed).unwrap().choose(&game, &depth(3)).unwrap());
+    assert!(replies().eq(replies()));
+    assert!(replies().any(|mv| Some(mv) != replies().next()));
+}
