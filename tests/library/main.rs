@@ -9,6 +9,7 @@ mod notation;
 mod playouts;
 mod rule_files;
 mod session;
+mod solver;
 mod variants;
 
 use tictactoe::{Command, Game, GridRules, Rules, Seat, Size, WinCondition};

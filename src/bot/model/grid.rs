@@ -153,6 +153,10 @@ impl Model for GridModel {
             moves.clear();
             return Choice::Optional;
         }
+        if scope == Scope::Proof {
+            self.sort(turn, moves, usize::MAX);
+            return Choice::Complete;
+        }
         let is_complete = is_forced || moves.len() <= FEW_MOVES;
         self.sort(
             turn,

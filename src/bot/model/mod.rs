@@ -75,6 +75,8 @@ pub(super) enum Scope {
     Inner,
     /// At the horizon: only wins, forced replies and captures.
     Sharp,
+    /// All but those that are certainly no better, however many that leaves.
+    Proof,
 }
 
 /// What a list of moves stands for.

@@ -1,0 +1,233 @@
+//! The specialist of last resort, for any game that has a [`Model`].
+//!
+//! It only ever asks "can this seat force a win within so many plies?", of both seats in turn and
+//! for ever more plies. Short wins are found first, on a board of any size, and a game is drawn
+//! when both answers are "no" for reasons that no horizon had a part in.
+
+use super::meter::{Interrupted, Meter};
+use super::table::{Fact, Table};
+use crate::bot::model::{Model, Scope, Task, Turn, with_model};
+use crate::bot::solver::{Aim, Proof, Question, Specialist, Verdict};
+use crate::engine::{Game, Move, Rules, Seat, Status, mix};
+
+type Plies = u16;
+const FOR_EVER: Plies = Plies::MAX;
+
+#[derive(Default)]
+pub(super) struct Deepening {
+    /// With the rules that it holds for.
+    table: Option<(Rules, Table<Bounds>)>,
+}
+
+impl Specialist for Deepening {
+    fn takes(&self, _: &Game) -> bool {
+        true
+    }
+
+    fn prove(&mut self, question: &Question) -> Option<Proof> {
+        let rules = question.game.rules();
+        self.table.take_if(|(held, _)| !held.plays_like(rules));
+        // The other half of the memory is for the specialist that is asked before this one.
+        let fresh = || (rules.clone(), Table::new(question.memory / 2));
+        let (_, table) = self.table.get_or_insert_with(fresh);
+        with_model(question.game, Brief { question, table })?
+    }
+}
+
+/// Whether the attacker can force a win in time. Either answer may say more than was asked.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Answer {
+    WinsWithin(Plies),
+    HeldOffFor(Plies),
+}
+
+impl Answer {
+    fn is_win(self) -> bool {
+        matches!(self, Self::WinsWithin(_))
+    }
+
+    fn a_ply_earlier(self) -> Self {
+        match self {
+            Self::WinsWithin(plies) => Self::WinsWithin(plies + 1),
+            Self::HeldOffFor(plies) => Self::HeldOffFor(plies.saturating_add(1)),
+        }
+    }
+
+    /// What both answers, which are of one kind, agree on.
+    fn weaker(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::WinsWithin(a), Self::WinsWithin(b)) => Self::WinsWithin(a.max(b)),
+            (Self::HeldOffFor(a), Self::HeldOffFor(b)) => Self::HeldOffFor(a.min(b)),
+            _ => other,
+        }
+    }
+}
+
+/// All the answers so far for one position and one attacker.
+#[derive(Clone, Copy)]
+struct Bounds {
+    wins_within: Plies,
+    held_off_for: Plies,
+    /// The place, in the list of moves, of the one that last settled the matter.
+    favourite: u16,
+    depth: Plies,
+}
+
+impl Default for Bounds {
+    fn default() -> Self {
+        Self { wins_within: FOR_EVER, held_off_for: 0, favourite: 0, depth: 0 }
+    }
+}
+
+impl Fact for Bounds {
+    fn cost(&self) -> u32 {
+        self.depth.into()
+    }
+}
+
+struct Brief<'a> {
+    question: &'a Question<'a>,
+    table: &'a mut Table<Bounds>,
+}
+
+impl Task for Brief<'_> {
+    type Output = Option<Proof>;
+
+    fn run(self, model: impl Model, root: Turn) -> Option<Proof> {
+        let Self { question, table } = self;
+        let (meter, spare) = (Meter::new(question), Vec::new());
+        let mut search = Search { model, root, attacker: root.seat, table, meter, spare };
+        let cap = question.budget.depth().unwrap_or(u32::MAX).min((FOR_EVER - 1).into());
+        let proof = search.verdict(cap as Plies).ok()??;
+        Some(match (question.aim, proof.plies) {
+            (Aim::Distance, Some(plies)) => {
+                search.shortest(proof, plies as Plies).unwrap_or(Proof { plies: None, ..proof })
+            }
+            _ => Proof { plies: None, ..proof },
+        })
+    }
+}
+
+struct Search<'a, M> {
+    model: M,
+    root: Turn,
+    attacker: Seat,
+    table: &'a mut Table<Bounds>,
+    meter: Meter<'a>,
+    /// Move lists that are free for reuse.
+    spare: Vec<Vec<Move>>,
+}
+
+impl<M: Model> Search<'_, M> {
+    /// The verdict, if it lies within `cap`. Its distance is only an upper bound.
+    fn verdict(&mut self, cap: Plies) -> Result<Option<Proof>, Interrupted> {
+        let left = self.model.most_plies_left().map_or(FOR_EVER, |plies| plies as Plies);
+        let sides = [(self.root.seat, Verdict::Win), (self.root.next_seat(), Verdict::Loss)];
+        // For each side that can never win, the mover's move that shows it.
+        let mut hopeless = [None; 2];
+        for round in 1..=cap {
+            let side = usize::from(round % 2 == 0);
+            // From halfway to the end, it is cheaper to go there at once than step by step.
+            let depth = if round > left / 2 { left.clamp(1, cap) } else { round };
+            let (attacker, verdict) = sides[side];
+            if hopeless[side].is_some() {
+                continue;
+            }
+            self.attacker = attacker;
+            match self.ask_at_root(depth)? {
+                (Answer::WinsWithin(plies), best) => {
+                    return Ok(Some(Proof { verdict, plies: Some(plies.into()), best }));
+                }
+                (Answer::HeldOffFor(FOR_EVER), best) => hopeless[side] = Some(best),
+                (Answer::HeldOffFor(_), _) => {}
+            }
+            if let [Some(_), Some(best)] = hopeless {
+                return Ok(Some(Proof { verdict: Verdict::Draw, plies: None, best }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Brings a win within `plies` nearer, for as long as the attacker can manage it.
+    fn shortest(&mut self, mut proof: Proof, mut plies: Plies) -> Result<Proof, Interrupted> {
+        while plies > 1 {
+            let (answer, best) = self.ask_at_root(plies - 1)?;
+            // The move must make the quickest win, or prevent any quicker one.
+            if answer.is_win() == (proof.verdict == Verdict::Win) {
+                proof.best = best;
+            }
+            let Answer::WinsWithin(sooner) = answer else { break };
+            plies = sooner;
+        }
+        Ok(Proof { plies: Some(plies.into()), ..proof })
+    }
+
+    fn ask_at_root(&mut self, depth: Plies) -> Result<(Answer, Move), Interrupted> {
+        self.try_moves(self.root, depth, &mut 0)
+    }
+
+    fn ask(&mut self, turn: Turn, depth: Plies) -> Result<Answer, Interrupted> {
+        if self.model.is_dead_draw() {
+            return Ok(Answer::HeldOffFor(FOR_EVER));
+        }
+        if depth == 0 {
+            return Ok(Answer::HeldOffFor(0));
+        }
+        let key = self.model.hash() ^ mix(!turn.standing.key() << 8 | self.attacker.index() as u64);
+        let mut bounds = self.table.get(key).unwrap_or_default();
+        if bounds.wins_within <= depth {
+            return Ok(Answer::WinsWithin(bounds.wins_within));
+        }
+        if bounds.held_off_for >= depth {
+            return Ok(Answer::HeldOffFor(bounds.held_off_for));
+        }
+
+        let (answer, _) = self.try_moves(turn, depth, &mut bounds.favourite)?;
+        // Where positions can repeat, a result depends on the way there, so only the move is kept.
+        match answer {
+            _ if self.model.most_plies_left().is_none() => {}
+            Answer::WinsWithin(plies) => bounds.wins_within = plies,
+            Answer::HeldOffFor(plies) => bounds.held_off_for = plies,
+        }
+        self.table.put(key, Bounds { depth: depth.max(bounds.depth), ..bounds });
+        Ok(answer)
+    }
+
+    /// The answer, and the move with which the mover gets its way, or any move if there is none.
+    fn try_moves(
+        &mut self,
+        turn: Turn,
+        depth: Plies,
+        favourite: &mut u16,
+    ) -> Result<(Answer, Move), Interrupted> {
+        let mut moves = self.spare.pop().unwrap_or_default();
+        self.model.options(turn, Scope::Proof, &mut moves);
+        let attacks = turn.seat == self.attacker;
+        let mut answer = if attacks { Answer::HeldOffFor(FOR_EVER) } else { Answer::WinsWithin(0) };
+        let first = usize::from(*favourite).min(moves.len() - 1);
+        let mut best = moves[first];
+        for place in [first].into_iter().chain((0..moves.len()).filter(|&place| place != first)) {
+            let after = self.try_move(turn, moves[place], depth)?;
+            if after.is_win() == attacks {
+                (answer, best, *favourite) = (after, moves[place], place as u16);
+                break;
+            }
+            answer = answer.weaker(after);
+        }
+        moves.clear();
+        self.spare.push(moves);
+        Ok((answer, best))
+    }
+
+    fn try_move(&mut self, turn: Turn, mv: Move, depth: Plies) -> Result<Answer, Interrupted> {
+        self.meter.count_node()?;
+        let standing = turn.standing.after_move(turn.seat, self.model.play(turn.seat, mv));
+        let answer = match standing.status {
+            Status::Turn(seat) => self.ask(Turn { seat, standing }, depth - 1)?,
+            Status::Won { seat, .. } if seat == self.attacker => Answer::WinsWithin(0),
+            _ => Answer::HeldOffFor(FOR_EVER),
+        };
+        self.model.undo(turn.seat, mv);
+        Ok(answer.a_ply_earlier())
+    }
+}

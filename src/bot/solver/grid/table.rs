@@ -1,0 +1,83 @@
+//! A cache of what is known of positions, which grows with its use up to a cap on memory.
+//!
+//! It is split into shards that grow one at a time, so that growing never makes a long pause,
+//! and never holds two copies of more than a sliver of the whole.
+
+const SHARDS: usize = 256;
+/// A key may be in any slot of its bucket.
+const BUCKET: usize = 4;
+
+/// What a table holds.
+pub(super) trait Fact: Copy + Default {
+    /// How much work it would be to find again. The cheapest fact in a full bucket makes way.
+    fn cost(&self) -> u32;
+}
+
+#[derive(Clone, Copy, Default)]
+struct Slot<F> {
+    /// Odd, or 0 in an empty slot.
+    key: u64,
+    fact: F,
+}
+
+#[derive(Clone, Default)]
+struct Shard<F> {
+    buckets: Vec<[Slot<F>; BUCKET]>,
+    filled: usize,
+}
+
+pub(super) struct Table<F> {
+    shards: Vec<Shard<F>>,
+    /// In one shard.
+    most_buckets: usize,
+}
+
+impl<F: Fact> Table<F> {
+    pub(super) fn new(bytes: usize) -> Self {
+        // One share is left over, for the old copy of a shard that is growing.
+        let share = (bytes / (SHARDS + 1)).saturating_sub(size_of::<Shard<F>>());
+        let most_buckets = share / size_of::<[Slot<F>; BUCKET]>();
+        let shards = vec![Shard::default(); if most_buckets == 0 { 0 } else { SHARDS }];
+        Self { shards, most_buckets }
+    }
+
+    pub(super) fn get(&self, key: u64) -> Option<F> {
+        let shard = self.shards.get(shard_of(key))?;
+        let bucket = shard.buckets.get(shard.bucket_of(key))?;
+        bucket.iter().find(|slot| slot.key == key | 1).map(|slot| slot.fact)
+    }
+
+    pub(super) fn put(&mut self, key: u64, fact: F) {
+        let Some(shard) = self.shards.get_mut(shard_of(key)) else { return };
+        let buckets = shard.buckets.len();
+        if 2 * shard.filled >= buckets * BUCKET && buckets < self.most_buckets {
+            shard.grow_to((2 * buckets).max(2).min(self.most_buckets));
+        }
+        shard.put(Slot { key: key | 1, fact });
+    }
+}
+
+fn shard_of(key: u64) -> usize {
+    (key >> 1) as usize % SHARDS
+}
+
+impl<F: Fact> Shard<F> {
+    /// The key's high bits, scaled to the number of buckets.
+    fn bucket_of(&self, key: u64) -> usize {
+        (((key >> 32) * self.buckets.len() as u64) >> 32) as usize
+    }
+
+    fn put(&mut self, new: Slot<F>) {
+        let index = self.bucket_of(new.key);
+        let claim = |slot: &&mut Slot<F>| (slot.key != new.key, slot.key != 0, slot.fact.cost());
+        let slot = self.buckets[index].iter_mut().min_by_key(claim).expect("a bucket has slots");
+        self.filled += usize::from(slot.key == 0);
+        *slot = new;
+    }
+
+    fn grow_to(&mut self, buckets: usize) {
+        let larger = Self { buckets: vec![Default::default(); buckets], filled: 0 };
+        let old = std::mem::replace(self, larger).buckets;
+        old.into_iter().flatten().filter(|slot| slot.key != 0).for_each(|slot| self.put(slot));
+    }
+}

@@ -1,0 +1,145 @@
+//! The solver's proofs for games of any rules, checked against plain minimax.
+
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::IndexedRandom;
+use tictactoe::{Aim, Budget, Command, Game, Rules, Seat, Solver, StopSignal, Verdict};
+
+use crate::naive::{Minimax, positions};
+use crate::{grid_game, k_in_a_row, preset};
+
+/// Solvers that keep their tables from one position to the next: ample, tiny and none at all.
+fn solvers() -> [Solver; 3] {
+    [64 << 20, 64 << 10, 0].map(|bytes| Solver::new().without_book().with_memory(bytes))
+}
+
+fn check(solvers: &mut [Solver], minimax: &mut Minimax, game: &mut Game) {
+    let Some(seat) = game.status().turn() else { return };
+    let value = minimax.value(game, seat);
+    let verdict = [Verdict::Loss, Verdict::Draw, Verdict::Win][(value.signum() + 1) as usize];
+    let plies = (value != 0).then(|| 100 - value.unsigned_abs());
+    let context = format!("{} after {}", game.rules().to_yaml(), game.move_list());
+    for solver in solvers {
+        let weak = solver.solve(game, Aim::Verdict, &Budget::unlimited()).expect(&context);
+        assert_eq!(weak.verdict(), verdict, "{context}");
+        assert_eq!(minimax.value_of(game, weak.best()).signum(), value.signum(), "{context}");
+
+        let exact = solver.solve(game, Aim::Distance, &Budget::unlimited()).expect(&context);
+        assert_eq!((exact.verdict(), exact.plies()), (verdict, plies), "{context}");
+        assert_eq!(minimax.value_of(game, exact.best()), value, "{context}");
+    }
+}
+
+/// Plays up to `plies` random moves, of those that don't end the game.
+fn wander(game: &mut Game, plies: usize, seed: u64) {
+    let mut dice = Xoshiro256PlusPlus::seed_from_u64(seed);
+    for _ in 0..plies {
+        let mut moves = game.legal_moves();
+        moves.retain(|&mv| {
+            game.play(mv).unwrap();
+            let goes_on = !game.status().is_over();
+            game.apply(Seat::FIRST, Command::Undo).unwrap();
+            goes_on
+        });
+        let Some(&mv) = moves.choose(&mut dice) else { return };
+        game.play(mv).unwrap();
+    }
+}
+
+#[test]
+fn every_position_of_classic_and_misere_is_proven_right() {
+    let mut solvers = solvers();
+    for name in ["classic", "misere"] {
+        let mut minimax = Minimax::default();
+        for mut game in positions(preset(name, "")) {
+            check(&mut solvers[..2], &mut minimax, &mut game);
+        }
+    }
+}
+
+#[test]
+fn endgames_under_mixed_rules_are_proven_right() {
+    let files = [
+        "{size: 4x3, win: [{line: 3}]}",
+        "{size: 4, win: [{line: 4}]}",
+        "{size: 5x4, win: [{line: 4}]}",
+        "{size: 6, win: [{line: 5}]}",
+        "{size: 4, win: [{line: 4}, {shape: [XX, XX]}]}",
+        "{size: 5x4, win: [{shape: [XXX, X..]}]}",
+        "{size: 5x3, win: [{line: 3, exact: true}]}",
+        "{size: 4, misere: true, win: [{line: 3}]}",
+        "{size: 5x3, misere: true, win: [{line: 3, exact: true}]}",
+        "{size: 5x4, gravity: true, win: [{line: 3, exact: true}, {shape: [XX, XX]}]}",
+        "{size: 4, gravity: true, misere: true, win: [{shape: [XX, X.]}]}",
+    ];
+    let mut solvers = solvers();
+    for file in files {
+        let (rules, mut minimax) = (Rules::parse(file).unwrap(), Minimax::default());
+        for seed in 0..30 {
+            let (mut game, plies) = (Game::new(rules.clone()), rules.size().cells().count() - 9);
+            wander(&mut game, plies + seed as usize % 3, seed);
+            // A game that had to stop earlier has too many cells left for plain minimax.
+            if game.plies() >= plies {
+                check(&mut solvers, &mut minimax, &mut game);
+            }
+        }
+    }
+}
+
+#[test]
+fn the_last_two_of_three_seats_are_a_game_for_two() {
+    let mut solvers = solvers();
+    for seed in 0..30 {
+        let mut game = grid_game(k_in_a_row(4, 3, 3).players(3), "");
+        wander(&mut game, 3 + seed as usize % 2, seed);
+        assert_eq!(solvers[0].solve(&game, Aim::Verdict, &Budget::unlimited()), None);
+        let leaver = game.rules().seats().nth(seed as usize % 3).unwrap();
+        game.apply(leaver, Command::Resign).unwrap();
+        check(&mut solvers, &mut Minimax::default(), &mut game);
+    }
+}
+
+fn ends_within(game: &mut Game, plies: u32) -> bool {
+    game.legal_moves().into_iter().all(|mv| {
+        game.play(mv).unwrap();
+        let ends = plies > 0 && ends_within(game, plies - 1);
+        game.apply(Seat::FIRST, Command::Undo).unwrap();
+        ends
+    })
+}
+
+#[test]
+fn endgames_of_ultimate_are_proven_right() {
+    let mut solvers = solvers();
+    for seed in 0..20 {
+        let mut game = preset("ultimate", "");
+        wander(&mut game, 81, seed);
+        for _ in 0..4 {
+            game.apply(Seat::FIRST, Command::Undo).unwrap();
+        }
+        if ends_within(&mut game, 9) {
+            check(&mut solvers, &mut Minimax::default(), &mut game);
+        }
+    }
+}
+
+#[cfg(feature = "chess")]
+#[test]
+fn a_mate_in_two_is_proven_and_the_opening_is_not() {
+    let budget = Budget::unlimited().with_depth(4);
+    let game = preset("chess", "e4 e5 Nf3 d6 Bc4 Bg4 Nc3 g6 Nxe5 Bxd1");
+    let proof = Solver::new().solve(&game, Aim::Distance, &budget).unwrap();
+    assert_eq!((proof.verdict(), proof.plies()), (Verdict::Win, Some(3)));
+    assert_eq!(Ok(proof.best()), game.parse_move("c4f7"));
+    assert_eq!(Solver::new().solve(&preset("chess", ""), Aim::Distance, &budget), None);
+}
+
+#[test]
+fn a_stopped_solver_claims_nothing() {
+    let stop = StopSignal::default();
+    stop.raise();
+    let budget = Budget::unlimited().with_stop(stop);
+    for rules in [k_in_a_row(8, 8, 5), k_in_a_row(99, 99, 6), k_in_a_row(5, 5, 4).misere(true)] {
+        assert_eq!(Solver::new().solve(&grid_game(rules, ""), Aim::Verdict, &budget), None);
+    }
+}
