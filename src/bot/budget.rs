@@ -60,6 +60,11 @@ impl Budget {
         Self { time: self.time.map(|time| time.mul_f64(fraction)), ..self.clone() }
     }
 
+    /// The same, with no more time than this.
+    pub(crate) fn at_most(self, most: Duration) -> Self {
+        Self { time: Some(self.time.map_or(most, |time| time.min(most))), ..self }
+    }
+
     /// The same, less the time that has passed since `started`.
     pub(crate) fn left_since(&self, started: Instant) -> Self {
         Self { time: self.time.map(|time| time.saturating_sub(started.elapsed())), ..self.clone() }

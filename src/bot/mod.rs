@@ -13,6 +13,7 @@ mod transposition;
 
 pub use budget::{Budget, StopSignal};
 pub use coach::{Advice, advise};
+pub(crate) use coach::{Coach, Judgement, Mistake, Review, Value};
 pub use solver::{Aim, Proof, Solver, Verdict};
 
 use crate::engine::{Game, Move};

@@ -45,8 +45,6 @@ pub(super) struct Analysis {
     /// The moves that seem equally good, best first. There is at least one.
     pub(super) best: Vec<Move>,
     pub(super) score: Score,
-    /// Whether `score` is the position's true value, and `best` all the moves of that score.
-    pub(super) proven: bool,
 }
 
 impl Analysis {
@@ -97,8 +95,6 @@ struct Search<'a, M> {
     ply: u8,
     nodes: u64,
     may_stop: bool,
-    /// Whether any move has been left out on a guess, so that nothing is proven.
-    guessed: bool,
 }
 
 impl<'a, M: Model> Search<'a, M> {
@@ -109,18 +105,17 @@ impl<'a, M: Model> Search<'a, M> {
         };
         let (table, spare) = (Table::new(), Vec::new());
         let (ply, nodes, may_stop) = (0, 0, false);
-        let guessed = root.standing.playing.len() > 2;
-        Self { model, root, sight, budget, started, table, spare, ply, nodes, may_stop, guessed }
+        Self { model, root, sight, budget, started, table, spare, ply, nodes, may_stop }
     }
 
     fn run(mut self) -> Analysis {
         let mut moves = Vec::new();
         let scope = if self.sight.careless { Scope::Careless } else { Scope::Root };
-        self.guessed |= self.model.options(self.root, scope, &mut moves) == Choice::Shortlist;
+        self.model.options(self.root, scope, &mut moves);
 
         let cap = self.budget.depth().map_or(u8::MAX, |plies| plies.try_into().unwrap_or(u8::MAX));
         let deepest = if moves.len() == 1 { 1 } else { self.sight.depth.min(cap).max(1) };
-        let mut analysis = Analysis { best: moves[..1].to_vec(), score: 0, proven: false };
+        let mut analysis = Analysis { best: moves[..1].to_vec(), score: 0 };
         for depth in 1..=deepest {
             self.may_stop = depth > ALERT_DEPTH || !M::VOLATILE;
             self.table.grow_for(self.nodes);
@@ -130,7 +125,6 @@ impl<'a, M: Model> Search<'a, M> {
             // A forced line may end beyond the depth, and then a shorter one may yet be found.
             let to_end = plies_to_end(analysis.score).map(|plies| plies as usize);
             if to_end.or(self.model.most_plies_left()).is_some_and(|plies| plies <= depth.into()) {
-                analysis.proven = !self.guessed;
                 break;
             }
         }
@@ -153,7 +147,7 @@ impl<'a, M: Model> Search<'a, M> {
             if score > top {
                 if !scored.is_empty() {
                     // It beats the last iteration's choice, so it stands even if time runs out.
-                    *analysis = Analysis { best: vec![mv], score, proven: false };
+                    *analysis = Analysis { best: vec![mv], score };
                 }
                 top = score;
                 good_enough = if top.abs() < DECISIVE { top - self.sight.slack } else { top };
@@ -165,7 +159,7 @@ impl<'a, M: Model> Search<'a, M> {
             *slot = mv;
         }
         let equals = scored.iter().take_while(|&&(_, score)| score >= good_enough).count();
-        *analysis = Analysis { best: moves[..equals].to_vec(), score: top, proven: false };
+        *analysis = Analysis { best: moves[..equals].to_vec(), score: top };
         Ok(())
     }
 
@@ -255,7 +249,6 @@ impl<'a, M: Model> Search<'a, M> {
         let mut moves = self.spare.pop().unwrap_or_default();
         let scope = if depth == 0 { Scope::Sharp } else { Scope::Inner };
         let choice = self.model.options(turn, scope, &mut moves);
-        self.guessed |= choice == Choice::Shortlist;
         if let Some(place) = moves.iter().position(|&mv| Some(mv) == favourite) {
             moves[..=place].rotate_right(1);
         }

@@ -52,7 +52,7 @@ impl Args {
         display: &DisplayArgs,
     ) -> Result<()> {
         for record in records {
-            match plain::replay(&record, display.output())? {
+            match plain::replay(&record, &self.think.options().budget, display.output())? {
                 Ending::Finished => {}
                 Ending::Quit => break,
                 Ending::PlayOn(game) => {

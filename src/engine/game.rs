@@ -183,6 +183,13 @@ impl Game {
         Self { steps: self.history().to_vec(), ..self.clone() }
     }
 
+    /// The game as it stood after so many steps, with nothing to redo.
+    pub(crate) fn cut_to(&self, steps: usize) -> Self {
+        let mut game = self.clone();
+        game.seek(steps);
+        game.without_undone()
+    }
+
     /// The rules being played.
     pub fn rules(&self) -> &Rules {
         &self.rules
@@ -211,6 +218,17 @@ impl Game {
     /// The cell of a king in check.
     pub fn endangered(&self) -> Option<Cell> {
         self.position.get().endangered()
+    }
+
+    /// Each cell on which a seat would complete a line or a shape, were its mark put there now.
+    pub(crate) fn threats(&self) -> Vec<(Seat, Cell)> {
+        let seats =
+            self.rules.seats().filter(|&seat| self.is_playing(seat) && !self.status().is_over());
+        seats
+            .flat_map(|seat| {
+                self.position.get().threats(seat).into_iter().map(move |cell| (seat, cell))
+            })
+            .collect()
     }
 
     /// What limits the seat to move, in words that follow "X to move".

@@ -110,6 +110,21 @@ impl Position for Grid {
         Some(conditions.find(|win| win.is_met(&self.board, mv.cell(), seat))?.goal(self.size()))
     }
 
+    fn threats(&self, seat: Seat) -> Vec<Cell> {
+        let mut board = self.board.clone();
+        let completes = |&cell: &Cell| {
+            board.place(cell, seat);
+            let is_met = self.rules.win.iter().any(|win| win.strategy().is_met(&board, cell, seat));
+            board.remove(cell, seat);
+            is_met
+        };
+        self.size()
+            .cells()
+            .filter(|&cell| self.board.owner(cell).is_none())
+            .filter(completes)
+            .collect()
+    }
+
     fn split<'a>(&self, word: &'a str) -> (&'a str, &'a str) {
         let digit_per_move = self.rules.gravity && self.size().width() <= 9;
         if digit_per_move && word.starts_with(|first: char| first.is_ascii_digit()) {

@@ -48,6 +48,11 @@ pub(crate) trait Position {
         Vec::new()
     }
 
+    /// The free cells on which a mark of `seat` would complete something, were it put there now.
+    fn threats(&self, _seat: Seat) -> Vec<Cell> {
+        Vec::new()
+    }
+
     /// A cell that the seat to move must save.
     fn endangered(&self) -> Option<Cell> {
         None

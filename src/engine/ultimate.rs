@@ -186,6 +186,16 @@ impl Position for Ultimate {
         Some(Self::GOAL.to_string())
     }
 
+    fn threats(&self, seat: Seat) -> Vec<Cell> {
+        let takes_its_board = |&cell: &Cell| {
+            let Spot { board, place } = Spot::of(cell);
+            !self.is_closed(board)
+                && self.mark(cell).is_none()
+                && has_line(self.marks(seat, board) | 1 << place)
+        };
+        Self::SIZE.cells().filter(takes_its_board).collect()
+    }
+
     fn constraint(&self) -> Option<String> {
         Some(format!(
             "in {} board",

@@ -1,5 +1,6 @@
 //! Line mode: the game as a dialogue, for pipes and screen readers.
 
+mod coach;
 mod output;
 mod replay;
 
@@ -8,11 +9,12 @@ use std::sync::{Arc, mpsc};
 
 use anyhow::{Result, bail};
 
+use crate::bot::Budget;
 use crate::engine::Game;
 use crate::player::Player;
 use crate::session::{Snapshot, Update};
 use crate::table::entry::{self, Entry};
-use crate::table::{LocalTable, News, Sitting, Venue};
+use crate::table::{LocalTable, News, Post, Sitting, Venue};
 use crate::text::diagram::diagram;
 use crate::text::lines::lines;
 use crate::text::words;
@@ -26,8 +28,15 @@ const WATCHABLE_CELLS: usize = 400;
 /// Returns the game as it was left.
 pub(crate) fn play(sitting: Sitting, venue: &Venue, out: Output) -> Result<Game> {
     let (sender, inbox) = mpsc::channel();
-    let table = venue.open(sitting, Arc::new(move |news| drop(sender.send(news))));
-    let mut dialogue = Dialogue { table, out, board_is_new: false };
+    let post: Post = Arc::new(move |news| drop(sender.send(news)));
+    let table = venue.open(sitting.clone(), post.clone());
+    let mut dialogue = Dialogue {
+        table,
+        out,
+        budget: venue.bots.budget.clone(),
+        board_is_new: false,
+        is_coached: false,
+    };
     let mut input = lines(io::stdin().lock());
     loop {
         inbox.try_iter().try_for_each(|news| dialogue.hear(news))?;
@@ -44,13 +53,13 @@ pub(crate) fn play(sitting: Sitting, venue: &Venue, out: Output) -> Result<Game>
             out.end_prompt()?;
             break;
         };
-        match Entry::read(&line, dialogue.now().game()) {
-            Ok(Entry::Request(request)) => dialogue.table.submit(request),
-            Ok(Entry::Help) => out.say(entry::help(dialogue.now().game().rules()))?,
-            Ok(Entry::Board) => dialogue.board_is_new = true,
-            Ok(Entry::Nothing) => {}
-            Ok(Entry::Quit) => break,
-            Err(reason) => out.say(format!("Sorry, {reason}."))?,
+        match dialogue.answer(&line)? {
+            None => {}
+            Some(Ending::PlayOn(game)) => {
+                dialogue.table =
+                    venue.open(sitting.at(*game, dialogue.now().players()), post.clone())
+            }
+            Some(Ending::Quit | Ending::Finished) => break,
         }
     }
     Ok(dialogue.now().game().clone())
@@ -61,9 +70,37 @@ struct Dialogue {
     out: Output,
     /// Whether the board has changed since it was last printed.
     board_is_new: bool,
+    is_coached: bool,
+    budget: Budget,
 }
 
 impl Dialogue {
+    fn answer(&mut self, line: &str) -> Result<Option<Ending>> {
+        let (game, out) = (self.now().game(), self.out);
+        match Entry::read(line, game) {
+            Ok(Entry::Request(request)) => self.table.submit(request),
+            Ok(Entry::Coach) => {
+                (self.is_coached, self.board_is_new) = (!self.is_coached, !self.is_coached);
+                out.say(if self.is_coached { "The coach is on." } else { "The coach is off." })?;
+            }
+            Ok(entry @ (Entry::Review | Entry::Retry)) => {
+                match coach::review(game, &self.budget, out)? {
+                    Some(game) if entry == Entry::Retry => {
+                        return Ok(Some(Ending::PlayOn(Box::new(game))));
+                    }
+                    Some(_) => out.say("Type retry to try again from there.")?,
+                    None => {}
+                }
+            }
+            Ok(Entry::Help) => out.say(entry::help(game.rules()))?,
+            Ok(Entry::Board) => self.board_is_new = true,
+            Ok(Entry::Nothing) => {}
+            Ok(Entry::Quit) => return Ok(Some(Ending::Quit)),
+            Err(reason) => out.say(format!("Sorry, {reason}."))?,
+        }
+        Ok(None)
+    }
+
     fn hear(&mut self, news: News) -> Result<()> {
         match news {
             News::Update(Update::Started, now) => {
@@ -112,6 +149,8 @@ impl Dialogue {
         if now.game().status().is_over() {
             self.out.say(format!("{}.", words::status_in_full(now.game())))?;
             self.out.say(format!("Score. {}.", words::score(now)))?;
+        } else if self.is_coached {
+            coach::survey(now.game(), &self.budget, self.out)?;
         }
         Ok(())
     }
@@ -126,7 +165,7 @@ impl Dialogue {
                     now.players()[seat.index()].name()
                 )
             }
-            None => "Type next, undo or quit".to_string(),
+            None => "Type next, review, undo or quit".to_string(),
         })
     }
 

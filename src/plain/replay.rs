@@ -4,17 +4,17 @@ use std::io;
 
 use anyhow::Result;
 
-use super::Output;
+use super::{Output, coach};
+use crate::bot::Budget;
 use crate::engine::{Command, Game, Seat};
 use crate::record::Record;
 use crate::text::diagram::diagram;
 use crate::text::lines::lines;
 use crate::text::words;
 
-const HELP: &str =
-    "Enter steps on. Or type back, start, end, a move's number, auto, play (on from here) or quit.";
+const HELP: &str = "Enter steps on. Or type back, start, end, a move's number, auto, review, retry, play (on from here) or quit.";
 
-/// How a replay ended.
+/// How a dialogue ended.
 pub(crate) enum Ending {
     /// The input has run out, and the rest of the game has been printed.
     Finished,
@@ -23,7 +23,7 @@ pub(crate) enum Ending {
     PlayOn(Box<Game>),
 }
 
-pub(crate) fn replay(record: &Record, out: Output) -> Result<Ending> {
+pub(crate) fn replay(record: &Record, budget: &Budget, out: Output) -> Result<Ending> {
     let rules = record.game.rules();
     out.say(format!(
         "{}: {}.\n{HELP}",
@@ -38,7 +38,8 @@ pub(crate) fn replay(record: &Record, out: Output) -> Result<Ending> {
         out.prompt(format!("Move {at} of {}", viewer.length()))?;
         let Some(line) = input.next().transpose()? else {
             out.end_prompt()?;
-            return viewer.play_to(usize::MAX).map(|()| Ending::Finished);
+            viewer.play_to(usize::MAX)?;
+            return coach::review(&record.game, budget, out).map(|_| Ending::Finished);
         };
         match line.to_lowercase().as_str() {
             "" | "next" | "redo" if at == viewer.length() => out.say("That was the last move.")?,
@@ -48,6 +49,13 @@ pub(crate) fn replay(record: &Record, out: Output) -> Result<Ending> {
             "start" => viewer.jump(0)?,
             "end" => viewer.jump(usize::MAX)?,
             "play" => return Ok(Ending::PlayOn(Box::new(viewer.game.without_undone()))),
+            word @ ("review" | "retry") => {
+                if let Some(game) =
+                    coach::review(&record.game, budget, out)?.filter(|_| word == "retry")
+                {
+                    return Ok(Ending::PlayOn(Box::new(game)));
+                }
+            }
             "quit" => return Ok(Ending::Quit),
             word if let Ok(number) = word.parse() => viewer.jump(number)?,
             _ => out.say(HELP)?,

@@ -6,16 +6,22 @@ use crate::engine::{Cell, Game, Move, Rules, Surface};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Entry {
     Request(Request),
+    Coach,
+    Review,
+    Retry,
     Board,
     Help,
     Quit,
     Nothing,
 }
 
-const WORDS: [(&str, Entry, &str); 8] = [
+const WORDS: [(&str, Entry, &str); 11] = [
     ("undo", Entry::Request(Request::Undo), "take back your last move"),
     ("redo", Entry::Request(Request::Redo), "play it again"),
     ("hint", Entry::Request(Request::Hint), "suggest a move, and say why"),
+    ("coach", Entry::Coach, "show threats and what each move leads to, or stop showing them"),
+    ("review", Entry::Review, "after a game: who stood better, and the move that lost it"),
+    ("retry", Entry::Retry, "try again from that move, as a new game"),
     ("resign", Entry::Request(Request::Resign), "give up this game"),
     ("next", Entry::Request(Request::NextGame), "start the next game, which the next player opens"),
     ("board", Entry::Board, "print the board again"),

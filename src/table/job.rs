@@ -7,26 +7,33 @@ use std::{process, thread};
 use super::{News, Post};
 use crate::bot::StopSignal;
 
-/// Work in progress. Dropping the job cancels the work and throws its result away, so an
+/// Work in progress. Dropping the job cancels the work and throws its results away, so an
 /// answer to a question that is no longer asked can never arrive.
 pub(crate) struct Job<T> {
     stop: StopSignal,
-    result: Receiver<T>,
+    results: Receiver<T>,
 }
 
 impl<T: Send + 'static> Job<T> {
     /// Starts `work`, and posts [`News::Wake`] when it is done.
     pub(crate) fn spawn(post: &Post, work: impl FnOnce(StopSignal) -> T + Send + 'static) -> Self {
-        let (stop, (finished, result)) = (StopSignal::default(), mpsc::channel());
+        Self::stream(post, |stop, give| give(work(stop)))
+    }
+
+    /// Starts `work`, and posts [`News::Wake`] for each result that it gives.
+    pub(crate) fn stream(
+        post: &Post,
+        work: impl FnOnce(StopSignal, &dyn Fn(T)) + Send + 'static,
+    ) -> Self {
+        let (stop, (sender, results)) = (StopSignal::default(), mpsc::channel());
         let (signal, post) = (stop.clone(), post.clone());
+        let give = move |result| sender.send(result).map_or((), |()| post(News::Wake));
+        // Whoever waits for this job would wait for ever, so a panic here ends the program.
         thread::spawn(move || {
-            // Whoever waits for this job would wait for ever, so a panic here ends the program.
-            let result = panic::catch_unwind(AssertUnwindSafe(|| work(signal)));
-            if finished.send(result.unwrap_or_else(|_| process::exit(101))).is_ok() {
-                post(News::Wake);
-            }
+            panic::catch_unwind(AssertUnwindSafe(|| work(signal, &give)))
+                .unwrap_or_else(|_| process::exit(101))
         });
-        Self { stop, result }
+        Self { stop, results }
     }
 
     /// Asks for the best result so far.
@@ -34,9 +41,14 @@ impl<T: Send + 'static> Job<T> {
         self.stop.raise();
     }
 
+    /// The results that have come since the last call.
+    pub(crate) fn results(&self) -> impl Iterator<Item = T> {
+        self.results.try_iter()
+    }
+
     /// Empties `slot` and returns the result, if it holds a job that is done.
     pub(crate) fn finish(slot: &mut Option<Self>) -> Option<T> {
-        let result = slot.as_ref()?.result.try_recv().ok()?;
+        let result = slot.as_ref()?.results().next()?;
         *slot = None;
         Some(result)
     }

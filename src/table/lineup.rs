@@ -6,6 +6,7 @@ use std::str::FromStr;
 use anyhow::{Error, bail, ensure};
 
 use crate::player::{LONGEST_NAME, Level, Player, PlayerKind};
+use crate::text::capitalised;
 
 /// Who is to sit in a seat.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -59,10 +60,7 @@ pub(crate) fn lineup(seats: &[SeatChoice]) -> Vec<Player> {
                 let file = seat.program.as_deref().and_then(|program| program.file_name());
                 file.map_or("Engine".into(), |file| file.to_string_lossy().into())
             }
-            PlayerKind::Bot(level) => {
-                let level = level.to_string();
-                format!("{}{} bot", level[..1].to_uppercase(), &level[1..])
-            }
+            PlayerKind::Bot(level) => capitalised(&format!("{level} bot")),
         };
         let mut player =
             Player::new(&name.chars().take(LONGEST_NAME).collect::<String>(), seat.kind);

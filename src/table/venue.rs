@@ -41,6 +41,11 @@ impl Sitting {
     pub(crate) fn new(game: Game, players: Vec<Player>) -> Self {
         Self { game, players, programs: Vec::new(), slot: None }
     }
+
+    /// The same players at another game, which is saved apart.
+    pub(crate) fn at(&self, game: Game, players: &[Player]) -> Self {
+        Self { programs: self.programs.clone(), ..Self::new(game, players.to_vec()) }
+    }
 }
 
 impl From<Opened> for Sitting {

@@ -1,6 +1,7 @@
 //! Text in and out, shared by the front ends, so that they all use the same words.
 
 pub(crate) mod ascii;
+pub(crate) mod coaching;
 mod columns;
 pub(crate) mod diagram;
 pub(crate) mod lines;
@@ -8,3 +9,9 @@ pub(crate) mod share;
 pub(crate) mod words;
 
 pub(crate) use columns::{fit, wrap};
+
+/// `text`, with its first letter in upper case.
+pub(crate) fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}

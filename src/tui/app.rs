@@ -81,7 +81,7 @@ impl App {
         let first: Box<dyn Screen> = match start {
             Start::Menu => Box::new(screens::home(&mut context, false)),
             Start::Game(sitting) => Box::new(Play::new(*sitting, &context)),
-            Start::Replay(records) => Box::new(Replay::new(records)),
+            Start::Replay(records) => Box::new(Replay::new(records, &context)),
         };
         Self { context, screens: vec![first] }
     }

@@ -29,6 +29,8 @@ pub(crate) enum Input {
     /// Open the prompt for a typed move.
     Prompt,
     Edit(InputRequest),
+    /// Show the coach's notes, or hide them.
+    Coach,
     Delete,
     Back,
     Help,
@@ -45,7 +47,8 @@ pub(super) const GAME_KEYS: &[(&str, &str)] = &[
     ("1 to 9", "play that cell of 3×3, or drop into that column"),
     (":", "type a move"),
     ("u, r", "undo, redo"),
-    ("t", "hint"),
+    ("t", "hint; after a game, its review"),
+    ("v", "show threats, and moves that win (+), draw (=), lose (-)"),
     ("n", "next game, which the next player opens"),
     ("p, m", "pause the bots, make a bot move now"),
     ("x", "resign"),
@@ -58,6 +61,8 @@ pub(super) const REPLAY_KEYS: &[(&str, &str)] = &[
     ("↑, ↓", "the start, the end"),
     ("p", "autoplay"),
     ("Enter", "play on from here, as a new game"),
+    ("t", "try again from the move that lost it"),
+    ("v", "show threats, and what each move leads to"),
     ("n", "the file's next game"),
     ("Esc, q", "back, quit"),
 ];
@@ -120,6 +125,7 @@ fn command(key: KeyEvent) -> Option<Input> {
             'r' => Input::Ask(Request::Redo),
             't' => Input::Ask(Request::Hint),
             'u' => Input::Ask(Request::Undo),
+            'v' => Input::Coach,
             'x' => Input::Ask(Request::Resign),
             _ => return None,
         },

@@ -48,7 +48,7 @@ fn every_reason_that_claims_a_result_is_true() {
             "holds the draw" => value == 0 && equals > 1,
             "is the only move that holds the draw" => value == 0 && equals == 1,
             "is the only legal move" => moves.len() == 1,
-            "holds out longest in a lost position" => value < 0,
+            "fights on in a lost position" => value < 0,
             reason if reason.starts_with("makes a fork") => value == 97,
             reason if reason.starts_with("blocks") => {
                 let rival = game.history().last().unwrap().seat();

@@ -1,5 +1,6 @@
 //! The real binary: through pipes, and in a pseudo-terminal.
 
+mod coach;
 mod formats;
 mod gomocup;
 mod line_mode;

@@ -5,6 +5,7 @@ mod chequered;
 mod frame;
 mod geometry;
 mod marks;
+mod notes;
 mod rack;
 mod ruled;
 
@@ -14,6 +15,7 @@ use ratatui::style::Style;
 pub(super) use chequered::piece_symbol;
 pub(super) use geometry::{Camera, Geometry, Scale};
 pub(super) use marks::{Pen, draw_mark};
+pub(super) use notes::Notes;
 pub(super) use rack::Fall;
 pub(super) use ruled::cell_for_digit;
 

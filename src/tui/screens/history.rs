@@ -65,7 +65,9 @@ impl History {
             self.archive.open(&game.path)?.next().context("the file is empty")?
         };
         match input {
-            Input::Confirm => return Ok(Next::Open(Box::new(Replay::new(vec![open()?.record])))),
+            Input::Confirm => {
+                return Ok(Next::Open(Box::new(Replay::new(vec![open()?.record], context))));
+            }
             Input::Ask(Request::Redo) => {
                 return Ok(Next::Only(Box::new(Play::new(open()?.into(), context))));
             }

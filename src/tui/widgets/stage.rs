@@ -12,7 +12,7 @@ use crate::tui::canvas::{Canvas, centred, take_bottom, take_top};
 
 const PANEL_WIDTH: u16 = 26;
 const PANEL_GAP: u16 = 3;
-const PANEL_LEAST_HEIGHT: u16 = 12;
+const PANEL_LEAST_HEIGHT: u16 = 18;
 const BANNER_LEAST_WIDTH: u16 = 36;
 /// From this width on, the panel is worth smaller cells.
 const ROOMY: u16 = 80;

@@ -10,8 +10,9 @@ use ratatui::layout::Rect;
 use tui_input::InputRequest;
 
 use super::help::Help;
-use super::home;
+use super::{Replay, home};
 use crate::engine::{Cell, Event, Game, Move, Seat, Surface};
+use crate::record::Record;
 use crate::session::{Snapshot, Update};
 use crate::table::entry::Entry;
 use crate::table::{LocalTable, News, Request, SeatChoice, Sitting, lineup};
@@ -23,6 +24,7 @@ use crate::tui::context::Context;
 use crate::tui::keymap::{Arrow, GAME_KEYS, Input};
 use crate::tui::widgets::bars::Notice;
 use crate::tui::widgets::field::Field;
+use crate::tui::widgets::overlay::Overlay;
 use crate::tui::widgets::stage::Stage;
 use picker::{Pick, pick};
 
@@ -56,6 +58,7 @@ pub(crate) struct Play {
     corner: Option<Cell>,
     mode: Mode,
     falls: Vec<Fall>,
+    overlay: Option<Overlay>,
     notice: Notice,
     /// It outlasts notices, which come and go with each move.
     warning: Option<String>,
@@ -75,6 +78,7 @@ impl Play {
             corner: None,
             mode: Mode::Moving,
             falls: Vec::new(),
+            overlay: None,
             notice: Notice::None,
             warning: None,
             is_paused: false,
@@ -205,10 +209,12 @@ impl Play {
         self.table.submit(request);
     }
 
-    fn enter(&mut self, line: &str) -> Next {
+    fn enter(&mut self, line: &str, context: &mut Context) -> Next {
         match Entry::read(line, self.game()) {
             Ok(Entry::Request(request)) => self.submit(request),
             Ok(Entry::Help) => return Help::open(self.game().rules().clone(), GAME_KEYS),
+            Ok(Entry::Coach) => return self.act(Input::Coach, context),
+            Ok(Entry::Review | Entry::Retry) => return self.review(context),
             Ok(Entry::Quit) => return Next::Quit,
             Ok(Entry::Board | Entry::Nothing) => {}
             Err(reason) => self.notice = Notice::Problem(reason),
@@ -226,6 +232,13 @@ impl Play {
                 chosen = self.stage(context.window).board.and_then(|board| board.cell_at(position))
             }
             Input::Digit(digit) => chosen = self.cell_for_digit(digit),
+            Input::Ask(Request::Hint) if self.game().status().is_over() => {
+                return self.review(context);
+            }
+            Input::Coach => {
+                self.overlay = self.overlay.is_none().then(|| Overlay::new(&context.post));
+                self.refresh_overlay();
+            }
             Input::Ask(request) => self.ask(request),
             Input::Prompt => self.mode = Mode::Typing(Field::default()),
             Input::Help => return Help::open(self.game().rules().clone(), GAME_KEYS),
@@ -236,6 +249,18 @@ impl Play {
             self.choose(cell);
         }
         Next::Stay
+    }
+
+    fn review(&self, context: &Context) -> Next {
+        let record = Record::new(self.game().without_undone(), self.now.players().to_vec(), None);
+        Next::Open(Box::new(Replay::from_the_end(record, context)))
+    }
+
+    fn refresh_overlay(&mut self) {
+        let is_own_turn = self.mover().is_some() || self.is_paused;
+        if let Some(overlay) = &mut self.overlay {
+            overlay.look_at(self.now.game(), is_own_turn);
+        }
     }
 
     fn update(&mut self, update: &Update, now: &Arc<Snapshot>) {
@@ -252,8 +277,11 @@ impl Play {
                 self.falls.clear();
             }
             Update::Applied(event) => self.show(*event),
-            Update::Rejected(_, reason) => self.notice = Notice::Problem(reason.to_string()),
+            Update::Rejected(_, reason) => {
+                return self.notice = Notice::Problem(reason.to_string());
+            }
         }
+        self.refresh_overlay();
     }
 
     fn show(&mut self, event: Event) {
@@ -285,7 +313,7 @@ impl Screen for Play {
             (Mode::Typing(field), Input::Confirm) => {
                 let line = field.text().to_string();
                 self.mode = Mode::Moving;
-                return self.enter(&line);
+                return self.enter(&line, context);
             }
             (Mode::Typing(_), _) => {}
             (&mut Mode::Confirming(request), _) => {
@@ -313,7 +341,10 @@ impl Screen for Play {
             News::Paused(is_paused) => self.is_paused = *is_paused,
             News::Warning(text) => self.warning = Some(text.clone()),
             News::Recovered => self.warning = None,
-            News::Wake => self.table.poll(),
+            News::Wake => {
+                self.table.poll();
+                self.overlay.iter_mut().for_each(Overlay::poll);
+            }
         }
     }
 

@@ -3,6 +3,7 @@
 use ratatui::layout::Rect;
 use ratatui::text::Line;
 
+use super::picker::{Pick, pick};
 use super::{Mode, Play};
 use crate::engine::{Mark, Move, Seat};
 use crate::table::Request;
@@ -35,6 +36,9 @@ pub(super) fn draw(play: &Play, canvas: &mut Canvas) {
     let cursor = play.own_seats().next().map(|_| play.cursor);
     BoardView { game, cursor, mover: play.mover(), held: play.held(), falls: &play.falls }
         .draw(canvas, geometry);
+    if let Some(overlay) = &play.overlay {
+        overlay.notes.draw(canvas, geometry, play.held());
+    }
     draw_message(play, canvas, stage.message, stage.panel.is_some());
 }
 
@@ -74,11 +78,24 @@ fn draw_message(play: &Play, canvas: &mut Canvas, area: Rect, has_panel: bool) {
             Notice::Advice("Press n again to leave this game for the next".into())
                 .draw(canvas, area)
         }
+        (_, Notice::Report(_) | Notice::None) if let Some(words) = value_under_cursor(play) => {
+            Notice::Report(words).draw(canvas, area)
+        }
         (_, Notice::Report(_)) if !has_panel && play.game().status().is_over() => {
             Notice::Report(words::score(&play.now)).draw(canvas, area);
         }
         (_, notice) => notice.draw(canvas, area),
     }
+}
+
+/// Small cells have room for a sign only, so this spells it out.
+fn value_under_cursor(play: &Play) -> Option<String> {
+    let notes = &play.overlay.as_ref()?.notes;
+    let Pick::Move(mv) = pick(play.game(), play.held(), play.cursor) else { return None };
+    let is_legal = play.mover().is_some() && play.game().legal_moves().contains(&mv);
+    is_legal.then(|| {
+        notes.values.get(&mv).map_or(format!("{mv} is not proven"), |value| format!("{mv} {value}"))
+    })
 }
 
 fn keys(play: &Play) -> Vec<KeyHint> {
@@ -93,8 +110,12 @@ fn keys(play: &Play) -> Vec<KeyHint> {
         _ if play.held().is_some() => {
             return vec![("arrows", "move"), ("Enter", "put down"), ("Esc", "put back")];
         }
-        _ if play.game().status().is_over() => &[("n", "next game"), ("u", "undo")],
-        Some(_) => &[("arrows", "move"), ("Enter", "play"), ("u", "undo"), ("t", "hint")],
+        _ if play.game().status().is_over() => {
+            &[("n", "next game"), ("t", "review"), ("u", "undo")]
+        }
+        Some(_) => {
+            &[("arrows", "move"), ("Enter", "play"), ("u", "undo"), ("t", "hint"), ("v", "coach")]
+        }
         None => &[pause, ("m", "move now"), ("u", "undo")],
     };
     [particular, &[("Esc", "menu"), ("?", "help"), ("q", "quit")]].concat()

@@ -1,0 +1,106 @@
+//! The coach: a move with a true reason, the value of every move, and a game's review.
+
+mod review;
+mod values;
+
+use std::time::Instant;
+
+pub(crate) use review::{Judgement, Mistake, Review};
+pub(crate) use values::{Coach, Value};
+
+use super::model::{Model, Remark, Task, Turn, with_model};
+use super::{Budget, NoMove, Verdict};
+use crate::engine::{Game, Move};
+use crate::player::Level;
+
+/// Of a hint's time, this much at most goes into the move, and the rest into proving its reason.
+const SHARE_FOR_THE_MOVE: f64 = 0.85;
+
+/// A suggested move.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Advice {
+    suggestion: Move,
+    reason: String,
+}
+
+impl Advice {
+    /// The move.
+    pub fn suggestion(&self) -> Move {
+        self.suggestion
+    }
+
+    /// Why, in words that follow the move's name: "blocks X's diagonal". A reason speaks of
+    /// winning, drawing or losing only where that is proven.
+    pub fn reason(&self) -> &str {
+        &self.reason
+    }
+}
+
+/// The move that a bot of `level` would make, and a reason for it.
+///
+/// ```
+/// use tictactoe::{Budget, Game, Level, advise};
+///
+/// let mut game = Game::default();
+/// game.play_list("a1 b1 b2")?;
+/// let advice = advise(&game, Level::Expert, &Budget::default(), None)?;
+/// assert_eq!(format!("{} {}", advice.suggestion(), advice.reason()), "c3 blocks X's diagonal");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn advise(
+    game: &Game,
+    level: Level,
+    budget: &Budget,
+    seed: Option<u64>,
+) -> Result<Advice, NoMove> {
+    let started = Instant::now();
+    let suggestion = level.strategy(seed).choose(game, &budget.share(SHARE_FOR_THE_MOVE))?;
+    let prove = || {
+        (level == Level::Expert)
+            .then(|| proven_reason(game, suggestion, &budget.left_since(started)))?
+    };
+
+    // What is plain to see comes first, then what is proven, then what is merely useful.
+    let mut after = game.clone();
+    let has_won = after.play(suggestion).is_ok() && after.status().winner() == game.status().turn();
+    let reason = match with_model(game, Describe(suggestion)).ok_or(NoMove::GameOver)? {
+        _ if has_won => "wins the game".to_string(),
+        Remark::Urgent(words) => words,
+        _ if game.legal_moves().len() == 1 => "is the only legal move".to_string(),
+        Remark::Strong(words) => match prove() {
+            Some((Verdict::Win, proven)) => format!("{words} and {proven}"),
+            proof => proof.map_or(words, |(_, proven)| proven),
+        },
+        Remark::Quiet(words) => prove().map_or(words, |(_, proven)| proven),
+    };
+    Ok(Advice { suggestion, reason })
+}
+
+fn proven_reason(game: &Game, mv: Move, budget: &Budget) -> Option<(Verdict, String)> {
+    let (mut coach, started) = (Coach::new(), Instant::now());
+    let value = coach.value_of(game, mv, budget)?;
+    let mut others_all_lose = || {
+        let mut others = game.legal_moves().into_iter().filter(|&other| other != mv);
+        others.all(|other| {
+            coach.verdict_of(game, other, &budget.left_since(started)) == Some(Verdict::Loss)
+        })
+    };
+    let words = match value.verdict {
+        Verdict::Win => value.to_string(),
+        Verdict::Draw if others_all_lose() => "is the only move that holds the draw".to_string(),
+        Verdict::Draw => "holds the draw".to_string(),
+        Verdict::Loss if others_all_lose() => "fights on in a lost position".to_string(),
+        Verdict::Loss => return None,
+    };
+    Some((value.verdict, words))
+}
+
+struct Describe(Move);
+
+impl Task for Describe {
+    type Output = Remark;
+
+    fn run(self, mut model: impl Model, turn: Turn) -> Remark {
+        model.remark(turn, self.0)
+    }
+}

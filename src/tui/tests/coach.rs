@@ -1,0 +1,28 @@
+//! The coach's notes, and the review.
+
+use super::*;
+
+#[test]
+fn the_notes_fill_in_follow_the_game_and_go_away() {
+    let driver = Driver::menu().press("⏎52v←").waits_for("a3 wins in 3 moves").waits_for("draw");
+    let mut driver = driver.shows("win 3").press("⏎").shows("X!").waits_for("loss 2");
+    assert!(!driver.text().contains("win 3"));
+    assert!(!driver.press("v").text().contains("X!"));
+}
+
+#[test]
+fn a_review_names_the_losing_move_and_one_key_tries_again_from_there() {
+    let mut review = Driver::menu()
+        .press("⏎52197")
+        .press("43")
+        .shows("X wins")
+        .press("t")
+        .waits_for("holds the draw");
+    insta::assert_snapshot!("review", review.text());
+    review
+        .shows("Move 2, O's b3, loses")
+        .press("t")
+        .shows("O to move")
+        .press("u")
+        .shows("X takes back b2");
+}

@@ -1,0 +1,76 @@
+//! `solve`, and the coach in line mode.
+
+use crate::{Home, assert_in_order, run};
+
+#[test]
+fn solve_gives_the_result_the_distance_and_a_best_move() {
+    let ran = run("solve --json -", "start\nb2 b1\na1 b1 b2\na1 b1 a2 b2 a3\n");
+    let expected = [
+        r#"{"result":"draw","plies":null,"#,
+        r#"{"result":"win","plies":5,"#,
+        r#"{"result":"loss","plies":4,"best":"c3","nodes":"#,
+        "game_over",
+    ];
+    assert_in_order(&ran.out, &expected);
+    assert!(
+        run("solve --weak --no-book --memory 1 --size 4 --win 3", "")
+            .ok()
+            .starts_with("X to move: a win")
+    );
+}
+
+#[test]
+fn what_is_not_proven_is_unknown() {
+    for flags in ["--game gomoku --think 20", "--game three-player", "--game ultimate --depth 2"] {
+        assert!(
+            run(&format!("solve --json {flags}"), "")
+                .ok()
+                .starts_with(r#"{"result":"unknown","plies":null,"best":null,"#)
+        );
+    }
+}
+
+#[test]
+fn the_coach_lists_threats_and_values() {
+    let out = run("--moves 'a1 b2 a2' --think 60000", "coach\ncoach\na3\n").ok();
+    assert_in_order(
+        &out,
+        &[
+            "X threatens a3.",
+            "Draws: a3.",
+            "Loses in 1 move: b1, b3, c1, c2, c3.",
+            "The coach is off",
+        ],
+    );
+    assert!(!out.contains("O threatens"));
+}
+
+#[test]
+fn a_review_tells_proof_from_estimate_and_retry_starts_a_new_game_at_the_mistake() {
+    let home = Home::new();
+    let out = home.run("--moves 'b2 b3 a3 c1 a1 a2 c3' --think 60000", "review\nretry\na1\n").ok();
+    let expected = [
+        "Up to move 1: a proven draw",
+        "After moves 2 to 7: a proven win for X",
+        "Move 2, O's b3, loses; ",
+        "holds the draw",
+        "O plays a1",
+    ];
+    assert_in_order(&out, &expected);
+    assert_eq!(
+        home.games().iter().map(|game| home.moves(game)).collect::<Vec<_>>(),
+        ["b2 a1", "b2 b3 a3 c1 a1 a2 c3"]
+    );
+
+    home.run("--game gomoku --moves 'h8 a1 i8 a3 j8 a5 k8 a7 l8'", "").ok();
+    assert_in_order(
+        &home.run("replay --think 2000", "").ok(),
+        &["Review:", ": seems", "a proven win for X", "O's a"],
+    );
+}
+
+#[test]
+fn a_drawn_game_names_the_win_that_slipped() {
+    let out = run("--moves 'b2 b3 b1 a3 c3 a1 a2 c2 c1' --think 60000", "review\n").ok();
+    assert!(out.contains("Move 3, X's b1, let the win slip"), "{out}");
+}
