@@ -135,6 +135,63 @@ fn a_mate_in_two_is_proven_and_the_opening_is_not() {
 }
 
 #[test]
+fn the_empty_boards_have_their_published_values() {
+    let wins = [(4, 3, 3), (4, 4, 3), (6, 5, 4), (6, 6, 4)].map(|board| (board, Verdict::Win));
+    let draws = [(3, 3, 3), (4, 4, 4), (5, 4, 4), (5, 5, 4), (5, 5, 5), (6, 6, 5), (6, 6, 6)];
+    for ((width, height, k), verdict) in
+        draws.map(|board| (board, Verdict::Draw)).into_iter().chain(wins)
+    {
+        let game = grid_game(k_in_a_row(width, height, k), "");
+        let proof = Solver::new().solve(&game, Aim::Verdict, &Budget::unlimited());
+        assert_eq!(proof.map(|proof| proof.verdict()), Some(verdict), "{width},{height},{k}");
+    }
+}
+
+/// These have too many free cells for plain minimax. A cap on depth leaves a game to the general
+/// search, which knows nothing of pairings, weights or dominated cells.
+#[test]
+fn quick_verdicts_of_middlegames_agree_with_the_general_search() {
+    let files = [
+        "{size: 5, win: [{line: 4}]}",
+        "{size: 6x4, win: [{line: 4}]}",
+        "{size: 5x4, win: [{line: 4}, {shape: [XX, XX]}]}",
+        "{size: 5x4, win: [{shape: [XXX, .X.]}]}",
+    ];
+    let (mut quick, mut general) = (solvers(), Solver::new());
+    let to_the_end = Budget::unlimited().with_depth(99);
+    for rules in files.map(|file| Rules::parse(file).unwrap()) {
+        for seed in 0..40 {
+            let mut game = Game::new(rules.clone());
+            wander(&mut game, rules.size().cells().count() - 14 + seed as usize % 2, seed);
+            let verdict = general.solve(&game, Aim::Verdict, &to_the_end).unwrap().verdict();
+            for solver in &mut quick {
+                let proof = solver.solve(&game, Aim::Verdict, &Budget::unlimited()).unwrap();
+                assert_eq!(proof.verdict(), verdict, "{}", game.move_list());
+                let mut next = game.clone();
+                next.play(proof.best()).unwrap();
+                if let Some(reply) = general.solve(&next, Aim::Verdict, &to_the_end) {
+                    assert_eq!(reply.verdict().reversed(), verdict, "{}", next.move_list());
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_short_win_on_the_largest_board_takes_few_nodes() {
+    for (k, moves, verdict, plies) in [
+        (3, "", Verdict::Win, 5),
+        (4, "j10 a1 k10 a20 l10", Verdict::Loss, 2),
+        (6, "j10 a1 k10 a20 l10 a40 m11 a60 m12 a80 m13 z1", Verdict::Win, 5),
+    ] {
+        let (game, mut solver) = (grid_game(k_in_a_row(99, 99, k), moves), Solver::new());
+        let proof = solver.solve(&game, Aim::Distance, &Budget::unlimited().with_depth(9)).unwrap();
+        assert_eq!((proof.verdict(), proof.plies()), (verdict, Some(plies)), "{k} in a row");
+        assert!(solver.nodes() < 500_000, "{}", solver.nodes());
+    }
+}
+
+#[test]
 fn a_stopped_solver_claims_nothing() {
     let stop = StopSignal::default();
     stop.raise();

@@ -5,6 +5,7 @@
 //! when both answers are "no" for reasons that no horizon had a part in.
 
 use super::meter::{Interrupted, Meter};
+use super::reach::Reach;
 use super::table::{Fact, Table};
 use crate::bot::model::{Model, Scope, Task, Turn, with_model};
 use crate::bot::solver::{Aim, Proof, Question, Specialist, Verdict};
@@ -27,8 +28,7 @@ impl Specialist for Deepening {
     fn prove(&mut self, question: &Question) -> Option<Proof> {
         let rules = question.game.rules();
         self.table.take_if(|(held, _)| !held.plays_like(rules));
-        // The other half of the memory is for the specialist that is asked before this one.
-        let fresh = || (rules.clone(), Table::new(question.memory / 2));
+        let fresh = || (rules.clone(), Table::new(super::share_of_memory(question)));
         let (_, table) = self.table.get_or_insert_with(fresh);
         with_model(question.game, Brief { question, table })?
     }
@@ -95,8 +95,8 @@ impl Task for Brief<'_> {
 
     fn run(self, model: impl Model, root: Turn) -> Option<Proof> {
         let Self { question, table } = self;
-        let (meter, spare) = (Meter::new(question), Vec::new());
-        let mut search = Search { model, root, attacker: root.seat, table, meter, spare };
+        let (reach, meter, spare) = (Reach::new(question.game), Meter::new(question), Vec::new());
+        let mut search = Search { model, reach, root, attacker: root.seat, table, meter, spare };
         let cap = question.budget.depth().unwrap_or(u32::MAX).min((FOR_EVER - 1).into());
         let proof = search.verdict(cap as Plies).ok()??;
         Some(match (question.aim, proof.plies) {
@@ -110,6 +110,7 @@ impl Task for Brief<'_> {
 
 struct Search<'a, M> {
     model: M,
+    reach: Option<Reach>,
     root: Turn,
     attacker: Seat,
     table: &'a mut Table<Bounds>,
@@ -201,9 +202,9 @@ impl<M: Model> Search<'_, M> {
         favourite: &mut u16,
     ) -> Result<(Answer, Move), Interrupted> {
         let mut moves = self.spare.pop().unwrap_or_default();
-        self.model.options(turn, Scope::Proof, &mut moves);
+        let horizon = self.options(turn, depth, &mut moves);
         let attacks = turn.seat == self.attacker;
-        let mut answer = if attacks { Answer::HeldOffFor(FOR_EVER) } else { Answer::WinsWithin(0) };
+        let mut answer = if attacks { Answer::HeldOffFor(horizon) } else { Answer::WinsWithin(0) };
         let first = usize::from(*favourite).min(moves.len() - 1);
         let mut best = moves[first];
         for place in [first].into_iter().chain((0..moves.len()).filter(|&place| place != first)) {
@@ -219,15 +220,30 @@ impl<M: Model> Search<'_, M> {
         Ok((answer, best))
     }
 
+    /// Fills `moves`, and says for how many plies no move that is left out can be better.
+    fn options(&mut self, turn: Turn, depth: Plies, moves: &mut Vec<Move>) -> Plies {
+        let sees_the_end = self.model.most_plies_left().is_some_and(|left| left <= depth.into());
+        if let Some(reach) = self.reach.as_mut().filter(|_| !sees_the_end) {
+            reach.options(turn, self.attacker, depth.into(), moves);
+        }
+        if !moves.is_empty() {
+            return depth;
+        }
+        self.model.options(turn, Scope::Proof, moves);
+        FOR_EVER
+    }
+
     fn try_move(&mut self, turn: Turn, mv: Move, depth: Plies) -> Result<Answer, Interrupted> {
         self.meter.count_node()?;
         let standing = turn.standing.after_move(turn.seat, self.model.play(turn.seat, mv));
+        self.reach.iter_mut().for_each(|reach| reach.play(turn.seat, mv));
         let answer = match standing.status {
             Status::Turn(seat) => self.ask(Turn { seat, standing }, depth - 1)?,
             Status::Won { seat, .. } if seat == self.attacker => Answer::WinsWithin(0),
             _ => Answer::HeldOffFor(FOR_EVER),
         };
         self.model.undo(turn.seat, mv);
+        self.reach.iter_mut().for_each(|reach| reach.undo(mv));
         Ok(answer.a_ply_earlier())
     }
 }

@@ -1,0 +1,72 @@
+//! What can be told of a contest without searching it.
+
+use super::contest::{Contest, Side};
+use super::layout::{Cells, each_cell};
+
+/// The weight of a full set. Each cell that a set lacks halves its weight.
+const FULL: u32 = 1 << 16;
+
+pub(super) enum Glance {
+    WonBy(Side),
+    /// The attacker's chances: at least 1, and the more the better.
+    Open {
+        danger: f32,
+    },
+}
+
+pub(super) fn glance(contest: &Contest) -> Glance {
+    let mover = contest.mover();
+    let (own, theirs) = (Threats::of(contest, mover), Threats::of(contest, mover.other()));
+    if own.wins != 0
+        || (own.forks != 0 && theirs.wins & !own.forks == 0 && theirs.wins.count_ones() < 2)
+    {
+        return Glance::WonBy(mover);
+    }
+    if theirs.wins.count_ones() > 1 {
+        return Glance::WonBy(mover.other());
+    }
+    // Erdős and Selfridge: a blocker who is to move, and always takes the heaviest cell, never lets
+    // the total weight grow. If it is less than that of one full set, no set is ever filled.
+    match weight_for_defender(contest) {
+        ..FULL => Glance::WonBy(Side::Defender),
+        weight => Glance::Open { danger: weight as f32 / FULL as f32 },
+    }
+}
+
+/// The most that the attacker's sets can weigh when the defender is next to move.
+fn weight_for_defender(contest: &Contest) -> u32 {
+    let (mut total, mut by_cell) = (0, [0; Cells::BITS as usize]);
+    for need in contest.needs(Side::Attacker) {
+        let weight = FULL >> need.count_ones().min(FULL.ilog2());
+        total += weight;
+        if contest.mover() == Side::Attacker {
+            each_cell(need).for_each(|cell| by_cell[cell] += weight);
+        }
+    }
+    total + by_cell.into_iter().max().unwrap_or(0)
+}
+
+#[derive(Default)]
+struct Threats {
+    /// Cells that fill a set.
+    wins: Cells,
+    /// Cells that make two such cells.
+    forks: Cells,
+}
+
+impl Threats {
+    fn of(contest: &Contest, side: Side) -> Self {
+        let (mut threats, mut in_a_pair) = (Self::default(), 0);
+        // No two live sets have the same needs, so two pairs that share a cell differ in the other.
+        for need in contest.needs(side) {
+            let rest = need & (need - 1);
+            if rest == 0 {
+                threats.wins |= need;
+            } else if rest & (rest - 1) == 0 {
+                threats.forks |= in_a_pair & need;
+                in_a_pair |= need;
+            }
+        }
+        threats
+    }
+}

@@ -1,0 +1,57 @@
+//! A small board and its winning sets, as bit masks.
+
+/// One bit to a cell, in board order.
+pub(super) type Cells = u64;
+/// One bit to a winning set.
+pub(super) type Sets = u128;
+
+pub(super) struct Layout {
+    /// By set.
+    pub(super) cells_of: Vec<Cells>,
+    /// By cell.
+    pub(super) sets_through: [Sets; Cells::BITS as usize],
+    /// For each way to turn or mirror the board, where each cell goes.
+    pub(super) symmetries: Vec<Vec<usize>>,
+}
+
+impl Layout {
+    /// The layout of these sets, unless there are too many.
+    pub(super) fn new(width: usize, height: usize, cells_of: Vec<Cells>) -> Option<Self> {
+        if cells_of.len() > Sets::BITS as usize {
+            return None;
+        }
+        let mut sets_through = [0; Cells::BITS as usize];
+        for (set, &cells) in cells_of.iter().enumerate() {
+            each_cell(cells).for_each(|cell| sets_through[cell] |= 1 << set);
+        }
+        let symmetry = |flips: u8| {
+            let image = |cell| {
+                let (x, y) = (cell % width, cell / width);
+                let x = if flips & 1 == 0 { x } else { width - 1 - x };
+                let y = if flips & 2 == 0 { y } else { height - 1 - y };
+                if flips & 4 == 0 { y * width + x } else { x * width + y }
+            };
+            (0..width * height).map(image).collect()
+        };
+        let symmetries = (1..if width == height { 8 } else { 4 }).map(symmetry).collect();
+        Some(Self { cells_of, sets_through, symmetries })
+    }
+
+    /// The sets that hold none of `cells`.
+    pub(super) fn sets_clear_of(&self, cells: Cells) -> Sets {
+        let all = (0..self.cells_of.len()).fold(0, |all, set| all | 1 << set);
+        each_cell(cells).fold(all, |sets, cell| sets & !self.sets_through[cell])
+    }
+}
+
+pub(super) fn each_cell(mut cells: Cells) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let cell = (cells != 0).then(|| cells.trailing_zeros() as usize)?;
+        cells &= cells - 1;
+        Some(cell)
+    })
+}
+
+pub(super) fn each_set(sets: Sets) -> impl Iterator<Item = usize> {
+    each_cell(sets as u64).chain(each_cell((sets >> 64) as u64).map(|set| set + 64))
+}
