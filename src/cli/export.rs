@@ -1,9 +1,9 @@
 //! `export`: writes a game to standard output.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
-use super::Usage;
 use super::source::SourceArgs;
+use super::{Reported, Usage};
 use crate::plain::Output;
 use crate::record::Format;
 
@@ -19,18 +19,24 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self, out: Output) -> Result<()> {
-        let mut games = self.source.games(false, out)?.peekable();
+        let (mut games, mut has_failed) = (self.source.games(false, out)?.peekable(), false);
         while let Some(opened) = games.next() {
-            let record = opened?.record;
-            let text = self.format.write(&record)?;
-            if self.format != Format::Pgn && games.peek().is_some() {
-                bail!(Usage("the file holds several games, and this format only one; choose it with --number N".into()));
+            match opened.and_then(|opened| Ok((self.format.write(&opened.record)?, opened.record)))
+            {
+                Ok(_) if self.format != Format::Pgn && games.peek().is_some() => {
+                    bail!(Usage("the file holds several games, and this format only one; choose it with --number N".into()));
+                }
+                Ok((text, record)) => {
+                    self.format.loses(&record).into_iter().for_each(|loss| out.warn(loss));
+                    Output::data(text.strip_suffix('\n').unwrap_or(&text))?;
+                }
+                Err(error) => {
+                    has_failed = true;
+                    out.complain(format_args!("error: {error:#}"));
+                }
             }
-            if let Some(remark) = record.flaw.as_ref().and(record.remark()) {
-                out.warn(remark);
-            }
-            Output::data(text.strip_suffix('\n').unwrap_or(&text))?;
         }
+        ensure!(!has_failed, Reported);
         Ok(())
     }
 }

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
 
 use super::Reported;
@@ -82,7 +82,12 @@ fn open(path: &Path) -> Result<Box<dyn BufRead>> {
         return Ok(Box::new(io::stdin().lock()));
     }
     let file = File::open(path).with_context(|| format!("can't read {}", path.display()))?;
-    Ok(Box::new(BufReader::new(file)))
+    ensure!(
+        !file.metadata().is_ok_and(|file| file.is_file() && file.len() == 0),
+        "{} is empty",
+        path.display()
+    );
+    Ok(Box::new(BufReader::with_capacity(1 << 16, file)))
 }
 
 struct Run<F> {

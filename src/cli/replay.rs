@@ -57,7 +57,7 @@ impl Args {
                 Ending::Quit => break,
                 Ending::PlayOn(game) => {
                     return super::play::play(
-                        Sitting::new(*game, record.players),
+                        Sitting::borrowed(*game, record.players),
                         &self.think,
                         display,
                     );

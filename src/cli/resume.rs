@@ -1,7 +1,8 @@
 //! `resume`: goes on with a saved game.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
+use super::Usage;
 use super::game_args::with_programs;
 use super::options::{DisplayArgs, ThinkArgs};
 use super::source::SourceArgs;
@@ -28,6 +29,16 @@ impl Args {
             .context("there is no game to resume")??;
         if let Some(remark) = opened.record.remark() {
             display.output().warn(remark);
+        }
+        if self
+            .seats
+            .iter()
+            .any(|seat| opened.record.players.iter().all(|player| player.kind() != seat.kind))
+        {
+            bail!(Usage(
+                "a resumed game keeps its seats; --seat only names an engine's program again"
+                    .into()
+            ));
         }
         super::play::play(with_programs(opened.into(), &self.seats)?, &self.think, display)
     }

@@ -32,14 +32,21 @@ impl Outside {
     }
 
     /// Refuses a game that the protocol has no words for.
-    pub(crate) fn check_game(rules: &Rules) -> Result<bool> {
+    pub(crate) fn check_game(rules: &Rules) -> Result<()> {
         rules
             .five_is_exact()
+            .map(drop)
             .context("an outside engine plays only five in a row for two; use --game gomoku")
     }
 
+    /// Starts the program now, to learn at once if it can't be.
+    pub(crate) fn started(self, rules: &Rules) -> Result<Self> {
+        Ok(Self { running: Some(self.start(rules)?), ..self })
+    }
+
     fn start(&self, rules: &Rules) -> Result<(Process, Game)> {
-        let rule = if Self::check_game(rules)? { EXACTLY_FIVE } else { 0 };
+        Self::check_game(rules)?;
+        let rule = if rules.five_is_exact() == Some(true) { EXACTLY_FIVE } else { 0 };
         let process = Process::start(&self.program)
             .with_context(|| format!("can't start {}", self.program.display()))?;
         process.say(&[match (rules.size().width(), rules.size().height()) {

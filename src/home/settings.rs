@@ -45,14 +45,15 @@ impl Home {
         if !path.is_file() {
             return Ok(Settings::default());
         }
-        let settings: Settings = serde_json::from_str(&decode(&read_within(&path, 1 << 20)?))
-            .with_context(|| format!("{FILE} is damaged"))?;
+        let damaged = || format!("{FILE} is damaged");
+        let file: Value =
+            serde_json::from_str(&decode(&read_within(&path, 1 << 20)?)).with_context(damaged)?;
+        let version = file["version"].as_u64().unwrap_or(VERSION);
         ensure!(
-            settings.version <= VERSION,
-            "{FILE} is format version {}, which needs a newer tictactoe",
-            settings.version
+            version <= VERSION,
+            "{FILE} is format version {version}, which needs a newer tictactoe"
         );
-        Ok(settings)
+        Settings::deserialize(file).with_context(damaged)
     }
 
     /// Reads the file anew, so that what another running copy has changed stays. A damaged file

@@ -11,7 +11,7 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use rand::seq::IndexedRandom;
 
-use super::{Record, Records, json, read, read_all};
+use super::{Format, Record, Records, json, read, read_all};
 use crate::engine::Status;
 use crate::home::{Home, write_atomically};
 use crate::player::Player;
@@ -25,6 +25,13 @@ pub(crate) struct Archive(PathBuf);
 pub(crate) struct Slot {
     path: PathBuf,
     content: Vec<u8>,
+}
+
+impl Slot {
+    /// Only a file in our own format is ever written again.
+    fn of(path: &Path, content: Vec<u8>) -> Option<Self> {
+        (Format::of(&content) == Some(Format::Json)).then(|| Self { path: path.into(), content })
+    }
 }
 
 /// A game that has been read. One from the archive has a slot, into which it may be saved again.
@@ -130,27 +137,28 @@ impl Archive {
         if let Some(flaw) = &record.flaw {
             bail!("{}: the save is damaged at {flaw}", path.display());
         }
-        Ok(Opened { record, slot: Some(Slot { path: path.into(), content }) })
+        Ok(Opened { record, slot: Slot::of(path, content) })
     }
 
     /// The file that an id or a path names.
     pub(crate) fn locate(&self, name: &Path) -> Result<PathBuf> {
         let is_an_id = name.file_name() == Some(name.as_os_str());
         let saved = self.0.join(name).with_added_extension("json");
-        match () {
-            () if is_an_id && saved.exists() => Ok(saved),
-            () if name.exists() => Ok(name.into()),
-            () => bail!(
-                "there is no saved game or file {}; `tictactoe games` lists the saved games",
-                name.display()
-            ),
+        if is_an_id && saved.exists() {
+            return Ok(saved);
         }
+        ensure!(
+            name.exists(),
+            "there is no saved game or file {}; `tictactoe games` lists the saved games",
+            name.display()
+        );
+        Ok(name.into())
     }
 
     /// The games in any file. Only a whole save of this archive is ever written to again.
     pub(crate) fn open(&self, path: &Path) -> Result<impl Iterator<Item = Result<Opened>> + use<>> {
         let (content, records) = read_file(path)?;
-        let mut slot = self.holds(path).then(|| Slot { path: path.into(), content });
+        let mut slot = Slot::of(path, content).filter(|_| self.holds(path));
         let name = path.display().to_string();
         Ok(records.map(move |record| {
             let record = record.with_context(|| name.clone())?;

@@ -15,7 +15,7 @@ use anyhow::{Result, bail, ensure};
 use jiff::Timestamp;
 
 pub(crate) use archive::{Archive, Opened, Slot, Summary};
-pub(crate) use autosave::Autosave;
+pub(crate) use autosave::{Autosave, Origin};
 pub(crate) use json::saved_seat;
 pub(crate) use scores::score_table;
 
@@ -75,7 +75,7 @@ pub(crate) enum Format {
 impl Format {
     /// The format of a file that begins with these bytes, if it is a record at all.
     pub(crate) fn of(start: &[u8]) -> Option<Self> {
-        let text = decode(start);
+        let text = decode(&start[..start.len().min(1 << 16)]);
         let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
         let first = lines.clone().next()?;
         let is_tag = |line: &str| {
@@ -83,12 +83,33 @@ impl Format {
                 rest.trim_start().starts_with(char::is_alphabetic) && rest.contains('"')
             })
         };
+        let is_comment = first
+            .strip_prefix('{')
+            .is_some_and(|rest| rest.trim_start().starts_with(char::is_alphabetic));
         if first.to_ascii_lowercase().starts_with("piskvorky") {
             Some(Self::Psq)
-        } else if first.starts_with("1.") || lines.any(is_tag) {
+        } else if first.starts_with("1.")
+            || first.starts_with([';', '%'])
+            || is_comment
+            || lines.any(is_tag)
+        {
             Some(Self::Pgn)
         } else {
             first.starts_with('{').then_some(Self::Json)
+        }
+    }
+
+    /// What of `record` this format has no place for.
+    pub(crate) fn loses(self, record: &Record) -> Option<String> {
+        match self {
+            _ if record.flaw.is_some() => record.remark(),
+            Self::Json => {
+                record.remark().map(|remark| format!("{remark}, which only PGN can hold"))
+            }
+            Self::Psq if record.game.plies() < record.game.history().len() => {
+                Some("PSQ can't hold the resignation".into())
+            }
+            _ => None,
         }
     }
 
@@ -109,11 +130,11 @@ pub(crate) type Records = Box<dyn Iterator<Item = Result<Record>>>;
 
 pub(crate) fn read(content: &[u8]) -> Result<Records> {
     let one = |record: Record| Box::new([Ok(record)].into_iter()) as Records;
-    match Format::of(&content[..content.len().min(1 << 16)]) {
+    match Format::of(content) {
         Some(Format::Json) => json::read(&decode(content)).map(one),
         Some(Format::Psq) => psq::read(&decode(content)).map(one),
         #[cfg(feature = "chess")]
-        Some(Format::Pgn) => Ok(Box::new(pgn::read(&decode(content)))),
+        Some(Format::Pgn) => Ok(Box::new(pgn::read(decode(content)))),
         #[cfg(not(feature = "chess"))]
         Some(Format::Pgn) => bail!("this build has no chess, and so no PGN"),
         None if content.is_empty() => bail!("the file is empty"),

@@ -13,8 +13,9 @@ pub(super) fn read(text: &str) -> Result<Record> {
     let size: Size =
         size.unwrap_or_default().trim().parse().context("the PSQ header is damaged")?;
     let lines: Vec<&str> = lines.collect();
-    let (moves, trailer) = lines
-        .split_at(lines.iter().rposition(|line| point(line).is_some()).map_or(0, |last| last + 1));
+    let (moves, trailer) = lines.split_at(
+        lines.iter().rposition(|line| is_meant_as_a_move(line)).map_or(0, |last| last + 1),
+    );
 
     // The last line may be "1,Freestyle1". Its digit is not the winner, but its word is the rule.
     let group = trailer
@@ -39,6 +40,12 @@ pub(super) fn read(text: &str) -> Result<Record> {
     };
     record.flaw = (1..).zip(moves).try_for_each(&mut play).err();
     Ok(record)
+}
+
+/// Also a move that is damaged, such as `10,` or `10;3`, which must not pass for a name.
+fn is_meant_as_a_move(line: &str) -> bool {
+    line.contains([',', ';'])
+        && line.chars().all(|symbol| symbol.is_ascii_digit() || ",; -".contains(symbol))
 }
 
 fn point(line: &str) -> Option<(i64, i64)> {
@@ -70,7 +77,7 @@ pub(super) fn write(record: &Record) -> Result<String> {
     }
     // A name must not read as a move, or as a blank line.
     let as_line = |name: &str| {
-        if point(name).is_some() || name.is_empty() {
+        if is_meant_as_a_move(name) || name.is_empty() {
             format!("\"{name}\"")
         } else {
             name.to_string()

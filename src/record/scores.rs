@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use super::Summary;
 use crate::engine::Seat;
 use crate::player::PlayerKind;
-use crate::text::fit;
+use crate::text::{capitalised, fit};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 struct Tally {
@@ -24,7 +24,7 @@ fn tallies(newest_first: &[Summary]) -> Vec<(String, Tally)> {
     for game in newest_first.iter().rev().filter(|game| game.status.is_over()) {
         for (seat, player) in Seat::all().zip(&game.players) {
             let key = match player.kind() {
-                PlayerKind::Bot(level) => (Some(level), format!("bot:{level}")),
+                PlayerKind::Bot(level) => (Some(level), capitalised(&format!("{level} bot"))),
                 _ => (None, player.name().to_string()),
             };
             let tally = all.entry(key).or_default();

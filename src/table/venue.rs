@@ -9,7 +9,7 @@ use crate::bot::{Budget, NoMove, Strategy};
 use crate::engine::{Game, Move, Seat, mix};
 use crate::gomocup::Outside;
 use crate::player::{Level, Player, PlayerKind};
-use crate::record::{Archive, Autosave, Opened, Slot};
+use crate::record::{Archive, Autosave, Opened, Origin};
 use crate::session::{Session, Snapshot, Update};
 
 /// How the bots think.
@@ -33,24 +33,31 @@ pub(crate) struct Sitting {
     pub(crate) players: Vec<Player>,
     /// One for each engine's seat, in order. They come from flags alone, and never from a file.
     pub(crate) programs: Vec<PathBuf>,
-    /// Where the game is saved, if it is being resumed.
-    slot: Option<Slot>,
+    origin: Origin,
 }
 
 impl Sitting {
     pub(crate) fn new(game: Game, players: Vec<Player>) -> Self {
-        Self { game, players, programs: Vec::new(), slot: None }
+        Self { game, players, programs: Vec::new(), origin: Origin::New }
+    }
+
+    /// A game that goes on from a position in a record.
+    pub(crate) fn borrowed(game: Game, players: Vec<Player>) -> Self {
+        Self { origin: Origin::Borrowed, ..Self::new(game, players) }
     }
 
     /// The same players at another game, which is saved apart.
     pub(crate) fn at(&self, game: Game, players: &[Player]) -> Self {
-        Self { programs: self.programs.clone(), ..Self::new(game, players.to_vec()) }
+        Self { programs: self.programs.clone(), ..Self::borrowed(game, players.to_vec()) }
     }
 }
 
 impl From<Opened> for Sitting {
     fn from(Opened { record, slot }: Opened) -> Self {
-        Self { slot, ..Self::new(record.game, record.players) }
+        Self {
+            origin: slot.map_or(Origin::Borrowed, Origin::Saved),
+            ..Self::new(record.game, record.players)
+        }
     }
 }
 
@@ -68,7 +75,7 @@ impl Venue {
     /// and the log.
     pub(crate) fn open(
         &self,
-        Sitting { game, players, programs, slot }: Sitting,
+        Sitting { game, players, programs, origin }: Sitting,
         post: Post,
     ) -> LocalTable {
         let mut session = Session::new(game, players);
@@ -80,7 +87,7 @@ impl Venue {
             let post = post.clone();
             let report =
                 move |trouble: Option<String>| post(trouble.map_or(News::Recovered, News::Warning));
-            session.subscribe(Autosave::new(archive, slot, report));
+            session.subscribe(Autosave::new(archive, origin, report));
         }
         if let Some(log) = self.log.clone() {
             session.subscribe(log.observer(post.clone()));

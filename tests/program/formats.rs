@@ -80,11 +80,25 @@ fn what_a_format_cannot_hold_and_what_is_too_large_are_refused() {
 #[test]
 fn a_name_from_a_file_never_steers_the_terminal_or_the_log() {
     let home = Home::new();
-    home.write("game.psq", PSQ.replace("OTHER", "\x1b]0;title\x07\u{9b}2J"));
-    let out = home.run("resume game.psq --log log", "").ok()
-        + &home.run("games", "").ok()
-        + &home.read("log");
-    assert!(out.contains("title") && !out.contains(['\x1b', '\x07', '\u{9b}']));
+    home.write("game.psq", PSQ.replace("5,1,3\n", "").replace("OTHER", "\x1b]0;title\x07\u{9b}2J"));
+    let played = home.run("resume game.psq --log log", "h8\n").ok();
+    for out in [played, home.run("games", "").ok(), home.read("log")] {
+        assert!(out.contains("title") && !out.contains(['\x1b', '\x07', '\u{9b}']), "{out}");
+    }
+}
+
+#[test]
+fn looking_at_a_file_saves_nothing() {
+    let home = Home::new();
+    home.write("game.psq", PSQ);
+    home.run("resume game.psq", "").ok();
+    home.run("replay game.psq", "end\nplay\n").ok();
+    assert!(home.games().is_empty());
+}
+
+#[test]
+fn a_damaged_last_move_is_no_name() {
+    run("check -", PSQ.replace("5,1,3", "5,")).fails(1, "move 11");
 }
 
 #[cfg(feature = "chess")]
@@ -153,6 +167,22 @@ mod pgn {
                 home.run("check -", home.run("export --format pgn", "").ok())
                     .ok()
                     .contains(verdict)
+            );
+        }
+    }
+
+    #[test]
+    fn a_bracket_that_is_never_closed_is_reported_and_spoils_only_its_game() {
+        for bracket in ['{', '('] {
+            let ran = run(
+                "check --json -",
+                format!(
+                    "[Event \"1\"]\n1. e4 {bracket} e5 1-0\n[Event \"2\"]\n1. d4 {{x}} d5*\n1. c4\n1. b3"
+                ),
+            );
+            assert_in_order(
+                &ran.out,
+                &["{\"error\":\"syntax\",\"ply\":2", "\"plies\":2", "\"plies\":1", "\"plies\":1"],
             );
         }
     }

@@ -3,26 +3,26 @@
 use crate::{Home, PROGRAM, assert_in_order, run};
 
 fn replies(script: &str) -> Vec<String> {
-    run("engine --bot hard --seed 1", script).ok().lines().map(String::from).collect()
+    run("engine --bot hard --seed 1 --depth 1", script).ok().lines().map(String::from).collect()
 }
 
 #[test]
 fn each_command_gets_its_reply_whatever_ends_the_lines() {
-    let script = "INFO timeout_turn 500\nBEGIN\nSTART 4\nSTART 20\nabout\nBEGIN\nTURN 10,10\nTURN 20,0\nTAKEBACK 0,0\nSWAP2\nRESTART\nRECTSTART 7,5\n\nTURN 6,4\nTAKEBACK 6,4\nEND\nABOUT\n";
+    let script = "INFO timeout_turn 500\nBEGIN\nSTART 4\nSTART 20\nabout\nBOARD\n6,10,1\n7,10,1\n8,10,1\n9,10,1\n5,10,2\nDONE\nTURN 10,10\nTURN 20,0\nTAKEBACK 0,0\nSWAP2\nRESTART\nRECTSTART 7,5\n\nTURN 7,4\nTAKEBACK 6,4\nEND\nABOUT\n";
     let expected = [
         "ERROR",
         "ERROR",
         "OK",
         "name=\"tictactoe\", version=",
-        "",
-        "",
+        "10,10",
+        "ERROR 10,10 is occupied",
         "ERROR 20,0 is off",
         "ERROR",
         "UNKNOWN",
         "OK",
         "OK",
-        "",
-        "OK",
+        "ERROR 7,4 is off",
+        "ERROR there is no stone",
     ];
     for ending in ["\n", "\r\n", "\r"] {
         let replies = replies(&script.replace('\n', ending));
@@ -64,6 +64,7 @@ fn a_match_swaps_colours_uses_its_openings_and_prints_the_margin() {
         "{out}"
     );
     assert!(home.games().is_empty());
+    home.run("match --game gomoku --seat engine:./missing --seat bot", "").fails(1, "can't start");
     home.run("match --seat human --seat bot", "").fails(2, "between bots");
     home.run("match --seat engine:x --seat bot", "").fails(2, "only five in a row");
 }

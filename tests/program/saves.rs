@@ -197,7 +197,7 @@ fn games_are_listed_newest_first_with_scores_and_can_be_deleted() {
     let listing = home.run("games", "").ok().split_whitespace().collect::<Vec<_>>().join(" ");
     assert_in_order(
         &listing,
-        &["unfinished", "../Ada won", "Hard bot won", "../Ada 3 0 1 1 2", "bot:hard 1 0 3 0 1"],
+        &["unfinished", "../Ada won", "Hard bot won", "../Ada 3 0 1 1 2", "Hard bot 1 0 3 0 1"],
     );
     home.run(&format!("games --delete {}", home.games()[0]["id"].as_str().unwrap()), "").ok();
     home.run("resume", "").fails(1, "there is no unfinished game");

@@ -144,3 +144,16 @@ fn an_idle_game_never_wakes() {
         before == activity() && !before.concat().contains("running")
     }));
 }
+
+#[test]
+fn a_move_that_has_been_drawn_survives_a_kill_and_leaving_prints_the_position() {
+    let home = Home::new();
+    Pty::run(&home, "play").shows("X to move").press("51").shows("O plays a3").signal(Signal::KILL);
+    let mut resumed = Pty::run(&home, "resume");
+    resumed
+        .shows("1. b2        a3")
+        .press("q")
+        .ends_well()
+        .shows("3 O . .")
+        .shows("tictactoe play --moves \"b2 a3\"");
+}

@@ -18,12 +18,14 @@ pub(super) struct Limit {
 }
 
 impl Limit {
-    pub(super) fn apply(&self, budget: Budget) -> Budget {
-        let budget = self.depth.into_iter().fold(budget, Budget::with_depth);
-        self.think
-            .map(|millis| Duration::from_millis(millis.into()))
-            .into_iter()
-            .fold(budget, Budget::with_time)
+    pub(super) fn apply(&self, mut budget: Budget) -> Budget {
+        if let Some(millis) = self.think {
+            budget = budget.with_time(Duration::from_millis(millis.into()));
+        }
+        if let Some(plies) = self.depth {
+            budget = budget.with_depth(plies);
+        }
+        budget
     }
 }
 
@@ -42,7 +44,8 @@ impl FromStr for Limit {
             let number: u32 = value
                 .parse()
                 .ok()
-                .with_context(|| format!("{key} needs a number, as in think=500"))?;
+                .filter(|&number| number > 0)
+                .with_context(|| format!("{key} needs a number above 0, as in think=500"))?;
             match key {
                 "think" => limit.think = Some(number),
                 "depth" => limit.depth = Some(number),

@@ -84,7 +84,11 @@ impl Args {
 
     /// There is at least one.
     fn openings(&self) -> Result<Vec<Game>> {
-        let Some(path) = &self.openings else { return Ok(vec![self.game.game(None)?]) };
+        let Some(path) = &self.openings else {
+            let game = self.game.game(None)?;
+            ensure!(!game.status().is_over(), "--moves: this game is already over");
+            return Ok(vec![game]);
+        };
         let (start, name) = (Game::new(self.game.rules(None)?), path.display());
         let content = File::open(path)
             .map_err(Into::into)
@@ -119,7 +123,7 @@ impl Args {
             }
             (_, Some(program), nodes) => {
                 Outside::check_game(game.rules()).map_err(|error| Usage(error.to_string()))?;
-                Box::new(Outside::new(program, nodes))
+                Box::new(Outside::new(program, nodes).started(game.rules())?)
             }
             _ => bail!(Usage("a match is between bots; to play one yourself, use `play`".into())),
         };

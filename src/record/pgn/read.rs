@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 
 use super::LIMITS_TAG;
 use crate::engine::chess::ChessRules;
-use crate::engine::{Command, Family, Game, Rules, Seat, excerpt};
+use crate::engine::{Command, Family, Game, ListError, Rejected, Rules, Seat, excerpt};
 use crate::player::{PlayerKind, printable};
 use crate::record::{Record, named};
 
@@ -15,6 +15,8 @@ const AUTOMATIC_LIMITS: (u8, u8) = (5, 75);
 enum Token<'a> {
     Tag(&'a str, String),
     Comment(&'a str),
+    /// A comment that runs into the next game, or to the end of the file.
+    Unclosed,
     Open,
     Close,
     Word(&'a str),
@@ -25,14 +27,14 @@ fn token<'a>(text: &mut &'a str) -> Option<Token<'a>> {
     let rest = text.trim_start();
     let until = |end: char| rest[1..].split_once(end).unwrap_or((&rest[1..], ""));
     let (token, after) = match rest.chars().next()? {
-        '{' => (Token::Comment(until('}').0), until('}').1),
+        '{' => comment(&rest[1..]),
         ';' | '%' => (Token::Comment(until('\n').0), until('\n').1),
         '(' => (Token::Open, &rest[1..]),
         ')' => (Token::Close, &rest[1..]),
         '[' => tag(&rest[1..]),
         _ => {
             let ends_word = |(at, symbol): &(usize, char)| {
-                *at > 0 && (symbol.is_whitespace() || "{;()[$".contains(*symbol))
+                *at > 0 && (symbol.is_whitespace() || "{;()[$*".contains(*symbol))
             };
             let (word, after) =
                 rest.split_at(rest.char_indices().find(ends_word).map_or(rest.len(), |(at, _)| at));
@@ -41,6 +43,16 @@ fn token<'a>(text: &mut &'a str) -> Option<Token<'a>> {
     };
     *text = after;
     Some(token)
+}
+
+fn comment(text: &str) -> (Token<'_>, &str) {
+    let is_end =
+        |&(at, found): &(usize, &str)| found == "}" || text[at..].starts_with("\n[Event \"");
+    match text.match_indices(['}', '\n']).find(is_end) {
+        Some((at, "}")) => (Token::Comment(&text[..at]), &text[at + 1..]),
+        Some((at, _)) => (Token::Unclosed, &text[at..]),
+        None => (Token::Unclosed, ""),
+    }
 }
 
 /// Reads `Name "value"]`. The value ends at a quote before a bracket, since not every program
@@ -73,13 +85,19 @@ struct Script {
     tags: Vec<(String, String)>,
     moves: Vec<String>,
     resigner: Option<Seat>,
+    /// The bracket that was never closed, and so hides the rest of the game.
+    unclosed: Option<&'static str>,
 }
 
 /// The games are replayed one at a time, as they are asked for.
-pub(crate) fn read(text: &str) -> impl Iterator<Item = Result<Record>> + use<> {
-    let mut rest = text;
-    let scripts: Vec<Script> = std::iter::from_fn(|| script(&mut rest)).collect();
-    scripts.into_iter().map(play)
+pub(crate) fn read(text: String) -> impl Iterator<Item = Result<Record>> {
+    let mut done = 0;
+    std::iter::from_fn(move || {
+        let mut rest = &text[done..];
+        let script = script(&mut rest)?;
+        done = text.len() - rest.len();
+        Some(play(script))
+    })
 }
 
 /// Cuts the first game off `text`. It ends with its result, or where another plainly begins.
@@ -95,20 +113,32 @@ fn script(text: &mut &str) -> Option<Script> {
             }
             Some(Token::Tag(..)) | None => {
                 *text = before;
+                script.unclosed = script.unclosed.or((variations > 0).then_some("("));
                 return (!script.tags.is_empty() || !script.moves.is_empty()).then_some(script);
             }
+            Some(Token::Unclosed) => script.unclosed = Some("{"),
             Some(Token::Open) => variations += 1,
             Some(Token::Close) => variations = variations.saturating_sub(1),
             Some(_) if variations > 0 => {}
-            Some(Token::Comment(words)) => match words.trim().trim_end_matches('.') {
-                "White resigns" => script.resigner = Some(Seat::FIRST),
-                "Black resigns" => script.resigner = Some(Seat::SECOND),
-                _ => {}
-            },
+            Some(Token::Comment(words)) => {
+                match words.replace('\n', " ").trim().trim_end_matches('.') {
+                    "White resigns" => script.resigner = Some(Seat::FIRST),
+                    "Black resigns" => script.resigner = Some(Seat::SECOND),
+                    _ => {}
+                }
+            }
             Some(Token::Word(result @ ("1-0" | "0-1" | "1/2-1/2" | "½-½" | "*"))) => {
                 if !script.has_tag("Result") {
                     script.tags.push(("Result".into(), result.replace('½', "1/2")));
                 }
+                return Some(script);
+            }
+            Some(Token::Word(word))
+                if word.starts_with("1.")
+                    && !word.starts_with("1..")
+                    && !script.moves.is_empty() =>
+            {
+                *text = before;
                 return Some(script);
             }
             Some(Token::Word(word)) if is_a_move(word) => {
@@ -123,7 +153,7 @@ fn script(text: &mut &str) -> Option<Script> {
 /// Anything but a move number, a NAG or a sign of evaluation. The engine judges the rest.
 fn is_a_move(word: &str) -> bool {
     let bare = word.trim_start_matches(|symbol: char| symbol.is_ascii_digit() || symbol == '.');
-    bare == "--" || (bare.contains(char::is_alphanumeric) && !word.starts_with('$'))
+    bare == "--" || (bare.contains(char::is_alphanumeric) && !word.starts_with('$') && word != "N")
 }
 
 impl Script {
@@ -162,6 +192,12 @@ fn play(script: Script) -> Result<Record> {
     record.date = noon.and_then(|noon| noon.parse().ok());
 
     record.flaw = script.moves.iter().try_for_each(|word| record.game.play_list(word)).err();
+    if let (Some(bracket), None) = (script.unclosed, &record.flaw) {
+        record.flaw = Some(ListError {
+            ply: record.game.plies() + 1,
+            reason: Rejected::syntax(bracket, "it a closing bracket"),
+        });
+    }
     if let Some(seat) =
         script.resigner.filter(|_| record.flaw.is_none() && !record.game.status().is_over())
     {

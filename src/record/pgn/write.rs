@@ -19,7 +19,7 @@ pub(crate) fn write(record: &Record) -> Result<String> {
         Status::Drawn(_) => "1/2-1/2",
         Status::Turn(_) => record
             .tag("Result")
-            .filter(|result| ["1-0", "0-1", "1/2-1/2"].contains(result))
+            .filter(|result| record.flaw.is_none() && ["1-0", "0-1", "1/2-1/2"].contains(result))
             .unwrap_or("*"),
     };
     let date = record
@@ -58,7 +58,7 @@ pub(crate) fn write(record: &Record) -> Result<String> {
     };
     let header: String = tags.into_iter().chain(others).map(line).collect();
     let moves = movetext(game, chess.first_move_number().into()) + result;
-    Ok(format!("{header}\n{}\n\n", wrap(&moves, 79).join("\n").replace('_', " ")))
+    Ok(format!("{header}\n{}\n\n", wrap(&moves, 79).join("\n")))
 }
 
 fn movetext(game: &Game, mut number: u32) -> String {
@@ -66,8 +66,7 @@ fn movetext(game: &Game, mut number: u32) -> String {
     for (index, step) in game.history().iter().enumerate() {
         let label = game.label(index).unwrap_or_default();
         text += &match (step.played(), step.seat()) {
-            // The underscore keeps the comment on one line.
-            (None, seat) => format!("{{{}_resigns}} ", game.rules().side_name(seat)),
+            (None, seat) => format!("{{{} resigns}} ", game.rules().side_name(seat)),
             (_, Seat::FIRST) => format!("{number}. {label} "),
             _ if index == 0 => format!("{number}... {label} "),
             _ => format!("{label} "),

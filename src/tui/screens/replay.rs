@@ -76,7 +76,7 @@ impl Replay {
     }
 
     fn play_on(&self, steps: usize, context: &Context) -> Next {
-        let sitting = Sitting::new(self.game.cut_to(steps), self.record().players.clone());
+        let sitting = Sitting::borrowed(self.game.cut_to(steps), self.record().players.clone());
         Next::Only(Box::new(Play::new(sitting, context)))
     }
 

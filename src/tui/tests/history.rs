@@ -68,3 +68,11 @@ fn a_replay_steps_jumps_autoplays_and_plays_on_as_a_new_game() {
     let other_ending = replay.shows("Move 5 of 5").press("←⏎96").shows("O wins");
     history(other_ending, "2 games").shows("Player 1 won").shows("Player 2 won");
 }
+
+#[test]
+fn settings_of_a_newer_version_are_left_alone() {
+    let (driver, newer) = (Driver::menu(), r#"{"version": 2, "theme": {}}"#);
+    std::fs::write(driver.folder.path().join("settings.json"), newer).unwrap();
+    let driver = driver.restart().press("c").shows("format version 2");
+    assert_eq!(std::fs::read_to_string(driver.folder.path().join("settings.json")).unwrap(), newer);
+}
