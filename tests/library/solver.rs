@@ -75,14 +75,17 @@ fn endgames_under_mixed_rules_are_proven_right() {
     let mut solvers = solvers();
     for file in files {
         let (rules, mut minimax) = (Rules::parse(file).unwrap(), Minimax::default());
-        for seed in 0..30 {
+        let mut checked = 0;
+        for seed in 0..60 {
             let (mut game, plies) = (Game::new(rules.clone()), rules.size().cells().count() - 9);
             wander(&mut game, plies + seed as usize % 3, seed);
             // A game that had to stop earlier has too many cells left for plain minimax.
             if game.plies() >= plies {
                 check(&mut solvers, &mut minimax, &mut game);
+                checked += 1;
             }
         }
+        assert!(checked >= 10, "{checked} positions of {file}");
     }
 }
 
@@ -110,8 +113,8 @@ fn ends_within(game: &mut Game, plies: u32) -> bool {
 
 #[test]
 fn endgames_of_ultimate_are_proven_right() {
-    let mut solvers = solvers();
-    for seed in 0..20 {
+    let (mut solvers, mut checked) = (solvers(), 0);
+    for seed in 0..40 {
         let mut game = preset("ultimate", "");
         wander(&mut game, 81, seed);
         for _ in 0..4 {
@@ -119,8 +122,10 @@ fn endgames_of_ultimate_are_proven_right() {
         }
         if ends_within(&mut game, 9) {
             check(&mut solvers, &mut Minimax::default(), &mut game);
+            checked += 1;
         }
     }
+    assert!(checked >= 10, "{checked}");
 }
 
 #[cfg(feature = "chess")]
@@ -132,6 +137,19 @@ fn a_mate_in_two_is_proven_and_the_opening_is_not() {
     assert_eq!((proof.verdict(), proof.plies()), (Verdict::Win, Some(3)));
     assert_eq!(Ok(proof.best()), game.parse_move("c4f7"));
     assert_eq!(Solver::new().solve(&preset("chess", ""), Aim::Distance, &budget), None);
+}
+
+#[cfg(feature = "chess")]
+#[test]
+fn the_same_pieces_are_a_win_or_a_draw_by_how_they_came_there() {
+    let rules = Rules::parse("{family: chess, fen: 'k7/8/2K5/8/8/8/8/7R w - - 94 90'}").unwrap();
+    let mut solver = Solver::new();
+    // After the detour, the fifty quiet moves are up before the mate.
+    for (moves, verdict) in [("", Verdict::Win), ("h1h2 a8b8 h2h1 b8a8", Verdict::Draw)] {
+        let game = crate::game_after(rules.clone(), moves);
+        let proof = solver.solve(&game, Aim::Distance, &Budget::unlimited().with_depth(6));
+        assert_eq!(proof.map(|proof| proof.verdict()), Some(verdict));
+    }
 }
 
 #[test]

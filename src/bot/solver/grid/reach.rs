@@ -126,7 +126,7 @@ impl Reach {
         })
     }
 
-    /// How many marks a set lacks, if it is live, lacks at most `most`, and has no mark before `place`.
+    /// How many marks a live set lacks, if that is at most `most` and it has none before `place`.
     fn missing(
         &self,
         seat: Seat,

@@ -45,7 +45,7 @@ impl<'a> Contest<'a> {
         self.mover
     }
 
-    /// The same, but the defender can only block. If that holds the attacker off, so does real play.
+    /// The same, but the defender can only block. If that is enough, so is real play.
     pub(super) fn blocking_only(mut self) -> Self {
         self.live[Side::Defender as usize] = 0;
         self.drop_paired_sets();
@@ -145,7 +145,7 @@ impl<'a> Contest<'a> {
             .fold(0, |moves, cell| moves | 1 << cell)
     }
 
-    /// A threat whose block lands on a cell that is in no other set, and so gains a mark for nothing.
+    /// A threat whose block lands on a cell in no other set, which gains a mark for nothing.
     fn free_threat(&self) -> Option<usize> {
         if self.mover == Side::Defender || !self.is_blocking_only() {
             return None;

@@ -25,7 +25,7 @@ pub(super) fn glance(contest: &Contest) -> Glance {
     if theirs.wins.count_ones() > 1 {
         return Glance::WonBy(mover.other());
     }
-    // Erdős and Selfridge: a blocker who is to move, and always takes the heaviest cell, never lets
+    // Erdős and Selfridge: a blocker who is to move, and takes the heaviest cell, never lets
     // the total weight grow. If it is less than that of one full set, no set is ever filled.
     match weight_for_defender(contest) {
         ..FULL => Glance::WonBy(Side::Defender),
