@@ -27,6 +27,8 @@ mod gomocup;
 #[cfg(feature = "app")]
 mod home;
 #[cfg(feature = "app")]
+mod net;
+#[cfg(feature = "app")]
 mod plain;
 #[cfg(feature = "app")]
 mod record;

@@ -29,6 +29,8 @@ pub enum Update {
     Applied(Event),
     /// A command of this seat was refused, and nothing changed.
     Rejected(Seat, Rejected),
+    /// A seat has a new player. The game and its revision are as they were.
+    Reseated,
 }
 
 /// Hears of everything that happens in a [`Session`]. A closure is an observer too.
@@ -148,6 +150,20 @@ impl Session {
         now.players.rotate_left(1);
         now.game = Game::new(now.game.rules().clone());
         self.changed(&Update::Started);
+    }
+
+    /// The same session, counting on from where an earlier run left off.
+    pub(crate) fn at_revision(mut self, revision: Revision) -> Self {
+        self.now.revision = revision;
+        self
+    }
+
+    pub(crate) fn reseat(&mut self, seat: Seat, player: Player) {
+        if std::mem::replace(&mut self.now.players[seat.index()], player)
+            != self.now.players[seat.index()]
+        {
+            self.notify(&Update::Reseated);
+        }
     }
 
     fn changed(&mut self, update: &Update) {

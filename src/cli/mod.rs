@@ -7,12 +7,14 @@ mod game_args;
 mod games;
 mod hint;
 mod matches;
+mod online;
 mod options;
 mod play;
 mod positions;
 mod replay;
 mod resume;
 mod rules;
+mod serve;
 mod solve;
 mod source;
 
@@ -61,6 +63,12 @@ enum Command {
     Games(games::Args),
     /// Write a game to standard output, as JSON, PSQ or PGN
     Export(export::Args),
+    /// Start a game that friends can join over the network
+    Host(online::HostArgs),
+    /// Join a game over the network, or watch one
+    Join(online::JoinArgs),
+    /// Run a server for many games
+    Serve(serve::Args),
     /// List the games, or check one and print it as a rule file
     Rules(rules::Args),
     /// Referee positions: whose turn it is, or who has won
@@ -132,6 +140,9 @@ fn run(Arguments { command, play, display }: Arguments) -> Result<()> {
         Command::Solve(args) => args.run(display.output()),
         Command::Match(args) => args.run(display.output()),
         Command::Engine(args) => args.run(),
+        Command::Host(args) => args.run(&display),
+        Command::Join(args) => args.run(&display),
+        Command::Serve(args) => args.run(),
         Command::Hint(args) => args.run(display.output()),
     }
 }

@@ -64,6 +64,9 @@ impl DisplayArgs {
     }
 
     pub(super) fn offer_position(&self, game: &Game) -> Result<()> {
+        if game.history().is_empty() {
+            return Ok(());
+        }
         self.output().say(format!("To set up this position:\n{}", share::command(game)))
     }
 }

@@ -40,6 +40,12 @@ pub(super) fn play(sitting: Sitting, think: &ThinkArgs, display: &DisplayArgs) -
     if display.is_full_screen() {
         return display.open(Start::Game(Box::new(sitting)), think.options());
     }
-    let game = plain::play(sitting, &display.venue(think.options())?, display.output())?;
-    if game.history().is_empty() { Ok(()) } else { display.offer_position(&game) }
+    let (venue, programs) = (display.venue(think.options())?, sitting.programs.clone());
+    let game = plain::play(
+        |post| Ok(Box::new(venue.open(sitting, post))),
+        &programs,
+        &venue,
+        display.output(),
+    )?;
+    display.offer_position(&game)
 }

@@ -1,11 +1,14 @@
-//! `resume`: goes on with a saved game.
+//! `resume`: goes on with a saved game, or goes back to an online one.
 
 use anyhow::{Context, Result, bail};
 
 use super::Usage;
 use super::game_args::with_programs;
+use super::online::play_online;
 use super::options::{DisplayArgs, ThinkArgs};
 use super::source::SourceArgs;
+use crate::home::Home;
+use crate::net::{Plan, Ticket};
 use crate::table::SeatChoice;
 
 #[derive(clap::Args)]
@@ -24,9 +27,15 @@ impl Args {
     pub(super) fn run(self, display: &DisplayArgs) -> Result<()> {
         let opened = self
             .source
-            .games(true, display.output())?
-            .next()
-            .context("there is no game to resume")??;
+            .games(true, display.output())
+            .and_then(|mut games| games.next().context("there is no game to resume")?);
+        let saved_at = opened.as_ref().ok().and_then(|opened| opened.record.date);
+        if let Some(ticket) =
+            Ticket::latest(&Home::locate(), saved_at).filter(|_| self.source.is_default())
+        {
+            return play_online(Plan::Return(ticket), self.think.options(), display);
+        }
+        let opened = opened?;
         if let Some(remark) = opened.record.remark() {
             display.output().warn(remark);
         }

@@ -22,6 +22,10 @@ pub(super) struct SourceArgs {
 type Games = Box<dyn Iterator<Item = Result<Opened>>>;
 
 impl SourceArgs {
+    pub(super) fn is_default(&self) -> bool {
+        self.name.is_none()
+    }
+
     /// The games that were named, or else the latest saved one, which may have to be `unfinished`.
     pub(super) fn games(&self, unfinished: bool, out: Output) -> Result<Games> {
         let archive = Archive::of(&Home::locate());

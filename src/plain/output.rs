@@ -55,6 +55,6 @@ impl Output {
     }
 }
 
-fn is_keyboard() -> bool {
+pub(super) fn is_keyboard() -> bool {
     io::stdin().is_terminal() && io::stdout().is_terminal()
 }

@@ -4,7 +4,7 @@ use std::io;
 
 use anyhow::Result;
 
-use super::{Output, coach};
+use super::{Ending, Output, coach};
 use crate::bot::Budget;
 use crate::engine::{Command, Game, Seat};
 use crate::record::Record;
@@ -13,15 +13,6 @@ use crate::text::lines::lines;
 use crate::text::words;
 
 const HELP: &str = "Enter steps on. Or type back, start, end, a move's number, auto, review, retry, play (on from here) or quit.";
-
-/// How a dialogue ended.
-pub(crate) enum Ending {
-    /// The input has run out, and the rest of the game has been printed.
-    Finished,
-    Quit,
-    /// The player wants a new game from this position.
-    PlayOn(Box<Game>),
-}
 
 pub(crate) fn replay(record: &Record, budget: &Budget, out: Output) -> Result<Ending> {
     let rules = record.game.rules();

@@ -55,7 +55,7 @@ impl<F: FnMut(Option<String>) + Send> Observer for Autosave<F> {
                 _ => self.slot = None,
             },
             Update::Applied(_) => self.save(now),
-            Update::Rejected(..) => {}
+            Update::Rejected(..) | Update::Reseated => {}
         }
     }
 }

@@ -15,7 +15,7 @@ pub(crate) enum Entry {
     Nothing,
 }
 
-const WORDS: [(&str, Entry, &str); 11] = [
+const WORDS: [(&str, Entry, &str); 13] = [
     ("undo", Entry::Request(Request::Undo), "take back your last move"),
     ("redo", Entry::Request(Request::Redo), "play it again"),
     ("hint", Entry::Request(Request::Hint), "suggest a move, and say why"),
@@ -24,6 +24,8 @@ const WORDS: [(&str, Entry, &str); 11] = [
     ("retry", Entry::Retry, "try again from that move, as a new game"),
     ("resign", Entry::Request(Request::Resign), "give up this game"),
     ("next", Entry::Request(Request::NextGame), "start the next game, which the next player opens"),
+    ("accept", Entry::Request(Request::Accept), "online: agree to a take-back or a rematch"),
+    ("decline", Entry::Request(Request::Decline), "online: refuse one"),
     ("board", Entry::Board, "print the board again"),
     ("help", Entry::Help, "print this"),
     ("quit", Entry::Quit, "leave"),

@@ -60,6 +60,7 @@ fn line(update: &Update, now: &Snapshot) -> String {
             };
             (kind, words::event(*event, game))
         }
+        Update::Reseated => ("seats", words::lineup(game.rules(), now.players())),
         Update::Rejected(seat, reason) => {
             ("refused", format!("{}: {reason}", game.rules().side_name(*seat)))
         }

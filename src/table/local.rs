@@ -5,7 +5,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::job::Job;
-use super::{BotOptions, News, Post, Request, Venue};
+use super::{BotOptions, News, Post, Request, Table, Venue};
 use crate::bot::{Advice, NoMove, Strategy, advise};
 use crate::engine::{Command, Game, Move, Rejected, Seat};
 use crate::player::Level;
@@ -53,42 +53,6 @@ impl LocalTable {
         table
     }
 
-    pub(crate) fn snapshot(&self) -> &Snapshot {
-        self.session.snapshot()
-    }
-
-    /// Whether news is on its way, with no further request.
-    pub(crate) fn is_busy(&self) -> bool {
-        self.bot_move.is_some() || self.hint.is_some()
-    }
-
-    pub(crate) fn submit(&mut self, request: Request) {
-        if let Err(refusal) = self.carry_out(request) {
-            (self.post)(News::Refused(refusal));
-        }
-        self.prompt_bot();
-    }
-
-    /// Takes in what other threads have finished.
-    pub(crate) fn poll(&mut self) {
-        if let Some(Ok(advice)) = Job::finish(&mut self.hint) {
-            (self.post)(News::Advice(advice));
-        }
-        if let (Some(reply), Some(seat)) =
-            (Job::finish(&mut self.bot_move), self.game().status().turn())
-        {
-            let played = reply.and_then(|mv| {
-                let result = self.session.submit(seat, Command::Play(mv));
-                result.map_err(|reason| NoMove::Failed(reason.to_string()))
-            });
-            if let Err(failure) = played {
-                (self.post)(News::Warning(format!("{} can't move: {failure}", self.name(seat))));
-                self.set_paused(true);
-            }
-            self.prompt_bot();
-        }
-    }
-
     fn carry_out(&mut self, request: Request) -> Result<(), String> {
         match request {
             Request::Play(mv) => {
@@ -114,6 +78,9 @@ impl LocalTable {
                 return Err("there is no bot to pause".into());
             }
             Request::Pause => self.set_paused(!self.paused),
+            Request::Accept | Request::Decline => {
+                return Err("nobody has asked for anything".into());
+            }
             Request::MoveNow => self.bot_move.as_ref().ok_or("no bot is thinking")?.hurry(),
         }
         Ok(())
@@ -226,6 +193,46 @@ impl LocalTable {
 
     fn game(&self) -> &Game {
         self.snapshot().game()
+    }
+}
+
+impl Table for LocalTable {
+    fn controls(&self, seat: Seat) -> bool {
+        self.is_human(seat)
+    }
+
+    fn snapshot(&self) -> &Snapshot {
+        self.session.snapshot()
+    }
+
+    fn is_busy(&self) -> bool {
+        self.bot_move.is_some() || self.hint.is_some()
+    }
+
+    fn submit(&mut self, request: Request) {
+        if let Err(refusal) = self.carry_out(request) {
+            (self.post)(News::Refused(refusal));
+        }
+        self.prompt_bot();
+    }
+
+    fn poll(&mut self) {
+        if let Some(Ok(advice)) = Job::finish(&mut self.hint) {
+            (self.post)(News::Advice(advice));
+        }
+        if let (Some(reply), Some(seat)) =
+            (Job::finish(&mut self.bot_move), self.game().status().turn())
+        {
+            let played = reply.and_then(|mv| {
+                let result = self.session.submit(seat, Command::Play(mv));
+                result.map_err(|reason| NoMove::Failed(reason.to_string()))
+            });
+            if let Err(failure) = played {
+                (self.post)(News::Warning(format!("{} can't move: {failure}", self.name(seat))));
+                self.set_paused(true);
+            }
+            self.prompt_bot();
+        }
     }
 }
 

@@ -4,13 +4,14 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{EventLog, LocalTable, News, Post};
+use super::local::LocalTable;
+use super::{EventLog, News, Post};
 use crate::bot::{Budget, NoMove, Strategy};
 use crate::engine::{Game, Move, Seat, mix};
 use crate::gomocup::Outside;
 use crate::player::{Level, Player, PlayerKind};
 use crate::record::{Archive, Autosave, Opened, Origin};
-use crate::session::{Session, Snapshot, Update};
+use crate::session::{Observer, Session, Snapshot, Update};
 
 /// How the bots think.
 #[derive(Clone, Debug, Default)]
@@ -45,11 +46,6 @@ impl Sitting {
     pub(crate) fn borrowed(game: Game, players: Vec<Player>) -> Self {
         Self { origin: Origin::Borrowed, ..Self::new(game, players) }
     }
-
-    /// The same players at another game, which is saved apart.
-    pub(crate) fn at(&self, game: Game, players: &[Player]) -> Self {
-        Self { programs: self.programs.clone(), ..Self::borrowed(game, players.to_vec()) }
-    }
 }
 
 impl From<Opened> for Sitting {
@@ -71,27 +67,55 @@ pub(crate) struct Venue {
 }
 
 impl Venue {
-    /// Starts a session, and subscribes its observers: the front end behind `post`, the autosave
-    /// and the log.
+    /// Subscribes the front end behind `post`, the log, and perhaps an autosave, which hears only
+    /// what it `saves`.
+    fn observe(
+        &self,
+        session: &mut Session,
+        origin: Option<Origin>,
+        saves: fn(&Update, &Snapshot) -> bool,
+        post: &Post,
+    ) {
+        let front_end = post.clone();
+        session.subscribe(move |update: &Update, now: &Snapshot| {
+            front_end(News::Update(update.clone(), Arc::new(now.clone())));
+        });
+        if let Some((archive, origin)) = self.archive.clone().zip(origin) {
+            let post = post.clone();
+            let mut autosave = Autosave::new(archive, origin, move |trouble: Option<String>| {
+                post(trouble.map_or(News::Recovered, News::Warning))
+            });
+            session.subscribe(move |update: &Update, now: &Snapshot| {
+                if saves(update, now) {
+                    autosave.notify(update, now);
+                }
+            });
+        }
+        if let Some(log) = self.log.clone() {
+            session.subscribe(log.observer(post.clone()));
+        }
+    }
+
+    /// An online game lives on its server, and comes into a player's history when it has ended.
+    pub(crate) fn observe_remote(&self, session: &mut Session, is_a_player: bool, post: &Post) {
+        let origin = if session.snapshot().game().status().is_over() {
+            Origin::New
+        } else {
+            Origin::Borrowed
+        };
+        let saves = |update: &Update, now: &Snapshot| {
+            *update == Update::Started || now.game().status().is_over()
+        };
+        self.observe(session, is_a_player.then_some(origin), saves, post);
+    }
+
     pub(crate) fn open(
         &self,
         Sitting { game, players, programs, origin }: Sitting,
         post: Post,
     ) -> LocalTable {
         let mut session = Session::new(game, players);
-        let front_end = post.clone();
-        session.subscribe(move |update: &Update, now: &Snapshot| {
-            front_end(News::Update(update.clone(), Arc::new(now.clone())));
-        });
-        if let Some(archive) = self.archive.clone() {
-            let post = post.clone();
-            let report =
-                move |trouble: Option<String>| post(trouble.map_or(News::Recovered, News::Warning));
-            session.subscribe(Autosave::new(archive, origin, report));
-        }
-        if let Some(log) = self.log.clone() {
-            session.subscribe(log.observer(post.clone()));
-        }
+        self.observe(&mut session, Some(origin), |_, _| true, &post);
         let mut programs = programs.iter();
         let strategy = |(seat, player): (Seat, &Player)| match player.kind() {
             PlayerKind::Human => None,

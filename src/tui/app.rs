@@ -9,9 +9,10 @@ use ratatui::layout::Rect;
 use super::canvas::Canvas;
 use super::context::Context;
 use super::keymap::{self, Input};
-use super::screens::{self, Play, Replay};
+use super::screens::{self, Connecting, Play, Replay};
 use super::widgets::bars::Notice;
 use crate::engine::Game;
+use crate::net::Plan;
 use crate::record::Record;
 use crate::table::{News, Sitting};
 
@@ -20,6 +21,7 @@ pub(crate) enum Start {
     Menu,
     Game(Box<Sitting>),
     Replay(Vec<Record>),
+    Online(Box<Plan>),
 }
 
 /// What the event loop is to do next.
@@ -38,7 +40,14 @@ pub(crate) trait Screen {
     fn draw(&self, canvas: &mut Canvas);
 
     /// Every screen on the stack hears the news, also one that is covered.
-    fn hear(&mut self, _news: &News) {}
+    fn hear(&mut self, _news: &News) -> Next {
+        Next::Stay
+    }
+
+    /// Why the screen can do nothing more. If it is the only one, the program ends with this error.
+    fn failure(&self) -> Option<String> {
+        None
+    }
 
     /// Whether letters are text just now, and not commands.
     fn is_typing(&self) -> bool {
@@ -81,6 +90,7 @@ impl App {
         let first: Box<dyn Screen> = match start {
             Start::Menu => Box::new(screens::home(&mut context, false)),
             Start::Game(sitting) => Box::new(Play::new(*sitting, &context)),
+            Start::Online(plan) => Box::new(Connecting::new(*plan, &context)),
             Start::Replay(records) => Box::new(Replay::new(records, &context)),
         };
         Self { context, screens: vec![first] }
@@ -104,20 +114,33 @@ impl App {
             (Input::Suspend, _) => return Flow::Suspend,
             (Input::Repaint, _) => return Flow::Repaint,
             (Input::NextTheme, _) => self.context.next_theme(),
-            (_, Some(screen)) => match screen.input(input, &mut self.context) {
-                Next::Stay => {}
-                Next::Open(screen) => self.screens.push(screen),
-                Next::Back => self.screens.truncate((self.screens.len() - 1).max(1)),
-                Next::Only(screen) => self.screens = vec![screen],
-                Next::Quit => return Flow::Quit,
-            },
+            (_, Some(screen)) => {
+                let next = screen.input(input, &mut self.context);
+                return self.follow(next);
+            }
         }
         Flow::Continue
     }
 
-    pub(super) fn hear(&mut self, news: &News) -> Flow {
-        self.screens.iter_mut().for_each(|screen| screen.hear(news));
+    fn follow(&mut self, next: Next) -> Flow {
+        match next {
+            Next::Stay => {}
+            Next::Open(screen) => self.screens.push(screen),
+            Next::Back => self.screens.truncate((self.screens.len() - 1).max(1)),
+            Next::Only(screen) => self.screens = vec![screen],
+            Next::Quit => return Flow::Quit,
+        }
         Flow::Continue
+    }
+
+    /// Only the screen in view may lead on.
+    pub(super) fn hear(&mut self, news: &News) -> Flow {
+        let next = self.screens.iter_mut().fold(Next::Stay, |_, screen| screen.hear(news));
+        self.follow(next)
+    }
+
+    pub(super) fn failure(&self) -> Option<String> {
+        self.screens.first()?.failure()
     }
 
     pub(super) fn next_tick(&self) -> Option<Duration> {

@@ -52,6 +52,7 @@ pub(super) const GAME_KEYS: &[(&str, &str)] = &[
     ("n", "next game, which the next player opens"),
     ("p, m", "pause the bots, make a bot move now"),
     ("x", "resign"),
+    ("y, d", "online: accept or decline a take-back or a rematch"),
     ("c", "change the colours"),
     ("Esc, q", "menu, quit"),
 ];
@@ -126,6 +127,7 @@ fn command(key: KeyEvent) -> Option<Input> {
             't' => Input::Ask(Request::Hint),
             'u' => Input::Ask(Request::Undo),
             'v' => Input::Coach,
+            'y' => Input::Ask(Request::Accept),
             'x' => Input::Ask(Request::Resign),
             _ => return None,
         },

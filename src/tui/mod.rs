@@ -67,6 +67,9 @@ pub(crate) fn run(start: Start, venue: Venue, appearance: Appearance) -> Result<
             Message::Signal(Signal::End(number)) => return Err(Signalled(number).into()),
             Message::Lost(error) => return Err(error).context("can't read the terminal"),
         };
+        if let Some(why) = app.failure() {
+            anyhow::bail!(why);
+        }
         match flow {
             Flow::Continue => {}
             Flow::Repaint => screen.repaint()?,

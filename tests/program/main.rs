@@ -4,6 +4,7 @@ mod coach;
 mod formats;
 mod gomocup;
 mod line_mode;
+mod online;
 #[cfg(unix)]
 mod pictures;
 mod positions;
@@ -11,8 +12,10 @@ mod positions;
 mod pty;
 mod rules;
 mod saves;
+mod server;
 #[cfg(unix)]
 mod terminal;
+mod wire;
 
 use std::path::{Path, PathBuf};
 
@@ -69,7 +72,7 @@ impl Home {
 }
 
 /// Long enough for the slowest machine. Only a test that fails waits it out.
-const PATIENCE: std::time::Duration = std::time::Duration::from_secs(60);
+const PATIENCE: std::time::Duration = std::time::Duration::from_secs(30);
 
 /// Splits arguments at spaces, but for those within single quotes.
 fn words(args: &str) -> Vec<&str> {

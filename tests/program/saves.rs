@@ -35,9 +35,11 @@ impl Home {
 }
 
 /// Reads a line-mode game's output up to a line that holds `words`.
-pub fn read_until(child: &mut Child, words: &str) {
+pub fn read_until(child: &mut Child, words: &str) -> String {
     let mut lines = BufReader::with_capacity(1, child.stdout.as_mut().unwrap()).lines();
-    assert!(lines.any(|line| line.unwrap().contains(words)), "no {words:?}");
+    lines
+        .find_map(|line| line.ok().filter(|line| line.contains(words)))
+        .unwrap_or_else(|| panic!("no {words:?}"))
 }
 
 #[test]
@@ -165,7 +167,7 @@ fn two_copies_that_resume_one_game_keep_both_continuations() {
     let home = Home::new();
     home.run("--size 5", "c3\n").ok();
     let mut copies = [home.spawn("resume"), home.spawn("resume")];
-    copies.iter_mut().for_each(|copy| read_until(copy, "O to move"));
+    copies.iter_mut().for_each(|copy| drop(read_until(copy, "O to move")));
     for row in 1..=4 {
         for (copy, column) in copies.iter_mut().zip(['a', 'e']) {
             writeln!(copy.stdin.as_ref().unwrap(), "{column}{row}").unwrap();

@@ -137,8 +137,8 @@ impl Screen for History {
         })
     }
 
-    fn hear(&mut self, _: &News) {
-        let Some((games, damaged)) = Job::finish(&mut self.reading) else { return };
+    fn hear(&mut self, _: &News) -> Next {
+        let Some((games, damaged)) = Job::finish(&mut self.reading) else { return Next::Stay };
         self.notice = match damaged.len() {
             0 => Notice::Report(words::count(games.len(), "game")),
             files => Notice::Problem(format!(
@@ -147,6 +147,7 @@ impl Screen for History {
             )),
         };
         self.games = games;
+        Next::Stay
     }
 
     fn draw(&self, canvas: &mut Canvas) {

@@ -3,9 +3,11 @@
 use super::Play;
 use super::history::History;
 use super::menu::{Item, Menu};
+use super::online::{Connecting, JoinForm};
 use super::setup::Setup;
 use crate::engine::{Game, Rules};
 use crate::home::Listing;
+use crate::net::{Plan, Ticket};
 use crate::player::{Level, PlayerKind};
 use crate::record::{Archive, Opened};
 use crate::table::{SeatChoice, Sitting};
@@ -23,7 +25,10 @@ pub(crate) fn home(context: &mut Context, is_in_play: bool) -> Menu {
     let first = if is_in_play {
         Some(Item::new("Back to the game", "", |_| Next::Back))
     } else {
-        unfinished(context).map(resume_item)
+        let saved = unfinished(context);
+        let ticket =
+            Ticket::latest(&context.home, saved.as_ref().and_then(|opened| opened.record.date));
+        ticket.map(rejoin_item).or(saved.map(resume_item))
     };
     let items = first.into_iter().chain([
         Item::new("Play a friend", "Tic-tac-toe for two people at this keyboard.", |context| {
@@ -37,6 +42,14 @@ pub(crate) fn home(context: &mut Context, is_in_play: bool) -> Menu {
             "A larger board, more in a row, more players, names.",
             |context| Setup::open(None, context),
         ),
+        Item::new(
+            "Host a game",
+            "Play friends on your network. You get a line for them to type.",
+            |context| Setup::open_to_host(context),
+        ),
+        Item::new("Join a game", "Take a seat in a friend's game, or watch.", |context| {
+            JoinForm::open(context)
+        }),
         Item::new("History", "Replay or resume your games, and see the scores.", |context| {
             History::open(context)
         }),
@@ -53,6 +66,13 @@ fn unfinished(context: &mut Context) -> Option<Opened> {
         .recent(RECENT)
         .filter_map(|opened| opened.map_err(&mut warn).ok());
     games.find(|opened| !opened.record.game.status().is_over() && opened.record.game.plies() > 0)
+}
+
+fn rejoin_item(ticket: Ticket) -> Item {
+    let about = format!("Your seat at {}.", ticket.invitation);
+    Item::new("Rejoin the online game", about, move |context| {
+        Connecting::open(Plan::Return(ticket.clone()), context)
+    })
 }
 
 fn resume_item(opened: Opened) -> Item {

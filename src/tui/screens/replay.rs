@@ -177,7 +177,7 @@ impl Screen for Replay {
         bars::draw_title(canvas, stage.title, game.rules());
         banner::draw(canvas, stage.banner, game, players, "");
         if let Some(area) = stage.panel {
-            let rest = panel::draw_players(canvas, area, game, players, None);
+            let rest = panel::draw_players(canvas, area, game, players, None, None);
             let rest = self
                 .review
                 .as_ref()
@@ -204,13 +204,14 @@ impl Screen for Replay {
         }
     }
 
-    fn hear(&mut self, _: &News) {
+    fn hear(&mut self, _: &News) -> Next {
         self.overlay.iter_mut().for_each(Overlay::poll);
         if let Some((review, job)) = &mut self.review
             && let Some(latest) = job.results().last()
         {
             *review = latest;
         }
+        Next::Stay
     }
 
     fn next_tick(&self) -> Option<Duration> {

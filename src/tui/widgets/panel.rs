@@ -6,6 +6,7 @@ use ratatui::text::{Line, Span};
 use crate::engine::{Game, Seat};
 use crate::player::Player;
 use crate::session::Snapshot;
+use crate::table::Company;
 use crate::text::fit;
 use crate::tui::canvas::{Canvas, take_top};
 
@@ -16,6 +17,7 @@ pub(crate) fn draw_players(
     game: &Game,
     players: &[Player],
     score: Option<&Snapshot>,
+    company: Option<&Company>,
 ) -> Rect {
     let look = canvas.look;
     let name_width = usize::from(area.width).saturating_sub(if score.is_some() { 4 } else { 0 });
@@ -23,7 +25,12 @@ pub(crate) fn draw_players(
     for (seat, player) in game.rules().seats().zip(players) {
         let pointer = if game.status().turn() == Some(seat) { '›' } else { ' ' };
         let side = format!("{pointer} {} ", game.rules().side_name(seat));
-        let note = if game.is_playing(seat) { "" } else { "(out) " };
+        let note = match company.and_then(|company| company.connected.get(seat.index())) {
+            _ if !game.is_playing(seat) => "(out) ",
+            Some(true) => "● ",
+            Some(false) => "○ ",
+            None => "",
+        };
         let name = fit(
             &format!("{note}{}", player.name()),
             name_width.saturating_sub(side.chars().count()),
@@ -39,6 +46,12 @@ pub(crate) fn draw_players(
     if let Some(now) = score {
         let tied = format!("{}{:>4}", fit("    Tied", name_width), now.draws());
         canvas.line(take_top(&mut area, 1), Line::styled(tied, look.muted()));
+    }
+    if let Some(watchers @ 1..) = company.map(|company| company.watchers) {
+        canvas.line(
+            take_top(&mut area, 1),
+            Line::styled(format!("    {watchers} watching"), look.muted()),
+        );
     }
     take_top(&mut area, 1);
     area

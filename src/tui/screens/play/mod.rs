@@ -15,7 +15,7 @@ use crate::engine::{Cell, Event, Game, Move, Seat, Surface};
 use crate::record::Record;
 use crate::session::{Snapshot, Update};
 use crate::table::entry::Entry;
-use crate::table::{LocalTable, News, Request, SeatChoice, Sitting, lineup};
+use crate::table::{COACH_IS_OFF, News, Request, SeatChoice, Sitting, Table, lineup};
 use crate::text::words;
 use crate::tui::app::{Next, Screen};
 use crate::tui::board::{Camera, Fall, cell_for_digit};
@@ -46,7 +46,7 @@ enum Mode {
 }
 
 pub(crate) struct Play {
-    table: LocalTable,
+    table: Box<dyn Table>,
     /// The game as the session last told it. Nothing else is drawn.
     now: Arc<Snapshot>,
     cursor: Cell,
@@ -67,8 +67,13 @@ pub(crate) struct Play {
 
 impl Play {
     pub(crate) fn new(sitting: Sitting, context: &Context) -> Self {
-        let cursor = sitting.game.rules().size().centre();
-        let table = context.venue.open(sitting, context.post.clone());
+        Self::at(Box::new(context.venue.open(sitting, context.post.clone())))
+    }
+
+    pub(super) fn at(mut table: Box<dyn Table>) -> Self {
+        // An online table may have had news before it had a screen.
+        table.poll();
+        let cursor = table.snapshot().game().rules().size().centre();
         Self {
             now: Arc::new(table.snapshot().clone()),
             table,
@@ -95,12 +100,12 @@ impl Play {
 
     /// The seats that people at this keyboard play.
     fn own_seats(&self) -> impl Iterator<Item = Seat> {
-        self.game().rules().seats().filter(|seat| self.now.players()[seat.index()].is_human())
+        self.game().rules().seats().filter(|&seat| self.table.controls(seat))
     }
 
     /// The seat to move, if it is one of those.
     fn mover(&self) -> Option<Seat> {
-        self.own_seats().find(|&seat| Some(seat) == self.game().status().turn())
+        self.table.mover()
     }
 
     /// A board with two sides faces a lone player.
@@ -197,7 +202,9 @@ impl Play {
         let is_under_way = !self.game().status().is_over();
         match request {
             Request::Resign if is_under_way => self.mode = Mode::Confirming(request),
-            Request::NextGame if is_under_way && self.game().plies() > 0 => {
+            Request::NextGame
+                if is_under_way && self.table.company().is_none() && self.game().plies() > 0 =>
+            {
                 self.mode = Mode::Confirming(request)
             }
             _ => self.submit(request),
@@ -214,6 +221,9 @@ impl Play {
             Ok(Entry::Request(request)) => self.submit(request),
             Ok(Entry::Help) => return Help::open(self.game().rules().clone(), GAME_KEYS),
             Ok(Entry::Coach) => return self.act(Input::Coach, context),
+            Ok(Entry::Review | Entry::Retry) if !self.table.allows_coach() => {
+                self.notice = Notice::Problem(COACH_IS_OFF.into())
+            }
             Ok(Entry::Review | Entry::Retry) => return self.review(context),
             Ok(Entry::Quit) => return Next::Quit,
             Ok(Entry::Board | Entry::Nothing) => {}
@@ -235,6 +245,10 @@ impl Play {
             Input::Ask(Request::Hint) if self.game().status().is_over() => {
                 return self.review(context);
             }
+            Input::Coach if !self.table.allows_coach() => {
+                self.notice = Notice::Problem(COACH_IS_OFF.into())
+            }
+            Input::Delete => self.submit(Request::Decline),
             Input::Coach => {
                 self.overlay = self.overlay.is_none().then(|| Overlay::new(&context.post));
                 self.refresh_overlay();
@@ -258,6 +272,7 @@ impl Play {
 
     fn refresh_overlay(&mut self) {
         let is_own_turn = self.mover().is_some() || self.is_paused;
+        self.overlay.take_if(|_| !self.table.allows_coach());
         if let Some(overlay) = &mut self.overlay {
             overlay.look_at(self.now.game(), is_own_turn);
         }
@@ -277,6 +292,7 @@ impl Play {
                 self.falls.clear();
             }
             Update::Applied(event) => self.show(*event),
+            Update::Reseated => {}
             Update::Rejected(_, reason) => {
                 return self.notice = Notice::Problem(reason.to_string());
             }
@@ -327,7 +343,7 @@ impl Screen for Play {
         Next::Stay
     }
 
-    fn hear(&mut self, news: &News) {
+    fn hear(&mut self, news: &News) -> Next {
         match news {
             News::Update(update, now) => self.update(update, now),
             News::Refused(reason) => self.notice = Notice::Problem(reason.clone()),
@@ -340,12 +356,14 @@ impl Screen for Play {
             }
             News::Paused(is_paused) => self.is_paused = *is_paused,
             News::Warning(text) => self.warning = Some(text.clone()),
+            News::Notice(text) => self.notice = Notice::Report(text.clone()),
             News::Recovered => self.warning = None,
             News::Wake => {
                 self.table.poll();
                 self.overlay.iter_mut().for_each(Overlay::poll);
             }
         }
+        Next::Stay
     }
 
     fn draw(&self, canvas: &mut Canvas) {

@@ -6,7 +6,7 @@ use ratatui::text::Line;
 use super::picker::{Pick, pick};
 use super::{Mode, Play};
 use crate::engine::{Mark, Move, Seat};
-use crate::table::Request;
+use crate::table::{Company, Request};
 use crate::text::words;
 use crate::tui::board::{BoardView, piece_symbol};
 use crate::tui::canvas::{Canvas, centred};
@@ -19,15 +19,33 @@ pub(super) fn draw(play: &Play, canvas: &mut Canvas) {
         Some(warning) => Notice::Problem(warning.clone()).draw(canvas, stage.title),
         None => bars::draw_title(canvas, stage.title, game.rules()),
     }
-    let doing = match play.mover() {
-        Some(_) if play.table.is_busy() => "is waiting for a hint…",
-        Some(_) => "",
-        None if play.is_paused => "is paused",
-        None => "is thinking…",
+    let company = play.table.company();
+    let is_away = |seat: Seat| {
+        company.as_ref().is_some_and(|company| company.connected.get(seat.index()) == Some(&false))
     };
-    banner::draw(canvas, stage.banner, game, play.now.players(), doing);
+    let doing = match (play.mover(), &company) {
+        (Some(_), Some(_)) => "(you)",
+        (Some(_), None) if play.table.is_busy() => "is waiting for a hint…",
+        (Some(_), None) => "",
+        _ if game.status().turn().is_some_and(is_away) => "is away",
+        (None, Some(company)) if !company.is_open => "",
+        _ if play.is_paused => "is paused",
+        _ => "is thinking…",
+    };
+    match &company {
+        Some(company) if company.is_waiting => Notice::Advice("Waiting for players".into())
+            .draw(canvas, centred(stage.banner, stage.banner.width, 1)),
+        _ => banner::draw(canvas, stage.banner, game, play.now.players(), doing),
+    }
     if let Some(area) = stage.panel {
-        let rest = panel::draw_players(canvas, area, game, play.now.players(), Some(&play.now));
+        let rest = panel::draw_players(
+            canvas,
+            area,
+            game,
+            play.now.players(),
+            Some(&play.now),
+            company.as_ref(),
+        );
         panel::draw_moves(canvas, rest, game);
     }
     bars::draw_keys(canvas, stage.keys, &keys(play));
@@ -78,6 +96,19 @@ fn draw_message(play: &Play, canvas: &mut Canvas, area: Rect, has_panel: bool) {
             Notice::Advice("Press n again to leave this game for the next".into())
                 .draw(canvas, area)
         }
+        (_, notice)
+            if let Some(Company { headline: Some(text), is_asked, is_open, .. }) =
+                play.table.company()
+                && !(is_open && !is_asked && matches!(notice, Notice::Problem(_))) =>
+        {
+            // In a narrow window, an invitation keeps its end, which is the part to type.
+            let is_cut = text.chars().count() > area.width.into();
+            let short = text
+                .split_once("tictactoe ")
+                .filter(|_| is_cut)
+                .map_or(text.as_str(), |(_, rest)| rest);
+            Notice::Advice(short.to_string()).draw(canvas, area);
+        }
         (_, Notice::Report(_) | Notice::None) if let Some(words) = value_under_cursor(play) => {
             Notice::Report(words).draw(canvas, area)
         }
@@ -110,6 +141,12 @@ fn keys(play: &Play) -> Vec<KeyHint> {
         _ if play.held().is_some() => {
             return vec![("arrows", "move"), ("Enter", "put down"), ("Esc", "put back")];
         }
+        _ if let Some(company) = play.table.company() => match play.game().status().is_over() {
+            _ if company.is_asked => &[("y", "accept"), ("d", "decline")],
+            true => &[("n", "rematch"), ("t", "review")],
+            false if play.own_seats().next().is_none() => &[],
+            false => &[("arrows", "move"), ("Enter", "play"), ("u", "take back"), ("x", "resign")],
+        },
         _ if play.game().status().is_over() => {
             &[("n", "next game"), ("t", "review"), ("u", "undo")]
         }

@@ -5,11 +5,12 @@ mod form;
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
-use super::Play;
 use super::help::Help;
+use super::{Connecting, Play};
 use crate::engine::{Game, Rules, Seat};
+use crate::net::Plan;
 use crate::player::PlayerKind;
-use crate::table::lineup;
+use crate::table::{Sitting, lineup};
 use crate::text::wrap;
 use crate::tui::app::{Next, Screen};
 use crate::tui::canvas::{Canvas, centred, first_visible, take_bottom};
@@ -27,11 +28,23 @@ pub(super) struct Setup {
     row: Row,
     /// The digit just typed, to which the next is added.
     tens: Option<u8>,
+    /// Whether the other people will join over the network.
+    is_online: bool,
 }
 
 impl Setup {
     /// Opens with `game` or the last one chosen, at the row that the player is most likely to change.
     pub(super) fn open(game: Option<Rules>, context: &Context) -> Next {
+        Next::Open(Box::new(Self::new(game, context)))
+    }
+
+    pub(super) fn open_to_host(context: &Context) -> Next {
+        let mut setup = Self { is_online: true, row: Row::Game, ..Self::new(None, context) };
+        setup.form.seats.iter_mut().for_each(|(kind, _)| *kind = PlayerKind::Human);
+        Next::Open(Box::new(setup))
+    }
+
+    fn new(game: Option<Rules>, context: &Context) -> Self {
         let games =
             context.home.catalog().into_iter().filter_map(|listing| listing.rules.ok()).collect();
         let row = if game.is_some() { Row::Kind(Seat::SECOND) } else { Row::Width };
@@ -39,7 +52,7 @@ impl Setup {
         for (seat, last) in form.seats.iter_mut().zip(context.last_seats()) {
             *seat = (last.kind, Field::new(&last.name));
         }
-        Next::Open(Box::new(Self { form, row, tens: None }))
+        Self { form, row, tens: None, is_online: false }
     }
 
     /// The rules, if the choices make a game. They are then kept for next time.
@@ -51,9 +64,15 @@ impl Setup {
     }
 
     fn start(&self, context: &mut Context) -> Next {
-        self.remember(context).map_or(Next::Stay, |rules| {
-            Play::start(Game::new(rules), &self.form.seat_choices(), context)
-        })
+        let Some(game) = self.remember(context).map(Game::new) else { return Next::Stay };
+        let seats = self.form.seat_choices();
+        match self.is_online {
+            true => Connecting::open(
+                Plan::Host(Box::new(Sitting::new(game, lineup(&seats))), None),
+                context,
+            ),
+            false => Play::start(game, &seats, context),
+        }
     }
 
     fn go(&mut self, arrow: Arrow, steps: i8) {
@@ -192,7 +211,11 @@ impl Screen for Setup {
         let change = if self.is_typing() { ("type", "a name") } else { ("←→", "change") };
         draw_page(
             canvas,
-            "Set up a game",
+            if self.is_online {
+                "Host a game: the first human seat is yours"
+            } else {
+                "Set up a game"
+            },
             &[("↑↓", "choose"), change, ("Enter", "start"), ("Esc", "back")],
         );
         let (rows, warning_area) = self.layout(canvas.area());

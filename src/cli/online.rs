@@ -1,0 +1,101 @@
+//! `host` and `join`.
+
+use std::net::SocketAddr;
+
+use anyhow::{Result, bail};
+
+use super::Usage;
+use super::game_args::{GameArgs, SeatArgs};
+use super::options::{DisplayArgs, ThinkArgs};
+use super::serve::listen_address;
+use crate::home::Home;
+use crate::net::{Address, Invitation, Plan};
+use crate::plain;
+use crate::player::{Player, PlayerKind};
+use crate::table::{BotOptions, SeatChoice};
+use crate::tui::Start;
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub(super) struct HostArgs {
+    /// Where to listen [default: the local network, on port 7878 if it is free]
+    #[arg(long, value_name = "HOST:PORT", value_parser = listen_address)]
+    listen: Option<SocketAddr>,
+    /// Make the room on this server, and start none here
+    #[arg(long, value_name = "ADDRESS", conflicts_with = "listen")]
+    server: Option<Address>,
+    /// Your name. You take the first person's seat
+    #[arg(long, value_parser = name)]
+    name: Option<String>,
+    #[command(flatten)]
+    game: GameArgs,
+    #[command(flatten)]
+    seats: SeatArgs,
+    #[command(flatten)]
+    think: ThinkArgs,
+}
+
+impl HostArgs {
+    pub(super) fn run(self, display: &DisplayArgs) -> Result<()> {
+        let mut sitting = Box::new(self.seats.set_up(&self.game)?);
+        let Some(host) = sitting.players.iter_mut().find(|player| player.is_human()) else {
+            bail!(Usage("an online game needs a person's seat; to watch bots, use `play`".into()));
+        };
+        if let Some(name) = &self.name {
+            *host = Player::new(name, PlayerKind::Human);
+        }
+        let plan = match self.server {
+            Some(server) => Plan::Create(sitting, server),
+            None => Plan::Host(sitting, self.listen),
+        };
+        play_online(plan, self.think.options(), display)
+    }
+}
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub(super) struct JoinArgs {
+    /// The address and the room, as the host shows them: HOST:PORT/ROOM, or wss://HOST/ROOM
+    #[arg(value_name = "ADDRESS")]
+    address: String,
+    /// The room, if it is not part of the address
+    room: Option<String>,
+    /// Your name
+    #[arg(long, value_parser = name)]
+    name: Option<String>,
+    /// Watch, and take no seat
+    #[arg(long)]
+    watch: bool,
+}
+
+impl JoinArgs {
+    pub(super) fn run(self, display: &DisplayArgs) -> Result<()> {
+        let whole =
+            self.room.map_or(self.address.clone(), |room| format!("{} {room}", self.address));
+        let invitation: Invitation =
+            whole.parse().map_err(|error: anyhow::Error| Usage(error.to_string()))?;
+        play_online(
+            Plan::Join { invitation, name: self.name.unwrap_or_default(), watch: self.watch },
+            BotOptions::default(),
+            display,
+        )
+    }
+}
+
+fn name(text: &str) -> Result<String> {
+    Ok(format!("human:{text}").parse::<SeatChoice>()?.name)
+}
+
+pub(super) fn play_online(plan: Plan, bots: BotOptions, display: &DisplayArgs) -> Result<()> {
+    if display.is_full_screen() {
+        return display.open(Start::Online(Box::new(plan)), bots);
+    }
+    let venue = display.venue(bots)?;
+    let game = plain::play(
+        |post| Ok(Box::new(plan.connect(&Home::locate(), &venue, post)?)),
+        &[],
+        &venue,
+        display.output(),
+    )?;
+    display.offer_position(&game)
+}

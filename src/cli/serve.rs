@@ -1,0 +1,58 @@
+//! `serve`: runs a server until it is told to stop.
+
+use std::net::{SocketAddr, ToSocketAddrs};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+
+use crate::home::Home;
+use crate::net::{Config, Limits, Server};
+use crate::plain::Output;
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub(super) struct Args {
+    /// Where to listen
+    #[arg(long, value_name = "HOST:PORT", default_value = "127.0.0.1:7878", value_parser = listen_address)]
+    listen: SocketAddr,
+    /// The folder for the rooms' database [default: the data folder]
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
+    /// Log each room and each lost connection too
+    #[arg(long)]
+    verbose: bool,
+    #[command(flatten)]
+    limits: Limits,
+}
+
+pub(super) fn listen_address(text: &str) -> Result<SocketAddr> {
+    text.to_socket_addrs()
+        .ok()
+        .and_then(|mut found| found.next())
+        .context("give a host and a port, such as 127.0.0.1:7878")
+}
+
+impl Args {
+    pub(super) fn run(self) -> Result<()> {
+        let level = if self.verbose { tracing::Level::DEBUG } else { tracing::Level::INFO };
+        tracing_subscriber::fmt()
+            .with_writer(std::io::stderr)
+            .with_max_level(level)
+            .with_target(false)
+            .init();
+        let folder = self.data.unwrap_or_else(|| Home::locate().data_folder().into());
+        let server = Server::start(Config {
+            listen: self.listen,
+            folder: Box::new(|_| folder),
+            limits: self.limits,
+        })?;
+        server.run_until_told(|| {
+            tracing::info!(address = %server.address(), "started");
+            // For a script that asked for port 0. A server outlasts a closed pipe.
+            let _ = Output::data(format_args!("listening on {}", server.address()));
+        })?;
+        drop(server);
+        tracing::info!("stopped");
+        Ok(())
+    }
+}

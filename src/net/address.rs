@@ -1,0 +1,143 @@
+//! Where a server is, and the line that invites a friend into a room on it.
+
+use std::fmt;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::str::FromStr;
+
+use anyhow::{Context, Error, Result, bail, ensure};
+use serde::{Deserialize, Serialize};
+use tokio_tungstenite::tungstenite::http::Uri;
+
+use super::DEFAULT_PORT;
+
+/// A `ws://` or `wss://` URL with no slash at its end.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
+pub(crate) struct Address(String);
+
+impl Address {
+    pub(super) fn url(&self) -> String {
+        format!("{}/", self.0)
+    }
+
+    /// How this machine reaches its own server.
+    pub(super) fn from_within(mut listening: SocketAddr) -> Self {
+        match listening.ip() {
+            IpAddr::V4(any) if any.is_unspecified() => listening.set_ip(Ipv4Addr::LOCALHOST.into()),
+            IpAddr::V6(any) if any.is_unspecified() => listening.set_ip(Ipv6Addr::LOCALHOST.into()),
+            _ => {}
+        }
+        Self(format!("ws://{listening}"))
+    }
+
+    /// How the local network reaches it, going by the list of interfaces. Nothing is contacted.
+    pub(super) fn from_outside(listening: SocketAddr) -> Self {
+        let is_virtual = |name: &str| {
+            ["docker", "br-", "veth", "virbr", "tun", "utun"]
+                .iter()
+                .any(|start| name.starts_with(start))
+        };
+        let interfaces = if_addrs::get_if_addrs()
+            .unwrap_or_default()
+            .into_iter()
+            .filter(|_| listening.ip().is_unspecified());
+        let usable = interfaces.filter_map(|interface| match interface.ip() {
+            IpAddr::V4(ip) if !ip.is_loopback() && !ip.is_link_local() => {
+                Some((is_virtual(&interface.name), !ip.is_private(), ip))
+            }
+            _ => None,
+        });
+        Self::from_within(
+            usable.min().map_or(listening, |(.., ip)| SocketAddr::new(ip.into(), listening.port())),
+        )
+    }
+}
+
+impl FromStr for Address {
+    type Err = Error;
+
+    /// `HOST`, `HOST:PORT` or a URL.
+    fn from_str(text: &str) -> Result<Self> {
+        let text = text.trim().trim_end_matches('/');
+        let (scheme, rest) = text.split_once("://").unwrap_or(("", text));
+        let uri = format!("ws://{rest}")
+            .parse::<Uri>()
+            .ok()
+            .filter(|uri| uri.host().is_some_and(|host| !host.is_empty()));
+        let uri = uri.context("that is not an address; give one like 192.168.1.5:7878")?;
+        ensure!(
+            uri.port().is_some() || uri.authority().map(|whole| whole.as_str()) == uri.host(),
+            "a port is a number up to 65535"
+        );
+        Ok(Self(match scheme.to_ascii_lowercase().as_str() {
+            "" if uri.port().is_none() => format!(
+                "ws://{}:{DEFAULT_PORT}{}",
+                uri.host().unwrap_or_default(),
+                uri.path().trim_end_matches('/')
+            ),
+            "" | "ws" | "http" => format!("ws://{rest}"),
+            "wss" | "https" => format!("wss://{rest}"),
+            _ => bail!("an address starts with ws://, wss:// or neither"),
+        }))
+    }
+}
+
+impl fmt::Display for Address {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let has_port = |rest: &&str| {
+            rest.split('/').next().is_some_and(|host| host.contains(':') && !host.ends_with(']'))
+        };
+        f.write_str(self.0.strip_prefix("ws://").filter(has_port).unwrap_or(&self.0))
+    }
+}
+
+/// An address and a room: `192.168.1.5:7878/KXWPRT`.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
+pub(crate) struct Invitation {
+    pub(super) address: Address,
+    pub(super) room: String,
+}
+
+impl FromStr for Invitation {
+    type Err = Error;
+
+    /// The whole line that a host shows may be pasted.
+    fn from_str(text: &str) -> Result<Self> {
+        let text = text.trim().trim_start_matches("tictactoe join ").trim_end_matches('/');
+        let parts = text.rsplit_once(['/', ' ']).filter(|(address, room)| {
+            !address.ends_with(":/") && room.chars().all(|letter| letter.is_ascii_alphanumeric())
+        });
+        let (address, room) =
+            parts.context("give the address and the room, as in 192.168.1.5:7878/KXWPRT")?;
+        Ok(Self { address: address.parse()?, room: room.to_string() })
+    }
+}
+
+impl fmt::Display for Invitation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.address, self.room)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_invitation_reads_however_it_is_typed_and_prints_as_it_reads() {
+        let cases = [
+            ("tictactoe join example.test:9000/ABC ", "ws://example.test:9000/"),
+            ("example.test ABC", "ws://example.test:7878/"),
+            ("ws://example.test/ABC", "ws://example.test/"),
+            ("[::1]/ABC", "ws://[::1]:7878/"),
+            ("wss://example.test/play/ABC", "wss://example.test/play/"),
+        ];
+        for (text, url) in cases {
+            let invitation: Invitation = text.parse().unwrap();
+            assert_eq!((invitation.address.url().as_str(), invitation.room.as_str()), (url, "ABC"));
+            assert_eq!(invitation.to_string().parse::<Invitation>().unwrap(), invitation);
+        }
+        for text in ["", "ABC", "ws://host", "host:99999/ABC", "ftp://host/ABC", "/ABC"] {
+            assert!(text.parse::<Invitation>().is_err(), "{text}");
+        }
+    }
+}

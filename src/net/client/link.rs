@@ -1,0 +1,192 @@
+//! The connection to a server, on a thread of its own. When it drops, it comes back by itself.
+
+use std::sync::mpsc;
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use futures_util::{SinkExt, StreamExt};
+use tokio::net::TcpStream;
+use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
+use tokio::time::{Instant, interval, sleep, timeout};
+use tokio_tungstenite::tungstenite::Message;
+use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config};
+
+use crate::net::protocol::{FromClient, FromServer, Join, PROTOCOL, Refusal, State, encode};
+use crate::net::{Address, socket_config};
+use crate::table::{News, Post};
+
+type Socket = WebSocketStream<MaybeTlsStream<TcpStream>>;
+
+/// Room for the state of a full 99×99 board, many times over.
+const LARGEST_MESSAGE: usize = 1 << 20;
+const PATIENCE: Duration = Duration::from_secs(10);
+const HEARTBEAT: Duration = Duration::from_secs(3);
+const FIRST_RETRY: Duration = Duration::from_millis(100);
+const SLOWEST_RETRY: Duration = Duration::from_secs(2);
+
+/// A place in a room.
+pub(super) struct Welcome {
+    pub(super) room: String,
+    pub(super) seat: Option<u8>,
+    pub(super) token: Option<String>,
+    pub(super) state: Box<State>,
+}
+
+pub(super) enum Heard {
+    Message(FromServer),
+    /// The connection has dropped. The next `state` means that it is back.
+    Lost,
+    /// The server won't have us back.
+    Ended(Refusal),
+}
+
+pub(super) struct Link {
+    requests: Option<UnboundedSender<FromClient>>,
+    pub(super) heard: mpsc::Receiver<Heard>,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl Link {
+    /// Connects, and waits to be let into a room.
+    pub(super) fn open(
+        address: &Address,
+        greeting: &FromClient,
+        post: Post,
+    ) -> Result<(Self, Welcome)> {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let (socket, welcome) = runtime.block_on(enter(address, greeting))?;
+
+        let (room, token) = (welcome.room.clone(), welcome.token.clone());
+        let back = FromClient::Join(Join {
+            protocol: Some(PROTOCOL),
+            room,
+            watch: token.is_none(),
+            token,
+            ..Join::default()
+        });
+        let ((requests, outbox), (sender, heard)) = (unbounded_channel(), mpsc::channel());
+        let tell = move |news| sender.send(news).map_or((), |()| post(News::Wake));
+        let address = address.clone();
+        let thread = thread::spawn(move || {
+            runtime.block_on(stay_connected(socket, &address, &back, outbox, tell));
+            // A name that is still being looked up must not hold up quitting.
+            runtime.shutdown_background();
+        });
+        Ok((Self { requests: Some(requests), heard, thread: Some(thread) }, welcome))
+    }
+
+    pub(super) fn send(&self, request: FromClient) {
+        self.requests.iter().for_each(|requests| drop(requests.send(request.clone())));
+    }
+}
+
+impl Drop for Link {
+    /// Gives the last requests a moment to go out.
+    fn drop(&mut self) {
+        self.requests = None;
+        let started = std::time::Instant::now();
+        while self.thread.as_ref().is_some_and(|thread| !thread.is_finished())
+            && started.elapsed() < FIRST_RETRY
+        {
+            thread::sleep(Duration::from_millis(2));
+        }
+    }
+}
+
+async fn enter(address: &Address, greeting: &FromClient) -> Result<(Socket, Welcome)> {
+    let attempt = async {
+        let connected =
+            connect_async_with_config(address.url(), Some(socket_config(LARGEST_MESSAGE)), true)
+                .await;
+        let (mut socket, _) =
+            connected.map_err(|error| anyhow!("can't reach {address}: {error}"))?;
+        socket.send(encode(greeting).into()).await?;
+        let mut joined = None;
+        loop {
+            match (receive(&mut socket).await?, joined.take()) {
+                (Some(FromServer::Joined { room, seat, token }), _) => {
+                    joined = Some((room, seat, token))
+                }
+                (Some(FromServer::State(state)), Some((room, seat, token))) => {
+                    return Ok((socket, Welcome { room, seat, token, state }));
+                }
+                (Some(FromServer::Error(refusal)), _) => bail!(refusal),
+                (_, earlier) => joined = earlier,
+            }
+        }
+    };
+    timeout(PATIENCE, attempt).await.map_err(|_| anyhow!("{address} doesn't answer"))?
+}
+
+/// Nothing, for a frame that is no message that we know.
+async fn receive(socket: &mut Socket) -> Result<Option<FromServer>> {
+    match socket.next().await.context("the server closed the connection")?? {
+        Message::Text(text) => Ok(serde_json::from_str(&text).ok()),
+        _ => Ok(None),
+    }
+}
+
+async fn stay_connected(
+    mut socket: Socket,
+    address: &Address,
+    back: &FromClient,
+    mut outbox: UnboundedReceiver<FromClient>,
+    tell: impl Fn(Heard),
+) {
+    while let Err(mut error) = converse(&mut socket, &mut outbox, &tell).await {
+        tell(Heard::Lost);
+        let mut pause = FIRST_RETRY;
+        socket = loop {
+            let is_final = |refusal: &Refusal| {
+                ["no_room", "bad_token", "replaced", "protocol"].contains(&refusal.error.as_str())
+            };
+            if let Some(refusal) = error.downcast::<Refusal>().ok().filter(is_final) {
+                return tell(Heard::Ended(refusal));
+            }
+            // Spread out, so that a server's clients don't all come back in one instant.
+            sleep(pause.mul_f32(rand::random_range(0.5..1.0))).await;
+            pause = SLOWEST_RETRY.min(pause * 2);
+            match enter(address, back).await {
+                _ if outbox.is_closed() => return,
+                Ok((socket, welcome)) => {
+                    // What was asked of the old connection may no longer be meant.
+                    while outbox.try_recv().is_ok() {}
+                    tell(Heard::Message(FromServer::State(welcome.state)));
+                    break socket;
+                }
+                Err(another) => error = another,
+            }
+        };
+    }
+}
+
+/// Ends well only when the table is left.
+async fn converse(
+    socket: &mut Socket,
+    outbox: &mut UnboundedReceiver<FromClient>,
+    tell: &impl Fn(Heard),
+) -> Result<()> {
+    let (mut heartbeat, mut last_heard) = (interval(HEARTBEAT), Instant::now());
+    loop {
+        let frame = tokio::select! {
+            request = outbox.recv() => match request {
+                Some(request) => encode(&request).into(),
+                None => return timeout(PATIENCE, socket.close(None)).await.map_or(Ok(()), |_| Ok(())),
+            },
+            message = receive(socket) => {
+                last_heard = Instant::now();
+                match message? {
+                    Some(FromServer::Error(refusal)) if refusal.error == "replaced" => bail!(refusal),
+                    message => message.into_iter().for_each(|message| tell(Heard::Message(message))),
+                }
+                continue;
+            }
+            _ = heartbeat.tick() => {
+                ensure!(last_heard.elapsed() < PATIENCE, "the server is silent");
+                Message::Ping(Default::default())
+            }
+        };
+        timeout(PATIENCE, socket.send(frame)).await??;
+    }
+}

@@ -1,0 +1,58 @@
+//! Our own copy of a server's game. A server is trusted no more than a file: every move that it
+//! reports goes through our engine, and its word on the result is never taken.
+
+use anyhow::{Context, Result, ensure};
+
+use crate::engine::{Action, Command, Game, Rules, Seat};
+use crate::net::protocol::{State, WireSeat};
+use crate::player::{LONGEST_NAME, Player, PlayerKind};
+use crate::session::Session;
+
+pub(super) fn game_of(state: &State) -> Result<Game> {
+    let mut game = Game::new(Rules::from_json(&state.rules).context("its rules can't be played")?);
+    ensure!(
+        state.seats.len() == usize::from(game.rules().players()),
+        "its seats don't match its rules"
+    );
+    state.moves.iter().try_for_each(|item| game.play_item(item))?;
+    Ok(game)
+}
+
+pub(super) fn player_of(seat: &WireSeat) -> Player {
+    let name: String =
+        seat.name.as_deref().unwrap_or("(free seat)").chars().take(LONGEST_NAME).collect();
+    let kind = seat.kind.parse().ok().filter(|&kind| kind != PlayerKind::Engine);
+    Player::new(&name, kind.unwrap_or(PlayerKind::Human))
+}
+
+/// Undoes and plays until the session's game is `goal`, so that its observers hear each step.
+pub(super) fn catch_up(session: &mut Session, goal: &Game) -> Result<()> {
+    let ours = session.snapshot().game();
+    ensure!(ours.rules() == goal.rules(), "it has changed the rules");
+    let shared = ours
+        .history()
+        .iter()
+        .zip(goal.history())
+        .take_while(|(ours, theirs)| ours == theirs)
+        .count();
+    for _ in shared..ours.history().len() {
+        session.submit(Seat::FIRST, Command::Undo)?;
+    }
+    for step in &goal.history()[shared..] {
+        let command =
+            if let Action::Play(mv) = step.action() { Command::Play(mv) } else { Command::Resign };
+        session.submit(step.seat(), command)?;
+    }
+    Ok(())
+}
+
+/// Plays one item of a move list, which the server says is `seat`'s.
+pub(super) fn follow(session: &mut Session, seat: u8, item: &str) -> Result<()> {
+    let mut goal = session.snapshot().game().clone();
+    goal.play_item(item)?;
+    ensure!(
+        goal.history().last().is_some_and(|step| step.seat().number() == seat),
+        "it moved for the wrong seat"
+    );
+    catch_up(session, &goal)
+}

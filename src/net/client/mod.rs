@@ -1,0 +1,152 @@
+//! Coming to a table on a server, which may be our own.
+
+mod link;
+mod mirror;
+mod remote;
+mod ticket;
+
+use std::net::{Ipv4Addr, SocketAddr};
+
+use anyhow::{Context, Result, ensure};
+
+use link::Link;
+use remote::Arrival;
+pub(crate) use remote::RemoteTable;
+pub(crate) use ticket::Ticket;
+
+use super::protocol::{Create, FromClient, Join, PROTOCOL, Refusal};
+use super::{Address, Config, DEFAULT_PORT, Invitation, Limits, Server};
+use crate::engine::Step;
+use crate::home::Home;
+use crate::player::{PlayerKind, printable};
+use crate::table::{Post, Sitting, Venue};
+
+#[derive(Clone, Debug)]
+pub(crate) enum Plan {
+    /// Start a server, by default for the local network, and take the first person's seat on it.
+    Host(Box<Sitting>, Option<SocketAddr>),
+    /// The same, on a server that is running already.
+    Create(Box<Sitting>, Address),
+    Join {
+        invitation: Invitation,
+        name: String,
+        watch: bool,
+    },
+    /// Go back to a seat.
+    Return(Ticket),
+}
+
+impl Plan {
+    /// Carries the plan out, which may take seconds.
+    pub(crate) fn connect(&self, home: &Home, venue: &Venue, post: Post) -> Result<RemoteTable> {
+        let server = self.start_server(home, venue)?;
+        let hosting = server.as_ref().map(Server::address);
+        let (address, greeting) = self.greeting(hosting)?;
+        let (link, welcome) =
+            Link::open(&address, &greeting, post.clone()).map_err(|error| self.explain(error))?;
+
+        let invitation = Invitation {
+            address: hosting.map_or(address, Address::from_outside),
+            room: printable(&welcome.room),
+        };
+        let call = match hosting {
+            Some(listening) if listening.ip().is_loopback() => {
+                format!("On this computer only: tictactoe join {invitation}")
+            }
+            Some(_) => format!("On your local network: tictactoe join {invitation}"),
+            None => format!("To take a free seat: tictactoe join {invitation}"),
+        };
+        let ticket = match self {
+            Self::Return(ticket) => Some(ticket.clone()),
+            _ => welcome.token.clone().map(|token| Ticket::new(home, invitation, token, hosting)),
+        };
+        RemoteTable::new(Arrival { link, welcome, server, ticket, call }, venue, post)
+            .context("the server's game can't be played")
+    }
+
+    fn start_server(&self, home: &Home, venue: &Venue) -> Result<Option<Server>> {
+        let start = |listen| {
+            // A store to a port, so that a host who comes back finds the same rooms.
+            let folder = home.data_folder().join("hosted");
+            let mut limits = Limits::default();
+            limits.think =
+                venue.bots.budget.time().map_or(limits.think, |time| time.as_millis() as u32);
+            Server::start(Config {
+                listen,
+                folder: Box::new(move |port| folder.join(port.to_string())),
+                limits,
+            })
+        };
+        let everywhere = |port| SocketAddr::new(Ipv4Addr::UNSPECIFIED.into(), port);
+        match self {
+            Self::Host(_, Some(listen)) | Self::Return(Ticket { hosting: Some(listen), .. }) => {
+                start(*listen).map(Some)
+            }
+            Self::Host(_, None) => {
+                start(everywhere(DEFAULT_PORT)).or_else(|_| start(everywhere(0))).map(Some)
+            }
+            _ => Ok(None),
+        }
+    }
+
+    fn greeting(&self, hosting: Option<SocketAddr>) -> Result<(Address, FromClient)> {
+        let own_server = hosting.map(Address::from_within);
+        let join = |invitation: &Invitation, order| {
+            let order = Join { protocol: Some(PROTOCOL), room: invitation.room.clone(), ..order };
+            (
+                own_server.clone().unwrap_or_else(|| invitation.address.clone()),
+                FromClient::Join(order),
+            )
+        };
+        Ok(match self {
+            Self::Host(sitting, _) => {
+                (own_server.context("the server is not running")?, create(sitting)?)
+            }
+            Self::Create(sitting, server) => (server.clone(), create(sitting)?),
+            Self::Join { invitation, name, watch } => {
+                join(invitation, Join { name: name.clone(), watch: *watch, ..Join::default() })
+            }
+            Self::Return(ticket) => join(
+                &ticket.invitation,
+                Join { token: Some(ticket.token.clone()), ..Join::default() },
+            ),
+        })
+    }
+
+    fn explain(&self, error: anyhow::Error) -> anyhow::Error {
+        match (self, error.downcast_ref::<Refusal>().map(|refusal| refusal.error.as_str())) {
+            (Self::Return(ticket), Some("no_room" | "bad_token")) => {
+                ticket.discard();
+                error.context("that online game is gone")
+            }
+            (Self::Return(ticket), None) => {
+                // Or a host who has left for good would stand before every other game for ever.
+                ticket.set_aside();
+                error
+            }
+            (_, Some("room_full")) => anyhow::anyhow!(
+                "{error}; watch the game, or use `resume` to get your own seat back"
+            ),
+            _ => error,
+        }
+    }
+}
+
+fn create(Sitting { game, players, .. }: &Sitting) -> Result<FromClient> {
+    ensure!(
+        players.iter().all(|player| player.kind() != PlayerKind::Engine),
+        "an outside engine can't sit at an online table"
+    );
+    let host = players
+        .iter()
+        .find(|player| player.is_human())
+        .context("an online game needs a person's seat")?;
+    Ok(FromClient::Create(Create {
+        protocol: Some(PROTOCOL),
+        game: None,
+        rules: Some(game.rules().to_json()),
+        name: host.name().to_string(),
+        seats: players.iter().map(|player| player.kind().to_string()).collect(),
+        moves: game.history().iter().map(Step::to_string).collect(),
+    }))
+}

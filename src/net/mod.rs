@@ -1,0 +1,22 @@
+//! Play across the network: the wire format, the server, and a table that is somewhere else.
+
+mod address;
+mod client;
+mod protocol;
+mod server;
+
+pub(crate) use address::{Address, Invitation};
+pub(crate) use client::{Plan, RemoteTable, Ticket};
+pub(crate) use server::{Config, DEFAULT_PORT, Limits, Server};
+
+use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
+
+/// The crate's defaults would take 128 KiB for each connection, and let its buffers grow freely.
+fn socket_config(largest_message: usize) -> WebSocketConfig {
+    WebSocketConfig::default()
+        .read_buffer_size(1024)
+        .write_buffer_size(0)
+        .max_write_buffer_size(1 << 20)
+        .max_message_size(Some(largest_message))
+        .max_frame_size(Some(largest_message))
+}

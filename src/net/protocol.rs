@@ -1,0 +1,159 @@
+//! The messages on the wire. `docs/protocol.md` describes them for other programs.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::engine::Rejected;
+
+pub(super) const PROTOCOL: u64 = 1;
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub(crate) enum FromClient {
+    Create(Create),
+    Join(Join),
+    Move {
+        revision: u64,
+        #[serde(rename = "move")]
+        text: String,
+    },
+    Resign,
+    /// Asks for a take-back, or agrees to the one that has been asked for.
+    Takeback {
+        revision: u64,
+    },
+    /// The same, for a rematch.
+    Rematch,
+    Decline,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[serde(default)]
+pub(crate) struct Create {
+    pub(super) protocol: Option<u64>,
+    /// A preset, if there are no `rules`.
+    pub(super) game: Option<String>,
+    pub(super) rules: Option<Value>,
+    pub(super) name: String,
+    /// `human` or `bot:LEVEL` for each seat. With none, all are people.
+    pub(super) seats: Vec<String>,
+    pub(super) moves: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[serde(default)]
+pub(crate) struct Join {
+    pub(super) protocol: Option<u64>,
+    pub(super) room: String,
+    pub(super) name: String,
+    pub(super) token: Option<String>,
+    pub(super) watch: bool,
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub(crate) enum FromServer {
+    Joined {
+        room: String,
+        seat: Option<u8>,
+        token: Option<String>,
+    },
+    State(Box<State>),
+    Moved {
+        revision: u64,
+        seat: u8,
+        #[serde(rename = "move")]
+        text: String,
+        #[serde(flatten)]
+        standing: WireStatus,
+    },
+    Presence {
+        seats: Vec<WireSeat>,
+        #[serde(default)]
+        watchers: usize,
+    },
+    /// With none, the one that was open has been declined.
+    Proposal {
+        proposal: Option<Proposal>,
+    },
+    Error(Refusal),
+    /// Something from a later server.
+    #[serde(other)]
+    Unknown,
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub(crate) struct State {
+    pub(super) revision: u64,
+    pub(super) moves: Vec<String>,
+    #[serde(flatten)]
+    pub(super) standing: WireStatus,
+    pub(super) rules: Value,
+    pub(super) seats: Vec<WireSeat>,
+    /// The receiver's own, which a rematch changes.
+    pub(super) seat: Option<u8>,
+    #[serde(default)]
+    pub(super) watchers: usize,
+    /// The number of games before this one in the room.
+    #[serde(default)]
+    pub(super) rematches: u32,
+    pub(super) proposal: Option<Proposal>,
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub(crate) struct WireStatus {
+    pub(super) status: String,
+    pub(super) turn: Option<u8>,
+    pub(super) winner: Option<u8>,
+}
+
+pub(super) const WAITING: &str = "waiting";
+
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
+pub(crate) struct WireSeat {
+    /// There is none until the seat is taken.
+    pub(super) name: Option<String>,
+    pub(super) connected: bool,
+    #[serde(default)]
+    pub(super) kind: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Wish {
+    Takeback,
+    Rematch,
+    #[serde(other)]
+    Unknown,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
+pub(crate) struct Proposal {
+    pub(super) kind: Wish,
+    /// The seats that want it, beginning with the one that asked.
+    pub(super) agreed: Vec<u8>,
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize, thiserror::Error)]
+#[error("{message}")]
+pub(crate) struct Refusal {
+    pub(super) error: String,
+    #[serde(default)]
+    pub(super) message: String,
+}
+
+impl Refusal {
+    pub(super) fn new(code: &str, message: impl ToString) -> Self {
+        Self { error: code.to_string(), message: message.to_string() }
+    }
+}
+
+impl From<Rejected> for Refusal {
+    fn from(reason: Rejected) -> Self {
+        Self::new(reason.code(), reason)
+    }
+}
+
+pub(super) fn encode(message: &impl Serialize) -> String {
+    serde_json::to_string(message).expect("every key of a message is a string")
+}

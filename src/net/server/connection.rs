@@ -1,0 +1,216 @@
+//! One connection: the handshake or a health check, and then text to and from the hub.
+
+use std::collections::HashMap;
+use std::io::Cursor;
+use std::net::IpAddr;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use anyhow::{Result, bail, ensure};
+use futures_util::{SinkExt, StreamExt};
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, Chain, Join};
+use tokio::net::tcp::{OwnedReadHalf, OwnedWriteHalf};
+use tokio::net::{TcpListener, TcpStream};
+use tokio::sync::mpsc::{self, Sender};
+use tokio::time::{Instant, interval_at, sleep, timeout};
+use tokio_tungstenite::WebSocketStream;
+use tokio_tungstenite::tungstenite::{Error, Message};
+
+use super::hub::{ClientId, Event};
+use super::limits::{LARGEST_MESSAGE, Limits, OUTBOX};
+use crate::net::protocol::{FromServer, Refusal, encode};
+use crate::net::socket_config;
+
+const LARGEST_REQUEST: usize = 16 << 10;
+
+/// The request that was read to route it, and then the rest of the stream.
+type Socket = WebSocketStream<Join<Chain<Cursor<Vec<u8>>, OwnedReadHalf>, OwnedWriteHalf>>;
+
+/// Counts the connections, and leads to the hub.
+pub(super) struct Gate {
+    limits: Limits,
+    pub(super) hub: Sender<Event>,
+    open: Mutex<Counts>,
+}
+
+#[derive(Default)]
+struct Counts {
+    all: usize,
+    by_address: HashMap<Option<IpAddr>, usize>,
+}
+
+/// One connection's place in the count.
+struct Pass {
+    gate: Arc<Gate>,
+    address: Option<IpAddr>,
+}
+
+impl Gate {
+    pub(super) fn new(limits: Limits, hub: Sender<Event>) -> Self {
+        Self { limits, hub, open: Mutex::default() }
+    }
+
+    fn counts(&self) -> MutexGuard<'_, Counts> {
+        self.open.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Counts a connection in, with the refusal that it is to get if it is over a limit. Far over
+    /// a limit, even refusing would cost too much, and there is no pass.
+    fn admit(self: &Arc<Self>, peer: IpAddr) -> Option<(Pass, Option<&'static str>)> {
+        let (address, mut counts) = (self.limits.counted_as(peer), self.counts());
+        let from_there = address.and(counts.by_address.get(&address).copied()).unwrap_or(0);
+        let limits = [
+            (counts.all, self.limits.max_connections, "the server is full; try again later"),
+            (
+                from_there,
+                self.limits.connections_per_address,
+                "there are too many connections from your address",
+            ),
+        ];
+        if limits.iter().any(|&(open, most, _)| open > most.saturating_add(16)) {
+            return None;
+        }
+        counts.all += 1;
+        *counts.by_address.entry(address).or_default() += 1;
+        let refusal = limits.iter().find(|(open, most, _)| open >= most).map(|limit| limit.2);
+        Some((Pass { gate: self.clone(), address }, refusal))
+    }
+
+    pub(super) async fn until_empty(&self) {
+        while self.counts().all > 0 {
+            sleep(Duration::from_millis(5)).await;
+        }
+    }
+}
+
+impl Drop for Pass {
+    fn drop(&mut self) {
+        let mut counts = self.gate.counts();
+        counts.all -= 1;
+        if let Some(others @ 1..) = counts.by_address.remove(&self.address).map(|open| open - 1) {
+            counts.by_address.insert(self.address, others);
+        }
+    }
+}
+
+pub(super) async fn accept(listener: TcpListener, gate: Arc<Gate>) {
+    for id in (0..).map(ClientId) {
+        match listener.accept().await.map(|(stream, peer)| (stream, gate.admit(peer.ip()))) {
+            Ok((stream, Some((pass, refusal)))) => {
+                drop(tokio::spawn(serve(id, stream, pass, refusal)))
+            }
+            Ok((_, None)) => {}
+            Err(error) => {
+                tracing::warn!(%error, "can't accept a connection");
+                sleep(Duration::from_millis(100)).await;
+            }
+        }
+    }
+}
+
+async fn serve(id: ClientId, stream: TcpStream, pass: Pass, refusal: Option<&'static str>) {
+    let (gate, patience) = (&pass.gate, pass.gate.limits.timeout());
+    // Boxed, so that an open connection doesn't keep the handshake's large state.
+    let Ok(Ok(Some(mut socket))) = Box::pin(timeout(patience, handshake(stream))).await else {
+        return;
+    };
+    let refusal = match refusal {
+        Some(refusal) => Some(refusal),
+        None => {
+            let ending = relay(id, &mut socket, &pass).await;
+            let _ = gate.hub.send(Event::Closed(id)).await;
+            ending.unwrap_or_else(|error| {
+                tracing::debug!(client = id.0, %error, "connection lost");
+                None
+            })
+        }
+    };
+    let _ = Box::pin(timeout(Duration::from_secs(1), say_goodbye(socket, refusal))).await;
+}
+
+/// Returns nothing for a plain HTTP request, which it answers.
+async fn handshake(mut stream: TcpStream) -> Result<Option<Socket>> {
+    stream.set_nodelay(true)?;
+    let mut request = Vec::with_capacity(512);
+    while !request.windows(4).any(|bytes| bytes == b"\r\n\r\n") {
+        ensure!(
+            stream.read_buf(&mut request).await? > 0 && request.len() <= LARGEST_REQUEST,
+            "no whole request came"
+        );
+    }
+    let head = String::from_utf8_lossy(&request).to_ascii_lowercase();
+    let (status, body) = match head.split([' ', '?']).nth(1) {
+        Some("/health") => ("200 OK", "ok\n"),
+        _ if !head.contains("sec-websocket-key") => {
+            ("404 Not Found", "This is a tictactoe server. It speaks WebSocket.\n")
+        }
+        _ => {
+            let (input, output) = stream.into_split();
+            let rejoined =
+                tokio::io::join(AsyncReadExt::chain(Cursor::new(request), input), output);
+            return Ok(Some(
+                tokio_tungstenite::accept_async_with_config(
+                    rejoined,
+                    Some(socket_config(LARGEST_MESSAGE)),
+                )
+                .await?,
+            ));
+        }
+    };
+    let response = format!(
+        "HTTP/1.1 {status}\r\nContent-Type: text/plain\r\nContent-Length: {}\r\nConnection: close\r\n\r\n{body}",
+        body.len()
+    );
+    stream.write_all(response.as_bytes()).await?;
+    Ok(None)
+}
+
+/// Runs until either side ends it. Returns the limit that the client broke, if it broke one.
+async fn relay(id: ClientId, socket: &mut Socket, pass: &Pass) -> Result<Option<&'static str>> {
+    let (hub, patience) = (&pass.gate.hub, pass.gate.limits.timeout());
+    let (outbox, mut outgoing) = mpsc::channel(OUTBOX);
+    hub.send(Event::Opened(id, pass.address, outbox)).await?;
+    let (mut heartbeat, mut last_heard) =
+        (interval_at(Instant::now() + patience, patience), Instant::now());
+    loop {
+        let message = tokio::select! {
+            biased;
+            text = outgoing.recv() => match text {
+                Some(text) => Message::Text(text),
+                None => return Ok(None),
+            },
+            _ = heartbeat.tick() => {
+                ensure!(last_heard.elapsed() < patience * 4, "the client is silent");
+                Message::Ping(Default::default())
+            }
+            frame = socket.next() => {
+                last_heard = Instant::now();
+                let request = match frame {
+                    Some(Ok(Message::Text(text))) => serde_json::from_str(&text).map_err(|error| Refusal::new("syntax", format!("{error:.200}", error = error.to_string()))),
+                    Some(Ok(Message::Binary(_))) => Err(Refusal::new("syntax", "send JSON in text frames")),
+                    Some(Ok(Message::Close(_))) | None => return Ok(None),
+                    Some(Ok(_)) => continue,
+                    Some(Err(Error::Capacity(_))) => return Ok(Some("a message may have at most 64 KiB")),
+                    Some(Err(error)) => bail!(error),
+                };
+                hub.send(Event::Request(id, request.map(Box::new))).await?;
+                continue;
+            }
+        };
+        timeout(patience, socket.send(message)).await??;
+    }
+}
+
+async fn say_goodbye(
+    mut socket: WebSocketStream<impl AsyncRead + AsyncWrite + Unpin>,
+    limit: Option<&str>,
+) -> Result<()> {
+    if let Some(limit) = limit {
+        socket.send(encode(&FromServer::Error(Refusal::new("limit", limit))).into()).await?;
+    }
+    socket.close(None).await?;
+    // Closing with input unread would reset the connection, and the last words could be lost.
+    socket.get_mut().shutdown().await?;
+    tokio::io::copy(socket.get_mut(), &mut tokio::io::sink()).await?;
+    Ok(())
+}

@@ -1,0 +1,222 @@
+//! The hub's coming and going: making rooms, finding them, leaving them, and freeing them.
+
+use jiff::Timestamp;
+use rand::seq::IndexedRandom;
+
+use super::hub::{ClientId, Hub};
+use super::limits::{Allowance, WATCHERS_PER_ROOM, WRONG_GUESSES};
+use super::room::{Phase, Room};
+use crate::engine::Seat;
+use crate::net::protocol::{Create, FromServer, Join, PROTOCOL, Refusal};
+
+/// No vowel, so that no code is a word.
+const CODE_LETTERS: &[u8] = b"BCDFGHJKLMNPQRSTVWXZ";
+const CODE_LENGTH: usize = 6;
+
+fn unreadable(error: anyhow::Error) -> Refusal {
+    tracing::error!("the store can't be read: {error:#}");
+    Refusal::new("storage", "the server can't read its rooms just now; try again")
+}
+
+impl Hub {
+    fn check_newcomer(&self, id: ClientId, protocol: Option<u64>) -> Result<(), Refusal> {
+        if protocol.is_some_and(|protocol| protocol != PROTOCOL) {
+            return Err(Refusal::new(
+                "protocol",
+                format!("this server speaks protocol {PROTOCOL}"),
+            ));
+        }
+        match self.clients[&id].room {
+            Some(_) => {
+                Err(Refusal::new("illegal", "this connection is in a room already; open another"))
+            }
+            None => Ok(()),
+        }
+    }
+
+    pub(super) fn create(&mut self, id: ClientId, order: &Create) -> Result<(), Refusal> {
+        self.check_newcomer(id, order.protocol)?;
+        let creator = self.clients[&id].address.map(|address| address.to_string());
+        self.check_room_limits(creator.as_deref())?;
+        let mut room = Room::new(self.unused_code()?, order)?;
+        let (seat, token) = room.sit_down(&order.name)?;
+        let code = room.code.clone();
+        tracing::debug!(game = room.game().rules().name(), "room created");
+        self.rooms.insert(code.clone(), room);
+        self.save(&code, creator.as_deref());
+        self.welcome(id, &code, Some((seat, token)), false);
+        Ok(())
+    }
+
+    fn check_room_limits(&mut self, creator: Option<&str>) -> Result<(), Refusal> {
+        let made = creator
+            .map(|creator| self.store.count_unfinished_by(creator))
+            .transpose()
+            .map_err(unreadable)?;
+        if made.is_some_and(|made| made >= self.limits.rooms_per_address) {
+            return Err(Refusal::new(
+                "limit",
+                "there are too many unfinished rooms from your address; finish one",
+            ));
+        }
+        let is_full = |hub: &Self| {
+            hub.store.count().map(|rooms| rooms >= hub.limits.max_rooms).map_err(unreadable)
+        };
+        if is_full(self)? {
+            self.free_rooms(true);
+        }
+        if is_full(self)? {
+            Err(Refusal::new("limit", "the server has no room left; try again later"))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn unused_code(&self) -> Result<String, Refusal> {
+        loop {
+            let letters =
+                std::iter::repeat_with(|| CODE_LETTERS.choose(&mut rand::rng())).flatten();
+            let code: String =
+                letters.take(CODE_LENGTH).map(|&letter| char::from(letter)).collect();
+            if self.store.load(&code).map_err(unreadable)?.is_none() {
+                return Ok(code);
+            }
+        }
+    }
+
+    pub(super) fn join(&mut self, id: ClientId, order: &Join) -> Result<(), Refusal> {
+        self.check_newcomer(id, order.protocol)?;
+        let client = &self.clients[&id];
+        let address_is_spent = client
+            .address
+            .and_then(|address| self.guesses.get(&address))
+            .is_some_and(Allowance::is_spent);
+        if client.wrong_guesses >= WRONG_GUESSES || address_is_spent {
+            return Err(Refusal::new(
+                "limit",
+                "too many wrong guesses; wait a minute, and connect again",
+            ));
+        }
+        let code = order.room.trim().to_ascii_uppercase();
+        if !self.rooms.contains_key(&code) {
+            let stored = self.store.load(&code).map_err(unreadable)?;
+            self.rooms.extend(stored.map(|room| (code.clone(), room)));
+        }
+        let Some(room) = self.rooms.get_mut(&code) else {
+            return Err(self.wrong_guess(id, Refusal::new("no_room", "there is no such room")));
+        };
+        self.batch.rooms.insert(code.clone());
+        let seat = match &order.token {
+            Some(token) if let Some(seat) = room.seat_for(token) => Some((seat, token.clone())),
+            Some(_) => {
+                return Err(self.wrong_guess(
+                    id,
+                    Refusal::new("bad_token", "that token is for no seat in this room"),
+                ));
+            }
+            None if order.watch && room.watchers.len() >= WATCHERS_PER_ROOM => {
+                return Err(Refusal::new("limit", "that room has too many watchers"));
+            }
+            None if order.watch => None,
+            None => Some(room.sit_down(&order.name)?),
+        };
+        let is_new = order.token.is_none() && !order.watch;
+        let has_filled = is_new && room.phase() != Phase::Waiting;
+        if is_new {
+            self.save(&code, None);
+        }
+        self.welcome(id, &code, seat, has_filled);
+        Ok(())
+    }
+
+    fn wrong_guess(&mut self, id: ClientId, refusal: Refusal) -> Refusal {
+        if let Some(client) = self.clients.get_mut(&id) {
+            client.wrong_guesses += 1;
+            if let Some(address) = client.address {
+                self.guesses.entry(address).or_insert_with(Allowance::of_guesses).spend();
+            }
+        }
+        refusal
+    }
+
+    /// Lets a client in, to a seat or to watch. The token goes to it alone.
+    fn welcome(
+        &mut self,
+        id: ClientId,
+        code: &str,
+        place: Option<(Seat, String)>,
+        has_filled: bool,
+    ) {
+        let (Some(room), Some(client)) = (self.rooms.get_mut(code), self.clients.get_mut(&id))
+        else {
+            return;
+        };
+        client.room = Some(code.into());
+        let (seat, token) = place.unzip();
+        room.watchers.extend(seat.is_none().then_some(id));
+        let displaced = seat.and_then(|seat| room.connect(seat, id));
+        let (state, presence) = (room.state_for(id), room.presence());
+
+        self.send(
+            id,
+            &FromServer::Joined { room: code.into(), seat: seat.map(Seat::number), token },
+        );
+        if has_filled {
+            self.send_state(code);
+        } else {
+            self.send(id, &state);
+            self.broadcast(code, &presence, Some(id));
+        }
+        if let Some(other) = displaced {
+            self.expel(
+                other,
+                Refusal::new("replaced", "your seat has been taken up in another window"),
+            );
+        }
+    }
+
+    /// Dropping its outbox closes its connection, once what is in there has gone out.
+    pub(super) fn drop_client(&mut self, id: ClientId) {
+        let code = self.clients.remove(&id).and_then(|client| client.room);
+        let Some(room) = code.and_then(|code| self.rooms.get_mut(&code)) else { return };
+        room.disconnect(id);
+        let (code, presence) = (room.code.clone(), room.presence());
+        if room.clients().next().is_none() {
+            // Its time to live counts from now.
+            self.save(&code, None);
+        }
+        self.broadcast(&code, &presence, None);
+    }
+
+    pub(super) fn tidy(&mut self) {
+        self.guesses.retain(|_, allowance| !allowance.is_whole());
+        let patience = self.limits.timeout() * 6;
+        let idlers = self
+            .clients
+            .iter()
+            .filter(|(_, client)| client.room.is_none() && client.since.elapsed() > patience);
+        for id in idlers.map(|(&id, _)| id).collect::<Vec<_>>() {
+            self.expel(
+                id,
+                Refusal::new("limit", "this connection has taken too long to enter a room"),
+            );
+        }
+        let is_a_bots_turn =
+            |room: &&Room| matches!(room.kind_to_move(), Some(crate::player::PlayerKind::Bot(_)));
+        self.batch
+            .rooms
+            .extend(self.rooms.values().filter(is_a_bots_turn).map(|room| room.code.clone()));
+        self.free_rooms(false);
+    }
+
+    /// Deletes the empty rooms whose time is up, and when space is short, all finished ones.
+    fn free_rooms(&mut self, is_short: bool) {
+        let freed = self.store.spent(Timestamp::now(), is_short).and_then(|codes| {
+            codes
+                .iter()
+                .filter(|&code| !self.rooms.contains_key(code))
+                .try_for_each(|code| self.store.delete(code))
+        });
+        self.batch.failure = self.batch.failure.take().or(freed.err());
+    }
+}

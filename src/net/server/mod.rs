@@ -1,0 +1,128 @@
+//! The server. Each connection is a task that only moves text; one thread, the hub, owns every
+//! room and the store. So messages have one order, and no room needs a lock.
+
+mod bots;
+mod connection;
+mod hub;
+mod limits;
+mod lobby;
+mod room;
+mod store;
+
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use tokio::net::{TcpListener, TcpSocket};
+use tokio::runtime::Runtime;
+use tokio::sync::mpsc::{self, Sender};
+
+use connection::Gate;
+use hub::{Event, Hub};
+pub(crate) use limits::Limits;
+use store::Store;
+
+pub(crate) const DEFAULT_PORT: u16 = 7878;
+const BACKLOG: u32 = 4096;
+const TICK: Duration = Duration::from_secs(5);
+/// At shutdown, for the last messages to go out.
+const FAREWELL: Duration = Duration::from_secs(1);
+
+pub(crate) struct Config {
+    pub(crate) listen: SocketAddr,
+    /// The folder for the store, given the port that was bound.
+    pub(crate) folder: Box<dyn FnOnce(u16) -> PathBuf>,
+    pub(crate) limits: Limits,
+}
+
+/// A running server. Dropping it shuts it down cleanly.
+pub(crate) struct Server {
+    address: SocketAddr,
+    runtime: Runtime,
+    gate: Arc<Gate>,
+    hub: Option<JoinHandle<()>>,
+}
+
+impl Server {
+    pub(crate) fn start(Config { listen, folder, limits }: Config) -> Result<Self> {
+        raise_open_file_limit();
+        let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().build()?;
+        let listener = runtime
+            .block_on(async { bind(listen) })
+            .with_context(|| format!("can't listen on {listen}"))?;
+        let address = listener.local_addr()?;
+        let store = Store::open(&folder(address.port()))?;
+
+        let (events, inbox) = mpsc::channel(BACKLOG as usize);
+        let hub = Hub::new(store, limits.clone(), &events);
+        let gate = Arc::new(Gate::new(limits, events.clone()));
+        runtime.spawn(connection::accept(listener, gate.clone()));
+        runtime.spawn(tick(events));
+        Ok(Self { address, runtime, gate, hub: Some(thread::spawn(move || hub.run(inbox))) })
+    }
+
+    pub(crate) fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// Calls `ready`, and returns when the program is told to end, or the hub has died.
+    pub(crate) fn run_until_told(&self, ready: impl FnOnce()) -> Result<()> {
+        let is_told = Arc::new(AtomicBool::new(false));
+        for &signal in signal_hook::consts::TERM_SIGNALS {
+            signal_hook::flag::register(signal, is_told.clone())?;
+        }
+        ready();
+        while !is_told.load(Ordering::Relaxed) {
+            anyhow::ensure!(
+                !self.gate.hub.is_closed(),
+                "the server has stopped on an internal error"
+            );
+            thread::sleep(Duration::from_millis(100));
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        if self.gate.hub.blocking_send(Event::Shutdown).is_ok() {
+            drop(self.hub.take().map(JoinHandle::join));
+        }
+        let _ = self
+            .runtime
+            .block_on(async { tokio::time::timeout(FAREWELL, self.gate.until_empty()).await });
+    }
+}
+
+/// A long backlog lets every client come back at once after a restart.
+fn bind(address: SocketAddr) -> std::io::Result<TcpListener> {
+    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+    socket.set_reuseaddr(cfg!(unix))?;
+    socket.bind(address)?;
+    socket.listen(BACKLOG)
+}
+
+async fn tick(hub: Sender<Event>) {
+    while hub.send(Event::Tick).await.is_ok() {
+        tokio::time::sleep(TICK).await;
+    }
+}
+
+/// The usual soft limit of 1,024 is too few for 1,000 games.
+fn raise_open_file_limit() {
+    #[cfg(unix)]
+    {
+        use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
+        let maximum = getrlimit(Resource::Nofile).maximum;
+        if let Err(error) =
+            setrlimit(Resource::Nofile, Rlimit { current: maximum.or(Some(10_240)), maximum })
+        {
+            tracing::warn!(%error, "can't raise the limit on open files");
+        }
+    }
+}

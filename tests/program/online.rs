@@ -1,0 +1,145 @@
+//! `host`, `join` and `resume`: real clients, on loopback.
+
+use std::io::Write;
+use std::net::TcpListener;
+use std::process::Child;
+
+use serde_json::json;
+use tokio_tungstenite::tungstenite;
+
+use crate::saves::read_until;
+use crate::wire::Server;
+use crate::{Home, assert_in_order, run};
+
+fn type_in(player: &Child, lines: &str) {
+    writeln!(player.stdin.as_ref().unwrap(), "{lines}").unwrap();
+}
+
+fn invitation(host: &mut Child) -> String {
+    read_until(host, "tictactoe join ").rsplit(' ').next().unwrap().to_string()
+}
+
+#[test]
+fn two_programs_play_a_whole_game_and_it_lands_in_both_histories() {
+    let (ada, bo) = (Home::new(), Home::new());
+    let mut host = ada.spawn("host --listen 127.0.0.1:0 --name Ada");
+    let invitation = invitation(&mut host);
+    type_in(&host, "a1\nhint\ncoach\na2\na3");
+    drop(host.stdin.take());
+    let guest = bo.run(&format!("join {invitation} --name Bo"), "b1\na1\nb2\n").ok();
+    assert_in_order(
+        &guest,
+        &["Ada (X) v Bo (O)", "O plays b1", "a1 is already taken", "X plays a3", "X wins"],
+    );
+    let hosted = String::from_utf8(host.wait_with_output().unwrap().stdout).unwrap();
+    assert_in_order(&hosted, &["Bo is here", "hints are off", "the coach is off", "X wins"]);
+    for home in [ada, bo] {
+        assert_eq!(
+            home.games().iter().map(|game| home.moves(game)).collect::<Vec<_>>(),
+            ["a1 b1 a2 b2 a3"]
+        );
+        home.run("resume", "").fails(1, "there is no unfinished game");
+    }
+}
+
+#[test]
+fn a_client_comes_back_by_itself_after_a_crash_and_by_resume_after_its_own() {
+    let (mut server, home) = (Server::start("--think 20"), Home::new());
+    let mut player =
+        home.spawn(&format!("host --server {} --game connect-four --bot easy", server.address));
+    type_in(&player, "4");
+    read_until(&mut player, "O plays");
+    server.kill();
+    read_until(&mut player, "The connection is lost");
+    server.restart();
+    type_in(&player, "1");
+    read_until(&mut player, "X plays a");
+    player.kill().unwrap();
+    player.wait().unwrap();
+    assert!(home.run("resume", "7\n").ok().contains("X plays g"));
+}
+
+#[test]
+fn a_host_who_resumes_brings_the_room_back() {
+    let (ada, bo) = (Home::new(), Home::new());
+    let mut host = ada.spawn("host --listen 127.0.0.1:0");
+    let mut guest = bo.spawn(&format!("join {}", invitation(&mut host)));
+    type_in(&host, "b2\nquit");
+    assert!(host.wait().unwrap().success());
+    read_until(&mut guest, "The connection is lost");
+    type_in(&guest, "a1\nquit");
+    assert_in_order(&ada.run("resume", "c3\nquit\n").ok(), &["O plays a1", "X plays c3"]);
+    assert!(guest.wait().unwrap().success());
+}
+
+#[test]
+fn what_cannot_be_joined_gets_a_clear_error() {
+    let server = Server::start("");
+    run(&format!("join {}/NOSUCH", server.address), "").fails(1, "there is no such room");
+    run(&format!("join {}", server.address), "").fails(2, "give the address and the room");
+    run("host --listen 127.0.0.1:0 --seat bot --seat bot", "").fails(2, "needs a person's seat");
+
+    // Whatever listens here speaks no TLS, which must be an error and no panic.
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = listener.local_addr().unwrap();
+    std::thread::spawn(move || listener.accept().unwrap().0.write_all(b"hello\r\n"));
+    run(&format!("join wss://{address}/ROOM"), "").fails(1, "can't reach wss://");
+}
+
+#[test]
+fn a_server_is_trusted_no_more_than_a_file() {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = listener.local_addr().unwrap();
+    std::thread::spawn(move || {
+        let mut socket = tungstenite::accept(listener.accept().unwrap().0).unwrap();
+        let seats =
+            json!([{"name": "\u{1b}[2JEve", "connected": true}, {"name": "Bo", "connected": true}]);
+        let messages = [
+            json!({"type": "joined", "room": "../../x", "seat": 2, "token": "t"}),
+            json!({"type": "state", "revision": 1, "moves": [], "status": "win", "winner": 1, "rules": {"size": 3, "win": {"line": 3}}, "seats": seats}),
+            json!({"type": "fireworks"}),
+            json!({"type": "moved", "revision": 2, "seat": 1, "move": "z9", "status": "ongoing"}),
+        ];
+        messages.into_iter().for_each(|message| socket.send(message.to_string().into()).unwrap());
+        while socket.read().is_ok() {}
+    });
+    let ran = run(&format!("join {address}/ROOM"), "");
+    ran.fails(1, "the server broke the rules: move 1: z9 is off the board");
+    assert!(ran.out.contains("?[2JEve") && !ran.out.contains("wins"), "{}", ran.out);
+}
+
+#[cfg(unix)]
+#[test]
+fn on_the_full_screen_friends_take_back_resign_and_play_again_before_a_watcher() {
+    use crate::pty::Pty;
+
+    let homes = [(); 3].map(|()| Home::new());
+    let mut ada = Pty::run(&homes[0], "host --listen 127.0.0.1:0 --name Ada");
+    let screen =
+        ada.shows("Waiting for players").shows("tictactoe join").shows("quit").screen().contents();
+    let line =
+        screen.lines().find_map(|line| line.split_once("only: ")).unwrap().1.trim().to_string();
+    let mut bo = Pty::run(&homes[1], "");
+    bo.shows("Join a game").press(&format!("↓↓↓↓⏎{line}↓Bo⏎")).shows("X to move · Ada");
+    let mut watcher =
+        Pty::run(&homes[2], &format!("{} --watch", line.trim_start_matches("tictactoe ")));
+
+    ada.shows("1 watching")
+        .shows("● Bo")
+        .press("v")
+        .shows("the coach is off")
+        .press("5")
+        .shows("X plays b2")
+        .press("u");
+    bo.shows("Ada asks for a take-back")
+        .press("y")
+        .shows("X takes back b2")
+        .press("5")
+        .shows("it is not your turn");
+    ada.shows("X takes back b2").press("1").shows("X plays a3");
+    bo.shows("X plays a3").press("xx").shows("X wins: O resigned").press("n");
+    ada.shows("Bo asks for a rematch").press("y").shows("X to move · Bo");
+    bo.shows("X to move · Bo (you)").press("9").shows("X plays c1").press("q").ends_well();
+    watcher.shows("1. c1").shows("○ Bo");
+    assert!(homes[2].games().is_empty());
+}

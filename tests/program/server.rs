@@ -1,0 +1,306 @@
+//! The server as a referee, a store and a keeper of limits.
+
+use std::io::{Read, Write};
+use std::net::TcpStream;
+
+use serde_json::{Value, json};
+use tokio_tungstenite::tungstenite::Message;
+
+use crate::wire::{Client, Server};
+
+fn classic() -> Value {
+    json!({"size": 3, "win": {"line": 3}})
+}
+
+/// Plays moves by turns from revision 1, with both players hearing each.
+fn play(players: &mut [Client; 2], moves: &str) {
+    for (ply, cell) in moves.split(' ').enumerate() {
+        let moved = players[ply % 2].play(ply as u64 + 1, cell);
+        assert_eq!((&moved["move"], &players[1 - ply % 2].hear()), (&json!(cell), &moved));
+    }
+}
+
+#[test]
+fn the_core_messages_are_as_the_interface_gives_them() {
+    let server = Server::start("");
+    let (mut x, state) = server.enter(
+        json!({"type": "create", "protocol": 1, "game": "classic", "name": "Ada", "new": 1}),
+    );
+    assert_eq!((&state["status"], &state["seats"][0]["name"]), (&json!("waiting"), &json!("Ada")));
+    assert_eq!(x.play(1, "b2")["error"], "waiting");
+    let code = x.room.as_str().unwrap().to_lowercase();
+    let (mut o, _) =
+        server.enter(json!({"type": "join", "protocol": 1, "room": code, "name": "B\u{1b}o"}));
+    assert_eq!(x.hear()["seats"][1], json!({"name": "B?o", "connected": true, "kind": "human"}));
+
+    let moved = json!({"type": "moved", "revision": 2, "seat": 1, "move": "b2", "status": "ongoing", "turn": 2, "winner": null});
+    assert_eq!((x.play(1, "B2"), o.hear()), (moved.clone(), moved));
+    let refusals =
+        [x.play(2, "a1"), o.play(1, "a1"), o.play(2, "b2"), o.play(2, "z9"), o.play(2, "resign:1")];
+    assert_eq!(
+        refusals.map(|refusal| refusal["error"].clone()),
+        ["wrong_turn", "stale", "occupied", "out_of_bounds", "syntax"]
+    );
+    assert_eq!(o.ask(json!({"type": "resign"}))["winner"], 1);
+}
+
+#[test]
+fn only_a_token_gets_a_seat_back_and_no_token_is_stored_logged_or_shared() {
+    let server = Server::start("");
+    let [mut x, o] = server.pair(classic());
+    let knock = |extra: Value| {
+        server.connect().ask(json!({"type": "join", "protocol": 1, "room": o.room, "token": extra}))
+            ["error"]
+            .clone()
+    };
+    assert_eq!(
+        [knock(json!(null)), knock(json!("guess")), knock(json!(""))],
+        ["room_full", "bad_token", "bad_token"]
+    );
+    let (mut watcher, state) = server.enter(json!({"type": "join", "room": o.room, "watch": true}));
+    assert_eq!(watcher.play(1, "b2")["error"], "wrong_turn");
+
+    let (mut back, again) = server.rejoin(&x);
+    assert_eq!(
+        (x.hear()["error"].clone(), again["revision"].clone()),
+        (json!("replaced"), json!(1))
+    );
+    assert_eq!(
+        (back.play(1, "b2")["seat"].clone(), watcher.hear()["move"].clone()),
+        (json!(1), json!("b2"))
+    );
+    let files = std::fs::read_dir(server.home.path())
+        .unwrap()
+        .map(|file| std::fs::read(file.unwrap().path()).unwrap());
+    let everything = String::from_utf8_lossy(&files.flatten().collect::<Vec<_>>()).to_string()
+        + &state.to_string();
+    assert!(everything.contains("Ada") && !everything.contains(x.token.as_str().unwrap()));
+}
+
+#[test]
+fn of_moves_that_race_exactly_one_takes_the_turn() {
+    let server = Server::start("");
+    let [mut x, mut o] = server.pair(classic());
+    for cell in ["a1", "b2", "c3"] {
+        x.send(json!({"type": "move", "revision": 1, "move": cell}));
+        o.send(json!({"type": "move", "revision": 1, "move": cell}));
+    }
+    assert_eq!(
+        [x.hear()["move"].clone(), x.hear()["error"].clone(), x.hear()["error"].clone()],
+        ["a1", "stale", "stale"]
+    );
+    assert_eq!(server.rejoin(&o).1["moves"], json!(["a1"]));
+}
+
+#[test]
+fn a_take_back_needs_everyone_and_loses_to_a_move_that_crosses_it() {
+    let server = Server::start("");
+    let mut players = server.pair(classic());
+    play(&mut players, "b2");
+    let [x, o] = &mut players;
+    let takeback = |revision| json!({"type": "takeback", "revision": revision});
+    assert_eq!(
+        (x.ask(takeback(2))["proposal"]["agreed"].clone(), o.hear()["type"].clone()),
+        (json!([1]), json!("proposal"))
+    );
+    assert_eq!(o.play(2, "a1"), x.hear());
+    assert_eq!(o.ask(takeback(2))["error"], "stale");
+
+    assert_eq!(x.ask(takeback(3)), o.hear());
+    assert_eq!(
+        (o.ask(json!({"type": "decline"}))["proposal"].clone(), x.hear()["proposal"].clone()),
+        (json!(null), json!(null))
+    );
+    assert_eq!(x.ask(takeback(3)), o.hear());
+    assert_eq!(
+        (o.ask(takeback(3))["moves"].clone(), x.hear()["revision"].clone()),
+        (json!([]), json!(5))
+    );
+    assert_eq!(
+        (x.play(3, "c3")["error"].clone(), x.play(5, "c3")["revision"].clone()),
+        (json!("stale"), json!(6))
+    );
+}
+
+#[test]
+fn a_rematch_moves_the_players_up_a_seat_and_a_bot_takes_its_turns() {
+    let server = Server::start("--think 20");
+    let (mut ada, _) = server.enter(json!({"type": "create", "seats": ["human", "bot:hard"]}));
+    assert_eq!(ada.ask(json!({"type": "rematch"}))["error"], "illegal");
+    assert_eq!(
+        (ada.play(1, "a1")["seat"].clone(), ada.hear()["move"].clone()),
+        (json!(1), json!("b2"))
+    );
+    ada.ask(json!({"type": "resign"}));
+    assert_eq!(
+        (ada.ask(json!({"type": "rematch"}))["seat"].clone(), ada.hear()["seat"].clone()),
+        (json!(2), json!(1))
+    );
+    assert_eq!(server.rejoin(&ada).1["seat"], 2);
+}
+
+#[test]
+fn a_killed_server_comes_back_with_every_acknowledged_move_and_the_same_tokens() {
+    let mut server = Server::start("");
+    let mut players = server.pair(classic());
+    play(&mut players, "b2 a1 c3");
+    server.kill();
+    server.restart();
+    let (mut o, state) = server.rejoin(&players[1]);
+    assert_eq!((&state["moves"], &state["revision"]), (&json!(["b2", "a1", "c3"]), &json!(4)));
+    assert_eq!(o.play(4, "a3")["revision"], 5);
+    server.home.run("serve --listen 127.0.0.1:0", "").fails(1, "another server is using it");
+}
+
+#[test]
+fn a_move_that_cannot_be_stored_is_refused_and_can_be_made_later() {
+    let server = Server::start("");
+    let [mut x, mut o] = server.pair(classic());
+    let other = rusqlite::Connection::open(server.home.path().join("rooms.sqlite")).unwrap();
+    other.execute_batch("BEGIN IMMEDIATE").unwrap();
+    assert_eq!(x.play(1, "b2")["error"], "storage");
+    assert_eq!((x.hear()["moves"].clone(), o.hear()["moves"].clone()), (json!([]), json!([])));
+    assert_eq!(server.connect().ask(json!({"type": "create"}))["error"], "storage");
+    other.execute_batch("ROLLBACK").unwrap();
+    assert_eq!(x.play(1, "a1")["revision"], 2);
+}
+
+/// This is what schema version 1 wrote. Never change it: every release must open it.
+#[test]
+fn a_store_of_schema_version_1_opens_whole_and_a_newer_one_is_refused() {
+    let mut server = Server::start("");
+    server.kill();
+    for file in ["rooms.sqlite", "rooms.sqlite-wal", "rooms.sqlite-shm"] {
+        std::fs::remove_file(server.home.path().join(file)).unwrap();
+    }
+    let store = rusqlite::Connection::open(server.home.path().join("rooms.sqlite")).unwrap();
+    store.execute_batch(include_str!("../fixtures/rooms-v1.sql")).unwrap();
+    server.restart();
+    let (_, state) = server.enter(json!({"type": "join", "room": "BCDFGH", "token": "abc"}));
+    assert_eq!(
+        (&state["moves"], &state["revision"], &state["seat"]),
+        (&json!(["b2", "a1"]), &json!(9), &json!(1))
+    );
+    server.kill();
+    store.execute_batch("PRAGMA user_version = 2").unwrap();
+    server.home.run("serve --listen 127.0.0.1:0", "").fails(1, "schema version 2");
+}
+
+#[test]
+fn bad_frames_are_answered_and_oversized_ones_end_the_connection() {
+    let server = Server::start("");
+    let mut client = server.connect();
+    for frame in [
+        "{".into(),
+        "[]".into(),
+        r#"{"type":"dance"}"#.into(),
+        r#"{"type":"move"}"#.into(),
+        Message::binary(vec![1]),
+    ] {
+        client.socket.send(frame).unwrap();
+        assert_eq!(client.hear()["error"], "syntax");
+    }
+    let cases = [
+        (json!({"type": "move", "revision": 1, "move": "a1"}), "no_room"),
+        (json!({"type": "create", "protocol": 2}), "protocol"),
+        (json!({"type": "create", "game": "./rooms.lock"}), "bad_rules"),
+        (json!({"type": "create", "rules": {"size": 3, "win": {"line": 4}}}), "bad_rules"),
+        (json!({"type": "create", "seats": ["human", "engine:x"]}), "bad_rules"),
+        (json!({"type": "create", "name": "n".repeat(201)}), "limit"),
+        (json!({"type": "create", "name": "n".repeat(70_000)}), "limit"),
+    ];
+    for (message, error) in cases {
+        assert_eq!(client.ask(message)["error"], error);
+    }
+    assert_eq!(client.next(), None);
+}
+
+#[test]
+fn each_limit_has_its_refusal() {
+    let error = |answer: Value| format!("{} {}", answer["error"], answer["message"]);
+    let server = Server::start("--max-rooms 1");
+    let [mut x, o] = server.pair(classic());
+    assert!(error(server.connect().ask(json!({"type": "create"}))).contains("no room left"));
+    let mut guesser = server.connect();
+    let guesses =
+        [(); 6].map(|()| guesser.ask(json!({"type": "join", "room": "NOSUCH"}))["error"].clone());
+    assert_eq!(guesses[4..], ["no_room", "limit"]);
+    (0..1_000).for_each(|_| guesser.send(json!({"type": "resign"})));
+    assert!(
+        error(std::iter::from_fn(|| guesser.next()).last().unwrap()).contains("too many messages")
+    );
+
+    // A finished room that everyone has left makes way.
+    x.ask(json!({"type": "resign"}));
+    drop((x, o));
+    assert!(
+        (0..10_000).any(|_| server.connect().ask(json!({"type": "create"}))["type"] == "joined")
+    );
+
+    let server =
+        Server::start("--limit-loopback --rooms-per-address 1 --connections-per-address 3");
+    let (_players, mut third) = (server.pair(classic()), server.connect());
+    assert!(error(third.ask(json!({"type": "create"}))).contains("rooms from your address"));
+    assert!(error(server.connect().hear()).contains("connections from your address"));
+}
+
+#[test]
+fn a_client_that_stops_reading_is_dropped_and_delays_no_one() {
+    let server = Server::start("");
+    let mut players =
+        server.pair(json!({"size": 99, "win": {"line": 99}, "description": "d".repeat(2_000)}));
+    let (_stalled, _) =
+        server.enter(json!({"type": "join", "room": players[0].room, "watch": true}));
+    assert_eq!(players[0].next().unwrap()["watchers"], 1);
+    // Each take-back sends everyone the whole state, and a new connection has a new allowance.
+    let mut revision = 1;
+    let is_dropped = (0..2_000).any(|_| {
+        let [x, o] = &mut players;
+        for _ in 0..40 {
+            assert_eq!(x.play(revision, "a1"), o.hear());
+            assert_eq!(x.ask(json!({"type": "takeback", "revision": revision + 1})), o.hear());
+            assert_eq!(
+                o.ask(json!({"type": "takeback", "revision": revision + 1}))["moves"],
+                x.hear()["moves"]
+            );
+            revision += 2;
+        }
+        let ((x, _), (o, state)) = (server.rejoin(x), server.rejoin(o));
+        players = [x, o];
+        state["watchers"] == 0
+    });
+    assert!(is_dropped);
+}
+
+#[test]
+fn health_is_answered_and_silent_connections_are_closed() {
+    let server = Server::start("--timeout 1");
+    let answer_to = |request: &str| {
+        let (mut stream, mut answer) =
+            (TcpStream::connect(&server.address).unwrap(), String::new());
+        stream.set_read_timeout(Some(crate::PATIENCE)).unwrap();
+        stream
+            .write_all(request.as_bytes())
+            .and_then(|()| stream.read_to_string(&mut answer))
+            .unwrap();
+        answer
+    };
+    let [mut x, _silent] = server.pair(classic());
+    assert!(answer_to("GET /health HTTP/1.1\r\nHost: x\r\n\r\n").starts_with("HTTP/1.1 200 OK"));
+    assert_eq!(answer_to("GET / HT"), "");
+    assert_eq!(x.next().unwrap()["seats"][1]["connected"], false);
+}
+
+#[cfg(unix)]
+#[test]
+fn sigterm_shuts_down_cleanly() {
+    use rustix::process::{Pid, Signal, kill_process};
+
+    let mut server = Server::start("");
+    let [mut x, _o] = server.pair(classic());
+    kill_process(Pid::from_child(&server.process), Signal::TERM).unwrap();
+    assert!(matches!(x.socket.read(), Ok(Message::Close(_))));
+    assert!(
+        server.process.wait().unwrap().success() && server.home.read("log").contains("stopped")
+    );
+}

@@ -1,0 +1,124 @@
+//! A real server on loopback, and clients that speak its wire format.
+
+use std::net::TcpStream;
+use std::process::{Child, Stdio};
+
+use serde_json::{Value, json};
+use tokio_tungstenite::tungstenite::{self, Message, WebSocket};
+
+use crate::saves::read_until;
+use crate::{Home, PATIENCE};
+
+pub struct Server {
+    pub home: Home,
+    pub process: Child,
+    pub address: String,
+}
+
+impl Server {
+    pub fn start(flags: &str) -> Self {
+        let home = Home::new();
+        let (process, address) = launch(&home, "127.0.0.1:0", flags);
+        Self { home, process, address }
+    }
+
+    pub fn kill(&mut self) {
+        self.process.kill().unwrap();
+        self.process.wait().unwrap();
+    }
+
+    pub fn restart(&mut self) {
+        self.process = launch(&self.home, &self.address, "").0;
+    }
+
+    pub fn connect(&self) -> Client {
+        let stream = TcpStream::connect(&self.address).unwrap();
+        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        stream.set_nodelay(true).unwrap();
+        Client {
+            socket: tungstenite::client(format!("ws://{}/", self.address), stream).unwrap().0,
+            room: Value::Null,
+            token: Value::Null,
+        }
+    }
+
+    /// A client that has been let in, with the state that it was sent.
+    pub fn enter(&self, greeting: Value) -> (Client, Value) {
+        let mut client = self.connect();
+        let joined = client.ask(greeting);
+        assert_eq!(joined["type"], "joined", "{joined}");
+        (client.room, client.token) = (joined["room"].clone(), joined["token"].clone());
+        let state = client.hear();
+        (client, state)
+    }
+
+    /// X and O, in a full room with these rules.
+    pub fn pair(&self, rules: Value) -> [Client; 2] {
+        let (mut x, _) =
+            self.enter(json!({"type": "create", "protocol": 1, "rules": rules, "name": "Ada"}));
+        let (o, state) =
+            self.enter(json!({"type": "join", "protocol": 1, "room": x.room, "name": "Bo"}));
+        assert_eq!(
+            (&x.hear()["status"], &state["status"], &state["revision"]),
+            (&json!("ongoing"), &json!("ongoing"), &json!(1))
+        );
+        [x, o]
+    }
+
+    pub fn rejoin(&self, client: &Client) -> (Client, Value) {
+        self.enter(
+            json!({"type": "join", "protocol": 1, "room": client.room, "token": client.token}),
+        )
+    }
+}
+
+fn launch(home: &Home, address: &str, flags: &str) -> (Child, String) {
+    let log = std::fs::File::create(home.path().join("log")).unwrap();
+    let mut command = home.command(&format!("serve --verbose --listen {address} {flags}"));
+    let mut process = command.stdout(Stdio::piped()).stderr(log).spawn().unwrap();
+    let address = read_until(&mut process, "listening on").replace("listening on ", "");
+    (process, address)
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.kill();
+    }
+}
+
+pub struct Client {
+    pub socket: WebSocket<TcpStream>,
+    pub room: Value,
+    pub token: Value,
+}
+
+impl Client {
+    pub fn send(&mut self, message: Value) {
+        self.socket.send(message.to_string().into()).unwrap();
+    }
+
+    /// The next message of any type, or nothing if the connection has ended.
+    pub fn next(&mut self) -> Option<Value> {
+        loop {
+            if let Message::Text(text) = self.socket.read().ok()? {
+                return serde_json::from_str(&text).ok();
+            }
+        }
+    }
+
+    /// The next message other than `presence`.
+    pub fn hear(&mut self) -> Value {
+        std::iter::from_fn(|| self.next())
+            .find(|message| message["type"] != "presence")
+            .expect("the connection has ended")
+    }
+
+    pub fn ask(&mut self, message: Value) -> Value {
+        self.send(message);
+        self.hear()
+    }
+
+    pub fn play(&mut self, revision: u64, cell: &str) -> Value {
+        self.ask(json!({"type": "move", "revision": revision, "move": cell}))
+    }
+}
