@@ -3,6 +3,51 @@
 //! - [`Rules`] say what is played, and a [`Game`] referees it.
 //! - A [`Session`] seats [`Player`]s at a game, and tells each [`Observer`] what happens.
 //! - A `Strategy` chooses moves, and each [`Level`] makes one.
+//! - A `Solver` proves who wins.
+//!
+//! A game between a strategy of our own and the `expert` level, with an observer:
+//!
+//! ```
+//! use std::sync::mpsc;
+//! use tictactoe::{
+//!     Budget, Command, Event, Game, Level, Move, NoMove, Seat, Session, Snapshot, Strategy, Update,
+//! };
+//!
+//! struct FirstFree;
+//!
+//! impl Strategy for FirstFree {
+//!     fn choose(&mut self, game: &Game, _: &Budget) -> Result<Move, NoMove> {
+//!         game.legal_moves().first().copied().ok_or(NoMove::GameOver)
+//!     }
+//! }
+//!
+//! let (note, notes) = mpsc::channel();
+//! let mut session = Session::new(Game::default(), []);
+//! session.subscribe(move |update: &Update, _: &Snapshot| {
+//!     if let Update::Applied(Event::Done(step)) = update {
+//!         let _ = note.send(step.to_string());
+//!     }
+//! });
+//!
+//! let mut players = [Box::new(FirstFree), Level::Expert.strategy(None)];
+//! while let Some(seat) = session.snapshot().game().status().turn() {
+//!     let mv = players[seat.index()].choose(session.snapshot().game(), &Budget::default())?;
+//!     session.submit(seat, Command::Play(mv))?;
+//! }
+//!
+//! assert_eq!(notes.try_iter().collect::<Vec<_>>(), ["a1", "b2", "b1", "c1", "a2", "a3"]);
+//! assert_eq!(session.snapshot().wins(Seat::SECOND), 1);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Features
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | none | The engine and the session, without `std` |
+//! | `chess` | That family |
+//! | `std` | Presets and rule files, the bots and the solver |
+//! | `app` | The `tictactoe` program. It and `chess` are the default |
 
 #![cfg_attr(not(feature = "std"), no_std)]
 // The application uses crate-private parts of the library, which lie idle without it.
@@ -22,6 +67,9 @@ mod session;
 // The application. None of it is API.
 #[cfg(feature = "app")]
 mod cli;
+#[cfg(all(feature = "app", any(test, fuzzing)))]
+#[doc(hidden)]
+pub mod fuzz;
 #[cfg(feature = "app")]
 mod gomocup;
 #[cfg(feature = "app")]

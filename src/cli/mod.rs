@@ -6,6 +6,7 @@ mod export;
 mod game_args;
 mod games;
 mod hint;
+mod manual;
 mod matches;
 mod online;
 mod options;
@@ -32,12 +33,14 @@ use options::DisplayArgs;
 
 const EXAMPLES: &str = "\
 Examples:
-  tictactoe                            Open the menu
-  tictactoe --bot medium               Play against a bot
-  tictactoe --size 9 --win 5           Five in a row on 9x9, for two people
-  tictactoe --game connect-four        Another game; `rules` lists them
-  tictactoe --seat bot --seat bot:easy Watch two bots
-  tictactoe hint --moves \"a1 b1 b2\"    Ask for a move, and why";
+  tictactoe                             Open the menu
+  tictactoe --bot medium                Play against a bot
+  tictactoe --size 9 --win 5            Five in a row on 9x9, for two people
+  tictactoe --game connect-four         Another game; `rules` lists them
+  tictactoe --seat bot --seat bot:easy  Watch two bots
+  tictactoe host                        Play a friend on your network
+  tictactoe hint --moves \"a1 b1 b2\"     Ask for a move, and why
+  tictactoe solve --size 4 --win 3      Prove who wins";
 
 /// Tic-tac-toe in the terminal.
 #[derive(Parser)]
@@ -81,6 +84,13 @@ enum Command {
     Match(matches::Args),
     /// Be a Gomocup brain on standard input and output
     Engine(engine::Args),
+    /// Print a script that completes these commands in a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    /// Print the man page
+    Man,
 }
 
 /// Flags that make no sense together. Like clap's own errors, this ends with status 2.
@@ -143,6 +153,8 @@ fn run(Arguments { command, play, display }: Arguments) -> Result<()> {
         Command::Host(args) => args.run(&display),
         Command::Join(args) => args.run(&display),
         Command::Serve(args) => args.run(),
+        Command::Completions { shell } => manual::completions(shell),
+        Command::Man => manual::man_page(),
         Command::Hint(args) => args.run(display.output()),
     }
 }

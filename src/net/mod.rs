@@ -20,3 +20,10 @@ fn socket_config(largest_message: usize) -> WebSocketConfig {
         .max_message_size(Some(largest_message))
         .max_frame_size(Some(largest_message))
 }
+
+/// Takes each line as a message to a room, and as one to a client.
+#[cfg(any(test, fuzzing))]
+pub(crate) fn feed(lines: &[String]) {
+    server::feed(lines.iter().filter_map(|line| serde_json::from_str(line).ok()));
+    client::feed(lines.iter().filter_map(|line| serde_json::from_str(line).ok()));
+}

@@ -105,3 +105,13 @@ fn a_closed_pipe_ends_the_program_quietly() {
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
 }
+
+#[test]
+fn the_program_describes_itself() {
+    assert_eq!(run("--version", "").ok(), format!("tictactoe {}\n", env!("CARGO_PKG_VERSION")));
+    assert_in_order(&run("--help", "").ok(), &["resume", "--size", "Examples:"]);
+    assert_in_order(&run("man", "").ok(), &[".TH tictactoe 1", "TICTACTOE SERVE", "listen"]);
+    for shell in ["bash", "zsh", "fish"] {
+        assert!(run(&format!("completions {shell}"), "").ok().contains("no-book"));
+    }
+}

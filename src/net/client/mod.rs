@@ -150,3 +150,27 @@ fn create(Sitting { game, players, .. }: &Sitting) -> Result<FromClient> {
         moves: game.history().iter().map(Step::to_string).collect(),
     }))
 }
+
+#[cfg(any(test, fuzzing))]
+pub(super) fn feed(messages: impl Iterator<Item = super::protocol::FromServer>) {
+    use super::protocol::FromServer;
+    use crate::session::Session;
+
+    let mut session: Option<Session> = None;
+    for message in messages {
+        match (message, &mut session) {
+            (FromServer::State(state), Some(session)) => {
+                drop(mirror::game_of(&state).and_then(|goal| mirror::catch_up(session, &goal)))
+            }
+            (FromServer::State(state), None) => {
+                session = mirror::game_of(&state)
+                    .ok()
+                    .map(|game| Session::new(game, state.seats.iter().map(mirror::player_of)))
+            }
+            (FromServer::Moved { seat, text, .. }, Some(session)) => {
+                drop(mirror::follow(session, seat, &text))
+            }
+            _ => {}
+        }
+    }
+}

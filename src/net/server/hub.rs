@@ -10,10 +10,10 @@ use tokio_tungstenite::tungstenite::Utf8Bytes;
 
 use super::bots::{Bots, Thinking};
 use super::limits::{Allowance, Limits};
-use super::room::Room;
+use super::room::{Effect, Room};
 use super::store::Store;
 use crate::engine::{Command, Move, Seat};
-use crate::net::protocol::{FromClient, FromServer, Refusal, Wish, encode};
+use crate::net::protocol::{FromClient, FromServer, Refusal, encode};
 use crate::player::PlayerKind;
 
 /// Well below a client's outbox, so that one batch can't overflow a reader that keeps up.
@@ -148,20 +148,13 @@ impl Hub {
         let seat: Seat =
             room.seat_of(id).ok_or_else(|| Refusal::new("wrong_turn", "a watcher can't play"))?;
         let code = room.code.clone();
-        let (moved, is_agreed) = match request {
-            FromClient::Move { revision, text } => (Some(room.play(seat, revision, &text)?), false),
-            FromClient::Resign => (Some(room.submit(seat, Command::Resign)?), false),
-            FromClient::Takeback { revision } => (None, room.wish(seat, Wish::Takeback, revision)?),
-            FromClient::Rematch => (None, room.wish(seat, Wish::Rematch, room.revision())?),
-            _ => (None, room.decline().map(|()| false)?),
-        };
-        match (moved, room.proposal()) {
-            (Some(moved), _) => self.publish(&code, &moved),
-            _ if is_agreed => {
+        match room.act(seat, request)? {
+            Effect::Moved(moved) => self.publish(&code, &moved),
+            Effect::Proposed(proposal) => self.broadcast(&code, &proposal, None),
+            Effect::Agreed => {
                 self.save(&code, None);
                 self.send_state(&code);
             }
-            (None, proposal) => self.broadcast(&code, &proposal, None),
         }
         Ok(())
     }

@@ -126,3 +126,25 @@ fn raise_open_file_limit() {
         }
     }
 }
+
+/// Whatever a room has been through, it can be stored and loaded again.
+#[cfg(any(test, fuzzing))]
+pub(super) fn feed(messages: impl Iterator<Item = super::protocol::FromClient>) {
+    use super::protocol::FromClient;
+
+    let mut room: Option<room::Room> = None;
+    for (message, seat) in messages.zip(crate::engine::Seat::all().take(2).cycle()) {
+        match (message, &mut room) {
+            (FromClient::Create(order), _) => room = room::Room::new(String::new(), &order).ok(),
+            (message, Some(room)) => {
+                while room.sit_down("").is_ok() {}
+                drop(room.act(seat, message));
+                assert!(
+                    room::Room::from_json("", &room.to_json())
+                        .is_ok_and(|loaded| loaded.game().history() == room.game().history())
+                );
+            }
+            _ => {}
+        }
+    }
+}

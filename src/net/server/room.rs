@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::hub::ClientId;
 use crate::engine::{Command, Event, Game, Rejected, Rules, Seat, Step, excerpt};
 use crate::net::protocol::{
-    Create, FromServer, Proposal, Refusal, State, WAITING, WireSeat, WireStatus, Wish,
+    Create, FromClient, FromServer, Proposal, Refusal, State, WAITING, WireSeat, WireStatus, Wish,
 };
 use crate::player::{LONGEST_NAME, Player, PlayerKind};
 use crate::session::{Revision, Session};
@@ -20,6 +20,15 @@ pub(super) enum Phase {
     Waiting,
     Playing,
     Finished,
+}
+
+/// What a player's request has done, and so what the room is to be told.
+pub(super) enum Effect {
+    Moved(FromServer),
+    /// A proposal has been made, joined or declined. There is nothing to store.
+    Proposed(FromServer),
+    /// Everyone has agreed, and the game is another.
+    Agreed,
 }
 
 /// Who holds a person's seat.
@@ -241,6 +250,24 @@ impl Room {
 
     // Playing.
 
+    pub(super) fn act(&mut self, seat: Seat, request: FromClient) -> Result<Effect, Refusal> {
+        match request {
+            FromClient::Move { revision, text } => {
+                self.play(seat, revision, &text).map(Effect::Moved)
+            }
+            FromClient::Resign => self.submit(seat, Command::Resign).map(Effect::Moved),
+            FromClient::Takeback { revision } => self.wish(seat, Wish::Takeback, revision),
+            FromClient::Rematch => self.wish(seat, Wish::Rematch, self.revision()),
+            FromClient::Decline if self.proposal.take().is_some() => {
+                Ok(Effect::Proposed(self.proposal()))
+            }
+            FromClient::Decline => Err(Refusal::new("illegal", "there is nothing to decline")),
+            FromClient::Create(_) | FromClient::Join(_) => {
+                Err(Refusal::new("illegal", "this connection is in a room already"))
+            }
+        }
+    }
+
     fn check_current(&self, revision: u64) -> Result<(), Refusal> {
         match self.phase() {
             Phase::Waiting => {
@@ -253,12 +280,7 @@ impl Room {
         }
     }
 
-    pub(super) fn play(
-        &mut self,
-        seat: Seat,
-        revision: u64,
-        text: &str,
-    ) -> Result<FromServer, Refusal> {
+    fn play(&mut self, seat: Seat, revision: u64, text: &str) -> Result<FromServer, Refusal> {
         self.check_current(revision)?;
         if self.game().status().turn().is_some_and(|turn| turn != seat) {
             return Err(Rejected::WrongTurn.into());
@@ -279,8 +301,8 @@ impl Room {
         })
     }
 
-    /// Counts `seat` in favour, and carries the wish out if that makes everyone. Says whether it did.
-    pub(super) fn wish(&mut self, seat: Seat, kind: Wish, revision: u64) -> Result<bool, Refusal> {
+    /// Counts `seat` in favour, and carries the wish out if that makes everyone.
+    fn wish(&mut self, seat: Seat, kind: Wish, revision: u64) -> Result<Effect, Refusal> {
         self.check_current(revision)?;
         let mut proposal = self
             .proposal
@@ -315,14 +337,7 @@ impl Room {
             }
         }
         self.proposal = (!is_agreed).then_some(proposal);
-        Ok(is_agreed)
-    }
-
-    pub(super) fn decline(&mut self) -> Result<(), Refusal> {
-        self.proposal
-            .take()
-            .map(drop)
-            .ok_or_else(|| Refusal::new("illegal", "there is nothing to decline"))
+        Ok(if is_agreed { Effect::Agreed } else { Effect::Proposed(self.proposal()) })
     }
 
     // What clients are told.
@@ -366,7 +381,7 @@ impl Room {
         FromServer::Presence { seats: self.wire_seats(), watchers: self.watchers.len() }
     }
 
-    pub(super) fn proposal(&self) -> FromServer {
+    fn proposal(&self) -> FromServer {
         FromServer::Proposal { proposal: self.proposal.clone() }
     }
 }

@@ -1,0 +1,9 @@
+//! Feeds the parser that the variable `PARSER` names.
+
+#![no_main]
+
+use std::sync::LazyLock;
+
+static PARSER: LazyLock<String> = LazyLock::new(|| std::env::var("PARSER").expect("set PARSER"));
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| tictactoe::fuzz::feed(&PARSER, input));
