@@ -1,0 +1,121 @@
+//! The solver's speed: the real program beside its peers, on two threads, and on other boards.
+
+use std::fs;
+use std::io::Write;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+use tictactoe::{Aim, Budget, Game, GridRules, Rules, Size, Solver, WinCondition};
+
+use crate::game_after;
+
+/// Each set, and how many of its positions count.
+const SETS: [(&str, usize); 6] = [
+    ("L3_R1", 1000),
+    ("L2_R1", 1000),
+    ("L2_R2", 1000),
+    ("L1_R1", 1000),
+    ("L1_R2", 100),
+    ("L1_R3", 10),
+];
+
+/// The columns played and the published score of the first `count` positions.
+fn read_set(directory: &Path, name: &str, count: usize) -> Vec<(String, i64)> {
+    let path = directory.join(format!("Test_{name}"));
+    let text =
+        fs::read_to_string(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
+    let cases = text.lines().filter_map(|line| line.split_once(' ')).take(count);
+    cases.map(|(played, score)| (played.to_string(), score.trim().parse().unwrap())).collect()
+}
+
+pub fn sets(directory: &Path, peers: &[&str]) {
+    println!("CPU seconds, with a new process for each set: ours, then {peers:?}");
+    for (name, count) in SETS {
+        let cases = read_set(directory, name, count);
+        let mut ours = Command::new(env!("CARGO_BIN_EXE_tictactoe"));
+        ours.args(["solve", "--no-book", "--json", "--game", "connect-four", "-"]);
+        print!("{name} {count:>5} {:>8.2}", time_set(ours, &cases, our_score));
+        for peer in peers {
+            let score = |_: &str, line: &str| line.rsplit(' ').next()?.parse().ok();
+            print!(" {:>8.2}", time_set(Command::new(peer), &cases, score));
+        }
+        println!();
+    }
+}
+
+/// The sets score a win as 22 less the winner's stones.
+fn our_score(played: &str, line: &str) -> Option<i64> {
+    let answer: Value = serde_json::from_str(line).ok()?;
+    let win = || Some(22 - (played.len() as i64 + answer["plies"].as_i64()? + 1) / 2);
+    match answer["result"].as_str()? {
+        "win" => win(),
+        "loss" => Some(-win()?),
+        "draw" => Some(0),
+        _ => None,
+    }
+}
+
+/// The CPU seconds that `solver` takes over `cases`, all of which it must get right.
+fn time_set(
+    mut solver: Command,
+    cases: &[(String, i64)],
+    score: fn(&str, &str) -> Option<i64>,
+) -> f64 {
+    let before = seconds_of_children();
+    let mut child =
+        solver.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    let input: String = cases.iter().map(|(played, _)| format!("{played}\n")).collect();
+    let mut pipe = child.stdin.take().unwrap();
+    thread::spawn(move || pipe.write_all(input.as_bytes()));
+    let output = String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap();
+    let mut lines = output.lines();
+    for (played, expected) in cases {
+        let found = lines.next().and_then(|line| score(played, line));
+        assert_eq!(found, Some(*expected), "{solver:?} on {played}");
+    }
+    seconds_of_children() - before
+}
+
+/// The user and system time of the children that have ended, which Linux counts in hundredths.
+fn seconds_of_children() -> f64 {
+    let stat = fs::read_to_string("/proc/self/stat").expect("CPU time is read from Linux's /proc");
+    let fields = stat.rsplit(')').next().unwrap().split_whitespace();
+    fields.skip(13).take(2).map(|ticks| ticks.parse::<f64>().unwrap() / 100.0).sum()
+}
+
+pub fn threads(directory: &Path, count: usize) {
+    let cases = read_set(directory, "L1_R3", count);
+    for threads in [1, 2] {
+        let (mut solver, started) = (Solver::new().without_book(), Instant::now());
+        let budget = Budget::unlimited().with_threads(threads);
+        for (played, score) in &cases {
+            let proof = solver.solve(&game_after(played), Aim::Distance, &budget).unwrap();
+            let stones =
+                proof.plies().map_or(22, |plies| (played.len() as u32 + plies).div_ceil(2));
+            assert_eq!(22 - i64::from(stones), score.abs(), "{played}");
+        }
+        println!("{threads} thread(s): {:.2?}, {} nodes", started.elapsed(), solver.nodes());
+    }
+}
+
+pub fn boards() {
+    let budget = Budget::unlimited().with_time(Duration::from_secs(60));
+    for (width, height) in
+        (3..=12).flat_map(|width| (3..=36 / width).map(move |height| (width, height)))
+    {
+        let size = Size::new(width, height).unwrap();
+        let Ok(rules) =
+            Rules::grid("Bench", GridRules::new(size, WinCondition::line(4)).gravity(true))
+        else {
+            continue;
+        };
+        let (mut solver, started) = (Solver::new().without_book(), Instant::now());
+        let verdict =
+            solver.solve(&Game::new(rules), Aim::Verdict, &budget).map(|proof| proof.verdict());
+        let verdict = verdict.map_or("unknown".to_string(), |verdict| format!("{verdict:?}"));
+        println!("{size}: {verdict} in {:.2?}, {} nodes", started.elapsed(), solver.nodes());
+    }
+}

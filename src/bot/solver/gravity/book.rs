@@ -1,0 +1,52 @@
+//! The opening book of 7×6: verdicts that take too long to prove during a game.
+//!
+//! It holds only positions that `expert` can reach by following it, one of each mirrored pair.
+//! The `connect_four` benchmark writes it, with this solver.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use super::position::Position;
+use super::rack::{Cells, Rack};
+use crate::bot::solver::Verdict;
+
+const RACK: Rack = Rack::STANDARD;
+pub(super) const TEXT: &str = include_str!("../../../../assets/books/connect-four.txt");
+
+static BOOK: LazyLock<HashMap<u64, (Verdict, Cells)>> = LazyLock::new(|| {
+    entries().map(|(position, verdict, best)| (position.key(RACK), (verdict, best))).collect()
+});
+
+/// The position's verdict and a move that keeps it, if the book has them.
+pub(super) fn look_up(rack: Rack, position: &Position) -> Option<(Verdict, Cells)> {
+    if rack != RACK {
+        return None;
+    }
+    let key = position.key(RACK);
+    let mirrored =
+        || BOOK.get(&RACK.mirrored(key)).map(|&(verdict, best)| (verdict, RACK.mirrored(best)));
+    BOOK.get(&key).copied().or_else(mirrored)
+}
+
+pub(super) fn entries() -> impl Iterator<Item = (Position, Verdict, Cells)> {
+    TEXT.lines().filter_map(entry)
+}
+
+/// A line is the columns played, then `+`, `=` or `-`, then the column to play: `44+4`.
+fn entry(line: &str) -> Option<(Position, Verdict, Cells)> {
+    let [played @ .., sign, best] = line.as_bytes() else { return None };
+    let verdict = match sign {
+        b'+' => Verdict::Win,
+        b'=' => Verdict::Draw,
+        b'-' => Verdict::Loss,
+        _ => return None,
+    };
+    let landing = |position: &Position, digit: u8| {
+        let column = (b'1'..=b'7').contains(&digit).then(|| u32::from(digit - b'1'))?;
+        Some(position.playable(RACK) & RACK.column(column))
+    };
+    let position = played.iter().try_fold(Position::new(RACK, 0, 0), |position, &digit| {
+        Some(position.after(RACK, landing(&position, digit)?))
+    })?;
+    Some((position, verdict, landing(&position, *best)?))
+}

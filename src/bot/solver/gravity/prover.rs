@@ -1,0 +1,223 @@
+//! Closes in on a position's score by yes-or-no searches, and looks after their table and threads.
+
+use std::cmp::Reverse;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::thread;
+use std::time::Duration;
+
+use super::order::Order;
+use super::position::{Position, Score};
+use super::rack::{Cells, Rack, each, lowest};
+use super::search::{Busy, Search};
+use super::table::{Bounds, Table};
+use crate::bot::solver::{Aim, Question, Verdict};
+
+/// Quick wins and losses are looked for until this many nodes have been spent.
+const SKIRMISH_NODES: u64 = 4_000;
+/// A search that takes fewer nodes than this is over before a thread could help.
+const SOLO_NODES: u64 = 4_000;
+const FIRST_TABLE: usize = 64 << 10;
+const GROWTH: usize = 4;
+/// The table grows once it has seen a node for every so many of its bytes.
+const BYTES_FOR_A_NODE: usize = 4;
+/// Growing can't be interrupted, so it needs this much time in hand. It takes far less.
+const TIME_FOR_A_MIB: Duration = Duration::from_millis(4);
+
+/// What has been proven so far of one position.
+pub(super) struct Findings {
+    position: Position,
+    pub(super) bounds: Bounds,
+    /// A move that scores at least the lower bound.
+    pub(super) best: Cells,
+    /// The moves that don't lose at once, most promising first, each with the most it can score.
+    pub(super) moves: Vec<(Cells, Score)>,
+}
+
+impl Findings {
+    /// What is plain without a search. The game is not over.
+    pub(super) fn new(rack: Rack, position: Position) -> Self {
+        let (playable, safe) = (position.playable(rack), position.safe_moves(rack));
+        let decided = |score, best| {
+            let bounds = Bounds { lower: score, upper: score };
+            Self { position, bounds, best: lowest(best), moves: Vec::new() }
+        };
+        if playable & position.my_threats != 0 {
+            return decided(position.win_in(1), playable & position.my_threats);
+        } else if safe == 0 {
+            let blocks = playable & position.their_threats;
+            return decided(-position.win_in(2), if blocks == 0 { playable } else { blocks });
+        }
+        let (order, upper) = (Order::new(rack), position.win_in(3));
+        let mut moves: Vec<_> = each(safe).map(|cell| (cell, upper)).collect();
+        moves.sort_by_key(|&(cell, _)| {
+            Reverse(order.rate(rack, &position, &position.after(rack, cell)))
+        });
+        let bounds = Bounds { lower: -position.win_in(4), upper };
+        Self { position, bounds, best: moves[0].0, moves }
+    }
+
+    /// Takes in a verdict that was proven elsewhere, with a move that keeps it.
+    pub(super) fn adopt(&mut self, verdict: Verdict, best: Cells) {
+        let (lower, upper) = match verdict {
+            Verdict::Win => (1, Score::MAX),
+            Verdict::Draw => (0, 0),
+            Verdict::Loss => (Score::MIN, -1),
+        };
+        if self.score().is_none() {
+            self.bounds.lower = self.bounds.lower.max(lower);
+            self.bounds.upper = self.bounds.upper.min(upper);
+            self.best = best;
+        }
+    }
+
+    pub(super) fn verdict(&self) -> Option<Verdict> {
+        match (self.bounds.reach(1)?, self.bounds.reach(0)?) {
+            (true, _) => Some(Verdict::Win),
+            (false, true) => Some(Verdict::Draw),
+            (false, false) => Some(Verdict::Loss),
+        }
+    }
+
+    pub(super) fn score(&self) -> Option<Score> {
+        (self.bounds.lower == self.bounds.upper).then_some(self.bounds.lower)
+    }
+
+    /// The next target to test, if `aim` needs one. A target far from 0 is cheap, as it limits the
+    /// depth, so a skirmish works inwards from both ends. Then comes the verdict, then bisection.
+    fn next_target(&self, aim: Aim, is_skirmish: bool) -> Option<Score> {
+        let Bounds { lower, upper } = self.bounds;
+        match self.verdict() {
+            None if is_skirmish && upper >= -lower => Some((upper - 2).max(1)),
+            None if is_skirmish => Some((lower + 3).min(0)),
+            None => Some(upper.min(1)),
+            Some(_) => (aim == Aim::Distance && lower < upper).then_some((lower + upper + 1) >> 1),
+        }
+    }
+}
+
+/// The searches of one rack, with the table that they share.
+pub(super) struct Prover {
+    rack: Rack,
+    order: Order,
+    table: Table,
+    /// All the nodes that it has searched.
+    nodes: AtomicU64,
+}
+
+impl Prover {
+    /// A prover with a small table, unless even that is more than `memory`.
+    pub(super) fn new(rack: Rack, memory: usize) -> Option<Self> {
+        let least = Table::least_bytes(rack.width * rack.stride());
+        let bytes = FIRST_TABLE.min(1 << memory.checked_ilog2()?).max(least);
+        let table = (bytes <= memory).then(|| Table::new(bytes))??;
+        Some(Self { rack, order: Order::new(rack), table, nodes: AtomicU64::new(0) })
+    }
+
+    pub(super) fn suits(&self, rack: Rack, memory: usize) -> bool {
+        self.rack == rack && self.table.bytes() <= memory
+    }
+
+    /// Adds to `findings` until they answer the question, or its time is up.
+    pub(super) fn pursue(&mut self, findings: &mut Findings, question: &Question) {
+        let skirmish_end = self.nodes.load(Relaxed) + SKIRMISH_NODES;
+        while let Some(target) =
+            findings.next_target(question.aim, self.nodes.load(Relaxed) < skirmish_end)
+            && self.test(findings, target, question).is_some()
+        {}
+    }
+
+    /// Finds out whether the score is at least `target`, which lies within the bounds, unless the
+    /// time is up first.
+    pub(super) fn test(
+        &mut self,
+        findings: &mut Findings,
+        target: Score,
+        question: &Question,
+    ) -> Option<()> {
+        let Findings { position, bounds, best, moves } = findings;
+        for index in 0..moves.len() {
+            let (cell, most) = moves[index];
+            if most >= target && self.succeeds(position, cell, target, question)? {
+                (bounds.lower, *best) = (target, cell);
+                moves[..=index].rotate_right(1);
+                return Some(());
+            }
+            moves[index].1 = most.min(target - 1);
+        }
+        bounds.upper = target - 1;
+        Some(())
+    }
+
+    /// Whether the move to `cell` scores at least `target`. The search is broken off to bring in
+    /// threads or to grow the table, and soon finds its place again.
+    fn succeeds(
+        &mut self,
+        position: &Position,
+        cell: Cells,
+        target: Score,
+        question: &Question,
+    ) -> Option<bool> {
+        let solo_end = self.nodes.load(Relaxed) + SOLO_NODES;
+        while !question.is_out_of_time() {
+            let mut pause = self.grow_when_due(question);
+            let mut threads = question.budget.threads();
+            if threads > 1 && self.nodes.load(Relaxed) < solo_end {
+                (threads, pause) = (1, pause.min(solo_end));
+            }
+            let report = |nodes| {
+                question.nodes.fetch_add(nodes, Relaxed);
+                self.nodes.fetch_add(nodes, Relaxed) + nodes < pause && !question.is_out_of_time()
+            };
+            let (rack, order, table) = (self.rack, &self.order, &self.table);
+            let answer = on_threads(threads, |busy| match rack {
+                Rack::STANDARD => Search::<true>::new(rack, order, table, busy, &report)
+                    .run(position, cell, target),
+                _ => Search::<false>::new(rack, order, table, busy, &report)
+                    .run(position, cell, target),
+            });
+            if answer.is_some() {
+                return answer;
+            }
+        }
+        None
+    }
+
+    /// Grows the table if it is crowded, and returns the count of nodes at which to ask again.
+    fn grow_when_due(&mut self, question: &Question) -> u64 {
+        loop {
+            let bytes = self.table.bytes();
+            let due = (bytes / BYTES_FOR_A_NODE) as u64;
+            if self.nodes.load(Relaxed) < due {
+                return due;
+            }
+            // The old table and the new are both alive for a moment.
+            let room = (question.memory - bytes).checked_ilog2().map_or(0, |power| 1 << power);
+            let larger = bytes.saturating_mul(GROWTH).min(room);
+            let time_left = question.budget.left_since(question.started).time();
+            let has_time =
+                time_left.is_none_or(|left| left > TIME_FOR_A_MIB * (larger >> 20) as u32);
+            match (larger > bytes && has_time).then(|| self.table.grown_to(larger)).flatten() {
+                Some(table) => self.table = table,
+                None => return u64::MAX,
+            }
+        }
+    }
+}
+
+/// Runs the same search on each thread. When one has the answer, the others find it in the table.
+fn on_threads(
+    threads: usize,
+    search: impl Fn(Option<&Busy>) -> Option<bool> + Sync,
+) -> Option<bool> {
+    if threads == 1 {
+        return search(None);
+    }
+    let busy = Busy::new();
+    thread::scope(|scope| {
+        for _ in 1..threads {
+            // A thread that the system refuses is only help that doesn't come.
+            let _ = thread::Builder::new().spawn_scoped(scope, || search(Some(&busy)));
+        }
+        search(Some(&busy))
+    })
+}

@@ -1,0 +1,253 @@
+//! One thread's search for the answer to one question: does the mover score at least `target`?
+//!
+//! This is alpha-beta with a null window, so that every node is a yes or a no. In no position that
+//! it visits can the mover win at once, because it never makes a move that allows that.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::follow_up;
+use super::order::Order;
+use super::position::{Position, Score};
+use super::rack::{Cells, Rack, each};
+use super::table::Table;
+
+const NODES_BETWEEN_POLLS: u64 = 512;
+/// Mirror images rarely meet in one search once the board has more stones than this.
+const MIRRORED_STONES: i32 = 12;
+/// With fewer free cells, a node is too small for threads to share.
+const SHARED_FREE_CELLS: i32 = 18;
+
+/// Why a search ended without its answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Halt {
+    /// Its caller said so.
+    Told,
+    /// Another thread has answered a node on its path.
+    Overtaken,
+}
+
+/// The keys of the nodes that some thread is searching. It is only a hint, so they may collide.
+pub(super) struct Busy([AtomicU64; 1024]);
+
+impl Busy {
+    pub(super) fn new() -> Self {
+        Self(std::array::from_fn(|_| AtomicU64::new(0)))
+    }
+
+    fn slot(&self, key: u64) -> &AtomicU64 {
+        &self.0[(key % 1021) as usize]
+    }
+}
+
+/// A position with a real choice in it, which stands for the outcome of an earlier move.
+#[derive(Clone, Copy, Default)]
+struct Node {
+    position: Position,
+    key: u64,
+    target: Score,
+    /// The answer here that makes the earlier move a success.
+    wanted: bool,
+}
+
+/// What a move comes to, before any search.
+enum Outlook {
+    Succeeds,
+    Fails,
+    Depends(Node),
+}
+
+/// `STANDARD` makes the rack a constant, so that 7×6 gets code with its shifts and masks built in.
+pub(super) struct Search<'a, const STANDARD: bool> {
+    rack: Rack,
+    order: &'a Order,
+    table: &'a Table,
+    /// Only if other threads are on the same question.
+    busy: Option<&'a Busy>,
+    /// Takes a count of new nodes, and says whether to go on.
+    report: &'a (dyn Fn(u64) -> bool + Sync),
+    nodes: u64,
+    /// The key and target of each shared node that is being searched.
+    path: Vec<(u64, Score)>,
+}
+
+impl<'a, const STANDARD: bool> Search<'a, STANDARD> {
+    pub(super) fn new(
+        rack: Rack,
+        order: &'a Order,
+        table: &'a Table,
+        busy: Option<&'a Busy>,
+        report: &'a (dyn Fn(u64) -> bool + Sync),
+    ) -> Self {
+        Self { rack, order, table, busy, report, nodes: 0, path: Vec::new() }
+    }
+
+    /// Whether the safe move to `cell` scores at least `target`, unless `report` says to stop.
+    pub(super) fn run(mut self, position: &Position, cell: Cells, target: Score) -> Option<bool> {
+        let node = match self.outlook(position.after(self.rack, cell), target) {
+            Outlook::Succeeds => return Some(true),
+            Outlook::Fails => return Some(false),
+            Outlook::Depends(node) => node,
+        };
+        let answer = loop {
+            // Starting again costs little, since the table holds all that is finished.
+            match self.answer(&node) {
+                Err(Halt::Overtaken) => {}
+                answer => break answer.ok(),
+            }
+        };
+        (self.report)(self.nodes % NODES_BETWEEN_POLLS);
+        Some(answer? == node.wanted)
+    }
+
+    #[inline(always)]
+    fn rack(&self) -> Rack {
+        if STANDARD { Rack::STANDARD } else { self.rack }
+    }
+
+    /// Judges the move that led to `position` against its maker's `target`. Forced replies are
+    /// played out here, so that they cost neither a node nor an entry in the table.
+    #[inline(always)]
+    fn outlook(&self, mut position: Position, target: Score) -> Outlook {
+        let rack = self.rack();
+        let (mut target, mut wanted) = (1 - target, false);
+        let answer = loop {
+            let safe = position.safe_moves(rack);
+            if safe == 0 {
+                break -position.win_in(2) >= target;
+            } else if target > position.win_in(3) {
+                break false;
+            } else if target <= -position.win_in(4) {
+                break true;
+            } else if safe & (safe - 1) == 0 {
+                (position, target, wanted) = (position.after(rack, safe), 1 - target, !wanted);
+            } else if follow_up::holds_below(rack, &position, target) {
+                break false;
+            } else {
+                let key = self.key(&position);
+                self.table.prefetch(key);
+                return Outlook::Depends(Node { position, key, target, wanted });
+            }
+        };
+        if answer == wanted { Outlook::Succeeds } else { Outlook::Fails }
+    }
+
+    #[inline(always)]
+    fn key(&self, position: &Position) -> u64 {
+        let (rack, key) = (self.rack(), position.key(self.rack()));
+        let stones = (rack.width * rack.height) as i32 - position.free;
+        if stones <= MIRRORED_STONES { key.min(rack.mirrored(key)) } else { key }
+    }
+
+    /// Whether the node's mover reaches its target, from the table or by searching.
+    fn answer(&mut self, node: &Node) -> Result<bool, Halt> {
+        let known = self.table.get(node.key);
+        if let Some(answer) = known.reach(node.target) {
+            return Ok(answer);
+        }
+        let nodes_before = self.nodes;
+        self.count_node()?;
+        let answer = match self.busy.filter(|_| node.position.free >= SHARED_FREE_CELLS) {
+            Some(busy) => self.expand_shared(node, busy)?,
+            None => self.expand(node, None)?,
+        };
+        self.table.set(node.key, known.narrowed(node.target, answer), self.nodes - nodes_before);
+        Ok(answer)
+    }
+
+    #[inline(always)]
+    fn count_node(&mut self) -> Result<(), Halt> {
+        self.nodes += 1;
+        if self.nodes.is_multiple_of(NODES_BETWEEN_POLLS) { self.poll() } else { Ok(()) }
+    }
+
+    #[cold]
+    fn poll(&self) -> Result<(), Halt> {
+        if !(self.report)(NODES_BETWEEN_POLLS) {
+            Err(Halt::Told)
+        } else if self.path.iter().any(|&(key, target)| self.table.get(key).reach(target).is_some())
+        {
+            Err(Halt::Overtaken)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Expands a node where the other threads can see that it is taken.
+    #[inline(never)]
+    fn expand_shared(&mut self, node: &Node, busy: &Busy) -> Result<bool, Halt> {
+        busy.slot(node.key).store(node.key, Relaxed);
+        self.path.push((node.key, node.target));
+        let answer = self.expand(node, Some(busy));
+        self.path.pop();
+        busy.slot(node.key).store(0, Relaxed);
+        answer
+    }
+
+    /// Looks for a move that succeeds: first at a glance, then in the table, and only then by
+    /// searching. The buckets arrive from memory while the other moves are being glanced at.
+    #[inline(always)]
+    fn expand(&mut self, node: &Node, busy: Option<&Busy>) -> Result<bool, Halt> {
+        let (rack, position) = (self.rack(), &node.position);
+        let mut children = [const { None }; Rack::WIDEST];
+        let mut ratings = [0; Rack::WIDEST];
+        let mut count = 0;
+        for cell in each(position.safe_moves(rack)) {
+            let after = position.after(rack, cell);
+            match self.outlook(after, node.target) {
+                Outlook::Succeeds => return Ok(true),
+                Outlook::Fails => {}
+                Outlook::Depends(child) => {
+                    children[count] = Some(child);
+                    ratings[count] = self.order.rate(rack, position, &after);
+                    count += 1;
+                }
+            }
+        }
+        let mut queue = Queue::default();
+        for (index, child) in children[..count].iter().flatten().enumerate() {
+            match self.table.get(child.key).reach(child.target) {
+                Some(answer) if answer == child.wanted => return Ok(true),
+                Some(_) => {}
+                None => queue.push(index, ratings[index]),
+            }
+        }
+        let mut is_first = true;
+        while let Some((index, rating)) = queue.pop() {
+            let Some(child) = &children[index] else { continue };
+            // The first move usually settles the node, so all threads join in on it. After that
+            // every move is likely to be needed, and one that is taken is put off until last.
+            let is_taken = |busy: &Busy| busy.slot(child.key).load(Relaxed) == child.key;
+            if busy.is_some_and(|busy| !is_first && rating > PUT_OFF && is_taken(busy)) {
+                queue.push(index, PUT_OFF);
+            } else if self.answer(child)? == child.wanted {
+                return Ok(true);
+            }
+            is_first = false;
+        }
+        Ok(false)
+    }
+}
+
+const PUT_OFF: i32 = -1000;
+
+/// The indices of a node's moves, to be taken best first.
+#[derive(Default)]
+struct Queue {
+    /// Each is a rating, with the index in its low bits.
+    moves: [i16; Rack::WIDEST],
+}
+
+impl Queue {
+    #[inline(always)]
+    fn push(&mut self, index: usize, rating: i32) {
+        self.moves[index] = ((rating - PUT_OFF + 1) * 16 + index as i32) as i16;
+    }
+
+    #[inline(always)]
+    fn pop(&mut self) -> Option<(usize, i32)> {
+        let best = self.moves.into_iter().fold(0, i16::max);
+        let index = (best & 15) as usize;
+        self.moves[index] = 0;
+        (best != 0).then_some((index, i32::from(best >> 4) + PUT_OFF - 1))
+    }
+}
