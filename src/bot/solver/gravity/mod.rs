@@ -5,6 +5,7 @@
 
 mod book;
 mod expert;
+mod flat;
 mod follow_up;
 mod hardware;
 mod order;

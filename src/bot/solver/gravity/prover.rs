@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::thread;
 use std::time::Duration;
 
+use super::flat;
 use super::order::Order;
 use super::position::{Position, Score};
 use super::rack::{Cells, Rack, each, lowest};
@@ -107,7 +108,9 @@ pub(super) struct Prover {
 impl Prover {
     /// A prover with a small table, unless even that is more than `memory`.
     pub(super) fn new(rack: Rack, memory: usize) -> Option<Self> {
-        let least = Table::least_bytes(rack.width * rack.stride());
+        let key_bits =
+            if flat::applies_to(rack) { flat::key_bits(rack) } else { rack.width * rack.stride() };
+        let least = Table::least_bytes(key_bits);
         let bytes = FIRST_TABLE.min(1 << memory.checked_ilog2()?).max(least);
         let table = (bytes <= memory).then(|| Table::new(bytes))??;
         Some(Self { rack, order: Order::new(rack), table, nodes: AtomicU64::new(0) })

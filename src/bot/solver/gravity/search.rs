@@ -5,11 +5,11 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::follow_up;
 use super::order::Order;
 use super::position::{Position, Score};
 use super::rack::{Cells, Rack, each};
 use super::table::Table;
+use super::{flat, follow_up};
 
 const NODES_BETWEEN_POLLS: u64 = 512;
 /// Mirror images rarely meet in one search once the board has more stones than this.
@@ -120,7 +120,9 @@ impl<'a, const STANDARD: bool> Search<'a, STANDARD> {
                 break true;
             } else if safe & (safe - 1) == 0 {
                 (position, target, wanted) = (position.after(rack, safe), 1 - target, !wanted);
-            } else if follow_up::holds_below(rack, &position, target) {
+            } else if follow_up::holds_below(rack, &position, target)
+                || (flat::applies_to(rack) && target > 0 && flat::twins_hold(rack, &position))
+            {
                 break false;
             } else {
                 let key = self.key(&position);
@@ -135,7 +137,13 @@ impl<'a, const STANDARD: bool> Search<'a, STANDARD> {
     fn key(&self, position: &Position) -> u64 {
         let (rack, key) = (self.rack(), position.key(self.rack()));
         let stones = (rack.width * rack.height) as i32 - position.free;
-        if stones <= MIRRORED_STONES { key.min(rack.mirrored(key)) } else { key }
+        if flat::applies_to(rack) {
+            flat::key(rack, position)
+        } else if stones <= MIRRORED_STONES {
+            key.min(rack.mirrored(key))
+        } else {
+            key
+        }
     }
 
     /// Whether the node's mover reaches its target, from the table or by searching.
@@ -191,7 +199,8 @@ impl<'a, const STANDARD: bool> Search<'a, STANDARD> {
         let mut children = [const { None }; Rack::WIDEST];
         let mut ratings = [0; Rack::WIDEST];
         let mut count = 0;
-        for cell in each(position.safe_moves(rack)) {
+        let spare = if flat::applies_to(rack) { flat::spare_passes(rack, position) } else { 0 };
+        for cell in each(position.safe_moves(rack) & !spare) {
             let after = position.after(rack, cell);
             match self.outlook(after, node.target) {
                 Outlook::Succeeds => return Ok(true),

@@ -35,16 +35,17 @@ fn after(game: &Game, mv: Move) -> Game {
     next
 }
 
-/// A game with `free` cells left, by random moves that seldom leave a win in one.
+/// A game with `free` cells left, by random moves that make no four and seldom allow one.
 fn random_game(width: u8, height: u8, free: usize, dice: &mut Dice) -> Game {
     let mut game = game_after(draft(width, height), "");
     while free_cells(&game) > free {
         let (rack, position) = read(&game).unwrap();
-        let quiet = position.safe_moves(rack) & !position.my_threats;
-        match rack::each(quiet).collect::<Vec<_>>().choose(dice) {
+        let quiet = position.playable(rack) & !position.my_threats;
+        let safe = quiet & position.safe_moves(rack);
+        let moves: Vec<_> = rack::each(if safe == 0 { quiet } else { safe }).collect();
+        match moves.choose(dice) {
             Some(&cell) => _ = game.play(move_to(rack, cell)).unwrap(),
-            None if free_cells(&game) <= free + 2 => break,
-            None => game.seek(game.plies().saturating_sub(12)),
+            None => game.seek(0),
         }
     }
     game
@@ -123,6 +124,25 @@ fn following_up_never_claims_more_than_minimax_finds() {
         }
     }
     assert!(claims > 1_000, "{claims}");
+}
+
+#[test]
+fn the_short_cuts_for_flat_boards_agree_with_minimax() {
+    let (mut dice, mut twins) = (dice(Some(4)), 0);
+    for width in [5, 6, 7, 12] {
+        let (rack, mut minimax) = (Rack::new(width.into(), 3).unwrap(), Minimax::default());
+        for _ in 0..4 {
+            minimax.score(&mut random_game(width, 3, 12, &mut dice));
+        }
+        let mut by_key = HashMap::new();
+        for (position, score) in minimax.0.values() {
+            assert_eq!(*by_key.entry(flat::key(rack, position)).or_insert(score), score);
+            assert!(*score <= 0 || !flat::twins_hold(rack, position), "{position:?}");
+            twins += u32::from(flat::twins_hold(rack, position));
+        }
+        assert!(by_key.len() < minimax.0.len());
+    }
+    assert!(twins > 100, "{twins}");
 }
 
 #[test]
