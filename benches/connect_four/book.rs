@@ -16,7 +16,7 @@ const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/books/connect-fo
 /// Every position with fewer stones goes in, since even an easy one may lead to hard ones.
 const ALL_BELOW: usize = 8;
 /// A later one goes in if a fresh solver needs more nodes: a small part of a second's worth.
-const EASY_NODES: u64 = 250_000;
+const EASY_NODES: u64 = 150_000;
 
 pub fn make(minutes: u64) {
     let (started, limit) = (Instant::now(), Duration::from_secs(60 * minutes));

@@ -64,7 +64,7 @@ fn time_set(
     cases: &[(String, i64)],
     score: fn(&str, &str) -> Option<i64>,
 ) -> f64 {
-    let before = seconds_of_children();
+    let before = cpu_seconds(Spender::EndedChildren);
     let mut child =
         solver.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
     let input: String = cases.iter().map(|(played, _)| format!("{played}\n")).collect();
@@ -76,28 +76,36 @@ fn time_set(
         let found = lines.next().and_then(|line| score(played, line));
         assert_eq!(found, Some(*expected), "{solver:?} on {played}");
     }
-    seconds_of_children() - before
+    cpu_seconds(Spender::EndedChildren) - before
 }
 
-/// The user and system time of the children that have ended, which Linux counts in hundredths.
-fn seconds_of_children() -> f64 {
+/// Whose time is meant, as the place of its user and system fields in `/proc/self/stat`.
+enum Spender {
+    Bench = 11,
+    EndedChildren = 13,
+}
+
+/// User and system time, which Linux counts in hundredths.
+fn cpu_seconds(spender: Spender) -> f64 {
     let stat = fs::read_to_string("/proc/self/stat").expect("CPU time is read from Linux's /proc");
-    let fields = stat.rsplit(')').next().unwrap().split_whitespace();
-    fields.skip(13).take(2).map(|ticks| ticks.parse::<f64>().unwrap() / 100.0).sum()
+    let fields = stat.rsplit(')').next().unwrap().split_whitespace().skip(spender as usize);
+    fields.take(2).map(|ticks| ticks.parse::<f64>().unwrap() / 100.0).sum()
 }
 
 pub fn threads(directory: &Path, count: usize) {
     let cases = read_set(directory, "L1_R3", count);
     for threads in [1, 2] {
         let (mut solver, started) = (Solver::new().without_book(), Instant::now());
-        let budget = Budget::unlimited().with_threads(threads);
+        let (budget, before) =
+            (Budget::unlimited().with_threads(threads), cpu_seconds(Spender::Bench));
         for (played, score) in &cases {
             let proof = solver.solve(&game_after(played), Aim::Distance, &budget).unwrap();
             let stones =
                 proof.plies().map_or(22, |plies| (played.len() as u32 + plies).div_ceil(2));
             assert_eq!(22 - i64::from(stones), score.abs(), "{played}");
         }
-        println!("{threads} thread(s): {:.2?}, {} nodes", started.elapsed(), solver.nodes());
+        let (wall, cpu) = (started.elapsed(), cpu_seconds(Spender::Bench) - before);
+        println!("{threads} thread(s): {wall:.2?}, {cpu:.2}s of CPU, {} nodes", solver.nodes());
     }
 }
 

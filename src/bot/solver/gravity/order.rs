@@ -43,3 +43,31 @@ impl Order {
             + GIVES_UP_A_THREAT * i32::from((cell << 1) & before.my_threats != 0)
     }
 }
+
+/// The indices of a node's moves, to be taken best first. Most nodes take only one, so picking
+/// the best each time beats sorting.
+#[derive(Default)]
+pub(super) struct Queue {
+    /// At each index, 0 or a positive form of the rating, with the index again in its low bits.
+    moves: [i16; Rack::WIDEST],
+}
+
+impl Queue {
+    /// A rating below that of any move.
+    pub(super) const LAST: i32 = GIVES_UP_A_THREAT - 1;
+    const INDICES: i32 = Rack::WIDEST as i32;
+
+    #[inline(always)]
+    pub(super) fn push(&mut self, index: usize, rating: i32) {
+        self.moves[index] = ((rating - Self::LAST + 1) * Self::INDICES + index as i32) as i16;
+    }
+
+    /// The best move's index and rating.
+    #[inline(always)]
+    pub(super) fn pop(&mut self) -> Option<(usize, i32)> {
+        let best = self.moves.into_iter().fold(0, i16::max) as usize;
+        let (rank, index) = (best / Rack::WIDEST, best % Rack::WIDEST);
+        self.moves[index] = 0;
+        (best != 0).then_some((index, rank as i32 + Self::LAST - 1))
+    }
+}

@@ -5,7 +5,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::order::Order;
+use super::order::{Order, Queue};
 use super::position::{Position, Score};
 use super::rack::{Cells, Rack, each};
 use super::table::Table;
@@ -19,7 +19,7 @@ const SHARED_FREE_CELLS: i32 = 18;
 
 /// Why a search ended without its answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Halt {
+enum Halt {
     /// Its caller said so.
     Told,
     /// Another thread has answered a node on its path.
@@ -35,12 +35,13 @@ impl Busy {
     }
 
     fn slot(&self, key: u64) -> &AtomicU64 {
+        // A prime, so that every column of the key counts.
         &self.0[(key % 1021) as usize]
     }
 }
 
 /// A position with a real choice in it, which stands for the outcome of an earlier move.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Node {
     position: Position,
     key: u64,
@@ -220,43 +221,30 @@ impl<'a, const STANDARD: bool> Search<'a, STANDARD> {
                 None => queue.push(index, ratings[index]),
             }
         }
+        self.try_in_turn(&children, queue, busy)
+    }
+
+    /// Searches the queued children until one gives the wanted answer.
+    #[inline(always)]
+    fn try_in_turn(
+        &mut self,
+        children: &[Option<Node>; Rack::WIDEST],
+        mut queue: Queue,
+        busy: Option<&Busy>,
+    ) -> Result<bool, Halt> {
         let mut is_first = true;
         while let Some((index, rating)) = queue.pop() {
             let Some(child) = &children[index] else { continue };
             // The first move usually settles the node, so all threads join in on it. After that
             // every move is likely to be needed, and one that is taken is put off until last.
             let is_taken = |busy: &Busy| busy.slot(child.key).load(Relaxed) == child.key;
-            if busy.is_some_and(|busy| !is_first && rating > PUT_OFF && is_taken(busy)) {
-                queue.push(index, PUT_OFF);
+            if busy.is_some_and(|busy| !is_first && rating > Queue::LAST && is_taken(busy)) {
+                queue.push(index, Queue::LAST);
             } else if self.answer(child)? == child.wanted {
                 return Ok(true);
             }
             is_first = false;
         }
         Ok(false)
-    }
-}
-
-const PUT_OFF: i32 = -1000;
-
-/// The indices of a node's moves, to be taken best first.
-#[derive(Default)]
-struct Queue {
-    /// Each is a rating, with the index in its low bits.
-    moves: [i16; Rack::WIDEST],
-}
-
-impl Queue {
-    #[inline(always)]
-    fn push(&mut self, index: usize, rating: i32) {
-        self.moves[index] = ((rating - PUT_OFF + 1) * 16 + index as i32) as i16;
-    }
-
-    #[inline(always)]
-    fn pop(&mut self) -> Option<(usize, i32)> {
-        let best = self.moves.into_iter().fold(0, i16::max);
-        let index = (best & 15) as usize;
-        self.moves[index] = 0;
-        (best != 0).then_some((index, i32::from(best >> 4) + PUT_OFF - 1))
     }
 }
