@@ -2,9 +2,10 @@
 
 use super::cross::{Cross, CrossTable, Threat};
 use super::lines::Lines;
-use super::shape::{SIGHT, Shape, ShapeTable};
+use super::shape::{SIGHT, Shape, ShapeTable, View};
 use super::spots::{Spot, SpotSet};
-use super::weights::{RECENCY, TEMPO};
+use super::threats::Threats;
+use super::weights::{RECENCY, TEMPO, WORTH_PER_POINT};
 use crate::engine::{Cell, Size, mix};
 
 #[derive(Clone, Copy, Default)]
@@ -21,29 +22,19 @@ struct Placement {
     spot: Spot,
     worth: [i32; 2],
     changes: usize,
-    shifts: usize,
+    threats: usize,
     nearby: usize,
 }
 
-/// A cell's change from one threat to another.
-#[derive(Clone, Copy)]
-struct Shift {
-    spot: Spot,
-    side: u8,
-    from: Threat,
-    to: Threat,
-}
-
-/// The sides are 0, which moves first, and 1.
+/// The sides are 0, which moves first, and 1. The one whose turn it is not is the waiter.
 pub(super) struct Board {
     shapes: &'static ShapeTable,
     crosses: &'static CrossTable,
-    /// The low bit of each cell that a stone affects, counted from `SIGHT` cells behind it.
-    reach: u64,
+    /// The cells of a view that a stone on its centre affects.
+    reach: View,
     lines: Lines,
     sites: Vec<Site>,
-    /// The free cells of each threat but `None`, by side.
-    threats: [[SpotSet; Threat::COUNT]; 2],
+    threats: Threats,
     /// The cells that have been touched, free or not.
     nearby: Vec<Spot>,
     /// The worth of all the cells to each side, were it that side's turn.
@@ -52,7 +43,6 @@ pub(super) struct Board {
     hash: u64,
     placements: Vec<Placement>,
     changes: Vec<(Spot, Site)>,
-    shifts: Vec<Shift>,
     nodes: u64,
 }
 
@@ -63,9 +53,9 @@ impl Board {
         let mut board = Self {
             shapes: ShapeTable::get(exact),
             crosses: CrossTable::get(),
-            reach: if exact { 0x15_5555 } else { 0x05_5554 },
+            reach: reach(if exact { SIGHT } else { SIGHT - 1 }),
             sites: vec![Site::default(); lines.spots()],
-            threats: [(); 2].map(|()| std::array::from_fn(|_| SpotSet::new(lines.spots()))),
+            threats: Threats::new(lines.spots()),
             lines,
             nearby: Vec::new(),
             worth: [0; 2],
@@ -73,7 +63,6 @@ impl Board {
             hash: 0,
             placements: Vec::new(),
             changes: Vec::new(),
-            shifts: Vec::new(),
             nodes: 0,
         };
         for cell in size.cells() {
@@ -94,22 +83,17 @@ impl Board {
             spot,
             worth: self.worth,
             changes: self.changes.len(),
-            shifts: self.shifts.len(),
+            threats: self.threats.mark(),
             nearby: self.nearby.len(),
         });
         self.toggle(spot);
         self.change(spot, [Cross::default(); 2]);
         self.sites[spot.index()].is_free = false;
-        for (direction, step) in self.lines.steps().into_iter().enumerate() {
-            let line = self.lines.around(spot, direction);
-            let mut free = !(line | line >> 1) >> (2 * SIGHT) & self.reach;
-            while free != 0 {
-                let shift = free.trailing_zeros() as usize;
-                free &= free - 1;
-                let other = Spot::new(spot.index() + shift / 2 * step - SIGHT * step);
+        for direction in 0..4 {
+            for (other, view) in self.in_reach(spot, direction, self.lines.around(spot, direction))
+            {
                 let old = self.sites[other.index()].crosses;
-                let cross =
-                    |side: usize| old[side].with(direction, self.shapes.shape(line >> shift, side));
+                let cross = |side: usize| old[side].with(direction, self.shapes.shape(view, side));
                 let new = [cross(0), cross(1)];
                 if new != old {
                     self.change(other, new);
@@ -131,23 +115,11 @@ impl Board {
         }
         for (side, cross) in crosses.into_iter().enumerate() {
             let (was, is) = (self.crosses.meaning(old.crosses[side]), self.crosses.meaning(cross));
-            self.worth[side] += i32::from(is.worth[0] - was.worth[0]);
-            self.worth[1 - side] -= i32::from(is.worth[1] - was.worth[1]);
+            self.worth[side] += i32::from(is.worth[0]) - i32::from(was.worth[0]);
+            self.worth[1 - side] -= i32::from(is.worth[1]) - i32::from(was.worth[1]);
             if was.threat != is.threat {
-                let shift = Shift { spot, side: side as u8, from: was.threat, to: is.threat };
-                self.shifts.push(shift);
-                self.refile(shift);
+                self.threats.shift(side, spot, was.threat, is.threat);
             }
-        }
-    }
-
-    fn refile(&mut self, Shift { spot, side, from, to }: Shift) {
-        let sets = &mut self.threats[usize::from(side)];
-        if from != Threat::None {
-            sets[from as usize].remove(spot);
-        }
-        if to != Threat::None {
-            sets[to as usize].insert(spot);
         }
     }
 
@@ -159,11 +131,7 @@ impl Board {
         for (spot, site) in self.changes.drain(placement.changes..).rev() {
             self.sites[spot.index()] = site;
         }
-        for index in (placement.shifts..self.shifts.len()).rev() {
-            let shift = self.shifts[index];
-            self.refile(Shift { from: shift.to, to: shift.from, ..shift });
-        }
-        self.shifts.truncate(placement.shifts);
+        self.threats.rewind(placement.threats);
         self.nearby.truncate(placement.nearby);
         self.worth = placement.worth;
     }
@@ -230,7 +198,7 @@ impl Board {
 
     /// The cells on which `side` would make `threat`.
     pub(super) fn cells(&self, side: usize, threat: Threat) -> &SpotSet {
-        &self.threats[side][threat as usize]
+        self.threats.cells(side, threat)
     }
 
     pub(super) fn cross(&self, side: usize, spot: Spot) -> Cross {
@@ -253,7 +221,42 @@ impl Board {
         )
     }
 
-    fn view(&self, spot: Spot, direction: usize) -> u64 {
+    /// Whether the mover's stone on `spot` would give it a promising four on another line.
+    /// This is far cheaper than placing the stone to see.
+    pub(super) fn prepares_four(&self, spot: Spot) -> bool {
+        let mover = self.mover();
+        let shapes = self.cross(mover, spot).shapes();
+        let mut directions =
+            (0..4).filter(|&way| (Shape::OpenTwo..Shape::Four).contains(&shapes[way]));
+        directions.any(|direction| {
+            let line = self.lines.around(spot, direction) | 1 << (4 * SIGHT + mover);
+            self.in_reach(spot, direction, line).any(|(other, view)| {
+                let old = self.cross(mover, other);
+                let new = old.with(direction, self.shapes.shape(view, mover));
+                new != old && self.crosses.meaning(new).threat >= Threat::FourAndMore
+            })
+        })
+    }
+
+    /// The free cells on `line` that a stone on its centre affects, each with its view.
+    #[inline]
+    fn in_reach(
+        &self,
+        centre: Spot,
+        direction: usize,
+        line: u64,
+    ) -> impl Iterator<Item = (Spot, View)> + use<> {
+        let step = self.lines.steps()[direction];
+        let first = centre.index() - SIGHT * step;
+        let mut free = !(line | line >> 1) >> (2 * SIGHT) & self.reach;
+        std::iter::from_fn(move || {
+            let shift = (free != 0).then(|| free.trailing_zeros() as usize)?;
+            free &= free - 1;
+            Some((Spot::new(first + shift / 2 * step), line >> shift))
+        })
+    }
+
+    fn view(&self, spot: Spot, direction: usize) -> View {
         self.lines.around(spot, direction) >> (2 * SIGHT)
     }
 
@@ -271,6 +274,11 @@ impl Board {
 
     /// How well the mover stands, if neither side is about to make five or an open four.
     pub(super) fn evaluation(&self) -> i32 {
-        (self.worth[self.mover()] + TEMPO) / 8
+        (self.worth[self.mover()] + TEMPO) / WORTH_PER_POINT
     }
+}
+
+/// The low bit of each cell of a view that is no more than `steps` from its centre.
+fn reach(steps: usize) -> View {
+    (SIGHT - steps..=SIGHT + steps).map(|place| 1 << (2 * place)).sum()
 }

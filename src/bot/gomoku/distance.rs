@@ -1,6 +1,6 @@
-//! How far off a win is, by a search that is bounded in plies and guesses at nothing.
+//! Wins within a number of plies, by a search that guesses at nothing. Held to threats, it is a
+//! threat-space search; given every move, it finds the exact distance.
 
-use super::board::Board;
 use super::moves::{Moves, Pressure};
 use super::search::{Search, Stopped};
 use super::shape::Shape;
@@ -17,9 +17,14 @@ enum Attack {
     Everything,
 }
 
-/// The shortest win by threats within `plies`, if it turns up in about `effort` stones.
-pub(super) fn quicker_win(search: &mut Search, plies: u32, effort: u64) -> Option<Win> {
-    Race::new(search, Attack::Threats, effort).shortest_win(plies).ok()?
+/// The shortest win within `plies` by open threes and fours. It stops after about `effort` stones,
+/// and the table lets the next call go on from there.
+pub(super) fn win_by_threats(
+    search: &mut Search,
+    plies: u32,
+    effort: u64,
+) -> Result<Option<Win>, Stopped> {
+    Race::new(search, Attack::Threats, effort).shortest_win(plies)
 }
 
 /// The very shortest win, if there is one within `plies`.
@@ -117,7 +122,12 @@ impl<'s, 'a> Race<'s, 'a> {
             return Ok(moves.take().or_else(|| board.remote().next()));
         }
         if attacks && needs_threats && pressure == Pressure::None {
-            moves.retain(|spot| may_threaten(board, spot));
+            // A closed three is a threat only where it prepares two fours at once, which is rare.
+            let least =
+                if self.attack == Attack::Threats { Shape::OpenThree } else { Shape::ClosedThree };
+            moves.retain(|spot| {
+                board.cross(board.mover(), spot).shapes().iter().any(|&shape| shape >= least)
+            });
             has_remote = false;
         }
         while let Some(spot) = moves.take_or_remote(&self.search.board, &mut has_remote) {
@@ -134,9 +144,4 @@ impl<'s, 'a> Race<'s, 'a> {
         }
         Ok(None)
     }
-}
-
-/// Whether a stone on `spot` makes a three or a four of any kind.
-fn may_threaten(board: &Board, spot: Spot) -> bool {
-    board.cross(board.mover(), spot).shapes().iter().any(|&shape| shape >= Shape::ClosedThree)
 }

@@ -7,6 +7,8 @@
 mod board;
 mod cross;
 mod distance;
+#[cfg(test)]
+mod fit;
 mod lines;
 mod moves;
 mod player;
@@ -19,6 +21,7 @@ mod table;
 mod tactics;
 #[cfg(test)]
 mod tests;
+mod threats;
 mod weights;
 
 pub(in crate::bot) use player::expert;

@@ -79,8 +79,11 @@ impl Moves {
         self.take()
     }
 
-    pub(super) fn retain(&mut self, mut keeps: impl FnMut(Spot) -> bool) {
+    /// Drops the moves that `keeps` refuses, and says whether there were any.
+    pub(super) fn retain(&mut self, mut keeps: impl FnMut(Spot) -> bool) -> bool {
+        let before = self.ranked.len();
         self.ranked.retain(|&ranked| keeps(spot_of(ranked)));
+        self.ranked.len() < before
     }
 
     pub(super) fn into_sorted(mut self) -> Vec<Spot> {

@@ -41,10 +41,12 @@ impl Player {
             if root.choices() <= 1 || root.deepen(&mut search, plies).is_err() {
                 break;
             }
+            let effort = search.board.nodes() / 8;
+            root.follow_threats(&mut search, deepest, effort);
         }
         if root.score() > OPEN {
             let within = deepest.min(plies_to(root.score()).saturating_sub(2));
-            if let Some(win) = distance::quicker_win(&mut search, within, HASTE) {
+            if let Ok(Some(win)) = distance::win_by_threats(&mut search, within, HASTE) {
                 return search.board.cell(win.first);
             }
         }

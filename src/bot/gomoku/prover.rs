@@ -15,11 +15,13 @@ use crate::engine::{Game, Move};
 
 const MEMORY: usize = 64 << 20;
 const DEEPEST: u32 = 60;
-/// How many stones are tried before giving up, where neither side stands clearly better.
-const PATIENCE: u64 = 500_000;
-/// Each lead of this size doubles that, up to a point.
-const PROMISING: Score = 150;
-const MOST_DOUBLINGS: Score = 6;
+/// How many stones are tried before giving up, where the mover's threats have run out and neither
+/// side stands better.
+const PATIENCE: u64 = 100_000;
+/// Each lead of this size doubles that, up to a point. Threats that are still alive count as more.
+const PROMISING: Score = 75;
+const MOST_DOUBLINGS: Score = 8;
+const LIVE_THREATS: Score = 5;
 
 #[derive(Default)]
 pub(in crate::bot) struct Prover {
@@ -57,6 +59,11 @@ fn has_makings_of_threats(board: &Board) -> bool {
     crosses.flat_map(|cross| cross.shapes()).any(|shape| shape >= Shape::ClosedThree)
 }
 
+fn patience(root: &Root) -> u64 {
+    let threats = if root.threats_ran_out() { 0 } else { LIVE_THREATS };
+    PATIENCE << (root.score().abs() / PROMISING).clamp(threats, MOST_DOUBLINGS)
+}
+
 struct Attempt<'a> {
     search: Search<'a>,
     question: &'a Question<'a>,
@@ -81,11 +88,12 @@ impl Attempt<'_> {
         let mut root = Root::new(&mut self.search);
         let deepest = self.question.budget.depth().unwrap_or(DEEPEST).min(DEEPEST);
         for plies in 1..=deepest.min(self.search.board.room() as u32) {
-            let doublings = (root.score().abs() / PROMISING).min(MOST_DOUBLINGS);
-            if root.choices() == 0 || self.search.board.nodes() > PATIENCE << doublings {
+            if root.choices() == 0 || self.search.board.nodes() > patience(&root) {
                 break;
             }
             root.deepen(&mut self.search, plies).ok()?;
+            let effort = self.search.board.nodes() / 2;
+            root.follow_threats(&mut self.search, deepest, effort);
             self.report();
         }
         is_forced(root.score()).then_some(root)

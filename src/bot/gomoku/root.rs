@@ -4,11 +4,19 @@ use rand::Rng;
 use rand::seq::SliceRandom;
 
 use super::board::Board;
+use super::distance;
 use super::moves::{Moves, Pressure};
-use super::search::{FOURS_PLIES, Node, PLY, Rigour, Search, Stopped, cost, reduction};
+use super::search::{FOURS_PLIES, Node, PLY, Rigour, Search, Stopped};
 use super::spots::Spot;
 use super::table::{LOST, OPEN, Score, is_forced, win_in};
-use super::tactics;
+use super::tactics::{self, Win};
+
+/// The longest win by threats alone that is looked for.
+const THREATS_PLIES: u32 = 23;
+/// How far the score is expected to move from one depth to the next.
+const MARGIN: Score = 45;
+/// How many moves that don't lose are searched at the least depth.
+const BREADTH: usize = 30;
 
 /// What is known of the position so far.
 pub(super) struct Root {
@@ -17,6 +25,8 @@ pub(super) struct Root {
     best: Spot,
     score: Score,
     pressure: Pressure,
+    /// Whether the mover's threats have all been followed to their end, in vain.
+    threats_ran_out: bool,
     /// The losing move that holds out longest.
     last_stand: (Score, Spot),
 }
@@ -25,17 +35,33 @@ impl Root {
     /// Lists the moves of a game that is not over.
     pub(super) fn new(search: &mut Search) -> Self {
         let Search { board, finder, .. } = search;
-        let (mut moves, last_stand) = (Moves::default(), (LOST, Spot::default()));
+        let mut root = Self {
+            open: Vec::new(),
+            best: Spot::default(),
+            score: 0,
+            pressure: Pressure::None,
+            threats_ran_out: false,
+            last_stand: (LOST, Spot::default()),
+        };
         if let Some(win) = tactics::plain_win(board).or_else(|| finder.win(board, FOURS_PLIES)) {
-            let (best, score) = (win.first, win_in(win.plies));
-            return Self { open: Vec::new(), best, score, pressure: Pressure::None, last_stand };
+            root.settle(win);
+            return root;
         }
-        let pressure = moves.list(board, finder, FOURS_PLIES);
-        let mut open = moves.into_sorted();
-        if pressure == Pressure::None && (search.rigour == Rigour::Every || open.is_empty()) {
-            open.extend(board.remote());
+        let mut moves = Moves::default();
+        root.pressure = moves.list(board, finder, FOURS_PLIES);
+        root.open = moves.into_sorted();
+        if root.pressure == Pressure::None
+            && (search.rigour == Rigour::Every || root.open.is_empty())
+        {
+            root.open.extend(board.remote());
         }
-        Self { best: open[0], open, score: 0, pressure, last_stand }
+        root.best = root.open[0];
+        root
+    }
+
+    fn settle(&mut self, win: Win) {
+        (self.best, self.score) = (win.first, win_in(win.plies));
+        self.open.clear();
     }
 
     /// Of equal moves the search keeps the first, so this is how a bot varies its play.
@@ -58,10 +84,26 @@ impl Root {
         self.score
     }
 
+    pub(super) fn threats_ran_out(&self) -> bool {
+        self.threats_ran_out
+    }
+
+    /// Looks further, for about `effort` stones, for a win by threats alone within `plies`.
+    /// Alpha-beta is slow to find one whose first moves look poor.
+    pub(super) fn follow_threats(&mut self, search: &mut Search, plies: u32, effort: u64) {
+        if !self.threats_ran_out && !self.open.is_empty() {
+            match distance::win_by_threats(search, plies.min(THREATS_PLIES), effort) {
+                Ok(Some(win)) => self.settle(win),
+                Ok(None) => self.threats_ran_out = true,
+                Err(Stopped) => {}
+            }
+        }
+    }
+
     /// Searches `plies` deep, first in a narrow window round the last score. If it is stopped,
     /// `best` is still the best that is known.
     pub(super) fn deepen(&mut self, search: &mut Search, plies: u32) -> Result<(), Stopped> {
-        let mut margin = if plies < 4 { 2 * OPEN } else { 40 };
+        let mut margin = if plies < 4 { 2 * OPEN } else { MARGIN };
         let (mut alpha, mut beta) = (self.score - margin, self.score + margin);
         while !self.open.is_empty() {
             let node =
@@ -78,14 +120,13 @@ impl Root {
     }
 
     fn sweep(&mut self, search: &mut Search, mut node: Node) -> Result<Score, Stopped> {
-        let (depth, mut best, mut index) = (node.depth, LOST, 0);
-        node.depth -= cost(self.pressure);
+        let breadth = BREADTH + 2 * (node.depth / PLY) as usize;
+        let (mut best, mut index) = (LOST, 0);
         while let Some(&spot) = self.open.get(index).filter(|_| best < node.beta) {
-            if index as i32 >= 30 + depth * 2 / PLY {
+            if index >= breadth {
                 break;
             }
-            let cut = (index > 0).then(|| reduction(depth, index, false));
-            let score = search.try_move(spot, node, cut)?;
+            let score = search.try_move(spot, node.spent(self.pressure), node.cut(index, 0))?;
             best = best.max(score);
             if score < -OPEN {
                 self.open.remove(index);

@@ -1,12 +1,11 @@
 //! Alpha-beta below the root: selective about estimates, and strict about forced results.
 //!
 //! A move is skipped on a guess only once another is known not to lose by force. So a forced loss
-//! has always met every defence, however much else was pruned.
+//! has always met every defence, however much else was pruned. The margins are tuned by self-play.
 
 use std::time::Instant;
 
 use super::board::Board;
-use super::cross::Threat;
 use super::moves::{Moves, Pressure};
 use super::spots::Spot;
 use super::table::{Entry, LOST, OPEN, Score, Table, backed_up, is_forced, win_in};
@@ -32,20 +31,6 @@ pub(super) enum Rigour {
 /// The search ran out of time.
 pub(super) struct Stopped;
 
-pub(super) struct Search<'a> {
-    pub(super) board: Board,
-    pub(super) table: &'a mut Table,
-    pub(super) finder: FourFinder,
-    pub(super) rigour: Rigour,
-    budget: &'a Budget,
-    started: Instant,
-    visits: u32,
-    /// Lists to reuse, so that a node allocates nothing.
-    pub(super) spare: Vec<Moves>,
-    /// The move that last caused a cut-off, by the number of free cells.
-    killers: [Spot; 64],
-}
-
 /// One position's window and depth.
 #[derive(Clone, Copy)]
 pub(super) struct Node {
@@ -55,9 +40,56 @@ pub(super) struct Node {
 }
 
 impl Node {
+    /// Whether the only question is on which side of the window the score lies.
     fn is_scout(self) -> bool {
         self.beta == self.alpha + 1
     }
+
+    /// Whether `entry` makes a search needless.
+    fn is_settled_by(self, entry: &Entry) -> bool {
+        let is_outside = (entry.is_at_least && entry.score >= self.beta)
+            || (entry.is_at_most && entry.score <= self.alpha);
+        is_forced(entry.score) || (is_outside && entry.depth >= self.depth)
+    }
+
+    /// Whether a move is worth a search, after `tried` others and `gap` less appealing than the best.
+    fn has_room_for(self, tried: usize, gap: i32) -> bool {
+        let depth = self.depth.max(0);
+        (tried as i32) < 8 + depth * 3 / PLY && gap <= 350 + depth * 140 / PLY
+    }
+
+    /// How much less deeply such a move is searched at first.
+    pub(super) fn cut(self, tried: usize, gap: i32) -> Option<i32> {
+        let quarter_log = |number: u64| number.max(1).pow(4).ilog2() as i32;
+        let lateness =
+            quarter_log((self.depth.max(0) / PLY) as u64) * quarter_log(tried as u64 + 1);
+        let cut = lateness * 10 / 64 + gap / 20 - if self.is_scout() { 0 } else { PLY / 2 };
+        (tried > 0).then(|| cut.min(self.depth - PLY - 1).max(0))
+    }
+
+    /// The same window, less the depth that a move uses up: the fewer the choices, the less.
+    pub(super) fn spent(self, pressure: Pressure) -> Self {
+        let cost = match pressure {
+            Pressure::Four => 0,
+            Pressure::Three | Pressure::Fours => 6,
+            Pressure::None => PLY,
+        };
+        Self { depth: self.depth - cost, ..self }
+    }
+}
+
+pub(super) struct Search<'a> {
+    pub(super) board: Board,
+    pub(super) table: &'a mut Table,
+    pub(super) finder: FourFinder,
+    pub(super) rigour: Rigour,
+    /// Lists to reuse, so that a position allocates nothing.
+    pub(super) spare: Vec<Moves>,
+    /// The move that last caused a cut-off, by the number of free cells.
+    killers: [Spot; 64],
+    budget: &'a Budget,
+    started: Instant,
+    visits: u32,
 }
 
 impl<'a> Search<'a> {
@@ -69,7 +101,7 @@ impl<'a> Search<'a> {
         started: Instant,
     ) -> Self {
         let (finder, spare, killers) = (FourFinder::default(), Vec::new(), [Spot::default(); 64]);
-        Self { board, table, finder, rigour, budget, started, visits: 0, spare, killers }
+        Self { board, table, finder, rigour, spare, killers, budget, started, visits: 0 }
     }
 
     pub(super) fn check_time(&mut self) -> Result<(), Stopped> {
@@ -97,17 +129,12 @@ impl<'a> Search<'a> {
         let mut reply = |beta: Score, depth| {
             self.score(Node { alpha: -beta, beta: -alpha, depth }).map(backed_up)
         };
-        let mut score =
-            reply(if cut.is_some() { alpha + 1 } else { beta }, depth - cut.unwrap_or(0))?;
-        if let Some(cut) = cut {
-            if cut > 0 && score > alpha && !is_forced(score) {
-                score = reply(alpha + 1, depth)?;
-            }
-            if score > alpha && score < beta {
-                score = reply(beta, depth)?;
-            }
+        let Some(cut) = cut else { return reply(beta, depth) };
+        let mut score = reply(alpha + 1, depth - cut)?;
+        if cut > 0 && score > alpha && !is_forced(score) {
+            score = reply(alpha + 1, depth)?;
         }
-        Ok(score)
+        if score > alpha && score < beta { reply(beta, depth) } else { Ok(score) }
     }
 
     fn score(&mut self, mut node: Node) -> Result<Score, Stopped> {
@@ -127,7 +154,7 @@ impl<'a> Search<'a> {
             return Ok(estimate);
         }
         let known = self.table.get(self.board.hash());
-        if let Some(entry) = known.filter(|entry| settles(entry, node)) {
+        if let Some(entry) = known.filter(|entry| node.is_settled_by(entry)) {
             return Ok(entry.score);
         }
         if known.is_none()
@@ -138,8 +165,9 @@ impl<'a> Search<'a> {
         if is_calm && let Some(score) = self.guess(node, estimate)? {
             return Ok(score);
         }
+        // A position that no shallower search came to is unlikely to matter.
         if known.is_none() && node.depth >= 4 * PLY {
-            node.depth -= 8;
+            node.depth -= PLY;
         }
         let mut moves = self.spare.pop().unwrap_or_default();
         let (score, best) = self.best_of(&mut moves, node, known.map(|entry| entry.best))?;
@@ -150,26 +178,21 @@ impl<'a> Search<'a> {
         Ok(score)
     }
 
-    /// A score for a calm position whose moves don't seem worth searching.
+    /// A score for a calm position whose moves don't seem worth searching: it is at the horizon,
+    /// or far outside the window, or good enough even after a pass.
     fn guess(&mut self, node: Node, estimate: Score) -> Result<Option<Score>, Stopped> {
         let Node { alpha, beta, depth } = node;
-        if depth <= 0 {
+        let is_far_ahead = estimate - 45 * depth / PLY >= beta;
+        let is_far_behind = estimate + (115 + 30 * depth / PLY) * depth / PLY <= alpha;
+        if depth <= 0 || (node.is_scout() && (is_far_ahead || is_far_behind)) {
             return Ok(Some(estimate));
         }
-        if !node.is_scout() {
-            return Ok(None);
-        }
-        if estimate - 60 * depth / PLY >= beta
-            || estimate + 100 * depth / PLY + 30 * depth * depth / (PLY * PLY) <= alpha
-        {
-            return Ok(Some(estimate));
-        }
-        if depth >= 3 * PLY && estimate >= beta + 100 {
+        if node.is_scout() && depth >= 3 * PLY && estimate >= beta + 60 {
             self.board.pass();
-            let reply = Node { alpha: -beta, beta: -alpha, depth: depth * 2 / 3 - 2 * PLY };
-            let answer = self.score(reply);
+            let reply =
+                self.score(Node { alpha: -beta, beta: -alpha, depth: depth * 2 / 3 - 2 * PLY });
             self.board.pass();
-            return Ok((-answer? >= beta).then_some(beta));
+            return Ok((-reply? >= beta).then_some(beta));
         }
         Ok(None)
     }
@@ -182,34 +205,26 @@ impl<'a> Search<'a> {
     ) -> Result<(Score, Spot), Stopped> {
         let pressure = moves.list(&mut self.board, &mut self.finder, FOURS_PLIES);
         let killer = self.board.room() % self.killers.len();
-        moves.favour(self.killers[killer], 150);
-        if let Some(hint) = hint {
-            moves.favour(hint, 10_000);
-        }
-        let depth = node.depth;
-        node.depth -= cost(pressure);
+        moves.favour(self.killers[killer], 180);
+        hint.inspect(|&hint| moves.favour(hint, 10_000));
+        // Near the horizon, a four that leaves a three standing only pushes the trouble out of sight.
+        let skips_fours = pressure == Pressure::Three
+            && node.depth <= 2 * PLY
+            && moves.retain(|spot| tactics::is_block(&self.board, spot));
         let mut has_remote = pressure == Pressure::None && self.rigour == Rigour::Every;
-        let (mut best, mut tried) = ((LOST, Spot::default()), 0);
-        let mut is_desperate = false;
+        let (mut best, mut best_move, mut tried, mut top) = (LOST, Spot::default(), 0, i32::MIN);
         while let Some(spot) = moves.take_or_remote(&self.board, &mut has_remote) {
-            if !is_forced(best.0) && tried >= breadth(depth) {
+            let appeal = self.board.appeal(spot);
+            top = top.max(appeal);
+            if !is_forced(best) && !node.has_room_for(tried, top - appeal) {
                 break;
             }
-            if pressure == Pressure::Three
-                && self.board.threat(self.board.mover(), spot) >= Threat::Four
-                && depth <= 0
-                && !tactics::is_block(&self.board, spot)
-            {
-                is_desperate = true;
-                continue;
+            let score = self.try_move(spot, node.spent(pressure), node.cut(tried, top - appeal))?;
+            // Scores below the window are only bounds, which don't rank the moves.
+            if score > node.alpha || (is_forced(best) && score > best) {
+                best_move = spot;
             }
-            let cut = (tried > 0).then(|| reduction(depth, tried, node.is_scout()));
-            let score = self.try_move(spot, node, cut)?;
-            tried += 1;
-            if score > best.0 {
-                best = (score, if score > node.alpha || is_forced(best.0) { spot } else { best.1 });
-                node.alpha = node.alpha.max(score);
-            }
+            (best, node.alpha, tried) = (best.max(score), node.alpha.max(score), tried + 1);
             if score >= node.beta {
                 if pressure != Pressure::Three {
                     self.killers[killer] = spot;
@@ -217,42 +232,11 @@ impl<'a> Search<'a> {
                 break;
             }
         }
-        if is_desperate {
-            best.0 = best.0.max(DESPERATE);
-        }
-        Ok(if best.0 == LOST { (0, best.1) } else { best })
+        let floor = match tried {
+            0 => 0,
+            _ if skips_fours => DESPERATE,
+            _ => LOST,
+        };
+        Ok((best.max(floor), best_move))
     }
-}
-
-/// Whether what is known makes a search of `node` needless.
-fn settles(entry: &Entry, node: Node) -> bool {
-    let is_outside = (entry.is_at_least && entry.score >= node.beta)
-        || (entry.is_at_most && entry.score <= node.alpha);
-    is_forced(entry.score) || (is_outside && entry.depth >= node.depth)
-}
-
-/// The depth that a move uses up: the fewer the choices, the less.
-pub(super) fn cost(pressure: Pressure) -> i32 {
-    match pressure {
-        Pressure::Four => 0,
-        Pressure::Three => 3,
-        Pressure::Fours => 6,
-        Pressure::None => PLY,
-    }
-}
-
-/// How many moves are tried at this depth, unless they all lose.
-fn breadth(depth: i32) -> usize {
-    (4 + depth.max(0) * 16 / (PLY * 8)) as usize
-}
-
-/// How much less deeply a move is searched at first, after this many others.
-pub(super) fn reduction(depth: i32, tried: usize, is_scout: bool) -> i32 {
-    if depth < 2 * PLY {
-        return 0;
-    }
-    // Logarithms in quarters.
-    let log = |number: u64| number.pow(4).ilog2() as i32;
-    let cut = log((depth / PLY) as u64) * log(tried as u64 + 1) * 10 / 64;
-    (cut - if is_scout { 0 } else { PLY / 2 }).clamp(0, depth - PLY - 1)
 }

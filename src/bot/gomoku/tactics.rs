@@ -99,8 +99,10 @@ impl FourFinder {
             let mut next = board.cells(mover, threat).first();
             while let Some(four) = next {
                 // A four that owes nothing to the last two stones could have come before them.
-                let follows = is_first || threat > Threat::FourAndMore || board.age(four) <= 1;
-                if follows && self.wins_by(board, four, plies) {
+                let follows = || is_first || board.age(four) <= 1;
+                let may_win =
+                    threat > Threat::FourAndMore || (follows() && board.prepares_four(four));
+                if may_win && self.wins_by(board, four, plies) {
                     return true;
                 }
                 next = board.cells(mover, threat).after(four);

@@ -1,40 +1,42 @@
 //! The weights of the evaluation and of the order of moves.
 //!
-//! They are fitted to this engine's games against itself: the worths by logistic regression on
-//! results and scores, and the appeals by softmax regression on the moves that it chose.
+//! They are fitted to this engine's games against itself. `fit` has the method, and makes new ones.
 
 /// A weight for each pair of shapes, from dead to a four. The greater shape chooses the row.
 pub(super) type Pairs = [&'static [i16]; 10];
 
-/// What the turn is worth, in the same units as a cell.
-pub(super) const TEMPO: i32 = 557;
+/// How finely worth is counted: the commonest pairs occur by the thousand, and so does the error
+/// of rounding them. A lead of 200 points gives odds of about e to 1.
+pub(super) const WORTH_PER_POINT: i32 = 32;
 
-/// What a free cell is worth to a side, in eighths of a point: on its turn, and on the other's.
-/// A lead of 200 points gives odds of about e to 1.
+/// What the turn is worth, in the same units as a cell.
+pub(super) const TEMPO: i32 = 2228;
+
+/// What a free cell is worth to a side: on its turn, and on the other's.
 pub(super) const WORTH: [Pairs; 2] = [
     [
         &[0],
-        &[-4, -21],
-        &[-13, -9, -10],
-        &[-3, -8, -8, 1],
-        &[-3, -9, 6, 16, 56],
-        &[4, 32, -10, 15, 69, 71],
-        &[-3, 3, 13, 21, 85, 135, 77],
-        &[25, 55, 90, 48, 313, 356, 204, 232],
-        &[-10, 11, 115, 74, 454, 536, 293, -158, 96],
-        &[22, 109, 112, 83, 331, 377, 250, 17, 97, 0],
+        &[-16, -84],
+        &[-52, -36, -40],
+        &[-12, -32, -32, 4],
+        &[-12, -36, 24, 64, 224],
+        &[16, 128, -40, 60, 276, 284],
+        &[-12, 12, 52, 84, 340, 540, 308],
+        &[100, 220, 360, 192, 1252, 1424, 816, 928],
+        &[-40, 44, 460, 296, 1816, 2144, 1172, -632, 384],
+        &[88, 436, 448, 332, 1324, 1508, 1000, 68, 388, 0],
     ],
     [
         &[0],
-        &[-3, -16],
-        &[-11, -11, -10],
-        &[-2, -8, -6, -1],
-        &[-1, -4, 1, 10, 34],
-        &[6, 22, -11, 5, 54, 46],
-        &[-3, 16, 4, 24, 62, 98, 77],
-        &[28, 51, 64, 55, 152, 146, 148, 257],
-        &[4, -15, 94, 83, 210, 191, 113, 145, 209],
-        &[25, 73, 64, 72, 270, 266, 194, 571, 399, 0],
+        &[-12, -64],
+        &[-44, -44, -40],
+        &[-8, -32, -24, -4],
+        &[-4, -16, 4, 40, 136],
+        &[24, 88, -44, 20, 216, 184],
+        &[-12, 64, 16, 96, 248, 392, 308],
+        &[112, 204, 256, 220, 608, 584, 592, 1028],
+        &[16, -60, 376, 332, 840, 764, 452, 580, 836],
+        &[100, 292, 256, 288, 1080, 1064, 776, 2284, 1596, 0],
     ],
 ];
 

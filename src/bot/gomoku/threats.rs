@@ -1,0 +1,61 @@
+//! The cells on which each side would make each threat, and a way back to how they were.
+
+use super::cross::Threat;
+use super::spots::{Spot, SpotSet};
+
+/// A cell's change from one threat to another.
+#[derive(Clone, Copy)]
+struct Shift {
+    spot: Spot,
+    side: u8,
+    from: Threat,
+    to: Threat,
+}
+
+pub(super) struct Threats {
+    /// By side and threat. The sets for no threat stay empty.
+    sets: [[SpotSet; Threat::COUNT]; 2],
+    shifts: Vec<Shift>,
+}
+
+impl Threats {
+    /// No threats, on a board with this many spots.
+    pub(super) fn new(spots: usize) -> Self {
+        let sets = [(); 2].map(|()| std::array::from_fn(|_| SpotSet::new(spots)));
+        Self { sets, shifts: Vec::new() }
+    }
+
+    pub(super) fn cells(&self, side: usize, threat: Threat) -> &SpotSet {
+        &self.sets[side][threat as usize]
+    }
+
+    pub(super) fn shift(&mut self, side: usize, spot: Spot, from: Threat, to: Threat) {
+        let shift = Shift { spot, side: side as u8, from, to };
+        self.shifts.push(shift);
+        self.apply(shift);
+    }
+
+    /// A point to [`rewind`](Self::rewind) to.
+    pub(super) fn mark(&self) -> usize {
+        self.shifts.len()
+    }
+
+    pub(super) fn rewind(&mut self, mark: usize) {
+        for index in (mark..self.shifts.len()).rev() {
+            let shift = self.shifts[index];
+            self.apply(Shift { from: shift.to, to: shift.from, ..shift });
+        }
+        self.shifts.truncate(mark);
+    }
+
+    #[inline]
+    fn apply(&mut self, Shift { spot, side, from, to }: Shift) {
+        let sets = &mut self.sets[usize::from(side)];
+        if from != Threat::None {
+            sets[from as usize].remove(spot);
+        }
+        if to != Threat::None {
+            sets[to as usize].insert(spot);
+        }
+    }
+}
