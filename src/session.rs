@@ -76,12 +76,17 @@ impl Snapshot {
     /// How many of the session's games the player now in `seat` has won.
     pub fn wins(&self, seat: Seat) -> u32 {
         let earlier = self.earlier_wins.get(seat.index()).copied().unwrap_or(0);
-        earlier + u32::from(self.game.status().winner() == Some(seat))
+        earlier.saturating_add((self.game.status().winner() == Some(seat)).into())
+    }
+
+    /// The wins by seat, and the draws, before this game.
+    pub(crate) fn earlier_score(&self) -> (Vec<u32>, u32) {
+        (self.earlier_wins.clone(), self.earlier_draws)
     }
 
     /// How many of the session's games were drawn.
     pub fn draws(&self) -> u32 {
-        self.earlier_draws + u32::from(matches!(self.game.status(), Status::Drawn(_)))
+        self.earlier_draws.saturating_add(matches!(self.game.status(), Status::Drawn(_)).into())
     }
 }
 
@@ -156,6 +161,12 @@ impl Session {
     pub(crate) fn at_revision(mut self, revision: Revision) -> Self {
         self.now.revision = revision;
         self
+    }
+
+    /// Takes over the score of the games before this one, from [`Snapshot::earlier_score`].
+    pub(crate) fn set_earlier_score(&mut self, (mut wins, draws): (Vec<u32>, u32)) {
+        wins.resize(self.now.players.len(), 0);
+        (self.now.earlier_wins, self.now.earlier_draws) = (wins, draws);
     }
 
     pub(crate) fn reseat(&mut self, seat: Seat, player: Player) {

@@ -90,12 +90,13 @@ pub(super) fn play_online(plan: Plan, bots: BotOptions, display: &DisplayArgs) -
     if display.is_full_screen() {
         return display.open(Start::Online(Box::new(plan)), bots);
     }
-    let venue = display.venue(bots)?;
+    let (venue, started) = (display.venue(bots)?, jiff::Timestamp::now());
     let game = plain::play(
         |post| Ok(Box::new(plan.connect(&Home::locate(), &venue, post)?)),
         &[],
         &venue,
         display.output(),
     )?;
-    display.offer_position(&game)
+    display.offer_position(&game)?;
+    display.offer_seat(started)
 }

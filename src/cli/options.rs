@@ -7,10 +7,12 @@ use std::time::Duration;
 
 use anyhow::Result;
 use clap::value_parser;
+use jiff::Timestamp;
 
 use crate::bot::Budget;
 use crate::engine::Game;
 use crate::home::Home;
+use crate::net::Ticket;
 use crate::plain::Output;
 use crate::record::Archive;
 use crate::table::{BotOptions, EventLog, Venue};
@@ -53,6 +55,7 @@ impl DisplayArgs {
 
     /// Runs the full screen. It leaves no trace, so the last board is then printed.
     pub(super) fn open(&self, start: Start, bots: BotOptions) -> Result<()> {
+        let started = Timestamp::now();
         let appearance = Appearance { theme: self.theme, ascii: self.output().ascii };
         if let Some(game) = tui::run(start, self.venue(bots)?, appearance)?
             .filter(|game| !game.history().is_empty())
@@ -60,7 +63,17 @@ impl DisplayArgs {
             self.output().say(format!("{}\n{}.", diagram(&game), words::status_in_full(&game)))?;
             self.offer_position(&game)?;
         }
-        Ok(())
+        self.offer_seat(started)
+    }
+
+    /// Says how to get back to an online game that was left unfinished `since` then.
+    pub(super) fn offer_seat(&self, since: Timestamp) -> Result<()> {
+        match Ticket::latest(&Home::locate(), Some(since)) {
+            Some(_) => self
+                .output()
+                .say("The online game is waiting. To go back to your seat:\ntictactoe resume"),
+            None => Ok(()),
+        }
     }
 
     pub(super) fn offer_position(&self, game: &Game) -> Result<()> {

@@ -97,6 +97,11 @@ pub(crate) struct State {
     /// The number of games before this one in the room.
     #[serde(default)]
     pub(super) rematches: u32,
+    /// In those games, by seat.
+    #[serde(default)]
+    pub(super) wins: Vec<u32>,
+    #[serde(default)]
+    pub(super) draws: u32,
     pub(super) proposal: Option<Proposal>,
 }
 

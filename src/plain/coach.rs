@@ -7,16 +7,18 @@ use anyhow::Result;
 use super::Output;
 use crate::bot::{Budget, Coach};
 use crate::engine::Game;
-use crate::text::{coaching, words};
+use crate::text::coaching;
 
 /// Prints each side's threats, and what is proven of each move.
 pub(super) fn survey(game: &Game, budget: &Budget, out: Output) -> Result<()> {
     let mut values = HashMap::new();
     Coach::new().survey(game, budget, |mv, value| values.extend([(mv, value)]));
-    let unproven = game.legal_moves().len() - values.len();
+    let unproven: Vec<_> =
+        game.legal_moves().into_iter().filter(|mv| !values.contains_key(mv)).collect();
     let mut lines = [coaching::threats(game), coaching::values(&Vec::from_iter(values))].concat();
-    lines
-        .extend((unproven > 0).then(|| format!("Not proven: {}.", words::count(unproven, "move"))));
+    lines.extend(
+        (!unproven.is_empty()).then(|| format!("Not proven: {}.", coaching::listed(&unproven))),
+    );
     lines.iter().try_for_each(|line| out.say(line))
 }
 

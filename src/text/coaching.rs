@@ -31,8 +31,8 @@ pub(crate) fn values(values: &[(Move, Value)]) -> Vec<String> {
     let mut values = values.to_vec();
     values.sort_by_key(|&(mv, value)| (merit(value), mv.cell()));
     let line = |alike: &[(Move, Value)]| {
-        let moves: Vec<_> = alike.iter().map(|(mv, _)| mv.to_string()).collect();
-        format!("{}: {}.", super::capitalised(&alike[0].1.to_string()), moves.join(", "))
+        let moves: Vec<_> = alike.iter().map(|&(mv, _)| mv).collect();
+        format!("{}: {}.", super::capitalised(&alike[0].1.to_string()), listed(&moves))
     };
     values.chunk_by(|a, b| a.1 == b.1).map(line).collect()
 }
@@ -52,6 +52,22 @@ pub(crate) fn judgement(judgement: Judgement, game: &Game) -> String {
 /// The sentence on the move that turned the game.
 pub(crate) fn turning_point(review: &Review, game: &Game) -> String {
     let Some(Mistake { after, seat, played, better, proven }) = review.mistake else {
+        let resigner = game
+            .history()
+            .iter()
+            .chain(game.undone())
+            .find(|step| step.played().is_none())
+            .map(|step| step.seat());
+        if let (Some(seat), Some(Some(last @ Judgement::Proven(_)))) =
+            (resigner, review.judgements.last())
+            && last.lead() * if seat == Seat::FIRST { 1.0 } else { -1.0 } >= 0.0
+        {
+            return format!(
+                "{} resigned in {}.",
+                game.rules().side_name(seat),
+                judgement(*last, game)
+            );
+        }
         let is_certain = review
             .judgements
             .iter()
@@ -86,4 +102,12 @@ pub(crate) fn review(review: &Review, game: &Game) -> String {
     };
     let chart: String = positions.chunk_by(|a, b| a.1 == b.1).map(line).collect();
     format!("Review:\n{chart}{}", turning_point(review, game))
+}
+
+/// The moves by name, or their number if they are too many to listen to.
+pub(crate) fn listed(moves: &[Move]) -> String {
+    match moves.len() {
+        many @ 21.. => format!("{many} moves"),
+        _ => moves.iter().map(Move::to_string).collect::<Vec<_>>().join(", "),
+    }
 }

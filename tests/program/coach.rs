@@ -74,3 +74,9 @@ fn a_drawn_game_names_the_win_that_slipped() {
     let out = run("--moves 'b2 b3 b1 a3 c3 a1 a2 c2 c1' --think 60000", "review\n").ok();
     assert!(out.contains("Move 3, X's b1, let the win slip"), "{out}");
 }
+
+#[test]
+fn resigning_a_won_position_is_named() {
+    let out = run("--moves 'a1 b1 b2 resign:1' --think 60000", "review\n").ok();
+    assert!(out.contains("X resigned in a proven win for X."), "{out}");
+}

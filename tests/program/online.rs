@@ -32,7 +32,7 @@ fn two_programs_play_a_whole_game_and_it_lands_in_both_histories() {
         &["Ada (X) v Bo (O)", "O plays b1", "a1 is already taken", "X plays a3", "X wins"],
     );
     let hosted = String::from_utf8(host.wait_with_output().unwrap().stdout).unwrap();
-    assert_in_order(&hosted, &["Bo is here", "hints are off", "the coach is off", "X wins"]);
+    assert_in_order(&hosted, &["Bo is here", "the coach is off", "the coach is off", "X wins"]);
     for home in [ada, bo] {
         assert_eq!(
             home.games().iter().map(|game| home.moves(game)).collect::<Vec<_>>(),

@@ -17,6 +17,16 @@ fn the_picture_of_the_game_is_true() {
     compare("game.svg", game.shows("X to move").press("5193←").shows("O plays c3"));
 }
 
+#[test]
+fn the_picture_of_the_review_is_true() {
+    let home = Home::new();
+    let mut game = Pty::run(&home, "--seat human:Ada --seat human:Bo");
+    compare(
+        "review.svg",
+        game.shows("X to move").press("5219743").shows("X wins").press("t").shows("holds the draw"),
+    );
+}
+
 fn compare(name: &str, game: &Pty) {
     let path = format!("{}/assets/{name}", env!("CARGO_MANIFEST_DIR"));
     if env::var("INSTA_UPDATE").is_ok_and(|update| update == "always") {

@@ -74,7 +74,10 @@ fn only_a_token_gets_a_seat_back_and_no_token_is_stored_logged_or_shared() {
         .map(|file| std::fs::read(file.unwrap().path()).unwrap());
     let everything = String::from_utf8_lossy(&files.flatten().collect::<Vec<_>>()).to_string()
         + &state.to_string();
-    assert!(everything.contains("Ada") && !everything.contains(x.token.as_str().unwrap()));
+    assert!(
+        everything.contains("Ada")
+            && [&x, &o].iter().all(|player| !everything.contains(player.token.as_str().unwrap()))
+    );
 }
 
 #[test]
@@ -123,6 +126,30 @@ fn a_take_back_needs_everyone_and_loses_to_a_move_that_crosses_it() {
 }
 
 #[test]
+fn of_a_move_and_a_consent_that_race_on_two_connections_exactly_one_counts() {
+    let server = Server::start("");
+    for _ in 0..20 {
+        let mut players = server.pair(classic());
+        play(&mut players, "b2 a1");
+        let [x, o] = &mut players;
+        assert_eq!(x.ask(json!({"type": "takeback", "revision": 3})), o.hear());
+        std::thread::scope(|threads| {
+            threads.spawn(|| x.send(json!({"type": "move", "revision": 3, "move": "c3"})));
+            o.send(json!({"type": "takeback", "revision": 3}));
+        });
+        let (loser, moves) = if (x.hear(), o.hear()).0["type"] == "moved" {
+            (o, json!(["b2", "a1", "c3"]))
+        } else {
+            (x, json!([]))
+        };
+        assert_eq!(
+            (loser.hear()["error"].clone(), server.rejoin(loser).1["moves"].clone()),
+            (json!("stale"), moves)
+        );
+    }
+}
+
+#[test]
 fn a_rematch_moves_the_players_up_a_seat_and_a_bot_takes_its_turns() {
     let server = Server::start("--think 20");
     let (mut ada, _) = server.enter(json!({"type": "create", "seats": ["human", "bot:hard"]}));
@@ -136,7 +163,8 @@ fn a_rematch_moves_the_players_up_a_seat_and_a_bot_takes_its_turns() {
         (ada.ask(json!({"type": "rematch"}))["seat"].clone(), ada.hear()["seat"].clone()),
         (json!(2), json!(1))
     );
-    assert_eq!(server.rejoin(&ada).1["seat"], 2);
+    let (_, state) = server.rejoin(&ada);
+    assert_eq!((&state["seat"], &state["wins"]), (&json!(2), &json!([1, 0])));
 }
 
 #[test]
@@ -225,6 +253,10 @@ fn each_limit_has_its_refusal() {
     let guesses =
         [(); 6].map(|()| guesser.ask(json!({"type": "join", "room": "NOSUCH"}))["error"].clone());
     assert_eq!(guesses[4..], ["no_room", "limit"]);
+    assert_eq!(
+        guesser.ask(json!({"type": "join", "room": o.room, "watch": true}))["error"],
+        "limit"
+    );
     (0..1_000).for_each(|_| guesser.send(json!({"type": "resign"})));
     assert!(
         error(std::iter::from_fn(|| guesser.next()).last().unwrap()).contains("too many messages")
@@ -246,7 +278,8 @@ fn each_limit_has_its_refusal() {
 
 #[test]
 fn a_client_that_stops_reading_is_dropped_and_delays_no_one() {
-    let server = Server::start("");
+    // With no time-out to rescue it, a server that waited for the watcher would fall silent.
+    let server = Server::start("--timeout 3600");
     let mut players =
         server.pair(json!({"size": 99, "win": {"line": 99}, "description": "d".repeat(2_000)}));
     let (_stalled, _) =

@@ -13,13 +13,14 @@ pub struct Server {
     pub home: Home,
     pub process: Child,
     pub address: String,
+    flags: String,
 }
 
 impl Server {
     pub fn start(flags: &str) -> Self {
         let home = Home::new();
         let (process, address) = launch(&home, "127.0.0.1:0", flags);
-        Self { home, process, address }
+        Self { home, process, address, flags: flags.into() }
     }
 
     pub fn kill(&mut self) {
@@ -28,7 +29,7 @@ impl Server {
     }
 
     pub fn restart(&mut self) {
-        self.process = launch(&self.home, &self.address, "").0;
+        self.process = launch(&self.home, &self.address, &self.flags).0;
     }
 
     pub fn connect(&self) -> Client {
@@ -100,8 +101,15 @@ impl Client {
     /// The next message of any type, or nothing if the connection has ended.
     pub fn next(&mut self) -> Option<Value> {
         loop {
-            if let Message::Text(text) = self.socket.read().ok()? {
-                return serde_json::from_str(&text).ok();
+            match self.socket.read() {
+                Ok(Message::Text(text)) => return serde_json::from_str(&text).ok(),
+                Ok(_) => {}
+                Err(tungstenite::Error::Io(error))
+                    if error.kind() == std::io::ErrorKind::WouldBlock =>
+                {
+                    panic!("the server is silent")
+                }
+                Err(_) => return None,
             }
         }
     }

@@ -5,7 +5,7 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use futures_util::{SinkExt, StreamExt};
+use futures_util::{FutureExt, SinkExt, StreamExt};
 use tokio::net::TcpStream;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::time::{Instant, interval, sleep, timeout};
@@ -145,13 +145,16 @@ async fn stay_connected(
                 return tell(Heard::Ended(refusal));
             }
             // Spread out, so that a server's clients don't all come back in one instant.
-            sleep(pause.mul_f32(rand::random_range(0.5..1.0))).await;
+            let wait = pause.mul_f32(rand::random_range(0.5..1.0));
             pause = SLOWEST_RETRY.min(pause * 2);
-            match enter(address, back).await {
-                _ if outbox.is_closed() => return,
+            let attempt = tokio::select! {
+                // What is asked meanwhile may no longer be meant, and a table that has been left
+                // must not take its seat back.
+                () = async { while outbox.recv().await.is_some() {} } => return,
+                attempt = sleep(wait).then(|()| enter(address, back)) => attempt,
+            };
+            match attempt {
                 Ok((socket, welcome)) => {
-                    // What was asked of the old connection may no longer be meant.
-                    while outbox.try_recv().is_ok() {}
                     tell(Heard::Message(FromServer::State(welcome.state)));
                     break socket;
                 }

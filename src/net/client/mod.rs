@@ -39,7 +39,7 @@ pub(crate) enum Plan {
 impl Plan {
     /// Carries the plan out, which may take seconds.
     pub(crate) fn connect(&self, home: &Home, venue: &Venue, post: Post) -> Result<RemoteTable> {
-        let server = self.start_server(home, venue)?;
+        let server = self.start_server(home, venue).map_err(|error| self.explain(error))?;
         let hosting = server.as_ref().map(Server::address);
         let (address, greeting) = self.greeting(hosting)?;
         let (link, welcome) =
@@ -119,13 +119,13 @@ impl Plan {
                 ticket.discard();
                 error.context("that online game is gone")
             }
-            (Self::Return(ticket), None) => {
+            (Self::Return(ticket), _) => {
                 // Or a host who has left for good would stand before every other game for ever.
                 ticket.set_aside();
                 error
             }
             (_, Some("room_full")) => anyhow::anyhow!(
-                "{error}; watch the game, or use `resume` to get your own seat back"
+                "{error}; join with --watch, or use `resume` to get your own seat back"
             ),
             _ => error,
         }
@@ -146,7 +146,16 @@ fn create(Sitting { game, players, .. }: &Sitting) -> Result<FromClient> {
         game: None,
         rules: Some(game.rules().to_json()),
         name: host.name().to_string(),
-        seats: players.iter().map(|player| player.kind().to_string()).collect(),
+        seats: players
+            .iter()
+            .map(|player| {
+                if player.is_human() {
+                    format!("human:{}", player.name())
+                } else {
+                    player.kind().to_string()
+                }
+            })
+            .collect(),
         moves: game.history().iter().map(Step::to_string).collect(),
     }))
 }

@@ -9,7 +9,7 @@ use crate::engine::{Game, Seat};
 use crate::net::Server;
 use crate::net::protocol::{FromClient, FromServer, Proposal, State, WAITING, WireSeat, Wish};
 use crate::session::{Session, Snapshot};
-use crate::table::{Company, News, Post, Request, Table, Venue};
+use crate::table::{COACH_IS_OFF, Company, News, Post, Request, Table, Venue};
 
 enum Connection {
     Up,
@@ -91,7 +91,7 @@ impl RemoteTable {
         match (&self.connection, request) {
             (Connection::Lost, _) => Err("there is no connection just now".into()),
             (Connection::Ended(why), _) => Err(why.clone()),
-            (_, Request::Hint) => Err("hints are off in an online game".into()),
+            (_, Request::Hint) => Err(COACH_IS_OFF.into()),
             _ if self.seat.is_none() => Err("you are watching".into()),
             _ if self.is_waiting => Err("the game starts when every seat is taken".into()),
             (_, Request::Play(_))
@@ -153,7 +153,10 @@ impl RemoteTable {
             .and_then(Seat::new)
             .or(self.seat)
             .filter(|seat| seat.number() <= goal.rules().players());
-        self.connection = Connection::Up;
+        self.session.set_earlier_score((state.wins, state.draws));
+        if matches!(std::mem::replace(&mut self.connection, Connection::Up), Connection::Lost) {
+            (self.post)(News::Notice("Connected again".into()));
+        }
         self.take_seats(state.seats);
         mirror::catch_up(&mut self.session, &goal)
     }
@@ -166,7 +169,7 @@ impl RemoteTable {
                 .get(seat.index())
                 .is_some_and(|before| before.connected != described.connected)
             {
-                let deed = if described.connected { "is here" } else { "has lost the connection" };
+                let deed = if described.connected { "is here" } else { "has gone" };
                 (self.post)(News::Notice(format!("{} {deed}", player.name())));
             }
             self.session.reseat(seat, player);
@@ -193,13 +196,24 @@ impl RemoteTable {
     fn headline(&self) -> Option<String> {
         let wish = |kind| if kind == Wish::Rematch { "a rematch" } else { "a take-back" };
         Some(match (&self.connection, &self.proposal) {
-            (Connection::Lost, _) => "The connection is lost; trying again…".to_string(),
+            (Connection::Lost, _) => {
+                "The connection is lost, or the host has left; trying again…".to_string()
+            }
             (Connection::Ended(why), _) => format!("Disconnected: {why}"),
             _ if self.is_waiting => self.call.clone(),
             (_, Some(Proposal { kind, agreed })) if self.is_asked() || self.seat.is_none() => {
                 let asker =
                     self.snapshot().players().get(usize::from(agreed.first()?.checked_sub(1)?))?;
-                format!("{} asks for {}", asker.name(), wish(*kind))
+                let last = self
+                    .game()
+                    .history()
+                    .iter()
+                    .rfind(|step| Some(&step.seat().number()) == agreed.first());
+                let reach = last
+                    .filter(|_| *kind == Wish::Takeback)
+                    .map(|step| format!(", to before {step}"))
+                    .unwrap_or_default();
+                format!("{} asks for {}{reach}", asker.name(), wish(*kind))
             }
             (_, Some(Proposal { kind, .. })) => {
                 format!("Waiting for the others to accept {}", wish(*kind))

@@ -56,6 +56,9 @@ impl Ticket {
     }
 
     pub(super) fn keep(&self) -> Result<()> {
+        if self.date(SystemTime::now()).is_ok() {
+            return Ok(());
+        }
         let mut folder = fs::DirBuilder::new();
         // A token is as good as the seat, so other users may not read it.
         #[cfg(unix)]
@@ -66,10 +69,11 @@ impl Ticket {
 
     /// Makes it the oldest, so that any other unfinished game comes first.
     pub(super) fn set_aside(&self) {
-        let _ = fs::File::options()
-            .write(true)
-            .open(&self.path)
-            .and_then(|file| file.set_modified(SystemTime::UNIX_EPOCH));
+        let _ = self.date(SystemTime::UNIX_EPOCH);
+    }
+
+    fn date(&self, used: SystemTime) -> std::io::Result<()> {
+        fs::File::options().write(true).open(&self.path)?.set_modified(used)
     }
 
     pub(super) fn discard(&self) {

@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::Limits;
 use super::hub::Event;
 use crate::bot::{Budget, StopSignal};
-use crate::engine::Game;
+use crate::engine::{Game, Move};
 use crate::player::Level;
 
 struct Order {
@@ -45,11 +45,8 @@ impl Bots {
                 for Order { room, revision, game, level, stop } in
                     queue.filter(|order| !order.stop.is_raised())
                 {
-                    let choice = level.strategy(None).choose(
-                        &game,
-                        &Budget::unlimited().with_time(time).with_stop(stop.clone()),
-                    );
-                    if let (Ok(mv), false) = (choice, stop.is_raised()) {
+                    let budget = Budget::unlimited().with_time(time).with_stop(stop.clone());
+                    if let Some(mv) = think(level, &game, &budget).filter(|_| !stop.is_raised()) {
                         let _ = hub.blocking_send(Event::BotMoved { room, revision, mv });
                     }
                 }
@@ -70,4 +67,14 @@ impl Bots {
         });
         Thinking { revision, stop }
     }
+}
+
+/// A bot that breaks down must hang neither its room nor the others, so any legal move will do then.
+fn think(level: Level, game: &Game, budget: &Budget) -> Option<Move> {
+    let choice = std::panic::catch_unwind(|| level.strategy(None).choose(game, budget));
+    let (choice, legal) = (choice.ok().and_then(Result::ok), game.legal_moves());
+    choice.filter(|mv| legal.contains(mv)).or_else(|| {
+        tracing::error!(%level, "a bot broke down");
+        legal.first().copied()
+    })
 }

@@ -87,8 +87,10 @@ impl Drop for Pass {
     fn drop(&mut self) {
         let mut counts = self.gate.counts();
         counts.all -= 1;
-        if let Some(others @ 1..) = counts.by_address.remove(&self.address).map(|open| open - 1) {
-            counts.by_address.insert(self.address, others);
+        let from_there = counts.by_address.entry(self.address).or_insert(1);
+        *from_there -= 1;
+        if *from_there == 0 {
+            counts.by_address.remove(&self.address);
         }
     }
 }

@@ -103,17 +103,20 @@ impl Hub {
                 self.request(id, request)
             }
             Event::Closed(id) => self.drop_client(id),
-            Event::BotMoved { room, revision, mv } => {
-                let room = self.rooms.get_mut(&room).filter(|room| room.revision() == revision);
-                let turn = room.and_then(|room| Some((room.game().status().turn()?, room)));
-                if let Some((Ok(moved), code)) = turn
-                    .map(|(seat, room)| (room.submit(seat, Command::Play(mv)), room.code.clone()))
-                {
-                    self.publish(&code, &moved);
-                }
-            }
+            Event::BotMoved { room, revision, mv } => self.bot_moved(&room, revision, mv),
             Event::Tick => self.tidy(),
             Event::Request(..) | Event::Shutdown => {}
+        }
+    }
+
+    fn bot_moved(&mut self, code: &str, revision: u64, mv: Move) {
+        let Some(room) = self.rooms.get_mut(code).filter(|room| room.revision() == revision) else {
+            return;
+        };
+        if let Some(Ok(moved)) =
+            room.game().status().turn().map(|seat| room.submit(seat, Command::Play(mv)))
+        {
+            self.publish(code, &moved);
         }
     }
 
@@ -125,18 +128,20 @@ impl Hub {
             FromClient::Join(order) => self.join(id, &order),
             in_a_room => self.act(id, in_a_room),
         });
-        let is_flooding =
-            self.clients.get_mut(&id).filter(|_| !(is_a_move && result.is_ok())).is_some_and(
-                |client| {
-                    client.allowance.spend();
-                    client.allowance.is_spent()
-                },
-            );
+        let is_free = is_a_move && result.is_ok();
         if let Err(refusal) = result {
             self.send(id, &FromServer::Error(refusal));
         }
-        if is_flooding {
-            self.expel(id, Refusal::new("limit", "too many messages; send at most 20 a second"));
+        if let Some(client) = self.clients.get_mut(&id)
+            && !is_free
+        {
+            client.allowance.spend();
+            if client.allowance.is_spent() {
+                self.expel(
+                    id,
+                    Refusal::new("limit", "too many messages; send at most 20 a second"),
+                );
+            }
         }
     }
 
@@ -148,6 +153,7 @@ impl Hub {
         let seat: Seat =
             room.seat_of(id).ok_or_else(|| Refusal::new("wrong_turn", "a watcher can't play"))?;
         let code = room.code.clone();
+        self.batch.rooms.insert(code.clone());
         match room.act(seat, request)? {
             Effect::Moved(moved) => self.publish(&code, &moved),
             Effect::Proposed(proposal) => self.broadcast(&code, &proposal, None),
@@ -250,6 +256,10 @@ impl Hub {
             self.rooms.extend(stored.map(|room| (changed.code.clone(), room)));
             self.send_state(&changed.code);
         }
+        let is_a_farewell = |(id, text): &(ClientId, Utf8Bytes)| {
+            lost.to_drop.contains(id) && text.starts_with(r#"{"type":"error""#)
+        };
+        self.batch.mail.extend(lost.mail.into_iter().filter(is_a_farewell));
         self.batch.to_drop.extend(lost.to_drop);
         self.batch.rooms = lost.rooms;
     }

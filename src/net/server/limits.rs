@@ -19,7 +19,7 @@ pub(crate) struct Limits {
     /// The most rooms
     #[arg(long, value_name = "N", default_value_t = 10_000)]
     pub(super) max_rooms: u32,
-    /// The most unfinished rooms made from one address
+    /// The most rooms made from one address
     #[arg(long, value_name = "N", default_value_t = 20)]
     pub(super) rooms_per_address: u32,
     /// The most connections

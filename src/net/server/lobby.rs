@@ -8,6 +8,7 @@ use super::limits::{Allowance, WATCHERS_PER_ROOM, WRONG_GUESSES};
 use super::room::{Phase, Room};
 use crate::engine::Seat;
 use crate::net::protocol::{Create, FromServer, Join, PROTOCOL, Refusal};
+use crate::player::PlayerKind;
 
 /// No vowel, so that no code is a word.
 const CODE_LETTERS: &[u8] = b"BCDFGHJKLMNPQRSTVWXZ";
@@ -49,26 +50,27 @@ impl Hub {
     }
 
     fn check_room_limits(&mut self, creator: Option<&str>) -> Result<(), Refusal> {
-        let made = creator
-            .map(|creator| self.store.count_unfinished_by(creator))
-            .transpose()
-            .map_err(unreadable)?;
-        if made.is_some_and(|made| made >= self.limits.rooms_per_address) {
-            return Err(Refusal::new(
-                "limit",
-                "there are too many unfinished rooms from your address; finish one",
-            ));
-        }
+        // Finished rooms count, since a rematch can revive them, but empty ones make way.
+        let has_too_many = |hub: &Self| match creator {
+            Some(creator) => {
+                Ok(hub.store.count_by(creator).map_err(unreadable)? >= hub.limits.rooms_per_address)
+            }
+            None => Ok::<_, Refusal>(false),
+        };
         let is_full = |hub: &Self| {
             hub.store.count().map(|rooms| rooms >= hub.limits.max_rooms).map_err(unreadable)
         };
-        if is_full(self)? {
-            self.free_rooms(true);
+        if has_too_many(self)? {
+            self.free_rooms(creator);
+        } else if is_full(self)? {
+            self.free_rooms(Some("%"));
         }
-        if is_full(self)? {
-            Err(Refusal::new("limit", "the server has no room left; try again later"))
-        } else {
-            Ok(())
+        match (has_too_many(self)?, is_full(self)?) {
+            (true, _) => {
+                Err(Refusal::new("limit", "there are too many rooms from your address; finish one"))
+            }
+            (_, true) => Err(Refusal::new("limit", "the server has no room left; try again later")),
+            _ => Ok(()),
         }
     }
 
@@ -91,21 +93,29 @@ impl Hub {
             .address
             .and_then(|address| self.guesses.get(&address))
             .is_some_and(Allowance::is_spent);
-        if client.wrong_guesses >= WRONG_GUESSES || address_is_spent {
-            return Err(Refusal::new(
-                "limit",
-                "too many wrong guesses; wait a minute, and connect again",
-            ));
-        }
+        let is_barred = client.wrong_guesses >= WRONG_GUESSES || address_is_spent;
         let code = order.room.trim().to_ascii_uppercase();
         if !self.rooms.contains_key(&code) {
             let stored = self.store.load(&code).map_err(unreadable)?;
             self.rooms.extend(stored.map(|room| (code.clone(), room)));
         }
+        // The batch's end forgets the room again, if nobody enters it.
+        self.batch.rooms.insert(code.clone());
+        // A guesser must not lock out the players who share its address.
+        let has_a_seat = self
+            .rooms
+            .get(&code)
+            .zip(order.token.as_ref())
+            .is_some_and(|(room, token)| room.seat_for(token).is_some());
+        if is_barred && !has_a_seat {
+            return Err(Refusal::new(
+                "limit",
+                "too many wrong guesses; wait a minute, and connect again",
+            ));
+        }
         let Some(room) = self.rooms.get_mut(&code) else {
             return Err(self.wrong_guess(id, Refusal::new("no_room", "there is no such room")));
         };
-        self.batch.rooms.insert(code.clone());
         let seat = match &order.token {
             Some(token) if let Some(seat) = room.seat_for(token) => Some((seat, token.clone())),
             Some(_) => {
@@ -201,17 +211,16 @@ impl Hub {
                 Refusal::new("limit", "this connection has taken too long to enter a room"),
             );
         }
-        let is_a_bots_turn =
-            |room: &&Room| matches!(room.kind_to_move(), Some(crate::player::PlayerKind::Bot(_)));
+        let is_a_bots_turn = |room: &&Room| matches!(room.kind_to_move(), Some(PlayerKind::Bot(_)));
         self.batch
             .rooms
             .extend(self.rooms.values().filter(is_a_bots_turn).map(|room| room.code.clone()));
-        self.free_rooms(false);
+        self.free_rooms(None);
     }
 
-    /// Deletes the empty rooms whose time is up, and when space is short, all finished ones.
-    fn free_rooms(&mut self, is_short: bool) {
-        let freed = self.store.spent(Timestamp::now(), is_short).and_then(|codes| {
+    /// Deletes the empty rooms whose time is up, and when space is short, some finished ones.
+    fn free_rooms(&mut self, finished_by: Option<&str>) {
+        let freed = self.store.spent(Timestamp::now(), finished_by).and_then(|codes| {
             codes
                 .iter()
                 .filter(|&code| !self.rooms.contains_key(code))

@@ -1,5 +1,6 @@
 //! Every room, in one SQLite file. Writes gather in a transaction until [`Store::commit`].
 
+use std::cell::Cell;
 use std::fs::{self, File};
 use std::path::Path;
 use std::time::Duration;
@@ -30,12 +31,15 @@ fn lifetime(phase: Phase) -> i64 {
     match phase {
         Phase::Waiting => 60 * 60,
         Phase::Playing => 7 * 24 * 60 * 60,
-        Phase::Finished => 10 * 60,
+        Phase::Finished => 24 * 60 * 60,
     }
 }
 
 pub(super) struct Store {
     database: Connection,
+    /// Whether there are writes to commit. On some errors SQLite drops a transaction by itself,
+    /// even during a read, so its own word on that is not enough.
+    has_begun: Cell<bool>,
     /// Two servers on one store would each think that they know its rooms.
     _lock: File,
 }
@@ -60,7 +64,10 @@ impl Store {
             if version == 0 {
                 database.execute_batch(SCHEMA)?;
             }
-            Ok(Self { database, _lock: lock })
+            // Nobody could come while the server was down, so everyone gets time to come back.
+            let soon = Timestamp::now().as_second() + lifetime(Phase::Waiting);
+            database.execute("UPDATE rooms SET expires = ?1 WHERE expires < ?1", [soon])?;
+            Ok(Self { database, has_begun: Cell::new(false), _lock: lock })
         };
         open().with_context(|| format!("can't open {}", path.display()))
     }
@@ -93,42 +100,46 @@ impl Store {
             .query_row([], |row| row.get(0))?)
     }
 
-    pub(super) fn count_unfinished_by(&self, creator: &str) -> Result<u32> {
-        let mut query = self
-            .database
-            .prepare_cached("SELECT count(*) FROM rooms WHERE creator = ?1 AND NOT finished")?;
+    pub(super) fn count_by(&self, creator: &str) -> Result<u32> {
+        let mut query =
+            self.database.prepare_cached("SELECT count(*) FROM rooms WHERE creator = ?1")?;
         Ok(query.query_row([creator], |row| row.get(0))?)
     }
 
-    /// The rooms whose time is up at `now`, and perhaps all those that are finished.
-    pub(super) fn spent(&self, now: Timestamp, with_finished: bool) -> Result<Vec<String>> {
+    /// The rooms whose time is up at `now`, and the finished ones whose creator is `LIKE` the pattern.
+    pub(super) fn spent(&self, now: Timestamp, finished_by: Option<&str>) -> Result<Vec<String>> {
         let mut query = self
             .database
-            .prepare_cached("SELECT code FROM rooms WHERE expires < ?1 OR (finished AND ?2)")?;
+            .prepare_cached("SELECT code FROM rooms WHERE expires < ?1 OR (finished AND ifnull(creator, '') LIKE ?2)")?;
         Ok(query
-            .query_map(params![now.as_second(), with_finished], |row| row.get(0))?
+            .query_map(params![now.as_second(), finished_by], |row| row.get(0))?
             .collect::<Result<_, _>>()?)
     }
 
     fn write(&self, sql: &str, values: impl Params) -> Result<()> {
-        if self.database.is_autocommit() {
+        if !self.has_begun.get() {
             self.database.execute_batch("BEGIN IMMEDIATE")?;
+            self.has_begun.set(true);
         }
+        ensure!(!self.database.is_autocommit(), "the transaction was lost");
         self.database.prepare_cached(sql)?.execute(values)?;
         Ok(())
     }
 
     /// When this returns, what was written is on the disk.
     pub(super) fn commit(&self) -> Result<()> {
-        self.end("COMMIT")
+        if self.has_begun.take() {
+            self.database.execute_batch("COMMIT")?;
+        }
+        Ok(())
     }
 
     pub(super) fn roll_back(&self) -> Result<()> {
-        self.end("ROLLBACK")
-    }
-
-    fn end(&self, how: &str) -> Result<()> {
-        if self.database.is_autocommit() { Ok(()) } else { Ok(self.database.execute_batch(how)?) }
+        self.has_begun.set(false);
+        if !self.database.is_autocommit() {
+            self.database.execute_batch("ROLLBACK")?;
+        }
+        Ok(())
     }
 }
 
@@ -140,7 +151,7 @@ mod tests {
     use crate::net::protocol::Create;
 
     #[test]
-    fn finished_rooms_are_spent_first_then_empty_ones_then_abandoned_ones() {
+    fn rooms_that_never_started_are_spent_first_then_finished_then_abandoned_ones() {
         let folder = tempfile::tempdir().unwrap();
         let store = Store::open(folder.path()).unwrap();
         for (code, guests, moves) in [("WAITS", 1, ""), ("PLAYS", 2, ""), ("ENDED", 2, "resign:1")]
@@ -152,13 +163,22 @@ mod tests {
         }
         let spent_after = |minutes| {
             let mut codes =
-                store.spent(Timestamp::now() + SignedDuration::from_mins(minutes), false).unwrap();
+                store.spent(Timestamp::now() + SignedDuration::from_mins(minutes), None).unwrap();
             codes.sort();
             codes.join(" ")
         };
         assert_eq!(
-            [5, 11, 61, 8 * 24 * 60].map(spent_after),
-            ["", "ENDED", "ENDED WAITS", "ENDED PLAYS WAITS"]
+            [5, 61, 25 * 60, 8 * 24 * 60].map(spent_after),
+            ["", "WAITS", "ENDED WAITS", "ENDED PLAYS WAITS"]
         );
+    }
+
+    #[test]
+    fn a_transaction_that_sqlite_has_dropped_does_not_commit() {
+        let folder = tempfile::tempdir().unwrap();
+        let store = Store::open(folder.path()).unwrap();
+        store.delete("ANY").unwrap();
+        store.database.execute_batch("ROLLBACK").unwrap();
+        assert!(store.delete("ANY").is_err() && store.commit().is_err());
     }
 }

@@ -1,5 +1,6 @@
 //! The game screen: keys become requests to the table, and its news becomes the picture.
 
+mod cursor;
 mod picker;
 mod view;
 
@@ -7,7 +8,6 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use ratatui::layout::Rect;
-use tui_input::InputRequest;
 
 use super::help::Help;
 use super::{Replay, home};
@@ -18,15 +18,14 @@ use crate::table::entry::Entry;
 use crate::table::{COACH_IS_OFF, News, Request, SeatChoice, Sitting, Table, lineup};
 use crate::text::words;
 use crate::tui::app::{Next, Screen};
-use crate::tui::board::{Camera, Fall, cell_for_digit};
+use crate::tui::board::{Camera, Fall};
 use crate::tui::canvas::Canvas;
 use crate::tui::context::Context;
-use crate::tui::keymap::{Arrow, GAME_KEYS, Input};
+use crate::tui::keymap::{GAME_KEYS, Input};
 use crate::tui::widgets::bars::Notice;
 use crate::tui::widgets::field::Field;
 use crate::tui::widgets::overlay::Overlay;
 use crate::tui::widgets::stage::Stage;
-use picker::{Pick, pick};
 
 const JUMP: u8 = 5;
 const FRAME: Duration = Duration::from_millis(20);
@@ -120,82 +119,6 @@ impl Play {
             is_turned: self.is_turned(),
         };
         Stage::new(window, self.game().rules(), camera)
-    }
-
-    fn go(&mut self, arrow: Arrow, steps: u8) {
-        let forwards = if self.is_turned() { -1 } else { 1 };
-        let offset = match arrow {
-            Arrow::Left => (-forwards, 0),
-            Arrow::Right => (forwards, 0),
-            Arrow::Up => (0, forwards),
-            Arrow::Down => (0, -forwards),
-        };
-        for _ in 0..steps {
-            self.cursor =
-                self.game().rules().size().shift(self.cursor, offset).unwrap_or(self.cursor);
-        }
-    }
-
-    fn held(&self) -> Option<Cell> {
-        match &self.mode {
-            Mode::Holding(cell) => Some(*cell),
-            Mode::Choosing(moves, _) => moves[0].origin(),
-            _ => None,
-        }
-    }
-
-    fn choose(&mut self, cell: Cell) {
-        self.cursor = cell;
-        // Out of turn nothing is picked up, and the table says whose turn it is.
-        match self
-            .mover()
-            .map_or(Pick::Move(Move::at(cell)), |_| pick(self.game(), self.held(), cell))
-        {
-            Pick::Move(mv) => {
-                // Where play is confined to a region, a miss brings the cursor there.
-                self.cursor = picker::nearest_in_region(self.game(), cell).unwrap_or(cell);
-                self.table.submit(Request::Play(mv));
-            }
-            Pick::Several(moves) => self.mode = Mode::Choosing(moves, 0),
-            Pick::Hold(held) => {
-                (self.mode, self.notice) = (held.map_or(Mode::Moving, Mode::Holding), Notice::None)
-            }
-            Pick::Refused(reason) => self.notice = Notice::Problem(reason),
-        }
-    }
-
-    /// Letters are text here, so that `q` is a queen and doesn't quit.
-    fn choose_among(&mut self, input: Input, window: Rect) {
-        let row = self.stage(window).message;
-        let Mode::Choosing(moves, at) = &mut self.mode else { return };
-        let mut chosen = None;
-        match input {
-            Input::Edit(InputRequest::GoToPrevChar) => *at = (*at + moves.len() - 1) % moves.len(),
-            Input::Edit(InputRequest::GoToNextChar) => *at = (*at + 1) % moves.len(),
-            Input::Confirm | Input::Edit(InputRequest::InsertChar(' ')) => chosen = Some(*at),
-            Input::Edit(InputRequest::InsertChar(letter)) => {
-                chosen = moves.iter().position(|mv| {
-                    mv.promotion().is_some_and(|piece| piece.letter().eq_ignore_ascii_case(&letter))
-                });
-            }
-            Input::Click(position) => {
-                chosen =
-                    view::choice_places(row, moves.len()).position(|place| place.contains(position))
-            }
-            _ => {}
-        }
-        if let Some(index) = chosen {
-            self.table.submit(Request::Play(moves[index]));
-        }
-    }
-
-    fn cell_for_digit(&self, digit: u8) -> Option<Cell> {
-        let rules = self.game().rules();
-        match rules.surface() {
-            Surface::Rack => Some(Cell::new(digit.checked_sub(1)?, self.cursor.row()))
-                .filter(|&cell| rules.size().contains(cell)),
-            _ => cell_for_digit(rules, digit),
-        }
     }
 
     fn ask(&mut self, request: Request) {
@@ -317,6 +240,10 @@ impl Play {
 impl Screen for Play {
     fn input(&mut self, input: Input, context: &mut Context) -> Next {
         self.corner = self.stage(context.window).board.map(|board| board.corner());
+        if self.table.company().is_some() && matches!(self.notice, Notice::Problem(_)) {
+            // It has been hiding the table's headline.
+            self.notice = Notice::None;
+        }
         if !matches!(input, Input::Click(_)) {
             self.glance = None;
         }

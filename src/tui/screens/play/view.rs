@@ -97,9 +97,8 @@ fn draw_message(play: &Play, canvas: &mut Canvas, area: Rect, has_panel: bool) {
                 .draw(canvas, area)
         }
         (_, notice)
-            if let Some(Company { headline: Some(text), is_asked, is_open, .. }) =
-                play.table.company()
-                && !(is_open && !is_asked && matches!(notice, Notice::Problem(_))) =>
+            if let Some(Company { headline: Some(text), .. }) = play.table.company()
+                && !matches!(notice, Notice::Problem(_)) =>
         {
             // In a narrow window, an invitation keeps its end, which is the part to type.
             let is_cut = text.chars().count() > area.width.into();
@@ -143,6 +142,7 @@ fn keys(play: &Play) -> Vec<KeyHint> {
         }
         _ if let Some(company) = play.table.company() => match play.game().status().is_over() {
             _ if company.is_asked => &[("y", "accept"), ("d", "decline")],
+            true if play.own_seats().next().is_none() => &[("t", "review")],
             true => &[("n", "rematch"), ("t", "review")],
             false if play.own_seats().next().is_none() => &[],
             false => &[("arrows", "move"), ("Enter", "play"), ("u", "take back"), ("x", "resign")],

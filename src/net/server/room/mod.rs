@@ -1,0 +1,180 @@
+//! One room: a session, who holds each seat, and what they have agreed to. It does no I/O.
+
+mod play;
+mod seats;
+mod wire;
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::hub::ClientId;
+use crate::engine::{Game, Rules, Seat, excerpt};
+use crate::net::protocol::{Create, Proposal, Refusal, encode};
+use crate::player::{Player, PlayerKind};
+use crate::session::{Revision, Session};
+use crate::table::{SeatChoice, lineup};
+pub(super) use play::Effect;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Phase {
+    Waiting,
+    Playing,
+    Finished,
+}
+
+/// Who holds a person's seat.
+#[derive(Default)]
+struct Holder {
+    /// The SHA-256 of the seat's token. There is none until the seat is taken.
+    token_hash: Option<String>,
+    client: Option<ClientId>,
+}
+
+pub(super) struct Room {
+    pub(super) code: String,
+    session: Session,
+    /// By seat.
+    holders: Vec<Holder>,
+    pub(super) watchers: Vec<ClientId>,
+    rematches: u32,
+    /// Any change to the game ends it.
+    proposal: Option<Proposal>,
+}
+
+/// A room as the store holds it.
+#[derive(Deserialize, Serialize)]
+struct Stored {
+    revision: u64,
+    rematches: u32,
+    /// Wins by seat, and draws, in the games before this one.
+    score: (Vec<u32>, u32),
+    rules: Value,
+    /// Name, kind and token hash.
+    seats: Vec<(String, String, Option<String>)>,
+    moves: String,
+}
+
+impl Room {
+    pub(super) fn new(code: String, order: &Create) -> Result<Self, Refusal> {
+        let bad = |why: String| Refusal::new("bad_rules", why);
+        let rules = match (&order.rules, order.game.as_deref().unwrap_or("classic")) {
+            (Some(file), _) => {
+                Rules::from_json(file).map_err(|error| bad(error.message().into()))?
+            }
+            (None, name) => Rules::preset(name)
+                .ok_or_else(|| bad(format!("there is no game \"{}\"", excerpt(name))))?,
+        };
+        let choice =
+            |kind: &String| kind.parse::<SeatChoice>().ok().filter(|seat| seat.program.is_none());
+        let seats = match order.seats.iter().map(choice).collect::<Option<Vec<_>>>() {
+            Some(none) if none.is_empty() => vec![SeatChoice::HUMAN; rules.players().into()],
+            Some(seats)
+                if seats.len() == usize::from(rules.players())
+                    && seats.iter().any(|seat| seat.kind == PlayerKind::Human) =>
+            {
+                seats
+            }
+            _ => {
+                return Err(bad(
+                    "give human or bot:LEVEL for each seat, with at least one human".into()
+                ));
+            }
+        };
+        let mut game = Game::new(rules);
+        order
+            .moves
+            .iter()
+            .try_for_each(|item| game.play_item(item))
+            .map_err(|error| Refusal::new(error.reason.code(), error))?;
+        let holders = seats.iter().map(|_| Holder::default()).collect();
+        Ok(Self {
+            code,
+            session: Session::new(game, lineup(&seats)),
+            holders,
+            watchers: Vec::new(),
+            rematches: 0,
+            proposal: None,
+        })
+    }
+
+    pub(super) fn from_json(code: &str, json: &str) -> Result<Self> {
+        let Stored { revision, rematches, score, rules, seats, moves } =
+            serde_json::from_str(json)?;
+        let mut game = Game::new(Rules::from_json(&rules)?);
+        game.play_list(&moves)?;
+        anyhow::ensure!(
+            seats.len() == usize::from(game.rules().players()),
+            "the room's seats don't match its rules"
+        );
+        let players = seats
+            .iter()
+            .map(|(name, kind, _)| Ok(Player::new(name, kind.parse()?)))
+            .collect::<Result<Vec<_>>>()?;
+        let holders =
+            seats.into_iter().map(|(.., token_hash)| Holder { token_hash, client: None }).collect();
+        let mut session = Session::new(game, players).at_revision(Revision(revision));
+        session.set_earlier_score(score);
+        Ok(Self {
+            code: code.into(),
+            session,
+            holders,
+            watchers: Vec::new(),
+            rematches,
+            proposal: None,
+        })
+    }
+
+    pub(super) fn to_json(&self) -> String {
+        let seat = |(_, player, holder): (Seat, &Player, &Holder)| {
+            (player.name().into(), player.kind().to_string(), holder.token_hash.clone())
+        };
+        let (rules, seats, moves) = (
+            self.game().rules().to_json(),
+            self.seats().map(seat).collect(),
+            self.game().move_list(),
+        );
+        encode(&Stored {
+            score: self.session.snapshot().earlier_score(),
+            revision: self.revision(),
+            rematches: self.rematches,
+            rules,
+            seats,
+            moves,
+        })
+    }
+
+    pub(super) fn game(&self) -> &Game {
+        self.session.snapshot().game()
+    }
+
+    pub(super) fn revision(&self) -> u64 {
+        self.session.snapshot().revision().0
+    }
+
+    fn seats(&self) -> impl Iterator<Item = (Seat, &Player, &Holder)> {
+        Seat::all()
+            .zip(self.session.snapshot().players())
+            .zip(&self.holders)
+            .map(|((seat, player), holder)| (seat, player, holder))
+    }
+
+    fn free_seat(&self) -> Option<Seat> {
+        self.seats()
+            .find(|(_, player, holder)| player.is_human() && holder.token_hash.is_none())
+            .map(|(seat, ..)| seat)
+    }
+
+    pub(super) fn phase(&self) -> Phase {
+        match self.free_seat() {
+            Some(_) => Phase::Waiting,
+            None if self.game().status().is_over() => Phase::Finished,
+            None => Phase::Playing,
+        }
+    }
+
+    pub(super) fn kind_to_move(&self) -> Option<PlayerKind> {
+        let seat = self.game().status().turn().filter(|_| self.phase() == Phase::Playing)?;
+        Some(self.session.snapshot().players()[seat.index()].kind())
+    }
+}

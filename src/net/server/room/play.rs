@@ -1,0 +1,114 @@
+//! What seated players ask for: moves, and the take-backs and rematches that need everyone.
+
+use super::{Phase, Room};
+use crate::engine::{Command, Event, Rejected, Seat};
+use crate::net::protocol::{FromClient, FromServer, Proposal, Refusal, WAITING, Wish};
+
+/// What a player's request has done, and so what the room is to be told.
+pub(in crate::net::server) enum Effect {
+    Moved(FromServer),
+    /// A proposal has been made, joined or declined. There is nothing to store.
+    Proposed(FromServer),
+    /// Everyone has agreed, and the game is another.
+    Agreed,
+}
+
+impl Room {
+    pub(in crate::net::server) fn act(
+        &mut self,
+        seat: Seat,
+        request: FromClient,
+    ) -> Result<Effect, Refusal> {
+        match request {
+            FromClient::Move { revision, text } => {
+                self.play(seat, revision, &text).map(Effect::Moved)
+            }
+            FromClient::Resign => self.submit(seat, Command::Resign).map(Effect::Moved),
+            FromClient::Takeback { revision } => self.wish(seat, Wish::Takeback, revision),
+            FromClient::Rematch => self.wish(seat, Wish::Rematch, self.revision()),
+            FromClient::Decline if self.proposal.take().is_some() => {
+                Ok(Effect::Proposed(self.proposal()))
+            }
+            FromClient::Decline => Err(Refusal::new("illegal", "there is nothing to decline")),
+            FromClient::Create(_) | FromClient::Join(_) => {
+                Err(Refusal::new("illegal", "this connection is in a room already"))
+            }
+        }
+    }
+
+    fn check_current(&self, revision: u64) -> Result<(), Refusal> {
+        match self.phase() {
+            Phase::Waiting => {
+                Err(Refusal::new(WAITING, "the game starts when every seat is taken"))
+            }
+            _ if revision != self.revision() => {
+                Err(Refusal::new("stale", "the game has moved on since"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn play(&mut self, seat: Seat, revision: u64, text: &str) -> Result<FromServer, Refusal> {
+        self.check_current(revision)?;
+        if self.game().status().turn().is_some_and(|turn| turn != seat) {
+            return Err(Rejected::WrongTurn.into());
+        }
+        self.submit(seat, Command::Play(self.game().parse_move(text)?))
+    }
+
+    pub(in crate::net::server) fn submit(
+        &mut self,
+        seat: Seat,
+        command: Command,
+    ) -> Result<FromServer, Refusal> {
+        self.check_current(self.revision())?;
+        let (Event::Done(step) | Event::Undone(step) | Event::Redone(step)) =
+            self.session.submit(seat, command)?;
+        self.proposal = None;
+        Ok(FromServer::Moved {
+            revision: self.revision(),
+            seat: seat.number(),
+            text: step.to_string(),
+            standing: self.standing(),
+        })
+    }
+
+    /// Counts `seat` in favour, and carries the wish out if that makes everyone.
+    fn wish(&mut self, seat: Seat, kind: Wish, revision: u64) -> Result<Effect, Refusal> {
+        self.check_current(revision)?;
+        let mut proposal = self
+            .proposal
+            .clone()
+            .filter(|open| open.kind == kind)
+            .unwrap_or(Proposal { kind, agreed: Vec::new() });
+        if !proposal.agreed.contains(&seat.number()) {
+            proposal.agreed.push(seat.number());
+        }
+        let history = self.game().history();
+        let steps = history
+            .iter()
+            .rev()
+            .position(|step| step.seat().number() == proposal.agreed[0])
+            .map(|later| later + 1);
+        let is_agreed = self.seats().all(|(seat, player, _)| {
+            !player.is_human() || proposal.agreed.contains(&seat.number())
+        });
+        match (kind, steps) {
+            (Wish::Takeback, None) => return Err(Rejected::NothingToUndo.into()),
+            (Wish::Rematch, _) if self.phase() != Phase::Finished => {
+                return Err(Refusal::new("illegal", "finish or resign this game first"));
+            }
+            _ if !is_agreed => {}
+            (Wish::Takeback, Some(steps)) => {
+                (0..steps).try_for_each(|_| self.session.submit(seat, Command::Undo).map(drop))?
+            }
+            _ => {
+                self.session.next_game();
+                self.holders.rotate_left(1);
+                self.rematches += 1;
+            }
+        }
+        self.proposal = (!is_agreed).then_some(proposal);
+        Ok(if is_agreed { Effect::Agreed } else { Effect::Proposed(self.proposal()) })
+    }
+}

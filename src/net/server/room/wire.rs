@@ -1,0 +1,55 @@
+//! A room, as its clients are told of it.
+
+use super::{ClientId, Holder, Phase, Room};
+use crate::engine::{Seat, Step};
+use crate::net::protocol::{FromServer, State, WAITING, WireSeat, WireStatus};
+use crate::player::Player;
+use crate::text::words;
+
+impl Room {
+    pub(super) fn standing(&self) -> WireStatus {
+        let status = self.game().status();
+        match self.phase() {
+            Phase::Waiting => WireStatus { status: WAITING.into(), turn: None, winner: None },
+            _ => WireStatus {
+                status: words::status_code(status).into(),
+                turn: status.turn().map(Seat::number),
+                winner: status.winner().map(Seat::number),
+            },
+        }
+    }
+
+    fn wire_seats(&self) -> Vec<WireSeat> {
+        let describe = |(_, player, holder): (Seat, &Player, &Holder)| WireSeat {
+            name: (!player.is_human() || holder.token_hash.is_some()).then(|| player.name().into()),
+            connected: !player.is_human() || holder.client.is_some(),
+            kind: player.kind().to_string(),
+        };
+        self.seats().map(describe).collect()
+    }
+
+    pub(in crate::net::server) fn state_for(&self, client: ClientId) -> FromServer {
+        let (wins, draws) = self.session.snapshot().earlier_score();
+        FromServer::State(Box::new(State {
+            wins,
+            draws,
+            revision: self.revision(),
+            moves: self.game().history().iter().map(Step::to_string).collect(),
+            standing: self.standing(),
+            rules: self.game().rules().to_json(),
+            seats: self.wire_seats(),
+            seat: self.seat_of(client).map(Seat::number),
+            watchers: self.watchers.len(),
+            rematches: self.rematches,
+            proposal: self.proposal.clone(),
+        }))
+    }
+
+    pub(in crate::net::server) fn presence(&self) -> FromServer {
+        FromServer::Presence { seats: self.wire_seats(), watchers: self.watchers.len() }
+    }
+
+    pub(super) fn proposal(&self) -> FromServer {
+        FromServer::Proposal { proposal: self.proposal.clone() }
+    }
+}
