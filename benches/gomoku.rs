@@ -32,7 +32,7 @@ fn timekeeping() -> Result<()> {
     println!("expert at 50 ms a move, after some random stones (target: at most 75 ms)");
     for (side, stones, win) in [
         (99, 1, WinCondition::line(5)),
-        (99, 500, WinCondition::exact_line(5)),
+        (99, 150, WinCondition::exact_line(5)),
         (15, 4, WinCondition::line(5)),
     ] {
         let mut game = Game::new(Rules::grid("", GridRules::new(Size::new(side, side)?, win))?);

@@ -27,9 +27,9 @@ pub(super) fn win_by_threats(
     Race::new(search, Attack::Threats, effort).shortest_win(plies)
 }
 
-/// The very shortest win, if there is one within `plies`.
-pub(super) fn quickest_win(search: &mut Search, plies: u32) -> Option<Win> {
-    Race::new(search, Attack::Everything, u64::MAX).shortest_win(plies).ok()?
+/// The very shortest win, if there is one within `plies` and it turns up in about `effort` stones.
+pub(super) fn quickest_win(search: &mut Search, plies: u32, effort: u64) -> Option<Win> {
+    Race::new(search, Attack::Everything, effort).shortest_win(plies).ok()?
 }
 
 /// If the mover loses within `plies`, the move that holds out longest, and for how many.

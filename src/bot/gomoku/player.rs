@@ -8,6 +8,7 @@ use super::distance;
 use super::root::Root;
 use super::search::{Rigour, Search};
 use super::table::{OPEN, Table, plies_to};
+use super::tactics::Win;
 use crate::bot::levels::{Dice, dice};
 use crate::bot::{Budget, NoMove, Strategy};
 use crate::engine::{Cell, Game, Move};
@@ -16,7 +17,7 @@ const MEMORY: usize = 64 << 20;
 /// No search goes deeper than this many plies, however long it may take.
 const DEEPEST: u32 = 200;
 /// How many more stones are tried, once a win is found, in the hope of a shorter one.
-const HASTE: u64 = 20_000;
+const HASTE: u64 = 60_000;
 
 /// `expert` for this game, if it is of this kind.
 pub(in crate::bot) fn expert(game: &Game, seed: u64) -> Option<Box<dyn Strategy>> {
@@ -44,14 +45,22 @@ impl Player {
             let effort = search.board.nodes() / 8;
             root.follow_threats(&mut search, deepest, effort);
         }
-        if root.score() > OPEN {
-            let within = deepest.min(plies_to(root.score()).saturating_sub(2));
-            if let Ok(Some(win)) = distance::win_by_threats(&mut search, within, HASTE) {
-                return search.board.cell(win.first);
+        let best = match root.score() {
+            score if score > OPEN => {
+                let win = Win { first: root.best(), plies: plies_to(score) };
+                hasten(&mut search, win, deepest).first
             }
-        }
-        search.board.cell(root.best())
+            _ => root.best(),
+        };
+        search.board.cell(best)
     }
+}
+
+/// The shortest win that a brief look finds, no more than `deepest` plies ahead, or else `win`.
+fn hasten(search: &mut Search, win: Win, deepest: u32) -> Win {
+    let sooner = |win: Win| deepest.min(win.plies.saturating_sub(2));
+    let win = distance::win_by_threats(search, sooner(win), HASTE).ok().flatten().unwrap_or(win);
+    distance::quickest_win(search, sooner(win), HASTE).unwrap_or(win)
 }
 
 impl Strategy for Player {

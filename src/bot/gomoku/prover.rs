@@ -102,9 +102,8 @@ impl Attempt<'_> {
     /// A proof with its exact distance, if that is within `plies`.
     fn timed(&mut self, verdict: Verdict, plies: u32) -> Option<Proof> {
         let (best, plies) = match verdict {
-            Verdict::Win => {
-                distance::quickest_win(&mut self.search, plies).map(|win| (win.first, win.plies))
-            }
+            Verdict::Win => distance::quickest_win(&mut self.search, plies, u64::MAX)
+                .map(|win| (win.first, win.plies)),
             _ => distance::longest_defence(&mut self.search, plies),
         }?;
         Some(self.proof(verdict, best, Some(plies)))
