@@ -165,7 +165,7 @@ async fn main() {
         return echo().await;
     }
     let games = argument.map(|games| games.parse().expect("the argument is a number of games"));
-    steady(games.unwrap_or(1_000), 4).await;
+    steady(games.unwrap_or(1_000), 8).await;
     with_kills(games.unwrap_or(1_000)).await;
     if games.is_none() {
         steady(5_000, 1).await;
