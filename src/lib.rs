@@ -53,6 +53,7 @@
 // The application uses crate-private parts of the library, which lie idle without it.
 #![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports))]
 #![warn(missing_docs)]
+#![deny(unsafe_code)]
 
 extern crate alloc;
 

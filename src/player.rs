@@ -4,8 +4,7 @@ use alloc::string::{String, ToString};
 use core::fmt;
 use core::str::FromStr;
 
-/// In characters. Whatever reads a name refuses a longer one.
-pub(crate) const LONGEST_NAME: usize = 200;
+pub(crate) use crate::engine::names::{LONGEST_NAME, printable};
 
 /// How well a bot plays, weakest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -114,15 +113,4 @@ impl Player {
     pub fn is_human(&self) -> bool {
         self.kind == PlayerKind::Human
     }
-}
-
-/// `text` without the characters that would steer a terminal, break a line or reverse it.
-pub(crate) fn printable(text: &str) -> String {
-    let safe = |symbol: char| match symbol {
-        '\t' | '\n' | '\r' | '\u{2028}' | '\u{2029}' => ' ',
-        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => '?',
-        _ if symbol.is_control() => '?',
-        _ => symbol,
-    };
-    text.chars().map(safe).collect()
 }

@@ -29,7 +29,7 @@ pub enum Update {
     Applied(Event),
     /// A command of this seat was refused, and nothing changed.
     Rejected(Seat, Rejected),
-    /// A seat has a new player. The game and its revision are as they were.
+    /// A seat has a new player, as happens online. The game and its revision are as they were.
     Reseated,
 }
 
@@ -170,9 +170,9 @@ impl Session {
     }
 
     pub(crate) fn reseat(&mut self, seat: Seat, player: Player) {
-        if std::mem::replace(&mut self.now.players[seat.index()], player)
-            != self.now.players[seat.index()]
-        {
+        let seated = &mut self.now.players[seat.index()];
+        if *seated != player {
+            *seated = player;
             self.notify(&Update::Reseated);
         }
     }

@@ -25,14 +25,15 @@ impl Budget {
         Self { time: Some(time), ..self }
     }
 
-    /// Caps the depth, in plies. Forced sequences are still followed to their end.
+    /// Caps the depth, in plies. Forced sequences are still followed to their end. The fast
+    /// solvers search to the end of the game or not at all, so a cap leaves them out.
     pub fn with_depth(self, plies: u32) -> Self {
         Self { depth: Some(plies), ..self }
     }
 
-    /// Allows this many threads, for the searches that can use more than one.
+    /// Allows this many threads, up to 256, for the searches that can use more than one.
     pub fn with_threads(self, threads: usize) -> Self {
-        Self { threads: threads.max(1), ..self }
+        Self { threads: threads.clamp(1, 256), ..self }
     }
 
     /// Lets `stop` end the search early, with the best answer so far.

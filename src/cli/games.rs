@@ -45,7 +45,8 @@ impl Args {
                 game.result()
             ))?;
         }
-        out.say(format!("\n{}", score_table(&games).join("\n")))
+        let scores = score_table(&games);
+        if scores.len() > 1 { out.say(format!("\n{}", scores.join("\n"))) } else { Ok(()) }
     }
 }
 

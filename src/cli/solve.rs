@@ -80,7 +80,9 @@ fn answer(game: &Game, proof: Option<Proof>, nodes: u64) -> Answer {
     let finding = match &best {
         Some(best) => format!(
             "a {result}{}; {best} is best",
-            plies.map(|plies| format!(" at ply {plies}")).unwrap_or_default()
+            plies
+                .map(|plies| format!(" in {}", words::count(plies.div_ceil(2) as usize, "move")))
+                .unwrap_or_default()
         ),
         None if game.standing().playing.len() > 2 => {
             "unknown, since only games for two can be solved".to_string()

@@ -8,7 +8,8 @@ use core::str::FromStr;
 use super::RulesError;
 use super::rejected::excerpt;
 
-/// A place on a board. It displays as in chess: `a1` is the bottom left.
+/// A place on a board. It displays as in chess: `a1` is the bottom left. Cells sort by
+/// column, and then by row.
 ///
 /// ```
 /// use tictactoe::Cell;

@@ -283,7 +283,7 @@ impl Game {
     }
 
     /// What the last move made, if it decided the game: "4 in a row".
-    pub fn goal_met(&self) -> Option<String> {
+    pub(crate) fn goal_met(&self) -> Option<String> {
         let (seat, mv) = self.deciding_move()?;
         self.position.get().goal_met(seat, mv)
     }

@@ -12,6 +12,7 @@ mod game;
 mod grid;
 mod grid_rules;
 mod moves;
+pub(crate) mod names;
 mod notation;
 mod position;
 mod region;
@@ -42,6 +43,7 @@ pub(crate) use {
     grid::Grid,
     position::{Position, mix},
     rejected::excerpt,
+    rules::UNNAMED,
     status::{Outcome, Standing},
     win::{Kind, Length, Line, Pattern},
 };

@@ -12,12 +12,21 @@ const RESIGN: &str = "resign:";
 /// The first item of a move list that could not be played.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("move {ply}: {reason}")]
-#[non_exhaustive]
 pub struct ListError {
+    pub(crate) ply: usize,
+    pub(crate) reason: Rejected,
+}
+
+impl ListError {
     /// Its place in the game's history, counted from 1.
-    pub ply: usize,
+    pub fn ply(&self) -> usize {
+        self.ply
+    }
+
     /// What is wrong with it.
-    pub reason: Rejected,
+    pub fn reason(&self) -> &Rejected {
+        &self.reason
+    }
 }
 
 impl Game {

@@ -26,6 +26,7 @@ impl Region {
 
 /// How a [`Region`] stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum RegionState {
     /// It is still being played.
     Open,

@@ -16,7 +16,7 @@ pub enum Rejected {
         /// The start of the text, made safe to print.
         text: String,
         /// What a move looks like in this game.
-        expected: &'static str,
+        expected: String,
     },
     /// The cell or column is not on the board.
     #[error("{place} is off the board, which runs from a1 to {}", far_corner(*.size))]
@@ -65,7 +65,7 @@ pub enum Rejected {
 
 impl Rejected {
     /// A word for programs: `syntax`, `out_of_bounds`, `occupied`, `illegal`, `wrong_turn` or
-    /// `game_over`.
+    /// `game_over`. Later versions may add more.
     pub fn code(&self) -> &'static str {
         match self {
             Self::Syntax { .. } => "syntax",
@@ -80,7 +80,7 @@ impl Rejected {
     }
 
     pub(crate) fn syntax(text: &str, expected: &'static str) -> Self {
-        Self::Syntax { text: excerpt(text), expected }
+        Self::Syntax { text: excerpt(text), expected: expected.into() }
     }
 
     pub(crate) fn out_of_bounds(place: impl ToString, size: Size) -> Self {

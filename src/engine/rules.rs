@@ -5,7 +5,10 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use super::family::{Family, Surface};
+use super::names::{LONGEST_NAME, printable};
 use super::{GridRules, RulesError, Seat, Size, WinCondition};
+
+pub(crate) const UNNAMED: &str = "Custom game";
 
 /// A playable set of rules. Cloning is cheap, and the default is plain tic-tac-toe.
 ///
@@ -27,9 +30,15 @@ struct Definition {
 }
 
 impl Rules {
-    /// A game of marks on a grid, or the reason why it can't be played.
+    /// A game of marks on a grid, or the reason why it can't be played. The name is cut to 200
+    /// characters, and control characters in it are replaced.
     pub fn grid(name: &str, grid: GridRules) -> Result<Self, RulesError> {
-        Self::new(name, "", Family::Grid(grid))
+        let name: String = printable(name).chars().take(LONGEST_NAME).collect();
+        Self::new(
+            if name.trim().is_empty() { UNNAMED } else { name.trim() },
+            "",
+            Family::Grid(grid),
+        )
     }
 
     pub(crate) fn new(name: &str, description: &str, family: Family) -> Result<Self, RulesError> {

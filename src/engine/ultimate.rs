@@ -15,13 +15,13 @@ const ALL: Places = 0o777;
 pub(crate) const LINES: [Places; 8] = [0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124];
 const NAMES: [&str; 9] = [
     "bottom left",
-    "bottom",
+    "bottom middle",
     "bottom right",
-    "left",
+    "middle left",
     "centre",
-    "right",
+    "middle right",
     "top left",
-    "top",
+    "top middle",
     "top right",
 ];
 

@@ -9,7 +9,7 @@ mod write;
 pub(crate) use encoding::decode;
 pub(crate) use tweaks::{TweakError, Tweaks};
 
-use crate::engine::Rules;
+use crate::engine::{Rules, UNNAMED};
 
 /// In bytes. The largest preset has under 200.
 pub(crate) const LARGEST_RULE_FILE: usize = 64 * 1024;
@@ -48,6 +48,11 @@ impl RuleFileError {
         self.line
     }
 
+    /// The column, counted from 1.
+    pub fn column(&self) -> usize {
+        self.column
+    }
+
     /// The cause, and the way out.
     pub fn message(&self) -> &str {
         &self.message
@@ -83,7 +88,7 @@ impl Rules {
     /// # Ok::<(), tictactoe::RuleFileError>(())
     /// ```
     pub fn parse(content: impl AsRef<[u8]>) -> Result<Self, RuleFileError> {
-        Self::parse_named(content.as_ref(), "Custom game")
+        Self::parse_named(content.as_ref(), UNNAMED)
     }
 
     /// The same, with a name for a file that gives none.

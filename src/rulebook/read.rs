@@ -2,10 +2,10 @@
 
 use super::tree::{Node, Place, Value};
 use super::{RuleFileError, suggest};
+use crate::engine::names::{LONGEST_NAME, printable};
 use crate::engine::{
     Family, GridRules, Kind, Length, Line, Rules, RulesError, Size, WinCondition, excerpt,
 };
-use crate::player::{LONGEST_NAME, printable};
 
 type Result<T> = std::result::Result<T, RuleFileError>;
 

@@ -79,7 +79,8 @@ pub(crate) fn turning_point(review: &Review, game: &Game) -> String {
         }
         .to_string();
     };
-    let which = format!("Move {}, {}'s {played},", after + 1, game.rules().side_name(seat));
+    let which =
+        format!("{}'s {} move, {played},", game.rules().side_name(seat), ordinal(after / 2 + 1));
     match proven {
         Some((Verdict::Win, Verdict::Draw)) => format!("{which} let the win slip; {better} wins."),
         Some((Verdict::Win, _)) => format!("{which} loses; {better} wins."),
@@ -110,4 +111,14 @@ pub(crate) fn listed(moves: &[Move]) -> String {
         many @ 21.. => format!("{many} moves"),
         _ => moves.iter().map(Move::to_string).collect::<Vec<_>>().join(", "),
     }
+}
+
+fn ordinal(number: usize) -> String {
+    let ending = match (number % 10, number / 10 % 10) {
+        (_, 1) | (0 | 4.., _) => "th",
+        (1, _) => "st",
+        (2, _) => "nd",
+        _ => "rd",
+    };
+    format!("{number}{ending}")
 }

@@ -1,7 +1,9 @@
 //! What is said of a game: whose turn it is, what just happened, and how it ended.
 
 use crate::bot::Advice;
-use crate::engine::{Action, DrawReason, Event, Game, Rules, Seat, Size, Status, Step, WinReason};
+use crate::engine::{
+    Action, DrawReason, Event, Game, Move, Rules, Seat, Size, Status, Step, WinReason,
+};
 use crate::player::Player;
 use crate::session::Snapshot;
 
@@ -69,10 +71,17 @@ fn draw_cause(game: &Game, reason: DrawReason) -> &'static str {
 /// What just happened to `game`: "X plays b2".
 pub(crate) fn event(event: Event, game: &Game) -> String {
     let side = |step: Step| game.rules().side_name(step.seat());
+    // Programs know a chess move by its squares, and the move list shows it in SAN.
+    let label = game.history().len().checked_sub(1).and_then(|last| game.label(last));
+    let named = |mv: Move| {
+        label
+            .filter(|label| *label != mv.to_string())
+            .map_or(mv.to_string(), |label| format!("{mv} ({label})"))
+    };
     match event {
         Event::Done(step) | Event::Redone(step) => match step.action() {
             Action::Play(mv) if game.is_playing(step.seat()) => {
-                format!("{} plays {mv}", side(step))
+                format!("{} plays {}", side(step), named(mv))
             }
             Action::Play(mv) => format!("{} plays {mv} and is out", side(step)),
             Action::Resign => format!("{} resigns", side(step)),

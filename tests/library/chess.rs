@@ -9,7 +9,7 @@ fn from_fen(fen: &str, moves: &str) -> Game {
 }
 
 fn refusal(mut game: Game, text: &str) -> (&'static str, String) {
-    let reason = game.play_list(text).unwrap_err().reason;
+    let reason = game.play_list(text).unwrap_err().reason().clone();
     (reason.code(), reason.to_string())
 }
 

@@ -124,8 +124,8 @@ fn rules_that_cannot_be_played_are_refused_with_a_way_out() {
         refusal(k_in_a_row(3, 3, 3).players(7)),
         "the number of players can't be 7; use 2 to 6"
     );
-    assert_eq!("1000".parse::<Size>(), Err(RulesError::Side("1000".into())));
-    assert_eq!("4x".parse::<Size>(), Err(RulesError::NotASize("4x".into())));
+    assert!(matches!("1000".parse::<Size>(), Err(RulesError::Side { .. })));
+    assert!(matches!("4x".parse::<Size>(), Err(RulesError::NotASize { .. })));
 }
 
 #[test]

@@ -24,7 +24,7 @@ fn a_bad_item_is_named_with_its_place_and_its_kind() {
     ];
     for (list, ply, code) in cases {
         let error = classic("").play_list(list).unwrap_err();
-        assert_eq!((error.ply, error.reason.code()), (ply, code), "{list}");
+        assert_eq!((error.ply(), error.reason().code()), (ply, code), "{list}");
     }
 }
 

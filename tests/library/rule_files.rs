@@ -111,9 +111,19 @@ fn huge_deep_and_exploding_files_are_refused() {
 
 #[test]
 fn any_name_survives_being_printed_and_read_again() {
-    for name in
-        ["no", "null", "007", "a: b # c", "\"quoted\" \\ 'too'", "- [x]", "世界", "// x", "~"]
-    {
+    for name in [
+        "no",
+        "null",
+        "007",
+        "a: b # c",
+        "\"quoted\" \\ 'too'",
+        "- [x]",
+        "世界",
+        "// x",
+        "~",
+        "",
+        " a\x1b\n",
+    ] {
         let rules =
             Rules::grid(name, GridRules::new(Size::new(3, 3).unwrap(), WinCondition::side()))
                 .unwrap();

@@ -27,7 +27,7 @@ fn under_gravity_a_move_is_a_column_by_digit_letter_or_cell() {
     ];
     for (list, code) in cases {
         assert_eq!(
-            preset("connect-four", "").play_list(list).unwrap_err().reason.code(),
+            preset("connect-four", "").play_list(list).unwrap_err().reason().code(),
             code,
             "{list}"
         );
@@ -53,9 +53,9 @@ fn the_bot_agrees_with_the_referee_on_six_in_a_row() {
 }
 
 #[test]
-fn a_shape_wins_and_is_named() {
+fn a_shape_wins() {
     let game = preset("squares", "a1 g7 b1 g5 a2 e7 b2");
-    assert_eq!((game.goal_met().as_deref(), game.winning_cells().len()), (Some("a 2×2 block"), 4));
+    assert_eq!((game.status().winner(), game.winning_cells().len()), (Some(Seat::FIRST), 4));
 }
 
 #[test]
@@ -85,7 +85,10 @@ fn being_sent_to_a_won_board_frees_the_choice_but_not_for_that_board() {
     let mut game = preset("ultimate", "e5 d4 b2 e4 e2 f4 h2");
     assert_eq!(game.regions()[4].state(), RegionState::Won(Seat::SECOND));
     assert_eq!(game.legal_moves().len(), 72 - 3);
-    assert_eq!(game.play_list("e6").unwrap_err().reason.to_string(), "the centre board is closed");
+    assert_eq!(
+        game.play_list("e6").unwrap_err().reason().to_string(),
+        "the centre board is closed"
+    );
 }
 
 #[test]

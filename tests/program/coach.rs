@@ -52,7 +52,7 @@ fn a_review_tells_proof_from_estimate_and_retry_starts_a_new_game_at_the_mistake
     let expected = [
         "Up to move 1: a proven draw",
         "After moves 2 to 7: a proven win for X",
-        "Move 2, O's b3, loses; ",
+        "O's 1st move, b3, loses; ",
         "holds the draw",
         "O plays a1",
     ];
@@ -65,14 +65,14 @@ fn a_review_tells_proof_from_estimate_and_retry_starts_a_new_game_at_the_mistake
     home.run("--game gomoku --moves 'h8 a1 i8 a3 j8 a5 k8 a7 l8'", "").ok();
     assert_in_order(
         &home.run("replay --think 2000", "").ok(),
-        &["Review:", ": seems", "a proven win for X", "O's a"],
+        &["Review:", ": seems", "a proven win for X", "O's "],
     );
 }
 
 #[test]
 fn a_drawn_game_names_the_win_that_slipped() {
     let out = run("--moves 'b2 b3 b1 a3 c3 a1 a2 c2 c1' --think 60000", "review\n").ok();
-    assert!(out.contains("Move 3, X's b1, let the win slip"), "{out}");
+    assert!(out.contains("X's 2nd move, b1, let the win slip"), "{out}");
 }
 
 #[test]

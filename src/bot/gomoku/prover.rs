@@ -44,7 +44,7 @@ impl Specialist for Prover {
             self.table = (Some(variant), Table::default());
         }
         let table = &mut self.table.1;
-        table.prepare(question.budget, question.memory.min(MEMORY));
+        table.prepare(question.budget, MEMORY.min(question.memory / 4));
         let search = Search::new(board, table, Rigour::Every, question.budget, question.started);
         let mut attempt = Attempt { search, question, reported: 0 };
         let proof = attempt.prove();

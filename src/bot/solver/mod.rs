@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
 use super::{Budget, gomoku};
-use crate::engine::{Game, Move};
+use crate::engine::{Game, Move, Rules};
 
 /// The result of a game with the best play on both sides, for the seat to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -117,6 +117,9 @@ pub struct Solver {
     uses_book: bool,
     nodes: Arc<AtomicU64>,
     specialists: Vec<Box<dyn Specialist>>,
+    /// The game that their tables are about. For another they start anew, or the tables of several
+    /// games would add up to more than the cap.
+    learnt_of: Option<Rules>,
 }
 
 impl Solver {
@@ -124,15 +127,18 @@ impl Solver {
 
     /// A solver that uses its opening book, and at most 512 MiB.
     pub fn new() -> Self {
-        let mut specialists: Vec<Box<dyn Specialist>> =
-            vec![Box::new(gravity::Gravity::default()), Box::new(gomoku::Prover::default())];
-        specialists.extend(grid::specialists());
-        Self { memory: Self::DEFAULT_MEMORY, uses_book: true, nodes: Arc::default(), specialists }
+        Self {
+            memory: Self::DEFAULT_MEMORY,
+            uses_book: true,
+            nodes: Arc::default(),
+            specialists: Vec::new(),
+            learnt_of: None,
+        }
     }
 
     /// Caps the memory for its tables. Less makes it slower, but no less right.
     pub fn with_memory(self, bytes: usize) -> Self {
-        Self { memory: bytes, ..self }
+        Self { memory: bytes, learnt_of: None, ..self }
     }
 
     /// Uses no stored results.
@@ -155,6 +161,12 @@ impl Solver {
     pub fn solve(&mut self, game: &Game, aim: Aim, budget: &Budget) -> Option<Proof> {
         if game.status().is_over() || game.standing().playing.len() != 2 {
             return None;
+        }
+        if !self.learnt_of.as_ref().is_some_and(|rules| rules.plays_like(game.rules())) {
+            self.specialists =
+                vec![Box::new(gravity::Gravity::default()), Box::new(gomoku::Prover::default())];
+            self.specialists.extend(grid::specialists());
+            self.learnt_of = Some(game.rules().clone());
         }
         let (memory, uses_book, nodes) = (self.memory, self.uses_book, &*self.nodes);
         let question =

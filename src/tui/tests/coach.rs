@@ -20,7 +20,7 @@ fn a_review_names_the_losing_move_and_one_key_tries_again_from_there() {
         .waits_for("holds the draw");
     insta::assert_snapshot!("review", review.text());
     review
-        .shows("Move 2, O's b3, loses")
+        .shows("O's 1st move, b3, loses")
         .press("t")
         .shows("O to move")
         .press("u")

@@ -109,10 +109,10 @@ fn digits_drop_discs_and_no_key_waits_for_one_to_land() {
 #[test]
 fn ultimate_says_where_to_play() {
     let driver =
-        Driver::of(preset("ultimate", "")).press("↑⏎").shows("O to move, in the top board");
+        Driver::of(preset("ultimate", "")).press("↑⏎").shows("O to move, in the top middle board");
     driver
         .press("↓⏎")
-        .shows("you must play in the top board, d7 to f9")
+        .shows("you must play in the top middle board, d7 to f9")
         .press("⏎")
         .shows("O plays e7");
 }

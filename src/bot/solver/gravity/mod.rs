@@ -7,6 +7,7 @@ mod book;
 mod expert;
 mod flat;
 mod follow_up;
+#[allow(unsafe_code, reason = "hints to the processor and the kernel have no safe form")]
 mod hardware;
 mod order;
 mod position;

@@ -15,5 +15,6 @@ pub(super) fn specialists() -> Vec<Box<dyn Specialist>> {
 
 /// Both specialists may work on one question, and each keeps a table.
 fn share_of_memory(question: &Question) -> usize {
-    question.memory / 2
+    // The last quarter is for the gomoku prover, which may have been asked first.
+    question.memory / 8 * 3
 }
