@@ -1,5 +1,6 @@
 //! The families of games, and the choice between them at run time. Adding one starts here.
 
+#[cfg(feature = "chess")]
 use alloc::boxed::Box;
 use alloc::format;
 use alloc::string::{String, ToString};

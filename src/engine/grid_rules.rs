@@ -7,7 +7,7 @@ use alloc::{format, vec};
 use super::win::{Kind, Line};
 use super::{RulesError, Seat, Size, WinCondition};
 
-/// A draft of the rules of a grid game, for [`Rules::grid`] to check.
+/// A draft of the rules of a grid game, for [`Rules::grid`](super::Rules::grid) to check.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct GridRules {

@@ -12,17 +12,13 @@ fn the_notes_fill_in_follow_the_game_and_go_away() {
 
 #[test]
 fn a_review_names_the_losing_move_and_one_key_tries_again_from_there() {
-    let mut review = Driver::menu()
-        .press("⏎52197")
-        .press("43")
-        .shows("X wins")
-        .press("t")
-        .waits_for("holds the draw");
+    let mut review =
+        Driver::menu().press("⏎7853149").shows("X wins").press("t").waits_for("holds the draw");
     insta::assert_snapshot!("review", review.text());
     review
-        .shows("O's 1st move, b3, loses")
+        .shows("O's 1st move, b1, loses")
         .press("t")
         .shows("O to move")
         .press("u")
-        .shows("X takes back b2");
+        .shows("X takes back a1");
 }
