@@ -19,6 +19,10 @@ impl Address {
         format!("{}/", self.0)
     }
 
+    pub(super) fn is_loopback(&self) -> bool {
+        self.0.starts_with("ws://127.") || self.0.starts_with("ws://[::1]")
+    }
+
     /// How this machine reaches its own server.
     pub(super) fn from_within(mut listening: SocketAddr) -> Self {
         match listening.ip() {

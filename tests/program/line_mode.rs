@@ -8,7 +8,7 @@ use crate::{Home, assert_in_order, run};
 #[test]
 fn a_whole_dialogue_reads_as_stored() {
     insta::assert_snapshot!(
-        run("--seat human:Ada --seat human:Bo", "1 1\nb2\n0 0\nhint\nundo\nresign\n").ok()
+        run("--seat human:Ada --seat human:Bo --seed 1", "1 1\nb2\n0 0\nhint\nundo\nresign\n").ok()
     );
 }
 

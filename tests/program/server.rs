@@ -151,7 +151,7 @@ fn of_a_move_and_a_consent_that_race_on_two_connections_exactly_one_counts() {
 
 #[test]
 fn a_rematch_moves_the_players_up_a_seat_and_a_bot_takes_its_turns() {
-    let server = Server::start("--think 20");
+    let server = Server::start("");
     let (mut ada, _) = server.enter(json!({"type": "create", "seats": ["human", "bot:hard"]}));
     assert_eq!(ada.ask(json!({"type": "rematch"}))["error"], "illegal");
     assert_eq!(

@@ -50,7 +50,7 @@ impl Plan {
             room: printable(&welcome.room),
         };
         let call = match hosting {
-            Some(listening) if listening.ip().is_loopback() => {
+            Some(_) if invitation.address.is_loopback() => {
                 format!("On this computer only: tictactoe join {invitation}")
             }
             Some(_) => format!("On your local network: tictactoe join {invitation}"),
