@@ -71,7 +71,7 @@ pub(super) fn write(record: &Record, with_redo: bool) -> String {
     let texts = |steps: &[Step]| steps.iter().map(Step::to_string).collect::<Vec<_>>();
     let mut fields = vec![
         ("version", json!(VERSION)),
-        ("date", json!(record.date.map(|date| format!("{date:.3}")))),
+        ("date", json!(record.date.map(|date| format!("{date:.6}")))),
         ("rules", record.game.rules().to_json()),
         ("seats", json!(record.players.iter().map(saved_seat).collect::<Vec<_>>())),
         ("moves", json!(texts(record.game.history()))),
