@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use ratatui::layout::{Position, Rect, Size as Room};
 
-use crate::engine::{Cell, Rules, Size, Surface};
+use crate::engine::{Cell, Rules, Seat, Size, Surface};
 
 /// The size of a cell, in characters. All cells of a board are alike.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,6 +85,14 @@ pub(crate) struct Camera {
     pub(crate) corner: Option<Cell>,
     /// Whether it is seen from the far side.
     pub(crate) is_turned: bool,
+}
+
+impl Camera {
+    /// Whether to turn the board for those who play these seats: one with two sides faces a lone
+    /// player.
+    pub(crate) fn turns_for(rules: &Rules, seats: impl Iterator<Item = Seat>) -> bool {
+        rules.surface() == Surface::Chequered && seats.eq([Seat::SECOND])
+    }
 }
 
 /// The part of a board that is in view, placed on the screen.

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::Play;
 use super::help::Help;
 use crate::bot::{Budget, Coach, Mistake, Review};
-use crate::engine::{Event, Game, Move, Seat, Surface};
+use crate::engine::{Event, Game, Move};
 use crate::record::Record;
 use crate::table::{Job, News, Request, Sitting};
 use crate::text::{coaching, words};
@@ -169,7 +169,7 @@ impl Screen for Replay {
     fn draw(&self, canvas: &mut Canvas) {
         let (game, players) = (&self.game, &self.record().players);
         let humans = game.rules().seats().filter(|seat| players[seat.index()].is_human());
-        let is_turned = game.rules().surface() == Surface::Chequered && humans.eq([Seat::SECOND]);
+        let is_turned = Camera::turns_for(game.rules(), humans);
         let focus = game.last_move().map_or(game.rules().size().centre(), Move::cell);
         let stage =
             Stage::new(canvas.area(), game.rules(), Camera { focus, corner: None, is_turned });

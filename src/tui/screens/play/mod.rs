@@ -11,7 +11,7 @@ use ratatui::layout::Rect;
 
 use super::help::Help;
 use super::{Replay, home};
-use crate::engine::{Cell, Event, Game, Move, Seat, Surface};
+use crate::engine::{Cell, Event, Game, Move, Seat};
 use crate::record::Record;
 use crate::session::{Snapshot, Update};
 use crate::table::entry::Entry;
@@ -107,9 +107,8 @@ impl Play {
         self.table.mover()
     }
 
-    /// A board with two sides faces a lone player.
     fn is_turned(&self) -> bool {
-        self.game().rules().surface() == Surface::Chequered && self.own_seats().eq([Seat::SECOND])
+        Camera::turns_for(self.game().rules(), self.own_seats())
     }
 
     fn stage(&self, window: Rect) -> Stage {
