@@ -5,11 +5,11 @@
 use std::sync::LazyLock;
 
 use crate::bot::Budget;
+use crate::controller::GameAction;
 use crate::engine::{Game, Rules};
 use crate::gomocup::Brain;
 use crate::player::Level;
 use crate::record::{self, Format};
-use crate::table::entry::Entry;
 use crate::text::lines::lines;
 
 static PRESETS: LazyLock<Vec<Rules>> =
@@ -25,7 +25,7 @@ pub fn feed(parser: &str, input: &[u8]) {
         "pgn" => records(input, Format::Pgn),
         "gomocup" => {
             let mut brain = Brain::new(Level::Random.strategy(Some(1)), Budget::default());
-            let mut replies = lines(input).flatten().filter_map(|line| brain.hear(&line));
+            let mut replies = lines(input).flatten().filter_map(|line| brain.respond(&line));
             assert!(replies.all(|reply| !reply.contains(char::is_control)));
         }
         "wire" => crate::net::feed(&lines(input).flatten().collect::<Vec<_>>()),
@@ -35,7 +35,7 @@ pub fn feed(parser: &str, input: &[u8]) {
 
 fn moves(rules: &Rules, text: &str) {
     let (mut game, mut again) = (Game::new(rules.clone()), Game::new(rules.clone()));
-    drop(Entry::read(text, &game));
+    drop(GameAction::parse(text, &game));
     if let Err(error) = game.play_list(text) {
         assert!(!error.to_string().contains(char::is_control));
     }

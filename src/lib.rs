@@ -50,8 +50,6 @@
 //! | `app` | The `tictactoe` program. It and `chess` are the default |
 
 #![cfg_attr(not(feature = "std"), no_std)]
-// The application uses crate-private parts of the library, which lie idle without it.
-#![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports))]
 #![warn(missing_docs)]
 #![deny(unsafe_code)]
 
@@ -68,6 +66,8 @@ mod session;
 // The application. None of it is API.
 #[cfg(feature = "app")]
 mod cli;
+#[cfg(feature = "app")]
+mod controller;
 #[cfg(all(feature = "app", any(test, fuzzing)))]
 #[doc(hidden)]
 pub mod fuzz;
@@ -76,9 +76,11 @@ mod gomocup;
 #[cfg(feature = "app")]
 mod home;
 #[cfg(feature = "app")]
+mod line_mode;
+#[cfg(feature = "app")]
 mod net;
 #[cfg(feature = "app")]
-mod plain;
+mod output;
 #[cfg(feature = "app")]
 mod record;
 #[cfg(feature = "app")]
@@ -87,6 +89,8 @@ mod table;
 mod text;
 #[cfg(feature = "app")]
 mod tui;
+#[cfg(feature = "app")]
+mod worker;
 
 #[cfg(feature = "std")]
 pub use bot::{Advice, Aim, Budget, NoMove, Proof, Solver, StopSignal, Strategy, Verdict, advise};

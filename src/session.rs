@@ -1,4 +1,4 @@
-//! A sitting: one game after another among the same players, watched by observers.
+//! A session: one game after another among the same players, with their score and observers.
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;

@@ -1,11 +1,11 @@
-//! `check`: the referee's word on each position.
+//! `check`: whose turn it is in each position, or who has won.
 
 use anyhow::Result;
 use serde_json::json;
 
 use super::positions::{Answer, PositionArgs};
 use crate::engine::{Game, Seat};
-use crate::plain::Output;
+use crate::output::Output;
 use crate::text::diagram::diagram;
 use crate::text::words;
 

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::options::ThinkArgs;
 use crate::bot::Budget;
 use crate::gomocup::Brain;
-use crate::plain::Output;
+use crate::output::Output;
 use crate::player::Level;
 use crate::text::lines::lines;
 
@@ -30,7 +30,7 @@ impl Args {
         for line in lines(io::stdin().lock()) {
             match line? {
                 end if end.eq_ignore_ascii_case("END") => break,
-                line => brain.hear(&line).map_or(Ok(()), Output::data)?,
+                line => brain.respond(&line).map_or(Ok(()), Output::data)?,
             }
         }
         Ok(())

@@ -4,7 +4,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::source::SourceArgs;
 use super::{Reported, Usage};
-use crate::plain::Output;
+use crate::output::Output;
 use crate::record::Format;
 
 #[derive(clap::Args)]
@@ -20,8 +20,8 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self, out: Output) -> Result<()> {
         let (mut games, mut has_failed) = (self.source.games(false, out)?.peekable(), false);
-        while let Some(opened) = games.next() {
-            match opened.and_then(|opened| Ok((self.format.write(&opened.record)?, opened.record)))
+        while let Some(loaded) = games.next() {
+            match loaded.and_then(|loaded| Ok((self.format.write(&loaded.record)?, loaded.record)))
             {
                 Ok(_) if self.format != Format::Pgn && games.peek().is_some() => {
                     bail!(Usage("the file holds several games, and this format only one; choose it with --number N".into()));

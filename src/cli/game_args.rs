@@ -7,11 +7,11 @@ use clap::value_parser;
 
 use super::Usage;
 use crate::engine::{Game, Rules, RulesError, Size};
-use crate::gomocup::Outside;
+use crate::gomocup::ExternalBrain;
 use crate::home::Home;
 use crate::player::{Level, PlayerKind};
 use crate::rulebook::{TweakError, Tweaks};
-use crate::table::{SeatChoice, Sitting, lineup};
+use crate::table::{GameSetup, SeatChoice, name_players};
 
 #[derive(clap::Args, Default, PartialEq)]
 #[command(next_help_heading = "The game")]
@@ -105,7 +105,7 @@ pub(super) struct SeatArgs {
 
 impl SeatArgs {
     /// The game after `--moves`, and its players.
-    pub(super) fn set_up(&self, args: &GameArgs) -> Result<Sitting> {
+    pub(super) fn set_up(&self, args: &GameArgs) -> Result<GameSetup> {
         let count = match self.seats.len() {
             0 => None,
             count @ 2..=6 => Some(count as u8),
@@ -122,23 +122,24 @@ impl SeatArgs {
                 self.bot.map_or(SeatChoice::HUMAN, SeatChoice::bot),
             );
         }
-        with_programs(Sitting::new(game, lineup(&seats)), &seats)
+        with_programs(GameSetup::new(game, name_players(&seats)), &seats)
     }
 }
 
 /// Gives each engine's seat its program, from the `--seat` flags.
-pub(super) fn with_programs(mut sitting: Sitting, seats: &[SeatChoice]) -> Result<Sitting> {
-    sitting.programs = seats.iter().filter_map(|seat| seat.program.clone()).collect();
-    let engines = sitting.players.iter().filter(|player| player.kind() == PlayerKind::Engine);
-    match (engines.count(), sitting.programs.len()) {
+pub(super) fn with_programs(mut setup: GameSetup, seats: &[SeatChoice]) -> Result<GameSetup> {
+    setup.programs = seats.iter().filter_map(|seat| seat.program.clone()).collect();
+    let engines = setup.players.iter().filter(|player| player.kind() == PlayerKind::Engine);
+    match (engines.count(), setup.programs.len()) {
         (0, 0) => {}
         (0, _) => bail!(Usage("no engine has a seat in this game".into())),
         (seats, programs) if seats != programs => {
             bail!(Usage("a saved game never starts a program; give --seat engine:PATH again, once for each engine".into()))
         }
         _ => {
-            Outside::check_game(sitting.game.rules()).map_err(|error| Usage(error.to_string()))?;
+            ExternalBrain::check_game(setup.game.rules())
+                .map_err(|error| Usage(error.to_string()))?;
         }
     }
-    Ok(sitting)
+    Ok(setup)
 }

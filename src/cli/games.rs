@@ -7,7 +7,7 @@ use serde_json::json;
 
 use crate::engine::Seat;
 use crate::home::Home;
-use crate::plain::Output;
+use crate::output::Output;
 use crate::record::{Archive, Summary, saved_seat, score_table};
 use crate::text::{fit, words};
 

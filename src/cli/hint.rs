@@ -7,7 +7,7 @@ use super::options::ThinkArgs;
 use super::positions::{Answer, PositionArgs, Problem};
 use crate::bot::advise;
 use crate::engine::mix;
-use crate::plain::Output;
+use crate::output::Output;
 use crate::player::Level;
 use crate::table::BotOptions;
 use crate::text::words;

@@ -6,7 +6,7 @@ use clap_complete::Shell;
 use clap_mangen::Man;
 
 use super::Arguments;
-use crate::plain::Output;
+use crate::output::Output;
 
 pub(super) fn completions(shell: Shell) -> Result<()> {
     let mut script = Vec::new();

@@ -70,7 +70,7 @@ enum Command {
     Host(online::HostArgs),
     /// Join a game over the network, or watch one
     Join(online::JoinArgs),
-    /// Run a server for many games
+    /// Answerer a server for many games
     Serve(serve::Args),
     /// List the games, or check one and print it as a rule file
     Rules(rules::Args),

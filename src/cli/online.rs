@@ -8,11 +8,12 @@ use super::Usage;
 use super::game_args::{GameArgs, SeatArgs};
 use super::options::{DisplayArgs, ThinkArgs};
 use super::serve::listen_address;
+use crate::controller::TableSource;
 use crate::home::Home;
-use crate::net::{Address, Invitation, Plan};
-use crate::plain;
+use crate::line_mode;
+use crate::net::{Address, ConnectPlan, Invitation};
 use crate::player::{Player, PlayerKind};
-use crate::table::{BotOptions, SeatChoice};
+use crate::table::{BotOptions, EventSender, SeatChoice};
 use crate::tui::Start;
 
 #[derive(clap::Args)]
@@ -37,16 +38,16 @@ pub(super) struct HostArgs {
 
 impl HostArgs {
     pub(super) fn run(self, display: &DisplayArgs) -> Result<()> {
-        let mut sitting = Box::new(self.seats.set_up(&self.game)?);
-        let Some(host) = sitting.players.iter_mut().find(|player| player.is_human()) else {
+        let mut setup = Box::new(self.seats.set_up(&self.game)?);
+        let Some(host) = setup.players.iter_mut().find(|player| player.is_human()) else {
             bail!(Usage("an online game needs a person's seat; to watch bots, use `play`".into()));
         };
         if let Some(name) = &self.name {
             *host = Player::new(name, PlayerKind::Human);
         }
         let plan = match self.server {
-            Some(server) => Plan::Create(sitting, server),
-            None => Plan::Host(sitting, self.listen),
+            Some(server) => ConnectPlan::Create(setup, server),
+            None => ConnectPlan::Host(setup, self.listen),
         };
         play_online(plan, self.think.options(), display)
     }
@@ -75,7 +76,11 @@ impl JoinArgs {
         let invitation: Invitation =
             whole.parse().map_err(|error: anyhow::Error| Usage(error.to_string()))?;
         play_online(
-            Plan::Join { invitation, name: self.name.unwrap_or_default(), watch: self.watch },
+            ConnectPlan::Join {
+                invitation,
+                name: self.name.unwrap_or_default(),
+                watch: self.watch,
+            },
             BotOptions::default(),
             display,
         )
@@ -86,17 +91,20 @@ fn name(text: &str) -> Result<String> {
     Ok(format!("human:{text}").parse::<SeatChoice>()?.name)
 }
 
-pub(super) fn play_online(plan: Plan, bots: BotOptions, display: &DisplayArgs) -> Result<()> {
+pub(super) fn play_online(
+    plan: ConnectPlan,
+    bots: BotOptions,
+    display: &DisplayArgs,
+) -> Result<()> {
     if display.is_full_screen() {
         return display.open(Start::Online(Box::new(plan)), bots);
     }
-    let (venue, started) = (display.venue(bots)?, jiff::Timestamp::now());
-    let game = plain::play(
-        |post| Ok(Box::new(plan.connect(&Home::locate(), &venue, post)?)),
-        &[],
-        &venue,
-        display.output(),
-    )?;
+    let (services, started) = (display.services(bots)?, jiff::Timestamp::now());
+    let connect = |events: &EventSender| {
+        let room = plan.connect(&Home::locate(), &services, events.waker())?;
+        Ok(TableSource::Online(Box::new(room)))
+    };
+    let game = line_mode::play(connect, &services, display.output())?;
     display.offer_position(&game)?;
     display.offer_seat(started)
 }

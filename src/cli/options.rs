@@ -13,9 +13,9 @@ use crate::bot::Budget;
 use crate::engine::Game;
 use crate::home::Home;
 use crate::net::Ticket;
-use crate::plain::Output;
+use crate::output::Output;
 use crate::record::Archive;
-use crate::table::{BotOptions, EventLog, Venue};
+use crate::table::{BotOptions, EventLog, Services};
 use crate::text::ascii::locale_is_utf8;
 use crate::text::diagram::diagram;
 use crate::text::{share, words};
@@ -48,16 +48,21 @@ impl DisplayArgs {
         io::stdin().is_terminal() && io::stdout().is_terminal() && !is_dumb && !self.plain
     }
 
-    pub(super) fn venue(&self, bots: BotOptions) -> Result<Venue> {
+    pub(super) fn services(&self, bots: BotOptions) -> Result<Services> {
         let log = self.log.as_deref().map(EventLog::open).transpose()?;
-        Ok(Venue { bots, log, archive: Some(Archive::of(&Home::locate())), ..Venue::default() })
+        Ok(Services {
+            bots,
+            log,
+            archive: Some(Archive::of(&Home::locate())),
+            ..Services::default()
+        })
     }
 
-    /// Runs the full screen. It leaves no trace, so the last board is then printed.
+    /// Runs the full screen, and then prints the last board, since the screen is wiped on leaving.
     pub(super) fn open(&self, start: Start, bots: BotOptions) -> Result<()> {
         let started = Timestamp::now();
         let appearance = Appearance { theme: self.theme, ascii: self.output().ascii };
-        if let Some(game) = tui::run(start, self.venue(bots)?, appearance)?
+        if let Some(game) = tui::run(start, self.services(bots)?, appearance)?
             .filter(|game| !game.history().is_empty())
         {
             self.output().say(format!("{}\n{}.", diagram(&game), words::status_in_full(&game)))?;
@@ -66,7 +71,7 @@ impl DisplayArgs {
         self.offer_seat(started)
     }
 
-    /// Says how to get back to an online game that was left unfinished `since` then.
+    /// Says how to get back to an online game, if one was left unfinished after `since`.
     pub(super) fn offer_seat(&self, since: Timestamp) -> Result<()> {
         match Ticket::latest(&Home::locate(), Some(since)) {
             Some(_) => self

@@ -4,8 +4,8 @@ use anyhow::Result;
 
 use super::game_args::{GameArgs, SeatArgs};
 use super::options::{DisplayArgs, ThinkArgs};
-use crate::plain;
-use crate::table::Sitting;
+use crate::line_mode;
+use crate::table::GameSetup;
 use crate::tui::Start;
 
 #[derive(clap::Args, Default, PartialEq)]
@@ -36,16 +36,11 @@ impl Args {
 }
 
 /// Plays in whichever front end suits.
-pub(super) fn play(sitting: Sitting, think: &ThinkArgs, display: &DisplayArgs) -> Result<()> {
+pub(super) fn play(setup: GameSetup, think: &ThinkArgs, display: &DisplayArgs) -> Result<()> {
     if display.is_full_screen() {
-        return display.open(Start::Game(Box::new(sitting)), think.options());
+        return display.open(Start::Game(Box::new(setup)), think.options());
     }
-    let (venue, programs) = (display.venue(think.options())?, sitting.programs.clone());
-    let game = plain::play(
-        |post| Ok(Box::new(venue.open(sitting, post))),
-        &programs,
-        &venue,
-        display.output(),
-    )?;
+    let services = display.services(think.options())?;
+    let game = line_mode::play(|_| Ok(setup.into()), &services, display.output())?;
     display.offer_position(&game)
 }

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::Reported;
 use super::game_args::GameArgs;
 use crate::engine::{Game, ListError, Rejected, Rules};
-use crate::plain::Output;
+use crate::output::Output;
 use crate::record::{self, Format, Record};
 use crate::rulebook::decode;
 use crate::text::lines::lines;
@@ -60,7 +60,7 @@ impl PositionArgs {
         ask: impl FnMut(&Game) -> Result<Answer, Problem>,
     ) -> Result<()> {
         let rules = self.game.rules(None)?;
-        let mut run = Run { rules, ask, out, json: self.json, has_failed: false };
+        let mut run = Answerer { rules, ask, out, json: self.json, has_failed: false };
         if self.files.is_empty() {
             run.list("--moves", self.game.moves.as_deref().unwrap_or_default())?;
         }
@@ -90,7 +90,7 @@ fn open(path: &Path) -> Result<Box<dyn BufRead>> {
     Ok(Box::new(BufReader::with_capacity(1 << 16, file)))
 }
 
-struct Run<F> {
+struct Answerer<F> {
     rules: Rules,
     ask: F,
     out: Output,
@@ -98,7 +98,7 @@ struct Run<F> {
     has_failed: bool,
 }
 
-impl<F: FnMut(&Game) -> Result<Answer, Problem>> Run<F> {
+impl<F: FnMut(&Game) -> Result<Answer, Problem>> Answerer<F> {
     /// A record is read whole. Move lists are answered as they come, for programs on a pipe.
     fn file(&mut self, path: &Path, mut input: impl BufRead) -> Result<()> {
         let start = input.fill_buf().unwrap_or_default();

@@ -5,9 +5,8 @@ use anyhow::{Result, bail};
 use super::Reported;
 use super::options::{DisplayArgs, ThinkArgs};
 use super::source::SourceArgs;
-use crate::plain::{self, Ending};
+use crate::line_mode::{self, Ending};
 use crate::record::Record;
-use crate::table::Sitting;
 use crate::tui::Start;
 
 /// The full screen holds all of a file's games at once; `--number` reaches those beyond.
@@ -25,10 +24,10 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self, display: &DisplayArgs) -> Result<()> {
         let (out, mut has_failed) = (display.output(), false);
-        let records = self.source.games(false, out)?.filter_map(|opened| {
-            has_failed |= opened.is_err();
-            opened
-                .map(|opened| opened.record)
+        let records = self.source.games(false, out)?.filter_map(|loaded| {
+            has_failed |= loaded.is_err();
+            loaded
+                .map(|loaded| loaded.record)
                 .map_err(|error| out.complain(format_args!("error: {error:#}")))
                 .ok()
         });
@@ -52,16 +51,10 @@ impl Args {
         display: &DisplayArgs,
     ) -> Result<()> {
         for record in records {
-            match plain::replay(&record, &self.think.options().budget, display.output())? {
+            match line_mode::replay(record, &self.think.options().budget, display.output())? {
                 Ending::Finished => {}
                 Ending::Quit => break,
-                Ending::PlayOn(game) => {
-                    return super::play::play(
-                        Sitting::borrowed(*game, record.players),
-                        &self.think,
-                        display,
-                    );
-                }
+                Ending::PlayOn(setup) => return super::play::play(*setup, &self.think, display),
             }
         }
         Ok(())

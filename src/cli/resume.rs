@@ -8,7 +8,7 @@ use super::online::play_online;
 use super::options::{DisplayArgs, ThinkArgs};
 use super::source::SourceArgs;
 use crate::home::Home;
-use crate::net::{Plan, Ticket};
+use crate::net::{ConnectPlan, Ticket};
 use crate::table::SeatChoice;
 
 #[derive(clap::Args)]
@@ -25,30 +25,30 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self, display: &DisplayArgs) -> Result<()> {
-        let opened = self
+        let loaded = self
             .source
             .games(true, display.output())
             .and_then(|mut games| games.next().context("there is no game to resume")?);
-        let saved_at = opened.as_ref().ok().and_then(|opened| opened.record.date);
+        let saved_at = loaded.as_ref().ok().and_then(|loaded| loaded.record.date);
         if let Some(ticket) =
             Ticket::latest(&Home::locate(), saved_at).filter(|_| self.source.is_default())
         {
-            return play_online(Plan::Return(ticket), self.think.options(), display);
+            return play_online(ConnectPlan::Return(ticket), self.think.options(), display);
         }
-        let opened = opened?;
-        if let Some(remark) = opened.record.remark() {
+        let loaded = loaded?;
+        if let Some(remark) = loaded.record.remark() {
             display.output().warn(remark);
         }
         if self
             .seats
             .iter()
-            .any(|seat| opened.record.players.iter().all(|player| player.kind() != seat.kind))
+            .any(|seat| loaded.record.players.iter().all(|player| player.kind() != seat.kind))
         {
             bail!(Usage(
                 "a resumed game keeps its seats; --seat only names an engine's program again"
                     .into()
             ));
         }
-        super::play::play(with_programs(opened.into(), &self.seats)?, &self.think, display)
+        super::play::play(with_programs(loaded.into(), &self.seats)?, &self.think, display)
     }
 }

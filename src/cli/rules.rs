@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::game_args::TweakArgs;
 use crate::home::{Home, Listing};
-use crate::plain::Output;
+use crate::output::Output;
 
 #[derive(clap::Args)]
 #[group(skip)]

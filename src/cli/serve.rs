@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 use crate::home::Home;
 use crate::net::{Config, Limits, Server};
-use crate::plain::Output;
+use crate::output::Output;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -46,7 +46,7 @@ impl Args {
             folder: Box::new(|_| folder),
             limits: self.limits,
         })?;
-        server.run_until_told(|| {
+        server.run_until_signalled(|| {
             tracing::info!(address = %server.address(), "started");
             // For a script that asked for port 0. A server outlasts a closed pipe.
             let _ = Output::data(format_args!("listening on {}", server.address()));

@@ -12,7 +12,7 @@ use super::options::ThinkArgs;
 use super::positions::{Answer, PositionArgs, Problem};
 use crate::bot::{Aim, Budget, Proof, Solver, Verdict};
 use crate::engine::Game;
-use crate::plain::Output;
+use crate::output::Output;
 use crate::text::words;
 
 #[derive(clap::Args)]

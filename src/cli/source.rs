@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 
 use crate::home::Home;
-use crate::plain::Output;
-use crate::record::{Archive, Opened};
+use crate::output::Output;
+use crate::record::{Archive, LoadedGame};
 
 #[derive(clap::Args)]
 pub(super) struct SourceArgs {
@@ -19,7 +19,7 @@ pub(super) struct SourceArgs {
     number: Option<NonZeroUsize>,
 }
 
-type Games = Box<dyn Iterator<Item = Result<Opened>>>;
+type Games = Box<dyn Iterator<Item = Result<LoadedGame>>>;
 
 impl SourceArgs {
     pub(super) fn is_default(&self) -> bool {
@@ -30,11 +30,11 @@ impl SourceArgs {
     pub(super) fn games(&self, unfinished: bool, out: Output) -> Result<Games> {
         let archive = Archive::of(&Home::locate());
         let Some(name) = &self.name else {
-            let mut whole = archive.recent(usize::MAX).filter_map(|opened| {
-                opened.map_err(|error| out.warn(format_args!("{error:#}"))).ok()
+            let mut whole = archive.recent(usize::MAX).filter_map(|loaded| {
+                loaded.map_err(|error| out.warn(format_args!("{error:#}"))).ok()
             });
             let latest =
-                whole.find(|opened| !(unfinished && opened.record.game.status().is_over()));
+                whole.find(|loaded| !(unfinished && loaded.record.game.status().is_over()));
             let none = if unfinished {
                 "there is no unfinished game"
             } else {

@@ -51,7 +51,7 @@ impl Brain {
     }
 
     /// The reply to a line, if it gets one. `END` is the caller's to notice.
-    pub(crate) fn hear(&mut self, line: &str) -> Option<String> {
+    pub(crate) fn respond(&mut self, line: &str) -> Option<String> {
         self.carry_out(line)
             .unwrap_or_else(|error| Some(format!("ERROR {error}").replace('×', "x")))
     }
@@ -198,7 +198,7 @@ mod tests {
     fn the_time_for_a_move_keeps_within_every_limit() {
         let time = |infos: &[&str]| {
             let mut brain = Brain::new(Level::Random.strategy(None), Budget::unlimited());
-            assert!(infos.iter().all(|info| brain.hear(&format!("INFO {info}")).is_none()));
+            assert!(infos.iter().all(|info| brain.respond(&format!("INFO {info}")).is_none()));
             brain.time_for_a_move().as_millis()
         };
         assert_eq!(time(&[]), 1_000);

@@ -1,11 +1,11 @@
 //! The Gomocup protocol, both ways: our bot as a brain, and an outside brain as a strategy.
 
 mod brain;
-mod outside;
+mod external;
 mod process;
 
 pub(crate) use brain::Brain;
-pub(crate) use outside::Outside;
+pub(crate) use external::ExternalBrain;
 
 use crate::engine::{Cell, Size};
 

@@ -34,24 +34,24 @@ impl Process {
             child.stdin.take().zip(child.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
         let (to_child, outbox) = mpsc::channel::<String>();
         thread::spawn(move || outbox.iter().try_for_each(|text| input.write_all(text.as_bytes())));
-        let (heard, from_child) = mpsc::sync_channel(64);
+        let (sender, from_child) = mpsc::sync_channel(64);
         thread::spawn(move || {
             lines(BufReader::new(output))
                 .map_while(Result::ok)
-                .try_for_each(|line| heard.send(line))
+                .try_for_each(|line| sender.send(line))
         });
         Ok(Self { child, watchdog, to_child, from_child })
     }
 
     /// A program that has gone is noticed when it doesn't answer.
-    pub(super) fn say(&self, lines: &[String]) {
+    pub(super) fn send(&self, lines: &[String]) {
         let _ = self.to_child.send(lines.iter().map(|line| format!("{line}\r\n")).collect());
     }
 
-    pub(super) fn hear(&self, deadline: Instant) -> Result<String, RecvTimeoutError> {
-        let patience =
+    pub(super) fn receive(&self, deadline: Instant) -> Result<String, RecvTimeoutError> {
+        let timeout =
             deadline.checked_duration_since(Instant::now()).ok_or(RecvTimeoutError::Timeout)?;
-        self.from_child.recv_timeout(patience)
+        self.from_child.recv_timeout(timeout)
     }
 }
 
@@ -77,9 +77,9 @@ fn watch(_: &mut Command) -> io::Result<Option<Child>> {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        self.say(&["END".to_string()]);
+        self.send(&["END".to_string()]);
         let deadline = Instant::now() + GRACE;
-        while self.hear(deadline).is_ok() {}
+        while self.receive(deadline).is_ok() {}
         // These fail only for a process that has already gone. `wait` closes the watchdog's pipe.
         let _ = self.child.kill().and_then(|()| self.child.wait());
         let _ = self.watchdog.as_mut().map(Child::wait);

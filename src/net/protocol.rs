@@ -72,7 +72,7 @@ pub(crate) enum FromServer {
         #[serde(default)]
         watchers: usize,
     },
-    /// With none, the one that was open has been declined.
+    /// `None` means that the open proposal was declined.
     Proposal {
         proposal: Option<Proposal>,
     },
@@ -125,7 +125,7 @@ pub(crate) struct WireSeat {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Wish {
+pub(super) enum ProposalKind {
     Takeback,
     Rematch,
     #[serde(other)]
@@ -134,7 +134,7 @@ pub(super) enum Wish {
 
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
 pub(crate) struct Proposal {
-    pub(super) kind: Wish,
+    pub(super) kind: ProposalKind,
     /// The seats that want it, beginning with the one that asked.
     pub(super) agreed: Vec<u8>,
 }

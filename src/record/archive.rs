@@ -22,22 +22,22 @@ pub(crate) struct Archive(PathBuf);
 
 /// A file of the archive, with what it held when we last read or wrote it.
 #[derive(Clone, Debug)]
-pub(crate) struct Slot {
+pub(crate) struct SaveFile {
     path: PathBuf,
     content: Vec<u8>,
 }
 
-impl Slot {
+impl SaveFile {
     /// Only a file in our own format is ever written again.
     fn of(path: &Path, content: Vec<u8>) -> Option<Self> {
         (Format::of(&content) == Some(Format::Json)).then(|| Self { path: path.into(), content })
     }
 }
 
-/// A game that has been read. One from the archive has a slot, into which it may be saved again.
-pub(crate) struct Opened {
+/// A game that has been read. If it came from the archive, `file` is where to save it again.
+pub(crate) struct LoadedGame {
     pub(crate) record: Record,
-    pub(crate) slot: Option<Slot>,
+    pub(crate) file: Option<SaveFile>,
 }
 
 /// A saved game, as a list shows it.
@@ -107,7 +107,7 @@ impl Archive {
         let (mut games, mut damaged) = (Vec::new(), Vec::new());
         for path in self.files().map(|entry| entry.path()) {
             match Self::open_whole(&path) {
-                Ok(opened) => games.push(Summary::of(path, opened.record)),
+                Ok(loaded) => games.push(Summary::of(path, loaded.record)),
                 Err(error) => damaged.push(error),
             }
         }
@@ -116,17 +116,17 @@ impl Archive {
     }
 
     /// The `most` games that were written last, newest first. Each is read only when asked for.
-    pub(crate) fn recent(&self, most: usize) -> impl Iterator<Item = Result<Opened>> + use<> {
+    pub(crate) fn recent(&self, most: usize) -> impl Iterator<Item = Result<LoadedGame>> + use<> {
         let dated = |entry: fs::DirEntry| {
-            (Reverse(entry.metadata().and_then(|file| file.modified()).ok()), entry.path())
+            (Reverse(entry.metadata().and_then(|metadata| metadata.modified()).ok()), entry.path())
         };
         let mut files: Vec<_> = self.files().map(dated).collect();
         files.sort_unstable();
         files.into_iter().take(most).map(|(_, path)| Self::open_whole(&path))
     }
 
-    /// A save with an illegal move in it is damaged, though its legal part can still be opened.
-    fn open_whole(path: &Path) -> Result<Opened> {
+    /// A save with an illegal move in it is damaged, though its legal part can still be loaded.
+    fn open_whole(path: &Path) -> Result<LoadedGame> {
         ensure!(path.is_file(), "{}: this is not a file", path.display());
         let (content, mut records) = read_file(path)?;
         let record = records
@@ -137,7 +137,7 @@ impl Archive {
         if let Some(flaw) = &record.flaw {
             bail!("{}: the save is damaged at {flaw}", path.display());
         }
-        Ok(Opened { record, slot: Slot::of(path, content) })
+        Ok(LoadedGame { record, file: SaveFile::of(path, content) })
     }
 
     /// The file that an id or a path names.
@@ -156,13 +156,16 @@ impl Archive {
     }
 
     /// The games in any file. Only a whole save of this archive is ever written to again.
-    pub(crate) fn open(&self, path: &Path) -> Result<impl Iterator<Item = Result<Opened>> + use<>> {
+    pub(crate) fn open(
+        &self,
+        path: &Path,
+    ) -> Result<impl Iterator<Item = Result<LoadedGame>> + use<>> {
         let (content, records) = read_file(path)?;
-        let mut slot = Slot::of(path, content).filter(|_| self.holds(path));
+        let mut file = SaveFile::of(path, content).filter(|_| self.holds(path));
         let name = path.display().to_string();
         Ok(records.map(move |record| {
             let record = record.with_context(|| name.clone())?;
-            Ok(Opened { slot: slot.take().filter(|_| record.flaw.is_none()), record })
+            Ok(LoadedGame { file: file.take().filter(|_| record.flaw.is_none()), record })
         }))
     }
 
@@ -179,24 +182,23 @@ impl Archive {
         fs::remove_file(path).with_context(|| format!("can't delete {}", path.display()))
     }
 
-    /// Writes a game into its slot. If there is none, or another copy of the program has changed
-    /// that file since we saw it, the game goes into a new one, so nothing is ever overwritten
-    /// unseen.
-    pub(crate) fn save(&self, record: &Record, slot: Option<&Slot>) -> io::Result<Slot> {
+    /// Writes a game into `file`. It goes into a new file instead if there is none, or if another
+    /// copy of the program has changed that one, whose moves would otherwise be lost.
+    pub(crate) fn save(&self, record: &Record, file: Option<&SaveFile>) -> io::Result<SaveFile> {
         fs::create_dir_all(&self.0)?;
         let lock = self.lock()?;
-        let is_unchanged = |slot: &&Slot| {
-            lock.is_some() && fs::read(&slot.path).is_ok_and(|content| content == slot.content)
+        let is_unchanged = |file: &&SaveFile| {
+            lock.is_some() && fs::read(&file.path).is_ok_and(|content| content == file.content)
         };
         let path =
-            slot.filter(is_unchanged).map_or_else(|| self.new_path(), |slot| slot.path.clone());
+            file.filter(is_unchanged).map_or_else(|| self.new_path(), |file| file.path.clone());
         let content = json::write(record, true).into_bytes();
         write_atomically(&path, &content)?;
-        Ok(Slot { path, content })
+        Ok(SaveFile { path, content })
     }
 
-    /// Keeps other copies out between the comparison and the write. A copy that is stuck while it
-    /// holds the lock must not freeze this one, so after a while there is none.
+    /// Keeps other copies of the program out between the comparison and the write. Gives up after
+    /// a while, so that a copy that is stuck with the lock can't freeze this one.
     fn lock(&self) -> io::Result<Option<File>> {
         let file = File::options().create(true).append(true).open(self.0.join(".lock"))?;
         for _ in 0..2_000 {

@@ -2,57 +2,71 @@
 
 use jiff::Timestamp;
 
-use super::{Archive, Record, Slot};
+use super::{Archive, Record, SaveFile};
 use crate::session::{Observer, Snapshot, Update};
 
 /// Where a session's first game comes from.
 #[derive(Clone, Debug)]
 pub(crate) enum Origin {
-    /// It was set up with flags, and its moves are nowhere else.
+    /// It was set up just now, and its moves are stored nowhere yet.
     New,
-    /// It is this saved game, and goes on in its file.
-    Saved(Slot),
-    /// It is another record, or a part of one, and becomes a game of its own when it changes.
-    Borrowed,
+    /// It is this saved game, and goes on in the same file.
+    Saved(SaveFile),
+    /// It is a copy of another record, or of its start. It is saved once it changes.
+    Copied,
 }
 
 /// It writes before it returns, and a front end draws only after that. So whatever has been drawn
 /// is on the disk.
-pub(crate) struct Autosave<F> {
+pub(crate) struct Autosave {
     archive: Archive,
-    slot: Option<Slot>,
-    /// Until the first game has been heard of.
+    file: Option<SaveFile>,
+    /// Taken when the first game starts.
     origin: Option<Origin>,
+    saves_unfinished: bool,
     is_failing: bool,
-    /// Told why when saving starts to fail, and `None` when it works again.
-    report: F,
+    /// Called with the cause when saving starts to fail, and with `None` when it works again.
+    report: Box<dyn FnMut(Option<String>) + Send>,
 }
 
-impl<F: FnMut(Option<String>) + Send> Autosave<F> {
-    pub(crate) fn new(archive: Archive, origin: Origin, report: F) -> Self {
-        Self { archive, slot: None, origin: Some(origin), is_failing: false, report }
+impl Autosave {
+    pub(crate) fn new(
+        archive: Archive,
+        origin: Origin,
+        report: impl FnMut(Option<String>) + Send + 'static,
+    ) -> Self {
+        let (origin, report) = (Some(origin), Box::new(report));
+        Self { archive, file: None, origin, saves_unfinished: true, is_failing: false, report }
+    }
+
+    /// For online games, which the server stores until they end.
+    pub(crate) fn only_finished_games(self) -> Self {
+        Self { saves_unfinished: false, ..self }
     }
 
     fn save(&mut self, now: &Snapshot) {
+        if !self.saves_unfinished && !now.game().status().is_over() {
+            return;
+        }
         let record =
             Record::new(now.game().clone(), now.players().to_vec(), Some(Timestamp::now()));
-        let saved = self.archive.save(&record, self.slot.as_ref());
+        let saved = self.archive.save(&record, self.file.as_ref());
         if std::mem::replace(&mut self.is_failing, saved.is_err()) != saved.is_err() {
             (self.report)(
                 saved.as_ref().err().map(|error| format!("this game can't be saved: {error}")),
             );
         }
-        self.slot = saved.ok().or(self.slot.take());
+        self.file = saved.ok().or(self.file.take());
     }
 }
 
-impl<F: FnMut(Option<String>) + Send> Observer for Autosave<F> {
+impl Observer for Autosave {
     fn notify(&mut self, update: &Update, now: &Snapshot) {
         match update {
             Update::Started => match self.origin.take() {
-                Some(Origin::Saved(slot)) => self.slot = Some(slot),
+                Some(Origin::Saved(file)) => self.file = Some(file),
                 Some(Origin::New) if !now.game().history().is_empty() => self.save(now),
-                _ => self.slot = None,
+                _ => self.file = None,
             },
             Update::Applied(_) => self.save(now),
             Update::Rejected(..) | Update::Reseated => {}

@@ -14,7 +14,7 @@ use std::io::Read;
 use anyhow::{Result, bail, ensure};
 use jiff::Timestamp;
 
-pub(crate) use archive::{Archive, Opened, Slot, Summary};
+pub(crate) use archive::{Archive, LoadedGame, SaveFile, Summary};
 pub(crate) use autosave::{Autosave, Origin};
 pub(crate) use json::saved_seat;
 pub(crate) use scores::score_table;

@@ -7,50 +7,47 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
-use super::{News, Post};
+use super::{TableEvent, TableSender};
 use crate::engine::Event;
 use crate::session::{Observer, Snapshot, Update};
 use crate::text::words;
 
 #[derive(Clone)]
-pub(crate) struct EventLog(Arc<File>);
+pub(crate) struct EventLog {
+    file: Arc<File>,
+    /// Where to warn if the file can't be written. One warning is enough for a table.
+    warn_to: Option<TableSender>,
+}
 
 impl EventLog {
     /// Opens the file to add to it.
     pub(crate) fn open(path: &Path) -> Result<Self> {
         let file = File::options().create(true).append(true).open(path);
-        Ok(Self(Arc::new(file.with_context(|| format!("can't write the log {}", path.display()))?)))
+        let file = file.with_context(|| format!("can't write the log {}", path.display()))?;
+        Ok(Self { file: Arc::new(file), warn_to: None })
     }
 
-    /// An observer for one session. It warns once if the file can't be written.
-    pub(super) fn observer(self, post: Post) -> impl Observer {
-        let mut has_warned = false;
-        move |update: &Update, now: &Snapshot| {
-            let written = self.0.as_ref().write_all(line(update, now).as_bytes());
-            if let (Err(error), false) = (written, has_warned) {
-                has_warned = true;
-                post(News::Warning(format!("can't write the log: {error}")));
-            }
+    pub(super) fn for_table(&self, sender: &TableSender) -> Self {
+        Self { file: self.file.clone(), warn_to: Some(sender.clone()) }
+    }
+}
+
+impl Observer for EventLog {
+    fn notify(&mut self, update: &Update, now: &Snapshot) {
+        if let Err(error) = self.file.as_ref().write_all(line(update, now).as_bytes())
+            && let Some(sender) = self.warn_to.take()
+        {
+            sender.send(TableEvent::Warning(format!("can't write the log: {error}")));
         }
     }
 }
 
 fn line(update: &Update, now: &Snapshot) -> String {
     let game = now.game();
+    let (title, seats) = (words::title(game.rules()), words::lineup(game.rules(), now.players()));
     let (kind, what) = match update {
-        Update::Started if game.history().is_empty() => (
-            "start",
-            format!(
-                "{}; {}",
-                words::title(game.rules()),
-                words::lineup(game.rules(), now.players())
-            ),
-        ),
-        Update::Started => {
-            let (title, lineup) =
-                (words::title(game.rules()), words::lineup(game.rules(), now.players()));
-            ("start", format!("{title}; {lineup}; after {}", game.move_list()))
-        }
+        Update::Started if game.history().is_empty() => ("start", format!("{title}; {seats}")),
+        Update::Started => ("start", format!("{title}; {seats}; after {}", game.move_list())),
         Update::Applied(event) => {
             let kind = match event {
                 Event::Done(step) if step.played().is_some() => "move",
@@ -60,7 +57,7 @@ fn line(update: &Update, now: &Snapshot) -> String {
             };
             (kind, words::event(*event, game))
         }
-        Update::Reseated => ("seats", words::lineup(game.rules(), now.players())),
+        Update::Reseated => ("seats", seats),
         Update::Rejected(seat, reason) => {
             ("refused", format!("{}: {reason}", game.rules().side_name(*seat)))
         }

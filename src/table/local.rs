@@ -1,56 +1,73 @@
-//! A table on this machine: a session, and bots that think on other threads.
+//! A table in this program: a session, and bots that think on other threads.
 
-use std::sync::{Arc, Mutex, PoisonError};
-use std::thread;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use super::job::Job;
-use super::{BotOptions, News, Post, Request, Table, Venue};
-use crate::bot::{Advice, NoMove, Strategy, advise};
+use super::EventSender;
+use super::{
+    BotOptions, GameSetup, Request, Services, Table, TableEvent, TableSender, TableStatus,
+};
+use crate::bot::{Advice, Budget, NoMove, Strategy, advise};
 use crate::engine::{Command, Game, Move, Rejected, Seat};
-use crate::player::Level;
-use crate::session::{Revision, Session, Snapshot};
-
-/// Shared with the job that is thinking. A cancelled job lets go of it within moments.
-type Bot = Arc<Mutex<Box<dyn Strategy>>>;
+use crate::gomocup::ExternalBrain;
+use crate::player::{Level, Player, PlayerKind};
+use crate::session::{Observer, Revision, Session};
+use crate::worker::{BotWorker, Job, PendingMove, SharedBot};
 
 pub(crate) struct LocalTable {
     session: Session,
-    /// By seat.
-    bots: Vec<Option<Bot>>,
+    sender: TableSender,
+    /// By seat. A person's seat has none.
+    bots: Vec<Option<SharedBot>>,
+    worker: BotWorker,
     options: BotOptions,
     pace: Duration,
-    post: Post,
-    paused: bool,
-    /// The revision that the jobs below were started for.
-    asked_at: Revision,
-    bot_move: Option<Job<Result<Move, NoMove>>>,
-    hint: Option<Job<Result<Advice, NoMove>>>,
+    is_paused: bool,
+    bot_move: Option<PendingMove>,
+    /// The bot's move is held back until then, to keep the pace.
+    not_before: Option<Instant>,
+    /// With the revision that it is for.
+    hint: Option<(Revision, Job<Result<Advice, NoMove>>)>,
 }
 
 impl LocalTable {
-    pub(super) fn new(
-        session: Session,
-        strategies: Vec<Option<Box<dyn Strategy>>>,
-        venue: &Venue,
-        post: Post,
-    ) -> Self {
-        let mut table = Self {
-            bots: strategies
-                .into_iter()
-                .map(|strategy| strategy.map(Mutex::new).map(Arc::new))
-                .collect(),
-            asked_at: session.snapshot().revision(),
+    /// Opens a table, whose bots start at the first poll. Returns it with its sender.
+    pub(crate) fn open(
+        GameSetup { game, players, programs, origin }: GameSetup,
+        services: &Services,
+        events: &EventSender,
+    ) -> (Self, TableSender) {
+        let mut session = Session::new(game, players);
+        let sender = TableSender::new(events, session.snapshot());
+        services.subscribe(&mut session, services.autosave(origin, &sender), &sender);
+
+        let mut programs = programs.iter();
+        let bot = |(seat, player): (Seat, &Player)| {
+            let strategy: Box<dyn Strategy> = match player.kind() {
+                PlayerKind::Human => return None,
+                PlayerKind::Bot(level) => services.bots.bot(level, seat),
+                PlayerKind::Engine => match programs.next() {
+                    Some(program) => Box::new(ExternalBrain::new(program, None)),
+                    None => Box::new(MissingEngine),
+                },
+            };
+            Some(Arc::new(Mutex::new(strategy)))
+        };
+        let bots: Vec<_> = Seat::all().zip(session.snapshot().players()).map(bot).collect();
+        let table = Self {
             session,
-            options: venue.bots.clone(),
-            pace: venue.pace,
-            post,
-            paused: false,
+            sender: sender.clone(),
+            worker: BotWorker::start(bots.iter().flatten().count()),
+            bots,
+            options: services.bots.clone(),
+            pace: services.pace,
+            is_paused: false,
             bot_move: None,
+            not_before: None,
             hint: None,
         };
-        table.prompt_bot();
-        table
+        table.send_status();
+        (table, sender)
     }
 
     fn carry_out(&mut self, request: Request) -> Result<(), String> {
@@ -72,26 +89,30 @@ impl LocalTable {
             Request::NextGame => {
                 self.session.next_game();
                 self.bots.rotate_left(1);
-                self.set_paused(false);
+                self.is_paused = false;
             }
             Request::Pause if self.bots.iter().all(Option::is_none) => {
                 return Err("there is no bot to pause".into());
             }
-            Request::Pause => self.set_paused(!self.paused),
+            Request::Pause => self.is_paused = !self.is_paused,
             Request::Accept | Request::Decline => {
                 return Err("nobody has asked for anything".into());
             }
-            Request::MoveNow => self.bot_move.as_ref().ok_or("no bot is thinking")?.hurry(),
+            Request::MoveNow => {
+                self.bot_move.as_ref().ok_or("no bot is thinking")?.job.hurry();
+                self.not_before = None;
+            }
         }
         Ok(())
     }
 
-    /// Whether the command was accepted. Either way, the observers have been told.
+    /// Returns whether the game accepted the command. Either way, the session tells its observers.
     fn command(&mut self, seat: Seat, command: Command) -> bool {
         self.session.submit(seat, command).is_ok()
     }
 
-    /// Goes back to before a person's last step. Where only bots play, goes back one and pauses.
+    /// Undoes a person's last step, and the bots' replies to it. Where only bots play, undoes one
+    /// step and pauses them.
     fn undo(&mut self) -> Result<(), String> {
         let history = self.game().history();
         let steps = match history.iter().rposition(|step| self.is_human(step.seat())) {
@@ -104,11 +125,11 @@ impl LocalTable {
         for _ in 0..steps {
             self.command(Seat::FIRST, Command::Undo);
         }
-        self.set_paused(!self.has_humans());
+        self.is_paused = !self.has_humans();
         Ok(())
     }
 
-    /// Goes forward as far as [`Self::undo`] went back.
+    /// Redoes as many steps as [`Self::undo`] undid.
     fn redo(&mut self) {
         while self.command(Seat::FIRST, Command::Redo) && self.has_humans() {
             if self.game().undone().first().is_none_or(|step| self.is_human(step.seat())) {
@@ -120,39 +141,58 @@ impl LocalTable {
     fn ask_for_hint(&mut self) {
         let (game, BotOptions { budget, seed }) = (self.game().clone(), self.options.clone());
         let work = move |stop| advise(&game, Level::Expert, &budget.with_stop(stop), seed);
-        self.hint = Some(Job::spawn(&self.post, work));
+        self.hint =
+            Some((self.session.snapshot().revision(), Job::spawn(self.sender.waker(), work)));
     }
 
-    /// Cancels whatever was asked of an older revision, and sets a bot thinking if it is to move.
-    fn prompt_bot(&mut self) {
-        let revision = self.snapshot().revision();
-        if revision != self.asked_at || self.paused {
-            self.bot_move = None;
+    fn collect_hint(&mut self) {
+        if let Some(result) = self.hint.as_ref().and_then(|(_, job)| job.results().next()) {
+            self.hint = None;
+            result.into_iter().for_each(|advice| self.sender.send(TableEvent::Hint(advice)));
         }
-        if revision != self.asked_at {
-            (self.hint, self.asked_at) = (None, revision);
+    }
+
+    /// Plays the bot's move, if it is ready. A bot that has none pauses the table.
+    fn collect_bot_move(&mut self) {
+        let reply = self.bot_move.as_ref().and_then(|pending| pending.job.results().next());
+        let (Some(reply), Some(seat)) = (reply, self.game().status().turn()) else { return };
+        self.bot_move = None;
+        let played = reply.and_then(|mv| {
+            let result = self.session.submit(seat, Command::Play(mv));
+            result.map_err(|reason| NoMove::Failed(reason.to_string()))
+        });
+        if let Err(failure) = played {
+            let warning = format!("{} can't move: {failure}", self.name(seat));
+            self.sender.send(TableEvent::Warning(warning));
+            self.is_paused = true;
         }
+    }
+
+    /// Cancels stale work, starts the bot whose turn it is, and sends the status.
+    fn after_change(&mut self, now: Instant) {
+        let revision = self.session.snapshot().revision();
+        self.hint.take_if(|(asked_at, _)| *asked_at != revision);
+        self.bot_move.take_if(|pending| pending.revision != revision || self.is_paused);
+
         let bot = self.game().status().turn().and_then(|seat| self.bots[seat.index()].clone());
-        let Some(bot) = bot.filter(|_| !self.paused && self.bot_move.is_none()) else { return };
-
-        let (game, budget) = (self.game().clone(), self.options.budget.clone());
-        let due = Instant::now()
-            + if self.humans_playing().next().is_some() { Duration::ZERO } else { self.pace };
-        self.bot_move = Some(Job::spawn(&self.post, move |stop| {
-            let mut bot = bot.lock().unwrap_or_else(PoisonError::into_inner);
-            let reply = bot.choose(&game, &budget.with_stop(stop.clone()));
-            drop(bot);
-            if !stop.is_raised() {
-                thread::sleep(due.saturating_duration_since(Instant::now()));
-            }
-            reply
-        }));
+        if let Some(bot) = bot.filter(|_| !self.is_paused && self.bot_move.is_none()) {
+            let (snapshot, budget) = (self.session.snapshot(), self.options.budget.clone());
+            self.bot_move = Some(self.worker.ask(bot, snapshot, budget, self.sender.waker()));
+            let only_bots_play = self.humans_playing().next().is_none();
+            self.not_before = only_bots_play.then(|| now + self.pace);
+        }
+        self.not_before.take_if(|due| *due <= now || self.bot_move.is_none());
+        self.send_status();
     }
 
-    fn set_paused(&mut self, paused: bool) {
-        if std::mem::replace(&mut self.paused, paused) != paused {
-            (self.post)(News::Paused(paused));
-        }
+    fn send_status(&self) {
+        self.sender.send_status(TableStatus {
+            own_seats: self.game().rules().seats().filter(|&seat| self.is_human(seat)).collect(),
+            is_busy: self.bot_move.is_some() || self.hint.is_some(),
+            is_paused: self.is_paused,
+            deadline: self.not_before,
+            online: None,
+        });
     }
 
     fn human_to_move(&self) -> Result<Seat, String> {
@@ -163,7 +203,7 @@ impl LocalTable {
         }
     }
 
-    /// Out of turn, it is clear who is speaking only if one person is playing.
+    /// Who is resigning: the only person still playing, or else the person to move.
     fn resigner(&self) -> Result<Seat, String> {
         match self.humans_playing().collect::<Vec<_>>()[..] {
             [] => Err("only a person who is playing can resign".into()),
@@ -188,51 +228,41 @@ impl LocalTable {
     }
 
     fn name(&self, seat: Seat) -> &str {
-        self.snapshot().players()[seat.index()].name()
+        self.session.snapshot().players()[seat.index()].name()
     }
 
     fn game(&self) -> &Game {
-        self.snapshot().game()
+        self.session.snapshot().game()
     }
 }
 
 impl Table for LocalTable {
-    fn controls(&self, seat: Seat) -> bool {
-        self.is_human(seat)
+    fn subscribe(&mut self, observer: impl Observer + 'static) {
+        self.session.subscribe(observer);
     }
 
-    fn snapshot(&self) -> &Snapshot {
-        self.session.snapshot()
-    }
-
-    fn is_busy(&self) -> bool {
-        self.bot_move.is_some() || self.hint.is_some()
-    }
-
-    fn submit(&mut self, request: Request) {
-        if let Err(refusal) = self.carry_out(request) {
-            (self.post)(News::Refused(refusal));
+    fn submit(&mut self, request: Request, now: Instant) {
+        if let Err(reason) = self.carry_out(request) {
+            self.sender.send(TableEvent::Refused(reason));
         }
-        self.prompt_bot();
+        self.after_change(now);
     }
 
-    fn poll(&mut self) {
-        if let Some(Ok(advice)) = Job::finish(&mut self.hint) {
-            (self.post)(News::Advice(advice));
+    fn poll(&mut self, now: Instant) {
+        self.collect_hint();
+        if self.not_before.is_none_or(|due| due <= now) {
+            self.collect_bot_move();
         }
-        if let (Some(reply), Some(seat)) =
-            (Job::finish(&mut self.bot_move), self.game().status().turn())
-        {
-            let played = reply.and_then(|mv| {
-                let result = self.session.submit(seat, Command::Play(mv));
-                result.map_err(|reason| NoMove::Failed(reason.to_string()))
-            });
-            if let Err(failure) = played {
-                (self.post)(News::Warning(format!("{} can't move: {failure}", self.name(seat))));
-                self.set_paused(true);
-            }
-            self.prompt_bot();
-        }
+        self.after_change(now);
+    }
+}
+
+/// Stands in for the engine of a saved game, if no flag has named its program again.
+struct MissingEngine;
+
+impl Strategy for MissingEngine {
+    fn choose(&mut self, _: &Game, _: &Budget) -> Result<Move, NoMove> {
+        Err(NoMove::Failed("resume with --seat engine:PATH".into()))
     }
 }
 

@@ -1,76 +1,41 @@
-//! Where a game is played. A front end submits [`Request`]s to a table and hears [`News`]; it
-//! never changes a game itself, and never waits for a bot.
+//! A table is where one group of players plays its games, in this program or on a server.
+//!
+//! There is one way in, a [`Request`], and one way out, a [`TableUpdate`]. A front end never
+//! changes a game itself, never asks a table a question, and never waits for a bot.
 
-pub(crate) mod entry;
 mod event_log;
-mod job;
-mod lineup;
+mod events;
 mod local;
-mod venue;
+mod services;
+mod setup;
+mod view;
 
-use std::sync::Arc;
+use std::time::Instant;
 
 pub(crate) use event_log::EventLog;
-pub(crate) use job::Job;
-pub(crate) use lineup::{SeatChoice, lineup};
-pub(crate) use venue::{BotOptions, Sitting, Venue};
+pub(crate) use events::{EventSender, LoopEvent, TableEvent, TableSender, TableUpdate};
+pub(crate) use local::LocalTable;
+pub(crate) use services::{BotOptions, Services};
+pub(crate) use setup::{GameSetup, SeatChoice, name_players};
+pub(crate) use view::{OnlineStatus, TableStatus, TableView};
 
-use crate::bot::Advice;
-use crate::engine::{Move, Seat};
-use crate::session::{Snapshot, Update};
+use crate::engine::Move;
+use crate::session::Observer;
 
 pub(crate) const COACH_IS_OFF: &str = "the coach is off until an online game ends";
 
-/// A game in this program or on a server. They look the same to a front end.
+/// Local and online tables look the same to a front end. No method blocks or reads a clock.
 pub(crate) trait Table {
-    fn snapshot(&self) -> &Snapshot;
+    /// Subscribes an observer to the table's session.
+    fn subscribe(&mut self, observer: impl Observer + 'static)
+    where
+        Self: Sized;
 
-    /// Whether a person at this front end plays `seat`.
-    fn controls(&self, seat: Seat) -> bool;
+    /// Carries out a request, or refuses it. Either way, the answer is a [`TableUpdate`].
+    fn submit(&mut self, request: Request, now: Instant);
 
-    /// Whether news is on its way, with no further request.
-    fn is_busy(&self) -> bool;
-
-    /// Returns at once. What comes of the request is news.
-    fn submit(&mut self, request: Request);
-
-    /// Takes in what other threads have finished.
-    fn poll(&mut self);
-
-    /// Only an online table has any.
-    fn company(&self) -> Option<Company> {
-        None
-    }
-
-    /// The seat for which a person at this front end may move now.
-    fn mover(&self) -> Option<Seat> {
-        let turn = self.snapshot().game().status().turn();
-        turn.filter(|&seat| {
-            self.controls(seat) && self.company().is_none_or(|company| company.is_open)
-        })
-    }
-
-    fn allows_coach(&self) -> bool {
-        self.company().is_none() || self.snapshot().game().status().is_over()
-    }
-}
-
-/// The others at an online table, and the state of the way to them.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Company {
-    /// By seat.
-    pub(crate) connected: Vec<bool>,
-    pub(crate) watchers: usize,
-    /// What holds the game up, or asks for an answer.
-    pub(crate) headline: Option<String>,
-    /// Whether a seat is still free.
-    pub(crate) is_waiting: bool,
-    /// Whether moves can be made.
-    pub(crate) is_open: bool,
-    /// Whether the others wait for us to accept or decline.
-    pub(crate) is_asked: bool,
-    /// Whether the connection is gone for good.
-    pub(crate) has_ended: bool,
+    /// Takes in what other threads have finished, such as a bot's move, and does what is due.
+    fn poll(&mut self, now: Instant);
 }
 
 /// What the people at a front end ask for. The table knows which seat they speak for.
@@ -84,30 +49,9 @@ pub(crate) enum Request {
     NextGame,
     /// Stop the bots, or let them go on.
     Pause,
-    /// Make the bot that is thinking move with what it has.
+    /// Make the bot that is thinking play its best move so far.
     MoveNow,
     /// Online: agree to what another player has asked for.
     Accept,
     Decline,
 }
-
-#[derive(Clone, Debug)]
-pub(crate) enum News {
-    /// The session's word to its observers, with the state that it left.
-    Update(Update, Arc<Snapshot>),
-    /// The table turned a request down before it reached the game.
-    Refused(String),
-    Advice(Advice),
-    /// Something beside the game has happened, such as a player coming in.
-    Notice(String),
-    Paused(bool),
-    /// Something went wrong beside the game, which goes on.
-    Warning(String),
-    /// What was warned of works again.
-    Recovered,
-    /// Work on another thread has finished: call `poll`.
-    Wake,
-}
-
-/// Takes news, from any thread, to a front end's inbox.
-pub(crate) type Post = Arc<dyn Fn(News) + Send + Sync>;

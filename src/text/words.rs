@@ -98,6 +98,11 @@ pub(crate) fn advice(advice: &Advice) -> String {
     format!("{} {}", advice.suggestion(), advice.reason())
 }
 
+/// "Tic-tac-toe, 3×3, 3 in a row: Ada (X) v Bo (O)."
+pub(crate) fn heading(rules: &Rules, players: &[Player]) -> String {
+    format!("{}: {}.", title(rules), lineup(rules, players))
+}
+
 /// "Ada (X) v Bo (O)"
 pub(crate) fn lineup(rules: &Rules, players: &[Player]) -> String {
     let seated =

@@ -3,26 +3,26 @@
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
-use ratatui::text::Line;
-use ratatui::widgets::Widget;
+use ratatui::text::{Line, Text};
+use ratatui::widgets::{Paragraph, Widget};
 
-use super::theme::Look;
+use super::theme::Styles;
 use crate::text::ascii::stand_in;
-use crate::text::fit;
+use crate::text::wrap;
 
 pub(crate) struct Canvas<'a> {
     buffer: &'a mut Buffer,
-    pub(super) look: &'a Look,
+    pub(super) styles: &'a Styles,
 }
 
 impl<'a> Canvas<'a> {
-    /// Clears the buffer, and draws on it. For an ASCII look the result is then translated, so
+    /// Clears the buffer, and draws on it. With `--ascii` the result is then translated, so
     /// no widget needs two sets of symbols.
-    pub(super) fn paint(buffer: &'a mut Buffer, look: &'a Look, draw: impl FnOnce(&mut Self)) {
-        buffer.set_style(buffer.area, look.page());
-        let mut canvas = Self { buffer, look };
+    pub(super) fn paint(buffer: &'a mut Buffer, styles: &'a Styles, draw: impl FnOnce(&mut Self)) {
+        buffer.set_style(buffer.area, styles.page());
+        let mut canvas = Self { buffer, styles };
         draw(&mut canvas);
-        if look.ascii {
+        if styles.ascii {
             for cell in &mut canvas.buffer.content {
                 cell.set_char(cell.symbol().chars().next().map_or(' ', stand_in));
             }
@@ -31,6 +31,10 @@ impl<'a> Canvas<'a> {
 
     pub(super) fn area(&self) -> Rect {
         self.buffer.area
+    }
+
+    pub(super) fn buffer(&mut self) -> &mut Buffer {
+        self.buffer
     }
 
     pub(super) fn put(&mut self, x: u16, y: u16, symbol: char, style: Style) {
@@ -62,18 +66,15 @@ impl<'a> Canvas<'a> {
         }
     }
 
-    /// A row of a list, with a pointer if it is the one selected.
-    pub(super) fn choice(&mut self, area: Rect, text: &str, is_selected: bool) {
-        let (pointer, style) = match is_selected {
-            true => ('›', self.look.accent().patch(self.look.cursor())),
-            false => (' ', self.look.text()),
-        };
-        self.line(area, Line::styled(fit(&format!("{pointer} {text}"), area.width.into()), style));
+    /// Draws one of ratatui's widgets.
+    pub(super) fn render(&mut self, area: Rect, widget: impl Widget) {
+        widget.render(area.intersection(self.area()), self.buffer);
     }
 
-    /// Writes as many lines as `area` has rows for.
-    pub(super) fn lines<'t>(&mut self, area: Rect, lines: impl IntoIterator<Item = Line<'t>>) {
-        area.rows().zip(lines).for_each(|(row, line)| self.line(row, line));
+    /// Writes centred text, broken between words.
+    pub(super) fn paragraph(&mut self, area: Rect, text: &str, style: Style) {
+        let lines = wrap(text, area.width).into_iter().map(|line| Line::styled(line, style));
+        self.render(area, Paragraph::new(Text::from_iter(lines)).centered());
     }
 }
 
@@ -81,23 +82,4 @@ impl<'a> Canvas<'a> {
 pub(super) fn centred(area: Rect, width: u16, height: u16) -> Rect {
     let (width, height) = (width.min(area.width), height.min(area.height));
     Rect::new(area.x + (area.width - width) / 2, area.y + (area.height - height) / 2, width, height)
-}
-
-/// Cuts up to `rows` off the top of `area`, and returns them.
-pub(super) fn take_top(area: &mut Rect, rows: u16) -> Rect {
-    let top = Rect { height: rows.min(area.height), ..*area };
-    *area = Rect { y: top.bottom(), height: area.height - top.height, ..*area };
-    top
-}
-
-/// Cuts up to `rows` off the bottom of `area`, and returns them.
-pub(super) fn take_bottom(area: &mut Rect, rows: u16) -> Rect {
-    let rows = rows.min(area.height);
-    area.height -= rows;
-    Rect { y: area.bottom(), height: rows, ..*area }
-}
-
-/// The first of `rows` visible items, such that `selected` is in view, and near the middle.
-pub(super) fn first_visible(selected: usize, items: usize, rows: u16) -> usize {
-    selected.saturating_sub(usize::from(rows) / 2).min(items.saturating_sub(rows.into()))
 }

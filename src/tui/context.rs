@@ -1,12 +1,14 @@
 //! What the screens share.
 
+use std::time::Instant;
+
 use ratatui::layout::Rect;
 
-use super::theme::{Look, Theme};
+use super::theme::{Styles, Theme};
 use crate::engine::Rules;
 use crate::home::{Home, SavedSeat, Settings};
 use crate::player::LONGEST_NAME;
-use crate::table::{Post, SeatChoice, Venue};
+use crate::table::{EventSender, SeatChoice, Services};
 
 /// What the flags say of the screen. They win over the settings.
 #[derive(Clone, Copy)]
@@ -17,9 +19,11 @@ pub(crate) struct Appearance {
 
 pub(crate) struct Context {
     pub(super) home: Home,
-    pub(super) venue: Venue,
-    pub(super) post: Post,
-    pub(super) look: Look,
+    pub(super) services: Services,
+    pub(super) events: EventSender,
+    /// The time of the message that is being handled. No screen reads a clock.
+    pub(super) now: Instant,
+    pub(super) styles: Styles,
     /// The window as it was last drawn, which is what a click was aimed at.
     pub(super) window: Rect,
     /// Trouble with a file. It is shown on the top row of any screen, until the next key.
@@ -28,14 +32,20 @@ pub(crate) struct Context {
 }
 
 impl Context {
-    pub(super) fn new(home: Home, venue: Venue, appearance: Appearance, post: Post) -> Self {
+    pub(super) fn new(
+        home: Home,
+        services: Services,
+        appearance: Appearance,
+        events: EventSender,
+        now: Instant,
+    ) -> Self {
         let (settings, warning) = match home.settings() {
             Ok(settings) => (settings, None),
             Err(error) => (Settings::default(), Some(format!("{error:#}"))),
         };
         let remembered = settings.theme.as_ref().and_then(|name| name.parse().ok());
-        let look = Look::new(Theme::choose(appearance.theme, remembered), appearance.ascii);
-        Self { home, venue, post, look, window: Rect::ZERO, warning, settings }
+        let styles = Styles::new(Theme::choose(appearance.theme, remembered), appearance.ascii);
+        Self { home, services, events, now, styles, window: Rect::ZERO, warning, settings }
     }
 
     fn remember(&mut self, change: impl Fn(&mut Settings)) {
@@ -44,8 +54,8 @@ impl Context {
     }
 
     pub(super) fn next_theme(&mut self) {
-        let theme = self.look.theme.next();
-        self.look = Look::new(theme, self.look.ascii);
+        let theme = self.styles.theme.next();
+        self.styles = Styles::new(theme, self.styles.ascii);
         self.remember(|settings| settings.theme = Some(theme.name().to_string()));
     }
 

@@ -1,24 +1,20 @@
-//! The event loop's one queue: keys, news from the table, and signals.
+//! The event loop's one queue: keys, updates from the table, and signals.
 
 use std::collections::VecDeque;
 use std::io;
-use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crossterm::event::{self, Event};
 
-use crate::table::{News, Post};
+use crate::table::{EventSender, LoopEvent};
 
 pub(super) enum Message {
     Terminal(Event),
-    News(News),
+    Event(LoopEvent),
     Signal(Signal),
-    /// The terminal has gone away.
-    Lost(io::Error),
-    /// The wait timed out.
-    Tick,
+    TerminalLost(io::Error),
 }
 
 #[cfg_attr(not(unix), expect(dead_code, reason = "only Unix has job control"))]
@@ -40,10 +36,10 @@ impl Inbox {
         Self { sender, receiver, waiting: VecDeque::new() }
     }
 
-    /// The way in for news. With it, the renderer subscribes to a session as an observer.
-    pub(super) fn post(&self) -> Post {
+    /// For tables and background jobs.
+    pub(super) fn sender(&self) -> EventSender {
         let sender = self.sender.clone();
-        Arc::new(move |news| drop(sender.send(Message::News(news))))
+        EventSender::new(move |event| drop(sender.send(Message::Event(event))))
     }
 
     /// Reads the terminal on a thread of its own, since half an escape sequence can block a read
@@ -58,7 +54,7 @@ impl Inbox {
                     Err(error) => break error,
                 }
             };
-            drop(sender.send(Message::Lost(error)));
+            drop(sender.send(Message::TerminalLost(error)));
         });
     }
 
@@ -87,14 +83,15 @@ impl Inbox {
         self.waiting.is_empty()
     }
 
-    /// The next message, or [`Message::Tick`] after `patience`.
-    pub(super) fn next(&mut self, patience: Option<Duration>) -> Message {
+    /// Waits for the next message. Returns `None` if `deadline` comes first.
+    pub(super) fn next(&mut self, deadline: Option<Instant>) -> Option<Message> {
         self.collect();
-        let wait = || match patience {
-            Some(patience) => self.receiver.recv_timeout(patience).ok(),
+        self.waiting.pop_front().or_else(|| match deadline {
+            Some(at) => {
+                self.receiver.recv_timeout(at.saturating_duration_since(Instant::now())).ok()
+            }
             None => self.receiver.recv().ok(),
-        };
-        self.waiting.pop_front().or_else(wait).unwrap_or(Message::Tick)
+        })
     }
 
     /// Whether a signal to end is waiting, or comes in a moment: `kill` sends a stopped job that
@@ -105,7 +102,8 @@ impl Inbox {
         self.waiting.iter().any(|message| matches!(message, Message::Signal(Signal::End(_))))
     }
 
-    /// News overtakes keys, so that each key of a burst acts on what the one before it did.
+    /// Keys wait behind all other messages, so that each key of a burst sees what the one before
+    /// it did.
     fn collect(&mut self) {
         let is_key = |message: &Message| matches!(message, Message::Terminal(_));
         for message in self.receiver.try_iter() {

@@ -3,6 +3,7 @@
 use std::io::{self, BufWriter, Stdout};
 use std::mem::ManuallyDrop;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
 use std::{panic, process};
 
 use crossterm::event::{
@@ -13,6 +14,32 @@ use crossterm::{cursor, execute};
 use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
 use ratatui::buffer::Buffer;
+
+use super::inbox::{Inbox, Message};
+
+/// What the event loop needs from the outside world: a screen and a clock.
+pub(super) trait Console {
+    fn now(&self) -> Instant;
+
+    /// Sleeps until `inbox` has a message, or returns `None` at `deadline`.
+    fn wait(&mut self, inbox: &mut Inbox, deadline: Option<Instant>) -> Option<Message>;
+
+    fn draw(&mut self, draw: impl FnOnce(&mut Buffer)) -> io::Result<()>;
+
+    /// Does something that only a real terminal can.
+    fn control(&mut self, control: Control) -> io::Result<()>;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Control {
+    Repaint,
+    /// Ctrl-Z was pressed.
+    Suspend,
+    /// The signal to stop has come.
+    Stop,
+    /// The signal to continue has come.
+    Resume,
+}
 
 /// Global, because a panic on any thread must be able to give the terminal back.
 static IS_TAKEN: AtomicBool = AtomicBool::new(false);
@@ -39,23 +66,15 @@ impl FullScreen {
         Ok(screen)
     }
 
-    pub(super) fn draw(&mut self, draw: impl FnOnce(&mut Buffer)) -> io::Result<()> {
-        let _drawing = io::stdout().lock();
-        if IS_TAKEN.load(Ordering::SeqCst) {
-            self.terminal.draw(|frame| draw(frame.buffer_mut()))?;
-        }
-        Ok(())
-    }
-
     /// Makes the next drawing a whole one. `Terminal::clear` would ask where the cursor is, and
     /// wait for an answer that our input thread takes.
-    pub(super) fn repaint(&mut self) -> io::Result<()> {
+    fn repaint(&mut self) -> io::Result<()> {
         let area = self.terminal.size()?.into();
         self.terminal.resize(area)
     }
 
     /// Does what Ctrl-Z does outside raw mode: signals the whole job, which includes us.
-    pub(super) fn suspend(&mut self) -> io::Result<()> {
+    fn suspend(&mut self) -> io::Result<()> {
         #[cfg(unix)]
         if has_job_control() {
             give_back();
@@ -65,7 +84,7 @@ impl FullScreen {
     }
 
     /// Stops the process, and returns when it is continued.
-    pub(super) fn stop(&mut self) -> io::Result<()> {
+    fn stop(&mut self) -> io::Result<()> {
         #[cfg(unix)]
         if has_job_control() {
             give_back();
@@ -75,7 +94,7 @@ impl FullScreen {
     }
 
     /// Takes the terminal anew, since a shell has had it meanwhile.
-    pub(super) fn resume(&mut self) -> io::Result<()> {
+    fn resume(&mut self) -> io::Result<()> {
         // After `bg`, the terminal is not ours to take. `fg` sends no signal to a job that is
         // running, so we stop again, and wait for it.
         #[cfg(unix)]
@@ -87,6 +106,33 @@ impl FullScreen {
         give_back();
         take()?;
         self.repaint()
+    }
+}
+
+impl Console for FullScreen {
+    fn now(&self) -> Instant {
+        Instant::now()
+    }
+
+    fn wait(&mut self, inbox: &mut Inbox, deadline: Option<Instant>) -> Option<Message> {
+        inbox.next(deadline)
+    }
+
+    fn draw(&mut self, draw: impl FnOnce(&mut Buffer)) -> io::Result<()> {
+        let _drawing = io::stdout().lock();
+        if IS_TAKEN.load(Ordering::SeqCst) {
+            self.terminal.draw(|frame| draw(frame.buffer_mut()))?;
+        }
+        Ok(())
+    }
+
+    fn control(&mut self, control: Control) -> io::Result<()> {
+        match control {
+            Control::Repaint => self.repaint(),
+            Control::Suspend => self.suspend(),
+            Control::Stop => self.stop(),
+            Control::Resume => self.resume(),
+        }
     }
 }
 

@@ -80,15 +80,15 @@ struct Palette {
 
 /// The styles to draw in.
 #[derive(Clone)]
-pub(crate) struct Look {
+pub(crate) struct Styles {
     pub(super) theme: Theme,
     pub(super) ascii: bool,
     palette: Option<Palette>,
 }
 
-impl Look {
+impl Styles {
     pub(crate) fn new(theme: Theme, ascii: bool) -> Self {
-        // Whether to use colour has been decided by now, and NO_COLOR has had its say.
+        // `Theme::choose` has already taken NO_COLOR into account.
         crossterm::style::force_color_output(true);
         let parse = |file| serde_saphyr::from_str(file).expect("the tests draw in every theme");
         Self { theme, ascii, palette: THEMES[theme.0].1.map(parse) }

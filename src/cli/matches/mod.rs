@@ -15,12 +15,12 @@ use super::game_args::GameArgs;
 use super::options::ThinkArgs;
 use super::{Reported, Usage};
 use crate::engine::{Game, Seat};
-use crate::gomocup::Outside;
-use crate::plain::Output;
+use crate::gomocup::ExternalBrain;
+use crate::output::Output;
 use crate::player::{Player, PlayerKind};
 use crate::record::read_all;
 use crate::rulebook::decode;
-use crate::table::{SeatChoice, lineup};
+use crate::table::{SeatChoice, name_players};
 use limit::Limit;
 use series::{Contestant, Series};
 
@@ -50,7 +50,7 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self, out: Output) -> Result<()> {
-        let (openings, players) = (self.openings()?, lineup(&self.seats));
+        let (openings, players) = (self.openings()?, name_players(&self.seats));
         if self.seats.len() != 2 || openings[0].rules().players() != 2 {
             bail!(Usage("a match is a game for two; give --seat twice".into()));
         }
@@ -122,8 +122,9 @@ impl Args {
                 bail!(Usage("only an engine takes a limit in nodes; use think or depth".into()))
             }
             (_, Some(program), nodes) => {
-                Outside::check_game(game.rules()).map_err(|error| Usage(error.to_string()))?;
-                Box::new(Outside::new(program, nodes).started(game.rules())?)
+                ExternalBrain::check_game(game.rules())
+                    .map_err(|error| Usage(error.to_string()))?;
+                Box::new(ExternalBrain::new(program, nodes).started(game.rules())?)
             }
             _ => bail!(Usage("a match is between bots; to play one yourself, use `play`".into())),
         };

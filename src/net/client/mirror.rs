@@ -1,5 +1,5 @@
-//! Our own copy of a server's game. A server is trusted no more than a file: every move that it
-//! reports goes through our engine, and its word on the result is never taken.
+//! Our own copy of a server's game. A server is trusted no more than a file: our engine checks
+//! every move that it reports, and works out the result for itself.
 
 use anyhow::{Context, Result, ensure};
 

@@ -1,6 +1,6 @@
-//! Coming to a table on a server, which may be our own.
+//! Getting into a room on a server, which may be our own.
 
-mod link;
+mod connection;
 mod mirror;
 mod remote;
 mod ticket;
@@ -9,24 +9,25 @@ use std::net::{Ipv4Addr, SocketAddr};
 
 use anyhow::{Context, Result, ensure};
 
-use link::Link;
-use remote::Arrival;
+use connection::{Connection, Welcome};
 pub(crate) use remote::RemoteTable;
 pub(crate) use ticket::Ticket;
 
 use super::protocol::{Create, FromClient, Join, PROTOCOL, Refusal};
 use super::{Address, Config, DEFAULT_PORT, Invitation, Limits, Server};
-use crate::engine::Step;
+use crate::engine::{Game, Step};
 use crate::home::Home;
 use crate::player::{PlayerKind, printable};
-use crate::table::{Post, Sitting, Venue};
+use crate::table::{GameSetup, Services};
+use crate::worker::Waker;
 
+/// Which room to get into, and how.
 #[derive(Clone, Debug)]
-pub(crate) enum Plan {
+pub(crate) enum ConnectPlan {
     /// Start a server, by default for the local network, and take the first person's seat on it.
-    Host(Box<Sitting>, Option<SocketAddr>),
+    Host(Box<GameSetup>, Option<SocketAddr>),
     /// The same, on a server that is running already.
-    Create(Box<Sitting>, Address),
+    Create(Box<GameSetup>, Address),
     Join {
         invitation: Invitation,
         name: String,
@@ -36,20 +37,36 @@ pub(crate) enum Plan {
     Return(Ticket),
 }
 
-impl Plan {
+/// A place in a room, from which a [`RemoteTable`] is opened.
+pub(crate) struct JoinedRoom {
+    connection: Connection,
+    welcome: Welcome,
+    /// The room's game, as our own engine has replayed it.
+    game: Game,
+    server: Option<Server>,
+    ticket: Option<Ticket>,
+    how_to_join: String,
+}
+
+impl ConnectPlan {
     /// Carries the plan out, which may take seconds.
-    pub(crate) fn connect(&self, home: &Home, venue: &Venue, post: Post) -> Result<RemoteTable> {
-        let server = self.start_server(home, venue).map_err(|error| self.explain(error))?;
+    pub(crate) fn connect(
+        &self,
+        home: &Home,
+        services: &Services,
+        waker: Waker,
+    ) -> Result<JoinedRoom> {
+        let server = self.start_server(home, services).map_err(|error| self.explain(error))?;
         let hosting = server.as_ref().map(Server::address);
         let (address, greeting) = self.greeting(hosting)?;
-        let (link, welcome) =
-            Link::open(&address, &greeting, post.clone()).map_err(|error| self.explain(error))?;
+        let (connection, welcome) =
+            Connection::open(&address, &greeting, waker).map_err(|error| self.explain(error))?;
 
         let invitation = Invitation {
             address: hosting.map_or(address, Address::from_outside),
             room: printable(&welcome.room),
         };
-        let call = match hosting {
+        let how_to_join = match hosting {
             Some(_) if invitation.address.is_loopback() => {
                 format!("On this computer only: tictactoe join {invitation}")
             }
@@ -60,17 +77,17 @@ impl Plan {
             Self::Return(ticket) => Some(ticket.clone()),
             _ => welcome.token.clone().map(|token| Ticket::new(home, invitation, token, hosting)),
         };
-        RemoteTable::new(Arrival { link, welcome, server, ticket, call }, venue, post)
-            .context("the server's game can't be played")
+        let game = mirror::game_of(&welcome.state).context("the server's game can't be played")?;
+        Ok(JoinedRoom { connection, welcome, game, server, ticket, how_to_join })
     }
 
-    fn start_server(&self, home: &Home, venue: &Venue) -> Result<Option<Server>> {
+    fn start_server(&self, home: &Home, services: &Services) -> Result<Option<Server>> {
         let start = |listen| {
-            // A store to a port, so that a host who comes back finds the same rooms.
+            // Each port has its own store, so that a host who comes back finds the same rooms.
             let folder = home.data_folder().join("hosted");
             let mut limits = Limits::default();
             limits.think =
-                venue.bots.budget.time().map_or(limits.think, |time| time.as_millis() as u32);
+                services.bots.budget.time().map_or(limits.think, |time| time.as_millis() as u32);
             Server::start(Config {
                 listen,
                 folder: Box::new(move |port| folder.join(port.to_string())),
@@ -99,10 +116,10 @@ impl Plan {
             )
         };
         Ok(match self {
-            Self::Host(sitting, _) => {
-                (own_server.context("the server is not running")?, create(sitting)?)
+            Self::Host(setup, _) => {
+                (own_server.context("the server is not running")?, create(setup)?)
             }
-            Self::Create(sitting, server) => (server.clone(), create(sitting)?),
+            Self::Create(setup, server) => (server.clone(), create(setup)?),
             Self::Join { invitation, name, watch } => {
                 join(invitation, Join { name: name.clone(), watch: *watch, ..Join::default() })
             }
@@ -120,7 +137,7 @@ impl Plan {
                 error.context("that online game is gone")
             }
             (Self::Return(ticket), _) => {
-                // Or a host who has left for good would stand before every other game for ever.
+                // Otherwise, if the host has left for good, `resume` would pick this game for ever.
                 ticket.set_aside();
                 error
             }
@@ -132,7 +149,7 @@ impl Plan {
     }
 }
 
-fn create(Sitting { game, players, .. }: &Sitting) -> Result<FromClient> {
+fn create(GameSetup { game, players, .. }: &GameSetup) -> Result<FromClient> {
     ensure!(
         players.iter().all(|player| player.kind() != PlayerKind::Engine),
         "an outside engine can't sit at an online table"

@@ -26,8 +26,8 @@ const LARGEST_REQUEST: usize = 16 << 10;
 /// The request that was read to route it, and then the rest of the stream.
 type Socket = WebSocketStream<Join<Chain<Cursor<Vec<u8>>, OwnedReadHalf>, OwnedWriteHalf>>;
 
-/// Counts the connections, and leads to the hub.
-pub(super) struct Gate {
+/// Counts the open connections against the limits.
+pub(super) struct ConnectionCounter {
     limits: Limits,
     pub(super) hub: Sender<Event>,
     open: Mutex<Counts>,
@@ -39,13 +39,13 @@ struct Counts {
     by_address: HashMap<Option<IpAddr>, usize>,
 }
 
-/// One connection's place in the count.
-struct Pass {
-    gate: Arc<Gate>,
+/// Keeps one connection counted until it is dropped.
+struct Permit {
+    counter: Arc<ConnectionCounter>,
     address: Option<IpAddr>,
 }
 
-impl Gate {
+impl ConnectionCounter {
     pub(super) fn new(limits: Limits, hub: Sender<Event>) -> Self {
         Self { limits, hub, open: Mutex::default() }
     }
@@ -54,9 +54,9 @@ impl Gate {
         self.open.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Counts a connection in, with the refusal that it is to get if it is over a limit. Far over
-    /// a limit, even refusing would cost too much, and there is no pass.
-    fn admit(self: &Arc<Self>, peer: IpAddr) -> Option<(Pass, Option<&'static str>)> {
+    /// Counts a new connection. One that is over a limit also gets the refusal to send it. One
+    /// that is far over gets no permit, since even a refusal would cost too much.
+    fn admit(self: &Arc<Self>, peer: IpAddr) -> Option<(Permit, Option<&'static str>)> {
         let (address, mut counts) = (self.limits.counted_as(peer), self.counts());
         let from_there = address.and(counts.by_address.get(&address).copied()).unwrap_or(0);
         let limits = [
@@ -73,7 +73,7 @@ impl Gate {
         counts.all += 1;
         *counts.by_address.entry(address).or_default() += 1;
         let refusal = limits.iter().find(|(open, most, _)| open >= most).map(|limit| limit.2);
-        Some((Pass { gate: self.clone(), address }, refusal))
+        Some((Permit { counter: self.clone(), address }, refusal))
     }
 
     pub(super) async fn until_empty(&self) {
@@ -83,9 +83,9 @@ impl Gate {
     }
 }
 
-impl Drop for Pass {
+impl Drop for Permit {
     fn drop(&mut self) {
-        let mut counts = self.gate.counts();
+        let mut counts = self.counter.counts();
         counts.all -= 1;
         let from_there = counts.by_address.entry(self.address).or_insert(1);
         *from_there -= 1;
@@ -95,11 +95,11 @@ impl Drop for Pass {
     }
 }
 
-pub(super) async fn accept(listener: TcpListener, gate: Arc<Gate>) {
+pub(super) async fn accept(listener: TcpListener, counter: Arc<ConnectionCounter>) {
     for id in (0..).map(ClientId) {
-        match listener.accept().await.map(|(stream, peer)| (stream, gate.admit(peer.ip()))) {
-            Ok((stream, Some((pass, refusal)))) => {
-                drop(tokio::spawn(serve(id, stream, pass, refusal)))
+        match listener.accept().await.map(|(stream, peer)| (stream, counter.admit(peer.ip()))) {
+            Ok((stream, Some((permit, refusal)))) => {
+                drop(tokio::spawn(serve(id, stream, permit, refusal)))
             }
             Ok((_, None)) => {}
             Err(error) => {
@@ -110,8 +110,8 @@ pub(super) async fn accept(listener: TcpListener, gate: Arc<Gate>) {
     }
 }
 
-async fn serve(id: ClientId, stream: TcpStream, pass: Pass, refusal: Option<&'static str>) {
-    let (gate, patience) = (&pass.gate, pass.gate.limits.timeout());
+async fn serve(id: ClientId, stream: TcpStream, permit: Permit, refusal: Option<&'static str>) {
+    let (counter, patience) = (&permit.counter, permit.counter.limits.timeout());
     // Boxed, so that an open connection doesn't keep the handshake's large state.
     let Ok(Ok(Some(mut socket))) = Box::pin(timeout(patience, handshake(stream))).await else {
         return;
@@ -119,8 +119,8 @@ async fn serve(id: ClientId, stream: TcpStream, pass: Pass, refusal: Option<&'st
     let refusal = match refusal {
         Some(refusal) => Some(refusal),
         None => {
-            let ending = relay(id, &mut socket, &pass).await;
-            let _ = gate.hub.send(Event::Closed(id)).await;
+            let ending = relay(id, &mut socket, &permit).await;
+            let _ = counter.hub.send(Event::Closed(id)).await;
             ending.unwrap_or_else(|error| {
                 tracing::debug!(client = id.0, %error, "connection lost");
                 None
@@ -168,10 +168,10 @@ async fn handshake(mut stream: TcpStream) -> Result<Option<Socket>> {
 }
 
 /// Runs until either side ends it. Returns the limit that the client broke, if it broke one.
-async fn relay(id: ClientId, socket: &mut Socket, pass: &Pass) -> Result<Option<&'static str>> {
-    let (hub, patience) = (&pass.gate.hub, pass.gate.limits.timeout());
+async fn relay(id: ClientId, socket: &mut Socket, permit: &Permit) -> Result<Option<&'static str>> {
+    let (hub, patience) = (&permit.counter.hub, permit.counter.limits.timeout());
     let (outbox, mut outgoing) = mpsc::channel(OUTBOX);
-    hub.send(Event::Opened(id, pass.address, outbox)).await?;
+    hub.send(Event::Opened(id, permit.address, outbox)).await?;
     let (mut heartbeat, mut last_heard) =
         (interval_at(Instant::now() + patience, patience), Instant::now());
     loop {

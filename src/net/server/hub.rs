@@ -3,18 +3,20 @@
 
 use std::collections::{HashMap, HashSet};
 use std::net::IpAddr;
-use std::time::Instant;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
 use tokio::sync::mpsc::{Receiver, Sender};
 use tokio_tungstenite::tungstenite::Utf8Bytes;
 
-use super::bots::{Bots, Thinking};
-use super::limits::{Allowance, Limits};
+use super::limits::{Limits, RateLimit};
 use super::room::{Effect, Room};
 use super::store::Store;
-use crate::engine::{Command, Move, Seat};
+use crate::bot::Budget;
+use crate::engine::{Command, Seat};
 use crate::net::protocol::{FromClient, FromServer, Refusal, encode};
-use crate::player::PlayerKind;
+use crate::player::{Level, PlayerKind};
+use crate::worker::{BotWorker, PendingMove};
 
 /// Well below a client's outbox, so that one batch can't overflow a reader that keeps up.
 const LARGEST_BATCH: usize = 200;
@@ -23,15 +25,12 @@ const LARGEST_BATCH: usize = 200;
 pub(super) struct ClientId(pub(super) u64);
 
 pub(super) enum Event {
-    /// With the address that it is counted under, and the way to it.
+    /// A new client, with the address that it is counted under, and its outbox.
     Opened(ClientId, Option<IpAddr>, Sender<Utf8Bytes>),
     Request(ClientId, Result<Box<FromClient>, Refusal>),
     Closed(ClientId),
-    BotMoved {
-        room: String,
-        revision: u64,
-        mv: Move,
-    },
+    /// The bot of the room with this code has chosen its move.
+    BotIsReady(String),
     Tick,
     Shutdown,
 }
@@ -42,17 +41,17 @@ pub(super) struct Client {
     pub(super) wrong_guesses: u32,
     pub(super) since: Instant,
     outbox: Sender<Utf8Bytes>,
-    allowance: Allowance,
+    rate_limit: RateLimit,
 }
 
-/// What a batch has done, and not yet told anyone.
+/// The effects of a batch of events. Nothing is sent until they are stored.
 #[derive(Default)]
 pub(super) struct Batch {
-    mail: Vec<(ClientId, Utf8Bytes)>,
+    outgoing: Vec<(ClientId, Utf8Bytes)>,
     /// The rooms that have changed.
     pub(super) rooms: HashSet<String>,
     /// The clients that asked for something.
-    askers: Vec<ClientId>,
+    senders: Vec<ClientId>,
     pub(super) to_drop: Vec<ClientId>,
     pub(super) failure: Option<anyhow::Error>,
 }
@@ -63,17 +62,20 @@ pub(super) struct Hub {
     /// Those with someone in them. The others are only in the store.
     pub(super) rooms: HashMap<String, Room>,
     pub(super) clients: HashMap<ClientId, Client>,
-    pub(super) guesses: HashMap<IpAddr, Allowance>,
+    pub(super) guesses: HashMap<IpAddr, RateLimit>,
     pub(super) batch: Batch,
-    bots: Bots,
-    thinking: HashMap<String, Thinking>,
+    bots: BotWorker,
+    /// By room code.
+    bot_moves: HashMap<String, PendingMove>,
+    /// The hub's own inbox, for the bots.
+    events: Sender<Event>,
 }
 
 impl Hub {
     pub(super) fn new(store: Store, limits: Limits, events: &Sender<Event>) -> Self {
-        let bots = Bots::start(&limits, events);
-        let (rooms, clients, guesses, thinking) = Default::default();
-        Self { store, limits, rooms, clients, guesses, batch: Batch::default(), bots, thinking }
+        let (bots, events) = (BotWorker::start(limits.bot_threads.into()), events.clone());
+        let (rooms, clients, guesses, batch, bot_moves) = Default::default();
+        Self { store, limits, rooms, clients, guesses, batch, bots, bot_moves, events }
     }
 
     pub(super) fn run(mut self, mut inbox: Receiver<Event>) {
@@ -91,10 +93,10 @@ impl Hub {
     fn handle(&mut self, event: Event) {
         match event {
             Event::Opened(id, address, outbox) => {
-                let (since, allowance) = (Instant::now(), Allowance::of_messages());
+                let (since, rate_limit) = (Instant::now(), RateLimit::of_messages());
                 self.clients.insert(
                     id,
-                    Client { address, room: None, wrong_guesses: 0, since, outbox, allowance },
+                    Client { address, room: None, wrong_guesses: 0, since, outbox, rate_limit },
                 );
             }
             Event::Request(id, request)
@@ -103,25 +105,40 @@ impl Hub {
                 self.request(id, request)
             }
             Event::Closed(id) => self.drop_client(id),
-            Event::BotMoved { room, revision, mv } => self.bot_moved(&room, revision, mv),
-            Event::Tick => self.tidy(),
+            Event::BotIsReady(code) => self.play_bot_move(&code),
+            Event::Tick => self.clean_up(),
             Event::Request(..) | Event::Shutdown => {}
         }
     }
 
-    fn bot_moved(&mut self, code: &str, revision: u64, mv: Move) {
-        let Some(room) = self.rooms.get_mut(code).filter(|room| room.revision() == revision) else {
+    fn ask_bot(&self, room: &Room, level: Level) -> PendingMove {
+        let (events, code) = (self.events.clone(), room.code.clone());
+        let waker = Arc::new(move || drop(events.blocking_send(Event::BotIsReady(code.clone()))));
+        let budget = Budget::unlimited().with_time(Duration::from_millis(self.limits.think.into()));
+        self.bots.ask(Arc::new(Mutex::new(level.strategy(None))), room.snapshot(), budget, waker)
+    }
+
+    fn play_bot_move(&mut self, code: &str) {
+        let Some((room, pending)) = self.rooms.get_mut(code).zip(self.bot_moves.get(code)) else {
             return;
         };
-        if let Some(Ok(moved)) =
-            room.game().status().turn().map(|seat| room.submit(seat, Command::Play(mv)))
+        let is_current = pending.revision == room.snapshot().revision();
+        let Some(choice) = pending.job.results().next().filter(|_| is_current) else { return };
+        // A bot that breaks down must not hang its room, so any legal move will do then.
+        let legal = room.game().legal_moves();
+        let mv = choice.ok().filter(|mv| legal.contains(mv)).or_else(|| {
+            tracing::error!("a bot broke down");
+            legal.first().copied()
+        });
+        if let Some((seat, mv)) = room.game().status().turn().zip(mv)
+            && let Ok(moved) = room.submit(seat, Command::Play(mv))
         {
             self.publish(code, &moved);
         }
     }
 
     fn request(&mut self, id: ClientId, request: Result<Box<FromClient>, Refusal>) {
-        self.batch.askers.push(id);
+        self.batch.senders.push(id);
         let is_a_move = matches!(request.as_deref(), Ok(FromClient::Move { .. }));
         let result = request.and_then(|request| match *request {
             FromClient::Create(order) => self.create(id, &order),
@@ -135,9 +152,9 @@ impl Hub {
         if let Some(client) = self.clients.get_mut(&id)
             && !is_free
         {
-            client.allowance.spend();
-            if client.allowance.is_spent() {
-                self.expel(
+            client.rate_limit.spend();
+            if client.rate_limit.is_exceeded() {
+                self.disconnect(
                     id,
                     Refusal::new("limit", "too many messages; send at most 20 a second"),
                 );
@@ -178,7 +195,7 @@ impl Hub {
     }
 
     pub(super) fn send(&mut self, id: ClientId, message: &FromServer) {
-        self.batch.mail.push((id, encode(message).into()));
+        self.batch.outgoing.push((id, encode(message).into()));
     }
 
     pub(super) fn broadcast(&mut self, code: &str, message: &FromServer, but: Option<ClientId>) {
@@ -186,33 +203,35 @@ impl Hub {
             Utf8Bytes::from(encode(message)),
             self.rooms.get(code).into_iter().flat_map(Room::clients),
         );
-        self.batch.mail.extend(clients.filter(|&id| Some(id) != but).map(|id| (id, text.clone())));
+        self.batch
+            .outgoing
+            .extend(clients.filter(|&id| Some(id) != but).map(|id| (id, text.clone())));
     }
 
     pub(super) fn send_state(&mut self, code: &str) {
         if let Some(room) = self.rooms.get(code) {
             self.batch
-                .mail
+                .outgoing
                 .extend(room.clients().map(|id| (id, encode(&room.state_for(id)).into())));
         }
     }
 
     /// Tells a client why, and then closes its connection.
-    pub(super) fn expel(&mut self, id: ClientId, why: Refusal) {
+    pub(super) fn disconnect(&mut self, id: ClientId, why: Refusal) {
         self.send(id, &FromServer::Error(why));
         self.batch.to_drop.push(id);
     }
 
     fn finish_batch(&mut self) {
-        // Dropping a client tells its room, which is more mail.
+        // Dropping a client tells its room, which makes more messages to send.
         loop {
             let failure = self.batch.failure.take().or_else(|| self.store.commit().err());
             if let Some(error) = &failure {
                 tracing::error!("the store failed: {error:#}");
-                self.take_back_batch();
+                self.roll_back_batch();
             }
-            let Batch { mail, rooms, mut to_drop, .. } = std::mem::take(&mut self.batch);
-            for (id, text) in mail {
+            let Batch { outgoing, rooms, mut to_drop, .. } = std::mem::take(&mut self.batch);
+            for (id, text) in outgoing {
                 let is_stalled = self
                     .clients
                     .get(&id)
@@ -220,7 +239,7 @@ impl Hub {
                 to_drop.extend(is_stalled.then_some(id));
             }
             // After a failure, the bots try again at the next tick.
-            rooms.iter().for_each(|code| self.settle(code, failure.is_none()));
+            rooms.iter().for_each(|code| self.update_room(code, failure.is_none()));
             if to_drop.is_empty() {
                 return;
             }
@@ -229,12 +248,12 @@ impl Hub {
     }
 
     /// Puts every changed room back as the store has it, and refuses all that was asked.
-    fn take_back_batch(&mut self) {
+    fn roll_back_batch(&mut self) {
         let lost = std::mem::take(&mut self.batch);
         if let Err(error) = self.store.roll_back() {
             tracing::error!("the store can't roll back: {error:#}");
         }
-        for id in lost.askers {
+        for id in lost.senders {
             self.send(
                 id,
                 &FromServer::Error(Refusal::new(
@@ -256,30 +275,29 @@ impl Hub {
             self.rooms.extend(stored.map(|room| (changed.code.clone(), room)));
             self.send_state(&changed.code);
         }
-        let is_a_farewell = |(id, text): &(ClientId, Utf8Bytes)| {
+        let explains_a_drop = |(id, text): &(ClientId, Utf8Bytes)| {
             lost.to_drop.contains(id) && text.starts_with(r#"{"type":"error""#)
         };
-        self.batch.mail.extend(lost.mail.into_iter().filter(is_a_farewell));
+        self.batch.outgoing.extend(lost.outgoing.into_iter().filter(explains_a_drop));
         self.batch.to_drop.extend(lost.to_drop);
         self.batch.rooms = lost.rooms;
     }
 
     /// Forgets a room that is empty, and sets its bot thinking if that is to move.
-    pub(super) fn settle(&mut self, code: &str, may_think: bool) {
+    pub(super) fn update_room(&mut self, code: &str, may_think: bool) {
         if self.rooms.get(code).is_some_and(|room| room.clients().next().is_none()) {
             self.rooms.remove(code);
         }
         match self.rooms.get(code).filter(|_| may_think).map(|room| (room, room.kind_to_move())) {
             Some((room, _))
                 if self
-                    .thinking
+                    .bot_moves
                     .get(code)
-                    .is_some_and(|asked| asked.revision == room.revision()) => {}
+                    .is_some_and(|pending| pending.revision == room.snapshot().revision()) => {}
             Some((room, Some(PlayerKind::Bot(level)))) => {
-                self.thinking
-                    .insert(code.into(), self.bots.ask(code, room.revision(), room.game(), level));
+                self.bot_moves.insert(code.into(), self.ask_bot(room, level));
             }
-            _ => drop(self.thinking.remove(code)),
+            _ => drop(self.bot_moves.remove(code)),
         }
     }
 }

@@ -68,33 +68,33 @@ impl Limits {
 
 /// Allows a burst, and after it a steady rate.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Allowance {
+pub(super) struct RateLimit {
     /// When all that has been spent will have been earned back.
-    whole_at: Instant,
+    restored_at: Instant,
     each: Duration,
     burst: u32,
 }
 
-impl Allowance {
+impl RateLimit {
     /// For one connection. Accepted moves are free, since taking turns paces them.
     pub(super) fn of_messages() -> Self {
-        Self { whole_at: Instant::now(), each: Duration::from_millis(50), burst: 100 }
+        Self { restored_at: Instant::now(), each: Duration::from_millis(50), burst: 100 }
     }
 
     /// For one address.
     pub(super) fn of_guesses() -> Self {
-        Self { whole_at: Instant::now(), each: Duration::from_secs(6), burst: 10 }
+        Self { restored_at: Instant::now(), each: Duration::from_secs(6), burst: 10 }
     }
 
     pub(super) fn spend(&mut self) {
-        self.whole_at = self.whole_at.max(Instant::now()) + self.each;
+        self.restored_at = self.restored_at.max(Instant::now()) + self.each;
     }
 
-    pub(super) fn is_spent(&self) -> bool {
-        self.whole_at > Instant::now() + self.each * (self.burst - 1)
+    pub(super) fn is_exceeded(&self) -> bool {
+        self.restored_at > Instant::now() + self.each * (self.burst - 1)
     }
 
-    pub(super) fn is_whole(&self) -> bool {
-        self.whole_at <= Instant::now()
+    pub(super) fn is_unused(&self) -> bool {
+        self.restored_at <= Instant::now()
     }
 }

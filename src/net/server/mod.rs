@@ -1,11 +1,10 @@
 //! The server. Each connection is a task that only moves text; one thread, the hub, owns every
 //! room and the store. So messages have one order, and no room needs a lock.
 
-mod bots;
+mod admission;
 mod connection;
 mod hub;
 mod limits;
-mod lobby;
 mod room;
 mod store;
 
@@ -21,7 +20,7 @@ use tokio::net::{TcpListener, TcpSocket};
 use tokio::runtime::Runtime;
 use tokio::sync::mpsc::{self, Sender};
 
-use connection::Gate;
+use connection::ConnectionCounter;
 use hub::{Event, Hub};
 pub(crate) use limits::Limits;
 use store::Store;
@@ -30,7 +29,7 @@ pub(crate) const DEFAULT_PORT: u16 = 7878;
 const BACKLOG: u32 = 4096;
 const TICK: Duration = Duration::from_secs(5);
 /// At shutdown, for the last messages to go out.
-const FAREWELL: Duration = Duration::from_secs(1);
+const SHUTDOWN_GRACE: Duration = Duration::from_secs(1);
 
 pub(crate) struct Config {
     pub(crate) listen: SocketAddr,
@@ -43,7 +42,7 @@ pub(crate) struct Config {
 pub(crate) struct Server {
     address: SocketAddr,
     runtime: Runtime,
-    gate: Arc<Gate>,
+    counter: Arc<ConnectionCounter>,
     hub: Option<JoinHandle<()>>,
 }
 
@@ -59,10 +58,10 @@ impl Server {
 
         let (events, inbox) = mpsc::channel(BACKLOG as usize);
         let hub = Hub::new(store, limits.clone(), &events);
-        let gate = Arc::new(Gate::new(limits, events.clone()));
-        runtime.spawn(connection::accept(listener, gate.clone()));
+        let counter = Arc::new(ConnectionCounter::new(limits, events.clone()));
+        runtime.spawn(connection::accept(listener, counter.clone()));
         runtime.spawn(tick(events));
-        Ok(Self { address, runtime, gate, hub: Some(thread::spawn(move || hub.run(inbox))) })
+        Ok(Self { address, runtime, counter, hub: Some(thread::spawn(move || hub.run(inbox))) })
     }
 
     pub(crate) fn address(&self) -> SocketAddr {
@@ -70,15 +69,15 @@ impl Server {
     }
 
     /// Calls `ready`, and returns when the program is told to end, or the hub has died.
-    pub(crate) fn run_until_told(&self, ready: impl FnOnce()) -> Result<()> {
-        let is_told = Arc::new(AtomicBool::new(false));
+    pub(crate) fn run_until_signalled(&self, ready: impl FnOnce()) -> Result<()> {
+        let is_signalled = Arc::new(AtomicBool::new(false));
         for &signal in signal_hook::consts::TERM_SIGNALS {
-            signal_hook::flag::register(signal, is_told.clone())?;
+            signal_hook::flag::register(signal, is_signalled.clone())?;
         }
         ready();
-        while !is_told.load(Ordering::Relaxed) {
+        while !is_signalled.load(Ordering::Relaxed) {
             anyhow::ensure!(
-                !self.gate.hub.is_closed(),
+                !self.counter.hub.is_closed(),
                 "the server has stopped on an internal error"
             );
             thread::sleep(Duration::from_millis(100));
@@ -89,12 +88,12 @@ impl Server {
 
 impl Drop for Server {
     fn drop(&mut self) {
-        if self.gate.hub.blocking_send(Event::Shutdown).is_ok() {
+        if self.counter.hub.blocking_send(Event::Shutdown).is_ok() {
             drop(self.hub.take().map(JoinHandle::join));
         }
-        let _ = self
-            .runtime
-            .block_on(async { tokio::time::timeout(FAREWELL, self.gate.until_empty()).await });
+        let _ = self.runtime.block_on(async {
+            tokio::time::timeout(SHUTDOWN_GRACE, self.counter.until_empty()).await
+        });
     }
 }
 

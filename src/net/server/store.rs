@@ -107,7 +107,7 @@ impl Store {
     }
 
     /// The rooms whose time is up at `now`, and the finished ones whose creator is `LIKE` the pattern.
-    pub(super) fn spent(&self, now: Timestamp, finished_by: Option<&str>) -> Result<Vec<String>> {
+    pub(super) fn expired(&self, now: Timestamp, finished_by: Option<&str>) -> Result<Vec<String>> {
         let mut query = self
             .database
             .prepare_cached("SELECT code FROM rooms WHERE expires < ?1 OR (finished AND ifnull(creator, '') LIKE ?2)")?;
@@ -163,7 +163,7 @@ mod tests {
         }
         let spent_after = |minutes| {
             let mut codes =
-                store.spent(Timestamp::now() + SignedDuration::from_mins(minutes), None).unwrap();
+                store.expired(Timestamp::now() + SignedDuration::from_mins(minutes), None).unwrap();
             codes.sort();
             codes.join(" ")
         };

@@ -4,7 +4,9 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 
 use super::marks::draw_picture;
-use super::{BoardView, Geometry, Pen, draw_cursor, draw_last_move, flank, middle, put_in_middle};
+use super::{
+    BoardWidget, Brush, Geometry, draw_cursor, draw_last_move, flank, middle, put_in_middle,
+};
 use crate::engine::{Cell, Mark, Move, Piece, Seat};
 use crate::tui::canvas::{Canvas, centred};
 
@@ -21,7 +23,7 @@ const SPRITES: [&str; SPRITE.1 as usize] = [
 
 /// One character for a piece. Solid shapes take a colour best; without colour, White is hollow.
 pub(crate) fn piece_symbol(canvas: &Canvas, mark: Mark) -> char {
-    let is_hollow = !canvas.look.has_colour() && mark.seat() == Seat::FIRST;
+    let is_hollow = !canvas.styles.has_colour() && mark.seat() == Seat::FIRST;
     // Some fonts draw the solid pawn as an emoji, two cells wide.
     let symbols = if is_hollow {
         ['♙', '♘', '♗', '♖', '♕', '♔']
@@ -29,29 +31,29 @@ pub(crate) fn piece_symbol(canvas: &Canvas, mark: Mark) -> char {
         ['♙', '♞', '♝', '♜', '♛', '♚']
     };
     mark.piece()
-        .filter(|_| !canvas.look.ascii)
+        .filter(|_| !canvas.styles.ascii)
         .map_or(mark.letter(), |piece| symbols[piece as usize])
 }
 
-pub(super) fn draw(view: &BoardView, canvas: &mut Canvas, geometry: &Geometry) {
-    let (game, look) = (view.game, canvas.look);
+pub(super) fn draw(view: &BoardWidget, canvas: &mut Canvas, geometry: &Geometry) {
+    let (game, styles) = (view.game, canvas.styles);
     let moves = game.legal_moves().into_iter().filter(|mv| mv.origin() == view.held);
     let targets: Vec<Cell> = moves.map(Move::cell).collect();
     let last = game.last_move().map_or([None; 2], |mv| [mv.origin(), Some(mv.cell())]);
-    let signs = look.piece(Seat::FIRST);
+    let signs = styles.piece(Seat::FIRST);
 
     for (cell, place) in geometry.cells() {
         let is_dark = (cell.column() + cell.row()) % 2 == 0;
         let (is_held, is_target) = (view.held == Some(cell), targets.contains(&cell));
         let is_chosen = is_held || (is_target && game.mark(cell).is_some());
-        canvas.tint(place, if is_chosen { look.chosen() } else { look.square(is_dark) });
-        if is_dark && !look.has_colour() {
+        canvas.tint(place, if is_chosen { styles.chosen() } else { styles.square(is_dark) });
+        if is_dark && !styles.has_colour() {
             canvas.fill(place, '░', Style::new());
         }
         match game.mark(cell) {
             Some(mark) => draw_piece(canvas, place, mark),
             None if is_target && place.height >= 4 => {
-                draw_picture(canvas, place, 2, Pen::solid(canvas, '*'), signs, |x, _| {
+                draw_picture(canvas, place, 2, Brush::solid(canvas, '*'), signs, |x, _| {
                     x.abs() <= 1.0
                 });
             }
@@ -61,9 +63,9 @@ pub(super) fn draw(view: &BoardView, canvas: &mut Canvas, geometry: &Geometry) {
         if is_chosen {
             flank(canvas, place, if is_held { ['‹', '›'] } else { ['•', '•'] }, signs);
         } else if game.endangered() == Some(cell) {
-            flank(canvas, place, ['!', '!'], look.warning().reversed());
+            flank(canvas, place, ['!', '!'], styles.warning().reversed());
         } else if last.contains(&Some(cell)) {
-            draw_last_move(canvas, place, look.piece(Seat::SECOND));
+            draw_last_move(canvas, place, styles.piece(Seat::SECOND));
         }
     }
     if let Some(place) = view.cursor.and_then(|cell| geometry.place(cell)) {
@@ -72,15 +74,15 @@ pub(super) fn draw(view: &BoardView, canvas: &mut Canvas, geometry: &Geometry) {
 }
 
 fn draw_piece(canvas: &mut Canvas, place: Rect, mark: Mark) {
-    let (style, at) = (canvas.look.piece(mark.seat()), middle(place));
+    let (style, at) = (canvas.styles.piece(mark.seat()), middle(place));
     canvas.fill(centred(place, place.width.saturating_sub(2), place.height), ' ', style);
     match (place.height, mark.piece()) {
-        (4.., Some(piece)) if !canvas.look.ascii => draw_sprite(canvas, place, mark, piece),
+        (4.., Some(piece)) if !canvas.styles.ascii => draw_sprite(canvas, place, mark, piece),
         // The letter's case tells the sides apart where one character for a pawn can't.
-        (1, _) if !canvas.look.has_colour() => canvas.put(at.x, at.y, mark.letter(), style),
+        (1, _) if !canvas.styles.has_colour() => canvas.put(at.x, at.y, mark.letter(), style),
         _ => {
             canvas.put(at.x, at.y, piece_symbol(canvas, mark), style);
-            if place.height > 1 && !canvas.look.ascii {
+            if place.height > 1 && !canvas.styles.ascii {
                 canvas.put(at.x, at.y + 1, mark.letter(), style);
             }
         }
@@ -89,8 +91,8 @@ fn draw_piece(canvas: &mut Canvas, place: Rect, mark: Mark) {
 
 fn draw_sprite(canvas: &mut Canvas, place: Rect, mark: Mark, piece: Piece) {
     let zoom = (place.width / SPRITE.0).min(place.height * 2 / (SPRITE.1 + 1));
-    let is_solid = canvas.look.has_colour() || mark.seat() == Seat::FIRST;
-    let pen = if is_solid { Pen::Blocks } else { Pen::Symbol(mark.letter()) };
+    let is_solid = canvas.styles.has_colour() || mark.seat() == Seat::FIRST;
+    let brush = if is_solid { Brush::Blocks } else { Brush::Symbol(mark.letter()) };
     let is_inked = |x: f32, y: f32| {
         let pixel = |offset: f32, side: u16| {
             let pixel = offset / f32::from(zoom) + f32::from(side) / 2.0;
@@ -101,5 +103,5 @@ fn draw_sprite(canvas: &mut Canvas, place: Rect, mark: Mark, piece: Piece) {
             SPRITES[row].as_bytes()[piece as usize * 8 + column] == b'#'
         })
     };
-    draw_picture(canvas, place, SPRITE.1 * zoom, pen, canvas.look.piece(mark.seat()), is_inked);
+    draw_picture(canvas, place, SPRITE.1 * zoom, brush, canvas.styles.piece(mark.seat()), is_inked);
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use ratatui::layout::{Position, Rect, Size as Room};
+use ratatui::layout::{Position, Rect, Size as Extent};
 
 use crate::engine::{Cell, Rules, Seat, Size, Surface};
 
@@ -45,7 +45,7 @@ impl Scale {
     }
 
     /// The largest at which the whole board fits.
-    pub(crate) fn fitting(rules: &Rules, room: Room) -> Option<Self> {
+    pub(crate) fn fitting(rules: &Rules, room: Extent) -> Option<Self> {
         let scales =
             (1..=Self::TALLEST).rev().filter_map(|height| Self::of_height(rules.surface(), height));
         scales.chain([Self::smallest(rules)]).find(|scale| {
@@ -62,23 +62,23 @@ impl Scale {
         (self.width + self.gap.0, self.height + self.gap.1)
     }
 
-    fn room_for(self, columns: u8, rows: u8) -> Room {
+    fn room_for(self, columns: u8, rows: u8) -> Extent {
         let (across, down) = self.pitch();
-        Room::new(
+        Extent::new(
             LEFT + u16::from(columns) * across - self.gap.0 + RIGHT,
             u16::from(rows) * down - self.gap.1 + self.floor + BELOW,
         )
     }
 }
 
-/// Margins: for row numbers, for a bracket and a scroll arrow, and for column names.
+/// Margins: for row numbers, for a bracket and a scroll direction, and for column names.
 const LEFT: u16 = 4;
 const RIGHT: u16 = 2;
 const BELOW: u16 = 1;
 
-/// From where a board is looked at.
+/// Which part of a board is in view, and which way up.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Camera {
+pub(crate) struct Viewport {
     /// The cell to keep in view.
     pub(crate) focus: Cell,
     /// The lowest column and row that were last in view. With none, the focus is centred.
@@ -87,9 +87,8 @@ pub(crate) struct Camera {
     pub(crate) is_turned: bool,
 }
 
-impl Camera {
-    /// Whether to turn the board for those who play these seats: one with two sides faces a lone
-    /// player.
+impl Viewport {
+    /// Whether to turn the board round. A chessboard is turned for someone who plays only Black.
     pub(crate) fn turns_for(rules: &Rules, seats: impl Iterator<Item = Seat>) -> bool {
         rules.surface() == Surface::Chequered && seats.eq([Seat::SECOND])
     }
@@ -109,8 +108,8 @@ pub(crate) struct Geometry {
 impl Geometry {
     /// Shows as much as fits `room`, scrolled as little as keeps the focus in view. The result is
     /// at the screen's origin. There is none if not even a corner of a board fits.
-    pub(crate) fn new(size: Size, scale: Scale, room: Room, camera: Camera) -> Option<Self> {
-        let Camera { focus, corner, is_turned } = camera;
+    pub(crate) fn new(size: Size, scale: Scale, room: Extent, viewport: Viewport) -> Option<Self> {
+        let Viewport { focus, corner, is_turned } = viewport;
         let (across, down) = scale.pitch();
         let columns = (room.width.checked_sub(LEFT + RIGHT)? + scale.gap.0) / across;
         let rows = (room.height.checked_sub(BELOW + scale.floor)? + scale.gap.1) / down;

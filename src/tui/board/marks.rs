@@ -43,20 +43,20 @@ pub(super) fn is_in_ring((x, y): Point, height: u16) -> bool {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Pen {
+pub(crate) enum Brush {
     Blocks,
     /// One symbol to a character, which stands for its upper pixel.
     Symbol(char),
 }
 
-impl Pen {
+impl Brush {
     pub(crate) fn solid(canvas: &Canvas, letter: char) -> Self {
-        if canvas.look.ascii { Self::Symbol(letter) } else { Self::Blocks }
+        if canvas.styles.ascii { Self::Symbol(letter) } else { Self::Blocks }
     }
 
     /// For a mark that isn't there yet. Only a colour can make blocks faint.
     pub(super) fn faint(canvas: &Canvas) -> Self {
-        if canvas.look.has_colour() { Self::solid(canvas, '.') } else { Self::Symbol('.') }
+        if canvas.styles.has_colour() { Self::solid(canvas, '.') } else { Self::Symbol('.') }
     }
 
     /// The height in pixels of a picture for a cell of so many rows, leaving a margin.
@@ -67,9 +67,9 @@ impl Pen {
 }
 
 /// Draws `seat`'s mark in the middle of `area`, which is at least three rows tall.
-pub(crate) fn draw_mark(canvas: &mut Canvas, area: Rect, seat: Seat, pen: Pen, style: Style) {
-    let height = pen.picture_height(area.height);
-    let thinnest = if pen == Pen::Blocks && height < 8 { 0.55 } else { 0.75 };
+pub(crate) fn draw_mark(canvas: &mut Canvas, area: Rect, seat: Seat, brush: Brush, style: Style) {
+    let height = brush.picture_height(area.height);
+    let thinnest = if brush == Brush::Blocks && height < 8 { 0.55 } else { 0.75 };
     let half_stroke = (f32::from(height) / 13.0).max(thinnest);
     let radius = (f32::from(height) / 2.0 - 0.5).min(f32::from(height) / 2.0 - half_stroke + 0.25);
     let is_inked = |x: f32, y: f32| match strokes(seat) {
@@ -78,7 +78,7 @@ pub(crate) fn draw_mark(canvas: &mut Canvas, area: Rect, seat: Seat, pen: Pen, s
             .any(|&stroke| distance(stroke, (x / radius, y / radius)) * radius <= half_stroke),
         None => is_in_ring((x, y), height),
     };
-    draw_picture(canvas, area, height, pen, style, |x, y| {
+    draw_picture(canvas, area, height, brush, style, |x, y| {
         x.abs() <= f32::from(height / 2) && is_inked(x, y)
     });
 }
@@ -89,23 +89,23 @@ pub(super) fn draw_picture(
     canvas: &mut Canvas,
     area: Rect,
     height: u16,
-    pen: Pen,
+    brush: Brush,
     style: Style,
     is_inked: impl Fn(f32, f32) -> bool,
 ) {
     let margin = (area.height * 2).saturating_sub(height) / 2;
-    let top = area.y * 2 + if pen == Pen::Blocks { margin } else { margin & !1 };
+    let top = area.y * 2 + if brush == Brush::Blocks { margin } else { margin & !1 };
     let (centre_x, centre_y) =
         (area.x + area.width / 2, f32::from(top) + f32::from(height - 1) / 2.0);
     for at in area.positions() {
         let right = f32::from(at.x) - f32::from(centre_x);
         let inked =
             |row| (top..top + height).contains(&row) && is_inked(right, f32::from(row) - centre_y);
-        let symbol = match (pen, inked(2 * at.y), inked(2 * at.y + 1)) {
-            (Pen::Symbol(symbol), true, _) => symbol,
-            (Pen::Blocks, true, false) => '▀',
-            (Pen::Blocks, false, true) => '▄',
-            (Pen::Blocks, true, true) => '█',
+        let symbol = match (brush, inked(2 * at.y), inked(2 * at.y + 1)) {
+            (Brush::Symbol(symbol), true, _) => symbol,
+            (Brush::Blocks, true, false) => '▀',
+            (Brush::Blocks, false, true) => '▄',
+            (Brush::Blocks, true, true) => '█',
             _ => continue,
         };
         canvas.put(at.x, at.y, symbol, style);

@@ -13,28 +13,28 @@ use ratatui::layout::{Position, Rect};
 use ratatui::style::Style;
 
 pub(super) use chequered::piece_symbol;
-pub(super) use geometry::{Camera, Geometry, Scale};
-pub(super) use marks::{Pen, draw_mark};
-pub(super) use notes::Notes;
-pub(super) use rack::Fall;
+pub(super) use geometry::{Geometry, Scale, Viewport};
+pub(super) use marks::{Brush, draw_mark};
+pub(super) use notes::BoardNotes;
+pub(super) use rack::FallingDisc;
 pub(super) use ruled::cell_for_digit;
 
 use super::canvas::Canvas;
 use crate::engine::{Cell, Game, Seat, Surface};
 
 /// A game, and what the screen adds to it.
-pub(super) struct BoardView<'a> {
+pub(super) struct BoardWidget<'a> {
     pub(super) game: &'a Game,
     pub(super) cursor: Option<Cell>,
     /// The seat whose move the cursor would make.
     pub(super) mover: Option<Seat>,
     /// The piece that has been picked up.
     pub(super) held: Option<Cell>,
-    /// The discs that have been played, but are not yet seen to have landed.
-    pub(super) falls: &'a [Fall],
+    /// The discs that have been played, and are still shown falling.
+    pub(super) falls: &'a [FallingDisc],
 }
 
-impl BoardView<'_> {
+impl BoardWidget<'_> {
     pub(super) fn draw(&self, canvas: &mut Canvas, geometry: &Geometry) {
         frame::draw_coordinates(canvas, geometry, self.game.rules(), self.cursor);
         frame::draw_scroll_arrows(canvas, geometry, self.game.rules());

@@ -11,23 +11,23 @@ use crate::engine::{Cell, Move, Seat};
 use crate::tui::canvas::Canvas;
 
 #[derive(Default)]
-pub(crate) struct Notes {
+pub(crate) struct BoardNotes {
     pub(crate) threats: Vec<(Seat, Cell)>,
     pub(crate) values: HashMap<Move, Value>,
 }
 
-impl Notes {
+impl BoardNotes {
     /// Where pieces move, the values shown are those of the piece that is `held`.
     pub(crate) fn draw(&self, canvas: &mut Canvas, geometry: &Geometry, held: Option<Cell>) {
-        let look = canvas.look;
+        let styles = canvas.styles;
         for (cell, place) in geometry.cells() {
             let value =
                 self.values.get(&held.map_or(Move::at(cell), |from| Move::between(from, cell)));
             if let Some(&value) = value {
                 let style = match value.verdict {
-                    Verdict::Win => look.accent(),
-                    Verdict::Draw => look.text(),
-                    Verdict::Loss => look.warning().not_bold(),
+                    Verdict::Win => styles.accent(),
+                    Verdict::Draw => styles.text(),
+                    Verdict::Loss => styles.warning().not_bold(),
                 };
                 let row = Rect { y: place.bottom() - 1, height: 1, ..place };
                 canvas.line(row, Line::styled(label(value, place.width), style).centered());
@@ -36,13 +36,13 @@ impl Notes {
             let sign = |&(seat, _): &(Seat, Cell)| {
                 Span::styled(
                     if place.width < 3 { "!".into() } else { format!("{seat}!") },
-                    look.seat(seat).reversed(),
+                    styles.seat(seat).reversed(),
                 )
             };
             let signs: Line =
                 self.threats.iter().filter(|threat| threat.1 == cell).map(sign).collect();
             if signs.width() > 0 {
-                canvas.fill(Rect { height: 1, ..place }, ' ', look.text());
+                canvas.fill(Rect { height: 1, ..place }, ' ', styles.text());
                 canvas.line(place, signs.centered());
             }
         }

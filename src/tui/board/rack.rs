@@ -5,33 +5,41 @@ use std::time::{Duration, Instant};
 use ratatui::layout::Rect;
 
 use super::marks::{draw_picture, is_in_disc, is_in_ring};
-use super::{BoardView, Geometry, LAST_MOVE, Pen, flank, put_in_middle};
+use super::{BoardWidget, Brush, Geometry, LAST_MOVE, flank, put_in_middle};
 use crate::engine::{Cell, Move, Seat};
 use crate::tui::canvas::{Canvas, centred};
 
 /// A disc on its way down. It is only a picture: the move has been made, and play goes on.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Fall {
-    pub(crate) to: Cell,
-    pub(crate) since: Instant,
+pub(crate) struct FallingDisc {
+    to: Cell,
+    since: Instant,
+    /// How much of the fall's time has passed, from 0 to 1.
+    progress: f32,
 }
 
-impl Fall {
+impl FallingDisc {
     const LASTS: Duration = Duration::from_millis(260);
 
-    pub(crate) fn has_ended(&self) -> bool {
-        self.since.elapsed() >= Self::LASTS
+    pub(crate) fn new(to: Cell, now: Instant) -> Self {
+        Self { to, since: now, progress: 0.0 }
+    }
+
+    /// Moves the disc on to `now`. Returns whether it is still falling.
+    pub(crate) fn advance(&mut self, now: Instant) -> bool {
+        self.progress = (now - self.since).div_duration_f32(Self::LASTS);
+        self.progress < 1.0
     }
 
     /// Where the disc is now, gathering speed from the top of the view to `landing`.
     fn place(&self, top: u16, landing: Rect) -> Rect {
-        let share = self.since.elapsed().div_duration_f32(Self::LASTS).min(1.0).powi(2);
+        let share = self.progress.powi(2);
         Rect { y: top + (f32::from(landing.y - top) * share) as u16, ..landing }
     }
 }
 
-pub(super) fn draw(view: &BoardView, canvas: &mut Canvas, geometry: &Geometry) {
-    let (game, look) = (view.game, canvas.look);
+pub(super) fn draw(view: &BoardWidget, canvas: &mut Canvas, geometry: &Geometry) {
+    let (game, styles) = (view.game, canvas.styles);
     let winning = if view.falls.is_empty() { game.winning_cells() } else { Vec::new() };
     let fall_to = |cell| view.falls.iter().find(|fall| fall.to == cell);
     let column = view.cursor.map(Cell::column).filter(|_| !game.status().is_over());
@@ -39,11 +47,11 @@ pub(super) fn draw(view: &BoardView, canvas: &mut Canvas, geometry: &Geometry) {
     for (cell, place) in geometry.cells() {
         draw_walls(canvas, geometry, place, cell.column());
         if column == Some(cell.column()) {
-            canvas.tint(place, look.cursor());
+            canvas.tint(place, styles.cursor());
         }
         match game.mark(cell).filter(|_| fall_to(cell).is_none()) {
             Some(mark) => draw_disc(canvas, place, mark.seat(), winning.contains(&cell)),
-            None => put_in_middle(canvas, place, look.dot(), look.grid()),
+            None => put_in_middle(canvas, place, styles.dot(), styles.grid()),
         }
     }
 
@@ -55,12 +63,12 @@ pub(super) fn draw(view: &BoardView, canvas: &mut Canvas, geometry: &Geometry) {
                 canvas,
                 place,
                 place.width,
-                Pen::faint(canvas),
-                look.ghost(seat),
+                Brush::faint(canvas),
+                styles.ghost(seat),
                 |x, y| is_in_disc((x, y), place.width),
             );
         }
-        put_in_middle(canvas, place, seat.letter().to_ascii_lowercase(), look.muted());
+        put_in_middle(canvas, place, seat.letter().to_ascii_lowercase(), styles.muted());
     }
     let last = game
         .last_move()
@@ -68,7 +76,12 @@ pub(super) fn draw(view: &BoardView, canvas: &mut Canvas, geometry: &Geometry) {
         .filter(|cell| fall_to(*cell).is_none() && !winning.contains(cell));
     if let Some(place) = last.and_then(|cell| geometry.place(cell)) {
         let between_walls = Rect { x: place.x - 1, width: place.width + 2, ..place };
-        flank(canvas, if place.height > 1 { between_walls } else { place }, LAST_MOVE, look.text());
+        flank(
+            canvas,
+            if place.height > 1 { between_walls } else { place },
+            LAST_MOVE,
+            styles.text(),
+        );
     }
     for fall in view.falls {
         if let (Some(landing), Some(mark)) = (geometry.place(fall.to), game.mark(fall.to)) {
@@ -82,11 +95,11 @@ fn draw_walls(canvas: &mut Canvas, geometry: &Geometry, place: Rect, column: u8)
     if !geometry.scale.has_floor() {
         return;
     }
-    let (inner, style) = (geometry.inner(), canvas.look.grid());
+    let (inner, style) = (geometry.inner(), canvas.styles.grid());
     let floor = inner.bottom();
     canvas.fill(Rect { y: floor, height: 1, ..place }, '─', style);
     if let Some(digit) = char::from_digit(u32::from(column) + 1, 10) {
-        canvas.put(place.x + place.width / 2, floor, digit, canvas.look.muted());
+        canvas.put(place.x + place.width / 2, floor, digit, canvas.styles.muted());
     }
     for x in [place.x - 1, place.right()] {
         canvas.fill(Rect { x, width: 1, ..place }, '│', style);
@@ -103,16 +116,16 @@ fn draw_walls(canvas: &mut Canvas, geometry: &Geometry, place: Rect, column: u8)
 
 /// Each disc bears its letter, every other seat's is a ring, and a winning one has stars.
 fn draw_disc(canvas: &mut Canvas, place: Rect, seat: Seat, has_won: bool) {
-    let (is_ring, style) = (seat.index() % 2 == 1, canvas.look.seat(seat));
-    let pen = Pen::solid(canvas, seat.letter());
+    let (is_ring, style) = (seat.index() % 2 == 1, canvas.styles.seat(seat));
+    let brush = Brush::solid(canvas, seat.letter());
     if has_won {
-        canvas.tint(place, canvas.look.highlight());
+        canvas.tint(place, canvas.styles.highlight());
     }
     if place.height >= 3 {
         let shape = if is_ring { is_in_ring } else { is_in_disc };
-        draw_picture(canvas, place, place.width, pen, style, |x, y| shape((x, y), place.width));
+        draw_picture(canvas, place, place.width, brush, style, |x, y| shape((x, y), place.width));
     }
-    let is_on_ink = place.height >= 3 && !is_ring && pen == Pen::Blocks;
+    let is_on_ink = place.height >= 3 && !is_ring && brush == Brush::Blocks;
     let style = if is_on_ink { style.reversed() } else { style };
     put_in_middle(canvas, place, seat.letter(), style);
     if has_won {

@@ -3,7 +3,7 @@
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 
-use super::{BoardView, Geometry, Pen, draw_cursor, draw_last_move, draw_mark, put_in_middle};
+use super::{BoardWidget, Brush, Geometry, draw_cursor, draw_last_move, draw_mark, put_in_middle};
 use crate::engine::{Cell, Move, Region, RegionState, Rules, Seat, Size};
 use crate::tui::canvas::Canvas;
 
@@ -13,8 +13,8 @@ pub(crate) fn cell_for_digit(rules: &Rules, digit: u8) -> Option<Cell> {
     is_numbered.then(|| Cell::new((digit - 1) % 3, 2 - (digit - 1) / 3))
 }
 
-pub(super) fn draw(view: &BoardView, canvas: &mut Canvas, geometry: &Geometry) {
-    let (game, look) = (view.game, canvas.look);
+pub(super) fn draw(view: &BoardWidget, canvas: &mut Canvas, geometry: &Geometry) {
+    let (game, styles) = (view.game, canvas.styles);
     let (regions, winning) = (game.regions(), game.winning_cells());
     let has_won = |cell: Cell| winning.binary_search(&cell).is_ok();
     // Where there are regions, not every free cell may be played, and those that may get a dot.
@@ -28,18 +28,18 @@ pub(super) fn draw(view: &BoardView, canvas: &mut Canvas, geometry: &Geometry) {
     draw_lines(canvas, geometry, &regions);
     for (cell, place) in geometry.cells() {
         if view.cursor == Some(cell) && !has_won(cell) {
-            canvas.tint(place, look.cursor());
+            canvas.tint(place, styles.cursor());
         }
         match (game.mark(cell), view.mover.filter(|_| may_play(cell))) {
             (Some(mark), _) => draw_taken(canvas, place, mark.seat(), has_won(cell)),
             (None, Some(seat)) if view.cursor == Some(cell) => {
                 draw_ghost(view, canvas, place, cell, seat)
             }
-            _ if dotted.contains(&cell) => put_in_middle(canvas, place, '•', look.accent()),
+            _ if dotted.contains(&cell) => put_in_middle(canvas, place, '•', styles.accent()),
             (None, Some(_)) if let Some(digit) = digit_of(game.rules(), cell) => {
-                put_in_middle(canvas, place, digit, look.grid())
+                put_in_middle(canvas, place, digit, styles.grid())
             }
-            _ if place.width == 1 => put_in_middle(canvas, place, look.dot(), look.grid()),
+            _ if place.width == 1 => put_in_middle(canvas, place, styles.dot(), styles.grid()),
             _ => {}
         }
     }
@@ -53,10 +53,10 @@ pub(super) fn draw(view: &BoardView, canvas: &mut Canvas, geometry: &Geometry) {
         .filter(|&cell| !has_won(cell))
         .and_then(|cell| geometry.place(cell))
     {
-        draw_last_move(canvas, place, look.text().bold());
+        draw_last_move(canvas, place, styles.text().bold());
     }
     if let Some((cell, place)) = view.cursor.and_then(|cell| Some((cell, geometry.place(cell)?))) {
-        draw_cursor(canvas, place, if has_won(cell) { Style::new() } else { look.accent() });
+        draw_cursor(canvas, place, if has_won(cell) { Style::new() } else { styles.accent() });
     }
 }
 
@@ -66,13 +66,13 @@ fn draw_lines(canvas: &mut Canvas, geometry: &Geometry, regions: &[Region]) {
         // With no room for lines, regions are set off like the squares of a chessboard.
         for (cell, place) in geometry.cells() {
             if regions.iter().step_by(2).any(|region| region.contains(cell)) {
-                canvas.tint(Rect { width: place.width + 1, ..place }, canvas.look.cursor());
+                canvas.tint(Rect { width: place.width + 1, ..place }, canvas.styles.cursor());
             }
         }
         return;
     }
-    let (inner, look) = (geometry.inner(), canvas.look);
-    let style = |is_heavy| if is_heavy { look.muted() } else { look.grid() };
+    let (inner, styles) = (geometry.inner(), canvas.styles);
+    let style = |is_heavy| if is_heavy { styles.muted() } else { styles.grid() };
     for (cell, place) in geometry.cells() {
         let (has_right, has_below) =
             (place.right() < inner.right(), place.bottom() < inner.bottom());
@@ -101,30 +101,30 @@ fn draw_lines(canvas: &mut Canvas, geometry: &Geometry, regions: &[Region]) {
 }
 
 fn draw_taken(canvas: &mut Canvas, place: Rect, seat: Seat, has_won: bool) {
-    let style = canvas.look.seat(seat);
+    let style = canvas.styles.seat(seat);
     if has_won {
         canvas.tint(place, style.reversed());
     }
     if place.height >= 3 {
-        draw_mark(canvas, place, seat, Pen::solid(canvas, seat.letter()), style);
+        draw_mark(canvas, place, seat, Brush::solid(canvas, seat.letter()), style);
     } else {
         put_in_middle(canvas, place, seat.letter(), style);
     }
 }
 
-fn draw_ghost(view: &BoardView, canvas: &mut Canvas, place: Rect, cell: Cell, seat: Seat) {
-    let look = canvas.look;
+fn draw_ghost(view: &BoardWidget, canvas: &mut Canvas, place: Rect, cell: Cell, seat: Seat) {
+    let styles = canvas.styles;
     if place.height < 3 {
-        return put_in_middle(canvas, place, seat.letter().to_ascii_lowercase(), look.muted());
+        return put_in_middle(canvas, place, seat.letter().to_ascii_lowercase(), styles.muted());
     }
-    draw_mark(canvas, place, seat, Pen::faint(canvas), look.ghost(seat));
+    draw_mark(canvas, place, seat, Brush::faint(canvas), styles.ghost(seat));
     let tag = digit_of(view.game.rules(), cell).unwrap_or(seat.letter().to_ascii_lowercase());
     // The tag goes where the mark has a gap.
     put_in_middle(
         canvas,
         if seat == Seat::SECOND { place } else { Rect { height: 1, ..place } },
         tag,
-        look.text(),
+        styles.text(),
     );
 }
 
@@ -134,9 +134,9 @@ fn draw_region(canvas: &mut Canvas, geometry: &Geometry, region: &Region, has_wo
     let Some(area) = places.map(|(_, place)| place).reduce(Rect::union) else { return };
     match region.state() {
         RegionState::Open => {}
-        RegionState::Drawn => canvas.fill(area, '░', canvas.look.grid().not_bold()),
+        RegionState::Drawn => canvas.fill(area, '░', canvas.styles.grid().not_bold()),
         RegionState::Won(seat) => {
-            canvas.fill(area, ' ', canvas.look.page());
+            canvas.fill(area, ' ', canvas.styles.page());
             draw_taken(canvas, area, seat, has_won);
         }
     }

@@ -1,18 +1,20 @@
 //! The rules of the game in hand, and the keys.
 
-use ratatui::layout::Rect;
-use ratatui::text::{Line, Span};
+use ratatui::layout::{Constraint, Rect};
+use ratatui::text::Span;
+use ratatui::widgets::{Cell, Row, Table};
 
 use crate::engine::Rules;
 use crate::text::wrap;
-use crate::tui::app::{Next, Screen};
+use crate::tui::app::{Navigation, Screen};
 use crate::tui::canvas::{Canvas, centred};
 use crate::tui::context::Context;
-use crate::tui::keymap::{Arrow, Input};
-use crate::tui::theme::Look;
+use crate::tui::keymap::{Direction, Key};
+use crate::tui::theme::Styles;
 use crate::tui::widgets::bars::{KeyHint, draw_page, page_body};
 
 const WIDEST: u16 = 72;
+const KEY_WIDTH: u16 = 14;
 
 pub(super) struct Help {
     rules: Rules,
@@ -21,60 +23,57 @@ pub(super) struct Help {
 }
 
 impl Help {
-    pub(super) fn open(rules: Rules, keys: &'static [KeyHint]) -> Next {
-        Next::Open(Box::new(Self { rules, keys, scroll: 0 }))
+    pub(super) fn open(rules: &Rules, keys: &'static [KeyHint]) -> Navigation {
+        Navigation::push(Self { rules: rules.clone(), keys, scroll: 0 })
     }
 
-    fn lines(&self, body: Rect, look: &Look) -> Vec<Line<'static>> {
-        let mut rules = wrap(&self.rules.explain().join(" "), body.width.min(WIDEST));
+    /// The rules across both columns, and then each key beside its meaning.
+    fn rows(&self, body: Rect, styles: &Styles) -> Vec<Row<'static>> {
+        let width = body.width.min(WIDEST);
+        let mut rules = wrap(&self.rules.explain().join(" "), width);
         for shape in self.rules.as_grid().into_iter().flat_map(|grid| grid.shapes()) {
             rules.push(String::new());
             rules.extend(shape.iter().map(|row| format!("   {}", row.replace("", " "))));
         }
-        let key = |&(key, meaning): &KeyHint| {
+        rules.push(String::new());
+        let key_rows = |&(key, meaning): &KeyHint| {
             let keys = [key].into_iter().chain(std::iter::repeat(""));
-            let lines = keys.zip(wrap(meaning, body.width.saturating_sub(14)));
-            lines.map(|(key, words)| {
-                Line::from(vec![Span::styled(format!("{key:<14}"), look.accent()), words.into()])
-            })
+            let lines = keys.zip(wrap(meaning, width.saturating_sub(KEY_WIDTH)));
+            lines.map(|(key, words)| Row::new([Span::styled(key, styles.accent()), words.into()]))
         };
-        rules
-            .into_iter()
-            .map(Line::from)
-            .chain([Line::default()])
-            .chain(self.keys.iter().flat_map(key))
-            .collect()
+        let rules = rules.into_iter().map(|line| Row::new([Cell::new(line).column_span(2)]));
+        rules.chain(self.keys.iter().flat_map(key_rows)).collect()
     }
 }
 
 impl Screen for Help {
-    fn input(&mut self, input: Input, context: &mut Context) -> Next {
+    fn on_key(&mut self, key: Key, context: &mut Context) -> Navigation {
         let body = page_body(context.window);
-        let hidden = self.lines(body, &context.look).len().saturating_sub(body.height.into());
-        match input {
-            Input::Go(Arrow::Up) | Input::Jump(Arrow::Up) => {
+        let hidden = self.rows(body, &context.styles).len().saturating_sub(body.height.into());
+        match key {
+            Key::Move(Direction::Up) | Key::Jump(Direction::Up) => {
                 self.scroll = self.scroll.saturating_sub(1)
             }
-            Input::Go(Arrow::Down) | Input::Jump(Arrow::Down) => {
+            Key::Move(Direction::Down) | Key::Jump(Direction::Down) => {
                 self.scroll = hidden.min(self.scroll + 1)
             }
-            Input::Back | Input::Help | Input::Confirm | Input::Click(_) => return Next::Back,
+            Key::Back | Key::Help | Key::Confirm | Key::Click(_) => return Navigation::Back,
             _ => {}
         }
-        Next::Stay
+        Navigation::Stay
     }
 
     fn draw(&self, canvas: &mut Canvas) {
         let body = page_body(canvas.area());
-        let lines = self.lines(body, canvas.look);
-        let hidden = lines.len().saturating_sub(body.height.into());
+        let rows = self.rows(body, canvas.styles);
+        let hidden = rows.len().saturating_sub(body.height.into());
         let keys = [("↑↓", "scroll"), ("Esc", "back"), ("q", "quit")];
-        draw_page(
-            canvas,
-            &format!("Help: {}", self.rules.name()),
-            &keys[usize::from(hidden == 0)..],
-        );
-        let area = centred(body, WIDEST, lines.len() as u16);
-        canvas.lines(area, lines.into_iter().skip(self.scroll.min(hidden)));
+        let title = format!("Help: {}", self.rules.name());
+        draw_page(canvas, &title, &keys[usize::from(hidden == 0)..]);
+
+        let area = centred(body, WIDEST, rows.len() as u16);
+        let widths = [Constraint::Length(KEY_WIDTH), Constraint::Fill(1)];
+        let rows = rows.into_iter().skip(self.scroll.min(hidden));
+        canvas.render(area, Table::new(rows, widths).column_spacing(0));
     }
 }

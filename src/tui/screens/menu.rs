@@ -1,18 +1,21 @@
 //! A menu: columns of things to choose from, under the logo.
 
-use ratatui::layout::Rect;
+use ratatui::layout::Constraint::{Fill, Length};
+use ratatui::layout::{Layout, Rect};
 use ratatui::text::Line;
+use ratatui::widgets::Row;
 
 use super::help::Help;
 use crate::engine::{Rules, Seat};
-use crate::text::wrap;
-use crate::tui::app::{Next, Screen};
-use crate::tui::board::{Pen, draw_mark};
-use crate::tui::canvas::{Canvas, centred, first_visible, take_bottom, take_top};
+use crate::text::fit;
+use crate::tui::app::{Navigation, Screen};
+use crate::tui::board::{Brush, draw_mark};
+use crate::tui::canvas::{Canvas, centred};
 use crate::tui::context::Context;
-use crate::tui::keymap::{Arrow, GAME_KEYS, Input};
+use crate::tui::keymap::{Direction, GAME_KEYS, Key};
 use crate::tui::widgets::bars::draw_keys;
-use crate::tui::widgets::panel::draw_heading;
+use crate::tui::widgets::list::{ListArea, POINTER_WIDTH};
+use crate::tui::widgets::panel::section;
 
 const COLUMN_WIDTH: u16 = 30;
 const COLUMN_GAP: u16 = 4;
@@ -22,14 +25,14 @@ pub(crate) struct Item {
     label: String,
     /// Shown while the item is selected.
     about: String,
-    choose: Box<dyn Fn(&mut Context) -> Next>,
+    choose: Box<dyn Fn(&mut Context) -> Navigation>,
 }
 
 impl Item {
     pub(super) fn new(
         label: impl Into<String>,
         about: impl Into<String>,
-        choose: impl Fn(&mut Context) -> Next + 'static,
+        choose: impl Fn(&mut Context) -> Navigation + 'static,
     ) -> Self {
         Self { label: label.into(), about: about.into(), choose: Box::new(choose) }
     }
@@ -42,7 +45,7 @@ pub(crate) struct Menu {
     row: usize,
 }
 
-struct Layout {
+struct MenuLayout {
     logo: Rect,
     name: Rect,
     /// The columns in view, each with its heading.
@@ -64,104 +67,91 @@ impl Menu {
         &self.columns[self.column].1[self.row]
     }
 
-    fn go(&mut self, arrow: Arrow) {
+    fn go(&mut self, direction: Direction) {
         let (columns, rows) = (self.columns.len(), self.columns[self.column].1.len());
         let (before, after) = ((self.column + columns - 1) % columns, (self.column + 1) % columns);
-        let (column, row) = match arrow {
-            Arrow::Up if self.row == 0 => (before, usize::MAX),
-            Arrow::Up => (self.column, self.row - 1),
-            Arrow::Down if self.row + 1 == rows => (after, 0),
-            Arrow::Down => (self.column, self.row + 1),
-            Arrow::Left => (before, self.row),
-            Arrow::Right => (after, self.row),
+        let (column, row) = match direction {
+            Direction::Up if self.row == 0 => (before, usize::MAX),
+            Direction::Up => (self.column, self.row - 1),
+            Direction::Down if self.row + 1 == rows => (after, 0),
+            Direction::Down => (self.column, self.row + 1),
+            Direction::Left => (before, self.row),
+            Direction::Right => (after, self.row),
         };
         (self.column, self.row) = (column, row.min(self.columns[column].1.len() - 1));
     }
 
-    fn layout(&self, mut window: Rect) -> Layout {
+    fn layout(&self, window: Rect) -> MenuLayout {
         let bar = u16::from(window.height > 4);
-        let keys = take_bottom(&mut window, bar);
-        let rows = self.columns.iter().map(|(_, items)| items.len()).max().unwrap_or(0).clamp(9, 12)
-            as u16
-            + 1;
-        let has_logo = window.height >= LOGO_ROWS + rows + 6 && window.width >= 33;
+        let [body, keys] = window.layout(&Layout::vertical([Fill(1), Length(bar)]));
+        let longest = self.columns.iter().map(|(_, items)| items.len()).max().unwrap_or(0);
+        let rows = longest.clamp(9, 12) as u16 + 1;
+        let has_logo = body.height >= LOGO_ROWS + rows + 6 && body.width >= 33;
         let logo_rows = if has_logo { LOGO_ROWS } else { 0 };
-        let mut group = centred(window, 72, logo_rows + rows + 6);
-        let roomy = u16::from(group.height > 8);
-        let (logo, name) = (take_top(&mut group, logo_rows), take_top(&mut group, bar + roomy));
-        let about = take_bottom(&mut group, 3 * roomy);
-        take_bottom(&mut group, roomy);
+        let group = centred(body, 72, logo_rows + rows + 6);
+        let gap = u16::from(group.height > 8);
+        let parts = [Length(logo_rows), Length(bar + gap), Fill(1), Length(gap), Length(3 * gap)];
+        let [logo, name, lists, _, about] = group.layout(&Layout::vertical(parts));
 
         let width_of = |count: usize| count as u16 * (COLUMN_WIDTH + COLUMN_GAP) - COLUMN_GAP;
-        let all_fit = width_of(self.columns.len()) <= group.width;
+        let all_fit = width_of(self.columns.len()) <= lists.width;
         let shown = if all_fit { 0..self.columns.len() } else { self.column..self.column + 1 };
-        let list = centred(group, width_of(shown.len()), group.height);
-        let lefts = (list.x..).step_by((COLUMN_WIDTH + COLUMN_GAP).into());
-        let columns = shown
-            .zip(lefts)
-            .map(|(column, x)| (column, Rect { x, width: COLUMN_WIDTH.min(list.width), ..list }));
-        Layout { logo, name, columns: columns.collect(), about, keys }
+        let areas = Layout::horizontal(vec![Length(COLUMN_WIDTH); shown.len()])
+            .spacing(COLUMN_GAP)
+            .split(centred(lists, width_of(shown.len()), lists.height));
+        MenuLayout { logo, name, columns: shown.zip(areas.iter().copied()).collect(), about, keys }
     }
 
-    /// The rows of a column that are in view, each with its place.
-    fn rows(&self, column: usize, mut area: Rect) -> impl Iterator<Item = (usize, Rect)> {
-        take_top(&mut area, 1);
-        let items = self.columns[column].1.len();
-        let first =
-            if column == self.column { first_visible(self.row, items, area.height) } else { 0 };
-        (first..items).zip(area.rows())
+    /// A column's items, which are under its heading at the top of `area`.
+    fn list(&self, column: usize, area: Rect) -> ListArea {
+        ListArea {
+            area: Rect { y: area.y + 1, ..area }.intersection(area),
+            rows: self.columns[column].1.len(),
+            selected: (column == self.column).then_some(self.row),
+        }
     }
 }
 
 impl Screen for Menu {
-    fn input(&mut self, input: Input, context: &mut Context) -> Next {
-        match input {
-            Input::Go(arrow) | Input::Jump(arrow) => self.go(arrow),
-            Input::Confirm => return (self.selected().choose)(context),
-            Input::Click(position) => {
+    fn on_key(&mut self, key: Key, context: &mut Context) -> Navigation {
+        match key {
+            Key::Move(direction) | Key::Jump(direction) => self.go(direction),
+            Key::Confirm => return (self.selected().choose)(context),
+            Key::Click(position) => {
                 for (column, area) in self.layout(context.window).columns {
-                    let clicked =
-                        self.rows(column, area).find(|(_, place)| place.contains(position));
-                    if let Some((row, _)) = clicked {
+                    if let Some(row) = self.list(column, area).row_at(position) {
                         (self.column, self.row) = (column, row);
                         return (self.selected().choose)(context);
                     }
                 }
             }
-            Input::Help => return Help::open(Rules::default(), GAME_KEYS),
-            Input::Back => return Next::Back,
+            Key::Help => return Help::open(&Rules::default(), GAME_KEYS),
+            Key::Back => return Navigation::Back,
             _ => {}
         }
-        Next::Stay
+        Navigation::Stay
     }
 
     fn draw(&self, canvas: &mut Canvas) {
-        let (look, layout) = (canvas.look, self.layout(canvas.area()));
+        let (styles, layout) = (canvas.styles, self.layout(canvas.area()));
         if !layout.logo.is_empty() {
             let logo = centred(layout.logo, 33, LOGO_ROWS);
             for (seat, x) in
                 [Seat::FIRST, Seat::SECOND, Seat::FIRST].into_iter().zip((logo.x..).step_by(11))
             {
-                let pen = Pen::solid(canvas, seat.letter());
-                draw_mark(canvas, Rect { x, width: 11, ..logo }, seat, pen, look.seat(seat));
+                let brush = Brush::solid(canvas, seat.letter());
+                draw_mark(canvas, Rect { x, width: 11, ..logo }, seat, brush, styles.seat(seat));
             }
         }
-        canvas.line(layout.name, Line::styled("tic · tac · toe", look.text().bold()).centered());
+        canvas.line(layout.name, Line::styled("tic · tac · toe", styles.text().bold()).centered());
         for (column, area) in layout.columns {
             let (heading, items) = &self.columns[column];
-            draw_heading(canvas, Rect { height: area.height.min(1), ..area }, heading);
-            for (row, place) in self.rows(column, area) {
-                canvas.choice(place, &items[row].label, (column, row) == (self.column, self.row));
-                if place.bottom() == area.bottom() && row + 1 < items.len() {
-                    canvas.put(place.right() - 1, place.y, '▼', look.muted());
-                }
-            }
+            section(canvas, area, heading, 0);
+            let width = area.width.saturating_sub(POINTER_WIDTH).into();
+            let row = |row: usize| Row::new([fit(&items[row].label, width)]);
+            self.list(column, area).draw(canvas, [Fill(1)], row);
         }
-        let about = wrap(&self.selected().about, layout.about.width);
-        canvas.lines(
-            layout.about,
-            about.into_iter().map(|line| Line::styled(line, look.muted()).centered()),
-        );
+        canvas.paragraph(layout.about, &self.selected().about, styles.muted());
         let keys = [
             ("Enter", "choose"),
             ("arrows", "move"),

@@ -1,15 +1,15 @@
 //! One file to a screen.
 
+mod game;
 mod help;
 mod history;
-mod home;
+mod main_menu;
 mod menu;
 mod online;
-mod play;
 mod replay;
 mod setup;
 
-pub(super) use home::home;
+pub(super) use game::GameScreen;
+pub(super) use main_menu::main_menu;
 pub(super) use online::Connecting;
-pub(super) use play::Play;
-pub(super) use replay::Replay;
+pub(super) use replay::ReplayScreen;

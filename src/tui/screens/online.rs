@@ -1,77 +1,68 @@
-//! On the way to an online table: typing where it is, and waiting to be let in.
+//! The way into an online game: a form for its address, and the wait to be let in.
 
 use anyhow::Result;
-use ratatui::layout::Rect;
-use ratatui::text::Line;
+use ratatui::layout::Constraint::{Fill, Length};
+use ratatui::layout::Layout;
+use ratatui::widgets::Row;
 
-use super::Play;
-use crate::net::{Plan, RemoteTable};
+use super::GameScreen;
+use crate::controller::TableSource;
+use crate::net::{ConnectPlan, JoinedRoom};
 use crate::player::PlayerKind;
-use crate::table::{Job, News};
-use crate::text::wrap;
-use crate::tui::app::{Next, Screen};
-use crate::tui::canvas::{Canvas, centred, take_top};
+use crate::tui::app::{Navigation, Screen};
+use crate::tui::canvas::{Canvas, centred};
 use crate::tui::context::Context;
-use crate::tui::keymap::{Arrow, Input};
+use crate::tui::keymap::{Direction, Key};
 use crate::tui::widgets::bars::{draw_page, page_body};
-use crate::tui::widgets::field::Field;
-
-fn draw_paragraph(canvas: &mut Canvas, area: Rect, text: &str, is_trouble: bool) {
-    let style = if is_trouble { canvas.look.warning() } else { canvas.look.muted() };
-    canvas.lines(
-        area,
-        wrap(text, area.width).into_iter().map(|line| Line::styled(line, style).centered()),
-    );
-}
+use crate::tui::widgets::field::TextField;
+use crate::tui::widgets::list::ListArea;
+use crate::worker::Job;
 
 pub(crate) struct Connecting {
-    job: Option<Job<Result<RemoteTable>>>,
+    job: Option<Job<Result<JoinedRoom>>>,
     failure: Option<String>,
 }
 
 impl Connecting {
-    pub(crate) fn new(plan: Plan, context: &Context) -> Self {
-        let (home, venue, post) =
-            (context.home.clone(), context.venue.clone(), context.post.clone());
-        Self {
-            job: Some(Job::spawn(&context.post, move |_| plan.connect(&home, &venue, post))),
-            failure: None,
-        }
+    pub(crate) fn new(plan: ConnectPlan, context: &Context) -> Self {
+        let (home, services) = (context.home.clone(), context.services.clone());
+        let waker = context.events.waker();
+        let job = Job::spawn(waker.clone(), move |_| plan.connect(&home, &services, waker));
+        Self { job: Some(job), failure: None }
     }
 
-    pub(super) fn open(plan: Plan, context: &Context) -> Next {
-        Next::Open(Box::new(Self::new(plan, context)))
+    pub(super) fn open(plan: ConnectPlan, context: &Context) -> Navigation {
+        Navigation::push(Self::new(plan, context))
     }
 }
 
 impl Screen for Connecting {
-    fn input(&mut self, input: Input, _: &mut Context) -> Next {
-        if input == Input::Back || (input == Input::Confirm && self.failure.is_some()) {
-            Next::Back
-        } else {
-            Next::Stay
+    fn on_key(&mut self, key: Key, _: &mut Context) -> Navigation {
+        match key {
+            Key::Back => Navigation::Back,
+            Key::Confirm if self.failure.is_some() => Navigation::Back,
+            _ => Navigation::Stay,
         }
     }
 
-    fn hear(&mut self, _: &News) -> Next {
+    fn poll(&mut self, context: &Context) -> Navigation {
         match Job::finish(&mut self.job) {
-            Some(Ok(table)) => return Next::Only(Box::new(Play::at(Box::new(table)))),
+            Some(Ok(room)) => {
+                return GameScreen::open(TableSource::Online(Box::new(room)), context);
+            }
             Some(Err(error)) => self.failure = Some(format!("{error:#}")),
             None => {}
         }
-        Next::Stay
+        Navigation::Stay
     }
 
     fn draw(&self, canvas: &mut Canvas) {
         draw_page(canvas, "Online", &[("Esc", "back"), ("q", "quit")]);
-        let text =
-            self.failure.as_ref().map_or("Connecting…".to_string(), |why| format!("! {why}"));
-        draw_paragraph(
-            canvas,
-            centred(page_body(canvas.area()), 64, 5),
-            &text,
-            self.failure.is_some(),
-        );
+        let area = centred(page_body(canvas.area()), 64, 5);
+        match &self.failure {
+            Some(why) => canvas.paragraph(area, &format!("! {why}"), canvas.styles.warning()),
+            None => canvas.paragraph(area, "Connecting…", canvas.styles.muted()),
+        }
     }
 
     fn failure(&self) -> Option<String> {
@@ -81,69 +72,70 @@ impl Screen for Connecting {
 
 pub(super) struct JoinForm {
     /// The address, and the name.
-    fields: [Field; 2],
-    /// One of those, or else the switch for watching.
+    fields: [TextField; 2],
+    /// One of the fields, or after them the switch for watching.
     row: usize,
     watch: bool,
     problem: Option<String>,
 }
 
 impl JoinForm {
-    pub(super) fn open(context: &Context) -> Next {
+    const LABELS: [&str; 3] = ["Address", "Your name", "You want to"];
+    const LABEL_WIDTH: u16 = 11;
+
+    pub(super) fn open(context: &Context) -> Navigation {
         let person = context.last_seats().into_iter().find(|seat| seat.kind == PlayerKind::Human);
-        let fields =
-            [Field::default(), Field::new(&person.map(|seat| seat.name).unwrap_or_default())];
-        Next::Open(Box::new(Self { fields, row: 0, watch: false, problem: None }))
+        let name = TextField::new(&person.map(|seat| seat.name).unwrap_or_default());
+        let fields = [TextField::default(), name];
+        Navigation::push(Self { fields, row: 0, watch: false, problem: None })
     }
 }
 
 impl Screen for JoinForm {
-    fn input(&mut self, input: Input, context: &mut Context) -> Next {
-        match input {
-            Input::Go(Arrow::Down) => self.row = (self.row + 1) % 3,
-            Input::Go(Arrow::Up) => self.row = (self.row + 2) % 3,
-            Input::Go(_) => self.watch = !self.watch,
-            Input::Edit(request) if self.is_typing() => self.fields[self.row].edit(request),
-            Input::Confirm => match self.fields[0].text().parse() {
+    fn on_key(&mut self, key: Key, context: &mut Context) -> Navigation {
+        match key {
+            Key::Move(Direction::Down) => self.row = (self.row + 1) % 3,
+            Key::Move(Direction::Up) => self.row = (self.row + 2) % 3,
+            Key::Move(_) => self.watch = !self.watch,
+            Key::Edit(_) if self.is_typing() => self.fields[self.row].on_key(key),
+            Key::Confirm => match self.fields[0].text().parse() {
                 Ok(invitation) => {
+                    let (name, watch) = (self.fields[1].text().into(), self.watch);
                     return Connecting::open(
-                        Plan::Join {
-                            invitation,
-                            name: self.fields[1].text().into(),
-                            watch: self.watch,
-                        },
+                        ConnectPlan::Join { invitation, name, watch },
                         context,
                     );
                 }
                 Err(error) => self.problem = Some(format!("! {error}")),
             },
-            Input::Back => return Next::Back,
+            Key::Back => return Navigation::Back,
             _ => {}
         }
-        Next::Stay
+        Navigation::Stay
     }
 
     fn draw(&self, canvas: &mut Canvas) {
         draw_page(canvas, "Join a game", &[("↑↓", "choose"), ("Enter", "join"), ("Esc", "back")]);
-        let mut area = centred(page_body(canvas.area()), 60, 8);
-        let switch = if self.watch { "‹ watch ›" } else { "‹ play ›" };
-        for (row, label) in ["Address", "Your name", "You want to"].into_iter().enumerate() {
-            let (place, field) = (take_top(&mut area, 1), self.fields.get(row));
-            let value =
-                field.map_or(switch, |field| if row == self.row { "" } else { field.text() });
-            canvas.choice(place, &format!("{label:<13}{value}"), row == self.row);
-            if let Some(field) = field.filter(|_| row == self.row) {
-                field.draw(canvas, Rect { x: place.x + 15, ..place }.intersection(place));
-            }
+        let [area, _, advice] = centred(page_body(canvas.area()), 60, 8)
+            .layout(&Layout::vertical([Length(3), Length(2), Fill(1)]));
+        let list = ListArea { area, rows: Self::LABELS.len(), selected: Some(self.row) };
+        list.draw(canvas, [Length(Self::LABEL_WIDTH), Fill(1)], |row| {
+            let value = match self.fields.get(row) {
+                Some(_) if row == self.row => "",
+                Some(field) => field.text(),
+                None if self.watch => "‹ watch ›",
+                None => "‹ play ›",
+            };
+            Row::new([Self::LABELS[row], value])
+        });
+        if let Some(field) = self.fields.get(self.row) {
+            field.draw(canvas, list.selected_place(Self::LABEL_WIDTH + 2));
         }
-        take_top(&mut area, 2);
-        let advice = "Type or paste the line that the host's screen shows.";
-        draw_paragraph(
-            canvas,
-            area,
-            self.problem.as_deref().unwrap_or(advice),
-            self.problem.is_some(),
-        );
+        let how = "Type or paste the line that the host's screen shows.";
+        match &self.problem {
+            Some(problem) => canvas.paragraph(advice, problem, canvas.styles.warning()),
+            None => canvas.paragraph(advice, how, canvas.styles.muted()),
+        }
     }
 
     fn is_typing(&self) -> bool {

@@ -1,229 +1,202 @@
-//! Steps through a record, with its review. The record never changes: playing on makes a new game.
+//! The replay screen: steps through a record, beside its review.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use super::Play;
+use super::GameScreen;
 use super::help::Help;
 use crate::bot::{Budget, Coach, Mistake, Review};
-use crate::engine::{Event, Game, Move};
+use crate::controller::{ReplayController, Seek};
+use crate::engine::{Game, Move};
 use crate::record::Record;
-use crate::table::{Job, News, Request, Sitting};
-use crate::text::{coaching, words};
-use crate::tui::app::{Next, Screen};
-use crate::tui::board::{BoardView, Camera};
+use crate::text::coaching;
+use crate::tui::app::{Navigation, Screen};
+use crate::tui::board::{BoardWidget, Viewport};
 use crate::tui::canvas::Canvas;
+use crate::tui::coach_notes::CoachNotes;
 use crate::tui::context::Context;
-use crate::tui::keymap::{Arrow, Input, REPLAY_KEYS};
-use crate::tui::widgets::bars::{self, Notice};
-use crate::tui::widgets::overlay::Overlay;
-use crate::tui::widgets::stage::Stage;
+use crate::tui::keymap::{self, Key, REPLAY_KEYS, ReplayKey};
+use crate::tui::widgets::bars::{self, KeyHint, Notice};
+use crate::tui::widgets::game_layout::GameLayout;
 use crate::tui::widgets::{banner, chart, panel};
+use crate::worker::Job;
 
 const AUTOPLAY_PACE: Duration = Duration::from_millis(700);
 const REVIEW_TIME: Duration = Duration::from_secs(8);
-const JUMP: usize = 10;
 
-pub(crate) struct Replay {
-    /// The games of one file. Never empty.
-    records: Vec<Record>,
-    current: usize,
-    /// The current record's game, wound back to the position in view.
-    game: Game,
-    is_playing: bool,
+pub(crate) struct ReplayScreen {
+    replay: ReplayController,
+    /// All the games of the file that is open, and which of them is in view.
+    file: Vec<Record>,
+    number_in_file: usize,
+    /// When autoplay takes its next step.
+    next_step: Option<Instant>,
+    /// The review so far, and the job that works on it. Only a game for two has one.
     review: Option<(Review, Job<Review>)>,
-    overlay: Option<Overlay>,
+    coach: Option<CoachNotes>,
 }
 
-impl Replay {
-    pub(crate) fn new(records: Vec<Record>, context: &Context) -> Self {
-        let mut replay = Self {
-            records,
-            current: 0,
-            game: Game::default(),
-            is_playing: false,
-            review: None,
-            overlay: None,
-        };
-        replay.open(0, context);
-        replay
-    }
-
-    pub(super) fn from_the_end(record: Record, context: &Context) -> Self {
-        let mut replay = Self::new(vec![record], context);
-        replay.seek(usize::MAX);
-        replay
-    }
-
-    fn open(&mut self, index: usize, context: &Context) {
-        self.current = index % self.records.len();
-        self.game = self.record().game.clone();
-        let game = self.game.clone();
-        self.review = (game.rules().players() == 2).then(|| {
-            let job = Job::stream(&context.post, move |stop, give| {
+impl ReplayScreen {
+    pub(super) fn new(replay: ReplayController, context: &Context) -> Self {
+        let game = replay.record().game.clone();
+        let review = (game.rules().players() == 2).then(|| {
+            let job = Job::stream(context.events.waker(), move |stop, send| {
                 let budget = Budget::unlimited().with_time(REVIEW_TIME).with_stop(stop);
-                Coach::new()
-                    .review(&game, &budget, |so_far| give(so_far.clone()))
-                    .into_iter()
-                    .for_each(give);
+                let whole = Coach::new().review(&game, &budget, |so_far| send(so_far.clone()));
+                whole.into_iter().for_each(send);
             });
             (Review::default(), job)
         });
-        self.seek(0);
+        Self { replay, file: Vec::new(), number_in_file: 0, next_step: None, review, coach: None }
+    }
+
+    /// Shows the start of the first of `records`, of which there is at least one.
+    pub(crate) fn of_file(records: Vec<Record>, context: &Context) -> Self {
+        Self { file: records.clone(), ..Self::at_start(records[0].clone(), context) }
+    }
+
+    fn at_start(record: Record, context: &Context) -> Self {
+        let mut screen = Self::new(ReplayController::new(record, Vec::new()), context);
+        screen.seek(Seek::To(0));
+        screen
+    }
+
+    fn open_next_record(&mut self, context: &Context) {
+        self.number_in_file = (self.number_in_file + 1) % self.file.len().max(1);
+        if let Some(record) = self.file.get(self.number_in_file) {
+            Self { replay: self.replay, review: self.review, .. } =
+                Self::at_start(record.clone(), context);
+        }
+        self.seek(Seek::To(0));
     }
 
     fn mistake(&self) -> Option<Mistake> {
         self.review.as_ref()?.0.mistake
     }
 
-    fn play_on(&self, steps: usize, context: &Context) -> Next {
-        let sitting = Sitting::borrowed(self.game.cut_to(steps), self.record().players.clone());
-        Next::Only(Box::new(Play::new(sitting, context)))
-    }
-
-    fn record(&self) -> &Record {
-        &self.records[self.current]
-    }
-
-    fn at(&self) -> usize {
-        self.game.history().len()
-    }
-
-    fn length(&self) -> usize {
-        self.record().game.history().len()
-    }
-
-    fn seek(&mut self, steps: usize) {
-        self.game.seek(steps.min(self.length()));
-        self.is_playing = false;
-        if let Some(overlay) = &mut self.overlay {
-            overlay.look_at(&self.game, true);
-        }
+    /// Also stops autoplay.
+    fn seek(&mut self, seek: Seek) {
+        self.replay.seek(seek);
+        self.next_step = None;
+        self.coach.iter_mut().for_each(|coach| coach.analyse(self.replay.game(), true));
     }
 
     fn notice(&self, has_panel: bool) -> Notice {
-        let mut text = format!("Move {} of {}", self.at(), self.length());
-        if self.records.len() > 1 {
-            text = format!("Game {} of {} · {text}", self.current + 1, self.records.len());
+        let (replay, record) = (&self.replay, self.replay.record());
+        let mut text = replay.progress();
+        if self.file.len() > 1 {
+            text = format!("Game {} of {} · {text}", self.number_in_file + 1, self.file.len());
         }
-        if let Some((review, _)) = &self.review {
-            if !has_panel
-                && self.at() == self.length()
-                && review.is_finished
-                && self.record().flaw.is_none()
-            {
-                return Notice::Advice(coaching::turning_point(review, &self.game));
+        match &self.review {
+            Some((review, _)) if !replay.is_at_end() => {
+                if let Some(&Some(judgement)) = review.judgements.get(replay.position()) {
+                    text = format!("{text} · {}", coaching::judgement(judgement, replay.game()));
+                }
             }
-            if let Some(&Some(judgement)) =
-                review.judgements.get(self.at()).filter(|_| self.at() < self.length())
-            {
-                text = format!("{text} · {}", coaching::judgement(judgement, &self.game));
+            Some((review, _)) if !has_panel && review.is_finished && record.flaw.is_none() => {
+                return Notice::Advice(coaching::turning_point(review, replay.game()));
             }
+            _ => {}
         }
-        match (self.record().remark(), self.game.history().last()) {
-            (Some(remark), None) if self.record().flaw.is_some() => Notice::Problem(remark),
-            (Some(remark), _) if self.at() == self.length() => {
-                Notice::Advice(format!("{text} · {remark}"))
-            }
-            (_, Some(&step)) => {
-                Notice::Report(format!("{text} · {}", words::event(Event::Done(step), &self.game)))
-            }
+        match (record.remark(), replay.last_step()) {
+            (Some(remark), None) if record.flaw.is_some() => Notice::Problem(remark),
+            (Some(remark), _) if replay.is_at_end() => Notice::Advice(format!("{text} · {remark}")),
+            (_, Some(step)) => Notice::Report(format!("{text} · {step}")),
             (_, None) => Notice::Report(text),
         }
     }
+
+    fn key_hints(&self) -> Vec<KeyHint> {
+        let mut keys = vec![("←→", "step")];
+        keys.extend(self.mistake().map(|_| ("t", "try again")));
+        keys.push(("p", if self.next_step.is_some() { "stop" } else { "autoplay" }));
+        keys.extend((!self.replay.game().status().is_over()).then_some(("Enter", "play on")));
+        keys.extend((self.file.len() > 1).then_some(("n", "next game")));
+        keys.extend([("↑↓", "ends"), ("Esc", "back"), ("?", "help"), ("q", "quit")]);
+        keys
+    }
 }
 
-impl Screen for Replay {
-    fn input(&mut self, input: Input, context: &mut Context) -> Next {
-        match input {
-            Input::Go(Arrow::Right) | Input::Ask(Request::Redo) => self.seek(self.at() + 1),
-            Input::Go(Arrow::Left) | Input::Ask(Request::Undo) => {
-                self.seek(self.at().saturating_sub(1))
+impl Screen for ReplayScreen {
+    fn on_key(&mut self, key: Key, context: &mut Context) -> Navigation {
+        match keymap::replay(key) {
+            Some(ReplayKey::Seek(seek)) => self.seek(seek),
+            Some(ReplayKey::ToggleAutoplay) => {
+                let was_stopped = self.next_step.is_none();
+                if self.replay.is_at_end() {
+                    self.seek(Seek::To(0));
+                }
+                self.next_step = was_stopped.then_some(context.now + AUTOPLAY_PACE);
             }
-            Input::Jump(Arrow::Right) => self.seek(self.at() + JUMP),
-            Input::Jump(Arrow::Left) => self.seek(self.at().saturating_sub(JUMP)),
-            Input::Go(Arrow::Up) | Input::Jump(Arrow::Up) => self.seek(0),
-            Input::Go(Arrow::Down) | Input::Jump(Arrow::Down) => self.seek(usize::MAX),
-            Input::Ask(Request::Pause) => {
-                let was_playing = self.is_playing;
-                self.seek(if self.at() == self.length() { 0 } else { self.at() });
-                self.is_playing = !was_playing;
+            Some(ReplayKey::NextRecord) => self.open_next_record(context),
+            Some(ReplayKey::Retry) if let Some(mistake) = self.mistake() => {
+                return GameScreen::open(self.replay.play_from(mistake.after), context);
             }
-            Input::Ask(Request::NextGame) => self.open(self.current + 1, context),
-            Input::Ask(Request::Hint) if let Some(mistake) = self.mistake() => {
-                return self.play_on(mistake.after, context);
+            Some(ReplayKey::PlayOn) if !self.replay.game().status().is_over() => {
+                return GameScreen::open(self.replay.play_from(self.replay.position()), context);
             }
-            Input::Confirm if !self.game.status().is_over() => {
-                return self.play_on(self.at(), context);
+            Some(ReplayKey::ToggleCoach) => {
+                self.coach = self.coach.is_none().then(|| CoachNotes::new(context.events.waker()));
+                self.seek(Seek::Forward(0));
             }
-            Input::Coach => {
-                self.overlay = self.overlay.is_none().then(|| Overlay::new(&context.post));
-                self.seek(self.at());
+            Some(ReplayKey::Help) => {
+                self.next_step = None;
+                return Help::open(self.replay.game().rules(), REPLAY_KEYS);
             }
-            Input::Help => return Help::open(self.game.rules().clone(), REPLAY_KEYS),
-            Input::Back => return Next::Back,
+            Some(ReplayKey::Back) => return Navigation::Back,
             _ => {}
         }
-        Next::Stay
+        Navigation::Stay
     }
 
     fn draw(&self, canvas: &mut Canvas) {
-        let (game, players) = (&self.game, &self.record().players);
+        let (game, players) = (self.replay.game(), &self.replay.record().players);
         let humans = game.rules().seats().filter(|seat| players[seat.index()].is_human());
-        let is_turned = Camera::turns_for(game.rules(), humans);
-        let focus = game.last_move().map_or(game.rules().size().centre(), Move::cell);
-        let stage =
-            Stage::new(canvas.area(), game.rules(), Camera { focus, corner: None, is_turned });
+        let viewport = Viewport {
+            focus: game.last_move().map_or(game.rules().size().centre(), Move::cell),
+            corner: None,
+            is_turned: Viewport::turns_for(game.rules(), humans),
+        };
+        let layout = GameLayout::new(canvas.area(), game.rules(), viewport);
 
-        bars::draw_title(canvas, stage.title, game.rules());
-        banner::draw(canvas, stage.banner, game, players, "");
-        if let Some(area) = stage.panel {
-            let rest = panel::draw_players(canvas, area, game, players, None, None);
-            let rest = self
-                .review
-                .as_ref()
-                .map_or(rest, |(review, _)| chart::draw(canvas, rest, review, game, self.at()));
+        bars::draw_title(canvas, layout.title, game.rules());
+        banner::draw(canvas, layout.banner, game, players, "");
+        if let Some(area) = layout.panel {
+            let mut rest = panel::draw_players(canvas, area, game, players);
+            if let Some((review, _)) = &self.review {
+                rest = chart::draw(canvas, rest, review, game, self.replay.position());
+            }
             if rest.height > 1 {
                 panel::draw_moves(canvas, rest, game);
             }
         }
-        let mut keys = vec![("←→", "step")];
-        keys.extend(self.mistake().map(|_| ("t", "try again")));
-        keys.push(("p", if self.is_playing { "stop" } else { "autoplay" }));
-        keys.extend((!game.status().is_over()).then_some(("Enter", "play on")));
-        keys.extend((self.records.len() > 1).then_some(("n", "next game")));
-        bars::draw_keys(
-            canvas,
-            stage.keys,
-            &[&keys[..], &[("↑↓", "ends"), ("Esc", "back"), ("?", "help"), ("q", "quit")]].concat(),
-        );
-        if let Some(geometry) = stage.board_or_apology(canvas) {
-            BoardView { game, cursor: None, mover: None, held: None, falls: &[] }
+        bars::draw_keys(canvas, layout.keys, &self.key_hints());
+        if let Some(geometry) = layout.board_or_too_small(canvas) {
+            BoardWidget { game, cursor: None, mover: None, held: None, falls: &[] }
                 .draw(canvas, geometry);
-            self.overlay.iter().for_each(|overlay| overlay.notes.draw(canvas, geometry, None));
-            self.notice(stage.panel.is_some()).draw(canvas, stage.message);
+            self.coach.iter().for_each(|coach| coach.notes.draw(canvas, geometry, None));
+            self.notice(layout.panel.is_some()).draw(canvas, layout.message);
         }
     }
 
-    fn hear(&mut self, _: &News) -> Next {
-        self.overlay.iter_mut().for_each(Overlay::poll);
+    fn poll(&mut self, context: &Context) -> Navigation {
+        self.coach.iter_mut().for_each(CoachNotes::poll);
         if let Some((review, job)) = &mut self.review
             && let Some(latest) = job.results().last()
         {
             *review = latest;
         }
-        Next::Stay
+        if self.next_step.is_some_and(|due| due <= context.now) {
+            self.seek(Seek::Forward(1));
+            self.next_step = (!self.replay.is_at_end()).then_some(context.now + AUTOPLAY_PACE);
+        }
+        Navigation::Stay
     }
 
-    fn next_tick(&self) -> Option<Duration> {
-        self.is_playing.then_some(AUTOPLAY_PACE)
+    fn deadline(&self) -> Option<Instant> {
+        self.next_step
     }
 
-    fn tick(&mut self) {
-        self.seek(self.at() + 1);
-        self.is_playing = self.at() < self.length();
-    }
-
-    fn shown(&self) -> Option<&Game> {
-        Some(&self.game)
+    fn game(&self) -> Option<&Game> {
+        Some(self.replay.game())
     }
 }

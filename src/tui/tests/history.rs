@@ -62,8 +62,10 @@ fn the_history_lists_scores_and_deletes() {
 fn a_replay_steps_jumps_autoplays_and_plays_on_as_a_new_game() {
     let replay = history(Driver::menu().press("⏎14253"), "1 game").press("⏎").shows("Move 0 of 5");
     let mut replay = replay.press("↓").shows("X wins").press("←").shows("Move 4 of 5").press("↑p");
-    while replay.app.next_tick().is_some() {
-        replay.app.tick();
+    // Other messages, which come far more often than its steps, don't hold autoplay up.
+    for _ in 0..35 {
+        replay = replay.after(100);
+        replay.send(Event::FocusGained);
     }
     let other_ending = replay.shows("Move 5 of 5").press("←⏎96").shows("O wins");
     history(other_ending, "2 games").shows("Player 1 won").shows("Player 2 won");

@@ -1,6 +1,8 @@
 //! What the keys do.
 
 use super::*;
+use crate::session::{Session, Update};
+use crate::table::{TableEvent, TableSender};
 
 #[test]
 fn the_cursor_starts_in_the_centre_stops_at_the_edge_and_stays_after_a_move() {
@@ -91,18 +93,16 @@ fn leaving_a_game_under_way_takes_the_key_twice() {
 
 #[test]
 fn digits_drop_discs_and_no_key_waits_for_one_to_land() {
-    let driver = Driver::of(preset("connect-four", "")).press("444444");
-    assert!(driver.app.next_tick().is_some());
+    let mut driver = Driver::of(preset("connect-four", "")).press("444444");
+    assert!(driver.text().matches("██X██").count() < 3);
     let mut driver = driver
         .shows("O plays d6")
         .press("4")
         .shows("column d is full")
         .press("←⏎")
-        .shows("X plays c1");
-    while let Some(wait) = driver.app.next_tick() {
-        std::thread::sleep(wait);
-        driver.app.tick();
-    }
+        .shows("X plays c1")
+        .after(300);
+    assert_eq!(driver.event_loop.app.deadline(), None);
     assert_eq!(driver.text().matches("██X██").count(), 4);
 }
 
@@ -130,17 +130,11 @@ fn a_piece_is_picked_up_and_put_down_and_a_pawn_asks_what_to_become() {
 
 #[test]
 fn the_board_faces_a_lone_player_of_black() {
-    let players = crate::table::lineup(&["bot:random", "human"].map(|seat| seat.parse().unwrap()));
-    let driver = Driver::new(
-        Start::Game(Box::new(Sitting::new(preset("chess", "e4 f5 Qh5"), players))),
-        "dark",
-        false,
-    );
-    driver
+    Driver::seated(preset("chess", "e4 f5 Qh5"), &["bot:random", "human"])
         .shows("h    g    f")
         .shows("Black to move, in check")
         .press("↓↓←←⏎↑⏎")
-        .shows("Black plays g7g6");
+        .shows("Qh5+      g6");
 }
 
 #[test]
@@ -163,4 +157,23 @@ fn the_view_goes_to_a_move_that_is_far_from_the_cursor() {
         .shows("(O)")
         .press("←")
         .shows("[x]");
+}
+
+#[test]
+fn watched_bots_keep_a_pace_that_people_can_follow() {
+    let mut driver = Driver::seated(Game::default(), &["bot:random", "bot:random"]).after(499);
+    std::thread::sleep(Duration::from_millis(50));
+    driver.settle();
+    driver.shows("X to move").after(1).waits_for("X plays").after(500).waits_for("O plays");
+}
+
+#[test]
+fn an_update_from_a_table_that_was_left_is_dropped() {
+    let driver = Driver::menu().press("⏎5");
+    let other = TableSender::new(
+        &driver.event_loop.inbox.sender(),
+        Session::new(Game::default(), []).snapshot(),
+    );
+    other.send(TableEvent::Game(Update::Started));
+    driver.press("1").shows("1. b2        a3");
 }

@@ -4,25 +4,61 @@
 mod coach;
 mod history;
 mod keys;
+mod online;
 mod pictures;
+
+use std::io;
+use std::time::Instant;
 
 use crossterm::event::{
     Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
 };
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
-
 use tempfile::TempDir;
 
 use super::*;
 use crate::engine::{Game, GridRules, Rules, Size, WinCondition};
 use crate::record::Archive;
-use crate::table::Sitting;
+use crate::table::{GameSetup, name_players};
 
-/// The app, with the event loop's inbox and no terminal.
+/// A screen in memory, and a clock that moves only when a test says so.
+struct TestConsole {
+    screen: Buffer,
+    now: Instant,
+    /// The loop may sleep until then, and no further.
+    wake_at: Instant,
+    /// What the player does next, once the inbox is empty.
+    input: Option<Event>,
+}
+
+impl Console for TestConsole {
+    fn now(&self) -> Instant {
+        self.now
+    }
+
+    fn wait(&mut self, inbox: &mut Inbox, deadline: Option<Instant>) -> Option<Message> {
+        if !inbox.is_empty() {
+            return inbox.next(None);
+        }
+        self.now = deadline.unwrap_or(self.wake_at).clamp(self.now, self.wake_at);
+        self.input.take().map(Message::Terminal)
+    }
+
+    fn draw(&mut self, draw: impl FnOnce(&mut Buffer)) -> io::Result<()> {
+        self.screen.reset();
+        draw(&mut self.screen);
+        Ok(())
+    }
+
+    fn control(&mut self, _: Control) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// The real event loop, on a [`TestConsole`].
 struct Driver {
-    app: App,
-    inbox: Inbox,
+    event_loop: EventLoop<TestConsole>,
     folder: TempDir,
 }
 
@@ -32,12 +68,13 @@ impl Driver {
     }
 
     fn within(folder: TempDir, start: Start, theme: &str, ascii: bool) -> Self {
-        let inbox = Inbox::new();
-        let home = Home::at(folder.path());
-        let venue = Venue { archive: Some(Archive::of(&home)), ..Venue::default() };
+        let (home, now) = (Home::at(folder.path()), Instant::now());
+        let services = Services { archive: Some(Archive::of(&home)), ..Services::default() };
         let appearance = Appearance { theme: theme.parse().ok(), ascii };
-        let app = App::new(start, Context::new(home, venue, appearance, inbox.post()));
-        let mut driver = Self { app, inbox, folder };
+        let screen = Buffer::empty(Rect::new(0, 0, 80, 24));
+        let console = TestConsole { screen, now, wake_at: now, input: None };
+        let event_loop = EventLoop::new(console, Inbox::new(), start, home, services, appearance);
+        let mut driver = Self { event_loop, folder };
         driver.settle();
         driver
     }
@@ -47,7 +84,12 @@ impl Driver {
     }
 
     fn of(game: Game) -> Self {
-        Self::new(Start::Game(Box::new(Sitting::new(game, Vec::new()))), "dark", false)
+        Self::seated(game, &[])
+    }
+
+    fn seated(game: Game, seats: &[&str]) -> Self {
+        let seats: Vec<_> = seats.iter().map(|seat| seat.parse().unwrap()).collect();
+        Self::new(Start::Game(Box::new(GameSetup::new(game, name_players(&seats)))), "dark", false)
     }
 
     /// Presses keys. `←↑→↓` are the arrows, `⏎` is Enter and `⎋` is Esc.
@@ -72,34 +114,43 @@ impl Driver {
         Self::within(self.folder, Start::Menu, "", false)
     }
 
-    /// Hears news from other threads until the screen shows `words`.
+    /// Lets other threads work until the screen shows `words`. The made-up clock stands still.
+    #[track_caller]
     fn waits_for(mut self, words: &str) -> Self {
-        while !self.text().contains(words) {
-            match self.inbox.next(Some(Duration::from_secs(60))) {
-                Message::News(news) => drop(self.app.hear(&news)),
-                _ => return self.shows(words),
-            }
+        let started = Instant::now();
+        while !self.text().contains(words) && started.elapsed() < Duration::from_secs(60) {
+            std::thread::sleep(Duration::from_millis(1));
+            self.settle();
         }
+        self.shows(words)
+    }
+
+    /// Lets so much made-up time pass.
+    fn after(mut self, millis: u64) -> Self {
+        self.event_loop.console.wake_at += Duration::from_millis(millis);
+        self.settle();
         self
     }
 
     fn send(&mut self, event: Event) {
-        self.app.handle(event);
+        self.event_loop.console.input = Some(event);
         self.settle();
     }
 
+    /// Turns the loop until it has nothing left to do.
     fn settle(&mut self) {
-        while !self.inbox.is_empty() {
-            if let Message::News(news) = self.inbox.next(None) {
-                self.app.hear(&news);
-            }
+        let is_busy = |EventLoop { inbox, console, .. }: &mut EventLoop<TestConsole>| {
+            !inbox.is_empty() || console.input.is_some() || console.now < console.wake_at
+        };
+        while is_busy(&mut self.event_loop) {
+            assert!(self.event_loop.turn().unwrap().is_continue());
         }
     }
 
     fn buffer(&mut self, width: u16, height: u16) -> Buffer {
-        let mut buffer = Buffer::empty(Rect::new(0, 0, width, height));
-        self.app.draw(&mut buffer);
-        buffer
+        self.event_loop.console.screen.resize(Rect::new(0, 0, width, height));
+        self.event_loop.draw().unwrap();
+        self.event_loop.console.screen.clone()
     }
 
     fn text_at(&mut self, width: u16, height: u16) -> String {

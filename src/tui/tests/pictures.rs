@@ -1,4 +1,4 @@
-//! What the screens look like.
+//! What the screens styles like.
 
 use insta::assert_snapshot;
 use ratatui::style::{Color, Modifier};

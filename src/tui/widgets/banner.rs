@@ -8,16 +8,24 @@ use crate::player::Player;
 use crate::text::words;
 use crate::tui::canvas::{Canvas, centred};
 
-/// `doing` says what the player to move is up to: "is thinking…".
-pub(crate) fn draw(canvas: &mut Canvas, area: Rect, game: &Game, players: &[Player], doing: &str) {
-    let (look, row) = (canvas.look, centred(area, area.width, 1));
+/// `activity` follows the name of the player to move: "is thinking…".
+pub(crate) fn draw(
+    canvas: &mut Canvas,
+    area: Rect,
+    game: &Game,
+    players: &[Player],
+    activity: &str,
+) {
+    let (styles, row) = (canvas.styles, centred(area, area.width, 1));
     let status = words::status_in_full(game);
     let name = |seat: Seat| players[seat.index()].name();
     let (text, style) = match game.status() {
         Status::Turn(seat) => {
-            let who = format!(" · {} {doing}", name(seat));
-            let spans =
-                vec![Span::styled(status, look.seat(seat)), Span::raw(who.trim_end().to_string())];
+            let who = format!(" · {} {activity}", name(seat));
+            let spans = vec![
+                Span::styled(status, styles.seat(seat)),
+                Span::raw(who.trim_end().to_string()),
+            ];
             return canvas.line(row, Line::from(spans).centered());
         }
         Status::Won { seat, .. } => {
@@ -28,10 +36,10 @@ pub(crate) fn draw(canvas: &mut Canvas, area: Rect, game: &Game, players: &[Play
                 } else {
                     status
                 },
-                look.seat(seat),
+                styles.seat(seat),
             )
         }
-        Status::Drawn(_) => (status, look.accent()),
+        Status::Drawn(_) => (status, styles.accent()),
     };
     canvas.tint(row, style.reversed());
     canvas.line(row, Line::from(text).centered());

@@ -6,11 +6,12 @@ use tui_input::{Input, InputRequest};
 
 use crate::player::{LONGEST_NAME, printable};
 use crate::tui::canvas::Canvas;
+use crate::tui::keymap::Key;
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Field(Input);
+pub(crate) struct TextField(Input);
 
-impl Field {
+impl TextField {
     pub(crate) fn new(text: &str) -> Self {
         Self(Input::new(printable(text)))
     }
@@ -19,7 +20,8 @@ impl Field {
         self.0.value()
     }
 
-    pub(crate) fn edit(&mut self, request: InputRequest) {
+    pub(crate) fn on_key(&mut self, key: Key) {
+        let Key::Edit(request) = key else { return };
         let is_full = self.text().chars().count() >= LONGEST_NAME;
         if !(is_full && matches!(request, InputRequest::InsertChar(_))) {
             self.0.handle(request);

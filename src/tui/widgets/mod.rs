@@ -4,6 +4,6 @@ pub(super) mod banner;
 pub(super) mod bars;
 pub(super) mod chart;
 pub(super) mod field;
-pub(super) mod overlay;
+pub(super) mod game_layout;
+pub(super) mod list;
 pub(super) mod panel;
-pub(super) mod stage;

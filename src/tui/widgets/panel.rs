@@ -1,88 +1,115 @@
 //! The side panel: the players with their score, and the move list.
 
-use ratatui::layout::Rect;
+use ratatui::layout::Constraint::{Fill, Length};
+use ratatui::layout::{Layout, Rect};
 use ratatui::text::{Line, Span};
+use ratatui::widgets::{Block, Borders, Row, Table};
 
 use crate::engine::{Game, Seat};
 use crate::player::Player;
-use crate::session::Snapshot;
-use crate::table::Company;
+use crate::table::TableView;
 use crate::text::fit;
-use crate::tui::canvas::{Canvas, take_top};
+use crate::tui::canvas::Canvas;
+use crate::tui::theme::Styles;
 
-/// Draws the players at the top of `area`, with a session's `score`, and returns the room below.
+const WINS_WIDTH: u16 = 4;
+
+/// Draws a heading at the top of `area`. Returns up to `rows` rows under it, for its content, and
+/// the room that is left after those and a blank row.
+pub(crate) fn section(canvas: &mut Canvas, area: Rect, heading: &str, rows: u16) -> (Rect, Rect) {
+    let block = Block::new()
+        .borders(Borders::TOP)
+        .border_style(canvas.styles.grid())
+        .title(Span::styled(format!("{heading} "), canvas.styles.muted()));
+    let inner = block.inner(area);
+    canvas.render(area, block);
+    let content = Length(rows.min(inner.height));
+    let gap = Length((rows < inner.height).into());
+    let [content, _, rest] = inner.layout(&Layout::vertical([content, gap, Fill(1)]));
+    (content, rest)
+}
+
+/// "› X Ada", in `width` columns. `note` goes before the name of a player who is still in.
+fn player_line(
+    styles: &Styles,
+    game: &Game,
+    (seat, player): (Seat, &Player),
+    note: &str,
+    width: u16,
+) -> Line<'static> {
+    let pointer = if game.status().turn() == Some(seat) { '›' } else { ' ' };
+    let side =
+        Span::styled(format!("{pointer} {} ", game.rules().side_name(seat)), styles.seat(seat));
+    let note = if game.is_playing(seat) { note } else { "(out) " };
+    let name =
+        fit(&format!("{note}{}", player.name()), usize::from(width).saturating_sub(side.width()));
+    Line::from(vec![side, name.into()])
+}
+
+/// Draws the players at the top of `area`, and returns the room below.
 pub(crate) fn draw_players(
     canvas: &mut Canvas,
-    mut area: Rect,
+    area: Rect,
     game: &Game,
     players: &[Player],
-    score: Option<&Snapshot>,
-    company: Option<&Company>,
 ) -> Rect {
-    let look = canvas.look;
-    let name_width = usize::from(area.width).saturating_sub(if score.is_some() { 4 } else { 0 });
-    draw_heading(canvas, take_top(&mut area, 1), if score.is_some() { "Score" } else { "Players" });
-    for (seat, player) in game.rules().seats().zip(players) {
-        let pointer = if game.status().turn() == Some(seat) { '›' } else { ' ' };
-        let side = format!("{pointer} {} ", game.rules().side_name(seat));
-        let note = match company.and_then(|company| company.connected.get(seat.index())) {
-            _ if !game.is_playing(seat) => "(out) ",
+    let (content, rest) = section(canvas, area, "Players", players.len() as u16);
+    let styles = canvas.styles;
+    let row = |seated| Row::new([player_line(styles, game, seated, "", area.width)]);
+    canvas.render(content, Table::new(game.rules().seats().zip(players).map(row), [Fill(1)]));
+    rest
+}
+
+/// Draws the players with their wins, and who is connected. Returns the room below.
+pub(crate) fn draw_score(canvas: &mut Canvas, area: Rect, view: &TableView) -> Rect {
+    let (styles, game, online) = (canvas.styles, view.game(), view.status.online.as_ref());
+    let number = |number: u32| Line::from(number.to_string()).right_aligned();
+    let row = |(seat, player): (Seat, &Player)| {
+        let note = match online.and_then(|online| online.connected.get(seat.index())) {
             Some(true) => "● ",
             Some(false) => "○ ",
             None => "",
         };
-        let name = fit(
-            &format!("{note}{}", player.name()),
-            name_width.saturating_sub(side.chars().count()),
-        );
-        let wins = score.map(|now| format!("{:>4}", now.wins(seat))).unwrap_or_default();
-        let spans = vec![
-            Span::styled(side, look.seat(seat)),
-            Span::raw(name),
-            Span::styled(wins, look.text().bold()),
-        ];
-        canvas.line(take_top(&mut area, 1), spans);
+        let name = player_line(styles, game, (seat, player), note, area.width - WINS_WIDTH);
+        Row::new([name, number(view.snapshot.wins(seat)).style(styles.text().bold())])
+    };
+    let mut rows: Vec<Row> = game.rules().seats().zip(view.snapshot.players()).map(row).collect();
+    rows.push(Row::new(["    Tied".into(), number(view.snapshot.draws())]).style(styles.muted()));
+    if let Some(watchers @ 1..) = online.map(|online| online.watchers) {
+        rows.push(Row::new([format!("    {watchers} watching")]).style(styles.muted()));
     }
-    if let Some(now) = score {
-        let tied = format!("{}{:>4}", fit("    Tied", name_width), now.draws());
-        canvas.line(take_top(&mut area, 1), Line::styled(tied, look.muted()));
-    }
-    if let Some(watchers @ 1..) = company.map(|company| company.watchers) {
-        canvas.line(
-            take_top(&mut area, 1),
-            Line::styled(format!("    {watchers} watching"), look.muted()),
-        );
-    }
-    take_top(&mut area, 1);
-    area
+    let (content, rest) = section(canvas, area, "Score", rows.len() as u16);
+    canvas.render(content, Table::new(rows, [Fill(1), Length(WINS_WIDTH)]).column_spacing(0));
+    rest
 }
 
 /// Draws the latest moves that fit, a round to a line.
-pub(crate) fn draw_moves(canvas: &mut Canvas, mut area: Rect, game: &Game) {
-    let look = canvas.look;
-    draw_heading(canvas, take_top(&mut area, 1), "Moves");
-    let (history, players) = (game.history(), usize::from(game.rules().players()));
+pub(crate) fn draw_moves(canvas: &mut Canvas, area: Rect, game: &Game) {
+    let (styles, (content, _)) = (canvas.styles, section(canvas, area, "Moves", u16::MAX));
+    let players = usize::from(game.rules().players());
     let columns = if players == 4 { 2 } else { players.min(3) };
-    let width = usize::from(area.width).saturating_sub(5) / columns;
+    let width = area.width.saturating_sub(5) / columns as u16;
 
-    let rows = rows_of_moves(game, columns);
-    for (round, steps) in &rows[rows.len().saturating_sub(area.height.into())..] {
+    let row = |(round, steps): &(Option<usize>, Vec<usize>)| {
         let number = round.map_or(String::new(), |round| format!("{round}."));
-        let mut spans = vec![Span::styled(format!("{number:>4} "), look.muted())];
+        let mut cells = vec![Span::default(); columns + 1];
+        cells[0] = Span::styled(format!("{number:>4}"), styles.muted());
         for &index in steps {
-            let seat = history[index].seat();
-            let skipped = (seat.index() % columns + 1).saturating_sub(spans.len());
-            spans.extend(std::iter::repeat_n(Span::raw(" ".repeat(width)), skipped));
+            let seat = game.history()[index].seat();
             let mark = if players > 2 { format!("{seat} ") } else { String::new() };
-            let label = mark + &game.label(index).unwrap_or_default();
-            spans.push(Span::styled(fit(&label, width), look.seat(seat).not_bold()));
+            let label = fit(&(mark + &game.label(index).unwrap_or_default()), width.into());
+            cells[seat.index() % columns + 1] = Span::styled(label, styles.seat(seat).not_bold());
         }
-        canvas.line(take_top(&mut area, 1), spans);
-    }
+        Row::new(cells)
+    };
+    let rounds = rows_of_moves(game, columns);
+    let latest = &rounds[rounds.len().saturating_sub(content.height.into())..];
+    let widths = [Length(5)].into_iter().chain(vec![Length(width); columns]);
+    canvas.render(content, Table::new(latest.iter().map(row), widths).column_spacing(0));
 }
 
-/// The history's indices, in rows in which each seat has its column. A round's first row has its
-/// number.
+/// Groups the history's indices into rows of `columns` seats. The first row of each round comes
+/// with the round's number.
 fn rows_of_moves(game: &Game, columns: usize) -> Vec<(Option<usize>, Vec<usize>)> {
     let mut rows: Vec<(Option<usize>, Vec<usize>)> = Vec::new();
     let (mut round, mut previous) = (0, None::<Seat>);
@@ -99,9 +126,4 @@ fn rows_of_moves(game: &Game, columns: usize) -> Vec<(Option<usize>, Vec<usize>)
         }
     }
     rows
-}
-
-pub(crate) fn draw_heading(canvas: &mut Canvas, area: Rect, heading: &str) {
-    canvas.fill(area, '─', canvas.look.grid());
-    canvas.line(area, Line::styled(format!("{heading} "), canvas.look.muted()));
 }

@@ -12,8 +12,8 @@ use super::hub::ClientId;
 use crate::engine::{Game, Rules, Seat, excerpt};
 use crate::net::protocol::{Create, Proposal, Refusal, encode};
 use crate::player::{Player, PlayerKind};
-use crate::session::{Revision, Session};
-use crate::table::{SeatChoice, lineup};
+use crate::session::{Revision, Session, Snapshot};
+use crate::table::{SeatChoice, name_players};
 pub(super) use play::Effect;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,7 +25,7 @@ pub(super) enum Phase {
 
 /// Who holds a person's seat.
 #[derive(Default)]
-struct Holder {
+struct SeatHolder {
     /// The SHA-256 of the seat's token. There is none until the seat is taken.
     token_hash: Option<String>,
     client: Option<ClientId>,
@@ -35,7 +35,7 @@ pub(super) struct Room {
     pub(super) code: String,
     session: Session,
     /// By seat.
-    holders: Vec<Holder>,
+    holders: Vec<SeatHolder>,
     pub(super) watchers: Vec<ClientId>,
     rematches: u32,
     /// Any change to the game ends it.
@@ -44,7 +44,7 @@ pub(super) struct Room {
 
 /// A room as the store holds it.
 #[derive(Deserialize, Serialize)]
-struct Stored {
+struct StoredRoom {
     revision: u64,
     rematches: u32,
     /// Wins by seat, and draws, in the games before this one.
@@ -87,10 +87,10 @@ impl Room {
             .iter()
             .try_for_each(|item| game.play_item(item))
             .map_err(|error| Refusal::new(error.reason.code(), error))?;
-        let holders = seats.iter().map(|_| Holder::default()).collect();
+        let holders = seats.iter().map(|_| SeatHolder::default()).collect();
         Ok(Self {
             code,
-            session: Session::new(game, lineup(&seats)),
+            session: Session::new(game, name_players(&seats)),
             holders,
             watchers: Vec::new(),
             rematches: 0,
@@ -99,7 +99,7 @@ impl Room {
     }
 
     pub(super) fn from_json(code: &str, json: &str) -> Result<Self> {
-        let Stored { revision, rematches, score, rules, seats, moves } =
+        let StoredRoom { revision, rematches, score, rules, seats, moves } =
             serde_json::from_str(json)?;
         let mut game = Game::new(Rules::from_json(&rules)?);
         game.play_list(&moves)?;
@@ -111,8 +111,10 @@ impl Room {
             .iter()
             .map(|(name, kind, _)| Ok(Player::new(name, kind.parse()?)))
             .collect::<Result<Vec<_>>>()?;
-        let holders =
-            seats.into_iter().map(|(.., token_hash)| Holder { token_hash, client: None }).collect();
+        let holders = seats
+            .into_iter()
+            .map(|(.., token_hash)| SeatHolder { token_hash, client: None })
+            .collect();
         let mut session = Session::new(game, players).at_revision(Revision(revision));
         session.set_earlier_score(score);
         Ok(Self {
@@ -126,7 +128,7 @@ impl Room {
     }
 
     pub(super) fn to_json(&self) -> String {
-        let seat = |(_, player, holder): (Seat, &Player, &Holder)| {
+        let seat = |(_, player, holder): (Seat, &Player, &SeatHolder)| {
             (player.name().into(), player.kind().to_string(), holder.token_hash.clone())
         };
         let (rules, seats, moves) = (
@@ -134,7 +136,7 @@ impl Room {
             self.seats().map(seat).collect(),
             self.game().move_list(),
         );
-        encode(&Stored {
+        encode(&StoredRoom {
             score: self.session.snapshot().earlier_score(),
             revision: self.revision(),
             rematches: self.rematches,
@@ -142,6 +144,10 @@ impl Room {
             seats,
             moves,
         })
+    }
+
+    pub(super) fn snapshot(&self) -> &Snapshot {
+        self.session.snapshot()
     }
 
     pub(super) fn game(&self) -> &Game {
@@ -152,7 +158,7 @@ impl Room {
         self.session.snapshot().revision().0
     }
 
-    fn seats(&self) -> impl Iterator<Item = (Seat, &Player, &Holder)> {
+    fn seats(&self) -> impl Iterator<Item = (Seat, &Player, &SeatHolder)> {
         Seat::all()
             .zip(self.session.snapshot().players())
             .zip(&self.holders)

@@ -2,14 +2,14 @@
 
 use super::{Phase, Room};
 use crate::engine::{Command, Event, Rejected, Seat};
-use crate::net::protocol::{FromClient, FromServer, Proposal, Refusal, WAITING, Wish};
+use crate::net::protocol::{FromClient, FromServer, Proposal, ProposalKind, Refusal, WAITING};
 
 /// What a player's request has done, and so what the room is to be told.
 pub(in crate::net::server) enum Effect {
     Moved(FromServer),
     /// A proposal has been made, joined or declined. There is nothing to store.
     Proposed(FromServer),
-    /// Everyone has agreed, and the game is another.
+    /// Everyone has agreed, and the take-back or rematch has been carried out.
     Agreed,
 }
 
@@ -24,8 +24,10 @@ impl Room {
                 self.play(seat, revision, &text).map(Effect::Moved)
             }
             FromClient::Resign => self.submit(seat, Command::Resign).map(Effect::Moved),
-            FromClient::Takeback { revision } => self.wish(seat, Wish::Takeback, revision),
-            FromClient::Rematch => self.wish(seat, Wish::Rematch, self.revision()),
+            FromClient::Takeback { revision } => {
+                self.propose(seat, ProposalKind::Takeback, revision)
+            }
+            FromClient::Rematch => self.propose(seat, ProposalKind::Rematch, self.revision()),
             FromClient::Decline if self.proposal.take().is_some() => {
                 Ok(Effect::Proposed(self.proposal()))
             }
@@ -73,8 +75,13 @@ impl Room {
         })
     }
 
-    /// Counts `seat` in favour, and carries the wish out if that makes everyone.
-    fn wish(&mut self, seat: Seat, kind: Wish, revision: u64) -> Result<Effect, Refusal> {
+    /// Counts `seat` in favour, and carries the proposal out once everyone has agreed.
+    fn propose(
+        &mut self,
+        seat: Seat,
+        kind: ProposalKind,
+        revision: u64,
+    ) -> Result<Effect, Refusal> {
         self.check_current(revision)?;
         let mut proposal = self
             .proposal
@@ -94,12 +101,12 @@ impl Room {
             !player.is_human() || proposal.agreed.contains(&seat.number())
         });
         match (kind, steps) {
-            (Wish::Takeback, None) => return Err(Rejected::NothingToUndo.into()),
-            (Wish::Rematch, _) if self.phase() != Phase::Finished => {
+            (ProposalKind::Takeback, None) => return Err(Rejected::NothingToUndo.into()),
+            (ProposalKind::Rematch, _) if self.phase() != Phase::Finished => {
                 return Err(Refusal::new("illegal", "finish or resign this game first"));
             }
             _ if !is_agreed => {}
-            (Wish::Takeback, Some(steps)) => {
+            (ProposalKind::Takeback, Some(steps)) => {
                 (0..steps).try_for_each(|_| self.session.submit(seat, Command::Undo).map(drop))?
             }
             _ => {

@@ -1,4 +1,4 @@
-//! Coming and going: seats, their tokens, and the clients that hold them.
+//! A room's seats, their tokens, and the clients that hold them.
 
 use ring::digest::{SHA256, digest};
 

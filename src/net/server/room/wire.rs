@@ -1,6 +1,6 @@
 //! A room, as its clients are told of it.
 
-use super::{ClientId, Holder, Phase, Room};
+use super::{ClientId, Phase, Room, SeatHolder};
 use crate::engine::{Seat, Step};
 use crate::net::protocol::{FromServer, State, WAITING, WireSeat, WireStatus};
 use crate::player::Player;
@@ -20,7 +20,7 @@ impl Room {
     }
 
     fn wire_seats(&self) -> Vec<WireSeat> {
-        let describe = |(_, player, holder): (Seat, &Player, &Holder)| WireSeat {
+        let describe = |(_, player, holder): (Seat, &Player, &SeatHolder)| WireSeat {
             name: (!player.is_human() || holder.token_hash.is_some()).then(|| player.name().into()),
             connected: !player.is_human() || holder.client.is_some(),
             kind: player.kind().to_string(),

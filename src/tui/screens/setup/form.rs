@@ -4,10 +4,10 @@ use crate::engine::{Length, Rules, Seat, Size};
 use crate::player::{Level, PlayerKind};
 use crate::rulebook::{TweakError, Tweaks};
 use crate::table::SeatChoice;
-use crate::tui::widgets::field::Field;
+use crate::tui::widgets::field::TextField;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Row {
+pub(super) enum Setting {
     Game,
     Width,
     Height,
@@ -19,7 +19,7 @@ pub(super) enum Row {
 }
 
 pub(super) struct Form {
-    /// Those on offer. The choices below change the one in hand.
+    /// The games on offer. The settings below apply to the one that is chosen, `game`.
     games: Vec<Rules>,
     game: Rules,
     width: u8,
@@ -29,12 +29,12 @@ pub(super) struct Form {
     k: Option<u8>,
     players: u8,
     /// All six, so that taking a seat away for a moment loses nothing.
-    pub(super) seats: [(PlayerKind, Field); Seat::MOST as usize],
+    pub(super) seats: [(PlayerKind, TextField); Seat::MOST as usize],
 }
 
 impl Form {
     pub(super) fn new(games: Vec<Rules>, game: Rules) -> Self {
-        let seats = std::array::from_fn(|_| (PlayerKind::Human, Field::new("")));
+        let seats = std::array::from_fn(|_| (PlayerKind::Human, TextField::new("")));
         let (width, height) = (game.size().width(), game.size().height());
         let height = (height != width).then_some(height);
         Self { games, width, height, k: None, players: game.players(), game, seats }
@@ -44,14 +44,14 @@ impl Form {
         &self.game
     }
 
-    pub(super) fn rows(&self) -> Vec<Row> {
-        let grid = [Row::Width, Row::Height, Row::K, Row::Players]
+    pub(super) fn rows(&self) -> Vec<Setting> {
+        let grid = [Setting::Width, Setting::Height, Setting::K, Setting::Players]
             .into_iter()
             .filter(|&row| self.number(row).is_some());
         let seats = Seat::all()
             .take(self.players.into())
-            .flat_map(|seat| [Row::Kind(seat), Row::Name(seat)]);
-        [Row::Game].into_iter().chain(grid).chain(seats).chain([Row::Start]).collect()
+            .flat_map(|seat| [Setting::Kind(seat), Setting::Name(seat)]);
+        [Setting::Game].into_iter().chain(grid).chain(seats).chain([Setting::Start]).collect()
     }
 
     fn size(&self) -> Size {
@@ -67,33 +67,33 @@ impl Form {
     }
 
     /// The row's value, if it is a number that this game lets the player change.
-    pub(super) fn number(&self, row: Row) -> Option<u8> {
+    pub(super) fn number(&self, row: Setting) -> Option<u8> {
         self.game.as_grid()?;
         match row {
-            Row::Width => Some(self.size().width()),
-            Row::Height => Some(self.size().height()),
-            Row::K => self.k(),
-            Row::Players => Some(self.players),
+            Setting::Width => Some(self.size().width()),
+            Setting::Height => Some(self.size().height()),
+            Setting::K => self.k(),
+            Setting::Players => Some(self.players),
             _ => None,
         }
     }
 
     /// Sets a row to the nearest number that it allows.
-    pub(super) fn set(&mut self, row: Row, number: u8) {
+    pub(super) fn set(&mut self, row: Setting, number: u8) {
         let side = number.clamp(*Size::SIDES.start(), *Size::SIDES.end());
         match row {
-            Row::Width => self.width = side,
-            Row::Height => self.height = Some(side),
-            Row::K => self.k = Some(number.clamp(2, self.size().longer_side())),
-            Row::Players => self.players = number.clamp(2, Seat::MOST),
+            Setting::Width => self.width = side,
+            Setting::Height => self.height = Some(side),
+            Setting::K => self.k = Some(number.clamp(2, self.size().longer_side())),
+            Setting::Players => self.players = number.clamp(2, Seat::MOST),
             _ => {}
         }
     }
 
-    pub(super) fn step(&mut self, row: Row, steps: i8) {
+    pub(super) fn step(&mut self, row: Setting, steps: i8) {
         match (row, self.number(row)) {
             (_, Some(number)) => self.set(row, number.saturating_add_signed(steps)),
-            (Row::Game, _) => {
+            (Setting::Game, _) => {
                 // The game in hand may be a changed one, remembered from last time.
                 let listed = self.games.iter().find(|game| game.name() == self.game.name());
                 let game = neighbour(
@@ -110,7 +110,7 @@ impl Form {
                     ..Self::new(std::mem::take(&mut self.games), game)
                 };
             }
-            (Row::Kind(seat), _) => {
+            (Setting::Kind(seat), _) => {
                 let bots = Level::ALL.iter().copied().map(PlayerKind::Bot);
                 let kinds: Vec<_> = [PlayerKind::Human].into_iter().chain(bots).collect();
                 let kind = &mut self.seats[seat.index()].0;
@@ -121,7 +121,7 @@ impl Form {
     }
 
     pub(super) fn seat_choices(&self) -> Vec<SeatChoice> {
-        let choice = |(kind, name): &(PlayerKind, Field)| SeatChoice {
+        let choice = |(kind, name): &(PlayerKind, TextField)| SeatChoice {
             kind: *kind,
             name: name.text().to_string(),
             program: None,

@@ -2,30 +2,33 @@
 
 mod form;
 
-use ratatui::layout::Rect;
+use ratatui::layout::Constraint::{Fill, Length};
+use ratatui::layout::{Layout, Position, Rect};
 use ratatui::text::{Line, Span};
+use ratatui::widgets::Row;
 
 use super::help::Help;
-use super::{Connecting, Play};
+use super::{Connecting, GameScreen};
 use crate::engine::{Game, Rules, Seat};
-use crate::net::Plan;
+use crate::net::ConnectPlan;
 use crate::player::PlayerKind;
-use crate::table::{Sitting, lineup};
-use crate::text::wrap;
-use crate::tui::app::{Next, Screen};
-use crate::tui::canvas::{Canvas, centred, first_visible, take_bottom};
+use crate::table::{GameSetup, name_players};
+use crate::tui::app::{Navigation, Screen};
+use crate::tui::canvas::{Canvas, centred};
 use crate::tui::context::Context;
-use crate::tui::keymap::{Arrow, GAME_KEYS, Input};
+use crate::tui::keymap::{Direction, GAME_KEYS, Key};
+use crate::tui::theme::Styles;
 use crate::tui::widgets::bars::{draw_page, page_body};
-use crate::tui::widgets::field::Field;
-use form::{Form, Row};
+use crate::tui::widgets::field::TextField;
+use crate::tui::widgets::list::{ListArea, POINTER_WIDTH};
+use form::{Form, Setting};
 
 const WIDTH: u16 = 44;
-const LABEL_WIDTH: u16 = 14;
+const LABEL_WIDTH: u16 = 12;
 
 pub(super) struct Setup {
     form: Form,
-    row: Row,
+    row: Setting,
     /// The digit just typed, to which the next is added.
     tens: Option<u8>,
     /// Whether the other people will join over the network.
@@ -34,23 +37,23 @@ pub(super) struct Setup {
 
 impl Setup {
     /// Opens with `game` or the last one chosen, at the row that the player is most likely to change.
-    pub(super) fn open(game: Option<Rules>, context: &Context) -> Next {
-        Next::Open(Box::new(Self::new(game, context)))
+    pub(super) fn open(game: Option<Rules>, context: &Context) -> Navigation {
+        Navigation::push(Self::new(game, context))
     }
 
-    pub(super) fn open_to_host(context: &Context) -> Next {
-        let mut setup = Self { is_online: true, row: Row::Game, ..Self::new(None, context) };
+    pub(super) fn open_to_host(context: &Context) -> Navigation {
+        let mut setup = Self { is_online: true, row: Setting::Game, ..Self::new(None, context) };
         setup.form.seats.iter_mut().for_each(|(kind, _)| *kind = PlayerKind::Human);
-        Next::Open(Box::new(setup))
+        Navigation::push(setup)
     }
 
     fn new(game: Option<Rules>, context: &Context) -> Self {
         let games =
             context.home.catalog().into_iter().filter_map(|listing| listing.rules.ok()).collect();
-        let row = if game.is_some() { Row::Kind(Seat::SECOND) } else { Row::Width };
+        let row = if game.is_some() { Setting::Kind(Seat::SECOND) } else { Setting::Width };
         let mut form = Form::new(games, game.or_else(|| context.last_rules()).unwrap_or_default());
         for (seat, last) in form.seats.iter_mut().zip(context.last_seats()) {
-            *seat = (last.kind, Field::new(&last.name));
+            *seat = (last.kind, TextField::new(&last.name));
         }
         Self { form, row, tens: None, is_online: false }
     }
@@ -63,148 +66,137 @@ impl Setup {
             .inspect(|rules| context.remember_setup(rules, &self.form.seat_choices()))
     }
 
-    fn start(&self, context: &mut Context) -> Next {
-        let Some(game) = self.remember(context).map(Game::new) else { return Next::Stay };
-        let seats = self.form.seat_choices();
+    fn start(&self, context: &mut Context) -> Navigation {
+        let Some(game) = self.remember(context).map(Game::new) else { return Navigation::Stay };
+        let setup = GameSetup::new(game, name_players(&self.form.seat_choices()));
         match self.is_online {
-            true => Connecting::open(
-                Plan::Host(Box::new(Sitting::new(game, lineup(&seats))), None),
-                context,
-            ),
-            false => Play::start(game, &seats, context),
+            true => Connecting::open(ConnectPlan::Host(Box::new(setup), None), context),
+            false => GameScreen::open(setup, context),
         }
     }
 
-    fn go(&mut self, arrow: Arrow, steps: i8) {
+    fn go(&mut self, direction: Direction, steps: i8) {
         let rows = self.form.rows();
         let place = rows.iter().position(|&row| row == self.row).unwrap_or(0);
-        match arrow {
-            Arrow::Up => self.row = rows[(place + rows.len() - 1) % rows.len()],
-            Arrow::Down => self.row = rows[(place + 1) % rows.len()],
-            Arrow::Left => self.form.step(self.row, -steps),
-            Arrow::Right => self.form.step(self.row, steps),
+        match direction {
+            Direction::Up => self.row = rows[(place + rows.len() - 1) % rows.len()],
+            Direction::Down => self.row = rows[(place + 1) % rows.len()],
+            Direction::Left => self.form.step(self.row, -steps),
+            Direction::Right => self.form.step(self.row, steps),
         }
     }
 
-    /// The rows in view, each with its place, and the room for a warning.
-    fn layout(&self, window: Rect) -> (Vec<(Row, Rect)>, Rect) {
-        let mut lines: Vec<Option<Row>> = Vec::new();
-        for row in self.form.rows() {
-            if matches!(row, Row::Start) || matches!(row, Row::Kind(seat) if seat.index() == 0) {
-                lines.push(None);
-            }
-            lines.push(Some(row));
-        }
-        let mut body = centred(page_body(window), 72, lines.len().max(13) as u16 + 3);
+    /// The settings in order, with `None` for a blank line.
+    fn lines(&self) -> Vec<Option<Setting>> {
+        let spaced = |row| {
+            let opens_a_group = matches!(row, Setting::Start | Setting::Kind(Seat::FIRST));
+            opens_a_group.then_some(None).into_iter().chain([Some(row)])
+        };
+        self.form.rows().into_iter().flat_map(spaced).collect()
+    }
+
+    /// The places of the list and of a warning.
+    fn layout(&self, window: Rect) -> (ListArea, Rect) {
+        let lines = self.lines();
+        let body = centred(page_body(window), 72, lines.len().max(13) as u16 + 3);
         let warning_rows = if body.height > 6 { 2 } else { 0 };
-        let warning = take_bottom(&mut body, warning_rows);
-        let area = centred(body, WIDTH, body.height);
-        let selected = lines.iter().position(|&line| line == Some(self.row)).unwrap_or(0);
-        let shown = lines.iter().skip(first_visible(selected, lines.len(), area.height));
-        (shown.zip(area.rows()).filter_map(|(&row, place)| Some((row?, place))).collect(), warning)
+        let [list, warning] = body.layout(&Layout::vertical([Fill(1), Length(warning_rows)]));
+        let selected = lines.iter().position(|&line| line == Some(self.row));
+        (ListArea { area: centred(list, WIDTH, list.height), rows: lines.len(), selected }, warning)
     }
 
-    fn label_and_value(&self, row: Row) -> (String, String) {
+    fn click(&mut self, position: Position, context: &mut Context) -> Navigation {
+        let (list, _) = self.layout(context.window);
+        match list.row_at(position).and_then(|index| self.lines()[index]) {
+            Some(Setting::Start) => return self.start(context),
+            Some(row) => {
+                self.row = row;
+                // The value's left arrow steps down, and the rest of it up.
+                match (position.x - list.area.x).checked_sub(POINTER_WIDTH + LABEL_WIDTH + 1) {
+                    Some(0..=2) => self.form.step(row, -1),
+                    Some(_) => self.form.step(row, 1),
+                    None => {}
+                }
+            }
+            None => {}
+        }
+        Navigation::Stay
+    }
+
+    fn label_and_value(&self, row: Setting) -> (String, String) {
         let number = self.form.number(row).unwrap_or(0).to_string();
         match row {
-            Row::Game => ("Game".into(), self.form.game().name().into()),
-            Row::Width => ("Width".into(), number),
-            Row::Height => ("Height".into(), number),
-            Row::K => ("In a row".into(), number),
-            Row::Players => ("Players".into(), number),
-            Row::Kind(seat) => match self.form.seats[seat.index()].0 {
+            Setting::Game => ("Game".into(), self.form.game().name().into()),
+            Setting::Width => ("Width".into(), number),
+            Setting::Height => ("Height".into(), number),
+            Setting::K => ("In a row".into(), number),
+            Setting::Players => ("Players".into(), number),
+            Setting::Kind(seat) => match self.form.seats[seat.index()].0 {
                 PlayerKind::Bot(level) => {
                     (format!("{} is a", self.form.game().side_name(seat)), format!("bot, {level}"))
                 }
                 kind => (format!("{} is a", self.form.game().side_name(seat)), kind.to_string()),
             },
-            Row::Name(seat) => {
-                ("  called".into(), lineup(&self.form.seat_choices())[seat.index()].name().into())
-            }
-            Row::Start => ("Start".into(), String::new()),
+            Setting::Name(seat) => (
+                "  called".into(),
+                name_players(&self.form.seat_choices())[seat.index()].name().into(),
+            ),
+            Setting::Start => ("Start".into(), String::new()),
         }
     }
 
-    fn draw_row(&self, canvas: &mut Canvas, row: Row, place: Rect) {
-        let (look, is_selected) = (canvas.look, row == self.row);
-        let (label, value) = self.label_and_value(row);
-        let style = match row {
-            Row::Kind(seat) => look.seat(seat),
-            _ if is_selected => look.accent(),
-            _ => look.text(),
-        };
-        let (pointer, arrows) =
-            if is_selected { ('›', look.accent()) } else { (' ', look.grid()) };
-        if is_selected {
-            canvas.tint(place, look.cursor());
-        }
-        let mut spans =
-            vec![Span::styled(format!("{pointer} {label:<0$}", usize::from(LABEL_WIDTH)), style)];
-        match row {
-            Row::Start => {}
-            Row::Name(seat) => {
-                let name = &self.form.seats[seat.index()].1;
-                if !is_selected || name.text().is_empty() {
-                    let style = if name.text().is_empty() { look.muted() } else { look.text() };
-                    spans.push(Span::styled(format!("  {value}"), style));
-                }
-            }
-            _ => spans.extend([
+    fn table_row(&self, row: Setting, styles: &Styles) -> Row<'static> {
+        let ((label, value), plain) = (self.label_and_value(row), styles.text().not_bold());
+        let arrows = if row == self.row { styles.accent() } else { styles.grid() };
+        let value = match row {
+            Setting::Start => Line::default(),
+            Setting::Name(seat) => match self.form.seats[seat.index()].1.text() {
+                "" => Line::styled(format!("  {value}"), styles.muted().not_bold()),
+                // The field that is being edited is drawn over the row.
+                _ if row == self.row => Line::default().style(plain),
+                _ => Line::styled(format!("  {value}"), plain),
+            },
+            _ => Line::from(vec![
                 Span::styled("‹ ", arrows),
-                Span::raw(value),
+                Span::styled(value, plain),
                 Span::styled(" ›", arrows),
             ]),
-        }
-        canvas.line(place, spans);
-        if let (Row::Name(seat), true) = (row, is_selected) {
-            let field = Rect { x: place.x + LABEL_WIDTH + 4, ..place }.intersection(place);
-            self.form.seats[seat.index()].1.draw(canvas, field);
-        }
+        };
+        let label = match row {
+            Setting::Kind(seat) => Line::styled(label, styles.seat(seat)),
+            _ => Line::from(label),
+        };
+        Row::new([label, value])
     }
 }
 
 impl Screen for Setup {
-    fn input(&mut self, input: Input, context: &mut Context) -> Next {
+    fn on_key(&mut self, key: Key, context: &mut Context) -> Navigation {
         let tens = self.tens.take();
-        match (input, self.row) {
-            (Input::Go(arrow), _) => self.go(arrow, 1),
-            (Input::Jump(arrow), _) => self.go(arrow, 5),
-            (Input::Digit(digit), row) => {
-                let tens = tens.filter(|_| row != Row::Players);
+        match (key, self.row) {
+            (Key::Move(direction), _) => self.go(direction, 1),
+            (Key::Jump(direction), _) => self.go(direction, 5),
+            (Key::Digit(digit), row) => {
+                let tens = tens.filter(|_| row != Setting::Players);
                 self.form.set(row, tens.unwrap_or(0) * 10 + digit);
                 self.tens = tens.is_none().then_some(digit);
             }
-            (Input::Edit(request), Row::Name(seat)) => {
-                self.form.seats[seat.index()].1.edit(request)
-            }
-            (Input::Click(position), _) => {
-                let (rows, _) = self.layout(context.window);
-                match rows.into_iter().find(|(_, place)| place.contains(position)) {
-                    Some((Row::Start, _)) => return self.start(context),
-                    Some((row, place)) => {
-                        self.row = row;
-                        match position.x - place.x {
-                            ..=LABEL_WIDTH => {}
-                            x => self.form.step(row, if x <= LABEL_WIDTH + 3 { -1 } else { 1 }),
-                        }
-                    }
-                    None => {}
-                }
-            }
-            (Input::Confirm, _) => return self.start(context),
-            (Input::Help, _) => {
+            (Key::Edit(_), Setting::Name(seat)) => self.form.seats[seat.index()].1.on_key(key),
+            (Key::Click(position), _) => return self.click(position, context),
+            (Key::Confirm, _) => return self.start(context),
+            (Key::Help, _) => {
                 return Help::open(
-                    self.form.rules().unwrap_or_else(|_| self.form.game().clone()),
+                    &self.form.rules().unwrap_or_else(|_| self.form.game().clone()),
                     GAME_KEYS,
                 );
             }
-            (Input::Back, _) => {
+            (Key::Back, _) => {
                 self.remember(context);
-                return Next::Back;
+                return Navigation::Back;
             }
             _ => {}
         }
-        Next::Stay
+        Navigation::Stay
     }
 
     fn draw(&self, canvas: &mut Canvas) {
@@ -218,24 +210,20 @@ impl Screen for Setup {
             },
             &[("↑↓", "choose"), change, ("Enter", "start"), ("Esc", "back")],
         );
-        let (rows, warning_area) = self.layout(canvas.area());
-        for &(row, place) in &rows {
-            self.draw_row(canvas, row, place);
-        }
-        if let Some((_, place)) = rows.last().filter(|(row, _)| *row != Row::Start) {
-            canvas.put(place.right().saturating_sub(1), place.y, '▼', canvas.look.muted());
+        let ((list, warning_area), lines, styles) =
+            (self.layout(canvas.area()), self.lines(), canvas.styles);
+        list.draw(canvas, [Length(LABEL_WIDTH), Fill(1)], |index| {
+            lines[index].map_or(Row::new([""]), |row| self.table_row(row, styles))
+        });
+        if let Setting::Name(seat) = self.row {
+            self.form.seats[seat.index()].1.draw(canvas, list.selected_place(LABEL_WIDTH + 4));
         }
         if let Some(warning) = self.form.warning() {
-            let (lines, style) =
-                (wrap(&format!("! {warning}"), warning_area.width), canvas.look.warning());
-            canvas.lines(
-                warning_area,
-                lines.into_iter().map(|line| Line::styled(line, style).centered()),
-            );
+            canvas.paragraph(warning_area, &format!("! {warning}"), styles.warning());
         }
     }
 
     fn is_typing(&self) -> bool {
-        matches!(self.row, Row::Name(_))
+        matches!(self.row, Setting::Name(_))
     }
 }

@@ -1,9 +1,10 @@
 //! Turns chosen cells into a move. It only filters the legal moves, so it serves placing,
 //! dropping and moving alike.
 
-use crate::engine::{Cell, ColumnName, Game, Move, Surface};
+use super::board::cell_for_digit;
+use crate::engine::{Cell, ColumnName, Game, Move, Rules, Surface};
 
-/// What choosing a cell comes to.
+/// The result of choosing a cell.
 pub(super) enum Pick {
     /// A move to submit. If it is illegal, the game will say why.
     Move(Move),
@@ -37,6 +38,15 @@ fn pick_piece_or_target(game: &Game, held: Option<Cell>, cell: Cell) -> Pick {
         None => Pick::Refused("first pick up a piece of yours".to_string()),
         Some(_) if moves.len() > 1 => Pick::Several(moves.into_iter().rev().collect()),
         Some(from) => Pick::Move(Move::between(from, cell)),
+    }
+}
+
+/// The cell that a digit key chooses. Under gravity it is a column, at the cursor's height.
+pub(super) fn numbered_cell(rules: &Rules, digit: u8, cursor: Cell) -> Option<Cell> {
+    match rules.surface() {
+        Surface::Rack => Some(Cell::new(digit.checked_sub(1)?, cursor.row()))
+            .filter(|&cell| rules.size().contains(cell)),
+        _ => cell_for_digit(rules, digit),
     }
 }
 

@@ -15,16 +15,16 @@ use crate::engine::{Game, Move, Rules, Step, excerpt};
 /// Beyond its time for a move, before a brain is taken to hang.
 const GRACE: Duration = Duration::from_secs(3);
 /// Some brains drop a command that comes the instant after their move.
-const BREATHER: Duration = Duration::from_millis(5);
+const PAUSE_AFTER_A_MOVE: Duration = Duration::from_millis(5);
 
-pub(crate) struct Outside {
+pub(crate) struct ExternalBrain {
     program: PathBuf,
     most_nodes: Option<u64>,
     /// Started at the first move, and again after a failure. With it, the game as it knows it.
     running: Option<(Process, Game)>,
 }
 
-impl Outside {
+impl ExternalBrain {
     pub(crate) fn new(program: &Path, most_nodes: Option<u64>) -> Self {
         // A name that is no file here is looked up in PATH.
         let here = std::path::absolute(program).ok().filter(|path| path.is_file());
@@ -49,7 +49,7 @@ impl Outside {
         let rule = if rules.five_is_exact() == Some(true) { EXACTLY_FIVE } else { 0 };
         let process = Process::start(&self.program)
             .with_context(|| format!("can't start {}", self.program.display()))?;
-        process.say(&[match (rules.size().width(), rules.size().height()) {
+        process.send(&[match (rules.size().width(), rules.size().height()) {
             (width, height) if width == height => format!("START {width}"),
             (width, height) => format!("RECTSTART {width},{height}"),
         }]);
@@ -59,7 +59,7 @@ impl Outside {
             "it answered START with \"{}\"",
             excerpt(&answer)
         );
-        process.say(&[format!("INFO rule {rule}"), "INFO timeout_match 0".to_string()]);
+        process.send(&[format!("INFO rule {rule}"), "INFO timeout_match 0".to_string()]);
         Ok((process, Game::new(rules.clone())))
     }
 
@@ -74,8 +74,8 @@ impl Outside {
         lines.extend(self.most_nodes.map(|nodes| format!("INFO max_node {nodes}")));
         lines.extend(budget.depth().map(|plies| format!("INFO max_depth {plies}")));
         lines.extend(position(game, &known));
-        thread::sleep(BREATHER);
-        process.say(&lines);
+        thread::sleep(PAUSE_AFTER_A_MOVE);
+        process.send(&lines);
 
         let answer = reply(&process, time + time / 2 + GRACE)?;
         let [x, y] = numbers(&answer).with_context(|| {
@@ -117,22 +117,22 @@ fn position(game: &Game, known: &Game) -> Vec<String> {
 }
 
 /// The next line that is more than chatter.
-fn reply(process: &Process, patience: Duration) -> Result<String> {
-    let deadline = Instant::now() + patience;
+fn reply(process: &Process, timeout: Duration) -> Result<String> {
+    let deadline = Instant::now() + timeout;
     loop {
-        match process.hear(deadline) {
+        match process.receive(deadline) {
             Ok(line)
                 if line.is_empty() || line.starts_with("MESSAGE") || line.starts_with("DEBUG") => {}
             Ok(line) => return Ok(line),
             Err(RecvTimeoutError::Timeout) => {
-                bail!("it gave no answer in {:.1} s", patience.as_secs_f64())
+                bail!("it gave no answer in {:.1} s", timeout.as_secs_f64())
             }
             Err(RecvTimeoutError::Disconnected) => bail!("it crashed or quit"),
         }
     }
 }
 
-impl Strategy for Outside {
+impl Strategy for ExternalBrain {
     fn choose(&mut self, game: &Game, budget: &Budget) -> Result<Move, NoMove> {
         self.ask(game, budget).map_err(|error| NoMove::Failed(format!("{error:#}")))
     }

@@ -1,12 +1,37 @@
-//! From descriptions of seats, such as `human:Ada` and `bot:hard`, to named players.
+//! What a table is opened with: a game, and players made from choices such as `bot:hard`.
 
 use std::path::PathBuf;
 use std::str::FromStr;
 
 use anyhow::{Error, bail, ensure};
 
+use crate::engine::Game;
 use crate::player::{LONGEST_NAME, Level, Player, PlayerKind};
+use crate::record::{LoadedGame, Origin};
 use crate::text::capitalised;
+
+/// A game, and who plays it.
+#[derive(Clone, Debug)]
+pub(crate) struct GameSetup {
+    pub(crate) game: Game,
+    pub(crate) players: Vec<Player>,
+    /// The program for each engine's seat, in order. Only flags name programs, never a file.
+    pub(crate) programs: Vec<PathBuf>,
+    pub(crate) origin: Origin,
+}
+
+impl GameSetup {
+    pub(crate) fn new(game: Game, players: Vec<Player>) -> Self {
+        Self { game, players, programs: Vec::new(), origin: Origin::New }
+    }
+}
+
+impl From<LoadedGame> for GameSetup {
+    fn from(LoadedGame { record, file }: LoadedGame) -> Self {
+        let origin = file.map_or(Origin::Copied, Origin::Saved);
+        Self { origin, ..Self::new(record.game, record.players) }
+    }
+}
 
 /// Who is to sit in a seat.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,7 +39,7 @@ pub(crate) struct SeatChoice {
     pub(crate) kind: PlayerKind,
     /// Empty for a name of our choosing.
     pub(crate) name: String,
-    /// An engine's.
+    /// Only an engine has one.
     pub(crate) program: Option<PathBuf>,
 }
 
@@ -49,7 +74,7 @@ impl FromStr for SeatChoice {
 }
 
 /// Players for these seats, each with a name that no other has.
-pub(crate) fn lineup(seats: &[SeatChoice]) -> Vec<Player> {
+pub(crate) fn name_players(seats: &[SeatChoice]) -> Vec<Player> {
     let mut players: Vec<Player> = Vec::new();
     for seat in seats {
         let humans = players.iter().filter(|player| player.is_human()).count();
@@ -82,7 +107,7 @@ mod tests {
     #[test]
     fn every_player_gets_a_name_of_their_own() {
         let seats = ["bot:Hard", "human", "bot:hard", "human:A:da", "human:A:da", "BOT"];
-        let players = lineup(&seats.map(|seat| seat.parse().unwrap()));
+        let players = name_players(&seats.map(|seat| seat.parse().unwrap()));
         let names: Vec<_> = players.iter().map(Player::name).collect();
         assert_eq!(names, ["Hard bot", "Player 1", "Hard bot 2", "A:da", "A:da 2", "Expert bot"]);
     }

@@ -14,18 +14,18 @@ use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_conf
 
 use crate::net::protocol::{FromClient, FromServer, Join, PROTOCOL, Refusal, State, encode};
 use crate::net::{Address, socket_config};
-use crate::table::{News, Post};
+use crate::worker::Waker;
 
 type Socket = WebSocketStream<MaybeTlsStream<TcpStream>>;
 
 /// Room for the state of a full 99×99 board, many times over.
 const LARGEST_MESSAGE: usize = 1 << 20;
-const PATIENCE: Duration = Duration::from_secs(10);
+const TIMEOUT: Duration = Duration::from_secs(10);
 const HEARTBEAT: Duration = Duration::from_secs(3);
 const FIRST_RETRY: Duration = Duration::from_millis(100);
 const SLOWEST_RETRY: Duration = Duration::from_secs(2);
 
-/// A place in a room.
+/// The server's answer on being let into a room.
 pub(super) struct Welcome {
     pub(super) room: String,
     pub(super) seat: Option<u8>,
@@ -33,47 +33,47 @@ pub(super) struct Welcome {
     pub(super) state: Box<State>,
 }
 
-pub(super) enum Heard {
+pub(super) enum ConnectionEvent {
     Message(FromServer),
     /// The connection has dropped. The next `state` means that it is back.
     Lost,
-    /// The server won't have us back.
+    /// The server refuses to let us back in.
     Ended(Refusal),
 }
 
-pub(super) struct Link {
+pub(super) struct Connection {
     requests: Option<UnboundedSender<FromClient>>,
-    pub(super) heard: mpsc::Receiver<Heard>,
+    pub(super) events: mpsc::Receiver<ConnectionEvent>,
     thread: Option<JoinHandle<()>>,
 }
 
-impl Link {
+impl Connection {
     /// Connects, and waits to be let into a room.
     pub(super) fn open(
         address: &Address,
         greeting: &FromClient,
-        post: Post,
+        waker: Waker,
     ) -> Result<(Self, Welcome)> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let (socket, welcome) = runtime.block_on(enter(address, greeting))?;
 
         let (room, token) = (welcome.room.clone(), welcome.token.clone());
-        let back = FromClient::Join(Join {
+        let rejoin = FromClient::Join(Join {
             protocol: Some(PROTOCOL),
             room,
             watch: token.is_none(),
             token,
             ..Join::default()
         });
-        let ((requests, outbox), (sender, heard)) = (unbounded_channel(), mpsc::channel());
-        let tell = move |news| sender.send(news).map_or((), |()| post(News::Wake));
+        let ((requests, outbox), (sender, events)) = (unbounded_channel(), mpsc::channel());
+        let report = move |event| sender.send(event).map_or((), |()| waker());
         let address = address.clone();
         let thread = thread::spawn(move || {
-            runtime.block_on(stay_connected(socket, &address, &back, outbox, tell));
+            runtime.block_on(stay_connected(socket, &address, &rejoin, outbox, report));
             // A name that is still being looked up must not hold up quitting.
             runtime.shutdown_background();
         });
-        Ok((Self { requests: Some(requests), heard, thread: Some(thread) }, welcome))
+        Ok((Self { requests: Some(requests), events, thread: Some(thread) }, welcome))
     }
 
     pub(super) fn send(&self, request: FromClient) {
@@ -81,7 +81,7 @@ impl Link {
     }
 }
 
-impl Drop for Link {
+impl Drop for Connection {
     /// Gives the last requests a moment to go out.
     fn drop(&mut self) {
         self.requests = None;
@@ -116,10 +116,10 @@ async fn enter(address: &Address, greeting: &FromClient) -> Result<(Socket, Welc
             }
         }
     };
-    timeout(PATIENCE, attempt).await.map_err(|_| anyhow!("{address} doesn't answer"))?
+    timeout(TIMEOUT, attempt).await.map_err(|_| anyhow!("{address} doesn't answer"))?
 }
 
-/// Nothing, for a frame that is no message that we know.
+/// The next frame, or `None` if it is not a message that we know.
 async fn receive(socket: &mut Socket) -> Result<Option<FromServer>> {
     match socket.next().await.context("the server closed the connection")?? {
         Message::Text(text) => Ok(serde_json::from_str(&text).ok()),
@@ -130,32 +130,32 @@ async fn receive(socket: &mut Socket) -> Result<Option<FromServer>> {
 async fn stay_connected(
     mut socket: Socket,
     address: &Address,
-    back: &FromClient,
+    rejoin: &FromClient,
     mut outbox: UnboundedReceiver<FromClient>,
-    tell: impl Fn(Heard),
+    report: impl Fn(ConnectionEvent),
 ) {
-    while let Err(mut error) = converse(&mut socket, &mut outbox, &tell).await {
-        tell(Heard::Lost);
+    while let Err(mut error) = exchange_messages(&mut socket, &mut outbox, &report).await {
+        report(ConnectionEvent::Lost);
         let mut pause = FIRST_RETRY;
         socket = loop {
             let is_final = |refusal: &Refusal| {
                 ["no_room", "bad_token", "replaced", "protocol"].contains(&refusal.error.as_str())
             };
             if let Some(refusal) = error.downcast::<Refusal>().ok().filter(is_final) {
-                return tell(Heard::Ended(refusal));
+                return report(ConnectionEvent::Ended(refusal));
             }
             // Spread out, so that a server's clients don't all come back in one instant.
             let wait = pause.mul_f32(rand::random_range(0.5..1.0));
             pause = SLOWEST_RETRY.min(pause * 2);
             let attempt = tokio::select! {
-                // What is asked meanwhile may no longer be meant, and a table that has been left
-                // must not take its seat back.
+                // Requests made while we are offline are dropped, since they may be stale. When
+                // the table is left, we stop trying.
                 () = async { while outbox.recv().await.is_some() {} } => return,
-                attempt = sleep(wait).then(|()| enter(address, back)) => attempt,
+                attempt = sleep(wait).then(|()| enter(address, rejoin)) => attempt,
             };
             match attempt {
                 Ok((socket, welcome)) => {
-                    tell(Heard::Message(FromServer::State(welcome.state)));
+                    report(ConnectionEvent::Message(FromServer::State(welcome.state)));
                     break socket;
                 }
                 Err(another) => error = another,
@@ -164,32 +164,32 @@ async fn stay_connected(
     }
 }
 
-/// Ends well only when the table is left.
-async fn converse(
+/// Sends and receives until the table is left, or with an error until the connection drops.
+async fn exchange_messages(
     socket: &mut Socket,
     outbox: &mut UnboundedReceiver<FromClient>,
-    tell: &impl Fn(Heard),
+    report: &impl Fn(ConnectionEvent),
 ) -> Result<()> {
     let (mut heartbeat, mut last_heard) = (interval(HEARTBEAT), Instant::now());
     loop {
         let frame = tokio::select! {
             request = outbox.recv() => match request {
                 Some(request) => encode(&request).into(),
-                None => return timeout(PATIENCE, socket.close(None)).await.map_or(Ok(()), |_| Ok(())),
+                None => return timeout(TIMEOUT, socket.close(None)).await.map_or(Ok(()), |_| Ok(())),
             },
             message = receive(socket) => {
                 last_heard = Instant::now();
                 match message? {
                     Some(FromServer::Error(refusal)) if refusal.error == "replaced" => bail!(refusal),
-                    message => message.into_iter().for_each(|message| tell(Heard::Message(message))),
+                    message => message.into_iter().for_each(|message| report(ConnectionEvent::Message(message))),
                 }
                 continue;
             }
             _ = heartbeat.tick() => {
-                ensure!(last_heard.elapsed() < PATIENCE, "the server is silent");
+                ensure!(last_heard.elapsed() < TIMEOUT, "the server is silent");
                 Message::Ping(Default::default())
             }
         };
-        timeout(PATIENCE, socket.send(frame)).await??;
+        timeout(TIMEOUT, socket.send(frame)).await??;
     }
 }

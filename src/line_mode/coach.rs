@@ -4,9 +4,11 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 
-use super::Output;
+use super::Ending;
 use crate::bot::{Budget, Coach};
+use crate::controller::ReplayController;
 use crate::engine::Game;
+use crate::output::Output;
 use crate::text::coaching;
 
 /// Prints each side's threats, and what is proven of each move.
@@ -22,11 +24,16 @@ pub(super) fn survey(game: &Game, budget: &Budget, out: Output) -> Result<()> {
     lines.iter().try_for_each(|line| out.say(line))
 }
 
-/// Prints a review. Returns the game as it stood before its turning point, if it has one.
-pub(super) fn review(game: &Game, budget: &Budget, out: Output) -> Result<Option<Game>> {
+/// Prints a review. If it finds the move that lost the game, returns a new game from before it.
+pub(super) fn review(
+    replay: &ReplayController,
+    budget: &Budget,
+    out: Output,
+) -> Result<Option<Ending>> {
+    let game = &replay.record().game;
     let Some(review) = Coach::new().review(game, budget, |_| {}) else {
         return out.say(coaching::NO_REVIEW).map(|()| None);
     };
     out.say(coaching::review(&review, game))?;
-    Ok(review.mistake.map(|mistake| game.cut_to(mistake.after)))
+    Ok(review.mistake.map(|mistake| Ending::PlayOn(Box::new(replay.play_from(mistake.after)))))
 }

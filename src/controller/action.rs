@@ -1,49 +1,61 @@
-//! What a typed line means, in line mode and at the full-screen game's `:` prompt.
+//! What a player can do at a table, and the words that ask for it.
 
-use super::Request;
 use crate::engine::{Cell, Game, Move, Rules, Surface};
+use crate::table::Request;
 
+/// What a key or a typed line asks for during a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Entry {
+pub(crate) enum GameAction {
+    /// Something for the table to do.
     Request(Request),
-    Coach,
+    ToggleCoach,
     Review,
+    /// Review the game, and play it again from the move that lost it.
     Retry,
-    Board,
+    ShowBoard,
     Help,
     Quit,
+    /// An empty line.
     Nothing,
 }
 
-const WORDS: [(&str, Entry, &str); 13] = [
-    ("undo", Entry::Request(Request::Undo), "take back your last move"),
-    ("redo", Entry::Request(Request::Redo), "play it again"),
-    ("hint", Entry::Request(Request::Hint), "suggest a move, and say why"),
-    ("coach", Entry::Coach, "show threats and what each move leads to, or stop showing them"),
-    ("review", Entry::Review, "after a game: who stood better, and the move that lost it"),
-    ("retry", Entry::Retry, "try again from that move, as a new game"),
-    ("resign", Entry::Request(Request::Resign), "give up this game"),
-    ("next", Entry::Request(Request::NextGame), "start the next game, which the next player opens"),
-    ("accept", Entry::Request(Request::Accept), "online: agree to a take-back or a rematch"),
-    ("decline", Entry::Request(Request::Decline), "online: refuse one"),
-    ("board", Entry::Board, "print the board again"),
-    ("help", Entry::Help, "print this"),
-    ("quit", Entry::Quit, "leave"),
+const WORDS: [(&str, GameAction, &str); 13] = [
+    ("undo", GameAction::Request(Request::Undo), "take back your last move"),
+    ("redo", GameAction::Request(Request::Redo), "play it again"),
+    ("hint", GameAction::Request(Request::Hint), "suggest a move, and say why"),
+    (
+        "coach",
+        GameAction::ToggleCoach,
+        "show threats and what each move leads to, or stop showing them",
+    ),
+    ("review", GameAction::Review, "after a game: who stood better, and the move that lost it"),
+    ("retry", GameAction::Retry, "try again from that move, as a new game"),
+    ("resign", GameAction::Request(Request::Resign), "give up this game"),
+    (
+        "next",
+        GameAction::Request(Request::NextGame),
+        "start the next game, which the next player opens",
+    ),
+    ("accept", GameAction::Request(Request::Accept), "online: agree to a take-back or a rematch"),
+    ("decline", GameAction::Request(Request::Decline), "online: refuse one"),
+    ("board", GameAction::ShowBoard, "print the board again"),
+    ("help", GameAction::Help, "print this"),
+    ("quit", GameAction::Quit, "leave"),
 ];
 
-impl Entry {
-    /// Reads a command or a move, or says why the line is neither.
-    pub(crate) fn read(line: &str, game: &Game) -> Result<Self, String> {
+impl GameAction {
+    /// Reads a word or a move, or says why the line is neither.
+    pub(crate) fn parse(line: &str, game: &Game) -> Result<Self, String> {
         let line = line.trim();
-        if let Some(&(_, entry, _)) =
+        if let Some(&(_, action, _)) =
             WORDS.iter().find(|(word, ..)| word.eq_ignore_ascii_case(line))
         {
-            return Ok(entry);
+            return Ok(action);
         }
         let mv = match (line, row_and_column(line)) {
             ("", _) => return Ok(Self::Nothing),
             ("?", _) => return Ok(Self::Help),
-            (_, Some((row, column))) if takes_coordinates(game.rules()) => {
+            (_, Some((row, column))) if game.rules().surface() == Surface::Ruled => {
                 cell_at(row, column, game.rules())?
             }
             // Chess players write "e2 e4".
@@ -56,17 +68,13 @@ impl Entry {
     }
 }
 
-fn takes_coordinates(rules: &Rules) -> bool {
-    rules.surface() == Surface::Ruled
-}
-
 fn row_and_column(line: &str) -> Option<(i64, i64)> {
     let (row, column) = line.split_once(|symbol: char| symbol.is_whitespace() || symbol == ',')?;
     let column = column.trim_start().trim_start_matches(',').trim_start();
     Some((row.parse().ok()?, column.parse().ok()?))
 }
 
-/// Rows count from 0 at the top here, as in an array, and from 1 at the bottom in a cell's name.
+/// The cell at `row` and `column`, both counted from 0 at the top left.
 fn cell_at(row: i64, column: i64, rules: &Rules) -> Result<Move, String> {
     let (last_row, last_column) = (rules.size().height() - 1, rules.size().width() - 1);
     rules.size().cell_from_top_left(column, row).map(Move::at).ok_or_else(|| {
@@ -87,7 +95,7 @@ pub(crate) fn how_to_move(rules: &Rules) -> String {
     }
 }
 
-pub(crate) fn help(rules: &Rules) -> String {
+pub(crate) fn help_text(rules: &Rules) -> String {
     let commands = WORDS.iter().map(|(word, _, meaning)| format!("  {word:<8}{meaning}"));
     let lines = rules.explain().into_iter().chain([how_to_move(rules)]).chain(commands);
     lines.collect::<Vec<_>>().join("\n")

@@ -1,10 +1,10 @@
-//! The hub's coming and going: making rooms, finding them, leaving them, and freeing them.
+//! How clients get into rooms and out of them: creating, joining, leaving, and deleting old rooms.
 
 use jiff::Timestamp;
 use rand::seq::IndexedRandom;
 
 use super::hub::{ClientId, Hub};
-use super::limits::{Allowance, WATCHERS_PER_ROOM, WRONG_GUESSES};
+use super::limits::{RateLimit, WATCHERS_PER_ROOM, WRONG_GUESSES};
 use super::room::{Phase, Room};
 use crate::engine::Seat;
 use crate::net::protocol::{Create, FromServer, Join, PROTOCOL, Refusal};
@@ -50,7 +50,7 @@ impl Hub {
     }
 
     fn check_room_limits(&mut self, creator: Option<&str>) -> Result<(), Refusal> {
-        // Finished rooms count, since a rematch can revive them, but empty ones make way.
+        // Finished rooms count, since a rematch can revive them. Empty ones are deleted to make space.
         let has_too_many = |hub: &Self| match creator {
             Some(creator) => {
                 Ok(hub.store.count_by(creator).map_err(unreadable)? >= hub.limits.rooms_per_address)
@@ -92,14 +92,14 @@ impl Hub {
         let address_is_spent = client
             .address
             .and_then(|address| self.guesses.get(&address))
-            .is_some_and(Allowance::is_spent);
+            .is_some_and(RateLimit::is_exceeded);
         let is_barred = client.wrong_guesses >= WRONG_GUESSES || address_is_spent;
         let code = order.room.trim().to_ascii_uppercase();
         if !self.rooms.contains_key(&code) {
             let stored = self.store.load(&code).map_err(unreadable)?;
             self.rooms.extend(stored.map(|room| (code.clone(), room)));
         }
-        // The batch's end forgets the room again, if nobody enters it.
+        // If nobody enters the room, it is unloaded again at the end of the batch.
         self.batch.rooms.insert(code.clone());
         // A guesser must not lock out the players who share its address.
         let has_a_seat = self
@@ -143,7 +143,7 @@ impl Hub {
         if let Some(client) = self.clients.get_mut(&id) {
             client.wrong_guesses += 1;
             if let Some(address) = client.address {
-                self.guesses.entry(address).or_insert_with(Allowance::of_guesses).spend();
+                self.guesses.entry(address).or_insert_with(RateLimit::of_guesses).spend();
             }
         }
         refusal
@@ -178,7 +178,7 @@ impl Hub {
             self.broadcast(code, &presence, Some(id));
         }
         if let Some(other) = displaced {
-            self.expel(
+            self.disconnect(
                 other,
                 Refusal::new("replaced", "your seat has been taken up in another window"),
             );
@@ -198,15 +198,15 @@ impl Hub {
         self.broadcast(&code, &presence, None);
     }
 
-    pub(super) fn tidy(&mut self) {
-        self.guesses.retain(|_, allowance| !allowance.is_whole());
+    pub(super) fn clean_up(&mut self) {
+        self.guesses.retain(|_, rate_limit| !rate_limit.is_unused());
         let patience = self.limits.timeout() * 6;
         let idlers = self
             .clients
             .iter()
             .filter(|(_, client)| client.room.is_none() && client.since.elapsed() > patience);
         for id in idlers.map(|(&id, _)| id).collect::<Vec<_>>() {
-            self.expel(
+            self.disconnect(
                 id,
                 Refusal::new("limit", "this connection has taken too long to enter a room"),
             );
@@ -220,7 +220,7 @@ impl Hub {
 
     /// Deletes the empty rooms whose time is up, and when space is short, some finished ones.
     fn free_rooms(&mut self, finished_by: Option<&str>) {
-        let freed = self.store.spent(Timestamp::now(), finished_by).and_then(|codes| {
+        let freed = self.store.expired(Timestamp::now(), finished_by).and_then(|codes| {
             codes
                 .iter()
                 .filter(|&code| !self.rooms.contains_key(code))

@@ -28,14 +28,14 @@ impl Output {
     }
 
     /// Asks for input: on the same line at a keyboard, and as a whole line for a pipe.
-    pub(super) fn prompt(self, text: impl Display) -> Result<()> {
+    pub(crate) fn prompt(self, text: impl Display) -> Result<()> {
         let mut out = io::stdout().lock();
         write!(out, "{}:{}", self.render(text), if is_keyboard() { ' ' } else { '\n' })?;
         Ok(out.flush()?)
     }
 
     /// Ends a prompt that will get no answer.
-    pub(super) fn end_prompt(self) -> Result<()> {
+    pub(crate) fn end_prompt(self) -> Result<()> {
         if is_keyboard() { self.say("") } else { Ok(()) }
     }
 
@@ -55,6 +55,6 @@ impl Output {
     }
 }
 
-pub(super) fn is_keyboard() -> bool {
+pub(crate) fn is_keyboard() -> bool {
     io::stdin().is_terminal() && io::stdout().is_terminal()
 }

@@ -3,12 +3,13 @@
 //! As the window shrinks, the side panel goes first, then the cells get smaller, then the board
 //! scrolls, and only then is more room asked for.
 
-use ratatui::layout::{Rect, Size as Room};
+use ratatui::layout::Constraint::{Fill, Length};
+use ratatui::layout::{Layout, Rect, Size as Extent};
 
 use super::bars::Notice;
 use crate::engine::Rules;
-use crate::tui::board::{Camera, Geometry, Scale};
-use crate::tui::canvas::{Canvas, centred, take_bottom, take_top};
+use crate::tui::board::{Geometry, Scale, Viewport};
+use crate::tui::canvas::{Canvas, centred};
 
 const PANEL_WIDTH: u16 = 26;
 const PANEL_GAP: u16 = 3;
@@ -19,7 +20,7 @@ const ROOMY: u16 = 80;
 /// Below this height, the title and the key bar make way for the board.
 const LOW: u16 = 10;
 
-pub(crate) struct Stage {
+pub(crate) struct GameLayout {
     pub(crate) title: Rect,
     /// One row, or three where there is room. It is never over the board.
     pub(crate) banner: Rect,
@@ -29,30 +30,23 @@ pub(crate) struct Stage {
     pub(crate) keys: Rect,
 }
 
-impl Stage {
-    pub(crate) fn new(window: Rect, rules: &Rules, camera: Camera) -> Self {
-        let mut body = window;
+impl GameLayout {
+    pub(crate) fn new(window: Rect, rules: &Rules, viewport: Viewport) -> Self {
         let bar = u16::from(window.height >= LOW);
-        let (title, keys) = (take_top(&mut body, bar), take_bottom(&mut body, bar));
-        let message = take_bottom(&mut body, u16::from(window.height > 1));
+        let rows = [Length(bar), Fill(1), Length((window.height > 1).into()), Length(bar)];
+        let [title, body, message, keys] = window.layout(&Layout::vertical(rows));
 
-        let alone = Room::new(body.width, body.height.saturating_sub(1));
-        let beside = Room::new(alone.width.saturating_sub(PANEL_GAP + PANEL_WIDTH), alone.height);
+        let alone = Extent::new(body.width, body.height.saturating_sub(1));
+        let beside = Extent::new(alone.width.saturating_sub(PANEL_GAP + PANEL_WIDTH), alone.height);
         let has_panel = match (Scale::fitting(rules, beside), Scale::fitting(rules, alone)) {
             (Some(with), without) => Some(with) == without || window.width >= ROOMY,
             (None, without) => without.is_none() && window.width >= ROOMY,
         };
         let room = if has_panel { beside } else { alone };
         let scale = Scale::fitting(rules, room).unwrap_or_else(|| Scale::smallest(rules));
-        let Some(mut board) = Geometry::new(rules.size(), scale, room, camera) else {
-            return Self {
-                title,
-                banner: take_top(&mut body, 1),
-                board: None,
-                panel: None,
-                message,
-                keys,
-            };
+        let Some(mut board) = Geometry::new(rules.size(), scale, room, viewport) else {
+            let banner = Rect { height: body.height.min(1), ..body };
+            return Self { title, banner, board: None, panel: None, message, keys };
         };
 
         let banner_rows = if room.height >= board.area.height + 2 { 3 } else { 1 };
@@ -63,8 +57,8 @@ impl Stage {
             }
             false => (left_width, board.area.height),
         };
-        let mut group = centred(body, width, banner_rows + height);
-        let banner = take_top(&mut group, banner_rows);
+        let [banner, group] = centred(body, width, banner_rows + height)
+            .layout(&Layout::vertical([Length(banner_rows), Fill(1)]));
         board.area =
             centred(Rect { width: left_width, ..group }, board.area.width, board.area.height);
         let panel =
@@ -75,7 +69,7 @@ impl Stage {
     }
 
     /// Where the board goes. If the window is too small for one, says so.
-    pub(crate) fn board_or_apology(&self, canvas: &mut Canvas) -> Option<&Geometry> {
+    pub(crate) fn board_or_too_small(&self, canvas: &mut Canvas) -> Option<&Geometry> {
         if self.board.is_none() {
             Notice::Problem("too small".into()).draw(canvas, self.message);
         }

@@ -1,33 +1,33 @@
 //! What the main menu offers.
 
-use super::Play;
+use super::GameScreen;
 use super::history::History;
 use super::menu::{Item, Menu};
 use super::online::{Connecting, JoinForm};
 use super::setup::Setup;
 use crate::engine::{Game, Rules};
 use crate::home::Listing;
-use crate::net::{Plan, Ticket};
+use crate::net::{ConnectPlan, Ticket};
 use crate::player::{Level, PlayerKind};
-use crate::record::{Archive, Opened};
-use crate::table::{SeatChoice, Sitting};
+use crate::record::{Archive, LoadedGame};
+use crate::table::{GameSetup, SeatChoice, name_players};
 use crate::text::words;
-use crate::tui::app::Next;
+use crate::tui::app::Navigation;
 use crate::tui::context::Context;
 
 /// How many of the latest saves are searched for an unfinished game. The menu must open at once
 /// however many there are, and an older game is still in the history.
 const RECENT: usize = 100;
 
-/// The main menu. Its first item returns to the game that `is_in_play`, or resumes the last
-/// unfinished one, or starts a new one.
-pub(crate) fn home(context: &mut Context, is_in_play: bool) -> Menu {
+/// The main menu. Its first item returns to the game if one `is_in_play`, or else resumes the
+/// last unfinished one, or else starts a new one.
+pub(crate) fn main_menu(context: &mut Context, is_in_play: bool) -> Menu {
     let first = if is_in_play {
-        Some(Item::new("Back to the game", "", |_| Next::Back))
+        Some(Item::new("Back to the game", "", |_| Navigation::Back))
     } else {
         let saved = unfinished(context);
         let ticket =
-            Ticket::latest(&context.home, saved.as_ref().and_then(|opened| opened.record.date));
+            Ticket::latest(&context.home, saved.as_ref().and_then(|loaded| loaded.record.date));
         ticket.map(rejoin_item).or(saved.map(resume_item))
     };
     let items = first.into_iter().chain([
@@ -35,7 +35,7 @@ pub(crate) fn home(context: &mut Context, is_in_play: bool) -> Menu {
             classic(PlayerKind::Human, context)
         }),
         Item::new("Play the bot", "Five levels, from random to unbeatable.", |context| {
-            Next::Open(Box::new(levels(context)))
+            Navigation::push(levels(context))
         }),
         Item::new(
             "Set up a game",
@@ -53,48 +53,48 @@ pub(crate) fn home(context: &mut Context, is_in_play: bool) -> Menu {
         Item::new("History", "Replay or resume your games, and see the scores.", |context| {
             History::open(context)
         }),
-        Item::new("Quit", "", |_| Next::Quit),
+        Item::new("Quit", "", |_| Navigation::Quit),
     ]);
     let others = context.home.catalog().into_iter().skip(1);
     Menu::new(vec![("Start", items.collect()), ("Other games", others.map(game_item).collect())])
 }
 
-fn unfinished(context: &mut Context) -> Option<Opened> {
+fn unfinished(context: &mut Context) -> Option<LoadedGame> {
     let mut warn =
         |_| context.warning = Some("a saved game can't be read; `tictactoe games` says why".into());
     let mut games = Archive::of(&context.home)
         .recent(RECENT)
-        .filter_map(|opened| opened.map_err(&mut warn).ok());
-    games.find(|opened| !opened.record.game.status().is_over() && opened.record.game.plies() > 0)
+        .filter_map(|loaded| loaded.map_err(&mut warn).ok());
+    games.find(|loaded| !loaded.record.game.status().is_over() && loaded.record.game.plies() > 0)
 }
 
 fn rejoin_item(ticket: Ticket) -> Item {
     let about = format!("Your seat at {}.", ticket.invitation);
     Item::new("Rejoin the online game", about, move |context| {
-        Connecting::open(Plan::Return(ticket.clone()), context)
+        Connecting::open(ConnectPlan::Return(ticket.clone()), context)
     })
 }
 
-fn resume_item(opened: Opened) -> Item {
-    let sitting = Sitting::from(opened);
+fn resume_item(loaded: LoadedGame) -> Item {
+    let setup = GameSetup::from(loaded);
     let (game, moves) =
-        (words::short_title(sitting.game.rules()), words::count(sitting.game.plies(), "move"));
+        (words::short_title(setup.game.rules()), words::count(setup.game.plies(), "move"));
     let about =
-        format!("{game}, {moves} in: {}.", words::lineup(sitting.game.rules(), &sitting.players));
+        format!("{game}, {moves} in: {}.", words::lineup(setup.game.rules(), &setup.players));
     Item::new("Resume the last game", about, move |context| {
-        Next::Only(Box::new(Play::new(sitting.clone(), context)))
+        GameScreen::open(setup.clone(), context)
     })
 }
 
 /// Plain tic-tac-toe, under the names that people last gave.
-fn classic(opponent: PlayerKind, context: &Context) -> Next {
+fn classic(opponent: PlayerKind, context: &Context) -> Navigation {
     let mut people = context.last_seats().into_iter().filter(|seat| seat.kind == PlayerKind::Human);
     let mut person = || people.next().unwrap_or(SeatChoice::HUMAN);
     let seats = [
         person(),
         if let PlayerKind::Bot(level) = opponent { SeatChoice::bot(level) } else { person() },
     ];
-    Play::start(Game::default(), &seats, context)
+    GameScreen::open(GameSetup::new(Game::default(), name_players(&seats)), context)
 }
 
 fn game_item(Listing { key, rules }: Listing) -> Item {
@@ -106,7 +106,7 @@ fn game_item(Listing { key, rules }: Listing) -> Item {
                 Setup::open(Some(rules.clone()), context)
             })
         }
-        Err(error) => Item::new(format!("! {key}"), format!("{error:#}"), |_| Next::Stay),
+        Err(error) => Item::new(format!("! {key}"), format!("{error:#}"), |_| Navigation::Stay),
     }
 }
 

@@ -1,0 +1,155 @@
+//! What a player's actions do. The full screen gets them from keys, and line mode from typed
+//! words; both hand them to a controller, and only show the result in their own way.
+
+mod action;
+mod replay;
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+pub(crate) use action::{GameAction, help_text, how_to_move};
+pub(crate) use replay::{ReplayController, Seek};
+
+use crate::net::{JoinedRoom, RemoteTable};
+use crate::record::Record;
+use crate::session::Observer;
+use crate::table::{
+    COACH_IS_OFF, EventSender, GameSetup, LocalTable, Request, Services, Table, TableSender,
+    TableUpdate, TableView,
+};
+
+/// Where a game is played.
+pub(crate) enum TableSource {
+    Local(Box<GameSetup>),
+    Online(Box<JoinedRoom>),
+}
+
+impl From<GameSetup> for TableSource {
+    fn from(setup: GameSetup) -> Self {
+        Self::Local(Box::new(setup))
+    }
+}
+
+/// What a front end has to show after an action. A change to the game is not among these: it
+/// arrives as a [`TableUpdate`].
+pub(crate) enum Response {
+    None,
+    Refused(String),
+    CoachToggled,
+    /// The game so far, to review. With `then_retry`, play goes on from the move that lost it.
+    Review {
+        replay: Box<ReplayController>,
+        then_retry: bool,
+    },
+    Board,
+    Help,
+    Quit,
+}
+
+/// Holds one table and the latest view of it, and passes a player's actions on.
+pub(crate) struct Controller {
+    table: Box<dyn Table>,
+    view: TableView,
+    wants_coach: bool,
+    /// The engines' programs, for a new game from this one's review.
+    programs: Vec<PathBuf>,
+}
+
+impl Controller {
+    /// Opens a table, and subscribes the front end's renderer to it.
+    pub(crate) fn open<R: Observer + 'static>(
+        source: TableSource,
+        services: &Services,
+        events: &EventSender,
+        new_renderer: fn(TableSender) -> R,
+        now: Instant,
+    ) -> Self {
+        match source {
+            TableSource::Local(setup) => {
+                let programs = setup.programs.clone();
+                let (table, sender) = LocalTable::open(*setup, services, events);
+                Self { programs, ..Self::new(table, new_renderer(sender.clone()), &sender, now) }
+            }
+            TableSource::Online(room) => {
+                let (table, sender) = RemoteTable::open(*room, services, events);
+                Self::new(table, new_renderer(sender.clone()), &sender, now)
+            }
+        }
+    }
+
+    fn new(
+        mut table: impl Table + 'static,
+        renderer: impl Observer + 'static,
+        sender: &TableSender,
+        now: Instant,
+    ) -> Self {
+        table.subscribe(renderer);
+        table.poll(now);
+        let view = sender.view().clone();
+        Self { table: Box::new(table), view, wants_coach: false, programs: Vec::new() }
+    }
+
+    pub(crate) fn view(&self) -> &TableView {
+        &self.view
+    }
+
+    /// Keeps an update's view. Returns false, and ignores it, if it is from another table.
+    pub(crate) fn accept(&mut self, update: &TableUpdate) -> bool {
+        let is_ours = update.view.table == self.view.table;
+        if is_ours {
+            self.view = update.view.clone();
+            self.wants_coach &= self.view.allows_coach();
+        }
+        is_ours
+    }
+
+    pub(crate) fn poll(&mut self, now: Instant) {
+        self.table.poll(now);
+    }
+
+    pub(crate) fn is_coach_on(&self) -> bool {
+        self.wants_coach
+    }
+
+    /// Whether a request would end a game early, which one stray key must not do.
+    pub(crate) fn needs_confirming(&self, request: Request) -> bool {
+        let game = self.view.game();
+        let leaves_a_game = self.view.status.online.is_none() && game.plies() > 0;
+        !game.status().is_over()
+            && (request == Request::Resign || (request == Request::NextGame && leaves_a_game))
+    }
+
+    pub(crate) fn act(&mut self, action: GameAction, now: Instant) -> Response {
+        match action {
+            GameAction::Request(request) => {
+                self.table.submit(request, now);
+                Response::None
+            }
+            GameAction::ToggleCoach | GameAction::Review | GameAction::Retry
+                if !self.view.allows_coach() =>
+            {
+                Response::Refused(COACH_IS_OFF.into())
+            }
+            GameAction::ToggleCoach => {
+                self.wants_coach = !self.wants_coach;
+                Response::CoachToggled
+            }
+            GameAction::Review | GameAction::Retry => {
+                let players = self.view.snapshot.players().to_vec();
+                let record = Record::new(self.view.game().without_undone(), players, None);
+                let replay = Box::new(ReplayController::new(record, self.programs.clone()));
+                Response::Review { replay, then_retry: action == GameAction::Retry }
+            }
+            GameAction::ShowBoard => Response::Board,
+            GameAction::Help => Response::Help,
+            GameAction::Quit => Response::Quit,
+            GameAction::Nothing => Response::None,
+        }
+    }
+
+    /// Acts on a typed line.
+    pub(crate) fn enter(&mut self, line: &str, now: Instant) -> Response {
+        GameAction::parse(line, self.view.game())
+            .map_or_else(Response::Refused, |action| self.act(action, now))
+    }
+}

@@ -1,0 +1,191 @@
+//! What line mode prints during a game, and when it asks for a line.
+
+use std::mem;
+use std::time::Instant;
+
+use anyhow::{Result, bail};
+
+use super::{Ending, coach};
+use crate::bot::Budget;
+use crate::controller::{Controller, GameAction, Response, TableSource, help_text, how_to_move};
+use crate::output::{Output, is_keyboard};
+use crate::session::{Observer, Snapshot, Update};
+use crate::table::{
+    EventSender, Request, Services, TableEvent, TableSender, TableUpdate, TableView,
+};
+use crate::text::diagram::diagram;
+use crate::text::words;
+
+/// A larger board than this is not printed between bots' moves: it would flood the screen.
+const WATCHABLE_CELLS: usize = 400;
+
+/// Line mode's observer. It queues each update for the event loop, where [`Dialogue`] prints it.
+struct TextRenderer(TableSender);
+
+impl Observer for TextRenderer {
+    fn notify(&mut self, update: &Update, now: &Snapshot) {
+        self.0.send_update(update, now);
+    }
+}
+
+pub(super) struct Dialogue {
+    pub(super) controller: Controller,
+    out: Output,
+    /// For the coach.
+    budget: Budget,
+    /// Whether the board has changed since it was last printed.
+    needs_board: bool,
+    /// Whether anything has been printed since the last prompt.
+    needs_prompt: bool,
+    /// The online headline that was printed last.
+    headline: Option<String>,
+}
+
+impl Dialogue {
+    pub(super) fn new(
+        source: TableSource,
+        services: &Services,
+        events: &EventSender,
+        out: Output,
+    ) -> Self {
+        let controller = Controller::open(source, services, events, TextRenderer, Instant::now());
+        let budget = services.bots.budget.clone();
+        Self { controller, out, budget, needs_board: false, needs_prompt: true, headline: None }
+    }
+
+    fn view(&self) -> &TableView {
+        self.controller.view()
+    }
+
+    pub(super) fn is_watching_an_ended_game(&self) -> bool {
+        !self.view().has_own_seat() && self.view().game().status().is_over()
+    }
+
+    pub(super) fn takes_input(&self) -> bool {
+        self.view().has_own_seat() || self.view().status.online.is_some()
+    }
+
+    /// A script's lines all come at once, so its moves and its end wait until it is our turn.
+    pub(super) fn is_ready_for(&self, line: Option<&str>) -> bool {
+        let view = self.view();
+        let may_go_out_of_turn = match line.map(|line| GameAction::parse(line, view.game())) {
+            None => view.status.online.as_ref().is_some_and(|online| online.has_free_seat),
+            Some(Ok(GameAction::Request(Request::Play(_))) | Err(_)) => false,
+            Some(Ok(_)) => true,
+        };
+        let is_our_turn = view.own_turn().is_some() || view.game().status().is_over();
+        !view.status.is_busy && (is_our_turn || may_go_out_of_turn || is_keyboard())
+    }
+
+    pub(super) fn answer(&mut self, line: &str) -> Result<Option<Ending>> {
+        self.needs_prompt = true;
+        let out = self.out;
+        match self.controller.enter(line, Instant::now()) {
+            Response::None => {}
+            Response::Refused(reason) => out.say(format!("Sorry, {reason}."))?,
+            Response::CoachToggled => {
+                self.needs_board = self.controller.is_coach_on();
+                out.say(if self.needs_board { "The coach is on." } else { "The coach is off." })?;
+            }
+            Response::Review { replay, then_retry } => {
+                match coach::review(&replay, &self.budget, out)? {
+                    Some(retry) if then_retry => return Ok(Some(retry)),
+                    Some(_) => out.say("Type retry to try again from there.")?,
+                    None => {}
+                }
+            }
+            Response::Board => self.needs_board = true,
+            Response::Help => out.say(help_text(self.view().game().rules()))?,
+            Response::Quit => return Ok(Some(Ending::Quit)),
+        }
+        Ok(None)
+    }
+
+    pub(super) fn on_table_update(&mut self, update: &TableUpdate) -> Result<()> {
+        if !self.controller.accept(update) {
+            return Ok(());
+        }
+        let TableUpdate { event, view } = update;
+        let text = match event {
+            TableEvent::Game(Update::Started) => {
+                self.needs_board = true;
+                introduction(view)
+            }
+            TableEvent::Game(Update::Applied(event)) => {
+                self.needs_board = true;
+                format!("{}.", words::event(*event, view.game()))
+            }
+            TableEvent::Game(Update::Rejected(_, reason)) => format!("Sorry, {reason}."),
+            TableEvent::Refused(reason) => format!("Sorry, {reason}."),
+            TableEvent::Hint(advice) => format!("Hint: {}.", words::advice(advice)),
+            TableEvent::Notice(text) => format!("{text}."),
+            TableEvent::Warning(text) => {
+                self.out.warn(text);
+                return Ok(());
+            }
+            // Line mode never asks for a pause, so a bot has broken down.
+            TableEvent::StatusChanged if view.status.is_paused => bail!("the game can't go on"),
+            _ => return Ok(()),
+        };
+        self.needs_prompt = true;
+        self.out.say(text)
+    }
+
+    /// Prints the board and the headline if they are new, and a prompt if it is our turn.
+    pub(super) fn show(&mut self) -> Result<()> {
+        self.show_board()?;
+        let online = self.view().status.online.clone().unwrap_or_default();
+        if mem::replace(&mut self.headline, online.headline.clone()) != online.headline {
+            self.needs_prompt = true;
+            match online.headline {
+                Some(why) if online.has_ended => bail!(why),
+                Some(question) if online.needs_answer => {
+                    self.out.say(format!("{question}. Type accept or decline."))?
+                }
+                Some(headline) => self.out.say(headline)?,
+                None => {}
+            }
+        }
+        if self.view().status.is_busy
+            || self.is_watching_an_ended_game()
+            || !mem::take(&mut self.needs_prompt)
+        {
+            return Ok(());
+        }
+        let (view, status) = (self.view(), words::status_in_full(self.view().game()));
+        match view.game().status().turn().map(|seat| view.snapshot.players()[seat.index()].name()) {
+            None => self.out.prompt("Type next, review, undo or quit"),
+            Some(name) if view.own_turn().is_some() => {
+                self.out.prompt(format!("{status} ({name})"))
+            }
+            Some(name) if online.accepts_moves => self.out.say(format!("{status} ({name}).")),
+            Some(_) => Ok(()),
+        }
+    }
+
+    fn show_board(&mut self) -> Result<()> {
+        let (view, game) = (self.controller.view(), self.controller.view().game());
+        let is_watched = !view.has_own_seat() && game.rules().size().area() <= WATCHABLE_CELLS;
+        if !mem::take(&mut self.needs_board) || (view.status.is_busy && !is_watched) {
+            return Ok(());
+        }
+        self.out.say(format!("\n{}", diagram(game)))?;
+        if game.status().is_over() {
+            let (result, score) = (words::status_in_full(game), words::score(&view.snapshot));
+            self.out.say(format!("{result}.\nScore. {score}."))?;
+        } else if self.controller.is_coach_on() {
+            coach::survey(game, &self.budget, self.out)?;
+        }
+        Ok(())
+    }
+}
+
+/// The game and its players, and how to move if we have a seat.
+fn introduction(view: &TableView) -> String {
+    let rules = view.game().rules();
+    let heading = words::heading(rules, view.snapshot.players());
+    match view.has_own_seat() {
+        true => format!("{heading}\n{} Type help for more.", how_to_move(rules)),
+        false => heading,
+    }
+}

@@ -1,0 +1,104 @@
+//! What a table tells a front end, and how that reaches the front end's event loop.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::view::{TableId, TableStatus, TableView};
+use crate::bot::Advice;
+use crate::session::{Snapshot, Update};
+use crate::worker::Waker;
+
+/// Something that has happened at a table.
+#[derive(Clone, Debug)]
+pub(crate) enum TableEvent {
+    /// The session has told its observers this.
+    Game(Update),
+    /// The view has a new [`TableStatus`].
+    StatusChanged,
+    /// The table refused a request before it reached the game.
+    Refused(String),
+    Hint(Advice),
+    /// Something worth a line, such as a player coming in.
+    Notice(String),
+    /// Something has gone wrong, such as saving, but the game goes on.
+    Warning(String),
+    /// The cause of the last warning is gone.
+    Recovered,
+}
+
+/// An event, with the view of the table after it.
+#[derive(Clone, Debug)]
+pub(crate) struct TableUpdate {
+    pub(crate) event: TableEvent,
+    pub(crate) view: TableView,
+}
+
+/// What tables and background jobs send to an event loop.
+pub(crate) enum LoopEvent {
+    Table(Box<TableUpdate>),
+    /// Another thread has a result, which polling will collect.
+    Wake,
+}
+
+/// The sending end of a front end's inbox. It works from any thread.
+#[derive(Clone)]
+pub(crate) struct EventSender(Arc<dyn Fn(LoopEvent) + Send + Sync>);
+
+impl EventSender {
+    pub(crate) fn new(send: impl Fn(LoopEvent) + Send + Sync + 'static) -> Self {
+        Self(Arc::new(send))
+    }
+
+    pub(crate) fn waker(&self) -> Waker {
+        let send = self.0.clone();
+        Arc::new(move || send(LoopEvent::Wake))
+    }
+}
+
+/// Sends one table's events, each with the table's whole view. The table and the observers of its
+/// session hold clones of it: the table supplies the status, and an observer the snapshot.
+#[derive(Clone)]
+pub(crate) struct TableSender {
+    events: EventSender,
+    view: Arc<Mutex<TableView>>,
+}
+
+impl TableSender {
+    /// A sender with an id of its own, for a table whose session starts at `snapshot`.
+    pub(crate) fn new(events: &EventSender, snapshot: &Snapshot) -> Self {
+        static TABLES: AtomicU64 = AtomicU64::new(0);
+        let view = TableView {
+            table: TableId(TABLES.fetch_add(1, Ordering::Relaxed)),
+            snapshot: Arc::new(snapshot.clone()),
+            status: TableStatus::default(),
+        };
+        Self { events: events.clone(), view: Arc::new(Mutex::new(view)) }
+    }
+
+    pub(crate) fn send(&self, event: TableEvent) {
+        let view = self.view().clone();
+        (self.events.0)(LoopEvent::Table(Box::new(TableUpdate { event, view })));
+    }
+
+    /// Sends what an observer has been told.
+    pub(crate) fn send_update(&self, update: &Update, snapshot: &Snapshot) {
+        self.view().snapshot = Arc::new(snapshot.clone());
+        self.send(TableEvent::Game(update.clone()));
+    }
+
+    /// Sends the status, if it has changed.
+    pub(crate) fn send_status(&self, status: TableStatus) {
+        if self.view().status != status {
+            self.view().status = status;
+            self.send(TableEvent::StatusChanged);
+        }
+    }
+
+    pub(crate) fn waker(&self) -> Waker {
+        self.events.waker()
+    }
+
+    pub(crate) fn view(&self) -> MutexGuard<'_, TableView> {
+        self.view.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,60 @@
+//! What all the tables of one run of the program share: the saved games, the log and the bots'
+//! settings.
+
+use std::time::Duration;
+
+use super::{EventLog, TableEvent, TableSender};
+use crate::bot::{Budget, Strategy};
+use crate::engine::{Seat, mix};
+use crate::player::Level;
+use crate::record::{Archive, Autosave, Origin};
+use crate::session::Session;
+
+/// How the bots think.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct BotOptions {
+    pub(crate) budget: Budget,
+    pub(crate) seed: Option<u64>,
+}
+
+impl BotOptions {
+    /// The bot for a seat. Each seat gets a different seed, derived from the one given.
+    pub(crate) fn bot(&self, level: Level, seat: Seat) -> Box<dyn Strategy> {
+        level.strategy(self.seed.map(|seed| mix(seed) ^ u64::from(seat.number())))
+    }
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Services {
+    pub(crate) archive: Option<Archive>,
+    pub(crate) bots: BotOptions,
+    pub(crate) log: Option<EventLog>,
+    /// The least time that a move takes when only bots play, so that people can follow.
+    pub(crate) pace: Duration,
+}
+
+impl Services {
+    /// An autosave for one session. It warns through `sender` when saving fails.
+    pub(crate) fn autosave(&self, origin: Origin, sender: &TableSender) -> Option<Autosave> {
+        let sender = sender.clone();
+        let report = move |failure: Option<String>| {
+            sender.send(failure.map_or(TableEvent::Recovered, TableEvent::Warning));
+        };
+        Some(Autosave::new(self.archive.clone()?, origin, report))
+    }
+
+    /// Subscribes the autosave and the log, where there are any.
+    pub(crate) fn subscribe(
+        &self,
+        session: &mut Session,
+        autosave: Option<Autosave>,
+        sender: &TableSender,
+    ) {
+        if let Some(autosave) = autosave {
+            session.subscribe(autosave);
+        }
+        if let Some(log) = &self.log {
+            session.subscribe(log.for_table(sender));
+        }
+    }
+}

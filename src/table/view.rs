@@ -1,0 +1,70 @@
+//! Everything that a front end shows of a table, as one value.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use crate::engine::{Game, Seat};
+use crate::session::Snapshot;
+
+/// Tells one table from the others that this run of the program has opened.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct TableId(pub(super) u64);
+
+#[derive(Clone, Debug)]
+pub(crate) struct TableView {
+    pub(crate) table: TableId,
+    /// The game, the players and the score, from the session.
+    pub(crate) snapshot: Arc<Snapshot>,
+    pub(crate) status: TableStatus,
+}
+
+/// What a table knows beyond its session.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct TableStatus {
+    /// The seats that the people at this front end play.
+    pub(crate) own_seats: Vec<Seat>,
+    /// Whether a bot's move, a hint or a server's answer is on its way.
+    pub(crate) is_busy: bool,
+    pub(crate) is_paused: bool,
+    /// When the table must be polled, even if nothing else happens.
+    pub(crate) deadline: Option<Instant>,
+    /// `None` at a local table.
+    pub(crate) online: Option<OnlineStatus>,
+}
+
+/// The connection to a server, and the other people in the room.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct OnlineStatus {
+    /// Whether each seat's player is connected.
+    pub(crate) connected: Vec<bool>,
+    pub(crate) watchers: usize,
+    /// A line on what the game is waiting for: an invitation, a question or a lost connection.
+    pub(crate) headline: Option<String>,
+    pub(crate) has_free_seat: bool,
+    pub(crate) accepts_moves: bool,
+    /// Whether the others are waiting for us to accept or decline.
+    pub(crate) needs_answer: bool,
+    /// Whether the connection is gone for good.
+    pub(crate) has_ended: bool,
+}
+
+impl TableView {
+    pub(crate) fn game(&self) -> &Game {
+        self.snapshot.game()
+    }
+
+    pub(crate) fn has_own_seat(&self) -> bool {
+        !self.status.own_seats.is_empty()
+    }
+
+    /// The seat for which a person at this front end may move now.
+    pub(crate) fn own_turn(&self) -> Option<Seat> {
+        let accepts_moves = self.status.online.as_ref().is_none_or(|online| online.accepts_moves);
+        let turn = self.game().status().turn();
+        turn.filter(|seat| accepts_moves && self.status.own_seats.contains(seat))
+    }
+
+    pub(crate) fn allows_coach(&self) -> bool {
+        self.status.online.is_none() || self.game().status().is_over()
+    }
+}

@@ -1,0 +1,171 @@
+//! The game screen's own state: the cursor, an open prompt, the last message. With a
+//! [`TableView`], it is all that the renderer needs.
+
+use std::time::{Duration, Instant};
+
+use ratatui::layout::Rect;
+
+use super::board::{FallingDisc, Viewport};
+use super::coach_notes::CoachNotes;
+use super::keymap::Direction;
+use super::widgets::bars::Notice;
+use super::widgets::field::TextField;
+use super::widgets::game_layout::GameLayout;
+use crate::bot::Advice;
+use crate::engine::{Cell, Event, Game, Move};
+use crate::session::Update;
+use crate::table::{Request, TableEvent, TableUpdate, TableView};
+use crate::text::words;
+
+/// The time between two pictures of an animation.
+const FRAME: Duration = Duration::from_millis(20);
+
+/// What the next key is for.
+#[derive(Default)]
+pub(super) enum Mode {
+    #[default]
+    MovingCursor,
+    /// A piece has been picked up from this cell.
+    HoldingPiece(Cell),
+    /// A pawn could become several things, by these moves.
+    Promoting {
+        moves: Vec<Move>,
+        selected: usize,
+    },
+    TypingMove(TextField),
+    /// This request ends a game early, so its key must be pressed again.
+    Confirming(Request),
+}
+
+pub(super) struct GameScreenState {
+    pub(super) cursor: Cell,
+    pub(super) mode: Mode,
+    /// Where the cursor was when a hint was asked for. The hint moves it only if it is still there.
+    pub(super) hint_asked_at: Option<Cell>,
+    /// A large board scrolls to this move, and not to the cursor, until the next key.
+    pub(super) scroll_to: Option<Cell>,
+    /// The bottom left cell that a large board had in view at the last key.
+    pub(super) scroll_corner: Option<Cell>,
+    pub(super) falling: Vec<FallingDisc>,
+    pub(super) next_frame: Option<Instant>,
+    pub(super) coach: Option<CoachNotes>,
+    pub(super) notice: Notice,
+    /// Unlike a notice, it stays until its cause is gone.
+    pub(super) warning: Option<String>,
+}
+
+impl GameScreenState {
+    pub(super) fn new(game: &Game) -> Self {
+        Self {
+            cursor: game.rules().size().centre(),
+            mode: Mode::MovingCursor,
+            hint_asked_at: None,
+            scroll_to: None,
+            scroll_corner: None,
+            falling: Vec::new(),
+            next_frame: None,
+            coach: None,
+            notice: Notice::None,
+            warning: None,
+        }
+    }
+
+    pub(super) fn layout(&self, view: &TableView, window: Rect) -> GameLayout {
+        let viewport = Viewport {
+            focus: self.scroll_to.unwrap_or(self.cursor),
+            corner: self.scroll_corner,
+            is_turned: is_turned(view),
+        };
+        GameLayout::new(window, view.game().rules(), viewport)
+    }
+
+    pub(super) fn held_piece(&self) -> Option<Cell> {
+        match &self.mode {
+            Mode::HoldingPiece(cell) => Some(*cell),
+            Mode::Promoting { moves, .. } => moves[0].origin(),
+            _ => None,
+        }
+    }
+
+    /// A promotion counts, so that `q` is a queen there and doesn't quit.
+    pub(super) fn is_typing(&self) -> bool {
+        matches!(self.mode, Mode::TypingMove(_) | Mode::Promoting { .. })
+    }
+
+    pub(super) fn move_cursor(&mut self, view: &TableView, direction: Direction, cells: u8) {
+        let forwards = if is_turned(view) { -1 } else { 1 };
+        let offset = match direction {
+            Direction::Left => (-forwards, 0),
+            Direction::Right => (forwards, 0),
+            Direction::Up => (0, forwards),
+            Direction::Down => (0, -forwards),
+        };
+        for _ in 0..cells {
+            self.cursor =
+                view.game().rules().size().shift(self.cursor, offset).unwrap_or(self.cursor);
+        }
+    }
+
+    pub(super) fn on_table_update(
+        &mut self,
+        TableUpdate { event, view }: &TableUpdate,
+        now: Instant,
+    ) {
+        match event {
+            TableEvent::Game(update) => self.on_game_update(update, view.game(), now),
+            TableEvent::Refused(reason) => self.notice = Notice::Problem(reason.clone()),
+            TableEvent::Hint(advice) => self.show_hint(advice),
+            TableEvent::Notice(text) => self.notice = Notice::Report(text.clone()),
+            TableEvent::Warning(text) => self.warning = Some(text.clone()),
+            TableEvent::Recovered => self.warning = None,
+            TableEvent::StatusChanged => {}
+        }
+    }
+
+    fn on_game_update(&mut self, update: &Update, game: &Game, now: Instant) {
+        self.scroll_to = game.last_move().map(Move::cell);
+        match update {
+            Update::Started => {
+                (self.cursor, self.scroll_corner) = (game.rules().size().centre(), None);
+                (self.mode, self.notice) = (Mode::MovingCursor, Notice::None);
+                self.falling.clear();
+            }
+            Update::Applied(event) => self.show_event(*event, game, now),
+            Update::Rejected(_, reason) => {
+                (self.scroll_to, self.notice) = (None, Notice::Problem(reason.to_string()));
+            }
+            Update::Reseated => {}
+        }
+    }
+
+    fn show_event(&mut self, event: Event, game: &Game, now: Instant) {
+        self.notice = Notice::Report(words::event(event, game));
+        if self.held_piece().is_some() {
+            self.mode = Mode::MovingCursor;
+        }
+        let Event::Done(step) = event else { return self.falling.clear() };
+        if let Some(to) = step.played().map(Move::cell).filter(|_| game.rules().has_gravity()) {
+            self.falling.push(FallingDisc::new(to, now));
+            self.cursor = Cell::new(self.cursor.column(), to.row());
+            self.animate(now);
+        }
+    }
+
+    fn show_hint(&mut self, advice: &Advice) {
+        if self.hint_asked_at.take() == Some(self.cursor) && !self.is_typing() {
+            self.cursor = advice.suggestion().cell();
+            self.mode = advice.suggestion().origin().map_or(Mode::MovingCursor, Mode::HoldingPiece);
+        }
+        self.notice = Notice::Advice(format!("Hint: {}", words::advice(advice)));
+    }
+
+    /// Moves the falling discs on to `now`.
+    pub(super) fn animate(&mut self, now: Instant) {
+        self.falling.retain_mut(|disc| disc.advance(now));
+        self.next_frame = (!self.falling.is_empty()).then_some(now + FRAME);
+    }
+}
+
+fn is_turned(view: &TableView) -> bool {
+    Viewport::turns_for(view.game().rules(), view.status.own_seats.iter().copied())
+}

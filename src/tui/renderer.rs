@@ -1,0 +1,179 @@
+//! The renderer: the observer that draws the grid, the cursor, the turn indicator and the banner.
+
+use ratatui::layout::Rect;
+use ratatui::text::Line;
+
+use super::board::{BoardWidget, piece_symbol};
+use super::canvas::{Canvas, centred};
+use super::game_state::{GameScreenState, Mode};
+use super::picker::{Pick, pick};
+use super::widgets::bars::{self, KeyHint, Notice};
+use super::widgets::{banner, panel};
+use crate::engine::{Mark, Move, Seat};
+use crate::session::{Observer, Snapshot, Update};
+use crate::table::{OnlineStatus, Request, TableSender, TableView};
+use crate::text::words;
+
+/// Subscribed to the session of the table in view. Only the event loop may touch the terminal, so
+/// the work has two halves: `notify` sends the new [`TableView`] to the loop, and the loop calls
+/// `draw` with it.
+pub(super) struct Renderer(pub(super) TableSender);
+
+impl Observer for Renderer {
+    fn notify(&mut self, update: &Update, now: &Snapshot) {
+        self.0.send_update(update, now);
+    }
+}
+
+impl Renderer {
+    /// The picture depends on `view` and `state`, and on nothing else.
+    pub(super) fn draw(view: &TableView, state: &GameScreenState, canvas: &mut Canvas) {
+        let (layout, game) = (state.layout(view, canvas.area()), view.game());
+        match &state.warning {
+            Some(warning) => Notice::Problem(warning.clone()).draw(canvas, layout.title),
+            None => bars::draw_title(canvas, layout.title, game.rules()),
+        }
+        draw_banner(view, canvas, layout.banner);
+        if let Some(area) = layout.panel {
+            let rest = panel::draw_score(canvas, area, view);
+            panel::draw_moves(canvas, rest, game);
+        }
+        bars::draw_keys(canvas, layout.keys, &key_hints(view, state));
+
+        let Some(geometry) = layout.board_or_too_small(canvas) else { return };
+        let board = BoardWidget {
+            game,
+            cursor: view.has_own_seat().then_some(state.cursor),
+            mover: view.own_turn(),
+            held: state.held_piece(),
+            falls: &state.falling,
+        };
+        board.draw(canvas, geometry);
+        if let Some(coach) = &state.coach {
+            coach.notes.draw(canvas, geometry, state.held_piece());
+        }
+        draw_message(view, state, canvas, layout.message, layout.panel.is_some());
+    }
+}
+
+fn draw_banner(view: &TableView, canvas: &mut Canvas, area: Rect) {
+    let is_away = |online: &OnlineStatus| {
+        let turn = view.game().status().turn();
+        turn.is_some_and(|seat| online.connected.get(seat.index()) == Some(&false))
+    };
+    let activity = match (view.own_turn(), &view.status.online) {
+        (_, Some(online)) if online.has_free_seat => {
+            let row = centred(area, area.width, 1);
+            return Notice::Advice("Waiting for players".into()).draw(canvas, row);
+        }
+        (Some(_), Some(_)) => "(you)",
+        (Some(_), None) if view.status.is_busy => "is waiting for a hint…",
+        (Some(_), None) => "",
+        (None, Some(online)) if is_away(online) => "is away",
+        (None, Some(online)) if !online.accepts_moves => "",
+        _ if view.status.is_paused => "is paused",
+        _ => "is thinking…",
+    };
+    banner::draw(canvas, area, view.game(), view.snapshot.players(), activity);
+}
+
+/// Where each of a promotion's choices is, in the message row.
+pub(super) fn promotion_places(row: Rect, choices: usize) -> impl Iterator<Item = Rect> {
+    const WIDTH: u16 = 11;
+    let all = centred(row, WIDTH * choices as u16, 1);
+    (0..choices as u16).map(move |index| Rect { x: all.x + index * WIDTH, width: WIDTH, ..all })
+}
+
+fn draw_promotion(canvas: &mut Canvas, row: Rect, seat: Seat, moves: &[Move], selected: usize) {
+    for ((index, mv), place) in moves.iter().enumerate().zip(promotion_places(row, moves.len())) {
+        let symbol = piece_symbol(canvas, Mark { seat, piece: mv.promotion() });
+        let name = mv.promotion().map_or(mv.to_string(), |piece| format!("{symbol} {piece:?}"));
+        let line = match index == selected {
+            true => Line::styled(format!("[{name}]"), canvas.styles.accent().reversed()),
+            false => Line::from(name),
+        };
+        canvas.line(place, line.centered());
+    }
+}
+
+/// Draws the row under the board: an open prompt, or else the most pressing message.
+fn draw_message(
+    view: &TableView,
+    state: &GameScreenState,
+    canvas: &mut Canvas,
+    area: Rect,
+    has_panel: bool,
+) {
+    let headline = view.status.online.as_ref().and_then(|online| online.headline.as_ref());
+    let notice = match (&state.mode, &state.notice) {
+        (Mode::TypingMove(field), _) => {
+            let area = centred(area, 30, 1);
+            canvas.line(area, Line::styled("Move: ", canvas.styles.accent()));
+            return field.draw(canvas, Rect { x: area.x + 6, ..area }.intersection(area));
+        }
+        (Mode::Promoting { moves, selected }, _) => {
+            let seat = view.own_turn().unwrap_or(Seat::FIRST);
+            return draw_promotion(canvas, area, seat, moves, *selected);
+        }
+        (Mode::Confirming(Request::Resign), _) => Notice::Advice("Press x again to resign".into()),
+        (Mode::Confirming(_), _) => {
+            Notice::Advice("Press n again to leave this game for the next".into())
+        }
+        (_, problem @ Notice::Problem(_)) => problem.clone(),
+        _ if let Some(text) = headline => {
+            // In a narrow window, an invitation keeps its end, which is the part to type.
+            let end =
+                text.split_once("tictactoe ").filter(|_| text.chars().count() > area.width.into());
+            Notice::Advice(end.map_or(text.as_str(), |(_, end)| end).to_string())
+        }
+        (_, Notice::Report(_) | Notice::None)
+            if let Some(words) = value_under_cursor(view, state) =>
+        {
+            Notice::Report(words)
+        }
+        (_, Notice::Report(_)) if !has_panel && view.game().status().is_over() => {
+            Notice::Report(words::score(&view.snapshot))
+        }
+        (_, notice) => notice.clone(),
+    };
+    notice.draw(canvas, area);
+}
+
+/// The coach's value of the move under the cursor, in words. A small cell has only a sign for it.
+fn value_under_cursor(view: &TableView, state: &GameScreenState) -> Option<String> {
+    let notes = &state.coach.as_ref()?.notes;
+    let Pick::Move(mv) = pick(view.game(), state.held_piece(), state.cursor) else { return None };
+    let is_legal = view.own_turn().is_some() && view.game().legal_moves().contains(&mv);
+    is_legal.then(|| {
+        notes.values.get(&mv).map_or(format!("{mv} is not proven"), |value| format!("{mv} {value}"))
+    })
+}
+
+fn key_hints(view: &TableView, state: &GameScreenState) -> Vec<KeyHint> {
+    let is_over = view.game().status().is_over();
+    let pause = ("p", if view.status.is_paused { "go on" } else { "pause" });
+    let particular: &[KeyHint] = match (&state.mode, &view.status.online) {
+        (Mode::TypingMove(_), _) => return vec![("Enter", "play"), ("Esc", "cancel")],
+        (Mode::Promoting { .. }, _) => {
+            return vec![("←→, q r b n", "choose"), ("Enter", "promote"), ("Esc", "cancel")];
+        }
+        (Mode::HoldingPiece(_), _) => {
+            return vec![("arrows", "move"), ("Enter", "put down"), ("Esc", "put back")];
+        }
+        (_, Some(online)) if online.needs_answer => &[("y", "accept"), ("d", "decline")],
+        (_, Some(_)) => match (is_over, view.has_own_seat()) {
+            (true, false) => &[("t", "review")],
+            (true, true) => &[("n", "rematch"), ("t", "review")],
+            (false, false) => &[],
+            (false, true) => {
+                &[("arrows", "move"), ("Enter", "play"), ("u", "take back"), ("x", "resign")]
+            }
+        },
+        _ if is_over => &[("n", "next game"), ("t", "review"), ("u", "undo")],
+        _ if view.own_turn().is_some() => {
+            &[("arrows", "move"), ("Enter", "play"), ("u", "undo"), ("t", "hint"), ("v", "coach")]
+        }
+        _ => &[pause, ("m", "move now"), ("u", "undo")],
+    };
+    [particular, &[("Esc", "menu"), ("?", "help"), ("q", "quit")]].concat()
+}

@@ -1,0 +1,221 @@
+//! The game screen. Keys go to the [`Controller`]; the table's updates come back, and the
+//! [`Renderer`] draws them.
+
+use std::time::Instant;
+
+use ratatui::layout::Rect;
+use tui_input::InputRequest;
+
+use super::help::Help;
+use super::{ReplayScreen, main_menu};
+use crate::controller::{Controller, GameAction, Response, TableSource};
+use crate::engine::{Cell, Game, Move};
+use crate::table::{Request, TableUpdate};
+use crate::tui::app::{Navigation, Screen};
+use crate::tui::canvas::Canvas;
+use crate::tui::coach_notes::CoachNotes;
+use crate::tui::context::Context;
+use crate::tui::game_state::{GameScreenState, Mode};
+use crate::tui::keymap::{self, GAME_KEYS, GameKey, Key};
+use crate::tui::picker::{self, Pick};
+use crate::tui::renderer::{Renderer, promotion_places};
+use crate::tui::widgets::bars::Notice;
+use crate::tui::widgets::field::TextField;
+
+pub(crate) struct GameScreen {
+    controller: Controller,
+    state: GameScreenState,
+}
+
+impl GameScreen {
+    pub(crate) fn new(source: TableSource, context: &Context) -> Self {
+        let Context { services, events, now, .. } = context;
+        let controller = Controller::open(source, services, events, Renderer, *now);
+        Self { state: GameScreenState::new(controller.view().game()), controller }
+    }
+
+    /// Goes to a new game, and leaves whichever was being played.
+    pub(super) fn open(source: impl Into<TableSource>, context: &Context) -> Navigation {
+        Navigation::ReplaceAll(Box::new(Self::new(source.into(), context)))
+    }
+
+    fn on_game_key(&mut self, key: GameKey, context: &mut Context) -> Navigation {
+        let (view, state) = (self.controller.view(), &mut self.state);
+        let mut chosen = None;
+        match key {
+            GameKey::MoveCursor(direction, cells) => state.move_cursor(view, direction, cells),
+            GameKey::ChooseCursorCell => chosen = Some(state.cursor),
+            GameKey::ChooseClickedCell(position) => {
+                let board = state.layout(view, context.window).board;
+                chosen = board.and_then(|board| board.cell_at(position));
+            }
+            GameKey::ChooseNumberedCell(digit) => {
+                chosen = picker::numbered_cell(view.game().rules(), digit, state.cursor);
+            }
+            GameKey::OpenPrompt => state.mode = Mode::TypingMove(TextField::default()),
+            GameKey::OpenMenu => return Navigation::push(main_menu(context, true)),
+            GameKey::Act(GameAction::Request(request))
+                if self.controller.needs_confirming(request) =>
+            {
+                state.mode = Mode::Confirming(request);
+            }
+            GameKey::Act(action) => return self.act(action, context),
+        }
+        chosen.map_or(Navigation::Stay, |cell| self.choose_cell(cell, context))
+    }
+
+    fn choose_cell(&mut self, cell: Cell, context: &Context) -> Navigation {
+        let (view, state) = (self.controller.view(), &mut self.state);
+        state.cursor = cell;
+        let pick = match view.own_turn() {
+            Some(_) => picker::pick(view.game(), state.held_piece(), cell),
+            // The table will refuse it, and say whose turn it is.
+            None => Pick::Move(Move::at(cell)),
+        };
+        match pick {
+            Pick::Move(mv) => {
+                // In ultimate, choosing a cell of the wrong board brings the cursor to the right one.
+                state.cursor = picker::nearest_in_region(view.game(), cell).unwrap_or(cell);
+                return self.play(mv, context);
+            }
+            Pick::Several(moves) => state.mode = Mode::Promoting { moves, selected: 0 },
+            Pick::Hold(piece) => {
+                state.mode = piece.map_or(Mode::MovingCursor, Mode::HoldingPiece);
+                state.notice = Notice::None;
+            }
+            Pick::Refused(reason) => state.notice = Notice::Problem(reason),
+        }
+        Navigation::Stay
+    }
+
+    fn play(&mut self, mv: Move, context: &Context) -> Navigation {
+        self.act(GameAction::Request(Request::Play(mv)), context)
+    }
+
+    /// Hands an action to the controller, and shows its response.
+    fn act(&mut self, action: GameAction, context: &Context) -> Navigation {
+        if action == GameAction::Request(Request::Hint) {
+            self.state.hint_asked_at = Some(self.state.cursor);
+        }
+        match self.controller.act(action, context.now) {
+            Response::None | Response::Board => {}
+            Response::Refused(reason) => self.state.notice = Notice::Problem(reason),
+            Response::CoachToggled => self.update_coach(context),
+            Response::Review { replay, .. } => {
+                return Navigation::push(ReplayScreen::new(*replay, context));
+            }
+            Response::Help => return Help::open(self.controller.view().game().rules(), GAME_KEYS),
+            Response::Quit => return Navigation::Quit,
+        }
+        Navigation::Stay
+    }
+
+    fn update_coach(&mut self, context: &Context) {
+        let view = self.controller.view();
+        if !self.controller.is_coach_on() {
+            return self.state.coach = None;
+        }
+        let coach = self.state.coach.get_or_insert_with(|| CoachNotes::new(context.events.waker()));
+        coach.analyse(view.game(), view.own_turn().is_some() || view.status.is_paused);
+    }
+}
+
+/// Moves the selection among a promotion's moves. Returns the one that the key chooses, if any.
+fn choose_promotion(key: Key, moves: &[Move], selected: &mut usize, row: Rect) -> Option<Move> {
+    match key {
+        Key::Edit(InputRequest::GoToPrevChar) => {
+            *selected = (*selected + moves.len() - 1) % moves.len()
+        }
+        Key::Edit(InputRequest::GoToNextChar) => *selected = (*selected + 1) % moves.len(),
+        Key::Confirm | Key::Edit(InputRequest::InsertChar(' ')) => return Some(moves[*selected]),
+        Key::Edit(InputRequest::InsertChar(letter)) => {
+            return moves.iter().copied().find(|mv| {
+                mv.promotion().is_some_and(|piece| piece.letter().eq_ignore_ascii_case(&letter))
+            });
+        }
+        Key::Click(position) => {
+            let mut places = promotion_places(row, moves.len());
+            return places.position(|place| place.contains(position)).map(|index| moves[index]);
+        }
+        _ => {}
+    }
+    None
+}
+
+impl Screen for GameScreen {
+    fn on_key(&mut self, key: Key, context: &mut Context) -> Navigation {
+        let (view, state) = (self.controller.view(), &mut self.state);
+        let layout = state.layout(view, context.window);
+        state.scroll_corner = layout.board.map(|board| board.corner());
+        // A click is aimed at the board as it is scrolled now.
+        state.scroll_to.take_if(|_| !matches!(key, Key::Click(_)));
+        if view.status.online.is_some() && matches!(state.notice, Notice::Problem(_)) {
+            // The problem was shown in place of the online headline.
+            state.notice = Notice::None;
+        }
+
+        let game_key = keymap::game(key, view.game().status().is_over());
+        match (&mut state.mode, key) {
+            (Mode::MovingCursor, _) => {}
+            (_, Key::Back) => {
+                state.mode = Mode::MovingCursor;
+                return Navigation::Stay;
+            }
+            (Mode::HoldingPiece(_), _) => {}
+            (Mode::Promoting { moves, selected }, _) => {
+                let chosen = choose_promotion(key, moves, selected, layout.message);
+                return chosen.map_or(Navigation::Stay, |mv| self.play(mv, context));
+            }
+            (Mode::TypingMove(field), Key::Confirm) => {
+                let action = GameAction::parse(field.text(), view.game());
+                state.mode = Mode::MovingCursor;
+                match action {
+                    Ok(action) => return self.act(action, context),
+                    Err(reason) => state.notice = Notice::Problem(reason),
+                }
+                return Navigation::Stay;
+            }
+            (Mode::TypingMove(field), _) => {
+                field.on_key(key);
+                return Navigation::Stay;
+            }
+            (&mut Mode::Confirming(request), _) => {
+                state.mode = Mode::MovingCursor;
+                if game_key == Some(GameKey::Act(GameAction::Request(request))) {
+                    return self.act(GameAction::Request(request), context);
+                }
+            }
+        }
+        game_key.map_or(Navigation::Stay, |key| self.on_game_key(key, context))
+    }
+
+    fn on_table_update(&mut self, update: &TableUpdate, context: &Context) {
+        if self.controller.accept(update) {
+            self.state.on_table_update(update, context.now);
+            self.update_coach(context);
+        }
+    }
+
+    fn draw(&self, canvas: &mut Canvas) {
+        Renderer::draw(self.controller.view(), &self.state, canvas);
+    }
+
+    fn poll(&mut self, context: &Context) -> Navigation {
+        self.controller.poll(context.now);
+        self.state.coach.iter_mut().for_each(CoachNotes::poll);
+        self.state.animate(context.now);
+        Navigation::Stay
+    }
+
+    fn deadline(&self) -> Option<Instant> {
+        self.state.next_frame.into_iter().chain(self.controller.view().status.deadline).min()
+    }
+
+    fn is_typing(&self) -> bool {
+        self.state.is_typing()
+    }
+
+    fn game(&self) -> Option<&Game> {
+        Some(self.controller.view().game())
+    }
+}

@@ -1,0 +1,52 @@
+//! The online screens: several event loops at one table, through a server on loopback.
+
+use super::*;
+use crate::net::ConnectPlan;
+
+/// Ada's screen as a host, and the line that it shows for a friend.
+fn host() -> (Driver, String) {
+    let players = name_players(&["human:Ada", "human"].map(|seat| seat.parse().unwrap()));
+    let setup = Box::new(GameSetup::new(Game::default(), players));
+    let plan = ConnectPlan::Host(setup, "127.0.0.1:0".parse().ok());
+    let mut ada =
+        Driver::new(Start::Online(Box::new(plan)), "dark", false).waits_for("Waiting for players");
+    let text = ada.text();
+    let line = text.lines().find_map(|line| line.split_once("only: ")).unwrap().1;
+    (ada, line.to_string())
+}
+
+/// Ada and Bo, at the start of a game.
+fn two_friends() -> (Driver, Driver) {
+    let (ada, line) = host();
+    let bo = Driver::menu().click("Join a game").press(&format!("{line}↓Bo⏎"));
+    (ada.waits_for("X to move · Ada (you)"), bo.waits_for("X to move · Ada is thinking"))
+}
+
+#[test]
+fn friends_move_take_back_decline_and_play_again() {
+    let (ada, bo) = two_friends();
+    let ada = ada.shows("● Bo").press("5").waits_for("X plays b2").press("u");
+    let bo = bo.waits_for("Ada asks for a take-back, to before b2").shows("y accept").press("d");
+    let ada = ada.waits_for("The request was declined").press("xx").waits_for("O wins").press("n");
+    bo.waits_for("Ada asks for a rematch").press("y").waits_for("X to move · Bo (you)");
+    ada.waits_for("X ○ Bo                 1").shows("Bo is away");
+}
+
+#[test]
+fn a_watcher_sees_the_game_and_cannot_move() {
+    let (ada, line) = host();
+    let watcher = Driver::menu().click("Join a game").press(&format!("{line}↑→⏎"));
+    let _watcher = watcher.waits_for("Waiting for players").press("5").shows("you are watching");
+    ada.waits_for("1 watching").press("v").shows("the coach is off");
+}
+
+#[test]
+fn a_failed_join_says_why_and_leads_back_to_the_form() {
+    let (_ada, line) = host();
+    let form =
+        Driver::menu().click("Join a game").press("⏎").shows("give the address and the room");
+    form.press(&format!("{line}X⏎"))
+        .waits_for("there is no such room")
+        .press("⏎")
+        .shows("Your name");
+}
