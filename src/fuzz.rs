@@ -10,7 +10,7 @@ use crate::engine::{Game, Rules};
 use crate::gomocup::Brain;
 use crate::player::Level;
 use crate::record::{self, Format};
-use crate::text::lines::lines;
+use crate::text::lines;
 
 static PRESETS: LazyLock<Vec<Rules>> =
     LazyLock::new(|| Rules::preset_names().filter_map(Rules::preset).collect());

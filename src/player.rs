@@ -63,6 +63,13 @@ pub enum PlayerKind {
     Engine,
 }
 
+#[cfg(feature = "app")]
+impl PlayerKind {
+    pub(crate) fn level(self) -> Option<Level> {
+        if let Self::Bot(level) = self { Some(level) } else { None }
+    }
+}
+
 impl fmt::Display for PlayerKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

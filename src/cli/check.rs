@@ -6,8 +6,7 @@ use serde_json::json;
 use super::positions::{Answer, PositionArgs};
 use crate::engine::{Game, Seat};
 use crate::output::Output;
-use crate::text::diagram::diagram;
-use crate::text::words;
+use crate::text::{diagram, words};
 
 #[derive(clap::Args)]
 #[group(skip)]

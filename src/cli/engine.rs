@@ -9,7 +9,7 @@ use crate::bot::Budget;
 use crate::gomocup::Brain;
 use crate::output::Output;
 use crate::player::Level;
-use crate::text::lines::lines;
+use crate::text::lines;
 
 #[derive(clap::Args)]
 #[group(skip)]

@@ -17,8 +17,7 @@ use crate::output::Output;
 use crate::record::Archive;
 use crate::table::{BotOptions, EventLog, Services};
 use crate::text::ascii::locale_is_utf8;
-use crate::text::diagram::diagram;
-use crate::text::{share, words};
+use crate::text::{diagram, share, words};
 use crate::tui::{self, Appearance, Start, Theme};
 
 #[derive(clap::Args)]

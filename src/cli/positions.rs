@@ -13,7 +13,7 @@ use crate::engine::{Game, ListError, Rejected, Rules};
 use crate::output::Output;
 use crate::record::{self, Format, Record};
 use crate::rulebook::decode;
-use crate::text::lines::lines;
+use crate::text::lines;
 
 #[derive(clap::Args)]
 pub(super) struct PositionArgs {

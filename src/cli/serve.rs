@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 
 use crate::home::Home;
-use crate::net::{Config, Limits, Server};
+use crate::net::{Limits, Server};
 use crate::output::Output;
 
 #[derive(clap::Args)]
@@ -41,11 +41,7 @@ impl Args {
             .with_target(false)
             .init();
         let folder = self.data.unwrap_or_else(|| Home::locate().data_folder().into());
-        let server = Server::start(Config {
-            listen: self.listen,
-            folder: Box::new(|_| folder),
-            limits: self.limits,
-        })?;
+        let server = Server::start(self.listen, |_| folder, self.limits)?;
         server.run_until_signalled(|| {
             tracing::info!(address = %server.address(), "started");
             // For a script that asked for port 0. A server outlasts a closed pipe.

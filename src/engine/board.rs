@@ -48,7 +48,7 @@ impl Run {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-struct SaveFile {
+struct Slot {
     owner: Option<Seat>,
     /// By direction. True at the ends of a run, and at the latest mark.
     runs: [Run; 4],
@@ -59,7 +59,7 @@ pub(crate) struct Board {
     size: Size,
     /// Row by row, with an empty slot between rows and an empty row above and below, so that
     /// every cell has eight neighbours and no line wraps round an edge.
-    slots: Box<[SaveFile]>,
+    slots: Box<[Slot]>,
     free: usize,
     hash: u64,
 }
@@ -67,7 +67,7 @@ pub(crate) struct Board {
 impl Board {
     pub(crate) fn new(size: Size) -> Self {
         let slots = (usize::from(size.width()) + 1) * (usize::from(size.height()) + 2) + 1;
-        Self { size, slots: vec![SaveFile::default(); slots].into(), free: size.area(), hash: 0 }
+        Self { size, slots: vec![Slot::default(); slots].into(), free: size.area(), hash: 0 }
     }
 
     pub(crate) fn size(&self) -> Size {
@@ -126,7 +126,7 @@ impl Board {
                 behind.saturating_sub(1);
             self.slots[at + usize::from(ahead) * stride].runs[way].behind = ahead.saturating_sub(1);
         }
-        self.slots[at] = SaveFile::default();
+        self.slots[at] = Slot::default();
         self.free += 1;
         self.hash ^= self.key(cell, seat);
     }

@@ -7,7 +7,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::text::lines::lines;
+use crate::text::lines;
 
 /// Time to obey `END`, before it is killed.
 const GRACE: Duration = Duration::from_millis(100);

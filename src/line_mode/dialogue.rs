@@ -13,8 +13,7 @@ use crate::session::{Observer, Snapshot, Update};
 use crate::table::{
     EventSender, Request, Services, TableEvent, TableSender, TableUpdate, TableView,
 };
-use crate::text::diagram::diagram;
-use crate::text::words;
+use crate::text::{diagram, words};
 
 /// A larger board than this is not printed between bots' moves: it would flood the screen.
 const WATCHABLE_CELLS: usize = 400;

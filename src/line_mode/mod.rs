@@ -14,7 +14,7 @@ use crate::controller::TableSource;
 use crate::engine::Game;
 use crate::output::Output;
 use crate::table::{EventSender, GameSetup, LoopEvent, Services};
-use crate::text::lines::lines;
+use crate::text::lines;
 use dialogue::Dialogue;
 pub(crate) use replay::replay;
 

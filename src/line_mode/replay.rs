@@ -9,9 +9,7 @@ use crate::bot::Budget;
 use crate::controller::{ReplayController, Seek};
 use crate::output::Output;
 use crate::record::Record;
-use crate::text::diagram::diagram;
-use crate::text::lines::lines;
-use crate::text::words;
+use crate::text::{diagram, lines, words};
 
 const HELP: &str = "Enter steps on. Or type back, start, end, a move's number, auto, review, retry, play (on from here) or quit.";
 

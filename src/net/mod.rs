@@ -7,7 +7,7 @@ mod server;
 
 pub(crate) use address::{Address, Invitation};
 pub(crate) use client::{ConnectPlan, JoinedRoom, RemoteTable, Ticket};
-pub(crate) use server::{Config, DEFAULT_PORT, Limits, Server};
+pub(crate) use server::{DEFAULT_PORT, Limits, Server};
 
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 

@@ -153,6 +153,14 @@ impl Refusal {
     }
 }
 
+/// Returns early with a [`Refusal`] of this code and message, as `bail!` does with an error.
+macro_rules! refuse {
+    ($code:expr, $($message:tt)+) => {
+        return Err(Refusal::new($code, format!($($message)+)))
+    };
+}
+pub(super) use refuse;
+
 impl From<Rejected> for Refusal {
     fn from(reason: Rejected) -> Self {
         Self::new(reason.code(), reason)

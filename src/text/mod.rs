@@ -3,12 +3,14 @@
 pub(crate) mod ascii;
 pub(crate) mod coaching;
 mod columns;
-pub(crate) mod diagram;
-pub(crate) mod lines;
+mod diagram;
+mod lines;
 pub(crate) mod share;
 pub(crate) mod words;
 
 pub(crate) use columns::{fit, wrap};
+pub(crate) use diagram::diagram;
+pub(crate) use lines::lines;
 
 /// `text`, with its first letter in upper case.
 pub(crate) fn capitalised(text: &str) -> String {

@@ -2,15 +2,12 @@
 
 use std::time::Instant;
 
-use crossterm::event::Event;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
-use super::canvas::Canvas;
-use super::context::Context;
-use super::keymap::{self, AppAction, Input, Key};
 use super::screens::{self, Connecting, GameScreen, ReplayScreen};
-use super::widgets::bars::Notice;
+use super::widgets::Notice;
+use super::{Canvas, Context, Key};
 use crate::engine::Game;
 use crate::net::ConnectPlan;
 use crate::record::Record;
@@ -22,15 +19,6 @@ pub(crate) enum Start {
     Game(Box<GameSetup>),
     Replay(Vec<Record>),
     Online(Box<ConnectPlan>),
-}
-
-/// What the event loop is to do next.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum LoopAction {
-    Continue,
-    Repaint,
-    Suspend,
-    Quit,
 }
 
 /// Keys go to the screen in view. Updates and polls go to every screen on the stack, so that a
@@ -87,7 +75,8 @@ impl Navigation {
 }
 
 pub(super) struct App {
-    context: Context,
+    pub(super) context: Context,
+    pub(super) has_quit: bool,
     /// Never empty. The last is in view.
     screens: Vec<Box<dyn Screen>>,
 }
@@ -100,46 +89,27 @@ impl App {
             Start::Online(plan) => Box::new(Connecting::new(*plan, &context)),
             Start::Replay(records) => Box::new(ReplayScreen::of_file(records, &context)),
         };
-        Self { context, screens: vec![first] }
+        Self { context, has_quit: false, screens: vec![first] }
     }
 
-    pub(super) fn set_time(&mut self, now: Instant) {
-        self.context.now = now;
+    pub(super) fn is_typing(&self) -> bool {
+        self.screens.last().is_some_and(|screen| screen.is_typing())
     }
 
-    pub(super) fn on_terminal_event(&mut self, event: Event) -> LoopAction {
-        let is_typing = self.screens.last().is_some_and(|screen| screen.is_typing());
-        let mut actions =
-            keymap::read(event, is_typing).into_iter().map(|input| self.on_input(input));
-        actions.find(|&action| action != LoopAction::Continue).unwrap_or(LoopAction::Continue)
+    pub(super) fn on_key(&mut self, key: Key) {
+        let navigation =
+            self.screens.last_mut().map(|screen| screen.on_key(key, &mut self.context));
+        self.navigate(navigation.unwrap_or(Navigation::Stay));
     }
 
-    fn on_input(&mut self, input: Input) -> LoopAction {
-        self.context.warning = None;
-        match (input, self.screens.last_mut()) {
-            (Input::App(AppAction::Quit), _) | (_, None) => LoopAction::Quit,
-            (Input::App(AppAction::Suspend), _) => LoopAction::Suspend,
-            (Input::App(AppAction::Repaint), _) => LoopAction::Repaint,
-            (Input::App(AppAction::NextTheme), _) => {
-                self.context.next_theme();
-                LoopAction::Continue
-            }
-            (Input::Key(key), Some(screen)) => {
-                let navigation = screen.on_key(key, &mut self.context);
-                self.navigate(navigation)
-            }
-        }
-    }
-
-    fn navigate(&mut self, navigation: Navigation) -> LoopAction {
+    fn navigate(&mut self, navigation: Navigation) {
         match navigation {
             Navigation::Stay => {}
             Navigation::Push(screen) => self.screens.push(screen),
             Navigation::Back => self.screens.truncate((self.screens.len() - 1).max(1)),
             Navigation::ReplaceAll(screen) => self.screens = vec![screen],
-            Navigation::Quit => return LoopAction::Quit,
+            Navigation::Quit => self.has_quit = true,
         }
-        LoopAction::Continue
     }
 
     pub(super) fn on_table_update(&mut self, update: &TableUpdate) {
@@ -173,7 +143,7 @@ impl App {
             screen.draw(canvas);
             if let Some(warning) = &self.context.warning {
                 let top_row = Rect { height: 1, ..canvas.area() };
-                canvas.fill(top_row, ' ', canvas.styles.page());
+                canvas.fill(top_row, ' ', canvas.styles.page);
                 Notice::Problem(warning.clone()).draw(canvas, top_row);
             }
         });

@@ -6,7 +6,7 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Text};
 use ratatui::widgets::{Paragraph, Widget};
 
-use super::theme::Styles;
+use super::Styles;
 use crate::text::ascii::stand_in;
 use crate::text::wrap;
 
@@ -19,7 +19,7 @@ impl<'a> Canvas<'a> {
     /// Clears the buffer, and draws on it. With `--ascii` the result is then translated, so
     /// no widget needs two sets of symbols.
     pub(super) fn paint(buffer: &'a mut Buffer, styles: &'a Styles, draw: impl FnOnce(&mut Self)) {
-        buffer.set_style(buffer.area, styles.page());
+        buffer.set_style(buffer.area, styles.page);
         let mut canvas = Self { buffer, styles };
         draw(&mut canvas);
         if styles.ascii {

@@ -4,7 +4,8 @@ use std::time::Instant;
 
 use ratatui::layout::Rect;
 
-use super::theme::{Styles, Theme};
+use super::Styles;
+use super::theme::Theme;
 use crate::engine::Rules;
 use crate::home::{Home, SavedSeat, Settings};
 use crate::player::LONGEST_NAME;

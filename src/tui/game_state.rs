@@ -5,12 +5,10 @@ use std::time::{Duration, Instant};
 
 use ratatui::layout::Rect;
 
+use super::Direction;
 use super::board::{FallingDisc, Viewport};
 use super::coach_notes::CoachNotes;
-use super::keymap::Direction;
-use super::widgets::bars::Notice;
-use super::widgets::field::TextField;
-use super::widgets::game_layout::GameLayout;
+use super::widgets::{GameLayout, Notice, TextField};
 use crate::bot::Advice;
 use crate::engine::{Cell, Event, Game, Move};
 use crate::session::Update;

@@ -8,20 +8,18 @@ use std::time::{Duration, Instant};
 
 use crossterm::event::{self, Event};
 
+use super::terminal::Control;
 use crate::table::{EventSender, LoopEvent};
 
+#[cfg_attr(not(unix), expect(dead_code, reason = "only Unix has these signals"))]
 pub(super) enum Message {
     Terminal(Event),
     Event(LoopEvent),
-    Signal(Signal),
-    TerminalLost(io::Error),
-}
-
-#[cfg_attr(not(unix), expect(dead_code, reason = "only Unix has job control"))]
-pub(super) enum Signal {
-    Suspend,
-    Resume,
+    /// A signal has come to stop the program or continue it.
+    Control(Control),
+    /// A signal with this number has come to end it.
     End(i32),
+    TerminalLost(io::Error),
 }
 
 pub(super) struct Inbox {
@@ -67,9 +65,9 @@ impl Inbox {
             let mut signals = signal_hook::iterator::Signals::new(caught)?;
             let sender = self.sender.clone();
             let meaning = |number| match number {
-                SIGTSTP => Message::Signal(Signal::Suspend),
-                SIGCONT => Message::Signal(Signal::Resume),
-                _ => Message::Signal(Signal::End(number)),
+                SIGTSTP => Message::Control(Control::Stop),
+                SIGCONT => Message::Control(Control::Resume),
+                _ => Message::End(number),
             };
             thread::spawn(move || {
                 signals.forever().try_for_each(|number| sender.send(meaning(number))).is_ok()
@@ -99,7 +97,7 @@ impl Inbox {
     pub(super) fn is_about_to_end(&mut self) -> bool {
         thread::sleep(Duration::from_millis(20));
         self.collect();
-        self.waiting.iter().any(|message| matches!(message, Message::Signal(Signal::End(_))))
+        self.waiting.iter().any(|message| matches!(message, Message::End(_)))
     }
 
     /// Keys wait behind all other messages, so that each key of a burst sees what the one before

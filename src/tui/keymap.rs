@@ -7,6 +7,7 @@ use crossterm::event::{
 use ratatui::layout::Position;
 use tui_input::InputRequest;
 
+use super::terminal::Control;
 use crate::controller::{GameAction, Seek};
 use crate::table::Request;
 
@@ -20,18 +21,11 @@ pub(crate) enum Direction {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Input {
-    App(AppAction),
-    /// For the screen in view.
-    Key(Key),
-}
-
-/// What works alike on every screen.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum AppAction {
     NextTheme,
-    Repaint,
-    Suspend,
     Quit,
+    Control(Control),
+    /// For the screen in view. The others work alike on every screen.
+    Key(Key),
 }
 
 /// A key or a click. Menus and forms act on these directly.
@@ -202,8 +196,8 @@ pub(super) fn read(event: Event, is_typing: bool) -> Vec<Input> {
 fn plain(key: KeyEvent) -> Option<Input> {
     let step = if key.modifiers.contains(KeyModifiers::SHIFT) { Key::Jump } else { Key::Move };
     Some(Input::Key(match key.code {
-        KeyCode::Char('q' | 'Q') => return Some(Input::App(AppAction::Quit)),
-        KeyCode::Char('c' | 'C') => return Some(Input::App(AppAction::NextTheme)),
+        KeyCode::Char('q' | 'Q') => return Some(Input::Quit),
+        KeyCode::Char('c' | 'C') => return Some(Input::NextTheme),
         KeyCode::Left | KeyCode::Char('h' | 'H') => step(Direction::Left),
         KeyCode::Down | KeyCode::Char('j' | 'J') | KeyCode::Tab => step(Direction::Down),
         KeyCode::Up | KeyCode::Char('k' | 'K') => step(Direction::Up),
@@ -224,9 +218,9 @@ fn plain(key: KeyEvent) -> Option<Input> {
 /// In raw mode these arrive as keys, not as signals.
 fn with_control(code: KeyCode) -> Option<Input> {
     Some(match code {
-        KeyCode::Char('c') => Input::App(AppAction::Quit),
-        KeyCode::Char('z') => Input::App(AppAction::Suspend),
-        KeyCode::Char('l') => Input::App(AppAction::Repaint),
+        KeyCode::Char('c') => Input::Quit,
+        KeyCode::Char('z') => Input::Control(Control::Suspend),
+        KeyCode::Char('l') => Input::Control(Control::Repaint),
         KeyCode::Char('j') => Input::Key(Key::Confirm),
         KeyCode::Char('h') => Input::Key(Key::Edit(InputRequest::DeletePrevChar)),
         KeyCode::Char('w') => Input::Key(Key::Edit(InputRequest::DeletePrevWord)),

@@ -24,7 +24,6 @@ mod widgets;
 #[cfg(test)]
 mod tests;
 
-use std::ops::ControlFlow;
 use std::time::Duration;
 
 use anyhow::{Context as _, Result, bail};
@@ -33,11 +32,14 @@ use crate::engine::Game;
 use crate::home::Home;
 use crate::table::{LoopEvent, Services};
 pub(crate) use app::Start;
-use app::{App, LoopAction};
+use app::{App, Navigation, Screen};
+use canvas::{Canvas, centred};
 pub(crate) use context::Appearance;
 use context::Context;
-use inbox::{Inbox, Message, Signal};
+use inbox::{Inbox, Message};
+use keymap::{Direction, Input, Key};
 use terminal::{Console, Control, FullScreen};
+use theme::Styles;
 pub(crate) use theme::Theme;
 
 /// The least time that a move takes when people watch bots.
@@ -58,9 +60,12 @@ pub(crate) fn run(
     inbox.listen_to_signals()?;
     let console = FullScreen::enter()?;
     inbox.listen_to_keys();
-    let mut event_loop =
-        EventLoop::new(console, inbox, start, Home::locate(), services, appearance);
-    while event_loop.turn()?.is_continue() {}
+    let services = Services { pace: WATCHING_PACE, ..services };
+    let context = Context::new(Home::locate(), services, appearance, inbox.sender(), console.now());
+    let mut event_loop = EventLoop { app: App::new(start, context), inbox, console };
+    while !event_loop.app.has_quit {
+        event_loop.turn()?;
+    }
     Ok(event_loop.app.game().cloned())
 }
 
@@ -72,56 +77,48 @@ struct EventLoop<C> {
 }
 
 impl<C: Console> EventLoop<C> {
-    fn new(
-        console: C,
-        inbox: Inbox,
-        start: Start,
-        home: Home,
-        services: Services,
-        appearance: Appearance,
-    ) -> Self {
-        let services = Services { pace: WATCHING_PACE, ..services };
-        let context = Context::new(home, services, appearance, inbox.sender(), console.now());
-        Self { app: App::new(start, context), inbox, console }
-    }
-
     /// Draws, sleeps until the next message or deadline, and handles it. With no deadline the
     /// sleep has no time-out, so an idle game uses no CPU.
-    fn turn(&mut self) -> Result<ControlFlow<()>> {
+    fn turn(&mut self) -> Result<()> {
         // One drawing serves a whole burst of messages.
         if self.inbox.is_empty() {
             self.draw()?;
         }
         let message = self.console.wait(&mut self.inbox, self.app.deadline());
-        self.app.set_time(self.console.now());
-        let action = message.map_or(Ok(LoopAction::Continue), |message| self.handle(message))?;
-        if self.app.deadline().is_some_and(|deadline| deadline <= self.console.now()) {
+        self.app.context.now = self.console.now();
+        message.map(|message| self.handle(message)).transpose()?;
+        if self.app.deadline().is_some_and(|deadline| deadline <= self.app.context.now) {
             self.app.poll();
         }
-        if let Some(why) = self.app.failure() {
-            bail!(why);
-        }
-        match action {
-            LoopAction::Continue => {}
-            LoopAction::Repaint => self.console.control(Control::Repaint)?,
-            LoopAction::Suspend => self.console.control(Control::Suspend)?,
-            LoopAction::Quit => return Ok(ControlFlow::Break(())),
-        }
-        Ok(ControlFlow::Continue(()))
+        self.app.failure().map_or(Ok(()), |why| bail!(why))
     }
 
-    fn handle(&mut self, message: Message) -> Result<LoopAction> {
+    fn handle(&mut self, message: Message) -> Result<()> {
         match message {
-            Message::Terminal(event) => return Ok(self.app.on_terminal_event(event)),
+            Message::Terminal(event) => {
+                for input in keymap::read(event, self.app.is_typing()) {
+                    self.on_input(input)?;
+                }
+            }
             Message::Event(LoopEvent::Table(update)) => self.app.on_table_update(&update),
             Message::Event(LoopEvent::Wake) => self.app.poll(),
-            Message::Signal(Signal::Suspend) => self.console.control(Control::Stop)?,
-            Message::Signal(Signal::Resume) if self.inbox.is_about_to_end() => {}
-            Message::Signal(Signal::Resume) => self.console.control(Control::Resume)?,
-            Message::Signal(Signal::End(number)) => return Err(Signalled(number).into()),
+            Message::Control(Control::Resume) if self.inbox.is_about_to_end() => {}
+            Message::Control(control) => self.console.control(control)?,
+            Message::End(signal) => bail!(Signalled(signal)),
             Message::TerminalLost(error) => return Err(error).context("can't read the terminal"),
         }
-        Ok(LoopAction::Continue)
+        Ok(())
+    }
+
+    fn on_input(&mut self, input: Input) -> Result<()> {
+        self.app.context.warning = None;
+        match input {
+            Input::Key(key) => self.app.on_key(key),
+            Input::NextTheme => self.app.context.next_theme(),
+            Input::Control(control) => self.console.control(control)?,
+            Input::Quit => self.app.has_quit = true,
+        }
+        Ok(())
     }
 
     fn draw(&mut self) -> Result<()> {

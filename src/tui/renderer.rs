@@ -4,11 +4,10 @@ use ratatui::layout::Rect;
 use ratatui::text::Line;
 
 use super::board::{BoardWidget, piece_symbol};
-use super::canvas::{Canvas, centred};
 use super::game_state::{GameScreenState, Mode};
 use super::picker::{Pick, pick};
-use super::widgets::bars::{self, KeyHint, Notice};
-use super::widgets::{banner, panel};
+use super::widgets::{KeyHint, Notice, banner, draw_keys, draw_title, panel};
+use super::{Canvas, centred};
 use crate::engine::{Mark, Move, Seat};
 use crate::session::{Observer, Snapshot, Update};
 use crate::table::{OnlineStatus, Request, TableSender, TableView};
@@ -31,14 +30,14 @@ impl Renderer {
         let (layout, game) = (state.layout(view, canvas.area()), view.game());
         match &state.warning {
             Some(warning) => Notice::Problem(warning.clone()).draw(canvas, layout.title),
-            None => bars::draw_title(canvas, layout.title, game.rules()),
+            None => draw_title(canvas, layout.title, game.rules()),
         }
         draw_banner(view, canvas, layout.banner);
         if let Some(area) = layout.panel {
             let rest = panel::draw_score(canvas, area, view);
             panel::draw_moves(canvas, rest, game);
         }
-        bars::draw_keys(canvas, layout.keys, &key_hints(view, state));
+        draw_keys(canvas, layout.keys, &key_hints(view, state));
 
         let Some(geometry) = layout.board_or_too_small(canvas) else { return };
         let board = BoardWidget {
@@ -89,7 +88,7 @@ fn draw_promotion(canvas: &mut Canvas, row: Rect, seat: Seat, moves: &[Move], se
         let symbol = piece_symbol(canvas, Mark { seat, piece: mv.promotion() });
         let name = mv.promotion().map_or(mv.to_string(), |piece| format!("{symbol} {piece:?}"));
         let line = match index == selected {
-            true => Line::styled(format!("[{name}]"), canvas.styles.accent().reversed()),
+            true => Line::styled(format!("[{name}]"), canvas.styles.accent.reversed()),
             false => Line::from(name),
         };
         canvas.line(place, line.centered());
@@ -108,7 +107,7 @@ fn draw_message(
     let notice = match (&state.mode, &state.notice) {
         (Mode::TypingMove(field), _) => {
             let area = centred(area, 30, 1);
-            canvas.line(area, Line::styled("Move: ", canvas.styles.accent()));
+            canvas.line(area, Line::styled("Move: ", canvas.styles.accent));
             return field.draw(canvas, Rect { x: area.x + 6, ..area }.intersection(area));
         }
         (Mode::Promoting { moves, selected }, _) => {

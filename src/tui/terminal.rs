@@ -31,7 +31,7 @@ pub(super) trait Console {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Control {
+pub(crate) enum Control {
     Repaint,
     /// Ctrl-Z was pressed.
     Suspend,
@@ -73,22 +73,18 @@ impl FullScreen {
         self.terminal.resize(area)
     }
 
-    /// Does what Ctrl-Z does outside raw mode: signals the whole job, which includes us.
-    fn suspend(&mut self) -> io::Result<()> {
+    /// Gives the terminal back, and stops. Ctrl-Z stops the `whole_job`, as it does outside raw mode.
+    #[cfg_attr(not(unix), expect(unused_variables, reason = "only Unix has job control"))]
+    fn stop(&mut self, whole_job: bool) -> io::Result<()> {
         #[cfg(unix)]
         if has_job_control() {
             give_back();
-            rustix::process::kill_current_process_group(rustix::process::Signal::TSTP)?;
-        }
-        Ok(())
-    }
-
-    /// Stops the process, and returns when it is continued.
-    fn stop(&mut self) -> io::Result<()> {
-        #[cfg(unix)]
-        if has_job_control() {
-            give_back();
-            signal_hook::low_level::emulate_default_handler(signal_hook::consts::SIGTSTP)?;
+            match whole_job {
+                true => rustix::process::kill_current_process_group(rustix::process::Signal::TSTP)?,
+                false => {
+                    signal_hook::low_level::emulate_default_handler(signal_hook::consts::SIGTSTP)?
+                }
+            }
         }
         Ok(())
     }
@@ -101,7 +97,7 @@ impl FullScreen {
         if rustix::termios::tcgetpgrp(io::stdin())
             .is_ok_and(|group| group != rustix::process::getpgrp())
         {
-            return self.stop();
+            return self.stop(false);
         }
         give_back();
         take()?;
@@ -129,8 +125,7 @@ impl Console for FullScreen {
     fn control(&mut self, control: Control) -> io::Result<()> {
         match control {
             Control::Repaint => self.repaint(),
-            Control::Suspend => self.suspend(),
-            Control::Stop => self.stop(),
+            Control::Suspend | Control::Stop => self.stop(control == Control::Suspend),
             Control::Resume => self.resume(),
         }
     }

@@ -61,7 +61,8 @@ impl FromStr for Theme {
     }
 }
 
-#[derive(Clone, Deserialize)]
+/// A theme's file. Each colour is one of the terminal's 256.
+#[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Palette {
     background: u8,
@@ -79,11 +80,27 @@ struct Palette {
 }
 
 /// The styles to draw in.
-#[derive(Clone)]
 pub(crate) struct Styles {
     pub(super) theme: Theme,
     pub(super) ascii: bool,
-    palette: Option<Palette>,
+    pub(super) page: Style,
+    pub(super) text: Style,
+    pub(super) muted: Style,
+    pub(super) grid: Style,
+    pub(super) accent: Style,
+    pub(super) warning: Style,
+    /// The background of whatever the cursor is on.
+    pub(super) cursor: Style,
+    /// A background that stands out, and on which every seat's colour still shows.
+    pub(super) highlight: Style,
+    /// The square of the piece in hand.
+    pub(super) chosen: Style,
+    /// Light and dark.
+    pub(super) squares: [Style; 2],
+    /// The rest are by seat. A ghost is the mark that a seat would make.
+    pub(super) ghosts: [Style; Seat::MOST as usize],
+    pub(super) pieces: [Style; 2],
+    seats: [Style; Seat::MOST as usize],
 }
 
 impl Styles {
@@ -91,11 +108,32 @@ impl Styles {
         // `Theme::choose` has already taken NO_COLOR into account.
         crossterm::style::force_color_output(true);
         let parse = |file| serde_saphyr::from_str(file).expect("the tests draw in every theme");
-        Self { theme, ascii, palette: THEMES[theme.0].1.map(parse) }
+        let palette: Palette = THEMES[theme.0].1.map(parse).unwrap_or_default();
+        let colour =
+            |index| if theme == Theme::MONO { Color::Reset } else { Color::Indexed(index) };
+        let (ink, paper) =
+            (|index| Style::new().fg(colour(index)), |index| Style::new().bg(colour(index)));
+        Self {
+            theme,
+            ascii,
+            page: ink(palette.text).patch(paper(palette.background)),
+            text: ink(palette.text),
+            muted: ink(palette.muted),
+            grid: ink(palette.grid),
+            accent: ink(palette.accent).bold(),
+            warning: ink(palette.warning).bold(),
+            cursor: paper(palette.cursor),
+            highlight: paper(palette.grid),
+            chosen: paper(palette.chosen),
+            squares: palette.squares.map(paper),
+            ghosts: palette.ghosts.map(|ghost| ink(if ascii { palette.muted } else { ghost })),
+            pieces: palette.pieces.map(|piece| ink(piece).bold()),
+            seats: palette.seats.map(|seat| ink(seat).bold()),
+        }
     }
 
     pub(super) fn has_colour(&self) -> bool {
-        self.palette.is_some()
+        self.theme != Theme::MONO
     }
 
     /// A free cell, where no lines show it.
@@ -103,67 +141,7 @@ impl Styles {
         if self.ascii { '.' } else { '·' }
     }
 
-    fn colour(&self, pick: impl Fn(&Palette) -> u8) -> Color {
-        self.palette.as_ref().map_or(Color::Reset, |palette| Color::Indexed(pick(palette)))
-    }
-
-    fn ink(&self, pick: impl Fn(&Palette) -> u8) -> Style {
-        Style::new().fg(self.colour(pick))
-    }
-
-    pub(super) fn page(&self) -> Style {
-        self.text().bg(self.colour(|palette| palette.background))
-    }
-
-    pub(super) fn text(&self) -> Style {
-        self.ink(|palette| palette.text)
-    }
-
-    pub(super) fn muted(&self) -> Style {
-        self.ink(|palette| palette.muted)
-    }
-
-    pub(super) fn grid(&self) -> Style {
-        self.ink(|palette| palette.grid)
-    }
-
-    pub(super) fn accent(&self) -> Style {
-        self.ink(|palette| palette.accent).bold()
-    }
-
-    pub(super) fn warning(&self) -> Style {
-        self.ink(|palette| palette.warning).bold()
-    }
-
-    /// The background of whatever the cursor is on.
-    pub(super) fn cursor(&self) -> Style {
-        Style::new().bg(self.colour(|palette| palette.cursor))
-    }
-
     pub(super) fn seat(&self, seat: Seat) -> Style {
-        self.ink(|palette| palette.seats[seat.index()]).bold()
-    }
-
-    /// A background that stands out, and on which every seat's colour still shows.
-    pub(super) fn highlight(&self) -> Style {
-        Style::new().bg(self.colour(|palette| palette.grid))
-    }
-
-    pub(super) fn square(&self, is_dark: bool) -> Style {
-        Style::new().bg(self.colour(|palette| palette.squares[usize::from(is_dark)]))
-    }
-
-    /// The square of the piece in hand.
-    pub(super) fn chosen(&self) -> Style {
-        Style::new().bg(self.colour(|palette| palette.chosen))
-    }
-
-    pub(super) fn piece(&self, seat: Seat) -> Style {
-        self.ink(|palette| palette.pieces[usize::from(seat != Seat::FIRST)]).bold()
-    }
-
-    /// The mark that `seat` would make.
-    pub(super) fn ghost(&self, seat: Seat) -> Style {
-        if self.ascii { self.muted() } else { self.ink(|palette| palette.ghosts[seat.index()]) }
+        self.seats[seat.index()]
     }
 }

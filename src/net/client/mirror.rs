@@ -3,7 +3,7 @@
 
 use anyhow::{Context, Result, ensure};
 
-use crate::engine::{Action, Command, Game, Rules, Seat};
+use crate::engine::{Command, Game, Rules, Seat};
 use crate::net::protocol::{State, WireSeat};
 use crate::player::{LONGEST_NAME, Player, PlayerKind};
 use crate::session::Session;
@@ -29,19 +29,13 @@ pub(super) fn player_of(seat: &WireSeat) -> Player {
 pub(super) fn catch_up(session: &mut Session, goal: &Game) -> Result<()> {
     let ours = session.snapshot().game();
     ensure!(ours.rules() == goal.rules(), "it has changed the rules");
-    let shared = ours
-        .history()
-        .iter()
-        .zip(goal.history())
-        .take_while(|(ours, theirs)| ours == theirs)
-        .count();
+    let pairs = ours.history().iter().zip(goal.history());
+    let shared = pairs.take_while(|(ours, theirs)| ours == theirs).count();
     for _ in shared..ours.history().len() {
         session.submit(Seat::FIRST, Command::Undo)?;
     }
     for step in &goal.history()[shared..] {
-        let command =
-            if let Action::Play(mv) = step.action() { Command::Play(mv) } else { Command::Resign };
-        session.submit(step.seat(), command)?;
+        session.submit(step.seat(), step.played().map_or(Command::Resign, Command::Play))?;
     }
     Ok(())
 }

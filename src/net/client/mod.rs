@@ -14,10 +14,10 @@ pub(crate) use remote::RemoteTable;
 pub(crate) use ticket::Ticket;
 
 use super::protocol::{Create, FromClient, Join, PROTOCOL, Refusal};
-use super::{Address, Config, DEFAULT_PORT, Invitation, Limits, Server};
+use super::{Address, DEFAULT_PORT, Invitation, Limits, Server};
 use crate::engine::{Game, Step};
 use crate::home::Home;
-use crate::player::{PlayerKind, printable};
+use crate::player::{Player, PlayerKind, printable};
 use crate::table::{GameSetup, Services};
 use crate::worker::Waker;
 
@@ -88,11 +88,7 @@ impl ConnectPlan {
             let mut limits = Limits::default();
             limits.think =
                 services.bots.budget.time().map_or(limits.think, |time| time.as_millis() as u32);
-            Server::start(Config {
-                listen,
-                folder: Box::new(move |port| folder.join(port.to_string())),
-                limits,
-            })
+            Server::start(listen, |port| folder.join(port.to_string()), limits)
         };
         let everywhere = |port| SocketAddr::new(Ipv4Addr::UNSPECIFIED.into(), port);
         match self {
@@ -110,10 +106,7 @@ impl ConnectPlan {
         let own_server = hosting.map(Address::from_within);
         let join = |invitation: &Invitation, order| {
             let order = Join { protocol: Some(PROTOCOL), room: invitation.room.clone(), ..order };
-            (
-                own_server.clone().unwrap_or_else(|| invitation.address.clone()),
-                FromClient::Join(order),
-            )
+            (own_server.clone().unwrap_or(invitation.address.clone()), FromClient::Join(order))
         };
         Ok(match self {
             Self::Host(setup, _) => {
@@ -150,29 +143,19 @@ impl ConnectPlan {
 }
 
 fn create(GameSetup { game, players, .. }: &GameSetup) -> Result<FromClient> {
-    ensure!(
-        players.iter().all(|player| player.kind() != PlayerKind::Engine),
-        "an outside engine can't sit at an online table"
-    );
-    let host = players
-        .iter()
-        .find(|player| player.is_human())
-        .context("an online game needs a person's seat")?;
+    let has_engine = players.iter().any(|player| player.kind() == PlayerKind::Engine);
+    ensure!(!has_engine, "an outside engine can't sit at an online table");
+    let host = players.iter().find(|player| player.is_human());
+    let seat = |player: &Player| match player.kind() {
+        PlayerKind::Human => format!("human:{}", player.name()),
+        kind => kind.to_string(),
+    };
     Ok(FromClient::Create(Create {
         protocol: Some(PROTOCOL),
         game: None,
         rules: Some(game.rules().to_json()),
-        name: host.name().to_string(),
-        seats: players
-            .iter()
-            .map(|player| {
-                if player.is_human() {
-                    format!("human:{}", player.name())
-                } else {
-                    player.kind().to_string()
-                }
-            })
-            .collect(),
+        name: host.context("an online game needs a person's seat")?.name().to_string(),
+        seats: players.iter().map(seat).collect(),
         moves: game.history().iter().map(Step::to_string).collect(),
     }))
 }

@@ -38,14 +38,9 @@ pub(crate) struct RemoteTable {
     seat: Option<Seat>,
     /// What a friend must type to take a free seat.
     how_to_join: String,
-    /// The server's revision, which differs from our session's.
-    revision: u64,
-    rematches: u32,
-    is_waiting: bool,
-    seats: Vec<WireSeat>,
-    watchers: usize,
-    proposal: Option<Proposal>,
-    state: ConnectionState,
+    /// The room as the server last described it. Its revision differs from our session's.
+    room: Box<State>,
+    link: ConnectionState,
     awaits_answer: bool,
 }
 
@@ -67,13 +62,8 @@ impl RemoteTable {
             ticket,
             seat: welcome.seat.and_then(Seat::new),
             how_to_join,
-            revision: welcome.state.revision,
-            rematches: welcome.state.rematches,
-            is_waiting: true,
-            seats: Vec::new(),
-            watchers: 0,
-            proposal: None,
-            state: ConnectionState::Up,
+            room: welcome.state.clone(),
+            link: ConnectionState::Up,
             awaits_answer: false,
         };
         table.on_event(ConnectionEvent::Message(FromServer::State(welcome.state)));
@@ -90,13 +80,13 @@ impl RemoteTable {
 
     fn message_for(&self, request: Request) -> Result<FromClient, String> {
         let (revision, open) =
-            (self.revision, self.proposal.as_ref().map(|proposal| proposal.kind));
-        match (&self.state, request) {
+            (self.room.revision, self.room.proposal.as_ref().map(|proposal| proposal.kind));
+        match (&self.link, request) {
             (ConnectionState::Lost, _) => Err("there is no connection just now".into()),
             (ConnectionState::Ended(why), _) => Err(why.clone()),
             (_, Request::Hint) => Err(COACH_IS_OFF.into()),
             _ if self.seat.is_none() => Err("you are watching".into()),
-            _ if self.is_waiting => Err("the game starts when every seat is taken".into()),
+            _ if self.has_free_seat() => Err("the game starts when every seat is taken".into()),
             (_, Request::Play(_))
                 if self.game().status().turn().is_some_and(|turn| self.seat != Some(turn)) =>
             {
@@ -123,7 +113,7 @@ impl RemoteTable {
                 }
             }
             ConnectionEvent::Lost => {
-                (self.state, self.awaits_answer) = (ConnectionState::Lost, false)
+                (self.link, self.awaits_answer) = (ConnectionState::Lost, false)
             }
             ConnectionEvent::Ended(refusal) => self.end(refusal.message),
         }
@@ -131,13 +121,13 @@ impl RemoteTable {
 
     fn on_message(&mut self, message: FromServer) -> Result<()> {
         match message {
-            FromServer::State(state) => self.apply_state(*state)?,
+            FromServer::State(state) => self.apply_state(state)?,
             FromServer::Moved { revision, seat, text, .. } => {
                 mirror::follow(&mut self.session, seat, &text)?;
-                (self.revision, self.proposal) = (revision, None);
+                (self.room.revision, self.room.proposal) = (revision, None);
             }
             FromServer::Presence { seats, watchers } => {
-                self.watchers = watchers;
+                self.room.watchers = watchers;
                 self.apply_seats(seats);
                 return Ok(());
             }
@@ -145,7 +135,7 @@ impl RemoteTable {
                 if proposal.is_none() {
                     self.sender.send(TableEvent::Notice("The request was declined".into()));
                 }
-                self.proposal = proposal;
+                self.room.proposal = proposal;
             }
             FromServer::Error(refusal) => {
                 self.sender.send(TableEvent::Refused(printable(&refusal.message)))
@@ -157,42 +147,37 @@ impl RemoteTable {
         Ok(())
     }
 
-    fn apply_state(&mut self, state: State) -> Result<()> {
-        let goal = mirror::game_of(&state)?;
-        if state.rematches != self.rematches {
+    fn apply_state(&mut self, room: Box<State>) -> Result<()> {
+        let goal = mirror::game_of(&room)?;
+        if room.rematches != self.room.rematches {
             self.session.next_game();
         }
-        (self.revision, self.rematches, self.watchers) =
-            (state.revision, state.rematches, state.watchers);
-        (self.is_waiting, self.proposal) = (state.standing.status == WAITING, state.proposal);
-        self.seat = state
-            .seat
-            .and_then(Seat::new)
-            .or(self.seat)
-            .filter(|seat| seat.number() <= goal.rules().players());
-        self.session.set_earlier_score((state.wins, state.draws));
-        if matches!(std::mem::replace(&mut self.state, ConnectionState::Up), ConnectionState::Lost)
-        {
+        let seat = room.seat.and_then(Seat::new).or(self.seat);
+        self.seat = seat.filter(|seat| seat.number() <= goal.rules().players());
+        self.session.set_earlier_score((room.wins.clone(), room.draws));
+        if matches!(std::mem::replace(&mut self.link, ConnectionState::Up), ConnectionState::Lost) {
             self.sender.send(TableEvent::Notice("Connected again".into()));
         }
-        self.apply_seats(state.seats);
+        self.apply_seats(room.seats.clone());
+        self.room = room;
         mirror::catch_up(&mut self.session, &goal)
     }
 
     fn apply_seats(&mut self, seats: Vec<WireSeat>) {
-        for (seat, described) in self.game().rules().seats().zip(&seats) {
-            let player = mirror::player_of(described);
-            if self
-                .seats
-                .get(seat.index())
-                .is_some_and(|before| before.connected != described.connected)
-            {
-                let change = if described.connected { "is here" } else { "has gone" };
+        let changes = self.room.seats.iter().zip(&seats);
+        for (seat, (before, now)) in self.game().rules().seats().zip(changes) {
+            let player = mirror::player_of(now);
+            if before.connected != now.connected {
+                let change = if now.connected { "is here" } else { "has gone" };
                 self.sender.send(TableEvent::Notice(format!("{} {change}", player.name())));
             }
             self.session.reseat(seat, player);
         }
-        self.seats = seats;
+        self.room.seats = seats;
+    }
+
+    fn has_free_seat(&self) -> bool {
+        self.room.standing.status == WAITING
     }
 
     /// A ticket is kept for as long as there is a game to come back to.
@@ -207,32 +192,23 @@ impl RemoteTable {
     }
 
     fn end(&mut self, why: String) {
-        (self.state, self.awaits_answer) = (ConnectionState::Ended(printable(&why)), false);
+        (self.link, self.awaits_answer) = (ConnectionState::Ended(printable(&why)), false);
     }
 
     fn headline(&self) -> Option<String> {
         let name = |kind| if kind == ProposalKind::Rematch { "a rematch" } else { "a take-back" };
-        Some(match (&self.state, &self.proposal) {
+        Some(match (&self.link, &self.room.proposal) {
             (ConnectionState::Lost, _) => {
                 "The connection is lost, or the host has left; trying again…".to_string()
             }
             (ConnectionState::Ended(why), _) => format!("Disconnected: {why}"),
-            _ if self.is_waiting => self.how_to_join.clone(),
+            _ if self.has_free_seat() => self.how_to_join.clone(),
             (_, Some(Proposal { kind, agreed })) if self.needs_answer() || self.seat.is_none() => {
-                let asker = self
-                    .session
-                    .snapshot()
-                    .players()
-                    .get(usize::from(agreed.first()?.checked_sub(1)?))?;
-                let last = self
-                    .game()
-                    .history()
-                    .iter()
-                    .rfind(|step| Some(&step.seat().number()) == agreed.first());
-                let reach = last
-                    .filter(|_| *kind == ProposalKind::Takeback)
-                    .map(|step| format!(", to before {step}"))
-                    .unwrap_or_default();
+                let seat = Seat::new(*agreed.first()?)?;
+                let asker = self.session.snapshot().players().get(seat.index())?;
+                let last = self.game().history().iter().rfind(|step| step.seat() == seat);
+                let undone = last.filter(|_| *kind == ProposalKind::Takeback);
+                let reach = undone.map(|step| format!(", to before {step}")).unwrap_or_default();
                 format!("{} asks for {}{reach}", asker.name(), name(*kind))
             }
             (_, Some(Proposal { kind, .. })) => {
@@ -243,21 +219,19 @@ impl RemoteTable {
     }
 
     fn needs_answer(&self) -> bool {
-        self.proposal
-            .as_ref()
-            .zip(self.seat)
-            .is_some_and(|(proposal, seat)| !proposal.agreed.contains(&seat.number()))
+        let asked = self.room.proposal.as_ref().zip(self.seat);
+        asked.is_some_and(|(proposal, seat)| !proposal.agreed.contains(&seat.number()))
     }
 
     fn send_status(&self) {
         let online = OnlineStatus {
-            connected: self.seats.iter().map(|seat| seat.connected).collect(),
-            watchers: self.watchers,
+            connected: self.room.seats.iter().map(|seat| seat.connected).collect(),
+            watchers: self.room.watchers,
             headline: self.headline(),
-            has_free_seat: self.is_waiting,
-            accepts_moves: matches!(self.state, ConnectionState::Up) && !self.is_waiting,
+            has_free_seat: self.has_free_seat(),
+            accepts_moves: matches!(self.link, ConnectionState::Up) && !self.has_free_seat(),
             needs_answer: self.needs_answer(),
-            has_ended: matches!(self.state, ConnectionState::Ended(_)),
+            has_ended: matches!(self.link, ConnectionState::Ended(_)),
         };
         self.sender.send_status(TableStatus {
             own_seats: self.seat.into_iter().collect(),
@@ -286,7 +260,7 @@ impl Table for RemoteTable {
 
     fn poll(&mut self, _: Instant) {
         while let (Ok(event), ConnectionState::Up | ConnectionState::Lost) =
-            (self.connection.events.try_recv(), &self.state)
+            (self.connection.events.try_recv(), &self.link)
         {
             self.on_event(event);
         }

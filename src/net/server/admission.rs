@@ -3,12 +3,11 @@
 use jiff::Timestamp;
 use rand::seq::IndexedRandom;
 
-use super::hub::{ClientId, Hub};
+use super::hub::{Client, ClientId, Hub};
 use super::limits::{RateLimit, WATCHERS_PER_ROOM, WRONG_GUESSES};
 use super::room::{Phase, Room};
 use crate::engine::Seat;
-use crate::net::protocol::{Create, FromServer, Join, PROTOCOL, Refusal};
-use crate::player::PlayerKind;
+use crate::net::protocol::{Create, FromServer, Join, PROTOCOL, Refusal, refuse};
 
 /// No vowel, so that no code is a word.
 const CODE_LETTERS: &[u8] = b"BCDFGHJKLMNPQRSTVWXZ";
@@ -22,15 +21,10 @@ fn unreadable(error: anyhow::Error) -> Refusal {
 impl Hub {
     fn check_newcomer(&self, id: ClientId, protocol: Option<u64>) -> Result<(), Refusal> {
         if protocol.is_some_and(|protocol| protocol != PROTOCOL) {
-            return Err(Refusal::new(
-                "protocol",
-                format!("this server speaks protocol {PROTOCOL}"),
-            ));
+            refuse!("protocol", "this server speaks protocol {PROTOCOL}");
         }
         match self.clients[&id].room {
-            Some(_) => {
-                Err(Refusal::new("illegal", "this connection is in a room already; open another"))
-            }
+            Some(_) => refuse!("illegal", "this connection is in a room already; open another"),
             None => Ok(()),
         }
     }
@@ -51,14 +45,12 @@ impl Hub {
 
     fn check_room_limits(&mut self, creator: Option<&str>) -> Result<(), Refusal> {
         // Finished rooms count, since a rematch can revive them. Empty ones are deleted to make space.
-        let has_too_many = |hub: &Self| match creator {
-            Some(creator) => {
-                Ok(hub.store.count_by(creator).map_err(unreadable)? >= hub.limits.rooms_per_address)
-            }
-            None => Ok::<_, Refusal>(false),
+        let has_too_many = |hub: &Self| {
+            let rooms = creator.map(|creator| hub.store.count(Some(creator))).transpose();
+            Ok::<_, Refusal>(rooms.map_err(unreadable)? >= Some(hub.limits.rooms_per_address))
         };
         let is_full = |hub: &Self| {
-            hub.store.count().map(|rooms| rooms >= hub.limits.max_rooms).map_err(unreadable)
+            hub.store.count(None).map(|rooms| rooms >= hub.limits.max_rooms).map_err(unreadable)
         };
         if has_too_many(self)? {
             self.free_rooms(creator);
@@ -66,10 +58,8 @@ impl Hub {
             self.free_rooms(Some("%"));
         }
         match (has_too_many(self)?, is_full(self)?) {
-            (true, _) => {
-                Err(Refusal::new("limit", "there are too many rooms from your address; finish one"))
-            }
-            (_, true) => Err(Refusal::new("limit", "the server has no room left; try again later")),
+            (true, _) => refuse!("limit", "there are too many rooms from your address; finish one"),
+            (_, true) => refuse!("limit", "the server has no room left; try again later"),
             _ => Ok(()),
         }
     }
@@ -89,11 +79,9 @@ impl Hub {
     pub(super) fn join(&mut self, id: ClientId, order: &Join) -> Result<(), Refusal> {
         self.check_newcomer(id, order.protocol)?;
         let client = &self.clients[&id];
-        let address_is_spent = client
-            .address
-            .and_then(|address| self.guesses.get(&address))
-            .is_some_and(RateLimit::is_exceeded);
-        let is_barred = client.wrong_guesses >= WRONG_GUESSES || address_is_spent;
+        let guesses = client.address.and_then(|address| self.guesses.get(&address));
+        let is_barred =
+            client.wrong_guesses >= WRONG_GUESSES || guesses.is_some_and(RateLimit::is_exceeded);
         let code = order.room.trim().to_ascii_uppercase();
         if !self.rooms.contains_key(&code) {
             let stored = self.store.load(&code).map_err(unreadable)?;
@@ -102,30 +90,28 @@ impl Hub {
         // If nobody enters the room, it is unloaded again at the end of the batch.
         self.batch.rooms.insert(code.clone());
         // A guesser must not lock out the players who share its address.
-        let has_a_seat = self
-            .rooms
-            .get(&code)
-            .zip(order.token.as_ref())
-            .is_some_and(|(room, token)| room.seat_for(token).is_some());
-        if is_barred && !has_a_seat {
-            return Err(Refusal::new(
-                "limit",
-                "too many wrong guesses; wait a minute, and connect again",
-            ));
+        let room = self.rooms.get_mut(&code);
+        let own_seat = order
+            .token
+            .as_ref()
+            .and_then(|token| Some((room.as_ref()?.seat_for(token)?, token.clone())));
+        if is_barred && own_seat.is_none() {
+            refuse!("limit", "too many wrong guesses; wait a minute, and connect again");
         }
-        let Some(room) = self.rooms.get_mut(&code) else {
-            return Err(self.wrong_guess(id, Refusal::new("no_room", "there is no such room")));
+        let Some(room) = room else {
+            return Err(self.wrong_guess(id, "no_room", "there is no such room"));
         };
         let seat = match &order.token {
-            Some(token) if let Some(seat) = room.seat_for(token) => Some((seat, token.clone())),
+            Some(_) if own_seat.is_some() => own_seat,
             Some(_) => {
                 return Err(self.wrong_guess(
                     id,
-                    Refusal::new("bad_token", "that token is for no seat in this room"),
+                    "bad_token",
+                    "that token is for no seat in this room",
                 ));
             }
             None if order.watch && room.watchers.len() >= WATCHERS_PER_ROOM => {
-                return Err(Refusal::new("limit", "that room has too many watchers"));
+                refuse!("limit", "that room has too many watchers")
             }
             None if order.watch => None,
             None => Some(room.sit_down(&order.name)?),
@@ -139,14 +125,14 @@ impl Hub {
         Ok(())
     }
 
-    fn wrong_guess(&mut self, id: ClientId, refusal: Refusal) -> Refusal {
+    fn wrong_guess(&mut self, id: ClientId, code: &str, why: &str) -> Refusal {
         if let Some(client) = self.clients.get_mut(&id) {
             client.wrong_guesses += 1;
             if let Some(address) = client.address {
                 self.guesses.entry(address).or_insert_with(RateLimit::of_guesses).spend();
             }
         }
-        refusal
+        Refusal::new(code, why)
     }
 
     /// Lets a client in, to a seat or to watch. The token goes to it alone.
@@ -167,10 +153,8 @@ impl Hub {
         let displaced = seat.and_then(|seat| room.connect(seat, id));
         let (state, presence) = (room.state_for(id), room.presence());
 
-        self.send(
-            id,
-            &FromServer::Joined { room: code.into(), seat: seat.map(Seat::number), token },
-        );
+        let joined = FromServer::Joined { room: code.into(), seat: seat.map(Seat::number), token };
+        self.send(id, &joined);
         if has_filled {
             self.send_state(code);
         } else {
@@ -178,10 +162,7 @@ impl Hub {
             self.broadcast(code, &presence, Some(id));
         }
         if let Some(other) = displaced {
-            self.disconnect(
-                other,
-                Refusal::new("replaced", "your seat has been taken up in another window"),
-            );
+            self.disconnect(other, "replaced", "your seat has been taken up in another window");
         }
     }
 
@@ -201,30 +182,21 @@ impl Hub {
     pub(super) fn clean_up(&mut self) {
         self.guesses.retain(|_, rate_limit| !rate_limit.is_unused());
         let patience = self.limits.timeout() * 6;
-        let idlers = self
-            .clients
-            .iter()
-            .filter(|(_, client)| client.room.is_none() && client.since.elapsed() > patience);
+        let is_idle = |client: &Client| client.room.is_none() && client.since.elapsed() > patience;
+        let idlers = self.clients.iter().filter(|(_, client)| is_idle(client));
         for id in idlers.map(|(&id, _)| id).collect::<Vec<_>>() {
-            self.disconnect(
-                id,
-                Refusal::new("limit", "this connection has taken too long to enter a room"),
-            );
+            self.disconnect(id, "limit", "this connection has taken too long to enter a room");
         }
-        let is_a_bots_turn = |room: &&Room| matches!(room.kind_to_move(), Some(PlayerKind::Bot(_)));
-        self.batch
-            .rooms
-            .extend(self.rooms.values().filter(is_a_bots_turn).map(|room| room.code.clone()));
+        let waiting_for_bots = self.rooms.values().filter(|room| room.bot_to_move().is_some());
+        self.batch.rooms.extend(waiting_for_bots.map(|room| room.code.clone()));
         self.free_rooms(None);
     }
 
     /// Deletes the empty rooms whose time is up, and when space is short, some finished ones.
     fn free_rooms(&mut self, finished_by: Option<&str>) {
         let freed = self.store.expired(Timestamp::now(), finished_by).and_then(|codes| {
-            codes
-                .iter()
-                .filter(|&code| !self.rooms.contains_key(code))
-                .try_for_each(|code| self.store.delete(code))
+            let mut empty = codes.iter().filter(|&code| !self.rooms.contains_key(code));
+            empty.try_for_each(|code| self.store.delete(code))
         });
         self.batch.failure = self.batch.failure.take().or(freed.err());
     }

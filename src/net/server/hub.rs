@@ -15,14 +15,14 @@ use super::store::Store;
 use crate::bot::Budget;
 use crate::engine::{Command, Seat};
 use crate::net::protocol::{FromClient, FromServer, Refusal, encode};
-use crate::player::{Level, PlayerKind};
+use crate::player::Level;
 use crate::worker::{BotWorker, PendingMove};
 
 /// Well below a client's outbox, so that one batch can't overflow a reader that keeps up.
 const LARGEST_BATCH: usize = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct ClientId(pub(super) u64);
+pub(crate) struct ClientId(pub(super) u64);
 
 pub(super) enum Event {
     /// A new client, with the address that it is counted under, and its outbox.
@@ -94,10 +94,9 @@ impl Hub {
         match event {
             Event::Opened(id, address, outbox) => {
                 let (since, rate_limit) = (Instant::now(), RateLimit::of_messages());
-                self.clients.insert(
-                    id,
-                    Client { address, room: None, wrong_guesses: 0, since, outbox, rate_limit },
-                );
+                let client =
+                    Client { address, room: None, wrong_guesses: 0, since, outbox, rate_limit };
+                self.clients.insert(id, client);
             }
             Event::Request(id, request)
                 if self.clients.contains_key(&id) && !self.batch.to_drop.contains(&id) =>
@@ -154,10 +153,7 @@ impl Hub {
         {
             client.rate_limit.spend();
             if client.rate_limit.is_exceeded() {
-                self.disconnect(
-                    id,
-                    Refusal::new("limit", "too many messages; send at most 20 a second"),
-                );
+                self.disconnect(id, "limit", "too many messages; send at most 20 a second");
             }
         }
     }
@@ -199,26 +195,21 @@ impl Hub {
     }
 
     pub(super) fn broadcast(&mut self, code: &str, message: &FromServer, but: Option<ClientId>) {
-        let (text, clients) = (
-            Utf8Bytes::from(encode(message)),
-            self.rooms.get(code).into_iter().flat_map(Room::clients),
-        );
-        self.batch
-            .outgoing
-            .extend(clients.filter(|&id| Some(id) != but).map(|id| (id, text.clone())));
+        let text = Utf8Bytes::from(encode(message));
+        let clients = self.rooms.get(code).into_iter().flat_map(Room::clients);
+        let copies = clients.filter(|&id| Some(id) != but).map(|id| (id, text.clone()));
+        self.batch.outgoing.extend(copies);
     }
 
     pub(super) fn send_state(&mut self, code: &str) {
-        if let Some(room) = self.rooms.get(code) {
-            self.batch
-                .outgoing
-                .extend(room.clients().map(|id| (id, encode(&room.state_for(id)).into())));
-        }
+        let Some(room) = self.rooms.get(code) else { return };
+        let states = room.clients().map(|id| (id, encode(&room.state_for(id)).into()));
+        self.batch.outgoing.extend(states);
     }
 
     /// Tells a client why, and then closes its connection.
-    pub(super) fn disconnect(&mut self, id: ClientId, why: Refusal) {
-        self.send(id, &FromServer::Error(why));
+    pub(super) fn disconnect(&mut self, id: ClientId, code: &str, why: &str) {
+        self.send(id, &FromServer::Error(Refusal::new(code, why)));
         self.batch.to_drop.push(id);
     }
 
@@ -232,10 +223,8 @@ impl Hub {
             }
             let Batch { outgoing, rooms, mut to_drop, .. } = std::mem::take(&mut self.batch);
             for (id, text) in outgoing {
-                let is_stalled = self
-                    .clients
-                    .get(&id)
-                    .is_some_and(|client| client.outbox.try_send(text).is_err());
+                let client = self.clients.get(&id);
+                let is_stalled = client.is_some_and(|client| client.outbox.try_send(text).is_err());
                 to_drop.extend(is_stalled.then_some(id));
             }
             // After a failure, the bots try again at the next tick.
@@ -253,25 +242,14 @@ impl Hub {
         if let Err(error) = self.store.roll_back() {
             tracing::error!("the store can't roll back: {error:#}");
         }
-        for id in lost.senders {
-            self.send(
-                id,
-                &FromServer::Error(Refusal::new(
-                    "storage",
-                    "the server can't store that just now; try again",
-                )),
-            );
-        }
-        for changed in
-            lost.rooms.iter().filter_map(|code| self.rooms.remove(code)).collect::<Vec<_>>()
-        {
-            let mut stored = self.store.load(&changed.code).ok().flatten();
+        let refusal = Refusal::new("storage", "the server can't store that just now; try again");
+        lost.senders.iter().for_each(|&id| self.send(id, &FromServer::Error(refusal.clone())));
+        for code in &lost.rooms {
+            let Some(changed) = self.rooms.remove(code) else { continue };
+            let mut stored = self.store.load(code).ok().flatten();
             stored.iter_mut().for_each(|room| room.inherit(&changed));
-            self.batch.to_drop.extend(
-                changed
-                    .clients()
-                    .filter(|&id| !stored.iter().flat_map(Room::clients).any(|kept| kept == id)),
-            );
+            let kept: Vec<_> = stored.iter().flat_map(Room::clients).collect();
+            self.batch.to_drop.extend(changed.clients().filter(|id| !kept.contains(id)));
             self.rooms.extend(stored.map(|room| (changed.code.clone(), room)));
             self.send_state(&changed.code);
         }
@@ -288,16 +266,13 @@ impl Hub {
         if self.rooms.get(code).is_some_and(|room| room.clients().next().is_none()) {
             self.rooms.remove(code);
         }
-        match self.rooms.get(code).filter(|_| may_think).map(|room| (room, room.kind_to_move())) {
-            Some((room, _))
-                if self
-                    .bot_moves
-                    .get(code)
-                    .is_some_and(|pending| pending.revision == room.snapshot().revision()) => {}
-            Some((room, Some(PlayerKind::Bot(level)))) => {
-                self.bot_moves.insert(code.into(), self.ask_bot(room, level));
-            }
-            _ => drop(self.bot_moves.remove(code)),
+        let room = self.rooms.get(code).filter(|_| may_think);
+        let Some((room, level)) = room.and_then(|room| Some((room, room.bot_to_move()?))) else {
+            return drop(self.bot_moves.remove(code));
+        };
+        let revision = room.snapshot().revision();
+        if self.bot_moves.get(code).is_none_or(|pending| pending.revision != revision) {
+            self.bot_moves.insert(code.into(), self.ask_bot(room, level));
         }
     }
 }

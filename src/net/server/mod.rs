@@ -31,13 +31,6 @@ const TICK: Duration = Duration::from_secs(5);
 /// At shutdown, for the last messages to go out.
 const SHUTDOWN_GRACE: Duration = Duration::from_secs(1);
 
-pub(crate) struct Config {
-    pub(crate) listen: SocketAddr,
-    /// The folder for the store, given the port that was bound.
-    pub(crate) folder: Box<dyn FnOnce(u16) -> PathBuf>,
-    pub(crate) limits: Limits,
-}
-
 /// A running server. Dropping it shuts it down cleanly.
 pub(crate) struct Server {
     address: SocketAddr,
@@ -47,7 +40,12 @@ pub(crate) struct Server {
 }
 
 impl Server {
-    pub(crate) fn start(Config { listen, folder, limits }: Config) -> Result<Self> {
+    /// `folder` says where the store goes, given the port that was bound.
+    pub(crate) fn start(
+        listen: SocketAddr,
+        folder: impl FnOnce(u16) -> PathBuf,
+        limits: Limits,
+    ) -> Result<Self> {
         raise_open_file_limit();
         let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().build()?;
         let listener = runtime

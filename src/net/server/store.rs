@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use jiff::Timestamp;
-use rusqlite::{Connection, OptionalExtension, Params, params};
+use rusqlite::{Connection, OptionalExtension, Params, params, params_from_iter};
 
 use super::room::{Phase, Room};
 
@@ -93,17 +93,12 @@ impl Store {
         self.write("DELETE FROM rooms WHERE code = ?1", [code])
     }
 
-    pub(super) fn count(&self) -> Result<u32> {
-        Ok(self
-            .database
-            .prepare_cached("SELECT count(*) FROM rooms")?
-            .query_row([], |row| row.get(0))?)
-    }
-
-    pub(super) fn count_by(&self, creator: &str) -> Result<u32> {
+    /// The number of rooms: all of them, or those of one creator.
+    pub(super) fn count(&self, creator: Option<&str>) -> Result<u32> {
+        let filter = if creator.is_some() { "WHERE creator = ?1" } else { "" };
         let mut query =
-            self.database.prepare_cached("SELECT count(*) FROM rooms WHERE creator = ?1")?;
-        Ok(query.query_row([creator], |row| row.get(0))?)
+            self.database.prepare_cached(&format!("SELECT count(*) FROM rooms {filter}"))?;
+        Ok(query.query_row(params_from_iter(creator), |row| row.get(0))?)
     }
 
     /// The rooms whose time is up at `now`, and the finished ones whose creator is `LIKE` the pattern.

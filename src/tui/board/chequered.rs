@@ -8,7 +8,7 @@ use super::{
     BoardWidget, Brush, Geometry, draw_cursor, draw_last_move, flank, middle, put_in_middle,
 };
 use crate::engine::{Cell, Mark, Move, Piece, Seat};
-use crate::tui::canvas::{Canvas, centred};
+use crate::tui::{Canvas, centred};
 
 const SPRITE: (u16, u16) = (7, 6);
 /// Side by side, in the order of [`Piece`].
@@ -40,13 +40,16 @@ pub(super) fn draw(view: &BoardWidget, canvas: &mut Canvas, geometry: &Geometry)
     let moves = game.legal_moves().into_iter().filter(|mv| mv.origin() == view.held);
     let targets: Vec<Cell> = moves.map(Move::cell).collect();
     let last = game.last_move().map_or([None; 2], |mv| [mv.origin(), Some(mv.cell())]);
-    let signs = styles.piece(Seat::FIRST);
+    let signs = styles.pieces[0];
 
     for (cell, place) in geometry.cells() {
         let is_dark = (cell.column() + cell.row()) % 2 == 0;
         let (is_held, is_target) = (view.held == Some(cell), targets.contains(&cell));
         let is_chosen = is_held || (is_target && game.mark(cell).is_some());
-        canvas.tint(place, if is_chosen { styles.chosen() } else { styles.square(is_dark) });
+        canvas.tint(
+            place,
+            if is_chosen { styles.chosen } else { styles.squares[usize::from(is_dark)] },
+        );
         if is_dark && !styles.has_colour() {
             canvas.fill(place, '░', Style::new());
         }
@@ -63,9 +66,9 @@ pub(super) fn draw(view: &BoardWidget, canvas: &mut Canvas, geometry: &Geometry)
         if is_chosen {
             flank(canvas, place, if is_held { ['‹', '›'] } else { ['•', '•'] }, signs);
         } else if game.endangered() == Some(cell) {
-            flank(canvas, place, ['!', '!'], styles.warning().reversed());
+            flank(canvas, place, ['!', '!'], styles.warning.reversed());
         } else if last.contains(&Some(cell)) {
-            draw_last_move(canvas, place, styles.piece(Seat::SECOND));
+            draw_last_move(canvas, place, styles.pieces[1]);
         }
     }
     if let Some(place) = view.cursor.and_then(|cell| geometry.place(cell)) {
@@ -74,7 +77,7 @@ pub(super) fn draw(view: &BoardWidget, canvas: &mut Canvas, geometry: &Geometry)
 }
 
 fn draw_piece(canvas: &mut Canvas, place: Rect, mark: Mark) {
-    let (style, at) = (canvas.styles.piece(mark.seat()), middle(place));
+    let (style, at) = (canvas.styles.pieces[mark.seat().index()], middle(place));
     canvas.fill(centred(place, place.width.saturating_sub(2), place.height), ' ', style);
     match (place.height, mark.piece()) {
         (4.., Some(piece)) if !canvas.styles.ascii => draw_sprite(canvas, place, mark, piece),
@@ -103,5 +106,12 @@ fn draw_sprite(canvas: &mut Canvas, place: Rect, mark: Mark, piece: Piece) {
             SPRITES[row].as_bytes()[piece as usize * 8 + column] == b'#'
         })
     };
-    draw_picture(canvas, place, SPRITE.1 * zoom, brush, canvas.styles.piece(mark.seat()), is_inked);
+    draw_picture(
+        canvas,
+        place,
+        SPRITE.1 * zoom,
+        brush,
+        canvas.styles.pieces[mark.seat().index()],
+        is_inked,
+    );
 }

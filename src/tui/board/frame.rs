@@ -5,7 +5,7 @@ use ratatui::text::Line;
 
 use super::Geometry;
 use crate::engine::{Cell, ColumnName, Rules};
-use crate::tui::canvas::Canvas;
+use crate::tui::Canvas;
 
 /// Names the rows and columns, and picks out the cursor's.
 pub(super) fn draw_coordinates(
@@ -16,7 +16,7 @@ pub(super) fn draw_coordinates(
 ) {
     let (area, corner) = (geometry.area, geometry.corner());
     let styles = canvas.styles;
-    let style = |is_current| if is_current { styles.accent() } else { styles.muted() };
+    let style = |is_current| if is_current { styles.accent } else { styles.muted };
     for (cell, place) in geometry.cells() {
         if cell.column() == corner.column() {
             let style = style(
@@ -35,15 +35,15 @@ pub(super) fn draw_coordinates(
             if rules.has_gravity() && is_current {
                 // In a rack, the cursor is on a column's name.
                 let after = margin.x + ColumnName(cell.column()).to_string().len() as u16;
-                canvas.put(margin.x - 1, margin.y, '[', styles.accent());
-                canvas.put(after, margin.y, ']', styles.accent());
+                canvas.put(margin.x - 1, margin.y, '[', styles.accent);
+                canvas.put(after, margin.y, ']', styles.accent);
             }
         }
     }
 }
 
 pub(super) fn draw_scroll_arrows(canvas: &mut Canvas, geometry: &Geometry, rules: &Rules) {
-    let (area, style) = (geometry.area, canvas.styles.accent());
+    let (area, style) = (geometry.area, canvas.styles.accent);
     let (right, bottom) = (area.right() - 1, area.bottom() - 1);
     let mut beyond = [
         [geometry.rows.end < rules.size().height(), geometry.rows.start > 0],

@@ -5,7 +5,7 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 
 use crate::engine::Seat;
-use crate::tui::canvas::Canvas;
+use crate::tui::Canvas;
 
 type Point = (f32, f32);
 

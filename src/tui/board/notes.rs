@@ -8,7 +8,7 @@ use ratatui::text::{Line, Span};
 use super::Geometry;
 use crate::bot::{Value, Verdict};
 use crate::engine::{Cell, Move, Seat};
-use crate::tui::canvas::Canvas;
+use crate::tui::Canvas;
 
 #[derive(Default)]
 pub(crate) struct BoardNotes {
@@ -25,9 +25,9 @@ impl BoardNotes {
                 self.values.get(&held.map_or(Move::at(cell), |from| Move::between(from, cell)));
             if let Some(&value) = value {
                 let style = match value.verdict {
-                    Verdict::Win => styles.accent(),
-                    Verdict::Draw => styles.text(),
-                    Verdict::Loss => styles.warning().not_bold(),
+                    Verdict::Win => styles.accent,
+                    Verdict::Draw => styles.text,
+                    Verdict::Loss => styles.warning.not_bold(),
                 };
                 let row = Rect { y: place.bottom() - 1, height: 1, ..place };
                 canvas.line(row, Line::styled(label(value, place.width), style).centered());
@@ -42,7 +42,7 @@ impl BoardNotes {
             let signs: Line =
                 self.threats.iter().filter(|threat| threat.1 == cell).map(sign).collect();
             if signs.width() > 0 {
-                canvas.fill(Rect { height: 1, ..place }, ' ', styles.text());
+                canvas.fill(Rect { height: 1, ..place }, ' ', styles.text);
                 canvas.line(place, signs.centered());
             }
         }

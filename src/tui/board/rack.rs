@@ -7,7 +7,7 @@ use ratatui::layout::Rect;
 use super::marks::{draw_picture, is_in_disc, is_in_ring};
 use super::{BoardWidget, Brush, Geometry, LAST_MOVE, flank, put_in_middle};
 use crate::engine::{Cell, Move, Seat};
-use crate::tui::canvas::{Canvas, centred};
+use crate::tui::{Canvas, centred};
 
 /// A disc on its way down. It is only a picture: the move has been made, and play goes on.
 #[derive(Clone, Copy, Debug)]
@@ -47,11 +47,11 @@ pub(super) fn draw(view: &BoardWidget, canvas: &mut Canvas, geometry: &Geometry)
     for (cell, place) in geometry.cells() {
         draw_walls(canvas, geometry, place, cell.column());
         if column == Some(cell.column()) {
-            canvas.tint(place, styles.cursor());
+            canvas.tint(place, styles.cursor);
         }
         match game.mark(cell).filter(|_| fall_to(cell).is_none()) {
             Some(mark) => draw_disc(canvas, place, mark.seat(), winning.contains(&cell)),
-            None => put_in_middle(canvas, place, styles.dot(), styles.grid()),
+            None => put_in_middle(canvas, place, styles.dot(), styles.grid),
         }
     }
 
@@ -64,11 +64,11 @@ pub(super) fn draw(view: &BoardWidget, canvas: &mut Canvas, geometry: &Geometry)
                 place,
                 place.width,
                 Brush::faint(canvas),
-                styles.ghost(seat),
+                styles.ghosts[seat.index()],
                 |x, y| is_in_disc((x, y), place.width),
             );
         }
-        put_in_middle(canvas, place, seat.letter().to_ascii_lowercase(), styles.muted());
+        put_in_middle(canvas, place, seat.letter().to_ascii_lowercase(), styles.muted);
     }
     let last = game
         .last_move()
@@ -76,12 +76,7 @@ pub(super) fn draw(view: &BoardWidget, canvas: &mut Canvas, geometry: &Geometry)
         .filter(|cell| fall_to(*cell).is_none() && !winning.contains(cell));
     if let Some(place) = last.and_then(|cell| geometry.place(cell)) {
         let between_walls = Rect { x: place.x - 1, width: place.width + 2, ..place };
-        flank(
-            canvas,
-            if place.height > 1 { between_walls } else { place },
-            LAST_MOVE,
-            styles.text(),
-        );
+        flank(canvas, if place.height > 1 { between_walls } else { place }, LAST_MOVE, styles.text);
     }
     for fall in view.falls {
         if let (Some(landing), Some(mark)) = (geometry.place(fall.to), game.mark(fall.to)) {
@@ -95,11 +90,11 @@ fn draw_walls(canvas: &mut Canvas, geometry: &Geometry, place: Rect, column: u8)
     if !geometry.scale.has_floor() {
         return;
     }
-    let (inner, style) = (geometry.inner(), canvas.styles.grid());
+    let (inner, style) = (geometry.inner(), canvas.styles.grid);
     let floor = inner.bottom();
     canvas.fill(Rect { y: floor, height: 1, ..place }, '─', style);
     if let Some(digit) = char::from_digit(u32::from(column) + 1, 10) {
-        canvas.put(place.x + place.width / 2, floor, digit, canvas.styles.muted());
+        canvas.put(place.x + place.width / 2, floor, digit, canvas.styles.muted);
     }
     for x in [place.x - 1, place.right()] {
         canvas.fill(Rect { x, width: 1, ..place }, '│', style);
@@ -119,7 +114,7 @@ fn draw_disc(canvas: &mut Canvas, place: Rect, seat: Seat, has_won: bool) {
     let (is_ring, style) = (seat.index() % 2 == 1, canvas.styles.seat(seat));
     let brush = Brush::solid(canvas, seat.letter());
     if has_won {
-        canvas.tint(place, canvas.styles.highlight());
+        canvas.tint(place, canvas.styles.highlight);
     }
     if place.height >= 3 {
         let shape = if is_ring { is_in_ring } else { is_in_disc };

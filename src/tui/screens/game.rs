@@ -11,16 +11,13 @@ use super::{ReplayScreen, main_menu};
 use crate::controller::{Controller, GameAction, Response, TableSource};
 use crate::engine::{Cell, Game, Move};
 use crate::table::{Request, TableUpdate};
-use crate::tui::app::{Navigation, Screen};
-use crate::tui::canvas::Canvas;
 use crate::tui::coach_notes::CoachNotes;
-use crate::tui::context::Context;
 use crate::tui::game_state::{GameScreenState, Mode};
-use crate::tui::keymap::{self, GAME_KEYS, GameKey, Key};
+use crate::tui::keymap::{self, GAME_KEYS, GameKey};
 use crate::tui::picker::{self, Pick};
 use crate::tui::renderer::{Renderer, promotion_places};
-use crate::tui::widgets::bars::Notice;
-use crate::tui::widgets::field::TextField;
+use crate::tui::widgets::{Notice, TextField};
+use crate::tui::{Canvas, Context, Key, Navigation, Screen};
 
 pub(crate) struct GameScreen {
     controller: Controller,

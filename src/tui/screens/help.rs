@@ -6,12 +6,8 @@ use ratatui::widgets::{Cell, Row, Table};
 
 use crate::engine::Rules;
 use crate::text::wrap;
-use crate::tui::app::{Navigation, Screen};
-use crate::tui::canvas::{Canvas, centred};
-use crate::tui::context::Context;
-use crate::tui::keymap::{Direction, Key};
-use crate::tui::theme::Styles;
-use crate::tui::widgets::bars::{KeyHint, draw_page, page_body};
+use crate::tui::widgets::{KeyHint, draw_page, page_body};
+use crate::tui::{Canvas, Context, Direction, Key, Navigation, Screen, Styles, centred};
 
 const WIDEST: u16 = 72;
 const KEY_WIDTH: u16 = 14;
@@ -39,7 +35,7 @@ impl Help {
         let key_rows = |&(key, meaning): &KeyHint| {
             let keys = [key].into_iter().chain(std::iter::repeat(""));
             let lines = keys.zip(wrap(meaning, width.saturating_sub(KEY_WIDTH)));
-            lines.map(|(key, words)| Row::new([Span::styled(key, styles.accent()), words.into()]))
+            lines.map(|(key, words)| Row::new([Span::styled(key, styles.accent), words.into()]))
         };
         let rules = rules.into_iter().map(|line| Row::new([Cell::new(line).column_span(2)]));
         rules.chain(self.keys.iter().flat_map(key_rows)).collect()

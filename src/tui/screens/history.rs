@@ -9,12 +9,9 @@ use super::{GameScreen, ReplayScreen};
 use crate::record::{Archive, LoadedGame, Summary, score_table};
 use crate::table::GameSetup;
 use crate::text::{fit, words};
-use crate::tui::app::{Navigation, Screen};
-use crate::tui::canvas::{Canvas, centred};
-use crate::tui::context::Context;
-use crate::tui::keymap::{self, Direction, HistoryKey, Key};
-use crate::tui::widgets::bars::{KeyHint, Notice, draw_page, page_body};
-use crate::tui::widgets::list::{ListArea, POINTER_WIDTH};
+use crate::tui::keymap::{self, HistoryKey};
+use crate::tui::widgets::{KeyHint, ListArea, Notice, POINTER_WIDTH, draw_page, page_body};
+use crate::tui::{Canvas, Context, Direction, Key, Navigation, Screen, centred};
 use crate::worker::Job;
 
 const PAGE: usize = 15;
@@ -166,7 +163,7 @@ impl Screen for History {
             None => draw_page(canvas, "History", GAMES_KEYS),
         }
         let (heading, list, notice) = self.layout(canvas.area());
-        let (widths, muted) = (self.widths(heading.width), canvas.styles.muted());
+        let (widths, muted) = (self.widths(heading.width), canvas.styles.muted);
         let columns = || widths.iter().copied().filter(|&width| width > 0).map(Constraint::Length);
         let row = |row| {
             let cells = self.cells(row).into_iter().zip(&widths).filter(|&(_, &width)| width > 0);

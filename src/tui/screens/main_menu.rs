@@ -12,8 +12,7 @@ use crate::player::{Level, PlayerKind};
 use crate::record::{Archive, LoadedGame};
 use crate::table::{GameSetup, SeatChoice, name_players};
 use crate::text::words;
-use crate::tui::app::Navigation;
-use crate::tui::context::Context;
+use crate::tui::{Context, Navigation};
 
 /// How many of the latest saves are searched for an unfinished game. The menu must open at once
 /// however many there are, and an older game is still in the history.
@@ -90,10 +89,7 @@ fn resume_item(loaded: LoadedGame) -> Item {
 fn classic(opponent: PlayerKind, context: &Context) -> Navigation {
     let mut people = context.last_seats().into_iter().filter(|seat| seat.kind == PlayerKind::Human);
     let mut person = || people.next().unwrap_or(SeatChoice::HUMAN);
-    let seats = [
-        person(),
-        if let PlayerKind::Bot(level) = opponent { SeatChoice::bot(level) } else { person() },
-    ];
+    let seats = [person(), opponent.level().map_or_else(person, SeatChoice::bot)];
     GameScreen::open(GameSetup::new(Game::default(), name_players(&seats)), context)
 }
 
@@ -121,10 +117,7 @@ fn levels(context: &Context) -> Menu {
         };
         Item::new(level.to_string(), about, move |context| classic(PlayerKind::Bot(level), context))
     };
-    let last = context
-        .last_seats()
-        .into_iter()
-        .find_map(|seat| if let PlayerKind::Bot(level) = seat.kind { Some(level) } else { None });
+    let last = context.last_seats().into_iter().find_map(|seat| seat.kind.level());
     Menu::new(vec![("The bot's level", Level::ALL.iter().map(item).collect())])
         .selecting(last.unwrap_or(Level::Medium) as usize)
 }

@@ -8,14 +8,11 @@ use ratatui::widgets::Row;
 use super::help::Help;
 use crate::engine::{Rules, Seat};
 use crate::text::fit;
-use crate::tui::app::{Navigation, Screen};
 use crate::tui::board::{Brush, draw_mark};
-use crate::tui::canvas::{Canvas, centred};
-use crate::tui::context::Context;
-use crate::tui::keymap::{Direction, GAME_KEYS, Key};
-use crate::tui::widgets::bars::draw_keys;
-use crate::tui::widgets::list::{ListArea, POINTER_WIDTH};
+use crate::tui::keymap::GAME_KEYS;
 use crate::tui::widgets::panel::section;
+use crate::tui::widgets::{ListArea, POINTER_WIDTH, draw_keys};
+use crate::tui::{Canvas, Context, Direction, Key, Navigation, Screen, centred};
 
 const COLUMN_WIDTH: u16 = 30;
 const COLUMN_GAP: u16 = 4;
@@ -143,7 +140,7 @@ impl Screen for Menu {
                 draw_mark(canvas, Rect { x, width: 11, ..logo }, seat, brush, styles.seat(seat));
             }
         }
-        canvas.line(layout.name, Line::styled("tic · tac · toe", styles.text().bold()).centered());
+        canvas.line(layout.name, Line::styled("tic · tac · toe", styles.text.bold()).centered());
         for (column, area) in layout.columns {
             let (heading, items) = &self.columns[column];
             section(canvas, area, heading, 0);
@@ -151,7 +148,7 @@ impl Screen for Menu {
             let row = |row: usize| Row::new([fit(&items[row].label, width)]);
             self.list(column, area).draw(canvas, [Fill(1)], row);
         }
-        canvas.paragraph(layout.about, &self.selected().about, styles.muted());
+        canvas.paragraph(layout.about, &self.selected().about, styles.muted);
         let keys = [
             ("Enter", "choose"),
             ("arrows", "move"),

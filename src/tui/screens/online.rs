@@ -9,13 +9,8 @@ use super::GameScreen;
 use crate::controller::TableSource;
 use crate::net::{ConnectPlan, JoinedRoom};
 use crate::player::PlayerKind;
-use crate::tui::app::{Navigation, Screen};
-use crate::tui::canvas::{Canvas, centred};
-use crate::tui::context::Context;
-use crate::tui::keymap::{Direction, Key};
-use crate::tui::widgets::bars::{draw_page, page_body};
-use crate::tui::widgets::field::TextField;
-use crate::tui::widgets::list::ListArea;
+use crate::tui::widgets::{ListArea, TextField, draw_page, page_body};
+use crate::tui::{Canvas, Context, Direction, Key, Navigation, Screen, centred};
 use crate::worker::Job;
 
 pub(crate) struct Connecting {
@@ -60,8 +55,8 @@ impl Screen for Connecting {
         draw_page(canvas, "Online", &[("Esc", "back"), ("q", "quit")]);
         let area = centred(page_body(canvas.area()), 64, 5);
         match &self.failure {
-            Some(why) => canvas.paragraph(area, &format!("! {why}"), canvas.styles.warning()),
-            None => canvas.paragraph(area, "Connecting…", canvas.styles.muted()),
+            Some(why) => canvas.paragraph(area, &format!("! {why}"), canvas.styles.warning),
+            None => canvas.paragraph(area, "Connecting…", canvas.styles.muted),
         }
     }
 
@@ -133,8 +128,8 @@ impl Screen for JoinForm {
         }
         let how = "Type or paste the line that the host's screen shows.";
         match &self.problem {
-            Some(problem) => canvas.paragraph(advice, problem, canvas.styles.warning()),
-            None => canvas.paragraph(advice, how, canvas.styles.muted()),
+            Some(problem) => canvas.paragraph(advice, problem, canvas.styles.warning),
+            None => canvas.paragraph(advice, how, canvas.styles.muted),
         }
     }
 

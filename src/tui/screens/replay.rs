@@ -9,15 +9,13 @@ use crate::controller::{ReplayController, Seek};
 use crate::engine::{Game, Move};
 use crate::record::Record;
 use crate::text::coaching;
-use crate::tui::app::{Navigation, Screen};
 use crate::tui::board::{BoardWidget, Viewport};
-use crate::tui::canvas::Canvas;
 use crate::tui::coach_notes::CoachNotes;
-use crate::tui::context::Context;
-use crate::tui::keymap::{self, Key, REPLAY_KEYS, ReplayKey};
-use crate::tui::widgets::bars::{self, KeyHint, Notice};
-use crate::tui::widgets::game_layout::GameLayout;
-use crate::tui::widgets::{banner, chart, panel};
+use crate::tui::keymap::{self, REPLAY_KEYS, ReplayKey};
+use crate::tui::widgets::{
+    GameLayout, KeyHint, Notice, banner, chart, draw_keys, draw_title, panel,
+};
+use crate::tui::{Canvas, Context, Key, Navigation, Screen};
 use crate::worker::Job;
 
 const AUTOPLAY_PACE: Duration = Duration::from_millis(700);
@@ -158,7 +156,7 @@ impl Screen for ReplayScreen {
         };
         let layout = GameLayout::new(canvas.area(), game.rules(), viewport);
 
-        bars::draw_title(canvas, layout.title, game.rules());
+        draw_title(canvas, layout.title, game.rules());
         banner::draw(canvas, layout.banner, game, players, "");
         if let Some(area) = layout.panel {
             let mut rest = panel::draw_players(canvas, area, game, players);
@@ -169,7 +167,7 @@ impl Screen for ReplayScreen {
                 panel::draw_moves(canvas, rest, game);
             }
         }
-        bars::draw_keys(canvas, layout.keys, &self.key_hints());
+        draw_keys(canvas, layout.keys, &self.key_hints());
         if let Some(geometry) = layout.board_or_too_small(canvas) {
             BoardWidget { game, cursor: None, mover: None, held: None, falls: &[] }
                 .draw(canvas, geometry);

@@ -69,12 +69,13 @@ impl Driver {
 
     fn within(folder: TempDir, start: Start, theme: &str, ascii: bool) -> Self {
         let (home, now) = (Home::at(folder.path()), Instant::now());
-        let services = Services { archive: Some(Archive::of(&home)), ..Services::default() };
+        let (inbox, archive) = (Inbox::new(), Some(Archive::of(&home)));
+        let services = Services { archive, pace: WATCHING_PACE, ..Services::default() };
         let appearance = Appearance { theme: theme.parse().ok(), ascii };
         let screen = Buffer::empty(Rect::new(0, 0, 80, 24));
         let console = TestConsole { screen, now, wake_at: now, input: None };
-        let event_loop = EventLoop::new(console, Inbox::new(), start, home, services, appearance);
-        let mut driver = Self { event_loop, folder };
+        let app = App::new(start, Context::new(home, services, appearance, inbox.sender(), now));
+        let mut driver = Self { event_loop: EventLoop { app, inbox, console }, folder };
         driver.settle();
         driver
     }
@@ -143,7 +144,7 @@ impl Driver {
             !inbox.is_empty() || console.input.is_some() || console.now < console.wake_at
         };
         while is_busy(&mut self.event_loop) {
-            assert!(self.event_loop.turn().unwrap().is_continue());
+            self.event_loop.turn().unwrap();
         }
     }
 

@@ -6,7 +6,7 @@ use ratatui::text::{Line, Span};
 use crate::engine::{Game, Seat, Status};
 use crate::player::Player;
 use crate::text::words;
-use crate::tui::canvas::{Canvas, centred};
+use crate::tui::{Canvas, centred};
 
 /// `activity` follows the name of the player to move: "is thinking…".
 pub(crate) fn draw(
@@ -39,7 +39,7 @@ pub(crate) fn draw(
                 styles.seat(seat),
             )
         }
-        Status::Drawn(_) => (status, styles.accent()),
+        Status::Drawn(_) => (status, styles.accent),
     };
     canvas.tint(row, style.reversed());
     canvas.line(row, Line::from(text).centered());

@@ -5,16 +5,16 @@ use ratatui::layout::{Layout, Rect};
 use ratatui::text::{Line, Span};
 
 use crate::engine::Rules;
-use crate::tui::canvas::Canvas;
+use crate::tui::Canvas;
 
 /// A key, and a word for what it does.
 pub(crate) type KeyHint = (&'static str, &'static str);
 
 pub(crate) fn draw_title(canvas: &mut Canvas, area: Rect, rules: &Rules) {
     let styles = canvas.styles;
-    let name = Span::styled(format!("{} · ", rules.name()), styles.text().bold());
-    let size = Span::styled(format!("{} · ", rules.size()), styles.muted());
-    let mut line = Line::from(vec![name, size, Span::styled(rules.goal(), styles.muted())]);
+    let name = Span::styled(format!("{} · ", rules.name()), styles.text.bold());
+    let size = Span::styled(format!("{} · ", rules.size()), styles.muted);
+    let mut line = Line::from(vec![name, size, Span::styled(rules.goal(), styles.muted)]);
     // The goal matters most.
     while line.width() > area.width.into() && line.spans.len() > 1 {
         line.spans.remove(0);
@@ -28,8 +28,8 @@ pub(crate) fn draw_keys(canvas: &mut Canvas, area: Rect, keys: &[KeyHint]) {
     let line = |keys: &[KeyHint]| -> Line {
         let spans = |&(key, meaning): &KeyHint| {
             [
-                Span::styled(format!(" {key} "), styles.text().bold()),
-                Span::styled(format!("{meaning} "), styles.muted()),
+                Span::styled(format!(" {key} "), styles.text.bold()),
+                Span::styled(format!("{meaning} "), styles.muted),
             ]
         };
         keys.iter().flat_map(spans).collect()
@@ -38,7 +38,7 @@ pub(crate) fn draw_keys(canvas: &mut Canvas, area: Rect, keys: &[KeyHint]) {
     while keys.len() > 2 && line(&keys).width() > area.width.into() {
         keys.remove(keys.len() - 3);
     }
-    canvas.tint(area, styles.cursor());
+    canvas.tint(area, styles.cursor);
     canvas.line(area, line(&keys).centered());
 }
 
@@ -57,9 +57,9 @@ impl Notice {
     pub(crate) fn draw(&self, canvas: &mut Canvas, area: Rect) {
         let line = match self {
             Self::None => return,
-            Self::Report(text) => Line::styled(text, canvas.styles.muted()),
-            Self::Advice(text) => Line::styled(text, canvas.styles.accent()),
-            Self::Problem(text) => Line::styled(format!("! {text}"), canvas.styles.warning()),
+            Self::Report(text) => Line::styled(text, canvas.styles.muted),
+            Self::Advice(text) => Line::styled(text, canvas.styles.accent),
+            Self::Problem(text) => Line::styled(format!("! {text}"), canvas.styles.warning),
         };
         canvas.line(area, line.centered());
     }
@@ -77,6 +77,6 @@ pub(crate) fn page_body(window: Rect) -> Rect {
 /// Draws a page's heading and key bar.
 pub(crate) fn draw_page(canvas: &mut Canvas, heading: &str, keys: &[KeyHint]) {
     let [top, _, bottom] = page(canvas.area());
-    canvas.line(top, Line::styled(heading, canvas.styles.accent()).centered());
+    canvas.line(top, Line::styled(heading, canvas.styles.accent).centered());
     draw_keys(canvas, bottom, keys);
 }

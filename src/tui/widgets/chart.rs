@@ -9,7 +9,7 @@ use super::panel::section;
 use crate::bot::{Judgement, Review};
 use crate::engine::{Game, Seat};
 use crate::text::{coaching, wrap};
-use crate::tui::canvas::Canvas;
+use crate::tui::Canvas;
 
 /// The rows of bars on either side of the axis.
 const REACH: u16 = 2;
@@ -33,7 +33,7 @@ pub(crate) fn draw(
     if chart.height == 2 * REACH + 2 && !review.judgements.is_empty() {
         draw_bars(canvas, chart, review, game, at);
     }
-    canvas.line(legend, Line::styled("  █ proven  ░ estimated", canvas.styles.muted()));
+    canvas.line(legend, Line::styled("  █ proven  ░ estimated", canvas.styles.muted));
     canvas.render(verdict, words);
     rest
 }
@@ -60,7 +60,7 @@ fn draw_bars(canvas: &mut Canvas, chart: Rect, review: &Review, game: &Game, at:
             x,
             axis,
             if is_proven { '━' } else { '─' },
-            if is_proven { styles.text() } else { styles.grid() },
+            if is_proven { styles.text } else { styles.grid },
         );
         for rows in 1..=(lead.abs() * f32::from(REACH)).round() as u16 {
             let (seat, y) =
@@ -72,7 +72,7 @@ fn draw_bars(canvas: &mut Canvas, chart: Rect, review: &Review, game: &Game, at:
         chart.x + 2 + ((2 * position.min(positions - 1) + 1) * columns / (2 * positions)) as u16
     };
     if let Some(mistake) = review.mistake {
-        canvas.put(middle_of(mistake.after + 1), chart.bottom() - 1, '?', styles.warning());
+        canvas.put(middle_of(mistake.after + 1), chart.bottom() - 1, '?', styles.warning);
     }
-    canvas.put(middle_of(at), chart.bottom() - 1, '▲', styles.accent());
+    canvas.put(middle_of(at), chart.bottom() - 1, '▲', styles.accent);
 }

@@ -5,8 +5,7 @@ use ratatui::style::Style;
 use tui_input::{Input, InputRequest};
 
 use crate::player::{LONGEST_NAME, printable};
-use crate::tui::canvas::Canvas;
-use crate::tui::keymap::Key;
+use crate::tui::{Canvas, Key};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct TextField(Input);

@@ -9,7 +9,7 @@ use ratatui::layout::{Layout, Rect, Size as Extent};
 use super::bars::Notice;
 use crate::engine::Rules;
 use crate::tui::board::{Geometry, Scale, Viewport};
-use crate::tui::canvas::{Canvas, centred};
+use crate::tui::{Canvas, centred};
 
 const PANEL_WIDTH: u16 = 26;
 const PANEL_GAP: u16 = 3;

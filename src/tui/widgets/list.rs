@@ -4,7 +4,7 @@ use ratatui::layout::{Constraint, Position, Rect};
 use ratatui::text::Span;
 use ratatui::widgets::{HighlightSpacing, Row, StatefulWidget, Table, TableState};
 
-use crate::tui::canvas::Canvas;
+use crate::tui::Canvas;
 
 /// The columns that the pointer takes, to the left of each row.
 pub(crate) const POINTER_WIDTH: u16 = 2;
@@ -47,7 +47,7 @@ impl ListArea {
         let shown = first..self.rows.min(first + usize::from(self.area.height));
         let has_more = shown.end < self.rows && !shown.is_empty();
         let row = |index| match self.selected == Some(index) {
-            true => row(index).style(styles.accent().patch(styles.cursor())),
+            true => row(index).style(styles.accent.patch(styles.cursor)),
             false => row(index),
         };
         let table = Table::new(shown.map(row), widths)
@@ -61,7 +61,7 @@ impl ListArea {
                 self.area.right().saturating_sub(1),
                 self.area.bottom() - 1,
                 '▼',
-                styles.muted(),
+                styles.muted,
             );
         }
     }

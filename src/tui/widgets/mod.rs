@@ -1,9 +1,14 @@
 //! The parts of a screen, other than the board.
 
 pub(super) mod banner;
-pub(super) mod bars;
+mod bars;
 pub(super) mod chart;
-pub(super) mod field;
-pub(super) mod game_layout;
-pub(super) mod list;
+mod field;
+mod game_layout;
+mod list;
 pub(super) mod panel;
+
+pub(super) use bars::{KeyHint, Notice, draw_keys, draw_page, draw_title, page_body};
+pub(super) use field::TextField;
+pub(super) use game_layout::GameLayout;
+pub(super) use list::{ListArea, POINTER_WIDTH};

@@ -9,8 +9,7 @@ use crate::engine::{Game, Seat};
 use crate::player::Player;
 use crate::table::TableView;
 use crate::text::fit;
-use crate::tui::canvas::Canvas;
-use crate::tui::theme::Styles;
+use crate::tui::{Canvas, Styles};
 
 const WINS_WIDTH: u16 = 4;
 
@@ -19,8 +18,8 @@ const WINS_WIDTH: u16 = 4;
 pub(crate) fn section(canvas: &mut Canvas, area: Rect, heading: &str, rows: u16) -> (Rect, Rect) {
     let block = Block::new()
         .borders(Borders::TOP)
-        .border_style(canvas.styles.grid())
-        .title(Span::styled(format!("{heading} "), canvas.styles.muted()));
+        .border_style(canvas.styles.grid)
+        .title(Span::styled(format!("{heading} "), canvas.styles.muted));
     let inner = block.inner(area);
     canvas.render(area, block);
     let content = Length(rows.min(inner.height));
@@ -71,12 +70,12 @@ pub(crate) fn draw_score(canvas: &mut Canvas, area: Rect, view: &TableView) -> R
             None => "",
         };
         let name = player_line(styles, game, (seat, player), note, area.width - WINS_WIDTH);
-        Row::new([name, number(view.snapshot.wins(seat)).style(styles.text().bold())])
+        Row::new([name, number(view.snapshot.wins(seat)).style(styles.text.bold())])
     };
     let mut rows: Vec<Row> = game.rules().seats().zip(view.snapshot.players()).map(row).collect();
-    rows.push(Row::new(["    Tied".into(), number(view.snapshot.draws())]).style(styles.muted()));
+    rows.push(Row::new(["    Tied".into(), number(view.snapshot.draws())]).style(styles.muted));
     if let Some(watchers @ 1..) = online.map(|online| online.watchers) {
-        rows.push(Row::new([format!("    {watchers} watching")]).style(styles.muted()));
+        rows.push(Row::new([format!("    {watchers} watching")]).style(styles.muted));
     }
     let (content, rest) = section(canvas, area, "Score", rows.len() as u16);
     canvas.render(content, Table::new(rows, [Fill(1), Length(WINS_WIDTH)]).column_spacing(0));
@@ -93,7 +92,7 @@ pub(crate) fn draw_moves(canvas: &mut Canvas, area: Rect, game: &Game) {
     let row = |(round, steps): &(Option<usize>, Vec<usize>)| {
         let number = round.map_or(String::new(), |round| format!("{round}."));
         let mut cells = vec![Span::default(); columns + 1];
-        cells[0] = Span::styled(format!("{number:>4}"), styles.muted());
+        cells[0] = Span::styled(format!("{number:>4}"), styles.muted);
         for &index in steps {
             let seat = game.history()[index].seat();
             let mark = if players > 2 { format!("{seat} ") } else { String::new() };

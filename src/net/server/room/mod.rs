@@ -10,8 +10,8 @@ use serde_json::Value;
 
 use super::hub::ClientId;
 use crate::engine::{Game, Rules, Seat, excerpt};
-use crate::net::protocol::{Create, Proposal, Refusal, encode};
-use crate::player::{Player, PlayerKind};
+use crate::net::protocol::{Create, Proposal, Refusal, encode, refuse};
+use crate::player::{Level, Player, PlayerKind};
 use crate::session::{Revision, Session, Snapshot};
 use crate::table::{SeatChoice, name_players};
 pub(super) use play::Effect;
@@ -31,7 +31,7 @@ struct SeatHolder {
     client: Option<ClientId>,
 }
 
-pub(super) struct Room {
+pub(crate) struct Room {
     pub(super) code: String,
     session: Session,
     /// By seat.
@@ -67,35 +67,26 @@ impl Room {
         };
         let choice =
             |kind: &String| kind.parse::<SeatChoice>().ok().filter(|seat| seat.program.is_none());
-        let seats = match order.seats.iter().map(choice).collect::<Option<Vec<_>>>() {
-            Some(none) if none.is_empty() => vec![SeatChoice::HUMAN; rules.players().into()],
-            Some(seats)
-                if seats.len() == usize::from(rules.players())
-                    && seats.iter().any(|seat| seat.kind == PlayerKind::Human) =>
-            {
-                seats
-            }
-            _ => {
-                return Err(bad(
-                    "give human or bot:LEVEL for each seat, with at least one human".into()
-                ));
-            }
-        };
+        let mut seats: Vec<_> = order.seats.iter().map_while(choice).collect();
+        if order.seats.is_empty() {
+            seats = vec![SeatChoice::HUMAN; rules.players().into()];
+        }
+        if seats.len() < order.seats.len()
+            || seats.len() != usize::from(rules.players())
+            || seats.iter().all(|seat| seat.kind != PlayerKind::Human)
+        {
+            refuse!("bad_rules", "give human or bot:LEVEL for each seat, with at least one human");
+        }
         let mut game = Game::new(rules);
-        order
-            .moves
-            .iter()
-            .try_for_each(|item| game.play_item(item))
-            .map_err(|error| Refusal::new(error.reason.code(), error))?;
-        let holders = seats.iter().map(|_| SeatHolder::default()).collect();
-        Ok(Self {
-            code,
-            session: Session::new(game, name_players(&seats)),
-            holders,
-            watchers: Vec::new(),
-            rematches: 0,
-            proposal: None,
-        })
+        let played = order.moves.iter().try_for_each(|item| game.play_item(item));
+        played.map_err(|error| Refusal::new(error.reason.code(), error))?;
+        Ok(Self::around(code, Session::new(game, name_players(&seats))))
+    }
+
+    /// An empty room for a session.
+    fn around(code: String, session: Session) -> Self {
+        let holders = session.snapshot().players().iter().map(|_| SeatHolder::default()).collect();
+        Self { code, session, holders, watchers: Vec::new(), rematches: 0, proposal: None }
     }
 
     pub(super) fn from_json(code: &str, json: &str) -> Result<Self> {
@@ -103,46 +94,28 @@ impl Room {
             serde_json::from_str(json)?;
         let mut game = Game::new(Rules::from_json(&rules)?);
         game.play_list(&moves)?;
-        anyhow::ensure!(
-            seats.len() == usize::from(game.rules().players()),
-            "the room's seats don't match its rules"
-        );
-        let players = seats
-            .iter()
-            .map(|(name, kind, _)| Ok(Player::new(name, kind.parse()?)))
-            .collect::<Result<Vec<_>>>()?;
-        let holders = seats
-            .into_iter()
-            .map(|(.., token_hash)| SeatHolder { token_hash, client: None })
-            .collect();
+        let seats_fit = seats.len() == usize::from(game.rules().players());
+        anyhow::ensure!(seats_fit, "the room's seats don't match its rules");
+        let players = seats.iter().map(|(name, kind, _)| Ok(Player::new(name, kind.parse()?)));
+        let players = players.collect::<Result<Vec<_>>>()?;
         let mut session = Session::new(game, players).at_revision(Revision(revision));
         session.set_earlier_score(score);
-        Ok(Self {
-            code: code.into(),
-            session,
-            holders,
-            watchers: Vec::new(),
-            rematches,
-            proposal: None,
-        })
+        let holders =
+            seats.into_iter().map(|(.., token_hash)| SeatHolder { token_hash, client: None });
+        Ok(Self { holders: holders.collect(), rematches, ..Self::around(code.into(), session) })
     }
 
     pub(super) fn to_json(&self) -> String {
         let seat = |(_, player, holder): (Seat, &Player, &SeatHolder)| {
             (player.name().into(), player.kind().to_string(), holder.token_hash.clone())
         };
-        let (rules, seats, moves) = (
-            self.game().rules().to_json(),
-            self.seats().map(seat).collect(),
-            self.game().move_list(),
-        );
         encode(&StoredRoom {
-            score: self.session.snapshot().earlier_score(),
             revision: self.revision(),
             rematches: self.rematches,
-            rules,
-            seats,
-            moves,
+            score: self.snapshot().earlier_score(),
+            rules: self.game().rules().to_json(),
+            seats: self.seats().map(seat).collect(),
+            moves: self.game().move_list(),
         })
     }
 
@@ -159,10 +132,8 @@ impl Room {
     }
 
     fn seats(&self) -> impl Iterator<Item = (Seat, &Player, &SeatHolder)> {
-        Seat::all()
-            .zip(self.session.snapshot().players())
-            .zip(&self.holders)
-            .map(|((seat, player), holder)| (seat, player, holder))
+        let players = Seat::all().zip(self.snapshot().players());
+        players.zip(&self.holders).map(|((seat, player), holder)| (seat, player, holder))
     }
 
     fn free_seat(&self) -> Option<Seat> {
@@ -179,8 +150,8 @@ impl Room {
         }
     }
 
-    pub(super) fn kind_to_move(&self) -> Option<PlayerKind> {
+    pub(super) fn bot_to_move(&self) -> Option<Level> {
         let seat = self.game().status().turn().filter(|_| self.phase() == Phase::Playing)?;
-        Some(self.session.snapshot().players()[seat.index()].kind())
+        self.snapshot().players()[seat.index()].kind().level()
     }
 }

@@ -2,10 +2,12 @@
 
 use super::{Phase, Room};
 use crate::engine::{Command, Event, Rejected, Seat};
-use crate::net::protocol::{FromClient, FromServer, Proposal, ProposalKind, Refusal, WAITING};
+use crate::net::protocol::{
+    FromClient, FromServer, Proposal, ProposalKind, Refusal, WAITING, refuse,
+};
 
 /// What a player's request has done, and so what the room is to be told.
-pub(in crate::net::server) enum Effect {
+pub(crate) enum Effect {
     Moved(FromServer),
     /// A proposal has been made, joined or declined. There is nothing to store.
     Proposed(FromServer),
@@ -14,11 +16,7 @@ pub(in crate::net::server) enum Effect {
 }
 
 impl Room {
-    pub(in crate::net::server) fn act(
-        &mut self,
-        seat: Seat,
-        request: FromClient,
-    ) -> Result<Effect, Refusal> {
+    pub(crate) fn act(&mut self, seat: Seat, request: FromClient) -> Result<Effect, Refusal> {
         match request {
             FromClient::Move { revision, text } => {
                 self.play(seat, revision, &text).map(Effect::Moved)
@@ -31,21 +29,17 @@ impl Room {
             FromClient::Decline if self.proposal.take().is_some() => {
                 Ok(Effect::Proposed(self.proposal()))
             }
-            FromClient::Decline => Err(Refusal::new("illegal", "there is nothing to decline")),
+            FromClient::Decline => refuse!("illegal", "there is nothing to decline"),
             FromClient::Create(_) | FromClient::Join(_) => {
-                Err(Refusal::new("illegal", "this connection is in a room already"))
+                refuse!("illegal", "this connection is in a room already")
             }
         }
     }
 
     fn check_current(&self, revision: u64) -> Result<(), Refusal> {
         match self.phase() {
-            Phase::Waiting => {
-                Err(Refusal::new(WAITING, "the game starts when every seat is taken"))
-            }
-            _ if revision != self.revision() => {
-                Err(Refusal::new("stale", "the game has moved on since"))
-            }
+            Phase::Waiting => refuse!(WAITING, "the game starts when every seat is taken"),
+            _ if revision != self.revision() => refuse!("stale", "the game has moved on since"),
             _ => Ok(()),
         }
     }
@@ -58,11 +52,7 @@ impl Room {
         self.submit(seat, Command::Play(self.game().parse_move(text)?))
     }
 
-    pub(in crate::net::server) fn submit(
-        &mut self,
-        seat: Seat,
-        command: Command,
-    ) -> Result<FromServer, Refusal> {
+    pub(crate) fn submit(&mut self, seat: Seat, command: Command) -> Result<FromServer, Refusal> {
         self.check_current(self.revision())?;
         let (Event::Done(step) | Event::Undone(step) | Event::Redone(step)) =
             self.session.submit(seat, command)?;
@@ -83,27 +73,22 @@ impl Room {
         revision: u64,
     ) -> Result<Effect, Refusal> {
         self.check_current(revision)?;
-        let mut proposal = self
-            .proposal
-            .clone()
-            .filter(|open| open.kind == kind)
-            .unwrap_or(Proposal { kind, agreed: Vec::new() });
+        let open = self.proposal.clone().filter(|open| open.kind == kind);
+        let mut proposal = open.unwrap_or(Proposal { kind, agreed: Vec::new() });
         if !proposal.agreed.contains(&seat.number()) {
             proposal.agreed.push(seat.number());
         }
         let history = self.game().history();
-        let steps = history
-            .iter()
-            .rev()
-            .position(|step| step.seat().number() == proposal.agreed[0])
-            .map(|later| later + 1);
+        let askers_last =
+            history.iter().rposition(|step| step.seat().number() == proposal.agreed[0]);
+        let steps = askers_last.map(|index| history.len() - index);
         let is_agreed = self.seats().all(|(seat, player, _)| {
             !player.is_human() || proposal.agreed.contains(&seat.number())
         });
         match (kind, steps) {
             (ProposalKind::Takeback, None) => return Err(Rejected::NothingToUndo.into()),
             (ProposalKind::Rematch, _) if self.phase() != Phase::Finished => {
-                return Err(Refusal::new("illegal", "finish or resign this game first"));
+                refuse!("illegal", "finish or resign this game first")
             }
             _ if !is_agreed => {}
             (ProposalKind::Takeback, Some(steps)) => {

@@ -4,7 +4,7 @@ use ring::digest::{SHA256, digest};
 
 use super::{ClientId, Room};
 use crate::engine::Seat;
-use crate::net::protocol::Refusal;
+use crate::net::protocol::{Refusal, refuse};
 use crate::player::{LONGEST_NAME, Player, PlayerKind};
 
 fn hex(bytes: &[u8]) -> String {
@@ -17,15 +17,9 @@ fn hash(token: &str) -> String {
 
 impl Room {
     /// Gives out the first free seat, with its token.
-    pub(in crate::net::server) fn sit_down(
-        &mut self,
-        name: &str,
-    ) -> Result<(Seat, String), Refusal> {
+    pub(crate) fn sit_down(&mut self, name: &str) -> Result<(Seat, String), Refusal> {
         if name.chars().count() > LONGEST_NAME {
-            return Err(Refusal::new(
-                "limit",
-                format!("a name may have at most {LONGEST_NAME} characters"),
-            ));
+            refuse!("limit", "a name may have at most {LONGEST_NAME} characters");
         }
         let seat = self
             .free_seat()
@@ -38,45 +32,38 @@ impl Room {
         Ok((seat, token))
     }
 
-    pub(in crate::net::server) fn seat_for(&self, token: &str) -> Option<Seat> {
+    pub(crate) fn seat_for(&self, token: &str) -> Option<Seat> {
         let token_hash = Some(hash(token));
         self.seats().find(|(.., holder)| holder.token_hash == token_hash).map(|(seat, ..)| seat)
     }
 
     /// Returns the client that had the seat until now.
-    pub(in crate::net::server) fn connect(
-        &mut self,
-        seat: Seat,
-        client: ClientId,
-    ) -> Option<ClientId> {
+    pub(crate) fn connect(&mut self, seat: Seat, client: ClientId) -> Option<ClientId> {
         self.holders[seat.index()].client.replace(client)
     }
 
-    pub(in crate::net::server) fn disconnect(&mut self, client: ClientId) {
-        self.holders
-            .iter_mut()
-            .for_each(|holder| holder.client = holder.client.filter(|&other| other != client));
+    pub(crate) fn disconnect(&mut self, client: ClientId) {
+        for holder in &mut self.holders {
+            holder.client.take_if(|other| *other == client);
+        }
         self.watchers.retain(|&other| other != client);
     }
 
     /// Takes over the clients of a later state of this room, which the store has lost. Those who
     /// sat down in that state have no seat here.
-    pub(in crate::net::server) fn inherit(&mut self, lost: &Self) {
+    pub(crate) fn inherit(&mut self, lost: &Self) {
         for holder in self.holders.iter_mut().filter(|holder| holder.token_hash.is_some()) {
-            holder.client = lost
-                .holders
-                .iter()
-                .find(|other| other.token_hash == holder.token_hash)
-                .and_then(|other| other.client);
+            let same = lost.holders.iter().find(|other| other.token_hash == holder.token_hash);
+            holder.client = same.and_then(|other| other.client);
         }
         self.watchers.clone_from(&lost.watchers);
     }
 
-    pub(in crate::net::server) fn clients(&self) -> impl Iterator<Item = ClientId> {
+    pub(crate) fn clients(&self) -> impl Iterator<Item = ClientId> {
         self.holders.iter().filter_map(|holder| holder.client).chain(self.watchers.iter().copied())
     }
 
-    pub(in crate::net::server) fn seat_of(&self, client: ClientId) -> Option<Seat> {
+    pub(crate) fn seat_of(&self, client: ClientId) -> Option<Seat> {
         self.seats().find(|(.., holder)| holder.client == Some(client)).map(|(seat, ..)| seat)
     }
 }

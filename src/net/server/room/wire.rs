@@ -28,7 +28,7 @@ impl Room {
         self.seats().map(describe).collect()
     }
 
-    pub(in crate::net::server) fn state_for(&self, client: ClientId) -> FromServer {
+    pub(crate) fn state_for(&self, client: ClientId) -> FromServer {
         let (wins, draws) = self.session.snapshot().earlier_score();
         FromServer::State(Box::new(State {
             wins,
@@ -45,7 +45,7 @@ impl Room {
         }))
     }
 
-    pub(in crate::net::server) fn presence(&self) -> FromServer {
+    pub(crate) fn presence(&self) -> FromServer {
         FromServer::Presence { seats: self.wire_seats(), watchers: self.watchers.len() }
     }
 

@@ -4,7 +4,7 @@ use crate::engine::{Length, Rules, Seat, Size};
 use crate::player::{Level, PlayerKind};
 use crate::rulebook::{TweakError, Tweaks};
 use crate::table::SeatChoice;
-use crate::tui::widgets::field::TextField;
+use crate::tui::widgets::TextField;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Setting {

@@ -13,14 +13,9 @@ use crate::engine::{Game, Rules, Seat};
 use crate::net::ConnectPlan;
 use crate::player::PlayerKind;
 use crate::table::{GameSetup, name_players};
-use crate::tui::app::{Navigation, Screen};
-use crate::tui::canvas::{Canvas, centred};
-use crate::tui::context::Context;
-use crate::tui::keymap::{Direction, GAME_KEYS, Key};
-use crate::tui::theme::Styles;
-use crate::tui::widgets::bars::{draw_page, page_body};
-use crate::tui::widgets::field::TextField;
-use crate::tui::widgets::list::{ListArea, POINTER_WIDTH};
+use crate::tui::keymap::GAME_KEYS;
+use crate::tui::widgets::{ListArea, POINTER_WIDTH, TextField, draw_page, page_body};
+use crate::tui::{Canvas, Context, Direction, Key, Navigation, Screen, Styles, centred};
 use form::{Form, Setting};
 
 const WIDTH: u16 = 44;
@@ -146,12 +141,12 @@ impl Setup {
     }
 
     fn table_row(&self, row: Setting, styles: &Styles) -> Row<'static> {
-        let ((label, value), plain) = (self.label_and_value(row), styles.text().not_bold());
-        let arrows = if row == self.row { styles.accent() } else { styles.grid() };
+        let ((label, value), plain) = (self.label_and_value(row), styles.text.not_bold());
+        let arrows = if row == self.row { styles.accent } else { styles.grid };
         let value = match row {
             Setting::Start => Line::default(),
             Setting::Name(seat) => match self.form.seats[seat.index()].1.text() {
-                "" => Line::styled(format!("  {value}"), styles.muted().not_bold()),
+                "" => Line::styled(format!("  {value}"), styles.muted.not_bold()),
                 // The field that is being edited is drawn over the row.
                 _ if row == self.row => Line::default().style(plain),
                 _ => Line::styled(format!("  {value}"), plain),
@@ -219,7 +214,7 @@ impl Screen for Setup {
             self.form.seats[seat.index()].1.draw(canvas, list.selected_place(LABEL_WIDTH + 4));
         }
         if let Some(warning) = self.form.warning() {
-            canvas.paragraph(warning_area, &format!("! {warning}"), styles.warning());
+            canvas.paragraph(warning_area, &format!("! {warning}"), styles.warning);
         }
     }
 
