@@ -8,28 +8,15 @@ use crate::engine::{Game, Seat};
 use crate::output::Output;
 use crate::text::{diagram, words};
 
-#[derive(clap::Args)]
-#[group(skip)]
-pub(super) struct Args {
-    #[command(flatten)]
-    positions: PositionArgs,
-}
-
-impl Args {
-    pub(super) fn run(self, out: Output) -> Result<()> {
-        self.positions.answer_each(out, |game| Ok(verdict(game)))
-    }
+pub(super) fn run(positions: &PositionArgs, out: Output) -> Result<()> {
+    positions.answer_each(out, |game| Ok(verdict(game)))
 }
 
 fn verdict(game: &Game) -> Answer {
     let (status, plies, legal) = (game.status(), game.plies(), game.legal_moves().len());
+    let (summary, played) = (words::status_in_full(game), words::count(plies, "move"));
     Answer {
-        text: format!(
-            "{}{} ({} played, {legal} legal)",
-            diagram(game),
-            words::status_in_full(game),
-            words::count(plies, "move"),
-        ),
+        text: format!("{}{summary} ({played} played, {legal} legal)", diagram(game)),
         json: json!({
             "status": words::status_code(status),
             "turn": status.turn().map(Seat::number),

@@ -23,10 +23,8 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self) -> Result<()> {
-        let mut brain = Brain::new(
-            self.bot.strategy(self.think.options().seed),
-            self.think.within(Budget::unlimited()),
-        );
+        let bot = self.bot.strategy(self.think.options().seed);
+        let mut brain = Brain::new(bot, self.think.within(Budget::unlimited()));
         for line in lines(io::stdin().lock()) {
             match line? {
                 end if end.eq_ignore_ascii_case("END") => break,

@@ -117,10 +117,8 @@ impl SeatArgs {
         let mut seats = self.seats.clone();
         if seats.is_empty() {
             seats.push(SeatChoice::HUMAN);
-            seats.resize(
-                game.rules().players().into(),
-                self.bot.map_or(SeatChoice::HUMAN, SeatChoice::bot),
-            );
+            let other = self.bot.map_or(SeatChoice::HUMAN, SeatChoice::bot);
+            seats.resize(game.rules().players().into(), other);
         }
         with_programs(GameSetup::new(game, name_players(&seats)), &seats)
     }

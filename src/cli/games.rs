@@ -38,12 +38,8 @@ impl Args {
         }
         for game in &games {
             let (name, names) = (fit(&game.game, 18), fit(&game.names(), 30));
-            out.say(format!(
-                "{}  {:16}  {name}  {names}  {}",
-                game.id(),
-                game.local_date(),
-                game.result()
-            ))?;
+            let (id, date) = (game.id(), game.local_date());
+            out.say(format!("{id}  {date:16}  {name}  {names}  {}", game.result()))?;
         }
         let scores = score_table(&games);
         if scores.len() > 1 { out.say(format!("\n{}", scores.join("\n"))) } else { Ok(()) }

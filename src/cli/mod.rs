@@ -75,7 +75,7 @@ enum Command {
     /// List the games, or check one and print it as a rule file
     Rules(rules::Args),
     /// Referee positions: whose turn it is, or who has won
-    Check(check::Args),
+    Check(positions::PositionArgs),
     /// Suggest a move, and say why
     Hint(hint::Args),
     /// Prove who wins with the best play
@@ -146,7 +146,7 @@ fn run(Arguments { command, play, display }: Arguments) -> Result<()> {
         Command::Games(args) => args.run(display.output()),
         Command::Export(args) => args.run(display.output()),
         Command::Rules(args) => args.run(display.output()),
-        Command::Check(args) => args.run(display.output()),
+        Command::Check(args) => check::run(&args, display.output()),
         Command::Solve(args) => args.run(display.output()),
         Command::Match(args) => args.run(display.output()),
         Command::Engine(args) => args.run(),

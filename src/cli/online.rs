@@ -75,15 +75,8 @@ impl JoinArgs {
             self.room.map_or(self.address.clone(), |room| format!("{} {room}", self.address));
         let invitation: Invitation =
             whole.parse().map_err(|error: anyhow::Error| Usage(error.to_string()))?;
-        play_online(
-            ConnectPlan::Join {
-                invitation,
-                name: self.name.unwrap_or_default(),
-                watch: self.watch,
-            },
-            BotOptions::default(),
-            display,
-        )
+        let (name, watch) = (self.name.unwrap_or_default(), self.watch);
+        play_online(ConnectPlan::Join { invitation, name, watch }, BotOptions::default(), display)
     }
 }
 

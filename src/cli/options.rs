@@ -88,15 +88,15 @@ impl DisplayArgs {
     }
 }
 
-#[derive(clap::Args, Default, PartialEq)]
+#[derive(clap::Args, Clone, Default, PartialEq)]
 #[command(next_help_heading = "How bots think")]
 pub(super) struct ThinkArgs {
     /// The most time for a move, in milliseconds [default: 1000; in solve, no limit]
     #[arg(long, value_name = "MS")]
-    think: Option<u32>,
+    pub(super) think: Option<u32>,
     /// Search at most N plies deep
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
-    depth: Option<u32>,
+    pub(super) depth: Option<u32>,
     /// Threads for the Connect Four solver [default: 1]
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..))]
     threads: Option<u8>,
@@ -118,6 +118,7 @@ impl ThinkArgs {
         if let Some(plies) = self.depth {
             budget = budget.with_depth(plies);
         }
-        budget.with_threads(self.threads.unwrap_or(1).into())
+        let threads = self.threads.map_or(budget.threads(), usize::from);
+        budget.with_threads(threads)
     }
 }

@@ -82,11 +82,8 @@ fn open(path: &Path) -> Result<Box<dyn BufRead>> {
         return Ok(Box::new(io::stdin().lock()));
     }
     let file = File::open(path).with_context(|| format!("can't read {}", path.display()))?;
-    ensure!(
-        !file.metadata().is_ok_and(|file| file.is_file() && file.len() == 0),
-        "{} is empty",
-        path.display()
-    );
+    let is_empty = file.metadata().is_ok_and(|file| file.is_file() && file.len() == 0);
+    ensure!(!is_empty, "{} is empty", path.display());
     Ok(Box::new(BufReader::with_capacity(1 << 16, file)))
 }
 

@@ -26,10 +26,9 @@ impl Args {
         let (out, mut has_failed) = (display.output(), false);
         let records = self.source.games(false, out)?.filter_map(|loaded| {
             has_failed |= loaded.is_err();
-            loaded
-                .map(|loaded| loaded.record)
-                .map_err(|error| out.complain(format_args!("error: {error:#}")))
-                .ok()
+            Some(
+                loaded.map_err(|error| out.complain(format_args!("error: {error:#}"))).ok()?.record,
+            )
         });
         if display.is_full_screen() {
             let records: Vec<Record> = records.take(MOST_GAMES).collect();

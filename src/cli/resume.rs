@@ -25,10 +25,9 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self, display: &DisplayArgs) -> Result<()> {
-        let loaded = self
-            .source
-            .games(true, display.output())
-            .and_then(|mut games| games.next().context("there is no game to resume")?);
+        let games = self.source.games(true, display.output());
+        let loaded =
+            games.and_then(|mut games| games.next().context("there is no game to resume")?);
         let saved_at = loaded.as_ref().ok().and_then(|loaded| loaded.record.date);
         if let Some(ticket) =
             Ticket::latest(&Home::locate(), saved_at).filter(|_| self.source.is_default())
@@ -39,15 +38,10 @@ impl Args {
         if let Some(remark) = loaded.record.remark() {
             display.output().warn(remark);
         }
-        if self
-            .seats
-            .iter()
-            .any(|seat| loaded.record.players.iter().all(|player| player.kind() != seat.kind))
-        {
-            bail!(Usage(
-                "a resumed game keeps its seats; --seat only names an engine's program again"
-                    .into()
-            ));
+        let is_seated = |kind| loaded.record.players.iter().any(|player| player.kind() == kind);
+        if !self.seats.iter().all(|seat| is_seated(seat.kind)) {
+            let why = "a resumed game keeps its seats; --seat only names an engine's program again";
+            bail!(Usage(why.into()));
         }
         super::play::play(with_programs(loaded.into(), &self.seats)?, &self.think, display)
     }

@@ -41,11 +41,10 @@ impl Args {
                 Ok(rules) if self.json => {
                     Output::data(serde_json::json!({ "game": key, "rules": rules.to_json() }))?
                 }
-                Ok(rules) => out.say(format!(
-                    "{key:<14} {:<6} {}",
-                    rules.size().to_string(),
-                    rules.summary()
-                ))?,
+                Ok(rules) => {
+                    let size = rules.size().to_string();
+                    out.say(format!("{key:<14} {size:<6} {}", rules.summary()))?
+                }
                 Err(error) => out.warn(format_args!("{error:#}")),
             }
         }

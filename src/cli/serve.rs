@@ -26,10 +26,8 @@ pub(super) struct Args {
 }
 
 pub(super) fn listen_address(text: &str) -> Result<SocketAddr> {
-    text.to_socket_addrs()
-        .ok()
-        .and_then(|mut found| found.next())
-        .context("give a host and a port, such as 127.0.0.1:7878")
+    let address = text.to_socket_addrs().ok().and_then(|mut found| found.next());
+    address.context("give a host and a port, such as 127.0.0.1:7878")
 }
 
 impl Args {

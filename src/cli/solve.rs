@@ -37,10 +37,8 @@ impl Args {
     pub(super) fn run(self, out: Output) -> Result<()> {
         let solver = Solver::new().with_memory((self.memory as usize).saturating_mul(1 << 20));
         let mut solver = if self.no_book { solver.without_book() } else { solver };
-        let (aim, budget) = (
-            if self.weak { Aim::Verdict } else { Aim::Distance },
-            self.think.within(Budget::unlimited()),
-        );
+        let aim = if self.weak { Aim::Verdict } else { Aim::Distance };
+        let budget = self.think.within(Budget::unlimited());
         self.positions.answer_each(out, |game| {
             if game.status().is_over() {
                 return Err(Problem::game_over(game));
@@ -77,24 +75,18 @@ fn answer(game: &Game, proof: Option<Proof>, nodes: u64) -> Answer {
     });
     let (plies, best) =
         (proof.and_then(|proof| proof.plies()), proof.map(|proof| proof.best().to_string()));
+    let moves =
+        plies.map(|plies| format!(" in {}", words::count(plies.div_ceil(2) as usize, "move")));
     let finding = match &best {
-        Some(best) => format!(
-            "a {result}{}; {best} is best",
-            plies
-                .map(|plies| format!(" in {}", words::count(plies.div_ceil(2) as usize, "move")))
-                .unwrap_or_default()
-        ),
+        Some(best) => format!("a {result}{}; {best} is best", moves.unwrap_or_default()),
         None if game.standing().playing.len() > 2 => {
             "unknown, since only games for two can be solved".to_string()
         }
         None => "unknown".to_string(),
     };
+    let (status, searched) = (words::status(game), HumanCount(nodes));
     Answer {
-        text: format!(
-            "{}: {finding} ({} positions searched)",
-            words::status(game),
-            HumanCount(nodes)
-        ),
+        text: format!("{status}: {finding} ({searched} positions searched)"),
         json: json!({ "result": result, "plies": plies, "best": best, "nodes": nodes }),
     }
 }

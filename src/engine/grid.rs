@@ -118,11 +118,8 @@ impl Position for Grid {
             board.remove(cell, seat);
             is_met
         };
-        self.size()
-            .cells()
-            .filter(|&cell| self.board.owner(cell).is_none())
-            .filter(completes)
-            .collect()
+        let free = self.size().cells().filter(|&cell| self.board.owner(cell).is_none());
+        free.filter(completes).collect()
     }
 
     fn split<'a>(&self, word: &'a str) -> (&'a str, &'a str) {

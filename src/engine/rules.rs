@@ -34,11 +34,8 @@ impl Rules {
     /// characters, and control characters in it are replaced.
     pub fn grid(name: &str, grid: GridRules) -> Result<Self, RulesError> {
         let name: String = printable(name).chars().take(LONGEST_NAME).collect();
-        Self::new(
-            if name.trim().is_empty() { UNNAMED } else { name.trim() },
-            "",
-            Family::Grid(grid),
-        )
+        let name = if name.trim().is_empty() { UNNAMED } else { name.trim() };
+        Self::new(name, "", Family::Grid(grid))
     }
 
     pub(crate) fn new(name: &str, description: &str, family: Family) -> Result<Self, RulesError> {

@@ -108,10 +108,8 @@ impl Position for Ultimate {
 
     fn mark(&self, cell: Cell) -> Option<Mark> {
         let Spot { board, place } = Spot::of(cell);
-        Seat::all()
-            .take(2)
-            .find(|&seat| self.marks(seat, board) & (1 << place) != 0)
-            .map(Mark::plain)
+        let owner = Seat::all().take(2).find(|&seat| self.marks(seat, board) & (1 << place) != 0);
+        owner.map(Mark::plain)
     }
 
     fn moves(&self, moves: &mut Vec<Move>) {
@@ -132,10 +130,9 @@ impl Position for Ultimate {
             (Some(mark), _) => Err(Rejected::Occupied { cell, by: mark.seat() }),
             (_, Some(board)) if board != spot.board => {
                 let [first, last] = [0, 8].map(|place| Spot { board, place }.cell());
-                Err(Rejected::Illegal(format!(
-                    "you must play in the {} board, {first} to {last}",
-                    NAMES[board]
-                )))
+                let way_out =
+                    format!("you must play in the {} board, {first} to {last}", NAMES[board]);
+                Err(Rejected::Illegal(way_out))
             }
             _ if self.is_closed(spot.board) => {
                 Err(Rejected::Illegal(format!("the {} board is closed", spot.board_name())))
@@ -197,10 +194,8 @@ impl Position for Ultimate {
     }
 
     fn constraint(&self) -> Option<String> {
-        Some(format!(
-            "in {} board",
-            self.forced_board().map_or("any open".into(), |board| format!("the {}", NAMES[board]))
-        ))
+        let board = self.forced_board().map(|board| format!("in the {} board", NAMES[board]));
+        board.or_else(|| Some("in any open board".into()))
     }
 
     fn regions(&self) -> Vec<Region> {

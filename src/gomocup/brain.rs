@@ -89,10 +89,8 @@ impl Brain {
                 return self.play();
             }
             "ABOUT" => {
-                return Ok(format!(
-                    "name=\"tictactoe\", version=\"{}\"",
-                    env!("CARGO_PKG_VERSION")
-                ));
+                let version = env!("CARGO_PKG_VERSION");
+                return Ok(format!("name=\"tictactoe\", version=\"{version}\""));
             }
             _ => return Ok(format!("UNKNOWN {}", excerpt(command))),
         }
@@ -129,12 +127,8 @@ impl Brain {
 
     fn put(&mut self, owner: Owner, point: [i64; 2]) -> Result<()> {
         let cell = self.cell(point)?;
-        ensure!(
-            self.stones.iter().all(|&(_, stone)| stone != cell),
-            "{},{} is occupied",
-            point[0],
-            point[1]
-        );
+        let [x, y] = point;
+        ensure!(self.stones.iter().all(|&(_, stone)| stone != cell), "{x},{y} is occupied");
         self.stones.push((owner, cell));
         Ok(())
     }
@@ -148,11 +142,8 @@ impl Brain {
     }
 
     fn check_rule(&self) -> Result<()> {
-        ensure!(
-            self.rule & !EXACTLY_FIVE == 0,
-            "rule {} is not supported; only freestyle (0) and exactly five (1) are",
-            self.rule
-        );
+        let (rule, known) = (self.rule, "only freestyle (0) and exactly five (1) are");
+        ensure!(rule & !EXACTLY_FIVE == 0, "rule {rule} is not supported; {known}");
         Ok(())
     }
 
@@ -164,10 +155,8 @@ impl Brain {
             0 => (Seat::FIRST, Seat::SECOND),
             _ => (Seat::SECOND, Seat::FIRST),
         };
-        let marks = self
-            .stones
-            .iter()
-            .map(|&(owner, cell)| (if owner == Owner::Us { us } else { them }, cell));
+        let seat = |owner| if owner == Owner::Us { us } else { them };
+        let marks = self.stones.iter().map(|&(owner, cell)| (seat(owner), cell));
         let game =
             Game::arranged(Rules::five_in_a_row(size, self.rule == EXACTLY_FIVE)?, marks, us)?;
         let budget = self.budget.clone().with_time(self.time_for_a_move());
@@ -179,10 +168,8 @@ impl Brain {
     /// A margin is kept for the bot's overrun, and for the pipe.
     fn time_for_a_move(&self) -> Duration {
         let Clock { turn, whole_match, left } = self.clock;
-        let share = left
-            .or(whole_match)
-            .filter(|_| whole_match != Some(0))
-            .map(|left| left / MOVES_TO_PLAN_FOR);
+        let left = left.or(whole_match).filter(|_| whole_match != Some(0));
+        let share = left.map(|left| left / MOVES_TO_PLAN_FOR);
         let safe = |millis: u64| Duration::from_millis((millis - millis / 8).saturating_sub(25));
         let usual = turn.map(safe).or(self.budget.time()).or(Budget::default().time());
         [usual, share.map(safe), self.budget.time()].into_iter().flatten().min().unwrap_or_default()

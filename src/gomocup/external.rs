@@ -33,10 +33,8 @@ impl ExternalBrain {
 
     /// Refuses a game that the protocol has no words for.
     pub(crate) fn check_game(rules: &Rules) -> Result<()> {
-        rules
-            .five_is_exact()
-            .map(drop)
-            .context("an outside engine plays only five in a row for two; use --game gomoku")
+        let way_out = "an outside engine plays only five in a row for two; use --game gomoku";
+        rules.five_is_exact().map(drop).context(way_out)
     }
 
     /// Starts the program now, to learn at once if it can't be.
@@ -54,11 +52,8 @@ impl ExternalBrain {
             (width, height) => format!("RECTSTART {width},{height}"),
         }]);
         let answer = reply(&process, GRACE * 2)?;
-        ensure!(
-            answer.eq_ignore_ascii_case("OK"),
-            "it answered START with \"{}\"",
-            excerpt(&answer)
-        );
+        let is_ready = answer.eq_ignore_ascii_case("OK");
+        ensure!(is_ready, "it answered START with \"{}\"", excerpt(&answer));
         process.send(&[format!("INFO rule {rule}"), "INFO timeout_match 0".to_string()]);
         Ok((process, Game::new(rules.clone())))
     }
@@ -101,17 +96,11 @@ fn position(game: &Game, known: &Game) -> Vec<String> {
         Some([step]) => vec![format!("TURN {}", at(step))],
         _ => {
             let stone = |step: &Step| {
-                format!(
-                    "{},{}",
-                    at(step),
-                    if game.status().turn() == Some(step.seat()) { 1 } else { 2 }
-                )
+                let owner = if game.status().turn() == Some(step.seat()) { 1 } else { 2 };
+                format!("{},{owner}", at(step))
             };
-            ["BOARD".to_string()]
-                .into_iter()
-                .chain(game.history().iter().map(stone))
-                .chain(["DONE".to_string()])
-                .collect()
+            let stones = game.history().iter().map(stone);
+            ["BOARD".to_string()].into_iter().chain(stones).chain(["DONE".to_string()]).collect()
         }
     }
 }

@@ -19,9 +19,6 @@ fn point(cell: Cell, size: Size) -> String {
 
 /// Numbers with commas between them, if there are just `N`.
 fn numbers<const N: usize>(text: &str) -> Option<[i64; N]> {
-    text.split(',')
-        .map(|number| number.trim().parse().ok())
-        .collect::<Option<Vec<_>>>()?
-        .try_into()
-        .ok()
+    let numbers = text.split(',').map(|number| number.trim().parse().ok());
+    numbers.collect::<Option<Vec<_>>>()?.try_into().ok()
 }

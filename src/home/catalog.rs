@@ -57,10 +57,9 @@ impl Home {
             Some(path) => load(path),
             None if name.exists() || key.contains(['.', '/', '\\']) => load(name),
             None => {
-                let keys: Vec<String> = Rules::preset_names()
-                    .map(String::from)
-                    .chain(files.iter().map(|path| stem(path)))
-                    .collect();
+                let presets = Rules::preset_names().map(String::from);
+                let keys: Vec<String> =
+                    presets.chain(files.iter().map(|path| stem(path))).collect();
                 bail!(UnknownGame {
                     way_out: suggest(&key, keys.iter().map(String::as_str)),
                     name: key.into()

@@ -25,10 +25,8 @@ pub(crate) struct Home {
 impl Home {
     /// `$TICTACTOE_HOME` for everything, or else the platform's folders.
     pub(crate) fn locate() -> Self {
-        match (
-            env::var_os("TICTACTOE_HOME").filter(|home| !home.is_empty()),
-            etcetera::choose_base_strategy(),
-        ) {
+        let chosen = env::var_os("TICTACTOE_HOME").filter(|home| !home.is_empty());
+        match (chosen, etcetera::choose_base_strategy()) {
             (Some(home), _) => Self::at(Path::new(&home)),
             (None, Ok(base)) => Self {
                 settings: base.config_dir().join("tictactoe"),

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -49,10 +49,9 @@ impl Home {
         let file: Value =
             serde_json::from_str(&decode(&read_within(&path, 1 << 20)?)).with_context(damaged)?;
         let version = file["version"].as_u64().unwrap_or(VERSION);
-        ensure!(
-            version <= VERSION,
-            "{FILE} is format version {version}, which needs a newer tictactoe"
-        );
+        if version > VERSION {
+            bail!("{FILE} is format version {version}, which needs a newer tictactoe");
+        }
         Settings::deserialize(file).with_context(damaged)
     }
 

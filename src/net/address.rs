@@ -40,10 +40,8 @@ impl Address {
                 .iter()
                 .any(|start| name.starts_with(start))
         };
-        let interfaces = if_addrs::get_if_addrs()
-            .unwrap_or_default()
-            .into_iter()
-            .filter(|_| listening.ip().is_unspecified());
+        let interfaces = if_addrs::get_if_addrs().unwrap_or_default();
+        let interfaces = interfaces.into_iter().filter(|_| listening.ip().is_unspecified());
         let usable = interfaces.filter_map(|interface| match interface.ip() {
             IpAddr::V4(ip) if !ip.is_loopback() && !ip.is_link_local() => {
                 Some((is_virtual(&interface.name), !ip.is_private(), ip))
@@ -63,21 +61,14 @@ impl FromStr for Address {
     fn from_str(text: &str) -> Result<Self> {
         let text = text.trim().trim_end_matches('/');
         let (scheme, rest) = text.split_once("://").unwrap_or(("", text));
-        let uri = format!("ws://{rest}")
-            .parse::<Uri>()
-            .ok()
-            .filter(|uri| uri.host().is_some_and(|host| !host.is_empty()));
+        let uri = format!("ws://{rest}").parse::<Uri>().ok();
+        let uri = uri.filter(|uri| uri.host().is_some_and(|host| !host.is_empty()));
         let uri = uri.context("that is not an address; give one like 192.168.1.5:7878")?;
-        ensure!(
-            uri.port().is_some() || uri.authority().map(|whole| whole.as_str()) == uri.host(),
-            "a port is a number up to 65535"
-        );
+        let is_only_a_host = uri.authority().map(|whole| whole.as_str()) == uri.host();
+        ensure!(uri.port().is_some() || is_only_a_host, "a port is a number up to 65535");
+        let (host, path) = (uri.host().unwrap_or_default(), uri.path().trim_end_matches('/'));
         Ok(Self(match scheme.to_ascii_lowercase().as_str() {
-            "" if uri.port().is_none() => format!(
-                "ws://{}:{DEFAULT_PORT}{}",
-                uri.host().unwrap_or_default(),
-                uri.path().trim_end_matches('/')
-            ),
+            "" if uri.port().is_none() => format!("ws://{host}:{DEFAULT_PORT}{path}"),
             "" | "ws" | "http" => format!("ws://{rest}"),
             "wss" | "https" => format!("wss://{rest}"),
             _ => bail!("an address starts with ws://, wss:// or neither"),

@@ -129,11 +129,8 @@ impl Archive {
     fn open_whole(path: &Path) -> Result<LoadedGame> {
         ensure!(path.is_file(), "{}: this is not a file", path.display());
         let (content, mut records) = read_file(path)?;
-        let record = records
-            .next()
-            .context("there is no game in it")
-            .flatten()
-            .with_context(|| path.display().to_string())?;
+        let record = records.next().context("there is no game in it").flatten();
+        let record = record.with_context(|| path.display().to_string())?;
         if let Some(flaw) = &record.flaw {
             bail!("{}: the save is damaged at {flaw}", path.display());
         }
@@ -147,11 +144,8 @@ impl Archive {
         if is_an_id && saved.exists() {
             return Ok(saved);
         }
-        ensure!(
-            name.exists(),
-            "there is no saved game or file {}; `tictactoe games` lists the saved games",
-            name.display()
-        );
+        let way_out = "`tictactoe games` lists the saved games";
+        ensure!(name.exists(), "there is no saved game or file {}; {way_out}", name.display());
         Ok(name.into())
     }
 

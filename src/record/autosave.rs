@@ -14,6 +14,8 @@ pub(crate) enum Origin {
     Saved(SaveFile),
     /// It is a copy of another record, or of its start. It is saved once it changes.
     Copied,
+    /// A server stores it, and it is saved here only once it has ended.
+    Online,
 }
 
 /// It writes before it returns, and a front end draws only after that. So whatever has been drawn
@@ -35,13 +37,9 @@ impl Autosave {
         origin: Origin,
         report: impl FnMut(Option<String>) + Send + 'static,
     ) -> Self {
+        let saves_unfinished = !matches!(origin, Origin::Online);
         let (origin, report) = (Some(origin), Box::new(report));
-        Self { archive, file: None, origin, saves_unfinished: true, is_failing: false, report }
-    }
-
-    /// For online games, which the server stores until they end.
-    pub(crate) fn only_finished_games(self) -> Self {
-        Self { saves_unfinished: false, ..self }
+        Self { archive, file: None, origin, saves_unfinished, is_failing: false, report }
     }
 
     fn save(&mut self, now: &Snapshot) {
@@ -52,9 +50,8 @@ impl Autosave {
             Record::new(now.game().clone(), now.players().to_vec(), Some(Timestamp::now()));
         let saved = self.archive.save(&record, self.file.as_ref());
         if std::mem::replace(&mut self.is_failing, saved.is_err()) != saved.is_err() {
-            (self.report)(
-                saved.as_ref().err().map(|error| format!("this game can't be saved: {error}")),
-            );
+            let failure = saved.as_ref().err();
+            (self.report)(failure.map(|error| format!("this game can't be saved: {error}")));
         }
         self.file = saved.ok().or(self.file.take());
     }
@@ -65,7 +62,9 @@ impl Observer for Autosave {
         match update {
             Update::Started => match self.origin.take() {
                 Some(Origin::Saved(file)) => self.file = Some(file),
-                Some(Origin::New) if !now.game().history().is_empty() => self.save(now),
+                Some(Origin::New | Origin::Online) if !now.game().history().is_empty() => {
+                    self.save(now)
+                }
                 _ => self.file = None,
             },
             Update::Applied(_) => self.save(now),

@@ -37,17 +37,10 @@ pub(super) fn read(text: &str) -> Result<Record> {
     }
     let saved = Saved::deserialize(file).context("the save is damaged")?;
     let rules = Rules::from_json(&saved.rules).context("the save's rules are damaged")?;
-    let players = saved
-        .seats
-        .iter()
-        .map(|seat| named(&seat.name, seat.kind.parse()?))
-        .collect::<Result<Vec<_>>>()?;
-    ensure!(
-        players.len() == usize::from(rules.players()),
-        "the save has {} seats for {} players",
-        players.len(),
-        rules.players()
-    );
+    let players = saved.seats.iter().map(|seat| named(&seat.name, seat.kind.parse()?));
+    let players = players.collect::<Result<Vec<_>>>()?;
+    let (seats, needed) = (players.len(), usize::from(rules.players()));
+    ensure!(seats == needed, "the save has {seats} seats for {needed} players");
     let date =
         saved.date.map(|date| date.parse()).transpose().context("the save's date is damaged")?;
 

@@ -55,10 +55,8 @@ impl Record {
     }
 
     fn tag(&self, name: &str) -> Option<&str> {
-        self.tags
-            .iter()
-            .find(|(known, _)| known.eq_ignore_ascii_case(name))
-            .map(|(_, value)| value.as_str())
+        let tag = self.tags.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+        tag.map(|(_, value)| value.as_str())
     }
 }
 
@@ -152,9 +150,7 @@ pub(crate) fn read_all(input: impl Read) -> Result<Vec<u8>> {
 
 /// A player named in a file.
 fn named(name: &str, kind: PlayerKind) -> Result<Player> {
-    ensure!(
-        name.chars().count() <= LONGEST_NAME,
-        "a player's name is over {LONGEST_NAME} characters"
-    );
+    let fits = name.chars().count() <= LONGEST_NAME;
+    ensure!(fits, "a player's name is over {LONGEST_NAME} characters");
     Ok(Player::new(name, kind))
 }

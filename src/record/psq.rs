@@ -18,10 +18,8 @@ pub(super) fn read(text: &str) -> Result<Record> {
     );
 
     // The last line may be "1,Freestyle1". Its digit is not the winner, but its word is the rule.
-    let group = trailer
-        .last()
-        .and_then(|line| line.split_once(','))
-        .filter(|(digit, _)| digit.parse::<i8>().is_ok());
+    let group = trailer.last().and_then(|line| line.split_once(','));
+    let group = group.filter(|(digit, _)| digit.parse::<i8>().is_ok());
     let rule = group.map(|(_, name)| name.trim().to_lowercase()).unwrap_or_default();
     if let Some(variant) = ["renju", "caro"].into_iter().find(|variant| rule.starts_with(variant)) {
         bail!("this is a game of {variant}, which this program doesn't play");

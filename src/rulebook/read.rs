@@ -37,19 +37,16 @@ pub(super) fn rules(root: &Node, default_name: &str) -> Result<Rules> {
         file.get(culprit).unwrap_or(root).place.error(error)
     })?;
     // Other families may state their size and players, but can't change them.
-    if let Some(node) = file.get("size")
-        && node.size()? != rules.size()
-    {
-        return Err(node
-            .place
-            .error(format!("this game is played on {}; leave \"size\" out", rules.size())));
+    let size = rules.size();
+    match (file.get("size"), file.get("players")) {
+        (Some(node), _) if node.size()? != size => {
+            Err(node.error(format!("this game is played on {size}; leave \"size\" out")))
+        }
+        (_, Some(node)) if node.number(2..=6)? != rules.players() => {
+            Err(node.error("this game is for two; leave \"players\" out"))
+        }
+        _ => Ok(rules),
     }
-    if let Some(node) = file.get("players")
-        && node.number(2..=6)? != rules.players()
-    {
-        return Err(node.place.error("this game is for two; leave \"players\" out"));
-    }
-    Ok(rules)
 }
 
 fn family(file: &Keys) -> Result<Family> {
@@ -87,7 +84,7 @@ fn grid(file: &Keys) -> Result<GridRules> {
         _ => std::slice::from_ref(win),
     };
     if conditions.len() > GridRules::MOST_CONDITIONS {
-        return Err(win.place.error(RulesError::Conditions(conditions.len())));
+        return Err(win.error(RulesError::Conditions(conditions.len())));
     }
     Ok(GridRules {
         size,
@@ -105,26 +102,25 @@ fn condition(node: &Node, size: Size) -> Result<WinCondition> {
             let length = match line.word()?.as_str() {
                 "side" => Length::Side,
                 word if word.starts_with(char::is_alphabetic) => {
-                    return Err(line.place.error("a line's length is a number, or the word side"));
+                    return Err(line.error("a line's length is a number, or the word side"));
                 }
                 _ => Length::Cells(line.number(2..=99)?),
             };
             (WinCondition(Kind::Line(Line { length, exact: keys.flag("exact")? })), line.place)
         }
         (None, None) => {
-            return Err(node.place.error(
+            return Err(node.error(
                 "this needs \"line\" or \"shape\"; \"exact\" goes under its line, with no dash",
             ));
         }
         (None, Some(_)) if keys.flag("exact")? => {
-            return Err(node.place.error("only a line can be exact; remove \"exact\""));
+            return Err(node.error("only a line can be exact; remove \"exact\""));
         }
-        (None, Some(shape)) => (
-            WinCondition::shape(&shape.rows()?).map_err(|error| shape.place.error(error))?,
-            shape.place,
-        ),
+        (None, Some(shape)) => {
+            (WinCondition::shape(&shape.rows()?).map_err(|error| shape.error(error))?, shape.place)
+        }
         _ => {
-            return Err(node.place.error(
+            return Err(node.error(
                 "a win condition has either \"line\" or \"shape\"; start each with a dash",
             ));
         }
@@ -139,7 +135,7 @@ fn chess(file: &Keys) -> Result<crate::engine::chess::ChessRules> {
     if let Some(node) = file.get("fen") {
         chess
             .set_fen(node.text()?.trim_matches(CURLY_QUOTES))
-            .map_err(|error| node.place.error(error))?;
+            .map_err(|error| node.error(error))?;
     }
     if let Some(node) = file.get("repetitions") {
         chess.repetitions = node.number(2..=255)?;
@@ -148,6 +144,16 @@ fn chess(file: &Keys) -> Result<crate::engine::chess::ChessRules> {
         chess.quiet_moves = node.number(1..=255)?;
     }
     Ok(chess)
+}
+
+/// What to do about a key that is not among the `known` ones.
+fn way_out(word: &str, known: &[&str]) -> String {
+    match word {
+        _ if CONDITION_KEYS.contains(&word) => "it belongs in a condition under \"win\"".into(),
+        _ if file_keys().any(|key| key == word) => "it belongs at the start of a line".into(),
+        _ if word.starts_with("//") => "put a comment on a line of its own".into(),
+        _ => suggest(word, known.iter().copied()),
+    }
 }
 
 /// A map whose keys are all known, and each given once.
@@ -159,32 +165,19 @@ struct Keys<'a> {
 impl<'a> Keys<'a> {
     fn of(node: &'a Node, known: &[&'static str], example: &str) -> Result<Self> {
         let Value::Map(items) = &node.value else {
-            return Err(node
-                .place
-                .error(format!("expected keys with values here, such as {example}")));
+            return Err(node.error(format!("expected keys with values here, such as {example}")));
         };
         let mut keys = Self { place: node.place, entries: Vec::new() };
         for [key, value] in items.as_chunks().0 {
             let word = key.word()?.replace(['-', ' '], "_").replace('è', "e");
             let Some(&name) = known.iter().find(|&&name| name == word) else {
-                let way_out = match word.as_str() {
-                    word if CONDITION_KEYS.contains(&word) => {
-                        "it belongs in a condition under \"win\"".to_string()
-                    }
-                    word if file_keys().any(|key| key == word) => {
-                        "it belongs at the start of a line".to_string()
-                    }
-                    word if word.starts_with("//") => {
-                        "put a comment on a line of its own".to_string()
-                    }
-                    word => suggest(word, known.iter().copied()),
-                };
-                return Err(key
-                    .place
-                    .error(format!("unknown key \"{}\"; {way_out}", excerpt(key.text()?))));
+                let way_out = way_out(&word, known);
+                return Err(
+                    key.error(format!("unknown key \"{}\"; {way_out}", excerpt(key.text()?)))
+                );
             };
             if keys.get(name).is_some() {
-                return Err(key.place.error(format!("\"{name}\" is given twice; keep one")));
+                return Err(key.error(format!("\"{name}\" is given twice; keep one")));
             }
             keys.entries.push((name, key.place, value));
         }
@@ -207,18 +200,23 @@ impl<'a> Keys<'a> {
         match node.word()?.as_str() {
             "true" | "yes" | "y" | "on" | "1" => Ok(true),
             "false" | "no" | "n" | "off" | "0" => Ok(false),
-            other => Err(node
-                .place
-                .error(format!("\"{key}\" can't be \"{}\"; use true or false", excerpt(other)))),
+            other => {
+                Err(node
+                    .error(format!("\"{key}\" can't be \"{}\"; use true or false", excerpt(other))))
+            }
         }
     }
 }
 
 impl Node {
+    fn error(&self, message: impl ToString) -> RuleFileError {
+        self.place.error(message)
+    }
+
     fn text(&self) -> Result<&str> {
         match &self.value {
             Value::Text(text) => Ok(text.trim()),
-            _ => Err(self.place.error("expected one value here, not a list or more keys")),
+            _ => Err(self.error("expected one value here, not a list or more keys")),
         }
     }
 
@@ -229,42 +227,33 @@ impl Node {
 
     fn prose(&self, longest: usize) -> Result<String> {
         match self.text()? {
-            text if text.chars().count() > longest => Err(self
-                .place
-                .error(format!("this is too long; keep it within {longest} characters"))),
+            text if text.chars().count() > longest => {
+                Err(self.error(format!("this is too long; keep it within {longest} characters")))
+            }
             text => Ok(printable(text)),
         }
     }
 
     fn number(&self, range: std::ops::RangeInclusive<u8>) -> Result<u8> {
         let word = self.word()?;
-        let number = word
-            .strip_suffix(".0")
-            .unwrap_or(&word)
-            .parse()
-            .ok()
-            .filter(|number| range.contains(number));
+        let number = word.strip_suffix(".0").unwrap_or(&word).parse().ok();
+        let number = number.filter(|number| range.contains(number));
         number.ok_or_else(|| {
-            let (least, most) = (range.start(), range.end());
-            self.place.error(format!(
-                "\"{}\" won't do here; use a number from {least} to {most}",
-                excerpt(&word)
-            ))
+            let (word, least, most) = (excerpt(&word), range.start(), range.end());
+            self.error(format!("\"{word}\" won't do here; use a number from {least} to {most}"))
         })
     }
 
     fn size(&self) -> Result<Size> {
         let word = self.word()?;
-        word.strip_suffix(".0").unwrap_or(&word).parse().map_err(|error| self.place.error(error))
+        word.strip_suffix(".0").unwrap_or(&word).parse().map_err(|error| self.error(error))
     }
 
     /// A shape's rows: a list, or one text with a row to a line.
     fn rows(&self) -> Result<Vec<String>> {
         const MOST: usize = 99;
         match &self.value {
-            Value::List(rows) if rows.len() > MOST => {
-                Err(self.place.error(RulesError::ShapeTooWide))
-            }
+            Value::List(rows) if rows.len() > MOST => Err(self.error(RulesError::ShapeTooWide)),
             Value::List(rows) => rows.iter().map(|row| Ok(row.word()?.to_uppercase())).collect(),
             _ => Ok(self.word()?.split(['\n', '/']).map(|row| row.trim().to_string()).collect()),
         }

@@ -48,13 +48,9 @@ pub(super) enum Value {
 /// The one document in `text`.
 pub(super) fn parse(text: &str) -> Result<Node, RuleFileError> {
     // People comment JSON with `//`, and pasted text brings fences, and spaces that YAML doesn't know.
-    let lines = text.split('\n').map(|line| {
-        if ["//", "```"].iter().any(|start| line.trim_start().starts_with(start)) {
-            ""
-        } else {
-            line
-        }
-    });
+    let is_noise =
+        |line: &str| ["//", "```"].iter().any(|start| line.trim_start().starts_with(start));
+    let lines = text.split('\n').map(|line| if is_noise(line) { "" } else { line });
     let text = lines.collect::<Vec<_>>().join("\n").replace('\u{a0}', " ");
     let mut reader = Reader { events: Parser::new_from_str(&text), anchors: HashMap::new() };
     let mut documents = reader.nodes(0)?;

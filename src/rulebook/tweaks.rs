@@ -61,10 +61,8 @@ impl Tweaks {
             (Family::Grid(old), Family::Grid(new)) => {
                 let length = |grid: &GridRules| grid.line().map(|line| line.length);
                 let is_exact = |grid: &GridRules| grid.line().is_some_and(|line| line.exact);
-                tweaks.in_a_row = new
-                    .line()
-                    .filter(|_| length(old) != length(new))
-                    .map(|line| line.length_on(new.size));
+                let changed = new.line().filter(|_| length(old) != length(new));
+                tweaks.in_a_row = changed.map(|line| line.length_on(new.size));
                 tweaks.gravity = new.gravity && !old.gravity;
                 tweaks.misere = new.misere && !old.misere;
                 tweaks.exact = is_exact(new) && !is_exact(old);

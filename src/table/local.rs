@@ -39,7 +39,7 @@ impl LocalTable {
     ) -> (Self, TableSender) {
         let mut session = Session::new(game, players);
         let sender = TableSender::new(events, session.snapshot());
-        services.subscribe(&mut session, services.autosave(origin, &sender), &sender);
+        services.subscribe(&mut session, Some(origin), &sender);
 
         let mut programs = programs.iter();
         let bot = |(seat, player): (Seat, &Player)| {
@@ -213,10 +213,8 @@ impl LocalTable {
     }
 
     fn humans_playing(&self) -> impl Iterator<Item = Seat> {
-        self.game()
-            .rules()
-            .seats()
-            .filter(|&seat| self.is_human(seat) && self.game().is_playing(seat))
+        let seats = self.game().rules().seats();
+        seats.filter(|&seat| self.is_human(seat) && self.game().is_playing(seat))
     }
 
     fn is_human(&self, seat: Seat) -> bool {

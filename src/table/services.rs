@@ -34,24 +34,18 @@ pub(crate) struct Services {
 }
 
 impl Services {
-    /// An autosave for one session. It warns through `sender` when saving fails.
-    pub(crate) fn autosave(&self, origin: Origin, sender: &TableSender) -> Option<Autosave> {
-        let sender = sender.clone();
-        let report = move |failure: Option<String>| {
-            sender.send(failure.map_or(TableEvent::Recovered, TableEvent::Warning));
-        };
-        Some(Autosave::new(self.archive.clone()?, origin, report))
-    }
-
-    /// Subscribes the autosave and the log, where there are any.
+    /// Subscribes the log, and an autosave if the game has an `origin`. Both warn through `sender`.
     pub(crate) fn subscribe(
         &self,
         session: &mut Session,
-        autosave: Option<Autosave>,
+        origin: Option<Origin>,
         sender: &TableSender,
     ) {
-        if let Some(autosave) = autosave {
-            session.subscribe(autosave);
+        if let Some((archive, origin)) = self.archive.clone().zip(origin) {
+            let sender = sender.clone();
+            session.subscribe(Autosave::new(archive, origin, move |failure| {
+                sender.send(failure.map_or(TableEvent::Recovered, TableEvent::Warning));
+            }));
         }
         if let Some(log) = &self.log {
             session.subscribe(log.for_table(sender));

@@ -11,11 +11,8 @@ pub(crate) fn threats(game: &Game) -> Vec<String> {
     let verb =
         if rules.as_grid().is_some_and(|grid| grid.misere) { "must avoid" } else { "threatens" };
     let line = |seat: Seat| {
-        let cells: Vec<_> = all
-            .iter()
-            .filter(|threat| threat.0 == seat)
-            .map(|threat| threat.1.to_string())
-            .collect();
+        let own = all.iter().filter(|threat| threat.0 == seat);
+        let cells: Vec<_> = own.map(|threat| threat.1.to_string()).collect();
         (!cells.is_empty())
             .then(|| format!("{} {verb} {}.", rules.side_name(seat), cells.join(", ")))
     };
@@ -52,26 +49,17 @@ pub(crate) fn judgement(judgement: Judgement, game: &Game) -> String {
 /// The sentence on the move that turned the game.
 pub(crate) fn turning_point(review: &Review, game: &Game) -> String {
     let Some(Mistake { after, seat, played, better, proven }) = review.mistake else {
-        let resigner = game
-            .history()
-            .iter()
-            .chain(game.undone())
-            .find(|step| step.played().is_none())
-            .map(|step| step.seat());
+        let mut steps = game.history().iter().chain(game.undone());
+        let resigner = steps.find(|step| step.played().is_none()).map(|step| step.seat());
         if let (Some(seat), Some(Some(last @ Judgement::Proven(_)))) =
             (resigner, review.judgements.last())
             && last.lead() * if seat == Seat::FIRST { 1.0 } else { -1.0 } >= 0.0
         {
-            return format!(
-                "{} resigned in {}.",
-                game.rules().side_name(seat),
-                judgement(*last, game)
-            );
+            let side = game.rules().side_name(seat);
+            return format!("{side} resigned in {}.", judgement(*last, game));
         }
-        let is_certain = review
-            .judgements
-            .iter()
-            .all(|judgement| matches!(judgement, Some(Judgement::Proven(_))));
+        let is_certain =
+            review.judgements.iter().all(|found| matches!(found, Some(Judgement::Proven(_))));
         return if is_certain {
             "No move gave the result away."
         } else {

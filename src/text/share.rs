@@ -6,11 +6,9 @@ use crate::rulebook::Tweaks;
 pub(crate) fn command(game: &Game) -> String {
     let mut words = vec!["tictactoe".to_string(), "play".to_string()];
     // The friend has the presets, but none of our files.
-    words.extend(
-        Rules::preset_names()
-            .find_map(|preset| flags(preset, game.rules()))
-            .unwrap_or_else(|| vec!["--game".to_string(), game.rules().to_json().to_string()]),
-    );
+    let flags = Rules::preset_names().find_map(|preset| flags(preset, game.rules()));
+    words
+        .extend(flags.unwrap_or_else(|| vec!["--game".into(), game.rules().to_json().to_string()]));
     if !game.history().is_empty() {
         words.extend(["--moves".to_string(), game.move_list()]);
     }
@@ -32,13 +30,8 @@ fn flags(preset: &str, rules: &Rules) -> Option<Vec<String>> {
         [("--gravity", tweaks.gravity), ("--exact", tweaks.exact), ("--misere", tweaks.misere)];
     let valued =
         valued.into_iter().filter_map(|(flag, value)| Some([flag.to_string(), value?])).flatten();
-    Some(
-        valued
-            .chain(
-                switches.into_iter().filter(|&(_, is_on)| is_on).map(|(flag, _)| flag.to_string()),
-            )
-            .collect(),
-    )
+    let switches = switches.into_iter().filter(|&(_, is_on)| is_on);
+    Some(valued.chain(switches.map(|(flag, _)| flag.to_string())).collect())
 }
 
 /// One word to a shell. Double quotes work in every shell, but are safe only round plain text.

@@ -67,11 +67,9 @@ impl Args {
             progress.set_message(format!("+{} ={} -{}", series.wins, series.draws, series.losses));
             if let Err((side, failure)) = series.play(opening.clone()) {
                 has_failed = true;
+                let name = players[side.index()].name();
                 progress.suspend(|| {
-                    out.complain(format_args!(
-                        "error: {} forfeits game {number}: {failure}",
-                        players[side.index()].name()
-                    ))
+                    out.complain(format!("error: {name} forfeits game {number}: {failure}"))
                 });
             }
             progress.inc(1);
@@ -90,10 +88,8 @@ impl Args {
             return Ok(vec![game]);
         };
         let (start, name) = (Game::new(self.game.rules(None)?), path.display());
-        let content = File::open(path)
-            .map_err(Into::into)
-            .and_then(read_all)
-            .with_context(|| format!("can't read {name}"))?;
+        let content = File::open(path).map_err(Into::into).and_then(read_all);
+        let content = content.with_context(|| format!("can't read {name}"))?;
         let mut openings = Vec::new();
         for (number, line) in (1..).zip(decode(&content).lines().map(str::trim)) {
             if !line.is_empty() && !line.starts_with('#') {
@@ -111,12 +107,9 @@ impl Args {
         let (choice, options) = (&self.seats[side.index()], self.think.options());
         let limits = self.limits.iter().filter(|limit| limit.side == side);
         let budget =
-            limits.clone().fold(options.budget.clone(), |budget, limit| limit.apply(budget));
-        let strategy = match (
-            choice.kind,
-            &choice.program,
-            limits.filter_map(|limit| limit.nodes).next_back(),
-        ) {
+            limits.clone().fold(options.budget.clone(), |budget, limit| limit.think.within(budget));
+        let nodes = limits.filter_map(|limit| limit.nodes).next_back();
+        let strategy = match (choice.kind, &choice.program, nodes) {
             (PlayerKind::Bot(level), _, None) => options.bot(level, side),
             (PlayerKind::Bot(_), ..) => {
                 bail!(Usage("only an engine takes a limit in nodes; use think or depth".into()))
@@ -133,10 +126,8 @@ impl Args {
 
     fn report(&self, series: &Series, players: &[Player], out: Output) -> Result<()> {
         let Series { wins, draws, losses, .. } = series;
-        let (names, slowest) = (
-            [players[0].name(), players[1].name()],
-            series.slowest.map(|time| time.as_millis() as u64),
-        );
+        let names = [players[0].name(), players[1].name()];
+        let slowest = series.slowest.map(|time| time.as_millis() as u64);
         let (score, margin) = series.score();
         if self.json {
             return Output::data(json!({

@@ -10,10 +10,8 @@ use crate::session::Session;
 
 pub(super) fn game_of(state: &State) -> Result<Game> {
     let mut game = Game::new(Rules::from_json(&state.rules).context("its rules can't be played")?);
-    ensure!(
-        state.seats.len() == usize::from(game.rules().players()),
-        "its seats don't match its rules"
-    );
+    let players = usize::from(game.rules().players());
+    ensure!(state.seats.len() == players, "its seats don't match its rules");
     state.moves.iter().try_for_each(|item| game.play_item(item))?;
     Ok(game)
 }
@@ -44,9 +42,7 @@ pub(super) fn catch_up(session: &mut Session, goal: &Game) -> Result<()> {
 pub(super) fn follow(session: &mut Session, seat: u8, item: &str) -> Result<()> {
     let mut goal = session.snapshot().game().clone();
     goal.play_item(item)?;
-    ensure!(
-        goal.history().last().is_some_and(|step| step.seat().number() == seat),
-        "it moved for the wrong seat"
-    );
+    let mover = goal.history().last().map(|step| step.seat().number());
+    ensure!(mover == Some(seat), "it moved for the wrong seat");
     catch_up(session, &goal)
 }

@@ -13,7 +13,7 @@ use crate::net::protocol::{
     FromClient, FromServer, Proposal, ProposalKind, State, WAITING, WireSeat,
 };
 use crate::player::printable;
-use crate::record::{Autosave, Origin};
+use crate::record::Origin;
 use crate::session::{Observer, Session};
 use crate::table::{
     COACH_IS_OFF, EventSender, OnlineStatus, Request, Services, Table, TableEvent, TableSender,
@@ -51,7 +51,6 @@ impl RemoteTable {
         services: &Services,
         events: &EventSender,
     ) -> (Self, TableSender) {
-        let origin = if game.status().is_over() { Origin::New } else { Origin::Copied };
         let session = Session::new(game, welcome.state.seats.iter().map(mirror::player_of));
         let sender = TableSender::new(events, session.snapshot());
         let mut table = Self {
@@ -67,9 +66,7 @@ impl RemoteTable {
             awaits_answer: false,
         };
         table.on_event(ConnectionEvent::Message(FromServer::State(welcome.state)));
-        let autosave = table.seat.and(services.autosave(origin, &sender));
-        let autosave = autosave.map(Autosave::only_finished_games);
-        services.subscribe(&mut table.session, autosave, &sender);
+        services.subscribe(&mut table.session, table.seat.and(Some(Origin::Online)), &sender);
         table.send_status();
         (table, sender)
     }

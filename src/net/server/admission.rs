@@ -91,10 +91,8 @@ impl Hub {
         self.batch.rooms.insert(code.clone());
         // A guesser must not lock out the players who share its address.
         let room = self.rooms.get_mut(&code);
-        let own_seat = order
-            .token
-            .as_ref()
-            .and_then(|token| Some((room.as_ref()?.seat_for(token)?, token.clone())));
+        let token = order.token.clone();
+        let own_seat = token.and_then(|token| Some((room.as_ref()?.seat_for(&token)?, token)));
         if is_barred && own_seat.is_none() {
             refuse!("limit", "too many wrong guesses; wait a minute, and connect again");
         }
@@ -104,11 +102,8 @@ impl Hub {
         let seat = match &order.token {
             Some(_) if own_seat.is_some() => own_seat,
             Some(_) => {
-                return Err(self.wrong_guess(
-                    id,
-                    "bad_token",
-                    "that token is for no seat in this room",
-                ));
+                let why = "that token is for no seat in this room";
+                return Err(self.wrong_guess(id, "bad_token", why));
             }
             None if order.watch && room.watchers.len() >= WATCHERS_PER_ROOM => {
                 refuse!("limit", "that room has too many watchers")

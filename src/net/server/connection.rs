@@ -135,10 +135,8 @@ async fn handshake(mut stream: TcpStream) -> Result<Option<Socket>> {
     stream.set_nodelay(true)?;
     let mut request = Vec::with_capacity(512);
     while !request.windows(4).any(|bytes| bytes == b"\r\n\r\n") {
-        ensure!(
-            stream.read_buf(&mut request).await? > 0 && request.len() <= LARGEST_REQUEST,
-            "no whole request came"
-        );
+        let read = stream.read_buf(&mut request).await?;
+        ensure!(read > 0 && request.len() <= LARGEST_REQUEST, "no whole request came");
     }
     let head = String::from_utf8_lossy(&request).to_ascii_lowercase();
     let (status, body) = match head.split([' ', '?']).nth(1) {
@@ -150,13 +148,8 @@ async fn handshake(mut stream: TcpStream) -> Result<Option<Socket>> {
             let (input, output) = stream.into_split();
             let rejoined =
                 tokio::io::join(AsyncReadExt::chain(Cursor::new(request), input), output);
-            return Ok(Some(
-                tokio_tungstenite::accept_async_with_config(
-                    rejoined,
-                    Some(socket_config(LARGEST_MESSAGE)),
-                )
-                .await?,
-            ));
+            let config = Some(socket_config(LARGEST_MESSAGE));
+            return Ok(Some(tokio_tungstenite::accept_async_with_config(rejoined, config).await?));
         }
     };
     let response = format!(

@@ -74,10 +74,8 @@ impl Server {
         }
         ready();
         while !is_signalled.load(Ordering::Relaxed) {
-            anyhow::ensure!(
-                !self.counter.hub.is_closed(),
-                "the server has stopped on an internal error"
-            );
+            let is_alive = !self.counter.hub.is_closed();
+            anyhow::ensure!(is_alive, "the server has stopped on an internal error");
             thread::sleep(Duration::from_millis(100));
         }
         Ok(())
@@ -136,9 +134,9 @@ pub(super) fn feed(messages: impl Iterator<Item = super::protocol::FromClient>) 
             (message, Some(room)) => {
                 while room.sit_down("").is_ok() {}
                 drop(room.act(seat, message));
+                let loaded = room::Room::from_json("", &room.to_json());
                 assert!(
-                    room::Room::from_json("", &room.to_json())
-                        .is_ok_and(|loaded| loaded.game().history() == room.game().history())
+                    loaded.is_ok_and(|loaded| loaded.game().history() == room.game().history())
                 );
             }
             _ => {}

@@ -83,10 +83,8 @@ impl Store {
         let sql = "INSERT INTO rooms VALUES (?1, ?2, ?3, ?4, ?5)
                    ON CONFLICT (code) DO UPDATE SET state = ?2, finished = ?3, expires = ?4";
         let expires = Timestamp::now().as_second() + lifetime(room.phase());
-        self.write(
-            sql,
-            params![room.code, room.to_json(), room.phase() == Phase::Finished, expires, creator],
-        )
+        let finished = room.phase() == Phase::Finished;
+        self.write(sql, params![room.code, room.to_json(), finished, expires, creator])
     }
 
     pub(super) fn delete(&self, code: &str) -> Result<()> {

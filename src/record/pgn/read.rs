@@ -182,10 +182,8 @@ fn play(script: Script) -> Result<Record> {
     record.game = Game::new(Rules::new("Chess", "", Family::Chess(Box::new(chess)))?);
 
     let player = |side| {
-        named(
-            record.tag(side).filter(|name| !["", "?"].contains(name)).unwrap_or(side),
-            PlayerKind::Human,
-        )
+        let name = record.tag(side).filter(|name| !["", "?"].contains(name));
+        named(name.unwrap_or(side), PlayerKind::Human)
     };
     record.players = vec![player("White")?, player("Black")?];
     let noon = record.tag("Date").map(|date| format!("{}T12:00Z", date.replace('.', "-")));

@@ -46,12 +46,8 @@ pub(crate) fn write(record: &Record) -> Result<String> {
             && !name.is_empty()
             && name.chars().all(|symbol| symbol.is_ascii_alphanumeric())
     };
-    let others: Vec<_> = record
-        .tags
-        .iter()
-        .filter(|(name, _)| is_other(name))
-        .map(|(name, value)| (name.as_str(), value.clone()))
-        .collect();
+    let others = record.tags.iter().filter(|(name, _)| is_other(name));
+    let others: Vec<_> = others.map(|(name, value)| (name.as_str(), value.clone())).collect();
 
     let line = |(name, value): (&str, String)| {
         format!("[{name} \"{}\"]\n", value.replace('\\', "\\\\").replace('"', "\\\""))

@@ -46,10 +46,8 @@ pub(super) fn draw(view: &BoardWidget, canvas: &mut Canvas, geometry: &Geometry)
         let is_dark = (cell.column() + cell.row()) % 2 == 0;
         let (is_held, is_target) = (view.held == Some(cell), targets.contains(&cell));
         let is_chosen = is_held || (is_target && game.mark(cell).is_some());
-        canvas.tint(
-            place,
-            if is_chosen { styles.chosen } else { styles.squares[usize::from(is_dark)] },
-        );
+        let square = styles.squares[usize::from(is_dark)];
+        canvas.tint(place, if is_chosen { styles.chosen } else { square });
         if is_dark && !styles.has_colour() {
             canvas.fill(place, '░', Style::new());
         }
@@ -106,12 +104,6 @@ fn draw_sprite(canvas: &mut Canvas, place: Rect, mark: Mark, piece: Piece) {
             SPRITES[row].as_bytes()[piece as usize * 8 + column] == b'#'
         })
     };
-    draw_picture(
-        canvas,
-        place,
-        SPRITE.1 * zoom,
-        brush,
-        canvas.styles.pieces[mark.seat().index()],
-        is_inked,
-    );
+    let style = canvas.styles.pieces[mark.seat().index()];
+    draw_picture(canvas, place, SPRITE.1 * zoom, brush, style, is_inked);
 }

@@ -28,13 +28,11 @@ pub(super) fn draw_coordinates(
         if cell.row() == corner.row() {
             let is_current = cursor.is_some_and(|cursor| cursor.column() == cell.column());
             let margin = Rect::new(place.x + place.width / 2, area.bottom() - 1, 2, 1);
-            canvas.line(
-                margin,
-                Line::styled(ColumnName(cell.column()).to_string(), style(is_current)),
-            );
+            let name = ColumnName(cell.column()).to_string();
+            canvas.line(margin, Line::styled(&name, style(is_current)));
             if rules.has_gravity() && is_current {
                 // In a rack, the cursor is on a column's name.
-                let after = margin.x + ColumnName(cell.column()).to_string().len() as u16;
+                let after = margin.x + name.len() as u16;
                 canvas.put(margin.x - 1, margin.y, '[', styles.accent);
                 canvas.put(after, margin.y, ']', styles.accent);
             }

@@ -64,10 +64,8 @@ impl Scale {
 
     fn room_for(self, columns: u8, rows: u8) -> Extent {
         let (across, down) = self.pitch();
-        Extent::new(
-            LEFT + u16::from(columns) * across - self.gap.0 + RIGHT,
-            u16::from(rows) * down - self.gap.1 + self.floor + BELOW,
-        )
+        let width = LEFT + u16::from(columns) * across - self.gap.0 + RIGHT;
+        Extent::new(width, u16::from(rows) * down - self.gap.1 + self.floor + BELOW)
     }
 }
 
@@ -142,10 +140,8 @@ impl Geometry {
                 false => (cell.column() - self.columns.start, self.rows.end - 1 - cell.row()),
                 true => (self.columns.end - 1 - cell.column(), cell.row() - self.rows.start),
             };
-            let (x, y) = (
-                self.inner().x + u16::from(right) * across,
-                self.inner().y + u16::from(below) * down,
-            );
+            let x = self.inner().x + u16::from(right) * across;
+            let y = self.inner().y + u16::from(below) * down;
             Rect::new(x, y, self.scale.width, self.scale.height)
         })
     }

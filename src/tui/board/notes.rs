@@ -34,10 +34,8 @@ impl BoardNotes {
             }
             // In a cell of one row, a threat takes the value's place.
             let sign = |&(seat, _): &(Seat, Cell)| {
-                Span::styled(
-                    if place.width < 3 { "!".into() } else { format!("{seat}!") },
-                    styles.seat(seat).reversed(),
-                )
+                let text = if place.width < 3 { "!".into() } else { format!("{seat}!") };
+                Span::styled(text, styles.seat(seat).reversed())
             };
             let signs: Line =
                 self.threats.iter().filter(|threat| threat.1 == cell).map(sign).collect();
@@ -59,8 +57,6 @@ fn label(value: Value, width: u16) -> String {
     let moves = value.moves.map(|moves| moves.to_string()).unwrap_or_default();
     let room = usize::from(if width > 5 { width - 2 } else { width });
     let forms = [format!("{word} {moves}").trim_end().to_string(), format!("{sign}{moves}")];
-    forms
-        .into_iter()
-        .find(|form| form.len() <= room && (width > 5 || form.starts_with(sign)))
-        .unwrap_or_else(|| sign.to_string())
+    let fits = |form: &String| form.len() <= room && (width > 5 || form.starts_with(sign));
+    forms.into_iter().find(fits).unwrap_or_else(|| sign.to_string())
 }

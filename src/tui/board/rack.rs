@@ -59,21 +59,14 @@ pub(super) fn draw(view: &BoardWidget, canvas: &mut Canvas, geometry: &Geometry)
         game.legal_moves().into_iter().map(Move::cell).find(|cell| Some(cell.column()) == column);
     if let (Some(place), Some(seat)) = (landing.and_then(|cell| geometry.place(cell)), view.mover) {
         if place.height >= 3 {
-            draw_picture(
-                canvas,
-                place,
-                place.width,
-                Brush::faint(canvas),
-                styles.ghosts[seat.index()],
-                |x, y| is_in_disc((x, y), place.width),
-            );
+            let (brush, style) = (Brush::faint(canvas), styles.ghosts[seat.index()]);
+            let is_inked = |x, y| is_in_disc((x, y), place.width);
+            draw_picture(canvas, place, place.width, brush, style, is_inked);
         }
         put_in_middle(canvas, place, seat.letter().to_ascii_lowercase(), styles.muted);
     }
-    let last = game
-        .last_move()
-        .map(Move::cell)
-        .filter(|cell| fall_to(*cell).is_none() && !winning.contains(cell));
+    let last = game.last_move().map(Move::cell);
+    let last = last.filter(|cell| fall_to(*cell).is_none() && !winning.contains(cell));
     if let Some(place) = last.and_then(|cell| geometry.place(cell)) {
         let between_walls = Rect { x: place.x - 1, width: place.width + 2, ..place };
         flank(canvas, if place.height > 1 { between_walls } else { place }, LAST_MOVE, styles.text);
@@ -98,14 +91,8 @@ fn draw_walls(canvas: &mut Canvas, geometry: &Geometry, place: Rect, column: u8)
     }
     for x in [place.x - 1, place.right()] {
         canvas.fill(Rect { x, width: 1, ..place }, '│', style);
-        let foot = if x < inner.x {
-            '└'
-        } else if x == inner.right() {
-            '┘'
-        } else {
-            '┴'
-        };
-        canvas.put(x, floor, foot, style);
+        let foot = if x == inner.right() { '┘' } else { '┴' };
+        canvas.put(x, floor, if x < inner.x { '└' } else { foot }, style);
     }
 }
 

@@ -107,12 +107,8 @@ fn draw_ghost(view: &BoardWidget, canvas: &mut Canvas, place: Rect, cell: Cell, 
     draw_mark(canvas, place, seat, Brush::faint(canvas), styles.ghosts[seat.index()]);
     let tag = digit_of(view.game.rules(), cell).unwrap_or(seat.letter().to_ascii_lowercase());
     // The tag goes where the mark has a gap.
-    put_in_middle(
-        canvas,
-        if seat == Seat::SECOND { place } else { Rect { height: 1, ..place } },
-        tag,
-        styles.text,
-    );
+    let gap = if seat == Seat::SECOND { place } else { Rect { height: 1, ..place } };
+    put_in_middle(canvas, gap, tag, styles.text);
 }
 
 /// A region that is won becomes one large mark, and one that is drawn is shaded over.

@@ -18,6 +18,26 @@ use crate::tui::{Context, Navigation};
 /// however many there are, and an older game is still in the history.
 const RECENT: usize = 100;
 
+type Choose = fn(&Context) -> Navigation;
+
+const START: [(&str, &str, Choose); 7] = [
+    ("Play a friend", "Tic-tac-toe for two people at this keyboard.", |context| {
+        classic(None, context)
+    }),
+    ("Play the bot", "Five levels, from random to unbeatable.", levels),
+    ("Set up a game", "A larger board, more in a row, more players, names.", |context| {
+        Setup::open(None, context)
+    }),
+    (
+        "Host a game",
+        "Play friends on your network. You get a line for them to type.",
+        Setup::open_to_host,
+    ),
+    ("Join a game", "Take a seat in a friend's game, or watch.", JoinForm::open),
+    ("History", "Replay or resume your games, and see the scores.", History::open),
+    ("Quit", "", |_| Navigation::Quit),
+];
+
 /// The main menu. Its first item returns to the game if one `is_in_play`, or else resumes the
 /// last unfinished one, or else starts a new one.
 pub(crate) fn main_menu(context: &mut Context, is_in_play: bool) -> Menu {
@@ -29,31 +49,9 @@ pub(crate) fn main_menu(context: &mut Context, is_in_play: bool) -> Menu {
             Ticket::latest(&context.home, saved.as_ref().and_then(|loaded| loaded.record.date));
         ticket.map(rejoin_item).or(saved.map(resume_item))
     };
-    let items = first.into_iter().chain([
-        Item::new("Play a friend", "Tic-tac-toe for two people at this keyboard.", |context| {
-            classic(PlayerKind::Human, context)
-        }),
-        Item::new("Play the bot", "Five levels, from random to unbeatable.", |context| {
-            Navigation::push(levels(context))
-        }),
-        Item::new(
-            "Set up a game",
-            "A larger board, more in a row, more players, names.",
-            |context| Setup::open(None, context),
-        ),
-        Item::new(
-            "Host a game",
-            "Play friends on your network. You get a line for them to type.",
-            |context| Setup::open_to_host(context),
-        ),
-        Item::new("Join a game", "Take a seat in a friend's game, or watch.", |context| {
-            JoinForm::open(context)
-        }),
-        Item::new("History", "Replay or resume your games, and see the scores.", |context| {
-            History::open(context)
-        }),
-        Item::new("Quit", "", |_| Navigation::Quit),
-    ]);
+    let items = first
+        .into_iter()
+        .chain(START.map(|(label, about, choose)| Item::new(label, about, choose)));
     let others = context.home.catalog().into_iter().skip(1);
     Menu::new(vec![("Start", items.collect()), ("Other games", others.map(game_item).collect())])
 }
@@ -86,10 +84,10 @@ fn resume_item(loaded: LoadedGame) -> Item {
 }
 
 /// Plain tic-tac-toe, under the names that people last gave.
-fn classic(opponent: PlayerKind, context: &Context) -> Navigation {
+fn classic(bot: Option<Level>, context: &Context) -> Navigation {
     let mut people = context.last_seats().into_iter().filter(|seat| seat.kind == PlayerKind::Human);
     let mut person = || people.next().unwrap_or(SeatChoice::HUMAN);
-    let seats = [person(), opponent.level().map_or_else(person, SeatChoice::bot)];
+    let seats = [person(), bot.map_or_else(person, SeatChoice::bot)];
     GameScreen::open(GameSetup::new(Game::default(), name_players(&seats)), context)
 }
 
@@ -106,7 +104,7 @@ fn game_item(Listing { key, rules }: Listing) -> Item {
     }
 }
 
-fn levels(context: &Context) -> Menu {
+fn levels(context: &Context) -> Navigation {
     let item = |&level: &Level| {
         let about = match level {
             Level::Random => "Plays anywhere at all.",
@@ -115,9 +113,9 @@ fn levels(context: &Context) -> Menu {
             Level::Hard => "Looks a few moves ahead.",
             Level::Expert => "Never loses on 3×3.",
         };
-        Item::new(level.to_string(), about, move |context| classic(PlayerKind::Bot(level), context))
+        Item::new(level.to_string(), about, move |context| classic(Some(level), context))
     };
     let last = context.last_seats().into_iter().find_map(|seat| seat.kind.level());
-    Menu::new(vec![("The bot's level", Level::ALL.iter().map(item).collect())])
-        .selecting(last.unwrap_or(Level::Medium) as usize)
+    let menu = Menu::new(vec![("The bot's level", Level::ALL.iter().map(item).collect())]);
+    Navigation::push(menu.selecting(last.unwrap_or(Level::Medium) as usize))
 }

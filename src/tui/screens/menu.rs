@@ -22,14 +22,14 @@ pub(crate) struct Item {
     label: String,
     /// Shown while the item is selected.
     about: String,
-    choose: Box<dyn Fn(&mut Context) -> Navigation>,
+    choose: Box<dyn Fn(&Context) -> Navigation>,
 }
 
 impl Item {
     pub(super) fn new(
         label: impl Into<String>,
         about: impl Into<String>,
-        choose: impl Fn(&mut Context) -> Navigation + 'static,
+        choose: impl Fn(&Context) -> Navigation + 'static,
     ) -> Self {
         Self { label: label.into(), about: about.into(), choose: Box::new(choose) }
     }

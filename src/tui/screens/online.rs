@@ -96,10 +96,8 @@ impl Screen for JoinForm {
             Key::Confirm => match self.fields[0].text().parse() {
                 Ok(invitation) => {
                     let (name, watch) = (self.fields[1].text().into(), self.watch);
-                    return Connecting::open(
-                        ConnectPlan::Join { invitation, name, watch },
-                        context,
-                    );
+                    let plan = ConnectPlan::Join { invitation, name, watch };
+                    return Connecting::open(plan, context);
                 }
                 Err(error) => self.problem = Some(format!("! {error}")),
             },

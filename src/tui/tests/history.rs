@@ -29,10 +29,8 @@ fn damaged_settings_are_reported_and_kept() {
     let driver = Driver::menu();
     std::fs::write(driver.folder.path().join("settings.json"), "{\"theme\": ").unwrap();
     let driver = driver.restart().shows("settings.json is damaged").press("c");
-    assert_eq!(
-        std::fs::read(driver.folder.path().join("settings.json.damaged-1")).unwrap(),
-        b"{\"theme\": "
-    );
+    let kept = std::fs::read(driver.folder.path().join("settings.json.damaged-1"));
+    assert_eq!(kept.unwrap(), b"{\"theme\": ");
 }
 
 #[test]

@@ -49,11 +49,8 @@ fn escape_destroys_nothing() {
 #[test]
 fn a_key_release_is_not_a_second_press() {
     let mut driver = Driver::menu().press("⏎⏎");
-    driver.send(Event::Key(KeyEvent::new_with_kind(
-        KeyCode::Enter,
-        KeyModifiers::NONE,
-        KeyEventKind::Release,
-    )));
+    let release = KeyEvent { kind: KeyEventKind::Release, ..KeyCode::Enter.into() };
+    driver.send(Event::Key(release));
     driver.shows("X plays b2");
 }
 
@@ -170,10 +167,8 @@ fn watched_bots_keep_a_pace_that_people_can_follow() {
 #[test]
 fn an_update_from_a_table_that_was_left_is_dropped() {
     let driver = Driver::menu().press("⏎5");
-    let other = TableSender::new(
-        &driver.event_loop.inbox.sender(),
-        Session::new(Game::default(), []).snapshot(),
-    );
+    let session = Session::new(Game::default(), []);
+    let other = TableSender::new(&driver.event_loop.inbox.sender(), session.snapshot());
     other.send(TableEvent::Game(Update::Started));
     driver.press("1").shows("1. b2        a3");
 }

@@ -30,14 +30,8 @@ pub(crate) fn draw(
         }
         Status::Won { seat, .. } => {
             let named = format!("{} · {status}", name(seat));
-            (
-                if Line::from(named.as_str()).width() <= area.width.into() {
-                    named
-                } else {
-                    status
-                },
-                styles.seat(seat),
-            )
+            let fits = Line::from(named.as_str()).width() <= area.width.into();
+            (if fits { named } else { status }, styles.seat(seat))
         }
         Status::Drawn(_) => (status, styles.accent),
     };

@@ -41,12 +41,8 @@ pub(crate) fn draw(
 fn draw_bars(canvas: &mut Canvas, chart: Rect, review: &Review, game: &Game, at: usize) {
     let (styles, axis, positions) = (canvas.styles, chart.y + REACH, review.judgements.len());
     for (seat, y) in [(Seat::FIRST, chart.y), (Seat::SECOND, axis + REACH)] {
-        canvas.put(
-            chart.x,
-            y,
-            game.rules().side_name(seat).chars().next().unwrap_or(' '),
-            styles.seat(seat),
-        );
+        let initial = game.rules().side_name(seat).chars().next().unwrap_or(' ');
+        canvas.put(chart.x, y, initial, styles.seat(seat));
     }
     let room = usize::from(chart.width.saturating_sub(2));
     let columns = if positions <= room { room / positions * positions } else { room };
@@ -56,12 +52,8 @@ fn draw_bars(canvas: &mut Canvas, chart: Rect, review: &Review, game: &Game, at:
             continue;
         };
         let (lead, is_proven) = (judgement.lead(), matches!(judgement, Judgement::Proven(_)));
-        canvas.put(
-            x,
-            axis,
-            if is_proven { '━' } else { '─' },
-            if is_proven { styles.text } else { styles.grid },
-        );
+        let (symbol, style) = if is_proven { ('━', styles.text) } else { ('─', styles.grid) };
+        canvas.put(x, axis, symbol, style);
         for rows in 1..=(lead.abs() * f32::from(REACH)).round() as u16 {
             let (seat, y) =
                 if lead > 0.0 { (Seat::FIRST, axis - rows) } else { (Seat::SECOND, axis + rows) };

@@ -57,12 +57,8 @@ impl ListArea {
         let mut state = TableState::new().with_selected(self.selected.map(|row| row - first));
         table.render(self.area.intersection(canvas.area()), canvas.buffer(), &mut state);
         if has_more {
-            canvas.put(
-                self.area.right().saturating_sub(1),
-                self.area.bottom() - 1,
-                '▼',
-                styles.muted,
-            );
+            let (x, y) = (self.area.right().saturating_sub(1), self.area.bottom() - 1);
+            canvas.put(x, y, '▼', styles.muted);
         }
     }
 }

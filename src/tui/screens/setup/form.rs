@@ -96,15 +96,8 @@ impl Form {
             (Setting::Game, _) => {
                 // The game in hand may be a changed one, remembered from last time.
                 let listed = self.games.iter().find(|game| game.name() == self.game.name());
-                let game = neighbour(
-                    &self.games,
-                    self.games
-                        .iter()
-                        .find(|&game| *game == self.game)
-                        .or(listed)
-                        .unwrap_or(&self.game),
-                    steps,
-                );
+                let current = self.games.iter().find(|&game| *game == self.game).or(listed);
+                let game = neighbour(&self.games, current.unwrap_or(&self.game), steps);
                 *self = Self {
                     seats: self.seats.clone(),
                     ..Self::new(std::mem::take(&mut self.games), game)
@@ -130,11 +123,8 @@ impl Form {
     }
 
     pub(super) fn rules(&self) -> Result<Rules, TweakError> {
-        let own_k = self
-            .game
-            .as_grid()
-            .and_then(|grid| grid.line())
-            .map(|line| line.length_on(self.size()));
+        let line = self.game.as_grid().and_then(|grid| grid.line());
+        let own_k = line.map(|line| line.length_on(self.size()));
         let in_a_row = self.k().filter(|&k| Some(k) != own_k);
         Tweaks {
             size: Some(self.size()),

@@ -55,10 +55,8 @@ impl Setup {
 
     /// The rules, if the choices make a game. They are then kept for next time.
     fn remember(&self, context: &mut Context) -> Option<Rules> {
-        self.form
-            .rules()
-            .ok()
-            .inspect(|rules| context.remember_setup(rules, &self.form.seat_choices()))
+        let seats = self.form.seat_choices();
+        self.form.rules().ok().inspect(|rules| context.remember_setup(rules, &seats))
     }
 
     fn start(&self, context: &mut Context) -> Navigation {
@@ -180,10 +178,8 @@ impl Screen for Setup {
             (Key::Click(position), _) => return self.click(position, context),
             (Key::Confirm, _) => return self.start(context),
             (Key::Help, _) => {
-                return Help::open(
-                    &self.form.rules().unwrap_or_else(|_| self.form.game().clone()),
-                    GAME_KEYS,
-                );
+                let rules = self.form.rules().unwrap_or_else(|_| self.form.game().clone());
+                return Help::open(&rules, GAME_KEYS);
             }
             (Key::Back, _) => {
                 self.remember(context);
@@ -196,15 +192,9 @@ impl Screen for Setup {
 
     fn draw(&self, canvas: &mut Canvas) {
         let change = if self.is_typing() { ("type", "a name") } else { ("←→", "change") };
-        draw_page(
-            canvas,
-            if self.is_online {
-                "Host a game: the first human seat is yours"
-            } else {
-                "Set up a game"
-            },
-            &[("↑↓", "choose"), change, ("Enter", "start"), ("Esc", "back")],
-        );
+        let hosting = self.is_online.then_some("Host a game: the first human seat is yours");
+        let keys = [("↑↓", "choose"), change, ("Enter", "start"), ("Esc", "back")];
+        draw_page(canvas, hosting.unwrap_or("Set up a game"), &keys);
         let ((list, warning_area), lines, styles) =
             (self.layout(canvas.area()), self.lines(), canvas.styles);
         list.draw(canvas, [Length(LABEL_WIDTH), Fill(1)], |index| {
