@@ -4,10 +4,9 @@ use std::time::Instant;
 
 use rand::RngExt;
 
-use super::levels::Dice;
-use super::search::{Sight, analyse};
-use super::solver::gravity;
-use super::{Aim, Budget, NoMove, Solver, Strategy, Verdict, gomoku};
+use super::levels::BotRng;
+use super::search::{SearchSettings, analyse};
+use super::{Aim, Budget, NoMove, Solver, Strategy, Verdict, connect_four, gomoku};
 use crate::engine::{Game, Move, Rules};
 
 /// With no more free cells than this, the search itself reaches the end at once. It is preferred,
@@ -18,21 +17,22 @@ const SOLVABLE: usize = 36;
 const MEMORY: usize = 64 << 20;
 
 pub(super) struct Expert {
-    dice: Dice,
+    rng: BotRng,
     solver: Solver,
     /// With the rules that it was chosen for.
     specialist: Option<(Rules, Option<Box<dyn Strategy>>)>,
 }
 
 impl Expert {
-    pub(super) fn new(dice: Dice) -> Self {
-        Self { dice, solver: Solver::new().with_memory(MEMORY), specialist: None }
+    pub(super) fn new(rng: BotRng) -> Self {
+        Self { rng, solver: Solver::new().with_memory(MEMORY), specialist: None }
     }
 
     fn specialist(&mut self, game: &Game) -> Option<&mut Box<dyn Strategy>> {
         if self.specialist.as_ref().is_none_or(|(rules, _)| rules != game.rules()) {
-            let seed = self.dice.random();
-            let specialist = gravity::expert(game, seed).or_else(|| gomoku::expert(game, seed));
+            let seed = self.rng.random();
+            let specialist =
+                connect_four::expert(game, seed).or_else(|| gomoku::expert(game, seed));
             self.specialist = Some((game.rules().clone(), specialist));
         }
         self.specialist.as_mut()?.1.as_mut()
@@ -61,7 +61,7 @@ impl Strategy for Expert {
         if let Some(mv) = self.proven_move(game, budget) {
             return Ok(mv);
         }
-        let analysis = analyse(game, Sight::FULL, &budget.left_since(started));
-        Ok(analysis.ok_or(NoMove::GameOver)?.pick(&mut self.dice))
+        let analysis = analyse(game, SearchSettings::FULL, &budget.left_since(started));
+        Ok(analysis.ok_or(NoMove::GameOver)?.pick(&mut self.rng))
     }
 }

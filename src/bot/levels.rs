@@ -6,16 +6,16 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 
 use super::expert::Expert;
-use super::search::{Sight, analyse};
+use super::search::{SearchSettings, analyse};
 use super::{Budget, NoMove, Strategy};
 use crate::engine::{Game, Move};
 use crate::player::Level;
 
 /// A named generator, because `StdRng` may change its stream between versions of rand.
-pub(super) type Dice = Xoshiro256PlusPlus;
+pub(super) type BotRng = Xoshiro256PlusPlus;
 
-pub(super) fn dice(seed: Option<u64>) -> Dice {
-    Dice::seed_from_u64(seed.unwrap_or_else(rand::random))
+pub(super) fn seeded_rng(seed: Option<u64>) -> BotRng {
+    BotRng::seed_from_u64(seed.unwrap_or_else(rand::random))
 }
 
 impl Level {
@@ -32,20 +32,20 @@ impl Level {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn strategy(self, seed: Option<u64>) -> Box<dyn Strategy> {
-        let dice = dice(seed);
-        let (depth, follows_threats, slack, lapses) = match self {
-            Self::Random => return Box::new(Random(dice)),
+        let rng = seeded_rng(seed);
+        let (depth, follows_threats, tolerance, careless_share) = match self {
+            Self::Random => return Box::new(Random(rng)),
             Self::Easy => (1, false, 80, 0.5),
             Self::Medium => (1, false, 40, 0.0),
             Self::Hard => (4, true, 8, 0.0),
-            Self::Expert => return Box::new(Expert::new(dice)),
+            Self::Expert => return Box::new(Expert::new(rng)),
         };
-        let sight = Sight { depth, follows_threats, slack, careless: false };
-        Box::new(Searcher { sight, lapses, dice })
+        let settings = SearchSettings { depth, follows_threats, tolerance, careless: false };
+        Box::new(Searcher { settings, careless_share, rng })
     }
 }
 
-struct Random(Dice);
+struct Random(BotRng);
 
 impl Strategy for Random {
     fn choose(&mut self, game: &Game, _: &Budget) -> Result<Move, NoMove> {
@@ -56,15 +56,16 @@ impl Strategy for Random {
 /// A bot that always tries its best. Its mistakes are those of a person: it sees only so far,
 /// can't tell close moves apart, and at times overlooks a threat.
 struct Searcher {
-    sight: Sight,
+    settings: SearchSettings,
     /// The share of its moves that are made carelessly.
-    lapses: f64,
-    dice: Dice,
+    careless_share: f64,
+    rng: BotRng,
 }
 
 impl Strategy for Searcher {
     fn choose(&mut self, game: &Game, budget: &Budget) -> Result<Move, NoMove> {
-        let sight = Sight { careless: self.dice.random_bool(self.lapses), ..self.sight };
-        Ok(analyse(game, sight, budget).ok_or(NoMove::GameOver)?.pick(&mut self.dice))
+        let settings =
+            SearchSettings { careless: self.rng.random_bool(self.careless_share), ..self.settings };
+        Ok(analyse(game, settings, budget).ok_or(NoMove::GameOver)?.pick(&mut self.rng))
     }
 }

@@ -2,13 +2,16 @@
 
 mod budget;
 mod coach;
+mod connect_four;
 mod expert;
 mod gomoku;
 mod levels;
 mod model;
 mod score;
 mod search;
+mod small_board;
 mod solver;
+mod stop_check;
 mod transposition;
 
 pub use budget::{Budget, StopSignal};

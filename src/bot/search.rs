@@ -11,32 +11,32 @@ use rand::{Rng, RngExt};
 use super::Budget;
 use super::model::{Choice, Model, Scope, Task, Turn, with_model};
 use super::score::{DECISIVE, Score, WIN, moved_back, plies_to_end};
-use super::transposition::{Bound, Entry, Table};
+use super::transposition::{Bound, SearchEntry, Table};
 use crate::engine::{Game, Move, Seat, Standing, Status, mix};
 
 /// No line is followed further, which bounds the stack.
 const LONGEST_LINE: u8 = 120;
 /// What a volatile game needs to take a win and to prevent one, so it always runs in full.
-const ALERT_DEPTH: u8 = 2;
+const TACTICAL_DEPTH: u8 = 2;
 /// Unless a wild chess position makes even that take more nodes than this.
-const ALERT_NODES: u64 = 10_000;
+const TACTICAL_NODES: u64 = 10_000;
 const NODES_BETWEEN_CLOCK_READS: u64 = 8;
 
 /// How well a search sees.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Sight {
+pub(super) struct SearchSettings {
     pub(super) depth: u8,
     /// Whether it follows threats and forced replies beyond that depth.
     pub(super) follows_threats: bool,
     /// Whether it fails to notice what the others threaten.
     pub(super) careless: bool,
     /// Moves whose estimates are this close to the best seem just as good.
-    pub(super) slack: Score,
+    pub(super) tolerance: Score,
 }
 
-impl Sight {
+impl SearchSettings {
     pub(super) const FULL: Self =
-        Self { depth: LONGEST_LINE, follows_threats: true, careless: false, slack: 0 };
+        Self { depth: LONGEST_LINE, follows_threats: true, careless: false, tolerance: 0 };
 }
 
 /// What a search concluded.
@@ -49,18 +49,18 @@ pub(super) struct Analysis {
 
 impl Analysis {
     /// Any one of the best moves.
-    pub(super) fn pick(&self, dice: &mut impl Rng) -> Move {
-        self.best[dice.random_range(..self.best.len())]
+    pub(super) fn pick(&self, rng: &mut impl Rng) -> Move {
+        self.best[rng.random_range(..self.best.len())]
     }
 }
 
 /// Searches the game's position, unless the game is over.
-pub(super) fn analyse(game: &Game, sight: Sight, budget: &Budget) -> Option<Analysis> {
-    with_model(game, Brief { sight, budget, started: Instant::now() })
+pub(super) fn analyse(game: &Game, settings: SearchSettings, budget: &Budget) -> Option<Analysis> {
+    with_model(game, Brief { settings, budget, started: Instant::now() })
 }
 
 struct Brief<'a> {
-    sight: Sight,
+    settings: SearchSettings,
     budget: &'a Budget,
     started: Instant,
 }
@@ -69,7 +69,7 @@ impl Task for Brief<'_> {
     type Output = Analysis;
 
     fn run(self, model: impl Model, turn: Turn) -> Analysis {
-        Search::new(model, turn, self).run()
+        AlphaBeta::new(model, turn, self).run()
     }
 }
 
@@ -83,10 +83,10 @@ struct Window {
     beta: Score,
 }
 
-struct Search<'a, M> {
+struct AlphaBeta<'a, M> {
     model: M,
     root: Turn,
-    sight: Sight,
+    settings: SearchSettings,
     budget: &'a Budget,
     started: Instant,
     table: Table,
@@ -97,29 +97,33 @@ struct Search<'a, M> {
     may_stop: bool,
 }
 
-impl<'a, M: Model> Search<'a, M> {
-    fn new(model: M, root: Turn, Brief { sight, budget, started }: Brief<'a>) -> Self {
-        let sight = match M::VOLATILE && !sight.careless {
-            true => Sight { depth: sight.depth.max(ALERT_DEPTH), follows_threats: true, ..sight },
-            false => sight,
+impl<'a, M: Model> AlphaBeta<'a, M> {
+    fn new(model: M, root: Turn, Brief { settings, budget, started }: Brief<'a>) -> Self {
+        let settings = match M::VOLATILE && !settings.careless {
+            true => SearchSettings {
+                depth: settings.depth.max(TACTICAL_DEPTH),
+                follows_threats: true,
+                ..settings
+            },
+            false => settings,
         };
         let (table, spare) = (Table::new(), Vec::new());
         let (ply, nodes, may_stop) = (0, 0, false);
-        Self { model, root, sight, budget, started, table, spare, ply, nodes, may_stop }
+        Self { model, root, settings, budget, started, table, spare, ply, nodes, may_stop }
     }
 
     fn run(mut self) -> Analysis {
         let mut moves = Vec::new();
-        let scope = if self.sight.careless { Scope::Careless } else { Scope::Root };
+        let scope = if self.settings.careless { Scope::Careless } else { Scope::Root };
         self.model.options(self.root, scope, &mut moves);
 
         let cap = self.budget.depth().map_or(u8::MAX, |plies| plies.try_into().unwrap_or(u8::MAX));
-        let deepest = if moves.len() == 1 { 1 } else { self.sight.depth.min(cap).max(1) };
+        let deepest = if moves.len() == 1 { 1 } else { self.settings.depth.min(cap).max(1) };
         let mut analysis = Analysis { best: moves[..1].to_vec(), score: 0 };
         for depth in 1..=deepest {
-            self.may_stop = depth > ALERT_DEPTH || !M::VOLATILE;
+            self.may_stop = depth > TACTICAL_DEPTH || !M::VOLATILE;
             self.table.grow_for(self.nodes);
-            if self.rank(&mut moves, depth, &mut analysis).is_err() {
+            if self.search_root(&mut moves, depth, &mut analysis).is_err() {
                 break;
             }
             // A forced line may end beyond the depth, and then a shorter one may yet be found.
@@ -132,7 +136,7 @@ impl<'a, M: Model> Search<'a, M> {
     }
 
     /// One iteration: sorts `moves`, best first, and revises the analysis.
-    fn rank(
+    fn search_root(
         &mut self,
         moves: &mut [Move],
         depth: u8,
@@ -150,7 +154,8 @@ impl<'a, M: Model> Search<'a, M> {
                     *analysis = Analysis { best: vec![mv], score };
                 }
                 top = score;
-                good_enough = if top.abs() < DECISIVE { top - self.sight.slack } else { top };
+                good_enough =
+                    if top.abs() < DECISIVE { top - self.settings.tolerance } else { top };
             }
             scored.push((mv, score));
         }
@@ -163,7 +168,7 @@ impl<'a, M: Model> Search<'a, M> {
         Ok(())
     }
 
-    /// The score of `mv` for the side that makes it. A move that is not `expected` to be the best
+    /// The score of `mv` for the side that makes it. A move that is not `is_expected_best` to be the best
     /// is first tried in the narrowest window, which is enough to show that it isn't.
     fn try_move(
         &mut self,
@@ -171,13 +176,14 @@ impl<'a, M: Model> Search<'a, M> {
         mv: Move,
         depth: u8,
         window: Window,
-        expected: bool,
+        is_expected_best: bool,
     ) -> Result<Score, Interrupted> {
         let outcome = self.model.play(turn.seat, mv);
         let standing = turn.standing.after_move(turn.seat, outcome);
         let depth = depth.saturating_sub(1);
         self.ply += 1;
-        let first = if expected { window } else { Window { beta: window.alpha + 1, ..window } };
+        let first =
+            if is_expected_best { window } else { Window { beta: window.alpha + 1, ..window } };
         let mut score = self.value_for(turn.seat, standing, depth, first)?;
         if score >= first.beta && score < window.beta {
             score = self.value_for(turn.seat, standing, depth, window)?;
@@ -216,7 +222,7 @@ impl<'a, M: Model> Search<'a, M> {
         if self.model.is_dead_draw() {
             return Ok(0);
         }
-        if self.ply >= LONGEST_LINE || (depth == 0 && !self.sight.follows_threats) {
+        if self.ply >= LONGEST_LINE || (depth == 0 && !self.settings.follows_threats) {
             return Ok(self.estimate(turn));
         }
 
@@ -234,7 +240,7 @@ impl<'a, M: Model> Search<'a, M> {
                 _ => Bound::Exact,
             };
             let score = moved_back(score, -Score::from(self.ply));
-            self.table.put(Entry { key, score, bound, depth, best });
+            self.table.put(SearchEntry { key, score, bound, depth, best });
         }
         Ok(score)
     }
@@ -244,12 +250,12 @@ impl<'a, M: Model> Search<'a, M> {
         turn: Turn,
         depth: u8,
         mut window: Window,
-        favourite: Option<Move>,
+        table_move: Option<Move>,
     ) -> Result<(Score, Option<Move>), Interrupted> {
         let mut moves = self.spare.pop().unwrap_or_default();
-        let scope = if depth == 0 { Scope::Sharp } else { Scope::Inner };
+        let scope = if depth == 0 { Scope::Quiescence } else { Scope::Inner };
         let choice = self.model.options(turn, scope, &mut moves);
-        if let Some(place) = moves.iter().position(|&mv| Some(mv) == favourite) {
+        if let Some(place) = moves.iter().position(|&mv| Some(mv) == table_move) {
             moves[..=place].rotate_right(1);
         }
 
@@ -269,7 +275,7 @@ impl<'a, M: Model> Search<'a, M> {
         Ok(best)
     }
 
-    fn reuse(&self, entry: Entry, depth: u8, window: Window) -> Option<Score> {
+    fn reuse(&self, entry: SearchEntry, depth: u8, window: Window) -> Option<Score> {
         let score = moved_back(entry.score, self.ply.into());
         let settles = match entry.bound {
             Bound::Exact => true,
@@ -290,7 +296,7 @@ impl<'a, M: Model> Search<'a, M> {
 
     fn count_node(&mut self) -> Result<(), Interrupted> {
         self.nodes += 1;
-        let may_stop = self.may_stop || self.nodes > ALERT_NODES;
+        let may_stop = self.may_stop || self.nodes > TACTICAL_NODES;
         let is_due = may_stop && self.nodes.is_multiple_of(NODES_BETWEEN_CLOCK_READS);
         if is_due && self.budget.is_spent(self.started) { Err(Interrupted) } else { Ok(()) }
     }

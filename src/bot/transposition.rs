@@ -11,7 +11,7 @@ pub(super) enum Bound {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Entry {
+pub(super) struct SearchEntry {
     pub(super) key: u64,
     /// A win's distance counts from the entry's own position.
     pub(super) score: Score,
@@ -21,7 +21,7 @@ pub(super) struct Entry {
 }
 
 /// A table of fixed size, in which the newest entry takes the slot.
-pub(super) struct Table(Vec<Option<Entry>>);
+pub(super) struct Table(Vec<Option<SearchEntry>>);
 
 impl Table {
     /// About 6 MiB. More is no help in the time that a move takes.
@@ -41,11 +41,11 @@ impl Table {
         }
     }
 
-    pub(super) fn get(&self, key: u64) -> Option<Entry> {
+    pub(super) fn get(&self, key: u64) -> Option<SearchEntry> {
         self.0[self.slot(key)].filter(|entry| entry.key == key)
     }
 
-    pub(super) fn put(&mut self, entry: Entry) {
+    pub(super) fn put(&mut self, entry: SearchEntry) {
         let slot = self.slot(entry.key);
         self.0[slot] = Some(entry);
     }

@@ -4,12 +4,12 @@ use std::time::{Duration, Instant};
 
 use super::Coach;
 use crate::bot::score::Score;
-use crate::bot::search::{Sight, analyse};
+use crate::bot::search::{SearchSettings, analyse};
 use crate::bot::{Aim, Budget, Verdict};
 use crate::engine::{Game, Move, Seat, Status, Step};
 
 /// One depth for every estimate, so that they can be compared along the game.
-const SIGHT: Sight = Sight { depth: 4, ..Sight::FULL };
+const SETTINGS: SearchSettings = SearchSettings { depth: 4, ..SearchSettings::FULL };
 /// An estimate of this much is half way to a win.
 const CLEAR_LEAD: Score = 250;
 /// A smaller drop in the estimate is no mistake worth naming.
@@ -146,7 +146,7 @@ impl Review {
 
     fn estimate(&mut self, position: &Game, budget: &Budget) {
         if let (Some(seat), Some(analysis)) =
-            (position.status().turn(), analyse(position, SIGHT, budget))
+            (position.status().turn(), analyse(position, SETTINGS, budget))
         {
             let lead = analysis.score as f32 / (analysis.score.abs() + CLEAR_LEAD) as f32;
             let index = position.history().len();

@@ -2,14 +2,14 @@
 
 use super::cross::{Cross, CrossTable, Threat};
 use super::lines::Lines;
-use super::shape::{SIGHT, Shape, ShapeTable, View};
-use super::spots::{Spot, SpotSet};
+use super::points::{Point, PointSet};
+use super::shape::{RADIUS, Shape, ShapeTable, View};
 use super::threats::Threats;
-use super::weights::{RECENCY, TEMPO, WORTH_PER_POINT};
+use super::weights::{RECENCY, TEMPO, WORTH_SCALE};
 use crate::engine::{Cell, Size, mix};
 
 #[derive(Clone, Copy, Default)]
-struct Site {
+struct CellState {
     /// By side.
     crosses: [Cross; 2],
     /// The number of the stone that last changed the crosses, or 0 if none has.
@@ -19,30 +19,30 @@ struct Site {
 
 /// What it takes to lift a stone again.
 struct Placement {
-    spot: Spot,
+    point: Point,
     worth: [i32; 2],
     changes: usize,
     threats: usize,
     nearby: usize,
 }
 
-/// The sides are 0, which moves first, and 1. The one whose turn it is not is the waiter.
+/// The sides are 0, which moves first, and 1. The one whose turn it is not is the opponent.
 pub(super) struct Board {
     shapes: &'static ShapeTable,
     crosses: &'static CrossTable,
     /// The cells of a view that a stone on its centre affects.
     reach: View,
     lines: Lines,
-    sites: Vec<Site>,
+    states: Vec<CellState>,
     threats: Threats,
     /// The cells that have been touched, free or not.
-    nearby: Vec<Spot>,
+    nearby: Vec<Point>,
     /// The worth of all the cells to each side, were it that side's turn.
     worth: [i32; 2],
     mover: usize,
     hash: u64,
     placements: Vec<Placement>,
-    changes: Vec<(Spot, Site)>,
+    changes: Vec<(Point, CellState)>,
     nodes: u64,
 }
 
@@ -53,9 +53,9 @@ impl Board {
         let mut board = Self {
             shapes: ShapeTable::get(exact),
             crosses: CrossTable::get(),
-            reach: reach(if exact { SIGHT } else { SIGHT - 1 }),
-            sites: vec![Site::default(); lines.spots()],
-            threats: Threats::new(lines.spots()),
+            reach: reach(if exact { RADIUS } else { RADIUS - 1 }),
+            states: vec![CellState::default(); lines.points()],
+            threats: Threats::new(lines.points()),
             lines,
             nearby: Vec::new(),
             worth: [0; 2],
@@ -66,33 +66,35 @@ impl Board {
             nodes: 0,
         };
         for cell in size.cells() {
-            let spot = board.spot(cell);
+            let point = board.point(cell);
             let cross = (0..4).fold(Cross::default(), |cross, direction| {
-                cross.with(direction, board.shapes.shape(board.view(spot, direction), 0))
+                cross.with(direction, board.shapes.shape(board.view(point, direction), 0))
             });
-            board.sites[spot.index()] = Site { crosses: [cross; 2], touched: 0, is_free: true };
+            board.states[point.index()] =
+                CellState { crosses: [cross; 2], touched: 0, is_free: true };
         }
-        moves.for_each(|cell| board.place(board.spot(cell)));
+        moves.for_each(|cell| board.place(board.point(cell)));
         board.nodes = 0;
         board
     }
 
     /// Puts the mover's stone on a free cell. It changes only the cells in sight of that one.
-    pub(super) fn place(&mut self, spot: Spot) {
+    pub(super) fn place(&mut self, point: Point) {
         self.placements.push(Placement {
-            spot,
+            point,
             worth: self.worth,
             changes: self.changes.len(),
             threats: self.threats.mark(),
             nearby: self.nearby.len(),
         });
-        self.toggle(spot);
-        self.change(spot, [Cross::default(); 2]);
-        self.sites[spot.index()].is_free = false;
+        self.toggle(point);
+        self.change(point, [Cross::default(); 2]);
+        self.states[point.index()].is_free = false;
         for direction in 0..4 {
-            for (other, view) in self.in_reach(spot, direction, self.lines.around(spot, direction))
+            for (other, view) in
+                self.in_reach(point, direction, self.lines.around(point, direction))
             {
-                let old = self.sites[other.index()].crosses;
+                let old = self.states[other.index()].crosses;
                 let cross = |side: usize| old[side].with(direction, self.shapes.shape(view, side));
                 let new = [cross(0), cross(1)];
                 if new != old {
@@ -105,20 +107,20 @@ impl Board {
     }
 
     #[inline(always)]
-    fn change(&mut self, spot: Spot, crosses: [Cross; 2]) {
-        let site = &mut self.sites[spot.index()];
-        let old = *site;
-        *site = Site { crosses, touched: self.placements.len() as u16, ..old };
-        self.changes.push((spot, old));
+    fn change(&mut self, point: Point, crosses: [Cross; 2]) {
+        let state = &mut self.states[point.index()];
+        let old = *state;
+        *state = CellState { crosses, touched: self.placements.len() as u16, ..old };
+        self.changes.push((point, old));
         if old.touched == 0 {
-            self.nearby.push(spot);
+            self.nearby.push(point);
         }
         for (side, cross) in crosses.into_iter().enumerate() {
-            let (was, is) = (self.crosses.meaning(old.crosses[side]), self.crosses.meaning(cross));
+            let (was, is) = (self.crosses.value(old.crosses[side]), self.crosses.value(cross));
             self.worth[side] += i32::from(is.worth[0]) - i32::from(was.worth[0]);
             self.worth[1 - side] -= i32::from(is.worth[1]) - i32::from(was.worth[1]);
             if was.threat != is.threat {
-                self.threats.shift(side, spot, was.threat, is.threat);
+                self.threats.shift(side, point, was.threat, is.threat);
             }
         }
     }
@@ -127,18 +129,18 @@ impl Board {
     pub(super) fn undo(&mut self) {
         let Some(placement) = self.placements.pop() else { return };
         self.pass();
-        self.toggle(placement.spot);
-        for (spot, site) in self.changes.drain(placement.changes..).rev() {
-            self.sites[spot.index()] = site;
+        self.toggle(placement.point);
+        for (point, state) in self.changes.drain(placement.changes..).rev() {
+            self.states[point.index()] = state;
         }
         self.threats.rewind(placement.threats);
         self.nearby.truncate(placement.nearby);
         self.worth = placement.worth;
     }
 
-    fn toggle(&mut self, spot: Spot) {
-        self.lines.toggle(spot, self.mover);
-        self.hash ^= mix((2 * spot.index() + self.mover) as u64);
+    fn toggle(&mut self, point: Point) {
+        self.lines.toggle(point, self.mover);
+        self.hash ^= mix((2 * point.index() + self.mover) as u64);
     }
 
     /// Gives the turn away. Another pass takes it back.
@@ -151,7 +153,7 @@ impl Board {
         self.mover & 1
     }
 
-    pub(super) fn waiter(&self) -> usize {
+    pub(super) fn opponent(&self) -> usize {
         !self.mover & 1
     }
 
@@ -169,71 +171,73 @@ impl Board {
     }
 
     /// The number of free cells.
-    pub(super) fn room(&self) -> usize {
+    pub(super) fn free_cells(&self) -> usize {
         self.size().area() - self.placements.len()
     }
 
-    pub(super) fn spot(&self, cell: Cell) -> Spot {
-        self.lines.spot(cell)
+    pub(super) fn point(&self, cell: Cell) -> Point {
+        self.lines.point(cell)
     }
 
-    pub(super) fn cell(&self, spot: Spot) -> Cell {
-        self.lines.cell(spot)
+    pub(super) fn cell(&self, point: Point) -> Cell {
+        self.lines.cell(point)
     }
 
-    pub(super) fn is_free(&self, spot: Spot) -> bool {
-        self.sites[spot.index()].is_free
+    pub(super) fn is_free(&self, point: Point) -> bool {
+        self.states[point.index()].is_free
     }
 
     /// The free cells whose shapes some stone has changed.
-    pub(super) fn nearby(&self) -> impl Iterator<Item = Spot> {
-        self.nearby.iter().copied().filter(|&spot| self.is_free(spot))
+    pub(super) fn nearby(&self) -> impl Iterator<Item = Point> {
+        self.nearby.iter().copied().filter(|&point| self.is_free(point))
     }
 
     /// The other free cells.
-    pub(super) fn remote(&self) -> impl Iterator<Item = Spot> {
-        let sites = self.sites.iter().enumerate();
-        sites.filter(|(_, site)| site.is_free && site.touched == 0).map(|(at, _)| Spot::new(at))
+    pub(super) fn remote(&self) -> impl Iterator<Item = Point> {
+        let states = self.states.iter().enumerate();
+        states
+            .filter(|(_, state)| state.is_free && state.touched == 0)
+            .map(|(at, _)| Point::new(at))
     }
 
     /// The cells on which `side` would make `threat`.
-    pub(super) fn cells(&self, side: usize, threat: Threat) -> &SpotSet {
+    pub(super) fn cells(&self, side: usize, threat: Threat) -> &PointSet {
         self.threats.cells(side, threat)
     }
 
-    pub(super) fn cross(&self, side: usize, spot: Spot) -> Cross {
-        self.sites[spot.index()].crosses[side]
+    pub(super) fn cross(&self, side: usize, point: Point) -> Cross {
+        self.states[point.index()].crosses[side]
     }
 
-    pub(super) fn threat(&self, side: usize, spot: Spot) -> Threat {
-        self.crosses.meaning(self.cross(side, spot)).threat
+    pub(super) fn threat(&self, side: usize, point: Point) -> Threat {
+        self.crosses.value(self.cross(side, point)).threat
     }
 
-    /// The cells on which `side` could make five, after making a four on `spot`.
-    pub(super) fn completions(&self, side: usize, spot: Spot) -> impl Iterator<Item = Spot> {
-        let shapes = self.cross(side, spot).shapes();
+    /// The cells on which `side` could make five, after making a four on `point`.
+    pub(super) fn completions(&self, side: usize, point: Point) -> impl Iterator<Item = Point> {
+        let shapes = self.cross(side, point).shapes();
         (0..4).filter(move |&direction| shapes[direction] >= Shape::Four).flat_map(
             move |direction| {
                 let step = self.lines.steps()[direction] as isize;
-                let completions = self.shapes.completions(self.view(spot, direction), side);
-                completions.map(move |steps| spot.plus(steps * step))
+                let completions = self.shapes.completions(self.view(point, direction), side);
+                completions.map(move |steps| point.plus(steps * step))
             },
         )
     }
 
-    /// Whether the mover's stone on `spot` would give it a promising four on another line.
+    /// Whether the mover's stone on `point` would give it a promising four on another line.
     /// This is far cheaper than placing the stone to see.
-    pub(super) fn prepares_four(&self, spot: Spot) -> bool {
+    pub(super) fn prepares_four(&self, point: Point) -> bool {
         let mover = self.mover();
-        let shapes = self.cross(mover, spot).shapes();
+        let shapes = self.cross(mover, point).shapes();
         let mut directions =
             (0..4).filter(|&way| (Shape::OpenTwo..Shape::Four).contains(&shapes[way]));
         directions.any(|direction| {
-            let line = self.lines.around(spot, direction) | 1 << (4 * SIGHT + mover);
-            self.in_reach(spot, direction, line).any(|(other, view)| {
+            let line = self.lines.around(point, direction) | 1 << (4 * RADIUS + mover);
+            self.in_reach(point, direction, line).any(|(other, view)| {
                 let old = self.cross(mover, other);
                 let new = old.with(direction, self.shapes.shape(view, mover));
-                new != old && self.crosses.meaning(new).threat >= Threat::FourAndMore
+                new != old && self.crosses.value(new).threat >= Threat::FourAndMore
             })
         })
     }
@@ -242,43 +246,45 @@ impl Board {
     #[inline]
     fn in_reach(
         &self,
-        centre: Spot,
+        centre: Point,
         direction: usize,
         line: u64,
-    ) -> impl Iterator<Item = (Spot, View)> + use<> {
+    ) -> impl Iterator<Item = (Point, View)> + use<> {
         let step = self.lines.steps()[direction];
-        let first = centre.index() - SIGHT * step;
-        let mut free = !(line | line >> 1) >> (2 * SIGHT) & self.reach;
+        let first = centre.index() - RADIUS * step;
+        let mut free = !(line | line >> 1) >> (2 * RADIUS) & self.reach;
         std::iter::from_fn(move || {
             let shift = (free != 0).then(|| free.trailing_zeros() as usize)?;
             free &= free - 1;
-            Some((Spot::new(first + shift / 2 * step), line >> shift))
+            Some((Point::new(first + shift / 2 * step), line >> shift))
         })
     }
 
-    fn view(&self, spot: Spot, direction: usize) -> View {
-        self.lines.around(spot, direction) >> (2 * SIGHT)
+    fn view(&self, point: Point, direction: usize) -> View {
+        self.lines.around(point, direction) >> (2 * RADIUS)
     }
 
-    /// How many plies ago a stone last changed the shapes on `spot`, as far as that is weighed.
-    pub(super) fn age(&self, spot: Spot) -> usize {
-        let age = self.placements.len() - usize::from(self.sites[spot.index()].touched);
+    /// How many plies ago a stone last changed the shapes on `point`, as far as that is weighed.
+    pub(super) fn age(&self, point: Point) -> usize {
+        let age = self.placements.len() - usize::from(self.states[point.index()].touched);
         age.min(RECENCY.len() - 1)
     }
 
-    /// How likely `spot` is to be the best move.
-    pub(super) fn appeal(&self, spot: Spot) -> i32 {
-        let appeal = |side, role: usize| self.crosses.meaning(self.cross(side, spot)).appeal[role];
-        i32::from(appeal(self.mover(), 0) + appeal(self.waiter(), 1)) + RECENCY[self.age(spot)]
+    /// How likely `point` is to be the best move.
+    pub(super) fn priority(&self, point: Point) -> i32 {
+        let priority =
+            |side, role: usize| self.crosses.value(self.cross(side, point)).priority[role];
+        i32::from(priority(self.mover(), 0) + priority(self.opponent(), 1))
+            + RECENCY[self.age(point)]
     }
 
     /// How well the mover stands, if neither side is about to make five or an open four.
     pub(super) fn evaluation(&self) -> i32 {
-        (self.worth[self.mover()] + TEMPO) / WORTH_PER_POINT
+        (self.worth[self.mover()] + TEMPO) / WORTH_SCALE
     }
 }
 
 /// The low bit of each cell of a view that is no more than `steps` from its centre.
 fn reach(steps: usize) -> View {
-    (SIGHT - steps..=SIGHT + steps).map(|place| 1 << (2 * place)).sum()
+    (RADIUS - steps..=RADIUS + steps).map(|place| 1 << (2 * place)).sum()
 }

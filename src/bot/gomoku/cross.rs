@@ -65,16 +65,16 @@ impl Cross {
 
 /// What a cross means to the side that has it.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Meaning {
+pub(super) struct CrossValue {
     pub(super) threat: Threat,
     /// Its part in the evaluation: on that side's turn, and on the other's.
     pub(super) worth: [i16; 2],
     /// How much it speaks for playing there: for that side, and for the other.
-    pub(super) appeal: [i16; 2],
+    pub(super) priority: [i16; 2],
 }
 
 /// The meaning of every cross.
-pub(super) struct CrossTable(Box<[Meaning; 1 << 16]>);
+pub(super) struct CrossTable(Box<[CrossValue; 1 << 16]>);
 
 impl CrossTable {
     pub(super) fn get() -> &'static Self {
@@ -83,7 +83,7 @@ impl CrossTable {
     }
 
     fn new() -> Self {
-        let mut meanings = vec![Meaning::default(); 1 << 16];
+        let mut values = vec![CrossValue::default(); 1 << 16];
         let kinds = Shape::ALL.len();
         for number in 0..kinds.pow(4) {
             let cross = (0..4).fold(Cross::default(), |cross, direction| {
@@ -91,17 +91,17 @@ impl CrossTable {
             });
             let pairs = cross.pairs();
             let sum = |table: &Pairs| pairs.iter().map(|&(row, column)| table[row][column]).sum();
-            meanings[usize::from(cross.0)] = Meaning {
+            values[usize::from(cross.0)] = CrossValue {
                 threat: Threat::of(cross.shapes()),
                 worth: weights::WORTH.each_ref().map(sum),
-                appeal: weights::APPEAL.each_ref().map(sum),
+                priority: weights::PRIORITY.each_ref().map(sum),
             };
         }
-        Self(meanings.try_into().expect("there is a meaning for every cross"))
+        Self(values.try_into().expect("there is a value for every cross"))
     }
 
     #[inline]
-    pub(super) fn meaning(&self, cross: Cross) -> &Meaning {
+    pub(super) fn value(&self, cross: Cross) -> &CrossValue {
         &self.0[usize::from(cross.0)]
     }
 }

@@ -2,30 +2,30 @@
 //!
 //! From the bottom up: [`shape`] says what a stone makes on one line, [`cross`] merges the four
 //! lines, and [`board`] keeps both up to date. [`tactics`] reads forced play off the board, and
-//! [`search`] and [`root`] do the rest, for both the [`expert`] and the [`Prover`].
+//! [`search`] and [`root`] do the rest, for both the [`expert`] and the [`GomokuProver`].
 
 mod board;
 mod cross;
-mod distance;
 #[cfg(test)]
 mod fit;
 mod lines;
 mod moves;
 mod player;
+mod points;
 mod prover;
 mod root;
 mod search;
 mod shape;
-mod spots;
 mod table;
 mod tactics;
 #[cfg(test)]
 mod tests;
+mod threat_search;
 mod threats;
 mod weights;
 
 pub(in crate::bot) use player::expert;
-pub(in crate::bot) use prover::Prover;
+pub(in crate::bot) use prover::GomokuProver;
 
 use crate::engine::{Game, Rules, Size};
 use board::Board;

@@ -1,8 +1,8 @@
 //! The moves worth trying in a position, best first.
 
 use super::board::Board;
-use super::spots::Spot;
-use super::tactics::{self, FourFinder};
+use super::points::Point;
+use super::tactics::{self, FourSearch};
 
 /// What the mover has to answer. Every move that is left out because of it loses by force.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,9 +18,9 @@ pub(super) enum Pressure {
 /// The moves of one position that have yet to be tried.
 #[derive(Default)]
 pub(super) struct Moves {
-    /// Each is an appeal above a spot, so that the greatest number is the best move.
+    /// Each is an priority above a point, so that the greatest number is the best move.
     ranked: Vec<i32>,
-    spots: Vec<Spot>,
+    points: Vec<Point>,
 }
 
 impl Moves {
@@ -29,50 +29,50 @@ impl Moves {
     pub(super) fn list(
         &mut self,
         board: &mut Board,
-        finder: &mut FourFinder,
+        fours: &mut FourSearch,
         plies: u32,
     ) -> Pressure {
-        self.spots.clear();
+        self.points.clear();
         self.ranked.clear();
         let pressure = if let Some(block) = tactics::forced_block(board) {
-            self.spots.push(block);
+            self.points.push(block);
             Pressure::Four
         } else if tactics::faces_three(board) {
-            tactics::add_blocks(board, &mut self.spots);
-            self.spots.extend(tactics::fours(board, board.mover()));
+            tactics::add_blocks(board, &mut self.points);
+            self.points.extend(tactics::fours(board, board.mover()));
             Pressure::Three
-        } else if finder.add_defences(board, plies, &mut self.spots) {
+        } else if fours.add_defences(board, plies, &mut self.points) {
             Pressure::Fours
         } else {
             self.add(board, board.nearby());
             return Pressure::None;
         };
-        self.spots.sort_unstable();
-        self.spots.dedup();
-        self.ranked.extend(self.spots.iter().map(|&spot| rank(board.appeal(spot), spot)));
+        self.points.sort_unstable();
+        self.points.dedup();
+        self.ranked.extend(self.points.iter().map(|&point| rank(board.priority(point), point)));
         pressure
     }
 
-    fn add(&mut self, board: &Board, spots: impl Iterator<Item = Spot>) {
-        spots.for_each(|spot| self.ranked.push(rank(board.appeal(spot), spot)));
+    fn add(&mut self, board: &Board, points: impl Iterator<Item = Point>) {
+        points.for_each(|point| self.ranked.push(rank(board.priority(point), point)));
     }
 
-    /// Adds to the appeal of `spot`, if it is listed.
-    pub(super) fn favour(&mut self, spot: Spot, bonus: i32) {
-        if let Some(ranked) = self.ranked.iter_mut().find(|ranked| spot_of(**ranked) == spot) {
+    /// Adds to the priority of `point`, if it is listed.
+    pub(super) fn favour(&mut self, point: Point, bonus: i32) {
+        if let Some(ranked) = self.ranked.iter_mut().find(|ranked| point_of(**ranked) == point) {
             *ranked += bonus << 16;
         }
     }
 
     /// Takes the best move that is left. Most positions need only a few, so none are sorted.
-    pub(super) fn take(&mut self) -> Option<Spot> {
+    pub(super) fn take(&mut self) -> Option<Point> {
         let best = self.ranked.iter().copied().max()?;
         let index = self.ranked.iter().position(|&ranked| ranked == best)?;
-        Some(spot_of(self.ranked.swap_remove(index)))
+        Some(point_of(self.ranked.swap_remove(index)))
     }
 
     /// The same, but when the list runs out and `has_remote`, it goes on to the remote cells.
-    pub(super) fn take_or_remote(&mut self, board: &Board, has_remote: &mut bool) -> Option<Spot> {
+    pub(super) fn take_or_remote(&mut self, board: &Board, has_remote: &mut bool) -> Option<Point> {
         if self.ranked.is_empty() && std::mem::take(has_remote) {
             self.add(board, board.remote());
         }
@@ -80,22 +80,22 @@ impl Moves {
     }
 
     /// Drops the moves that `keeps` refuses, and says whether there were any.
-    pub(super) fn retain(&mut self, mut keeps: impl FnMut(Spot) -> bool) -> bool {
+    pub(super) fn retain(&mut self, mut keeps: impl FnMut(Point) -> bool) -> bool {
         let before = self.ranked.len();
-        self.ranked.retain(|&ranked| keeps(spot_of(ranked)));
+        self.ranked.retain(|&ranked| keeps(point_of(ranked)));
         self.ranked.len() < before
     }
 
-    pub(super) fn into_sorted(mut self) -> Vec<Spot> {
+    pub(super) fn into_sorted(mut self) -> Vec<Point> {
         self.ranked.sort_unstable();
-        self.ranked.into_iter().rev().map(spot_of).collect()
+        self.ranked.into_iter().rev().map(point_of).collect()
     }
 }
 
-fn rank(appeal: i32, spot: Spot) -> i32 {
-    appeal << 16 | spot.index() as i32
+fn rank(priority: i32, point: Point) -> i32 {
+    priority << 16 | point.index() as i32
 }
 
-fn spot_of(ranked: i32) -> Spot {
-    Spot::new(ranked as usize & 0xffff)
+fn point_of(ranked: i32) -> Point {
+    Point::new(ranked as usize & 0xffff)
 }

@@ -4,12 +4,12 @@ use std::sync::atomic::Ordering;
 
 use super::Variant;
 use super::board::Board;
-use super::distance;
+use super::points::Point;
 use super::root::Root;
-use super::search::{Rigour, Search};
+use super::search::{GomokuSearch, Replies};
 use super::shape::Shape;
-use super::spots::Spot;
 use super::table::{Score, Table, is_forced};
+use super::threat_search;
 use crate::bot::solver::{Aim, Proof, Question, Specialist, Verdict};
 use crate::engine::{Game, Move};
 
@@ -17,19 +17,19 @@ const MEMORY: usize = 64 << 20;
 const DEEPEST: u32 = 60;
 /// How many stones are tried before giving up, where the mover's threats have run out and neither
 /// side stands better.
-const PATIENCE: u64 = 100_000;
+const BASE_NODES: u64 = 100_000;
 /// Each lead of this size doubles that, up to a point. Threats that are still alive count as more.
 const PROMISING: Score = 75;
 const MOST_DOUBLINGS: Score = 8;
 const LIVE_THREATS: Score = 5;
 
 #[derive(Default)]
-pub(in crate::bot) struct Prover {
+pub(in crate::bot) struct GomokuProver {
     /// With the rules that its entries are about.
     table: (Option<Variant>, Table),
 }
 
-impl Specialist for Prover {
+impl Specialist for GomokuProver {
     fn takes(&self, game: &Game) -> bool {
         Variant::of(game.rules()).is_some()
     }
@@ -37,7 +37,7 @@ impl Specialist for Prover {
     fn prove(&mut self, question: &Question) -> Option<Proof> {
         let variant = Variant::of(question.game.rules())?;
         let board = variant.board(question.game);
-        if !has_makings_of_threats(&board) {
+        if !can_make_three(&board) {
             return None;
         }
         if self.table.0 != Some(variant) {
@@ -45,7 +45,8 @@ impl Specialist for Prover {
         }
         let table = &mut self.table.1;
         table.prepare(question.budget, MEMORY.min(question.memory / 4));
-        let search = Search::new(board, table, Rigour::Every, question.budget, question.started);
+        let search =
+            GomokuSearch::new(board, table, Replies::All, question.budget, question.started);
         let mut attempt = Attempt { search, question, reported: 0 };
         let proof = attempt.prove();
         attempt.report();
@@ -54,18 +55,18 @@ impl Specialist for Prover {
 }
 
 /// Whether either side can make so much as a three.
-fn has_makings_of_threats(board: &Board) -> bool {
-    let crosses = board.nearby().flat_map(|spot| [0, 1].map(|side| board.cross(side, spot)));
+fn can_make_three(board: &Board) -> bool {
+    let crosses = board.nearby().flat_map(|point| [0, 1].map(|side| board.cross(side, point)));
     crosses.flat_map(|cross| cross.shapes()).any(|shape| shape >= Shape::ClosedThree)
 }
 
-fn patience(root: &Root) -> u64 {
+fn node_limit(root: &Root) -> u64 {
     let threats = if root.threats_ran_out() { 0 } else { LIVE_THREATS };
-    PATIENCE << (root.score().abs() / PROMISING).clamp(threats, MOST_DOUBLINGS)
+    BASE_NODES << (root.score().abs() / PROMISING).clamp(threats, MOST_DOUBLINGS)
 }
 
 struct Attempt<'a> {
-    search: Search<'a>,
+    search: GomokuSearch<'a>,
     question: &'a Question<'a>,
     reported: u64,
 }
@@ -74,11 +75,11 @@ impl Attempt<'_> {
     fn prove(&mut self) -> Option<Proof> {
         let root = self.forced_result()?;
         let verdict = if root.score() > 0 { Verdict::Win } else { Verdict::Loss };
-        let (proof, room) =
-            (self.proof(verdict, root.best(), None), self.search.board.room() as u32);
+        let (proof, free_cells) =
+            (self.proof(verdict, root.best(), None), self.search.board.free_cells() as u32);
         match (self.question.budget.depth(), self.question.aim) {
-            (Some(plies), _) => self.timed(verdict, plies.min(room)),
-            (None, Aim::Distance) => self.timed(verdict, room).or(Some(proof)),
+            (Some(plies), _) => self.timed(verdict, plies.min(free_cells)),
+            (None, Aim::Distance) => self.timed(verdict, free_cells).or(Some(proof)),
             (None, Aim::Verdict) => Some(proof),
         }
     }
@@ -87,8 +88,8 @@ impl Attempt<'_> {
     fn forced_result(&mut self) -> Option<Root> {
         let mut root = Root::new(&mut self.search);
         let deepest = self.question.budget.depth().unwrap_or(DEEPEST).min(DEEPEST);
-        for plies in 1..=deepest.min(self.search.board.room() as u32) {
-            if root.choices() == 0 || self.search.board.nodes() > patience(&root) {
+        for plies in 1..=deepest.min(self.search.board.free_cells() as u32) {
+            if root.choices() == 0 || self.search.board.nodes() > node_limit(&root) {
                 break;
             }
             root.deepen(&mut self.search, plies).ok()?;
@@ -102,14 +103,14 @@ impl Attempt<'_> {
     /// A proof with its exact distance, if that is within `plies`.
     fn timed(&mut self, verdict: Verdict, plies: u32) -> Option<Proof> {
         let (best, plies) = match verdict {
-            Verdict::Win => distance::quickest_win(&mut self.search, plies, u64::MAX)
+            Verdict::Win => threat_search::quickest_win(&mut self.search, plies, u64::MAX)
                 .map(|win| (win.first, win.plies)),
-            _ => distance::longest_defence(&mut self.search, plies),
+            _ => threat_search::longest_defence(&mut self.search, plies),
         }?;
         Some(self.proof(verdict, best, Some(plies)))
     }
 
-    fn proof(&self, verdict: Verdict, best: Spot, plies: Option<u32>) -> Proof {
+    fn proof(&self, verdict: Verdict, best: Point, plies: Option<u32>) -> Proof {
         Proof { verdict, plies, best: Move::at(self.search.board.cell(best)) }
     }
 

@@ -4,12 +4,12 @@ use rand::Rng;
 use rand::seq::SliceRandom;
 
 use super::board::Board;
-use super::distance;
 use super::moves::{Moves, Pressure};
-use super::search::{FOURS_PLIES, Node, PLY, Rigour, Search, Stopped};
-use super::spots::Spot;
-use super::table::{LOST, OPEN, Score, is_forced, win_in};
+use super::points::Point;
+use super::search::{FOURS_PLIES, GomokuSearch, Interrupted, Node, PLY, Replies};
+use super::table::{LOST, MAX_ESTIMATE, Score, is_forced, win_in};
 use super::tactics::{self, Win};
+use super::threat_search;
 
 /// The longest win by threats alone that is looked for.
 const THREATS_PLIES: u32 = 23;
@@ -21,37 +21,37 @@ const BREADTH: usize = 30;
 /// What is known of the position so far.
 pub(super) struct Root {
     /// The moves that are not known to lose, best first. It is empty once the result is forced.
-    open: Vec<Spot>,
-    best: Spot,
+    open: Vec<Point>,
+    best: Point,
     score: Score,
     pressure: Pressure,
     /// Whether the mover's threats have all been followed to their end, in vain.
     threats_ran_out: bool,
     /// The losing move that holds out longest.
-    last_stand: (Score, Spot),
+    slowest_loss: (Score, Point),
 }
 
 impl Root {
     /// Lists the moves of a game that is not over.
-    pub(super) fn new(search: &mut Search) -> Self {
-        let Search { board, finder, .. } = search;
+    pub(super) fn new(search: &mut GomokuSearch) -> Self {
+        let GomokuSearch { board, fours, .. } = search;
         let mut root = Self {
             open: Vec::new(),
-            best: Spot::default(),
+            best: Point::default(),
             score: 0,
             pressure: Pressure::None,
             threats_ran_out: false,
-            last_stand: (LOST, Spot::default()),
+            slowest_loss: (LOST, Point::default()),
         };
-        if let Some(win) = tactics::plain_win(board).or_else(|| finder.win(board, FOURS_PLIES)) {
+        if let Some(win) = tactics::immediate_win(board).or_else(|| fours.win(board, FOURS_PLIES)) {
             root.settle(win);
             return root;
         }
         let mut moves = Moves::default();
-        root.pressure = moves.list(board, finder, FOURS_PLIES);
+        root.pressure = moves.list(board, fours, FOURS_PLIES);
         root.open = moves.into_sorted();
         if root.pressure == Pressure::None
-            && (search.rigour == Rigour::Every || root.open.is_empty())
+            && (search.replies == Replies::All || root.open.is_empty())
         {
             root.open.extend(board.remote());
         }
@@ -65,9 +65,9 @@ impl Root {
     }
 
     /// Of equal moves the search keeps the first, so this is how a bot varies its play.
-    pub(super) fn shuffle_ties(&mut self, board: &Board, dice: &mut impl Rng) {
-        let ties = self.open.chunk_by_mut(|&a, &b| board.appeal(a) == board.appeal(b));
-        ties.for_each(|tied| tied.shuffle(dice));
+    pub(super) fn shuffle_ties(&mut self, board: &Board, rng: &mut impl Rng) {
+        let ties = self.open.chunk_by_mut(|&a, &b| board.priority(a) == board.priority(b));
+        ties.for_each(|tied| tied.shuffle(rng));
         self.best = self.open.first().copied().unwrap_or(self.best);
     }
 
@@ -76,7 +76,7 @@ impl Root {
         self.open.len()
     }
 
-    pub(super) fn best(&self) -> Spot {
+    pub(super) fn best(&self) -> Point {
         self.best
     }
 
@@ -90,25 +90,32 @@ impl Root {
 
     /// Looks further, for about `effort` stones, for a win by threats alone within `plies`.
     /// Alpha-beta is slow to find one whose first moves look poor.
-    pub(super) fn follow_threats(&mut self, search: &mut Search, plies: u32, effort: u64) {
+    pub(super) fn follow_threats(&mut self, search: &mut GomokuSearch, plies: u32, effort: u64) {
         if !self.threats_ran_out && !self.open.is_empty() {
-            match distance::win_by_threats(search, plies.min(THREATS_PLIES), effort) {
+            match threat_search::win_by_threats(search, plies.min(THREATS_PLIES), effort) {
                 Ok(Some(win)) => self.settle(win),
                 Ok(None) => self.threats_ran_out = true,
-                Err(Stopped) => {}
+                Err(Interrupted) => {}
             }
         }
     }
 
     /// Searches `plies` deep, first in a narrow window round the last score. If it is stopped,
     /// `best` is still the best that is known.
-    pub(super) fn deepen(&mut self, search: &mut Search, plies: u32) -> Result<(), Stopped> {
-        let mut margin = if plies < 4 { 2 * OPEN } else { MARGIN };
+    pub(super) fn deepen(
+        &mut self,
+        search: &mut GomokuSearch,
+        plies: u32,
+    ) -> Result<(), Interrupted> {
+        let mut margin = if plies < 4 { 2 * MAX_ESTIMATE } else { MARGIN };
         let (mut alpha, mut beta) = (self.score - margin, self.score + margin);
         while !self.open.is_empty() {
-            let node =
-                Node { alpha: alpha.max(-OPEN), beta: beta.min(OPEN), depth: plies as i32 * PLY };
-            self.score = self.sweep(search, node)?;
+            let node = Node {
+                alpha: alpha.max(-MAX_ESTIMATE),
+                beta: beta.min(MAX_ESTIMATE),
+                depth: plies as i32 * PLY,
+            };
+            self.score = self.search_moves(search, node)?;
             margin *= 3;
             match self.score {
                 score if score <= node.alpha => alpha = score - margin,
@@ -119,18 +126,23 @@ impl Root {
         Ok(())
     }
 
-    fn sweep(&mut self, search: &mut Search, mut node: Node) -> Result<Score, Stopped> {
+    fn search_moves(
+        &mut self,
+        search: &mut GomokuSearch,
+        mut node: Node,
+    ) -> Result<Score, Interrupted> {
         let breadth = BREADTH + 2 * (node.depth / PLY) as usize;
         let (mut best, mut index) = (LOST, 0);
-        while let Some(&spot) = self.open.get(index).filter(|_| best < node.beta) {
+        while let Some(&point) = self.open.get(index).filter(|_| best < node.beta) {
             if index >= breadth {
                 break;
             }
-            let score = search.try_move(spot, node.spent(self.pressure), node.cut(index, 0))?;
+            let score =
+                search.try_move(point, node.spent(self.pressure), node.reduction(index, 0))?;
             best = best.max(score);
-            if score < -OPEN {
+            if score < -MAX_ESTIMATE {
                 self.open.remove(index);
-                self.last_stand = self.last_stand.max((score, spot));
+                self.slowest_loss = self.slowest_loss.max((score, point));
             } else {
                 if score > node.alpha {
                     node.alpha = score;
@@ -138,11 +150,11 @@ impl Root {
                 }
                 index += 1;
             }
-            self.best = self.open.first().copied().unwrap_or(self.last_stand.1);
+            self.best = self.open.first().copied().unwrap_or(self.slowest_loss.1);
         }
         if is_forced(best) {
             self.open.clear();
-            best = best.max(self.last_stand.0);
+            best = best.max(self.slowest_loss.0);
         }
         Ok(best)
     }

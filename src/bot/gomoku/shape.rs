@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 /// How far a line matters on either side of a cell: four cells for a five, and one more to tell
 /// it from a six.
-pub(super) const SIGHT: usize = 5;
+pub(super) const RADIUS: usize = 5;
 
 /// What a stone would make along one line. An open shape is one stone from the next open shape,
 /// a closed one only from the next closed shape, and a wide one can grow in more ways.
@@ -65,11 +65,11 @@ impl Shape {
 /// first, and a top bit where the other side, the edge or the end of sight stops the view.
 /// Nothing beyond that matters, which is why the tables are so small.
 type Arm = u8;
-const ARMS: usize = 2 << SIGHT;
+const ARMS: usize = 2 << RADIUS;
 
-/// A line through a cell, as [`Lines`](super::lines::Lines) packs it, from `SIGHT` cells behind.
+/// A line through a cell, as [`Lines`](super::lines::Lines) packs it, from `RADIUS` cells behind.
 pub(super) type View = u64;
-const HALF_VIEWS: usize = 1 << (2 * SIGHT);
+const HALF_VIEWS: usize = 1 << (2 * RADIUS);
 
 /// The shape of every line, under one rule on six in a row.
 pub(super) struct ShapeTable {
@@ -131,7 +131,7 @@ impl ShapeTable {
 
     #[inline]
     fn arms(&self, view: View, side: usize) -> [Arm; 2] {
-        let (behind, ahead) = (view as usize, view as usize >> (2 * SIGHT + 2));
+        let (behind, ahead) = (view as usize, view as usize >> (2 * RADIUS + 2));
         [self.arms[0][behind % HALF_VIEWS][side], self.arms[1][ahead % HALF_VIEWS][side]]
     }
 
@@ -150,13 +150,13 @@ impl ShapeTable {
 
 fn arm(half_view: usize, is_ahead: bool, side: usize) -> Arm {
     let mut stones = 0;
-    for distance in 0..SIGHT {
-        let place = if is_ahead { distance } else { SIGHT - 1 - distance };
+    for distance in 0..RADIUS {
+        let place = if is_ahead { distance } else { RADIUS - 1 - distance };
         match half_view >> (2 * place) & 3 {
             0 => {}
             content if content == 1 << side => stones |= 1 << distance,
             _ => return stones | 1 << distance,
         }
     }
-    stones | 1 << SIGHT
+    stones | 1 << RADIUS
 }

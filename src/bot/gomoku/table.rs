@@ -1,15 +1,15 @@
 //! Scores, and the table that remembers them.
 
-use super::spots::Spot;
+use super::points::Point;
 use crate::bot::Budget;
 
-/// How well the mover stands. Beyond `±OPEN` it is a forced result, and the further the sooner.
+/// How well the mover stands. Beyond `±MAX_ESTIMATE` it is a forced result, and the further the sooner.
 pub(super) type Score = i32;
 
 const WON: Score = 30_000;
 /// No estimate reaches this, and no search window passes it. So a forced result is always outside
 /// the window on its own side, where it is a proof and not a mere bound.
-pub(super) const OPEN: Score = 10_000;
+pub(super) const MAX_ESTIMATE: Score = 10_000;
 pub(super) const LOST: Score = -WON;
 
 pub(super) fn win_in(plies: u32) -> Score {
@@ -22,7 +22,7 @@ pub(super) fn plies_to(result: Score) -> u32 {
 }
 
 pub(super) fn is_forced(score: Score) -> bool {
-    score.abs() > OPEN
+    score.abs() > MAX_ESTIMATE
 }
 
 /// The score of the move that leads to a position of this score.
@@ -32,15 +32,15 @@ pub(super) fn backed_up(score: Score) -> Score {
 
 /// What a search found.
 #[derive(Clone, Copy)]
-pub(super) struct Entry {
+pub(super) struct GomokuEntry {
     pub(super) score: Score,
-    pub(super) best: Spot,
+    pub(super) best: Point,
     pub(super) depth: i32,
     pub(super) is_at_least: bool,
     pub(super) is_at_most: bool,
 }
 
-impl Entry {
+impl GomokuEntry {
     fn pack(self) -> u64 {
         u64::from(self.score as u16)
             | (self.best.index() as u64) << 16
@@ -52,7 +52,7 @@ impl Entry {
     fn unpack(bits: u64) -> Self {
         Self {
             score: (bits as i16).into(),
-            best: Spot::new(usize::from((bits >> 16) as u16)),
+            best: Point::new(usize::from((bits >> 16) as u16)),
             depth: ((bits >> 32) as i16).into(),
             is_at_least: bits >> 48 & 1 == 1,
             is_at_most: bits >> 49 & 1 == 1,
@@ -89,19 +89,19 @@ impl Table {
         hash as usize & (self.buckets.len() - 1)
     }
 
-    pub(super) fn get(&self, hash: u64) -> Option<Entry> {
+    pub(super) fn get(&self, hash: u64) -> Option<GomokuEntry> {
         let found = self.buckets[self.index(hash)].iter().find(|slot| slot[0] == hash);
-        found.map(|slot| Entry::unpack(slot[1]))
+        found.map(|slot| GomokuEntry::unpack(slot[1]))
     }
 
-    pub(super) fn put(&mut self, hash: u64, entry: Entry) {
+    pub(super) fn put(&mut self, hash: u64, entry: GomokuEntry) {
         let index = self.index(hash);
         let bucket = &mut self.buckets[index];
         let [kept_hash, kept] = bucket[0];
         let slot = [hash, entry.pack() | u64::from(self.era) << 56];
         if kept_hash == hash {
             bucket[0] = slot;
-        } else if (kept >> 56) as u8 != self.era || entry.depth >= Entry::unpack(kept).depth {
+        } else if (kept >> 56) as u8 != self.era || entry.depth >= GomokuEntry::unpack(kept).depth {
             *bucket = [slot, bucket[0]];
         } else {
             bucket[1] = slot;

@@ -4,7 +4,7 @@
 
 use super::board::Board;
 use super::cross::Threat;
-use super::spots::Spot;
+use super::points::Point;
 
 /// The most fours that one look for a win by fours tries. It bounds the work on a crowded board.
 const EFFORT: u32 = 60;
@@ -12,17 +12,17 @@ const EFFORT: u32 = 60;
 /// A forced win for the mover.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Win {
-    pub(super) first: Spot,
+    pub(super) first: Point,
     /// It takes no more plies than this.
     pub(super) plies: u32,
 }
 
 /// A win that can be read off the board.
 #[inline]
-pub(super) fn plain_win(board: &Board) -> Option<Win> {
-    let (mover, waiter) = (board.mover(), board.waiter());
+pub(super) fn immediate_win(board: &Board) -> Option<Win> {
+    let (mover, opponent) = (board.mover(), board.opponent());
     let by = |threat, plies| board.cells(mover, threat).first().map(|first| Win { first, plies });
-    let lacks = |threat| board.cells(waiter, threat).is_empty();
+    let lacks = |threat| board.cells(opponent, threat).is_empty();
     if !lacks(Threat::Five) {
         return by(Threat::Five, 1);
     }
@@ -34,34 +34,34 @@ pub(super) fn plain_win(board: &Board) -> Option<Win> {
 }
 
 /// The cell on which the mover must stop a five.
-pub(super) fn forced_block(board: &Board) -> Option<Spot> {
-    board.cells(board.waiter(), Threat::Five).first()
+pub(super) fn forced_block(board: &Board) -> Option<Point> {
+    board.cells(board.opponent(), Threat::Five).first()
 }
 
-/// Whether the waiter is about to make an open four.
+/// Whether the opponent is about to make an open four.
 pub(super) fn faces_three(board: &Board) -> bool {
-    !board.cells(board.waiter(), Threat::OpenFour).is_empty()
+    !board.cells(board.opponent(), Threat::OpenFour).is_empty()
 }
 
 /// The cells on which `side` makes a four that one stone stops.
-pub(super) fn fours(board: &Board, side: usize) -> impl Iterator<Item = Spot> {
+pub(super) fn fours(board: &Board, side: usize) -> impl Iterator<Item = Point> {
     Threat::FOURS.into_iter().flat_map(move |threat| board.cells(side, threat).iter())
 }
 
-/// Adds the cells that stop all the waiter's open fours, or one of them if none stops all.
+/// Adds the cells that stop all the opponent's open fours, or one of them if none stops all.
 ///
 /// An open four needs its own cell and two on which to make five, and no other free cell.
-pub(super) fn add_blocks(board: &Board, blocks: &mut Vec<Spot>) {
-    let (waiter, start) = (board.waiter(), blocks.len());
-    let mut threats = board.cells(waiter, Threat::OpenFour).iter();
+pub(super) fn add_blocks(board: &Board, blocks: &mut Vec<Point>) {
+    let (opponent, start) = (board.opponent(), blocks.len());
+    let mut threats = board.cells(opponent, Threat::OpenFour).iter();
     let Some(first) = threats.next() else { return };
     blocks.push(first);
-    blocks.extend(board.completions(waiter, first));
+    blocks.extend(board.completions(opponent, first));
     for threat in threats {
         let mut kept = start;
         for index in start..blocks.len() {
             let block = blocks[index];
-            if block == threat || board.completions(waiter, threat).any(|spot| spot == block) {
+            if block == threat || board.completions(opponent, threat).any(|point| point == block) {
                 blocks[kept] = block;
                 kept += 1;
             }
@@ -72,13 +72,13 @@ pub(super) fn add_blocks(board: &Board, blocks: &mut Vec<Spot>) {
 
 /// Looks for wins in which every move is a four. It misses some, but what it finds is certain.
 #[derive(Default)]
-pub(super) struct FourFinder {
+pub(super) struct FourSearch {
     /// The fours of the latest win, last first.
-    line: Vec<Spot>,
+    line: Vec<Point>,
     effort: u32,
 }
 
-impl FourFinder {
+impl FourSearch {
     /// A win by fours within `plies`, where the mover can't make five at once.
     pub(super) fn win(&mut self, board: &mut Board, plies: u32) -> Option<Win> {
         self.line.clear();
@@ -91,7 +91,7 @@ impl FourFinder {
     fn extend(&mut self, board: &mut Board, plies: u32, is_first: bool) -> bool {
         let mover = board.mover();
         if let Some(block) = forced_block(board) {
-            return board.cells(board.waiter(), Threat::Five).len() == 1
+            return board.cells(board.opponent(), Threat::Five).len() == 1
                 && board.threat(mover, block) >= Threat::Four
                 && self.wins_by(board, block, plies);
         }
@@ -111,7 +111,7 @@ impl FourFinder {
         false
     }
 
-    fn wins_by(&mut self, board: &mut Board, four: Spot, plies: u32) -> bool {
+    fn wins_by(&mut self, board: &mut Board, four: Point, plies: u32) -> bool {
         let wins = if board.threat(board.mover(), four) == Threat::OpenFour {
             plies >= 3
         } else if plies >= 5 && self.effort > 0 {
@@ -130,7 +130,7 @@ impl FourFinder {
         wins
     }
 
-    /// If the waiter threatens to win by fours within `plies`, adds every move that might stop
+    /// If the opponent threatens to win by fours within `plies`, adds every move that might stop
     /// that, some more than once, and says so.
     ///
     /// A stone upsets the line only if it takes one of its cells, or makes a four, whether at once
@@ -139,9 +139,9 @@ impl FourFinder {
         &mut self,
         board: &mut Board,
         plies: u32,
-        defences: &mut Vec<Spot>,
+        defences: &mut Vec<Point>,
     ) -> bool {
-        let (defender, attacker) = (board.mover(), board.waiter());
+        let (defender, attacker) = (board.mover(), board.opponent());
         board.pass();
         let is_threat = self.win(board, plies).is_some();
         for (left, &four) in self.line.iter().enumerate().rev() {
@@ -160,15 +160,15 @@ impl FourFinder {
 }
 
 /// Plays a four and the block that it forces.
-fn exchange(board: &mut Board, four: Spot) {
+fn exchange(board: &mut Board, four: Point) {
     board.place(four);
     board.place(forced_block(board).expect("a four threatens five"));
 }
 
-/// Whether a stone on `spot` stops the first of the waiter's open fours.
-pub(super) fn is_block(board: &Board, spot: Spot) -> bool {
-    let threat = board.cells(board.waiter(), Threat::OpenFour).first();
+/// Whether a stone on `point` stops the first of the opponent's open fours.
+pub(super) fn is_block(board: &Board, point: Point) -> bool {
+    let threat = board.cells(board.opponent(), Threat::OpenFour).first();
     threat.is_some_and(|threat| {
-        threat == spot || board.completions(board.waiter(), threat).any(|other| other == spot)
+        threat == point || board.completions(board.opponent(), threat).any(|other| other == point)
     })
 }

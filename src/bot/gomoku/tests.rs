@@ -8,9 +8,9 @@ use rand::seq::{IndexedRandom, SliceRandom};
 
 use super::cross::Threat;
 use super::moves::{Moves, Pressure};
-use super::tactics::{self, FourFinder};
-use super::{Prover, Variant, expert};
-use crate::bot::levels::dice;
+use super::tactics::{self, FourSearch};
+use super::{GomokuProver, Variant, expert};
+use crate::bot::levels::seeded_rng;
 use crate::bot::solver::{Question, Specialist};
 use crate::bot::{Aim, Budget, Proof, StopSignal, Verdict};
 use crate::engine::{Cell, Command, Game, GridRules, Move, Rules, Seat, Size, WinCondition};
@@ -41,15 +41,15 @@ fn wins_at_once(game: &mut Game, mv: Move) -> bool {
 /// A random position with `free` cells left, in which the mover can't win at once.
 fn random_game(seed: u64, free: usize) -> Game {
     let (width, height) = [(9, 8), (5, 13), (17, 4)][seed as usize % 3];
-    let mut dice = dice(Some(seed));
+    let mut rng = seeded_rng(Some(seed));
     loop {
         let mut game = game(width, height, seed.is_multiple_of(2), "");
         while game.legal_moves().len() > free {
             let mut moves = game.legal_moves();
-            moves.shuffle(&mut dice);
+            moves.shuffle(&mut rng);
             // Fours are blocked, so that they don't pile up and decide every position.
             let board = variant(&game).board(&game);
-            let block = tactics::forced_block(&board).map(|spot| Move::at(board.cell(spot)));
+            let block = tactics::forced_block(&board).map(|point| Move::at(board.cell(point)));
             let mut choices = block.into_iter().chain(moves);
             let Some(mv) = choices.find(|&mv| !wins_at_once(&mut game, mv)) else { break };
             game.play(mv).unwrap();
@@ -80,7 +80,7 @@ fn value_of(game: &mut Game, mv: Move, plies: usize, known: &mut HashMap<u64, i3
     reply.signum() - reply
 }
 
-fn prove(prover: &mut Prover, game: &Game, aim: Aim, budget: &Budget) -> Option<Proof> {
+fn prove(prover: &mut GomokuProver, game: &Game, aim: Aim, budget: &Budget) -> Option<Proof> {
     let (started, nodes) = (Instant::now(), &AtomicU64::new(0));
     prover.prove(&Question { game, aim, budget, started, memory: 1 << 18, uses_book: false, nodes })
 }
@@ -108,21 +108,21 @@ fn only_plain_five_in_a_row_on_a_large_board_is_taken() {
 fn the_cells_that_make_five_are_those_on_which_the_referee_gives_a_win() {
     let mut fives = 0;
     for seed in 0..60 {
-        let (mut game, mut dice) = (random_game(seed, 64), dice(Some(seed)));
+        let (mut game, mut rng) = (random_game(seed, 64), seeded_rng(Some(seed)));
         let mut board = variant(&game).board(&game);
         loop {
             let mut others = game.legal_moves();
             others.retain(|&mv| {
-                let is_five = board.threat(board.mover(), board.spot(mv.cell())) == Threat::Five;
+                let is_five = board.threat(board.mover(), board.point(mv.cell())) == Threat::Five;
                 assert_eq!(is_five, wins_at_once(&mut game, mv), "seed {seed}, {mv}");
                 !is_five
             });
             let listed = board.cells(board.mover(), Threat::Five).len();
             assert_eq!(listed, game.legal_moves().len() - others.len());
             fives += listed;
-            let Some(&mv) = others.choose(&mut dice) else { break };
+            let Some(&mv) = others.choose(&mut rng) else { break };
             game.play(mv).unwrap();
-            board.place(board.spot(mv.cell()));
+            board.place(board.point(mv.cell()));
         }
     }
     assert!(fives > 500, "only {fives} fives were tried");
@@ -134,12 +134,13 @@ fn lifting_a_stone_restores_everything() {
     let mut board = variant(&game).board(&game);
     let state = |board: &super::Board| {
         let threats = [0, 1].map(|side| tactics::fours(board, side).collect::<Vec<_>>());
-        let appeals: Vec<_> = board.nearby().map(|spot| (spot, board.appeal(spot))).collect();
-        (board.hash(), board.evaluation(), threats, appeals)
+        let priorities: Vec<_> =
+            board.nearby().map(|point| (point, board.priority(point))).collect();
+        (board.hash(), board.evaluation(), threats, priorities)
     };
     let before = state(&board);
     for mv in game.legal_moves() {
-        board.place(board.spot(mv.cell()));
+        board.place(board.point(mv.cell()));
         board.undo();
         assert_eq!(state(&board), before);
     }
@@ -151,8 +152,8 @@ fn every_move_that_is_left_out_under_pressure_loses() {
     fn wins_by_fours(game: &mut Game, plies: usize) -> bool {
         let board = variant(game).board(game);
         let threats = [Threat::Five, Threat::OpenFour].into_iter().chain(Threat::FOURS);
-        let spots = threats.flat_map(|threat| board.cells(board.mover(), threat).iter());
-        spots.map(|spot| Move::at(board.cell(spot))).any(|four| {
+        let points = threats.flat_map(|threat| board.cells(board.mover(), threat).iter());
+        points.map(|point| Move::at(board.cell(point))).any(|four| {
             let loses = |game: &mut Game, reply| {
                 after(game, reply, |game| {
                     let can_win = game.legal_moves().into_iter().any(|mv| wins_at_once(game, mv));
@@ -171,12 +172,12 @@ fn every_move_that_is_left_out_under_pressure_loses() {
     for seed in 0..300 {
         let mut game = random_game(seed, 36);
         let (mut board, mut moves) = (variant(&game).board(&game), Moves::default());
-        if tactics::plain_win(&board).is_some() {
+        if tactics::immediate_win(&board).is_some() {
             continue;
         }
-        let pressure = moves.list(&mut board, &mut FourFinder::default(), 7);
+        let pressure = moves.list(&mut board, &mut FourSearch::default(), 7);
         let listed: Vec<Cell> =
-            moves.into_sorted().into_iter().map(|spot| board.cell(spot)).collect();
+            moves.into_sorted().into_iter().map(|point| board.cell(point)).collect();
         seen.push(pressure);
         for mv in game.legal_moves() {
             if pressure != Pressure::None && !listed.contains(&mv.cell()) {
@@ -192,7 +193,7 @@ fn every_move_that_is_left_out_under_pressure_loses() {
 #[test]
 fn proofs_agree_with_minimax_on_crowded_boards() {
     const FREE: usize = 10;
-    let (mut prover, mut proofs, mut longest) = (Prover::default(), 0, 0);
+    let (mut prover, mut proofs, mut longest) = (GomokuProver::default(), 0, 0);
     for seed in 0..250 {
         let (mut game, known) = (random_game(seed, FREE), &mut HashMap::new());
         let value = minimax(&mut game, FREE, known);
@@ -216,8 +217,12 @@ fn proofs_agree_with_minimax_on_crowded_boards() {
 #[test]
 fn a_double_three_wins_unless_a_four_comes_first() {
     let result = |moves| {
-        let proof =
-            prove(&mut Prover::default(), &game(15, 15, false, moves), Aim::Distance, &depth(6));
+        let proof = prove(
+            &mut GomokuProver::default(),
+            &game(15, 15, false, moves),
+            Aim::Distance,
+            &depth(6),
+        );
         proof.map(|proof| (proof.verdict(), proof.plies().unwrap()))
     };
     assert_eq!(result("h8 a1 i8 a15 j9 o1 j10 o15"), Some((Verdict::Win, 5)));
@@ -229,14 +234,18 @@ fn a_double_three_wins_unless_a_four_comes_first() {
 fn the_prover_gives_up_where_there_are_no_threats() {
     for moves in ["", "h8 h9", "a1 o15 a2 o14"] {
         let game = game(15, 15, false, moves);
-        assert_eq!(prove(&mut Prover::default(), &game, Aim::Verdict, &Budget::unlimited()), None);
+        assert_eq!(
+            prove(&mut GomokuProver::default(), &game, Aim::Verdict, &Budget::unlimited()),
+            None
+        );
     }
 }
 
 #[test]
 fn a_proven_win_is_played_out_against_the_best_defence() {
     let mut game = game(15, 15, false, "h8 a1 i9 o15 j8 a15");
-    let proof = prove(&mut Prover::default(), &game, Aim::Verdict, &Budget::unlimited()).unwrap();
+    let proof =
+        prove(&mut GomokuProver::default(), &game, Aim::Verdict, &Budget::unlimited()).unwrap();
     assert_eq!(proof.verdict(), Verdict::Win);
     let mut bots = [0, 1].map(|seed| expert(&game, seed).unwrap());
     while let Some(seat) = game.status().turn() {

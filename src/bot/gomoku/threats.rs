@@ -1,12 +1,12 @@
 //! The cells on which each side would make each threat, and a way back to how they were.
 
 use super::cross::Threat;
-use super::spots::{Spot, SpotSet};
+use super::points::{Point, PointSet};
 
 /// A cell's change from one threat to another.
 #[derive(Clone, Copy)]
 struct Shift {
-    spot: Spot,
+    point: Point,
     side: u8,
     from: Threat,
     to: Threat,
@@ -14,23 +14,23 @@ struct Shift {
 
 pub(super) struct Threats {
     /// By side and threat. The sets for no threat stay empty.
-    sets: [[SpotSet; Threat::COUNT]; 2],
+    sets: [[PointSet; Threat::COUNT]; 2],
     shifts: Vec<Shift>,
 }
 
 impl Threats {
-    /// No threats, on a board with this many spots.
-    pub(super) fn new(spots: usize) -> Self {
-        let sets = [(); 2].map(|()| std::array::from_fn(|_| SpotSet::new(spots)));
+    /// No threats, on a board with this many points.
+    pub(super) fn new(points: usize) -> Self {
+        let sets = [(); 2].map(|()| std::array::from_fn(|_| PointSet::new(points)));
         Self { sets, shifts: Vec::new() }
     }
 
-    pub(super) fn cells(&self, side: usize, threat: Threat) -> &SpotSet {
+    pub(super) fn cells(&self, side: usize, threat: Threat) -> &PointSet {
         &self.sets[side][threat as usize]
     }
 
-    pub(super) fn shift(&mut self, side: usize, spot: Spot, from: Threat, to: Threat) {
-        let shift = Shift { spot, side: side as u8, from, to };
+    pub(super) fn shift(&mut self, side: usize, point: Point, from: Threat, to: Threat) {
+        let shift = Shift { point, side: side as u8, from, to };
         self.shifts.push(shift);
         self.apply(shift);
     }
@@ -49,13 +49,13 @@ impl Threats {
     }
 
     #[inline]
-    fn apply(&mut self, Shift { spot, side, from, to }: Shift) {
+    fn apply(&mut self, Shift { point, side, from, to }: Shift) {
         let sets = &mut self.sets[usize::from(side)];
         if from != Threat::None {
-            sets[from as usize].remove(spot);
+            sets[from as usize].remove(point);
         }
         if to != Threat::None {
-            sets[to as usize].insert(spot);
+            sets[to as usize].insert(point);
         }
     }
 }

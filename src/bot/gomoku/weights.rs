@@ -7,7 +7,7 @@ pub(super) type Pairs = [&'static [i16]; 10];
 
 /// How finely worth is counted: the commonest pairs occur by the thousand, and so does the error
 /// of rounding them. A lead of 200 points gives odds of about e to 1.
-pub(super) const WORTH_PER_POINT: i32 = 32;
+pub(super) const WORTH_SCALE: i32 = 32;
 
 /// What the turn is worth, in the same units as a cell.
 pub(super) const TEMPO: i32 = 2228;
@@ -40,8 +40,8 @@ pub(super) const WORTH: [Pairs; 2] = [
     ],
 ];
 
-/// The appeal of a move: for the mover's shapes there, and for the other side's.
-pub(super) const APPEAL: [Pairs; 2] = [
+/// The priority of a move: for the mover's shapes there, and for the other side's.
+pub(super) const PRIORITY: [Pairs; 2] = [
     [
         &[0],
         &[-2, 9],
@@ -68,5 +68,5 @@ pub(super) const APPEAL: [Pairs; 2] = [
     ],
 ];
 
-/// The appeal of a move, by how many plies ago its shapes last changed.
+/// The priority of a move, by how many plies ago its shapes last changed.
 pub(super) const RECENCY: [i32; 4] = [93, 72, 39, 0];

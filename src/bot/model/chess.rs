@@ -67,7 +67,7 @@ impl Model for ChessModel {
 
     fn options(&mut self, _: Turn, scope: Scope, moves: &mut Vec<Move>) -> Choice {
         self.0.moves(moves);
-        let may_wait = scope == Scope::Sharp && self.0.endangered().is_none();
+        let may_wait = scope == Scope::Quiescence && self.0.endangered().is_none();
         if may_wait {
             moves.retain(|&mv| self.gain(mv) > 0);
         }

@@ -42,8 +42,9 @@ impl GridModel {
 
     fn rank(&self, turn: Turn, cell: Cell) -> Score {
         const AVOID: Score = 100_000_000;
-        let own = self.sets.heat(cell, turn.seat);
-        let theirs: Score = turn.rivals_of(turn.seat).map(|seat| self.sets.heat(cell, seat)).sum();
+        let own = self.sets.cell_worth(cell, turn.seat);
+        let theirs: Score =
+            turn.rivals_of(turn.seat).map(|seat| self.sets.cell_worth(cell, seat)).sum();
         if self.grid.rules().misere {
             // A cell that a rival dare not take is best left free for as long as possible.
             return -own - theirs - AVOID * Score::from(self.sets.completes(cell, turn.seat));
@@ -52,7 +53,7 @@ impl GridModel {
     }
 
     /// Under gravity, drops the moves on top of which `rival` would win, unless that is all of them.
-    fn drop_stepping_stones(&self, rival: Seat, moves: &mut Vec<Move>) {
+    fn drop_moves_under_threat(&self, rival: Seat, moves: &mut Vec<Move>) {
         let is_safe = |mv: &Move| {
             let above = self.grid.size().shift(mv.cell(), (0, 1));
             above.is_none_or(|above| !self.sets.completes(above, rival))
@@ -131,7 +132,7 @@ impl Model for GridModel {
         let (me, next) = (turn.seat, turn.next_seat());
         let has_threats =
             !self.grid.rules().misere && (self.sets.has_threat(me) || self.sets.has_threat(next));
-        if scope == Scope::Sharp && !has_threats {
+        if scope == Scope::Quiescence && !has_threats {
             return Choice::Optional;
         }
         self.grid.moves(moves);
@@ -145,11 +146,11 @@ impl Model for GridModel {
                 // Nothing but a block is offered, so even a lost bot blocks.
                 _ => {
                     is_forced = self.keep_completions(next, moves);
-                    self.drop_stepping_stones(next, moves);
+                    self.drop_moves_under_threat(next, moves);
                 }
             }
         }
-        if scope == Scope::Sharp && !is_forced {
+        if scope == Scope::Quiescence && !is_forced {
             moves.clear();
             return Choice::Optional;
         }

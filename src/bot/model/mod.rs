@@ -14,7 +14,7 @@ use crate::engine::{AnyPosition, Game, Move, Outcome, Seat, Standing};
 
 pub(super) trait Model {
     /// Whether one ply is too little to avoid plain blunders: the reply must be looked at too,
-    /// and the [`Scope::Sharp`] moves played out.
+    /// and the [`Scope::Quiescence`] moves played out.
     const VOLATILE: bool = false;
 
     fn play(&mut self, seat: Seat, mv: Move) -> Outcome;
@@ -74,7 +74,7 @@ pub(super) enum Scope {
     /// Those worth a look further down.
     Inner,
     /// At the horizon: only wins, forced replies and captures.
-    Sharp,
+    Quiescence,
     /// All but those that are certainly no better, however many that leaves.
     Proof,
 }

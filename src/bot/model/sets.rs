@@ -29,10 +29,10 @@ struct Tally {
 
 /// One seat's view of all the sets. A set is live for it while nothing obstructs it.
 #[derive(Clone)]
-struct Prospects {
+struct SeatCounts {
     tallies: Vec<Tally>,
     /// By cell: the worth of the live sets through it.
-    heat: Vec<Score>,
+    cell_worth: Vec<Score>,
     /// By cell: how many live sets through it lack only one mark.
     finishes: Vec<u16>,
     worth: Score,
@@ -41,7 +41,7 @@ struct Prospects {
 }
 
 /// A live set, as the coach speaks of it.
-pub(super) struct Prospect {
+pub(super) struct LiveSet {
     pub(super) name: &'static str,
     pub(super) marks: usize,
     pub(super) missing: usize,
@@ -50,7 +50,7 @@ pub(super) struct Prospect {
 pub(super) struct WinningSets {
     size: Size,
     stencils: Vec<Stencil>,
-    seats: Vec<Prospects>,
+    seats: Vec<SeatCounts>,
 }
 
 impl WinningSets {
@@ -58,9 +58,9 @@ impl WinningSets {
         let (size, area) = (rules.size, rules.size.area());
         let patterns = rules.win.iter().flat_map(|condition| condition.strategy().patterns(size));
         let laid: Vec<_> = patterns.filter_map(|pattern| Stencil::lay(pattern, size)).collect();
-        let mut blank = Prospects {
+        let mut blank = SeatCounts {
             tallies: vec![Tally { marks: 0, obstacles: 1 }; laid.len() * area],
-            heat: vec![0; area],
+            cell_worth: vec![0; area],
             finishes: vec![0; area],
             worth: 0,
             live: 0,
@@ -84,11 +84,11 @@ impl WinningSets {
     }
 
     fn count(&mut self, cell: Cell, owner: Seat, change: i8) {
-        for (seat, prospects) in self.seats.iter_mut().enumerate() {
+        for (seat, counts) in self.seats.iter_mut().enumerate() {
             let (marks, obstacles) = if seat == owner.index() { (change, 0) } else { (0, change) };
             for (index, stencil) in self.stencils.iter().enumerate() {
                 for anchor in stencil.anchors_over(self.size.index(cell)) {
-                    prospects.adjust(stencil, Set { stencil: index, anchor }, marks, obstacles);
+                    counts.adjust(stencil, Set { stencil: index, anchor }, marks, obstacles);
                 }
             }
         }
@@ -113,8 +113,8 @@ impl WinningSets {
     }
 
     /// How much `cell` matters to `seat`.
-    pub(super) fn heat(&self, cell: Cell, seat: Seat) -> Score {
-        self.seats[seat.index()].heat[self.size.index(cell)]
+    pub(super) fn cell_worth(&self, cell: Cell, seat: Seat) -> Score {
+        self.seats[seat.index()].cell_worth[self.size.index(cell)]
     }
 
     /// The worth of all of `seat`'s live sets.
@@ -123,17 +123,17 @@ impl WinningSets {
     }
 
     pub(super) fn all_dead(&self) -> bool {
-        self.seats.iter().all(|prospects| prospects.live == 0)
+        self.seats.iter().all(|counts| counts.live == 0)
     }
 
     /// The sets through `cell` that are live for `seat`.
-    pub(super) fn through(&self, cell: Cell, seat: Seat) -> impl Iterator<Item = Prospect> {
+    pub(super) fn through(&self, cell: Cell, seat: Seat) -> impl Iterator<Item = LiveSet> {
         self.stencils.iter().enumerate().flat_map(move |(index, stencil)| {
             stencil.anchors_over(self.size.index(cell)).filter_map(move |anchor| {
-                let prospects = &self.seats[seat.index()];
-                let tally = prospects.tallies[prospects.slot(Set { stencil: index, anchor })];
+                let counts = &self.seats[seat.index()];
+                let tally = counts.tallies[counts.slot(Set { stencil: index, anchor })];
                 let (name, marks) = (stencil.pattern.name, usize::from(tally.marks));
-                (tally.obstacles == 0).then(|| Prospect {
+                (tally.obstacles == 0).then(|| LiveSet {
                     name,
                     marks,
                     missing: stencil.steps.len() - marks,
@@ -166,9 +166,9 @@ impl Stencil {
     }
 }
 
-impl Prospects {
+impl SeatCounts {
     fn slot(&self, set: Set) -> usize {
-        set.stencil * self.heat.len() + set.anchor
+        set.stencil * self.cell_worth.len() + set.anchor
     }
 
     fn adjust(&mut self, stencil: &Stencil, set: Set, marks: i8, obstacles: i8) {
@@ -190,7 +190,7 @@ impl Prospects {
         self.nearly_done = self.nearly_done.wrapping_add_signed(finishes.into());
         for step in &stencil.steps {
             let cell = set.anchor + step;
-            self.heat[cell] += worth;
+            self.cell_worth[cell] += worth;
             self.finishes[cell] = self.finishes[cell].wrapping_add_signed(finishes);
         }
     }

@@ -71,7 +71,7 @@ impl Model for UltimateModel {
 
     fn options(&mut self, turn: Turn, scope: Scope, moves: &mut Vec<Move>) -> Choice {
         self.0.moves(moves);
-        if scope == Scope::Sharp {
+        if scope == Scope::Quiescence {
             moves.retain(|mv| self.takes_board(turn.seat, Spot::of(mv.cell())));
             return Choice::Optional;
         }

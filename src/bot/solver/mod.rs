@@ -2,14 +2,15 @@
 //!
 //! It asks its specialists in turn, fastest first. The last of them takes any game for two.
 
-pub(super) mod gravity;
-mod grid;
+mod general;
+mod reach;
+pub(super) mod table;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
-use super::{Budget, gomoku};
+use super::{Budget, connect_four, gomoku, small_board};
 use crate::engine::{Game, Move, Rules};
 
 /// The result of a game with the best play on both sides, for the seat to move.
@@ -85,6 +86,10 @@ pub(super) struct Question<'a> {
 }
 
 impl Question<'_> {
+    pub(super) fn share_of_memory(&self) -> usize {
+        self.memory / 8 * 3
+    }
+
     pub(super) fn is_out_of_time(&self) -> bool {
         self.budget.is_spent(self.started)
     }
@@ -119,7 +124,7 @@ pub struct Solver {
     specialists: Vec<Box<dyn Specialist>>,
     /// The game that their tables are about. For another they start anew, or the tables of several
     /// games would add up to more than the cap.
-    learnt_of: Option<Rules>,
+    rules: Option<Rules>,
 }
 
 impl Solver {
@@ -132,13 +137,13 @@ impl Solver {
             uses_book: true,
             nodes: Arc::default(),
             specialists: Vec::new(),
-            learnt_of: None,
+            rules: None,
         }
     }
 
     /// Caps the memory for its tables. Less makes it slower, but no less right.
     pub fn with_memory(self, bytes: usize) -> Self {
-        Self { memory: bytes, learnt_of: None, ..self }
+        Self { memory: bytes, rules: None, ..self }
     }
 
     /// Uses no stored results.
@@ -162,11 +167,14 @@ impl Solver {
         if game.status().is_over() || game.standing().playing.len() != 2 {
             return None;
         }
-        if !self.learnt_of.as_ref().is_some_and(|rules| rules.plays_like(game.rules())) {
-            self.specialists =
-                vec![Box::new(gravity::Gravity::default()), Box::new(gomoku::Prover::default())];
-            self.specialists.extend(grid::specialists());
-            self.learnt_of = Some(game.rules().clone());
+        if !self.rules.as_ref().is_some_and(|rules| rules.plays_like(game.rules())) {
+            self.specialists = vec![
+                Box::new(connect_four::ConnectFourProver::default()),
+                Box::new(gomoku::GomokuProver::default()),
+            ];
+            self.specialists.push(Box::new(small_board::SmallBoardProver::default()));
+            self.specialists.push(Box::new(general::GeneralProver::default()));
+            self.rules = Some(game.rules().clone());
         }
         let (memory, uses_book, nodes) = (self.memory, self.uses_book, &*self.nodes);
         let question =

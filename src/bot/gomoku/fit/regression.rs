@@ -2,7 +2,7 @@
 
 use rand::seq::IndexedRandom;
 
-use crate::bot::levels::Dice;
+use crate::bot::levels::BotRng;
 
 /// How hard each weight is pulled towards 0, so that a rare feature can't run wild.
 const RIDGE: f64 = 30.0;
@@ -12,7 +12,7 @@ pub(super) struct Estimate {
     pub(super) chance: f64,
 }
 
-pub(super) struct Choice {
+pub(super) struct Decision {
     /// For each option, the weights that count towards it.
     pub(super) options: Vec<[u8; 13]>,
     pub(super) chosen: usize,
@@ -63,12 +63,12 @@ fn add_scaled(sums: &mut [f64], terms: &[f64], factor: f64) {
 }
 
 /// Softmax regression by AdaGrad, in small batches.
-pub(super) fn softmax(samples: &[Choice], count: usize, dice: &mut Dice) -> Vec<f64> {
+pub(super) fn softmax(samples: &[Decision], count: usize, rng: &mut BotRng) -> Vec<f64> {
     const BATCH: usize = 16;
     let (mut weights, mut squares) = (vec![0.0; count], vec![1e-3; count]);
     for _ in 0..3 * samples.len() / BATCH {
         let mut slopes = vec![0.0; count];
-        for Choice { options, chosen } in samples.sample(dice, BATCH) {
+        for Decision { options, chosen } in samples.sample(rng, BATCH) {
             let logit =
                 |option: &[u8; 13]| option.iter().map(|&at| weights[usize::from(at)]).sum::<f64>();
             let odds: Vec<f64> = options.iter().map(|option| logit(option).exp()).collect();

@@ -7,13 +7,13 @@ use crate::bot::solver::Question;
 /// The budget ran out.
 pub(super) struct Interrupted;
 
-pub(super) struct Meter<'a> {
+pub(super) struct StopCheck<'a> {
     question: &'a Question<'a>,
     nodes_between_reads: u64,
     unreported: u64,
 }
 
-impl<'a> Meter<'a> {
+impl<'a> StopCheck<'a> {
     pub(super) fn new(question: &'a Question<'a>) -> Self {
         // A position costs more on a larger board, so there the clock is read more often.
         let nodes_between_reads = (4096 / question.game.rules().size().area() as u64).max(1);
@@ -34,7 +34,7 @@ impl<'a> Meter<'a> {
     }
 }
 
-impl Drop for Meter<'_> {
+impl Drop for StopCheck<'_> {
     fn drop(&mut self) {
         self.report();
     }

@@ -35,9 +35,9 @@ impl Bounds {
 
 /// From the top: 48 bits of key, 4 of work, and 6 for each bound. All zeros tell nothing.
 #[derive(Clone, Copy)]
-struct Entry(u64);
+struct PackedEntry(u64);
 
-impl Entry {
+impl PackedEntry {
     fn new(key: u64, bounds: Bounds, work: u64) -> Self {
         let (lower, upper) =
             (bounds.lower - Bounds::UNKNOWN.lower, Bounds::UNKNOWN.upper - bounds.upper);
@@ -65,12 +65,12 @@ impl Entry {
 #[repr(align(32))]
 struct Bucket([AtomicU64; WAYS]);
 
-pub(super) struct Table {
+pub(super) struct SharedTable {
     /// A power of two in length.
     buckets: Vec<Bucket>,
 }
 
-impl Table {
+impl SharedTable {
     /// The fewest bytes that can tell keys of `key_bits` apart.
     pub(super) fn least_bytes(key_bits: u32) -> usize {
         size_of::<Bucket>() << key_bits.saturating_sub(STORED_BITS)
@@ -93,7 +93,7 @@ impl Table {
     pub(super) fn grown_to(&self, bytes: usize) -> Option<Self> {
         let grown = Self::new(bytes)?;
         for (index, bucket) in self.buckets.iter().enumerate() {
-            let entries = bucket.0.iter().map(|slot| Entry(slot.load(Relaxed)));
+            let entries = bucket.0.iter().map(|slot| PackedEntry(slot.load(Relaxed)));
             for entry in entries.filter(|entry| entry.0 != 0) {
                 let stored = entry.0 >> 16;
                 let key = stored | ((index ^ self.index(stored)) as u64) << STORED_BITS;
@@ -119,9 +119,10 @@ impl Table {
 
     #[inline(always)]
     pub(super) fn get(&self, key: u64) -> Bounds {
-        let entries = self.buckets[self.index(key)].0.iter().map(|slot| Entry(slot.load(Relaxed)));
+        let entries =
+            self.buckets[self.index(key)].0.iter().map(|slot| PackedEntry(slot.load(Relaxed)));
         entries
-            .fold(Entry(0), |found, entry| {
+            .fold(PackedEntry(0), |found, entry| {
                 std::hint::select_unpredictable(entry.is_for(key), entry, found)
             })
             .bounds()
@@ -131,15 +132,15 @@ impl Table {
     #[inline(always)]
     pub(super) fn set(&self, key: u64, bounds: Bounds, nodes: u64) {
         let work = u64::from((nodes | 1).ilog2() + 1).min(15);
-        self.put(key, Entry::new(key, bounds, work));
+        self.put(key, PackedEntry::new(key, bounds, work));
     }
 
     /// The entry replaces the key's own, or else the one that is cheapest to prove again.
     #[inline(always)]
-    fn put(&self, key: u64, entry: Entry) {
+    fn put(&self, key: u64, entry: PackedEntry) {
         let slots = &self.buckets[self.index(key)].0;
         let rank = |way: usize| {
-            let old = Entry(slots[way].load(Relaxed));
+            let old = PackedEntry(slots[way].load(Relaxed));
             let worth = if old.is_for(key) { 0 } else { old.work() as usize + 1 };
             worth * WAYS + way
         };

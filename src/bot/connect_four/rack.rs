@@ -59,7 +59,7 @@ impl Rack {
     }
 
     /// The bits from a cell to the next along a row and along each diagonal.
-    pub(super) const fn slants(self) -> [u32; 3] {
+    pub(super) const fn line_steps(self) -> [u32; 3] {
         [self.stride(), self.stride() - 1, self.stride() + 1]
     }
 
@@ -95,7 +95,7 @@ impl Rack {
     #[inline(always)]
     pub(super) fn completions(self, stones: Cells) -> Cells {
         let mut found = (stones << 1) & (stones << 2) & (stones << 3);
-        for step in self.slants() {
+        for step in self.line_steps() {
             let (before, after) = (stones << step, stones >> step);
             let (two_before, two_after) = (before & (before << step), after & (after >> step));
             found |= two_before & (after | (stones << (3 * step)));
@@ -106,7 +106,8 @@ impl Rack {
 
     #[inline(always)]
     pub(super) fn has_four(self, cells: Cells) -> bool {
-        self.slants().into_iter().fold(fours(cells, 1), |any, step| any | fours(cells, step)) != 0
+        self.line_steps().into_iter().fold(fours(cells, 1), |any, step| any | fours(cells, step))
+            != 0
     }
 }
 

@@ -13,14 +13,14 @@ const FORCING: i32 = 16;
 const GIVES_UP_A_THREAT: i32 = -32;
 
 /// Rates moves by the threats that they leave, and by the number of lines through their cell.
-pub(super) struct Order {
+pub(super) struct MoveOrder {
     lines: [u8; Cells::BITS as usize],
 }
 
-impl Order {
+impl MoveOrder {
     pub(super) fn new(rack: Rack) -> Self {
         let mut lines = [0; Cells::BITS as usize];
-        for step in rack.slants().into_iter().chain([1]) {
+        for step in rack.line_steps().into_iter().chain([1]) {
             for first in each(fours(rack.all, step)) {
                 (0..4).for_each(|nth| lines[(first.trailing_zeros() + nth * step) as usize] += 1);
             }
@@ -47,12 +47,12 @@ impl Order {
 /// The indices of a node's moves, to be taken best first. Most nodes take only one, so picking
 /// the best each time beats sorting.
 #[derive(Default)]
-pub(super) struct Queue {
+pub(super) struct MoveQueue {
     /// At each index, 0 or a positive form of the rating, with the index again in its low bits.
     moves: [i16; Rack::WIDEST],
 }
 
-impl Queue {
+impl MoveQueue {
     /// A rating below that of any move.
     pub(super) const LAST: i32 = GIVES_UP_A_THREAT - 1;
     const INDICES: i32 = Rack::WIDEST as i32;

@@ -1,25 +1,25 @@
 //! Connect Four, and its other sizes, on bitboards.
 //!
-//! A [`Prover`] closes in on the score with yes-or-no [`search`]es, which are cut short by the
+//! A [`Bisection`] closes in on the score with yes-or-no [`search`]es, which are cut short by the
 //! [`table`] and by the [`follow_up`] bound. This file translates between them and a [`Game`].
 
+mod bisection;
 mod book;
-mod expert;
 mod flat;
 mod follow_up;
 #[allow(unsafe_code, reason = "hints to the processor and the kernel have no safe form")]
 mod hardware;
 mod order;
+mod player;
 mod position;
-mod prover;
 mod rack;
 mod search;
 mod table;
 #[cfg(test)]
 mod tests;
 
+use bisection::{Bisection, Findings};
 use position::Position;
-use prover::{Findings, Prover};
 use rack::{Cells, Rack};
 
 use crate::bot::Strategy;
@@ -28,20 +28,20 @@ use crate::engine::{Cell, Game, Move};
 
 /// The specialist for two players who drop marks to make four in a row.
 #[derive(Default)]
-pub(in crate::bot) struct Gravity {
-    prover: Option<Prover>,
+pub(in crate::bot) struct ConnectFourProver {
+    prover: Option<Bisection>,
 }
 
-impl Gravity {
+impl ConnectFourProver {
     /// The last prover, with all that it has learnt, if it still suits.
-    fn prover(&mut self, rack: Rack, memory: usize) -> Option<&mut Prover> {
+    fn prover(&mut self, rack: Rack, memory: usize) -> Option<&mut Bisection> {
         let kept = self.prover.take().filter(|prover| prover.suits(rack, memory));
-        self.prover = kept.or_else(|| Prover::new(rack, memory));
+        self.prover = kept.or_else(|| Bisection::new(rack, memory));
         self.prover.as_mut()
     }
 }
 
-impl Specialist for Gravity {
+impl Specialist for ConnectFourProver {
     fn takes(&self, game: &Game) -> bool {
         rack_of(game).is_some()
     }
@@ -58,7 +58,7 @@ impl Specialist for Gravity {
             findings.adopt(verdict, best);
         }
         if let Some(prover) = self.prover(rack, question.memory) {
-            prover.pursue(&mut findings, question);
+            prover.narrow(&mut findings, question);
         }
         let plies =
             findings.score().filter(|&score| score != 0).map(|score| position.plies_to(score));
@@ -69,7 +69,7 @@ impl Specialist for Gravity {
 /// `expert` for this game, if it is of this kind.
 pub(in crate::bot) fn expert(game: &Game, seed: u64) -> Option<Box<dyn Strategy>> {
     rack_of(game)?;
-    Some(Box::new(expert::Expert::new(seed)))
+    Some(Box::new(player::ConnectFourPlayer::new(seed)))
 }
 
 /// The game's rack, if its rules are Connect Four's and its board fits in a word.

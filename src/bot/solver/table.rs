@@ -8,7 +8,7 @@ const SHARDS: usize = 256;
 const BUCKET: usize = 4;
 
 /// What a table holds.
-pub(super) trait Fact: Copy + Default {
+pub(in crate::bot) trait Fact: Copy + Default {
     /// How much work it would be to find again. The cheapest fact in a full bucket makes way.
     fn cost(&self) -> u32;
 }
@@ -26,14 +26,14 @@ struct Shard<F> {
     filled: usize,
 }
 
-pub(super) struct Table<F> {
+pub(in crate::bot) struct Table<F> {
     shards: Vec<Shard<F>>,
     /// In one shard.
     most_buckets: usize,
 }
 
 impl<F: Fact> Table<F> {
-    pub(super) fn new(bytes: usize) -> Self {
+    pub(in crate::bot) fn new(bytes: usize) -> Self {
         // One share is left over, for the old copy of a shard that is growing.
         let share = (bytes / (SHARDS + 1)).saturating_sub(size_of::<Shard<F>>());
         let most_buckets = share / size_of::<[Slot<F>; BUCKET]>();
@@ -41,13 +41,13 @@ impl<F: Fact> Table<F> {
         Self { shards, most_buckets }
     }
 
-    pub(super) fn get(&self, key: u64) -> Option<F> {
+    pub(in crate::bot) fn get(&self, key: u64) -> Option<F> {
         let shard = self.shards.get(shard_of(key))?;
         let bucket = shard.buckets.get(shard.bucket_of(key))?;
         bucket.iter().find(|slot| slot.key == key | 1).map(|slot| slot.fact)
     }
 
-    pub(super) fn put(&mut self, key: u64, fact: F) {
+    pub(in crate::bot) fn put(&mut self, key: u64, fact: F) {
         let Some(shard) = self.shards.get_mut(shard_of(key)) else { return };
         let buckets = shard.buckets.len();
         if 2 * shard.filled >= buckets * BUCKET && buckets < self.most_buckets {

@@ -1,12 +1,12 @@
 //! What can be told of a contest without searching it.
 
-use super::contest::{Contest, Side};
 use super::layout::{Cells, each_cell};
+use super::reduced::{ReducedGame, Side};
 
 /// The weight of a full set. Each cell that a set lacks halves its weight.
 const FULL: u32 = 1 << 16;
 
-pub(super) enum Glance {
+pub(super) enum Evaluation {
     WonBy(Side),
     /// The attacker's chances: at least 1, and the more the better.
     Open {
@@ -14,32 +14,32 @@ pub(super) enum Glance {
     },
 }
 
-pub(super) fn glance(contest: &Contest) -> Glance {
-    let mover = contest.mover();
-    let (own, theirs) = (Threats::of(contest, mover), Threats::of(contest, mover.other()));
+pub(super) fn evaluate(game: &ReducedGame) -> Evaluation {
+    let mover = game.mover();
+    let (own, theirs) = (Threats::of(game, mover), Threats::of(game, mover.other()));
     if own.wins != 0
         || (own.forks != 0 && theirs.wins & !own.forks == 0 && theirs.wins.count_ones() < 2)
     {
-        return Glance::WonBy(mover);
+        return Evaluation::WonBy(mover);
     }
     if theirs.wins.count_ones() > 1 {
-        return Glance::WonBy(mover.other());
+        return Evaluation::WonBy(mover.other());
     }
     // Erdős and Selfridge: a blocker who is to move, and takes the heaviest cell, never lets
     // the total weight grow. If it is less than that of one full set, no set is ever filled.
-    match weight_for_defender(contest) {
-        ..FULL => Glance::WonBy(Side::Defender),
-        weight => Glance::Open { danger: weight as f32 / FULL as f32 },
+    match weight_for_defender(game) {
+        ..FULL => Evaluation::WonBy(Side::Defender),
+        weight => Evaluation::Open { danger: weight as f32 / FULL as f32 },
     }
 }
 
 /// The most that the attacker's sets can weigh when the defender is next to move.
-fn weight_for_defender(contest: &Contest) -> u32 {
+fn weight_for_defender(game: &ReducedGame) -> u32 {
     let (mut total, mut by_cell) = (0, [0; Cells::BITS as usize]);
-    for need in contest.needs(Side::Attacker) {
+    for need in game.needs(Side::Attacker) {
         let weight = FULL >> need.count_ones().min(FULL.ilog2());
         total += weight;
-        if contest.mover() == Side::Attacker {
+        if game.mover() == Side::Attacker {
             each_cell(need).for_each(|cell| by_cell[cell] += weight);
         }
     }
@@ -55,10 +55,10 @@ struct Threats {
 }
 
 impl Threats {
-    fn of(contest: &Contest, side: Side) -> Self {
+    fn of(game: &ReducedGame, side: Side) -> Self {
         let (mut threats, mut in_a_pair) = (Self::default(), 0);
         // No two live sets have the same needs, so two pairs that share a cell differ in the other.
-        for need in contest.needs(side) {
+        for need in game.needs(side) {
             let rest = need & (need - 1);
             if rest == 0 {
                 threats.wins |= need;

@@ -11,7 +11,7 @@ use super::rack::{Cells, Rack};
 use crate::bot::solver::Verdict;
 
 const RACK: Rack = Rack::STANDARD;
-pub(super) const TEXT: &str = include_str!("../../../../assets/books/connect-four.txt");
+pub(super) const TEXT: &str = include_str!("../../../assets/books/connect-four.txt");
 
 static BOOK: LazyLock<HashMap<u64, (Verdict, Cells)>> = LazyLock::new(|| {
     entries().map(|(position, verdict, best)| (position.key(RACK), (verdict, best))).collect()

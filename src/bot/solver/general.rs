@@ -4,23 +4,23 @@
 //! for ever more plies. Short wins are found first, on a board of any size, and a game is drawn
 //! when both answers are "no" for reasons that no horizon had a part in.
 
-use super::meter::{Interrupted, Meter};
 use super::reach::Reach;
 use super::table::{Fact, Table};
 use crate::bot::model::{Model, Scope, Task, Turn, with_model};
 use crate::bot::solver::{Aim, Proof, Question, Specialist, Verdict};
+use crate::bot::stop_check::{Interrupted, StopCheck};
 use crate::engine::{Game, Move, Rules, Seat, Status, mix};
 
 type Plies = u16;
-const FOR_EVER: Plies = Plies::MAX;
+const FOREVER: Plies = Plies::MAX;
 
 #[derive(Default)]
-pub(super) struct Deepening {
+pub(super) struct GeneralProver {
     /// With the rules that it holds for.
-    table: Option<(Rules, Table<Bounds>)>,
+    table: Option<(Rules, Table<WinBounds>)>,
 }
 
-impl Specialist for Deepening {
+impl Specialist for GeneralProver {
     fn takes(&self, _: &Game) -> bool {
         true
     }
@@ -28,7 +28,7 @@ impl Specialist for Deepening {
     fn prove(&mut self, question: &Question) -> Option<Proof> {
         let rules = question.game.rules();
         self.table.take_if(|(held, _)| !held.plays_like(rules));
-        let fresh = || (rules.clone(), Table::new(super::share_of_memory(question)));
+        let fresh = || (rules.clone(), Table::new(question.share_of_memory()));
         let (_, table) = self.table.get_or_insert_with(fresh);
         with_model(question.game, Brief { question, table })?
     }
@@ -65,21 +65,21 @@ impl Answer {
 
 /// All the answers so far for one position and one attacker.
 #[derive(Clone, Copy)]
-struct Bounds {
+struct WinBounds {
     wins_within: Plies,
     held_off_for: Plies,
     /// The place, in the list of moves, of the one that last settled the matter.
-    favourite: u16,
+    best_index: u16,
     depth: Plies,
 }
 
-impl Default for Bounds {
+impl Default for WinBounds {
     fn default() -> Self {
-        Self { wins_within: FOR_EVER, held_off_for: 0, favourite: 0, depth: 0 }
+        Self { wins_within: FOREVER, held_off_for: 0, best_index: 0, depth: 0 }
     }
 }
 
-impl Fact for Bounds {
+impl Fact for WinBounds {
     fn cost(&self) -> u32 {
         self.depth.into()
     }
@@ -87,7 +87,7 @@ impl Fact for Bounds {
 
 struct Brief<'a> {
     question: &'a Question<'a>,
-    table: &'a mut Table<Bounds>,
+    table: &'a mut Table<WinBounds>,
 }
 
 impl Task for Brief<'_> {
@@ -95,9 +95,11 @@ impl Task for Brief<'_> {
 
     fn run(self, model: impl Model, root: Turn) -> Option<Proof> {
         let Self { question, table } = self;
-        let (reach, meter, spare) = (Reach::new(question.game), Meter::new(question), Vec::new());
-        let mut search = Search { model, reach, root, attacker: root.seat, table, meter, spare };
-        let cap = question.budget.depth().unwrap_or(u32::MAX).min((FOR_EVER - 1).into());
+        let (reach, stop, spare) =
+            (Reach::new(question.game), StopCheck::new(question), Vec::new());
+        let mut search =
+            ForcedWinSearch { model, reach, root, attacker: root.seat, table, stop, spare };
+        let cap = question.budget.depth().unwrap_or(u32::MAX).min((FOREVER - 1).into());
         let proof = search.verdict(cap as Plies).ok()??;
         Some(match (question.aim, proof.plies) {
             (Aim::Distance, Some(plies)) => {
@@ -108,30 +110,30 @@ impl Task for Brief<'_> {
     }
 }
 
-struct Search<'a, M> {
+struct ForcedWinSearch<'a, M> {
     model: M,
     reach: Option<Reach>,
     root: Turn,
     attacker: Seat,
-    table: &'a mut Table<Bounds>,
-    meter: Meter<'a>,
+    table: &'a mut Table<WinBounds>,
+    stop: StopCheck<'a>,
     /// Move lists that are free for reuse.
     spare: Vec<Vec<Move>>,
 }
 
-impl<M: Model> Search<'_, M> {
+impl<M: Model> ForcedWinSearch<'_, M> {
     /// The verdict, if it lies within `cap`. Its distance is only an upper bound.
     fn verdict(&mut self, cap: Plies) -> Result<Option<Proof>, Interrupted> {
-        let left = self.model.most_plies_left().map_or(FOR_EVER, |plies| plies as Plies);
+        let left = self.model.most_plies_left().map_or(FOREVER, |plies| plies as Plies);
         let sides = [(self.root.seat, Verdict::Win), (self.root.next_seat(), Verdict::Loss)];
         // For each side that can never win, the mover's move that shows it.
-        let mut hopeless = [None; 2];
+        let mut cannot_win = [None; 2];
         for round in 1..=cap {
             let side = usize::from(round % 2 == 0);
             // From halfway to the end, it is cheaper to go there at once than step by step.
             let depth = if round > left / 2 { left.clamp(1, cap) } else { round };
             let (attacker, verdict) = sides[side];
-            if hopeless[side].is_some() {
+            if cannot_win[side].is_some() {
                 continue;
             }
             self.attacker = attacker;
@@ -139,10 +141,10 @@ impl<M: Model> Search<'_, M> {
                 (Answer::WinsWithin(plies), best) => {
                     return Ok(Some(Proof { verdict, plies: Some(plies.into()), best }));
                 }
-                (Answer::HeldOffFor(FOR_EVER), best) => hopeless[side] = Some(best),
+                (Answer::HeldOffFor(FOREVER), best) => cannot_win[side] = Some(best),
                 (Answer::HeldOffFor(_), _) => {}
             }
-            if let [Some(_), Some(best)] = hopeless {
+            if let [Some(_), Some(best)] = cannot_win {
                 return Ok(Some(Proof { verdict: Verdict::Draw, plies: None, best }));
             }
         }
@@ -169,7 +171,7 @@ impl<M: Model> Search<'_, M> {
 
     fn ask(&mut self, turn: Turn, depth: Plies) -> Result<Answer, Interrupted> {
         if self.model.is_dead_draw() {
-            return Ok(Answer::HeldOffFor(FOR_EVER));
+            return Ok(Answer::HeldOffFor(FOREVER));
         }
         if depth == 0 {
             return Ok(Answer::HeldOffFor(0));
@@ -183,14 +185,14 @@ impl<M: Model> Search<'_, M> {
             return Ok(Answer::HeldOffFor(bounds.held_off_for));
         }
 
-        let (answer, _) = self.try_moves(turn, depth, &mut bounds.favourite)?;
+        let (answer, _) = self.try_moves(turn, depth, &mut bounds.best_index)?;
         // Where positions can repeat, a result depends on the way there, so only the move is kept.
         match answer {
             _ if self.model.most_plies_left().is_none() => {}
             Answer::WinsWithin(plies) => bounds.wins_within = plies,
             Answer::HeldOffFor(plies) => bounds.held_off_for = plies,
         }
-        self.table.put(key, Bounds { depth: depth.max(bounds.depth), ..bounds });
+        self.table.put(key, WinBounds { depth: depth.max(bounds.depth), ..bounds });
         Ok(answer)
     }
 
@@ -199,18 +201,18 @@ impl<M: Model> Search<'_, M> {
         &mut self,
         turn: Turn,
         depth: Plies,
-        favourite: &mut u16,
+        best_index: &mut u16,
     ) -> Result<(Answer, Move), Interrupted> {
         let mut moves = self.spare.pop().unwrap_or_default();
         let horizon = self.options(turn, depth, &mut moves);
         let attacks = turn.seat == self.attacker;
         let mut answer = if attacks { Answer::HeldOffFor(horizon) } else { Answer::WinsWithin(0) };
-        let first = usize::from(*favourite).min(moves.len() - 1);
+        let first = usize::from(*best_index).min(moves.len() - 1);
         let mut best = moves[first];
         for place in [first].into_iter().chain((0..moves.len()).filter(|&place| place != first)) {
             let after = self.try_move(turn, moves[place], depth)?;
             if after.is_win() == attacks {
-                (answer, best, *favourite) = (after, moves[place], place as u16);
+                (answer, best, *best_index) = (after, moves[place], place as u16);
                 break;
             }
             answer = answer.weaker(after);
@@ -230,17 +232,17 @@ impl<M: Model> Search<'_, M> {
             return depth;
         }
         self.model.options(turn, Scope::Proof, moves);
-        FOR_EVER
+        FOREVER
     }
 
     fn try_move(&mut self, turn: Turn, mv: Move, depth: Plies) -> Result<Answer, Interrupted> {
-        self.meter.count_node()?;
+        self.stop.count_node()?;
         let standing = turn.standing.after_move(turn.seat, self.model.play(turn.seat, mv));
         self.reach.iter_mut().for_each(|reach| reach.play(turn.seat, mv));
         let answer = match standing.status {
             Status::Turn(seat) => self.ask(Turn { seat, standing }, depth - 1)?,
             Status::Won { seat, .. } if seat == self.attacker => Answer::WinsWithin(0),
-            _ => Answer::HeldOffFor(FOR_EVER),
+            _ => Answer::HeldOffFor(FOREVER),
         };
         self.model.undo(turn.seat, mv);
         self.reach.iter_mut().for_each(|reach| reach.undo(mv));

@@ -3,12 +3,12 @@
 
 use std::cmp::Reverse;
 
-use super::contest::{Contest, Side};
 use super::layout::{Cells, each_cell};
+use super::reduced::{ReducedGame, Side};
 
 /// Whether one greedy pass finds such pairs. It may miss some, which only costs a search.
-pub(super) fn has_pairing(contest: &Contest) -> bool {
-    let mut needs: Vec<Cells> = contest.needs(Side::Attacker).collect();
+pub(super) fn has_pairing(game: &ReducedGame) -> bool {
+    let mut needs: Vec<Cells> = game.needs(Side::Attacker).collect();
     // The set with the least choice goes first.
     while let Some(&tightest) = needs.iter().min_by_key(|need| need.count_ones()) {
         let Some(pair) = pairs_in(tightest).max_by_key(|&pair| merit(pair, &needs)) else {

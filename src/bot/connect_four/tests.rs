@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use rand::seq::IndexedRandom;
 
 use super::position::Score;
-use super::table::{Bounds, Table};
+use super::table::{Bounds, SharedTable};
 use super::*;
-use crate::bot::levels::{Dice, dice};
+use crate::bot::levels::{BotRng, seeded_rng};
 use crate::bot::{Aim, Budget, Solver, StopSignal, Verdict};
 use crate::engine::{Command, GridRules, Rules, Seat, Size, WinCondition};
 
@@ -36,14 +36,14 @@ fn after(game: &Game, mv: Move) -> Game {
 }
 
 /// A game with `free` cells left, by random moves that make no four and seldom allow one.
-fn random_game(width: u8, height: u8, free: usize, dice: &mut Dice) -> Game {
+fn random_game(width: u8, height: u8, free: usize, rng: &mut BotRng) -> Game {
     let mut game = game_after(draft(width, height), "");
     while free_cells(&game) > free {
         let (rack, position) = read(&game).unwrap();
         let quiet = position.playable(rack) & !position.my_threats;
         let safe = quiet & position.safe_moves(rack);
         let moves: Vec<_> = rack::each(if safe == 0 { quiet } else { safe }).collect();
-        match moves.choose(dice) {
+        match moves.choose(rng) {
             Some(&cell) => _ = game.play(move_to(rack, cell)).unwrap(),
             None => game.seek(0),
         }
@@ -75,19 +75,19 @@ impl Minimax {
     }
 }
 
-fn solver_of_gravity_alone() -> Solver {
-    Solver { specialists: vec![Box::new(Gravity::default())], ..Solver::new() }.without_book()
+fn bookless_solver() -> Solver {
+    Solver::new().without_book()
 }
 
 #[test]
 fn verdicts_distances_and_best_moves_are_those_of_minimax() {
     // Each solver meets every size in turn.
-    let (mut exact, mut weak) = (solver_of_gravity_alone(), solver_of_gravity_alone());
-    let mut dice = dice(Some(1));
+    let (mut exact, mut weak) = (bookless_solver(), bookless_solver());
+    let mut rng = seeded_rng(Some(1));
     for (width, height) in SIZES {
         let mut minimax = Minimax::default();
         for free in (1..=11).cycle().take(33) {
-            let mut game = random_game(width, height, free, &mut dice);
+            let mut game = random_game(width, height, free, &mut rng);
             let score = minimax.score(&mut game);
             let verdict =
                 [Verdict::Loss, Verdict::Draw, Verdict::Win][(score.signum() + 1) as usize];
@@ -111,12 +111,12 @@ fn verdicts_distances_and_best_moves_are_those_of_minimax() {
 
 #[test]
 fn following_up_never_claims_more_than_minimax_finds() {
-    let (mut dice, mut claims) = (dice(Some(2)), 0);
+    let (mut rng, mut claims) = (seeded_rng(Some(2)), 0);
     for (width, height) in SIZES {
         let (rack, mut minimax) =
             (Rack::new(width.into(), height.into()).unwrap(), Minimax::default());
         for _ in 0..8 {
-            minimax.score(&mut random_game(width, height, 12, &mut dice));
+            minimax.score(&mut random_game(width, height, 12, &mut rng));
         }
         for (position, score) in minimax.0.values() {
             assert!(!follow_up::holds_below(rack, position, *score), "{rack:?} {position:?}");
@@ -128,17 +128,17 @@ fn following_up_never_claims_more_than_minimax_finds() {
 
 #[test]
 fn the_short_cuts_for_flat_boards_agree_with_minimax() {
-    let (mut dice, mut twins) = (dice(Some(4)), 0);
+    let (mut rng, mut twins) = (seeded_rng(Some(4)), 0);
     for width in [5, 6, 7, 12] {
         let (rack, mut minimax) = (Rack::new(width.into(), 3).unwrap(), Minimax::default());
         for _ in 0..4 {
-            minimax.score(&mut random_game(width, 3, 12, &mut dice));
+            minimax.score(&mut random_game(width, 3, 12, &mut rng));
         }
         let mut by_key = HashMap::new();
         for (position, score) in minimax.0.values() {
             assert_eq!(*by_key.entry(flat::key(rack, position)).or_insert(score), score);
-            assert!(*score <= 0 || !flat::twins_hold(rack, position), "{position:?}");
-            twins += u32::from(flat::twins_hold(rack, position));
+            assert!(*score <= 0 || !flat::column_pairs_hold(rack, position), "{position:?}");
+            twins += u32::from(flat::column_pairs_hold(rack, position));
         }
         assert!(by_key.len() < minimax.0.len());
     }
@@ -152,7 +152,7 @@ fn small_boards_have_tromps_values_on_any_number_of_threads() {
         for threads in [1, 3] {
             let (game, budget) =
                 (game_after(draft(width, height), ""), Budget::unlimited().with_threads(threads));
-            let proof = solver_of_gravity_alone().solve(&game, Aim::Verdict, &budget).unwrap();
+            let proof = bookless_solver().solve(&game, Aim::Verdict, &budget).unwrap();
             assert_eq!(proof.verdict(), verdict, "{width}x{height}");
         }
     }
@@ -160,14 +160,14 @@ fn small_boards_have_tromps_values_on_any_number_of_threads() {
 
 #[test]
 fn a_tiny_table_is_only_slower() {
-    let mut solver = solver_of_gravity_alone().with_memory(1 << 10);
+    let mut solver = bookless_solver().with_memory(1 << 10);
     let proof = solver.solve(&game_after(draft(5, 4), ""), Aim::Verdict, &Budget::unlimited());
     assert_eq!(proof.unwrap().verdict(), Verdict::Draw);
 }
 
 #[test]
 fn a_table_keeps_apart_keys_that_differ_only_above_what_it_stores() {
-    let table = Table::new(Table::least_bytes(52)).unwrap();
+    let table = SharedTable::new(SharedTable::least_bytes(52)).unwrap();
     let cases =
         (0..16).map(|high| ((high as u64) << 48 | 12_345, Bounds { lower: -high, upper: high }));
     cases.clone().for_each(|(key, bounds)| table.set(key, bounds, 1));
@@ -190,7 +190,7 @@ fn other_rules_are_left_to_other_specialists() {
         draft(9, 7),
         draft(3, 20),
     ] {
-        assert!(!Gravity::default().takes(&game_after(rules, "")));
+        assert!(!ConnectFourProver::default().takes(&game_after(rules, "")));
     }
 }
 
@@ -240,9 +240,9 @@ fn a_stopped_expert_still_wins_and_blocks() {
 
 #[test]
 fn expert_never_lets_a_verdict_slip() {
-    let mut dice = dice(Some(3));
+    let mut rng = seeded_rng(Some(3));
     for seed in 0..20 {
-        let (mut game, mut minimax) = (random_game(5, 4, 12, &mut dice), Minimax::default());
+        let (mut game, mut minimax) = (random_game(5, 4, 12, &mut rng), Minimax::default());
         let mv = expert(&game, seed).unwrap().choose(&game, &Budget::unlimited()).unwrap();
         assert_eq!(
             -minimax.score(&mut after(&game, mv)).signum(),

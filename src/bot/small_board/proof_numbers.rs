@@ -1,22 +1,22 @@
 //! Depth-first proof-number search: always works on the line that looks cheapest to settle.
 
-use super::super::meter::{Interrupted, Meter};
-use super::super::table::{Fact, Table};
-use super::contest::{Contest, Side};
-use super::glance::{Glance, glance};
+use super::evaluation::{Evaluation, evaluate};
 use super::layout::each_cell;
 use super::pairing::has_pairing;
+use super::reduced::{ReducedGame, Side};
+use crate::bot::solver::table::{Fact, Table};
+use crate::bot::stop_check::{Interrupted, StopCheck};
 
 const NEVER: u32 = u32::MAX;
 
 /// Guesses at the work that it takes to prove that the mover gets its way, and that it doesn't.
 #[derive(Clone, Copy, Default)]
-struct Numbers {
+struct ProofNumbers {
     prove: u32,
     refute: u32,
 }
 
-impl Numbers {
+impl ProofNumbers {
     const PROVEN: Self = Self { prove: 0, refute: NEVER };
     const REFUTED: Self = Self { prove: NEVER, refute: 0 };
 
@@ -25,17 +25,17 @@ impl Numbers {
         Self { prove: self.refute, refute: self.prove }
     }
 
-    fn at_a_glance(contest: &Contest) -> Self {
-        let for_attacker = match glance(contest) {
-            Glance::WonBy(Side::Attacker) => Self::PROVEN,
-            Glance::WonBy(Side::Defender) => Self::REFUTED,
+    fn initial(game: &ReducedGame) -> Self {
+        let for_attacker = match evaluate(game) {
+            Evaluation::WonBy(Side::Attacker) => Self::PROVEN,
+            Evaluation::WonBy(Side::Defender) => Self::REFUTED,
             // These curves are fitted to the empty boards of four and five in a row.
-            Glance::Open { danger } => Self {
+            Evaluation::Open { danger } => Self {
                 prove: 1 + (20.0 / danger) as u32,
                 refute: (3.0 * danger.powi(4)).min(1e7) as u32,
             },
         };
-        if contest.mover() == Side::Attacker { for_attacker } else { for_attacker.reversed() }
+        if game.mover() == Side::Attacker { for_attacker } else { for_attacker.reversed() }
     }
 
     fn is_settled(self) -> bool {
@@ -44,12 +44,12 @@ impl Numbers {
 }
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Progress {
-    numbers: Numbers,
+pub(super) struct ProofEntry {
+    numbers: ProofNumbers,
     nodes: u32,
 }
 
-impl Fact for Progress {
+impl Fact for ProofEntry {
     fn cost(&self) -> u32 {
         self.nodes
     }
@@ -58,75 +58,79 @@ impl Fact for Progress {
 /// A move, with the numbers of the position after it as its maker sees them.
 struct Branch {
     cell: usize,
-    numbers: Numbers,
+    numbers: ProofNumbers,
 }
 
 /// How a contest comes out for its mover.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Finding {
+pub(super) enum Resolution {
     /// It gets its way by this move, or by any if none matters.
     Succeeds(Option<usize>),
     Fails,
 }
 
-pub(super) struct Search<'a> {
-    table: &'a mut Table<Progress>,
-    meter: Meter<'a>,
+pub(super) struct ProofNumberSearch<'a> {
+    table: &'a mut Table<ProofEntry>,
+    stop: StopCheck<'a>,
     nodes: u64,
     last_node: u64,
 }
 
-impl<'a> Search<'a> {
-    pub(super) fn new(table: &'a mut Table<Progress>, meter: Meter<'a>) -> Self {
-        Self { table, meter, nodes: 0, last_node: 0 }
+impl<'a> ProofNumberSearch<'a> {
+    pub(super) fn new(table: &'a mut Table<ProofEntry>, stop: StopCheck<'a>) -> Self {
+        Self { table, stop, nodes: 0, last_node: 0 }
     }
 
     /// Settles the contest, unless that takes more than about `nodes`.
     pub(super) fn settle(
         &mut self,
-        contest: &Contest,
+        game: &ReducedGame,
         nodes: u64,
-    ) -> Result<Option<Finding>, Interrupted> {
-        if let Some(cell) = each_cell(contest.wins(contest.mover())).next() {
-            return Ok(Some(Finding::Succeeds(Some(cell))));
+    ) -> Result<Option<Resolution>, Interrupted> {
+        if let Some(cell) = each_cell(game.wins(game.mover())).next() {
+            return Ok(Some(Resolution::Succeeds(Some(cell))));
         }
-        if contest.needs(Side::Attacker).next().is_none() {
-            let defends = contest.mover() == Side::Defender;
-            return Ok(Some(if defends { Finding::Succeeds(None) } else { Finding::Fails }));
+        if game.needs(Side::Attacker).next().is_none() {
+            let defends = game.mover() == Side::Defender;
+            return Ok(Some(if defends { Resolution::Succeeds(None) } else { Resolution::Fails }));
         }
         self.last_node = self.nodes.saturating_add(nodes);
-        let best = self.explore(contest, Numbers { prove: NEVER, refute: NEVER })?;
+        let best = self.explore(game, ProofNumbers { prove: NEVER, refute: NEVER })?;
         Ok(match best.numbers {
-            Numbers { prove: 0, .. } => Some(Finding::Succeeds(Some(best.cell))),
-            Numbers { refute: 0, .. } => Some(Finding::Fails),
+            ProofNumbers { prove: 0, .. } => Some(Resolution::Succeeds(Some(best.cell))),
+            ProofNumbers { refute: 0, .. } => Some(Resolution::Fails),
             _ => None,
         })
     }
 
     /// Works on an open contest until one of its numbers reaches its limit.
-    fn visit(&mut self, contest: &Contest, limits: Numbers) -> Result<Numbers, Interrupted> {
-        let (key, started) = (contest.key(), self.nodes);
+    fn visit(
+        &mut self,
+        game: &ReducedGame,
+        limits: ProofNumbers,
+    ) -> Result<ProofNumbers, Interrupted> {
+        let (key, started) = (game.key(), self.nodes);
         let known = self.table.get(key);
         let numbers = match known {
             Some(known) if known.numbers.is_settled() => return Ok(known.numbers),
-            None if contest.mover() == Side::Attacker && has_pairing(&contest.blocking_only()) => {
-                Numbers::REFUTED
+            None if game.mover() == Side::Attacker && has_pairing(&game.blocking_only()) => {
+                ProofNumbers::REFUTED
             }
-            _ => self.explore(contest, limits)?.numbers,
+            _ => self.explore(game, limits)?.numbers,
         };
         let nodes = self.nodes - started + known.map_or(0, |known| u64::from(known.nodes));
-        self.table.put(key, Progress { numbers, nodes: nodes.try_into().unwrap_or(u32::MAX) });
+        self.table.put(key, ProofEntry { numbers, nodes: nodes.try_into().unwrap_or(u32::MAX) });
         Ok(numbers)
     }
 
     /// The most promising move, with the numbers of the whole contest. The branches' numbers stay
     /// on the stack, so the search gets on however little the table holds.
-    fn explore(&mut self, contest: &Contest, limits: Numbers) -> Result<Branch, Interrupted> {
-        let mut branches = self.branches(contest)?;
+    fn explore(&mut self, game: &ReducedGame, limits: ProofNumbers) -> Result<Branch, Interrupted> {
+        let mut branches = self.branches(game)?;
         loop {
             let (best, runner_up) = two_easiest(&branches);
             let Branch { cell, numbers: own } = branches[best];
-            let numbers = Numbers { prove: own.prove, refute: work_to_refute(&branches) };
+            let numbers = ProofNumbers { prove: own.prove, refute: work_to_refute(&branches) };
             let is_over_limit = numbers.prove >= limits.prove || numbers.refute >= limits.refute;
             if is_over_limit || self.nodes >= self.last_node {
                 return Ok(Branch { cell, numbers });
@@ -134,20 +138,20 @@ impl<'a> Search<'a> {
             // Staying on well past the runner-up saves switching to and fro.
             let prove = limits.prove.min(runner_up.saturating_mul(2));
             let refute = limits.refute - (numbers.refute - own.refute);
-            let limits = Numbers { prove, refute }.reversed();
-            branches[best].numbers = self.visit(&contest.after(cell), limits)?.reversed();
+            let limits = ProofNumbers { prove, refute }.reversed();
+            branches[best].numbers = self.visit(&game.after(cell), limits)?.reversed();
         }
     }
 
-    fn branches(&mut self, contest: &Contest) -> Result<Vec<Branch>, Interrupted> {
-        let moves = contest.moves();
+    fn branches(&mut self, game: &ReducedGame) -> Result<Vec<Branch>, Interrupted> {
+        let moves = game.moves();
         let mut branches = Vec::with_capacity(moves.count_ones() as usize);
         for cell in each_cell(moves) {
             self.nodes += 1;
-            self.meter.count_node()?;
-            let child = contest.after(cell);
+            self.stop.count_node()?;
+            let child = game.after(cell);
             let known = self.table.get(child.key()).map(|known| known.numbers);
-            let numbers = known.unwrap_or_else(|| Numbers::at_a_glance(&child)).reversed();
+            let numbers = known.unwrap_or_else(|| ProofNumbers::initial(&child)).reversed();
             branches.push(Branch { cell, numbers });
             if numbers.prove == 0 {
                 break;

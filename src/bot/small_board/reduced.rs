@@ -21,7 +21,7 @@ impl Side {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Contest<'a> {
+pub(super) struct ReducedGame<'a> {
     layout: &'a Layout,
     free: Cells,
     /// By side: the sets that it may still fill, less those that make no difference.
@@ -29,16 +29,16 @@ pub(super) struct Contest<'a> {
     mover: Side,
 }
 
-impl<'a> Contest<'a> {
+impl<'a> ReducedGame<'a> {
     /// `marks` are the attacker's, then the defender's. Any cell that is neither theirs nor `free`
     /// is a third seat's.
     pub(super) fn new(layout: &'a Layout, free: Cells, marks: [Cells; 2], mover: Side) -> Self {
         let board = layout.cells_of.iter().fold(0, |board, cells| board | cells);
         let live = marks.map(|own| layout.sets_clear_of(board & !own & !free));
-        let mut contest = Self { layout, free, live, mover };
-        contest.drop_supersets(Side::Attacker, Sets::MAX);
-        contest.drop_supersets(Side::Defender, Sets::MAX);
-        contest
+        let mut game = Self { layout, free, live, mover };
+        game.drop_supersets(Side::Attacker, Sets::MAX);
+        game.drop_supersets(Side::Defender, Sets::MAX);
+        game
     }
 
     pub(super) fn mover(&self) -> Side {

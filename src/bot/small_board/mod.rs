@@ -3,32 +3,32 @@
 //! A verdict is the answer to two questions, "can the mover force a win?" and "can its rival?".
 //! Distances are left to the next specialist.
 
-mod contest;
-mod glance;
+mod evaluation;
 mod layout;
 mod pairing;
 mod proof_numbers;
+mod reduced;
 
-use contest::{Contest, Side};
 use layout::{Cells, Layout, each_cell};
-use proof_numbers::{Finding, Progress, Search};
+use proof_numbers::{ProofEntry, ProofNumberSearch, Resolution};
+use reduced::{ReducedGame, Side};
 
-use super::meter::{Interrupted, Meter};
-use super::table::Table;
+use super::solver::table::Table;
+use super::stop_check::{Interrupted, StopCheck};
 use crate::bot::model::Turn;
 use crate::bot::solver::{Proof, Question, Specialist, Verdict};
 use crate::engine::{Game, GridRules, Mark, Move, Seat};
 
 /// The nodes that each question gets in the first round. Every round doubles it.
-const FIRST_EFFORT: u64 = 1 << 10;
+const FIRST_NODES: u64 = 1 << 10;
 
 #[derive(Default)]
-pub(super) struct Positional {
+pub(super) struct SmallBoardProver {
     /// A contest's key says all that matters of the rules, so one table serves for any.
-    table: Option<Table<Progress>>,
+    table: Option<Table<ProofEntry>>,
 }
 
-impl Specialist for Positional {
+impl Specialist for SmallBoardProver {
     fn takes(&self, game: &Game) -> bool {
         game.rules().as_grid().is_some_and(|rules| {
             !rules.gravity && !rules.misere && rules.size.area() <= Cells::BITS as usize
@@ -44,11 +44,11 @@ impl Specialist for Positional {
         let layout = layout_of(rules)?;
         let free = cells_of(game, None);
         let [own, theirs] = [turn.seat, turn.next_seat()].map(|seat| cells_of(game, Some(seat)));
-        let attack = Contest::new(&layout, free, [own, theirs], Side::Attacker);
-        let defence = Contest::new(&layout, free, [theirs, own], Side::Defender);
+        let attack = ReducedGame::new(&layout, free, [own, theirs], Side::Attacker);
+        let defence = ReducedGame::new(&layout, free, [theirs, own], Side::Defender);
 
-        let table = self.table.get_or_insert_with(|| Table::new(super::share_of_memory(question)));
-        let mut search = Search::new(table, Meter::new(question));
+        let table = self.table.get_or_insert_with(|| Table::new(question.share_of_memory()));
+        let mut search = ProofNumberSearch::new(table, StopCheck::new(question));
         let (verdict, cell) = verdict(&mut search, attack, defence).ok()?;
         let cell = rules.size.cells().nth(cell.or(each_cell(free).next())?)?;
         Some(Proof { verdict, plies: None, best: Move::at(cell) })
@@ -79,53 +79,59 @@ fn cells_of(game: &Game, owner: Option<Seat>) -> Cells {
 /// The verdict, and a move that keeps it unless all do. The two questions take turns, because
 /// either may be settled at once while the other takes an age.
 fn verdict(
-    search: &mut Search,
-    attack: Contest,
-    defence: Contest,
+    search: &mut ProofNumberSearch,
+    attack: ReducedGame,
+    defence: ReducedGame,
 ) -> Result<(Verdict, Option<usize>), Interrupted> {
-    let (mut attacking, mut defending) = (Inquiry::new(attack), Inquiry::new(defence));
-    let mut effort = FIRST_EFFORT;
+    let (mut attacking, mut defending) = (WinQuery::new(attack), WinQuery::new(defence));
+    let mut nodes = FIRST_NODES;
     loop {
-        let attacked = attacking.pursue(search, effort)?;
-        if let Some(Finding::Succeeds(cell)) = attacked {
+        let attacked = attacking.advance(search, nodes)?;
+        if let Some(Resolution::Succeeds(cell)) = attacked {
             return Ok((Verdict::Win, cell));
         }
-        match (attacked, defending.pursue(search, effort)?) {
-            (_, Some(Finding::Fails)) => {
+        match (attacked, defending.advance(search, nodes)?) {
+            (_, Some(Resolution::Fails)) => {
                 return Ok((Verdict::Loss, each_cell(defence.moves()).next()));
             }
-            (Some(_), Some(Finding::Succeeds(cell))) => return Ok((Verdict::Draw, cell)),
-            _ => effort = effort.saturating_mul(2),
+            (Some(_), Some(Resolution::Succeeds(cell))) => return Ok((Verdict::Draw, cell)),
+            _ => nodes = nodes.saturating_mul(2),
         }
     }
 }
 
 /// One question, on its way to an answer.
-struct Inquiry<'a> {
-    contest: Contest<'a>,
+struct WinQuery<'a> {
+    game: ReducedGame<'a>,
     /// Whether the defender may yet hold by blocking alone, which is far easier to prove.
-    blocking_may_do: bool,
-    finding: Option<Finding>,
+    blocking_may_hold: bool,
+    resolution: Option<Resolution>,
 }
 
-impl<'a> Inquiry<'a> {
-    fn new(contest: Contest<'a>) -> Self {
-        Self { contest, blocking_may_do: true, finding: None }
+impl<'a> WinQuery<'a> {
+    fn new(game: ReducedGame<'a>) -> Self {
+        Self { game, blocking_may_hold: true, resolution: None }
     }
 
-    fn pursue(&mut self, search: &mut Search, effort: u64) -> Result<Option<Finding>, Interrupted> {
-        if self.finding.is_none() && self.blocking_may_do {
-            let attacks = self.contest.mover() == Side::Attacker;
-            match search.settle(&self.contest.blocking_only(), effort)? {
-                Some(held) if (held == Finding::Fails) == attacks => self.finding = Some(held),
-                Some(_) => self.blocking_may_do = false,
+    fn advance(
+        &mut self,
+        search: &mut ProofNumberSearch,
+        nodes: u64,
+    ) -> Result<Option<Resolution>, Interrupted> {
+        if self.resolution.is_none() && self.blocking_may_hold {
+            let attacks = self.game.mover() == Side::Attacker;
+            match search.settle(&self.game.blocking_only(), nodes)? {
+                Some(held) if (held == Resolution::Fails) == attacks => {
+                    self.resolution = Some(held)
+                }
+                Some(_) => self.blocking_may_hold = false,
                 None => {}
             }
         }
-        if self.finding.is_none() {
-            let effort = if self.blocking_may_do { effort / 8 } else { effort };
-            self.finding = search.settle(&self.contest, effort)?;
+        if self.resolution.is_none() {
+            let nodes = if self.blocking_may_hold { nodes / 8 } else { nodes };
+            self.resolution = search.settle(&self.game, nodes)?;
         }
-        Ok(self.finding)
+        Ok(self.resolution)
     }
 }

@@ -2,10 +2,10 @@
 //! threat-space search; given every move, it finds the exact distance.
 
 use super::moves::{Moves, Pressure};
-use super::search::{Search, Stopped};
+use super::points::Point;
+use super::search::{GomokuSearch, Interrupted};
 use super::shape::Shape;
-use super::spots::Spot;
-use super::table::Entry;
+use super::table::GomokuEntry;
 use super::tactics::{self, Win};
 use crate::engine::mix;
 
@@ -20,44 +20,44 @@ enum Attack {
 /// The shortest win within `plies` by open threes and fours. It stops after about `effort` stones,
 /// and the table lets the next call go on from there.
 pub(super) fn win_by_threats(
-    search: &mut Search,
+    search: &mut GomokuSearch,
     plies: u32,
     effort: u64,
-) -> Result<Option<Win>, Stopped> {
-    Race::new(search, Attack::Threats, effort).shortest_win(plies)
+) -> Result<Option<Win>, Interrupted> {
+    ThreatSearch::new(search, Attack::Threats, effort).shortest_win(plies)
 }
 
 /// The very shortest win, if there is one within `plies` and it turns up in about `effort` stones.
-pub(super) fn quickest_win(search: &mut Search, plies: u32, effort: u64) -> Option<Win> {
-    Race::new(search, Attack::Everything, effort).shortest_win(plies).ok()?
+pub(super) fn quickest_win(search: &mut GomokuSearch, plies: u32, effort: u64) -> Option<Win> {
+    ThreatSearch::new(search, Attack::Everything, effort).shortest_win(plies).ok()?
 }
 
 /// If the mover loses within `plies`, the move that holds out longest, and for how many.
-pub(super) fn longest_defence(search: &mut Search, plies: u32) -> Option<(Spot, u32)> {
-    let mut race = Race::new(search, Attack::Everything, u64::MAX);
-    let board = &race.search.board;
+pub(super) fn longest_defence(search: &mut GomokuSearch, plies: u32) -> Option<(Point, u32)> {
+    let mut search = ThreatSearch::new(search, Attack::Everything, u64::MAX);
+    let board = &search.search.board;
     let mut defence = tactics::forced_block(board).or(board.nearby().next())?;
     for within in (2..=plies).step_by(2) {
-        match race.defence(within).ok()? {
-            Some(spot) => defence = spot,
+        match search.defence(within).ok()? {
+            Some(point) => defence = point,
             None => return Some((defence, within)),
         }
     }
     None
 }
 
-struct Race<'s, 'a> {
-    search: &'s mut Search<'a>,
+struct ThreatSearch<'s, 'a> {
+    search: &'s mut GomokuSearch<'a>,
     attack: Attack,
     last_node: u64,
 }
 
-impl<'s, 'a> Race<'s, 'a> {
-    fn new(search: &'s mut Search<'a>, attack: Attack, effort: u64) -> Self {
+impl<'s, 'a> ThreatSearch<'s, 'a> {
+    fn new(search: &'s mut GomokuSearch<'a>, attack: Attack, effort: u64) -> Self {
         Self { last_node: search.board.nodes().saturating_add(effort), search, attack }
     }
 
-    fn shortest_win(&mut self, plies: u32) -> Result<Option<Win>, Stopped> {
+    fn shortest_win(&mut self, plies: u32) -> Result<Option<Win>, Interrupted> {
         for within in (1..=plies).step_by(2) {
             if let Some(first) = self.win(within)? {
                 return Ok(Some(Win { first, plies: within }));
@@ -67,34 +67,34 @@ impl<'s, 'a> Race<'s, 'a> {
     }
 
     /// A move by which the mover wins within `plies`.
-    fn win(&mut self, plies: u32) -> Result<Option<Spot>, Stopped> {
-        let Search { board, finder, .. } = &mut *self.search;
-        if let Some(win) = tactics::plain_win(board).filter(|win| win.plies <= plies) {
+    fn win(&mut self, plies: u32) -> Result<Option<Point>, Interrupted> {
+        let GomokuSearch { board, fours, .. } = &mut *self.search;
+        if let Some(win) = tactics::immediate_win(board).filter(|win| win.plies <= plies) {
             return Ok(Some(win.first));
         }
         // Every win in one is plain, and so is every win in three but a block that wins.
         if plies < 3 || (plies == 3 && tactics::forced_block(board).is_none()) {
             return Ok(None);
         }
-        if let Some(win) = finder.win(board, plies) {
+        if let Some(win) = fours.win(board, plies) {
             return Ok(Some(win.first));
         }
         self.first_good_move(plies)
     }
 
     /// A move by which the mover is not shown to lose within `plies`.
-    fn defence(&mut self, plies: u32) -> Result<Option<Spot>, Stopped> {
-        match tactics::plain_win(&self.search.board) {
+    fn defence(&mut self, plies: u32) -> Result<Option<Point>, Interrupted> {
+        match tactics::immediate_win(&self.search.board) {
             Some(win) => Ok(Some(win.first)),
             None => self.first_good_move(plies),
         }
     }
 
     /// The attacker is the one to move when `plies` is odd.
-    fn first_good_move(&mut self, plies: u32) -> Result<Option<Spot>, Stopped> {
+    fn first_good_move(&mut self, plies: u32) -> Result<Option<Point>, Interrupted> {
         self.search.check_time()?;
         if self.search.board.nodes() > self.last_node {
-            return Err(Stopped);
+            return Err(Interrupted);
         }
         // These answers share the search's table, under hashes of their own.
         let salt = 2 * u64::from(plies) + self.attack as u64;
@@ -106,15 +106,15 @@ impl<'s, 'a> Race<'s, 'a> {
         let good = self.try_moves(&mut moves, plies)?;
         self.search.spare.push(moves);
         let (best, is_at_least) = (good.unwrap_or_default(), good.is_some());
-        let entry = Entry { score: 0, best, depth: 0, is_at_least, is_at_most: !is_at_least };
+        let entry = GomokuEntry { score: 0, best, depth: 0, is_at_least, is_at_most: !is_at_least };
         self.search.table.put(hash, entry);
         Ok(good)
     }
 
-    fn try_moves(&mut self, moves: &mut Moves, plies: u32) -> Result<Option<Spot>, Stopped> {
+    fn try_moves(&mut self, moves: &mut Moves, plies: u32) -> Result<Option<Point>, Interrupted> {
         let attacks = plies % 2 == 1;
-        let Search { board, finder, .. } = &mut *self.search;
-        let pressure = moves.list(board, finder, plies - 1);
+        let GomokuSearch { board, fours, .. } = &mut *self.search;
+        let pressure = moves.list(board, fours, plies - 1);
         // With so little time the attacker can't afford a move that threatens nothing.
         let needs_threats = self.attack == Attack::Threats || plies <= 5;
         let mut has_remote = pressure == Pressure::None;
@@ -125,21 +125,21 @@ impl<'s, 'a> Race<'s, 'a> {
             // A closed three is a threat only where it prepares two fours at once, which is rare.
             let least =
                 if self.attack == Attack::Threats { Shape::OpenThree } else { Shape::ClosedThree };
-            moves.retain(|spot| {
-                board.cross(board.mover(), spot).shapes().iter().any(|&shape| shape >= least)
+            moves.retain(|point| {
+                board.cross(board.mover(), point).shapes().iter().any(|&shape| shape >= least)
             });
             has_remote = false;
         }
-        while let Some(spot) = moves.take_or_remote(&self.search.board, &mut has_remote) {
-            self.search.board.place(spot);
-            let reply = match self.search.board.room() {
-                0 => Ok(attacks.then_some(spot)),
+        while let Some(point) = moves.take_or_remote(&self.search.board, &mut has_remote) {
+            self.search.board.place(point);
+            let reply = match self.search.board.free_cells() {
+                0 => Ok(attacks.then_some(point)),
                 _ if attacks => self.defence(plies - 1),
                 _ => self.win(plies - 1),
             };
             self.search.board.undo();
             if reply?.is_none() {
-                return Ok(Some(spot));
+                return Ok(Some(point));
             }
         }
         Ok(None)

@@ -53,7 +53,7 @@ pub(super) fn key_bits(rack: Rack) -> u32 {
 }
 
 /// The moves that need no trying: in a column with no live cell left, one is as good as another.
-pub(super) fn spare_passes(rack: Rack, position: &Position) -> Cells {
+pub(super) fn redundant_moves(rack: Rack, position: &Position) -> Cells {
     let live = live_cells(rack, position) & !position.filled;
     let passes = position.playable(rack) & !columns_of(rack, live);
     passes ^ lowest(passes)
@@ -62,7 +62,7 @@ pub(super) fn spare_passes(rack: Rack, position: &Position) -> Cells {
 /// Whether the mover can't win against an opponent who pairs neighbouring columns of equal height,
 /// and answers a move in one with the same in the other. The cells outside such twins must be even
 /// in number, so that a move there can be answered there.
-pub(super) fn twins_hold(rack: Rack, position: &Position) -> bool {
+pub(super) fn column_pairs_hold(rack: Rack, position: &Position) -> bool {
     const EVEN_COLUMNS: Cells = 0x0707_0707_0707_0707;
     let free = rack.all ^ position.filled;
     let level = free & !columns_of(rack, free ^ free >> STRIDE);

@@ -5,10 +5,10 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::order::{Order, Queue};
+use super::order::{MoveOrder, MoveQueue};
 use super::position::{Position, Score};
 use super::rack::{Cells, Rack, each};
-use super::table::Table;
+use super::table::SharedTable;
 use super::{flat, follow_up};
 
 const NODES_BETWEEN_POLLS: u64 = 512;
@@ -21,15 +21,15 @@ const SHARED_FREE_CELLS: i32 = 18;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Halt {
     /// Its caller said so.
-    Told,
+    Interrupted,
     /// Another thread has answered a node on its path.
     Overtaken,
 }
 
 /// The keys of the nodes that some thread is searching. It is only a hint, so they may collide.
-pub(super) struct Busy([AtomicU64; 1024]);
+pub(super) struct BusyNodes([AtomicU64; 1024]);
 
-impl Busy {
+impl BusyNodes {
     pub(super) fn new() -> Self {
         Self(std::array::from_fn(|_| AtomicU64::new(0)))
     }
@@ -51,19 +51,19 @@ struct Node {
 }
 
 /// What a move comes to, before any search.
-enum Outlook {
+enum Lookahead {
     Succeeds,
     Fails,
     Depends(Node),
 }
 
 /// `STANDARD` makes the rack a constant, so that 7×6 gets code with its shifts and masks built in.
-pub(super) struct Search<'a, const STANDARD: bool> {
+pub(super) struct NullWindowSearch<'a, const STANDARD: bool> {
     rack: Rack,
-    order: &'a Order,
-    table: &'a Table,
+    order: &'a MoveOrder,
+    table: &'a SharedTable,
     /// Only if other threads are on the same question.
-    busy: Option<&'a Busy>,
+    busy: Option<&'a BusyNodes>,
     /// Takes a count of new nodes, and says whether to go on.
     report: &'a (dyn Fn(u64) -> bool + Sync),
     nodes: u64,
@@ -71,12 +71,12 @@ pub(super) struct Search<'a, const STANDARD: bool> {
     path: Vec<(u64, Score)>,
 }
 
-impl<'a, const STANDARD: bool> Search<'a, STANDARD> {
+impl<'a, const STANDARD: bool> NullWindowSearch<'a, STANDARD> {
     pub(super) fn new(
         rack: Rack,
-        order: &'a Order,
-        table: &'a Table,
-        busy: Option<&'a Busy>,
+        order: &'a MoveOrder,
+        table: &'a SharedTable,
+        busy: Option<&'a BusyNodes>,
         report: &'a (dyn Fn(u64) -> bool + Sync),
     ) -> Self {
         Self { rack, order, table, busy, report, nodes: 0, path: Vec::new() }
@@ -84,10 +84,10 @@ impl<'a, const STANDARD: bool> Search<'a, STANDARD> {
 
     /// Whether the safe move to `cell` scores at least `target`, unless `report` says to stop.
     pub(super) fn run(mut self, position: &Position, cell: Cells, target: Score) -> Option<bool> {
-        let node = match self.outlook(position.after(self.rack, cell), target) {
-            Outlook::Succeeds => return Some(true),
-            Outlook::Fails => return Some(false),
-            Outlook::Depends(node) => node,
+        let node = match self.look_ahead(position.after(self.rack, cell), target) {
+            Lookahead::Succeeds => return Some(true),
+            Lookahead::Fails => return Some(false),
+            Lookahead::Depends(node) => node,
         };
         let answer = loop {
             // Starting again costs little, since the table holds all that is finished.
@@ -108,7 +108,7 @@ impl<'a, const STANDARD: bool> Search<'a, STANDARD> {
     /// Judges the move that led to `position` against its maker's `target`. Forced replies are
     /// played out here, so that they cost neither a node nor an entry in the table.
     #[inline(always)]
-    fn outlook(&self, mut position: Position, target: Score) -> Outlook {
+    fn look_ahead(&self, mut position: Position, target: Score) -> Lookahead {
         let rack = self.rack();
         let (mut target, mut wanted) = (1 - target, false);
         let answer = loop {
@@ -122,16 +122,18 @@ impl<'a, const STANDARD: bool> Search<'a, STANDARD> {
             } else if safe & (safe - 1) == 0 {
                 (position, target, wanted) = (position.after(rack, safe), 1 - target, !wanted);
             } else if follow_up::holds_below(rack, &position, target)
-                || (flat::applies_to(rack) && target > 0 && flat::twins_hold(rack, &position))
+                || (flat::applies_to(rack)
+                    && target > 0
+                    && flat::column_pairs_hold(rack, &position))
             {
                 break false;
             } else {
                 let key = self.key(&position);
                 self.table.prefetch(key);
-                return Outlook::Depends(Node { position, key, target, wanted });
+                return Lookahead::Depends(Node { position, key, target, wanted });
             }
         };
-        if answer == wanted { Outlook::Succeeds } else { Outlook::Fails }
+        if answer == wanted { Lookahead::Succeeds } else { Lookahead::Fails }
     }
 
     #[inline(always)]
@@ -172,7 +174,7 @@ impl<'a, const STANDARD: bool> Search<'a, STANDARD> {
     #[cold]
     fn poll(&self) -> Result<(), Halt> {
         if !(self.report)(NODES_BETWEEN_POLLS) {
-            Err(Halt::Told)
+            Err(Halt::Interrupted)
         } else if self.path.iter().any(|&(key, target)| self.table.get(key).reach(target).is_some())
         {
             Err(Halt::Overtaken)
@@ -183,7 +185,7 @@ impl<'a, const STANDARD: bool> Search<'a, STANDARD> {
 
     /// Expands a node where the other threads can see that it is taken.
     #[inline(never)]
-    fn expand_shared(&mut self, node: &Node, busy: &Busy) -> Result<bool, Halt> {
+    fn expand_shared(&mut self, node: &Node, busy: &BusyNodes) -> Result<bool, Halt> {
         busy.slot(node.key).store(node.key, Relaxed);
         self.path.push((node.key, node.target));
         let answer = self.expand(node, Some(busy));
@@ -195,25 +197,25 @@ impl<'a, const STANDARD: bool> Search<'a, STANDARD> {
     /// Looks for a move that succeeds: first at a glance, then in the table, and only then by
     /// searching. The buckets arrive from memory while the other moves are being glanced at.
     #[inline(always)]
-    fn expand(&mut self, node: &Node, busy: Option<&Busy>) -> Result<bool, Halt> {
+    fn expand(&mut self, node: &Node, busy: Option<&BusyNodes>) -> Result<bool, Halt> {
         let (rack, position) = (self.rack(), &node.position);
         let mut children = [const { None }; Rack::WIDEST];
         let mut ratings = [0; Rack::WIDEST];
         let mut count = 0;
-        let spare = if flat::applies_to(rack) { flat::spare_passes(rack, position) } else { 0 };
+        let spare = if flat::applies_to(rack) { flat::redundant_moves(rack, position) } else { 0 };
         for cell in each(position.safe_moves(rack) & !spare) {
             let after = position.after(rack, cell);
-            match self.outlook(after, node.target) {
-                Outlook::Succeeds => return Ok(true),
-                Outlook::Fails => {}
-                Outlook::Depends(child) => {
+            match self.look_ahead(after, node.target) {
+                Lookahead::Succeeds => return Ok(true),
+                Lookahead::Fails => {}
+                Lookahead::Depends(child) => {
                     children[count] = Some(child);
                     ratings[count] = self.order.rate(rack, position, &after);
                     count += 1;
                 }
             }
         }
-        let mut queue = Queue::default();
+        let mut queue = MoveQueue::default();
         for (index, child) in children[..count].iter().flatten().enumerate() {
             match self.table.get(child.key).reach(child.target) {
                 Some(answer) if answer == child.wanted => return Ok(true),
@@ -229,17 +231,17 @@ impl<'a, const STANDARD: bool> Search<'a, STANDARD> {
     fn try_in_turn(
         &mut self,
         children: &[Option<Node>; Rack::WIDEST],
-        mut queue: Queue,
-        busy: Option<&Busy>,
+        mut queue: MoveQueue,
+        busy: Option<&BusyNodes>,
     ) -> Result<bool, Halt> {
         let mut is_first = true;
         while let Some((index, rating)) = queue.pop() {
             let Some(child) = &children[index] else { continue };
             // The first move usually settles the node, so all threads join in on it. After that
             // every move is likely to be needed, and one that is taken is put off until last.
-            let is_taken = |busy: &Busy| busy.slot(child.key).load(Relaxed) == child.key;
-            if busy.is_some_and(|busy| !is_first && rating > Queue::LAST && is_taken(busy)) {
-                queue.push(index, Queue::LAST);
+            let is_taken = |busy: &BusyNodes| busy.slot(child.key).load(Relaxed) == child.key;
+            if busy.is_some_and(|busy| !is_first && rating > MoveQueue::LAST && is_taken(busy)) {
+                queue.push(index, MoveQueue::LAST);
             } else if self.answer(child)? == child.wanted {
                 return Ok(true);
             }

@@ -66,7 +66,7 @@ impl<'a> Plan<'a> {
             return false;
         }
         let mut partners = Partners { single: self.loose, last_pair: 0 };
-        for step in self.rack.slants() {
+        for step in self.rack.line_steps() {
             for first in each(fours(open & !self.claimed, step)) {
                 let line = first * (1 | 1 << step | 1 << (2 * step) | 1 << (3 * step));
                 if !self.comes_too_late(line, target) && !partners.split(line) {

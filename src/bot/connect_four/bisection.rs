@@ -6,15 +6,15 @@ use std::thread;
 use std::time::Duration;
 
 use super::flat;
-use super::order::Order;
+use super::order::MoveOrder;
 use super::position::{Position, Score};
 use super::rack::{Cells, Rack, each, lowest};
-use super::search::{Busy, Search};
-use super::table::{Bounds, Table};
+use super::search::{BusyNodes, NullWindowSearch};
+use super::table::{Bounds, SharedTable};
 use crate::bot::solver::{Aim, Question, Verdict};
 
 /// Quick wins and losses are looked for until this many nodes have been spent.
-const SKIRMISH_NODES: u64 = 4_000;
+const QUICK_WIN_NODES: u64 = 4_000;
 /// A search that takes fewer nodes than this is over before a thread could help.
 const SOLO_NODES: u64 = 4_000;
 const FIRST_TABLE: usize = 64 << 10;
@@ -48,7 +48,7 @@ impl Findings {
             let blocks = playable & position.their_threats;
             return decided(-position.win_in(2), if blocks == 0 { playable } else { blocks });
         }
-        let (order, upper) = (Order::new(rack), position.win_in(3));
+        let (order, upper) = (MoveOrder::new(rack), position.win_in(3));
         let mut moves: Vec<_> = each(safe).map(|cell| (cell, upper)).collect();
         moves.sort_by_key(|&(cell, _)| {
             Reverse(order.rate(rack, &position, &position.after(rack, cell)))
@@ -85,11 +85,11 @@ impl Findings {
 
     /// The next target to test, if `aim` needs one. A target far from 0 is cheap, as it limits the
     /// depth, so a skirmish works inwards from both ends. Then comes the verdict, then bisection.
-    fn next_target(&self, aim: Aim, is_skirmish: bool) -> Option<Score> {
+    fn next_target(&self, aim: Aim, seeks_quick_win: bool) -> Option<Score> {
         let Bounds { lower, upper } = self.bounds;
         match self.verdict() {
-            None if is_skirmish && upper >= -lower => Some((upper - 2).max(1)),
-            None if is_skirmish => Some((lower + 3).min(0)),
+            None if seeks_quick_win && upper >= -lower => Some((upper - 2).max(1)),
+            None if seeks_quick_win => Some((lower + 3).min(0)),
             None => Some(upper.min(1)),
             Some(_) => (aim == Aim::Distance && lower < upper).then_some((lower + upper + 1) >> 1),
         }
@@ -97,23 +97,23 @@ impl Findings {
 }
 
 /// The searches of one rack, with the table that they share.
-pub(super) struct Prover {
+pub(super) struct Bisection {
     rack: Rack,
-    order: Order,
-    table: Table,
+    order: MoveOrder,
+    table: SharedTable,
     /// All the nodes that it has searched.
     nodes: AtomicU64,
 }
 
-impl Prover {
+impl Bisection {
     /// A prover with a small table, unless even that is more than `memory`.
     pub(super) fn new(rack: Rack, memory: usize) -> Option<Self> {
         let key_bits =
             if flat::applies_to(rack) { flat::key_bits(rack) } else { rack.width * rack.stride() };
-        let least = Table::least_bytes(key_bits);
+        let least = SharedTable::least_bytes(key_bits);
         let bytes = FIRST_TABLE.min(1 << memory.checked_ilog2()?).max(least);
-        let table = (bytes <= memory).then(|| Table::new(bytes))??;
-        Some(Self { rack, order: Order::new(rack), table, nodes: AtomicU64::new(0) })
+        let table = (bytes <= memory).then(|| SharedTable::new(bytes))??;
+        Some(Self { rack, order: MoveOrder::new(rack), table, nodes: AtomicU64::new(0) })
     }
 
     pub(super) fn suits(&self, rack: Rack, memory: usize) -> bool {
@@ -121,10 +121,10 @@ impl Prover {
     }
 
     /// Adds to `findings` until they answer the question, or its time is up.
-    pub(super) fn pursue(&mut self, findings: &mut Findings, question: &Question) {
-        let skirmish_end = self.nodes.load(Relaxed) + SKIRMISH_NODES;
+    pub(super) fn narrow(&mut self, findings: &mut Findings, question: &Question) {
+        let quick_wins_end = self.nodes.load(Relaxed) + QUICK_WIN_NODES;
         while let Some(target) =
-            findings.next_target(question.aim, self.nodes.load(Relaxed) < skirmish_end)
+            findings.next_target(question.aim, self.nodes.load(Relaxed) < quick_wins_end)
             && self.test(findings, target, question).is_some()
         {}
     }
@@ -173,9 +173,9 @@ impl Prover {
             };
             let (rack, order, table) = (self.rack, &self.order, &self.table);
             let answer = on_threads(threads, |busy| match rack {
-                Rack::STANDARD => Search::<true>::new(rack, order, table, busy, &report)
+                Rack::STANDARD => NullWindowSearch::<true>::new(rack, order, table, busy, &report)
                     .run(position, cell, target),
-                _ => Search::<false>::new(rack, order, table, busy, &report)
+                _ => NullWindowSearch::<false>::new(rack, order, table, busy, &report)
                     .run(position, cell, target),
             });
             if answer.is_some() {
@@ -210,12 +210,12 @@ impl Prover {
 /// Runs the same search on each thread. When one has the answer, the others find it in the table.
 fn on_threads(
     threads: usize,
-    search: impl Fn(Option<&Busy>) -> Option<bool> + Sync,
+    search: impl Fn(Option<&BusyNodes>) -> Option<bool> + Sync,
 ) -> Option<bool> {
     if threads == 1 {
         return search(None);
     }
-    let busy = Busy::new();
+    let busy = BusyNodes::new();
     thread::scope(|scope| {
         for _ in 1..threads {
             // A thread that the system refuses is only help that doesn't come.

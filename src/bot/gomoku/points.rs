@@ -1,0 +1,75 @@
+//! Cells as plain numbers, and sets of them.
+
+/// A cell, as [`Lines`](super::lines::Lines) numbers it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Point(u16);
+
+impl Point {
+    pub(super) const fn new(index: usize) -> Self {
+        Self(index as u16)
+    }
+
+    pub(super) const fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    pub(super) const fn plus(self, offset: isize) -> Self {
+        Self::new(self.index().wrapping_add_signed(offset))
+    }
+}
+
+/// A set of points that knows its size.
+#[derive(Clone)]
+pub(super) struct PointSet {
+    words: Box<[u64]>,
+    len: usize,
+}
+
+impl PointSet {
+    /// An empty set, on a board with this many points.
+    pub(super) fn new(points: usize) -> Self {
+        Self { words: vec![0; points.div_ceil(64)].into(), len: 0 }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.len
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// Adds a point that is not in the set.
+    pub(super) fn insert(&mut self, point: Point) {
+        self.words[point.index() / 64] |= 1 << (point.index() % 64);
+        self.len += 1;
+    }
+
+    /// Removes a point that is in the set.
+    pub(super) fn remove(&mut self, point: Point) {
+        self.words[point.index() / 64] &= !(1 << (point.index() % 64));
+        self.len -= 1;
+    }
+
+    pub(super) fn first(&self) -> Option<Point> {
+        self.after(Point::default())
+    }
+
+    /// The next point in the set. A walk by this borrows nothing, so it can try moves as it goes.
+    pub(super) fn after(&self, point: Point) -> Option<Point> {
+        if self.is_empty() {
+            return None;
+        }
+        let mut word = point.index() / 64;
+        let mut bits = self.words[word] & !1 << (point.index() % 64);
+        while bits == 0 {
+            word += 1;
+            bits = *self.words.get(word)?;
+        }
+        Some(Point::new(word * 64 + bits.trailing_zeros() as usize))
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = Point> {
+        std::iter::successors(self.first(), |&point| self.after(point))
+    }
+}
