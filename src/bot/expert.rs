@@ -6,7 +6,7 @@ use rand::RngExt;
 
 use super::levels::BotRng;
 use super::search::{SearchSettings, analyse};
-use super::{Aim, Budget, NoMove, Solver, Strategy, Verdict, connect_four, gomoku};
+use super::{Aim, Budget, NoMove, Solver, Strategy, Verdict, specialist};
 use crate::engine::{Game, Move, Rules};
 
 /// With no more free cells than this, the search itself reaches the end at once. It is preferred,
@@ -30,9 +30,7 @@ impl Expert {
 
     fn specialist(&mut self, game: &Game) -> Option<&mut Box<dyn Strategy>> {
         if self.specialist.as_ref().is_none_or(|(rules, _)| rules != game.rules()) {
-            let seed = self.rng.random();
-            let specialist =
-                connect_four::expert(game, seed).or_else(|| gomoku::expert(game, seed));
+            let specialist = specialist::player(game.rules(), self.rng.random());
             self.specialist = Some((game.rules().clone(), specialist));
         }
         self.specialist.as_mut()?.1.as_mut()

@@ -11,7 +11,10 @@ mod score;
 mod search;
 mod small_board;
 mod solver;
+mod specialist;
 mod stop_check;
+#[cfg(test)]
+mod testing;
 mod transposition;
 
 pub use budget::{Budget, StopSignal};

@@ -17,3 +17,28 @@ pub(super) fn plies_to_end(score: Score) -> Option<u32> {
 pub(super) fn moved_back(score: Score, plies: i32) -> Score {
     if score.abs() >= DECISIVE { score - score.signum() * plies } else { score }
 }
+
+/// What a score from an alpha-beta search says of the true score.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Bound {
+    #[default]
+    Exact,
+    AtLeast,
+    AtMost,
+}
+
+impl Bound {
+    /// The bound for a `score` that was found with the window from `alpha` to `beta`.
+    pub(super) fn of(score: Score, alpha: Score, beta: Score) -> Self {
+        match score {
+            _ if score >= beta => Self::AtLeast,
+            _ if score <= alpha => Self::AtMost,
+            _ => Self::Exact,
+        }
+    }
+
+    /// Whether a `score` with this bound shows the true score to be outside a window.
+    pub(super) fn is_outside(self, score: Score, alpha: Score, beta: Score) -> bool {
+        (self != Self::AtMost && score >= beta) || (self != Self::AtLeast && score <= alpha)
+    }
+}

@@ -4,14 +4,13 @@
 //! on it. A score changes sign only when the turn passes from one side to the other, so the same
 //! code serves two players and six.
 
-use std::time::Instant;
-
 use rand::{Rng, RngExt};
 
 use super::Budget;
-use super::model::{Choice, Model, Scope, Task, Turn, with_model};
-use super::score::{DECISIVE, Score, WIN, moved_back, plies_to_end};
-use super::transposition::{Bound, SearchEntry, Table};
+use super::model::{Choice, Model, Scope, Turn, model_of};
+use super::score::{Bound, DECISIVE, Score, WIN, moved_back, plies_to_end};
+use super::stop_check::{Interrupted, StopCheck};
+use super::transposition::{TableEntry, TranspositionTable};
 use crate::engine::{Game, Move, Seat, Standing, Status, mix};
 
 /// No line is followed further, which bounds the stack.
@@ -20,7 +19,9 @@ const LONGEST_LINE: u8 = 120;
 const TACTICAL_DEPTH: u8 = 2;
 /// Unless a wild chess position makes even that take more nodes than this.
 const TACTICAL_NODES: u64 = 10_000;
-const NODES_BETWEEN_CLOCK_READS: u64 = 8;
+const STOP_CHECK_INTERVAL: u64 = 8;
+/// A larger table is no help in the time that a move takes.
+const MEMORY: usize = 6 << 20;
 
 /// How well a search sees.
 #[derive(Clone, Copy, Debug)]
@@ -55,26 +56,35 @@ impl Analysis {
 }
 
 /// Searches the game's position, unless the game is over.
-pub(super) fn analyse(game: &Game, settings: SearchSettings, budget: &Budget) -> Option<Analysis> {
-    with_model(game, Brief { settings, budget, started: Instant::now() })
+pub(super) fn analyse(
+    game: &Game,
+    mut settings: SearchSettings,
+    budget: &Budget,
+) -> Option<Analysis> {
+    let stop = StopCheck::new(budget).fork(STOP_CHECK_INTERVAL);
+    let (model, root) = model_of(game)?;
+    if model.is_tactical() && !settings.careless {
+        settings.depth = settings.depth.max(TACTICAL_DEPTH);
+        settings.follows_threats = true;
+    }
+    let (table, spare) = (TranspositionTable::new(MEMORY), Vec::new());
+    Some(AlphaBeta { model, root, settings, stop, table, spare, ply: 0, may_stop: false }.run())
 }
 
-struct Brief<'a> {
-    settings: SearchSettings,
-    budget: &'a Budget,
-    started: Instant,
+#[derive(Clone, Copy, Default)]
+struct SearchEntry {
+    /// A win's distance counts from the entry's own position.
+    score: Score,
+    bound: Bound,
+    depth: u8,
+    best: Option<Move>,
 }
 
-impl Task for Brief<'_> {
-    type Output = Analysis;
-
-    fn run(self, model: impl Model, turn: Turn) -> Analysis {
-        AlphaBeta::new(model, turn, self).run()
+impl TableEntry for SearchEntry {
+    fn cost(&self) -> u32 {
+        self.depth.into()
     }
 }
-
-/// The budget ran out.
-struct Interrupted;
 
 /// The scores that still matter: above `alpha` and below `beta`.
 #[derive(Clone, Copy)]
@@ -83,46 +93,30 @@ struct Window {
     beta: Score,
 }
 
-struct AlphaBeta<'a, M> {
-    model: M,
+struct AlphaBeta {
+    model: Box<dyn Model>,
     root: Turn,
     settings: SearchSettings,
-    budget: &'a Budget,
-    started: Instant,
-    table: Table,
+    stop: StopCheck,
+    table: TranspositionTable<SearchEntry>,
     /// Move lists that are free for reuse.
     spare: Vec<Vec<Move>>,
     ply: u8,
-    nodes: u64,
     may_stop: bool,
 }
 
-impl<'a, M: Model> AlphaBeta<'a, M> {
-    fn new(model: M, root: Turn, Brief { settings, budget, started }: Brief<'a>) -> Self {
-        let settings = match M::VOLATILE && !settings.careless {
-            true => SearchSettings {
-                depth: settings.depth.max(TACTICAL_DEPTH),
-                follows_threats: true,
-                ..settings
-            },
-            false => settings,
-        };
-        let (table, spare) = (Table::new(), Vec::new());
-        let (ply, nodes, may_stop) = (0, 0, false);
-        Self { model, root, settings, budget, started, table, spare, ply, nodes, may_stop }
-    }
-
+impl AlphaBeta {
     fn run(mut self) -> Analysis {
         let mut moves = Vec::new();
         let scope = if self.settings.careless { Scope::Careless } else { Scope::Root };
         self.model.options(self.root, scope, &mut moves);
 
-        let cap = self.budget.depth().map_or(u8::MAX, |plies| plies.try_into().unwrap_or(u8::MAX));
+        let cap =
+            self.stop.budget().depth().and_then(|plies| plies.try_into().ok()).unwrap_or(u8::MAX);
         let deepest = if moves.len() == 1 { 1 } else { self.settings.depth.min(cap).max(1) };
         let mut analysis = Analysis { best: moves[..1].to_vec(), score: 0 };
         for depth in 1..=deepest {
-            self.may_stop = depth > TACTICAL_DEPTH || !M::VOLATILE;
-            self.table.grow_for(self.nodes);
+            self.may_stop = depth > TACTICAL_DEPTH || !self.model.is_tactical();
             if self.search_root(&mut moves, depth, &mut analysis).is_err() {
                 break;
             }
@@ -168,22 +162,21 @@ impl<'a, M: Model> AlphaBeta<'a, M> {
         Ok(())
     }
 
-    /// The score of `mv` for the side that makes it. A move that is not `is_expected_best` to be the best
-    /// is first tried in the narrowest window, which is enough to show that it isn't.
+    /// The score of `mv` for the side that makes it. Without `full_window`, it first tests in the
+    /// narrowest window whether the move beats `alpha` at all, since most moves don't.
     fn try_move(
         &mut self,
         turn: Turn,
         mv: Move,
         depth: u8,
         window: Window,
-        is_expected_best: bool,
+        full_window: bool,
     ) -> Result<Score, Interrupted> {
         let outcome = self.model.play(turn.seat, mv);
         let standing = turn.standing.after_move(turn.seat, outcome);
         let depth = depth.saturating_sub(1);
         self.ply += 1;
-        let first =
-            if is_expected_best { window } else { Window { beta: window.alpha + 1, ..window } };
+        let first = if full_window { window } else { Window { beta: window.alpha + 1, ..window } };
         let mut score = self.value_for(turn.seat, standing, depth, first)?;
         if score >= first.beta && score < window.beta {
             score = self.value_for(turn.seat, standing, depth, window)?;
@@ -218,7 +211,10 @@ impl<'a, M: Model> AlphaBeta<'a, M> {
 
     /// The position's value for the side to move: exact inside the window, a bound outside it.
     fn value(&mut self, turn: Turn, depth: u8, window: Window) -> Result<Score, Interrupted> {
-        self.count_node()?;
+        if self.stop.count_node().is_err() && (self.may_stop || self.stop.nodes() > TACTICAL_NODES)
+        {
+            return Err(Interrupted);
+        }
         if self.model.is_dead_draw() {
             return Ok(0);
         }
@@ -232,15 +228,12 @@ impl<'a, M: Model> AlphaBeta<'a, M> {
             return Ok(score);
         }
 
-        let (score, best) = self.best_of(turn, depth, window, known.map(|entry| entry.best))?;
-        if let Some(best) = best.filter(|_| depth > 0) {
-            let bound = match score {
-                _ if score >= window.beta => Bound::AtLeast,
-                _ if score <= window.alpha => Bound::AtMost,
-                _ => Bound::Exact,
-            };
+        let (score, best) =
+            self.best_of(turn, depth, window, known.and_then(|entry| entry.best))?;
+        if depth > 0 && best.is_some() {
+            let bound = Bound::of(score, window.alpha, window.beta);
             let score = moved_back(score, -Score::from(self.ply));
-            self.table.put(SearchEntry { key, score, bound, depth, best });
+            self.table.put(key, SearchEntry { score, bound, depth, best });
         }
         Ok(score)
     }
@@ -277,11 +270,8 @@ impl<'a, M: Model> AlphaBeta<'a, M> {
 
     fn reuse(&self, entry: SearchEntry, depth: u8, window: Window) -> Option<Score> {
         let score = moved_back(entry.score, self.ply.into());
-        let settles = match entry.bound {
-            Bound::Exact => true,
-            Bound::AtLeast => score >= window.beta,
-            Bound::AtMost => score <= window.alpha,
-        };
+        let settles =
+            entry.bound == Bound::Exact || entry.bound.is_outside(score, window.alpha, window.beta);
         (entry.depth >= depth && settles).then_some(score)
     }
 
@@ -292,12 +282,5 @@ impl<'a, M: Model> AlphaBeta<'a, M> {
 
     fn sign(&self, seat: Seat) -> Score {
         if seat == self.root.seat { 1 } else { -1 }
-    }
-
-    fn count_node(&mut self) -> Result<(), Interrupted> {
-        self.nodes += 1;
-        let may_stop = self.may_stop || self.nodes > TACTICAL_NODES;
-        let is_due = may_stop && self.nodes.is_multiple_of(NODES_BETWEEN_CLOCK_READS);
-        if is_due && self.budget.is_spent(self.started) { Err(Interrupted) } else { Ok(()) }
     }
 }

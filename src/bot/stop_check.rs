@@ -1,40 +1,98 @@
-//! Counts the positions that a proof visits, and ends it when its time is up.
+//! Counts the nodes of a search, and ends the search when its budget is spent.
 
-use std::sync::atomic::Ordering;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Instant;
 
-use crate::bot::solver::Question;
+use super::Budget;
 
-/// The budget ran out.
+/// The search was told to stop before it had its answer.
 pub(super) struct Interrupted;
 
-pub(super) struct StopCheck<'a> {
-    question: &'a Question<'a>,
-    nodes_between_reads: u64,
-    unreported: u64,
+/// A budget that is being spent. Reading the clock is slow, so it does that only every few nodes.
+pub(super) struct StopCheck {
+    budget: Budget,
+    started: Instant,
+    /// The nodes between two checks.
+    interval: u64,
+    nodes: u64,
+    /// The value of `nodes` when it was last added to `total`.
+    reported: u64,
+    /// The nodes of this check and all its forks. Another thread may show it as progress.
+    total: Arc<AtomicU64>,
+    total_limit: u64,
 }
 
-impl<'a> StopCheck<'a> {
-    pub(super) fn new(question: &'a Question<'a>) -> Self {
-        // A position costs more on a larger board, so there the clock is read more often.
-        let nodes_between_reads = (4096 / question.game.rules().size().area() as u64).max(1);
-        Self { question, nodes_between_reads, unreported: 0 }
+impl StopCheck {
+    /// Starts the clock.
+    pub(super) fn new(budget: &Budget) -> Self {
+        Self::adding_to(Arc::default(), budget)
     }
 
+    /// Starts the clock, and counts on from an existing `total`.
+    pub(super) fn adding_to(total: Arc<AtomicU64>, budget: &Budget) -> Self {
+        let (budget, started) = (budget.clone(), Instant::now());
+        Self { budget, started, interval: 1, nodes: 0, reported: 0, total, total_limit: u64::MAX }
+    }
+
+    /// A check for one search or thread, with the same deadline and total. It counts from 0.
+    pub(super) fn fork(&self, interval: u64) -> Self {
+        let (budget, total) = (self.budget.clone(), self.total.clone());
+        Self { budget, total, interval, nodes: 0, reported: 0, ..*self }
+    }
+
+    /// Also interrupts the search once the total reaches `limit`.
+    pub(super) fn until_total(mut self, limit: u64) -> Self {
+        self.total_limit = limit;
+        self
+    }
+
+    /// The budget, less the time that has passed.
+    pub(super) fn budget_left(&self) -> Budget {
+        self.budget.left_since(self.started)
+    }
+
+    pub(super) fn budget(&self) -> &Budget {
+        &self.budget
+    }
+
+    pub(super) fn is_spent(&self) -> bool {
+        self.budget.is_spent(self.started)
+    }
+
+    pub(super) fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    pub(super) fn total(&self) -> u64 {
+        self.total.load(Relaxed)
+    }
+
+    #[inline(always)]
     pub(super) fn count_node(&mut self) -> Result<(), Interrupted> {
-        self.unreported += 1;
-        if self.unreported < self.nodes_between_reads {
-            return Ok(());
-        }
+        self.count_up_to(self.nodes + 1)
+    }
+
+    /// For a search that keeps its own count, which must never fall.
+    #[inline(always)]
+    pub(super) fn count_up_to(&mut self, nodes: u64) -> Result<(), Interrupted> {
+        self.nodes = nodes;
+        if nodes - self.reported < self.interval { Ok(()) } else { self.check() }
+    }
+
+    #[cold]
+    fn check(&mut self) -> Result<(), Interrupted> {
         self.report();
-        if self.question.is_out_of_time() { Err(Interrupted) } else { Ok(()) }
+        if self.total() >= self.total_limit || self.is_spent() { Err(Interrupted) } else { Ok(()) }
     }
 
     fn report(&mut self) {
-        self.question.nodes.fetch_add(std::mem::take(&mut self.unreported), Ordering::Relaxed);
+        self.total.fetch_add(self.nodes - self.reported, Relaxed);
+        self.reported = self.nodes;
     }
 }
 
-impl Drop for StopCheck<'_> {
+impl Drop for StopCheck {
     fn drop(&mut self) {
         self.report();
     }

@@ -1,56 +1,83 @@
-//! What a search has learnt of positions that it may reach again by another order of moves.
+//! The transposition table: what a search has learnt of positions that it may reach again.
+//!
+//! It grows with its use, up to a cap on memory. It is split into shards that grow one at a time,
+//! so growing never makes a long pause, and needs little spare memory.
 
-use super::score::Score;
-use crate::engine::Move;
+const SHARDS: usize = 256;
+/// A key may be in any slot of its bucket.
+const BUCKET: usize = 4;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Bound {
-    Exact,
-    AtLeast,
-    AtMost,
+/// What one kind of search stores about a position.
+pub(super) trait TableEntry: Copy + Default {
+    /// How much work it would be to find again. A full bucket drops its cheapest entry.
+    fn cost(&self) -> u32;
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(super) struct SearchEntry {
-    pub(super) key: u64,
-    /// A win's distance counts from the entry's own position.
-    pub(super) score: Score,
-    pub(super) bound: Bound,
-    pub(super) depth: u8,
-    pub(super) best: Move,
+#[derive(Clone, Copy, Default)]
+struct Slot<E> {
+    /// Odd, or 0 in an empty slot.
+    key: u64,
+    entry: E,
 }
 
-/// A table of fixed size, in which the newest entry takes the slot.
-pub(super) struct Table(Vec<Option<SearchEntry>>);
+#[derive(Clone, Default)]
+struct Shard<E> {
+    buckets: Vec<[Slot<E>; BUCKET]>,
+    filled: usize,
+}
 
-impl Table {
-    /// About 6 MiB. More is no help in the time that a move takes.
-    const MOST_SLOTS: usize = 1 << 18;
+pub(super) struct TranspositionTable<E> {
+    shards: Vec<Shard<E>>,
+    /// In one shard.
+    most_buckets: usize,
+}
 
-    pub(super) fn new() -> Self {
-        Self(vec![None; 1 << 10])
+impl<E: TableEntry> TranspositionTable<E> {
+    pub(super) fn new(bytes: usize) -> Self {
+        // One share is left over, for the old copy of a shard that is growing.
+        let share = (bytes / (SHARDS + 1)).saturating_sub(size_of::<Shard<E>>());
+        let most_buckets = share / size_of::<[Slot<E>; BUCKET]>();
+        let shards = vec![Shard::default(); if most_buckets == 0 { 0 } else { SHARDS }];
+        Self { shards, most_buckets }
     }
 
-    /// Grows to suit a search that has come to `nodes`, so short ones pay for little memory.
-    pub(super) fn grow_for(&mut self, nodes: u64) {
-        let slots =
-            (nodes.saturating_mul(8).min(Self::MOST_SLOTS as u64) as usize).next_power_of_two();
-        if slots > self.0.len() {
-            let entries = std::mem::replace(&mut self.0, vec![None; slots]);
-            entries.into_iter().flatten().for_each(|entry| self.put(entry));
+    pub(super) fn get(&self, key: u64) -> Option<E> {
+        let shard = self.shards.get(shard_of(key))?;
+        let bucket = shard.buckets.get(shard.bucket_of(key))?;
+        bucket.iter().find(|slot| slot.key == key | 1).map(|slot| slot.entry)
+    }
+
+    pub(super) fn put(&mut self, key: u64, entry: E) {
+        let Some(shard) = self.shards.get_mut(shard_of(key)) else { return };
+        let buckets = shard.buckets.len();
+        if 2 * shard.filled >= buckets * BUCKET && buckets < self.most_buckets {
+            shard.grow_to((2 * buckets).max(2).min(self.most_buckets));
         }
+        shard.put(Slot { key: key | 1, entry });
+    }
+}
+
+fn shard_of(key: u64) -> usize {
+    (key >> 1) as usize % SHARDS
+}
+
+impl<E: TableEntry> Shard<E> {
+    /// The key's high bits, scaled to the number of buckets.
+    fn bucket_of(&self, key: u64) -> usize {
+        (((key >> 32) * self.buckets.len() as u64) >> 32) as usize
     }
 
-    pub(super) fn get(&self, key: u64) -> Option<SearchEntry> {
-        self.0[self.slot(key)].filter(|entry| entry.key == key)
+    fn put(&mut self, new: Slot<E>) {
+        let index = self.bucket_of(new.key);
+        let claim = |slot: &&mut Slot<E>| (slot.key != new.key, slot.key != 0, slot.entry.cost());
+        let slot = self.buckets[index].iter_mut().min_by_key(claim).expect("a bucket has slots");
+        self.filled += usize::from(slot.key == 0);
+        *slot = new;
     }
 
-    pub(super) fn put(&mut self, entry: SearchEntry) {
-        let slot = self.slot(entry.key);
-        self.0[slot] = Some(entry);
-    }
-
-    fn slot(&self, key: u64) -> usize {
-        key as usize & (self.0.len() - 1)
+    fn grow_to(&mut self, buckets: usize) {
+        let larger = Self { buckets: vec![Default::default(); buckets], filled: 0 };
+        let old = std::mem::replace(self, larger).buckets;
+        old.into_iter().flatten().filter(|slot| slot.key != 0).for_each(|slot| self.put(slot));
     }
 }

@@ -8,8 +8,8 @@ use std::time::Instant;
 pub(crate) use review::{Judgement, Mistake, Review};
 pub(crate) use values::{Coach, Value};
 
-use super::model::{Model, Remark, Task, Turn, with_model};
-use super::{Budget, NoMove, Verdict};
+use super::model::{Remark, model_of};
+use super::{Aim, Budget, NoMove, Verdict};
 use crate::engine::{Game, Move};
 use crate::player::Level;
 
@@ -61,9 +61,10 @@ pub fn advise(
     };
 
     // What is plain to see comes first, then what is proven, then what is merely useful.
+    let (mut model, turn) = model_of(game).ok_or(NoMove::GameOver)?;
     let mut after = game.clone();
-    let has_won = after.play(suggestion).is_ok() && after.status().winner() == game.status().turn();
-    let reason = match with_model(game, Describe(suggestion)).ok_or(NoMove::GameOver)? {
+    let has_won = after.play(suggestion).is_ok() && after.status().winner() == Some(turn.seat);
+    let reason = match model.remark(turn, suggestion) {
         _ if has_won => "wins the game".to_string(),
         Remark::Urgent(words) => words,
         _ if game.legal_moves().len() == 1 => "is the only legal move".to_string(),
@@ -78,11 +79,12 @@ pub fn advise(
 
 fn proven_reason(game: &Game, mv: Move, budget: &Budget) -> Option<(Verdict, String)> {
     let (mut coach, started) = (Coach::new(), Instant::now());
-    let value = coach.value_of(game, mv, budget)?;
+    let value = Value::from(coach.prove_move(game, mv, Aim::Distance, budget)?);
     let mut others_all_lose = || {
         let mut others = game.legal_moves().into_iter().filter(|&other| other != mv);
         others.all(|other| {
-            coach.verdict_of(game, other, &budget.left_since(started)) == Some(Verdict::Loss)
+            let proof = coach.prove_move(game, other, Aim::Verdict, &budget.left_since(started));
+            proof.is_some_and(|proof| proof.verdict == Verdict::Loss)
         })
     };
     let words = match value.verdict {
@@ -93,14 +95,4 @@ fn proven_reason(game: &Game, mv: Move, budget: &Budget) -> Option<(Verdict, Str
         Verdict::Loss => return None,
     };
     Some((value.verdict, words))
-}
-
-struct Describe(Move);
-
-impl Task for Describe {
-    type Output = Remark;
-
-    fn run(self, mut model: impl Model, turn: Turn) -> Remark {
-        model.remark(turn, self.0)
-    }
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::{Duration, Instant};
 
-use crate::bot::{Aim, Budget, Solver, Verdict};
+use crate::bot::{Aim, Budget, Proof, Solver, Verdict};
 use crate::engine::{Game, Move, Status};
 
 const MEMORY: usize = 64 << 20;
@@ -19,9 +19,9 @@ pub(crate) struct Value {
     pub(crate) moves: Option<u32>,
 }
 
-impl Value {
-    fn is_whole(self) -> bool {
-        self.verdict == Verdict::Draw || self.moves.is_some()
+impl From<Proof> for Value {
+    fn from(proof: Proof) -> Self {
+        Self { verdict: proof.verdict, moves: proof.plies.map(|plies| plies.div_ceil(2)) }
     }
 }
 
@@ -47,27 +47,27 @@ impl Coach {
         Self { solver: Solver::new().with_memory(MEMORY) }
     }
 
-    pub(super) fn value_of(&mut self, game: &Game, mv: Move, budget: &Budget) -> Option<Value> {
-        self.prove(game, mv, Aim::Distance, budget)
-    }
-
-    pub(super) fn verdict_of(&mut self, game: &Game, mv: Move, budget: &Budget) -> Option<Verdict> {
-        self.prove(game, mv, Aim::Verdict, budget).map(|value| value.verdict)
-    }
-
-    fn prove(&mut self, game: &Game, mv: Move, aim: Aim, budget: &Budget) -> Option<Value> {
+    /// What `mv` is proven to lead to, for the seat that makes it. The distance includes `mv`.
+    pub(super) fn prove_move(
+        &mut self,
+        game: &Game,
+        mv: Move,
+        aim: Aim,
+        budget: &Budget,
+    ) -> Option<Proof> {
         let (mover, mut after) = (game.status().turn()?, game.clone());
         after.play(mv).ok()?;
-        let (verdict, plies_after) = match after.status() {
-            _ if !after.is_playing(mover) => (Verdict::Loss, Some(0)),
-            Status::Won { .. } => (Verdict::Win, Some(0)),
+        let (verdict, plies) = match after.status() {
+            _ if !after.is_playing(mover) => (Verdict::Loss, Some(1)),
+            Status::Won { seat, .. } if seat == mover => (Verdict::Win, Some(1)),
+            Status::Won { .. } => (Verdict::Loss, Some(1)),
             Status::Drawn(_) => (Verdict::Draw, None),
-            Status::Turn(_) => self
-                .solver
-                .solve(&after, aim, budget)
-                .map(|proof| (proof.verdict().reversed(), proof.plies()))?,
+            Status::Turn(_) => {
+                let reply = self.solver.solve(&after, aim, budget)?;
+                (reply.verdict.reversed(), reply.plies.map(|plies| plies + 1))
+            }
         };
-        Some(Value { verdict, moves: plies_after.map(|plies| plies / 2 + 1) })
+        Some(Proof { verdict, plies, best: mv })
     }
 
     /// Reports each move's value as it is proven, and again if its distance is found later. It
@@ -85,8 +85,10 @@ impl Coach {
                     return false;
                 }
                 let slice = budget.left_since(started).at_most(FIRST_ROUND * 4_u32.pow(round));
-                let value = self.value_of(game, mv, &slice).inspect(|&value| report(mv, value));
-                !value.is_some_and(Value::is_whole)
+                let proof = self.prove_move(game, mv, Aim::Distance, &slice);
+                proof
+                    .inspect(|&proof| report(mv, proof.into()))
+                    .is_none_or(|proof| !proof.is_complete())
             });
         }
     }

@@ -1,7 +1,6 @@
 //! Closes in on a position's score by yes-or-no searches, and looks after their table and threads.
 
 use std::cmp::Reverse;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::thread;
 use std::time::Duration;
 
@@ -9,9 +8,10 @@ use super::flat;
 use super::order::MoveOrder;
 use super::position::{Position, Score};
 use super::rack::{Cells, Rack, each, lowest};
-use super::search::{BusyNodes, NullWindowSearch};
+use super::search::{BusyNodes, NullWindowSearch, STOP_CHECK_INTERVAL};
 use super::table::{Bounds, SharedTable};
-use crate::bot::solver::{Aim, Question, Verdict};
+use crate::bot::stop_check::{Interrupted, StopCheck};
+use crate::bot::{Aim, Verdict};
 
 /// Quick wins and losses are looked for until this many nodes have been spent.
 const QUICK_WIN_NODES: u64 = 4_000;
@@ -101,31 +101,27 @@ pub(super) struct Bisection {
     rack: Rack,
     order: MoveOrder,
     table: SharedTable,
+    memory: usize,
     /// All the nodes that it has searched.
-    nodes: AtomicU64,
+    nodes: u64,
 }
 
 impl Bisection {
-    /// A prover with a small table, unless even that is more than `memory`.
+    /// Starts with a small table, unless even that is more than `memory`.
     pub(super) fn new(rack: Rack, memory: usize) -> Option<Self> {
         let key_bits =
             if flat::applies_to(rack) { flat::key_bits(rack) } else { rack.width * rack.stride() };
         let least = SharedTable::least_bytes(key_bits);
         let bytes = FIRST_TABLE.min(1 << memory.checked_ilog2()?).max(least);
         let table = (bytes <= memory).then(|| SharedTable::new(bytes))??;
-        Some(Self { rack, order: MoveOrder::new(rack), table, nodes: AtomicU64::new(0) })
-    }
-
-    pub(super) fn suits(&self, rack: Rack, memory: usize) -> bool {
-        self.rack == rack && self.table.bytes() <= memory
+        Some(Self { rack, order: MoveOrder::new(rack), table, memory, nodes: 0 })
     }
 
     /// Adds to `findings` until they answer the question, or its time is up.
-    pub(super) fn narrow(&mut self, findings: &mut Findings, question: &Question) {
-        let quick_wins_end = self.nodes.load(Relaxed) + QUICK_WIN_NODES;
-        while let Some(target) =
-            findings.next_target(question.aim, self.nodes.load(Relaxed) < quick_wins_end)
-            && self.test(findings, target, question).is_some()
+    pub(super) fn narrow(&mut self, findings: &mut Findings, aim: Aim, stop: &StopCheck) {
+        let quick_wins_end = self.nodes + QUICK_WIN_NODES;
+        while let Some(target) = findings.next_target(aim, self.nodes < quick_wins_end)
+            && self.test(findings, target, stop).is_ok()
         {}
     }
 
@@ -135,20 +131,20 @@ impl Bisection {
         &mut self,
         findings: &mut Findings,
         target: Score,
-        question: &Question,
-    ) -> Option<()> {
+        stop: &StopCheck,
+    ) -> Result<(), Interrupted> {
         let Findings { position, bounds, best, moves } = findings;
         for index in 0..moves.len() {
             let (cell, most) = moves[index];
-            if most >= target && self.succeeds(position, cell, target, question)? {
+            if most >= target && self.succeeds(position, cell, target, stop)? {
                 (bounds.lower, *best) = (target, cell);
                 moves[..=index].rotate_right(1);
-                return Some(());
+                return Ok(());
             }
             moves[index].1 = most.min(target - 1);
         }
         bounds.upper = target - 1;
-        Some(())
+        Ok(())
     }
 
     /// Whether the move to `cell` scores at least `target`. The search is broken off to bring in
@@ -158,45 +154,45 @@ impl Bisection {
         position: &Position,
         cell: Cells,
         target: Score,
-        question: &Question,
-    ) -> Option<bool> {
-        let solo_end = self.nodes.load(Relaxed) + SOLO_NODES;
-        while !question.is_out_of_time() {
-            let mut pause = self.grow_when_due(question);
-            let mut threads = question.budget.threads();
-            if threads > 1 && self.nodes.load(Relaxed) < solo_end {
+        stop: &StopCheck,
+    ) -> Result<bool, Interrupted> {
+        let solo_end = self.nodes + SOLO_NODES;
+        while !stop.is_spent() {
+            let (mut pause, mut threads) = (self.grow_when_due(stop), stop.budget().threads());
+            if threads > 1 && self.nodes < solo_end {
                 (threads, pause) = (1, pause.min(solo_end));
             }
-            let report = |nodes| {
-                question.nodes.fetch_add(nodes, Relaxed);
-                self.nodes.fetch_add(nodes, Relaxed) + nodes < pause && !question.is_out_of_time()
-            };
-            let (rack, order, table) = (self.rack, &self.order, &self.table);
-            let answer = on_threads(threads, |busy| match rack {
-                Rack::STANDARD => NullWindowSearch::<true>::new(rack, order, table, busy, &report)
-                    .run(position, cell, target),
-                _ => NullWindowSearch::<false>::new(rack, order, table, busy, &report)
-                    .run(position, cell, target),
+            let (rack, order, table, before) = (self.rack, &self.order, &self.table, stop.total());
+            let limit = before.saturating_add(pause - self.nodes);
+            let answer = on_threads(threads, |busy| {
+                let stop = stop.fork(STOP_CHECK_INTERVAL).until_total(limit);
+                match rack {
+                    Rack::STANDARD => NullWindowSearch::<true>::new(rack, order, table, busy, stop)
+                        .run(position, cell, target),
+                    _ => NullWindowSearch::<false>::new(rack, order, table, busy, stop)
+                        .run(position, cell, target),
+                }
             });
-            if answer.is_some() {
-                return answer;
+            self.nodes += stop.total() - before;
+            if let Some(answer) = answer {
+                return Ok(answer);
             }
         }
-        None
+        Err(Interrupted)
     }
 
     /// Grows the table if it is crowded, and returns the count of nodes at which to ask again.
-    fn grow_when_due(&mut self, question: &Question) -> u64 {
+    fn grow_when_due(&mut self, stop: &StopCheck) -> u64 {
         loop {
             let bytes = self.table.bytes();
             let due = (bytes / BYTES_FOR_A_NODE) as u64;
-            if self.nodes.load(Relaxed) < due {
+            if self.nodes < due {
                 return due;
             }
             // The old table and the new are both alive for a moment.
-            let room = (question.memory - bytes).checked_ilog2().map_or(0, |power| 1 << power);
+            let room = (self.memory - bytes).checked_ilog2().map_or(0, |power| 1 << power);
             let larger = bytes.saturating_mul(GROWTH).min(room);
-            let time_left = question.budget.left_since(question.started).time();
+            let time_left = stop.budget_left().time();
             let has_time =
                 time_left.is_none_or(|left| left > TIME_FOR_A_MIB * (larger >> 20) as u32);
             match (larger > bytes && has_time).then(|| self.table.grown_to(larger)).flatten() {

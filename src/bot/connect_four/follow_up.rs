@@ -43,7 +43,7 @@ impl<'a> Plan<'a> {
             return Self { rack, position, loose, uppers, claimed: 0 };
         }
         // That column is paired from the bottom up instead.
-        let column = rack.column(rack.place(stops).0);
+        let column = rack.column(rack.column_of(stops));
         let uppers = (uppers & !column) | (free & column & !rack.upper);
         Self { rack, position, loose: loose & !column, uppers, claimed: uppers }
     }

@@ -1,6 +1,7 @@
 //! A position on a [`Rack`], and the scale on which it is scored.
 
 use super::rack::{Cells, Rack};
+use crate::engine::Game;
 
 /// A result for the side to move. A draw is 0. A win is 1, and 1 more for every two cells that it
 /// leaves free, so that a quicker win scores more. A loss is the opponent's win, negated.
@@ -28,6 +29,18 @@ impl Position {
             their_threats: rack.completions(theirs) & !filled,
             free: (rack.all ^ filled).count_ones() as i32,
         }
+    }
+
+    /// The position of a game on `rack`, unless the game is over.
+    pub(super) fn of(rack: Rack, game: &Game) -> Option<Self> {
+        let (mover, mut mine, mut theirs) = (game.status().turn()?, 0, 0);
+        for cell in game.rules().size().cells() {
+            if let Some(mark) = game.mark(cell) {
+                let stones = if mark.seat() == mover { &mut mine } else { &mut theirs };
+                *stones |= rack.cell(cell.column().into(), cell.row().into());
+            }
+        }
+        Some(Self::new(rack, mine, theirs))
     }
 
     pub(super) fn theirs(&self) -> Cells {

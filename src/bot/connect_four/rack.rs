@@ -3,6 +3,8 @@
 //! Each column takes `height + 1` bits, from the bottom up. The spare bit on top is never a cell,
 //! so no line wraps from one column into the next.
 
+use crate::engine::{Cell, Move};
+
 /// A set of cells.
 pub(super) type Cells = u64;
 
@@ -71,9 +73,14 @@ impl Rack {
         ((1 << self.height) - 1) << (column * self.stride())
     }
 
-    /// The column and the row of the first of `cells`.
-    pub(super) const fn place(self, cells: Cells) -> (u32, u32) {
-        (cells.trailing_zeros() / self.stride(), cells.trailing_zeros() % self.stride())
+    /// The column of the first of `cells`.
+    pub(super) const fn column_of(self, cells: Cells) -> u32 {
+        cells.trailing_zeros() / self.stride()
+    }
+
+    pub(super) const fn move_to(self, cell: Cells) -> Move {
+        let row = cell.trailing_zeros() % self.stride();
+        Move::at(Cell::new(self.column_of(cell) as u8, row as u8))
     }
 
     /// The same bits, with the columns in reverse order.

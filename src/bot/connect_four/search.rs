@@ -10,8 +10,9 @@ use super::position::{Position, Score};
 use super::rack::{Cells, Rack, each};
 use super::table::SharedTable;
 use super::{flat, follow_up};
+use crate::bot::stop_check::StopCheck;
 
-const NODES_BETWEEN_POLLS: u64 = 512;
+pub(super) const STOP_CHECK_INTERVAL: u64 = 512;
 /// Mirror images rarely meet in one search once the board has more stones than this.
 const MIRRORED_STONES: i32 = 12;
 /// With fewer free cells, a node is too small for threads to share.
@@ -20,7 +21,6 @@ const SHARED_FREE_CELLS: i32 = 18;
 /// Why a search ended without its answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Halt {
-    /// Its caller said so.
     Interrupted,
     /// Another thread has answered a node on its path.
     Overtaken,
@@ -64,9 +64,7 @@ pub(super) struct NullWindowSearch<'a, const STANDARD: bool> {
     table: &'a SharedTable,
     /// Only if other threads are on the same question.
     busy: Option<&'a BusyNodes>,
-    /// Takes a count of new nodes, and says whether to go on.
-    report: &'a (dyn Fn(u64) -> bool + Sync),
-    nodes: u64,
+    stop: StopCheck,
     /// The key and target of each shared node that is being searched.
     path: Vec<(u64, Score)>,
 }
@@ -77,27 +75,26 @@ impl<'a, const STANDARD: bool> NullWindowSearch<'a, STANDARD> {
         order: &'a MoveOrder,
         table: &'a SharedTable,
         busy: Option<&'a BusyNodes>,
-        report: &'a (dyn Fn(u64) -> bool + Sync),
+        stop: StopCheck,
     ) -> Self {
-        Self { rack, order, table, busy, report, nodes: 0, path: Vec::new() }
+        Self { rack, order, table, busy, stop, path: Vec::new() }
     }
 
-    /// Whether the safe move to `cell` scores at least `target`, unless `report` says to stop.
+    /// Whether the safe move to `cell` scores at least `target`, unless it is interrupted.
     pub(super) fn run(mut self, position: &Position, cell: Cells, target: Score) -> Option<bool> {
         let node = match self.look_ahead(position.after(self.rack, cell), target) {
             Lookahead::Succeeds => return Some(true),
             Lookahead::Fails => return Some(false),
             Lookahead::Depends(node) => node,
         };
-        let answer = loop {
+        loop {
             // Starting again costs little, since the table holds all that is finished.
             match self.answer(&node) {
+                Ok(answer) => return Some(answer == node.wanted),
+                Err(Halt::Interrupted) => return None,
                 Err(Halt::Overtaken) => {}
-                answer => break answer.ok(),
             }
-        };
-        (self.report)(self.nodes % NODES_BETWEEN_POLLS);
-        Some(answer? == node.wanted)
+        }
     }
 
     #[inline(always)]
@@ -155,32 +152,27 @@ impl<'a, const STANDARD: bool> NullWindowSearch<'a, STANDARD> {
         if let Some(answer) = known.reach(node.target) {
             return Ok(answer);
         }
-        let nodes_before = self.nodes;
+        let nodes_before = self.stop.nodes();
         self.count_node()?;
         let answer = match self.busy.filter(|_| node.position.free >= SHARED_FREE_CELLS) {
             Some(busy) => self.expand_shared(node, busy)?,
             None => self.expand(node, None)?,
         };
-        self.table.set(node.key, known.narrowed(node.target, answer), self.nodes - nodes_before);
+        let work = self.stop.nodes() - nodes_before;
+        self.table.set(node.key, known.narrowed(node.target, answer), work);
         Ok(answer)
     }
 
     #[inline(always)]
     fn count_node(&mut self) -> Result<(), Halt> {
-        self.nodes += 1;
-        if self.nodes.is_multiple_of(NODES_BETWEEN_POLLS) { self.poll() } else { Ok(()) }
+        self.stop.count_node().map_err(|_| Halt::Interrupted)?;
+        let is_due = self.stop.nodes().is_multiple_of(STOP_CHECK_INTERVAL);
+        if is_due && self.is_overtaken() { Err(Halt::Overtaken) } else { Ok(()) }
     }
 
     #[cold]
-    fn poll(&self) -> Result<(), Halt> {
-        if !(self.report)(NODES_BETWEEN_POLLS) {
-            Err(Halt::Interrupted)
-        } else if self.path.iter().any(|&(key, target)| self.table.get(key).reach(target).is_some())
-        {
-            Err(Halt::Overtaken)
-        } else {
-            Ok(())
-        }
+    fn is_overtaken(&self) -> bool {
+        self.path.iter().any(|&(key, target)| self.table.get(key).reach(target).is_some())
     }
 
     /// Expands a node where the other threads can see that it is taken.

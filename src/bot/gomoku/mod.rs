@@ -24,11 +24,12 @@ mod threat_search;
 mod threats;
 mod weights;
 
-pub(in crate::bot) use player::expert;
-pub(in crate::bot) use prover::GomokuProver;
-
-use crate::engine::{Game, Rules, Size};
 use board::Board;
+pub(super) use player::player;
+pub(super) use prover::prover;
+
+use super::specialist::only_line;
+use crate::engine::{Game, GridRules, Line, Rules, Size};
 
 /// A board of no more cells than this fits the solver's bitboards, which serve it better.
 const SMALL: usize = 64;
@@ -42,12 +43,14 @@ struct Variant {
 }
 
 impl Variant {
+    /// The variant, if `rules` are exactly five in a row on a large board.
     fn of(rules: &Rules) -> Option<Self> {
-        let grid = rules.as_grid()?;
-        let (size, line) = (grid.size, grid.line()?);
-        let is_plain = grid.players == 2 && !grid.gravity && !grid.misere && grid.win.len() == 1;
-        let is_gomoku = is_plain && line.length_on(size) == 5 && size.area() > SMALL;
-        is_gomoku.then_some(Self { size, exact: line.exact })
+        let GridRules { size, players: 2, gravity: false, misere: false, win } = rules.as_grid()?
+        else {
+            return None;
+        };
+        let line @ Line { length: _, exact } = only_line(win)?;
+        (line.length_on(*size) == 5 && size.area() > SMALL).then_some(Self { size: *size, exact })
     }
 
     /// The position of a game of this variant that is not over.

@@ -1,7 +1,5 @@
 //! The `expert` level: it searches for as long as there is a choice to make.
 
-use std::time::Instant;
-
 use super::Variant;
 use super::board::Board;
 use super::root::Root;
@@ -10,8 +8,9 @@ use super::table::{MAX_ESTIMATE, Table, plies_to};
 use super::tactics::Win;
 use super::threat_search;
 use crate::bot::levels::{BotRng, seeded_rng};
+use crate::bot::stop_check::StopCheck;
 use crate::bot::{Budget, NoMove, Strategy};
-use crate::engine::{Cell, Game, Move};
+use crate::engine::{Cell, Game, Move, Rules};
 
 const MEMORY: usize = 64 << 20;
 /// No search goes deeper than this many plies, however long it may take.
@@ -19,9 +18,8 @@ const DEEPEST: u32 = 200;
 /// How many more stones are tried, once a win is found, in the hope of a shorter one.
 const SHORTENING_NODES: u64 = 60_000;
 
-/// `expert` for this game, if it is of this kind.
-pub(in crate::bot) fn expert(game: &Game, seed: u64) -> Option<Box<dyn Strategy>> {
-    let variant = Variant::of(game.rules())?;
+pub(in crate::bot) fn player(rules: &Rules, seed: u64) -> Option<Box<dyn Strategy>> {
+    let variant = Variant::of(rules)?;
     Some(Box::new(GomokuPlayer { variant, table: Table::default(), rng: seeded_rng(Some(seed)) }))
 }
 
@@ -32,11 +30,11 @@ struct GomokuPlayer {
 }
 
 impl GomokuPlayer {
-    fn think(&mut self, board: Board, budget: &Budget, started: Instant) -> Cell {
+    fn think(&mut self, board: Board, stop: &StopCheck) -> Cell {
+        let budget = stop.budget();
         self.table.prepare(budget, MEMORY);
         let deepest = budget.depth().unwrap_or(DEEPEST).min(DEEPEST).min(board.free_cells() as u32);
-        let mut search =
-            GomokuSearch::new(board, &mut self.table, Replies::Nearby, budget, started);
+        let mut search = GomokuSearch::new(board, &mut self.table, Replies::Nearby, stop);
         let mut root = Root::new(&mut search);
         root.shuffle_ties(&search.board, &mut self.rng);
         for plies in 1..=deepest {
@@ -69,14 +67,13 @@ fn shorten(search: &mut GomokuSearch, win: Win, deepest: u32) -> Win {
 
 impl Strategy for GomokuPlayer {
     fn choose(&mut self, game: &Game, budget: &Budget) -> Result<Move, NoMove> {
-        let started = Instant::now();
+        let stop = StopCheck::new(budget);
         if game.status().is_over() {
             return Err(NoMove::GameOver);
         }
         if game.plies() == 0 {
             return Ok(Move::at(self.variant.size.centre()));
         }
-        let board = self.variant.board(game);
-        Ok(Move::at(self.think(board, budget, started)))
+        Ok(Move::at(self.think(self.variant.board(game), &stop)))
     }
 }

@@ -1,17 +1,15 @@
 //! The solver's specialist: it proves wins and losses that rest on threats, and never a draw.
 
-use std::sync::atomic::Ordering;
-
 use super::Variant;
 use super::board::Board;
-use super::points::Point;
 use super::root::Root;
 use super::search::{GomokuSearch, Replies};
 use super::shape::Shape;
 use super::table::{Score, Table, is_forced};
 use super::threat_search;
-use crate::bot::solver::{Aim, Proof, Question, Specialist, Verdict};
-use crate::engine::{Game, Move};
+use crate::bot::solver::{Aim, Proof, Prover, Verdict};
+use crate::bot::stop_check::StopCheck;
+use crate::engine::{Game, Move, Rules};
 
 const MEMORY: usize = 64 << 20;
 const DEEPEST: u32 = 60;
@@ -23,35 +21,66 @@ const PROMISING: Score = 75;
 const MOST_DOUBLINGS: Score = 8;
 const LIVE_THREATS: Score = 5;
 
-#[derive(Default)]
-pub(in crate::bot) struct GomokuProver {
-    /// With the rules that its entries are about.
-    table: (Option<Variant>, Table),
+pub(in crate::bot) fn prover(rules: &Rules, memory: usize) -> Option<Box<dyn Prover>> {
+    let variant = Variant::of(rules)?;
+    Some(Box::new(GomokuProver { variant, memory: memory.min(MEMORY), table: Table::default() }))
 }
 
-impl Specialist for GomokuProver {
-    fn takes(&self, game: &Game) -> bool {
-        Variant::of(game.rules()).is_some()
-    }
+struct GomokuProver {
+    variant: Variant,
+    memory: usize,
+    table: Table,
+}
 
-    fn prove(&mut self, question: &Question) -> Option<Proof> {
-        let variant = Variant::of(question.game.rules())?;
-        let board = variant.board(question.game);
+impl Prover for GomokuProver {
+    fn prove(&mut self, game: &Game, aim: Aim, stop: &StopCheck) -> Option<Proof> {
+        let board = self.variant.board(game);
         if !can_make_three(&board) {
             return None;
         }
-        if self.table.0 != Some(variant) {
-            self.table = (Some(variant), Table::default());
-        }
-        let table = &mut self.table.1;
-        table.prepare(question.budget, MEMORY.min(question.memory / 4));
-        let search =
-            GomokuSearch::new(board, table, Replies::All, question.budget, question.started);
-        let mut attempt = Attempt { search, question, reported: 0 };
-        let proof = attempt.prove();
-        attempt.report();
+        self.table.prepare(stop.budget(), self.memory);
+        let mut search = GomokuSearch::new(board, &mut self.table, Replies::All, stop);
+        let proof = prove(&mut search, aim, stop.budget().depth());
+        // This counts the last few nodes.
+        let _ = search.check_stop();
         proof
     }
+}
+
+fn prove(search: &mut GomokuSearch, aim: Aim, depth: Option<u32>) -> Option<Proof> {
+    let free_cells = search.board.free_cells() as u32;
+    let root = forced_result(search, depth.unwrap_or(DEEPEST).min(DEEPEST))?;
+    let verdict = if root.score() > 0 { Verdict::Win } else { Verdict::Loss };
+    let proof = Proof { verdict, plies: None, best: Move::at(search.board.cell(root.best())) };
+    match (depth, aim) {
+        (Some(plies), _) => with_distance(search, verdict, plies.min(free_cells)),
+        (None, Aim::Distance) => with_distance(search, verdict, free_cells).or(Some(proof)),
+        (None, Aim::Verdict) => Some(proof),
+    }
+}
+
+/// Searches until the result is forced, or the threats have come to nothing.
+fn forced_result(search: &mut GomokuSearch, deepest: u32) -> Option<Root> {
+    let mut root = Root::new(search);
+    for plies in 1..=deepest.min(search.board.free_cells() as u32) {
+        if root.choices() == 0 || search.board.nodes() > node_limit(&root) {
+            break;
+        }
+        root.deepen(search, plies).ok()?;
+        root.follow_threats(search, deepest, search.board.nodes() / 2);
+    }
+    is_forced(root.score()).then_some(root)
+}
+
+/// A proof of `verdict` with its exact distance, if that is within `plies`.
+fn with_distance(search: &mut GomokuSearch, verdict: Verdict, plies: u32) -> Option<Proof> {
+    let (best, plies) = match verdict {
+        Verdict::Win => {
+            threat_search::quickest_win(search, plies, u64::MAX).map(|win| (win.first, win.plies))
+        }
+        _ => threat_search::longest_defence(search, plies),
+    }?;
+    Some(Proof { verdict, plies: Some(plies), best: Move::at(search.board.cell(best)) })
 }
 
 /// Whether either side can make so much as a three.
@@ -63,60 +92,4 @@ fn can_make_three(board: &Board) -> bool {
 fn node_limit(root: &Root) -> u64 {
     let threats = if root.threats_ran_out() { 0 } else { LIVE_THREATS };
     BASE_NODES << (root.score().abs() / PROMISING).clamp(threats, MOST_DOUBLINGS)
-}
-
-struct Attempt<'a> {
-    search: GomokuSearch<'a>,
-    question: &'a Question<'a>,
-    reported: u64,
-}
-
-impl Attempt<'_> {
-    fn prove(&mut self) -> Option<Proof> {
-        let root = self.forced_result()?;
-        let verdict = if root.score() > 0 { Verdict::Win } else { Verdict::Loss };
-        let (proof, free_cells) =
-            (self.proof(verdict, root.best(), None), self.search.board.free_cells() as u32);
-        match (self.question.budget.depth(), self.question.aim) {
-            (Some(plies), _) => self.timed(verdict, plies.min(free_cells)),
-            (None, Aim::Distance) => self.timed(verdict, free_cells).or(Some(proof)),
-            (None, Aim::Verdict) => Some(proof),
-        }
-    }
-
-    /// Searches until the result is forced, or the threats have come to nothing.
-    fn forced_result(&mut self) -> Option<Root> {
-        let mut root = Root::new(&mut self.search);
-        let deepest = self.question.budget.depth().unwrap_or(DEEPEST).min(DEEPEST);
-        for plies in 1..=deepest.min(self.search.board.free_cells() as u32) {
-            if root.choices() == 0 || self.search.board.nodes() > node_limit(&root) {
-                break;
-            }
-            root.deepen(&mut self.search, plies).ok()?;
-            let effort = self.search.board.nodes() / 2;
-            root.follow_threats(&mut self.search, deepest, effort);
-            self.report();
-        }
-        is_forced(root.score()).then_some(root)
-    }
-
-    /// A proof with its exact distance, if that is within `plies`.
-    fn timed(&mut self, verdict: Verdict, plies: u32) -> Option<Proof> {
-        let (best, plies) = match verdict {
-            Verdict::Win => threat_search::quickest_win(&mut self.search, plies, u64::MAX)
-                .map(|win| (win.first, win.plies)),
-            _ => threat_search::longest_defence(&mut self.search, plies),
-        }?;
-        Some(self.proof(verdict, best, Some(plies)))
-    }
-
-    fn proof(&self, verdict: Verdict, best: Point, plies: Option<u32>) -> Proof {
-        Proof { verdict, plies, best: Move::at(self.search.board.cell(best)) }
-    }
-
-    fn report(&mut self) {
-        let nodes = self.search.board.nodes();
-        self.question.nodes.fetch_add(nodes - self.reported, Ordering::Relaxed);
-        self.reported = nodes;
-    }
 }

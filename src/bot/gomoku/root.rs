@@ -6,10 +6,11 @@ use rand::seq::SliceRandom;
 use super::board::Board;
 use super::moves::{Moves, Pressure};
 use super::points::Point;
-use super::search::{FOURS_PLIES, GomokuSearch, Interrupted, Node, PLY, Replies};
+use super::search::{FOURS_PLIES, GomokuSearch, Node, PLY, Replies};
 use super::table::{LOST, MAX_ESTIMATE, Score, is_forced, win_in};
 use super::tactics::{self, Win};
 use super::threat_search;
+use crate::bot::stop_check::Interrupted;
 
 /// The longest win by threats alone that is looked for.
 const THREATS_PLIES: u32 = 23;

@@ -3,14 +3,12 @@
 //! A move is skipped on a guess only once another is known not to lose by force. So a forced loss
 //! has always met every defence, however much else was pruned. The margins are tuned by self-play.
 
-use std::time::Instant;
-
 use super::board::Board;
 use super::moves::{Moves, Pressure};
 use super::points::Point;
 use super::table::{GomokuEntry, LOST, MAX_ESTIMATE, Score, Table, backed_up, is_forced, win_in};
 use super::tactics::{self, FourSearch};
-use crate::bot::Budget;
+use crate::bot::stop_check::{Interrupted, StopCheck};
 
 /// The depth that a free move uses up. An answer to a threat uses less.
 pub(super) const PLY: i32 = 8;
@@ -18,6 +16,7 @@ pub(super) const PLY: i32 = 8;
 pub(super) const FOURS_PLIES: u32 = 31;
 /// The estimate for a mover whose every block loses, and who has only fours left to try.
 const NEARLY_LOST: Score = -1_500;
+const STOP_CHECK_INTERVAL: u64 = 64;
 
 /// Which replies a forced win must have met.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,9 +26,6 @@ pub(super) enum Replies {
     /// All of them, which makes it a proof.
     All,
 }
-
-/// The search ran out of time.
-pub(super) struct Interrupted;
 
 /// One position's window and depth.
 #[derive(Clone, Copy)]
@@ -88,9 +84,7 @@ pub(super) struct GomokuSearch<'a> {
     pub(super) spare: Vec<Moves>,
     /// The move that last caused a cut-off, by the number of free cells.
     killers: [Point; 64],
-    budget: &'a Budget,
-    started: Instant,
-    visits: u32,
+    stop: StopCheck,
 }
 
 impl<'a> GomokuSearch<'a> {
@@ -98,17 +92,15 @@ impl<'a> GomokuSearch<'a> {
         board: Board,
         table: &'a mut Table,
         replies: Replies,
-        budget: &'a Budget,
-        started: Instant,
+        stop: &StopCheck,
     ) -> Self {
         let (fours, spare, killers) = (FourSearch::default(), Vec::new(), [Point::default(); 64]);
-        Self { board, table, fours, replies, spare, killers, budget, started, visits: 0 }
+        Self { board, table, fours, replies, spare, killers, stop: stop.fork(STOP_CHECK_INTERVAL) }
     }
 
-    pub(super) fn check_time(&mut self) -> Result<(), Interrupted> {
-        self.visits = self.visits.wrapping_add(1);
-        let is_spent = self.visits.is_multiple_of(32) && self.budget.is_spent(self.started);
-        if is_spent { Err(Interrupted) } else { Ok(()) }
+    /// Counts the stones that have been tried as nodes, and fails if the budget is spent.
+    pub(super) fn check_stop(&mut self) -> Result<(), Interrupted> {
+        self.stop.count_up_to(self.board.nodes())
     }
 
     /// The score of a move. One with a `reduction` is expected to be no better than `alpha`, and is
@@ -139,7 +131,7 @@ impl<'a> GomokuSearch<'a> {
     }
 
     fn score(&mut self, mut node: Node) -> Result<Score, Interrupted> {
-        self.check_time()?;
+        self.check_stop()?;
         if let Some(win) = tactics::immediate_win(&self.board) {
             return Ok(win_in(win.plies));
         }

@@ -1,19 +1,16 @@
 //! The patterns against the referee, and the proofs against plain minimax.
 
-use std::collections::HashMap;
-use std::sync::atomic::AtomicU64;
-use std::time::Instant;
-
 use rand::seq::{IndexedRandom, SliceRandom};
 
 use super::cross::Threat;
 use super::moves::{Moves, Pressure};
 use super::tactics::{self, FourSearch};
-use super::{GomokuProver, Variant, expert};
+use super::{Variant, player, prover};
 use crate::bot::levels::seeded_rng;
-use crate::bot::solver::{Question, Specialist};
-use crate::bot::{Aim, Budget, Proof, StopSignal, Verdict};
-use crate::engine::{Cell, Command, Game, GridRules, Move, Rules, Seat, Size, WinCondition};
+use crate::bot::stop_check::StopCheck;
+use crate::bot::testing::{Minimax, after, prove, stopped};
+use crate::bot::{Aim, Budget, Proof, Verdict};
+use crate::engine::{Cell, Game, Move, Rules, Seat, Size};
 
 fn game(width: u8, height: u8, exact: bool, moves: &str) -> Game {
     let mut game =
@@ -24,14 +21,6 @@ fn game(width: u8, height: u8, exact: bool, moves: &str) -> Game {
 
 fn variant(game: &Game) -> Variant {
     Variant::of(game.rules()).unwrap()
-}
-
-/// What `look` finds after `mv`.
-fn after<T>(game: &mut Game, mv: Move, look: impl FnOnce(&mut Game) -> T) -> T {
-    game.play(mv).unwrap();
-    let found = look(game);
-    game.apply(Seat::FIRST, Command::Undo).unwrap();
-    found
 }
 
 fn wins_at_once(game: &mut Game, mv: Move) -> bool {
@@ -60,48 +49,19 @@ fn random_game(seed: u64, free: usize) -> Game {
     }
 }
 
-/// The mover's result: 100 less the plies for a win, the opposite for a loss, and 0 for a draw or
-/// for a game that lasts more than `plies`.
-fn minimax(game: &mut Game, plies: usize, known: &mut HashMap<u64, i32>) -> i32 {
-    if game.status().is_over() || plies == 0 {
-        return if game.status().winner().is_some() { -100 } else { 0 };
-    }
-    if let Some(&value) = known.get(&game.position_hash()) {
-        return value;
-    }
-    let values = game.legal_moves().into_iter().map(|mv| value_of(game, mv, plies, known));
-    let value = values.max().unwrap();
-    known.insert(game.position_hash(), value);
-    value
-}
+const MEMORY: usize = 1 << 16;
 
-fn value_of(game: &mut Game, mv: Move, plies: usize, known: &mut HashMap<u64, i32>) -> i32 {
-    let reply = after(game, mv, |game| minimax(game, plies - 1, known));
-    reply.signum() - reply
-}
-
-fn prove(prover: &mut GomokuProver, game: &Game, aim: Aim, budget: &Budget) -> Option<Proof> {
-    let (started, nodes) = (Instant::now(), &AtomicU64::new(0));
-    prover.prove(&Question { game, aim, budget, started, memory: 1 << 18, uses_book: false, nodes })
+fn proof(moves: &str, aim: Aim, budget: &Budget) -> Option<Proof> {
+    let game = game(15, 15, false, moves);
+    prover(game.rules(), MEMORY).unwrap().prove(&game, aim, &StopCheck::new(budget))
 }
 
 fn choice(game: &Game, budget: &Budget) -> String {
-    expert(game, 0).unwrap().choose(game, budget).unwrap().to_string()
+    player(game.rules(), 0).unwrap().choose(game, budget).unwrap().to_string()
 }
 
 fn depth(plies: u32) -> Budget {
     Budget::unlimited().with_depth(plies)
-}
-
-#[test]
-fn only_plain_five_in_a_row_on_a_large_board_is_taken() {
-    let rules = |side, k| GridRules::new(Size::new(side, side).unwrap(), WinCondition::line(k));
-    let is_taken = |grid| Variant::of(&Rules::grid("", grid).unwrap()).is_some();
-    assert!(is_taken(rules(9, 5)));
-    let square = WinCondition::shape(&["XX", "XX"]).unwrap();
-    let five = || rules(9, 5);
-    let others = [five().players(3), five().gravity(true), five().misere(true), five().or(square)];
-    assert!(!others.into_iter().chain([rules(8, 5), rules(9, 6)]).any(is_taken));
 }
 
 #[test]
@@ -192,22 +152,20 @@ fn every_move_that_is_left_out_under_pressure_loses() {
 
 #[test]
 fn proofs_agree_with_minimax_on_crowded_boards() {
-    const FREE: usize = 10;
-    let (mut prover, mut proofs, mut longest) = (GomokuProver::default(), 0, 0);
+    let (mut proofs, mut longest) = (0, 0);
+    // Seeds that differ by 6 give the same rules, and share a prover with its table.
+    let mut provers =
+        [0, 1, 2, 3, 4, 5].map(|seed| prover(random_game(seed, 64).rules(), MEMORY).unwrap());
     for seed in 0..250 {
-        let (mut game, known) = (random_game(seed, FREE), &mut HashMap::new());
-        let value = minimax(&mut game, FREE, known);
-        let verdict = [Verdict::Loss, Verdict::Draw, Verdict::Win][(value.signum() + 1) as usize];
+        let (mut game, mut minimax) = (random_game(seed, 10), Minimax::default());
         for aim in [Aim::Verdict, Aim::Distance] {
-            let Some(proof) = prove(&mut prover, &game, aim, &Budget::unlimited()) else {
-                assert_eq!(value, 0, "seed {seed} is not proven");
+            let Some(proof) = prove(&mut *provers[seed as usize % 6], &game, aim) else {
+                assert_eq!(minimax.value(&mut game), 0, "seed {seed} is not proven");
                 continue;
             };
-            let kept = value_of(&mut game, proof.best(), FREE, known);
-            assert_eq!((proof.verdict(), kept.signum()), (verdict, value.signum()), "seed {seed}");
-            if aim == Aim::Distance {
-                assert_eq!((proof.plies(), kept), (Some(100 - value.unsigned_abs()), value));
-                (proofs, longest) = (proofs + 1, longest.max(100 - value.abs()));
+            minimax.check(&mut game, aim, proof);
+            if let Some(plies) = proof.plies() {
+                (proofs, longest) = (proofs + 1, longest.max(plies));
             }
         }
     }
@@ -217,13 +175,8 @@ fn proofs_agree_with_minimax_on_crowded_boards() {
 #[test]
 fn a_double_three_wins_unless_a_four_comes_first() {
     let result = |moves| {
-        let proof = prove(
-            &mut GomokuProver::default(),
-            &game(15, 15, false, moves),
-            Aim::Distance,
-            &depth(6),
-        );
-        proof.map(|proof| (proof.verdict(), proof.plies().unwrap()))
+        proof(moves, Aim::Distance, &depth(6))
+            .map(|proof| (proof.verdict(), proof.plies().unwrap()))
     };
     assert_eq!(result("h8 a1 i8 a15 j9 o1 j10 o15"), Some((Verdict::Win, 5)));
     assert_eq!(result("h8 a1 i8 a15 j9 o1 j10 o15 j8"), Some((Verdict::Loss, 4)));
@@ -233,21 +186,16 @@ fn a_double_three_wins_unless_a_four_comes_first() {
 #[test]
 fn the_prover_gives_up_where_there_are_no_threats() {
     for moves in ["", "h8 h9", "a1 o15 a2 o14"] {
-        let game = game(15, 15, false, moves);
-        assert_eq!(
-            prove(&mut GomokuProver::default(), &game, Aim::Verdict, &Budget::unlimited()),
-            None
-        );
+        assert_eq!(proof(moves, Aim::Verdict, &Budget::unlimited()), None);
     }
 }
 
 #[test]
 fn a_proven_win_is_played_out_against_the_best_defence() {
     let mut game = game(15, 15, false, "h8 a1 i9 o15 j8 a15");
-    let proof =
-        prove(&mut GomokuProver::default(), &game, Aim::Verdict, &Budget::unlimited()).unwrap();
+    let proof = proof(&game.move_list(), Aim::Verdict, &Budget::unlimited()).unwrap();
     assert_eq!(proof.verdict(), Verdict::Win);
-    let mut bots = [0, 1].map(|seed| expert(&game, seed).unwrap());
+    let mut bots = [0, 1].map(|seed| player(game.rules(), seed).unwrap());
     while let Some(seat) = game.status().turn() {
         game.play(bots[seat.index()].choose(&game, &depth(8)).unwrap()).unwrap();
     }
@@ -263,9 +211,7 @@ fn six_in_a_row_is_played_and_feared_only_where_it_wins() {
 
 #[test]
 fn a_stopped_expert_still_wins_in_one_and_blocks_when_lost() {
-    let stop = StopSignal::default();
-    stop.raise();
-    let budget = Budget::unlimited().with_stop(stop);
+    let budget = stopped();
     assert_eq!(choice(&game(99, 7, false, "cu1 a1 cu2 a2 cu3 a3 cu4 a4"), &budget), "cu5");
     let block = choice(&game(15, 15, false, "e8 a1 f8 a3 g8 a5 h8"), &budget);
     assert!(["d8", "i8"].contains(&block.as_str()));
@@ -275,7 +221,7 @@ fn a_stopped_expert_still_wins_in_one_and_blocks_when_lost() {
 fn the_expert_fills_any_board_with_legal_moves() {
     for seed in 0..12 {
         let mut game = random_game(seed, if seed < 6 { 64 } else { 12 });
-        let mut bot = expert(&game, seed).unwrap();
+        let mut bot = player(game.rules(), seed).unwrap();
         while !game.status().is_over() {
             game.play(bot.choose(&game, &depth(3)).unwrap()).unwrap();
         }
@@ -286,7 +232,7 @@ fn the_expert_fills_any_board_with_legal_moves() {
 fn a_seed_repeats_its_moves_and_seeds_differ() {
     let game = game(15, 15, false, "h8");
     let replies =
-        || (0..8).map(|seed| expert(&game, seed).unwrap().choose(&game, &depth(3)).unwrap());
+        || (0..8).map(|seed| player(game.rules(), seed).unwrap().choose(&game, &depth(3)).unwrap());
     assert!(replies().eq(replies()));
     assert!(replies().any(|mv| Some(mv) != replies().next()));
 }

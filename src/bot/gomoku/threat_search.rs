@@ -3,10 +3,11 @@
 
 use super::moves::{Moves, Pressure};
 use super::points::Point;
-use super::search::{GomokuSearch, Interrupted};
+use super::search::GomokuSearch;
 use super::shape::Shape;
 use super::table::GomokuEntry;
 use super::tactics::{self, Win};
+use crate::bot::stop_check::Interrupted;
 use crate::engine::mix;
 
 /// Which moves the attacker tries. The defender always tries all that might help.
@@ -92,7 +93,7 @@ impl<'s, 'a> ThreatSearch<'s, 'a> {
 
     /// The attacker is the one to move when `plies` is odd.
     fn first_good_move(&mut self, plies: u32) -> Result<Option<Point>, Interrupted> {
-        self.search.check_time()?;
+        self.search.check_stop()?;
         if self.search.board.nodes() > self.last_node {
             return Err(Interrupted);
         }

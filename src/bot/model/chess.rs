@@ -8,7 +8,7 @@ use crate::engine::{Cell, Mark, Move, Outcome, Piece, Position, Seat};
 /// With less than this on the board besides pawns, kings come out.
 const ENDGAME: Score = 2_600;
 
-pub(crate) struct ChessModel(pub(crate) Chess);
+pub(super) struct ChessModel(pub(super) Chess);
 
 fn worth(piece: Piece) -> Score {
     [100, 310, 330, 500, 900, 0][piece as usize]
@@ -51,7 +51,9 @@ impl ChessModel {
 }
 
 impl Model for ChessModel {
-    const VOLATILE: bool = true;
+    fn is_tactical(&self) -> bool {
+        true
+    }
 
     fn play(&mut self, seat: Seat, mv: Move) -> Outcome {
         self.0.play(seat, mv)
@@ -76,7 +78,7 @@ impl Model for ChessModel {
             0 => mv.origin().map_or(0, centrality) - centrality(mv.cell()),
             gain => self.piece_on(mv.origin()).map_or(0, worth) - 16 * gain,
         });
-        if may_wait { Choice::Optional } else { Choice::Complete }
+        if may_wait { Choice::Optional } else { Choice::Required }
     }
 
     fn estimate(&self, me: Seat, _: Turn) -> Score {

@@ -12,7 +12,7 @@ const FEW_MOVES: usize = 30;
 /// Otherwise only this many are, further down; the bot's own move is chosen from [`FEW_MOVES`].
 const SHORTLIST: usize = 12;
 
-pub(crate) struct GridModel {
+pub(super) struct GridModel {
     grid: Grid,
     sets: WinningSets,
     /// Room for sorting moves by rank.
@@ -20,7 +20,7 @@ pub(crate) struct GridModel {
 }
 
 impl GridModel {
-    pub(crate) fn new(grid: &Grid) -> Self {
+    pub(super) fn new(grid: &Grid) -> Self {
         let mut sets = WinningSets::new(grid.rules());
         for cell in grid.size().cells() {
             if let Some(mark) = grid.mark(cell) {
@@ -154,17 +154,13 @@ impl Model for GridModel {
             moves.clear();
             return Choice::Optional;
         }
-        if scope == Scope::Proof {
-            self.sort(turn, moves, usize::MAX);
-            return Choice::Complete;
-        }
-        let is_complete = is_forced || moves.len() <= FEW_MOVES;
-        self.sort(
-            turn,
-            moves,
-            if is_complete || scope != Scope::Inner { FEW_MOVES } else { SHORTLIST },
-        );
-        if is_complete && scope != Scope::Careless { Choice::Complete } else { Choice::Shortlist }
+        let most = match scope {
+            Scope::Proof => usize::MAX,
+            Scope::Inner if !is_forced && moves.len() > FEW_MOVES => SHORTLIST,
+            _ => FEW_MOVES,
+        };
+        self.sort(turn, moves, most);
+        Choice::Required
     }
 
     fn estimate(&self, me: Seat, turn: Turn) -> Score {

@@ -13,10 +13,6 @@ use super::score::Score;
 use crate::engine::{AnyPosition, Game, Move, Outcome, Seat, Standing};
 
 pub(super) trait Model {
-    /// Whether one ply is too little to avoid plain blunders: the reply must be looked at too,
-    /// and the [`Scope::Quiescence`] moves played out.
-    const VOLATILE: bool = false;
-
     fn play(&mut self, seat: Seat, mv: Move) -> Outcome;
 
     fn undo(&mut self, seat: Seat, mv: Move);
@@ -31,6 +27,11 @@ pub(super) trait Model {
 
     /// Says what `mv` does. It must be true, whether or not the move is good.
     fn remark(&mut self, turn: Turn, mv: Move) -> Remark;
+
+    /// Whether even a weak bot must look at the reply and play out captures, or blunder all the time.
+    fn is_tactical(&self) -> bool {
+        false
+    }
 
     /// The game can't last longer than this.
     fn most_plies_left(&self) -> Option<usize> {
@@ -79,14 +80,11 @@ pub(super) enum Scope {
     Proof,
 }
 
-/// What a list of moves stands for.
+/// Whether the mover must choose from a list of moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Choice {
-    /// No move outside it is better.
-    Complete,
-    /// Moves that look poor are left out.
-    Shortlist,
-    /// The mover may as well make a quiet move, and keep the estimate.
+    Required,
+    /// The mover may make some quiet move instead, and keep the estimate.
     Optional,
 }
 
@@ -100,23 +98,14 @@ pub(super) enum Remark {
     Quiet(String),
 }
 
-/// Work that can be done on a model of any family.
-pub(super) trait Task {
-    type Output;
-
-    fn run(self, model: impl Model, turn: Turn) -> Self::Output;
-}
-
-/// Runs `task` on the model of the game's position, unless the game is over. The family is
-/// matched here, once, and the task is compiled for each.
-pub(super) fn with_model<T: Task>(game: &Game, task: T) -> Option<T::Output> {
+/// The model of the game's position, and whose turn it is, unless the game is over.
+pub(super) fn model_of(game: &Game) -> Option<(Box<dyn Model>, Turn)> {
     let turn = Turn::of(game.standing())?;
-    Some(match game.position() {
-        AnyPosition::Grid(position) => task.run(grid::GridModel::new(position), turn),
-        AnyPosition::Ultimate(position) => {
-            task.run(ultimate::UltimateModel(position.clone()), turn)
-        }
+    let model: Box<dyn Model> = match game.position() {
+        AnyPosition::Grid(position) => Box::new(grid::GridModel::new(position)),
+        AnyPosition::Ultimate(position) => Box::new(ultimate::UltimateModel(position.clone())),
         #[cfg(feature = "chess")]
-        AnyPosition::Chess(position) => task.run(chess::ChessModel(position.clone()), turn),
-    })
+        AnyPosition::Chess(position) => Box::new(chess::ChessModel(position.clone())),
+    };
+    Some((model, turn))
 }

@@ -5,7 +5,7 @@ use crate::bot::score::Score;
 use crate::engine::ultimate::{LINES, Spot, Ultimate, has_line};
 use crate::engine::{Move, Outcome, Position, Seat};
 
-pub(crate) struct UltimateModel(pub(crate) Ultimate);
+pub(super) struct UltimateModel(pub(super) Ultimate);
 
 impl UltimateModel {
     fn takes_board(&self, seat: Seat, Spot { board, place }: Spot) -> bool {
@@ -55,7 +55,9 @@ impl UltimateModel {
 }
 
 impl Model for UltimateModel {
-    const VOLATILE: bool = true;
+    fn is_tactical(&self) -> bool {
+        true
+    }
 
     fn play(&mut self, seat: Seat, mv: Move) -> Outcome {
         self.0.play(seat, mv)
@@ -76,7 +78,7 @@ impl Model for UltimateModel {
             return Choice::Optional;
         }
         moves.sort_by_cached_key(|mv| -self.rank(turn, Spot::of(mv.cell())));
-        Choice::Complete
+        Choice::Required
     }
 
     fn estimate(&self, me: Seat, turn: Turn) -> Score {

@@ -4,9 +4,10 @@ use super::evaluation::{Evaluation, evaluate};
 use super::layout::each_cell;
 use super::pairing::has_pairing;
 use super::reduced::{ReducedGame, Side};
-use crate::bot::solver::table::{Fact, Table};
 use crate::bot::stop_check::{Interrupted, StopCheck};
+use crate::bot::transposition::{TableEntry, TranspositionTable};
 
+const STOP_CHECK_INTERVAL: u64 = 64;
 const NEVER: u32 = u32::MAX;
 
 /// Guesses at the work that it takes to prove that the mover gets its way, and that it doesn't.
@@ -49,7 +50,7 @@ pub(super) struct ProofEntry {
     nodes: u32,
 }
 
-impl Fact for ProofEntry {
+impl TableEntry for ProofEntry {
     fn cost(&self) -> u32 {
         self.nodes
     }
@@ -70,15 +71,14 @@ pub(super) enum Resolution {
 }
 
 pub(super) struct ProofNumberSearch<'a> {
-    table: &'a mut Table<ProofEntry>,
-    stop: StopCheck<'a>,
-    nodes: u64,
+    table: &'a mut TranspositionTable<ProofEntry>,
+    stop: StopCheck,
     last_node: u64,
 }
 
 impl<'a> ProofNumberSearch<'a> {
-    pub(super) fn new(table: &'a mut Table<ProofEntry>, stop: StopCheck<'a>) -> Self {
-        Self { table, stop, nodes: 0, last_node: 0 }
+    pub(super) fn new(table: &'a mut TranspositionTable<ProofEntry>, stop: &StopCheck) -> Self {
+        Self { table, stop: stop.fork(STOP_CHECK_INTERVAL), last_node: 0 }
     }
 
     /// Settles the contest, unless that takes more than about `nodes`.
@@ -94,7 +94,7 @@ impl<'a> ProofNumberSearch<'a> {
             let defends = game.mover() == Side::Defender;
             return Ok(Some(if defends { Resolution::Succeeds(None) } else { Resolution::Fails }));
         }
-        self.last_node = self.nodes.saturating_add(nodes);
+        self.last_node = self.stop.nodes().saturating_add(nodes);
         let best = self.explore(game, ProofNumbers { prove: NEVER, refute: NEVER })?;
         Ok(match best.numbers {
             ProofNumbers { prove: 0, .. } => Some(Resolution::Succeeds(Some(best.cell))),
@@ -109,7 +109,7 @@ impl<'a> ProofNumberSearch<'a> {
         game: &ReducedGame,
         limits: ProofNumbers,
     ) -> Result<ProofNumbers, Interrupted> {
-        let (key, started) = (game.key(), self.nodes);
+        let (key, started) = (game.key(), self.stop.nodes());
         let known = self.table.get(key);
         let numbers = match known {
             Some(known) if known.numbers.is_settled() => return Ok(known.numbers),
@@ -118,7 +118,7 @@ impl<'a> ProofNumberSearch<'a> {
             }
             _ => self.explore(game, limits)?.numbers,
         };
-        let nodes = self.nodes - started + known.map_or(0, |known| u64::from(known.nodes));
+        let nodes = self.stop.nodes() - started + known.map_or(0, |known| u64::from(known.nodes));
         self.table.put(key, ProofEntry { numbers, nodes: nodes.try_into().unwrap_or(u32::MAX) });
         Ok(numbers)
     }
@@ -132,7 +132,7 @@ impl<'a> ProofNumberSearch<'a> {
             let Branch { cell, numbers: own } = branches[best];
             let numbers = ProofNumbers { prove: own.prove, refute: work_to_refute(&branches) };
             let is_over_limit = numbers.prove >= limits.prove || numbers.refute >= limits.refute;
-            if is_over_limit || self.nodes >= self.last_node {
+            if is_over_limit || self.stop.nodes() >= self.last_node {
                 return Ok(Branch { cell, numbers });
             }
             // Staying on well past the runner-up saves switching to and fro.
@@ -147,7 +147,6 @@ impl<'a> ProofNumberSearch<'a> {
         let moves = game.moves();
         let mut branches = Vec::with_capacity(moves.count_ones() as usize);
         for cell in each_cell(moves) {
-            self.nodes += 1;
             self.stop.count_node()?;
             let child = game.after(cell);
             let known = self.table.get(child.key()).map(|known| known.numbers);

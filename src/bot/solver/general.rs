@@ -1,36 +1,38 @@
-//! The specialist of last resort, for any game that has a [`Model`].
+//! The general prover, for any game that has a [`Model`].
 //!
-//! It only ever asks "can this seat force a win within so many plies?", of both seats in turn and
-//! for ever more plies. Short wins are found first, on a board of any size, and a game is drawn
-//! when both answers are "no" for reasons that no horizon had a part in.
+//! It asks "can this seat force a win within so many plies?" of both seats in turn, for ever more
+//! plies. So short wins are found first, on a board of any size. A game is drawn when both answers
+//! are "no", and neither search was cut off by its depth.
 
 use super::reach::Reach;
-use super::table::{Fact, Table};
-use crate::bot::model::{Model, Scope, Task, Turn, with_model};
-use crate::bot::solver::{Aim, Proof, Question, Specialist, Verdict};
+use super::{Aim, Proof, Prover, Verdict};
+use crate::bot::model::{Model, Scope, Turn, model_of};
 use crate::bot::stop_check::{Interrupted, StopCheck};
-use crate::engine::{Game, Move, Rules, Seat, Status, mix};
+use crate::bot::transposition::{TableEntry, TranspositionTable};
+use crate::engine::{Game, Move, Seat, Status, mix};
 
 type Plies = u16;
 const FOREVER: Plies = Plies::MAX;
 
-#[derive(Default)]
-pub(super) struct GeneralProver {
-    /// With the rules that it holds for.
-    table: Option<(Rules, Table<WinBounds>)>,
+pub(super) fn prover(memory: usize) -> Box<dyn Prover> {
+    Box::new(GeneralProver(TranspositionTable::new(memory)))
 }
 
-impl Specialist for GeneralProver {
-    fn takes(&self, _: &Game) -> bool {
-        true
-    }
+struct GeneralProver(TranspositionTable<WinBounds>);
 
-    fn prove(&mut self, question: &Question) -> Option<Proof> {
-        let rules = question.game.rules();
-        self.table.take_if(|(held, _)| !held.plays_like(rules));
-        let fresh = || (rules.clone(), Table::new(question.share_of_memory()));
-        let (_, table) = self.table.get_or_insert_with(fresh);
-        with_model(question.game, Brief { question, table })?
+impl Prover for GeneralProver {
+    fn prove(&mut self, game: &Game, aim: Aim, stop: &StopCheck) -> Option<Proof> {
+        let cap = stop.budget().depth().unwrap_or(u32::MAX).min((FOREVER - 1).into());
+        // A node costs more on a larger board, so there the clock is read more often.
+        let stop = stop.fork(4096 / game.rules().size().area() as u64);
+        let ((model, root), table, spare) = (model_of(game)?, &mut self.0, Vec::new());
+        let reach = Reach::new(game);
+        let mut search =
+            ForcedWinSearch { model, reach, root, attacker: root.seat, table, stop, spare };
+        let proof = search.verdict(cap as Plies).ok()??;
+        let plies = proof.plies.filter(|_| aim == Aim::Distance);
+        let shortest = plies.and_then(|plies| search.shortest(proof, plies as Plies).ok());
+        Some(shortest.unwrap_or(Proof { plies: None, ..proof }))
     }
 }
 
@@ -79,49 +81,24 @@ impl Default for WinBounds {
     }
 }
 
-impl Fact for WinBounds {
+impl TableEntry for WinBounds {
     fn cost(&self) -> u32 {
         self.depth.into()
     }
 }
 
-struct Brief<'a> {
-    question: &'a Question<'a>,
-    table: &'a mut Table<WinBounds>,
-}
-
-impl Task for Brief<'_> {
-    type Output = Option<Proof>;
-
-    fn run(self, model: impl Model, root: Turn) -> Option<Proof> {
-        let Self { question, table } = self;
-        let (reach, stop, spare) =
-            (Reach::new(question.game), StopCheck::new(question), Vec::new());
-        let mut search =
-            ForcedWinSearch { model, reach, root, attacker: root.seat, table, stop, spare };
-        let cap = question.budget.depth().unwrap_or(u32::MAX).min((FOREVER - 1).into());
-        let proof = search.verdict(cap as Plies).ok()??;
-        Some(match (question.aim, proof.plies) {
-            (Aim::Distance, Some(plies)) => {
-                search.shortest(proof, plies as Plies).unwrap_or(Proof { plies: None, ..proof })
-            }
-            _ => Proof { plies: None, ..proof },
-        })
-    }
-}
-
-struct ForcedWinSearch<'a, M> {
-    model: M,
+struct ForcedWinSearch<'a> {
+    model: Box<dyn Model>,
     reach: Option<Reach>,
     root: Turn,
     attacker: Seat,
-    table: &'a mut Table<WinBounds>,
-    stop: StopCheck<'a>,
+    table: &'a mut TranspositionTable<WinBounds>,
+    stop: StopCheck,
     /// Move lists that are free for reuse.
     spare: Vec<Vec<Move>>,
 }
 
-impl<M: Model> ForcedWinSearch<'_, M> {
+impl ForcedWinSearch<'_> {
     /// The verdict, if it lies within `cap`. Its distance is only an upper bound.
     fn verdict(&mut self, cap: Plies) -> Result<Option<Proof>, Interrupted> {
         let left = self.model.most_plies_left().map_or(FOREVER, |plies| plies as Plies);

@@ -1,17 +1,16 @@
 //! The solver: a position's true result, claimed only when it is proven.
 //!
-//! It asks its specialists in turn, fastest first. The last of them takes any game for two.
+//! It asks the specialist for the rules, if there is one, and then the [`general`] prover.
 
 mod general;
 mod reach;
-pub(super) mod table;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::Instant;
 
-use super::{Budget, connect_four, gomoku, small_board};
-use crate::engine::{Game, Move, Rules};
+use super::stop_check::StopCheck;
+use super::{Budget, specialist};
+use crate::engine::{Family, Game, GridRules, Move, Rules};
 
 /// The result of a game with the best play on both sides, for the seat to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -70,39 +69,18 @@ impl Proof {
     pub fn best(&self) -> Move {
         self.best
     }
-}
 
-/// What a specialist is asked. The game is not over, and exactly two seats are in it.
-pub(super) struct Question<'a> {
-    pub(super) game: &'a Game,
-    pub(super) aim: Aim,
-    pub(super) budget: &'a Budget,
-    pub(super) started: Instant,
-    /// The most bytes that the specialist's tables may take.
-    pub(super) memory: usize,
-    pub(super) uses_book: bool,
-    /// Positions searched. Add to it now and then, for a display of progress, and at the end.
-    pub(super) nodes: &'a AtomicU64,
-}
-
-impl Question<'_> {
-    pub(super) fn share_of_memory(&self) -> usize {
-        self.memory / 8 * 3
-    }
-
-    pub(super) fn is_out_of_time(&self) -> bool {
-        self.budget.is_spent(self.started)
+    /// Whether nothing is left to find out: it is a draw, or its distance is known.
+    pub(super) fn is_complete(&self) -> bool {
+        self.verdict == Verdict::Draw || self.plies.is_some()
     }
 }
 
-/// A way to prove some kinds of position. It may keep its tables from one question to the next,
-/// which need not be about the same rules.
-pub(super) trait Specialist: Send {
-    /// Whether this is its kind of game.
-    fn takes(&self, game: &Game) -> bool;
-
-    /// What it can prove within the budget, which may be a verdict without the distance.
-    fn prove(&mut self, question: &Question) -> Option<Proof>;
+/// Proves positions under the rules that it was made for, and keeps its tables between them.
+pub(super) trait Prover: Send {
+    /// What it can prove in time, which may be a verdict without the distance. The game is not
+    /// over, and exactly two seats are in it.
+    fn prove(&mut self, game: &Game, aim: Aim, stop: &StopCheck) -> Option<Proof>;
 }
 
 /// Proves the results of games for two. It remembers what it has learnt between positions.
@@ -121,10 +99,8 @@ pub struct Solver {
     memory: usize,
     uses_book: bool,
     nodes: Arc<AtomicU64>,
-    specialists: Vec<Box<dyn Specialist>>,
-    /// The game that their tables are about. For another they start anew, or the tables of several
-    /// games would add up to more than the cap.
-    rules: Option<Rules>,
+    /// The provers for the latest rules only, so that their tables stay within `memory`.
+    provers: Option<(Rules, Vec<Box<dyn Prover>>)>,
 }
 
 impl Solver {
@@ -132,23 +108,17 @@ impl Solver {
 
     /// A solver that uses its opening book, and at most 512 MiB.
     pub fn new() -> Self {
-        Self {
-            memory: Self::DEFAULT_MEMORY,
-            uses_book: true,
-            nodes: Arc::default(),
-            specialists: Vec::new(),
-            rules: None,
-        }
+        Self { memory: Self::DEFAULT_MEMORY, uses_book: true, nodes: Arc::default(), provers: None }
     }
 
     /// Caps the memory for its tables. Less makes it slower, but no less right.
     pub fn with_memory(self, bytes: usize) -> Self {
-        Self { memory: bytes, rules: None, ..self }
+        Self { memory: bytes, provers: None, ..self }
     }
 
     /// Uses no stored results.
     pub fn without_book(self) -> Self {
-        Self { uses_book: false, ..self }
+        Self { uses_book: false, provers: None, ..self }
     }
 
     /// The number of positions that it has searched so far.
@@ -164,32 +134,36 @@ impl Solver {
     /// What can be proven within `budget`. There is nothing for a game that is over, or that more
     /// than two are playing.
     pub fn solve(&mut self, game: &Game, aim: Aim, budget: &Budget) -> Option<Proof> {
-        if game.status().is_over() || game.standing().playing.len() != 2 {
+        let rules = game.rules();
+        if game.status().is_over() || game.standing().playing.len() != 2 || !alternates(rules) {
             return None;
         }
-        if !self.rules.as_ref().is_some_and(|rules| rules.plays_like(game.rules())) {
-            self.specialists = vec![
-                Box::new(connect_four::ConnectFourProver::default()),
-                Box::new(gomoku::GomokuProver::default()),
-            ];
-            self.specialists.push(Box::new(small_board::SmallBoardProver::default()));
-            self.specialists.push(Box::new(general::GeneralProver::default()));
-            self.rules = Some(game.rules().clone());
-        }
-        let (memory, uses_book, nodes) = (self.memory, self.uses_book, &*self.nodes);
-        let question =
-            Question { game, aim, budget, started: Instant::now(), memory, uses_book, nodes };
-        let mut so_far = None;
-        for specialist in self.specialists.iter_mut().filter(|specialist| specialist.takes(game)) {
-            so_far = specialist.prove(&question).or(so_far);
-            let is_whole = |proof: Proof| {
-                aim == Aim::Verdict || proof.verdict == Verdict::Draw || proof.plies.is_some()
-            };
-            if so_far.is_some_and(is_whole) || question.is_out_of_time() {
+        self.provers.take_if(|(known, _)| !known.plays_like(rules));
+        let (_, provers) = self.provers.get_or_insert_with(|| {
+            let mut provers = specialist::provers(rules, self.memory, self.uses_book);
+            provers.push(general::prover(self.memory / 8 * 3));
+            (rules.clone(), provers)
+        });
+        let (stop, mut proof) = (StopCheck::adding_to(self.nodes.clone(), budget), None);
+        for prover in provers {
+            proof = prover.prove(game, aim, &stop).or(proof);
+            let is_enough = proof.is_some_and(|proof| aim == Aim::Verdict || proof.is_complete());
+            if is_enough || stop.is_spent() {
                 break;
             }
         }
-        so_far
+        proof
+    }
+}
+
+/// Whether the seats move strictly in turn. Every prover assumes it, and so does the coach when it
+/// turns a proof into "wins in 3 moves". Every field is named, so a new rule must answer here.
+fn alternates(rules: &Rules) -> bool {
+    match rules.family() {
+        Family::Grid(GridRules { size: _, players: _, gravity: _, misere: _, win: _ }) => true,
+        Family::Ultimate => true,
+        #[cfg(feature = "chess")]
+        Family::Chess(_) => true,
     }
 }
 

@@ -6,8 +6,6 @@
 
 mod regression;
 
-use std::time::Instant;
-
 use rand::RngExt;
 
 use super::board::Board;
@@ -20,6 +18,7 @@ use super::tactics::{FourSearch, immediate_win};
 use super::weights::{PRIORITY, RECENCY, WORTH_SCALE};
 use crate::bot::Budget;
 use crate::bot::levels::{BotRng, seeded_rng};
+use crate::bot::stop_check::StopCheck;
 use crate::engine::{Cell, Size};
 use regression::{Decision, Estimate, sigmoid};
 
@@ -66,11 +65,13 @@ impl Samples {
     fn play_a_game(&mut self, rng: &mut BotRng) {
         let (mut table, budget) = (Table::default(), Budget::unlimited());
         table.prepare(&budget, 1 << 18);
-        let mut search =
-            GomokuSearch::new(opening(rng), &mut table, Replies::Nearby, &budget, Instant::now());
-        while think(&mut search).1.abs() > FAIR {
-            search.board = opening(rng);
-        }
+        let stop = StopCheck::new(&budget);
+        let mut search = loop {
+            let mut search = GomokuSearch::new(opening(rng), &mut table, Replies::Nearby, &stop);
+            if think(&mut search).1.abs() <= FAIR {
+                break search;
+            }
+        };
         let (mut positions, mut winner) = (Vec::new(), None);
         while winner.is_none() && search.board.free_cells() > 115 {
             let (best, score) = think(&mut search);

@@ -1,0 +1,78 @@
+//! Specialists: fast provers and players, each for one kind of game.
+//!
+//! A specialist has its own picture of the rules, so under a rule that it doesn't know it would
+//! give false proofs. Each therefore takes [`GridRules`](crate::GridRules) apart with a pattern
+//! that names every field. Never write `..` there: a new field must fail to compile until someone
+//! has decided whether the specialist supports it.
+
+use super::solver::Prover;
+use super::{Strategy, connect_four, gomoku, small_board};
+use crate::engine::{Kind, Line, Rules, WinCondition};
+
+/// The specialists that can prove something under `rules`, fastest first.
+pub(super) fn provers(rules: &Rules, memory: usize, uses_book: bool) -> Vec<Box<dyn Prover>> {
+    // No rules suit two of them. The last two leave memory for the general prover to follow up.
+    let provers = [
+        connect_four::prover(rules, memory, uses_book),
+        gomoku::prover(rules, memory / 4),
+        small_board::prover(rules, memory / 8 * 3),
+    ];
+    provers.into_iter().flatten().collect()
+}
+
+/// The specialist that plays `expert` under `rules`, if there is one.
+pub(super) fn player(rules: &Rules, seed: u64) -> Option<Box<dyn Strategy>> {
+    connect_four::player(rules, seed).or_else(|| gomoku::player(rules, seed))
+}
+
+/// The line, if a line is the only way to win.
+pub(super) fn only_line(win: &[WinCondition]) -> Option<Line> {
+    let [WinCondition(kind)] = win else { return None };
+    match kind {
+        Kind::Line(line) => Some(*line),
+        Kind::Shape(_) => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_specialist_takes_its_own_rules_and_no_others() {
+        for (file, taker) in [
+            ("size: 7x6, gravity: true, win: {line: 4}", "connect four"),
+            ("size: 7x6, gravity: true, win: {line: 5}", ""),
+            ("size: 7x6, gravity: true, win: {line: 4, exact: true}", ""),
+            ("size: 7x6, gravity: true, win: [{line: 4}, {shape: [XX, XX]}]", ""),
+            ("size: 7x6, gravity: true, misere: true, win: {line: 4}", ""),
+            ("size: 7x6, gravity: true, players: 3, win: {line: 4}", ""),
+            ("size: 9x7, gravity: true, win: {line: 4}", ""),
+            ("size: 3x20, gravity: true, win: {line: 4}", ""),
+            ("size: 9, win: {line: 5}", "gomoku"),
+            ("size: 9, win: {line: 5, exact: true}", "gomoku"),
+            ("size: 9, win: {line: 6}", ""),
+            ("size: 9, win: [{line: 5}, {shape: [XX, XX]}]", ""),
+            ("size: 9, gravity: true, win: {line: 5}", ""),
+            ("size: 9, misere: true, win: {line: 5}", ""),
+            ("size: 9, players: 3, win: {line: 5}", ""),
+            ("size: 8, win: {line: 5}", "small board"),
+            ("size: 7x6, win: {line: 4}", "small board"),
+            ("size: 4, players: 3, win: [{line: 4}, {shape: [XX, XX]}]", "small board"),
+            ("size: 8, win: {line: 3}", ""),
+            ("size: 4, win: [{shape: [XX, XX]}, {line: 3, exact: true}]", ""),
+            ("size: 4, misere: true, win: {line: 3}", ""),
+            ("family: ultimate", ""),
+        ] {
+            let rules = Rules::parse(&format!("{{{file}}}")).unwrap();
+            let takes = [
+                connect_four::prover(&rules, 0, false).is_some(),
+                gomoku::prover(&rules, 0).is_some(),
+                small_board::prover(&rules, 0).is_some(),
+            ];
+            let expected = ["connect four", "gomoku", "small board"].map(|name| name == taker);
+            assert_eq!(takes, expected, "{file}");
+            assert_eq!(player(&rules, 0).is_some(), takes[0] || takes[1], "{file}");
+        }
+    }
+}
