@@ -16,6 +16,7 @@ mod stop_check;
 #[cfg(test)]
 mod testing;
 mod transposition;
+mod winning_sets;
 
 pub use budget::{Budget, StopSignal};
 pub use coach::{Advice, advise};

@@ -2,10 +2,10 @@
 
 use std::cmp::Reverse;
 
-use super::sets::WinningSets;
+use super::set_counts::SetCounts;
 use super::{Choice, Model, Remark, Scope, Turn};
 use crate::bot::score::Score;
-use crate::engine::{Cell, Grid, Move, Outcome, Position, Seat};
+use crate::engine::{Cell, Grid, GridRules, Move, Outcome, Position, Seat};
 
 /// With no more moves than this, all are searched, so small boards are played perfectly.
 const FEW_MOVES: usize = 30;
@@ -13,21 +13,27 @@ const FEW_MOVES: usize = 30;
 const SHORTLIST: usize = 12;
 
 pub(super) struct GridModel {
-    grid: Grid,
-    sets: WinningSets,
+    pub(super) grid: Grid,
+    pub(super) sets: SetCounts,
+    /// Every mark on the board, the latest last.
+    pub(super) marks: Vec<(Cell, Seat)>,
+    gravity: bool,
+    misere: bool,
     /// Room for sorting moves by rank.
     ranked: Vec<(Reverse<Score>, u16, Cell)>,
 }
 
 impl GridModel {
     pub(super) fn new(grid: &Grid) -> Self {
-        let mut sets = WinningSets::new(grid.rules());
-        for cell in grid.size().cells() {
-            if let Some(mark) = grid.mark(cell) {
-                sets.place(cell, mark.seat());
-            }
-        }
-        Self { grid: grid.clone(), sets, ranked: Vec::new() }
+        // Proofs and hints rest on this model. It assumes that a move adds one mark of the mover's,
+        // that marks stay, and that any set can be filled by whoever has it live. Every field is
+        // named, so that a new rule fails to compile until it has been checked against that.
+        let &GridRules { size, players: _, gravity, misere, win: _ } = grid.rules();
+        let marks: Vec<_> =
+            size.cells().filter_map(|cell| Some((cell, grid.mark(cell)?.seat()))).collect();
+        let mut sets = SetCounts::new(grid.rules());
+        marks.iter().for_each(|&(cell, seat)| sets.place(cell, seat));
+        Self { grid: grid.clone(), sets, marks, gravity, misere, ranked: Vec::new() }
     }
 
     /// Cuts `moves` down to those that complete a set for `seat`, if there are any.
@@ -45,7 +51,7 @@ impl GridModel {
         let own = self.sets.cell_worth(cell, turn.seat);
         let theirs: Score =
             turn.rivals_of(turn.seat).map(|seat| self.sets.cell_worth(cell, seat)).sum();
-        if self.grid.rules().misere {
+        if self.misere {
             // A cell that a rival dare not take is best left free for as long as possible.
             return -own - theirs - AVOID * Score::from(self.sets.completes(cell, turn.seat));
         }
@@ -58,7 +64,7 @@ impl GridModel {
             let above = self.grid.size().shift(mv.cell(), (0, 1));
             above.is_none_or(|above| !self.sets.completes(above, rival))
         };
-        if self.grid.rules().gravity && moves.iter().any(is_safe) {
+        if self.gravity && moves.iter().any(is_safe) {
             moves.retain(is_safe);
         }
     }
@@ -100,10 +106,10 @@ impl GridModel {
             (own, Some((seat, set))) if own.as_ref().is_none_or(|own| own.marks < set.marks) => {
                 match set.marks {
                     3 => format!("blocks {seat}'s three"),
-                    _ => format!("gets in the way of {seat}'s {}", set.name),
+                    _ => format!("gets in the way of {seat}'s {}", set.pattern.name),
                 }
             }
-            (Some(set), _) if set.marks > 0 => format!("builds on your {}", set.name),
+            (Some(set), _) if set.marks > 0 => format!("builds on your {}", set.pattern.name),
             (Some(_), _) => match self.sets.through(cell, turn.seat).count() {
                 1 => "starts on one way to win".to_string(),
                 ways => format!("starts on {ways} ways to win"),
@@ -116,11 +122,13 @@ impl GridModel {
 impl Model for GridModel {
     fn play(&mut self, seat: Seat, mv: Move) -> Outcome {
         self.sets.place(mv.cell(), seat);
+        self.marks.push((mv.cell(), seat));
         self.grid.play(seat, mv)
     }
 
     fn undo(&mut self, seat: Seat, mv: Move) {
         self.sets.remove(mv.cell(), seat);
+        self.marks.pop();
         self.grid.undo(seat, mv);
     }
 
@@ -130,8 +138,7 @@ impl Model for GridModel {
 
     fn options(&mut self, turn: Turn, scope: Scope, moves: &mut Vec<Move>) -> Choice {
         let (me, next) = (turn.seat, turn.next_seat());
-        let has_threats =
-            !self.grid.rules().misere && (self.sets.has_threat(me) || self.sets.has_threat(next));
+        let has_threats = !self.misere && (self.sets.has_threat(me) || self.sets.has_threat(next));
         if scope == Scope::Quiescence && !has_threats {
             return Choice::Optional;
         }
@@ -163,16 +170,23 @@ impl Model for GridModel {
         Choice::Required
     }
 
+    fn moves_within(&self, turn: Turn, attacker: Seat, plies: usize, moves: &mut Vec<Move>) {
+        // Under gravity or misère, even a mark that is far from every set can change the result.
+        if !self.gravity && !self.misere {
+            self.relevant_moves(turn, attacker, plies, moves);
+        }
+    }
+
     fn estimate(&self, me: Seat, turn: Turn) -> Score {
         let rivals = turn.standing.playing.len() as Score - 1;
         let theirs: Score = turn.rivals_of(me).map(|seat| self.sets.worth(seat) / rivals).sum();
         let lead = self.sets.worth(me) - theirs;
-        if self.grid.rules().misere { -lead } else { lead }
+        if self.misere { -lead } else { lead }
     }
 
     fn remark(&mut self, turn: Turn, mv: Move) -> Remark {
         let (me, cell) = (turn.seat, mv.cell());
-        if self.grid.rules().misere {
+        if self.misere {
             return Remark::Quiet(match self.sets.completes(cell, me) {
                 true => "puts you out of the game".to_string(),
                 false => "keeps you in the game".to_string(),
@@ -180,7 +194,7 @@ impl Model for GridModel {
         }
         for rival in [turn.next_seat()].into_iter().chain(turn.rivals_of(me)) {
             if let Some(set) = self.sets.through(cell, rival).find(|set| set.missing == 1) {
-                return Remark::Urgent(format!("blocks {rival}'s {}", set.name));
+                return Remark::Urgent(format!("blocks {rival}'s {}", set.pattern.name));
             }
         }
         let rival = turn.next_seat();

@@ -6,7 +6,8 @@
 #[cfg(feature = "chess")]
 mod chess;
 mod grid;
-mod sets;
+mod horizon;
+mod set_counts;
 mod ultimate;
 
 use super::score::Score;
@@ -21,6 +22,10 @@ pub(super) trait Model {
 
     /// Fills `moves`, most promising first. Only an [`Choice::Optional`] list may be empty.
     fn options(&mut self, turn: Turn, scope: Scope, moves: &mut Vec<Move>) -> Choice;
+
+    /// Fills `moves`, best first, with enough to prove whether `attacker` wins within `plies`. It
+    /// leaves them empty if it knows no shorter list than [`Scope::Proof`] gives.
+    fn moves_within(&self, _turn: Turn, _attacker: Seat, _plies: usize, _moves: &mut Vec<Move>) {}
 
     /// How well `me` stands against all the others.
     fn estimate(&self, me: Seat, turn: Turn) -> Score;

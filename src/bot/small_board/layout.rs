@@ -1,5 +1,8 @@
 //! A small board and its winning sets, as bit masks.
 
+use crate::bot::winning_sets::PatternSets;
+use crate::engine::Size;
+
 /// One bit to a cell, in board order.
 pub(super) type Cells = u64;
 /// One bit to a winning set.
@@ -16,7 +19,13 @@ pub(super) struct Layout {
 
 impl Layout {
     /// The layout of these sets, unless there are too many.
-    pub(super) fn new(width: usize, height: usize, cells_of: Vec<Cells>) -> Option<Self> {
+    pub(super) fn new(size: Size, patterns: &[PatternSets]) -> Option<Self> {
+        let (width, height) = (usize::from(size.width()), usize::from(size.height()));
+        let mut cells_of = Vec::new();
+        for PatternSets { anchors, steps, .. } in patterns {
+            let mask: Cells = steps.iter().map(|step| 1 << step).sum();
+            cells_of.extend(anchors.iter().map(|anchor| mask << anchor));
+        }
         if cells_of.len() > Sets::BITS as usize {
             return None;
         }

@@ -15,6 +15,7 @@ use layout::{Cells, Layout};
 use prover::SmallBoardProver;
 
 use super::solver::Prover;
+use super::winning_sets::winning_sets;
 use crate::engine::{GridRules, Kind, Line, Rules, WinCondition};
 
 /// The prover for `rules`, if the board is small and an extra mark can never harm its owner.
@@ -31,16 +32,5 @@ pub(super) fn prover(rules: &Rules, memory: usize) -> Option<Box<dyn Prover>> {
     if size.area() > Cells::BITS as usize || !win.iter().all(is_supported) {
         return None;
     }
-    Some(Box::new(SmallBoardProver::new(layout_of(rules)?, memory)))
-}
-
-fn layout_of(rules: &GridRules) -> Option<Layout> {
-    let (size, mut sets) = (rules.size, Vec::new());
-    for pattern in rules.win.iter().flat_map(|condition| condition.strategy().patterns(size)) {
-        sets.extend(size.cells().filter_map(|first| {
-            let bit = |&offset| Some(1 << size.index(size.shift(first, offset)?));
-            pattern.cells.iter().map(bit).sum::<Option<Cells>>()
-        }));
-    }
-    Layout::new(size.width().into(), size.height().into(), sets)
+    Some(Box::new(SmallBoardProver::new(Layout::new(*size, &winning_sets(rules))?, memory)))
 }

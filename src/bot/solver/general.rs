@@ -4,7 +4,6 @@
 //! plies. So short wins are found first, on a board of any size. A game is drawn when both answers
 //! are "no", and neither search was cut off by its depth.
 
-use super::reach::Reach;
 use super::{Aim, Proof, Prover, Verdict};
 use crate::bot::model::{Model, Scope, Turn, model_of};
 use crate::bot::stop_check::{Interrupted, StopCheck};
@@ -26,9 +25,7 @@ impl Prover for GeneralProver {
         // A node costs more on a larger board, so there the clock is read more often.
         let stop = stop.fork(4096 / game.rules().size().area() as u64);
         let ((model, root), table, spare) = (model_of(game)?, &mut self.0, Vec::new());
-        let reach = Reach::new(game);
-        let mut search =
-            ForcedWinSearch { model, reach, root, attacker: root.seat, table, stop, spare };
+        let mut search = ForcedWinSearch { model, root, attacker: root.seat, table, stop, spare };
         let proof = search.verdict(cap as Plies).ok()??;
         let plies = proof.plies.filter(|_| aim == Aim::Distance);
         let shortest = plies.and_then(|plies| search.shortest(proof, plies as Plies).ok());
@@ -89,7 +86,6 @@ impl TableEntry for WinBounds {
 
 struct ForcedWinSearch<'a> {
     model: Box<dyn Model>,
-    reach: Option<Reach>,
     root: Turn,
     attacker: Seat,
     table: &'a mut TranspositionTable<WinBounds>,
@@ -202,8 +198,8 @@ impl ForcedWinSearch<'_> {
     /// Fills `moves`, and says for how many plies no move that is left out can be better.
     fn options(&mut self, turn: Turn, depth: Plies, moves: &mut Vec<Move>) -> Plies {
         let sees_the_end = self.model.most_plies_left().is_some_and(|left| left <= depth.into());
-        if let Some(reach) = self.reach.as_mut().filter(|_| !sees_the_end) {
-            reach.options(turn, self.attacker, depth.into(), moves);
+        if !sees_the_end {
+            self.model.moves_within(turn, self.attacker, depth.into(), moves);
         }
         if !moves.is_empty() {
             return depth;
@@ -215,14 +211,12 @@ impl ForcedWinSearch<'_> {
     fn try_move(&mut self, turn: Turn, mv: Move, depth: Plies) -> Result<Answer, Interrupted> {
         self.stop.count_node()?;
         let standing = turn.standing.after_move(turn.seat, self.model.play(turn.seat, mv));
-        self.reach.iter_mut().for_each(|reach| reach.play(turn.seat, mv));
         let answer = match standing.status {
             Status::Turn(seat) => self.ask(Turn { seat, standing }, depth - 1)?,
             Status::Won { seat, .. } if seat == self.attacker => Answer::WinsWithin(0),
             _ => Answer::HeldOffFor(FOREVER),
         };
         self.model.undo(turn.seat, mv);
-        self.reach.iter_mut().for_each(|reach| reach.undo(mv));
         Ok(answer.a_ply_earlier())
     }
 }

@@ -3,7 +3,6 @@
 //! It asks the specialist for the rules, if there is one, and then the [`general`] prover.
 
 mod general;
-mod reach;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
