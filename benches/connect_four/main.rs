@@ -1,6 +1,5 @@
-//! Connect Four: the solver's speed, `expert`'s soundness, and the making of its book.
+//! Connect Four: the solver's speed, and `expert`'s soundness.
 
-mod book;
 mod games;
 mod speed;
 
@@ -16,8 +15,7 @@ usage: cargo bench --bench connect_four -- MODE
                              (a peer reads lines of columns, and prints each with its score)
   threads DIR [COUNT]        time the COUNT (10) first hard openings on one thread and on two
   boards                     time the verdict of every board of up to 36 cells
-  games FIRST SECOND [MS]    play so many games in each seat, and count expert's slips
-  book [MINUTES]             make assets/books/connect-four.txt, or go on with it";
+  games FIRST SECOND [MS]    play so many games in each seat, and count expert's slips";
 
 fn main() -> ExitCode {
     let args: Vec<String> = std::env::args().skip(1).filter(|arg| arg != "--bench").collect();
@@ -38,7 +36,6 @@ fn run(args: &[&str]) -> Option<()> {
         ["threads", directory, ..] => speed::threads(Path::new(directory), number(2, 10)? as usize),
         [] | ["boards"] => speed::boards(),
         ["games", _, _, ..] => games::play([number(1, 0)?, number(2, 0)?], number(3, 1000)?),
-        ["book", ..] => book::make(number(1, 60)?),
         _ => return None,
     }
     Some(())

@@ -20,8 +20,16 @@ mod winning_sets;
 
 pub use budget::{Budget, StopSignal};
 pub use coach::{Advice, advise};
-pub(crate) use coach::{Coach, Judgement, Mistake, Review, Value};
 pub use solver::{Aim, Proof, Solver, Verdict};
+#[cfg(feature = "app")]
+pub(crate) use {
+    coach::{
+        Coach, Value,
+        review::{Judgement, Mistake, Review},
+    },
+    connect_four::book_maker::make_book,
+    gomoku::fit::fit_weights,
+};
 
 use crate::engine::{Game, Move};
 

@@ -1,6 +1,7 @@
 //! The command line: its arguments, and a short file for each subcommand. Wiring only.
 
 mod check;
+mod dev;
 mod engine;
 mod export;
 mod game_args;
@@ -105,9 +106,14 @@ struct Reported;
 
 /// Runs the `tictactoe` program. It is public for `main` alone, and is not part of the API.
 pub fn run_program() -> ExitCode {
-    let arguments = Arguments::parse_from(command_line());
-    let out = arguments.display.output();
-    match run(arguments) {
+    let words = command_line();
+    let (out, result) = if let Some(tool) = dev::Tool::named_by(&words) {
+        (DisplayArgs::default().output(), tool.run())
+    } else {
+        let arguments = Arguments::parse_from(words);
+        (arguments.display.output(), run(arguments))
+    };
+    match result {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) if let Some(&Signalled(number)) = error.downcast_ref() => {

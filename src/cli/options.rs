@@ -20,7 +20,7 @@ use crate::text::ascii::locale_is_utf8;
 use crate::text::{diagram, share, words};
 use crate::tui::{self, Appearance, Start, Theme};
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 #[command(next_help_heading = "Display")]
 pub(super) struct DisplayArgs {
     /// Line mode, for pipes and screen readers [default without a terminal]

@@ -1,6 +1,7 @@
 //! The real binary: through pipes, and in a pseudo-terminal.
 
 mod coach;
+mod dev;
 mod formats;
 mod gomocup;
 mod line_mode;

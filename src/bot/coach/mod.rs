@@ -1,11 +1,13 @@
 //! The coach: a move with a true reason, the value of every move, and a game's review.
 
-mod review;
+#[cfg(feature = "app")]
+pub(super) mod review;
+#[cfg(feature = "app")]
+mod survey;
 mod values;
 
 use std::time::Instant;
 
-pub(crate) use review::{Judgement, Mistake, Review};
 pub(crate) use values::{Coach, Value};
 
 use super::model::{Remark, model_of};

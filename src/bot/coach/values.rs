@@ -1,15 +1,11 @@
 //! What each move is proven to lead to.
 
 use std::fmt;
-use std::time::{Duration, Instant};
 
 use crate::bot::{Aim, Budget, Proof, Solver, Verdict};
 use crate::engine::{Game, Move, Status};
 
 const MEMORY: usize = 64 << 20;
-/// The time for each move in the first round of a survey. Each later round allows four times more.
-const FIRST_ROUND: Duration = Duration::from_millis(2);
-const ROUNDS: u32 = 7;
 
 /// A move's proven result, for the seat that makes it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,28 +64,5 @@ impl Coach {
             }
         };
         Some(Proof { verdict, plies, best: mv })
-    }
-
-    /// Reports each move's value as it is proven, and again if its distance is found later. It
-    /// goes round the moves with more time each round, so the easy ones come first.
-    pub(crate) fn survey(
-        &mut self,
-        game: &Game,
-        budget: &Budget,
-        mut report: impl FnMut(Move, Value),
-    ) {
-        let (started, mut open) = (Instant::now(), game.legal_moves());
-        for round in 0..ROUNDS {
-            open.retain(|&mv| {
-                if budget.is_spent(started) {
-                    return false;
-                }
-                let slice = budget.left_since(started).at_most(FIRST_ROUND * 4_u32.pow(round));
-                let proof = self.prove_move(game, mv, Aim::Distance, &slice);
-                proof
-                    .inspect(|&proof| report(mv, proof.into()))
-                    .is_none_or(|proof| !proof.is_complete())
-            });
-        }
     }
 }

@@ -1,7 +1,7 @@
 //! The opening book of 7×6: verdicts that take too long to prove during a game.
 //!
 //! It holds only positions that `expert` can reach by following it, one of each mirrored pair.
-//! The `connect_four` benchmark writes it, with this solver.
+//! `tictactoe dev book` writes it, with this solver.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -10,7 +10,7 @@ use super::position::Position;
 use super::rack::{Cells, Rack};
 use crate::bot::solver::Verdict;
 
-const RACK: Rack = Rack::STANDARD;
+pub(super) const RACK: Rack = Rack::STANDARD;
 pub(super) const TEXT: &str = include_str!("../../../assets/books/connect-four.txt");
 
 static BOOK: LazyLock<HashMap<u64, (Verdict, Cells)>> = LazyLock::new(|| {
@@ -32,15 +32,19 @@ pub(super) fn entries() -> impl Iterator<Item = (Position, Verdict, Cells)> {
     TEXT.lines().filter_map(entry)
 }
 
+pub(super) fn sign(verdict: Verdict) -> u8 {
+    match verdict {
+        Verdict::Win => b'+',
+        Verdict::Draw => b'=',
+        Verdict::Loss => b'-',
+    }
+}
+
 /// A line is the columns played, then `+`, `=` or `-`, then the column to play: `44+4`.
 fn entry(line: &str) -> Option<(Position, Verdict, Cells)> {
-    let [played @ .., sign, best] = line.as_bytes() else { return None };
-    let verdict = match sign {
-        b'+' => Verdict::Win,
-        b'=' => Verdict::Draw,
-        b'-' => Verdict::Loss,
-        _ => return None,
-    };
+    let [played @ .., mark, best] = line.as_bytes() else { return None };
+    let verdict =
+        [Verdict::Win, Verdict::Draw, Verdict::Loss].into_iter().find(|&it| sign(it) == *mark)?;
     let landing = |position: &Position, digit: u8| {
         let column = (b'1'..=b'7').contains(&digit).then(|| u32::from(digit - b'1'))?;
         Some(position.playable(RACK) & RACK.column(column))

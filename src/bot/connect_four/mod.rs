@@ -5,6 +5,8 @@
 
 mod bisection;
 mod book;
+#[cfg(feature = "app")]
+pub(super) mod book_maker;
 mod flat;
 mod follow_up;
 #[allow(unsafe_code, reason = "hints to the processor and the kernel have no safe form")]

@@ -6,8 +6,8 @@
 
 mod board;
 mod cross;
-#[cfg(test)]
-mod fit;
+#[cfg(feature = "app")]
+pub(super) mod fit;
 mod lines;
 mod moves;
 mod player;

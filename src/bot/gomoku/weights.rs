@@ -1,6 +1,6 @@
 //! The weights of the evaluation and of the order of moves.
 //!
-//! They are fitted to this engine's games against itself. `fit` has the method, and makes new ones.
+//! They are fitted to this engine's games against itself. `tictactoe dev fit` makes new ones.
 
 /// A weight for each pair of shapes, from dead to a four. The greater shape chooses the row.
 pub(super) type Pairs = [&'static [i16]; 10];

@@ -126,6 +126,7 @@ impl Solver {
     }
 
     /// The same number, for another thread to watch.
+    #[cfg(feature = "app")]
     pub(crate) fn node_counter(&self) -> Arc<AtomicU64> {
         self.nodes.clone()
     }

@@ -1,10 +1,8 @@
-//! Where the weights come from: games of the engine against itself, and two regressions.
-//!
-//! After a change to the shapes or the search, put the numbers that this prints into `weights.rs`:
-//! `cargo test --release --lib refit_the_weights -- --ignored --nocapture`. It takes minutes.
-//! Keep them only if they win a match against the old ones.
+//! Fits the [`weights`](super::weights) to games of the engine against itself, by two regressions.
 
 mod regression;
+
+use std::io::{self, Write};
 
 use rand::RngExt;
 
@@ -22,13 +20,14 @@ use crate::bot::stop_check::StopCheck;
 use crate::engine::{Cell, Size};
 use regression::{Decision, Estimate, sigmoid};
 
-const GAMES: usize = 3_500;
 /// A search deepens until it has tried this many stones.
 const EFFORT: u64 = 2_000;
 /// How much of a position's chance of a win is the game's result. The rest is the search's score.
 const RESULT_SHARE: f64 = 0.35;
 /// An opening is fair if its score is within this.
 const FAIR: Score = 120;
+/// A game that lasts until only this many cells are free counts as a draw.
+const FEWEST_FREE_CELLS: usize = 115;
 /// The score at which the odds are e to 1.
 const ODDS: f64 = 200.0;
 
@@ -38,27 +37,27 @@ const PAIRS: usize = RANKS * (RANKS + 1) / 2;
 #[derive(Default)]
 struct Samples {
     estimates: Vec<Estimate>,
-    choices: Vec<Decision>,
+    decisions: Vec<Decision>,
 }
 
-#[test]
-#[ignore = "a tool, which checks nothing"]
-fn refit_the_weights() {
-    let (mut samples, mut rng) = (Samples::default(), seeded_rng(Some(0)));
-    (0..GAMES).for_each(|_| samples.play_a_game(&mut rng));
-    let worth = regression::logistic(&samples.estimates);
-    print("WORTH, then TEMPO", &worth, f64::from(WORTH_SCALE) * ODDS);
-    let priority = regression::softmax(&samples.choices, 2 * PAIRS + RECENCY.len(), &mut rng);
-    print("PRIORITY, then RECENCY", &priority, 100.0);
-}
-
-fn print(title: &str, weights: &[f64], scale: f64) {
-    let mut numbers = weights.iter().map(|weight| (weight * scale).round() as i32);
-    println!("{title}");
-    for length in (1..=RANKS).chain(1..=RANKS) {
-        println!("&{:?},", numbers.by_ref().take(length).collect::<Vec<_>>());
+/// Plays `games` games, and writes the numbers for `weights.rs` that fit them best.
+pub(crate) fn fit_weights(games: u32, seed: u64, mut out: impl Write) -> io::Result<()> {
+    let (mut samples, mut rng) = (Samples::default(), seeded_rng(Some(seed)));
+    (0..games).for_each(|_| samples.play_a_game(&mut rng));
+    let worth = regression::logistic(&samples.estimates, 2 * PAIRS + 1);
+    let priority = regression::softmax(&samples.decisions, 2 * PAIRS + RECENCY.len(), &mut rng);
+    for (title, weights, scale) in [
+        ("WORTH, then TEMPO", worth, f64::from(WORTH_SCALE) * ODDS),
+        ("PRIORITY, then RECENCY", priority, 100.0),
+    ] {
+        let mut numbers = weights.iter().map(|weight| (weight * scale).round() as i32);
+        writeln!(out, "{title}")?;
+        for length in (1..=RANKS).chain(1..=RANKS) {
+            writeln!(out, "&{:?},", Vec::from_iter(numbers.by_ref().take(length)))?;
+        }
+        writeln!(out, "{:?}", Vec::from_iter(numbers))?;
     }
-    println!("{:?}", numbers.collect::<Vec<_>>());
+    Ok(())
 }
 
 impl Samples {
@@ -73,7 +72,7 @@ impl Samples {
             }
         };
         let (mut positions, mut winner) = (Vec::new(), None);
-        while winner.is_none() && search.board.free_cells() > 115 {
+        while winner.is_none() && search.board.free_cells() > FEWEST_FREE_CELLS {
             let (best, score) = think(&mut search);
             let board = &mut search.board;
             winner =
@@ -86,9 +85,9 @@ impl Samples {
                 if matches!(pressure, Pressure::None | Pressure::Fours) {
                     positions.push((position_features(board), board.mover(), score));
                 }
-                self.choices.extend(
-                    choice(board, &moves.into_sorted(), best).filter(|_| score >= -MAX_ESTIMATE),
-                );
+                if score >= -MAX_ESTIMATE {
+                    self.decisions.extend(decision(board, &moves.into_sorted(), best));
+                }
             }
             board.place(best);
         }
@@ -101,17 +100,16 @@ impl Samples {
     }
 }
 
-fn choice(board: &Board, moves: &[Point], best: Point) -> Option<Decision> {
+fn decision(board: &Board, moves: &[Point], best: Point) -> Option<Decision> {
     let chosen = moves.iter().position(|&point| point == best).filter(|_| moves.len() > 1)?;
-    Some(Decision {
-        options: moves.iter().map(|&point| move_features(board, point)).collect(),
-        chosen,
-    })
+    let options = moves.iter().map(|&point| move_features(board, point)).collect();
+    Some(Decision { options, chosen })
 }
 
 /// A few random stones, close together.
 fn opening(rng: &mut BotRng) -> Board {
-    let mut board = Board::new(Size::new(15, 15).unwrap(), false, std::iter::empty());
+    let mut board =
+        Board::new(Size::new(15, 15).expect("15 is a legal side"), false, std::iter::empty());
     let corner: [u8; 2] = [(); 2].map(|()| rng.random_range(1..8));
     for _ in 0..rng.random_range(3..8) {
         let [column, row] = corner.map(|least| least + rng.random_range(0..7));
@@ -156,5 +154,5 @@ fn position_features(board: &Board) -> Vec<f64> {
 
 fn move_features(board: &Board, point: Point) -> [u8; 13] {
     let mut features = pairs(board, point).chain([2 * PAIRS + board.age(point)]);
-    std::array::from_fn(|_| features.next().unwrap() as u8)
+    std::array::from_fn(|_| features.next().expect("there are 13 features") as u8)
 }

@@ -23,8 +23,7 @@ pub(super) fn sigmoid(logit: f64) -> f64 {
 }
 
 /// Logistic regression by Newton's method, because the features are too alike for a plain descent.
-pub(super) fn logistic(samples: &[Estimate]) -> Vec<f64> {
-    let count = samples[0].features.len();
+pub(super) fn logistic(samples: &[Estimate], count: usize) -> Vec<f64> {
     let mut weights = vec![0.0; count];
     for _ in 0..6 {
         // The curvature, with the slope as its last column.

@@ -1,0 +1,55 @@
+//! `dev`: the tools that make the bots' data.
+//!
+//! They have a parser of their own, because clap puts even a hidden subcommand into the
+//! completions, and suggests it after a typing mistake.
+
+use std::ffi::OsString;
+use std::io;
+
+use anyhow::{Context, Result};
+use clap::{Parser, value_parser};
+
+use crate::bot::{fit_weights, make_book};
+use crate::engine::{Game, Rules};
+
+/// Tools for the developers of tictactoe. Each writes to standard output.
+#[derive(Parser)]
+#[command(bin_name = "tictactoe dev")]
+pub(super) enum Tool {
+    /// Make Connect Four's opening book, assets/books/connect-four.txt
+    Book {
+        /// Make only the part that follows these columns, such as 4453
+        #[arg(long, value_name = "COLUMNS")]
+        moves: Option<String>,
+        /// Store every position with fewer discs than this, and later ones only if they are hard
+        #[arg(long, value_name = "DISCS", default_value_t = 8)]
+        all_below: usize,
+    },
+    /// Fit gomoku's weights to games of the engine against itself
+    Fit {
+        /// How many games to play
+        #[arg(long, value_name = "N", default_value_t = 3_500, value_parser = value_parser!(u32).range(1..))]
+        games: u32,
+        /// Chooses the games' openings
+        #[arg(long, value_name = "N", default_value_t = 0)]
+        seed: u64,
+    },
+}
+
+impl Tool {
+    /// The tool that the command line names, if it begins with `dev`.
+    pub(super) fn named_by(words: &[OsString]) -> Option<Self> {
+        (words.get(1)? == "dev").then(|| Self::parse_from(&words[1..]))
+    }
+
+    pub(super) fn run(self) -> Result<()> {
+        match self {
+            Self::Book { moves, all_below } => {
+                let mut game = Game::new(Rules::preset("connect-four").expect("it is a preset"));
+                game.play_list(&moves.unwrap_or_default()).context("--moves")?;
+                Ok(make_book(&game, all_below, io::stdout())?)
+            }
+            Self::Fit { games, seed } => Ok(fit_weights(games, seed, io::stdout())?),
+        }
+    }
+}
