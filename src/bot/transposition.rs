@@ -15,9 +15,15 @@ pub(super) trait TableEntry: Copy + Default {
 
 #[derive(Clone, Copy, Default)]
 struct Slot<E> {
-    /// Odd, or 0 in an empty slot.
-    key: u64,
+    /// The key, with a generation in place of its low byte. It is 0 in an empty slot.
+    tag: u64,
     entry: E,
+}
+
+impl<E> Slot<E> {
+    fn is_for(&self, key: u64) -> bool {
+        self.tag | 0xfe == key | 0xff
+    }
 }
 
 #[derive(Clone, Default)]
@@ -30,6 +36,8 @@ pub(super) struct TranspositionTable<E> {
     shards: Vec<Shard<E>>,
     /// In one shard.
     most_buckets: usize,
+    /// Always odd, so that no tag is 0.
+    generation: u8,
 }
 
 impl<E: TableEntry> TranspositionTable<E> {
@@ -38,13 +46,18 @@ impl<E: TableEntry> TranspositionTable<E> {
         let share = (bytes / (SHARDS + 1)).saturating_sub(size_of::<Shard<E>>());
         let most_buckets = share / size_of::<[Slot<E>; BUCKET]>();
         let shards = vec![Shard::default(); if most_buckets == 0 { 0 } else { SHARDS }];
-        Self { shards, most_buckets }
+        Self { shards, most_buckets, generation: 1 }
+    }
+
+    /// Starts a new search. The entries so far are still found, but are the first to be dropped.
+    pub(super) fn next_generation(&mut self) {
+        self.generation = self.generation.wrapping_add(2);
     }
 
     pub(super) fn get(&self, key: u64) -> Option<E> {
         let shard = self.shards.get(shard_of(key))?;
         let bucket = shard.buckets.get(shard.bucket_of(key))?;
-        bucket.iter().find(|slot| slot.key == key | 1).map(|slot| slot.entry)
+        bucket.iter().find(|slot| slot.is_for(key)).map(|slot| slot.entry)
     }
 
     pub(super) fn put(&mut self, key: u64, entry: E) {
@@ -53,7 +66,7 @@ impl<E: TableEntry> TranspositionTable<E> {
         if 2 * shard.filled >= buckets * BUCKET && buckets < self.most_buckets {
             shard.grow_to((2 * buckets).max(2).min(self.most_buckets));
         }
-        shard.put(Slot { key: key | 1, entry });
+        shard.put(Slot { tag: key & !0xff | u64::from(self.generation), entry });
     }
 }
 
@@ -67,17 +80,21 @@ impl<E: TableEntry> Shard<E> {
         (((key >> 32) * self.buckets.len() as u64) >> 32) as usize
     }
 
+    /// Takes the key's own slot, or else an empty one, an old one, or the cheapest.
     fn put(&mut self, new: Slot<E>) {
-        let index = self.bucket_of(new.key);
-        let claim = |slot: &&mut Slot<E>| (slot.key != new.key, slot.key != 0, slot.entry.cost());
-        let slot = self.buckets[index].iter_mut().min_by_key(claim).expect("a bucket has slots");
-        self.filled += usize::from(slot.key == 0);
+        let index = self.bucket_of(new.tag);
+        let worth = |slot: &&mut Slot<E>| {
+            let is_current = slot.tag as u8 == new.tag as u8;
+            (!slot.is_for(new.tag), slot.tag != 0, is_current, slot.entry.cost())
+        };
+        let slot = self.buckets[index].iter_mut().min_by_key(worth).expect("a bucket has slots");
+        self.filled += usize::from(slot.tag == 0);
         *slot = new;
     }
 
     fn grow_to(&mut self, buckets: usize) {
         let larger = Self { buckets: vec![Default::default(); buckets], filled: 0 };
         let old = std::mem::replace(self, larger).buckets;
-        old.into_iter().flatten().filter(|slot| slot.key != 0).for_each(|slot| self.put(slot));
+        old.into_iter().flatten().filter(|slot| slot.tag != 0).for_each(|slot| self.put(slot));
     }
 }

@@ -14,9 +14,9 @@ mod player;
 mod points;
 mod prover;
 mod root;
+mod score;
 mod search;
 mod shape;
-mod table;
 mod tactics;
 #[cfg(test)]
 mod tests;

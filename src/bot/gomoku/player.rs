@@ -3,8 +3,8 @@
 use super::Variant;
 use super::board::Board;
 use super::root::Root;
+use super::score::{GomokuTable, MAX_ESTIMATE, plies_to};
 use super::search::{GomokuSearch, Replies};
-use super::table::{MAX_ESTIMATE, Table, plies_to};
 use super::tactics::Win;
 use super::threat_search;
 use crate::bot::levels::{BotRng, seeded_rng};
@@ -20,20 +20,23 @@ const SHORTENING_NODES: u64 = 60_000;
 
 pub(in crate::bot) fn player(rules: &Rules, seed: u64) -> Option<Box<dyn Strategy>> {
     let variant = Variant::of(rules)?;
-    Some(Box::new(GomokuPlayer { variant, table: Table::default(), rng: seeded_rng(Some(seed)) }))
+    Some(Box::new(GomokuPlayer {
+        variant,
+        table: GomokuTable::new(MEMORY),
+        rng: seeded_rng(Some(seed)),
+    }))
 }
 
 struct GomokuPlayer {
     variant: Variant,
-    table: Table,
+    table: GomokuTable,
     rng: BotRng,
 }
 
 impl GomokuPlayer {
     fn think(&mut self, board: Board, stop: &StopCheck) -> Cell {
-        let budget = stop.budget();
-        self.table.prepare(budget, MEMORY);
-        let deepest = budget.depth().unwrap_or(DEEPEST).min(DEEPEST).min(board.free_cells() as u32);
+        let deepest =
+            stop.budget().depth().unwrap_or(DEEPEST).min(DEEPEST).min(board.free_cells() as u32);
         let mut search = GomokuSearch::new(board, &mut self.table, Replies::Nearby, stop);
         let mut root = Root::new(&mut search);
         root.shuffle_ties(&search.board, &mut self.rng);

@@ -5,6 +5,9 @@
 pub(super) struct Point(u16);
 
 impl Point {
+    /// A point off the board. It is also the default.
+    pub(super) const NONE: Self = Self(0);
+
     pub(super) const fn new(index: usize) -> Self {
         Self(index as u16)
     }

@@ -3,9 +3,9 @@
 use super::Variant;
 use super::board::Board;
 use super::root::Root;
+use super::score::{GomokuTable, Score, is_forced};
 use super::search::{GomokuSearch, Replies};
 use super::shape::Shape;
-use super::table::{Score, Table, is_forced};
 use super::threat_search;
 use crate::bot::solver::{Aim, Proof, Prover, Verdict};
 use crate::bot::stop_check::StopCheck;
@@ -23,13 +23,12 @@ const LIVE_THREATS: Score = 5;
 
 pub(in crate::bot) fn prover(rules: &Rules, memory: usize) -> Option<Box<dyn Prover>> {
     let variant = Variant::of(rules)?;
-    Some(Box::new(GomokuProver { variant, memory: memory.min(MEMORY), table: Table::default() }))
+    Some(Box::new(GomokuProver { variant, table: GomokuTable::new(memory.min(MEMORY)) }))
 }
 
 struct GomokuProver {
     variant: Variant,
-    memory: usize,
-    table: Table,
+    table: GomokuTable,
 }
 
 impl Prover for GomokuProver {
@@ -38,7 +37,6 @@ impl Prover for GomokuProver {
         if !can_make_three(&board) {
             return None;
         }
-        self.table.prepare(stop.budget(), self.memory);
         let mut search = GomokuSearch::new(board, &mut self.table, Replies::All, stop);
         let proof = prove(&mut search, aim, stop.budget().depth());
         // This counts the last few nodes.

@@ -6,8 +6,11 @@
 use super::board::Board;
 use super::moves::{Moves, Pressure};
 use super::points::Point;
-use super::table::{GomokuEntry, LOST, MAX_ESTIMATE, Score, Table, backed_up, is_forced, win_in};
+use super::score::{
+    GomokuEntry, GomokuTable, LOST, MAX_ESTIMATE, Score, backed_up, is_forced, win_in,
+};
 use super::tactics::{self, FourSearch};
+use crate::bot::score::Bound;
 use crate::bot::stop_check::{Interrupted, StopCheck};
 
 /// The depth that a free move uses up. An answer to a threat uses less.
@@ -43,9 +46,9 @@ impl Node {
 
     /// Whether `entry` makes a search needless.
     fn is_settled_by(self, entry: &GomokuEntry) -> bool {
-        let is_outside = (entry.is_at_least && entry.score >= self.beta)
-            || (entry.is_at_most && entry.score <= self.alpha);
-        is_forced(entry.score) || (is_outside && entry.depth >= self.depth)
+        let score = entry.score.into();
+        let is_deep_enough = i32::from(entry.depth) >= self.depth;
+        is_forced(score) || (is_deep_enough && entry.bound.is_outside(score, self.alpha, self.beta))
     }
 
     /// Whether a move is worth a search, after `tried` others and `gap` less appealing than the best.
@@ -77,7 +80,7 @@ impl Node {
 
 pub(super) struct GomokuSearch<'a> {
     pub(super) board: Board,
-    pub(super) table: &'a mut Table,
+    pub(super) table: &'a mut GomokuTable,
     pub(super) fours: FourSearch,
     pub(super) replies: Replies,
     /// Lists to reuse, so that a position allocates nothing.
@@ -90,10 +93,11 @@ pub(super) struct GomokuSearch<'a> {
 impl<'a> GomokuSearch<'a> {
     pub(super) fn new(
         board: Board,
-        table: &'a mut Table,
+        table: &'a mut GomokuTable,
         replies: Replies,
         stop: &StopCheck,
     ) -> Self {
+        table.next_generation();
         let (fours, spare, killers) = (FourSearch::default(), Vec::new(), [Point::default(); 64]);
         Self { board, table, fours, replies, spare, killers, stop: stop.fork(STOP_CHECK_INTERVAL) }
     }
@@ -148,7 +152,7 @@ impl<'a> GomokuSearch<'a> {
         }
         let known = self.table.get(self.board.hash());
         if let Some(entry) = known.filter(|entry| node.is_settled_by(entry)) {
-            return Ok(entry.score);
+            return Ok(entry.score.into());
         }
         if known.is_none()
             && let Some(win) = self.fours.win(&mut self.board, FOURS_PLIES)
@@ -165,8 +169,8 @@ impl<'a> GomokuSearch<'a> {
         let mut moves = self.spare.pop().unwrap_or_default();
         let (score, best) = self.best_of(&mut moves, node, known.map(|entry| entry.best))?;
         self.spare.push(moves);
-        let (is_at_least, is_at_most) = (score > node.alpha, score < node.beta);
-        let entry = GomokuEntry { score, best, depth: node.depth, is_at_least, is_at_most };
+        let bound = Bound::of(score, node.alpha, node.beta);
+        let entry = GomokuEntry { score: score as i16, bound, depth: node.depth as i16, best };
         self.table.put(self.board.hash(), entry);
         Ok(score)
     }

@@ -3,9 +3,9 @@
 
 use super::moves::{Moves, Pressure};
 use super::points::Point;
+use super::score::GomokuEntry;
 use super::search::GomokuSearch;
 use super::shape::Shape;
-use super::table::GomokuEntry;
 use super::tactics::{self, Win};
 use crate::bot::stop_check::Interrupted;
 use crate::engine::mix;
@@ -101,14 +101,14 @@ impl<'s, 'a> ThreatSearch<'s, 'a> {
         let salt = 2 * u64::from(plies) + self.attack as u64;
         let hash = self.search.board.hash() ^ mix(!salt);
         if let Some(entry) = self.search.table.get(hash) {
-            return Ok(entry.is_at_least.then_some(entry.best));
+            return Ok(Some(entry.best).filter(|&best| best != Point::NONE));
         }
         let mut moves = self.search.spare.pop().unwrap_or_default();
         let good = self.try_moves(&mut moves, plies)?;
         self.search.spare.push(moves);
-        let (best, is_at_least) = (good.unwrap_or_default(), good.is_some());
-        let entry = GomokuEntry { score: 0, best, depth: 0, is_at_least, is_at_most: !is_at_least };
-        self.search.table.put(hash, entry);
+        self.search
+            .table
+            .put(hash, GomokuEntry { best: good.unwrap_or(Point::NONE), ..Default::default() });
         Ok(good)
     }
 

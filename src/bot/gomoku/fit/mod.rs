@@ -10,8 +10,8 @@ use super::board::Board;
 use super::moves::{Moves, Pressure};
 use super::points::Point;
 use super::root::Root;
+use super::score::{GomokuTable, MAX_ESTIMATE, Score, is_forced};
 use super::search::{FOURS_PLIES, GomokuSearch, Replies};
-use super::table::{MAX_ESTIMATE, Score, Table, is_forced};
 use super::tactics::{FourSearch, immediate_win};
 use super::weights::{PRIORITY, RECENCY, WORTH_SCALE};
 use crate::bot::Budget;
@@ -62,9 +62,7 @@ pub(crate) fn fit_weights(games: u32, seed: u64, mut out: impl Write) -> io::Res
 
 impl Samples {
     fn play_a_game(&mut self, rng: &mut BotRng) {
-        let (mut table, budget) = (Table::default(), Budget::unlimited());
-        table.prepare(&budget, 1 << 18);
-        let stop = StopCheck::new(&budget);
+        let (mut table, stop) = (GomokuTable::new(1 << 20), StopCheck::new(&Budget::unlimited()));
         let mut search = loop {
             let mut search = GomokuSearch::new(opening(rng), &mut table, Replies::Nearby, &stop);
             if think(&mut search).1.abs() <= FAIR {
