@@ -222,7 +222,7 @@ impl AlphaBeta {
             return Ok(self.estimate(turn));
         }
 
-        let key = self.model.hash() ^ mix(!turn.standing.key());
+        let key = self.model.position().hash() ^ mix(!turn.standing.key());
         let known = if depth > 0 { self.table.get(key) } else { None };
         if let Some(score) = known.and_then(|entry| self.reuse(entry, depth, window)) {
             return Ok(score);

@@ -21,7 +21,6 @@ mod tactics;
 #[cfg(test)]
 mod tests;
 mod threat_search;
-mod threats;
 mod weights;
 
 use board::Board;

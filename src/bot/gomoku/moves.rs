@@ -37,8 +37,8 @@ impl Moves {
         let pressure = if let Some(block) = tactics::forced_block(board) {
             self.points.push(block);
             Pressure::Four
-        } else if tactics::faces_three(board) {
-            tactics::add_blocks(board, &mut self.points);
+        } else if tactics::open_four_ahead(board).is_some() {
+            tactics::list_blocks(board, &mut self.points);
             self.points.extend(tactics::fours(board, board.mover()));
             Pressure::Three
         } else if fours.add_defences(board, plies, &mut self.points) {

@@ -6,7 +6,7 @@ use super::root::Root;
 use super::score::{GomokuTable, Score, is_forced};
 use super::search::{GomokuSearch, Replies};
 use super::shape::Shape;
-use super::threat_search;
+use super::threat_search::{Attack, ThreatSearch};
 use crate::bot::solver::{Aim, Proof, Prover, Verdict};
 use crate::bot::stop_check::StopCheck;
 use crate::engine::{Game, Move, Rules};
@@ -72,12 +72,11 @@ fn forced_result(search: &mut GomokuSearch, deepest: u32) -> Option<Root> {
 
 /// A proof of `verdict` with its exact distance, if that is within `plies`.
 fn with_distance(search: &mut GomokuSearch, verdict: Verdict, plies: u32) -> Option<Proof> {
+    let exact = ThreatSearch::new(search, Attack::Everything, u64::MAX);
     let (best, plies) = match verdict {
-        Verdict::Win => {
-            threat_search::quickest_win(search, plies, u64::MAX).map(|win| (win.first, win.plies))
-        }
-        _ => threat_search::longest_defence(search, plies),
-    }?;
+        Verdict::Win => exact.shortest_win(plies).ok()?.map(|win| (win.first, win.plies))?,
+        _ => exact.longest_defence(plies)?,
+    };
     Some(Proof { verdict, plies: Some(plies), best: Move::at(search.board.cell(best)) })
 }
 

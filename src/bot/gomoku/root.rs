@@ -9,7 +9,7 @@ use super::points::Point;
 use super::score::{LOST, MAX_ESTIMATE, Score, is_forced, win_in};
 use super::search::{FOURS_PLIES, GomokuSearch, Node, PLY, Replies};
 use super::tactics::{self, Win};
-use super::threat_search;
+use super::threat_search::{Attack, ThreatSearch};
 use crate::bot::stop_check::Interrupted;
 
 /// The longest win by threats alone that is looked for.
@@ -89,11 +89,12 @@ impl Root {
         self.threats_ran_out
     }
 
-    /// Looks further, for about `effort` stones, for a win by threats alone within `plies`.
+    /// Looks further, for about `nodes`, for a win by threats alone within `plies`.
     /// Alpha-beta is slow to find one whose first moves look poor.
-    pub(super) fn follow_threats(&mut self, search: &mut GomokuSearch, plies: u32, effort: u64) {
+    pub(super) fn follow_threats(&mut self, search: &mut GomokuSearch, plies: u32, nodes: u64) {
         if !self.threats_ran_out && !self.open.is_empty() {
-            match threat_search::win_by_threats(search, plies.min(THREATS_PLIES), effort) {
+            let plies = plies.min(THREATS_PLIES);
+            match ThreatSearch::new(search, Attack::Threats, nodes).shortest_win(plies) {
                 Ok(Some(win)) => self.settle(win),
                 Ok(None) => self.threats_ran_out = true,
                 Err(Interrupted) => {}

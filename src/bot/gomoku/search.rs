@@ -145,7 +145,7 @@ impl<'a> GomokuSearch<'a> {
         if self.board.free_cells() == 0 {
             return Ok(0);
         }
-        let is_quiet = !tactics::faces_three(&self.board);
+        let is_quiet = tactics::open_four_ahead(&self.board).is_none();
         let estimate = self.board.evaluation().clamp(1 - MAX_ESTIMATE, MAX_ESTIMATE - 1);
         if is_quiet && node.depth <= 0 && estimate >= node.beta {
             return Ok(estimate);
@@ -207,7 +207,11 @@ impl<'a> GomokuSearch<'a> {
         // Near the horizon, a four that leaves a three standing only pushes the trouble out of sight.
         let skips_fours = pressure == Pressure::Three
             && node.depth <= 2 * PLY
-            && moves.retain(|point| tactics::is_block(&self.board, point));
+            && tactics::open_four_ahead(&self.board).is_some_and(|four| {
+                moves.retain(|point| {
+                    tactics::blocks_of(&self.board, four).any(|block| block == point)
+                })
+            });
         let mut has_remote = pressure == Pressure::None && self.replies == Replies::All;
         let (mut best, mut best_move, mut tried, mut top) = (LOST, Point::default(), 0, i32::MIN);
         while let Some(point) = moves.take_or_remote(&self.board, &mut has_remote) {

@@ -38,9 +38,9 @@ pub(super) fn forced_block(board: &Board) -> Option<Point> {
     board.cells(board.opponent(), Threat::Five).first()
 }
 
-/// Whether the opponent is about to make an open four.
-pub(super) fn faces_three(board: &Board) -> bool {
-    !board.cells(board.opponent(), Threat::OpenFour).is_empty()
+/// A cell on which the opponent is about to make an open four.
+pub(super) fn open_four_ahead(board: &Board) -> Option<Point> {
+    board.cells(board.opponent(), Threat::OpenFour).first()
 }
 
 /// The cells on which `side` makes a four that one stone stops.
@@ -48,25 +48,22 @@ pub(super) fn fours(board: &Board, side: usize) -> impl Iterator<Item = Point> {
     Threat::FOURS.into_iter().flat_map(move |threat| board.cells(side, threat).iter())
 }
 
-/// Adds the cells that stop all the opponent's open fours, or one of them if none stops all.
-///
-/// An open four needs its own cell and two on which to make five, and no other free cell.
-pub(super) fn add_blocks(board: &Board, blocks: &mut Vec<Point>) {
-    let (opponent, start) = (board.opponent(), blocks.len());
-    let mut threats = board.cells(opponent, Threat::OpenFour).iter();
-    let Some(first) = threats.next() else { return };
-    blocks.push(first);
-    blocks.extend(board.completions(opponent, first));
-    for threat in threats {
-        let mut kept = start;
-        for index in start..blocks.len() {
-            let block = blocks[index];
-            if block == threat || board.completions(opponent, threat).any(|point| point == block) {
-                blocks[kept] = block;
-                kept += 1;
-            }
+/// The cells that stop the opponent's open four on `four`: that cell, and its two ends.
+pub(super) fn blocks_of(board: &Board, four: Point) -> impl Iterator<Item = Point> {
+    std::iter::once(four).chain(board.completions(board.opponent(), four))
+}
+
+/// Fills an empty list with the cells that stop all the opponent's open fours. If no cell stops
+/// them all, it gives one that stops some.
+pub(super) fn list_blocks(board: &Board, blocks: &mut Vec<Point>) {
+    let mut fours = board.cells(board.opponent(), Threat::OpenFour).iter();
+    blocks.extend(fours.next().into_iter().flat_map(|four| blocks_of(board, four)));
+    for four in fours {
+        let fallback = blocks[0];
+        blocks.retain(|&block| blocks_of(board, four).any(|point| point == block));
+        if blocks.is_empty() {
+            blocks.push(fallback);
         }
-        blocks.truncate(kept.max(start + 1));
     }
 }
 
@@ -163,12 +160,4 @@ impl FourSearch {
 fn exchange(board: &mut Board, four: Point) {
     board.place(four);
     board.place(forced_block(board).expect("a four threatens five"));
-}
-
-/// Whether a stone on `point` stops the first of the opponent's open fours.
-pub(super) fn is_block(board: &Board, point: Point) -> bool {
-    let threat = board.cells(board.opponent(), Threat::OpenFour).first();
-    threat.is_some_and(|threat| {
-        threat == point || board.completions(board.opponent(), threat).any(|other| other == point)
-    })
 }

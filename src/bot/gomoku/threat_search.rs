@@ -12,59 +12,45 @@ use crate::engine::mix;
 
 /// Which moves the attacker tries. The defender always tries all that might help.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Attack {
+pub(super) enum Attack {
     /// Only those that keep the defender answering threats.
     Threats,
     Everything,
 }
 
-/// The shortest win within `plies` by open threes and fours. It stops after about `effort` stones,
-/// and the table lets the next call go on from there.
-pub(super) fn win_by_threats(
-    search: &mut GomokuSearch,
-    plies: u32,
-    effort: u64,
-) -> Result<Option<Win>, Interrupted> {
-    ThreatSearch::new(search, Attack::Threats, effort).shortest_win(plies)
-}
-
-/// The very shortest win, if there is one within `plies` and it turns up in about `effort` stones.
-pub(super) fn quickest_win(search: &mut GomokuSearch, plies: u32, effort: u64) -> Option<Win> {
-    ThreatSearch::new(search, Attack::Everything, effort).shortest_win(plies).ok()?
-}
-
-/// If the mover loses within `plies`, the move that holds out longest, and for how many.
-pub(super) fn longest_defence(search: &mut GomokuSearch, plies: u32) -> Option<(Point, u32)> {
-    let mut search = ThreatSearch::new(search, Attack::Everything, u64::MAX);
-    let board = &search.search.board;
-    let mut defence = tactics::forced_block(board).or(board.nearby().next())?;
-    for within in (2..=plies).step_by(2) {
-        match search.defence(within).ok()? {
-            Some(point) => defence = point,
-            None => return Some((defence, within)),
-        }
-    }
-    None
-}
-
-struct ThreatSearch<'s, 'a> {
+pub(super) struct ThreatSearch<'s, 'a> {
     search: &'s mut GomokuSearch<'a>,
     attack: Attack,
     last_node: u64,
 }
 
 impl<'s, 'a> ThreatSearch<'s, 'a> {
-    fn new(search: &'s mut GomokuSearch<'a>, attack: Attack, effort: u64) -> Self {
-        Self { last_node: search.board.nodes().saturating_add(effort), search, attack }
+    /// It is interrupted after about `nodes`. The table lets the next one go on from there.
+    pub(super) fn new(search: &'s mut GomokuSearch<'a>, attack: Attack, nodes: u64) -> Self {
+        Self { last_node: search.board.nodes().saturating_add(nodes), search, attack }
     }
 
-    fn shortest_win(&mut self, plies: u32) -> Result<Option<Win>, Interrupted> {
+    /// The mover's shortest win, if there is one within `plies`.
+    pub(super) fn shortest_win(mut self, plies: u32) -> Result<Option<Win>, Interrupted> {
         for within in (1..=plies).step_by(2) {
             if let Some(first) = self.win(within)? {
                 return Ok(Some(Win { first, plies: within }));
             }
         }
         Ok(None)
+    }
+
+    /// If the mover loses within `plies`, the move that holds out longest, and for how many.
+    pub(super) fn longest_defence(mut self, plies: u32) -> Option<(Point, u32)> {
+        let board = &self.search.board;
+        let mut defence = tactics::forced_block(board).or(board.nearby().next())?;
+        for within in (2..=plies).step_by(2) {
+            match self.defence(within).ok()? {
+                Some(point) => defence = point,
+                None => return Some((defence, within)),
+            }
+        }
+        None
     }
 
     /// A move by which the mover wins within `plies`.

@@ -3,7 +3,7 @@
 use super::{Choice, Model, Remark, Scope, Turn};
 use crate::bot::score::Score;
 use crate::engine::chess::Chess;
-use crate::engine::{Cell, Mark, Move, Outcome, Piece, Position, Seat};
+use crate::engine::{Cell, Mark, Move, Piece, Position, Seat};
 
 /// With less than this on the board besides pawns, kings come out.
 const ENDGAME: Score = 2_600;
@@ -55,16 +55,8 @@ impl Model for ChessModel {
         true
     }
 
-    fn play(&mut self, seat: Seat, mv: Move) -> Outcome {
-        self.0.play(seat, mv)
-    }
-
-    fn undo(&mut self, seat: Seat, mv: Move) {
-        self.0.undo(seat, mv);
-    }
-
-    fn hash(&self) -> u64 {
-        self.0.hash()
+    fn position(&mut self) -> &mut dyn Position {
+        &mut self.0
     }
 
     fn options(&mut self, _: Turn, scope: Scope, moves: &mut Vec<Move>) -> Choice {

@@ -132,8 +132,8 @@ impl Model for GridModel {
         self.grid.undo(seat, mv);
     }
 
-    fn hash(&self) -> u64 {
-        self.grid.hash()
+    fn position(&mut self) -> &mut dyn Position {
+        &mut self.grid
     }
 
     fn options(&mut self, turn: Turn, scope: Scope, moves: &mut Vec<Move>) -> Choice {

@@ -11,14 +11,19 @@ mod set_counts;
 mod ultimate;
 
 use super::score::Score;
-use crate::engine::{AnyPosition, Game, Move, Outcome, Seat, Standing};
+use crate::engine::{AnyPosition, Game, Move, Outcome, Position, Seat, Standing};
 
 pub(super) trait Model {
-    fn play(&mut self, seat: Seat, mv: Move) -> Outcome;
+    /// The referee's position, on which the moves are played.
+    fn position(&mut self) -> &mut dyn Position;
 
-    fn undo(&mut self, seat: Seat, mv: Move);
+    fn play(&mut self, seat: Seat, mv: Move) -> Outcome {
+        self.position().play(seat, mv)
+    }
 
-    fn hash(&self) -> u64;
+    fn undo(&mut self, seat: Seat, mv: Move) {
+        self.position().undo(seat, mv);
+    }
 
     /// Fills `moves`, most promising first. Only an [`Choice::Optional`] list may be empty.
     fn options(&mut self, turn: Turn, scope: Scope, moves: &mut Vec<Move>) -> Choice;

@@ -3,7 +3,7 @@
 use super::{Choice, Model, Remark, Scope, Turn};
 use crate::bot::score::Score;
 use crate::engine::ultimate::{LINES, Spot, Ultimate, has_line};
-use crate::engine::{Move, Outcome, Position, Seat};
+use crate::engine::{Move, Position, Seat};
 
 pub(super) struct UltimateModel(pub(super) Ultimate);
 
@@ -59,16 +59,8 @@ impl Model for UltimateModel {
         true
     }
 
-    fn play(&mut self, seat: Seat, mv: Move) -> Outcome {
-        self.0.play(seat, mv)
-    }
-
-    fn undo(&mut self, seat: Seat, mv: Move) {
-        self.0.undo(seat, mv);
-    }
-
-    fn hash(&self) -> u64 {
-        self.0.hash()
+    fn position(&mut self) -> &mut dyn Position {
+        &mut self.0
     }
 
     fn options(&mut self, turn: Turn, scope: Scope, moves: &mut Vec<Move>) -> Choice {

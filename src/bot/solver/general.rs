@@ -149,7 +149,8 @@ impl ForcedWinSearch<'_> {
         if depth == 0 {
             return Ok(Answer::HeldOffFor(0));
         }
-        let key = self.model.hash() ^ mix(!turn.standing.key() << 8 | self.attacker.index() as u64);
+        let key = self.model.position().hash()
+            ^ mix(!turn.standing.key() << 8 | self.attacker.index() as u64);
         let mut bounds = self.table.get(key).unwrap_or_default();
         if bounds.wins_within <= depth {
             return Ok(Answer::WinsWithin(bounds.wins_within));
