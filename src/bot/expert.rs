@@ -9,8 +9,8 @@ use super::search::{SearchSettings, analyse};
 use super::{Aim, Budget, NoMove, Solver, Strategy, Verdict, specialist};
 use crate::engine::{Game, Move, Rules};
 
-/// With no more free cells than this, the search itself reaches the end at once. It is preferred,
-/// because it sees all the best moves and can vary among them.
+/// With at most this many free cells, the search reaches the end at once. It is preferred to the
+/// solver, because it finds all the best moves and can vary among them.
 const SEARCHABLE: usize = 11;
 /// With more than this, the solver would not finish in the time of a move.
 const SOLVABLE: usize = 36;

@@ -1,9 +1,8 @@
 //! The five levels, and the factory that makes a [`Strategy`] of each.
 
-use rand::RngExt;
-use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
 
 use super::expert::Expert;
 use super::search::{SearchSettings, analyse};

@@ -1,4 +1,7 @@
 //! Bots: the [`Strategy`] interface, the five levels, and the search and the coach behind them.
+//!
+//! [`search`] plays any game and [`solver`] proves it, both through a [`model`] of its family.
+//! [`connect_four`], [`gomoku`] and [`small_board`] are faster [`specialist`]s for some rules.
 
 mod budget;
 mod coach;

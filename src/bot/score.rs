@@ -5,7 +5,7 @@
 pub(super) type Score = i32;
 
 pub(super) const WIN: Score = 1_000_000_000;
-/// No estimate reaches this, and no result falls short of it.
+/// Every win scores at least this, and every estimate less.
 pub(super) const DECISIVE: Score = WIN - 100_000;
 
 /// The plies to the end, if the score is a win or a loss.

@@ -15,15 +15,15 @@ use crate::engine::{Game, Move, Seat, Standing, Status, mix};
 
 /// No line is followed further, which bounds the stack.
 const LONGEST_LINE: u8 = 120;
-/// What a volatile game needs to take a win and to prevent one, so it always runs in full.
+/// The depth that a tactical game needs to take a win and to prevent one. The search ignores the
+/// clock until it has finished this depth, or has used [`TACTICAL_NODES`].
 const TACTICAL_DEPTH: u8 = 2;
-/// Unless a wild chess position makes even that take more nodes than this.
 const TACTICAL_NODES: u64 = 10_000;
 const STOP_CHECK_INTERVAL: u64 = 8;
 /// A larger table is no help in the time that a move takes.
 const MEMORY: usize = 6 << 20;
 
-/// How well a search sees.
+/// What makes one level's search weaker than another's.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct SearchSettings {
     pub(super) depth: u8,
@@ -139,7 +139,7 @@ impl AlphaBeta {
         let mut scored: Vec<(Move, Score)> = Vec::with_capacity(moves.len());
         let (mut top, mut good_enough) = (-WIN, -WIN);
         for &mv in moves.iter() {
-            // The window opens just below `good_enough`, so that equal moves are seen to be equal.
+            // The window starts just below `good_enough`, so that equal moves get exact scores.
             let window = Window { alpha: good_enough - 1, beta: WIN };
             let score = self.try_move(self.root, mv, depth, window, scored.is_empty())?;
             if score > top {

@@ -64,7 +64,7 @@ mod tests {
             ("size: 4, misere: true, win: {line: 3}", ""),
             ("family: ultimate", ""),
         ] {
-            let rules = Rules::parse(&format!("{{{file}}}")).unwrap();
+            let rules = Rules::parse(format!("{{{file}}}")).unwrap();
             let takes = [
                 connect_four::prover(&rules, 0, false).is_some(),
                 gomoku::prover(&rules, 0).is_some(),

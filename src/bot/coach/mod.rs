@@ -62,7 +62,7 @@ pub fn advise(
             .then(|| proven_reason(game, suggestion, &budget.left_since(started)))?
     };
 
-    // What is plain to see comes first, then what is proven, then what is merely useful.
+    // An obvious reason comes first, then a proven result, then a description of the move.
     let (mut model, turn) = model_of(game).ok_or(NoMove::GameOver)?;
     let mut after = game.clone();
     let has_won = after.play(suggestion).is_ok() && after.status().winner() == Some(turn.seat);

@@ -1,4 +1,4 @@
-//! A game for two, looked back on: who stood better when, and the move that turned it.
+//! The review of a game for two: who stood better after each move, and the deciding mistake.
 
 use std::time::{Duration, Instant};
 
@@ -33,7 +33,7 @@ impl Judgement {
         }
     }
 
-    /// The same for `seat`, or back again.
+    /// Converts from the first seat's view to `seat`'s, or back.
     fn seen_by(self, seat: Seat) -> Self {
         match self {
             _ if seat == Seat::FIRST => self,
@@ -61,9 +61,9 @@ pub(crate) struct Mistake {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Review {
-    /// After each number of moves, from none, as far as the work has got.
+    /// By the number of moves played. A position that is not judged yet has none.
     pub(crate) judgements: Vec<Option<Judgement>>,
-    /// In each of those positions.
+    /// The best move in each of those positions.
     best: Vec<Option<Move>>,
     pub(crate) mistake: Option<Mistake>,
     pub(crate) is_finished: bool,
@@ -90,7 +90,7 @@ impl Coach {
         let slice = budget.share(0.25 / (moves + 1) as f64).at_most(Duration::from_millis(40));
         let mut position = game.clone();
 
-        // From the end backwards, since each proof is a large part of the one before it.
+        // Backwards from the end, so that each proof can reuse the table of the one after it.
         for index in (0..=moves).rev().take_while(|_| !budget.is_spent(started)) {
             position.seek(index);
             if !self.try_to_prove(&position, &mut review, &slice) {
@@ -155,8 +155,8 @@ impl Review {
         }
     }
 
-    /// The loser's last move that let a proven result slip, or else their largest drop. In a game
-    /// with no loser, either side's.
+    /// The loser's last move that made a proven result worse, or else their largest drop in the
+    /// estimate. If nobody lost, either side's moves count.
     fn turning_point(&self, game: &Game) -> Option<Mistake> {
         let drop_at = |(after, step): (usize, &Step)| {
             let (seat, played, better) = (step.seat(), step.played()?, (*self.best.get(after)?)?);

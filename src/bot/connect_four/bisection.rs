@@ -15,13 +15,13 @@ use crate::bot::{Aim, Verdict};
 
 /// Quick wins and losses are looked for until this many nodes have been spent.
 const QUICK_WIN_NODES: u64 = 4_000;
-/// A search that takes fewer nodes than this is over before a thread could help.
+/// Other threads join only after this many nodes, since a shorter search is over too soon.
 const SOLO_NODES: u64 = 4_000;
 const FIRST_TABLE: usize = 64 << 10;
 const GROWTH: usize = 4;
-/// The table grows once it has seen a node for every so many of its bytes.
+/// The table grows when the nodes searched exceed its bytes divided by this.
 const BYTES_FOR_A_NODE: usize = 4;
-/// Growing can't be interrupted, so it needs this much time in hand. It takes far less.
+/// Growing can't be interrupted, so it starts only with this much time left. It takes far less.
 const TIME_FOR_A_MIB: Duration = Duration::from_millis(4);
 
 /// What has been proven so far of one position.
@@ -35,7 +35,7 @@ pub(super) struct Findings {
 }
 
 impl Findings {
-    /// What is plain without a search. The game is not over.
+    /// What is known before any search. The game is not over.
     pub(super) fn new(rack: Rack, position: Position) -> Self {
         let (playable, safe) = (position.playable(rack), position.safe_moves(rack));
         let decided = |score, best| {
@@ -83,8 +83,8 @@ impl Findings {
         (self.bounds.lower == self.bounds.upper).then_some(self.bounds.lower)
     }
 
-    /// The next target to test, if `aim` needs one. A target far from 0 is cheap, as it limits the
-    /// depth, so a skirmish works inwards from both ends. Then comes the verdict, then bisection.
+    /// The next target to test, if `aim` needs one. Targets far from 0 mean a quick win or loss and
+    /// are cheap, so they come first. Then the verdict is tested, and then the range is halved.
     fn next_target(&self, aim: Aim, seeks_quick_win: bool) -> Option<Score> {
         let Bounds { lower, upper } = self.bounds;
         match self.verdict() {
@@ -117,7 +117,7 @@ impl Bisection {
         Some(Self { rack, order: MoveOrder::new(rack), table, memory, nodes: 0 })
     }
 
-    /// Adds to `findings` until they answer the question, or its time is up.
+    /// Adds to `findings` until they meet `aim`, or the time is up.
     pub(super) fn narrow(&mut self, findings: &mut Findings, aim: Aim, stop: &StopCheck) {
         let quick_wins_end = self.nodes + QUICK_WIN_NODES;
         while let Some(target) = findings.next_target(aim, self.nodes < quick_wins_end)
@@ -147,8 +147,8 @@ impl Bisection {
         Ok(())
     }
 
-    /// Whether the move to `cell` scores at least `target`. The search is broken off to bring in
-    /// threads or to grow the table, and soon finds its place again.
+    /// Whether the move to `cell` scores at least `target`. The search pauses to add threads or to
+    /// grow the table, and restarts cheaply because the table holds its results.
     fn succeeds(
         &mut self,
         position: &Position,
@@ -214,7 +214,7 @@ fn on_threads(
     let busy = BusyNodes::new();
     thread::scope(|scope| {
         for _ in 1..threads {
-            // A thread that the system refuses is only help that doesn't come.
+            // If the system refuses a thread, the others do its work.
             let _ = thread::Builder::new().spawn_scoped(scope, || search(Some(&busy)));
         }
         search(Some(&busy))

@@ -1,13 +1,13 @@
 //! Short cuts for boards three cells high, where only rows count.
 //!
-//! Such a board has few threats to force the play, so that a search meets every order of moves.
-//! But most of its stones soon cease to matter.
+//! Such a board has few threats to force the play, so a plain search would try every order of
+//! moves. But most of its stones are soon *dead*: in no four that can still be made.
 
 use super::position::Position;
 use super::rack::{Cells, Rack, fours, lowest};
 
 const STRIDE: u32 = 4;
-/// Times a column's bottom cell, this is the column.
+/// Multiplied by a column's bottom cell, this gives the whole column.
 const COLUMN: Cells = 0b111;
 
 /// The states of a column in a [`key`].
@@ -36,11 +36,12 @@ fn columns_of(rack: Rack, cells: Cells) -> Cells {
     ((cells | cells >> 1 | cells >> 2) & rack.bottom) * COLUMN
 }
 
-/// A key that is blind to the colour of dead stones. Positions that share it play alike.
+/// A key that ignores the colour of dead stones. Positions that share it have the same score.
 pub(super) fn key(rack: Rack, position: &Position) -> u64 {
     let live = live_cells(rack, position) & position.filled;
     let layers = [position.filled, live, live & position.mine];
-    // A cell is a digit from 0 to 3. As free cells are all on top, base 3 tells columns apart.
+    // A cell is 0 if free, 1 if dead, 2 if theirs and 3 if mine. Free cells are always on top, so
+    // these digits in base 3 are different for every column.
     const VALUE: [u64; 8] = [0, 1, 3, 4, 9, 10, 12, 13];
     (0..rack.width).fold(0, |key, column| {
         let digits = layers.map(|cells| VALUE[(cells >> (column * STRIDE) & COLUMN) as usize]);
@@ -52,16 +53,17 @@ pub(super) fn key_bits(rack: Rack) -> u32 {
     STATES.pow(rack.width).ilog2() + 1
 }
 
-/// The moves that need no trying: in a column with no live cell left, one is as good as another.
+/// The moves that need not be tried. A move in a column with no live cell left is a pass, and one
+/// pass is as good as another.
 pub(super) fn redundant_moves(rack: Rack, position: &Position) -> Cells {
     let live = live_cells(rack, position) & !position.filled;
     let passes = position.playable(rack) & !columns_of(rack, live);
     passes ^ lowest(passes)
 }
 
-/// Whether the mover can't win against an opponent who pairs neighbouring columns of equal height,
-/// and answers a move in one with the same in the other. The cells outside such twins must be even
-/// in number, so that a move there can be answered there.
+/// Whether the opponent can stop every win by pairing neighbouring columns of equal height, and
+/// answering a move in one with a move in the other. The unpaired cells must be even in number, so
+/// that a move among them can be answered among them.
 pub(super) fn column_pairs_hold(rack: Rack, position: &Position) -> bool {
     const EVEN_COLUMNS: Cells = 0x0707_0707_0707_0707;
     let free = rack.all ^ position.filled;

@@ -2,12 +2,12 @@
 //!
 //! Each column's free cells are paired from the top down, and the follower answers a move in the
 //! lower cell of a pair by taking the upper. An odd column has a *loose* cell left at its foot.
-//! Loose cells are paired with each other: when the mover takes one, the follower takes its partner.
+//! Loose cells are paired with each other: when the mover takes one, the follower takes the other.
 //!
-//! If no cell is left over, the follower never has to open a pair, and so *claims* every upper
-//! cell. The same holds if the odd column out has a threat that the follower reaches by answering
-//! there too, for then the mover never gets to its top. Otherwise the follower claims nothing, but
-//! the mover still gets an upper cell only where the follower has the lower.
+//! If no loose cell is left over, the follower never has to play a lower cell, and so *claims*
+//! every upper cell. The same holds if the leftover column has a threat of the follower's on a row
+//! that it gets by following up there too, because that column is then never filled. Otherwise the
+//! follower claims nothing, but the mover still gets an upper cell only above the follower's stone.
 
 use super::position::{Position, Score};
 use super::rack::{Cells, Rack, each, fours, lowest};
@@ -48,8 +48,8 @@ impl<'a> Plan<'a> {
         Self { rack, position, loose: loose & !column, uppers, claimed: uppers }
     }
 
-    /// Whether the follower claims a four that scores `score`, however late it is filled: the
-    /// cells above its last stone are then still free.
+    /// Whether the follower claims a four low enough to score `score`. However late the four is
+    /// finished, the cells above it are still free.
     #[inline(always)]
     fn follower_wins(&self, score: Score) -> bool {
         let rows = (self.rack.height as i32 - 2 * (score - 1)).max(0);
@@ -96,7 +96,7 @@ impl<'a> Plan<'a> {
     }
 }
 
-/// The loose cells, which are given partners as the lines call for them.
+/// The loose cells. They are paired only when some line needs it.
 struct Partners {
     single: Cells,
     last_pair: Cells,
@@ -109,7 +109,7 @@ impl Partners {
         if self.last_pair != 0 && line & self.last_pair == self.last_pair {
             return true;
         }
-        // Lines come from left to right, so the pair furthest right is in most of those to come.
+        // Lines come from left to right, so the rightmost pair is the likeliest to serve again.
         let mut pair = line & self.single;
         while pair.count_ones() > 2 {
             pair ^= lowest(pair);

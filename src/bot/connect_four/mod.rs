@@ -1,7 +1,7 @@
 //! Connect Four, and its other sizes, on bitboards.
 //!
 //! [`bisection`] closes in on the score with yes-or-no [`search`]es, which are cut short by the
-//! [`table`] and by the [`follow_up`] bound. The [`prover`] and the [`player`] both use it.
+//! [`table`] and by the [`follow_up`] bound. The [`mod@prover`] and the [`mod@player`] both use it.
 
 mod bisection;
 mod book;

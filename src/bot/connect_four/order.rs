@@ -48,7 +48,7 @@ impl MoveOrder {
 /// the best each time beats sorting.
 #[derive(Default)]
 pub(super) struct MoveQueue {
-    /// At each index, 0 or a positive form of the rating, with the index again in its low bits.
+    /// By index: 0 if empty, or else the rating made positive, with the index in its low bits.
     moves: [i16; Rack::WIDEST],
 }
 

@@ -16,9 +16,9 @@ use crate::bot::{Aim, Budget, NoMove, Strategy, Verdict};
 use crate::engine::{Game, Move, Rules};
 
 const MEMORY: usize = 96 << 20;
-/// The share of the time by which the search for the verdict ends.
+/// The search for the verdict ends when this share of the time has passed.
 const VERDICT_SHARE: f64 = 0.8;
-/// The share by which the search for a mere draw ends. The rest is for an estimate.
+/// The search for a draw ends when this share has passed. The rest is for the general search.
 const DRAW_SHARE: f64 = 0.92;
 /// The most time spent on winning sooner or losing later, once the verdict is known.
 const DISTANCE_TIME: Duration = Duration::from_millis(40);

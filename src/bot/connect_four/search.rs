@@ -1,7 +1,7 @@
 //! One thread's search for the answer to one question: does the mover score at least `target`?
 //!
-//! This is alpha-beta with a null window, so that every node is a yes or a no. In no position that
-//! it visits can the mover win at once, because it never makes a move that allows that.
+//! This is alpha-beta with a null window, so every node is a yes or a no. It never makes a move
+//! that lets the opponent win at once, so it need not test for such wins.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -40,17 +40,17 @@ impl BusyNodes {
     }
 }
 
-/// A position with a real choice in it, which stands for the outcome of an earlier move.
+/// The position that a move leads to, once the forced replies have been played.
 #[derive(Clone, Copy)]
 struct Node {
     position: Position,
     key: u64,
     target: Score,
-    /// The answer here that makes the earlier move a success.
+    /// The answer here that means that the move reaches its target.
     wanted: bool,
 }
 
-/// What a move comes to, before any search.
+/// What is known of a move before any search.
 enum Lookahead {
     Succeeds,
     Fails,
@@ -102,8 +102,8 @@ impl<'a, const STANDARD: bool> NullWindowSearch<'a, STANDARD> {
         if STANDARD { Rack::STANDARD } else { self.rack }
     }
 
-    /// Judges the move that led to `position` against its maker's `target`. Forced replies are
-    /// played out here, so that they cost neither a node nor an entry in the table.
+    /// Whether the move that led to `position` scores at least `target`, if that is plain. Forced
+    /// replies are played out here, so that they cost neither a node nor an entry in the table.
     #[inline(always)]
     fn look_ahead(&self, mut position: Position, target: Score) -> Lookahead {
         let rack = self.rack();
@@ -175,7 +175,7 @@ impl<'a, const STANDARD: bool> NullWindowSearch<'a, STANDARD> {
         self.path.iter().any(|&(key, target)| self.table.get(key).reach(target).is_some())
     }
 
-    /// Expands a node where the other threads can see that it is taken.
+    /// Expands a node, and marks it as busy for the other threads meanwhile.
     #[inline(never)]
     fn expand_shared(&mut self, node: &Node, busy: &BusyNodes) -> Result<bool, Halt> {
         busy.slot(node.key).store(node.key, Relaxed);
@@ -186,8 +186,8 @@ impl<'a, const STANDARD: bool> NullWindowSearch<'a, STANDARD> {
         answer
     }
 
-    /// Looks for a move that succeeds: first at a glance, then in the table, and only then by
-    /// searching. The buckets arrive from memory while the other moves are being glanced at.
+    /// Looks for a move that succeeds: first by looking ahead, then in the table, and only then by
+    /// searching. The table's buckets are prefetched during the first pass.
     #[inline(always)]
     fn expand(&mut self, node: &Node, busy: Option<&BusyNodes>) -> Result<bool, Halt> {
         let (rack, position) = (self.rack(), &node.position);
@@ -229,8 +229,8 @@ impl<'a, const STANDARD: bool> NullWindowSearch<'a, STANDARD> {
         let mut is_first = true;
         while let Some((index, rating)) = queue.pop() {
             let Some(child) = &children[index] else { continue };
-            // The first move usually settles the node, so all threads join in on it. After that
-            // every move is likely to be needed, and one that is taken is put off until last.
+            // The first move usually settles the node, so all threads search it. After that, every
+            // move is likely to be needed, so one that another thread has is put last.
             let is_taken = |busy: &BusyNodes| busy.slot(child.key).load(Relaxed) == child.key;
             if busy.is_some_and(|busy| !is_first && rating > MoveQueue::LAST && is_taken(busy)) {
                 queue.push(index, MoveQueue::LAST);

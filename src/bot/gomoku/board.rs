@@ -17,7 +17,7 @@ struct CellState {
     is_free: bool,
 }
 
-/// What it takes to lift a stone again.
+/// What is needed to undo a stone.
 struct Placement {
     point: Point,
     worth: [i32; 2],
@@ -25,7 +25,7 @@ struct Placement {
     nearby: usize,
 }
 
-/// The sides are 0, which moves first, and 1. The one whose turn it is not is the opponent.
+/// Side 0 moves first. The *mover* is the side whose turn it is, and the other is the *opponent*.
 pub(super) struct Board {
     shapes: &'static ShapeTable,
     crosses: &'static CrossTable,
@@ -35,9 +35,9 @@ pub(super) struct Board {
     states: Vec<CellState>,
     /// By side and threat: the cells on which it would be made. Those for no threat stay empty.
     threats: [[PointSet; Threat::COUNT]; 2],
-    /// The cells that have been touched, free or not.
+    /// The cells whose shapes some stone has changed, free or not.
     nearby: Vec<Point>,
-    /// The worth of all the cells to each side, were it that side's turn.
+    /// By side: the worth of all the cells, if it is that side's turn.
     worth: [i32; 2],
     mover: usize,
     hash: u64,
@@ -78,7 +78,7 @@ impl Board {
         board
     }
 
-    /// Puts the mover's stone on a free cell. It changes only the cells in sight of that one.
+    /// Puts the mover's stone on a free cell, and updates the cells in line with it.
     pub(super) fn place(&mut self, point: Point) {
         self.placements.push(Placement {
             point,
@@ -141,7 +141,7 @@ impl Board {
         }
     }
 
-    /// Lifts the latest stone.
+    /// Takes back the latest stone.
     pub(super) fn undo(&mut self) {
         let Some(placement) = self.placements.pop() else { return };
         self.pass();
@@ -187,7 +187,6 @@ impl Board {
         self.lines.size()
     }
 
-    /// The number of free cells.
     pub(super) fn free_cells(&self) -> usize {
         self.size().area() - self.placements.len()
     }
@@ -281,7 +280,7 @@ impl Board {
         self.lines.around(point, direction) >> (2 * RADIUS)
     }
 
-    /// How many plies ago a stone last changed the shapes on `point`, as far as that is weighed.
+    /// How many plies ago a stone last changed the shapes on `point`, capped to index [`RECENCY`].
     pub(super) fn age(&self, point: Point) -> usize {
         let age = self.placements.len() - usize::from(self.states[point.index()].touched);
         age.min(RECENCY.len() - 1)

@@ -1,4 +1,4 @@
-//! The four shapes that cross at a cell, merged into a threat and a worth.
+//! A cross is the four shapes that a stone on one cell would make, one for each direction.
 
 use std::sync::OnceLock;
 
@@ -63,17 +63,17 @@ impl Cross {
     }
 }
 
-/// What a cross means to the side that has it.
+/// What a cross is worth to the side that has it.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct CrossValue {
     pub(super) threat: Threat,
     /// Its part in the evaluation: on that side's turn, and on the other's.
     pub(super) worth: [i16; 2],
-    /// How much it speaks for playing there: for that side, and for the other.
+    /// Its part in the priority of a move there: by that side, and by the other.
     pub(super) priority: [i16; 2],
 }
 
-/// The meaning of every cross.
+/// The value of every possible cross.
 pub(super) struct CrossTable(Box<[CrossValue; 1 << 16]>);
 
 impl CrossTable {

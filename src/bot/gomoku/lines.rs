@@ -4,7 +4,8 @@ use super::points::Point;
 use super::shape::RADIUS;
 use crate::engine::{Cell, Size};
 
-/// How many cells [`Lines::around`] shows on either side: as far as the cells in sight can see.
+/// How many cells [`Lines::around`] shows on either side: enough for the view of every cell that
+/// the centre affects.
 const SPAN: usize = 2 * RADIUS;
 const CELLS_PER_WORD: usize = 32;
 const WALL: u64 = 3;

@@ -1,8 +1,9 @@
 //! Five in a row on large boards, by patterns and threats.
 //!
 //! From the bottom up: [`shape`] says what a stone makes on one line, [`cross`] merges the four
-//! lines, and [`board`] keeps both up to date. [`tactics`] reads forced play off the board, and
-//! [`search`] and [`root`] do the rest, for both the [`expert`] and the [`GomokuProver`].
+//! lines, and [`board`] keeps both up to date. [`tactics`] reads forced play off the board.
+//! [`root`], [`search`] and [`threat_search`] search it, for the [`mod@player`] and the
+//! [`mod@prover`].
 
 mod board;
 mod cross;
@@ -30,10 +31,10 @@ pub(super) use prover::prover;
 use super::specialist::only_line;
 use crate::engine::{Game, GridRules, Line, Rules, Size};
 
-/// A board of no more cells than this fits the solver's bitboards, which serve it better.
+/// A board of at most this many cells is left to the small-board prover, which is faster there.
 const SMALL: usize = 64;
 
-/// The rules of a game that is played here.
+/// What may differ between the games that this specialist takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Variant {
     size: Size,

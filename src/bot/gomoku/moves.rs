@@ -4,28 +4,28 @@ use super::board::Board;
 use super::points::Point;
 use super::tactics::{self, FourSearch};
 
-/// What the mover has to answer. Every move that is left out because of it loses by force.
+/// The opponent's threat that the mover must answer. Any move that ignores it loses by force.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Pressure {
     Four,
     Three,
     /// A win by a series of fours.
     Fours,
-    /// Nothing. The moves are then the nearby cells, and the remote ones may be no worse.
+    /// No threat. Only the nearby cells are listed, though a remote one might be as good.
     None,
 }
 
 /// The moves of one position that have yet to be tried.
 #[derive(Default)]
 pub(super) struct Moves {
-    /// Each is an priority above a point, so that the greatest number is the best move.
+    /// A priority in the high half and a point in the low half, so the greatest is the best move.
     ranked: Vec<i32>,
     points: Vec<Point>,
 }
 
 impl Moves {
-    /// Lists the moves of a mover who has no five to make, nor an open four in time. Wins by fours
-    /// count as pressure if they take no more than `plies`.
+    /// Lists the moves of a mover who has no [`tactics::immediate_win`]. The opponent's wins by
+    /// fours count as pressure if they take at most `plies`.
     pub(super) fn list(
         &mut self,
         board: &mut Board,
@@ -71,7 +71,7 @@ impl Moves {
         Some(point_of(self.ranked.swap_remove(index)))
     }
 
-    /// The same, but when the list runs out and `has_remote`, it goes on to the remote cells.
+    /// Like [`Self::take`], but if `has_remote` it adds the remote cells once the list is empty.
     pub(super) fn take_or_remote(&mut self, board: &Board, has_remote: &mut bool) -> Option<Point> {
         if self.ranked.is_empty() && std::mem::take(has_remote) {
             self.add(board, board.remote());

@@ -58,7 +58,8 @@ impl PointSet {
         self.after(Point::default())
     }
 
-    /// The next point in the set. A walk by this borrows nothing, so it can try moves as it goes.
+    /// The next point in the set. Unlike an iterator, this lets the caller play moves between
+    /// steps.
     pub(super) fn after(&self, point: Point) -> Option<Point> {
         if self.is_empty() {
             return None;

@@ -1,4 +1,4 @@
-//! The solver's specialist: it proves wins and losses that rest on threats, and never a draw.
+//! Proofs for gomoku: wins and losses that rest on threats. It never proves a draw.
 
 use super::Variant;
 use super::board::Board;
@@ -13,13 +13,13 @@ use crate::engine::{Game, Move, Rules};
 
 const MEMORY: usize = 64 << 20;
 const DEEPEST: u32 = 60;
-/// How many stones are tried before giving up, where the mover's threats have run out and neither
-/// side stands better.
+/// It gives up after this many nodes, if the position is level and the mover has no threats left.
 const BASE_NODES: u64 = 100_000;
-/// Each lead of this size doubles that, up to a point. Threats that are still alive count as more.
-const PROMISING: Score = 75;
+/// That limit doubles for each lead of this size, at most [`MOST_DOUBLINGS`] times. While the mover
+/// has threats, it doubles at least [`DOUBLINGS_WITH_THREATS`] times.
+const LEAD_PER_DOUBLING: Score = 75;
 const MOST_DOUBLINGS: Score = 8;
-const LIVE_THREATS: Score = 5;
+const DOUBLINGS_WITH_THREATS: Score = 5;
 
 pub(in crate::bot) fn prover(rules: &Rules, memory: usize) -> Option<Box<dyn Prover>> {
     let variant = Variant::of(rules)?;
@@ -80,13 +80,13 @@ fn with_distance(search: &mut GomokuSearch, verdict: Verdict, plies: u32) -> Opt
     Some(Proof { verdict, plies: Some(plies), best: Move::at(search.board.cell(best)) })
 }
 
-/// Whether either side can make so much as a three.
+/// Whether either side can make a three or better.
 fn can_make_three(board: &Board) -> bool {
     let crosses = board.nearby().flat_map(|point| [0, 1].map(|side| board.cross(side, point)));
     crosses.flat_map(|cross| cross.shapes()).any(|shape| shape >= Shape::ClosedThree)
 }
 
 fn node_limit(root: &Root) -> u64 {
-    let threats = if root.threats_ran_out() { 0 } else { LIVE_THREATS };
-    BASE_NODES << (root.score().abs() / PROMISING).clamp(threats, MOST_DOUBLINGS)
+    let threats = if root.threats_ran_out() { 0 } else { DOUBLINGS_WITH_THREATS };
+    BASE_NODES << (root.score().abs() / LEAD_PER_DOUBLING).clamp(threats, MOST_DOUBLINGS)
 }

@@ -16,7 +16,7 @@ use crate::bot::stop_check::Interrupted;
 const THREATS_PLIES: u32 = 23;
 /// How far the score is expected to move from one depth to the next.
 const MARGIN: Score = 45;
-/// How many moves that don't lose are searched at the least depth.
+/// How many moves that don't lose are searched at depth 0. Each ply adds two.
 const BREADTH: usize = 30;
 
 /// What is known of the position so far.
@@ -26,7 +26,7 @@ pub(super) struct Root {
     best: Point,
     score: Score,
     pressure: Pressure,
-    /// Whether the mover's threats have all been followed to their end, in vain.
+    /// Whether the threat search has finished without finding a win.
     threats_ran_out: bool,
     /// The losing move that holds out longest.
     slowest_loss: (Score, Point),
@@ -65,7 +65,8 @@ impl Root {
         self.open.clear();
     }
 
-    /// Of equal moves the search keeps the first, so this is how a bot varies its play.
+    /// Shuffles moves of equal priority. The search keeps the first of equals, so this varies its
+    /// play.
     pub(super) fn shuffle_ties(&mut self, board: &Board, rng: &mut impl Rng) {
         let ties = self.open.chunk_by_mut(|&a, &b| board.priority(a) == board.priority(b));
         ties.for_each(|tied| tied.shuffle(rng));
@@ -102,8 +103,8 @@ impl Root {
         }
     }
 
-    /// Searches `plies` deep, first in a narrow window round the last score. If it is stopped,
-    /// `best` is still the best that is known.
+    /// Searches `plies` deep, first in a narrow window round the last score (an aspiration window).
+    /// After an interruption, [`Self::best`] is still the best move known.
     pub(super) fn deepen(
         &mut self,
         search: &mut GomokuSearch,
@@ -140,7 +141,7 @@ impl Root {
                 break;
             }
             let score =
-                search.try_move(point, node.spent(self.pressure), node.reduction(index, 0))?;
+                search.try_move(point, node.after_move(self.pressure), node.reduction(index, 0))?;
             best = best.max(score);
             if score < -MAX_ESTIMATE {
                 self.open.remove(index);

@@ -1,15 +1,16 @@
-//! Scores, which are small enough to share a word of the table with a move and a depth.
+//! Gomoku's scores, which are small enough for a compact entry in the transposition table.
 
 use super::points::Point;
 use crate::bot::score::Bound;
 use crate::bot::transposition::{TableEntry, TranspositionTable};
 
-/// How well the mover stands. Beyond `±MAX_ESTIMATE` it is a forced result, and the further the sooner.
+/// How well the mover stands. Beyond `±MAX_ESTIMATE` it is a forced result; a quicker one is
+/// larger.
 pub(super) type Score = i32;
 
 const WON: Score = 30_000;
-/// No estimate reaches this, and no search window passes it. So a forced result is always outside
-/// the window on its own side, where it is a proof and not a mere bound.
+/// Estimates and search windows stay within this. A forced result therefore always lies outside the
+/// window, and is proven, never just a bound.
 pub(super) const MAX_ESTIMATE: Score = 10_000;
 pub(super) const LOST: Score = -WON;
 

@@ -1,7 +1,7 @@
-//! Alpha-beta below the root: selective about estimates, and strict about forced results.
+//! Alpha-beta below the root. It prunes freely, but a forced result that it reports is certain.
 //!
-//! A move is skipped on a guess only once another is known not to lose by force. So a forced loss
-//! has always met every defence, however much else was pruned. The margins are tuned by self-play.
+//! A move is pruned only when another is already known not to lose by force, so every defence has
+//! been tried before a loss is reported. The margins are tuned by self-play.
 
 use super::board::Board;
 use super::moves::{Moves, Pressure};
@@ -13,7 +13,7 @@ use super::tactics::{self, FourSearch};
 use crate::bot::score::Bound;
 use crate::bot::stop_check::{Interrupted, StopCheck};
 
-/// The depth that a free move uses up. An answer to a threat uses less.
+/// Depth is counted in fractions of a ply, so that an answer to a threat can use less than one.
 pub(super) const PLY: i32 = 8;
 /// The longest win by fours that is looked for.
 pub(super) const FOURS_PLIES: u32 = 31;
@@ -21,7 +21,7 @@ pub(super) const FOURS_PLIES: u32 = 31;
 const NEARLY_LOST: Score = -1_500;
 const STOP_CHECK_INTERVAL: u64 = 64;
 
-/// Which replies a forced win must have met.
+/// Which replies are tried before a win counts as forced.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Replies {
     /// Those in line with some stone, which is enough to play by.
@@ -51,13 +51,14 @@ impl Node {
         is_forced(score) || (is_deep_enough && entry.bound.is_outside(score, self.alpha, self.beta))
     }
 
-    /// Whether a move is worth a search, after `tried` others and `gap` less appealing than the best.
-    fn has_room_for(self, tried: usize, gap: i32) -> bool {
+    /// Whether to search a move that follows `tried` others, with a priority `gap` below the best.
+    fn is_worth_trying(self, tried: usize, gap: i32) -> bool {
         let depth = self.depth.max(0);
         (tried as i32) < 8 + depth * 3 / PLY && gap <= 350 + depth * 140 / PLY
     }
 
-    /// How much less deeply such a move is searched at first.
+    /// The late move reduction: how much less deeply such a move is searched at first. The first
+    /// move has none.
     pub(super) fn reduction(self, tried: usize, gap: i32) -> Option<i32> {
         let quarter_log = |number: u64| number.max(1).pow(4).ilog2() as i32;
         let lateness =
@@ -67,8 +68,8 @@ impl Node {
         (tried > 0).then(|| reduction.min(self.depth - PLY - 1).max(0))
     }
 
-    /// The same window, less the depth that a move uses up: the fewer the choices, the less.
-    pub(super) fn spent(self, pressure: Pressure) -> Self {
+    /// The node after a move. A move under pressure uses up less depth, as there are few choices.
+    pub(super) fn after_move(self, pressure: Pressure) -> Self {
         let cost = match pressure {
             Pressure::Four => 0,
             Pressure::Three | Pressure::Fours => 6,
@@ -175,8 +176,8 @@ impl<'a> GomokuSearch<'a> {
         Ok(score)
     }
 
-    /// A score for a calm position whose moves don't seem worth searching: it is at the horizon,
-    /// or far outside the window, or good enough even after a pass.
+    /// A score for a quiet position, if its moves need no search: it is at the horizon, or far
+    /// outside the window, or good enough even after a pass (null-move pruning).
     fn prune(&mut self, node: Node, estimate: Score) -> Result<Option<Score>, Interrupted> {
         let Node { alpha, beta, depth } = node;
         let is_far_ahead = estimate - 45 * depth / PLY >= beta;
@@ -204,7 +205,7 @@ impl<'a> GomokuSearch<'a> {
         let killer = self.board.free_cells() % self.killers.len();
         moves.favour(self.killers[killer], 180);
         table_move.inspect(|&table_move| moves.favour(table_move, 10_000));
-        // Near the horizon, a four that leaves a three standing only pushes the trouble out of sight.
+        // Near the horizon, a four that leaves the opponent's three standing only hides the threat.
         let skips_fours = pressure == Pressure::Three
             && node.depth <= 2 * PLY
             && tactics::open_four_ahead(&self.board).is_some_and(|four| {
@@ -217,11 +218,14 @@ impl<'a> GomokuSearch<'a> {
         while let Some(point) = moves.take_or_remote(&self.board, &mut has_remote) {
             let priority = self.board.priority(point);
             top = top.max(priority);
-            if !is_forced(best) && !node.has_room_for(tried, top - priority) {
+            if !is_forced(best) && !node.is_worth_trying(tried, top - priority) {
                 break;
             }
-            let score =
-                self.try_move(point, node.spent(pressure), node.reduction(tried, top - priority))?;
+            let score = self.try_move(
+                point,
+                node.after_move(pressure),
+                node.reduction(tried, top - priority),
+            )?;
             // Scores below the window are only bounds, which don't rank the moves.
             if score > node.alpha || (is_forced(best) && score > best) {
                 best_move = point;

@@ -6,8 +6,9 @@ use std::sync::OnceLock;
 /// it from a six.
 pub(super) const RADIUS: usize = 5;
 
-/// What a stone would make along one line. An open shape is one stone from the next open shape,
-/// a closed one only from the next closed shape, and a wide one can grow in more ways.
+/// What a stone would make along one line. One more stone makes an open shape the next open shape,
+/// and a closed shape only the next closed shape. A wide shape is an open one with more ways to
+/// grow.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Shape {
     /// No five can pass through the cell.
@@ -43,7 +44,7 @@ impl Shape {
         Self::Five,
     ];
 
-    /// The shape that is one stone short of `self`, when this many cells would take that stone.
+    /// The shape that one more stone turns into `self`, on any of `ways` cells.
     fn less_a_stone(self, ways: usize) -> Self {
         match self {
             Self::Five if ways > 1 => Self::OpenFour,
@@ -61,9 +62,9 @@ impl Shape {
     }
 }
 
-/// What one side sees from a cell, looking one way: a bit for each of its own stones, nearest
-/// first, and a top bit where the other side, the edge or the end of sight stops the view.
-/// Nothing beyond that matters, which is why the tables are so small.
+/// One side's stones in one direction from a cell: a bit for each, nearest first. The top bit marks
+/// where the other side, the edge or [`RADIUS`] ends the line. Nothing beyond that matters, which
+/// keeps the tables small.
 type Arm = u8;
 const ARMS: usize = 2 << RADIUS;
 
@@ -89,7 +90,7 @@ impl ShapeTable {
             std::array::from_fn(|half| [0, 1].map(|side| arm(half, is_ahead, side)))
         });
         let mut table = Self { arms, shapes: [[Shape::Dead; ARMS]; ARMS] };
-        // A stone more makes a greater arm, so each shape rests on those that are already known.
+        // Adding a stone makes an arm a greater number, so counting down classifies it first.
         for behind in (1..ARMS as Arm).rev() {
             for ahead in (1..ARMS as Arm).rev() {
                 table.shapes[usize::from(behind)][usize::from(ahead)] =

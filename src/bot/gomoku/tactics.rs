@@ -6,8 +6,8 @@ use super::board::Board;
 use super::cross::Threat;
 use super::points::Point;
 
-/// The most fours that one look for a win by fours tries. It bounds the work on a crowded board.
-const EFFORT: u32 = 60;
+/// The most fours that one [`FourSearch`] tries. It bounds the work on a crowded board.
+const MOST_FOURS: u32 = 60;
 
 /// A forced win for the mover.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,7 +17,7 @@ pub(super) struct Win {
     pub(super) plies: u32,
 }
 
-/// A win that can be read off the board.
+/// A win within five plies that the board's threats show without any search.
 #[inline]
 pub(super) fn immediate_win(board: &Board) -> Option<Win> {
     let (mover, opponent) = (board.mover(), board.opponent());
@@ -67,19 +67,19 @@ pub(super) fn list_blocks(board: &Board, blocks: &mut Vec<Point>) {
     }
 }
 
-/// Looks for wins in which every move is a four. It misses some, but what it finds is certain.
+/// Looks for wins in which every move is a four (VCF). It misses some, but those it finds are sure.
 #[derive(Default)]
 pub(super) struct FourSearch {
     /// The fours of the latest win, last first.
     line: Vec<Point>,
-    effort: u32,
+    fours_left: u32,
 }
 
 impl FourSearch {
     /// A win by fours within `plies`, where the mover can't make five at once.
     pub(super) fn win(&mut self, board: &mut Board, plies: u32) -> Option<Win> {
         self.line.clear();
-        self.effort = EFFORT;
+        self.fours_left = MOST_FOURS;
         let wins = self.extend(board, plies, true);
         let first = *self.line.last().filter(|_| wins)?;
         Some(Win { first, plies: 2 * self.line.len() as u32 + 1 })
@@ -95,7 +95,8 @@ impl FourSearch {
         for threat in [Threat::OpenFour, Threat::FourThree, Threat::FourAndMore] {
             let mut next = board.cells(mover, threat).first();
             while let Some(four) = next {
-                // A four that owes nothing to the last two stones could have come before them.
+                // Skip a four that the last two stones didn't touch: it could have been played
+                // earlier.
                 let follows = || is_first || board.age(four) <= 1;
                 let may_win =
                     threat > Threat::FourAndMore || (follows() && board.prepares_four(four));
@@ -111,8 +112,8 @@ impl FourSearch {
     fn wins_by(&mut self, board: &mut Board, four: Point, plies: u32) -> bool {
         let wins = if board.threat(board.mover(), four) == Threat::OpenFour {
             plies >= 3
-        } else if plies >= 5 && self.effort > 0 {
-            self.effort -= 1;
+        } else if plies >= 5 && self.fours_left > 0 {
+            self.fours_left -= 1;
             exchange(board, four);
             let wins = self.extend(board, plies - 2, false);
             board.undo();
@@ -127,8 +128,8 @@ impl FourSearch {
         wins
     }
 
-    /// If the opponent threatens to win by fours within `plies`, adds every move that might stop
-    /// that, some more than once, and says so.
+    /// Whether the opponent threatens to win by fours within `plies`. If so, adds every move that
+    /// might stop that, some more than once.
     ///
     /// A stone upsets the line only if it takes one of its cells, or makes a four, whether at once
     /// or with the help of the blocks that the line forces.

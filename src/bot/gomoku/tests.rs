@@ -89,7 +89,7 @@ fn the_cells_that_make_five_are_those_on_which_the_referee_gives_a_win() {
 }
 
 #[test]
-fn lifting_a_stone_restores_everything() {
+fn undoing_a_stone_restores_everything() {
     let game = random_game(0, 35);
     let mut board = variant(&game).board(&game);
     let state = |board: &super::Board| {

@@ -1,5 +1,5 @@
-//! Wins within a number of plies, by a search that guesses at nothing. Held to threats, it is a
-//! threat-space search; given every move, it finds the exact distance.
+//! An exact search for a win within a number of plies. If the attacker may only make threats, it is
+//! a threat-space search. If the attacker may make any move, it finds the true distance.
 
 use super::moves::{Moves, Pressure};
 use super::points::Point;
@@ -59,7 +59,7 @@ impl<'s, 'a> ThreatSearch<'s, 'a> {
         if let Some(win) = tactics::immediate_win(board).filter(|win| win.plies <= plies) {
             return Ok(Some(win.first));
         }
-        // Every win in one is plain, and so is every win in three but a block that wins.
+        // `immediate_win` finds every win in one, and every win in three that isn't also a block.
         if plies < 3 || (plies == 3 && tactics::forced_block(board).is_none()) {
             return Ok(None);
         }
@@ -83,7 +83,7 @@ impl<'s, 'a> ThreatSearch<'s, 'a> {
         if self.search.board.nodes() > self.last_node {
             return Err(Interrupted);
         }
-        // These answers share the search's table, under hashes of their own.
+        // These answers share alpha-beta's table, so their keys are salted to keep them apart.
         let salt = 2 * u64::from(plies) + self.attack as u64;
         let hash = self.search.board.hash() ^ mix(!salt);
         if let Some(entry) = self.search.table.get(hash) {
@@ -102,7 +102,7 @@ impl<'s, 'a> ThreatSearch<'s, 'a> {
         let attacks = plies % 2 == 1;
         let GomokuSearch { board, fours, .. } = &mut *self.search;
         let pressure = moves.list(board, fours, plies - 1);
-        // With so little time the attacker can't afford a move that threatens nothing.
+        // With five plies or fewer, a move that threatens nothing is too slow to win.
         let needs_threats = self.attack == Attack::Threats || plies <= 5;
         let mut has_remote = pressure == Pressure::None;
         if !attacks && has_remote && needs_threats {

@@ -5,8 +5,8 @@
 /// A weight for each pair of shapes, from dead to a four. The greater shape chooses the row.
 pub(super) type Pairs = [&'static [i16]; 10];
 
-/// How finely worth is counted: the commonest pairs occur by the thousand, and so does the error
-/// of rounding them. A lead of 200 points gives odds of about e to 1.
+/// Worth is stored in 32nds of a score, because the commonest pairs occur by the thousand and their
+/// rounding errors add up. A score of 200 gives odds of about e to 1.
 pub(super) const WORTH_SCALE: i32 = 32;
 
 /// What the turn is worth, in the same units as a cell.

@@ -9,7 +9,7 @@ use crate::engine::{Cell, Grid, GridRules, Move, Outcome, Position, Seat};
 
 /// With no more moves than this, all are searched, so small boards are played perfectly.
 const FEW_MOVES: usize = 30;
-/// Otherwise only this many are, further down; the bot's own move is chosen from [`FEW_MOVES`].
+/// Otherwise this many are searched below the root, and [`FEW_MOVES`] at the root.
 const SHORTLIST: usize = 12;
 
 pub(super) struct GridModel {
@@ -26,8 +26,8 @@ pub(super) struct GridModel {
 impl GridModel {
     pub(super) fn new(grid: &Grid) -> Self {
         // Proofs and hints rest on this model. It assumes that a move adds one mark of the mover's,
-        // that marks stay, and that any set can be filled by whoever has it live. Every field is
-        // named, so that a new rule fails to compile until it has been checked against that.
+        // that marks stay, and that every seat wins by the same sets. Every field is named, so that
+        // a new rule fails to compile until it has been checked against that.
         let &GridRules { size, players: _, gravity, misere, win: _ } = grid.rules();
         let marks: Vec<_> =
             size.cells().filter_map(|cell| Some((cell, grid.mark(cell)?.seat()))).collect();
@@ -58,7 +58,7 @@ impl GridModel {
         own + own / 4 + theirs
     }
 
-    /// Under gravity, drops the moves on top of which `rival` would win, unless that is all of them.
+    /// Under gravity, drops the moves that let `rival` win on top of them, unless all do.
     fn drop_moves_under_threat(&self, rival: Seat, moves: &mut Vec<Move>) {
         let is_safe = |mv: &Move| {
             let above = self.grid.size().shift(mv.cell(), (0, 1));
@@ -150,7 +150,7 @@ impl Model for GridModel {
                 Scope::Careless if !moves.iter().all(overlooked) => {
                     moves.retain(|mv| !overlooked(mv))
                 }
-                // Nothing but a block is offered, so even a lost bot blocks.
+                // Only blocks are listed, so that a bot blocks even when it is lost.
                 _ => {
                     is_forced = self.keep_completions(next, moves);
                     self.drop_moves_under_threat(next, moves);
@@ -199,7 +199,7 @@ impl Model for GridModel {
         }
         let rival = turn.next_seat();
         let is_new_threat = self.sets.through(cell, me).any(|set| set.missing == 2);
-        // A threat is one only if the board has room for the turn that would carry it out.
+        // A threat counts only if the board has room for the move that would carry it out.
         let (round, left) = (turn.standing.playing.len() as usize, self.grid.free_cells());
         match if left > round { self.threats_after(me, cell) } else { 0 } {
             2.. if is_new_threat => Remark::Strong("makes a fork".to_string()),

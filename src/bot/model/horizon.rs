@@ -50,8 +50,8 @@ impl GridModel {
         moves.extend(cells.into_iter().map(|(cell, _)| cell).chain(idle).map(Move::at));
     }
 
-    /// Adds the free cells that fill or spoil a set which `seat` could complete in `turns`, once for
-    /// each set and with a weight. Returns a cell that completes a set at once, if there is one.
+    /// For each set that `seat` could complete in `turns`, adds the free cells that fill or spoil
+    /// it, with a weight. Returns a cell that completes a set at once, if there is one.
     fn add_cells(&self, seat: Seat, turns: usize, cells: &mut Vec<(Cell, u32)>) -> Option<Cell> {
         let mut win = None;
         for &(mark, _) in self.marks.iter().filter(|&&(_, owner)| owner == seat) {

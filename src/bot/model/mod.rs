@@ -38,7 +38,7 @@ pub(super) trait Model {
     /// Says what `mv` does. It must be true, whether or not the move is good.
     fn remark(&mut self, turn: Turn, mv: Move) -> Remark;
 
-    /// Whether even a weak bot must look at the reply and play out captures, or blunder all the time.
+    /// Whether even a weak bot must search the reply and play out captures, to avoid blunders.
     fn is_tactical(&self) -> bool {
         false
     }
@@ -54,7 +54,7 @@ pub(super) trait Model {
     }
 }
 
-/// A game that is not over.
+/// Whose turn it is, and who is still playing.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Turn {
     pub(super) seat: Seat,
@@ -78,15 +78,15 @@ impl Turn {
 /// Which moves a search asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Scope {
-    /// Those that the bot may really make.
+    /// The candidates for the bot's own move.
     Root,
     /// The same, for a bot that hasn't noticed the others' threats.
     Careless,
-    /// Those worth a look further down.
+    /// The moves worth searching below the root.
     Inner,
     /// At the horizon: only wins, forced replies and captures.
     Quiescence,
-    /// All but those that are certainly no better, however many that leaves.
+    /// Every move that might be best, however many that is.
     Proof,
 }
 
@@ -103,7 +103,7 @@ pub(super) enum Choice {
 pub(super) enum Remark {
     /// It stops a win on the next move.
     Urgent(String),
-    /// It is the point of an attack.
+    /// It attacks: a fork, a capture or a check.
     Strong(String),
     Quiet(String),
 }

@@ -45,7 +45,7 @@ pub(super) struct SetCounts {
 impl SetCounts {
     pub(super) fn new(rules: &GridRules) -> Self {
         let (patterns, area) = (winning_sets(rules), rules.size.area());
-        // Every anchor starts with the edge as an obstacle, and those where the pattern fits lose it.
+        // The edge is an obstacle at every anchor, except where the pattern fits.
         let mut blank = SeatCounts {
             tallies: vec![Tally { marks: 0, obstacles: 1 }; patterns.len() * area],
             cell_worth: vec![0; area],

@@ -1,4 +1,4 @@
-//! What can be told of a contest without searching it.
+//! Who wins a reduced game, where that can be told without a search.
 
 use super::layout::{Cells, each_cell};
 use super::reduced::{ReducedGame, Side};
@@ -25,8 +25,8 @@ pub(super) fn evaluate(game: &ReducedGame) -> Evaluation {
     if theirs.wins.count_ones() > 1 {
         return Evaluation::WonBy(mover.other());
     }
-    // Erdős and Selfridge: a blocker who is to move, and takes the heaviest cell, never lets
-    // the total weight grow. If it is less than that of one full set, no set is ever filled.
+    // The Erdős–Selfridge theorem: a defender who always takes the heaviest cell never lets the
+    // total weight grow. If the total is below that of one full set, no set is ever filled.
     match weight_for_defender(game) {
         ..FULL => Evaluation::WonBy(Side::Defender),
         weight => Evaluation::Open { danger: weight as f32 / FULL as f32 },
@@ -57,7 +57,8 @@ struct Threats {
 impl Threats {
     fn of(game: &ReducedGame, side: Side) -> Self {
         let (mut threats, mut in_a_pair) = (Self::default(), 0);
-        // No two live sets have the same needs, so two pairs that share a cell differ in the other.
+        // No two live sets lack the same cells, so two pairs that share a cell make two different
+        // wins.
         for need in game.needs(side) {
             let rest = need & (need - 1);
             if rest == 0 {

@@ -9,7 +9,7 @@ use super::reduced::{ReducedGame, Side};
 /// Whether one greedy pass finds such pairs. It may miss some, which only costs a search.
 pub(super) fn has_pairing(game: &ReducedGame) -> bool {
     let mut needs: Vec<Cells> = game.needs(Side::Attacker).collect();
-    // The set with the least choice goes first.
+    // The set with the fewest cells goes first.
     while let Some(&tightest) = needs.iter().min_by_key(|need| need.count_ones()) {
         let Some(pair) = pairs_in(tightest).max_by_key(|&pair| merit(pair, &needs)) else {
             return false;
@@ -24,7 +24,7 @@ fn pairs_in(cells: Cells) -> impl Iterator<Item = Cells> {
     each_cell(cells).flat_map(move |a| each_cell(cells & !1 << a).map(move |b| 1 << a | 1 << b))
 }
 
-/// A good pair serves many sets, and takes cells from few of the others, least of all tight ones.
+/// A good pair lies within many sets, and takes cells from few others, especially small ones.
 fn merit(pair: Cells, needs: &[Cells]) -> Reverse<i32> {
     let harm = |&need: &Cells| match (need & pair, need.count_ones()) {
         (0, _) => 0,

@@ -10,7 +10,8 @@ use crate::bot::transposition::{TableEntry, TranspositionTable};
 const STOP_CHECK_INTERVAL: u64 = 64;
 const NEVER: u32 = u32::MAX;
 
-/// Guesses at the work that it takes to prove that the mover gets its way, and that it doesn't.
+/// Estimates of the work to prove that the mover succeeds, and to prove that it fails. The attacker
+/// succeeds by winning, and the defender by preventing that.
 #[derive(Clone, Copy, Default)]
 struct ProofNumbers {
     prove: u32,
@@ -62,10 +63,10 @@ struct Branch {
     numbers: ProofNumbers,
 }
 
-/// How a contest comes out for its mover.
+/// Whether the mover succeeds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Resolution {
-    /// It gets its way by this move, or by any if none matters.
+    /// By this move, or by any move if there is none.
     Succeeds(Option<usize>),
     Fails,
 }
@@ -81,7 +82,7 @@ impl<'a> ProofNumberSearch<'a> {
         Self { table, stop: stop.fork(STOP_CHECK_INTERVAL), last_node: 0 }
     }
 
-    /// Settles the contest, unless that takes more than about `nodes`.
+    /// Resolves the game, unless that takes more than about `nodes`.
     pub(super) fn settle(
         &mut self,
         game: &ReducedGame,
@@ -103,7 +104,7 @@ impl<'a> ProofNumberSearch<'a> {
         })
     }
 
-    /// Works on an open contest until one of its numbers reaches its limit.
+    /// Searches an unresolved game until one of its numbers reaches its limit.
     fn visit(
         &mut self,
         game: &ReducedGame,
@@ -123,8 +124,8 @@ impl<'a> ProofNumberSearch<'a> {
         Ok(numbers)
     }
 
-    /// The most promising move, with the numbers of the whole contest. The branches' numbers stay
-    /// on the stack, so the search gets on however little the table holds.
+    /// The most promising move, with the numbers of the whole game. The branches' numbers are kept
+    /// on the stack, so the search makes progress however small the table is.
     fn explore(&mut self, game: &ReducedGame, limits: ProofNumbers) -> Result<Branch, Interrupted> {
         let mut branches = self.branches(game)?;
         loop {
@@ -135,7 +136,7 @@ impl<'a> ProofNumberSearch<'a> {
             if is_over_limit || self.stop.nodes() >= self.last_node {
                 return Ok(Branch { cell, numbers });
             }
-            // Staying on well past the runner-up saves switching to and fro.
+            // Going on to twice the runner-up's number saves switching between the two.
             let prove = limits.prove.min(runner_up.saturating_mul(2));
             let refute = limits.refute - (numbers.refute - own.refute);
             let limits = ProofNumbers { prove, refute }.reversed();
@@ -172,7 +173,7 @@ fn two_easiest(branches: &[Branch]) -> (usize, u32) {
     (best, runner_up)
 }
 
-/// Every branch must be refuted. Only a proven branch makes that impossible, not a large sum.
+/// The sum over all branches. It stays below [`NEVER`] unless a branch is proven.
 fn work_to_refute(branches: &[Branch]) -> u32 {
     branches.iter().fold(0, |sum, branch| match sum.max(branch.numbers.refute) {
         NEVER => NEVER,

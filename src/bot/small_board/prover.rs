@@ -46,8 +46,8 @@ fn cells_of(game: &Game, owner: Option<Seat>) -> Cells {
     cells.map(|cell| 1 << size.index(cell)).sum()
 }
 
-/// The verdict, and a move that keeps it unless all do. The two questions take turns, because
-/// either may be settled at once while the other takes an age.
+/// The verdict, and a move that keeps it, unless every move does. The two questions are worked on
+/// in turn, because either may be easy while the other is very hard.
 fn verdict(
     search: &mut ProofNumberSearch,
     attack: ReducedGame,
@@ -70,7 +70,7 @@ fn verdict(
     }
 }
 
-/// One question, on its way to an answer.
+/// The question whether one seat can force a win, with the progress made on it.
 struct WinQuery<'a> {
     game: ReducedGame<'a>,
     /// Whether the defender may yet hold by blocking alone, which is far easier to prove.

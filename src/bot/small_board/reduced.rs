@@ -1,4 +1,4 @@
-//! A position boiled down to what decides whether one side, the attacker, can force a win.
+//! A position reduced to what decides whether one side, the attacker, can force a win.
 //!
 //! All of it rests on one fact about these games: an extra mark never harms its owner.
 
@@ -45,7 +45,8 @@ impl<'a> ReducedGame<'a> {
         self.mover
     }
 
-    /// The same, but the defender can only block. If that is enough, so is real play.
+    /// The same game, but the defender can't win by filling a set. If the defender holds here, it
+    /// also holds in the real game.
     pub(super) fn blocking_only(mut self) -> Self {
         self.live[Side::Defender as usize] = 0;
         self.drop_paired_sets();
@@ -75,7 +76,7 @@ impl<'a> ReducedGame<'a> {
         self.layout.cells_of[set] & self.free
     }
 
-    /// A set can't be filled before another whose needs are part of its own.
+    /// Drops each set that lacks all the cells that another lacks, since it can't be filled sooner.
     fn drop_supersets(&mut self, side: Side, shrunk: Sets) {
         for set in each_set(self.live[side as usize] & shrunk) {
             let live = self.live[side as usize];
@@ -87,8 +88,8 @@ impl<'a> ReducedGame<'a> {
         }
     }
 
-    /// Where two cells lie in just the same sets, a blocker answers either with the other, and
-    /// that takes care of those sets at no cost elsewhere.
+    /// Drops the sets through any two cells that lie in exactly the same sets. The defender answers
+    /// either cell with the other, which blocks them all.
     fn drop_paired_sets(&mut self) {
         let (through, mut live) = (&self.layout.sets_through, self.live[Side::Attacker as usize]);
         loop {
@@ -126,7 +127,7 @@ impl<'a> ReducedGame<'a> {
         sum(Side::Attacker) ^ mix(sum(Side::Defender) ^ self.mover as u64)
     }
 
-    /// Moves among which there is a best one, if the mover has no win at once.
+    /// The moves to try, which include a best one. The mover has no win at once.
     pub(super) fn moves(&self) -> Cells {
         let blocks = self.wins(self.mover.other());
         if blocks != 0 {
@@ -145,7 +146,7 @@ impl<'a> ReducedGame<'a> {
             .fold(0, |moves, cell| moves | 1 << cell)
     }
 
-    /// A threat whose block lands on a cell in no other set, which gains a mark for nothing.
+    /// A threat that costs the attacker nothing, because the forced block is in no other set.
     fn free_threat(&self) -> Option<usize> {
         if self.mover == Side::Defender || !self.is_blocking_only() {
             return None;
@@ -162,7 +163,7 @@ impl<'a> ReducedGame<'a> {
         self.layout.sets_through[cell] & (self.live[0] | self.live[1])
     }
 
-    /// Whether another cell is in every set that this one is in. Of equals, the first is spared.
+    /// Whether another cell is in every set that this one is in. Of equal cells, the first is kept.
     fn is_dominated(&self, cell: usize) -> bool {
         let sets = self.sets_at(cell);
         each_cell(self.lacks(sets.trailing_zeros() as usize)).any(|other| {

@@ -33,7 +33,8 @@ impl Prover for GeneralProver {
     }
 }
 
-/// Whether the attacker can force a win in time. Either answer may say more than was asked.
+/// Whether the attacker can force a win in time. The plies may be a stronger claim than was asked
+/// for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Answer {
     WinsWithin(Plies),
@@ -52,7 +53,7 @@ impl Answer {
         }
     }
 
-    /// What both answers, which are of one kind, agree on.
+    /// The claim that follows from both answers, which are of the same kind.
     fn weaker(self, other: Self) -> Self {
         match (self, other) {
             (Self::WinsWithin(a), Self::WinsWithin(b)) => Self::WinsWithin(a.max(b)),
@@ -67,7 +68,7 @@ impl Answer {
 struct WinBounds {
     wins_within: Plies,
     held_off_for: Plies,
-    /// The place, in the list of moves, of the one that last settled the matter.
+    /// The index, in the list of moves, of the move that last decided the answer.
     best_index: u16,
     depth: Plies,
 }
@@ -99,7 +100,7 @@ impl ForcedWinSearch<'_> {
     fn verdict(&mut self, cap: Plies) -> Result<Option<Proof>, Interrupted> {
         let left = self.model.most_plies_left().map_or(FOREVER, |plies| plies as Plies);
         let sides = [(self.root.seat, Verdict::Win), (self.root.next_seat(), Verdict::Loss)];
-        // For each side that can never win, the mover's move that shows it.
+        // For each side that is proven never to win, the mover's move that goes with that proof.
         let mut cannot_win = [None; 2];
         for round in 1..=cap {
             let side = usize::from(round % 2 == 0);
@@ -124,7 +125,7 @@ impl ForcedWinSearch<'_> {
         Ok(None)
     }
 
-    /// Brings a win within `plies` nearer, for as long as the attacker can manage it.
+    /// Tests ever shorter wins than `plies`, to find the exact distance.
     fn shortest(&mut self, mut proof: Proof, mut plies: Plies) -> Result<Proof, Interrupted> {
         while plies > 1 {
             let (answer, best) = self.ask_at_root(plies - 1)?;
@@ -160,7 +161,7 @@ impl ForcedWinSearch<'_> {
         }
 
         let (answer, _) = self.try_moves(turn, depth, &mut bounds.best_index)?;
-        // Where positions can repeat, a result depends on the way there, so only the move is kept.
+        // If positions can repeat, a result depends on the path, so only the move is stored.
         match answer {
             _ if self.model.most_plies_left().is_none() => {}
             Answer::WinsWithin(plies) => bounds.wins_within = plies,
@@ -170,7 +171,7 @@ impl ForcedWinSearch<'_> {
         Ok(answer)
     }
 
-    /// The answer, and the move with which the mover gets its way, or any move if there is none.
+    /// The answer, and the move by which the mover wins or holds out, or any move if there is none.
     fn try_moves(
         &mut self,
         turn: Turn,
@@ -196,7 +197,7 @@ impl ForcedWinSearch<'_> {
         Ok((answer, best))
     }
 
-    /// Fills `moves`, and says for how many plies no move that is left out can be better.
+    /// Fills `moves`, and returns the number of plies for which the list is sure to be enough.
     fn options(&mut self, turn: Turn, depth: Plies, moves: &mut Vec<Move>) -> Plies {
         let sees_the_end = self.model.most_plies_left().is_some_and(|left| left <= depth.into());
         if !sees_the_end {

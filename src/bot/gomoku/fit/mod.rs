@@ -21,8 +21,9 @@ use crate::engine::{Cell, Size};
 use regression::{Decision, Estimate, sigmoid};
 
 /// A search deepens until it has tried this many stones.
-const EFFORT: u64 = 2_000;
-/// How much of a position's chance of a win is the game's result. The rest is the search's score.
+const NODES_PER_MOVE: u64 = 2_000;
+/// A position's target chance of a win takes this share from the game's result, and the rest from
+/// the search's score.
 const RESULT_SHARE: f64 = 0.35;
 /// An opening is fair if its score is within this.
 const FAIR: Score = 120;
@@ -120,7 +121,7 @@ fn opening(rng: &mut BotRng) -> Board {
 }
 
 fn think(search: &mut GomokuSearch) -> (Point, Score) {
-    let (mut root, enough) = (Root::new(search), search.board.nodes() + EFFORT);
+    let (mut root, enough) = (Root::new(search), search.board.nodes() + NODES_PER_MOVE);
     for plies in 1..20 {
         if root.choices() > 0 && search.board.nodes() < enough {
             let _ = root.deepen(search, plies);
@@ -129,14 +130,15 @@ fn think(search: &mut GomokuSearch) -> (Point, Score) {
     (root.best(), root.score())
 }
 
-/// The weights that apply to `point`, as places in a pair of tables laid end to end.
+/// The indices of the weights that apply to `point`: the mover's table, then the opponent's.
 fn pairs(board: &Board, point: Point) -> impl Iterator<Item = usize> {
     [(board.mover(), 0), (board.opponent(), PAIRS)].into_iter().flat_map(move |(side, start)| {
         board.cross(side, point).pairs().map(|(row, column)| start + row * (row + 1) / 2 + column)
     })
 }
 
-/// How often each weight counts in the evaluation, which is 0 on an empty board but for the tempo.
+/// How often each weight counts in the evaluation, beyond what it counts on an empty board. The
+/// last feature is the tempo.
 fn position_features(board: &Board) -> Vec<f64> {
     let empty = Board::new(board.size(), false, std::iter::empty());
     let mut features = vec![0.0; 2 * PAIRS];
