@@ -98,3 +98,26 @@ impl<E: TableEntry> Shard<E> {
         old.into_iter().flatten().filter(|slot| slot.tag != 0).for_each(|slot| self.put(slot));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    impl TableEntry for u32 {
+        fn cost(&self) -> u32 {
+            *self
+        }
+    }
+
+    #[test]
+    fn a_full_bucket_drops_an_old_entry_first_and_then_the_cheapest() {
+        // These keys all fall into one bucket.
+        let (mut table, key) = (TranspositionTable::new(1 << 20), |cost| u64::from(cost) << 16);
+        assert_eq!(table.get(key(0)), None);
+        table.put(key(9), 9);
+        table.next_generation();
+        assert_eq!(table.get(key(9)), Some(9));
+        [3, 0, 4, 5, 2].into_iter().for_each(|cost: u32| table.put(key(cost), cost));
+        assert!((0..10).filter_map(|cost| table.get(key(cost))).eq([2, 3, 4, 5]));
+    }
+}

@@ -4,6 +4,7 @@ use super::cross::{Cross, CrossTable, Threat};
 use super::lines::Lines;
 use super::points::{Point, PointSet};
 use super::shape::{RADIUS, Shape, ShapeTable, View};
+use super::threats::Threats;
 use super::weights::{RECENCY, TEMPO, WORTH_SCALE};
 use crate::engine::{Cell, Size, mix};
 
@@ -11,7 +12,6 @@ use crate::engine::{Cell, Size, mix};
 struct CellState {
     /// By side.
     crosses: [Cross; 2],
-    threats: [Threat; 2],
     /// The number of the stone that last changed the crosses, or 0 if none has.
     touched: u16,
     is_free: bool,
@@ -22,6 +22,7 @@ struct Placement {
     point: Point,
     worth: [i32; 2],
     changes: usize,
+    threats: usize,
     nearby: usize,
 }
 
@@ -33,8 +34,7 @@ pub(super) struct Board {
     reach: View,
     lines: Lines,
     states: Vec<CellState>,
-    /// By side and threat: the cells on which it would be made. Those for no threat stay empty.
-    threats: [[PointSet; Threat::COUNT]; 2],
+    threats: Threats,
     /// The cells whose shapes some stone has changed, free or not.
     nearby: Vec<Point>,
     /// By side: the worth of all the cells, if it is that side's turn.
@@ -55,7 +55,7 @@ impl Board {
             crosses: CrossTable::get(),
             reach: reach(if exact { RADIUS } else { RADIUS - 1 }),
             states: vec![CellState::default(); lines.points()],
-            threats: [(); 2].map(|()| std::array::from_fn(|_| PointSet::new(lines.points()))),
+            threats: Threats::new(lines.points()),
             lines,
             nearby: Vec::new(),
             worth: [0; 2],
@@ -71,7 +71,7 @@ impl Board {
                 cross.with(direction, board.shapes.shape(board.view(point, direction), 0))
             });
             board.states[point.index()] =
-                CellState { crosses: [cross; 2], is_free: true, ..CellState::default() };
+                CellState { crosses: [cross; 2], touched: 0, is_free: true };
         }
         moves.for_each(|cell| board.place(board.point(cell)));
         board.nodes = 0;
@@ -84,6 +84,7 @@ impl Board {
             point,
             worth: self.worth,
             changes: self.changes.len(),
+            threats: self.threats.mark(),
             nearby: self.nearby.len(),
         });
         self.toggle(point);
@@ -107,7 +108,9 @@ impl Board {
 
     #[inline(always)]
     fn change(&mut self, point: Point, crosses: [Cross; 2]) {
-        let (old, mut threats) = (self.states[point.index()], [Threat::None; 2]);
+        let state = &mut self.states[point.index()];
+        let old = *state;
+        *state = CellState { crosses, touched: self.placements.len() as u16, ..old };
         self.changes.push((point, old));
         if old.touched == 0 {
             self.nearby.push(point);
@@ -116,27 +119,8 @@ impl Board {
             let (was, is) = (self.crosses.value(old.crosses[side]), self.crosses.value(cross));
             self.worth[side] += i32::from(is.worth[0]) - i32::from(was.worth[0]);
             self.worth[1 - side] -= i32::from(is.worth[1]) - i32::from(was.worth[1]);
-            threats[side] = is.threat;
-        }
-        self.set(
-            point,
-            CellState { crosses, threats, touched: self.placements.len() as u16, ..old },
-        );
-    }
-
-    /// Replaces a cell's state, and moves it to the right sets of threats.
-    #[inline(always)]
-    fn set(&mut self, point: Point, new: CellState) {
-        let old = std::mem::replace(&mut self.states[point.index()], new);
-        if old.threats == new.threats {
-            return;
-        }
-        for (side, sets) in self.threats.iter_mut().enumerate() {
-            if old.threats[side] != Threat::None {
-                sets[old.threats[side] as usize].remove(point);
-            }
-            if new.threats[side] != Threat::None {
-                sets[new.threats[side] as usize].insert(point);
+            if was.threat != is.threat {
+                self.threats.shift(side, point, was.threat, is.threat);
             }
         }
     }
@@ -146,11 +130,10 @@ impl Board {
         let Some(placement) = self.placements.pop() else { return };
         self.pass();
         self.toggle(placement.point);
-        for index in (placement.changes..self.changes.len()).rev() {
-            let (point, state) = self.changes[index];
-            self.set(point, state);
+        for (point, state) in self.changes.drain(placement.changes..).rev() {
+            self.states[point.index()] = state;
         }
-        self.changes.truncate(placement.changes);
+        self.threats.rewind(placement.threats);
         self.nearby.truncate(placement.nearby);
         self.worth = placement.worth;
     }
@@ -218,7 +201,7 @@ impl Board {
 
     /// The cells on which `side` would make `threat`.
     pub(super) fn cells(&self, side: usize, threat: Threat) -> &PointSet {
-        &self.threats[side][threat as usize]
+        self.threats.cells(side, threat)
     }
 
     pub(super) fn cross(&self, side: usize, point: Point) -> Cross {
@@ -226,7 +209,7 @@ impl Board {
     }
 
     pub(super) fn threat(&self, side: usize, point: Point) -> Threat {
-        self.states[point.index()].threats[side]
+        self.crosses.value(self.cross(side, point)).threat
     }
 
     /// The cells on which `side` could make five, after making a four on `point`.

@@ -22,6 +22,7 @@ mod tactics;
 #[cfg(test)]
 mod tests;
 mod threat_search;
+mod threats;
 mod weights;
 
 use board::Board;
