@@ -11,24 +11,26 @@ use crate::bot::stop_check::StopCheck;
 use crate::bot::{Budget, NoMove, Strategy};
 use crate::engine::{Game, Move, Rules};
 
-const MEMORY: usize = 64 << 20;
+const MEMORY: u128 = 64 << 20;
+/// About how fast a search fills the table.
+const BYTES_PER_MILLI: u128 = 24 << 10;
+/// How long a search with no time limit is taken to last.
+const UNTIMED_MILLIS: u128 = 400;
 /// No search goes deeper than this many plies, however long it may take.
 const DEEPEST: u32 = 200;
 /// How many more stones are tried, once a win is found, in the hope of a shorter one.
 const SHORTENING_NODES: u64 = 60_000;
 
 pub(in crate::bot) fn player(rules: &Rules, seed: u64) -> Option<Box<dyn Strategy>> {
-    let variant = Variant::of(rules)?;
-    Some(Box::new(GomokuPlayer {
-        variant,
-        table: GomokuTable::new(MEMORY),
-        rng: seeded_rng(Some(seed)),
-    }))
+    let (variant, rng) = (Variant::of(rules)?, seeded_rng(Some(seed)));
+    Some(Box::new(GomokuPlayer { variant, table: GomokuTable::new(0), memory: 0, rng }))
 }
 
 struct GomokuPlayer {
     variant: Variant,
     table: GomokuTable,
+    /// The cap on `table`.
+    memory: usize,
     rng: BotRng,
 }
 
@@ -39,6 +41,10 @@ impl Strategy for GomokuPlayer {
             return Err(NoMove::GameOver);
         } else if game.plies() == 0 {
             return Ok(Move::at(self.variant.size.centre()));
+        }
+        if memory_for(budget) > self.memory {
+            self.memory = memory_for(budget);
+            self.table = GomokuTable::new(self.memory);
         }
         let board = self.variant.board(game);
         let deepest = budget.depth().unwrap_or(DEEPEST).min(DEEPEST).min(board.free_cells() as u32);
@@ -58,6 +64,12 @@ impl Strategy for GomokuPlayer {
         }
         Ok(Move::at(search.board.cell(best)))
     }
+}
+
+/// As much as one move can use. A larger table would only fill up with the rest of the game.
+fn memory_for(budget: &Budget) -> usize {
+    let millis = budget.time().map_or(UNTIMED_MILLIS, |time| time.as_millis());
+    1 << (millis.max(10) * BYTES_PER_MILLI).min(MEMORY).ilog2()
 }
 
 /// A shorter win if a brief search finds one, no more than `deepest` plies ahead, or else `win`.
