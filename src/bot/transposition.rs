@@ -83,13 +83,14 @@ impl<E: TableEntry> Shard<E> {
     /// Takes the key's own slot, or else an empty one, an old one, or the cheapest.
     fn put(&mut self, new: Slot<E>) {
         let index = self.bucket_of(new.tag);
-        let worth = |slot: &&mut Slot<E>| {
-            let is_current = slot.tag as u8 == new.tag as u8;
-            (!slot.is_for(new.tag), slot.tag != 0, is_current, slot.entry.cost())
-        };
-        let slot = self.buckets[index].iter_mut().min_by_key(worth).expect("a bucket has slots");
-        self.filled += usize::from(slot.tag == 0);
-        *slot = new;
+        let bucket = &mut self.buckets[index];
+        // A bucket fills from the front, so the key's own slot comes before any empty one.
+        let ready = bucket.iter().position(|slot| slot.tag == 0 || slot.is_for(new.tag));
+        let worth =
+            |&way: &usize| (bucket[way].tag as u8 == new.tag as u8, bucket[way].entry.cost());
+        let way = ready.or_else(|| (0..BUCKET).min_by_key(worth)).expect("a bucket has slots");
+        self.filled += usize::from(bucket[way].tag == 0);
+        bucket[way] = new;
     }
 
     fn grow_to(&mut self, buckets: usize) {
