@@ -4,7 +4,9 @@ use alloc::string::{String, ToString};
 use core::fmt;
 use core::str::FromStr;
 
-pub(crate) use crate::engine::names::{LONGEST_NAME, printable};
+#[cfg(feature = "app")]
+pub(crate) use crate::engine::names::LONGEST_NAME;
+pub(crate) use crate::engine::names::printable;
 
 /// How well a bot plays, weakest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

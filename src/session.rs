@@ -80,6 +80,7 @@ impl Snapshot {
     }
 
     /// The wins by seat, and the draws, before this game.
+    #[cfg_attr(not(feature = "app"), expect(dead_code))]
     pub(crate) fn earlier_score(&self) -> (Vec<u32>, u32) {
         (self.earlier_wins.clone(), self.earlier_draws)
     }
@@ -157,6 +158,21 @@ impl Session {
         self.changed(&Update::Started);
     }
 
+    fn changed(&mut self, update: &Update) {
+        self.now.revision.0 += 1;
+        self.notify(update);
+    }
+
+    fn notify(&mut self, update: &Update) {
+        for observer in &mut self.observers {
+            observer.notify(update, &self.now);
+        }
+    }
+}
+
+/// What only the program uses.
+#[cfg_attr(not(feature = "app"), expect(dead_code))]
+impl Session {
     /// The same session, counting on from where an earlier run left off.
     pub(crate) fn at_revision(mut self, revision: Revision) -> Self {
         self.now.revision = revision;
@@ -174,17 +190,6 @@ impl Session {
         if *seated != player {
             *seated = player;
             self.notify(&Update::Reseated);
-        }
-    }
-
-    fn changed(&mut self, update: &Update) {
-        self.now.revision.0 += 1;
-        self.notify(update);
-    }
-
-    fn notify(&mut self, update: &Update) {
-        for observer in &mut self.observers {
-            observer.notify(update, &self.now);
         }
     }
 }

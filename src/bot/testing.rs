@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::solver::Prover;
 use super::stop_check::StopCheck;
-use super::{Aim, Budget, Proof, StopSignal};
+use super::{Aim, Budget, Proof};
 use crate::engine::{Command, Game, Move, Seat};
 
 /// What `look` finds after `mv`.
@@ -13,13 +13,6 @@ pub(super) fn after<T>(game: &mut Game, mv: Move, look: impl FnOnce(&mut Game) -
     let found = look(game);
     game.apply(Seat::FIRST, Command::Undo).unwrap();
     found
-}
-
-/// A budget that is spent from the start.
-pub(super) fn stopped() -> Budget {
-    let stop = StopSignal::default();
-    stop.raise();
-    Budget::unlimited().with_stop(stop)
 }
 
 pub(super) fn prove(prover: &mut dyn Prover, game: &Game, aim: Aim) -> Option<Proof> {

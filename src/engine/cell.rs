@@ -125,6 +125,7 @@ impl Size {
         self.width.max(self.height)
     }
 
+    #[cfg_attr(not(feature = "std"), expect(dead_code))]
     pub(crate) const fn centre(self) -> Cell {
         Cell::new(self.width / 2, self.height / 2)
     }
@@ -135,6 +136,7 @@ impl Size {
     }
 
     /// The cell that arrays and other programs mean: counted from 0 at the top left.
+    #[cfg_attr(not(feature = "app"), expect(dead_code))]
     pub(crate) fn cell_from_top_left(self, right: i64, down: i64) -> Option<Cell> {
         let row = (self.height - 1).checked_sub(down.try_into().ok()?)?;
         Some(Cell::new(right.try_into().ok()?, row)).filter(|&cell| self.contains(cell))

@@ -15,6 +15,7 @@ use super::{GridRules, Seat, Size};
 
 /// Games that share their way of moving, with what differs between them.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(not(feature = "std"), expect(dead_code, reason = "only rule files choose a family"))]
 pub(crate) enum Family {
     Grid(GridRules),
     Ultimate,
@@ -30,6 +31,7 @@ pub(crate) enum Surface {
     /// Discs are dropped into columns.
     Rack,
     /// Pieces move from cell to cell, and the board has a side for each player.
+    #[cfg_attr(not(any(feature = "app", feature = "chess")), expect(dead_code))]
     Chequered,
 }
 

@@ -104,22 +104,6 @@ impl Game {
         Self { rules, position, standing, steps: Vec::new(), done: 0 }
     }
 
-    /// A position that another program hands over as marks, in no order and in any numbers. What
-    /// they add up to is not judged: it is `mover`'s turn.
-    pub(crate) fn arranged(
-        rules: Rules,
-        marks: impl IntoIterator<Item = (Seat, Cell)>,
-        mover: Seat,
-    ) -> Result<Self, Rejected> {
-        let mut game = Self::new(rules);
-        for (seat, cell) in marks {
-            game.standing.status = Status::Turn(seat);
-            game.play(Move::at(cell))?;
-        }
-        game.standing.status = Status::Turn(mover);
-        Ok(game)
-    }
-
     /// Carries out a command of seat `by`. A rejected command changes nothing.
     pub fn apply(&mut self, by: Seat, command: Command) -> Result<Event, Rejected> {
         match command {
@@ -172,24 +156,6 @@ impl Game {
         Ok(step)
     }
 
-    /// Undoes or redoes until the history has this many steps, or as near as it can.
-    pub(crate) fn seek(&mut self, steps: usize) {
-        while self.done > steps && self.retreat().is_ok() {}
-        while self.done < steps && self.advance().is_ok() {}
-    }
-
-    /// The same position and history, with nothing to redo.
-    pub(crate) fn without_undone(&self) -> Self {
-        Self { steps: self.history().to_vec(), ..self.clone() }
-    }
-
-    /// The game as it stood after so many steps, with nothing to redo.
-    pub(crate) fn cut_to(&self, steps: usize) -> Self {
-        let mut game = self.clone();
-        game.seek(steps);
-        game.without_undone()
-    }
-
     /// The rules being played.
     pub fn rules(&self) -> &Rules {
         &self.rules
@@ -218,22 +184,6 @@ impl Game {
     /// The cell of a king in check.
     pub fn endangered(&self) -> Option<Cell> {
         self.position.get().endangered()
-    }
-
-    /// Each cell on which a seat would complete a line or a shape, were its mark put there now.
-    pub(crate) fn threats(&self) -> Vec<(Seat, Cell)> {
-        let seats =
-            self.rules.seats().filter(|&seat| self.is_playing(seat) && !self.status().is_over());
-        seats
-            .flat_map(|seat| {
-                self.position.get().threats(seat).into_iter().map(move |cell| (seat, cell))
-            })
-            .collect()
-    }
-
-    /// What limits the seat to move, in words that follow "X to move".
-    pub(crate) fn constraint(&self) -> Option<String> {
-        self.position.get().constraint()
     }
 
     /// Every move that the seat to move may make. There is none once the game is over.
@@ -282,12 +232,6 @@ impl Game {
         cells
     }
 
-    /// What the last move made, if it decided the game: "4 in a row".
-    pub(crate) fn goal_met(&self) -> Option<String> {
-        let (seat, mv) = self.deciding_move()?;
-        self.position.get().goal_met(seat, mv)
-    }
-
     fn deciding_move(&self) -> Option<(Seat, Move)> {
         let step = self.status().winner().and(self.history().last())?;
         Some((step.seat, step.played()?))
@@ -302,8 +246,69 @@ impl Game {
         &self.position
     }
 
+    #[cfg(feature = "std")]
     pub(crate) fn standing(&self) -> Standing {
         self.standing
+    }
+}
+
+/// What only the program uses.
+#[cfg_attr(not(feature = "app"), expect(dead_code))]
+impl Game {
+    /// A position that another program hands over as marks, in no order and in any numbers. What
+    /// they add up to is not judged: it is `mover`'s turn.
+    pub(crate) fn arranged(
+        rules: Rules,
+        marks: impl IntoIterator<Item = (Seat, Cell)>,
+        mover: Seat,
+    ) -> Result<Self, Rejected> {
+        let mut game = Self::new(rules);
+        for (seat, cell) in marks {
+            game.standing.status = Status::Turn(seat);
+            game.play(Move::at(cell))?;
+        }
+        game.standing.status = Status::Turn(mover);
+        Ok(game)
+    }
+
+    /// Undoes or redoes until the history has this many steps, or as near as it can.
+    pub(crate) fn seek(&mut self, steps: usize) {
+        while self.done > steps && self.retreat().is_ok() {}
+        while self.done < steps && self.advance().is_ok() {}
+    }
+
+    /// The same position and history, with nothing to redo.
+    pub(crate) fn without_undone(&self) -> Self {
+        Self { steps: self.history().to_vec(), ..self.clone() }
+    }
+
+    /// The game as it stood after so many steps, with nothing to redo.
+    pub(crate) fn cut_to(&self, steps: usize) -> Self {
+        let mut game = self.clone();
+        game.seek(steps);
+        game.without_undone()
+    }
+
+    /// Each cell on which a seat would complete a line or a shape, were its mark put there now.
+    pub(crate) fn threats(&self) -> Vec<(Seat, Cell)> {
+        let seats =
+            self.rules.seats().filter(|&seat| self.is_playing(seat) && !self.status().is_over());
+        seats
+            .flat_map(|seat| {
+                self.position.get().threats(seat).into_iter().map(move |cell| (seat, cell))
+            })
+            .collect()
+    }
+
+    /// What limits the seat to move, in words that follow "X to move".
+    pub(crate) fn constraint(&self) -> Option<String> {
+        self.position.get().constraint()
+    }
+
+    /// What the last move made, if it decided the game: "4 in a row".
+    pub(crate) fn goal_met(&self) -> Option<String> {
+        let (seat, mv) = self.deciding_move()?;
+        self.position.get().goal_met(seat, mv)
     }
 }
 

@@ -51,6 +51,7 @@ impl GridRules {
     }
 
     /// The first condition that is a line.
+    #[cfg_attr(not(feature = "app"), expect(dead_code))]
     pub(crate) fn line(&self) -> Option<Line> {
         self.win.iter().find_map(|condition| match condition.0 {
             Kind::Line(line) => Some(line),

@@ -37,9 +37,11 @@ pub use seat::Seat;
 pub use status::{DrawReason, Status, WinReason};
 pub use win::WinCondition;
 
+#[cfg(feature = "app")]
+pub(crate) use {cell::ColumnName, family::Surface};
+#[cfg(feature = "std")]
 pub(crate) use {
-    cell::ColumnName,
-    family::{AnyPosition, Family, Surface},
+    family::{AnyPosition, Family},
     grid::Grid,
     position::{Position, mix},
     rejected::excerpt,

@@ -22,6 +22,7 @@ impl Move {
         Self { from: None, to: cell, promotion: None }
     }
 
+    #[cfg(any(feature = "app", feature = "chess"))]
     pub(crate) const fn between(from: Cell, to: Cell) -> Self {
         Self { from: Some(from), to, promotion: None }
     }

@@ -46,20 +46,6 @@ impl Rules {
         Ok(Self(Arc::new(Definition { name, description, family })))
     }
 
-    /// Gomoku, as other programs' files and protocols choose it.
-    pub(crate) fn five_in_a_row(size: Size, exact: bool) -> Result<Self, RulesError> {
-        let five = if exact { WinCondition::exact_line(5) } else { WinCondition::line(5) };
-        Self::grid("Gomoku", GridRules::new(size, five))
-    }
-
-    /// Which of those two games this is, if it is either.
-    pub(crate) fn five_is_exact(&self) -> Option<bool> {
-        let is = |&exact: &bool| {
-            Self::five_in_a_row(self.size(), exact).is_ok_and(|five| five.plays_like(self))
-        };
-        [false, true].into_iter().find(is)
-    }
-
     /// Whether the two differ in their name and description at most.
     pub(crate) fn plays_like(&self, other: &Self) -> bool {
         self.family() == other.family()
@@ -73,11 +59,6 @@ impl Rules {
     /// A sentence about the game, or nothing.
     pub fn description(&self) -> &str {
         &self.0.description
-    }
-
-    /// The description, or else the goal.
-    pub(crate) fn summary(&self) -> String {
-        if self.description().is_empty() { self.goal() } else { self.description().to_string() }
     }
 
     pub(crate) fn family(&self) -> &Family {
@@ -128,6 +109,29 @@ impl Rules {
             Family::Grid(grid) => Some(grid),
             _ => None,
         }
+    }
+}
+
+/// What only the program uses.
+#[cfg_attr(not(feature = "app"), expect(dead_code))]
+impl Rules {
+    /// Gomoku, as other programs' files and protocols choose it.
+    pub(crate) fn five_in_a_row(size: Size, exact: bool) -> Result<Self, RulesError> {
+        let five = if exact { WinCondition::exact_line(5) } else { WinCondition::line(5) };
+        Self::grid("Gomoku", GridRules::new(size, five))
+    }
+
+    /// Which of those two games this is, if it is either.
+    pub(crate) fn five_is_exact(&self) -> Option<bool> {
+        let is = |&exact: &bool| {
+            Self::five_in_a_row(self.size(), exact).is_ok_and(|five| five.plays_like(self))
+        };
+        [false, true].into_iter().find(is)
+    }
+
+    /// The description, or else the goal.
+    pub(crate) fn summary(&self) -> String {
+        if self.description().is_empty() { self.goal() } else { self.description().to_string() }
     }
 }
 

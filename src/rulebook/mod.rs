@@ -3,10 +3,12 @@
 mod encoding;
 mod read;
 mod tree;
+#[cfg(feature = "app")]
 mod tweaks;
 mod write;
 
 pub(crate) use encoding::decode;
+#[cfg(feature = "app")]
 pub(crate) use tweaks::{TweakError, Tweaks};
 
 use crate::engine::{Rules, UNNAMED};
@@ -110,6 +112,7 @@ impl Rules {
         write::json(self)
     }
 
+    #[cfg_attr(not(feature = "app"), expect(dead_code))]
     pub(crate) fn from_json(json: &serde_json::Value) -> Result<Self, RuleFileError> {
         Self::parse(json.to_string())
     }

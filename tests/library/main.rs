@@ -10,6 +10,7 @@ mod playouts;
 mod rule_files;
 mod session;
 mod solver;
+mod specialists;
 mod variants;
 
 use tictactoe::{Command, Game, GridRules, Rules, Seat, Size, WinCondition};

@@ -8,9 +8,8 @@ use super::position::{Position, Score};
 use super::table::{Bounds, SharedTable};
 use super::*;
 use crate::bot::levels::{BotRng, seeded_rng};
-use crate::bot::stop_check::StopCheck;
-use crate::bot::testing::{Minimax, prove, stopped};
-use crate::bot::{Aim, Budget, Solver, Verdict};
+use crate::bot::testing::{Minimax, prove};
+use crate::bot::{Aim, Budget};
 use crate::engine::{Game, Size, WinCondition};
 
 /// Odd and even sides, the widest and the highest racks, and two that fill the whole word.
@@ -107,31 +106,6 @@ fn the_short_cuts_for_flat_boards_agree_with_minimax() {
     assert!(claims > 100, "{claims}");
 }
 
-fn opening_verdict(width: u8, height: u8, memory: usize, threads: usize) -> Verdict {
-    let (game, budget) = (game_after(width, height, ""), Budget::unlimited().with_threads(threads));
-    let mut prover = prover(game.rules(), memory, false).unwrap();
-    prover.prove(&game, Aim::Verdict, &StopCheck::new(&budget)).unwrap().verdict()
-}
-
-#[test]
-fn small_boards_have_tromps_values_on_any_number_of_threads() {
-    let draws = [(4, 4), (5, 4), (4, 5), (5, 5), (4, 6), (7, 4)].map(|size| (size, Verdict::Draw));
-    for ((width, height), verdict) in draws.into_iter().chain([((6, 4), Verdict::Loss)]) {
-        for threads in [1, 3] {
-            assert_eq!(
-                opening_verdict(width, height, MEMORY, threads),
-                verdict,
-                "{width}x{height}"
-            );
-        }
-    }
-}
-
-#[test]
-fn a_tiny_table_is_only_slower() {
-    assert_eq!(opening_verdict(5, 4, 1 << 10, 1), Verdict::Draw);
-}
-
 #[test]
 fn a_table_keeps_apart_keys_that_differ_only_above_what_it_stores() {
     let table = SharedTable::new(SharedTable::least_bytes(52)).unwrap();
@@ -142,15 +116,6 @@ fn a_table_keeps_apart_keys_that_differ_only_above_what_it_stores() {
         assert!(cases.clone().all(|(key, bounds)| table.get(key) == bounds));
         assert_eq!(table.get(54_321), Bounds::UNKNOWN);
     }
-}
-
-#[test]
-fn with_no_time_only_the_book_knows_the_opening() {
-    let game = game_after(7, 6, "");
-    let proof = Solver::new().solve(&game, Aim::Distance, &stopped()).unwrap();
-    assert_eq!((proof.verdict(), proof.plies()), (Verdict::Win, None));
-    assert_eq!(proof.best().to_string(), "d1");
-    assert_eq!(Solver::new().without_book().solve(&game, Aim::Verdict, &stopped()), None);
 }
 
 #[test]
@@ -169,17 +134,6 @@ fn the_book_answers_every_defence_in_the_first_moves_and_keeps_its_verdicts() {
         count += 1;
     }
     assert_eq!(count, book::TEXT.lines().count());
-}
-
-#[test]
-fn a_stopped_expert_still_wins_and_blocks() {
-    // In the last, it is lost whichever end it blocks.
-    for (moves, replies) in [("121212", &["a4"][..]), ("12121", &["a4"]), ("33445", &["b1", "f1"])]
-    {
-        let game = game_after(7, 6, moves);
-        let reply = player(game.rules(), 0).unwrap().choose(&game, &stopped()).unwrap();
-        assert!(replies.contains(&&*reply.to_string()), "{moves}: {reply}");
-    }
 }
 
 #[test]

@@ -8,9 +8,9 @@ use super::tactics::{self, FourSearch};
 use super::{Variant, player, prover};
 use crate::bot::levels::seeded_rng;
 use crate::bot::stop_check::StopCheck;
-use crate::bot::testing::{Minimax, after, prove, stopped};
-use crate::bot::{Aim, Budget, Proof, Verdict};
-use crate::engine::{Cell, Game, Move, Rules, Seat, Size};
+use crate::bot::testing::{Minimax, after, prove};
+use crate::bot::{Aim, Budget, Proof};
+use crate::engine::{Cell, Game, Move, Rules, Size};
 
 fn game(width: u8, height: u8, exact: bool, moves: &str) -> Game {
     let mut game =
@@ -54,10 +54,6 @@ const MEMORY: usize = 1 << 16;
 fn proof(moves: &str, aim: Aim, budget: &Budget) -> Option<Proof> {
     let game = game(15, 15, false, moves);
     prover(game.rules(), MEMORY).unwrap().prove(&game, aim, &StopCheck::new(budget))
-}
-
-fn choice(game: &Game, budget: &Budget) -> String {
-    player(game.rules(), 0).unwrap().choose(game, budget).unwrap().to_string()
 }
 
 fn depth(plies: u32) -> Budget {
@@ -173,48 +169,10 @@ fn proofs_agree_with_minimax_on_crowded_boards() {
 }
 
 #[test]
-fn a_double_three_wins_unless_a_four_comes_first() {
-    let result = |moves| {
-        proof(moves, Aim::Distance, &depth(6))
-            .map(|proof| (proof.verdict(), proof.plies().unwrap()))
-    };
-    assert_eq!(result("h8 a1 i8 a15 j9 o1 j10 o15"), Some((Verdict::Win, 5)));
-    assert_eq!(result("h8 a1 i8 a15 j9 o1 j10 o15 j8"), Some((Verdict::Loss, 4)));
-    assert_eq!(result("h8 c3 i8 c4 j9 c5 j10 o15 j8"), Some((Verdict::Win, 3)));
-}
-
-#[test]
 fn the_prover_gives_up_where_there_are_no_threats() {
     for moves in ["", "h8 h9", "a1 o15 a2 o14"] {
         assert_eq!(proof(moves, Aim::Verdict, &Budget::unlimited()), None);
     }
-}
-
-#[test]
-fn a_proven_win_is_played_out_against_the_best_defence() {
-    let mut game = game(15, 15, false, "h8 a1 i9 o15 j8 a15");
-    let proof = proof(&game.move_list(), Aim::Verdict, &Budget::unlimited()).unwrap();
-    assert_eq!(proof.verdict(), Verdict::Win);
-    let mut bots = [0, 1].map(|seed| player(game.rules(), seed).unwrap());
-    while let Some(seat) = game.status().turn() {
-        game.play(bots[seat.index()].choose(&game, &depth(8)).unwrap()).unwrap();
-    }
-    assert_eq!(game.status().winner(), Some(Seat::FIRST));
-}
-
-#[test]
-fn six_in_a_row_is_played_and_feared_only_where_it_wins() {
-    let six = "a1 h8 b1 i8 c1 j8 e1 g12 f1";
-    assert_eq!(choice(&game(15, 15, false, six), &depth(2)), "d1");
-    assert!(["g8", "k8"].contains(&choice(&game(15, 15, true, six), &depth(2)).as_str()));
-}
-
-#[test]
-fn a_stopped_expert_still_wins_in_one_and_blocks_when_lost() {
-    let budget = stopped();
-    assert_eq!(choice(&game(99, 7, false, "cu1 a1 cu2 a2 cu3 a3 cu4 a4"), &budget), "cu5");
-    let block = choice(&game(15, 15, false, "e8 a1 f8 a3 g8 a5 h8"), &budget);
-    assert!(["d8", "i8"].contains(&block.as_str()));
 }
 
 #[test]
@@ -226,13 +184,4 @@ fn the_expert_fills_any_board_with_legal_moves() {
             game.play(bot.choose(&game, &depth(3)).unwrap()).unwrap();
         }
     }
-}
-
-#[test]
-fn a_seed_repeats_its_moves_and_seeds_differ() {
-    let game = game(15, 15, false, "h8");
-    let replies =
-        || (0..8).map(|seed| player(game.rules(), seed).unwrap().choose(&game, &depth(3)).unwrap());
-    assert!(replies().eq(replies()));
-    assert!(replies().any(|mv| Some(mv) != replies().next()));
 }

@@ -18,6 +18,7 @@ pub(crate) struct ChessRules {
     pub(crate) quiet_moves: u8,
 }
 
+#[cfg_attr(not(feature = "std"), expect(dead_code))]
 impl ChessRules {
     pub(crate) const STANDARD_LIMITS: (u8, u8) = (3, 50);
 
