@@ -36,12 +36,12 @@ pub enum Update {
 /// Hears of everything that happens in a [`Session`]. A closure is an observer too.
 pub trait Observer: Send {
     /// Called after each update, with the state that it left.
-    fn notify(&mut self, update: &Update, now: &Snapshot);
+    fn notify(&mut self, update: &Update, snapshot: &Snapshot);
 }
 
 impl<F: FnMut(&Update, &Snapshot) + Send> Observer for F {
-    fn notify(&mut self, update: &Update, now: &Snapshot) {
-        self(update, now);
+    fn notify(&mut self, update: &Update, snapshot: &Snapshot) {
+        self(update, snapshot);
     }
 }
 
@@ -99,14 +99,14 @@ impl Snapshot {
 ///
 /// let (heard, inbox) = mpsc::channel();
 /// let mut session = Session::new(Game::default(), []);
-/// session.subscribe(move |_: &Update, now: &Snapshot| drop(heard.send(now.game().status())));
+/// session.subscribe(move |_: &Update, snapshot: &Snapshot| drop(heard.send(snapshot.game().status())));
 /// session.submit(Seat::FIRST, Command::Resign)?;
 ///
 /// assert_eq!(inbox.try_iter().last().and_then(|status| status.winner()), Some(Seat::SECOND));
 /// # Ok::<(), tictactoe::Rejected>(())
 /// ```
 pub struct Session {
-    now: Snapshot,
+    snapshot: Snapshot,
     observers: Vec<Box<dyn Observer>>,
 }
 
@@ -120,25 +120,26 @@ impl Session {
         let players: Vec<_> =
             seats.map(|seat| given.next().unwrap_or_else(|| stand_in(seat))).collect();
         let earlier_wins = vec![0; players.len()];
-        let now = Snapshot { game, revision: Revision(1), players, earlier_wins, earlier_draws: 0 };
-        Self { now, observers: Vec::new() }
+        let snapshot =
+            Snapshot { game, revision: Revision(1), players, earlier_wins, earlier_draws: 0 };
+        Self { snapshot, observers: Vec::new() }
     }
 
     /// Adds an observer, which at once hears [`Update::Started`]. Observers are notified in the
     /// order in which they subscribed.
     pub fn subscribe(&mut self, mut observer: impl Observer + 'static) {
-        observer.notify(&Update::Started, &self.now);
+        observer.notify(&Update::Started, &self.snapshot);
         self.observers.push(Box::new(observer));
     }
 
     /// The session as it stands.
     pub fn snapshot(&self) -> &Snapshot {
-        &self.now
+        &self.snapshot
     }
 
     /// Applies a command to the game, and tells the observers what came of it.
     pub fn submit(&mut self, by: Seat, command: Command) -> Result<Event, Rejected> {
-        let result = self.now.game.apply(by, command);
+        let result = self.snapshot.game.apply(by, command);
         match &result {
             Ok(event) => self.changed(&Update::Applied(*event)),
             Err(reason) => self.notify(&Update::Rejected(by, reason.clone())),
@@ -149,23 +150,24 @@ impl Session {
     /// Starts a new game by the same rules. The players move up a seat, so the next one opens,
     /// and each takes their score along.
     pub fn next_game(&mut self) {
-        let now = &mut self.now;
-        now.earlier_wins = now.game.rules().seats().map(|seat| now.wins(seat)).collect();
-        now.earlier_draws = now.draws();
-        now.earlier_wins.rotate_left(1);
-        now.players.rotate_left(1);
-        now.game = Game::new(now.game.rules().clone());
+        let snapshot = &mut self.snapshot;
+        snapshot.earlier_wins =
+            snapshot.game.rules().seats().map(|seat| snapshot.wins(seat)).collect();
+        snapshot.earlier_draws = snapshot.draws();
+        snapshot.earlier_wins.rotate_left(1);
+        snapshot.players.rotate_left(1);
+        snapshot.game = Game::new(snapshot.game.rules().clone());
         self.changed(&Update::Started);
     }
 
     fn changed(&mut self, update: &Update) {
-        self.now.revision.0 += 1;
+        self.snapshot.revision.0 += 1;
         self.notify(update);
     }
 
     fn notify(&mut self, update: &Update) {
         for observer in &mut self.observers {
-            observer.notify(update, &self.now);
+            observer.notify(update, &self.snapshot);
         }
     }
 }
@@ -175,18 +177,18 @@ impl Session {
 impl Session {
     /// The same session, counting on from where an earlier run left off.
     pub(crate) fn at_revision(mut self, revision: Revision) -> Self {
-        self.now.revision = revision;
+        self.snapshot.revision = revision;
         self
     }
 
     /// Takes over the score of the games before this one, from [`Snapshot::earlier_score`].
     pub(crate) fn set_earlier_score(&mut self, (mut wins, draws): (Vec<u32>, u32)) {
-        wins.resize(self.now.players.len(), 0);
-        (self.now.earlier_wins, self.now.earlier_draws) = (wins, draws);
+        wins.resize(self.snapshot.players.len(), 0);
+        (self.snapshot.earlier_wins, self.snapshot.earlier_draws) = (wins, draws);
     }
 
     pub(crate) fn reseat(&mut self, seat: Seat, player: Player) {
-        let seated = &mut self.now.players[seat.index()];
+        let seated = &mut self.snapshot.players[seat.index()];
         if *seated != player {
             *seated = player;
             self.notify(&Update::Reseated);
@@ -196,6 +198,6 @@ impl Session {
 
 impl fmt::Debug for Session {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Session").field("now", &self.now).finish_non_exhaustive()
+        f.debug_struct("Session").field("now", &self.snapshot).finish_non_exhaustive()
     }
 }

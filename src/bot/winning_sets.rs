@@ -17,7 +17,7 @@ pub(super) struct PatternSets {
 
 /// The sets of every pattern that fits on the board.
 pub(super) fn winning_sets(rules: &GridRules) -> Vec<PatternSets> {
-    let patterns = rules.win.iter().flat_map(|condition| condition.strategy().patterns(rules.size));
+    let patterns = rules.win.iter().flat_map(|condition| condition.as_dyn().patterns(rules.size));
     patterns.filter_map(|pattern| PatternSets::new(pattern, rules.size)).collect()
 }
 

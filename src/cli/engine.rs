@@ -12,7 +12,6 @@ use crate::player::Level;
 use crate::text::lines;
 
 #[derive(clap::Args)]
-#[group(skip)]
 pub(super) struct Args {
     /// How well it plays: random, easy, medium, hard or expert
     #[arg(long, value_name = "LEVEL", default_value = "expert")]

@@ -3,12 +3,11 @@
 use anyhow::{Result, bail, ensure};
 
 use super::source::SourceArgs;
-use super::{Reported, Usage};
+use super::{Reported, usage};
 use crate::output::Output;
 use crate::record::Format;
 
 #[derive(clap::Args)]
-#[group(skip)]
 pub(super) struct Args {
     #[command(flatten)]
     source: SourceArgs,
@@ -24,7 +23,9 @@ impl Args {
             match loaded.and_then(|loaded| Ok((self.format.write(&loaded.record)?, loaded.record)))
             {
                 Ok(_) if self.format != Format::Pgn && games.peek().is_some() => {
-                    bail!(Usage("the file holds several games, and this format only one; choose it with --number N".into()));
+                    bail!(usage(
+                        "the file holds several games, and this format only one; choose it with --number N"
+                    ));
                 }
                 Ok((text, record)) => {
                     self.format.loses(&record).into_iter().for_each(|loss| out.warn(loss));

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use clap::value_parser;
 
-use super::Usage;
+use super::usage;
 use crate::engine::{Game, Rules, RulesError, Size};
 use crate::gomocup::ExternalBrain;
 use crate::home::Home;
@@ -71,7 +71,7 @@ impl TweakArgs {
         if let (Some(players), Some(seats)) = (self.players, seats)
             && players != seats
         {
-            bail!(Usage(format!("--players {players} needs {players} --seat flags, not {seats}")));
+            bail!(usage(format!("--players {players} needs {players} --seat flags, not {seats}")));
         }
         let default = Path::new(if self.fen.is_some() { "chess" } else { "classic" });
         let base = Home::locate().find_rules(game.unwrap_or(default))?;
@@ -87,7 +87,7 @@ impl TweakArgs {
         };
         tweaks.apply(&base).map_err(|error| match error {
             TweakError::Rules(data @ RulesError::Fen(_)) => data.into(),
-            usage => Usage(usage.to_string()).into(),
+            other => usage(other),
         })
     }
 }
@@ -110,7 +110,7 @@ impl SeatArgs {
             0 => None,
             count @ 2..=6 => Some(count as u8),
             count => {
-                bail!(Usage(format!("give --seat once for each of 2 to 6 seats; {count} given")))
+                bail!(usage(format!("give --seat once for each of 2 to 6 seats; {count} given")))
             }
         };
         let game = args.game(count)?;
@@ -130,14 +130,13 @@ pub(super) fn with_programs(mut setup: GameSetup, seats: &[SeatChoice]) -> Resul
     let engines = setup.players.iter().filter(|player| player.kind() == PlayerKind::Engine);
     match (engines.count(), setup.programs.len()) {
         (0, 0) => {}
-        (0, _) => bail!(Usage("no engine has a seat in this game".into())),
+        (0, _) => bail!(usage("no engine has a seat in this game")),
         (seats, programs) if seats != programs => {
-            bail!(Usage("a saved game never starts a program; give --seat engine:PATH again, once for each engine".into()))
+            bail!(usage(
+                "a saved game never starts a program; give --seat engine:PATH again, once for each engine"
+            ))
         }
-        _ => {
-            ExternalBrain::check_game(setup.game.rules())
-                .map_err(|error| Usage(error.to_string()))?;
-        }
+        _ => ExternalBrain::check_game(setup.game.rules()).map_err(usage)?,
     }
     Ok(setup)
 }

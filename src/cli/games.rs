@@ -12,7 +12,6 @@ use crate::record::{Archive, Summary, saved_seat, score_table};
 use crate::text::{fit, words};
 
 #[derive(clap::Args)]
-#[group(skip)]
 pub(super) struct Args {
     /// Print one JSON object for each game
     #[arg(long)]

@@ -13,7 +13,6 @@ use crate::table::BotOptions;
 use crate::text::words;
 
 #[derive(clap::Args)]
-#[group(skip)]
 pub(super) struct Args {
     /// Whose advice: random, easy, medium, hard or expert
     #[arg(long, value_name = "LEVEL", default_value = "expert")]

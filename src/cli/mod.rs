@@ -25,7 +25,7 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::{env, io};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::{Parser, Subcommand};
 
 use crate::home::UnknownGame;
@@ -71,7 +71,7 @@ enum Command {
     Host(online::HostArgs),
     /// Join a game over the network, or watch one
     Join(online::JoinArgs),
-    /// Answerer a server for many games
+    /// Run a server for many games
     Serve(serve::Args),
     /// List the games, or check one and print it as a rule file
     Rules(rules::Args),
@@ -98,6 +98,10 @@ enum Command {
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 struct Usage(String);
+
+fn usage(message: impl ToString) -> anyhow::Error {
+    Usage(message.to_string()).into()
+}
 
 /// A failure whose causes have all been printed.
 #[derive(Debug, thiserror::Error)]
@@ -143,7 +147,7 @@ fn command_line() -> Vec<OsString> {
 fn run(Arguments { command, play, display }: Arguments) -> Result<()> {
     let Some(command) = command else { return play.run_or_open_menu(&display) };
     if play != play::Args::default() {
-        return Err(Usage("put the command first, and its options after it".into()).into());
+        bail!(usage("put the command first, and its options after it"));
     }
     match command {
         Command::Play(args) => args.run(&display),

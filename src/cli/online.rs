@@ -4,10 +4,10 @@ use std::net::SocketAddr;
 
 use anyhow::{Result, bail};
 
-use super::Usage;
 use super::game_args::{GameArgs, SeatArgs};
 use super::options::{DisplayArgs, ThinkArgs};
 use super::serve::listen_address;
+use super::usage;
 use crate::controller::TableSource;
 use crate::home::Home;
 use crate::line_mode;
@@ -17,7 +17,6 @@ use crate::table::{BotOptions, EventSender, SeatChoice};
 use crate::tui::Start;
 
 #[derive(clap::Args)]
-#[group(skip)]
 pub(super) struct HostArgs {
     /// Where to listen [default: the local network, on port 7878 if it is free]
     #[arg(long, value_name = "HOST:PORT", value_parser = listen_address)]
@@ -40,7 +39,7 @@ impl HostArgs {
     pub(super) fn run(self, display: &DisplayArgs) -> Result<()> {
         let mut setup = Box::new(self.seats.set_up(&self.game)?);
         let Some(host) = setup.players.iter_mut().find(|player| player.is_human()) else {
-            bail!(Usage("an online game needs a person's seat; to watch bots, use `play`".into()));
+            bail!(usage("an online game needs a person's seat; to watch bots, use `play`"));
         };
         if let Some(name) = &self.name {
             *host = Player::new(name, PlayerKind::Human);
@@ -54,7 +53,6 @@ impl HostArgs {
 }
 
 #[derive(clap::Args)]
-#[group(skip)]
 pub(super) struct JoinArgs {
     /// The address and the room, as the host shows them: HOST:PORT/ROOM, or wss://HOST/ROOM
     #[arg(value_name = "ADDRESS")]
@@ -73,8 +71,7 @@ impl JoinArgs {
     pub(super) fn run(self, display: &DisplayArgs) -> Result<()> {
         let whole =
             self.room.map_or(self.address.clone(), |room| format!("{} {room}", self.address));
-        let invitation: Invitation =
-            whole.parse().map_err(|error: anyhow::Error| Usage(error.to_string()))?;
+        let invitation = whole.parse::<Invitation>().map_err(usage)?;
         let (name, watch) = (self.name.unwrap_or_default(), self.watch);
         play_online(ConnectPlan::Join { invitation, name, watch }, BotOptions::default(), display)
     }

@@ -72,12 +72,8 @@ impl DisplayArgs {
 
     /// Says how to get back to an online game, if one was left unfinished after `since`.
     pub(super) fn offer_seat(&self, since: Timestamp) -> Result<()> {
-        match Ticket::latest(&Home::locate(), Some(since)) {
-            Some(_) => self
-                .output()
-                .say("The online game is waiting. To go back to your seat:\ntictactoe resume"),
-            None => Ok(()),
-        }
+        let way_back = "The online game is waiting. To go back to your seat:\ntictactoe resume";
+        Ticket::latest(&Home::locate(), Some(since)).map_or(Ok(()), |_| self.output().say(way_back))
     }
 
     pub(super) fn offer_position(&self, game: &Game) -> Result<()> {

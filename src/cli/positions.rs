@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
 use super::Reported;
@@ -70,9 +70,7 @@ impl PositionArgs {
                 Err(error) => run.fail(format_args!("{error:#}")),
             }
         }
-        if run.has_failed {
-            bail!(Reported);
-        }
+        ensure!(!run.has_failed, Reported);
         Ok(())
     }
 }

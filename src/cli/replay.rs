@@ -1,6 +1,6 @@
 //! `replay`: steps through a game.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
 
 use super::Reported;
 use super::options::{DisplayArgs, ThinkArgs};
@@ -13,7 +13,6 @@ use crate::tui::Start;
 const MOST_GAMES: usize = 2_000;
 
 #[derive(clap::Args)]
-#[group(skip)]
 pub(super) struct Args {
     #[command(flatten)]
     source: SourceArgs,
@@ -38,9 +37,7 @@ impl Args {
         } else {
             self.replay_by_lines(records, display)?;
         }
-        if has_failed {
-            bail!(Reported);
-        }
+        ensure!(!has_failed, Reported);
         Ok(())
     }
 

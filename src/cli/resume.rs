@@ -2,17 +2,16 @@
 
 use anyhow::{Context, Result, bail};
 
-use super::Usage;
 use super::game_args::with_programs;
 use super::online::play_online;
 use super::options::{DisplayArgs, ThinkArgs};
 use super::source::SourceArgs;
+use super::usage;
 use crate::home::Home;
 use crate::net::{ConnectPlan, Ticket};
 use crate::table::SeatChoice;
 
 #[derive(clap::Args)]
-#[group(skip)]
 pub(super) struct Args {
     #[command(flatten)]
     source: SourceArgs,
@@ -41,7 +40,7 @@ impl Args {
         let is_seated = |kind| loaded.record.players.iter().any(|player| player.kind() == kind);
         if !self.seats.iter().all(|seat| is_seated(seat.kind)) {
             let why = "a resumed game keeps its seats; --seat only names an engine's program again";
-            bail!(Usage(why.into()));
+            bail!(usage(why));
         }
         super::play::play(with_programs(loaded.into(), &self.seats)?, &self.think, display)
     }

@@ -9,7 +9,6 @@ use crate::home::{Home, Listing};
 use crate::output::Output;
 
 #[derive(clap::Args)]
-#[group(skip)]
 pub(super) struct Args {
     /// The game to check and print
     #[arg(value_name = "NAME|FILE")]
@@ -27,11 +26,8 @@ impl Args {
             return self.list(out);
         }
         let rules = self.tweaks.apply(self.game.as_deref(), None)?;
-        Output::data(if self.json {
-            rules.to_json().to_string()
-        } else {
-            rules.to_yaml().trim_end().to_string()
-        })
+        let file = if self.json { rules.to_json().to_string() } else { rules.to_yaml() };
+        Output::data(file.trim_end())
     }
 
     fn list(&self, out: Output) -> Result<()> {
@@ -48,10 +44,7 @@ impl Args {
                 Err(error) => out.warn(format_args!("{error:#}")),
             }
         }
-        if self.json {
-            Ok(())
-        } else {
-            out.say(format!("\nYour own rule files go in {}", home.rules_folder().display()))
-        }
+        let footer = format!("\nYour own rule files go in {}", home.rules_folder().display());
+        if self.json { Ok(()) } else { out.say(footer) }
     }
 }

@@ -10,7 +10,6 @@ use crate::net::{Limits, Server};
 use crate::output::Output;
 
 #[derive(clap::Args)]
-#[group(skip)]
 pub(super) struct Args {
     /// Where to listen
     #[arg(long, value_name = "HOST:PORT", default_value = "127.0.0.1:7878", value_parser = listen_address)]

@@ -16,7 +16,6 @@ use crate::output::Output;
 use crate::text::words;
 
 #[derive(clap::Args)]
-#[group(skip)]
 pub(super) struct Args {
     /// Prove only the result, and not how far off it is
     #[arg(long)]

@@ -35,12 +35,8 @@ impl SourceArgs {
             });
             let latest =
                 whole.find(|loaded| !(unfinished && loaded.record.game.status().is_over()));
-            let none = if unfinished {
-                "there is no unfinished game"
-            } else {
-                "there is no saved game yet"
-            };
-            return Ok(Box::new([Ok(latest.context(none)?)].into_iter()));
+            let none = if unfinished { "no unfinished game" } else { "no saved game yet" };
+            return Ok(Box::new([Ok(latest.context(format!("there is {none}"))?)].into_iter()));
         };
         let (skip, take) = self.number.map_or((0, usize::MAX), |number| (number.get() - 1, 1));
         let mut games = archive.open(&archive.locate(name)?)?.skip(skip).take(take).peekable();

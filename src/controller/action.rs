@@ -1,6 +1,6 @@
 //! What a player can do at a table, and the words that ask for it.
 
-use crate::engine::{Cell, Game, Move, Rules, Surface};
+use crate::engine::{BoardKind, Cell, Game, Move, Rules};
 use crate::table::Request;
 
 /// What a key or a typed line asks for during a game.
@@ -55,11 +55,11 @@ impl GameAction {
         let mv = match (line, row_and_column(line)) {
             ("", _) => return Ok(Self::Nothing),
             ("?", _) => return Ok(Self::Help),
-            (_, Some((row, column))) if game.rules().surface() == Surface::Ruled => {
+            (_, Some((row, column))) if game.rules().board_kind() == BoardKind::Cells => {
                 cell_at(row, column, game.rules())?
             }
             // Chess players write "e2 e4".
-            _ if game.rules().surface() == Surface::Chequered => {
+            _ if game.rules().board_kind() == BoardKind::Pieces => {
                 game.parse_move(&line.replacen(' ', "", 1)).map_err(|reason| reason.to_string())?
             }
             _ => game.parse_move(line).map_err(|reason| reason.to_string())?,
@@ -84,12 +84,12 @@ fn cell_at(row: i64, column: i64, rules: &Rules) -> Result<Move, String> {
 
 pub(crate) fn how_to_move(rules: &Rules) -> String {
     let top_left = Cell::new(0, rules.size().height() - 1);
-    match rules.surface() {
-        Surface::Ruled => {
+    match rules.board_kind() {
+        BoardKind::Cells => {
             format!("Type a cell (b2), or ROW COLUMN from the top left (0 0 is {top_left}).")
         }
-        Surface::Rack => "Type a column, as a number from 1 or a letter.".to_string(),
-        Surface::Chequered => {
+        BoardKind::Columns => "Type a column, as a number from 1 or a letter.".to_string(),
+        BoardKind::Pieces => {
             "Type a move, such as e4, Nf3 or g1f3. White's pieces are capitals.".to_string()
         }
     }

@@ -36,7 +36,8 @@ pub(crate) enum Response {
     None,
     Refused(String),
     CoachToggled,
-    /// The game so far, to review. With `then_retry`, play goes on from the move that lost it.
+    /// The game so far, to review. `then_retry` asks to play on from the move that lost it,
+    /// which the full screen leaves to a key, since its review fills in slowly.
     Review {
         replay: Box<ReplayController>,
         then_retry: bool,
@@ -51,7 +52,7 @@ pub(crate) struct Controller {
     table: Box<dyn Table>,
     view: TableView,
     wants_coach: bool,
-    /// The engines' programs, for a new game from this one's review.
+    /// The programs of the outside engines that have seats, for a new game from this one's review.
     programs: Vec<PathBuf>,
 }
 
@@ -64,29 +65,19 @@ impl Controller {
         new_renderer: fn(TableSender) -> R,
         now: Instant,
     ) -> Self {
-        match source {
+        let (mut table, view, programs): (Box<dyn Table>, _, _) = match source {
             TableSource::Local(setup) => {
                 let programs = setup.programs.clone();
-                let (table, sender) = LocalTable::open(*setup, services, events);
-                Self { programs, ..Self::new(table, new_renderer(sender.clone()), &sender, now) }
+                let (table, view) = LocalTable::open(*setup, services, events, new_renderer);
+                (Box::new(table), view, programs)
             }
             TableSource::Online(room) => {
-                let (table, sender) = RemoteTable::open(*room, services, events);
-                Self::new(table, new_renderer(sender.clone()), &sender, now)
+                let (table, view) = RemoteTable::open(*room, services, events, new_renderer);
+                (Box::new(table), view, Vec::new())
             }
-        }
-    }
-
-    fn new(
-        mut table: impl Table + 'static,
-        renderer: impl Observer + 'static,
-        sender: &TableSender,
-        now: Instant,
-    ) -> Self {
-        table.subscribe(renderer);
+        };
         table.poll(now);
-        let view = sender.view().clone();
-        Self { table: Box::new(table), view, wants_coach: false, programs: Vec::new() }
+        Self { table, view, wants_coach: false, programs }
     }
 
     pub(crate) fn view(&self) -> &TableView {
@@ -94,7 +85,7 @@ impl Controller {
     }
 
     /// Keeps an update's view. Returns false, and ignores it, if it is from another table.
-    pub(crate) fn accept(&mut self, update: &TableUpdate) -> bool {
+    pub(crate) fn keep_view_if_ours(&mut self, update: &TableUpdate) -> bool {
         let is_ours = update.view.table == self.view.table;
         if is_ours {
             self.view = update.view.clone();

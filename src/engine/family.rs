@@ -11,7 +11,7 @@ use super::chess::{Chess, ChessRules};
 use super::grid::Grid;
 use super::position::Position;
 use super::ultimate::Ultimate;
-use super::{GridRules, Seat, Size};
+use super::{GridRules, Size};
 
 /// Games that share their way of moving, with what differs between them.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,14 +25,14 @@ pub(crate) enum Family {
 
 /// What a front end needs to know to draw a board and to pick moves on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Surface {
+pub(crate) enum BoardKind {
     /// Marks are put on cells.
-    Ruled,
+    Cells,
     /// Discs are dropped into columns.
-    Rack,
+    Columns,
     /// Pieces move from cell to cell, and the board has a side for each player.
     #[cfg_attr(not(any(feature = "app", feature = "chess")), expect(dead_code))]
-    Chequered,
+    Pieces,
 }
 
 impl Family {
@@ -45,19 +45,12 @@ impl Family {
         }
     }
 
-    pub(super) fn surface(&self) -> Surface {
+    pub(super) fn board_kind(&self) -> BoardKind {
         match self {
-            Self::Grid(grid) if grid.gravity => Surface::Rack,
-            Self::Grid(_) | Self::Ultimate => Surface::Ruled,
+            Self::Grid(grid) if grid.gravity => BoardKind::Columns,
+            Self::Grid(_) | Self::Ultimate => BoardKind::Cells,
             #[cfg(feature = "chess")]
-            Self::Chess(_) => Surface::Chequered,
-        }
-    }
-
-    pub(super) fn side_name(&self, seat: Seat) -> String {
-        match self.surface() {
-            Surface::Chequered => if seat == Seat::FIRST { "White" } else { "Black" }.to_string(),
-            _ => seat.to_string(),
+            Self::Chess(_) => BoardKind::Pieces,
         }
     }
 

@@ -128,6 +128,7 @@ impl Game {
             Action::Resign if !self.is_playing(seat) => return Err(Rejected::NotPlaying(seat)),
             Action::Resign => {}
         }
+        // The new step becomes the only one that can be redone, and is then made as a redo would be.
         self.steps.truncate(self.done);
         self.steps.push(Step { seat, action, before: self.standing });
         self.advance()

@@ -82,7 +82,7 @@ impl Position for Grid {
         self.board.place(cell, seat);
         self.heights[usize::from(cell.column())] += 1;
 
-        let is_met = |win: &WinCondition| win.strategy().is_met(&self.board, cell, seat);
+        let is_met = |win: &WinCondition| win.as_dyn().is_met(&self.board, cell, seat);
         let board_full = self.free_cells() == 0;
         match self.rules.win.iter().any(is_met) {
             true if self.rules.misere => Outcome::DropsOut { board_full },
@@ -102,12 +102,12 @@ impl Position for Grid {
     }
 
     fn deciding_cells(&self, seat: Seat, mv: Move) -> Vec<Cell> {
-        let cells = |win: &WinCondition| win.strategy().cells(&self.board, mv.cell(), seat);
+        let cells = |win: &WinCondition| win.as_dyn().cells(&self.board, mv.cell(), seat);
         self.rules.win.iter().flat_map(cells).collect()
     }
 
     fn goal_met(&self, seat: Seat, mv: Move) -> Option<String> {
-        let mut conditions = self.rules.win.iter().map(WinCondition::strategy);
+        let mut conditions = self.rules.win.iter().map(WinCondition::as_dyn);
         Some(conditions.find(|win| win.is_met(&self.board, mv.cell(), seat))?.goal(self.size()))
     }
 
@@ -115,7 +115,7 @@ impl Position for Grid {
         let mut board = self.board.clone();
         let completes = |&cell: &Cell| {
             board.place(cell, seat);
-            let is_met = self.rules.win.iter().any(|win| win.strategy().is_met(&board, cell, seat));
+            let is_met = self.rules.win.iter().any(|win| win.as_dyn().is_met(&board, cell, seat));
             board.remove(cell, seat);
             is_met
         };

@@ -79,11 +79,11 @@ impl GridRules {
         {
             return Err(RulesError::ShapesTooHeavy);
         }
-        self.win.iter().try_for_each(|condition| condition.strategy().check_fit(self.size))
+        self.win.iter().try_for_each(|condition| condition.as_dyn().check_fit(self.size))
     }
 
     pub(super) fn conditions(&self) -> String {
-        let goals = self.win.iter().map(|condition| condition.strategy().goal(self.size));
+        let goals = self.win.iter().map(|condition| condition.as_dyn().goal(self.size));
         goals.collect::<Vec<_>>().join(" or ")
     }
 
@@ -99,7 +99,7 @@ impl GridRules {
             (true, _) => format!("Whoever makes {goal} drops out. The last player left wins."),
         };
         let mut sentences = vec![moving.to_string(), ending];
-        for note in self.win.iter().map(|condition| condition.strategy().note().to_string()) {
+        for note in self.win.iter().map(|condition| condition.as_dyn().note().to_string()) {
             if !sentences.contains(&note) {
                 sentences.push(note);
             }

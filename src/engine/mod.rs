@@ -38,7 +38,7 @@ pub use status::{DrawReason, Status, WinReason};
 pub use win::WinCondition;
 
 #[cfg(feature = "app")]
-pub(crate) use {cell::ColumnName, family::Surface};
+pub(crate) use {cell::ColumnName, family::BoardKind};
 #[cfg(feature = "std")]
 pub(crate) use {
     family::{AnyPosition, Family},

@@ -4,7 +4,7 @@ use alloc::string::{String, ToString};
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use super::family::{Family, Surface};
+use super::family::{BoardKind, Family};
 use super::names::{LONGEST_NAME, printable};
 use super::{GridRules, RulesError, Seat, Size, WinCondition};
 
@@ -82,16 +82,19 @@ impl Rules {
 
     /// Whether marks fall to the lowest free cell of their column.
     pub fn has_gravity(&self) -> bool {
-        self.surface() == Surface::Rack
+        self.board_kind() == BoardKind::Columns
     }
 
-    pub(crate) fn surface(&self) -> Surface {
-        self.family().surface()
+    pub(crate) fn board_kind(&self) -> BoardKind {
+        self.family().board_kind()
     }
 
     /// What a seat is called in this game: "X", or "White".
     pub fn side_name(&self, seat: Seat) -> String {
-        self.family().side_name(seat)
+        match self.board_kind() {
+            BoardKind::Pieces => if seat == Seat::FIRST { "White" } else { "Black" }.to_string(),
+            _ => seat.to_string(),
+        }
     }
 
     /// A few words on how to win: "4 in a row".

@@ -95,7 +95,7 @@ pub(crate) enum Outcome {
     },
 }
 
-/// The status, with the seats that are still in. The referee and the bots share its transitions.
+/// The status, with the seats that are still in. [`Game`](super::Game) and the bots share its transitions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Standing {
     pub(crate) status: Status,

@@ -32,11 +32,8 @@ impl Home {
     pub(crate) fn catalog(&self) -> Vec<Listing> {
         let presets = Rules::preset_names()
             .filter_map(|key| Some(Listing { key: key.into(), rules: Ok(Rules::preset(key)?) }));
-        presets
-            .chain(
-                self.rule_files().iter().map(|path| Listing { key: key(path), rules: load(path) }),
-            )
-            .collect()
+        let listing = |path: PathBuf| Listing { key: key(&path), rules: load(&path) };
+        presets.chain(self.rule_files().into_iter().map(listing)).collect()
     }
 
     /// The game that `--game` names: a preset, a rule file's text, a file, or one of the user's games.
@@ -60,10 +57,8 @@ impl Home {
                 let presets = Rules::preset_names().map(String::from);
                 let keys: Vec<String> =
                     presets.chain(files.iter().map(|path| stem(path))).collect();
-                bail!(UnknownGame {
-                    way_out: suggest(&key, keys.iter().map(String::as_str)),
-                    name: key.into()
-                })
+                let way_out = suggest(&key, keys.iter().map(String::as_str));
+                bail!(UnknownGame { way_out, name: key.into() })
             }
         }
     }

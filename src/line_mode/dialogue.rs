@@ -18,13 +18,9 @@ use crate::text::{diagram, words};
 /// A larger board than this is not printed between bots' moves: it would flood the screen.
 const WATCHABLE_CELLS: usize = 400;
 
-/// Line mode's observer. It queues each update for the event loop, where [`Dialogue`] prints it.
-struct TextRenderer(TableSender);
-
-impl Observer for TextRenderer {
-    fn notify(&mut self, update: &Update, now: &Snapshot) {
-        self.0.send_update(update, now);
-    }
+/// Line mode's observer only queues each update for the event loop, where [`Dialogue`] prints it.
+fn observer(sender: TableSender) -> impl Observer {
+    move |update: &Update, snapshot: &Snapshot| sender.send_update(update, snapshot)
 }
 
 pub(super) struct Dialogue {
@@ -47,7 +43,7 @@ impl Dialogue {
         events: &EventSender,
         out: Output,
     ) -> Self {
-        let controller = Controller::open(source, services, events, TextRenderer, Instant::now());
+        let controller = Controller::open(source, services, events, observer, Instant::now());
         let budget = services.bots.budget.clone();
         Self { controller, out, budget, needs_board: false, needs_prompt: true, headline: None }
     }
@@ -101,20 +97,20 @@ impl Dialogue {
     }
 
     pub(super) fn on_table_update(&mut self, update: &TableUpdate) -> Result<()> {
-        if !self.controller.accept(update) {
+        if !self.controller.keep_view_if_ours(update) {
             return Ok(());
         }
         let TableUpdate { event, view } = update;
         let text = match event {
-            TableEvent::Game(Update::Started) => {
+            TableEvent::Session(Update::Started) => {
                 self.needs_board = true;
                 introduction(view)
             }
-            TableEvent::Game(Update::Applied(event)) => {
+            TableEvent::Session(Update::Applied(event)) => {
                 self.needs_board = true;
                 format!("{}.", words::event(*event, view.game()))
             }
-            TableEvent::Game(Update::Rejected(_, reason)) => format!("Sorry, {reason}."),
+            TableEvent::Session(Update::Rejected(_, reason)) => format!("Sorry, {reason}."),
             TableEvent::Refused(reason) => format!("Sorry, {reason}."),
             TableEvent::Hint(advice) => format!("Hint: {}.", words::advice(advice)),
             TableEvent::Notice(text) => format!("{text}."),

@@ -71,7 +71,12 @@ pub(crate) fn play(
                 if waiting_line.is_none() && !is_reading && dialogue.takes_input() {
                     is_reading = ask_for_a_line.send(()).is_ok();
                 }
-                next = Some(inbox.recv()?);
+                next = Some(match dialogue.controller.view().status.deadline {
+                    Some(deadline) => inbox
+                        .recv_timeout(deadline.saturating_duration_since(Instant::now()))
+                        .unwrap_or(Message::Event(LoopEvent::Wake)),
+                    None => inbox.recv()?,
+                });
                 None
             }
         };

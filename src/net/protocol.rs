@@ -50,6 +50,12 @@ pub(crate) struct Join {
     pub(super) watch: bool,
 }
 
+impl Join {
+    pub(super) fn to(room: String) -> Self {
+        Self { protocol: Some(PROTOCOL), room, ..Self::default() }
+    }
+}
+
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub(crate) enum FromServer {

@@ -53,14 +53,8 @@ pub(crate) struct Summary {
 
 impl Summary {
     fn of(path: PathBuf, Record { game, players, date, .. }: Record) -> Self {
-        Self {
-            path,
-            date,
-            game: words::short_title(game.rules()),
-            players,
-            status: game.status(),
-            plies: game.plies(),
-        }
+        let title = words::short_title(game.rules());
+        Self { path, date, game: title, players, status: game.status(), plies: game.plies() }
     }
 
     pub(crate) fn id(&self) -> String {
@@ -68,11 +62,8 @@ impl Summary {
     }
 
     pub(crate) fn local_date(&self) -> String {
-        self.date
-            .map(|date| {
-                date.to_zoned_datetime(TimeZone::system()).strftime("%Y-%m-%d %H:%M").to_string()
-            })
-            .unwrap_or_default()
+        let Some(date) = self.date else { return String::new() };
+        date.to_zoned_datetime(TimeZone::system()).strftime("%Y-%m-%d %H:%M").to_string()
     }
 
     pub(crate) fn names(&self) -> String {

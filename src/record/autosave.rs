@@ -8,7 +8,7 @@ use crate::session::{Observer, Snapshot, Update};
 /// Where a session's first game comes from.
 #[derive(Clone, Debug)]
 pub(crate) enum Origin {
-    /// It was set up just now, and its moves are stored nowhere yet.
+    /// It was set up just snapshot, and its moves are stored nowhere yet.
     New,
     /// It is this saved game, and goes on in the same file.
     Saved(SaveFile),
@@ -42,12 +42,15 @@ impl Autosave {
         Self { archive, file: None, origin, saves_unfinished, is_failing: false, report }
     }
 
-    fn save(&mut self, now: &Snapshot) {
-        if !self.saves_unfinished && !now.game().status().is_over() {
+    fn save(&mut self, snapshot: &Snapshot) {
+        if !self.saves_unfinished && !snapshot.game().status().is_over() {
             return;
         }
-        let record =
-            Record::new(now.game().clone(), now.players().to_vec(), Some(Timestamp::now()));
+        let record = Record::new(
+            snapshot.game().clone(),
+            snapshot.players().to_vec(),
+            Some(Timestamp::now()),
+        );
         let saved = self.archive.save(&record, self.file.as_ref());
         if std::mem::replace(&mut self.is_failing, saved.is_err()) != saved.is_err() {
             let failure = saved.as_ref().err();
@@ -58,16 +61,16 @@ impl Autosave {
 }
 
 impl Observer for Autosave {
-    fn notify(&mut self, update: &Update, now: &Snapshot) {
+    fn notify(&mut self, update: &Update, snapshot: &Snapshot) {
         match update {
             Update::Started => match self.origin.take() {
                 Some(Origin::Saved(file)) => self.file = Some(file),
-                Some(Origin::New | Origin::Online) if !now.game().history().is_empty() => {
-                    self.save(now)
+                Some(Origin::New | Origin::Online) if !snapshot.game().history().is_empty() => {
+                    self.save(snapshot)
                 }
                 _ => self.file = None,
             },
-            Update::Applied(_) => self.save(now),
+            Update::Applied(_) => self.save(snapshot),
             Update::Rejected(..) | Update::Reseated => {}
         }
     }

@@ -84,16 +84,11 @@ impl Format {
         let is_comment = first
             .strip_prefix('{')
             .is_some_and(|rest| rest.trim_start().starts_with(char::is_alphabetic));
-        if first.to_ascii_lowercase().starts_with("piskvorky") {
-            Some(Self::Psq)
-        } else if first.starts_with("1.")
-            || first.starts_with([';', '%'])
-            || is_comment
-            || lines.any(is_tag)
-        {
-            Some(Self::Pgn)
-        } else {
-            first.starts_with('{').then_some(Self::Json)
+        let opens_as_pgn = first.starts_with("1.") || first.starts_with([';', '%']) || is_comment;
+        match first {
+            _ if first.to_ascii_lowercase().starts_with("piskvorky") => Some(Self::Psq),
+            _ if opens_as_pgn || lines.any(is_tag) => Some(Self::Pgn),
+            _ => first.starts_with('{').then_some(Self::Json),
         }
     }
 

@@ -11,16 +11,12 @@ pub(crate) fn decode(bytes: &[u8]) -> String {
         str::from_utf8(line)
             .map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(line).0, Into::into)
     };
+    let without_mark = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
     let text = match bytes {
         // Our formats all begin with an ASCII character, whose other half is zero in UTF-16.
         [0xff, 0xfe, ..] | [1..=255, 0, ..] => utf16(UTF_16LE),
         [0xfe, 0xff, ..] | [0, 1..=255, ..] => utf16(UTF_16BE),
-        _ => bytes
-            .strip_prefix("\u{feff}".as_bytes())
-            .unwrap_or(bytes)
-            .split_inclusive(|&byte| byte == b'\n')
-            .map(line)
-            .collect(),
+        _ => without_mark.split_inclusive(|&byte| byte == b'\n').map(line).collect(),
     };
     text.trim_end_matches('\u{1a}')
         .replace("\r\n", "\n")

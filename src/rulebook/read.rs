@@ -125,7 +125,7 @@ fn condition(node: &Node, size: Size) -> Result<WinCondition> {
             ));
         }
     };
-    condition.strategy().check_fit(size).map_err(|error| place.error(error))?;
+    condition.as_dyn().check_fit(size).map_err(|error| place.error(error))?;
     Ok(condition)
 }
 

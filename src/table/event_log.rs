@@ -33,8 +33,8 @@ impl EventLog {
 }
 
 impl Observer for EventLog {
-    fn notify(&mut self, update: &Update, now: &Snapshot) {
-        if let Err(error) = self.file.as_ref().write_all(line(update, now).as_bytes())
+    fn notify(&mut self, update: &Update, snapshot: &Snapshot) {
+        if let Err(error) = self.file.as_ref().write_all(line(update, snapshot).as_bytes())
             && let Some(sender) = self.warn_to.take()
         {
             sender.send(TableEvent::Warning(format!("can't write the log: {error}")));
@@ -42,9 +42,10 @@ impl Observer for EventLog {
     }
 }
 
-fn line(update: &Update, now: &Snapshot) -> String {
-    let game = now.game();
-    let (title, seats) = (words::title(game.rules()), words::lineup(game.rules(), now.players()));
+fn line(update: &Update, snapshot: &Snapshot) -> String {
+    let game = snapshot.game();
+    let (title, seats) =
+        (words::title(game.rules()), words::lineup(game.rules(), snapshot.players()));
     let (kind, what) = match update {
         Update::Started if game.history().is_empty() => ("start", format!("{title}; {seats}")),
         Update::Started => ("start", format!("{title}; {seats}; after {}", game.move_list())),
@@ -62,5 +63,5 @@ fn line(update: &Update, now: &Snapshot) -> String {
             ("refused", format!("{}: {reason}", game.rules().side_name(*seat)))
         }
     };
-    format!("{} {kind}: {what}; {}\n", now.revision(), words::status_in_full(game))
+    format!("{} {kind}: {what}; {}\n", snapshot.revision(), words::status_in_full(game))
 }

@@ -12,7 +12,7 @@ use crate::worker::Waker;
 #[derive(Clone, Debug)]
 pub(crate) enum TableEvent {
     /// The session has told its observers this.
-    Game(Update),
+    Session(Update),
     /// The view has a new [`TableStatus`].
     StatusChanged,
     /// The table refused a request before it reached the game.
@@ -76,20 +76,20 @@ impl TableSender {
     }
 
     pub(crate) fn send(&self, event: TableEvent) {
-        let view = self.view().clone();
+        let view = self.latest_view();
         (self.events.0)(LoopEvent::Table(Box::new(TableUpdate { event, view })));
     }
 
     /// Sends what an observer has been told.
     pub(crate) fn send_update(&self, update: &Update, snapshot: &Snapshot) {
-        self.view().snapshot = Arc::new(snapshot.clone());
-        self.send(TableEvent::Game(update.clone()));
+        self.lock().snapshot = Arc::new(snapshot.clone());
+        self.send(TableEvent::Session(update.clone()));
     }
 
     /// Sends the status, if it has changed.
     pub(crate) fn send_status(&self, status: TableStatus) {
-        if self.view().status != status {
-            self.view().status = status;
+        if self.lock().status != status {
+            self.lock().status = status;
             self.send(TableEvent::StatusChanged);
         }
     }
@@ -98,7 +98,11 @@ impl TableSender {
         self.events.waker()
     }
 
-    pub(crate) fn view(&self) -> MutexGuard<'_, TableView> {
+    pub(crate) fn latest_view(&self) -> TableView {
+        self.lock().clone()
+    }
+
+    fn lock(&self) -> MutexGuard<'_, TableView> {
         self.view.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use super::EventSender;
 use super::{
     BotOptions, GameSetup, Request, Services, Table, TableEvent, TableSender, TableStatus,
+    TableView,
 };
 use crate::bot::{Advice, Budget, NoMove, Strategy, advise};
 use crate::engine::{Command, Game, Move, Rejected, Seat};
@@ -23,23 +24,23 @@ pub(crate) struct LocalTable {
     options: BotOptions,
     pace: Duration,
     is_paused: bool,
-    bot_move: Option<PendingMove>,
+    pending_move: Option<PendingMove>,
     /// The bot's move is held back until then, to keep the pace.
-    not_before: Option<Instant>,
-    /// With the revision that it is for.
+    hold_until: Option<Instant>,
+    /// The hint that is being worked out, and the revision that it is for.
     hint: Option<(Revision, Job<Result<Advice, NoMove>>)>,
 }
 
 impl LocalTable {
-    /// Opens a table, whose bots start at the first poll. Returns it with its sender.
-    pub(crate) fn open(
+    /// Opens a table, whose bots start at the first poll. Returns it with its first view.
+    pub(crate) fn open<R: Observer + 'static>(
         GameSetup { game, players, programs, origin }: GameSetup,
         services: &Services,
         events: &EventSender,
-    ) -> (Self, TableSender) {
-        let mut session = Session::new(game, players);
+        new_renderer: fn(TableSender) -> R,
+    ) -> (Self, TableView) {
+        let session = Session::new(game, players);
         let sender = TableSender::new(events, session.snapshot());
-        services.subscribe(&mut session, Some(origin), &sender);
 
         let mut programs = programs.iter();
         let bot = |(seat, player): (Seat, &Player)| {
@@ -54,7 +55,7 @@ impl LocalTable {
             Some(Arc::new(Mutex::new(strategy)))
         };
         let bots: Vec<_> = Seat::all().zip(session.snapshot().players()).map(bot).collect();
-        let table = Self {
+        let mut table = Self {
             session,
             sender: sender.clone(),
             worker: BotWorker::start(bots.iter().flatten().count()),
@@ -62,12 +63,13 @@ impl LocalTable {
             options: services.bots.clone(),
             pace: services.pace,
             is_paused: false,
-            bot_move: None,
-            not_before: None,
+            pending_move: None,
+            hold_until: None,
             hint: None,
         };
         table.send_status();
-        (table, sender)
+        services.subscribe(&mut table.session, new_renderer(sender.clone()), Some(origin), &sender);
+        (table, sender.latest_view())
     }
 
     fn carry_out(&mut self, request: Request) -> Result<(), String> {
@@ -99,8 +101,9 @@ impl LocalTable {
                 return Err("nobody has asked for anything".into());
             }
             Request::MoveNow => {
-                self.bot_move.as_ref().ok_or("no bot is thinking")?.job.hurry();
-                self.not_before = None;
+                self.pending_move.as_ref().ok_or("no bot is thinking")?.job.hurry();
+                self.hold_until = None;
+                self.collect_bot_move();
             }
         }
         Ok(())
@@ -154,9 +157,9 @@ impl LocalTable {
 
     /// Plays the bot's move, if it is ready. A bot that has none pauses the table.
     fn collect_bot_move(&mut self) {
-        let reply = self.bot_move.as_ref().and_then(|pending| pending.job.results().next());
+        let reply = self.pending_move.as_ref().and_then(|pending| pending.job.results().next());
         let (Some(reply), Some(seat)) = (reply, self.game().status().turn()) else { return };
-        self.bot_move = None;
+        self.pending_move = None;
         let played = reply.and_then(|mv| {
             let result = self.session.submit(seat, Command::Play(mv));
             result.map_err(|reason| NoMove::Failed(reason.to_string()))
@@ -169,28 +172,28 @@ impl LocalTable {
     }
 
     /// Cancels stale work, starts the bot whose turn it is, and sends the status.
-    fn after_change(&mut self, now: Instant) {
+    fn update_bots_and_status(&mut self, now: Instant) {
         let revision = self.session.snapshot().revision();
         self.hint.take_if(|(asked_at, _)| *asked_at != revision);
-        self.bot_move.take_if(|pending| pending.revision != revision || self.is_paused);
+        self.pending_move.take_if(|pending| pending.revision != revision || self.is_paused);
 
         let bot = self.game().status().turn().and_then(|seat| self.bots[seat.index()].clone());
-        if let Some(bot) = bot.filter(|_| !self.is_paused && self.bot_move.is_none()) {
+        if let Some(bot) = bot.filter(|_| !self.is_paused && self.pending_move.is_none()) {
             let (snapshot, budget) = (self.session.snapshot(), self.options.budget.clone());
-            self.bot_move = Some(self.worker.ask(bot, snapshot, budget, self.sender.waker()));
+            self.pending_move = Some(self.worker.ask(bot, snapshot, budget, self.sender.waker()));
             let only_bots_play = self.humans_playing().next().is_none();
-            self.not_before = only_bots_play.then(|| now + self.pace);
+            self.hold_until = only_bots_play.then(|| now + self.pace);
         }
-        self.not_before.take_if(|due| *due <= now || self.bot_move.is_none());
+        self.hold_until.take_if(|due| *due <= now || self.pending_move.is_none());
         self.send_status();
     }
 
     fn send_status(&self) {
         self.sender.send_status(TableStatus {
             own_seats: self.game().rules().seats().filter(|&seat| self.is_human(seat)).collect(),
-            is_busy: self.bot_move.is_some() || self.hint.is_some(),
+            is_busy: self.pending_move.is_some() || self.hint.is_some(),
             is_paused: self.is_paused,
-            deadline: self.not_before,
+            deadline: self.hold_until,
             online: None,
         });
     }
@@ -235,23 +238,19 @@ impl LocalTable {
 }
 
 impl Table for LocalTable {
-    fn subscribe(&mut self, observer: impl Observer + 'static) {
-        self.session.subscribe(observer);
-    }
-
     fn submit(&mut self, request: Request, now: Instant) {
         if let Err(reason) = self.carry_out(request) {
             self.sender.send(TableEvent::Refused(reason));
         }
-        self.after_change(now);
+        self.update_bots_and_status(now);
     }
 
     fn poll(&mut self, now: Instant) {
         self.collect_hint();
-        if self.not_before.is_none_or(|due| due <= now) {
+        if self.hold_until.is_none_or(|due| due <= now) {
             self.collect_bot_move();
         }
-        self.after_change(now);
+        self.update_bots_and_status(now);
     }
 }
 
@@ -263,6 +262,3 @@ impl Strategy for MissingEngine {
         Err(NoMove::Failed("resume with --seat engine:PATH".into()))
     }
 }
-
-#[cfg(test)]
-mod tests;

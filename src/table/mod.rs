@@ -20,17 +20,11 @@ pub(crate) use setup::{GameSetup, SeatChoice, name_players};
 pub(crate) use view::{OnlineStatus, TableStatus, TableView};
 
 use crate::engine::Move;
-use crate::session::Observer;
 
 pub(crate) const COACH_IS_OFF: &str = "the coach is off until an online game ends";
 
 /// Local and online tables look the same to a front end. No method blocks or reads a clock.
 pub(crate) trait Table {
-    /// Subscribes an observer to the table's session.
-    fn subscribe(&mut self, observer: impl Observer + 'static)
-    where
-        Self: Sized;
-
     /// Carries out a request, or refuses it. Either way, the answer is a [`TableUpdate`].
     fn submit(&mut self, request: Request, now: Instant);
 

@@ -8,7 +8,7 @@ use crate::bot::{Budget, Strategy};
 use crate::engine::{Seat, mix};
 use crate::player::Level;
 use crate::record::{Archive, Autosave, Origin};
-use crate::session::Session;
+use crate::session::{Observer, Session};
 
 /// How the bots think.
 #[derive(Clone, Debug, Default)]
@@ -34,13 +34,15 @@ pub(crate) struct Services {
 }
 
 impl Services {
-    /// Subscribes the log, and an autosave if the game has an `origin`. Both warn through `sender`.
+    /// Subscribes the renderer, the log and, if the game has an `origin`, the autosave.
     pub(crate) fn subscribe(
         &self,
         session: &mut Session,
+        renderer: impl Observer + 'static,
         origin: Option<Origin>,
         sender: &TableSender,
     ) {
+        session.subscribe(renderer);
         if let Some((archive, origin)) = self.archive.clone().zip(origin) {
             let sender = sender.clone();
             session.subscribe(Autosave::new(archive, origin, move |failure| {

@@ -60,12 +60,8 @@ pub(crate) fn turning_point(review: &Review, game: &Game) -> String {
         }
         let is_certain =
             review.judgements.iter().all(|found| matches!(found, Some(Judgement::Proven(_))));
-        return if is_certain {
-            "No move gave the result away."
-        } else {
-            "No clear mistake was found."
-        }
-        .to_string();
+        let certain = is_certain.then_some("No move gave the result away.");
+        return certain.unwrap_or("No clear mistake was found.").to_string();
     };
     let which =
         format!("{}'s {} move, {played},", game.rules().side_name(seat), ordinal(after / 2 + 1));

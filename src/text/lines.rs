@@ -14,10 +14,8 @@ pub(crate) fn lines(input: impl BufRead) -> impl Iterator<Item = io::Result<Stri
     std::iter::from_fn(move || {
         let mut line = Vec::new();
         loop {
-            match bytes
-                .next()
-                .map(|byte| byte.map(|byte| (std::mem::replace(&mut previous, byte), byte)))
-            {
+            let with_previous = |byte| (std::mem::replace(&mut previous, byte), byte);
+            match bytes.next().map(|byte| byte.map(with_previous)) {
                 Some(Ok((b'\r', b'\n'))) => {}
                 Some(Ok((_, b'\r' | b'\n'))) => break,
                 Some(Ok((_, byte))) => line.extend((line.len() <= LONGEST_LINE).then_some(byte)),
@@ -26,11 +24,8 @@ pub(crate) fn lines(input: impl BufRead) -> impl Iterator<Item = io::Result<Stri
                 None => break,
             }
         }
-        let text = if line.len() > LONGEST_LINE {
-            TOO_LONG.into()
-        } else {
-            String::from_utf8_lossy(&line)
-        };
+        let is_too_long = line.len() > LONGEST_LINE;
+        let text = if is_too_long { TOO_LONG.into() } else { String::from_utf8_lossy(&line) };
         Some(Ok(text.trim_start_matches('\u{feff}').trim().to_string()))
     })
 }

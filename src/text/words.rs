@@ -111,11 +111,12 @@ pub(crate) fn lineup(rules: &Rules, players: &[Player]) -> String {
 }
 
 /// "Ada: 2, Bo: 1, tied: 0"
-pub(crate) fn score(now: &Snapshot) -> String {
-    let seats = now.game().rules().seats().zip(now.players());
-    let wins: String =
-        seats.map(|(seat, player)| format!("{}: {}, ", player.name(), now.wins(seat))).collect();
-    format!("{wins}tied: {}", now.draws())
+pub(crate) fn score(snapshot: &Snapshot) -> String {
+    let seats = snapshot.game().rules().seats().zip(snapshot.players());
+    let wins: String = seats
+        .map(|(seat, player)| format!("{}: {}, ", player.name(), snapshot.wins(seat)))
+        .collect();
+    format!("{wins}tied: {}", snapshot.draws())
 }
 
 /// "1 move", "2 moves"

@@ -21,8 +21,6 @@ pub(crate) enum Start {
     Online(Box<ConnectPlan>),
 }
 
-/// Keys go to the screen in view. Updates and polls go to every screen on the stack, so that a
-/// game goes on behind the menu or the help.
 pub(crate) trait Screen {
     fn on_key(&mut self, key: Key, context: &mut Context) -> Navigation;
 
@@ -38,6 +36,11 @@ pub(crate) trait Screen {
     /// When the screen must be polled, even if nothing else happens.
     fn deadline(&self) -> Option<Instant> {
         None
+    }
+
+    /// Whether it is polled also behind the menu or the help, as a game must be.
+    fn runs_when_covered(&self) -> bool {
+        false
     }
 
     /// Why the screen can do nothing more. If it is the only one, the program ends with this error.
@@ -87,7 +90,7 @@ impl App {
             Start::Menu => Box::new(screens::main_menu(&mut context, false)),
             Start::Game(setup) => Box::new(GameScreen::new((*setup).into(), &context)),
             Start::Online(plan) => Box::new(Connecting::new(*plan, &context)),
-            Start::Replay(records) => Box::new(ReplayScreen::of_file(records, &context)),
+            Start::Replay(records) => Box::new(ReplayScreen::of_file(records, 0, &context)),
         };
         Self { context, has_quit: false, screens: vec![first] }
     }
@@ -106,7 +109,10 @@ impl App {
         match navigation {
             Navigation::Stay => {}
             Navigation::Push(screen) => self.screens.push(screen),
-            Navigation::Back => self.screens.truncate((self.screens.len() - 1).max(1)),
+            Navigation::Back => {
+                self.screens.truncate((self.screens.len() - 1).max(1));
+                self.poll();
+            }
             Navigation::ReplaceAll(screen) => self.screens = vec![screen],
             Navigation::Quit => self.has_quit = true,
         }
@@ -116,15 +122,18 @@ impl App {
         self.screens.iter_mut().for_each(|screen| screen.on_table_update(update, &self.context));
     }
 
-    /// Polls every screen. Only the one in view, which is the last, may navigate.
     pub(super) fn poll(&mut self) {
-        let screens = self.screens.iter_mut();
-        let navigation = screens.fold(Navigation::Stay, |_, screen| screen.poll(&self.context));
+        let Some((top, covered)) = self.screens.split_last_mut() else { return };
+        for screen in covered.iter_mut().filter(|screen| screen.runs_when_covered()) {
+            screen.poll(&self.context);
+        }
+        let navigation = top.poll(&self.context);
         self.navigate(navigation);
     }
 
     pub(super) fn deadline(&self) -> Option<Instant> {
-        self.screens.iter().filter_map(|screen| screen.deadline()).min()
+        let running = self.screens.iter().filter(|screen| screen.runs_when_covered());
+        running.chain(self.screens.last()).filter_map(|screen| screen.deadline()).min()
     }
 
     pub(super) fn failure(&self) -> Option<String> {

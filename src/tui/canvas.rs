@@ -3,15 +3,15 @@
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
-use ratatui::text::{Line, Text};
-use ratatui::widgets::{Paragraph, Widget};
+use ratatui::text::Line;
+use ratatui::widgets::Widget;
 
 use super::Styles;
 use crate::text::ascii::stand_in;
 use crate::text::wrap;
 
 pub(crate) struct Canvas<'a> {
-    buffer: &'a mut Buffer,
+    pub(super) buffer: &'a mut Buffer,
     pub(super) styles: &'a Styles,
 }
 
@@ -31,10 +31,6 @@ impl<'a> Canvas<'a> {
 
     pub(super) fn area(&self) -> Rect {
         self.buffer.area
-    }
-
-    pub(super) fn buffer(&mut self) -> &mut Buffer {
-        self.buffer
     }
 
     pub(super) fn put(&mut self, x: u16, y: u16, symbol: char, style: Style) {
@@ -74,7 +70,7 @@ impl<'a> Canvas<'a> {
     /// Writes centred text, broken between words.
     pub(super) fn paragraph(&mut self, area: Rect, text: &str, style: Style) {
         let lines = wrap(text, area.width).into_iter().map(|line| Line::styled(line, style));
-        self.render(area, Paragraph::new(Text::from_iter(lines)).centered());
+        area.rows().zip(lines).for_each(|(row, line)| self.line(row, line.centered()));
     }
 }
 

@@ -11,7 +11,7 @@ use crate::worker::{Job, Waker};
 /// After this long on one position, the program is idle again.
 const MOST_TIME: Duration = Duration::from_secs(20);
 
-pub(super) struct CoachNotes {
+pub(crate) struct CoachNotes {
     pub(super) notes: BoardNotes,
     /// Shared with the job, and kept for the next position.
     coach: Arc<Mutex<Coach>>,

@@ -64,8 +64,8 @@ impl Context {
         let saved =
             |seat: &SeatChoice| SavedSeat { name: seat.name.clone(), kind: seat.kind.to_string() };
         self.remember(|settings| {
-            (settings.rules, settings.seats) =
-                (Some(rules.to_json()), seats.iter().map(saved).collect())
+            settings.rules = Some(rules.to_json());
+            settings.seats = seats.iter().map(saved).collect();
         });
     }
 

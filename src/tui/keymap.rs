@@ -1,5 +1,5 @@
-//! Every key, and what it means. [`read`] turns a terminal event into a [`Key`], and a function
-//! for each screen turns that into the screen's own action. No other file looks at a letter.
+//! Every key, and what it means. [`translate`] turns a terminal event into a [`Key`], and a function
+//! for each screen turns that into the screen's own action.
 
 use crossterm::event::{
     Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEventKind,
@@ -24,7 +24,7 @@ pub(super) enum Input {
     NextTheme,
     Quit,
     Control(Control),
-    /// For the screen in view. The others work alike on every screen.
+    /// For the screen in view. The other variants are global.
     Key(Key),
 }
 
@@ -47,7 +47,7 @@ pub(crate) enum Key {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum GameKey {
-    /// So many cells.
+    /// The direction, and the number of cells.
     MoveCursor(Direction, u8),
     ChooseCursorCell,
     ChooseClickedCell(Position),
@@ -164,7 +164,7 @@ pub(super) const REPLAY_KEYS: &[(&str, &str)] = &[
 ];
 
 /// What an event means. While the player `is_typing`, letters are text and not commands.
-pub(super) fn read(event: Event, is_typing: bool) -> Vec<Input> {
+pub(super) fn translate(event: Event, is_typing: bool) -> Vec<Input> {
     let text = |code| Some(Input::Key(Key::Edit(edit(code)?)));
     let input = match event {
         // Windows sends a release after each press.
@@ -193,6 +193,9 @@ pub(super) fn read(event: Event, is_typing: bool) -> Vec<Input> {
     input.into_iter().collect()
 }
 
+/// Those that mean something on some screen.
+const LETTERS: &str = ":dmnprtuvxy";
+
 fn plain(key: KeyEvent) -> Option<Input> {
     let step = if key.modifiers.contains(KeyModifiers::SHIFT) { Key::Jump } else { Key::Move };
     Some(Input::Key(match key.code {
@@ -210,7 +213,9 @@ fn plain(key: KeyEvent) -> Option<Input> {
         KeyCode::Delete => Key::Letter('d'),
         KeyCode::Char('?') => Key::Help,
         KeyCode::Char(digit @ '0'..='9') => Key::Digit(digit as u8 - b'0'),
-        KeyCode::Char(letter) => Key::Letter(letter.to_ascii_lowercase()),
+        KeyCode::Char(letter) => {
+            Key::Letter(LETTERS.chars().find(|known| known.eq_ignore_ascii_case(&letter))?)
+        }
         _ => return None,
     }))
 }

@@ -11,10 +11,8 @@ mod board;
 mod canvas;
 mod coach_notes;
 mod context;
-mod game_state;
 mod inbox;
 mod keymap;
-mod picker;
 mod renderer;
 mod screens;
 mod terminal;
@@ -64,7 +62,7 @@ pub(crate) fn run(
     let context = Context::new(Home::locate(), services, appearance, inbox.sender(), console.now());
     let mut event_loop = EventLoop { app: App::new(start, context), inbox, console };
     while !event_loop.app.has_quit {
-        event_loop.turn()?;
+        event_loop.run_once()?;
     }
     Ok(event_loop.app.game().cloned())
 }
@@ -79,7 +77,7 @@ struct EventLoop<C> {
 impl<C: Console> EventLoop<C> {
     /// Draws, sleeps until the next message or deadline, and handles it. With no deadline the
     /// sleep has no time-out, so an idle game uses no CPU.
-    fn turn(&mut self) -> Result<()> {
+    fn run_once(&mut self) -> Result<()> {
         // One drawing serves a whole burst of messages.
         if self.inbox.is_empty() {
             self.draw()?;
@@ -96,7 +94,7 @@ impl<C: Console> EventLoop<C> {
     fn handle(&mut self, message: Message) -> Result<()> {
         match message {
             Message::Terminal(event) => {
-                for input in keymap::read(event, self.app.is_typing()) {
+                for input in keymap::translate(event, self.app.is_typing()) {
                     self.on_input(input)?;
                 }
             }

@@ -4,8 +4,8 @@ use ratatui::layout::Rect;
 use ratatui::text::Line;
 
 use super::board::{BoardWidget, piece_symbol};
-use super::game_state::{GameScreenState, Mode};
-use super::picker::{Pick, pick};
+use super::screens::game::picker::{Pick, pick};
+use super::screens::game::state::{GameScreenState, Mode};
 use super::widgets::{KeyHint, Notice, banner, draw_keys, draw_title, panel};
 use super::{Canvas, centred};
 use crate::engine::{Mark, Move, Seat};
@@ -16,15 +16,19 @@ use crate::text::words;
 /// Subscribed to the session of the table in view. Only the event loop may touch the terminal, so
 /// the work has two halves: `notify` sends the new [`TableView`] to the loop, and the loop calls
 /// `draw` with it.
-pub(super) struct Renderer(pub(super) TableSender);
+pub(super) struct Renderer(TableSender);
 
 impl Observer for Renderer {
-    fn notify(&mut self, update: &Update, now: &Snapshot) {
-        self.0.send_update(update, now);
+    fn notify(&mut self, update: &Update, snapshot: &Snapshot) {
+        self.0.send_update(update, snapshot);
     }
 }
 
 impl Renderer {
+    pub(super) fn new(sender: TableSender) -> Self {
+        Self(sender)
+    }
+
     /// The picture depends on `view` and `state`, and on nothing else.
     pub(super) fn draw(view: &TableView, state: &GameScreenState, canvas: &mut Canvas) {
         let (layout, game) = (state.layout(view, canvas.area()), view.game());
@@ -34,7 +38,7 @@ impl Renderer {
         }
         draw_banner(view, canvas, layout.banner);
         if let Some(area) = layout.panel {
-            let rest = panel::draw_score(canvas, area, view);
+            let rest = panel::draw_players(canvas, area, game, view.snapshot.players(), Some(view));
             panel::draw_moves(canvas, rest, game);
         }
         draw_keys(canvas, layout.keys, &key_hints(view, state));

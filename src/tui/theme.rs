@@ -40,11 +40,8 @@ impl Theme {
         let no_colour = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
         let is_light =
             env::var("COLORFGBG").is_ok_and(|pair| pair.ends_with(";15") || pair.ends_with(";7"));
-        flag.or(no_colour.then_some(Self::MONO)).or(remembered).unwrap_or(if is_light {
-            Self::LIGHT
-        } else {
-            Self::DARK
-        })
+        let guess = if is_light { Self::LIGHT } else { Self::DARK };
+        flag.or(no_colour.then_some(Self::MONO)).or(remembered).unwrap_or(guess)
     }
 }
 

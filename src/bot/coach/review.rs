@@ -82,11 +82,8 @@ impl Coach {
         if game.rules().players() != 2 {
             return None;
         }
-        let mut review = Review {
-            judgements: vec![None; moves + 1],
-            best: vec![None; moves + 1],
-            ..Review::default()
-        };
+        let (judgements, best) = (vec![None; moves + 1], vec![None; moves + 1]);
+        let mut review = Review { judgements, best, ..Review::default() };
         let slice = budget.share(0.25 / (moves + 1) as f64).at_most(Duration::from_millis(40));
         let mut position = game.clone();
 
@@ -101,12 +98,8 @@ impl Coach {
         // The rest of the time goes into pushing the proofs further back.
         for index in (0..=moves).rev() {
             position.seek(index);
-            if review.verdict(index).is_none()
-                && !self.try_to_prove(
-                    &position,
-                    &mut review,
-                    &budget.left_since(started).share(0.4),
-                )
+            let slice = budget.left_since(started).share(0.4);
+            if review.verdict(index).is_none() && !self.try_to_prove(&position, &mut review, &slice)
             {
                 break;
             }
@@ -165,13 +158,8 @@ impl Review {
             let is_a_candidate = game.status().winner() != Some(seat)
                 && better != played
                 && before.lead() > then.lead();
-            let mistake = Mistake {
-                after,
-                seat,
-                played,
-                better,
-                proven: before.verdict().zip(then.verdict()),
-            };
+            let proven = before.verdict().zip(then.verdict());
+            let mistake = Mistake { after, seat, played, better, proven };
             is_a_candidate.then_some((mistake, before.lead() - then.lead()))
         };
         let drops: Vec<_> = game.history().iter().enumerate().filter_map(drop_at).collect();

@@ -27,14 +27,10 @@ pub(crate) fn make_book(start: &Game, all_below: usize, mut out: impl Write) -> 
             let solver = if is_early { &mut shared } else { &mut fresh };
             let proof = solver.solve(&game, Aim::Verdict, &Budget::unlimited());
             if let Some(proof) = proof.filter(|_| is_early || solver.nodes() > EASY_NODES) {
-                let played = game.history().iter().filter_map(|step| step.played());
+                let columns: String =
+                    game.history().iter().filter_map(|step| step.played()).map(digit).collect();
                 let sign = char::from(book::sign(proof.verdict));
-                writeln!(
-                    out,
-                    "{}{sign}{}",
-                    String::from_iter(played.map(digit)),
-                    digit(proof.best)
-                )?;
+                writeln!(out, "{columns}{sign}{}", digit(proof.best))?;
                 queue.extend(replies(&after(&game, proof.best)));
             }
         }

@@ -215,13 +215,12 @@ impl Board {
     /// The cells on which `side` could make five, after making a four on `point`.
     pub(super) fn completions(&self, side: usize, point: Point) -> impl Iterator<Item = Point> {
         let shapes = self.cross(side, point).shapes();
-        (0..4).filter(move |&direction| shapes[direction] >= Shape::Four).flat_map(
-            move |direction| {
-                let step = self.lines.steps()[direction] as isize;
-                let completions = self.shapes.completions(self.view(point, direction), side);
-                completions.map(move |steps| point.plus(steps * step))
-            },
-        )
+        let fours = (0..4).filter(move |&direction| shapes[direction] >= Shape::Four);
+        fours.flat_map(move |direction| {
+            let step = self.lines.steps()[direction] as isize;
+            let completions = self.shapes.completions(self.view(point, direction), side);
+            completions.map(move |steps| point.plus(steps * step))
+        })
     }
 
     /// Whether the mover's stone on `point` would give it a promising four on another line.

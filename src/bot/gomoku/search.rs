@@ -221,11 +221,8 @@ impl<'a> GomokuSearch<'a> {
             if !is_forced(best) && !node.is_worth_trying(tried, top - priority) {
                 break;
             }
-            let score = self.try_move(
-                point,
-                node.after_move(pressure),
-                node.reduction(tried, top - priority),
-            )?;
+            let reduction = node.reduction(tried, top - priority);
+            let score = self.try_move(point, node.after_move(pressure), reduction)?;
             // Scores below the window are only bounds, which don't rank the moves.
             if score > node.alpha || (is_forced(best) && score > best) {
                 best_move = point;

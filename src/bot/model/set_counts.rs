@@ -80,13 +80,8 @@ impl SetCounts {
         for (index, sets) in self.patterns.iter().enumerate() {
             for &(right, up) in &sets.pattern.spoilers {
                 if let Some(first) = self.size.shift(cell, (-right, -up)) {
-                    self.seats[owner.index()].adjust(
-                        sets,
-                        index,
-                        self.size.index(first),
-                        0,
-                        change,
-                    );
+                    let anchor = self.size.index(first);
+                    self.seats[owner.index()].adjust(sets, index, anchor, 0, change);
                 }
             }
         }

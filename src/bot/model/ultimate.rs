@@ -34,10 +34,8 @@ impl UltimateModel {
     fn prospects(&self, seat: Seat) -> Score {
         let chances: [Score; 9] = std::array::from_fn(|board| self.chance(seat, board));
         let line = |line: &u16| {
-            (0..9)
-                .filter(|board| line & (1 << board) != 0)
-                .map(|board| chances[board])
-                .product::<Score>()
+            let boards = (0..9).filter(|board| line & (1 << board) != 0);
+            boards.map(|board| chances[board]).product::<Score>()
         };
         LINES.iter().map(line).sum::<Score>() / 800
     }

@@ -15,6 +15,7 @@ use layout::{Cells, Layout};
 use prover::SmallBoardProver;
 
 use super::solver::Prover;
+use super::transposition::TranspositionTable;
 use super::winning_sets::winning_sets;
 use crate::engine::{GridRules, Kind, Line, Rules, WinCondition};
 
@@ -32,5 +33,6 @@ pub(super) fn prover(rules: &Rules, memory: usize) -> Option<Box<dyn Prover>> {
     if size.area() > Cells::BITS as usize || !win.iter().all(is_supported) {
         return None;
     }
-    Some(Box::new(SmallBoardProver::new(Layout::new(*size, &winning_sets(rules))?, memory)))
+    let layout = Layout::new(*size, &winning_sets(rules))?;
+    Some(Box::new(SmallBoardProver { layout, table: TranspositionTable::new(memory) }))
 }

@@ -13,14 +13,8 @@ use crate::engine::{Game, Mark, Move, Seat};
 const FIRST_NODES: u64 = 1 << 10;
 
 pub(super) struct SmallBoardProver {
-    layout: Layout,
-    table: TranspositionTable<ProofEntry>,
-}
-
-impl SmallBoardProver {
-    pub(super) fn new(layout: Layout, memory: usize) -> Self {
-        Self { layout, table: TranspositionTable::new(memory) }
-    }
+    pub(super) layout: Layout,
+    pub(super) table: TranspositionTable<ProofEntry>,
 }
 
 impl Prover for SmallBoardProver {

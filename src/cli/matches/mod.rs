@@ -13,7 +13,7 @@ use serde_json::json;
 
 use super::game_args::GameArgs;
 use super::options::ThinkArgs;
-use super::{Reported, Usage};
+use super::{Reported, usage};
 use crate::engine::{Game, Seat};
 use crate::gomocup::ExternalBrain;
 use crate::output::Output;
@@ -25,7 +25,6 @@ use limit::Limit;
 use series::{Contestant, Series};
 
 #[derive(clap::Args)]
-#[group(skip)]
 pub(super) struct Args {
     /// bot[:LEVEL] or engine:PATH; give two. They swap colours after each game
     #[arg(long = "seat", value_name = "WHO", required = true)]
@@ -52,18 +51,17 @@ impl Args {
     pub(super) fn run(self, out: Output) -> Result<()> {
         let (openings, players) = (self.openings()?, name_players(&self.seats));
         if self.seats.len() != 2 || openings[0].rules().players() != 2 {
-            bail!(Usage("a match is a game for two; give --seat twice".into()));
+            bail!(usage("a match is a game for two; give --seat twice"));
         }
         let mut series = Series::new([
             self.contestant(Seat::FIRST, &openings[0])?,
             self.contestant(Seat::SECOND, &openings[0])?,
         ]);
         let style = ProgressStyle::with_template("{bar:30} {pos}/{len} games, {msg}")?;
-        let (progress, mut has_failed) =
-            (ProgressBar::new(self.games.into()).with_style(style), false);
-        for (number, opening) in
-            (1..=self.games).zip(openings.iter().flat_map(|opening| [opening; 2]).cycle())
-        {
+        let progress = ProgressBar::new(self.games.into()).with_style(style);
+        let each_twice = openings.iter().flat_map(|opening| [opening; 2]).cycle();
+        let mut has_failed = false;
+        for (number, opening) in (1..=self.games).zip(each_twice) {
             progress.set_message(format!("+{} ={} -{}", series.wins, series.draws, series.losses));
             if let Err((side, failure)) = series.play(opening.clone()) {
                 has_failed = true;
@@ -112,14 +110,13 @@ impl Args {
         let strategy = match (choice.kind, &choice.program, nodes) {
             (PlayerKind::Bot(level), _, None) => options.bot(level, side),
             (PlayerKind::Bot(_), ..) => {
-                bail!(Usage("only an engine takes a limit in nodes; use think or depth".into()))
+                bail!(usage("only an engine takes a limit in nodes; use think or depth"))
             }
             (_, Some(program), nodes) => {
-                ExternalBrain::check_game(game.rules())
-                    .map_err(|error| Usage(error.to_string()))?;
+                ExternalBrain::check_game(game.rules()).map_err(usage)?;
                 Box::new(ExternalBrain::new(program, nodes).started(game.rules())?)
             }
-            _ => bail!(Usage("a match is between bots; to play one yourself, use `play`".into())),
+            _ => bail!(usage("a match is between bots; to play one yourself, use `play`")),
         };
         Ok(Contestant { strategy, budget })
     }

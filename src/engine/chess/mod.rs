@@ -55,11 +55,8 @@ impl Chess {
     pub(super) const SIZE: Size = Size::square(8);
 
     pub(super) fn new(rules: &ChessRules) -> Self {
-        Self {
-            repetitions: rules.repetitions,
-            quiet_moves: rules.quiet_moves,
-            frames: vec![rules.start.clone()],
-        }
+        let ChessRules { start, repetitions, quiet_moves } = rules.clone();
+        Self { repetitions, quiet_moves, frames: vec![start] }
     }
 
     fn now(&self) -> &Frame {
@@ -146,10 +143,8 @@ fn from_crate(board: &Board, mv: cozy_chess::Move) -> Move {
         true => Square::new(if mv.to.file() == File::H { File::G } else { File::C }, mv.to.rank()),
         false => mv.to,
     };
-    Move {
-        promotion: mv.promotion.map(|piece| PIECES[piece as usize]),
-        ..Move::between(cell(mv.from), cell(to))
-    }
+    let promotion = mv.promotion.map(|piece| PIECES[piece as usize]);
+    Move { promotion, ..Move::between(cell(mv.from), cell(to)) }
 }
 
 fn to_crate(board: &Board, mv: Move) -> cozy_chess::Move {
@@ -159,11 +154,8 @@ fn to_crate(board: &Board, mv: Move) -> cozy_chess::Move {
         (true, File::E, File::C) => Square::new(File::A, to.rank()),
         _ => to,
     };
-    cozy_chess::Move {
-        from,
-        to,
-        promotion: mv.promotion.map(|piece| cozy_chess::Piece::ALL[piece as usize]),
-    }
+    let promotion = mv.promotion.map(|piece| cozy_chess::Piece::ALL[piece as usize]);
+    cozy_chess::Move { from, to, promotion }
 }
 
 impl Position for Chess {

@@ -23,11 +23,7 @@ pub(super) fn parse(chess: &Chess, text: &str) -> Result<Move, Rejected> {
     let castling = |column| {
         let mv = Move::between(king, Cell::new(column, king.row()));
         let is_legal = king.column() == 4 && chess.check(mv).is_ok();
-        if is_legal {
-            Ok(mv)
-        } else {
-            Err(Rejected::Illegal("you can't castle on that side now".into()))
-        }
+        is_legal.then_some(mv).ok_or(Rejected::Illegal("you can't castle on that side now".into()))
     };
     match bare.to_ascii_uppercase().replace('0', "O").as_str() {
         "O-O" => castling(6),

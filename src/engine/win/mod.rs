@@ -50,7 +50,7 @@ impl WinCondition {
         Shape::new(rows).map(|shape| Self(Kind::Shape(shape)))
     }
 
-    pub(crate) fn strategy(&self) -> &dyn Condition {
+    pub(crate) fn as_dyn(&self) -> &dyn Condition {
         match &self.0 {
             Kind::Line(line) => line,
             Kind::Shape(shape) => shape,

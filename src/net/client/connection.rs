@@ -12,7 +12,7 @@ use tokio::time::{Instant, interval, sleep, timeout};
 use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config};
 
-use crate::net::protocol::{FromClient, FromServer, Join, PROTOCOL, Refusal, State, encode};
+use crate::net::protocol::{FromClient, FromServer, Join, Refusal, State, encode};
 use crate::net::{Address, socket_config};
 use crate::worker::Waker;
 
@@ -58,13 +58,7 @@ impl Connection {
         let (socket, welcome) = runtime.block_on(enter(address, greeting))?;
 
         let (room, token) = (welcome.room.clone(), welcome.token.clone());
-        let rejoin = FromClient::Join(Join {
-            protocol: Some(PROTOCOL),
-            room,
-            watch: token.is_none(),
-            token,
-            ..Join::default()
-        });
+        let rejoin = FromClient::Join(Join { watch: token.is_none(), token, ..Join::to(room) });
         let ((requests, outbox), (sender, events)) = (unbounded_channel(), mpsc::channel());
         let report = move |event| sender.send(event).map_or((), |()| waker());
         let address = address.clone();
@@ -96,9 +90,8 @@ impl Drop for Connection {
 
 async fn enter(address: &Address, greeting: &FromClient) -> Result<(Socket, Welcome)> {
     let attempt = async {
-        let connected =
-            connect_async_with_config(address.url(), Some(socket_config(LARGEST_MESSAGE)), true)
-                .await;
+        let config = Some(socket_config(LARGEST_MESSAGE));
+        let connected = connect_async_with_config(address.url(), config, true).await;
         let (mut socket, _) =
             connected.map_err(|error| anyhow!("can't reach {address}: {error}"))?;
         socket.send(encode(greeting).into()).await?;

@@ -43,7 +43,9 @@ pub(crate) struct JoinedRoom {
     welcome: Welcome,
     /// The room's game, as our own engine has replayed it.
     game: Game,
-    server: Option<Server>,
+    /// Our own, if we are the host. It is dropped after the connection.
+    _server: Option<Server>,
+    /// A watcher has none.
     ticket: Option<Ticket>,
     how_to_join: String,
 }
@@ -78,7 +80,9 @@ impl ConnectPlan {
             _ => welcome.token.clone().map(|token| Ticket::new(home, invitation, token, hosting)),
         };
         let game = mirror::game_of(&welcome.state).context("the server's game can't be played")?;
-        Ok(JoinedRoom { connection, welcome, game, server, ticket, how_to_join })
+        // Kept at once, in case the player leaves before the table opens. That reports any failure.
+        ticket.iter().filter(|_| !game.status().is_over()).for_each(|ticket| drop(ticket.keep()));
+        Ok(JoinedRoom { connection, welcome, game, _server: server, ticket, how_to_join })
     }
 
     fn start_server(&self, home: &Home, services: &Services) -> Result<Option<Server>> {
@@ -104,22 +108,19 @@ impl ConnectPlan {
 
     fn greeting(&self, hosting: Option<SocketAddr>) -> Result<(Address, FromClient)> {
         let own_server = hosting.map(Address::from_within);
-        let join = |invitation: &Invitation, order| {
-            let order = Join { protocol: Some(PROTOCOL), room: invitation.room.clone(), ..order };
-            (own_server.clone().unwrap_or(invitation.address.clone()), FromClient::Join(order))
-        };
         Ok(match self {
             Self::Host(setup, _) => {
                 (own_server.context("the server is not running")?, create(setup)?)
             }
             Self::Create(setup, server) => (server.clone(), create(setup)?),
-            Self::Join { invitation, name, watch } => {
-                join(invitation, Join { name: name.clone(), watch: *watch, ..Join::default() })
+            Self::Join { invitation: Invitation { address, room }, name, watch } => {
+                let join = Join { name: name.clone(), watch: *watch, ..Join::to(room.clone()) };
+                (address.clone(), FromClient::Join(join))
             }
-            Self::Return(ticket) => join(
-                &ticket.invitation,
-                Join { token: Some(ticket.token.clone()), ..Join::default() },
-            ),
+            Self::Return(Ticket { invitation: Invitation { address, room }, token, .. }) => {
+                let join = Join { token: Some(token.clone()), ..Join::to(room.clone()) };
+                (own_server.unwrap_or(address.clone()), FromClient::Join(join))
+            }
         })
     }
 

@@ -5,10 +5,9 @@ use std::time::Instant;
 
 use anyhow::Result;
 
-use super::connection::{Connection, ConnectionEvent};
-use super::{JoinedRoom, Ticket, mirror};
+use super::connection::ConnectionEvent;
+use super::{JoinedRoom, mirror};
 use crate::engine::{Game, Seat};
-use crate::net::Server;
 use crate::net::protocol::{
     FromClient, FromServer, Proposal, ProposalKind, State, WAITING, WireSeat,
 };
@@ -17,7 +16,7 @@ use crate::record::Origin;
 use crate::session::{Observer, Session};
 use crate::table::{
     COACH_IS_OFF, EventSender, OnlineStatus, Request, Services, Table, TableEvent, TableSender,
-    TableStatus,
+    TableStatus, TableView,
 };
 
 enum ConnectionState {
@@ -28,16 +27,11 @@ enum ConnectionState {
 }
 
 pub(crate) struct RemoteTable {
-    connection: Connection,
-    /// Our own, if we are the host. It is dropped after the connection.
-    _server: Option<Server>,
+    joined: JoinedRoom,
     session: Session,
     sender: TableSender,
-    /// A watcher has neither a ticket nor a seat.
-    ticket: Option<Ticket>,
+    /// A watcher has none.
     seat: Option<Seat>,
-    /// What a friend must type to take a free seat.
-    how_to_join: String,
     /// The room as the server last described it. Its revision differs from our session's.
     room: Box<State>,
     link: ConnectionState,
@@ -45,30 +39,31 @@ pub(crate) struct RemoteTable {
 }
 
 impl RemoteTable {
-    /// Opens a table for the room. Returns it with its sender.
-    pub(crate) fn open(
-        JoinedRoom { connection, welcome, game, server, ticket, how_to_join }: JoinedRoom,
+    /// Opens a table for the room. Returns it with its first view.
+    pub(crate) fn open<R: Observer + 'static>(
+        joined: JoinedRoom,
         services: &Services,
         events: &EventSender,
-    ) -> (Self, TableSender) {
-        let session = Session::new(game, welcome.state.seats.iter().map(mirror::player_of));
+        new_renderer: fn(TableSender) -> R,
+    ) -> (Self, TableView) {
+        let (room, seat) = (joined.welcome.state.clone(), joined.welcome.seat.and_then(Seat::new));
+        let session = Session::new(joined.game.clone(), room.seats.iter().map(mirror::player_of));
         let sender = TableSender::new(events, session.snapshot());
+        let (link, first) = (ConnectionState::Up, FromServer::State(room.clone()));
         let mut table = Self {
-            connection,
-            _server: server,
+            joined,
             session,
             sender: sender.clone(),
-            ticket,
-            seat: welcome.seat.and_then(Seat::new),
-            how_to_join,
-            room: welcome.state.clone(),
-            link: ConnectionState::Up,
+            seat,
+            room,
+            link,
             awaits_answer: false,
         };
-        table.on_event(ConnectionEvent::Message(FromServer::State(welcome.state)));
-        services.subscribe(&mut table.session, table.seat.and(Some(Origin::Online)), &sender);
+        table.on_event(ConnectionEvent::Message(first));
         table.send_status();
-        (table, sender)
+        let origin = table.seat.and(Some(Origin::Online));
+        services.subscribe(&mut table.session, new_renderer(sender.clone()), origin, &sender);
+        (table, sender.latest_view())
     }
 
     fn game(&self) -> &Game {
@@ -179,7 +174,7 @@ impl RemoteTable {
 
     /// A ticket is kept for as long as there is a game to come back to.
     fn keep_ticket(&self) {
-        match &self.ticket {
+        match &self.joined.ticket {
             Some(ticket) if self.game().status().is_over() => ticket.discard(),
             Some(ticket) if let Err(error) = ticket.keep() => self
                 .sender
@@ -199,7 +194,7 @@ impl RemoteTable {
                 "The connection is lost, or the host has left; trying again…".to_string()
             }
             (ConnectionState::Ended(why), _) => format!("Disconnected: {why}"),
-            _ if self.has_free_seat() => self.how_to_join.clone(),
+            _ if self.has_free_seat() => self.joined.how_to_join.clone(),
             (_, Some(Proposal { kind, agreed })) if self.needs_answer() || self.seat.is_none() => {
                 let seat = Seat::new(*agreed.first()?)?;
                 let asker = self.session.snapshot().players().get(seat.index())?;
@@ -240,14 +235,10 @@ impl RemoteTable {
 }
 
 impl Table for RemoteTable {
-    fn subscribe(&mut self, observer: impl Observer + 'static) {
-        self.session.subscribe(observer);
-    }
-
     fn submit(&mut self, request: Request, _: Instant) {
         match self.message_for(request) {
             Ok(message) => {
-                self.connection.send(message);
+                self.joined.connection.send(message);
                 self.awaits_answer = true;
             }
             Err(reason) => self.sender.send(TableEvent::Refused(reason)),
@@ -257,7 +248,7 @@ impl Table for RemoteTable {
 
     fn poll(&mut self, _: Instant) {
         while let (Ok(event), ConnectionState::Up | ConnectionState::Lost) =
-            (self.connection.events.try_recv(), &self.link)
+            (self.joined.connection.events.try_recv(), &self.link)
         {
             self.on_event(event);
         }

@@ -59,13 +59,10 @@ impl ConnectionCounter {
     fn admit(self: &Arc<Self>, peer: IpAddr) -> Option<(Permit, Option<&'static str>)> {
         let (address, mut counts) = (self.limits.counted_as(peer), self.counts());
         let from_there = address.and(counts.by_address.get(&address).copied()).unwrap_or(0);
+        let crowded = "there are too many connections from your address";
         let limits = [
             (counts.all, self.limits.max_connections, "the server is full; try again later"),
-            (
-                from_there,
-                self.limits.connections_per_address,
-                "there are too many connections from your address",
-            ),
+            (from_there, self.limits.connections_per_address, crowded),
         ];
         if limits.iter().any(|&(open, most, _)| open > most.saturating_add(16)) {
             return None;

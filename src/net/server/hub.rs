@@ -126,7 +126,7 @@ impl Hub {
         // A bot that breaks down must not hang its room, so any legal move will do then.
         let legal = room.game().legal_moves();
         let mv = choice.ok().filter(|mv| legal.contains(mv)).or_else(|| {
-            tracing::error!("a bot broke down");
+            tracing::error!(level = room.bot_to_move().map(display), "a bot broke down");
             legal.first().copied()
         });
         if let Some((seat, mv)) = room.game().status().turn().zip(mv)

@@ -55,10 +55,8 @@ impl Store {
             let database = Connection::open(&path)?;
             let version: u32 =
                 database.pragma_query_value(None, "user_version", |row| row.get(0))?;
-            ensure!(
-                version <= SCHEMA_VERSION,
-                "it has schema version {version}, which needs a newer tictactoe"
-            );
+            let is_known = version <= SCHEMA_VERSION;
+            ensure!(is_known, "it has schema version {version}, which needs a newer tictactoe");
             database.busy_timeout(Duration::from_millis(250))?;
             database.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;")?;
             if version == 0 {
@@ -160,10 +158,8 @@ mod tests {
             codes.sort();
             codes.join(" ")
         };
-        assert_eq!(
-            [5, 61, 25 * 60, 8 * 24 * 60].map(spent_after),
-            ["", "WAITS", "ENDED WAITS", "ENDED PLAYS WAITS"]
-        );
+        let expected = ["", "WAITS", "ENDED WAITS", "ENDED PLAYS WAITS"];
+        assert_eq!([5, 61, 25 * 60, 8 * 24 * 60].map(spent_after), expected);
     }
 
     #[test]

@@ -13,14 +13,12 @@ pub(crate) fn write(record: &Record) -> Result<String> {
     let Family::Chess(chess) = game.rules().family() else {
         bail!("PGN holds only chess; use --format json");
     };
+    let stated = record.tag("Result").filter(|result| ["1-0", "0-1", "1/2-1/2"].contains(result));
     let result = match game.status() {
         Status::Won { seat: Seat::FIRST, .. } => "1-0",
         Status::Won { .. } => "0-1",
         Status::Drawn(_) => "1/2-1/2",
-        Status::Turn(_) => record
-            .tag("Result")
-            .filter(|result| record.flaw.is_none() && ["1-0", "0-1", "1/2-1/2"].contains(result))
-            .unwrap_or("*"),
+        Status::Turn(_) => stated.filter(|_| record.flaw.is_none()).unwrap_or("*"),
     };
     let date = record
         .date

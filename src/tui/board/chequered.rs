@@ -25,14 +25,9 @@ const SPRITES: [&str; SPRITE.1 as usize] = [
 pub(crate) fn piece_symbol(canvas: &Canvas, mark: Mark) -> char {
     let is_hollow = !canvas.styles.has_colour() && mark.seat() == Seat::FIRST;
     // Some fonts draw the solid pawn as an emoji, two cells wide.
-    let symbols = if is_hollow {
-        ['♙', '♘', '♗', '♖', '♕', '♔']
-    } else {
-        ['♙', '♞', '♝', '♜', '♛', '♚']
-    };
-    mark.piece()
-        .filter(|_| !canvas.styles.ascii)
-        .map_or(mark.letter(), |piece| symbols[piece as usize])
+    let symbols = if is_hollow { "♙♘♗♖♕♔" } else { "♙♞♝♜♛♚" };
+    let piece = mark.piece().filter(|_| !canvas.styles.ascii);
+    piece.and_then(|piece| symbols.chars().nth(piece as usize)).unwrap_or(mark.letter())
 }
 
 pub(super) fn draw(view: &BoardWidget, canvas: &mut Canvas, geometry: &Geometry) {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use ratatui::layout::{Position, Rect, Size as Extent};
 
-use crate::engine::{Cell, Rules, Seat, Size, Surface};
+use crate::engine::{BoardKind, Cell, Rules, Seat, Size};
 
 /// The size of a cell, in characters. All cells of a board are alike.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,13 +22,13 @@ impl Scale {
     const TALLEST: u16 = 15;
 
     /// A character is about twice as tall as it is wide, and an odd width has a middle.
-    fn of_height(surface: Surface, height: u16) -> Option<Self> {
+    fn of_height(board_kind: BoardKind, height: u16) -> Option<Self> {
         let width = 2 * height + 1;
-        match (surface, height) {
-            (Surface::Chequered, _) => Some(Self { width, height, gap: (0, 0), floor: 0 }),
+        match (board_kind, height) {
+            (BoardKind::Pieces, _) => Some(Self { width, height, gap: (0, 0), floor: 0 }),
             (_, 2) => None,
-            (Surface::Ruled, _) => Some(Self { width, height, gap: (1, 1), floor: 0 }),
-            (Surface::Rack, _) => {
+            (BoardKind::Cells, _) => Some(Self { width, height, gap: (1, 1), floor: 0 }),
+            (BoardKind::Columns, _) => {
                 Some(Self { width: (width - 2).max(3), height, gap: (1, 0), floor: 1 })
             }
         }
@@ -36,18 +36,15 @@ impl Scale {
 
     /// A character to a cell, and no lines. Columns with two-letter names need more room.
     pub(crate) fn smallest(rules: &Rules) -> Self {
-        Self {
-            width: 1,
-            height: 1,
-            gap: (if rules.size().width() > 26 { 2 } else { 1 }, 0),
-            floor: 0,
-        }
+        let gap = if rules.size().width() > 26 { 2 } else { 1 };
+        Self { width: 1, height: 1, gap: (gap, 0), floor: 0 }
     }
 
     /// The largest at which the whole board fits.
     pub(crate) fn fitting(rules: &Rules, room: Extent) -> Option<Self> {
-        let scales =
-            (1..=Self::TALLEST).rev().filter_map(|height| Self::of_height(rules.surface(), height));
+        let scales = (1..=Self::TALLEST)
+            .rev()
+            .filter_map(|height| Self::of_height(rules.board_kind(), height));
         scales.chain([Self::smallest(rules)]).find(|scale| {
             let needed = scale.room_for(rules.size().width(), rules.size().height());
             needed.width <= room.width && needed.height <= room.height
@@ -88,7 +85,7 @@ pub(crate) struct Viewport {
 impl Viewport {
     /// Whether to turn the board round. A chessboard is turned for someone who plays only Black.
     pub(crate) fn turns_for(rules: &Rules, seats: impl Iterator<Item = Seat>) -> bool {
-        rules.surface() == Surface::Chequered && seats.eq([Seat::SECOND])
+        rules.board_kind() == BoardKind::Pieces && seats.eq([Seat::SECOND])
     }
 }
 

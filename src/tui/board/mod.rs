@@ -1,4 +1,4 @@
-//! Draws a board, with one file for each [`Surface`]. It sees cells, marks and legal moves, and
+//! Draws a board, with one file for each [`BoardKind`]. It sees cells, marks and legal moves, and
 //! no rule. Whatever is told by a colour here is told by a character or a shape too.
 
 mod chequered;
@@ -20,7 +20,7 @@ pub(super) use rack::FallingDisc;
 pub(super) use ruled::cell_for_digit;
 
 use super::canvas::Canvas;
-use crate::engine::{Cell, Game, Seat, Surface};
+use crate::engine::{BoardKind, Cell, Game, Seat};
 
 /// A game, and what the screen adds to it.
 pub(super) struct BoardWidget<'a> {
@@ -38,10 +38,10 @@ impl BoardWidget<'_> {
     pub(super) fn draw(&self, canvas: &mut Canvas, geometry: &Geometry) {
         frame::draw_coordinates(canvas, geometry, self.game.rules(), self.cursor);
         frame::draw_scroll_arrows(canvas, geometry, self.game.rules());
-        match self.game.rules().surface() {
-            Surface::Ruled => ruled::draw(self, canvas, geometry),
-            Surface::Rack => rack::draw(self, canvas, geometry),
-            Surface::Chequered => chequered::draw(self, canvas, geometry),
+        match self.game.rules().board_kind() {
+            BoardKind::Cells => ruled::draw(self, canvas, geometry),
+            BoardKind::Columns => rack::draw(self, canvas, geometry),
+            BoardKind::Pieces => chequered::draw(self, canvas, geometry),
         }
     }
 }

@@ -6,7 +6,7 @@ use ratatui::layout::{Layout, Rect};
 use ratatui::widgets::Row;
 
 use super::{GameScreen, ReplayScreen};
-use crate::record::{Archive, LoadedGame, Summary, score_table};
+use crate::record::{Archive, Summary, score_table};
 use crate::table::GameSetup;
 use crate::text::{fit, words};
 use crate::tui::keymap::{self, HistoryKey};
@@ -65,24 +65,18 @@ impl History {
         (narrowed(heading), list, notice)
     }
 
-    fn act(
-        &mut self,
-        key: HistoryKey,
-        is_confirmed: bool,
-        context: &Context,
-    ) -> Result<Navigation> {
+    fn act(&mut self, key: HistoryKey, is_sure: bool, context: &Context) -> Result<Navigation> {
         let Some(game) = self.games.get(self.selected).filter(|_| self.scores.is_none()) else {
             return Ok(Navigation::Stay);
         };
-        let load = || -> Result<LoadedGame> {
-            self.archive.open(&game.path)?.next().context("the file is empty")?
-        };
+        let load = || self.archive.open(&game.path)?.next().context("the file is empty")?;
         match key {
             HistoryKey::Replay => {
-                return Ok(Navigation::push(ReplayScreen::of_file(vec![load()?.record], context)));
+                let screen = ReplayScreen::of_file(vec![load()?.record], 0, context);
+                return Ok(Navigation::push(screen));
             }
             HistoryKey::Resume => return Ok(GameScreen::open(GameSetup::from(load()?), context)),
-            HistoryKey::Delete if is_confirmed => {
+            HistoryKey::Delete if is_sure => {
                 self.archive.delete(&game.path)?;
                 self.games.remove(self.selected);
                 self.notice = Notice::Report("Deleted".into());
@@ -117,7 +111,7 @@ impl History {
 
 impl Screen for History {
     fn on_key(&mut self, key: Key, context: &mut Context) -> Navigation {
-        let is_confirmed = std::mem::take(&mut self.is_about_to_delete);
+        let is_sure = std::mem::take(&mut self.is_about_to_delete);
         let mut action = keymap::history(key);
         match key {
             Key::Move(Direction::Up) => self.selected = self.selected.saturating_sub(1),
@@ -134,10 +128,10 @@ impl Screen for History {
                 action = (row == self.selected).then_some(HistoryKey::Replay);
                 self.selected = row;
             }
-            Key::Back if !is_confirmed => return Navigation::Back,
+            Key::Back if !is_sure => return Navigation::Back,
             _ => {}
         }
-        let next = action.map_or(Ok(Navigation::Stay), |key| self.act(key, is_confirmed, context));
+        let next = action.map_or(Ok(Navigation::Stay), |key| self.act(key, is_sure, context));
         self.selected = self.selected.min(self.rows().saturating_sub(1));
         next.unwrap_or_else(|error| {
             self.notice = Notice::Problem(format!("{error:#}"));

@@ -1,6 +1,6 @@
 //! One file to a screen.
 
-mod game;
+pub(super) mod game;
 mod help;
 mod history;
 mod main_menu;

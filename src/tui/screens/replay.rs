@@ -47,22 +47,17 @@ impl ReplayScreen {
         Self { replay, file: Vec::new(), number_in_file: 0, next_step: None, review, coach: None }
     }
 
-    /// Shows the start of the first of `records`, of which there is at least one.
-    pub(crate) fn of_file(records: Vec<Record>, context: &Context) -> Self {
-        Self { file: records.clone(), ..Self::at_start(records[0].clone(), context) }
-    }
-
-    fn at_start(record: Record, context: &Context) -> Self {
-        let mut screen = Self::new(ReplayController::new(record, Vec::new()), context);
-        screen.seek(Seek::To(0));
-        screen
+    /// Shows the start of one of a file's records, of which there is at least one.
+    pub(crate) fn of_file(file: Vec<Record>, number_in_file: usize, context: &Context) -> Self {
+        let mut replay = ReplayController::new(file[number_in_file].clone(), Vec::new());
+        replay.seek(Seek::To(0));
+        Self { file, number_in_file, ..Self::new(replay, context) }
     }
 
     fn open_next_record(&mut self, context: &Context) {
-        self.number_in_file = (self.number_in_file + 1) % self.file.len().max(1);
-        if let Some(record) = self.file.get(self.number_in_file) {
-            Self { replay: self.replay, review: self.review, .. } =
-                Self::at_start(record.clone(), context);
+        if self.file.len() > 1 {
+            let (next, coach) = ((self.number_in_file + 1) % self.file.len(), self.coach.take());
+            *self = Self { coach, ..Self::of_file(std::mem::take(&mut self.file), next, context) };
         }
         self.seek(Seek::To(0));
     }
@@ -136,10 +131,7 @@ impl Screen for ReplayScreen {
                 self.coach = self.coach.is_none().then(|| CoachNotes::new(context.events.waker()));
                 self.seek(Seek::Forward(0));
             }
-            Some(ReplayKey::Help) => {
-                self.next_step = None;
-                return Help::open(self.replay.game().rules(), REPLAY_KEYS);
-            }
+            Some(ReplayKey::Help) => return Help::open(self.replay.game().rules(), REPLAY_KEYS),
             Some(ReplayKey::Back) => return Navigation::Back,
             _ => {}
         }
@@ -159,7 +151,7 @@ impl Screen for ReplayScreen {
         draw_title(canvas, layout.title, game.rules());
         banner::draw(canvas, layout.banner, game, players, "");
         if let Some(area) = layout.panel {
-            let mut rest = panel::draw_players(canvas, area, game, players);
+            let mut rest = panel::draw_players(canvas, area, game, players, None);
             if let Some((review, _)) = &self.review {
                 rest = chart::draw(canvas, rest, review, game, self.replay.position());
             }

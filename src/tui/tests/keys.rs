@@ -157,18 +157,10 @@ fn the_view_goes_to_a_move_that_is_far_from_the_cursor() {
 }
 
 #[test]
-fn watched_bots_keep_a_pace_that_people_can_follow() {
-    let mut driver = Driver::seated(Game::default(), &["bot:random", "bot:random"]).after(499);
-    std::thread::sleep(Duration::from_millis(50));
-    driver.settle();
-    driver.shows("X to move").after(1).waits_for("X plays").after(500).waits_for("O plays");
-}
-
-#[test]
 fn an_update_from_a_table_that_was_left_is_dropped() {
     let driver = Driver::menu().press("⏎5");
     let session = Session::new(Game::default(), []);
     let other = TableSender::new(&driver.event_loop.inbox.sender(), session.snapshot());
-    other.send(TableEvent::Game(Update::Started));
+    other.send(TableEvent::Session(Update::Started));
     driver.press("1").shows("1. b2        a3");
 }

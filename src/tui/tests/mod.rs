@@ -1,6 +1,7 @@
 //! The screens, driven by keys and compared with stored pictures. After a change that is meant,
 //! run the tests with `INSTA_UPDATE=always` and read the diff.
 
+mod bots;
 mod coach;
 mod history;
 mod keys;
@@ -18,9 +19,10 @@ use ratatui::layout::Rect;
 use tempfile::TempDir;
 
 use super::*;
+use crate::bot::Budget;
 use crate::engine::{Game, GridRules, Rules, Size, WinCondition};
 use crate::record::Archive;
-use crate::table::{GameSetup, name_players};
+use crate::table::{BotOptions, GameSetup, name_players};
 
 /// A screen in memory, and a clock that moves only when a test says so.
 struct TestConsole {
@@ -70,7 +72,9 @@ impl Driver {
     fn within(folder: TempDir, start: Start, theme: &str, ascii: bool) -> Self {
         let (home, now) = (Home::at(folder.path()), Instant::now());
         let (inbox, archive) = (Inbox::new(), Some(Archive::of(&home)));
-        let services = Services { archive, pace: WATCHING_PACE, ..Services::default() };
+        // With no limit, a bot on a large board thinks until it is stopped.
+        let bots = BotOptions { budget: Budget::unlimited(), seed: Some(1) };
+        let services = Services { archive, bots, pace: WATCHING_PACE, log: None };
         let appearance = Appearance { theme: theme.parse().ok(), ascii };
         let screen = Buffer::empty(Rect::new(0, 0, 80, 24));
         let console = TestConsole { screen, now, wake_at: now, input: None };
@@ -138,13 +142,13 @@ impl Driver {
         self.settle();
     }
 
-    /// Turns the loop until it has nothing left to do.
+    /// Runs the loop until it has nothing left to do.
     fn settle(&mut self) {
         let is_busy = |EventLoop { inbox, console, .. }: &mut EventLoop<TestConsole>| {
             !inbox.is_empty() || console.input.is_some() || console.now < console.wake_at
         };
         while is_busy(&mut self.event_loop) {
-            self.event_loop.turn().unwrap();
+            self.event_loop.run_once().unwrap();
         }
     }
 

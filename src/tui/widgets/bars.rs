@@ -43,9 +43,8 @@ pub(crate) fn draw_keys(canvas: &mut Canvas, area: Rect, keys: &[KeyHint]) {
 }
 
 /// A line for the player.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(crate) enum Notice {
-    #[default]
     None,
     /// What has just happened.
     Report(String),

@@ -55,7 +55,7 @@ impl ListArea {
             .highlight_symbol(Span::raw("› "))
             .highlight_spacing(HighlightSpacing::Always);
         let mut state = TableState::new().with_selected(self.selected.map(|row| row - first));
-        table.render(self.area.intersection(canvas.area()), canvas.buffer(), &mut state);
+        table.render(self.area.intersection(canvas.area()), canvas.buffer, &mut state);
         if has_more {
             let (x, y) = (self.area.right().saturating_sub(1), self.area.bottom() - 1);
             canvas.put(x, y, '▼', styles.muted);

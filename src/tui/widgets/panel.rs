@@ -9,9 +9,7 @@ use crate::engine::{Game, Seat};
 use crate::player::Player;
 use crate::table::TableView;
 use crate::text::fit;
-use crate::tui::{Canvas, Styles};
-
-const WINS_WIDTH: u16 = 4;
+use crate::tui::Canvas;
 
 /// Draws a heading at the top of `area`. Returns up to `rows` rows under it, for its content, and
 /// the room that is left after those and a blank row.
@@ -28,57 +26,41 @@ pub(crate) fn section(canvas: &mut Canvas, area: Rect, heading: &str, rows: u16)
     (content, rest)
 }
 
-/// "› X Ada", in `width` columns. `note` goes before the name of a player who is still in.
-fn player_line(
-    styles: &Styles,
-    game: &Game,
-    (seat, player): (Seat, &Player),
-    note: &str,
-    width: u16,
-) -> Line<'static> {
-    let pointer = if game.status().turn() == Some(seat) { '›' } else { ' ' };
-    let side =
-        Span::styled(format!("{pointer} {} ", game.rules().side_name(seat)), styles.seat(seat));
-    let note = if game.is_playing(seat) { note } else { "(out) " };
-    let name =
-        fit(&format!("{note}{}", player.name()), usize::from(width).saturating_sub(side.width()));
-    Line::from(vec![side, name.into()])
-}
-
-/// Draws the players at the top of `area`, and returns the room below.
+/// Draws the players at the top of `area`, and returns the room below. With a table's `view`, it
+/// adds their wins, and who is connected.
 pub(crate) fn draw_players(
     canvas: &mut Canvas,
     area: Rect,
     game: &Game,
     players: &[Player],
+    view: Option<&TableView>,
 ) -> Rect {
-    let (content, rest) = section(canvas, area, "Players", players.len() as u16);
-    let styles = canvas.styles;
-    let row = |seated| Row::new([player_line(styles, game, seated, "", area.width)]);
-    canvas.render(content, Table::new(game.rules().seats().zip(players).map(row), [Fill(1)]));
-    rest
-}
-
-/// Draws the players with their wins, and who is connected. Returns the room below.
-pub(crate) fn draw_score(canvas: &mut Canvas, area: Rect, view: &TableView) -> Rect {
-    let (styles, game, online) = (canvas.styles, view.game(), view.status.online.as_ref());
+    let (styles, online) = (canvas.styles, view.and_then(|view| view.status.online.as_ref()));
+    let (heading, wins_width) = if view.is_some() { ("Score", 4) } else { ("Players", 0) };
     let number = |number: u32| Line::from(number.to_string()).right_aligned();
     let row = |(seat, player): (Seat, &Player)| {
+        let pointer = if game.status().turn() == Some(seat) { '›' } else { ' ' };
+        let side =
+            Span::styled(format!("{pointer} {} ", game.rules().side_name(seat)), styles.seat(seat));
         let note = match online.and_then(|online| online.connected.get(seat.index())) {
+            _ if !game.is_playing(seat) => "(out) ",
             Some(true) => "● ",
             Some(false) => "○ ",
             None => "",
         };
-        let name = player_line(styles, game, (seat, player), note, area.width - WINS_WIDTH);
-        Row::new([name, number(view.snapshot.wins(seat)).style(styles.text.bold())])
+        let room = usize::from(area.width - wins_width).saturating_sub(side.width());
+        let name = Line::from(vec![side, fit(&format!("{note}{}", player.name()), room).into()]);
+        let wins = view.map(|view| number(view.snapshot.wins(seat)).style(styles.text.bold()));
+        Row::new([name].into_iter().chain(wins))
     };
-    let mut rows: Vec<Row> = game.rules().seats().zip(view.snapshot.players()).map(row).collect();
-    rows.push(Row::new(["    Tied".into(), number(view.snapshot.draws())]).style(styles.muted));
+    let mut rows: Vec<Row> = game.rules().seats().zip(players).map(row).collect();
+    let tied = view.map(|view| Row::new(["    Tied".into(), number(view.snapshot.draws())]));
+    rows.extend(tied.map(|row| row.style(styles.muted)));
     if let Some(watchers @ 1..) = online.map(|online| online.watchers) {
         rows.push(Row::new([format!("    {watchers} watching")]).style(styles.muted));
     }
-    let (content, rest) = section(canvas, area, "Score", rows.len() as u16);
-    canvas.render(content, Table::new(rows, [Fill(1), Length(WINS_WIDTH)]).column_spacing(0));
+    let (content, rest) = section(canvas, area, heading, rows.len() as u16);
+    canvas.render(content, Table::new(rows, [Fill(1), Length(wins_width)]).column_spacing(0));
     rest
 }
 

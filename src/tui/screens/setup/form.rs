@@ -21,7 +21,7 @@ pub(super) enum Setting {
 pub(super) struct Form {
     /// The games on offer. The settings below apply to the one that is chosen, `game`.
     games: Vec<Rules>,
-    game: Rules,
+    pub(super) game: Rules,
     width: u8,
     /// Until it is chosen, a square board stays square.
     height: Option<u8>,
@@ -38,10 +38,6 @@ impl Form {
         let (width, height) = (game.size().width(), game.size().height());
         let height = (height != width).then_some(height);
         Self { games, width, height, k: None, players: game.players(), game, seats }
-    }
-
-    pub(super) fn game(&self) -> &Rules {
-        &self.game
     }
 
     pub(super) fn rows(&self) -> Vec<Setting> {
@@ -98,10 +94,8 @@ impl Form {
                 let listed = self.games.iter().find(|game| game.name() == self.game.name());
                 let current = self.games.iter().find(|&game| *game == self.game).or(listed);
                 let game = neighbour(&self.games, current.unwrap_or(&self.game), steps);
-                *self = Self {
-                    seats: self.seats.clone(),
-                    ..Self::new(std::mem::take(&mut self.games), game)
-                };
+                let games = std::mem::take(&mut self.games);
+                *self = Self { seats: self.seats.clone(), ..Self::new(games, game) };
             }
             (Setting::Kind(seat), _) => {
                 let bots = Level::ALL.iter().copied().map(PlayerKind::Bot);
@@ -126,13 +120,8 @@ impl Form {
         let line = self.game.as_grid().and_then(|grid| grid.line());
         let own_k = line.map(|line| line.length_on(self.size()));
         let in_a_row = self.k().filter(|&k| Some(k) != own_k);
-        Tweaks {
-            size: Some(self.size()),
-            in_a_row,
-            players: Some(self.players),
-            ..Tweaks::default()
-        }
-        .apply(&self.game)
+        let (size, players) = (Some(self.size()), Some(self.players));
+        Tweaks { size, in_a_row, players, ..Tweaks::default() }.apply(&self.game)
     }
 
     /// The K that makes the liveliest game of this board and these players.

@@ -119,21 +119,19 @@ impl Setup {
     fn label_and_value(&self, row: Setting) -> (String, String) {
         let number = self.form.number(row).unwrap_or(0).to_string();
         match row {
-            Setting::Game => ("Game".into(), self.form.game().name().into()),
+            Setting::Game => ("Game".into(), self.form.game.name().into()),
             Setting::Width => ("Width".into(), number),
             Setting::Height => ("Height".into(), number),
             Setting::K => ("In a row".into(), number),
             Setting::Players => ("Players".into(), number),
-            Setting::Kind(seat) => match self.form.seats[seat.index()].0 {
-                PlayerKind::Bot(level) => {
-                    (format!("{} is a", self.form.game().side_name(seat)), format!("bot, {level}"))
-                }
-                kind => (format!("{} is a", self.form.game().side_name(seat)), kind.to_string()),
-            },
-            Setting::Name(seat) => (
-                "  called".into(),
-                name_players(&self.form.seat_choices())[seat.index()].name().into(),
-            ),
+            Setting::Kind(seat) => {
+                let kind = self.form.seats[seat.index()].0.to_string().replace(':', ", ");
+                (format!("{} is a", self.form.game.side_name(seat)), kind)
+            }
+            Setting::Name(seat) => {
+                let players = name_players(&self.form.seat_choices());
+                ("  called".into(), players[seat.index()].name().into())
+            }
             Setting::Start => ("Start".into(), String::new()),
         }
     }
@@ -178,7 +176,7 @@ impl Screen for Setup {
             (Key::Click(position), _) => return self.click(position, context),
             (Key::Confirm, _) => return self.start(context),
             (Key::Help, _) => {
-                let rules = self.form.rules().unwrap_or_else(|_| self.form.game().clone());
+                let rules = self.form.rules().unwrap_or_else(|_| self.form.game.clone());
                 return Help::open(&rules, GAME_KEYS);
             }
             (Key::Back, _) => {

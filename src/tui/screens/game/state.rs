@@ -5,23 +5,21 @@ use std::time::{Duration, Instant};
 
 use ratatui::layout::Rect;
 
-use super::Direction;
-use super::board::{FallingDisc, Viewport};
-use super::coach_notes::CoachNotes;
-use super::widgets::{GameLayout, Notice, TextField};
 use crate::bot::Advice;
 use crate::engine::{Cell, Event, Game, Move};
 use crate::session::Update;
 use crate::table::{Request, TableEvent, TableUpdate, TableView};
 use crate::text::words;
+use crate::tui::board::{FallingDisc, Viewport};
+use crate::tui::coach_notes::CoachNotes;
+use crate::tui::widgets::{GameLayout, Notice, TextField};
+use crate::tui::{Direction, Key};
 
 /// The time between two pictures of an animation.
 const FRAME: Duration = Duration::from_millis(20);
 
 /// What the next key is for.
-#[derive(Default)]
-pub(super) enum Mode {
-    #[default]
+pub(crate) enum Mode {
     MovingCursor,
     /// A piece has been picked up from this cell.
     HoldingPiece(Cell),
@@ -35,29 +33,29 @@ pub(super) enum Mode {
     Confirming(Request),
 }
 
-pub(super) struct GameScreenState {
-    pub(super) cursor: Cell,
-    pub(super) mode: Mode,
-    /// Where the cursor was when a hint was asked for. The hint moves it only if it is still there.
-    pub(super) hint_asked_at: Option<Cell>,
+pub(crate) struct GameScreenState {
+    pub(crate) cursor: Cell,
+    pub(crate) mode: Mode,
+    /// Where the cursor was at the last action. A hint moves it only if it is still there.
+    pub(crate) acted_at: Cell,
     /// A large board scrolls to this move, and not to the cursor, until the next key.
-    pub(super) scroll_to: Option<Cell>,
+    scroll_to: Option<Cell>,
     /// The bottom left cell that a large board had in view at the last key.
-    pub(super) scroll_corner: Option<Cell>,
-    pub(super) falling: Vec<FallingDisc>,
-    pub(super) next_frame: Option<Instant>,
-    pub(super) coach: Option<CoachNotes>,
-    pub(super) notice: Notice,
+    scroll_corner: Option<Cell>,
+    pub(crate) falling: Vec<FallingDisc>,
+    pub(crate) next_frame: Option<Instant>,
+    pub(crate) coach: Option<CoachNotes>,
+    pub(crate) notice: Notice,
     /// Unlike a notice, it stays until its cause is gone.
-    pub(super) warning: Option<String>,
+    pub(crate) warning: Option<String>,
 }
 
 impl GameScreenState {
-    pub(super) fn new(game: &Game) -> Self {
+    pub(crate) fn new(game: &Game) -> Self {
         Self {
             cursor: game.rules().size().centre(),
             mode: Mode::MovingCursor,
-            hint_asked_at: None,
+            acted_at: game.rules().size().centre(),
             scroll_to: None,
             scroll_corner: None,
             falling: Vec::new(),
@@ -68,7 +66,7 @@ impl GameScreenState {
         }
     }
 
-    pub(super) fn layout(&self, view: &TableView, window: Rect) -> GameLayout {
+    pub(crate) fn layout(&self, view: &TableView, window: Rect) -> GameLayout {
         let viewport = Viewport {
             focus: self.scroll_to.unwrap_or(self.cursor),
             corner: self.scroll_corner,
@@ -77,7 +75,20 @@ impl GameScreenState {
         GameLayout::new(window, view.game().rules(), viewport)
     }
 
-    pub(super) fn held_piece(&self) -> Option<Cell> {
+    /// Keeps the board scrolled as it is, and clears what is shown only until the next key.
+    pub(crate) fn before_key(&mut self, key: Key, view: &TableView, window: Rect) {
+        self.scroll_corner = self.layout(view, window).board.map(|board| board.corner());
+        // A click is aimed at the board as it stands, so that must not scroll back first.
+        if !matches!(key, Key::Click(_)) {
+            self.scroll_to = None;
+        }
+        // Online, a problem is shown in place of the headline.
+        if view.status.online.is_some() && matches!(self.notice, Notice::Problem(_)) {
+            self.notice = Notice::None;
+        }
+    }
+
+    pub(crate) fn held_piece(&self) -> Option<Cell> {
         match &self.mode {
             Mode::HoldingPiece(cell) => Some(*cell),
             Mode::Promoting { moves, .. } => moves[0].origin(),
@@ -86,11 +97,11 @@ impl GameScreenState {
     }
 
     /// A promotion counts, so that `q` is a queen there and doesn't quit.
-    pub(super) fn is_typing(&self) -> bool {
+    pub(crate) fn is_typing(&self) -> bool {
         matches!(self.mode, Mode::TypingMove(_) | Mode::Promoting { .. })
     }
 
-    pub(super) fn move_cursor(&mut self, view: &TableView, direction: Direction, cells: u8) {
+    pub(crate) fn move_cursor(&mut self, view: &TableView, direction: Direction, cells: u8) {
         let forwards = if is_turned(view) { -1 } else { 1 };
         let offset = match direction {
             Direction::Left => (-forwards, 0),
@@ -104,13 +115,13 @@ impl GameScreenState {
         }
     }
 
-    pub(super) fn on_table_update(
+    pub(crate) fn on_table_update(
         &mut self,
         TableUpdate { event, view }: &TableUpdate,
         now: Instant,
     ) {
         match event {
-            TableEvent::Game(update) => self.on_game_update(update, view.game(), now),
+            TableEvent::Session(update) => self.on_game_update(update, view.game(), now),
             TableEvent::Refused(reason) => self.notice = Notice::Problem(reason.clone()),
             TableEvent::Hint(advice) => self.show_hint(advice),
             TableEvent::Notice(text) => self.notice = Notice::Report(text.clone()),
@@ -150,7 +161,7 @@ impl GameScreenState {
     }
 
     fn show_hint(&mut self, advice: &Advice) {
-        if self.hint_asked_at.take() == Some(self.cursor) && !self.is_typing() {
+        if self.acted_at == self.cursor && !self.is_typing() {
             self.cursor = advice.suggestion().cell();
             self.mode = advice.suggestion().origin().map_or(Mode::MovingCursor, Mode::HoldingPiece);
         }
@@ -158,7 +169,7 @@ impl GameScreenState {
     }
 
     /// Moves the falling discs on to `now`.
-    pub(super) fn animate(&mut self, now: Instant) {
+    pub(crate) fn animate(&mut self, now: Instant) {
         self.falling.retain_mut(|disc| disc.advance(now));
         self.next_frame = (!self.falling.is_empty()).then_some(now + FRAME);
     }

@@ -1,11 +1,11 @@
 //! Turns chosen cells into a move. It only filters the legal moves, so it serves placing,
 //! dropping and moving alike.
 
-use super::board::cell_for_digit;
-use crate::engine::{Cell, ColumnName, Game, Move, Rules, Surface};
+use crate::engine::{BoardKind, Cell, ColumnName, Game, Move, Rules};
+use crate::tui::board::cell_for_digit;
 
 /// The result of choosing a cell.
-pub(super) enum Pick {
+pub(crate) enum Pick {
     /// A move to submit. If it is illegal, the game will say why.
     Move(Move),
     /// These moves all fit; the player must say which.
@@ -15,14 +15,14 @@ pub(super) enum Pick {
     Refused(String),
 }
 
-pub(super) fn pick(game: &Game, held: Option<Cell>, cell: Cell) -> Pick {
-    match game.rules().surface() {
-        Surface::Ruled => Pick::Move(Move::at(cell)),
-        Surface::Rack => match game.parse_move(&ColumnName(cell.column()).to_string()) {
+pub(crate) fn pick(game: &Game, held: Option<Cell>, cell: Cell) -> Pick {
+    match game.rules().board_kind() {
+        BoardKind::Cells => Pick::Move(Move::at(cell)),
+        BoardKind::Columns => match game.parse_move(&ColumnName(cell.column()).to_string()) {
             Ok(mv) => Pick::Move(mv),
             Err(reason) => Pick::Refused(reason.to_string()),
         },
-        Surface::Chequered => pick_piece_or_target(game, held, cell),
+        BoardKind::Pieces => pick_piece_or_target(game, held, cell),
     }
 }
 
@@ -42,16 +42,16 @@ fn pick_piece_or_target(game: &Game, held: Option<Cell>, cell: Cell) -> Pick {
 }
 
 /// The cell that a digit key chooses. Under gravity it is a column, at the cursor's height.
-pub(super) fn numbered_cell(rules: &Rules, digit: u8, cursor: Cell) -> Option<Cell> {
-    match rules.surface() {
-        Surface::Rack => Some(Cell::new(digit.checked_sub(1)?, cursor.row()))
+pub(crate) fn numbered_cell(rules: &Rules, digit: u8, cursor: Cell) -> Option<Cell> {
+    match rules.board_kind() {
+        BoardKind::Columns => Some(Cell::new(digit.checked_sub(1)?, cursor.row()))
             .filter(|&cell| rules.size().contains(cell)),
         _ => cell_for_digit(rules, digit),
     }
 }
 
 /// The nearest cell that may be played, on a board with regions.
-pub(super) fn nearest_in_region(game: &Game, from: Cell) -> Option<Cell> {
+pub(crate) fn nearest_playable(game: &Game, from: Cell) -> Option<Cell> {
     let distance =
         |cell: &Cell| cell.column().abs_diff(from.column()) + cell.row().abs_diff(from.row());
     (!game.regions().is_empty())

@@ -1,6 +1,9 @@
 //! The game screen. Keys go to the [`Controller`]; the table's updates come back, and the
 //! [`Renderer`] draws them.
 
+pub(crate) mod picker;
+pub(crate) mod state;
+
 use std::time::Instant;
 
 use ratatui::layout::Rect;
@@ -12,12 +15,12 @@ use crate::controller::{Controller, GameAction, Response, TableSource};
 use crate::engine::{Cell, Game, Move};
 use crate::table::{Request, TableUpdate};
 use crate::tui::coach_notes::CoachNotes;
-use crate::tui::game_state::{GameScreenState, Mode};
 use crate::tui::keymap::{self, GAME_KEYS, GameKey};
-use crate::tui::picker::{self, Pick};
 use crate::tui::renderer::{Renderer, promotion_places};
 use crate::tui::widgets::{Notice, TextField};
 use crate::tui::{Canvas, Context, Key, Navigation, Screen};
+use picker::Pick;
+use state::{GameScreenState, Mode};
 
 pub(crate) struct GameScreen {
     controller: Controller,
@@ -27,7 +30,7 @@ pub(crate) struct GameScreen {
 impl GameScreen {
     pub(crate) fn new(source: TableSource, context: &Context) -> Self {
         let Context { services, events, now, .. } = context;
-        let controller = Controller::open(source, services, events, Renderer, *now);
+        let controller = Controller::open(source, services, events, Renderer::new, *now);
         Self { state: GameScreenState::new(controller.view().game()), controller }
     }
 
@@ -36,7 +39,8 @@ impl GameScreen {
         Navigation::ReplaceAll(Box::new(Self::new(source.into(), context)))
     }
 
-    fn on_game_key(&mut self, key: GameKey, context: &mut Context) -> Navigation {
+    fn on_game_key(&mut self, key: Option<GameKey>, context: &mut Context) -> Navigation {
+        let Some(key) = key else { return Navigation::Stay };
         let (view, state) = (self.controller.view(), &mut self.state);
         let mut chosen = None;
         match key {
@@ -72,7 +76,7 @@ impl GameScreen {
         match pick {
             Pick::Move(mv) => {
                 // In ultimate, choosing a cell of the wrong board brings the cursor to the right one.
-                state.cursor = picker::nearest_in_region(view.game(), cell).unwrap_or(cell);
+                state.cursor = picker::nearest_playable(view.game(), cell).unwrap_or(cell);
                 return self.play(mv, context);
             }
             Pick::Several(moves) => state.mode = Mode::Promoting { moves, selected: 0 },
@@ -89,12 +93,14 @@ impl GameScreen {
         self.act(GameAction::Request(Request::Play(mv)), context)
     }
 
-    /// Hands an action to the controller, and shows its response.
     fn act(&mut self, action: GameAction, context: &Context) -> Navigation {
-        if action == GameAction::Request(Request::Hint) {
-            self.state.hint_asked_at = Some(self.state.cursor);
-        }
-        match self.controller.act(action, context.now) {
+        let response = self.controller.act(action, context.now);
+        self.show(response, context)
+    }
+
+    fn show(&mut self, response: Response, context: &Context) -> Navigation {
+        self.state.acted_at = self.state.cursor;
+        match response {
             Response::None | Response::Board => {}
             Response::Refused(reason) => self.state.notice = Notice::Problem(reason),
             Response::CoachToggled => self.update_coach(context),
@@ -142,52 +148,38 @@ fn choose_promotion(key: Key, moves: &[Move], selected: &mut usize, row: Rect) -
 impl Screen for GameScreen {
     fn on_key(&mut self, key: Key, context: &mut Context) -> Navigation {
         let (view, state) = (self.controller.view(), &mut self.state);
-        let layout = state.layout(view, context.window);
-        state.scroll_corner = layout.board.map(|board| board.corner());
-        // A click is aimed at the board as it is scrolled now.
-        state.scroll_to.take_if(|_| !matches!(key, Key::Click(_)));
-        if view.status.online.is_some() && matches!(state.notice, Notice::Problem(_)) {
-            // The problem was shown in place of the online headline.
-            state.notice = Notice::None;
-        }
-
+        state.before_key(key, view, context.window);
         let game_key = keymap::game(key, view.game().status().is_over());
+        let prompt_row = state.layout(view, context.window).message;
         match (&mut state.mode, key) {
-            (Mode::MovingCursor, _) => {}
-            (_, Key::Back) => {
-                state.mode = Mode::MovingCursor;
-                return Navigation::Stay;
-            }
-            (Mode::HoldingPiece(_), _) => {}
+            (Mode::MovingCursor, _) => return self.on_game_key(game_key, context),
+            (_, Key::Back) => state.mode = Mode::MovingCursor,
+            (Mode::HoldingPiece(_), _) => return self.on_game_key(game_key, context),
             (Mode::Promoting { moves, selected }, _) => {
-                let chosen = choose_promotion(key, moves, selected, layout.message);
-                return chosen.map_or(Navigation::Stay, |mv| self.play(mv, context));
+                if let Some(mv) = choose_promotion(key, moves, selected, prompt_row) {
+                    return self.play(mv, context);
+                }
             }
             (Mode::TypingMove(field), Key::Confirm) => {
-                let action = GameAction::parse(field.text(), view.game());
+                let response = self.controller.enter(field.text(), context.now);
                 state.mode = Mode::MovingCursor;
-                match action {
-                    Ok(action) => return self.act(action, context),
-                    Err(reason) => state.notice = Notice::Problem(reason),
-                }
-                return Navigation::Stay;
+                return self.show(response, context);
             }
-            (Mode::TypingMove(field), _) => {
-                field.on_key(key);
-                return Navigation::Stay;
-            }
+            (Mode::TypingMove(field), _) => field.on_key(key),
             (&mut Mode::Confirming(request), _) => {
+                let action = GameAction::Request(request);
                 state.mode = Mode::MovingCursor;
-                if game_key == Some(GameKey::Act(GameAction::Request(request))) {
-                    return self.act(GameAction::Request(request), context);
-                }
+                return match game_key == Some(GameKey::Act(action)) {
+                    true => self.act(action, context),
+                    false => self.on_game_key(game_key, context),
+                };
             }
         }
-        game_key.map_or(Navigation::Stay, |key| self.on_game_key(key, context))
+        Navigation::Stay
     }
 
     fn on_table_update(&mut self, update: &TableUpdate, context: &Context) {
-        if self.controller.accept(update) {
+        if self.controller.keep_view_if_ours(update) {
             self.state.on_table_update(update, context.now);
             self.update_coach(context);
         }
@@ -206,6 +198,10 @@ impl Screen for GameScreen {
 
     fn deadline(&self) -> Option<Instant> {
         self.state.next_frame.into_iter().chain(self.controller.view().status.deadline).min()
+    }
+
+    fn runs_when_covered(&self) -> bool {
+        true
     }
 
     fn is_typing(&self) -> bool {

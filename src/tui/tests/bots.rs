@@ -1,0 +1,57 @@
+//! Playing against bots, and watching them.
+
+use super::*;
+
+fn against_expert() -> Driver {
+    Driver::seated(Game::default(), &["human", "bot"])
+}
+
+/// Two bots, the first of which has had ample time to choose its move.
+fn watching() -> Driver {
+    let driver = Driver::seated(Game::default(), &["bot:random", "bot:random"]);
+    std::thread::sleep(Duration::from_millis(50));
+    driver.after(499).shows("X to move")
+}
+
+#[test]
+fn undo_against_a_bot_returns_to_your_turn_and_redo_brings_both_moves_back() {
+    let undone = against_expert().press("7").waits_for("O plays b2").press("u");
+    undone.shows("X takes back a1").press("r").shows("1. a1        b2").shows("X to move");
+}
+
+#[test]
+fn a_reply_to_a_move_that_was_undone_is_never_played() {
+    let mut driver = against_expert();
+    let event_loop = &mut driver.event_loop;
+    event_loop.on_input(Input::Key(Key::Digit(5))).unwrap();
+    while !matches!(event_loop.inbox.next(None), Some(Message::Event(LoopEvent::Wake))) {}
+    event_loop.on_input(Input::Key(Key::Letter('u'))).unwrap();
+    driver.press("7").waits_for("O plays").shows("1. a1        b2");
+}
+
+#[test]
+fn a_thinking_bot_keeps_its_seat_and_can_be_hurried() {
+    let thinking = Driver::seated(grid(15, 5, 2, "h8"), &["human", "bot"]).press(":a1⏎");
+    thinking.shows("it is Expert bot's turn").press("m").waits_for("X to move");
+}
+
+#[test]
+fn the_bot_opens_the_next_game_and_its_opening_is_not_yours_to_undo() {
+    let opened = against_expert().press("n").waits_for("X plays");
+    opened.press("u").shows("there is nothing to undo").shows("O to move");
+}
+
+#[test]
+fn watched_bots_keep_a_pace_wait_in_a_pause_and_move_now_when_told_to() {
+    let paused = watching().after(1).waits_for("X plays").press("p").after(5_000);
+    paused.shows("O to move").shows("is paused").press("p").after(500).waits_for("O plays");
+    watching().press("m").waits_for("X plays");
+}
+
+#[test]
+fn out_of_turn_only_a_lone_person_can_resign() {
+    let resign =
+        |seats: &[&str]| Driver::seated(grid(15, 5, seats.len() as u8, "h8"), seats).press("xx");
+    resign(&["human", "bot", "human"]).shows("it is Expert bot's turn");
+    resign(&["human", "bot"]).shows("O wins: X resigned");
+}
