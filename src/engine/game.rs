@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use super::family::AnyPosition;
 use super::position::mix;
 use super::status::Standing;
-use super::{Cell, Mark, Move, Region, Rejected, Rules, Seat, Status};
+use super::{Cell, DrawReason, Mark, Move, Region, Rejected, Rules, Seat, Status, WinReason};
 
 /// Something that a player asks of a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +20,10 @@ pub enum Command {
     Redo,
     /// Drop out, in turn or not. The seat's marks stay.
     Resign,
+    /// Drop out for lack of time. The engine keeps no clock: whoever does, says so by this.
+    TimeOut,
+    /// End the game as a draw, to which every seat that is still in has agreed.
+    AgreeDraw,
 }
 
 /// What a seat did in one step of a game.
@@ -30,6 +34,23 @@ pub enum Action {
     Play(Move),
     /// It resigned.
     Resign,
+    /// It ran out of time.
+    TimeOut,
+    /// All agreed to a draw, in this seat's turn.
+    AgreeDraw,
+}
+
+#[cfg(feature = "app")]
+impl Action {
+    /// The command that leads to this action.
+    pub(crate) fn command(self) -> Command {
+        match self {
+            Self::Play(mv) => Command::Play(mv),
+            Self::Resign => Command::Resign,
+            Self::TimeOut => Command::TimeOut,
+            Self::AgreeDraw => Command::AgreeDraw,
+        }
+    }
 }
 
 /// One entry of a game's history. It displays as an item of a move list.
@@ -51,11 +72,11 @@ impl Step {
         self.action
     }
 
-    /// The move, unless the step is a resignation.
+    /// The move, if the step is one.
     pub const fn played(self) -> Option<Move> {
         match self.action {
             Action::Play(mv) => Some(mv),
-            Action::Resign => None,
+            _ => None,
         }
     }
 }
@@ -64,7 +85,7 @@ impl Step {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Event {
-    /// A move was made, or a seat resigned.
+    /// A new step was made: a move, a resignation, a time-out or an agreement.
     Done(Step),
     /// This step was taken back.
     Undone(Step),
@@ -109,6 +130,8 @@ impl Game {
         match command {
             Command::Play(mv) => self.act(by, Action::Play(mv)).map(Event::Done),
             Command::Resign => self.act(by, Action::Resign).map(Event::Done),
+            Command::TimeOut => self.act(by, Action::TimeOut).map(Event::Done),
+            Command::AgreeDraw => self.act(by, Action::AgreeDraw).map(Event::Done),
             Command::Undo => self.retreat().map(Event::Undone),
             Command::Redo => self.advance().map(Event::Redone),
         }
@@ -125,9 +148,11 @@ impl Game {
         match action {
             Action::Play(_) if seat != turn => return Err(Rejected::WrongTurn),
             Action::Play(mv) => self.position.get().check(mv)?,
-            Action::Resign if !self.is_playing(seat) => return Err(Rejected::NotPlaying(seat)),
-            Action::Resign => {}
+            _ if !self.is_playing(seat) => return Err(Rejected::NotPlaying(seat)),
+            _ => {}
         }
+        // A move list doesn't say who accepted a draw, so the step goes to the seat to move.
+        let seat = if action == Action::AgreeDraw { turn } else { seat };
         // The new step becomes the only one that can be redone, and is then made as a redo would be.
         self.steps.truncate(self.done);
         self.steps.push(Step { seat, action, before: self.standing });
@@ -141,7 +166,14 @@ impl Game {
                 let outcome = self.position.get_mut().play(step.seat, mv);
                 self.standing.after_move(step.seat, outcome)
             }
-            Action::Resign => self.standing.after_resignation(step.seat),
+            Action::Resign => self.standing.after_leaving(step.seat, WinReason::Resignation),
+            Action::TimeOut
+                if self.position.get().can_win(self.standing.playing.after(step.seat)) =>
+            {
+                self.standing.after_leaving(step.seat, WinReason::TimeOut)
+            }
+            Action::TimeOut => self.standing.drawn(DrawReason::TimeOutAgainstBareKing),
+            Action::AgreeDraw => self.standing.drawn(DrawReason::Agreement),
         };
         self.done += 1;
         Ok(step)
@@ -206,7 +238,7 @@ impl Game {
         &self.steps[self.done..]
     }
 
-    /// The number of moves made. A resignation is not one.
+    /// The number of moves made. A resignation, a time-out or an agreement is not one.
     pub fn plies(&self) -> usize {
         self.history().iter().filter_map(|step| step.played()).count()
     }
@@ -221,6 +253,8 @@ impl Game {
         Some(match self.history().get(index)?.action {
             Action::Play(mv) => self.position.get().label(index, mv),
             Action::Resign => "quit".to_string(),
+            Action::TimeOut => "time".to_string(),
+            Action::AgreeDraw => "draw".to_string(),
         })
     }
 

@@ -7,7 +7,9 @@ use core::fmt;
 
 use super::{Action, Cell, Command, Event, Game, Move, Rejected, Seat, Size, Step};
 
-const RESIGN: &str = "resign:";
+const RESIGN: &str = "resign";
+const TIME_OUT: &str = "timeout";
+const AGREED: &str = "agreed";
 
 /// The first item of a move list that could not be played.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -42,7 +44,8 @@ impl Game {
     }
 
     /// Plays a list of moves, separated by spaces or commas, in which `resign:2` is seat 2
-    /// resigning, and `start` is the empty list. The moves before a bad one stay played.
+    /// resigning, `timeout:2` its running out of time, `agreed` a draw by agreement, and `start` the
+    /// empty list. The moves before a bad one stay played.
     ///
     /// ```
     /// use tictactoe::{Game, Seat};
@@ -80,12 +83,18 @@ impl Game {
     }
 
     fn apply_item(&mut self, item: &str) -> Result<Event, Rejected> {
-        if let Some(number) = item.to_ascii_lowercase().strip_prefix(RESIGN) {
-            let seat = number.parse().ok().and_then(Seat::new);
-            let seat = seat.ok_or_else(|| Rejected::syntax(item, "a seat, as in resign:2"))?;
-            return self.apply(seat, Command::Resign);
+        if item.eq_ignore_ascii_case(AGREED) {
+            return self.apply(self.status().turn().ok_or(Rejected::GameOver)?, Command::AgreeDraw);
         }
-        self.play(self.parse_move(item)?)
+        let (command, number) = match item.split_once(':') {
+            Some((word, number)) if word.eq_ignore_ascii_case(RESIGN) => (Command::Resign, number),
+            Some((word, number)) if word.eq_ignore_ascii_case(TIME_OUT) => {
+                (Command::TimeOut, number)
+            }
+            _ => return self.play(self.parse_move(item)?),
+        };
+        let seat = number.parse().ok().and_then(Seat::new);
+        self.apply(seat.ok_or_else(|| Rejected::syntax(item, "a seat, as in resign:2"))?, command)
     }
 }
 
@@ -93,7 +102,9 @@ impl fmt::Display for Step {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.action() {
             Action::Play(mv) => mv.fmt(f),
-            Action::Resign => write!(f, "{RESIGN}{}", self.seat().number()),
+            Action::Resign => write!(f, "{RESIGN}:{}", self.seat().number()),
+            Action::TimeOut => write!(f, "{TIME_OUT}:{}", self.seat().number()),
+            Action::AgreeDraw => f.write_str(AGREED),
         }
     }
 }

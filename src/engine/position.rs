@@ -43,6 +43,11 @@ pub(crate) trait Position {
         Standing::opening(players)
     }
 
+    /// Whether `seat` wins if its last rival runs out of time.
+    fn can_win(&self, _seat: Seat) -> bool {
+        true
+    }
+
     /// The parts of the board that are won on their own.
     fn regions(&self) -> Vec<Region> {
         Vec::new()

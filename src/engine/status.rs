@@ -65,6 +65,8 @@ pub enum WinReason {
     Resignation,
     /// The rival's king is mated.
     Checkmate,
+    /// The last rival ran out of time.
+    TimeOut,
 }
 
 /// How a game was drawn.
@@ -81,6 +83,10 @@ pub enum DrawReason {
     Repetition,
     /// Too many moves passed with no capture and no pawn move.
     QuietMoves,
+    /// The players agreed to it.
+    Agreement,
+    /// In chess, one side ran out of time, and the other has only its king.
+    TimeOutAgainstBareKing,
 }
 
 /// What a move did, as far as the board can tell.
@@ -122,12 +128,16 @@ impl Standing {
         Self { status, ..self }
     }
 
-    pub(crate) fn after_resignation(self, leaver: Seat) -> Self {
+    pub(crate) fn after_leaving(self, leaver: Seat, by: WinReason) -> Self {
         let otherwise = match self.status {
             Status::Turn(seat) if seat == leaver => Status::Turn(self.playing.after(leaver)),
             unchanged => unchanged,
         };
-        self.without(leaver, WinReason::Resignation, otherwise)
+        self.without(leaver, by, otherwise)
+    }
+
+    pub(crate) fn drawn(self, reason: DrawReason) -> Self {
+        Self { status: Status::Drawn(reason), ..self }
     }
 
     /// The last seat left wins `by` this; with more left, the status is `otherwise`.

@@ -5,12 +5,13 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Record, named};
-use crate::engine::{Game, ListError, Rules, Step};
+use crate::engine::{Action, Game, ListError, Rules, Step};
 use crate::home::SavedSeat;
 use crate::player::Player;
 
-/// Raise it when an older program would misread a file, and keep reading every older version.
-const VERSION: u64 = 1;
+/// The latest. Raise it when an older program would misread a file, and keep reading every older
+/// version. A file is written in the oldest version that can hold it.
+const VERSION: u64 = 2;
 
 pub(crate) fn saved_seat(player: &Player) -> SavedSeat {
     SavedSeat { name: player.name().to_string(), kind: player.kind().to_string() }
@@ -62,8 +63,11 @@ fn replay(game: &mut Game, items: &[String]) -> Result<(), ListError> {
 /// A key to a line, which keeps even a long game short to read.
 pub(super) fn write(record: &Record, with_redo: bool) -> String {
     let texts = |steps: &[Step]| steps.iter().map(Step::to_string).collect::<Vec<_>>();
+    let mut steps = record.game.history().iter().chain(record.game.undone());
+    let fits_version_1 =
+        steps.all(|step| matches!(step.action(), Action::Play(_) | Action::Resign));
     let mut fields = vec![
-        ("version", json!(VERSION)),
+        ("version", json!(if fits_version_1 { 1 } else { VERSION })),
         ("date", json!(record.date.map(|date| format!("{date:.6}")))),
         ("rules", record.game.rules().to_json()),
         ("seats", json!(record.players.iter().map(saved_seat).collect::<Vec<_>>())),

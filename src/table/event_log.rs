@@ -8,7 +8,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use super::{TableEvent, TableSender};
-use crate::engine::Event;
+use crate::engine::{Action, Event};
 use crate::session::{Observer, Snapshot, Update};
 use crate::text::words;
 
@@ -51,8 +51,12 @@ fn line(update: &Update, snapshot: &Snapshot) -> String {
         Update::Started => ("start", format!("{title}; {seats}; after {}", game.move_list())),
         Update::Applied(event) => {
             let kind = match event {
-                Event::Done(step) if step.played().is_some() => "move",
-                Event::Done(_) => "resign",
+                Event::Done(step) => match step.action() {
+                    Action::Play(_) => "move",
+                    Action::Resign => "resign",
+                    Action::TimeOut => "timeout",
+                    Action::AgreeDraw => "draw",
+                },
                 Event::Undone(_) => "undo",
                 Event::Redone(_) => "redo",
             };

@@ -1,7 +1,7 @@
 //! The coach's findings, in words.
 
 use crate::bot::{Judgement, Mistake, Review, Value, Verdict};
-use crate::engine::{Game, Move, Seat};
+use crate::engine::{Action, Game, Move, Seat};
 
 pub(crate) const NO_REVIEW: &str = "Only a game for two can be reviewed.";
 
@@ -50,7 +50,7 @@ pub(crate) fn judgement(judgement: Judgement, game: &Game) -> String {
 pub(crate) fn turning_point(review: &Review, game: &Game) -> String {
     let Some(Mistake { after, seat, played, better, proven }) = review.mistake else {
         let mut steps = game.history().iter().chain(game.undone());
-        let resigner = steps.find(|step| step.played().is_none()).map(|step| step.seat());
+        let resigner = steps.find(|step| step.action() == Action::Resign).map(|step| step.seat());
         if let (Some(seat), Some(Some(last @ Judgement::Proven(_)))) =
             (resigner, review.judgements.last())
             && last.lead() * if seat == Seat::FIRST { 1.0 } else { -1.0 } >= 0.0

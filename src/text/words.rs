@@ -53,6 +53,7 @@ fn win_cause(game: &Game, by: WinReason) -> String {
         WinReason::Completed => format!(" with {goal}"),
         WinReason::RivalCompleted => format!(": {last} made {goal}"),
         WinReason::Resignation => format!(": {last} resigned"),
+        WinReason::TimeOut => " on time".to_string(),
         WinReason::Checkmate => " by checkmate".to_string(),
     }
 }
@@ -61,6 +62,8 @@ fn draw_cause(game: &Game, reason: DrawReason) -> &'static str {
     match reason {
         DrawReason::BoardFull if game.rules().size() == Size::CLASSIC => ": cat's game",
         DrawReason::BoardFull => ": no cell is left to play",
+        DrawReason::Agreement => " by agreement",
+        DrawReason::TimeOutAgainstBareKing => " on time: a bare king can't win",
         DrawReason::Stalemate => " by stalemate",
         DrawReason::InsufficientMaterial => " by insufficient material",
         DrawReason::Repetition => " by repetition",
@@ -85,10 +88,13 @@ pub(crate) fn event(event: Event, game: &Game) -> String {
             }
             Action::Play(mv) => format!("{} plays {mv} and is out", side(step)),
             Action::Resign => format!("{} resigns", side(step)),
+            Action::TimeOut => format!("{} runs out of time", side(step)),
+            Action::AgreeDraw => "A draw is agreed".to_string(),
         },
         Event::Undone(step) => match step.action() {
             Action::Play(mv) => format!("{} takes back {mv}", side(step)),
-            Action::Resign => format!("{} is back in the game", side(step)),
+            Action::Resign | Action::TimeOut => format!("{} is back in the game", side(step)),
+            Action::AgreeDraw => "The draw is taken back".to_string(),
         },
     }
 }

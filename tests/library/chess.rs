@@ -179,3 +179,10 @@ fn medium_and_up_neither_hang_the_queen_nor_allow_a_mate_in_one() {
         }
     }
 }
+
+#[test]
+fn a_bare_king_does_not_win_on_time() {
+    let status = |item| from_fen("4k3/8/8/8/8/8/8/1Q2K3 w - - 0 1", item).status();
+    assert_eq!(status("timeout:1"), Status::Drawn(DrawReason::TimeOutAgainstBareKing));
+    assert_eq!(status("timeout:2").winner(), Some(Seat::FIRST));
+}

@@ -1,7 +1,8 @@
 //! The rules of K in a row, and the commands.
 
 use tictactoe::{
-    Cell, Command, DrawReason, Game, Move, Rejected, Rules, RulesError, Seat, Session, Size, Status,
+    Cell, Command, DrawReason, Game, Move, Rejected, Rules, RulesError, Seat, Session, Size,
+    Status, WinReason,
 };
 
 use crate::{classic, grid_game, k_in_a_row, naive};
@@ -137,4 +138,20 @@ fn games_and_sessions_move_between_threads() {
             .unwrap()
             .unwrap();
     assert_eq!((game.plies(), session.snapshot().game().plies()), (1, 0));
+}
+
+#[test]
+fn a_time_out_counts_as_resigning_and_an_agreement_draws_but_neither_is_a_ply() {
+    let timed_out = classic("b2 TIMEOUT:2");
+    assert_eq!(timed_out.status(), Status::Won { seat: Seat::FIRST, by: WinReason::TimeOut });
+    assert_eq!((timed_out.plies(), timed_out.move_list().as_str()), (1, "b2 timeout:2"));
+    let of_three = grid_game(k_in_a_row(5, 5, 3).players(3), "a1 timeout:2");
+    assert_eq!(of_three.status().turn(), Seat::new(3));
+
+    let mut agreed = classic("b2");
+    agreed.apply(Seat::FIRST, Command::AgreeDraw).unwrap();
+    assert_eq!((agreed.status(), agreed.plies()), (Status::Drawn(DrawReason::Agreement), 1));
+    assert_eq!(agreed, classic(&agreed.move_list()));
+    agreed.apply(Seat::FIRST, Command::Undo).unwrap();
+    assert_eq!(agreed.status(), Status::Turn(Seat::SECOND));
 }

@@ -217,6 +217,10 @@ impl Position for Chess {
         Standing::opening(players).after_move(last_mover, self.outcome())
     }
 
+    fn can_win(&self, seat: Seat) -> bool {
+        self.board().colors(Color::index(seat.index())).len() > 1
+    }
+
     fn endangered(&self) -> Option<Cell> {
         let board = self.board();
         (!board.checkers().is_empty()).then(|| cell(board.king(board.side_to_move())))

@@ -33,7 +33,7 @@ pub(super) fn catch_up(session: &mut Session, goal: &Game) -> Result<()> {
         session.submit(Seat::FIRST, Command::Undo)?;
     }
     for step in &goal.history()[shared..] {
-        session.submit(step.seat(), step.played().map_or(Command::Resign, Command::Play))?;
+        session.submit(step.seat(), step.action().command())?;
     }
     Ok(())
 }
