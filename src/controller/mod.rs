@@ -10,6 +10,7 @@ use std::time::Instant;
 pub(crate) use action::{GameAction, help_text, how_to_move};
 pub(crate) use replay::{ReplayController, Seek};
 
+use crate::engine::{Move, Seat, Step};
 use crate::net::{JoinedRoom, RemoteTable};
 use crate::record::Record;
 use crate::session::Observer;
@@ -138,9 +139,48 @@ impl Controller {
         }
     }
 
-    /// Acts on a typed line.
+    /// Acts on a typed line: a word, a move, or a list of moves.
     pub(crate) fn enter(&mut self, line: &str, now: Instant) -> Response {
-        GameAction::parse(line, self.view.game())
-            .map_or_else(Response::Refused, |action| self.act(action, now))
+        let game = self.view.game();
+        let action = GameAction::parse(line, game);
+        let is_clear = match action {
+            Ok(GameAction::Request(Request::Play(mv))) => game.legal_moves().contains(&mv),
+            ref other => other.is_ok(),
+        };
+        let mut after = game.clone();
+        let list = after.play_list(line);
+        let steps = &after.history()[game.history().len()..];
+        let is_a_list = !is_clear && !steps.is_empty();
+        match (list, action) {
+            (Ok(()), _) if is_a_list => self.play_all(steps, now),
+            (Err(error), _) if is_a_list => {
+                Response::Refused(format!("nothing was played: {error}"))
+            }
+            (_, Ok(action)) => self.act(action, now),
+            (_, Err(reason)) => Response::Refused(reason),
+        }
+    }
+
+    /// Plays a list that the game accepts, unless any of it is for somebody else to play.
+    fn play_all(&mut self, steps: &[Step], now: Instant) -> Response {
+        let is_ours = |step: &&Step| self.view.status.own_seats.contains(&step.seat());
+        let moves: Vec<Move> =
+            steps.iter().filter(is_ours).filter_map(|step| step.played()).collect();
+        if moves.len() < steps.len() {
+            return Response::Refused("a list here can hold only moves, and only your own".into());
+        }
+        moves.into_iter().for_each(|mv| self.table.submit(Request::Play(mv), now));
+        Response::None
+    }
+
+    /// Why to think twice before leaving the table.
+    pub(crate) fn reason_to_stay(&self) -> Option<&'static str> {
+        let online = self.view.status.online.as_ref().filter(|online| online.is_host)?;
+        let mut seats = Seat::all().zip(self.view.snapshot.players()).zip(&online.connected);
+        let has_guests = seats.any(|((seat, player), &is_connected)| {
+            is_connected && player.is_human() && !self.view.status.own_seats.contains(&seat)
+        });
+        (has_guests && !self.view.game().status().is_over())
+            .then_some("You are the host: leaving stops the game for everyone")
     }
 }

@@ -32,6 +32,8 @@ pub(super) struct Dialogue {
     needs_board: bool,
     /// Whether anything has been printed since the last prompt.
     needs_prompt: bool,
+    /// Whether `quit` was the last line, and was answered with a warning.
+    is_about_to_quit: bool,
     /// The online headline that was printed last.
     headline: Option<String>,
 }
@@ -45,7 +47,15 @@ impl Dialogue {
     ) -> Self {
         let controller = Controller::open(source, services, events, observer, Instant::now());
         let budget = services.bots.budget.clone();
-        Self { controller, out, budget, needs_board: false, needs_prompt: true, headline: None }
+        Self {
+            controller,
+            out,
+            budget,
+            needs_board: false,
+            needs_prompt: true,
+            is_about_to_quit: false,
+            headline: None,
+        }
     }
 
     fn view(&self) -> &TableView {
@@ -74,7 +84,7 @@ impl Dialogue {
 
     pub(super) fn answer(&mut self, line: &str) -> Result<Option<Ending>> {
         self.needs_prompt = true;
-        let out = self.out;
+        let (out, was_warned) = (self.out, mem::take(&mut self.is_about_to_quit));
         match self.controller.enter(line, Instant::now()) {
             Response::None => {}
             Response::Refused(reason) => out.say(format!("Sorry, {reason}."))?,
@@ -91,6 +101,14 @@ impl Dialogue {
             }
             Response::Board => self.needs_board = true,
             Response::Help => out.say(help_text(self.view().game().rules()))?,
+            // A script can't be asked, and means what it says.
+            Response::Quit
+                if let Some(why) =
+                    self.controller.reason_to_stay().filter(|_| is_keyboard() && !was_warned) =>
+            {
+                self.is_about_to_quit = true;
+                out.say(format!("{why}. Type quit again to leave."))?
+            }
             Response::Quit => return Ok(Some(Ending::Quit)),
         }
         Ok(None)
@@ -134,7 +152,7 @@ impl Dialogue {
             self.needs_prompt = true;
             match online.headline {
                 Some(why) if online.has_ended => bail!(why),
-                Some(question) if online.needs_answer => {
+                Some(question) if self.view().status.question.is_some() => {
                     self.out.say(format!("{question}. Type accept or decline."))?
                 }
                 Some(headline) => self.out.say(headline)?,

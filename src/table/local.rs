@@ -194,7 +194,7 @@ impl LocalTable {
             is_busy: self.pending_move.is_some() || self.hint.is_some(),
             is_paused: self.is_paused,
             deadline: self.hold_until,
-            online: None,
+            ..TableStatus::default()
         });
     }
 

@@ -17,7 +17,7 @@ pub(crate) use events::{EventSender, LoopEvent, TableEvent, TableSender, TableUp
 pub(crate) use local::LocalTable;
 pub(crate) use services::{BotOptions, Services};
 pub(crate) use setup::{GameSetup, SeatChoice, name_players};
-pub(crate) use view::{OnlineStatus, TableStatus, TableView};
+pub(crate) use view::{OnlineStatus, Question, TableStatus, TableView};
 
 use crate::engine::Move;
 

@@ -79,13 +79,14 @@ pub(crate) fn name_players(seats: &[SeatChoice]) -> Vec<Player> {
     for seat in seats {
         let humans = players.iter().filter(|player| player.is_human()).count();
         let name = match seat.kind {
+            // A seat keeps a person's name while a bot has it, for when the person is back.
+            PlayerKind::Bot(level) => capitalised(&format!("{level} bot")),
             _ if !seat.name.trim().is_empty() => seat.name.trim().to_string(),
             PlayerKind::Human => format!("Player {}", humans + 1),
             PlayerKind::Engine => {
                 let file = seat.program.as_deref().and_then(|program| program.file_name());
                 file.map_or("Engine".into(), |file| file.to_string_lossy().into())
             }
-            PlayerKind::Bot(level) => capitalised(&format!("{level} bot")),
         };
         let mut player =
             Player::new(&name.chars().take(LONGEST_NAME).collect::<String>(), seat.kind);

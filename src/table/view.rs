@@ -28,8 +28,16 @@ pub(crate) struct TableStatus {
     pub(crate) is_paused: bool,
     /// When the table must be polled, even if nothing else happens.
     pub(crate) deadline: Option<Instant>,
+    /// What we are asked to accept or decline.
+    pub(crate) question: Option<Question>,
     /// `None` at a local table.
     pub(crate) online: Option<OnlineStatus>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Question {
+    Takeback,
+    Rematch,
 }
 
 /// The connection to a server, and the other people in the room.
@@ -42,8 +50,8 @@ pub(crate) struct OnlineStatus {
     pub(crate) headline: Option<String>,
     pub(crate) has_free_seat: bool,
     pub(crate) accepts_moves: bool,
-    /// Whether the others are waiting for us to accept or decline.
-    pub(crate) needs_answer: bool,
+    /// Whether the server runs in this program, and so stops when the table is left.
+    pub(crate) is_host: bool,
     /// Whether the connection is gone for good.
     pub(crate) has_ended: bool,
 }

@@ -5,6 +5,7 @@ use std::time::Instant;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
+use super::keymap::Input;
 use super::screens::{self, Connecting, GameScreen, ReplayScreen};
 use super::widgets::Notice;
 use super::{Canvas, Context, Key};
@@ -48,9 +49,19 @@ pub(crate) trait Screen {
         None
     }
 
-    /// Whether letters are text just now, and not commands.
-    fn is_typing(&self) -> bool {
+    /// Whether this character is text just now, and not a command.
+    fn is_text(&self, _symbol: char) -> bool {
         false
+    }
+
+    /// What the player must know even while another screen covers this one.
+    fn alert(&self) -> Option<String> {
+        None
+    }
+
+    /// Why the player is to be asked before this screen is closed for good.
+    fn reason_to_stay(&self) -> Option<&'static str> {
+        None
     }
 
     /// The game that the screen shows.
@@ -82,6 +93,8 @@ pub(super) struct App {
     pub(super) has_quit: bool,
     /// Never empty. The last is in view.
     screens: Vec<Box<dyn Screen>>,
+    /// Where the player has asked to go, and why we ask whether they are sure.
+    unconfirmed: Option<(Navigation, &'static str)>,
 }
 
 impl App {
@@ -92,17 +105,39 @@ impl App {
             Start::Online(plan) => Box::new(Connecting::new(*plan, &context)),
             Start::Replay(records) => Box::new(ReplayScreen::of_file(records, 0, &context)),
         };
-        Self { context, has_quit: false, screens: vec![first] }
+        Self { context, has_quit: false, screens: vec![first], unconfirmed: None }
     }
 
-    pub(super) fn is_typing(&self) -> bool {
-        self.screens.last().is_some_and(|screen| screen.is_typing())
+    pub(super) fn is_text(&self, symbol: char) -> bool {
+        self.unconfirmed.is_none() && self.screens.last().is_some_and(|top| top.is_text(symbol))
     }
 
-    pub(super) fn on_key(&mut self, key: Key) {
-        let navigation =
-            self.screens.last_mut().map(|screen| screen.on_key(key, &mut self.context));
-        self.navigate(navigation.unwrap_or(Navigation::Stay));
+    pub(super) fn on_input(&mut self, input: Input) {
+        self.context.warning = None;
+        match (input, self.unconfirmed.take(), self.screens.last_mut()) {
+            (Input::Interrupt, ..) | (Input::Quit, Some(_), _) => self.has_quit = true,
+            (Input::Key(Key::Letter('y')), Some((navigation, _)), _) => self.navigate(navigation),
+            (_, Some(_), _) | (Input::Control(_), ..) | (.., None) => {}
+            (Input::Quit, ..) => self.ask_or_navigate(Navigation::Quit),
+            (Input::NextTheme, ..) => self.context.next_theme(),
+            (Input::ForeignLetter, ..) => {
+                let advice =
+                    "the letter keys need a Latin keyboard layout; arrows and Enter work in any";
+                self.context.warning = Some(advice.into());
+            }
+            (Input::Key(key), _, Some(screen)) => {
+                let navigation = screen.on_key(key, &mut self.context);
+                self.ask_or_navigate(navigation);
+            }
+        }
+    }
+
+    fn ask_or_navigate(&mut self, navigation: Navigation) {
+        let closes_all = matches!(navigation, Navigation::ReplaceAll(_) | Navigation::Quit);
+        match self.screens.iter().find_map(|screen| screen.reason_to_stay()) {
+            Some(reason) if closes_all => self.unconfirmed = Some((navigation, reason)),
+            _ => self.navigate(navigation),
+        }
     }
 
     fn navigate(&mut self, navigation: Navigation) {
@@ -113,7 +148,10 @@ impl App {
                 self.screens.truncate((self.screens.len() - 1).max(1));
                 self.poll();
             }
-            Navigation::ReplaceAll(screen) => self.screens = vec![screen],
+            Navigation::ReplaceAll(screen) => {
+                self.screens = vec![screen];
+                self.poll();
+            }
             Navigation::Quit => self.has_quit = true,
         }
     }
@@ -128,7 +166,7 @@ impl App {
             screen.poll(&self.context);
         }
         let navigation = top.poll(&self.context);
-        self.navigate(navigation);
+        self.ask_or_navigate(navigation);
     }
 
     pub(super) fn deadline(&self) -> Option<Instant> {
@@ -147,13 +185,18 @@ impl App {
 
     pub(super) fn draw(&mut self, buffer: &mut Buffer) {
         self.context.window = buffer.area;
-        let Some(screen) = self.screens.last() else { return };
+        let Some((top, covered)) = self.screens.split_last() else { return };
+        let question = self.unconfirmed.as_ref().map(|(_, reason)| format!("{reason}. Leave? y/n"));
+        let alert = covered.iter().find_map(|screen| screen.alert());
+        let notice = (question.map(Notice::Advice))
+            .or(self.context.warning.clone().map(Notice::Problem))
+            .or(alert.map(|alert| Notice::Advice(format!("{alert} · Esc goes back to the game"))));
         Canvas::paint(buffer, &self.context.styles, |canvas| {
-            screen.draw(canvas);
-            if let Some(warning) = &self.context.warning {
+            top.draw(canvas);
+            if let Some(notice) = notice {
                 let top_row = Rect { height: 1, ..canvas.area() };
                 canvas.fill(top_row, ' ', canvas.styles.page);
-                Notice::Problem(warning.clone()).draw(canvas, top_row);
+                notice.draw(canvas, top_row);
             }
         });
     }

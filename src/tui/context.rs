@@ -6,7 +6,7 @@ use ratatui::layout::Rect;
 
 use super::Styles;
 use super::theme::Theme;
-use crate::engine::Rules;
+use crate::engine::{Rules, excerpt};
 use crate::home::{Home, SavedSeat, Settings};
 use crate::player::LONGEST_NAME;
 use crate::table::{EventSender, SeatChoice, Services};
@@ -24,6 +24,8 @@ pub(crate) struct Context {
     pub(super) events: EventSender,
     /// The time of the message that is being handled. No screen reads a clock.
     pub(super) now: Instant,
+    /// The characters of the two keys before this one, each with its time.
+    pub(super) last_typed: [Option<(char, Instant)>; 2],
     pub(super) styles: Styles,
     /// The window as it was last drawn, which is what a click was aimed at.
     pub(super) window: Rect,
@@ -40,13 +42,26 @@ impl Context {
         events: EventSender,
         now: Instant,
     ) -> Self {
-        let (settings, warning) = match home.settings() {
+        let (settings, mut warning) = match home.settings() {
             Ok(settings) => (settings, None),
             Err(error) => (Settings::default(), Some(format!("{error:#}"))),
         };
-        let remembered = settings.theme.as_ref().and_then(|name| name.parse().ok());
+        let remembered = settings.theme.as_ref().and_then(|name| {
+            let unknown = |known| format!("there is no theme \"{}\"; {known}", excerpt(name));
+            name.parse().map_err(|known| warning = Some(unknown(known))).ok()
+        });
         let styles = Styles::new(Theme::choose(appearance.theme, remembered), appearance.ascii);
-        Self { home, services, events, now, styles, window: Rect::ZERO, warning, settings }
+        Self {
+            home,
+            services,
+            events,
+            now,
+            last_typed: [None; 2],
+            styles,
+            window: Rect::ZERO,
+            warning,
+            settings,
+        }
     }
 
     fn remember(&mut self, change: impl Fn(&mut Settings)) {

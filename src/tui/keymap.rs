@@ -9,7 +9,8 @@ use tui_input::InputRequest;
 
 use super::terminal::Control;
 use crate::controller::{GameAction, Seek};
-use crate::table::Request;
+use crate::engine::{BoardKind, Rules, Size};
+use crate::table::{Question, Request, TableView};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Direction {
@@ -23,6 +24,10 @@ pub(crate) enum Direction {
 pub(super) enum Input {
     NextTheme,
     Quit,
+    /// Quit, with no question asked.
+    Interrupt,
+    /// A letter of another alphabet, where a command was expected.
+    ForeignLetter,
     Control(Control),
     /// For the screen in view. The other variants are global.
     Key(Key),
@@ -53,12 +58,15 @@ pub(super) enum GameKey {
     ChooseClickedCell(Position),
     ChooseNumberedCell(u8),
     OpenPrompt,
+    /// Open the prompt, with this character in it.
+    StartTyping(char),
     OpenMenu,
     /// Something for the controller, which line mode has a word for too.
     Act(GameAction),
 }
 
-pub(super) fn game(key: Key, is_over: bool) -> Option<GameKey> {
+pub(super) fn game(key: Key, view: &TableView) -> Option<GameKey> {
+    let (is_over, question) = (view.game().status().is_over(), view.status.question);
     let request = |request| GameKey::Act(GameAction::Request(request));
     Some(match key {
         Key::Move(direction) => GameKey::MoveCursor(direction, 1),
@@ -66,6 +74,7 @@ pub(super) fn game(key: Key, is_over: bool) -> Option<GameKey> {
         Key::Confirm => GameKey::ChooseCursorCell,
         Key::Click(position) => GameKey::ChooseClickedCell(position),
         Key::Digit(digit) => GameKey::ChooseNumberedCell(digit),
+        Key::Edit(InputRequest::InsertChar(first)) => GameKey::StartTyping(first),
         Key::Back => GameKey::OpenMenu,
         Key::Help => GameKey::Act(GameAction::Help),
         Key::Letter(':') => GameKey::OpenPrompt,
@@ -74,6 +83,9 @@ pub(super) fn game(key: Key, is_over: bool) -> Option<GameKey> {
         Key::Letter('t') if is_over => GameKey::Act(GameAction::Review),
         Key::Letter('t') => request(Request::Hint),
         Key::Letter('v') => GameKey::Act(GameAction::ToggleCoach),
+        Key::Letter('n') if question.is_some_and(|asked| asked != Question::Rematch) => {
+            request(Request::Decline)
+        }
         Key::Letter('n') => request(Request::NextGame),
         Key::Letter('p') => request(Request::Pause),
         Key::Letter('m') => request(Request::MoveNow),
@@ -82,6 +94,30 @@ pub(super) fn game(key: Key, is_over: bool) -> Option<GameKey> {
         Key::Letter('d') => request(Request::Decline),
         _ => return None,
     })
+}
+
+/// Whether `symbol` can begin the name of a move, such as the `j` of `j9` or the `N` of `Nf3`.
+pub(super) fn may_begin_a_move(symbol: char, rules: &Rules) -> bool {
+    let column = (symbol.to_ascii_lowercase() as u32).checked_sub('a' as u32);
+    let is_a_column = column.is_some_and(|column| column < rules.size().width().min(26).into());
+    let is_a_piece = "kqrbnoKQRBNO".contains(symbol) && rules.board_kind() == BoardKind::Pieces;
+    is_a_column || is_a_piece
+}
+
+/// Whether `symbol` opens the prompt of a game: a digit that chooses no cell, or the first letter
+/// of a move, unless that letter is a command.
+pub(super) fn opens_the_prompt(symbol: char, view: &TableView) -> bool {
+    let rules = view.game().rules();
+    let commands =
+        if view.status.question.is_some() { "hjklmnpqrtuvxyd" } else { "hjklmnpqrtuvxy" };
+    match (symbol, rules.board_kind()) {
+        ('0'..='9', BoardKind::Columns) => rules.size().width() > 9,
+        ('0'..='9', _) => rules.size() != Size::CLASSIC,
+        ('K' | 'Q' | 'R' | 'N', BoardKind::Pieces) => true,
+        // Shift and C changes the colours.
+        ('C', _) => false,
+        _ => may_begin_a_move(symbol, rules) && !commands.contains(symbol.to_ascii_lowercase()),
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -140,7 +176,7 @@ pub(super) const GAME_KEYS: &[(&str, &str)] = &[
     ("arrows, hjkl", "move the cursor; with Shift, five cells"),
     ("Enter, Space", "play; a click plays too"),
     ("1 to 9", "play that cell of 3×3, or drop into that column"),
-    (":", "type a move"),
+    ("b2, :", "type a move, such as b2"),
     ("u, r", "undo, redo"),
     ("t", "hint; after a game, its review"),
     ("v", "show threats, and moves that win (+), draw (=), lose (-)"),
@@ -148,7 +184,7 @@ pub(super) const GAME_KEYS: &[(&str, &str)] = &[
     ("p, m", "pause the bots, make a bot move now"),
     ("x", "resign"),
     ("y, d", "online: accept or decline a take-back or a rematch"),
-    ("c", "change the colours"),
+    ("Shift-C", "change the colours"),
     ("Esc, q", "menu, quit"),
 ];
 
@@ -163,21 +199,30 @@ pub(super) const REPLAY_KEYS: &[(&str, &str)] = &[
     ("Esc, q", "back, quit"),
 ];
 
-/// What an event means. While the player `is_typing`, letters are text and not commands.
-pub(super) fn translate(event: Event, is_typing: bool) -> Vec<Input> {
+/// What an event means. Where `is_text` says so of a character, it is typed, and is no command.
+pub(super) fn translate(event: Event, is_text: impl Fn(char) -> bool) -> Vec<Input> {
     let text = |code| Some(Input::Key(Key::Edit(edit(code)?)));
+    // Where a space is text, a field is open, and so the keys that edit it work.
+    let is_typed = |code| is_text(if let KeyCode::Char(symbol) = code { symbol } else { ' ' });
     let input = match event {
         // Windows sends a release after each press.
         Event::Key(key) if key.kind == KeyEventKind::Release => None,
-        // Esc with a key close behind it arrives as Alt and that key.
         Event::Key(key) if key.modifiers - KeyModifiers::SHIFT == KeyModifiers::ALT => {
-            return [Input::Key(Key::Back)].into_iter().chain(plain(key)).collect();
+            return with_alt(key, is_text);
         }
-        Event::Key(key) if key.modifiers == KeyModifiers::CONTROL => with_control(key.code),
-        Event::Key(key) if is_typing => text(key.code).or_else(|| plain(key)),
+        Event::Key(key)
+            if key.modifiers - KeyModifiers::ALT == KeyModifiers::CONTROL && !is_alt_gr(key) =>
+        {
+            with_control(key.code)
+        }
+        Event::Key(key) if is_typed(key.code) => text(key.code).or_else(|| plain(key)),
         Event::Key(key) => plain(key),
-        Event::Paste(pasted) if is_typing => {
-            return pasted.chars().map(KeyCode::Char).filter_map(text).collect();
+        Event::Paste(pasted) if is_text(' ') => {
+            let symbols = pasted
+                .trim()
+                .chars()
+                .map(|symbol| if symbol.is_whitespace() { ' ' } else { symbol });
+            return symbols.map(KeyCode::Char).filter_map(text).collect();
         }
         Event::Mouse(mouse) => match mouse.kind {
             MouseEventKind::Down(MouseButton::Left) => {
@@ -191,6 +236,24 @@ pub(super) fn translate(event: Event, is_typing: bool) -> Vec<Input> {
         _ => None,
     };
     input.into_iter().collect()
+}
+
+/// Windows reports AltGr, with which many layouts type signs, as Ctrl and Alt together.
+fn is_alt_gr(key: KeyEvent) -> bool {
+    cfg!(windows) && key.modifiers.contains(KeyModifiers::CONTROL | KeyModifiers::ALT)
+}
+
+/// A terminal sends Alt with a key just as it sends Esc with that key close behind. Alt with an
+/// arrow or a letter is a habit from editors, and must do no harm. Alt with Enter or `q` is not.
+fn with_alt(key: KeyEvent, is_text: impl Fn(char) -> bool) -> Vec<Input> {
+    let bare = KeyEvent { modifiers: key.modifiers - KeyModifiers::ALT, ..key };
+    match key.code {
+        KeyCode::Enter | KeyCode::Char('q') => {
+            [Input::Key(Key::Back)].into_iter().chain(plain(bare)).collect()
+        }
+        KeyCode::Char(_) => Vec::new(),
+        _ => translate(Event::Key(bare), is_text),
+    }
 }
 
 /// Those that mean something on some screen.
@@ -213,6 +276,9 @@ fn plain(key: KeyEvent) -> Option<Input> {
         KeyCode::Delete => Key::Letter('d'),
         KeyCode::Char('?') => Key::Help,
         KeyCode::Char(digit @ '0'..='9') => Key::Digit(digit as u8 - b'0'),
+        KeyCode::Char(letter) if letter.is_alphabetic() && !letter.is_ascii() => {
+            return Some(Input::ForeignLetter);
+        }
         KeyCode::Char(letter) => {
             Key::Letter(LETTERS.chars().find(|known| known.eq_ignore_ascii_case(&letter))?)
         }
@@ -223,7 +289,7 @@ fn plain(key: KeyEvent) -> Option<Input> {
 /// In raw mode these arrive as keys, not as signals.
 fn with_control(code: KeyCode) -> Option<Input> {
     Some(match code {
-        KeyCode::Char('c') => Input::Quit,
+        KeyCode::Char('c') => Input::Interrupt,
         KeyCode::Char('z') => Input::Control(Control::Suspend),
         KeyCode::Char('l') => Input::Control(Control::Repaint),
         KeyCode::Char('j') => Input::Key(Key::Confirm),

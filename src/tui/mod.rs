@@ -11,6 +11,8 @@ mod board;
 mod canvas;
 mod coach_notes;
 mod context;
+#[cfg(unix)]
+mod decoder;
 mod inbox;
 mod keymap;
 mod renderer;
@@ -94,8 +96,16 @@ impl<C: Console> EventLoop<C> {
     fn handle(&mut self, message: Message) -> Result<()> {
         match message {
             Message::Terminal(event) => {
-                for input in keymap::translate(event, self.app.is_typing()) {
-                    self.on_input(input)?;
+                let typed = event.as_key_press_event().map(|key| key.code.as_char());
+                for input in keymap::translate(event, |symbol| self.app.is_text(symbol)) {
+                    match input {
+                        Input::Control(control) => self.console.control(control)?,
+                        other => self.app.on_input(other),
+                    }
+                }
+                if let Some(symbol) = typed {
+                    let Context { last_typed, now, .. } = &mut self.app.context;
+                    *last_typed = [last_typed[1], symbol.zip(Some(*now))];
                 }
             }
             Message::Event(LoopEvent::Table(update)) => self.app.on_table_update(&update),
@@ -104,17 +114,6 @@ impl<C: Console> EventLoop<C> {
             Message::Control(control) => self.console.control(control)?,
             Message::End(signal) => bail!(Signalled(signal)),
             Message::TerminalLost(error) => return Err(error).context("can't read the terminal"),
-        }
-        Ok(())
-    }
-
-    fn on_input(&mut self, input: Input) -> Result<()> {
-        self.app.context.warning = None;
-        match input {
-            Input::Key(key) => self.app.on_key(key),
-            Input::NextTheme => self.app.context.next_theme(),
-            Input::Control(control) => self.console.control(control)?,
-            Input::Quit => self.app.has_quit = true,
         }
         Ok(())
     }

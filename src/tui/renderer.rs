@@ -10,7 +10,7 @@ use super::widgets::{KeyHint, Notice, banner, draw_keys, draw_title, panel};
 use super::{Canvas, centred};
 use crate::engine::{Mark, Move, Seat};
 use crate::session::{Observer, Snapshot, Update};
-use crate::table::{OnlineStatus, Request, TableSender, TableView};
+use crate::table::{OnlineStatus, Question, Request, TableSender, TableView};
 use crate::text::words;
 
 /// Subscribed to the session of the table in view. Only the event loop may touch the terminal, so
@@ -163,7 +163,10 @@ fn key_hints(view: &TableView, state: &GameScreenState) -> Vec<KeyHint> {
         (Mode::HoldingPiece(_), _) => {
             return vec![("arrows", "move"), ("Enter", "put down"), ("Esc", "put back")];
         }
-        (_, Some(online)) if online.needs_answer => &[("y", "accept"), ("d", "decline")],
+        _ if view.status.question == Some(Question::Rematch) => {
+            &[("y", "accept"), ("d", "decline")]
+        }
+        _ if view.status.question.is_some() => &[("y", "accept"), ("n", "decline")],
         (_, Some(_)) => match (is_over, view.has_own_seat()) {
             (true, false) => &[("t", "review")],
             (true, true) => &[("n", "rematch"), ("t", "review")],

@@ -11,9 +11,10 @@ use crossterm::event::{
 };
 use crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute};
-use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
 use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::{Terminal, TerminalOptions, Viewport};
 
 use super::inbox::{Inbox, Message};
 
@@ -41,6 +42,9 @@ pub(crate) enum Control {
     Resume,
 }
 
+/// A window can claim to be 65,535 cells each way, and a buffer of that size fits no memory.
+const LARGEST_AREA: Rect = Rect::new(0, 0, 640, 240);
+
 /// Global, because a panic on any thread must be able to give the terminal back.
 static IS_TAKEN: AtomicBool = AtomicBool::new(false);
 
@@ -61,7 +65,10 @@ impl FullScreen {
             process::exit(101);
         }));
         let backend = CrosstermBackend::new(BufWriter::with_capacity(1 << 16, io::stdout()));
-        let screen = Self { terminal: ManuallyDrop::new(Terminal::new(backend)?) };
+        // The size is ours to follow, so that it can be capped.
+        let options = TerminalOptions { viewport: Viewport::Fixed(Rect::ZERO) };
+        let screen =
+            Self { terminal: ManuallyDrop::new(Terminal::with_options(backend, options)?) };
         take()?;
         Ok(screen)
     }
@@ -69,8 +76,19 @@ impl FullScreen {
     /// Makes the next drawing a whole one. `Terminal::clear` would ask where the cursor is, and
     /// wait for an answer that our input thread takes.
     fn repaint(&mut self) -> io::Result<()> {
-        let area = self.terminal.size()?.into();
+        execute!(self.terminal.backend_mut(), terminal::Clear(terminal::ClearType::All))?;
+        let area = self.area()?;
         self.terminal.resize(area)
+    }
+
+    fn area(&self) -> io::Result<Rect> {
+        let size = self.terminal.size()?;
+        Ok(Rect::new(
+            0,
+            0,
+            size.width.min(LARGEST_AREA.width),
+            size.height.min(LARGEST_AREA.height),
+        ))
     }
 
     /// Gives the terminal back, and stops. Ctrl-Z stops the `whole_job`, as it does outside raw mode.
@@ -117,6 +135,9 @@ impl Console for FullScreen {
     fn draw(&mut self, draw: impl FnOnce(&mut Buffer)) -> io::Result<()> {
         let _drawing = io::stdout().lock();
         if IS_TAKEN.load(Ordering::SeqCst) {
+            if self.terminal.get_frame().area() != self.area()? {
+                self.repaint()?;
+            }
             self.terminal.draw(|frame| draw(frame.buffer_mut()))?;
         }
         Ok(())

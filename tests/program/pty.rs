@@ -97,6 +97,11 @@ impl Pty {
 
     pub fn resize(&mut self, cols: u16, rows: u16) -> &mut Self {
         self.emulator.lock().unwrap().screen_mut().set_size(nonzero(rows), nonzero(cols));
+        self.claim_size(cols, rows)
+    }
+
+    /// Changes the size that the program is told, and not the emulator's.
+    pub fn claim_size(&mut self, cols: u16, rows: u16) -> &mut Self {
         self.master.resize(PtySize { rows, cols, ..PtySize::default() }).unwrap();
         self
     }

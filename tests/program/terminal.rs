@@ -157,3 +157,25 @@ fn a_move_that_has_been_drawn_survives_a_kill_and_leaving_prints_the_position() 
         .shows("3 O . .")
         .shows("tictactoe play --moves \"b2 a3\"");
 }
+
+#[test]
+fn alt_with_an_arrow_is_the_arrow_however_it_is_sent() {
+    let home = Home::new();
+    let mut game = Pty::run(&home, "--size 5");
+    game.shows("X to move").press("\x1b[1;3C\x1b\x1b[C\x1b\x1bOA⏎").shows("X plays e4");
+    assert!(!home.path().join("settings.json").exists());
+}
+
+#[test]
+fn ctrl_c_quits_in_the_middle_of_a_paste() {
+    Pty::run(&Home::new(), "play").shows("X to move").press("\x1b[200~half\x03").ends_well();
+}
+
+#[test]
+fn a_window_of_absurd_size_is_drawn_in_part() {
+    let home = Home::new();
+    let mut game = Pty::run(&home, "play");
+    game.shows("X to move").claim_size(u16::MAX, u16::MAX).press("5");
+    assert!(eventually(|| home.games().len() == 1));
+    game.resize(80, 24).shows("X plays b2").press("q").ends_well();
+}

@@ -15,8 +15,8 @@ use crate::player::printable;
 use crate::record::Origin;
 use crate::session::{Observer, Session};
 use crate::table::{
-    COACH_IS_OFF, EventSender, OnlineStatus, Request, Services, Table, TableEvent, TableSender,
-    TableStatus, TableView,
+    COACH_IS_OFF, EventSender, OnlineStatus, Question, Request, Services, Table, TableEvent,
+    TableSender, TableStatus, TableView,
 };
 
 enum ConnectionState {
@@ -222,12 +222,18 @@ impl RemoteTable {
             headline: self.headline(),
             has_free_seat: self.has_free_seat(),
             accepts_moves: matches!(self.link, ConnectionState::Up) && !self.has_free_seat(),
-            needs_answer: self.needs_answer(),
+            is_host: self.joined._server.is_some(),
             has_ended: matches!(self.link, ConnectionState::Ended(_)),
         };
         self.sender.send_status(TableStatus {
             own_seats: self.seat.into_iter().collect(),
             is_busy: self.awaits_answer,
+            question: self.room.proposal.as_ref().filter(|_| self.needs_answer()).map(|open| {
+                match open.kind {
+                    ProposalKind::Rematch => Question::Rematch,
+                    _ => Question::Takeback,
+                }
+            }),
             online: Some(online),
             ..TableStatus::default()
         });

@@ -28,7 +28,10 @@ pub(super) fn draw_coordinates(
         if cell.row() == corner.row() {
             let is_current = cursor.is_some_and(|cursor| cursor.column() == cell.column());
             let margin = Rect::new(place.x + place.width / 2, area.bottom() - 1, 2, 1);
-            let name = ColumnName(cell.column()).to_string();
+            let name = match rules.has_gravity() {
+                true => (cell.column() + 1).to_string(),
+                false => ColumnName(cell.column()).to_string(),
+            };
             canvas.line(margin, Line::styled(&name, style(is_current)));
             if rules.has_gravity() && is_current {
                 // In a rack, the cursor is on a column's name.

@@ -36,7 +36,8 @@ impl Scale {
 
     /// A character to a cell, and no lines. Columns with two-letter names need more room.
     pub(crate) fn smallest(rules: &Rules) -> Self {
-        let gap = if rules.size().width() > 26 { 2 } else { 1 };
+        let gap =
+            if rules.size().width() > if rules.has_gravity() { 9 } else { 26 } { 2 } else { 1 };
         Self { width: 1, height: 1, gap: (gap, 0), floor: 0 }
     }
 

@@ -45,7 +45,7 @@ pub(super) fn draw(view: &BoardWidget, canvas: &mut Canvas, geometry: &Geometry)
     let column = view.cursor.map(Cell::column).filter(|_| !game.status().is_over());
 
     for (cell, place) in geometry.cells() {
-        draw_walls(canvas, geometry, place, cell.column());
+        draw_walls(canvas, geometry, place);
         if column == Some(cell.column()) {
             canvas.tint(place, styles.cursor);
         }
@@ -78,17 +78,13 @@ pub(super) fn draw(view: &BoardWidget, canvas: &mut Canvas, geometry: &Geometry)
     }
 }
 
-/// The floor shows the digit that drops into each column.
-fn draw_walls(canvas: &mut Canvas, geometry: &Geometry, place: Rect, column: u8) {
+fn draw_walls(canvas: &mut Canvas, geometry: &Geometry, place: Rect) {
     if !geometry.scale.has_floor() {
         return;
     }
     let (inner, style) = (geometry.inner(), canvas.styles.grid);
     let floor = inner.bottom();
     canvas.fill(Rect { y: floor, height: 1, ..place }, '─', style);
-    if let Some(digit) = char::from_digit(u32::from(column) + 1, 10) {
-        canvas.put(place.x + place.width / 2, floor, digit, canvas.styles.muted);
-    }
     for x in [place.x - 1, place.right()] {
         canvas.fill(Rect { x, width: 1, ..place }, '│', style);
         let foot = if x == inner.right() { '┘' } else { '┴' };

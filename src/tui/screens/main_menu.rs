@@ -1,5 +1,7 @@
 //! What the main menu offers.
 
+use jiff::Timestamp;
+
 use super::GameScreen;
 use super::history::History;
 use super::menu::{Item, Menu};
@@ -38,31 +40,36 @@ const START: [(&str, &str, Choose); 7] = [
     ("Quit", "", |_| Navigation::Quit),
 ];
 
-/// The main menu. Its first item returns to the game if one `is_in_play`, or else resumes the
-/// last unfinished one, or else starts a new one.
+/// The main menu. Its first item returns to the game if one `is_in_play`, or else resumes the game
+/// that was played last if that is unfinished, or else starts a new one.
 pub(crate) fn main_menu(context: &mut Context, is_in_play: bool) -> Menu {
-    let first = if is_in_play {
-        Some(Item::new("Back to the game", "", |_| Navigation::Back))
+    let mut items = Vec::from(START.map(|(label, about, choose)| Item::new(label, about, choose)));
+    if is_in_play {
+        items.insert(0, Item::new("Back to the game", "", |_| Navigation::Back));
     } else {
-        let saved = unfinished(context);
-        let ticket =
-            Ticket::latest(&context.home, saved.as_ref().and_then(|loaded| loaded.record.date));
-        ticket.map(rejoin_item).or(saved.map(resume_item))
-    };
-    let items = first
-        .into_iter()
-        .chain(START.map(|(label, about, choose)| Item::new(label, about, choose)));
+        let (last_played, unfinished) = latest_games(context);
+        let is_last = |loaded: &LoadedGame| loaded.record.date == last_played;
+        match (Ticket::latest(&context.home, last_played), unfinished) {
+            (Some(ticket), _) => items.insert(0, rejoin_item(ticket)),
+            (None, Some(loaded)) => {
+                items.insert(if is_last(&loaded) { 0 } else { 2 }, resume_item(loaded))
+            }
+            (None, None) => {}
+        }
+    }
     let others = context.home.catalog().into_iter().skip(1);
-    Menu::new(vec![("Start", items.collect()), ("Other games", others.map(game_item).collect())])
+    Menu::new(vec![("Start", items), ("Other games", others.map(game_item).collect())])
 }
 
-fn unfinished(context: &mut Context) -> Option<LoadedGame> {
+/// When a game was last saved, and the latest game that is unfinished.
+fn latest_games(context: &mut Context) -> (Option<Timestamp>, Option<LoadedGame>) {
     let mut warn =
         |_| context.warning = Some("a saved game can't be read; `tictactoe games` says why".into());
-    let mut games = Archive::of(&context.home)
-        .recent(RECENT)
-        .filter_map(|loaded| loaded.map_err(&mut warn).ok());
-    games.find(|loaded| !loaded.record.game.status().is_over() && loaded.record.game.plies() > 0)
+    let recent = Archive::of(&context.home).recent(RECENT);
+    let games = recent.filter_map(|loaded| loaded.map_err(&mut warn).ok());
+    let mut games = games.filter(|loaded| !loaded.record.game.history().is_empty()).peekable();
+    let last_played = games.peek().and_then(|loaded| loaded.record.date);
+    (last_played, games.find(|loaded| !loaded.record.game.status().is_over()))
 }
 
 fn rejoin_item(ticket: Ticket) -> Item {
@@ -78,7 +85,7 @@ fn resume_item(loaded: LoadedGame) -> Item {
         (words::short_title(setup.game.rules()), words::count(setup.game.plies(), "move"));
     let about =
         format!("{game}, {moves} in: {}.", words::lineup(setup.game.rules(), &setup.players));
-    Item::new("Resume the last game", about, move |context| {
+    Item::new(format!("Resume {}", setup.game.rules().name()), about, move |context| {
         GameScreen::open(setup.clone(), context)
     })
 }

@@ -81,7 +81,7 @@ impl JoinForm {
     pub(super) fn open(context: &Context) -> Navigation {
         let person = context.last_seats().into_iter().find(|seat| seat.kind == PlayerKind::Human);
         let name = TextField::new(&person.map(|seat| seat.name).unwrap_or_default());
-        let fields = [TextField::default(), name];
+        let fields = [TextField::new(""), name];
         Navigation::push(Self { fields, row: 0, watch: false, problem: None })
     }
 }
@@ -92,7 +92,7 @@ impl Screen for JoinForm {
             Key::Move(Direction::Down) => self.row = (self.row + 1) % 3,
             Key::Move(Direction::Up) => self.row = (self.row + 2) % 3,
             Key::Move(_) => self.watch = !self.watch,
-            Key::Edit(_) if self.is_typing() => self.fields[self.row].on_key(key),
+            Key::Edit(_) if self.row < self.fields.len() => self.fields[self.row].on_key(key),
             Key::Confirm => match self.fields[0].text().parse() {
                 Ok(invitation) => {
                     let (name, watch) = (self.fields[1].text().into(), self.watch);
@@ -131,7 +131,7 @@ impl Screen for JoinForm {
         }
     }
 
-    fn is_typing(&self) -> bool {
+    fn is_text(&self, _: char) -> bool {
         self.row < self.fields.len()
     }
 }

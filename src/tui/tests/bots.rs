@@ -23,9 +23,9 @@ fn undo_against_a_bot_returns_to_your_turn_and_redo_brings_both_moves_back() {
 fn a_reply_to_a_move_that_was_undone_is_never_played() {
     let mut driver = against_expert();
     let event_loop = &mut driver.event_loop;
-    event_loop.on_input(Input::Key(Key::Digit(5))).unwrap();
+    event_loop.app.on_input(Input::Key(Key::Digit(5)));
     while !matches!(event_loop.inbox.next(None), Some(Message::Event(LoopEvent::Wake))) {}
-    event_loop.on_input(Input::Key(Key::Letter('u'))).unwrap();
+    event_loop.app.on_input(Input::Key(Key::Letter('u')));
     driver.press("7").waits_for("O plays").shows("1. a1        b2");
 }
 

@@ -9,14 +9,14 @@ fn history(driver: Driver, games: &str) -> Driver {
 #[test]
 fn the_menu_offers_the_unfinished_game_first_and_only_then() {
     let resumed =
-        Driver::menu().press("⏎514u").restart().shows("› Resume the last game").shows("2 moves in");
+        Driver::menu().press("⏎514u").restart().shows("› Resume Tic-tac-toe").shows("2 moves in");
     let finished = resumed.press("⏎r").shows("X plays a2").press("26").shows("X wins");
     history(finished.restart().shows("› Play a friend"), "1 game");
 }
 
 #[test]
 fn the_theme_the_set_up_and_the_names_are_remembered() {
-    let mut driver = Driver::menu().press("c").click("Set up").press("6↓↓↓↓↓Ada↓←⏎");
+    let mut driver = Driver::menu().press("c").click("Set up").press("6↓↓↓↓↓Ada⏎←⏎");
     let background = driver.buffer(80, 24).content[0].bg;
     let mut driver =
         driver.restart().click("Set up").shows("Ada").shows("‹ 6 ›").shows("bot, expert");
@@ -75,4 +75,25 @@ fn settings_of_a_newer_version_are_left_alone() {
     std::fs::write(driver.folder.path().join("settings.json"), newer).unwrap();
     let driver = driver.restart().press("c").shows("format version 2");
     assert_eq!(std::fs::read_to_string(driver.folder.path().join("settings.json")).unwrap(), newer);
+}
+
+#[test]
+fn an_older_unfinished_game_is_named_and_does_not_lead() {
+    let left = Driver::of(preset("gomoku", "")).press("⏎").restart().shows("› Resume Gomoku");
+    let finished = left.click("Play a friend").press("14253").restart();
+    finished.shows("› Play a friend").click("Resume Gomoku").shows("15×15");
+}
+
+#[test]
+fn an_unknown_theme_is_said_once() {
+    let driver = Driver::menu();
+    std::fs::write(driver.folder.path().join("settings.json"), r#"{"theme": "neon"}"#).unwrap();
+    let told = driver.restart().shows("no theme \"neon\"; the themes are dark");
+    assert!(!told.press("↓").text().contains("neon"));
+}
+
+#[test]
+fn a_bot_never_plays_under_the_name_of_the_person_whose_seat_it_took() {
+    let setup = Driver::menu().click("Set up").press("↑↑↑Bo↑→⏎");
+    setup.shows("O Random bot").press("⎋").click("Set up").press("↑↑↑←").shows("Bo");
 }

@@ -164,3 +164,53 @@ fn an_update_from_a_table_that_was_left_is_dropped() {
     other.send(TableEvent::Session(Update::Started));
     driver.press("1").shows("1. b2        a3");
 }
+
+#[test]
+fn a_cell_that_is_typed_without_the_colon_is_that_cell() {
+    Driver::of(preset("gomoku", ""))
+        .press("k3⏎")
+        .shows("X plays k3")
+        .press("c12⏎n5⏎")
+        .shows("X plays n5")
+        .shows("k3        c12")
+        .press("←7⏎")
+        .shows("\"7\" is not a move");
+    Driver::menu().press("⏎c1⏎a1⏎").shows("1. c1        a1");
+    Driver::of(preset("chess", ""))
+        .press("Nf3⏎e5⏎")
+        .shows("1. Nf3       e5")
+        .press("nxe")
+        .shows("Move: nxe");
+}
+
+#[test]
+fn a_racks_labels_and_letters_both_drop_discs() {
+    let mut driver = Driver::of(preset("connect-four", "")).press("c⏎3").shows("O plays c2");
+    assert!(driver.text().contains("[3]") && !driver.folder.path().join("settings.json").exists());
+    let wide = Game::new(Rules::parse("{size: 12x6, gravity: true, win: {line: 4}}").unwrap());
+    Driver::of(wide).press("11⏎").shows("X plays k1");
+}
+
+#[test]
+fn the_prompt_reads_a_move_list_whole_or_not_at_all() {
+    let driver = Driver::of(preset("connect-four", "")).press(":2217⏎").shows("O plays g1");
+    driver.press(":119⏎").shows("nothing was played: move 7").shows("X to move");
+    Driver::of(preset("chess", "")).press(":d4 d5⏎").shows("1. d4        d5");
+    Driver::seated(Game::default(), &["human", "bot"]).press(":a1 b1⏎").shows("only your own");
+}
+
+#[test]
+fn alt_with_an_arrow_is_the_arrow_and_with_a_letter_nothing() {
+    let mut driver = Driver::menu().press("⏎");
+    for code in [KeyCode::Right, KeyCode::Char('c'), KeyCode::Char('f'), KeyCode::Char('5')] {
+        driver.send(Event::Key(KeyEvent::new(code, KeyModifiers::ALT)));
+    }
+    let driver = driver.press("⏎").shows("X plays c2");
+    assert!(!driver.folder.path().join("settings.json").exists());
+}
+
+#[test]
+fn a_letter_of_another_alphabet_gets_a_word_about_the_layout_but_may_be_in_a_name() {
+    let driver = Driver::menu().press("й").shows("Latin keyboard layout");
+    driver.click("Set up").press("↑↑↑Юля⏎⏎").shows("O Юля");
+}

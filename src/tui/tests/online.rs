@@ -50,3 +50,37 @@ fn a_failed_join_says_why_and_leads_back_to_the_form() {
         .press("⏎")
         .shows("Your name");
 }
+
+#[test]
+fn n_says_no_to_a_take_back() {
+    let (ada, bo) = two_friends();
+    let ada = ada.press("5").waits_for("X plays b2").press("u");
+    let _bo = bo.waits_for("n decline").press("n");
+    ada.waits_for("The request was declined");
+}
+
+#[test]
+fn a_request_shows_behind_the_review() {
+    let (ada, bo) = two_friends();
+    let _ada = ada.press("xx").waits_for("O wins").press("n");
+    bo.waits_for("O wins").press("t").shows("Review").waits_for("Ada asks for a rematch · Esc");
+}
+
+#[test]
+fn a_host_is_asked_before_leaving_guests() {
+    let (ada, _bo) = two_friends();
+    let stayed = ada.press("q").shows("You are the host").press("n").shows("● Bo");
+    assert!(!stayed.event_loop.app.has_quit);
+    let asked = stayed.press("⎋").click("Play a friend").shows("You are the host");
+    asked.press("y").shows("X Player 1").press("5").shows("X plays b2");
+}
+
+#[test]
+fn a_join_that_was_cancelled_never_replaces_the_board() {
+    let (ada, line) = host();
+    let mut bo = Driver::menu().press("⏎5⎋").click("Join a game").press(&line);
+    bo.event_loop.app.on_input(Input::Key(Key::Confirm));
+    let _ada = ada.waits_for("X to move");
+    bo.event_loop.app.on_input(Input::Key(Key::Back));
+    bo.press("⎋⎋1").shows("1. b2        a3");
+}

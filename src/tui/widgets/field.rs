@@ -7,29 +7,40 @@ use tui_input::{Input, InputRequest};
 use crate::player::{LONGEST_NAME, printable};
 use crate::tui::{Canvas, Key};
 
-#[derive(Clone, Debug, Default)]
-pub(crate) struct TextField(Input);
+/// Room for the move list of a full 15×15 board.
+const LONGEST_LIST: usize = 1_000;
+
+#[derive(Clone, Debug)]
+pub(crate) struct TextField {
+    input: Input,
+    /// In characters.
+    longest: usize,
+}
 
 impl TextField {
     pub(crate) fn new(text: &str) -> Self {
-        Self(Input::new(printable(text)))
+        Self { input: Input::new(printable(text)), longest: LONGEST_NAME }
+    }
+
+    pub(crate) fn for_moves(text: &str) -> Self {
+        Self { longest: LONGEST_LIST, ..Self::new(text) }
     }
 
     pub(crate) fn text(&self) -> &str {
-        self.0.value()
+        self.input.value()
     }
 
     pub(crate) fn on_key(&mut self, key: Key) {
         let Key::Edit(request) = key else { return };
-        let is_full = self.text().chars().count() >= LONGEST_NAME;
+        let is_full = self.text().chars().count() >= self.longest;
         if !(is_full && matches!(request, InputRequest::InsertChar(_))) {
-            self.0.handle(request);
+            self.input.handle(request);
         }
     }
 
     /// Draws the part of the text around the caret.
     pub(crate) fn draw(&self, canvas: &mut Canvas, area: Rect) {
-        let scroll = self.0.visual_scroll(area.width.saturating_sub(1).into());
+        let scroll = self.input.visual_scroll(area.width.saturating_sub(1).into());
         let mut skipped = 0;
         let shown = self.text().trim_start_matches(|symbol| {
             let skip = skipped < scroll;
@@ -37,7 +48,7 @@ impl TextField {
             skip
         });
         canvas.line(area, shown);
-        let caret = area.x + self.0.visual_cursor().saturating_sub(scroll) as u16;
+        let caret = area.x + self.input.visual_cursor().saturating_sub(scroll) as u16;
         canvas.tint(Rect::new(caret, area.y, 1, 1).intersection(area), Style::new().reversed());
     }
 }

@@ -4,7 +4,7 @@
 pub(crate) mod picker;
 pub(crate) mod state;
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use ratatui::layout::Rect;
 use tui_input::InputRequest;
@@ -12,7 +12,7 @@ use tui_input::InputRequest;
 use super::help::Help;
 use super::{ReplayScreen, main_menu};
 use crate::controller::{Controller, GameAction, Response, TableSource};
-use crate::engine::{Cell, Game, Move};
+use crate::engine::{BoardKind, Cell, Game, Move, Rules};
 use crate::table::{Request, TableUpdate};
 use crate::tui::coach_notes::CoachNotes;
 use crate::tui::keymap::{self, GAME_KEYS, GameKey};
@@ -21,6 +21,9 @@ use crate::tui::widgets::{Notice, TextField};
 use crate::tui::{Canvas, Context, Key, Navigation, Screen};
 use picker::Pick;
 use state::{GameScreenState, Mode};
+
+/// Two letters that come within this time are taken to be of one word.
+const ONE_WORD: Duration = Duration::from_secs(1);
 
 pub(crate) struct GameScreen {
     controller: Controller,
@@ -53,10 +56,18 @@ impl GameScreen {
             GameKey::ChooseNumberedCell(digit) => {
                 chosen = picker::numbered_cell(view.game().rules(), digit, state.cursor);
             }
-            GameKey::OpenPrompt => state.mode = Mode::TypingMove(TextField::default()),
+            GameKey::OpenPrompt => state.mode = Mode::TypingMove(TextField::for_moves("")),
+            GameKey::StartTyping(symbol) => {
+                let start = typed_so_far(symbol, view.game().rules(), context);
+                state.mode = Mode::TypingMove(TextField::for_moves(&start));
+            }
             GameKey::OpenMenu => return Navigation::push(main_menu(context, true)),
             GameKey::Act(GameAction::Request(request))
-                if self.controller.needs_confirming(request) =>
+                if self.controller.needs_confirming(request)
+                    // The `n` of `n5` or `nf3` must not start another game.
+                    || (request == Request::NextGame
+                        && !view.game().status().is_over()
+                        && keymap::may_begin_a_move('n', view.game().rules())) =>
             {
                 state.mode = Mode::Confirming(request);
             }
@@ -123,6 +134,23 @@ impl GameScreen {
     }
 }
 
+/// What the prompt opens with. The `j` of `j9` has been taken for a command by the time that the `9`
+/// shows it to be a column, and so has the `nx` of `nxe5`.
+fn typed_so_far(symbol: char, rules: &Rules, context: &Context) -> String {
+    let is_chess = rules.board_kind() == BoardKind::Pieces;
+    let begins = |letter| keymap::may_begin_a_move(letter, rules);
+    let is_recent = |at| is_chess && context.now - at < ONE_WORD;
+    match context.last_typed {
+        [Some((piece, at)), Some(('x', _))] if begins(piece) && is_recent(at) => {
+            format!("{piece}x{symbol}")
+        }
+        [_, Some((letter, at))] if begins(letter) && (symbol.is_ascii_digit() || is_recent(at)) => {
+            format!("{letter}{symbol}")
+        }
+        _ => symbol.to_string(),
+    }
+}
+
 /// Moves the selection among a promotion's moves. Returns the one that the key chooses, if any.
 fn choose_promotion(key: Key, moves: &[Move], selected: &mut usize, row: Rect) -> Option<Move> {
     match key {
@@ -149,7 +177,7 @@ impl Screen for GameScreen {
     fn on_key(&mut self, key: Key, context: &mut Context) -> Navigation {
         let (view, state) = (self.controller.view(), &mut self.state);
         state.before_key(key, view, context.window);
-        let game_key = keymap::game(key, view.game().status().is_over());
+        let game_key = keymap::game(key, view);
         let prompt_row = state.layout(view, context.window).message;
         match (&mut state.mode, key) {
             (Mode::MovingCursor, _) => return self.on_game_key(game_key, context),
@@ -204,8 +232,17 @@ impl Screen for GameScreen {
         true
     }
 
-    fn is_typing(&self) -> bool {
-        self.state.is_typing()
+    fn is_text(&self, symbol: char) -> bool {
+        self.state.is_typing() || keymap::opens_the_prompt(symbol, self.controller.view())
+    }
+
+    fn alert(&self) -> Option<String> {
+        let status = &self.controller.view().status;
+        status.question.and(status.online.as_ref()?.headline.clone())
+    }
+
+    fn reason_to_stay(&self) -> Option<&'static str> {
+        self.controller.reason_to_stay()
     }
 
     fn game(&self) -> Option<&Game> {

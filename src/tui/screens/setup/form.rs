@@ -44,9 +44,10 @@ impl Form {
         let grid = [Setting::Width, Setting::Height, Setting::K, Setting::Players]
             .into_iter()
             .filter(|&row| self.number(row).is_some());
-        let seats = Seat::all()
-            .take(self.players.into())
-            .flat_map(|seat| [Setting::Kind(seat), Setting::Name(seat)]);
+        let seats = Seat::all().take(self.players.into()).flat_map(|seat| {
+            let is_human = self.seats[seat.index()].0 == PlayerKind::Human;
+            [Setting::Kind(seat)].into_iter().chain(is_human.then_some(Setting::Name(seat)))
+        });
         [Setting::Game].into_iter().chain(grid).chain(seats).chain([Setting::Start]).collect()
     }
 

@@ -174,6 +174,7 @@ impl Screen for Setup {
             }
             (Key::Edit(_), Setting::Name(seat)) => self.form.seats[seat.index()].1.on_key(key),
             (Key::Click(position), _) => return self.click(position, context),
+            (Key::Confirm, Setting::Name(_)) => self.go(Direction::Down, 1),
             (Key::Confirm, _) => return self.start(context),
             (Key::Help, _) => {
                 let rules = self.form.rules().unwrap_or_else(|_| self.form.game.clone());
@@ -189,9 +190,14 @@ impl Screen for Setup {
     }
 
     fn draw(&self, canvas: &mut Canvas) {
-        let change = if self.is_typing() { ("type", "a name") } else { ("←→", "change") };
+        let change = if self.is_text(' ') { ("type", "a name") } else { ("←→", "change") };
         let hosting = self.is_online.then_some("Host a game: the first human seat is yours");
-        let keys = [("↑↓", "choose"), change, ("Enter", "start"), ("Esc", "back")];
+        let keys = [
+            ("↑↓", "choose"),
+            change,
+            ("Enter", if self.is_text(' ') { "next" } else { "start" }),
+            ("Esc", "back"),
+        ];
         draw_page(canvas, hosting.unwrap_or("Set up a game"), &keys);
         let ((list, warning_area), lines, styles) =
             (self.layout(canvas.area()), self.lines(), canvas.styles);
@@ -206,7 +212,7 @@ impl Screen for Setup {
         }
     }
 
-    fn is_typing(&self) -> bool {
+    fn is_text(&self, _: char) -> bool {
         matches!(self.row, Setting::Name(_))
     }
 }
