@@ -2,6 +2,7 @@
 //! must come back the same from being written and read again. The fuzzer in `tests/fuzz` and the
 //! seeded test below share it.
 
+use std::io::Cursor;
 use std::sync::LazyLock;
 
 use crate::bot::Budget;
@@ -9,7 +10,7 @@ use crate::controller::GameAction;
 use crate::engine::{Game, Rules};
 use crate::gomocup::Brain;
 use crate::player::Level;
-use crate::record::{self, Format};
+use crate::record::{self, Format, RuleFlags};
 use crate::text::lines;
 
 static PRESETS: LazyLock<Vec<Rules>> =
@@ -20,7 +21,7 @@ pub fn feed(parser: &str, input: &[u8]) {
     match parser {
         "moves" => PRESETS.iter().for_each(|rules| moves(rules, &String::from_utf8_lossy(input))),
         "rules" => rule_file(input),
-        "save" => records(input, Format::Json),
+        "save" | "lists" => records(input, Format::Json),
         "psq" => records(input, Format::Psq),
         "pgn" => records(input, Format::Pgn),
         "gomocup" => {
@@ -53,9 +54,11 @@ fn rule_file(input: &[u8]) {
 }
 
 fn records(input: &[u8], format: Format) {
-    for record in record::read(input).into_iter().flatten().flatten().take(8) {
+    let records = record::read_any(Cursor::new(input.to_vec()), &RuleFlags::default());
+    for record in records.into_iter().flatten().flatten().take(8) {
         let Ok(text) = format.write(&record) else { continue };
-        let again = record::read(text.as_bytes()).ok().and_then(|mut games| games.next()?.ok());
+        let again = record::read(text.as_bytes()).ok();
+        let again = again.and_then(|mut games| games.next()?.ok());
         assert_eq!(again.map(|again| again.game.plies()), Some(record.game.plies()), "{text}");
     }
 }

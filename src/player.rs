@@ -85,12 +85,13 @@ impl fmt::Display for PlayerKind {
 impl FromStr for PlayerKind {
     type Err = UnknownLevel;
 
-    /// Reads what `Display` writes.
+    /// Reads what `Display` writes, in any letter case.
     fn from_str(text: &str) -> Result<Self, UnknownLevel> {
-        match text {
+        let text = text.trim().to_ascii_lowercase();
+        match text.as_str() {
             "human" => Ok(Self::Human),
             "engine" => Ok(Self::Engine),
-            _ => text.strip_prefix("bot:").unwrap_or(text).parse().map(Self::Bot),
+            _ => text.strip_prefix("bot:").unwrap_or(&text).parse().map(Self::Bot),
         }
     }
 }

@@ -9,11 +9,11 @@ use crate::record::Format;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    #[command(flatten)]
-    source: SourceArgs,
     /// What to write
     #[arg(long, default_value = "json", ignore_case = true)]
     format: Format,
+    #[command(flatten)]
+    source: SourceArgs,
 }
 
 impl Args {

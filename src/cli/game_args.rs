@@ -10,17 +10,15 @@ use crate::engine::{Game, Rules, RulesError, Size};
 use crate::gomocup::ExternalBrain;
 use crate::home::Home;
 use crate::player::{Level, PlayerKind};
+use crate::record::RuleFlags;
 use crate::rulebook::{TweakError, Tweaks};
 use crate::table::{GameSetup, SeatChoice, name_players};
 
 #[derive(clap::Args, Default, PartialEq)]
 #[command(next_help_heading = "The game")]
 pub(super) struct GameArgs {
-    /// A game that `tictactoe rules` lists, or a rule file [default: classic]
-    #[arg(long, value_name = "NAME|FILE")]
-    game: Option<PathBuf>,
     #[command(flatten)]
-    tweaks: TweakArgs,
+    pub(super) rules: RuleArgs,
     /// Start from the position after these moves, such as "b2 a1"
     #[arg(long, value_name = "LIST", allow_hyphen_values = true)]
     pub(super) moves: Option<String>,
@@ -29,7 +27,7 @@ pub(super) struct GameArgs {
 impl GameArgs {
     /// The rules, for `seats` players if that is known from the seats.
     pub(super) fn rules(&self, seats: Option<u8>) -> Result<Rules> {
-        self.tweaks.apply(self.game.as_deref(), seats)
+        self.rules.tweaks.apply(self.rules.game.as_deref(), seats)
     }
 
     /// The game after `--moves`.
@@ -38,6 +36,41 @@ impl GameArgs {
         game.play_list(self.moves.as_deref().unwrap_or_default()).context("--moves")?;
         Ok(game)
     }
+}
+
+#[derive(clap::Args, Default, PartialEq)]
+#[command(next_help_heading = "The game")]
+pub(super) struct RuleArgs {
+    /// A game that `tictactoe rules` lists, or a rule file [default: classic]
+    #[arg(long, value_name = "NAME|FILE")]
+    game: Option<PathBuf>,
+    #[command(flatten)]
+    tweaks: TweakArgs,
+}
+
+impl RuleArgs {
+    /// The flags, for reading a file. Without `--game` they may suit only the file's own rules, so
+    /// they are not yet judged.
+    pub(super) fn flags(&self) -> Result<RuleFlags> {
+        let flags = self.tweaks.flags(self.game.as_deref(), None)?;
+        if flags.game.is_some() {
+            flags.rules().map_err(blame_flags)?;
+        }
+        Ok(flags)
+    }
+}
+
+/// Rules that the flags can't make are bad usage, but a bad position is bad data.
+fn blame_flags(error: TweakError) -> anyhow::Error {
+    match error {
+        TweakError::Rules(data @ RulesError::Fen(_)) => data.into(),
+        other => usage(other),
+    }
+}
+
+/// The same, for an error that reading a file gave.
+pub(super) fn blame_flags_if_theirs(error: anyhow::Error) -> anyhow::Error {
+    error.downcast().map_or_else(|other| other, blame_flags)
 }
 
 #[derive(clap::Args, Default, PartialEq)]
@@ -68,13 +101,16 @@ pub(super) struct TweakArgs {
 
 impl TweakArgs {
     pub(super) fn apply(&self, game: Option<&Path>, seats: Option<u8>) -> Result<Rules> {
+        self.flags(game, seats)?.rules().map_err(blame_flags)
+    }
+
+    fn flags(&self, game: Option<&Path>, seats: Option<u8>) -> Result<RuleFlags> {
         if let (Some(players), Some(seats)) = (self.players, seats)
             && players != seats
         {
             bail!(usage(format!("--players {players} needs {players} --seat flags, not {seats}")));
         }
-        let default = Path::new(if self.fen.is_some() { "chess" } else { "classic" });
-        let base = Home::locate().find_rules(game.unwrap_or(default))?;
+        let game = game.map(|name| Home::locate().find_rules(name)).transpose()?;
         let Self { size, win, players, gravity, exact, misere, ref fen } = *self;
         let tweaks = Tweaks {
             size,
@@ -85,10 +121,7 @@ impl TweakArgs {
             misere,
             fen: fen.clone(),
         };
-        tweaks.apply(&base).map_err(|error| match error {
-            TweakError::Rules(data @ RulesError::Fen(_)) => data.into(),
-            other => usage(other),
-        })
+        Ok(RuleFlags { game, tweaks })
     }
 }
 

@@ -94,6 +94,16 @@ enum Command {
     Man,
 }
 
+impl Command {
+    /// Whether a game may be played at a table, which is what `--log` follows.
+    fn may_play(&self) -> bool {
+        matches!(
+            self,
+            Self::Play(_) | Self::Resume(_) | Self::Replay(_) | Self::Host(_) | Self::Join(_)
+        )
+    }
+}
+
 /// Flags that make no sense together. Like clap's own errors, this ends with status 2.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
@@ -148,6 +158,9 @@ fn run(Arguments { command, play, display }: Arguments) -> Result<()> {
     let Some(command) = command else { return play.run_or_open_menu(&display) };
     if play != play::Args::default() {
         bail!(usage("put the command first, and its options after it"));
+    }
+    if !command.may_play() {
+        display.warn_of_unused_log();
     }
     match command {
         Command::Play(args) => args.run(&display),

@@ -42,6 +42,13 @@ impl DisplayArgs {
         Output { ascii: self.ascii || (io::stdout().is_terminal() && !locale_is_utf8()) }
     }
 
+    pub(super) fn warn_of_unused_log(&self) {
+        if self.log.is_some() {
+            self.output()
+                .warn("this command writes nothing to --log, which follows a game in play");
+        }
+    }
+
     pub(super) fn is_full_screen(&self) -> bool {
         let is_dumb = env::var_os("TERM").is_some_and(|term| term == "dumb");
         io::stdin().is_terminal() && io::stdout().is_terminal() && !is_dumb && !self.plain

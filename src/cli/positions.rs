@@ -1,23 +1,22 @@
-//! What `check` and `hint` share: reading positions, and printing an answer for each.
+//! What `check`, `hint` and `solve` share: reading positions, and printing an answer for each.
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader};
+use std::io;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
 use super::Reported;
-use super::game_args::GameArgs;
-use crate::engine::{Game, ListError, Rejected, Rules};
+use super::game_args::{GameArgs, blame_flags_if_theirs};
+use super::source::{FlagWatch, open, place};
+use crate::engine::{Game, ListError, Rejected};
 use crate::output::Output;
-use crate::record::{self, Format, Record};
-use crate::rulebook::decode;
-use crate::text::lines;
+use crate::record::{self, Record, RuleFlags};
+use crate::rulebook::TweakError;
 
 #[derive(clap::Args)]
 pub(super) struct PositionArgs {
-    /// Saved games, PSQ, PGN, or files with a move list on each line; - is standard input
+    /// Saved games or their ids, PSQ, PGN, or files with a move list on each line; - is standard input
     #[arg(value_name = "FILE", conflicts_with = "moves")]
     files: Vec<PathBuf>,
     /// Print one JSON object for each position
@@ -59,34 +58,21 @@ impl PositionArgs {
         out: Output,
         ask: impl FnMut(&Game) -> Result<Answer, Problem>,
     ) -> Result<()> {
-        let rules = self.game.rules(None)?;
-        let mut run = Answerer { rules, ask, out, json: self.json, has_failed: false };
+        let mut run = Answerer { ask, out, json: self.json, has_failed: false };
         if self.files.is_empty() {
-            run.list("--moves", self.game.moves.as_deref().unwrap_or_default())?;
-        }
-        for path in &self.files {
-            match open(path) {
-                Ok(input) => run.file(path, input)?,
-                Err(error) => run.fail(format_args!("{error:#}")),
-            }
+            let mut game = Game::new(self.game.rules(None)?);
+            let played = game.play_list(self.game.moves.as_deref().unwrap_or_default());
+            run.position("--moves", played.map(|()| &game).map_err(Problem::from))?;
+        } else {
+            let flags = self.game.rules.flags()?;
+            self.files.iter().try_for_each(|path| run.file(path, &flags))?;
         }
         ensure!(!run.has_failed, Reported);
         Ok(())
     }
 }
 
-fn open(path: &Path) -> Result<Box<dyn BufRead>> {
-    if path == "-" {
-        return Ok(Box::new(io::stdin().lock()));
-    }
-    let file = File::open(path).with_context(|| format!("can't read {}", path.display()))?;
-    let is_empty = file.metadata().is_ok_and(|file| file.is_file() && file.len() == 0);
-    ensure!(!is_empty, "{} is empty", path.display());
-    Ok(Box::new(BufReader::with_capacity(1 << 16, file)))
-}
-
 struct Answerer<F> {
-    rules: Rules,
     ask: F,
     out: Output,
     json: bool,
@@ -94,56 +80,45 @@ struct Answerer<F> {
 }
 
 impl<F: FnMut(&Game) -> Result<Answer, Problem>> Answerer<F> {
-    /// A record is read whole. Move lists are answered as they come, for programs on a pipe.
-    fn file(&mut self, path: &Path, mut input: impl BufRead) -> Result<()> {
-        let start = input.fill_buf().unwrap_or_default();
-        let (is_record, is_utf16) =
-            (Format::of(start).is_some(), start.iter().take(4).any(|&byte| byte == 0));
-        if !is_record && !is_utf16 {
-            return self.lists(path, input);
-        }
-        let place = path.display().to_string();
-        match record::read_all(input) {
-            Ok(content) if !is_record => self.lists(path, decode(&content).as_bytes()),
-            content => match content.and_then(|content| record::read(&content)) {
-                Ok(mut records) => records.try_for_each(|record| self.record(&place, record)),
-                Err(error) => self.record(&place, Err(error)),
-            },
-        }
-    }
-
-    fn record(&mut self, place: &str, record: Result<Record>) -> Result<()> {
-        match record {
-            Ok(Record { flaw: Some(flaw), .. }) => self.position(place, Err(flaw.into())),
-            Ok(record) => self.position(place, Ok(&record.game)),
+    fn file(&mut self, path: &Path, flags: &RuleFlags) -> Result<()> {
+        let records = match open(path) {
+            Ok(input) => record::read_any(input, flags),
             Err(error) => {
-                self.fail(format_args!("{place}: {error:#}"));
-                let object =
-                    json!({ "error": "syntax", "ply": 1, "message": format!("{error:#}") });
-                if self.json { Output::data(object) } else { Ok(()) }
+                self.fail(format_args!("{error:#}"));
+                return Ok(());
             }
-        }
-    }
-
-    fn lists(&mut self, path: &Path, input: impl BufRead) -> Result<()> {
-        for (number, line) in (1..).zip(lines(input)) {
-            let place = format!("{}:{number}", path.display());
-            match line {
-                Ok(line) if line.is_empty() || line.starts_with('#') => {}
-                Ok(line) => self.list(&place, &line)?,
-                Err(error) => {
-                    self.fail(format_args!("can't read {place}: {error}"));
-                    break;
+        };
+        let mut watch = FlagWatch::new(path.display(), flags, self.out);
+        for record in records.unwrap_or_else(|error| Box::new([Err(error)].into_iter())) {
+            match record {
+                Ok(record) => {
+                    watch.see(&record);
+                    self.record(&place(path, &record), record)?;
                 }
+                Err(error) => self.unreadable(path, error)?,
             }
         }
         Ok(())
     }
 
-    fn list(&mut self, place: &str, moves: &str) -> Result<()> {
-        let mut game = Game::new(self.rules.clone());
-        let played = game.play_list(moves);
-        self.position(place, played.map(|()| &game).map_err(Problem::from))
+    fn record(&mut self, place: &str, record: Record) -> Result<()> {
+        if let Some(flaw) = record.flaw {
+            return self.position(place, Err(flaw.into()));
+        }
+        if let Some(remark) = record.remark() {
+            self.out.warn(format_args!("{place}: {remark}"));
+        }
+        self.position(place, Ok(&record.game))
+    }
+
+    /// A game that is damaged gets an answer, so that a program can count the answers.
+    fn unreadable(&mut self, path: &Path, error: anyhow::Error) -> Result<()> {
+        if error.is::<TweakError>() {
+            return Err(blame_flags_if_theirs(error));
+        }
+        self.fail(format_args!("{}: {error:#}", path.display()));
+        let object = json!({ "error": "syntax", "ply": 1, "message": format!("{error:#}") });
+        if self.json && !error.is::<io::Error>() { Output::data(object) } else { Ok(()) }
     }
 
     fn position(&mut self, place: &str, game: Result<&Game, Problem>) -> Result<()> {

@@ -9,8 +9,9 @@ use crate::line_mode::{self, Ending};
 use crate::record::Record;
 use crate::tui::Start;
 
-/// The full screen holds all of a file's games at once; `--number` reaches those beyond.
-const MOST_GAMES: usize = 2_000;
+/// The full screen holds all of a file's games at once, up to this many cells and moves in all:
+/// some three hundred games of chess. `--number` reaches those beyond.
+const ROOM: usize = 40_000;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -30,7 +31,11 @@ impl Args {
             )
         });
         if display.is_full_screen() {
-            let records: Vec<Record> = records.take(MOST_GAMES).collect();
+            let (records, is_all) = as_many_as_fit(records);
+            if !is_all {
+                let shown = records.len();
+                out.warn(format_args!("only {shown} games are shown; --number N opens any other"));
+            }
             if !records.is_empty() {
                 display.open(Start::Replay(records), self.think.options())?;
             }
@@ -55,4 +60,18 @@ impl Args {
         }
         Ok(())
     }
+}
+
+/// The first records, and whether they are all.
+fn as_many_as_fit(records: impl Iterator<Item = Record>) -> (Vec<Record>, bool) {
+    let (mut kept, mut used) = (Vec::new(), 0);
+    for record in records {
+        if used >= ROOM {
+            return (kept, false);
+        }
+        // Even a game on a small board has its players and its rules.
+        used += record.game.rules().size().area().max(64) + record.game.history().len();
+        kept.push(record);
+    }
+    (kept, true)
 }

@@ -9,15 +9,16 @@ use super::source::SourceArgs;
 use super::usage;
 use crate::home::Home;
 use crate::net::{ConnectPlan, Ticket};
+use crate::player::{Player, PlayerKind};
 use crate::table::SeatChoice;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    #[command(flatten)]
-    source: SourceArgs,
     /// engine:PATH, once for each engine in the game. Other seats stay as they were saved
     #[arg(long = "seat", value_name = "WHO")]
     seats: Vec<SeatChoice>,
+    #[command(flatten)]
+    source: SourceArgs,
     #[command(flatten)]
     think: ThinkArgs,
 }
@@ -42,6 +43,20 @@ impl Args {
             let why = "a resumed game keeps its seats; --seat only names an engine's program again";
             bail!(usage(why));
         }
+        if !restates(&self.seats, &loaded.record.players) {
+            display
+                .output()
+                .warn("a resumed game keeps its seats, which are used in place of --seat");
+        }
         super::play::play(with_programs(loaded.into(), &self.seats)?, &self.think, display)
     }
+}
+
+/// Whether the flags name only programs, or else all the seats just as they were saved.
+fn restates(seats: &[SeatChoice], players: &[Player]) -> bool {
+    let is_same = |(seat, player): (&SeatChoice, &Player)| {
+        seat.kind == player.kind() && ["", player.name()].contains(&seat.name.trim())
+    };
+    seats.iter().all(|seat| seat.kind == PlayerKind::Engine)
+        || (seats.len() == players.len() && seats.iter().zip(players).all(is_same))
 }

@@ -1,46 +1,156 @@
 //! Which saved game or file a command is about.
 
+use std::fs::File;
+use std::io::{self, Cursor, Read};
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
+use super::game_args::{RuleArgs, blame_flags_if_theirs};
+use crate::engine::{ListError, Rules};
 use crate::home::Home;
 use crate::output::Output;
-use crate::record::{Archive, LoadedGame};
+use crate::record::{self, Archive, LoadedGame, Record, RuleFlags};
+use crate::text::words;
 
 #[derive(clap::Args)]
 pub(super) struct SourceArgs {
-    /// A saved game's id, or a JSON, PSQ or PGN file [default: the latest]
+    /// A saved game's id, or a file of JSON, PSQ, PGN or move lists; - is standard input [default: the latest]
     #[arg(value_name = "ID|FILE")]
     name: Option<PathBuf>,
     /// Only the Nth game of a file that holds several
     #[arg(long, value_name = "N", requires = "name")]
     number: Option<NonZeroUsize>,
+    #[command(flatten)]
+    rules: RuleArgs,
 }
+
+const TITLE_LINES: usize = 4;
 
 type Games = Box<dyn Iterator<Item = Result<LoadedGame>>>;
 
 impl SourceArgs {
     pub(super) fn is_default(&self) -> bool {
-        self.name.is_none()
+        self.name.is_none() && self.rules == RuleArgs::default()
     }
 
     /// The games that were named, or else the latest saved one, which may have to be `unfinished`.
     pub(super) fn games(&self, unfinished: bool, out: Output) -> Result<Games> {
-        let archive = Archive::of(&Home::locate());
+        let flags = self.rules.flags()?;
         let Some(name) = &self.name else {
-            let mut whole = archive.recent(usize::MAX).filter_map(|loaded| {
-                loaded.map_err(|error| out.warn(format_args!("{error:#}"))).ok()
-            });
-            let latest =
-                whole.find(|loaded| !(unfinished && loaded.record.game.status().is_over()));
-            let none = if unfinished { "no unfinished game" } else { "no saved game yet" };
-            return Ok(Box::new([Ok(latest.context(format!("there is {none}"))?)].into_iter()));
+            let latest = latest(unfinished, out)?;
+            FlagWatch::new("the saved game", &flags, out).see(&latest.record);
+            return Ok(Box::new([Ok(latest)].into_iter()));
         };
         let (skip, take) = self.number.map_or((0, usize::MAX), |number| (number.get() - 1, 1));
-        let mut games = archive.open(&archive.locate(name)?)?.skip(skip).take(take).peekable();
+        let mut games = named(name, &flags, out)?.skip(skip).take(take).peekable();
         ensure!(games.peek().is_some(), "{} has no game number {}", name.display(), skip + 1);
         Ok(Box::new(games))
+    }
+}
+
+fn latest(unfinished: bool, out: Output) -> Result<LoadedGame> {
+    let mut whole = Archive::of(&Home::locate())
+        .recent(usize::MAX)
+        .filter_map(|loaded| loaded.map_err(|error| out.warn(format_args!("{error:#}"))).ok());
+    let latest = whole.find(|loaded| !(unfinished && loaded.record.game.status().is_over()));
+    let none = if unfinished { "no unfinished game" } else { "no saved game yet" };
+    latest.context(format!("there is {none}"))
+}
+
+/// The games that an id, a path or `-` names.
+pub(super) fn named(name: &Path, flags: &RuleFlags, out: Output) -> Result<Games> {
+    let mut games = load(name, flags).map_err(blame_flags_if_theirs)?;
+    // Any text is a file of move lists, but one with a title has moves within a few lines.
+    let first: Vec<_> = games.by_ref().take(TITLE_LINES + 1).collect();
+    let flaws: Option<Vec<_>> =
+        first.iter().map(|loaded| false_start(&loaded.as_ref().ok()?.record)).collect();
+    if let Some([flaw, ..]) = flaws.as_deref() {
+        bail!(
+            "{}: this is not a saved game, a PSQ file, a PGN file, or moves of the game that --game names: {}",
+            name.display(),
+            flaw.reason
+        );
+    }
+    let (name, mut watch) = (name.to_owned(), FlagWatch::new(name.display(), flags, out));
+    Ok(Box::new(first.into_iter().chain(games).map(move |loaded| {
+        let loaded = loaded?;
+        watch.see(&loaded.record);
+        match false_start(&loaded.record) {
+            Some(flaw) => bail!("{}: {flaw}", place(&name, &loaded.record)),
+            None => Ok(loaded),
+        }
+    })))
+}
+
+fn load(name: &Path, flags: &RuleFlags) -> Result<Games> {
+    let input: Box<dyn Read> = if name == "-" {
+        // It is read whole, since a replay or a game then wants standard input for itself.
+        Box::new(Cursor::new(record::read_all(io::stdin())?))
+    } else {
+        let archive = Archive::of(&Home::locate());
+        let path = archive.locate(name)?;
+        if archive.holds(&path) {
+            return Ok(Box::new(archive.open(&path)?));
+        }
+        open(&path)?
+    };
+    let name = name.display().to_string();
+    let records = record::read_any(input, flags).with_context(|| name.clone())?;
+    Ok(Box::new(records.map(move |record| {
+        Ok(LoadedGame { record: record.with_context(|| name.clone())?, file: None })
+    })))
+}
+
+/// What is wrong with a line of text that doesn't even begin with a move.
+fn false_start(record: &Record) -> Option<&ListError> {
+    record.flaw.as_ref().filter(|_| record.is_list && record.game.history().is_empty())
+}
+
+/// A file, or else the saved game with that id, or standard input for `-`.
+pub(super) fn open(path: &Path) -> Result<Box<dyn Read>> {
+    if path == "-" {
+        return Ok(Box::new(io::stdin()));
+    }
+    let saved = |error| Archive::of(&Home::locate()).locate(path).map_or(Err(error), File::open);
+    let file = File::open(path).or_else(saved);
+    let file = file.with_context(|| format!("can't read {}", path.display()))?;
+    let is_empty = file.metadata().is_ok_and(|file| file.is_file() && file.len() == 0);
+    ensure!(!is_empty, "{} is empty", path.display());
+    Ok(Box::new(file))
+}
+
+/// `game.psq`, or with the line on which the game begins, `games.pgn:14`.
+pub(super) fn place(path: &Path, record: &Record) -> String {
+    let line = record.line.map(|line| format!(":{line}"));
+    format!("{}{}", path.display(), line.unwrap_or_default())
+}
+
+/// Warns, once for a file, if its own rules overrule the flags.
+pub(super) struct FlagWatch {
+    name: String,
+    /// Taken with the warning.
+    flags: Option<RuleFlags>,
+    /// The rules that were last judged. Most games of a file share theirs.
+    seen: Option<Rules>,
+    out: Output,
+}
+
+impl FlagWatch {
+    pub(super) fn new(name: impl ToString, flags: &RuleFlags, out: Output) -> Self {
+        Self { name: name.to_string(), flags: Some(flags.clone()), seen: None, out }
+    }
+
+    pub(super) fn see(&mut self, record: &Record) {
+        let rules = record.game.rules();
+        let is_new = self.seen.replace(rules.clone()).as_ref() != Some(rules);
+        if let Some(flags) = self.flags.take_if(|flags| is_new && flags.are_overruled_by(rules)) {
+            let (name, title) = (&self.name, words::title(rules));
+            self.out.warn(format_args!(
+                "{name} has rules of its own ({title}), which are used in place of {}",
+                flags.names().join(", ")
+            ));
+        }
     }
 }

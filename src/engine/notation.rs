@@ -45,7 +45,8 @@ impl Game {
 
     /// Plays a list of moves, separated by spaces or commas, in which `resign:2` is seat 2
     /// resigning, `timeout:2` its running out of time, `agreed` a draw by agreement, and `start` the
-    /// empty list. The moves before a bad one stay played.
+    /// empty list. Move numbers such as `1.` are skipped, except under gravity, where a number is a
+    /// column. The moves before a bad one stay played.
     ///
     /// ```
     /// use tictactoe::{Game, Seat};
@@ -59,7 +60,10 @@ impl Game {
         if list.trim().eq_ignore_ascii_case("start") {
             return Ok(());
         }
-        for mut word in list.split(|symbol: char| symbol.is_whitespace() || symbol == ',') {
+        let words = list.split(|symbol: char| symbol.is_whitespace() || symbol == ',');
+        let numbers_are_moves = self.rules().has_gravity();
+        for word in words {
+            let mut word = if numbers_are_moves { word } else { without_move_number(word) };
             while !word.is_empty() {
                 let (item, rest) = self.position().get().split(word);
                 if !item.is_empty() {
@@ -107,6 +111,13 @@ impl fmt::Display for Step {
             Action::AgreeDraw => f.write_str(AGREED),
         }
     }
+}
+
+/// `e4` of `1.e4`, and nothing of `12...`. A fraction such as `0.5` stays whole.
+fn without_move_number(word: &str) -> &str {
+    let (_, rest) = split_while(word, u8::is_ascii_digit);
+    let after_stops = rest.trim_start_matches(['.', '…']);
+    if after_stops.len() < rest.len() && !is_number(after_stops) { after_stops } else { word }
 }
 
 /// Cuts `h8` off `h8i9j7`. A word that is not such a chain stays whole, to be quoted whole.

@@ -1,6 +1,7 @@
 //! The user's own files, and where they live.
 
 mod catalog;
+mod fields;
 mod settings;
 
 use std::env;
@@ -13,6 +14,7 @@ use atomic_write_file::AtomicWriteFile;
 use etcetera::BaseStrategy;
 
 pub(crate) use catalog::{Listing, UnknownGame};
+pub(crate) use fields::{Fields, Text};
 pub(crate) use settings::{SavedSeat, Settings};
 
 /// The folders for settings and for data. Nothing is created until something is written.

@@ -1,20 +1,25 @@
 //! What is remembered between runs: the theme, and the last set-up with its names.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::Value;
+use serde_json::value::RawValue;
 
-use super::{Home, read_within, write_atomically};
-use crate::rulebook::decode;
+use super::{Fields, Home, read_within, write_atomically};
+use crate::engine::{Rules, excerpt};
+use crate::player::PlayerKind;
+use crate::rulebook::{decode, without_noise};
 
 pub(super) const FILE: &str = "settings.json";
 const VERSION: u64 = 1;
+/// In bytes.
+const LARGEST: usize = 1 << 20;
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub(crate) struct Settings {
     version: u64,
     pub(crate) theme: Option<String>,
@@ -23,15 +28,56 @@ pub(crate) struct Settings {
     pub(crate) seats: Vec<SavedSeat>,
     /// Keys of later releases, which must survive a run of this one.
     #[serde(flatten)]
-    others: Map<String, Value>,
+    others: BTreeMap<String, Box<RawValue>>,
+}
+
+impl Settings {
+    fn from_fields(mut file: Fields) -> serde_json::Result<Self> {
+        Ok(Self {
+            version: VERSION,
+            theme: file.text("theme")?.map(|theme| theme.trim().into()),
+            rules: file.rule_file("rules")?,
+            seats: file.take("seats")?.unwrap_or_default(),
+            others: file.rest().collect(),
+        })
+    }
+
+    /// Why the last set-up can't be offered again in full, if it can't.
+    pub(crate) fn flaw(&self) -> Option<String> {
+        if let Some(Err(error)) = self.rules.as_ref().map(Rules::from_json) {
+            return Some(format!("the rules in {FILE} are passed over: {}", error.message()));
+        }
+        let error = self.seats.iter().find_map(|seat| seat.player_kind().err())?;
+        Some(format!("in {FILE}, {error}"))
+    }
 }
 
 /// A seat as files hold it.
 #[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(try_from = "Fields<'de>")]
 pub(crate) struct SavedSeat {
     pub(crate) name: String,
     /// `human`, `bot:hard` or `engine`: never a path, so a file can't start a program.
     pub(crate) kind: String,
+}
+
+impl SavedSeat {
+    pub(crate) fn player_kind(&self) -> Result<PlayerKind> {
+        let way_out = "use human, engine, or a bot such as bot:hard";
+        let unknown = |_| anyhow!("a seat can't be \"{}\"; {way_out}", excerpt(&self.kind));
+        self.kind.parse().map_err(unknown)
+    }
+}
+
+impl TryFrom<Fields<'_>> for SavedSeat {
+    type Error = anyhow::Error;
+
+    fn try_from(mut seat: Fields) -> Result<Self> {
+        Ok(Self {
+            name: seat.text("name")?.context("a seat has no \"name\"")?,
+            kind: seat.text("kind")?.context("a seat has no \"kind\"")?,
+        })
+    }
 }
 
 impl Home {
@@ -45,14 +91,19 @@ impl Home {
         if !path.is_file() {
             return Ok(Settings::default());
         }
+        let content = read_within(&path, LARGEST)?;
+        ensure!(content.len() <= LARGEST, "{FILE} is over 1 MiB, which is too large for settings");
+        let text = without_noise(decode(&content));
+        if text.trim().is_empty() {
+            return Ok(Settings::default());
+        }
         let damaged = || format!("{FILE} is damaged");
-        let file: Value =
-            serde_json::from_str(&decode(&read_within(&path, 1 << 20)?)).with_context(damaged)?;
-        let version = file["version"].as_u64().unwrap_or(VERSION);
+        let mut file = Fields::parse(&text).with_context(damaged)?;
+        let version = file.number("version").with_context(damaged)?.unwrap_or(VERSION);
         if version > VERSION {
             bail!("{FILE} is format version {version}, which needs a newer tictactoe");
         }
-        Settings::deserialize(file).with_context(damaged)
+        Settings::from_fields(file).with_context(damaged)
     }
 
     /// Reads the file anew, so that what another running copy has changed stays. A damaged file

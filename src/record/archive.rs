@@ -154,7 +154,7 @@ impl Archive {
         }))
     }
 
-    fn holds(&self, path: &Path) -> bool {
+    pub(crate) fn holds(&self, path: &Path) -> bool {
         let folder = self.0.canonicalize();
         let is_inside = path
             .canonicalize()

@@ -1,12 +1,13 @@
 //! Our own format. It holds the full rules, so that it outlives a change to a preset.
 
-use anyhow::{Context, Result, bail, ensure};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use jiff::Timestamp;
+use serde_json::json;
+use serde_json::value::RawValue;
 
 use super::{Record, named};
-use crate::engine::{Action, Game, ListError, Rules, Step};
-use crate::home::SavedSeat;
+use crate::engine::{Action, Game, ListError, Rules, Step, excerpt};
+use crate::home::{Fields, SavedSeat, Text};
 use crate::player::Player;
 
 /// The latest. Raise it when an older program would misread a file, and keep reading every older
@@ -17,33 +18,45 @@ pub(crate) fn saved_seat(player: &Player) -> SavedSeat {
     SavedSeat { name: player.name().to_string(), kind: player.kind().to_string() }
 }
 
-#[derive(Deserialize)]
-struct Saved {
+/// The file's keys. Those that this release doesn't know are passed over.
+struct Saved<'a> {
     date: Option<String>,
-    rules: Value,
+    rules: serde_json::Value,
     seats: Vec<SavedSeat>,
-    moves: Vec<String>,
-    #[serde(default)]
-    redo: Vec<String>,
+    moves: Vec<&'a RawValue>,
+    redo: Vec<&'a RawValue>,
+}
+
+impl<'a> Saved<'a> {
+    fn from_fields(mut file: Fields<'a>) -> Result<Self> {
+        Ok(Self {
+            date: file.text("date")?.filter(|date| !date.trim().is_empty()),
+            rules: file.rule_file("rules")?.context("it has no \"rules\"")?,
+            seats: file.take("seats")?.context("it has no \"seats\"")?,
+            moves: file.take("moves")?.context("it has no \"moves\"")?,
+            redo: file.take("redo")?.unwrap_or_default(),
+        })
+    }
 }
 
 pub(super) fn read(text: &str) -> Result<Record> {
-    let file: Value = serde_json::from_str(text).context("the save is damaged")?;
-    match file["version"].as_u64() {
+    const DAMAGED: &str = "the save is damaged";
+    let mut file = Fields::parse(text).context(DAMAGED)?;
+    match file.number("version").context(DAMAGED)? {
         Some(1..=VERSION) => {}
         Some(newer @ 1..) => bail!(
             "this save is format version {newer}, and this program reads up to {VERSION}; use a newer tictactoe"
         ),
         _ => bail!("this is not a saved game: it has no format version"),
     }
-    let saved = Saved::deserialize(file).context("the save is damaged")?;
-    let rules = Rules::from_json(&saved.rules).context("the save's rules are damaged")?;
-    let players = saved.seats.iter().map(|seat| named(&seat.name, seat.kind.parse()?));
-    let players = players.collect::<Result<Vec<_>>>()?;
+    let saved = Saved::from_fields(file).context(DAMAGED)?;
+    let rules = Rules::from_json(&saved.rules)
+        .map_err(|error| anyhow!("the save's rules are damaged: {}", error.message()))?;
+    let player = |seat: &SavedSeat| named(&seat.name, seat.player_kind()?);
+    let players = saved.seats.iter().map(player).collect::<Result<Vec<_>>>()?;
     let (seats, needed) = (players.len(), usize::from(rules.players()));
     ensure!(seats == needed, "the save has {seats} seats for {needed} players");
-    let date =
-        saved.date.map(|date| date.parse()).transpose().context("the save's date is damaged")?;
+    let date = saved.date.as_deref().map(date).transpose()?;
 
     let mut record = Record::new(Game::new(rules), players, date);
     record.flaw = replay(&mut record.game, &saved.moves).err();
@@ -56,20 +69,32 @@ pub(super) fn read(text: &str) -> Result<Record> {
     Ok(record)
 }
 
-fn replay(game: &mut Game, items: &[String]) -> Result<(), ListError> {
-    items.iter().try_for_each(|item| game.play_item(item))
+/// A time without a zone is in UTC, and a day without a time is at noon.
+fn date(text: &str) -> Result<Timestamp> {
+    let parse = |ending| format!("{}{ending}", text.trim()).parse().ok();
+    ["", "Z", "T12:00Z"].into_iter().find_map(parse).with_context(|| {
+        format!("the save's date can't be \"{}\"; write it as 2026-12-25T16:30Z", excerpt(text))
+    })
+}
+
+fn replay(game: &mut Game, items: &[&RawValue]) -> Result<(), ListError> {
+    items.iter().try_for_each(|&item| match Text::try_from(item) {
+        Ok(Text(text)) => game.play_item(text.trim()),
+        Err(_) => game.play_item(item.get()),
+    })
 }
 
 /// A key to a line, which keeps even a long game short to read.
 pub(super) fn write(record: &Record, with_redo: bool) -> String {
     let texts = |steps: &[Step]| steps.iter().map(Step::to_string).collect::<Vec<_>>();
     let mut steps = record.game.history().iter().chain(record.game.undone());
-    let fits_version_1 =
-        steps.all(|step| matches!(step.action(), Action::Play(_) | Action::Resign));
+    let rules = record.game.rules().to_json();
+    let fits_version_1 = rules.get("automatic_draws").is_none()
+        && steps.all(|step| matches!(step.action(), Action::Play(_) | Action::Resign));
     let mut fields = vec![
         ("version", json!(if fits_version_1 { 1 } else { VERSION })),
         ("date", json!(record.date.map(|date| format!("{date:.6}")))),
-        ("rules", record.game.rules().to_json()),
+        ("rules", rules),
         ("seats", json!(record.players.iter().map(saved_seat).collect::<Vec<_>>())),
         ("moves", json!(texts(record.game.history()))),
     ];

@@ -1,30 +1,39 @@
-//! Games as files: our own saves, Gomocup's PSQ and chess PGN, told apart by their content.
+//! Games as files: our own saves, Gomocup's PSQ, PGN and move lists, told apart by their content.
 //! Whatever the format, the moves are replayed through the engine.
+//!
+//! A [`Format`] has a module, a test in `detect`, and an arm in `Format::read` and `Format::write`.
 
 mod archive;
 mod autosave;
+mod detect;
+mod flags;
 mod json;
+mod lists;
 #[cfg(feature = "chess")]
 mod pgn;
 mod psq;
+mod read;
+#[cfg_attr(not(feature = "chess"), expect(dead_code, reason = "only PGN states a result"))]
+mod result;
 mod scores;
+#[cfg(feature = "chess")]
+mod tags;
 
-use std::io::Read;
-
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use jiff::Timestamp;
 
 pub(crate) use archive::{Archive, LoadedGame, SaveFile, Summary};
 pub(crate) use autosave::{Autosave, Origin};
+pub(crate) use flags::RuleFlags;
 pub(crate) use json::saved_seat;
+pub(crate) use read::{Records, read, read_all, read_any};
 pub(crate) use scores::score_table;
 
-use crate::engine::{Game, ListError};
+use crate::engine::{Action, Game, ListError, Rules};
 use crate::player::{LONGEST_NAME, Player, PlayerKind};
-use crate::rulebook::decode;
-
-/// In bytes: some twenty thousand games of chess.
-const LARGEST_FILE: u64 = 16 << 20;
+use result::GameResult;
+#[cfg(feature = "chess")]
+use tags::Tags;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Record {
@@ -35,28 +44,55 @@ pub(crate) struct Record {
     pub(crate) date: Option<Timestamp>,
     /// The first move that could not be played. The rest are lost with it.
     pub(crate) flaw: Option<ListError>,
+    /// The line on which it begins, in a file that may hold several games.
+    pub(crate) line: Option<usize>,
+    /// Whether it is a line of moves and nothing more, which any line of text is taken for.
+    pub(crate) is_list: bool,
+    /// The file's result, where its moves don't show that. It has ended `game`, unless they did.
+    stated_result: Option<GameResult>,
+    /// Another result that the file gives as well, and that was passed over.
+    rival_result: Option<GameResult>,
     /// A PGN game's tags, to be written again.
-    tags: Vec<(String, String)>,
+    #[cfg(feature = "chess")]
+    tags: Tags,
 }
 
 impl Record {
     pub(crate) fn new(game: Game, players: Vec<Player>, date: Option<Timestamp>) -> Self {
-        Self { game, players, date, flaw: None, tags: Vec::new() }
+        Self {
+            game,
+            players,
+            date,
+            flaw: None,
+            line: None,
+            is_list: false,
+            stated_result: None,
+            rival_result: None,
+            #[cfg(feature = "chess")]
+            tags: Tags::default(),
+        }
     }
 
-    /// What the file says that the moves don't show.
+    /// What the file says that the game doesn't show.
     pub(crate) fn remark(&self) -> Option<String> {
         if let Some(flaw) = &self.flaw {
             return Some(format!("the record stops at move {}: {}", flaw.ply, flaw.reason));
         }
-        let result =
-            self.tag("Result").filter(|&result| result != "*" && !self.game.status().is_over())?;
-        Some(format!("the recorded result is {result}"))
+        let shown = GameResult::of(&self.game)?;
+        let stated = self.stated_result.unwrap_or(shown);
+        if stated != shown {
+            return Some(format!(
+                "the recorded result is {stated}, though the moves end in {shown}"
+            ));
+        }
+        let rival = self.rival_result?;
+        Some(format!("the Result tag says {stated}, though {rival} follows the moves"))
     }
 
-    fn tag(&self, name: &str) -> Option<&str> {
-        let tag = self.tags.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
-        tag.map(|(_, value)| value.as_str())
+    /// The game after its moves, without the result that the file states.
+    pub(crate) fn opening(&self) -> Game {
+        let stated = self.stated_result.map(|_| self.game.plies());
+        self.game.cut_to(stated.unwrap_or(self.game.history().len()))
     }
 }
 
@@ -71,38 +107,18 @@ pub(crate) enum Format {
 }
 
 impl Format {
-    /// The format of a file that begins with these bytes, if it is a record at all.
-    pub(crate) fn of(start: &[u8]) -> Option<Self> {
-        let text = decode(&start[..start.len().min(1 << 16)]);
-        let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
-        let first = lines.clone().next()?;
-        let is_tag = |line: &str| {
-            line.strip_prefix('[').is_some_and(|rest| {
-                rest.trim_start().starts_with(char::is_alphabetic) && rest.contains('"')
-            })
-        };
-        let is_comment = first
-            .strip_prefix('{')
-            .is_some_and(|rest| rest.trim_start().starts_with(char::is_alphabetic));
-        let opens_as_pgn = first.starts_with("1.") || first.starts_with([';', '%']) || is_comment;
-        match first {
-            _ if first.to_ascii_lowercase().starts_with("piskvorky") => Some(Self::Psq),
-            _ if opens_as_pgn || lines.any(is_tag) => Some(Self::Pgn),
-            _ => first.starts_with('{').then_some(Self::Json),
-        }
-    }
-
     /// What of `record` this format has no place for.
     pub(crate) fn loses(self, record: &Record) -> Option<String> {
         match self {
             _ if record.flaw.is_some() => record.remark(),
-            Self::Json => {
-                record.remark().map(|remark| format!("{remark}, which only PGN can hold"))
-            }
-            Self::Psq if record.game.plies() < record.game.history().len() => {
-                Some("PSQ can't hold the resignation".into())
-            }
-            _ => None,
+            Self::Pgn => record.rival_result.and_then(|_| record.remark()),
+            Self::Json => record.remark(),
+            Self::Psq => match record.game.history().last()?.action() {
+                Action::Play(_) => record.remark(),
+                Action::Resign => Some("PSQ can't hold the resignation".into()),
+                Action::TimeOut => Some("PSQ can't hold the time-out".into()),
+                Action::AgreeDraw => Some("PSQ can't hold the agreed draw".into()),
+            },
         }
     }
 
@@ -113,34 +129,15 @@ impl Format {
             #[cfg(feature = "chess")]
             Self::Pgn => pgn::write(record),
             #[cfg(not(feature = "chess"))]
-            Self::Pgn => bail!("this build has no chess, and so no PGN"),
+            Self::Pgn => anyhow::bail!("this build has no chess, and so no PGN"),
         }
     }
 }
 
-/// The games of a file. One that can't be read doesn't stop those after it.
-pub(crate) type Records = Box<dyn Iterator<Item = Result<Record>>>;
-
-pub(crate) fn read(content: &[u8]) -> Result<Records> {
-    let one = |record: Record| Box::new([Ok(record)].into_iter()) as Records;
-    match Format::of(content) {
-        Some(Format::Json) => json::read(&decode(content)).map(one),
-        Some(Format::Psq) => psq::read(&decode(content)).map(one),
-        #[cfg(feature = "chess")]
-        Some(Format::Pgn) => Ok(Box::new(pgn::read(decode(content)))),
-        #[cfg(not(feature = "chess"))]
-        Some(Format::Pgn) => bail!("this build has no chess, and so no PGN"),
-        None if content.is_empty() => bail!("the file is empty"),
-        None => bail!("this is not a saved game, a PSQ file or a PGN file"),
-    }
-}
-
-/// All of `input`, unless that is more than a file of games may hold.
-pub(crate) fn read_all(input: impl Read) -> Result<Vec<u8>> {
-    let mut content = Vec::new();
-    input.take(LARGEST_FILE + 1).read_to_end(&mut content)?;
-    ensure!(content.len() as u64 <= LARGEST_FILE, "the file is over 16 MiB; split it");
-    Ok(content)
+/// For a file that names nobody.
+fn unnamed_players(rules: &Rules) -> Vec<Player> {
+    let player = |number| Player::new(&format!("Player {number}"), PlayerKind::Human);
+    (1..=rules.players()).map(player).collect()
 }
 
 /// A player named in a file.

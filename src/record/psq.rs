@@ -1,43 +1,66 @@
 //! Gomocup's PSQ: a header, then `x,y,ms` lines counted from 1 at the top left, and then perhaps
 //! two names, an error code and the tournament's group.
+//!
+//! The header is `Piskvorky WxH, a:b, s`. There `a` and `b` are the players' levels, 0 for a
+//! person, and `s` is 1 if the player who is named second moved first.
 
 use anyhow::{Context, Result, bail};
 
-use super::{Record, named};
+use super::detect::{PSQ_WORD, opens_psq};
+use super::{Record, RuleFlags, named, unnamed_players};
 use crate::engine::{Cell, Game, ListError, Move, Rejected, Rules, Size};
 use crate::player::PlayerKind;
 
-pub(super) fn read(text: &str) -> Result<Record> {
+pub(super) fn read(text: &str, flags: &RuleFlags) -> Result<Record> {
     let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
-    let size = lines.next().and_then(|header| header.get("Piskvorky".len()..)?.split(',').next());
-    let size: Size =
-        size.unwrap_or_default().trim().parse().context("the PSQ header is damaged")?;
-    let lines: Vec<&str> = lines.collect();
-    let (moves, trailer) = lines.split_at(
-        lines.iter().rposition(|line| is_meant_as_a_move(line)).map_or(0, |last| last + 1),
-    );
+    let header = lines.find(|line| opens_psq(line)).and_then(|line| line.get(PSQ_WORD.len()..));
+    let mut header = header.unwrap_or_default().split(',').map(str::trim);
+    let size = header.next().unwrap_or_default();
+    let size: Size = size.parse().context("the PSQ header is damaged")?;
 
-    // The last line may be "1,Freestyle1". Its digit is not the winner, but its word is the rule.
-    let group = trailer.last().and_then(|line| line.split_once(','));
-    let group = group.filter(|(digit, _)| digit.parse::<i8>().is_ok());
-    let rule = group.map(|(_, name)| name.trim().to_lowercase()).unwrap_or_default();
-    if let Some(variant) = ["renju", "caro"].into_iter().find(|variant| rule.starts_with(variant)) {
-        bail!("this is a game of {variant}, which this program doesn't play");
+    let last_move = lines.clone().enumerate().filter(|(_, line)| is_meant_as_a_move(line)).last();
+    let plies = last_move.map_or(0, |(index, _)| index + 1);
+    let trailer = lines.clone().skip(plies);
+    let group = trailer.clone().filter_map(group).last();
+    let rules = rules(size, group.unwrap_or_default(), flags)?;
+
+    let mut players = unnamed_players(&rules);
+    if trailer.clone().count() >= 2 + usize::from(group.is_some()) {
+        let player = |line: &str| {
+            let unquoted = line.strip_prefix('"').and_then(|name| name.strip_suffix('"'));
+            named(unquoted.unwrap_or(line), PlayerKind::Human)
+        };
+        players = trailer.take(2).map(player).collect::<Result<_>>()?;
+        if header.nth(1) == Some("1") {
+            players.reverse();
+        }
     }
-    let rules = Rules::five_in_a_row(size, rule.starts_with("standard"))?;
-
-    let names = match &trailer[..trailer.len() - usize::from(group.is_some())] {
-        [first, second, ..] => [*first, *second],
-        _ => ["Player 1", "Player 2"],
-    };
-    let players = names.iter().map(|name| named(name, PlayerKind::Human)).collect::<Result<_>>()?;
     let mut record = Record::new(Game::new(rules), players, None);
-    let mut play = |(ply, line): (usize, &&str)| {
+    let mut play = |(ply, line)| {
         let played = read_move(line, size).and_then(|mv| record.game.play(mv));
         played.map(drop).map_err(|reason| ListError { ply, reason })
     };
-    record.flaw = (1..).zip(moves).try_for_each(&mut play).err();
+    record.flaw = (1..=plies).zip(lines).try_for_each(&mut play).err();
     Ok(record)
+}
+
+/// The word of a line like `1,Freestyle1`, whose digit is not the winner.
+fn group(line: &str) -> Option<&str> {
+    let (digit, name) = line.split_once(',')?;
+    digit.trim().parse::<i8>().is_ok().then_some(name.trim())
+}
+
+/// A tournament's group is named after its rule. Piskvork itself writes none, so that the flags
+/// must say whether six in a row win.
+fn rules(size: Size, group: &str, flags: &RuleFlags) -> Result<Rules> {
+    let is =
+        |rule: &str| group.get(..rule.len()).is_some_and(|name| name.eq_ignore_ascii_case(rule));
+    if let Some(variant) = ["renju", "caro"].into_iter().find(|variant| is(variant)) {
+        bail!("this is a game of {variant}, which this program doesn't play");
+    }
+    let asked = flags.adjust(&Rules::five_in_a_row(size, false)?);
+    let asks_for_exact = asked.and_then(|asked| asked.five_is_exact()) == Some(true);
+    Ok(Rules::five_in_a_row(size, is("standard") || (asks_for_exact && !is("freestyle")))?)
 }
 
 /// Also a move that is damaged, such as `10,` or `10;3`, which must not pass for a name.
@@ -47,8 +70,8 @@ fn is_meant_as_a_move(line: &str) -> bool {
 }
 
 fn point(line: &str) -> Option<(i64, i64)> {
-    match line.split(',').map(|number| number.trim().parse().ok()).collect::<Option<Vec<_>>>()?[..]
-    {
+    let numbers = line.split(',').take(4).map(|number| number.trim().parse().ok());
+    match numbers.collect::<Option<Vec<_>>>()?[..] {
         [x, y] | [x, y, _] => Some((x, y)),
         _ => None,
     }
@@ -60,22 +83,25 @@ fn read_move(line: &str, size: Size) -> Result<Move, Rejected> {
     cell.map(Move::at).ok_or_else(|| Rejected::out_of_bounds(format!("{x},{y}"), size))
 }
 
-/// PSQ has no way to say that a player resigned, so that is left out.
+/// PSQ holds only moves, so a resignation, a time-out or an agreement is left out.
 pub(super) fn write(record: &Record) -> Result<String> {
     let (rules, size) = (record.game.rules(), record.game.rules().size());
     let Some(exact) = rules.five_is_exact() else {
         bail!("PSQ holds only five in a row for two players; use --format json");
     };
     let coordinates = |cell: Cell| (cell.column() + 1, size.height() - cell.row());
-    let (x, y) = coordinates(size.centre());
-    let mut lines = vec![format!("Piskvorky {}x{}, {x}:{y}, 0", size.width(), size.height())];
+    let mut lines = vec![format!("{PSQ_WORD} {}x{}, 0:0, 0", size.width(), size.height())];
     for mv in record.game.history().iter().filter_map(|step| step.played()) {
         let (x, y) = coordinates(mv.cell());
         lines.push(format!("{x},{y},0"));
     }
-    // A name must not read as a move, or as a blank line.
+    // A name must not read as a move, a group or a blank line, nor lose quotes of its own.
     let as_line = |name: &str| {
-        if is_meant_as_a_move(name) || name.is_empty() {
+        if is_meant_as_a_move(name)
+            || group(name).is_some()
+            || name.is_empty()
+            || name.starts_with('"')
+        {
             format!("\"{name}\"")
         } else {
             name.to_string()

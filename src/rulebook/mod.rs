@@ -9,7 +9,10 @@ mod write;
 
 pub(crate) use encoding::decode;
 #[cfg(feature = "app")]
-pub(crate) use tweaks::{TweakError, Tweaks};
+pub(crate) use {
+    encoding::{is_utf16, without_noise},
+    tweaks::{TweakError, Tweaks},
+};
 
 use crate::engine::{Rules, UNNAMED};
 
@@ -95,11 +98,7 @@ impl Rules {
 
     /// The same, with a name for a file that gives none.
     pub(crate) fn parse_named(content: &[u8], name: &str) -> Result<Self, RuleFileError> {
-        if content.len() > LARGEST_RULE_FILE {
-            return Err(
-                tree::Place::START.error("this is over 64 KiB, which is too large for a rule file")
-            );
-        }
+        check_size(content.len())?;
         read::rules(&tree::parse(&decode(content))?, name)
     }
 
@@ -114,7 +113,17 @@ impl Rules {
 
     #[cfg_attr(not(feature = "app"), expect(dead_code))]
     pub(crate) fn from_json(json: &serde_json::Value) -> Result<Self, RuleFileError> {
-        Self::parse(json.to_string())
+        check_size(json.to_string().len())?;
+        read::rules(&json.into(), UNNAMED)
+    }
+}
+
+fn check_size(bytes: usize) -> Result<(), RuleFileError> {
+    match bytes {
+        ..=LARGEST_RULE_FILE => Ok(()),
+        _ => {
+            Err(tree::Place::START.error("this is over 64 KiB, which is too large for a rule file"))
+        }
     }
 }
 

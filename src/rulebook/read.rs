@@ -13,7 +13,7 @@ const COMMON_KEYS: [&str; 5] = ["name", "description", "family", "size", "player
 const FAMILIES: [(&str, &[&str]); 3] = [
     ("grid", &["gravity", "misere", "win"]),
     ("ultimate", &[]),
-    ("chess", &["fen", "repetitions", "quiet_moves"]),
+    ("chess", &["fen", "repetitions", "quiet_moves", "automatic_draws"]),
 ];
 const CONDITION_KEYS: [&str; 3] = ["line", "exact", "shape"];
 const CURLY_QUOTES: [char; 4] = ['“', '”', '‘', '’'];
@@ -143,6 +143,9 @@ fn chess(file: &Keys) -> Result<crate::engine::chess::ChessRules> {
     if let Some(node) = file.get("quiet_moves") {
         chess.quiet_moves = node.number(1..=255)?;
     }
+    if file.get("automatic_draws").is_some() {
+        chess.automatic_draws = file.flag("automatic_draws")?;
+    }
     Ok(chess)
 }
 
@@ -222,7 +225,7 @@ impl Node {
 
     /// In lower case, and without the curly quotes that a word processor puts round it.
     fn word(&self) -> Result<String> {
-        Ok(self.text()?.trim_matches(CURLY_QUOTES).to_lowercase())
+        Ok(self.text()?.trim_matches(CURLY_QUOTES).replace('\u{a0}', " ").to_lowercase())
     }
 
     fn prose(&self, longest: usize) -> Result<String> {

@@ -1,4 +1,4 @@
-//! YAML, and so JSON, as a small tree in which every node knows its line. Scalars stay text, so
+//! YAML or JSON as a small tree in which every node knows its line. Scalars stay text, so
 //! `6`, `"6"` and `007` mean whatever their key needs.
 
 use std::collections::HashMap;
@@ -7,6 +7,7 @@ use std::rc::Rc;
 use serde_saphyr::granit_parser::{Event, Marker, Parser, ScalarStyle, StrInput};
 
 use super::RuleFileError;
+use super::encoding::without_noise;
 
 /// A shape's rows, the deepest thing in a rule file, are at depth 4.
 const DEEPEST: usize = 12;
@@ -45,14 +46,39 @@ pub(super) enum Value {
     Map(Rc<[Node]>),
 }
 
-/// The one document in `text`.
+/// Parsed JSON has no lines, so every node is at the start.
+impl From<&serde_json::Value> for Node {
+    fn from(json: &serde_json::Value) -> Self {
+        use serde_json::Value as Json;
+        let node = |value| Self { place: Place::START, value };
+        let key = |key: &str| node(Value::Text(key.into()));
+        node(match json {
+            Json::Null => Value::Text("".into()),
+            Json::String(text) => Value::Text(text.as_str().into()),
+            Json::Bool(_) | Json::Number(_) => Value::Text(json.to_string().into()),
+            Json::Array(items) => Value::List(items.iter().map(Self::from).collect()),
+            Json::Object(map) => {
+                Value::Map(map.iter().flat_map(|(name, value)| [key(name), value.into()]).collect())
+            }
+        })
+    }
+}
+
+/// The one document in `text`. YAML reads nearly all JSON, and knows the lines; the rest, such as
+/// a string with a character that YAML forbids, is read as JSON.
 pub(super) fn parse(text: &str) -> Result<Node, RuleFileError> {
-    // People comment JSON with `//`, and pasted text brings fences, and spaces that YAML doesn't know.
-    let is_noise =
-        |line: &str| ["//", "```"].iter().any(|start| line.trim_start().starts_with(start));
-    let lines = text.split('\n').map(|line| if is_noise(line) { "" } else { line });
-    let text = lines.collect::<Vec<_>>().join("\n").replace('\u{a0}', " ");
-    let mut reader = Reader { events: Parser::new_from_str(&text), anchors: HashMap::new() };
+    let text = without_noise(text.into());
+    match serde_json::from_str(&text) {
+        Ok(json @ serde_json::Value::Object(_)) => {
+            parse_yaml(&text).or_else(|_| Ok(Node::from(&json)))
+        }
+        // Pasted text brings spaces that YAML doesn't know.
+        _ => parse_yaml(&text.replace('\u{a0}', " ")),
+    }
+}
+
+fn parse_yaml(text: &str) -> Result<Node, RuleFileError> {
+    let mut reader = Reader { events: Parser::new_from_str(text), anchors: HashMap::new() };
     let mut documents = reader.nodes(0)?;
     documents.retain(|node| !matches!(&node.value, Value::Text(text) if text.is_empty()));
     match &documents[..] {

@@ -1,4 +1,4 @@
-//! Rules as a rule file, with every key spelt out.
+//! Rules as a rule file, with its keys spelt out.
 
 use serde_json::{Value, json};
 
@@ -24,6 +24,10 @@ pub(super) fn json(rules: &Rules) -> Value {
             }
             file["repetitions"] = json!(chess.repetitions);
             file["quiet_moves"] = json!(chess.quiet_moves);
+            // Left out otherwise, since the first release refuses a key that it doesn't know.
+            if !chess.automatic_draws {
+                file["automatic_draws"] = json!(false);
+            }
         }
     }
     file
@@ -53,8 +57,16 @@ fn entries(map: &Value) -> impl Iterator<Item = String> {
             format!("{key}:{}", items.iter().map(item).collect::<String>())
         }
         Value::String(text) if needs_no_quotes(text) => format!("{key}: {text}"),
-        _ => format!("{key}: {value}"),
+        _ => format!("{key}: {}", value.to_string().chars().map(escaped).collect::<String>()),
     })
+}
+
+/// JSON leaves these characters bare, but YAML forbids them, or our reader takes them for noise.
+fn escaped(symbol: char) -> String {
+    match symbol {
+        '\u{a0}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}' => format!("\\u{:04x}", u32::from(symbol)),
+        _ => symbol.into(),
+    }
 }
 
 fn needs_no_quotes(text: &str) -> bool {

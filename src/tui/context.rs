@@ -42,9 +42,9 @@ impl Context {
         events: EventSender,
         now: Instant,
     ) -> Self {
-        let (settings, mut warning) = match home.settings() {
-            Ok(settings) => (settings, None),
-            Err(error) => (Settings::default(), Some(format!("{error:#}"))),
+        let (mut warning, settings) = match home.settings() {
+            Ok(settings) => (settings.flaw(), settings),
+            Err(error) => (Some(format!("{error:#}")), Settings::default()),
         };
         let remembered = settings.theme.as_ref().and_then(|name| {
             let unknown = |known| format!("there is no theme \"{}\"; {known}", excerpt(name));

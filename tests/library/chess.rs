@@ -40,6 +40,26 @@ fn castling_reads_every_way_and_is_written_as_the_kings_move() {
 }
 
 #[test]
+fn a_move_in_any_letter_case_is_played_where_only_one_can_be_meant() {
+    let game = preset("chess", "E4 B6 nf3 bb7 BC4 ♞c6 o-o");
+    assert_eq!(game.move_list(), "e2e4 b7b6 g1f3 c8b7 f1c4 b8c6 e1g1");
+
+    let both = "k7/8/8/8/8/2n5/1P1B4/7K w - - 0 1";
+    assert_eq!(from_fen(both, "bxc3").move_list(), "b2c3");
+    assert_eq!(from_fen(both, "Bxc3").move_list(), "d2c3");
+    assert!(refusal(from_fen(both, ""), "BXC3").1.contains("ambiguous"));
+    assert_eq!(refusal(from_fen(&both.replace("1B4", "6"), ""), "Bxc3").0, "illegal");
+}
+
+#[test]
+fn without_automatic_draws_a_game_goes_on_but_not_for_ever() {
+    let file = "family: chess\nfen: k7/8/8/8/8/8/8/7K w - - 0 1\nautomatic_draws: false";
+    let mut game = game_after(Rules::parse(file).unwrap(), "");
+    let error = game.play_list(&"Kg1 Kb8 Kh1 Ka8 ".repeat(5_001)).unwrap_err();
+    assert_eq!((error.ply(), error.reason().code()), (20_001, "game_over"));
+}
+
+#[test]
 fn a_bad_move_is_told_apart_by_its_kind() {
     let cases = [
         ("e2e5", "illegal"),
@@ -49,8 +69,8 @@ fn a_bad_move_is_told_apart_by_its_kind() {
         ("Z0", "illegal"),
         ("--", "illegal"),
         ("e2e4junk", "syntax"),
-        ("nf3", "syntax"),
-        ("♘f3", "syntax"),
+        ("nf6", "illegal"),
+        ("Sf3", "syntax"),
         ("e2e9", "out_of_bounds"),
         ("i4", "out_of_bounds"),
     ];

@@ -1,11 +1,11 @@
-//! Other programs' files: PSQ and PGN.
+//! Gomocup's PSQ, and what holds for every file from another program.
 
 use crate::{Home, assert_in_order, run};
 
 const PSQ: &str = "Piskvorky 20x15, 11:11, 0\n1,1,0\n1,2,15\n2,1\n2,2,9\n3,1,0\n3,2,0\n4,1,0\n4,2,0\n6,1,0\n20,15,0\n5,1,3\nRenée.zip\nOTHER.zip\n-1\n2,Freestyle1\n";
 
 /// The ways in which editors and programs save the same text.
-fn as_saved(text: &str) -> [Vec<u8>; 5] {
+pub(crate) fn as_saved(text: &str) -> [Vec<u8>; 5] {
     [
         text.into(),
         format!("\u{feff}{}", text.replace('\n', "\r\n")).into(),
@@ -33,12 +33,14 @@ fn a_psq_file_names_its_rule_and_comes_back_from_export() {
     let home = Home::new();
     home.write("exact.psq", PSQ.replace("Freestyle1", "Standard"));
     let exported = home.run("export exact.psq --format psq", "").ok();
-    assert!(exported.starts_with("Piskvorky 20x15, 11:8, 0\n1,1,0\n1,2,0\n"));
+    assert!(exported.starts_with("Piskvorky 20x15, 0:0, 0\n1,1,0\n1,2,0\n"));
     assert!(
         home.run("check --json -", exported)
             .ok()
             .contains("\"ongoing\",\"turn\":2,\"winner\":null,\"plies\":11")
     );
+    let with_remark = PSQ.replace("Freestyle1", "Standard\nA fine game");
+    assert!(run("check --json -", with_remark).ok().contains("ongoing"));
     run("check -", PSQ.replace("Freestyle1", "Renju")).fails(1, "renju");
 }
 
@@ -74,7 +76,7 @@ fn what_a_format_cannot_hold_and_what_is_too_large_are_refused() {
     home.write("huge.psq", PSQ.to_string() + &"\n".repeat(17 << 20));
     home.run("replay huge.psq", "").fails(1, "over 16 MiB");
     home.write("notes.txt", "hello");
-    home.run("replay notes.txt", "").fails(1, "not a saved game, a PSQ file or a PGN file");
+    home.run("replay notes.txt", "").fails(1, "not a saved game, a PSQ file, a PGN file");
 }
 
 #[test]
@@ -101,99 +103,30 @@ fn a_damaged_last_move_is_no_name() {
     run("check -", PSQ.replace("5,1,3", "5,")).fails(1, "move 11");
 }
 
-#[cfg(feature = "chess")]
-mod pgn {
-    use super::*;
+#[test]
+fn flags_settle_the_rule_that_a_psq_file_leaves_open() {
+    let open = PSQ.replace("2,Freestyle1\n", "");
+    assert!(run("check --json -", &open).ok().contains("\"win\""));
+    for flags in ["--exact", "--game gomoku-exact", "--game gomoku --exact"] {
+        assert!(run(&format!("check --json {flags} -"), &open).ok().contains("\"ongoing\""));
+        assert!(run(&format!("export --format psq {flags} -"), &open).ok().contains("Standard"));
+    }
+}
 
-    const GAMES: &str = r#"% an escaped line
-[Event "One"] [White "Renée \"the Rook\" \\"]
-[Black "O"Neill"]
-[Date "2020.02.29"]
-
-{ A comment (with [brackets]
-1-0 } 1.f3?! e5 $1 (1...e6 {x)} (1...d5 *) 2. e4) 2. g4$4 ; the rest ( of the line
-2... Qh4# -+ 0-1
-
-[Event "Two"]
-[SetUp "1"]
-[FEN "r3k3/8/8/8/8/8/8/4K3 b q - 0 30"]
-[Result "0-1"]
-
-30...0-0-0 31. Ke2
-[Event "Three"]
-
-1. Nf3 Nf6 2. Ng1 Ng8 3. Nf3 Nf6 4. Ng1 Ng8 5. e4 *
-"#;
-    const VERDICTS: &str = r#"{"status":"win","turn":null,"winner":2,"plies":4,"legal":0}
-{"status":"ongoing","turn":2,"winner":null,"plies":2,"legal":15}
-{"status":"ongoing","turn":2,"winner":null,"plies":9,"legal":20}
-"#;
-
-    #[test]
-    fn the_main_line_of_each_game_is_read_however_the_file_was_saved() {
-        for content in as_saved(GAMES) {
-            assert_eq!(run("check --json -", content).ok(), VERDICTS);
+#[test]
+fn a_flag_that_a_file_overrules_is_named_in_a_warning() {
+    for flag in ["--exact", "--size 9", "--win 4", "--game ultimate", "--gravity", "--players 3"] {
+        for command in ["check", "export"] {
+            let ran = run(&format!("{command} {flag} -"), PSQ);
+            ran.fails(0, &format!("in place of {}", flag.split(' ').next().unwrap()));
+            assert_eq!(ran.out, run(&format!("{command} -"), PSQ).ok());
         }
     }
+    run("check --game gomoku --size 20x15 --win 5 -", PSQ).ok();
+}
 
-    #[test]
-    fn an_export_escapes_names_and_reads_again_as_the_same_games() {
-        let home = Home::new();
-        home.write("games", GAMES);
-        let exported = home.run("export games --format pgn", "").ok();
-        let parts = [
-            r#"[White "Renée \"the Rook\" \\"]"#,
-            r#"[Black "O\"Neill"]"#,
-            "1. f3 e5 2. g4 Qh4# 0-1",
-            "30... O-O-O 31. Ke2 0-1",
-        ];
-        assert_in_order(&exported, &parts);
-        assert_eq!(home.run("check --json -", exported).ok(), VERDICTS);
-        home.run("export games", "").fails(2, "--number");
-        assert!(
-            home.run("replay games --number 2", "").ok().contains("the recorded result is 0-1")
-        );
-    }
-
-    #[test]
-    fn a_resignation_and_a_threefold_repetition_survive_export() {
-        for (moves, verdict) in [
-            ("e4 resign:2", "White wins: Black resigned"),
-            ("Nf3 Nf6 Ng1 Ng8 Nf3 Nf6 Ng1 Ng8", "Draw by repetition"),
-        ] {
-            let home = Home::new();
-            home.run(&format!("--game chess --moves '{moves}'"), "").ok();
-            assert!(
-                home.run("check -", home.run("export --format pgn", "").ok())
-                    .ok()
-                    .contains(verdict)
-            );
-        }
-    }
-
-    #[test]
-    fn a_bracket_that_is_never_closed_is_reported_and_spoils_only_its_game() {
-        for bracket in ['{', '('] {
-            let ran = run(
-                "check --json -",
-                format!(
-                    "[Event \"1\"]\n1. e4 {bracket} e5 1-0\n[Event \"2\"]\n1. d4 {{x}} d5*\n1. c4\n1. b3"
-                ),
-            );
-            assert_in_order(
-                &ran.out,
-                &["{\"error\":\"syntax\",\"ply\":2", "\"plies\":2", "\"plies\":1", "\"plies\":1"],
-            );
-        }
-    }
-
-    #[test]
-    fn a_variant_is_refused_by_name_and_a_null_move_is_illegal() {
-        let ran = run(
-            "check --json -",
-            "[Variant \"Atomic\"]\n1. e4 *\n[Event \"?\"]\n1. e4 -- 2. d4 *\n1. d4 1-0",
-        );
-        assert_in_order(&ran.out, &["Atomic", "{\"error\":\"illegal\",\"ply\":2", "\"plies\":1"]);
-        ran.fails(1, "Atomic");
-    }
+#[test]
+fn a_psq_header_says_which_of_the_names_moved_first() {
+    let replay = run("replay -", PSQ.replace("11:11, 0", "11:11, 1")).ok();
+    assert!(replay.contains("OTHER.zip (X) v Renée.zip (O)"));
 }

@@ -5,12 +5,17 @@ mod dev;
 mod formats;
 mod gomocup;
 mod line_mode;
+#[cfg(target_os = "linux")]
+mod memory;
 mod online;
+#[cfg(feature = "chess")]
+mod pgn;
 #[cfg(unix)]
 mod pictures;
 mod positions;
 #[cfg(unix)]
 mod pty;
+mod reading;
 mod rules;
 mod saves;
 mod server;

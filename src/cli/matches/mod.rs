@@ -3,23 +3,21 @@
 mod limit;
 mod series;
 
-use std::fs::File;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
 use super::game_args::GameArgs;
 use super::options::ThinkArgs;
+use super::source::{named, place};
 use super::{Reported, usage};
 use crate::engine::{Game, Seat};
 use crate::gomocup::ExternalBrain;
 use crate::output::Output;
 use crate::player::{Player, PlayerKind};
-use crate::record::read_all;
-use crate::rulebook::decode;
 use crate::table::{SeatChoice, name_players};
 use limit::Limit;
 use series::{Contestant, Series};
@@ -32,7 +30,7 @@ pub(super) struct Args {
     /// The number of games
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u32).range(1..))]
     games: u32,
-    /// Start from these positions, a move list to a line, each played from both sides
+    /// Start from the positions in this file of move lists or games, each played from both sides
     #[arg(long, value_name = "FILE", conflicts_with = "moves")]
     openings: Option<PathBuf>,
     /// One seat's own limits, such as 2:think=500,depth=4 or, for an engine, 2:nodes=3000
@@ -49,7 +47,7 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self, out: Output) -> Result<()> {
-        let (openings, players) = (self.openings()?, name_players(&self.seats));
+        let (openings, players) = (self.openings(out)?, name_players(&self.seats));
         if self.seats.len() != 2 || openings[0].rules().players() != 2 {
             bail!(usage("a match is a game for two; give --seat twice"));
         }
@@ -79,24 +77,29 @@ impl Args {
     }
 
     /// There is at least one.
-    fn openings(&self) -> Result<Vec<Game>> {
+    fn openings(&self, out: Output) -> Result<Vec<Game>> {
         let Some(path) = &self.openings else {
             let game = self.game.game(None)?;
             ensure!(!game.status().is_over(), "--moves: this game is already over");
             return Ok(vec![game]);
         };
-        let (start, name) = (Game::new(self.game.rules(None)?), path.display());
-        let content = File::open(path).map_err(Into::into).and_then(read_all);
-        let content = content.with_context(|| format!("can't read {name}"))?;
-        let mut openings = Vec::new();
-        for (number, line) in (1..).zip(decode(&content).lines().map(str::trim)) {
-            if !line.is_empty() && !line.starts_with('#') {
-                let mut game = start.clone();
-                game.play_list(line).with_context(|| format!("{name}:{number}"))?;
-                ensure!(!game.status().is_over(), "{name}:{number}: this game is already over");
+        let mut openings: Vec<Game> = Vec::new();
+        for loaded in named(path, &self.game.rules.flags()?, out)? {
+            let record = loaded?.record;
+            let (game, place) = (record.opening(), place(path, &record));
+            if let Some(flaw) = record.flaw {
+                bail!("{place}: {flaw}");
+            }
+            ensure!(!game.status().is_over(), "{place}: this game is already over");
+            let kind = |game: &Game| game.rules().as_grid().cloned();
+            let is_alike = openings.first().is_none_or(|first| kind(first) == kind(&game));
+            ensure!(is_alike, "{place}: the openings are not all of one game");
+            // All are checked, but only those that will be played are kept.
+            if openings.len() < self.games.div_ceil(2) as usize {
                 openings.push(game);
             }
         }
+        let name = path.display();
         ensure!(!openings.is_empty(), "{name} holds no opening; give a move list on each line");
         Ok(openings)
     }

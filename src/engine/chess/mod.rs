@@ -18,6 +18,10 @@ pub(crate) use rules::ChessRules;
 const PIECES: [Piece; 6] =
     [Piece::Pawn, Piece::Knight, Piece::Bishop, Piece::Rook, Piece::Queen, Piece::King];
 
+/// In plies. It bounds the memory of a game without automatic draws, and no game that keeps to the
+/// 75-move rule is as long.
+const LONGEST_GAME: usize = 20_000;
+
 /// The position after one move.
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Frame {
@@ -47,6 +51,7 @@ impl Frame {
 pub(crate) struct Chess {
     repetitions: u8,
     quiet_moves: u8,
+    automatic_draws: bool,
     /// From the start of the game. Never empty.
     frames: Vec<Frame>,
 }
@@ -55,8 +60,8 @@ impl Chess {
     pub(super) const SIZE: Size = Size::square(8);
 
     pub(super) fn new(rules: &ChessRules) -> Self {
-        let ChessRules { start, repetitions, quiet_moves } = rules.clone();
-        Self { repetitions, quiet_moves, frames: vec![start] }
+        let ChessRules { start, repetitions, quiet_moves, automatic_draws } = rules.clone();
+        Self { repetitions, quiet_moves, automatic_draws, frames: vec![start] }
     }
 
     fn now(&self) -> &Frame {
@@ -87,6 +92,11 @@ impl Chess {
             match board.checkers().is_empty() {
                 true => Outcome::Draws(DrawReason::Stalemate),
                 false => Outcome::Wins(WinReason::Checkmate),
+            }
+        } else if !self.automatic_draws {
+            match self.frames.len() > LONGEST_GAME {
+                true => Outcome::Draws(DrawReason::QuietMoves),
+                false => Outcome::Continues,
             }
         } else if nobody_can_mate(board) {
             Outcome::Draws(DrawReason::InsufficientMaterial)
@@ -194,7 +204,8 @@ impl Position for Chess {
     fn play(&mut self, _: Seat, mv: Move) -> Outcome {
         let mut board = self.board().clone();
         board.play_unchecked(to_crate(&board, mv));
-        let quiet_plies = if board.halfmove_clock() == 0 { 0 } else { self.now().quiet_plies + 1 };
+        let is_quiet = board.halfmove_clock() > 0;
+        let quiet_plies = if is_quiet { self.now().quiet_plies.saturating_add(1) } else { 0 };
         self.frames.push(Frame::new(board, quiet_plies));
         self.outcome()
     }
@@ -231,7 +242,7 @@ impl Position for Chess {
     }
 
     fn split<'a>(&self, word: &'a str) -> (&'a str, &'a str) {
-        (notation::without_move_number(word), "")
+        (notation::without_en_passant(word), "")
     }
 
     fn parse(&self, text: &str) -> Result<Move, Rejected> {

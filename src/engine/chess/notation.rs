@@ -2,6 +2,7 @@
 //! illegal or an ambiguous move, and a player needs to be told which it is.
 
 use alloc::format;
+use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::{Chess, PIECES, cell};
@@ -10,15 +11,37 @@ use crate::engine::{Cell, Mark, Move, Piece, Rejected, notation};
 
 const EXPECTED: &str = "one such as e4, Nf3, O-O or g1f3";
 
-/// `e4` of `1.e4`, and nothing of `12...` or `e.p.`.
-pub(super) fn without_move_number(word: &str) -> &str {
-    let word = word.trim_end_matches("e.p.");
-    let rest = word.trim_start_matches(|symbol: char| symbol.is_ascii_digit());
-    if rest.starts_with('.') { rest.trim_start_matches('.') } else { word }
+/// In bytes. No move is longer, however it is adorned.
+const LONGEST: usize = 32;
+
+/// `exd6` of `exd6e.p.` or `exd6ep`, and nothing of `e.p.`.
+pub(super) fn without_en_passant(word: &str) -> &str {
+    let bare = without_signs(word);
+    ["e.p.", "e.p", "ep"].into_iter().find_map(|mark| bare.strip_suffix(mark)).unwrap_or(word)
+}
+
+fn without_signs(text: &str) -> &str {
+    text.trim_end_matches(['+', '#', '!', '?', ' '])
+}
+
+/// The move in plain letters, as books and word processors don't write it.
+fn plain(text: &str) -> String {
+    let letter = |symbol| match symbol {
+        '♔'..='♟' => ['K', 'Q', 'R', 'B', 'N', 'P'][(symbol as usize - '♔' as usize) % 6],
+        '–' | '—' => '-',
+        '×' | ':' => 'x',
+        '(' | '/' => '=',
+        _ => symbol,
+    };
+    without_signs(without_en_passant(text)).trim_end_matches(')').chars().map(letter).collect()
 }
 
 pub(super) fn parse(chess: &Chess, text: &str) -> Result<Move, Rejected> {
-    let bare = text.trim_end_matches(['+', '#', '!', '?']);
+    let not_a_move = || Err(Rejected::syntax(text, EXPECTED));
+    if text.len() > LONGEST {
+        return not_a_move();
+    }
+    let bare = plain(text);
     let king = cell(chess.board().king(chess.board().side_to_move()));
     let castling = |column| {
         let mv = Move::between(king, Cell::new(column, king.row()));
@@ -28,14 +51,41 @@ pub(super) fn parse(chess: &Chess, text: &str) -> Result<Move, Rejected> {
     match bare.to_ascii_uppercase().replace('0', "O").as_str() {
         "O-O" => castling(6),
         "O-O-O" => castling(2),
-        "--" | "ZO" => Err(Rejected::Illegal("a player can't pass".into())),
-        _ if !bare.is_ascii() => Err(Rejected::syntax(text, EXPECTED)),
-        // B2b4 may be a bishop's move from the second rank, and otherwise is UCI.
-        _ => match (san(chess, bare), uci(bare)) {
-            (Some(Ok(mv)), _) if bare.starts_with(char::is_uppercase) => Ok(mv),
-            (_, Some(result)) if !bare.starts_with(['N', 'R', 'Q', 'K']) => result,
-            (san, _) => san.unwrap_or_else(|| Err(Rejected::syntax(text, EXPECTED))),
-        },
+        "--" | "ZO" | "OOOO" => Err(Rejected::Illegal("a player can't pass".into())),
+        _ if !bare.is_ascii() => not_a_move(),
+        _ => in_any_case(chess, &bare).unwrap_or_else(not_a_move),
+    }
+}
+
+/// The move as it is written, or else the only one that it can mean in another letter case. Case
+/// matters just where `b` may be a file or a bishop.
+fn in_any_case(chess: &Chess, text: &str) -> Option<Result<Move, Rejected>> {
+    let written = as_written(chess, text);
+    // Someone who writes Bxc3 tells capitals from small letters, and means no pawn.
+    let names_a_piece = text.starts_with(|first| piece(first).is_some())
+        && text.contains(char::is_lowercase)
+        && written.is_some();
+    if names_a_piece || matches!(written, Some(Ok(_))) {
+        return written;
+    }
+    let small = text.to_ascii_lowercase();
+    let mut capital = small.clone();
+    capital.get_mut(..1)?.make_ascii_uppercase();
+    match (san(chess, &small), san(chess, &capital)) {
+        (Some(Ok(pawn)), Some(Ok(bishop))) if pawn != bishop => {
+            Some(Err(Rejected::Illegal(format!("{text} is ambiguous; give {small} or {capital}"))))
+        }
+        (Some(Ok(mv)), _) | (_, Some(Ok(mv))) => Some(Ok(mv)),
+        (pawn, other) => written.or(other).or(pawn),
+    }
+}
+
+fn as_written(chess: &Chess, text: &str) -> Option<Result<Move, Rejected>> {
+    // B2b4 may be a bishop's move from the second rank, and otherwise is UCI.
+    match (san(chess, text), uci(text)) {
+        (Some(Ok(mv)), _) if text.starts_with(char::is_uppercase) => Some(Ok(mv)),
+        (_, Some(result)) if !text.starts_with(['N', 'R', 'Q', 'K']) => Some(result),
+        (san, _) => san,
     }
 }
 
@@ -82,6 +132,10 @@ fn san(chess: &Chess, text: &str) -> Option<Result<Move, Rejected>> {
         Ok(to) => to,
         Err(off_the_board) => return Some(Err(off_the_board)),
     };
+    // No pawn's move names its own file twice: bb5 is a bishop's.
+    if named.is_none() && rank.is_none() && file == Some(to.column()) {
+        return None;
+    }
     // A pawn that names no file goes straight ahead.
     let file = file.or(named.is_none().then_some(to.column()));
     let fits = |from: Cell| {

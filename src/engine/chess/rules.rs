@@ -6,7 +6,7 @@ use alloc::{format, vec};
 
 use cozy_chess::{Board, CastleRights, Color, FenParseError, File, get_king_moves};
 
-use super::Frame;
+use super::{Frame, LONGEST_GAME};
 use crate::engine::RulesError;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,6 +16,8 @@ pub(crate) struct ChessRules {
     pub(crate) repetitions: u8,
     /// The game is drawn after this many moves by each side with no capture and no pawn move.
     pub(crate) quiet_moves: u8,
+    /// Without them, neither of those limits draws the game, nor does a lack of pieces to mate with.
+    pub(crate) automatic_draws: bool,
 }
 
 #[cfg_attr(not(feature = "std"), expect(dead_code))]
@@ -24,7 +26,17 @@ impl ChessRules {
 
     pub(crate) fn standard() -> Self {
         let (repetitions, quiet_moves) = Self::STANDARD_LIMITS;
-        Self { start: Frame::new(Board::startpos(), 0), repetitions, quiet_moves }
+        Self {
+            start: Frame::new(Board::startpos(), 0),
+            repetitions,
+            quiet_moves,
+            automatic_draws: true,
+        }
+    }
+
+    #[cfg(feature = "app")]
+    pub(crate) fn has_standard_draws(&self) -> bool {
+        (self.repetitions, self.quiet_moves) == Self::STANDARD_LIMITS && self.automatic_draws
     }
 
     /// Starts from a position in FEN, whose last two fields may be left out.
@@ -49,9 +61,12 @@ impl ChessRules {
         let (quiet_plies, move_number) = (number(4)?, number(5)?.max(1));
         let board = Board::from_fen(&format!("{} 0 {move_number}", fields[..4].join(" ")), false);
         let board = board.map_err(|error| match error {
-FenParseError::InvalidBoard => refuse("it needs eight squares to a rank, one king a side, no pawn on an end rank, and no check on the side that has just moved"),
-other => refuse(&other.to_string()),
-})?;
+            FenParseError::InvalidBoard => refuse(
+                "it needs eight squares to a rank, one king a side, no pawn on an end rank, \
+                 and no check on the side that has just moved",
+            ),
+            other => refuse(&other.to_string()),
+        })?;
 
         if get_king_moves(board.king(Color::White)).has(board.king(Color::Black)) {
             return Err(refuse("the kings touch"));
@@ -80,14 +95,21 @@ other => refuse(&other.to_string()),
     }
 
     pub(crate) fn explain(&self) -> Vec<String> {
-        vec![
-            "Checkmate the other king: attack it so that no move can save it.".to_string(),
-            "To castle, move the king two squares.".to_string(),
-            format!(
+        let draws = match self.automatic_draws {
+            true => format!(
                 "The game is drawn by stalemate, by insufficient material, when a position arises {} times, \
                  and after {} moves each with no capture and no pawn move.",
                 self.repetitions, self.quiet_moves
             ),
+            false => format!(
+                "The game is drawn only by stalemate, or after {} moves each.",
+                LONGEST_GAME / 2
+            ),
+        };
+        vec![
+            "Checkmate the other king: attack it so that no move can save it.".to_string(),
+            "To castle, move the king two squares.".to_string(),
+            draws,
         ]
     }
 }

@@ -1,6 +1,12 @@
-//! Chess PGN: several games to a file, of which the tags and the main line are kept.
+//! PGN: several games to a file, of which the tags, the main line and the result are kept. It is
+//! made for chess, and people also write other games' moves in its manner.
+//!
+//! Reading has three stages: text into `tokens`, those into each game's `script`, and a script into
+//! a record, by playing it in `read`.
 
 mod read;
+mod script;
+mod tokens;
 mod write;
 
 pub(super) use read::read;
@@ -8,3 +14,6 @@ pub(super) use write::write;
 
 /// Our own tag, for a game that ended by limits other than those that PGN is read with.
 const LIMITS_TAG: &str = "DrawLimits";
+
+/// The standard's tag for a game that was lost on time.
+const TIME_FORFEIT: (&str, &str) = ("Termination", "time forfeit");

@@ -1,205 +1,173 @@
-//! Reads PGN as real programs write it.
+//! Plays each game of a PGN file, under the rules that it names or that its moves show.
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, ensure};
 
-use super::LIMITS_TAG;
+use super::script::Script;
+use super::{LIMITS_TAG, TIME_FORFEIT};
 use crate::engine::chess::ChessRules;
-use crate::engine::{Command, Family, Game, ListError, Rejected, Rules, Seat, excerpt};
-use crate::player::{PlayerKind, printable};
-use crate::record::{Record, named};
+use crate::engine::{
+    Command, DrawReason, Family, Game, ListError, Rejected, Rules, Status, excerpt,
+};
+use crate::player::{Player, PlayerKind};
+use crate::record::detect::opens_tag;
+use crate::record::{GameResult, Record, RuleFlags, Tags, named, unnamed_players};
 
 /// Real games go on past a threefold repetition and 50 quiet moves, which only allow a claim.
 const AUTOMATIC_LIMITS: (u8, u8) = (5, 75);
 
-#[derive(Debug, PartialEq, Eq)]
-enum Token<'a> {
-    Tag(&'a str, String),
-    Comment(&'a str),
-    /// A comment that runs into the next game, or to the end of the file.
-    Unclosed,
-    Open,
-    Close,
-    Word(&'a str),
-}
-
-/// Cuts the first token off `text`.
-fn token<'a>(text: &mut &'a str) -> Option<Token<'a>> {
-    let rest = text.trim_start();
-    let until = |end: char| rest[1..].split_once(end).unwrap_or((&rest[1..], ""));
-    let (token, after) = match rest.chars().next()? {
-        '{' => comment(&rest[1..]),
-        ';' | '%' => (Token::Comment(until('\n').0), until('\n').1),
-        '(' => (Token::Open, &rest[1..]),
-        ')' => (Token::Close, &rest[1..]),
-        '[' => tag(&rest[1..]),
-        _ => {
-            let ends_word = |(at, symbol): &(usize, char)| {
-                *at > 0 && (symbol.is_whitespace() || "{;()[$*".contains(*symbol))
-            };
-            let (word, after) =
-                rest.split_at(rest.char_indices().find(ends_word).map_or(rest.len(), |(at, _)| at));
-            (Token::Word(word), after)
-        }
-    };
-    *text = after;
-    Some(token)
-}
-
-fn comment(text: &str) -> (Token<'_>, &str) {
-    let is_end =
-        |&(at, found): &(usize, &str)| found == "}" || text[at..].starts_with("\n[Event \"");
-    match text.match_indices(['}', '\n']).find(is_end) {
-        Some((at, "}")) => (Token::Comment(&text[..at]), &text[at + 1..]),
-        Some((at, _)) => (Token::Unclosed, &text[at..]),
-        None => (Token::Unclosed, ""),
-    }
-}
-
-/// Reads `Name "value"]`. The value ends at a quote before a bracket, since not every program
-/// escapes the quotes within it, and at the latest with its line.
-fn tag(text: &str) -> (Token<'_>, &str) {
-    let (name, rest) = text.split_at(text.find(['"', ']', '\n']).unwrap_or(text.len()));
-    let Some(mut rest) = rest.strip_prefix('"') else {
-        return (Token::Tag(name.trim(), String::new()), rest.get(1..).unwrap_or_default());
-    };
-    let mut value = String::new();
-    while let Some(symbol) = rest.chars().next().filter(|&symbol| symbol != '\n') {
-        rest = &rest[symbol.len_utf8()..];
-        match symbol {
-            '"' if let Some(after) = rest.trim_start_matches(' ').strip_prefix(']') => {
-                return (Token::Tag(name.trim(), value), after);
-            }
-            '\\' if rest.starts_with(['"', '\\']) => {
-                value.push_str(&rest[..1]);
-                rest = &rest[1..];
-            }
-            _ => value.push(symbol),
-        }
-    }
-    (Token::Tag(name.trim(), value), rest)
-}
-
-/// One game as it is written, not yet played.
-#[derive(Default)]
-struct Script {
-    tags: Vec<(String, String)>,
-    moves: Vec<String>,
-    resigner: Option<Seat>,
-    /// The bracket that was never closed, and so hides the rest of the game.
-    unclosed: Option<&'static str>,
-}
+/// What the `Variant` tag may call chess.
+const CHESS_NAMES: [&str; 5] = ["standard", "chess", "normal", "classical", "from position"];
 
 /// The games are replayed one at a time, as they are asked for.
-pub(crate) fn read(text: String) -> impl Iterator<Item = Result<Record>> {
-    let mut done = 0;
-    std::iter::from_fn(move || {
-        let mut rest = &text[done..];
-        let script = script(&mut rest)?;
-        done = text.len() - rest.len();
-        Some(play(script))
-    })
-}
-
-/// Cuts the first game off `text`. It ends with its result, or where another plainly begins.
-fn script(text: &mut &str) -> Option<Script> {
-    let (mut script, mut variations) = (Script::default(), 0_usize);
-    loop {
-        let before = *text;
-        match token(text) {
-            Some(Token::Tag(name, value))
-                if script.moves.is_empty() && !(name == "Event" && script.has_tag(name)) =>
-            {
-                script.tags.push((printable(name), printable(&value)));
+pub(crate) fn read(text: String, flags: RuleFlags) -> Result<impl Iterator<Item = Result<Record>>> {
+    let (mut done, mut line) = (0, 1);
+    let next_game = move || loop {
+        let (script, rest) = Script::split_off(&text[done..])?;
+        let end = text.len() - rest.len();
+        line += text[done..end].matches('\n').count();
+        let first_line = line - script.text.matches('\n').count();
+        done = end;
+        match record(script, &flags) {
+            Ok(record) if is_title(&record) && opens_tag(rest) => {}
+            Ok(record) => return Some(Ok(Record { line: Some(first_line), ..record })),
+            Err(error) => {
+                return Some(Err(error.context(format!("the game at line {first_line}"))));
             }
-            Some(Token::Tag(..)) | None => {
-                *text = before;
-                script.unclosed = script.unclosed.or((variations > 0).then_some("("));
-                return (!script.tags.is_empty() || !script.moves.is_empty()).then_some(script);
-            }
-            Some(Token::Unclosed) => script.unclosed = Some("{"),
-            Some(Token::Open) => variations += 1,
-            Some(Token::Close) => variations = variations.saturating_sub(1),
-            Some(_) if variations > 0 => {}
-            Some(Token::Comment(words)) => {
-                match words.replace('\n', " ").trim().trim_end_matches('.') {
-                    "White resigns" => script.resigner = Some(Seat::FIRST),
-                    "Black resigns" => script.resigner = Some(Seat::SECOND),
-                    _ => {}
-                }
-            }
-            Some(Token::Word(result @ ("1-0" | "0-1" | "1/2-1/2" | "½-½" | "*"))) => {
-                if !script.has_tag("Result") {
-                    script.tags.push(("Result".into(), result.replace('½', "1/2")));
-                }
-                return Some(script);
-            }
-            Some(Token::Word(word))
-                if word.starts_with("1.")
-                    && !word.starts_with("1..")
-                    && !script.moves.is_empty() =>
-            {
-                *text = before;
-                return Some(script);
-            }
-            Some(Token::Word(word)) if is_a_move(word) => {
-                script.moves.push(word.to_string());
-                script.resigner = None;
-            }
-            Some(Token::Word(_)) => {}
         }
-    }
+    };
+    let mut games = std::iter::from_fn(next_game).peekable();
+    ensure!(games.peek().is_some(), "there is no game in this file");
+    Ok(games)
 }
 
-/// Anything but a move number, a NAG or a sign of evaluation. The engine judges the rest.
-fn is_a_move(word: &str) -> bool {
-    let bare = word.trim_start_matches(|symbol: char| symbol.is_ascii_digit() || symbol == '.');
-    bare == "--" || (bare.contains(char::is_alphanumeric) && !word.starts_with('$') && word != "N")
+/// A heading such as `U12` may look like a game without tags, until it is played.
+fn is_title(record: &Record) -> bool {
+    let opens_with_no_move = |flaw: &ListError| {
+        flaw.ply == 1
+            && matches!(flaw.reason, Rejected::Syntax { .. } | Rejected::OutOfBounds { .. })
+    };
+    record.tags.is_empty() && record.flaw.as_ref().is_some_and(opens_with_no_move)
 }
 
-impl Script {
-    fn has_tag(&self, name: &str) -> bool {
-        self.tags.iter().any(|(known, _)| known == name)
+fn record(script: Script, flags: &RuleFlags) -> Result<Record> {
+    ensure!(!script.tags.is_overfull(), "this game's tags are over 1 MiB");
+    let result = script.tags.get("Result").and_then(GameResult::parse).or(script.result);
+    let mut record = play_best_fit(&script, result, flags)?;
+    if let (Some(bracket), None) = (script.unclosed, &record.flaw) {
+        let reason = Rejected::syntax(bracket, "it a closing bracket");
+        record.flaw = Some(ListError { ply: record.game.plies() + 1, reason });
     }
+    if record.flaw.is_none() {
+        finish(&mut record, &script, result)?;
+        record.rival_result = script.result.filter(|&closing| Some(closing) != result);
+    }
+    record.players = players(&script.tags, record.game.rules())?;
+    let noon = script.tags.get("Date").map(|date| date.replace(['.', '/'], "-") + "T12:00Z");
+    record.date = noon.and_then(|noon| noon.parse().ok());
+    record.tags = script.tags;
+    Ok(record)
 }
 
-fn play(script: Script) -> Result<Record> {
-    let mut record = Record { tags: script.tags, ..Record::new(Game::default(), Vec::new(), None) };
-    let variant = record.tag("Variant").unwrap_or_default();
-    if !["", "standard", "chess", "normal", "from position"]
-        .contains(&variant.to_lowercase().as_str())
-    {
-        bail!("this is a game of {}, and only standard chess can be read", excerpt(variant));
+/// Few files name their game. One that doesn't may be chess or the game of the flags, and is taken
+/// for the one in which more of its moves can be played.
+fn play_best_fit(script: &Script, result: Option<GameResult>, flags: &RuleFlags) -> Result<Record> {
+    let variant = script.tags.get("Variant");
+    let is_chess = |variant: &&str| CHESS_NAMES.contains(&variant.to_lowercase().as_str());
+    if let Some(variant) = variant.filter(|variant| !is_chess(variant)) {
+        let preset = Rules::preset(variant).with_context(|| {
+            format!("this is a game of {}, which this program doesn't play", excerpt(variant))
+        })?;
+        return Ok(play(script, flags.tweaks.apply(&preset).unwrap_or(preset)));
     }
+    let chess = play_chess(script, result, flags)?;
+    if variant.is_some() || script.tags.get("FEN").is_some() || flags.chess().is_some() {
+        return Ok(chess);
+    }
+    let Ok(rules) = flags.rules() else { return Ok(chess) };
+    if !flags.are_absent() {
+        let other = play(script, rules);
+        return Ok(if reach(&other) >= reach(&chess) { other } else { chess });
+    }
+    // With no flags, only a bare list of numbered moves may be of the default game.
+    let other = script.tags.is_empty().then(|| play(script, rules));
+    Ok(other.filter(|other| reach(other) > reach(&chess)).unwrap_or_else(|| with_doubt(chess)))
+}
 
-    let mut chess = ChessRules::standard();
-    let limits = record.tag(LIMITS_TAG).and_then(|limits| limits.split_once(' '));
+fn reach(record: &Record) -> (usize, bool) {
+    (record.game.plies(), record.flaw.is_none())
+}
+
+/// A game that was merely taken for chess, and whose first move is illegal there, may be none.
+fn with_doubt(mut chess: Record) -> Record {
+    if let Some(ListError { ply: 1, reason: Rejected::Illegal(why) }) = &mut chess.flaw {
+        *why += "; if this is not chess, name the game with --game";
+    }
+    chess
+}
+
+fn play(script: &Script, rules: Rules) -> Record {
+    let mut moves = script.main_line(rules.has_gravity());
+    let mut record = Record::new(Game::new(rules), Vec::new(), None);
+    record.flaw = moves.try_for_each(|word| record.game.play_list(word)).err();
+    record
+}
+
+fn play_chess(script: &Script, result: Option<GameResult>, flags: &RuleFlags) -> Result<Record> {
+    let mut chess = flags.chess().unwrap_or_else(ChessRules::standard);
+    let limits = script.tags.get(LIMITS_TAG).and_then(|limits| limits.split_once(' '));
     let limits = limits.and_then(|(times, moves)| times.parse().ok().zip(moves.parse().ok()));
     (chess.repetitions, chess.quiet_moves) =
         limits.filter(|&(times, moves)| times > 1 && moves > 0).unwrap_or(AUTOMATIC_LIMITS);
-    if let Some(fen) = record.tag("FEN").filter(|fen| !fen.is_empty()) {
+    if let Some(fen) = script.tags.get("FEN").or(flags.tweaks.fen.as_deref()) {
         chess.set_fen(fen)?;
     }
-    record.game = Game::new(Rules::new("Chess", "", Family::Chess(Box::new(chess)))?);
+    let under = |chess| Ok(play(script, Rules::new("Chess", "", Family::Chess(Box::new(chess)))?));
+    let record = under(chess.clone())?;
 
-    let player = |side| {
-        let name = record.tag(side).filter(|name| !["", "?"].contains(name));
-        named(name.unwrap_or(side), PlayerKind::Human)
-    };
-    record.players = vec![player("White")?, player("Black")?];
-    let noon = record.tag("Date").map(|date| format!("{}T12:00Z", date.replace('.', "-")));
-    record.date = noon.and_then(|noon| noon.parse().ok());
-
-    record.flaw = script.moves.iter().try_for_each(|word| record.game.play_list(word)).err();
-    if let (Some(bracket), None) = (script.unclosed, &record.flaw) {
-        record.flaw = Some(ListError {
-            ply: record.game.plies() + 1,
-            reason: Rejected::syntax(bracket, "it a closing bracket"),
-        });
+    // Older laws and many programs let a game go on where we would call it drawn.
+    let went_on = record.flaw.is_some() || matches!(result, Some(GameResult::Win(_)));
+    match record.game.status() {
+        Status::Drawn(reason) if went_on && reason != DrawReason::Stalemate => {
+            chess.automatic_draws = false;
+            under(chess)
+        }
+        _ => Ok(record),
     }
-    if let Some(seat) =
-        script.resigner.filter(|_| record.flaw.is_none() && !record.game.status().is_over())
+}
+
+/// Ends the game as the file says, where its moves have not.
+fn finish(record: &mut Record, script: &Script, result: Option<GameResult>) -> Result<()> {
+    let game = &mut record.game;
+    if game.rules().players() != 2 {
+        return Ok(());
+    }
+    if let Some(seat) = script.resigner
+        && !game.status().is_over()
+        && result.is_none_or(|result| result.loser() == Some(seat))
     {
-        record.game.apply(seat, Command::Resign)?;
+        game.apply(seat, Command::Resign)?;
     }
-    Ok(record)
+    record.stated_result = result.filter(|&result| Some(result) != GameResult::of(game));
+    if let Some(result) = record.stated_result {
+        let (tag, on_time) = TIME_FORFEIT;
+        let cause = script.tags.get(tag).unwrap_or_default().to_lowercase();
+        result.end(game, cause == on_time || cause.ends_with("on time"));
+    }
+    Ok(())
+}
+
+/// In other games than chess Black may open, and its tag then comes first.
+fn players(tags: &Tags, rules: &Rules) -> Result<Vec<Player>> {
+    let is_chess = matches!(rules.family(), Family::Chess(_));
+    let place = |side| tags.iter().position(|(name, _)| name.eq_ignore_ascii_case(side));
+    let black_opens = !is_chess && place("Black") < place("White");
+    let sides = if black_opens { ["Black", "White"] } else { ["White", "Black"] };
+    let mut players = unnamed_players(rules);
+    for (player, side) in players.iter_mut().zip(sides) {
+        if let Some(name) = tags.get(side).filter(|&name| name != "?").or(is_chess.then_some(side))
+        {
+            *player = named(name, PlayerKind::Human)?;
+        }
+    }
+    Ok(players)
 }

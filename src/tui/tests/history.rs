@@ -85,6 +85,18 @@ fn an_older_unfinished_game_is_named_and_does_not_lead() {
 }
 
 #[test]
+fn a_set_up_that_the_settings_spoil_is_reported() {
+    for (settings, cause) in [
+        (r#"{"Version": "1", "seats": [{"name": "A", "kind": "cat"}]}"#, "can't be \"cat\""),
+        (r#"{"rules": {"size": 3}}"#, "\"win\" is missing"),
+    ] {
+        let driver = Driver::menu();
+        std::fs::write(driver.folder.path().join("settings.json"), settings).unwrap();
+        driver.restart().shows(cause);
+    }
+}
+
+#[test]
 fn an_unknown_theme_is_said_once() {
     let driver = Driver::menu();
     std::fs::write(driver.folder.path().join("settings.json"), r#"{"theme": "neon"}"#).unwrap();

@@ -1,0 +1,57 @@
+//! Files with a move list on each line. They name no rules, so the flags do.
+
+use std::io::BufRead;
+
+use anyhow::{Context, Result};
+
+use super::{Record, unnamed_players};
+use crate::engine::{Game, ListError, Rejected, Rules};
+use crate::text::lines;
+
+/// Each line is read only when it is asked for, so a program on a pipe gets its answer at once.
+pub(super) fn read(input: impl BufRead, rules: Rules) -> impl Iterator<Item = Result<Record>> {
+    let mut has_failed = false;
+    // Input that fails once may fail for ever.
+    let readable =
+        lines(input).take_while(move |line| !std::mem::replace(&mut has_failed, line.is_err()));
+    (1..).zip(readable).filter_map(move |(number, line)| {
+        let line = line.with_context(|| format!("can't read line {number}"));
+        line.map(|line| record(&line, number, &rules)).transpose()
+    })
+}
+
+fn record(line: &str, number: usize, rules: &Rules) -> Option<Record> {
+    // A spreadsheet puts quotes round its cells, and commas or semicolons between them. DOS ends
+    // a file with Ctrl-Z.
+    let cells = line.replace(['"', ',', ';', '\u{1a}'], " ");
+    let moves = cells.split(" #").next()?.trim();
+    // Pasted text has fences, and Excel may name its separator on a line of its own.
+    if moves.is_empty() || moves.starts_with('#') || moves.starts_with("```") || moves == "sep=" {
+        return None;
+    }
+    let mut record = Record::new(Game::new(rules.clone()), unnamed_players(rules), None);
+    (record.line, record.is_list) = (Some(number), true);
+    record.flaw = play(&mut record.game, moves).err();
+    Some(record)
+}
+
+fn play(game: &mut Game, line: &str) -> Result<(), ListError> {
+    let Some((moves, score)) = split_score(line, game.rules()) else { return game.play_list(line) };
+    game.play_list(moves)?;
+    let way_out = "the columns with no gap in them, and without a solver's score after them";
+    Err(ListError { ply: game.history().len() + 1, reason: Rejected::syntax(score, way_out) })
+}
+
+/// Solvers' test sets have lines like `4453 2`: a run of columns, and a score that is at most the
+/// number of one player's discs. That may as well be more moves, and neither reading is safe.
+fn split_score<'a>(line: &'a str, rules: &Rules) -> Option<(&'a str, &'a str)> {
+    let mut fields = line.split_whitespace();
+    let (moves, score, is_last) = (fields.next()?, fields.next()?, fields.next().is_none());
+    let is_run = rules.has_gravity()
+        && rules.size().width() <= 9
+        && moves.bytes().all(|byte| byte.is_ascii_digit());
+    let is_score = score.parse::<isize>().ok()?.unsigned_abs() <= rules.size().area().div_ceil(2);
+    // `4 5` and `44 15 33` are moves, one at a time or in pairs.
+    let stands_apart = moves.len() > 2 || (is_last && moves.len() + score.len() > 2);
+    (is_run && is_score && stands_apart).then_some((moves, score))
+}

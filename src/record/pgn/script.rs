@@ -1,0 +1,117 @@
+//! Finds where each game of a PGN file begins and ends, and what its main line is.
+
+use super::tokens::{Token, Tokens};
+use crate::engine::Seat;
+use crate::record::detect::{opens_moves, opens_tag};
+use crate::record::{GameResult, Tags};
+
+/// One game as it is written, not yet played.
+#[derive(Default)]
+pub(super) struct Script<'a> {
+    pub(super) tags: Tags,
+    /// All of the game's text, which is cut into tokens again when it is played.
+    pub(super) text: &'a str,
+    /// The result that follows the moves.
+    pub(super) result: Option<GameResult>,
+    /// Who resigned, by a comment after the last move.
+    pub(super) resigner: Option<Seat>,
+    /// The bracket that was never closed, and so hides the rest of the game.
+    pub(super) unclosed: Option<&'static str>,
+}
+
+impl<'a> Script<'a> {
+    /// Cuts the first game off `text`. It ends with its result, or where another plainly begins.
+    pub(super) fn split_off(text: &'a str) -> Option<(Self, &'a str)> {
+        let mut tokens = start_of_game(Tokens::new(text))?;
+        let (start, mut script) = (tokens.rest, Self::default());
+        let (mut moves, mut variations) = (0_usize, 0_usize);
+        let rest = loop {
+            let before = tokens;
+            match tokens.next() {
+                Some(Token::Tag { name, value }) if moves == 0 && !script.has_event(name) => {
+                    script.tags.push(name, value);
+                }
+                Some(Token::Tag { .. }) | None => {
+                    script.unclosed = script.unclosed.or((variations > 0).then_some("("));
+                    break before.rest;
+                }
+                Some(Token::UnclosedComment) => script.unclosed = Some("{"),
+                Some(Token::OpenVariation) => variations += 1,
+                Some(Token::CloseVariation) => variations = variations.saturating_sub(1),
+                Some(_) if variations > 0 => {}
+                Some(Token::End(result)) => {
+                    script.result = result;
+                    break tokens.rest;
+                }
+                // In a game with tags, a second `1.` may number the second player's first move.
+                Some(Token::Number { digits: "1", stops: 1 })
+                    if before.is_at_line_start && moves > usize::from(!script.tags.is_empty()) =>
+                {
+                    break before.rest;
+                }
+                Some(Token::Move(_) | Token::Number { stops: 0, .. }) => {
+                    (moves, script.resigner) = (moves + 1, None);
+                }
+                Some(Token::Comment(words)) => {
+                    script.resigner = resigner(words).or(script.resigner);
+                }
+                Some(Token::Number { .. } | Token::Annotation) => {}
+            }
+        };
+        script.text = &start[..start.len() - rest.len()];
+        Some((script, rest))
+    }
+
+    /// A second `Event` tag opens the next game, even if this one has no moves.
+    fn has_event(&self, name: &str) -> bool {
+        let is_event = |name: &str| name.eq_ignore_ascii_case("Event");
+        is_event(name) && self.tags.iter().any(|(known, _)| is_event(known))
+    }
+
+    /// The moves outside all variations. A number without a full stop numbers the move after it,
+    /// unless `numbers_are_moves`, as columns are. If no move follows, the engine judges it too.
+    pub(super) fn main_line(&self, numbers_are_moves: bool) -> impl Iterator<Item = &'a str> {
+        let mut variations = 0_usize;
+        let is_in_main_line = move |token: &Token| {
+            match token {
+                Token::OpenVariation => variations += 1,
+                Token::CloseVariation => variations = variations.saturating_sub(1),
+                _ => {}
+            }
+            variations == 0 && matches!(token, Token::Move(_) | Token::Number { .. })
+        };
+        let mut tokens = Tokens::new(self.text).filter(is_in_main_line).peekable();
+        std::iter::from_fn(move || {
+            loop {
+                match (tokens.next()?, tokens.peek()) {
+                    (Token::Move(word), _) => return Some(word),
+                    (_, Some(Token::Move(_))) if !numbers_are_moves => {}
+                    (Token::Number { digits, stops: 0 }, _) => return Some(digits),
+                    _ => {}
+                }
+            }
+        })
+    }
+}
+
+/// Passes over what people put before and between games: titles, rules and comments.
+fn start_of_game(mut tokens: Tokens) -> Option<Tokens> {
+    loop {
+        let mut after = tokens;
+        match after.next()? {
+            Token::Comment(_) => tokens = after,
+            Token::UnclosedComment => return Some(tokens),
+            _ if opens_tag(tokens.rest) || opens_moves(tokens.rest) => return Some(tokens),
+            _ => tokens.skip_line(),
+        }
+    }
+}
+
+fn resigner(comment: &str) -> Option<Seat> {
+    let mut words = comment.trim().trim_end_matches('.').split_whitespace();
+    match [words.next(), words.next(), words.next()] {
+        [Some("White"), Some("resigns"), None] => Some(Seat::FIRST),
+        [Some("Black"), Some("resigns"), None] => Some(Seat::SECOND),
+        _ => None,
+    }
+}

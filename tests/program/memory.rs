@@ -1,0 +1,36 @@
+//! Reading a file takes at most ten times its size, whatever it holds.
+
+use std::process::Command;
+
+use crate::{Home, PROGRAM};
+
+const SIZE: usize = 2 << 20;
+
+/// A start, a part that is repeated, and an end.
+const FILES: [(&[u8], &[u8], &[u8]); 11] = [
+    (br#"{"version":1,"x":["#, br#"{"":0},"#, b"0]}"),
+    (br#"{"version":1,"rules":["#, b"[],", b"0]}"),
+    (br#"{"version":1,"rules":{},"seats":[],"moves":["#, b"1,", b"1]}"),
+    (br#"{"version":1,"#, br#""":0,"#, br#""":0}"#),
+    (b"[Event \"x\"]\n", b"b ", b"*"),
+    (b"[Event \"x\"]\n", b"(", b"*"),
+    (b"[Event \"x\"]\n", b"[A\"\"]", b"*"),
+    (b"[Event \"x\"]\n{", b"\x80", b"}*"),
+    (b"Piskvorky 15x15, 0:0, 0\n", b"a\n", b""),
+    (b"Piskvorky 15x15, 0:0, 0\n", b"1,", b""),
+    (b"", b"b ", b""),
+];
+
+#[test]
+fn no_file_takes_ten_times_its_size() {
+    let home = Home::new();
+    // The kernel refuses the program any more, and it then aborts.
+    let script = format!("ulimit -d {} && exec \"$0\" check file", (10 * SIZE) >> 10);
+    for (start, part, end) in FILES {
+        home.write("file", [start, &part.repeat(SIZE / part.len()), end].concat());
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &script, PROGRAM]).current_dir(home.path());
+        let ran = shell.env("TICTACTOE_HOME", home.path()).output().unwrap();
+        assert!(matches!(ran.status.code(), Some(0 | 1)), "{}", part.escape_ascii());
+    }
+}
