@@ -194,3 +194,9 @@ fn an_error_names_the_line_of_its_game() {
     home.write("two.pgn", "[Event \"1\"]\n1. e4 *\n\n[Event \"2\"]\n1. e4 e4 *\n");
     home.run("check two.pgn", "").fails(1, "two.pgn:4: move 2");
 }
+
+#[test]
+fn a_version_2_save_without_automatic_draws_opens_whole() {
+    let save = include_str!("../fixtures/saves-v2/no-automatic-draws.json");
+    assert_eq!(moves(save), "f1g2 a8b8 agreed");
+}
