@@ -25,7 +25,8 @@ pub fn feed(parser: &str, input: &[u8]) {
         "psq" => records(input, Format::Psq),
         "pgn" => records(input, Format::Pgn),
         "gomocup" => {
-            let mut brain = Brain::new(Level::Random.strategy(Some(1)), Budget::default());
+            let mut brain =
+                Brain::new(Level::Random.strategy(Some(1)), Budget::default(), Default::default());
             let mut replies = lines(input).flatten().filter_map(|line| brain.respond(&line));
             assert!(replies.all(|reply| !reply.contains(char::is_control)));
         }

@@ -1,7 +1,7 @@
 //! How long and how far a bot may think, and how to stop it early.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicU8, Ordering};
 use std::time::{Duration, Instant};
 
 /// The limits on one search. The default is a second, at any depth, on one thread.
@@ -11,13 +11,20 @@ pub struct Budget {
     time: Option<Duration>,
     depth: Option<u32>,
     threads: usize,
+    memory: usize,
     stop: StopSignal,
 }
 
 impl Budget {
     /// No limit of time or depth.
     pub fn unlimited() -> Self {
-        Self { time: None, depth: None, threads: 1, stop: StopSignal::default() }
+        Self {
+            time: None,
+            depth: None,
+            threads: 1,
+            memory: usize::MAX,
+            stop: StopSignal::default(),
+        }
     }
 
     /// Caps the time.
@@ -56,6 +63,22 @@ impl Budget {
         self.threads
     }
 
+    /// Caps the bytes in a bot's tables, in any game of five in a row.
+    #[cfg(feature = "app")]
+    pub(crate) fn with_memory(self, bytes: usize) -> Self {
+        Self { memory: bytes, ..self }
+    }
+
+    pub(crate) fn memory(&self) -> usize {
+        self.memory
+    }
+
+    /// Whether nobody wants the answer any more, not even the best so far.
+    #[cfg(feature = "app")]
+    pub(crate) fn is_cancelled(&self) -> bool {
+        self.stop.is_cancelled()
+    }
+
     /// The same, with a fraction of the time.
     pub(crate) fn share(&self, fraction: f64) -> Self {
         Self { time: self.time.map(|time| time.mul_f64(fraction)), ..self.clone() }
@@ -85,16 +108,34 @@ impl Default for Budget {
 
 /// A flag by which one thread ends another's search. Its clones are the same flag.
 #[derive(Clone, Debug, Default)]
-pub struct StopSignal(Arc<AtomicBool>);
+pub struct StopSignal(Arc<AtomicU8>);
 
 impl StopSignal {
+    const RAISED: u8 = 1;
+
     /// Asks every search that holds this signal to end.
     pub fn raise(&self) {
-        self.0.store(true, Ordering::Relaxed);
+        self.0.fetch_max(Self::RAISED, Ordering::Relaxed);
     }
 
     /// Whether the signal has been raised.
     pub fn is_raised(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
+        self.0.load(Ordering::Relaxed) >= Self::RAISED
+    }
+}
+
+/// Our own bots stop for either. An outside engine can't be hurried, only ended, so it must be
+/// able to tell "move now" from "never mind".
+#[cfg(feature = "app")]
+impl StopSignal {
+    const CANCELLED: u8 = 2;
+
+    /// Raises the signal, and says that the answer will be thrown away.
+    pub(crate) fn cancel(&self) {
+        self.0.store(Self::CANCELLED, Ordering::Relaxed);
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.0.load(Ordering::Relaxed) == Self::CANCELLED
     }
 }

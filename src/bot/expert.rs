@@ -3,10 +3,11 @@
 use std::time::Instant;
 
 use rand::RngExt;
+use rand::seq::SliceRandom;
 
 use super::levels::BotRng;
 use super::search::{SearchSettings, analyse};
-use super::{Aim, Budget, NoMove, Solver, Strategy, Verdict, specialist};
+use super::{Aim, Budget, NoMove, Proof, Solver, Strategy, Verdict, specialist};
 use crate::engine::{Game, Move, Rules};
 
 /// With at most this many free cells, the search reaches the end at once. It is preferred to the
@@ -15,17 +16,22 @@ const SEARCHABLE: usize = 11;
 /// With more than this, the solver would not finish in the time of a move.
 const SOLVABLE: usize = 36;
 const MEMORY: usize = 64 << 20;
+/// For this many plies, moves that are nearly the best count as equal, so that openings differ.
+const OPENING: usize = 8;
+const NEARLY_BEST: SearchSettings = SearchSettings { tolerance: 8, ..SearchSettings::FULL };
 
 pub(super) struct Expert {
     rng: BotRng,
     solver: Solver,
+    /// The cap on the solver's tables.
+    memory: usize,
     /// With the rules that it was chosen for.
     specialist: Option<(Rules, Option<Box<dyn Strategy>>)>,
 }
 
 impl Expert {
     pub(super) fn new(rng: BotRng) -> Self {
-        Self { rng, solver: Solver::new().with_memory(MEMORY), specialist: None }
+        Self { rng, solver: Solver::new().with_memory(MEMORY), memory: MEMORY, specialist: None }
     }
 
     fn specialist(&mut self, game: &Game) -> Option<&mut Box<dyn Strategy>> {
@@ -39,11 +45,39 @@ impl Expert {
     /// A move that is proven to win or to draw. In a lost position the search resists better.
     fn proven_move(&mut self, game: &Game, budget: &Budget) -> Option<Move> {
         let free = game.rules().as_grid()?.size.area() - game.plies();
-        let is_worth_a_try =
-            (SEARCHABLE + 1..=SOLVABLE).contains(&free) && budget.depth().is_none();
-        let proof = is_worth_a_try
-            .then(|| self.solver.solve(game, Aim::Distance, &budget.share(0.6)))??;
-        (proof.verdict() != Verdict::Loss).then_some(proof.best())
+        if !(SEARCHABLE + 1..=SOLVABLE).contains(&free) || budget.depth().is_some() {
+            return None;
+        }
+        if self.memory != MEMORY.min(budget.memory()) {
+            self.memory = MEMORY.min(budget.memory());
+            self.solver = Solver::new().with_memory(self.memory);
+        }
+        let started = Instant::now();
+        let proof = self.solver.solve(game, Aim::Distance, &budget.share(0.6))?;
+        (proof.verdict() != Verdict::Loss).then(|| {
+            self.as_good_as(proof, game, &budget.left_since(started).share(0.5))
+                .unwrap_or(proof.best())
+        })
+    }
+
+    /// Any one of the moves that are proven to win as soon as the proof's, or else to draw too.
+    fn as_good_as(&mut self, proof: Proof, game: &Game, budget: &Budget) -> Option<Move> {
+        let started = Instant::now();
+        let (mut moves, budget) = match proof.verdict() {
+            Verdict::Win => (game.legal_moves(), budget.clone().with_depth(proof.plies()? - 1)),
+            // Most moves may draw, but only the strong ones give the rival a chance to go wrong.
+            _ => {
+                let settings = SearchSettings { depth: 2, ..NEARLY_BEST };
+                (analyse(game, settings, budget)?.best, budget.clone())
+            }
+        };
+        moves.shuffle(&mut self.rng);
+        moves.into_iter().take_while(|_| !budget.is_spent(started)).find(|&mv| {
+            let left = budget.left_since(started);
+            mv == proof.best()
+                || (self.solver.solve_move(game, mv, Aim::Verdict, &left))
+                    .is_some_and(|other| other.verdict() == proof.verdict())
+        })
     }
 }
 
@@ -59,7 +93,8 @@ impl Strategy for Expert {
         if let Some(mv) = self.proven_move(game, budget) {
             return Ok(mv);
         }
-        let analysis = analyse(game, SearchSettings::FULL, &budget.left_since(started));
+        let settings = if game.plies() < OPENING { NEARLY_BEST } else { SearchSettings::FULL };
+        let analysis = analyse(game, settings, &budget.left_since(started));
         Ok(analysis.ok_or(NoMove::GameOver)?.pick(&mut self.rng))
     }
 }

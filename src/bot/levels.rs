@@ -39,7 +39,9 @@ impl Level {
             Self::Hard => (4, true, 8, 0.0),
             Self::Expert => return Box::new(Expert::new(rng)),
         };
-        let settings = SearchSettings { depth, follows_threats, tolerance, careless: false };
+        let finishes = careless_share == 0.0;
+        let settings =
+            SearchSettings { depth, follows_threats, tolerance, careless: false, finishes };
         Box::new(Searcher { settings, careless_share, rng })
     }
 }

@@ -7,7 +7,7 @@
 use rand::{Rng, RngExt};
 
 use super::Budget;
-use super::model::{Choice, Model, Scope, Turn, model_of};
+use super::model::{Choice, Model, Scope, Turn, model_of, stop_check_interval};
 use super::score::{Bound, DECISIVE, Score, WIN, moved_back, plies_to_end};
 use super::stop_check::{Interrupted, StopCheck};
 use super::transposition::{TableEntry, TranspositionTable};
@@ -19,7 +19,8 @@ const LONGEST_LINE: u8 = 120;
 /// clock until it has finished this depth, or has used [`TACTICAL_NODES`].
 const TACTICAL_DEPTH: u8 = 2;
 const TACTICAL_NODES: u64 = 10_000;
-const STOP_CHECK_INTERVAL: u64 = 8;
+/// In a won ending, the search goes beyond its depth until it has used this many nodes.
+const FINISHING_NODES: u64 = 20_000;
 /// A larger table is no help in the time that a move takes.
 const MEMORY: usize = 6 << 20;
 
@@ -33,11 +34,18 @@ pub(super) struct SearchSettings {
     pub(super) careless: bool,
     /// Moves whose estimates are this close to the best seem just as good.
     pub(super) tolerance: Score,
+    /// Whether it takes the trouble to finish a game that is as good as won.
+    pub(super) finishes: bool,
 }
 
 impl SearchSettings {
-    pub(super) const FULL: Self =
-        Self { depth: LONGEST_LINE, follows_threats: true, careless: false, tolerance: 0 };
+    pub(super) const FULL: Self = Self {
+        depth: LONGEST_LINE,
+        follows_threats: true,
+        careless: false,
+        tolerance: 0,
+        finishes: true,
+    };
 }
 
 /// What a search concluded.
@@ -61,14 +69,20 @@ pub(super) fn analyse(
     mut settings: SearchSettings,
     budget: &Budget,
 ) -> Option<Analysis> {
-    let stop = StopCheck::new(budget).fork(STOP_CHECK_INTERVAL);
+    let stop = StopCheck::new(budget).fork(stop_check_interval(game));
     let (model, root) = model_of(game)?;
     if model.is_tactical() && !settings.careless {
         settings.depth = settings.depth.max(TACTICAL_DEPTH);
         settings.follows_threats = true;
     }
-    let (table, spare) = (TranspositionTable::new(MEMORY), Vec::new());
-    Some(AlphaBeta { model, root, settings, stop, table, spare, ply: 0, may_stop: false }.run())
+    // The steps towards a mate are too small for any tolerance, and too many for a shallow search.
+    let is_finishing = settings.finishes && model.is_won_ending(root.seat);
+    if is_finishing {
+        settings.tolerance = 0;
+    }
+    let (table, spare) = (TranspositionTable::new(MEMORY.min(budget.memory() / 4)), Vec::new());
+    let search = AlphaBeta { model, root, settings, stop, table, spare, ply: 0, may_stop: false };
+    Some(search.run(if is_finishing { FINISHING_NODES } else { 0 }))
 }
 
 #[derive(Clone, Copy, Default)]
@@ -106,16 +120,20 @@ struct AlphaBeta {
 }
 
 impl AlphaBeta {
-    fn run(mut self) -> Analysis {
+    /// Deepens as far as the settings say, and further while it has used under `least_nodes`.
+    fn run(mut self, least_nodes: u64) -> Analysis {
         let mut moves = Vec::new();
         let scope = if self.settings.careless { Scope::Careless } else { Scope::Root };
         self.model.options(self.root, scope, &mut moves);
 
         let cap =
             self.stop.budget().depth().and_then(|plies| plies.try_into().ok()).unwrap_or(u8::MAX);
-        let deepest = if moves.len() == 1 { 1 } else { self.settings.depth.min(cap).max(1) };
+        let deepest = if moves.len() == 1 { 1 } else { cap.clamp(1, LONGEST_LINE) };
         let mut analysis = Analysis { best: moves[..1].to_vec(), score: 0 };
         for depth in 1..=deepest {
+            if depth > self.settings.depth.max(1) && self.stop.nodes() >= least_nodes {
+                break;
+            }
             self.may_stop = depth > TACTICAL_DEPTH || !self.model.is_tactical();
             if self.search_root(&mut moves, depth, &mut analysis).is_err() {
                 break;
@@ -140,8 +158,13 @@ impl AlphaBeta {
         let (mut top, mut good_enough) = (-WIN, -WIN);
         for &mv in moves.iter() {
             // The window starts just below `good_enough`, so that equal moves get exact scores.
-            let window = Window { alpha: good_enough - 1, beta: WIN };
+            let bonus = if self.settings.finishes { self.model.urgency(mv) } else { 0 };
+            let alpha = good_enough - 1 - if good_enough.abs() < DECISIVE { bonus } else { 0 };
+            let window = Window { alpha, beta: WIN };
             let score = self.try_move(self.root, mv, depth, window, scored.is_empty())?;
+            // A result, whether a win, a loss or a draw, is worth the same by any move.
+            let is_estimate = score != 0 && score.abs() < DECISIVE && score > alpha;
+            let score = if is_estimate { score + bonus } else { score };
             if score > top {
                 if !scored.is_empty() {
                     // It beats the last iteration's choice, so it stands even if time runs out.

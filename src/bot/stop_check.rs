@@ -43,7 +43,7 @@ impl StopCheck {
 
     /// Also interrupts the search once the total reaches `limit`.
     pub(super) fn until_total(mut self, limit: u64) -> Self {
-        self.total_limit = limit;
+        self.total_limit = self.total_limit.min(limit);
         self
     }
 
@@ -57,7 +57,7 @@ impl StopCheck {
     }
 
     pub(super) fn is_spent(&self) -> bool {
-        self.budget.is_spent(self.started)
+        self.total() >= self.total_limit || self.budget.is_spent(self.started)
     }
 
     pub(super) fn nodes(&self) -> u64 {
@@ -83,7 +83,7 @@ impl StopCheck {
     #[cold]
     fn check(&mut self) -> Result<(), Interrupted> {
         self.report();
-        if self.total() >= self.total_limit || self.is_spent() { Err(Interrupted) } else { Ok(()) }
+        if self.is_spent() { Err(Interrupted) } else { Ok(()) }
     }
 
     fn report(&mut self) {

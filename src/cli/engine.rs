@@ -1,15 +1,14 @@
 //! `engine`: a Gomocup brain on standard input and output.
 
-use std::io;
+use std::io::{self, BufReader};
 
 use anyhow::Result;
 
 use super::options::ThinkArgs;
 use crate::bot::Budget;
-use crate::gomocup::Brain;
+use crate::gomocup::{Brain, read_until_end};
 use crate::output::Output;
 use crate::player::Level;
-use crate::text::lines;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -23,12 +22,14 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self) -> Result<()> {
         let bot = self.bot.strategy(self.think.options().seed);
-        let mut brain = Brain::new(bot, self.think.within(Budget::unlimited()));
-        for line in lines(io::stdin().lock()) {
-            match line? {
-                end if end.eq_ignore_ascii_case("END") => break,
-                line => brain.respond(&line).map_or(Ok(()), Output::data)?,
+        let (lines, end) = read_until_end(BufReader::new(io::stdin()));
+        let mut brain = Brain::new(bot, self.think.within(Budget::unlimited()), end);
+        for line in lines {
+            let reply = brain.respond(&line?);
+            if brain.was_cut_short() {
+                break;
             }
+            reply.map_or(Ok(()), Output::data)?;
         }
         Ok(())
     }

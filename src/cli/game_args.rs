@@ -12,7 +12,7 @@ use crate::home::Home;
 use crate::player::{Level, PlayerKind};
 use crate::record::RuleFlags;
 use crate::rulebook::{TweakError, Tweaks};
-use crate::table::{GameSetup, SeatChoice, name_players};
+use crate::table::{GameSetup, Programs, SeatChoice, name_players};
 
 #[derive(clap::Args, Default, PartialEq)]
 #[command(next_help_heading = "The game")]
@@ -159,9 +159,10 @@ impl SeatArgs {
 
 /// Gives each engine's seat its program, from the `--seat` flags.
 pub(super) fn with_programs(mut setup: GameSetup, seats: &[SeatChoice]) -> Result<GameSetup> {
-    setup.programs = seats.iter().filter_map(|seat| seat.program.clone()).collect();
+    let programs = Programs::named_by(seats);
+    setup.programs = programs.given_to(&setup.players);
     let engines = setup.players.iter().filter(|player| player.kind() == PlayerKind::Engine);
-    match (engines.count(), setup.programs.len()) {
+    match (engines.count(), programs.count()) {
         (0, 0) => {}
         (0, _) => bail!(usage("no engine has a seat in this game")),
         (seats, programs) if seats != programs => {

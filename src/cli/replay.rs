@@ -2,11 +2,13 @@
 
 use anyhow::{Result, ensure};
 
-use super::Reported;
 use super::options::{DisplayArgs, ThinkArgs};
 use super::source::SourceArgs;
+use super::{Reported, usage};
+use crate::controller::ReplayController;
 use crate::line_mode::{self, Ending};
 use crate::record::Record;
+use crate::table::{Programs, SeatChoice};
 use crate::tui::Start;
 
 /// The full screen holds all of a file's games at once, up to this many cells and moves in all:
@@ -17,12 +19,18 @@ const ROOM: usize = 40_000;
 pub(super) struct Args {
     #[command(flatten)]
     source: SourceArgs,
+    /// engine:PATH, once for each engine in the game, so that it can play on or in a retry
+    #[arg(long = "seat", value_name = "WHO")]
+    seats: Vec<SeatChoice>,
     #[command(flatten)]
     think: ThinkArgs,
 }
 
 impl Args {
     pub(super) fn run(self, display: &DisplayArgs) -> Result<()> {
+        let programs = Programs::named_by(&self.seats);
+        let why = "a replayed game keeps its seats; --seat only names an engine's program again";
+        ensure!(programs.count() == self.seats.len(), usage(why));
         let (out, mut has_failed) = (display.output(), false);
         let records = self.source.games(false, out)?.filter_map(|loaded| {
             has_failed |= loaded.is_err();
@@ -37,10 +45,10 @@ impl Args {
                 out.warn(format_args!("only {shown} games are shown; --number N opens any other"));
             }
             if !records.is_empty() {
-                display.open(Start::Replay(records), self.think.options())?;
+                display.open(Start::Replay(records, programs), self.think.options())?;
             }
         } else {
-            self.replay_by_lines(records, display)?;
+            self.replay_by_lines(records, &programs, display)?;
         }
         ensure!(!has_failed, Reported);
         Ok(())
@@ -49,10 +57,12 @@ impl Args {
     fn replay_by_lines(
         &self,
         records: impl Iterator<Item = Record>,
+        programs: &Programs,
         display: &DisplayArgs,
     ) -> Result<()> {
         for record in records {
-            match line_mode::replay(record, &self.think.options().budget, display.output())? {
+            let replay = ReplayController::new(record, programs.clone());
+            match line_mode::replay(replay, &self.think.options().budget, display.output())? {
                 Ending::Finished => {}
                 Ending::Quit => break,
                 Ending::PlayOn(setup) => return super::play::play(*setup, &self.think, display),

@@ -4,7 +4,6 @@
 mod action;
 mod replay;
 
-use std::path::PathBuf;
 use std::time::Instant;
 
 pub(crate) use action::{GameAction, help_text, how_to_move};
@@ -15,8 +14,8 @@ use crate::net::{JoinedRoom, RemoteTable};
 use crate::record::Record;
 use crate::session::Observer;
 use crate::table::{
-    COACH_IS_OFF, EventSender, GameSetup, LocalTable, Request, Services, Table, TableSender,
-    TableUpdate, TableView,
+    COACH_IS_OFF, EventSender, GameSetup, LocalTable, Programs, Request, Services, Table,
+    TableSender, TableUpdate, TableView,
 };
 
 /// Where a game is played.
@@ -54,7 +53,7 @@ pub(crate) struct Controller {
     view: TableView,
     wants_coach: bool,
     /// The programs of the outside engines that have seats, for a new game from this one's review.
-    programs: Vec<PathBuf>,
+    programs: Programs,
 }
 
 impl Controller {
@@ -74,7 +73,7 @@ impl Controller {
             }
             TableSource::Online(room) => {
                 let (table, view) = RemoteTable::open(*room, services, events, new_renderer);
-                (Box::new(table), view, Vec::new())
+                (Box::new(table), view, Programs::default())
             }
         };
         table.poll(now);

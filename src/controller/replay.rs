@@ -1,10 +1,8 @@
 //! Steps through a record. The record never changes: playing on from it makes a new game.
 
-use std::path::PathBuf;
-
 use crate::engine::{Event, Game};
 use crate::record::{Origin, Record};
-use crate::table::GameSetup;
+use crate::table::{GameSetup, Programs};
 use crate::text::words;
 
 /// Where to go in a record, counted in steps: moves and resignations.
@@ -21,17 +19,21 @@ pub(crate) struct ReplayController {
     /// The record's game, wound back to the position in view.
     game: Game,
     /// The programs for the engines' seats, if they are known.
-    programs: Vec<PathBuf>,
+    programs: Programs,
 }
 
 impl ReplayController {
     /// Starts at the end of the record.
-    pub(crate) fn new(record: Record, programs: Vec<PathBuf>) -> Self {
+    pub(crate) fn new(record: Record, programs: Programs) -> Self {
         Self { game: record.game.clone(), record, programs }
     }
 
     pub(crate) fn record(&self) -> &Record {
         &self.record
+    }
+
+    pub(crate) fn programs(&self) -> &Programs {
+        &self.programs
     }
 
     pub(crate) fn game(&self) -> &Game {
@@ -73,7 +75,7 @@ impl ReplayController {
         GameSetup {
             game: self.game.cut_to(steps),
             players: self.record.players.clone(),
-            programs: self.programs.clone(),
+            programs: self.programs.given_to(&self.record.players),
             origin: Origin::Copied,
         }
     }

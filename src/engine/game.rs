@@ -306,6 +306,12 @@ impl Game {
         Ok(game)
     }
 
+    /// How players would write `mv`, were it made now.
+    pub(crate) fn label_for(&self, mv: Move) -> String {
+        let position = self.position.get();
+        position.check(mv).map_or_else(|_| mv.to_string(), |()| position.label(self.plies(), mv))
+    }
+
     /// Undoes or redoes until the history has this many steps, or as near as it can.
     pub(crate) fn seek(&mut self, steps: usize) {
         while self.done > steps && self.retreat().is_ok() {}

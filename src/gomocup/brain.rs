@@ -4,12 +4,15 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::input::EndSignals;
 use super::{EXACTLY_FIVE, numbers, point};
 use crate::bot::{Budget, Strategy};
 use crate::engine::{Cell, Game, Rules, Seat, Size, excerpt};
 
 /// A move may take this share of the time that is left for the match.
 const MOVES_TO_PLAN_FOR: u64 = 20;
+/// The memory that the program takes before its tables hold anything.
+const BASE_MEMORY: usize = 10 << 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Owner {
@@ -30,6 +33,10 @@ pub(crate) struct Brain {
     /// Its time, if it has one, caps what the manager allows.
     budget: Budget,
     clock: Clock,
+    /// In bytes, if `INFO` has set a limit.
+    max_memory: Option<usize>,
+    end: EndSignals,
+    was_cut_short: bool,
     rule: u32,
     size: Option<Size>,
     stones: Vec<(Owner, Cell)>,
@@ -38,11 +45,14 @@ pub(crate) struct Brain {
 }
 
 impl Brain {
-    pub(crate) fn new(bot: Box<dyn Strategy>, budget: Budget) -> Self {
+    pub(crate) fn new(bot: Box<dyn Strategy>, budget: Budget, end: EndSignals) -> Self {
         Self {
             bot,
             budget,
             clock: Clock::default(),
+            max_memory: None,
+            end,
+            was_cut_short: false,
             rule: 0,
             size: None,
             stones: Vec::new(),
@@ -54,6 +64,11 @@ impl Brain {
     pub(crate) fn respond(&mut self, line: &str) -> Option<String> {
         self.carry_out(line)
             .unwrap_or_else(|error| Some(format!("ERROR {error}").replace('×', "x")))
+    }
+
+    /// Whether `END` has stopped a search. Nothing may be said after that.
+    pub(crate) fn was_cut_short(&self) -> bool {
+        self.was_cut_short
     }
 
     fn carry_out(&mut self, line: &str) -> Result<Option<String>> {
@@ -112,6 +127,7 @@ impl Brain {
             "timeout_turn" => self.clock.turn = millis,
             "timeout_match" => self.clock.whole_match = millis,
             "time_left" => self.clock.left = millis,
+            "max_memory" => self.max_memory = value.try_into().ok().filter(|&bytes| bytes > 0),
             "rule" => self.rule = value.try_into().unwrap_or(u32::MAX),
             _ => {}
         }
@@ -147,6 +163,11 @@ impl Brain {
         Ok(())
     }
 
+    /// A quarter is left spare, since memory that a growing table frees is not all given back.
+    fn memory_for_tables(&self) -> usize {
+        self.max_memory.unwrap_or(usize::MAX).saturating_sub(BASE_MEMORY) / 4 * 3
+    }
+
     fn play(&mut self) -> Result<String> {
         self.check_rule()?;
         let size = self.size()?;
@@ -159,8 +180,11 @@ impl Brain {
         let marks = self.stones.iter().map(|&(owner, cell)| (seat(owner), cell));
         let game =
             Game::arranged(Rules::five_in_a_row(size, self.rule == EXACTLY_FIVE)?, marks, us)?;
-        let budget = self.budget.clone().with_time(self.time_for_a_move());
+        let time = self.time_for_a_move();
+        let budget = self.budget.clone().with_time(time).with_stop(self.end.for_search_of(time));
+        let budget = budget.with_memory(self.memory_for_tables());
         let cell = self.bot.choose(&game, &budget)?.cell();
+        self.was_cut_short = budget.is_cancelled();
         self.stones.push((Owner::Us, cell));
         Ok(point(cell, size))
     }
@@ -179,12 +203,32 @@ impl Brain {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::bot::NoMove;
+    use crate::engine::Move;
     use crate::player::Level;
+
+    #[test]
+    fn the_bot_is_given_less_memory_than_the_limit() {
+        struct Frugal;
+        impl Strategy for Frugal {
+            fn choose(&mut self, game: &Game, budget: &Budget) -> Result<Move, NoMove> {
+                assert!((10_000_000..30_000_000).contains(&budget.memory()));
+                Ok(game.legal_moves()[0])
+            }
+        }
+        let mut brain = Brain::new(Box::new(Frugal), Budget::default(), EndSignals::default());
+        let replies = ["INFO MAX_MEMORY 30000000", "START 9", "BEGIN"].map(|it| brain.respond(it));
+        assert_eq!(replies[2].as_deref(), Some("0,8"));
+    }
 
     #[test]
     fn the_time_for_a_move_keeps_within_every_limit() {
         let time = |infos: &[&str]| {
-            let mut brain = Brain::new(Level::Random.strategy(None), Budget::unlimited());
+            let mut brain = Brain::new(
+                Level::Random.strategy(None),
+                Budget::unlimited(),
+                EndSignals::default(),
+            );
             assert!(infos.iter().all(|info| brain.respond(&format!("INFO {info}")).is_none()));
             brain.time_for_a_move().as_millis()
         };

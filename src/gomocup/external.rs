@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::process::Process;
+use super::process::{GLANCE, Process};
 use super::{EXACTLY_FIVE, numbers, point};
 use crate::bot::{Budget, NoMove, Strategy};
 use crate::engine::{Game, Move, Rules, Step, excerpt};
@@ -39,10 +39,10 @@ impl ExternalBrain {
 
     /// Starts the program now, to learn at once if it can't be.
     pub(crate) fn started(self, rules: &Rules) -> Result<Self> {
-        Ok(Self { running: Some(self.start(rules)?), ..self })
+        Ok(Self { running: Some(self.start(rules, &Budget::unlimited())?), ..self })
     }
 
-    fn start(&self, rules: &Rules) -> Result<(Process, Game)> {
+    fn start(&self, rules: &Rules, budget: &Budget) -> Result<(Process, Game)> {
         Self::check_game(rules)?;
         let rule = if rules.five_is_exact() == Some(true) { EXACTLY_FIVE } else { 0 };
         let process = Process::start(&self.program)
@@ -51,16 +51,33 @@ impl ExternalBrain {
             (width, height) if width == height => format!("START {width}"),
             (width, height) => format!("RECTSTART {width},{height}"),
         }]);
-        let answer = reply(&process, GRACE * 2)?;
-        let is_ready = answer.eq_ignore_ascii_case("OK");
+        let answer = reply(&process, GRACE * 2, budget)?;
+        let is_ready = after_word("OK", &answer).is_some();
         ensure!(is_ready, "it answered START with \"{}\"", excerpt(&answer));
         process.send(&[format!("INFO rule {rule}"), "INFO timeout_match 0".to_string()]);
         Ok((process, Game::new(rules.clone())))
     }
 
-    fn ask(&mut self, game: &Game, budget: &Budget) -> Result<Move> {
+    /// The brain, with either an empty board or `game` less the rival's last move. `BOARD` need
+    /// not clear the old stones, and `RESTART` is optional: a brain without it is started again.
+    fn ready_for(&mut self, game: &Game, budget: &Budget) -> Result<(Process, Game)> {
         let running = self.running.take().filter(|(_, known)| known.rules() == game.rules());
-        let (process, known) = running.map_or_else(|| self.start(game.rules()), Ok)?;
+        if let Some((process, known)) = running {
+            thread::sleep(PAUSE_AFTER_A_MOVE);
+            if known.history().is_empty() || only_new_step(game, &known).is_some() {
+                return Ok((process, known));
+            }
+            process.send(&["RESTART".to_string()]);
+            if reply(&process, GRACE, budget).is_ok_and(|line| after_word("OK", &line).is_some()) {
+                return Ok((process, Game::new(game.rules().clone())));
+            }
+        }
+        self.start(game.rules(), budget)
+    }
+
+    /// On any failure the process is dropped, which ends it. So does a cancelled `budget`.
+    fn ask(&mut self, game: &Game, budget: &Budget) -> Result<Move> {
+        let (process, known) = self.ready_for(game, budget)?;
         let time = budget.time().unwrap_or(Duration::from_secs(3_600));
         let mut lines = vec![
             format!("INFO timeout_turn {}", time.as_millis()),
@@ -69,10 +86,13 @@ impl ExternalBrain {
         lines.extend(self.most_nodes.map(|nodes| format!("INFO max_node {nodes}")));
         lines.extend(budget.depth().map(|plies| format!("INFO max_depth {plies}")));
         lines.extend(position(game, &known));
-        thread::sleep(PAUSE_AFTER_A_MOVE);
         process.send(&lines);
 
-        let answer = reply(&process, time + time / 2 + GRACE)?;
+        let mut answer = reply(&process, time + time / 2 + GRACE, budget)?;
+        if let Some([x, y]) = after_word("SUGGEST", &answer).and_then(numbers) {
+            process.send(&[format!("PLAY {x},{y}")]);
+            answer = reply(&process, GRACE, budget)?;
+        }
         let [x, y] = numbers(&answer).with_context(|| {
             format!("it answered \"{}\", which is not a move", excerpt(&answer))
         })?;
@@ -86,15 +106,21 @@ impl ExternalBrain {
     }
 }
 
+/// The rival's move, if that is all that has happened since `known`.
+fn only_new_step<'a>(game: &'a Game, known: &Game) -> Option<&'a Step> {
+    let [step] = game.history().strip_prefix(known.history())? else { return None };
+    (game.status().turn() != Some(step.seat())).then_some(step)
+}
+
 /// The commands that take a brain from the game that it knows to this one, and ask for a move.
 fn position(game: &Game, known: &Game) -> Vec<String> {
     let at = |step: &Step| {
         step.played().map(|mv| point(mv.cell(), game.rules().size())).unwrap_or_default()
     };
-    match game.history().strip_prefix(known.history()) {
-        Some([]) if known.history().is_empty() => vec!["BEGIN".to_string()],
-        Some([step]) => vec![format!("TURN {}", at(step))],
-        _ => {
+    match only_new_step(game, known) {
+        Some(step) => vec![format!("TURN {}", at(step))],
+        None if game.history().is_empty() => vec!["BEGIN".to_string()],
+        None => {
             let stone = |step: &Step| {
                 let owner = if game.status().turn() == Some(step.seat()) { 1 } else { 2 };
                 format!("{},{owner}", at(step))
@@ -105,20 +131,27 @@ fn position(game: &Game, known: &Game) -> Vec<String> {
     }
 }
 
+/// The rest of a line that starts with `word`, in any letter case.
+fn after_word<'a>(word: &str, line: &'a str) -> Option<&'a str> {
+    let (start, rest) = line.split_at_checked(word.len())?;
+    start.eq_ignore_ascii_case(word).then_some(rest)
+}
+
 /// The next line that is more than chatter.
-fn reply(process: &Process, timeout: Duration) -> Result<String> {
-    let deadline = Instant::now() + timeout;
-    loop {
-        match process.receive(deadline) {
-            Ok(line)
-                if line.is_empty() || line.starts_with("MESSAGE") || line.starts_with("DEBUG") => {}
-            Ok(line) => return Ok(line),
-            Err(RecvTimeoutError::Timeout) => {
-                bail!("it gave no answer in {:.1} s", timeout.as_secs_f64())
-            }
+fn reply(process: &Process, timeout: Duration, budget: &Budget) -> Result<String> {
+    let started = Instant::now();
+    let is_chatter = |line: &str| {
+        line.is_empty() || ["MESSAGE", "DEBUG"].iter().any(|word| after_word(word, line).is_some())
+    };
+    while started.elapsed() < timeout {
+        ensure!(!budget.is_cancelled(), "it was stopped");
+        match process.receive(GLANCE) {
+            Ok(line) if !is_chatter(&line) => return Ok(line),
+            Ok(_) | Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => bail!("it crashed or quit"),
         }
     }
+    bail!("it gave no answer in {:.1} s", timeout.as_secs_f64())
 }
 
 impl Strategy for ExternalBrain {

@@ -2,10 +2,12 @@
 
 mod brain;
 mod external;
+mod input;
 mod process;
 
 pub(crate) use brain::Brain;
 pub(crate) use external::ExternalBrain;
+pub(crate) use input::read_until_end;
 
 use crate::engine::{Cell, Size};
 

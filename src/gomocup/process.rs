@@ -10,7 +10,9 @@ use std::time::{Duration, Instant};
 use crate::text::lines;
 
 /// Time to obey `END`, before it is killed.
-const GRACE: Duration = Duration::from_millis(100);
+const GRACE: Duration = Duration::from_secs(1);
+/// How often a wait looks up, to see whether it is still needed.
+pub(super) const GLANCE: Duration = Duration::from_millis(5);
 
 pub(super) struct Process {
     child: Child,
@@ -48,9 +50,7 @@ impl Process {
         let _ = self.to_child.send(lines.iter().map(|line| format!("{line}\r\n")).collect());
     }
 
-    pub(super) fn receive(&self, deadline: Instant) -> Result<String, RecvTimeoutError> {
-        let timeout =
-            deadline.checked_duration_since(Instant::now()).ok_or(RecvTimeoutError::Timeout)?;
+    pub(super) fn receive(&self, timeout: Duration) -> Result<String, RecvTimeoutError> {
         self.from_child.recv_timeout(timeout)
     }
 }
@@ -79,7 +79,12 @@ impl Drop for Process {
     fn drop(&mut self) {
         self.send(&["END".to_string()]);
         let deadline = Instant::now() + GRACE;
-        while self.receive(deadline).is_ok() {}
+        while Instant::now() < deadline && matches!(self.child.try_wait(), Ok(None)) {
+            // Its last words are read, or a full pipe could keep it from ending.
+            if self.receive(GLANCE) == Err(RecvTimeoutError::Disconnected) {
+                thread::sleep(GLANCE);
+            }
+        }
         // These fail only for a process that has already gone. `wait` closes the watchdog's pipe.
         let _ = self.child.kill().and_then(|()| self.child.wait());
         let _ = self.watchdog.as_mut().map(Child::wait);

@@ -73,7 +73,14 @@ impl Dialogue {
     /// A script's lines all come at once, so its moves and its end wait until it is our turn.
     pub(super) fn is_ready_for(&self, line: Option<&str>) -> bool {
         let view = self.view();
-        let may_go_out_of_turn = match line.map(|line| GameAction::parse(line, view.game())) {
+        let action = line.map(|line| GameAction::parse(line, view.game()));
+        // A person need not wait for a bot to finish what they are about to throw away.
+        if let Some(Ok(GameAction::Quit | GameAction::Request(Request::Undo))) = action
+            && is_keyboard()
+        {
+            return true;
+        }
+        let may_go_out_of_turn = match action {
             None => view.status.online.as_ref().is_some_and(|online| online.has_free_seat),
             Some(Ok(GameAction::Request(Request::Play(_))) | Err(_)) => false,
             Some(Ok(_)) => true,
@@ -126,7 +133,7 @@ impl Dialogue {
             }
             TableEvent::Session(Update::Applied(event)) => {
                 self.needs_board = true;
-                format!("{}.", words::event(*event, view.game()))
+                format!("{}.", words::event_with_squares(*event, view.game()))
             }
             TableEvent::Session(Update::Rejected(_, reason)) => format!("Sorry, {reason}."),
             TableEvent::Refused(reason) => format!("Sorry, {reason}."),

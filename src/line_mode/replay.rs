@@ -8,14 +8,14 @@ use super::{Ending, coach};
 use crate::bot::Budget;
 use crate::controller::{ReplayController, Seek};
 use crate::output::Output;
-use crate::record::Record;
 use crate::text::{diagram, lines, words};
 
 const HELP: &str = "Enter steps on. Or type back, start, end, a move's number, auto, review, retry, play (on from here) or quit.";
 
-pub(crate) fn replay(record: Record, budget: &Budget, out: Output) -> Result<Ending> {
+pub(crate) fn replay(mut replay: ReplayController, budget: &Budget, out: Output) -> Result<Ending> {
+    let record = replay.record();
     out.say(format!("{}\n{HELP}", words::heading(record.game.rules(), &record.players)))?;
-    let replay = &mut ReplayController::new(record, Vec::new());
+    let replay = &mut replay;
     jump(replay, Seek::To(0), out)?;
     let mut input = lines(io::stdin().lock());
     loop {

@@ -60,7 +60,7 @@ fn line(update: &Update, snapshot: &Snapshot) -> String {
                 Event::Undone(_) => "undo",
                 Event::Redone(_) => "redo",
             };
-            (kind, words::event(*event, game))
+            (kind, words::event_with_squares(*event, game))
         }
         Update::Reseated => ("seats", seats),
         Update::Rejected(seat, reason) => {

@@ -1,6 +1,6 @@
 //! A table in this program: a session, and bots that think on other threads.
 
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::EventSender;
@@ -42,12 +42,11 @@ impl LocalTable {
         let session = Session::new(game, players);
         let sender = TableSender::new(events, session.snapshot());
 
-        let mut programs = programs.iter();
         let bot = |(seat, player): (Seat, &Player)| {
             let strategy: Box<dyn Strategy> = match player.kind() {
                 PlayerKind::Human => return None,
                 PlayerKind::Bot(level) => services.bots.bot(level, seat),
-                PlayerKind::Engine => match programs.next() {
+                PlayerKind::Engine => match programs.of(player) {
                     Some(program) => Box::new(ExternalBrain::new(program, None)),
                     None => Box::new(MissingEngine),
                 },
@@ -254,11 +253,23 @@ impl Table for LocalTable {
     }
 }
 
+/// Waits for the outside engines to end, even one that is thinking: the program may exit next.
+impl Drop for LocalTable {
+    fn drop(&mut self) {
+        self.pending_move = None;
+        for (player, bot) in self.session.snapshot().players().iter().zip(&self.bots) {
+            if let (PlayerKind::Engine, Some(engine)) = (player.kind(), bot) {
+                *engine.lock().unwrap_or_else(PoisonError::into_inner) = Box::new(MissingEngine);
+            }
+        }
+    }
+}
+
 /// Stands in for the engine of a saved game, if no flag has named its program again.
 struct MissingEngine;
 
 impl Strategy for MissingEngine {
     fn choose(&mut self, _: &Game, _: &Budget) -> Result<Move, NoMove> {
-        Err(NoMove::Failed("resume with --seat engine:PATH".into()))
+        Err(NoMove::Failed("resume or replay with --seat engine:PATH".into()))
     }
 }

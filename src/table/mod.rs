@@ -6,6 +6,7 @@
 mod event_log;
 mod events;
 mod local;
+mod programs;
 mod services;
 mod setup;
 mod view;
@@ -15,6 +16,7 @@ use std::time::Instant;
 pub(crate) use event_log::EventLog;
 pub(crate) use events::{EventSender, LoopEvent, TableEvent, TableSender, TableUpdate};
 pub(crate) use local::LocalTable;
+pub(crate) use programs::Programs;
 pub(crate) use services::{BotOptions, Services};
 pub(crate) use setup::{GameSetup, SeatChoice, name_players};
 pub(crate) use view::{OnlineStatus, Question, TableStatus, TableView};

@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use anyhow::{Error, bail, ensure};
 
+use super::Programs;
 use crate::engine::Game;
 use crate::player::{LONGEST_NAME, Level, Player, PlayerKind};
 use crate::record::{LoadedGame, Origin};
@@ -15,14 +16,13 @@ use crate::text::capitalised;
 pub(crate) struct GameSetup {
     pub(crate) game: Game,
     pub(crate) players: Vec<Player>,
-    /// The program for each engine's seat, in order. Only flags name programs, never a file.
-    pub(crate) programs: Vec<PathBuf>,
+    pub(crate) programs: Programs,
     pub(crate) origin: Origin,
 }
 
 impl GameSetup {
     pub(crate) fn new(game: Game, players: Vec<Player>) -> Self {
-        Self { game, players, programs: Vec::new(), origin: Origin::New }
+        Self { game, players, programs: Programs::default(), origin: Origin::New }
     }
 }
 

@@ -63,8 +63,10 @@ pub(crate) fn turning_point(review: &Review, game: &Game) -> String {
         let certain = is_certain.then_some("No move gave the result away.");
         return certain.unwrap_or("No clear mistake was found.").to_string();
     };
-    let which =
-        format!("{}'s {} move, {played},", game.rules().side_name(seat), ordinal(after / 2 + 1));
+    let before = game.cut_to(after);
+    let [played, better] = [played, better].map(|mv| before.label_for(mv));
+    let number = before.history().iter().filter(|step| step.seat() == seat).count() + 1;
+    let which = format!("{}'s {} move, {played},", game.rules().side_name(seat), ordinal(number));
     match proven {
         Some((Verdict::Win, Verdict::Draw)) => format!("{which} let the win slip; {better} wins."),
         Some((Verdict::Win, _)) => format!("{which} loses; {better} wins."),

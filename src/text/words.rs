@@ -71,15 +71,26 @@ fn draw_cause(game: &Game, reason: DrawReason) -> &'static str {
     }
 }
 
-/// What just happened to `game`: "X plays b2".
+/// What just happened to `game`: "X plays b2", "White plays Nf3".
 pub(crate) fn event(event: Event, game: &Game) -> String {
+    describe(event, game, |_, label| label)
+}
+
+/// The same for line mode and the log, whose programs know a chess move by its squares: "White
+/// plays g1f3 (Nf3)".
+pub(crate) fn event_with_squares(event: Event, game: &Game) -> String {
+    describe(event, game, |mv, label| match event {
+        Event::Done(_) | Event::Redone(_) if label != mv.to_string() => format!("{mv} ({label})"),
+        _ => mv.to_string(),
+    })
+}
+
+/// `name` gets the move, and how players write it.
+fn describe(event: Event, game: &Game, name: impl Fn(Move, String) -> String) -> String {
     let side = |step: Step| game.rules().side_name(step.seat());
-    // Programs know a chess move by its squares, and the move list shows it in SAN.
-    let label = game.history().len().checked_sub(1).and_then(|last| game.label(last));
     let named = |mv: Move| {
-        label
-            .filter(|label| *label != mv.to_string())
-            .map_or(mv.to_string(), |label| format!("{mv} ({label})"))
+        let label = game.history().len().checked_sub(1).and_then(|last| game.label(last));
+        name(mv, label.unwrap_or_default())
     };
     match event {
         Event::Done(step) | Event::Redone(step) => match step.action() {
@@ -92,7 +103,9 @@ pub(crate) fn event(event: Event, game: &Game) -> String {
             Action::AgreeDraw => "A draw is agreed".to_string(),
         },
         Event::Undone(step) => match step.action() {
-            Action::Play(mv) => format!("{} takes back {mv}", side(step)),
+            Action::Play(mv) => {
+                format!("{} takes back {}", side(step), name(mv, game.label_for(mv)))
+            }
             Action::Resign | Action::TimeOut => format!("{} is back in the game", side(step)),
             Action::AgreeDraw => "The draw is taken back".to_string(),
         },

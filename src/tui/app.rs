@@ -12,13 +12,13 @@ use super::{Canvas, Context, Key};
 use crate::engine::Game;
 use crate::net::ConnectPlan;
 use crate::record::Record;
-use crate::table::{GameSetup, TableUpdate};
+use crate::table::{GameSetup, Programs, TableUpdate};
 
 /// What the program opens with.
 pub(crate) enum Start {
     Menu,
     Game(Box<GameSetup>),
-    Replay(Vec<Record>),
+    Replay(Vec<Record>, Programs),
     Online(Box<ConnectPlan>),
 }
 
@@ -103,7 +103,9 @@ impl App {
             Start::Menu => Box::new(screens::main_menu(&mut context, false)),
             Start::Game(setup) => Box::new(GameScreen::new((*setup).into(), &context)),
             Start::Online(plan) => Box::new(Connecting::new(*plan, &context)),
-            Start::Replay(records) => Box::new(ReplayScreen::of_file(records, 0, &context)),
+            Start::Replay(records, programs) => {
+                Box::new(ReplayScreen::of_file(records, 0, programs, &context))
+            }
         };
         Self { context, has_quit: false, screens: vec![first], unconfirmed: None }
     }

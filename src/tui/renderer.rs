@@ -148,7 +148,8 @@ fn value_under_cursor(view: &TableView, state: &GameScreenState) -> Option<Strin
     let Pick::Move(mv) = pick(view.game(), state.held_piece(), state.cursor) else { return None };
     let is_legal = view.own_turn().is_some() && view.game().legal_moves().contains(&mv);
     is_legal.then(|| {
-        notes.values.get(&mv).map_or(format!("{mv} is not proven"), |value| format!("{mv} {value}"))
+        let value = notes.values.get(&mv).map_or("is not proven".to_string(), ToString::to_string);
+        format!("{} {value}", view.game().label_for(mv))
     })
 }
 

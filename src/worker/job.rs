@@ -78,6 +78,6 @@ impl<T: Send + 'static> Job<T> {
 
 impl<T> Drop for Job<T> {
     fn drop(&mut self) {
-        self.stop.raise();
+        self.stop.cancel();
     }
 }

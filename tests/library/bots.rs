@@ -47,12 +47,13 @@ fn every_reason_that_claims_a_result_is_true() {
             "wins the game" => value == 99,
             "holds the draw" => value == 0 && equals > 1,
             "is the only move that holds the draw" => value == 0 && equals == 1,
-            "is the only legal move" => moves.len() == 1,
+            "is the only legal move" => moves.len() == 1 && value >= 0,
             "fights on in a lost position" => value < 0,
+            reason if reason.ends_with(", but the game is lost") => value < 0,
             reason if reason.starts_with("makes a fork") => value == 97,
             reason if reason.starts_with("blocks") => {
                 let rival = game.history().last().unwrap().seat();
-                winning_cells(&game, rival, 3).contains(&advice.suggestion().cell())
+                value >= 0 && winning_cells(&game, rival, 3).contains(&advice.suggestion().cell())
             }
             reason => reason == wins_in,
         };

@@ -3,6 +3,8 @@
 mod bots;
 #[cfg(feature = "chess")]
 mod chess;
+#[cfg(feature = "chess")]
+mod endings;
 mod game;
 mod naive;
 mod notation;

@@ -1,5 +1,7 @@
 //! What `expert` and the solver do in the games that have a specialist.
 
+use std::collections::BTreeSet;
+
 use tictactoe::{
     Aim, Budget, Game, GridRules, Level, Seat, Size, Solver, StopSignal, Verdict, WinCondition,
 };
@@ -106,4 +108,49 @@ fn with_no_time_only_the_book_knows_the_opening() {
     assert_eq!((proof.verdict(), proof.plies()), (Verdict::Win, None));
     assert_eq!(proof.best().to_string(), "d1");
     assert_eq!(Solver::new().without_book().solve(&game, Aim::Verdict, &stopped()), None);
+}
+
+#[test]
+fn expert_varies_among_proven_moves_and_a_seed_repeats_them() {
+    let rack = |width, height, moves| grid_game(k_in_a_row(width, height, 4).gravity(true), moves);
+    let mut solver = Solver::new();
+    let mut solve = |game: &Game| solver.solve(game, Aim::Distance, &Budget::unlimited()).unwrap();
+    for (game, verdict) in [
+        (rack(6, 4, "2"), Verdict::Win),
+        (rack(6, 4, "13"), Verdict::Loss),
+        (rack(5, 4, "3"), Verdict::Draw),
+        (grid_game(k_in_a_row(4, 4, 3), ""), Verdict::Win),
+        (grid_game(k_in_a_row(4, 4, 4), "a1"), Verdict::Draw),
+    ] {
+        let reply = |seed| Level::Expert.strategy(Some(seed)).choose(&game, &Budget::unlimited());
+        let replies: Vec<_> = (0..10).map(|seed| reply(seed).unwrap()).collect();
+        assert_eq!(reply(3).unwrap(), replies[3]);
+        let (best, cells) = (solve(&game), BTreeSet::from_iter(replies.iter().map(|mv| mv.cell())));
+        assert!(
+            best.verdict() == verdict && cells.len() > 1,
+            "{}: {best:?} {cells:?}",
+            game.move_list()
+        );
+        for mv in replies {
+            let mut after = game.clone();
+            after.play(mv).unwrap();
+            let then = solve(&after);
+            assert_eq!(then.verdict(), verdict.reversed());
+            let change =
+                best.plies().zip(then.plies()).map_or(0, |(best, then)| best.abs_diff(then + 1));
+            assert!(change <= if verdict == Verdict::Loss { 2 } else { 0 });
+        }
+    }
+}
+
+#[test]
+fn expert_varies_its_first_reply_where_nothing_is_proven() {
+    for game in [
+        preset("ultimate", "d4"),
+        #[cfg(feature = "chess")]
+        preset("chess", "d4"),
+    ] {
+        let reply = |seed| Level::Expert.strategy(Some(seed)).choose(&game, &depth(3)).unwrap();
+        assert!((1..12).any(|seed| reply(seed) != reply(0)), "{}", game.rules().name());
+    }
 }

@@ -80,3 +80,25 @@ fn resigning_a_won_position_is_named() {
     let out = run("--moves 'a1 b1 b2 resign:1' --think 60000", "review\n").ok();
     assert!(out.contains("X resigned in a proven win for X."), "{out}");
 }
+
+#[test]
+fn a_hint_that_blocks_says_so_if_the_game_is_lost_all_the_same() {
+    let hint = |level, moves| {
+        run(&format!("hint --game gomoku --bot {level} --think 60000 --moves '{moves}'"), "").ok()
+    };
+    let (open_four, four_three) = ("e5 a1 f5 a3 g5 a5 h5", "e5 d5 f5 a1 g5 a3 h6 a5 h7 o1 h5");
+    for (level, moves) in [("medium", open_four), ("expert", open_four), ("expert", four_three)] {
+        assert!(hint(level, moves).ends_with("blocks X's row, but the game is lost\n"));
+    }
+    assert_eq!(hint("expert", "a1 b1 a2 c3 a3 h8 a4"), "a5 blocks X's column\n");
+}
+
+#[cfg(feature = "chess")]
+#[test]
+fn a_chess_game_is_reviewed_and_replayed_in_san() {
+    let home = Home::new();
+    let game = "--game chess --moves 'e4 e5 Bc4 Nc6 Qh5 Nf6' --depth 3 --think 9000";
+    let out = home.run(game, "Qxf7\nreview\n").ok();
+    assert_in_order(&out, &["plays h5f7 (Qxf7#)", "Black's 3rd move, Nf6, "]);
+    assert!(home.run("replay", "auto\n").ok().contains("3. White plays Bc4."));
+}

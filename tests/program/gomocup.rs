@@ -1,6 +1,9 @@
-//! The Gomocup protocol both ways, and `match`.
+//! Our bot as a Gomocup brain, and `match`.
 
-use crate::{Home, PROGRAM, assert_in_order, run};
+use std::io::Write;
+
+use crate::saves::read_until;
+use crate::{Home, assert_in_order, run};
 
 fn replies(script: &str) -> Vec<String> {
     run("engine --bot hard --seed 1 --depth 1", script).ok().lines().map(String::from).collect()
@@ -69,93 +72,55 @@ fn a_match_swaps_colours_uses_its_openings_and_prints_the_margin() {
     home.run("match --seat engine:x --seat bot", "").fails(2, "only five in a row");
 }
 
-#[cfg(unix)]
-mod outside {
-    use std::io::Write;
-    use std::os::unix::fs::{PermissionsExt, symlink};
-
-    use super::*;
-    use crate::pty::eventually;
-    use crate::saves::read_until;
-
-    /// A home with a brain that answers START, and then does this when asked for a move.
-    fn with_brain(deed: &str) -> Home {
-        let home = Home::new();
-        let script = format!(
-            "#!/bin/sh\nwhile read line; do case $line in\nSTART*) echo 'MESSAGE hello'; echo OK;;\nTURN*|BEGIN*|DONE*) {deed};;\nesac; done\n"
-        );
-        // A file that this process has had open for writing could still be busy when it is run.
-        let source = home.write("source", script);
-        assert!(
-            std::process::Command::new("cp")
-                .arg(source)
-                .arg(home.path().join("brain"))
-                .status()
-                .unwrap()
-                .success()
-        );
-        std::fs::set_permissions(home.path().join("brain"), std::fs::Permissions::from_mode(0o755))
-            .unwrap();
-        home
-    }
-
-    const AGAINST_IT: &str = "--game gomoku --seat human --seat engine:brain --think 10";
-
-    fn has_ended(home: &Home) -> bool {
-        let state = std::process::Command::new("ps")
-            .args(["-o", "stat=", "-p", home.read("pid").trim()])
-            .output();
-        let state = String::from_utf8(state.unwrap().stdout).unwrap();
-        state.trim().is_empty() || state.trim().starts_with('Z')
-    }
-
-    #[test]
-    fn under_the_name_pbrain_the_program_is_a_brain_and_can_be_seated() {
-        let home = Home::new();
-        symlink(PROGRAM, home.path().join("pbrain-test")).unwrap();
-        let out = home.run("match --game gomoku --seat engine:pbrain-test --seat bot:random --games 2 --think 60", "").ok();
-        assert!(out.starts_with("pbrain-test v Random bot: 2 won"), "{out}");
-    }
-
-    #[test]
-    fn a_brain_that_fails_gets_a_clear_message_and_loses_no_move() {
-        let cases = [
-            ("exit 3", "crashed or quit"),
-            ("echo 7,7", "h8 is already taken"),
-            ("echo 15,0", "off the board"),
-            ("echo what", "not a move"),
-            ("sleep 600 & echo $! >pid; wait", "no answer in 3.0 s"),
-        ];
-        for (deed, message) in cases {
-            let home = with_brain(deed);
-            home.run(AGAINST_IT, "h8\n").fails(1, message);
-            assert_eq!(home.moves(&home.games()[0]), "h8");
-            assert!(!deed.contains("pid") || eventually(|| has_ended(&home)));
+#[test]
+fn every_alert_level_reads_a_board_whatever_the_order_and_numbers_of_its_stones() {
+    let four = |owner| (3..7).map(move |y| format!("12,{y},{owner}\n"));
+    let loose = |owner, count| (0..count).map(move |n| format!("{},13,{owner}\n", 2 * n));
+    // The four is ours, to complete, or theirs, to block. Its other end is taken.
+    for (owner, other) in [(1, 2), (2, 1)] {
+        let mut script = "START 15\n".to_string();
+        for (extra, turns) in (1..6).flat_map(|extra| (0..4).map(move |turns| (extra, turns))) {
+            let mut stones: Vec<_> = four(owner).chain(loose(other, extra)).collect();
+            stones.push(format!("12,2,{other}\n"));
+            stones.rotate_left(turns);
+            script += &format!("BOARD\n{}DONE\n", stones.concat());
+        }
+        for level in ["medium", "hard", "expert"] {
+            let out = run(&format!("engine --bot {level} --depth 3"), &script).ok();
+            assert_eq!(out, format!("OK\n{}", "12,7\n".repeat(20)), "{level}");
         }
     }
+}
 
-    #[test]
-    fn a_saved_game_never_starts_a_program() {
-        let home = with_brain("echo $((n+=1)),0");
-        home.run(AGAINST_IT, "h8\n").ok();
-        assert!(
-            !home
-                .read(home.games()[0]["path"].as_str().unwrap())
-                .contains(home.path().to_str().unwrap())
-        );
-        home.run("resume", "").fails(2, "give --seat engine:PATH again");
-        assert!(home.run("resume --seat engine:brain", "undo\nh9\n").ok().contains("O plays b15"));
+#[test]
+fn a_board_that_holds_a_five_already_still_gets_a_move() {
+    for (size, owner) in [(6, 1), (6, 2), (15, 1), (15, 2)] {
+        let five: String = (0..5).map(|x| format!("{x},0,{owner}\n")).collect();
+        let script = format!("START {size}\nBOARD\n{five}5,0,{}\nDONE\n", 3 - owner);
+        let out = run("engine --think 200", script).ok();
+        assert!(out.lines().nth(1).unwrap().starts_with(char::is_numeric), "{out}");
     }
+}
 
-    #[test]
-    fn a_brain_does_not_outlive_a_kill() {
-        let home = with_brain("sleep 600 & echo $! >pid; echo 0,0; wait");
-        let mut game = home.spawn(AGAINST_IT);
-        writeln!(game.stdin.as_ref().unwrap(), "h8").unwrap();
-        read_until(&mut game, "O plays a15");
-        assert!(!has_ended(&home));
-        game.kill().unwrap();
-        game.wait().unwrap();
-        assert!(eventually(|| has_ended(&home)));
+#[test]
+fn end_stops_a_search_and_nothing_more_is_said() {
+    let script = "START 20\nINFO timeout_turn 3600000\nTURN 9,9\n";
+    assert_eq!(run("engine", format!("{script}END\n")).ok(), "OK\n");
+
+    let home = Home::new();
+    let mut brain = home.spawn("engine");
+    write!(brain.stdin.as_ref().unwrap(), "{script}").unwrap();
+    read_until(&mut brain, "OK");
+    std::thread::sleep(std::time::Duration::from_millis(200));
+    writeln!(brain.stdin.as_ref().unwrap(), "end").unwrap();
+    let output = brain.wait_with_output().unwrap();
+    assert!(output.status.success() && output.stdout.is_empty());
+}
+
+#[test]
+fn under_any_memory_limit_there_is_a_move() {
+    for size in [6, 15] {
+        let out = run("engine --think 50", format!("INFO max_memory 1\nSTART {size}\nTURN 1,1\n"));
+        assert!(out.ok().lines().nth(1).unwrap().starts_with(char::is_numeric));
     }
 }

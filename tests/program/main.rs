@@ -11,6 +11,8 @@ mod online;
 #[cfg(feature = "chess")]
 mod pgn;
 #[cfg(unix)]
+mod outside_brains;
+#[cfg(unix)]
 mod pictures;
 mod positions;
 #[cfg(unix)]

@@ -9,7 +9,8 @@ use crate::bot::{Aim, Budget, Verdict};
 use crate::engine::{Game, Move, Seat, Status, Step};
 
 /// One depth for every estimate, so that they can be compared along the game.
-const SETTINGS: SearchSettings = SearchSettings { depth: 4, ..SearchSettings::FULL };
+const SETTINGS: SearchSettings =
+    SearchSettings { depth: 4, finishes: false, ..SearchSettings::FULL };
 /// An estimate of this much is half way to a win.
 const CLEAR_LEAD: Score = 250;
 /// A smaller drop in the estimate is no mistake worth naming.

@@ -26,7 +26,7 @@ impl Coach {
                     return false;
                 }
                 let slice = budget.left_since(started).at_most(FIRST_ROUND * 4_u32.pow(round));
-                let proof = self.prove_move(game, mv, Aim::Distance, &slice);
+                let proof = self.solver.solve_move(game, mv, Aim::Distance, &slice);
                 proof
                     .inspect(|&proof| report(mv, proof.into()))
                     .is_none_or(|proof| !proof.is_complete())

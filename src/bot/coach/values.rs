@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use crate::bot::{Aim, Budget, Proof, Solver, Verdict};
-use crate::engine::{Game, Move, Status};
+use crate::bot::{Proof, Solver, Verdict};
 
 const MEMORY: usize = 64 << 20;
 
@@ -41,28 +40,5 @@ pub(crate) struct Coach {
 impl Coach {
     pub(crate) fn new() -> Self {
         Self { solver: Solver::new().with_memory(MEMORY) }
-    }
-
-    /// What `mv` is proven to lead to, for the seat that makes it. The distance includes `mv`.
-    pub(super) fn prove_move(
-        &mut self,
-        game: &Game,
-        mv: Move,
-        aim: Aim,
-        budget: &Budget,
-    ) -> Option<Proof> {
-        let (mover, mut after) = (game.status().turn()?, game.clone());
-        after.play(mv).ok()?;
-        let (verdict, plies) = match after.status() {
-            _ if !after.is_playing(mover) => (Verdict::Loss, Some(1)),
-            Status::Won { seat, .. } if seat == mover => (Verdict::Win, Some(1)),
-            Status::Won { .. } => (Verdict::Loss, Some(1)),
-            Status::Drawn(_) => (Verdict::Draw, None),
-            Status::Turn(_) => {
-                let reply = self.solver.solve(&after, aim, budget)?;
-                (reply.verdict.reversed(), reply.plies.map(|plies| plies + 1))
-            }
-        };
-        Some(Proof { verdict, plies, best: mv })
     }
 }

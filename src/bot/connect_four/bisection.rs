@@ -149,7 +149,7 @@ impl Bisection {
 
     /// Whether the move to `cell` scores at least `target`. The search pauses to add threads or to
     /// grow the table, and restarts cheaply because the table holds its results.
-    fn succeeds(
+    pub(super) fn succeeds(
         &mut self,
         position: &Position,
         cell: Cells,

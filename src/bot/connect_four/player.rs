@@ -1,13 +1,12 @@
 //! `expert` for Connect Four: the book, then a proof, and an estimate only if neither comes.
 
-use std::time::Duration;
-
 use rand::RngExt;
-use rand::seq::IndexedRandom;
+use rand::seq::{IndexedRandom, SliceRandom};
 
 use super::bisection::{Bisection, Findings};
-use super::position::Position;
+use super::position::{Position, Score};
 use super::rack::{Cells, Rack};
+use super::table::Bounds;
 use super::{book, rack_for};
 use crate::bot::levels::{BotRng, seeded_rng};
 use crate::bot::search::{SearchSettings, analyse};
@@ -20,8 +19,11 @@ const MEMORY: usize = 96 << 20;
 const VERDICT_SHARE: f64 = 0.8;
 /// The search for a draw ends when this share has passed. The rest is for the general search.
 const DRAW_SHARE: f64 = 0.92;
-/// The most time spent on winning sooner or losing later, once the verdict is known.
-const DISTANCE_TIME: Duration = Duration::from_millis(40);
+/// Once the verdict is known, this many nodes go into winning sooner or losing later, and as many
+/// into finding other good moves. They are not limits of time, so that a seed repeats a game.
+const POLISHING_NODES: u64 = 400_000;
+/// A loss that is further off than this may come a move sooner, for the sake of variety.
+const DISTANT_PLIES: u32 = 8;
 
 pub(in crate::bot) fn player(rules: &Rules, seed: u64) -> Option<Box<dyn Strategy>> {
     let (rack, rng) = (rack_for(rules)?, seeded_rng(Some(seed)));
@@ -48,7 +50,8 @@ impl Strategy for ConnectFourPlayer {
             }
             self.prove(&mut findings, &stop.budget_left());
             if findings.bounds.reach(0).is_some() {
-                return Ok(self.maybe_mirrored(&position, findings.best));
+                let cell = self.vary(&position, &findings, &stop.budget_left());
+                return Ok(self.maybe_mirrored(&position, cell));
             }
         }
         // The general search chooses among the moves that are not proven to lose.
@@ -68,13 +71,33 @@ impl ConnectFourPlayer {
         let [for_verdict, for_draw] =
             [VERDICT_SHARE, DRAW_SHARE].map(|share| StopCheck::new(&budget.share(share)));
         self.bisection.narrow(findings, Aim::Verdict, &for_verdict);
-        let for_distance = StopCheck::new(&for_draw.budget_left().at_most(DISTANCE_TIME));
+        let for_distance = StopCheck::new(&for_draw.budget_left()).until_total(POLISHING_NODES);
         match findings.verdict() {
             Some(Verdict::Draw) => {}
             Some(_) => self.bisection.narrow(findings, Aim::Distance, &for_distance),
             None if findings.bounds.reach(0).is_some() => {}
             None => _ = self.bisection.test(findings, 0, &for_draw),
         }
+    }
+
+    /// Any one of the moves that are proven to keep the result, and to last about as long.
+    fn vary(&mut self, position: &Position, findings: &Findings, budget: &Budget) -> Cells {
+        let Bounds { lower, upper } = findings.bounds;
+        let target = match upper {
+            0.. => lower,
+            _ => upper - Score::from(position.plies_to(upper) > DISTANT_PLIES),
+        };
+        let mut moves = findings.moves.clone();
+        moves.shuffle(&mut self.rng);
+        let stop = StopCheck::new(budget).until_total(POLISHING_NODES);
+        // No safe move scores less than a loss in four plies, so that needs no search.
+        let is_good = |&(cell, most): &(Cells, Score)| {
+            cell == findings.best
+                || target <= -position.win_in(4)
+                || (most >= target
+                    && self.bisection.succeeds(position, cell, target, &stop).unwrap_or(false))
+        };
+        moves.into_iter().find(is_good).map_or(findings.best, |(cell, _)| cell)
     }
 
     /// The move to `cell` or, at random if the position is symmetrical, its mirror image.

@@ -26,7 +26,7 @@ struct Placement {
     nearby: usize,
 }
 
-/// Side 0 moves first. The *mover* is the side whose turn it is, and the other is the *opponent*.
+/// Of sides 0 and 1, the *mover* is the one whose turn it is, and the other is the *opponent*.
 pub(super) struct Board {
     shapes: &'static ShapeTable,
     crosses: &'static CrossTable,
@@ -47,8 +47,8 @@ pub(super) struct Board {
 }
 
 impl Board {
-    /// The position after `moves`, which are legal and make no five.
-    pub(super) fn new(size: Size, exact: bool, moves: impl Iterator<Item = Cell>) -> Self {
+    /// An empty board, with side 0 to move.
+    pub(super) fn new(size: Size, exact: bool) -> Self {
         let lines = Lines::new(size);
         let mut board = Self {
             shapes: ShapeTable::get(exact),
@@ -73,9 +73,27 @@ impl Board {
             board.states[point.index()] =
                 CellState { crosses: [cross; 2], touched: 0, is_free: true };
         }
-        moves.for_each(|cell| board.place(board.point(cell)));
-        board.nodes = 0;
         board
+    }
+
+    /// Adds `stones`, each with its side, in any order and any numbers. Then it is `mover`'s turn.
+    pub(super) fn with_stones(
+        mut self,
+        stones: impl Iterator<Item = (usize, Cell)>,
+        mover: usize,
+    ) -> Self {
+        for (side, cell) in stones {
+            self.give_turn_to(side);
+            self.place(self.point(cell));
+        }
+        self.give_turn_to(mover);
+        Self { nodes: 0, ..self }
+    }
+
+    fn give_turn_to(&mut self, side: usize) {
+        if self.mover() != side {
+            self.pass();
+        }
     }
 
     /// Puts the mover's stone on a free cell, and updates the cells in line with it.

@@ -30,7 +30,7 @@ pub(super) use player::player;
 pub(super) use prover::prover;
 
 use super::specialist::only_line;
-use crate::engine::{Game, GridRules, Line, Rules, Size};
+use crate::engine::{Game, GridRules, Line, Rules, Seat, Size, Step};
 
 /// A board of at most this many cells is left to the small-board prover, which is faster there.
 const SMALL: usize = 64;
@@ -54,9 +54,12 @@ impl Variant {
         (line.length_on(*size) == 5 && size.area() > SMALL).then_some(Self { size: *size, exact })
     }
 
-    /// The position of a game of this variant that is not over.
+    /// The position of a game of this variant that is not over. The seats need not alternate in
+    /// its history: another program may have handed over the stones in any order.
     fn board(self, game: &Game) -> Board {
-        let cells = game.history().iter().filter_map(|step| step.played()).map(|mv| mv.cell());
-        Board::new(self.size, self.exact, cells)
+        let stone = |step: &Step| Some((step.seat().index(), step.played()?.cell()));
+        let mover = game.status().turn().map_or(0, Seat::index);
+        Board::new(self.size, self.exact)
+            .with_stones(game.history().iter().filter_map(stone), mover)
     }
 }

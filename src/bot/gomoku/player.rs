@@ -42,7 +42,7 @@ impl Strategy for GomokuPlayer {
         } else if game.plies() == 0 {
             return Ok(Move::at(self.variant.size.centre()));
         }
-        if memory_for(budget) > self.memory {
+        if memory_for(budget) > self.memory || self.memory > budget.memory() {
             self.memory = memory_for(budget);
             self.table = GomokuTable::new(self.memory);
         }
@@ -69,7 +69,7 @@ impl Strategy for GomokuPlayer {
 /// As much as one move can use. A larger table would only fill up with the rest of the game.
 fn memory_for(budget: &Budget) -> usize {
     let millis = budget.time().map_or(UNTIMED_MILLIS, |time| time.as_millis());
-    1 << (millis.max(10) * BYTES_PER_MILLI).min(MEMORY).ilog2()
+    budget.memory().min(1 << (millis.max(10) * BYTES_PER_MILLI).min(MEMORY).ilog2())
 }
 
 /// A shorter win if a brief search finds one, no more than `deepest` plies ahead, or else `win`.
@@ -79,4 +79,24 @@ fn shorten(search: &mut GomokuSearch, win: Win, deepest: u32) -> Win {
         let found = ThreatSearch::new(search, attack, SHORTENING_NODES).shortest_win(sooner);
         found.ok().flatten().unwrap_or(win)
     })
+}
+
+#[cfg(all(test, feature = "app"))]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    #[test]
+    fn the_table_shrinks_to_a_limit_on_memory() {
+        let mut game = Game::new(Rules::preset("gomoku").unwrap());
+        game.play_list("h8").unwrap();
+        let (variant, rng) = (Variant::of(game.rules()).unwrap(), seeded_rng(Some(1)));
+        let mut player = GomokuPlayer { variant, table: GomokuTable::new(0), memory: 0, rng };
+        let budget = Budget::unlimited().with_time(Duration::from_secs(60)).with_depth(2);
+        for (limit, expected) in [(usize::MAX, 64 << 20), (3 << 20, 3 << 20), (0, 0)] {
+            player.choose(&game, &budget.clone().with_memory(limit)).unwrap();
+            assert_eq!(player.memory, expected);
+        }
+    }
 }

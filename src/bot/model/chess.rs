@@ -7,6 +7,10 @@ use crate::engine::{Cell, Mark, Move, Piece, Position, Seat};
 
 /// With less than this on the board besides pawns, kings come out.
 const ENDGAME: Score = 2_600;
+/// A lead of this much wins plainly, against no more than a rook and pawns.
+const PLAIN_LEAD: Score = 400;
+/// More than any level's tolerance, and less than a pawn.
+const QUEENING_BONUS: Score = 70;
 
 pub(super) struct ChessModel(pub(super) Chess);
 
@@ -33,7 +37,56 @@ fn placement(cell: Cell, seat: Seat, piece: Piece, is_endgame: bool) -> Score {
     }
 }
 
+/// The moves of a rook, one square at a time, from one cell to the other.
+fn distance(from: Cell, to: Cell) -> Score {
+    Score::from(from.column().abs_diff(to.column()) + from.row().abs_diff(to.row()))
+}
+
+/// What one side has on the board.
+#[derive(Clone, Copy)]
+struct Army {
+    king: Cell,
+    material: Score,
+    /// The material besides pawns.
+    officers: Score,
+    /// The worth of where the pieces stand: before the endgame, and in it.
+    places: [Score; 2],
+}
+
+impl Army {
+    fn plainly_beats(&self, other: &Self) -> bool {
+        let lead = self.material - other.material;
+        (lead >= PLAIN_LEAD && other.officers <= worth(Piece::Rook))
+            || (lead > 0 && other.material == 0)
+    }
+
+    /// How near it is to giving mate, which takes the other king at an edge and its own close by.
+    /// Its own king is therefore not drawn to the middle.
+    fn mating_net(&self, other: &Self) -> Score {
+        let (edge, nearness) = (6 - centrality(other.king), 14 - distance(self.king, other.king));
+        100 + 12 * edge + 10 * nearness - placement(self.king, Seat::FIRST, Piece::King, true)
+    }
+}
+
 impl ChessModel {
+    /// `me`'s army, and the other.
+    fn armies(&self, me: Seat) -> [Army; 2] {
+        let mut armies =
+            [Army { king: Cell::new(0, 0), material: 0, officers: 0, places: [0; 2] }; 2];
+        for (cell, seat, piece) in self.0.pieces() {
+            let army = &mut armies[usize::from(seat != me)];
+            army.material += worth(piece);
+            army.places[0] += placement(cell, seat, piece, false);
+            army.places[1] += placement(cell, seat, piece, true);
+            match piece {
+                Piece::Pawn => {}
+                Piece::King => army.king = cell,
+                _ => army.officers += worth(piece),
+            }
+        }
+        armies
+    }
+
     fn piece_on(&self, cell: Option<Cell>) -> Option<Piece> {
         self.0.mark(cell?).and_then(Mark::piece)
     }
@@ -74,26 +127,30 @@ impl Model for ChessModel {
     }
 
     fn estimate(&self, me: Seat, _: Turn) -> Score {
-        let (mut material, mut officers, mut kings) = (0, 0, [Cell::new(0, 0); 2]);
-        let mut places = [0; 2];
-        for (cell, seat, piece) in self.0.pieces() {
-            let sign = if seat == me { 1 } else { -1 };
-            material += sign * worth(piece);
-            places[0] += sign * placement(cell, seat, piece, false);
-            places[1] += sign * placement(cell, seat, piece, true);
-            match piece {
-                Piece::Pawn => {}
-                Piece::King => kings[seat.index()] = cell,
-                _ => officers += worth(piece),
+        let [own, theirs] = self.armies(me);
+        let material = own.material - theirs.material;
+        let places = |phase: usize| own.places[phase] - theirs.places[phase];
+        let mates = |army: &Army, other| army.officers > 0 && army.plainly_beats(other);
+        material
+            + if mates(&own, &theirs) {
+                places(1) + own.mating_net(&theirs)
+            } else if mates(&theirs, &own) {
+                places(1) - theirs.mating_net(&own)
+            } else if own.officers + theirs.officers > ENDGAME {
+                places(0)
+            } else {
+                // The side that is ahead brings its king up.
+                places(1) + (material / 300).signum() * 10 * (14 - distance(own.king, theirs.king))
             }
-        }
-        if officers > ENDGAME {
-            return material + places[0];
-        }
-        // The side that is ahead needs its king close by to give mate.
-        let apart =
-            kings[0].column().abs_diff(kings[1].column()) + kings[0].row().abs_diff(kings[1].row());
-        material + places[1] + (material / 300).signum() * 10 * (14 - Score::from(apart))
+    }
+
+    fn is_won_ending(&self, seat: Seat) -> bool {
+        let [own, theirs] = self.armies(seat);
+        own.plainly_beats(&theirs)
+    }
+
+    fn urgency(&self, mv: Move) -> Score {
+        if mv.promotion() == Some(Piece::Queen) { QUEENING_BONUS } else { 0 }
     }
 
     fn remark(&mut self, turn: Turn, mv: Move) -> Remark {

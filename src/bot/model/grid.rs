@@ -31,8 +31,7 @@ impl GridModel {
         let &GridRules { size, players: _, gravity, misere, win: _ } = grid.rules();
         let marks: Vec<_> =
             size.cells().filter_map(|cell| Some((cell, grid.mark(cell)?.seat()))).collect();
-        let mut sets = SetCounts::new(grid.rules());
-        marks.iter().for_each(|&(cell, seat)| sets.place(cell, seat));
+        let sets = SetCounts::new(grid.rules(), &marks);
         Self { grid: grid.clone(), sets, marks, gravity, misere, ranked: Vec::new() }
     }
 

@@ -43,6 +43,17 @@ pub(super) trait Model {
         false
     }
 
+    /// Whether `seat` is so far ahead that all it has left to do is to finish.
+    fn is_won_ending(&self, _seat: Seat) -> bool {
+        false
+    }
+
+    /// A bonus for making `mv` now. A gain that can't be prevented scores the same at any ply of a
+    /// search, so without this a bot may put it off from move to move.
+    fn urgency(&self, _mv: Move) -> Score {
+        0
+    }
+
     /// The game can't last longer than this.
     fn most_plies_left(&self) -> Option<usize> {
         None
@@ -106,6 +117,11 @@ pub(super) enum Remark {
     /// It attacks: a fork, a capture or a check.
     Strong(String),
     Quiet(String),
+}
+
+/// The nodes between two looks at the clock. A node costs more on a larger board.
+pub(super) fn stop_check_interval(game: &Game) -> u64 {
+    4096 / game.rules().size().area() as u64
 }
 
 /// The model of the game's position, and whose turn it is, unless the game is over.

@@ -2,8 +2,10 @@
 //! of hints all come from these counts.
 
 use crate::bot::score::Score;
-use crate::bot::winning_sets::{PatternSets, winning_sets};
+use crate::bot::winning_sets::{PatternSets, add_each, add_from_offset, winning_sets};
 use crate::engine::{Cell, GridRules, Pattern, Seat, Size};
+
+const BONUS_BY_MISSING: [u8; 5] = [0, 220, 50, 10, 2];
 
 /// One seat's progress with one set. The set is *live* for the seat while it has no obstacles.
 #[derive(Clone, Copy)]
@@ -43,21 +45,30 @@ pub(super) struct SetCounts {
 }
 
 impl SetCounts {
-    pub(super) fn new(rules: &GridRules) -> Self {
-        let (patterns, area) = (winning_sets(rules), rules.size.area());
-        // The edge is an obstacle at every anchor, except where the pattern fits.
-        let mut blank = SeatCounts {
-            tallies: vec![Tally { marks: 0, obstacles: 1 }; patterns.len() * area],
-            cell_worth: vec![0; area],
-            finishes: vec![0; area],
-            worth: 0,
-            live: 0,
-            nearly_done: 0,
-        };
-        for (index, sets) in patterns.iter().enumerate() {
-            sets.anchors.iter().for_each(|&anchor| blank.adjust(sets, index, anchor, 0, -1));
+    /// The counts for a board with these `marks`. Placing them one by one would give the same, but
+    /// on a large board it would take longer than a move may.
+    pub(super) fn new(rules: &GridRules, marks: &[(Cell, Seat)]) -> Self {
+        let (size, patterns) = (rules.size, winning_sets(rules));
+        let mut owned = vec![vec![0_u8; size.area()]; rules.players.into()];
+        marks.iter().for_each(|&(cell, seat)| owned[seat.index()][size.index(cell)] = 1);
+        let mut seats: Vec<_> =
+            owned.iter().map(|_| SeatCounts::blank(size, patterns.len())).collect();
+        for sets in &patterns {
+            let filled: Vec<_> = owned.iter().map(|cells| sets.sum_by_anchor(cells)).collect();
+            // The edge is an obstacle at every anchor, except where the pattern fits.
+            let mut blocked = vec![1; size.area()];
+            sets.anchors.iter().for_each(|&anchor| blocked[anchor] = 0);
+            filled.iter().for_each(|marks| add_each(&mut blocked, marks));
+            for ((counts, marks), cells) in seats.iter_mut().zip(&filled).zip(&owned) {
+                let mut obstacles: Vec<_> =
+                    blocked.iter().zip(marks).map(|(all, own)| all - own).collect();
+                for &offset in &sets.pattern.spoilers {
+                    add_from_offset(&mut obstacles, cells, offset, size);
+                }
+                counts.add_pattern(sets, marks, &obstacles);
+            }
         }
-        Self { size: rules.size, patterns, seats: vec![blank; rules.players.into()] }
+        Self { size, patterns, seats }
     }
 
     pub(super) fn place(&mut self, cell: Cell, seat: Seat) {
@@ -140,6 +151,37 @@ impl SetCounts {
 }
 
 impl SeatCounts {
+    fn blank(size: Size, patterns: usize) -> Self {
+        let (cell_worth, finishes) = (vec![0; size.area()], vec![0; size.area()]);
+        let tallies = Vec::with_capacity(patterns * size.area());
+        Self { tallies, cell_worth, finishes, worth: 0, live: 0, nearly_done: 0 }
+    }
+
+    /// Adds the next pattern's tallies, which are given by anchor. Each pass is over narrow numbers
+    /// and has no branch, so that the compiler does many anchors at a time.
+    fn add_pattern(&mut self, sets: &PatternSets, marks: &[u8], obstacles: &[u8]) {
+        let cells = sets.steps.len() as u8;
+        let tallies =
+            marks.iter().zip(obstacles).map(|(&marks, &obstacles)| Tally { marks, obstacles });
+        self.tallies.extend(tallies.clone());
+        let live: u16 = obstacles.iter().map(|&count| u16::from(count == 0)).sum();
+        if live == 0 {
+            return;
+        }
+        self.live += u32::from(live);
+        // One pattern's sets through a cell are worth less than 2^15 together.
+        let worth: Vec<_> = tallies.clone().map(|tally| tally.worth_in_bulk(cells)).collect();
+        self.worth += worth.iter().map(|&worth| Score::from(worth)).sum::<Score>();
+        add_each(&mut self.cell_worth, &sets.sum_by_cell(&worth));
+
+        let lacks_one: Vec<_> = tallies.map(|tally| u8::from(tally.lacks_one(cells))).collect();
+        let nearly_done: u16 = lacks_one.iter().map(|&set| u16::from(set)).sum();
+        if nearly_done > 0 {
+            self.nearly_done += u32::from(nearly_done);
+            add_each(&mut self.finishes, &sets.sum_by_cell(&lacks_one));
+        }
+    }
+
     /// Adds to the tally of the set at `anchor`, of the pattern that has this `index`.
     fn adjust(
         &mut self,
@@ -159,7 +201,7 @@ impl SeatCounts {
         if before.obstacles > 0 && after.obstacles > 0 {
             return;
         }
-        let cells = sets.steps.len();
+        let cells = sets.steps.len() as u8;
         let worth = after.worth(cells) - before.worth(cells);
         let finishes = i16::from(after.lacks_one(cells)) - i16::from(before.lacks_one(cells));
         self.worth += worth;
@@ -174,17 +216,60 @@ impl SeatCounts {
 }
 
 impl Tally {
-    fn lacks_one(self, cells: usize) -> bool {
-        self.obstacles == 0 && usize::from(self.marks) + 1 == cells
+    fn lacks_one(self, cells: u8) -> bool {
+        (self.obstacles == 0) & (self.marks + 1 == cells)
     }
 
     /// Each mark adds a little, and the last few add much.
-    fn worth(self, cells: usize) -> Score {
-        const BY_MISSING: [Score; 5] = [0, 220, 50, 10, 2];
+    fn worth(self, cells: u8) -> Score {
         if self.obstacles > 0 {
             return 0;
         }
-        let missing = cells - usize::from(self.marks);
-        1 + Score::from(self.marks) + BY_MISSING.get(missing).copied().unwrap_or(0)
+        let bonus = BONUS_BY_MISSING.get(usize::from(cells - self.marks)).copied().unwrap_or(0);
+        1 + Score::from(self.marks) + Score::from(bonus)
+    }
+
+    /// The same number without a branch or a look-up: slower for one tally, and faster for many.
+    fn worth_in_bulk(self, cells: u8) -> i16 {
+        let bonus = |missing: u8| {
+            u8::from(self.marks + missing == cells) * BONUS_BY_MISSING[usize::from(missing)]
+        };
+        let bonus = bonus(1) + bonus(2) + bonus(3) + bonus(4);
+        i16::from(self.obstacles == 0) * (1 + i16::from(self.marks) + i16::from(bonus))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::seq::SliceRandom;
+
+    use super::*;
+    use crate::bot::levels::seeded_rng;
+    use crate::engine::Rules;
+
+    #[test]
+    fn counting_a_whole_board_at_once_is_like_placing_its_marks() {
+        let file = "{size: 9x7, players: 3, win: [{line: 3, exact: true}, {line: 8}, {shape: [XX., .XX]}]}";
+        let rules = Rules::parse(file).unwrap();
+        let (rules, mut rng) = (rules.as_grid().unwrap(), seeded_rng(Some(1)));
+        let totals = |counts: &SeatCounts| {
+            let SeatCounts { tallies, cell_worth, finishes, worth, live, nearly_done } =
+                counts.clone();
+            let tallies: Vec<_> =
+                tallies.iter().map(|tally| (tally.marks, tally.obstacles)).collect();
+            (tallies, cell_worth, finishes, worth, live, nearly_done)
+        };
+        for count in 0..rules.size.area() {
+            let mut cells: Vec<_> = rules.size.cells().collect();
+            cells.shuffle(&mut rng);
+            let seats = (1..=3).cycle().filter_map(Seat::new);
+            let marks: Vec<_> = cells.into_iter().zip(seats).take(count).collect();
+            let (at_once, mut placed) = (SetCounts::new(rules, &marks), SetCounts::new(rules, &[]));
+            marks.iter().for_each(|&(cell, seat)| placed.place(cell, seat));
+            assert!(
+                at_once.seats.iter().map(totals).eq(placed.seats.iter().map(totals)),
+                "{marks:?}"
+            );
+        }
     }
 }

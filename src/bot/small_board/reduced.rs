@@ -34,7 +34,9 @@ impl<'a> ReducedGame<'a> {
     /// is a third seat's.
     pub(super) fn new(layout: &'a Layout, free: Cells, marks: [Cells; 2], mover: Side) -> Self {
         let board = layout.cells_of.iter().fold(0, |board, cells| board | cells);
-        let live = marks.map(|own| layout.sets_clear_of(board & !own & !free));
+        // Another program may hand over a board on which a set is full already. Nobody can fill it.
+        let unfilled = !layout.sets_clear_of(free);
+        let live = marks.map(|own| layout.sets_clear_of(board & !own & !free) & unfilled);
         let mut game = Self { layout, free, live, mover };
         game.drop_supersets(Side::Attacker, Sets::MAX);
         game.drop_supersets(Side::Defender, Sets::MAX);

@@ -5,7 +5,7 @@
 //! are "no", and neither search was cut off by its depth.
 
 use super::{Aim, Proof, Prover, Verdict};
-use crate::bot::model::{Model, Scope, Turn, model_of};
+use crate::bot::model::{Model, Scope, Turn, model_of, stop_check_interval};
 use crate::bot::stop_check::{Interrupted, StopCheck};
 use crate::bot::transposition::{TableEntry, TranspositionTable};
 use crate::engine::{Game, Move, Seat, Status, mix};
@@ -22,8 +22,7 @@ struct GeneralProver(TranspositionTable<WinBounds>);
 impl Prover for GeneralProver {
     fn prove(&mut self, game: &Game, aim: Aim, stop: &StopCheck) -> Option<Proof> {
         let cap = stop.budget().depth().unwrap_or(u32::MAX).min((FOREVER - 1).into());
-        // A node costs more on a larger board, so there the clock is read more often.
-        let stop = stop.fork(4096 / game.rules().size().area() as u64);
+        let stop = stop.fork(stop_check_interval(game));
         let ((model, root), table, spare) = (model_of(game)?, &mut self.0, Vec::new());
         let mut search = ForcedWinSearch { model, root, attacker: root.seat, table, stop, spare };
         let proof = search.verdict(cap as Plies).ok()??;

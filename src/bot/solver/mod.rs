@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::stop_check::StopCheck;
 use super::{Budget, specialist};
-use crate::engine::{Family, Game, GridRules, Move, Rules};
+use crate::engine::{Family, Game, GridRules, Move, Rules, Status};
 
 /// The result of a game with the best play on both sides, for the seat to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -153,6 +153,29 @@ impl Solver {
             }
         }
         proof
+    }
+
+    /// What `mv` is proven to lead to, for the seat that makes it. The distance includes `mv`.
+    pub(super) fn solve_move(
+        &mut self,
+        game: &Game,
+        mv: Move,
+        aim: Aim,
+        budget: &Budget,
+    ) -> Option<Proof> {
+        let (mover, mut after) = (game.status().turn()?, game.clone());
+        after.play(mv).ok()?;
+        let (verdict, plies) = match after.status() {
+            _ if !after.is_playing(mover) => (Verdict::Loss, Some(1)),
+            Status::Won { seat, .. } if seat == mover => (Verdict::Win, Some(1)),
+            Status::Won { .. } => (Verdict::Loss, Some(1)),
+            Status::Drawn(_) => (Verdict::Draw, None),
+            Status::Turn(_) => {
+                let reply = self.solve(&after, aim, budget)?;
+                (reply.verdict.reversed(), reply.plies.map(|plies| plies + 1))
+            }
+        };
+        Some(Proof { verdict, plies, best: mv })
     }
 }
 

@@ -72,7 +72,8 @@ impl History {
         let load = || self.archive.open(&game.path)?.next().context("the file is empty")?;
         match key {
             HistoryKey::Replay => {
-                let screen = ReplayScreen::of_file(vec![load()?.record], 0, context);
+                let screen =
+                    ReplayScreen::of_file(vec![load()?.record], 0, Default::default(), context);
                 return Ok(Navigation::push(screen));
             }
             HistoryKey::Resume => return Ok(GameScreen::open(GameSetup::from(load()?), context)),

@@ -8,6 +8,7 @@ use crate::bot::{Budget, Coach, Mistake, Review};
 use crate::controller::{ReplayController, Seek};
 use crate::engine::{Game, Move};
 use crate::record::Record;
+use crate::table::Programs;
 use crate::text::coaching;
 use crate::tui::board::{BoardWidget, Viewport};
 use crate::tui::coach_notes::CoachNotes;
@@ -48,8 +49,13 @@ impl ReplayScreen {
     }
 
     /// Shows the start of one of a file's records, of which there is at least one.
-    pub(crate) fn of_file(file: Vec<Record>, number_in_file: usize, context: &Context) -> Self {
-        let mut replay = ReplayController::new(file[number_in_file].clone(), Vec::new());
+    pub(crate) fn of_file(
+        file: Vec<Record>,
+        number_in_file: usize,
+        programs: Programs,
+        context: &Context,
+    ) -> Self {
+        let mut replay = ReplayController::new(file[number_in_file].clone(), programs);
         replay.seek(Seek::To(0));
         Self { file, number_in_file, ..Self::new(replay, context) }
     }
@@ -57,7 +63,8 @@ impl ReplayScreen {
     fn open_next_record(&mut self, context: &Context) {
         if self.file.len() > 1 {
             let (next, coach) = ((self.number_in_file + 1) % self.file.len(), self.coach.take());
-            *self = Self { coach, ..Self::of_file(std::mem::take(&mut self.file), next, context) };
+            let (file, programs) = (std::mem::take(&mut self.file), self.replay.programs().clone());
+            *self = Self { coach, ..Self::of_file(file, next, programs, context) };
         }
         self.seek(Seek::To(0));
     }

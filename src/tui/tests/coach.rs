@@ -22,3 +22,13 @@ fn a_review_names_the_losing_move_and_one_key_tries_again_from_there() {
         .press("u")
         .shows("X takes back a1");
 }
+
+#[cfg(feature = "chess")]
+#[test]
+fn the_review_of_a_chess_game_is_all_in_san() {
+    let game = Driver::of(preset("chess", "f3 e5 g4 Qh4"));
+    let mut review = game.press("t").shows("Black plays Qh4#");
+    assert!(!review.text().contains("d8h4"));
+    let game = Driver::of(preset("chess", "f3 e5 g4"));
+    game.press("t").waits_for("Hint: Qh4# wins").press("u").shows("White takes back g4");
+}

@@ -123,7 +123,7 @@ impl GameScreenState {
         match event {
             TableEvent::Session(update) => self.on_game_update(update, view.game(), now),
             TableEvent::Refused(reason) => self.notice = Notice::Problem(reason.clone()),
-            TableEvent::Hint(advice) => self.show_hint(advice),
+            TableEvent::Hint(advice) => self.show_hint(advice, view.game()),
             TableEvent::Notice(text) => self.notice = Notice::Report(text.clone()),
             TableEvent::Warning(text) => self.warning = Some(text.clone()),
             TableEvent::Recovered => self.warning = None,
@@ -160,12 +160,13 @@ impl GameScreenState {
         }
     }
 
-    fn show_hint(&mut self, advice: &Advice) {
+    fn show_hint(&mut self, advice: &Advice, game: &Game) {
         if self.acted_at == self.cursor && !self.is_typing() {
             self.cursor = advice.suggestion().cell();
             self.mode = advice.suggestion().origin().map_or(Mode::MovingCursor, Mode::HoldingPiece);
         }
-        self.notice = Notice::Advice(format!("Hint: {}", words::advice(advice)));
+        let (name, reason) = (game.label_for(advice.suggestion()), advice.reason());
+        self.notice = Notice::Advice(format!("Hint: {name} {reason}"));
     }
 
     /// Moves the falling discs on to `now`.
