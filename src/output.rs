@@ -43,9 +43,10 @@ impl Output {
         self.complain(format_args!("warning: {text}"));
     }
 
+    /// Prints one line. A line break in it comes from a file's name or a server, and is shown as text.
     pub(crate) fn complain(self, text: impl Display) {
         // If standard error is gone too, there is nobody left to tell.
-        let _ = writeln!(io::stderr(), "{}", self.render(text));
+        let _ = writeln!(io::stderr(), "{}", self.render(printable(&text.to_string())));
     }
 
     /// Text may quote a file or its name, so each line is made printable here, whatever its source.

@@ -37,7 +37,7 @@ fn cell(ply: usize) -> String {
     Cell::new(((ply % 14 + ply / 28) % 14) as u8, (ply / 14) as u8).to_string()
 }
 
-async fn connect(address: &str) -> Option<Socket> {
+pub async fn connect(address: &str) -> Option<Socket> {
     Some(connect_async_with_config(format!("ws://{address}/"), Some(config()), true).await.ok()?.0)
 }
 

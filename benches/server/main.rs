@@ -1,7 +1,9 @@
 //! The real server under a bounded load on loopback: a move a second in every game, beside a bare
-//! WebSocket echo, and then with the server killed five times. Run `cargo bench --bench server`,
-//! with `-- GAMES` for other than 1,000 and 5,000. Memory is read from `/proc`, so on Linux only.
+//! WebSocket echo, with the server killed five times, and beside a client that floods it. Run
+//! `cargo bench --bench server`, with `-- GAMES` for other than 1,000 and 5,000, or `-- flood` for
+//! the last part alone. Memory is read from `/proc`, so on Linux only.
 
+mod flood;
 mod load;
 
 use std::io::{BufRead, BufReader};
@@ -12,9 +14,11 @@ use futures_util::{SinkExt, StreamExt};
 use tokio::net::TcpSocket;
 use tokio::time::sleep;
 
+use flood::Flood;
 use load::{Ack, Target, play_games};
 
 const ROUND: u32 = 10;
+const TARGET: Duration = Duration::from_millis(50);
 const KILLS: u32 = 5;
 const BETWEEN_KILLS: Duration = Duration::from_secs(5);
 
@@ -80,7 +84,8 @@ async fn echo() {
     }
 }
 
-fn report(title: &str, acks: &[Ack], server: &Process) {
+/// Returns the 99th percentile.
+fn report(title: &str, acks: &[Ack], server: &Process) -> Duration {
     let mut times: Vec<_> = acks.iter().map(|ack| ack.took).collect();
     times.sort_unstable();
     let [median, p99, most] = [50, 99, 100].map(|percent| times[(times.len() - 1) * percent / 100]);
@@ -89,6 +94,7 @@ fn report(title: &str, acks: &[Ack], server: &Process) {
         times.len(),
         server.peak()
     );
+    p99
 }
 
 async fn steady(games: u32, rounds: u32) {
@@ -152,6 +158,27 @@ async fn with_kills(games: u32) {
     );
 }
 
+async fn with_floods(games: u32) {
+    println!(
+        "{games} games beside a flood from {} connections (target: 99% within {TARGET:?})",
+        flood::CONNECTIONS
+    );
+    let data = tempfile::tempdir().unwrap();
+    let server = Process::serve(data.path(), "127.0.0.1:0");
+    report("no flood", &play_games(&server.address, Target::Referee, games, ROUND).await, &server);
+    let mut worst = Duration::ZERO;
+    for (title, conditions) in
+        [("quick", flood::quick_conditions()), ("slow", flood::slow_conditions())]
+    {
+        let flood = Flood::start(&server.address, conditions);
+        let acks = play_games(&server.address, Target::Referee, games, ROUND).await;
+        worst = worst.max(report(title, &acks, &server));
+        println!("  {:<8} {:>6} of the flood's messages were judged", "", flood.judged());
+        assert!(flood.judged() > 0, "the flood gave the server no work");
+    }
+    assert!(worst < TARGET, "a flood held up the other rooms");
+}
+
 #[tokio::main]
 async fn main() {
     #[cfg(unix)]
@@ -161,8 +188,10 @@ async fn main() {
         setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum }).unwrap();
     }
     let argument = std::env::args().skip(1).find(|word| !word.starts_with('-'));
-    if argument.as_deref() == Some("echo") {
-        return echo().await;
+    match argument.as_deref() {
+        Some("echo") => return echo().await,
+        Some("flood") => return with_floods(1_000).await,
+        _ => {}
     }
     let games = argument.map(|games| games.parse().expect("the argument is a number of games"));
     steady(games.unwrap_or(1_000), 8).await;
@@ -170,4 +199,5 @@ async fn main() {
     if games.is_none() {
         steady(5_000, 1).await;
     }
+    with_floods(games.unwrap_or(1_000)).await;
 }

@@ -8,6 +8,7 @@ use serde_json::json;
 use crate::engine::Seat;
 use crate::home::Home;
 use crate::output::Output;
+use crate::player::printable;
 use crate::record::{Archive, Summary, saved_seat, score_table};
 use crate::text::{fit, words};
 
@@ -23,7 +24,9 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self, out: Output) -> Result<()> {
-        let archive = Archive::of(&Home::locate());
+        let home = Home::locate();
+        home.sweep();
+        let archive = Archive::of(&home);
         if let Some(name) = &self.delete {
             return archive.delete(&archive.locate(name)?);
         }
@@ -37,7 +40,7 @@ impl Args {
         }
         for game in &games {
             let (name, names) = (fit(&game.game, 18), fit(&game.names(), 30));
-            let (id, date) = (game.id(), game.local_date());
+            let (id, date) = (printable(&game.id()), game.local_date());
             out.say(format!("{id}  {date:16}  {name}  {names}  {}", game.result()))?;
         }
         let scores = score_table(&games);

@@ -120,12 +120,15 @@ struct Reported;
 
 /// Runs the `tictactoe` program. It is public for `main` alone, and is not part of the API.
 pub fn run_program() -> ExitCode {
+    survive_file_size_limit();
     let words = command_line();
     let (out, result) = if let Some(tool) = dev::Tool::named_by(&words) {
         (DisplayArgs::default().output(), tool.run())
     } else {
-        let arguments = Arguments::parse_from(words);
-        (arguments.display.output(), run(arguments))
+        let Arguments { command, play, display } = Arguments::parse_from(words);
+        let result = run(command, play, &display);
+        display.finish_saving();
+        (display.output(), result)
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,
@@ -143,6 +146,16 @@ pub fn run_program() -> ExitCode {
     }
 }
 
+/// A write beyond `ulimit -f` kills a program, unless the signal is caught. Then the write fails, as
+/// on a full disk.
+fn survive_file_size_limit() {
+    #[cfg(unix)]
+    {
+        let unread_flag = std::sync::Arc::new(std::sync::atomic::AtomicBool::new(false));
+        drop(signal_hook::flag::register(signal_hook::consts::SIGXFSZ, unread_flag));
+    }
+}
+
 /// Gomocup's managers look for a program named `pbrain-*`, and pass it no arguments.
 fn command_line() -> Vec<OsString> {
     let mut words: Vec<OsString> = env::args_os().collect();
@@ -154,8 +167,8 @@ fn command_line() -> Vec<OsString> {
     words
 }
 
-fn run(Arguments { command, play, display }: Arguments) -> Result<()> {
-    let Some(command) = command else { return play.run_or_open_menu(&display) };
+fn run(command: Option<Command>, play: play::Args, display: &DisplayArgs) -> Result<()> {
+    let Some(command) = command else { return play.run_or_open_menu(display) };
     if play != play::Args::default() {
         bail!(usage("put the command first, and its options after it"));
     }
@@ -163,9 +176,9 @@ fn run(Arguments { command, play, display }: Arguments) -> Result<()> {
         display.warn_of_unused_log();
     }
     match command {
-        Command::Play(args) => args.run(&display),
-        Command::Resume(args) => args.run(&display),
-        Command::Replay(args) => args.run(&display),
+        Command::Play(args) => args.run(display),
+        Command::Resume(args) => args.run(display),
+        Command::Replay(args) => args.run(display),
         Command::Games(args) => args.run(display.output()),
         Command::Export(args) => args.run(display.output()),
         Command::Rules(args) => args.run(display.output()),
@@ -173,8 +186,8 @@ fn run(Arguments { command, play, display }: Arguments) -> Result<()> {
         Command::Solve(args) => args.run(display.output()),
         Command::Match(args) => args.run(display.output()),
         Command::Engine(args) => args.run(),
-        Command::Host(args) => args.run(&display),
-        Command::Join(args) => args.run(&display),
+        Command::Host(args) => args.run(display),
+        Command::Join(args) => args.run(display),
         Command::Serve(args) => args.run(),
         Command::Completions { shell } => manual::completions(shell),
         Command::Man => manual::man_page(),

@@ -14,7 +14,7 @@ use crate::engine::Game;
 use crate::home::Home;
 use crate::net::Ticket;
 use crate::output::Output;
-use crate::record::Archive;
+use crate::record::{Archive, UnsavedGames};
 use crate::table::{BotOptions, EventLog, Services};
 use crate::text::ascii::locale_is_utf8;
 use crate::text::{diagram, share, words};
@@ -35,6 +35,9 @@ pub(super) struct DisplayArgs {
     /// Add a line to FILE for each event of the game
     #[arg(long, global = true, value_name = "FILE")]
     log: Option<PathBuf>,
+    /// Of every table that is opened with these flags.
+    #[arg(skip)]
+    unsaved: UnsavedGames,
 }
 
 impl DisplayArgs {
@@ -56,12 +59,20 @@ impl DisplayArgs {
 
     pub(super) fn services(&self, bots: BotOptions) -> Result<Services> {
         let log = self.log.as_deref().map(EventLog::open).transpose()?;
+        let (home, unsaved) = (Home::locate(), self.unsaved.clone());
+        home.sweep();
         Ok(Services {
             bots,
             log,
-            archive: Some(Archive::of(&Home::locate())),
+            archive: Some(Archive::of(&home)),
+            unsaved,
             ..Services::default()
         })
+    }
+
+    /// For when the command has ended, in whatever way, and the terminal has been given back.
+    pub(super) fn finish_saving(&self) {
+        self.unsaved.save_at_last().iter().for_each(|loss| self.output().warn(loss));
     }
 
     /// Runs the full screen, and then prints the last board, since the screen is wiped on leaving.

@@ -29,10 +29,12 @@ impl Args {
         let loaded =
             games.and_then(|mut games| games.next().context("there is no game to resume")?);
         let saved_at = loaded.as_ref().ok().and_then(|loaded| loaded.record.date);
-        if let Some(ticket) =
-            Ticket::latest(&Home::locate(), saved_at).filter(|_| self.source.is_default())
-        {
-            return play_online(ConnectPlan::Return(ticket), self.think.options(), display);
+        if self.source.is_default() {
+            let home = Home::locate();
+            Ticket::damaged(&home).for_each(|error| display.output().warn(format!("{error:#}")));
+            if let Some(ticket) = Ticket::latest(&home, saved_at) {
+                return play_online(ConnectPlan::Return(ticket), self.think.options(), display);
+            }
         }
         let loaded = loaded?;
         if let Some(remark) = loaded.record.remark() {

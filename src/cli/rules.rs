@@ -7,6 +7,7 @@ use anyhow::Result;
 use super::game_args::TweakArgs;
 use crate::home::{Home, Listing};
 use crate::output::Output;
+use crate::player::printable;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -38,13 +39,14 @@ impl Args {
                     Output::data(serde_json::json!({ "game": key, "rules": rules.to_json() }))?
                 }
                 Ok(rules) => {
-                    let size = rules.size().to_string();
+                    let (key, size) = (printable(&key), rules.size().to_string());
                     out.say(format!("{key:<14} {size:<6} {}", rules.summary()))?
                 }
                 Err(error) => out.warn(format_args!("{error:#}")),
             }
         }
-        let footer = format!("\nYour own rule files go in {}", home.rules_folder().display());
+        let folder = printable(&home.rules_folder().to_string_lossy());
+        let footer = format!("\nYour own rule files go in {folder}");
         if self.json { Ok(()) } else { out.say(footer) }
     }
 }

@@ -36,6 +36,8 @@ impl Args {
             .with_writer(std::io::stderr)
             .with_max_level(level)
             .with_target(false)
+            // Reporting that the log can't be written would panic, on the same full disk.
+            .log_internal_errors(false)
             .init();
         let folder = self.data.unwrap_or_else(|| Home::locate().data_folder().into());
         let server = Server::start(self.listen, |_| folder, self.limits)?;

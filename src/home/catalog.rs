@@ -32,7 +32,7 @@ impl Home {
     pub(crate) fn catalog(&self) -> Vec<Listing> {
         let presets = Rules::preset_names()
             .filter_map(|key| Some(Listing { key: key.into(), rules: Ok(Rules::preset(key)?) }));
-        let listing = |path: PathBuf| Listing { key: key(&path), rules: load(&path) };
+        let listing = |path: PathBuf| Listing { key: key(&path), rules: load_found(&path) };
         presets.chain(self.rule_files().into_iter().map(listing)).collect()
     }
 
@@ -51,7 +51,7 @@ impl Home {
         };
         let is_here = name.exists() && !name.is_dir();
         match files.iter().find(is_named).filter(|_| !is_here) {
-            Some(path) => load(path),
+            Some(path) => load_found(path),
             None if name.exists() || key.contains(['.', '/', '\\']) => load(name),
             None => {
                 let presets = Rules::preset_names().map(String::from);
@@ -71,7 +71,7 @@ impl Home {
             ["yaml", "yml", "json"].into_iter().any(has)
                 && !stem(path).starts_with('.')
                 && *path != self.settings.join(settings::FILE)
-                && path.is_file()
+                && !path.is_dir()
         };
         let folders =
             [self.rules_folder(), self.settings.clone()].into_iter().flat_map(fs::read_dir);
@@ -92,6 +92,10 @@ fn key(path: &Path) -> String {
         Some(_) => path.file_name().unwrap_or_default().to_string_lossy().into(),
         None => stem(path),
     }
+}
+
+fn load_found(path: &Path) -> Result<Rules> {
+    super::check_is_file(path).and_then(|()| load(path))
 }
 
 fn load(path: &Path) -> Result<Rules> {

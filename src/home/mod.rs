@@ -2,19 +2,17 @@
 
 mod catalog;
 mod fields;
+mod files;
 mod settings;
 
 use std::env;
-use std::fs::File;
-use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
-use atomic_write_file::AtomicWriteFile;
 use etcetera::BaseStrategy;
 
 pub(crate) use catalog::{Listing, UnknownGame};
 pub(crate) use fields::{Fields, Text};
+pub(crate) use files::{Draft, check_is_file, open_lock_file, read_within, write_atomically};
 pub(crate) use settings::{SavedSeat, Settings};
 
 /// The folders for settings and for data. Nothing is created until something is written.
@@ -46,20 +44,20 @@ impl Home {
     pub(crate) fn data_folder(&self) -> &Path {
         &self.data
     }
-}
 
-/// A file's content, but at most one byte more than `limit`: enough to tell that it is too large.
-pub(crate) fn read_within(path: &Path, limit: usize) -> Result<Vec<u8>> {
-    let mut content = Vec::new();
-    let read =
-        File::open(path).and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut content));
-    read.with_context(|| format!("can't read {}", path.display()))?;
-    Ok(content)
-}
+    pub(crate) fn games_folder(&self) -> PathBuf {
+        self.data.join("games")
+    }
 
-/// Replaces a file. After a crash at any moment, it holds the old content or the new, whole.
-pub(crate) fn write_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
-    let mut file = AtomicWriteFile::open(path)?;
-    file.write_all(content)?;
-    file.commit()
+    pub(crate) fn tickets_folder(&self) -> PathBuf {
+        self.data.join("online")
+    }
+
+    /// Deletes the drafts that a copy of the program left behind when it was killed.
+    pub(crate) fn sweep(&self) {
+        files::sweep_drafts(&self.settings, |name| name == settings::FILE);
+        for folder in [self.games_folder(), self.tickets_folder()] {
+            files::sweep_drafts(&folder, |name| name.ends_with(".json"));
+        }
+    }
 }

@@ -88,9 +88,10 @@ impl Home {
     /// The defaults, until something has been saved.
     pub(crate) fn settings(&self) -> Result<Settings> {
         let path = self.settings_file();
-        if !path.is_file() {
+        if !path.exists() {
             return Ok(Settings::default());
         }
+        super::check_is_file(&path)?;
         let content = read_within(&path, LARGEST)?;
         ensure!(content.len() <= LARGEST, "{FILE} is over 1 MiB, which is too large for settings");
         let text = without_noise(decode(&content));

@@ -23,6 +23,17 @@ impl Address {
         self.0.starts_with("ws://127.") || self.0.starts_with("ws://[::1]")
     }
 
+    /// Whether the two differ in their ports at most.
+    pub(super) fn is_same_host(&self, other: &Self) -> bool {
+        let without_port = |address: &Self| {
+            let uri: Uri = address.url().parse().ok()?;
+            let host = uri.host()?.to_ascii_lowercase();
+            let host = if host == "localhost" { Ipv4Addr::LOCALHOST.to_string() } else { host };
+            Some((uri.scheme().cloned(), host, uri.path().to_string()))
+        };
+        without_port(self).is_some_and(|ours| without_port(other) == Some(ours))
+    }
+
     /// How this machine reaches its own server.
     pub(super) fn from_within(mut listening: SocketAddr) -> Self {
         match listening.ip() {

@@ -83,15 +83,17 @@ pub(crate) enum FromServer {
         proposal: Option<Proposal>,
     },
     Error(Refusal),
+    /// The server is part of a player's program, which is leaving the game.
+    HostLeft,
     /// Something from a later server.
     #[serde(other)]
     Unknown,
 }
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
-pub(crate) struct State {
+pub(crate) struct State<Moves = Vec<String>> {
     pub(super) revision: u64,
-    pub(super) moves: Vec<String>,
+    pub(super) moves: Moves,
     #[serde(flatten)]
     pub(super) standing: WireStatus,
     pub(super) rules: Value,

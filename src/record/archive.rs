@@ -3,36 +3,19 @@
 use std::cmp::Reverse;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
-use std::{io, thread};
 
 use anyhow::{Context, Result, bail, ensure};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
-use rand::seq::IndexedRandom;
 
-use super::{Format, Record, Records, json, read, read_all};
+use super::{Record, Records, SaveFile, read, read_all};
 use crate::engine::Status;
-use crate::home::{Home, write_atomically};
+use crate::home::{Home, check_is_file};
 use crate::player::Player;
 use crate::text::words;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Archive(PathBuf);
-
-/// A file of the archive, with what it held when we last read or wrote it.
-#[derive(Clone, Debug)]
-pub(crate) struct SaveFile {
-    path: PathBuf,
-    content: Vec<u8>,
-}
-
-impl SaveFile {
-    /// Only a file in our own format is ever written again.
-    fn of(path: &Path, content: Vec<u8>) -> Option<Self> {
-        (Format::of(&content) == Some(Format::Json)).then(|| Self { path: path.into(), content })
-    }
-}
+pub(crate) struct Archive(pub(super) PathBuf);
 
 /// A game that has been read. If it came from the archive, `file` is where to save it again.
 pub(crate) struct LoadedGame {
@@ -81,7 +64,7 @@ impl Summary {
 
 impl Archive {
     pub(crate) fn of(home: &Home) -> Self {
-        Self(home.data_folder().join("games"))
+        Self(home.games_folder())
     }
 
     fn files(&self) -> impl Iterator<Item = fs::DirEntry> {
@@ -107,18 +90,22 @@ impl Archive {
     }
 
     /// The `most` games that were written last, newest first. Each is read only when asked for.
+    /// One without a move is left out, since there is nothing in it to go back to.
     pub(crate) fn recent(&self, most: usize) -> impl Iterator<Item = Result<LoadedGame>> + use<> {
         let dated = |entry: fs::DirEntry| {
             (Reverse(entry.metadata().and_then(|metadata| metadata.modified()).ok()), entry.path())
         };
         let mut files: Vec<_> = self.files().map(dated).collect();
         files.sort_unstable();
-        files.into_iter().take(most).map(|(_, path)| Self::open_whole(&path))
+        let games = files.into_iter().take(most).map(|(_, path)| Self::open_whole(&path));
+        games.filter(|loaded| {
+            !loaded.as_ref().is_ok_and(|loaded| loaded.record.game.history().is_empty())
+        })
     }
 
     /// A save with an illegal move in it is damaged, though its legal part can still be loaded.
     fn open_whole(path: &Path) -> Result<LoadedGame> {
-        ensure!(path.is_file(), "{}: this is not a file", path.display());
+        check_is_file(path)?;
         let (content, mut records) = read_file(path)?;
         let record = records.next().context("there is no game in it").flatten();
         let record = record.with_context(|| path.display().to_string())?;
@@ -145,6 +132,9 @@ impl Archive {
         &self,
         path: &Path,
     ) -> Result<impl Iterator<Item = Result<LoadedGame>> + use<>> {
+        if self.holds(path) {
+            check_is_file(path)?;
+        }
         let (content, records) = read_file(path)?;
         let mut file = SaveFile::of(path, content).filter(|_| self.holds(path));
         let name = path.display().to_string();
@@ -165,47 +155,6 @@ impl Archive {
     pub(crate) fn delete(&self, path: &Path) -> Result<()> {
         ensure!(self.holds(path), "{} is not one of the saved games", path.display());
         fs::remove_file(path).with_context(|| format!("can't delete {}", path.display()))
-    }
-
-    /// Writes a game into `file`. It goes into a new file instead if there is none, or if another
-    /// copy of the program has changed that one, whose moves would otherwise be lost.
-    pub(crate) fn save(&self, record: &Record, file: Option<&SaveFile>) -> io::Result<SaveFile> {
-        fs::create_dir_all(&self.0)?;
-        let lock = self.lock()?;
-        let is_unchanged = |file: &&SaveFile| {
-            lock.is_some() && fs::read(&file.path).is_ok_and(|content| content == file.content)
-        };
-        let path =
-            file.filter(is_unchanged).map_or_else(|| self.new_path(), |file| file.path.clone());
-        let content = json::write(record, true).into_bytes();
-        write_atomically(&path, &content)?;
-        Ok(SaveFile { path, content })
-    }
-
-    /// Keeps other copies of the program out between the comparison and the write. Gives up after
-    /// a while, so that a copy that is stuck with the lock can't freeze this one.
-    fn lock(&self) -> io::Result<Option<File>> {
-        let file = File::options().create(true).append(true).open(self.0.join(".lock"))?;
-        for _ in 0..2_000 {
-            match file.try_lock() {
-                Err(fs::TryLockError::WouldBlock) => thread::sleep(Duration::from_millis(1)),
-                // Where the file system has no locks, the comparison alone must do.
-                Ok(()) | Err(fs::TryLockError::Error(_)) => return Ok(Some(file)),
-            }
-        }
-        Ok(None)
-    }
-
-    fn new_path(&self) -> PathBuf {
-        const SYMBOLS: &[u8] = b"23456789abcdefghjkmnpqrstuvwxyz";
-        loop {
-            let id: String =
-                SYMBOLS.sample(&mut rand::rng(), 7).map(|&symbol| char::from(symbol)).collect();
-            let path = self.0.join(id + ".json");
-            if !path.exists() {
-                return path;
-            }
-        }
     }
 }
 

@@ -1,21 +1,51 @@
 //! The observer that saves after every command.
 
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
 use jiff::Timestamp;
 
 use super::{Archive, Record, SaveFile};
 use crate::session::{Observer, Snapshot, Update};
+use crate::text::words;
 
 /// Where a session's first game comes from.
 #[derive(Clone, Debug)]
 pub(crate) enum Origin {
-    /// It was set up just snapshot, and its moves are stored nowhere yet.
+    /// It has just been set up, and its moves are stored nowhere yet.
     New,
     /// It is this saved game, and goes on in the same file.
     Saved(SaveFile),
     /// It is a copy of another record, or of its start. It is saved once it changes.
     Copied,
-    /// A server stores it, and it is saved here only once it has ended.
-    Online,
+    /// A server stores it, and it is saved here only once it has ended. It `is_saved` if it had
+    /// ended when we were last at its table.
+    Online { is_saved: bool },
+}
+
+/// The games that were left while they couldn't be saved. Its clones are the same list.
+#[derive(Clone, Default)]
+pub(crate) struct UnsavedGames(Arc<Mutex<Vec<UnsavedGame>>>);
+
+struct UnsavedGame {
+    archive: Archive,
+    record: Record,
+    file: Option<SaveFile>,
+}
+
+impl UnsavedGames {
+    /// Tries once more to save each game, and returns a message for each that is lost.
+    pub(crate) fn save_at_last(&self) -> Vec<String> {
+        let save = |UnsavedGame { archive, record, file }| {
+            let error = archive.save(&record, file.as_ref()).err()?;
+            let (title, plies) = (words::short_title(record.game.rules()), record.game.plies());
+            Some(format!("the game was not saved ({title}, at move {plies}): {error}"))
+        };
+        self.lock().drain(..).filter_map(save).collect()
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Vec<UnsavedGame>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 /// It writes before it returns, and a front end draws only after that. So whatever has been drawn
@@ -27,6 +57,9 @@ pub(crate) struct Autosave {
     origin: Option<Origin>,
     saves_unfinished: bool,
     is_failing: bool,
+    /// The game as it stands, if the last try to save it failed.
+    unsaved: Option<Record>,
+    left_unsaved: UnsavedGames,
     /// Called with the cause when saving starts to fail, and with `None` when it works again.
     report: Box<dyn FnMut(Option<String>) + Send>,
 }
@@ -34,12 +67,22 @@ pub(crate) struct Autosave {
 impl Autosave {
     pub(crate) fn new(
         archive: Archive,
+        left_unsaved: UnsavedGames,
         origin: Origin,
         report: impl FnMut(Option<String>) + Send + 'static,
     ) -> Self {
-        let saves_unfinished = !matches!(origin, Origin::Online);
+        let saves_unfinished = !matches!(origin, Origin::Online { .. });
         let (origin, report) = (Some(origin), Box::new(report));
-        Self { archive, file: None, origin, saves_unfinished, is_failing: false, report }
+        Self {
+            archive,
+            file: None,
+            origin,
+            saves_unfinished,
+            is_failing: false,
+            unsaved: None,
+            left_unsaved,
+            report,
+        }
     }
 
     fn save(&mut self, snapshot: &Snapshot) {
@@ -56,7 +99,21 @@ impl Autosave {
             let failure = saved.as_ref().err();
             (self.report)(failure.map(|error| format!("this game can't be saved: {error}")));
         }
-        self.file = saved.ok().or(self.file.take());
+        self.unsaved = saved.is_err().then_some(record);
+        self.file = saved.unwrap_or(self.file.take());
+    }
+
+    /// Lets go of the game's file. If that lacks some moves, they are kept for a last try.
+    fn leave_game(&mut self) {
+        let (archive, file) = (self.archive.clone(), self.file.take());
+        let game = self.unsaved.take().map(|record| UnsavedGame { archive, record, file });
+        self.left_unsaved.lock().extend(game);
+    }
+}
+
+impl Drop for Autosave {
+    fn drop(&mut self) {
+        self.leave_game();
     }
 }
 
@@ -65,10 +122,8 @@ impl Observer for Autosave {
         match update {
             Update::Started => match self.origin.take() {
                 Some(Origin::Saved(file)) => self.file = Some(file),
-                Some(Origin::New | Origin::Online) if !snapshot.game().history().is_empty() => {
-                    self.save(snapshot)
-                }
-                _ => self.file = None,
+                Some(Origin::New | Origin::Online { is_saved: false }) => self.save(snapshot),
+                _ => self.leave_game(),
             },
             Update::Applied(_) => self.save(snapshot),
             Update::Rejected(..) | Update::Reseated => {}

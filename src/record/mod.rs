@@ -15,6 +15,7 @@ mod psq;
 mod read;
 #[cfg_attr(not(feature = "chess"), expect(dead_code, reason = "only PGN states a result"))]
 mod result;
+mod saving;
 mod scores;
 #[cfg(feature = "chess")]
 mod tags;
@@ -22,11 +23,12 @@ mod tags;
 use anyhow::{Result, ensure};
 use jiff::Timestamp;
 
-pub(crate) use archive::{Archive, LoadedGame, SaveFile, Summary};
-pub(crate) use autosave::{Autosave, Origin};
+pub(crate) use archive::{Archive, LoadedGame, Summary};
+pub(crate) use autosave::{Autosave, Origin, UnsavedGames};
 pub(crate) use flags::RuleFlags;
 pub(crate) use json::saved_seat;
 pub(crate) use read::{Records, read, read_all, read_any};
+pub(crate) use saving::SaveFile;
 pub(crate) use scores::score_table;
 
 use crate::engine::{Action, Game, ListError, Rules};

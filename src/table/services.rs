@@ -7,7 +7,7 @@ use super::{EventLog, TableEvent, TableSender};
 use crate::bot::{Budget, Strategy};
 use crate::engine::{Seat, mix};
 use crate::player::Level;
-use crate::record::{Archive, Autosave, Origin};
+use crate::record::{Archive, Autosave, Origin, UnsavedGames};
 use crate::session::{Observer, Session};
 
 /// How the bots think.
@@ -27,6 +27,7 @@ impl BotOptions {
 #[derive(Clone, Default)]
 pub(crate) struct Services {
     pub(crate) archive: Option<Archive>,
+    pub(crate) unsaved: UnsavedGames,
     pub(crate) bots: BotOptions,
     pub(crate) log: Option<EventLog>,
     /// The least time that a move takes when only bots play, so that people can follow.
@@ -45,9 +46,14 @@ impl Services {
         session.subscribe(renderer);
         if let Some((archive, origin)) = self.archive.clone().zip(origin) {
             let sender = sender.clone();
-            session.subscribe(Autosave::new(archive, origin, move |failure| {
-                sender.send(failure.map_or(TableEvent::Recovered, TableEvent::Warning));
-            }));
+            session.subscribe(Autosave::new(
+                archive,
+                self.unsaved.clone(),
+                origin,
+                move |failure| {
+                    sender.send(failure.map_or(TableEvent::Recovered, TableEvent::Warning));
+                },
+            ));
         }
         if let Some(log) = &self.log {
             session.subscribe(log.for_table(sender));

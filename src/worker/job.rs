@@ -13,6 +13,11 @@ pub(crate) type Waker = Arc<dyn Fn() + Send + Sync>;
 /// A job's work, ready for a thread to run.
 pub(super) type Task = Box<dyn FnOnce() + Send>;
 
+/// Its owner would wait for ever for a task that has panicked, so that ends the program.
+pub(super) fn run_or_exit(task: Task) {
+    panic::catch_unwind(AssertUnwindSafe(task)).unwrap_or_else(|_| process::exit(101))
+}
+
 /// Work in progress. Dropping the job cancels the work and throws its results away, so an
 /// outdated answer can never arrive.
 pub(crate) struct Job<T> {
@@ -34,10 +39,7 @@ impl<T: Send + 'static> Job<T> {
         work: impl FnOnce(StopSignal, &dyn Fn(T)) + Send + 'static,
     ) -> Self {
         let (job, task) = Self::prepare(waker, work);
-        // The owner would wait for ever for a job that has panicked, so that ends the program.
-        thread::spawn(move || {
-            panic::catch_unwind(AssertUnwindSafe(task)).unwrap_or_else(|_| process::exit(101))
-        });
+        thread::spawn(move || run_or_exit(task));
         job
     }
 

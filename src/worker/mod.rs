@@ -2,6 +2,8 @@
 
 mod bots;
 mod job;
+mod pool;
 
-pub(crate) use bots::{BotWorker, PendingMove, SharedBot};
+pub(crate) use bots::{BotWorker, PendingMove, SharedBot, choose_or_fail};
 pub(crate) use job::{Job, Waker};
+pub(crate) use pool::Pool;

@@ -2,25 +2,30 @@
 
 mod coach;
 mod dev;
+mod fairness;
 mod formats;
 mod gomocup;
 mod line_mode;
 #[cfg(target_os = "linux")]
 mod memory;
 mod online;
-#[cfg(feature = "chess")]
-mod pgn;
 #[cfg(unix)]
 mod outside_brains;
+#[cfg(feature = "chess")]
+mod pgn;
 #[cfg(unix)]
 mod pictures;
 mod positions;
 #[cfg(unix)]
 mod pty;
 mod reading;
+mod returning;
 mod rules;
 mod saves;
 mod server;
+#[cfg(unix)]
+mod storage;
+mod store;
 #[cfg(unix)]
 mod terminal;
 mod wire;

@@ -3,7 +3,16 @@
 use std::io::Write;
 use std::net::TcpListener;
 use std::process::Child;
+use std::sync::Arc;
 
+use ring::rand::SystemRandom;
+use ring::signature::Ed25519KeyPair;
+use rustls::crypto::ring::sign::any_eddsa_type;
+use rustls::pki_types::CertificateDer;
+use rustls::pki_types::pem::PemObject;
+use rustls::server::{ClientHello, ResolvesServerCert};
+use rustls::sign::CertifiedKey;
+use rustls::{ServerConfig, ServerConnection};
 use serde_json::json;
 use tokio_tungstenite::tungstenite;
 
@@ -11,11 +20,11 @@ use crate::saves::read_until;
 use crate::wire::Server;
 use crate::{Home, assert_in_order, run};
 
-fn type_in(player: &Child, lines: &str) {
+pub fn type_in(player: &Child, lines: &str) {
     writeln!(player.stdin.as_ref().unwrap(), "{lines}").unwrap();
 }
 
-fn invitation(host: &mut Child) -> String {
+pub fn invitation(host: &mut Child) -> String {
     read_until(host, "tictactoe join ").rsplit(' ').next().unwrap().to_string()
 }
 
@@ -66,7 +75,7 @@ fn a_host_who_resumes_brings_the_room_back() {
     let mut guest = bo.spawn(&format!("join {}", invitation(&mut host)));
     type_in(&host, "b2\nquit");
     assert!(host.wait().unwrap().success());
-    read_until(&mut guest, "The connection is lost");
+    read_until(&mut guest, "The host has left");
     type_in(&guest, "a1\nquit");
     assert_in_order(&ada.run("resume", "c3\nquit\n").ok(), &["O plays a1", "X plays c3"]);
     assert!(guest.wait().unwrap().success());
@@ -84,6 +93,52 @@ fn what_cannot_be_joined_gets_a_clear_error() {
     let address = listener.local_addr().unwrap();
     std::thread::spawn(move || listener.accept().unwrap().0.write_all(b"hello\r\n"));
     run(&format!("join wss://{address}/ROOM"), "").fails(1, "can't reach wss://");
+}
+
+/// Shows the same certificate to every client.
+#[derive(Debug)]
+struct OneCertificate(Arc<CertifiedKey>);
+
+impl ResolvesServerCert for OneCertificate {
+    fn resolve(&self, _: ClientHello) -> Option<Arc<CertifiedKey>> {
+        Some(self.0.clone())
+    }
+}
+
+#[test]
+fn a_self_signed_certificate_is_called_that() {
+    // It is what `openssl req -x509` makes. A client refuses it before any key matters.
+    let pem = include_bytes!("../fixtures/self-signed.pem");
+    let key = Ed25519KeyPair::generate_pkcs8(&SystemRandom::new()).unwrap();
+    let key = any_eddsa_type(&key.as_ref().into()).unwrap();
+    let certified = CertifiedKey::new(vec![CertificateDer::from_pem_slice(pem).unwrap()], key);
+    let resolver = Arc::new(OneCertificate(Arc::new(certified)));
+    #[expect(deprecated, reason = "it takes the provider that the program is built with")]
+    let config = ServerConfig::builder().with_no_client_auth().with_cert_resolver(resolver);
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = listener.local_addr().unwrap();
+    std::thread::spawn(move || {
+        let mut tls = ServerConnection::new(Arc::new(config)).unwrap();
+        tls.complete_io(&mut listener.accept().unwrap().0)
+    });
+
+    let home = Home::new();
+    let mut join = home.command(&format!("join wss://{address}/ROOM"));
+    let ran = join.env("SSL_CERT_FILE", home.write("trusted.pem", pem)).output().unwrap();
+    assert_in_order(&String::from_utf8_lossy(&ran.stderr), &["its certificate is self-signed"]);
+}
+
+#[test]
+fn a_refusal_with_a_line_break_stays_one_line() {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = listener.local_addr().unwrap();
+    std::thread::spawn(move || {
+        let mut socket = tungstenite::accept(listener.accept().unwrap().0).unwrap();
+        let refusal = json!({"type": "error", "error": "limit", "message": "no\nX wins"});
+        socket.send(refusal.to_string().into()).unwrap();
+        while socket.read().is_ok() {}
+    });
+    assert_eq!(run(&format!("join {address}/ROOM"), "").err, "error: no X wins\n");
 }
 
 #[test]

@@ -109,6 +109,19 @@ fn a_resumed_game_has_its_seats_levels_and_undo_history() {
 }
 
 #[test]
+fn a_game_without_a_move_is_no_save() {
+    let home = Home::new();
+    home.run("", "a1\n").ok();
+    home.run("--size 4", "b2\nundo\n").ok();
+    assert_eq!(home.games().iter().map(|game| home.moves(game)).collect::<Vec<_>>(), ["a1"]);
+
+    // The first release did save such games.
+    let whole = home.read(home.games()[0]["path"].as_str().unwrap());
+    home.write("games/empty.json", whole.replace("\"a1\"", ""));
+    assert_in_order(&home.run("resume", "c3\n").ok(), &["O plays c3"]);
+}
+
+#[test]
 fn a_process_killed_at_any_moment_loses_no_move_that_it_has_shown() {
     for round in 0..25 {
         let home = Home::new();

@@ -1,19 +1,12 @@
-//! The server as a referee, a store and a keeper of limits.
-
-use std::io::{Read, Write};
-use std::net::TcpStream;
+//! The server as a referee and a keeper of limits.
 
 use serde_json::{Value, json};
 use tokio_tungstenite::tungstenite::Message;
 
-use crate::wire::{Client, Server};
-
-fn classic() -> Value {
-    json!({"size": 3, "win": {"line": 3}})
-}
+use crate::wire::{Client, Server, classic};
 
 /// Plays moves by turns from revision 1, with both players hearing each.
-fn play(players: &mut [Client; 2], moves: &str) {
+pub fn play(players: &mut [Client; 2], moves: &str) {
     for (ply, cell) in moves.split(' ').enumerate() {
         let moved = players[ply % 2].play(ply as u64 + 1, cell);
         assert_eq!((&moved["move"], &players[1 - ply % 2].hear()), (&json!(cell), &moved));
@@ -168,53 +161,6 @@ fn a_rematch_moves_the_players_up_a_seat_and_a_bot_takes_its_turns() {
 }
 
 #[test]
-fn a_killed_server_comes_back_with_every_acknowledged_move_and_the_same_tokens() {
-    let mut server = Server::start("");
-    let mut players = server.pair(classic());
-    play(&mut players, "b2 a1 c3");
-    server.kill();
-    server.restart();
-    let (mut o, state) = server.rejoin(&players[1]);
-    assert_eq!((&state["moves"], &state["revision"]), (&json!(["b2", "a1", "c3"]), &json!(4)));
-    assert_eq!(o.play(4, "a3")["revision"], 5);
-    server.home.run("serve --listen 127.0.0.1:0", "").fails(1, "another server is using it");
-}
-
-#[test]
-fn a_move_that_cannot_be_stored_is_refused_and_can_be_made_later() {
-    let server = Server::start("");
-    let [mut x, mut o] = server.pair(classic());
-    let other = rusqlite::Connection::open(server.home.path().join("rooms.sqlite")).unwrap();
-    other.execute_batch("BEGIN IMMEDIATE").unwrap();
-    assert_eq!(x.play(1, "b2")["error"], "storage");
-    assert_eq!((x.hear()["moves"].clone(), o.hear()["moves"].clone()), (json!([]), json!([])));
-    assert_eq!(server.connect().ask(json!({"type": "create"}))["error"], "storage");
-    other.execute_batch("ROLLBACK").unwrap();
-    assert_eq!(x.play(1, "a1")["revision"], 2);
-}
-
-/// This is what schema version 1 wrote. Never change it: every release must open it.
-#[test]
-fn a_store_of_schema_version_1_opens_whole_and_a_newer_one_is_refused() {
-    let mut server = Server::start("");
-    server.kill();
-    for file in ["rooms.sqlite", "rooms.sqlite-wal", "rooms.sqlite-shm"] {
-        std::fs::remove_file(server.home.path().join(file)).unwrap();
-    }
-    let store = rusqlite::Connection::open(server.home.path().join("rooms.sqlite")).unwrap();
-    store.execute_batch(include_str!("../fixtures/rooms-v1.sql")).unwrap();
-    server.restart();
-    let (_, state) = server.enter(json!({"type": "join", "room": "BCDFGH", "token": "abc"}));
-    assert_eq!(
-        (&state["moves"], &state["revision"], &state["seat"]),
-        (&json!(["b2", "a1"]), &json!(9), &json!(1))
-    );
-    server.kill();
-    store.execute_batch("PRAGMA user_version = 2").unwrap();
-    server.home.run("serve --listen 127.0.0.1:0", "").fails(1, "schema version 2");
-}
-
-#[test]
 fn bad_frames_are_answered_and_oversized_ones_end_the_connection() {
     let server = Server::start("");
     let mut client = server.connect();
@@ -308,19 +254,9 @@ fn a_client_that_stops_reading_is_dropped_and_delays_no_one() {
 #[test]
 fn health_is_answered_and_silent_connections_are_closed() {
     let server = Server::start("--timeout 1");
-    let answer_to = |request: &str| {
-        let (mut stream, mut answer) =
-            (TcpStream::connect(&server.address).unwrap(), String::new());
-        stream.set_read_timeout(Some(crate::PATIENCE)).unwrap();
-        stream
-            .write_all(request.as_bytes())
-            .and_then(|()| stream.read_to_string(&mut answer))
-            .unwrap();
-        answer
-    };
     let [mut x, _silent] = server.pair(classic());
-    assert!(answer_to("GET /health HTTP/1.1\r\nHost: x\r\n\r\n").starts_with("HTTP/1.1 200 OK"));
-    assert_eq!(answer_to("GET / HT"), "");
+    assert!(server.health().starts_with("HTTP/1.1 200 OK"));
+    assert_eq!(server.answer_to("GET / HT"), "");
     assert_eq!(x.next().unwrap()["seats"][1]["connected"], false);
 }
 

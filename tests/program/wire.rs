@@ -1,19 +1,30 @@
 //! A real server on loopback, and clients that speak its wire format.
 
+use std::io::{Read, Write};
 use std::net::TcpStream;
 use std::process::{Child, Stdio};
 
 use serde_json::{Value, json};
+use tictactoe::Cell;
 use tokio_tungstenite::tungstenite::{self, Message, WebSocket};
 
 use crate::saves::read_until;
 use crate::{Home, PATIENCE};
 
+pub fn classic() -> Value {
+    json!({"size": 3, "win": {"line": 3}})
+}
+
+/// Moves that fill a 99×99 board row by row, so that the two seats' marks are chequered.
+pub fn chequered(plies: usize) -> Vec<String> {
+    (0..plies).map(|ply| Cell::new((ply % 99) as u8, (ply / 99) as u8).to_string()).collect()
+}
+
 pub struct Server {
     pub home: Home,
     pub process: Child,
     pub address: String,
-    flags: String,
+    pub flags: String,
 }
 
 impl Server {
@@ -41,6 +52,19 @@ impl Server {
             room: Value::Null,
             token: Value::Null,
         }
+    }
+
+    /// All that a plain HTTP request gets.
+    pub fn answer_to(&self, request: &str) -> String {
+        let (mut stream, mut answer) = (TcpStream::connect(&self.address).unwrap(), String::new());
+        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        stream.write_all(request.as_bytes()).unwrap();
+        stream.read_to_string(&mut answer).unwrap();
+        answer
+    }
+
+    pub fn health(&self) -> String {
+        self.answer_to("GET /health HTTP/1.1\r\nHost: x\r\n\r\n")
     }
 
     /// A client that has been let in, with the state that it was sent.

@@ -12,6 +12,7 @@ use tokio::time::{Instant, interval, sleep, timeout};
 use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config};
 
+use super::failure::{HUNG_UP, in_words};
 use crate::net::protocol::{FromClient, FromServer, Join, Refusal, State, encode};
 use crate::net::{Address, socket_config};
 use crate::worker::Waker;
@@ -93,8 +94,8 @@ async fn enter(address: &Address, greeting: &FromClient) -> Result<(Socket, Welc
         let config = Some(socket_config(LARGEST_MESSAGE));
         let connected = connect_async_with_config(address.url(), config, true).await;
         let (mut socket, _) =
-            connected.map_err(|error| anyhow!("can't reach {address}: {error}"))?;
-        socket.send(encode(greeting).into()).await?;
+            connected.map_err(|error| anyhow!("can't reach {address}: {}", in_words(&error)))?;
+        socket.send(encode(greeting).into()).await.map_err(|error| anyhow!(in_words(&error)))?;
         let mut joined = None;
         loop {
             match (receive(&mut socket).await?, joined.take()) {
@@ -114,7 +115,7 @@ async fn enter(address: &Address, greeting: &FromClient) -> Result<(Socket, Welc
 
 /// The next frame, or `None` if it is not a message that we know.
 async fn receive(socket: &mut Socket) -> Result<Option<FromServer>> {
-    match socket.next().await.context("the server closed the connection")?? {
+    match socket.next().await.context(HUNG_UP)?.map_err(|error| anyhow!(in_words(&error)))? {
         Message::Text(text) => Ok(serde_json::from_str(&text).ok()),
         _ => Ok(None),
     }

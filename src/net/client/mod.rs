@@ -1,20 +1,23 @@
 //! Getting into a room on a server, which may be our own.
 
 mod connection;
+mod failure;
+mod hosting;
 mod mirror;
 mod remote;
 mod ticket;
 
-use std::net::{Ipv4Addr, SocketAddr};
+use std::fs::File;
+use std::net::SocketAddr;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use connection::{Connection, Welcome};
 pub(crate) use remote::RemoteTable;
 pub(crate) use ticket::Ticket;
 
 use super::protocol::{Create, FromClient, Join, PROTOCOL, Refusal};
-use super::{Address, DEFAULT_PORT, Invitation, Limits, Server};
+use super::{Address, Invitation, Server};
 use crate::engine::{Game, Step};
 use crate::home::Home;
 use crate::player::{Player, PlayerKind, printable};
@@ -28,11 +31,8 @@ pub(crate) enum ConnectPlan {
     Host(Box<GameSetup>, Option<SocketAddr>),
     /// The same, on a server that is running already.
     Create(Box<GameSetup>, Address),
-    Join {
-        invitation: Invitation,
-        name: String,
-        watch: bool,
-    },
+    /// Go back to our seat in the room if we have left one, and otherwise take a free one.
+    Join { invitation: Invitation, name: String, watch: bool },
     /// Go back to a seat.
     Return(Ticket),
 }
@@ -44,11 +44,16 @@ pub(crate) struct JoinedRoom {
     /// The room's game, as our own engine has replayed it.
     game: Game,
     /// Our own, if we are the host. It is dropped after the connection.
-    _server: Option<Server>,
+    server: Option<Server>,
     /// A watcher has none.
     ticket: Option<Ticket>,
+    /// Tells other copies of the program that the ticket's seat is in use.
+    _claim: Option<File>,
     how_to_join: String,
 }
+
+/// A connection that has been let into a room, and the ticket with which it was, if any.
+type Entry = (Connection, Welcome, Option<Ticket>);
 
 impl ConnectPlan {
     /// Carries the plan out, which may take seconds.
@@ -58,76 +63,104 @@ impl ConnectPlan {
         services: &Services,
         waker: Waker,
     ) -> Result<JoinedRoom> {
+        if let Self::Return(ticket @ Ticket { hosting: Some(_), .. }) = self {
+            ensure!(!ticket.is_in_use(), "you are hosting that game in another window");
+        }
         let server = self.start_server(home, services).map_err(|error| self.explain(error))?;
         let hosting = server.as_ref().map(Server::address);
-        let (address, greeting) = self.greeting(hosting)?;
-        let (connection, welcome) =
-            Connection::open(&address, &greeting, waker).map_err(|error| self.explain(error))?;
+        let address = self.address(hosting)?;
+        let (connection, welcome, ticket) =
+            self.enter(&address, home, waker).map_err(|error| self.explain(error))?;
+        let game = mirror::game_of(&welcome.state).context("the server's game can't be played")?;
 
+        let listening = hosting.or(ticket.as_ref().and_then(|ticket| ticket.hosting));
         let invitation = Invitation {
-            address: hosting.map_or(address, Address::from_outside),
+            address: listening.map_or(address, Address::from_outside),
             room: printable(&welcome.room),
         };
-        let how_to_join = match hosting {
-            Some(_) if invitation.address.is_loopback() => {
-                format!("On this computer only: tictactoe join {invitation}")
+        let name = if let Self::Join { name, .. } = self { name.clone() } else { String::new() };
+        let new_ticket = |token| Ticket::new(home, invitation.clone(), token, name);
+        let mut ticket = ticket.or_else(|| welcome.token.clone().map(new_ticket));
+        if let Some(ticket) = &mut ticket {
+            ticket.renew(invitation.clone(), listening);
+            // Kept at once, in case the player leaves before the table opens. That reports any failure.
+            let _ = ticket.keep();
+        }
+        let whom = match listening {
+            _ if ticket.as_ref().is_some_and(Ticket::has_moved) => {
+                "The game has moved to another port"
             }
-            Some(_) => format!("On your local network: tictactoe join {invitation}"),
-            None => format!("To take a free seat: tictactoe join {invitation}"),
+            Some(_) if invitation.address.is_loopback() => "On this computer only",
+            Some(_) => "On your local network",
+            None => "To take a free seat",
         };
-        let ticket = match self {
-            Self::Return(ticket) => Some(ticket.clone()),
-            _ => welcome.token.clone().map(|token| Ticket::new(home, invitation, token, hosting)),
-        };
-        let game = mirror::game_of(&welcome.state).context("the server's game can't be played")?;
-        // Kept at once, in case the player leaves before the table opens. That reports any failure.
-        ticket.iter().filter(|_| !game.status().is_over()).for_each(|ticket| drop(ticket.keep()));
-        Ok(JoinedRoom { connection, welcome, game, _server: server, ticket, how_to_join })
+        let (how_to_join, _claim) = (
+            format!("{whom}: tictactoe join {invitation}"),
+            ticket.as_ref().and_then(Ticket::claim),
+        );
+        Ok(JoinedRoom { connection, welcome, game, server, ticket, _claim, how_to_join })
     }
 
     fn start_server(&self, home: &Home, services: &Services) -> Result<Option<Server>> {
-        let start = |listen| {
-            // Each port has its own store, so that a host who comes back finds the same rooms.
-            let folder = home.data_folder().join("hosted");
-            let mut limits = Limits::default();
-            limits.think =
-                services.bots.budget.time().map_or(limits.think, |time| time.as_millis() as u32);
-            Server::start(listen, |port| folder.join(port.to_string()), limits)
-        };
-        let everywhere = |port| SocketAddr::new(Ipv4Addr::UNSPECIFIED.into(), port);
         match self {
-            Self::Host(_, Some(listen)) | Self::Return(Ticket { hosting: Some(listen), .. }) => {
-                start(*listen).map(Some)
-            }
-            Self::Host(_, None) => {
-                start(everywhere(DEFAULT_PORT)).or_else(|_| start(everywhere(0))).map(Some)
+            Self::Host(_, listen) => hosting::start(*listen, home, services).map(Some),
+            Self::Return(Ticket { hosting: Some(listen), first_port, .. }) => {
+                hosting::restart(*listen, first_port.unwrap_or(listen.port()), home, services)
             }
             _ => Ok(None),
         }
     }
 
-    fn greeting(&self, hosting: Option<SocketAddr>) -> Result<(Address, FromClient)> {
-        let own_server = hosting.map(Address::from_within);
+    fn address(&self, hosting: Option<SocketAddr>) -> Result<Address> {
         Ok(match self {
-            Self::Host(setup, _) => {
-                (own_server.context("the server is not running")?, create(setup)?)
-            }
-            Self::Create(setup, server) => (server.clone(), create(setup)?),
-            Self::Join { invitation: Invitation { address, room }, name, watch } => {
-                let join = Join { name: name.clone(), watch: *watch, ..Join::to(room.clone()) };
-                (address.clone(), FromClient::Join(join))
-            }
-            Self::Return(Ticket { invitation: Invitation { address, room }, token, .. }) => {
-                let join = Join { token: Some(token.clone()), ..Join::to(room.clone()) };
-                (own_server.unwrap_or(address.clone()), FromClient::Join(join))
-            }
+            Self::Host(..) => Address::from_within(hosting.context("the server is not running")?),
+            Self::Create(_, address)
+            | Self::Join { invitation: Invitation { address, .. }, .. } => address.clone(),
+            Self::Return(ticket) => hosting
+                .or(ticket.hosting)
+                .map_or(ticket.invitation.address.clone(), Address::from_within),
         })
     }
 
+    fn enter(&self, address: &Address, home: &Home, waker: Waker) -> Result<Entry> {
+        let open = |greeting, ticket| {
+            let (connection, welcome) = Connection::open(address, &greeting, waker.clone())?;
+            Ok((connection, welcome, ticket))
+        };
+        let go_back = |ticket: Ticket| {
+            let (room, token) = (ticket.invitation.room.clone(), Some(ticket.token.clone()));
+            open(FromClient::Join(Join { token, ..Join::to(room) }), Some(ticket))
+        };
+        let (invitation, name, watch) = match self {
+            Self::Host(setup, _) | Self::Create(setup, _) => return open(create(setup)?, None),
+            Self::Return(ticket) => return go_back(ticket.clone()),
+            Self::Join { invitation, name, watch } => (invitation, name.clone(), *watch),
+        };
+        // A seat that was taken under another name may be a housemate's, so a free one comes first.
+        let seats = if watch { Vec::new() } else { Ticket::vacant_seats(home, invitation) };
+        let (own, others): (Vec<_>, Vec<_>) =
+            seats.into_iter().partition(|ticket| name.is_empty() || ticket.name == name);
+        let is_settled = |entry: &Result<Entry>| {
+            entry.as_ref().err().and_then(refusal_code) != Some("bad_token")
+        };
+        if let Some(entry) = own.into_iter().map(go_back).find(is_settled) {
+            return entry;
+        }
+        match open(
+            FromClient::Join(Join { name, watch, ..Join::to(invitation.room.clone()) }),
+            None,
+        ) {
+            Err(full) if refusal_code(&full) == Some("room_full") => {
+                others.into_iter().map(go_back).find(is_settled).unwrap_or(Err(full))
+            }
+            entry => entry,
+        }
+    }
+
     fn explain(&self, error: anyhow::Error) -> anyhow::Error {
-        match (self, error.downcast_ref::<Refusal>().map(|refusal| refusal.error.as_str())) {
+        match (self, refusal_code(&error)) {
             (Self::Return(ticket), Some("no_room" | "bad_token")) => {
-                ticket.discard();
+                ticket.note_missing();
                 error.context("that online game is gone")
             }
             (Self::Return(ticket), _) => {
@@ -135,12 +168,14 @@ impl ConnectPlan {
                 ticket.set_aside();
                 error
             }
-            (_, Some("room_full")) => anyhow::anyhow!(
-                "{error}; join with --watch, or use `resume` to get your own seat back"
-            ),
+            (_, Some("room_full")) => anyhow!("{error}; to watch, join with --watch"),
             _ => error,
         }
     }
+}
+
+fn refusal_code(error: &anyhow::Error) -> Option<&str> {
+    error.downcast_ref::<Refusal>().map(|refusal| refusal.error.as_str())
 }
 
 fn create(GameSetup { game, players, .. }: &GameSetup) -> Result<FromClient> {

@@ -6,7 +6,8 @@ use std::time::Instant;
 use anyhow::Result;
 
 use super::connection::ConnectionEvent;
-use super::{JoinedRoom, mirror};
+use super::ticket::LastSeen;
+use super::{JoinedRoom, Ticket, mirror};
 use crate::engine::{Game, Seat};
 use crate::net::protocol::{
     FromClient, FromServer, Proposal, ProposalKind, State, WAITING, WireSeat,
@@ -22,6 +23,8 @@ use crate::table::{
 enum ConnectionState {
     Up,
     Lost,
+    /// The host has said goodbye. We keep trying, since they may resume.
+    HostLeft,
     /// For good, and why.
     Ended(String),
 }
@@ -50,6 +53,8 @@ impl RemoteTable {
         let session = Session::new(joined.game.clone(), room.seats.iter().map(mirror::player_of));
         let sender = TableSender::new(events, session.snapshot());
         let (link, first) = (ConnectionState::Up, FromServer::State(room.clone()));
+        let last_seen = joined.ticket.as_ref().map(|ticket| ticket.last_seen);
+        let origin = Origin::Online { is_saved: last_seen == Some(LastSeen::Finished) };
         let mut table = Self {
             joined,
             session,
@@ -61,7 +66,7 @@ impl RemoteTable {
         };
         table.on_event(ConnectionEvent::Message(first));
         table.send_status();
-        let origin = table.seat.and(Some(Origin::Online));
+        let origin = table.seat.and(Some(origin));
         services.subscribe(&mut table.session, new_renderer(sender.clone()), origin, &sender);
         (table, sender.latest_view())
     }
@@ -75,6 +80,7 @@ impl RemoteTable {
             (self.room.revision, self.room.proposal.as_ref().map(|proposal| proposal.kind));
         match (&self.link, request) {
             (ConnectionState::Lost, _) => Err("there is no connection just now".into()),
+            (ConnectionState::HostLeft, _) => Err("the host has left".into()),
             (ConnectionState::Ended(why), _) => Err(why.clone()),
             (_, Request::Hint) => Err(COACH_IS_OFF.into()),
             _ if self.seat.is_none() => Err("you are watching".into()),
@@ -104,6 +110,7 @@ impl RemoteTable {
                     self.end(format!("the server broke the rules: {error:#}"));
                 }
             }
+            ConnectionEvent::Lost if !self.is_connected() => {}
             ConnectionEvent::Lost => {
                 (self.link, self.awaits_answer) = (ConnectionState::Lost, false)
             }
@@ -132,6 +139,7 @@ impl RemoteTable {
             FromServer::Error(refusal) => {
                 self.sender.send(TableEvent::Refused(printable(&refusal.message)))
             }
+            FromServer::HostLeft => self.link = ConnectionState::HostLeft,
             FromServer::Joined { .. } | FromServer::Unknown => return Ok(()),
         }
         self.awaits_answer = false;
@@ -147,7 +155,7 @@ impl RemoteTable {
         let seat = room.seat.and_then(Seat::new).or(self.seat);
         self.seat = seat.filter(|seat| seat.number() <= goal.rules().players());
         self.session.set_earlier_score((room.wins.clone(), room.draws));
-        if matches!(std::mem::replace(&mut self.link, ConnectionState::Up), ConnectionState::Lost) {
+        if !matches!(std::mem::replace(&mut self.link, ConnectionState::Up), ConnectionState::Up) {
             self.sender.send(TableEvent::Notice("Connected again".into()));
         }
         self.apply_seats(room.seats.clone());
@@ -172,14 +180,22 @@ impl RemoteTable {
         self.room.standing.status == WAITING
     }
 
-    /// A ticket is kept for as long as there is a game to come back to.
-    fn keep_ticket(&self) {
-        match &self.joined.ticket {
-            Some(ticket) if self.game().status().is_over() => ticket.discard(),
-            Some(ticket) if let Err(error) = ticket.keep() => self
-                .sender
-                .send(TableEvent::Warning(format!("this seat can't be resumed: {error}"))),
-            _ => {}
+    fn is_connected(&self) -> bool {
+        matches!(self.link, ConnectionState::Up)
+    }
+
+    /// Whether someone who is missing may need the invitation.
+    fn shows_invitation(&self) -> bool {
+        let has_moved = self.joined.ticket.as_ref().is_some_and(Ticket::has_moved);
+        self.has_free_seat() || (has_moved && self.room.seats.iter().any(|seat| !seat.connected))
+    }
+
+    fn keep_ticket(&mut self) {
+        let is_finished = self.game().status().is_over();
+        let Some(ticket) = &mut self.joined.ticket else { return };
+        ticket.last_seen = if is_finished { LastSeen::Finished } else { LastSeen::Open };
+        if let Err(error) = ticket.keep() {
+            self.sender.send(TableEvent::Warning(format!("this seat can't be resumed: {error}")));
         }
     }
 
@@ -190,11 +206,15 @@ impl RemoteTable {
     fn headline(&self) -> Option<String> {
         let name = |kind| if kind == ProposalKind::Rematch { "a rematch" } else { "a take-back" };
         Some(match (&self.link, &self.room.proposal) {
-            (ConnectionState::Lost, _) => {
-                "The connection is lost, or the host has left; trying again…".to_string()
+            (ConnectionState::Lost, _) => "The connection is lost; trying again…".into(),
+            (ConnectionState::HostLeft, _) if self.game().status().is_over() => {
+                "The host has left".into()
+            }
+            (ConnectionState::HostLeft, _) => {
+                "The host has left; the game goes on if they resume it".into()
             }
             (ConnectionState::Ended(why), _) => format!("Disconnected: {why}"),
-            _ if self.has_free_seat() => self.joined.how_to_join.clone(),
+            (_, None) if self.shows_invitation() => self.joined.how_to_join.clone(),
             (_, Some(Proposal { kind, agreed })) if self.needs_answer() || self.seat.is_none() => {
                 let seat = Seat::new(*agreed.first()?)?;
                 let asker = self.session.snapshot().players().get(seat.index())?;
@@ -211,18 +231,20 @@ impl RemoteTable {
     }
 
     fn needs_answer(&self) -> bool {
-        let asked = self.room.proposal.as_ref().zip(self.seat);
+        let asked = self.room.proposal.as_ref().zip(self.seat).filter(|_| self.is_connected());
         asked.is_some_and(|(proposal, seat)| !proposal.agreed.contains(&seat.number()))
     }
 
     fn send_status(&self) {
+        // Without a connection of our own, we can't know who else has one.
+        let is_connected = self.is_connected();
         let online = OnlineStatus {
-            connected: self.room.seats.iter().map(|seat| seat.connected).collect(),
-            watchers: self.room.watchers,
+            connected: self.room.seats.iter().map(|seat| is_connected && seat.connected).collect(),
+            watchers: if is_connected { self.room.watchers } else { 0 },
             headline: self.headline(),
             has_free_seat: self.has_free_seat(),
-            accepts_moves: matches!(self.link, ConnectionState::Up) && !self.has_free_seat(),
-            is_host: self.joined._server.is_some(),
+            accepts_moves: is_connected && !self.has_free_seat(),
+            is_host: self.joined.server.is_some(),
             has_ended: matches!(self.link, ConnectionState::Ended(_)),
         };
         self.sender.send_status(TableStatus {
@@ -253,8 +275,8 @@ impl Table for RemoteTable {
     }
 
     fn poll(&mut self, _: Instant) {
-        while let (Ok(event), ConnectionState::Up | ConnectionState::Lost) =
-            (self.joined.connection.events.try_recv(), &self.link)
+        while !matches!(self.link, ConnectionState::Ended(_))
+            && let Ok(event) = self.joined.connection.events.try_recv()
         {
             self.on_event(event);
         }

@@ -1,70 +1,153 @@
 //! What a player needs to get their seat back after a restart: one small file to a seat.
 
-use std::fs;
+use std::cmp::Reverse;
+use std::fs::{self, File, TryLockError};
 use std::net::SocketAddr;
-use std::path::PathBuf;
-use std::time::SystemTime;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::home::{Home, read_within, write_atomically};
+use crate::home::{Home, check_is_file, open_lock_file, read_within, write_atomically};
 use crate::net::Invitation;
+
+/// A server keeps a finished room for a day, in which a rematch may revive it.
+const KEPT_WHEN_CLOSED: Duration = Duration::from_hours(24);
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub(crate) struct Ticket {
     version: u32,
     pub(crate) invitation: Invitation,
     pub(super) token: String,
-    /// Where our own server listened, if we were the host.
+    /// Where our own server listened last, if we were the host.
     pub(super) hosting: Option<SocketAddr>,
+    /// The port on which it began, if it has had to move.
+    pub(super) first_port: Option<u16>,
+    /// The name that `join` was given.
+    #[serde(default)]
+    pub(super) name: String,
+    #[serde(default)]
+    pub(super) last_seen: LastSeen,
     #[serde(skip)]
     path: PathBuf,
 }
 
-fn folder(home: &Home) -> PathBuf {
-    home.data_folder().join("online")
+/// How the room stood when we last came. `resume` leads only to an open game, and `join` to any.
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum LastSeen {
+    #[default]
+    Open,
+    Finished,
+    /// The server didn't know it. Its host may have moved, and left the port to another.
+    Missing,
 }
 
 impl Ticket {
-    pub(super) fn new(
-        home: &Home,
-        invitation: Invitation,
-        token: String,
-        hosting: Option<SocketAddr>,
-    ) -> Self {
-        // The name is our own: nothing that a server says becomes a path.
-        let path = folder(home).join(format!("{:016x}.json", rand::random::<u64>()));
-        Self { version: 1, invitation, token, hosting, path }
+    pub(super) fn new(home: &Home, invitation: Invitation, token: String, name: String) -> Self {
+        // The file's name is our own: nothing that a server says becomes a path.
+        let path = home.tickets_folder().join(format!("{:016x}.json", rand::random::<u64>()));
+        let (hosting, first_port, last_seen) = Default::default();
+        Self { version: 1, invitation, token, hosting, first_port, name, last_seen, path }
     }
 
-    /// The one that was used last, unless a game has been saved since.
+    /// Each ticket with the time of its last use, or what is wrong with its file.
+    fn read_folder(home: &Home) -> impl Iterator<Item = Result<(SystemTime, Self)>> {
+        let read = |path: PathBuf| {
+            let damaged = || format!("{}: the online seat is damaged", path.display());
+            let ticket: Self = serde_json::from_slice(&content_of(&path)?).with_context(damaged)?;
+            Ok((fs::metadata(&path)?.modified()?, Self { path, ..ticket }))
+        };
+        let entries = fs::read_dir(home.tickets_folder()).into_iter().flatten().flatten();
+        let paths = entries.map(|entry| entry.path());
+        paths.filter(|path| path.extension() == Some("json".as_ref())).map(read)
+    }
+
+    /// What is wrong with each file that should be a ticket, and is none.
+    pub(crate) fn damaged(home: &Home) -> impl Iterator<Item = anyhow::Error> {
+        Self::read_folder(home).filter_map(Result::err)
+    }
+
+    /// Every ticket with the time of its last use, newest first. Spent ones are deleted.
+    fn all(home: &Home) -> impl Iterator<Item = (SystemTime, Self)> {
+        let is_spent = |(used, ticket): &(SystemTime, Self)| {
+            !ticket.is_open() && used.elapsed().is_ok_and(|age| age > KEPT_WHEN_CLOSED)
+        };
+        let known = Self::read_folder(home).flatten().filter(|(_, ticket)| ticket.version == 1);
+        let (spent, mut tickets): (Vec<_>, Vec<_>) = known.partition(is_spent);
+        spent.iter().for_each(|(_, ticket)| ticket.discard());
+        tickets.sort_by_key(|(used, _)| Reverse(*used));
+        tickets.into_iter()
+    }
+
+    /// The unfinished one that was used last, unless a game has been saved since.
     pub(crate) fn latest(home: &Home, later_than: Option<Timestamp>) -> Option<Self> {
-        let read = |entry: fs::DirEntry| {
-            let ticket: Self =
-                serde_json::from_slice(&read_within(&entry.path(), 1 << 16).ok()?).ok()?;
-            Some((entry.metadata().ok()?.modified().ok()?, Self { path: entry.path(), ..ticket }))
+        let (used, ticket) = Self::all(home).find(|(_, ticket)| ticket.is_open())?;
+        let is_later = |date| Timestamp::try_from(used).is_ok_and(|used| used >= date);
+        later_than.is_none_or(is_later).then_some(ticket)
+    }
+
+    /// Our seats as a guest in that room, at which no running program sits. The port may differ,
+    /// since a host may have moved, but a token is never shown to another host.
+    pub(super) fn vacant_seats(
+        home: &Home,
+        Invitation { address, room }: &Invitation,
+    ) -> Vec<Self> {
+        let is_vacant_there = |ticket: &Self| {
+            ticket.hosting.is_none()
+                && ticket.invitation.room.eq_ignore_ascii_case(room)
+                && ticket.invitation.address.is_same_host(address)
+                && !ticket.is_in_use()
         };
-        let tickets = fs::read_dir(folder(home)).into_iter().flatten().flatten().filter_map(read);
-        let is_current = |(used, ticket): &(SystemTime, Self)| {
-            ticket.version == 1
-                && later_than
-                    .is_none_or(|date| Timestamp::try_from(*used).is_ok_and(|used| used >= date))
-        };
-        tickets.filter(is_current).max_by_key(|(used, _)| *used).map(|(_, ticket)| ticket)
+        Self::all(home).map(|(_, ticket)| ticket).filter(is_vacant_there).collect()
+    }
+
+    fn is_open(&self) -> bool {
+        self.last_seen == LastSeen::Open
+    }
+
+    /// Notes where the room has been found.
+    pub(super) fn renew(&mut self, invitation: Invitation, hosting: Option<SocketAddr>) {
+        let left_port =
+            self.hosting.filter(|&before| Some(before) != hosting).map(|before| before.port());
+        self.first_port = self.first_port.or(left_port);
+        (self.invitation, self.hosting) = (invitation, hosting);
+    }
+
+    /// Whether guests may hold an invitation that leads nowhere.
+    pub(super) fn has_moved(&self) -> bool {
+        self.first_port.is_some()
+    }
+
+    /// Marks the seat as in use, until the file is dropped or the program ends in any way.
+    pub(super) fn claim(&self) -> Option<File> {
+        open_lock_file(&self.lock_path()).ok().filter(|lock| lock.try_lock_shared().is_ok())
+    }
+
+    pub(super) fn is_in_use(&self) -> bool {
+        let is_held = |lock: File| matches!(lock.try_lock(), Err(TryLockError::WouldBlock));
+        open_lock_file(&self.lock_path()).is_ok_and(is_held)
+    }
+
+    fn lock_path(&self) -> PathBuf {
+        self.path.with_extension("lock")
     }
 
     pub(super) fn keep(&self) -> Result<()> {
-        if self.date(SystemTime::now()).is_ok() {
-            return Ok(());
+        let content = serde_json::to_vec(self)?;
+        if content_of(&self.path).is_ok_and(|kept| kept == content) {
+            return Ok(self.date(SystemTime::now())?);
         }
         let mut folder = fs::DirBuilder::new();
         // A token is as good as the seat, so other users may not read it.
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
         folder.recursive(true).create(self.path.parent().unwrap_or(&self.path))?;
-        Ok(write_atomically(&self.path, &serde_json::to_vec(self)?)?)
+        write_atomically(&self.path, &content)?;
+        // A file system's own clock is coarse, and could date it before the program's start.
+        Ok(self.date(SystemTime::now())?)
     }
 
     /// Makes it the oldest, so that any other unfinished game comes first.
@@ -73,11 +156,21 @@ impl Ticket {
     }
 
     fn date(&self, used: SystemTime) -> std::io::Result<()> {
-        fs::File::options().write(true).open(&self.path)?.set_modified(used)
+        File::options().write(true).open(&self.path)?.set_modified(used)
     }
 
-    pub(super) fn discard(&self) {
-        // It may never have been kept.
-        let _ = fs::remove_file(&self.path);
+    pub(super) fn note_missing(&self) {
+        if (Self { last_seen: LastSeen::Missing, ..self.clone() }).keep().is_err() {
+            self.set_aside();
+        }
     }
+
+    fn discard(&self) {
+        // What can't be deleted does no harm, and is tried again next time.
+        let _ = [self.path.clone(), self.lock_path()].map(fs::remove_file);
+    }
+}
+
+fn content_of(path: &Path) -> Result<Vec<u8>> {
+    check_is_file(path).and_then(|()| read_within(path, 1 << 16))
 }

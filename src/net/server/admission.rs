@@ -1,17 +1,25 @@
-//! How clients get into rooms and out of them: creating, joining, leaving, and deleting old rooms.
+//! How clients get into rooms: by creating one, or by joining one.
 
-use jiff::Timestamp;
+use anyhow::Context;
 use rand::seq::IndexedRandom;
 
-use super::hub::{Client, ClientId, Hub};
+use super::hub::{Answer, ClientId, Event, Hub};
 use super::limits::{RateLimit, WATCHERS_PER_ROOM, WRONG_GUESSES};
-use super::room::{Phase, Room};
+use super::room::{Phase, Room, StoredRoom, room_full};
+use super::store::Spent;
+use super::workshop::Turn;
 use crate::engine::Seat;
 use crate::net::protocol::{Create, FromServer, Join, PROTOCOL, Refusal, refuse};
 
 /// No vowel, so that no code is a word.
 const CODE_LETTERS: &[u8] = b"BCDFGHJKLMNPQRSTVWXZ";
 const CODE_LENGTH: usize = 6;
+
+/// A room whose moves the workshop has played through, and the request that waits for it.
+pub(super) enum Built {
+    Created { room: Result<Room, Refusal>, name: String },
+    Loaded { room: anyhow::Result<Room>, from: StoredRoom, order: Join },
+}
 
 fn unreadable(error: anyhow::Error) -> Refusal {
     tracing::error!("the store can't be read: {error:#}");
@@ -29,18 +37,59 @@ impl Hub {
         }
     }
 
-    pub(super) fn create(&mut self, id: ClientId, order: &Create) -> Result<(), Refusal> {
-        self.check_newcomer(id, order.protocol)?;
-        let creator = self.clients[&id].address.map(|address| address.to_string());
+    pub(super) fn create(&mut self, turn: &Turn, order: Create) -> Result<Answer, Refusal> {
+        self.check_newcomer(turn.client, order.protocol)?;
+        self.check_room_limits(self.creator(turn.client).as_deref())?;
+        Ok(self.build(turn, turn.size, move || Built::Created {
+            room: Room::new(String::new(), &order),
+            name: order.name,
+        }))
+    }
+
+    /// Has the workshop build a room from about `size` bytes.
+    fn build(
+        &self,
+        turn: &Turn,
+        size: usize,
+        work: impl FnOnce() -> Built + Send + 'static,
+    ) -> Answer {
+        self.workshop.submit(turn.clone(), size, move |turn| Event::Built(turn, Box::new(work())));
+        Answer::Later
+    }
+
+    /// Goes on with a `create` or a `join`. Anything may have happened while its room was built.
+    pub(super) fn enter_built(&mut self, turn: &Turn, built: Built) -> Result<Answer, Refusal> {
+        match built {
+            Built::Created { room, name } => self.open_room(turn.client, room?, &name),
+            Built::Loaded { room, from, order } => {
+                let room = room.map_err(unreadable)?;
+                if !self.rooms.contains_key(&room.code)
+                    && self.store.load(&room.code).map_err(unreadable)? == Some(from)
+                {
+                    // If nobody enters the room, it is unloaded again at the end of the batch.
+                    self.batch.rooms.insert(room.code.clone());
+                    self.rooms.insert(room.code.clone(), room);
+                }
+                self.join(turn, order)
+            }
+        }
+    }
+
+    fn open_room(&mut self, id: ClientId, mut room: Room, name: &str) -> Result<Answer, Refusal> {
+        let (creator, code) = (self.creator(id), self.unused_code()?);
         self.check_room_limits(creator.as_deref())?;
-        let mut room = Room::new(self.unused_code()?, order)?;
-        let (seat, token) = room.sit_down(&order.name)?;
-        let code = room.code.clone();
+        let (seat, token) = room.sit_down(name)?;
+        room.code.clone_from(&code);
         tracing::debug!(game = room.game().rules().name(), "room created");
+        self.batch.write(|| self.store.add(&room, creator.as_deref()));
         self.rooms.insert(code.clone(), room);
-        self.save(&code, creator.as_deref());
+        self.save(&code);
         self.welcome(id, &code, Some((seat, token)), false);
-        Ok(())
+        Ok(Answer::Given)
+    }
+
+    fn creator(&self, id: ClientId) -> Option<String> {
+        self.clients[&id].address.map(|address| address.to_string())
     }
 
     fn check_room_limits(&mut self, creator: Option<&str>) -> Result<(), Refusal> {
@@ -53,9 +102,9 @@ impl Hub {
             hub.store.count(None).map(|rooms| rooms >= hub.limits.max_rooms).map_err(unreadable)
         };
         if has_too_many(self)? {
-            self.free_rooms(creator);
+            self.free_rooms(Spent::Finished(creator));
         } else if is_full(self)? {
-            self.free_rooms(Some("%"));
+            self.free_rooms(Spent::Finished(None));
         }
         match (has_too_many(self)?, is_full(self)?) {
             (true, _) => refuse!("limit", "there are too many rooms from your address; finish one"),
@@ -70,61 +119,84 @@ impl Hub {
                 std::iter::repeat_with(|| CODE_LETTERS.choose(&mut rand::rng())).flatten();
             let code: String =
                 letters.take(CODE_LENGTH).map(|&letter| char::from(letter)).collect();
-            if self.store.load(&code).map_err(unreadable)?.is_none() {
+            if self.store.header(&code).map_err(unreadable)?.is_none() {
                 return Ok(code);
             }
         }
     }
 
-    pub(super) fn join(&mut self, id: ClientId, order: &Join) -> Result<(), Refusal> {
+    pub(super) fn join(&mut self, turn: &Turn, order: Join) -> Result<Answer, Refusal> {
+        let (id, code) = (turn.client, order.room.trim().to_ascii_uppercase());
         self.check_newcomer(id, order.protocol)?;
-        let client = &self.clients[&id];
-        let guesses = client.address.and_then(|address| self.guesses.get(&address));
-        let is_barred =
-            client.wrong_guesses >= WRONG_GUESSES || guesses.is_some_and(RateLimit::is_exceeded);
-        let code = order.room.trim().to_ascii_uppercase();
-        if !self.rooms.contains_key(&code) {
-            let stored = self.store.load(&code).map_err(unreadable)?;
-            self.rooms.extend(stored.map(|room| (code.clone(), room)));
-        }
-        // If nobody enters the room, it is unloaded again at the end of the batch.
-        self.batch.rooms.insert(code.clone());
-        // A guesser must not lock out the players who share its address.
-        let room = self.rooms.get_mut(&code);
-        let token = order.token.clone();
-        let own_seat = token.and_then(|token| Some((room.as_ref()?.seat_for(&token)?, token)));
-        if is_barred && own_seat.is_none() {
-            refuse!("limit", "too many wrong guesses; wait a minute, and connect again");
-        }
-        let Some(room) = room else {
-            return Err(self.wrong_guess(id, "no_room", "there is no such room"));
-        };
-        let seat = match &order.token {
-            Some(_) if own_seat.is_some() => own_seat,
-            Some(_) => {
-                let why = "that token is for no seat in this room";
-                return Err(self.wrong_guess(id, "bad_token", why));
-            }
+        let own_seat = self.check_admission(id, &code, &order)?;
+        let Some(room) = self.rooms.get_mut(&code) else { return self.load(turn, code, order) };
+        let seat = match own_seat {
+            Some(seat) => Some(seat).zip(order.token),
             None if order.watch && room.watchers.len() >= WATCHERS_PER_ROOM => {
                 refuse!("limit", "that room has too many watchers")
             }
             None if order.watch => None,
             None => Some(room.sit_down(&order.name)?),
         };
-        let is_new = order.token.is_none() && !order.watch;
+        let is_new = own_seat.is_none() && !order.watch;
         let has_filled = is_new && room.phase() != Phase::Waiting;
+        self.batch.rooms.insert(code.clone());
         if is_new {
-            self.save(&code, None);
+            self.save(&code);
         }
         self.welcome(id, &code, seat, has_filled);
-        Ok(())
+        Ok(Answer::Given)
+    }
+
+    /// Goes by the room's header alone, so that a refusal never costs a replay of its game.
+    /// Returns the seat that the order's token is for.
+    fn check_admission(
+        &mut self,
+        id: ClientId,
+        code: &str,
+        order: &Join,
+    ) -> Result<Option<Seat>, Refusal> {
+        let client = &self.clients[&id];
+        let guesses = client.address.and_then(|address| self.guesses.get(&address));
+        let is_barred =
+            client.wrong_guesses >= WRONG_GUESSES || guesses.is_some_and(RateLimit::is_exceeded);
+        let header = match self.rooms.get(code) {
+            Some(room) => Some(room.header()),
+            None => self.store.header(code).map_err(unreadable)?,
+        };
+        let own_seat = order.token.as_ref().and_then(|token| header.as_ref()?.seat_for(token));
+        match header {
+            // A guesser must not lock out the players who share its address.
+            _ if own_seat.is_some() => Ok(own_seat),
+            _ if is_barred => {
+                refuse!("limit", "too many wrong guesses; wait a minute, and connect again")
+            }
+            None => Err(self.wrong_guess(id, "no_room", "there is no such room")),
+            Some(_) if order.token.is_some() => {
+                Err(self.wrong_guess(id, "bad_token", "that token is for no seat in this room"))
+            }
+            Some(header) if !order.watch && !header.has_free_seat() => Err(room_full()),
+            Some(_) => Ok(None),
+        }
+    }
+
+    fn load(&mut self, turn: &Turn, code: String, order: Join) -> Result<Answer, Refusal> {
+        let stored = self.store.load(&code).and_then(|stored| stored.context("the room is gone"));
+        let from = stored.map_err(unreadable)?;
+        tracing::debug!(bytes = from.size(), "loading a room");
+        self.charge(turn.client, 0, from.size());
+        Ok(self.build(turn, from.size(), move || Built::Loaded {
+            room: Room::load(&code, &from),
+            from,
+            order,
+        }))
     }
 
     fn wrong_guess(&mut self, id: ClientId, code: &str, why: &str) -> Refusal {
         if let Some(client) = self.clients.get_mut(&id) {
             client.wrong_guesses += 1;
             if let Some(address) = client.address {
-                self.guesses.entry(address).or_insert_with(RateLimit::of_guesses).spend();
+                self.guesses.entry(address).or_insert_with(RateLimit::of_guesses).spend(1);
             }
         }
         Refusal::new(code, why)
@@ -146,53 +218,19 @@ impl Hub {
         let (seat, token) = place.unzip();
         room.watchers.extend(seat.is_none().then_some(id));
         let displaced = seat.and_then(|seat| room.connect(seat, id));
-        let (state, presence) = (room.state_for(id), room.presence());
+        let (presence, size) = (room.presence(), room.moves.size());
 
         let joined = FromServer::Joined { room: code.into(), seat: seat.map(Seat::number), token };
         self.send(id, &joined);
         if has_filled {
             self.send_state(code);
         } else {
-            self.send(id, &state);
+            self.batch.outgoing.push((id, self.rooms[code].state_for(seat).into()));
             self.broadcast(code, &presence, Some(id));
         }
+        self.charge(id, 0, size);
         if let Some(other) = displaced {
             self.disconnect(other, "replaced", "your seat has been taken up in another window");
         }
-    }
-
-    /// Dropping its outbox closes its connection, once what is in there has gone out.
-    pub(super) fn drop_client(&mut self, id: ClientId) {
-        let code = self.clients.remove(&id).and_then(|client| client.room);
-        let Some(room) = code.and_then(|code| self.rooms.get_mut(&code)) else { return };
-        room.disconnect(id);
-        let (code, presence) = (room.code.clone(), room.presence());
-        if room.clients().next().is_none() {
-            // Its time to live counts from now.
-            self.save(&code, None);
-        }
-        self.broadcast(&code, &presence, None);
-    }
-
-    pub(super) fn clean_up(&mut self) {
-        self.guesses.retain(|_, rate_limit| !rate_limit.is_unused());
-        let patience = self.limits.timeout() * 6;
-        let is_idle = |client: &Client| client.room.is_none() && client.since.elapsed() > patience;
-        let idlers = self.clients.iter().filter(|(_, client)| is_idle(client));
-        for id in idlers.map(|(&id, _)| id).collect::<Vec<_>>() {
-            self.disconnect(id, "limit", "this connection has taken too long to enter a room");
-        }
-        let waiting_for_bots = self.rooms.values().filter(|room| room.bot_to_move().is_some());
-        self.batch.rooms.extend(waiting_for_bots.map(|room| room.code.clone()));
-        self.free_rooms(None);
-    }
-
-    /// Deletes the empty rooms whose time is up, and when space is short, some finished ones.
-    fn free_rooms(&mut self, finished_by: Option<&str>) {
-        let freed = self.store.expired(Timestamp::now(), finished_by).and_then(|codes| {
-            let mut empty = codes.iter().filter(|&code| !self.rooms.contains_key(code));
-            empty.try_for_each(|code| self.store.delete(code))
-        });
-        self.batch.failure = self.batch.failure.take().or(freed.err());
     }
 }

@@ -6,7 +6,7 @@ use std::net::IpAddr;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use futures_util::{SinkExt, StreamExt};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, Chain, Join};
 use tokio::net::tcp::{OwnedReadHalf, OwnedWriteHalf};
@@ -16,8 +16,10 @@ use tokio::time::{Instant, interval_at, sleep, timeout};
 use tokio_tungstenite::WebSocketStream;
 use tokio_tungstenite::tungstenite::{Error, Message};
 
+use super::health::is_healthy;
 use super::hub::{ClientId, Event};
-use super::limits::{LARGEST_MESSAGE, Limits, OUTBOX};
+use super::limits::{LARGEST_MESSAGE, LONG_MESSAGE, Limits, OUTBOX};
+use super::workshop::{Turn, Turns, Workshop};
 use crate::net::protocol::{FromServer, Refusal, encode};
 use crate::net::socket_config;
 
@@ -30,6 +32,7 @@ type Socket = WebSocketStream<Join<Chain<Cursor<Vec<u8>>, OwnedReadHalf>, OwnedW
 pub(super) struct ConnectionCounter {
     limits: Limits,
     pub(super) hub: Sender<Event>,
+    workshop: Workshop,
     open: Mutex<Counts>,
 }
 
@@ -46,8 +49,8 @@ struct Permit {
 }
 
 impl ConnectionCounter {
-    pub(super) fn new(limits: Limits, hub: Sender<Event>) -> Self {
-        Self { limits, hub, open: Mutex::default() }
+    pub(super) fn new(limits: Limits, hub: Sender<Event>, workshop: Workshop) -> Self {
+        Self { limits, hub, workshop, open: Mutex::default() }
     }
 
     fn counts(&self) -> MutexGuard<'_, Counts> {
@@ -110,7 +113,9 @@ pub(super) async fn accept(listener: TcpListener, counter: Arc<ConnectionCounter
 async fn serve(id: ClientId, stream: TcpStream, permit: Permit, refusal: Option<&'static str>) {
     let (counter, patience) = (&permit.counter, permit.counter.limits.timeout());
     // Boxed, so that an open connection doesn't keep the handshake's large state.
-    let Ok(Ok(Some(mut socket))) = Box::pin(timeout(patience, handshake(stream))).await else {
+    let Ok(Ok(Some(mut socket))) =
+        Box::pin(timeout(patience, handshake(stream, &counter.hub))).await
+    else {
         return;
     };
     let refusal = match refusal {
@@ -128,7 +133,7 @@ async fn serve(id: ClientId, stream: TcpStream, permit: Permit, refusal: Option<
 }
 
 /// Returns nothing for a plain HTTP request, which it answers.
-async fn handshake(mut stream: TcpStream) -> Result<Option<Socket>> {
+async fn handshake(mut stream: TcpStream, hub: &Sender<Event>) -> Result<Option<Socket>> {
     stream.set_nodelay(true)?;
     let mut request = Vec::with_capacity(512);
     while !request.windows(4).any(|bytes| bytes == b"\r\n\r\n") {
@@ -137,7 +142,8 @@ async fn handshake(mut stream: TcpStream) -> Result<Option<Socket>> {
     }
     let head = String::from_utf8_lossy(&request).to_ascii_lowercase();
     let (status, body) = match head.split([' ', '?']).nth(1) {
-        Some("/health") => ("200 OK", "ok\n"),
+        Some("/health") if is_healthy(hub).await => ("200 OK", "ok\n"),
+        Some("/health") => ("503 Service Unavailable", "the server can't store moves\n"),
         _ if !head.contains("sec-websocket-key") => {
             ("404 Not Found", "This is a tictactoe server. It speaks WebSocket.\n")
         }
@@ -161,10 +167,13 @@ async fn handshake(mut stream: TcpStream) -> Result<Option<Socket>> {
 async fn relay(id: ClientId, socket: &mut Socket, permit: &Permit) -> Result<Option<&'static str>> {
     let (hub, patience) = (&permit.counter.hub, permit.counter.limits.timeout());
     let (outbox, mut outgoing) = mpsc::channel(OUTBOX);
-    hub.send(Event::Opened(id, permit.address, outbox)).await?;
+    let tell_hub = async |event| hub.send(event).await.ok().context("the server has stopped");
+    tell_hub(Event::Opened(id, permit.address, outbox)).await?;
     let (mut heartbeat, mut last_heard) =
         (interval_at(Instant::now() + patience, patience), Instant::now());
+    let turns = Turns::of(id);
     loop {
+        let next_frame = async { (turns.next().await, socket.next().await) };
         let message = tokio::select! {
             biased;
             text = outgoing.recv() => match text {
@@ -175,22 +184,34 @@ async fn relay(id: ClientId, socket: &mut Socket, permit: &Permit) -> Result<Opt
                 ensure!(last_heard.elapsed() < patience * 4, "the client is silent");
                 Message::Ping(Default::default())
             }
-            frame = socket.next() => {
+            (turn, frame) = next_frame => {
                 last_heard = Instant::now();
-                let request = match frame {
-                    Some(Ok(Message::Text(text))) => serde_json::from_str(&text).map_err(|error| Refusal::new("syntax", format!("{error:.200}", error = error.to_string()))),
-                    Some(Ok(Message::Binary(_))) => Err(Refusal::new("syntax", "send JSON in text frames")),
+                let turn = turn?;
+                let event = match frame {
+                    Some(Ok(Message::Text(text))) if text.len() >= LONG_MESSAGE => {
+                        permit.counter.workshop.submit(turn, text.len(), move |turn| read_request(turn, &text));
+                        continue;
+                    }
+                    Some(Ok(Message::Text(text))) => read_request(turn, &text),
+                    Some(Ok(Message::Binary(_))) => Event::Request(turn, Err(Refusal::new("syntax", "send JSON in text frames"))),
                     Some(Ok(Message::Close(_))) | None => return Ok(None),
                     Some(Ok(_)) => continue,
                     Some(Err(Error::Capacity(_))) => return Ok(Some("a message may have at most 64 KiB")),
                     Some(Err(error)) => bail!(error),
                 };
-                hub.send(Event::Request(id, request.map(Box::new))).await?;
+                tell_hub(event).await?;
                 continue;
             }
         };
         timeout(patience, socket.send(message)).await??;
     }
+}
+
+fn read_request(mut turn: Turn, text: &str) -> Event {
+    turn.size = text.len();
+    let refusal =
+        |error: serde_json::Error| Refusal::new("syntax", format!("{:.200}", error.to_string()));
+    Event::Request(turn, serde_json::from_str(text).map_err(refusal))
 }
 
 async fn say_goodbye(

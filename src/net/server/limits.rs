@@ -7,6 +7,9 @@ use clap::{FromArgMatches, value_parser};
 
 /// In bytes.
 pub(super) const LARGEST_MESSAGE: usize = 64 << 10;
+/// A message counts once more against its sender for each so many bytes that it has, or that it
+/// makes the server play through or send. One of this size is also read away from the others.
+pub(super) const LONG_MESSAGE: usize = 4 << 10;
 /// Messages that may wait for a client, which is dropped when there are more.
 pub(super) const OUTBOX: usize = 256;
 pub(super) const WATCHERS_PER_ROOM: usize = 100;
@@ -34,7 +37,7 @@ pub(crate) struct Limits {
     /// Seconds for a handshake, or for a client to take a message. Silence may last four times this
     #[arg(long, value_name = "SECONDS", default_value_t = 10, value_parser = value_parser!(u32).range(1..))]
     timeout: u32,
-    /// Threads for all the bots together
+    /// Threads for all the bots' long thoughts together
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u8).range(1..))]
     pub(super) bot_threads: u8,
     /// The most time for a bot's move, in milliseconds
@@ -86,8 +89,8 @@ impl RateLimit {
         Self { restored_at: Instant::now(), each: Duration::from_secs(6), burst: 10 }
     }
 
-    pub(super) fn spend(&mut self) {
-        self.restored_at = self.restored_at.max(Instant::now()) + self.each;
+    pub(super) fn spend(&mut self, times: u32) {
+        self.restored_at = self.restored_at.max(Instant::now()) + self.each * times;
     }
 
     pub(super) fn is_exceeded(&self) -> bool {

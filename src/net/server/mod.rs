@@ -1,12 +1,19 @@
 //! The server. Each connection is a task that only moves text; one thread, the hub, owns every
-//! room and the store. So messages have one order, and no room needs a lock.
+//! room and the store. So messages have one order, and no room needs a lock. Whatever
+//! takes long happens elsewhere: in the [`workshop`], or on the threads of the [`bots`].
 
 mod admission;
+mod batch;
+mod bots;
 mod connection;
+mod departure;
+mod health;
 mod hub;
 mod limits;
 mod room;
+mod schema;
 mod store;
+mod workshop;
 
 use std::net::SocketAddr;
 use std::path::PathBuf;
@@ -20,10 +27,13 @@ use tokio::net::{TcpListener, TcpSocket};
 use tokio::runtime::Runtime;
 use tokio::sync::mpsc::{self, Sender};
 
+use super::protocol::FromServer;
 use connection::ConnectionCounter;
 use hub::{Event, Hub};
 pub(crate) use limits::Limits;
 use store::Store;
+pub(super) use store::StoreInUse;
+use workshop::Workshop;
 
 pub(crate) const DEFAULT_PORT: u16 = 7878;
 const BACKLOG: u32 = 4096;
@@ -37,6 +47,7 @@ pub(crate) struct Server {
     runtime: Runtime,
     counter: Arc<ConnectionCounter>,
     hub: Option<JoinHandle<()>>,
+    farewell: Option<FromServer>,
 }
 
 impl Server {
@@ -55,11 +66,19 @@ impl Server {
         let store = Store::open(&folder(address.port()))?;
 
         let (events, inbox) = mpsc::channel(BACKLOG as usize);
-        let hub = Hub::new(store, limits.clone(), &events);
-        let counter = Arc::new(ConnectionCounter::new(limits, events.clone()));
+        let workshop = Workshop::start(events.clone());
+        let hub = Hub::new(store, limits.clone(), workshop.clone(), events.clone());
+        let counter = Arc::new(ConnectionCounter::new(limits, events.clone(), workshop));
         runtime.spawn(connection::accept(listener, counter.clone()));
         runtime.spawn(tick(events));
-        Ok(Self { address, runtime, counter, hub: Some(thread::spawn(move || hub.run(inbox))) })
+        let hub = Some(thread::spawn(move || hub.run(inbox)));
+        Ok(Self { address, runtime, counter, hub, farewell: None })
+    }
+
+    /// Sets what every client is told when the server shuts down.
+    pub(super) fn with_farewell(mut self, message: FromServer) -> Self {
+        self.farewell = Some(message);
+        self
     }
 
     pub(crate) fn address(&self) -> SocketAddr {
@@ -84,7 +103,7 @@ impl Server {
 
 impl Drop for Server {
     fn drop(&mut self) {
-        if self.counter.hub.blocking_send(Event::Shutdown).is_ok() {
+        if self.counter.hub.blocking_send(Event::Shutdown(self.farewell.take())).is_ok() {
             drop(self.hub.take().map(JoinHandle::join));
         }
         let _ = self.runtime.block_on(async {
@@ -134,7 +153,10 @@ pub(super) fn feed(messages: impl Iterator<Item = super::protocol::FromClient>) 
             (message, Some(room)) => {
                 while room.sit_down("").is_ok() {}
                 drop(room.act(seat, message));
-                let loaded = room::Room::from_json("", &room.to_json());
+                let (rules, pages) = (room.game().rules().to_json(), room.moves.pages().to_vec());
+                let stored =
+                    room::StoredRoom { header: room.header(), rules: rules.to_string(), pages };
+                let loaded = room::Room::load("", &stored);
                 assert!(
                     loaded.is_ok_and(|loaded| loaded.game().history() == room.game().history())
                 );

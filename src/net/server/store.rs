@@ -5,26 +5,29 @@ use std::fs::{self, File};
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use jiff::Timestamp;
-use rusqlite::{Connection, OptionalExtension, Params, params, params_from_iter};
+use rusqlite::types::Value;
+use rusqlite::{Connection, ErrorCode, OptionalExtension, Params, params, params_from_iter};
 
-use super::room::{Phase, Room};
+use super::limits::LARGEST_MESSAGE;
+use super::room::{Header, Phase, Room, StoredRoom};
+use super::schema;
+use crate::home::open_lock_file;
+use crate::net::protocol::encode;
 
-/// In `PRAGMA user_version`. A later one must come with a migration from this.
-const SCHEMA_VERSION: u32 = 1;
-const SCHEMA: &str = "
-    BEGIN;
-    CREATE TABLE rooms (
-        code TEXT PRIMARY KEY,
-        state TEXT NOT NULL,
-        finished INTEGER NOT NULL,
-        expires INTEGER NOT NULL,
-        creator TEXT
-    );
-    CREATE INDEX rooms_by_creator ON rooms (creator) WHERE creator IS NOT NULL;
-    PRAGMA user_version = 1;
-    COMMIT;";
+#[derive(Debug, thiserror::Error)]
+#[error("another server is using it; give this one its own --data")]
+pub(crate) struct StoreInUse;
+
+/// Which rooms may be deleted.
+#[derive(Clone, Copy)]
+pub(super) enum Spent<'a> {
+    /// Those whose time is up by then.
+    Expired(Timestamp),
+    /// The finished ones: all of them, or those of one creator.
+    Finished(Option<&'a str>),
+}
 
 /// How long a room is kept after anyone was last in it, in seconds.
 fn lifetime(phase: Phase) -> i64 {
@@ -37,6 +40,9 @@ fn lifetime(phase: Phase) -> i64 {
 
 pub(super) struct Store {
     database: Connection,
+    /// Whether the tables are those of this release. On a full disk, that may have to wait.
+    is_prepared: Cell<bool>,
+    opened: Timestamp,
     /// Whether there are writes to commit. On some errors SQLite drops a transaction by itself,
     /// even during a read, so its own word on that is not enough.
     has_begun: Cell<bool>,
@@ -49,67 +55,126 @@ impl Store {
         let path = folder.join("rooms.sqlite");
         let open = || {
             fs::create_dir_all(folder)?;
-            let lock = File::create(folder.join("rooms.lock"))?;
-            lock.try_lock()
-                .map_err(|_| anyhow!("another server is using it; give this one its own --data"))?;
+            let lock = open_lock_file(&folder.join("rooms.lock"))?;
+            lock.try_lock().map_err(|_| StoreInUse)?;
+            ensure!(path.is_file() || !path.exists(), "this is not a file");
             let database = Connection::open(&path)?;
-            let version: u32 =
-                database.pragma_query_value(None, "user_version", |row| row.get(0))?;
-            let is_known = version <= SCHEMA_VERSION;
-            ensure!(is_known, "it has schema version {version}, which needs a newer tictactoe");
             database.busy_timeout(Duration::from_millis(250))?;
-            database.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;")?;
-            if version == 0 {
-                database.execute_batch(SCHEMA)?;
+            let (is_prepared, has_begun) = Default::default();
+            let store =
+                Self { database, is_prepared, opened: Timestamp::now(), has_begun, _lock: lock };
+            match store.database() {
+                Err(error) if is_the_disks_fault(&error) => {
+                    tracing::error!("the store failed: {error:#}")
+                }
+                other => _ = other?,
             }
-            // Nobody could come while the server was down, so everyone gets time to come back.
-            let soon = Timestamp::now().as_second() + lifetime(Phase::Waiting);
-            database.execute("UPDATE rooms SET expires = ?1 WHERE expires < ?1", [soon])?;
-            Ok(Self { database, has_begun: Cell::new(false), _lock: lock })
+            anyhow::Ok(store)
         };
         open().with_context(|| format!("can't open {}", path.display()))
     }
 
-    pub(super) fn load(&self, code: &str) -> Result<Option<Room>> {
-        let mut query = self.database.prepare_cached("SELECT state FROM rooms WHERE code = ?1")?;
-        let state: Option<String> = query.query_row([code], |row| row.get(0)).optional()?;
-        state.map(|state| Room::from_json(code, &state)).transpose()
+    fn database(&self) -> Result<&Connection> {
+        if !self.is_prepared.get() {
+            schema::prepare(&self.database)?;
+            self.is_prepared.set(true);
+        }
+        Ok(&self.database)
     }
 
-    /// A room's `creator` is kept from its first save.
-    pub(super) fn save(&self, room: &Room, creator: Option<&str>) -> Result<()> {
-        let sql = "INSERT INTO rooms VALUES (?1, ?2, ?3, ?4, ?5)
-                   ON CONFLICT (code) DO UPDATE SET state = ?2, finished = ?3, expires = ?4";
+    pub(super) fn header(&self, code: &str) -> Result<Option<Header>> {
+        let header = self.read("SELECT header FROM rooms WHERE code = ?1", code)?;
+        Ok(header.map(|header| serde_json::from_str(&header)).transpose()?)
+    }
+
+    pub(super) fn load(&self, code: &str) -> Result<Option<StoredRoom>> {
+        let Some(header) = self.header(code)? else { return Ok(None) };
+        let rules = self.read("SELECT file FROM rules WHERE code = ?1", code)?;
+        let mut query = self
+            .database()?
+            .prepare_cached("SELECT list FROM moves WHERE code = ?1 ORDER BY page")?;
+        let pages = query.query_map([code], |row| row.get(0))?.collect::<Result<_, _>>()?;
+        Ok(Some(StoredRoom { header, rules: rules.context("the room has no rules")?, pages }))
+    }
+
+    /// Stores what never changes in a new room. [`Self::save`] must follow.
+    pub(super) fn add(&self, room: &Room, creator: Option<&str>) -> Result<()> {
+        self.write("INSERT INTO rooms VALUES (?1, '', 0, 0, ?2)", params![room.code, creator])?;
+        let rules = encode(&room.game().rules().to_json());
+        self.write("INSERT INTO rules VALUES (?1, ?2)", [&room.code, &rules])
+    }
+
+    /// Writes the header, and the pages of moves that have changed.
+    pub(super) fn save(&self, room: &mut Room) -> Result<()> {
         let expires = Timestamp::now().as_second() + lifetime(room.phase());
         let finished = room.phase() == Phase::Finished;
-        self.write(sql, params![room.code, room.to_json(), finished, expires, creator])
+        self.write(
+            "UPDATE rooms SET header = ?2, finished = ?3, expires = ?4 WHERE code = ?1",
+            params![room.code, encode(&room.header()), finished, expires],
+        )?;
+        let first = room.moves.take_first_unstored();
+        let (code, pages) = (&room.code, room.moves.pages());
+        for (page, list) in (0u32..).zip(pages).skip(first) {
+            let sql = "INSERT INTO moves VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET list = ?3";
+            self.write(sql, params![code, page, list])?;
+        }
+        self.write(
+            "DELETE FROM moves WHERE code = ?1 AND page >= ?2",
+            params![code, pages.len() as u32],
+        )
     }
 
     pub(super) fn delete(&self, code: &str) -> Result<()> {
-        self.write("DELETE FROM rooms WHERE code = ?1", [code])
+        let delete = |table| self.write(&format!("DELETE FROM {table} WHERE code = ?1"), [code]);
+        ["rooms", "rules", "moves"].into_iter().try_for_each(delete)
     }
 
     /// The number of rooms: all of them, or those of one creator.
     pub(super) fn count(&self, creator: Option<&str>) -> Result<u32> {
         let filter = if creator.is_some() { "WHERE creator = ?1" } else { "" };
         let mut query =
-            self.database.prepare_cached(&format!("SELECT count(*) FROM rooms {filter}"))?;
+            self.database()?.prepare_cached(&format!("SELECT count(*) FROM rooms {filter}"))?;
         Ok(query.query_row(params_from_iter(creator), |row| row.get(0))?)
     }
 
-    /// The rooms whose time is up at `now`, and the finished ones whose creator is `LIKE` the pattern.
-    pub(super) fn expired(&self, now: Timestamp, finished_by: Option<&str>) -> Result<Vec<String>> {
-        let mut query = self
-            .database
-            .prepare_cached("SELECT code FROM rooms WHERE expires < ?1 OR (finished AND ifnull(creator, '') LIKE ?2)")?;
-        Ok(query
-            .query_map(params![now.as_second(), finished_by], |row| row.get(0))?
-            .collect::<Result<_, _>>()?)
+    /// The codes of at most `most` rooms that are spent, and that `is_empty` accepts.
+    pub(super) fn spent(
+        &self,
+        spent: Spent,
+        most: usize,
+        is_empty: impl Fn(&str) -> bool,
+    ) -> Result<Vec<String>> {
+        // Nobody could come while the server was down, so everyone gets time to come back.
+        let grace_ends = self.opened.as_second() + lifetime(Phase::Waiting);
+        let (filter, value) = match spent {
+            Spent::Expired(now) if now.as_second() <= grace_ends => return Ok(Vec::new()),
+            Spent::Expired(now) => ("expires < ?1", Some(Value::from(now.as_second()))),
+            Spent::Finished(Some(creator)) => {
+                ("finished AND creator = ?1", Some(creator.to_string().into()))
+            }
+            Spent::Finished(None) => ("finished", None),
+        };
+        let mut query =
+            self.database()?.prepare_cached(&format!("SELECT code FROM rooms WHERE {filter}"))?;
+        let codes = query.query_map(params_from_iter(value), |row| row.get::<_, String>(0))?;
+        let empty = codes.filter(|code| code.as_deref().map_or(true, &is_empty));
+        Ok(empty.take(most).collect::<Result<_, _>>()?)
+    }
+
+    /// Commits a write as large as a message can be, to find out whether the disk takes one.
+    pub(super) fn probe(&self) -> Result<()> {
+        let written =
+            self.write("REPLACE INTO probe VALUES (1, randomblob(?1))", [LARGEST_MESSAGE as u32]);
+        written.and_then(|()| self.commit()).inspect_err(|_| drop(self.roll_back()))
+    }
+
+    fn read(&self, sql: &str, code: &str) -> Result<Option<String>> {
+        Ok(self.database()?.prepare_cached(sql)?.query_row([code], |row| row.get(0)).optional()?)
     }
 
     fn write(&self, sql: &str, values: impl Params) -> Result<()> {
         if !self.has_begun.get() {
-            self.database.execute_batch("BEGIN IMMEDIATE")?;
+            self.database()?.execute_batch("BEGIN IMMEDIATE")?;
             self.has_begun.set(true);
         }
         ensure!(!self.database.is_autocommit(), "the transaction was lost");
@@ -134,6 +199,12 @@ impl Store {
     }
 }
 
+/// Such a failure may pass, so the server starts in spite of it.
+fn is_the_disks_fault(error: &anyhow::Error) -> bool {
+    let code = error.downcast_ref().and_then(rusqlite::Error::sqlite_error_code);
+    matches!(code, Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure))
+}
+
 #[cfg(test)]
 mod tests {
     use jiff::SignedDuration;
@@ -150,16 +221,24 @@ mod tests {
             let moves = moves.split_whitespace().map(String::from).collect();
             let mut room = Room::new(code.into(), &Create { moves, ..Create::default() }).unwrap();
             (0..guests).for_each(|_| drop(room.sit_down("").unwrap()));
-            store.save(&room, None).unwrap();
+            store.add(&room, None).and_then(|()| store.save(&mut room)).unwrap();
         }
         let spent_after = |minutes| {
-            let mut codes =
-                store.expired(Timestamp::now() + SignedDuration::from_mins(minutes), None).unwrap();
+            let then = Timestamp::now() + SignedDuration::from_mins(minutes);
+            let mut codes = store.spent(Spent::Expired(then), 9, |_| true).unwrap();
             codes.sort();
             codes.join(" ")
         };
         let expected = ["", "WAITS", "ENDED WAITS", "ENDED PLAYS WAITS"];
         assert_eq!([5, 61, 25 * 60, 8 * 24 * 60].map(spent_after), expected);
+    }
+
+    #[test]
+    fn a_commit_is_synced_in_full_on_every_platform() {
+        let folder = tempfile::tempdir().unwrap();
+        let database = Store::open(folder.path()).unwrap().database;
+        let setting = |name| database.pragma_query_value(None, name, |row| row.get::<_, u8>(0));
+        assert_eq!(["fullfsync", "synchronous"].map(setting), [Ok(1), Ok(2)]);
     }
 
     #[test]

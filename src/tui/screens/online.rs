@@ -8,7 +8,7 @@ use ratatui::widgets::Row;
 use super::GameScreen;
 use crate::controller::TableSource;
 use crate::net::{ConnectPlan, JoinedRoom};
-use crate::player::PlayerKind;
+use crate::player::{PlayerKind, printable};
 use crate::tui::widgets::{ListArea, TextField, draw_page, page_body};
 use crate::tui::{Canvas, Context, Direction, Key, Navigation, Screen, centred};
 use crate::worker::Job;
@@ -45,7 +45,7 @@ impl Screen for Connecting {
             Some(Ok(room)) => {
                 return GameScreen::open(TableSource::Online(Box::new(room)), context);
             }
-            Some(Err(error)) => self.failure = Some(format!("{error:#}")),
+            Some(Err(error)) => self.failure = Some(printable(&format!("{error:#}"))),
             None => {}
         }
         Navigation::Stay

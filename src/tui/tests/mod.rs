@@ -74,7 +74,7 @@ impl Driver {
         let (inbox, archive) = (Inbox::new(), Some(Archive::of(&home)));
         // With no limit, a bot on a large board thinks until it is stopped.
         let bots = BotOptions { budget: Budget::unlimited(), seed: Some(1) };
-        let services = Services { archive, bots, pace: WATCHING_PACE, log: None };
+        let services = Services { archive, bots, pace: WATCHING_PACE, ..Services::default() };
         let appearance = Appearance { theme: theme.parse().ok(), ascii };
         let screen = Buffer::empty(Rect::new(0, 0, 80, 24));
         let console = TestConsole { screen, now, wake_at: now, input: None };

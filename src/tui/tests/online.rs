@@ -84,3 +84,12 @@ fn a_join_that_was_cancelled_never_replaces_the_board() {
     bo.event_loop.app.on_input(Input::Key(Key::Back));
     bo.press("⎋⎋1").shows("1. b2        a3");
 }
+
+#[test]
+fn a_guest_is_told_that_the_host_has_left_and_sees_nobody_as_connected() {
+    let (ada, bo) = two_friends();
+    let bo = bo.shows("● Ada");
+    drop(ada);
+    let mut bo = bo.waits_for("The host has left").press("5").shows("the host has left");
+    assert!(!bo.text().contains('●'), "{}", bo.text());
+}

@@ -1,20 +1,22 @@
 //! One room: a session, who holds each seat, and what they have agreed to. It does no I/O.
 
+mod move_log;
 mod play;
 mod seats;
+mod stored;
 mod wire;
-
-use anyhow::Result;
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use super::hub::ClientId;
 use crate::engine::{Game, Rules, Seat, excerpt};
-use crate::net::protocol::{Create, Proposal, Refusal, encode, refuse};
+use crate::net::protocol::{Create, Proposal, Refusal, refuse};
 use crate::player::{Level, Player, PlayerKind};
-use crate::session::{Revision, Session, Snapshot};
+use crate::session::{Session, Snapshot};
 use crate::table::{SeatChoice, name_players};
+use move_log::MoveLog;
+pub(super) use move_log::PAGE;
 pub(super) use play::Effect;
+pub(super) use seats::room_full;
+pub(super) use stored::{Header, StoredRoom};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Phase {
@@ -34,6 +36,8 @@ struct SeatHolder {
 pub(crate) struct Room {
     pub(super) code: String,
     session: Session,
+    /// It follows the session's history, after each change to that.
+    pub(super) moves: MoveLog,
     /// By seat.
     holders: Vec<SeatHolder>,
     pub(super) watchers: Vec<ClientId>,
@@ -42,20 +46,8 @@ pub(crate) struct Room {
     proposal: Option<Proposal>,
 }
 
-/// A room as the store holds it.
-#[derive(Deserialize, Serialize)]
-struct StoredRoom {
-    revision: u64,
-    rematches: u32,
-    /// Wins by seat, and draws, in the games before this one.
-    score: (Vec<u32>, u32),
-    rules: Value,
-    /// Name, kind and token hash.
-    seats: Vec<(String, String, Option<String>)>,
-    moves: String,
-}
-
 impl Room {
+    /// Plays through the order's moves, which takes too long for the hub.
     pub(super) fn new(code: String, order: &Create) -> Result<Self, Refusal> {
         let bad = |why: String| Refusal::new("bad_rules", why);
         let rules = match (&order.rules, order.game.as_deref().unwrap_or("classic")) {
@@ -80,43 +72,20 @@ impl Room {
         let mut game = Game::new(rules);
         let played = order.moves.iter().try_for_each(|item| game.play_item(item));
         played.map_err(|error| Refusal::new(error.reason.code(), error))?;
-        Ok(Self::around(code, Session::new(game, name_players(&seats))))
+        let mut room = Self::around(code, Session::new(game, name_players(&seats)));
+        room.log_moves();
+        Ok(room)
     }
 
     /// An empty room for a session.
     fn around(code: String, session: Session) -> Self {
         let holders = session.snapshot().players().iter().map(|_| SeatHolder::default()).collect();
-        Self { code, session, holders, watchers: Vec::new(), rematches: 0, proposal: None }
+        let (moves, watchers) = Default::default();
+        Self { code, session, moves, holders, watchers, rematches: 0, proposal: None }
     }
 
-    pub(super) fn from_json(code: &str, json: &str) -> Result<Self> {
-        let StoredRoom { revision, rematches, score, rules, seats, moves } =
-            serde_json::from_str(json)?;
-        let mut game = Game::new(Rules::from_json(&rules)?);
-        game.play_list(&moves)?;
-        let seats_fit = seats.len() == usize::from(game.rules().players());
-        anyhow::ensure!(seats_fit, "the room's seats don't match its rules");
-        let players = seats.iter().map(|(name, kind, _)| Ok(Player::new(name, kind.parse()?)));
-        let players = players.collect::<Result<Vec<_>>>()?;
-        let mut session = Session::new(game, players).at_revision(Revision(revision));
-        session.set_earlier_score(score);
-        let holders =
-            seats.into_iter().map(|(.., token_hash)| SeatHolder { token_hash, client: None });
-        Ok(Self { holders: holders.collect(), rematches, ..Self::around(code.into(), session) })
-    }
-
-    pub(super) fn to_json(&self) -> String {
-        let seat = |(_, player, holder): (Seat, &Player, &SeatHolder)| {
-            (player.name().into(), player.kind().to_string(), holder.token_hash.clone())
-        };
-        encode(&StoredRoom {
-            revision: self.revision(),
-            rematches: self.rematches,
-            score: self.snapshot().earlier_score(),
-            rules: self.game().rules().to_json(),
-            seats: self.seats().map(seat).collect(),
-            moves: self.game().move_list(),
-        })
+    fn log_moves(&mut self) {
+        self.moves.follow(self.session.snapshot().game().history());
     }
 
     pub(super) fn snapshot(&self) -> &Snapshot {

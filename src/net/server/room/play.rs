@@ -56,6 +56,7 @@ impl Room {
         self.check_current(self.revision())?;
         let (Event::Done(step) | Event::Undone(step) | Event::Redone(step)) =
             self.session.submit(seat, command)?;
+        self.log_moves();
         self.proposal = None;
         Ok(FromServer::Moved {
             revision: self.revision(),
@@ -100,6 +101,7 @@ impl Room {
                 self.rematches += 1;
             }
         }
+        self.log_moves();
         self.proposal = (!is_agreed).then_some(proposal);
         Ok(if is_agreed { Effect::Agreed } else { Effect::Proposed(self.proposal()) })
     }

@@ -11,8 +11,12 @@ fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-fn hash(token: &str) -> String {
+pub(super) fn hash(token: &str) -> String {
     hex(digest(&SHA256, token.as_bytes()).as_ref())
+}
+
+pub(crate) fn room_full() -> Refusal {
+    Refusal::new("room_full", "every seat in that room is taken")
 }
 
 impl Room {
@@ -21,20 +25,13 @@ impl Room {
         if name.chars().count() > LONGEST_NAME {
             refuse!("limit", "a name may have at most {LONGEST_NAME} characters");
         }
-        let seat = self
-            .free_seat()
-            .ok_or_else(|| Refusal::new("room_full", "every seat in that room is taken"))?;
+        let seat = self.free_seat().ok_or_else(room_full)?;
         let token = hex(&rand::random::<[u8; 16]>());
         self.holders[seat.index()].token_hash = Some(hash(&token));
         if !name.trim().is_empty() {
             self.session.reseat(seat, Player::new(name, PlayerKind::Human));
         }
         Ok((seat, token))
-    }
-
-    pub(crate) fn seat_for(&self, token: &str) -> Option<Seat> {
-        let token_hash = Some(hash(token));
-        self.seats().find(|(.., holder)| holder.token_hash == token_hash).map(|(seat, ..)| seat)
     }
 
     /// Returns the client that had the seat until now.
@@ -51,7 +48,7 @@ impl Room {
 
     /// Takes over the clients of a later state of this room, which the store has lost. Those who
     /// sat down in that state have no seat here.
-    pub(crate) fn inherit(&mut self, lost: &Self) {
+    pub(super) fn inherit(&mut self, lost: &Self) {
         for holder in self.holders.iter_mut().filter(|holder| holder.token_hash.is_some()) {
             let same = lost.holders.iter().find(|other| other.token_hash == holder.token_hash);
             holder.client = same.and_then(|other| other.client);

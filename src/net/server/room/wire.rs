@@ -1,10 +1,19 @@
 //! A room, as its clients are told of it.
 
-use super::{ClientId, Phase, Room, SeatHolder};
-use crate::engine::{Seat, Step};
-use crate::net::protocol::{FromServer, State, WAITING, WireSeat, WireStatus};
+use serde::Serialize;
+
+use super::{MoveLog, Phase, Room, SeatHolder};
+use crate::engine::Seat;
+use crate::net::protocol::{FromServer, State, WAITING, WireSeat, WireStatus, encode};
 use crate::player::Player;
 use crate::text::words;
+
+/// Encodes as [`FromServer::State`] does, without a copy of each move.
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+enum Borrowed<'a> {
+    State(State<&'a MoveLog>),
+}
 
 impl Room {
     pub(super) fn standing(&self) -> WireStatus {
@@ -28,17 +37,18 @@ impl Room {
         self.seats().map(describe).collect()
     }
 
-    pub(crate) fn state_for(&self, client: ClientId) -> FromServer {
+    /// The text of the `state` message for a seat, or for the watchers.
+    pub(crate) fn state_for(&self, seat: Option<Seat>) -> String {
         let (wins, draws) = self.session.snapshot().earlier_score();
-        FromServer::State(Box::new(State {
+        encode(&Borrowed::State(State {
             wins,
             draws,
             revision: self.revision(),
-            moves: self.game().history().iter().map(Step::to_string).collect(),
+            moves: &self.moves,
             standing: self.standing(),
             rules: self.game().rules().to_json(),
             seats: self.wire_seats(),
-            seat: self.seat_of(client).map(Seat::number),
+            seat: seat.map(Seat::number),
             watchers: self.watchers.len(),
             rematches: self.rematches,
             proposal: self.proposal.clone(),

@@ -1,0 +1,63 @@
+//! The server that runs inside a host's program.
+
+use std::io::{self, ErrorKind};
+use std::net::{Ipv4Addr, SocketAddr};
+
+use anyhow::Result;
+
+use crate::home::Home;
+use crate::net::protocol::FromServer;
+use crate::net::server::StoreInUse;
+use crate::net::{DEFAULT_PORT, Limits, Server};
+use crate::table::Services;
+
+/// Starts a server for a new game, by default for the local network.
+pub(super) fn start(
+    listen: Option<SocketAddr>,
+    home: &Home,
+    services: &Services,
+) -> Result<Server> {
+    let start = |listen| start_with_rooms(listen, None, home, services);
+    let everywhere = |port| SocketAddr::new(Ipv4Addr::UNSPECIFIED.into(), port);
+    match listen {
+        Some(listen) => start(listen),
+        None => start(everywhere(DEFAULT_PORT)).or_else(|_| start(everywhere(0))),
+    }
+}
+
+/// Starts a server again with the rooms that were made on `first_port`, on another port if its own
+/// is taken. There is none to start if another of the host's games is serving those rooms.
+pub(super) fn restart(
+    listen: SocketAddr,
+    first_port: u16,
+    home: &Home,
+    services: &Services,
+) -> Result<Option<Server>> {
+    let start = |listen| start_with_rooms(listen, Some(first_port), home, services);
+    let is_taken = |error: &io::Error| {
+        matches!(error.kind(), ErrorKind::AddrInUse | ErrorKind::PermissionDenied)
+    };
+    let started = match start(listen) {
+        Err(error) if error.downcast_ref().is_some_and(is_taken) => {
+            start(SocketAddr::new(listen.ip(), 0))
+        }
+        other => other,
+    };
+    match started {
+        Err(error) if error.is::<StoreInUse>() => Ok(None),
+        other => other.map(Some),
+    }
+}
+
+/// Each port has its own store, so that a host who comes back finds the same rooms.
+fn start_with_rooms(
+    listen: SocketAddr,
+    of_port: Option<u16>,
+    home: &Home,
+    services: &Services,
+) -> Result<Server> {
+    let folder = |port| home.data_folder().join("hosted").join(of_port.unwrap_or(port).to_string());
+    let mut limits = Limits::default();
+    limits.think = services.bots.budget.time().map_or(limits.think, |time| time.as_millis() as u32);
+    Ok(Server::start(listen, folder, limits)?.with_farewell(FromServer::HostLeft))
+}

@@ -1,0 +1,100 @@
+//! Writing to the archive, which other copies of the program may be writing to as well.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+use std::{io, thread};
+
+use rand::seq::IndexedRandom;
+
+use super::{Archive, Format, Record, json};
+use crate::home::{Draft, open_lock_file, read_within, write_atomically};
+
+/// A copy that runs holds the lock only to compare and rename. One that holds it longer is stuck.
+const LOCK_PATIENCE: Duration = Duration::from_millis(40);
+
+/// A file of the archive, with what it held when we last read or wrote it.
+#[derive(Clone, Debug)]
+pub(crate) struct SaveFile {
+    path: PathBuf,
+    content: Vec<u8>,
+    /// Whether that write went without the lock. The next one then doesn't wait for it.
+    was_locked_out: bool,
+}
+
+impl SaveFile {
+    /// Only a file in our own format is ever written again.
+    pub(super) fn of(path: &Path, content: Vec<u8>) -> Option<Self> {
+        let is_ours = Format::of(&content) == Some(Format::Json);
+        is_ours.then(|| Self { path: path.into(), content, was_locked_out: false })
+    }
+
+    fn is_unchanged(&self) -> bool {
+        self.path.is_file()
+            && read_within(&self.path, self.content.len())
+                .is_ok_and(|content| content == self.content)
+    }
+}
+
+impl Archive {
+    /// Writes a game into `file`. It goes into a new file instead if there is none, or if another
+    /// copy of the program has changed that one, whose moves would otherwise be lost.
+    ///
+    /// A game without a move is no save: its file is deleted, and none is returned.
+    pub(super) fn save(
+        &self,
+        record: &Record,
+        file: Option<&SaveFile>,
+    ) -> io::Result<Option<SaveFile>> {
+        if record.game.history().is_empty() {
+            return file.map_or(Ok(()), |file| self.withdraw(file)).map(|()| None);
+        }
+        fs::create_dir_all(&self.0)?;
+        let content = json::write(record, true).into_bytes();
+        if let Some(file) = file {
+            // The slow part comes first, so that the lock is held for a moment only.
+            let draft = Draft::write(&file.path, &content)?;
+            let lock = self.lock(file);
+            if file.is_unchanged() {
+                draft.commit()?;
+                let (path, was_locked_out) = (file.path.clone(), lock.is_none());
+                return Ok(Some(SaveFile { path, content, was_locked_out }));
+            }
+        }
+        let path = self.new_path();
+        write_atomically(&path, &content)?;
+        Ok(Some(SaveFile { path, content, was_locked_out: false }))
+    }
+
+    fn withdraw(&self, file: &SaveFile) -> io::Result<()> {
+        let _lock = self.lock(file);
+        if file.is_unchanged() { fs::remove_file(&file.path) } else { Ok(()) }
+    }
+
+    /// Keeps other copies of the program out between the comparison and the write. Where a copy is
+    /// stuck with the lock, or the file system has no locks, the comparison alone must do.
+    fn lock(&self, file: &SaveFile) -> Option<File> {
+        let (lock, started) = (open_lock_file(&self.0.join(".lock")).ok()?, Instant::now());
+        loop {
+            let may_wait = !file.was_locked_out && started.elapsed() < LOCK_PATIENCE;
+            match lock.try_lock() {
+                Err(fs::TryLockError::WouldBlock) if may_wait => {
+                    thread::sleep(Duration::from_millis(1))
+                }
+                result => return result.is_ok().then_some(lock),
+            }
+        }
+    }
+
+    fn new_path(&self) -> PathBuf {
+        const SYMBOLS: &[u8] = b"23456789abcdefghjkmnpqrstuvwxyz";
+        loop {
+            let id: String =
+                SYMBOLS.sample(&mut rand::rng(), 7).map(|&symbol| char::from(symbol)).collect();
+            let path = self.0.join(id + ".json");
+            if !path.exists() {
+                return path;
+            }
+        }
+    }
+}
