@@ -7,7 +7,19 @@ accent: 231
 warning: 227
 cursor: 237
 seats: [39, 214, 255, 227, 175, 36]
-ghosts: [24, 94, 243, 101, 96, 23]
-squares: [103, 60]
-pieces: [231, 16]
-chosen: 100
+faded_seats: [24, 94, 243, 101, 96, 23]
+tile: 235
+lit: 239
+black: 16
+white: 231
+stone_edges: [237, 250]
+wood: 144
+wood_lines: 240
+wood_signs: 19
+rack: 240
+discs: [33, 214, 255, 227, 175, 36]
+faded_discs: [17, 94, 243, 101, 96, 23]
+disc_letters: [17, 52, 238, 58, 53, 16]
+squares: [146, 103]
+last_squares: [187, 144]
+chosen: 214

@@ -94,7 +94,6 @@ pub(super) fn play_online(
         let room = plan.connect(&Home::locate(), &services, events.waker())?;
         Ok(TableSource::Online(Box::new(room)))
     };
-    let game = line_mode::play(connect, &services, display.output())?;
-    display.offer_position(&game)?;
+    line_mode::play(connect, &services, display.output())?;
     display.offer_seat(started)
 }

@@ -10,14 +10,12 @@ use clap::value_parser;
 use jiff::Timestamp;
 
 use crate::bot::Budget;
-use crate::engine::Game;
 use crate::home::Home;
 use crate::net::Ticket;
 use crate::output::Output;
 use crate::record::{Archive, UnsavedGames};
 use crate::table::{BotOptions, EventLog, Services};
 use crate::text::ascii::locale_is_utf8;
-use crate::text::{diagram, share, words};
 use crate::tui::{self, Appearance, Start, Theme};
 
 #[derive(clap::Args, Default)]
@@ -32,6 +30,9 @@ pub(super) struct DisplayArgs {
     /// dark, light, colour-blind or mono [NO_COLOR picks mono]
     #[arg(long, global = true, value_name = "NAME")]
     theme: Option<Theme>,
+    /// Show no falling discs, nor any other motion
+    #[arg(long, global = true)]
+    no_motion: bool,
     /// Add a line to FILE for each event of the game
     #[arg(long, global = true, value_name = "FILE")]
     log: Option<PathBuf>,
@@ -75,15 +76,13 @@ impl DisplayArgs {
         self.unsaved.save_at_last().iter().for_each(|loss| self.output().warn(loss));
     }
 
-    /// Runs the full screen, and then prints the last board, since the screen is wiped on leaving.
+    /// Runs the full screen.
     pub(super) fn open(&self, start: Start, bots: BotOptions) -> Result<()> {
         let started = Timestamp::now();
-        let appearance = Appearance { theme: self.theme, ascii: self.output().ascii };
-        if let Some(game) = tui::run(start, self.services(bots)?, appearance)?
-            .filter(|game| !game.history().is_empty())
-        {
-            self.output().say(format!("{}\n{}.", diagram(&game), words::status_in_full(&game)))?;
-            self.offer_position(&game)?;
+        let appearance =
+            Appearance { theme: self.theme, ascii: self.output().ascii, no_motion: self.no_motion };
+        if let Some(words) = tui::run(start, self.services(bots)?, appearance)? {
+            self.output().say(words)?;
         }
         self.offer_seat(started)
     }
@@ -92,13 +91,6 @@ impl DisplayArgs {
     pub(super) fn offer_seat(&self, since: Timestamp) -> Result<()> {
         let way_back = "The online game is waiting. To go back to your seat:\ntictactoe resume";
         Ticket::latest(&Home::locate(), Some(since)).map_or(Ok(()), |_| self.output().say(way_back))
-    }
-
-    pub(super) fn offer_position(&self, game: &Game) -> Result<()> {
-        if game.history().is_empty() {
-            return Ok(());
-        }
-        self.output().say(format!("To set up this position:\n{}", share::command(game)))
     }
 }
 

@@ -41,6 +41,5 @@ pub(super) fn play(setup: GameSetup, think: &ThinkArgs, display: &DisplayArgs) -
         return display.open(Start::Game(Box::new(setup)), think.options());
     }
     let services = display.services(think.options())?;
-    let game = line_mode::play(|_| Ok(setup.into()), &services, display.output())?;
-    display.offer_position(&game)
+    line_mode::play(|_| Ok(setup.into()), &services, display.output())
 }

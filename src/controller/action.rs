@@ -13,13 +13,14 @@ pub(crate) enum GameAction {
     /// Review the game, and play it again from the move that lost it.
     Retry,
     ShowBoard,
+    Share,
     Help,
     Quit,
     /// An empty line.
     Nothing,
 }
 
-const WORDS: [(&str, GameAction, &str); 13] = [
+const WORDS: &[(&str, GameAction, &str)] = &[
     ("undo", GameAction::Request(Request::Undo), "take back your last move"),
     ("redo", GameAction::Request(Request::Redo), "play it again"),
     ("hint", GameAction::Request(Request::Hint), "suggest a move, and say why"),
@@ -39,6 +40,7 @@ const WORDS: [(&str, GameAction, &str); 13] = [
     ("accept", GameAction::Request(Request::Accept), "online: agree to a take-back or a rematch"),
     ("decline", GameAction::Request(Request::Decline), "online: refuse one"),
     ("board", GameAction::ShowBoard, "print the board again"),
+    ("share", GameAction::Share, "print a command that sets up this position"),
     ("help", GameAction::Help, "print this"),
     ("quit", GameAction::Quit, "leave"),
 ];

@@ -17,6 +17,7 @@ use crate::table::{
     COACH_IS_OFF, EventSender, GameSetup, LocalTable, Programs, Request, Services, Table,
     TableSender, TableUpdate, TableView,
 };
+use crate::text::share;
 
 /// Where a game is played.
 pub(crate) enum TableSource {
@@ -43,6 +44,8 @@ pub(crate) enum Response {
         then_retry: bool,
     },
     Board,
+    /// A command line that sets up the position.
+    Share(String),
     Help,
     Quit,
 }
@@ -132,6 +135,7 @@ impl Controller {
                 Response::Review { replay, then_retry: action == GameAction::Retry }
             }
             GameAction::ShowBoard => Response::Board,
+            GameAction::Share => Response::Share(share::command(self.view.game())),
             GameAction::Help => Response::Help,
             GameAction::Quit => Response::Quit,
             GameAction::Nothing => Response::None,

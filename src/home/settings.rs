@@ -23,6 +23,8 @@ const LARGEST: usize = 1 << 20;
 pub(crate) struct Settings {
     version: u64,
     pub(crate) theme: Option<String>,
+    /// Whether discs fall and lines are drawn, or just appear.
+    pub(crate) motion: Option<bool>,
     /// A rule file.
     pub(crate) rules: Option<Value>,
     pub(crate) seats: Vec<SavedSeat>,
@@ -36,6 +38,7 @@ impl Settings {
         Ok(Self {
             version: VERSION,
             theme: file.text("theme")?.map(|theme| theme.trim().into()),
+            motion: file.take("motion")?,
             rules: file.rule_file("rules")?,
             seats: file.take("seats")?.unwrap_or_default(),
             others: file.rest().collect(),

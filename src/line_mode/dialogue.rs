@@ -107,6 +107,7 @@ impl Dialogue {
                 }
             }
             Response::Board => self.needs_board = true,
+            Response::Share(command) => out.say(format!("To set up this position:\n{command}"))?,
             Response::Help => out.say(help_text(self.view().game().rules()))?,
             // A script can't be asked, and means what it says.
             Response::Quit

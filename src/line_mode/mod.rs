@@ -11,7 +11,6 @@ use std::{io, thread};
 use anyhow::Result;
 
 use crate::controller::TableSource;
-use crate::engine::Game;
 use crate::output::Output;
 use crate::table::{EventSender, GameSetup, LoopEvent, Services};
 use crate::text::lines;
@@ -34,12 +33,12 @@ enum Message {
 }
 
 /// Plays at the table that `find_table` gives, until `quit` or the end of the input. Where nobody
-/// here has a seat, it stops when the game ends. Returns the game as it was left.
+/// here has a seat, it stops when the game ends.
 pub(crate) fn play(
     find_table: impl FnOnce(&EventSender) -> Result<TableSource>,
     services: &Services,
     out: Output,
-) -> Result<Game> {
+) -> Result<()> {
     let (sender, inbox) = mpsc::channel();
     let ask_for_a_line = read_on_request(sender.clone());
     let events = EventSender::new(move |event| drop(sender.send(Message::Event(event))));
@@ -84,7 +83,7 @@ pub(crate) fn play(
             Some(Ending::PlayOn(setup)) => {
                 dialogue = Dialogue::new(TableSource::Local(setup), services, &events, out);
             }
-            Some(_) => return Ok(dialogue.controller.view().game().clone()),
+            Some(_) => return Ok(()),
             None => {}
         }
     }

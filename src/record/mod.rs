@@ -29,7 +29,7 @@ pub(crate) use flags::RuleFlags;
 pub(crate) use json::saved_seat;
 pub(crate) use read::{Records, read, read_all, read_any};
 pub(crate) use saving::SaveFile;
-pub(crate) use scores::score_table;
+pub(crate) use scores::{head_to_head, score_table};
 
 use crate::engine::{Action, Game, ListError, Rules};
 use crate::player::{LONGEST_NAME, Player, PlayerKind};

@@ -55,3 +55,45 @@ pub(crate) fn score_table(newest_first: &[Summary]) -> Vec<String> {
     };
     [heading].into_iter().chain(tallies(newest_first).into_iter().map(row)).collect()
 }
+
+/// A heading, and a line for each game and each group that has finished it, the latest first. The
+/// player who is ahead is named first.
+pub(crate) fn head_to_head(newest_first: &[Summary]) -> Vec<String> {
+    /// The wins by name, and the draws.
+    type Score<'a> = (BTreeMap<&'a str, u32>, u32);
+    let mut places = BTreeMap::new();
+    let mut scores: Vec<(&str, Score)> = Vec::new();
+    for game in newest_first.iter().filter(|game| game.status.is_over()) {
+        let nobody: BTreeMap<&str, u32> =
+            game.players.iter().map(|player| (player.name(), 0)).collect();
+        let place = *places.entry((&game.game, nobody.clone())).or_insert_with(|| {
+            scores.push((&game.game, (nobody, 0)));
+            scores.len() - 1
+        });
+        let (wins, draws) = &mut scores[place].1;
+        match game.status.winner() {
+            Some(seat) => *wins.entry(game.players[seat.index()].name()).or_default() += 1,
+            None => *draws += 1,
+        }
+    }
+    let line = |game: &str, score: &str, draws: &str| {
+        format!("{}{}{draws:>6}", fit(game, 22), fit(score, 42))
+    };
+    let row = |(game, (wins, draws)): (&str, Score)| {
+        let mut wins = Vec::from_iter(wins);
+        wins.sort_by_key(|&(_, wins)| Reverse(wins));
+        let short = |name| fit(name, 16).trim_end().to_string();
+        let score = match wins[..] {
+            [(ahead, more), (behind, fewer)] => {
+                format!("{} {more} – {fewer} {}", short(ahead), short(behind))
+            }
+            _ => wins
+                .iter()
+                .map(|(name, wins)| format!("{} {wins}", short(name)))
+                .collect::<Vec<_>>()
+                .join(", "),
+        };
+        line(game, &score, &draws.to_string())
+    };
+    [line("Game", "Wins", "Draws")].into_iter().chain(scores.into_iter().map(row)).collect()
+}

@@ -112,6 +112,19 @@ fn describe(event: Event, game: &Game, name: impl Fn(Move, String) -> String) ->
     }
 }
 
+/// The same on 3×3, for someone who sees no coordinates: "X plays top left".
+pub(crate) fn event_by_place(happened: Event, game: &Game) -> String {
+    const PLACES: [[&str; 3]; 3] = [
+        ["bottom left", "bottom middle", "bottom right"],
+        ["middle left", "the centre", "middle right"],
+        ["top left", "top middle", "top right"],
+    ];
+    Size::CLASSIC.cells().fold(event(happened, game), |words, cell| {
+        words
+            .replace(&cell.to_string(), PLACES[usize::from(cell.row())][usize::from(cell.column())])
+    })
+}
+
 /// "c3 blocks X's diagonal"
 pub(crate) fn advice(advice: &Advice) -> String {
     format!("{} {}", advice.suggestion(), advice.reason())

@@ -9,7 +9,6 @@ use super::keymap::Input;
 use super::screens::{self, Connecting, GameScreen, ReplayScreen};
 use super::widgets::Notice;
 use super::{Canvas, Context, Key};
-use crate::engine::Game;
 use crate::net::ConnectPlan;
 use crate::record::Record;
 use crate::table::{GameSetup, Programs, TableUpdate};
@@ -63,11 +62,6 @@ pub(crate) trait Screen {
     fn reason_to_stay(&self) -> Option<&'static str> {
         None
     }
-
-    /// The game that the screen shows.
-    fn game(&self) -> Option<&Game> {
-        None
-    }
 }
 
 /// Which screen comes next.
@@ -100,7 +94,7 @@ pub(super) struct App {
 impl App {
     pub(super) fn new(start: Start, mut context: Context) -> Self {
         let first: Box<dyn Screen> = match start {
-            Start::Menu => Box::new(screens::main_menu(&mut context, false)),
+            Start::Menu => Box::new(screens::main_menu(&mut context, None)),
             Start::Game(setup) => Box::new(GameScreen::new((*setup).into(), &context)),
             Start::Online(plan) => Box::new(Connecting::new(*plan, &context)),
             Start::Replay(records, programs) => {
@@ -115,7 +109,7 @@ impl App {
     }
 
     pub(super) fn on_input(&mut self, input: Input) {
-        self.context.warning = None;
+        (self.context.warning, self.context.news) = (None, None);
         match (input, self.unconfirmed.take(), self.screens.last_mut()) {
             (Input::Interrupt, ..) | (Input::Quit, Some(_), _) => self.has_quit = true,
             (Input::Key(Key::Letter('y')), Some((navigation, _)), _) => self.navigate(navigation),
@@ -180,11 +174,6 @@ impl App {
         self.screens.first()?.failure()
     }
 
-    /// The game that was last in view.
-    pub(super) fn game(&self) -> Option<&Game> {
-        self.screens.iter().rev().find_map(|screen| screen.game())
-    }
-
     pub(super) fn draw(&mut self, buffer: &mut Buffer) {
         self.context.window = buffer.area;
         let Some((top, covered)) = self.screens.split_last() else { return };
@@ -192,6 +181,7 @@ impl App {
         let alert = covered.iter().find_map(|screen| screen.alert());
         let notice = (question.map(Notice::Advice))
             .or(self.context.warning.clone().map(Notice::Problem))
+            .or(self.context.news.map(|news| Notice::Advice(news.into())))
             .or(alert.map(|alert| Notice::Advice(format!("{alert} · Esc goes back to the game"))));
         Canvas::paint(buffer, &self.context.styles, |canvas| {
             top.draw(canvas);

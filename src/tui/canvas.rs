@@ -43,6 +43,26 @@ impl<'a> Canvas<'a> {
         area.positions().for_each(|at| self.put(at.x, at.y, symbol, style));
     }
 
+    /// Inks half a character, which is about square. `y` counts such pixels, two to a row.
+    pub(super) fn pixel(&mut self, x: u16, y: u16, style: Style) {
+        let Some(cell) = self.buffer.cell_mut((x, y / 2)) else { return };
+        let (ink, is_upper) = (style.fg.unwrap_or(cell.fg), y.is_multiple_of(2));
+        let other_ink = match (cell.symbol(), is_upper) {
+            ("█", _) | ("▄", true) | ("▀", false) => Some(cell.fg),
+            _ => None,
+        };
+        let half = if is_upper { '▀' } else { '▄' };
+        let is_whole = other_ink == Some(ink);
+        // A whole block gets its background too, since some terminals leave a gap between rows.
+        cell.bg = other_ink.unwrap_or(cell.bg);
+        cell.set_char(if is_whole { '█' } else { half }).set_fg(ink);
+    }
+
+    /// Writes a few characters from `x` on.
+    pub(super) fn word(&mut self, x: u16, y: u16, word: &str, style: Style) {
+        word.chars().zip(x..).for_each(|(symbol, x)| self.put(x, y, symbol, style));
+    }
+
     /// Changes the style of an area, and leaves its symbols.
     pub(super) fn tint(&mut self, area: Rect, style: Style) {
         self.buffer.set_style(area, style);

@@ -16,6 +16,7 @@ use crate::table::{EventSender, SeatChoice, Services};
 pub(crate) struct Appearance {
     pub(crate) theme: Option<Theme>,
     pub(crate) ascii: bool,
+    pub(crate) no_motion: bool,
 }
 
 pub(crate) struct Context {
@@ -31,6 +32,11 @@ pub(crate) struct Context {
     pub(super) window: Rect,
     /// Trouble with a file. It is shown on the top row of any screen, until the next key.
     pub(super) warning: Option<String>,
+    /// What a key that changes a setting has done. It is shown in the same way.
+    pub(super) news: Option<&'static str>,
+    /// To be printed when the full screen has closed.
+    pub(super) parting_words: Option<String>,
+    has_motion: bool,
     settings: Settings,
 }
 
@@ -60,6 +66,9 @@ impl Context {
             styles,
             window: Rect::ZERO,
             warning,
+            news: None,
+            parting_words: None,
+            has_motion: !appearance.no_motion && settings.motion != Some(false),
             settings,
         }
     }
@@ -75,13 +84,25 @@ impl Context {
         self.remember(|settings| settings.theme = Some(theme.name().to_string()));
     }
 
-    pub(super) fn remember_setup(&mut self, rules: &Rules, seats: &[SeatChoice]) {
+    pub(super) fn has_motion(&self) -> bool {
+        self.has_motion
+    }
+
+    pub(super) fn toggle_motion(&mut self) {
+        let has_motion = !self.has_motion;
+        (self.has_motion, self.news) =
+            (has_motion, Some(if has_motion { "Motion is on" } else { "Motion is off" }));
+        self.remember(|settings| settings.motion = Some(has_motion));
+    }
+
+    pub(super) fn remember_rules(&mut self, rules: &Rules) {
+        self.remember(|settings| settings.rules = Some(rules.to_json()));
+    }
+
+    pub(super) fn remember_seats(&mut self, seats: &[SeatChoice]) {
         let saved =
             |seat: &SeatChoice| SavedSeat { name: seat.name.clone(), kind: seat.kind.to_string() };
-        self.remember(|settings| {
-            settings.rules = Some(rules.to_json());
-            settings.seats = seats.iter().map(saved).collect();
-        });
+        self.remember(|settings| settings.seats = seats.iter().map(saved).collect());
     }
 
     pub(super) fn last_rules(&self) -> Option<Rules> {

@@ -60,6 +60,8 @@ pub(super) enum GameKey {
     OpenPrompt,
     /// Open the prompt, with this character in it.
     StartTyping(char),
+    ToggleDetails,
+    TurnBoard,
     OpenMenu,
     /// Something for the controller, which line mode has a word for too.
     Act(GameAction),
@@ -71,6 +73,7 @@ pub(super) fn game(key: Key, view: &TableView) -> Option<GameKey> {
     Some(match key {
         Key::Move(direction) => GameKey::MoveCursor(direction, 1),
         Key::Jump(direction) => GameKey::MoveCursor(direction, 5),
+        Key::Confirm if is_over => request(Request::NextGame),
         Key::Confirm => GameKey::ChooseCursorCell,
         Key::Click(position) => GameKey::ChooseClickedCell(position),
         Key::Digit(digit) => GameKey::ChooseNumberedCell(digit),
@@ -78,6 +81,10 @@ pub(super) fn game(key: Key, view: &TableView) -> Option<GameKey> {
         Key::Back => GameKey::OpenMenu,
         Key::Help => GameKey::Act(GameAction::Help),
         Key::Letter(':') => GameKey::OpenPrompt,
+        Key::Letter('#') => GameKey::ToggleDetails,
+        Key::Letter('z') if view.game().rules().board_kind() == BoardKind::Pieces => {
+            GameKey::TurnBoard
+        }
         Key::Letter('u') => request(Request::Undo),
         Key::Letter('r') => request(Request::Redo),
         Key::Letter('t') if is_over => GameKey::Act(GameAction::Review),
@@ -125,6 +132,8 @@ pub(super) enum ReplayKey {
     Seek(Seek),
     ToggleAutoplay,
     ToggleCoach,
+    ToggleNumbers,
+    TurnBoard,
     NextRecord,
     /// Start a new game from the position in view.
     PlayOn,
@@ -145,6 +154,8 @@ pub(super) fn replay(key: Key) -> Option<ReplayKey> {
         Key::Move(Down) | Key::Jump(Down) => ReplayKey::Seek(Seek::End),
         Key::Letter('p') => ReplayKey::ToggleAutoplay,
         Key::Letter('v') => ReplayKey::ToggleCoach,
+        Key::Letter('#') => ReplayKey::ToggleNumbers,
+        Key::Letter('z') => ReplayKey::TurnBoard,
         Key::Letter('n') => ReplayKey::NextRecord,
         Key::Letter('t') => ReplayKey::Retry,
         Key::Confirm => ReplayKey::PlayOn,
@@ -171,33 +182,36 @@ pub(super) fn history(key: Key) -> Option<HistoryKey> {
     }
 }
 
-/// The keys of a game, for the help screen.
-pub(super) const GAME_KEYS: &[(&str, &str)] = &[
-    ("arrows, hjkl", "move the cursor; with Shift, five cells"),
-    ("Enter, Space", "play; a click plays too"),
-    ("1 to 9", "play that cell of 3×3, or drop into that column"),
-    ("b2, :", "type a move, such as b2"),
-    ("u, r", "undo, redo"),
-    ("t", "hint; after a game, its review"),
-    ("v", "show threats, and moves that win (+), draw (=), lose (-)"),
-    ("n", "next game, which the next player opens"),
-    ("p, m", "pause the bots, make a bot move now"),
-    ("x", "resign"),
-    ("y, d", "online: accept or decline a take-back or a rematch"),
-    ("Shift-C", "change the colours"),
-    ("Esc, q", "menu, quit"),
-];
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum MenuKey {
+    Next,
+    Previous,
+    First,
+    Last,
+    ChooseSelected,
+    ChooseClicked(Position),
+    /// Start a game of plain tic-tac-toe.
+    PlayNow,
+    ToggleMotion,
+    Help,
+    Back,
+}
 
-pub(super) const REPLAY_KEYS: &[(&str, &str)] = &[
-    ("←, →", "a move back or on; with Shift, ten"),
-    ("↑, ↓", "the start, the end"),
-    ("p", "autoplay"),
-    ("Enter", "play on from here, as a new game"),
-    ("t", "try again from the move that lost it"),
-    ("v", "show threats, and what each move leads to"),
-    ("n", "the file's next game"),
-    ("Esc, q", "back, quit"),
-];
+pub(super) fn menu(key: Key) -> Option<MenuKey> {
+    Some(match key {
+        Key::Move(Direction::Down) => MenuKey::Next,
+        Key::Move(Direction::Up) => MenuKey::Previous,
+        Key::Jump(Direction::Up) => MenuKey::First,
+        Key::Jump(Direction::Down) => MenuKey::Last,
+        Key::Confirm => MenuKey::ChooseSelected,
+        Key::Click(position) => MenuKey::ChooseClicked(position),
+        Key::Letter('n') => MenuKey::PlayNow,
+        Key::Letter('m') => MenuKey::ToggleMotion,
+        Key::Help => MenuKey::Help,
+        Key::Back => MenuKey::Back,
+        _ => return None,
+    })
+}
 
 /// What an event means. Where `is_text` says so of a character, it is typed, and is no command.
 pub(super) fn translate(event: Event, is_text: impl Fn(char) -> bool) -> Vec<Input> {
@@ -257,7 +271,7 @@ fn with_alt(key: KeyEvent, is_text: impl Fn(char) -> bool) -> Vec<Input> {
 }
 
 /// Those that mean something on some screen.
-const LETTERS: &str = ":dmnprtuvxy";
+const LETTERS: &str = "#:dmnprtuvxyz";
 
 fn plain(key: KeyEvent) -> Option<Input> {
     let step = if key.modifiers.contains(KeyModifiers::SHIFT) { Key::Jump } else { Key::Move };

@@ -14,6 +14,7 @@ mod context;
 #[cfg(unix)]
 mod decoder;
 mod inbox;
+mod key_lists;
 mod keymap;
 mod renderer;
 mod screens;
@@ -28,7 +29,6 @@ use std::time::Duration;
 
 use anyhow::{Context as _, Result, bail};
 
-use crate::engine::Game;
 use crate::home::Home;
 use crate::table::{LoopEvent, Services};
 pub(crate) use app::Start;
@@ -50,12 +50,13 @@ const WATCHING_PACE: Duration = Duration::from_millis(500);
 #[error("ended by signal {0}")]
 pub(crate) struct Signalled(pub(crate) i32);
 
-/// Runs until the player quits, or a signal ends the program. Returns the last game in view.
+/// Runs until the player quits, or a signal ends the program. Returns what the player has asked to
+/// have printed afterwards.
 pub(crate) fn run(
     start: Start,
     services: Services,
     appearance: Appearance,
-) -> Result<Option<Game>> {
+) -> Result<Option<String>> {
     let inbox = Inbox::new();
     inbox.listen_to_signals()?;
     let console = FullScreen::enter()?;
@@ -66,7 +67,7 @@ pub(crate) fn run(
     while !event_loop.app.has_quit {
         event_loop.run_once()?;
     }
-    Ok(event_loop.app.game().cloned())
+    Ok(event_loop.app.context.parting_words.take())
 }
 
 struct EventLoop<C> {

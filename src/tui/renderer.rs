@@ -5,8 +5,10 @@ use ratatui::text::Line;
 
 use super::board::{BoardWidget, piece_symbol};
 use super::screens::game::picker::{Pick, pick};
-use super::screens::game::state::{GameScreenState, Mode};
-use super::widgets::{KeyHint, Notice, banner, draw_keys, draw_title, panel};
+use super::screens::game::state::{GameScreenState, Mode, is_simple};
+use super::widgets::{
+    GameLayout, KeyHint, Notice, banner, draw_keys, draw_title, panel, scoreboard,
+};
 use super::{Canvas, centred};
 use crate::engine::{Mark, Move, Seat};
 use crate::session::{Observer, Snapshot, Update};
@@ -32,30 +34,41 @@ impl Renderer {
     /// The picture depends on `view` and `state`, and on nothing else.
     pub(super) fn draw(view: &TableView, state: &GameScreenState, canvas: &mut Canvas) {
         let (layout, game) = (state.layout(view, canvas.area()), view.game());
-        match &state.warning {
-            Some(warning) => Notice::Problem(warning.clone()).draw(canvas, layout.title),
-            None => draw_title(canvas, layout.title, game.rules()),
-        }
+        draw_title(canvas, layout.title, game.rules());
         draw_banner(view, canvas, layout.banner);
-        if let Some(area) = layout.panel {
-            let rest = panel::draw_players(canvas, area, game, view.snapshot.players(), Some(view));
+        if let Some(mut area) = layout.panel {
+            if layout.title.is_empty() {
+                area = panel::draw_name(canvas, area, game.rules());
+            }
+            let rest =
+                scoreboard::draw_rows(canvas, area, game, view.snapshot.players(), Some(view));
             panel::draw_moves(canvas, rest, game);
+        }
+        if let Some(cards) = layout.cards {
+            scoreboard::draw_cards(canvas, cards, view);
         }
         draw_keys(canvas, layout.keys, &key_hints(view, state));
 
         let Some(geometry) = layout.board_or_too_small(canvas) else { return };
         let board = BoardWidget {
             game,
-            cursor: view.has_own_seat().then_some(state.cursor),
+            cursor: (view.has_own_seat() && !game.status().is_over()).then_some(state.cursor),
             mover: view.own_turn(),
             held: state.held_piece(),
-            falls: &state.falling,
+            motion: &state.motion,
+            has_labels: state.has_labels(game),
+            has_numbers: state.has_details && !is_simple(game),
         };
         board.draw(canvas, geometry);
         if let Some(coach) = &state.coach {
             coach.notes.draw(canvas, geometry, state.held_piece());
         }
-        draw_message(view, state, canvas, layout.message, layout.panel.is_some());
+        draw_message(view, state, canvas, &layout);
+        if let Some(warning) = &state.warning {
+            let row = if layout.title.is_empty() { layout.message } else { layout.title };
+            canvas.fill(row, ' ', canvas.styles.page);
+            Notice::Problem(warning.clone()).draw(canvas, row);
+        }
     }
 }
 
@@ -104,9 +117,9 @@ fn draw_message(
     view: &TableView,
     state: &GameScreenState,
     canvas: &mut Canvas,
-    area: Rect,
-    has_panel: bool,
+    layout: &GameLayout,
 ) {
+    let (area, has_score) = (layout.message, layout.panel.is_some() || layout.cards.is_some());
     let headline = view.status.online.as_ref().and_then(|online| online.headline.as_ref());
     let notice = match (&state.mode, &state.notice) {
         (Mode::TypingMove(field), _) => {
@@ -134,7 +147,7 @@ fn draw_message(
         {
             Notice::Report(words)
         }
-        (_, Notice::Report(_)) if !has_panel && view.game().status().is_over() => {
+        (_, Notice::Report(_) | Notice::None) if !has_score && view.game().status().is_over() => {
             Notice::Report(words::score(&view.snapshot))
         }
         (_, notice) => notice.clone(),
@@ -165,20 +178,20 @@ fn key_hints(view: &TableView, state: &GameScreenState) -> Vec<KeyHint> {
             return vec![("arrows", "move"), ("Enter", "put down"), ("Esc", "put back")];
         }
         _ if view.status.question == Some(Question::Rematch) => {
-            &[("y", "accept"), ("d", "decline")]
+            &[("Enter", "accept"), ("d", "decline")]
         }
         _ if view.status.question.is_some() => &[("y", "accept"), ("n", "decline")],
         (_, Some(_)) => match (is_over, view.has_own_seat()) {
             (true, false) => &[("t", "review")],
-            (true, true) => &[("n", "rematch"), ("t", "review")],
+            (true, true) => &[("Enter", "rematch"), ("t", "review")],
             (false, false) => &[],
             (false, true) => {
                 &[("arrows", "move"), ("Enter", "play"), ("u", "take back"), ("x", "resign")]
             }
         },
-        _ if is_over => &[("n", "next game"), ("t", "review"), ("u", "undo")],
+        _ if is_over => &[("Enter", "rematch"), ("t", "review"), ("u", "undo")],
         _ if view.own_turn().is_some() => {
-            &[("arrows", "move"), ("Enter", "play"), ("u", "undo"), ("t", "hint"), ("v", "coach")]
+            &[("arrows", "move"), ("Enter", "play"), ("u", "undo"), ("t", "hint")]
         }
         _ => &[pause, ("m", "move now"), ("u", "undo")],
     };

@@ -58,28 +58,78 @@ impl FromStr for Theme {
     }
 }
 
-/// A theme's file. Each colour is one of the terminal's 256.
+/// One of the terminal's 256 colours. The default is no colour.
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Eq)]
+#[serde(from = "u8")]
+pub(crate) struct Colour(Color);
+
+impl From<u8> for Colour {
+    fn from(index: u8) -> Self {
+        Self(Color::Indexed(index))
+    }
+}
+
+impl Colour {
+    pub(super) const fn ink(self) -> Style {
+        Style::new().fg(self.0)
+    }
+
+    pub(super) const fn paper(self) -> Style {
+        Style::new().bg(self.0)
+    }
+
+    /// This colour as a background, with black or white text, whichever reads better on it.
+    pub(super) fn chip(self) -> Style {
+        let Color::Indexed(index) = self.0 else { return Style::new().reversed().bold() };
+        let brightness = match index.checked_sub(16) {
+            Some(grey @ 216..) => f32::from(grey - 216) / 23.0,
+            Some(cube) => {
+                let [red, green, blue] = [cube / 36, cube / 6 % 6, cube % 6].map(f32::from);
+                (0.3 * red + 0.6 * green + 0.1 * blue) / 5.0
+            }
+            None => 0.0,
+        };
+        self.paper().fg(Color::Indexed(if brightness > 0.45 { 16 } else { 231 })).bold()
+    }
+}
+
+type BySeat = [Colour; Seat::MOST as usize];
+
+/// A theme's file. `dark.yaml` says what each colour is for.
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Palette {
-    background: u8,
-    text: u8,
-    muted: u8,
-    grid: u8,
-    accent: u8,
-    warning: u8,
-    cursor: u8,
-    seats: [u8; Seat::MOST as usize],
-    ghosts: [u8; Seat::MOST as usize],
-    squares: [u8; 2],
-    pieces: [u8; 2],
-    chosen: u8,
+pub(crate) struct Palette {
+    pub(super) background: Colour,
+    pub(super) text: Colour,
+    muted: Colour,
+    pub(super) grid: Colour,
+    pub(super) accent: Colour,
+    warning: Colour,
+    pub(super) cursor: Colour,
+    pub(super) seats: BySeat,
+    pub(super) faded_seats: BySeat,
+    pub(super) tile: Colour,
+    pub(super) lit: Colour,
+    pub(super) black: Colour,
+    pub(super) white: Colour,
+    pub(super) stone_edges: [Colour; 2],
+    pub(super) wood: Colour,
+    pub(super) wood_lines: Colour,
+    pub(super) wood_signs: Colour,
+    pub(super) rack: Colour,
+    pub(super) discs: BySeat,
+    pub(super) faded_discs: BySeat,
+    pub(super) disc_letters: BySeat,
+    pub(super) squares: [Colour; 2],
+    pub(super) last_squares: [Colour; 2],
+    pub(super) chosen: Colour,
 }
 
 /// The styles to draw in.
 pub(crate) struct Styles {
     pub(super) theme: Theme,
     pub(super) ascii: bool,
+    pub(super) palette: Palette,
     pub(super) page: Style,
     pub(super) text: Style,
     pub(super) muted: Style,
@@ -88,16 +138,6 @@ pub(crate) struct Styles {
     pub(super) warning: Style,
     /// The background of whatever the cursor is on.
     pub(super) cursor: Style,
-    /// A background that stands out, and on which every seat's colour still shows.
-    pub(super) highlight: Style,
-    /// The square of the piece in hand.
-    pub(super) chosen: Style,
-    /// Light and dark.
-    pub(super) squares: [Style; 2],
-    /// The rest are by seat. A ghost is the mark that a seat would make.
-    pub(super) ghosts: [Style; Seat::MOST as usize],
-    pub(super) pieces: [Style; 2],
-    seats: [Style; Seat::MOST as usize],
 }
 
 impl Styles {
@@ -106,31 +146,27 @@ impl Styles {
         crossterm::style::force_color_output(true);
         let parse = |file| serde_saphyr::from_str(file).expect("the tests draw in every theme");
         let palette: Palette = THEMES[theme.0].1.map(parse).unwrap_or_default();
-        let colour =
-            |index| if theme == Theme::MONO { Color::Reset } else { Color::Indexed(index) };
-        let (ink, paper) =
-            (|index| Style::new().fg(colour(index)), |index| Style::new().bg(colour(index)));
         Self {
             theme,
             ascii,
-            page: ink(palette.text).patch(paper(palette.background)),
-            text: ink(palette.text),
-            muted: ink(palette.muted),
-            grid: ink(palette.grid),
-            accent: ink(palette.accent).bold(),
-            warning: ink(palette.warning).bold(),
-            cursor: paper(palette.cursor),
-            highlight: paper(palette.grid),
-            chosen: paper(palette.chosen),
-            squares: palette.squares.map(paper),
-            ghosts: palette.ghosts.map(|ghost| ink(if ascii { palette.muted } else { ghost })),
-            pieces: palette.pieces.map(|piece| ink(piece).bold()),
-            seats: palette.seats.map(|seat| ink(seat).bold()),
+            page: palette.text.ink().patch(palette.background.paper()),
+            text: palette.text.ink(),
+            muted: palette.muted.ink(),
+            grid: palette.grid.ink(),
+            accent: palette.accent.ink().bold(),
+            warning: palette.warning.ink().bold(),
+            cursor: palette.cursor.paper(),
+            palette,
         }
     }
 
     pub(super) fn has_colour(&self) -> bool {
         self.theme != Theme::MONO
+    }
+
+    /// Whether a picture can have areas of several colours, with edges finer than a character.
+    pub(super) fn can_paint(&self) -> bool {
+        self.has_colour() && !self.ascii
     }
 
     /// A free cell, where no lines show it.
@@ -139,6 +175,6 @@ impl Styles {
     }
 
     pub(super) fn seat(&self, seat: Seat) -> Style {
-        self.seats[seat.index()]
+        self.palette.seats[seat.index()].ink().bold()
     }
 }

@@ -27,6 +27,8 @@ mod server;
 mod storage;
 mod store;
 #[cfg(unix)]
+mod svg;
+#[cfg(unix)]
 mod terminal;
 mod wire;
 

@@ -175,7 +175,7 @@ fn on_the_full_screen_friends_take_back_resign_and_play_again_before_a_watcher()
     let line =
         screen.lines().find_map(|line| line.split_once("only: ")).unwrap().1.trim().to_string();
     let mut bo = Pty::run(&homes[1], "");
-    bo.shows("Join a game").press(&format!("↓↓↓↓⏎{line}↓Bo⏎")).shows("X to move · Ada");
+    bo.shows("Join a friend").press(&format!("↑↑↑⏎{line}↓Bo⏎")).shows("X to move  Ada");
     let mut watcher =
         Pty::run(&homes[2], &format!("{} --watch", line.trim_start_matches("tictactoe ")));
 
@@ -184,17 +184,17 @@ fn on_the_full_screen_friends_take_back_resign_and_play_again_before_a_watcher()
         .press("v")
         .shows("the coach is off")
         .press("5")
-        .shows("X plays b2")
+        .shows("X plays the centre")
         .press("u");
     bo.shows("Ada asks for a take-back")
         .press("y")
-        .shows("X takes back b2")
+        .shows("X takes back the centre")
         .press("5")
         .shows("it is not your turn");
-    ada.shows("X takes back b2").press("1").shows("X plays a3");
-    bo.shows("X plays a3").press("xx").shows("X wins: O resigned").press("n");
-    ada.shows("Bo asks for a rematch").press("y").shows("X to move · Bo");
-    bo.shows("X to move · Bo (you)").press("9").shows("X plays c1").press("q").ends_well();
-    watcher.shows("1. c1").shows("○ Bo");
+    ada.shows("X takes back the centre").press("1").shows("X plays top left");
+    bo.shows("X plays top left").press("xx").shows("X wins: O resigned").press("n");
+    ada.shows("Bo asks for a rematch").press("y").shows("X to move  Bo");
+    bo.shows("X to move  Bo (you)").press("9").shows("X plays bottom right").press("q").ends_well();
+    watcher.press("#").shows("1. c1").shows("○ Bo");
     assert!(homes[2].games().is_empty());
 }

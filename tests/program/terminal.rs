@@ -15,7 +15,7 @@ const SLOW_BOT: &str = "--size 19 --win 6 --bot expert --think 600000";
 fn one_enter_starts_a_game_that_is_won_with_the_arrow_keys() {
     let home = Home::new();
     let mut game = Pty::run(&home, "");
-    game.shows("Play a friend").press("⏎").shows("X to move");
+    game.shows("Play now").press("⏎").shows("X to move");
     game.press("⏎↑⏎←⏎↓⏎↓→→⏎").shows("X wins with 3 in a row").press("q").ends_well();
 }
 
@@ -28,23 +28,31 @@ fn a_full_board_is_a_draw() {
 fn the_bot_punishes_a_mistake_and_undo_returns_to_your_turn() {
     let home = Home::new();
     let mut game = Pty::run(&home, "--bot expert");
-    game.shows("X to move").press("7").shows("O plays b2").press("4").shows("O plays a3");
-    game.press("8").shows("O wins").press("u").shows("X takes back b1").shows("X to move");
+    game.shows("X to move")
+        .press("7")
+        .shows("O plays the centre")
+        .press("4")
+        .shows("O plays top left");
+    game.press("8")
+        .shows("O wins")
+        .press("u")
+        .shows("X takes back bottom middle")
+        .shows("X to move");
 }
 
 #[test]
 fn a_click_plays() {
     Pty::run(&Home::new(), "play")
         .shows("X to move")
-        .press("\x1b[<0;17;7M\x1b[<0;17;7m")
-        .shows("X plays a3");
+        .press("\x1b[<0;27;7M\x1b[<0;27;7m")
+        .shows("X plays top left");
 }
 
 #[test]
 fn your_move_is_drawn_and_undo_resize_and_quit_work_while_the_bot_thinks() {
     let home = Home::new();
     let mut game = Pty::run(&home, SLOW_BOT);
-    game.shows("X to move").press("⏎").shows("[X]").shows("is thinking");
+    game.shows("X to move").press("⏎").shows("[◉]").shows("is thinking");
     game.press("u").shows("X takes back j10").press("⏎").shows("is thinking");
     game.resize(200, 60).shows("┼").resize(8, 3).shows("! too").resize(80, 24).shows("Moves");
     game.press("q").ends_well();
@@ -76,15 +84,15 @@ fn ctrl_z_and_fg_work_under_a_shell() {
     shell.env("PS1", "ready> ");
     let mut game = Pty::spawn(shell);
     game.shows("ready>").press(&format!("'{}' play⏎", crate::PROGRAM)).shows("X to move");
-    game.press("5").shows("X plays b2").press("\x1a").shows("Stopped");
-    game.press("echo $((6 * 7))⏎").shows("42").press("fg⏎").shows("X plays b2");
-    game.press("\x1a").shows("42").press("bg; sleep 1; fg⏎").shows("X plays b2");
-    game.press("1").shows("O plays a3").press("q").shows("42");
+    game.press("5").shows("X plays the centre").press("\x1a").shows("Stopped");
+    game.press("echo $((6 * 7))⏎").shows("42").press("fg⏎").shows("X plays the centre");
+    game.press("\x1a").shows("42").press("bg; sleep 1; fg⏎").shows("X plays the centre");
+    game.press("1").shows("O plays top left").press("q").shows("42");
 }
 
 #[test]
 fn ctrl_z_does_nothing_where_no_shell_could_bring_the_game_back() {
-    Pty::run(&Home::new(), "play").shows("X to move").press("\x1a5").shows("X plays b2");
+    Pty::run(&Home::new(), "play").shows("X to move").press("\x1a5").shows("X plays the centre");
 }
 
 #[test]
@@ -102,7 +110,7 @@ fn a_long_burst_of_keys_is_read_to_its_end() {
     Pty::run(&Home::new(), "play")
         .shows("X to move")
         .press(&("hl".repeat(1_500) + "k⏎"))
-        .shows("X plays b3");
+        .shows("X plays top middle");
 }
 
 #[test]
@@ -111,7 +119,8 @@ fn no_color_and_a_plain_locale_are_obeyed() {
     let mut command = command(&home, "play");
     command.env("NO_COLOR", "1");
     command.env("LANG", "C");
-    let screen = Pty::spawn(command).shows("X to move").press("51").shows("O plays a3").screen();
+    let screen =
+        Pty::spawn(command).shows("X to move").press("51").shows("O plays top left").screen();
     assert!(screen.contents().is_ascii());
     let mut cells = (0..24).flat_map(|row| (0..80).map(move |column| (row, column)));
     assert!(
@@ -146,15 +155,21 @@ fn an_idle_game_never_wakes() {
 }
 
 #[test]
-fn a_move_that_has_been_drawn_survives_a_kill_and_leaving_prints_the_position() {
+fn a_move_that_has_been_drawn_survives_a_kill_and_leaving_prints_only_what_was_asked_for() {
     let home = Home::new();
-    Pty::run(&home, "play").shows("X to move").press("51").shows("O plays a3").signal(Signal::KILL);
+    Pty::run(&home, "play")
+        .shows("X to move")
+        .press("51")
+        .shows("O plays top left")
+        .signal(Signal::KILL);
     let mut resumed = Pty::run(&home, "resume");
-    resumed
-        .shows("1. b2        a3")
-        .press("q")
+    resumed.shows("X to move").press("#").shows("1. b2        a3").press("q").ends_well();
+    assert_eq!(resumed.screen().contents().trim(), "");
+    let mut sharing = Pty::run(&home, "resume");
+    sharing
+        .shows("X to move")
+        .press(":share⏎q")
         .ends_well()
-        .shows("3 O . .")
         .shows("tictactoe play --moves \"b2 a3\"");
 }
 
@@ -177,5 +192,5 @@ fn a_window_of_absurd_size_is_drawn_in_part() {
     let mut game = Pty::run(&home, "play");
     game.shows("X to move").claim_size(u16::MAX, u16::MAX).press("5");
     assert!(eventually(|| home.games().len() == 1));
-    game.resize(80, 24).shows("X plays b2").press("q").ends_well();
+    game.resize(80, 24).shows("X plays the centre").press("q").ends_well();
 }

@@ -3,12 +3,12 @@
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 
-use super::marks::draw_picture;
+use super::paint::{Brush, draw_picture, fill_beyond};
 use super::{
-    BoardWidget, Brush, Geometry, draw_cursor, draw_last_move, flank, middle, put_in_middle,
+    BoardWidget, Geometry, LAST_MOVE, Look, draw_cursor, flank, grown, middle, put_in_middle,
 };
 use crate::engine::{Cell, Mark, Move, Piece, Seat};
-use crate::tui::{Canvas, centred};
+use crate::tui::Canvas;
 
 const SPRITE: (u16, u16) = (7, 6);
 /// Side by side, in the order of [`Piece`].
@@ -30,58 +30,66 @@ pub(crate) fn piece_symbol(canvas: &Canvas, mark: Mark) -> char {
     piece.and_then(|piece| symbols.chars().nth(piece as usize)).unwrap_or(mark.letter())
 }
 
-pub(super) fn draw(view: &BoardWidget, canvas: &mut Canvas, geometry: &Geometry) {
-    let (game, styles) = (view.game, canvas.styles);
-    let moves = game.legal_moves().into_iter().filter(|mv| mv.origin() == view.held);
+pub(super) fn draw(board: &BoardWidget, canvas: &mut Canvas, geometry: &Geometry) {
+    let (game, styles, palette) = (board.game, canvas.styles, &canvas.styles.palette);
+    let moves = game.legal_moves().into_iter().filter(|mv| mv.origin() == board.held);
     let targets: Vec<Cell> = moves.map(Move::cell).collect();
     let last = game.last_move().map_or([None; 2], |mv| [mv.origin(), Some(mv.cell())]);
-    let signs = styles.pieces[0];
+    let signs = styles.palette.black.ink().bold();
 
     for (cell, place) in geometry.cells() {
-        let is_dark = (cell.column() + cell.row()) % 2 == 0;
-        let (is_held, is_target) = (view.held == Some(cell), targets.contains(&cell));
+        let (is_dark, is_last) =
+            ((cell.column() + cell.row()) % 2 == 0, last.contains(&Some(cell)));
+        let (is_held, is_target) = (board.held == Some(cell), targets.contains(&cell));
         let is_chosen = is_held || (is_target && game.mark(cell).is_some());
-        let square = styles.squares[usize::from(is_dark)];
-        canvas.tint(place, if is_chosen { styles.chosen } else { square });
-        if is_dark && !styles.has_colour() {
-            canvas.fill(place, '░', Style::new());
+        let squares = if is_last { palette.last_squares } else { palette.squares };
+        let colour = if is_chosen { palette.chosen } else { squares[usize::from(is_dark)] };
+        // With half of the gap above and half below, a square of two rows has a row in its middle.
+        let with_gap = Rect { height: place.height + geometry.scale.gap.height, ..place };
+        match (styles.has_colour(), styles.ascii) {
+            (true, false) => fill_beyond(canvas, place, geometry.scale.gap.height, colour.ink()),
+            (true, true) => canvas.tint(with_gap, colour.paper()),
+            (false, _) => canvas.fill(with_gap, if is_dark { '░' } else { ' ' }, styles.grid),
         }
         match game.mark(cell) {
             Some(mark) => draw_piece(canvas, place, mark),
-            None if is_target && place.height >= 4 => {
-                draw_picture(canvas, place, 2, Brush::solid(canvas, '*'), signs, |x, _| {
-                    x.abs() <= 1.0
-                });
+            None if is_target => {
+                put_in_middle(canvas, place, '●', palette.chosen.ink().patch(signs))
             }
-            None if is_target => put_in_middle(canvas, place, '•', signs),
             None => {}
         }
         if is_chosen {
             flank(canvas, place, if is_held { ['‹', '›'] } else { ['•', '•'] }, signs);
         } else if game.endangered() == Some(cell) {
-            flank(canvas, place, ['!', '!'], styles.warning.reversed());
-        } else if last.contains(&Some(cell)) {
-            draw_last_move(canvas, place, styles.pieces[1]);
+            flank(canvas, place, ['!', '!'], palette.wood_signs.chip());
+        } else if is_last && place.width > 1 {
+            flank(canvas, place, LAST_MOVE, palette.wood_lines.ink());
         }
     }
-    if let Some(place) = view.cursor.and_then(|cell| geometry.place(cell)) {
-        draw_cursor(canvas, place, signs);
+    if let Some(place) = board.cursor.and_then(|cell| geometry.place(cell)) {
+        draw_cursor(canvas, place, palette.wood_signs.chip());
     }
 }
 
 fn draw_piece(canvas: &mut Canvas, place: Rect, mark: Mark) {
-    let (style, at) = (canvas.styles.pieces[mark.seat().index()], middle(place));
-    canvas.fill(centred(place, place.width.saturating_sub(2), place.height), ' ', style);
-    match (place.height, mark.piece()) {
-        (4.., Some(piece)) if !canvas.styles.ascii => draw_sprite(canvas, place, mark, piece),
-        // The letter's case tells the sides apart where one character for a pawn can't.
-        (1, _) if !canvas.styles.has_colour() => canvas.put(at.x, at.y, mark.letter(), style),
-        _ => {
-            canvas.put(at.x, at.y, piece_symbol(canvas, mark), style);
-            if place.height > 1 && !canvas.styles.ascii {
-                canvas.put(at.x, at.y + 1, mark.letter(), style);
-            }
-        }
+    let (styles, colour) = (canvas.styles, Look::Chequered.colour(canvas.styles, mark.seat()));
+    if let (4.., Some(piece), false) = (place.height, mark.piece(), styles.ascii) {
+        canvas.fill(Rect { x: place.x + 1, width: place.width - 2, ..place }, ' ', Style::new());
+        return draw_sprite(canvas, place, mark, piece);
+    }
+    // One character is too little to tell a side by its ink, so the piece stands on a counter of
+    // its side's colour. The letter tells the pieces apart where a font draws them small.
+    let is_plain = !styles.has_colour() && mark.seat() == Seat::SECOND;
+    let style = if is_plain { styles.text.bold() } else { colour.chip() };
+    let at = middle(place);
+    canvas.fill(grown(Rect::new(at.x, at.y, 1, 1), 1, 0).intersection(place), ' ', style);
+    if styles.ascii || place.width == 1 {
+        canvas.put(at.x, at.y, mark.letter(), style);
+    } else if mark.piece() == Some(Piece::Pawn) {
+        canvas.put(at.x, at.y, piece_symbol(canvas, mark), style);
+    } else {
+        canvas.put(at.x - 1, at.y, piece_symbol(canvas, mark), style);
+        canvas.put(at.x + 1, at.y, mark.letter().to_ascii_uppercase(), style);
     }
 }
 
@@ -99,6 +107,6 @@ fn draw_sprite(canvas: &mut Canvas, place: Rect, mark: Mark, piece: Piece) {
             SPRITES[row].as_bytes()[piece as usize * 8 + column] == b'#'
         })
     };
-    let style = canvas.styles.pieces[mark.seat().index()];
+    let style = Look::Chequered.colour(canvas.styles, mark.seat()).ink();
     draw_picture(canvas, place, SPRITE.1 * zoom, brush, style, is_inked);
 }

@@ -1,76 +1,11 @@
-//! How large the cells are, and where each is on the screen.
+//! Which cells of a board are in view, and where each is on the screen.
 
 use std::ops::Range;
 
 use ratatui::layout::{Position, Rect, Size as Extent};
 
+use super::Scale;
 use crate::engine::{BoardKind, Cell, Rules, Seat, Size};
-
-/// The size of a cell, in characters. All cells of a board are alike.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Scale {
-    pub(super) width: u16,
-    pub(super) height: u16,
-    /// Columns and rows between two cells, which is where lines go.
-    pub(super) gap: (u16, u16),
-    /// Rows between the cells and the columns' names.
-    floor: u16,
-}
-
-impl Scale {
-    /// Larger marks than this only get harder to take in.
-    const TALLEST: u16 = 15;
-
-    /// A character is about twice as tall as it is wide, and an odd width has a middle.
-    fn of_height(board_kind: BoardKind, height: u16) -> Option<Self> {
-        let width = 2 * height + 1;
-        match (board_kind, height) {
-            (BoardKind::Pieces, _) => Some(Self { width, height, gap: (0, 0), floor: 0 }),
-            (_, 2) => None,
-            (BoardKind::Cells, _) => Some(Self { width, height, gap: (1, 1), floor: 0 }),
-            (BoardKind::Columns, _) => {
-                Some(Self { width: (width - 2).max(3), height, gap: (1, 0), floor: 1 })
-            }
-        }
-    }
-
-    /// A character to a cell, and no lines. Columns with two-letter names need more room.
-    pub(crate) fn smallest(rules: &Rules) -> Self {
-        let gap =
-            if rules.size().width() > if rules.has_gravity() { 9 } else { 26 } { 2 } else { 1 };
-        Self { width: 1, height: 1, gap: (gap, 0), floor: 0 }
-    }
-
-    /// The largest at which the whole board fits.
-    pub(crate) fn fitting(rules: &Rules, room: Extent) -> Option<Self> {
-        let scales = (1..=Self::TALLEST)
-            .rev()
-            .filter_map(|height| Self::of_height(rules.board_kind(), height));
-        scales.chain([Self::smallest(rules)]).find(|scale| {
-            let needed = scale.room_for(rules.size().width(), rules.size().height());
-            needed.width <= room.width && needed.height <= room.height
-        })
-    }
-
-    pub(super) fn has_floor(self) -> bool {
-        self.floor > 0
-    }
-
-    pub(super) fn pitch(self) -> (u16, u16) {
-        (self.width + self.gap.0, self.height + self.gap.1)
-    }
-
-    fn room_for(self, columns: u8, rows: u8) -> Extent {
-        let (across, down) = self.pitch();
-        let width = LEFT + u16::from(columns) * across - self.gap.0 + RIGHT;
-        Extent::new(width, u16::from(rows) * down - self.gap.1 + self.floor + BELOW)
-    }
-}
-
-/// Margins: for row numbers, for a bracket and a scroll direction, and for column names.
-const LEFT: u16 = 4;
-const RIGHT: u16 = 2;
-const BELOW: u16 = 1;
 
 /// Which part of a board is in view, and which way up.
 #[derive(Clone, Copy, Debug)]
@@ -84,6 +19,10 @@ pub(crate) struct Viewport {
 }
 
 impl Viewport {
+    pub(crate) fn centred_on(focus: Cell) -> Self {
+        Self { focus, corner: None, is_turned: false }
+    }
+
     /// Whether to turn the board round. A chessboard is turned for someone who plays only Black.
     pub(crate) fn turns_for(rules: &Rules, seats: impl Iterator<Item = Seat>) -> bool {
         rules.board_kind() == BoardKind::Pieces && seats.eq([Seat::SECOND])
@@ -97,7 +36,7 @@ pub(crate) struct Geometry {
     pub(super) columns: Range<u8>,
     pub(super) rows: Range<u8>,
     pub(super) is_turned: bool,
-    /// With the margins.
+    /// With the rim and the labels.
     pub(crate) area: Rect,
 }
 
@@ -106,9 +45,12 @@ impl Geometry {
     /// at the screen's origin. There is none if not even a corner of a board fits.
     pub(crate) fn new(size: Size, scale: Scale, room: Extent, viewport: Viewport) -> Option<Self> {
         let Viewport { focus, corner, is_turned } = viewport;
-        let (across, down) = scale.pitch();
-        let columns = (room.width.checked_sub(LEFT + RIGHT)? + scale.gap.0) / across;
-        let rows = (room.height.checked_sub(BELOW + scale.floor)? + scale.gap.1) / down;
+        let fit = |columns, rows| {
+            let needed = scale.room_for(columns, rows);
+            needed.width <= room.width && needed.height <= room.height
+        };
+        let columns = (1..=size.width()).rfind(|&columns| fit(columns, 1))?;
+        let rows = (1..=size.height()).rfind(|&rows| fit(1, rows))?;
         let columns = visible(size.width(), columns, corner.map(Cell::column), focus.column())?;
         let rows = visible(size.height(), rows, corner.map(Cell::row), focus.row())?;
         let area = scale.room_for(columns.end - columns.start, rows.end - rows.start).into();
@@ -119,10 +61,20 @@ impl Geometry {
         Cell::new(self.columns.start, self.rows.start)
     }
 
-    /// The cells in view, without the margins.
+    pub(crate) fn label_width(&self) -> u16 {
+        self.scale.labels.width
+    }
+
+    /// The board with its rim, and without its labels.
+    pub(super) fn surface(&self) -> Rect {
+        let (Rect { x, y, width, height }, labels) = (self.area, self.scale.labels);
+        Rect::new(x + labels.width, y, width - labels.width, height - labels.height)
+    }
+
+    /// The cells in view, without the rim.
     pub(super) fn inner(&self) -> Rect {
-        let Rect { x, y, width, height } = self.area;
-        Rect::new(x + LEFT, y, width - LEFT - RIGHT, height - self.scale.floor - BELOW)
+        let (Rect { x, y, width, height }, rim) = (self.surface(), self.scale.rim);
+        Rect::new(x + rim.side, y + rim.top, width - 2 * rim.side, height - rim.top - rim.bottom)
     }
 
     /// The cells in view, each with its place.
@@ -132,26 +84,37 @@ impl Geometry {
     }
 
     pub(super) fn place(&self, cell: Cell) -> Option<Rect> {
-        let (across, down) = self.scale.pitch();
         (self.columns.contains(&cell.column()) && self.rows.contains(&cell.row())).then(|| {
             let (right, below) = match self.is_turned {
                 false => (cell.column() - self.columns.start, self.rows.end - 1 - cell.row()),
                 true => (self.columns.end - 1 - cell.column(), cell.row() - self.rows.start),
             };
-            let x = self.inner().x + u16::from(right) * across;
-            let y = self.inner().y + u16::from(below) * down;
-            Rect::new(x, y, self.scale.width, self.scale.height)
+            let (inner, offset, cell) =
+                (self.inner(), self.scale.offset(right, below), self.scale.cell);
+            Rect::new(inner.x + offset.width, inner.y + offset.height, cell.width, cell.height)
         })
     }
 
+    /// The cell that a click means. The gap round a small cell counts as a part of it.
     pub(crate) fn cell_at(&self, position: Position) -> Option<Cell> {
-        self.cells().find(|(_, place)| place.contains(position)).map(|(cell, _)| cell)
+        let gap = if self.scale.is_large() { Extent::ZERO } else { self.scale.gap };
+        let is_hit = |place: Rect| {
+            let (x, y) =
+                (place.x.saturating_sub(gap.width / 2), place.y.saturating_sub(gap.height / 2));
+            Rect::new(x, y, place.width + gap.width, place.height + gap.height).contains(position)
+        };
+        self.cells().find(|&(_, place)| is_hit(place)).map(|(cell, _)| cell)
+    }
+
+    /// The same in a rack, where a click above a column or on its name means that column too.
+    pub(crate) fn column_at(&self, position: Position) -> Option<Cell> {
+        let lowest = Position { y: self.inner().bottom() - 1, ..position };
+        self.cell_at(lowest).filter(|_| self.area.contains(position))
     }
 }
 
-/// Which of `all` columns or rows to show, keeping one beyond the focus in view.
-fn visible(all: u8, room_for: u16, start: Option<u8>, focus: u8) -> Option<Range<u8>> {
-    let count = u8::try_from(room_for).unwrap_or(all).min(all);
+/// Which `count` of `all` columns or rows to show, keeping one beyond the focus in view.
+fn visible(all: u8, count: u8, start: Option<u8>, focus: u8) -> Option<Range<u8>> {
     (count >= 3).then(|| {
         let start = start.unwrap_or(focus.saturating_sub(count / 2));
         let start = start

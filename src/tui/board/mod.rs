@@ -1,26 +1,37 @@
-//! Draws a board, with one file for each [`BoardKind`]. It sees cells, marks and legal moves, and
-//! no rule. Whatever is told by a colour here is told by a character or a shape too.
+//! Draws a board, with one file for each [`Look`]. It sees cells, marks and legal moves, and no
+//! rule. Whatever is told by a hue here is told by a character, a shape or brightness too.
 
 mod chequered;
 mod frame;
 mod geometry;
+mod grid;
+mod look;
 mod marks;
+mod motion;
 mod notes;
+mod paint;
 mod rack;
-mod ruled;
+mod regions;
+mod scale;
+mod stones;
+mod strike;
+mod tiles;
+
+use std::collections::HashMap;
 
 use ratatui::layout::{Position, Rect};
 use ratatui::style::Style;
 
 pub(super) use chequered::piece_symbol;
-pub(super) use geometry::{Geometry, Scale, Viewport};
-pub(super) use marks::{Brush, draw_mark};
+pub(super) use geometry::{Geometry, Viewport};
+pub(super) use look::Look;
+pub(super) use marks::{draw_mark, draw_number};
+pub(super) use motion::Motion;
 pub(super) use notes::BoardNotes;
-pub(super) use rack::FallingDisc;
-pub(super) use ruled::cell_for_digit;
+pub(super) use scale::Scale;
 
 use super::canvas::Canvas;
-use crate::engine::{BoardKind, Cell, Game, Seat};
+use crate::engine::{Cell, Game, Move, Seat};
 
 /// A game, and what the screen adds to it.
 pub(super) struct BoardWidget<'a> {
@@ -30,46 +41,86 @@ pub(super) struct BoardWidget<'a> {
     pub(super) mover: Option<Seat>,
     /// The piece that has been picked up.
     pub(super) held: Option<Cell>,
-    /// The discs that have been played, and are still shown falling.
-    pub(super) falls: &'a [FallingDisc],
+    pub(super) motion: &'a Motion,
+    pub(super) has_labels: bool,
+    /// Whether each mark shows the number of its move.
+    pub(super) has_numbers: bool,
 }
 
-impl BoardWidget<'_> {
-    pub(super) fn draw(&self, canvas: &mut Canvas, geometry: &Geometry) {
-        frame::draw_coordinates(canvas, geometry, self.game.rules(), self.cursor);
-        frame::draw_scroll_arrows(canvas, geometry, self.game.rules());
-        match self.game.rules().board_kind() {
-            BoardKind::Cells => ruled::draw(self, canvas, geometry),
-            BoardKind::Columns => rack::draw(self, canvas, geometry),
-            BoardKind::Pieces => chequered::draw(self, canvas, geometry),
+impl<'a> BoardWidget<'a> {
+    /// The board alone, at rest.
+    pub(super) fn of(game: &'a Game) -> Self {
+        static STILL: Motion = Motion::STILL;
+        Self {
+            game,
+            cursor: None,
+            mover: None,
+            held: None,
+            motion: &STILL,
+            has_labels: false,
+            has_numbers: false,
         }
+    }
+
+    pub(super) fn draw(&self, canvas: &mut Canvas, geometry: &Geometry) {
+        let look = Look::of(self.game);
+        match look {
+            Look::Grid if geometry.scale.cell.height >= 3 => grid::draw(self, canvas, geometry),
+            Look::Grid => tiles::draw(self, canvas, geometry),
+            Look::Regions => regions::draw(self, canvas, geometry),
+            Look::Stones => stones::draw(self, canvas, geometry),
+            Look::Rack => rack::draw(self, canvas, geometry),
+            Look::Chequered => chequered::draw(self, canvas, geometry),
+        }
+        // A rack has the names of its columns on its foot.
+        if self.has_labels && look != Look::Rack {
+            frame::draw_coordinates(canvas, geometry, self.cursor);
+        }
+        frame::draw_scroll_arrows(canvas, geometry, self.game.rules());
+    }
+
+    /// The cells that won the game, sorted. There are none until the last disc has landed.
+    fn winning_cells(&self) -> Vec<Cell> {
+        if self.motion.has_falls() { Vec::new() } else { self.game.winning_cells() }
+    }
+
+    fn last_cell(&self) -> Option<Cell> {
+        self.game.last_move().map(Move::cell)
+    }
+
+    /// The number of the move that took each cell, if numbers are shown.
+    fn numbers(&self) -> HashMap<Cell, usize> {
+        let moves = self.game.history().iter().filter_map(|step| step.played());
+        moves.filter(|_| self.has_numbers).map(Move::cell).zip(1..).collect()
     }
 }
 
 /// Puts a pair of symbols to the left and right of a cell's middle.
 fn flank(canvas: &mut Canvas, place: Rect, [left, right]: [char; 2], style: Style) {
     let (Position { x, y }, reach) = (middle(place), (place.width / 2).max(1));
-    canvas.put(x - reach, y, left, style);
+    canvas.put(x.saturating_sub(reach), y, left, style);
     canvas.put(x + reach, y, right, style);
 }
 
+const CURSOR: [char; 2] = ['[', ']'];
 const LAST_MOVE: [char; 2] = ['(', ')'];
 
+/// A cell of one character has no room for brackets, which the cursor next door would overwrite.
 fn draw_last_move(canvas: &mut Canvas, place: Rect, style: Style) {
-    surround(canvas, place, [LAST_MOVE, ['╭', '╮'], ['╰', '╯']], style);
-    if place.width == 1 {
-        // The cursor's brackets take the place of these when it is next door.
-        canvas.tint(place, Style::new().underlined());
+    match place.width {
+        1 => canvas.tint(place, Style::new().reversed()),
+        _ => surround(canvas, place, [LAST_MOVE, ['╭', '╮'], ['╰', '╯']], style),
     }
 }
 
 fn draw_cursor(canvas: &mut Canvas, place: Rect, style: Style) {
-    surround(canvas, place, [['[', ']'], ['┏', '┓'], ['┗', '┛']], style);
+    surround(canvas, place, [CURSOR, ['┏', '┓'], ['┗', '┛']], style);
 }
 
 /// Marks a cell of one row at its sides, and a larger one at its corners.
 fn surround(canvas: &mut Canvas, place: Rect, [sides, top, bottom]: [[char; 2]; 3], style: Style) {
     let row = |y| Rect { y, height: 1, ..place };
+    let (top, bottom) = if canvas.styles.ascii { (sides, sides) } else { (top, bottom) };
     if place.height == 1 {
         flank(canvas, place, sides, style);
     } else {
@@ -82,6 +133,19 @@ fn put_in_middle(canvas: &mut Canvas, place: Rect, symbol: char, style: Style) {
     canvas.put(middle(place).x, middle(place).y, symbol, style);
 }
 
+/// Writes a move's number in the middle of a cell. A narrow cell gets its last two digits.
+fn put_number(canvas: &mut Canvas, place: Rect, number: usize, style: Style) {
+    let digits = (if place.width < 3 { number % 100 } else { number }).to_string();
+    let Position { x, y } = middle(place);
+    canvas.word(x.saturating_sub((digits.len() as u16 - 1) / 2), y, &digits, style);
+}
+
 fn middle(place: Rect) -> Position {
     Position::new(place.x + place.width / 2, place.y + (place.height - 1) / 2)
+}
+
+/// `area`, with so many more columns and rows on each side.
+fn grown(area: Rect, columns: u16, rows: u16) -> Rect {
+    let (x, y) = (area.x.saturating_sub(columns), area.y.saturating_sub(rows));
+    Rect::new(x, y, area.right() + columns - x, area.bottom() + rows - y)
 }

@@ -14,12 +14,12 @@ const KEY_WIDTH: u16 = 14;
 
 pub(super) struct Help {
     rules: Rules,
-    keys: &'static [KeyHint],
+    keys: Vec<KeyHint>,
     scroll: usize,
 }
 
 impl Help {
-    pub(super) fn open(rules: &Rules, keys: &'static [KeyHint]) -> Navigation {
+    pub(super) fn open(rules: &Rules, keys: Vec<KeyHint>) -> Navigation {
         Navigation::push(Self { rules: rules.clone(), keys, scroll: 0 })
     }
 

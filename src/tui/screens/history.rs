@@ -6,7 +6,7 @@ use ratatui::layout::{Layout, Rect};
 use ratatui::widgets::Row;
 
 use super::{GameScreen, ReplayScreen};
-use crate::record::{Archive, Summary, score_table};
+use crate::record::{Archive, Summary, head_to_head, score_table};
 use crate::table::GameSetup;
 use crate::text::{fit, words};
 use crate::tui::keymap::{self, HistoryKey};
@@ -23,13 +23,22 @@ const GAMES_KEYS: &[KeyHint] = &[
     ("Esc", "back"),
     ("q", "quit"),
 ];
-const SCORES_KEYS: &[KeyHint] = &[("←→", "games"), ("Esc", "back"), ("q", "quit")];
+const SCORES_KEYS: &[KeyHint] = &[("←→", "other pages"), ("Esc", "back"), ("q", "quit")];
+
+/// Makes the lines of a table of scores, heading first.
+type Scores = fn(&[Summary]) -> Vec<String>;
+
+const PAGES: [(&str, Option<Scores>); 3] =
+    [("Games", None), ("Head to head", Some(head_to_head)), ("Players", Some(score_table))];
 
 pub(super) struct History {
     archive: Archive,
     /// Thousands of games take a moment to read, and keys must work meanwhile.
     reading: Option<Job<(Vec<Summary>, Vec<anyhow::Error>)>>,
+    /// Newest first, but the finished ones before the others.
     games: Vec<Summary>,
+    /// One of [`PAGES`].
+    page: usize,
     /// The lines of the table of scores, heading first, while that is shown and not the games.
     scores: Option<Vec<String>>,
     selected: usize,
@@ -38,17 +47,31 @@ pub(super) struct History {
 }
 
 impl History {
-    pub(super) fn open(context: &Context) -> Navigation {
+    pub(super) fn open(context: &mut Context) -> Navigation {
         let archive = Archive::of(&context.home);
         Navigation::push(Self {
             archive: archive.clone(),
             reading: Some(Job::spawn(context.events.waker(), move |_| archive.list())),
             games: Vec::new(),
+            page: 0,
             scores: None,
             selected: 0,
             is_about_to_delete: false,
             notice: Notice::Report("Reading…".into()),
         })
+    }
+
+    fn turn_to(&mut self, page: usize) {
+        (self.page, self.selected) = (page, 0);
+        self.scores = PAGES[page].1.map(|scores| scores(&self.games));
+    }
+
+    /// The pages' names, with the one in view in brackets.
+    fn tabs(&self) -> String {
+        let tab = |(page, (name, _)): (usize, (&str, _))| {
+            if page == self.page { format!("[{name}]") } else { format!(" {name} ") }
+        };
+        PAGES.into_iter().enumerate().map(tab).collect::<Vec<_>>().join(" ")
     }
 
     fn rows(&self) -> usize {
@@ -59,7 +82,7 @@ impl History {
     fn layout(&self, window: Rect) -> (Rect, ListArea, Rect) {
         let [heading, list, notice] =
             page_body(window).layout(&Layout::vertical([Length(1), Fill(1), Length(1)]));
-        let narrowed = |area| centred(area, if self.scores.is_some() { 66 } else { 110 }, u16::MAX);
+        let narrowed = |area| centred(area, if self.scores.is_some() { 72 } else { 110 }, u16::MAX);
         let list =
             ListArea { area: narrowed(list), rows: self.rows(), selected: Some(self.selected) };
         (narrowed(heading), list, notice)
@@ -119,9 +142,9 @@ impl Screen for History {
             Key::Move(Direction::Down) => self.selected += 1,
             Key::Jump(Direction::Up) => self.selected = self.selected.saturating_sub(PAGE),
             Key::Jump(Direction::Down) => self.selected += PAGE,
-            Key::Move(Direction::Left | Direction::Right) => {
-                self.scores = self.scores.is_none().then(|| score_table(&self.games));
-                self.selected = 0;
+            Key::Move(direction) => {
+                let steps = if direction == Direction::Right { 1 } else { PAGES.len() - 1 };
+                self.turn_to((self.page + steps) % PAGES.len());
             }
             Key::Click(position)
                 if let Some(row) = self.layout(context.window).1.row_at(position) =>
@@ -148,15 +171,18 @@ impl Screen for History {
                 _ => Notice::Problem(format!("{files} can't be read; `tictactoe games` says why")),
             };
             self.games = games;
+            self.games.sort_by_key(|game| !game.status.is_over());
+            self.turn_to(self.page);
         }
         Navigation::Stay
     }
 
     fn draw(&self, canvas: &mut Canvas) {
-        match self.scores {
-            Some(_) => draw_page(canvas, "Scores", SCORES_KEYS),
-            None => draw_page(canvas, "History", GAMES_KEYS),
-        }
+        draw_page(
+            canvas,
+            &self.tabs(),
+            if self.scores.is_some() { SCORES_KEYS } else { GAMES_KEYS },
+        );
         let (heading, list, notice) = self.layout(canvas.area());
         let (widths, muted) = (self.widths(heading.width), canvas.styles.muted);
         let columns = || widths.iter().copied().filter(|&width| width > 0).map(Constraint::Length);

@@ -1,157 +1,174 @@
-//! A menu: columns of things to choose from, under the logo.
+//! A menu: a list of things to choose from, beside a picture of the one that is selected.
 
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
-use ratatui::text::Line;
+use ratatui::text::{Line, Span};
 use ratatui::widgets::Row;
 
 use super::help::Help;
-use crate::engine::{Rules, Seat};
+use super::opponents;
+use crate::engine::{Game, Seat};
 use crate::text::fit;
-use crate::tui::board::{Brush, draw_mark};
-use crate::tui::keymap::GAME_KEYS;
-use crate::tui::widgets::panel::section;
-use crate::tui::widgets::{ListArea, POINTER_WIDTH, draw_keys};
-use crate::tui::{Canvas, Context, Direction, Key, Navigation, Screen, centred};
+use crate::tui::board::draw_mark;
+use crate::tui::key_lists::MENU_KEYS;
+use crate::tui::keymap::{self, MenuKey};
+use crate::tui::widgets::{ListArea, POINTER_WIDTH, draw_keys, picture};
+use crate::tui::{Canvas, Context, Key, Navigation, Screen, centred};
 
-const COLUMN_WIDTH: u16 = 30;
-const COLUMN_GAP: u16 = 4;
-const LOGO_ROWS: u16 = 5;
+const LIST_WIDTH: u16 = 26;
+const PICTURE_LEAST_WIDTH: u16 = 24;
+/// The most room that a menu takes.
+const LARGEST: (u16, u16) = (100, 30);
+const LOGO_ROWS: u16 = 3;
+const ABOUT_ROWS: u16 = 3;
 
 pub(crate) struct Item {
     label: String,
-    /// Shown while the item is selected.
+    /// Shown while the item is selected, as is the picture.
     about: String,
-    choose: Box<dyn Fn(&Context) -> Navigation>,
+    picture: Option<Game>,
+    choose: Box<dyn Fn(&mut Context) -> Navigation>,
 }
 
 impl Item {
     pub(super) fn new(
         label: impl Into<String>,
         about: impl Into<String>,
-        choose: impl Fn(&Context) -> Navigation + 'static,
+        choose: impl Fn(&mut Context) -> Navigation + 'static,
     ) -> Self {
-        Self { label: label.into(), about: about.into(), choose: Box::new(choose) }
+        Self { label: label.into(), about: about.into(), picture: None, choose: Box::new(choose) }
+    }
+
+    pub(super) fn showing(self, game: Game) -> Self {
+        Self { picture: Some(game), ..self }
     }
 }
 
 pub(crate) struct Menu {
-    /// Each has a heading and at least one item.
-    columns: Vec<(&'static str, Vec<Item>)>,
-    column: usize,
-    row: usize,
+    heading: String,
+    /// There is at least one item. `None` is the blank line between two groups.
+    lines: Vec<Option<Item>>,
+    selected: usize,
+    /// For the items that have no picture of their own.
+    picture: Game,
 }
 
 struct MenuLayout {
     logo: Rect,
-    name: Rect,
-    /// The columns in view, each with its heading.
-    columns: Vec<(usize, Rect)>,
+    heading: Rect,
+    list: ListArea,
+    picture: Rect,
     about: Rect,
     keys: Rect,
 }
 
 impl Menu {
-    pub(super) fn new(columns: Vec<(&'static str, Vec<Item>)>) -> Self {
-        Self { columns, column: 0, row: 0 }
+    pub(super) fn new(heading: &str, picture: Game, groups: Vec<Vec<Item>>) -> Self {
+        let spaced = |items: Vec<Item>| [None].into_iter().chain(items.into_iter().map(Some));
+        let lines = groups.into_iter().flat_map(spaced).skip(1).collect();
+        Self { heading: heading.into(), lines, selected: 0, picture }
     }
 
-    pub(super) fn selecting(self, row: usize) -> Self {
-        Self { row, ..self }
+    /// Starts at the item with this label, if there is one.
+    pub(super) fn selecting(self, label: &str) -> Self {
+        let found = self.items().find(|(_, item)| item.label == label);
+        Self { selected: found.map_or(0, |(line, _)| line), ..self }
     }
 
-    fn selected(&self) -> &Item {
-        &self.columns[self.column].1[self.row]
+    fn items(&self) -> impl Iterator<Item = (usize, &Item)> {
+        self.lines.iter().enumerate().filter_map(|(line, item)| Some((line, item.as_ref()?)))
     }
 
-    fn go(&mut self, direction: Direction) {
-        let (columns, rows) = (self.columns.len(), self.columns[self.column].1.len());
-        let (before, after) = ((self.column + columns - 1) % columns, (self.column + 1) % columns);
-        let (column, row) = match direction {
-            Direction::Up if self.row == 0 => (before, usize::MAX),
-            Direction::Up => (self.column, self.row - 1),
-            Direction::Down if self.row + 1 == rows => (after, 0),
-            Direction::Down => (self.column, self.row + 1),
-            Direction::Left => (before, self.row),
-            Direction::Right => (after, self.row),
-        };
-        (self.column, self.row) = (column, row.min(self.columns[column].1.len() - 1));
+    /// The game in the picture.
+    fn shown(&self) -> &Game {
+        let own = self.lines[self.selected].as_ref().and_then(|item| item.picture.as_ref());
+        own.unwrap_or(&self.picture)
+    }
+
+    fn choose(&mut self, line: usize, context: &mut Context) -> Navigation {
+        let Some(item) = &self.lines[line] else { return Navigation::Stay };
+        self.selected = line;
+        (item.choose)(context)
     }
 
     fn layout(&self, window: Rect) -> MenuLayout {
         let bar = u16::from(window.height > 4);
         let [body, keys] = window.layout(&Layout::vertical([Fill(1), Length(bar)]));
-        let longest = self.columns.iter().map(|(_, items)| items.len()).max().unwrap_or(0);
-        let rows = longest.clamp(9, 12) as u16 + 1;
-        let has_logo = body.height >= LOGO_ROWS + rows + 6 && body.width >= 33;
-        let logo_rows = if has_logo { LOGO_ROWS } else { 0 };
-        let group = centred(body, 72, logo_rows + rows + 6);
-        let gap = u16::from(group.height > 8);
-        let parts = [Length(logo_rows), Length(bar + gap), Fill(1), Length(gap), Length(3 * gap)];
-        let [logo, name, lists, _, about] = group.layout(&Layout::vertical(parts));
+        let body = centred(body, LARGEST.0.min(body.width.saturating_sub(2 * bar)), LARGEST.1);
+        let about_rows = if body.height > 8 { ABOUT_ROWS } else { 0 };
+        let has_picture = body.width >= LIST_WIDTH + PICTURE_LEAST_WIDTH;
+        let (left, picture, about) = if has_picture {
+            let [left, right] =
+                body.layout(&Layout::horizontal([Length(LIST_WIDTH), Fill(1)]).spacing(2));
+            let [_, picture, about] =
+                right.layout(&Layout::vertical([Length(bar), Fill(1), Length(about_rows)]));
+            (left, picture, about)
+        } else {
+            let [left, about] = body.layout(&Layout::vertical([Fill(1), Length(about_rows)]));
+            (centred(left, LIST_WIDTH, left.height), Rect::ZERO, about)
+        };
 
-        let width_of = |count: usize| count as u16 * (COLUMN_WIDTH + COLUMN_GAP) - COLUMN_GAP;
-        let all_fit = width_of(self.columns.len()) <= lists.width;
-        let shown = if all_fit { 0..self.columns.len() } else { self.column..self.column + 1 };
-        let areas = Layout::horizontal(vec![Length(COLUMN_WIDTH); shown.len()])
-            .spacing(COLUMN_GAP)
-            .split(centred(lists, width_of(shown.len()), lists.height));
-        MenuLayout { logo, name, columns: shown.zip(areas.iter().copied()).collect(), about, keys }
-    }
-
-    /// A column's items, which are under its heading at the top of `area`.
-    fn list(&self, column: usize, area: Rect) -> ListArea {
-        ListArea {
-            area: Rect { y: area.y + 1, ..area }.intersection(area),
-            rows: self.columns[column].1.len(),
-            selected: (column == self.column).then_some(self.row),
-        }
+        let rows = self.lines.len() as u16;
+        let logo_rows = if left.height >= rows + LOGO_ROWS + 3 { LOGO_ROWS + 1 } else { 0 };
+        let parts = Layout::vertical([Length(logo_rows), Length(2 * bar), Fill(1)]);
+        let [logo, heading, list] =
+            centred(left, left.width, logo_rows + 2 + rows.max(15)).layout(&parts);
+        let list = ListArea { area: list, rows: self.lines.len(), selected: Some(self.selected) };
+        MenuLayout { logo, heading, list, picture, about, keys }
     }
 }
 
 impl Screen for Menu {
     fn on_key(&mut self, key: Key, context: &mut Context) -> Navigation {
-        match key {
-            Key::Move(direction) | Key::Jump(direction) => self.go(direction),
-            Key::Confirm => return (self.selected().choose)(context),
-            Key::Click(position) => {
-                for (column, area) in self.layout(context.window).columns {
-                    if let Some(row) = self.list(column, area).row_at(position) {
-                        (self.column, self.row) = (column, row);
-                        return (self.selected().choose)(context);
-                    }
-                }
+        let lines: Vec<usize> = self.items().map(|(line, _)| line).collect();
+        let place = lines.partition_point(|&line| line < self.selected);
+        match keymap::menu(key) {
+            Some(MenuKey::Next) => self.selected = lines[(place + 1) % lines.len()],
+            Some(MenuKey::Previous) => {
+                self.selected = lines[(place + lines.len() - 1) % lines.len()]
             }
-            Key::Help => return Help::open(&Rules::default(), GAME_KEYS),
-            Key::Back => return Navigation::Back,
-            _ => {}
+            Some(MenuKey::First) => self.selected = lines[0],
+            Some(MenuKey::Last) => self.selected = lines[lines.len() - 1],
+            Some(MenuKey::ChooseSelected) => return self.choose(self.selected, context),
+            Some(MenuKey::ChooseClicked(position)) => {
+                let line = self.layout(context.window).list.row_at(position);
+                return line.map_or(Navigation::Stay, |line| self.choose(line, context));
+            }
+            Some(MenuKey::PlayNow) => return opponents::play_now(context),
+            Some(MenuKey::ToggleMotion) => context.toggle_motion(),
+            Some(MenuKey::Help) => return Help::open(self.shown().rules(), MENU_KEYS.to_vec()),
+            Some(MenuKey::Back) => return Navigation::Back,
+            None => {}
         }
         Navigation::Stay
     }
 
     fn draw(&self, canvas: &mut Canvas) {
         let (styles, layout) = (canvas.styles, self.layout(canvas.area()));
-        if !layout.logo.is_empty() {
-            let logo = centred(layout.logo, 33, LOGO_ROWS);
-            for (seat, x) in
-                [Seat::FIRST, Seat::SECOND, Seat::FIRST].into_iter().zip((logo.x..).step_by(11))
-            {
-                let brush = Brush::solid(canvas, seat.letter());
-                draw_mark(canvas, Rect { x, width: 11, ..logo }, seat, brush, styles.seat(seat));
-            }
+        let marks = [Seat::FIRST, Seat::SECOND, Seat::FIRST]
+            .into_iter()
+            .filter(|_| !layout.logo.is_empty());
+        for (seat, x) in marks.zip((layout.logo.x + 1..).step_by(7)) {
+            draw_mark(canvas, Rect::new(x, layout.logo.y, 7, LOGO_ROWS), seat, styles.seat(seat));
         }
-        canvas.line(layout.name, Line::styled("tic · tac · toe", styles.text.bold()).centered());
-        for (column, area) in layout.columns {
-            let (heading, items) = &self.columns[column];
-            section(canvas, area, heading, 0);
-            let width = area.width.saturating_sub(POINTER_WIDTH).into();
-            let row = |row: usize| Row::new([fit(&items[row].label, width)]);
-            self.list(column, area).draw(canvas, [Fill(1)], row);
+        let heading = Span::styled(&self.heading, styles.text.bold());
+        canvas.line(layout.heading, Line::from(vec!["  ".into(), heading]));
+        let width = layout.list.area.width.saturating_sub(POINTER_WIDTH).into();
+        layout.list.draw(canvas, [Fill(1)], |line| {
+            Row::new(self.lines[line].as_ref().map(|item| fit(&item.label, width)))
+        });
+        picture::draw(canvas, layout.picture, self.shown());
+        if let Some(item) = &self.lines[self.selected] {
+            let goal = item.picture.as_ref().map(|game| format!("To win: {}", game.rules().goal()));
+            let [first, rest] = layout.about.layout(&Layout::vertical([Length(1), Fill(1)]));
+            canvas
+                .line(first, Line::styled(goal.unwrap_or_default(), styles.text.bold()).centered());
+            canvas.paragraph(rest, &item.about, styles.muted);
         }
-        canvas.paragraph(layout.about, &self.selected().about, styles.muted);
         let keys = [
             ("Enter", "choose"),
-            ("arrows", "move"),
+            ("n", "new 3×3"),
+            ("↑↓", "move"),
             ("c", "colours"),
             ("?", "help"),
             ("q", "quit"),

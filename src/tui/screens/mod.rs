@@ -6,6 +6,7 @@ mod history;
 mod main_menu;
 mod menu;
 mod online;
+mod opponents;
 mod replay;
 mod setup;
 

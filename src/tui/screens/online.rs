@@ -78,7 +78,7 @@ impl JoinForm {
     const LABELS: [&str; 3] = ["Address", "Your name", "You want to"];
     const LABEL_WIDTH: u16 = 11;
 
-    pub(super) fn open(context: &Context) -> Navigation {
+    pub(super) fn open(context: &mut Context) -> Navigation {
         let person = context.last_seats().into_iter().find(|seat| seat.kind == PlayerKind::Human);
         let name = TextField::new(&person.map(|seat| seat.name).unwrap_or_default());
         let fields = [TextField::new(""), name];
@@ -108,7 +108,7 @@ impl Screen for JoinForm {
     }
 
     fn draw(&self, canvas: &mut Canvas) {
-        draw_page(canvas, "Join a game", &[("↑↓", "choose"), ("Enter", "join"), ("Esc", "back")]);
+        draw_page(canvas, "Join a friend", &[("↑↓", "choose"), ("Enter", "join"), ("Esc", "back")]);
         let [area, _, advice] = centred(page_body(canvas.area()), 60, 8)
             .layout(&Layout::vertical([Length(3), Length(2), Fill(1)]));
         let list = ListArea { area, rows: Self::LABELS.len(), selected: Some(self.row) };

@@ -6,15 +6,16 @@ use super::GameScreen;
 use super::help::Help;
 use crate::bot::{Budget, Coach, Mistake, Review};
 use crate::controller::{ReplayController, Seek};
-use crate::engine::{Game, Move};
+use crate::engine::{BoardKind, Move};
 use crate::record::Record;
 use crate::table::Programs;
 use crate::text::coaching;
 use crate::tui::board::{BoardWidget, Viewport};
 use crate::tui::coach_notes::CoachNotes;
-use crate::tui::keymap::{self, REPLAY_KEYS, ReplayKey};
+use crate::tui::key_lists::replay_keys;
+use crate::tui::keymap::{self, ReplayKey};
 use crate::tui::widgets::{
-    GameLayout, KeyHint, Notice, banner, chart, draw_keys, draw_title, panel,
+    Beside, GameLayout, KeyHint, Notice, banner, chart, draw_keys, draw_title, panel, scoreboard,
 };
 use crate::tui::{Canvas, Context, Key, Navigation, Screen};
 use crate::worker::Job;
@@ -32,6 +33,8 @@ pub(crate) struct ReplayScreen {
     /// The review so far, and the job that works on it. Only a game for two has one.
     review: Option<(Review, Job<Review>)>,
     coach: Option<CoachNotes>,
+    has_numbers: bool,
+    is_flipped: bool,
 }
 
 impl ReplayScreen {
@@ -45,7 +48,16 @@ impl ReplayScreen {
             });
             (Review::default(), job)
         });
-        Self { replay, file: Vec::new(), number_in_file: 0, next_step: None, review, coach: None }
+        Self {
+            replay,
+            file: Vec::new(),
+            number_in_file: 0,
+            next_step: None,
+            review,
+            coach: None,
+            has_numbers: false,
+            is_flipped: false,
+        }
     }
 
     /// Shows the start of one of a file's records, of which there is at least one.
@@ -138,7 +150,19 @@ impl Screen for ReplayScreen {
                 self.coach = self.coach.is_none().then(|| CoachNotes::new(context.events.waker()));
                 self.seek(Seek::Forward(0));
             }
-            Some(ReplayKey::Help) => return Help::open(self.replay.game().rules(), REPLAY_KEYS),
+            Some(ReplayKey::ToggleNumbers) => self.has_numbers = !self.has_numbers,
+            Some(ReplayKey::TurnBoard)
+                if self.replay.game().rules().board_kind() == BoardKind::Pieces =>
+            {
+                self.is_flipped = !self.is_flipped
+            }
+            Some(ReplayKey::Help) => {
+                let game = self.replay.game();
+                return Help::open(
+                    game.rules(),
+                    replay_keys(game, self.mistake().is_some(), self.file.len() > 1),
+                );
+            }
             Some(ReplayKey::Back) => return Navigation::Back,
             _ => {}
         }
@@ -151,14 +175,14 @@ impl Screen for ReplayScreen {
         let viewport = Viewport {
             focus: game.last_move().map_or(game.rules().size().centre(), Move::cell),
             corner: None,
-            is_turned: Viewport::turns_for(game.rules(), humans),
+            is_turned: Viewport::turns_for(game.rules(), humans) != self.is_flipped,
         };
-        let layout = GameLayout::new(canvas.area(), game.rules(), viewport);
+        let layout = GameLayout::new(canvas.area(), game, viewport, Beside::Panel);
 
         draw_title(canvas, layout.title, game.rules());
         banner::draw(canvas, layout.banner, game, players, "");
         if let Some(area) = layout.panel {
-            let mut rest = panel::draw_players(canvas, area, game, players, None);
+            let mut rest = scoreboard::draw_rows(canvas, area, game, players, None);
             if let Some((review, _)) = &self.review {
                 rest = chart::draw(canvas, rest, review, game, self.replay.position());
             }
@@ -168,8 +192,12 @@ impl Screen for ReplayScreen {
         }
         draw_keys(canvas, layout.keys, &self.key_hints());
         if let Some(geometry) = layout.board_or_too_small(canvas) {
-            BoardWidget { game, cursor: None, mover: None, held: None, falls: &[] }
-                .draw(canvas, geometry);
+            BoardWidget {
+                has_labels: true,
+                has_numbers: self.has_numbers,
+                ..BoardWidget::of(game)
+            }
+            .draw(canvas, geometry);
             self.coach.iter().for_each(|coach| coach.notes.draw(canvas, geometry, None));
             self.notice(layout.panel.is_some()).draw(canvas, layout.message);
         }
@@ -191,9 +219,5 @@ impl Screen for ReplayScreen {
 
     fn deadline(&self) -> Option<Instant> {
         self.next_step
-    }
-
-    fn game(&self) -> Option<&Game> {
-        Some(self.replay.game())
     }
 }

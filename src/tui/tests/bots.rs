@@ -3,12 +3,12 @@
 use super::*;
 
 fn against_expert() -> Driver {
-    Driver::seated(Game::default(), &["human", "bot"])
+    Driver::seated(Game::default(), &["human", "bot"]).press("#")
 }
 
 /// Two bots, the first of which has had ample time to choose its move.
 fn watching() -> Driver {
-    let driver = Driver::seated(Game::default(), &["bot:random", "bot:random"]);
+    let driver = Driver::seated(Game::default(), &["bot:random", "bot:random"]).press("#");
     std::thread::sleep(Duration::from_millis(50));
     driver.after(499).shows("X to move")
 }

@@ -4,7 +4,7 @@ use super::*;
 
 #[test]
 fn the_notes_fill_in_follow_the_game_and_go_away() {
-    let driver = Driver::menu().press("⏎52v←").waits_for("a3 wins in 3 moves").waits_for("draw");
+    let driver = Driver::classic().press("52v←").waits_for("a3 wins in 3 moves").waits_for("draw");
     let mut driver = driver.shows("win 3").press("⏎").shows("X!").waits_for("loss 2");
     assert!(!driver.text().contains("win 3"));
     assert!(!driver.press("v").text().contains("X!"));
@@ -13,13 +13,13 @@ fn the_notes_fill_in_follow_the_game_and_go_away() {
 #[test]
 fn a_review_names_the_losing_move_and_one_key_tries_again_from_there() {
     let mut review =
-        Driver::menu().press("⏎7853149").shows("X wins").press("t").waits_for("holds the draw");
+        Driver::classic().press("7853149").shows("X wins").press("t").waits_for("holds the draw");
     insta::assert_snapshot!("review", review.text());
     review
         .shows("O's 1st move, b1, loses")
         .press("t")
         .shows("O to move")
-        .press("u")
+        .press("#u")
         .shows("X takes back a1");
 }
 

@@ -9,19 +9,18 @@ fn history(driver: Driver, games: &str) -> Driver {
 #[test]
 fn the_menu_offers_the_unfinished_game_first_and_only_then() {
     let resumed =
-        Driver::menu().press("⏎514u").restart().shows("› Resume Tic-tac-toe").shows("2 moves in");
-    let finished = resumed.press("⏎r").shows("X plays a2").press("26").shows("X wins");
-    history(finished.restart().shows("› Play a friend"), "1 game");
+        Driver::classic().press("514u").restart().shows("› Resume Tic-tac-toe").shows("2 moves in");
+    let finished = resumed.press("⏎#r").shows("X plays a2").press("26").shows("X wins");
+    history(finished.restart().shows("› Play now"), "1 game");
 }
 
 #[test]
 fn the_theme_the_set_up_and_the_names_are_remembered() {
-    let mut driver = Driver::menu().press("c").click("Set up").press("6↓↓↓↓↓Ada⏎←⏎");
+    let mut driver = Driver::menu().press("c").options().press("6↓↓↓↓↓Ada⏎←⏎");
     let background = driver.buffer(80, 24).content[0].bg;
-    let mut driver =
-        driver.restart().click("Set up").shows("Ada").shows("‹ 6 ›").shows("bot, expert");
+    let mut driver = driver.restart().options().shows("Ada").shows("‹ 6 ›").shows("bot, expert");
     assert_eq!(driver.buffer(80, 24).content[0].bg, background);
-    driver.press("⎋").click("Play a friend").shows("3×3").shows("X to move · Ada");
+    driver.press("⎋⎋n").shows("3×3").shows("X to move  Ada");
 }
 
 #[test]
@@ -38,27 +37,28 @@ fn a_folder_that_cannot_be_written_gives_a_warning_and_play_goes_on() {
     let driver = Driver::menu();
     let in_the_way = driver.folder.path().join("games");
     std::fs::write(&in_the_way, "").unwrap();
-    let driver = driver.press("⏎51").shows("this game can't be saved").shows("O plays a3");
+    let driver = driver.press("⏎#51").shows("this game can't be saved").shows("O plays a3");
     std::fs::remove_file(in_the_way).unwrap();
     driver.press("2").shows("Tic-tac-toe · 3×3").restart().shows("3 moves in");
 }
 
 #[test]
 fn the_history_lists_scores_and_deletes() {
-    let list = history(Driver::menu().press("⏎14253n5"), "2 games")
+    let list = history(Driver::classic().press("14253n5"), "2 games")
         .shows("unfinished")
         .shows("Player 1 won");
-    let list = list
-        .press("→")
-        .shows("Player 1                       1       0       0       1       1")
-        .press("→");
-    history(list.press("d↑d").shows("Press d again").press("d").shows("Deleted"), "1 game")
-        .shows("Player 1 won");
+    let list = list.press("→").shows("Tic-tac-toe 3×3       Player 1 1 – 0 Player 2");
+    let list =
+        list.press("→").shows("Player 1                       1       0       0       1       1");
+    // The finished game is the first, though the other is newer.
+    let asked = list.press("→↓d↓d").shows("Press d again");
+    history(asked.press("d").shows("Deleted"), "1 game").shows("Player 1 won");
 }
 
 #[test]
 fn a_replay_steps_jumps_autoplays_and_plays_on_as_a_new_game() {
-    let replay = history(Driver::menu().press("⏎14253"), "1 game").press("⏎").shows("Move 0 of 5");
+    let replay =
+        history(Driver::classic().press("14253"), "1 game").press("⏎").shows("Move 0 of 5");
     let mut replay = replay.press("↓").shows("X wins").press("←").shows("Move 4 of 5").press("↑p");
     // Other messages, which come far more often than its steps, don't hold autoplay up.
     for _ in 0..35 {
@@ -80,8 +80,8 @@ fn settings_of_a_newer_version_are_left_alone() {
 #[test]
 fn an_older_unfinished_game_is_named_and_does_not_lead() {
     let left = Driver::of(preset("gomoku", "")).press("⏎").restart().shows("› Resume Gomoku");
-    let finished = left.click("Play a friend").press("14253").restart();
-    finished.shows("› Play a friend").click("Resume Gomoku").shows("15×15");
+    let finished = left.click("Play now").press("14253").restart();
+    finished.shows("› Play now").click("Resume Gomoku").shows("15×15");
 }
 
 #[test]
@@ -106,6 +106,6 @@ fn an_unknown_theme_is_said_once() {
 
 #[test]
 fn a_bot_never_plays_under_the_name_of_the_person_whose_seat_it_took() {
-    let setup = Driver::menu().click("Set up").press("↑↑↑Bo↑→⏎");
-    setup.shows("O Random bot").press("⎋").click("Set up").press("↑↑↑←").shows("Bo");
+    let setup = Driver::menu().options().press("↓↓↓↓↓↓↓Bo↑→⏎");
+    setup.shows("Random bot").lacks("Bo\n").press("⎋").options().press("↓↓↓↓↓↓←").shows("Bo");
 }

@@ -6,8 +6,8 @@ use crate::table::{TableEvent, TableSender};
 
 #[test]
 fn the_cursor_starts_in_the_centre_stops_at_the_edge_and_stays_after_a_move() {
-    Driver::menu()
-        .press("⏎⏎")
+    Driver::classic()
+        .press("⏎")
         .shows("X plays b2")
         .press("hhhh⏎")
         .shows("O plays a2")
@@ -17,8 +17,8 @@ fn the_cursor_starts_in_the_centre_stops_at_the_edge_and_stays_after_a_move() {
 
 #[test]
 fn a_refused_move_says_why_and_costs_no_turn() {
-    Driver::menu()
-        .press("⏎⏎⏎")
+    Driver::classic()
+        .press("⏎⏎")
         .shows("b2 is already taken by X")
         .shows("O to move")
         .press(":z9⏎")
@@ -27,18 +27,21 @@ fn a_refused_move_says_why_and_costs_no_turn() {
 
 #[test]
 fn a_move_can_be_typed_or_clicked() {
-    Driver::menu().press("⏎:A1⏎").shows("X plays a1").click("6").shows("O plays c2");
+    Driver::classic().press(":A1⏎").shows("X plays a1").click_at(38, 12).shows("O plays c2");
 }
 
 #[test]
 fn the_next_game_keeps_the_score_and_lets_the_other_player_open() {
-    Driver::menu().press("⏎14253n").shows("X to move · Player 2").shows("O Player 1             1");
+    Driver::classic()
+        .press("14253n")
+        .shows("X to move  Player 2")
+        .shows(" O  Player 1           1");
 }
 
 #[test]
 fn escape_destroys_nothing() {
-    Driver::menu()
-        .press("⏎5⎋⎋")
+    Driver::classic()
+        .press("5⎋⎋")
         .shows("X plays b2")
         .press("x⎋")
         .shows("O to move")
@@ -48,7 +51,7 @@ fn escape_destroys_nothing() {
 
 #[test]
 fn a_key_release_is_not_a_second_press() {
-    let mut driver = Driver::menu().press("⏎⏎");
+    let mut driver = Driver::classic().press("⏎");
     let release = KeyEvent { kind: KeyEventKind::Release, ..KeyCode::Enter.into() };
     driver.send(Event::Key(release));
     driver.shows("X plays b2");
@@ -57,7 +60,7 @@ fn a_key_release_is_not_a_second_press() {
 #[test]
 fn the_set_up_screen_warns_of_a_dull_game() {
     let setup =
-        Driver::menu().click("Set up").press("15↓↓12").shows("nearly every game is a draw; try 5");
+        Driver::menu().options().press("15↓↓12").shows("nearly every game is a draw; try 5");
     let mut setup = setup.press("3").shows("the first player wins easily; try 5").press("→→");
     assert!(!setup.text().contains('!'));
     setup.press("⏎").shows("15×15 · 5 in a row");
@@ -69,49 +72,44 @@ fn the_view_follows_the_cursor_to_the_far_corner() {
         .press(&"→↑".repeat(60))
         .press("⏎")
         .shows("X plays cu99")
-        .shows("[X]");
+        .shows("[◉]");
 }
 
 #[test]
 fn a_chosen_height_stays_when_the_width_passes_it() {
-    Driver::menu().click("Set up").press("↓6↑→→→→⏎").shows("7×6");
+    Driver::menu().options().press("↓6↑→→→→⏎").shows("7×6");
 }
 
 #[test]
 fn leaving_a_game_under_way_takes_the_key_twice() {
-    Driver::menu()
-        .press("⏎5n")
+    Driver::classic()
+        .press("5n")
         .shows("Press n again")
         .press("←")
         .shows("O to move")
         .press("nn")
-        .shows("X to move · Player 2");
+        .shows("X to move  Player 2");
 }
 
 #[test]
 fn digits_drop_discs_and_no_key_waits_for_one_to_land() {
     let mut driver = Driver::of(preset("connect-four", "")).press("444444");
-    assert!(driver.text().matches("██X██").count() < 3);
-    let mut driver = driver
-        .shows("O plays d6")
-        .press("4")
-        .shows("column d is full")
-        .press("←⏎")
-        .shows("X plays c1")
-        .after(300);
-    assert_eq!(driver.event_loop.app.deadline(), None);
-    assert_eq!(driver.text().matches("██X██").count(), 4);
+    let discs = |driver: &mut Driver| {
+        driver.text().lines().skip(3).filter(|row| row.contains("█X█")).count()
+    };
+    assert_eq!(discs(&mut driver), 0);
+    let driver = driver.shows("O plays d6").press("4").shows("column d is full");
+    let mut driver = driver.press("←⏎").shows("X plays c1").after(300);
+    assert_eq!((driver.event_loop.app.deadline(), discs(&mut driver)), (None, 3));
 }
 
 #[test]
-fn ultimate_says_where_to_play() {
+fn in_ultimate_the_cursor_goes_to_the_board_in_play() {
     let driver =
         Driver::of(preset("ultimate", "")).press("↑⏎").shows("O to move, in the top middle board");
-    driver
-        .press("↓⏎")
-        .shows("you must play in the top middle board, d7 to f9")
-        .press("⏎")
-        .shows("O plays e7");
+    let driver = driver.press("↓↓↓⏎").shows("you must play in the top middle board, d7 to f9");
+    driver.press("→⏎").shows("O plays f8").press("⏎").shows("X plays h5");
+    Driver::of(preset("ultimate", "d4")).press("⏎").shows("O plays b2");
 }
 
 #[test]
@@ -131,7 +129,9 @@ fn the_board_faces_a_lone_player_of_black() {
         .shows("h    g    f")
         .shows("Black to move, in check")
         .press("↓↓←←⏎↑⏎")
-        .shows("Qh5+      g6");
+        .shows("Qh5+      g6")
+        .press("z")
+        .shows("a    b    c");
 }
 
 #[test]
@@ -141,24 +141,26 @@ fn a_users_rule_files_are_in_the_menu_and_a_broken_one_says_why() {
     std::fs::write(folder.path().join("rules/corners.yaml"), "size: 5\nwin: {shape: [XX, X.]}")
         .unwrap();
     std::fs::write(folder.path().join("oops.json"), "{\"sise\": 5}").unwrap();
-    let driver =
-        Driver::within(folder, Start::Menu, "dark", false).click("! oops").shows("unknown key");
+    let driver = Driver::within(folder, Start::Menu, "dark", false)
+        .click("More games")
+        .click("! oops")
+        .shows("unknown key");
     driver.click("corners").press("⏎").shows("corners · 5×5 · the shape XX/X.");
 }
 
 #[test]
 fn the_view_goes_to_a_move_that_is_far_from_the_cursor() {
     Driver::of(grid(99, 5, 2, "a1"))
-        .shows("(X)")
+        .shows("◉")
         .press(":cu99⏎")
-        .shows("(O)")
+        .shows(" cu")
         .press("←")
-        .shows("[x]");
+        .shows(" aw");
 }
 
 #[test]
 fn an_update_from_a_table_that_was_left_is_dropped() {
-    let driver = Driver::menu().press("⏎5");
+    let driver = Driver::classic().press("5");
     let session = Session::new(Game::default(), []);
     let other = TableSender::new(&driver.event_loop.inbox.sender(), session.snapshot());
     other.send(TableEvent::Session(Update::Started));
@@ -175,7 +177,7 @@ fn a_cell_that_is_typed_without_the_colon_is_that_cell() {
         .shows("k3        c12")
         .press("←7⏎")
         .shows("\"7\" is not a move");
-    Driver::menu().press("⏎c1⏎a1⏎").shows("1. c1        a1");
+    Driver::classic().press("c1⏎a1⏎").shows("1. c1        a1");
     Driver::of(preset("chess", ""))
         .press("Nf3⏎e5⏎")
         .shows("1. Nf3       e5")
@@ -201,7 +203,7 @@ fn the_prompt_reads_a_move_list_whole_or_not_at_all() {
 
 #[test]
 fn alt_with_an_arrow_is_the_arrow_and_with_a_letter_nothing() {
-    let mut driver = Driver::menu().press("⏎");
+    let mut driver = Driver::classic();
     for code in [KeyCode::Right, KeyCode::Char('c'), KeyCode::Char('f'), KeyCode::Char('5')] {
         driver.send(Event::Key(KeyEvent::new(code, KeyModifiers::ALT)));
     }
@@ -212,5 +214,5 @@ fn alt_with_an_arrow_is_the_arrow_and_with_a_letter_nothing() {
 #[test]
 fn a_letter_of_another_alphabet_gets_a_word_about_the_layout_but_may_be_in_a_name() {
     let driver = Driver::menu().press("й").shows("Latin keyboard layout");
-    driver.click("Set up").press("↑↑↑Юля⏎⏎").shows("O Юля");
+    driver.options().press("↓↓↓↓↓↓↓Юля⏎⏎").shows("Юля");
 }

@@ -5,6 +5,8 @@ mod bots;
 mod coach;
 mod history;
 mod keys;
+mod looks;
+mod menus;
 mod online;
 mod pictures;
 
@@ -75,7 +77,7 @@ impl Driver {
         // With no limit, a bot on a large board thinks until it is stopped.
         let bots = BotOptions { budget: Budget::unlimited(), seed: Some(1) };
         let services = Services { archive, bots, pace: WATCHING_PACE, ..Services::default() };
-        let appearance = Appearance { theme: theme.parse().ok(), ascii };
+        let appearance = Appearance { theme: theme.parse().ok(), ascii, no_motion: false };
         let screen = Buffer::empty(Rect::new(0, 0, 80, 24));
         let console = TestConsole { screen, now, wake_at: now, input: None };
         let app = App::new(start, Context::new(home, services, appearance, inbox.sender(), now));
@@ -86,6 +88,16 @@ impl Driver {
 
     fn menu() -> Self {
         Self::new(Start::Menu, "dark", false)
+    }
+
+    /// A new game of plain tic-tac-toe, with its coordinates and its moves in view.
+    fn classic() -> Self {
+        Self::menu().press("⏎#")
+    }
+
+    /// From the main menu, opens the options of tic-tac-toe.
+    fn options(self) -> Self {
+        self.press("↑↑↑↑↑↑↑↑↑⏎").click("Options")
     }
 
     fn of(game: Game) -> Self {
@@ -173,17 +185,23 @@ impl Driver {
     /// Clicks where `label` is on the screen.
     fn click(mut self, label: &str) -> Self {
         let text = self.text();
-        let find = |(row, line): (usize, &str)| {
-            Some((row as u16, line.split_once(label)?.0.chars().count() as u16))
-        };
-        let (row, column) = text
-            .lines()
-            .enumerate()
-            .skip(1)
-            .find_map(find)
-            .unwrap_or_else(|| panic!("no {label} in\n{text}"));
+        let find =
+            |(row, line): (usize, &str)| Some((row, line.split_once(label)?.0.chars().count()));
+        let found = text.lines().enumerate().skip(1).find_map(find);
+        let (row, column) = found.unwrap_or_else(|| panic!("no {label} in\n{text}"));
+        self.click_at(column as u16, row as u16)
+    }
+
+    fn click_at(mut self, column: u16, row: u16) -> Self {
         let kind = MouseEventKind::Down(MouseButton::Left);
         self.send(Event::Mouse(MouseEvent { kind, column, row, modifiers: KeyModifiers::NONE }));
+        self
+    }
+
+    #[track_caller]
+    fn lacks(mut self, words: &str) -> Self {
+        let text = self.text();
+        assert!(!text.contains(words), "{words:?} is in\n{text}");
         self
     }
 

@@ -8,8 +8,9 @@ fn host() -> (Driver, String) {
     let players = name_players(&["human:Ada", "human"].map(|seat| seat.parse().unwrap()));
     let setup = Box::new(GameSetup::new(Game::default(), players));
     let plan = ConnectPlan::Host(setup, "127.0.0.1:0".parse().ok());
-    let mut ada =
-        Driver::new(Start::Online(Box::new(plan)), "dark", false).waits_for("Waiting for players");
+    let mut ada = Driver::new(Start::Online(Box::new(plan)), "dark", false)
+        .waits_for("Waiting for players")
+        .press("#");
     let text = ada.text();
     let line = text.lines().find_map(|line| line.split_once("only: ")).unwrap().1;
     (ada, line.to_string())
@@ -18,8 +19,8 @@ fn host() -> (Driver, String) {
 /// Ada and Bo, at the start of a game.
 fn two_friends() -> (Driver, Driver) {
     let (ada, line) = host();
-    let bo = Driver::menu().click("Join a game").press(&format!("{line}↓Bo⏎"));
-    (ada.waits_for("X to move · Ada (you)"), bo.waits_for("X to move · Ada is thinking"))
+    let bo = Driver::menu().click("Join a friend").press(&format!("{line}↓Bo⏎"));
+    (ada.waits_for("X to move  Ada (you)"), bo.waits_for("X to move  Ada is thinking"))
 }
 
 #[test]
@@ -28,14 +29,14 @@ fn friends_move_take_back_decline_and_play_again() {
     let ada = ada.shows("● Bo").press("5").waits_for("X plays b2").press("u");
     let bo = bo.waits_for("Ada asks for a take-back, to before b2").shows("y accept").press("d");
     let ada = ada.waits_for("The request was declined").press("xx").waits_for("O wins").press("n");
-    bo.waits_for("Ada asks for a rematch").press("y").waits_for("X to move · Bo (you)");
-    ada.waits_for("X ○ Bo                 1").shows("Bo is away");
+    bo.waits_for("Ada asks for a rematch").press("y").waits_for("X to move  Bo (you)");
+    ada.waits_for("X  ○ Bo               1").shows("Bo is away");
 }
 
 #[test]
 fn a_watcher_sees_the_game_and_cannot_move() {
     let (ada, line) = host();
-    let watcher = Driver::menu().click("Join a game").press(&format!("{line}↑→⏎"));
+    let watcher = Driver::menu().click("Join a friend").press(&format!("{line}↑→⏎"));
     let _watcher = watcher.waits_for("Waiting for players").press("5").shows("you are watching");
     ada.waits_for("1 watching").press("v").shows("the coach is off");
 }
@@ -44,7 +45,7 @@ fn a_watcher_sees_the_game_and_cannot_move() {
 fn a_failed_join_says_why_and_leads_back_to_the_form() {
     let (_ada, line) = host();
     let form =
-        Driver::menu().click("Join a game").press("⏎").shows("give the address and the room");
+        Driver::menu().click("Join a friend").press("⏎").shows("give the address and the room");
     form.press(&format!("{line}X⏎"))
         .waits_for("there is no such room")
         .press("⏎")
@@ -71,14 +72,14 @@ fn a_host_is_asked_before_leaving_guests() {
     let (ada, _bo) = two_friends();
     let stayed = ada.press("q").shows("You are the host").press("n").shows("● Bo");
     assert!(!stayed.event_loop.app.has_quit);
-    let asked = stayed.press("⎋").click("Play a friend").shows("You are the host");
-    asked.press("y").shows("X Player 1").press("5").shows("X plays b2");
+    let asked = stayed.press("⎋").click("Play now").shows("You are the host");
+    asked.press("y").shows("Player 1").press("#5").shows("X plays b2");
 }
 
 #[test]
 fn a_join_that_was_cancelled_never_replaces_the_board() {
     let (ada, line) = host();
-    let mut bo = Driver::menu().press("⏎5⎋").click("Join a game").press(&line);
+    let mut bo = Driver::classic().press("5⎋").click("Join a friend").press(&line);
     bo.event_loop.app.on_input(Input::Key(Key::Confirm));
     let _ada = ada.waits_for("X to move");
     bo.event_loop.app.on_input(Input::Key(Key::Back));

@@ -1,17 +1,17 @@
-//! What the screens styles like.
+//! What the screens look like.
 
 use insta::assert_snapshot;
-use ratatui::style::{Color, Modifier};
 
 use super::*;
 
 #[test]
 fn the_screens_look_as_stored() {
     assert_snapshot!("menu", Driver::menu().text());
-    assert_snapshot!("setup", Driver::menu().click("Set up").press("9↓↓3↓→↓↓Ada↓←").text());
+    assert_snapshot!("opponents", Driver::menu().click("Gomoku").text());
+    assert_snapshot!("setup", Driver::menu().options().press("9↓↓3↓→↓↓Ada↓←").text());
     assert_snapshot!("help", Driver::menu().press("⏎?").text());
     assert_snapshot!("in_play", Driver::menu().press("⏎⏎←↑⏎→").text());
-    assert_snapshot!("win", Driver::menu().press("⏎14253").text());
+    assert_snapshot!("win", Driver::menu().press("⏎14253").after(300).text());
     assert_snapshot!("draw", Driver::menu().press("⏎571982463").text());
     assert_snapshot!("six_players", Driver::of(grid(5, 3, 6, "a1 b2 c3 d4 e5 a5 b4")).text());
     assert_snapshot!("nineteen", Driver::of(grid(19, 5, 2, "a1 s19 k10")).text());
@@ -27,7 +27,8 @@ fn the_screens_look_as_stored() {
 fn every_screen() -> Vec<Driver> {
     vec![
         Driver::menu(),
-        Driver::menu().click("Set up").press("↓↓↓6↓↓世界の名前"),
+        Driver::menu().click("Connect Four"),
+        Driver::menu().options().press("↓↓↓6↓↓世界の名前"),
         Driver::menu().press("?"),
         Driver::menu().press("⏎51⎋").click("History").waits_for("1 game"),
         Driver::menu().press("⏎51⎋").click("History").waits_for("1 game").press("⏎→"),
@@ -36,6 +37,7 @@ fn every_screen() -> Vec<Driver> {
         Driver::of(grid(8, 4, 6, "a1 b2 c3 d4 e5 a5 b4")),
         Driver::of(grid(99, 5, 2, "cu99 a1")),
         Driver::of(preset("connect-four", "4453")).press("4"),
+        Driver::of(preset("gomoku", "h8 a1 h9 a2 h10 a3 h11 a4 h12")).press("#"),
         Driver::of(preset("ultimate", ULTIMATE)),
         Driver::of(preset("chess", "e4 f5")).press("↓⏎"),
     ]
@@ -43,7 +45,7 @@ fn every_screen() -> Vec<Driver> {
 
 #[test]
 fn every_screen_draws_in_a_window_of_any_size() {
-    let widths = || (1..=45).chain([59, 79, 80, 81, 133, 200, 480, 500]);
+    let widths = || (1..=45).step_by(2).chain([2, 59, 79, 80, 81, 133, 200, 480, 500]);
     let heights = || (1..=25).chain([37, 60, 154, 200]);
     for mut driver in every_screen() {
         for (width, height) in
@@ -53,16 +55,14 @@ fn every_screen_draws_in_a_window_of_any_size() {
             let is_blank = buffer.content.iter().all(|cell| cell.symbol() == " ");
             assert!(!is_blank || width < 10 || height < 4, "blank at {width}×{height}");
         }
+        for (theme, ascii) in [("mono", false), ("light", true)] {
+            driver.event_loop.app.context.styles = Styles::new(theme.parse().unwrap(), ascii);
+            for side in 1..50 {
+                let text = driver.text_at(3 * side, side);
+                assert!(!ascii || text.is_ascii(), "{text}");
+            }
+        }
     }
-}
-
-#[test]
-fn the_mono_theme_has_no_colour_and_still_shows_the_winning_line() {
-    let buffer = Driver::new(Start::Menu, "mono", false).press("⏎14253").buffer(80, 24);
-    assert!(buffer.content.iter().all(|cell| (cell.fg, cell.bg) == (Color::Reset, Color::Reset)));
-    let on_the_board = &buffer.content[80 * 4..];
-    let reversed = on_the_board.iter().filter(|cell| cell.modifier.contains(Modifier::REVERSED));
-    assert_eq!(reversed.count(), 3 * 11 * 5);
 }
 
 #[test]

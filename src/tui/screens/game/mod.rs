@@ -12,10 +12,11 @@ use tui_input::InputRequest;
 use super::help::Help;
 use super::{ReplayScreen, main_menu};
 use crate::controller::{Controller, GameAction, Response, TableSource};
-use crate::engine::{BoardKind, Cell, Game, Move, Rules};
+use crate::engine::{BoardKind, Cell, Move, Rules};
 use crate::table::{Request, TableUpdate};
 use crate::tui::coach_notes::CoachNotes;
-use crate::tui::keymap::{self, GAME_KEYS, GameKey};
+use crate::tui::key_lists::game_keys;
+use crate::tui::keymap::{self, GameKey};
 use crate::tui::renderer::{Renderer, promotion_places};
 use crate::tui::widgets::{Notice, TextField};
 use crate::tui::{Canvas, Context, Key, Navigation, Screen};
@@ -51,7 +52,10 @@ impl GameScreen {
             GameKey::ChooseCursorCell => chosen = Some(state.cursor),
             GameKey::ChooseClickedCell(position) => {
                 let board = state.layout(view, context.window).board;
-                chosen = board.and_then(|board| board.cell_at(position));
+                chosen = board.and_then(|board| match view.game().rules().has_gravity() {
+                    true => board.column_at(position),
+                    false => board.cell_at(position),
+                });
             }
             GameKey::ChooseNumberedCell(digit) => {
                 chosen = picker::numbered_cell(view.game().rules(), digit, state.cursor);
@@ -61,7 +65,9 @@ impl GameScreen {
                 let start = typed_so_far(symbol, view.game().rules(), context);
                 state.mode = Mode::TypingMove(TextField::for_moves(&start));
             }
-            GameKey::OpenMenu => return Navigation::push(main_menu(context, true)),
+            GameKey::ToggleDetails => state.has_details = !state.has_details,
+            GameKey::TurnBoard => state.is_flipped = !state.is_flipped,
+            GameKey::OpenMenu => return Navigation::push(main_menu(context, Some(view.game()))),
             GameKey::Act(GameAction::Request(request))
                 if self.controller.needs_confirming(request)
                     // The `n` of `n5` or `nf3` must not start another game.
@@ -76,7 +82,7 @@ impl GameScreen {
         chosen.map_or(Navigation::Stay, |cell| self.choose_cell(cell, context))
     }
 
-    fn choose_cell(&mut self, cell: Cell, context: &Context) -> Navigation {
+    fn choose_cell(&mut self, cell: Cell, context: &mut Context) -> Navigation {
         let (view, state) = (self.controller.view(), &mut self.state);
         state.cursor = cell;
         let pick = match view.own_turn() {
@@ -87,7 +93,7 @@ impl GameScreen {
         match pick {
             Pick::Move(mv) => {
                 // In ultimate, choosing a cell of the wrong board brings the cursor to the right one.
-                state.cursor = picker::nearest_playable(view.game(), cell).unwrap_or(cell);
+                state.cursor = picker::follow_play(view.game(), cell);
                 return self.play(mv, context);
             }
             Pick::Several(moves) => state.mode = Mode::Promoting { moves, selected: 0 },
@@ -100,16 +106,16 @@ impl GameScreen {
         Navigation::Stay
     }
 
-    fn play(&mut self, mv: Move, context: &Context) -> Navigation {
+    fn play(&mut self, mv: Move, context: &mut Context) -> Navigation {
         self.act(GameAction::Request(Request::Play(mv)), context)
     }
 
-    fn act(&mut self, action: GameAction, context: &Context) -> Navigation {
+    fn act(&mut self, action: GameAction, context: &mut Context) -> Navigation {
         let response = self.controller.act(action, context.now);
         self.show(response, context)
     }
 
-    fn show(&mut self, response: Response, context: &Context) -> Navigation {
+    fn show(&mut self, response: Response, context: &mut Context) -> Navigation {
         self.state.acted_at = self.state.cursor;
         match response {
             Response::None | Response::Board => {}
@@ -118,7 +124,15 @@ impl GameScreen {
             Response::Review { replay, .. } => {
                 return Navigation::push(ReplayScreen::new(*replay, context));
             }
-            Response::Help => return Help::open(self.controller.view().game().rules(), GAME_KEYS),
+            Response::Help => {
+                let view = self.controller.view();
+                return Help::open(view.game().rules(), game_keys(view));
+            }
+            Response::Share(command) => {
+                context.parting_words = Some(command);
+                self.state.notice =
+                    Notice::Advice("A command for this position is printed when you quit".into());
+            }
             Response::Quit => return Navigation::Quit,
         }
         Navigation::Stay
@@ -208,7 +222,7 @@ impl Screen for GameScreen {
 
     fn on_table_update(&mut self, update: &TableUpdate, context: &Context) {
         if self.controller.keep_view_if_ours(update) {
-            self.state.on_table_update(update, context.now);
+            self.state.on_table_update(update, context);
             self.update_coach(context);
         }
     }
@@ -220,12 +234,17 @@ impl Screen for GameScreen {
     fn poll(&mut self, context: &Context) -> Navigation {
         self.controller.poll(context.now);
         self.state.coach.iter_mut().for_each(CoachNotes::poll);
-        self.state.animate(context.now);
+        self.state.motion.advance(context.now);
         Navigation::Stay
     }
 
     fn deadline(&self) -> Option<Instant> {
-        self.state.next_frame.into_iter().chain(self.controller.view().status.deadline).min()
+        self.state
+            .motion
+            .next_frame()
+            .into_iter()
+            .chain(self.controller.view().status.deadline)
+            .min()
     }
 
     fn runs_when_covered(&self) -> bool {
@@ -243,9 +262,5 @@ impl Screen for GameScreen {
 
     fn reason_to_stay(&self) -> Option<&'static str> {
         self.controller.reason_to_stay()
-    }
-
-    fn game(&self) -> Option<&Game> {
-        Some(self.controller.view().game())
     }
 }

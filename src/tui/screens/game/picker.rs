@@ -1,8 +1,7 @@
 //! Turns chosen cells into a move. It only filters the legal moves, so it serves placing,
 //! dropping and moving alike.
 
-use crate::engine::{BoardKind, Cell, ColumnName, Game, Move, Rules};
-use crate::tui::board::cell_for_digit;
+use crate::engine::{BoardKind, Cell, ColumnName, Game, Move, Rules, Size};
 
 /// The result of choosing a cell.
 pub(crate) enum Pick {
@@ -41,19 +40,30 @@ fn pick_piece_or_target(game: &Game, held: Option<Cell>, cell: Cell) -> Pick {
     }
 }
 
-/// The cell that a digit key chooses. Under gravity it is a column, at the cursor's height.
+/// The cell that a digit key chooses. Under gravity it is a column, at the cursor's height, and the
+/// cells of 3×3 are numbered like a telephone's keys.
 pub(crate) fn numbered_cell(rules: &Rules, digit: u8, cursor: Cell) -> Option<Cell> {
-    match rules.board_kind() {
-        BoardKind::Columns => Some(Cell::new(digit.checked_sub(1)?, cursor.row()))
-            .filter(|&cell| rules.size().contains(cell)),
-        _ => cell_for_digit(rules, digit),
-    }
+    let index = digit.checked_sub(1)?;
+    let cell = match rules.board_kind() {
+        BoardKind::Columns => Cell::new(index, cursor.row()),
+        _ if rules.size() == Size::CLASSIC => Cell::new(index % 3, 2 - index / 3),
+        _ => return None,
+    };
+    rules.size().contains(cell).then_some(cell)
 }
 
-/// The nearest cell that may be played, on a board with regions.
-pub(crate) fn nearest_playable(game: &Game, from: Cell) -> Option<Cell> {
-    let distance =
-        |cell: &Cell| cell.column().abs_diff(from.column()) + cell.row().abs_diff(from.row());
-    (!game.regions().is_empty())
-        .then(|| game.legal_moves().into_iter().map(Move::cell).min_by_key(distance))?
+/// Where the cursor belongs when the rules confine play to some regions: where it is if that is in
+/// one of them, or else near the middle of the nearest.
+pub(crate) fn follow_play(game: &Game, cursor: Cell) -> Cell {
+    let mut regions = game.regions();
+    let playable: Vec<Cell> = match regions.is_empty() {
+        true => return cursor,
+        false => game.legal_moves().into_iter().map(Move::cell).collect(),
+    };
+    regions.retain(|region| playable.iter().any(|&cell| region.contains(cell)));
+    let apart = |a: Cell, b: Cell| a.column().abs_diff(b.column()) + a.row().abs_diff(b.row());
+    let nearest = regions.iter().min_by_key(|region| apart(region.centre(), cursor));
+    let Some(region) = nearest.filter(|region| !region.contains(cursor)) else { return cursor };
+    let cells = playable.into_iter().filter(|&cell| region.contains(cell));
+    cells.min_by_key(|&cell| apart(cell, region.centre())).unwrap_or(cursor)
 }

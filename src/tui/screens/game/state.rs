@@ -1,22 +1,18 @@
 //! The game screen's own state: the cursor, an open prompt, the last message. With a
 //! [`TableView`], it is all that the renderer needs.
 
-use std::time::{Duration, Instant};
-
 use ratatui::layout::Rect;
 
+use super::picker;
 use crate::bot::Advice;
-use crate::engine::{Cell, Event, Game, Move};
+use crate::engine::{Cell, Event, Game, Move, Size};
 use crate::session::Update;
 use crate::table::{Request, TableEvent, TableUpdate, TableView};
 use crate::text::words;
-use crate::tui::board::{FallingDisc, Viewport};
+use crate::tui::board::{Motion, Viewport};
 use crate::tui::coach_notes::CoachNotes;
-use crate::tui::widgets::{GameLayout, Notice, TextField};
-use crate::tui::{Direction, Key};
-
-/// The time between two pictures of an animation.
-const FRAME: Duration = Duration::from_millis(20);
+use crate::tui::widgets::{Beside, GameLayout, Notice, TextField};
+use crate::tui::{Context, Direction, Key};
 
 /// What the next key is for.
 pub(crate) enum Mode {
@@ -42,8 +38,12 @@ pub(crate) struct GameScreenState {
     scroll_to: Option<Cell>,
     /// The bottom left cell that a large board had in view at the last key.
     scroll_corner: Option<Cell>,
-    pub(crate) falling: Vec<FallingDisc>,
-    pub(crate) next_frame: Option<Instant>,
+    pub(crate) motion: Motion,
+    /// Whether the player has asked for more: on 3×3 the coordinates and the list of moves, and
+    /// elsewhere a number on each mark.
+    pub(crate) has_details: bool,
+    /// Whether the player has turned the board round from how it would face.
+    pub(crate) is_flipped: bool,
     pub(crate) coach: Option<CoachNotes>,
     pub(crate) notice: Notice,
     /// Unlike a notice, it stays until its cause is gone.
@@ -52,14 +52,16 @@ pub(crate) struct GameScreenState {
 
 impl GameScreenState {
     pub(crate) fn new(game: &Game) -> Self {
+        let cursor = picker::follow_play(game, game.rules().size().centre());
         Self {
-            cursor: game.rules().size().centre(),
+            cursor,
             mode: Mode::MovingCursor,
-            acted_at: game.rules().size().centre(),
+            acted_at: cursor,
             scroll_to: None,
             scroll_corner: None,
-            falling: Vec::new(),
-            next_frame: None,
+            motion: Motion::STILL,
+            has_details: false,
+            is_flipped: false,
             coach: None,
             notice: Notice::None,
             warning: None,
@@ -70,9 +72,28 @@ impl GameScreenState {
         let viewport = Viewport {
             focus: self.scroll_to.unwrap_or(self.cursor),
             corner: self.scroll_corner,
-            is_turned: is_turned(view),
+            is_turned: self.is_turned(view),
         };
-        GameLayout::new(window, view.game().rules(), viewport)
+        let beside = if self.is_bare(view.game()) { Beside::Cards } else { Beside::Panel };
+        GameLayout::new(window, view.game(), viewport, beside)
+    }
+
+    fn is_turned(&self, view: &TableView) -> bool {
+        Viewport::turns_for(view.game().rules(), view.status.own_seats.iter().copied())
+            != self.is_flipped
+    }
+
+    /// Whether the screen shows the board and the score, and no more.
+    fn is_bare(&self, game: &Game) -> bool {
+        is_simple(game) && !self.has_details
+    }
+
+    /// A bare board gets coordinates while something on the screen speaks of them.
+    pub(crate) fn has_labels(&self, game: &Game) -> bool {
+        let speaks_of_cells = self.is_typing()
+            || self.coach.is_some()
+            || !matches!(self.notice, Notice::None | Notice::Report(_));
+        !self.is_bare(game) || speaks_of_cells
     }
 
     /// Keeps the board scrolled as it is, and clears what is shown only until the next key.
@@ -102,7 +123,7 @@ impl GameScreenState {
     }
 
     pub(crate) fn move_cursor(&mut self, view: &TableView, direction: Direction, cells: u8) {
-        let forwards = if is_turned(view) { -1 } else { 1 };
+        let forwards = if self.is_turned(view) { -1 } else { 1 };
         let offset = match direction {
             Direction::Left => (-forwards, 0),
             Direction::Right => (forwards, 0),
@@ -118,10 +139,10 @@ impl GameScreenState {
     pub(crate) fn on_table_update(
         &mut self,
         TableUpdate { event, view }: &TableUpdate,
-        now: Instant,
+        context: &Context,
     ) {
         match event {
-            TableEvent::Session(update) => self.on_game_update(update, view.game(), now),
+            TableEvent::Session(update) => self.on_game_update(update, view.game(), context),
             TableEvent::Refused(reason) => self.notice = Notice::Problem(reason.clone()),
             TableEvent::Hint(advice) => self.show_hint(advice, view.game()),
             TableEvent::Notice(text) => self.notice = Notice::Report(text.clone()),
@@ -131,15 +152,16 @@ impl GameScreenState {
         }
     }
 
-    fn on_game_update(&mut self, update: &Update, game: &Game, now: Instant) {
+    fn on_game_update(&mut self, update: &Update, game: &Game, context: &Context) {
         self.scroll_to = game.last_move().map(Move::cell);
         match update {
             Update::Started => {
-                (self.cursor, self.scroll_corner) = (game.rules().size().centre(), None);
+                self.cursor = picker::follow_play(game, game.rules().size().centre());
+                self.scroll_corner = None;
                 (self.mode, self.notice) = (Mode::MovingCursor, Notice::None);
-                self.falling.clear();
+                self.motion = Motion::STILL;
             }
-            Update::Applied(event) => self.show_event(*event, game, now),
+            Update::Applied(event) => self.show_event(*event, game, context),
             Update::Rejected(_, reason) => {
                 (self.scroll_to, self.notice) = (None, Notice::Problem(reason.to_string()));
             }
@@ -147,16 +169,20 @@ impl GameScreenState {
         }
     }
 
-    fn show_event(&mut self, event: Event, game: &Game, now: Instant) {
-        self.notice = Notice::Report(words::event(event, game));
+    fn show_event(&mut self, event: Event, game: &Game, context: &Context) {
+        let words = if self.is_bare(game) { words::event_by_place } else { words::event };
+        self.notice = Notice::Report(words(event, game));
         if self.held_piece().is_some() {
             self.mode = Mode::MovingCursor;
         }
-        let Event::Done(step) = event else { return self.falling.clear() };
-        if let Some(to) = step.played().map(Move::cell).filter(|_| game.rules().has_gravity()) {
-            self.falling.push(FallingDisc::new(to, now));
-            self.cursor = Cell::new(self.cursor.column(), to.row());
-            self.animate(now);
+        self.cursor = picker::follow_play(game, self.cursor);
+        match event {
+            Event::Done(step) if context.has_motion() => self.motion.start(step, game, context.now),
+            _ => self.motion = Motion::STILL,
+        }
+        // A tall rack scrolls to where the discs are.
+        if let Some(mv) = game.last_move().filter(|_| game.rules().has_gravity()) {
+            self.cursor = Cell::new(self.cursor.column(), mv.cell().row());
         }
     }
 
@@ -168,14 +194,10 @@ impl GameScreenState {
         let (name, reason) = (game.label_for(advice.suggestion()), advice.reason());
         self.notice = Notice::Advice(format!("Hint: {name} {reason}"));
     }
-
-    /// Moves the falling discs on to `now`.
-    pub(crate) fn animate(&mut self, now: Instant) {
-        self.falling.retain_mut(|disc| disc.advance(now));
-        self.next_frame = (!self.falling.is_empty()).then_some(now + FRAME);
-    }
 }
 
-fn is_turned(view: &TableView) -> bool {
-    Viewport::turns_for(view.game().rules(), view.status.own_seats.iter().copied())
+/// Whether this is the plain game of nine cells, which needs no coordinates and no list of moves.
+pub(crate) fn is_simple(game: &Game) -> bool {
+    let rules = game.rules();
+    rules.size() == Size::CLASSIC && rules.players() == 2 && !rules.has_gravity()
 }

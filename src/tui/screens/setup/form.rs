@@ -8,7 +8,6 @@ use crate::tui::widgets::TextField;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Setting {
-    Game,
     Width,
     Height,
     K,
@@ -16,11 +15,11 @@ pub(super) enum Setting {
     Kind(Seat),
     Name(Seat),
     Start,
+    Host,
 }
 
 pub(super) struct Form {
-    /// The games on offer. The settings below apply to the one that is chosen, `game`.
-    games: Vec<Rules>,
+    /// The game that the settings below change.
     pub(super) game: Rules,
     width: u8,
     /// Until it is chosen, a square board stays square.
@@ -33,11 +32,11 @@ pub(super) struct Form {
 }
 
 impl Form {
-    pub(super) fn new(games: Vec<Rules>, game: Rules) -> Self {
+    pub(super) fn new(game: Rules) -> Self {
         let seats = std::array::from_fn(|_| (PlayerKind::Human, TextField::new("")));
         let (width, height) = (game.size().width(), game.size().height());
         let height = (height != width).then_some(height);
-        Self { games, width, height, k: None, players: game.players(), game, seats }
+        Self { width, height, k: None, players: game.players(), game, seats }
     }
 
     pub(super) fn rows(&self) -> Vec<Setting> {
@@ -48,7 +47,7 @@ impl Form {
             let is_human = self.seats[seat.index()].0 == PlayerKind::Human;
             [Setting::Kind(seat)].into_iter().chain(is_human.then_some(Setting::Name(seat)))
         });
-        [Setting::Game].into_iter().chain(grid).chain(seats).chain([Setting::Start]).collect()
+        grid.chain(seats).chain([Setting::Start, Setting::Host]).collect()
     }
 
     fn size(&self) -> Size {
@@ -90,14 +89,6 @@ impl Form {
     pub(super) fn step(&mut self, row: Setting, steps: i8) {
         match (row, self.number(row)) {
             (_, Some(number)) => self.set(row, number.saturating_add_signed(steps)),
-            (Setting::Game, _) => {
-                // The game in hand may be a changed one, remembered from last time.
-                let listed = self.games.iter().find(|game| game.name() == self.game.name());
-                let current = self.games.iter().find(|&game| *game == self.game).or(listed);
-                let game = neighbour(&self.games, current.unwrap_or(&self.game), steps);
-                let games = std::mem::take(&mut self.games);
-                *self = Self { seats: self.seats.clone(), ..Self::new(games, game) };
-            }
             (Setting::Kind(seat), _) => {
                 let bots = Level::ALL.iter().copied().map(PlayerKind::Bot);
                 let kinds: Vec<_> = [PlayerKind::Human].into_iter().chain(bots).collect();

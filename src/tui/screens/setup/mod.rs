@@ -1,4 +1,4 @@
-//! The set-up screen: the board, K, and who sits where.
+//! The options of a game: the board, K, and who sits where.
 
 mod form;
 
@@ -11,9 +11,8 @@ use super::help::Help;
 use super::{Connecting, GameScreen};
 use crate::engine::{Game, Rules, Seat};
 use crate::net::ConnectPlan;
-use crate::player::PlayerKind;
 use crate::table::{GameSetup, name_players};
-use crate::tui::keymap::GAME_KEYS;
+use crate::tui::key_lists::SETUP_KEYS;
 use crate::tui::widgets::{ListArea, POINTER_WIDTH, TextField, draw_page, page_body};
 use crate::tui::{Canvas, Context, Direction, Key, Navigation, Screen, Styles, centred};
 use form::{Form, Setting};
@@ -26,43 +25,29 @@ pub(super) struct Setup {
     row: Setting,
     /// The digit just typed, to which the next is added.
     tens: Option<u8>,
-    /// Whether the other people will join over the network.
-    is_online: bool,
 }
 
 impl Setup {
-    /// Opens with `game` or the last one chosen, at the row that the player is most likely to change.
-    pub(super) fn open(game: Option<Rules>, context: &Context) -> Navigation {
-        Navigation::push(Self::new(game, context))
-    }
-
-    pub(super) fn open_to_host(context: &Context) -> Navigation {
-        let mut setup = Self { is_online: true, row: Setting::Game, ..Self::new(None, context) };
-        setup.form.seats.iter_mut().for_each(|(kind, _)| *kind = PlayerKind::Human);
-        Navigation::push(setup)
-    }
-
-    fn new(game: Option<Rules>, context: &Context) -> Self {
-        let games =
-            context.home.catalog().into_iter().filter_map(|listing| listing.rules.ok()).collect();
-        let row = if game.is_some() { Setting::Kind(Seat::SECOND) } else { Setting::Width };
-        let mut form = Form::new(games, game.or_else(|| context.last_rules()).unwrap_or_default());
+    /// Opens with `game` as it was last set up, if it was.
+    pub(super) fn open(game: &Rules, context: &mut Context) -> Navigation {
+        let last = context.last_rules().filter(|last| last.name() == game.name());
+        let mut form = Form::new(last.unwrap_or(game.clone()));
         for (seat, last) in form.seats.iter_mut().zip(context.last_seats()) {
             *seat = (last.kind, TextField::new(&last.name));
         }
-        Self { form, row, tens: None, is_online: false }
+        Navigation::push(Self { row: form.rows()[0], form, tens: None })
     }
 
     /// The rules, if the choices make a game. They are then kept for next time.
     fn remember(&self, context: &mut Context) -> Option<Rules> {
-        let seats = self.form.seat_choices();
-        self.form.rules().ok().inspect(|rules| context.remember_setup(rules, &seats))
+        context.remember_seats(&self.form.seat_choices());
+        self.form.rules().ok().inspect(|rules| context.remember_rules(rules))
     }
 
     fn start(&self, context: &mut Context) -> Navigation {
         let Some(game) = self.remember(context).map(Game::new) else { return Navigation::Stay };
         let setup = GameSetup::new(game, name_players(&self.form.seat_choices()));
-        match self.is_online {
+        match self.row == Setting::Host {
             true => Connecting::open(ConnectPlan::Host(Box::new(setup), None), context),
             false => GameScreen::open(setup, context),
         }
@@ -101,7 +86,10 @@ impl Setup {
     fn click(&mut self, position: Position, context: &mut Context) -> Navigation {
         let (list, _) = self.layout(context.window);
         match list.row_at(position).and_then(|index| self.lines()[index]) {
-            Some(Setting::Start) => return self.start(context),
+            Some(row @ (Setting::Start | Setting::Host)) => {
+                self.row = row;
+                return self.start(context);
+            }
             Some(row) => {
                 self.row = row;
                 // The value's left arrow steps down, and the rest of it up.
@@ -119,7 +107,6 @@ impl Setup {
     fn label_and_value(&self, row: Setting) -> (String, String) {
         let number = self.form.number(row).unwrap_or(0).to_string();
         match row {
-            Setting::Game => ("Game".into(), self.form.game.name().into()),
             Setting::Width => ("Width".into(), number),
             Setting::Height => ("Height".into(), number),
             Setting::K => ("In a row".into(), number),
@@ -133,6 +120,7 @@ impl Setup {
                 ("  called".into(), players[seat.index()].name().into())
             }
             Setting::Start => ("Start".into(), String::new()),
+            Setting::Host => ("Host online".into(), "the first person is you".into()),
         }
     }
 
@@ -140,7 +128,7 @@ impl Setup {
         let ((label, value), plain) = (self.label_and_value(row), styles.text.not_bold());
         let arrows = if row == self.row { styles.accent } else { styles.grid };
         let value = match row {
-            Setting::Start => Line::default(),
+            Setting::Start | Setting::Host => Line::styled(value, styles.muted.not_bold()),
             Setting::Name(seat) => match self.form.seats[seat.index()].1.text() {
                 "" => Line::styled(format!("  {value}"), styles.muted.not_bold()),
                 // The field that is being edited is drawn over the row.
@@ -178,7 +166,7 @@ impl Screen for Setup {
             (Key::Confirm, _) => return self.start(context),
             (Key::Help, _) => {
                 let rules = self.form.rules().unwrap_or_else(|_| self.form.game.clone());
-                return Help::open(&rules, GAME_KEYS);
+                return Help::open(&rules, SETUP_KEYS.to_vec());
             }
             (Key::Back, _) => {
                 self.remember(context);
@@ -191,14 +179,13 @@ impl Screen for Setup {
 
     fn draw(&self, canvas: &mut Canvas) {
         let change = if self.is_text(' ') { ("type", "a name") } else { ("←→", "change") };
-        let hosting = self.is_online.then_some("Host a game: the first human seat is yours");
         let keys = [
             ("↑↓", "choose"),
             change,
             ("Enter", if self.is_text(' ') { "next" } else { "start" }),
             ("Esc", "back"),
         ];
-        draw_page(canvas, hosting.unwrap_or("Set up a game"), &keys);
+        draw_page(canvas, &format!("Options: {}", self.form.game.name()), &keys);
         let ((list, warning_area), lines, styles) =
             (self.layout(canvas.area()), self.lines(), canvas.styles);
         list.draw(canvas, [Length(LABEL_WIDTH), Fill(1)], |index| {

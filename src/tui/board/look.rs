@@ -1,0 +1,105 @@
+//! What a game's board is drawn as, and the sizes in which each kind of board comes.
+
+use ratatui::style::Style;
+
+use super::Scale;
+use crate::engine::{BoardKind, Game, Seat, Size};
+use crate::tui::Styles;
+use crate::tui::theme::Colour;
+
+/// From this many cells a side, a game for two is played with stones.
+const STONES_FROM: u8 = 11;
+/// In rows. Larger marks than this only get harder to take in.
+const TALLEST_CELL: u16 = 15;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Look {
+    /// Large marks between lines, or letters on tiles where those don't fit.
+    Grid,
+    /// Small boards that stand apart.
+    Regions,
+    /// Black and white stones on the crossings of a wooden board.
+    Stones,
+    /// Discs that fall into columns.
+    Rack,
+    /// Pieces on light and dark squares.
+    Chequered,
+}
+
+impl Look {
+    pub(crate) fn of(game: &Game) -> Self {
+        let rules = game.rules();
+        match rules.board_kind() {
+            BoardKind::Columns => Self::Rack,
+            BoardKind::Pieces => Self::Chequered,
+            BoardKind::Cells if !game.regions().is_empty() => Self::Regions,
+            BoardKind::Cells
+                if rules.players() == 2 && rules.size().shorter_side() >= STONES_FROM =>
+            {
+                Self::Stones
+            }
+            BoardKind::Cells => Self::Grid,
+        }
+    }
+
+    /// The colour of a seat's marks.
+    pub(crate) fn colour(self, styles: &Styles, seat: Seat) -> Colour {
+        match (self, seat) {
+            (Self::Grid | Self::Regions, _) => styles.palette.seats[seat.index()],
+            (Self::Rack, _) => styles.palette.discs[seat.index()],
+            (Self::Stones, Seat::FIRST) | (Self::Chequered, Seat::SECOND) => styles.palette.black,
+            (Self::Stones | Self::Chequered, _) => styles.palette.white,
+        }
+    }
+
+    /// For text about a seat. Black, white and yellow would not show on every background.
+    pub(crate) fn text(self, styles: &Styles, seat: Seat) -> Style {
+        match self {
+            Self::Grid | Self::Regions => self.colour(styles, seat).ink(),
+            _ => styles.text,
+        }
+    }
+
+    /// Its sizes, largest first. A character is about twice as tall as it is wide, and an odd width
+    /// has a middle.
+    pub(super) fn scales(self, size: Size) -> Vec<Scale> {
+        let square = |rows: u16| Scale::new(2 * rows + 1, rows);
+        let large = (3..=TALLEST_CELL).rev();
+        // Columns with names of two characters need more room.
+        let has_long_names = size.width() > if self == Self::Rack { 9 } else { 26 };
+        let smallest = Scale::new(1, 1).gap(1 + u16::from(has_long_names), 0).rim(1, 0, 0);
+        match self {
+            Self::Grid => {
+                let tiles =
+                    [Scale::new(5, 1).gap(1, 2).rim(1, 1, 1), square(1).gap(1, 1).rim(1, 0, 1)];
+                large.map(|rows| square(rows).gap(1, 1)).chain(tiles).chain([smallest]).collect()
+            }
+            Self::Regions => {
+                let ruled = |rows| square(rows).gap(1, 1).rim(2, 1, 1).in_groups(3, 4, 0);
+                large.chain([1]).map(ruled).chain([smallest.in_groups(3, 2, 1)]).collect()
+            }
+            Self::Stones => {
+                let painted = |rows: u16| {
+                    Scale::new(2 * rows + 1, 1).gap(0, rows - 1).rim(1, rows / 2, rows / 2)
+                };
+                let lettered = [
+                    square(1).rim(1, 1, 1),
+                    square(1).rim(1, 0, 0),
+                    smallest.rim(2, 1, 1),
+                    smallest,
+                ];
+                [4, 3, 2].map(painted).into_iter().chain(lettered).collect()
+            }
+            Self::Rack => {
+                let painted =
+                    |rows: u16| Scale::new(2 * rows - 1, rows).gap(1, 0).rim(1, rows - 1, 1);
+                let lettered = [square(1).gap(1, 0).rim(1, 1, 1), smallest.rim(1, 1, 1)];
+                (2..=8).rev().map(painted).chain(lettered).map(Scale::without_labels).collect()
+            }
+            Self::Chequered => {
+                let small = [Scale::new(5, 1).gap(0, 1).rim(0, 1, 1), square(1), smallest];
+                large.map(square).chain(small).collect()
+            }
+        }
+    }
+}

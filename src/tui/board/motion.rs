@@ -1,0 +1,74 @@
+//! What is still moving on a board. It is only a picture: the move has been made, and play goes on.
+
+use std::time::{Duration, Instant};
+
+use crate::engine::{Cell, Game, Move, Step};
+
+/// The time between two pictures.
+const FRAME: Duration = Duration::from_millis(20);
+const FALL: Duration = Duration::from_millis(260);
+const STRIKE: Duration = Duration::from_millis(200);
+
+pub(crate) struct Motion {
+    /// Discs on their way down to these cells.
+    falls: Vec<(Cell, Timer)>,
+    /// The line that is being drawn through a win.
+    strike: Option<Timer>,
+    next_frame: Option<Instant>,
+}
+
+struct Timer {
+    start: Instant,
+    lasts: Duration,
+    /// How much of its time has passed, from 0 to 1.
+    progress: f32,
+}
+
+impl Timer {
+    /// Returns whether it is still running.
+    fn advance(&mut self, now: Instant) -> bool {
+        self.progress = now.saturating_duration_since(self.start).div_duration_f32(self.lasts);
+        self.progress < 1.0
+    }
+}
+
+impl Motion {
+    pub(crate) const STILL: Self = Self { falls: Vec::new(), strike: None, next_frame: None };
+
+    /// Starts to show a step that has just been made in `game`.
+    pub(crate) fn start(&mut self, step: Step, game: &Game, now: Instant) {
+        let mut start = now;
+        if let Some(cell) = step.played().map(Move::cell).filter(|_| game.rules().has_gravity()) {
+            self.falls.push((cell, Timer { start, lasts: FALL, progress: 0.0 }));
+            start += FALL;
+        }
+        let is_won = !game.winning_cells().is_empty();
+        self.strike = is_won.then_some(Timer { start, lasts: STRIKE, progress: 0.0 });
+        self.advance(now);
+    }
+
+    pub(crate) fn advance(&mut self, now: Instant) {
+        self.falls.retain_mut(|(_, timer)| timer.advance(now));
+        self.strike.take_if(|timer| !timer.advance(now));
+        self.next_frame = (self.has_falls() || self.strike.is_some()).then_some(now + FRAME);
+    }
+
+    /// There is none at rest, so an idle screen sleeps.
+    pub(crate) fn next_frame(&self) -> Option<Instant> {
+        self.next_frame
+    }
+
+    pub(super) fn has_falls(&self) -> bool {
+        !self.falls.is_empty()
+    }
+
+    /// How much of the way to `cell` its disc has fallen, if it is still falling. It gathers speed.
+    pub(super) fn fallen(&self, cell: Cell) -> Option<f32> {
+        self.falls.iter().find(|(to, _)| *to == cell).map(|(_, timer)| timer.progress.powi(2))
+    }
+
+    /// How much of a winning line is struck through, from 0 to 1.
+    pub(super) fn struck(&self) -> f32 {
+        self.strike.as_ref().map_or(1.0, |timer| timer.progress)
+    }
+}

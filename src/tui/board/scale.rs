@@ -1,0 +1,108 @@
+//! The measures of a board at one size, in characters.
+
+use ratatui::layout::Size as Extent;
+
+use super::Look;
+use crate::engine::{Game, Size};
+
+/// All cells of a board are alike.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Scale {
+    pub(super) cell: Extent,
+    /// Between two cells, which is where lines go.
+    pub(super) gap: Extent,
+    /// What belongs to the board beyond its outer cells.
+    pub(super) rim: Rim,
+    /// Left of the rim for the rows' names, and under it for the columns'.
+    pub(super) labels: Extent,
+    /// After every so many cells, the gap is wider by so much.
+    group: (u8, Extent),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Rim {
+    pub(super) side: u16,
+    pub(super) top: u16,
+    pub(super) bottom: u16,
+}
+
+impl Scale {
+    pub(super) fn new(width: u16, height: u16) -> Self {
+        Self {
+            cell: Extent::new(width, height),
+            gap: Extent::ZERO,
+            rim: Rim { side: 0, top: 0, bottom: 0 },
+            labels: Extent::new(3, 1),
+            group: (u8::MAX, Extent::ZERO),
+        }
+    }
+
+    pub(super) fn gap(self, columns: u16, rows: u16) -> Self {
+        Self { gap: Extent::new(columns, rows), ..self }
+    }
+
+    pub(super) fn rim(self, side: u16, top: u16, bottom: u16) -> Self {
+        Self { rim: Rim { side, top, bottom }, ..self }
+    }
+
+    pub(super) fn in_groups(self, cells: u8, columns: u16, rows: u16) -> Self {
+        Self { group: (cells, Extent::new(columns, rows)), ..self }
+    }
+
+    pub(super) fn without_labels(self) -> Self {
+        Self { labels: Extent::ZERO, ..self }
+    }
+
+    /// The largest at which the whole board fits.
+    pub(crate) fn fitting(game: &Game, room: Extent) -> Option<Self> {
+        let size = game.rules().size();
+        Look::of(game).scales(size).into_iter().find(|scale| scale.fits(size, room))
+    }
+
+    /// The one at which a board scrolls.
+    pub(crate) fn smallest(game: &Game) -> Self {
+        Look::of(game).scales(game.rules().size()).pop().unwrap_or(Self::new(1, 1))
+    }
+
+    /// For a picture of a board, which needs no labels, and no room for a disc to wait in.
+    pub(crate) fn for_picture(game: &Game, room: Extent) -> Self {
+        let (look, size) = (Look::of(game), game.rules().size());
+        let bare = |scale: Self| {
+            let top = if look == Look::Rack { 0 } else { scale.rim.top };
+            Self { rim: Rim { top, ..scale.rim }, ..scale.without_labels() }
+        };
+        let mut scales = look.scales(size).into_iter().map(bare);
+        scales.find(|scale| scale.fits(size, room)).unwrap_or(bare(Self::smallest(game)))
+    }
+
+    /// Whether a cell holds more than a letter.
+    pub(crate) fn is_large(self) -> bool {
+        self.cell.height >= 3
+    }
+
+    fn fits(self, size: Size, room: Extent) -> bool {
+        let needed = self.room_for(size.width(), size.height());
+        needed.width <= room.width && needed.height <= room.height
+    }
+
+    /// How far the cell that is `right` and `below` the first one in view is from that.
+    pub(super) fn offset(self, right: u8, below: u8) -> Extent {
+        let (cells, wider) = self.group;
+        let along = |count: u8, pitch: u16, wider: u16| {
+            u16::from(count) * pitch + u16::from(count / cells) * wider
+        };
+        Extent::new(
+            along(right, self.cell.width + self.gap.width, wider.width),
+            along(below, self.cell.height + self.gap.height, wider.height),
+        )
+    }
+
+    /// With the rim and the labels.
+    pub(super) fn room_for(self, columns: u8, rows: u8) -> Extent {
+        let (last, rim) = (self.offset(columns - 1, rows - 1), self.rim);
+        Extent::new(
+            self.labels.width + last.width + self.cell.width + 2 * rim.side,
+            rim.top + last.height + self.cell.height + rim.bottom + self.labels.height,
+        )
+    }
+}

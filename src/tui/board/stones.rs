@@ -1,0 +1,171 @@
+//! Black and white stones on the crossings of a wooden board.
+//!
+//! The last move has a stone of another shape, and the cursor is beside its crossing, so neither
+//! hides the other.
+
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+
+use super::paint::{Brush, centre, draw_shape, is_in_disc, is_in_ring};
+use super::strike::{self, Pen};
+use super::{
+    BoardWidget, CURSOR, Geometry, Look, draw_last_move, flank, grown, middle, put_in_middle,
+    put_number,
+};
+use crate::engine::{Cell, Seat, Size};
+use crate::tui::Canvas;
+
+/// What a stone has to say besides whose it is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Sign {
+    None,
+    Last,
+    Won,
+    Number(usize),
+}
+
+pub(super) fn draw(board: &BoardWidget, canvas: &mut Canvas, geometry: &Geometry) {
+    let (game, styles, winning) = (board.game, canvas.styles, board.winning_cells());
+    let (numbers, is_large) = (board.numbers(), geometry.scale.gap.height > 0 && !styles.ascii);
+    let signs = styles.palette.wood_signs.ink().bold();
+    canvas.tint(geometry.surface(), styles.palette.wood.paper());
+    for (cell, place) in geometry.cells() {
+        draw_crossing(canvas, geometry, game.rules().size(), cell, place);
+    }
+    for (cell, place) in geometry.cells() {
+        let Some(seat) = game.mark(cell).map(|mark| mark.seat()) else { continue };
+        let sign = match numbers.get(&cell) {
+            Some(&number) => Sign::Number(number),
+            None if winning.contains(&cell) => Sign::Won,
+            None if board.last_cell() == Some(cell) => Sign::Last,
+            None => Sign::None,
+        };
+        match is_large {
+            true => draw_large_stone(canvas, place, geometry.scale.gap.height + 1, seat, sign),
+            false => draw_small_stone(canvas, place, seat, sign),
+        }
+    }
+    if is_large && styles.has_colour() && numbers.is_empty() {
+        let pen = Pen { style: signs, reach: 0.6, overshoot: 0.0, sag: 0.0 };
+        let runs = strike::runs(&winning, 1);
+        runs.iter().for_each(|run| run.strike(canvas, geometry, pen, board.motion.struck()));
+    }
+    if let Some(place) = board.cursor.and_then(|cell| geometry.place(cell)) {
+        let style = if styles.has_colour() { styles.palette.wood_signs.chip() } else { signs };
+        flank(canvas, place, CURSOR, style.not_dim());
+    }
+}
+
+/// Draws a crossing, and the lines from it to the next ones to the right and below.
+fn draw_crossing(canvas: &mut Canvas, geometry: &Geometry, size: Size, cell: Cell, place: Rect) {
+    let (styles, at, scale) = (canvas.styles, middle(place), geometry.scale);
+    let ink = styles.palette.wood_lines.ink();
+    if styles.ascii {
+        return canvas.put(at.x, at.y, if is_star_point(size, cell) { '+' } else { '.' }, ink);
+    }
+    let style = if styles.has_colour() { ink } else { ink.dim() };
+    let side = |index: u8, count: u8| usize::from(index > 0) + usize::from(index + 1 == count);
+    let (across, up) = (side(cell.column(), size.width()), side(cell.row(), size.height()));
+    let crossing = [['└', '┴', '┘'], ['├', '┼', '┤'], ['┌', '┬', '┐']][up][across];
+    canvas.put(at.x, at.y, if is_star_point(size, cell) { '╋' } else { crossing }, style);
+    if across < 2 {
+        let line = Rect::new(at.x + 1, at.y, scale.cell.width + scale.gap.width - 1, 1);
+        canvas.fill(line.intersection(geometry.surface()), '─', style);
+    }
+    if up > 0 {
+        canvas.fill(
+            Rect::new(at.x, at.y + 1, 1, scale.gap.height).intersection(geometry.surface()),
+            '│',
+            style,
+        );
+    }
+}
+
+/// The centre, and the points three lines in from the corners. A large board has those between too.
+fn is_star_point(size: Size, cell: Cell) -> bool {
+    let is_near_end = |index: u8, count: u8| {
+        let inset = if count >= 13 { 3 } else { 2 };
+        index == inset || index + inset + 1 == count
+    };
+    let is_middle = |index: u8, count: u8| 2 * index + 1 == count;
+    let axes = [(cell.column(), size.width()), (cell.row(), size.height())];
+    let is_on_both =
+        |test: &dyn Fn(u8, u8) -> bool| axes.iter().all(|&(index, count)| test(index, count));
+    match size.shorter_side() {
+        19.. => is_on_both(&|index, count| is_near_end(index, count) || is_middle(index, count)),
+        _ => is_on_both(&is_near_end) || is_on_both(&is_middle),
+    }
+}
+
+fn draw_small_stone(canvas: &mut Canvas, place: Rect, seat: Seat, sign: Sign) {
+    let (styles, colour) = (canvas.styles, Look::Stones.colour(canvas.styles, seat));
+    let is_hollow = !styles.has_colour() && seat == Seat::SECOND;
+    let symbol = match (sign != Sign::None, is_hollow) {
+        _ if styles.ascii => seat.letter(),
+        (false, false) => '●',
+        (false, true) => '○',
+        (true, false) => '◉',
+        (true, true) => '◎',
+    };
+    let style = colour.ink().bold().not_dim();
+    // A stone stands out when the lines stop short of it.
+    canvas.fill(place, ' ', style);
+    match sign {
+        Sign::Number(number) => {
+            let style = if is_hollow { style } else { colour.chip().not_dim() };
+            canvas.tint(place, style);
+            put_number(canvas, place, number, style);
+        }
+        Sign::Won => {
+            put_in_middle(canvas, place, symbol, style);
+            canvas.tint(
+                place,
+                if styles.can_paint() { styles.palette.chosen.paper() } else { style.reversed() },
+            );
+        }
+        Sign::Last => {
+            put_in_middle(canvas, place, symbol, style);
+            draw_last_move(canvas, place, styles.palette.wood_signs.ink());
+        }
+        Sign::None => put_in_middle(canvas, place, symbol, style),
+    }
+}
+
+/// A stone that is so many `rows` tall. Without colours, the second seat's is a ring.
+fn draw_large_stone(canvas: &mut Canvas, place: Rect, rows: u16, seat: Seat, sign: Sign) {
+    let (styles, colour) = (canvas.styles, Look::Stones.colour(canvas.styles, seat));
+    let is_hollow = !styles.has_colour() && seat == Seat::SECOND;
+    let (bounds, shape) =
+        (grown(place, 0, rows / 2), if is_hollow { is_in_ring } else { is_in_disc });
+    canvas.fill(place, ' ', Style::new().not_dim());
+    canvas.tint(bounds, Style::new().not_dim());
+    let is_inked = |x, y| shape((x, y), 2 * rows);
+    draw_shape(canvas, bounds, centre(place), (Brush::Blocks, colour.ink()), is_inked);
+    let edge = styles.palette.stone_edges[seat.index()].ink();
+    let is_edge = |x, y| is_inked(x, y) && !is_in_disc((x, y + 1.0), 2 * rows) && y > 1.0;
+    draw_shape(canvas, bounds, centre(place), (Brush::Blocks, edge), is_edge);
+    let style = if is_hollow { styles.text.bold() } else { colour.chip() };
+    match sign {
+        Sign::None => {}
+        Sign::Last => put_in_middle(canvas, place, '•', style),
+        Sign::Won => put_in_middle(canvas, place, '★', style),
+        Sign::Number(number) => put_number(canvas, place, number, style),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn boards_have_their_usual_star_points() {
+        let stars = |side| {
+            let size = Size::new(side, side).unwrap();
+            let stars = size.cells().filter(|&cell| is_star_point(size, cell));
+            stars.map(|cell| cell.to_string()).collect::<Vec<_>>().join(" ")
+        };
+        assert_eq!(stars(15), "d4 l4 h8 d12 l12");
+        assert_eq!(stars(19), "d4 j4 p4 d10 j10 p10 d16 j16 p16");
+        assert_eq!(stars(20), "d4 q4 d17 q17");
+    }
+}

@@ -1,0 +1,60 @@
+//! Cells of one row: each is a tile, which takes the colour and the letter of its seat.
+
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+
+use super::paint::fill_beyond;
+use super::{
+    BoardWidget, CURSOR, Geometry, draw_last_move, flank, grown, put_in_middle, put_number,
+};
+use crate::tui::Canvas;
+use crate::tui::theme::Colour;
+
+pub(super) fn draw(board: &BoardWidget, canvas: &mut Canvas, geometry: &Geometry) {
+    let (styles, palette) = (canvas.styles, &canvas.styles.palette);
+    let (winning, numbers) = (board.winning_cells(), board.numbers());
+    let has_tiles = styles.has_colour() && geometry.scale.cell.width > 1;
+
+    for (cell, place) in geometry.cells() {
+        let Some(seat) = board.game.mark(cell).map(|mark| mark.seat()) else {
+            let face = if board.cursor == Some(cell) { palette.grid } else { palette.cursor };
+            match has_tiles {
+                true => draw_tile(canvas, geometry, place, face, palette.tile),
+                false => put_in_middle(canvas, place, styles.dot(), styles.grid),
+            }
+            continue;
+        };
+        let has_won = winning.contains(&cell);
+        let faded = palette.faded_seats[seat.index()];
+        let colour =
+            if has_won || winning.is_empty() { palette.seats[seat.index()] } else { faded };
+        let style = if has_tiles { colour.chip() } else { colour.ink().bold() };
+        if has_tiles {
+            draw_tile(canvas, geometry, place, colour, faded);
+        }
+        match numbers.get(&cell) {
+            Some(&number) => put_number(canvas, place, number, style),
+            None => put_in_middle(canvas, place, seat.letter(), style),
+        }
+        if has_won && place.width > 1 {
+            flank(canvas, place, ['★'; 2], style);
+        } else if has_won || (board.last_cell() == Some(cell) && numbers.is_empty()) {
+            draw_last_move(canvas, place, style);
+        }
+    }
+    // The cursor is in the gaps, and the last move's brackets are on the tile, so they never meet.
+    if let Some(place) = board.cursor.and_then(|cell| geometry.place(cell)) {
+        flank(canvas, grown(place, 1, 0), CURSOR, styles.accent);
+    }
+}
+
+/// A tile takes all of the gap's rows but one, and its edge takes half of that.
+fn draw_tile(canvas: &mut Canvas, geometry: &Geometry, place: Rect, face: Colour, edge: Colour) {
+    if !canvas.styles.can_paint() {
+        return canvas.tint(place, face.paper());
+    }
+    let beyond = geometry.scale.gap.height - 1;
+    fill_beyond(canvas, place, beyond, face.ink());
+    let edge: Style = edge.ink();
+    (place.left()..place.right()).for_each(|x| canvas.pixel(x, 2 * place.bottom() + beyond, edge));
+}

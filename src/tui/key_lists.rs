@@ -1,0 +1,99 @@
+//! The keys that the help lists: only those that work on the screen from which it was opened.
+
+use super::screens::game::state::is_simple;
+use super::widgets::KeyHint;
+use crate::engine::{BoardKind, Game, Size};
+use crate::table::TableView;
+
+pub(super) const MENU_KEYS: &[KeyHint] = &[
+    ("↑ ↓, Enter", "choose; a click chooses too"),
+    ("n", "a new game of tic-tac-toe, at once"),
+    ("c", "change the colours"),
+    ("m", "switch motion off or on"),
+    ("Esc, q", "back, quit"),
+];
+
+pub(super) const SETUP_KEYS: &[KeyHint] = &[
+    ("↑ ↓", "choose a row"),
+    ("← →, digits", "change it"),
+    ("Enter", "start; after a name, the next row"),
+    ("Esc, q", "back, quit"),
+];
+
+pub(super) fn game_keys(view: &TableView) -> Vec<KeyHint> {
+    let (game, status) = (view.game(), &view.status);
+    let (kind, size) = (game.rules().board_kind(), game.rules().size());
+    let (is_over, is_local) = (game.status().is_over(), status.online.is_none());
+    let (is_seated, has_moves) = (view.has_own_seat(), !game.history().is_empty());
+    let is_playing = is_seated && !is_over;
+    let has_bots = is_local && view.snapshot.players().iter().any(|player| !player.is_human());
+    let (moving, typing) = match kind {
+        BoardKind::Cells if size.longer_side() > 9 => {
+            (("arrows, hjkl", "move the cursor; with Shift, five cells"), ("h8", "type a move"))
+        }
+        BoardKind::Cells => (("arrows, hjkl", "move the cursor"), ("b2", "type a move")),
+        BoardKind::Columns => {
+            (("← →, h l", "choose a column"), ("1, 2, 3…", "drop into that column"))
+        }
+        BoardKind::Pieces => (("arrows, hjkl", "move the cursor"), ("e4, Nf3", "type a move")),
+    };
+    let choosing =
+        if kind == BoardKind::Pieces { "pick up, put down; or click" } else { "play; or click" };
+    let keys = [
+        (is_playing, moving),
+        (is_playing, ("Enter, Space", choosing)),
+        (
+            is_playing && kind == BoardKind::Cells && size == Size::CLASSIC,
+            ("1 to 9", "play that cell; 1 is top left"),
+        ),
+        (is_playing, typing),
+        (is_over && (is_seated || is_local), ("Enter, n", "rematch, which the next player opens")),
+        (is_local && has_moves, ("u", "undo")),
+        (is_local && !game.undone().is_empty(), ("r", "redo")),
+        (!is_local && is_seated && has_moves, ("u", "ask to take your move back")),
+        (is_playing && is_local, ("t", "hint")),
+        (is_over, ("t", "review the game")),
+        (
+            view.allows_coach() && !is_over,
+            ("v", "show threats, and moves that win (+), draw (=), lose (-)"),
+        ),
+        (has_bots && !is_over, ("p, m", "pause, make the bot move now")),
+        (is_playing, ("x", "resign")),
+        (is_local && !is_over, ("n", "leave this game for the next")),
+        (status.question.is_some(), ("y, d", "accept, decline")),
+    ];
+    let details = is_simple(game).then_some(("#", "show coordinates and the moves"));
+    let last = [
+        (":", "type a word, such as share"),
+        ("Shift-C", "change the colours"),
+        ("Esc, q", "menu, quit"),
+    ];
+    those_that_work(keys).chain([details.unwrap_or(view_key(game))]).chain(last).collect()
+}
+
+pub(super) fn replay_keys(game: &Game, can_retry: bool, has_more_games: bool) -> Vec<KeyHint> {
+    let keys = [
+        (true, ("←, →", "a move back or on; with Shift, ten")),
+        (true, ("↑, ↓", "the start, the end")),
+        (true, ("p", "autoplay")),
+        (!game.status().is_over(), ("Enter", "play on from here, as a new game")),
+        (can_retry, ("t", "try again from the move that lost it")),
+        (true, ("v", "show threats, and what each move leads to")),
+        (has_more_games, ("n", "the file's next game")),
+    ];
+    those_that_work(keys).chain([view_key(game), ("Esc, q", "back, quit")]).collect()
+}
+
+/// The key that shows this board in another way.
+fn view_key(game: &Game) -> KeyHint {
+    match game.rules().board_kind() {
+        BoardKind::Pieces => ("z", "turn the board"),
+        _ => ("#", "number the moves"),
+    }
+}
+
+fn those_that_work(
+    keys: impl IntoIterator<Item = (bool, KeyHint)>,
+) -> impl Iterator<Item = KeyHint> {
+    keys.into_iter().filter_map(|(works, key)| works.then_some(key))
+}

@@ -1,0 +1,80 @@
+//! The one question between choosing a game and playing it: a friend, or which bot?
+
+use super::menu::{Item, Menu};
+use super::setup::Setup;
+use super::{Connecting, GameScreen};
+use crate::engine::{Game, Rules};
+use crate::net::ConnectPlan;
+use crate::player::{Level, PlayerKind};
+use crate::table::{GameSetup, SeatChoice, name_players};
+use crate::text::capitalised;
+use crate::tui::widgets::picture;
+use crate::tui::{Context, Navigation};
+
+/// Plain tic-tac-toe for two people, with no question asked.
+pub(super) fn play_now(context: &mut Context) -> Navigation {
+    let rules = Rules::default();
+    GameScreen::open(set_up(&rules, &seats(&rules, PlayerKind::Human, context)), context)
+}
+
+pub(super) fn ask(rules: &Rules, context: &Context) -> Navigation {
+    let item = |label: &str, about: &str, open: fn(&Rules, &mut Context) -> Navigation| {
+        let rules = rules.clone();
+        Item::new(label, about, move |context| open(&rules, context))
+    };
+    let friends = vec![
+        item("A friend", "Take turns at this keyboard.", |rules, context| {
+            play(rules, PlayerKind::Human, context)
+        }),
+        item("A friend online", "You host the game, and get a line for them to type.", host),
+    ];
+    let bot = |&level: &Level| {
+        let rules = rules.clone();
+        Item::new(label(level), about(level), move |context| {
+            play(&rules, PlayerKind::Bot(level), context)
+        })
+    };
+    let options = item("Options", "Names, the board's size, more players, who opens.", Setup::open);
+    let groups = vec![friends, Level::ALL.iter().map(bot).collect(), vec![options]];
+    let menu = Menu::new(&format!("{} against", rules.name()), picture::sample(rules), groups);
+    let last = context.last_seats().into_iter().find_map(|seat| seat.kind.level());
+    Navigation::push(menu.selecting(&last.map(label).unwrap_or_default()))
+}
+
+fn label(level: Level) -> String {
+    capitalised(&format!("{level} bot"))
+}
+
+fn about(level: Level) -> &'static str {
+    match level {
+        Level::Random => "Plays anywhere at all.",
+        Level::Easy => "Follows its own plans, and often overlooks yours.",
+        Level::Medium => "Takes a win and blocks yours, but falls for a fork.",
+        Level::Hard => "Looks a few moves ahead.",
+        Level::Expert => "Plays its very best, and never loses on 3×3.",
+    }
+}
+
+fn play(rules: &Rules, others: PlayerKind, context: &mut Context) -> Navigation {
+    let seats = seats(rules, others, context);
+    context.remember_seats(&seats);
+    GameScreen::open(set_up(rules, &seats), context)
+}
+
+fn host(rules: &Rules, context: &mut Context) -> Navigation {
+    let setup = set_up(rules, &seats(rules, PlayerKind::Human, context));
+    Connecting::open(ConnectPlan::Host(Box::new(setup), None), context)
+}
+
+fn set_up(rules: &Rules, seats: &[SeatChoice]) -> GameSetup {
+    GameSetup::new(Game::new(rules.clone()), name_players(seats))
+}
+
+/// A person, and then the `others`, under the names that people last gave.
+fn seats(rules: &Rules, others: PlayerKind, context: &Context) -> Vec<SeatChoice> {
+    let mut last = context.last_seats();
+    last.sort_by_key(|seat| seat.kind != PlayerKind::Human);
+    last.resize(rules.players().into(), SeatChoice::HUMAN);
+    let kinds = [PlayerKind::Human].into_iter().chain(std::iter::repeat(others));
+    last.into_iter().zip(kinds).map(|(seat, kind)| SeatChoice { kind, ..seat }).collect()
+}

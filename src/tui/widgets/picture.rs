@@ -1,0 +1,45 @@
+//! A small picture of a game, for the menu.
+
+use ratatui::layout::Rect;
+
+use crate::engine::{BoardKind, Game, Move, Rules, mix};
+use crate::tui::board::{BoardWidget, Geometry, Scale, Viewport};
+use crate::tui::{Canvas, centred};
+
+/// Draws as much of `game`'s board as fits.
+pub(crate) fn draw(canvas: &mut Canvas, area: Rect, game: &Game) {
+    let (size, scale) = (game.rules().size(), Scale::for_picture(game, area.as_size()));
+    if let Some(mut board) =
+        Geometry::new(size, scale, area.as_size(), Viewport::centred_on(size.centre()))
+    {
+        board.area = centred(area, board.area.width, board.area.height);
+        BoardWidget::of(game).draw(canvas, &board);
+    }
+}
+
+/// A game that is under way near the middle of its board, and always the same one. Pieces look
+/// best where they start.
+pub(crate) fn sample(rules: &Rules) -> Game {
+    let (mut game, centre) = (Game::new(rules.clone()), rules.size().centre());
+    let plies =
+        if rules.board_kind() == BoardKind::Pieces { 0 } else { (rules.size().area() / 2).min(17) };
+    for ply in 0..plies {
+        let cost = |mv: &Move| {
+            let (cell, chance) =
+                (mv.cell(), mix((ply << 16 | rules.size().index(mv.cell())) as u64));
+            let rows =
+                if rules.has_gravity() { cell.row() } else { cell.row().abs_diff(centre.row()) };
+            u64::from(cell.column().abs_diff(centre.column()).max(rows)) * 4 + chance % 12
+        };
+        let goes_on = |&mv: &Move| {
+            let mut after = game.clone();
+            after.play(mv).is_ok() && !after.status().is_over()
+        };
+        let mut moves = game.legal_moves();
+        moves.sort_by_key(cost);
+        if moves.into_iter().find(goes_on).is_none_or(|mv| game.play(mv).is_err()) {
+            break;
+        }
+    }
+    game
+}
