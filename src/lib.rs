@@ -61,6 +61,8 @@ mod engine;
 mod player;
 #[cfg(feature = "std")]
 mod rulebook;
+#[cfg_attr(not(feature = "app"), expect(dead_code))]
+mod rung;
 mod session;
 
 // The application. None of it is API.

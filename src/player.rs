@@ -1,6 +1,7 @@
 //! Who sits in a seat: a name, and whether a person or a bot makes the moves.
 
 use alloc::string::{String, ToString};
+use core::cmp::Ordering;
 use core::fmt;
 use core::str::FromStr;
 
@@ -8,8 +9,8 @@ use core::str::FromStr;
 pub(crate) use crate::engine::names::LONGEST_NAME;
 pub(crate) use crate::engine::names::printable;
 
-/// How well a bot plays, weakest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// How well a bot plays. Levels compare in the order of [`Level::ALL`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Level {
     /// Any legal move, each as likely as another.
@@ -22,14 +23,45 @@ pub enum Level {
     Hard,
     /// Searches for as long as it may, and is perfect where that reaches the end.
     Expert,
+    /// Takes a win that it sees, and usually misses yours. It is between `Random` and `Easy`.
+    Beginner,
+    /// In the program, it follows a player's results so that they win about half their games. As
+    /// a strategy on its own it is told no results, and stays between `Beginner` and `Easy`.
+    Adaptive,
 }
 
 impl Level {
-    /// Every level, weakest first.
-    pub const ALL: &[Self] = &[Self::Random, Self::Easy, Self::Medium, Self::Hard, Self::Expert];
+    /// Every level: the fixed ones weakest first, and then `Adaptive`.
+    pub const ALL: &[Self] = &[
+        Self::Random,
+        Self::Beginner,
+        Self::Easy,
+        Self::Medium,
+        Self::Hard,
+        Self::Expert,
+        Self::Adaptive,
+    ];
 
     const fn word(self) -> &'static str {
-        ["random", "easy", "medium", "hard", "expert"][self as usize]
+        ["random", "easy", "medium", "hard", "expert", "beginner", "adaptive"][self as usize]
+    }
+
+    /// Its place in [`Self::ALL`].
+    pub(crate) fn rank(self) -> usize {
+        Self::ALL.iter().take_while(|&&level| level != self).count()
+    }
+}
+
+// A released variant keeps its number, so the order of the variants is not that of their strength.
+impl Ord for Level {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.rank().cmp(&other.rank())
+    }
+}
+
+impl PartialOrd for Level {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
     }
 }
 
@@ -41,7 +73,7 @@ impl fmt::Display for Level {
 
 /// The text names no [`Level`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("there is no level {0:?}; choose random, easy, medium, hard or expert")]
+#[error("there is no level {0:?}; choose random, beginner, easy, medium, hard, expert or adaptive")]
 pub struct UnknownLevel(String);
 
 impl FromStr for Level {
@@ -65,7 +97,6 @@ pub enum PlayerKind {
     Engine,
 }
 
-#[cfg(feature = "app")]
 impl PlayerKind {
     pub(crate) fn level(self) -> Option<Level> {
         if let Self::Bot(level) = self { Some(level) } else { None }

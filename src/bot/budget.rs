@@ -4,6 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, Ordering};
 use std::time::{Duration, Instant};
 
+use crate::rung::Rung;
+
 /// The limits on one search. The default is a second, at any depth, on one thread.
 #[derive(Clone, Debug)]
 #[must_use]
@@ -12,6 +14,8 @@ pub struct Budget {
     depth: Option<u32>,
     threads: usize,
     memory: usize,
+    /// How well an adaptive bot may play.
+    rung: Rung,
     stop: StopSignal,
 }
 
@@ -23,6 +27,7 @@ impl Budget {
             depth: None,
             threads: 1,
             memory: usize::MAX,
+            rung: Rung::default(),
             stop: StopSignal::default(),
         }
     }
@@ -67,6 +72,15 @@ impl Budget {
     #[cfg(feature = "app")]
     pub(crate) fn with_memory(self, bytes: usize) -> Self {
         Self { memory: bytes, ..self }
+    }
+
+    #[cfg(feature = "app")]
+    pub(crate) fn with_rung(self, rung: Rung) -> Self {
+        Self { rung, ..self }
+    }
+
+    pub(crate) fn rung(&self) -> Rung {
+        self.rung
     }
 
     pub(crate) fn memory(&self) -> usize {

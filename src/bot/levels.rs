@@ -1,4 +1,6 @@
-//! The five levels, and the factory that makes a [`Strategy`] of each.
+//! The levels, and the factory that makes a [`Strategy`] of each.
+
+use std::collections::HashMap;
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
@@ -34,10 +36,12 @@ impl Level {
         let rng = seeded_rng(seed);
         let (depth, follows_threats, tolerance, careless_share) = match self {
             Self::Random => return Box::new(Random(rng)),
+            Self::Beginner => (1, false, 600, 0.85),
             Self::Easy => (1, false, 80, 0.5),
             Self::Medium => (1, false, 40, 0.0),
             Self::Hard => (4, true, 8, 0.0),
             Self::Expert => return Box::new(Expert::new(rng)),
+            Self::Adaptive => return Box::new(Adaptive { rng, bots: HashMap::new() }),
         };
         let finishes = careless_share == 0.0;
         let settings =
@@ -68,5 +72,22 @@ impl Strategy for Searcher {
         let settings =
             SearchSettings { careless: self.rng.random_bool(self.careless_share), ..self.settings };
         Ok(analyse(game, settings, budget).ok_or(NoMove::GameOver)?.pick(&mut self.rng))
+    }
+}
+
+/// Plays each move as one of the levels beside the budget's rung.
+struct Adaptive {
+    rng: BotRng,
+    /// Those that have been needed so far.
+    bots: HashMap<Level, Box<dyn Strategy>>,
+}
+
+impl Strategy for Adaptive {
+    fn choose(&mut self, game: &Game, budget: &Budget) -> Result<Move, NoMove> {
+        let level = budget.rung().levels()[self.rng.random_range(..2usize)];
+        self.bots
+            .entry(level)
+            .or_insert_with(|| level.strategy(Some(self.rng.random())))
+            .choose(game, budget)
     }
 }

@@ -1,4 +1,4 @@
-//! Bots: the [`Strategy`] interface, the five levels, and the search and the coach behind them.
+//! Bots: the [`Strategy`] interface, the levels, and the search and the coach behind them.
 //!
 //! [`search`] plays any game and [`solver`] proves it, both through a [`model`] of its family.
 //! [`connect_four`], [`gomoku`] and [`small_board`] are faster [`specialist`]s for some rules.
@@ -10,6 +10,10 @@ mod expert;
 mod gomoku;
 mod levels;
 mod model;
+#[cfg(feature = "app")]
+mod offers;
+#[cfg(feature = "app")]
+mod on_the_clock;
 mod score;
 mod search;
 mod small_board;
@@ -32,6 +36,7 @@ pub(crate) use {
     },
     connect_four::book_maker::make_book,
     gomoku::fit::fit_weights,
+    offers::accepts_draw,
 };
 
 use crate::engine::{Game, Move};

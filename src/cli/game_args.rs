@@ -1,5 +1,6 @@
 //! The flags that choose a game and who plays it.
 
+use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
@@ -12,6 +13,7 @@ use crate::home::Home;
 use crate::player::{Level, PlayerKind};
 use crate::record::RuleFlags;
 use crate::rulebook::{TweakError, Tweaks};
+use crate::session::{MatchState, TimeControl};
 use crate::table::{GameSetup, Programs, SeatChoice, name_players};
 
 #[derive(clap::Args, Default, PartialEq)]
@@ -131,9 +133,20 @@ pub(super) struct SeatArgs {
     /// human[:NAME], bot[:LEVEL] or engine:PATH, once for each seat, in turn order
     #[arg(long = "seat", value_name = "WHO")]
     seats: Vec<SeatChoice>,
-    /// Play against a bot: random, easy, medium, hard or expert
+    /// Play against a bot: random, beginner, easy, medium, hard, expert or adaptive
     #[arg(long, value_name = "LEVEL", conflicts_with = "seats", num_args = 0..=1, default_missing_value = "expert")]
     bot: Option<Level>,
+    /// Minutes for the game and seconds more for each move, as in 3+2; or seconds a move, as in 10s
+    #[arg(
+        long,
+        value_name = "TIME",
+        help_heading = "Clocks and series",
+        allow_hyphen_values = true
+    )]
+    clock: Option<TimeControl>,
+    /// Play a series, which N wins take
+    #[arg(long, value_name = "N", help_heading = "Clocks and series", value_parser = series_length)]
+    first_to: Option<NonZeroU32>,
 }
 
 impl SeatArgs {
@@ -153,8 +166,16 @@ impl SeatArgs {
             let other = self.bot.map_or(SeatChoice::HUMAN, SeatChoice::bot);
             seats.resize(game.rules().players().into(), other);
         }
-        with_programs(GameSetup::new(game, name_players(&seats)), &seats)
+        let match_state = MatchState::new(self.clock, self.first_to, &game);
+        with_programs(
+            GameSetup { match_state, ..GameSetup::new(game, name_players(&seats)) },
+            &seats,
+        )
     }
+}
+
+fn series_length(text: &str) -> Result<NonZeroU32> {
+    text.parse().ok().context("give a number of wins, from 1")
 }
 
 /// Gives each engine's seat its program, from the `--seat` flags.

@@ -14,7 +14,7 @@ use crate::home::Home;
 use crate::net::Ticket;
 use crate::output::Output;
 use crate::record::{Archive, UnsavedGames};
-use crate::table::{BotOptions, EventLog, Services};
+use crate::table::{BotOptions, EventLog, Ladder, Services};
 use crate::text::ascii::locale_is_utf8;
 use crate::tui::{self, Appearance, Start, Theme};
 
@@ -65,6 +65,7 @@ impl DisplayArgs {
         Ok(Services {
             bots,
             log,
+            ladder: Some(Ladder(Home::locate())),
             archive: Some(Archive::of(&home)),
             unsaved,
             ..Services::default()

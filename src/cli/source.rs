@@ -54,7 +54,16 @@ fn latest(unfinished: bool, out: Output) -> Result<LoadedGame> {
     let mut whole = Archive::of(&Home::locate())
         .recent(usize::MAX)
         .filter_map(|loaded| loaded.map_err(|error| out.warn(format_args!("{error:#}"))).ok());
-    let latest = whole.find(|loaded| !(unfinished && loaded.record.game.status().is_over()));
+    // A finished game can be gone on with only if it was the last, and its score is still open.
+    let last = whole.next();
+    let latest = match &last {
+        Some(LoadedGame { record, .. })
+            if unfinished && record.game.status().is_over() && !record.has_open_score() =>
+        {
+            whole.find(|loaded| !loaded.record.game.status().is_over())
+        }
+        _ => last,
+    };
     let none = if unfinished { "no unfinished game" } else { "no saved game yet" };
     latest.context(format!("there is {none}"))
 }

@@ -37,8 +37,19 @@ const WORDS: &[(&str, GameAction, &str)] = &[
         GameAction::Request(Request::NextGame),
         "start the next game, which the next player opens",
     ),
-    ("accept", GameAction::Request(Request::Accept), "online: agree to a take-back or a rematch"),
-    ("decline", GameAction::Request(Request::Decline), "online: refuse one"),
+    ("draw", GameAction::Request(Request::OfferDraw), "offer a draw, or accept one"),
+    ("accept", GameAction::Request(Request::Accept), "agree to a draw, a take-back or a rematch"),
+    ("decline", GameAction::Request(Request::Decline), "refuse one"),
+    (
+        "pause",
+        GameAction::Request(Request::Pause),
+        "stop the clocks and the bots, or let them go on",
+    ),
+    (
+        "claim",
+        GameAction::Request(Request::Claim),
+        "online: take the game from someone who has stayed away",
+    ),
     ("board", GameAction::ShowBoard, "print the board again"),
     ("share", GameAction::Share, "print a command that sets up this position"),
     ("help", GameAction::Help, "print this"),
@@ -53,6 +64,13 @@ impl GameAction {
             WORDS.iter().find(|(word, ..)| word.eq_ignore_ascii_case(line))
         {
             return Ok(action);
+        }
+        if let Some(level) = line.to_ascii_lowercase().strip_prefix("level") {
+            return level
+                .trim()
+                .parse()
+                .map(|level| Self::Request(Request::SetLevel(level)))
+                .map_err(|error| error.to_string());
         }
         let mv = match (line, row_and_column(line)) {
             ("", _) => return Ok(Self::Nothing),
@@ -98,7 +116,10 @@ pub(crate) fn how_to_move(rules: &Rules) -> String {
 }
 
 pub(crate) fn help_text(rules: &Rules) -> String {
-    let commands = WORDS.iter().map(|(word, _, meaning)| format!("  {word:<8}{meaning}"));
+    let words = WORDS.iter().map(|&(word, _, meaning)| (word, meaning));
+    let level = ("level", "change the bot between games, as in: level hard");
+    let commands =
+        [level].into_iter().chain(words).map(|(word, meaning)| format!("  {word:<8}{meaning}"));
     let lines = rules.explain().into_iter().chain([how_to_move(rules)]).chain(commands);
     lines.collect::<Vec<_>>().join("\n")
 }

@@ -75,7 +75,7 @@ impl Controller {
                 (Box::new(table), view, programs)
             }
             TableSource::Online(room) => {
-                let (table, view) = RemoteTable::open(*room, services, events, new_renderer);
+                let (table, view) = RemoteTable::open(*room, services, events, new_renderer, now);
                 (Box::new(table), view, Programs::default())
             }
         };

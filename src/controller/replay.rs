@@ -72,11 +72,7 @@ impl ReplayController {
 
     /// A new game for the same players, from the position after so many steps.
     pub(crate) fn play_from(&self, steps: usize) -> GameSetup {
-        GameSetup {
-            game: self.game.cut_to(steps),
-            players: self.record.players.clone(),
-            programs: self.programs.given_to(&self.record.players),
-            origin: Origin::Copied,
-        }
+        let setup = GameSetup::new(self.game.cut_to(steps), self.record.players.clone());
+        GameSetup { programs: self.programs.clone(), origin: Origin::Copied, ..setup }
     }
 }

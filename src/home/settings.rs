@@ -1,4 +1,4 @@
-//! What is remembered between runs: the theme, and the last set-up with its names.
+//! What is remembered between runs: the look, the last set-up with its names, and the rungs.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -28,6 +28,11 @@ pub(crate) struct Settings {
     /// A rule file.
     pub(crate) rules: Option<Value>,
     pub(crate) seats: Vec<SavedSeat>,
+    /// Those of the last set-up.
+    pub(crate) clock: Option<String>,
+    pub(crate) first_to: Option<u64>,
+    /// The adaptive bot's, by player and then by game.
+    pub(crate) rungs: BTreeMap<String, BTreeMap<String, u64>>,
     /// Keys of later releases, which must survive a run of this one.
     #[serde(flatten)]
     others: BTreeMap<String, Box<RawValue>>,
@@ -41,6 +46,9 @@ impl Settings {
             motion: file.take("motion")?,
             rules: file.rule_file("rules")?,
             seats: file.take("seats")?.unwrap_or_default(),
+            clock: file.text("clock")?,
+            first_to: file.number("first_to")?,
+            rungs: file.take("rungs")?.unwrap_or_default(),
             others: file.rest().collect(),
         })
     }

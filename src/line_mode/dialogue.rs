@@ -11,7 +11,7 @@ use crate::controller::{Controller, GameAction, Response, TableSource, help_text
 use crate::output::{Output, is_keyboard};
 use crate::session::{Observer, Snapshot, Update};
 use crate::table::{
-    EventSender, Request, Services, TableEvent, TableSender, TableUpdate, TableView,
+    EventSender, Pause, Request, Services, TableEvent, TableSender, TableUpdate, TableView,
 };
 use crate::text::{diagram, words};
 
@@ -34,7 +34,7 @@ pub(super) struct Dialogue {
     needs_prompt: bool,
     /// Whether `quit` was the last line, and was answered with a warning.
     is_about_to_quit: bool,
-    /// The online headline that was printed last.
+    /// The headline that was printed last.
     headline: Option<String>,
 }
 
@@ -85,7 +85,9 @@ impl Dialogue {
             Some(Ok(GameAction::Request(Request::Play(_))) | Err(_)) => false,
             Some(Ok(_)) => true,
         };
-        let is_our_turn = view.own_turn().is_some() || view.game().status().is_over();
+        let is_our_turn = view.own_turn().is_some()
+            || view.game().status().is_over()
+            || view.status.pause.is_some();
         !view.status.is_busy && (is_our_turn || may_go_out_of_turn || is_keyboard())
     }
 
@@ -144,8 +146,9 @@ impl Dialogue {
                 self.out.warn(text);
                 return Ok(());
             }
-            // Line mode never asks for a pause, so a bot has broken down.
-            TableEvent::StatusChanged if view.status.is_paused => bail!("the game can't go on"),
+            TableEvent::StatusChanged if view.status.pause == Some(Pause::BotFailed) => {
+                bail!("the game can't go on")
+            }
             _ => return Ok(()),
         };
         self.needs_prompt = true;
@@ -156,9 +159,10 @@ impl Dialogue {
     pub(super) fn show(&mut self) -> Result<()> {
         self.show_board()?;
         let online = self.view().status.online.clone().unwrap_or_default();
-        if mem::replace(&mut self.headline, online.headline.clone()) != online.headline {
+        let headline = self.view().status.headline.clone();
+        if mem::replace(&mut self.headline, headline.clone()) != headline {
             self.needs_prompt = true;
-            match online.headline {
+            match headline {
                 Some(why) if online.has_ended => bail!(why),
                 Some(question) if self.view().status.question.is_some() => {
                     self.out.say(format!("{question}. Type accept or decline."))?
@@ -174,12 +178,16 @@ impl Dialogue {
             return Ok(());
         }
         let (view, status) = (self.view(), words::status_in_full(self.view().game()));
+        if !view.status.clocks.is_empty() && !view.game().status().is_over() {
+            self.out.say(clocks(view))?;
+        }
         match view.game().status().turn().map(|seat| view.snapshot.players()[seat.index()].name()) {
             None => self.out.prompt("Type next, review, undo or quit"),
             Some(name) if view.own_turn().is_some() => {
                 self.out.prompt(format!("{status} ({name})"))
             }
             Some(name) if online.accepts_moves => self.out.say(format!("{status} ({name}).")),
+            Some(_) if view.status.pause.is_some() => self.out.prompt("Type pause to go on"),
             Some(_) => Ok(()),
         }
     }
@@ -194,6 +202,9 @@ impl Dialogue {
         if game.status().is_over() {
             let (result, score) = (words::status_in_full(game), words::score(&view.snapshot));
             self.out.say(format!("{result}.\nScore. {score}."))?;
+            words::series_result(&view.snapshot)
+                .map(|result| self.out.say(format!("{result}.")))
+                .transpose()?;
         } else if self.controller.is_coach_on() {
             coach::survey(game, &self.budget, self.out)?;
         }
@@ -204,9 +215,26 @@ impl Dialogue {
 /// The game and its players, and how to move if we have a seat.
 fn introduction(view: &TableView) -> String {
     let rules = view.game().rules();
-    let heading = words::heading(rules, view.snapshot.players());
+    let (mut heading, state) =
+        (words::heading(rules, view.snapshot.players()), view.snapshot.match_state());
+    if state.first_to.is_some() || state.has_earlier_games() || view.snapshot.next_rung().is_some()
+    {
+        heading += &format!("\nScore. {}.", words::score(&view.snapshot));
+    }
     match view.has_own_seat() {
         true => format!("{heading}\n{} Type help for more.", how_to_move(rules)),
         false => heading,
     }
+}
+
+/// "Clocks. Ada 2:58, Bo 3:00."
+fn clocks(view: &TableView) -> String {
+    let times = view.snapshot.players().iter().zip(&view.status.clocks);
+    let times: Vec<_> =
+        times.map(|(player, &left)| format!("{} {}", player.name(), words::time(left))).collect();
+    format!(
+        "Clocks{}. {}.",
+        if view.status.pause.is_some() { ", paused" } else { "" },
+        times.join(", ")
+    )
 }

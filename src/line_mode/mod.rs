@@ -83,7 +83,11 @@ pub(crate) fn play(
             Some(Ending::PlayOn(setup)) => {
                 dialogue = Dialogue::new(TableSource::Local(setup), services, &events, out);
             }
-            Some(_) => return Ok(()),
+            Some(_) => {
+                // The time until now is charged before the game is left.
+                dialogue.controller.poll(Instant::now());
+                return Ok(());
+            }
             None => {}
         }
     }

@@ -24,7 +24,11 @@ pub(crate) enum FromClient {
     },
     /// The same, for a rematch.
     Rematch,
+    /// The same, for a draw.
+    Draw,
     Decline,
+    /// Takes the game from a player who has been away too long.
+    Claim,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
@@ -38,6 +42,8 @@ pub(crate) struct Create {
     /// `human` or `bot:LEVEL` for each seat. With none, all are people.
     pub(super) seats: Vec<String>,
     pub(super) moves: Vec<String>,
+    pub(super) clock: Option<String>,
+    pub(super) first_to: Option<u32>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
@@ -77,6 +83,8 @@ pub(crate) enum FromServer {
         seats: Vec<WireSeat>,
         #[serde(default)]
         watchers: usize,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        clocks: Option<Vec<u64>>,
     },
     /// `None` means that the open proposal was declined.
     Proposal {
@@ -111,6 +119,14 @@ pub(crate) struct State<Moves = Vec<String>> {
     #[serde(default)]
     pub(super) draws: u32,
     pub(super) proposal: Option<Proposal>,
+    /// The time control, as `create` gave it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) clock: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) first_to: Option<u32>,
+    /// Of the adaptive bots, if any play.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) rung: Option<u8>,
 }
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -118,6 +134,9 @@ pub(crate) struct WireStatus {
     pub(super) status: String,
     pub(super) turn: Option<u8>,
     pub(super) winner: Option<u8>,
+    /// The milliseconds left, by seat.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) clocks: Option<Vec<u64>>,
 }
 
 pub(super) const WAITING: &str = "waiting";
@@ -129,6 +148,9 @@ pub(crate) struct WireSeat {
     pub(super) connected: bool,
     #[serde(default)]
     pub(super) kind: String,
+    /// The milliseconds until the game can be claimed from this seat, while it is away.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) claim_in: Option<u64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
@@ -136,6 +158,7 @@ pub(crate) struct WireSeat {
 pub(super) enum ProposalKind {
     Takeback,
     Rematch,
+    Draw,
     #[serde(other)]
     Unknown,
 }

@@ -15,6 +15,8 @@ pub(crate) enum Origin {
     New,
     /// It is this saved game, and goes on in the same file.
     Saved(SaveFile),
+    /// It is the one after a saved game, and has no file yet.
+    Rematch,
     /// It is a copy of another record, or of its start. It is saved once it changes.
     Copied,
     /// A server stores it, and it is saved here only once it has ended. It `is_saved` if it had
@@ -59,6 +61,8 @@ pub(crate) struct Autosave {
     is_failing: bool,
     /// The game as it stands, if the last try to save it failed.
     unsaved: Option<Record>,
+    /// The game as it stands, if it has ended.
+    finished: Option<Record>,
     left_unsaved: UnsavedGames,
     /// Called with the cause when saving starts to fail, and with `None` when it works again.
     report: Box<dyn FnMut(Option<String>) + Send>,
@@ -80,6 +84,7 @@ impl Autosave {
             saves_unfinished,
             is_failing: false,
             unsaved: None,
+            finished: None,
             left_unsaved,
             report,
         }
@@ -89,22 +94,36 @@ impl Autosave {
         if !self.saves_unfinished && !snapshot.game().status().is_over() {
             return;
         }
-        let record = Record::new(
-            snapshot.game().clone(),
-            snapshot.players().to_vec(),
-            Some(Timestamp::now()),
-        );
+        let mut record = record_of(snapshot);
+        // The server has the score of an online game, and a game that is resumed here starts its own.
+        if self.saves_unfinished {
+            record.match_state = snapshot.match_state().clone();
+        }
+        self.store(record);
+    }
+
+    /// Notes in the file of a finished game that its players have gone on, so that its score can
+    /// be resumed even if the next game never gets a move.
+    fn note_rematch(&mut self) {
+        if let Some(record) = self.finished.take().filter(|_| self.saves_unfinished) {
+            self.store(Record { is_followed: true, ..record });
+        }
+    }
+
+    fn store(&mut self, record: Record) {
         let saved = self.archive.save(&record, self.file.as_ref());
         if std::mem::replace(&mut self.is_failing, saved.is_err()) != saved.is_err() {
             let failure = saved.as_ref().err();
             (self.report)(failure.map(|error| format!("this game can't be saved: {error}")));
         }
+        self.finished = record.game.status().is_over().then(|| record.clone());
         self.unsaved = saved.is_err().then_some(record);
         self.file = saved.unwrap_or(self.file.take());
     }
 
     /// Lets go of the game's file. If that lacks some moves, they are kept for a last try.
     fn leave_game(&mut self) {
+        self.finished = None;
         let (archive, file) = (self.archive.clone(), self.file.take());
         let game = self.unsaved.take().map(|record| UnsavedGame { archive, record, file });
         self.left_unsaved.lock().extend(game);
@@ -121,12 +140,26 @@ impl Observer for Autosave {
     fn notify(&mut self, update: &Update, snapshot: &Snapshot) {
         match update {
             Update::Started => match self.origin.take() {
-                Some(Origin::Saved(file)) => self.file = Some(file),
+                Some(Origin::Saved(file)) => {
+                    let record = Record {
+                        match_state: snapshot.match_state().clone(),
+                        ..record_of(snapshot)
+                    };
+                    (self.file, self.finished) =
+                        (Some(file), record.game.status().is_over().then_some(record));
+                }
                 Some(Origin::New | Origin::Online { is_saved: false }) => self.save(snapshot),
-                _ => self.leave_game(),
+                _ => {
+                    self.note_rematch();
+                    self.leave_game();
+                }
             },
-            Update::Applied(_) => self.save(snapshot),
+            Update::Applied(_) | Update::TimePassed => self.save(snapshot),
             Update::Rejected(..) | Update::Reseated => {}
         }
     }
+}
+
+fn record_of(snapshot: &Snapshot) -> Record {
+    Record::new(snapshot.game().clone(), snapshot.players().to_vec(), Some(Timestamp::now()))
 }

@@ -5,10 +5,10 @@ use jiff::Timestamp;
 use serde_json::json;
 use serde_json::value::RawValue;
 
-use super::{Record, named};
+use super::{Record, match_keys, named};
 use crate::engine::{Action, Game, ListError, Rules, Step, excerpt};
 use crate::home::{Fields, SavedSeat, Text};
-use crate::player::Player;
+use crate::player::{Level, Player};
 
 /// The latest. Raise it when an older program would misread a file, and keep reading every older
 /// version. A file is written in the oldest version that can hold it.
@@ -28,7 +28,7 @@ struct Saved<'a> {
 }
 
 impl<'a> Saved<'a> {
-    fn from_fields(mut file: Fields<'a>) -> Result<Self> {
+    fn from_fields(file: &mut Fields<'a>) -> Result<Self> {
         Ok(Self {
             date: file.text("date")?.filter(|date| !date.trim().is_empty()),
             rules: file.rule_file("rules")?.context("it has no \"rules\"")?,
@@ -49,7 +49,7 @@ pub(super) fn read(text: &str) -> Result<Record> {
         ),
         _ => bail!("this is not a saved game: it has no format version"),
     }
-    let saved = Saved::from_fields(file).context(DAMAGED)?;
+    let saved = Saved::from_fields(&mut file).context(DAMAGED)?;
     let rules = Rules::from_json(&saved.rules)
         .map_err(|error| anyhow!("the save's rules are damaged: {}", error.message()))?;
     let player = |seat: &SavedSeat| named(&seat.name, seat.player_kind()?);
@@ -59,6 +59,8 @@ pub(super) fn read(text: &str) -> Result<Record> {
     let date = saved.date.as_deref().map(date).transpose()?;
 
     let mut record = Record::new(Game::new(rules), players, date);
+    record.match_state = match_keys::read(&mut file, &record.game).context(DAMAGED)?;
+    record.is_followed = file.take("followed").context(DAMAGED)?.unwrap_or(false);
     record.flaw = replay(&mut record.game, &saved.moves).err();
     if record.flaw.is_none() {
         // What can be redone was played once, and is undone again. A flaw there loses no move.
@@ -89,7 +91,14 @@ pub(super) fn write(record: &Record, with_redo: bool) -> String {
     let texts = |steps: &[Step]| steps.iter().map(Step::to_string).collect::<Vec<_>>();
     let mut steps = record.game.history().iter().chain(record.game.undone());
     let rules = record.game.rules().to_json();
-    let fits_version_1 = rules.get("automatic_draws").is_none()
+    let state = &record.match_state;
+    let is_new_level =
+        |player: &Player| matches!(player.kind().level(), Some(Level::Beginner | Level::Adaptive));
+    // Version 1 may have a score, since a program that passes that over still reads the game right.
+    let fits_version_1 = state.clocks.is_none()
+        && state.first_to.is_none()
+        && !record.players.iter().any(is_new_level)
+        && rules.get("automatic_draws").is_none()
         && steps.all(|step| matches!(step.action(), Action::Play(_) | Action::Resign));
     let mut fields = vec![
         ("version", json!(if fits_version_1 { 1 } else { VERSION })),
@@ -101,6 +110,7 @@ pub(super) fn write(record: &Record, with_redo: bool) -> String {
     if with_redo && !record.game.undone().is_empty() {
         fields.push(("redo", json!(texts(record.game.undone()))));
     }
+    fields.extend(match_keys::write(record));
     let lines: Vec<_> = fields.iter().map(|(key, value)| format!("  \"{key}\": {value}")).collect();
     format!("{{\n{}\n}}\n", lines.join(",\n"))
 }

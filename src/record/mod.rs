@@ -9,6 +9,7 @@ mod detect;
 mod flags;
 mod json;
 mod lists;
+mod match_keys;
 #[cfg(feature = "chess")]
 mod pgn;
 mod psq;
@@ -31,8 +32,9 @@ pub(crate) use read::{Records, read, read_all, read_any};
 pub(crate) use saving::SaveFile;
 pub(crate) use scores::{head_to_head, score_table};
 
-use crate::engine::{Action, Game, ListError, Rules};
+use crate::engine::{Action, Game, ListError, Rules, Seat};
 use crate::player::{LONGEST_NAME, Player, PlayerKind};
+use crate::session::MatchState;
 use result::GameResult;
 #[cfg(feature = "chess")]
 use tags::Tags;
@@ -44,6 +46,10 @@ pub(crate) struct Record {
     pub(crate) players: Vec<Player>,
     /// When it was last played, if that is known.
     pub(crate) date: Option<Timestamp>,
+    /// The score, the series and the clocks, which only our own format holds.
+    pub(crate) match_state: MatchState,
+    /// Whether its players have gone on to the next game, which has no file until it has a move.
+    pub(crate) is_followed: bool,
     /// The first move that could not be played. The rest are lost with it.
     pub(crate) flaw: Option<ListError>,
     /// The line on which it begins, in a file that may hold several games.
@@ -65,6 +71,8 @@ impl Record {
             game,
             players,
             date,
+            match_state: MatchState::default(),
+            is_followed: false,
             flaw: None,
             line: None,
             is_list: false,
@@ -73,6 +81,18 @@ impl Record {
             #[cfg(feature = "chess")]
             tags: Tags::default(),
         }
+    }
+
+    pub(crate) fn series_winner(&self) -> Option<Seat> {
+        self.match_state.series_winner(&self.game)
+    }
+
+    /// Whether it has ended, but its players are keeping a score that is not final.
+    pub(crate) fn has_open_score(&self) -> bool {
+        let state = &self.match_state;
+        let is_open = self.series_winner().is_none();
+        let is_kept = self.is_followed || state.first_to.is_some() || state.has_earlier_games();
+        self.game.status().is_over() && is_open && is_kept
     }
 
     /// What the file says that the game doesn't show.

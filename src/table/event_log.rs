@@ -63,6 +63,7 @@ fn line(update: &Update, snapshot: &Snapshot) -> String {
             (kind, words::event_with_squares(*event, game))
         }
         Update::Reseated => ("seats", seats),
+        Update::TimePassed => return String::new(),
         Update::Rejected(seat, reason) => {
             ("refused", format!("{}: {reason}", game.rules().side_name(*seat)))
         }

@@ -5,23 +5,28 @@
 
 mod event_log;
 mod events;
+mod ladder;
 mod local;
 mod programs;
 mod services;
 mod setup;
+mod stopwatch;
 mod view;
 
 use std::time::Instant;
 
 pub(crate) use event_log::EventLog;
 pub(crate) use events::{EventSender, LoopEvent, TableEvent, TableSender, TableUpdate};
+pub(crate) use ladder::Ladder;
 pub(crate) use local::LocalTable;
 pub(crate) use programs::Programs;
 pub(crate) use services::{BotOptions, Services};
 pub(crate) use setup::{GameSetup, SeatChoice, name_players};
-pub(crate) use view::{OnlineStatus, Question, TableStatus, TableView};
+pub(crate) use stopwatch::Stopwatch;
+pub(crate) use view::{OnlineStatus, Pause, Question, TableStatus, TableView};
 
 use crate::engine::Move;
+use crate::player::Level;
 
 pub(crate) const COACH_IS_OFF: &str = "the coach is off until an online game ends";
 
@@ -43,11 +48,17 @@ pub(crate) enum Request {
     Resign,
     Hint,
     NextGame,
-    /// Stop the bots, or let them go on.
+    /// Stop the bots and the clocks, or let them go on.
     Pause,
     /// Make the bot that is thinking play its best move so far.
     MoveNow,
-    /// Online: agree to what another player has asked for.
+    /// Give the bots another level, between games.
+    SetLevel(Level),
+    /// Offer a draw, or accept the one that is on offer.
+    OfferDraw,
+    /// Online: take the game from a player who has been away too long.
+    Claim,
+    /// Agree to what another player has asked for.
     Accept,
     Decline,
 }

@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use super::{EventLog, TableEvent, TableSender};
+use super::{EventLog, Ladder, TableEvent, TableSender};
 use crate::bot::{Budget, Strategy};
 use crate::engine::{Seat, mix};
 use crate::player::Level;
@@ -27,6 +27,7 @@ impl BotOptions {
 #[derive(Clone, Default)]
 pub(crate) struct Services {
     pub(crate) archive: Option<Archive>,
+    pub(crate) ladder: Option<Ladder>,
     pub(crate) unsaved: UnsavedGames,
     pub(crate) bots: BotOptions,
     pub(crate) log: Option<EventLog>,

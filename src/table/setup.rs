@@ -9,6 +9,7 @@ use super::Programs;
 use crate::engine::Game;
 use crate::player::{LONGEST_NAME, Level, Player, PlayerKind};
 use crate::record::{LoadedGame, Origin};
+use crate::session::MatchState;
 use crate::text::capitalised;
 
 /// A game, and who plays it.
@@ -16,20 +17,26 @@ use crate::text::capitalised;
 pub(crate) struct GameSetup {
     pub(crate) game: Game,
     pub(crate) players: Vec<Player>,
+    pub(crate) match_state: MatchState,
     pub(crate) programs: Programs,
     pub(crate) origin: Origin,
 }
 
 impl GameSetup {
     pub(crate) fn new(game: Game, players: Vec<Player>) -> Self {
-        Self { game, players, programs: Programs::default(), origin: Origin::New }
+        let (match_state, programs) = Default::default();
+        Self { game, players, match_state, programs, origin: Origin::New }
     }
 }
 
 impl From<LoadedGame> for GameSetup {
     fn from(LoadedGame { record, file }: LoadedGame) -> Self {
-        let origin = file.map_or(Origin::Copied, Origin::Saved);
-        Self { origin, ..Self::new(record.game, record.players) }
+        let origin = match file {
+            _ if record.is_followed && record.game.status().is_over() => Origin::Rematch,
+            Some(file) => Origin::Saved(file),
+            None => Origin::Copied,
+        };
+        Self { origin, match_state: record.match_state, ..Self::new(record.game, record.players) }
     }
 }
 

@@ -1,9 +1,10 @@
 //! Everything that a front end shows of a table, as one value.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use crate::engine::{Game, Seat};
+use crate::player::Level;
 use crate::session::Snapshot;
 
 /// Tells one table from the others that this run of the program has opened.
@@ -25,7 +26,14 @@ pub(crate) struct TableStatus {
     pub(crate) own_seats: Vec<Seat>,
     /// Whether a bot's move, a hint or a server's answer is on its way.
     pub(crate) is_busy: bool,
-    pub(crate) is_paused: bool,
+    pub(crate) pause: Option<Pause>,
+    /// The time left, by seat. It is empty if there are no clocks.
+    pub(crate) clocks: Vec<Duration>,
+    pub(crate) is_clock_running: bool,
+    /// The bots' level from the next game on, if that is to change.
+    pub(crate) next_level: Option<Level>,
+    /// A line on what the game is waiting for: an invitation, a question or a lost connection.
+    pub(crate) headline: Option<String>,
     /// When the table must be polled, even if nothing else happens.
     pub(crate) deadline: Option<Instant>,
     /// What we are asked to accept or decline.
@@ -38,6 +46,14 @@ pub(crate) struct TableStatus {
 pub(crate) enum Question {
     Takeback,
     Rematch,
+    Draw,
+}
+
+/// Why the bots and the clocks stand still.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Pause {
+    Asked,
+    BotFailed,
 }
 
 /// The connection to a server, and the other people in the room.
@@ -46,8 +62,8 @@ pub(crate) struct OnlineStatus {
     /// Whether each seat's player is connected.
     pub(crate) connected: Vec<bool>,
     pub(crate) watchers: usize,
-    /// A line on what the game is waiting for: an invitation, a question or a lost connection.
-    pub(crate) headline: Option<String>,
+    /// Whether a player has been away for so long that we can claim the game.
+    pub(crate) can_claim: bool,
     pub(crate) has_free_seat: bool,
     pub(crate) accepts_moves: bool,
     /// Whether the server runs in this program, and so stops when the table is left.

@@ -5,12 +5,14 @@ pub(crate) mod coaching;
 mod columns;
 mod diagram;
 mod lines;
+mod places;
 pub(crate) mod share;
 pub(crate) mod words;
 
 pub(crate) use columns::{fit, wrap};
 pub(crate) use diagram::diagram;
 pub(crate) use lines::lines;
+pub(crate) use places::Naming;
 
 /// `text`, with its first letter in upper case.
 pub(crate) fn capitalised(text: &str) -> String {

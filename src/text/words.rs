@@ -1,5 +1,8 @@
 //! What is said of a game: whose turn it is, what just happened, and how it ended.
 
+use std::cmp::Reverse;
+use std::time::Duration;
+
 use crate::bot::Advice;
 use crate::engine::{
     Action, DrawReason, Event, Game, Move, Rules, Seat, Size, Status, Step, WinReason,
@@ -112,19 +115,6 @@ fn describe(event: Event, game: &Game, name: impl Fn(Move, String) -> String) ->
     }
 }
 
-/// The same on 3×3, for someone who sees no coordinates: "X plays top left".
-pub(crate) fn event_by_place(happened: Event, game: &Game) -> String {
-    const PLACES: [[&str; 3]; 3] = [
-        ["bottom left", "bottom middle", "bottom right"],
-        ["middle left", "the centre", "middle right"],
-        ["top left", "top middle", "top right"],
-    ];
-    Size::CLASSIC.cells().fold(event(happened, game), |words, cell| {
-        words
-            .replace(&cell.to_string(), PLACES[usize::from(cell.row())][usize::from(cell.column())])
-    })
-}
-
 /// "c3 blocks X's diagonal"
 pub(crate) fn advice(advice: &Advice) -> String {
     format!("{} {}", advice.suggestion(), advice.reason())
@@ -148,7 +138,33 @@ pub(crate) fn score(snapshot: &Snapshot) -> String {
     let wins: String = seats
         .map(|(seat, player)| format!("{}: {}, ", player.name(), snapshot.wins(seat)))
         .collect();
-    format!("{wins}tied: {}", snapshot.draws())
+    let series = snapshot.match_state().first_to.map(|wins| format!("; first to {wins}"));
+    let rung = snapshot.next_rung().map(|rung| format!("; {rung}"));
+    format!(
+        "{wins}tied: {}{}{}",
+        snapshot.draws(),
+        series.unwrap_or_default(),
+        rung.unwrap_or_default()
+    )
+}
+
+/// "Ada wins the series 3–1", after its last game.
+pub(crate) fn series_result(snapshot: &Snapshot) -> Option<String> {
+    let winner = snapshot.series_winner()?;
+    let mut wins: Vec<u32> =
+        snapshot.game().rules().seats().map(|seat| snapshot.wins(seat)).collect();
+    wins.sort_unstable_by_key(|&wins| Reverse(wins));
+    let score = wins.iter().map(u32::to_string).collect::<Vec<_>>().join("–");
+    Some(format!("{} wins the series {score}", snapshot.players()[winner.index()].name()))
+}
+
+/// "2:58" or "1:30:00". It is rounded up, so "0:00" means that the time is gone.
+pub(crate) fn time(left: Duration) -> String {
+    let seconds = left.as_millis().div_ceil(1000);
+    match (seconds / 3600, seconds / 60 % 60, seconds % 60) {
+        (0, minutes, seconds) => format!("{minutes}:{seconds:02}"),
+        (hours, minutes, seconds) => format!("{hours}:{minutes:02}:{seconds:02}"),
+    }
 }
 
 /// "1 move", "2 moves"

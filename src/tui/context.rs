@@ -1,5 +1,6 @@
 //! What the screens share.
 
+use std::num::NonZeroU32;
 use std::time::Instant;
 
 use ratatui::layout::Rect;
@@ -9,6 +10,7 @@ use super::theme::Theme;
 use crate::engine::{Rules, excerpt};
 use crate::home::{Home, SavedSeat, Settings};
 use crate::player::LONGEST_NAME;
+use crate::session::TimeControl;
 use crate::table::{EventSender, SeatChoice, Services};
 
 /// What the flags say of the screen. They win over the settings.
@@ -103,6 +105,23 @@ impl Context {
         let saved =
             |seat: &SeatChoice| SavedSeat { name: seat.name.clone(), kind: seat.kind.to_string() };
         self.remember(|settings| settings.seats = seats.iter().map(saved).collect());
+    }
+
+    pub(super) fn remember_terms(
+        &mut self,
+        clock: Option<TimeControl>,
+        first_to: Option<NonZeroU32>,
+    ) {
+        self.remember(|settings| {
+            settings.clock = clock.map(|control| control.to_string());
+            settings.first_to = first_to.map(|wins| wins.get().into());
+        });
+    }
+
+    pub(super) fn last_terms(&self) -> (Option<TimeControl>, Option<NonZeroU32>) {
+        let Settings { clock, first_to, .. } = &self.settings;
+        let first_to = first_to.and_then(|wins| NonZeroU32::new(wins.try_into().ok()?));
+        (clock.as_ref().and_then(|text| text.parse().ok()), first_to)
     }
 
     pub(super) fn last_rules(&self) -> Option<Rules> {

@@ -58,7 +58,13 @@ pub(super) fn game_keys(view: &TableView) -> Vec<KeyHint> {
             ("v", "show threats, and moves that win (+), draw (=), lose (-)"),
         ),
         (has_bots && !is_over, ("p, m", "pause, make the bot move now")),
-        (is_playing, ("x", "resign")),
+        (!has_bots && is_local && !is_over && !status.clocks.is_empty(), ("p", "pause the clocks")),
+        (
+            is_local && view.snapshot.bot_level().is_some(),
+            ("+, -", "a stronger or a weaker bot, between games"),
+        ),
+        (is_playing, ("x, =", "resign, offer a draw")),
+        (status.online.as_ref().is_some_and(|online| online.can_claim), ("w", "claim the game")),
         (is_local && !is_over, ("n", "leave this game for the next")),
         (status.question.is_some(), ("y, d", "accept, decline")),
     ];

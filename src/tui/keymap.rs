@@ -10,6 +10,7 @@ use tui_input::InputRequest;
 use super::terminal::Control;
 use crate::controller::{GameAction, Seek};
 use crate::engine::{BoardKind, Rules, Size};
+use crate::player::Level;
 use crate::table::{Question, Request, TableView};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,6 +95,16 @@ pub(super) fn game(key: Key, view: &TableView) -> Option<GameKey> {
             request(Request::Decline)
         }
         Key::Letter('n') => request(Request::NextGame),
+        Key::Letter('=') => request(Request::OfferDraw),
+        Key::Letter('w') => request(Request::Claim),
+        Key::Letter(sign @ ('+' | '-')) => {
+            let rank = view.status.next_level.or(view.snapshot.bot_level())?.rank();
+            request(Request::SetLevel(*Level::ALL.get(if sign == '+' {
+                rank + 1
+            } else {
+                rank.checked_sub(1)?
+            })?))
+        }
         Key::Letter('p') => request(Request::Pause),
         Key::Letter('m') => request(Request::MoveNow),
         Key::Letter('x') => request(Request::Resign),
@@ -121,6 +132,7 @@ pub(super) fn opens_the_prompt(symbol: char, view: &TableView) -> bool {
         ('0'..='9', BoardKind::Columns) => rules.size().width() > 9,
         ('0'..='9', _) => rules.size() != Size::CLASSIC,
         ('K' | 'Q' | 'R' | 'N', BoardKind::Pieces) => true,
+        ('w', _) if view.status.online.as_ref().is_some_and(|online| online.can_claim) => false,
         // Shift and C changes the colours.
         ('C', _) => false,
         _ => may_begin_a_move(symbol, rules) && !commands.contains(symbol.to_ascii_lowercase()),
@@ -271,7 +283,7 @@ fn with_alt(key: KeyEvent, is_text: impl Fn(char) -> bool) -> Vec<Input> {
 }
 
 /// Those that mean something on some screen.
-const LETTERS: &str = "#:dmnprtuvxyz";
+const LETTERS: &str = "#+-:=dmnprtuvwxyz";
 
 fn plain(key: KeyEvent) -> Option<Input> {
     let step = if key.modifiers.contains(KeyModifiers::SHIFT) { Key::Jump } else { Key::Move };

@@ -67,6 +67,8 @@ pub(crate) fn run(
     while !event_loop.app.has_quit {
         event_loop.run_once()?;
     }
+    // The time until now is charged before the game is left.
+    event_loop.app.poll();
     Ok(event_loop.app.context.parting_words.take())
 }
 

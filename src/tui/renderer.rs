@@ -3,7 +3,7 @@
 use ratatui::layout::Rect;
 use ratatui::text::Line;
 
-use super::board::{BoardWidget, piece_symbol};
+use super::board::{BoardWidget, Look, piece_symbol};
 use super::screens::game::picker::{Pick, pick};
 use super::screens::game::state::{GameScreenState, Mode, is_simple};
 use super::widgets::{
@@ -61,7 +61,7 @@ impl Renderer {
         };
         board.draw(canvas, geometry);
         if let Some(coach) = &state.coach {
-            coach.notes.draw(canvas, geometry, state.held_piece());
+            coach.notes.draw(canvas, geometry, Look::of(game), state.held_piece());
         }
         draw_message(view, state, canvas, &layout);
         if let Some(warning) = &state.warning {
@@ -83,14 +83,17 @@ fn draw_banner(view: &TableView, canvas: &mut Canvas, area: Rect) {
             return Notice::Advice("Waiting for players".into()).draw(canvas, row);
         }
         (Some(_), Some(_)) => "(you)",
-        (Some(_), None) if view.status.is_busy => "is waiting for a hint…",
+        _ if view.status.pause.is_some() => "is paused",
+        (Some(_), None) if view.status.is_busy => "is waiting…",
         (Some(_), None) => "",
         (None, Some(online)) if is_away(online) => "is away",
         (None, Some(online)) if !online.accepts_moves => "",
-        _ if view.status.is_paused => "is paused",
         _ => "is thinking…",
     };
-    banner::draw(canvas, area, view.game(), view.snapshot.players(), activity);
+    match words::series_result(&view.snapshot) {
+        Some(result) => banner::draw_series(canvas, area, view.game(), &result),
+        None => banner::draw(canvas, area, view.game(), view.snapshot.players(), activity),
+    }
 }
 
 /// Where each of a promotion's choices is, in the message row.
@@ -120,7 +123,7 @@ fn draw_message(
     layout: &GameLayout,
 ) {
     let (area, has_score) = (layout.message, layout.panel.is_some() || layout.cards.is_some());
-    let headline = view.status.online.as_ref().and_then(|online| online.headline.as_ref());
+    let headline = view.status.headline.as_ref();
     let notice = match (&state.mode, &state.notice) {
         (Mode::TypingMove(field), _) => {
             let area = centred(area, 30, 1);
@@ -150,9 +153,12 @@ fn draw_message(
         (_, Notice::Report(_) | Notice::None) if !has_score && view.game().status().is_over() => {
             Notice::Report(words::score(&view.snapshot))
         }
+        (_, Notice::Report(_) | Notice::None) if !has_score && !view.status.clocks.is_empty() => {
+            return scoreboard::draw_clocks(canvas, area, view);
+        }
         (_, notice) => notice.clone(),
     };
-    notice.draw(canvas, area);
+    notice.named(state.naming(view.game()), view.game()).draw(canvas, area);
 }
 
 /// The coach's value of the move under the cursor, in words. A small cell has only a sign for it.
@@ -168,7 +174,12 @@ fn value_under_cursor(view: &TableView, state: &GameScreenState) -> Option<Strin
 
 fn key_hints(view: &TableView, state: &GameScreenState) -> Vec<KeyHint> {
     let is_over = view.game().status().is_over();
-    let pause = ("p", if view.status.is_paused { "go on" } else { "pause" });
+    let pause = ("p", if view.status.pause.is_some() { "go on" } else { "pause" });
+    let again = match (view.snapshot.match_state().first_to, view.snapshot.series_winner()) {
+        (None, _) => ("Enter", "rematch"),
+        (Some(_), None) => ("Enter", "next game"),
+        (Some(_), Some(_)) => ("Enter", "new series"),
+    };
     let particular: &[KeyHint] = match (&state.mode, &view.status.online) {
         (Mode::TypingMove(_), _) => return vec![("Enter", "play"), ("Esc", "cancel")],
         (Mode::Promoting { .. }, _) => {
@@ -181,15 +192,22 @@ fn key_hints(view: &TableView, state: &GameScreenState) -> Vec<KeyHint> {
             &[("Enter", "accept"), ("d", "decline")]
         }
         _ if view.status.question.is_some() => &[("y", "accept"), ("n", "decline")],
+        (_, Some(online)) if online.can_claim => &[("w", "claim the game")],
         (_, Some(_)) => match (is_over, view.has_own_seat()) {
             (true, false) => &[("t", "review")],
-            (true, true) => &[("Enter", "rematch"), ("t", "review")],
+            (true, true) => &[again, ("t", "review")],
             (false, false) => &[],
             (false, true) => {
                 &[("arrows", "move"), ("Enter", "play"), ("u", "take back"), ("x", "resign")]
             }
         },
-        _ if is_over => &[("Enter", "rematch"), ("t", "review"), ("u", "undo")],
+        _ if is_over && view.snapshot.bot_level().is_some() => {
+            &[again, ("t", "review"), ("+ -", "level"), ("u", "undo")]
+        }
+        _ if view.own_turn().is_some() && !is_over && !view.status.clocks.is_empty() => {
+            &[("arrows", "move"), ("Enter", "play"), pause, ("u", "undo"), ("t", "hint")]
+        }
+        _ if is_over => &[again, ("t", "review"), ("u", "undo")],
         _ if view.own_turn().is_some() => {
             &[("arrows", "move"), ("Enter", "play"), ("u", "undo"), ("t", "hint")]
         }

@@ -152,7 +152,8 @@ fn the_levels_are_a_ladder_on_the_plain_board() {
 
         (0..200).filter(lost).count()
     };
-    let [random, easy, medium, hard, expert] = [0, 1, 2, 3, 4].map(|rung| losses(Level::ALL[rung]));
+    let [random, easy, medium, hard, expert] =
+        [Level::Random, Level::Easy, Level::Medium, Level::Hard, Level::Expert].map(losses);
     assert!(random > easy && easy > medium && medium > hard, "{random} {easy} {medium} {hard}");
     assert_eq!(expert, 0);
 }
@@ -205,7 +206,7 @@ fn every_level_plays_every_two_player_preset_to_its_end() {
         for &level in &Level::ALL[1..] {
             let result = winner(game.clone(), [level, Level::Random], 1, 3);
             assert!(
-                level < Level::Hard || result == Some(Seat::FIRST),
+                ![Level::Hard, Level::Expert].contains(&level) || result == Some(Seat::FIRST),
                 "{level} at {}",
                 game.rules().name()
             );
@@ -218,6 +219,38 @@ fn a_player_who_never_blocks_can_beat_easy() {
     let misses = (0..100)
         .filter(|&seed| choice(Level::Easy, &classic("a1 b2 a2"), seed).to_string() != "a3");
     assert!((30..70).contains(&misses.count()));
+}
+
+#[test]
+fn beginner_takes_a_win_usually_misses_a_threat_and_is_a_little_better_than_chance() {
+    let finds = |moves| {
+        (0..100)
+            .filter(|&seed| choice(Level::Beginner, &classic(moves), seed).to_string() == "a3")
+            .count()
+    };
+    assert_eq!(finds("a1 b2 a2 c1"), 100);
+    assert!((10..50).contains(&finds("a1 b2 a2")), "{}", finds("a1 b2 a2"));
+
+    let half_points = |rival| -> u64 {
+        let of_game = |seed: u64| {
+            let (levels, own) = match seed % 2 {
+                0 => ([Level::Beginner, rival], Seat::FIRST),
+                _ => ([rival, Level::Beginner], Seat::SECOND),
+            };
+            winner(Game::default(), levels, seed, 9).map_or(1, |seat| 2 * u64::from(seat == own))
+        };
+        (0..500).map(of_game).sum()
+    };
+    assert!((600..=800).contains(&half_points(Level::Random)), "{}", half_points(Level::Random));
+    assert!(half_points(Level::Easy) < 480, "{}", half_points(Level::Easy));
+}
+
+#[test]
+fn levels_compare_by_strength_and_the_first_five_keep_their_numbers() {
+    assert!(
+        Level::ALL.is_sorted() && Level::Random < Level::Beginner && Level::Beginner < Level::Easy
+    );
+    assert_eq!([Level::Random as u8, Level::Easy as u8, Level::Expert as u8], [0, 1, 4]);
 }
 
 #[test]

@@ -2,6 +2,8 @@
 
 mod coach;
 mod dev;
+mod evening;
+mod evening_online;
 mod fairness;
 mod formats;
 mod gomocup;

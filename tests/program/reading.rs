@@ -25,7 +25,7 @@ fn every_command_reads_what_check_reads() {
         let said = |command| home.run(&format!("{command} game --game gomoku"), "").ok();
         assert!(said("check --json").contains("\"plies\":2"));
         assert!(said("export").contains(r#"["c4","d5"]"#));
-        assert!(said("resume").contains("c4 d5"));
+        assert!(home.run("resume game --game gomoku", "share\n").ok().contains("c4 d5"));
         assert!(said("replay --think 1").contains("O plays d5"));
         said("match --seat bot:random --seat bot:random --games 1 --openings");
     }

@@ -47,7 +47,7 @@ fn every_preset_makes_the_round_trip_through_a_save_an_export_and_the_printed_co
     for name in Rules::preset_names() {
         let home = Home::new();
         let seats = "--seat bot:random ".repeat(Rules::preset(name).unwrap().players().into());
-        let played = home.run(&format!("--game {name} {seats} --seed 3"), "").ok();
+        home.run(&format!("--game {name} {seats} --seed 3"), "").ok();
         let saved = &home.games()[0];
         let verdict =
             home.run(&format!("check --json '{}'", saved["path"].as_str().unwrap()), "").ok();
@@ -60,11 +60,11 @@ fn every_preset_makes_the_round_trip_through_a_save_an_export_and_the_printed_co
         let exported = home.run(&format!("export {}", saved["id"].as_str().unwrap()), "").ok();
         home.write("copy", &exported);
         assert_eq!(home.run("export copy --format json", "").ok(), exported);
-        let flags = played
+        home.write("copy", exported.replace("bot:random", "human"));
+        let shared = home.run("resume copy", "share\n").ok();
+        let flags = shared
             .lines()
-            .last()
-            .unwrap()
-            .strip_prefix("tictactoe play")
+            .find_map(|line| line.strip_prefix("tictactoe play"))
             .unwrap()
             .replace('"', "'");
         assert_eq!(home.run(&format!("check --json {flags}"), "").ok(), verdict);
@@ -79,8 +79,12 @@ fn the_printed_command_carries_a_rule_file_through_a_shell_as_text() {
         "mine.yaml",
         "name: \"it's $(touch oops) `x` \\\"mine\\\"\"\nsize: 5\nwin: {shape: [XX, XX]}",
     );
-    let out = home.run("--game mine.yaml", "c3\n").ok();
-    let command = out.lines().last().unwrap().replacen("tictactoe", crate::PROGRAM, 1);
+    let out = home.run("--game mine.yaml", "c3\nshare\n").ok();
+    let command = out.lines().find(|line| line.starts_with("tictactoe")).unwrap().replacen(
+        "tictactoe",
+        crate::PROGRAM,
+        1,
+    );
     let mut shell = std::process::Command::new("sh");
     let output = shell
         .args(["-c", &command])

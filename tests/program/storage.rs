@@ -25,7 +25,7 @@ fn saved_moves(home: &Home) -> Vec<String> {
 fn on_a_full_disk_play_goes_on_and_quitting_says_what_was_lost() {
     let home = Home::new();
     let mut game = crate::pty::Pty::run(&home, "play");
-    game.shows("X to move").press("5").shows("X plays b2");
+    game.shows("X to move").press("5").shows("X plays the centre");
     limit_file_size(game.pid(), Some(100));
     game.press("1").shows("can't be saved").press("2").shows("O to move");
     game.press("q").ends_well().shows("the game was not saved");

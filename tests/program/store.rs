@@ -124,6 +124,17 @@ fn a_store_of_any_schema_version_opens_whole_and_plays_on() {
 }
 
 #[test]
+fn a_room_with_clocks_and_a_series_opens_whole() {
+    let server =
+        serving(&(VERSION_2.to_string() + include_str!("../fixtures/rooms-v2-clocks.sql")));
+    let state = as_ada(&server, "QRSTVW").1;
+    assert_eq!(
+        ["clock", "clocks", "first_to", "rung"].map(|field| state[field].clone()),
+        [json!("3+2"), json!([95_250, 181_500]), json!(3), json!(7)]
+    );
+}
+
+#[test]
 fn a_long_game_of_version_1_is_migrated_and_a_damaged_room_stops_no_other() {
     let long = VERSION_1.replace("3x3", "99x99").replace("b2 a1", &chequered(300).join(" "));
     let server =

@@ -14,10 +14,13 @@ use super::game_args::GameArgs;
 use super::options::ThinkArgs;
 use super::source::{named, place};
 use super::{Reported, usage};
+use crate::bot::Budget;
 use crate::engine::{Game, Seat};
 use crate::gomocup::ExternalBrain;
 use crate::output::Output;
-use crate::player::{Player, PlayerKind};
+use crate::player::{Level, Player, PlayerKind};
+use crate::rung::Rung;
+use crate::session::TimeControl;
 use crate::table::{SeatChoice, name_players};
 use limit::Limit;
 use series::{Contestant, Series};
@@ -36,6 +39,9 @@ pub(super) struct Args {
     /// One seat's own limits, such as 2:think=500,depth=4 or, for an engine, 2:nodes=3000
     #[arg(long = "limit", value_name = "SEAT:LIMITS")]
     limits: Vec<Limit>,
+    /// Play on a clock, such as 1+0.1 or 0.5s, which then sets the time for a move unless --think does
+    #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
+    clock: Option<TimeControl>,
     /// Print the result as one JSON object
     #[arg(long)]
     json: bool,
@@ -51,10 +57,13 @@ impl Args {
         if self.seats.len() != 2 || openings[0].rules().players() != 2 {
             bail!(usage("a match is a game for two; give --seat twice"));
         }
-        let mut series = Series::new([
-            self.contestant(Seat::FIRST, &openings[0])?,
-            self.contestant(Seat::SECOND, &openings[0])?,
-        ]);
+        let mut series = Series::new(
+            self.clock,
+            [
+                self.contestant(Seat::FIRST, &openings[0])?,
+                self.contestant(Seat::SECOND, &openings[0])?,
+            ],
+        );
         let style = ProgressStyle::with_template("{bar:30} {pos}/{len} games, {msg}")?;
         let progress = ProgressBar::new(self.games.into()).with_style(style);
         let each_twice = openings.iter().flat_map(|opening| [opening; 2]).cycle();
@@ -107,8 +116,12 @@ impl Args {
     fn contestant(&self, side: Seat, game: &Game) -> Result<Contestant> {
         let (choice, options) = (&self.seats[side.index()], self.think.options());
         let limits = self.limits.iter().filter(|limit| limit.side == side);
-        let budget =
-            limits.clone().fold(options.budget.clone(), |budget, limit| limit.think.within(budget));
+        let common = if self.clock.is_some() {
+            self.think.within(Budget::unlimited())
+        } else {
+            options.budget.clone()
+        };
+        let budget = limits.clone().fold(common, |budget, limit| limit.think.within(budget));
         let nodes = limits.filter_map(|limit| limit.nodes).next_back();
         let strategy = match (choice.kind, &choice.program, nodes) {
             (PlayerKind::Bot(level), _, None) => options.bot(level, side),
@@ -121,7 +134,11 @@ impl Args {
             }
             _ => bail!(usage("a match is between bots; to play one yourself, use `play`")),
         };
-        Ok(Contestant { strategy, budget })
+        Ok(Contestant {
+            strategy,
+            budget,
+            rung: (choice.kind == PlayerKind::Bot(Level::Adaptive)).then(Rung::default),
+        })
     }
 
     fn report(&self, series: &Series, players: &[Player], out: Output) -> Result<()> {
@@ -132,11 +149,21 @@ impl Args {
         if self.json {
             return Output::data(json!({
                 "players": names, "games": self.games, "wins": wins, "draws": draws, "losses": losses,
-                "score": score, "margin": margin, "slowest_ms": slowest,
+                "score": score, "margin": margin, "slowest_ms": slowest, "lost_on_time": series.lost_on_time,
+                "rungs": series.rungs().map(|rung| rung.map(Rung::number)),
             }));
         }
         out.say(format!("{} v {}: {wins} won, {draws} drawn, {losses} lost", names[0], names[1]))?;
         out.say(format!("Score: {:.1}% ± {:.1} (95% confidence)", 100.0 * score, 100.0 * margin))?;
+        if self.clock.is_some() {
+            out.say(format!(
+                "Lost on time: {} and {}",
+                series.lost_on_time[0], series.lost_on_time[1]
+            ))?;
+        }
+        for (name, rung) in names.iter().zip(series.rungs()) {
+            rung.map(|rung| out.say(format!("{name} has reached {rung}"))).transpose()?;
+        }
         out.say(format!("Slowest moves: {} ms and {} ms", slowest[0], slowest[1]))
     }
 }

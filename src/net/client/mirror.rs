@@ -1,12 +1,15 @@
 //! Our own copy of a server's game. A server is trusted no more than a file: our engine checks
 //! every move that it reports, and works out the result for itself.
 
+use std::num::NonZeroU32;
+
 use anyhow::{Context, Result, ensure};
 
 use crate::engine::{Command, Game, Rules, Seat};
 use crate::net::protocol::{State, WireSeat};
 use crate::player::{LONGEST_NAME, Player, PlayerKind};
-use crate::session::Session;
+use crate::rung::Rung;
+use crate::session::{MatchState, Session};
 
 pub(super) fn game_of(state: &State) -> Result<Game> {
     let mut game = Game::new(Rules::from_json(&state.rules).context("its rules can't be played")?);
@@ -45,4 +48,13 @@ pub(super) fn follow(session: &mut Session, seat: u8, item: &str) -> Result<()> 
     let mover = goal.history().last().map(|step| step.seat().number());
     ensure!(mover == Some(seat), "it moved for the wrong seat");
     catch_up(session, &goal)
+}
+
+/// The score, the series and the clocks, as the server has them.
+pub(super) fn match_state_of(room: &State, game: &Game) -> Result<MatchState> {
+    let clock = room.clock.as_deref().map(str::parse).transpose()?;
+    let mut state = MatchState::new(clock, room.first_to.and_then(NonZeroU32::new), game);
+    (state.earlier_wins, state.earlier_draws) = (room.wins.clone(), room.draws);
+    state.rung = room.rung.map_or(state.rung, |number| Rung::new(number.into()));
+    Ok(state)
 }

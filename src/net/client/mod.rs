@@ -72,6 +72,12 @@ impl ConnectPlan {
         let (connection, welcome, ticket) =
             self.enter(&address, home, waker).map_err(|error| self.explain(error))?;
         let game = mirror::game_of(&welcome.state).context("the server's game can't be played")?;
+        if let Self::Create(setup, _) = self {
+            let (asked, given) = (&setup.match_state, &welcome.state);
+            let is_kept = asked.clocks.is_some() == given.clock.is_some()
+                && asked.first_to.is_some() == given.first_to.is_some();
+            ensure!(is_kept, "that server is too old for clocks and series");
+        }
 
         let listening = hosting.or(ticket.as_ref().and_then(|ticket| ticket.hosting));
         let invitation = Invitation {
@@ -178,7 +184,7 @@ fn refusal_code(error: &anyhow::Error) -> Option<&str> {
     error.downcast_ref::<Refusal>().map(|refusal| refusal.error.as_str())
 }
 
-fn create(GameSetup { game, players, .. }: &GameSetup) -> Result<FromClient> {
+fn create(GameSetup { game, players, match_state, .. }: &GameSetup) -> Result<FromClient> {
     let has_engine = players.iter().any(|player| player.kind() == PlayerKind::Engine);
     ensure!(!has_engine, "an outside engine can't sit at an online table");
     let host = players.iter().find(|player| player.is_human());
@@ -193,6 +199,8 @@ fn create(GameSetup { game, players, .. }: &GameSetup) -> Result<FromClient> {
         name: host.context("an online game needs a person's seat")?.name().to_string(),
         seats: players.iter().map(seat).collect(),
         moves: game.history().iter().map(Step::to_string).collect(),
+        clock: match_state.control().map(|control| control.to_string()),
+        first_to: match_state.first_to.map(Into::into),
     }))
 }
 

@@ -1,7 +1,7 @@
 //! The [`Table`] that is on a server: requests go out as messages, and what comes back is played
 //! on a session of our own.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
@@ -16,8 +16,8 @@ use crate::player::printable;
 use crate::record::Origin;
 use crate::session::{Observer, Session};
 use crate::table::{
-    COACH_IS_OFF, EventSender, OnlineStatus, Question, Request, Services, Table, TableEvent,
-    TableSender, TableStatus, TableView,
+    COACH_IS_OFF, EventSender, OnlineStatus, Question, Request, Services, Stopwatch, Table,
+    TableEvent, TableSender, TableStatus, TableView,
 };
 
 enum ConnectionState {
@@ -39,6 +39,12 @@ pub(crate) struct RemoteTable {
     room: Box<State>,
     link: ConnectionState,
     awaits_answer: bool,
+    /// It only moves the clocks on between messages. The server says when one has run out.
+    stopwatch: Stopwatch,
+    /// When the game can be claimed from a player who is away.
+    claim_at: Option<Instant>,
+    /// The time of the latest request or poll.
+    now: Instant,
 }
 
 impl RemoteTable {
@@ -48,6 +54,7 @@ impl RemoteTable {
         services: &Services,
         events: &EventSender,
         new_renderer: fn(TableSender) -> R,
+        now: Instant,
     ) -> (Self, TableView) {
         let (room, seat) = (joined.welcome.state.clone(), joined.welcome.seat.and_then(Seat::new));
         let session = Session::new(joined.game.clone(), room.seats.iter().map(mirror::player_of));
@@ -63,6 +70,9 @@ impl RemoteTable {
             room,
             link,
             awaits_answer: false,
+            stopwatch: Stopwatch::default(),
+            claim_at: None,
+            now,
         };
         table.on_event(ConnectionEvent::Message(first));
         table.send_status();
@@ -95,9 +105,15 @@ impl RemoteTable {
             (_, Request::Accept) if open.is_none() => Err("there is nothing to accept".into()),
             (_, Request::NextGame) => Ok(FromClient::Rematch),
             (_, Request::Accept) if open == Some(ProposalKind::Rematch) => Ok(FromClient::Rematch),
+            (_, Request::Accept) if open == Some(ProposalKind::Draw) => Ok(FromClient::Draw),
+            (_, Request::Accept) if open == Some(ProposalKind::Unknown) => {
+                Err("this program doesn't know that request".into())
+            }
+            (_, Request::OfferDraw) => Ok(FromClient::Draw),
+            (_, Request::Claim) => Ok(FromClient::Claim),
             (_, Request::Undo | Request::Accept) => Ok(FromClient::Takeback { revision }),
             (_, Request::Decline) => Ok(FromClient::Decline),
-            (_, Request::Redo | Request::Pause | Request::MoveNow) => {
+            (_, Request::Redo | Request::Pause | Request::MoveNow | Request::SetLevel(_)) => {
                 Err("that is only for a game on this computer".into())
             }
         }
@@ -121,11 +137,13 @@ impl RemoteTable {
     fn on_message(&mut self, message: FromServer) -> Result<()> {
         match message {
             FromServer::State(state) => self.apply_state(state)?,
-            FromServer::Moved { revision, seat, text, .. } => {
+            FromServer::Moved { revision, seat, text, standing } => {
                 mirror::follow(&mut self.session, seat, &text)?;
+                self.set_clocks(standing.clocks.as_deref());
                 (self.room.revision, self.room.proposal) = (revision, None);
             }
-            FromServer::Presence { seats, watchers } => {
+            FromServer::Presence { seats, watchers, clocks } => {
+                self.set_clocks(clocks.as_deref());
                 self.room.watchers = watchers;
                 self.apply_seats(seats);
                 return Ok(());
@@ -154,13 +172,30 @@ impl RemoteTable {
         }
         let seat = room.seat.and_then(Seat::new).or(self.seat);
         self.seat = seat.filter(|seat| seat.number() <= goal.rules().players());
-        self.session.set_earlier_score((room.wins.clone(), room.draws));
+        *self.session.match_state_mut() = mirror::match_state_of(&room, &goal)?;
         if !matches!(std::mem::replace(&mut self.link, ConnectionState::Up), ConnectionState::Up) {
             self.sender.send(TableEvent::Notice("Connected again".into()));
         }
         self.apply_seats(room.seats.clone());
+        mirror::catch_up(&mut self.session, &goal)?;
+        self.set_clocks(room.standing.clocks.as_deref());
         self.room = room;
-        mirror::catch_up(&mut self.session, &goal)
+        Ok(())
+    }
+
+    fn set_clocks(&mut self, millis: Option<&[u64]>) {
+        let clocks = self.session.match_state_mut().clocks.as_mut();
+        clocks.zip(millis).into_iter().for_each(|(clocks, millis)| clocks.set_millis(millis));
+    }
+
+    /// When we can claim the game, if someone is away from it.
+    fn claim_at(&self) -> Option<Instant> {
+        let is_in_play = |seat| self.game().is_playing(seat) && !self.game().status().is_over();
+        self.claim_at.filter(|_| self.is_connected() && self.seat.is_some_and(is_in_play))
+    }
+
+    fn can_claim(&self) -> bool {
+        self.claim_at().is_some_and(|at| at <= self.now)
     }
 
     fn apply_seats(&mut self, seats: Vec<WireSeat>) {
@@ -173,6 +208,8 @@ impl RemoteTable {
             }
             self.session.reseat(seat, player);
         }
+        let wait = seats.iter().filter_map(|seat| seat.claim_in).min();
+        self.claim_at = wait.and_then(|millis| self.now.checked_add(Duration::from_millis(millis)));
         self.room.seats = seats;
     }
 
@@ -204,7 +241,12 @@ impl RemoteTable {
     }
 
     fn headline(&self) -> Option<String> {
-        let name = |kind| if kind == ProposalKind::Rematch { "a rematch" } else { "a take-back" };
+        let name = |kind| match kind {
+            ProposalKind::Takeback => "a take-back",
+            ProposalKind::Rematch => "a rematch",
+            ProposalKind::Draw => "a draw",
+            ProposalKind::Unknown => "something new",
+        };
         Some(match (&self.link, &self.room.proposal) {
             (ConnectionState::Lost, _) => "The connection is lost; trying again…".into(),
             (ConnectionState::HostLeft, _) if self.game().status().is_over() => {
@@ -214,6 +256,7 @@ impl RemoteTable {
                 "The host has left; the game goes on if they resume it".into()
             }
             (ConnectionState::Ended(why), _) => format!("Disconnected: {why}"),
+            _ if self.can_claim() => "A player has stayed away; you can claim the game".into(),
             (_, None) if self.shows_invitation() => self.joined.how_to_join.clone(),
             (_, Some(Proposal { kind, agreed })) if self.needs_answer() || self.seat.is_none() => {
                 let seat = Seat::new(*agreed.first()?)?;
@@ -221,7 +264,8 @@ impl RemoteTable {
                 let last = self.game().history().iter().rfind(|step| step.seat() == seat);
                 let undone = last.filter(|_| *kind == ProposalKind::Takeback);
                 let reach = undone.map(|step| format!(", to before {step}")).unwrap_or_default();
-                format!("{} asks for {}{reach}", asker.name(), name(*kind))
+                let verb = if *kind == ProposalKind::Draw { "offers" } else { "asks for" };
+                format!("{} {verb} {}{reach}", asker.name(), name(*kind))
             }
             (_, Some(Proposal { kind, .. })) => {
                 format!("Waiting for the others to accept {}", name(*kind))
@@ -241,7 +285,7 @@ impl RemoteTable {
         let online = OnlineStatus {
             connected: self.room.seats.iter().map(|seat| is_connected && seat.connected).collect(),
             watchers: if is_connected { self.room.watchers } else { 0 },
-            headline: self.headline(),
+            can_claim: self.can_claim(),
             has_free_seat: self.has_free_seat(),
             accepts_moves: is_connected && !self.has_free_seat(),
             is_host: self.joined.server.is_some(),
@@ -253,9 +297,17 @@ impl RemoteTable {
             question: self.room.proposal.as_ref().filter(|_| self.needs_answer()).map(|open| {
                 match open.kind {
                     ProposalKind::Rematch => Question::Rematch,
+                    ProposalKind::Draw => Question::Draw,
                     _ => Question::Takeback,
                 }
             }),
+            headline: self.headline(),
+            clocks: self.session.snapshot().time_left(),
+            is_clock_running: self.stopwatch.is_running(),
+            deadline: self
+                .stopwatch
+                .next_tick(self.session.snapshot())
+                .or(self.claim_at().filter(|_| !self.can_claim())),
             online: Some(online),
             ..TableStatus::default()
         });
@@ -274,12 +326,19 @@ impl Table for RemoteTable {
         self.send_status();
     }
 
-    fn poll(&mut self, _: Instant) {
+    fn poll(&mut self, now: Instant) {
+        self.now = now;
+        self.stopwatch.charge(&mut self.session, now);
         while !matches!(self.link, ConnectionState::Ended(_))
             && let Ok(event) = self.joined.connection.events.try_recv()
         {
             self.on_event(event);
         }
+        self.stopwatch.run(
+            self.is_connected() && !self.has_free_seat(),
+            self.session.snapshot(),
+            now,
+        );
         self.send_status();
     }
 }

@@ -18,7 +18,7 @@ const CODE_LENGTH: usize = 6;
 /// A room whose moves the workshop has played through, and the request that waits for it.
 pub(super) enum Built {
     Created { room: Result<Room, Refusal>, name: String },
-    Loaded { room: anyhow::Result<Room>, from: StoredRoom, order: Join },
+    Loaded { room: anyhow::Result<Room>, from: Box<StoredRoom>, order: Join },
 }
 
 fn unreadable(error: anyhow::Error) -> Refusal {
@@ -62,9 +62,11 @@ impl Hub {
         match built {
             Built::Created { room, name } => self.open_room(turn.client, room?, &name),
             Built::Loaded { room, from, order } => {
-                let room = room.map_err(unreadable)?;
+                let mut room = room.map_err(unreadable)?;
+                room.wake(self.now);
+                room.claim_after = self.limits.claim_after();
                 if !self.rooms.contains_key(&room.code)
-                    && self.store.load(&room.code).map_err(unreadable)? == Some(from)
+                    && self.store.load(&room.code).map_err(unreadable)? == Some(*from)
                 {
                     // If nobody enters the room, it is unloaded again at the end of the batch.
                     self.batch.rooms.insert(room.code.clone());
@@ -80,6 +82,7 @@ impl Hub {
         self.check_room_limits(creator.as_deref())?;
         let (seat, token) = room.sit_down(name)?;
         room.code.clone_from(&code);
+        room.claim_after = self.limits.claim_after();
         tracing::debug!(game = room.game().rules().name(), "room created");
         self.batch.write(|| self.store.add(&room, creator.as_deref()));
         self.rooms.insert(code.clone(), room);
@@ -129,6 +132,7 @@ impl Hub {
         let (id, code) = (turn.client, order.room.trim().to_ascii_uppercase());
         self.check_newcomer(id, order.protocol)?;
         let own_seat = self.check_admission(id, &code, &order)?;
+        self.keep_time(&code);
         let Some(room) = self.rooms.get_mut(&code) else { return self.load(turn, code, order) };
         let seat = match own_seat {
             Some(seat) => Some(seat).zip(order.token),
@@ -187,7 +191,7 @@ impl Hub {
         self.charge(turn.client, 0, from.size());
         Ok(self.build(turn, from.size(), move || Built::Loaded {
             room: Room::load(&code, &from),
-            from,
+            from: Box::new(from),
             order,
         }))
     }
@@ -218,14 +222,14 @@ impl Hub {
         let (seat, token) = place.unzip();
         room.watchers.extend(seat.is_none().then_some(id));
         let displaced = seat.and_then(|seat| room.connect(seat, id));
-        let (presence, size) = (room.presence(), room.moves.size());
+        let (presence, size) = (room.presence(self.now), room.moves.size());
 
         let joined = FromServer::Joined { room: code.into(), seat: seat.map(Seat::number), token };
         self.send(id, &joined);
         if has_filled {
             self.send_state(code);
         } else {
-            self.batch.outgoing.push((id, self.rooms[code].state_for(seat).into()));
+            self.batch.outgoing.push((id, self.rooms[code].state_for(seat, self.now).into()));
             self.broadcast(code, &presence, Some(id));
         }
         self.charge(id, 0, size);

@@ -53,7 +53,8 @@ impl Hub {
         let mut texts = HashMap::new();
         for id in room.clients() {
             let text = texts.entry(room.seat_of(id));
-            let text = text.or_insert_with_key(|&seat| Utf8Bytes::from(room.state_for(seat)));
+            let text =
+                text.or_insert_with_key(|&seat| Utf8Bytes::from(room.state_for(seat, self.now)));
             self.batch.outgoing.push((id, text.clone()));
         }
     }
@@ -99,7 +100,8 @@ impl Hub {
         for code in &lost.rooms {
             let Some(changed) = self.rooms.remove(code) else { continue };
             let stored = self.store.load(code).ok().flatten();
-            let stored = stored.and_then(|stored| changed.rolled_back(&stored).ok());
+            let mut stored = stored.and_then(|stored| changed.rolled_back(&stored).ok());
+            stored.iter_mut().for_each(|room| room.wake(self.now));
             let kept: Vec<_> = stored.iter().flat_map(Room::clients).collect();
             self.batch.to_drop.extend(changed.clients().filter(|id| !kept.contains(id)));
             self.rooms.extend(stored.map(|room| (changed.code.clone(), room)));

@@ -7,8 +7,8 @@
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
-use crate::bot::{Budget, NoMove, StopSignal};
-use crate::engine::{Game, Move};
+use crate::bot::{Budget, NoMove, StopSignal, accepts_draw};
+use crate::engine::{Game, Move, Seat};
 use crate::player::Level;
 use crate::session::{Revision, Snapshot};
 use crate::worker::{Pool, choose_or_fail};
@@ -65,8 +65,10 @@ impl Bots {
         let thinking = Thinking { revision, stop: stop.clone(), _in_crowd };
         let (shares, long_tries) = (self.shares.clone(), self.long_tries.clone());
         let handicap = handicap(level, &game);
+        let allowed =
+            Budget::unlimited().in_match(snapshot.match_state(), &game).with_stop(stop.clone());
         let try_for = move |time| {
-            let budget = Budget::unlimited().with_time(time).with_stop(stop.clone());
+            let budget = allowed.clone().at_most(time);
             let choose = || choose_or_fail(level.strategy(None).as_mut(), &game, &budget);
             (!stop.is_raised()).then(|| Choice { result: choose(), stop: stop.clone() })
         };
@@ -91,6 +93,18 @@ impl Bots {
         });
         thinking
     }
+
+    /// Has the bot in `seat` judge the offer of a draw. `answer` is called on another thread.
+    pub(super) fn judge_draw(
+        &self,
+        game: &Game,
+        seat: Seat,
+        answer: impl FnOnce(bool) + Send + 'static,
+    ) {
+        let (game, budget) = (game.clone(), Budget::unlimited().with_time(SHORT_TRY));
+        let behind_moves = handicap(Level::Expert, &game);
+        self.short_tries.submit(behind_moves, move || answer(accepts_draw(&game, seat, &budget)));
+    }
 }
 
 impl Shares {
@@ -109,7 +123,7 @@ impl Shares {
 /// Lets weak bots and small boards go before the others.
 fn handicap(level: Level, game: &Game) -> Duration {
     let cells = game.rules().size().area().min(400) as u32;
-    Duration::from_millis(10) * cells * level as u32
+    Duration::from_millis(10) * cells * level.rank() as u32
 }
 
 impl Choice {

@@ -12,9 +12,10 @@ impl Hub {
     /// Dropping its outbox closes its connection, once what is in there has gone out.
     pub(super) fn drop_client(&mut self, id: ClientId) {
         let code = self.clients.remove(&id).and_then(|client| client.room);
+        code.iter().for_each(|code| self.keep_time(code));
         let Some(room) = code.and_then(|code| self.rooms.get_mut(&code)) else { return };
-        room.disconnect(id);
-        let (code, presence) = (room.code.clone(), room.presence());
+        room.disconnect(id, self.now);
+        let (code, presence) = (room.code.clone(), room.presence(self.now));
         if room.clients().next().is_none() {
             // Its time to live counts from now.
             self.save(&code);
@@ -32,6 +33,7 @@ impl Hub {
         }
         let waiting_for_bots = self.rooms.values().filter(|room| room.bot_to_move().is_some());
         self.batch.rooms.extend(waiting_for_bots.map(|room| room.code.clone()));
+        self.store_clocks();
         self.free_rooms(Spent::Expired(Timestamp::now()));
     }
 

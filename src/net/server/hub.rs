@@ -10,6 +10,7 @@ use tokio::sync::oneshot;
 use tokio_tungstenite::tungstenite::Utf8Bytes;
 
 use super::admission::Built;
+use super::alarms::Alarms;
 use super::batch::Batch;
 use super::bots::{Bots, Choice, Thinking};
 use super::health::Health;
@@ -20,6 +21,7 @@ use super::workshop::{Turn, Workshop};
 use crate::engine::{Command, Seat};
 use crate::net::protocol::{FromClient, FromServer, Refusal, encode};
 use crate::player::Level;
+use crate::session::Revision;
 
 /// Well below a client's outbox, so that one batch can't overflow a reader that keeps up.
 const LARGEST_BATCH: usize = 200;
@@ -35,6 +37,10 @@ pub(super) enum Event {
     Closed(ClientId),
     /// The bot of the room with this code has chosen its move.
     BotHasChosen(String, Choice),
+    /// At this revision of the room with this code, the bot in this seat accepts a draw, or doesn't.
+    BotHasAnswered(String, Revision, Seat, bool),
+    /// A clock in the room with this code may have run out.
+    Alarm(String),
     HealthCheck(oneshot::Sender<bool>),
     Tick,
     /// With the last words for every client, if there are any.
@@ -68,6 +74,9 @@ pub(super) struct Hub {
     pub(super) batch: Batch,
     pub(super) health: Health,
     pub(super) workshop: Workshop,
+    /// The time of the event in hand.
+    pub(super) now: Instant,
+    alarms: Alarms,
     bots: Bots,
     /// By room code.
     bot_moves: HashMap<String, Thinking>,
@@ -80,6 +89,7 @@ impl Hub {
         store: Store,
         limits: Limits,
         workshop: Workshop,
+        alarms: Alarms,
         events: Sender<Event>,
     ) -> Self {
         let bots = Bots::start(limits.bot_threads, Duration::from_millis(limits.think.into()));
@@ -93,6 +103,8 @@ impl Hub {
             batch,
             health,
             workshop,
+            now: Instant::now(),
+            alarms,
             bots,
             bot_moves,
             events,
@@ -105,6 +117,10 @@ impl Hub {
             let shutdown =
                 events.extract_if(.., |event| matches!(event, Event::Shutdown(_))).next();
             events.drain(..).for_each(|event| self.handle(event));
+            if shutdown.is_some() {
+                self.now = Instant::now();
+                self.store_clocks();
+            }
             self.finish_batch();
             self.health.answer_askers(&self.store);
             if let Some(Event::Shutdown(farewell)) = shutdown {
@@ -119,6 +135,7 @@ impl Hub {
     }
 
     fn handle(&mut self, event: Event) {
+        self.now = Instant::now();
         match event {
             Event::Opened(id, address, outbox) => {
                 let (since, rate_limit) = (Instant::now(), RateLimit::of_messages());
@@ -135,6 +152,10 @@ impl Hub {
             }
             Event::Closed(id) => self.drop_client(id),
             Event::BotHasChosen(code, choice) => self.play_bot_move(&code, choice),
+            Event::BotHasAnswered(code, revision, seat, accepts) => {
+                self.answer_for_bot(&code, revision, seat, accepts)
+            }
+            Event::Alarm(code) => self.keep_time(&code),
             Event::HealthCheck(asker) => self.health.askers.push(asker),
             Event::Tick => self.clean_up(),
             Event::Request(..) | Event::Built(..) | Event::Shutdown(_) => {}
@@ -152,6 +173,7 @@ impl Hub {
     }
 
     fn play_bot_move(&mut self, code: &str, choice: Choice) {
+        self.keep_time(code);
         let Some((room, thinking)) = self.rooms.get_mut(code).zip(self.bot_moves.get(code)) else {
             return;
         };
@@ -168,6 +190,52 @@ impl Hub {
             room.submit(seat, Command::Play(*room.game().legal_moves().first()?)).ok()
         });
         moved.iter().for_each(|moved| self.publish(code, moved));
+    }
+
+    /// Sets a bot judging the offer of a draw, if one has yet to.
+    fn ask_for_answer(&self, code: &str) {
+        let Some((room, seat)) =
+            self.rooms.get(code).and_then(|room| Some((room, room.bot_to_answer()?)))
+        else {
+            return;
+        };
+        let (events, code, revision) =
+            (self.events.clone(), code.to_string(), room.snapshot().revision());
+        self.bots.judge_draw(room.game(), seat, move |accepts| {
+            drop(events.blocking_send(Event::BotHasAnswered(code, revision, seat, accepts)))
+        });
+    }
+
+    fn answer_for_bot(&mut self, code: &str, revision: Revision, seat: Seat, accepts: bool) {
+        self.keep_time(code);
+        let is_asked = |room: &&mut Room| {
+            room.snapshot().revision() == revision && room.bot_to_answer() == Some(seat)
+        };
+        let Some(room) = self.rooms.get_mut(code).filter(is_asked) else { return };
+        if let Ok(effect) =
+            room.act(seat, if accepts { FromClient::Draw } else { FromClient::Decline }, self.now)
+        {
+            self.tell_room(code, effect);
+            self.ask_for_answer(code);
+        }
+    }
+
+    /// Brings a room's clocks up to now, and tells it if one has run out.
+    pub(super) fn keep_time(&mut self, code: &str) {
+        let Some(room) = self.rooms.get_mut(code) else { return };
+        self.batch.rooms.insert(code.into());
+        if let Some(moved) = room.keep_time(self.now) {
+            self.publish(code, &moved);
+        }
+    }
+
+    /// Stores the clocks that are running, so that a restart gives little time back.
+    pub(super) fn store_clocks(&mut self) {
+        let running = self.rooms.values().filter(|room| room.is_clock_running());
+        for code in running.map(|room| room.code.clone()).collect::<Vec<_>>() {
+            self.keep_time(&code);
+            self.save(&code);
+        }
     }
 
     fn request(&mut self, turn: &Turn, request: Result<Box<FromClient>, Refusal>) {
@@ -205,24 +273,35 @@ impl Hub {
 
     /// The seat is the one that the connection holds. No message can name another.
     fn act(&mut self, id: ClientId, request: FromClient) -> Result<(), Refusal> {
-        let room =
-            self.clients.get(&id).and_then(|client| self.rooms.get_mut(client.room.as_ref()?));
-        let room = room.ok_or_else(|| Refusal::new("no_room", "create or join a room first"))?;
+        let code = self.clients.get(&id).and_then(|client| client.room.clone()).unwrap_or_default();
+        self.keep_time(&code);
+        let room = self
+            .rooms
+            .get_mut(&code)
+            .ok_or_else(|| Refusal::new("no_room", "create or join a room first"))?;
         let seat: Seat =
             room.seat_of(id).ok_or_else(|| Refusal::new("wrong_turn", "a watcher can't play"))?;
-        let code = room.code.clone();
-        self.batch.rooms.insert(code.clone());
-        match room.act(seat, request)? {
-            Effect::Moved(moved) => self.publish(&code, &moved),
-            Effect::Proposed(proposal) => self.broadcast(&code, &proposal, None),
-            Effect::Agreed => {
-                let size = room.moves.size();
-                self.charge(id, 0, size);
-                self.save(&code);
-                self.send_state(&code);
-            }
+        let was_offered = room.bot_to_answer().is_some();
+        let (effect, size) = (room.act(seat, request, self.now)?, room.moves.size());
+        if matches!(effect, Effect::Agreed) {
+            self.charge(id, 0, size);
+        }
+        self.tell_room(&code, effect);
+        if !was_offered {
+            self.ask_for_answer(&code);
         }
         Ok(())
+    }
+
+    fn tell_room(&mut self, code: &str, effect: Effect) {
+        match effect {
+            Effect::Moved(moved) => self.publish(code, &moved),
+            Effect::Proposed(proposal) => self.broadcast(code, &proposal, None),
+            Effect::Agreed => {
+                self.save(code);
+                self.send_state(code);
+            }
+        }
     }
 
     fn publish(&mut self, code: &str, moved: &FromServer) {
@@ -230,9 +309,14 @@ impl Hub {
         self.broadcast(code, moved, None);
     }
 
-    /// Forgets a room that is empty, and sets its bot thinking if that is to move.
+    /// Starts a room's clock, and its bot if that is to move. Forgets a room that is empty, unless
+    /// a clock in it may yet run out.
     pub(super) fn update_room(&mut self, code: &str, may_think: bool) {
-        if self.rooms.get(code).is_some_and(|room| room.clients().next().is_none()) {
+        let runs_out = self.rooms.get_mut(code).and_then(|room| room.run_clock(Instant::now()));
+        // While the store fails, a time-out waits for the next tick.
+        self.alarms.set(code, runs_out.filter(|_| may_think));
+        let is_unused = |room: &Room| room.clients().next().is_none() && !room.is_clock_running();
+        if self.rooms.get(code).is_some_and(is_unused) {
             self.rooms.remove(code);
         }
         let room = self.rooms.get(code).filter(|_| may_think);

@@ -37,6 +37,9 @@ pub(crate) struct Limits {
     /// Seconds for a handshake, or for a client to take a message. Silence may last four times this
     #[arg(long, value_name = "SECONDS", default_value_t = 10, value_parser = value_parser!(u32).range(1..))]
     timeout: u32,
+    /// Seconds that a player may be away from a game with no clock, before the others can claim it
+    #[arg(long, value_name = "SECONDS", default_value_t = 120)]
+    claim_after: u32,
     /// Threads for all the bots' long thoughts together
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u8).range(1..))]
     pub(super) bot_threads: u8,
@@ -57,6 +60,10 @@ impl Default for Limits {
 impl Limits {
     pub(super) fn timeout(&self) -> Duration {
         Duration::from_secs(self.timeout.into())
+    }
+
+    pub(super) fn claim_after(&self) -> Duration {
+        Duration::from_secs(self.claim_after.into())
     }
 
     /// What a client is counted under, unless it is exempt. One IPv6 customer has a whole /64.

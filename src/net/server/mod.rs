@@ -3,6 +3,7 @@
 //! takes long happens elsewhere: in the [`workshop`], or on the threads of the [`bots`].
 
 mod admission;
+mod alarms;
 mod batch;
 mod bots;
 mod connection;
@@ -28,6 +29,7 @@ use tokio::runtime::Runtime;
 use tokio::sync::mpsc::{self, Sender};
 
 use super::protocol::FromServer;
+use alarms::Alarms;
 use connection::ConnectionCounter;
 use hub::{Event, Hub};
 pub(crate) use limits::Limits;
@@ -67,7 +69,8 @@ impl Server {
 
         let (events, inbox) = mpsc::channel(BACKLOG as usize);
         let workshop = Workshop::start(events.clone());
-        let hub = Hub::new(store, limits.clone(), workshop.clone(), events.clone());
+        let alarms = Alarms::new(runtime.handle().clone(), events.clone());
+        let hub = Hub::new(store, limits.clone(), workshop.clone(), alarms, events.clone());
         let counter = Arc::new(ConnectionCounter::new(limits, events.clone(), workshop));
         runtime.spawn(connection::accept(listener, counter.clone()));
         runtime.spawn(tick(events));
@@ -152,7 +155,7 @@ pub(super) fn feed(messages: impl Iterator<Item = super::protocol::FromClient>) 
             (FromClient::Create(order), _) => room = room::Room::new(String::new(), &order).ok(),
             (message, Some(room)) => {
                 while room.sit_down("").is_ok() {}
-                drop(room.act(seat, message));
+                drop(room.act(seat, message, std::time::Instant::now()));
                 let (rules, pages) = (room.game().rules().to_json(), room.moves.pages().to_vec());
                 let stored =
                     room::StoredRoom { header: room.header(), rules: rules.to_string(), pages };

@@ -4,6 +4,7 @@ use ratatui::style::Style;
 
 use super::Scale;
 use crate::engine::{BoardKind, Game, Seat, Size};
+use crate::text::Naming;
 use crate::tui::Styles;
 use crate::tui::theme::Colour;
 
@@ -40,6 +41,11 @@ impl Look {
             }
             BoardKind::Cells => Self::Grid,
         }
+    }
+
+    /// What goes with its labels.
+    pub(crate) fn naming(self) -> Naming {
+        if self == Self::Rack { Naming::Columns } else { Naming::Coordinates }
     }
 
     /// The colour of a seat's marks.

@@ -5,10 +5,13 @@ use std::collections::HashMap;
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
-use super::Geometry;
+use super::{Geometry, Look, middle};
 use crate::bot::{Value, Verdict};
 use crate::engine::{Cell, Move, Seat};
 use crate::tui::Canvas;
+
+/// With more losing moves than this, only the others are marked.
+const MOST_LOSSES: usize = 16;
 
 #[derive(Default)]
 pub(crate) struct BoardNotes {
@@ -18,29 +21,45 @@ pub(crate) struct BoardNotes {
 
 impl BoardNotes {
     /// Where pieces move, the values shown are those of the piece that is `held`.
-    pub(crate) fn draw(&self, canvas: &mut Canvas, geometry: &Geometry, held: Option<Cell>) {
+    pub(crate) fn draw(
+        &self,
+        canvas: &mut Canvas,
+        geometry: &Geometry,
+        look: Look,
+        held: Option<Cell>,
+    ) {
         let styles = canvas.styles;
+        let losses = self.values.values().filter(|value| value.verdict == Verdict::Loss).count();
+        let is_worth_showing = |value: &&Value| {
+            value.verdict != Verdict::Loss || losses <= MOST_LOSSES || held.is_some()
+        };
         for (cell, place) in geometry.cells() {
             let value =
                 self.values.get(&held.map_or(Move::at(cell), |from| Move::between(from, cell)));
-            if let Some(&value) = value {
+            if let Some(&value) = value.filter(is_worth_showing) {
                 let style = match value.verdict {
                     Verdict::Win => styles.accent,
                     Verdict::Draw => styles.text,
                     Verdict::Loss => styles.warning.not_bold(),
                 };
-                let row = Rect { y: place.bottom() - 1, height: 1, ..place };
+                // These inks are made for the page, and not for wood or squares.
+                let is_on_page = !matches!(look, Look::Stones | Look::Chequered);
+                let style = if is_on_page { style } else { styles.page.patch(style) };
+                let y = if look == Look::Chequered { place.bottom() - 1 } else { middle(place).y };
+                let row = Rect { y, height: 1, ..place };
                 canvas.line(row, Line::styled(label(value, place.width), style).centered());
             }
             // In a cell of one row, a threat takes the value's place.
             let sign = |&(seat, _): &(Seat, Cell)| {
                 let text = if place.width < 3 { "!".into() } else { format!("{seat}!") };
-                Span::styled(text, styles.seat(seat).reversed())
+                Span::styled(text, look.colour(styles, seat).chip())
             };
             let signs: Line =
                 self.threats.iter().filter(|threat| threat.1 == cell).map(sign).collect();
             if signs.width() > 0 {
-                canvas.fill(Rect { height: 1, ..place }, ' ', styles.text);
+                if place.height == 1 {
+                    canvas.fill(place, ' ', styles.text);
+                }
                 canvas.line(place, signs.centered());
             }
         }

@@ -56,7 +56,10 @@ impl Run {
         let [first, .., last] = places[..] else { return };
         let (from, to) = (centre(first), centre(last));
         let at = |along: f32| -> Point {
-            (from.0 + (to.0 - from.0) * along, from.1 + (to.1 - from.1) * along + pen.sag)
+            let (x, y) =
+                (from.0 + (to.0 - from.0) * along, from.1 + (to.1 - from.1) * along + pen.sag);
+            // A level line between two rows of pixels would take both, and be twice as thick.
+            (x, if from.1 == to.1 { y.floor() } else { y })
         };
         let beyond = pen.overshoot / (places.len() - 1) as f32;
         let stroke = (at(-beyond), at(-beyond + (1.0 + 2.0 * beyond) * share));

@@ -1,16 +1,15 @@
 //! What the main menu offers.
 
-use jiff::Timestamp;
-
 use super::GameScreen;
 use super::history::History;
 use super::menu::{Item, Menu};
 use super::online::{Connecting, JoinForm};
 use super::opponents;
-use crate::engine::{Game, Rules};
+use crate::engine::{Game, Rules, Seat};
 use crate::home::Listing;
 use crate::net::{ConnectPlan, Ticket};
-use crate::record::{Archive, LoadedGame};
+use crate::player::Player;
+use crate::record::{Archive, LoadedGame, Record};
 use crate::table::GameSetup;
 use crate::text::words;
 use crate::tui::widgets::picture;
@@ -24,7 +23,7 @@ const RECENT: usize = 100;
 const CLASSICS: [&str; 5] = ["classic", "connect-four", "gomoku", "ultimate", "chess"];
 
 /// The main menu. Its first item returns to `in_play`, or else resumes the game that was played
-/// last if that is unfinished, or else starts a new one.
+/// last if that or its series is unfinished, or else starts a new one.
 pub(crate) fn main_menu(context: &mut Context, in_play: Option<&Game>) -> Menu {
     let about = "Tic-tac-toe for two at this keyboard.";
     let mut now = vec![
@@ -35,13 +34,16 @@ pub(crate) fn main_menu(context: &mut Context, in_play: Option<&Game>) -> Menu {
         let back = Item::new("Back to the game", words::status_in_full(game), |_| Navigation::Back);
         now.insert(0, back.showing(game.clone()));
     } else {
-        let (last_played, unfinished) = latest_games(context);
-        let is_last = |loaded: &LoadedGame| loaded.record.date == last_played;
-        match (Ticket::latest(&context.home, last_played), unfinished) {
-            (Some(ticket), _) => now.insert(0, rejoin_item(ticket)),
-            (None, Some(loaded)) => now.insert(usize::from(!is_last(&loaded)), resume_item(loaded)),
-            (None, None) => {}
+        let (last, unfinished) = latest_games(context);
+        let last_played = last.as_ref().and_then(|loaded| loaded.record.date);
+        if let Some(ticket) = Ticket::latest(&context.home, last_played) {
+            now.insert(0, rejoin_item(ticket));
+        } else if let Some(loaded) = last.filter(|last| last.record.series_winner().is_none()) {
+            let record = &loaded.record;
+            let leads = !record.game.status().is_over() || record.match_state.first_to.is_some();
+            now.insert(usize::from(!leads), resume_item(loaded));
         }
+        now.extend(unfinished.map(resume_item));
     }
     let classic =
         |key: &str| Some(game_item(Listing { key: key.into(), rules: Ok(Rules::preset(key)?) }));
@@ -73,15 +75,19 @@ fn more_games(context: &mut Context) -> Navigation {
     ))
 }
 
-/// When a game was last saved, and the latest game that is unfinished.
-fn latest_games(context: &mut Context) -> (Option<Timestamp>, Option<LoadedGame>) {
+/// The game that was played last, and if that has ended, the latest that hasn't.
+fn latest_games(context: &mut Context) -> (Option<LoadedGame>, Option<LoadedGame>) {
     let mut warn =
         |_| context.warning = Some("a saved game can't be read; `tictactoe games` says why".into());
     let recent = Archive::of(&context.home).recent(RECENT);
-    let games = recent.filter_map(|loaded| loaded.map_err(&mut warn).ok());
-    let mut games = games.filter(|loaded| !loaded.record.game.history().is_empty()).peekable();
-    let last_played = games.peek().and_then(|loaded| loaded.record.date);
-    (last_played, games.find(|loaded| !loaded.record.game.status().is_over()))
+    let mut games = recent.filter_map(|loaded| loaded.map_err(&mut warn).ok());
+    let (last, is_over) =
+        (games.next(), |loaded: &LoadedGame| loaded.record.game.status().is_over());
+    let unfinished = last
+        .as_ref()
+        .filter(|last| is_over(last))
+        .and_then(|_| games.find(|loaded| !is_over(loaded)));
+    (last, unfinished)
 }
 
 fn rejoin_item(ticket: Ticket) -> Item {
@@ -91,15 +97,30 @@ fn rejoin_item(ticket: Ticket) -> Item {
     })
 }
 
+/// Goes on with a game, or after one that has ended, with its score.
 fn resume_item(loaded: LoadedGame) -> Item {
+    let Record { game, players, match_state, .. } = loaded.record.clone();
+    let rules = game.rules();
+    let (label, about) = if game.status().is_over() {
+        let wins = |(seat, player): (Seat, &Player)| {
+            format!("{} {}", player.name(), match_state.wins(seat, &game))
+        };
+        let score: Vec<_> = rules.seats().zip(&players).map(wins).collect();
+        let label = if match_state.first_to.is_some() {
+            "Resume the series"
+        } else {
+            "Keep the score going"
+        };
+        (label.into(), format!("{}: {}.", words::short_title(rules), score.join(", ")))
+    } else {
+        let (title, moves) = (words::short_title(rules), words::count(game.plies(), "move"));
+        (
+            format!("Resume {}", rules.name()),
+            format!("{title}, {moves} in: {}.", words::lineup(rules, &players)),
+        )
+    };
     let setup = GameSetup::from(loaded);
-    let (game, moves) =
-        (words::short_title(setup.game.rules()), words::count(setup.game.plies(), "move"));
-    let about =
-        format!("{game}, {moves} in: {}.", words::lineup(setup.game.rules(), &setup.players));
-    let game = setup.game.clone();
-    let resume = move |context: &mut Context| GameScreen::open(setup.clone(), context);
-    Item::new(format!("Resume {}", game.rules().name()), about, resume).showing(game)
+    Item::new(label, about, move |context| GameScreen::open(setup.clone(), context)).showing(game)
 }
 
 fn game_item(Listing { key, rules }: Listing) -> Item {

@@ -48,6 +48,8 @@ fn label(level: Level) -> String {
 fn about(level: Level) -> &'static str {
     match level {
         Level::Random => "Plays anywhere at all.",
+        Level::Beginner => "For small children: it takes a win, and usually misses yours.",
+        Level::Adaptive => "Follows your results, so that you win about half your games.",
         Level::Easy => "Follows its own plans, and often overlooks yours.",
         Level::Medium => "Takes a win and blocks yours, but falls for a fork.",
         Level::Hard => "Looks a few moves ahead.",

@@ -10,7 +10,7 @@ use crate::engine::{BoardKind, Move};
 use crate::record::Record;
 use crate::table::Programs;
 use crate::text::coaching;
-use crate::tui::board::{BoardWidget, Viewport};
+use crate::tui::board::{BoardWidget, Look, Viewport};
 use crate::tui::coach_notes::CoachNotes;
 use crate::tui::key_lists::replay_keys;
 use crate::tui::keymap::{self, ReplayKey};
@@ -198,8 +198,12 @@ impl Screen for ReplayScreen {
                 ..BoardWidget::of(game)
             }
             .draw(canvas, geometry);
-            self.coach.iter().for_each(|coach| coach.notes.draw(canvas, geometry, None));
-            self.notice(layout.panel.is_some()).draw(canvas, layout.message);
+            self.coach
+                .iter()
+                .for_each(|coach| coach.notes.draw(canvas, geometry, Look::of(game), None));
+            self.notice(layout.panel.is_some())
+                .named(Look::of(game).naming(), game)
+                .draw(canvas, layout.message);
         }
     }
 

@@ -18,7 +18,7 @@ fn the_menu_offers_the_unfinished_game_first_and_only_then() {
 fn the_theme_the_set_up_and_the_names_are_remembered() {
     let mut driver = Driver::menu().press("c").options().press("6↓↓↓↓↓Ada⏎←⏎");
     let background = driver.buffer(80, 24).content[0].bg;
-    let mut driver = driver.restart().options().shows("Ada").shows("‹ 6 ›").shows("bot, expert");
+    let mut driver = driver.restart().options().shows("Ada").shows("‹ 6 ›").shows("bot, adaptive");
     assert_eq!(driver.buffer(80, 24).content[0].bg, background);
     driver.press("⎋⎋n").shows("3×3").shows("X to move  Ada");
 }
@@ -108,4 +108,25 @@ fn an_unknown_theme_is_said_once() {
 fn a_bot_never_plays_under_the_name_of_the_person_whose_seat_it_took() {
     let setup = Driver::menu().options().press("↓↓↓↓↓↓↓Bo↑→⏎");
     setup.shows("Random bot").lacks("Bo\n").press("⎋").options().press("↓↓↓↓↓↓←").shows("Bo");
+}
+
+/// These files are what version 1 wrote, before and after it gained keys. Never change them.
+#[test]
+fn settings_of_format_version_1_open_whole() {
+    let with = |settings: &str| {
+        let driver = Driver::menu();
+        std::fs::write(driver.folder.path().join("settings.json"), settings).unwrap();
+        let driver = driver.restart().lacks("!");
+        assert_eq!(driver.event_loop.app.context.styles.theme.name(), "light");
+        driver.options().shows("‹ 5 ›").shows("‹ 4 ›").shows("Ada").shows("bot, hard")
+    };
+    with(include_str!("../../../tests/fixtures/settings-v1/first.json")).lacks("first to");
+    let later = with(include_str!("../../../tests/fixtures/settings-v1/with-rungs.json"));
+    assert!(!later.event_loop.app.context.has_motion());
+    later
+        .shows("10 s a move")
+        .shows("first to 4")
+        .press("⎋")
+        .click("Adaptive")
+        .shows("rung 9 of 11");
 }

@@ -98,8 +98,8 @@ fn digits_drop_discs_and_no_key_waits_for_one_to_land() {
         driver.text().lines().skip(3).filter(|row| row.contains("█X█")).count()
     };
     assert_eq!(discs(&mut driver), 0);
-    let driver = driver.shows("O plays d6").press("4").shows("column d is full");
-    let mut driver = driver.press("←⏎").shows("X plays c1").after(300);
+    let driver = driver.shows("O plays column 4").press("4").shows("column 4 is full");
+    let mut driver = driver.press("←⏎").shows("X plays column 3").after(300);
     assert_eq!((driver.event_loop.app.deadline(), discs(&mut driver)), (None, 3));
 }
 
@@ -187,15 +187,15 @@ fn a_cell_that_is_typed_without_the_colon_is_that_cell() {
 
 #[test]
 fn a_racks_labels_and_letters_both_drop_discs() {
-    let mut driver = Driver::of(preset("connect-four", "")).press("c⏎3").shows("O plays c2");
+    let mut driver = Driver::of(preset("connect-four", "")).press("c⏎3").shows("O plays column 3");
     assert!(driver.text().contains("[3]") && !driver.folder.path().join("settings.json").exists());
     let wide = Game::new(Rules::parse("{size: 12x6, gravity: true, win: {line: 4}}").unwrap());
-    Driver::of(wide).press("11⏎").shows("X plays k1");
+    Driver::of(wide).press("11⏎").shows("X plays column 11");
 }
 
 #[test]
 fn the_prompt_reads_a_move_list_whole_or_not_at_all() {
-    let driver = Driver::of(preset("connect-four", "")).press(":2217⏎").shows("O plays g1");
+    let driver = Driver::of(preset("connect-four", "")).press(":2217⏎").shows("O plays column 7");
     driver.press(":119⏎").shows("nothing was played: move 7").shows("X to move");
     Driver::of(preset("chess", "")).press(":d4 d5⏎").shows("1. d4        d5");
     Driver::seated(Game::default(), &["human", "bot"]).press(":a1 b1⏎").shows("only your own");

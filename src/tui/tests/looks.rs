@@ -23,7 +23,14 @@ fn a_new_board_of_nine_is_empty_until_the_player_asks_for_more() {
         .press("#")
         .shows("1. b2")
         .shows("a           b");
-    driver.press("#").lacks("a           b").press("t").waits_for("Hint").shows("a           b");
+    driver
+        .press("#")
+        .lacks("a           b")
+        .press("t")
+        .waits_for("Hint: ")
+        .lacks("a1")
+        .press(":")
+        .shows("a           b");
 }
 
 #[test]
@@ -56,7 +63,10 @@ fn a_disc_waits_above_the_column_of_the_cursor() {
 
 #[test]
 fn a_click_anywhere_in_a_column_drops_a_disc_there() {
-    Driver::of(preset("connect-four", "")).click("6     7").click_at(8, 1).shows("O plays a1");
+    Driver::of(preset("connect-four", ""))
+        .click("6     7")
+        .click_at(8, 1)
+        .shows("O plays column 1");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 
 mod bots;
 mod coach;
+mod evening;
 mod history;
 mod keys;
 mod looks;
@@ -24,7 +25,8 @@ use super::*;
 use crate::bot::Budget;
 use crate::engine::{Game, GridRules, Rules, Size, WinCondition};
 use crate::record::Archive;
-use crate::table::{BotOptions, GameSetup, name_players};
+use crate::session::MatchState;
+use crate::table::{BotOptions, GameSetup, Ladder, name_players};
 
 /// A screen in memory, and a clock that moves only when a test says so.
 struct TestConsole {
@@ -76,7 +78,13 @@ impl Driver {
         let (inbox, archive) = (Inbox::new(), Some(Archive::of(&home)));
         // With no limit, a bot on a large board thinks until it is stopped.
         let bots = BotOptions { budget: Budget::unlimited(), seed: Some(1) };
-        let services = Services { archive, bots, pace: WATCHING_PACE, ..Services::default() };
+        let services = Services {
+            archive,
+            bots,
+            ladder: Some(Ladder(home.clone())),
+            pace: WATCHING_PACE,
+            ..Services::default()
+        };
         let appearance = Appearance { theme: theme.parse().ok(), ascii, no_motion: false };
         let screen = Buffer::empty(Rect::new(0, 0, 80, 24));
         let console = TestConsole { screen, now, wake_at: now, input: None };
@@ -109,6 +117,15 @@ impl Driver {
         Self::new(Start::Game(Box::new(GameSetup::new(game, name_players(&seats)))), "dark", false)
     }
 
+    /// Plain tic-tac-toe with a clock, or with "" none, in a series, or with 0 in none.
+    fn timed(clock: &str, first_to: u32, seats: &[&str]) -> Self {
+        let seats: Vec<_> = seats.iter().map(|seat| seat.parse().unwrap()).collect();
+        let mut setup = GameSetup::new(Game::default(), name_players(&seats));
+        setup.match_state =
+            MatchState::new(clock.parse().ok(), first_to.try_into().ok(), &setup.game);
+        Self::new(Start::Game(Box::new(setup)), "dark", false)
+    }
+
     /// Presses keys. `←↑→↓` are the arrows, `⏎` is Enter and `⎋` is Esc.
     fn press(mut self, keys: &str) -> Self {
         for key in keys.chars() {
@@ -128,6 +145,7 @@ impl Driver {
 
     /// Quits, and starts again at the menu with no flag.
     fn restart(self) -> Self {
+        drop(self.event_loop);
         Self::within(self.folder, Start::Menu, "", false)
     }
 

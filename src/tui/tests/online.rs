@@ -27,7 +27,8 @@ fn two_friends() -> (Driver, Driver) {
 fn friends_move_take_back_decline_and_play_again() {
     let (ada, bo) = two_friends();
     let ada = ada.shows("● Bo").press("5").waits_for("X plays b2").press("u");
-    let bo = bo.waits_for("Ada asks for a take-back, to before b2").shows("y accept").press("d");
+    let bo =
+        bo.waits_for("Ada asks for a take-back, to before the centre").shows("y accept").press("d");
     let ada = ada.waits_for("The request was declined").press("xx").waits_for("O wins").press("n");
     bo.waits_for("Ada asks for a rematch").press("y").waits_for("X to move  Bo (you)");
     ada.waits_for("X  ○ Bo               1").shows("Bo is away");

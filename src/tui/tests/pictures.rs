@@ -13,6 +13,7 @@ fn the_screens_look_as_stored() {
     assert_snapshot!("in_play", Driver::menu().press("⏎⏎←↑⏎→").text());
     assert_snapshot!("win", Driver::menu().press("⏎14253").after(300).text());
     assert_snapshot!("draw", Driver::menu().press("⏎571982463").text());
+    assert_snapshot!("series", Driver::timed("3+2", 3, &[]).press("14253⏎51").after(61_500).text());
     assert_snapshot!("six_players", Driver::of(grid(5, 3, 6, "a1 b2 c3 d4 e5 a5 b4")).text());
     assert_snapshot!("nineteen", Driver::of(grid(19, 5, 2, "a1 s19 k10")).text());
     assert_snapshot!("scrolled", Driver::of(grid(99, 5, 2, "ax51")).text());
@@ -35,6 +36,7 @@ fn every_screen() -> Vec<Driver> {
         Driver::menu().press("⏎14253"),
         Driver::menu().press("⏎51:b"),
         Driver::of(grid(8, 4, 6, "a1 b2 c3 d4 e5 a5 b4")),
+        Driver::timed("3+2", 3, &["human", "bot:adaptive"]),
         Driver::of(grid(99, 5, 2, "cu99 a1")),
         Driver::of(preset("connect-four", "4453")).press("4"),
         Driver::of(preset("gomoku", "h8 a1 h9 a2 h10 a3 h11 a4 h12")).press("#"),

@@ -7,6 +7,7 @@ use crate::engine::{Game, Status};
 use crate::player::Player;
 use crate::text::words;
 use crate::tui::board::Look;
+use crate::tui::theme::Colour;
 use crate::tui::{Canvas, centred};
 
 /// `activity` follows the name of the player to move: "is thinking…".
@@ -38,8 +39,20 @@ pub(crate) fn draw(
         }
         Status::Drawn(_) => (status, styles.palette.text),
     };
-    let bar = centred(row, Line::from(text.as_str()).width() as u16 + 8, 1);
-    if area.height > 1 && !styles.ascii {
+    draw_bar(canvas, area, &text, colour);
+}
+
+/// For the last game of a series, whose `result` comes before the game's.
+pub(crate) fn draw_series(canvas: &mut Canvas, area: Rect, game: &Game, result: &str) {
+    let in_full = format!("★ {result} · {} ★", words::status_in_full(game));
+    let fits = Line::from(in_full.as_str()).width() <= area.width.into();
+    let text = if fits { in_full } else { format!("{result} · {}", words::status(game)) };
+    draw_bar(canvas, area, &text, canvas.styles.palette.accent);
+}
+
+fn draw_bar(canvas: &mut Canvas, area: Rect, text: &str, colour: Colour) {
+    let bar = centred(area, Line::from(text).width() as u16 + 8, 1);
+    if area.height > 1 && !canvas.styles.ascii {
         canvas.fill(Rect { y: bar.y - 1, ..bar }, '▄', colour.ink());
         canvas.fill(Rect { y: bar.y + 1, ..bar }, '▀', colour.ink());
     }

@@ -4,7 +4,8 @@ use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
 use ratatui::text::{Line, Span};
 
-use crate::engine::Rules;
+use crate::engine::{Game, Rules};
+use crate::text::Naming;
 use crate::tui::Canvas;
 
 /// A key, and a word for what it does.
@@ -53,6 +54,14 @@ pub(crate) enum Notice {
 }
 
 impl Notice {
+    /// The same, with the cells of `game` named in this way.
+    pub(crate) fn named(mut self, naming: Naming, game: &Game) -> Self {
+        if let Self::Report(text) | Self::Advice(text) | Self::Problem(text) = &mut self {
+            *text = naming.apply(text, game.rules().size());
+        }
+        self
+    }
+
     pub(crate) fn draw(&self, canvas: &mut Canvas, area: Rect) {
         let line = match self {
             Self::None => return,

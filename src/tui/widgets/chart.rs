@@ -10,6 +10,7 @@ use crate::bot::{Judgement, Review};
 use crate::engine::{Game, Seat};
 use crate::text::{coaching, wrap};
 use crate::tui::Canvas;
+use crate::tui::board::Look;
 
 /// The rows of bars on either side of the axis.
 const REACH: u16 = 2;
@@ -26,6 +27,7 @@ pub(crate) fn draw(
         true => coaching::turning_point(review, game),
         false => "Thinking…".to_string(),
     };
+    let words = Look::of(game).naming().apply(&words, game.rules().size());
     let words = Text::from_iter(wrap(&words, area.width));
     let (content, rest) = section(canvas, area, "Review", 2 * REACH + 3 + words.height() as u16);
     let [chart, legend, verdict] =

@@ -50,7 +50,10 @@ pub(crate) fn draw_moves(canvas: &mut Canvas, area: Rect, game: &Game) {
         for &index in steps {
             let seat = game.history()[index].seat();
             let mark = if players > 2 { format!("{seat} ") } else { String::new() };
-            let label = fit(&(mark + &game.label(index).unwrap_or_default()), width.into());
+            let column = game.history()[index].played().filter(|_| look == Look::Rack);
+            let label =
+                column.map(|mv| (mv.cell().column() + 1).to_string()).or_else(|| game.label(index));
+            let label = fit(&(mark + &label.unwrap_or_default()), width.into());
             cells[seat.index() % columns + 1] = Span::styled(label, look.text(styles, seat));
         }
         Row::new(cells)

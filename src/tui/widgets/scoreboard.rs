@@ -1,17 +1,21 @@
-//! The players with their scores: as rows of the panel, or as a card on each side of the board.
+//! The players with their scores and clocks: as rows of the panel, or as a card on each side of the board.
+
+use std::time::Duration;
 
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
-use ratatui::text::{Line, Span};
-use ratatui::widgets::{Row, Table};
+use ratatui::text::{Line, Span, Text};
 
 use super::panel::section;
 use crate::engine::{Game, Seat};
 use crate::player::Player;
 use crate::table::TableView;
-use crate::text::fit;
+use crate::text::{fit, words};
 use crate::tui::board::{Look, draw_number};
-use crate::tui::{Canvas, Styles, centred};
+use crate::tui::{Canvas, Styles};
+
+const MOST_STARS: u32 = 5;
+const SHORT_OF_TIME: Duration = Duration::from_secs(10);
 
 /// A seat's name on the colour of its marks: " X ".
 fn chip(styles: &Styles, game: &Game, seat: Seat) -> Span<'static> {
@@ -40,16 +44,40 @@ fn name(game: &Game, seat: Seat, player: &Player, view: Option<&TableView>) -> S
     format!("{note}{}", player.name())
 }
 
-/// "1 tied · 2 watching", as far as there is anything to say.
-fn footnote(view: &TableView) -> String {
+/// What there is to say besides the players' wins: "1 tied", "2 watching", "rung 4 of 11".
+fn footnotes(view: &TableView) -> Vec<String> {
     let watchers = view.status.online.as_ref().map_or(0, |online| online.watchers);
     let counts = [(view.snapshot.draws() as usize, "tied"), (watchers, "watching")];
-    let said = counts.into_iter().filter(|&(count, _)| count > 0);
-    said.map(|(count, what)| format!("{count} {what}")).collect::<Vec<_>>().join(" · ")
+    let counts = counts.into_iter().filter(|&(count, _)| count > 0);
+    let rung = view.snapshot.next_rung().map(|rung| rung.to_string());
+    counts.map(|(count, what)| format!("{count} {what}")).chain(rung).collect()
+}
+
+/// In a short series, a star for each win that a seat has and a hollow one for each that it needs.
+fn stars(view: &TableView, seat: Seat) -> Option<String> {
+    let needed = view.snapshot.match_state().first_to?.get();
+    let star = |number| if number < view.snapshot.wins(seat) { '★' } else { '☆' };
+    (needed <= MOST_STARS).then(|| (0..needed).map(star).collect())
+}
+
+/// A seat's clock. The one that runs is reversed, and says so with a sign when time is short.
+fn clock(styles: &Styles, view: &TableView, seat: Seat) -> Option<Span<'static>> {
+    let left = *view.status.clocks.get(seat.index())?;
+    let is_running = view.status.is_clock_running && view.game().status().turn() == Some(seat);
+    let (sign, style) = match (is_running, left <= SHORT_OF_TIME) {
+        (true, true) => ('!', styles.warning.reversed()),
+        (true, false) => (' ', styles.text.bold().reversed()),
+        (false, _) => (' ', styles.muted),
+    };
+    Some(Span::styled(format!("{sign}{} ", words::time(left)), style))
+}
+
+fn heading(view: &TableView) -> Option<String> {
+    view.snapshot.match_state().first_to.map(|wins| format!("First to {wins}"))
 }
 
 /// Draws the players at the top of `area`, and returns the room below. With a table's `view`, it
-/// adds their wins, and who is connected.
+/// adds their wins, their clocks, and who is connected.
 pub(crate) fn draw_rows(
     canvas: &mut Canvas,
     area: Rect,
@@ -57,36 +85,44 @@ pub(crate) fn draw_rows(
     players: &[Player],
     view: Option<&TableView>,
 ) -> Rect {
-    let styles = canvas.styles;
-    let (heading, wins_width) = if view.is_some() { ("Score", 3) } else { ("Players", 0) };
-    let row = |(seat, player): (Seat, &Player)| {
+    let (styles, mut rows) = (canvas.styles, Vec::new());
+    for (seat, player) in game.rules().seats().zip(players) {
+        let wins =
+            view.map(|view| stars(view, seat).unwrap_or(view.snapshot.wins(seat).to_string()));
+        let wins = Span::styled(wins.unwrap_or_default(), styles.text.bold());
         let (pointer, chip) =
             (Span::styled(pointer(game, seat), styles.accent), chip(styles, game, seat));
-        let room = usize::from(area.width - wins_width).saturating_sub(chip.width() + 3);
-        let name = format!(" {}", fit(&name(game, seat, player, view), room));
-        let wins =
-            view.map(|view| Line::styled(view.snapshot.wins(seat).to_string(), styles.text.bold()));
-        Row::new(
-            [Line::from(vec![pointer, chip, name.into()])]
-                .into_iter()
-                .chain(wins.map(Line::right_aligned)),
-        )
-    };
-    let mut rows: Vec<Row> = game.rules().seats().zip(players).map(row).collect();
-    let footnote = view.map(footnote).filter(|footnote| !footnote.is_empty());
-    rows.extend(footnote.map(|footnote| Row::new([format!("  {footnote}")]).style(styles.muted)));
-    let (content, rest) = section(canvas, area, heading, rows.len() as u16);
-    canvas.render(content, Table::new(rows, [Fill(1), Length(wins_width)]).column_spacing(0));
+        let indent = Span::raw(" ".repeat(chip.width() + 2));
+        let room = usize::from(area.width).saturating_sub(indent.width() + wins.width() + 2);
+        let name = format!(" {} ", fit(&name(game, seat, player, view), room));
+        rows.push(Line::from(vec![pointer, chip, name.into(), wins]));
+        rows.extend(
+            view.and_then(|view| clock(styles, view, seat))
+                .map(|clock| Line::from(vec![indent, clock])),
+        );
+    }
+    let footnotes = view.into_iter().flat_map(footnotes);
+    rows.extend(footnotes.map(|footnote| Line::styled(format!("  {footnote}"), styles.muted)));
+    let heading = view.map_or("Players".into(), |view| heading(view).unwrap_or("Score".into()));
+    let (content, rest) = section(canvas, area, &heading, rows.len() as u16);
+    canvas.render(content, Text::from(rows));
     rest
 }
 
 pub(crate) fn draw_cards(canvas: &mut Canvas, cards: [Rect; 2], view: &TableView) {
     let (styles, game) = (canvas.styles, view.game());
-    let [_, foot] = cards[1].layout(&Layout::vertical([Fill(1), Length(2)]));
-    canvas.paragraph(foot, &footnote(view), styles.muted);
+    let footnotes = [Vec::from_iter(heading(view)), footnotes(view)];
     for ((seat, player), card) in game.rules().seats().zip(view.snapshot.players()).zip(cards) {
-        let rows = Layout::vertical([Length(1), Length(2), Length(3)]);
-        let [side, who, wins] = centred(card, card.width, 7).layout(&rows);
+        let rows = Layout::vertical([
+            Fill(2),
+            Length(1),
+            Length(2),
+            Length(3),
+            Length(2),
+            Length(1),
+            Fill(3),
+        ]);
+        let [_, side, who, wins, series, time, rest] = card.layout(&rows);
         let pointer = Span::styled(pointer(game, seat), styles.accent);
         canvas.line(
             side,
@@ -95,5 +131,20 @@ pub(crate) fn draw_cards(canvas: &mut Canvas, cards: [Rect; 2], view: &TableView
         canvas.line(who, Line::from(name(game, seat, player, Some(view))).centered());
         let count = view.snapshot.wins(seat);
         draw_number(canvas, wins, count, if count > 0 { styles.seat(seat) } else { styles.grid });
+        canvas.line(
+            series,
+            Line::styled(stars(view, seat).unwrap_or_default(), styles.accent).centered(),
+        );
+        canvas.line(time, Line::from_iter(clock(styles, view, seat)).centered());
+        for (row, footnote) in rest.rows().rev().zip(&footnotes[seat.index()]) {
+            canvas.line(row, Line::styled(footnote, styles.muted).centered());
+        }
     }
+}
+
+/// The clocks alone, in one row, for a window with no room for more.
+pub(crate) fn draw_clocks(canvas: &mut Canvas, row: Rect, view: &TableView) {
+    let (styles, game) = (canvas.styles, view.game());
+    let spans = |seat| [chip(styles, game, seat)].into_iter().chain(clock(styles, view, seat));
+    canvas.line(row, Line::from_iter(game.rules().seats().flat_map(spans)).centered());
 }

@@ -4,14 +4,18 @@ mod move_log;
 mod play;
 mod seats;
 mod stored;
+mod time;
 mod wire;
+
+use std::num::NonZeroU32;
+use std::time::{Duration, Instant};
 
 use super::hub::ClientId;
 use crate::engine::{Game, Rules, Seat, excerpt};
 use crate::net::protocol::{Create, Proposal, Refusal, refuse};
 use crate::player::{Level, Player, PlayerKind};
-use crate::session::{Session, Snapshot};
-use crate::table::{SeatChoice, name_players};
+use crate::session::{ClockError, MatchState, Session, Snapshot};
+use crate::table::{SeatChoice, Stopwatch, name_players};
 use move_log::MoveLog;
 pub(super) use move_log::PAGE;
 pub(super) use play::Effect;
@@ -31,6 +35,14 @@ struct SeatHolder {
     /// The SHA-256 of the seat's token. There is none until the seat is taken.
     token_hash: Option<String>,
     client: Option<ClientId>,
+    /// When its client last left.
+    away_since: Option<Instant>,
+}
+
+impl SeatHolder {
+    fn is_here(&self, player: &Player) -> bool {
+        !player.is_human() || self.client.is_some()
+    }
 }
 
 pub(crate) struct Room {
@@ -44,6 +56,9 @@ pub(crate) struct Room {
     rematches: u32,
     /// Any change to the game ends it.
     proposal: Option<Proposal>,
+    stopwatch: Stopwatch,
+    /// How long a player may be away from a game with no clock. The hub sets it.
+    pub(super) claim_after: Duration,
 }
 
 impl Room {
@@ -72,7 +87,14 @@ impl Room {
         let mut game = Game::new(rules);
         let played = order.moves.iter().try_for_each(|item| game.play_item(item));
         played.map_err(|error| Refusal::new(error.reason.code(), error))?;
+        let clock = order.clock.as_deref().map(str::parse).transpose();
+        let clock = clock.map_err(|error: ClockError| bad(error.to_string()))?;
+        let first_to = order
+            .first_to
+            .map(|wins| NonZeroU32::new(wins).ok_or(bad("first_to must be 1 or more".into())));
+        let match_state = MatchState::new(clock, first_to.transpose()?, &game);
         let mut room = Self::around(code, Session::new(game, name_players(&seats)));
+        *room.session.match_state_mut() = match_state;
         room.log_moves();
         Ok(room)
     }
@@ -80,8 +102,18 @@ impl Room {
     /// An empty room for a session.
     fn around(code: String, session: Session) -> Self {
         let holders = session.snapshot().players().iter().map(|_| SeatHolder::default()).collect();
-        let (moves, watchers) = Default::default();
-        Self { code, session, moves, holders, watchers, rematches: 0, proposal: None }
+        let (moves, watchers, stopwatch, claim_after) = Default::default();
+        Self {
+            code,
+            session,
+            moves,
+            holders,
+            watchers,
+            rematches: 0,
+            proposal: None,
+            stopwatch,
+            claim_after,
+        }
     }
 
     fn log_moves(&mut self) {

@@ -1,4 +1,6 @@
-//! What seated players ask for: moves, and the take-backs and rematches that need everyone.
+//! What seated players ask for: moves, and the take-backs, draws and rematches that need everyone.
+
+use std::time::Instant;
 
 use super::{Phase, Room};
 use crate::engine::{Command, Event, Rejected, Seat};
@@ -16,7 +18,12 @@ pub(crate) enum Effect {
 }
 
 impl Room {
-    pub(crate) fn act(&mut self, seat: Seat, request: FromClient) -> Result<Effect, Refusal> {
+    pub(crate) fn act(
+        &mut self,
+        seat: Seat,
+        request: FromClient,
+        now: Instant,
+    ) -> Result<Effect, Refusal> {
         match request {
             FromClient::Move { revision, text } => {
                 self.play(seat, revision, &text).map(Effect::Moved)
@@ -26,6 +33,8 @@ impl Room {
                 self.propose(seat, ProposalKind::Takeback, revision)
             }
             FromClient::Rematch => self.propose(seat, ProposalKind::Rematch, self.revision()),
+            FromClient::Draw => self.offer_draw(seat),
+            FromClient::Claim => self.claim(seat, now).map(Effect::Moved),
             FromClient::Decline if self.proposal.take().is_some() => {
                 Ok(Effect::Proposed(self.proposal()))
             }
@@ -60,10 +69,45 @@ impl Room {
         self.proposal = None;
         Ok(FromServer::Moved {
             revision: self.revision(),
-            seat: seat.number(),
+            seat: step.seat().number(),
             text: step.to_string(),
             standing: self.standing(),
         })
+    }
+
+    /// The open proposal of this kind, or else a new one, with `seat` in favour.
+    fn seconded(&self, kind: ProposalKind, seat: Seat) -> Proposal {
+        let open = self.proposal.clone().filter(|open| open.kind == kind);
+        let mut proposal = open.unwrap_or(Proposal { kind, agreed: Vec::new() });
+        if !proposal.agreed.contains(&seat.number()) {
+            proposal.agreed.push(seat.number());
+        }
+        proposal
+    }
+
+    /// A draw needs every seat that is still in the game, a bot's too.
+    pub(crate) fn offer_draw(&mut self, seat: Seat) -> Result<Effect, Refusal> {
+        self.check_current(self.revision())?;
+        self.game().status().turn().ok_or(Rejected::GameOver)?;
+        if !self.game().is_playing(seat) {
+            return Err(Rejected::NotPlaying(seat).into());
+        }
+        let offer = self.seconded(ProposalKind::Draw, seat);
+        let mut playing = self.game().rules().seats().filter(|&seat| self.game().is_playing(seat));
+        if playing.all(|seat| offer.agreed.contains(&seat.number())) {
+            return self.submit(seat, Command::AgreeDraw).map(Effect::Moved);
+        }
+        self.proposal = Some(offer);
+        Ok(Effect::Proposed(self.proposal()))
+    }
+
+    /// A bot that has yet to answer the offer of a draw.
+    pub(crate) fn bot_to_answer(&self) -> Option<Seat> {
+        let offer = self.proposal.as_ref().filter(|open| open.kind == ProposalKind::Draw)?;
+        self.snapshot()
+            .seats_playing(false)
+            .into_iter()
+            .find(|seat| !offer.agreed.contains(&seat.number()))
     }
 
     /// Counts `seat` in favour, and carries the proposal out once everyone has agreed.
@@ -74,11 +118,7 @@ impl Room {
         revision: u64,
     ) -> Result<Effect, Refusal> {
         self.check_current(revision)?;
-        let open = self.proposal.clone().filter(|open| open.kind == kind);
-        let mut proposal = open.unwrap_or(Proposal { kind, agreed: Vec::new() });
-        if !proposal.agreed.contains(&seat.number()) {
-            proposal.agreed.push(seat.number());
-        }
+        let proposal = self.seconded(kind, seat);
         let history = self.game().history();
         let askers_last =
             history.iter().rposition(|step| step.seat().number() == proposal.agreed[0]);

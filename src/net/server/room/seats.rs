@@ -1,5 +1,7 @@
 //! A room's seats, their tokens, and the clients that hold them.
 
+use std::time::Instant;
+
 use ring::digest::{SHA256, digest};
 
 use super::{ClientId, Room};
@@ -39,9 +41,9 @@ impl Room {
         self.holders[seat.index()].client.replace(client)
     }
 
-    pub(crate) fn disconnect(&mut self, client: ClientId) {
-        for holder in &mut self.holders {
-            holder.client.take_if(|other| *other == client);
+    pub(crate) fn disconnect(&mut self, client: ClientId, now: Instant) {
+        for holder in self.holders.iter_mut().filter(|holder| holder.client == Some(client)) {
+            (holder.client, holder.away_since) = (None, Some(now));
         }
         self.watchers.retain(|&other| other != client);
     }
@@ -53,6 +55,7 @@ impl Room {
             let same = lost.holders.iter().find(|other| other.token_hash == holder.token_hash);
             holder.client = same.and_then(|other| other.client);
         }
+        self.claim_after = lost.claim_after;
         self.watchers.clone_from(&lost.watchers);
     }
 

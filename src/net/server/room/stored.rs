@@ -1,5 +1,7 @@
 //! A room as the store holds it, and the way back from that to a room in play.
 
+use std::num::NonZeroU32;
+
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
@@ -8,7 +10,8 @@ use super::seats::hash;
 use super::{Room, SeatHolder};
 use crate::engine::{Game, Rules, Seat};
 use crate::player::{Player, PlayerKind};
-use crate::session::{Revision, Session};
+use crate::rung::Rung;
+use crate::session::{MatchState, Revision, Session};
 
 /// All of a room but its rules and its moves. It is written whole, as JSON, with every change, so
 /// nothing in it may grow with the game. A new field needs `#[serde(default)]`, and no new schema.
@@ -20,6 +23,13 @@ pub(crate) struct Header {
     score: (Vec<u32>, u32),
     /// Name, kind and token hash.
     seats: Vec<(String, String, Option<String>)>,
+    /// The time control, and the milliseconds left by seat.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    clock: Option<(String, Vec<u64>)>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    first_to: Option<NonZeroU32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    rung: Option<u8>,
 }
 
 #[derive(PartialEq)]
@@ -57,10 +67,17 @@ impl Room {
         let seat = |(_, player, holder): (Seat, &Player, &SeatHolder)| {
             (player.name().into(), player.kind().to_string(), holder.token_hash.clone())
         };
+        let state = self.snapshot().match_state();
         Header {
             revision: self.revision(),
             rematches: self.rematches,
-            score: self.snapshot().earlier_score(),
+            score: (state.earlier_wins.clone(), state.earlier_draws),
+            clock: state
+                .clocks
+                .as_ref()
+                .map(|clocks| (clocks.control.to_string(), clocks.millis())),
+            first_to: state.first_to,
+            rung: self.snapshot().next_rung().map(|_| state.rung.number()),
             seats: self.seats().map(seat).collect(),
         }
     }
@@ -89,7 +106,7 @@ impl Room {
         mut game: Game,
         pages_played: usize,
     ) -> Result<Self> {
-        let Header { revision, rematches, score, seats } = &stored.header;
+        let Header { revision, rematches, score, seats, clock, first_to, rung } = &stored.header;
         stored.pages[pages_played..].iter().try_for_each(|page| game.play_list(page))?;
         let moves = MoveLog::stored(stored.pages.clone(), game.history().len());
         let moves = moves.context("the room's pages don't match its moves")?;
@@ -97,11 +114,23 @@ impl Room {
         ensure!(seats_fit, "the room's seats don't match its rules");
         let players = seats.iter().map(|(name, kind, _)| Ok(Player::new(name, kind.parse()?)));
         let players = players.collect::<Result<Vec<_>>>()?;
+        let mut state = MatchState::new(
+            clock.as_ref().map(|(text, _)| text.parse()).transpose()?,
+            *first_to,
+            &game,
+        );
+        state
+            .clocks
+            .iter_mut()
+            .zip(clock)
+            .for_each(|(clocks, (_, millis))| clocks.set_millis(millis));
+        (state.earlier_wins, state.earlier_draws) = score.clone();
+        state.rung = rung.map_or(state.rung, |number| Rung::new(number.into()));
         let mut session = Session::new(game, players).at_revision(Revision(*revision));
-        session.set_earlier_score(score.clone());
+        *session.match_state_mut() = state;
         let holder = |(.., hash): &(_, _, Option<String>)| SeatHolder {
             token_hash: hash.clone(),
-            client: None,
+            ..SeatHolder::default()
         };
         let (holders, rematches) = (seats.iter().map(holder).collect(), *rematches);
         Ok(Self { holders, rematches, moves, ..Self::around(code.into(), session) })

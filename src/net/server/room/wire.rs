@@ -1,11 +1,15 @@
 //! A room, as its clients are told of it.
 
+use std::num::NonZeroU32;
+use std::time::Instant;
+
 use serde::Serialize;
 
 use super::{MoveLog, Phase, Room, SeatHolder};
 use crate::engine::Seat;
 use crate::net::protocol::{FromServer, State, WAITING, WireSeat, WireStatus, encode};
 use crate::player::Player;
+use crate::session::Clocks;
 use crate::text::words;
 
 /// Encodes as [`FromServer::State`] does, without a copy of each move.
@@ -17,37 +21,50 @@ enum Borrowed<'a> {
 
 impl Room {
     pub(super) fn standing(&self) -> WireStatus {
-        let status = self.game().status();
+        let (status, clocks) = (self.game().status(), self.clocks());
         match self.phase() {
-            Phase::Waiting => WireStatus { status: WAITING.into(), turn: None, winner: None },
+            Phase::Waiting => {
+                WireStatus { status: WAITING.into(), turn: None, winner: None, clocks }
+            }
             _ => WireStatus {
                 status: words::status_code(status).into(),
                 turn: status.turn().map(Seat::number),
                 winner: status.winner().map(Seat::number),
+                clocks,
             },
         }
     }
 
-    fn wire_seats(&self) -> Vec<WireSeat> {
-        let describe = |(_, player, holder): (Seat, &Player, &SeatHolder)| WireSeat {
+    fn clocks(&self) -> Option<Vec<u64>> {
+        self.snapshot().match_state().clocks.as_ref().map(Clocks::millis)
+    }
+
+    fn wire_seats(&self, now: Instant) -> Vec<WireSeat> {
+        let describe = |(seat, player, holder): (Seat, &Player, &SeatHolder)| WireSeat {
             name: (!player.is_human() || holder.token_hash.is_some()).then(|| player.name().into()),
-            connected: !player.is_human() || holder.client.is_some(),
+            connected: holder.is_here(player),
+            claim_in: self.claim_in(seat, now).map(|wait| wait.as_millis() as u64),
             kind: player.kind().to_string(),
         };
         self.seats().map(describe).collect()
     }
 
     /// The text of the `state` message for a seat, or for the watchers.
-    pub(crate) fn state_for(&self, seat: Option<Seat>) -> String {
-        let (wins, draws) = self.session.snapshot().earlier_score();
+    pub(crate) fn state_for(&self, seat: Option<Seat>, now: Instant) -> String {
+        let state = self.snapshot().match_state();
+        let mut wins = state.earlier_wins.clone();
+        wins.resize(self.holders.len(), 0);
         encode(&Borrowed::State(State {
             wins,
-            draws,
+            draws: state.earlier_draws,
+            clock: state.control().map(|control| control.to_string()),
+            first_to: state.first_to.map(NonZeroU32::get),
+            rung: self.snapshot().next_rung().map(|_| state.rung.number()),
             revision: self.revision(),
             moves: &self.moves,
             standing: self.standing(),
             rules: self.game().rules().to_json(),
-            seats: self.wire_seats(),
+            seats: self.wire_seats(now),
             seat: seat.map(Seat::number),
             watchers: self.watchers.len(),
             rematches: self.rematches,
@@ -55,8 +72,12 @@ impl Room {
         }))
     }
 
-    pub(crate) fn presence(&self) -> FromServer {
-        FromServer::Presence { seats: self.wire_seats(), watchers: self.watchers.len() }
+    pub(crate) fn presence(&self, now: Instant) -> FromServer {
+        FromServer::Presence {
+            seats: self.wire_seats(now),
+            watchers: self.watchers.len(),
+            clocks: self.clocks(),
+        }
     }
 
     pub(super) fn proposal(&self) -> FromServer {

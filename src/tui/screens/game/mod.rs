@@ -14,6 +14,7 @@ use super::{ReplayScreen, main_menu};
 use crate::controller::{Controller, GameAction, Response, TableSource};
 use crate::engine::{BoardKind, Cell, Move, Rules};
 use crate::table::{Request, TableUpdate};
+use crate::text::words;
 use crate::tui::coach_notes::CoachNotes;
 use crate::tui::key_lists::game_keys;
 use crate::tui::keymap::{self, GameKey};
@@ -144,7 +145,7 @@ impl GameScreen {
             return self.state.coach = None;
         }
         let coach = self.state.coach.get_or_insert_with(|| CoachNotes::new(context.events.waker()));
-        coach.analyse(view.game(), view.own_turn().is_some() || view.status.is_paused);
+        coach.analyse(view.game(), view.own_turn().is_some() || view.status.pause.is_some());
     }
 }
 
@@ -256,8 +257,12 @@ impl Screen for GameScreen {
     }
 
     fn alert(&self) -> Option<String> {
-        let status = &self.controller.view().status;
-        status.question.and(status.online.as_ref()?.headline.clone())
+        let (view, status) = (self.controller.view(), &self.controller.view().status);
+        let running = view.own_turn().filter(|_| status.is_clock_running);
+        let clock = running.map(|seat| {
+            format!("Your clock is running: {}", words::time(status.clocks[seat.index()]))
+        });
+        status.question.and(status.headline.clone()).or(clock)
     }
 
     fn reason_to_stay(&self) -> Option<&'static str> {

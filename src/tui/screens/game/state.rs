@@ -8,8 +8,8 @@ use crate::bot::Advice;
 use crate::engine::{Cell, Event, Game, Move, Size};
 use crate::session::Update;
 use crate::table::{Request, TableEvent, TableUpdate, TableView};
-use crate::text::words;
-use crate::tui::board::{Motion, Viewport};
+use crate::text::{Naming, words};
+use crate::tui::board::{Look, Motion, Viewport};
 use crate::tui::coach_notes::CoachNotes;
 use crate::tui::widgets::{Beside, GameLayout, Notice, TextField};
 use crate::tui::{Context, Direction, Key};
@@ -88,12 +88,14 @@ impl GameScreenState {
         is_simple(game) && !self.has_details
     }
 
-    /// A bare board gets coordinates while something on the screen speaks of them.
+    /// A bare board gets coordinates while a move is being typed.
     pub(crate) fn has_labels(&self, game: &Game) -> bool {
-        let speaks_of_cells = self.is_typing()
-            || self.coach.is_some()
-            || !matches!(self.notice, Notice::None | Notice::Report(_));
-        !self.is_bare(game) || speaks_of_cells
+        !self.is_bare(game) || self.is_typing()
+    }
+
+    /// How messages name the places on the board.
+    pub(crate) fn naming(&self, game: &Game) -> Naming {
+        if self.is_bare(game) { Naming::Sides } else { Look::of(game).naming() }
     }
 
     /// Keeps the board scrolled as it is, and clears what is shown only until the next key.
@@ -153,7 +155,9 @@ impl GameScreenState {
     }
 
     fn on_game_update(&mut self, update: &Update, game: &Game, context: &Context) {
-        self.scroll_to = game.last_move().map(Move::cell);
+        if matches!(update, Update::Started | Update::Applied(_)) {
+            self.scroll_to = game.last_move().map(Move::cell);
+        }
         match update {
             Update::Started => {
                 self.cursor = picker::follow_play(game, game.rules().size().centre());
@@ -165,13 +169,12 @@ impl GameScreenState {
             Update::Rejected(_, reason) => {
                 (self.scroll_to, self.notice) = (None, Notice::Problem(reason.to_string()));
             }
-            Update::Reseated => {}
+            Update::Reseated | Update::TimePassed => {}
         }
     }
 
     fn show_event(&mut self, event: Event, game: &Game, context: &Context) {
-        let words = if self.is_bare(game) { words::event_by_place } else { words::event };
-        self.notice = Notice::Report(words(event, game));
+        self.notice = Notice::Report(words::event(event, game));
         if self.held_piece().is_some() {
             self.mode = Mode::MovingCursor;
         }

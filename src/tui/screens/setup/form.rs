@@ -1,10 +1,17 @@
 //! The choices on the set-up screen.
 
+use std::num::NonZeroU32;
+
 use crate::engine::{Length, Rules, Seat, Size};
 use crate::player::{Level, PlayerKind};
 use crate::rulebook::{TweakError, Tweaks};
+use crate::session::TimeControl;
 use crate::table::SeatChoice;
 use crate::tui::widgets::TextField;
+
+/// Those on offer. The first of each stands for none.
+const CLOCKS: [&str; 10] = ["", "1+0", "3+2", "5+3", "10+5", "15+10", "3s", "5s", "10s", "30s"];
+const SERIES: [u32; 6] = [0, 2, 3, 4, 5, 10];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Setting {
@@ -14,6 +21,8 @@ pub(super) enum Setting {
     Players,
     Kind(Seat),
     Name(Seat),
+    Clock,
+    Series,
     Start,
     Host,
 }
@@ -27,6 +36,8 @@ pub(super) struct Form {
     /// Until it is chosen, K is the game's own, or else whatever suits the board.
     k: Option<u8>,
     players: u8,
+    pub(super) clock: Option<TimeControl>,
+    pub(super) first_to: Option<NonZeroU32>,
     /// All six, so that taking a seat away for a moment loses nothing.
     pub(super) seats: [(PlayerKind, TextField); Seat::MOST as usize],
 }
@@ -36,7 +47,16 @@ impl Form {
         let seats = std::array::from_fn(|_| (PlayerKind::Human, TextField::new("")));
         let (width, height) = (game.size().width(), game.size().height());
         let height = (height != width).then_some(height);
-        Self { width, height, k: None, players: game.players(), game, seats }
+        Self {
+            width,
+            height,
+            k: None,
+            clock: None,
+            first_to: None,
+            players: game.players(),
+            game,
+            seats,
+        }
     }
 
     pub(super) fn rows(&self) -> Vec<Setting> {
@@ -47,7 +67,9 @@ impl Form {
             let is_human = self.seats[seat.index()].0 == PlayerKind::Human;
             [Setting::Kind(seat)].into_iter().chain(is_human.then_some(Setting::Name(seat)))
         });
-        grid.chain(seats).chain([Setting::Start, Setting::Host]).collect()
+        grid.chain(seats)
+            .chain([Setting::Clock, Setting::Series, Setting::Start, Setting::Host])
+            .collect()
     }
 
     fn size(&self) -> Size {
@@ -81,6 +103,7 @@ impl Form {
             Setting::Width => self.width = side,
             Setting::Height => self.height = Some(side),
             Setting::K => self.k = Some(number.clamp(2, self.size().longer_side())),
+            Setting::Series => self.first_to = NonZeroU32::new(number.into()),
             Setting::Players => self.players = number.clamp(2, Seat::MOST),
             _ => {}
         }
@@ -89,6 +112,13 @@ impl Form {
     pub(super) fn step(&mut self, row: Setting, steps: i8) {
         match (row, self.number(row)) {
             (_, Some(number)) => self.set(row, number.saturating_add_signed(steps)),
+            (Setting::Clock, _) => {
+                let clocks: Vec<_> = CLOCKS.iter().map(|text| text.parse().ok()).collect();
+                self.clock = neighbour(&clocks, &self.clock, steps);
+            }
+            (Setting::Series, _) => {
+                self.first_to = neighbour(&SERIES.map(NonZeroU32::new), &self.first_to, steps)
+            }
             (Setting::Kind(seat), _) => {
                 let bots = Level::ALL.iter().copied().map(PlayerKind::Bot);
                 let kinds: Vec<_> = [PlayerKind::Human].into_iter().chain(bots).collect();

@@ -1,4 +1,4 @@
-//! The options of a game: the board, K, and who sits where.
+//! The options of a game: the board, K, who sits where, the clock and the series.
 
 mod form;
 
@@ -11,6 +11,7 @@ use super::help::Help;
 use super::{Connecting, GameScreen};
 use crate::engine::{Game, Rules, Seat};
 use crate::net::ConnectPlan;
+use crate::session::{MatchState, TimeControl};
 use crate::table::{GameSetup, name_players};
 use crate::tui::key_lists::SETUP_KEYS;
 use crate::tui::widgets::{ListArea, POINTER_WIDTH, TextField, draw_page, page_body};
@@ -35,18 +36,24 @@ impl Setup {
         for (seat, last) in form.seats.iter_mut().zip(context.last_seats()) {
             *seat = (last.kind, TextField::new(&last.name));
         }
+        (form.clock, form.first_to) = context.last_terms();
         Navigation::push(Self { row: form.rows()[0], form, tens: None })
     }
 
     /// The rules, if the choices make a game. They are then kept for next time.
     fn remember(&self, context: &mut Context) -> Option<Rules> {
         context.remember_seats(&self.form.seat_choices());
+        context.remember_terms(self.form.clock, self.form.first_to);
         self.form.rules().ok().inspect(|rules| context.remember_rules(rules))
     }
 
     fn start(&self, context: &mut Context) -> Navigation {
         let Some(game) = self.remember(context).map(Game::new) else { return Navigation::Stay };
-        let setup = GameSetup::new(game, name_players(&self.form.seat_choices()));
+        let match_state = MatchState::new(self.form.clock, self.form.first_to, &game);
+        let setup = GameSetup {
+            match_state,
+            ..GameSetup::new(game, name_players(&self.form.seat_choices()))
+        };
         match self.row == Setting::Host {
             true => Connecting::open(ConnectPlan::Host(Box::new(setup), None), context),
             false => GameScreen::open(setup, context),
@@ -67,7 +74,8 @@ impl Setup {
     /// The settings in order, with `None` for a blank line.
     fn lines(&self) -> Vec<Option<Setting>> {
         let spaced = |row| {
-            let opens_a_group = matches!(row, Setting::Start | Setting::Kind(Seat::FIRST));
+            let opens_a_group =
+                matches!(row, Setting::Start | Setting::Clock | Setting::Kind(Seat::FIRST));
             opens_a_group.then_some(None).into_iter().chain([Some(row)])
         };
         self.form.rows().into_iter().flat_map(spaced).collect()
@@ -76,7 +84,7 @@ impl Setup {
     /// The places of the list and of a warning.
     fn layout(&self, window: Rect) -> (ListArea, Rect) {
         let lines = self.lines();
-        let body = centred(page_body(window), 72, lines.len().max(13) as u16 + 3);
+        let body = centred(page_body(window), 72, lines.len().max(15) as u16 + 3);
         let warning_rows = if body.height > 6 { 2 } else { 0 };
         let [list, warning] = body.layout(&Layout::vertical([Fill(1), Length(warning_rows)]));
         let selected = lines.iter().position(|&line| line == Some(self.row));
@@ -119,6 +127,13 @@ impl Setup {
                 let players = name_players(&self.form.seat_choices());
                 ("  called".into(), players[seat.index()].name().into())
             }
+            Setting::Clock => {
+                ("Clock".into(), self.form.clock.map_or("none".into(), clock_in_words))
+            }
+            Setting::Series => (
+                "Series".into(),
+                self.form.first_to.map_or("none".into(), |wins| format!("first to {wins}")),
+            ),
             Setting::Start => ("Start".into(), String::new()),
             Setting::Host => ("Host online".into(), "the first person is you".into()),
         }
@@ -146,6 +161,15 @@ impl Setup {
             _ => Line::from(label),
         };
         Row::new([label, value])
+    }
+}
+
+fn clock_in_words(control: TimeControl) -> String {
+    match control {
+        TimeControl::Game { base, increment } => {
+            format!("{} min, +{} s a move", base.as_secs_f32() / 60.0, increment.as_secs_f32())
+        }
+        TimeControl::Move(time) => format!("{} s a move", time.as_secs_f32()),
     }
 }
 

@@ -1,12 +1,22 @@
 //! A session: one game after another among the same players, with their score and observers.
 
-use alloc::boxed::Box;
-use alloc::vec::Vec;
-use alloc::{format, vec};
-use core::fmt;
+#[cfg_attr(not(feature = "app"), expect(dead_code))]
+mod clock;
+#[cfg_attr(not(feature = "app"), expect(dead_code))]
+mod match_state;
 
-use crate::engine::{Command, Event, Game, Rejected, Seat, Status};
-use crate::player::{Player, PlayerKind};
+use alloc::boxed::Box;
+use alloc::format;
+use alloc::vec::Vec;
+use core::fmt;
+use core::time::Duration;
+
+use crate::engine::{Command, Event, Game, Rejected, Seat};
+use crate::player::{Level, Player, PlayerKind};
+use crate::rung::Rung;
+#[cfg(feature = "app")]
+pub(crate) use clock::{ClockError, Clocks, TimeControl};
+pub(crate) use match_state::MatchState;
 
 /// Counts a session's changes. It only grows, also across undo and the next game, so a move
 /// that was chosen for an older revision is known to be stale even where it is still legal.
@@ -31,6 +41,8 @@ pub enum Update {
     Rejected(Seat, Rejected),
     /// A seat has a new player, as happens online. The game and its revision are as they were.
     Reseated,
+    /// Time has passed on a clock. The game and its revision are as they were.
+    TimePassed,
 }
 
 /// Hears of everything that happens in a [`Session`]. A closure is an observer too.
@@ -51,10 +63,7 @@ pub struct Snapshot {
     game: Game,
     revision: Revision,
     players: Vec<Player>,
-    /// By seat, in the games before this one. The current result is added on reading, so
-    /// undoing a win takes the point back.
-    earlier_wins: Vec<u32>,
-    earlier_draws: u32,
+    match_state: MatchState,
 }
 
 impl Snapshot {
@@ -75,19 +84,50 @@ impl Snapshot {
 
     /// How many of the session's games the player now in `seat` has won.
     pub fn wins(&self, seat: Seat) -> u32 {
-        let earlier = self.earlier_wins.get(seat.index()).copied().unwrap_or(0);
-        earlier.saturating_add((self.game.status().winner() == Some(seat)).into())
-    }
-
-    /// The wins by seat, and the draws, before this game.
-    #[cfg_attr(not(feature = "app"), expect(dead_code))]
-    pub(crate) fn earlier_score(&self) -> (Vec<u32>, u32) {
-        (self.earlier_wins.clone(), self.earlier_draws)
+        self.match_state.wins(seat, &self.game)
     }
 
     /// How many of the session's games were drawn.
     pub fn draws(&self) -> u32 {
-        self.earlier_draws.saturating_add(matches!(self.game.status(), Status::Drawn(_)).into())
+        self.match_state.draws(&self.game)
+    }
+}
+
+/// What only the program uses.
+#[cfg_attr(not(feature = "app"), expect(dead_code))]
+impl Snapshot {
+    pub(crate) fn match_state(&self) -> &MatchState {
+        &self.match_state
+    }
+
+    pub(crate) fn series_winner(&self) -> Option<Seat> {
+        self.match_state.series_winner(&self.game)
+    }
+
+    /// The rung of the adaptive bots, which moves as soon as the game ends.
+    pub(crate) fn next_rung(&self) -> Option<Rung> {
+        self.match_state.next_rung(&self.game, &self.players)
+    }
+
+    /// By seat. It is empty if there are no clocks.
+    pub(crate) fn time_left(&self) -> Vec<Duration> {
+        self.match_state.clocks.iter().flat_map(|clocks| clocks.left()).copied().collect()
+    }
+
+    /// That of the first of our bots, if any plays.
+    pub(crate) fn bot_level(&self) -> Option<Level> {
+        self.players.iter().find_map(|player| player.kind().level())
+    }
+
+    /// The seats still in the game that are people's, or those that are not.
+    pub(crate) fn seats_playing(&self, are_human: bool) -> Vec<Seat> {
+        let is_wanted = |seat: &Seat| self.players[seat.index()].is_human() == are_human;
+        self.game
+            .rules()
+            .seats()
+            .filter(|&seat| self.game.is_playing(seat))
+            .filter(is_wanted)
+            .collect()
     }
 }
 
@@ -119,9 +159,8 @@ impl Session {
         let seats = game.rules().seats();
         let players: Vec<_> =
             seats.map(|seat| given.next().unwrap_or_else(|| stand_in(seat))).collect();
-        let earlier_wins = vec![0; players.len()];
         let snapshot =
-            Snapshot { game, revision: Revision(1), players, earlier_wins, earlier_draws: 0 };
+            Snapshot { game, revision: Revision(1), players, match_state: MatchState::default() };
         Self { snapshot, observers: Vec::new() }
     }
 
@@ -141,7 +180,11 @@ impl Session {
     pub fn submit(&mut self, by: Seat, command: Command) -> Result<Event, Rejected> {
         let result = self.snapshot.game.apply(by, command);
         match &result {
-            Ok(event) => self.changed(&Update::Applied(*event)),
+            Ok(event) => {
+                let Snapshot { game, match_state, .. } = &mut self.snapshot;
+                match_state.clocks.iter_mut().for_each(|clocks| clocks.follow(*event, game));
+                self.changed(&Update::Applied(*event));
+            }
             Err(reason) => self.notify(&Update::Rejected(by, reason.clone())),
         }
         result
@@ -150,11 +193,14 @@ impl Session {
     /// Starts a new game by the same rules. The players move up a seat, so the next one opens,
     /// and each takes their score along.
     pub fn next_game(&mut self) {
+        self.next_game_among(self.snapshot.players.clone());
+    }
+
+    /// The same, with `players` in the places of this game's.
+    pub(crate) fn next_game_among(&mut self, players: Vec<Player>) {
         let snapshot = &mut self.snapshot;
-        snapshot.earlier_wins =
-            snapshot.game.rules().seats().map(|seat| snapshot.wins(seat)).collect();
-        snapshot.earlier_draws = snapshot.draws();
-        snapshot.earlier_wins.rotate_left(1);
+        snapshot.match_state = snapshot.match_state.next(&snapshot.game, &snapshot.players);
+        snapshot.players = players;
         snapshot.players.rotate_left(1);
         snapshot.game = Game::new(snapshot.game.rules().clone());
         self.changed(&Update::Started);
@@ -181,10 +227,13 @@ impl Session {
         self
     }
 
-    /// Takes over the score of the games before this one, from [`Snapshot::earlier_score`].
-    pub(crate) fn set_earlier_score(&mut self, (mut wins, draws): (Vec<u32>, u32)) {
-        wins.resize(self.snapshot.players.len(), 0);
-        (self.snapshot.earlier_wins, self.snapshot.earlier_draws) = (wins, draws);
+    /// The observers hear of a change to it with the next update.
+    pub(crate) fn match_state_mut(&mut self) -> &mut MatchState {
+        &mut self.snapshot.match_state
+    }
+
+    pub(crate) fn note_clocks(&mut self) {
+        self.notify(&Update::TimePassed);
     }
 
     pub(crate) fn reseat(&mut self, seat: Seat, player: Player) {

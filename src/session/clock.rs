@@ -1,0 +1,199 @@
+//! The players' clocks, as arithmetic. Whoever holds a real clock says how much time has passed.
+
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+use alloc::{format, vec};
+use core::fmt;
+use core::str::FromStr;
+use core::time::Duration;
+
+use crate::engine::{Action, Event, Game, Seat, excerpt};
+
+const SHORTEST: Duration = Duration::from_millis(100);
+const LONGEST: Duration = Duration::from_secs(24 * 60 * 60);
+/// The least that a seat has when its time-out is undone, unless it never had as much.
+const SECOND_CHANCE: Duration = Duration::from_secs(10);
+
+/// How much time the players have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum TimeControl {
+    /// `3+2`: minutes for the game, and seconds more for each move.
+    Game { base: Duration, increment: Duration },
+    /// `10s`: so long for each move.
+    Move(Duration),
+}
+
+impl TimeControl {
+    fn at_start(self) -> Duration {
+        let (Self::Game { base: time, .. } | Self::Move(time)) = self;
+        time
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum ClockError {
+    #[error(
+        "\"{0}\" is not a clock; write 3+2 for three minutes and two seconds a move, or 10s for ten seconds a move"
+    )]
+    Syntax(String),
+    #[error("a clock must give from a tenth of a second to 24 hours")]
+    OutOfRange,
+}
+
+impl FromStr for TimeControl {
+    type Err = ClockError;
+
+    fn from_str(text: &str) -> Result<Self, ClockError> {
+        let time = |number: &str, seconds_each: f64| {
+            let is_plain = number.trim().bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
+            let number = number.trim().parse::<f64>().ok().filter(|_| is_plain);
+            let millis = number.ok_or(ClockError::Syntax(excerpt(text)))? * seconds_each * 1000.0;
+            Some(Duration::from_millis((millis + 0.5) as u64))
+                .filter(|&time| time <= LONGEST)
+                .ok_or(ClockError::OutOfRange)
+        };
+        let control = match (text.split_once('+'), text.trim().strip_suffix(['s', 'S'])) {
+            (Some((base, increment)), _) => {
+                Self::Game { base: time(base, 60.0)?, increment: time(increment, 1.0)? }
+            }
+            (None, Some(seconds)) => Self::Move(time(seconds, 1.0)?),
+            (None, None) => Self::Game { base: time(text, 60.0)?, increment: Duration::ZERO },
+        };
+        if control.at_start() < SHORTEST { Err(ClockError::OutOfRange) } else { Ok(control) }
+    }
+}
+
+impl fmt::Display for TimeControl {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // Six decimals of a minute are enough to read the same milliseconds back.
+        let number = |time: Duration, seconds_each: f64| {
+            let digits = format!("{:.6}", time.as_secs_f64() / seconds_each);
+            digits.trim_end_matches('0').trim_end_matches('.').to_string()
+        };
+        match *self {
+            Self::Game { base, increment } => {
+                write!(f, "{}+{}", number(base, 60.0), number(increment, 1.0))
+            }
+            Self::Move(time) => write!(f, "{}s", number(time, 1.0)),
+        }
+    }
+}
+
+/// The time that each seat has left in one game.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Clocks {
+    pub(crate) control: TimeControl,
+    left: Vec<Duration>,
+}
+
+impl Clocks {
+    pub(crate) fn new(control: TimeControl, players: usize) -> Self {
+        Self { control, left: vec![control.at_start(); players] }
+    }
+
+    /// The seat whose time is passing. Clocks start once every seat has moved.
+    pub(crate) fn running(game: &Game) -> Option<Seat> {
+        game.status().turn().filter(|_| all_have_moved(game, game.history().len()))
+    }
+
+    /// By seat.
+    pub(crate) fn left(&self) -> &[Duration] {
+        &self.left
+    }
+
+    /// The same, as files and messages hold it.
+    pub(crate) fn millis(&self) -> Vec<u64> {
+        self.left.iter().map(|left| left.as_millis() as u64).collect()
+    }
+
+    pub(crate) fn set_millis(&mut self, millis: &[u64]) {
+        for (left, &millis) in self.left.iter_mut().zip(millis) {
+            *left = Duration::from_millis(millis).min(LONGEST * 1000);
+        }
+    }
+
+    pub(crate) fn spend(&mut self, seat: Seat, time: Duration) {
+        self.left[seat.index()] = self.left[seat.index()].saturating_sub(time);
+    }
+
+    /// Follows what has just happened to `game`. Undoing a move gives no time back, and takes its
+    /// increment away again.
+    pub(crate) fn follow(&mut self, event: Event, game: &Game) {
+        let (Event::Done(step) | Event::Undone(step) | Event::Redone(step)) = event;
+        let is_undone = matches!(event, Event::Undone(_));
+        let was_running = all_have_moved(game, game.history().len() - usize::from(!is_undone));
+        let (left, least) =
+            (&mut self.left[step.seat().index()], SECOND_CHANCE.min(self.control.at_start()));
+        match (step.action(), self.control) {
+            (Action::TimeOut, _) if !is_undone => *left = Duration::ZERO,
+            (Action::Play(_) | Action::TimeOut, TimeControl::Move(time)) => self.left.fill(time),
+            (Action::TimeOut, _) => *left = least.max(*left),
+            (Action::Play(_), TimeControl::Game { increment, .. }) if was_running => {
+                *left = if is_undone {
+                    left.saturating_sub(increment).max(least.min(*left))
+                } else {
+                    *left + increment
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Whether each seat has one of the first so many steps.
+fn all_have_moved(game: &Game, steps: usize) -> bool {
+    game.rules().seats().all(|seat| game.history()[..steps].iter().any(|step| step.seat() == seat))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::Command;
+
+    #[test]
+    fn a_time_control_reads_as_it_is_written() {
+        for text in ["3+2", "0.5+0", "10s", "0.25s", "0.002+0.05", "1440+0"] {
+            assert_eq!(text.parse::<TimeControl>().unwrap().to_string(), text);
+        }
+        assert_eq!(" 5 ".parse(), "5 + 0".parse::<TimeControl>());
+        for text in ["", "s", "3+", "+2", "-1+2", "1e3+0", "inf+0", "3+2s", "3m", "1..2s"] {
+            assert!(matches!(text.parse::<TimeControl>(), Err(ClockError::Syntax(_))), "{text}");
+        }
+        for text in ["0+2", "0s", "1441+0", "1+99999999999999999999999"] {
+            assert_eq!(text.parse::<TimeControl>(), Err(ClockError::OutOfRange), "{text}");
+        }
+    }
+
+    /// The seconds left after these commands, each of which takes a second if a clock is running.
+    fn left_after(control: &str, commands: &str) -> Vec<u64> {
+        let (mut game, mut clocks) = (Game::default(), Clocks::new(control.parse().unwrap(), 2));
+        for word in commands.split(' ') {
+            Clocks::running(&game)
+                .into_iter()
+                .for_each(|seat| clocks.spend(seat, Duration::from_secs(1)));
+            let command = match word {
+                "undo" => Command::Undo,
+                "flag" => Command::TimeOut,
+                _ => Command::Play(game.parse_move(word).unwrap()),
+            };
+            let event = game.apply(game.status().turn().unwrap_or(Seat::FIRST), command).unwrap();
+            clocks.follow(event, &game);
+        }
+        clocks.left().iter().map(Duration::as_secs).collect()
+    }
+
+    #[test]
+    fn clocks_start_once_all_have_moved_and_undo_earns_no_time() {
+        assert_eq!(left_after("1+5", "a1 b1"), [60, 60]);
+        assert_eq!(left_after("1+5", "a1 b1 c1"), [64, 60]);
+        assert_eq!(left_after("1+5", "a1 b1 c1 undo"), [59, 59]);
+        assert_eq!(left_after("7s", "a1 b1 c1 a2"), [7, 7]);
+    }
+
+    #[test]
+    fn a_time_out_that_is_undone_leaves_time_to_move() {
+        assert_eq!(left_after("1+0", "a1 b1 flag"), [0, 60]);
+        assert_eq!(left_after("1+0", "a1 b1 flag undo"), [10, 60]);
+        assert_eq!(left_after("3s", "a1 b1 flag undo"), [3, 3]);
+    }
+}

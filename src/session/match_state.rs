@@ -1,0 +1,80 @@
+//! What a session keeps beside its game: the score, the series, the clocks and the adaptive rung.
+
+use alloc::vec::Vec;
+use core::num::NonZeroU32;
+
+use super::clock::{Clocks, TimeControl};
+use crate::engine::{Game, Seat, Status};
+use crate::player::{Level, Player, PlayerKind};
+use crate::rung::Rung;
+
+/// The default is no score, no series and no clock. The current game's result is added on reading,
+/// so undoing a win takes the point back.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct MatchState {
+    /// By seat, in the games before this one. A seat that is left out has none.
+    pub(crate) earlier_wins: Vec<u32>,
+    pub(crate) earlier_draws: u32,
+    /// The wins that take a series.
+    pub(crate) first_to: Option<NonZeroU32>,
+    pub(crate) clocks: Option<Clocks>,
+    /// Of the adaptive bots in this game, if there are any.
+    pub(crate) rung: Rung,
+}
+
+impl MatchState {
+    pub(crate) fn new(
+        clock: Option<TimeControl>,
+        first_to: Option<NonZeroU32>,
+        game: &Game,
+    ) -> Self {
+        let clocks = clock.map(|control| Clocks::new(control, game.rules().players().into()));
+        Self { first_to, clocks, ..Self::default() }
+    }
+
+    pub(crate) fn wins(&self, seat: Seat, game: &Game) -> u32 {
+        let earlier = self.earlier_wins.get(seat.index()).copied().unwrap_or(0);
+        earlier.saturating_add((game.status().winner() == Some(seat)).into())
+    }
+
+    pub(crate) fn draws(&self, game: &Game) -> u32 {
+        self.earlier_draws.saturating_add(matches!(game.status(), Status::Drawn(_)).into())
+    }
+
+    pub(crate) fn has_earlier_games(&self) -> bool {
+        self.earlier_draws > 0 || self.earlier_wins.iter().any(|&wins| wins > 0)
+    }
+
+    pub(crate) fn series_winner(&self, game: &Game) -> Option<Seat> {
+        let needed = self.first_to?.get();
+        game.status().winner().filter(|&seat| self.wins(seat, game) >= needed)
+    }
+
+    pub(crate) fn control(&self) -> Option<TimeControl> {
+        self.clocks.as_ref().map(|clocks| clocks.control)
+    }
+
+    /// The rung for the game after `game`, if an adaptive bot plays.
+    pub(crate) fn next_rung(&self, game: &Game, players: &[Player]) -> Option<Rung> {
+        let is_adaptive = |player: &Player| player.kind() == PlayerKind::Bot(Level::Adaptive);
+        players.iter().any(is_adaptive).then(|| match game.status() {
+            Status::Turn(_) => self.rung,
+            status => self
+                .rung
+                .after(status.winner().is_some_and(|seat| !is_adaptive(&players[seat.index()]))),
+        })
+    }
+
+    /// For the game after `game`, in which the players have moved up a seat. After the last game
+    /// of a series, another series starts.
+    pub(super) fn next(&self, game: &Game, players: &[Player]) -> Self {
+        let mut next = Self::new(self.control(), self.first_to, game);
+        next.rung = self.next_rung(game, players).unwrap_or(self.rung);
+        if self.series_winner(game).is_none() {
+            next.earlier_wins = game.rules().seats().map(|seat| self.wins(seat, game)).collect();
+            next.earlier_wins.rotate_left(1);
+            next.earlier_draws = self.draws(game);
+        }
+        next
+    }
+}

@@ -1,0 +1,47 @@
+//! Keeps, in the settings, the rung that each player has reached against the adaptive bot.
+
+use super::{TableEvent, TableSender};
+use crate::home::Home;
+use crate::rung::Rung;
+use crate::session::{Observer, Snapshot, Update};
+use crate::text::words;
+
+#[derive(Clone)]
+pub(crate) struct Ladder(pub(crate) Home);
+
+/// The names of the people at the table, and their game.
+fn keys(snapshot: &Snapshot) -> (String, String) {
+    let people = snapshot.players().iter().filter(|player| player.is_human());
+    let mut names: Vec<_> = people.map(|player| player.name()).collect();
+    names.sort_unstable();
+    (names.join(" & "), words::title(snapshot.game().rules()))
+}
+
+impl Ladder {
+    /// The rung that these people have reached in this game, if they have played it.
+    pub(super) fn reached(&self, snapshot: &Snapshot) -> Option<Rung> {
+        let (people, game) = keys(snapshot);
+        Some(Rung::new(*self.0.settings().ok()?.rungs.get(&people)?.get(&game)?))
+    }
+
+    /// Stores the rung whenever a game ends, or its end is undone.
+    pub(super) fn observer(self, sender: TableSender) -> impl Observer {
+        let mut was_over = false;
+        move |update: &Update, snapshot: &Snapshot| {
+            let is_over = snapshot.game().status().is_over();
+            let has_changed = std::mem::replace(&mut was_over, is_over) != is_over;
+            let (Update::Applied(_), true, Some(rung)) =
+                (update, has_changed, snapshot.next_rung())
+            else {
+                return;
+            };
+            let (people, game) = keys(snapshot);
+            let stored = self.0.change_settings(|settings| {
+                settings.rungs.entry(people).or_default().insert(game, rung.number().into());
+            });
+            if let Err(error) = stored {
+                sender.send(TableEvent::Warning(format!("{error:#}")));
+            }
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! Series, clocks, draws and levels.
+
+use super::*;
+
+const PEOPLE: &[&str] = &["human:Ada", "human:Bo"];
+/// X wins along the top row.
+const X_WINS: &str = "14253";
+const O_WINS: &str = "415283";
+
+#[test]
+fn a_series_counts_its_wins_ends_with_a_banner_and_starts_again() {
+    let first = Driver::timed("", 2, PEOPLE).shows("First to 2").shows("☆☆").press(X_WINS);
+    let second =
+        first.shows("★☆").lacks("series").shows("Enter next game").press("⏎").press("571982463");
+    let last = second.shows("1 tied").press("⏎").shows("X to move  Ada").press(X_WINS);
+    let undone = last.shows("Ada wins the series 2–0").shows("X wins").press("u").lacks("series");
+    undone
+        .press("r")
+        .shows("Enter new series")
+        .press("⏎")
+        .lacks("★")
+        .lacks("tied")
+        .shows("X to move  Bo");
+}
+
+#[test]
+fn a_series_goes_on_after_a_restart_at_any_point() {
+    let finished =
+        Driver::timed("", 2, PEOPLE).press(X_WINS).restart().shows("› Resume the series");
+    let between = finished.shows("Ada 1, Bo 0").press("⏎").shows("X wins").press("⏎").restart();
+    let under_way = between.press("⏎").shows("X to move  Bo").shows("★☆").press("4").restart();
+    let won = under_way.press("⏎").shows("★☆").press(&O_WINS[1..]).shows("Ada wins the series 2–0");
+    won.restart().shows("› Play now").lacks("Resume");
+}
+
+#[test]
+fn the_score_of_single_games_can_be_kept_going_but_does_not_lead_the_menu() {
+    let menu = Driver::timed("", 0, PEOPLE).press(X_WINS).restart().shows("› Play now");
+    menu.click("Keep the score going").press("⏎#").shows("O  Ada                1");
+}
+
+#[test]
+fn clocks_start_when_both_have_moved_gain_their_increment_and_run_out() {
+    let waiting =
+        Driver::timed("1+5", 0, PEOPLE).press("5").after(90_000).shows("1:00").lacks("0:");
+    assert_eq!(waiting.event_loop.app.deadline(), None);
+    let moved = waiting.press("1").after(20_000).shows("0:40").press("9").shows("0:45");
+    let short = moved.after(59_999).shows("!0:01").lacks("wins");
+    let over = short.after(1).shows("X wins on time").shows("0:00").after(500);
+    assert_eq!(over.event_loop.app.deadline(), None);
+    over.press("u").shows("O to move").shows("0:10");
+}
+
+#[test]
+fn a_clock_by_the_move_is_full_again_for_each() {
+    let driver = Driver::timed("10s", 0, PEOPLE).press("51").after(9_000).press("9").after(9_000);
+    driver.press("3").after(9_000).shows("X to move").after(1_000).shows("O wins on time");
+}
+
+#[test]
+fn clocks_stop_in_a_pause_and_while_the_program_is_closed() {
+    let paused = Driver::timed("1+0", 0, PEOPLE).press("51").after(7_000).press("p").after(600_000);
+    let closed =
+        paused.shows("is paused").shows("0:53").press("p").after(3_000).restart().after(600_000);
+    let resumed =
+        closed.press("⏎").shows("0:50").press("p9").lacks("paused").after(2_000).shows("0:58");
+    resumed.press("⎋").shows("Your clock is running: 0:58");
+}
+
+#[test]
+fn a_program_that_is_killed_gives_back_a_few_seconds_at_most() {
+    let driver = Driver::timed("1+0", 0, PEOPLE).press("51").after(33_000);
+    let Driver { event_loop, folder } = driver;
+    std::mem::forget(event_loop);
+    Driver::within(folder, Start::Menu, "", false).press("⏎").shows("0:30");
+}
+
+#[test]
+fn a_friend_accepts_a_draw_or_declines_it_and_a_move_withdraws_it() {
+    let offered =
+        Driver::timed("", 0, PEOPLE).press("5=").shows("Bo offers a draw").shows("y accept");
+    let withdrawn = offered.press("n").shows("declined").press("=1").lacks("offers").press("y");
+    withdrawn.shows("nobody has asked").press("=y").shows("Draw by agreement").shows("1 tied");
+}
+
+#[test]
+fn a_bot_declines_a_draw_while_it_has_something_to_play_for() {
+    let against_bot =
+        |moves| Driver::seated(preset("classic", moves), &["human", "bot"]).press("=");
+    against_bot("").waits_for("Expert bot declines the draw");
+    against_bot("b2 b1").waits_for("Draw by agreement");
+}
+
+#[test]
+fn the_level_changes_at_once_before_a_game_and_otherwise_with_the_next() {
+    let before =
+        Driver::timed("", 0, &["human", "bot:easy"]).press("--").shows("Random bot").press("-+");
+    let during = before.shows("Beginner bot").press("5").waits_for("O plays").press("++");
+    let over = during
+        .shows("From the next game the bot is medium")
+        .press("xx")
+        .shows("Beginner bot · O wins");
+    over.press("⏎").shows("Medium bot").lacks("Beginner");
+}
+
+#[test]
+fn the_adaptive_bot_remembers_a_rung_for_each_player_and_game() {
+    let lost = Driver::timed("", 0, &["human", "bot:adaptive"]).shows("rung 4 of 11").press("xx");
+    let again = lost.shows("rung 3 of 11").press("u").shows("rung 4 of 11").press("xx").restart();
+    let same = again.click("Tic-tac-toe").click("Adaptive").shows("rung 3 of 11");
+    let other_game = same.press("⎋").click("Connect Four").click("Adaptive").shows("rung 4 of 11");
+    other_game.press("⎋").options().press("↓↓↓↓↓Cy⏎⏎").shows("Cy").shows("rung 4 of 11");
+}
+
+#[test]
+fn the_options_offer_a_clock_and_a_series_and_remember_them() {
+    let options =
+        Driver::menu().options().press("↑↑↑→→↑→→").shows("3 min, +2 s a move").shows("first to 3");
+    let game = options.press("⏎").shows("First to 3").shows("3:00").restart();
+    game.options().shows("first to 3").press("⎋n").lacks("3:00");
+}
