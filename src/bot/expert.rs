@@ -44,8 +44,11 @@ impl Expert {
 
     /// A move that is proven to win or to draw. In a lost position the search resists better.
     fn proven_move(&mut self, game: &Game, budget: &Budget) -> Option<Move> {
-        let free = game.rules().as_grid()?.size.area() - game.plies();
-        if !(SEARCHABLE + 1..=SOLVABLE).contains(&free) || budget.depth().is_some() {
+        let grid = game.rules().as_grid()?;
+        let free = grid.size.cells().filter(|&cell| game.mark(cell).is_none()).count();
+        // Where marks vanish, or there are two to choose from, a search doesn't soon reach the end.
+        let least = if grid.is_plain() { SEARCHABLE + 1 } else { 1 };
+        if !(least..=SOLVABLE).contains(&free) || budget.depth().is_some() {
             return None;
         }
         if self.memory != MEMORY.min(budget.memory()) {

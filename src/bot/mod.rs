@@ -4,6 +4,7 @@
 //! [`connect_four`], [`gomoku`] and [`small_board`] are faster [`specialist`]s for some rules.
 
 mod budget;
+mod circles;
 mod coach;
 mod connect_four;
 mod expert;

@@ -75,6 +75,8 @@ pub(super) fn analyse(
         settings.depth = settings.depth.max(TACTICAL_DEPTH);
         settings.follows_threats = true;
     }
+    // A level looks as far ahead in long turns as in short ones, within reason.
+    settings.depth = settings.depth.saturating_add(model.plies_in_a_turn().min(2) - 1);
     // The steps towards a mate are too small for any tolerance, and too many for a shallow search.
     let is_finishing = settings.finishes && model.is_won_ending(root.seat);
     if is_finishing {

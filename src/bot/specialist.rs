@@ -6,16 +6,17 @@
 //! has decided whether the specialist supports it.
 
 use super::solver::Prover;
-use super::{Strategy, connect_four, gomoku, small_board};
+use super::{Strategy, circles, connect_four, gomoku, small_board};
 use crate::engine::{Kind, Line, Rules, WinCondition};
 
 /// The specialists that can prove something under `rules`, fastest first.
 pub(super) fn provers(rules: &Rules, memory: usize, uses_book: bool) -> Vec<Box<dyn Prover>> {
-    // No rules suit two of them. The last two leave memory for the general prover to follow up.
+    // No rules suit two of them. All but the first leave memory for the general prover to follow up.
     let provers = [
         connect_four::prover(rules, memory, uses_book),
         gomoku::prover(rules, memory / 4),
         small_board::prover(rules, memory / 8 * 3),
+        circles::prover(rules, memory / 2),
     ];
     provers.into_iter().flatten().collect()
 }

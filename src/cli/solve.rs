@@ -74,8 +74,8 @@ fn answer(game: &Game, proof: Option<Proof>, nodes: u64) -> Answer {
     });
     let (plies, best) =
         (proof.and_then(|proof| proof.plies()), proof.map(|proof| proof.best().to_string()));
-    let moves =
-        plies.map(|plies| format!(" in {}", words::count(plies.div_ceil(2) as usize, "move")));
+    let moves = plies
+        .map(|plies| format!(" in {}", words::count(game.own_moves_among(plies) as usize, "move")));
     let finding = match &best {
         Some(best) => format!("a {result}{}; {best} is best", moves.unwrap_or_default()),
         None if game.standing().playing.len() > 2 => {

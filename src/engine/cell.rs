@@ -8,8 +8,8 @@ use core::str::FromStr;
 use super::RulesError;
 use super::rejected::excerpt;
 
-/// A place on a board. It displays as in chess: `a1` is the bottom left. Cells sort by
-/// column, and then by row.
+/// A place on a board. It displays as in chess: `a1` is the bottom left, and `a1/2` is that of the
+/// second layer. Cells sort by column, and then by row.
 ///
 /// ```
 /// use tictactoe::Cell;
@@ -21,12 +21,24 @@ use super::rejected::excerpt;
 pub struct Cell {
     column: u8,
     row: u8,
+    /// Counted from 1. It is 0 on a board with no layers.
+    layer: u8,
 }
 
 impl Cell {
     /// The cell in `column` from the left and `row` from the bottom, both counted from 0.
     pub const fn new(column: u8, row: u8) -> Self {
-        Self { column, row }
+        Self { column, row, layer: 0 }
+    }
+
+    /// The layer, counted from 1, on a board that has layers.
+    pub const fn layer(self) -> Option<u8> {
+        if self.layer == 0 { None } else { Some(self.layer) }
+    }
+
+    /// The number of layers before its own.
+    pub(crate) const fn depth(self) -> u8 {
+        self.layer.saturating_sub(1)
     }
 
     /// The column, counted from 0 at the left.
@@ -42,7 +54,8 @@ impl Cell {
 
 impl fmt::Display for Cell {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", ColumnName(self.column), u16::from(self.row) + 1)
+        write!(f, "{}{}", ColumnName(self.column), u16::from(self.row) + 1)?;
+        self.layer().map_or(Ok(()), |layer| write!(f, "/{layer}"))
     }
 }
 
@@ -61,7 +74,7 @@ impl fmt::Display for ColumnName {
 /// A distance between two cells: columns to the right, and rows up.
 pub(crate) type Offset = (i16, i16);
 
-/// A board's width and height, each from 3 to 99.
+/// A board's width and height, each from 3 to 99. A board with layers has up to 6 each way.
 ///
 /// ```
 /// use tictactoe::Size;
@@ -74,22 +87,31 @@ pub(crate) type Offset = (i16, i16);
 pub struct Size {
     width: u8,
     height: u8,
+    layers: u8,
 }
 
 impl Size {
     pub(crate) const SIDES: RangeInclusive<u8> = 3..=99;
+    pub(crate) const MOST_WITH_LAYERS: u8 = 6;
     pub(crate) const CLASSIC: Self = Self::square(3);
 
     /// A size, or an error if either side is out of range.
     pub fn new(width: u8, height: u8) -> Result<Self, RulesError> {
         match [width, height].into_iter().find(|side| !Self::SIDES.contains(side)) {
             Some(side) => Err(RulesError::Side(side.to_string())),
-            None => Ok(Self { width, height }),
+            None => Ok(Self { width, height, layers: 1 }),
         }
     }
 
+    /// The same width and height, in so many layers.
+    pub(crate) fn with_layers(self, layers: u8) -> Result<Self, RulesError> {
+        let size = Self { layers, ..self };
+        let fits = layers == 1 || (layers > 1 && size.longer_side() <= Self::MOST_WITH_LAYERS);
+        if fits { Ok(size) } else { Err(RulesError::Layers) }
+    }
+
     pub(super) const fn square(side: u8) -> Self {
-        Self { width: side, height: side }
+        Self { width: side, height: side, layers: 1 }
     }
 
     /// The number of columns.
@@ -102,37 +124,55 @@ impl Size {
         self.height
     }
 
+    /// The number of layers, which is 1 for a flat board.
+    pub const fn layers(self) -> u8 {
+        self.layers
+    }
+
+    pub(crate) const fn is_layered(self) -> bool {
+        self.layers > 1
+    }
+
+    /// The cell with so many columns, rows and layers before it.
+    pub(crate) const fn cell(self, column: u8, row: u8, depth: u8) -> Cell {
+        Cell { column, row, layer: if self.is_layered() { depth.saturating_add(1) } else { 0 } }
+    }
+
     /// Whether `cell` is on a board of this size.
     pub const fn contains(self, cell: Cell) -> bool {
-        cell.column < self.width && cell.row < self.height
+        let has_layer = cell.depth() < self.layers && (cell.layer > 0) == self.is_layered();
+        cell.column < self.width && cell.row < self.height && has_layer
     }
 
-    /// Every cell, row by row from `a1`.
+    /// Every cell, row by row from `a1`, and layer by layer.
     pub fn cells(self) -> impl Iterator<Item = Cell> {
-        (0..self.height)
-            .flat_map(move |row| (0..self.width).map(move |column| Cell { column, row }))
+        let rows = (0..self.layers)
+            .flat_map(move |depth| (0..self.height).map(move |row| self.cell(0, row, depth)));
+        rows.flat_map(move |first| (0..self.width).map(move |column| Cell { column, ..first }))
     }
 
+    /// The number of cells.
     pub(crate) const fn area(self) -> usize {
-        self.width as usize * self.height as usize
+        self.width as usize * self.height as usize * self.layers as usize
     }
 
     pub(crate) fn shorter_side(self) -> u8 {
-        self.width.min(self.height)
+        self.width.min(self.height).min(if self.is_layered() { self.layers } else { u8::MAX })
     }
 
     pub(crate) fn longer_side(self) -> u8 {
-        self.width.max(self.height)
+        self.width.max(self.height).max(self.layers)
     }
 
     #[cfg_attr(not(feature = "std"), expect(dead_code))]
     pub(crate) const fn centre(self) -> Cell {
-        Cell::new(self.width / 2, self.height / 2)
+        self.cell(self.width / 2, self.height / 2, (self.layers - 1) / 2)
     }
 
     /// Where `cell` comes in [`Self::cells`].
     pub(crate) const fn index(self, cell: Cell) -> usize {
-        cell.row as usize * self.width as usize + cell.column as usize
+        (cell.depth() as usize * self.height as usize + cell.row as usize) * self.width as usize
+            + cell.column as usize
     }
 
     /// The cell that arrays and other programs mean: counted from 0 at the top left.
@@ -142,17 +182,18 @@ impl Size {
         Some(Cell::new(right.try_into().ok()?, row)).filter(|&cell| self.contains(cell))
     }
 
-    /// The cell at `offset` from `cell`, if that is on the board.
+    /// The cell at `offset` from `cell` in its layer, if that is on the board.
     pub(crate) fn shift(self, cell: Cell, (right, up): Offset) -> Option<Cell> {
         let column = u8::try_from(i16::from(cell.column) + right).ok()?;
         let row = u8::try_from(i16::from(cell.row) + up).ok()?;
-        Some(Cell { column, row }).filter(|&cell| self.contains(cell))
+        (column < self.width && row < self.height).then_some(Cell { column, row, ..cell })
     }
 }
 
 impl fmt::Display for Size {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}×{}", self.width, self.height)
+        write!(f, "{}×{}", self.width, self.height)?;
+        if self.is_layered() { write!(f, "×{}", self.layers) } else { Ok(()) }
     }
 }
 
@@ -167,7 +208,9 @@ impl FromStr for Size {
             }
             digits.parse().map_err(|_| RulesError::Side(excerpt(digits)))
         };
-        let (width, height) = text.split_once(['x', 'X', '×', '*']).unwrap_or((text, text));
-        Self::new(side(width)?, side(height)?)
+        const TIMES: [char; 4] = ['x', 'X', '×', '*'];
+        let (width, rest) = text.split_once(TIMES).unwrap_or((text, text));
+        let (height, layers) = rest.split_once(TIMES).unwrap_or((rest, "1"));
+        Self::new(side(width)?, side(height)?)?.with_layers(side(layers)?)
     }
 }

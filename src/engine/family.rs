@@ -1,6 +1,5 @@
 //! The families of games, and the choice between them at run time. Adding one starts here.
 
-#[cfg(feature = "chess")]
 use alloc::boxed::Box;
 use alloc::format;
 use alloc::string::{String, ToString};
@@ -11,6 +10,7 @@ use super::chess::{Chess, ChessRules};
 use super::grid::Grid;
 use super::position::Position;
 use super::ultimate::Ultimate;
+use super::variant::Variant;
 use super::{GridRules, Size};
 
 /// Games that share their way of moving, with what differs between them.
@@ -57,6 +57,9 @@ impl Family {
     pub(super) fn goal(&self) -> String {
         match self {
             Self::Grid(grid) if grid.misere => format!("avoid {}", grid.conditions()),
+            Self::Grid(grid) if grid.variations.breaker => {
+                format!("make or prevent {}", grid.conditions())
+            }
             Self::Grid(grid) => grid.conditions(),
             Self::Ultimate => Ultimate::GOAL.to_string(),
             #[cfg(feature = "chess")]
@@ -75,7 +78,8 @@ impl Family {
 
     pub(super) fn opening(&self) -> AnyPosition {
         match self {
-            Self::Grid(grid) => AnyPosition::Grid(Grid::new(grid.clone())),
+            Self::Grid(grid) if grid.is_plain() => AnyPosition::Grid(Grid::new(grid.clone())),
+            Self::Grid(grid) => AnyPosition::Variant(Box::new(Variant::new(grid.clone()))),
             Self::Ultimate => AnyPosition::Ultimate(Ultimate::default()),
             #[cfg(feature = "chess")]
             Self::Chess(chess) => AnyPosition::Chess(Chess::new(chess)),
@@ -87,6 +91,7 @@ impl Family {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum AnyPosition {
     Grid(Grid),
+    Variant(Box<Variant>),
     Ultimate(Ultimate),
     #[cfg(feature = "chess")]
     Chess(Chess),
@@ -96,6 +101,7 @@ impl AnyPosition {
     pub(super) fn get(&self) -> &dyn Position {
         match self {
             Self::Grid(grid) => grid,
+            Self::Variant(variant) => variant.as_ref(),
             Self::Ultimate(ultimate) => ultimate,
             #[cfg(feature = "chess")]
             Self::Chess(chess) => chess,
@@ -105,6 +111,7 @@ impl AnyPosition {
     pub(super) fn get_mut(&mut self) -> &mut dyn Position {
         match self {
             Self::Grid(grid) => grid,
+            Self::Variant(variant) => variant.as_mut(),
             Self::Ultimate(ultimate) => ultimate,
             #[cfg(feature = "chess")]
             Self::Chess(chess) => chess,

@@ -4,7 +4,7 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use super::family::AnyPosition;
-use super::position::mix;
+use super::position::{Sign, mix};
 use super::status::Standing;
 use super::{Cell, DrawReason, Mark, Move, Region, Rejected, Rules, Seat, Status, WinReason};
 
@@ -281,6 +281,21 @@ impl Game {
         &self.position
     }
 
+    /// How many of the next so many plies are the mover's, in a game between two.
+    #[cfg(feature = "std")]
+    pub(crate) fn own_moves_among(&self, plies: u32) -> u32 {
+        let (left, each) = match (&self.position, self.status().turn()) {
+            (AnyPosition::Variant(board), Some(seat)) => {
+                (board.marks_left(seat), board.rules().variations.turns.each)
+            }
+            _ => (1, 1),
+        };
+        let is_own = |&ply: &u32| {
+            ply.checked_sub(left.into()).is_none_or(|later| later / u32::from(each) % 2 == 1)
+        };
+        (0..plies).filter(is_own).count() as u32
+    }
+
     #[cfg(feature = "std")]
     pub(crate) fn standing(&self) -> Standing {
         self.standing
@@ -300,9 +315,12 @@ impl Game {
         let mut game = Self::new(rules);
         for (seat, cell) in marks {
             game.standing.status = Status::Turn(seat);
+            // In another order a mark may be on a forbidden point, of which the second seat has none.
+            game.position.get_mut().give_turn_to(Seat::SECOND);
             game.play(Move::at(cell))?;
         }
         game.standing.status = Status::Turn(mover);
+        game.position.get_mut().give_turn_to(mover);
         Ok(game)
     }
 
@@ -341,9 +359,20 @@ impl Game {
             .collect()
     }
 
+    pub(crate) fn signs(&self) -> Vec<(Cell, Sign)> {
+        let mut signs = self.position.get().signs();
+        signs.retain(|&(_, sign)| sign == Sign::Blocked || !self.status().is_over());
+        signs
+    }
+
+    /// The cells that share a line with `cell`, on a board where that is hard to see.
+    pub(crate) fn in_line_with(&self, cell: Cell) -> Vec<Cell> {
+        self.position.get().in_line_with(cell)
+    }
+
     /// What limits the seat to move, in words that follow "X to move".
     pub(crate) fn constraint(&self) -> Option<String> {
-        self.position.get().constraint()
+        self.position.get().constraint(self.status().turn()?)
     }
 
     /// What the last move made, if it decided the game: "4 in a row".

@@ -1,4 +1,4 @@
-//! The grid family: tic-tac-toe, gomoku, Connect Four, and whatever else places marks until a
+//! The plain grid games: tic-tac-toe, gomoku, Connect Four, and whatever else places marks until a
 //! win condition is met.
 
 use alloc::boxed::Box;
@@ -124,24 +124,17 @@ impl Position for Grid {
     }
 
     fn split<'a>(&self, word: &'a str) -> (&'a str, &'a str) {
-        let digit_per_move = self.rules.gravity && self.size().width() <= 9;
-        if digit_per_move && word.starts_with(|first: char| first.is_ascii_digit()) {
-            word.split_at(1)
+        if self.rules.gravity {
+            notation::split_column(word, self.size())
         } else {
             notation::split_cell(word)
         }
     }
 
     fn parse(&self, text: &str) -> Result<Move, Rejected> {
-        if !self.rules.gravity {
-            return notation::cell(text, self.size()).map(Move::at);
-        }
-        let cell = match notation::column(text, self.size()) {
-            Some(column) => self.landing(column?),
-            None => notation::cell(text, self.size()).map_err(|error| match error {
-                Rejected::Syntax { .. } => Rejected::syntax(text, "a column, such as 2 or b"),
-                other => other,
-            }),
+        let cell = match self.rules.gravity {
+            true => notation::cell_or_column(text, self.size(), |column| self.landing(column)),
+            false => notation::cell(text, self.size()),
         };
         cell.map(Move::at)
     }

@@ -4,6 +4,7 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use alloc::{format, vec};
 
+use super::variant::{self, Marks, Variations};
 use super::win::{Kind, Line};
 use super::{RulesError, Seat, Size, WinCondition};
 
@@ -16,6 +17,7 @@ pub struct GridRules {
     pub(crate) gravity: bool,
     pub(crate) misere: bool,
     pub(crate) win: Vec<WinCondition>,
+    pub(crate) variations: Variations,
 }
 
 impl GridRules {
@@ -26,7 +28,14 @@ impl GridRules {
 
     /// Two players, and one way to win.
     pub fn new(size: Size, win: WinCondition) -> Self {
-        Self { size, players: 2, gravity: false, misere: false, win: vec![win] }
+        Self {
+            size,
+            players: 2,
+            gravity: false,
+            misere: false,
+            win: vec![win],
+            variations: Variations::default(),
+        }
     }
 
     /// Sets the number of players, from 2 to 6.
@@ -50,8 +59,21 @@ impl GridRules {
         self
     }
 
+    /// Whether it has no layers, and none of the [`Variations`].
+    pub(crate) fn is_plain(&self) -> bool {
+        !self.size.is_layered() && self.variations == Variations::default()
+    }
+
+    pub(crate) fn seats(&self) -> impl Iterator<Item = Seat> + use<> {
+        Seat::all().take(self.players.into())
+    }
+
+    /// Whether a longer line of this letter fails to count.
+    pub(crate) fn is_exact_for(&self, line: Line, letter: Seat) -> bool {
+        line.exact || (self.variations.renju && letter == Seat::FIRST)
+    }
+
     /// The first condition that is a line.
-    #[cfg_attr(not(feature = "app"), expect(dead_code))]
     pub(crate) fn line(&self) -> Option<Line> {
         self.win.iter().find_map(|condition| match condition.0 {
             Kind::Line(line) => Some(line),
@@ -79,7 +101,8 @@ impl GridRules {
         {
             return Err(RulesError::ShapesTooHeavy);
         }
-        self.win.iter().try_for_each(|condition| condition.as_dyn().check_fit(self.size))
+        self.win.iter().try_for_each(|condition| condition.as_dyn().check_fit(self.size))?;
+        variant::check(self)
     }
 
     pub(super) fn conditions(&self) -> String {
@@ -88,23 +111,33 @@ impl GridRules {
     }
 
     pub(super) fn explain(&self) -> Vec<String> {
-        let moving = match self.gravity {
-            true => "Take turns to drop a mark into a column. It falls to the lowest free cell.",
-            false => "Take turns to put your mark on a free cell.",
+        let Variations { marks, breaker, keep, .. } = self.variations;
+        let moving = match (self.gravity, marks) {
+            (true, Marks::Own) => {
+                "Take turns to drop a mark into a column. It falls to the lowest free cell.".into()
+            }
+            (true, _) => format!("Take turns to drop {} into a column.", marks.what_is_placed()),
+            (false, _) => format!("Take turns to put {} on a free cell.", marks.what_is_placed()),
         };
-        let goal = self.conditions();
+        let goal = self.conditions() + if marks == Marks::Any { " of one mark" } else { "" };
         let ending = match (self.misere, self.players) {
+            _ if breaker => format!(
+                "The first player wins by {goal}, whoever makes it, and the second by a full board."
+            ),
             (false, _) => format!("The first to make {goal} wins."),
             (true, 2) => format!("Whoever makes {goal} loses."),
             (true, _) => format!("Whoever makes {goal} drops out. The last player left wins."),
         };
-        let mut sentences = vec![moving.to_string(), ending];
+        let mut sentences = vec![moving, ending];
         for note in self.win.iter().map(|condition| condition.as_dyn().note().to_string()) {
             if !sentences.contains(&note) {
                 sentences.push(note);
             }
         }
-        sentences.push("A full board with no winner is a draw.".to_string());
+        sentences.extend(self.variations.explain(self.size));
+        if !breaker && keep.is_none() {
+            sentences.push("A full board with no winner is a draw.".to_string());
+        }
         sentences
     }
 }

@@ -22,6 +22,7 @@ mod rules_error;
 mod seat;
 mod status;
 pub(crate) mod ultimate;
+pub(crate) mod variant;
 mod win;
 
 pub use cell::{Cell, Size};
@@ -38,7 +39,7 @@ pub use status::{DrawReason, Status, WinReason};
 pub use win::WinCondition;
 
 #[cfg(feature = "app")]
-pub(crate) use {cell::ColumnName, family::BoardKind};
+pub(crate) use {cell::ColumnName, family::BoardKind, position::Sign};
 #[cfg(feature = "std")]
 pub(crate) use {
     family::{AnyPosition, Family},

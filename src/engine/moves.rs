@@ -6,12 +6,21 @@ use super::{Cell, Rejected, Seat};
 
 /// One move: a mark put on a cell, or a piece taken from one cell to another.
 ///
-/// It displays as its cell (`b2`), or as UCI in chess (`e7e8q`).
+/// It displays as its cell (`b2`), with its mark where that is chosen (`b2=O`), or as UCI in chess (`e7e8q`).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Move {
     pub(super) from: Option<Cell>,
     pub(super) to: Cell,
-    pub(super) promotion: Option<Piece>,
+    pub(super) choice: Option<Choice>,
+}
+
+/// What a move chooses besides its cells. It takes one byte, since searches store many moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Choice {
+    #[cfg_attr(not(feature = "chess"), expect(dead_code))]
+    Promotion(Piece),
+    X,
+    O,
 }
 
 impl Move {
@@ -19,12 +28,12 @@ impl Move {
     /// [`Game::legal_moves`](super::Game::legal_moves) or
     /// [`Game::parse_move`](super::Game::parse_move).
     pub const fn at(cell: Cell) -> Self {
-        Self { from: None, to: cell, promotion: None }
+        Self { from: None, to: cell, choice: None }
     }
 
     #[cfg(any(feature = "app", feature = "chess"))]
     pub(crate) const fn between(from: Cell, to: Cell) -> Self {
-        Self { from: Some(from), to, promotion: None }
+        Self { from: Some(from), to, choice: None }
     }
 
     /// The cell that a piece leaves, in games where pieces move.
@@ -39,14 +48,36 @@ impl Move {
 
     /// What a pawn becomes.
     pub const fn promotion(self) -> Option<Piece> {
-        self.promotion
+        if let Some(Choice::Promotion(piece)) = self.choice { Some(piece) } else { None }
+    }
+
+    /// The mark that is placed, in games where the mover chooses it: the first seat's X, or the
+    /// second's O.
+    pub const fn mark(self) -> Option<Seat> {
+        match self.choice {
+            Some(Choice::X) => Some(Seat::FIRST),
+            Some(Choice::O) => Some(Seat::SECOND),
+            _ => None,
+        }
+    }
+
+    #[cfg(feature = "chess")]
+    pub(super) fn promoting(self, piece: Option<Piece>) -> Self {
+        Self { choice: piece.map(Choice::Promotion), ..self }
+    }
+
+    pub(crate) fn with_mark(self, letter: Seat) -> Self {
+        Self { choice: Some(if letter == Seat::FIRST { Choice::X } else { Choice::O }), ..self }
     }
 
     /// The cell of a move in a game where marks are placed and never moved.
     pub(super) fn placement(self) -> Result<Cell, Rejected> {
-        match self.from {
-            None => Ok(self.to),
-            Some(_) => Err(Rejected::Illegal("marks don't move in this game".into())),
+        match (self.from, self.choice) {
+            (None, None) => Ok(self.to),
+            (None, Some(_)) => {
+                Err(Rejected::Illegal("the mark can't be chosen in this game".into()))
+            }
+            (Some(_), _) => Err(Rejected::Illegal("marks don't move in this game".into())),
         }
     }
 }
@@ -57,7 +88,8 @@ impl fmt::Display for Move {
             from.fmt(f)?;
         }
         self.to.fmt(f)?;
-        self.promotion.map_or(Ok(()), |piece| piece.letter().to_ascii_lowercase().fmt(f))
+        self.mark().map_or(Ok(()), |letter| write!(f, "={letter}"))?;
+        self.promotion().map_or(Ok(()), |piece| piece.letter().to_ascii_lowercase().fmt(f))
     }
 }
 
@@ -73,7 +105,7 @@ impl Mark {
         Self { seat, piece: None }
     }
 
-    /// Whose it is.
+    /// Whose it is. Where marks are nobody's own, it is the seat that goes by its letter.
     pub const fn seat(self) -> Seat {
         self.seat
     }

@@ -10,6 +10,7 @@ use super::{Action, Cell, Command, Event, Game, Move, Rejected, Seat, Size, Step
 const RESIGN: &str = "resign";
 const TIME_OUT: &str = "timeout";
 const AGREED: &str = "agreed";
+const LAYERED: &str = "a cell and its layer, such as b2/3";
 
 /// The first item of a move list that could not be played.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -34,7 +35,7 @@ impl ListError {
 impl Game {
     /// Reads one move for the seat whose turn it is. [`Game::apply`] may still reject it.
     ///
-    /// A move is a cell (`b2`), under gravity also a column (`b` or `2`), and in chess SAN or UCI.
+    /// A move is a cell (`b2`, or `b2/3` in a layer, or `b2=O` where the mark is chosen), under gravity also a column (`b` or `2`), and in chess SAN or UCI.
     pub fn parse_move(&self, text: &str) -> Result<Move, Rejected> {
         match self.position().get().parse(text.trim()) {
             Err(syntax @ Rejected::Syntax { .. }) => Err(syntax),
@@ -102,6 +103,13 @@ impl Game {
     }
 }
 
+#[cfg(feature = "std")]
+impl Size {
+    pub(crate) fn parse_cell(self, text: &str) -> Result<Cell, Rejected> {
+        cell(text, self)
+    }
+}
+
 impl fmt::Display for Step {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.action() {
@@ -133,18 +141,47 @@ pub(super) fn split_cell(word: &str) -> (&str, &str) {
     }
 }
 
-/// Reads a cell such as `b2`.
+/// The same under gravity, where with at most nine columns each digit is a move.
+pub(super) fn split_column(word: &str, size: Size) -> (&str, &str) {
+    let is_digit_a_move =
+        size.width() <= 9 && word.starts_with(|first: char| first.is_ascii_digit());
+    if is_digit_a_move { word.split_at(1) } else { split_cell(word) }
+}
+
+/// Reads a cell such as `b2`, or on a board with layers `b2/3`.
 pub(super) fn cell(text: &str, size: Size) -> Result<Cell, Rejected> {
-    let (letters, digits) = split_while(text, u8::is_ascii_alphabetic);
-    if letters.is_empty() || !is_number(digits) {
-        return Err(Rejected::syntax(text, "a cell, such as b2"));
+    let (flat, layer, expected) = match size.is_layered() {
+        true => {
+            text.split_once('/').map_or((text, "", LAYERED), |(flat, layer)| (flat, layer, LAYERED))
+        }
+        false => (text, "1", "a cell, such as b2"),
+    };
+    let (letters, digits) = split_while(flat, u8::is_ascii_alphabetic);
+    if letters.is_empty() || !is_number(digits) || !is_number(layer) {
+        return Err(Rejected::syntax(text, expected));
     }
-    let cell = from_letters(letters).zip(from_number(digits)).map(|(x, y)| Cell::new(x, y));
-    cell.filter(|&cell| size.contains(cell)).ok_or_else(|| Rejected::out_of_bounds(text, size))
+    let cell =
+        || Some(size.cell(from_letters(letters)?, from_number(digits)?, from_number(layer)?));
+    cell().filter(|&cell| size.contains(cell)).ok_or_else(|| Rejected::out_of_bounds(text, size))
+}
+
+/// Reads a cell, or a column, in which a mark comes to rest on its `landing`.
+pub(super) fn cell_or_column(
+    text: &str,
+    size: Size,
+    landing: impl Fn(u8) -> Result<Cell, Rejected>,
+) -> Result<Cell, Rejected> {
+    match column(text, size) {
+        Some(column) => landing(column?),
+        None => cell(text, size).map_err(|error| match error {
+            Rejected::Syntax { .. } => Rejected::syntax(text, "a column, such as 2 or b"),
+            other => other,
+        }),
+    }
 }
 
 /// Reads a column, given as letters or as a number from 1, if the text is either.
-pub(super) fn column(text: &str, size: Size) -> Option<Result<u8, Rejected>> {
+fn column(text: &str, size: Size) -> Option<Result<u8, Rejected>> {
     let column = match split_while(text, u8::is_ascii_alphabetic) {
         ("", digits) if is_number(digits) => from_number(digits),
         (letters, "") if (1..=2).contains(&letters.len()) => from_letters(letters),

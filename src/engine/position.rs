@@ -6,6 +6,17 @@ use alloc::vec::Vec;
 use super::status::{Outcome, Standing};
 use super::{Cell, Mark, Move, Region, Rejected, Seat, Size, notation};
 
+/// Something that a player must know about a cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Sign {
+    /// Nobody ever plays there.
+    Blocked,
+    /// Its mark goes when its seat places another.
+    NextToGo,
+    /// The seat to move may not play there, for this reason.
+    Forbidden(&'static str),
+}
+
 /// A board in play. It knows what is legal and what a move does, but not whose turn it is.
 ///
 /// The provided methods suit a game in which marks are placed and never move.
@@ -63,8 +74,21 @@ pub(crate) trait Position {
         None
     }
 
-    /// What limits the seat to move, in words that follow "X to move": "in check".
-    fn constraint(&self) -> Option<String> {
+    /// What there is to say of cells, besides their marks.
+    fn signs(&self) -> Vec<(Cell, Sign)> {
+        Vec::new()
+    }
+
+    /// The cells that share a line with `cell`, where that is hard to see.
+    fn in_line_with(&self, _cell: Cell) -> Vec<Cell> {
+        Vec::new()
+    }
+
+    /// Says whose turn it is, where the legal moves depend on that and the moves so far don't show it.
+    fn give_turn_to(&mut self, _seat: Seat) {}
+
+    /// What limits `seat`, which is to move, in words that follow "X to move": "in check".
+    fn constraint(&self, _seat: Seat) -> Option<String> {
         None
     }
 

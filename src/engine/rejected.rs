@@ -19,7 +19,7 @@ pub enum Rejected {
         expected: String,
     },
     /// The cell or column is not on the board.
-    #[error("{place} is off the board, which runs from a1 to {}", far_corner(*.size))]
+    #[error("{place} is off the board, which runs from {} to {}", .size.cell(0, 0, 0), far_corner(*.size))]
     #[non_exhaustive]
     OutOfBounds {
         /// The cell or column, as it was named.
@@ -89,7 +89,7 @@ impl Rejected {
 }
 
 fn far_corner(size: Size) -> Cell {
-    Cell::new(size.width() - 1, size.height() - 1)
+    size.cell(size.width() - 1, size.height() - 1, size.layers() - 1)
 }
 
 /// Input is quoted back to the user, so it is cut short and its control characters are escaped.

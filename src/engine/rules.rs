@@ -115,6 +115,15 @@ impl Rules {
     }
 }
 
+#[cfg(feature = "std")]
+impl Rules {
+    /// The rules of a grid game with no layers and no further rules, which is all that a specialist
+    /// may take unless it says otherwise.
+    pub(crate) fn as_plain_grid(&self) -> Option<&GridRules> {
+        self.as_grid().filter(|grid| grid.is_plain())
+    }
+}
+
 /// What only the program uses.
 #[cfg_attr(not(feature = "app"), expect(dead_code))]
 impl Rules {

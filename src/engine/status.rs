@@ -67,6 +67,8 @@ pub enum WinReason {
     Checkmate,
     /// The last rival ran out of time.
     TimeOut,
+    /// Under `breaker`, the board is full and no condition was met.
+    BoardFull,
 }
 
 /// How a game was drawn.
@@ -93,7 +95,11 @@ pub enum DrawReason {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Outcome {
     Continues,
+    /// The mover's turn goes on.
+    MovesAgain,
     Wins(WinReason),
+    /// This seat wins, whoever moved.
+    WinsFor(Seat, WinReason),
     Draws(DrawReason),
     /// The mover is out. The others play on, if they have a cell left.
     DropsOut {
@@ -118,6 +124,8 @@ impl Standing {
         let status = match outcome {
             Outcome::Continues => next,
             Outcome::Wins(by) => Status::Won { seat: mover, by },
+            Outcome::MovesAgain => Status::Turn(mover),
+            Outcome::WinsFor(seat, by) => Status::Won { seat, by },
             Outcome::Draws(reason) => Status::Drawn(reason),
             Outcome::DropsOut { board_full } => {
                 let otherwise =

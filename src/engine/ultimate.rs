@@ -193,7 +193,7 @@ impl Position for Ultimate {
         Self::SIZE.cells().filter(takes_its_board).collect()
     }
 
-    fn constraint(&self) -> Option<String> {
+    fn constraint(&self, _: Seat) -> Option<String> {
         let board = self.forced_board().map(|board| format!("in the {} board", NAMES[board]));
         board.or_else(|| Some("in any open board".into()))
     }

@@ -6,7 +6,7 @@ use serde_json::json;
 use serde_json::value::RawValue;
 
 use super::{Record, match_keys, named};
-use crate::engine::{Action, Game, ListError, Rules, Step, excerpt};
+use crate::engine::{Action, Game, GridRules, ListError, Rules, Step, excerpt};
 use crate::home::{Fields, SavedSeat, Text};
 use crate::player::{Level, Player};
 
@@ -95,7 +95,8 @@ pub(super) fn write(record: &Record, with_redo: bool) -> String {
     let is_new_level =
         |player: &Player| matches!(player.kind().level(), Some(Level::Beginner | Level::Adaptive));
     // Version 1 may have a score, since a program that passes that over still reads the game right.
-    let fits_version_1 = state.clocks.is_none()
+    let fits_version_1 = record.game.rules().as_grid().is_none_or(GridRules::is_plain)
+        && state.clocks.is_none()
         && state.first_to.is_none()
         && !record.players.iter().any(is_new_level)
         && rules.get("automatic_draws").is_none()

@@ -16,7 +16,7 @@ pub(crate) use {
 
 use crate::engine::{Rules, UNNAMED};
 
-/// In bytes. The largest preset has under 200.
+/// In bytes. The largest preset has under 250.
 pub(crate) const LARGEST_RULE_FILE: usize = 64 * 1024;
 
 macro_rules! preset {
@@ -36,6 +36,14 @@ const PRESETS: &[(&str, &str)] = &[
     preset!("squares"),
     #[cfg(feature = "chess")]
     preset!("chess"),
+    preset!("infinite"),
+    preset!("wild"),
+    preset!("notakto"),
+    preset!("order-and-chaos"),
+    preset!("qubic"),
+    preset!("torus"),
+    preset!("connect6"),
+    preset!("renju"),
 ];
 
 /// What is wrong with a rule file, and where. It displays as `line:column: cause`.

@@ -3,15 +3,31 @@
 use super::tree::{Node, Place, Value};
 use super::{RuleFileError, suggest};
 use crate::engine::names::{LONGEST_NAME, printable};
+use crate::engine::variant::{Marks, Turns, Variations};
 use crate::engine::{
-    Family, GridRules, Kind, Length, Line, Rules, RulesError, Size, WinCondition, excerpt,
+    Cell, Family, GridRules, Kind, Length, Line, Rules, RulesError, Size, WinCondition, excerpt,
 };
 
 type Result<T> = std::result::Result<T, RuleFileError>;
 
 const COMMON_KEYS: [&str; 5] = ["name", "description", "family", "size", "players"];
 const FAMILIES: [(&str, &[&str]); 3] = [
-    ("grid", &["gravity", "misere", "win"]),
+    (
+        "grid",
+        &[
+            "gravity",
+            "misere",
+            "win",
+            "wrap",
+            "blocked",
+            "marks",
+            "breaker",
+            "keep",
+            "per_turn",
+            "first_turn",
+            "renju",
+        ],
+    ),
     ("ultimate", &[]),
     ("chess", &["fen", "repetitions", "quiet_moves", "automatic_draws"]),
 ];
@@ -33,7 +49,12 @@ pub(super) fn rules(root: &Node, default_name: &str) -> Result<Rules> {
     let description = text("description", LONGEST_DESCRIPTION)?.unwrap_or_default();
 
     let rules = Rules::new(&name, &description, family).map_err(|error| {
-        let culprit = if matches!(error, RulesError::Players(_)) { "players" } else { "win" };
+        let culprit = match error {
+            RulesError::Players(_) => "players",
+            RulesError::Combination(key, _) | RulesError::Needs(key, _) => key,
+            RulesError::BlockedOffBoard(..) => "blocked",
+            _ => "win",
+        };
         file.get(culprit).unwrap_or(root).place.error(error)
     })?;
     // Other families may state their size and players, but can't change them.
@@ -92,6 +113,21 @@ fn grid(file: &Keys) -> Result<GridRules> {
         gravity: file.flag("gravity")?,
         misere: file.flag("misere")?,
         win: conditions.iter().map(|node| condition(node, size)).collect::<Result<_>>()?,
+        variations: variations(file, size)?,
+    })
+}
+
+fn variations(file: &Keys, size: Size) -> Result<Variations> {
+    let number = |key, range| file.get(key).map(|node| node.number(range)).transpose();
+    let each = number("per_turn", 1..=9)?.unwrap_or(1);
+    Ok(Variations {
+        wrap: file.flag("wrap")?,
+        blocked: file.get("blocked").map_or(Ok(Vec::new()), |node| node.cells(size))?,
+        marks: file.get("marks").map_or(Ok(Marks::Own), Node::marks)?,
+        breaker: file.flag("breaker")?,
+        keep: number("keep", 2..=99)?,
+        turns: Turns { first: number("first_turn", 1..=9)?.unwrap_or(each), each },
+        renju: file.flag("renju")?,
     })
 }
 
@@ -250,6 +286,30 @@ impl Node {
     fn size(&self) -> Result<Size> {
         let word = self.word()?;
         word.strip_suffix(".0").unwrap_or(&word).parse().map_err(|error| self.error(error))
+    }
+
+    fn marks(&self) -> Result<Marks> {
+        let word = self.word()?;
+        let found = Marks::ALL.into_iter().find(|marks| marks.word() == word);
+        let way_out = || suggest(&word, Marks::ALL.map(Marks::word));
+        found.ok_or_else(|| {
+            self.error(format!("\"marks\" can't be \"{}\"; {}", excerpt(&word), way_out()))
+        })
+    }
+
+    /// A list, or one text with spaces or commas between the cells. They come back sorted.
+    fn cells(&self, size: Size) -> Result<Vec<Cell>> {
+        let mut cells = Vec::new();
+        for node in
+            if let Value::List(items) = &self.value { items } else { std::slice::from_ref(self) }
+        {
+            for name in node.word()?.split([' ', ',']).filter(|name| !name.is_empty()) {
+                cells.push(size.parse_cell(name).map_err(|reason| node.error(reason))?);
+            }
+        }
+        cells.sort_unstable();
+        cells.dedup();
+        Ok(cells)
     }
 
     /// A shape's rows: a list, or one text with a row to a line.

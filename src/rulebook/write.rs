@@ -2,17 +2,19 @@
 
 use serde_json::{Value, json};
 
-use crate::engine::{Family, Kind, Length, Line, Rules, WinCondition};
+use crate::engine::variant::{Marks, Variations};
+use crate::engine::{Cell, Family, Kind, Length, Line, Rules, WinCondition};
 
 pub(super) fn json(rules: &Rules) -> Value {
     let mut file = json!({ "name": rules.name(), "description": rules.description() });
     match rules.family() {
         Family::Grid(grid) => {
             file["family"] = json!("grid");
-            file["size"] = json!(format!("{}x{}", grid.size.width(), grid.size.height()));
+            file["size"] = json!(grid.size.to_string().replace('×', "x"));
             file["players"] = json!(grid.players);
             file["gravity"] = json!(grid.gravity);
             file["misere"] = json!(grid.misere);
+            variations(&grid.variations).for_each(|(key, value)| file[key] = value);
             file["win"] = grid.win.iter().map(condition).collect();
         }
         Family::Ultimate => file["family"] = json!("ultimate"),
@@ -31,6 +33,22 @@ pub(super) fn json(rules: &Rules) -> Value {
         }
     }
     file
+}
+
+/// Only the keys that are in use, since the first release refuses a key that it doesn't know.
+fn variations(variations: &Variations) -> impl Iterator<Item = (&'static str, Value)> {
+    let Variations { wrap, blocked, marks, breaker, keep, turns, renju } = variations;
+    let keys = [
+        ("wrap", *wrap, json!(true)),
+        ("blocked", !blocked.is_empty(), blocked.iter().map(Cell::to_string).collect()),
+        ("marks", *marks != Marks::Own, json!(marks.word())),
+        ("breaker", *breaker, json!(true)),
+        ("keep", keep.is_some(), json!(keep)),
+        ("per_turn", turns.each > 1, json!(turns.each)),
+        ("first_turn", turns.first != turns.each, json!(turns.first)),
+        ("renju", *renju, json!(true)),
+    ];
+    keys.into_iter().filter_map(|(key, is_in_use, value)| is_in_use.then_some((key, value)))
 }
 
 fn condition(condition: &WinCondition) -> Value {

@@ -21,7 +21,7 @@ fn flags(preset: &str, rules: &Rules) -> Option<Vec<String>> {
     let tweaks = Tweaks::between(&base, rules)?;
     let valued = [
         ("--game", (preset != "classic").then(|| preset.to_string())),
-        ("--size", tweaks.size.map(|size| format!("{}x{}", size.width(), size.height()))),
+        ("--size", tweaks.size.map(|size| size.to_string().replace('×', "x"))),
         ("--win", tweaks.in_a_row.map(|k| k.to_string())),
         ("--players", tweaks.players.map(|players| players.to_string())),
         ("--fen", tweaks.fen),

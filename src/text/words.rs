@@ -57,6 +57,7 @@ fn win_cause(game: &Game, by: WinReason) -> String {
         WinReason::RivalCompleted => format!(": {last} made {goal}"),
         WinReason::Resignation => format!(": {last} resigned"),
         WinReason::TimeOut => " on time".to_string(),
+        WinReason::BoardFull => " with a full board".to_string(),
         WinReason::Checkmate => " by checkmate".to_string(),
     }
 }

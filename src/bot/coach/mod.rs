@@ -115,7 +115,7 @@ fn proven_reason(game: &Game, mv: Move, budget: &Budget) -> Option<(Verdict, Str
     let words = match proof.verdict {
         Verdict::Win => {
             let exact = coach.solver.solve_move(game, mv, Aim::Distance, &left());
-            Value::from(exact.unwrap_or(proof)).to_string()
+            Value::new(exact.unwrap_or(proof), game).to_string()
         }
         Verdict::Draw => {
             let loses = |other| {

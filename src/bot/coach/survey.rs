@@ -28,7 +28,7 @@ impl Coach {
                 let slice = budget.left_since(started).at_most(FIRST_ROUND * 4_u32.pow(round));
                 let proof = self.solver.solve_move(game, mv, Aim::Distance, &slice);
                 proof
-                    .inspect(|&proof| report(mv, proof.into()))
+                    .inspect(|&proof| report(mv, Value::new(proof, game)))
                     .is_none_or(|proof| !proof.is_complete())
             });
         }

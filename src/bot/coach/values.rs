@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::bot::{Proof, Solver, Verdict};
+use crate::engine::Game;
 
 const MEMORY: usize = 64 << 20;
 
@@ -14,9 +15,10 @@ pub(crate) struct Value {
     pub(crate) moves: Option<u32>,
 }
 
-impl From<Proof> for Value {
-    fn from(proof: Proof) -> Self {
-        Self { verdict: proof.verdict, moves: proof.plies.map(|plies| plies.div_ceil(2)) }
+impl Value {
+    /// Of a proof about `game`.
+    pub(crate) fn new(proof: Proof, game: &Game) -> Self {
+        Self { verdict: proof.verdict, moves: proof.plies.map(|plies| game.own_moves_among(plies)) }
     }
 }
 

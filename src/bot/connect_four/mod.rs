@@ -30,7 +30,9 @@ use crate::engine::{GridRules, Line, Rules};
 
 /// The rack for `rules`, if they are exactly Connect Four's and the board fits in a word.
 fn rack_for(rules: &Rules) -> Option<Rack> {
-    let GridRules { size, players: 2, gravity: true, misere: false, win } = rules.as_grid()? else {
+    let GridRules { size, players: 2, gravity: true, misere: false, win, variations: _ } =
+        rules.as_plain_grid()?
+    else {
         return None;
     };
     let line @ Line { length: _, exact: false } = only_line(win)? else { return None };

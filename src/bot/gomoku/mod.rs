@@ -46,7 +46,8 @@ struct Variant {
 impl Variant {
     /// The variant, if `rules` are exactly five in a row on a large board.
     fn of(rules: &Rules) -> Option<Self> {
-        let GridRules { size, players: 2, gravity: false, misere: false, win } = rules.as_grid()?
+        let GridRules { size, players: 2, gravity: false, misere: false, win, variations: _ } =
+            rules.as_plain_grid()?
         else {
             return None;
         };

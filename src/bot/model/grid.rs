@@ -1,4 +1,4 @@
-//! A bot's view of any grid game, in terms of its winning sets.
+//! A bot's view of a plain grid game, in terms of its winning sets.
 
 use std::cmp::Reverse;
 
@@ -28,7 +28,7 @@ impl GridModel {
         // Proofs and hints rest on this model. It assumes that a move adds one mark of the mover's,
         // that marks stay, and that every seat wins by the same sets. Every field is named, so that
         // a new rule fails to compile until it has been checked against that.
-        let &GridRules { size, players: _, gravity, misere, win: _ } = grid.rules();
+        let &GridRules { size, players: _, gravity, misere, win: _, variations: _ } = grid.rules();
         let marks: Vec<_> =
             size.cells().filter_map(|cell| Some((cell, grid.mark(cell)?.seat()))).collect();
         let sets = SetCounts::new(grid.rules(), &marks);

@@ -8,7 +8,9 @@ mod chess;
 mod grid;
 mod horizon;
 mod set_counts;
+mod tally;
 mod ultimate;
+mod variant;
 
 use super::score::Score;
 use crate::engine::{AnyPosition, Game, Move, Outcome, Position, Seat, Standing};
@@ -52,6 +54,11 @@ pub(super) trait Model {
     /// search, so without this a bot may put it off from move to move.
     fn urgency(&self, _mv: Move) -> Score {
         0
+    }
+
+    /// The moves that a seat makes running.
+    fn plies_in_a_turn(&self) -> u8 {
+        1
     }
 
     /// The game can't last longer than this.
@@ -129,6 +136,7 @@ pub(super) fn model_of(game: &Game) -> Option<(Box<dyn Model>, Turn)> {
     let turn = Turn::of(game.standing())?;
     let model: Box<dyn Model> = match game.position() {
         AnyPosition::Grid(position) => Box::new(grid::GridModel::new(position)),
+        AnyPosition::Variant(position) => Box::new(variant::VariantModel::new(position)),
         AnyPosition::Ultimate(position) => Box::new(ultimate::UltimateModel(position.clone())),
         #[cfg(feature = "chess")]
         AnyPosition::Chess(position) => Box::new(chess::ChessModel(position.clone())),

@@ -1,19 +1,10 @@
 //! How far each seat is with each winning set. Threats, move ordering, estimates and the reasons
 //! of hints all come from these counts.
 
+use super::tally::Tally;
 use crate::bot::score::Score;
 use crate::bot::winning_sets::{PatternSets, add_each, add_from_offset, winning_sets};
 use crate::engine::{Cell, GridRules, Pattern, Seat, Size};
-
-const BONUS_BY_MISSING: [u8; 5] = [0, 220, 50, 10, 2];
-
-/// One seat's progress with one set. The set is *live* for the seat while it has no obstacles.
-#[derive(Clone, Copy)]
-struct Tally {
-    marks: u8,
-    /// Rivals' marks in the set, own marks that spoil it, and the board's edge.
-    obstacles: u8,
-}
 
 /// One seat's progress with all the sets.
 #[derive(Clone)]
@@ -193,10 +184,7 @@ impl SeatCounts {
     ) {
         let slot = index * self.cell_worth.len() + anchor;
         let before = self.tallies[slot];
-        let after = Tally {
-            marks: before.marks.wrapping_add_signed(marks),
-            obstacles: before.obstacles.wrapping_add_signed(obstacles),
-        };
+        let after = before.changed_by(marks, obstacles);
         self.tallies[slot] = after;
         if before.obstacles > 0 && after.obstacles > 0 {
             return;
@@ -212,30 +200,6 @@ impl SeatCounts {
             self.cell_worth[cell] += worth;
             self.finishes[cell] = self.finishes[cell].wrapping_add_signed(finishes);
         }
-    }
-}
-
-impl Tally {
-    fn lacks_one(self, cells: u8) -> bool {
-        (self.obstacles == 0) & (self.marks + 1 == cells)
-    }
-
-    /// Each mark adds a little, and the last few add much.
-    fn worth(self, cells: u8) -> Score {
-        if self.obstacles > 0 {
-            return 0;
-        }
-        let bonus = BONUS_BY_MISSING.get(usize::from(cells - self.marks)).copied().unwrap_or(0);
-        1 + Score::from(self.marks) + Score::from(bonus)
-    }
-
-    /// The same number without a branch or a look-up: slower for one tally, and faster for many.
-    fn worth_in_bulk(self, cells: u8) -> i16 {
-        let bonus = |missing: u8| {
-            u8::from(self.marks + missing == cells) * BONUS_BY_MISSING[usize::from(missing)]
-        };
-        let bonus = bonus(1) + bonus(2) + bonus(3) + bonus(4);
-        i16::from(self.obstacles == 0) * (1 + i16::from(self.marks) + i16::from(bonus))
     }
 }
 

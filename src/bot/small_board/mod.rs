@@ -21,9 +21,10 @@ use crate::engine::{GridRules, Kind, Line, Rules, WinCondition};
 
 /// The prover for `rules`, if the board is small and an extra mark can never harm its owner.
 pub(super) fn prover(rules: &Rules, memory: usize) -> Option<Box<dyn Prover>> {
-    let rules = rules.as_grid()?;
+    let rules = rules.as_plain_grid()?;
     // With more players, it is asked only when two are left.
-    let GridRules { size, players: _, gravity: false, misere: false, win } = rules else {
+    let GridRules { size, players: _, gravity: false, misere: false, win, variations: _ } = rules
+    else {
         return None;
     };
     let is_supported = |WinCondition(kind): &WinCondition| match kind {

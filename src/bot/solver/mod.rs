@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::stop_check::StopCheck;
 use super::{Budget, specialist};
-use crate::engine::{Family, Game, GridRules, Move, Rules, Status};
+use crate::engine::{Game, Move, Rules, Status};
 
 /// The result of a game with the best play on both sides, for the seat to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -135,7 +135,7 @@ impl Solver {
     /// than two are playing.
     pub fn solve(&mut self, game: &Game, aim: Aim, budget: &Budget) -> Option<Proof> {
         let rules = game.rules();
-        if game.status().is_over() || game.standing().playing.len() != 2 || !alternates(rules) {
+        if game.status().is_over() || game.standing().playing.len() != 2 {
             return None;
         }
         self.provers.take_if(|(known, _)| !known.plays_like(rules));
@@ -170,23 +170,15 @@ impl Solver {
             Status::Won { seat, .. } if seat == mover => (Verdict::Win, Some(1)),
             Status::Won { .. } => (Verdict::Loss, Some(1)),
             Status::Drawn(_) => (Verdict::Draw, None),
-            Status::Turn(_) => {
+            Status::Turn(next) => {
                 let reply = self.solve(&after, aim, budget)?;
-                (reply.verdict.reversed(), reply.plies.map(|plies| plies + 1))
+                (
+                    if next == mover { reply.verdict } else { reply.verdict.reversed() },
+                    reply.plies.map(|plies| plies + 1),
+                )
             }
         };
         Some(Proof { verdict, plies, best: mv })
-    }
-}
-
-/// Whether the seats move strictly in turn. Every prover assumes it, and so does the coach when it
-/// turns a proof into "wins in 3 moves". Every field is named, so a new rule must answer here.
-fn alternates(rules: &Rules) -> bool {
-    match rules.family() {
-        Family::Grid(GridRules { size: _, players: _, gravity: _, misere: _, win: _ }) => true,
-        Family::Ultimate => true,
-        #[cfg(feature = "chess")]
-        Family::Chess(_) => true,
     }
 }
 

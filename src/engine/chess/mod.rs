@@ -115,7 +115,7 @@ impl Chess {
         let mover = seat(self.board().side_to_move());
         let mut legal = Vec::new();
         self.moves(&mut legal);
-        let promotes = legal.iter().any(|other| Move { promotion: None, ..*other } == mv);
+        let promotes = legal.iter().any(|other| other.promoting(None) == mv);
         match self.mark(from) {
             Some(mark) if mark.seat() != mover => format!("the piece on {from} is not yours"),
             None => format!("there is no piece on {from}"),
@@ -154,7 +154,7 @@ fn from_crate(board: &Board, mv: cozy_chess::Move) -> Move {
         false => mv.to,
     };
     let promotion = mv.promotion.map(|piece| PIECES[piece as usize]);
-    Move { promotion, ..Move::between(cell(mv.from), cell(to)) }
+    Move::between(cell(mv.from), cell(to)).promoting(promotion)
 }
 
 fn to_crate(board: &Board, mv: Move) -> cozy_chess::Move {
@@ -164,7 +164,7 @@ fn to_crate(board: &Board, mv: Move) -> cozy_chess::Move {
         (true, File::E, File::C) => Square::new(File::A, to.rank()),
         _ => to,
     };
-    let promotion = mv.promotion.map(|piece| cozy_chess::Piece::ALL[piece as usize]);
+    let promotion = mv.promotion().map(|piece| cozy_chess::Piece::ALL[piece as usize]);
     cozy_chess::Move { from, to, promotion }
 }
 
@@ -237,7 +237,7 @@ impl Position for Chess {
         (!board.checkers().is_empty()).then(|| cell(board.king(board.side_to_move())))
     }
 
-    fn constraint(&self) -> Option<String> {
+    fn constraint(&self, _: Seat) -> Option<String> {
         self.endangered().map(|_| "in check".to_string())
     }
 

@@ -112,7 +112,7 @@ fn uci(text: &str) -> Option<Result<Move, Rejected>> {
     let (squares, promotion) = split_promotion(text);
     let (from, to) = squares.split_at_checked(2)?;
     let (from, to) = (square(from)?, square(to.strip_prefix('-').unwrap_or(to))?);
-    Some(from.and_then(|from| Ok(Move { promotion, ..Move::between(from, to?) })))
+    Some(from.and_then(|from| Ok(Move::between(from, to?).promoting(promotion))))
 }
 
 /// The move, if the text is shaped like SAN.
@@ -149,7 +149,7 @@ fn san(chess: &Chess, text: &str) -> Option<Result<Move, Rejected>> {
     moves.retain(|mv| {
         mv.to == to
             && mv.from.is_some_and(fits)
-            && (promotion.is_none() || mv.promotion == promotion)
+            && (promotion.is_none() || mv.promotion() == promotion)
     });
     let refuse = |why| Err(Rejected::Illegal(why));
     Some(match moves[..] {
@@ -158,7 +158,7 @@ fn san(chess: &Chess, text: &str) -> Option<Result<Move, Rejected>> {
             refuse(format!("{text} is not a legal way out of check"))
         }
         [] => refuse(format!("{text} is not a legal move")),
-        [first, ..] if first.promotion.is_some() => {
+        [first, ..] if first.promotion().is_some() => {
             refuse(format!("say what the pawn becomes, as in {text}=Q"))
         }
         [first, second, ..] => refuse(format!("{text} is ambiguous; give {first} or {second}")),

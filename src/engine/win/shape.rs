@@ -47,21 +47,29 @@ impl Shape {
         (self.rows[0].len(), self.rows.len())
     }
 
-    /// Each placing of the shape that covers `cell` and holds only `seat`'s marks.
-    fn matches(
+    pub(in crate::engine) fn marks(&self) -> usize {
+        self.orientations[0].len()
+    }
+
+    pub(in crate::engine) fn orientations(&self) -> &[Vec<Offset>] {
+        &self.orientations
+    }
+
+    /// Each placing of the shape that covers `cell`, and only cells of which `is_own` says so.
+    pub(in crate::engine) fn matches(
         &self,
-        board: &Board,
+        size: Size,
         cell: Cell,
-        seat: Seat,
+        is_own: impl Fn(Cell) -> bool,
     ) -> impl Iterator<Item = impl Iterator<Item = Cell>> {
         let placings = self.orientations.iter().flat_map(move |marks| {
             marks.iter().map(move |&(x0, y0)| {
-                marks.iter().map(move |&(x, y)| board.size().shift(cell, (x - x0, y - y0)))
+                marks.iter().map(move |&(x, y)| size.shift(cell, (x - x0, y - y0)))
             })
         });
-        let is_own =
-            move |cell: Option<Cell>| cell.and_then(|cell| board.owner(cell)) == Some(seat);
-        placings.filter(move |cells| cells.clone().all(is_own)).map(Iterator::flatten)
+        placings
+            .filter(move |cells| cells.clone().all(|cell| cell.is_some_and(&is_own)))
+            .map(Iterator::flatten)
     }
 }
 
@@ -101,11 +109,13 @@ impl Condition for Shape {
     }
 
     fn is_met(&self, board: &Board, cell: Cell, seat: Seat) -> bool {
-        self.matches(board, cell, seat).next().is_some()
+        self.matches(board.size(), cell, |other| board.owner(other) == Some(seat)).next().is_some()
     }
 
     fn cells(&self, board: &Board, cell: Cell, seat: Seat) -> Vec<Cell> {
-        self.matches(board, cell, seat).flatten().collect()
+        self.matches(board.size(), cell, |other| board.owner(other) == Some(seat))
+            .flatten()
+            .collect()
     }
 
     fn patterns(&self, _: Size) -> Vec<Pattern> {

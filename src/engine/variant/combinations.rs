@@ -1,0 +1,87 @@
+//! Which keys go together. Where two would need a rule of their own to say what they mean, as when a
+//! falling mark meets a blocked cell, they are refused.
+
+use alloc::string::ToString;
+
+use super::{Marks, Turns, Variations};
+use crate::engine::win::{Kind, Length, Line};
+use crate::engine::{GridRules, RulesError};
+
+/// Each key, with those that it can't be combined with.
+const CLASHES: [(&str, &[&str]); 7] = [
+    ("size", &["gravity", "shape"]),
+    ("wrap", &["shape"]),
+    ("blocked", &["gravity"]),
+    ("marks", &["players"]),
+    ("breaker", &["misere"]),
+    ("keep", &["gravity", "exact", "marks"]),
+    (
+        "renju",
+        &[
+            "players",
+            "size",
+            "gravity",
+            "misere",
+            "exact",
+            "shape",
+            "wrap",
+            "blocked",
+            "marks",
+            "keep",
+            "per_turn",
+            "first_turn",
+        ],
+    ),
+];
+
+pub(in crate::engine) fn check(rules: &GridRules) -> Result<(), RulesError> {
+    let Variations { blocked, marks, breaker, keep, renju, .. } = &rules.variations;
+    for (key, others) in CLASHES.into_iter().filter(|(key, _)| uses(rules, key)) {
+        if let Some(other) = others.iter().find(|other| uses(rules, other)) {
+            return Err(RulesError::Combination(key, other));
+        }
+    }
+    let smallest = |kind: &Kind| match kind {
+        Kind::Line(line) => usize::from(line.length_on(rules.size)),
+        Kind::Shape(shape) => shape.marks(),
+    };
+    let is_five = matches!(&rules.win[..], [only] if only.0 == Kind::Line(Line { length: Length::Cells(5), exact: false }));
+    let needs = |key, what| Err(RulesError::Needs(key, what));
+    if *breaker && *marks != Marks::Any {
+        needs("breaker", "\"marks: any\"")
+    } else if *renju && !is_five {
+        needs("renju", "\"line: 5\" as the only way to win")
+    } else if keep.is_some_and(|keep| rules.win.iter().all(|win| smallest(&win.0) > keep.into())) {
+        needs("keep", "enough marks to meet a condition under \"win\"")
+    } else if let Some(cell) = blocked.iter().find(|&&cell| !rules.size.contains(cell)) {
+        Err(RulesError::BlockedOffBoard(cell.to_string(), rules.size))
+    } else if blocked.len() == rules.size.area() {
+        needs("blocked", "to leave a cell free")
+    } else {
+        Ok(())
+    }
+}
+
+/// Whether a key has a value other than its default. For `size`, that is having layers.
+fn uses(rules: &GridRules, key: &str) -> bool {
+    let GridRules { size, players, gravity, misere, win, variations } = rules;
+    let Variations { wrap, blocked, marks, breaker, keep, turns: Turns { first, each }, renju } =
+        variations;
+    let keys = [
+        ("size", size.is_layered()),
+        ("players", *players != 2),
+        ("gravity", *gravity),
+        ("misere", *misere),
+        ("shape", rules.shapes().next().is_some()),
+        ("exact", win.iter().any(|win| matches!(win.0, Kind::Line(Line { exact: true, .. })))),
+        ("wrap", *wrap),
+        ("blocked", !blocked.is_empty()),
+        ("marks", *marks != Marks::Own),
+        ("breaker", *breaker),
+        ("keep", keep.is_some()),
+        ("per_turn", *each > 1),
+        ("first_turn", *first > 1),
+        ("renju", *renju),
+    ];
+    keys.contains(&(key, true))
+}

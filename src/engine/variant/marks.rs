@@ -1,0 +1,88 @@
+//! `marks` and `breaker`: games in which a mark is nobody's own.
+
+use alloc::format;
+
+use crate::engine::{Cell, Move, Rejected, Seat};
+
+/// Which letter a seat places.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(not(feature = "std"), expect(dead_code, reason = "only rule files choose"))]
+pub(crate) enum Marks {
+    #[default]
+    Own,
+    /// X or O, as the mover likes.
+    Any,
+    /// Both place X.
+    Shared,
+}
+
+#[cfg(feature = "std")]
+impl Marks {
+    pub(crate) const ALL: [Self; 3] = [Self::Own, Self::Any, Self::Shared];
+
+    /// As a rule file has it.
+    pub(crate) fn word(self) -> &'static str {
+        ["own", "any", "shared"][self as usize]
+    }
+}
+
+impl Marks {
+    /// The letter that `seat`'s move places.
+    pub(crate) fn letter(self, seat: Seat, mv: Move) -> Seat {
+        match self {
+            Self::Own => seat,
+            Self::Any => mv.mark().unwrap_or(seat),
+            Self::Shared => Seat::FIRST,
+        }
+    }
+
+    pub(crate) fn moves_on(self, cell: Cell) -> impl Iterator<Item = Move> {
+        let either = [Seat::FIRST, Seat::SECOND].map(|letter| Move::at(cell).with_mark(letter));
+        let (moves, count) = if self == Self::Any { (either, 2) } else { ([Move::at(cell); 2], 1) };
+        moves.into_iter().take(count)
+    }
+
+    /// The cell of a move, if it names a mark just where it should.
+    pub(super) fn placement(self, mv: Move) -> Result<Cell, Rejected> {
+        match (self, mv.mark(), mv.cell()) {
+            (Self::Any, Some(_), cell) => Ok(cell),
+            (Self::Any, None, _) => mv.placement().and_then(|cell| {
+                Err(Rejected::Illegal(format!("say which mark to place: {cell}=X or {cell}=O")))
+            }),
+            _ => mv.placement(),
+        }
+    }
+
+    /// Reads a move, of which `cell` reads the part before any `=`.
+    pub(super) fn parse(
+        self,
+        text: &str,
+        cell: impl Fn(&str) -> Result<Cell, Rejected>,
+    ) -> Result<Move, Rejected> {
+        let (place, letter) = text.split_once('=').unwrap_or((text, ""));
+        let chosen = |seat| Ok(Move::at(cell(place.trim())?).with_mark(seat));
+        match (self, letter.trim()) {
+            (Self::Any, "X" | "x") => chosen(Seat::FIRST),
+            (Self::Any, "O" | "o") => chosen(Seat::SECOND),
+            (Self::Any, _) => {
+                Err(Rejected::syntax(text, "a place and a mark, such as b2=X or b2=O"))
+            }
+            (Self::Shared, "X" | "x") => cell(place.trim()).map(Move::at),
+            _ => cell(text).map(Move::at),
+        }
+    }
+
+    /// What a turn is, in words that follow "Take turns to put".
+    pub(crate) fn what_is_placed(self) -> &'static str {
+        match self {
+            Self::Own => "your mark",
+            Self::Any => "an X or an O, as you like,",
+            Self::Shared => "an X",
+        }
+    }
+}
+
+/// What a seat wants under `breaker`, in words that follow "X to move".
+pub(super) fn role(seat: Seat) -> Option<&'static str> {
+    ["for order", "for chaos"].get(seat.index()).copied()
+}
