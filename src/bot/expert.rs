@@ -5,9 +5,9 @@ use std::time::Instant;
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
-use super::levels::BotRng;
+use super::levels::{BotRng, seeded_rng};
 use super::search::{SearchSettings, analyse};
-use super::{Aim, Budget, NoMove, Proof, Solver, Strategy, Verdict, specialist};
+use super::{Aim, Budget, NoMove, Proof, Solver, Strategy, Verdict, specialist, swap2};
 use crate::engine::{Game, Move, Rules};
 
 /// With at most this many free cells, the search reaches the end at once. It is preferred to the
@@ -99,5 +99,10 @@ impl Strategy for Expert {
         let settings = if game.plies() < OPENING { NEARLY_BEST } else { SearchSettings::FULL };
         let analysis = analyse(game, settings, &budget.left_since(started));
         Ok(analysis.ok_or(NoMove::GameOver)?.pick(&mut self.rng))
+    }
+
+    fn swap2(&mut self, game: &Game, budget: &Budget) -> Result<Vec<Move>, NoMove> {
+        let rng = seeded_rng(Some(self.rng.random()));
+        swap2::answer(self, rng, u32::MAX, game, budget)
     }
 }

@@ -8,7 +8,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::expert::Expert;
 use super::search::{SearchSettings, analyse};
-use super::{Budget, NoMove, Strategy};
+use super::{Budget, NoMove, Strategy, swap2};
 use crate::engine::{Game, Move};
 use crate::player::Level;
 
@@ -56,6 +56,11 @@ impl Strategy for Random {
     fn choose(&mut self, game: &Game, _: &Budget) -> Result<Move, NoMove> {
         game.legal_moves().choose(&mut self.0).copied().ok_or(NoMove::GameOver)
     }
+
+    fn swap2(&mut self, game: &Game, budget: &Budget) -> Result<Vec<Move>, NoMove> {
+        let rng = seeded_rng(Some(self.0.random()));
+        swap2::answer(self, rng, 1, game, budget)
+    }
 }
 
 /// A bot that always tries its best. Its mistakes are those of a person: it sees only so far,
@@ -73,6 +78,11 @@ impl Strategy for Searcher {
             SearchSettings { careless: self.rng.random_bool(self.careless_share), ..self.settings };
         Ok(analyse(game, settings, budget).ok_or(NoMove::GameOver)?.pick(&mut self.rng))
     }
+
+    fn swap2(&mut self, game: &Game, budget: &Budget) -> Result<Vec<Move>, NoMove> {
+        let rng = seeded_rng(Some(self.rng.random()));
+        swap2::answer(self, rng, u32::from(self.settings.depth) + 1, game, budget)
+    }
 }
 
 /// Plays each move as one of the levels beside the budget's rung.
@@ -82,12 +92,19 @@ struct Adaptive {
     bots: HashMap<Level, Box<dyn Strategy>>,
 }
 
+impl Adaptive {
+    fn bot(&mut self, budget: &Budget) -> &mut Box<dyn Strategy> {
+        let level = budget.rung().levels()[self.rng.random_range(..2usize)];
+        self.bots.entry(level).or_insert_with(|| level.strategy(Some(self.rng.random())))
+    }
+}
+
 impl Strategy for Adaptive {
     fn choose(&mut self, game: &Game, budget: &Budget) -> Result<Move, NoMove> {
-        let level = budget.rung().levels()[self.rng.random_range(..2usize)];
-        self.bots
-            .entry(level)
-            .or_insert_with(|| level.strategy(Some(self.rng.random())))
-            .choose(game, budget)
+        self.bot(budget).choose(game, budget)
+    }
+
+    fn swap2(&mut self, game: &Game, budget: &Budget) -> Result<Vec<Move>, NoMove> {
+        self.bot(budget).swap2(game, budget)
     }
 }

@@ -7,6 +7,8 @@ mod budget;
 mod circles;
 mod coach;
 mod connect_four;
+#[cfg(feature = "app")]
+mod decide;
 mod expert;
 mod gomoku;
 mod levels;
@@ -21,6 +23,7 @@ mod small_board;
 mod solver;
 mod specialist;
 mod stop_check;
+mod swap2;
 #[cfg(test)]
 mod testing;
 mod transposition;
@@ -36,6 +39,7 @@ pub(crate) use {
         review::{Judgement, Mistake, Review},
     },
     connect_four::book_maker::make_book,
+    decide::decide,
     gomoku::fit::fit_weights,
     offers::accepts_draw,
 };
@@ -46,6 +50,28 @@ use crate::engine::{Game, Move};
 pub trait Strategy: Send {
     /// Picks a legal move for the seat whose turn it is, within `budget`.
     fn choose(&mut self, game: &Game, budget: &Budget) -> Result<Move, NoMove>;
+
+    /// Takes a step of the swap2 opening, in a game for two who take turns to place a stone.
+    ///
+    /// | Stones in `game` | The answer |
+    /// |---|---|
+    /// | None | Three: X, O, X |
+    /// | Three | None, to take X. One, to take O and play it. Or two, which leave the choice to the opener |
+    /// | Five | None or one, as with three |
+    ///
+    /// By default it offers level stones and takes the side that stands better, as our bots do.
+    ///
+    /// ```
+    /// use tictactoe::{Budget, Game, Level};
+    ///
+    /// let mut game = Game::default();
+    /// game.play_list("b2 b1 a1")?;
+    /// assert_eq!(Level::Expert.strategy(None).swap2(&game, &Budget::default())?, []);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    fn swap2(&mut self, game: &Game, budget: &Budget) -> Result<Vec<Move>, NoMove> {
+        swap2::answer(self, levels::seeded_rng(None), u32::MAX, game, budget)
+    }
 }
 
 /// Why a [`Strategy`] has no move to give.

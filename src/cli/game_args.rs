@@ -13,7 +13,7 @@ use crate::home::Home;
 use crate::player::{Level, PlayerKind};
 use crate::record::RuleFlags;
 use crate::rulebook::{TweakError, Tweaks};
-use crate::session::{MatchState, TimeControl};
+use crate::session::{MatchState, Swap2, TimeControl};
 use crate::table::{GameSetup, Programs, SeatChoice, name_players};
 
 #[derive(clap::Args, Default, PartialEq)]
@@ -147,6 +147,21 @@ pub(super) struct SeatArgs {
     /// Play a series, which N wins take
     #[arg(long, value_name = "N", help_heading = "Clocks and series", value_parser = series_length)]
     first_to: Option<NonZeroU32>,
+    /// Settle who takes which seat by this protocol, in each game
+    #[arg(long, value_name = "PROTOCOL", conflicts_with = "moves")]
+    opening: Option<Opening>,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub(super) enum Opening {
+    /// One player places three stones, and the other picks a side or places two more
+    Swap2,
+}
+
+impl Opening {
+    pub(super) fn of(self, game: &Game) -> Result<Swap2> {
+        Swap2::new(game).map_err(usage)
+    }
 }
 
 impl SeatArgs {
@@ -166,7 +181,8 @@ impl SeatArgs {
             let other = self.bot.map_or(SeatChoice::HUMAN, SeatChoice::bot);
             seats.resize(game.rules().players().into(), other);
         }
-        let match_state = MatchState::new(self.clock, self.first_to, &game);
+        let swap2 = self.opening.map(|opening| opening.of(&game)).transpose()?;
+        let match_state = MatchState { swap2, ..MatchState::new(self.clock, self.first_to, &game) };
         with_programs(
             GameSetup { match_state, ..GameSetup::new(game, name_players(&seats)) },
             &seats,

@@ -1,7 +1,9 @@
 //! What a player can do at a table, and the words that ask for it.
 
 use crate::engine::{BoardKind, Cell, Game, Move, Rules};
+use crate::session::Choice;
 use crate::table::Request;
+use crate::text::opening;
 
 /// What a key or a typed line asks for during a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,12 +58,19 @@ const WORDS: &[(&str, GameAction, &str)] = &[
     ("quit", GameAction::Quit, "leave"),
 ];
 
+/// The help lists these only where games open by swap2.
+const OPENING_WORDS: &[(&str, GameAction, &str)] = &[
+    ("take x", GameAction::Request(Request::Choose(Choice::X)), "play X from here on"),
+    ("take o", GameAction::Request(Request::Choose(Choice::O)), "play O, which moves next"),
+    ("two", GameAction::Request(Request::Choose(Choice::Two)), "place two more stones instead"),
+];
+
 impl GameAction {
     /// Reads a word or a move, or says why the line is neither.
     pub(crate) fn parse(line: &str, game: &Game) -> Result<Self, String> {
         let line = line.trim();
         if let Some(&(_, action, _)) =
-            WORDS.iter().find(|(word, ..)| word.eq_ignore_ascii_case(line))
+            WORDS.iter().chain(OPENING_WORDS).find(|(word, ..)| word.eq_ignore_ascii_case(line))
         {
             return Ok(action);
         }
@@ -113,6 +122,11 @@ pub(crate) fn how_to_move(rules: &Rules) -> String {
             "Type a move, such as e4, Nf3 or g1f3. White's pieces are capitals.".to_string()
         }
     }
+}
+
+pub(crate) fn opening_help() -> String {
+    let words = OPENING_WORDS.iter().map(|(word, _, meaning)| format!("\n  {word:<8}{meaning}"));
+    format!("Swap2. {}{}", opening::EXPLANATION, words.collect::<String>())
 }
 
 pub(crate) fn help_text(rules: &Rules) -> String {

@@ -6,13 +6,13 @@ mod replay;
 
 use std::time::Instant;
 
-pub(crate) use action::{GameAction, help_text, how_to_move};
+pub(crate) use action::{GameAction, help_text, how_to_move, opening_help};
 pub(crate) use replay::{ReplayController, Seek};
 
 use crate::engine::{Move, Seat, Step};
 use crate::net::{JoinedRoom, RemoteTable};
 use crate::record::Record;
-use crate::session::Observer;
+use crate::session::{Observer, Stage};
 use crate::table::{
     COACH_IS_OFF, EventSender, GameSetup, LocalTable, Programs, Request, Services, Table,
     TableSender, TableUpdate, TableView,
@@ -166,7 +166,11 @@ impl Controller {
 
     /// Plays a list that the game accepts, unless any of it is for somebody else to play.
     fn play_all(&mut self, steps: &[Step], now: Instant) -> Response {
-        let is_ours = |step: &&Step| self.view.status.own_seats.contains(&step.seat());
+        let is_ours = |step: &&Step| match self.view.snapshot.stage() {
+            Some(Stage::Place { left }) => self.view.own_turn().is_some() && steps.len() <= left,
+            Some(Stage::Choose { .. }) => false,
+            None => self.view.status.own_seats.contains(&step.seat()),
+        };
         let moves: Vec<Move> =
             steps.iter().filter(is_ours).filter_map(|step| step.played()).collect();
         if moves.len() < steps.len() {

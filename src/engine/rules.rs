@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 
 use super::family::{BoardKind, Family};
 use super::names::{LONGEST_NAME, printable};
+use super::variant::{Marks, Turns};
 use super::{GridRules, RulesError, Seat, Size, WinCondition};
 
 pub(crate) const UNNAMED: &str = "Custom game";
@@ -139,6 +140,13 @@ impl Rules {
             Self::five_in_a_row(self.size(), exact).is_ok_and(|five| five.plays_like(self))
         };
         [false, true].into_iter().find(is)
+    }
+
+    /// Whether a turn is the placing of one mark, which is the mover's own.
+    pub(crate) fn is_one_own_mark_a_turn(&self) -> bool {
+        self.as_grid().map_or(!matches!(self.board_kind(), BoardKind::Pieces), |grid| {
+            grid.variations.marks == Marks::Own && grid.variations.turns == Turns::default()
+        })
     }
 
     /// The description, or else the goal.

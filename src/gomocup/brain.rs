@@ -42,6 +42,8 @@ pub(crate) struct Brain {
     stones: Vec<(Owner, Cell)>,
     /// Between `BOARD` and `DONE`: whether every line so far was good.
     loading: Option<Result<()>>,
+    /// Whether those lines follow `SWAP2BOARD`.
+    is_swap2: bool,
 }
 
 impl Brain {
@@ -57,6 +59,7 @@ impl Brain {
             size: None,
             stones: Vec::new(),
             loading: None,
+            is_swap2: false,
         }
     }
 
@@ -76,12 +79,16 @@ impl Brain {
         match (command.to_ascii_uppercase().as_str(), &self.loading) {
             ("", _) => return Ok(None),
             ("DONE", Some(_)) => {
-                return self.loading.take().transpose().and_then(|_| self.play()).map(Some);
+                self.loading.take().transpose()?;
+                return if self.is_swap2 { self.swap2() } else { self.play() }.map(Some);
             }
             (_, Some(Ok(()))) => self.loading = Some(self.load(line)),
             (_, Some(Err(_))) => {}
             ("INFO", None) => self.note(rest),
-            ("BOARD", None) => (self.stones, self.loading) = (Vec::new(), Some(Ok(()))),
+            (command @ ("BOARD" | "SWAP2BOARD"), None) => {
+                (self.stones, self.loading) = (Vec::new(), Some(Ok(())));
+                self.is_swap2 = command != "BOARD";
+            }
             (command, None) => return self.answer(command, rest.trim()).map(Some),
         }
         Ok(None)
@@ -134,6 +141,12 @@ impl Brain {
     }
 
     fn load(&mut self, line: &str) -> Result<()> {
+        if self.is_swap2 {
+            let point = numbers(line)
+                .with_context(|| format!("expected x,y, and not {}", excerpt(line)))?;
+            // They are X and O in turn, and the side to move is O.
+            return self.put([Owner::Them, Owner::Us][self.stones.len() % 2], point);
+        }
         match numbers(line) {
             Some([x, y, 1]) => self.put(Owner::Us, [x, y]),
             Some([x, y, 2]) => self.put(Owner::Them, [x, y]),
@@ -168,7 +181,8 @@ impl Brain {
         self.max_memory.unwrap_or(usize::MAX).saturating_sub(BASE_MEMORY) / 4 * 3
     }
 
-    fn play(&mut self) -> Result<String> {
+    /// The stones as a game in which we are to move.
+    fn game(&self) -> Result<Game> {
         self.check_rule()?;
         let size = self.size()?;
         ensure!(self.stones.len() < size.area(), "the board is full");
@@ -178,15 +192,35 @@ impl Brain {
         };
         let seat = |owner| if owner == Owner::Us { us } else { them };
         let marks = self.stones.iter().map(|&(owner, cell)| (seat(owner), cell));
-        let game =
-            Game::arranged(Rules::five_in_a_row(size, self.rule == EXACTLY_FIVE)?, marks, us)?;
+        Ok(Game::arranged(Rules::five_in_a_row(size, self.rule == EXACTLY_FIVE)?, marks, us)?)
+    }
+
+    fn budget_for_a_move(&self) -> Budget {
         let time = self.time_for_a_move();
         let budget = self.budget.clone().with_time(time).with_stop(self.end.for_search_of(time));
-        let budget = budget.with_memory(self.memory_for_tables());
+        budget.with_memory(self.memory_for_tables())
+    }
+
+    fn play(&mut self) -> Result<String> {
+        let (game, budget) = (self.game()?, self.budget_for_a_move());
         let cell = self.bot.choose(&game, &budget)?.cell();
         self.was_cut_short = budget.is_cancelled();
         self.stones.push((Owner::Us, cell));
-        Ok(point(cell, size))
+        Ok(point(cell, game.rules().size()))
+    }
+
+    fn swap2(&mut self) -> Result<String> {
+        let (game, budget) = (self.game()?, self.budget_for_a_move());
+        let added = self.bot.swap2(&game, &budget)?;
+        self.was_cut_short = budget.is_cancelled();
+        // By one stone we take O. After any other answer, a `TURN` can only be the rival's as O.
+        let owners =
+            if added.len() == 1 { [Owner::Them, Owner::Us] } else { [Owner::Us, Owner::Them] };
+        let cells =
+            self.stones.iter().map(|&(_, cell)| cell).chain(added.iter().map(|mv| mv.cell()));
+        self.stones = owners.into_iter().cycle().zip(cells).collect();
+        let points: Vec<_> = added.iter().map(|mv| point(mv.cell(), game.rules().size())).collect();
+        Ok(if points.is_empty() { "SWAP".to_string() } else { points.join(" ") })
     }
 
     /// A margin is kept for the bot's overrun, and for the pipe.

@@ -78,6 +78,37 @@ impl ExternalBrain {
     /// On any failure the process is dropped, which ends it. So does a cancelled `budget`.
     fn ask(&mut self, game: &Game, budget: &Budget) -> Result<Move> {
         let (process, known) = self.ready_for(game, budget)?;
+        let mut answer = self.put_question(&process, position(game, &known), budget)?;
+        if let Some([x, y]) = after_word("SUGGEST", &answer).and_then(numbers) {
+            process.send(&[format!("PLAY {x},{y}")]);
+            answer = reply(&process, GRACE, budget)?;
+        }
+        let mut known = game.without_undone();
+        let mv = play(&answer, &mut known)?;
+        self.running = Some((process, known));
+        Ok(mv)
+    }
+
+    fn ask_swap2(&mut self, game: &Game, budget: &Budget) -> Result<Vec<Move>> {
+        let empty = Game::new(game.rules().clone());
+        let (process, _) = self.ready_for(&empty, budget)?;
+        let stones = game.history().iter().filter_map(|step| step.played());
+        let mut lines = vec!["SWAP2BOARD".to_string()];
+        lines.extend(stones.map(|mv| point(mv.cell(), game.rules().size())));
+        lines.push("DONE".to_string());
+        let answer = self.put_question(&process, lines, budget)?.replace(", ", ",");
+        ensure!(after_word("UNKNOWN", &answer).is_none(), "it doesn't know SWAP2BOARD");
+        let mut known = game.without_undone();
+        let words = answer.split_whitespace().filter(|_| !answer.eq_ignore_ascii_case("SWAP"));
+        let stones = words.map(|word| play(word, &mut known)).collect::<Result<_>>()?;
+        // The brain may not know whose the stones are, so its first move is asked for by `BOARD`.
+        self.running = Some((process, known));
+        self.running = self.ready_for(&empty, budget).ok();
+        Ok(stones)
+    }
+
+    /// Sends the limits and then `question`, and waits for the answer.
+    fn put_question(&self, to: &Process, question: Vec<String>, budget: &Budget) -> Result<String> {
         let time = budget.time().unwrap_or(Duration::from_secs(3_600));
         let mut lines = vec![
             format!("INFO timeout_turn {}", time.as_millis()),
@@ -85,25 +116,20 @@ impl ExternalBrain {
         ];
         lines.extend(self.most_nodes.map(|nodes| format!("INFO max_node {nodes}")));
         lines.extend(budget.depth().map(|plies| format!("INFO max_depth {plies}")));
-        lines.extend(position(game, &known));
-        process.send(&lines);
-
-        let mut answer = reply(&process, time + time / 2 + GRACE, budget)?;
-        if let Some([x, y]) = after_word("SUGGEST", &answer).and_then(numbers) {
-            process.send(&[format!("PLAY {x},{y}")]);
-            answer = reply(&process, GRACE, budget)?;
-        }
-        let [x, y] = numbers(&answer).with_context(|| {
-            format!("it answered \"{}\", which is not a move", excerpt(&answer))
-        })?;
-        let cell = game.rules().size().cell_from_top_left(x, y);
-        let mv =
-            Move::at(cell.with_context(|| format!("it played {x},{y}, which is off the board"))?);
-        let mut known = game.without_undone();
-        known.play(mv).context("it played an illegal move")?;
-        self.running = Some((process, known));
-        Ok(mv)
+        lines.extend(question);
+        to.send(&lines);
+        reply(to, time + time / 2 + GRACE, budget)
     }
+}
+
+/// Plays the stone that a brain has named.
+fn play(answer: &str, game: &mut Game) -> Result<Move> {
+    let [x, y] = numbers(answer)
+        .with_context(|| format!("it answered \"{}\", which is not a move", excerpt(answer)))?;
+    let cell = game.rules().size().cell_from_top_left(x, y);
+    let mv = Move::at(cell.with_context(|| format!("it played {x},{y}, which is off the board"))?);
+    game.play(mv).context("it played an illegal move")?;
+    Ok(mv)
 }
 
 /// The rival's move, if that is all that has happened since `known`.
@@ -157,5 +183,9 @@ fn reply(process: &Process, timeout: Duration, budget: &Budget) -> Result<String
 impl Strategy for ExternalBrain {
     fn choose(&mut self, game: &Game, budget: &Budget) -> Result<Move, NoMove> {
         self.ask(game, budget).map_err(|error| NoMove::Failed(format!("{error:#}")))
+    }
+
+    fn swap2(&mut self, game: &Game, budget: &Budget) -> Result<Vec<Move>, NoMove> {
+        self.ask_swap2(game, budget).map_err(|error| NoMove::Failed(format!("{error:#}")))
     }
 }

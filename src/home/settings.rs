@@ -31,6 +31,7 @@ pub(crate) struct Settings {
     /// Those of the last set-up.
     pub(crate) clock: Option<String>,
     pub(crate) first_to: Option<u64>,
+    pub(crate) opening: Option<String>,
     /// The adaptive bot's, by player and then by game.
     pub(crate) rungs: BTreeMap<String, BTreeMap<String, u64>>,
     /// Keys of later releases, which must survive a run of this one.
@@ -48,6 +49,7 @@ impl Settings {
             seats: file.take("seats")?.unwrap_or_default(),
             clock: file.text("clock")?,
             first_to: file.number("first_to")?,
+            opening: file.text("opening")?,
             rungs: file.take("rungs")?.unwrap_or_default(),
             others: file.rest().collect(),
         })

@@ -7,13 +7,16 @@ use anyhow::{Result, bail};
 
 use super::{Ending, coach};
 use crate::bot::Budget;
-use crate::controller::{Controller, GameAction, Response, TableSource, help_text, how_to_move};
+use crate::controller::{
+    Controller, GameAction, Response, TableSource, help_text, how_to_move, opening_help,
+};
+use crate::engine::Seat;
 use crate::output::{Output, is_keyboard};
-use crate::session::{Observer, Snapshot, Update};
+use crate::session::{Observer, Snapshot, Stage, Update};
 use crate::table::{
     EventSender, Pause, Request, Services, TableEvent, TableSender, TableUpdate, TableView,
 };
-use crate::text::{diagram, words};
+use crate::text::{diagram, opening, words};
 
 /// A larger board than this is not printed between bots' moves: it would flood the screen.
 const WATCHABLE_CELLS: usize = 400;
@@ -82,7 +85,7 @@ impl Dialogue {
         }
         let may_go_out_of_turn = match action {
             None => view.status.online.as_ref().is_some_and(|online| online.has_free_seat),
-            Some(Ok(GameAction::Request(Request::Play(_))) | Err(_)) => false,
+            Some(Ok(GameAction::Request(Request::Play(_) | Request::Choose(_))) | Err(_)) => false,
             Some(Ok(_)) => true,
         };
         let is_our_turn = view.own_turn().is_some()
@@ -110,7 +113,10 @@ impl Dialogue {
             }
             Response::Board => self.needs_board = true,
             Response::Share(command) => out.say(format!("To set up this position:\n{command}"))?,
-            Response::Help => out.say(help_text(self.view().game().rules()))?,
+            Response::Help => {
+                out.say(help_text(self.view().game().rules()))?;
+                self.view().snapshot.swap2().map(|_| out.say(opening_help())).transpose()?;
+            }
             // A script can't be asked, and means what it says.
             Response::Quit
                 if let Some(why) =
@@ -137,6 +143,11 @@ impl Dialogue {
             TableEvent::Session(Update::Applied(event)) => {
                 self.needs_board = true;
                 format!("{}.", words::event_with_squares(*event, view.game()))
+            }
+            TableEvent::Session(Update::Chosen)
+                if let Some(choice) = opening::choice(&view.snapshot) =>
+            {
+                format!("{choice}.")
             }
             TableEvent::Session(Update::Rejected(_, reason)) => format!("Sorry, {reason}."),
             TableEvent::Refused(reason) => format!("Sorry, {reason}."),
@@ -181,12 +192,15 @@ impl Dialogue {
         if !view.status.clocks.is_empty() && !view.game().status().is_over() {
             self.out.say(clocks(view))?;
         }
-        match view.game().status().turn().map(|seat| view.snapshot.players()[seat.index()].name()) {
+        let name = |seat: Seat| view.snapshot.players()[seat.index()].name().to_string();
+        match opening::task(&view.snapshot).or(view.snapshot.actor().map(name)) {
             None => self.out.prompt("Type next, review, undo or quit"),
-            Some(name) if view.own_turn().is_some() => {
-                self.out.prompt(format!("{status} ({name})"))
+            Some(who) if let Some(Stage::Choose { may_add }) = view.own_stage() => {
+                let words = if may_add { "take x, take o or two" } else { "take x or take o" };
+                self.out.prompt(format!("{who}, and O moves next. Type {words}"))
             }
-            Some(name) if online.accepts_moves => self.out.say(format!("{status} ({name}).")),
+            Some(who) if view.own_turn().is_some() => self.out.prompt(format!("{status} ({who})")),
+            Some(who) if online.accepts_moves => self.out.say(format!("{status} ({who}).")),
             Some(_) if view.status.pause.is_some() => self.out.prompt("Type pause to go on"),
             Some(_) => Ok(()),
         }
@@ -220,6 +234,9 @@ fn introduction(view: &TableView) -> String {
     if state.first_to.is_some() || state.has_earlier_games() || view.snapshot.next_rung().is_some()
     {
         heading += &format!("\nScore. {}.", words::score(&view.snapshot));
+    }
+    if view.snapshot.stage().is_some() {
+        heading += &format!("\nSwap2. {}", opening::EXPLANATION);
     }
     match view.has_own_seat() {
         true => format!("{heading}\n{} Type help for more.", how_to_move(rules)),

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::engine::Rejected;
+use crate::session::{Choice, Swap2};
 
 pub(super) const PROTOCOL: u64 = 1;
 
@@ -16,6 +17,11 @@ pub(crate) enum FromClient {
         revision: u64,
         #[serde(rename = "move")]
         text: String,
+    },
+    /// In a swap2 opening.
+    Choose {
+        revision: u64,
+        choice: Choice,
     },
     Resign,
     /// Asks for a take-back, or agrees to the one that has been asked for.
@@ -44,6 +50,7 @@ pub(crate) struct Create {
     pub(super) moves: Vec<String>,
     pub(super) clock: Option<String>,
     pub(super) first_to: Option<u32>,
+    pub(super) opening: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
@@ -137,6 +144,18 @@ pub(crate) struct WireStatus {
     /// The milliseconds left, by seat.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) clocks: Option<Vec<u64>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) opening: Option<WireOpening>,
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub(crate) struct WireOpening {
+    /// `place`, `choose` or `over`.
+    pub(super) stage: String,
+    /// The seat whose player is to do that.
+    pub(super) actor: Option<u8>,
+    #[serde(flatten)]
+    pub(super) swap2: Swap2,
 }
 
 pub(super) const WAITING: &str = "waiting";

@@ -154,7 +154,7 @@ impl Observer for Autosave {
                     self.leave_game();
                 }
             },
-            Update::Applied(_) | Update::TimePassed => self.save(snapshot),
+            Update::Applied(_) | Update::Chosen | Update::TimePassed => self.save(snapshot),
             Update::Rejected(..) | Update::Reseated => {}
         }
     }

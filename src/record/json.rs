@@ -62,6 +62,11 @@ pub(super) fn read(text: &str) -> Result<Record> {
     record.match_state = match_keys::read(&mut file, &record.game).context(DAMAGED)?;
     record.is_followed = file.take("followed").context(DAMAGED)?.unwrap_or(false);
     record.flaw = replay(&mut record.game, &saved.moves).err();
+    record.match_state.swap2 = match record.match_state.swap2.map(|it| it.checked(&record.game)) {
+        // The moves before a flaw still open, as a plain game if the flaw is in the opening.
+        Some(Err(_)) if record.flaw.is_some() => None,
+        swap2 => swap2.transpose().context(DAMAGED)?,
+    };
     if record.flaw.is_none() {
         // What can be redone was played once, and is undone again. A flaw there loses no move.
         let played = record.game.history().len();
@@ -98,6 +103,7 @@ pub(super) fn write(record: &Record, with_redo: bool) -> String {
     let fits_version_1 = record.game.rules().as_grid().is_none_or(GridRules::is_plain)
         && state.clocks.is_none()
         && state.first_to.is_none()
+        && state.swap2.is_none()
         && !record.players.iter().any(is_new_level)
         && rules.get("automatic_draws").is_none()
         && steps.all(|step| matches!(step.action(), Action::Play(_) | Action::Resign));

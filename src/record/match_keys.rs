@@ -1,4 +1,4 @@
-//! The keys of a save that hold its score, its series, its clocks and its rung.
+//! The keys of a save that hold its score, its series, its clocks, its rung and its opening.
 
 use std::num::NonZeroU32;
 
@@ -29,6 +29,7 @@ pub(super) fn read(file: &mut Fields, game: &Game) -> Result<MatchState> {
     }
     state.earlier_draws = file.take("draws")?.unwrap_or(0);
     state.rung = file.number("rung")?.map_or(state.rung, Rung::new);
+    state.swap2 = file.take("swap2")?;
     Ok(state)
 }
 
@@ -47,6 +48,7 @@ pub(super) fn write(record: &Record) -> Vec<(&'static str, Value)> {
         ("clock", clocks.map(|clocks| json!(clocks.control.to_string()))),
         ("clocks", clocks.map(|clocks| json!(clocks.millis()))),
         ("rung", has_rung.then(|| json!(state.rung.number()))),
+        ("swap2", state.swap2.map(|swap2| json!(swap2))),
         ("followed", record.is_followed.then_some(json!(true))),
     ];
     keys.into_iter().filter_map(|(key, value)| Some((key, value?))).collect()

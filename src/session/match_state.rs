@@ -1,10 +1,11 @@
-//! What a session keeps beside its game: the score, the series, the clocks and the adaptive rung.
+//! What a session keeps beside its game: the score, the series, the clocks, the rung and the opening.
 
 use alloc::vec::Vec;
 use core::num::NonZeroU32;
 
 use super::clock::{Clocks, TimeControl};
-use crate::engine::{Game, Seat, Status};
+use super::swap2::Swap2;
+use crate::engine::{Event, Game, Seat, Status};
 use crate::player::{Level, Player, PlayerKind};
 use crate::rung::Rung;
 
@@ -20,6 +21,8 @@ pub(crate) struct MatchState {
     pub(crate) clocks: Option<Clocks>,
     /// Of the adaptive bots in this game, if there are any.
     pub(crate) rung: Rung,
+    /// If each game opens by that protocol.
+    pub(crate) swap2: Option<Swap2>,
 }
 
 impl MatchState {
@@ -54,6 +57,25 @@ impl MatchState {
         self.clocks.as_ref().map(|clocks| clocks.control)
     }
 
+    /// Follows what has just happened to `game`. The clocks wait until an opening is settled.
+    pub(super) fn follow(&mut self, event: Event, game: &Game) {
+        if let Some(clocks) = &mut self.clocks
+            && self.swap2.is_none_or(Swap2::is_settled)
+        {
+            clocks.follow(event, game);
+        }
+    }
+
+    pub(super) fn is_swapped(&self) -> bool {
+        self.swap2.is_some_and(Swap2::is_swapped)
+    }
+
+    /// How far the players move up for the next game, so that the next one opens it. After a swap,
+    /// that one has the first seat already.
+    pub(crate) fn seats_up(&self) -> usize {
+        if self.is_swapped() { 0 } else { 1 }
+    }
+
     /// The rung for the game after `game`, if an adaptive bot plays.
     pub(crate) fn next_rung(&self, game: &Game, players: &[Player]) -> Option<Rung> {
         let is_adaptive = |player: &Player| player.kind() == PlayerKind::Bot(Level::Adaptive);
@@ -70,9 +92,10 @@ impl MatchState {
     pub(super) fn next(&self, game: &Game, players: &[Player]) -> Self {
         let mut next = Self::new(self.control(), self.first_to, game);
         next.rung = self.next_rung(game, players).unwrap_or(self.rung);
+        next.swap2 = self.swap2.and(Some(Swap2::START));
         if self.series_winner(game).is_none() {
             next.earlier_wins = game.rules().seats().map(|seat| self.wins(seat, game)).collect();
-            next.earlier_wins.rotate_left(1);
+            next.earlier_wins.rotate_left(self.seats_up());
             next.earlier_draws = self.draws(game);
         }
         next

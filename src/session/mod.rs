@@ -4,6 +4,10 @@
 mod clock;
 #[cfg_attr(not(feature = "app"), expect(dead_code))]
 mod match_state;
+#[cfg_attr(not(feature = "app"), expect(dead_code))]
+mod opening;
+#[cfg_attr(not(feature = "app"), expect(dead_code))]
+mod swap2;
 
 use alloc::boxed::Box;
 use alloc::format;
@@ -17,6 +21,10 @@ use crate::rung::Rung;
 #[cfg(feature = "app")]
 pub(crate) use clock::{ClockError, Clocks, TimeControl};
 pub(crate) use match_state::MatchState;
+#[cfg(feature = "std")]
+pub(crate) use swap2::Swap2;
+#[cfg(feature = "app")]
+pub(crate) use swap2::{Choice, Decision, Stage};
 
 /// Counts a session's changes. It only grows, also across undo and the next game, so a move
 /// that was chosen for an older revision is known to be stale even where it is still legal.
@@ -43,6 +51,8 @@ pub enum Update {
     Reseated,
     /// Time has passed on a clock. The game and its revision are as they were.
     TimePassed,
+    /// A player has made a choice in the program's swap2 opening, and may have changed seats by it.
+    Chosen,
 }
 
 /// Hears of everything that happens in a [`Session`]. A closure is an observer too.
@@ -178,16 +188,16 @@ impl Session {
 
     /// Applies a command to the game, and tells the observers what came of it.
     pub fn submit(&mut self, by: Seat, command: Command) -> Result<Event, Rejected> {
-        let result = self.snapshot.game.apply(by, command);
-        match &result {
-            Ok(event) => {
-                let Snapshot { game, match_state, .. } = &mut self.snapshot;
-                match_state.clocks.iter_mut().for_each(|clocks| clocks.follow(*event, game));
-                self.changed(&Update::Applied(*event));
-            }
-            Err(reason) => self.notify(&Update::Rejected(by, reason.clone())),
-        }
-        result
+        let result = self.snapshot.admit(by, command).and_then(|seat| self.apply(seat, command));
+        result.inspect_err(|reason| self.notify(&Update::Rejected(by, reason.clone())))
+    }
+
+    /// The same for a command that an opening has admitted, here or on a server.
+    pub(crate) fn apply(&mut self, seat: Seat, command: Command) -> Result<Event, Rejected> {
+        let event = self.snapshot.game.apply(seat, command)?;
+        self.snapshot.match_state.follow(event, &self.snapshot.game);
+        self.changed(&Update::Applied(event));
+        Ok(event)
     }
 
     /// Starts a new game by the same rules. The players move up a seat, so the next one opens,
@@ -199,9 +209,10 @@ impl Session {
     /// The same, with `players` in the places of this game's.
     pub(crate) fn next_game_among(&mut self, players: Vec<Player>) {
         let snapshot = &mut self.snapshot;
+        let seats_up = snapshot.match_state.seats_up();
         snapshot.match_state = snapshot.match_state.next(&snapshot.game, &snapshot.players);
         snapshot.players = players;
-        snapshot.players.rotate_left(1);
+        snapshot.players.rotate_left(seats_up);
         snapshot.game = Game::new(snapshot.game.rules().clone());
         self.changed(&Update::Started);
     }

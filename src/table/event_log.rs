@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use super::{TableEvent, TableSender};
 use crate::engine::{Action, Event};
 use crate::session::{Observer, Snapshot, Update};
-use crate::text::words;
+use crate::text::{opening, words};
 
 #[derive(Clone)]
 pub(crate) struct EventLog {
@@ -63,6 +63,7 @@ fn line(update: &Update, snapshot: &Snapshot) -> String {
             (kind, words::event_with_squares(*event, game))
         }
         Update::Reseated => ("seats", seats),
+        Update::Chosen => ("choice", opening::choice(snapshot).unwrap_or_default()),
         Update::TimePassed => return String::new(),
         Update::Rejected(seat, reason) => {
             ("refused", format!("{}: {reason}", game.rules().side_name(*seat)))

@@ -27,6 +27,7 @@ pub(crate) use view::{OnlineStatus, Pause, Question, TableStatus, TableView};
 
 use crate::engine::Move;
 use crate::player::Level;
+use crate::session::Choice;
 
 pub(crate) const COACH_IS_OFF: &str = "the coach is off until an online game ends";
 
@@ -43,6 +44,8 @@ pub(crate) trait Table {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Request {
     Play(Move),
+    /// In a swap2 opening.
+    Choose(Choice),
     Undo,
     Redo,
     Resign,

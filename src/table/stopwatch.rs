@@ -58,8 +58,8 @@ impl Stopwatch {
     }
 }
 
-/// The seat whose clock would run, with its time.
+/// The seat whose clock would run, with its time. None does during an opening.
 fn running(snapshot: &Snapshot) -> Option<(Seat, Duration)> {
-    let clocks = snapshot.match_state().clocks.as_ref()?;
+    let clocks = snapshot.match_state().clocks.as_ref().filter(|_| snapshot.stage().is_none())?;
     Clocks::running(snapshot.game()).map(|seat| (seat, clocks.left()[seat.index()]))
 }

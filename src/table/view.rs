@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use crate::engine::{Game, Seat};
 use crate::player::Level;
-use crate::session::Snapshot;
+use crate::session::{Snapshot, Stage};
 
 /// Tells one table from the others that this run of the program has opened.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,11 +81,16 @@ impl TableView {
         !self.status.own_seats.is_empty()
     }
 
-    /// The seat for which a person at this front end may move now.
+    /// The seat for which a person at this front end may act now.
     pub(crate) fn own_turn(&self) -> Option<Seat> {
         let accepts_moves = self.status.online.as_ref().is_none_or(|online| online.accepts_moves);
-        let turn = self.game().status().turn();
+        let turn = self.snapshot.actor();
         turn.filter(|seat| accepts_moves && self.status.own_seats.contains(seat))
+    }
+
+    /// The stage of the opening, if that is waiting for a person at this front end.
+    pub(crate) fn own_stage(&self) -> Option<Stage> {
+        self.own_turn().and(self.snapshot.stage())
     }
 
     pub(crate) fn allows_coach(&self) -> bool {

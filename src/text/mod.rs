@@ -5,6 +5,7 @@ pub(crate) mod coaching;
 mod columns;
 mod diagram;
 mod lines;
+pub(crate) mod opening;
 mod places;
 pub(crate) mod share;
 pub(crate) mod words;

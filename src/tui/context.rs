@@ -10,7 +10,7 @@ use super::theme::Theme;
 use crate::engine::{Rules, excerpt};
 use crate::home::{Home, SavedSeat, Settings};
 use crate::player::LONGEST_NAME;
-use crate::session::TimeControl;
+use crate::session::{Swap2, TimeControl};
 use crate::table::{EventSender, SeatChoice, Services};
 
 /// What the flags say of the screen. They win over the settings.
@@ -111,10 +111,12 @@ impl Context {
         &mut self,
         clock: Option<TimeControl>,
         first_to: Option<NonZeroU32>,
+        wants_swap2: bool,
     ) {
         self.remember(|settings| {
             settings.clock = clock.map(|control| control.to_string());
             settings.first_to = first_to.map(|wins| wins.get().into());
+            settings.opening = wants_swap2.then(|| Swap2::NAME.into());
         });
     }
 
@@ -122,6 +124,10 @@ impl Context {
         let Settings { clock, first_to, .. } = &self.settings;
         let first_to = first_to.and_then(|wins| NonZeroU32::new(wins.try_into().ok()?));
         (clock.as_ref().and_then(|text| text.parse().ok()), first_to)
+    }
+
+    pub(super) fn last_wanted_swap2(&self) -> bool {
+        self.settings.opening.as_deref() == Some(Swap2::NAME)
     }
 
     pub(super) fn last_rules(&self) -> Option<Rules> {

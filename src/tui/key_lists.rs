@@ -3,7 +3,9 @@
 use super::screens::game::state::is_simple;
 use super::widgets::KeyHint;
 use crate::engine::{BoardKind, Game, Size};
+use crate::session::Stage;
 use crate::table::TableView;
+use crate::text::opening;
 
 pub(super) const MENU_KEYS: &[KeyHint] = &[
     ("↑ ↓, Enter", "choose; a click chooses too"),
@@ -39,7 +41,14 @@ pub(super) fn game_keys(view: &TableView) -> Vec<KeyHint> {
     };
     let choosing =
         if kind == BoardKind::Pieces { "pick up, put down; or click" } else { "play; or click" };
+    let (stage, has_swap2) = (view.snapshot.stage(), view.snapshot.swap2().is_some());
+    let is_choosing = matches!(view.own_stage(), Some(Stage::Choose { .. }));
     let keys = [
+        (has_swap2, ("Swap2", opening::EXPLANATION)),
+        (
+            is_seated && stage.is_some(),
+            ("x, o, t", "at your choice: take X, take O, place two more"),
+        ),
         (is_playing, moving),
         (is_playing, ("Enter, Space", choosing)),
         (
@@ -51,7 +60,7 @@ pub(super) fn game_keys(view: &TableView) -> Vec<KeyHint> {
         (is_local && has_moves, ("u", "undo")),
         (is_local && !game.undone().is_empty(), ("r", "redo")),
         (!is_local && is_seated && has_moves, ("u", "ask to take your move back")),
-        (is_playing && is_local, ("t", "hint")),
+        (is_playing && is_local && stage.is_none(), ("t", "hint")),
         (is_over, ("t", "review the game")),
         (
             view.allows_coach() && !is_over,
@@ -63,7 +72,7 @@ pub(super) fn game_keys(view: &TableView) -> Vec<KeyHint> {
             is_local && view.snapshot.bot_level().is_some(),
             ("+, -", "a stronger or a weaker bot, between games"),
         ),
-        (is_playing, ("x, =", "resign, offer a draw")),
+        (is_playing && !is_choosing, ("x, =", "resign, offer a draw")),
         (status.online.as_ref().is_some_and(|online| online.can_claim), ("w", "claim the game")),
         (is_local && !is_over, ("n", "leave this game for the next")),
         (status.question.is_some(), ("y, d", "accept, decline")),

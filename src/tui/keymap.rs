@@ -11,6 +11,7 @@ use super::terminal::Control;
 use crate::controller::{GameAction, Seek};
 use crate::engine::{BoardKind, Rules, Size};
 use crate::player::Level;
+use crate::session::{Choice, Stage};
 use crate::table::{Question, Request, TableView};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,6 +73,9 @@ pub(super) fn game(key: Key, view: &TableView) -> Option<GameKey> {
     let (is_over, question) = (view.game().status().is_over(), view.status.question);
     let request = |request| GameKey::Act(GameAction::Request(request));
     Some(match key {
+        Key::Letter(letter) if let Some(choice) = choice_of(letter, view) => {
+            request(Request::Choose(choice))
+        }
         Key::Move(direction) => GameKey::MoveCursor(direction, 1),
         Key::Jump(direction) => GameKey::MoveCursor(direction, 5),
         Key::Confirm if is_over => request(Request::NextGame),
@@ -114,6 +118,17 @@ pub(super) fn game(key: Key, view: &TableView) -> Option<GameKey> {
     })
 }
 
+/// While an opening waits for our choice, these letters make it, and mean nothing else.
+fn choice_of(letter: char, view: &TableView) -> Option<Choice> {
+    let Stage::Choose { .. } = view.own_stage()? else { return None };
+    match letter.to_ascii_lowercase() {
+        'x' => Some(Choice::X),
+        'o' => Some(Choice::O),
+        't' => Some(Choice::Two),
+        _ => None,
+    }
+}
+
 /// Whether `symbol` can begin the name of a move, such as the `j` of `j9` or the `N` of `Nf3`.
 pub(super) fn may_begin_a_move(symbol: char, rules: &Rules) -> bool {
     let column = (symbol.to_ascii_lowercase() as u32).checked_sub('a' as u32);
@@ -129,6 +144,7 @@ pub(super) fn opens_the_prompt(symbol: char, view: &TableView) -> bool {
     let commands =
         if view.status.question.is_some() { "hjklmnpqrtuvxyd" } else { "hjklmnpqrtuvxy" };
     match (symbol, rules.board_kind()) {
+        _ if choice_of(symbol, view).is_some() => false,
         ('0'..='9', BoardKind::Columns) => rules.size().width() > 9,
         ('0'..='9', _) => rules.size() != Size::CLASSIC,
         ('K' | 'Q' | 'R' | 'N', BoardKind::Pieces) => true,
@@ -283,7 +299,7 @@ fn with_alt(key: KeyEvent, is_text: impl Fn(char) -> bool) -> Vec<Input> {
 }
 
 /// Those that mean something on some screen.
-const LETTERS: &str = "#+-:=dmnprtuvwxyz";
+const LETTERS: &str = "#+-:=dmnoprtuvwxyz";
 
 fn plain(key: KeyEvent) -> Option<Input> {
     let step = if key.modifiers.contains(KeyModifiers::SHIFT) { Key::Jump } else { Key::Move };

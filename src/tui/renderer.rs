@@ -11,7 +11,7 @@ use super::widgets::{
 };
 use super::{Canvas, centred};
 use crate::engine::{Mark, Move, Seat};
-use crate::session::{Observer, Snapshot, Update};
+use crate::session::{Observer, Snapshot, Stage, Update};
 use crate::table::{OnlineStatus, Question, Request, TableSender, TableView};
 use crate::text::words;
 
@@ -53,7 +53,7 @@ impl Renderer {
         let board = BoardWidget {
             game,
             cursor: (view.has_own_seat() && !game.status().is_over()).then_some(state.cursor),
-            mover: view.own_turn(),
+            mover: view.own_turn().and(game.status().turn()),
             held: state.held_piece(),
             motion: &state.motion,
             has_labels: state.has_labels(game),
@@ -74,7 +74,7 @@ impl Renderer {
 
 fn draw_banner(view: &TableView, canvas: &mut Canvas, area: Rect) {
     let is_away = |online: &OnlineStatus| {
-        let turn = view.game().status().turn();
+        let turn = view.snapshot.actor();
         turn.is_some_and(|seat| online.connected.get(seat.index()) == Some(&false))
     };
     let activity = match (view.own_turn(), &view.status.online) {
@@ -92,6 +92,9 @@ fn draw_banner(view: &TableView, canvas: &mut Canvas, area: Rect) {
     };
     match words::series_result(&view.snapshot) {
         Some(result) => banner::draw_series(canvas, area, view.game(), &result),
+        None if view.snapshot.stage().is_some() => {
+            banner::draw_opening(canvas, area, &view.snapshot, activity)
+        }
         None => banner::draw(canvas, area, view.game(), view.snapshot.players(), activity),
     }
 }
@@ -193,6 +196,13 @@ fn key_hints(view: &TableView, state: &GameScreenState) -> Vec<KeyHint> {
         }
         _ if view.status.question.is_some() => &[("y", "accept"), ("n", "decline")],
         (_, Some(online)) if online.can_claim => &[("w", "claim the game")],
+        _ if let Some(stage) = view.own_stage() => match stage {
+            Stage::Place { .. } => &[("arrows", "move"), ("Enter", "place")],
+            Stage::Choose { may_add: true } => {
+                &[("x", "take X"), ("o", "take O"), ("t", "two more")]
+            }
+            Stage::Choose { may_add: false } => &[("x", "take X"), ("o", "take O")],
+        },
         (_, Some(_)) => match (is_over, view.has_own_seat()) {
             (true, false) => &[("t", "review")],
             (true, true) => &[again, ("t", "review")],

@@ -5,9 +5,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use super::{Job, Pool, Waker};
-use crate::bot::{Budget, NoMove, Strategy};
-use crate::engine::{Game, Move};
-use crate::session::{Revision, Snapshot};
+use crate::bot::{Budget, NoMove, Strategy, decide};
+use crate::engine::Game;
+use crate::session::{Decision, Revision, Snapshot, Stage};
 
 /// A bot, shared between its owner and the thread on which it thinks.
 pub(crate) type SharedBot = Arc<Mutex<Box<dyn Strategy>>>;
@@ -19,7 +19,7 @@ pub(crate) struct BotWorker(Pool);
 pub(crate) struct PendingMove {
     /// The move is only for this revision. After an undo it may still be legal, but it is stale.
     pub(crate) revision: Revision,
-    pub(crate) job: Job<Result<Move, NoMove>>,
+    pub(crate) job: Job<Result<Vec<Decision>, NoMove>>,
 }
 
 impl BotWorker {
@@ -35,10 +35,10 @@ impl BotWorker {
         budget: Budget,
         waker: Waker,
     ) -> PendingMove {
-        let game = snapshot.game().clone();
+        let (game, stage) = (snapshot.game().clone(), snapshot.stage());
         let (job, task) = Job::prepare(waker, move |stop, send| {
             let mut bot = bot.lock().unwrap_or_else(PoisonError::into_inner);
-            send(choose_or_fail(bot.as_mut(), &game, &budget.with_stop(stop)));
+            send(decide_or_fail(bot.as_mut(), &game, stage, &budget.with_stop(stop)));
         });
         self.0.submit(Duration::ZERO, task);
         PendingMove { revision: snapshot.revision(), job }
@@ -46,11 +46,12 @@ impl BotWorker {
 }
 
 /// A bot that panics must not take its thread, and so the other bots, with it.
-pub(crate) fn choose_or_fail(
+pub(crate) fn decide_or_fail(
     bot: &mut dyn Strategy,
     game: &Game,
+    stage: Option<Stage>,
     budget: &Budget,
-) -> Result<Move, NoMove> {
-    let choice = panic::catch_unwind(AssertUnwindSafe(|| bot.choose(game, budget)));
+) -> Result<Vec<Decision>, NoMove> {
+    let choice = panic::catch_unwind(AssertUnwindSafe(|| decide(bot, game, stage, budget)));
     choice.unwrap_or_else(|_| Err(NoMove::Failed("it broke down".into())))
 }

@@ -4,6 +4,6 @@ mod bots;
 mod job;
 mod pool;
 
-pub(crate) use bots::{BotWorker, PendingMove, SharedBot, choose_or_fail};
+pub(crate) use bots::{BotWorker, PendingMove, SharedBot, decide_or_fail};
 pub(crate) use job::{Job, Waker};
 pub(crate) use pool::Pool;

@@ -30,6 +30,7 @@ mod storage;
 mod store;
 #[cfg(unix)]
 mod svg;
+mod swap2;
 #[cfg(unix)]
 mod terminal;
 mod wire;

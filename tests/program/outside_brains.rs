@@ -174,3 +174,29 @@ fn a_replay_plays_on_with_the_program_that_a_flag_names() {
     home.run("replay", "1\nplay\n").fails(1, "replay with --seat engine:PATH");
     home.run("replay --seat bot", "").fails(2, "only names an engine's program");
 }
+
+#[test]
+fn a_brain_is_asked_by_swap2board_and_then_given_the_whole_board() {
+    let home = Home::new();
+    let branches = "SWAP2BOARD*) answer=swap;;\nBOARD*) answer=3,3;;\nRESTART*) echo OK;;\nDONE*) echo $answer";
+    install(&home, "brain", branches);
+    let out = home.run(&format!("{AGAINST_IT} --opening swap2"), "h8 a1 i8\nb2\n").ok();
+    assert_in_order(&out, &["brain takes X", "O plays b2", "X plays d12"]);
+    assert!(heard(&home).starts_with("START SWAP2BOARD DONE RESTART BOARD DONE"));
+    assert_in_order(
+        &home.read("brain.heard"),
+        &["SWAP2BOARD", "7,7\r", "0,14\r", "8,7\r", "7,7,1"],
+    );
+}
+
+#[test]
+fn a_brain_that_fails_at_swap2_gets_a_clear_message() {
+    for (answer, message) in [
+        ("UNKNOWN", "doesn't know SWAP2BOARD"),
+        ("1,1 2,2 3,3", "wrong number of stones"),
+        ("1,1 7,7", "already taken"),
+    ] {
+        let home = with_brain(&format!("echo {answer};;\nRESTART*) echo OK"));
+        home.run(&format!("{AGAINST_IT} --opening swap2"), "h8 a1 i8\n").fails(1, message);
+    }
+}

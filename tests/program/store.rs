@@ -135,6 +135,14 @@ fn a_room_with_clocks_and_a_series_opens_whole() {
 }
 
 #[test]
+fn a_room_that_opened_by_swap2_opens_whole() {
+    let server = serving(&(VERSION_2.to_string() + include_str!("../fixtures/rooms-v2-swap2.sql")));
+    let state = as_ada(&server, "SWPTWQ").1;
+    let opening = json!({"stage": "over", "actor": null, "stones": 3, "seats": "swapped"});
+    assert_eq!((&state["opening"], &state["seat"]), (&opening, &json!(2)));
+}
+
+#[test]
 fn a_long_game_of_version_1_is_migrated_and_a_damaged_room_stops_no_other() {
     let long = VERSION_1.replace("3x3", "99x99").replace("b2 a1", &chequered(300).join(" "));
     let server =

@@ -5,6 +5,7 @@
 //! [`root`], [`search`] and [`threat_search`] search it, for the [`mod@player`] and the
 //! [`mod@prover`].
 
+mod assess;
 mod board;
 mod cross;
 #[cfg(feature = "app")]
@@ -25,6 +26,7 @@ mod threat_search;
 mod threats;
 mod weights;
 
+pub(super) use assess::assess;
 use board::Board;
 pub(super) use player::player;
 pub(super) use prover::prover;

@@ -10,7 +10,7 @@ use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
-use super::game_args::GameArgs;
+use super::game_args::{GameArgs, Opening};
 use super::options::ThinkArgs;
 use super::source::{named, place};
 use super::{Reported, usage};
@@ -36,6 +36,9 @@ pub(super) struct Args {
     /// Start from the positions in this file of move lists or games, each played from both sides
     #[arg(long, value_name = "FILE", conflicts_with = "moves")]
     openings: Option<PathBuf>,
+    /// Settle who takes which colour by this protocol. The two take turns to open
+    #[arg(long, value_name = "PROTOCOL", conflicts_with_all = ["moves", "openings"])]
+    opening: Option<Opening>,
     /// One seat's own limits, such as 2:think=500,depth=4 or, for an engine, 2:nodes=3000
     #[arg(long = "limit", value_name = "SEAT:LIMITS")]
     limits: Vec<Limit>,
@@ -59,6 +62,7 @@ impl Args {
         }
         let mut series = Series::new(
             self.clock,
+            self.opening.map(|opening| opening.of(&openings[0])).transpose()?,
             [
                 self.contestant(Seat::FIRST, &openings[0])?,
                 self.contestant(Seat::SECOND, &openings[0])?,
@@ -150,7 +154,7 @@ impl Args {
             return Output::data(json!({
                 "players": names, "games": self.games, "wins": wins, "draws": draws, "losses": losses,
                 "score": score, "margin": margin, "slowest_ms": slowest, "lost_on_time": series.lost_on_time,
-                "rungs": series.rungs().map(|rung| rung.map(Rung::number)),
+                "rungs": series.rungs().map(|rung| rung.map(Rung::number)), "seat_wins": series.seat_wins,
             }));
         }
         out.say(format!("{} v {}: {wins} won, {draws} drawn, {losses} lost", names[0], names[1]))?;
@@ -160,6 +164,9 @@ impl Args {
                 "Lost on time: {} and {}",
                 series.lost_on_time[0], series.lost_on_time[1]
             ))?;
+        }
+        if self.opening.is_some() {
+            out.say(format!("X won {}, and O {}", series.seat_wins[0], series.seat_wins[1]))?;
         }
         for (name, rung) in names.iter().zip(series.rungs()) {
             rung.map(|rung| out.say(format!("{name} has reached {rung}"))).transpose()?;

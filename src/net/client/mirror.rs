@@ -33,10 +33,10 @@ pub(super) fn catch_up(session: &mut Session, goal: &Game) -> Result<()> {
     let pairs = ours.history().iter().zip(goal.history());
     let shared = pairs.take_while(|(ours, theirs)| ours == theirs).count();
     for _ in shared..ours.history().len() {
-        session.submit(Seat::FIRST, Command::Undo)?;
+        session.apply(Seat::FIRST, Command::Undo)?;
     }
     for step in &goal.history()[shared..] {
-        session.submit(step.seat(), step.action().command())?;
+        session.apply(step.seat(), step.action().command())?;
     }
     Ok(())
 }
@@ -50,11 +50,12 @@ pub(super) fn follow(session: &mut Session, seat: u8, item: &str) -> Result<()> 
     catch_up(session, &goal)
 }
 
-/// The score, the series and the clocks, as the server has them.
+/// The score, the series, the clocks and the opening, as the server has them.
 pub(super) fn match_state_of(room: &State, game: &Game) -> Result<MatchState> {
     let clock = room.clock.as_deref().map(str::parse).transpose()?;
     let mut state = MatchState::new(clock, room.first_to.and_then(NonZeroU32::new), game);
     (state.earlier_wins, state.earlier_draws) = (room.wins.clone(), room.draws);
     state.rung = room.rung.map_or(state.rung, |number| Rung::new(number.into()));
+    state.swap2 = room.standing.opening.as_ref().map(|it| it.swap2.checked(game)).transpose()?;
     Ok(state)
 }

@@ -21,6 +21,7 @@ use super::{Address, Invitation, Server};
 use crate::engine::{Game, Step};
 use crate::home::Home;
 use crate::player::{Player, PlayerKind, printable};
+use crate::session::Swap2;
 use crate::table::{GameSetup, Services};
 use crate::worker::Waker;
 
@@ -77,6 +78,8 @@ impl ConnectPlan {
             let is_kept = asked.clocks.is_some() == given.clock.is_some()
                 && asked.first_to.is_some() == given.first_to.is_some();
             ensure!(is_kept, "that server is too old for clocks and series");
+            let is_kept = asked.swap2.is_some() == given.standing.opening.is_some();
+            ensure!(is_kept, "that server is too old for swap2");
         }
 
         let listening = hosting.or(ticket.as_ref().and_then(|ticket| ticket.hosting));
@@ -201,6 +204,7 @@ fn create(GameSetup { game, players, match_state, .. }: &GameSetup) -> Result<Fr
         moves: game.history().iter().map(Step::to_string).collect(),
         clock: match_state.control().map(|control| control.to_string()),
         first_to: match_state.first_to.map(Into::into),
+        opening: match_state.swap2.map(|_| Swap2::NAME.into()),
     }))
 }
 

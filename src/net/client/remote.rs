@@ -1,6 +1,7 @@
 //! The [`Table`] that is on a server: requests go out as messages, and what comes back is played
 //! on a session of our own.
 
+use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -8,13 +9,13 @@ use anyhow::Result;
 use super::connection::ConnectionEvent;
 use super::ticket::LastSeen;
 use super::{JoinedRoom, Ticket, mirror};
-use crate::engine::{Game, Seat};
+use crate::engine::{Game, Move, Seat};
 use crate::net::protocol::{
     FromClient, FromServer, Proposal, ProposalKind, State, WAITING, WireSeat,
 };
 use crate::player::printable;
 use crate::record::Origin;
-use crate::session::{Observer, Session};
+use crate::session::{Observer, Session, Stage};
 use crate::table::{
     COACH_IS_OFF, EventSender, OnlineStatus, Question, Request, Services, Stopwatch, Table,
     TableEvent, TableSender, TableStatus, TableView,
@@ -39,6 +40,8 @@ pub(crate) struct RemoteTable {
     room: Box<State>,
     link: ConnectionState,
     awaits_answer: bool,
+    /// Stones of an opening. Each needs the revision that the answer to the one before it brings.
+    next_stones: VecDeque<Move>,
     /// It only moves the clocks on between messages. The server says when one has run out.
     stopwatch: Stopwatch,
     /// When the game can be claimed from a player who is away.
@@ -70,6 +73,7 @@ impl RemoteTable {
             room,
             link,
             awaits_answer: false,
+            next_stones: VecDeque::new(),
             stopwatch: Stopwatch::default(),
             claim_at: None,
             now,
@@ -95,12 +99,13 @@ impl RemoteTable {
             (_, Request::Hint) => Err(COACH_IS_OFF.into()),
             _ if self.seat.is_none() => Err("you are watching".into()),
             _ if self.has_free_seat() => Err("the game starts when every seat is taken".into()),
-            (_, Request::Play(_))
-                if self.game().status().turn().is_some_and(|turn| self.seat != Some(turn)) =>
+            (_, Request::Play(_) | Request::Choose(_))
+                if self.session.snapshot().actor().is_some_and(|turn| self.seat != Some(turn)) =>
             {
                 Err("it is not your turn".into())
             }
             (_, Request::Play(mv)) => Ok(FromClient::Move { revision, text: mv.to_string() }),
+            (_, Request::Choose(choice)) => Ok(FromClient::Choose { revision, choice }),
             (_, Request::Resign) => Ok(FromClient::Resign),
             (_, Request::Accept) if open.is_none() => Err("there is nothing to accept".into()),
             (_, Request::NextGame) => Ok(FromClient::Rematch),
@@ -172,11 +177,15 @@ impl RemoteTable {
         }
         let seat = room.seat.and_then(Seat::new).or(self.seat);
         self.seat = seat.filter(|seat| seat.number() <= goal.rules().players());
+        let opening_before = self.session.snapshot().swap2();
         *self.session.match_state_mut() = mirror::match_state_of(&room, &goal)?;
         if !matches!(std::mem::replace(&mut self.link, ConnectionState::Up), ConnectionState::Up) {
             self.sender.send(TableEvent::Notice("Connected again".into()));
         }
         self.apply_seats(room.seats.clone());
+        if opening_before.is_some_and(|before| Some(before) != self.session.snapshot().swap2()) {
+            self.session.note_choice();
+        }
         mirror::catch_up(&mut self.session, &goal)?;
         self.set_clocks(room.standing.clocks.as_deref());
         self.room = room;
@@ -215,6 +224,10 @@ impl RemoteTable {
 
     fn has_free_seat(&self) -> bool {
         self.room.standing.status == WAITING
+    }
+
+    fn is_placing(&self) -> bool {
+        matches!(self.session.snapshot().stage(), Some(Stage::Place { .. }))
     }
 
     fn is_connected(&self) -> bool {
@@ -317,6 +330,13 @@ impl RemoteTable {
 impl Table for RemoteTable {
     fn submit(&mut self, request: Request, _: Instant) {
         match self.message_for(request) {
+            Ok(_)
+                if let Request::Play(stone) = request
+                    && self.awaits_answer
+                    && self.is_placing() =>
+            {
+                self.next_stones.push_back(stone)
+            }
             Ok(message) => {
                 self.joined.connection.send(message);
                 self.awaits_answer = true;
@@ -333,6 +353,13 @@ impl Table for RemoteTable {
             && let Ok(event) = self.joined.connection.events.try_recv()
         {
             self.on_event(event);
+        }
+        while !self.awaits_answer
+            && let Some(stone) = self.next_stones.pop_front()
+        {
+            if self.is_placing() {
+                self.submit(Request::Play(stone), now);
+            }
         }
         self.stopwatch.run(
             self.is_connected() && !self.has_free_seat(),

@@ -8,10 +8,10 @@ use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
 use crate::bot::{Budget, NoMove, StopSignal, accepts_draw};
-use crate::engine::{Game, Move, Seat};
+use crate::engine::{Game, Seat};
 use crate::player::Level;
-use crate::session::{Revision, Snapshot};
-use crate::worker::{Pool, choose_or_fail};
+use crate::session::{Decision, Revision, Snapshot};
+use crate::worker::{Pool, decide_or_fail};
 
 const SHORT_TRY: Duration = Duration::from_millis(25);
 
@@ -42,7 +42,7 @@ pub(super) struct Thinking {
 
 /// A bot's answer.
 pub(super) struct Choice {
-    result: Result<Move, NoMove>,
+    result: Result<Vec<Decision>, NoMove>,
     stop: StopSignal,
 }
 
@@ -64,12 +64,12 @@ impl Bots {
         let (revision, _in_crowd) = (snapshot.revision(), self.crowd.clone());
         let thinking = Thinking { revision, stop: stop.clone(), _in_crowd };
         let (shares, long_tries) = (self.shares.clone(), self.long_tries.clone());
-        let handicap = handicap(level, &game);
+        let (handicap, stage) = (handicap(level, &game), snapshot.stage());
         let allowed =
             Budget::unlimited().in_match(snapshot.match_state(), &game).with_stop(stop.clone());
         let try_for = move |time| {
             let budget = allowed.clone().at_most(time);
-            let choose = || choose_or_fail(level.strategy(None).as_mut(), &game, &budget);
+            let choose = || decide_or_fail(level.strategy(None).as_mut(), &game, stage, &budget);
             (!stop.is_raised()).then(|| Choice { result: choose(), stop: stop.clone() })
         };
         if shares.moves_wanted() <= shares.threads {
@@ -128,7 +128,7 @@ fn handicap(level: Level, game: &Game) -> Duration {
 
 impl Choice {
     /// The move, unless it was cancelled, in which case it may be for another position.
-    pub(super) fn if_wanted(self) -> Option<Result<Move, NoMove>> {
+    pub(super) fn if_wanted(self) -> Option<Result<Vec<Decision>, NoMove>> {
         (!self.stop.is_raised()).then_some(self.result)
     }
 }

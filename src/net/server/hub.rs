@@ -18,7 +18,7 @@ use super::limits::{LONG_MESSAGE, Limits, RateLimit};
 use super::room::{Effect, Room};
 use super::store::Store;
 use super::workshop::{Turn, Workshop};
-use crate::engine::{Command, Seat};
+use crate::engine::Seat;
 use crate::net::protocol::{FromClient, FromServer, Refusal, encode};
 use crate::player::Level;
 use crate::session::Revision;
@@ -174,22 +174,25 @@ impl Hub {
 
     fn play_bot_move(&mut self, code: &str, choice: Choice) {
         self.keep_time(code);
-        let Some((room, thinking)) = self.rooms.get_mut(code).zip(self.bot_moves.get(code)) else {
+        let Some((room, thinking)) = self.rooms.get(code).zip(self.bot_moves.get(code)) else {
             return;
         };
         let is_current = thinking.revision == room.snapshot().revision();
-        let (Some(choice), Some(seat), true) =
-            (choice.if_wanted(), room.game().status().turn(), is_current)
-        else {
-            return;
-        };
-        let moved = choice.ok().and_then(|mv| room.submit(seat, Command::Play(mv)).ok());
-        // A bot that breaks down must not hang its room, so any legal move will do then.
-        let moved = moved.or_else(|| {
-            tracing::error!(level = room.bot_to_move().map(display), "a bot broke down");
-            room.submit(seat, Command::Play(*room.game().legal_moves().first()?)).ok()
+        let Some(choice) = choice.if_wanted().filter(|_| is_current) else { return };
+        let level = room.bot_to_move();
+        let done = choice.ok().and_then(|decisions| {
+            decisions.into_iter().try_for_each(|decision| {
+                let effect = self.rooms.get_mut(code)?.act_for_bot(decision).ok()?;
+                self.tell_room(code, effect);
+                Some(())
+            })
         });
-        moved.iter().for_each(|moved| self.publish(code, moved));
+        // A bot that breaks down must not hang its room, so any legal move will do then.
+        if done.is_none() {
+            tracing::error!(level = level.map(display), "a bot broke down");
+            let effect = self.rooms.get_mut(code).and_then(Room::act_anyhow);
+            effect.into_iter().for_each(|effect| self.tell_room(code, effect));
+        }
     }
 
     /// Sets a bot judging the offer of a draw, if one has yet to.

@@ -11,10 +11,10 @@ use super::{
     Table, TableEvent, TableSender, TableStatus, TableView,
 };
 use crate::bot::{Advice, NoMove};
-use crate::engine::{Command, Game, Seat};
+use crate::engine::{Command, Game, Rejected, Seat};
 use crate::player::Level;
 use crate::record::Origin;
-use crate::session::{Observer, Revision, Session};
+use crate::session::{Decision, Observer, Revision, Session};
 use crate::worker::{BotWorker, Job, PendingMove};
 use draw_offer::{Answer, DrawOffer};
 use seating::Seating;
@@ -99,6 +99,15 @@ impl LocalTable {
         self.session.submit(seat, command).is_ok()
     }
 
+    /// Carries out a decision of the player who is to act. After a swap, the bots follow.
+    fn act(&mut self, decision: Decision) -> Result<(), Rejected> {
+        self.session.act(decision)?;
+        if matches!(decision, Decision::Choose(_)) && self.session.snapshot().is_swapped() {
+            self.seating.move_up(1);
+        }
+        Ok(())
+    }
+
     /// Brings the clocks up to `now`, which may put a seat out.
     fn keep_time(&mut self, now: Instant) {
         if let Some(seat) = self.stopwatch.charge(&mut self.session, now) {
@@ -154,14 +163,15 @@ impl LocalTable {
             .as_ref()
             .filter(is_current)
             .and_then(|pending| pending.job.results().next());
-        let (Some(reply), Some(seat)) = (reply, self.game().status().turn()) else { return };
+        let (Some(reply), Some(seat)) = (reply, self.session.snapshot().actor()) else { return };
         self.pending_move = None;
-        let played = reply.and_then(|mv| {
-            let result = self.session.submit(seat, Command::Play(mv));
+        let name = self.name(seat).to_string();
+        let played = reply.and_then(|decisions| {
+            let result = decisions.into_iter().try_for_each(|decision| self.act(decision));
             result.map_err(|reason| NoMove::Failed(reason.to_string()))
         });
         if let Err(failure) = played {
-            let warning = format!("{} can't move: {failure}", self.name(seat));
+            let warning = format!("{name} can't move: {failure}");
             self.sender.send(TableEvent::Warning(warning));
             self.pause = Some(Pause::BotFailed);
         }
@@ -175,7 +185,7 @@ impl LocalTable {
         self.offer.take_if(|offer| offer.revision != revision);
         self.pending_move.take_if(|pending| pending.revision != revision || !may_run);
 
-        let bot = snapshot.game().status().turn().and_then(|seat| self.seating.bot(seat));
+        let bot = snapshot.actor().and_then(|seat| self.seating.bot(seat));
         if let Some(bot) = bot.filter(|_| may_run && self.pending_move.is_none()) {
             let budget =
                 self.options.budget.clone().in_match(snapshot.match_state(), snapshot.game());

@@ -5,6 +5,7 @@ use super::{LocalTable, Pause};
 use crate::bot::advise;
 use crate::engine::{Command, Rejected, Seat};
 use crate::player::{Level, Player};
+use crate::session::Decision;
 use crate::table::{BotOptions, Request, TableEvent};
 use crate::worker::Job;
 
@@ -17,6 +18,10 @@ impl LocalTable {
                 if self.command(seat, Command::Play(mv)) && self.has_clocks() {
                     self.pause = None;
                 }
+            }
+            Request::Choose(choice) => {
+                self.human_to_move()?;
+                self.act(Decision::Choose(choice)).map_err(|reason| reason.to_string())?;
             }
             Request::Undo => self.undo()?,
             Request::Redo => self.redo(),
@@ -62,6 +67,8 @@ impl LocalTable {
             }
             None => 1,
         };
+        let allowed = self.session.snapshot().allow_return_to(history.len() - steps);
+        allowed.map_err(|reason| reason.to_string())?;
         for _ in 0..steps {
             self.command(Seat::FIRST, Command::Undo);
         }
@@ -80,6 +87,9 @@ impl LocalTable {
 
     fn ask_for_hint(&mut self) -> Result<(), String> {
         self.human_to_move()?;
+        if self.session.snapshot().stage().is_some() {
+            return Err("hints start once the sides are chosen".into());
+        }
         let (game, BotOptions { budget, seed }) = (self.game().clone(), self.options.clone());
         let work = move |stop| advise(&game, Level::Expert, &budget.with_stop(stop), seed);
         self.hint =
@@ -93,8 +103,8 @@ impl LocalTable {
             .take()
             .filter(|&level| Some(level) != self.session.snapshot().bot_level());
         let players = level.map(|level| self.seat_bots(level));
+        self.seating.move_up(self.session.snapshot().match_state().seats_up());
         self.session.next_game_among(players.unwrap_or(self.session.snapshot().players().to_vec()));
-        self.seating.move_up();
         self.pause = None;
     }
 
@@ -131,7 +141,7 @@ impl LocalTable {
     }
 
     fn human_to_move(&self) -> Result<Seat, String> {
-        match self.game().status().turn() {
+        match self.session.snapshot().actor() {
             Some(seat) if self.is_human(seat) => Ok(seat),
             Some(seat) => Err(format!("it is {}'s turn", self.name(seat))),
             None => Err("the game is over; undo, or start the next game".into()),

@@ -36,9 +36,9 @@ impl Seating {
         self.0.iter().flatten().count()
     }
 
-    /// For the next game, in which everyone has moved up a seat.
-    pub(super) fn move_up(&mut self) {
-        self.0.rotate_left(1);
+    /// Follows the players, who have all moved up so many seats.
+    pub(super) fn move_up(&mut self, seats: usize) {
+        self.0.rotate_left(seats);
     }
 
     /// Gives each of our bots' seats to a bot of this level. Returns the players after that.

@@ -121,6 +121,7 @@ fn settings_of_format_version_1_open_whole() {
         driver.options().shows("‹ 5 ›").shows("‹ 4 ›").shows("Ada").shows("bot, hard")
     };
     with(include_str!("../../../tests/fixtures/settings-v1/first.json")).lacks("first to");
+    with(include_str!("../../../tests/fixtures/settings-v1/with-opening.json")).shows("swap2");
     let later = with(include_str!("../../../tests/fixtures/settings-v1/with-rungs.json"));
     assert!(!later.event_loop.app.context.has_motion());
     later

@@ -10,6 +10,7 @@ mod looks;
 mod menus;
 mod online;
 mod pictures;
+mod swap2;
 
 use std::io;
 use std::time::Instant;

@@ -5,7 +5,8 @@ use ratatui::text::{Line, Span};
 
 use crate::engine::{Game, Status};
 use crate::player::Player;
-use crate::text::words;
+use crate::session::{Snapshot, Stage};
+use crate::text::{opening, words};
 use crate::tui::board::Look;
 use crate::tui::theme::Colour;
 use crate::tui::{Canvas, centred};
@@ -40,6 +41,21 @@ pub(crate) fn draw(
         Status::Drawn(_) => (status, styles.palette.text),
     };
     draw_bar(canvas, area, &text, colour);
+}
+
+/// While an opening is unsettled, when the player to act need not be that of the seat to move.
+pub(crate) fn draw_opening(canvas: &mut Canvas, area: Rect, snapshot: &Snapshot, activity: &str) {
+    let (styles, game) = (canvas.styles, snapshot.game());
+    let (chip, colour) = match (snapshot.stage(), game.status().turn()) {
+        (Some(Stage::Place { .. }), Some(seat)) => {
+            (words::status(game), Look::of(game).colour(styles, seat))
+        }
+        _ => ("Swap2".into(), styles.palette.accent),
+    };
+    let joint = if activity.starts_with("is ") { " and " } else { " " };
+    let task = format!(" {}{joint}{activity}", opening::task(snapshot).unwrap_or_default());
+    let line = vec![Span::styled(format!(" {chip} "), colour.chip()), task.trim_end().into()];
+    canvas.line(centred(area, area.width, 1), Line::from(line).centered());
 }
 
 /// For the last game of a series, whose `result` comes before the game's.

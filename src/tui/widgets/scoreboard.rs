@@ -28,8 +28,12 @@ fn chip(styles: &Styles, game: &Game, seat: Seat) -> Span<'static> {
     }
 }
 
-fn pointer(game: &Game, seat: Seat) -> &'static str {
-    if game.status().turn() == Some(seat) { "› " } else { "  " }
+fn pointer(game: &Game, seat: Seat, view: Option<&TableView>) -> &'static str {
+    if view.map_or(game.status().turn(), |view| view.snapshot.actor()) == Some(seat) {
+        "› "
+    } else {
+        "  "
+    }
 }
 
 /// A player's name, after whether they are connected or out.
@@ -91,7 +95,7 @@ pub(crate) fn draw_rows(
             view.map(|view| stars(view, seat).unwrap_or(view.snapshot.wins(seat).to_string()));
         let wins = Span::styled(wins.unwrap_or_default(), styles.text.bold());
         let (pointer, chip) =
-            (Span::styled(pointer(game, seat), styles.accent), chip(styles, game, seat));
+            (Span::styled(pointer(game, seat, view), styles.accent), chip(styles, game, seat));
         let indent = Span::raw(" ".repeat(chip.width() + 2));
         let room = usize::from(area.width).saturating_sub(indent.width() + wins.width() + 2);
         let name = format!(" {} ", fit(&name(game, seat, player, view), room));
@@ -123,7 +127,7 @@ pub(crate) fn draw_cards(canvas: &mut Canvas, cards: [Rect; 2], view: &TableView
             Fill(3),
         ]);
         let [_, side, who, wins, series, time, rest] = card.layout(&rows);
-        let pointer = Span::styled(pointer(game, seat), styles.accent);
+        let pointer = Span::styled(pointer(game, seat, Some(view)), styles.accent);
         canvas.line(
             side,
             Line::from(vec![pointer, chip(styles, game, seat), "  ".into()]).centered(),

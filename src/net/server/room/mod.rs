@@ -1,6 +1,7 @@
 //! One room: a session, who holds each seat, and what they have agreed to. It does no I/O.
 
 mod move_log;
+mod opening;
 mod play;
 mod seats;
 mod stored;
@@ -92,7 +93,9 @@ impl Room {
         let first_to = order
             .first_to
             .map(|wins| NonZeroU32::new(wins).ok_or(bad("first_to must be 1 or more".into())));
-        let match_state = MatchState::new(clock, first_to.transpose()?, &game);
+        let swap2 = order.opening.as_deref().map(|name| opening::named(name, &game)).transpose()?;
+        let match_state =
+            MatchState { swap2, ..MatchState::new(clock, first_to.transpose()?, &game) };
         let mut room = Self::around(code, Session::new(game, name_players(&seats)));
         *room.session.match_state_mut() = match_state;
         room.log_moves();
@@ -152,7 +155,7 @@ impl Room {
     }
 
     pub(super) fn bot_to_move(&self) -> Option<Level> {
-        let seat = self.game().status().turn().filter(|_| self.phase() == Phase::Playing)?;
+        let seat = self.snapshot().actor().filter(|_| self.phase() == Phase::Playing)?;
         self.snapshot().players()[seat.index()].kind().level()
     }
 }

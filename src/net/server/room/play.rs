@@ -7,13 +7,14 @@ use crate::engine::{Command, Event, Rejected, Seat};
 use crate::net::protocol::{
     FromClient, FromServer, Proposal, ProposalKind, Refusal, WAITING, refuse,
 };
+use crate::session::{Choice, Decision};
 
 /// What a player's request has done, and so what the room is to be told.
 pub(crate) enum Effect {
     Moved(FromServer),
     /// A proposal has been made, joined or declined. There is nothing to store.
     Proposed(FromServer),
-    /// Everyone has agreed, and the take-back or rematch has been carried out.
+    /// A take-back or a rematch has been agreed and carried out, or an opening's choice made.
     Agreed,
 }
 
@@ -27,6 +28,9 @@ impl Room {
         match request {
             FromClient::Move { revision, text } => {
                 self.play(seat, revision, &text).map(Effect::Moved)
+            }
+            FromClient::Choose { revision, choice } => {
+                self.check_current(revision).and_then(|()| self.choose(seat, choice))
             }
             FromClient::Resign => self.submit(seat, Command::Resign).map(Effect::Moved),
             FromClient::Takeback { revision } => {
@@ -55,10 +59,26 @@ impl Room {
 
     fn play(&mut self, seat: Seat, revision: u64, text: &str) -> Result<FromServer, Refusal> {
         self.check_current(revision)?;
-        if self.game().status().turn().is_some_and(|turn| turn != seat) {
+        if self.snapshot().actor().is_some_and(|actor| actor != seat) {
             return Err(Rejected::WrongTurn.into());
         }
         self.submit(seat, Command::Play(self.game().parse_move(text)?))
+    }
+
+    /// Carries out a decision of the bot that is to act.
+    pub(crate) fn act_for_bot(&mut self, decision: Decision) -> Result<Effect, Refusal> {
+        let seat = self.snapshot().actor().ok_or(Rejected::GameOver)?;
+        match decision {
+            Decision::Play(mv) => self.submit(seat, Command::Play(mv)).map(Effect::Moved),
+            Decision::Choose(choice) => self.choose(seat, choice),
+        }
+    }
+
+    /// Does the first thing that is allowed, for a bot that has broken down.
+    pub(crate) fn act_anyhow(&mut self) -> Option<Effect> {
+        let moves = self.game().legal_moves().into_iter().map(Decision::Play);
+        let mut decisions = [Decision::Choose(Choice::X)].into_iter().chain(moves);
+        decisions.find_map(|decision| self.act_for_bot(decision).ok())
     }
 
     pub(crate) fn submit(&mut self, seat: Seat, command: Command) -> Result<FromServer, Refusal> {
@@ -131,13 +151,18 @@ impl Room {
             (ProposalKind::Rematch, _) if self.phase() != Phase::Finished => {
                 refuse!("illegal", "finish or resign this game first")
             }
+            (ProposalKind::Takeback, Some(steps))
+                if let Err(reason) = self.snapshot().allow_return_to(history.len() - steps) =>
+            {
+                return Err(reason.into());
+            }
             _ if !is_agreed => {}
             (ProposalKind::Takeback, Some(steps)) => {
                 (0..steps).try_for_each(|_| self.session.submit(seat, Command::Undo).map(drop))?
             }
             _ => {
+                self.holders.rotate_left(self.session.snapshot().match_state().seats_up());
                 self.session.next_game();
-                self.holders.rotate_left(1);
                 self.rematches += 1;
             }
         }

@@ -11,7 +11,7 @@ use super::{Room, SeatHolder};
 use crate::engine::{Game, Rules, Seat};
 use crate::player::{Player, PlayerKind};
 use crate::rung::Rung;
-use crate::session::{MatchState, Revision, Session};
+use crate::session::{MatchState, Revision, Session, Swap2};
 
 /// All of a room but its rules and its moves. It is written whole, as JSON, with every change, so
 /// nothing in it may grow with the game. A new field needs `#[serde(default)]`, and no new schema.
@@ -30,6 +30,8 @@ pub(crate) struct Header {
     first_to: Option<NonZeroU32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     rung: Option<u8>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    swap2: Option<Swap2>,
 }
 
 #[derive(PartialEq)]
@@ -78,6 +80,7 @@ impl Room {
                 .map(|clocks| (clocks.control.to_string(), clocks.millis())),
             first_to: state.first_to,
             rung: self.snapshot().next_rung().map(|_| state.rung.number()),
+            swap2: state.swap2,
             seats: self.seats().map(seat).collect(),
         }
     }
@@ -106,7 +109,8 @@ impl Room {
         mut game: Game,
         pages_played: usize,
     ) -> Result<Self> {
-        let Header { revision, rematches, score, seats, clock, first_to, rung } = &stored.header;
+        let Header { revision, rematches, score, seats, clock, first_to, rung, swap2 } =
+            &stored.header;
         stored.pages[pages_played..].iter().try_for_each(|page| game.play_list(page))?;
         let moves = MoveLog::stored(stored.pages.clone(), game.history().len());
         let moves = moves.context("the room's pages don't match its moves")?;
@@ -126,6 +130,7 @@ impl Room {
             .for_each(|(clocks, (_, millis))| clocks.set_millis(millis));
         (state.earlier_wins, state.earlier_draws) = score.clone();
         state.rung = rung.map_or(state.rung, |number| Rung::new(number.into()));
+        state.swap2 = swap2.map(|swap2| swap2.checked(&game)).transpose()?;
         let mut session = Session::new(game, players).at_revision(Revision(*revision));
         *session.match_state_mut() = state;
         let holder = |(.., hash): &(_, _, Option<String>)| SeatHolder {

@@ -39,10 +39,11 @@ impl Room {
         self.stopwatch.is_running()
     }
 
-    /// How long it is until the game can be claimed from `seat`, if that is away from one with no clock.
+    /// How long it is until the game can be claimed from `seat`, if that is away and no clock decides.
     pub(super) fn claim_in(&self, seat: Seat, now: Instant) -> Option<Duration> {
-        let is_open =
-            self.phase() == Phase::Playing && self.snapshot().match_state().clocks.is_none();
+        let is_untimed =
+            self.snapshot().match_state().clocks.is_none() || self.snapshot().stage().is_some();
+        let is_open = self.phase() == Phase::Playing && is_untimed;
         let (player, holder) =
             (&self.snapshot().players()[seat.index()], &self.holders[seat.index()]);
         let since = holder

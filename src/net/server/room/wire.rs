@@ -22,15 +22,17 @@ enum Borrowed<'a> {
 impl Room {
     pub(super) fn standing(&self) -> WireStatus {
         let (status, clocks) = (self.game().status(), self.clocks());
+        let opening = self.wire_opening();
         match self.phase() {
             Phase::Waiting => {
-                WireStatus { status: WAITING.into(), turn: None, winner: None, clocks }
+                WireStatus { status: WAITING.into(), turn: None, winner: None, clocks, opening }
             }
             _ => WireStatus {
                 status: words::status_code(status).into(),
                 turn: status.turn().map(Seat::number),
                 winner: status.winner().map(Seat::number),
                 clocks,
+                opening,
             },
         }
     }

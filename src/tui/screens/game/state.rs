@@ -8,7 +8,7 @@ use crate::bot::Advice;
 use crate::engine::{Cell, Event, Game, Move, Size};
 use crate::session::Update;
 use crate::table::{Request, TableEvent, TableUpdate, TableView};
-use crate::text::{Naming, words};
+use crate::text::{Naming, opening, words};
 use crate::tui::board::{Look, Motion, Viewport};
 use crate::tui::coach_notes::CoachNotes;
 use crate::tui::widgets::{Beside, GameLayout, Notice, TextField};
@@ -144,7 +144,14 @@ impl GameScreenState {
         context: &Context,
     ) {
         match event {
-            TableEvent::Session(update) => self.on_game_update(update, view.game(), context),
+            TableEvent::Session(update) => {
+                self.on_game_update(update, view.game(), context);
+                if let Update::Started | Update::Applied(_) | Update::Chosen = update
+                    && let Some(note) = opening::note(&view.snapshot)
+                {
+                    self.notice = Notice::Advice(note);
+                }
+            }
             TableEvent::Refused(reason) => self.notice = Notice::Problem(reason.clone()),
             TableEvent::Hint(advice) => self.show_hint(advice, view.game()),
             TableEvent::Notice(text) => self.notice = Notice::Report(text.clone()),
@@ -169,7 +176,7 @@ impl GameScreenState {
             Update::Rejected(_, reason) => {
                 (self.scroll_to, self.notice) = (None, Notice::Problem(reason.to_string()));
             }
-            Update::Reseated | Update::TimePassed => {}
+            Update::Reseated | Update::TimePassed | Update::Chosen => {}
         }
     }
 

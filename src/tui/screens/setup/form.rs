@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 use crate::engine::{Length, Rules, Seat, Size};
 use crate::player::{Level, PlayerKind};
 use crate::rulebook::{TweakError, Tweaks};
-use crate::session::TimeControl;
+use crate::session::{Swap2, TimeControl};
 use crate::table::SeatChoice;
 use crate::tui::widgets::TextField;
 
@@ -21,6 +21,7 @@ pub(super) enum Setting {
     Players,
     Kind(Seat),
     Name(Seat),
+    Opening,
     Clock,
     Series,
     Start,
@@ -36,6 +37,8 @@ pub(super) struct Form {
     /// Until it is chosen, K is the game's own, or else whatever suits the board.
     k: Option<u8>,
     players: u8,
+    /// It counts only in a game that it suits.
+    pub(super) wants_swap2: bool,
     pub(super) clock: Option<TimeControl>,
     pub(super) first_to: Option<NonZeroU32>,
     /// All six, so that taking a seat away for a moment loses nothing.
@@ -51,6 +54,7 @@ impl Form {
             width,
             height,
             k: None,
+            wants_swap2: false,
             clock: None,
             first_to: None,
             players: game.players(),
@@ -67,7 +71,10 @@ impl Form {
             let is_human = self.seats[seat.index()].0 == PlayerKind::Human;
             [Setting::Kind(seat)].into_iter().chain(is_human.then_some(Setting::Name(seat)))
         });
+        let may_swap =
+            self.players == 2 && Swap2::suits(&self.rules().unwrap_or(self.game.clone()));
         grid.chain(seats)
+            .chain(may_swap.then_some(Setting::Opening))
             .chain([Setting::Clock, Setting::Series, Setting::Start, Setting::Host])
             .collect()
     }
@@ -112,6 +119,7 @@ impl Form {
     pub(super) fn step(&mut self, row: Setting, steps: i8) {
         match (row, self.number(row)) {
             (_, Some(number)) => self.set(row, number.saturating_add_signed(steps)),
+            (Setting::Opening, _) => self.wants_swap2 = !self.wants_swap2,
             (Setting::Clock, _) => {
                 let clocks: Vec<_> = CLOCKS.iter().map(|text| text.parse().ok()).collect();
                 self.clock = neighbour(&clocks, &self.clock, steps);

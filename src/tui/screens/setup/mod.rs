@@ -1,4 +1,4 @@
-//! The options of a game: the board, K, who sits where, the clock and the series.
+//! The options of a game: the board, K, who sits where, the opening, the clock and the series.
 
 mod form;
 
@@ -11,7 +11,7 @@ use super::help::Help;
 use super::{Connecting, GameScreen};
 use crate::engine::{Game, Rules, Seat};
 use crate::net::ConnectPlan;
-use crate::session::{MatchState, TimeControl};
+use crate::session::{MatchState, Swap2, TimeControl};
 use crate::table::{GameSetup, name_players};
 use crate::tui::key_lists::SETUP_KEYS;
 use crate::tui::widgets::{ListArea, POINTER_WIDTH, TextField, draw_page, page_body};
@@ -37,19 +37,22 @@ impl Setup {
             *seat = (last.kind, TextField::new(&last.name));
         }
         (form.clock, form.first_to) = context.last_terms();
+        form.wants_swap2 = context.last_wanted_swap2();
         Navigation::push(Self { row: form.rows()[0], form, tens: None })
     }
 
     /// The rules, if the choices make a game. They are then kept for next time.
     fn remember(&self, context: &mut Context) -> Option<Rules> {
         context.remember_seats(&self.form.seat_choices());
-        context.remember_terms(self.form.clock, self.form.first_to);
+        context.remember_terms(self.form.clock, self.form.first_to, self.form.wants_swap2);
         self.form.rules().ok().inspect(|rules| context.remember_rules(rules))
     }
 
     fn start(&self, context: &mut Context) -> Navigation {
         let Some(game) = self.remember(context).map(Game::new) else { return Navigation::Stay };
-        let match_state = MatchState::new(self.form.clock, self.form.first_to, &game);
+        let swap2 = Swap2::new(&game).ok().filter(|_| self.form.wants_swap2);
+        let match_state =
+            MatchState { swap2, ..MatchState::new(self.form.clock, self.form.first_to, &game) };
         let setup = GameSetup {
             match_state,
             ..GameSetup::new(game, name_players(&self.form.seat_choices()))
@@ -127,6 +130,10 @@ impl Setup {
                 let players = name_players(&self.form.seat_choices());
                 ("  called".into(), players[seat.index()].name().into())
             }
+            Setting::Opening if self.form.wants_swap2 => {
+                ("Opening".into(), "swap2 picks the sides".into())
+            }
+            Setting::Opening => ("Opening".into(), "plain".into()),
             Setting::Clock => {
                 ("Clock".into(), self.form.clock.map_or("none".into(), clock_in_words))
             }

@@ -1,0 +1,48 @@
+//! What is said of a swap2 opening.
+
+use super::words::lineup;
+use crate::engine::Seat;
+use crate::session::{Snapshot, Stage};
+
+pub(crate) const EXPLANATION: &str = "The opener places X, O and X. The other player takes X, \
+    takes O, or places O and X and leaves the choice to the opener. Then O moves.";
+
+fn name(snapshot: &Snapshot, seat: Seat) -> &str {
+    snapshot.players()[seat.index()].name()
+}
+
+/// "Ada places stone 2 of 3" or "Bo chooses a side", until the seats are settled.
+pub(crate) fn task(snapshot: &Snapshot) -> Option<String> {
+    let (who, stones) = (name(snapshot, snapshot.actor()?), snapshot.swap2()?.stones());
+    Some(match snapshot.stage()? {
+        Stage::Place { left } => format!("{who} places stone {} of {stones}", stones + 1 - left),
+        Stage::Choose { .. } => format!("{who} chooses a side"),
+    })
+}
+
+/// The latest choice: "Bo places two more stones", or "Bo takes X: Bo (X) v Ada (O)".
+pub(crate) fn choice(snapshot: &Snapshot) -> Option<String> {
+    let swap2 = snapshot.swap2()?;
+    if !swap2.is_settled() {
+        let who = name(snapshot, swap2.placer());
+        return (swap2.stones() > 3).then(|| format!("{who} places two more stones"));
+    }
+    let (seat, seats) = (swap2.chooser(), lineup(snapshot.game().rules(), snapshot.players()));
+    Some(format!("{} takes {seat}: {seats}", name(snapshot, seat)))
+}
+
+/// A line on what the stage is for. After the last, it is the choice, until both have seen that.
+pub(crate) fn note(snapshot: &Snapshot) -> Option<String> {
+    let (swap2, game) = (snapshot.swap2()?, snapshot.game());
+    let text = match snapshot.stage() {
+        Some(Stage::Place { .. }) if swap2.stones() == 3 => {
+            "Swap2: X, O and X, as even as can be; the other player picks a side"
+        }
+        Some(Stage::Place { .. }) => "Two more, O and X; then the opener picks a side",
+        Some(Stage::Choose { may_add: true }) => "O moves next: take X, take O, or place two more",
+        Some(Stage::Choose { may_add: false }) => "O moves next: take X, or take O",
+        None if game.status().is_over() || game.plies() > swap2.stones() + 1 => return None,
+        None => return choice(snapshot),
+    };
+    Some(text.into())
+}
