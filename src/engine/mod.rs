@@ -38,6 +38,7 @@ pub use seat::Seat;
 pub use status::{DrawReason, Status, WinReason};
 pub use win::WinCondition;
 
+pub(crate) use rejected::excerpt;
 #[cfg(feature = "app")]
 pub(crate) use {cell::ColumnName, family::BoardKind, position::Sign};
 #[cfg(feature = "std")]
@@ -45,7 +46,6 @@ pub(crate) use {
     family::{AnyPosition, Family},
     grid::Grid,
     position::{Position, mix},
-    rejected::excerpt,
     rules::UNNAMED,
     status::{Outcome, Standing},
     win::{Kind, Length, Line, Pattern},

@@ -6,7 +6,6 @@ use crate::engine::{Cell, Move, Rejected, Seat};
 
 /// Which letter a seat places.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(not(feature = "std"), expect(dead_code, reason = "only rule files choose"))]
 pub(crate) enum Marks {
     #[default]
     Own,
