@@ -9,7 +9,8 @@ use core::str::FromStr;
 pub(crate) use crate::engine::names::LONGEST_NAME;
 pub(crate) use crate::engine::names::printable;
 
-/// How well a bot plays. Levels compare in the order of [`Level::ALL`].
+/// How well a bot plays. Levels compare by strength, with `Adaptive` where it starts: between
+/// `Beginner` and `Easy`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Level {
@@ -46,6 +47,33 @@ impl Level {
         ["random", "easy", "medium", "hard", "expert", "beginner", "adaptive"][self as usize]
     }
 
+    /// Its place among the levels by strength.
+    const fn strength(self) -> u8 {
+        match self {
+            Self::Random => 0,
+            Self::Beginner => 1,
+            Self::Adaptive => 2,
+            Self::Easy => 3,
+            Self::Medium => 4,
+            Self::Hard => 5,
+            Self::Expert => 6,
+        }
+    }
+}
+
+/// What only the program uses.
+#[cfg(feature = "app")]
+impl Level {
+    /// The next fixed level up.
+    pub(crate) fn stronger(self) -> Option<Self> {
+        Self::ALL.iter().copied().find(|&level| level > self && level != Self::Adaptive)
+    }
+
+    /// The next fixed level down.
+    pub(crate) fn weaker(self) -> Option<Self> {
+        Self::ALL.iter().copied().rfind(|&level| level < self && level != Self::Adaptive)
+    }
+
     /// Its place in [`Self::ALL`].
     pub(crate) fn rank(self) -> usize {
         Self::ALL.iter().take_while(|&&level| level != self).count()
@@ -55,7 +83,7 @@ impl Level {
 // A released variant keeps its number, so the order of the variants is not that of their strength.
 impl Ord for Level {
     fn cmp(&self, other: &Self) -> Ordering {
-        self.rank().cmp(&other.rank())
+        self.strength().cmp(&other.strength())
     }
 }
 

@@ -54,16 +54,12 @@ fn latest(unfinished: bool, out: Output) -> Result<LoadedGame> {
     let mut whole = Archive::of(&Home::locate())
         .recent(usize::MAX)
         .filter_map(|loaded| loaded.map_err(|error| out.warn(format_args!("{error:#}"))).ok());
-    // A finished game can be gone on with only if it was the last, and its score is still open.
-    let last = whole.next();
-    let latest = match &last {
-        Some(LoadedGame { record, .. })
-            if unfinished && record.game.status().is_over() && !record.has_open_score() =>
-        {
-            whole.find(|loaded| !loaded.record.game.status().is_over())
-        }
-        _ => last,
+    // A single game that has ended leaves nothing to go on with.
+    let goes_on = |LoadedGame { record, .. }: &LoadedGame| {
+        record.is_unfinished() || record.has_running_score()
     };
+    let latest =
+        if unfinished { record::game_to_resume(whole).filter(goes_on) } else { whole.next() };
     let none = if unfinished { "no unfinished game" } else { "no saved game yet" };
     latest.context(format!("there is {none}"))
 }
@@ -107,9 +103,11 @@ fn load(name: &Path, flags: &RuleFlags) -> Result<Games> {
     };
     let name = name.display().to_string();
     let records = record::read_any(input, flags).with_context(|| name.clone())?;
-    Ok(Box::new(records.map(move |record| {
-        Ok(LoadedGame { record: record.with_context(|| name.clone())?, file: None })
-    })))
+    Ok(Box::new(
+        records.map(move |record| {
+            Ok(LoadedGame::from_elsewhere(record.with_context(|| name.clone())?))
+        }),
+    ))
 }
 
 /// What is wrong with a line of text that doesn't even begin with a move.

@@ -187,7 +187,7 @@ impl Controller {
         let has_guests = seats.any(|((seat, player), &is_connected)| {
             is_connected && player.is_human() && !self.view.status.own_seats.contains(&seat)
         });
-        (has_guests && !self.view.game().status().is_over())
+        (has_guests && !self.view.snapshot.is_finished())
             .then_some("You are the host: leaving stops the game for everyone")
     }
 }

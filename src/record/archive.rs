@@ -23,6 +23,26 @@ pub(crate) struct LoadedGame {
     pub(crate) file: Option<SaveFile>,
 }
 
+impl LoadedGame {
+    /// A game from outside the archive. It opens as itself, whatever was played after it there.
+    pub(crate) fn from_elsewhere(record: Record) -> Self {
+        Self { record: Record { is_followed: false, ..record }, file: None }
+    }
+}
+
+/// Which of these games, newest first, to go on with: the latest that is unfinished, or whose
+/// series is. If there is none, it is the last game, for the sake of its score.
+pub(crate) fn game_to_resume(mut games: impl Iterator<Item = LoadedGame>) -> Option<LoadedGame> {
+    let last = games.next()?;
+    // An older game that was followed has handed its series on. The last has no file to hand it to.
+    let is_waiting =
+        |LoadedGame { record, .. }: &LoadedGame| record.is_unfinished() && !record.is_followed;
+    if last.record.is_unfinished() {
+        return Some(last);
+    }
+    games.find(is_waiting).or(last.record.series_winner().is_none().then_some(last))
+}
+
 /// A saved game, as a list shows it.
 #[derive(Clone, Debug)]
 pub(crate) struct Summary {
@@ -132,14 +152,18 @@ impl Archive {
         &self,
         path: &Path,
     ) -> Result<impl Iterator<Item = Result<LoadedGame>> + use<>> {
-        if self.holds(path) {
+        let is_ours = self.holds(path);
+        if is_ours {
             check_is_file(path)?;
         }
         let (content, records) = read_file(path)?;
-        let mut file = SaveFile::of(path, content).filter(|_| self.holds(path));
+        let mut file = SaveFile::of(path, content);
         let name = path.display().to_string();
         Ok(records.map(move |record| {
             let record = record.with_context(|| name.clone())?;
+            if !is_ours {
+                return Ok(LoadedGame::from_elsewhere(record));
+            }
             Ok(LoadedGame { file: file.take().filter(|_| record.flaw.is_none()), record })
         }))
     }
@@ -164,4 +188,29 @@ fn read_file(path: &Path) -> Result<(Vec<u8>, Records)> {
         read(&content).map(|records| (content, records))
     };
     attempt().with_context(|| path.display().to_string())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::Game;
+    use crate::record::{Format, json, unnamed_players};
+
+    #[test]
+    fn only_the_archives_own_files_are_followed() {
+        let folder = tempfile::tempdir().unwrap();
+        let archive = Archive(folder.path().join("games"));
+        fs::create_dir(&archive.0).unwrap();
+        let mut game = Game::default();
+        game.play_list("resign:1").unwrap();
+        let players = unnamed_players(game.rules());
+        let record = Record { is_followed: true, ..Record::new(game, players, None) };
+        assert!(!Format::Json.write(&record).unwrap().contains("followed"));
+        for (name, is_followed) in [("games/ours.json", true), ("theirs.json", false)] {
+            let path = folder.path().join(name);
+            fs::write(&path, json::write(&record, true)).unwrap();
+            let loaded = archive.open(&path).unwrap().next().unwrap().unwrap();
+            assert_eq!(loaded.record.is_followed, is_followed);
+        }
+    }
 }

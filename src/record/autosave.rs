@@ -155,7 +155,9 @@ impl Observer for Autosave {
                 }
             },
             Update::Applied(_) | Update::Chosen | Update::TimePassed => self.save(snapshot),
-            Update::Rejected(..) | Update::Reseated => {}
+            Update::Reseated if self.saves_unfinished => self.save(snapshot),
+            // An online game that has ended is saved already, and must not be saved twice.
+            Update::Reseated | Update::Rejected(..) => {}
         }
     }
 }

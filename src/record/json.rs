@@ -91,8 +91,9 @@ fn replay(game: &mut Game, items: &[&RawValue]) -> Result<(), ListError> {
     })
 }
 
-/// A key to a line, which keeps even a long game short to read.
-pub(super) fn write(record: &Record, with_redo: bool) -> String {
+/// A key to a line, which keeps even a long game short to read. Only the archive's own files say
+/// what can be redone, and whether the next game was started.
+pub(super) fn write(record: &Record, is_for_archive: bool) -> String {
     let texts = |steps: &[Step]| steps.iter().map(Step::to_string).collect::<Vec<_>>();
     let mut steps = record.game.history().iter().chain(record.game.undone());
     let rules = record.game.rules().to_json();
@@ -114,10 +115,13 @@ pub(super) fn write(record: &Record, with_redo: bool) -> String {
         ("seats", json!(record.players.iter().map(saved_seat).collect::<Vec<_>>())),
         ("moves", json!(texts(record.game.history()))),
     ];
-    if with_redo && !record.game.undone().is_empty() {
+    if is_for_archive && !record.game.undone().is_empty() {
         fields.push(("redo", json!(texts(record.game.undone()))));
     }
     fields.extend(match_keys::write(record));
+    if is_for_archive && record.is_followed {
+        fields.push(("followed", json!(true)));
+    }
     let lines: Vec<_> = fields.iter().map(|(key, value)| format!("  \"{key}\": {value}")).collect();
     format!("{{\n{}\n}}\n", lines.join(",\n"))
 }

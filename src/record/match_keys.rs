@@ -49,7 +49,6 @@ pub(super) fn write(record: &Record) -> Vec<(&'static str, Value)> {
         ("clocks", clocks.map(|clocks| json!(clocks.millis()))),
         ("rung", has_rung.then(|| json!(state.rung.number()))),
         ("swap2", state.swap2.map(|swap2| json!(swap2))),
-        ("followed", record.is_followed.then_some(json!(true))),
     ];
     keys.into_iter().filter_map(|(key, value)| Some((key, value?))).collect()
 }

@@ -24,7 +24,7 @@ mod tags;
 use anyhow::{Result, ensure};
 use jiff::Timestamp;
 
-pub(crate) use archive::{Archive, LoadedGame, Summary};
+pub(crate) use archive::{Archive, LoadedGame, Summary, game_to_resume};
 pub(crate) use autosave::{Autosave, Origin, UnsavedGames};
 pub(crate) use flags::RuleFlags;
 pub(crate) use json::saved_seat;
@@ -87,12 +87,14 @@ impl Record {
         self.match_state.series_winner(&self.game)
     }
 
-    /// Whether it has ended, but its players are keeping a score that is not final.
-    pub(crate) fn has_open_score(&self) -> bool {
-        let state = &self.match_state;
-        let is_open = self.series_winner().is_none();
-        let is_kept = self.is_followed || state.first_to.is_some() || state.has_earlier_games();
-        self.game.status().is_over() && is_open && is_kept
+    /// Whether the game, or else its series, has yet to be decided.
+    pub(crate) fn is_unfinished(&self) -> bool {
+        !self.game.status().is_over() || self.match_state.has_open_series(&self.game)
+    }
+
+    /// Whether it is one of several games among the same players.
+    pub(crate) fn has_running_score(&self) -> bool {
+        self.is_followed || self.match_state.has_earlier_games()
     }
 
     /// What the file says that the game doesn't show.

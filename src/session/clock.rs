@@ -13,6 +13,8 @@ const SHORTEST: Duration = Duration::from_millis(100);
 const LONGEST: Duration = Duration::from_secs(24 * 60 * 60);
 /// The least that a seat has when its time-out is undone, unless it never had as much.
 const SECOND_CHANCE: Duration = Duration::from_secs(10);
+/// Taking an increment back leaves at least this, so that an undo alone never loses on time.
+const LEAST_AFTER_UNDO: Duration = Duration::from_secs(1);
 
 /// How much time the players have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -117,7 +119,7 @@ impl Clocks {
     }
 
     /// Follows what has just happened to `game`. Undoing a move gives no time back, and takes its
-    /// increment away again.
+    /// increment away again. A clock by the move is full again after an undo, as after a move.
     pub(crate) fn follow(&mut self, event: Event, game: &Game) {
         let (Event::Done(step) | Event::Undone(step) | Event::Redone(step)) = event;
         let is_undone = matches!(event, Event::Undone(_));
@@ -130,7 +132,7 @@ impl Clocks {
             (Action::TimeOut, _) => *left = least.max(*left),
             (Action::Play(_), TimeControl::Game { increment, .. }) if was_running => {
                 *left = if is_undone {
-                    left.saturating_sub(increment).max(least.min(*left))
+                    left.saturating_sub(increment).max(LEAST_AFTER_UNDO.min(*left))
                 } else {
                     *left + increment
                 }
@@ -187,6 +189,8 @@ mod tests {
         assert_eq!(left_after("1+5", "a1 b1"), [60, 60]);
         assert_eq!(left_after("1+5", "a1 b1 c1"), [64, 60]);
         assert_eq!(left_after("1+5", "a1 b1 c1 undo"), [59, 59]);
+        assert_eq!(left_after("0.2+5", "a1 b1 c1 undo c1 undo c1 undo c1 undo"), [8, 8]);
+        assert_eq!(left_after("0.025+5", "a1 b1 c1 undo")[0], 1);
         assert_eq!(left_after("7s", "a1 b1 c1 a2"), [7, 7]);
     }
 

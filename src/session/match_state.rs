@@ -53,6 +53,11 @@ impl MatchState {
         game.status().winner().filter(|&seat| self.wins(seat, game) >= needed)
     }
 
+    /// Whether there is a series, and nobody has won it yet.
+    pub(crate) fn has_open_series(&self, game: &Game) -> bool {
+        self.first_to.is_some() && self.series_winner(game).is_none()
+    }
+
     pub(crate) fn control(&self) -> Option<TimeControl> {
         self.clocks.as_ref().map(|clocks| clocks.control)
     }

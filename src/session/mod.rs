@@ -114,6 +114,17 @@ impl Snapshot {
         self.match_state.series_winner(&self.game)
     }
 
+    /// Whether the game has ended, and its series too if there is one.
+    pub(crate) fn is_finished(&self) -> bool {
+        self.game.status().is_over() && !self.match_state.has_open_series(&self.game)
+    }
+
+    /// The seat whose clock runs while play goes on, with its time. None does during an opening.
+    pub(crate) fn running_clock(&self) -> Option<(Seat, Duration)> {
+        let clocks = self.match_state.clocks.as_ref().filter(|_| self.stage().is_none())?;
+        clock::Clocks::running(&self.game).map(|seat| (seat, clocks.left()[seat.index()]))
+    }
+
     /// The rung of the adaptive bots, which moves as soon as the game ends.
     pub(crate) fn next_rung(&self) -> Option<Rung> {
         self.match_state.next_rung(&self.game, &self.players)
@@ -203,14 +214,16 @@ impl Session {
     /// Starts a new game by the same rules. The players move up a seat, so the next one opens,
     /// and each takes their score along.
     pub fn next_game(&mut self) {
-        self.next_game_among(self.snapshot.players.clone());
+        self.next_game_among(self.snapshot.players.clone(), None);
     }
 
-    /// The same, with `players` in the places of this game's.
-    pub(crate) fn next_game_among(&mut self, players: Vec<Player>) {
+    /// The same, with `players` in the places of this game's. A `rung` replaces the one that this
+    /// game leads to.
+    pub(crate) fn next_game_among(&mut self, players: Vec<Player>, rung: Option<Rung>) {
         let snapshot = &mut self.snapshot;
         let seats_up = snapshot.match_state.seats_up();
         snapshot.match_state = snapshot.match_state.next(&snapshot.game, &snapshot.players);
+        snapshot.match_state.rung = rung.unwrap_or(snapshot.match_state.rung);
         snapshot.players = players;
         snapshot.players.rotate_left(seats_up);
         snapshot.game = Game::new(snapshot.game.rules().clone());

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use crate::engine::Seat;
-use crate::session::{Clocks, Session, Snapshot};
+use crate::session::{Session, Snapshot};
 
 /// Whoever holds one calls [`Self::charge`] before each change to the game, and [`Self::run`] after.
 #[derive(Default)]
@@ -25,7 +25,7 @@ impl Stopwatch {
 
     /// Starts or stops. It never runs in a game that has no running clock.
     pub(crate) fn run(&mut self, may_run: bool, snapshot: &Snapshot, now: Instant) {
-        let runs = may_run && running(snapshot).is_some();
+        let runs = may_run && snapshot.running_clock().is_some();
         self.since = runs.then_some(self.since.unwrap_or(now));
     }
 
@@ -35,7 +35,7 @@ impl Stopwatch {
 
     /// Takes the time until `now` off the running clock. Returns its seat if that has run out.
     pub(crate) fn charge(&mut self, session: &mut Session, now: Instant) -> Option<Seat> {
-        let (since, (seat, _)) = (self.since.as_mut()?, running(session.snapshot())?);
+        let (since, (seat, _)) = (self.since.as_mut()?, session.snapshot().running_clock()?);
         let passed = now.saturating_duration_since(*since);
         *since += passed;
         session.match_state_mut().clocks.as_mut()?.spend(seat, passed);
@@ -45,21 +45,15 @@ impl Stopwatch {
     /// When the running clock runs out. That of one of our bots never does: it asks for less time
     /// than it has, so any delay beyond that is the machine's.
     pub(crate) fn runs_out(&self, snapshot: &Snapshot) -> Option<Instant> {
-        let (seat, left) = running(snapshot)?;
+        let (seat, left) = snapshot.running_clock()?;
         let is_our_bot = snapshot.players()[seat.index()].kind().level().is_some();
         Some(self.since? + left).filter(|_| !is_our_bot)
     }
 
     /// When the running clock next passes a whole second, and so shows another time.
     pub(crate) fn next_tick(&self, snapshot: &Snapshot) -> Option<Instant> {
-        let (_, left) = running(snapshot)?;
+        let (_, left) = snapshot.running_clock()?;
         let next_shown = Duration::from_secs(left.checked_sub(Duration::from_nanos(1))?.as_secs());
         Some(self.since? + (left - next_shown))
     }
-}
-
-/// The seat whose clock would run, with its time. None does during an opening.
-fn running(snapshot: &Snapshot) -> Option<(Seat, Duration)> {
-    let clocks = snapshot.match_state().clocks.as_ref().filter(|_| snapshot.stage().is_none())?;
-    Clocks::running(snapshot.game()).map(|seat| (seat, clocks.left()[seat.index()]))
 }

@@ -10,7 +10,6 @@ use tui_input::InputRequest;
 use super::terminal::Control;
 use crate::controller::{GameAction, Seek};
 use crate::engine::{BoardKind, Rules, Size};
-use crate::player::Level;
 use crate::session::{Choice, Stage};
 use crate::table::{Question, Request, TableView};
 
@@ -102,12 +101,8 @@ pub(super) fn game(key: Key, view: &TableView) -> Option<GameKey> {
         Key::Letter('=') => request(Request::OfferDraw),
         Key::Letter('w') => request(Request::Claim),
         Key::Letter(sign @ ('+' | '-')) => {
-            let rank = view.status.next_level.or(view.snapshot.bot_level())?.rank();
-            request(Request::SetLevel(*Level::ALL.get(if sign == '+' {
-                rank + 1
-            } else {
-                rank.checked_sub(1)?
-            })?))
+            let level = view.status.next_level.or(view.snapshot.bot_level())?;
+            request(Request::SetLevel(if sign == '+' { level.stronger() } else { level.weaker() }?))
         }
         Key::Letter('p') => request(Request::Pause),
         Key::Letter('m') => request(Request::MoveNow),

@@ -247,9 +247,8 @@ fn beginner_takes_a_win_usually_misses_a_threat_and_is_a_little_better_than_chan
 
 #[test]
 fn levels_compare_by_strength_and_the_first_five_keep_their_numbers() {
-    assert!(
-        Level::ALL.is_sorted() && Level::Random < Level::Beginner && Level::Beginner < Level::Easy
-    );
+    use Level::{Adaptive, Beginner, Easy, Expert, Hard, Medium, Random};
+    assert!([Random, Beginner, Adaptive, Easy, Medium, Hard, Expert].is_sorted_by(|a, b| a < b));
     assert_eq!([Level::Random as u8, Level::Easy as u8, Level::Expert as u8], [0, 1, 4]);
 }
 

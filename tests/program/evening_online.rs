@@ -131,7 +131,8 @@ fn a_game_with_no_clock_can_be_claimed_from_someone_who_stays_away() {
             .unwrap()
             .starts_with("the game can be claimed in 1")
     );
-    assert_eq!(refusal("--claim-after 0", json!({"clock": "3+2"}))["error"], "illegal");
+    let running = json!({"clock": "3+2", "moves": ["a1", "b1"]});
+    assert_eq!(refusal("--claim-after 0", running)["error"], "illegal");
     let claimed = refusal("--claim-after 0", json!({}));
     assert_eq!((&claimed["move"], &claimed["winner"]), (&json!("timeout:2"), &json!(1)));
 }

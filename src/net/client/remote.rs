@@ -82,6 +82,10 @@ impl RemoteTable {
         table.send_status();
         let origin = table.seat.and(Some(origin));
         services.subscribe(&mut table.session, new_renderer(sender.clone()), origin, &sender);
+        if table.game().status().is_over() {
+            // The game may just have been saved, and `resume` passes over a ticket that is older.
+            table.keep_ticket();
+        }
         (table, sender.latest_view())
     }
 
@@ -197,10 +201,12 @@ impl RemoteTable {
         clocks.zip(millis).into_iter().for_each(|(clocks, millis)| clocks.set_millis(millis));
     }
 
-    /// When we can claim the game, if someone is away from it.
+    /// When we can claim the game, if someone is away from it and no clock is running.
     fn claim_at(&self) -> Option<Instant> {
+        let is_untimed = self.session.snapshot().running_clock().is_none();
         let is_in_play = |seat| self.game().is_playing(seat) && !self.game().status().is_over();
-        self.claim_at.filter(|_| self.is_connected() && self.seat.is_some_and(is_in_play))
+        self.claim_at
+            .filter(|_| self.is_connected() && is_untimed && self.seat.is_some_and(is_in_play))
     }
 
     fn can_claim(&self) -> bool {
@@ -241,9 +247,11 @@ impl RemoteTable {
     }
 
     fn keep_ticket(&mut self) {
-        let is_finished = self.game().status().is_over();
+        let is_over = self.game().status().is_over();
+        let has_open_series = self.session.snapshot().match_state().has_open_series(self.game());
         let Some(ticket) = &mut self.joined.ticket else { return };
-        ticket.last_seen = if is_finished { LastSeen::Finished } else { LastSeen::Open };
+        ticket.last_seen = if is_over { LastSeen::Finished } else { LastSeen::Open };
+        ticket.has_open_series = has_open_series;
         if let Err(error) = ticket.keep() {
             self.sender.send(TableEvent::Warning(format!("this seat can't be resumed: {error}")));
         }
@@ -262,14 +270,16 @@ impl RemoteTable {
         };
         Some(match (&self.link, &self.room.proposal) {
             (ConnectionState::Lost, _) => "The connection is lost; trying again…".into(),
-            (ConnectionState::HostLeft, _) if self.game().status().is_over() => {
+            (ConnectionState::HostLeft, _) if self.session.snapshot().is_finished() => {
                 "The host has left".into()
             }
             (ConnectionState::HostLeft, _) => {
                 "The host has left; the game goes on if they resume it".into()
             }
             (ConnectionState::Ended(why), _) => format!("Disconnected: {why}"),
-            _ if self.can_claim() => "A player has stayed away; you can claim the game".into(),
+            (_, None) if self.can_claim() => {
+                "A player has stayed away; you can claim the game".into()
+            }
             (_, None) if self.shows_invitation() => self.joined.how_to_join.clone(),
             (_, Some(Proposal { kind, agreed })) if self.needs_answer() || self.seat.is_none() => {
                 let seat = Seat::new(*agreed.first()?)?;

@@ -30,11 +30,16 @@ pub(crate) struct Ticket {
     pub(super) name: String,
     #[serde(default)]
     pub(super) last_seen: LastSeen,
+    /// Whether the room had a series that nobody had won. It is no variant of [`LastSeen`], because
+    /// an older program passes over a key that it doesn't know, but refuses such a value.
+    #[serde(default)]
+    pub(super) has_open_series: bool,
     #[serde(skip)]
     path: PathBuf,
 }
 
-/// How the room stood when we last came. `resume` leads only to an open game, and `join` to any.
+/// How the room's game stood when we last came. `resume` leads only to an open game or series, and
+/// `join` to any.
 #[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum LastSeen {
@@ -49,8 +54,18 @@ impl Ticket {
     pub(super) fn new(home: &Home, invitation: Invitation, token: String, name: String) -> Self {
         // The file's name is our own: nothing that a server says becomes a path.
         let path = home.tickets_folder().join(format!("{:016x}.json", rand::random::<u64>()));
-        let (hosting, first_port, last_seen) = Default::default();
-        Self { version: 1, invitation, token, hosting, first_port, name, last_seen, path }
+        let (hosting, first_port, last_seen, has_open_series) = Default::default();
+        Self {
+            version: 1,
+            invitation,
+            token,
+            hosting,
+            first_port,
+            name,
+            last_seen,
+            has_open_series,
+            path,
+        }
     }
 
     /// Each ticket with the time of its last use, or what is wrong with its file.
@@ -105,7 +120,11 @@ impl Ticket {
     }
 
     fn is_open(&self) -> bool {
-        self.last_seen == LastSeen::Open
+        match self.last_seen {
+            LastSeen::Open => true,
+            LastSeen::Finished => self.has_open_series,
+            LastSeen::Missing => false,
+        }
     }
 
     /// Notes where the room has been found.

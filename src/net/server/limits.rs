@@ -37,7 +37,7 @@ pub(crate) struct Limits {
     /// Seconds for a handshake, or for a client to take a message. Silence may last four times this
     #[arg(long, value_name = "SECONDS", default_value_t = 10, value_parser = value_parser!(u32).range(1..))]
     timeout: u32,
-    /// Seconds that a player may be away from a game with no clock, before the others can claim it
+    /// Seconds that a player may be away while no clock is running, before the others can claim the game
     #[arg(long, value_name = "SECONDS", default_value_t = 120)]
     claim_after: u32,
     /// Threads for all the bots' long thoughts together

@@ -33,7 +33,7 @@ pub(super) enum Spent<'a> {
 fn lifetime(phase: Phase) -> i64 {
     match phase {
         Phase::Waiting => 60 * 60,
-        Phase::Playing => 7 * 24 * 60 * 60,
+        Phase::Playing | Phase::BetweenGames => 7 * 24 * 60 * 60,
         Phase::Finished => 24 * 60 * 60,
     }
 }
@@ -231,6 +231,23 @@ mod tests {
         };
         let expected = ["", "WAITS", "ENDED WAITS", "ENDED PLAYS WAITS"];
         assert_eq!([5, 61, 25 * 60, 8 * 24 * 60].map(spent_after), expected);
+    }
+
+    #[test]
+    fn a_series_is_finished_only_once_it_is_won() {
+        let folder = tempfile::tempdir().unwrap();
+        let store = Store::open(folder.path()).unwrap();
+        for (code, wins) in [("WON", 1), ("OPEN", 2)] {
+            let (moves, first_to) = (vec!["resign:1".into()], Some(wins));
+            let order = Create { moves, first_to, ..Create::default() };
+            let mut room = Room::new(code.into(), &order).unwrap();
+            (0..2).for_each(|_| drop(room.sit_down("").unwrap()));
+            store.add(&room, None).and_then(|()| store.save(&mut room)).unwrap();
+        }
+        let in_two_days = Timestamp::now() + SignedDuration::from_hours(48);
+        for spent in [Spent::Finished(None), Spent::Expired(in_two_days)] {
+            assert_eq!(store.spent(spent, 9, |_| true).unwrap(), ["WON"]);
+        }
     }
 
     #[test]

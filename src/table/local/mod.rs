@@ -14,12 +14,14 @@ use crate::bot::{Advice, NoMove};
 use crate::engine::{Command, Game, Rejected, Seat};
 use crate::player::Level;
 use crate::record::Origin;
+use crate::rung::Rung;
 use crate::session::{Decision, Observer, Revision, Session};
 use crate::worker::{BotWorker, Job, PendingMove};
 use draw_offer::{Answer, DrawOffer};
 use seating::Seating;
 
-/// A running clock is saved this often, so a program that is killed gives no more time back.
+/// How often a running clock is saved. If the program is killed, the seat to move gets back at most
+/// this much time.
 const CLOCK_SAVING: Duration = Duration::from_secs(5);
 
 pub(crate) struct LocalTable {
@@ -29,6 +31,9 @@ pub(crate) struct LocalTable {
     worker: BotWorker,
     options: BotOptions,
     ladder: Option<Ladder>,
+    /// Whether the game had ended before the table opened. Its players may have reached another rung
+    /// since, which the next game takes up.
+    has_old_rung: bool,
     pace: Duration,
     pause: Option<Pause>,
     stopwatch: Stopwatch,
@@ -56,6 +61,7 @@ impl LocalTable {
         *session.match_state_mut() = match_state;
         let sender = TableSender::new(events, session.snapshot());
         let seating = Seating::new(session.snapshot().players(), &programs, &services.bots);
+        let has_old_rung = session.snapshot().game().status().is_over();
         let mut table = Self {
             session,
             sender: sender.clone(),
@@ -63,6 +69,7 @@ impl LocalTable {
             seating,
             options: services.bots.clone(),
             ladder: services.ladder.clone(),
+            has_old_rung,
             pace: services.pace,
             pause: None,
             stopwatch: Stopwatch::default(),
@@ -73,7 +80,7 @@ impl LocalTable {
             offer: None,
             next_level: None,
         };
-        if !table.game().status().is_over() {
+        if !has_old_rung {
             table.climb_to_rung_reached();
         }
         if matches!(origin, Origin::Rematch) {
@@ -87,9 +94,12 @@ impl LocalTable {
         (table, sender.latest_view())
     }
 
+    fn rung_reached(&self) -> Option<Rung> {
+        self.ladder.as_ref().filter(|_| self.seating.bots() > 0)?.reached(self.session.snapshot())
+    }
+
     fn climb_to_rung_reached(&mut self) {
-        let ladder = self.ladder.as_ref().filter(|_| self.seating.bots() > 0);
-        if let Some(rung) = ladder.and_then(|ladder| ladder.reached(self.session.snapshot())) {
+        if let Some(rung) = self.rung_reached() {
             self.session.match_state_mut().rung = rung;
         }
     }

@@ -104,7 +104,9 @@ impl LocalTable {
             .filter(|&level| Some(level) != self.session.snapshot().bot_level());
         let players = level.map(|level| self.seat_bots(level));
         self.seating.move_up(self.session.snapshot().match_state().seats_up());
-        self.session.next_game_among(players.unwrap_or(self.session.snapshot().players().to_vec()));
+        let players = players.unwrap_or(self.session.snapshot().players().to_vec());
+        let rung = if std::mem::take(&mut self.has_old_rung) { self.rung_reached() } else { None };
+        self.session.next_game_among(players, rung);
         self.pause = None;
     }
 

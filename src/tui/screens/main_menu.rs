@@ -1,5 +1,7 @@
 //! What the main menu offers.
 
+use jiff::Timestamp;
+
 use super::GameScreen;
 use super::history::History;
 use super::menu::{Item, Menu};
@@ -9,7 +11,7 @@ use crate::engine::{Game, Rules, Seat};
 use crate::home::Listing;
 use crate::net::{ConnectPlan, Ticket};
 use crate::player::Player;
-use crate::record::{Archive, LoadedGame, Record};
+use crate::record::{Archive, LoadedGame, Record, game_to_resume};
 use crate::table::GameSetup;
 use crate::text::words;
 use crate::tui::widgets::picture;
@@ -34,16 +36,15 @@ pub(crate) fn main_menu(context: &mut Context, in_play: Option<&Game>) -> Menu {
         let back = Item::new("Back to the game", words::status_in_full(game), |_| Navigation::Back);
         now.insert(0, back.showing(game.clone()));
     } else {
-        let (last, unfinished) = latest_games(context);
-        let last_played = last.as_ref().and_then(|loaded| loaded.record.date);
-        if let Some(ticket) = Ticket::latest(&context.home, last_played) {
-            now.insert(0, rejoin_item(ticket));
-        } else if let Some(loaded) = last.filter(|last| last.record.series_winner().is_none()) {
-            let record = &loaded.record;
-            let leads = !record.game.status().is_over() || record.match_state.first_to.is_some();
+        let (last_played, saved) = latest_games(context);
+        let saved_at = saved.as_ref().and_then(|loaded| loaded.record.date);
+        if let Some(ticket) = Ticket::latest(&context.home, saved_at) {
+            let leads = Ticket::latest(&context.home, last_played).is_some();
+            now.insert(usize::from(!leads), rejoin_item(ticket));
+        } else if let Some(loaded) = saved {
+            let leads = loaded.record.is_unfinished() && saved_at == last_played;
             now.insert(usize::from(!leads), resume_item(loaded));
         }
-        now.extend(unfinished.map(resume_item));
     }
     let classic =
         |key: &str| Some(game_item(Listing { key: key.into(), rules: Ok(Rules::preset(key)?) }));
@@ -75,19 +76,13 @@ fn more_games(context: &mut Context) -> Navigation {
     ))
 }
 
-/// The game that was played last, and if that has ended, the latest that hasn't.
-fn latest_games(context: &mut Context) -> (Option<LoadedGame>, Option<LoadedGame>) {
+/// When the last game was played, and the game to go on with.
+fn latest_games(context: &mut Context) -> (Option<Timestamp>, Option<LoadedGame>) {
     let mut warn =
         |_| context.warning = Some("a saved game can't be read; `tictactoe games` says why".into());
     let recent = Archive::of(&context.home).recent(RECENT);
-    let mut games = recent.filter_map(|loaded| loaded.map_err(&mut warn).ok());
-    let (last, is_over) =
-        (games.next(), |loaded: &LoadedGame| loaded.record.game.status().is_over());
-    let unfinished = last
-        .as_ref()
-        .filter(|last| is_over(last))
-        .and_then(|_| games.find(|loaded| !is_over(loaded)));
-    (last, unfinished)
+    let mut games = recent.filter_map(|loaded| loaded.map_err(&mut warn).ok()).peekable();
+    (games.peek().and_then(|last| last.record.date), game_to_resume(games))
 }
 
 fn rejoin_item(ticket: Ticket) -> Item {

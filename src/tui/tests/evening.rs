@@ -119,3 +119,41 @@ fn the_options_offer_a_clock_and_a_series_and_remember_them() {
     let game = options.press("⏎").shows("First to 3").shows("3:00").restart();
     game.options().shows("first to 3").press("⎋n").lacks("3:00");
 }
+
+#[test]
+fn an_enter_that_just_misses_the_clock_does_not_start_the_rematch() {
+    let over = Driver::timed("10s", 0, PEOPLE).press("51").after(10_000).shows("O wins on time");
+    let late = over.after(600).press("⏎").shows("O wins on time");
+    late.after(100).press("⏎").shows("X to move  Bo");
+}
+
+#[test]
+fn an_open_series_is_offered_before_the_score_of_a_later_game() {
+    let series = Driver::timed("", 2, PEOPLE).press(X_WINS).restart();
+    let menu = series.click("Play now").press(X_WINS).restart().shows("› Play now");
+    let won = menu.lacks("Keep the score").click("Resume the series").press("⏎").press(O_WINS);
+    won.shows("Ada wins the series").restart().lacks("Resume");
+}
+
+#[test]
+fn plus_and_minus_pass_over_the_adaptive_bot() {
+    let against = |bot| Driver::timed("", 0, &["human", bot]);
+    against("bot:expert").press("+").shows("Expert bot");
+    against("bot:adaptive").press("+").shows("Easy bot").press("-").shows("Beginner bot");
+}
+
+#[test]
+fn a_change_of_level_outlasts_quitting() {
+    let opened = Driver::timed("", 0, &["bot:easy", "human"]).waits_for("X plays");
+    opened.press("+").restart().press("⏎").shows("Medium bot");
+}
+
+#[test]
+fn the_game_after_a_resumed_one_is_at_the_rung_reached_since() {
+    let lost = Driver::timed("", 0, &["human", "bot:adaptive"]).press("xx").restart();
+    let climbed = Home::at(lost.folder.path()).change_settings(|settings| {
+        settings.rungs.values_mut().flat_map(|games| games.values_mut()).for_each(|rung| *rung = 9);
+    });
+    climbed.unwrap();
+    lost.click("Keep the score going").press("⏎").shows("rung 9 of 11");
+}

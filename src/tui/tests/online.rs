@@ -5,8 +5,12 @@ use crate::net::ConnectPlan;
 
 /// Ada's screen as a host, and the line that it shows for a friend.
 fn host() -> (Driver, String) {
+    host_with(MatchState::default())
+}
+
+fn host_with(match_state: MatchState) -> (Driver, String) {
     let players = name_players(&["human:Ada", "human"].map(|seat| seat.parse().unwrap()));
-    let setup = Box::new(GameSetup::new(Game::default(), players));
+    let setup = Box::new(GameSetup { match_state, ..GameSetup::new(Game::default(), players) });
     let plan = ConnectPlan::Host(setup, "127.0.0.1:0".parse().ok());
     let mut ada = Driver::new(Start::Online(Box::new(plan)), "dark", false)
         .waits_for("Waiting for players")
@@ -18,7 +22,11 @@ fn host() -> (Driver, String) {
 
 /// Ada and Bo, at the start of a game.
 fn two_friends() -> (Driver, Driver) {
-    let (ada, line) = host();
+    two_friends_with(MatchState::default())
+}
+
+fn two_friends_with(match_state: MatchState) -> (Driver, Driver) {
+    let (ada, line) = host_with(match_state);
     let bo = Driver::menu().click("Join a friend").press(&format!("{line}↓Bo⏎"));
     (ada.waits_for("X to move  Ada (you)"), bo.waits_for("X to move  Ada is thinking"))
 }
@@ -94,4 +102,28 @@ fn a_guest_is_told_that_the_host_has_left_and_sees_nobody_as_connected() {
     drop(ada);
     let mut bo = bo.waits_for("The host has left").press("5").shows("the host has left");
     assert!(!bo.text().contains('●'), "{}", bo.text());
+}
+
+#[test]
+fn a_series_can_be_rejoined_between_two_games() {
+    let (ada, bo) = two_friends_with(MatchState::new(None, 2.try_into().ok(), &Game::default()));
+    let menu = bo.restart();
+    let ada = ada.press("xx").waits_for("O wins");
+    let rejoin =
+        |menu: Driver| menu.shows("› Rejoin the online game").press("⏎").waits_for("O wins");
+    let bo = rejoin(rejoin(menu).restart());
+    assert_eq!(Archive::of(&Home::at(bo.folder.path())).list().0.len(), 1);
+    let bo = bo.press("⏎");
+    let ada =
+        ada.waits_for("Bo asks for a rematch").press("q").shows("You are the host").press("n");
+    let _ada = ada.press("y");
+    bo.waits_for("X to move  Bo (you)");
+}
+
+#[test]
+fn the_claim_is_offered_before_the_clocks_start_and_gives_way_to_a_proposal() {
+    let (ada, bo) = two_friends_with(MatchState::new("3+2".parse().ok(), None, &Game::default()));
+    drop(bo);
+    let waited = ada.waits_for("Bo has gone").after(121_000).shows("you can claim the game");
+    waited.press("=").waits_for("Waiting for the others to accept a draw");
 }

@@ -27,6 +27,8 @@ pub(super) use stored::{Header, StoredRoom};
 pub(super) enum Phase {
     Waiting,
     Playing,
+    /// A game has ended, and its series goes on.
+    BetweenGames,
     Finished,
 }
 
@@ -58,7 +60,7 @@ pub(crate) struct Room {
     /// Any change to the game ends it.
     proposal: Option<Proposal>,
     stopwatch: Stopwatch,
-    /// How long a player may be away from a game with no clock. The hub sets it.
+    /// How long a player may be away while no clock is running. The hub sets it.
     pub(super) claim_after: Duration,
 }
 
@@ -149,7 +151,8 @@ impl Room {
     pub(super) fn phase(&self) -> Phase {
         match self.free_seat() {
             Some(_) => Phase::Waiting,
-            None if self.game().status().is_over() => Phase::Finished,
+            None if self.snapshot().is_finished() => Phase::Finished,
+            None if self.game().status().is_over() => Phase::BetweenGames,
             None => Phase::Playing,
         }
     }

@@ -148,7 +148,7 @@ impl Room {
         });
         match (kind, steps) {
             (ProposalKind::Takeback, None) => return Err(Rejected::NothingToUndo.into()),
-            (ProposalKind::Rematch, _) if self.phase() != Phase::Finished => {
+            (ProposalKind::Rematch, _) if self.phase() == Phase::Playing => {
                 refuse!("illegal", "finish or resign this game first")
             }
             (ProposalKind::Takeback, Some(steps))

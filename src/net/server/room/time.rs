@@ -39,11 +39,9 @@ impl Room {
         self.stopwatch.is_running()
     }
 
-    /// How long it is until the game can be claimed from `seat`, if that is away and no clock decides.
+    /// How long it is until the game can be claimed from `seat`, if that is away and no clock runs.
     pub(super) fn claim_in(&self, seat: Seat, now: Instant) -> Option<Duration> {
-        let is_untimed =
-            self.snapshot().match_state().clocks.is_none() || self.snapshot().stage().is_some();
-        let is_open = self.phase() == Phase::Playing && is_untimed;
+        let is_open = self.phase() == Phase::Playing && self.snapshot().running_clock().is_none();
         let (player, holder) =
             (&self.snapshot().players()[seat.index()], &self.holders[seat.index()]);
         let since = holder
@@ -62,10 +60,30 @@ impl Room {
             Some((wait, _)) => {
                 refuse!("illegal", "the game can be claimed in {} s", wait.as_secs() + 1)
             }
-            None if self.snapshot().match_state().clocks.is_some() => {
+            None if self.snapshot().running_clock().is_some() => {
                 refuse!("illegal", "in this game the clock decides")
             }
             None => refuse!("illegal", "nobody is away from a game in play"),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::net::protocol::Create;
+
+    #[test]
+    fn a_game_with_clocks_can_be_claimed_until_they_start() {
+        for (moves, can_be_claimed) in [("", true), ("a1", true), ("a1 b1", false)] {
+            let moves = moves.split_whitespace().map(String::from).collect();
+            let order = Create { moves, clock: Some("3+2".into()), ..Create::default() };
+            let mut room = Room::new("ROOM".into(), &order).unwrap();
+            (0..2).for_each(|_| drop(room.sit_down("").unwrap()));
+            let (left_at, wait) = (Instant::now(), Duration::from_secs(120));
+            (room.holders[1].away_since, room.claim_after) = (Some(left_at), wait);
+            assert!(room.claim(Seat::FIRST, left_at + wait / 2).is_err());
+            assert_eq!(room.claim(Seat::FIRST, left_at + wait).is_ok(), can_be_claimed);
         }
     }
 }

@@ -192,7 +192,7 @@ impl Screen for GameScreen {
     fn on_key(&mut self, key: Key, context: &mut Context) -> Navigation {
         let (view, state) = (self.controller.view(), &mut self.state);
         state.before_key(key, view, context.window);
-        let game_key = keymap::game(key, view);
+        let game_key = keymap::game(key, view).filter(|_| !state.is_late_move(key, context.now));
         let prompt_row = state.layout(view, context.window).message;
         match (&mut state.mode, key) {
             (Mode::MovingCursor, _) => return self.on_game_key(game_key, context),

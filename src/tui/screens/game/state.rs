@@ -1,11 +1,13 @@
 //! The game screen's own state: the cursor, an open prompt, the last message. With a
 //! [`TableView`], it is all that the renderer needs.
 
+use std::time::{Duration, Instant};
+
 use ratatui::layout::Rect;
 
 use super::picker;
 use crate::bot::Advice;
-use crate::engine::{Cell, Event, Game, Move, Size};
+use crate::engine::{Action, Cell, Event, Game, Move, Size};
 use crate::session::Update;
 use crate::table::{Request, TableEvent, TableUpdate, TableView};
 use crate::text::{Naming, opening, words};
@@ -13,6 +15,9 @@ use crate::tui::board::{Look, Motion, Viewport};
 use crate::tui::coach_notes::CoachNotes;
 use crate::tui::widgets::{Beside, GameLayout, Notice, TextField};
 use crate::tui::{Context, Direction, Key};
+
+/// For this long after a game ends on time, Enter is taken for a move that came too late.
+const LATE_MOVE: Duration = Duration::from_millis(700);
 
 /// What the next key is for.
 pub(crate) enum Mode {
@@ -38,6 +43,8 @@ pub(crate) struct GameScreenState {
     scroll_to: Option<Cell>,
     /// The bottom left cell that a large board had in view at the last key.
     scroll_corner: Option<Cell>,
+    /// When the game ended, if the last event was the time-out that ended it.
+    timed_out_at: Option<Instant>,
     pub(crate) motion: Motion,
     /// Whether the player has asked for more: on 3×3 the coordinates and the list of moves, and
     /// elsewhere a number on each mark.
@@ -59,6 +66,7 @@ impl GameScreenState {
             acted_at: cursor,
             scroll_to: None,
             scroll_corner: None,
+            timed_out_at: None,
             motion: Motion::STILL,
             has_details: false,
             is_flipped: false,
@@ -109,6 +117,11 @@ impl GameScreenState {
         if view.status.online.is_some() && matches!(self.notice, Notice::Problem(_)) {
             self.notice = Notice::None;
         }
+    }
+
+    /// Whether this key was meant as a move, and must not start the rematch.
+    pub(crate) fn is_late_move(&self, key: Key, now: Instant) -> bool {
+        matches!(key, Key::Confirm) && self.timed_out_at.is_some_and(|at| now < at + LATE_MOVE)
     }
 
     pub(crate) fn held_piece(&self) -> Option<Cell> {
@@ -164,6 +177,8 @@ impl GameScreenState {
     fn on_game_update(&mut self, update: &Update, game: &Game, context: &Context) {
         if matches!(update, Update::Started | Update::Applied(_)) {
             self.scroll_to = game.last_move().map(Move::cell);
+            let is_time_out = matches!(update, Update::Applied(Event::Done(step)) if step.action() == Action::TimeOut);
+            self.timed_out_at = (is_time_out && game.status().is_over()).then_some(context.now);
         }
         match update {
             Update::Started => {
