@@ -359,9 +359,14 @@ impl Game {
             .collect()
     }
 
+    /// What the seat to move must know about single cells.
     pub(crate) fn signs(&self) -> Vec<(Cell, Sign)> {
         let mut signs = self.position.get().signs();
-        signs.retain(|&(_, sign)| sign == Sign::Blocked || !self.status().is_over());
+        signs.retain(|&(cell, sign)| match sign {
+            Sign::Blocked => true,
+            Sign::NextToGo => self.mark(cell).map(Mark::seat) == self.status().turn(),
+            Sign::Forbidden(_) => !self.status().is_over(),
+        });
         signs
     }
 

@@ -108,6 +108,12 @@ impl Rules {
         self.family().explain()
     }
 
+    /// Whether the mover chooses between X and O.
+    #[cfg(feature = "app")]
+    pub(crate) fn has_choice_of_mark(&self) -> bool {
+        self.as_grid().is_some_and(|grid| grid.variations.marks == super::variant::Marks::Any)
+    }
+
     pub(crate) fn as_grid(&self) -> Option<&GridRules> {
         match self.family() {
             Family::Grid(grid) => Some(grid),

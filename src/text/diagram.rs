@@ -1,10 +1,35 @@
 //! A board as lines of plain text.
 
-use crate::engine::{Cell, ColumnName, Game, Region, RegionState};
+use crate::engine::{Cell, ColumnName, Game, Region, RegionState, Sign};
 
-/// The board with its coordinates, top row first, and a newline after each row. Regions are set
-/// apart by gaps, and those that are decided are listed below.
+/// The board with its coordinates, top row first, and a newline after each row. Layers stand side by
+/// side. What can't be seen from the marks is said below.
 pub(crate) fn diagram(game: &Game) -> String {
+    let (size, signs) = (game.rules().size(), game.signs());
+    let layers: Vec<String> = (0..size.layers()).map(|depth| layer(game, &signs, depth)).collect();
+    let board = if size.is_layered() { side_by_side(&layers) } else { layers.concat() };
+    let notes = signs.iter().filter_map(|(cell, sign)| match sign {
+        Sign::Blocked => None,
+        Sign::NextToGo => Some(format!("The mark on {cell} goes next.\n")),
+        Sign::Forbidden(why) => Some(format!("{cell} is forbidden: {why}.\n")),
+    });
+    board + &notes.collect::<String>()
+}
+
+/// All lines of a layer are equally long.
+fn side_by_side(layers: &[String]) -> String {
+    let width = layers[0].lines().next().map_or(0, str::len);
+    let mut rows = vec![String::new(); layers[0].lines().count() + 1];
+    for (layer, number) in layers.iter().zip(1..) {
+        let name = format!("{:>width$}", format!("layer {number}"));
+        let lines = [name.as_str()].into_iter().chain(layer.lines());
+        rows.iter_mut().zip(lines).for_each(|(row, line)| row.push_str(line));
+    }
+    rows.join("\n") + "\n"
+}
+
+/// Regions are set apart by gaps, and those that are decided are listed below.
+fn layer(game: &Game, signs: &[(Cell, Sign)], depth: u8) -> String {
     let (size, regions) = (game.rules().size(), game.regions());
     let width = if size.width() > 26 { 3 } else { 2 };
     let line = |label: String, text: &dyn Fn(u8) -> String| {
@@ -18,7 +43,7 @@ pub(crate) fn diagram(game: &Game) -> String {
     let row = |row: u8| {
         let has_gap = row > 0 && regions.iter().any(|region| region.first.row() == row);
         let text = line((row + 1).to_string(), &|column| {
-            symbol(game, &regions, Cell::new(column, row)).to_string()
+            symbol(game, &regions, signs, size.cell(column, row, depth)).to_string()
         });
         if has_gap { text + "\n" } else { text }
     };
@@ -36,9 +61,15 @@ pub(crate) fn diagram(game: &Game) -> String {
     text
 }
 
-fn symbol(game: &Game, regions: &[Region], cell: Cell) -> char {
+fn symbol(game: &Game, regions: &[Region], signs: &[(Cell, Sign)], cell: Cell) -> char {
     let is_closed = || {
         regions.iter().any(|region| region.contains(cell) && region.state() != RegionState::Open)
     };
-    game.mark(cell).map_or_else(|| if is_closed() { '-' } else { '.' }, |mark| mark.letter())
+    match (game.mark(cell), signs.iter().find(|sign| sign.0 == cell)) {
+        (Some(mark), _) => mark.letter(),
+        (None, Some((_, Sign::Blocked))) => '#',
+        (None, Some(_)) => '!',
+        (None, None) if is_closed() => '-',
+        (None, None) => '.',
+    }
 }

@@ -35,7 +35,10 @@ impl Naming {
                 (Self::Columns, Some((column, None))) if is_a_column => (column + 1).to_string(),
                 _ => word.to_string(),
             };
-            name + &piece[word.len()..]
+            match &piece[word.len()..] {
+                "=" if name != word => name + " with an ",
+                rest => name + rest,
+            }
         };
         text.split_inclusive(is_break).map(rename).collect()
     }

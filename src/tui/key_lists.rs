@@ -29,7 +29,15 @@ pub(super) fn game_keys(view: &TableView) -> Vec<KeyHint> {
     let (is_seated, has_moves) = (view.has_own_seat(), !game.history().is_empty());
     let is_playing = is_seated && !is_over;
     let has_bots = is_local && view.snapshot.players().iter().any(|player| !player.is_human());
+    let picks_a_mark = game.rules().has_choice_of_mark();
     let (moving, typing) = match kind {
+        BoardKind::Cells if size.is_layered() => (
+            ("arrows, hjkl", "move the cursor; + marks the lines through it"),
+            ("b2/3", "type a move, here in layer 3"),
+        ),
+        BoardKind::Cells if picks_a_mark => {
+            (("arrows, hjkl", "move the cursor"), ("b2=O", "type a move"))
+        }
         BoardKind::Cells if size.longer_side() > 9 => {
             (("arrows, hjkl", "move the cursor; with Shift, five cells"), ("h8", "type a move"))
         }
@@ -50,6 +58,7 @@ pub(super) fn game_keys(view: &TableView) -> Vec<KeyHint> {
             ("x, o, t", "at your choice: take X, take O, place two more"),
         ),
         (is_playing, moving),
+        (is_playing && picks_a_mark, ("x, o", "pick the mark to place")),
         (is_playing, ("Enter, Space", choosing)),
         (
             is_playing && kind == BoardKind::Cells && size == Size::CLASSIC,
@@ -72,7 +81,10 @@ pub(super) fn game_keys(view: &TableView) -> Vec<KeyHint> {
             is_local && view.snapshot.bot_level().is_some(),
             ("+, -", "a stronger or a weaker bot, between games"),
         ),
-        (is_playing && !is_choosing, ("x, =", "resign, offer a draw")),
+        (
+            is_playing && !is_choosing,
+            (if picks_a_mark { ":resign, =" } else { "x, =" }, "resign, offer a draw"),
+        ),
         (status.online.as_ref().is_some_and(|online| online.can_claim), ("w", "claim the game")),
         (is_local && !is_over, ("n", "leave this game for the next")),
         (status.question.is_some(), ("y, d", "accept, decline")),
@@ -80,7 +92,7 @@ pub(super) fn game_keys(view: &TableView) -> Vec<KeyHint> {
     let details = is_simple(game).then_some(("#", "show coordinates and the moves"));
     let last = [
         (":", "type a word, such as share"),
-        ("Shift-C", "change the colours"),
+        ("*", "change the colours"),
         ("Esc, q", "menu, quit"),
     ];
     those_that_work(keys).chain([details.unwrap_or(view_key(game))]).chain(last).collect()

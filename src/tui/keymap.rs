@@ -9,7 +9,7 @@ use tui_input::InputRequest;
 
 use super::terminal::Control;
 use crate::controller::{GameAction, Seek};
-use crate::engine::{BoardKind, Rules, Size};
+use crate::engine::{BoardKind, Rules, Seat, Size};
 use crate::session::{Choice, Stage};
 use crate::table::{Question, Request, TableView};
 
@@ -58,6 +58,8 @@ pub(super) enum GameKey {
     ChooseCursorCell,
     ChooseClickedCell(Position),
     ChooseNumberedCell(u8),
+    /// Place this mark from now on.
+    PickLetter(Seat),
     OpenPrompt,
     /// Open the prompt, with this character in it.
     StartTyping(char),
@@ -75,6 +77,7 @@ pub(super) fn game(key: Key, view: &TableView) -> Option<GameKey> {
         Key::Letter(letter) if let Some(choice) = choice_of(letter, view) => {
             request(Request::Choose(choice))
         }
+        Key::Letter(key) if let Some(letter) = letter_of(key, view) => GameKey::PickLetter(letter),
         Key::Move(direction) => GameKey::MoveCursor(direction, 1),
         Key::Jump(direction) => GameKey::MoveCursor(direction, 5),
         Key::Confirm if is_over => request(Request::NextGame),
@@ -124,6 +127,12 @@ fn choice_of(letter: char, view: &TableView) -> Option<Choice> {
     }
 }
 
+/// Where the mover chooses a mark, `x` and `o` do that, and resigning is a typed word.
+fn letter_of(key: char, view: &TableView) -> Option<Seat> {
+    let mut letters = Seat::all().take(2).filter(|_| view.game().rules().has_choice_of_mark());
+    letters.find(|letter| letter.letter().eq_ignore_ascii_case(&key))
+}
+
 /// Whether `symbol` can begin the name of a move, such as the `j` of `j9` or the `N` of `Nf3`.
 pub(super) fn may_begin_a_move(symbol: char, rules: &Rules) -> bool {
     let column = (symbol.to_ascii_lowercase() as u32).checked_sub('a' as u32);
@@ -139,13 +148,11 @@ pub(super) fn opens_the_prompt(symbol: char, view: &TableView) -> bool {
     let commands =
         if view.status.question.is_some() { "hjklmnpqrtuvxyd" } else { "hjklmnpqrtuvxy" };
     match (symbol, rules.board_kind()) {
-        _ if choice_of(symbol, view).is_some() => false,
+        _ if choice_of(symbol, view).is_some() || letter_of(symbol, view).is_some() => false,
         ('0'..='9', BoardKind::Columns) => rules.size().width() > 9,
         ('0'..='9', _) => rules.size() != Size::CLASSIC,
         ('K' | 'Q' | 'R' | 'N', BoardKind::Pieces) => true,
         ('w', _) if view.status.online.as_ref().is_some_and(|online| online.can_claim) => false,
-        // Shift and C changes the colours.
-        ('C', _) => false,
         _ => may_begin_a_move(symbol, rules) && !commands.contains(symbol.to_ascii_lowercase()),
     }
 }
@@ -300,7 +307,7 @@ fn plain(key: KeyEvent) -> Option<Input> {
     let step = if key.modifiers.contains(KeyModifiers::SHIFT) { Key::Jump } else { Key::Move };
     Some(Input::Key(match key.code {
         KeyCode::Char('q' | 'Q') => return Some(Input::Quit),
-        KeyCode::Char('c' | 'C') => return Some(Input::NextTheme),
+        KeyCode::Char('c' | 'C' | '*') => return Some(Input::NextTheme),
         KeyCode::Left | KeyCode::Char('h' | 'H') => step(Direction::Left),
         KeyCode::Down | KeyCode::Char('j' | 'J') | KeyCode::Tab => step(Direction::Down),
         KeyCode::Up | KeyCode::Char('k' | 'K') => step(Direction::Up),

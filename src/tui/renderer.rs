@@ -10,7 +10,7 @@ use super::widgets::{
     GameLayout, KeyHint, Notice, banner, draw_keys, draw_title, panel, scoreboard,
 };
 use super::{Canvas, centred};
-use crate::engine::{Mark, Move, Seat};
+use crate::engine::{Mark, Move, Seat, Sign};
 use crate::session::{Observer, Snapshot, Stage, Update};
 use crate::table::{OnlineStatus, Question, Request, TableSender, TableView};
 use crate::text::words;
@@ -35,7 +35,7 @@ impl Renderer {
     pub(super) fn draw(view: &TableView, state: &GameScreenState, canvas: &mut Canvas) {
         let (layout, game) = (state.layout(view, canvas.area()), view.game());
         draw_title(canvas, layout.title, game.rules());
-        draw_banner(view, canvas, layout.banner);
+        draw_banner(view, state.letter, canvas, layout.banner);
         if let Some(mut area) = layout.panel {
             if layout.title.is_empty() {
                 area = panel::draw_name(canvas, area, game.rules());
@@ -53,7 +53,7 @@ impl Renderer {
         let board = BoardWidget {
             game,
             cursor: (view.has_own_seat() && !game.status().is_over()).then_some(state.cursor),
-            mover: view.own_turn().and(game.status().turn()),
+            mover: view.own_turn().and(state.letter.or(game.status().turn())),
             held: state.held_piece(),
             motion: &state.motion,
             has_labels: state.has_labels(game),
@@ -61,7 +61,7 @@ impl Renderer {
         };
         board.draw(canvas, geometry);
         if let Some(coach) = &state.coach {
-            coach.notes.draw(canvas, geometry, Look::of(game), state.held_piece());
+            coach.notes.draw(canvas, geometry, Look::of(game), state.held_piece(), state.letter);
         }
         draw_message(view, state, canvas, &layout);
         if let Some(warning) = &state.warning {
@@ -72,7 +72,8 @@ impl Renderer {
     }
 }
 
-fn draw_banner(view: &TableView, canvas: &mut Canvas, area: Rect) {
+fn draw_banner(view: &TableView, letter: Option<Seat>, canvas: &mut Canvas, area: Rect) {
+    let placing = letter.map(|letter| format!("places an {letter}"));
     let is_away = |online: &OnlineStatus| {
         let turn = view.snapshot.actor();
         turn.is_some_and(|seat| online.connected.get(seat.index()) == Some(&false))
@@ -82,10 +83,10 @@ fn draw_banner(view: &TableView, canvas: &mut Canvas, area: Rect) {
             let row = centred(area, area.width, 1);
             return Notice::Advice("Waiting for players".into()).draw(canvas, row);
         }
-        (Some(_), Some(_)) => "(you)",
+        (Some(_), Some(_)) => placing.as_deref().unwrap_or("(you)"),
         _ if view.status.pause.is_some() => "is paused",
         (Some(_), None) if view.status.is_busy => "is waiting…",
-        (Some(_), None) => "",
+        (Some(_), None) => placing.as_deref().unwrap_or_default(),
         (None, Some(online)) if is_away(online) => "is away",
         (None, Some(online)) if !online.accepts_moves => "",
         _ => "is thinking…",
@@ -148,6 +149,9 @@ fn draw_message(
                 text.split_once("tictactoe ").filter(|_| text.chars().count() > area.width.into());
             Notice::Advice(end.map_or(text.as_str(), |(_, end)| end).to_string())
         }
+        (_, Notice::Report(_) | Notice::None) if let Some(why) = ban_under_cursor(view, state) => {
+            Notice::Advice(why)
+        }
         (_, Notice::Report(_) | Notice::None)
             if let Some(words) = value_under_cursor(view, state) =>
         {
@@ -164,10 +168,20 @@ fn draw_message(
     notice.named(state.naming(view.game()), view.game()).draw(canvas, area);
 }
 
+fn ban_under_cursor(view: &TableView, state: &GameScreenState) -> Option<String> {
+    view.own_turn()?;
+    view.game().signs().into_iter().find_map(|(cell, sign)| match sign {
+        Sign::Forbidden(why) if cell == state.cursor => Some(format!("{cell} is forbidden: {why}")),
+        _ => None,
+    })
+}
+
 /// The coach's value of the move under the cursor, in words. A small cell has only a sign for it.
 fn value_under_cursor(view: &TableView, state: &GameScreenState) -> Option<String> {
     let notes = &state.coach.as_ref()?.notes;
-    let Pick::Move(mv) = pick(view.game(), state.held_piece(), state.cursor) else { return None };
+    let Pick::Move(mv) = pick(view.game(), state.held_piece(), state.letter, state.cursor) else {
+        return None;
+    };
     let is_legal = view.own_turn().is_some() && view.game().legal_moves().contains(&mv);
     is_legal.then(|| {
         let value = notes.values.get(&mv).map_or("is not proven".to_string(), ToString::to_string);
@@ -203,6 +217,9 @@ fn key_hints(view: &TableView, state: &GameScreenState) -> Vec<KeyHint> {
             }
             Stage::Choose { may_add: false } => &[("x", "take X"), ("o", "take O")],
         },
+        _ if state.letter.is_some() && view.own_turn().is_some() && !is_over => {
+            &[("arrows", "move"), ("x o", "pick the mark"), ("Enter", "play"), ("u", "undo")]
+        }
         (_, Some(_)) => match (is_over, view.has_own_seat()) {
             (true, false) => &[("t", "review")],
             (true, true) => &[again, ("t", "review")],

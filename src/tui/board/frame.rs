@@ -14,7 +14,9 @@ pub(super) fn draw_coordinates(canvas: &mut Canvas, geometry: &Geometry, cursor:
             canvas.word(area.x, middle(place).y, &format!("{:>2}", cell.row() + 1), style);
         }
         if cell.row() == corner.row() {
-            let style = style(cursor.is_some_and(|cursor| cursor.column() == cell.column()));
+            let style = style(cursor.is_some_and(|cursor| {
+                (cursor.column(), cursor.depth()) == (cell.column(), cell.depth())
+            }));
             let name = ColumnName(cell.column()).to_string();
             canvas.word(middle(place).x, area.bottom() - 1, &name, style);
         }
@@ -26,7 +28,11 @@ pub(super) fn draw_scroll_arrows(canvas: &mut Canvas, geometry: &Geometry, rules
     let (right, bottom) = (area.right() - 1, area.bottom() - 1);
     let mut beyond = [
         [geometry.rows.end < rules.size().height(), geometry.rows.start > 0],
-        [geometry.columns.start > 0, geometry.columns.end < rules.size().width()],
+        [
+            geometry.columns.start > 0 || geometry.layers.start > 0,
+            geometry.columns.end < rules.size().width()
+                || geometry.layers.end < rules.size().layers(),
+        ],
     ];
     if geometry.is_turned {
         beyond.iter_mut().for_each(|ends| ends.reverse());

@@ -32,9 +32,11 @@ impl Viewport {
 /// The part of a board that is in view, placed on the screen.
 #[derive(Clone, Debug)]
 pub(crate) struct Geometry {
+    size: Size,
     pub(super) scale: Scale,
     pub(super) columns: Range<u8>,
     pub(super) rows: Range<u8>,
+    pub(super) layers: Range<u8>,
     pub(super) is_turned: bool,
     /// With the rim and the labels.
     pub(crate) area: Rect,
@@ -45,16 +47,18 @@ impl Geometry {
     /// at the screen's origin. There is none if not even a corner of a board fits.
     pub(crate) fn new(size: Size, scale: Scale, room: Extent, viewport: Viewport) -> Option<Self> {
         let Viewport { focus, corner, is_turned } = viewport;
-        let fit = |columns, rows| {
-            let needed = scale.room_for(columns, rows);
+        let fit = |columns, rows, layers| {
+            let needed = scale.room_for(columns, rows, layers);
             needed.width <= room.width && needed.height <= room.height
         };
-        let columns = (1..=size.width()).rfind(|&columns| fit(columns, 1))?;
-        let rows = (1..=size.height()).rfind(|&rows| fit(1, rows))?;
-        let columns = visible(size.width(), columns, corner.map(Cell::column), focus.column())?;
-        let rows = visible(size.height(), rows, corner.map(Cell::row), focus.row())?;
-        let area = scale.room_for(columns.end - columns.start, rows.end - rows.start).into();
-        Some(Self { scale, columns, rows, is_turned, area })
+        let across = (1..=size.width()).rfind(|&columns| fit(columns, 1, 1))?;
+        let up = (1..=size.height()).rfind(|&rows| fit(1, rows, 1))?;
+        let deep = (1..=size.layers()).rfind(|&layers| fit(across, 1, layers))?;
+        let columns = visible(size.width(), across, corner.map(Cell::column), focus.column())?;
+        let rows = visible(size.height(), up, corner.map(Cell::row), focus.row())?;
+        let first = focus.depth().saturating_sub(deep / 2).min(size.layers() - deep);
+        let area = scale.room_for(across, up, deep).into();
+        Some(Self { size, scale, columns, rows, layers: first..first + deep, is_turned, area })
     }
 
     pub(crate) fn corner(&self) -> Cell {
@@ -79,19 +83,33 @@ impl Geometry {
 
     /// The cells in view, each with its place.
     pub(super) fn cells(&self) -> impl Iterator<Item = (Cell, Rect)> {
-        let row = |row| self.columns.clone().map(move |column| Cell::new(column, row));
-        self.rows.clone().flat_map(row).filter_map(|cell| Some((cell, self.place(cell)?)))
+        let rows =
+            self.layers.clone().flat_map(|depth| self.rows.clone().map(move |row| (row, depth)));
+        let row = move |(row, depth)| {
+            self.columns.clone().map(move |column| self.size.cell(column, row, depth))
+        };
+        rows.flat_map(row).filter_map(|cell| Some((cell, self.place(cell)?)))
     }
 
     pub(super) fn place(&self, cell: Cell) -> Option<Rect> {
-        (self.columns.contains(&cell.column()) && self.rows.contains(&cell.row())).then(|| {
+        let is_in_view = self.columns.contains(&cell.column())
+            && self.rows.contains(&cell.row())
+            && self.layers.contains(&cell.depth());
+        is_in_view.then(|| {
+            let pitch = self.scale.layer_pitch(self.columns.end - self.columns.start);
+            let layer = pitch * u16::from(cell.depth() - self.layers.start);
             let (right, below) = match self.is_turned {
                 false => (cell.column() - self.columns.start, self.rows.end - 1 - cell.row()),
                 true => (self.columns.end - 1 - cell.column(), cell.row() - self.rows.start),
             };
             let (inner, offset, cell) =
                 (self.inner(), self.scale.offset(right, below), self.scale.cell);
-            Rect::new(inner.x + offset.width, inner.y + offset.height, cell.width, cell.height)
+            Rect::new(
+                inner.x + layer + offset.width,
+                inner.y + offset.height,
+                cell.width,
+                cell.height,
+            )
         })
     }
 

@@ -3,14 +3,15 @@
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 
-use super::strike::{self, Pen};
+use super::strike::Pen;
 use super::{BoardWidget, Geometry, draw_cursor, draw_last_move, draw_mark};
 use crate::engine::{Cell, Size};
 use crate::tui::Canvas;
 
 pub(super) fn draw(board: &BoardWidget, canvas: &mut Canvas, geometry: &Geometry) {
     let (game, styles, winning) = (board.game, canvas.styles, board.winning_cells());
-    let (runs, numbers) = (strike::runs(&winning, 1), board.numbers());
+    let (runs, numbers) = (board.runs(), board.numbers());
+    let is_fading = board.fading();
     let is_classic = game.rules().size() == Size::CLASSIC;
     let lines = if is_classic { HEAVY } else { LIGHT };
     draw_lines(canvas, geometry.cells(), geometry.inner(), lines, styles.grid);
@@ -22,8 +23,7 @@ pub(super) fn draw(board: &BoardWidget, canvas: &mut Canvas, geometry: &Geometry
         let Some(seat) = game.mark(cell).map(|mark| mark.seat()) else { continue };
         let has_won = winning.contains(&cell);
         let palette = &styles.palette;
-        let colours =
-            if has_won || winning.is_empty() { palette.seats } else { palette.faded_seats };
+        let colours = if is_fading(cell) { palette.faded_seats } else { palette.seats };
         draw_mark(canvas, place, seat, colours[seat.index()].ink());
         // Among nine cells, the last move is plain to see.
         let is_last = !is_classic && winning.is_empty() && board.last_cell() == Some(cell);

@@ -17,6 +17,8 @@ const TALLEST_CELL: u16 = 15;
 pub(crate) enum Look {
     /// Large marks between lines, or letters on tiles where those don't fit.
     Grid,
+    /// A board of tiles for each layer of a cube.
+    Layers,
     /// Small boards that stand apart.
     Regions,
     /// Black and white stones on the crossings of a wooden board.
@@ -33,6 +35,7 @@ impl Look {
         match rules.board_kind() {
             BoardKind::Columns => Self::Rack,
             BoardKind::Pieces => Self::Chequered,
+            BoardKind::Cells if rules.size().is_layered() => Self::Layers,
             BoardKind::Cells if !game.regions().is_empty() => Self::Regions,
             BoardKind::Cells
                 if rules.players() == 2 && rules.size().shorter_side() >= STONES_FROM =>
@@ -51,7 +54,7 @@ impl Look {
     /// The colour of a seat's marks.
     pub(crate) fn colour(self, styles: &Styles, seat: Seat) -> Colour {
         match (self, seat) {
-            (Self::Grid | Self::Regions, _) => styles.palette.seats[seat.index()],
+            (Self::Grid | Self::Layers | Self::Regions, _) => styles.palette.seats[seat.index()],
             (Self::Rack, _) => styles.palette.discs[seat.index()],
             (Self::Stones, Seat::FIRST) | (Self::Chequered, Seat::SECOND) => styles.palette.black,
             (Self::Stones | Self::Chequered, _) => styles.palette.white,
@@ -61,7 +64,7 @@ impl Look {
     /// For text about a seat. Black, white and yellow would not show on every background.
     pub(crate) fn text(self, styles: &Styles, seat: Seat) -> Style {
         match self {
-            Self::Grid | Self::Regions => self.colour(styles, seat).ink(),
+            Self::Grid | Self::Layers | Self::Regions => self.colour(styles, seat).ink(),
             _ => styles.text,
         }
     }
@@ -80,6 +83,12 @@ impl Look {
                     [Scale::new(5, 1).gap(1, 2).rim(1, 1, 1), square(1).gap(1, 1).rim(1, 0, 1)];
                 large.map(|rows| square(rows).gap(1, 1)).chain(tiles).chain([smallest]).collect()
             }
+            // The top of the rim has the layer's name.
+            Self::Layers => vec![
+                Scale::new(5, 1).gap(1, 2).rim(1, 2, 1),
+                square(1).gap(1, 1).rim(1, 2, 1),
+                smallest.rim(1, 1, 0),
+            ],
             Self::Regions => {
                 let ruled = |rows| square(rows).gap(1, 1).rim(2, 1, 1).in_groups(3, 4, 0);
                 large.chain([1]).map(ruled).chain([smallest.in_groups(3, 2, 1)]).collect()

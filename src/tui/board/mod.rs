@@ -5,6 +5,7 @@ mod chequered;
 mod frame;
 mod geometry;
 mod grid;
+mod layers;
 mod look;
 mod marks;
 mod motion;
@@ -13,6 +14,7 @@ mod paint;
 mod rack;
 mod regions;
 mod scale;
+mod signs;
 mod stones;
 mod strike;
 mod tiles;
@@ -31,7 +33,7 @@ pub(super) use notes::BoardNotes;
 pub(super) use scale::Scale;
 
 use super::canvas::Canvas;
-use crate::engine::{Cell, Game, Move, Seat};
+use crate::engine::{Cell, Game, Move, Seat, Sign};
 
 /// A game, and what the screen adds to it.
 pub(super) struct BoardWidget<'a> {
@@ -67,11 +69,13 @@ impl<'a> BoardWidget<'a> {
         match look {
             Look::Grid if geometry.scale.cell.height >= 3 => grid::draw(self, canvas, geometry),
             Look::Grid => tiles::draw(self, canvas, geometry),
+            Look::Layers => layers::draw(self, canvas, geometry),
             Look::Regions => regions::draw(self, canvas, geometry),
             Look::Stones => stones::draw(self, canvas, geometry),
             Look::Rack => rack::draw(self, canvas, geometry),
             Look::Chequered => chequered::draw(self, canvas, geometry),
         }
+        signs::draw(self, canvas, geometry);
         // A rack has the names of its columns on its foot.
         if self.has_labels && look != Look::Rack {
             frame::draw_coordinates(canvas, geometry, self.cursor);
@@ -82,6 +86,21 @@ impl<'a> BoardWidget<'a> {
     /// The cells that won the game, sorted. There are none until the last disc has landed.
     fn winning_cells(&self) -> Vec<Cell> {
         if self.motion.has_falls() { Vec::new() } else { self.game.winning_cells() }
+    }
+
+    /// The lines of the win. One that may go round an edge is not struck through.
+    fn runs(&self) -> Vec<strike::Run> {
+        let wraps = self.game.rules().as_grid().is_some_and(|grid| grid.variations.wrap);
+        if wraps { Vec::new() } else { strike::runs(&self.winning_cells(), 1) }
+    }
+
+    /// Which marks are drawn faintly: those that are no part of a win, and one that goes next.
+    fn fading(&self) -> impl Fn(Cell) -> bool + use<> {
+        let (winning, signs) = (self.winning_cells(), self.game.signs());
+        move |cell| {
+            !(winning.is_empty() || winning.contains(&cell))
+                || signs.contains(&(cell, Sign::NextToGo))
+        }
     }
 
     fn last_cell(&self) -> Option<Cell> {

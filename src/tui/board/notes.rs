@@ -20,13 +20,22 @@ pub(crate) struct BoardNotes {
 }
 
 impl BoardNotes {
-    /// Where pieces move, the values shown are those of the piece that is `held`.
+    /// The best of the moves to `cell` that are made with the piece that is `held`, or with the
+    /// `letter` that has been picked.
+    fn value(&self, cell: Cell, held: Option<Cell>, letter: Option<Seat>) -> Option<&Value> {
+        let mv = held.map_or(Move::at(cell), |from| Move::between(from, cell));
+        let letters = Seat::all().take(2).filter(|&one| letter.is_none_or(|picked| picked == one));
+        let moves = letters.map(|letter| mv.with_mark(letter)).chain([mv]);
+        moves.filter_map(|mv| self.values.get(&mv)).max_by_key(|value| value.verdict)
+    }
+
     pub(crate) fn draw(
         &self,
         canvas: &mut Canvas,
         geometry: &Geometry,
         look: Look,
         held: Option<Cell>,
+        letter: Option<Seat>,
     ) {
         let styles = canvas.styles;
         let losses = self.values.values().filter(|value| value.verdict == Verdict::Loss).count();
@@ -34,9 +43,7 @@ impl BoardNotes {
             value.verdict != Verdict::Loss || losses <= MOST_LOSSES || held.is_some()
         };
         for (cell, place) in geometry.cells() {
-            let value =
-                self.values.get(&held.map_or(Move::at(cell), |from| Move::between(from, cell)));
-            if let Some(&value) = value.filter(is_worth_showing) {
+            if let Some(&value) = self.value(cell, held, letter).filter(is_worth_showing) {
                 let style = match value.verdict {
                     Verdict::Win => styles.accent,
                     Verdict::Draw => styles.text,

@@ -5,7 +5,7 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 
 use super::paint::{Brush, Point, centre, draw_shape, is_in_disc, is_in_ring};
-use super::strike::{self, Pen};
+use super::strike::Pen;
 use super::{
     BoardWidget, CURSOR, Geometry, LAST_MOVE, flank, grown, middle, put_in_middle, put_number,
 };
@@ -20,7 +20,7 @@ pub(super) fn draw(board: &BoardWidget, canvas: &mut Canvas, geometry: &Geometry
     let (game, styles, winning) = (board.game, canvas.styles, board.winning_cells());
     let (palette, numbers) = (&styles.palette, board.numbers());
     let is_solid = styles.can_paint() && geometry.scale.cell.height > 1;
-    let (column, runs) = (board.cursor.map(Cell::column), strike::runs(&winning, 1));
+    let (column, runs) = (board.cursor.map(Cell::column), board.runs());
     draw_rack(canvas, geometry, is_solid, column);
 
     for (cell, place) in geometry.cells() {

@@ -5,6 +5,8 @@ use ratatui::layout::Size as Extent;
 use super::Look;
 use crate::engine::{Game, Size};
 
+const LAYER_GAP: u16 = 2;
+
 /// All cells of a board are alike.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Scale {
@@ -81,7 +83,7 @@ impl Scale {
     }
 
     fn fits(self, size: Size, room: Extent) -> bool {
-        let needed = self.room_for(size.width(), size.height());
+        let needed = self.room_for(size.width(), size.height(), size.layers());
         needed.width <= room.width && needed.height <= room.height
     }
 
@@ -97,11 +99,16 @@ impl Scale {
         )
     }
 
+    /// How far a layer of so many columns is from the one beside it.
+    pub(super) fn layer_pitch(self, columns: u8) -> u16 {
+        self.offset(columns - 1, 0).width + self.cell.width + 2 * self.rim.side + LAYER_GAP
+    }
+
     /// With the rim and the labels.
-    pub(super) fn room_for(self, columns: u8, rows: u8) -> Extent {
+    pub(super) fn room_for(self, columns: u8, rows: u8, layers: u8) -> Extent {
         let (last, rim) = (self.offset(columns - 1, rows - 1), self.rim);
         Extent::new(
-            self.labels.width + last.width + self.cell.width + 2 * rim.side,
+            self.labels.width + u16::from(layers) * self.layer_pitch(columns) - LAYER_GAP,
             rim.top + last.height + self.cell.height + rim.bottom + self.labels.height,
         )
     }

@@ -7,7 +7,7 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 
 use super::paint::{Brush, centre, draw_shape, is_in_disc, is_in_ring};
-use super::strike::{self, Pen};
+use super::strike::Pen;
 use super::{
     BoardWidget, CURSOR, Geometry, Look, draw_last_move, flank, grown, middle, put_in_middle,
     put_number,
@@ -47,7 +47,7 @@ pub(super) fn draw(board: &BoardWidget, canvas: &mut Canvas, geometry: &Geometry
     }
     if is_large && styles.has_colour() && numbers.is_empty() {
         let pen = Pen { style: signs, reach: 0.6, overshoot: 0.0, sag: 0.0 };
-        let runs = strike::runs(&winning, 1);
+        let runs = board.runs();
         runs.iter().for_each(|run| run.strike(canvas, geometry, pen, board.motion.struck()));
     }
     if let Some(place) = board.cursor.and_then(|cell| geometry.place(cell)) {

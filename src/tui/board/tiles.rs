@@ -13,6 +13,7 @@ use crate::tui::theme::Colour;
 pub(super) fn draw(board: &BoardWidget, canvas: &mut Canvas, geometry: &Geometry) {
     let (styles, palette) = (canvas.styles, &canvas.styles.palette);
     let (winning, numbers) = (board.winning_cells(), board.numbers());
+    let is_fading = board.fading();
     let has_tiles = styles.has_colour() && geometry.scale.cell.width > 1;
 
     for (cell, place) in geometry.cells() {
@@ -26,8 +27,7 @@ pub(super) fn draw(board: &BoardWidget, canvas: &mut Canvas, geometry: &Geometry
         };
         let has_won = winning.contains(&cell);
         let faded = palette.faded_seats[seat.index()];
-        let colour =
-            if has_won || winning.is_empty() { palette.seats[seat.index()] } else { faded };
+        let colour = if is_fading(cell) { faded } else { palette.seats[seat.index()] };
         let style = if has_tiles { colour.chip() } else { colour.ink().bold() };
         if has_tiles {
             draw_tile(canvas, geometry, place, colour, faded);

@@ -63,12 +63,14 @@ pub(crate) fn main_menu(context: &mut Context, in_play: Option<&Game>) -> Menu {
     Menu::new("tic · tac · toe", picture::sample(&Rules::default()), vec![now, games, others])
 }
 
+/// This preset is an option of gomoku in the menu.
+const EXACT_FIVE: &str = "gomoku-exact";
+
 fn more_games(context: &mut Context) -> Navigation {
-    let others = context
-        .home
-        .catalog()
-        .into_iter()
-        .filter(|listing| !CLASSICS.contains(&listing.key.as_str()));
+    let others =
+        context.home.catalog().into_iter().filter(|listing| {
+            !CLASSICS.contains(&listing.key.as_str()) && listing.key != EXACT_FIVE
+        });
     Navigation::push(Menu::new(
         "More games",
         Game::default(),

@@ -200,7 +200,7 @@ impl Screen for ReplayScreen {
             .draw(canvas, geometry);
             self.coach
                 .iter()
-                .for_each(|coach| coach.notes.draw(canvas, geometry, Look::of(game), None));
+                .for_each(|coach| coach.notes.draw(canvas, geometry, Look::of(game), None, None));
             self.notice(layout.panel.is_some())
                 .named(Look::of(game).naming(), game)
                 .draw(canvas, layout.message);

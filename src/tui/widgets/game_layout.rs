@@ -140,7 +140,8 @@ impl Rows {
         let alone = Extent::new(self.body.width, self.body.height.saturating_sub(1));
         let shared = Extent::new(alone.width.saturating_sub(taken), alone.height);
         let (with, without) = (Scale::fitting(game, shared), Scale::fitting(game, alone));
-        let is_roomy = self.body.width >= ROOMY;
+        // Layers need the width more than a list of moves does.
+        let is_roomy = self.body.width >= ROOMY && !game.rules().size().is_layered();
         let has_beside = match with {
             Some(_) => with == without || is_roomy,
             None => without.is_none() && is_roomy,

@@ -53,8 +53,11 @@ pub(crate) fn draw_moves(canvas: &mut Canvas, area: Rect, game: &Game) {
             let column = game.history()[index].played().filter(|_| look == Look::Rack);
             let label =
                 column.map(|mv| (mv.cell().column() + 1).to_string()).or_else(|| game.label(index));
-            let label = fit(&(mark + &label.unwrap_or_default()), width.into());
-            cells[seat.index() % columns + 1] = Span::styled(label, look.text(styles, seat));
+            // A turn may have several moves.
+            let cell = &mut cells[seat.index() % columns + 1];
+            let before = if cell.width() > 0 { format!("{cell} ") } else { mark };
+            let label = fit(&(before + &label.unwrap_or_default()), width.into());
+            *cell = Span::styled(label, look.text(styles, seat));
         }
         Row::new(cells)
     };
@@ -70,7 +73,10 @@ fn rows_of_moves(game: &Game, columns: usize) -> Vec<(Option<usize>, Vec<usize>)
     let mut rows: Vec<(Option<usize>, Vec<usize>)> = Vec::new();
     let (mut round, mut previous) = (0, None::<Seat>);
     for (index, seat) in game.history().iter().map(|step| step.seat()).enumerate() {
-        match (previous.replace(seat).filter(|&before| before < seat), rows.last_mut()) {
+        let is_same_round = |&before: &Seat| {
+            before < seat || (before == seat && game.history()[index].played().is_some())
+        };
+        match (previous.replace(seat).filter(is_same_round), rows.last_mut()) {
             (Some(before), Some(row)) if before.index() / columns == seat.index() / columns => {
                 row.1.push(index)
             }

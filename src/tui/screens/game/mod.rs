@@ -61,6 +61,7 @@ impl GameScreen {
             GameKey::ChooseNumberedCell(digit) => {
                 chosen = picker::numbered_cell(view.game().rules(), digit, state.cursor);
             }
+            GameKey::PickLetter(letter) => state.letter = Some(letter),
             GameKey::OpenPrompt => state.mode = Mode::TypingMove(TextField::for_moves("")),
             GameKey::StartTyping(symbol) => {
                 let start = typed_so_far(symbol, view.game().rules(), context);
@@ -87,7 +88,7 @@ impl GameScreen {
         let (view, state) = (self.controller.view(), &mut self.state);
         state.cursor = cell;
         let pick = match view.own_turn() {
-            Some(_) => picker::pick(view.game(), state.held_piece(), cell),
+            Some(_) => picker::pick(view.game(), state.held_piece(), state.letter, cell),
             // The table will refuse it, and say whose turn it is.
             None => Pick::Move(Move::at(cell)),
         };
@@ -153,7 +154,8 @@ impl GameScreen {
 /// shows it to be a column, and so has the `nx` of `nxe5`.
 fn typed_so_far(symbol: char, rules: &Rules, context: &Context) -> String {
     let is_chess = rules.board_kind() == BoardKind::Pieces;
-    let begins = |letter| keymap::may_begin_a_move(letter, rules);
+    // These have changed the game or left it, so what follows them is no longer the same move.
+    let begins = |letter| keymap::may_begin_a_move(letter, rules) && !"qru".contains(letter);
     let is_recent = |at| is_chess && context.now - at < ONE_WORD;
     match context.last_typed {
         [Some((piece, at)), Some(('x', _))] if begins(piece) && is_recent(at) => {

@@ -1,7 +1,7 @@
 //! Turns chosen cells into a move. It only filters the legal moves, so it serves placing,
 //! dropping and moving alike.
 
-use crate::engine::{BoardKind, Cell, ColumnName, Game, Move, Rules, Size};
+use crate::engine::{BoardKind, Cell, ColumnName, Game, Move, Rules, Seat, Size};
 
 /// The result of choosing a cell.
 pub(crate) enum Pick {
@@ -14,13 +14,17 @@ pub(crate) enum Pick {
     Refused(String),
 }
 
-pub(crate) fn pick(game: &Game, held: Option<Cell>, cell: Cell) -> Pick {
+/// `letter` is the mark to place, in a game where that is chosen.
+pub(crate) fn pick(game: &Game, held: Option<Cell>, letter: Option<Seat>, cell: Cell) -> Pick {
     match game.rules().board_kind() {
-        BoardKind::Cells => Pick::Move(Move::at(cell)),
-        BoardKind::Columns => match game.parse_move(&ColumnName(cell.column()).to_string()) {
-            Ok(mv) => Pick::Move(mv),
-            Err(reason) => Pick::Refused(reason.to_string()),
-        },
+        BoardKind::Cells => Pick::Move(letter.into_iter().fold(Move::at(cell), Move::with_mark)),
+        BoardKind::Columns => {
+            let letter = letter.map(|letter| format!("={letter}")).unwrap_or_default();
+            match game.parse_move(&format!("{}{letter}", ColumnName(cell.column()))) {
+                Ok(mv) => Pick::Move(mv),
+                Err(reason) => Pick::Refused(reason.to_string()),
+            }
+        }
         BoardKind::Pieces => pick_piece_or_target(game, held, cell),
     }
 }
@@ -66,4 +70,15 @@ pub(crate) fn follow_play(game: &Game, cursor: Cell) -> Cell {
     let Some(region) = nearest.filter(|region| !region.contains(cursor)) else { return cursor };
     let cells = playable.into_iter().filter(|&cell| region.contains(cell));
     cells.min_by_key(|&cell| apart(cell, region.centre())).unwrap_or(cursor)
+}
+
+/// The cell at `offset` from the cursor. Layers stand side by side, so beyond one's edge is the next.
+pub(crate) fn step(size: Size, cursor: Cell, offset: (i16, i16)) -> Cell {
+    let (column, depth) = match offset.0 {
+        1 => (0, cursor.depth() + 1),
+        -1 if cursor.depth() > 0 => (size.width() - 1, cursor.depth() - 1),
+        _ => (cursor.column(), cursor.depth()),
+    };
+    let next_door = (depth < size.layers()).then(|| size.cell(column, cursor.row(), depth));
+    size.shift(cursor, offset).or(next_door).unwrap_or(cursor)
 }

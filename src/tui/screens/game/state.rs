@@ -7,7 +7,7 @@ use ratatui::layout::Rect;
 
 use super::picker;
 use crate::bot::Advice;
-use crate::engine::{Action, Cell, Event, Game, Move, Size};
+use crate::engine::{Action, Cell, Event, Game, Move, Seat, Size};
 use crate::session::Update;
 use crate::table::{Request, TableEvent, TableUpdate, TableView};
 use crate::text::{Naming, opening, words};
@@ -37,6 +37,8 @@ pub(crate) enum Mode {
 pub(crate) struct GameScreenState {
     pub(crate) cursor: Cell,
     pub(crate) mode: Mode,
+    /// The mark to place, in a game where that is chosen.
+    pub(crate) letter: Option<Seat>,
     /// Where the cursor was at the last action. A hint moves it only if it is still there.
     pub(crate) acted_at: Cell,
     /// A large board scrolls to this move, and not to the cursor, until the next key.
@@ -63,6 +65,7 @@ impl GameScreenState {
         Self {
             cursor,
             mode: Mode::MovingCursor,
+            letter: game.rules().has_choice_of_mark().then_some(Seat::FIRST),
             acted_at: cursor,
             scroll_to: None,
             scroll_corner: None,
@@ -146,8 +149,7 @@ impl GameScreenState {
             Direction::Down => (0, -forwards),
         };
         for _ in 0..cells {
-            self.cursor =
-                view.game().rules().size().shift(self.cursor, offset).unwrap_or(self.cursor);
+            self.cursor = picker::step(view.game().rules().size(), self.cursor, offset);
         }
     }
 
@@ -213,7 +215,7 @@ impl GameScreenState {
 
     fn show_hint(&mut self, advice: &Advice, game: &Game) {
         if self.acted_at == self.cursor && !self.is_typing() {
-            self.cursor = advice.suggestion().cell();
+            (self.cursor, self.letter) = (advice.suggestion().cell(), advice.suggestion().mark());
             self.mode = advice.suggestion().origin().map_or(Mode::MovingCursor, Mode::HoldingPiece);
         }
         let (name, reason) = (game.label_for(advice.suggestion()), advice.reason());

@@ -18,6 +18,8 @@ pub(super) enum Setting {
     Width,
     Height,
     K,
+    /// Whether a longer line counts for nothing.
+    Exact,
     Players,
     Kind(Seat),
     Name(Seat),
@@ -66,7 +68,8 @@ impl Form {
     pub(super) fn rows(&self) -> Vec<Setting> {
         let grid = [Setting::Width, Setting::Height, Setting::K, Setting::Players]
             .into_iter()
-            .filter(|&row| self.number(row).is_some());
+            .filter(|&row| self.number(row).is_some())
+            .chain(self.plain_gomoku().map(|_| Setting::Exact));
         let seats = Seat::all().take(self.players.into()).flat_map(|seat| {
             let is_human = self.seats[seat.index()].0 == PlayerKind::Human;
             [Setting::Kind(seat)].into_iter().chain(is_human.then_some(Setting::Name(seat)))
@@ -80,7 +83,25 @@ impl Form {
     }
 
     fn size(&self) -> Size {
-        Size::new(self.width, self.height.unwrap_or(self.width)).unwrap_or(self.game.size())
+        let flat = Size::new(self.width, self.height.unwrap_or(self.width));
+        flat.and_then(|flat| flat.with_layers(self.game.size().layers()))
+            .unwrap_or(self.game.size())
+    }
+
+    /// The preset, if this game is made from it.
+    fn plain_gomoku(&self) -> Option<Rules> {
+        Rules::preset("gomoku").filter(|gomoku| gomoku.name() == self.game.name())
+    }
+
+    pub(super) fn is_exact(&self) -> bool {
+        self.game.as_grid().and_then(|grid| grid.line()).is_some_and(|line| line.exact)
+    }
+
+    fn toggle_exact(&mut self) {
+        let tweaks = Tweaks { exact: !self.is_exact(), ..Tweaks::default() };
+        if let Some(Ok(game)) = self.plain_gomoku().map(|gomoku| tweaks.apply(&gomoku)) {
+            (self.k, self.game) = (self.k(), game);
+        }
     }
 
     fn k(&self) -> Option<u8> {
@@ -105,7 +126,13 @@ impl Form {
 
     /// Sets a row to the nearest number that it allows.
     pub(super) fn set(&mut self, row: Setting, number: u8) {
-        let side = number.clamp(*Size::SIDES.start(), *Size::SIDES.end());
+        let has_layers = |&side: &u8| {
+            Size::new(side, side)
+                .and_then(|flat| flat.with_layers(self.game.size().layers()))
+                .is_ok()
+        };
+        let longest = Size::SIDES.rev().find(has_layers).unwrap_or(*Size::SIDES.end());
+        let side = number.clamp(*Size::SIDES.start(), longest);
         match row {
             Setting::Width => self.width = side,
             Setting::Height => self.height = Some(side),
@@ -119,6 +146,7 @@ impl Form {
     pub(super) fn step(&mut self, row: Setting, steps: i8) {
         match (row, self.number(row)) {
             (_, Some(number)) => self.set(row, number.saturating_add_signed(steps)),
+            (Setting::Exact, _) => self.toggle_exact(),
             (Setting::Opening, _) => self.wants_swap2 = !self.wants_swap2,
             (Setting::Clock, _) => {
                 let clocks: Vec<_> = CLOCKS.iter().map(|text| text.parse().ok()).collect();
@@ -169,8 +197,9 @@ impl Form {
             Ok(rules) => rules,
             Err(error) => return Some(error.to_string()),
         };
-        let grid =
-            rules.as_grid().filter(|grid| !grid.gravity && !grid.misere && grid.win.len() == 1)?;
+        let grid = rules
+            .as_plain_grid()
+            .filter(|grid| !grid.gravity && !grid.misere && grid.win.len() == 1)?;
         let (k, lively, size) = (self.k()?, self.lively_k(), grid.size);
         if size.area() < 8 * usize::from(self.players) && self.players > 2 {
             Some(format!("{size} is crowded for {} players; try a larger board.", self.players))

@@ -121,6 +121,10 @@ impl Setup {
             Setting::Width => ("Width".into(), number),
             Setting::Height => ("Height".into(), number),
             Setting::K => ("In a row".into(), number),
+            Setting::Exact => (
+                "Longer lines".into(),
+                if self.form.is_exact() { "don't count (exact)" } else { "win too" }.into(),
+            ),
             Setting::Players => ("Players".into(), number),
             Setting::Kind(seat) => {
                 let kind = self.form.seats[seat.index()].0.to_string().replace(':', ", ");
