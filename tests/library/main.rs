@@ -5,9 +5,11 @@ mod bots;
 mod chess;
 #[cfg(feature = "chess")]
 mod endings;
+mod family;
 mod game;
 mod naive;
 mod notation;
+mod plain_referee;
 mod playouts;
 mod rule_files;
 mod session;

@@ -19,10 +19,14 @@ pub fn cells_in_lines(game: &Game, seat: Seat, counts: impl Fn(usize) -> bool) -
     found.into_iter().collect()
 }
 
-/// Whether `seat` has made what the game's rule file asks for. Chess has no such twin here.
+/// Whether `seat` has made what the game's rule file asks for. Chess has no such twin, and
+/// the keys that combine have theirs in `plain_referee`.
 pub fn meets_a_condition(game: &Game, seat: Seat) -> Option<bool> {
     let file: serde_json::Value = serde_saphyr::from_str(&game.rules().to_yaml()).unwrap();
     let size = game.rules().size();
+    if size.layers() > 1 || ["wrap", "marks"].iter().any(|&key| file.get(key).is_some()) {
+        return None;
+    }
     let is_met = |condition: &serde_json::Value| match condition["shape"].as_array() {
         Some(rows) => {
             has_shape(game, seat, &rows.iter().map(|row| row.as_str().unwrap()).collect::<Vec<_>>())

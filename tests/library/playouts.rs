@@ -36,7 +36,7 @@ fn every_game_passes_the_playout_suite() {
     }
 }
 
-fn play_out(rules: &Rules, dice: &mut Xoshiro256PlusPlus) {
+pub fn play_out(rules: &Rules, dice: &mut Xoshiro256PlusPlus) {
     let mut game = Game::new(rules.clone());
     while let Some(mover) = game.status().turn() {
         let (before, moves) = (game.clone(), game.legal_moves());

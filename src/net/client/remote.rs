@@ -40,7 +40,7 @@ pub(crate) struct RemoteTable {
     room: Box<State>,
     link: ConnectionState,
     awaits_answer: bool,
-    /// Stones of an opening. Each needs the revision that the answer to the one before it brings.
+    /// Further stones of an opening or a turn. Each needs the revision that the answer to the one before it brings.
     next_stones: VecDeque<Move>,
     /// It only moves the clocks on between messages. The server says when one has run out.
     stopwatch: Stopwatch,
@@ -343,7 +343,7 @@ impl Table for RemoteTable {
             Ok(_)
                 if let Request::Play(stone) = request
                     && self.awaits_answer
-                    && self.is_placing() =>
+                    && (self.is_placing() || self.game().own_moves_among(2) == 2) =>
             {
                 self.next_stones.push_back(stone)
             }
@@ -367,7 +367,8 @@ impl Table for RemoteTable {
         while !self.awaits_answer
             && let Some(stone) = self.next_stones.pop_front()
         {
-            if self.is_placing() {
+            let last = self.game().history().last().map(|step| step.seat());
+            if self.is_placing() || last == self.game().status().turn() {
                 self.submit(Request::Play(stone), now);
             }
         }

@@ -4,6 +4,7 @@
 mod bots;
 mod coach;
 mod evening;
+mod family;
 mod history;
 mod keys;
 mod looks;

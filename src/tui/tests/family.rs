@@ -1,0 +1,52 @@
+//! The screens of the variants.
+
+use super::*;
+
+#[test]
+fn a_key_picks_the_mark_to_place() {
+    let driver =
+        Driver::of(preset("wild", "")).shows("places an X").press("o").shows("places an O");
+    driver.press("5").shows("X plays the centre with an O").press("1").press("9").shows("X wins");
+}
+
+#[test]
+fn the_mark_that_goes_next_says_so() {
+    Driver::of(preset("infinite", "a1 b2 c1 b1 b3"))
+        .lacks("goes next")
+        .press("4")
+        .shows("goes next");
+}
+
+#[test]
+fn the_cursor_goes_from_layer_to_layer_and_shows_its_lines() {
+    let lit = |driver: &mut Driver| driver.text().matches('+').count();
+    // Seven lines run through an inner cell of the cube, and four through a cell of an edge.
+    let mut driver = Driver::of(preset("qubic", "")).shows("layer 1").shows("layer 4");
+    assert_eq!(lit(&mut driver), 7 * 3);
+    let mut driver = driver.press("ll");
+    assert_eq!(lit(&mut driver), 4 * 3);
+    driver.press("⏎").shows("X plays a3/3");
+}
+
+#[test]
+fn a_forbidden_point_is_marked_and_says_why() {
+    let driver = Driver::of(preset("renju", "f8 a1 g8 a3 h6 a5 h7 a7")).shows("h8 is forbidden");
+    driver.press("⏎").shows("X to move").press("l").shows("×");
+}
+
+#[test]
+fn the_moves_of_one_turn_are_listed_together() {
+    Driver::of(preset("connect6", "j10 a1 b1 c3 d3")).shows("a1 b1").shows("2. c3 d3");
+}
+
+#[test]
+fn exact_five_is_an_option_of_gomoku() {
+    let options = Driver::menu().click("Gomoku").click("Options").shows("win too");
+    options.click("win too").shows("don't count").press("⏎").shows("exactly 5");
+    Driver::menu().click("More games").shows("Renju").lacks("exact five");
+}
+
+#[test]
+fn a_capital_c_begins_a_move_and_does_not_change_the_theme() {
+    Driver::of(preset("gomoku", "")).press("C3⏎").shows("X plays c3");
+}

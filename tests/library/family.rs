@@ -1,0 +1,156 @@
+//! The keys that combine: layers, `wrap`, `blocked`, `marks`, `breaker`, `keep`, turns and `renju`.
+
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::IndexedRandom;
+use tictactoe::{Aim, Budget, Game, Level, Rules, Solver, Status, Verdict};
+
+use crate::bots::choice;
+use crate::plain_referee::{Keys, Referee, Ruling};
+use crate::{game_after, preset};
+
+fn ruling(game: &Game) -> Ruling {
+    match game.status() {
+        Status::Turn(seat) => Ruling::Turn(seat.index()),
+        status => status.winner().map_or(Ruling::Drawn, |seat| Ruling::Won(seat.index())),
+    }
+}
+
+/// The accepted ones among so many seeded combinations, each with its dice.
+fn combinations(count: u64) -> impl Iterator<Item = (Game, Referee, Xoshiro256PlusPlus)> {
+    (0..count).filter_map(|seed| {
+        let mut dice = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let keys = Keys::random(&mut dice);
+        let rules = Rules::parse(keys.rule_file()).ok()?;
+        Some((Game::new(rules), Referee { keys, played: Vec::new() }, dice))
+    })
+}
+
+fn play_at_random(game: &mut Game, referee: &mut Referee, dice: &mut Xoshiro256PlusPlus) {
+    let stone = *referee.moves().choose(dice).unwrap();
+    game.play_list(&referee.name(stone)).unwrap();
+    referee.played.push(stone);
+}
+
+#[test]
+fn random_combinations_of_keys_are_refereed_as_the_manual_says() {
+    let mut accepted = 0;
+    for (mut game, mut referee, mut dice) in combinations(1500) {
+        accepted += 1;
+        while !game.status().is_over() {
+            let moves: Vec<_> =
+                referee.moves().into_iter().map(|stone| referee.name(stone)).collect();
+            let mut legal: Vec<_> = game.legal_moves().iter().map(ToString::to_string).collect();
+            legal.sort_by_key(|name| moves.iter().position(|other| other == name));
+            assert_eq!(legal, moves, "{}", referee.keys.rule_file());
+            play_at_random(&mut game, &mut referee, &mut dice);
+            assert_eq!(
+                ruling(&game),
+                referee.ruling(),
+                "{} after {}",
+                referee.keys.rule_file(),
+                game.move_list()
+            );
+        }
+    }
+    assert!(accepted > 700, "{accepted}");
+}
+
+#[test]
+fn random_combinations_of_keys_pass_the_playout_suite() {
+    for (game, _, mut dice) in combinations(200) {
+        assert_eq!(Rules::parse(game.rules().to_yaml()).as_ref(), Ok(game.rules()));
+        crate::playouts::play_out(game.rules(), &mut dice);
+    }
+}
+
+#[test]
+fn endgames_of_random_combinations_are_proven_as_plain_minimax_values_them() {
+    let (mut solver, mut checked) = (Solver::new().with_memory(1 << 20), 0);
+    for (mut game, mut referee, mut dice) in
+        combinations(1200).filter(|(_, referee, _)| referee.keys.keep.is_none())
+    {
+        while !game.status().is_over()
+            && referee.free_cells() > 6.min(10 - referee.moves().len().min(5))
+        {
+            play_at_random(&mut game, &mut referee, &mut dice);
+        }
+        let Ruling::Turn(seat) = referee.ruling() else { continue };
+        let value = referee.value() * [1, -1][seat];
+        let verdict = [Verdict::Loss, Verdict::Draw, Verdict::Win][(value.signum() + 1) as usize];
+        let context = format!("{} after {}", referee.keys.rule_file(), game.move_list());
+        let weak = solver.solve(&game, Aim::Verdict, &Budget::unlimited()).expect(&context);
+        let exact = solver.solve(&game, Aim::Distance, &Budget::unlimited()).expect(&context);
+        let plies = (value != 0).then(|| 100 - value.unsigned_abs());
+        assert_eq!(
+            (weak.verdict(), exact.verdict(), exact.plies()),
+            (verdict, verdict, plies),
+            "{context}"
+        );
+        checked += 1;
+    }
+    assert!(checked > 150, "{checked}");
+}
+
+#[test]
+fn the_games_of_nine_cells_have_their_known_values() {
+    let cases = [
+        ("marks: any", "", Verdict::Win, Some(7)),
+        ("marks: any, misere: true", "", Verdict::Draw, None),
+        ("marks: shared, misere: true", "", Verdict::Win, Some(6)),
+        ("wrap: true", "", Verdict::Win, Some(7)),
+        ("blocked: [b2]", "", Verdict::Draw, None),
+        ("keep: 3", "", Verdict::Win, Some(13)),
+        ("keep: 3", "a2", Verdict::Loss, Some(12)),
+        ("keep: 3", "b2", Verdict::Draw, None),
+        ("keep: 3", "c3", Verdict::Draw, None),
+    ];
+    for (keys, moves, verdict, plies) in cases {
+        let rules = Rules::parse(format!("{{size: 3, {keys}, win: [{{line: 3}}]}}")).unwrap();
+        let proof = Solver::new()
+            .solve(&game_after(rules, moves), Aim::Distance, &Budget::unlimited())
+            .unwrap();
+        assert_eq!((proof.verdict(), proof.plies()), (verdict, plies), "{keys} after {moves}");
+    }
+}
+
+#[test]
+fn expert_wins_the_games_of_nine_cells_that_can_be_won() {
+    for name in ["wild", "notakto", "infinite"] {
+        for rival in [Level::Random, Level::Hard, Level::Expert] {
+            let mut game = preset(name, "");
+            while let Some(seat) = game.status().turn() {
+                game.play(choice([Level::Expert, rival][seat.index()], &game, 1)).unwrap();
+            }
+            assert_eq!(ruling(&game), Ruling::Won(0), "{name}: {}", game.move_list());
+        }
+    }
+}
+
+#[test]
+fn a_combination_that_is_not_supported_is_refused_with_both_keys_named() {
+    let cases = [
+        ("size: 4x4x4, gravity: true", ["size", "gravity"]),
+        ("size: 6, keep: 5, marks: any", ["keep", "marks"]),
+        ("size: 15, renju: true, wrap: true", ["renju", "wrap"]),
+        ("size: 6, breaker: true", ["breaker", "marks"]),
+    ];
+    for (keys, named) in cases {
+        let line = if keys.contains("renju") { 5 } else { 4 };
+        let error =
+            Rules::parse(format!("{{{keys}, win: [{{line: {line}}}]}}")).unwrap_err().to_string();
+        assert!(named.iter().all(|key| error.contains(key)), "{error}");
+    }
+}
+
+#[test]
+fn renju_forbids_the_first_seat_two_threes_two_fours_and_an_overline() {
+    let code =
+        |moves, mv| preset("renju", moves).play_list(mv).err().map(|error| error.reason().code());
+    assert_eq!(code("f8 a1 g8 a3 h6 a5 h7 a7", "h8"), Some("illegal"));
+    // A three that can't become an open four is none.
+    assert_eq!(code("f8 e8 g8 a3 h6 a5 h7 a7", "h8"), None);
+    assert_eq!(code("e8 d8 f8 a1 g8 a3 h5 h4 h6 a5 h7 a7", "h8"), Some("illegal"));
+    assert_eq!(code("c8 a1 d8 a3 e8 a5 g8 a7 h8 a9", "f8"), Some("illegal"));
+    assert_eq!(ruling(&preset("renju", "a1 c8 a3 d8 a5 e8 a7 g8 a9 h8 a11 f8")), Ruling::Won(1));
+}
