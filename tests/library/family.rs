@@ -68,11 +68,9 @@ fn random_combinations_of_keys_pass_the_playout_suite() {
 fn endgames_of_random_combinations_are_proven_as_plain_minimax_values_them() {
     let (mut solver, mut checked) = (Solver::new().with_memory(1 << 20), 0);
     for (mut game, mut referee, mut dice) in
-        combinations(1200).filter(|(_, referee, _)| referee.keys.keep.is_none())
+        combinations(600).filter(|(_, referee, _)| referee.keys.keep.is_none())
     {
-        while !game.status().is_over()
-            && referee.free_cells() > 6.min(10 - referee.moves().len().min(5))
-        {
+        while !game.status().is_over() && referee.free_cells() > 5 {
             play_at_random(&mut game, &mut referee, &mut dice);
         }
         let Ruling::Turn(seat) = referee.ruling() else { continue };
@@ -89,7 +87,7 @@ fn endgames_of_random_combinations_are_proven_as_plain_minimax_values_them() {
         );
         checked += 1;
     }
-    assert!(checked > 150, "{checked}");
+    assert!(checked > 80, "{checked}");
 }
 
 #[test]

@@ -55,7 +55,8 @@ pub(crate) fn draw_moves(canvas: &mut Canvas, area: Rect, game: &Game) {
                 column.map(|mv| (mv.cell().column() + 1).to_string()).or_else(|| game.label(index));
             // A turn may have several moves.
             let cell = &mut cells[seat.index() % columns + 1];
-            let before = if cell.width() > 0 { format!("{cell} ") } else { mark };
+            let before =
+                if cell.width() > 0 { format!("{} ", cell.content.trim_end()) } else { mark };
             let label = fit(&(before + &label.unwrap_or_default()), width.into());
             *cell = Span::styled(label, look.text(styles, seat));
         }
