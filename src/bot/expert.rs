@@ -7,6 +7,7 @@ use rand::seq::SliceRandom;
 
 use super::levels::{BotRng, seeded_rng};
 use super::search::{SearchSettings, analyse};
+use super::small_board::cube::WinFinder;
 use super::{Aim, Budget, NoMove, Proof, Solver, Strategy, Verdict, specialist, swap2};
 use crate::engine::{Game, Move, Rules};
 
@@ -27,11 +28,14 @@ pub(super) struct Expert {
     memory: usize,
     /// With the rules that it was chosen for.
     specialist: Option<(Rules, Option<Box<dyn Strategy>>)>,
+    /// Likewise.
+    win_finder: Option<(Rules, Option<WinFinder>)>,
 }
 
 impl Expert {
     pub(super) fn new(rng: BotRng) -> Self {
-        Self { rng, solver: Solver::new().with_memory(MEMORY), memory: MEMORY, specialist: None }
+        let solver = Solver::new().with_memory(MEMORY);
+        Self { rng, solver, memory: MEMORY, specialist: None, win_finder: None }
     }
 
     fn specialist(&mut self, game: &Game) -> Option<&mut Box<dyn Strategy>> {
@@ -40,6 +44,19 @@ impl Expert {
             self.specialist = Some((game.rules().clone(), specialist));
         }
         self.specialist.as_mut()?.1.as_mut()
+    }
+
+    /// A move that is proven to win on a board with layers, where the solver would take too long
+    /// over the distance.
+    fn winning_move(&mut self, game: &Game, budget: &Budget) -> Option<Move> {
+        if budget.depth().is_some() {
+            return None;
+        }
+        if self.win_finder.as_ref().is_none_or(|(rules, _)| rules != game.rules()) {
+            let finder = WinFinder::new(game.rules(), MEMORY.min(budget.memory()));
+            self.win_finder = Some((game.rules().clone(), finder));
+        }
+        self.win_finder.as_mut()?.1.as_mut()?.winning_move(game, &budget.share(0.6), &mut self.rng)
     }
 
     /// A move that is proven to win or to draw. In a lost position the search resists better.
@@ -93,7 +110,10 @@ impl Strategy for Expert {
         if let Some(specialist) = self.specialist(game) {
             return specialist.choose(game, &budget.left_since(started));
         }
-        if let Some(mv) = self.proven_move(game, budget) {
+        if let Some(mv) = self.winning_move(game, budget) {
+            return Ok(mv);
+        }
+        if let Some(mv) = self.proven_move(game, &budget.left_since(started)) {
             return Ok(mv);
         }
         let settings = if game.plies() < OPENING { NEARLY_BEST } else { SearchSettings::FULL };

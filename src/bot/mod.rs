@@ -17,6 +17,7 @@ mod model;
 mod offers;
 #[cfg(feature = "app")]
 mod on_the_clock;
+mod proof_numbers;
 mod score;
 mod search;
 mod small_board;
@@ -42,6 +43,7 @@ pub(crate) use {
     decide::decide,
     gomoku::fit::fit_weights,
     offers::accepts_draw,
+    small_board::cube::book_maker::make_cube_book,
 };
 
 use crate::engine::{Game, Move};

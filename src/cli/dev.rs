@@ -9,7 +9,7 @@ use std::io;
 use anyhow::{Context, Result};
 use clap::{Parser, value_parser};
 
-use crate::bot::{fit_weights, make_book};
+use crate::bot::{fit_weights, make_book, make_cube_book};
 use crate::engine::{Game, Rules};
 
 /// Tools for the developers of tictactoe. Each writes to standard output.
@@ -25,6 +25,8 @@ pub(super) enum Tool {
         #[arg(long, value_name = "DISCS", default_value_t = 8)]
         all_below: usize,
     },
+    /// Make the book of the 4×4×4 cube, assets/books/qubic.txt
+    CubeBook,
     /// Fit gomoku's weights to games of the engine against itself
     Fit {
         /// How many games to play
@@ -49,6 +51,7 @@ impl Tool {
                 game.play_list(&moves.unwrap_or_default()).context("--moves")?;
                 Ok(make_book(&game, all_below, io::stdout())?)
             }
+            Self::CubeBook => Ok(make_cube_book(io::stdout())?),
             Self::Fit { games, seed } => Ok(fit_weights(games, seed, io::stdout())?),
         }
     }

@@ -1,8 +1,5 @@
 //! A small board and its winning sets, as bit masks.
 
-use crate::bot::winning_sets::PatternSets;
-use crate::engine::Size;
-
 /// One bit to a cell, in board order.
 pub(super) type Cells = u64;
 /// One bit to a winning set.
@@ -13,19 +10,13 @@ pub(super) struct Layout {
     pub(super) cells_of: Vec<Cells>,
     /// By cell.
     pub(super) sets_through: [Sets; Cells::BITS as usize],
-    /// For each way to turn or mirror the board, where each cell goes.
+    /// For each symmetry of the board but the one that moves nothing, where each cell goes.
     pub(super) symmetries: Vec<Vec<usize>>,
 }
 
 impl Layout {
-    /// The layout of these sets, unless there are too many.
-    pub(super) fn new(size: Size, patterns: &[PatternSets]) -> Option<Self> {
-        let (width, height) = (usize::from(size.width()), usize::from(size.height()));
-        let mut cells_of = Vec::new();
-        for PatternSets { anchors, steps, .. } in patterns {
-            let mask: Cells = steps.iter().map(|step| 1 << step).sum();
-            cells_of.extend(anchors.iter().map(|anchor| mask << anchor));
-        }
+    /// The layout of these sets, unless there are too many. It has no symmetries yet.
+    pub(super) fn new(cells_of: Vec<Cells>) -> Option<Self> {
         if cells_of.len() > Sets::BITS as usize {
             return None;
         }
@@ -33,17 +24,7 @@ impl Layout {
         for (set, &cells) in cells_of.iter().enumerate() {
             each_cell(cells).for_each(|cell| sets_through[cell] |= 1 << set);
         }
-        let symmetry = |flips: u8| {
-            let image = |cell| {
-                let (x, y) = (cell % width, cell / width);
-                let x = if flips & 1 == 0 { x } else { width - 1 - x };
-                let y = if flips & 2 == 0 { y } else { height - 1 - y };
-                if flips & 4 == 0 { y * width + x } else { x * width + y }
-            };
-            (0..width * height).map(image).collect()
-        };
-        let symmetries = (1..if width == height { 8 } else { 4 }).map(symmetry).collect();
-        Some(Self { cells_of, sets_through, symmetries })
+        Some(Self { cells_of, sets_through, symmetries: Vec::new() })
     }
 
     /// The sets that hold none of `cells`.

@@ -4,11 +4,11 @@
 use std::cmp::Reverse;
 
 use super::layout::{Cells, each_cell};
-use super::reduced::{ReducedGame, Side};
 
-/// Whether one greedy pass finds such pairs. It may miss some, which only costs a search.
-pub(super) fn has_pairing(game: &ReducedGame) -> bool {
-    let mut needs: Vec<Cells> = game.needs(Side::Attacker).collect();
+/// Whether one greedy pass finds such pairs, given the cells that each set lacks. It may miss some,
+/// which only costs a search.
+pub(super) fn has_pairing(needs: impl Iterator<Item = Cells>) -> bool {
+    let mut needs: Vec<Cells> = needs.collect();
     // The set with the fewest cells goes first.
     while let Some(&tightest) = needs.iter().min_by_key(|need| need.count_ones()) {
         let Some(pair) = pairs_in(tightest).max_by_key(|&pair| merit(pair, &needs)) else {

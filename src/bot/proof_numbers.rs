@@ -1,43 +1,43 @@
 //! Depth-first proof-number search: always works on the line that looks cheapest to settle.
 
-use super::evaluation::{Evaluation, evaluate};
-use super::layout::each_cell;
-use super::pairing::has_pairing;
-use super::reduced::{ReducedGame, Side};
-use crate::bot::stop_check::{Interrupted, StopCheck};
-use crate::bot::transposition::{TableEntry, TranspositionTable};
+use super::stop_check::{Interrupted, StopCheck};
+use super::transposition::{TableEntry, TranspositionTable};
 
 const STOP_CHECK_INTERVAL: u64 = 64;
 const NEVER: u32 = u32::MAX;
 
+/// A position in which the mover either succeeds or fails. Two sides move in turn, one of them
+/// succeeds, and no position comes twice. A move is a number, which only the position need read.
+pub(super) trait Question: Copy {
+    /// Equal only for positions with the same answer.
+    fn key(&self) -> u64;
+
+    fn after(self, mv: usize) -> Self;
+
+    /// Whether a test that is too slow for every branch shows that the mover fails.
+    fn is_hopeless(&self) -> bool {
+        false
+    }
+
+    /// The moves to try. The mover fails if all of them do, or if there are none.
+    fn branches(&self, search: &mut ProofNumberSearch) -> Result<Vec<Branch>, Interrupted>;
+}
+
 /// Estimates of the work to prove that the mover succeeds, and to prove that it fails. The attacker
 /// succeeds by winning, and the defender by preventing that.
 #[derive(Clone, Copy, Default)]
-struct ProofNumbers {
-    prove: u32,
-    refute: u32,
+pub(super) struct ProofNumbers {
+    pub(super) prove: u32,
+    pub(super) refute: u32,
 }
 
 impl ProofNumbers {
-    const PROVEN: Self = Self { prove: 0, refute: NEVER };
-    const REFUTED: Self = Self { prove: NEVER, refute: 0 };
+    pub(super) const PROVEN: Self = Self { prove: 0, refute: NEVER };
+    pub(super) const REFUTED: Self = Self { prove: NEVER, refute: 0 };
 
     /// The same, for the other side.
-    fn reversed(self) -> Self {
+    pub(super) fn reversed(self) -> Self {
         Self { prove: self.refute, refute: self.prove }
-    }
-
-    fn initial(game: &ReducedGame) -> Self {
-        let for_attacker = match evaluate(game) {
-            Evaluation::WonBy(Side::Attacker) => Self::PROVEN,
-            Evaluation::WonBy(Side::Defender) => Self::REFUTED,
-            // These curves are fitted to the empty boards of four and five in a row.
-            Evaluation::Open { danger } => Self {
-                prove: 1 + (20.0 / danger) as u32,
-                refute: (3.0 * danger.powi(4)).min(1e7) as u32,
-            },
-        };
-        if game.mover() == Side::Attacker { for_attacker } else { for_attacker.reversed() }
     }
 
     fn is_settled(self) -> bool {
@@ -58,9 +58,10 @@ impl TableEntry for ProofEntry {
 }
 
 /// A move, with the numbers of the position after it as its maker sees them.
-struct Branch {
-    cell: usize,
-    numbers: ProofNumbers,
+#[derive(Clone, Copy)]
+pub(super) struct Branch {
+    pub(super) mv: usize,
+    pub(super) numbers: ProofNumbers,
 }
 
 /// Whether the mover succeeds.
@@ -85,20 +86,13 @@ impl<'a> ProofNumberSearch<'a> {
     /// Resolves the game, unless that takes more than about `nodes`.
     pub(super) fn settle(
         &mut self,
-        game: &ReducedGame,
+        game: &impl Question,
         nodes: u64,
     ) -> Result<Option<Resolution>, Interrupted> {
-        if let Some(cell) = each_cell(game.wins(game.mover())).next() {
-            return Ok(Some(Resolution::Succeeds(Some(cell))));
-        }
-        if game.needs(Side::Attacker).next().is_none() {
-            let defends = game.mover() == Side::Defender;
-            return Ok(Some(if defends { Resolution::Succeeds(None) } else { Resolution::Fails }));
-        }
         self.last_node = self.stop.nodes().saturating_add(nodes);
         let best = self.explore(game, ProofNumbers { prove: NEVER, refute: NEVER })?;
         Ok(match best.numbers {
-            ProofNumbers { prove: 0, .. } => Some(Resolution::Succeeds(Some(best.cell))),
+            ProofNumbers { prove: 0, .. } => Some(Resolution::Succeeds(Some(best.mv))),
             ProofNumbers { refute: 0, .. } => Some(Resolution::Fails),
             _ => None,
         })
@@ -107,16 +101,14 @@ impl<'a> ProofNumberSearch<'a> {
     /// Searches an unresolved game until one of its numbers reaches its limit.
     fn visit(
         &mut self,
-        game: &ReducedGame,
+        game: &impl Question,
         limits: ProofNumbers,
     ) -> Result<ProofNumbers, Interrupted> {
         let (key, started) = (game.key(), self.stop.nodes());
         let known = self.table.get(key);
         let numbers = match known {
             Some(known) if known.numbers.is_settled() => return Ok(known.numbers),
-            None if game.mover() == Side::Attacker && has_pairing(&game.blocking_only()) => {
-                ProofNumbers::REFUTED
-            }
+            None if game.is_hopeless() => ProofNumbers::REFUTED,
             _ => self.explore(game, limits)?.numbers,
         };
         let nodes = self.stop.nodes() - started + known.map_or(0, |known| u64::from(known.nodes));
@@ -126,38 +118,43 @@ impl<'a> ProofNumberSearch<'a> {
 
     /// The most promising move, with the numbers of the whole game. The branches' numbers are kept
     /// on the stack, so the search makes progress however small the table is.
-    fn explore(&mut self, game: &ReducedGame, limits: ProofNumbers) -> Result<Branch, Interrupted> {
-        let mut branches = self.branches(game)?;
+    fn explore(
+        &mut self,
+        game: &impl Question,
+        limits: ProofNumbers,
+    ) -> Result<Branch, Interrupted> {
+        let mut branches = game.branches(self)?;
+        if branches.is_empty() {
+            return Ok(Branch { mv: 0, numbers: ProofNumbers::REFUTED });
+        }
         loop {
             let (best, runner_up) = two_easiest(&branches);
-            let Branch { cell, numbers: own } = branches[best];
+            let Branch { mv, numbers: own } = branches[best];
             let numbers = ProofNumbers { prove: own.prove, refute: work_to_refute(&branches) };
             let is_over_limit = numbers.prove >= limits.prove || numbers.refute >= limits.refute;
             if is_over_limit || self.stop.nodes() >= self.last_node {
-                return Ok(Branch { cell, numbers });
+                return Ok(Branch { mv, numbers });
             }
             // Going on to twice the runner-up's number saves switching between the two.
             let prove = limits.prove.min(runner_up.saturating_mul(2));
             let refute = limits.refute - (numbers.refute - own.refute);
             let limits = ProofNumbers { prove, refute }.reversed();
-            branches[best].numbers = self.visit(&game.after(cell), limits)?.reversed();
+            branches[best].numbers = self.visit(&game.after(mv), limits)?.reversed();
         }
     }
 
-    fn branches(&mut self, game: &ReducedGame) -> Result<Vec<Branch>, Interrupted> {
-        let moves = game.moves();
-        let mut branches = Vec::with_capacity(moves.count_ones() as usize);
-        for cell in each_cell(moves) {
-            self.stop.count_node()?;
-            let child = game.after(cell);
-            let known = self.table.get(child.key()).map(|known| known.numbers);
-            let numbers = known.unwrap_or_else(|| ProofNumbers::initial(&child)).reversed();
-            branches.push(Branch { cell, numbers });
-            if numbers.prove == 0 {
-                break;
-            }
-        }
-        Ok(branches)
+    /// The numbers that the table has for the position with this key.
+    pub(super) fn known(&self, key: u64) -> Option<ProofNumbers> {
+        self.table.get(key).map(|known| known.numbers)
+    }
+
+    /// Keeps first numbers that are slow to find again.
+    pub(super) fn remember(&mut self, key: u64, numbers: ProofNumbers) {
+        self.table.put(key, ProofEntry { numbers, nodes: 0 });
+    }
+
+    pub(super) fn count(&mut self, nodes: u32) -> Result<(), Interrupted> {
+        self.stop.count_up_to(self.stop.nodes() + u64::from(nodes))
     }
 }
 
