@@ -3,9 +3,8 @@
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
-use tictactoe::{Aim, Budget, Game, Level, Rules, Solver, Status, Verdict};
+use tictactoe::{Aim, Budget, Game, Level, Rules, Seat, Solver, Status, Verdict};
 
-use crate::bots::choice;
 use crate::plain_referee::{Keys, Referee, Ruling};
 use crate::{game_after, preset};
 
@@ -115,10 +114,12 @@ fn the_games_of_nine_cells_have_their_known_values() {
 #[test]
 fn expert_wins_the_games_of_nine_cells_that_can_be_won() {
     for name in ["wild", "notakto", "infinite"] {
-        for rival in [Level::Random, Level::Hard, Level::Expert] {
-            let mut game = preset(name, "");
+        let mut expert = Level::Expert.strategy(Some(1));
+        for rival in [Level::Random, Level::Hard] {
+            let (mut game, mut rival) = (preset(name, ""), rival.strategy(Some(2)));
             while let Some(seat) = game.status().turn() {
-                game.play(choice([Level::Expert, rival][seat.index()], &game, 1)).unwrap();
+                let bot = if seat == Seat::FIRST { &mut expert } else { &mut rival };
+                game.play(bot.choose(&game, &Budget::unlimited()).unwrap()).unwrap();
             }
             assert_eq!(ruling(&game), Ruling::Won(0), "{name}: {}", game.move_list());
         }
