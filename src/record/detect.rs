@@ -14,7 +14,10 @@ impl Format {
             return Some(Self::Json);
         }
         let mut lines = text.lines().map(str::trim).filter(|line| !is_blank_or_comment(line));
-        let is_title = |line: &&str| is_prose(line) && !opens_psq(line) && !line.starts_with('{');
+        let only_line = lines.clone().next().filter(|_| lines.clone().nth(1).is_none());
+        let is_title = |line: &&str| {
+            (is_prose(line) || is_unquoted_tag(line)) && !opens_psq(line) && !line.starts_with('{')
+        };
         let first = lines.find(|line| !is_title(line) || opens_moves(line)).unwrap_or("");
         let line_starts = text.match_indices('\n').map(|(at, _)| &text[at + 1..]);
         let mut line_starts = line_starts.chain([text.as_str()]);
@@ -22,6 +25,7 @@ impl Format {
             Some(Self::Psq)
         } else if line_starts.any(|rest| opens_tag(rest.trim_start_matches([' ', '\t'])))
             || first.starts_with("1.")
+            || only_line.is_some_and(ends_in_result)
             || (first.starts_with('{') && opens_with_pgn_comments(&text))
         {
             Some(Self::Pgn)
@@ -65,6 +69,21 @@ pub(super) fn opens_tag(text: &str) -> bool {
     let in_name = |next: char| next.is_alphanumeric() || "_+#=:-.".contains(next);
     inside.starts_with(char::is_alphanumeric)
         && inside.trim_start_matches(in_name).trim_start().starts_with(['"', '“'])
+}
+
+/// `[ECO A00]`
+fn is_unquoted_tag(line: &str) -> bool {
+    let inside = line.strip_prefix('[').and_then(|line| line.strip_suffix(']'));
+    let name = inside.and_then(|inside| inside.split_once(' '));
+    name.is_some_and(|(name, _)| name.chars().all(char::is_alphabetic))
+}
+
+/// `e4 e5 1-0`, but neither `* Games *` nor a move list with the comment `# 1-0`.
+pub(super) fn ends_in_result(line: &str) -> bool {
+    const RESULTS: [&str; 4] = ["1-0", "0-1", "1/2-1/2", "*"];
+    line.trim().rsplit_once(char::is_whitespace).is_some_and(|(moves, last)| {
+        RESULTS.contains(&last) && !moves.starts_with('*') && !moves.contains(" #")
+    })
 }
 
 /// Whether the first line of `text` is moves, and no title such as `1. Round` or `A1 league`.

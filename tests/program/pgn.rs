@@ -126,7 +126,14 @@ fn an_en_passant_capture_may_say_so() {
 
 #[test]
 fn a_title_is_no_game() {
-    for title in ["Our best games\n=====", "U12", "1. Liga B2", "Round 1 (of 9", "{ A preface }"] {
+    for title in [
+        "Our best games\n=====",
+        "U12",
+        "* Games *",
+        "Played 24.12.2025",
+        "Round 1 (of 9",
+        "{ A preface }",
+    ] {
         assert_eq!(moves(&format!("{title}\n\n[Event \"x\"]\n1. g3 *\n\nThe end\n")), "g2g3");
     }
 }
@@ -199,4 +206,41 @@ fn an_error_names_the_line_of_its_game() {
 fn a_version_2_save_without_automatic_draws_opens_whole() {
     let save = include_str!("../fixtures/saves-v2/no-automatic-draws.json");
     assert_eq!(moves(save), "f1g2 a8b8 agreed");
+}
+
+#[test]
+fn a_bracket_among_the_moves_splits_no_game() {
+    for remark in ["[sic]", "[%clk 0:04:59]", "\n[see below]\n", "(1. c4 [sic])"] {
+        let game = format!("[Event \"x\"]\n1. b3 {remark} g6 2. h4 * [sic]\n[The end]\n");
+        assert_eq!(moves(&game), "b2b3 g7g6 h2h4");
+    }
+}
+
+#[test]
+fn a_line_with_a_move_number_or_a_result_is_no_title() {
+    for (line, word) in
+        [("1. z9 e5", "z9"), ("1. Pawn out", "Pawn"), ("Pawn e5 0-1", "Pawn"), ("z9 e5 *", "z9")]
+    {
+        let ran = run("check --json -", format!("{line}\n\n[Event \"x\"]\n1. g3 *\n"));
+        assert_in_order(&ran.out, &["\"error\"", "\"plies\":1"]);
+        run("check -", format!("{line}\n\n[Event \"x\"]\n1. g3 *\n")).fails(1, word);
+    }
+}
+
+#[test]
+fn one_line_that_ends_in_a_result_is_pgn() {
+    for (result, end) in
+        [("1-0", " resign:2"), ("0-1", " resign:1"), ("1/2-1/2", " agreed"), ("*", "")]
+    {
+        assert_eq!(moves(&format!("Nf3 d5 {result}\n")), format!("g1f3 d7d5{end}"));
+    }
+    assert_eq!(moves("b2 a1 # 1-0\n"), "b2 a1");
+}
+
+#[test]
+fn a_tag_may_lack_its_quotes_and_white_alone_names_the_first_seat() {
+    let export = run("export --format pgn -", "[ECO A00]\n[White Ada]\n\n1. g3 *\n").ok();
+    assert_in_order(&export, &["[White \"Ada\"]", "[ECO \"A00\"]"]);
+    let save = run("export --game gomoku -", "[White \"Ada\"]\n1. k10 k11 *\n").ok();
+    assert_in_order(&save, &["Ada", "Player 2"]);
 }

@@ -100,3 +100,34 @@ fn a_flag_that_has_no_effect_gets_a_warning() {
     home.run("resume --size 5", "").fails(0, "in place of --size");
     home.run("check --log events", "").fails(0, "nothing to --log");
 }
+
+#[test]
+fn chosen_marks_layers_double_turns_and_vanishing_marks_are_read_and_written() {
+    for (game, moves) in [
+        ("wild", "b2=O a1=X c1=O"),
+        ("qubic", "b3/2 a1/2 d4/4"),
+        ("connect6", "j10 k10 k11 h8 h9"),
+        ("infinite", "a1 b1 c1 a2 b3 c2 a3 a1"),
+    ] {
+        let home = Home::new();
+        home.run(&format!("--game {game} --moves '{moves}'"), "").ok();
+        assert_eq!(home.moves(&home.games()[0]), moves);
+        let export = home.run("export", "").ok();
+        assert_eq!(home.run("export -", &export).ok(), export);
+
+        let verdict = home.run(&format!("check --json --game {game} --moves '{moves}'"), "").ok();
+        let files = [
+            moves.into(),
+            moves.replace(' ', ","),
+            format!("1. {moves}"),
+            format!("{moves} *"),
+            export,
+        ];
+        for file in files {
+            assert_eq!(home.run(&format!("check --json --game {game} -"), file).ok(), verdict);
+        }
+        for format in ["psq", "pgn"] {
+            home.run(&format!("export --format {format}"), "").fails(1, "use --format json");
+        }
+    }
+}

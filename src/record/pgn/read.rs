@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::script::Script;
+use super::script::{Script, is_numbered_or_ended};
 use super::{LIMITS_TAG, TIME_FORFEIT};
 use crate::engine::chess::ChessRules;
 use crate::engine::{
@@ -27,8 +27,9 @@ pub(crate) fn read(text: String, flags: RuleFlags) -> Result<impl Iterator<Item 
         line += text[done..end].matches('\n').count();
         let first_line = line - script.text.matches('\n').count();
         done = end;
+        let written = script.text;
         match record(script, &flags) {
-            Ok(record) if is_title(&record) && opens_tag(rest) => {}
+            Ok(record) if opens_tag(rest) && is_title(written, &record) => {}
             Ok(record) => return Some(Ok(Record { line: Some(first_line), ..record })),
             Err(error) => {
                 return Some(Err(error.context(format!("the game at line {first_line}"))));
@@ -41,12 +42,14 @@ pub(crate) fn read(text: String, flags: RuleFlags) -> Result<impl Iterator<Item 
 }
 
 /// A heading such as `U12` may look like a game without tags, until it is played.
-fn is_title(record: &Record) -> bool {
+fn is_title(text: &str, record: &Record) -> bool {
     let opens_with_no_move = |flaw: &ListError| {
         flaw.ply == 1
             && matches!(flaw.reason, Rejected::Syntax { .. } | Rejected::OutOfBounds { .. })
     };
-    record.tags.is_empty() && record.flaw.as_ref().is_some_and(opens_with_no_move)
+    record.tags.is_empty()
+        && record.flaw.as_ref().is_some_and(opens_with_no_move)
+        && !text.lines().any(is_numbered_or_ended)
 }
 
 fn record(script: Script, flags: &RuleFlags) -> Result<Record> {
@@ -160,7 +163,8 @@ fn finish(record: &mut Record, script: &Script, result: Option<GameResult>) -> R
 fn players(tags: &Tags, rules: &Rules) -> Result<Vec<Player>> {
     let is_chess = matches!(rules.family(), Family::Chess(_));
     let place = |side| tags.iter().position(|(name, _)| name.eq_ignore_ascii_case(side));
-    let black_opens = !is_chess && place("Black") < place("White");
+    let black_opens =
+        !is_chess && place("Black").zip(place("White")).is_some_and(|(black, white)| black < white);
     let sides = if black_opens { ["Black", "White"] } else { ["White", "Black"] };
     let mut players = unnamed_players(rules);
     for (player, side) in players.iter_mut().zip(sides) {

@@ -2,7 +2,7 @@
 
 use super::tokens::{Token, Tokens};
 use crate::engine::Seat;
-use crate::record::detect::{opens_moves, opens_tag};
+use crate::record::detect::{ends_in_result, opens_moves, opens_tag};
 use crate::record::{GameResult, Tags};
 
 /// One game as it is written, not yet played.
@@ -31,6 +31,8 @@ impl<'a> Script<'a> {
                 Some(Token::Tag { name, value }) if moves == 0 && !script.has_event(name) => {
                     script.tags.push(name, value);
                 }
+                // Among the moves, a bracket such as `[sic]` is a remark.
+                Some(Token::Tag { .. }) if moves > 0 && !opens_tag(before.rest) => {}
                 Some(Token::Tag { .. }) | None => {
                     script.unclosed = script.unclosed.or((variations > 0).then_some("("));
                     break before.rest;
@@ -101,10 +103,51 @@ fn start_of_game(mut tokens: Tokens) -> Option<Tokens> {
         match after.next()? {
             Token::Comment(_) => tokens = after,
             Token::UnclosedComment => return Some(tokens),
-            _ if opens_tag(tokens.rest) || opens_moves(tokens.rest) => return Some(tokens),
+            _ if opens_tag(tokens.rest) => return Some(tokens),
+            // A tag without quotes looks like `[The end]`, so it counts only if a game follows.
+            Token::Tag { value, .. } if tokens.is_at_line_start && !value.is_empty() => {
+                let after = past_unquoted_tags(after);
+                if opens_tag(after.rest) || opens_game(after.rest) {
+                    return Some(tokens);
+                }
+                tokens = after;
+            }
+            _ if opens_game(tokens.rest) => return Some(tokens),
             _ => tokens.skip_line(),
         }
     }
+}
+
+fn past_unquoted_tags(mut tokens: Tokens) -> Tokens {
+    loop {
+        let mut after = tokens;
+        match after.next() {
+            Some(Token::Tag { .. } | Token::Comment(_)) if !opens_tag(tokens.rest) => {
+                tokens = after
+            }
+            _ => return tokens,
+        }
+    }
+}
+
+fn opens_game(text: &str) -> bool {
+    opens_moves(text) || is_numbered_or_ended(text)
+}
+
+/// Whether the first line of `text` has a numbered move, or a result after other words. Such a line
+/// is never a title, however bad its moves are. The numbers of a date number no move.
+pub(super) fn is_numbered_or_ended(text: &str) -> bool {
+    /// In bytes. A whole file may be one line, which is not to be searched once for each game.
+    const GLANCE: usize = 1 << 10;
+    let line = text[..text.floor_char_boundary(GLANCE)].lines().next().unwrap_or_default();
+    let mut pairs = Tokens::new(line).zip(Tokens::new(line).skip(1));
+    ends_in_result(line)
+        || pairs.any(|pair| {
+            matches!(
+                pair,
+                (Token::Number { stops: 1.., .. }, Token::Move(_)) | (_, Token::End(Some(_)))
+            )
+        })
 }
 
 fn resigner(comment: &str) -> Option<Seat> {
