@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::game_args::{RuleArgs, blame_flags_if_theirs};
 use crate::engine::{ListError, Rules};
-use crate::home::Home;
+use crate::home::{Home, check_is_file};
 use crate::output::Output;
 use crate::record::{self, Archive, LoadedGame, Record, RuleFlags};
 use crate::text::words;
@@ -120,8 +120,14 @@ pub(super) fn open(path: &Path) -> Result<Box<dyn Read>> {
     if path == "-" {
         return Ok(Box::new(io::stdin()));
     }
-    let saved = |error| Archive::of(&Home::locate()).locate(path).map_or(Err(error), File::open);
-    let file = File::open(path).or_else(saved);
+    let mut file = File::open(path);
+    if file.is_err()
+        && let Ok(saved) = Archive::of(&Home::locate()).locate(path)
+        && saved != path
+    {
+        check_is_file(&saved)?;
+        file = File::open(saved);
+    }
     let file = file.with_context(|| format!("can't read {}", path.display()))?;
     let is_empty = file.metadata().is_ok_and(|file| file.is_file() && file.len() == 0);
     ensure!(!is_empty, "{} is empty", path.display());

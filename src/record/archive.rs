@@ -110,7 +110,7 @@ impl Archive {
     }
 
     /// The `most` games that were written last, newest first. Each is read only when asked for.
-    /// One without a move is left out, since there is nothing in it to go back to.
+    /// A blank one is left out, since there is nothing in it to go back to.
     pub(crate) fn recent(&self, most: usize) -> impl Iterator<Item = Result<LoadedGame>> + use<> {
         let dated = |entry: fs::DirEntry| {
             (Reverse(entry.metadata().and_then(|metadata| metadata.modified()).ok()), entry.path())
@@ -118,9 +118,7 @@ impl Archive {
         let mut files: Vec<_> = self.files().map(dated).collect();
         files.sort_unstable();
         let games = files.into_iter().take(most).map(|(_, path)| Self::open_whole(&path));
-        games.filter(|loaded| {
-            !loaded.as_ref().is_ok_and(|loaded| loaded.record.game.history().is_empty())
-        })
+        games.filter(|loaded| !loaded.as_ref().is_ok_and(|loaded| loaded.record.is_blank()))
     }
 
     /// A save with an illegal move in it is damaged, though its legal part can still be loaded.

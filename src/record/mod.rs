@@ -83,6 +83,12 @@ impl Record {
         }
     }
 
+    /// Whether there is nothing in it to keep: no move, and no finished game that can be redone.
+    fn is_blank(&self) -> bool {
+        self.game.history().is_empty()
+            && !self.game.cut_to(self.game.undone().len()).status().is_over()
+    }
+
     pub(crate) fn series_winner(&self) -> Option<Seat> {
         self.match_state.series_winner(&self.game)
     }

@@ -10,7 +10,8 @@ use rand::seq::IndexedRandom;
 use super::{Archive, Format, Record, json};
 use crate::home::{Draft, open_lock_file, read_within, write_atomically};
 
-/// A copy that runs holds the lock only to compare and rename. One that holds it longer is stuck.
+/// How long a save waits for the lock: too short for a player to notice. A copy holds the lock only
+/// to compare and rename, but one that is suspended or on a slow disk may take longer than this.
 const LOCK_PATIENCE: Duration = Duration::from_millis(40);
 
 /// A file of the archive, with what it held when we last read or wrote it.
@@ -40,13 +41,14 @@ impl Archive {
     /// Writes a game into `file`. It goes into a new file instead if there is none, or if another
     /// copy of the program has changed that one, whose moves would otherwise be lost.
     ///
-    /// A game without a move is no save: its file is deleted, and none is returned.
+    /// A game without a move is no save: its file is deleted, and none is returned. A finished
+    /// game that has been undone to its start is kept, since it can be redone.
     pub(super) fn save(
         &self,
         record: &Record,
         file: Option<&SaveFile>,
     ) -> io::Result<Option<SaveFile>> {
-        if record.game.history().is_empty() {
+        if record.is_blank() {
             return file.map_or(Ok(()), |file| self.withdraw(file)).map(|()| None);
         }
         fs::create_dir_all(&self.0)?;
@@ -71,8 +73,10 @@ impl Archive {
         if file.is_unchanged() { fs::remove_file(&file.path) } else { Ok(()) }
     }
 
-    /// Keeps other copies of the program out between the comparison and the write. Where a copy is
-    /// stuck with the lock, or the file system has no locks, the comparison alone must do.
+    /// Keeps other copies of the program out between the comparison and the write. If the lock is
+    /// not to be had within [`LOCK_PATIENCE`], or the file system has no locks, the write goes ahead
+    /// on the comparison alone. Two copies that save one game at that moment may then both find it
+    /// unchanged, and the later write replaces the earlier.
     fn lock(&self, file: &SaveFile) -> Option<File> {
         let (lock, started) = (open_lock_file(&self.0.join(".lock")).ok()?, Instant::now());
         loop {

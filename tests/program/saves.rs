@@ -126,6 +126,15 @@ fn a_game_without_a_move_is_no_save() {
 }
 
 #[test]
+fn a_finished_game_that_is_undone_to_its_start_can_still_be_redone() {
+    let home = Home::new();
+    home.run("", format!("a1\nb1\na2\nb2\na3\n{}", "undo\n".repeat(5))).ok();
+    assert_eq!(home.moves(&home.games()[0]), "");
+    home.run("resume", "redo\n".repeat(5)).ok();
+    assert_eq!(home.moves(&home.games()[0]), "a1 b1 a2 b2 a3");
+}
+
+#[test]
 fn a_process_killed_at_any_moment_loses_no_move_that_it_has_shown() {
     for round in 0..25 {
         let home = Home::new();

@@ -90,6 +90,7 @@ fn a_named_pipe_among_our_files_is_reported_and_hangs_nothing() {
         ("games", 0, "games/pipe.json"),
         ("resume", 0, "online/pipe.json"),
         ("resume pipe", 1, "games/pipe.json"),
+        ("check pipe", 1, "games/pipe.json"),
         ("export pipe", 1, "games/pipe.json"),
         ("rules", 0, "rules/pipe.yaml"),
         ("play --game pipe", 1, "rules/pipe.yaml"),
