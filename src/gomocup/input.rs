@@ -8,8 +8,9 @@ use std::time::{Duration, Instant};
 use crate::bot::StopSignal;
 use crate::text::lines;
 
-/// A script sends `END` with its other lines, and still wants their answers. An `END` that had to
-/// be waited for longer than this comes from a manager, which wants no more.
+/// A script sends `END` with its other lines, and still wants their answers. If any line since
+/// the last request for a move took longer than this to come, `END` is a manager's, which wants no
+/// more.
 const SCRIPT_GAP: Duration = Duration::from_millis(50);
 /// A script's `END` waits for searches that may take no more than this.
 const SHORT_SEARCH: Duration = Duration::from_secs(1);
@@ -38,12 +39,17 @@ pub(crate) fn read_until_end(
     let EndSignals { short, long } = end.clone();
     thread::spawn(move || {
         let mut waiting_since = Instant::now();
+        let mut has_paused = false;
         for line in lines(input) {
+            has_paused |= waiting_since.elapsed() >= SCRIPT_GAP;
+            if line.as_deref().is_ok_and(asks_for_a_move) {
+                has_paused = false;
+            }
             if line.as_ref().is_ok_and(|line| line.eq_ignore_ascii_case("END")) {
                 drop(sender);
-                match waiting_since.elapsed() < SCRIPT_GAP {
-                    true => thread::sleep(LAST_CHANCE),
-                    false => short.cancel(),
+                match has_paused {
+                    true => short.cancel(),
+                    false => thread::sleep(LAST_CHANCE),
                 }
                 return long.cancel();
             } else if sender.send(line).is_err() {
@@ -53,4 +59,10 @@ pub(crate) fn read_until_end(
         }
     });
     (receiver, end)
+}
+
+/// `DONE` asks for the move on the board that it closes.
+fn asks_for_a_move(line: &str) -> bool {
+    let command = line.split_whitespace().next().unwrap_or_default();
+    ["BEGIN", "TURN", "DONE"].iter().any(|request| request.eq_ignore_ascii_case(command))
 }
