@@ -73,6 +73,8 @@ pub(crate) enum Navigation {
     Back,
     /// Close every screen, and open this one.
     ReplaceAll(Box<dyn Screen>),
+    /// Go to an online game, which closes every screen once it is reached.
+    Connect(Box<ConnectPlan>),
     Quit,
 }
 
@@ -129,7 +131,10 @@ impl App {
     }
 
     fn ask_or_navigate(&mut self, navigation: Navigation) {
-        let closes_all = matches!(navigation, Navigation::ReplaceAll(_) | Navigation::Quit);
+        let closes_all = matches!(
+            navigation,
+            Navigation::ReplaceAll(_) | Navigation::Connect(_) | Navigation::Quit
+        );
         match self.screens.iter().find_map(|screen| screen.reason_to_stay()) {
             Some(reason) if closes_all => self.unconfirmed = Some((navigation, reason)),
             _ => self.navigate(navigation),
@@ -148,6 +153,9 @@ impl App {
                 self.screens = vec![screen];
                 self.poll();
             }
+            Navigation::Connect(plan) => {
+                self.screens.push(Box::new(Connecting::new(*plan, &self.context)));
+            }
             Navigation::Quit => self.has_quit = true,
         }
     }
@@ -161,8 +169,9 @@ impl App {
         for screen in covered.iter_mut().filter(|screen| screen.runs_when_covered()) {
             screen.poll(&self.context);
         }
+        // Any question was asked at the key that started the work.
         let navigation = top.poll(&self.context);
-        self.ask_or_navigate(navigation);
+        self.navigate(navigation);
     }
 
     pub(super) fn deadline(&self) -> Option<Instant> {

@@ -89,8 +89,8 @@ fn latest_games(context: &mut Context) -> (Option<Timestamp>, Option<LoadedGame>
 
 fn rejoin_item(ticket: Ticket) -> Item {
     let about = format!("Your seat at {}.", ticket.invitation);
-    Item::new("Rejoin the online game", about, move |context| {
-        Connecting::open(ConnectPlan::Return(ticket.clone()), context)
+    Item::new("Rejoin the online game", about, move |_| {
+        Connecting::open(ConnectPlan::Return(ticket.clone()))
     })
 }
 

@@ -26,8 +26,8 @@ impl Connecting {
         Self { job: Some(job), failure: None }
     }
 
-    pub(super) fn open(plan: ConnectPlan, context: &Context) -> Navigation {
-        Navigation::push(Self::new(plan, context))
+    pub(super) fn open(plan: ConnectPlan) -> Navigation {
+        Navigation::Connect(Box::new(plan))
     }
 }
 
@@ -87,7 +87,7 @@ impl JoinForm {
 }
 
 impl Screen for JoinForm {
-    fn on_key(&mut self, key: Key, context: &mut Context) -> Navigation {
+    fn on_key(&mut self, key: Key, _: &mut Context) -> Navigation {
         match key {
             Key::Move(Direction::Down) => self.row = (self.row + 1) % 3,
             Key::Move(Direction::Up) => self.row = (self.row + 2) % 3,
@@ -97,7 +97,7 @@ impl Screen for JoinForm {
                 Ok(invitation) => {
                     let (name, watch) = (self.fields[1].text().into(), self.watch);
                     let plan = ConnectPlan::Join { invitation, name, watch };
-                    return Connecting::open(plan, context);
+                    return Connecting::open(plan);
                 }
                 Err(error) => self.problem = Some(format!("! {error}")),
             },

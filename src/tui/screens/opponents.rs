@@ -65,7 +65,7 @@ fn play(rules: &Rules, others: PlayerKind, context: &mut Context) -> Navigation 
 
 fn host(rules: &Rules, context: &mut Context) -> Navigation {
     let setup = set_up(rules, &seats(rules, PlayerKind::Human, context));
-    Connecting::open(ConnectPlan::Host(Box::new(setup), None), context)
+    Connecting::open(ConnectPlan::Host(Box::new(setup), None))
 }
 
 fn set_up(rules: &Rules, seats: &[SeatChoice]) -> GameSetup {

@@ -86,6 +86,14 @@ fn a_host_is_asked_before_leaving_guests() {
 }
 
 #[test]
+fn a_host_is_asked_once_and_before_connecting_elsewhere() {
+    let ((ada, _bo), (_cy, line)) = (two_friends(), host());
+    let asked = ada.press("⎋").click("Join a friend").press(&format!("{line}⏎"));
+    let asked = asked.shows("You are the host").shows("Your name");
+    asked.press("y").waits_for("X to move");
+}
+
+#[test]
 fn a_join_that_was_cancelled_never_replaces_the_board() {
     let (ada, line) = host();
     let mut bo = Driver::classic().press("5⎋").click("Join a friend").press(&line);

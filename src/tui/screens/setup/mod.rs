@@ -58,7 +58,7 @@ impl Setup {
             ..GameSetup::new(game, name_players(&self.form.seat_choices()))
         };
         match self.row == Setting::Host {
-            true => Connecting::open(ConnectPlan::Host(Box::new(setup), None), context),
+            true => Connecting::open(ConnectPlan::Host(Box::new(setup), None)),
             false => GameScreen::open(setup, context),
         }
     }
