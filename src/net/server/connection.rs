@@ -1,4 +1,4 @@
-//! One connection: the handshake or a health check, and then text to and from the hub.
+//! One connection: the handshake or a health check, and then requests to the hub and its replies.
 
 use std::collections::HashMap;
 use std::io::Cursor;

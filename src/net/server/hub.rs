@@ -20,7 +20,6 @@ use super::store::Store;
 use super::workshop::{Turn, Workshop};
 use crate::engine::Seat;
 use crate::net::protocol::{FromClient, FromServer, Refusal, encode};
-use crate::player::Level;
 use crate::session::Revision;
 
 /// Well below a client's outbox, so that one batch can't overflow a reader that keeps up.
@@ -67,7 +66,7 @@ pub(super) struct Client {
 pub(super) struct Hub {
     pub(super) store: Store,
     pub(super) limits: Limits,
-    /// Those with someone in them. The others are only in the store.
+    /// Those with someone in them, or with a clock running. The others are only in the store.
     pub(super) rooms: HashMap<String, Room>,
     pub(super) clients: HashMap<ClientId, Client>,
     pub(super) guesses: HashMap<IpAddr, RateLimit>,
@@ -77,11 +76,11 @@ pub(super) struct Hub {
     /// The time of the event in hand.
     pub(super) now: Instant,
     alarms: Alarms,
-    bots: Bots,
+    pub(super) bots: Bots,
     /// By room code.
-    bot_moves: HashMap<String, Thinking>,
+    pub(super) bot_moves: HashMap<String, Thinking>,
     /// The hub's own inbox, for the bots.
-    events: Sender<Event>,
+    pub(super) events: Sender<Event>,
 }
 
 impl Hub {
@@ -166,81 +165,6 @@ impl Hub {
         self.clients.contains_key(&id) && !self.batch.to_drop.contains(&id)
     }
 
-    fn ask_bot(&self, room: &Room, level: Level) -> Thinking {
-        let (events, code) = (self.events.clone(), room.code.clone());
-        let answer = move |choice| drop(events.blocking_send(Event::BotHasChosen(code, choice)));
-        self.bots.ask(level, room.snapshot(), answer)
-    }
-
-    fn play_bot_move(&mut self, code: &str, choice: Choice) {
-        self.keep_time(code);
-        let Some((room, thinking)) = self.rooms.get(code).zip(self.bot_moves.get(code)) else {
-            return;
-        };
-        let is_current = thinking.revision == room.snapshot().revision();
-        let Some(choice) = choice.if_wanted().filter(|_| is_current) else { return };
-        let level = room.bot_to_move();
-        let done = choice.ok().and_then(|decisions| {
-            decisions.into_iter().try_for_each(|decision| {
-                let effect = self.rooms.get_mut(code)?.act_for_bot(decision).ok()?;
-                self.tell_room(code, effect);
-                Some(())
-            })
-        });
-        // A bot that breaks down must not hang its room, so any legal move will do then.
-        if done.is_none() {
-            tracing::error!(level = level.map(display), "a bot broke down");
-            let effect = self.rooms.get_mut(code).and_then(Room::act_anyhow);
-            effect.into_iter().for_each(|effect| self.tell_room(code, effect));
-        }
-    }
-
-    /// Sets a bot judging the offer of a draw, if one has yet to.
-    fn ask_for_answer(&self, code: &str) {
-        let Some((room, seat)) =
-            self.rooms.get(code).and_then(|room| Some((room, room.bot_to_answer()?)))
-        else {
-            return;
-        };
-        let (events, code, revision) =
-            (self.events.clone(), code.to_string(), room.snapshot().revision());
-        self.bots.judge_draw(room.game(), seat, move |accepts| {
-            drop(events.blocking_send(Event::BotHasAnswered(code, revision, seat, accepts)))
-        });
-    }
-
-    fn answer_for_bot(&mut self, code: &str, revision: Revision, seat: Seat, accepts: bool) {
-        self.keep_time(code);
-        let is_asked = |room: &&mut Room| {
-            room.snapshot().revision() == revision && room.bot_to_answer() == Some(seat)
-        };
-        let Some(room) = self.rooms.get_mut(code).filter(is_asked) else { return };
-        if let Ok(effect) =
-            room.act(seat, if accepts { FromClient::Draw } else { FromClient::Decline }, self.now)
-        {
-            self.tell_room(code, effect);
-            self.ask_for_answer(code);
-        }
-    }
-
-    /// Brings a room's clocks up to now, and tells it if one has run out.
-    pub(super) fn keep_time(&mut self, code: &str) {
-        let Some(room) = self.rooms.get_mut(code) else { return };
-        self.batch.rooms.insert(code.into());
-        if let Some(moved) = room.keep_time(self.now) {
-            self.publish(code, &moved);
-        }
-    }
-
-    /// Stores the clocks that are running, so that a restart gives little time back.
-    pub(super) fn store_clocks(&mut self) {
-        let running = self.rooms.values().filter(|room| room.is_clock_running());
-        for code in running.map(|room| room.code.clone()).collect::<Vec<_>>() {
-            self.keep_time(&code);
-            self.save(&code);
-        }
-    }
-
     fn request(&mut self, turn: &Turn, request: Result<Box<FromClient>, Refusal>) {
         let is_a_move = matches!(request.as_deref(), Ok(FromClient::Move { .. }));
         let result = request.and_then(|request| match *request {
@@ -296,7 +220,7 @@ impl Hub {
         Ok(())
     }
 
-    fn tell_room(&mut self, code: &str, effect: Effect) {
+    pub(super) fn tell_room(&mut self, code: &str, effect: Effect) {
         match effect {
             Effect::Moved(moved) => self.publish(code, &moved),
             Effect::Proposed(proposal) => self.broadcast(code, &proposal, None),
@@ -307,7 +231,7 @@ impl Hub {
         }
     }
 
-    fn publish(&mut self, code: &str, moved: &FromServer) {
+    pub(super) fn publish(&mut self, code: &str, moved: &FromServer) {
         self.save(code);
         self.broadcast(code, moved, None);
     }
@@ -322,15 +246,6 @@ impl Hub {
         if self.rooms.get(code).is_some_and(is_unused) {
             self.rooms.remove(code);
         }
-        let room = self.rooms.get(code).filter(|_| may_think);
-        let Some((room, level)) = room.and_then(|room| Some((room, room.bot_to_move()?))) else {
-            return drop(self.bot_moves.remove(code));
-        };
-        let revision = room.snapshot().revision();
-        if self.bot_moves.get(code).is_none_or(|pending| pending.revision != revision) {
-            // Cancelled first, so that it doesn't count among those who share the time.
-            self.bot_moves.remove(code);
-            self.bot_moves.insert(code.into(), self.ask_bot(room, level));
-        }
+        self.update_bot(code, may_think);
     }
 }

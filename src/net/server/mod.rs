@@ -1,11 +1,13 @@
-//! The server. Each connection is a task that only moves text; one thread, the hub, owns every
-//! room and the store. So messages have one order, and no room needs a lock. Whatever
-//! takes long happens elsewhere: in the [`workshop`], or on the threads of the [`bots`].
+//! The server. Each connection is a task that reads requests and writes replies; one thread, the
+//! hub, owns every room and the store. So messages have one order, and no room needs a lock.
+//! Whatever takes long happens elsewhere: in the [`workshop`], or on the threads of the [`bots`].
 
 mod admission;
 mod alarms;
 mod batch;
+mod bot_seats;
 mod bots;
+mod clocks;
 mod connection;
 mod departure;
 mod health;
