@@ -8,6 +8,8 @@ mod cell;
 #[cfg(feature = "chess")]
 pub(crate) mod chess;
 mod family;
+#[cfg(feature = "std")]
+mod five;
 mod game;
 mod grid;
 mod grid_rules;
@@ -44,6 +46,7 @@ pub(crate) use {cell::ColumnName, family::BoardKind, position::Sign};
 #[cfg(feature = "std")]
 pub(crate) use {
     family::{AnyPosition, Family},
+    five::FiveRule,
     grid::Grid,
     position::{Position, mix},
     rules::UNNAMED,

@@ -134,20 +134,6 @@ impl Rules {
 /// What only the program uses.
 #[cfg_attr(not(feature = "app"), expect(dead_code))]
 impl Rules {
-    /// Gomoku, as other programs' files and protocols choose it.
-    pub(crate) fn five_in_a_row(size: Size, exact: bool) -> Result<Self, RulesError> {
-        let five = if exact { WinCondition::exact_line(5) } else { WinCondition::line(5) };
-        Self::grid("Gomoku", GridRules::new(size, five))
-    }
-
-    /// Which of those two games this is, if it is either.
-    pub(crate) fn five_is_exact(&self) -> Option<bool> {
-        let is = |&exact: &bool| {
-            Self::five_in_a_row(self.size(), exact).is_ok_and(|five| five.plays_like(self))
-        };
-        [false, true].into_iter().find(is)
-    }
-
     /// Whether a turn is the placing of one mark, which is the mover's own.
     pub(crate) fn is_one_own_mark_a_turn(&self) -> bool {
         self.as_grid().map_or(!matches!(self.board_kind(), BoardKind::Pieces), |grid| {

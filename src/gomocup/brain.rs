@@ -5,9 +5,9 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::input::EndSignals;
-use super::{EXACTLY_FIVE, numbers, point};
+use super::{numbers, point, rule_code};
 use crate::bot::{Budget, Strategy};
-use crate::engine::{Cell, Game, Rules, Seat, Size, excerpt};
+use crate::engine::{Cell, FiveRule, Game, Rules, Seat, Size, excerpt};
 
 /// A move may take this share of the time that is left for the match.
 const MOVES_TO_PLAN_FOR: u64 = 20;
@@ -120,7 +120,7 @@ impl Brain {
     }
 
     fn start(&mut self, size: &str) -> Result<()> {
-        let size = Rules::five_in_a_row(size.parse()?, false)?.size();
+        let size = Rules::five_in_a_row(size.parse()?, FiveRule::Freestyle)?.size();
         (self.size, self.stones) = (Some(size), Vec::new());
         Ok(())
     }
@@ -170,10 +170,10 @@ impl Brain {
         self.size.context("START must come first")
     }
 
-    fn check_rule(&self) -> Result<()> {
-        let (rule, known) = (self.rule, "only freestyle (0) and exactly five (1) are");
-        ensure!(rule & !EXACTLY_FIVE == 0, "rule {rule} is not supported; {known}");
-        Ok(())
+    fn check_rule(&self) -> Result<FiveRule> {
+        let known = "only freestyle (0), exactly five (1) and renju (4) are";
+        let rule = FiveRule::ALL.into_iter().find(|&rule| rule_code(rule) == self.rule);
+        rule.with_context(|| format!("rule {} is not supported; {known}", self.rule))
     }
 
     /// A quarter is left spare, since memory that a growing table frees is not all given back.
@@ -183,16 +183,20 @@ impl Brain {
 
     /// The stones as a game in which we are to move.
     fn game(&self) -> Result<Game> {
-        self.check_rule()?;
+        let rule = self.check_rule()?;
         let size = self.size()?;
         ensure!(self.stones.len() < size.area(), "the board is full");
-        let (us, them) = match self.stones.len() % 2 {
-            0 => (Seat::FIRST, Seat::SECOND),
-            _ => (Seat::SECOND, Seat::FIRST),
+        // The protocol names no colours, but only the second player is a stone behind on its turn.
+        let ours = self.stones.iter().filter(|&&(owner, _)| owner == Owner::Us).count();
+        let (us, them) = match 2 * ours < self.stones.len() {
+            false => (Seat::FIRST, Seat::SECOND),
+            true => (Seat::SECOND, Seat::FIRST),
         };
         let seat = |owner| if owner == Owner::Us { us } else { them };
         let marks = self.stones.iter().map(|&(owner, cell)| (seat(owner), cell));
-        Ok(Game::arranged(Rules::five_in_a_row(size, self.rule == EXACTLY_FIVE)?, marks, us)?)
+        let game = Game::arranged(Rules::five_in_a_row(size, rule)?, marks, us)?;
+        ensure!(!game.legal_moves().is_empty(), "every free point is forbidden");
+        Ok(game)
     }
 
     fn budget_for_a_move(&self) -> Budget {

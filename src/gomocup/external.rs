@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::process::{GLANCE, Process};
-use super::{EXACTLY_FIVE, numbers, point};
+use super::{numbers, point, rule_code};
 use crate::bot::{Budget, NoMove, Strategy};
 use crate::engine::{Game, Move, Rules, Step, excerpt};
 
@@ -33,8 +33,9 @@ impl ExternalBrain {
 
     /// Refuses a game that the protocol has no words for.
     pub(crate) fn check_game(rules: &Rules) -> Result<()> {
-        let way_out = "an outside engine plays only five in a row for two; use --game gomoku";
-        rules.five_is_exact().map(drop).context(way_out)
+        let way_out =
+            "an outside engine plays only five in a row for two; use --game gomoku or renju";
+        rules.five_rule().map(drop).context(way_out)
     }
 
     /// Starts the program now, to learn at once if it can't be.
@@ -44,7 +45,7 @@ impl ExternalBrain {
 
     fn start(&self, rules: &Rules, budget: &Budget) -> Result<(Process, Game)> {
         Self::check_game(rules)?;
-        let rule = if rules.five_is_exact() == Some(true) { EXACTLY_FIVE } else { 0 };
+        let rule = rules.five_rule().map_or(0, rule_code);
         let process = Process::start(&self.program)
             .with_context(|| format!("can't start {}", self.program.display()))?;
         process.send(&[match (rules.size().width(), rules.size().height()) {

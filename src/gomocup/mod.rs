@@ -9,10 +9,16 @@ pub(crate) use brain::Brain;
 pub(crate) use external::ExternalBrain;
 pub(crate) use input::read_until_end;
 
-use crate::engine::{Cell, Size};
+use crate::engine::{Cell, FiveRule, Size};
 
-/// The bit of `INFO rule` for exactly five. The others are for games that we don't play.
-const EXACTLY_FIVE: u32 = 1;
+/// The value of `INFO rule`. Its other bits are for games that we don't play.
+fn rule_code(rule: FiveRule) -> u32 {
+    match rule {
+        FiveRule::Freestyle => 0,
+        FiveRule::Exact => 1,
+        FiveRule::Renju => 4,
+    }
+}
 
 /// `x,y`, from 0 at the top left.
 fn point(cell: Cell, size: Size) -> String {

@@ -14,7 +14,7 @@ mod match_keys;
 mod pgn;
 mod psq;
 mod read;
-#[cfg_attr(not(feature = "chess"), expect(dead_code, reason = "only PGN states a result"))]
+#[cfg_attr(not(feature = "chess"), expect(dead_code, reason = "only PGN spells out a result"))]
 mod result;
 mod saving;
 mod scores;
@@ -32,7 +32,7 @@ pub(crate) use read::{Records, read, read_all, read_any};
 pub(crate) use saving::SaveFile;
 pub(crate) use scores::{head_to_head, score_table};
 
-use crate::engine::{Action, Game, ListError, Rules, Seat};
+use crate::engine::{Action, Game, ListError, Move, Rules, Seat};
 use crate::player::{LONGEST_NAME, Player, PlayerKind};
 use crate::session::MatchState;
 use result::GameResult;
@@ -58,6 +58,8 @@ pub(crate) struct Record {
     pub(crate) is_list: bool,
     /// The file's result, where its moves don't show that. It has ended `game`, unless they did.
     stated_result: Option<GameResult>,
+    /// The forbidden move that lost a game of renju, and why it can't be played.
+    foul: Option<(Move, ListError)>,
     /// Another result that the file gives as well, and that was passed over.
     rival_result: Option<GameResult>,
     /// A PGN game's tags, to be written again.
@@ -77,6 +79,7 @@ impl Record {
             line: None,
             is_list: false,
             stated_result: None,
+            foul: None,
             rival_result: None,
             #[cfg(feature = "chess")]
             tags: Tags::default(),
@@ -107,6 +110,9 @@ impl Record {
     pub(crate) fn remark(&self) -> Option<String> {
         if let Some(flaw) = &self.flaw {
             return Some(format!("the record stops at move {}: {}", flaw.ply, flaw.reason));
+        }
+        if let Some((_, ListError { ply, reason })) = &self.foul {
+            return Some(format!("move {ply} lost the game, and counts as resigning: {reason}"));
         }
         let shown = GameResult::of(&self.game)?;
         let stated = self.stated_result.unwrap_or(shown);
@@ -143,6 +149,7 @@ impl Format {
             _ if record.flaw.is_some() => record.remark(),
             Self::Pgn => record.rival_result.and_then(|_| record.remark()),
             Self::Json => record.remark(),
+            Self::Psq if record.foul.is_some() => None,
             Self::Psq => match record.game.history().last()?.action() {
                 Action::Play(_) => record.remark(),
                 Action::Resign => Some("PSQ can't hold the resignation".into()),

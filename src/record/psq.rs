@@ -4,11 +4,11 @@
 //! The header is `Piskvorky WxH, a:b, s`. There `a` and `b` are the players' levels, 0 for a
 //! person, and `s` is 1 if the player who is named second moved first.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::detect::{PSQ_WORD, opens_psq};
-use super::{Record, RuleFlags, named, unnamed_players};
-use crate::engine::{Cell, Game, ListError, Move, Rejected, Rules, Size};
+use super::{GameResult, Record, RuleFlags, named, unnamed_players};
+use crate::engine::{Cell, FiveRule, Game, ListError, Move, Rejected, Rules, Seat, Size};
 use crate::player::PlayerKind;
 
 pub(super) fn read(text: &str, flags: &RuleFlags) -> Result<Record> {
@@ -41,7 +41,21 @@ pub(super) fn read(text: &str, flags: &RuleFlags) -> Result<Record> {
         played.map(drop).map_err(|reason| ListError { ply, reason })
     };
     record.flaw = (1..=plies).zip(lines).try_for_each(&mut play).err();
+    if let Some(mv) = last_move.and_then(|(_, line)| read_move(line, size).ok()) {
+        settle_foul(&mut record, mv, plies);
+    }
     Ok(record)
+}
+
+/// In a tournament a forbidden move can be played, and loses at once. So it is no flaw as the last.
+fn settle_foul(record: &mut Record, last_move: Move, plies: usize) {
+    let is_foul =
+        |flaw: &mut ListError| flaw.ply == plies && matches!(flaw.reason, Rejected::Illegal(_));
+    if let Some(flaw) = record.flaw.take_if(is_foul) {
+        let result = GameResult::Win(Seat::SECOND);
+        result.end(&mut record.game, false);
+        (record.stated_result, record.foul) = (Some(result), Some((last_move, flaw)));
+    }
 }
 
 /// The word of a line like `1,Freestyle1`, whose digit is not the winner.
@@ -50,17 +64,24 @@ fn group(line: &str) -> Option<&str> {
     digit.trim().parse::<i8>().is_ok().then_some(name.trim())
 }
 
-/// A tournament's group is named after its rule. Piskvork itself writes none, so that the flags
-/// must say whether six in a row win.
+/// How the name of a tournament's group begins.
+fn group_name(rule: FiveRule) -> &'static str {
+    match rule {
+        FiveRule::Freestyle => "Freestyle",
+        FiveRule::Exact => "Standard",
+        FiveRule::Renju => "Renju",
+    }
+}
+
+/// Piskvork itself writes no group, so that the flags must say what the rule is.
 fn rules(size: Size, group: &str, flags: &RuleFlags) -> Result<Rules> {
     let is =
         |rule: &str| group.get(..rule.len()).is_some_and(|name| name.eq_ignore_ascii_case(rule));
-    if let Some(variant) = ["renju", "caro"].into_iter().find(|variant| is(variant)) {
-        bail!("this is a game of {variant}, which this program doesn't play");
-    }
-    let asked = flags.adjust(&Rules::five_in_a_row(size, false)?);
-    let asks_for_exact = asked.and_then(|asked| asked.five_is_exact()) == Some(true);
-    Ok(Rules::five_in_a_row(size, is("standard") || (asks_for_exact && !is("freestyle")))?)
+    ensure!(!is("caro"), "this is a game of caro, which this program doesn't play");
+    let stated = FiveRule::ALL.into_iter().find(|&rule| is(group_name(rule)));
+    let asked = flags.adjust(&Rules::five_in_a_row(size, FiveRule::Freestyle)?);
+    let rule = stated.or_else(|| asked?.five_rule()).unwrap_or(FiveRule::Freestyle);
+    Ok(Rules::five_in_a_row(size, rule)?)
 }
 
 /// Also a move that is damaged, such as `10,` or `10;3`, which must not pass for a name.
@@ -86,12 +107,13 @@ fn read_move(line: &str, size: Size) -> Result<Move, Rejected> {
 /// PSQ holds only moves, so a resignation, a time-out or an agreement is left out.
 pub(super) fn write(record: &Record) -> Result<String> {
     let (rules, size) = (record.game.rules(), record.game.rules().size());
-    let Some(exact) = rules.five_is_exact() else {
+    let Some(rule) = rules.five_rule() else {
         bail!("PSQ holds only five in a row for two players; use --format json");
     };
     let coordinates = |cell: Cell| (cell.column() + 1, size.height() - cell.row());
     let mut lines = vec![format!("{PSQ_WORD} {}x{}, 0:0, 0", size.width(), size.height())];
-    for mv in record.game.history().iter().filter_map(|step| step.played()) {
+    let played = record.game.history().iter().filter_map(|step| step.played());
+    for mv in played.chain(record.foul.as_ref().map(|&(mv, _)| mv)) {
         let (x, y) = coordinates(mv.cell());
         lines.push(format!("{x},{y},0"));
     }
@@ -109,6 +131,6 @@ pub(super) fn write(record: &Record) -> Result<String> {
     };
     lines.extend(record.players.iter().map(|player| as_line(player.name())));
     lines.push("-1".to_string());
-    lines.extend(exact.then(|| "0,Standard".to_string()));
+    lines.extend((rule != FiveRule::Freestyle).then(|| format!("0,{}", group_name(rule))));
     Ok(lines.join("\n") + "\n")
 }

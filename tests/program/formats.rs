@@ -41,7 +41,28 @@ fn a_psq_file_names_its_rule_and_comes_back_from_export() {
     );
     let with_remark = PSQ.replace("Freestyle1", "Standard\nA fine game");
     assert!(run("check --json -", with_remark).ok().contains("ongoing"));
-    run("check -", PSQ.replace("Freestyle1", "Renju")).fails(1, "renju");
+    run("check -", PSQ.replace("Freestyle1", "Caro")).fails(1, "caro");
+}
+
+/// X's last move, h8, makes two threes.
+const FOUL: &str = "Piskvorky 15x15, 0:0, 0\n6,8,0\n1,1,0\n7,8,0\n3,1,0\n8,6,0\n5,1,0\n8,7,0\n15,15,0\n8,8,0\nAnn\nBob\n-1\n0,Renju\n";
+
+#[test]
+fn a_renju_record_that_ends_on_a_forbidden_move_is_won_by_the_second_seat() {
+    let no_group = FOUL.replace("0,Renju\n", "");
+    for (flags, file) in [("", FOUL), ("--game renju", no_group.as_str())] {
+        let ran = run(&format!("check --json {flags} -"), file);
+        assert!(ran.status == 0 && ran.out.contains("\"winner\":2,\"plies\":8"), "{}", ran.out);
+        assert!(ran.err.contains("move 9 lost the game") && !ran.err.contains("rules of its own"));
+        assert_eq!(run(&format!("export --format psq {flags} -"), file).ok(), FOUL);
+    }
+    assert!(run("check --json -", no_group).ok().contains("\"winner\":null,\"plies\":9"));
+}
+
+#[test]
+fn a_renju_record_that_goes_on_after_a_forbidden_move_is_flawed() {
+    let ran = run("check --json -", FOUL.replace("Ann", "9,9,0\nAnn"));
+    assert!(ran.status == 1 && ran.out.starts_with("{\"error\":\"illegal\",\"ply\":9"));
 }
 
 #[test]

@@ -43,13 +43,32 @@ fn a_board_comes_in_any_order_and_the_rule_decides_on_six() {
         "BOARD\n0,0,1\n1,0,1\n2,0,1\n4,0,1\n5,0,1\n9,5,1\n9,6,2\n9,7,2\n9,8,2\n9,9,2\nDONE\n";
     assert_eq!(replies(&format!("START 15\n{board}INFO rule 1\n{board}")), ["OK", "3,0", "9,10"]);
     assert!(
-        replies(&format!("INFO rule 4\nSTART 15\n{board}"))[1]
-            .starts_with("ERROR rule 4 is not supported")
+        replies(&format!("INFO rule 8\nSTART 15\n{board}"))[1]
+            .starts_with("ERROR rule 8 is not supported")
     );
     assert_eq!(
         replies("START 15\nBOARD\n1,1,1\n1,1,2\n2,2,2\nDONE\nRESTART\n"),
         ["OK", "ERROR 1,1 is occupied", "OK"]
     );
+}
+
+#[test]
+fn in_renju_the_numbers_of_stones_say_who_may_make_an_overline() {
+    // 3,0 makes six for the brain, and 9,10 stops the rival's four.
+    let ours = ["0,0,1", "1,0,1", "2,0,1", "4,0,1", "5,0,1", "9,5,1"];
+    let theirs = ["9,6,2", "9,7,2", "9,8,2", "9,9,2", "0,14,2", "2,14,2", "14,14,2"];
+    for (count, expected) in [(6, "9,10"), (7, "3,0")] {
+        let mut stones = [&ours, &theirs[..count]].concat();
+        let mut script = "INFO rule 4\nSTART 15\n".to_string();
+        for _ in 0..4 {
+            stones.rotate_left(3);
+            script += &format!("BOARD\n{}\nDONE\n", stones.join("\n"));
+        }
+        for level in ["hard", "expert"] {
+            let out = run(&format!("engine --bot {level} --depth 2"), &script).ok();
+            assert_eq!(out, format!("OK\n{}", format!("{expected}\n").repeat(4)), "{level}");
+        }
+    }
 }
 
 #[test]

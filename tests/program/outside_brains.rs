@@ -57,6 +57,15 @@ fn under_the_name_pbrain_the_program_is_a_brain_and_can_be_seated() {
 }
 
 #[test]
+fn a_brain_is_told_the_rule() {
+    for (flags, rule) in [("gomoku", 0), ("gomoku --exact", 1), ("renju", 4)] {
+        let home = with_brain("echo 0,0");
+        home.run(&AGAINST_IT.replace("gomoku", flags), "h8\n").ok();
+        assert!(home.read("brain.heard").contains(&format!("INFO rule {rule}")), "{flags}");
+    }
+}
+
+#[test]
 fn a_brain_that_fails_gets_a_clear_message_and_loses_no_move() {
     let cases = [
         ("exit 3", "crashed or quit"),

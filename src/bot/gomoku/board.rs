@@ -1,12 +1,13 @@
 //! A position that keeps every free cell's shapes, the threats and the evaluation up to date.
 
 use super::cross::{Cross, CrossTable, Threat};
+use super::forbidden::BLACK;
 use super::lines::Lines;
 use super::points::{Point, PointSet};
 use super::shape::{RADIUS, Shape, ShapeTable, View};
 use super::threats::Threats;
 use super::weights::{RECENCY, TEMPO, WORTH_SCALE};
-use crate::engine::{Cell, Size, mix};
+use crate::engine::{Cell, FiveRule, Size, mix};
 
 #[derive(Clone, Copy, Default)]
 struct CellState {
@@ -28,6 +29,7 @@ struct Placement {
 
 /// Of sides 0 and 1, the *mover* is the one whose turn it is, and the other is the *opponent*.
 pub(super) struct Board {
+    is_renju: bool,
     shapes: &'static ShapeTable,
     crosses: &'static CrossTable,
     /// The cells of a view that a stone on its centre affects.
@@ -48,12 +50,13 @@ pub(super) struct Board {
 
 impl Board {
     /// An empty board, with side 0 to move.
-    pub(super) fn new(size: Size, exact: bool) -> Self {
+    pub(super) fn new(size: Size, rule: FiveRule) -> Self {
         let lines = Lines::new(size);
         let mut board = Self {
-            shapes: ShapeTable::get(exact),
+            is_renju: rule == FiveRule::Renju,
+            shapes: ShapeTable::get(rule),
             crosses: CrossTable::get(),
-            reach: reach(if exact { RADIUS } else { RADIUS - 1 }),
+            reach: reach(if rule == FiveRule::Freestyle { RADIUS - 1 } else { RADIUS }),
             states: vec![CellState::default(); lines.points()],
             threats: Threats::new(lines.points()),
             lines,
@@ -175,6 +178,15 @@ impl Board {
         !self.mover & 1
     }
 
+    pub(super) fn is_renju(&self) -> bool {
+        self.is_renju
+    }
+
+    /// Whether some points can be forbidden to `side`.
+    pub(super) fn restricts(&self, side: usize) -> bool {
+        self.is_renju && side == BLACK
+    }
+
     pub(super) fn hash(&self) -> u64 {
         self.hash
     }
@@ -204,12 +216,16 @@ impl Board {
         self.states[point.index()].is_free
     }
 
+    pub(super) fn free(&self) -> impl Iterator<Item = Point> {
+        (0..self.states.len()).map(Point::new).filter(|&point| self.is_free(point))
+    }
+
     /// The free cells whose shapes some stone has changed.
     pub(super) fn nearby(&self) -> impl Iterator<Item = Point> {
         self.nearby.iter().copied().filter(|&point| self.is_free(point))
     }
 
-    /// The other free cells.
+    /// The other free cells. None of them is forbidden.
     pub(super) fn remote(&self) -> impl Iterator<Item = Point> {
         let states = self.states.iter().enumerate();
         states
@@ -235,7 +251,7 @@ impl Board {
         let shapes = self.cross(side, point).shapes();
         let fours = (0..4).filter(move |&direction| shapes[direction] >= Shape::Four);
         fours.flat_map(move |direction| {
-            let step = self.lines.steps()[direction] as isize;
+            let step = self.step(direction);
             let completions = self.shapes.completions(self.view(point, direction), side);
             completions.map(move |steps| point.plus(steps * step))
         })
@@ -276,7 +292,16 @@ impl Board {
         })
     }
 
-    fn view(&self, point: Point, direction: usize) -> View {
+    pub(super) fn shapes(&self) -> &'static ShapeTable {
+        self.shapes
+    }
+
+    /// What one step in `direction` adds to a point.
+    pub(super) fn step(&self, direction: usize) -> isize {
+        self.lines.steps()[direction] as isize
+    }
+
+    pub(super) fn view(&self, point: Point, direction: usize) -> View {
         self.lines.around(point, direction) >> (2 * RADIUS)
     }
 

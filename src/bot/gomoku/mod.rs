@@ -1,7 +1,8 @@
 //! Five in a row on large boards, by patterns and threats.
 //!
 //! From the bottom up: [`shape`] says what a stone makes on one line, [`cross`] merges the four
-//! lines, and [`board`] keeps both up to date. [`tactics`] reads forced play off the board.
+//! lines, and [`board`] keeps both up to date. [`tactics`] reads forced play off the board,
+//! and [`forbidden`] the points that renju forbids.
 //! [`root`], [`search`] and [`threat_search`] search it, for the [`mod@player`] and the
 //! [`mod@prover`].
 
@@ -10,6 +11,7 @@ mod board;
 mod cross;
 #[cfg(feature = "app")]
 pub(super) mod fit;
+mod forbidden;
 mod lines;
 mod moves;
 mod player;
@@ -32,7 +34,8 @@ pub(super) use player::player;
 pub(super) use prover::prover;
 
 use super::specialist::only_line;
-use crate::engine::{Game, GridRules, Line, Rules, Seat, Size, Step};
+use crate::engine::variant::{Marks, Turns, Variations};
+use crate::engine::{FiveRule, Game, GridRules, Line, Rules, Seat, Size, Step};
 
 /// A board of at most this many cells is left to the small-board prover, which is faster there.
 const SMALL: usize = 64;
@@ -41,20 +44,38 @@ const SMALL: usize = 64;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Variant {
     size: Size,
-    /// Whether six in a row fails to win.
-    exact: bool,
+    rule: FiveRule,
 }
 
 impl Variant {
     /// The variant, if `rules` are exactly five in a row on a large board.
     fn of(rules: &Rules) -> Option<Self> {
-        let GridRules { size, players: 2, gravity: false, misere: false, win, variations: _ } =
-            rules.as_plain_grid()?
+        let GridRules { size, players: 2, gravity: false, misere: false, win, variations } =
+            rules.as_grid()?
+        else {
+            return None;
+        };
+        let Variations {
+            wrap: false,
+            blocked,
+            marks: Marks::Own,
+            breaker: false,
+            keep: None,
+            turns: Turns { first: 1, each: 1 },
+            renju,
+        } = variations
         else {
             return None;
         };
         let line @ Line { length: _, exact } = only_line(win)?;
-        (line.length_on(*size) == 5 && size.area() > SMALL).then_some(Self { size: *size, exact })
+        let rule = match (exact, renju) {
+            (false, false) => FiveRule::Freestyle,
+            (true, false) => FiveRule::Exact,
+            (false, true) => FiveRule::Renju,
+            (true, true) => return None,
+        };
+        let suits = blocked.is_empty() && !size.is_layered() && size.area() > SMALL;
+        (suits && line.length_on(*size) == 5).then_some(Self { size: *size, rule })
     }
 
     /// The position of a game of this variant that is not over. The seats need not alternate in
@@ -62,7 +83,6 @@ impl Variant {
     fn board(self, game: &Game) -> Board {
         let stone = |step: &Step| Some((step.seat().index(), step.played()?.cell()));
         let mover = game.status().turn().map_or(0, Seat::index);
-        Board::new(self.size, self.exact)
-            .with_stones(game.history().iter().filter_map(stone), mover)
+        Board::new(self.size, self.rule).with_stones(game.history().iter().filter_map(stone), mover)
     }
 }

@@ -1,6 +1,8 @@
 //! The moves worth trying in a position, best first.
 
 use super::board::Board;
+use super::cross::Threat;
+use super::forbidden::{allows, any_move};
 use super::points::Point;
 use super::tactics::{self, FourSearch};
 
@@ -24,8 +26,8 @@ pub(super) struct Moves {
 }
 
 impl Moves {
-    /// Lists the moves of a mover who has no [`tactics::immediate_win`]. The opponent's wins by
-    /// fours count as pressure if they take at most `plies`.
+    /// Lists the legal moves of a mover who has no [`tactics::immediate_win`]. The opponent's wins
+    /// by fours count as pressure if they take at most `plies`.
     pub(super) fn list(
         &mut self,
         board: &mut Board,
@@ -40,15 +42,29 @@ impl Moves {
         } else if tactics::open_four_ahead(board).is_some() {
             tactics::list_blocks(board, &mut self.points);
             self.points.extend(tactics::fours(board, board.mover()));
+            // Where black is short of room, white's open four is no immediate win.
+            if board.restricts(board.opponent()) {
+                self.points.extend(board.cells(board.mover(), Threat::OpenFour).iter());
+            }
             Pressure::Three
         } else if fours.add_defences(board, plies, &mut self.points) {
             Pressure::Fours
         } else {
             self.add(board, board.nearby());
+            if board.restricts(board.mover()) {
+                self.retain(|point| allows(board, board.mover(), point));
+            }
             return Pressure::None;
         };
         self.points.sort_unstable();
         self.points.dedup();
+        if board.restricts(board.mover()) {
+            self.points.retain(|&point| allows(board, board.mover(), point));
+            // With every defence forbidden the game is lost, but it still needs a move.
+            if self.points.is_empty() {
+                self.points.extend(any_move(board));
+            }
+        }
         self.ranked.extend(self.points.iter().map(|&point| rank(board.priority(point), point)));
         pressure
     }

@@ -4,6 +4,7 @@
 //! been tried before a loss is reported. The margins are tuned by self-play.
 
 use super::board::Board;
+use super::forbidden::{allows, is_stuck};
 use super::moves::{Moves, Pressure};
 use super::points::Point;
 use super::score::{
@@ -141,7 +142,10 @@ impl<'a> GomokuSearch<'a> {
             return Ok(win_in(win.plies));
         }
         if let Some(block) = tactics::forced_block(&self.board) {
-            return self.try_move(block, node, None);
+            if allows(&self.board, self.board.mover(), block) {
+                return self.try_move(block, node, None);
+            }
+            return Ok(if is_stuck(&self.board) { 0 } else { -win_in(2) });
         }
         if self.board.free_cells() == 0 {
             return Ok(0);
@@ -236,8 +240,8 @@ impl<'a> GomokuSearch<'a> {
             }
         }
         let floor = match tried {
-            0 => 0,
             _ if skips_fours => NEARLY_LOST,
+            0 => 0,
             _ => LOST,
         };
         Ok((best.max(floor), best_move))

@@ -2,6 +2,8 @@
 
 use std::sync::OnceLock;
 
+use crate::engine::FiveRule;
+
 /// How far a line matters on either side of a cell: four cells for a five, and one more to tell
 /// it from a six.
 pub(super) const RADIUS: usize = 5;
@@ -72,62 +74,62 @@ const ARMS: usize = 2 << RADIUS;
 pub(super) type View = u64;
 const HALF_VIEWS: usize = 1 << (2 * RADIUS);
 
-/// The shape of every line, under one rule on six in a row.
-pub(super) struct ShapeTable {
-    /// Each side's arm, for the half of a view that is behind the cell and the half ahead.
-    arms: [[[Arm; 2]; HALF_VIEWS]; 2],
-    shapes: [[Shape; ARMS]; ARMS],
-}
+/// The shape that every pair of arms makes, under one rule on six in a row.
+#[derive(Clone)]
+struct Shapes([[Shape; ARMS]; ARMS]);
 
-impl ShapeTable {
-    pub(super) fn get(exact: bool) -> &'static Self {
-        static TABLES: [OnceLock<ShapeTable>; 2] = [const { OnceLock::new() }; 2];
-        TABLES[usize::from(exact)].get_or_init(|| Self::new(exact))
-    }
-
+impl Shapes {
     fn new(exact: bool) -> Self {
-        let arms = [false, true].map(|is_ahead| {
-            std::array::from_fn(|half| [0, 1].map(|side| arm(half, is_ahead, side)))
-        });
-        let mut table = Self { arms, shapes: [[Shape::Dead; ARMS]; ARMS] };
+        let mut shapes = Self([[Shape::Dead; ARMS]; ARMS]);
         // Adding a stone makes an arm a greater number, so counting down classifies it first.
         for behind in (1..ARMS as Arm).rev() {
             for ahead in (1..ARMS as Arm).rev() {
-                table.shapes[usize::from(behind)][usize::from(ahead)] =
-                    table.classify([behind, ahead], exact);
+                shapes.0[usize::from(behind)][usize::from(ahead)] =
+                    shapes.classify([behind, ahead], exact);
             }
         }
-        table
+        shapes
     }
 
     fn classify(&self, arms: [Arm; 2], exact: bool) -> Shape {
-        let run = 1 + arms.map(|arm| arm.trailing_ones().min(arm.ilog2())).iter().sum::<u32>();
-        match run {
+        match run(arms) {
             5 => Shape::Five,
             6.. if exact => Shape::Dead,
             6.. => Shape::Five,
             _ => {
-                let grown = || self.growths(arms).map(|(_, shape)| shape);
+                let grown = || growths(arms).map(|(_, arms)| self.of(arms));
                 let best = grown().max().unwrap_or(Shape::Dead);
                 best.less_a_stone(grown().filter(|&shape| shape == best).count())
             }
         }
     }
 
-    /// Each free cell that could share a five with the centre, as steps from it, and the shape
-    /// that one more stone there would give.
-    fn growths(&self, [behind, ahead]: [Arm; 2]) -> impl Iterator<Item = (isize, Shape)> {
-        let free = |arm: Arm| (0..arm.ilog2().min(4)).filter(move |bit| arm >> bit & 1 == 0);
-        let back =
-            free(behind).map(move |bit| (-1 - bit as isize, self.of([behind | 1 << bit, ahead])));
-        let on =
-            free(ahead).map(move |bit| (1 + bit as isize, self.of([behind, ahead | 1 << bit])));
-        back.chain(on)
-    }
-
     #[inline]
     fn of(&self, [behind, ahead]: [Arm; 2]) -> Shape {
-        self.shapes[usize::from(behind) % ARMS][usize::from(ahead) % ARMS]
+        self.0[usize::from(behind) % ARMS][usize::from(ahead) % ARMS]
+    }
+}
+
+/// The shape of every line, for each side.
+pub(super) struct ShapeTable {
+    /// Each side's arm, for the half of a view that is behind the cell and the half ahead.
+    arms: [[[Arm; 2]; HALF_VIEWS]; 2],
+    shapes: [Shapes; 2],
+}
+
+impl ShapeTable {
+    pub(super) fn get(rule: FiveRule) -> &'static Self {
+        static TABLES: [OnceLock<ShapeTable>; 3] = [const { OnceLock::new() }; 3];
+        TABLES[rule as usize].get_or_init(|| Self::new(rule))
+    }
+
+    fn new(rule: FiveRule) -> Self {
+        let arms = [false, true].map(|is_ahead| {
+            std::array::from_fn(|half| [0, 1].map(|side| arm(half, is_ahead, side)))
+        });
+        let first = Shapes::new(rule != FiveRule::Freestyle);
+        let second = if rule == FiveRule::Renju { Shapes::new(false) } else { first.clone() };
+        Self { arms, shapes: [first, second] }
     }
 
     #[inline]
@@ -139,14 +141,49 @@ impl ShapeTable {
     /// What `side` would make at the centre of `view`.
     #[inline]
     pub(super) fn shape(&self, view: View, side: usize) -> Shape {
-        self.of(self.arms(view, side))
+        self.shapes[side].of(self.arms(view, side))
     }
 
     /// The steps from the centre to the cells on which `side` could then make five.
     pub(super) fn completions(&self, view: View, side: usize) -> impl Iterator<Item = isize> {
-        let growths = self.growths(self.arms(view, side));
-        growths.filter_map(|(steps, shape)| (shape == Shape::Five).then_some(steps))
+        let shapes = &self.shapes[side];
+        growths(self.arms(view, side))
+            .filter_map(|(steps, arms)| (shapes.of(arms) == Shape::Five).then_some(steps))
     }
+
+    /// The steps to those on which it could then make four in a row, with a five at either end.
+    pub(super) fn straight_fours(&self, view: View, side: usize) -> impl Iterator<Item = isize> {
+        let shapes = &self.shapes[side];
+        growths(self.arms(view, side)).filter_map(|(steps, arms)| {
+            (shapes.of(arms) == Shape::OpenFour && run(arms) == 4).then_some(steps)
+        })
+    }
+
+    /// How many stones in a row `side` would have.
+    pub(super) fn run(&self, view: View, side: usize) -> u32 {
+        run(self.arms(view, side))
+    }
+
+    /// How many stones `side` has on the line, as far as it is open. None count if five don't fit.
+    pub(super) fn helpers(&self, view: View, side: usize) -> u32 {
+        let [behind, ahead] = self.arms(view, side);
+        let fits = behind.ilog2() + ahead.ilog2() >= 4;
+        if fits { behind.count_ones() + ahead.count_ones() - 2 } else { 0 }
+    }
+}
+
+/// The length of the unbroken row through the centre.
+fn run(arms: [Arm; 2]) -> u32 {
+    1 + arms.map(|arm| arm.trailing_ones().min(arm.ilog2())).iter().sum::<u32>()
+}
+
+/// Each free cell that could share a five with the centre, as steps from it, and the arms with one
+/// more stone there.
+fn growths([behind, ahead]: [Arm; 2]) -> impl Iterator<Item = (isize, [Arm; 2])> {
+    let free = |arm: Arm| (0..arm.ilog2().min(4)).filter(move |bit| arm >> bit & 1 == 0);
+    let back = free(behind).map(move |bit| (-1 - bit as isize, [behind | 1 << bit, ahead]));
+    let on = free(ahead).map(move |bit| (1 + bit as isize, [behind, ahead | 1 << bit]));
+    back.chain(on)
 }
 
 fn arm(half_view: usize, is_ahead: bool, side: usize) -> Arm {

@@ -1,9 +1,11 @@
 //! What threats settle without a search: short wins, wins by fours, and the only real defences.
 //!
-//! All of it is exact, because proofs rest on it.
+//! All of it is exact, because proofs rest on it. In renju any stone may forbid a point or allow it
+//! again, so defences are listed only against a threat that no such change can upset.
 
 use super::board::Board;
 use super::cross::Threat;
+use super::forbidden::{allows, has_room, is_trap, surely_allows};
 use super::points::Point;
 
 /// The most fours that one [`FourSearch`] tries. It bounds the work on a crowded board.
@@ -20,30 +22,74 @@ pub(super) struct Win {
 /// A win within five plies that the board's threats show without any search.
 #[inline]
 pub(super) fn immediate_win(board: &Board) -> Option<Win> {
-    let (mover, opponent) = (board.mover(), board.opponent());
-    let by = |threat, plies| board.cells(mover, threat).first().map(|first| Win { first, plies });
-    let lacks = |threat| board.cells(opponent, threat).is_empty();
-    if !lacks(Threat::Five) {
-        return by(Threat::Five, 1);
+    if !board.cells(board.opponent(), Threat::Five).is_empty() {
+        win_by(board, Threat::Five, 1)
+    } else if board.is_renju() {
+        win_by(board, Threat::Five, 1).or_else(|| renju_win(board))
+    } else {
+        let win = win_by(board, Threat::Five, 1).or_else(|| win_by(board, Threat::OpenFour, 3));
+        win.or_else(|| fork(board))
     }
-    by(Threat::Five, 1).or_else(|| by(Threat::OpenFour, 3)).or_else(|| {
-        // One stone can't block two lines, so only a four in return would help.
-        let win = by(Threat::FourThree, 5).or_else(|| by(Threat::DoubleThree, 5))?;
-        (lacks(Threat::OpenFour) && Threat::FOURS.into_iter().all(lacks)).then_some(win)
-    })
 }
 
-/// The cell on which the mover must stop a five.
+#[inline]
+fn win_by(board: &Board, threat: Threat, plies: u32) -> Option<Win> {
+    board.cells(board.mover(), threat).first().map(|first| Win { first, plies })
+}
+
+/// A win by threats on two lines. One stone can't block both, so only a four in return would help.
+#[inline]
+fn fork(board: &Board) -> Option<Win> {
+    let win =
+        win_by(board, Threat::FourThree, 5).or_else(|| win_by(board, Threat::DoubleThree, 5))?;
+    let lacks = |threat| board.cells(board.opponent(), threat).is_empty();
+    (lacks(Threat::OpenFour) && Threat::FOURS.into_iter().all(lacks)).then_some(win)
+}
+
+/// The rest of [`immediate_win`] in renju, where neither side can make five.
+///
+/// Black's forks are left to the search, as their threes may be false. White's need black to lack
+/// even forbidden fours, as the fork itself may allow one.
+#[inline(never)]
+fn renju_win(board: &Board) -> Option<Win> {
+    let mover = board.mover();
+    let in_three = |first| Win { first, plies: 3 };
+    let open_four =
+        board.cells(mover, Threat::OpenFour).iter().find(|&at| allows(board, mover, at));
+    if board.restricts(mover) {
+        return open_four.map(in_three);
+    }
+    let win = open_four.or_else(|| trap(board)).map(in_three).or_else(|| fork(board));
+    win.filter(|_| has_room(board, board.opponent()))
+}
+
+/// A four of the mover's whose only block is forbidden.
+fn trap(board: &Board) -> Option<Point> {
+    fours(board, board.mover()).find(|&four| is_trap(board, four))
+}
+
+/// The cell on which the mover must stop a five. It may be forbidden.
 pub(super) fn forced_block(board: &Board) -> Option<Point> {
     board.cells(board.opponent(), Threat::Five).first()
 }
 
 /// A cell on which the opponent is about to make an open four.
+#[inline]
 pub(super) fn open_four_ahead(board: &Board) -> Option<Point> {
-    board.cells(board.opponent(), Threat::OpenFour).first()
+    match board.cells(board.opponent(), Threat::OpenFour).is_empty() {
+        true => None,
+        false => open_fours_ahead(board).next(),
+    }
 }
 
-/// The cells on which `side` makes a four that one stone stops.
+/// All such cells, but for those that the mover could foil by some other means than a block.
+fn open_fours_ahead(board: &Board) -> impl Iterator<Item = Point> {
+    let (mover, opponent) = (board.mover(), board.opponent());
+    let fours = board.cells(opponent, Threat::OpenFour).iter();
+    fours.filter(move |&four| surely_allows(board, opponent, four) && has_room(board, mover))
+}
+
+/// The cells on which `side` makes a four that one stone stops. Some may be forbidden.
 pub(super) fn fours(board: &Board, side: usize) -> impl Iterator<Item = Point> {
     Threat::FOURS.into_iter().flat_map(move |threat| board.cells(side, threat).iter())
 }
@@ -56,7 +102,7 @@ pub(super) fn blocks_of(board: &Board, four: Point) -> impl Iterator<Item = Poin
 /// Fills an empty list with the cells that stop all the opponent's open fours. If no cell stops
 /// them all, it gives one that stops some.
 pub(super) fn list_blocks(board: &Board, blocks: &mut Vec<Point>) {
-    let mut fours = board.cells(board.opponent(), Threat::OpenFour).iter();
+    let mut fours = open_fours_ahead(board);
     blocks.extend(fours.next().into_iter().flat_map(|four| blocks_of(board, four)));
     for four in fours {
         let fallback = blocks[0];
@@ -73,11 +119,18 @@ pub(super) struct FourSearch {
     /// The fours of the latest win, last first.
     line: Vec<Point>,
     fours_left: u32,
+    /// Whether the win must stand however the forbidden points change.
+    must_be_sturdy: bool,
 }
 
 impl FourSearch {
     /// A win by fours within `plies`, where the mover can't make five at once.
     pub(super) fn win(&mut self, board: &mut Board, plies: u32) -> Option<Win> {
+        self.must_be_sturdy = false;
+        self.search(board, plies)
+    }
+
+    fn search(&mut self, board: &mut Board, plies: u32) -> Option<Win> {
         self.line.clear();
         self.fours_left = MOST_FOURS;
         let wins = self.extend(board, plies, true);
@@ -91,6 +144,11 @@ impl FourSearch {
             return board.cells(board.opponent(), Threat::Five).len() == 1
                 && board.threat(mover, block) >= Threat::Four
                 && self.wins_by(board, block, plies);
+        }
+        if self.sets_traps(board)
+            && let Some(four) = trap(board)
+        {
+            return self.wins_by(board, four, plies);
         }
         for threat in [Threat::OpenFour, Threat::FourThree, Threat::FourAndMore] {
             let mut next = board.cells(mover, threat).first();
@@ -110,7 +168,12 @@ impl FourSearch {
     }
 
     fn wins_by(&mut self, board: &mut Board, four: Point, plies: u32) -> bool {
-        let wins = if board.threat(board.mover(), four) == Threat::OpenFour {
+        if board.is_renju() && !self.may_count_on(board, four) {
+            return false;
+        }
+        let is_unstoppable = board.threat(board.mover(), four) == Threat::OpenFour
+            || (self.sets_traps(board) && is_trap(board, four));
+        let wins = if is_unstoppable {
             plies >= 3
         } else if plies >= 5 && self.fours_left > 0 {
             self.fours_left -= 1;
@@ -128,6 +191,16 @@ impl FourSearch {
         wins
     }
 
+    fn sets_traps(&self, board: &Board) -> bool {
+        board.restricts(board.opponent()) && !self.must_be_sturdy
+    }
+
+    /// Whether the mover may play `four`, and the opponent will have to reply.
+    fn may_count_on(&self, board: &Board, four: Point) -> bool {
+        let is_allowed = if self.must_be_sturdy { surely_allows } else { allows };
+        is_allowed(board, board.mover(), four) && has_room(board, board.opponent())
+    }
+
     /// Whether the opponent threatens to win by fours within `plies`. If so, adds every move that
     /// might stop that, some more than once.
     ///
@@ -141,7 +214,8 @@ impl FourSearch {
     ) -> bool {
         let (defender, attacker) = (board.mover(), board.opponent());
         board.pass();
-        let is_threat = self.win(board, plies).is_some();
+        self.must_be_sturdy = true;
+        let is_threat = self.search(board, plies).is_some();
         for (left, &four) in self.line.iter().enumerate().rev() {
             defences.push(four);
             defences.extend(board.completions(attacker, four));
@@ -157,7 +231,8 @@ impl FourSearch {
     }
 }
 
-/// Plays a four and the block that it forces.
+/// Plays a four and the block that it forces. If the block is forbidden, the attacker only wins
+/// sooner than the line says.
 fn exchange(board: &mut Board, four: Point) {
     board.place(four);
     board.place(forced_block(board).expect("a four threatens five"));

@@ -1,6 +1,7 @@
 //! An exact search for a win within a number of plies. If the attacker may only make threats, it is
 //! a threat-space search. If the attacker may make any move, it finds the true distance.
 
+use super::forbidden::{allows, any_move, has_room, is_stuck};
 use super::moves::{Moves, Pressure};
 use super::points::Point;
 use super::score::GomokuEntry;
@@ -43,7 +44,8 @@ impl<'s, 'a> ThreatSearch<'s, 'a> {
     /// If the mover loses within `plies`, the move that holds out longest, and for how many.
     pub(super) fn longest_defence(mut self, plies: u32) -> Option<(Point, u32)> {
         let board = &self.search.board;
-        let mut defence = tactics::forced_block(board).or(board.nearby().next())?;
+        let block = tactics::forced_block(board).filter(|&at| allows(board, board.mover(), at));
+        let mut defence = block.or_else(|| any_move(board))?;
         for within in (2..=plies).step_by(2) {
             match self.defence(within).ok()? {
                 Some(point) => defence = point,
@@ -60,7 +62,9 @@ impl<'s, 'a> ThreatSearch<'s, 'a> {
             return Ok(Some(win.first));
         }
         // `immediate_win` finds every win in one, and every win in three that isn't also a block.
-        if plies < 3 || (plies == 3 && tactics::forced_block(board).is_none()) {
+        let needs_no_search =
+            || tactics::forced_block(board).is_none() && has_room(board, board.opponent());
+        if plies < 3 || (plies == 3 && needs_no_search()) {
             return Ok(None);
         }
         if let Some(win) = fours.win(board, plies) {
@@ -102,8 +106,9 @@ impl<'s, 'a> ThreatSearch<'s, 'a> {
         let attacks = plies % 2 == 1;
         let GomokuSearch { board, fours, .. } = &mut *self.search;
         let pressure = moves.list(board, fours, plies - 1);
-        // With five plies or fewer, a move that threatens nothing is too slow to win.
-        let needs_threats = self.attack == Attack::Threats || plies <= 5;
+        // With five plies or fewer, a move that threatens nothing is too slow to win. Not so in
+        // renju, where it may change what is forbidden, and so may any reply.
+        let needs_threats = self.attack == Attack::Threats || (plies <= 5 && !board.is_renju());
         let mut has_remote = pressure == Pressure::None;
         if !attacks && has_remote && needs_threats {
             return Ok(moves.take().or_else(|| board.remote().next()));
@@ -119,10 +124,10 @@ impl<'s, 'a> ThreatSearch<'s, 'a> {
         }
         while let Some(point) = moves.take_or_remote(&self.search.board, &mut has_remote) {
             self.search.board.place(point);
-            let reply = match self.search.board.free_cells() {
-                0 => Ok(attacks.then_some(point)),
-                _ if attacks => self.defence(plies - 1),
-                _ => self.win(plies - 1),
+            let reply = match is_stuck(&self.search.board) {
+                true => Ok(attacks.then_some(point)),
+                false if attacks => self.defence(plies - 1),
+                false => self.win(plies - 1),
             };
             self.search.board.undo();
             if reply?.is_none() {

@@ -17,7 +17,7 @@ use super::weights::{PRIORITY, RECENCY, WORTH_SCALE};
 use crate::bot::Budget;
 use crate::bot::levels::{BotRng, seeded_rng};
 use crate::bot::stop_check::StopCheck;
-use crate::engine::{Cell, Size};
+use crate::engine::{Cell, FiveRule, Size};
 use regression::{Decision, Estimate, sigmoid};
 
 /// A search deepens until it has tried this many stones.
@@ -107,7 +107,7 @@ fn decision(board: &Board, moves: &[Point], best: Point) -> Option<Decision> {
 
 /// A few random stones, close together.
 fn opening(rng: &mut BotRng) -> Board {
-    let mut board = Board::new(Size::new(15, 15).expect("15 is a legal side"), false);
+    let mut board = Board::new(Size::new(15, 15).expect("15 is a legal side"), FiveRule::Freestyle);
     let corner: [u8; 2] = [(); 2].map(|()| rng.random_range(1..8));
     for _ in 0..rng.random_range(3..8) {
         let [column, row] = corner.map(|least| least + rng.random_range(0..7));
@@ -139,7 +139,7 @@ fn pairs(board: &Board, point: Point) -> impl Iterator<Item = usize> {
 /// How often each weight counts in the evaluation, beyond what it counts on an empty board. The
 /// last feature is the tempo.
 fn position_features(board: &Board) -> Vec<f64> {
-    let empty = Board::new(board.size(), false);
+    let empty = Board::new(board.size(), FiveRule::Freestyle);
     let mut features = vec![0.0; 2 * PAIRS];
     for (board, count) in [(board, 1.0), (&empty, -1.0)] {
         let points = board.size().cells().map(|cell| board.point(cell));

@@ -1,5 +1,7 @@
 //! The patterns against the referee, and the proofs against plain minimax.
 
+mod renju;
+
 use rand::seq::{IndexedRandom, SliceRandom};
 
 use super::cross::Threat;
@@ -10,13 +12,10 @@ use crate::bot::levels::seeded_rng;
 use crate::bot::stop_check::StopCheck;
 use crate::bot::testing::{Minimax, after, prove};
 use crate::bot::{Aim, Budget, Proof};
-use crate::engine::{Cell, Game, Move, Rules, Size};
+use crate::engine::{Cell, FiveRule, Game, Move, Rules, Size};
 
-fn game(width: u8, height: u8, exact: bool, moves: &str) -> Game {
-    let mut game =
-        Game::new(Rules::five_in_a_row(Size::new(width, height).unwrap(), exact).unwrap());
-    game.play_list(moves).unwrap();
-    game
+fn rules(width: u8, height: u8, rule: FiveRule) -> Rules {
+    Rules::five_in_a_row(Size::new(width, height).unwrap(), rule).unwrap()
 }
 
 fn variant(game: &Game) -> Variant {
@@ -27,23 +26,29 @@ fn wins_at_once(game: &mut Game, mv: Move) -> bool {
     after(game, mv, |game| game.status().winner().is_some())
 }
 
-/// A random position with `free` cells left, in which the mover can't win at once.
 fn random_game(seed: u64, free: usize) -> Game {
     let (width, height) = [(9, 8), (5, 13), (17, 4)][seed as usize % 3];
+    let rule = [FiveRule::Exact, FiveRule::Freestyle][seed as usize % 2];
+    random_position(&rules(width, height, rule), seed, free)
+}
+
+/// A random position with `free` cells left, in which the mover can't win at once.
+fn random_position(rules: &Rules, seed: u64, free: usize) -> Game {
     let mut rng = seeded_rng(Some(seed));
     loop {
-        let mut game = game(width, height, seed.is_multiple_of(2), "");
-        while game.legal_moves().len() > free {
+        let mut game = Game::new(rules.clone());
+        while rules.size().area() - game.plies() > free {
             let mut moves = game.legal_moves();
             moves.shuffle(&mut rng);
             // Fours are blocked, so that they don't pile up and decide every position.
             let board = variant(&game).board(&game);
             let block = tactics::forced_block(&board).map(|point| Move::at(board.cell(point)));
-            let mut choices = block.into_iter().chain(moves);
+            let mut choices = block.filter(|block| moves.contains(block)).into_iter().chain(moves);
             let Some(mv) = choices.find(|&mv| !wins_at_once(&mut game, mv)) else { break };
             game.play(mv).unwrap();
         }
-        if !game.legal_moves().into_iter().any(|mv| wins_at_once(&mut game, mv)) {
+        let moves = game.legal_moves();
+        if !moves.is_empty() && !moves.into_iter().any(|mv| wins_at_once(&mut game, mv)) {
             return game;
         }
     }
@@ -52,7 +57,8 @@ fn random_game(seed: u64, free: usize) -> Game {
 const MEMORY: usize = 1 << 16;
 
 fn proof(moves: &str, aim: Aim, budget: &Budget) -> Option<Proof> {
-    let game = game(15, 15, false, moves);
+    let mut game = Game::new(rules(15, 15, FiveRule::Freestyle));
+    game.play_list(moves).unwrap();
     prover(game.rules(), MEMORY).unwrap().prove(&game, aim, &StopCheck::new(budget))
 }
 
@@ -102,14 +108,14 @@ fn undoing_a_stone_restores_everything() {
     }
 }
 
-#[test]
-fn every_move_that_is_left_out_under_pressure_loses() {
-    /// Whether the mover wins by fours alone, by the referee's word.
-    fn wins_by_fours(game: &mut Game, plies: usize) -> bool {
-        let board = variant(game).board(game);
-        let threats = [Threat::Five, Threat::OpenFour].into_iter().chain(Threat::FOURS);
-        let points = threats.flat_map(|threat| board.cells(board.mover(), threat).iter());
-        points.map(|point| Move::at(board.cell(point))).any(|four| {
+/// Whether the mover wins by fours alone, by the referee's word.
+fn wins_by_fours(game: &mut Game, plies: usize) -> bool {
+    let board = variant(game).board(game);
+    let threats = [Threat::Five, Threat::OpenFour].into_iter().chain(Threat::FOURS);
+    let points = threats.flat_map(|threat| board.cells(board.mover(), threat).iter());
+    let legal = game.legal_moves();
+    points.map(|point| Move::at(board.cell(point))).filter(|four| legal.contains(four)).any(
+        |four| {
             let loses = |game: &mut Game, reply| {
                 after(game, reply, |game| {
                     let can_win = game.legal_moves().into_iter().any(|mv| wins_at_once(game, mv));
@@ -121,24 +127,31 @@ fn every_move_that_is_left_out_under_pressure_loses() {
                 !replies.is_empty() && replies.into_iter().all(|reply| loses(game, reply))
             };
             wins_at_once(game, four) || (plies >= 3 && after(game, four, all_lose))
-        })
-    }
+        },
+    )
+}
 
+/// Asserts that the listed moves are legal, and that under pressure all others lose.
+fn check_left_out_moves(game: &mut Game) -> Pressure {
+    let (mut board, mut moves) = (variant(game).board(game), Moves::default());
+    let pressure = moves.list(&mut board, &mut FourSearch::default(), 7);
+    let listed: Vec<Cell> =
+        moves.into_sorted().into_iter().map(|point| board.cell(point)).collect();
+    let (kept, left_out): (Vec<_>, _) =
+        game.legal_moves().into_iter().partition(|mv| listed.contains(&mv.cell()));
+    assert_eq!(kept.len(), listed.len(), "{}", game.move_list());
+    for mv in left_out.into_iter().filter(|_| pressure != Pressure::None) {
+        assert!(after(game, mv, |game| wins_by_fours(game, 7)), "{}, {mv}", game.move_list());
+    }
+    pressure
+}
+
+#[test]
+fn every_move_that_is_left_out_under_pressure_loses() {
     let mut seen = Vec::new();
-    for seed in 0..300 {
-        let mut game = random_game(seed, 36);
-        let (mut board, mut moves) = (variant(&game).board(&game), Moves::default());
-        if tactics::immediate_win(&board).is_some() {
-            continue;
-        }
-        let pressure = moves.list(&mut board, &mut FourSearch::default(), 7);
-        let listed: Vec<Cell> =
-            moves.into_sorted().into_iter().map(|point| board.cell(point)).collect();
-        seen.push(pressure);
-        for mv in game.legal_moves() {
-            if pressure != Pressure::None && !listed.contains(&mv.cell()) {
-                assert!(after(&mut game, mv, |game| wins_by_fours(game, 7)), "seed {seed}, {mv}");
-            }
+    for mut game in (0..300).map(|seed| random_game(seed, 36)) {
+        if tactics::immediate_win(&variant(&game).board(&game)).is_none() {
+            seen.push(check_left_out_moves(&mut game));
         }
     }
     for pressure in [Pressure::Four, Pressure::Three, Pressure::Fours] {
