@@ -106,6 +106,9 @@ fn row_and_column(line: &str) -> Option<(i64, i64)> {
 /// The cell at `row` and `column`, both counted from 0 at the top left.
 fn cell_at(row: i64, column: i64, rules: &Rules) -> Result<Move, String> {
     let (last_row, last_column) = (rules.size().height() - 1, rules.size().width() - 1);
+    if rules.size().is_layered() {
+        return Err(format!("{row} {column} names no layer; type a cell such as b3/2"));
+    }
     rules.size().cell_from_top_left(column, row).map(Move::at).ok_or_else(|| {
         format!("{row} {column} is off the board; rows run from 0 to {last_row}, and columns from 0 to {last_column}")
     })
@@ -113,7 +116,14 @@ fn cell_at(row: i64, column: i64, rules: &Rules) -> Result<Move, String> {
 
 pub(crate) fn how_to_move(rules: &Rules) -> String {
     let top_left = Cell::new(0, rules.size().height() - 1);
+    let letter = if rules.has_choice_of_mark() { "=O" } else { "" };
     match rules.board_kind() {
+        BoardKind::Cells if rules.size().is_layered() => {
+            format!("Type a cell and its layer (b3/2{letter}).")
+        }
+        _ if rules.has_choice_of_mark() => {
+            format!("Type a place and a mark ({}=O).", if rules.has_gravity() { "2" } else { "b2" })
+        }
         BoardKind::Cells => {
             format!("Type a cell (b2), or ROW COLUMN from the top left (0 0 is {top_left}).")
         }

@@ -269,3 +269,11 @@ fn saves_of_format_version_1_open_whole() {
         assert_in_order(&run(&format!("resume {}", fixture(name)), input).ok(), expected);
     }
 }
+
+#[test]
+fn a_version_2_save_with_keys_that_combine_opens_whole() {
+    let home = Home::new();
+    home.write("games/old.json", include_str!("../fixtures/saves-v2/combined-keys.json"));
+    let said = ["Mixed, 3×3×2", "(b3/2=O)", "2 . O .  2 # . .", "1 to place", "O plays a1/1=O"];
+    assert_in_order(&home.run("resume old", "redo\n").ok(), &said);
+}
