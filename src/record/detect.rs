@@ -13,11 +13,10 @@ impl Format {
         if opens_json(&text) {
             return Some(Self::Json);
         }
-        let mut lines = text.lines().map(str::trim).filter(|line| !is_blank_or_comment(line));
+        let lines = text.lines().map(str::trim).filter(|line| !is_blank_or_comment(line));
         let only_line = lines.clone().next().filter(|_| lines.clone().nth(1).is_none());
-        let is_title = |line: &&str| {
-            (is_prose(line) || is_unquoted_tag(line)) && !opens_psq(line) && !line.starts_with('{')
-        };
+        let is_title = |line: &&str| is_prose(line) && !opens_psq(line) && !line.starts_with('{');
+        let mut lines = lines.filter(|line| !is_unquoted_tag(line));
         let first = lines.find(|line| !is_title(line) || opens_moves(line)).unwrap_or("");
         let line_starts = text.match_indices('\n').map(|(at, _)| &text[at + 1..]);
         let mut line_starts = line_starts.chain([text.as_str()]);
