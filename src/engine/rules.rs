@@ -48,6 +48,7 @@ impl Rules {
     }
 
     /// Whether the two differ in their name and description at most.
+    #[cfg(feature = "std")]
     pub(crate) fn plays_like(&self, other: &Self) -> bool {
         self.family() == other.family()
     }

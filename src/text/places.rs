@@ -22,6 +22,10 @@ const SIDES: [[&str; 3]; 3] = [
 impl Naming {
     /// `text`, with each word that is a cell of the board put in this way.
     pub(crate) fn apply(self, text: &str, size: Size) -> String {
+        // An example of what to type must stay as it is typed.
+        if text.contains("such as") {
+            return text.into();
+        }
         let is_break = |symbol: char| !symbol.is_alphanumeric() && symbol != '"';
         let mut previous = "";
         let rename = |piece| {

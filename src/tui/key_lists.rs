@@ -38,6 +38,10 @@ pub(super) fn game_keys(view: &TableView) -> Vec<KeyHint> {
         BoardKind::Cells if picks_a_mark => {
             (("arrows, hjkl", "move the cursor"), ("b2=O", "type a move"))
         }
+        BoardKind::Cells if size.width() > 16 => (
+            ("arrows, hjkl", "move the cursor; with Shift, five cells"),
+            ("h8, :q8", "type a move"),
+        ),
         BoardKind::Cells if size.longer_side() > 9 => {
             (("arrows, hjkl", "move the cursor; with Shift, five cells"), ("h8", "type a move"))
         }

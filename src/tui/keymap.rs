@@ -152,6 +152,7 @@ pub(super) fn opens_the_prompt(symbol: char, view: &TableView) -> bool {
         ('0'..='9', BoardKind::Columns) => rules.size().width() > 9,
         ('0'..='9', _) => rules.size() != Size::CLASSIC,
         ('K' | 'Q' | 'R' | 'N', BoardKind::Pieces) => true,
+        ('r', _) if view.game().undone().is_empty() => may_begin_a_move(symbol, rules),
         ('w', _) if view.status.online.as_ref().is_some_and(|online| online.can_claim) => false,
         _ => may_begin_a_move(symbol, rules) && !commands.contains(symbol.to_ascii_lowercase()),
     }

@@ -34,7 +34,8 @@ pub(super) fn ask(rules: &Rules, context: &Context) -> Navigation {
             play(&rules, PlayerKind::Bot(level), context)
         })
     };
-    let options = item("Options", "Names, the board's size, more players, who opens.", Setup::open);
+    let options =
+        item("Options", "A clock, a series, names, the board's size, who opens.", Setup::open);
     let groups = vec![friends, Level::ALL.iter().map(bot).collect(), vec![options]];
     let menu = Menu::new(&format!("{} against", rules.name()), picture::sample(rules), groups);
     let last = context.last_seats().into_iter().find_map(|seat| seat.kind.level());

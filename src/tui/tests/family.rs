@@ -50,3 +50,19 @@ fn exact_five_is_an_option_of_gomoku() {
 fn a_capital_c_begins_a_move_and_does_not_change_the_theme() {
     Driver::of(preset("gomoku", "")).press("C3⏎").shows("X plays c3");
 }
+
+#[test]
+fn a_typed_cell_gets_the_mark_that_is_picked() {
+    Driver::of(preset("wild", ""))
+        .press("ob2⏎")
+        .shows("the centre with an O")
+        .press("b⏎")
+        .shows("b2=X");
+}
+
+#[test]
+fn an_r_begins_a_move_where_there_is_nothing_to_redo() {
+    Driver::of(preset("connect6", "")).press("r10⏎").shows("X plays r10");
+    #[cfg(feature = "chess")]
+    Driver::of(preset("chess", "a4 e5 Ra3 d5")).press("rb3⏎").shows("White plays Rb3");
+}

@@ -154,8 +154,8 @@ impl GameScreen {
 /// shows it to be a column, and so has the `nx` of `nxe5`.
 fn typed_so_far(symbol: char, rules: &Rules, context: &Context) -> String {
     let is_chess = rules.board_kind() == BoardKind::Pieces;
-    // These have changed the game or left it, so what follows them is no longer the same move.
-    let begins = |letter| keymap::may_begin_a_move(letter, rules) && !"qru".contains(letter);
+    // After an undo, the move that is being typed is for another position.
+    let begins = |letter| keymap::may_begin_a_move(letter, rules) && letter != 'u';
     let is_recent = |at| is_chess && context.now - at < ONE_WORD;
     match context.last_typed {
         [Some((piece, at)), Some(('x', _))] if begins(piece) && is_recent(at) => {
@@ -206,7 +206,11 @@ impl Screen for GameScreen {
                 }
             }
             (Mode::TypingMove(field), Key::Confirm) => {
-                let response = self.controller.enter(field.text(), context.now);
+                // A cell alone gets the mark that has been picked.
+                let is_a_cell = view.game().rules().size().parse_cell(field.text().trim()).is_ok();
+                let letter = state.letter.filter(|_| is_a_cell).map(|letter| format!("={letter}"));
+                let text = format!("{}{}", field.text().trim(), letter.unwrap_or_default());
+                let response = self.controller.enter(&text, context.now);
                 state.mode = Mode::MovingCursor;
                 return self.show(response, context);
             }
