@@ -153,8 +153,9 @@ impl ShapeTable {
 
     /// The steps to those on which it could then make four in a row, with a five at either end.
     pub(super) fn straight_fours(&self, view: View, side: usize) -> impl Iterator<Item = isize> {
-        let shapes = &self.shapes[side];
-        growths(self.arms(view, side)).filter_map(|(steps, arms)| {
+        let (shapes, arms) = (&self.shapes[side], self.arms(view, side));
+        // A line that is such a four already is no three.
+        growths(arms).filter(move |_| run(arms) < 4).filter_map(|(steps, arms)| {
             (shapes.of(arms) == Shape::OpenFour && run(arms) == 4).then_some(steps)
         })
     }

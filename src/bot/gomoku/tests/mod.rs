@@ -113,22 +113,23 @@ fn wins_by_fours(game: &mut Game, plies: usize) -> bool {
     let board = variant(game).board(game);
     let threats = [Threat::Five, Threat::OpenFour].into_iter().chain(Threat::FOURS);
     let points = threats.flat_map(|threat| board.cells(board.mover(), threat).iter());
-    let legal = game.legal_moves();
-    points.map(|point| Move::at(board.cell(point))).filter(|four| legal.contains(four)).any(
-        |four| {
-            let loses = |game: &mut Game, reply| {
-                after(game, reply, |game| {
-                    let can_win = game.legal_moves().into_iter().any(|mv| wins_at_once(game, mv));
-                    can_win || (!game.status().is_over() && wins_by_fours(game, plies - 2))
-                })
-            };
-            let all_lose = |game: &mut Game| {
-                let replies = game.legal_moves();
-                !replies.is_empty() && replies.into_iter().all(|reply| loses(game, reply))
-            };
-            wins_at_once(game, four) || (plies >= 3 && after(game, four, all_lose))
-        },
-    )
+    let (legal, move_at) = (game.legal_moves(), |point| Move::at(board.cell(point)));
+    points.filter(|&point| legal.contains(&move_at(point))).any(|point| {
+        let four = move_at(point);
+        let loses = |game: &mut Game, reply| {
+            let mut fives = board.completions(board.mover(), point).map(move_at);
+            after(game, reply, |game| {
+                !game.status().is_over()
+                    && (fives.any(|five| five != reply && wins_at_once(game, five))
+                        || wins_by_fours(game, plies - 2))
+            })
+        };
+        let all_lose = |game: &mut Game| {
+            let replies = game.legal_moves();
+            !replies.is_empty() && replies.into_iter().all(|reply| loses(game, reply))
+        };
+        wins_at_once(game, four) || (plies >= 3 && after(game, four, all_lose))
+    })
 }
 
 /// Asserts that the listed moves are legal, and that under pressure all others lose.

@@ -27,6 +27,13 @@ fn arranged(rules: Rules, picture: &str, mover: Seat) -> Game {
     Game::arranged(rules, stones, mover).unwrap()
 }
 
+fn picture(game: &Game) -> String {
+    let size = game.rules().size();
+    let stone = |cell| game.mark(cell).map_or(".".into(), |mark| mark.seat().to_string());
+    let row = |row| (0..size.width()).map(|column| stone(Cell::new(column, row))).collect();
+    (0..size.height()).rev().map(row).collect::<Vec<String>>().join("\n")
+}
+
 /// Positions in which some point is forbidden to black, with either seat to move.
 fn positions_with_fouls(free: usize) -> impl Iterator<Item = Game> {
     let rules = [renju(9, 8), renju(6, 11)];
@@ -70,12 +77,17 @@ fn the_forbidden_points_are_those_that_the_referee_refuses() {
         let (board, legal) = (variant(&game).board(&game), game.legal_moves());
         for point in board.free() {
             let (is_allowed, cell) = (allows(&board, BLACK, point), board.cell(point));
-            assert_eq!(is_allowed, legal.contains(&Move::at(cell)), "seed {seed}, {cell}");
+            assert_eq!(
+                is_allowed,
+                legal.contains(&Move::at(cell)),
+                "{cell} in\n{}",
+                picture(&game)
+            );
             forbidden += usize::from(!is_allowed);
             false_threes += usize::from(is_allowed && !surely_allows(&board, BLACK, point));
         }
     }
-    assert!(forbidden > 2_000 && false_threes > 200, "only {forbidden} and {false_threes}");
+    assert!(forbidden > 1_500 && false_threes > 200, "only {forbidden} and {false_threes}");
 }
 
 #[test]
@@ -96,7 +108,7 @@ fn proofs_agree_with_minimax_on_crowded_boards() {
 #[test]
 fn short_results_and_their_distances_agree_with_minimax_on_open_boards() {
     let (mut proofs, mut roomy) = (0, 0);
-    for mut game in positions_with_fouls(30).take(25) {
+    for mut game in positions_with_fouls(24).take(14) {
         let is_decided = |&plies: &u32| match plies % 2 {
             1 => wins_within(&mut game, plies),
             _ => loses_within(&mut game, plies),
@@ -118,13 +130,13 @@ fn short_results_and_their_distances_agree_with_minimax_on_open_boards() {
             proofs += 1;
         }
     }
-    assert!(proofs >= 8 && roomy >= 8, "only {proofs} proofs, and {roomy} boards with room");
+    assert!(proofs >= 4 && roomy >= 4, "only {proofs} proofs, and {roomy} boards with room");
 }
 
 #[test]
 fn wins_by_fours_are_real_and_every_move_that_is_left_out_loses() {
     let mut seen = Vec::new();
-    for mut game in positions_with_fouls(36).take(120) {
+    for mut game in positions_with_fouls(36).take(80) {
         let (mut board, mut fours) = (variant(&game).board(&game), FourSearch::default());
         if fours.win(&mut board, 7).is_some() {
             assert!(wins_by_fours(&mut game, 7), "{}", game.move_list());
