@@ -56,7 +56,7 @@ pub fn svg(frames: &[(vt100::Screen, Duration)]) -> String {
 fn draw_row(screen: &vt100::Screen, row: u16, page: &str) -> String {
     // By layer, and then by colour.
     let mut shapes: BTreeMap<(u8, String), Vec<Rectangle>> = BTreeMap::new();
-    let mut texts: BTreeMap<(String, bool), (Vec<String>, String)> = BTreeMap::new();
+    let mut texts: BTreeMap<(String, bool), String> = BTreeMap::new();
     for column in 0..80 {
         let (cell, x, y) = (screen.cell(row, column).unwrap(), column * WIDTH, row * HEIGHT);
         let (mut ink, mut paper) = (colour(cell.fgcolor()), colour(cell.bgcolor()));
@@ -78,9 +78,10 @@ fn draw_row(screen: &vt100::Screen, row: u16, page: &str) -> String {
             }
         }
         if parts.is_empty() && !cell.contents().trim().is_empty() {
-            let (places, text) = texts.entry((ink, cell.bold())).or_default();
-            places.push((x + WIDTH / 2).to_string());
-            *text += &cell.contents().replace('&', "&amp;").replace('<', "&lt;");
+            // Not every viewer follows a list of places, so each character has its own.
+            let symbol = cell.contents().replace('&', "&amp;").replace('<', "&lt;");
+            let text = texts.entry((ink, cell.bold())).or_default();
+            *text += &format!("<tspan x='{}'>{symbol}</tspan>", x + WIDTH / 2);
         }
     }
     let path = |((_, fill), all): ((u8, String), Vec<Rectangle>)| {
@@ -88,13 +89,9 @@ fn draw_row(screen: &vt100::Screen, row: u16, page: &str) -> String {
             |(x, y, width, height): Rectangle| format!("M{x} {y}h{width}v{height}h-{width}z");
         format!("<path d='{}' fill='{fill}'/>", all.into_iter().map(outline).collect::<String>())
     };
-    let text = |((fill, is_bold), (places, text)): ((String, bool), (Vec<String>, String))| {
+    let text = |((fill, is_bold), text): ((String, bool), String)| {
         let weight = if is_bold { " font-weight='bold'" } else { "" };
-        format!(
-            "<text x='{}' y='{}' fill='{fill}'{weight}>{text}</text>",
-            places.join(" "),
-            row * HEIGHT + 15
-        )
+        format!("<text y='{}' fill='{fill}'{weight}>{text}</text>", row * HEIGHT + 15)
     };
     shapes.into_iter().map(path).chain(texts.into_iter().map(text)).collect()
 }
