@@ -9,6 +9,7 @@ use tui_input::InputRequest;
 
 use super::terminal::Control;
 use crate::controller::{GameAction, Seek};
+use crate::engine::variant::Marks;
 use crate::engine::{BoardKind, Rules, Seat, Size};
 use crate::session::{Choice, Stage};
 use crate::table::{Question, Request, TableView};
@@ -129,7 +130,8 @@ fn choice_of(letter: char, view: &TableView) -> Option<Choice> {
 
 /// Where the mover chooses a mark, `x` and `o` do that, and resigning is a typed word.
 fn letter_of(key: char, view: &TableView) -> Option<Seat> {
-    let mut letters = Seat::all().take(2).filter(|_| view.game().rules().has_choice_of_mark());
+    let mut letters =
+        Marks::LETTERS.into_iter().filter(|_| view.game().rules().has_choice_of_mark());
     letters.find(|letter| letter.letter().eq_ignore_ascii_case(&key))
 }
 

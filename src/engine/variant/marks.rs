@@ -26,6 +26,9 @@ impl Marks {
 }
 
 impl Marks {
+    /// X and O, as the seats that go by them.
+    pub(crate) const LETTERS: [Seat; 2] = [Seat::FIRST, Seat::SECOND];
+
     /// The letter that `seat`'s move places.
     pub(crate) fn letter(self, seat: Seat, mv: Move) -> Seat {
         match self {
@@ -36,7 +39,7 @@ impl Marks {
     }
 
     pub(crate) fn moves_on(self, cell: Cell) -> impl Iterator<Item = Move> {
-        let either = [Seat::FIRST, Seat::SECOND].map(|letter| Move::at(cell).with_mark(letter));
+        let either = Self::LETTERS.map(|letter| Move::at(cell).with_mark(letter));
         let (moves, count) = if self == Self::Any { (either, 2) } else { ([Move::at(cell); 2], 1) };
         moves.into_iter().take(count)
     }

@@ -67,7 +67,7 @@ impl<'a> BoardWidget<'a> {
     pub(super) fn draw(&self, canvas: &mut Canvas, geometry: &Geometry) {
         let look = Look::of(self.game);
         match look {
-            Look::Grid if geometry.scale.cell.height >= 3 => grid::draw(self, canvas, geometry),
+            Look::Grid if geometry.scale.is_large() => grid::draw(self, canvas, geometry),
             Look::Grid => tiles::draw(self, canvas, geometry),
             Look::Layers => layers::draw(self, canvas, geometry),
             Look::Regions => regions::draw(self, canvas, geometry),

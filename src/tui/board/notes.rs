@@ -7,6 +7,7 @@ use ratatui::text::{Line, Span};
 
 use super::{Geometry, Look, middle};
 use crate::bot::{Value, Verdict};
+use crate::engine::variant::Marks;
 use crate::engine::{Cell, Move, Seat};
 use crate::tui::Canvas;
 
@@ -24,7 +25,8 @@ impl BoardNotes {
     /// `letter` that has been picked.
     fn value(&self, cell: Cell, held: Option<Cell>, letter: Option<Seat>) -> Option<&Value> {
         let mv = held.map_or(Move::at(cell), |from| Move::between(from, cell));
-        let letters = Seat::all().take(2).filter(|&one| letter.is_none_or(|picked| picked == one));
+        let letters =
+            Marks::LETTERS.into_iter().filter(|&one| letter.is_none_or(|picked| picked == one));
         let moves = letters.map(|letter| mv.with_mark(letter)).chain([mv]);
         moves.filter_map(|mv| self.values.get(&mv)).max_by_key(|value| value.verdict)
     }

@@ -21,7 +21,6 @@ use crate::bot::transposition::TranspositionTable;
 use crate::engine::variant::{Marks, Variations, winning_sets};
 use crate::engine::{Game, GridRules, Seat};
 
-const LETTERS: [Seat; 2] = [Seat::FIRST, Seat::SECOND];
 /// The nodes of a thorough maker's first round. Every round doubles it.
 const FIRST_NODES: u64 = 1 << 8;
 /// A greedy maker gets so many times as many, because it finds nearly every win far sooner.
@@ -67,7 +66,7 @@ impl Prover for BreakerProver {
         if stop.budget().depth().is_some() {
             return None;
         }
-        let marks = LETTERS.map(|letter| cells_of(game, letter));
+        let marks = Marks::LETTERS.map(|letter| cells_of(game, letter));
         let maker_moves = game.status().turn()? == Seat::FIRST;
         let position = Position::new(&self.board, free_cells(game), marks, maker_moves);
         let mut search = ProofNumberSearch::new(&mut self.table, stop);
@@ -79,7 +78,7 @@ impl Prover for BreakerProver {
                 (Verdict::Loss, moves.next()?)
             }
         };
-        let best = move_to(game, placement.cell)?.with_mark(LETTERS[placement.letter]);
+        let best = move_to(game, placement.cell)?.with_mark(Marks::LETTERS[placement.letter]);
         Some(Proof { verdict, plies: None, best })
     }
 }
