@@ -8,16 +8,16 @@ use tictactoe::{Aim, Budget, Game, GridRules, Rules, Size, Solver, Verdict, WinC
 /// Width, height and K.
 type Board = [u8; 3];
 
-const LIMIT: Duration = Duration::from_secs(60);
+const LIMIT: Duration = Duration::from_secs(600);
 const WINS: [Board; 4] = [[4, 3, 3], [4, 4, 3], [6, 5, 4], [6, 6, 4]];
 const DRAWS: [Board; 8] =
     [[3, 3, 3], [4, 4, 4], [5, 4, 4], [5, 5, 4], [5, 5, 5], [6, 6, 5], [7, 7, 5], [8, 8, 5]];
 
-/// Every board up to 6×6 with every K from 3 that fits, and then 7,7,5.
+/// Every board up to 6×6 with every K from 3 that fits, and then 7,7,5 and 8,7,5.
 fn usual_boards() -> Vec<Board> {
     let sizes = (3..=6).flat_map(|width| (3..=width).map(move |height| (width, height)));
     let boards = sizes.flat_map(|(width, height)| (3..=width).map(move |k| [width, height, k]));
-    boards.chain([[7, 7, 5]]).collect()
+    boards.chain([[7, 7, 5], [8, 7, 5]]).collect()
 }
 
 fn parse(text: &str) -> Board {

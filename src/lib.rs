@@ -98,6 +98,9 @@ mod tui;
 #[cfg(feature = "app")]
 mod worker;
 
+#[cfg(feature = "train")]
+#[doc(hidden)]
+pub use bot::training::run_trainer;
 #[cfg(feature = "std")]
 pub use bot::{Advice, Aim, Budget, NoMove, Proof, Solver, StopSignal, Strategy, Verdict, advise};
 #[cfg(feature = "app")]

@@ -11,6 +11,8 @@ use crate::rung::Rung;
 #[must_use]
 pub struct Budget {
     time: Option<Duration>,
+    /// On a clock: what a search that paces itself may add to `time` in a critical position.
+    reserve: Option<Duration>,
     depth: Option<u32>,
     threads: usize,
     memory: usize,
@@ -20,10 +22,15 @@ pub struct Budget {
 }
 
 impl Budget {
+    /// On a clock, a critical move may take this many times as long as an ordinary one.
+    #[cfg(feature = "app")]
+    pub(crate) const CRITICAL: u32 = 3;
+
     /// No limit of time or depth.
     pub fn unlimited() -> Self {
         Self {
             time: None,
+            reserve: None,
             depth: None,
             threads: 1,
             memory: usize::MAX,
@@ -34,7 +41,7 @@ impl Budget {
 
     /// Caps the time.
     pub fn with_time(self, time: Duration) -> Self {
-        Self { time: Some(time), ..self }
+        Self { time: Some(time), reserve: None, ..self }
     }
 
     /// Caps the depth, in plies. Forced sequences are still followed to their end. The fast
@@ -85,6 +92,30 @@ impl Budget {
         Self { rung, ..self }
     }
 
+    /// For a move on a clock, where time that is saved can be used later: it should take about
+    /// `usual`, and may take up to `most`. A cap that is already set still holds.
+    #[cfg(feature = "app")]
+    pub(crate) fn paced(self, usual: Duration, most: Duration) -> Self {
+        let most = self.time.map_or(most, |cap| cap.min(most));
+        let reserve = most.checked_sub(usual).filter(|reserve| !reserve.is_zero());
+        Self { time: Some(usual.min(most)), reserve, ..self }
+    }
+
+    /// The time for an ordinary move, if a critical one may take more.
+    pub(crate) fn usual_time(&self) -> Option<Duration> {
+        self.reserve.and(self.time)
+    }
+
+    /// The deadline of a search that paces itself: with the reserve, and less a moment in which to
+    /// stop and answer.
+    pub(crate) fn at_the_latest(&self) -> Self {
+        let latest = |time: Duration| {
+            let time = time.saturating_add(self.reserve.unwrap_or_default());
+            time - (time / 50 + Duration::from_micros(500)).min(time / 4)
+        };
+        Self { time: self.time.map(latest), reserve: None, ..self.clone() }
+    }
+
     pub(crate) fn rung(&self) -> Rung {
         self.rung
     }
@@ -101,12 +132,12 @@ impl Budget {
 
     /// The same, with a fraction of the time.
     pub(crate) fn share(&self, fraction: f64) -> Self {
-        Self { time: self.time.map(|time| time.mul_f64(fraction)), ..self.clone() }
+        Self { time: self.time.map(|time| time.mul_f64(fraction)), reserve: None, ..self.clone() }
     }
 
     /// The same, with no more time than this.
     pub(crate) fn at_most(self, most: Duration) -> Self {
-        Self { time: Some(self.time.map_or(most, |time| time.min(most))), ..self }
+        self.clone().with_time(self.time.map_or(most, |time| time.min(most)))
     }
 
     /// The same, less the time that has passed since `started`.

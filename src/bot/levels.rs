@@ -45,7 +45,7 @@ impl Level {
         };
         let finishes = careless_share == 0.0;
         let settings =
-            SearchSettings { depth, follows_threats, tolerance, careless: false, finishes };
+            SearchSettings { depth, follows_threats, tolerance, finishes, ..SearchSettings::FULL };
         Box::new(Searcher { settings, careless_share, rng })
     }
 }

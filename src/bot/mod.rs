@@ -3,6 +3,7 @@
 //! [`search`] plays any game and [`solver`] proves it, both through a [`model`] of its family.
 //! [`connect_four`], [`gomoku`] and [`small_board`] are faster [`specialist`]s for some rules.
 
+mod balance;
 mod budget;
 mod circles;
 mod coach;
@@ -11,18 +12,24 @@ mod connect_four;
 mod decide;
 mod expert;
 mod gomoku;
+#[allow(unsafe_code, reason = "choosing instructions, and hints about memory, have no safe form")]
+mod hardware;
 mod levels;
 mod long_turns;
 mod model;
+mod network;
 #[cfg(feature = "app")]
 mod offers;
 #[cfg(feature = "app")]
 mod on_the_clock;
+mod pace;
 mod proof_numbers;
 #[cfg(feature = "app")]
 pub(crate) mod puzzle;
 mod score;
 mod search;
+mod shared_table;
+mod short_score;
 mod small_board;
 mod solver;
 mod specialist;
@@ -30,7 +37,12 @@ mod stop_check;
 mod swap2;
 #[cfg(test)]
 mod testing;
+mod threads;
+#[cfg(feature = "train")]
+pub(crate) mod training;
 mod transposition;
+mod ultimate;
+mod vectors;
 mod winning_sets;
 
 pub use budget::{Budget, StopSignal};
@@ -38,12 +50,12 @@ pub use coach::{Advice, advise};
 pub use solver::{Aim, Proof, Solver, Verdict};
 #[cfg(feature = "app")]
 pub(crate) use {
+    balance::balanced_opening,
     coach::{
         Analysis, BEST_FEW, Candidate, Coach, Judgement, Mistake, Outlook, Review, Ruling, Value,
     },
     connect_four::book_maker::{make_book, make_openings_book},
     decide::decide,
-    gomoku::fit::fit_weights,
     offers::accepts_draw,
     small_board::cube::book_maker::make_cube_book,
 };

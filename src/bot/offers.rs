@@ -9,8 +9,7 @@ use super::{Aim, Budget, Solver, Verdict};
 use crate::engine::{BoardKind, Game, Seat};
 
 const MOST_TIME: Duration = Duration::from_millis(600);
-const SETTINGS: SearchSettings =
-    SearchSettings { depth: 4, finishes: false, ..SearchSettings::FULL };
+const SETTINGS: SearchSettings = SearchSettings { depth: 4, ..SearchSettings::JUDGING };
 /// In hundredths of a pawn: a piece down.
 const HOPELESS_IN_CHESS: Score = -280;
 /// An estimate up to this is no better than level.

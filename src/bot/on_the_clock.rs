@@ -18,22 +18,24 @@ impl Budget {
         match state.clocks.as_ref().map(|clocks| time_for_a_move(clocks, game)) {
             None => budget,
             // A cap on depth keeps the solvers, and their tables, out of it.
-            Some(Duration::ZERO) => budget.at_most(Duration::ZERO).with_depth(2),
-            Some(time) => budget.at_most(time),
+            Some([Duration::ZERO, _]) => budget.at_most(Duration::ZERO).with_depth(2),
+            Some([usual, most]) => budget.paced(usual, most),
         }
     }
 }
 
-fn time_for_a_move(clocks: &Clocks, game: &Game) -> Duration {
+/// The time for an ordinary move, and the most for a critical one.
+fn time_for_a_move(clocks: &Clocks, game: &Game) -> [Duration; 2] {
     let seat = game.status().turn();
     let left = seat.map_or(Duration::ZERO, |seat| clocks.left()[seat.index()]);
-    let share = match clocks.control {
-        TimeControl::Move(_) => left * 3 / 4,
+    let shares = match clocks.control {
+        TimeControl::Move(_) => [left * 3 / 4; 2],
         TimeControl::Game { increment, .. } => {
-            (left / moves_to_come(game).max(2) + increment * 3 / 4).min(left / 2)
+            let usual = (left / moves_to_come(game).max(2) + increment * 3 / 4).min(left / 2);
+            [usual, (usual * Budget::CRITICAL).min(left / 4).max(usual)]
         }
     };
-    share.saturating_sub(OVERHEAD)
+    shares.map(|share| share.saturating_sub(OVERHEAD))
 }
 
 /// The moves that the mover keeps time for. Each mark of a turn is one, since the clock counts it so.
@@ -66,7 +68,7 @@ mod tests {
         let keys = "size: 3, keep: 3, win: {line: 3}";
         let clocks = Clocks::new("1+0".parse().unwrap(), 2);
         for moves in ["", "a1 b1 c1 b2 b3 a2 c2 c3 a3"] {
-            let time = time_for_a_move(&clocks, &game_after(keys, moves));
+            let [time, _] = time_for_a_move(&clocks, &game_after(keys, moves));
             assert_eq!(time, Duration::from_secs(60) / HORIZON - OVERHEAD, "{moves}");
         }
     }
@@ -89,7 +91,8 @@ mod tests {
 
     #[test]
     fn a_bot_that_overruns_every_budget_still_never_runs_out() {
-        for control in ["0.2+0", "0.02+0.1", "3+2", "0.2s"] {
+        let controls = ["0.2+0", "0.02+0.1", "3+2", "0.2s"].into_iter();
+        for (control, is_critical) in controls.flat_map(|it| [(it, false), (it, true)]) {
             let mut game = Game::new(Rules::preset("gomoku").unwrap());
             let (mut clocks, mut used) = (Clocks::new(control.parse().unwrap(), 2), Duration::ZERO);
             game.play_list("h8 h9").unwrap();
@@ -98,8 +101,9 @@ mod tests {
             let mut after = game.clone();
             after.play(game.legal_moves()[0]).unwrap();
             for _ in 0..100 {
-                let time = time_for_a_move(&clocks, &game);
-                let taken = if time.is_zero() {
+                let [usual, most] = time_for_a_move(&clocks, &game);
+                let time = if is_critical { most } else { usual };
+                let taken = if usual.is_zero() {
                     Duration::from_millis(2)
                 } else {
                     time * 11 / 10 + OVERHEAD * 4 / 5

@@ -19,6 +19,12 @@ pub(super) trait Question: Copy {
         false
     }
 
+    /// How far the search of the easiest move goes on past the number of the `runner_up`, to save
+    /// switching between the two. It is at least 1.
+    fn leeway(&self, runner_up: u32) -> u32 {
+        runner_up
+    }
+
     /// The moves to try. The mover fails if all of them do, or if there are none.
     fn branches(&self, search: &mut ProofNumberSearch) -> Result<Vec<Branch>, Interrupted>;
 }
@@ -135,8 +141,7 @@ impl<'a> ProofNumberSearch<'a> {
             if is_over_limit || self.stop.nodes() >= self.last_node {
                 return Ok(Branch { mv, numbers });
             }
-            // Going on to twice the runner-up's number saves switching between the two.
-            let prove = limits.prove.min(runner_up.saturating_mul(2));
+            let prove = limits.prove.min(runner_up.saturating_add(game.leeway(runner_up)));
             let refute = limits.refute - (numbers.refute - own.refute);
             let limits = ProofNumbers { prove, refute }.reversed();
             branches[best].numbers = self.visit(&game.after(mv), limits)?.reversed();

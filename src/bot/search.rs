@@ -36,6 +36,8 @@ pub(super) struct SearchSettings {
     pub(super) tolerance: Score,
     /// Whether it takes the trouble to finish a game that is as good as won.
     pub(super) finishes: bool,
+    /// Whether it gives an only move at once, with a score that means little.
+    pub(super) hurries: bool,
 }
 
 impl SearchSettings {
@@ -45,7 +47,10 @@ impl SearchSettings {
         careless: false,
         tolerance: 0,
         finishes: true,
+        hurries: true,
     };
+    /// Every move and position gets the same search, so that the scores can be compared.
+    pub(super) const JUDGING: Self = Self { finishes: false, hurries: false, ..Self::FULL };
 }
 
 /// What a search concluded.
@@ -149,7 +154,7 @@ impl AlphaBeta {
         let cap =
             self.stop.budget().depth().and_then(|plies| plies.try_into().ok()).unwrap_or(u8::MAX);
         let deepest =
-            if moves.len() == 1 && only.is_none() { 1 } else { cap.clamp(1, LONGEST_LINE) };
+            if moves.len() == 1 && self.settings.hurries { 1 } else { cap.clamp(1, LONGEST_LINE) };
         let mut analysis = Analysis { best: moves[..1].to_vec(), score: 0 };
         for depth in 1..=deepest {
             if depth > self.settings.depth.max(1) && self.stop.nodes() >= least_nodes {

@@ -5,9 +5,10 @@
 //! that names every field. Never write `..` there: a new field must fail to compile until someone
 //! has decided whether the specialist supports it.
 
+use super::short_score::Assessment;
 use super::solver::Prover;
-use super::{Strategy, circles, connect_four, gomoku, small_board};
-use crate::engine::{Kind, Line, Rules, WinCondition};
+use super::{Budget, Strategy, circles, connect_four, gomoku, small_board, ultimate};
+use crate::engine::{Game, Kind, Line, Rules, WinCondition};
 
 /// The specialists that can prove something under `rules`, fastest first.
 pub(super) fn provers(rules: &Rules, memory: usize, uses_book: bool) -> Vec<Box<dyn Prover>> {
@@ -23,7 +24,20 @@ pub(super) fn provers(rules: &Rules, memory: usize, uses_book: bool) -> Vec<Box<
 
 /// The specialist that plays `expert` under `rules`, if there is one.
 pub(super) fn player(rules: &Rules, seed: u64) -> Option<Box<dyn Strategy>> {
-    connect_four::player(rules, seed).or_else(|| gomoku::player(rules, seed))
+    connect_four::player(rules, seed)
+        .or_else(|| gomoku::player(rules, seed))
+        .or_else(|| ultimate::player(rules, seed))
+}
+
+/// Whether [`assess`] takes `rules`.
+#[cfg(feature = "app")]
+pub(super) fn has_network(rules: &Rules) -> bool {
+    gomoku::takes(rules) || rules.is_ultimate()
+}
+
+/// Who stands better in a game that is not over, if a specialist with a network takes its rules.
+pub(super) fn assess(game: &Game, budget: &Budget) -> Option<Assessment> {
+    gomoku::assess(game, budget).or_else(|| ultimate::assess(game, budget))
 }
 
 /// The line, if a line is the only way to win.
@@ -85,7 +99,11 @@ mod tests {
             ];
             let expected = ["connect four", "gomoku", "small board"].map(|name| name == taker);
             assert_eq!(takes, expected, "{file}");
-            assert_eq!(player(&rules, 0).is_some(), takes[0] || takes[1], "{file}");
+            assert_eq!(
+                player(&rules, 0).is_some(),
+                takes[0] || takes[1] || rules.is_ultimate(),
+                "{file}"
+            );
         }
     }
 }

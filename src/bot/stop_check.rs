@@ -47,6 +47,13 @@ impl StopCheck {
         self
     }
 
+    /// Moves the limit on the total to this many nodes from now.
+    #[cfg(feature = "train")]
+    pub(super) fn allow(&mut self, nodes: u64) {
+        self.report();
+        self.total_limit = self.total() + nodes;
+    }
+
     /// The budget, less the time that has passed.
     pub(super) fn budget_left(&self) -> Budget {
         self.budget.left_since(self.started)

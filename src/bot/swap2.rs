@@ -3,22 +3,16 @@
 
 use std::time::Instant;
 
-use rand::RngExt;
-use rand::seq::IndexedRandom;
-
+use super::balance::{sample, score_for_mover};
 use super::levels::BotRng;
-use super::score::{DECISIVE, Score};
-use super::search::{SearchSettings, analyse};
-use super::{Budget, NoMove, Strategy, gomoku};
+use super::score::Score;
+use super::{Budget, NoMove, Strategy};
 use crate::engine::{Game, Move};
-use crate::session::Swap2;
 
 /// A score this near 0 favours neither side.
 const LEVEL: Score = 25;
 /// For each round of judging: how many placings it takes, and how many plies deep at most.
 const ROUNDS: [(usize, u32); 3] = [(64, 4), (12, 10), (4, u32::MAX)];
-/// The general search goes no deeper. That is to the end on 3×3.
-const GENERAL_DEPTH: u32 = 6;
 
 /// The answer to [`Strategy::swap2`], judged at most `depth` plies deep. If it takes O, `bot` makes
 /// the move.
@@ -72,46 +66,6 @@ pub(super) fn level_stones(
         });
     }
     placings.swap_remove(0).0
-}
-
-/// Random stones that lie near each other, and the game after them.
-fn sample(game: &Game, count: usize, rng: &mut BotRng) -> (Vec<Move>, Game) {
-    let (mut stones, mut game, reach) = (Vec::new(), game.clone(), rng.random_range(2..=4));
-    for _ in 0..count {
-        let (mut moves, last) = (game.legal_moves(), game.last_move().map(Move::cell));
-        let is_near = |mv: &Move| {
-            last.is_none_or(|last| {
-                let (across, up) = (mv.cell().column(), mv.cell().row());
-                across.abs_diff(last.column()).max(up.abs_diff(last.row())) <= reach
-            })
-        };
-        let stone = loop {
-            let near: Vec<Move> = moves.iter().copied().filter(is_near).collect();
-            match near.choose(rng).or(moves.first()).copied() {
-                Some(stone) if Swap2::ends_needlessly(stone, &game) => {
-                    moves.retain(|&other| other != stone)
-                }
-                stone => break stone,
-            }
-        };
-        stones.extend(stone.filter(|&stone| game.play(stone).is_ok()));
-    }
-    (stones, game)
-}
-
-/// A search favours whoever moves last in it, so this is the mean of two depths.
-fn score_for_mover(game: &Game, budget: &Budget) -> Score {
-    if game.status().is_over() {
-        return -DECISIVE;
-    }
-    gomoku::assess(game, budget).map(|(score, _)| score).unwrap_or_else(|| {
-        let deepest = budget.depth().unwrap_or(GENERAL_DEPTH).clamp(2, GENERAL_DEPTH);
-        let [shallow, deep] = [deepest - 1, deepest].map(|plies| {
-            analyse(game, SearchSettings::FULL, &budget.share(0.5).with_depth(plies))
-                .map_or(0, |analysis| analysis.score)
-        });
-        if deep.abs() >= DECISIVE { deep } else { shallow.midpoint(deep) }
-    })
 }
 
 #[cfg(test)]

@@ -7,9 +7,9 @@ use std::ffi::OsString;
 use std::io;
 
 use anyhow::{Context, Result};
-use clap::{Parser, value_parser};
+use clap::Parser;
 
-use crate::bot::{fit_weights, make_book, make_cube_book, make_openings_book};
+use crate::bot::{make_book, make_cube_book, make_openings_book};
 use crate::engine::{Game, Rules};
 
 /// Tools for the developers of tictactoe. Each writes to standard output.
@@ -31,20 +31,11 @@ pub(super) enum Tool {
         #[arg(long, value_name = "COLUMNS")]
         moves: Option<String>,
         /// Store every position with fewer discs than this
-        #[arg(long, value_name = "DISCS", default_value_t = 8)]
+        #[arg(long, value_name = "DISCS", default_value_t = 9)]
         all_below: usize,
     },
     /// Make the book of the 4×4×4 cube, assets/books/qubic.txt
     CubeBook,
-    /// Fit gomoku's weights to games of the engine against itself
-    Fit {
-        /// How many games to play
-        #[arg(long, value_name = "N", default_value_t = 3_500, value_parser = value_parser!(u32).range(1..))]
-        games: u32,
-        /// Chooses the games' openings
-        #[arg(long, value_name = "N", default_value_t = 0)]
-        seed: u64,
-    },
 }
 
 impl Tool {
@@ -62,7 +53,6 @@ impl Tool {
                 Ok(make_openings_book(&rack_after(moves)?, all_below, io::stdout())?)
             }
             Self::CubeBook => Ok(make_cube_book(io::stdout())?),
-            Self::Fit { games, seed } => Ok(fit_weights(games, seed, io::stdout())?),
         }
     }
 }

@@ -121,6 +121,11 @@ impl Rules {
         self.as_grid().is_none_or(|grid| grid.variations.marks == Marks::Own)
     }
 
+    #[cfg(feature = "std")]
+    pub(crate) fn is_ultimate(&self) -> bool {
+        matches!(self.family(), Family::Ultimate)
+    }
+
     pub(crate) fn as_grid(&self) -> Option<&GridRules> {
         match self.family() {
             Family::Grid(grid) => Some(grid),

@@ -11,7 +11,7 @@ use super::{Cell, DrawReason, Mark, Move, Region, RegionState, Rejected, Seat, S
 /// A set of the places of a 3×3 board, large or small: bit 0 is the bottom left, bit 8 the top right.
 pub(crate) type Places = u16;
 
-const ALL: Places = 0o777;
+pub(crate) const ALL: Places = 0o777;
 pub(crate) const LINES: [Places; 8] = [0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124];
 const NAMES: [&str; 9] = [
     "bottom left",
@@ -42,7 +42,7 @@ impl Spot {
         Self { board: row / 3 * 3 + column / 3, place: row % 3 * 3 + column % 3 }
     }
 
-    fn cell(self) -> Cell {
+    pub(crate) fn cell(self) -> Cell {
         let (board, place) = (self.board as u8, self.place as u8);
         Cell::new(board % 3 * 3 + place % 3, board / 3 * 3 + place / 3)
     }

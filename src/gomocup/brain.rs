@@ -200,8 +200,8 @@ impl Brain {
     }
 
     fn budget_for_a_move(&self) -> Budget {
-        let time = self.time_for_a_move();
-        let budget = self.budget.clone().with_time(time).with_stop(self.end.for_search_of(time));
+        let [usual, most] = self.time_for_a_move();
+        let budget = self.budget.clone().paced(usual, most).with_stop(self.end.for_search_of(most));
         budget.with_memory(self.memory_for_tables())
     }
 
@@ -228,13 +228,16 @@ impl Brain {
     }
 
     /// A margin is kept for the bot's overrun, and for the pipe.
-    fn time_for_a_move(&self) -> Duration {
+    /// The time for an ordinary move, and the most for a critical one.
+    fn time_for_a_move(&self) -> [Duration; 2] {
         let Clock { turn, whole_match, left } = self.clock;
         let left = left.or(whole_match).filter(|_| whole_match != Some(0));
-        let share = left.map(|left| left / MOVES_TO_PLAN_FOR);
-        let safe = |millis: u64| Duration::from_millis((millis - millis / 8).saturating_sub(25));
-        let usual = turn.map(safe).or(self.budget.time()).or(Budget::default().time());
-        [usual, share.map(safe), self.budget.time()].into_iter().flatten().min().unwrap_or_default()
+        let safe = |millis: u64| Duration::from_millis((millis - millis / 16).saturating_sub(15));
+        let cap = turn.map(safe).or(self.budget.time()).or(Budget::default().time());
+        [1, Budget::CRITICAL].map(|moves| {
+            let share = left.map(|left| safe(left / MOVES_TO_PLAN_FOR * u64::from(moves)));
+            [cap, share, self.budget.time()].into_iter().flatten().min().unwrap_or_default()
+        })
     }
 }
 
@@ -268,13 +271,16 @@ mod tests {
                 EndSignals::default(),
             );
             assert!(infos.iter().all(|info| brain.respond(&format!("INFO {info}")).is_none()));
-            brain.time_for_a_move().as_millis()
+            brain.time_for_a_move().map(|time| time.as_millis())
         };
-        assert_eq!(time(&[]), 1_000);
-        assert_eq!(time(&["timeout_turn 0"]), 0);
-        assert_eq!(time(&["timeout_turn 8000", "time_left 2147483647"]), 6_975);
-        assert_eq!(time(&["timeout_turn 8000", "timeout_match 90000", "time_left 16000"]), 675);
-        assert_eq!(time(&["timeout_turn 8000", "timeout_match 90000", "time_left -5"]), 0);
-        assert_eq!(time(&["timeout_turn 800", "timeout_match 0", "time_left 0"]), 675);
+        assert_eq!(time(&[]), [1_000; 2]);
+        assert_eq!(time(&["timeout_turn 0"]), [0; 2]);
+        assert_eq!(time(&["timeout_turn 8000", "time_left 2147483647"]), [7_485; 2]);
+        assert_eq!(
+            time(&["timeout_turn 8000", "timeout_match 90000", "time_left 16000"]),
+            [735, 2_235]
+        );
+        assert_eq!(time(&["timeout_turn 8000", "timeout_match 90000", "time_left -5"]), [0; 2]);
+        assert_eq!(time(&["timeout_turn 800", "timeout_match 0", "time_left 0"]), [735; 2]);
     }
 }

@@ -11,6 +11,7 @@ mod formats;
 mod gomocup;
 mod http;
 mod line_mode;
+mod matches;
 #[cfg(target_os = "linux")]
 mod memory;
 mod online;

@@ -274,8 +274,9 @@ impl Analyst<'_> {
     fn outlook(&self, inquiry: &Inquiry) -> Option<Outlook> {
         let is_drawn = self.whole.is_some_and(|proof| proof.verdict == Verdict::Draw);
         inquiry.outlook().map(|outlook| match outlook {
-            Outlook::Estimated(lead) if is_drawn => Outlook::Estimated(lead.min(0.0)),
-            other => other,
+            Outlook::Estimated(0.0..) if is_drawn => Outlook::Estimated(0.0),
+            Outlook::Estimated(lead) => Outlook::Estimated(estimate::calibrated(self.game, lead)),
+            proven => proven,
         })
     }
 

@@ -5,7 +5,7 @@ use std::time::Instant;
 use crate::bot::model::{Scope, model_of};
 use crate::bot::score::Score;
 use crate::bot::search::{self, SearchSettings};
-use crate::bot::{Budget, gomoku};
+use crate::bot::{Budget, network, specialist};
 use crate::engine::{Game, Move, Status};
 
 /// From −1, as good as lost, to 1, as good as won. Only a proof reaches either end.
@@ -14,11 +14,20 @@ pub(crate) type Lead = f32;
 /// A score of this much is half way to a win.
 const CLEAR_LEAD: Score = 250;
 const NEARLY_WON: Lead = 0.99;
-/// Every move gets the same search, so that the scores can be compared.
-const EVEN_HANDED: SearchSettings = SearchSettings { finishes: false, ..SearchSettings::FULL };
 
 fn lead(score: Score) -> Lead {
     (score as f32 / (score.abs() + CLEAR_LEAD) as f32).clamp(-NEARLY_WON, NEARLY_WON)
+}
+
+/// The lead as it is shown. Where a network gave it, that is the chance of winning less that of losing.
+///
+/// Mistakes are judged before this step. X is so far ahead in gomoku that none of O's would show after it.
+pub(super) fn calibrated(game: &Game, lead: Lead) -> Lead {
+    if !specialist::has_network(game.rules()) {
+        return lead;
+    }
+    let log_odds = CLEAR_LEAD as f32 * lead / (1.0 - lead.abs()) / network::ODDS as f32;
+    (log_odds / 2.0).tanh().clamp(-NEARLY_WON, NEARLY_WON)
 }
 
 /// The moves that deserve a search, most promising first.
@@ -43,10 +52,12 @@ fn completed<T>(
 /// How well the mover stands, and its best move.
 pub(super) fn of_position(game: &Game, depth: u32, budget: &Budget) -> Option<(Lead, Move)> {
     completed(depth, budget, |budget| {
-        let general =
-            || search::analyse(game, EVEN_HANDED, budget).map(|found| (found.score, found.best[0]));
         game.status().turn()?;
-        gomoku::assess(game, budget).or_else(general).map(|(score, best)| (lead(score), best))
+        match specialist::assess(game, budget) {
+            Some(found) => Some((lead(found.score), found.best)),
+            None => search::analyse(game, SearchSettings::JUDGING, budget)
+                .map(|it| (lead(it.score), it.best[0])),
+        }
     })
 }
 
@@ -56,11 +67,13 @@ pub(super) fn of_move(game: &Game, mv: Move, depth: u32, budget: &Budget) -> Opt
     after.play(mv).ok()?;
     completed(depth, budget, |budget| {
         let by_specialist = match after.status() {
-            Status::Turn(_) => gomoku::assess(&after, &budget.clone().with_depth(depth.max(2) - 1)),
+            Status::Turn(_) => {
+                specialist::assess(&after, &budget.clone().with_depth(depth.max(2) - 1))
+            }
             _ => None,
         };
-        let general = || search::score_move(game, mv, EVEN_HANDED, budget);
-        by_specialist.map(|(score, _)| -score).or_else(general).map(lead)
+        let general = || search::score_move(game, mv, SearchSettings::JUDGING, budget).map(lead);
+        by_specialist.map(|found| lead(-found.score)).or_else(general)
     })
 }
 

@@ -1,5 +1,5 @@
-//! The opening books of 7×6: verdicts that take too long to prove while someone waits. Each holds one
-//! of each mirrored pair of positions, and `tictactoe dev` writes it with this solver.
+//! A book of 7×6: verdicts that take too long to prove while someone waits. It holds one of each
+//! mirrored pair of positions, and `tictactoe dev` writes it with this solver.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -11,19 +11,15 @@ use crate::bot::solver::Verdict;
 pub(super) const RACK: Rack = Rack::STANDARD;
 
 /// The positions that `expert` can reach by following it.
-pub(super) static EXPERTS: LazyLock<Book> = LazyLock::new(|| Book::read(TEXT));
+pub(super) static EXPERTS: LazyLock<Book> = LazyLock::new(|| Book::of(entries(TEXT)));
 pub(super) const TEXT: &str = include_str!("../../../assets/books/connect-four.txt");
-/// Every position of up to seven discs, for the solver.
-pub(super) static OPENINGS: LazyLock<Book> = LazyLock::new(|| Book::read(OPENINGS_TEXT));
-pub(super) const OPENINGS_TEXT: &str =
-    include_str!("../../../assets/books/connect-four-openings.txt");
 
 pub(super) struct Book(HashMap<u64, (Verdict, Cells)>);
 
 impl Book {
-    fn read(text: &str) -> Self {
+    pub(super) fn of(entries: impl Iterator<Item = (Position, Verdict, Cells)>) -> Self {
         Self(
-            entries(text)
+            entries
                 .map(|(position, verdict, best)| (position.key(RACK), (verdict, best)))
                 .collect(),
         )
@@ -39,8 +35,10 @@ impl Book {
     }
 }
 
-pub(super) fn entries(text: &str) -> impl Iterator<Item = (Position, Verdict, Cells)> {
-    text.lines().filter_map(entry)
+/// The same for a position and its mirror image.
+pub(super) fn key(position: &Position) -> u64 {
+    let key = position.key(RACK);
+    key.min(RACK.mirrored(key))
 }
 
 pub(super) fn sign(verdict: Verdict) -> u8 {
@@ -51,17 +49,28 @@ pub(super) fn sign(verdict: Verdict) -> u8 {
     }
 }
 
-/// A line is the columns played, then `+`, `=` or `-`, then the column to play: `44+4`.
-fn entry(line: &str) -> Option<(Position, Verdict, Cells)> {
-    let [played @ .., mark, best] = line.as_bytes() else { return None };
+/// A line is the columns played, and then what was found: `44+4`.
+pub(super) fn entries(text: &str) -> impl Iterator<Item = (Position, Verdict, Cells)> {
+    text.lines().filter_map(|line| {
+        let (played, &finding) = line.as_bytes().split_last_chunk()?;
+        let position = played.iter().try_fold(Position::new(RACK, 0, 0), |position, &digit| {
+            Some(position.after(RACK, landing(&position, digit)?))
+        })?;
+        entry(position, finding)
+    })
+}
+
+/// What was found is `+`, `=` or `-`, and then the column to play.
+pub(super) fn entry(
+    position: Position,
+    [mark, best]: [u8; 2],
+) -> Option<(Position, Verdict, Cells)> {
     let verdict =
-        [Verdict::Win, Verdict::Draw, Verdict::Loss].into_iter().find(|&it| sign(it) == *mark)?;
-    let landing = |position: &Position, digit: u8| {
-        let column = (b'1'..=b'7').contains(&digit).then(|| u32::from(digit - b'1'))?;
-        Some(position.playable(RACK) & RACK.column(column))
-    };
-    let position = played.iter().try_fold(Position::new(RACK, 0, 0), |position, &digit| {
-        Some(position.after(RACK, landing(&position, digit)?))
-    })?;
-    Some((position, verdict, landing(&position, *best)?))
+        [Verdict::Win, Verdict::Draw, Verdict::Loss].into_iter().find(|&it| sign(it) == mark)?;
+    Some((position, verdict, landing(&position, best)?))
+}
+
+fn landing(position: &Position, digit: u8) -> Option<Cells> {
+    let column = (b'1'..=b'7').contains(&digit).then(|| u32::from(digit - b'1'))?;
+    Some(position.playable(RACK) & RACK.column(column))
 }

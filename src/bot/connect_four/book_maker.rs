@@ -4,8 +4,12 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::io::{self, Write};
 
+use super::bisection::{Bisection, Findings};
 use super::book::{self, RACK};
+use super::openings;
 use super::position::Position;
+use super::rack::{Cells, each};
+use crate::bot::stop_check::StopCheck;
 use crate::bot::{Aim, Budget, Proof, Solver, Verdict};
 use crate::engine::{Game, Move};
 
@@ -14,6 +18,7 @@ const EASY_NODES: u64 = 150_000;
 
 /// For the solver of the book of openings, whose table serves thousands of neighbouring positions.
 const MEMORY: usize = 3 << 29;
+const POSITIONS_ON_A_LINE: usize = 50;
 
 /// Writes the lines of `expert`'s book from `start`, a game on 7×6: first for the mover, then for its rival.
 /// Every position with fewer discs than `all_below` goes in, and later ones only if they are hard.
@@ -21,7 +26,7 @@ pub(crate) fn make_book(start: &Game, all_below: usize, mut out: impl Write) -> 
     let (mut shared, mut seen) = (Solver::new().without_book(), HashSet::new());
     for mut queue in [VecDeque::from([start.clone()]), replies(start)] {
         while let Some(game) = queue.pop_front() {
-            if !key(&game).is_some_and(|key| seen.insert(key)) {
+            if !position(&game).is_some_and(|position| seen.insert(book::key(&position))) {
                 continue;
             }
             let (is_early, mut fresh) = (game.plies() < all_below, Solver::new().without_book());
@@ -36,63 +41,52 @@ pub(crate) fn make_book(start: &Game, all_below: usize, mut out: impl Write) -> 
     Ok(())
 }
 
-/// Writes every position that follows `start` and has fewer discs than `all_below`.
+/// Writes the book of [`openings`] from `start`, for the positions with fewer discs than `all_below`.
+/// Only the last of them are searched. Each other has the verdict of its best move.
 pub(crate) fn make_openings_book(
     start: &Game,
     all_below: usize,
-    out: impl Write,
+    mut out: impl Write,
 ) -> io::Result<()> {
-    let solver = Solver::new().without_book().with_memory(MEMORY);
-    Openings { all_below, solver, known: HashMap::new(), out }.verdict(start).map(drop)
-}
-
-struct Openings<W> {
-    all_below: usize,
-    solver: Solver,
-    known: HashMap<u64, Verdict>,
-    out: W,
-}
-
-impl<W: Write> Openings<W> {
-    /// Only the last positions are searched. Each other has the verdict of its best move.
-    fn verdict(&mut self, game: &Game) -> io::Result<Verdict> {
-        let Some(key) = key(game) else {
-            return Ok(if game.status().winner().is_some() {
-                Verdict::Loss
-            } else {
-                Verdict::Draw
-            });
-        };
-        if let Some(&verdict) = self.known.get(&key) {
-            return Ok(verdict);
+    let Some(start) = position(start) else { return Ok(()) };
+    let mut bisection = Bisection::new(RACK, MEMORY).ok_or(io::ErrorKind::OutOfMemory)?;
+    let (mut known, most_discs) = (HashMap::new(), all_below.saturating_sub(1));
+    for line in openings::positions(start, most_discs).chunks(POSITIONS_ON_A_LINE) {
+        for position in line {
+            let (verdict, best) = match openings::discs(position) < most_discs {
+                true => best_known_move(position, &known),
+                false => searched(*position, &mut bisection),
+            };
+            known.insert(book::key(position), verdict);
+            write!(out, "{}{}", char::from(book::sign(verdict)), digit(RACK.move_to(best)))?;
         }
-        let mut proofs = Vec::new();
-        if game.plies() + 1 >= self.all_below {
-            proofs.extend(self.solver.solve(game, Aim::Verdict, &Budget::unlimited()));
-        } else {
-            for best in game.legal_moves() {
-                proofs.push(Proof {
-                    verdict: self.verdict(&after(game, best))?.reversed(),
-                    plies: None,
-                    best,
-                });
-            }
-        }
-        let is_central =
-            |proof: &Proof| Reverse(proof.best.cell().column().abs_diff(RACK.width as u8 / 2));
-        let proof = proofs
-            .into_iter()
-            .max_by_key(|proof| (proof.verdict, is_central(proof)))
-            .expect("the game goes on");
-        self.known.insert(key, proof.verdict);
-        write_line(game, proof, &mut self.out).map(|()| proof.verdict)
+        writeln!(out)?;
     }
+    Ok(())
 }
 
-/// The same for a position and its mirror image. There is none once the game is over.
-fn key(game: &Game) -> Option<u64> {
-    let key = Position::of(RACK, game).filter(|_| !game.status().is_over())?.key(RACK);
-    Some(key.min(RACK.mirrored(key)))
+fn searched(position: Position, bisection: &mut Bisection) -> (Verdict, Cells) {
+    let mut findings = Findings::new(RACK, position);
+    bisection.narrow(&mut findings, Aim::Verdict, &StopCheck::new(&Budget::unlimited()));
+    (findings.verdict().expect("the search has no limit"), findings.best)
+}
+
+/// Of equally good moves, it takes the most central.
+fn best_known_move(position: &Position, known: &HashMap<u64, Verdict>) -> (Verdict, Cells) {
+    let verdict = |cell: Cells| match position.after(RACK, cell) {
+        _ if cell & position.my_threats != 0 => Verdict::Win,
+        after if after.free == 0 => Verdict::Draw,
+        after => known[&book::key(&after)].reversed(),
+    };
+    let off_centre = |cell| RACK.move_to(cell).cell().column().abs_diff(RACK.width as u8 / 2);
+    (each(position.playable(RACK)).map(|cell| (verdict(cell), cell)))
+        .max_by_key(|&(verdict, cell)| (verdict, Reverse(off_centre(cell))))
+        .expect("the game goes on")
+}
+
+/// There is none once the game is over.
+fn position(game: &Game) -> Option<Position> {
+    Position::of(RACK, game).filter(|_| !game.status().is_over())
 }
 
 fn write_line(game: &Game, proof: Proof, out: &mut impl Write) -> io::Result<()> {

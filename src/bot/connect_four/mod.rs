@@ -9,8 +9,7 @@ mod book;
 pub(super) mod book_maker;
 mod flat;
 mod follow_up;
-#[allow(unsafe_code, reason = "hints to the processor and the kernel have no safe form")]
-mod hardware;
+mod openings;
 mod order;
 mod player;
 mod position;

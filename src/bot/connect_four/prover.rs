@@ -3,7 +3,7 @@
 use super::bisection::{Bisection, Findings};
 use super::position::Position;
 use super::rack::Rack;
-use super::{book, rack_for};
+use super::{book, openings, rack_for};
 use crate::bot::solver::{Aim, Proof, Prover};
 use crate::bot::stop_check::StopCheck;
 use crate::engine::{Game, Rules};
@@ -31,8 +31,10 @@ impl Prover for ConnectFourProver {
             return None;
         }
         let mut findings = Findings::new(rack, position);
-        let mut books = [&book::EXPERTS, &book::OPENINGS].into_iter().filter(|_| self.uses_book);
-        if let Some((verdict, best)) = books.find_map(|book| book.look_up(rack, &position)) {
+        let booked = || {
+            book::EXPERTS.look_up(rack, &position).or_else(|| openings::look_up(rack, &position))
+        };
+        if let Some((verdict, best)) = self.uses_book.then(booked).flatten() {
             findings.adopt(verdict, best);
         }
         if let Some(bisection) = &mut self.bisection {

@@ -10,6 +10,7 @@ use super::position::{Position, Score};
 use super::rack::{Cells, Rack, each};
 use super::table::SharedTable;
 use super::{flat, follow_up};
+use crate::bot::hardware::with_best_instructions;
 use crate::bot::stop_check::StopCheck;
 
 pub(super) const STOP_CHECK_INTERVAL: u64 = 512;
@@ -147,7 +148,13 @@ impl<'a, const STANDARD: bool> NullWindowSearch<'a, STANDARD> {
     }
 
     /// Whether the node's mover reaches its target, from the table or by searching.
+    #[inline(never)]
     fn answer(&mut self, node: &Node) -> Result<bool, Halt> {
+        with_best_instructions!(|_| self.look_up_or_expand(node))
+    }
+
+    #[inline(always)]
+    fn look_up_or_expand(&mut self, node: &Node) -> Result<bool, Halt> {
         let known = self.table.get(node.key);
         if let Some(answer) = known.reach(node.target) {
             return Ok(answer);

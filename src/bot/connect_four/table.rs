@@ -10,6 +10,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::position::Score;
+use crate::bot::hardware;
 
 const STORED_BITS: u32 = 48;
 const WAYS: usize = 4;
@@ -84,7 +85,7 @@ impl SharedTable {
     pub(super) fn new(bytes: usize) -> Option<Self> {
         let (mut buckets, count) = (Vec::new(), bytes / size_of::<Bucket>());
         buckets.try_reserve_exact(count).ok()?;
-        super::hardware::prefer_huge_pages(buckets.spare_capacity_mut());
+        hardware::prefer_huge_pages(buckets.spare_capacity_mut());
         buckets.resize_with(count, Bucket::default);
         Some(Self { buckets })
     }
@@ -118,7 +119,7 @@ impl SharedTable {
     /// Starts to fetch the key's bucket from memory.
     #[inline(always)]
     pub(super) fn prefetch(&self, key: u64) {
-        super::hardware::prefetch(&self.buckets[self.index(key)]);
+        hardware::prefetch(&self.buckets[self.index(key)]);
     }
 
     #[inline(always)]

@@ -139,13 +139,14 @@ fn the_book_answers_every_defence_in_the_first_moves_and_keeps_its_verdicts() {
 #[test]
 fn the_book_of_openings_agrees_with_itself_and_with_experts() {
     let (rack, mut compared) = (Rack::STANDARD, 0);
-    let entries = Vec::from_iter(book::entries(book::OPENINGS_TEXT));
-    assert_eq!(entries.len(), book::OPENINGS_TEXT.lines().count());
+    let entries = Vec::from_iter(openings::entries());
+    assert_eq!(entries.len(), 129_498);
+    assert_eq!(2 * entries.len(), openings::TEXT.lines().map(str::len).sum::<usize>());
     for (position, verdict, best) in entries {
         assert_eq!(best & position.playable(rack), best);
         assert!(book::EXPERTS.look_up(rack, &position).is_none_or(|(other, _)| other == verdict));
         for cell in rack::each(position.playable(rack)) {
-            let Some((reply, _)) = book::OPENINGS.look_up(rack, &position.after(rack, cell)) else {
+            let Some((reply, _)) = openings::look_up(rack, &position.after(rack, cell)) else {
                 continue;
             };
             assert!(if cell == best {
@@ -157,7 +158,7 @@ fn the_book_of_openings_agrees_with_itself_and_with_experts() {
         }
     }
     // Every move but those of the last positions leads to another entry.
-    assert!(compared > 70_000, "{compared}");
+    assert!(compared > 250_000, "{compared}");
 }
 
 #[test]

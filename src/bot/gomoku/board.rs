@@ -1,19 +1,25 @@
-//! A position that keeps every free cell's shapes, the threats and the evaluation up to date.
+//! A position that keeps every free cell's shapes and features, and the threats, up to date.
 
 use super::cross::{Cross, CrossTable, Threat};
 use super::forbidden::BLACK;
 use super::lines::Lines;
+use super::pattern::PatternTable;
 use super::points::{Point, PointSet};
 use super::shape::{RADIUS, Shape, ShapeTable, View};
 use super::threats::Threats;
-use super::weights::{RECENCY, TEMPO, WORTH_SCALE};
+use crate::bot::hardware::with_best_instructions;
+use crate::bot::network::{Feature, MOVE_KINDS};
 use crate::engine::{Cell, FiveRule, Size, mix};
+
+/// What the network sees of a free cell: the line in each direction.
+pub(super) type Group = [Feature; 4];
 
 #[derive(Clone, Copy, Default)]
 struct CellState {
+    group: Group,
     /// By side.
     crosses: [Cross; 2],
-    /// The number of the stone that last changed the crosses, or 0 if none has.
+    /// The number of the stone that last changed either, or 0 if none has.
     touched: u16,
     is_free: bool,
 }
@@ -21,7 +27,7 @@ struct CellState {
 /// What is needed to undo a stone.
 struct Placement {
     point: Point,
-    worth: [i32; 2],
+    stamp: u64,
     changes: usize,
     threats: usize,
     nearby: usize,
@@ -31,21 +37,22 @@ struct Placement {
 pub(super) struct Board {
     is_renju: bool,
     shapes: &'static ShapeTable,
+    patterns: &'static PatternTable,
     crosses: &'static CrossTable,
     /// The cells of a view that a stone on its centre affects.
     reach: View,
     lines: Lines,
     states: Vec<CellState>,
     threats: Threats,
-    /// The cells whose shapes some stone has changed, free or not.
+    /// The cells whose lines some stone has changed, free or not.
     nearby: Vec<Point>,
-    /// By side: the worth of all the cells, if it is that side's turn.
-    worth: [i32; 2],
     mover: usize,
     hash: u64,
     placements: Vec<Placement>,
     changes: Vec<(Point, CellState)>,
-    nodes: u64,
+    /// How many stones have ever been placed, and how many of those only set up the position.
+    placed: u64,
+    given: u64,
 }
 
 impl Board {
@@ -55,26 +62,28 @@ impl Board {
         let mut board = Self {
             is_renju: rule == FiveRule::Renju,
             shapes: ShapeTable::get(rule),
+            patterns: PatternTable::get(rule),
             crosses: CrossTable::get(),
             reach: reach(if rule == FiveRule::Freestyle { RADIUS - 1 } else { RADIUS }),
             states: vec![CellState::default(); lines.points()],
             threats: Threats::new(lines.points()),
             lines,
             nearby: Vec::new(),
-            worth: [0; 2],
             mover: 0,
             hash: 0,
             placements: Vec::new(),
             changes: Vec::new(),
-            nodes: 0,
+            placed: 0,
+            given: 0,
         };
         for cell in size.cells() {
             let point = board.point(cell);
-            let cross = (0..4).fold(Cross::default(), |cross, direction| {
-                cross.with(direction, board.shapes.shape(board.view(point, direction), 0))
-            });
+            let patterns = [0, 1, 2, 3].map(|way| board.patterns.pattern(board.view(point, way)));
+            let cross = (0..4)
+                .fold(Cross::default(), |cross, way| cross.with(way, patterns[way].shapes[0]));
+            let group = patterns.map(|pattern| pattern.feature);
             board.states[point.index()] =
-                CellState { crosses: [cross; 2], touched: 0, is_free: true };
+                CellState { group, crosses: [cross; 2], touched: 0, is_free: true };
         }
         board
     }
@@ -90,7 +99,7 @@ impl Board {
             self.place(self.point(cell));
         }
         self.give_turn_to(mover);
-        Self { nodes: 0, ..self }
+        Self { given: self.placed, ..self }
     }
 
     fn give_turn_to(&mut self, side: usize) {
@@ -101,49 +110,51 @@ impl Board {
 
     /// Puts the mover's stone on a free cell, and updates the cells in line with it.
     pub(super) fn place(&mut self, point: Point) {
+        with_best_instructions!(|_| self.put_stone(point));
+    }
+
+    #[inline(always)]
+    fn put_stone(&mut self, point: Point) {
+        self.placed += 1;
         self.placements.push(Placement {
             point,
-            worth: self.worth,
+            stamp: self.placed,
             changes: self.changes.len(),
             threats: self.threats.mark(),
             nearby: self.nearby.len(),
         });
         self.toggle(point);
-        self.change(point, [Cross::default(); 2]);
-        self.states[point.index()].is_free = false;
+        self.change(point, [Cross::default(); 2]).is_free = false;
         for direction in 0..4 {
-            for (other, view) in
-                self.in_reach(point, direction, self.lines.around(point, direction))
-            {
-                let old = self.states[other.index()].crosses;
-                let cross = |side: usize| old[side].with(direction, self.shapes.shape(view, side));
-                let new = [cross(0), cross(1)];
-                if new != old {
-                    self.change(other, new);
+            let line = self.lines.around(point, direction);
+            for (other, view) in self.in_reach(point, direction, line) {
+                let (old, pattern) = (&self.states[other.index()], self.patterns.pattern(view));
+                let cross = |side: usize| old.crosses[side].with(direction, pattern.shapes[side]);
+                let crosses = [cross(0), cross(1)];
+                if pattern.feature != old.group[direction] || crosses != old.crosses {
+                    self.change(other, crosses).group[direction] = pattern.feature;
                 }
             }
         }
         self.pass();
-        self.nodes += 1;
     }
 
+    /// Logs a cell's state, and gives it new crosses. The caller may change the rest.
     #[inline(always)]
-    fn change(&mut self, point: Point, crosses: [Cross; 2]) {
+    fn change(&mut self, point: Point, crosses: [Cross; 2]) -> &mut CellState {
         let state = &mut self.states[point.index()];
-        let old = *state;
-        *state = CellState { crosses, touched: self.placements.len() as u16, ..old };
-        self.changes.push((point, old));
-        if old.touched == 0 {
+        self.changes.push((point, *state));
+        if state.touched == 0 {
             self.nearby.push(point);
         }
         for (side, cross) in crosses.into_iter().enumerate() {
-            let (was, is) = (self.crosses.value(old.crosses[side]), self.crosses.value(cross));
-            self.worth[side] += i32::from(is.worth[0]) - i32::from(was.worth[0]);
-            self.worth[1 - side] -= i32::from(is.worth[1]) - i32::from(was.worth[1]);
-            if was.threat != is.threat {
-                self.threats.shift(side, point, was.threat, is.threat);
+            let (was, is) = (self.crosses.threat(state.crosses[side]), self.crosses.threat(cross));
+            if was != is {
+                self.threats.shift(side, point, was, is);
             }
         }
+        (state.crosses, state.touched) = (crosses, self.placements.len() as u16);
+        state
     }
 
     /// Takes back the latest stone.
@@ -156,7 +167,6 @@ impl Board {
         }
         self.threats.rewind(placement.threats);
         self.nearby.truncate(placement.nearby);
-        self.worth = placement.worth;
     }
 
     fn toggle(&mut self, point: Point) {
@@ -193,11 +203,21 @@ impl Board {
 
     /// How many stones have been tried.
     pub(super) fn nodes(&self) -> u64 {
-        self.nodes
+        self.placed - self.given
     }
 
     pub(super) fn size(&self) -> Size {
         self.lines.size()
+    }
+
+    /// The number of points, walls included.
+    #[cfg(feature = "train")]
+    pub(super) fn points(&self) -> usize {
+        self.states.len()
+    }
+
+    pub(super) fn stones(&self) -> usize {
+        self.placements.len()
     }
 
     pub(super) fn free_cells(&self) -> usize {
@@ -220,7 +240,7 @@ impl Board {
         (0..self.states.len()).map(Point::new).filter(|&point| self.is_free(point))
     }
 
-    /// The free cells whose shapes some stone has changed.
+    /// The free cells whose lines some stone has changed.
     pub(super) fn nearby(&self) -> impl Iterator<Item = Point> {
         self.nearby.iter().copied().filter(|&point| self.is_free(point))
     }
@@ -243,7 +263,7 @@ impl Board {
     }
 
     pub(super) fn threat(&self, side: usize, point: Point) -> Threat {
-        self.crosses.value(self.cross(side, point)).threat
+        self.crosses.threat(self.cross(side, point))
     }
 
     /// The cells on which `side` could make five, after making a four on `point`.
@@ -269,7 +289,7 @@ impl Board {
             self.in_reach(point, direction, line).any(|(other, view)| {
                 let old = self.cross(mover, other);
                 let new = old.with(direction, self.shapes.shape(view, mover));
-                new != old && self.crosses.value(new).threat >= Threat::FourAndMore
+                new != old && self.crosses.threat(new) >= Threat::FourAndMore
             })
         })
     }
@@ -305,23 +325,33 @@ impl Board {
         self.lines.around(point, direction) >> (2 * RADIUS)
     }
 
-    /// How many plies ago a stone last changed the shapes on `point`, capped to index [`RECENCY`].
+    /// How many plies ago a stone last changed a line of `point`, capped to be a kind of move.
+    #[inline(always)]
     pub(super) fn age(&self, point: Point) -> usize {
         let age = self.placements.len() - usize::from(self.states[point.index()].touched);
-        age.min(RECENCY.len() - 1)
+        age.min(MOVE_KINDS - 1)
     }
 
-    /// How likely `point` is to be the best move.
-    pub(super) fn priority(&self, point: Point) -> i32 {
-        let priority =
-            |side, role: usize| self.crosses.value(self.cross(side, point)).priority[role];
-        i32::from(priority(self.mover(), 0) + priority(self.opponent(), 1))
-            + RECENCY[self.age(point)]
+    #[inline(always)]
+    pub(super) fn group(&self, point: Point) -> Group {
+        self.states[point.index()].group
     }
 
-    /// How well the mover stands, if neither side is about to make five or an open four.
-    pub(super) fn evaluation(&self) -> i32 {
-        (self.worth[self.mover()] + TEMPO) / WORTH_SCALE
+    /// A number that tells the present first `stones` stones from any others this board has had.
+    #[inline(always)]
+    pub(super) fn stamp(&self, stones: usize) -> u64 {
+        stones.checked_sub(1).map_or(0, |last| self.placements[last].stamp)
+    }
+
+    /// The group of each cell that has changed since there were `stones` stones: then, and now.
+    /// Only the cells that are [`nearby`](Self::nearby) have one.
+    #[inline(always)]
+    pub(super) fn changes_since(&self, stones: usize) -> impl Iterator<Item = [Option<Group>; 2]> {
+        let first = self.placements.get(stones).map_or(self.changes.len(), |next| next.changes);
+        let group = |state: &CellState| (state.is_free && state.touched > 0).then_some(state.group);
+        (self.changes[first..].iter())
+            .filter(move |(_, before)| usize::from(before.touched) <= stones)
+            .map(move |(point, before)| [group(before), group(&self.states[point.index()])])
     }
 }
 

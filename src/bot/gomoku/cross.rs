@@ -3,7 +3,6 @@
 use std::sync::OnceLock;
 
 use super::shape::Shape;
-use super::weights::{self, Pairs};
 
 /// What a stone would make in all four directions together.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -54,27 +53,10 @@ impl Cross {
     pub(super) fn shapes(self) -> [Shape; 4] {
         [0, 4, 8, 12].map(|shift| Shape::ALL[usize::from(self.0 >> shift & 15)])
     }
-
-    /// The row and column in a table of weights, for each of the six pairs of directions.
-    pub(super) fn pairs(self) -> [(usize, usize); 6] {
-        let ranks = self.shapes().map(|shape| shape.min(Shape::Four) as usize);
-        [(0, 1), (0, 2), (0, 3), (1, 2), (1, 3), (2, 3)]
-            .map(|(a, b)| (ranks[a].max(ranks[b]), ranks[a].min(ranks[b])))
-    }
 }
 
-/// What a cross is worth to the side that has it.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct CrossValue {
-    pub(super) threat: Threat,
-    /// Its part in the evaluation: on that side's turn, and on the other's.
-    pub(super) worth: [i16; 2],
-    /// Its part in the priority of a move there: by that side, and by the other.
-    pub(super) priority: [i16; 2],
-}
-
-/// The value of every possible cross.
-pub(super) struct CrossTable(Box<[CrossValue; 1 << 16]>);
+/// The threat that every possible cross makes.
+pub(super) struct CrossTable(Box<[Threat; 1 << 16]>);
 
 impl CrossTable {
     pub(super) fn get() -> &'static Self {
@@ -83,25 +65,19 @@ impl CrossTable {
     }
 
     fn new() -> Self {
-        let mut values = vec![CrossValue::default(); 1 << 16];
+        let mut threats = vec![Threat::None; 1 << 16];
         let kinds = Shape::ALL.len();
         for number in 0..kinds.pow(4) {
             let cross = (0..4).fold(Cross::default(), |cross, direction| {
                 cross.with(direction, Shape::ALL[number / kinds.pow(direction as u32) % kinds])
             });
-            let pairs = cross.pairs();
-            let sum = |table: &Pairs| pairs.iter().map(|&(row, column)| table[row][column]).sum();
-            values[usize::from(cross.0)] = CrossValue {
-                threat: Threat::of(cross.shapes()),
-                worth: weights::WORTH.each_ref().map(sum),
-                priority: weights::PRIORITY.each_ref().map(sum),
-            };
+            threats[usize::from(cross.0)] = Threat::of(cross.shapes());
         }
-        Self(values.try_into().expect("there is a value for every cross"))
+        Self(threats.try_into().expect("there is a threat for every cross"))
     }
 
     #[inline]
-    pub(super) fn value(&self, cross: Cross) -> &CrossValue {
-        &self.0[usize::from(cross.0)]
+    pub(super) fn threat(&self, cross: Cross) -> Threat {
+        self.0[usize::from(cross.0)]
     }
 }

@@ -30,10 +30,10 @@ pub(super) fn is_trap(board: &Board, four: Point) -> bool {
         && board.completions(WHITE, four).any(|block| now.with(four, WHITE).is_forbidden(block))
 }
 
-/// The mover's most promising move. There is none if the game is drawn for lack of one.
+/// Some move of the mover's. There is none if the game is drawn for lack of one.
 pub(super) fn any_move(board: &Board) -> Option<Point> {
     let allowed = board.free().filter(|&point| allows(board, board.mover(), point));
-    allowed.max_by_key(|&point| board.priority(point))
+    allowed.max_by_key(|&point| board.threat(board.opponent(), point))
 }
 
 /// Whether the mover has no move, which draws the game.

@@ -2,43 +2,52 @@
 //!
 //! From the bottom up: [`shape`] says what a stone makes on one line, [`cross`] merges the four
 //! lines, and [`board`] keeps both up to date. [`tactics`] reads forced play off the board,
-//! and [`forbidden`] the points that renju forbids.
+//! and [`forbidden`] the points that renju forbids. [`evaluator`] asks a network about the [`pattern`]s.
 //! [`root`], [`search`] and [`threat_search`] search it, for the [`mod@player`] and the
 //! [`mod@prover`].
 
 mod assess;
 mod board;
 mod cross;
-#[cfg(feature = "app")]
-pub(super) mod fit;
+mod evaluator;
 mod forbidden;
 mod lines;
+mod margins;
 mod moves;
+mod pattern;
 mod player;
 mod points;
 mod prover;
 mod root;
-mod score;
 mod search;
+#[cfg(feature = "train")]
+pub(super) mod self_play;
 mod shape;
 mod tactics;
 #[cfg(test)]
 mod tests;
 mod threat_search;
 mod threats;
-mod weights;
 
 pub(super) use assess::assess;
 use board::Board;
 pub(super) use player::player;
 pub(super) use prover::prover;
+use search::{GomokuSearch, Replies};
 
+use super::shared_table::SharedTable;
 use super::specialist::only_line;
+use super::stop_check::StopCheck;
 use crate::engine::variant::{Marks, Turns, Variations};
 use crate::engine::{FiveRule, Game, GridRules, Line, Rules, Seat, Size, Step};
 
 /// A board of at most this many cells is left to the small-board prover, which is faster there.
 const SMALL: usize = 64;
+
+#[cfg(feature = "app")]
+pub(super) fn takes(rules: &Rules) -> bool {
+    Variant::of(rules).is_some()
+}
 
 /// What may differ between the games that this specialist takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,5 +93,16 @@ impl Variant {
         let stone = |step: &Step| Some((step.seat().index(), step.played()?.cell()));
         let mover = game.status().turn().map_or(0, Seat::index);
         Board::new(self.size, self.rule).with_stones(game.history().iter().filter_map(stone), mover)
+    }
+
+    /// A search of that position.
+    fn search<'a>(
+        self,
+        game: &Game,
+        table: &'a SharedTable,
+        replies: Replies,
+        stop: &StopCheck,
+    ) -> GomokuSearch<'a> {
+        GomokuSearch::new(self.board(game), evaluator::network_for(self.rule), table, replies, stop)
     }
 }

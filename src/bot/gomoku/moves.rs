@@ -2,6 +2,7 @@
 
 use super::board::Board;
 use super::cross::Threat;
+use super::evaluator::Evaluator;
 use super::forbidden::{allows, any_move};
 use super::points::Point;
 use super::tactics::{self, FourSearch};
@@ -32,6 +33,7 @@ impl Moves {
         &mut self,
         board: &mut Board,
         fours: &mut FourSearch,
+        evaluator: &mut Evaluator,
         plies: u32,
     ) -> Pressure {
         self.points.clear();
@@ -50,7 +52,7 @@ impl Moves {
         } else if fours.add_defences(board, plies, &mut self.points) {
             Pressure::Fours
         } else {
-            self.add(board, board.nearby());
+            self.add(board, evaluator, board.nearby());
             if board.restricts(board.mover()) {
                 self.retain(|point| allows(board, board.mover(), point));
             }
@@ -65,12 +67,18 @@ impl Moves {
                 self.points.extend(any_move(board));
             }
         }
-        self.ranked.extend(self.points.iter().map(|&point| rank(board.priority(point), point)));
+        let ranks = self.points.iter().map(|&point| rank(evaluator.priority(board, point), point));
+        self.ranked.extend(ranks);
         pressure
     }
 
-    fn add(&mut self, board: &Board, points: impl Iterator<Item = Point>) {
-        points.for_each(|point| self.ranked.push(rank(board.priority(point), point)));
+    fn add(
+        &mut self,
+        board: &Board,
+        evaluator: &mut Evaluator,
+        points: impl Iterator<Item = Point>,
+    ) {
+        points.for_each(|point| self.ranked.push(rank(evaluator.priority(board, point), point)));
     }
 
     /// Adds to the priority of `point`, if it is listed.
@@ -88,9 +96,14 @@ impl Moves {
     }
 
     /// Like [`Self::take`], but if `has_remote` it adds the remote cells once the list is empty.
-    pub(super) fn take_or_remote(&mut self, board: &Board, has_remote: &mut bool) -> Option<Point> {
+    pub(super) fn take_or_remote(
+        &mut self,
+        board: &Board,
+        evaluator: &mut Evaluator,
+        has_remote: &mut bool,
+    ) -> Option<Point> {
         if self.ranked.is_empty() && std::mem::take(has_remote) {
-            self.add(board, board.remote());
+            self.add(board, evaluator, board.remote());
         }
         self.take()
     }
@@ -100,6 +113,11 @@ impl Moves {
         let before = self.ranked.len();
         self.ranked.retain(|&ranked| keeps(point_of(ranked)));
         self.ranked.len() < before
+    }
+
+    #[cfg(feature = "train")]
+    pub(super) fn points(&self) -> impl Iterator<Item = Point> {
+        self.ranked.iter().copied().map(point_of)
     }
 
     pub(super) fn into_sorted(mut self) -> Vec<Point> {

@@ -21,6 +21,18 @@ impl Point {
     }
 }
 
+impl From<u16> for Point {
+    fn from(number: u16) -> Self {
+        Self(number)
+    }
+}
+
+impl From<Point> for u16 {
+    fn from(point: Point) -> Self {
+        point.0
+    }
+}
+
 /// A set of points that knows its size.
 #[derive(Clone)]
 pub(super) struct PointSet {

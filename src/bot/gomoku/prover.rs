@@ -3,10 +3,11 @@
 use super::Variant;
 use super::board::Board;
 use super::root::Root;
-use super::score::{GomokuTable, Score, is_forced};
 use super::search::{GomokuSearch, Replies};
 use super::shape::Shape;
 use super::threat_search::{Attack, ThreatSearch};
+use crate::bot::shared_table::SharedTable;
+use crate::bot::short_score::{Score, is_forced};
 use crate::bot::solver::{Aim, Proof, Prover, Verdict};
 use crate::bot::stop_check::StopCheck;
 use crate::engine::{Game, Move, Rules};
@@ -23,21 +24,21 @@ const DOUBLINGS_WITH_THREATS: Score = 5;
 
 pub(in crate::bot) fn prover(rules: &Rules, memory: usize) -> Option<Box<dyn Prover>> {
     let variant = Variant::of(rules)?;
-    Some(Box::new(GomokuProver { variant, table: GomokuTable::new(memory.min(MEMORY)) }))
+    Some(Box::new(GomokuProver { variant, table: SharedTable::new(memory.min(MEMORY)) }))
 }
 
 struct GomokuProver {
     variant: Variant,
-    table: GomokuTable,
+    table: SharedTable,
 }
 
 impl Prover for GomokuProver {
     fn prove(&mut self, game: &Game, aim: Aim, stop: &StopCheck) -> Option<Proof> {
-        let board = self.variant.board(game);
-        if !can_make_three(&board) {
+        self.table.next_generation();
+        let mut search = self.variant.search(game, &self.table, Replies::All, stop);
+        if !can_make_three(&search.board) {
             return None;
         }
-        let mut search = GomokuSearch::new(board, &mut self.table, Replies::All, stop);
         let proof = prove(&mut search, aim, stop.budget().depth());
         // This counts the last few nodes.
         let _ = search.check_stop();

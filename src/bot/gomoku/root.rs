@@ -3,19 +3,17 @@
 use rand::Rng;
 use rand::seq::SliceRandom;
 
-use super::board::Board;
+use super::margins;
 use super::moves::{Moves, Pressure};
 use super::points::Point;
-use super::score::{LOST, MAX_ESTIMATE, Score, is_forced, win_in};
 use super::search::{FOURS_PLIES, GomokuSearch, Node, PLY, Replies};
 use super::tactics::{self, Win};
 use super::threat_search::{Attack, ThreatSearch};
+use crate::bot::short_score::{LOST, MAX_ESTIMATE, Score, is_forced, win_in};
 use crate::bot::stop_check::Interrupted;
 
 /// The longest win by threats alone that is looked for.
 const THREATS_PLIES: u32 = 23;
-/// How far the score is expected to move from one depth to the next.
-const MARGIN: Score = 45;
 /// How many moves that don't lose are searched at depth 0. Each ply adds two.
 const BREADTH: usize = 30;
 
@@ -35,7 +33,7 @@ pub(super) struct Root {
 impl Root {
     /// Lists the moves of a game that is not over.
     pub(super) fn new(search: &mut GomokuSearch) -> Self {
-        let GomokuSearch { board, fours, .. } = search;
+        let GomokuSearch { board, fours, evaluator, .. } = search;
         let mut root = Self {
             open: Vec::new(),
             best: Point::default(),
@@ -49,7 +47,7 @@ impl Root {
             return root;
         }
         let mut moves = Moves::default();
-        root.pressure = moves.list(board, fours, FOURS_PLIES);
+        root.pressure = moves.list(board, fours, evaluator, FOURS_PLIES);
         root.open = moves.into_sorted();
         if root.pressure == Pressure::None
             && (search.replies == Replies::All || root.open.is_empty())
@@ -67,8 +65,9 @@ impl Root {
 
     /// Shuffles moves of equal priority. The search keeps the first of equals, so this varies its
     /// play.
-    pub(super) fn shuffle_ties(&mut self, board: &Board, rng: &mut impl Rng) {
-        let ties = self.open.chunk_by_mut(|&a, &b| board.priority(a) == board.priority(b));
+    pub(super) fn shuffle_ties(&mut self, search: &mut GomokuSearch, rng: &mut impl Rng) {
+        let mut priority = |point| search.evaluator.priority(&search.board, point);
+        let ties = self.open.chunk_by_mut(|&a, &b| priority(a) == priority(b));
         ties.for_each(|tied| tied.shuffle(rng));
         self.best = self.open.first().copied().unwrap_or(self.best);
     }
@@ -76,6 +75,12 @@ impl Root {
     /// How many moves are still in question. None are, once the result is forced.
     pub(super) fn choices(&self) -> usize {
         self.open.len()
+    }
+
+    /// Those moves, with the likeliest first.
+    #[cfg(feature = "train")]
+    pub(super) fn open(&self) -> &[Point] {
+        &self.open
     }
 
     pub(super) fn best(&self) -> Point {
@@ -110,7 +115,7 @@ impl Root {
         search: &mut GomokuSearch,
         plies: u32,
     ) -> Result<(), Interrupted> {
-        let mut margin = if plies < 4 { 2 * MAX_ESTIMATE } else { MARGIN };
+        let mut margin = if plies < 4 { 2 * MAX_ESTIMATE } else { margins::WINDOW };
         let (mut alpha, mut beta) = (self.score - margin, self.score + margin);
         while !self.open.is_empty() {
             let node = Node {

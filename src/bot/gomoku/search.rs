@@ -4,14 +4,15 @@
 //! been tried before a loss is reported. The margins are tuned by self-play.
 
 use super::board::Board;
+use super::evaluator::{Evaluator, GomokuNetwork};
 use super::forbidden::{allows, is_stuck};
+use super::margins;
 use super::moves::{Moves, Pressure};
 use super::points::Point;
-use super::score::{
-    GomokuEntry, GomokuTable, LOST, MAX_ESTIMATE, Score, backed_up, is_forced, win_in,
-};
 use super::tactics::{self, FourSearch};
 use crate::bot::score::Bound;
+use crate::bot::shared_table::{Finding, SharedTable};
+use crate::bot::short_score::{LOST, Score, backed_up, is_forced, win_in};
 use crate::bot::stop_check::{Interrupted, StopCheck};
 
 /// Depth is counted in fractions of a ply, so that an answer to a threat can use less than one.
@@ -46,7 +47,7 @@ impl Node {
     }
 
     /// Whether `entry` makes a search needless.
-    fn is_settled_by(self, entry: &GomokuEntry) -> bool {
+    fn is_settled_by(self, entry: &Finding) -> bool {
         let score = entry.score.into();
         let is_deep_enough = i32::from(entry.depth) >= self.depth;
         is_forced(score) || (is_deep_enough && entry.bound.is_outside(score, self.alpha, self.beta))
@@ -55,7 +56,8 @@ impl Node {
     /// Whether to search a move that follows `tried` others, with a priority `gap` below the best.
     fn is_worth_trying(self, tried: usize, gap: i32) -> bool {
         let depth = self.depth.max(0);
-        (tried as i32) < 8 + depth * 3 / PLY && gap <= 350 + depth * 140 / PLY
+        (tried as i32) < margins::BREADTH + depth * margins::BREADTH_BY_DEPTH / (4 * PLY)
+            && gap <= margins::GAP + depth * margins::GAP_BY_DEPTH / PLY
     }
 
     /// The late move reduction: how much less deeply such a move is searched at first. The first
@@ -64,8 +66,8 @@ impl Node {
         let quarter_log = |number: u64| number.max(1).pow(4).ilog2() as i32;
         let lateness =
             quarter_log((self.depth.max(0) / PLY) as u64) * quarter_log(tried as u64 + 1);
-        let reduction =
-            lateness * 10 / 64 + gap / 20 - if self.is_null_window() { 0 } else { PLY / 2 };
+        let reduction = lateness * margins::LATENESS / 256 + gap * margins::UNLIKELINESS / 1000
+            - if self.is_null_window() { 0 } else { margins::MAIN_LINE };
         (tried > 0).then(|| reduction.min(self.depth - PLY - 1).max(0))
     }
 
@@ -73,7 +75,8 @@ impl Node {
     pub(super) fn after_move(self, pressure: Pressure) -> Self {
         let cost = match pressure {
             Pressure::Four => 0,
-            Pressure::Three | Pressure::Fours => 6,
+            Pressure::Three => margins::ANSWER_TO_THREE,
+            Pressure::Fours => margins::ANSWER_TO_FOURS,
             Pressure::None => PLY,
         };
         Self { depth: self.depth - cost, ..self }
@@ -82,7 +85,8 @@ impl Node {
 
 pub(super) struct GomokuSearch<'a> {
     pub(super) board: Board,
-    pub(super) table: &'a mut GomokuTable,
+    pub(super) table: &'a SharedTable,
+    pub(super) evaluator: Evaluator<'a>,
     pub(super) fours: FourSearch,
     pub(super) replies: Replies,
     /// Lists to reuse, so that a position allocates nothing.
@@ -95,13 +99,31 @@ pub(super) struct GomokuSearch<'a> {
 impl<'a> GomokuSearch<'a> {
     pub(super) fn new(
         board: Board,
-        table: &'a mut GomokuTable,
+        network: &'a GomokuNetwork,
+        table: &'a SharedTable,
         replies: Replies,
         stop: &StopCheck,
     ) -> Self {
-        table.next_generation();
+        let mut evaluator = Evaluator::new(network);
+        // Every later estimate starts from this one.
+        evaluator.estimate(&board);
         let (fours, spare, killers) = (FourSearch::default(), Vec::new(), [Point::default(); 64]);
-        Self { board, table, fours, replies, spare, killers, stop: stop.fork(STOP_CHECK_INTERVAL) }
+        Self {
+            board,
+            table,
+            evaluator,
+            fours,
+            replies,
+            spare,
+            killers,
+            stop: stop.fork(STOP_CHECK_INTERVAL),
+        }
+    }
+
+    /// Lets the search try this many more stones.
+    #[cfg(feature = "train")]
+    pub(super) fn allow(&mut self, nodes: u64) {
+        self.stop.allow(nodes);
     }
 
     /// Counts the stones that have been tried as nodes, and fails if the budget is spent.
@@ -118,6 +140,7 @@ impl<'a> GomokuSearch<'a> {
         reduction: Option<i32>,
     ) -> Result<Score, Interrupted> {
         self.board.place(point);
+        self.table.prefetch(self.board.hash());
         let score = self.score_replies(node, reduction);
         self.board.undo();
         score
@@ -150,10 +173,19 @@ impl<'a> GomokuSearch<'a> {
         if self.board.free_cells() == 0 {
             return Ok(0);
         }
-        let is_quiet = tactics::open_four_ahead(&self.board).is_none();
-        let estimate = self.board.evaluation().clamp(1 - MAX_ESTIMATE, MAX_ESTIMATE - 1);
+        let is_quiet =
+            node.depth <= margins::LAST_THREE || tactics::open_four_ahead(&self.board).is_none();
+        let estimate = if is_quiet { self.evaluator.estimate(&self.board) } else { 0 };
         if is_quiet && node.depth <= 0 && estimate >= node.beta {
             return Ok(estimate);
+        }
+        if !is_quiet && margins::THREE_AHEAD < 5000 && node.is_null_window() {
+            let estimate = self.evaluator.estimate(&self.board);
+            if estimate - margins::THREE_AHEAD - margins::AHEAD * node.depth.max(0) / PLY
+                >= node.beta
+            {
+                return Ok(estimate);
+            }
         }
         let known = self.table.get(self.board.hash());
         if let Some(entry) = known.filter(|entry| node.is_settled_by(entry)) {
@@ -172,10 +204,11 @@ impl<'a> GomokuSearch<'a> {
             node.depth -= PLY;
         }
         let mut moves = self.spare.pop().unwrap_or_default();
-        let (score, best) = self.best_of(&mut moves, node, known.map(|entry| entry.best))?;
+        let (score, best) = self.best_of(&mut moves, node, known.map(|entry| entry.best.into()))?;
         self.spare.push(moves);
         let bound = Bound::of(score, node.alpha, node.beta);
-        let entry = GomokuEntry { score: score as i16, bound, depth: node.depth as i16, best };
+        let entry =
+            Finding { score: score as i16, bound, depth: node.depth as i16, best: best.into() };
         self.table.put(self.board.hash(), entry);
         Ok(score)
     }
@@ -184,12 +217,14 @@ impl<'a> GomokuSearch<'a> {
     /// outside the window, or good enough even after a pass (null-move pruning).
     fn prune(&mut self, node: Node, estimate: Score) -> Result<Option<Score>, Interrupted> {
         let Node { alpha, beta, depth } = node;
-        let is_far_ahead = estimate - 45 * depth / PLY >= beta;
-        let is_far_behind = estimate + (115 + 30 * depth / PLY) * depth / PLY <= alpha;
+        let is_far_ahead = estimate - margins::AHEAD * depth / PLY >= beta;
+        let is_far_behind = estimate
+            + (margins::BEHIND + margins::BEHIND_SQUARED * depth / PLY) * depth / PLY
+            <= alpha;
         if depth <= 0 || (node.is_null_window() && (is_far_ahead || is_far_behind)) {
             return Ok(Some(estimate));
         }
-        if node.is_null_window() && depth >= 3 * PLY && estimate >= beta + 60 {
+        if node.is_null_window() && depth >= 3 * PLY && estimate >= beta + margins::PASS_LEAD {
             self.board.pass();
             let reply =
                 self.score(Node { alpha: -beta, beta: -alpha, depth: depth * 2 / 3 - 2 * PLY });
@@ -205,13 +240,14 @@ impl<'a> GomokuSearch<'a> {
         mut node: Node,
         table_move: Option<Point>,
     ) -> Result<(Score, Point), Interrupted> {
-        let pressure = moves.list(&mut self.board, &mut self.fours, FOURS_PLIES);
+        let pressure =
+            moves.list(&mut self.board, &mut self.fours, &mut self.evaluator, FOURS_PLIES);
         let killer = self.board.free_cells() % self.killers.len();
-        moves.favour(self.killers[killer], 180);
+        moves.favour(self.killers[killer], margins::KILLER);
         table_move.inspect(|&table_move| moves.favour(table_move, 10_000));
         // Near the horizon, a four that leaves the opponent's three standing only hides the threat.
         let skips_fours = pressure == Pressure::Three
-            && node.depth <= 2 * PLY
+            && node.depth <= margins::SKIP_FOURS
             && tactics::open_four_ahead(&self.board).is_some_and(|four| {
                 moves.retain(|point| {
                     tactics::blocks_of(&self.board, four).any(|block| block == point)
@@ -219,8 +255,10 @@ impl<'a> GomokuSearch<'a> {
             });
         let mut has_remote = pressure == Pressure::None && self.replies == Replies::All;
         let (mut best, mut best_move, mut tried, mut top) = (LOST, Point::default(), 0, i32::MIN);
-        while let Some(point) = moves.take_or_remote(&self.board, &mut has_remote) {
-            let priority = self.board.priority(point);
+        while let Some(point) =
+            moves.take_or_remote(&self.board, &mut self.evaluator, &mut has_remote)
+        {
+            let priority = self.evaluator.priority(&self.board, point);
             top = top.max(priority);
             if !is_forced(best) && !node.is_worth_trying(tried, top - priority) {
                 break;

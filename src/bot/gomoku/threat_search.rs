@@ -4,10 +4,10 @@
 use super::forbidden::{allows, any_move, has_room, is_stuck};
 use super::moves::{Moves, Pressure};
 use super::points::Point;
-use super::score::GomokuEntry;
 use super::search::GomokuSearch;
 use super::shape::Shape;
 use super::tactics::{self, Win};
+use crate::bot::shared_table::Finding;
 use crate::bot::stop_check::Interrupted;
 use crate::engine::mix;
 
@@ -91,21 +91,21 @@ impl<'s, 'a> ThreatSearch<'s, 'a> {
         let salt = 2 * u64::from(plies) + self.attack as u64;
         let hash = self.search.board.hash() ^ mix(!salt);
         if let Some(entry) = self.search.table.get(hash) {
-            return Ok(Some(entry.best).filter(|&best| best != Point::NONE));
+            return Ok(Some(entry.best.into()).filter(|&best| best != Point::NONE));
         }
         let mut moves = self.search.spare.pop().unwrap_or_default();
         let good = self.try_moves(&mut moves, plies)?;
         self.search.spare.push(moves);
         self.search
             .table
-            .put(hash, GomokuEntry { best: good.unwrap_or(Point::NONE), ..Default::default() });
+            .put(hash, Finding { best: good.unwrap_or(Point::NONE).into(), ..Default::default() });
         Ok(good)
     }
 
     fn try_moves(&mut self, moves: &mut Moves, plies: u32) -> Result<Option<Point>, Interrupted> {
         let attacks = plies % 2 == 1;
-        let GomokuSearch { board, fours, .. } = &mut *self.search;
-        let pressure = moves.list(board, fours, plies - 1);
+        let GomokuSearch { board, fours, evaluator, .. } = &mut *self.search;
+        let pressure = moves.list(board, fours, evaluator, plies - 1);
         // With five plies or fewer, a move that threatens nothing is too slow to win. Not so in
         // renju, where it may change what is forbidden, and so may any reply.
         let needs_threats = self.attack == Attack::Threats || (plies <= 5 && !board.is_renju());
@@ -122,7 +122,9 @@ impl<'s, 'a> ThreatSearch<'s, 'a> {
             });
             has_remote = false;
         }
-        while let Some(point) = moves.take_or_remote(&self.search.board, &mut has_remote) {
+        while let Some(point) =
+            moves.take_or_remote(&self.search.board, &mut self.search.evaluator, &mut has_remote)
+        {
             self.search.board.place(point);
             let reply = match is_stuck(&self.search.board) {
                 true => Ok(attacks.then_some(point)),

@@ -35,15 +35,23 @@ pub(super) fn evaluate(game: &ReducedGame) -> Evaluation {
 
 /// The most that the attacker's sets can weigh when the defender is next to move.
 fn weight_for_defender(game: &ReducedGame) -> u32 {
-    let (mut total, mut by_cell) = (0, [0; Cells::BITS as usize]);
+    let total: u32 = game.needs(Side::Attacker).map(weight).sum();
+    let gain = (game.mover() == Side::Attacker).then(|| weights(game).into_iter().max());
+    total + gain.flatten().unwrap_or(0)
+}
+
+fn weight(need: Cells) -> u32 {
+    FULL >> need.count_ones().min(FULL.ilog2())
+}
+
+/// By cell: the weight of the attacker's sets through it.
+pub(super) fn weights(game: &ReducedGame) -> [u32; Cells::BITS as usize] {
+    let mut weights = [0; _];
     for need in game.needs(Side::Attacker) {
-        let weight = FULL >> need.count_ones().min(FULL.ilog2());
-        total += weight;
-        if game.mover() == Side::Attacker {
-            each_cell(need).for_each(|cell| by_cell[cell] += weight);
-        }
+        let weight = weight(need);
+        each_cell(need).for_each(|cell| weights[cell] += weight);
     }
-    total + by_cell.into_iter().max().unwrap_or(0)
+    weights
 }
 
 #[derive(Default)]

@@ -1,11 +1,18 @@
 //! A reduced game, as the proof-number search sees it.
 
-use super::evaluation::{Evaluation, evaluate};
+use std::cmp::Reverse;
+
+use super::evaluation::{Evaluation, evaluate, weights};
 use super::layout::each_cell;
-use super::pairing::has_pairing;
+use super::pairing::{has_pairing, shortfall};
 use super::reduced::{ReducedGame, Side};
 use crate::bot::proof_numbers::{Branch, ProofNumberSearch, ProofNumbers, Question, Resolution};
 use crate::bot::stop_check::Interrupted;
+
+/// A defender who only blocks looks at this many of its heaviest cells that don't lose.
+const BLOCKS: usize = 4;
+/// What it takes the other cells for: moves to try only when all of those have failed.
+const LAST_RESORT: ProofNumbers = ProofNumbers { prove: 100_000_000, refute: 100 };
 
 /// Resolves the game, unless that takes more than about `nodes`.
 pub(super) fn settle(
@@ -36,14 +43,27 @@ impl Question for ReducedGame<'_> {
         self.mover() == Side::Attacker && has_pairing(self.blocking_only().needs(Side::Attacker))
     }
 
+    fn leeway(&self, runner_up: u32) -> u32 {
+        if self.is_blocking_only() { runner_up / 3 + 1 } else { runner_up }
+    }
+
     fn branches(&self, search: &mut ProofNumberSearch) -> Result<Vec<Branch>, Interrupted> {
-        let moves = self.moves();
-        let mut branches = Vec::with_capacity(moves.count_ones() as usize);
-        for cell in each_cell(moves) {
-            search.count(1)?;
-            let child = self.after(cell);
-            let known = search.known(child.key());
-            let numbers = known.unwrap_or_else(|| first_numbers(&child)).reversed();
+        let (mut cells, mut looks) = (Vec::from_iter(each_cell(self.moves())), usize::MAX);
+        if self.mover() == Side::Defender && self.is_blocking_only() {
+            let weights = weights(self);
+            cells.sort_unstable_by_key(|&cell| (Reverse(weights[cell]), Reverse(cell)));
+            looks = BLOCKS;
+        }
+        let mut branches = Vec::with_capacity(cells.len());
+        for cell in cells {
+            let mut numbers = LAST_RESORT;
+            if looks > 0 {
+                search.count(1)?;
+                let child = self.after(cell);
+                numbers =
+                    search.known(child.key()).unwrap_or_else(|| first_numbers(&child)).reversed();
+                looks -= usize::from(numbers.refute > 0);
+            }
             branches.push(Branch { mv: cell, numbers });
             if numbers.prove == 0 {
                 break;
@@ -53,15 +73,23 @@ impl Question for ReducedGame<'_> {
     }
 }
 
+/// These curves are fitted to the empty boards of four and five in a row.
 fn first_numbers(game: &ReducedGame) -> ProofNumbers {
+    let open = |danger: f32| ProofNumbers {
+        prove: 1 + (20.0 / danger) as u32,
+        refute: (3.0 * danger.powi(4)).min(1e7) as u32,
+    };
+    let attacks = game.mover() == Side::Attacker;
     let for_attacker = match evaluate(game) {
         Evaluation::WonBy(Side::Attacker) => ProofNumbers::PROVEN,
         Evaluation::WonBy(Side::Defender) => ProofNumbers::REFUTED,
-        // These curves are fitted to the empty boards of four and five in a row.
-        Evaluation::Open { danger } => ProofNumbers {
-            prove: 1 + (20.0 / danger) as u32,
-            refute: (3.0 * danger.powi(4)).min(1e7) as u32,
-        },
+        Evaluation::Open { danger } if attacks && game.is_blocking_only() => {
+            match shortfall(game.needs(Side::Attacker)) {
+                0 => ProofNumbers::REFUTED,
+                cells => open(danger * danger.sqrt() * (1.0 + 0.3 * cells as f32)),
+            }
+        }
+        Evaluation::Open { danger } => open(danger),
     };
-    if game.mover() == Side::Attacker { for_attacker } else { for_attacker.reversed() }
+    if attacks { for_attacker } else { for_attacker.reversed() }
 }

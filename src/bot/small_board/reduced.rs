@@ -55,7 +55,7 @@ impl<'a> ReducedGame<'a> {
         self
     }
 
-    fn is_blocking_only(&self) -> bool {
+    pub(super) fn is_blocking_only(&self) -> bool {
         self.live[Side::Defender as usize] == 0
     }
 

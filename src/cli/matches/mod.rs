@@ -1,43 +1,60 @@
 //! `match`: two bots play a series of games, and the score is printed.
 
+mod bout;
 mod limit;
-mod series;
+mod openings;
+mod saving;
+mod schedule;
+mod statistics;
+mod tally;
 
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
-use serde_json::json;
 
 use super::game_args::{GameArgs, Opening};
 use super::options::ThinkArgs;
-use super::source::{named, place};
 use super::{Reported, usage};
-use crate::bot::Budget;
-use crate::engine::{Game, Seat};
+use crate::bot::{Budget, StopSignal};
+use crate::engine::{Game, Seat, mix};
 use crate::gomocup::ExternalBrain;
 use crate::output::Output;
-use crate::player::{Level, Player, PlayerKind};
+use crate::player::{Level, PlayerKind};
 use crate::rung::Rung;
 use crate::session::TimeControl;
 use crate::table::{SeatChoice, name_players};
+use bout::{Bout, Contestant};
 use limit::Limit;
-use series::{Contestant, Series};
+use openings::Openings;
+use saving::GrowingFile;
+use statistics::Sprt;
+use tally::Tally;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// bot[:LEVEL] or engine:PATH; give two. They swap colours after each game
     #[arg(long = "seat", value_name = "WHO", required = true)]
     seats: Vec<SeatChoice>,
-    /// The number of games
-    #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u32).range(1..))]
-    games: u32,
+    /// The number of games [default: 10; with --sprt, at most 20000]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    games: Option<u32>,
+    /// Stop once it is clear whether the first seat leads by LOW Elo or by HIGH, as in 0,10
+    #[arg(long, value_name = "LOW,HIGH", allow_hyphen_values = true)]
+    sprt: Option<Sprt>,
+    /// Play this many games at once. Give each a core of its own
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u8).range(1..))]
+    jobs: u8,
     /// Start from the positions in this file of move lists or games, each played from both sides
     #[arg(long, value_name = "FILE", conflicts_with = "moves")]
     openings: Option<PathBuf>,
+    /// Start each pair of games after N random moves that leave the sides level
+    #[arg(long, value_name = "N", conflicts_with = "openings", value_parser = value_parser!(u8).range(1..=40))]
+    balanced: Option<u8>,
     /// Settle who takes which colour by this protocol. The two take turns to open
-    #[arg(long, value_name = "PROTOCOL", conflicts_with_all = ["moves", "openings"])]
+    #[arg(long, value_name = "PROTOCOL", conflicts_with_all = ["moves", "openings", "balanced"])]
     opening: Option<Opening>,
     /// One seat's own limits, such as 2:think=500,depth=4 or, for an engine, 2:nodes=3000
     #[arg(long = "limit", value_name = "SEAT:LIMITS")]
@@ -45,6 +62,12 @@ pub(super) struct Args {
     /// Play on a clock, such as 1+0.1 or 0.5s, which then sets the time for a move unless --think does
     #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
     clock: Option<TimeControl>,
+    /// Write the games to this new file, as SGF, or in chess as PGN
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Write the openings of --balanced to this new file, for --openings
+    #[arg(long, value_name = "FILE", requires = "balanced")]
+    save_openings: Option<PathBuf>,
     /// Print the result as one JSON object
     #[arg(long)]
     json: bool,
@@ -56,69 +79,92 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self, out: Output) -> Result<()> {
-        let (openings, players) = (self.openings(out)?, name_players(&self.seats));
-        if self.seats.len() != 2 || openings[0].rules().players() != 2 {
+        let games = self.games.unwrap_or(if self.sprt.is_some() { 20_000 } else { 10 }) as usize;
+        let (openings, players) = (self.openings(games, out)?, name_players(&self.seats));
+        let (example, stop) = (openings.example(), StopSignal::default());
+        if self.seats.len() != 2 || example.rules().players() != 2 {
             bail!(usage("a match is a game for two; give --seat twice"));
         }
-        let mut series = Series::new(
-            self.clock,
-            self.opening.map(|opening| opening.of(&openings[0])).transpose()?,
-            [
-                self.contestant(Seat::FIRST, &openings[0])?,
-                self.contestant(Seat::SECOND, &openings[0])?,
-            ],
-        );
+        let jobs = (0..self.jobs).take(games.div_ceil(2));
+        let bouts = jobs.map(|job| self.bout(job, example, &stop)).collect::<Result<_>>()?;
+        let format =
+            self.save.as_ref().map(|it| saving::format_for(it, example.rules())).transpose()?;
+        let mut saved_games =
+            self.save.as_deref().map(GrowingFile::create).transpose()?.zip(format);
+        let mut saved_openings =
+            self.save_openings.as_deref().map(GrowingFile::create).transpose()?;
+
         let style = ProgressStyle::with_template("{bar:30} {pos}/{len} games, {msg}")?;
-        let progress = ProgressBar::new(self.games.into()).with_style(style);
-        let each_twice = openings.iter().flat_map(|opening| [opening; 2]).cycle();
-        let mut has_failed = false;
-        for (number, opening) in (1..=self.games).zip(each_twice) {
-            progress.set_message(format!("+{} ={} -{}", series.wins, series.draws, series.losses));
-            if let Err((side, failure)) = series.play(opening.clone()) {
+        let progress = ProgressBar::new(games as u64).with_style(style);
+        let (mut tally, mut has_failed) = (Tally::default(), false);
+        progress.set_message(tally.so_far(self.sprt));
+        let played = schedule::play(bouts, &openings, games, &stop, |opening, outcome| {
+            tally.add(&outcome);
+            if let Some((side, failure)) = &outcome.forfeit {
                 has_failed = true;
-                let name = players[side.index()].name();
+                let (name, number) = (players[side.index()].name(), tally.games());
                 progress.suspend(|| {
                     out.complain(format!("error: {name} forfeits game {number}: {failure}"))
                 });
             }
+            if let Some((file, format)) = &mut saved_games {
+                file.add_line(&format.write(&saving::record(&outcome, &players)?)?)?;
+            }
+            if let Some(file) = saved_openings.as_mut().filter(|_| tally.games() % 2 == 1) {
+                file.add_line(&opening.move_list())?;
+            }
+            progress.set_message(tally.so_far(self.sprt));
             progress.inc(1);
-        }
+            let is_decided = self.sprt.is_some_and(|test| test.is_passed(tally.pairs).is_some());
+            Ok(if is_decided { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        });
         progress.finish_and_clear();
-        self.report(&series, &players, out)?;
+
+        // The score so far is given even if the match broke off.
+        let names = [players[0].name(), players[1].name()];
+        match tally.games() {
+            0 => {}
+            _ if self.json => Output::data(tally.to_json(names, self.sprt))?,
+            _ => tally.report(names, &self, out)?,
+        }
+        played?;
         ensure!(!has_failed, Reported);
         Ok(())
     }
 
-    /// There is at least one.
-    fn openings(&self, out: Output) -> Result<Vec<Game>> {
-        let Some(path) = &self.openings else {
-            let game = self.game.game(None)?;
-            ensure!(!game.status().is_over(), "--moves: this game is already over");
-            return Ok(vec![game]);
-        };
-        let mut openings: Vec<Game> = Vec::new();
-        for loaded in named(path, &self.game.rules.flags()?, out)? {
-            let record = loaded?.record;
-            let (game, place) = (record.opening(), place(path, &record));
-            if let Some(flaw) = record.flaw {
-                bail!("{place}: {flaw}");
-            }
-            ensure!(!game.status().is_over(), "{place}: this game is already over");
-            let kind = |game: &Game| game.rules().as_grid().cloned();
-            let is_alike = openings.first().is_none_or(|first| kind(first) == kind(&game));
-            ensure!(is_alike, "{place}: the openings are not all of one game");
-            // All are checked, but only those that will be played are kept.
-            if openings.len() < self.games.div_ceil(2) as usize {
-                openings.push(game);
-            }
+    fn openings(&self, games: usize, out: Output) -> Result<Openings> {
+        if let Some(path) = &self.openings {
+            return Openings::read(path, &self.game.rules.flags()?, games.div_ceil(2), out);
         }
-        let name = path.display();
-        ensure!(!openings.is_empty(), "{name} holds no opening; give a move list on each line");
-        Ok(openings)
+        let start = self.game.game(None)?;
+        ensure!(!start.status().is_over(), "--moves: this game is already over");
+        let seed = self.think.options().seed.unwrap_or_else(rand::random);
+        Ok(match self.balanced {
+            Some(plies) => Openings::Balanced { start: start.into(), plies: plies.into(), seed },
+            None => Openings::Listed(vec![start]),
+        })
     }
 
-    fn contestant(&self, side: Seat, game: &Game) -> Result<Contestant> {
-        let (choice, options) = (&self.seats[side.index()], self.think.options());
+    /// Each job has bots, or copies of an engine, of its own.
+    fn bout(&self, job: u8, game: &Game, stop: &StopSignal) -> Result<Bout> {
+        let swap2 = self.opening.map(|opening| opening.of(game)).transpose()?;
+        let contestant = |side| self.contestant(side, job, game, stop);
+        let contestants = [contestant(Seat::FIRST)?, contestant(Seat::SECOND)?];
+        if self.jobs > 1 && contestants.iter().any(|contestant| contestant.rung.is_some()) {
+            bail!(usage("an adaptive bot goes by its last game, so it can't play with --jobs"));
+        }
+        Ok(Bout { contestants, clock: self.clock, swap2 })
+    }
+
+    fn contestant(
+        &self,
+        side: Seat,
+        job: u8,
+        game: &Game,
+        stop: &StopSignal,
+    ) -> Result<Contestant> {
+        let (choice, mut options) = (&self.seats[side.index()], self.think.options());
+        options.seed = options.seed.map(|seed| (0..job).fold(seed, |seed, _| mix(!seed)));
         let limits = self.limits.iter().filter(|limit| limit.side == side);
         let common = if self.clock.is_some() {
             self.think.within(Budget::unlimited())
@@ -140,37 +186,8 @@ impl Args {
         };
         Ok(Contestant {
             strategy,
-            budget,
+            budget: budget.with_stop(stop.clone()),
             rung: (choice.kind == PlayerKind::Bot(Level::Adaptive)).then(Rung::default),
         })
-    }
-
-    fn report(&self, series: &Series, players: &[Player], out: Output) -> Result<()> {
-        let Series { wins, draws, losses, .. } = series;
-        let names = [players[0].name(), players[1].name()];
-        let slowest = series.slowest.map(|time| time.as_millis() as u64);
-        let (score, margin) = series.score();
-        if self.json {
-            return Output::data(json!({
-                "players": names, "games": self.games, "wins": wins, "draws": draws, "losses": losses,
-                "score": score, "margin": margin, "slowest_ms": slowest, "lost_on_time": series.lost_on_time,
-                "rungs": series.rungs().map(|rung| rung.map(Rung::number)), "seat_wins": series.seat_wins,
-            }));
-        }
-        out.say(format!("{} v {}: {wins} won, {draws} drawn, {losses} lost", names[0], names[1]))?;
-        out.say(format!("Score: {:.1}% ± {:.1} (95% confidence)", 100.0 * score, 100.0 * margin))?;
-        if self.clock.is_some() {
-            out.say(format!(
-                "Lost on time: {} and {}",
-                series.lost_on_time[0], series.lost_on_time[1]
-            ))?;
-        }
-        if self.opening.is_some() {
-            out.say(format!("X won {}, and O {}", series.seat_wins[0], series.seat_wins[1]))?;
-        }
-        for (name, rung) in names.iter().zip(series.rungs()) {
-            rung.map(|rung| out.say(format!("{name} has reached {rung}"))).transpose()?;
-        }
-        out.say(format!("Slowest moves: {} ms and {} ms", slowest[0], slowest[1]))
     }
 }

@@ -1,10 +1,12 @@
 //! The patterns against the referee, and the proofs against plain minimax.
 
+mod network;
 mod renju;
 
 use rand::seq::{IndexedRandom, SliceRandom};
 
 use super::cross::Threat;
+use super::evaluator::{Evaluator, network_for};
 use super::moves::{Moves, Pressure};
 use super::tactics::{self, FourSearch};
 use super::{Variant, player, prover};
@@ -96,9 +98,8 @@ fn undoing_a_stone_restores_everything() {
     let mut board = variant(&game).board(&game);
     let state = |board: &super::Board| {
         let threats = [0, 1].map(|side| tactics::fours(board, side).collect::<Vec<_>>());
-        let priorities: Vec<_> =
-            board.nearby().map(|point| (point, board.priority(point))).collect();
-        (board.hash(), board.evaluation(), threats, priorities)
+        let groups = board.nearby().map(|point| (point, board.group(point), board.age(point)));
+        (board.hash(), threats, Vec::from_iter(groups))
     };
     let before = state(&board);
     for mv in game.legal_moves() {
@@ -135,7 +136,8 @@ fn wins_by_fours(game: &mut Game, plies: usize) -> bool {
 /// Asserts that the listed moves are legal, and that under pressure all others lose.
 fn check_left_out_moves(game: &mut Game) -> Pressure {
     let (mut board, mut moves) = (variant(game).board(game), Moves::default());
-    let pressure = moves.list(&mut board, &mut FourSearch::default(), 7);
+    let evaluator = &mut Evaluator::new(network_for(variant(game).rule));
+    let pressure = moves.list(&mut board, &mut FourSearch::default(), evaluator, 7);
     let listed: Vec<Cell> =
         moves.into_sorted().into_iter().map(|point| board.cell(point)).collect();
     let (kept, left_out): (Vec<_>, _) =
@@ -190,12 +192,13 @@ fn the_prover_gives_up_where_there_are_no_threats() {
 }
 
 #[test]
-fn the_expert_fills_any_board_with_legal_moves() {
+fn the_expert_fills_any_board_with_legal_moves_on_any_number_of_threads() {
     for seed in 0..12 {
         let mut game = random_game(seed, if seed < 6 { 64 } else { 12 });
         let mut bot = player(game.rules(), seed).unwrap();
         while !game.status().is_over() {
-            game.play(bot.choose(&game, &depth(3)).unwrap()).unwrap();
+            let budget = depth(3).with_threads(1 + seed as usize % 3);
+            game.play(bot.choose(&game, &budget).unwrap()).unwrap();
         }
     }
 }

@@ -4,11 +4,11 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 
 use super::super::forbidden::{BLACK, allows, has_room, surely_allows};
-use super::super::score::GomokuTable;
-use super::super::search::{GomokuSearch, Replies};
+use super::super::search::Replies;
 use super::super::threat_search::{Attack, ThreatSearch};
 use super::*;
 use crate::bot::Verdict;
+use crate::bot::shared_table::SharedTable;
 use crate::engine::Seat;
 
 fn renju(width: u8, height: u8) -> Rules {
@@ -114,10 +114,10 @@ fn short_results_and_their_distances_agree_with_minimax_on_open_boards() {
             _ => loses_within(&mut game, plies),
         };
         let distance = (1..=5).find(is_decided);
-        let (board, mut table) = (variant(&game).board(&game), GomokuTable::new(MEMORY));
-        roomy += usize::from(has_room(&board, BLACK));
+        let table = SharedTable::new(MEMORY);
+        roomy += usize::from(has_room(&variant(&game).board(&game), BLACK));
         let stop = StopCheck::new(&Budget::unlimited());
-        let search = &mut GomokuSearch::new(board, &mut table, Replies::All, &stop);
+        let search = &mut variant(&game).search(&game, &table, Replies::All, &stop);
         let win =
             ThreatSearch::new(search, Attack::Everything, u64::MAX).shortest_win(5).ok().unwrap();
         let loss = ThreatSearch::new(search, Attack::Everything, u64::MAX).longest_defence(4);

@@ -1,8 +1,6 @@
-//! Gomoku's scores, which are small enough for a compact entry in the transposition table.
+//! The scores of the searches that ask a [network](super::network). They fit in 16 bits.
 
-use super::points::Point;
-use crate::bot::score::Bound;
-use crate::bot::transposition::{TableEntry, TranspositionTable};
+use crate::engine::Move;
 
 /// How well the mover stands. Beyond `±MAX_ESTIMATE` it is a forced result; a quicker one is
 /// larger.
@@ -32,18 +30,10 @@ pub(super) fn backed_up(score: Score) -> Score {
     if is_forced(score) { score.signum() - score } else { -score }
 }
 
-#[derive(Clone, Copy, Default)]
-pub(super) struct GomokuEntry {
-    pub(super) score: i16,
-    pub(super) bound: Bound,
-    pub(super) depth: i16,
-    pub(super) best: Point,
+/// A search's opinion of a position.
+#[derive(Clone, Copy)]
+pub(super) struct Assessment {
+    pub(super) score: Score,
+    #[cfg_attr(not(feature = "app"), expect(dead_code, reason = "only the coach reads it"))]
+    pub(super) best: Move,
 }
-
-impl TableEntry for GomokuEntry {
-    fn cost(&self) -> u32 {
-        self.depth.max(0) as u32
-    }
-}
-
-pub(super) type GomokuTable = TranspositionTable<GomokuEntry>;

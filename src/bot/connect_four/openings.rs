@@ -1,0 +1,50 @@
+//! The solver's book of 7×6: every position of up to eight discs.
+//!
+//! There are 129,498 of them, so its file doesn't name them. It holds two characters for each, as in
+//! the other [`book`], in the order in which [`positions`] lists them.
+
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
+use super::book::{self, Book, RACK};
+use super::position::Position;
+use super::rack::{Cells, Rack, each};
+use crate::bot::Verdict;
+
+pub(super) const TEXT: &str = include_str!("../../../assets/books/connect-four-openings.txt");
+const MOST_DISCS: usize = 8;
+
+static BOOK: LazyLock<Book> = LazyLock::new(|| Book::of(entries()));
+
+/// The position's verdict and a move that keeps it, if the book has them.
+pub(super) fn look_up(rack: Rack, position: &Position) -> Option<(Verdict, Cells)> {
+    // The book takes a moment to read, which a later position needn't wait for.
+    (rack == RACK && discs(position) <= MOST_DISCS).then(|| BOOK.look_up(rack, position))?
+}
+
+pub(super) fn entries() -> impl Iterator<Item = (Position, Verdict, Cells)> {
+    let findings = TEXT.lines().flat_map(|line| line.as_bytes().as_chunks().0);
+    let positions = positions(Position::new(RACK, 0, 0), MOST_DISCS).into_iter();
+    positions.zip(findings).filter_map(|(position, &finding)| book::entry(position, finding))
+}
+
+/// The positions from `start` on that have at most `most_discs`, and are not over. Of each mirrored
+/// pair it lists the first that it meets, going from left to right, and after all that follow from it.
+pub(super) fn positions(start: Position, most_discs: usize) -> Vec<Position> {
+    fn visit(position: Position, most: usize, seen: &mut HashSet<u64>, list: &mut Vec<Position>) {
+        if position.free > 0 && seen.insert(book::key(&position)) {
+            let goes_on = position.playable(RACK) & !position.my_threats;
+            for cell in each(goes_on).filter(|_| discs(&position) < most) {
+                visit(position.after(RACK, cell), most, seen, list);
+            }
+            list.push(position);
+        }
+    }
+    let mut list = Vec::new();
+    visit(start, most_discs, &mut HashSet::new(), &mut list);
+    list
+}
+
+pub(super) fn discs(position: &Position) -> usize {
+    position.filled.count_ones() as usize
+}

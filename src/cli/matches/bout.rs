@@ -1,0 +1,116 @@
+//! Two contestants play games of a match, one after another.
+
+use std::time::{Duration, Instant};
+
+use crate::bot::{Budget, NoMove, Strategy, decide};
+use crate::engine::{Command, Game, Rejected, Seat};
+use crate::rung::Rung;
+use crate::session::{Clocks, MatchState, Session, Swap2, TimeControl};
+
+pub(super) struct Contestant {
+    pub(super) strategy: Box<dyn Strategy>,
+    pub(super) budget: Budget,
+    /// Only an adaptive bot has one.
+    pub(super) rung: Option<Rung>,
+}
+
+/// A *side* is a contestant, by the order of the `--seat` flags, whichever seat it has in a game.
+pub(super) struct Bout {
+    pub(super) contestants: [Contestant; 2],
+    pub(super) clock: Option<TimeControl>,
+    pub(super) swap2: Option<Swap2>,
+}
+
+/// How one side has used its time.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Timing {
+    pub(super) moves: u32,
+    pub(super) total: Duration,
+    pub(super) slowest: Duration,
+    pub(super) games_lost: u32,
+}
+
+impl Timing {
+    pub(super) fn add(&mut self, other: Self) {
+        self.moves += other.moves;
+        self.total += other.total;
+        self.slowest = self.slowest.max(other.slowest);
+        self.games_lost += other.games_lost;
+    }
+}
+
+pub(super) struct Outcome {
+    pub(super) game: Game,
+    /// The side in each seat.
+    pub(super) sides: [Seat; 2],
+    /// A side that had no legal move to give, and so lost.
+    pub(super) forfeit: Option<(Seat, NoMove)>,
+    /// By side, and so are the rungs after the game.
+    pub(super) timings: [Timing; 2],
+    pub(super) rungs: [Option<Rung>; 2],
+}
+
+impl Outcome {
+    pub(super) fn winning_side(&self) -> Option<Seat> {
+        match &self.forfeit {
+            Some((loser, _)) => self.sides.into_iter().find(|side| side != loser),
+            None => self.game.status().winner().map(|seat| self.sides[seat.index()]),
+        }
+    }
+}
+
+impl Bout {
+    pub(super) fn play(&mut self, game: Game, second_opens: bool) -> Outcome {
+        let sides = |session: &Session| match second_opens != session.snapshot().is_swapped() {
+            true => [Seat::SECOND, Seat::FIRST],
+            false => [Seat::FIRST, Seat::SECOND],
+        };
+        let state = MatchState { swap2: self.swap2, ..MatchState::new(self.clock, None, &game) };
+        let (mut session, mut forfeit) = (Session::new(game, []), None);
+        let mut timings = [Timing::default(); 2];
+        *session.match_state_mut() = state;
+        while let Some(seat) = session.snapshot().actor().filter(|_| forfeit.is_none()) {
+            let side = sides(&session)[seat.index()];
+            let (contestant, timing) =
+                (&mut self.contestants[side.index()], &mut timings[side.index()]);
+            forfeit = contestant.take_turn(&mut session, seat, timing).err().map(|why| (side, why));
+        }
+        let (game, sides) = (session.snapshot().game().clone(), sides(&session));
+        let mut outcome = Outcome { game, sides, forfeit, timings, rungs: [None; 2] };
+        for (side, contestant) in Seat::all().zip(&mut self.contestants) {
+            let has_lost = outcome.winning_side().is_some_and(|winner| winner != side);
+            contestant.rung = contestant.rung.map(|rung| rung.after(has_lost));
+            outcome.rungs[side.index()] = contestant.rung;
+        }
+        outcome
+    }
+}
+
+impl Contestant {
+    /// Acts for `seat`, or runs out of time.
+    fn take_turn(
+        &mut self,
+        session: &mut Session,
+        seat: Seat,
+        timing: &mut Timing,
+    ) -> Result<(), NoMove> {
+        session.match_state_mut().rung = self.rung.unwrap_or_default();
+        let (game, stage) = (session.snapshot().game(), session.snapshot().stage());
+        let budget = self.budget.clone().in_match(session.snapshot().match_state(), game);
+        let started = Instant::now();
+        let (decisions, taken) =
+            (decide(self.strategy.as_mut(), game, stage, &budget), started.elapsed());
+        timing.add(Timing { moves: 1, total: taken, slowest: taken, games_lost: 0 });
+        let (decisions, is_timed) =
+            (decisions?, stage.is_none() && Clocks::running(game).is_some());
+        let failed = |reason: Rejected| NoMove::Failed(reason.to_string());
+        if let Some(clocks) = session.match_state_mut().clocks.as_mut().filter(|_| is_timed) {
+            clocks.spend(seat, taken);
+            if clocks.left()[seat.index()].is_zero() {
+                timing.games_lost += 1;
+                return session.submit(seat, Command::TimeOut).map(drop).map_err(failed);
+            }
+        }
+        decisions.into_iter().try_for_each(|decision| session.act(decision).map_err(failed))
+    }
+}

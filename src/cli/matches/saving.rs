@@ -1,0 +1,63 @@
+//! `--save` and `--save-openings`: files that grow as a match goes on, so a broken match keeps its games.
+
+use std::fs::File;
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use jiff::Timestamp;
+
+use super::bout::Outcome;
+use crate::cli::usage;
+use crate::engine::{BoardKind, Command, Rules, Seat};
+use crate::player::Player;
+use crate::record::{Format, Record};
+
+pub(super) struct GrowingFile {
+    path: PathBuf,
+    file: File,
+}
+
+impl GrowingFile {
+    /// It never replaces what a file holds.
+    pub(super) fn create(path: &Path) -> Result<Self> {
+        let is_empty = path.metadata().is_ok_and(|file| file.len() == 0);
+        let file = match File::options().append(true).create_new(!is_empty).open(path) {
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => {
+                bail!("{} exists already; name a new file", path.display())
+            }
+            file => file.with_context(|| format!("can't write {}", path.display()))?,
+        };
+        Ok(Self { path: path.to_owned(), file })
+    }
+
+    pub(super) fn add_line(&mut self, text: &str) -> Result<()> {
+        (self.file.write_all(format!("{text}\n").as_bytes()))
+            .with_context(|| format!("can't write {}", self.path.display()))
+    }
+}
+
+/// PGN in chess and SGF otherwise, unless the name asks for SGF. The others hold only one game.
+pub(super) fn format_for(path: &Path, rules: &Rules) -> Result<Format> {
+    let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    match (ending.as_str(), rules.board_kind()) {
+        ("json" | "psq", _) => bail!(usage("--save writes SGF, or in chess PGN; name the file so")),
+        ("sgf", _) => Ok(Format::Sgf),
+        (_, BoardKind::Pieces) => Ok(Format::Pgn),
+        ("pgn", _) => bail!(usage("--save: PGN is for chess; name the file .sgf")),
+        _ => Ok(Format::Sgf),
+    }
+}
+
+/// `players` are by side. A forfeit is recorded as resigning.
+pub(super) fn record(outcome: &Outcome, players: &[Player]) -> Result<Record> {
+    let mut game = outcome.game.clone();
+    let has_forfeited = |seat: &Seat| {
+        outcome.forfeit.as_ref().is_some_and(|(side, _)| *side == outcome.sides[seat.index()])
+    };
+    if let Some(seat) = [Seat::FIRST, Seat::SECOND].into_iter().find(has_forfeited) {
+        game.apply(seat, Command::Resign)?;
+    }
+    let seated = outcome.sides.map(|side| players[side.index()].clone());
+    Ok(Record::new(game, seated.into(), Some(Timestamp::now())))
+}

@@ -1,0 +1,120 @@
+//! The score of a match, and its report. Results are the first contestant's.
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use super::Args;
+use super::bout::{Outcome, Timing};
+use super::statistics::{CONFIDENCE, Pairs, Sprt};
+use crate::engine::Seat;
+use crate::output::Output;
+use crate::rung::Rung;
+
+#[derive(Default)]
+pub(super) struct Tally {
+    /// How many games gave 0, ½ and 1 point.
+    results: [u32; 3],
+    pub(super) pairs: Pairs,
+    /// The half points from the first game of a pair that is not complete.
+    first_of_pair: Option<usize>,
+    timings: [Timing; 2],
+    /// The games that X won, and O, whoever played them. A forfeit counts for neither.
+    seat_wins: [u32; 2],
+    rungs: [Option<Rung>; 2],
+}
+
+impl Tally {
+    /// Counts the next game.
+    pub(super) fn add(&mut self, outcome: &Outcome) {
+        let halves =
+            outcome.winning_side().map_or(1, |side| if side == Seat::FIRST { 2 } else { 0 });
+        self.results[halves] += 1;
+        match self.first_of_pair.take() {
+            Some(first) => self.pairs.0[first + halves] += 1,
+            None => self.first_of_pair = Some(halves),
+        }
+        outcome.game.status().winner().inspect(|seat| self.seat_wins[seat.index()] += 1);
+        self.timings.iter_mut().zip(outcome.timings).for_each(|(total, game)| total.add(game));
+        self.rungs = outcome.rungs;
+    }
+
+    pub(super) fn games(&self) -> u32 {
+        self.results.iter().sum()
+    }
+
+    /// The share of the points, and its margin. The margin counts two more wins and two more losses
+    /// (after Agresti and Coull), or a clean sweep would claim certainty.
+    fn score(&self) -> (f64, f64) {
+        let ([_, draws, wins], games) = (self.results.map(f64::from), f64::from(self.games()));
+        let mean = (wins + 2.0 + draws / 2.0) / (games + 4.0);
+        let variance = (wins + 2.0 + draws / 4.0) / (games + 4.0) - mean * mean;
+        ((wins + draws / 2.0) / games, CONFIDENCE * (variance / (games + 4.0)).sqrt())
+    }
+
+    fn slowest_ms(&self) -> [u64; 2] {
+        self.timings.map(|timing| timing.slowest.as_millis() as u64)
+    }
+
+    fn mean_ms(&self) -> [u64; 2] {
+        self.timings.map(|timing| (timing.total / timing.moves.max(1)).as_millis() as u64)
+    }
+
+    /// A few words for the progress bar.
+    pub(super) fn so_far(&self, test: Option<Sprt>) -> String {
+        let [losses, draws, wins] = self.results;
+        let evidence = test.map(|test| format!(", evidence {:+.2}", test.evidence(self.pairs)));
+        format!("+{wins} ={draws} -{losses}{}", evidence.unwrap_or_default())
+    }
+
+    pub(super) fn to_json(&self, names: [&str; 2], test: Option<Sprt>) -> Value {
+        let ([losses, draws, wins], (score, margin)) = (self.results, self.score());
+        let (elo, elo_margin) = self.pairs.elo().unzip();
+        let sprt = test.map(|test| {
+            json!({
+                "low": test.low, "high": test.high, "llr": test.evidence(self.pairs),
+                "passed": test.is_passed(self.pairs),
+            })
+        });
+        json!({
+            "players": names, "games": self.games(), "wins": wins, "draws": draws, "losses": losses,
+            "score": score, "margin": margin, "slowest_ms": self.slowest_ms(),
+            "lost_on_time": self.timings.map(|timing| timing.games_lost),
+            "rungs": self.rungs.map(|rung| rung.map(Rung::number)), "seat_wins": self.seat_wins,
+            "mean_ms": self.mean_ms(), "pairs": self.pairs.0, "elo": elo, "elo_margin": elo_margin,
+            "sprt": sprt,
+        })
+    }
+
+    pub(super) fn report(&self, names: [&str; 2], args: &Args, out: Output) -> Result<()> {
+        let ([losses, draws, wins], (score, margin)) = (self.results, self.score());
+        out.say(format!("{} v {}: {wins} won, {draws} drawn, {losses} lost", names[0], names[1]))?;
+        out.say(format!("Score: {:.1}% ± {:.1} (95% confidence)", 100.0 * score, 100.0 * margin))?;
+        if let Some((elo, margin)) = self.pairs.elo() {
+            out.say(format!("Elo: {:+} ± {margin:.0}, over pairs of games", elo.round() as i32))?;
+        }
+        if let Some(test @ Sprt { low, high }) = args.sprt {
+            let finding = match test.is_passed(self.pairs) {
+                Some(true) => format!("passed, as a lead of {high} Elo is far likelier than {low}"),
+                Some(false) => {
+                    format!("failed, as a lead of {low} Elo is far likelier than {high}")
+                }
+                None => "not decided in so few games".to_string(),
+            };
+            let (evidence, enough) = (test.evidence(self.pairs), Sprt::ENOUGH);
+            out.say(format!("Test: {finding} (evidence {evidence:+.2}; ±{enough:.2} decides)"))?;
+        }
+        if args.clock.is_some() {
+            let [first, second] = self.timings.map(|timing| timing.games_lost);
+            out.say(format!("Lost on time: {first} and {second}"))?;
+        }
+        if args.opening.is_some() {
+            out.say(format!("X won {}, and O {}", self.seat_wins[0], self.seat_wins[1]))?;
+        }
+        for (name, rung) in names.iter().zip(self.rungs) {
+            rung.map(|rung| out.say(format!("{name} has reached {rung}"))).transpose()?;
+        }
+        let (mean, slowest) = (self.mean_ms(), self.slowest_ms());
+        out.say(format!("Mean moves: {} ms and {} ms", mean[0], mean[1]))?;
+        out.say(format!("Slowest moves: {} ms and {} ms", slowest[0], slowest[1]))
+    }
+}

@@ -1,0 +1,81 @@
+//! `match` as a measuring tool: its statistics, its openings, its jobs and its saved games.
+
+use std::collections::HashSet;
+
+use serde_json::Value;
+
+use crate::{Home, assert_in_order, run};
+
+const UNEVEN: &str =
+    "match --game connect-four --seat bot:hard --seat bot:random --depth 2 --seed 1";
+
+fn result(home: &Home, args: &str) -> Value {
+    serde_json::from_str(&home.run(&format!("{args} --json"), "").ok()).unwrap()
+}
+
+#[test]
+fn a_sequential_test_stops_after_a_whole_pair_once_it_is_decided() {
+    let passed = result(&Home::new(), &format!("{UNEVEN} --sprt 0,50 --jobs 2"));
+    assert_eq!(passed["sprt"]["passed"], true);
+    assert!(matches!(passed["games"].as_u64(), Some(games @ 4..60) if games % 2 == 0), "{passed}");
+    let even = "match --seat bot:expert --seat bot:expert --sprt 0,50";
+    assert_in_order(&run(even, "").ok(), &["0 won", "Elo: +0 ± ", "Test: failed"]);
+    assert_in_order(&run(&format!("{even} --games 3"), "").ok(), &["3 drawn", "Test: not decided"]);
+    for bad in ["5", "5,5", "10,0", "0,nan", "0,1e9", "a,b"] {
+        run(&format!("{UNEVEN} --sprt {bad}"), "").fails(2, "as in 0,10");
+    }
+}
+
+#[test]
+fn the_elo_is_that_of_the_score_and_a_clean_sweep_has_none() {
+    let home = Home::new();
+    let mixed = result(&home, "match --seat bot:expert --seat bot:random --games 40 --seed 1");
+    let [score, elo] = ["score", "elo"].map(|key| mixed[key].as_f64().unwrap());
+    assert!((1.0 / (1.0 + 10f64.powf(-elo / 400.0)) - score).abs() < 1e-9, "{mixed}");
+    assert_eq!(mixed["pairs"].as_array().unwrap().iter().flat_map(Value::as_u64).sum::<u64>(), 20);
+    let sweep = result(&home, &format!("{UNEVEN} --games 2"));
+    assert_eq!((&sweep["wins"], &sweep["elo"]), (&2.into(), &Value::Null));
+}
+
+#[test]
+fn balanced_openings_differ_and_depend_on_the_seed_but_not_on_the_jobs() {
+    let home = Home::new();
+    let openings = |name: &str, flags: &str| {
+        let game = "match --game gomoku --seat bot:random --seat bot:random --games 7";
+        result(&home, &format!("{game} --balanced 4 --save-openings {name} {flags}"));
+        home.read(name)
+    };
+    let first = openings("a.txt", "--seed 1");
+    assert!(first.lines().all(|line| line.split(' ').count() == 4), "{first}");
+    assert_eq!(HashSet::<_>::from_iter(first.lines()).len(), 4);
+    assert_eq!(openings("b.txt", "--seed 1 --jobs 3"), first);
+    assert_ne!(openings("c.txt", "--seed 2"), first);
+    run("match --seat bot --seat bot --balanced 9", "").fails(1, "over within 9 moves");
+}
+
+#[test]
+fn in_tic_tac_toe_every_balanced_opening_is_a_draw() {
+    let drawn = result(&Home::new(), "match --seat bot --seat bot --balanced 3 --games 40");
+    assert_eq!(drawn["draws"], 40);
+}
+
+#[test]
+fn the_games_are_saved_in_order_with_their_players_and_never_over_a_file() {
+    let home = Home::new();
+    home.write("openings.txt", "d1\na1\ng1\n");
+    let play = format!("{UNEVEN} --openings openings.txt --games 5 --jobs 2 --save");
+    assert_eq!(result(&home, &format!("{play} games.sgf"))["wins"], 5);
+    for (number, opening) in (1..).zip(["d1", "d1", "a1", "a1", "g1"]) {
+        let game = home.run(&format!("export games.sgf --number {number}"), "").ok();
+        let names = if number % 2 == 1 { ["Hard", "Random"] } else { ["Random", "Hard"] };
+        assert_in_order(&game, &[names[0], names[1], &format!("[\"{opening}\"")]);
+    }
+    home.run(&format!("{play} openings.txt"), "").fails(1, "openings.txt exists already");
+    home.run(&format!("{play} games.pgn"), "").fails(2, "PGN is for chess");
+    assert_eq!(home.read("openings.txt"), "d1\na1\ng1\n");
+}
+
+#[test]
+fn an_adaptive_bot_plays_its_games_one_at_a_time() {
+    run("match --seat bot:adaptive --seat bot --jobs 2", "").fails(2, "--jobs");
+}
