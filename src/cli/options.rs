@@ -104,9 +104,9 @@ pub(super) struct ThinkArgs {
     /// Search at most N plies deep
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     pub(super) depth: Option<u32>,
-    /// Threads for expert and the solver in Connect Four, and for expert in gomoku and ultimate [default: 1; in analysis, up to 4]
+    /// Threads for expert in Connect Four, gomoku and ultimate, and for solving Connect Four [default: 1; in analysis, up to 4]
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..))]
-    threads: Option<u8>,
+    pub(super) threads: Option<u8>,
     /// Repeat the bots' random choices
     #[arg(long, value_name = "N")]
     seed: Option<u64>,

@@ -51,7 +51,7 @@ impl Findings {
         let (order, upper) = (MoveOrder::new(rack), position.win_in(3));
         let mut moves: Vec<_> = each(safe).map(|cell| (cell, upper)).collect();
         moves.sort_by_key(|&(cell, _)| {
-            Reverse(order.rate(rack, &position, &position.after(rack, cell)))
+            Reverse(order.rate(rack, &position, &position.after(rack, cell), 1))
         });
         let bounds = Bounds { lower: -position.win_in(4), upper };
         Self { position, bounds, best: moves[0].0, moves }

@@ -1,46 +1,64 @@
 //! Which moves to try first. This changes how long a proof takes, and never its result.
 
-use super::position::Position;
+use super::position::{Position, Score};
 use super::rack::{Cells, Rack, each, fours};
 
 // The weights come from a search for the fewest nodes on a sample of openings and middle games.
-const THREAT: i32 = 24;
-/// More for a threat on a row that falls to the mover if the columns fill up in pairs.
-const WELL_PLACED: i32 = 8;
-/// More for a threat that must be answered at once, which leaves little to search.
-const FORCING: i32 = 16;
+const LINE: i32 = 5;
+const ROW: i32 = 4;
+/// For a stone on the mover's own, with room for a four above.
+const STACKED: i32 = 10;
+const THREAT: i32 = 21;
+/// More for a threat that is not playable yet, nor above one of the opponent's.
+const LASTING: i32 = 21;
+/// More for a threat right above a playable cell, which closes that column to the opponent.
+const CLOSING: i32 = 26;
+/// For a threat that must be answered at once, which leaves little to search. It counts for more
+/// where the mover need not win.
+const FORCING: [i32; 2] = [48, 16];
 /// For a move that lets the opponent block a threat above it.
-const GIVES_UP_A_THREAT: i32 = -32;
+const GIVES_UP_A_THREAT: i32 = -15;
 
-/// Rates moves by the threats that they leave, and by the number of lines through their cell.
+/// Rates moves by the threats that they leave, and by their cell: how high it is, and in how many lines.
 pub(super) struct MoveOrder {
-    lines: [u8; Cells::BITS as usize],
+    worth: [u8; Cells::BITS as usize],
 }
 
 impl MoveOrder {
     pub(super) fn new(rack: Rack) -> Self {
-        let mut lines = [0; Cells::BITS as usize];
+        let mut worth =
+            std::array::from_fn(|bit| (ROW as u32 * (bit as u32 % rack.stride())) as u8);
         for step in rack.line_steps().into_iter().chain([1]) {
             for first in each(fours(rack.all, step)) {
-                (0..4).for_each(|nth| lines[(first.trailing_zeros() + nth * step) as usize] += 1);
+                (0..4).for_each(|nth| {
+                    worth[(first.trailing_zeros() + nth * step) as usize] += LINE as u8
+                });
             }
         }
-        Self { lines }
+        Self { worth }
     }
 
-    /// How promising the move from `before` to `after` is. Higher is better.
+    /// How promising the move from `before` to `after` is, for a score of `target`. Higher is better.
     #[inline(always)]
-    pub(super) fn rate(&self, rack: Rack, before: &Position, after: &Position) -> i32 {
+    pub(super) fn rate(
+        &self,
+        rack: Rack,
+        before: &Position,
+        after: &Position,
+        target: Score,
+    ) -> i32 {
         let cell = before.filled ^ after.filled;
         let (threats, playable) = (after.their_threats, after.playable(rack));
-        let own_rows = if before.free % 2 == 0 { !rack.upper } else { rack.upper };
         let out_of_reach = rack.at_or_above((after.my_threats << 1) & rack.all);
-        let well_placed = threats & own_rows & !playable & !out_of_reach;
-        i32::from(self.lines[(cell.trailing_zeros() % Cells::BITS) as usize])
-            + THREAT * threats.count_ones() as i32
-            + WELL_PLACED * i32::from(well_placed != 0)
-            + FORCING * i32::from(threats & playable != 0)
-            + GIVES_UP_A_THREAT * i32::from((cell << 1) & before.my_threats != 0)
+        let has_room = (rack.all >> 1) & (rack.all >> 2);
+        let count = |cells: Cells| cells.count_ones() as i32;
+        i32::from(self.worth[(cell.trailing_zeros() % Cells::BITS) as usize])
+            + STACKED * count(cell & (before.mine << 1) & has_room)
+            + THREAT * count(threats)
+            + LASTING * count(threats & !playable & !out_of_reach)
+            + CLOSING * count(threats & (playable << 1))
+            + FORCING[usize::from(target > 0)] * i32::from(threats & playable != 0)
+            + GIVES_UP_A_THREAT * count((cell << 1) & before.my_threats)
     }
 }
 

@@ -209,7 +209,7 @@ impl<'a, const STANDARD: bool> NullWindowSearch<'a, STANDARD> {
                 Lookahead::Fails => {}
                 Lookahead::Depends(child) => {
                     children[count] = Some(child);
-                    ratings[count] = self.order.rate(rack, position, &after);
+                    ratings[count] = self.order.rate(rack, position, &after, node.target);
                     count += 1;
                 }
             }

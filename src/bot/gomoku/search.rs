@@ -173,19 +173,10 @@ impl<'a> GomokuSearch<'a> {
         if self.board.free_cells() == 0 {
             return Ok(0);
         }
-        let is_quiet =
-            node.depth <= margins::LAST_THREE || tactics::open_four_ahead(&self.board).is_none();
+        let is_quiet = tactics::open_four_ahead(&self.board).is_none();
         let estimate = if is_quiet { self.evaluator.estimate(&self.board) } else { 0 };
         if is_quiet && node.depth <= 0 && estimate >= node.beta {
             return Ok(estimate);
-        }
-        if !is_quiet && margins::THREE_AHEAD < 5000 && node.is_null_window() {
-            let estimate = self.evaluator.estimate(&self.board);
-            if estimate - margins::THREE_AHEAD - margins::AHEAD * node.depth.max(0) / PLY
-                >= node.beta
-            {
-                return Ok(estimate);
-            }
         }
         let known = self.table.get(self.board.hash());
         if let Some(entry) = known.filter(|entry| node.is_settled_by(entry)) {

@@ -34,7 +34,10 @@ impl FromStr for Limit {
                 "think" => limit.think.think = Some(number),
                 "depth" => limit.think.depth = Some(number),
                 "nodes" => limit.nodes = Some(number.into()),
-                _ => bail!("the limits are think, depth and nodes"),
+                "threads" => {
+                    limit.think.threads = Some(number.try_into().context("threads go up to 255")?)
+                }
+                _ => bail!("the limits are think, depth, threads and nodes"),
             }
         }
         Ok(limit)

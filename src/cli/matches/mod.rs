@@ -56,7 +56,7 @@ pub(super) struct Args {
     /// Settle who takes which colour by this protocol. The two take turns to open
     #[arg(long, value_name = "PROTOCOL", conflicts_with_all = ["moves", "openings", "balanced"])]
     opening: Option<Opening>,
-    /// One seat's own limits, such as 2:think=500,depth=4 or, for an engine, 2:nodes=3000
+    /// One seat's own limits, such as 2:think=500,depth=4,threads=2 or, for an engine, 2:nodes=3000
     #[arg(long = "limit", value_name = "SEAT:LIMITS")]
     limits: Vec<Limit>,
     /// Play on a clock, such as 1+0.1 or 0.5s, which then sets the time for a move unless --think does
