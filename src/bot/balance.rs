@@ -16,14 +16,22 @@ const GENERAL_DEPTH: u32 = 6;
 /// `start` after `plies` random moves that a search finds level, or as level as the game allows.
 /// There is none if so many moves always end the game.
 #[cfg(feature = "app")]
-pub(crate) fn balanced_opening(start: &Game, plies: usize, seed: u64) -> Option<Game> {
+pub(crate) fn balanced_opening(
+    start: &Game,
+    plies: usize,
+    seed: u64,
+    stop: &super::StopSignal,
+) -> Option<Game> {
     let mut rng = super::levels::seeded_rng(Some(seed));
     // The margin widens with each try, until it takes even a position that is won.
     let mut margins = std::iter::successors(Some::<Score>(50), |it| it.checked_add(it / 32));
     margins.find_map(|margin| {
         let (_, game) = sample(start, plies, &mut rng);
         let is_level = |(depth, slack): (u32, Score)| {
-            score_for_mover(&game, &Budget::default().with_depth(depth)).abs() / slack <= margin
+            score_for_mover(&game, &Budget::default().with_stop(stop.clone()).with_depth(depth))
+                .abs()
+                / slack
+                <= margin
         };
         (!game.status().is_over() && [(2, 2), (8, 1)].into_iter().all(is_level)).then_some(game)
     })

@@ -50,8 +50,8 @@ macro_rules! with_best_instructions {
 }
 pub(super) use with_best_instructions;
 
-/// Words that are all 0. The system supplies each page when it is first used, so a short search
-/// doesn't pay for a large table, and a long one never pauses to grow it.
+/// Words that are all 0. The system supplies each page when it is first used, so a search never
+/// pauses to clear or to grow a large table.
 pub(super) fn zeroed_words(count: usize) -> Box<[AtomicU64]> {
     // SAFETY: an `AtomicU64` is laid out as a `u64`, for which all zeros are a value.
     unsafe { Box::new_zeroed_slice(count).assume_init() }

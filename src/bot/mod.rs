@@ -58,6 +58,7 @@ pub(crate) use {
     decide::decide,
     offers::accepts_draw,
     small_board::cube::book_maker::make_cube_book,
+    threads::STACK,
 };
 
 use crate::engine::{Game, Move};

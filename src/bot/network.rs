@@ -33,7 +33,8 @@ pub(super) mod bits {
 
 /// The greatest activation. It is just under 1.
 pub(super) const FULL: i16 = (1 << bits::ROW) - 1;
-/// No number in a row is beyond this, so four rows can be added without overflow.
+/// No number in a row is beyond this, so four rows can be added without overflow. A longer sum could
+/// wrap, which would spoil only an estimate.
 pub(super) const ROW_LIMIT: i16 = 8_000;
 
 /// The hidden layer has at most this many vectors of units.

@@ -7,7 +7,7 @@ use super::StopSignal;
 use super::stop_check::StopCheck;
 
 /// A search is recursive, and may follow a forced line to the end of a large board.
-const STACK: usize = 8 << 20;
+pub(crate) const STACK: usize = 8 << 20;
 
 /// Runs `lead`. Meanwhile each further thread that the budget allows runs `help`, with its number
 /// from 1, and a check that ends it when `lead` has finished.
@@ -23,9 +23,14 @@ pub(super) fn with_helpers<T>(
             self.0.raise();
         }
     }
+    // A helper with no core of its own would only keep the lead from its deadline.
+    let threads = match stop.budget().threads() {
+        1 => 1,
+        wanted => wanted.min(thread::available_parallelism().map_or(1, usize::from)),
+    };
     thread::scope(|scope| {
         let dismissal = Dismissal(StopSignal::default());
-        for number in 1..stop.budget().threads() {
+        for number in (1..threads).take_while(|_| !stop.is_spent()) {
             let (help, budget) = (&help, stop.budget_left().with_stop(dismissal.0.clone()));
             let helper = thread::Builder::new().stack_size(STACK);
             // If the system has no thread to spare, the search does without.

@@ -227,8 +227,8 @@ impl Brain {
         Ok(if points.is_empty() { "SWAP".to_string() } else { points.join(" ") })
     }
 
-    /// A margin is kept for the bot's overrun, and for the pipe.
-    /// The time for an ordinary move, and the most for a critical one.
+    /// The time for an ordinary move, and the most for a critical one. A margin is kept for the
+    /// bot's overrun, and for the pipe.
     fn time_for_a_move(&self) -> [Duration; 2] {
         let Clock { turn, whole_match, left } = self.clock;
         let left = left.or(whole_match).filter(|_| whole_match != Some(0));

@@ -15,12 +15,14 @@ fn result(home: &Home, args: &str) -> Value {
 
 #[test]
 fn a_sequential_test_stops_after_a_whole_pair_once_it_is_decided() {
-    let passed = result(&Home::new(), &format!("{UNEVEN} --sprt 0,50 --jobs 2"));
+    let passed = result(&Home::new(), &format!("{UNEVEN} --sprt 0,50 --jobs 2 --balanced 2"));
     assert_eq!(passed["sprt"]["passed"], true);
     assert!(matches!(passed["games"].as_u64(), Some(games @ 4..60) if games % 2 == 0), "{passed}");
     let even = "match --seat bot:expert --seat bot:expert --sprt 0,50";
-    assert_in_order(&run(even, "").ok(), &["0 won", "Elo: +0 ± ", "Test: failed"]);
-    assert_in_order(&run(&format!("{even} --games 3"), "").ok(), &["3 drawn", "Test: not decided"]);
+    let ran = run(even, "");
+    assert_in_order(&ran.out, &["0 won", "Elo: +0 ± ", "Test: failed"]);
+    assert_eq!(ran.err.matches("the openings repeat").count(), 1);
+    assert_in_order(&run(&format!("{even} --games 2"), "").ok(), &["2 drawn", "Test: not decided"]);
     for bad in ["5", "5,5", "10,0", "0,nan", "0,1e9", "a,b"] {
         run(&format!("{UNEVEN} --sprt {bad}"), "").fails(2, "as in 0,10");
     }
@@ -72,6 +74,9 @@ fn the_games_are_saved_in_order_with_their_players_and_never_over_a_file() {
     }
     home.run(&format!("{play} openings.txt"), "").fails(1, "openings.txt exists already");
     home.run(&format!("{play} games.pgn"), "").fails(2, "PGN is for chess");
+    let twice = format!("{UNEVEN} --balanced 2 --save new.sgf --save-openings new.sgf");
+    home.run(&twice, "").fails(1, "new.sgf exists already");
+    assert!(!home.path().join("new.sgf").exists());
     assert_eq!(home.read("openings.txt"), "d1\na1\ng1\n");
 }
 

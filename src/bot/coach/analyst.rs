@@ -274,9 +274,8 @@ impl Analyst<'_> {
     fn outlook(&self, inquiry: &Inquiry) -> Option<Outlook> {
         let is_drawn = self.whole.is_some_and(|proof| proof.verdict == Verdict::Draw);
         inquiry.outlook().map(|outlook| match outlook {
-            Outlook::Estimated(0.0..) if is_drawn => Outlook::Estimated(0.0),
-            Outlook::Estimated(lead) => Outlook::Estimated(estimate::calibrated(self.game, lead)),
-            proven => proven,
+            Outlook::Estimated(lead) if is_drawn => Outlook::Estimated(lead.min(0.0)),
+            other => other,
         })
     }
 
@@ -298,6 +297,12 @@ impl Analyst<'_> {
         };
         let mut candidates: Vec<Candidate> = self.inquiries.iter().filter_map(candidate).collect();
         candidates.sort_by(|a, b| b.outlook.merit().total_cmp(&a.outlook.merit()));
+        // This comes last, since it makes all large leads alike.
+        for Candidate { outlook, .. } in &mut candidates {
+            if let Outlook::Estimated(lead) = outlook {
+                *lead = estimate::calibrated(self.game, *lead);
+            }
+        }
         Analysis {
             candidates,
             legal_moves: self.inquiries.len(),

@@ -197,7 +197,8 @@ impl Coach {
         if result.is_some() {
             let analysis = self.analyse(game, 1, budget, drop);
             let best = analysis.candidates.first()?;
-            return (best.outlook.merit() > HOPELESS).then_some(best.mv);
+            return (best.outlook.merit() > estimate::calibrated(game, HOPELESS))
+                .then_some(best.mv);
         }
         let opinion = |depth, budget: &Budget| {
             let (began, (_, best)) = (Instant::now(), estimate::of_position(game, depth, budget)?);

@@ -87,7 +87,7 @@ impl Subject<WIDTH, HIDDEN> for Gomoku {
                 best: best.into(),
                 score: score as i16,
             });
-            if is_forced(score) && (score > 0 && has_plain_win(&mut search.board)) {
+            if is_forced(score) && score > 0 && has_plain_win(&mut search.board) {
                 break;
             }
             search.board.place(point);

@@ -11,7 +11,8 @@ use crate::bot::stop_check::Interrupted;
 
 /// A defender who only blocks looks at this many of its heaviest cells that don't lose.
 const BLOCKS: usize = 4;
-/// What it takes the other cells for: moves to try only when all of those have failed.
+/// What it takes the other cells for: moves to try only when all of those have failed. They
+/// need no evaluation first, as a defender who has a choice faces no win at once.
 const LAST_RESORT: ProofNumbers = ProofNumbers { prove: 100_000_000, refute: 100 };
 
 /// Resolves the game, unless that takes more than about `nodes`.

@@ -37,7 +37,7 @@ pub(super) struct Course {
     pub(super) nodes: u64,
     pub(super) seed: u64,
     pub(super) threads: usize,
-    /// Where the network is written, after every round.
+    /// Where the network is written, once the course is over.
     pub(super) out: PathBuf,
     /// Where each round's games are kept, so that a run can be taken up again.
     pub(super) keep: Option<PathBuf>,
@@ -52,6 +52,8 @@ impl Course {
         let (started, mut optimiser) = (Instant::now(), Optimiser::new(model));
         let (mut games, mut rng) = (Vec::new(), seeded_rng(Some(self.seed)));
         let path = self.out.join(format!("{}.bin", self.name));
+        let failure = || format!("can't write {}", path.display());
+        fs::create_dir_all(&self.out).with_context(failure)?;
         for round in 1..=self.rounds {
             let network = Network::read(&optimiser.model.to_bytes(), &subject.swapped_features())
                 .expect("a model writes what a network reads");
@@ -65,8 +67,6 @@ impl Course {
             let loss = learn(&mut optimiser, lessons, &mut rng, |rng| {
                 subject.samples(&network, window.choose(rng).expect("a round has games"), rng)
             });
-            fs::write(&path, optimiser.model.to_bytes())
-                .with_context(|| format!("can't write {}", path.display()))?;
             eprintln!(
                 "{} round {round} of {}: {count} games, {turns} moves; loss {:.4} on chances, {:.3} on moves; {} s",
                 self.name,
@@ -76,6 +76,7 @@ impl Course {
                 started.elapsed().as_secs()
             );
         }
+        fs::write(&path, optimiser.model.to_bytes()).with_context(failure)?;
         Ok(optimiser.model)
     }
 

@@ -109,7 +109,10 @@ impl Args {
                 // Renju's sides have different rules, so from here on each has weights of its own.
                 model.sides.extend_from_within(..);
                 let rounds = course.rounds.div_ceil(3);
-                Course { name: "renju", rounds, ..course }.run(&Gomoku(FiveRule::Renju), model)?;
+                // Its games depend on how long the first course was.
+                let keep = self.keep.as_ref().map(|it| it.join(format!("after-{}", course.rounds)));
+                Course { name: "renju", rounds, keep, ..course }
+                    .run(&Gomoku(FiveRule::Renju), model)?;
             }
             Game::Ultimate => {
                 self.course("ultimate", 16, 400, 800).run(&Ultimate, self.untrained(&Ultimate))?;

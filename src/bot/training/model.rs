@@ -185,9 +185,9 @@ impl<const WIDTH: usize, const HIDDEN: usize> Weights<WIDTH, HIDDEN> {
         gradient: &mut Self,
     ) -> (f32, Pair<WIDTH>) {
         let (mut units, mut log_odds) = ([0.0; HIDDEN], self.output_bias[0]);
-        for unit in 0..HIDDEN {
-            units[unit] = (dot(&self.hidden[unit], pool) + self.hidden_biases[unit]).max(0.0);
-            log_odds += units[unit] * self.output[unit];
+        for (unit, value) in units.iter_mut().enumerate() {
+            *value = (dot(&self.hidden[unit], pool) + self.hidden_biases[unit]).max(0.0);
+            log_odds += *value * self.output[unit];
         }
         let chance = sigmoid(log_odds);
         let (slope, mut pool_slopes) = (chance - target, [[0.0; WIDTH]; 2]);
@@ -223,13 +223,12 @@ impl<const WIDTH: usize, const HIDDEN: usize> Weights<WIDTH, HIDDEN> {
             let slope = MOVES_WEIGHT * (odds / total - f32::from(place == 0));
             slopes[usize::from(choice.group)] = slope;
             gradient.bonuses[usize::from(choice.kind)] += slope;
-            for half in 0..2 {
-                add(
-                    &mut gradient.rating[half],
-                    slope,
-                    &activations[usize::from(choice.group)][half],
-                );
-            }
+            let activation = &activations[usize::from(choice.group)];
+            gradient
+                .rating
+                .iter_mut()
+                .zip(activation)
+                .for_each(|(sums, half)| add(sums, slope, half));
         }
         (odds.first().map_or(0.0, |best| (total / best).ln()), slopes)
     }

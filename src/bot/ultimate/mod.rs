@@ -80,7 +80,7 @@ impl Strategy for UltimatePlayer {
 /// Who stands better in a game that is not over, if it is one of ultimate.
 pub(super) fn assess(game: &Game, budget: &Budget) -> Option<Assessment> {
     let root = game.rules().is_ultimate().then(|| Position::of(game, Symmetry::default()))?;
-    let table = SharedTable::new(ASSESSING_MEMORY);
+    let table = SharedTable::new(ASSESSING_MEMORY.min(budget.memory() / 4));
     let mut search = UltimateSearch::new(root, &NETWORK, &table, &StopCheck::new(budget));
     let _ = search.depths(budget.depth()).try_for_each(|depth| search.deepen(depth));
     Some(Assessment { score: search.score, best: search.best.to_move() })

@@ -99,6 +99,12 @@ impl Args {
         let (mut tally, mut has_failed) = (Tally::default(), false);
         progress.set_message(tally.so_far(self.sprt));
         let played = schedule::play(bouts, &openings, games, &stop, |opening, outcome| {
+            let is_repeated =
+                openings.count().is_some_and(|count| tally.games() as usize == 2 * count);
+            if is_repeated && self.sprt.is_some() && self.opening.is_none() {
+                let warning = "the openings repeat from here on, so games may too, which misleads --sprt; try --balanced";
+                progress.suspend(|| out.warn(warning));
+            }
             tally.add(&outcome);
             if let Some((side, failure)) = &outcome.forfeit {
                 has_failed = true;

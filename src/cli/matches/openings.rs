@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::bot::balanced_opening;
+use crate::bot::{StopSignal, balanced_opening};
 use crate::cli::source::{named, place};
 use crate::engine::{Game, mix};
 use crate::output::Output;
@@ -48,11 +48,16 @@ impl Openings {
         }
     }
 
-    pub(super) fn of_pair(&self, pair: usize) -> Result<Game> {
+    /// How many pairs can be played before an opening comes again, if they are listed.
+    pub(super) fn count(&self) -> Option<usize> {
+        if let Self::Listed(games) = self { Some(games.len()) } else { None }
+    }
+
+    pub(super) fn of_pair(&self, pair: usize, stop: &StopSignal) -> Result<Game> {
         match self {
             Self::Listed(games) => Ok(games[pair % games.len()].clone()),
             Self::Balanced { start, plies, seed } => {
-                balanced_opening(start, *plies, mix(mix(*seed) ^ pair as u64))
+                balanced_opening(start, *plies, mix(mix(*seed) ^ pair as u64), stop)
                     .with_context(|| format!("--balanced: the game is over within {plies} moves"))
             }
         }

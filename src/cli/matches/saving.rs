@@ -21,8 +21,7 @@ pub(super) struct GrowingFile {
 impl GrowingFile {
     /// It never replaces what a file holds.
     pub(super) fn create(path: &Path) -> Result<Self> {
-        let is_empty = path.metadata().is_ok_and(|file| file.len() == 0);
-        let file = match File::options().append(true).create_new(!is_empty).open(path) {
+        let file = match File::create_new(path) {
             Err(error) if error.kind() == ErrorKind::AlreadyExists => {
                 bail!("{} exists already; name a new file", path.display())
             }
@@ -34,6 +33,15 @@ impl GrowingFile {
     pub(super) fn add_line(&mut self, text: &str) -> Result<()> {
         (self.file.write_all(format!("{text}\n").as_bytes()))
             .with_context(|| format!("can't write {}", self.path.display()))
+    }
+}
+
+impl Drop for GrowingFile {
+    /// An empty file would only be in the way of the next try.
+    fn drop(&mut self) {
+        if self.file.metadata().is_ok_and(|file| file.len() == 0) {
+            let _ = std::fs::remove_file(&self.path);
+        }
     }
 }
 

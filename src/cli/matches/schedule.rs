@@ -8,11 +8,8 @@ use anyhow::{Context, Result};
 
 use super::bout::{Bout, Outcome};
 use super::openings::Openings;
-use crate::bot::StopSignal;
+use crate::bot::{STACK, StopSignal};
 use crate::engine::Game;
-
-/// A search is recursive, and may follow a forced line to the end of a large board.
-const STACK: usize = 8 << 20;
 
 /// A game's opening, and how it went.
 type Played = Result<(Game, Outcome)>;
@@ -28,25 +25,29 @@ pub(super) fn play(
     mut count: impl FnMut(Game, Outcome) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
     let jobs = bouts.len();
+    // It gives up when nobody takes its results.
     let work = |job: usize, mut bout: Bout, results: Sender<Played>| {
         for first in (2 * job..games).step_by(2 * jobs) {
-            let opening = match openings.of_pair(first / 2) {
+            let opening = match openings.of_pair(first / 2, stop) {
                 Ok(opening) => opening,
-                Err(error) => return results.send(Err(error)),
+                Err(error) => return results.send(Err(error)).ok(),
             };
             for number in first..games.min(first + 2) {
-                results.send(Ok((opening.clone(), bout.play(opening.clone(), number > first))))?;
+                results
+                    .send(Ok((opening.clone(), bout.play(opening.clone(), number > first))))
+                    .ok()?;
             }
         }
-        Ok(())
+        Some(())
     };
     thread::scope(|scope| {
+        let mut workers = Vec::new();
         let follow = || {
             let mut results = Vec::new();
             for (job, bout) in bouts.into_iter().enumerate() {
                 let ((sender, receiver), work) = (mpsc::channel(), &work);
                 let thread = thread::Builder::new().stack_size(STACK);
-                thread.spawn_scoped(scope, move || work(job, bout, sender).is_ok())?;
+                workers.push(thread.spawn_scoped(scope, move || work(job, bout, sender))?);
                 results.push(receiver);
             }
             for number in 0..games {
@@ -60,6 +61,8 @@ pub(super) fn play(
         };
         let ended = follow();
         stop.cancel();
+        // A worker that panicked has been reported. Unless it is joined, the scope panics too.
+        workers.into_iter().for_each(|worker| drop(worker.join()));
         ended
     })
 }
