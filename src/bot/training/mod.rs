@@ -104,7 +104,7 @@ impl Args {
         match self.game {
             Game::Gomoku => {
                 let (freestyle, course) =
-                    (Gomoku(FiveRule::Freestyle), self.course("gomoku", 18, 200, 1_500));
+                    (Gomoku(FiveRule::Freestyle), self.course("gomoku", 15, 200, 1_500));
                 let mut model = course.run(&freestyle, self.untrained(&freestyle))?;
                 // Renju's sides have different rules, so from here on each has weights of its own.
                 model.sides.extend_from_within(..);
