@@ -48,6 +48,7 @@
 //! | `chess` | That family |
 //! | `std` | Presets and rule files, the bots and the solver |
 //! | `app` | The `tictactoe` program. It and `chess` are the default |
+//! | `train` | The trainer of the bots' networks. It is for this project's developers, and no part of the API |
 
 #![cfg_attr(not(feature = "std"), no_std)]
 #![warn(missing_docs)]

@@ -32,19 +32,27 @@ pub enum Level {
 }
 
 impl Level {
-    /// Every level: the fixed ones weakest first, and then `Adaptive`.
+    /// Every level, weakest first. `Adaptive` counts as it plays before it has any results.
     pub const ALL: &[Self] = &[
         Self::Random,
         Self::Beginner,
+        Self::Adaptive,
         Self::Easy,
         Self::Medium,
         Self::Hard,
         Self::Expert,
-        Self::Adaptive,
     ];
 
     const fn word(self) -> &'static str {
-        ["random", "easy", "medium", "hard", "expert", "beginner", "adaptive"][self as usize]
+        match self {
+            Self::Random => "random",
+            Self::Beginner => "beginner",
+            Self::Easy => "easy",
+            Self::Medium => "medium",
+            Self::Hard => "hard",
+            Self::Expert => "expert",
+            Self::Adaptive => "adaptive",
+        }
     }
 
     /// Its place among the levels by strength.
@@ -64,6 +72,11 @@ impl Level {
 /// What only the program uses.
 #[cfg(feature = "app")]
 impl Level {
+    /// The levels as people are offered them: the fixed ones weakest first, and then `Adaptive`.
+    pub(crate) fn offered() -> impl Iterator<Item = Self> {
+        Self::ALL.iter().copied().filter(|&level| level != Self::Adaptive).chain([Self::Adaptive])
+    }
+
     /// The next fixed level up.
     pub(crate) fn stronger(self) -> Option<Self> {
         Self::ALL.iter().copied().find(|&level| level > self && level != Self::Adaptive)
@@ -74,9 +87,9 @@ impl Level {
         Self::ALL.iter().copied().rfind(|&level| level < self && level != Self::Adaptive)
     }
 
-    /// Its place in [`Self::ALL`].
+    /// How many fixed levels are weaker.
     pub(crate) fn rank(self) -> usize {
-        Self::ALL.iter().take_while(|&&level| level != self).count()
+        Self::offered().take_while(|&level| level < self).count()
     }
 }
 

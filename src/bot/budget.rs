@@ -75,7 +75,7 @@ impl Budget {
         self.threads
     }
 
-    /// Caps the bytes in a bot's tables, in any game of five in a row.
+    /// Caps the bytes in a bot's tables.
     #[cfg(feature = "app")]
     pub(crate) fn with_memory(self, bytes: usize) -> Self {
         Self { memory: bytes, ..self }

@@ -32,21 +32,29 @@ impl Avx2 {
 
 /// Compiles an expression twice, and runs the copy that suits this processor, with its
 /// [`Vectors`](super::vectors::Vectors). All that the expression calls should be `#[inline(always)]`.
+#[cfg(target_arch = "x86_64")]
 macro_rules! with_best_instructions {
     (|$vectors:pat_param| $work:expr) => {
-        'chosen: {
-            #[cfg(target_arch = "x86_64")]
-            if let Some(avx2) = $crate::bot::hardware::Avx2::detect() {
-                let $vectors = avx2;
-                break 'chosen avx2.run(
-                    #[inline(always)]
-                    || $work,
-                );
-            }
+        if let Some(avx2) = $crate::bot::hardware::Avx2::detect() {
+            let $vectors = avx2;
+            avx2.run(
+                #[inline(always)]
+                || $work,
+            )
+        } else {
             let $vectors = $crate::bot::vectors::Plain;
             $work
         }
     };
+}
+
+/// Other processors have no instructions to choose between.
+#[cfg(not(target_arch = "x86_64"))]
+macro_rules! with_best_instructions {
+    (|$vectors:pat_param| $work:expr) => {{
+        let $vectors = $crate::bot::vectors::Plain;
+        $work
+    }};
 }
 pub(super) use with_best_instructions;
 

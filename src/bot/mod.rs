@@ -1,7 +1,8 @@
 //! Bots: the [`Strategy`] interface, the levels, and the search and the coach behind them.
 //!
 //! [`search`] plays any game and [`solver`] proves it, both through a [`model`] of its family.
-//! [`connect_four`], [`gomoku`] and [`small_board`] are faster [`specialist`]s for some rules.
+//! [`connect_four`], [`gomoku`], [`ultimate`], [`small_board`] and [`circles`] are faster
+//! [`specialist`]s for some rules.
 
 mod balance;
 mod budget;

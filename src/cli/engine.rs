@@ -12,7 +12,7 @@ use crate::player::Level;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// How well it plays: random, easy, medium, hard or expert
+    /// How well it plays: random, beginner, easy, medium, hard or expert
     #[arg(long, value_name = "LEVEL", default_value = "expert")]
     bot: Level,
     #[command(flatten)]

@@ -14,7 +14,7 @@ use crate::text::words;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// Whose advice: random, easy, medium, hard or expert
+    /// Whose advice: random, beginner, easy, medium, hard or expert
     #[arg(long, value_name = "LEVEL", default_value = "expert")]
     bot: Level,
     #[command(flatten)]

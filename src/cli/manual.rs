@@ -1,29 +1,47 @@
 //! `completions` and `man`, both made from the definition of the arguments.
 
 use anyhow::Result;
-use clap::CommandFactory;
+use clap::Command;
 use clap_complete::Shell;
 use clap_mangen::Man;
 
-use super::Arguments;
+use super::help::program;
 use crate::output::Output;
 
 pub(super) fn completions(shell: Shell) -> Result<()> {
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Arguments::command(), "tictactoe", &mut script);
+    clap_complete::generate(shell, &mut program(), "tictactoe", &mut script);
     Output::data(String::from_utf8(script)?)
 }
 
-/// One page, with a section for each command's options.
+/// One page, with a section for each command.
 pub(super) fn man_page() -> Result<()> {
-    let (program, mut page) = (Arguments::command().disable_help_subcommand(true), Vec::new());
-    Man::new(program.clone()).render(&mut page)?;
+    let (mut program, mut page) = (program().disable_help_subcommand(true), Vec::new());
+    // This copy's commands don't yet repeat the flags that all of them take.
+    let commands = Vec::from_iter(program.get_subcommands().cloned());
+    let man = Man::new(program.clone());
+    man.render_title(&mut page)?;
+    man.render_name_section(&mut page)?;
+    page.extend(format!(".SH SYNOPSIS\n{}", usage(&mut program)).bytes());
+    man.render_description_section(&mut page)?;
+    man.render_options_section(&mut page)?;
+    man.render_extra_section(&mut page)?;
     let mut page = String::from_utf8(page)?;
-    for command in program.get_subcommands() {
-        let mut options = Vec::new();
-        Man::new(command.clone()).render_options_section(&mut options)?;
-        let options = String::from_utf8(options)?.replace(".SH ", ".SS ");
-        page += &format!(".SH \"TICTACTOE {}\"\n{options}", command.get_name().to_uppercase());
+    for command in commands {
+        let name = command.get_name().to_string();
+        let mut command = command.bin_name(format!("tictactoe {name}"));
+        let (man, mut text) = (Man::new(command.clone()), Vec::new());
+        man.render_description_section(&mut text)?;
+        man.render_options_section(&mut text)?;
+        let text =
+            String::from_utf8(text)?.replace(".SH DESCRIPTION", ".PP").replace(".SH ", ".SS ");
+        page +=
+            &format!(".SH \"TICTACTOE {}\"\n{}{text}", name.to_uppercase(), usage(&mut command));
     }
     Output::data(page)
+}
+
+fn usage(command: &mut Command) -> String {
+    let usage = command.render_usage().to_string().replace("Usage: ", "").replace('-', "\\-");
+    usage.lines().map(|line| format!("\\fB{}\\fR\n.br\n", line.trim())).collect()
 }

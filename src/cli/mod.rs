@@ -1,4 +1,4 @@
-//! The command line: its arguments, and a short file for each subcommand. Wiring only.
+//! The command line: its arguments, and a short file for each subcommand, which wires the rest together.
 
 mod analyse;
 mod check;
@@ -7,6 +7,7 @@ mod engine;
 mod export;
 mod game_args;
 mod games;
+mod help;
 mod hint;
 mod manual;
 mod matches;
@@ -26,11 +27,12 @@ mod source;
 use std::ffi::OsString;
 use std::path::Path;
 use std::process::ExitCode;
-use std::{env, io};
+use std::{env, io, panic, thread};
 
 use anyhow::{Result, bail};
-use clap::{Parser, Subcommand};
+use clap::{FromArgMatches, Parser, Subcommand};
 
+use crate::bot::STACK;
 use crate::home::UnknownGame;
 use crate::tui::Signalled;
 use options::DisplayArgs;
@@ -104,21 +106,6 @@ enum Command {
     Man,
 }
 
-impl Command {
-    /// Whether a game may be played at a table, which is what `--log` follows.
-    fn may_play(&self) -> bool {
-        matches!(
-            self,
-            Self::Play(_)
-                | Self::Resume(_)
-                | Self::Replay(_)
-                | Self::Analyse(_)
-                | Self::Host(_)
-                | Self::Join(_)
-        )
-    }
-}
-
 /// Flags that make no sense together. Like clap's own errors, this ends with status 2.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
@@ -135,12 +122,26 @@ struct Reported;
 
 /// Runs the `tictactoe` program. It is public for `main` alone, and is not part of the API.
 pub fn run_program() -> ExitCode {
+    // The first thread's stack is too small for a search on Windows.
+    let roomy = || thread::Builder::new().stack_size(STACK).spawn(run_command_line).ok();
+    match cfg!(windows).then(roomy).flatten() {
+        Some(thread) => thread.join().unwrap_or_else(|panic| panic::resume_unwind(panic)),
+        None => run_command_line(),
+    }
+}
+
+fn run_command_line() -> ExitCode {
     survive_file_size_limit();
     let words = command_line();
     let (out, result) = if let Some(tool) = dev::Tool::named_by(&words) {
         (DisplayArgs::default().output(), tool.run())
     } else {
-        let Arguments { command, play, display } = Arguments::parse_from(words);
+        let matches = help::program().get_matches_from(words);
+        let Arguments { command, play, display } =
+            Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+        if !matches.subcommand_name().is_none_or(help::may_play) {
+            display.warn_of_unused_log();
+        }
         let result = run(command, play, &display);
         display.finish_saving();
         (display.output(), result)
@@ -175,7 +176,10 @@ fn survive_file_size_limit() {
 fn command_line() -> Vec<OsString> {
     let mut words: Vec<OsString> = env::args_os().collect();
     let name = words.first().and_then(|program| Path::new(program).file_name());
-    if words.len() == 1 && name.is_some_and(|name| name.as_encoded_bytes().starts_with(b"pbrain-"))
+    if words.len() == 1
+        && name.is_some_and(|name| {
+            name.to_ascii_lowercase().as_encoded_bytes().starts_with(b"pbrain-")
+        })
     {
         words.push("engine".into());
     }
@@ -186,9 +190,6 @@ fn run(command: Option<Command>, play: play::Args, display: &DisplayArgs) -> Res
     let Some(command) = command else { return play.run_or_open_menu(display) };
     if play != play::Args::default() {
         bail!(usage("put the command first, and its options after it"));
-    }
-    if !command.may_play() {
-        display.warn_of_unused_log();
     }
     match command {
         Command::Play(args) => args.run(display),

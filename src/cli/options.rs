@@ -98,13 +98,13 @@ impl DisplayArgs {
 #[derive(clap::Args, Clone, Default, PartialEq)]
 #[command(next_help_heading = "How bots think")]
 pub(super) struct ThinkArgs {
-    /// The most time for a move, in milliseconds [default: 1000; in solve, no limit]
+    /// The most time for a move, in milliseconds [default: 1000]
     #[arg(long, value_name = "MS")]
     pub(super) think: Option<u32>,
     /// Search at most N plies deep
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     pub(super) depth: Option<u32>,
-    /// Threads for expert in Connect Four, gomoku and ultimate, and for solving Connect Four [default: 1; in analysis, up to 4]
+    /// Threads for expert in Connect Four, gomoku and ultimate [default: 1]
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..))]
     pub(super) threads: Option<u8>,
     /// Repeat the bots' random choices

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
 use super::game_args::GameArgs;
@@ -19,9 +19,7 @@ use crate::text::{coaching, reviewing};
 const DEFAULT_TIME: Duration = Duration::from_secs(5);
 
 #[derive(clap::Args)]
-#[command(
-    after_help = "With no game named, it reviews the latest saved one. --think is for a whole game, and is 5000 by default."
-)]
+#[command(after_help = "With no game named, it reviews the latest saved one.")]
 pub(super) struct Args {
     #[command(flatten)]
     positions: PositionArgs,
@@ -33,7 +31,8 @@ impl Args {
     pub(super) fn run(mut self, out: Output) -> Result<()> {
         if self.positions.files.is_empty() && self.positions.game == GameArgs::default() {
             let (games, _) = Archive::of(&Home::locate()).list();
-            self.positions.files.extend(games.into_iter().next().map(|latest| latest.path));
+            let latest = games.into_iter().next().context("there is no saved game yet")?;
+            self.positions.files.push(latest.path);
         }
         let (mut coach, budget) =
             (Coach::new(), self.think.within(Budget::unlimited().with_time(DEFAULT_TIME)));

@@ -27,7 +27,10 @@ pub(crate) struct ExternalBrain {
 impl ExternalBrain {
     pub(crate) fn new(program: &Path, most_nodes: Option<u64>) -> Self {
         // A name that is no file here is looked up in PATH.
-        let here = std::path::absolute(program).ok().filter(|path| path.is_file());
+        let here = std::path::absolute(program).ok().and_then(|path| {
+            let with_ending = path.with_added_extension(std::env::consts::EXE_EXTENSION);
+            [path, with_ending].into_iter().find(|path| path.is_file())
+        });
         Self { program: here.unwrap_or_else(|| program.into()), most_nodes, running: None }
     }
 

@@ -62,10 +62,11 @@ impl Draft {
     pub(crate) fn commit(self) -> io::Result<()> {
         self.file.commit()?;
         // The crate syncs the new name with `fsync`, which on macOS stops at the drive's cache.
-        match self.path.parent() {
-            Some(folder) if cfg!(target_os = "macos") => File::open(folder)?.sync_all(),
-            _ => Ok(()),
+        // Some volumes refuse to go further, and the file is in place all the same.
+        if let Some(folder) = self.path.parent().filter(|_| cfg!(target_os = "macos")) {
+            let _ = File::open(folder).and_then(|folder| folder.sync_all());
         }
+        Ok(())
     }
 }
 

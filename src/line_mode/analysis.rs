@@ -106,7 +106,12 @@ pub(crate) fn analyse(
 
 impl Dialogue<'_> {
     fn act(&mut self, action: AnalysisAction) -> Result<Option<Ending>> {
-        let (out, quiz) = (self.out, self.quiz.take());
+        // A question stands for as long as the board does.
+        let stays = matches!(
+            action,
+            AnalysisAction::ListMoves | AnalysisAction::ToggleCoach | AnalysisAction::Review
+        );
+        let (out, quiz) = (self.out, if stays { self.quiz.clone() } else { self.quiz.take() });
         match action {
             AnalysisAction::Seek(Seek::Forward(_)) if self.board.is_at_end() => {
                 out.say("That was the last move.")?

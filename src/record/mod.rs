@@ -5,6 +5,7 @@
 
 mod archive;
 mod autosave;
+mod day;
 mod detect;
 mod flags;
 mod grower;

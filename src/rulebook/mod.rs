@@ -11,6 +11,7 @@ pub(crate) use encoding::decode;
 #[cfg(feature = "app")]
 pub(crate) use {
     encoding::{is_utf16, without_noise},
+    tree::yaml_as_json,
     tweaks::{TweakError, Tweaks},
 };
 

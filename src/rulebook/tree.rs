@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use serde_saphyr::granit_parser::{Event, Marker, Parser, ScalarStyle, StrInput};
+use granit_parser::{Event, Marker, Parser, ScalarStyle, StrInput};
 
 use super::RuleFileError;
 use super::encoding::without_noise;
@@ -62,6 +62,21 @@ impl From<&serde_json::Value> for Node {
             }
         })
     }
+}
+
+/// A YAML file of the program's own, for serde to read. Text that is a whole number counts as one.
+#[cfg(feature = "app")]
+pub(crate) fn yaml_as_json(text: &str) -> Result<serde_json::Value, RuleFileError> {
+    fn json(node: &Node) -> serde_json::Value {
+        match &node.value {
+            Value::Text(text) => text.parse::<i64>().map_or_else(|_| (**text).into(), Into::into),
+            Value::List(items) => items.iter().map(json).collect(),
+            Value::Map(entries) => (entries.as_chunks().0.iter())
+                .filter_map(|[key, value]| Some((json(key).as_str()?.to_string(), json(value))))
+                .collect(),
+        }
+    }
+    parse(text).map(|node| json(&node))
 }
 
 /// The one document in `text`. YAML reads nearly all JSON, and knows the lines; the rest, such as

@@ -8,6 +8,7 @@ use ratatui::style::{Color, Style};
 use serde::Deserialize;
 
 use crate::engine::Seat;
+use crate::rulebook::yaml_as_json;
 
 /// `mono` has no file, and so no colour at all: under NO_COLOR, crossterm turns each change of
 /// colour into a reset that also wipes bold and reverse.
@@ -144,8 +145,10 @@ impl Styles {
     pub(crate) fn new(theme: Theme, ascii: bool) -> Self {
         // `Theme::choose` has already taken NO_COLOR into account.
         crossterm::style::force_color_output(true);
-        let parse = |file| serde_saphyr::from_str(file).expect("the tests draw in every theme");
-        let palette: Palette = THEMES[theme.0].1.map(parse).unwrap_or_default();
+        let parse = |file| Palette::deserialize(yaml_as_json(file).ok()?).ok();
+        let palette =
+            THEMES[theme.0].1.map(|file| parse(file).expect("the tests draw in every theme"));
+        let palette = palette.unwrap_or_default();
         Self {
             theme,
             ascii,

@@ -1,11 +1,11 @@
 //! One piece of work on another thread, which can be cancelled.
 
+use std::collections::VecDeque;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::{process, thread};
 
-use crate::bot::StopSignal;
+use crate::bot::{STACK, StopSignal};
 
 /// Called from a job's thread, to tell the job's owner that there is a result to collect.
 pub(crate) type Waker = Arc<dyn Fn() + Send + Sync>;
@@ -13,18 +13,20 @@ pub(crate) type Waker = Arc<dyn Fn() + Send + Sync>;
 /// A job's work, ready for a thread to run.
 pub(super) type Task = Box<dyn FnOnce() + Send>;
 
-/// Its owner would wait for ever for a task that has panicked, so that ends the program.
-pub(super) fn run_or_exit(task: Task) {
-    panic::catch_unwind(AssertUnwindSafe(task)).unwrap_or_else(|_| process::exit(101))
+/// Runs `task` on a new thread, with the stack that a search needs. Whoever waits for a task that
+/// has panicked would wait for ever, so that ends the program.
+pub(super) fn run_on_a_thread(task: Task) {
+    let run = || panic::catch_unwind(AssertUnwindSafe(task)).unwrap_or_else(|_| process::exit(101));
+    thread::Builder::new().stack_size(STACK).spawn(run).expect("the system has a thread to spare");
 }
 
 /// Work in progress. Dropping the job cancels the work and throws its results away, so an
 /// outdated answer can never arrive.
 pub(crate) struct Job<T> {
     stop: StopSignal,
-    results: Receiver<T>,
-    /// Lets a task that is still in a queue see that its job was dropped, and not start.
-    alive: Arc<()>,
+    /// The task holds this only weakly, so one that is still in a queue can see that its job was
+    /// dropped, and not start.
+    results: Arc<Mutex<VecDeque<T>>>,
 }
 
 impl<T: Send + 'static> Job<T> {
@@ -39,7 +41,7 @@ impl<T: Send + 'static> Job<T> {
         work: impl FnOnce(StopSignal, &dyn Fn(T)) + Send + 'static,
     ) -> Self {
         let (job, task) = Self::prepare(waker, work);
-        thread::spawn(move || run_or_exit(task));
+        run_on_a_thread(task);
         job
     }
 
@@ -48,12 +50,15 @@ impl<T: Send + 'static> Job<T> {
         waker: Waker,
         work: impl FnOnce(StopSignal, &dyn Fn(T)) + Send + 'static,
     ) -> (Self, Task) {
-        let (sender, results) = mpsc::channel();
-        let job = Self { stop: StopSignal::default(), results, alive: Arc::new(()) };
-        let (stop, alive) = (job.stop.clone(), Arc::downgrade(&job.alive));
-        let send = move |result| sender.send(result).map_or((), |()| waker());
+        let job = Self { stop: StopSignal::default(), results: Arc::default() };
+        let (stop, results) = (job.stop.clone(), Arc::downgrade(&job.results));
         let task = move || {
-            if alive.strong_count() > 0 {
+            let send = |result| {
+                let Some(results) = results.upgrade() else { return };
+                results.lock().unwrap_or_else(PoisonError::into_inner).push_back(result);
+                waker();
+            };
+            if results.strong_count() > 0 {
                 work(stop, &send);
             }
         };
@@ -67,7 +72,9 @@ impl<T: Send + 'static> Job<T> {
 
     /// The results that have come since the last call.
     pub(crate) fn results(&self) -> impl Iterator<Item = T> {
-        self.results.try_iter()
+        std::iter::from_fn(|| {
+            self.results.lock().unwrap_or_else(PoisonError::into_inner).pop_front()
+        })
     }
 
     /// If `job` is done, sets it to `None` and returns its result.

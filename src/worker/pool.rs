@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
-use std::thread;
 use std::time::{Duration, Instant};
 
-use super::job::{Task, run_or_exit};
+use super::job::{Task, run_on_a_thread};
 
 /// Its clones share the threads, which end when the last clone is dropped.
 #[derive(Clone)]
@@ -33,7 +32,9 @@ impl Pool {
         let queue = Arc::new(Queue::default());
         for _ in 0..threads {
             let queue = queue.clone();
-            thread::spawn(move || std::iter::from_fn(|| queue.next()).for_each(run_or_exit));
+            run_on_a_thread(Box::new(move || {
+                std::iter::from_fn(|| queue.next()).for_each(|task| task())
+            }));
         }
         Self(Arc::new(Owner(queue)))
     }

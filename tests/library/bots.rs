@@ -289,6 +289,7 @@ fn bots_vary_among_equal_moves_unless_seeded() {
 
 #[test]
 fn a_finished_game_has_no_move() {
+    assert!(Level::ALL.is_sorted());
     for level in Level::ALL {
         let result = level.strategy(None).choose(&classic("resign:1"), &Budget::default());
         assert_eq!(result, Err(NoMove::GameOver));

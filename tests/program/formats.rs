@@ -151,3 +151,14 @@ fn a_psq_header_says_which_of_the_names_moved_first() {
     let replay = run("replay -", PSQ.replace("11:11, 0", "11:11, 1")).ok();
     assert!(replay.contains("OTHER.zip (X) v Renée.zip (O)"));
 }
+
+#[cfg(unix)]
+#[test]
+fn a_day_stays_the_same_in_any_time_zone() {
+    let home = crate::Home::new();
+    home.write("game.sgf", "(;GM[4]SZ[15]DT[2026-03-09];B[hh])");
+    for zone in ["AAA-14", "UTC0", "AAA12"] {
+        let output = home.command("export game.sgf --format sgf").env("TZ", zone).output().unwrap();
+        assert!(String::from_utf8(output.stdout).unwrap().contains("DT[2026-03-09]"), "{zone}");
+    }
+}

@@ -107,6 +107,22 @@ fn a_closed_pipe_ends_the_program_quietly() {
 }
 
 #[test]
+fn a_commands_help_leaves_out_the_flags_that_do_nothing_there_but_it_takes_them() {
+    for (command, shown, idle) in [
+        ("serve", "--think", "--theme"),
+        ("solve", "--ascii", "--seed"),
+        ("host", "--theme", "--depth"),
+    ] {
+        let help = run(&format!("{command} --help"), "").ok();
+        assert!(help.contains(shown) && !help.contains(idle), "{help}");
+    }
+    let plain = run("solve --moves b2", "").ok();
+    assert_eq!(run("--no-motion solve --moves b2 --theme mono --plain --seed 1", "").ok(), plain);
+    run("solve --log log.txt", "").fails(0, "writes nothing to --log");
+    run("--log log.txt solve", "").fails(0, "writes nothing to --log");
+}
+
+#[test]
 fn the_program_describes_itself() {
     assert_eq!(run("--version", "").ok(), format!("tictactoe {}\n", env!("CARGO_PKG_VERSION")));
     assert_in_order(&run("--help", "").ok(), &["resume", "--size", "Examples:"]);

@@ -3,8 +3,8 @@
 //! An entry is one word: the low 48 bits of a key, two bounds, and the work that they cost. The
 //! rest of the key is folded into the bucket's index, so an entry is never taken for another's.
 //!
-//! Connect Four doesn't use the common transposition table. Threads can't share that one, and even
-//! on one thread it makes proofs take 1.8 times as long: a node here costs little more than its
+//! Connect Four uses neither common table. They go by hashes, and the one for proofs makes
+//! them take 1.8 times as long: a node here costs little more than its
 //! look-up, so it pays to prefetch, and to fit a bucket into one cache line.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};

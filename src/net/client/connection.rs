@@ -58,7 +58,14 @@ impl Connection {
         waker: Waker,
     ) -> Result<(Self, Welcome)> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        let (socket, welcome) = runtime.block_on(enter(address, greeting))?;
+        let (socket, welcome) = match runtime.block_on(enter(address, greeting)) {
+            Ok(entered) => entered,
+            Err(error) => {
+                // Dropping it would wait for a name that is still being looked up.
+                runtime.shutdown_background();
+                return Err(error);
+            }
+        };
 
         let (room, token) = (welcome.room.clone(), welcome.token.clone());
         let rejoin = FromClient::Join(Join { watch: token.is_none(), token, ..Join::to(room) });

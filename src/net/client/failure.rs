@@ -47,8 +47,10 @@ fn of_transport(error: &io::Error) -> String {
         ErrorKind::NotFound => {
             "this computer has no certificate authorities; install them, or set SSL_CERT_FILE"
         }
-        // A failed look-up has no kind of its own.
-        _ if error.to_string().contains("lookup address") => {
+        // A failed look-up has no kind of its own. The numbers are those of Windows.
+        _ if error.to_string().contains("lookup address")
+            || matches!(error.raw_os_error(), Some(11_001..=11_004)) =>
+        {
             "no computer of that name can be found"
         }
         _ => return error.to_string(),

@@ -145,10 +145,10 @@ fn raise_open_file_limit() {
     {
         use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-        let maximum = getrlimit(Resource::Nofile).maximum;
-        if let Err(error) =
-            setrlimit(Resource::Nofile, Rlimit { current: maximum.or(Some(10_240)), maximum })
-        {
+        let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
+        // macOS has no hard limit, but may refuse a soft one above this.
+        let current = maximum.or(current.map(|current| current.max(10_240)));
+        if let Err(error) = setrlimit(Resource::Nofile, Rlimit { current, maximum }) {
             tracing::warn!(%error, "can't raise the limit on open files");
         }
     }

@@ -80,7 +80,7 @@ async fn admit(
         || headers.get(UPGRADE).is_some_and(|to| to.as_bytes().eq_ignore_ascii_case(b"websocket"));
     let mut response = match permit.refusal {
         _ if is_a_handshake => upgrade(request, permit),
-        Some(limit) if request.uri().path() != "/health" => {
+        Some(limit) if !request.uri().path().ends_with("/health") => {
             (StatusCode::SERVICE_UNAVAILABLE, format!("{limit}\n")).into_response()
         }
         _ => routes.run(request).await,

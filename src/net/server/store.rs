@@ -56,7 +56,10 @@ impl Store {
         let open = || {
             fs::create_dir_all(folder)?;
             let lock = open_lock_file(&folder.join("rooms.lock"))?;
-            lock.try_lock().map_err(|_| StoreInUse)?;
+            match lock.try_lock() {
+                Err(fs::TryLockError::WouldBlock) => return Err(StoreInUse.into()),
+                locked => locked.context("can't lock it")?,
+            }
             ensure!(path.is_file() || !path.exists(), "this is not a file");
             let database = Connection::open(&path)?;
             database.busy_timeout(Duration::from_millis(250))?;

@@ -9,6 +9,7 @@ use crate::engine::{
     Command, DrawReason, Family, Game, ListError, Rejected, Rules, Status, excerpt,
 };
 use crate::player::{Player, PlayerKind};
+use crate::record::day::noon_on;
 use crate::record::detect::opens_tag;
 use crate::record::read::Wanted;
 use crate::record::{GameResult, Record, RuleFlags, Tags, named, unnamed_players};
@@ -70,8 +71,7 @@ fn record(script: Script, flags: &RuleFlags, wanted: Wanted) -> Result<Record> {
         record.rival_result = script.result.filter(|&closing| Some(closing) != result);
     }
     record.players = players(&script.tags, record.game.rules())?;
-    let noon = script.tags.get("Date").map(|date| date.replace(['.', '/'], "-") + "T12:00Z");
-    record.date = noon.and_then(|noon| noon.parse().ok());
+    record.date = script.tags.get("Date").and_then(noon_on);
     if script.has_variations && wanted == Wanted::Tree {
         variations::read(script.text, &mut record);
     }

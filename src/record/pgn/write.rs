@@ -1,11 +1,11 @@
 //! Writes a game and its variations in PGN's export format.
 
 use anyhow::{Result, bail};
-use jiff::tz::TimeZone;
 
 use super::{LIMITS_TAG, STEP_COMMAND, TIME_FORFEIT};
 use crate::engine::{Action, DrawReason, Family, Seat, Status};
 use crate::move_tree::{MoveTree, NodeId};
+use crate::record::day::day_of;
 use crate::record::{GameResult, Record};
 use crate::text::wrap;
 
@@ -16,9 +16,7 @@ pub(crate) fn write(record: &Record) -> Result<String> {
     };
     let result = record.stated_result.or(GameResult::of(game));
     let result = result.map_or("*".to_string(), |result| result.to_string());
-    let date = record
-        .date
-        .map(|date| date.to_zoned_datetime(TimeZone::system()).strftime("%Y.%m.%d").to_string());
+    let date = record.date.map(|date| day_of(date).replace('-', "."));
     let kept =
         |name, otherwise: &str| (name, record.tags.get(name).unwrap_or(otherwise).to_string());
     let mut tags = vec![

@@ -9,6 +9,7 @@ use super::script::Script;
 use super::{CHESS, GO, GOMOKU, PLAYERS, RULES, seat_of};
 use crate::engine::{FiveRule, Rules, Size, excerpt};
 use crate::player::{Player, PlayerKind};
+use crate::record::day::noon_on;
 use crate::record::{GameResult, RuleFlags, named, unnamed_players};
 use crate::rulebook::{LARGEST_RULE_FILE, Tweaks};
 
@@ -110,8 +111,7 @@ pub(super) fn players(script: &Script, rules: &Rules) -> Result<Vec<Player>> {
 
 /// Noon on the first day that is given. A time or more days may follow it.
 pub(super) fn date(script: &Script) -> Option<Timestamp> {
-    let day = script.get("DT")?.get(.."2026-12-25".len())?.replace(['.', '/'], "-");
-    format!("{day}T12:00Z").parse().ok()
+    noon_on(script.get("DT")?.get(.."2026-12-25".len())?)
 }
 
 /// The result, and whether the game was lost on time.

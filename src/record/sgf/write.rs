@@ -1,12 +1,11 @@
 //! Writes a game and its variations as SGF.
 
-use jiff::tz::TimeZone;
-
 use super::header::GOMOKU_GAMES;
 use super::tokens::escape;
 use super::{CHESS, GOMOKU, LETTERS, PLAYERS, RULES, STEP, colour};
 use crate::engine::{Action, BoardKind, Game, Move, Rules, Seat, Step};
 use crate::move_tree::{MoveTree, NodeId};
+use crate::record::day::day_of;
 use crate::record::{GameResult, Record, psq};
 use crate::text::wrap;
 
@@ -24,9 +23,6 @@ fn root(record: &Record) -> String {
         (width, height) if width == height => width.to_string(),
         (width, height) => format!("{width}:{height}"),
     };
-    let day = |date: jiff::Timestamp| {
-        date.to_zoned_datetime(TimeZone::system()).strftime("%Y-%m-%d").to_string()
-    };
     let name = |seat: usize| has_colours(rules).then(|| record.players[seat].name().to_string());
     let properties = [
         ("FF", Some("4".into())),
@@ -37,7 +33,7 @@ fn root(record: &Record) -> String {
         ("RU", rule.map(|rule| psq::group_name(rule).into())),
         ("PB", name(0)),
         ("PW", name(1)),
-        ("DT", record.date.map(day)),
+        ("DT", record.date.map(day_of)),
         ("RE", result(record).filter(|_| has_colours(rules))),
         (RULES, (!is_preset).then(|| rules.to_json().to_string())),
     ];

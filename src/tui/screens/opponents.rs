@@ -32,7 +32,7 @@ pub(super) fn ask(rules: &Rules, context: &Context) -> Navigation {
             host,
         ),
     ];
-    let bot = |&level: &Level| {
+    let bot = |level: Level| {
         let rules = rules.clone();
         Item::new(label(level), about(level), move |context| {
             play(&rules, PlayerKind::Bot(level), context)
@@ -40,7 +40,7 @@ pub(super) fn ask(rules: &Rules, context: &Context) -> Navigation {
     };
     let options =
         item("Options", "A clock, a series, names, the board's size, who opens.", Setup::open);
-    let groups = vec![friends, Level::ALL.iter().map(bot).collect(), vec![options]];
+    let groups = vec![friends, Level::offered().map(bot).collect(), vec![options]];
     let menu = Menu::new(&format!("{} against", rules.name()), picture::sample(rules), groups);
     let last = context.last_seats().into_iter().find_map(|seat| seat.kind.level());
     Navigation::push(menu.selecting(&last.map(label).unwrap_or_default()))

@@ -73,7 +73,7 @@ pub(crate) fn draw_moves(canvas: &mut Canvas, area: Rect, game: &Game) {
 /// with the round's number.
 fn rows_of_moves(game: &Game, columns: usize) -> Vec<(Option<usize>, Vec<usize>)> {
     let mut rows: Vec<(Option<usize>, Vec<usize>)> = Vec::new();
-    let (mut round, mut previous) = (0, None::<Seat>);
+    let (mut round, mut previous) = (game.rules().first_round() - 1, None::<Seat>);
     for (index, seat) in game.history().iter().map(|step| step.seat()).enumerate() {
         let is_same_round = |&before: &Seat| {
             before < seat || (before == seat && game.history()[index].played().is_some())

@@ -135,7 +135,7 @@ impl AnalysisScreen {
                 }
             }
             AnalysisKey::ToggleNumbers => self.has_numbers = !self.has_numbers,
-            AnalysisKey::NextRecord => self.board.seek(Seek::To(0)),
+            AnalysisKey::NextRecord => return self.act(AnalysisAction::Seek(Seek::To(0)), context),
             AnalysisKey::ChooseOpponent => return play_on::ask(&self.board),
             AnalysisKey::Back if self.is_exploring => {
                 (self.is_exploring, self.quiz) = (false, None)

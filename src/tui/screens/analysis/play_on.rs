@@ -13,9 +13,8 @@ use crate::tui::screens::{GameScreen, opponents};
 pub(super) fn ask(board: &AnalysisController) -> Result<Navigation> {
     let (game, as_before) = (board.game(), board.play_on(None)?);
     let side = |seat: Seat| {
-        let setup = |&level: &Level| Ok((level, board.play_on(Some((level, Some(seat))))?));
-        let setups: Vec<(Level, GameSetup)> =
-            Level::ALL.iter().map(setup).collect::<Result<_>>()?;
+        let setup = |level: Level| Ok((level, board.play_on(Some((level, Some(seat))))?));
+        let setups: Vec<(Level, GameSetup)> = Level::offered().map(setup).collect::<Result<_>>()?;
         let name = game.rules().side_name(seat);
         let about = if game.status().turn() == Some(seat) {
             "It is your move."

@@ -156,7 +156,7 @@ impl Form {
                 self.first_to = neighbour(&SERIES.map(NonZeroU32::new), &self.first_to, steps)
             }
             (Setting::Kind(seat), _) => {
-                let bots = Level::ALL.iter().copied().map(PlayerKind::Bot);
+                let bots = Level::offered().map(PlayerKind::Bot);
                 let kinds: Vec<_> = [PlayerKind::Human].into_iter().chain(bots).collect();
                 let kind = &mut self.seats[seat.index()].0;
                 *kind = neighbour(&kinds, kind, steps);
