@@ -13,10 +13,16 @@ pub(crate) type Lead = f32;
 
 /// A score of this much is half way to a win.
 const CLEAR_LEAD: Score = 250;
+/// So is this much of a network's, which is surer of itself than a person has reason to be.
+const CLEAR_LEARNED_LEAD: Score = 500;
 const NEARLY_WON: Lead = 0.99;
 
 fn lead(score: Score) -> Lead {
     (score as f32 / (score.abs() + CLEAR_LEAD) as f32).clamp(-NEARLY_WON, NEARLY_WON)
+}
+
+fn learned_lead(score: Score) -> Lead {
+    lead(score * CLEAR_LEAD / CLEAR_LEARNED_LEAD)
 }
 
 /// The lead as it is shown. Where a network gave it, that is the chance of winning less that of losing.
@@ -26,8 +32,8 @@ pub(super) fn calibrated(game: &Game, lead: Lead) -> Lead {
     if !specialist::has_network(game.rules()) {
         return lead;
     }
-    let log_odds = CLEAR_LEAD as f32 * lead / (1.0 - lead.abs()) / network::ODDS as f32;
-    (log_odds / 2.0).tanh().clamp(-NEARLY_WON, NEARLY_WON)
+    let log_odds = CLEAR_LEARNED_LEAD as f32 * lead / (1.0 - lead.abs()) / network::ODDS as f32;
+    (log_odds / 2.0).tanh() * NEARLY_WON
 }
 
 /// The moves that deserve a search, most promising first.
@@ -54,7 +60,7 @@ pub(super) fn of_position(game: &Game, depth: u32, budget: &Budget) -> Option<(L
     completed(depth, budget, |budget| {
         game.status().turn()?;
         match specialist::assess(game, budget) {
-            Some(found) => Some((lead(found.score), found.best)),
+            Some(found) => Some((learned_lead(found.score), found.best)),
             None => search::analyse(game, SearchSettings::JUDGING, budget)
                 .map(|it| (lead(it.score), it.best[0])),
         }
@@ -73,7 +79,7 @@ pub(super) fn of_move(game: &Game, mv: Move, depth: u32, budget: &Budget) -> Opt
             _ => None,
         };
         let general = || search::score_move(game, mv, SearchSettings::JUDGING, budget).map(lead);
-        by_specialist.map(|found| lead(-found.score)).or_else(general)
+        by_specialist.map(|found| learned_lead(-found.score)).or_else(general)
     })
 }
 
