@@ -55,48 +55,44 @@ impl Level {
         }
     }
 
-    /// Its place among the levels by strength.
-    const fn strength(self) -> u8 {
-        match self {
-            Self::Random => 0,
-            Self::Beginner => 1,
-            Self::Adaptive => 2,
-            Self::Easy => 3,
-            Self::Medium => 4,
-            Self::Hard => 5,
-            Self::Expert => 6,
-        }
+    fn place_by_strength(self) -> Option<usize> {
+        Self::ALL.iter().position(|&level| level == self)
     }
 }
 
 /// What only the program uses.
 #[cfg(feature = "app")]
 impl Level {
-    /// The levels as people are offered them: the fixed ones weakest first, and then `Adaptive`.
+    /// The levels whose strength doesn't change, weakest first.
+    fn fixed() -> impl DoubleEndedIterator<Item = Self> {
+        Self::ALL.iter().copied().filter(|&level| level != Self::Adaptive)
+    }
+
+    /// The levels in the order in which people are offered them.
     pub(crate) fn offered() -> impl Iterator<Item = Self> {
-        Self::ALL.iter().copied().filter(|&level| level != Self::Adaptive).chain([Self::Adaptive])
+        Self::fixed().chain([Self::Adaptive])
     }
 
     /// The next fixed level up.
     pub(crate) fn stronger(self) -> Option<Self> {
-        Self::ALL.iter().copied().find(|&level| level > self && level != Self::Adaptive)
+        Self::fixed().find(|&level| level > self)
     }
 
     /// The next fixed level down.
     pub(crate) fn weaker(self) -> Option<Self> {
-        Self::ALL.iter().copied().rfind(|&level| level < self && level != Self::Adaptive)
+        Self::fixed().rfind(|&level| level < self)
     }
 
     /// How many fixed levels are weaker.
     pub(crate) fn rank(self) -> usize {
-        Self::offered().take_while(|&level| level < self).count()
+        Self::fixed().filter(|&level| level < self).count()
     }
 }
 
 // A released variant keeps its number, so the order of the variants is not that of their strength.
 impl Ord for Level {
     fn cmp(&self, other: &Self) -> Ordering {
-        self.strength().cmp(&other.strength())
+        self.place_by_strength().cmp(&other.place_by_strength())
     }
 }
 

@@ -84,7 +84,7 @@ impl Budget {
     /// Allows a thread for each core, up to the few that a shared table repays.
     #[cfg(feature = "app")]
     pub(crate) fn on_several_cores(self) -> Self {
-        self.with_threads(std::thread::available_parallelism().map_or(1, usize::from).min(4))
+        self.with_threads(super::threads::cores().min(4))
     }
 
     #[cfg(feature = "app")]
@@ -137,7 +137,8 @@ impl Budget {
 
     /// The same, with no more time than this.
     pub(crate) fn at_most(self, most: Duration) -> Self {
-        self.clone().with_time(self.time.map_or(most, |time| time.min(most)))
+        let time = self.time.map_or(most, |time| time.min(most));
+        self.with_time(time)
     }
 
     /// The same, less the time that has passed since `started`.

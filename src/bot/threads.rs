@@ -9,6 +9,11 @@ use super::stop_check::StopCheck;
 /// A search is recursive, and may follow a forced line to the end of a large board.
 pub(crate) const STACK: usize = 8 << 20;
 
+/// How many threads this machine lets us run at once.
+pub(super) fn cores() -> usize {
+    thread::available_parallelism().map_or(1, usize::from)
+}
+
 /// Runs `lead`. Meanwhile each further thread that the budget allows runs `help`, with its number
 /// from 1, and a check that ends it when `lead` has finished.
 pub(super) fn with_helpers<T>(
@@ -26,7 +31,7 @@ pub(super) fn with_helpers<T>(
     // A helper with no core of its own would only keep the lead from its deadline.
     let threads = match stop.budget().threads() {
         1 => 1,
-        wanted => wanted.min(thread::available_parallelism().map_or(1, usize::from)),
+        wanted => wanted.min(cores()),
     };
     thread::scope(|scope| {
         let dismissal = Dismissal(StopSignal::default());

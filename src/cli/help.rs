@@ -9,31 +9,36 @@ use super::Arguments;
 const OF_A_TABLE: [&str; 4] = ["plain", "theme", "no_motion", "log"];
 const PLAYING: [&str; 7] = ["play", "resume", "replay", "analyse", "puzzle", "host", "join"];
 
+/// Other flags, each with the commands in which it does nothing.
+const IDLE: [(&str, &[&str]); 5] = [
+    ("ascii", &["export", "serve", "engine", "completions", "man"]),
+    ("depth", &["host"]),
+    ("threads", &["host"]),
+    ("seed", &["host", "review", "solve"]),
+    ("players", &["puzzle", "review", "solve", "match"]),
+];
+
+/// What a shared flag means in one command, where that is not the usual.
+const OWN_HELP: [(&str, &str, &str); 5] = [
+    ("solve", "think", "The most time for a position, in milliseconds [default: no limit]"),
+    ("solve", "threads", "Threads for Connect Four [default: 1]"),
+    ("review", "think", "The most time for a game, in milliseconds [default: 5000]"),
+    ("review", "threads", "Threads for Connect Four [default: up to 4]"),
+    ("analyse", "threads", "Threads for Connect Four [default: up to 4]"),
+];
+
 /// Whether a game may be played at a table.
 pub(super) fn may_play(command: &str) -> bool {
     PLAYING.contains(&command)
 }
 
 fn is_idle(command: &str, flag: &str) -> bool {
-    match (command, flag) {
-        _ if OF_A_TABLE.contains(&flag) => !may_play(command),
-        ("export" | "serve" | "engine" | "completions" | "man", "ascii")
-        | ("host", "depth" | "threads" | "seed")
-        | ("review" | "solve", "seed")
-        | ("puzzle" | "review" | "solve" | "match", "players") => true,
-        _ => false,
-    }
+    OF_A_TABLE.contains(&flag) && !may_play(command)
+        || IDLE.iter().any(|(idle, commands)| *idle == flag && commands.contains(&command))
 }
 
-/// What a shared flag means in one command, where that is not the usual.
 fn own_help(command: &str, flag: &str) -> Option<&'static str> {
-    Some(match (command, flag) {
-        ("solve", "think") => "The most time for a position, in milliseconds [default: no limit]",
-        ("solve", "threads") => "Threads for Connect Four [default: 1]",
-        ("review", "think") => "The most time for a game, in milliseconds [default: 5000]",
-        ("analyse" | "review", "threads") => "Threads for Connect Four [default: up to 4]",
-        _ => return None,
-    })
+    OWN_HELP.iter().find(|own| (own.0, own.1) == (command, flag)).map(|own| own.2)
 }
 
 pub(super) fn program() -> Command {
@@ -52,4 +57,27 @@ pub(super) fn program() -> Command {
             }
         })
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The tables above name commands and flags by strings, which a rename would leave behind.
+    #[test]
+    fn every_command_and_flag_that_is_named_exists() {
+        let program = program();
+        let has = |command: &str, flag: &str| {
+            let command = program.find_subcommand(command);
+            command.is_some_and(|it| it.get_arguments().any(|arg| arg.get_id() == flag))
+        };
+        assert!(PLAYING.iter().all(|command| program.find_subcommand(command).is_some()));
+        assert!(OF_A_TABLE.iter().all(|flag| has("serve", flag)));
+        for (flag, commands) in IDLE {
+            assert!(commands.iter().all(|command| has(command, flag)), "{flag}");
+        }
+        for (command, flag, _) in OWN_HELP {
+            assert!(has(command, flag), "{command} {flag}");
+        }
+    }
 }

@@ -5,6 +5,7 @@ use jiff::Timestamp;
 use serde_json::json;
 use serde_json::value::RawValue;
 
+use super::day::noon_on;
 use super::{Record, match_keys, named, variations_key};
 use crate::engine::{Action, Game, GridRules, ListError, Rules, Step, excerpt};
 use crate::home::{Fields, SavedSeat, Text};
@@ -77,10 +78,10 @@ pub(super) fn read(text: &str) -> Result<Record> {
     Ok(record)
 }
 
-/// A time without a zone is in UTC, and a day without a time is at noon.
+/// A time without a zone is in UTC, and a day without a time is at noon where the user is.
 fn date(text: &str) -> Result<Timestamp> {
     let parse = |ending| format!("{}{ending}", text.trim()).parse().ok();
-    ["", "Z", "T12:00Z"].into_iter().find_map(parse).with_context(|| {
+    ["", "Z"].into_iter().find_map(parse).or_else(|| noon_on(text.trim())).with_context(|| {
         format!("the save's date can't be \"{}\"; write it as 2026-12-25T16:30Z", excerpt(text))
     })
 }

@@ -62,11 +62,14 @@ fn a_review_tells_proof_from_estimate_and_retry_starts_a_new_game_at_the_mistake
         ["b2 a1", "b2 b3 a3 c1 a1 a2 c3"]
     );
 
-    home.run("--game gomoku --moves 'h8 h9 i8 g9 j8 f9 k8 e9 l8'", "").ok();
-    assert_in_order(
-        &home.run("replay --think 2000", "").ok(),
-        &["Review:", ": seems", "a proven win for X", "O's "],
-    );
+    // In the second, O is far behind even before its mistake.
+    for moves in ["h8 h9 i8 g9 j8 f9 k8 e9 l8", "h8 a1 i8 a3 j8 a5 k8 a7 l8"] {
+        home.run(&format!("--game gomoku --moves '{moves}'"), "").ok();
+        assert_in_order(
+            &home.run("replay --think 2000", "").ok(),
+            &["Review:", ": seems", "a proven win for X", "O's "],
+        );
+    }
 }
 
 #[test]

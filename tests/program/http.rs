@@ -67,6 +67,17 @@ fn a_head_has_no_body_and_a_bad_request_gets_an_error_and_a_line_in_the_log() {
 }
 
 #[test]
+fn a_full_server_still_tells_its_health_and_nothing_else() {
+    let server = Server::start("--max-connections 1 --public-url https://example.test/play");
+    let _only_guest = server.connect();
+    for (path, status) in
+        [("/health", 200), ("/play/health", 200), ("/other/health", 503), ("/", 503)]
+    {
+        assert!(get(&server, path).starts_with(&format!("HTTP/1.1 {status}")), "{path}");
+    }
+}
+
+#[test]
 fn a_close_is_answered_and_the_servers_own_has_a_code() {
     let server = Server::start("");
     let mut leaving = server.connect();

@@ -1,4 +1,4 @@
-//! The numbers that shape the search, tuned by self-play. Scores are on the network's scale.
+//! The numbers that shape the search. Scores are on the network's scale.
 
 /// How far the score is expected to move from one depth to the next.
 pub(super) const WINDOW: i32 = 30;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use axum::body::{Body, Bytes};
-use axum::extract::{Path, Request};
+use axum::extract::{MatchedPath, Path, Request};
 use axum::http::header::{CONNECTION, SEC_WEBSOCKET_KEY, SEC_WEBSOCKET_VERSION, UPGRADE};
 use axum::http::{HeaderValue, StatusCode};
 use axum::middleware::{self, Next};
@@ -78,9 +78,12 @@ async fn admit(
     let headers = request.headers();
     let is_a_handshake = headers.contains_key(SEC_WEBSOCKET_KEY)
         || headers.get(UPGRADE).is_some_and(|to| to.as_bytes().eq_ignore_ascii_case(b"websocket"));
+    // A full server is still healthy, and whoever watches it must be able to ask.
+    let route = request.extensions().get::<MatchedPath>();
+    let asks_for_health = route.is_some_and(|route| route.as_str().ends_with("/health"));
     let mut response = match permit.refusal {
         _ if is_a_handshake => upgrade(request, permit),
-        Some(limit) if !request.uri().path().ends_with("/health") => {
+        Some(limit) if !asks_for_health => {
             (StatusCode::SERVICE_UNAVAILABLE, format!("{limit}\n")).into_response()
         }
         _ => routes.run(request).await,
