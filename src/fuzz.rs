@@ -6,39 +6,79 @@ use std::io::Cursor;
 use std::sync::LazyLock;
 
 use crate::bot::Budget;
-use crate::controller::GameAction;
-use crate::engine::{Game, Rules};
-use crate::gomocup::Brain;
+use crate::controller::puzzle::Typed;
+use crate::controller::{AnalysisAction, GameAction};
+use crate::engine::{Game, Rules, Size};
+use crate::gomocup::{self, Brain};
+use crate::home::{Progress, Settings};
 use crate::move_tree::MoveTree;
 use crate::player::Level;
 use crate::record::{self, Format, Record, Records, RuleFlags};
+use crate::session::TimeControl;
+use crate::table::{SeatChoice, name_players};
 use crate::text::lines;
+use crate::tui::{self, Theme};
+use crate::{cli, net};
 
 static PRESETS: LazyLock<Vec<Rules>> =
     LazyLock::new(|| Rules::preset_names().filter_map(Rules::preset).collect());
 
-/// Gives `input` to the parser of that name, which is also its folder in `tests/fixtures/samples`.
+/// Gives `input` to the parser of that name.
 pub fn feed(parser: &str, input: &[u8]) {
-    match parser {
-        "moves" => PRESETS.iter().for_each(|rules| moves(rules, &String::from_utf8_lossy(input))),
-        "rules" => rule_file(input),
-        "save" | "lists" => records(input, Format::Json),
-        "psq" => records(input, Format::Psq),
-        "sgf" => records(input, Format::Sgf),
-        "pgn" => {
-            records(input, Format::Pgn);
-            main_lines(input);
-        }
-        "progress" => crate::home::Progress::feed(input),
-        "gomocup" => {
-            let mut brain =
-                Brain::new(Level::Random.strategy(Some(1)), Budget::default(), Default::default());
-            let mut replies = lines(input).flatten().filter_map(|line| brain.respond(&line));
-            assert!(replies.all(|reply| !reply.contains(char::is_control)));
-        }
-        "wire" => crate::net::feed(&lines(input).flatten().collect::<Vec<_>>()),
-        _ => panic!("there is no parser {parser}"),
+    let (_, feed) = PARSERS.iter().find(|(name, _)| *name == parser).expect("a parser's name");
+    feed(input);
+}
+
+type Parser = fn(&[u8]);
+
+/// Each has a folder of that name in `tests/fixtures/samples`.
+const PARSERS: [(&str, Parser); 17] = [
+    ("address", |input| lines(input).flatten().for_each(|line| net::feed_address(&line))),
+    ("gomocup", manager),
+    ("lists", |input| records(input, Format::Json)),
+    ("moves", |input| PRESETS.iter().for_each(|it| moves(it, &String::from_utf8_lossy(input)))),
+    ("pgn", pgn),
+    ("progress", Progress::feed),
+    ("psq", |input| records(input, Format::Psq)),
+    ("replies", brain),
+    ("rules", rule_file),
+    ("save", |input| records(input, Format::Json)),
+    ("settings", Settings::feed),
+    ("sgf", |input| records(input, Format::Sgf)),
+    ("store", |input| net::feed_stored_room(&Vec::from_iter(lines(input).flatten()))),
+    ("terminal", tui::feed),
+    ("ticket", net::feed_ticket),
+    ("wire", |input| net::feed_messages(&Vec::from_iter(lines(input).flatten()))),
+    ("words", |input| lines(input).flatten().for_each(|line| words(&line))),
+];
+
+/// What a Gomocup manager says to us.
+fn manager(input: &[u8]) {
+    let mut brain =
+        Brain::new(Level::Random.strategy(Some(1)), Budget::default(), Default::default());
+    let mut replies = lines(input).flatten().filter_map(|line| brain.respond(&line));
+    assert!(replies.all(|reply| !reply.contains(char::is_control)));
+}
+
+/// What an outside brain answers.
+fn brain(input: &[u8]) {
+    let mut game = Game::new(Rules::preset("renju").expect("it is a preset"));
+    lines(input).flatten().for_each(|line| gomocup::feed_reply(&line, &mut game));
+}
+
+/// A typed command, or a flag's value.
+fn words(text: &str) {
+    for game in PRESETS.iter().cloned().map(Game::new) {
+        let _ = (AnalysisAction::parse(text, &game, &[]), Typed::parse(text, &game));
     }
+    if let Ok(control) = text.parse::<TimeControl>() {
+        assert_eq!(control.to_string().parse().ok(), Some(control));
+    }
+    if let Ok(size) = text.parse::<Size>() {
+        assert_eq!(size.to_string().parse(), Ok(size));
+    }
+    let _ = (text.parse::<SeatChoice>().map(|seat| name_players(&[seat])), text.parse::<Theme>());
+    cli::feed_match_flags(text);
 }
 
 fn moves(rules: &Rules, text: &str) {
@@ -82,8 +122,9 @@ fn lines_of(record: &Record) -> Option<String> {
         .map(|line| line.trim_end_matches(',').into())
 }
 
-/// Skipping the variations changes nothing else.
-fn main_lines(input: &[u8]) {
+/// Skipping the variations must change nothing else.
+fn pgn(input: &[u8]) {
+    records(input, Format::Pgn);
     let (input, flags) = (Cursor::new(input.to_vec()), RuleFlags::default());
     let outline = |records: Option<Records>| {
         let records = records.into_iter().flatten().flatten().take(8);
@@ -120,16 +161,13 @@ mod tests {
     /// What the fuzzer finds goes into these folders too.
     #[test]
     fn every_parser_survives_its_samples_whole_and_damaged() {
-        let parsers =
-            fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/samples")).unwrap();
-        for parser in parsers.map(Result::unwrap) {
-            for file in fs::read_dir(parser.path()).unwrap() {
+        for (name, feed) in super::PARSERS {
+            let folder = format!("{}/tests/fixtures/samples/{name}", env!("CARGO_MANIFEST_DIR"));
+            for file in fs::read_dir(folder).unwrap() {
                 let (sample, mut dice) =
                     (fs::read(file.unwrap().path()).unwrap(), Xoshiro256PlusPlus::seed_from_u64(1));
                 let inputs = std::iter::repeat_with(|| damage(&sample, &mut dice)).take(1_500);
-                inputs
-                    .chain([sample.clone()])
-                    .for_each(|input| super::feed(&parser.file_name().to_string_lossy(), &input));
+                inputs.chain([sample.clone()]).for_each(|input| feed(&input));
             }
         }
     }

@@ -58,6 +58,8 @@ extern crate alloc;
 
 #[cfg(feature = "std")]
 mod bot;
+#[cfg(feature = "std")]
+mod encoding;
 mod engine;
 mod player;
 #[cfg(feature = "std")]
@@ -65,8 +67,11 @@ mod rulebook;
 #[cfg_attr(not(feature = "app"), expect(dead_code))]
 mod rung;
 mod session;
+mod sort;
 
 // The application. None of it is API.
+#[cfg(feature = "app")]
+mod around;
 #[cfg(feature = "app")]
 mod cli;
 #[cfg(feature = "app")]

@@ -12,6 +12,7 @@ use super::score::{Bound, DECISIVE, Score, WIN, moved_back, plies_to_end};
 use super::stop_check::{Interrupted, StopCheck};
 use super::transposition::{TableEntry, TranspositionTable};
 use crate::engine::{Game, Move, Seat, Standing, Status, mix};
+use crate::sort;
 
 /// No line is followed further, which bounds the stack.
 const LONGEST_LINE: u8 = 120;
@@ -202,7 +203,7 @@ impl AlphaBeta {
             }
             scored.push((mv, score));
         }
-        scored.sort_by_key(|&(_, score)| -score.max(good_enough - 1));
+        sort::by_key(&mut scored, |&(_, score)| -score.max(good_enough - 1));
         for (slot, &(mv, _)) in moves.iter_mut().zip(&scored) {
             *slot = mv;
         }

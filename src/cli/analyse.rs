@@ -6,14 +6,14 @@ use serde_json::{Value, json};
 
 use super::options::{DisplayArgs, ThinkArgs};
 use super::positions::{Answer, PositionArgs, Problem};
-use super::{Reported, source};
+use super::{Reported, Usage, source};
 use crate::bot::{Analysis, Budget, Candidate, Coach, Outlook};
 use crate::controller::{AnalysisController, RecordFile};
 use crate::engine::Move;
 use crate::home::Home;
 use crate::line_mode::{self, Ending, Purpose};
 use crate::record::{Record, Studies};
-use crate::table::Programs;
+use crate::table::{BotOptions, Programs};
 use crate::text::{coaching, words};
 use crate::tui::Start;
 
@@ -41,7 +41,10 @@ impl Args {
             records = Box::new([Ok(Record::unnamed(game.game(None)?))].into_iter());
         }
         for file in files {
-            let games = source::named(file, &game.rules.flags()?, display.output())?;
+            let games = match source::named(file, &game.rules.flags()?, display.output()) {
+                Err(error) if error.is::<Usage>() => return Err(error),
+                games => games.unwrap_or_else(|error| Box::new([Err(error)].into_iter())),
+            };
             records = Box::new(records.chain(games.map(|loaded| Ok(loaded?.record))));
         }
         open(records, Purpose::Analysis, Programs::default(), &self.think, display)
@@ -105,7 +108,10 @@ pub(super) fn open(
             match line_mode::analyse(board, purpose, &studies, &budget(think), out)? {
                 Ending::Finished => {}
                 Ending::Quit => break,
-                Ending::PlayOn(setup) => return super::play::play(*setup, think, display),
+                Ending::PlayOn(setup) => {
+                    super::play::play(*setup, think, display)?;
+                    break;
+                }
             }
         }
     } else if let Some(file) = RecordFile::of_first(&mut records, purpose.start(), programs) {
@@ -115,7 +121,8 @@ pub(super) fn open(
                 file.count()
             ));
         }
-        display.open(Start::Analysis(file), think.options())?;
+        let analysis = Some(think.within(Budget::unlimited().on_several_cores()));
+        display.open(Start::Analysis(file), BotOptions { analysis, ..think.options() })?;
     }
     ensure!(!has_failed, Reported);
     Ok(())

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail, ensure};
 
-use super::source::SourceArgs;
+use super::source::{Latest, SourceArgs};
 use super::{Reported, usage};
 use crate::output::Output;
 use crate::record::Format;
@@ -18,7 +18,8 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self, out: Output) -> Result<()> {
-        let (mut games, mut has_failed) = (self.source.games(false, out)?.peekable(), false);
+        let (mut games, mut has_failed) =
+            (self.source.games(Latest::OfAll, out)?.peekable(), false);
         while let Some(loaded) = games.next() {
             match loaded.and_then(|loaded| Ok((self.format.write(&loaded.record)?, loaded.record)))
             {

@@ -13,8 +13,8 @@ use crate::home::Home;
 use crate::player::{Level, PlayerKind};
 use crate::record::RuleFlags;
 use crate::rulebook::{TweakError, Tweaks};
-use crate::session::{MatchState, Swap2, TimeControl};
-use crate::table::{GameSetup, Programs, SeatChoice, name_players};
+use crate::session::{Swap2, TimeControl};
+use crate::table::{GameSetup, Programs, SeatChoice, Terms, name_players};
 
 #[derive(clap::Args, Default, PartialEq)]
 #[command(next_help_heading = "The game")]
@@ -181,12 +181,9 @@ impl SeatArgs {
             let other = self.bot.map_or(SeatChoice::HUMAN, SeatChoice::bot);
             seats.resize(game.rules().players().into(), other);
         }
-        let swap2 = self.opening.map(|opening| opening.of(&game)).transpose()?;
-        let match_state = MatchState { swap2, ..MatchState::new(self.clock, self.first_to, &game) };
-        with_programs(
-            GameSetup { match_state, ..GameSetup::new(game, name_players(&seats)) },
-            &seats,
-        )
+        let wants_swap2 = self.opening.map(|opening| opening.of(&game)).transpose()?.is_some();
+        let terms = Terms { clock: self.clock, first_to: self.first_to, wants_swap2 };
+        with_programs(GameSetup::new(game, name_players(&seats)).on_terms(terms), &seats)
     }
 }
 
@@ -207,7 +204,7 @@ pub(super) fn with_programs(mut setup: GameSetup, seats: &[SeatChoice]) -> Resul
                 "a saved game never starts a program; give --seat engine:PATH again, once for each engine"
             ))
         }
-        _ => ExternalBrain::check_game(setup.game.rules()).map_err(usage)?,
+        _ => _ = ExternalBrain::check_game(setup.game.rules()).map_err(usage)?,
     }
     Ok(setup)
 }

@@ -25,7 +25,7 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self, out: Output) -> Result<()> {
-        let BotOptions { budget, seed } = self.think.options();
+        let BotOptions { budget, seed, .. } = self.think.options();
         let mut seeds = seed.map(|first| (0..).map(move |line| mix(first) ^ line));
         self.positions.answer_each(out, |game| {
             let seed = seeds.as_mut().and_then(Iterator::next);

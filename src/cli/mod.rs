@@ -35,6 +35,8 @@ use clap::{FromArgMatches, Parser, Subcommand};
 use crate::bot::STACK;
 use crate::home::UnknownGame;
 use crate::tui::Signalled;
+#[cfg(any(test, fuzzing))]
+pub(crate) use matches::feed_match_flags;
 use options::DisplayArgs;
 
 const EXAMPLES: &str = "\

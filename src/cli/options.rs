@@ -114,7 +114,7 @@ pub(super) struct ThinkArgs {
 
 impl ThinkArgs {
     pub(super) fn options(&self) -> BotOptions {
-        BotOptions { budget: self.within(Budget::default()), seed: self.seed }
+        BotOptions { budget: self.within(Budget::default()), seed: self.seed, analysis: None }
     }
 
     /// `budget`, with the limits that were given in place of its own.

@@ -21,6 +21,7 @@ use crate::line_mode;
 use crate::output::Output;
 use crate::record::Archive;
 use crate::table::BotOptions;
+use crate::text::coaching::result_code;
 use crate::tui::Start;
 
 #[derive(clap::Args)]
@@ -145,6 +146,6 @@ fn to_json(puzzle: &Puzzle) -> Value {
         "solutions": puzzle.solutions.iter().map(Move::to_string).collect::<Vec<_>>(),
         "plies": plies,
         "goal": goal,
-        "result": verdict.map_or("unknown", |it| if it == Verdict::Win { "win" } else { "draw" }),
+        "result": result_code(verdict),
     })
 }

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 
 use super::options::{DisplayArgs, ThinkArgs};
-use super::source::SourceArgs;
+use super::source::{Latest, SourceArgs};
 use super::{analyse, usage};
 use crate::line_mode::Purpose;
 use crate::table::{Programs, SeatChoice};
@@ -24,7 +24,7 @@ impl Args {
         let programs = Programs::named_by(&self.seats);
         let why = "a replayed game keeps its seats; --seat only names an engine's program again";
         ensure!(programs.count() == self.seats.len(), usage(why));
-        let games = self.source.games(false, display.output())?;
+        let games = self.source.games(Latest::OfAll, display.output())?;
         let records = games.map(|loaded| Ok(loaded?.record));
         analyse::open(records, Purpose::Replay, programs, &self.think, display)
     }

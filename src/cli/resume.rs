@@ -5,7 +5,7 @@ use anyhow::{Context, Result, bail};
 use super::game_args::with_programs;
 use super::online::play_online;
 use super::options::{DisplayArgs, ThinkArgs};
-use super::source::SourceArgs;
+use super::source::{Latest, SourceArgs};
 use super::usage;
 use crate::home::Home;
 use crate::net::{ConnectPlan, Ticket};
@@ -25,7 +25,7 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self, display: &DisplayArgs) -> Result<()> {
-        let games = self.source.games(true, display.output());
+        let games = self.source.games(Latest::Unfinished, display.output());
         let loaded =
             games.and_then(|mut games| games.next().context("there is no game to resume")?);
         let saved_at = loaded.as_ref().ok().and_then(|loaded| loaded.record.date);

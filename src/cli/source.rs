@@ -26,6 +26,13 @@ pub(super) struct SourceArgs {
     rules: RuleArgs,
 }
 
+/// The saved game that a command takes when none is named.
+#[derive(Clone, Copy)]
+pub(super) enum Latest {
+    OfAll,
+    Unfinished,
+}
+
 const TITLE_LINES: usize = 4;
 
 type Games = Box<dyn Iterator<Item = Result<LoadedGame>>>;
@@ -35,11 +42,11 @@ impl SourceArgs {
         self.name.is_none() && self.rules == RuleArgs::default()
     }
 
-    /// The games that were named, or else the latest saved one, which may have to be `unfinished`.
-    pub(super) fn games(&self, unfinished: bool, out: Output) -> Result<Games> {
+    /// The games that were named, or else a saved one.
+    pub(super) fn games(&self, or_else: Latest, out: Output) -> Result<Games> {
         let flags = self.rules.flags()?;
         let Some(name) = &self.name else {
-            let latest = latest(unfinished, out)?;
+            let latest = latest(or_else, out)?;
             FlagWatch::new("the saved game", &flags, out).see(&latest.record);
             return Ok(Box::new([Ok(latest)].into_iter()));
         };
@@ -50,7 +57,7 @@ impl SourceArgs {
     }
 }
 
-fn latest(unfinished: bool, out: Output) -> Result<LoadedGame> {
+fn latest(which: Latest, out: Output) -> Result<LoadedGame> {
     let mut whole = Archive::of(&Home::locate())
         .recent(usize::MAX)
         .filter_map(|loaded| loaded.map_err(|error| out.warn(format_args!("{error:#}"))).ok());
@@ -58,10 +65,12 @@ fn latest(unfinished: bool, out: Output) -> Result<LoadedGame> {
     let goes_on = |LoadedGame { record, .. }: &LoadedGame| {
         record.is_unfinished() || record.has_running_score()
     };
-    let latest =
-        if unfinished { record::game_to_resume(whole).filter(goes_on) } else { whole.next() };
-    let none = if unfinished { "no unfinished game" } else { "no saved game yet" };
-    latest.context(format!("there is {none}"))
+    match which {
+        Latest::OfAll => whole.next().context("there is no saved game yet"),
+        Latest::Unfinished => {
+            record::game_to_resume(whole).filter(goes_on).context("there is no unfinished game")
+        }
+    }
 }
 
 /// The games that an id, a path or `-` names.

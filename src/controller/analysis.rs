@@ -9,6 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::ValueEnum;
 
 use super::{Edit, Quiz};
+use crate::around;
 use crate::bot::{Mistake, Review};
 use crate::engine::{Event, Game, Move, Seat};
 use crate::move_tree::{MoveTree, NodeId};
@@ -120,8 +121,9 @@ impl AnalysisController {
                 };
                 let others = self.tree.alternatives(node);
                 let place = others.iter().position(|&other| other == node).unwrap_or(0);
-                let steps = if seek == Seek::NextVariation { 1 } else { others.len() - 1 };
-                others[(place + steps) % others.len()]
+                let step =
+                    if seek == Seek::NextVariation { around::next } else { around::previous };
+                others[step(place, others.len())]
             }
         };
         self.tree.wind(&mut self.game, self.node);

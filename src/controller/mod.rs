@@ -117,8 +117,9 @@ impl Controller {
     /// Whether our turn has just come in an online game, after so long that the player may be looking
     /// elsewhere. Ask after each update.
     pub(crate) fn has_turn_come_late(&mut self, now: Instant) -> bool {
-        let Some(online) = &self.view.status.online else { return false };
-        if self.view.own_turn().is_some() && online.accepts_moves {
+        if self.view.status.online.is_none() {
+            return false;
+        } else if self.view.own_turn().is_some() {
             return self.waiting_since.take().is_some_and(|since| now >= since + LONG_WAIT);
         }
         self.waiting_since.get_or_insert(now);

@@ -1,6 +1,7 @@
 //! The games of a file, which the analysis board shows one at a time.
 
 use super::{AnalysisController, Seek};
+use crate::around;
 use crate::record::Record;
 use crate::table::Programs;
 
@@ -59,6 +60,6 @@ impl RecordFile {
     /// Goes on to the next game, or from the last to the first. The one that is `left` keeps its variations.
     pub(crate) fn turn_from(&mut self, left: &AnalysisController) {
         self.records[self.current] = left.record().clone();
-        self.current = (self.current + 1) % self.count();
+        self.current = around::next(self.current, self.count());
     }
 }

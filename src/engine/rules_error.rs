@@ -50,25 +50,28 @@ pub enum RulesError {
     /// The shapes together are over the limit.
     #[error("these shapes are too large; keep them within {most} marks in all", most = GridRules::MOST_SHAPE_MARKS)]
     ShapesTooHeavy,
+    /// A chess position can't be played from, for this reason.
+    #[error("that is not a playable FEN: {0}")]
+    #[non_exhaustive]
+    Fen(String),
     /// A board with layers is too large, or has none.
     #[error("a board with layers has 3 to {most} columns and rows, and 2 to {most} layers", most = Size::MOST_WITH_LAYERS)]
     Layers,
     /// These two keys of a rule file don't go together.
     #[error("{} can't be combined with {}; leave one out", described(.0), described(.1))]
+    #[doc(hidden)]
     #[non_exhaustive]
     Combination(&'static str, &'static str),
     /// This key of a rule file needs this as well.
     #[error("\"{0}\" needs {1}")]
+    #[doc(hidden)]
     #[non_exhaustive]
     Needs(&'static str, &'static str),
     /// This blocked cell is not on a board of this size.
     #[error("the blocked cell {0} is not on a {1} board")]
+    #[doc(hidden)]
     #[non_exhaustive]
     BlockedOffBoard(String, Size),
-    /// A chess position can't be played from, for this reason.
-    #[error("that is not a playable FEN: {0}")]
-    #[non_exhaustive]
-    Fen(String),
 }
 
 /// A key, with the values of it that are meant.

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::process::{GLANCE, Process};
 use super::{numbers, point, rule_code};
 use crate::bot::{Budget, NoMove, Strategy};
-use crate::engine::{Game, Move, Rules, Step, excerpt};
+use crate::engine::{FiveRule, Game, Move, Rules, Step, excerpt};
 
 /// Beyond its time for a move, before a brain is taken to hang.
 const GRACE: Duration = Duration::from_secs(3);
@@ -35,10 +35,10 @@ impl ExternalBrain {
     }
 
     /// Refuses a game that the protocol has no words for.
-    pub(crate) fn check_game(rules: &Rules) -> Result<()> {
+    pub(crate) fn check_game(rules: &Rules) -> Result<FiveRule> {
         let way_out =
             "an outside engine plays only five in a row for two; use --game gomoku or renju";
-        rules.five_rule().map(drop).context(way_out)
+        rules.five_rule().context(way_out)
     }
 
     /// Starts the program now, to learn at once if it can't be.
@@ -47,8 +47,7 @@ impl ExternalBrain {
     }
 
     fn start(&self, rules: &Rules, budget: &Budget) -> Result<(Process, Game)> {
-        Self::check_game(rules)?;
-        let rule = rules.five_rule().map_or(0, rule_code);
+        let rule = rule_code(Self::check_game(rules)?);
         let process = Process::start(&self.program)
             .with_context(|| format!("can't start {}", self.program.display()))?;
         process.send(&[match (rules.size().width(), rules.size().height()) {
@@ -83,7 +82,7 @@ impl ExternalBrain {
     fn ask(&mut self, game: &Game, budget: &Budget) -> Result<Move> {
         let (process, known) = self.ready_for(game, budget)?;
         let mut answer = self.put_question(&process, position(game, &known), budget)?;
-        if let Some([x, y]) = after_word("SUGGEST", &answer).and_then(numbers) {
+        if let Some([x, y]) = suggestion(&answer) {
             process.send(&[format!("PLAY {x},{y}")]);
             answer = reply(&process, GRACE, budget)?;
         }
@@ -100,11 +99,9 @@ impl ExternalBrain {
         let mut lines = vec!["SWAP2BOARD".to_string()];
         lines.extend(stones.map(|mv| point(mv.cell(), game.rules().size())));
         lines.push("DONE".to_string());
-        let answer = self.put_question(&process, lines, budget)?.replace(", ", ",");
-        ensure!(after_word("UNKNOWN", &answer).is_none(), "it doesn't know SWAP2BOARD");
+        let answer = self.put_question(&process, lines, budget)?;
         let mut known = game.without_undone();
-        let words = answer.split_whitespace().filter(|_| !answer.eq_ignore_ascii_case("SWAP"));
-        let stones = words.map(|word| play(word, &mut known)).collect::<Result<_>>()?;
+        let stones = play_swap2(&answer, &mut known)?;
         // The brain may not know whose the stones are, so its first move is asked for by `BOARD`.
         self.running = Some((process, known));
         self.running = self.ready_for(&empty, budget).ok();
@@ -134,6 +131,26 @@ fn play(answer: &str, game: &mut Game) -> Result<Move> {
     let mv = Move::at(cell.with_context(|| format!("it played {x},{y}, which is off the board"))?);
     game.play(mv).context("it played an illegal move")?;
     Ok(mv)
+}
+
+/// Plays the stones of a brain's step in swap2. To swap is to play none.
+fn play_swap2(answer: &str, game: &mut Game) -> Result<Vec<Move>> {
+    ensure!(after_word("UNKNOWN", answer).is_none(), "it doesn't know SWAP2BOARD");
+    let answer = answer.replace(", ", ",");
+    let words = answer.split_whitespace().filter(|_| !answer.eq_ignore_ascii_case("SWAP"));
+    words.map(|word| play(word, game)).collect()
+}
+
+fn suggestion(answer: &str) -> Option<[i64; 2]> {
+    after_word("SUGGEST", answer).and_then(numbers)
+}
+
+/// Takes a line as each of the answers that a brain may give.
+#[cfg(any(test, fuzzing))]
+pub(crate) fn feed_reply(line: &str, game: &mut Game) {
+    suggestion(line);
+    let refusals = [play_swap2(line, &mut game.clone()).err(), play(line, game).err()];
+    assert!(refusals.iter().flatten().all(|why| !format!("{why:#}").contains(char::is_control)));
 }
 
 /// The rival's move, if that is all that has happened since `known`.

@@ -3,10 +3,13 @@
 mod brain;
 mod external;
 mod input;
+mod leash;
 mod process;
 
 pub(crate) use brain::Brain;
 pub(crate) use external::ExternalBrain;
+#[cfg(any(test, fuzzing))]
+pub(crate) use external::feed_reply;
 pub(crate) use input::read_until_end;
 
 use crate::engine::{Cell, FiveRule, Size};

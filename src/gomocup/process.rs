@@ -7,6 +7,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use super::leash::Leash;
 use crate::text::lines;
 
 /// Time to obey `END`, before it is killed.
@@ -16,7 +17,7 @@ pub(super) const GLANCE: Duration = Duration::from_millis(5);
 
 pub(super) struct Process {
     child: Child,
-    watchdog: Option<Child>,
+    _leash: Leash,
     to_child: Sender<String>,
     from_child: Receiver<String>,
 }
@@ -29,8 +30,7 @@ impl Process {
         if let Some(folder) = program.parent().filter(|folder| folder.is_absolute()) {
             command.current_dir(folder);
         }
-        let watchdog = watch(&mut command)?;
-        let mut child = command.spawn()?;
+        let (mut child, _leash) = Leash::spawn(&mut command)?;
 
         let (mut input, output) =
             child.stdin.take().zip(child.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
@@ -42,7 +42,7 @@ impl Process {
                 .map_while(Result::ok)
                 .try_for_each(|line| sender.send(line))
         });
-        Ok(Self { child, watchdog, to_child, from_child })
+        Ok(Self { child, _leash, to_child, from_child })
     }
 
     /// A program that has gone is noticed when it doesn't answer.
@@ -55,26 +55,6 @@ impl Process {
     }
 }
 
-/// Puts the program in the process group of a shell that waits on a pipe from us, and then kills
-/// that group. The pipe closes however we end, even by `kill -9`, and the group holds whatever
-/// the program has started.
-#[cfg(unix)]
-fn watch(program: &mut Command) -> io::Result<Option<Child>> {
-    use std::os::unix::process::CommandExt;
-
-    let mut shell = Command::new("/bin/sh");
-    shell.args(["-c", "read line; kill -s KILL 0"]).process_group(0);
-    let watchdog =
-        shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
-    program.process_group(watchdog.id() as i32);
-    Ok(Some(watchdog))
-}
-
-#[cfg(not(unix))]
-fn watch(_: &mut Command) -> io::Result<Option<Child>> {
-    Ok(None)
-}
-
 impl Drop for Process {
     fn drop(&mut self) {
         self.send(&["END".to_string()]);
@@ -85,8 +65,7 @@ impl Drop for Process {
                 thread::sleep(GLANCE);
             }
         }
-        // These fail only for a process that has already gone. `wait` closes the watchdog's pipe.
+        // This fails only for a process that has already gone.
         let _ = self.child.kill().and_then(|()| self.child.wait());
-        let _ = self.watchdog.as_mut().map(Child::wait);
     }
 }

@@ -3,7 +3,8 @@
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::thread;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use atomic_write_file::AtomicWriteFile;
@@ -20,7 +21,9 @@ pub(crate) fn check_is_file(path: &Path) -> Result<()> {
 
 /// A path that was typed into the program, where no shell has expanded its `~`.
 pub(crate) fn typed_path(text: &str) -> PathBuf {
-    let in_home = text.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+    let in_home =
+        (text.strip_prefix('~').and_then(|rest| rest.strip_prefix(std::path::is_separator)))
+            .and_then(|rest| Some(std::env::home_dir()?.join(rest)));
     in_home.unwrap_or_else(|| text.into())
 }
 
@@ -39,28 +42,54 @@ pub(crate) fn open_lock_file(path: &Path) -> io::Result<File> {
     File::options().read(true).write(true).create(true).truncate(false).open(path)
 }
 
+/// Locks such a file until it is dropped, unless another program holds it for longer than `patience`, or
+/// the file system has no locks.
+pub(crate) fn lock_within(path: &Path, patience: Duration) -> Option<File> {
+    let (lock, started) = (open_lock_file(path).ok()?, Instant::now());
+    loop {
+        match lock.try_lock() {
+            Err(fs::TryLockError::WouldBlock) if started.elapsed() < patience => {
+                thread::sleep(Duration::from_millis(1))
+            }
+            result => return result.is_ok().then_some(lock),
+        }
+    }
+}
+
 /// Replaces a file. After a crash at any moment, it holds the old content or the new, whole.
 pub(crate) fn write_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
     Draft::write(path, content)?.commit()
 }
 
-/// A file's next content, which is on the disk under a hidden name. Dropping it deletes it.
-pub(crate) struct Draft {
+/// A file's next content, which is on the disk under another name. Dropping it deletes it.
+pub(crate) struct Draft<'a> {
     file: AtomicWriteFile,
-    path: PathBuf,
+    path: &'a Path,
+    content: &'a [u8],
 }
 
-impl Draft {
-    pub(crate) fn write(path: &Path, content: &[u8]) -> io::Result<Self> {
+impl<'a> Draft<'a> {
+    pub(crate) fn write(path: &'a Path, content: &'a [u8]) -> io::Result<Self> {
         let mut file = AtomicWriteFile::open(path)?;
         file.write_all(content)?;
-        file.sync_all()?;
-        Ok(Self { file, path: path.into() })
+        match file.sync_all() {
+            // Some of macOS's network volumes can't.
+            Err(error) if error.kind() == io::ErrorKind::Unsupported => {}
+            synced => synced?,
+        }
+        Ok(Self { file, path, content })
     }
 
     /// Puts the draft in the file's place.
     pub(crate) fn commit(self) -> io::Result<()> {
-        self.file.commit()?;
+        let mut committed = self.file.commit();
+        for millis in [10, 50, 200] {
+            if committed.as_ref().is_err_and(is_held_open) {
+                thread::sleep(Duration::from_millis(millis));
+                committed = Self::write(self.path, self.content)?.file.commit();
+            }
+        }
+        committed?;
         // The crate syncs the new name with `fsync`, which on macOS stops at the drive's cache.
         // Some volumes refuse to go further, and the file is in place all the same.
         if let Some(folder) = self.path.parent().filter(|_| cfg!(target_os = "macos")) {
@@ -68,6 +97,13 @@ impl Draft {
         }
         Ok(())
     }
+}
+
+/// Windows replaces no file that a virus scanner or an indexer has open, which they have for a moment.
+fn is_held_open(error: &io::Error) -> bool {
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+    cfg!(windows) && matches!(error.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION))
 }
 
 /// Deletes a folder's abandoned drafts of the files whose names `is_ours` accepts.
@@ -96,7 +132,8 @@ mod tests {
     #[test]
     fn a_draft_that_was_never_dropped_is_swept_once_it_is_old() {
         let folder = tempfile::tempdir().unwrap();
-        let draft = Draft::write(&folder.path().join("game.json"), b"{").unwrap();
+        let path = folder.path().join("game.json");
+        let draft = Draft::write(&path, b"{").unwrap();
         draft.file.set_modified(std::time::SystemTime::now() - 2 * OLDEST_DRAFT).unwrap();
         std::mem::forget(draft);
         let count = || fs::read_dir(folder.path()).unwrap().count();

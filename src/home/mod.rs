@@ -15,7 +15,7 @@ use etcetera::BaseStrategy;
 pub(crate) use catalog::{Listing, UnknownGame};
 pub(crate) use fields::{Fields, Text};
 pub(crate) use files::{
-    Draft, check_is_file, open_lock_file, read_within, typed_path, write_atomically,
+    Draft, check_is_file, lock_within, open_lock_file, read_within, typed_path, write_atomically,
 };
 pub(crate) use progress::{Day, GameProgress, Lesson, Progress};
 pub(crate) use settings::{SavedSeat, Settings};

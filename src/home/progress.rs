@@ -2,8 +2,7 @@
 //! still to be put right.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File, TryLockError};
-use std::thread;
+use std::fs::{self, File};
 use std::time::Duration;
 
 use anyhow::Result;
@@ -15,7 +14,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::stored::{Folder, LARGEST, Stored};
-use super::{Fields, Home, open_lock_file};
+use super::{Fields, Home, lock_within};
 use crate::engine::Rules;
 
 const FIRST_RATING: u32 = 800;
@@ -221,15 +220,7 @@ impl Home {
 
     /// Keeps other copies out between the reading and the writing, where the file system can.
     fn lock_progress(&self) -> Option<File> {
-        const STEP: Duration = Duration::from_millis(2);
         fs::create_dir_all(self.puzzles_folder()).ok()?;
-        let lock = open_lock_file(&self.puzzles_folder().join(".lock")).ok()?;
-        for _ in 0..LOCK_PATIENCE.div_duration_f32(STEP) as u32 {
-            match lock.try_lock() {
-                Err(TryLockError::WouldBlock) => thread::sleep(STEP),
-                result => return result.is_ok().then_some(lock),
-            }
-        }
-        None
+        lock_within(&self.puzzles_folder().join(".lock"), LOCK_PATIENCE)
     }
 }

@@ -54,6 +54,17 @@ impl Stored for Settings {
 }
 
 impl Settings {
+    #[cfg(any(test, fuzzing))]
+    pub(crate) fn feed(input: &[u8]) {
+        let Ok(settings) = Self::parse(input) else { return };
+        assert!(!settings.flaw().is_some_and(|flaw| flaw.contains(char::is_control)));
+        let text = settings.to_text().expect("settings can be written");
+        let again = Self::parse(text.as_bytes());
+        assert!(
+            text.len() > super::stored::LARGEST || again.is_ok_and(|it| it.rungs == settings.rungs)
+        );
+    }
+
     /// Why the last set-up can't be offered again in full, if it can't.
     pub(crate) fn flaw(&self) -> Option<String> {
         if let Some(Err(error)) = self.rules.as_ref().map(Rules::from_json) {

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::Serialize;
 
 use super::{Fields, check_is_file, read_within, write_atomically};
-use crate::rulebook::{decode, without_noise};
+use crate::encoding::{decode, without_noise};
 
 /// In bytes.
 pub(super) const LARGEST: usize = 1 << 20;

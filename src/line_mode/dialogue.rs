@@ -14,7 +14,8 @@ use crate::engine::Seat;
 use crate::output::{Output, is_keyboard};
 use crate::session::{Observer, Snapshot, Stage, Update};
 use crate::table::{
-    EventSender, Invite, Pause, Request, Services, TableEvent, TableSender, TableUpdate, TableView,
+    EventSender, Headline, Invite, Pause, Request, Services, TableEvent, TableSender, TableUpdate,
+    TableView,
 };
 use crate::text::{diagram, opening, qr, words};
 
@@ -38,7 +39,7 @@ pub(super) struct Dialogue {
     /// Whether `quit` was the last line, and was answered with a warning.
     is_about_to_quit: bool,
     /// The headline that was printed last.
-    headline: Option<String>,
+    headline: Option<Headline>,
 }
 
 impl Dialogue {
@@ -175,22 +176,34 @@ impl Dialogue {
     /// Prints the board and the headline if they are new, and a prompt if it is our turn.
     pub(super) fn show(&mut self) -> Result<()> {
         self.show_board()?;
-        let online = self.view().status.online.clone().unwrap_or_default();
-        let headline = self.view().status.headline.clone();
-        if mem::replace(&mut self.headline, headline.clone()) != headline {
-            self.needs_prompt = true;
-            match headline {
-                Some(why) if online.has_ended => bail!(why),
-                Some(question) if self.view().status.question.is_some() => {
-                    self.out.say(format!("{question}. Type accept or decline."))?
-                }
-                Some(headline) if let Some(Invite { link: Some(link), .. }) = online.invites.first().filter(|it| it.to_string() == headline) => {
-                    self.out.say(format!("{headline}\nIn a browser: {link}\nType invite for its QR code, and any other addresses."))?
-                }
-                Some(headline) => self.out.say(headline)?,
-                None => {}
-            }
+        self.show_headline()?;
+        self.prompt()
+    }
+
+    fn show_headline(&mut self) -> Result<()> {
+        let status = &self.controller.view().status;
+        if mem::replace(&mut self.headline, status.headline.clone()) == status.headline {
+            return Ok(());
         }
+        self.needs_prompt = true;
+        let Some(headline) = &status.headline else { return Ok(()) };
+        match headline {
+            _ if status.online.as_ref().is_some_and(|online| online.has_ended) => {
+                bail!("{headline}")
+            }
+            _ if status.question.is_some() => {
+                self.out.say(format!("{headline}. Type accept or decline."))
+            }
+            Headline::Invitation(Invite { link: Some(link), .. }) => {
+                self.out.say(format!("{headline}\nIn a browser: {link}"))?;
+                self.out.say("Type invite for its QR code, and any other addresses.")
+            }
+            _ => self.out.say(headline),
+        }
+    }
+
+    fn prompt(&mut self) -> Result<()> {
+        let online = self.view().status.online.clone().unwrap_or_default();
         if self.view().status.is_busy
             || self.is_watching_an_ended_game()
             || !mem::take(&mut self.needs_prompt)

@@ -5,26 +5,16 @@ use std::sync::{Arc, mpsc};
 
 use anyhow::{Result, bail};
 
+use crate::controller::how_to_move;
 use crate::controller::puzzle::{
-    Attempt, Occasion, PuzzleAction, PuzzleController, PuzzlePlan, PuzzleState, Stage,
+    Attempt, Occasion, PuzzleAction, PuzzleController, PuzzlePlan, PuzzleState, Stage, Typed,
 };
-use crate::controller::{GameAction, how_to_move};
 use crate::engine::{Event, Game};
 use crate::home::Home;
 use crate::output::Output;
-use crate::table::Request;
 use crate::text::{diagram, lines, share, words};
 
 const WORDS: &str = "Or type hint, solution, retry, next, board, share, help or quit.";
-
-enum Typed {
-    Action(PuzzleAction),
-    Board,
-    Share,
-    Help,
-    Quit,
-    Nothing,
-}
 
 /// Sets puzzles until `quit`, the end of the input, or the last of them.
 pub(crate) fn solve(plan: PuzzlePlan, home: Home, out: Output) -> Result<()> {
@@ -52,7 +42,8 @@ pub(crate) fn solve(plan: PuzzlePlan, home: Home, out: Output) -> Result<()> {
             false => words::status_in_full(&attempt.game),
         })?;
         let Some(line) = input.next().transpose()? else { return out.end_prompt() };
-        match parse(&line, attempt) {
+        let line = if line.trim().is_empty() && attempt.is_finished() { "next" } else { &line };
+        match Typed::parse(line, &attempt.game) {
             Ok(Typed::Action(action)) => match dialogue.controller.act(action) {
                 Ok(()) => last_action = Some(action),
                 Err(reason) => out.say(format!("Sorry, {reason}."))?,
@@ -68,21 +59,6 @@ pub(crate) fn solve(plan: PuzzlePlan, home: Home, out: Output) -> Result<()> {
             Err(reason) => out.say(format!("Sorry, {reason}."))?,
         }
     }
-}
-
-fn parse(line: &str, attempt: &Attempt) -> Result<Typed, String> {
-    if let Some(action) = PuzzleAction::named(line) {
-        return Ok(Typed::Action(action));
-    }
-    Ok(match GameAction::parse(line, &attempt.game)? {
-        GameAction::Request(Request::Play(mv)) => Typed::Action(PuzzleAction::Play(mv)),
-        GameAction::Nothing if attempt.is_finished() => Typed::Action(PuzzleAction::Next),
-        GameAction::Nothing => Typed::Nothing,
-        GameAction::ShowBoard => Typed::Board,
-        GameAction::Share => Typed::Share,
-        GameAction::Quit => Typed::Quit,
-        _ => Typed::Help,
-    })
 }
 
 struct PuzzleDialogue {

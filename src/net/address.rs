@@ -1,6 +1,5 @@
 //! Where a server is, and the line that invites a friend into a room on it.
 
-use std::cmp::Reverse;
 use std::fmt;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::str::FromStr;
@@ -9,10 +8,14 @@ use anyhow::{Context, Error, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use tokio_tungstenite::tungstenite::http::Uri;
 
-use super::DEFAULT_PORT;
+use super::{DEFAULT_PORT, adapters};
+
+/// In bytes.
+const LONGEST: usize = 2_000;
 
 /// A `ws://` or `wss://` URL with no slash at its end.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(try_from = "String")]
 pub(crate) struct Address(String);
 
 impl Address {
@@ -45,13 +48,11 @@ impl Address {
         Self(format!("ws://{listening}"))
     }
 
-    /// The ways in which other machines reach it, likeliest first, each with its adapter's name. It goes
-    /// by the list of adapters, and contacts nothing.
+    /// The ways in which other machines reach it, likeliest first, each with its adapter's name.
     pub(super) fn from_outside(listening: SocketAddr) -> Vec<(Self, String)> {
-        let adapters = if_addrs::get_if_addrs().unwrap_or_default();
-        let adapters =
-            adapters.into_iter().filter(|it| listening.ip().is_unspecified() && it.is_oper_up());
-        let adapters = ranked(adapters.map(|adapter| (adapter.ip(), adapter.name)));
+        // On Windows, `[::]` takes no IPv4.
+        let takes_ipv4 = listening.ip().is_unspecified() && (listening.is_ipv4() || cfg!(unix));
+        let adapters = if takes_ipv4 { adapters::reachable() } else { Vec::new() };
         let address = |(ip, name): (Ipv4Addr, String)| {
             (Self::from_within((ip, listening.port()).into()), name)
         };
@@ -70,14 +71,17 @@ impl Address {
             is_whole && !text.contains(['?', '#', '@']),
             "give a link's start, such as https://example.org/play"
         );
-        let address: Self = text.parse()?;
+        text.parse::<Self>()?.fit_to_be_public()
+    }
+
+    pub(super) fn fit_to_be_public(self) -> Result<Self> {
         let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte);
-        let path = address.path();
+        let path = self.path();
         ensure!(
             path.bytes().all(is_plain) && !path.contains("//") && path != "/health",
             "its path may have only letters, digits and - . _ ~, and can't be /health"
         );
-        Ok(address)
+        Ok(self)
     }
 
     /// What follows the host: `/play`, or nothing.
@@ -88,55 +92,12 @@ impl Address {
     }
 }
 
-/// The addresses that another machine might reach. A real adapter comes before one of a container, a
-/// virtual machine or a VPN, and a home network before others.
-fn ranked(adapters: impl Iterator<Item = (IpAddr, String)>) -> Vec<(Ipv4Addr, String)> {
-    const VIRTUAL: [&str; 22] = [
-        "docker",
-        "br-",
-        "bridge",
-        "veth",
-        "virbr",
-        "virtualbox",
-        "vbox",
-        "vm",
-        "lxc",
-        "lxd",
-        "cni",
-        "podman",
-        "flannel",
-        "tun",
-        "utun",
-        "tap",
-        "ppp",
-        "wg",
-        "zt",
-        "zerotier",
-        "tailscale",
-        "hamachi",
-    ];
-    let usable = adapters.filter_map(|(ip, name)| match ip {
-        IpAddr::V4(ip) if !ip.is_loopback() && !ip.is_link_local() => Some((ip, name)),
-        _ => None,
-    });
-    let mut usable = Vec::from_iter(usable);
-    usable.sort_by_key(|(ip, name)| {
-        let name = name.to_lowercase();
-        // On Windows, VirtualBox's adapter may have any name, but it has this network.
-        let is_virtual = VIRTUAL.iter().any(|start| name.starts_with(start))
-            || name.contains("vpn")
-            || ip.octets()[..3] == [192, 168, 56];
-        // Homes have 192.168, and 10 is the likeliest to be an office's or a VPN's.
-        (is_virtual, !ip.is_private(), Reverse(ip.octets()[0]), *ip)
-    });
-    usable
-}
-
 impl FromStr for Address {
     type Err = Error;
 
     /// `HOST`, `HOST:PORT` or a URL.
     fn from_str(text: &str) -> Result<Self> {
+        ensure!(text.len() <= LONGEST, "an address may have at most {LONGEST} characters");
         let text = text.trim().trim_end_matches('/');
         let (scheme, rest) = text.split_once("://").unwrap_or(("", text));
         let uri = format!("ws://{rest}").parse::<Uri>().ok();
@@ -151,6 +112,14 @@ impl FromStr for Address {
             "wss" | "https" => format!("wss://{rest}"),
             _ => bail!("an address starts with http://, https://, ws://, wss:// or none of them"),
         }))
+    }
+}
+
+impl TryFrom<String> for Address {
+    type Error = Error;
+
+    fn try_from(text: String) -> Result<Self> {
+        text.parse()
     }
 }
 
@@ -203,24 +172,6 @@ impl fmt::Display for Invitation {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_virtual_adapter_is_never_offered_first() {
-        let adapters = [
-            ("172.17.0.1", "docker0"),
-            ("192.168.56.1", "Ethernet 2"),
-            ("172.28.0.1", "vEthernet (WSL)"),
-            ("192.168.80.1", "VMware Network Adapter VMnet8"),
-            ("100.64.0.7", "tailscale0"),
-            ("127.0.0.1", "lo"),
-            ("169.254.3.3", "eth1"),
-            ("10.1.2.3", "eth0"),
-            ("192.168.1.5", "Wi-Fi"),
-        ];
-        let order =
-            ranked(adapters.into_iter().map(|(ip, name)| (ip.parse().unwrap(), name.into())));
-        assert_eq!((order.len(), order[0].1.as_str(), order[1].1.as_str()), (7, "Wi-Fi", "eth0"));
-    }
 
     #[test]
     fn an_invitation_reads_however_it_is_typed_and_prints_as_it_reads() {

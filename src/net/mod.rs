@@ -1,12 +1,17 @@
 //! Play across the network: the wire format, the server, and a table that is somewhere else.
 
+mod adapters;
 mod address;
 mod client;
+#[cfg(any(test, fuzzing))]
+mod fuzz;
 mod protocol;
 mod server;
 
 pub(crate) use address::{Address, Invitation};
 pub(crate) use client::{ConnectPlan, Hosting, JoinedRoom, RemoteTable, Ticket};
+#[cfg(any(test, fuzzing))]
+pub(crate) use fuzz::{feed_address, feed_messages, feed_stored_room, feed_ticket};
 pub(crate) use server::{DEFAULT_PORT, Limits, Server};
 
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
@@ -19,11 +24,4 @@ fn socket_config(largest_message: usize) -> WebSocketConfig {
         .max_write_buffer_size(1 << 20)
         .max_message_size(Some(largest_message))
         .max_frame_size(Some(largest_message))
-}
-
-/// Takes each line as a message to a room, and as one to a client.
-#[cfg(any(test, fuzzing))]
-pub(crate) fn feed(lines: &[String]) {
-    server::feed(lines.iter().filter_map(|line| serde_json::from_str(line).ok()));
-    client::feed(lines.iter().filter_map(|line| serde_json::from_str(line).ok()));
 }

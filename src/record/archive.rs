@@ -12,6 +12,7 @@ use super::{Record, Records, SaveFile, read, read_all};
 use crate::engine::Status;
 use crate::home::{Home, check_is_file};
 use crate::player::Player;
+use crate::sort;
 use crate::text::words;
 
 #[derive(Clone, Debug)]
@@ -105,7 +106,7 @@ impl Archive {
                 Err(error) => damaged.push(error),
             }
         }
-        games.sort_unstable_by(|a, b| (b.date, &b.path).cmp(&(a.date, &a.path)));
+        sort::by(&mut games, |a, b| (b.date, &b.path).cmp(&(a.date, &a.path)));
         (games, damaged)
     }
 
@@ -116,7 +117,7 @@ impl Archive {
             (Reverse(entry.metadata().and_then(|metadata| metadata.modified()).ok()), entry.path())
         };
         let mut files: Vec<_> = self.files().map(dated).collect();
-        files.sort_unstable();
+        sort::by(&mut files, Ord::cmp);
         let games = files.into_iter().take(most).map(|(_, path)| Self::open_whole(&path));
         games.filter(|loaded| !loaded.as_ref().is_ok_and(|loaded| loaded.record.is_blank()))
     }

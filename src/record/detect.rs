@@ -1,7 +1,7 @@
 //! Tells the formats apart by how a file begins, and a game from a title above it.
 
 use super::{Format, sgf};
-use crate::rulebook::{decode, without_noise};
+use crate::encoding::{decode, without_noise};
 
 /// In bytes: how much of a file is looked at.
 pub(super) const SAMPLE: usize = 1 << 16;

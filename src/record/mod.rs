@@ -8,6 +8,7 @@ mod autosave;
 mod day;
 mod detect;
 mod flags;
+mod format;
 mod grower;
 mod json;
 mod lists;
@@ -34,13 +35,14 @@ use jiff::Timestamp;
 pub(crate) use archive::{Archive, LoadedGame, Summary, game_to_resume};
 pub(crate) use autosave::{Autosave, Origin, UnsavedGames};
 pub(crate) use flags::RuleFlags;
+pub(crate) use format::Format;
 pub(crate) use json::saved_seat;
 pub(crate) use read::{Records, read, read_all, read_any, read_main_lines};
 pub(crate) use saving::SaveFile;
 pub(crate) use scores::{head_to_head, score_table};
 pub(crate) use studies::Studies;
 
-use crate::engine::{Action, Game, ListError, Move, Rules, Seat};
+use crate::engine::{Game, ListError, Move, Rules, Seat};
 use crate::move_tree::MoveTree;
 use crate::player::{LONGEST_NAME, Player, PlayerKind};
 use crate::session::MatchState;
@@ -196,63 +198,6 @@ impl Record {
     pub(crate) fn opening(&self) -> Game {
         let stated = self.stated_result.map(|_| self.game.plies());
         self.game.cut_to(stated.unwrap_or(self.game.history().len()))
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Format {
-    /// Our own, for any game
-    Json,
-    /// Gomocup's, for five in a row
-    Psq,
-    /// For chess
-    Pgn,
-    /// For five in a row, and any other game, with variations
-    Sgf,
-}
-
-impl Format {
-    pub(crate) fn holds_several_games(self) -> bool {
-        matches!(self, Self::Pgn | Self::Sgf)
-    }
-
-    /// What of `record` this format has no place for.
-    pub(crate) fn loses(self, record: &Record) -> impl Iterator<Item = String> {
-        let variations = match self {
-            Self::Psq if record.variations.is_some() => {
-                Some("PSQ can't hold the variations; use --format sgf to keep them".into())
-            }
-            _ => record.lost_variation.clone(),
-        };
-        self.loses_of_main_line(record).into_iter().chain(variations)
-    }
-
-    fn loses_of_main_line(self, record: &Record) -> Option<String> {
-        let remark = record.remark_on_main_line();
-        match self {
-            _ if record.flaw.is_some() => remark,
-            Self::Pgn => record.rival_result.and(remark),
-            Self::Psq | Self::Sgf if record.foul.is_some() => None,
-            Self::Json | Self::Sgf => remark,
-            Self::Psq => match record.game.history().last()?.action() {
-                Action::Play(_) => remark,
-                Action::Resign => Some("PSQ can't hold the resignation".into()),
-                Action::TimeOut => Some("PSQ can't hold the time-out".into()),
-                Action::AgreeDraw => Some("PSQ can't hold the agreed draw".into()),
-            },
-        }
-    }
-
-    pub(crate) fn write(self, record: &Record) -> Result<String> {
-        match self {
-            Self::Json => Ok(json::write(record, false)),
-            Self::Psq => psq::write(record),
-            Self::Sgf => Ok(sgf::write(record)),
-            #[cfg(feature = "chess")]
-            Self::Pgn => pgn::write(record),
-            #[cfg(not(feature = "chess"))]
-            Self::Pgn => anyhow::bail!("this build has no chess, and so no PGN"),
-        }
     }
 }
 

@@ -1,13 +1,12 @@
 //! The one reader behind every command: bytes in any format, into records.
 
-use std::borrow::Cow;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 
 use anyhow::{Context, Result, ensure};
 
 use super::detect::{SAMPLE, is_blank_or_comment};
-use super::{Format, Record, RuleFlags, json, lists, psq, sgf};
-use crate::rulebook::{decode, is_utf16, without_noise};
+use super::{Format, Record, RuleFlags, lists};
+use crate::encoding::{decode, is_utf16};
 
 /// In bytes: some twenty thousand games of chess.
 const LARGEST_FILE: u64 = 16 << 20;
@@ -52,25 +51,6 @@ pub(crate) fn read(content: &[u8]) -> Result<Records> {
     ensure!(!content.is_empty(), "the file is empty");
     let format = Format::of(content).context("this is not a saved game")?;
     format.read(content.into(), &RuleFlags::default(), Wanted::Tree)
-}
-
-impl Format {
-    #[cfg_attr(not(feature = "chess"), expect(unused_variables))]
-    fn read(self, content: Cow<[u8]>, flags: &RuleFlags, wanted: Wanted) -> Result<Records> {
-        let text =
-            if self == Self::Sgf { sgf::decode_by_charset(&content) } else { decode(&content) };
-        drop(content);
-        let one = |record: Record| Box::new([Ok(record)].into_iter()) as Records;
-        match self {
-            Self::Json => json::read(&without_noise(text)).map(one),
-            Self::Psq => psq::read(&text, flags).map(one),
-            Self::Sgf => Ok(Box::new(sgf::read(text, flags.clone())?)),
-            #[cfg(feature = "chess")]
-            Self::Pgn => Ok(Box::new(super::pgn::read(text, flags.clone(), wanted)?)),
-            #[cfg(not(feature = "chess"))]
-            Self::Pgn => anyhow::bail!("this build has no chess, and so no PGN"),
-        }
-    }
 }
 
 /// Whatever has arrived, once that holds a whole line which says something.

@@ -1,15 +1,15 @@
 //! Writing to the archive, which other copies of the program may be writing to as well.
 
 use std::fs::{self, File};
+use std::io;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
-use std::{io, thread};
+use std::time::Duration;
 
 use rand::seq::IndexedRandom;
 
 use super::archive::id_of;
 use super::{Archive, Format, Record, json};
-use crate::home::{Draft, open_lock_file, read_within, write_atomically};
+use crate::home::{Draft, lock_within, read_within, write_atomically};
 
 /// How long a save waits for the lock: too short for a player to notice. A copy holds the lock only
 /// to compare and rename, but one that is suspended or on a slow disk may take longer than this.
@@ -86,16 +86,8 @@ impl Archive {
     /// on the comparison alone. Two copies that save one game at that moment may then both find it
     /// unchanged, and the later write replaces the earlier.
     fn lock(&self, file: &SaveFile) -> Option<File> {
-        let (lock, started) = (open_lock_file(&self.0.join(".lock")).ok()?, Instant::now());
-        loop {
-            let may_wait = !file.was_locked_out && started.elapsed() < LOCK_PATIENCE;
-            match lock.try_lock() {
-                Err(fs::TryLockError::WouldBlock) if may_wait => {
-                    thread::sleep(Duration::from_millis(1))
-                }
-                result => return result.is_ok().then_some(lock),
-            }
-        }
+        let patience = if file.was_locked_out { Duration::ZERO } else { LOCK_PATIENCE };
+        lock_within(&self.0.join(".lock"), patience)
     }
 
     fn new_path(&self) -> PathBuf {

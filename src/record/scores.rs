@@ -6,7 +6,8 @@ use std::collections::BTreeMap;
 use super::Summary;
 use crate::engine::Seat;
 use crate::player::PlayerKind;
-use crate::text::{capitalised, fit};
+use crate::sort;
+use crate::text::{fit, words};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 struct Tally {
@@ -24,7 +25,7 @@ fn tallies(newest_first: &[Summary]) -> Vec<(String, Tally)> {
     for game in newest_first.iter().rev().filter(|game| game.status.is_over()) {
         for (seat, player) in Seat::all().zip(&game.players) {
             let key = match player.kind() {
-                PlayerKind::Bot(level) => (Some(level), capitalised(&format!("{level} bot"))),
+                PlayerKind::Bot(level) => (Some(level), words::bot_name(level)),
                 _ => (None, player.name().to_string()),
             };
             let tally = all.entry(key).or_default();
@@ -39,7 +40,7 @@ fn tallies(newest_first: &[Summary]) -> Vec<(String, Tally)> {
         }
     }
     let mut all = Vec::from_iter(all);
-    all.sort_by_key(|&((level, _), tally)| (level, Reverse(tally.wins)));
+    sort::by_key(&mut all, |&((level, _), tally)| (level, Reverse(tally.wins)));
     all.into_iter().map(|((_, name), tally)| (name, tally)).collect()
 }
 
@@ -81,7 +82,7 @@ pub(crate) fn head_to_head(newest_first: &[Summary]) -> Vec<String> {
     };
     let row = |(game, (wins, draws)): (&str, Score)| {
         let mut wins = Vec::from_iter(wins);
-        wins.sort_by_key(|&(_, wins)| Reverse(wins));
+        sort::by_key(&mut wins, |&(_, wins)| Reverse(wins));
         let short = |name| fit(name, 16).trim_end().to_string();
         let score = match wins[..] {
             [(ahead, more), (behind, fewer)] => {

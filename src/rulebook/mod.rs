@@ -1,16 +1,14 @@
 //! Rule files: YAML or JSON text into [`Rules`] and back, and the presets, which are such files.
 
-mod encoding;
 mod read;
 mod tree;
 #[cfg(feature = "app")]
 mod tweaks;
 mod write;
 
-pub(crate) use encoding::decode;
+use crate::encoding::decode;
 #[cfg(feature = "app")]
 pub(crate) use {
-    encoding::{is_utf16, without_noise},
     tree::yaml_as_json,
     tweaks::{TweakError, Tweaks},
 };

@@ -7,6 +7,7 @@ use crate::engine::variant::{Marks, Turns, Variations};
 use crate::engine::{
     Cell, Family, GridRules, Kind, Length, Line, Rules, RulesError, Size, WinCondition, excerpt,
 };
+use crate::sort;
 
 type Result<T> = std::result::Result<T, RuleFileError>;
 
@@ -307,7 +308,7 @@ impl Node {
                 cells.push(size.parse_cell(name).map_err(|reason| node.error(reason))?);
             }
         }
-        cells.sort_unstable();
+        sort::by(&mut cells, Ord::cmp);
         cells.dedup();
         Ok(cells)
     }

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use granit_parser::{Event, Marker, Parser, ScalarStyle, StrInput};
 
 use super::RuleFileError;
-use super::encoding::without_noise;
+use crate::encoding::without_noise;
 
 /// A shape's rows, the deepest thing in a rule file, are at depth 4.
 const DEEPEST: usize = 12;

@@ -50,8 +50,10 @@ pub enum Update {
     /// A seat has a new player, as happens online. The game and its revision are as they were.
     Reseated,
     /// Time has passed on a clock. The game and its revision are as they were.
+    #[doc(hidden)]
     TimePassed,
     /// A player has made a choice in the program's swap2 opening, and may have changed seats by it.
+    #[doc(hidden)]
     Chosen,
 }
 
@@ -140,9 +142,18 @@ impl Snapshot {
         self.players.iter().find_map(|player| player.kind().level())
     }
 
-    /// The seats still in the game that are people's, or those that are not.
-    pub(crate) fn seats_playing(&self, are_human: bool) -> Vec<Seat> {
-        let is_wanted = |seat: &Seat| self.players[seat.index()].is_human() == are_human;
+    /// The seats still in the game that are people's.
+    pub(crate) fn humans_playing(&self) -> Vec<Seat> {
+        self.seats_playing(Player::is_human)
+    }
+
+    /// The others that are still in it.
+    pub(crate) fn bots_playing(&self) -> Vec<Seat> {
+        self.seats_playing(|player| !player.is_human())
+    }
+
+    fn seats_playing(&self, is_one: fn(&Player) -> bool) -> Vec<Seat> {
+        let is_wanted = |seat: &Seat| is_one(&self.players[seat.index()]);
         self.game
             .rules()
             .seats()

@@ -4,6 +4,7 @@ use super::{TableEvent, TableSender};
 use crate::home::Home;
 use crate::rung::Rung;
 use crate::session::{Observer, Snapshot, Update};
+use crate::sort;
 use crate::text::words;
 
 #[derive(Clone)]
@@ -13,7 +14,7 @@ pub(crate) struct Ladder(pub(crate) Home);
 fn keys(snapshot: &Snapshot) -> (String, String) {
     let people = snapshot.players().iter().filter(|player| player.is_human());
     let mut names: Vec<_> = people.map(|player| player.name()).collect();
-    names.sort_unstable();
+    sort::by(&mut names, Ord::cmp);
     (names.join(" & "), words::title(snapshot.game().rules()))
 }
 

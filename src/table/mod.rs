@@ -21,9 +21,9 @@ pub(crate) use ladder::Ladder;
 pub(crate) use local::LocalTable;
 pub(crate) use programs::Programs;
 pub(crate) use services::{BotOptions, Services};
-pub(crate) use setup::{GameSetup, SeatChoice, name_players};
+pub(crate) use setup::{GameSetup, SeatChoice, Terms, name_players};
 pub(crate) use stopwatch::Stopwatch;
-pub(crate) use view::{Invite, OnlineStatus, Pause, Question, TableStatus, TableView};
+pub(crate) use view::{Headline, Invite, OnlineStatus, Pause, Question, TableStatus, TableView};
 
 use crate::engine::Move;
 use crate::player::Level;

@@ -15,6 +15,8 @@ use crate::session::{Observer, Session};
 pub(crate) struct BotOptions {
     pub(crate) budget: Budget,
     pub(crate) seed: Option<u64>,
+    /// For each position on the analysis board, if its command has set any limit.
+    pub(crate) analysis: Option<Budget>,
 }
 
 impl BotOptions {

@@ -1,5 +1,6 @@
 //! What a table is opened with: a game, and players made from choices such as `bot:hard`.
 
+use std::num::NonZeroU32;
 use std::path::PathBuf;
 use std::str::FromStr;
 
@@ -9,8 +10,8 @@ use super::Programs;
 use crate::engine::Game;
 use crate::player::{LONGEST_NAME, Level, Player, PlayerKind};
 use crate::record::{LoadedGame, Origin};
-use crate::session::MatchState;
-use crate::text::capitalised;
+use crate::session::{MatchState, Swap2, TimeControl};
+use crate::text::words::bot_name;
 
 /// A game, and who plays it.
 #[derive(Clone, Debug)]
@@ -22,7 +23,22 @@ pub(crate) struct GameSetup {
     pub(crate) origin: Origin,
 }
 
+/// What players agree on besides the rules.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Terms {
+    pub(crate) clock: Option<TimeControl>,
+    pub(crate) first_to: Option<NonZeroU32>,
+    /// It counts only in a game that it suits.
+    pub(crate) wants_swap2: bool,
+}
+
 impl GameSetup {
+    pub(crate) fn on_terms(self, Terms { clock, first_to, wants_swap2 }: Terms) -> Self {
+        let swap2 = Swap2::new(&self.game).ok().filter(|_| wants_swap2);
+        let match_state = MatchState { swap2, ..MatchState::new(clock, first_to, &self.game) };
+        Self { match_state, ..self }
+    }
+
     pub(crate) fn new(game: Game, players: Vec<Player>) -> Self {
         let (match_state, programs) = Default::default();
         Self { game, players, match_state, programs, origin: Origin::New }
@@ -87,7 +103,7 @@ pub(crate) fn name_players(seats: &[SeatChoice]) -> Vec<Player> {
         let humans = players.iter().filter(|player| player.is_human()).count();
         let name = match seat.kind {
             // A seat keeps a person's name while a bot has it, for when the person is back.
-            PlayerKind::Bot(level) => capitalised(&format!("{level} bot")),
+            PlayerKind::Bot(level) => bot_name(level),
             _ if !seat.name.trim().is_empty() => seat.name.trim().to_string(),
             PlayerKind::Human => format!("Player {}", humans + 1),
             PlayerKind::Engine => {

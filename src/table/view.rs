@@ -33,14 +33,30 @@ pub(crate) struct TableStatus {
     pub(crate) is_clock_running: bool,
     /// The bots' level from the next game on, if that is to change.
     pub(crate) next_level: Option<Level>,
-    /// A line on what the game is waiting for: an invitation, a question or a lost connection.
-    pub(crate) headline: Option<String>,
+    pub(crate) headline: Option<Headline>,
     /// When the table must be polled, even if nothing else happens.
     pub(crate) deadline: Option<Instant>,
     /// What we are asked to accept or decline.
     pub(crate) question: Option<Question>,
     /// `None` at a local table.
     pub(crate) online: Option<OnlineStatus>,
+}
+
+/// A line on what the game is waiting for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Headline {
+    Invitation(Invite),
+    /// A question, or news of the connection.
+    Words(String),
+}
+
+impl fmt::Display for Headline {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Invitation(invite) => invite.fmt(f),
+            Self::Words(words) => f.write_str(words),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

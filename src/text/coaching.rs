@@ -3,6 +3,7 @@
 use super::capitalised;
 use crate::bot::{Analysis, Candidate, Verdict};
 use crate::engine::{Game, Move, Seat};
+use crate::sort;
 
 /// A result in JSON.
 pub(crate) fn result_code(verdict: Option<Verdict>) -> &'static str {
@@ -35,7 +36,7 @@ pub(crate) fn values(analysis: &Analysis) -> Vec<String> {
     let proven: Vec<_> = proven.collect();
     let line = |alike: &[(_, Move)]| {
         let mut moves: Vec<Move> = alike.iter().map(|&(_, mv)| mv).collect();
-        moves.sort_by_key(|mv| mv.cell());
+        sort::by_key(&mut moves, |mv| mv.cell());
         let (value, _): (crate::bot::Value, _) = alike[0];
         format!("{}: {}.", capitalised(&value.to_string()), listed(&moves))
     };

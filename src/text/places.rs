@@ -50,8 +50,14 @@ impl Naming {
                 rest => name + rest,
             }
         };
-        text.split_inclusive(is_break).map(rename).collect()
+        let pieces = |word| str::split_inclusive(word, move |it| is_break(it) && !is_a_path(word));
+        text.split_inclusive(' ').flat_map(pieces).map(rename).collect()
     }
+}
+
+/// Such as `a1.sgf` or `games/b2`, in which nothing is a cell.
+fn is_a_path(word: &str) -> bool {
+    word.trim_end_matches(|symbol: char| !symbol.is_alphanumeric()).contains(['.', '/', '\\'])
 }
 
 /// What `b2` or `b` stands for, if that is on the board.
@@ -82,6 +88,7 @@ mod tests {
             Naming::Columns.apply("a d3; column d is full", rack),
             "a column 4; column 4 is full"
         );
+        assert_eq!(Naming::Columns.apply("a1.sgf, x/b2: c1.", rack), "a1.sgf, x/b2: column 3.");
         assert_eq!(Naming::Coordinates.apply(text, classic), text);
     }
 }

@@ -41,7 +41,7 @@ fn quoted(word: &str) -> String {
     };
     if is_within("-") {
         word.to_string()
-    } else if is_within("- :/") {
+    } else if is_within("- :/=+,.#") {
         format!("\"{word}\"")
     } else {
         format!("'{}'", word.replace('\'', r"'\''"))

@@ -8,12 +8,18 @@ use crate::engine::variant::role;
 use crate::engine::{
     Action, DrawReason, Event, Game, Move, Rules, Seat, Size, Status, Step, WinReason,
 };
-use crate::player::Player;
+use crate::player::{Level, Player};
 use crate::session::Snapshot;
+use crate::sort;
 
 /// "Tic-tac-toe, 3×3, 3 in a row"
 pub(crate) fn title(rules: &Rules) -> String {
     format!("{}, {}, {}", rules.name(), rules.size(), rules.goal())
+}
+
+/// "Hard bot"
+pub(crate) fn bot_name(level: Level) -> String {
+    super::capitalised(&format!("{level} bot"))
 }
 
 /// "Gomoku 15×15"
@@ -162,7 +168,7 @@ pub(crate) fn series_result(snapshot: &Snapshot) -> Option<String> {
     let winner = snapshot.series_winner()?;
     let mut wins: Vec<u32> =
         snapshot.game().rules().seats().map(|seat| snapshot.wins(seat)).collect();
-    wins.sort_unstable_by_key(|&wins| Reverse(wins));
+    sort::by_key(&mut wins, |&wins| Reverse(wins));
     let score = wins.iter().map(u32::to_string).collect::<Vec<_>>().join("–");
     Some(format!("{} wins the series {score}", snapshot.players()[winner.index()].name()))
 }

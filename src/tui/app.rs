@@ -8,7 +8,7 @@ use ratatui::layout::Rect;
 use super::keymap::Input;
 use super::screens::{self, AnalysisScreen, Connecting, GameScreen};
 use super::widgets::Notice;
-use super::{Canvas, Context, Key, Signal};
+use super::{Canvas, Context, Effect, Key};
 use crate::controller::RecordFile;
 use crate::controller::puzzle::PuzzlePlan;
 use crate::net::ConnectPlan;
@@ -61,7 +61,7 @@ pub(crate) trait Screen {
     }
 
     /// What it has had for the terminal since it was last asked.
-    fn take_signal(&mut self) -> Option<Signal> {
+    fn take_effect(&mut self) -> Option<Effect> {
         None
     }
 
@@ -198,8 +198,8 @@ impl App {
         running.chain(self.screens.last()).filter_map(|screen| screen.deadline()).min()
     }
 
-    pub(super) fn take_signals(&mut self) -> Vec<Signal> {
-        self.screens.iter_mut().filter_map(|screen| screen.take_signal()).collect()
+    pub(super) fn take_effects(&mut self) -> Vec<Effect> {
+        self.screens.iter_mut().filter_map(|screen| screen.take_effect()).collect()
     }
 
     pub(super) fn failure(&self) -> Option<String> {

@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
+use super::Context;
 use super::board::BoardNotes;
 use crate::bot::{Analysis, Budget, Coach};
 use crate::engine::{Cell, Game, Move, Seat};
@@ -26,18 +27,22 @@ pub(crate) struct CoachNotes {
 impl CoachNotes {
     /// For a game in play.
     pub(super) fn new(waker: Waker) -> Self {
-        Self { budget: Budget::unlimited().with_time(MOST_TIME_IN_PLAY), ..Self::untiring(waker) }
+        Self::within(Budget::unlimited().with_time(MOST_TIME_IN_PLAY).on_several_cores(), waker)
     }
 
-    /// It thinks about a position for as long as there is anything to find out.
-    pub(super) fn untiring(waker: Waker) -> Self {
-        let (coach, budget) =
-            (Arc::new(Mutex::new(Coach::new())), Budget::unlimited().on_several_cores());
+    /// Unless a flag sets a limit, it thinks about a position while there is anything to find out.
+    pub(super) fn for_analysis(context: &Context) -> Self {
+        let untiring = || Budget::unlimited().on_several_cores();
+        let budget = context.services.bots.analysis.clone().unwrap_or_else(untiring);
+        Self::within(budget, context.events.waker())
+    }
+
+    fn within(budget: Budget, waker: Waker) -> Self {
         Self {
             analysis: Analysis::default(),
             threats: Vec::new(),
             budget,
-            coach,
+            coach: Arc::new(Mutex::new(Coach::new())),
             subject: None,
             job: None,
             waker,

@@ -13,8 +13,8 @@ use super::theme::Theme;
 use crate::engine::{Rules, excerpt};
 use crate::home::{Home, SavedSeat, Settings};
 use crate::player::LONGEST_NAME;
-use crate::session::{Swap2, TimeControl};
-use crate::table::{EventSender, SeatChoice, Services};
+use crate::session::Swap2;
+use crate::table::{EventSender, SeatChoice, Services, Terms};
 
 /// What the flags say of the screen. They win over the settings.
 #[derive(Clone, Copy)]
@@ -55,7 +55,7 @@ impl Context {
         services: Services,
         appearance: Appearance,
         events: EventSender,
-        now: Instant,
+        started: (Instant, Timestamp),
     ) -> Self {
         let (mut warning, settings) = match home.settings() {
             Ok(settings) => (settings.flaw(), settings),
@@ -70,8 +70,8 @@ impl Context {
             home,
             services,
             events,
-            now,
-            started: (now, Timestamp::now()),
+            now: started.0,
+            started,
             last_typed: [None; 2],
             styles,
             window: Rect::ZERO,
@@ -112,37 +112,33 @@ impl Context {
         self.remember(|settings| settings.motion = Some(has_motion));
     }
 
-    pub(super) fn remember_rules(&mut self, rules: &Rules) {
-        self.remember(|settings| settings.rules = Some(rules.to_json()));
-    }
-
     pub(super) fn remember_seats(&mut self, seats: &[SeatChoice]) {
-        let saved =
-            |seat: &SeatChoice| SavedSeat { name: seat.name.clone(), kind: seat.kind.to_string() };
-        self.remember(|settings| settings.seats = seats.iter().map(saved).collect());
+        self.remember(|settings| settings.seats = saved(seats));
     }
 
-    pub(super) fn remember_terms(
+    /// The last rules stay if there are no new ones.
+    pub(super) fn remember_set_up(
         &mut self,
-        clock: Option<TimeControl>,
-        first_to: Option<NonZeroU32>,
-        wants_swap2: bool,
+        rules: Option<&Rules>,
+        seats: &[SeatChoice],
+        terms: Terms,
     ) {
         self.remember(|settings| {
-            settings.clock = clock.map(|control| control.to_string());
-            settings.first_to = first_to.map(|wins| wins.get().into());
-            settings.opening = wants_swap2.then(|| Swap2::NAME.into());
+            settings.rules = rules.map(Rules::to_json).or(settings.rules.take());
+            settings.seats = saved(seats);
+            settings.clock = terms.clock.map(|control| control.to_string());
+            settings.first_to = terms.first_to.map(|wins| wins.get().into());
+            settings.opening = terms.wants_swap2.then(|| Swap2::NAME.into());
         });
     }
 
-    pub(super) fn last_terms(&self) -> (Option<TimeControl>, Option<NonZeroU32>) {
-        let Settings { clock, first_to, .. } = &self.settings;
-        let first_to = first_to.and_then(|wins| NonZeroU32::new(wins.try_into().ok()?));
-        (clock.as_ref().and_then(|text| text.parse().ok()), first_to)
-    }
-
-    pub(super) fn last_wanted_swap2(&self) -> bool {
-        self.settings.opening.as_deref() == Some(Swap2::NAME)
+    pub(super) fn last_terms(&self) -> Terms {
+        let Settings { clock, first_to, opening, .. } = &self.settings;
+        Terms {
+            clock: clock.as_ref().and_then(|text| text.parse().ok()),
+            first_to: first_to.and_then(|wins| NonZeroU32::new(wins.try_into().ok()?)),
+            wants_swap2: opening.as_deref() == Some(Swap2::NAME),
+        }
     }
 
     pub(super) fn last_rules(&self) -> Option<Rules> {
@@ -156,4 +152,10 @@ impl Context {
         };
         self.settings.seats.iter().map_while(choice).collect()
     }
+}
+
+fn saved(seats: &[SeatChoice]) -> Vec<SavedSeat> {
+    let saved =
+        |seat: &SeatChoice| SavedSeat { name: seat.name.clone(), kind: seat.kind.to_string() };
+    seats.iter().map(saved).collect()
 }

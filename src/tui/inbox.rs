@@ -1,7 +1,6 @@
 //! The event loop's one queue: keys, updates from the table, and signals.
 
 use std::collections::VecDeque;
-use std::convert::Infallible;
 use std::io;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
@@ -9,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use crossterm::event::Event;
 
+use super::system;
 use super::terminal::Control;
 use crate::table::{EventSender, LoopEvent};
 
@@ -45,31 +45,14 @@ impl Inbox {
     pub(super) fn listen_to_keys(&self) {
         let sender = self.sender.clone();
         thread::spawn(move || {
-            let Err(error) = read_events(|event| drop(sender.send(Message::Terminal(event))));
+            let Err(error) =
+                system::read_events(|event| drop(sender.send(Message::Terminal(event))));
             drop(sender.send(Message::TerminalLost(error)));
         });
     }
 
     pub(super) fn listen_to_signals(&self) -> io::Result<()> {
-        #[cfg(unix)]
-        {
-            use signal_hook::consts::*;
-
-            let caught = [SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGWINCH];
-            let mut signals = signal_hook::iterator::Signals::new(caught)?;
-            let sender = self.sender.clone();
-            let meaning = |number| match number {
-                SIGTSTP => Message::Control(Control::Stop),
-                SIGCONT => Message::Control(Control::Resume),
-                // The loop draws after any message, at whatever size the window then has.
-                SIGWINCH => Message::Event(LoopEvent::Wake),
-                _ => Message::End(number),
-            };
-            thread::spawn(move || {
-                signals.forever().try_for_each(|number| sender.send(meaning(number))).is_ok()
-            });
-        }
-        Ok(())
+        system::listen_to_signals(self.sender.clone())
     }
 
     pub(super) fn is_empty(&mut self) -> bool {
@@ -107,31 +90,5 @@ impl Inbox {
                 self.waiting.insert(self.waiting.partition_point(|other| !is_key(other)), message);
             }
         }
-    }
-}
-
-#[cfg(not(unix))]
-fn read_events(send: impl Fn(Event)) -> io::Result<Infallible> {
-    loop {
-        send(crossterm::event::read()?);
-    }
-}
-
-#[cfg(unix)]
-fn read_events(send: impl Fn(Event)) -> io::Result<Infallible> {
-    use std::io::Read;
-    use std::sync::mpsc::RecvTimeoutError::{Disconnected, Timeout};
-
-    // A read has no time-out, so it gets a thread of its own, and we wait on the channel.
-    let (sender, bytes) = mpsc::sync_channel(4096);
-    thread::spawn(move || io::stdin().lock().bytes().all(|byte| sender.send(byte).is_ok()));
-    let mut decoder = super::decoder::Decoder::default();
-    loop {
-        let events = match bytes.recv_timeout(decoder.patience().unwrap_or(Duration::MAX)) {
-            Ok(byte) => decoder.feed(byte?),
-            Err(Timeout) => decoder.give_up(),
-            Err(Disconnected) => return Err(io::ErrorKind::UnexpectedEof.into()),
-        };
-        events.into_iter().for_each(&send);
     }
 }

@@ -136,7 +136,7 @@ fn view_key(game: &Game) -> KeyHint {
     }
 }
 
-fn those_that_work(
+pub(super) fn those_that_work(
     keys: impl IntoIterator<Item = (bool, KeyHint)>,
 ) -> impl Iterator<Item = KeyHint> {
     keys.into_iter().filter_map(|(works, key)| works.then_some(key))

@@ -11,8 +11,6 @@ mod board;
 mod canvas;
 mod coach_notes;
 mod context;
-#[cfg(unix)]
-mod decoder;
 mod inbox;
 mod key_lists;
 mod keymap;
@@ -20,6 +18,7 @@ mod move_picker;
 mod renderer;
 mod review_job;
 mod screens;
+mod system;
 mod terminal;
 mod theme;
 mod widgets;
@@ -30,6 +29,7 @@ mod tests;
 use std::time::Duration;
 
 use anyhow::{Context as _, Result, bail};
+use jiff::Timestamp;
 
 use crate::home::Home;
 use crate::table::{LoopEvent, Services};
@@ -40,7 +40,7 @@ pub(crate) use context::Appearance;
 use context::Context;
 use inbox::{Inbox, Message};
 use keymap::{Direction, Input, Key};
-use terminal::{Console, Control, FullScreen, Signal};
+use terminal::{Console, Control, Effect, FullScreen};
 use theme::Styles;
 pub(crate) use theme::Theme;
 
@@ -64,7 +64,8 @@ pub(crate) fn run(
     let console = FullScreen::enter()?;
     inbox.listen_to_keys();
     let services = Services { pace: WATCHING_PACE, ..services };
-    let context = Context::new(Home::locate(), services, appearance, inbox.sender(), console.now());
+    let started = (console.now(), Timestamp::now());
+    let context = Context::new(Home::locate(), services, appearance, inbox.sender(), started);
     let mut event_loop = EventLoop { app: App::new(start, context), inbox, console };
     while !event_loop.app.has_quit {
         event_loop.run_once()?;
@@ -95,7 +96,7 @@ impl<C: Console> EventLoop<C> {
         if self.app.deadline().is_some_and(|deadline| deadline <= self.app.context.now) {
             self.app.poll();
         }
-        self.app.take_signals().into_iter().try_for_each(|signal| self.console.signal(signal))?;
+        self.app.take_effects().into_iter().try_for_each(|effect| self.console.perform(effect))?;
         self.app.failure().map_or(Ok(()), |why| bail!(why))
     }
 
@@ -127,4 +128,15 @@ impl<C: Console> EventLoop<C> {
     fn draw(&mut self) -> Result<()> {
         Ok(self.console.draw(|buffer| self.app.draw(buffer))?)
     }
+}
+
+/// Takes `input` as bytes from a terminal, both for a screen of commands and for a field of text.
+#[cfg(any(test, fuzzing))]
+pub(crate) fn feed(input: &[u8]) {
+    let mut decoder = system::decoder::Decoder::default();
+    let events = Vec::from_iter(input.iter().flat_map(|&byte| decoder.feed(byte)));
+    for event in events.into_iter().chain(decoder.give_up()) {
+        let _ = [false, true].map(|is_text| keymap::translate(event.clone(), |_| is_text));
+    }
+    assert_eq!(decoder.patience(), None);
 }

@@ -3,14 +3,13 @@
 use ratatui::layout::Rect;
 
 use super::board::BoardWidget;
+use super::screens::game::key_bar::key_hints;
 use super::screens::game::state::{GameScreenState, is_simple};
-use super::widgets::{
-    GameLayout, KeyHint, Notice, banner, draw_keys, draw_title, panel, scoreboard,
-};
+use super::widgets::{GameLayout, Notice, banner, draw_keys, draw_title, panel, scoreboard};
 use super::{Canvas, centred};
 use crate::engine::{Seat, Sign};
-use crate::session::{Observer, Snapshot, Stage, Update};
-use crate::table::{OnlineStatus, Question, Request, TableSender, TableView};
+use crate::session::{Observer, Snapshot, Update};
+use crate::table::{Headline, OnlineStatus, Request, TableSender, TableView};
 use crate::text::words;
 
 /// Subscribed to the session of the table in view. Only the event loop may touch the terminal, so
@@ -38,8 +37,7 @@ impl Renderer {
             if layout.title.is_empty() {
                 area = panel::draw_name(canvas, area, game.rules());
             }
-            let rest =
-                scoreboard::draw_rows(canvas, area, game, view.snapshot.players(), Some(view));
+            let rest = scoreboard::draw_rows(canvas, area, view);
             panel::draw_moves(canvas, rest, game);
         }
         if let Some(cards) = layout.cards {
@@ -119,12 +117,13 @@ fn draw_message(
         (Some(Request::Resign), _) => Notice::Advice("Press x again to resign".into()),
         (Some(_), _) => Notice::Advice("Press n again to leave this game for the next".into()),
         (_, problem @ Notice::Problem(_)) => problem.clone(),
-        _ if let Some(text) = headline => {
-            // In a narrow window, an invitation keeps its end, which is the part to type.
-            let end =
-                text.split_once("tictactoe ").filter(|_| text.chars().count() > area.width.into());
-            Notice::Advice(end.map_or(text.as_str(), |(_, end)| end).to_string())
+        // In a narrow window, an invitation keeps only the part to type.
+        _ if let Some(Headline::Invitation(invite)) = headline
+            && invite.to_string().chars().count() > area.width.into() =>
+        {
+            Notice::Advice(invite.command.trim_start_matches("tictactoe ").into())
         }
+        _ if let Some(headline) = headline => Notice::Advice(headline.to_string()),
         (_, Notice::Report(_) | Notice::None) if let Some(why) = ban_under_cursor(view, state) => {
             Notice::Advice(why)
         }
@@ -156,58 +155,4 @@ fn ban_under_cursor(view: &TableView, state: &GameScreenState) -> Option<String>
 fn value_under_cursor(view: &TableView, state: &GameScreenState) -> Option<String> {
     view.own_turn()?;
     state.coach.as_ref()?.words_for(state.picker.move_under_cursor(view.game())?, view.game())
-}
-
-fn key_hints(view: &TableView, state: &GameScreenState) -> Vec<KeyHint> {
-    let is_over = view.game().status().is_over();
-    let pause = ("p", if view.status.pause.is_some() { "go on" } else { "pause" });
-    let again = match (view.snapshot.match_state().first_to, view.snapshot.series_winner()) {
-        (None, _) => ("Enter", "rematch"),
-        (Some(_), None) => ("Enter", "next game"),
-        (Some(_), Some(_)) => ("Enter", "new series"),
-    };
-    if let Some(keys) = state.picker.key_hints() {
-        return keys.to_vec();
-    }
-    let particular: &[KeyHint] = match &view.status.online {
-        _ if view.status.question == Some(Question::Rematch) => {
-            &[("Enter", "accept"), ("d", "decline")]
-        }
-        _ if view.status.question.is_some() => &[("y", "accept"), ("n", "decline")],
-        Some(online) if online.has_free_seat => &[("i", "invitation")],
-        Some(online) if online.can_claim => &[("w", "claim the game")],
-        _ if let Some(stage) = view.own_stage() => match stage {
-            Stage::Place { .. } => &[("arrows", "move"), ("Enter", "place")],
-            Stage::Choose { may_add: true } => {
-                &[("x", "take X"), ("o", "take O"), ("t", "two more")]
-            }
-            Stage::Choose { may_add: false } => &[("x", "take X"), ("o", "take O")],
-        },
-        Some(_) if state.picker.letter.is_some() && view.own_turn().is_some() => {
-            &[("arrows", "move"), ("x o", "mark"), ("Enter", "play"), ("u", "take back")]
-        }
-        _ if state.picker.letter.is_some() && view.own_turn().is_some() => {
-            &[("arrows", "move"), ("x o", "mark"), ("Enter", "play"), ("u", "undo"), ("t", "hint")]
-        }
-        Some(_) => match (is_over, view.has_own_seat()) {
-            (true, false) => &[("t", "review")],
-            (true, true) => &[again, ("t", "review")],
-            (false, false) => &[],
-            (false, true) => {
-                &[("arrows", "move"), ("Enter", "play"), ("u", "take back"), ("x", "resign")]
-            }
-        },
-        _ if is_over && view.snapshot.bot_level().is_some() => {
-            &[again, ("t", "review"), ("+ -", "level"), ("u", "undo")]
-        }
-        _ if view.own_turn().is_some() && !is_over && !view.status.clocks.is_empty() => {
-            &[("arrows", "move"), ("Enter", "play"), pause, ("u", "undo"), ("t", "hint")]
-        }
-        _ if is_over => &[again, ("t", "review"), ("u", "undo")],
-        _ if view.own_turn().is_some() => {
-            &[("arrows", "move"), ("Enter", "play"), ("u", "undo"), ("t", "hint")]
-        }
-        _ => &[pause, ("m", "move now"), ("u", "undo")],
-    };
-    [particular, &[("Esc", "menu"), ("?", "help"), ("q", "quit")]].concat()
 }

@@ -19,6 +19,7 @@ use ratatui::layout::Rect;
 use ratatui::{Terminal, TerminalOptions, Viewport};
 
 use super::inbox::{Inbox, Message};
+use super::system;
 
 /// What the event loop needs from the outside world: a screen and a clock.
 pub(super) trait Console {
@@ -32,18 +33,19 @@ pub(super) trait Console {
     /// Does something that only a real terminal can.
     fn control(&mut self, control: Control) -> io::Result<()>;
 
-    fn signal(&mut self, signal: Signal) -> io::Result<()>;
+    fn perform(&mut self, effect: Effect) -> io::Result<()>;
 }
 
 /// What a screen has for the terminal, besides its picture.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Signal {
+pub(crate) enum Effect {
     Bell,
     /// Put this on the clipboard, by OSC 52. A terminal may ignore that, and doesn't say.
     Copy(String),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(not(unix), expect(dead_code, reason = "only Unix has these signals"))]
 pub(crate) enum Control {
     Repaint,
     /// Ctrl-Z was pressed.
@@ -103,31 +105,12 @@ impl FullScreen {
         ))
     }
 
-    /// Gives the terminal back, and stops. Ctrl-Z stops the `whole_job`, as it does outside raw mode.
-    #[cfg_attr(not(unix), expect(unused_variables, reason = "only Unix has job control"))]
-    fn stop(&mut self, whole_job: bool) -> io::Result<()> {
-        #[cfg(unix)]
-        if has_job_control() {
-            give_back();
-            match whole_job {
-                true => rustix::process::kill_current_process_group(rustix::process::Signal::TSTP)?,
-                false => {
-                    signal_hook::low_level::emulate_default_handler(signal_hook::consts::SIGTSTP)?
-                }
-            }
-        }
-        Ok(())
-    }
-
     /// Takes the terminal anew, since a shell has had it meanwhile.
     fn resume(&mut self) -> io::Result<()> {
         // After `bg`, the terminal is not ours to take. `fg` sends no signal to a job that is
         // running, so we stop again, and wait for it.
-        #[cfg(unix)]
-        if rustix::termios::tcgetpgrp(io::stdin())
-            .is_ok_and(|group| group != rustix::process::getpgrp())
-        {
-            return self.stop(false);
+        if system::is_in_the_background() {
+            return give_back_and(system::stop_this_process);
         }
         give_back();
         take()?;
@@ -136,11 +119,13 @@ impl FullScreen {
 }
 
 impl Console for FullScreen {
-    fn signal(&mut self, signal: Signal) -> io::Result<()> {
-        match signal {
-            Signal::Bell => execute!(self.terminal.backend_mut(), Print('\x07')),
-            Signal::Copy(text) => {
-                execute!(self.terminal.backend_mut(), CopyToClipboard::to_clipboard_from(text))
+    fn perform(&mut self, effect: Effect) -> io::Result<()> {
+        match effect {
+            Effect::Bell => execute!(self.terminal.backend_mut(), Print('\x07')),
+            Effect::Copy(text) => {
+                // An old Windows console refuses, where other terminals keep quiet.
+                let copy = CopyToClipboard::to_clipboard_from(text);
+                execute!(self.terminal.backend_mut(), copy).or(Ok(()))
             }
         }
     }
@@ -167,16 +152,20 @@ impl Console for FullScreen {
     fn control(&mut self, control: Control) -> io::Result<()> {
         match control {
             Control::Repaint => self.repaint(),
-            Control::Suspend | Control::Stop => self.stop(control == Control::Suspend),
+            Control::Suspend => give_back_and(system::stop_the_job),
+            Control::Stop => give_back_and(system::stop_this_process),
             Control::Resume => self.resume(),
         }
     }
 }
 
-/// Without a shell above us, as under `ssh -t`, nothing would ever continue a stopped game.
-#[cfg(unix)]
-fn has_job_control() -> bool {
-    rustix::process::getsid(None).is_ok_and(|session| session != rustix::process::getpgrp())
+/// Stops in that way, if anything could continue us.
+fn give_back_and(stop: fn() -> io::Result<()>) -> io::Result<()> {
+    if system::has_job_control() {
+        give_back();
+        stop()?;
+    }
+    Ok(())
 }
 
 impl Drop for FullScreen {
@@ -188,14 +177,15 @@ impl Drop for FullScreen {
 fn take() -> io::Result<()> {
     IS_TAKEN.store(true, Ordering::SeqCst);
     terminal::enable_raw_mode()?;
-    execute!(io::stdout(), EnterAlternateScreen, cursor::Hide)?;
-    execute!(io::stdout(), EnableMouseCapture, EnableBracketedPaste)
+    execute!(io::stdout(), EnterAlternateScreen, cursor::Hide, EnableMouseCapture)?;
+    if system::MARKS_PASTES { execute!(io::stdout(), EnableBracketedPaste) } else { Ok(()) }
 }
 
 /// Errors are ignored: they mean that the terminal is gone.
 fn give_back() {
     if IS_TAKEN.swap(false, Ordering::SeqCst) {
-        let _ = execute!(io::stdout(), DisableBracketedPaste, DisableMouseCapture);
+        let _ = execute!(io::stdout(), DisableBracketedPaste);
+        let _ = execute!(io::stdout(), DisableMouseCapture);
         let _ = execute!(io::stdout(), LeaveAlternateScreen, cursor::Show);
         let _ = terminal::disable_raw_mode();
     }

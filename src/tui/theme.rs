@@ -7,6 +7,7 @@ use anyhow::{Error, bail};
 use ratatui::style::{Color, Style};
 use serde::Deserialize;
 
+use crate::around;
 use crate::engine::Seat;
 use crate::rulebook::yaml_as_json;
 
@@ -33,7 +34,7 @@ impl Theme {
     }
 
     pub(super) fn next(self) -> Self {
-        Self((self.0 + 1) % THEMES.len())
+        Self(around::next(self.0, THEMES.len()))
     }
 
     /// The flag wins, then NO_COLOR, then the settings, and last a guess at the terminal's background.

@@ -45,7 +45,7 @@ impl BotWorker {
     }
 }
 
-/// A bot that panics must not take its thread, and so the other bots, with it.
+/// A bot that panics need not take a server with it, in a build that unwinds, such as the `server` profile.
 pub(crate) fn decide_or_fail(
     bot: &mut dyn Strategy,
     game: &Game,

@@ -300,3 +300,23 @@ fn a_mistake_stays_in_view_while_its_refutation_is_played() {
         &["X plays a3", "Find a move for O", "No: b1", "O plays b1", "X plays a3"],
     );
 }
+
+#[test]
+fn a_quiz_outlasts_words_that_leave_the_board_as_it_is() {
+    let out = run("analyse --moves 'a1 b2 a2 c3 a3'", "mistake\nfind\nlist\nreview\nb1\n").ok();
+    assert!(out.contains("No: b1") && !out.contains("study"), "{out}");
+}
+
+#[test]
+fn a_review_with_no_saved_game_says_so() {
+    run("review", "").fails(1, "there is no saved game yet");
+}
+
+#[test]
+fn a_file_that_is_missing_keeps_no_other_from_the_board() {
+    let home = Home::new();
+    home.write("good.txt", "b2 a1\n");
+    let ran = home.run("analyse missing.txt good.txt", "list\n");
+    ran.fails(1, "missing.txt");
+    assert!(ran.out.contains("a1"), "{}", ran.out);
+}

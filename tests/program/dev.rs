@@ -20,10 +20,13 @@ fn the_books_give_the_solvers_verdicts_for_both_seats() {
     let make = |tool| run(&format!("dev {tool} --moves {START} --all-below 18"), "").ok();
     let (book, openings) = (make("book"), make("openings"));
     // In each, the start and the mover's six moves. The openings list the start last, and name none.
-    assert_eq!((book.lines().count(), openings.trim_end().len()), (7, 2 * 7), "{book}{openings}");
-    let unnamed = ["1", "2", "3", "5", "6", "7", ""].into_iter().enumerate();
-    let named =
-        unnamed.map(|(at, column)| format!("{START}{column}{}\n", &openings[2 * at..][..2]));
+    assert_eq!((book.lines().count(), openings.trim_end().len()), (7, 7), "{book}{openings}");
+    let named = ["1", "2", "3", "5", "6", "7", ""].into_iter().zip(openings.bytes());
+    let named = named.map(|(column, sign)| match sign {
+        b'A'..=b'G' => format!("{START}{column}+{}\n", sign - b'A' + 1),
+        b'a'..=b'g' => format!("{START}{column}-{}\n", sign - b'a' + 1),
+        _ => format!("{START}{column}={}\n", char::from(sign)),
+    });
     let book = book + &named.collect::<String>();
     for line in book.lines() {
         let (played, entry) = line.split_at(line.len() - 2);

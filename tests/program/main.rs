@@ -41,6 +41,8 @@ mod svg;
 mod swap2;
 #[cfg(unix)]
 mod terminal;
+#[cfg(windows)]
+mod windows_brains;
 mod wire;
 
 use std::path::{Path, PathBuf};

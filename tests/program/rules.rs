@@ -79,3 +79,41 @@ fn chess_speaks_of_white_and_black() {
     assert_in_order(&out, &["White to move", "White plays a1a8", "White wins by checkmate"]);
     run("check --game chess --fen nonsense", "").fails(1, "not a playable FEN");
 }
+
+/// These files are what releases have read. Never change them: every release must play them alike.
+#[test]
+fn rule_files_of_every_release_mean_what_they_meant() {
+    // A game that turns on each file's own rules, and its winner.
+    let games = [
+        ("blocked", "a1 a2 b1 c2 c1", 1),
+        ("chess", "f3 e5 g4 Qh4", 2),
+        ("classic", "a1 a2 b2 a3 c3", 1),
+        ("connect-four", "1 2 1 2 1 2 1", 1),
+        ("connect6", "s19 a1 b1 s17 s15 c1 d1 s13 s11 e1 f1", 2),
+        ("gomoku", "a1 a9 b1 c9 c1 e9 e1 g9 f1 i9 d1", 1),
+        ("gomoku-exact", "a1 a9 b1 b9 c1 c9 e1 d9 f1 o15 d1 e9", 2),
+        ("infinite", "a1 a2 b1 b2 b3 c3 c1 a1", 2),
+        ("misere", "a1 a2 b1 b2 c1", 2),
+        ("no-automatic-draws", "Ke2 Ke6 resign:2", 1),
+        ("notakto", "a1 b1 c1", 2),
+        ("order-and-chaos", "f6=X a1=O b1=O c1=O d1=O e1=O", 1),
+        ("qubic", "a1/1 b1/1 a1/2 b1/2 a1/3 b1/3 a1/4", 1),
+        ("renju", "a9 a1 c9 b1 e9 c1 g9 e1 i9 f1 k9 d1", 2),
+        ("squares", "a1 f6 a2 f4 b1 f2 b2", 1),
+        ("three-player", "a1 a3 a5 c1 c3 b5 e1 e3 c5 g1 g3 d5 i1 i3 e5", 3),
+        ("torus", "a1 a3 b1 b3 c1 c3 i1 e5 h1", 1),
+        ("ultimate", "e5 d4 resign:1", 2),
+        ("wild", "c3=X a1=O b1=O c1=O", 2),
+    ];
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/rules-v1");
+    assert_eq!(folder.read_dir().unwrap().count(), games.len());
+    for (name, moves, winner) in games {
+        let file = std::fs::read(folder.join(name).with_extension("yaml")).unwrap();
+        if !cfg!(feature = "chess") && String::from_utf8_lossy(&file).contains("family: chess") {
+            continue;
+        }
+        let mut game = tictactoe::Game::new(tictactoe::Rules::parse(file).unwrap());
+        game.play_list(moves).unwrap_or_else(|error| panic!("{name}: {error}"));
+        assert_eq!(game.status().winner().map(|seat| seat.number()), Some(winner), "{name}");
+    }
+}

@@ -12,6 +12,7 @@ use super::solver::{Aim, Proof, Prover, Verdict};
 use super::stop_check::StopCheck;
 use crate::engine::variant::{self, Variant, Variations};
 use crate::engine::{AnyPosition, Game, GridRules, Move, Position, Rules};
+use crate::sort;
 use board::{Board, MOST_CELLS, MOST_KEPT, Marks, Queue};
 use graph::{Graph, Value};
 
@@ -120,7 +121,7 @@ fn positions(game: &Game, mut referee: Variant, keep: u8) -> Option<(Marks, Vec<
             repeated.push(Marks::of(queues, seat, referee.marks_left(seat)));
         }
     }
-    repeated.sort_unstable_by_key(|marks| marks.key());
+    sort::by_key(&mut repeated, |marks| marks.key());
     repeated.dedup_by_key(|marks| marks.key());
     Some((root, repeated))
 }

@@ -8,6 +8,7 @@ use super::estimate::{self, Lead};
 use super::{Coach, Value};
 use crate::bot::{Aim, Budget, Proof, Verdict, connect_four};
 use crate::engine::{Game, Move};
+use crate::sort;
 
 /// The time for one question in the first round.
 const FIRST_SLICE: Duration = Duration::from_millis(2);
@@ -283,7 +284,7 @@ impl Analyst<'_> {
     fn sort(&mut self) {
         let mut inquiries = std::mem::take(&mut self.inquiries);
         let merit = |inquiry: &Inquiry| self.outlook(inquiry).map_or(UNKNOWN_MERIT, Outlook::merit);
-        inquiries.sort_by(|a, b| merit(b).total_cmp(&merit(a)));
+        sort::by(&mut inquiries, |a, b| merit(b).total_cmp(&merit(a)));
         self.inquiries = inquiries;
     }
 
@@ -296,7 +297,7 @@ impl Analyst<'_> {
             })
         };
         let mut candidates: Vec<Candidate> = self.inquiries.iter().filter_map(candidate).collect();
-        candidates.sort_by(|a, b| b.outlook.merit().total_cmp(&a.outlook.merit()));
+        sort::by(&mut candidates, |a, b| b.outlook.merit().total_cmp(&a.outlook.merit()));
         // This comes last, since it makes all large leads alike.
         for Candidate { outlook, .. } in &mut candidates {
             if let Outlook::Estimated(lead) = outlook {

@@ -2,10 +2,8 @@
 
 use std::fmt;
 
-use crate::bot::{Proof, Solver, Verdict};
+use crate::bot::{Proof, Verdict};
 use crate::engine::Game;
-
-const MEMORY: usize = 64 << 20;
 
 /// A move's proven result, for the seat that makes it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,16 +38,5 @@ impl fmt::Display for Value {
             (_, Some(1)) => write!(f, "{verb} in 1 move"),
             (_, Some(moves)) => write!(f, "{verb} in {moves} moves"),
         }
-    }
-}
-
-/// Asks one solver about many neighbouring positions, which share most of their work.
-pub(crate) struct Coach {
-    pub(super) solver: Solver,
-}
-
-impl Coach {
-    pub(crate) fn new() -> Self {
-        Self { solver: Solver::new().with_memory(MEMORY) }
     }
 }

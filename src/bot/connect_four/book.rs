@@ -61,10 +61,7 @@ pub(super) fn entries(text: &str) -> impl Iterator<Item = (Position, Verdict, Ce
 }
 
 /// What was found is `+`, `=` or `-`, and then the column to play.
-pub(super) fn entry(
-    position: Position,
-    [mark, best]: [u8; 2],
-) -> Option<(Position, Verdict, Cells)> {
+fn entry(position: Position, [mark, best]: [u8; 2]) -> Option<(Position, Verdict, Cells)> {
     let verdict =
         [Verdict::Win, Verdict::Draw, Verdict::Loss].into_iter().find(|&it| sign(it) == mark)?;
     Some((position, verdict, landing(&position, best)?))

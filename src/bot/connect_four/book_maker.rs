@@ -58,7 +58,7 @@ pub(crate) fn make_openings_book(
                 false => searched(*position, &mut bisection),
             };
             known.insert(book::key(position), verdict);
-            write!(out, "{}{}", char::from(book::sign(verdict)), digit(RACK.move_to(best)))?;
+            write!(out, "{}", openings::sign(verdict, best).expect("each move has a sign"))?;
         }
         writeln!(out)?;
     }

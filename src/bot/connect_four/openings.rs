@@ -1,7 +1,7 @@
 //! The solver's book of 7×6: every position of up to eight discs.
 //!
-//! There are 129,498 of them, so its file doesn't name them. It holds two characters for each, as in
-//! the other [`book`], in the order in which [`positions`] lists them.
+//! There are 129,498 of them, so its file doesn't name them. It holds one of the [`SIGNS`] for each, in
+//! the order in which [`positions`] lists them.
 
 use std::collections::HashSet;
 use std::sync::LazyLock;
@@ -13,6 +13,9 @@ use crate::bot::Verdict;
 
 pub(super) const TEXT: &str = include_str!("../../../assets/books/connect-four-openings.txt");
 const MOST_DISCS: usize = 8;
+/// For each verdict, the sign for each column as the move that keeps it.
+const SIGNS: [(Verdict, &str); 3] =
+    [(Verdict::Win, "ABCDEFG"), (Verdict::Draw, "1234567"), (Verdict::Loss, "abcdefg")];
 
 static BOOK: LazyLock<Book> = LazyLock::new(|| Book::of(entries()));
 
@@ -23,9 +26,18 @@ pub(super) fn look_up(rack: Rack, position: &Position) -> Option<(Verdict, Cells
 }
 
 pub(super) fn entries() -> impl Iterator<Item = (Position, Verdict, Cells)> {
-    let findings = TEXT.lines().flat_map(|line| line.as_bytes().as_chunks().0);
+    let entry = |(position, sign): (Position, char)| {
+        let (verdict, column) = SIGNS.iter().find_map(|it| Some((it.0, it.1.find(sign)?)))?;
+        Some((position, verdict, position.playable(RACK) & RACK.column(column as u32)))
+    };
     let positions = positions(Position::new(RACK, 0, 0), MOST_DISCS).into_iter();
-    positions.zip(findings).filter_map(|(position, &finding)| book::entry(position, finding))
+    positions.zip(TEXT.lines().flat_map(str::chars)).filter_map(entry)
+}
+
+#[cfg(feature = "app")]
+pub(super) fn sign(verdict: Verdict, best: Cells) -> Option<char> {
+    let (_, signs) = SIGNS.iter().find(|it| it.0 == verdict)?;
+    signs.chars().nth(RACK.move_to(best).cell().column().into())
 }
 
 /// The positions from `start` on that have at most `most_discs`, and are not over. Of each mirrored

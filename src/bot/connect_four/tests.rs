@@ -141,7 +141,7 @@ fn the_book_of_openings_agrees_with_itself_and_with_experts() {
     let (rack, mut compared) = (Rack::STANDARD, 0);
     let entries = Vec::from_iter(openings::entries());
     assert_eq!(entries.len(), 129_498);
-    assert_eq!(2 * entries.len(), openings::TEXT.lines().map(str::len).sum::<usize>());
+    assert_eq!(entries.len(), openings::TEXT.lines().map(str::len).sum::<usize>());
     for (position, verdict, best) in entries {
         assert_eq!(best & position.playable(rack), best);
         assert!(book::EXPERTS.look_up(rack, &position).is_none_or(|(other, _)| other == verdict));

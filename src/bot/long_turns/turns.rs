@@ -81,7 +81,9 @@ fn find_blocks(
 
 /// How many cells to try for each of so many marks, to make at most `effort` sequences.
 fn width(effort: usize, marks: usize) -> usize {
-    (effort as f64).powf(1.0 / marks.max(2) as f64) as usize
+    // In integers, since each system rounds a root in its own way.
+    let fits = |width: &usize| width.saturating_pow(marks.max(2) as u32) <= effort;
+    (0..=effort.isqrt()).take_while(fits).last().unwrap_or(0)
 }
 
 /// Builds turns mark by mark, on the board.

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::side::Side;
 use crate::bot::{Budget, NoMove, Strategy, decide};
 use crate::engine::{Command, Game, Rejected, Seat};
 use crate::rung::Rung;
@@ -14,7 +15,6 @@ pub(super) struct Contestant {
     pub(super) rung: Option<Rung>,
 }
 
-/// A *side* is a contestant, by the order of the `--seat` flags, whichever seat it has in a game.
 pub(super) struct Bout {
     pub(super) contestants: [Contestant; 2],
     pub(super) clock: Option<TimeControl>,
@@ -42,16 +42,16 @@ impl Timing {
 pub(super) struct Outcome {
     pub(super) game: Game,
     /// The side in each seat.
-    pub(super) sides: [Seat; 2],
+    pub(super) sides: [Side; 2],
     /// A side that had no legal move to give, and so lost.
-    pub(super) forfeit: Option<(Seat, NoMove)>,
+    pub(super) forfeit: Option<(Side, NoMove)>,
     /// By side, and so are the rungs after the game.
     pub(super) timings: [Timing; 2],
     pub(super) rungs: [Option<Rung>; 2],
 }
 
 impl Outcome {
-    pub(super) fn winning_side(&self) -> Option<Seat> {
+    pub(super) fn winning_side(&self) -> Option<Side> {
         match &self.forfeit {
             Some((loser, _)) => self.sides.into_iter().find(|side| side != loser),
             None => self.game.status().winner().map(|seat| self.sides[seat.index()]),
@@ -62,8 +62,8 @@ impl Outcome {
 impl Bout {
     pub(super) fn play(&mut self, game: Game, second_opens: bool) -> Outcome {
         let sides = |session: &Session| match second_opens != session.snapshot().is_swapped() {
-            true => [Seat::SECOND, Seat::FIRST],
-            false => [Seat::FIRST, Seat::SECOND],
+            true => [Side::Second, Side::First],
+            false => [Side::First, Side::Second],
         };
         let state = MatchState { swap2: self.swap2, ..MatchState::new(self.clock, None, &game) };
         let (mut session, mut forfeit) = (Session::new(game, []), None);
@@ -77,7 +77,7 @@ impl Bout {
         }
         let (game, sides) = (session.snapshot().game().clone(), sides(&session));
         let mut outcome = Outcome { game, sides, forfeit, timings, rungs: [None; 2] };
-        for (side, contestant) in Seat::all().zip(&mut self.contestants) {
+        for (side, contestant) in Side::BOTH.into_iter().zip(&mut self.contestants) {
             let has_lost = outcome.winning_side().is_some_and(|winner| winner != side);
             contestant.rung = contestant.rung.map(|rung| rung.after(has_lost));
             outcome.rungs[side.index()] = contestant.rung;

@@ -4,13 +4,12 @@ use std::str::FromStr;
 
 use anyhow::{Context, Error, bail};
 
+use super::side::Side;
 use crate::cli::options::ThinkArgs;
-use crate::engine::Seat;
 
 #[derive(Clone)]
 pub(super) struct Limit {
-    /// By the order of the `--seat` flags.
-    pub(super) side: Seat,
+    pub(super) side: Side,
     pub(super) think: ThinkArgs,
     pub(super) nodes: Option<u64>,
 }
@@ -20,8 +19,8 @@ impl FromStr for Limit {
 
     fn from_str(text: &str) -> Result<Self, Error> {
         let (side, settings) = match text.split_once(':') {
-            Some(("1", settings)) => (Seat::FIRST, settings),
-            Some(("2", settings)) => (Seat::SECOND, settings),
+            Some(("1", settings)) => (Side::First, settings),
+            Some(("2", settings)) => (Side::Second, settings),
             _ => bail!("start with the seat, as in 2:think=500"),
         };
         let mut limit = Self { side, think: ThinkArgs::default(), nodes: None };

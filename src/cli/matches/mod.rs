@@ -5,6 +5,7 @@ mod limit;
 mod openings;
 mod saving;
 mod schedule;
+mod side;
 mod statistics;
 mod tally;
 
@@ -29,7 +30,8 @@ use crate::table::{SeatChoice, name_players};
 use bout::{Bout, Contestant};
 use limit::Limit;
 use openings::Openings;
-use saving::GrowingFile;
+use saving::Files;
+use side::Side;
 use statistics::Sprt;
 use tally::Tally;
 
@@ -87,12 +89,8 @@ impl Args {
         }
         let jobs = (0..self.jobs).take(games.div_ceil(2));
         let bouts = jobs.map(|job| self.bout(job, example, &stop)).collect::<Result<_>>()?;
-        let format =
-            self.save.as_ref().map(|it| saving::format_for(it, example.rules())).transpose()?;
-        let mut saved_games =
-            self.save.as_deref().map(GrowingFile::create).transpose()?.zip(format);
-        let mut saved_openings =
-            self.save_openings.as_deref().map(GrowingFile::create).transpose()?;
+        let (games_file, openings_file) = (self.save.as_deref(), self.save_openings.as_deref());
+        let mut files = Files::create(games_file, openings_file, example.rules())?;
 
         let style = ProgressStyle::with_template("{bar:30} {pos}/{len} games, {msg}")?;
         let progress = ProgressBar::new(games as u64).with_style(style);
@@ -113,11 +111,9 @@ impl Args {
                     out.complain(format!("error: {name} forfeits game {number}: {failure}"))
                 });
             }
-            if let Some((file, format)) = &mut saved_games {
-                file.add_line(&format.write(&saving::record(&outcome, &players)?)?)?;
-            }
-            if let Some(file) = saved_openings.as_mut().filter(|_| tally.games() % 2 == 1) {
-                file.add_line(&opening.move_list())?;
+            files.add_game(&outcome, &players)?;
+            if tally.games() % 2 == 1 {
+                files.add_opening(&opening)?;
             }
             progress.set_message(tally.so_far(self.sprt));
             progress.inc(1);
@@ -155,7 +151,7 @@ impl Args {
     fn bout(&self, job: u8, game: &Game, stop: &StopSignal) -> Result<Bout> {
         let swap2 = self.opening.map(|opening| opening.of(game)).transpose()?;
         let contestant = |side| self.contestant(side, job, game, stop);
-        let contestants = [contestant(Seat::FIRST)?, contestant(Seat::SECOND)?];
+        let contestants = [contestant(Side::First)?, contestant(Side::Second)?];
         if self.jobs > 1 && contestants.iter().any(|contestant| contestant.rung.is_some()) {
             bail!(usage("an adaptive bot goes by its last game, so it can't play with --jobs"));
         }
@@ -164,7 +160,7 @@ impl Args {
 
     fn contestant(
         &self,
-        side: Seat,
+        side: Side,
         job: u8,
         game: &Game,
         stop: &StopSignal,
@@ -180,7 +176,9 @@ impl Args {
         let budget = limits.clone().fold(common, |budget, limit| limit.think.within(budget));
         let nodes = limits.filter_map(|limit| limit.nodes).next_back();
         let strategy = match (choice.kind, &choice.program, nodes) {
-            (PlayerKind::Bot(level), _, None) => options.bot(level, side),
+            (PlayerKind::Bot(level), _, None) => {
+                options.bot(level, [Seat::FIRST, Seat::SECOND][side.index()])
+            }
             (PlayerKind::Bot(_), ..) => {
                 bail!(usage("only an engine takes a limit in nodes; use think or depth"))
             }
@@ -195,5 +193,13 @@ impl Args {
             budget: budget.with_stop(stop.clone()),
             rung: (choice.kind == PlayerKind::Bot(Level::Adaptive)).then(Rung::default),
         })
+    }
+}
+
+#[cfg(any(test, fuzzing))]
+pub(crate) fn feed_match_flags(text: &str) {
+    let _ = text.parse::<Limit>();
+    if let Ok(test) = text.parse::<Sprt>() {
+        assert!(test.evidence(statistics::Pairs([1; 5])).is_finite());
     }
 }

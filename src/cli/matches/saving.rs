@@ -9,18 +9,48 @@ use jiff::Timestamp;
 
 use super::bout::Outcome;
 use crate::cli::usage;
-use crate::engine::{BoardKind, Command, Rules, Seat};
+use crate::engine::{BoardKind, Command, Game, Rules, Seat};
 use crate::player::Player;
 use crate::record::{Format, Record};
 
-pub(super) struct GrowingFile {
+/// Those that were asked for.
+pub(super) struct Files {
+    games: Option<(GrowingFile, Format)>,
+    openings: Option<GrowingFile>,
+}
+
+impl Files {
+    pub(super) fn create(
+        games: Option<&Path>,
+        openings: Option<&Path>,
+        rules: &Rules,
+    ) -> Result<Self> {
+        let format = games.map(|path| format_for(path, rules)).transpose()?;
+        Ok(Self {
+            games: games.map(GrowingFile::create).transpose()?.zip(format),
+            openings: openings.map(GrowingFile::create).transpose()?,
+        })
+    }
+
+    /// `players` are by side.
+    pub(super) fn add_game(&mut self, outcome: &Outcome, players: &[Player]) -> Result<()> {
+        let Some((file, format)) = &mut self.games else { return Ok(()) };
+        file.add_line(&format.write(&record(outcome, players)?)?)
+    }
+
+    pub(super) fn add_opening(&mut self, opening: &Game) -> Result<()> {
+        self.openings.as_mut().map_or(Ok(()), |file| file.add_line(&opening.move_list()))
+    }
+}
+
+struct GrowingFile {
     path: PathBuf,
     file: File,
 }
 
 impl GrowingFile {
     /// It never replaces what a file holds.
-    pub(super) fn create(path: &Path) -> Result<Self> {
+    fn create(path: &Path) -> Result<Self> {
         let file = match File::create_new(path) {
             Err(error) if error.kind() == ErrorKind::AlreadyExists => {
                 bail!("{} exists already; name a new file", path.display())
@@ -30,7 +60,7 @@ impl GrowingFile {
         Ok(Self { path: path.to_owned(), file })
     }
 
-    pub(super) fn add_line(&mut self, text: &str) -> Result<()> {
+    fn add_line(&mut self, text: &str) -> Result<()> {
         (self.file.write_all(format!("{text}\n").as_bytes()))
             .with_context(|| format!("can't write {}", self.path.display()))
     }
@@ -46,7 +76,7 @@ impl Drop for GrowingFile {
 }
 
 /// PGN in chess and SGF otherwise, unless the name asks for SGF. The others hold only one game.
-pub(super) fn format_for(path: &Path, rules: &Rules) -> Result<Format> {
+fn format_for(path: &Path, rules: &Rules) -> Result<Format> {
     let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     match (ending.as_str(), rules.board_kind()) {
         ("json" | "psq", _) => bail!(usage("--save writes SGF, or in chess PGN; name the file so")),
@@ -57,8 +87,8 @@ pub(super) fn format_for(path: &Path, rules: &Rules) -> Result<Format> {
     }
 }
 
-/// `players` are by side. A forfeit is recorded as resigning.
-pub(super) fn record(outcome: &Outcome, players: &[Player]) -> Result<Record> {
+/// A forfeit is recorded as resigning.
+fn record(outcome: &Outcome, players: &[Player]) -> Result<Record> {
     let mut game = outcome.game.clone();
     let has_forfeited = |seat: &Seat| {
         outcome.forfeit.as_ref().is_some_and(|(side, _)| *side == outcome.sides[seat.index()])

@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 
 use super::Args;
 use super::bout::{Outcome, Timing};
+use super::side::Side;
 use super::statistics::{CONFIDENCE, Pairs, Sprt};
-use crate::engine::Seat;
 use crate::output::Output;
 use crate::rung::Rung;
 
@@ -27,7 +27,7 @@ impl Tally {
     /// Counts the next game.
     pub(super) fn add(&mut self, outcome: &Outcome) {
         let halves =
-            outcome.winning_side().map_or(1, |side| if side == Seat::FIRST { 2 } else { 0 });
+            outcome.winning_side().map_or(1, |side| if side == Side::First { 2 } else { 0 });
         self.results[halves] += 1;
         match self.first_of_pair.take() {
             Some(first) => self.pairs.0[first + halves] += 1,

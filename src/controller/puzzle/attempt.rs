@@ -124,7 +124,10 @@ impl Attempt {
     }
 
     pub(super) fn take_hint(&mut self, hint: Option<Move>) {
-        self.remark = hint.map(|mv| format!("Hint: play {}.", self.game.label_for(mv)));
+        self.remark = Some(match hint {
+            Some(mv) => format!("Hint: play {}.", self.game.label_for(mv)),
+            None => "The solution could not be worked out in time.".into(),
+        });
         (self.stage, self.hint) = (Stage::Solving, hint);
     }
 }

@@ -10,6 +10,7 @@ use crate::engine::{Game, Move, Rules, mix};
 use crate::home::{Day, Lesson, Progress};
 use crate::player::Player;
 use crate::record::{Archive, Record};
+use crate::sort;
 
 /// Only so many of the latest saves are searched.
 const RECENT: usize = 50;
@@ -110,7 +111,7 @@ pub(crate) fn own_puzzles(
         .filter(|(own, _)| own.players() == 2 && rules.is_none_or(|rules| rules.plays_like(own)))
         .flat_map(|(own, lessons)| lessons.iter().rev().map(move |it| (own.clone(), it.clone())))
         .collect();
-    lessons.sort_by_key(|(_, lesson)| lesson.due);
+    sort::by_key(&mut lessons, |(_, lesson)| lesson.due);
     lessons.into_iter().filter_map(|(rules, lesson)| {
         let mut game = Game::new(rules);
         game.play_list(&lesson.moves).ok()?;

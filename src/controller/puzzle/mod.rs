@@ -3,6 +3,7 @@
 //! All that is slow happens in jobs. A front end calls [`PuzzleController::poll`] when it is woken,
 //! and [`PuzzleController::show_next`] at whatever pace it wants the moves played out.
 
+mod action;
 mod attempt;
 mod lessons;
 mod plan;
@@ -11,6 +12,7 @@ mod supply;
 mod tests;
 mod wording;
 
+pub(crate) use action::{PuzzleAction, Typed};
 pub(crate) use attempt::{Attempt, Stage};
 pub(crate) use lessons::{OwnPuzzle, own_puzzles, review_saves};
 pub(crate) use plan::{Order, PuzzlePlan, PuzzleSource};
@@ -23,30 +25,6 @@ use crate::home::{Day, GameProgress, Home, Progress};
 use crate::record::Archive;
 use crate::worker::{Job, Waker};
 use supply::{Delivery, Supply};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum PuzzleAction {
-    Play(Move),
-    /// Take back a wrong move, or start a finished puzzle again.
-    Retry,
-    /// Give away the next move.
-    Hint,
-    Solution,
-    Next,
-}
-
-impl PuzzleAction {
-    /// The action that a typed word asks for.
-    pub(crate) fn named(word: &str) -> Option<Self> {
-        match word.trim().to_lowercase().as_str() {
-            "retry" | "undo" => Some(Self::Retry),
-            "hint" => Some(Self::Hint),
-            "solution" | "resign" => Some(Self::Solution),
-            "next" | "skip" => Some(Self::Next),
-            _ => None,
-        }
-    }
-}
 
 /// What there is to show.
 pub(crate) enum PuzzleState {
@@ -63,6 +41,8 @@ enum Answer {
     Ruling(Ruling),
     Hint(Vec<Move>),
     Solution(Vec<Move>),
+    /// A hint or the solution was asked for, and not found in time.
+    NoSolution,
 }
 
 pub(crate) struct PuzzleController {
@@ -70,7 +50,7 @@ pub(crate) struct PuzzleController {
     waker: Waker,
     supply: Supply,
     state: PuzzleState,
-    thinking: Option<Job<Option<Answer>>>,
+    thinking: Option<Job<Answer>>,
     /// As it was last stored. If storing fails, it is kept up here all the same.
     progress: Progress,
     /// That of the open puzzle's game.
@@ -157,7 +137,9 @@ impl PuzzleController {
             (_, Stage::Waiting) => return Err("one moment: the last move is being judged".into()),
             (PuzzleAction::Play(mv), Stage::Solving) => {
                 attempt.try_move(mv).map_err(|reason| reason.to_string())?;
-                self.think(|puzzle, game, stop| puzzle.judge(game, stop).map(Answer::Ruling));
+                self.think(|puzzle, game, stop| {
+                    Answer::Ruling(puzzle.judge(game, stop).unwrap_or(Ruling::Unproven))
+                });
             }
             (PuzzleAction::Play(_), Stage::Refuted) => {
                 return Err("take the move back first".into());
@@ -170,8 +152,9 @@ impl PuzzleController {
                     if action == PuzzleAction::Hint { Answer::Hint } else { Answer::Solution };
                 attempt.retry();
                 attempt.stage = Stage::Waiting;
-                self.think(move |puzzle, game, stop| puzzle.solution_from(game, stop).map(answer));
-                self.settle(false);
+                self.think(move |puzzle, game, stop| {
+                    puzzle.solution_from(game, stop).map_or(Answer::NoSolution, answer)
+                });
             }
         }
         Ok(())
@@ -190,7 +173,7 @@ impl PuzzleController {
             self.store(|progress| findings.iter().for_each(|found| found.add_to(progress)));
         }
         if let Some(answer) = Job::finish(&mut self.thinking) {
-            self.take(answer.unwrap_or(Answer::Ruling(Ruling::Unproven)));
+            self.take(answer);
         }
         if let PuzzleState::Preparing = self.state {
             self.state = match self.supply.take(&self.progress) {
@@ -205,10 +188,7 @@ impl PuzzleController {
         }
     }
 
-    fn think(
-        &mut self,
-        work: impl FnOnce(&Puzzle, &Game, &StopSignal) -> Option<Answer> + Send + 'static,
-    ) {
+    fn think(&mut self, work: impl FnOnce(&Puzzle, &Game, &StopSignal) -> Answer + Send + 'static) {
         let Some(Attempt { puzzle, game, .. }) = self.attempt() else { return };
         let (puzzle, game) = (puzzle.clone(), game.clone());
         self.thinking =
@@ -221,10 +201,12 @@ impl PuzzleController {
             Answer::Ruling(ruling) => attempt.take_ruling(ruling),
             Answer::Hint(line) => attempt.take_hint(line.first().copied()),
             Answer::Solution(line) => attempt.take_solution(line),
+            Answer::NoSolution => attempt.take_hint(None),
         }
         match attempt.stage {
             Stage::Solved => self.settle(true),
-            Stage::Refuted => self.settle(false),
+            Stage::Refuted | Stage::Revealed => self.settle(false),
+            _ if attempt.hint.is_some() => self.settle(false),
             _ => {}
         }
     }

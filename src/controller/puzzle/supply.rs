@@ -107,7 +107,7 @@ impl Supply {
         results.into_iter().flatten().collect()
     }
 
-    pub(super) fn is_reviewing(&self) -> bool {
+    fn is_reviewing(&self) -> bool {
         self.reviewing.is_some()
     }
 

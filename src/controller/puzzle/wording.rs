@@ -5,7 +5,8 @@ use jiff::civil::Date;
 use super::{Attempt, Occasion};
 use crate::bot::Verdict;
 use crate::bot::puzzle::{Fault, Goal, Puzzle, Ruling};
-use crate::engine::{BoardKind, Game, Move};
+use crate::engine::{BoardKind, Move};
+use crate::text::coaching::labels;
 use crate::text::words;
 
 impl Attempt {
@@ -117,12 +118,6 @@ pub(super) fn fate(due: Option<Date>, today: Date) -> String {
         Some(..=1) => "This one comes back tomorrow.".into(),
         Some(days) => format!("This one comes back in {days} days."),
     }
-}
-
-fn labels(game: &Game, line: &[Move]) -> Vec<String> {
-    let mut game = game.clone();
-    let label = |&mv: &Move| Some(game.label_for(mv)).filter(|_| game.play(mv).is_ok());
-    line.iter().map_while(label).collect()
 }
 
 fn rival(Puzzle { game, solver, .. }: &Puzzle) -> String {

@@ -8,6 +8,7 @@ use super::{Condition, Pattern};
 use crate::engine::board::Board;
 use crate::engine::cell::Offset;
 use crate::engine::{Cell, RulesError, Seat, Size};
+use crate::sort;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Shape {
@@ -90,12 +91,12 @@ fn orientations(marks: &[Offset]) -> Vec<Vec<Offset>> {
                 true => (y * across, x * up),
             };
             let mut cells: Vec<Offset> = marks.iter().map(turn).collect();
-            cells.sort_unstable_by_key(|&(x, y)| (y, x));
+            sort::by_key(&mut cells, |&(x, y)| (y, x));
             let (x0, y0) = cells[0];
             all.push(cells.iter().map(|(x, y)| (x - x0, y - y0)).collect());
         }
     }
-    all.sort_unstable();
+    sort::by(&mut all, Ord::cmp);
     all.dedup();
     all
 }

@@ -59,3 +59,8 @@ pub(super) fn match_state_of(room: &State, game: &Game) -> Result<MatchState> {
     state.swap2 = room.standing.opening.as_ref().map(|it| it.swap2.checked(game)).transpose()?;
     Ok(state)
 }
+
+pub(super) fn set_clocks(session: &mut Session, millis: Option<&[u64]>) {
+    let clocks = session.match_state_mut().clocks.as_mut();
+    clocks.zip(millis).into_iter().for_each(|(clocks, millis)| clocks.set_millis(millis));
+}

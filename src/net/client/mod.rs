@@ -218,16 +218,25 @@ pub(super) fn feed(messages: impl Iterator<Item = super::protocol::FromServer>) 
     let mut session: Option<Session> = None;
     for message in messages {
         match (message, &mut session) {
-            (FromServer::State(state), Some(session)) => {
-                drop(mirror::game_of(&state).and_then(|goal| mirror::catch_up(session, &goal)))
+            (FromServer::State(state), session) => {
+                let Ok(goal) = mirror::game_of(&state) else { continue };
+                let players = state.seats.iter().map(mirror::player_of);
+                let session = session.get_or_insert_with(|| Session::new(goal.clone(), players));
+                let Ok(match_state) = mirror::match_state_of(&state, &goal) else { continue };
+                *session.match_state_mut() = match_state;
+                if mirror::catch_up(session, &goal).is_err() {
+                    return;
+                }
+                mirror::set_clocks(session, state.standing.clocks.as_deref());
+                crate::text::words::score(session.snapshot());
+                crate::text::opening::task(session.snapshot());
+                if state.rematches > 0 {
+                    session.next_game();
+                }
             }
-            (FromServer::State(state), None) => {
-                session = mirror::game_of(&state)
-                    .ok()
-                    .map(|game| Session::new(game, state.seats.iter().map(mirror::player_of)))
-            }
-            (FromServer::Moved { seat, text, .. }, Some(session)) => {
-                drop(mirror::follow(session, seat, &text))
+            (FromServer::Moved { seat, text, standing, .. }, Some(session)) => {
+                drop(mirror::follow(session, seat, &text));
+                mirror::set_clocks(session, standing.clocks.as_deref());
             }
             _ => {}
         }

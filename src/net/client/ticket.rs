@@ -6,19 +6,24 @@ use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail, ensure};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::home::{Home, check_is_file, open_lock_file, read_within, write_atomically};
+use crate::encoding::decode;
+use crate::home::{Fields, Home, check_is_file, open_lock_file, read_within, write_atomically};
 use crate::net::{Address, Invitation};
+use crate::sort;
 
+const VERSION: u64 = 1;
+/// In bytes.
+const LARGEST: usize = 64 << 10;
 /// A server keeps a finished room for a day, in which a rematch may revive it.
 const KEPT_WHEN_CLOSED: Duration = Duration::from_hours(24);
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub(crate) struct Ticket {
-    version: u32,
+    version: u64,
     pub(crate) invitation: Invitation,
     pub(super) token: String,
     /// Where our own server listened last, if we were the host.
@@ -27,7 +32,7 @@ pub(crate) struct Ticket {
     pub(super) first_port: Option<u16>,
     /// What our own server was told of a proxy before it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(super) public_url: Option<Address>,
+    pub(in crate::net) public_url: Option<Address>,
     /// The name that `join` was given.
     #[serde(default)]
     pub(super) name: String,
@@ -59,7 +64,7 @@ impl Ticket {
         let path = home.tickets_folder().join(format!("{:016x}.json", rand::random::<u64>()));
         let (hosting, first_port, last_seen, has_open_series) = Default::default();
         Self {
-            version: 1,
+            version: VERSION,
             invitation,
             token,
             hosting,
@@ -72,11 +77,25 @@ impl Ticket {
         }
     }
 
+    pub(in crate::net) fn parse(content: &[u8]) -> Result<Self> {
+        const DAMAGED: &str = "the online seat is damaged";
+        ensure!(content.len() <= LARGEST, "{DAMAGED}: it is over 64 KiB");
+        let text = decode(content);
+        let version = Fields::parse(&text).and_then(|mut file| file.number("version"));
+        if let Some(newer) = version.context(DAMAGED)?.filter(|&version| version > VERSION) {
+            bail!("this online seat is format version {newer}, which needs a newer tictactoe");
+        }
+        let mut ticket: Self = serde_json::from_str(&text).context(DAMAGED)?;
+        let public_url = ticket.public_url.map(Address::fit_to_be_public).transpose();
+        ticket.public_url = public_url.context(DAMAGED)?;
+        Ok(ticket)
+    }
+
     /// Each ticket with the time of its last use, or what is wrong with its file.
     fn read_folder(home: &Home) -> impl Iterator<Item = Result<(SystemTime, Self)>> {
         let read = |path: PathBuf| {
-            let damaged = || format!("{}: the online seat is damaged", path.display());
-            let ticket: Self = serde_json::from_slice(&content_of(&path)?).with_context(damaged)?;
+            let ticket = Self::parse(&content_of(&path)?);
+            let ticket = ticket.with_context(|| path.display().to_string())?;
             Ok((fs::metadata(&path)?.modified()?, Self { path, ..ticket }))
         };
         let entries = fs::read_dir(home.tickets_folder()).into_iter().flatten().flatten();
@@ -94,10 +113,10 @@ impl Ticket {
         let is_spent = |(used, ticket): &(SystemTime, Self)| {
             !ticket.is_open() && used.elapsed().is_ok_and(|age| age > KEPT_WHEN_CLOSED)
         };
-        let known = Self::read_folder(home).flatten().filter(|(_, ticket)| ticket.version == 1);
-        let (spent, mut tickets): (Vec<_>, Vec<_>) = known.partition(is_spent);
+        let (spent, mut tickets): (Vec<_>, Vec<_>) =
+            Self::read_folder(home).flatten().partition(is_spent);
         spent.iter().for_each(|(_, ticket)| ticket.discard());
-        tickets.sort_by_key(|(used, _)| Reverse(*used));
+        sort::by_key(&mut tickets, |(used, _)| Reverse(*used));
         tickets.into_iter()
     }
 
@@ -150,7 +169,10 @@ impl Ticket {
     }
 
     pub(super) fn is_in_use(&self) -> bool {
-        let is_held = |lock: File| matches!(lock.try_lock(), Err(TryLockError::WouldBlock));
+        // Windows may take its time over a lock that is only closed.
+        let is_held = |lock: File| {
+            matches!(lock.try_lock().map(|()| lock.unlock()), Err(TryLockError::WouldBlock))
+        };
         open_lock_file(&self.lock_path()).is_ok_and(is_held)
     }
 
@@ -195,5 +217,30 @@ impl Ticket {
 }
 
 fn content_of(path: &Path) -> Result<Vec<u8>> {
-    check_is_file(path).and_then(|()| read_within(path, 1 << 16))
+    check_is_file(path).and_then(|()| read_within(path, LARGEST))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const FIRST: &str = include_str!("../../../tests/fixtures/tickets-v1/first.json");
+    const MOVED: &str = include_str!("../../../tests/fixtures/tickets-v1/moved.json");
+
+    #[test]
+    fn tickets_of_format_version_1_open_whole() {
+        let [first, moved] = [FIRST, MOVED].map(|text| Ticket::parse(text.as_bytes()).unwrap());
+        assert_eq!(first.invitation.to_string(), "192.168.1.5:7878/KXWPRT");
+        assert_eq!((first.token.as_str(), first.hosting), ("abc", "0.0.0.0:7878".parse().ok()));
+        assert!(first.is_open() && !first.has_moved());
+        assert_eq!(serde_json::to_string(&moved).unwrap(), MOVED);
+    }
+
+    #[test]
+    fn a_ticket_that_is_newer_or_would_make_a_wrong_route_is_refused_by_name() {
+        let refusal = |text: String| format!("{:#}", Ticket::parse(text.as_bytes()).unwrap_err());
+        assert!(refusal(r#"{"version": 2}"#.into()).contains("needs a newer tictactoe"));
+        assert!(refusal(MOVED.replace("/play", "/:x")).contains("its path may have only"));
+        assert!(refusal(" ".repeat(70_000) + FIRST).contains("over 64 KiB"));
+    }
 }

@@ -10,6 +10,8 @@ mod bots;
 mod clocks;
 mod connection;
 mod departure;
+#[cfg(any(test, fuzzing))]
+pub(super) mod fuzz;
 mod health;
 mod hub;
 mod limits;
@@ -150,32 +152,6 @@ fn raise_open_file_limit() {
         let current = maximum.or(current.map(|current| current.max(10_240)));
         if let Err(error) = setrlimit(Resource::Nofile, Rlimit { current, maximum }) {
             tracing::warn!(%error, "can't raise the limit on open files");
-        }
-    }
-}
-
-/// Whatever a room has been through, it can be stored and loaded again.
-#[cfg(any(test, fuzzing))]
-pub(super) fn feed(messages: impl Iterator<Item = super::protocol::FromClient>) {
-    use super::protocol::FromClient;
-
-    let mut room: Option<room::Room> = None;
-    for (message, seat) in messages.zip(crate::engine::Seat::all().take(2).cycle()) {
-        match (message, &mut room) {
-            (FromClient::Create(order), _) => room = room::Room::new(String::new(), &order).ok(),
-            (message, Some(room)) => {
-                while room.sit_down("").is_ok() {}
-                drop(room.act(seat, message, std::time::Instant::now()));
-                room.view_for(Some(seat), std::time::Instant::now());
-                let (rules, pages) = (room.game().rules().to_json(), room.moves.pages().to_vec());
-                let stored =
-                    room::StoredRoom { header: room.header(), rules: rules.to_string(), pages };
-                let loaded = room::Room::load("", &stored);
-                assert!(
-                    loaded.is_ok_and(|loaded| loaded.game().history() == room.game().history())
-                );
-            }
-            _ => {}
         }
     }
 }

@@ -54,7 +54,6 @@ pub(super) fn prepare(database: &Connection) -> Result<()> {
     Ok(migration.commit()?)
 }
 
-/// Version 1 holds a room as one JSON object. What is left without `rules` and `moves` is its header.
 fn split_states(database: &Connection) -> Result<()> {
     let mut query = database.prepare("SELECT code FROM rooms")?;
     let codes: Vec<String> = query.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
@@ -63,21 +62,23 @@ fn split_states(database: &Connection) -> Result<()> {
             database
                 .query_row("SELECT header FROM rooms WHERE code = ?1", [&code], |row| row.get(0))?;
         // A damaged room stays as it is, and keeps no other from being opened.
-        let mut header: Map<String, Value> = serde_json::from_str(&state).unwrap_or_default();
-        let (Some(rules), Some(Value::String(moves))) =
-            (header.remove("rules"), header.remove("moves"))
-        else {
-            continue;
-        };
-        let header = Value::from(header).to_string();
+        let Some((header, rules, pages)) = split(&state) else { continue };
         database.execute("UPDATE rooms SET header = ?2 WHERE code = ?1", [&code, &header])?;
-        database.execute("INSERT INTO rules VALUES (?1, ?2)", [&code, &rules.to_string()])?;
-        for (page, items) in (0u32..).zip(Vec::from_iter(moves.split_whitespace()).chunks(PAGE)) {
-            database.execute(
-                "INSERT INTO moves VALUES (?1, ?2, ?3)",
-                params![code, page, items.join(" ")],
-            )?;
+        database.execute("INSERT INTO rules VALUES (?1, ?2)", [&code, &rules])?;
+        for (number, page) in (0u32..).zip(pages) {
+            database
+                .execute("INSERT INTO moves VALUES (?1, ?2, ?3)", params![code, number, page])?;
         }
     }
     Ok(())
+}
+
+/// Version 1 holds a room as one JSON object. What is left without its rules and its pages of moves is
+/// its header, which comes first here.
+pub(super) fn split(state: &str) -> Option<(String, String, Vec<String>)> {
+    let mut header: Map<String, Value> = serde_json::from_str(state).ok()?;
+    let (rules, moves) = (header.remove("rules")?, header.remove("moves")?);
+    let items = Vec::from_iter(moves.as_str()?.split_whitespace());
+    let pages = items.chunks(PAGE).map(|page| page.join(" ")).collect();
+    Some((Value::from(header).to_string(), rules.to_string(), pages))
 }

@@ -7,11 +7,11 @@ use super::header;
 use super::nodes::Node;
 use super::script::{Script, find_game};
 use super::tokens::{Token, Tokens};
+use crate::encoding::{decode, is_utf16};
 use crate::engine::{FiveRule, Game, ListError, Rejected, Seat};
 use crate::record::detect::SAMPLE;
 use crate::record::grower::{Grower, MOST_NODES};
 use crate::record::{GameResult, Record, RuleFlags};
-use crate::rulebook::{decode, is_utf16};
 
 /// The text of a file in the character set that its first game's `CA` names. An editor that saves
 /// a file as Unicode leaves `CA` as it was, so what reads as Unicode is that.

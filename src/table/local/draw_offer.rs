@@ -20,7 +20,7 @@ pub(super) enum Answer {
 
 impl DrawOffer {
     pub(super) fn new(by: Seat, snapshot: &Snapshot, waker: Waker) -> Self {
-        let (game, bots) = (snapshot.game().clone(), snapshot.seats_playing(false));
+        let (game, bots) = (snapshot.game().clone(), snapshot.bots_playing());
         let bots = (!bots.is_empty()).then(|| {
             Job::spawn(waker, move |stop| {
                 let budget = Budget::unlimited().with_stop(stop);
@@ -39,7 +39,7 @@ impl DrawOffer {
     pub(super) fn poll(&mut self, snapshot: &Snapshot) -> Option<Answer> {
         match Job::finish(&mut self.bots)? {
             Some(seat) => Some(Answer::DeclinedBy(seat)),
-            None => (snapshot.seats_playing(true) == [self.by]).then_some(Answer::Agreed),
+            None => (snapshot.humans_playing() == [self.by]).then_some(Answer::Agreed),
         }
     }
 }

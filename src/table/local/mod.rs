@@ -7,8 +7,8 @@ mod seating;
 use std::time::{Duration, Instant};
 
 use super::{
-    BotOptions, EventSender, GameSetup, Ladder, Pause, Question, Request, Services, Stopwatch,
-    Table, TableEvent, TableSender, TableStatus, TableView,
+    BotOptions, EventSender, GameSetup, Headline, Ladder, Pause, Question, Request, Services,
+    Stopwatch, Table, TableEvent, TableSender, TableStatus, TableView,
 };
 use crate::bot::{Advice, NoMove};
 use crate::engine::{Command, Game, Rejected, Seat};
@@ -204,7 +204,7 @@ impl LocalTable {
                 .filter(|_| self.has_clocks())
                 .map_or(self.pace, |time| time.min(self.pace));
             self.pending_move = Some(self.worker.ask(bot, snapshot, budget, self.sender.waker()));
-            self.hold_until = snapshot.seats_playing(true).is_empty().then(|| now + pace);
+            self.hold_until = snapshot.humans_playing().is_empty().then(|| now + pace);
         }
         self.hold_until.take_if(|due| *due <= now || self.pending_move.is_none());
         self.stopwatch.run(may_run, snapshot, now);
@@ -232,7 +232,7 @@ impl LocalTable {
             question: self.open_offer().map(|_| Question::Draw),
             headline: self
                 .open_offer()
-                .map(|offer| format!("{} offers a draw", self.name(offer.by))),
+                .map(|offer| Headline::Words(format!("{} offers a draw", self.name(offer.by)))),
             online: None,
         });
     }

@@ -90,7 +90,7 @@ impl LocalTable {
         if self.session.snapshot().stage().is_some() {
             return Err("hints start once the sides are chosen".into());
         }
-        let (game, BotOptions { budget, seed }) = (self.game().clone(), self.options.clone());
+        let (game, BotOptions { budget, seed, .. }) = (self.game().clone(), self.options.clone());
         let work = move |stop| advise(&game, Level::Expert, &budget.with_stop(stop), seed);
         self.hint =
             Some((self.session.snapshot().revision(), Job::spawn(self.sender.waker(), work)));
@@ -152,7 +152,7 @@ impl LocalTable {
 
     /// Who it is that wants to `act`: the only person still playing, or else the person to move.
     fn speaker(&self, act: &str) -> Result<Seat, String> {
-        match self.session.snapshot().seats_playing(true)[..] {
+        match self.session.snapshot().humans_playing()[..] {
             [] => Err(format!("only a person who is playing can {act}")),
             [only] if !self.game().status().is_over() => Ok(only),
             _ => self.human_to_move(),

@@ -6,6 +6,7 @@ use ratatui::layout::Rect;
 use ratatui::text::Line;
 use tui_input::InputRequest;
 
+use crate::around;
 use crate::engine::{BoardKind, Mark, Move, Rules, Seat};
 use crate::tui::board::piece_symbol;
 use crate::tui::widgets::TextField;
@@ -41,9 +42,9 @@ pub(super) fn choose_promotion(
 ) -> Option<Move> {
     match key {
         Key::Edit(InputRequest::GoToPrevChar) => {
-            *selected = (*selected + moves.len() - 1) % moves.len()
+            *selected = around::previous(*selected, moves.len())
         }
-        Key::Edit(InputRequest::GoToNextChar) => *selected = (*selected + 1) % moves.len(),
+        Key::Edit(InputRequest::GoToNextChar) => *selected = around::next(*selected, moves.len()),
         Key::Confirm | Key::Edit(InputRequest::InsertChar(' ')) => return Some(moves[*selected]),
         Key::Edit(InputRequest::InsertChar(letter)) => {
             return moves.iter().copied().find(|mv| {

@@ -6,8 +6,10 @@ use ratatui::layout::{Layout, Rect};
 use ratatui::widgets::Row;
 
 use super::{AnalysisScreen, GameScreen};
+use crate::around;
 use crate::controller::{RecordFile, Seek};
 use crate::record::{Archive, Summary, head_to_head, score_table};
+use crate::sort;
 use crate::table::GameSetup;
 use crate::text::{fit, words};
 use crate::tui::keymap::{self, HistoryKey};
@@ -144,8 +146,9 @@ impl Screen for History {
             Key::Jump(Direction::Up) => self.selected = self.selected.saturating_sub(PAGE),
             Key::Jump(Direction::Down) => self.selected += PAGE,
             Key::Move(direction) => {
-                let steps = if direction == Direction::Right { 1 } else { PAGES.len() - 1 };
-                self.turn_to((self.page + steps) % PAGES.len());
+                let step =
+                    if direction == Direction::Right { around::next } else { around::previous };
+                self.turn_to(step(self.page, PAGES.len()));
             }
             Key::Click(position)
                 if let Some(row) = self.layout(context.window).1.row_at(position) =>
@@ -172,7 +175,7 @@ impl Screen for History {
                 _ => Notice::Problem(format!("{files} can't be read; `tictactoe games` says why")),
             };
             self.games = games;
-            self.games.sort_by_key(|game| !game.status.is_over());
+            sort::by_key(&mut self.games, |game| !game.status.is_over());
             self.turn_to(self.page);
         }
         Navigation::Stay

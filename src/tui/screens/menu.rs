@@ -7,6 +7,7 @@ use ratatui::widgets::Row;
 
 use super::help::Help;
 use super::opponents;
+use crate::around;
 use crate::engine::{Game, Seat};
 use crate::text::fit;
 use crate::tui::board::draw_mark;
@@ -129,10 +130,8 @@ impl Screen for Menu {
         let lines: Vec<usize> = self.items().map(|(line, _)| line).collect();
         let place = lines.partition_point(|&line| line < self.selected);
         match keymap::menu(key) {
-            Some(MenuKey::Next) => self.selected = lines[(place + 1) % lines.len()],
-            Some(MenuKey::Previous) => {
-                self.selected = lines[(place + lines.len() - 1) % lines.len()]
-            }
+            Some(MenuKey::Next) => self.selected = lines[around::next(place, lines.len())],
+            Some(MenuKey::Previous) => self.selected = lines[around::previous(place, lines.len())],
             Some(MenuKey::First) => self.selected = lines[0],
             Some(MenuKey::Last) => self.selected = lines[lines.len() - 1],
             Some(MenuKey::ChooseSelected) => return self.choose(self.selected, context),

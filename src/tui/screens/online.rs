@@ -6,6 +6,7 @@ use ratatui::layout::Layout;
 use ratatui::widgets::Row;
 
 use super::GameScreen;
+use crate::around;
 use crate::controller::TableSource;
 use crate::net::{ConnectPlan, JoinedRoom};
 use crate::player::{PlayerKind, printable};
@@ -89,8 +90,8 @@ impl JoinForm {
 impl Screen for JoinForm {
     fn on_key(&mut self, key: Key, _: &mut Context) -> Navigation {
         match key {
-            Key::Move(Direction::Down) => self.row = (self.row + 1) % 3,
-            Key::Move(Direction::Up) => self.row = (self.row + 2) % 3,
+            Key::Move(Direction::Down) => self.row = around::next(self.row, Self::LABELS.len()),
+            Key::Move(Direction::Up) => self.row = around::previous(self.row, Self::LABELS.len()),
             Key::Move(_) => self.watch = !self.watch,
             Key::Edit(_) if self.row < self.fields.len() => self.fields[self.row].on_key(key),
             Key::Confirm => match self.fields[0].text().parse() {

@@ -6,8 +6,9 @@ use super::{Connecting, GameScreen};
 use crate::engine::{Game, Rules};
 use crate::net::{ConnectPlan, Hosting};
 use crate::player::{Level, PlayerKind};
+use crate::sort;
 use crate::table::{GameSetup, SeatChoice, name_players};
-use crate::text::capitalised;
+use crate::text::words::bot_name;
 use crate::tui::widgets::picture;
 use crate::tui::{Context, Navigation};
 
@@ -34,7 +35,7 @@ pub(super) fn ask(rules: &Rules, context: &Context) -> Navigation {
     ];
     let bot = |level: Level| {
         let rules = rules.clone();
-        Item::new(label(level), about(level), move |context| {
+        Item::new(bot_name(level), about(level), move |context| {
             play(&rules, PlayerKind::Bot(level), context)
         })
     };
@@ -43,11 +44,7 @@ pub(super) fn ask(rules: &Rules, context: &Context) -> Navigation {
     let groups = vec![friends, Level::offered().map(bot).collect(), vec![options]];
     let menu = Menu::new(&format!("{} against", rules.name()), picture::sample(rules), groups);
     let last = context.last_seats().into_iter().find_map(|seat| seat.kind.level());
-    Navigation::push(menu.selecting(&last.map(label).unwrap_or_default()))
-}
-
-pub(super) fn label(level: Level) -> String {
-    capitalised(&format!("{level} bot"))
+    Navigation::push(menu.selecting(&last.map(bot_name).unwrap_or_default()))
 }
 
 pub(super) fn about(level: Level) -> &'static str {
@@ -80,7 +77,7 @@ fn set_up(rules: &Rules, seats: &[SeatChoice]) -> GameSetup {
 /// A person, and then the `others`, under the names that people last gave.
 fn seats(rules: &Rules, others: PlayerKind, context: &Context) -> Vec<SeatChoice> {
     let mut last = context.last_seats();
-    last.sort_by_key(|seat| seat.kind != PlayerKind::Human);
+    sort::by_key(&mut last, |seat| seat.kind != PlayerKind::Human);
     last.resize(rules.players().into(), SeatChoice::HUMAN);
     let kinds = [PlayerKind::Human].into_iter().chain(std::iter::repeat(others));
     last.into_iter().zip(kinds).map(|(seat, kind)| SeatChoice { kind, ..seat }).collect()

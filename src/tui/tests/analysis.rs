@@ -103,3 +103,34 @@ fn a_move_that_is_typed_after_the_next_games_key_is_for_that_game() {
     std::fs::write(&file, "h8 h9 i8 i9 g7\nh8\n").unwrap();
     driver.shows("Gomoku").press(&format!("↓{}⏎n8⏎", file.display())).shows("1. h8[n8]");
 }
+
+#[test]
+fn with_no_other_game_the_next_games_key_ends_a_quiz_and_leaves_no_try_to_judge() {
+    let quiz = lost_game().press("mf").shows("Find a move for O");
+    quiz.press("n").lacks("Find a move for O");
+}
+
+#[test]
+fn the_menu_says_that_a_file_has_games_which_cannot_be_read() {
+    let driver = Driver::menu().click("Analyse");
+    let file = driver.folder.path().join("two.sgf");
+    std::fs::write(&file, "(;GM[4]SZ[15];B[hh])(;GM[4]SZ[1];B[aa])").unwrap();
+    driver.press(&format!("↓{}⏎", file.display())).shows("1 game can't be read");
+}
+
+#[test]
+fn a_limit_from_the_flags_ends_the_boards_thinking() {
+    let mut driver = Driver::of(preset("gomoku", "h8 h9 resign:1"));
+    let shallow = Budget::unlimited().with_depth(2);
+    driver.event_loop.app.context.services.bots.analysis = Some(shallow);
+    driver.press("t←").waits_for("Best moves ──");
+}
+
+#[cfg(feature = "chess")]
+#[test]
+fn a_game_from_a_late_position_has_the_same_numbers_in_play_and_in_review() {
+    let rules = Rules::parse("family: chess\nfen: 4k3/8/8/8/8/8/4P3/4K3 w - - 0 30").unwrap();
+    let mut game = Game::new(rules);
+    game.play_list("e4 resign:2").unwrap();
+    Driver::of(game).shows("30.").press("t").shows("30.");
+}

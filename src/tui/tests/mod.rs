@@ -40,7 +40,7 @@ struct TestConsole {
     wake_at: Instant,
     /// What the player does next, once the inbox is empty.
     input: Option<Event>,
-    signals: Vec<Signal>,
+    effects: Vec<Effect>,
 }
 
 impl Console for TestConsole {
@@ -62,8 +62,8 @@ impl Console for TestConsole {
         Ok(())
     }
 
-    fn signal(&mut self, signal: Signal) -> io::Result<()> {
-        self.signals.push(signal);
+    fn perform(&mut self, effect: Effect) -> io::Result<()> {
+        self.effects.push(effect);
         Ok(())
     }
 
@@ -87,7 +87,7 @@ impl Driver {
         let (home, now) = (Home::at(folder.path()), Instant::now());
         let (inbox, archive) = (Inbox::new(), Some(Archive::of(&home)));
         // With no limit, a bot on a large board thinks until it is stopped.
-        let bots = BotOptions { budget: Budget::unlimited(), seed: Some(1) };
+        let bots = BotOptions { budget: Budget::unlimited(), seed: Some(1), analysis: None };
         let services = Services {
             archive,
             bots,
@@ -97,8 +97,11 @@ impl Driver {
         };
         let appearance = Appearance { theme: theme.parse().ok(), ascii, no_motion: false };
         let screen = Buffer::empty(Rect::new(0, 0, 80, 24));
-        let console = TestConsole { screen, now, wake_at: now, input: None, signals: Vec::new() };
-        let app = App::new(start, Context::new(home, services, appearance, inbox.sender(), now));
+        let console = TestConsole { screen, now, wake_at: now, input: None, effects: Vec::new() };
+        let app = App::new(
+            start,
+            Context::new(home, services, appearance, inbox.sender(), (now, Timestamp::now())),
+        );
         let mut driver = Self { event_loop: EventLoop { app, inbox, console }, folder };
         driver.settle();
         driver

@@ -157,7 +157,7 @@ fn the_invitation_has_a_code_that_is_its_link_and_one_key_copies_that() {
     let mut ada = ada.press("i").shows(&link).shows(&line);
     assert_eq!(scan(&ada.buffer(80, 24)), link);
     let ada = ada.press("c").shows("Copied");
-    assert_eq!(ada.event_loop.console.signals, [Signal::Copy(link.clone())]);
+    assert_eq!(ada.event_loop.console.effects, [Effect::Copy(link.clone())]);
 
     let bo = Driver::menu().click("Join a friend").press(&format!("{link}⏎"));
     let mut ada = ada.waits_for("X to move").lacks(&link).press("i").shows("Every seat is taken");
@@ -174,7 +174,7 @@ fn the_bell_rings_when_our_turn_comes_after_a_wait() {
     let (ada, bo) = two_friends();
     let (ada, bo) = (ada.press("5"), bo.waits_for("O to move").press("1"));
     let ada = ada.waits_for("O plays a3").press("9").waits_for("X plays c1").after(11_000);
-    assert_eq!(ada.event_loop.console.signals, []);
+    assert_eq!(ada.event_loop.console.effects, []);
     let _bo = bo.waits_for("X plays bottom right").press("2");
-    assert_eq!(ada.waits_for("O plays b3").event_loop.console.signals, [Signal::Bell]);
+    assert_eq!(ada.waits_for("O plays b3").event_loop.console.effects, [Effect::Bell]);
 }

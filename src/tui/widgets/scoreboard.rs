@@ -8,7 +8,6 @@ use ratatui::text::{Line, Span, Text};
 
 use super::panel::section;
 use crate::engine::{Game, Seat};
-use crate::player::Player;
 use crate::table::TableView;
 use crate::text::{fit, words};
 use crate::tui::board::{Look, draw_number};
@@ -28,24 +27,20 @@ fn chip(styles: &Styles, game: &Game, seat: Seat) -> Span<'static> {
     }
 }
 
-fn pointer(game: &Game, seat: Seat, view: Option<&TableView>) -> &'static str {
-    if view.map_or(game.status().turn(), |view| view.snapshot.actor()) == Some(seat) {
-        "› "
-    } else {
-        "  "
-    }
+fn pointer(view: &TableView, seat: Seat) -> &'static str {
+    if view.snapshot.actor() == Some(seat) { "› " } else { "  " }
 }
 
 /// A player's name, after whether they are connected or out.
-fn name(game: &Game, seat: Seat, player: &Player, view: Option<&TableView>) -> String {
-    let online = view.and_then(|view| view.status.online.as_ref());
+fn name(view: &TableView, seat: Seat) -> String {
+    let (game, online) = (view.game(), view.status.online.as_ref());
     let note = match online.and_then(|online| online.connected.get(seat.index())) {
         _ if !game.is_playing(seat) && !game.status().is_over() => "(out) ",
         Some(true) => "● ",
         Some(false) => "○ ",
         None => "",
     };
-    format!("{note}{}", player.name())
+    format!("{note}{}", view.snapshot.players()[seat.index()].name())
 }
 
 /// What there is to say besides the players' wins: "1 tied", "2 watching", "rung 4 of 11".
@@ -80,34 +75,23 @@ fn heading(view: &TableView) -> Option<String> {
     view.snapshot.match_state().first_to.map(|wins| format!("First to {wins}"))
 }
 
-/// Draws the players at the top of `area`, and returns the room below. With a table's `view`, it
-/// adds their wins, their clocks, and who is connected.
-pub(crate) fn draw_rows(
-    canvas: &mut Canvas,
-    area: Rect,
-    game: &Game,
-    players: &[Player],
-    view: Option<&TableView>,
-) -> Rect {
-    let (styles, mut rows) = (canvas.styles, Vec::new());
-    for (seat, player) in game.rules().seats().zip(players) {
-        let wins =
-            view.map(|view| stars(view, seat).unwrap_or(view.snapshot.wins(seat).to_string()));
-        let wins = Span::styled(wins.unwrap_or_default(), styles.text.bold());
+/// Draws the players at the top of `area`, and returns the room below.
+pub(crate) fn draw_rows(canvas: &mut Canvas, area: Rect, view: &TableView) -> Rect {
+    let (styles, game, mut rows) = (canvas.styles, view.game(), Vec::new());
+    for seat in game.rules().seats() {
+        let wins = stars(view, seat).unwrap_or(view.snapshot.wins(seat).to_string());
+        let wins = Span::styled(wins, styles.text.bold());
         let (pointer, chip) =
-            (Span::styled(pointer(game, seat, view), styles.accent), chip(styles, game, seat));
+            (Span::styled(pointer(view, seat), styles.accent), chip(styles, game, seat));
         let indent = Span::raw(" ".repeat(chip.width() + 2));
         let room = usize::from(area.width).saturating_sub(indent.width() + wins.width() + 2);
-        let name = format!(" {} ", fit(&name(game, seat, player, view), room));
+        let name = format!(" {} ", fit(&name(view, seat), room));
         rows.push(Line::from(vec![pointer, chip, name.into(), wins]));
-        rows.extend(
-            view.and_then(|view| clock(styles, view, seat))
-                .map(|clock| Line::from(vec![indent, clock])),
-        );
+        rows.extend(clock(styles, view, seat).map(|clock| Line::from(vec![indent, clock])));
     }
-    let footnotes = view.into_iter().flat_map(footnotes);
+    let footnotes = footnotes(view).into_iter();
     rows.extend(footnotes.map(|footnote| Line::styled(format!("  {footnote}"), styles.muted)));
-    let heading = view.map_or("Players".into(), |view| heading(view).unwrap_or("Score".into()));
+    let heading = heading(view).unwrap_or("Score".into());
     let (content, rest) = section(canvas, area, &heading, rows.len() as u16);
     canvas.render(content, Text::from(rows));
     rest
@@ -116,7 +100,7 @@ pub(crate) fn draw_rows(
 pub(crate) fn draw_cards(canvas: &mut Canvas, cards: [Rect; 2], view: &TableView) {
     let (styles, game) = (canvas.styles, view.game());
     let footnotes = [Vec::from_iter(heading(view)), footnotes(view)];
-    for ((seat, player), card) in game.rules().seats().zip(view.snapshot.players()).zip(cards) {
+    for (seat, card) in game.rules().seats().zip(cards) {
         let rows = Layout::vertical([
             Fill(2),
             Length(1),
@@ -127,12 +111,12 @@ pub(crate) fn draw_cards(canvas: &mut Canvas, cards: [Rect; 2], view: &TableView
             Fill(3),
         ]);
         let [_, side, who, wins, series, time, rest] = card.layout(&rows);
-        let pointer = Span::styled(pointer(game, seat, Some(view)), styles.accent);
+        let pointer = Span::styled(pointer(view, seat), styles.accent);
         canvas.line(
             side,
             Line::from(vec![pointer, chip(styles, game, seat), "  ".into()]).centered(),
         );
-        canvas.line(who, Line::from(name(game, seat, player, Some(view))).centered());
+        canvas.line(who, Line::from(name(view, seat)).centered());
         let count = view.snapshot.wins(seat);
         draw_number(canvas, wins, count, if count > 0 { styles.seat(seat) } else { styles.grid });
         canvas.line(
@@ -151,8 +135,8 @@ pub(crate) fn draw_strip(canvas: &mut Canvas, row: Rect, view: &TableView) {
     const BESIDES_A_NAME: usize = 20;
     let (styles, game, players) = (canvas.styles, view.game(), view.snapshot.players());
     let longest = (usize::from(row.width) / players.len()).saturating_sub(BESIDES_A_NAME);
-    let spans = |(seat, player)| {
-        let name = fit(&name(game, seat, player, Some(view)), longest.max(1));
+    let spans = |seat| {
+        let name = fit(&name(view, seat), longest.max(1));
         let wins = stars(view, seat).unwrap_or(view.snapshot.wins(seat).to_string());
         let words = [
             chip(styles, game, seat),
@@ -161,7 +145,7 @@ pub(crate) fn draw_strip(canvas: &mut Canvas, row: Rect, view: &TableView) {
         ];
         words.into_iter().chain(clock(styles, view, seat)).chain(["  ".into()])
     };
-    let mut line = Line::from_iter(game.rules().seats().zip(players).flat_map(spans));
+    let mut line = Line::from_iter(game.rules().seats().flat_map(spans));
     line.push_span(Span::styled(footnotes(view).join(", "), styles.muted));
     canvas.line(row, line.centered());
 }

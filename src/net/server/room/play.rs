@@ -9,6 +9,9 @@ use crate::net::protocol::{
 };
 use crate::session::{Choice, Decision};
 
+/// In plies. Only a game in which marks vanish can last so long, and its `state` must fit in a message.
+const LONGEST_GAME: usize = 50_000;
+
 /// What a player's request has done, and so what the room is to be told.
 pub(crate) enum Effect {
     Moved(FromServer),
@@ -61,6 +64,9 @@ impl Room {
         self.check_current(revision)?;
         if self.snapshot().actor().is_some_and(|actor| actor != seat) {
             return Err(Rejected::WrongTurn.into());
+        }
+        if self.game().history().len() >= LONGEST_GAME {
+            refuse!("illegal", "this game is as long as one may be here; resign, or agree a draw");
         }
         self.submit(seat, Command::Play(self.game().parse_move(text)?))
     }
@@ -125,7 +131,7 @@ impl Room {
     pub(crate) fn bot_to_answer(&self) -> Option<Seat> {
         let offer = self.proposal.as_ref().filter(|open| open.kind == ProposalKind::Draw)?;
         self.snapshot()
-            .seats_playing(false)
+            .bots_playing()
             .into_iter()
             .find(|seat| !offer.agreed.contains(&seat.number()))
     }
@@ -169,5 +175,34 @@ impl Room {
         self.log_moves();
         self.proposal = (!is_agreed).then_some(proposal);
         Ok(if is_agreed { Effect::Agreed } else { Effect::Proposed(self.proposal()) })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::rngs::StdRng;
+    use rand::{RngExt, SeedableRng};
+    use serde_json::json;
+
+    use super::*;
+    use crate::engine::{Cell, Game, Move, Rules};
+
+    #[test]
+    fn a_game_that_could_go_on_for_ever_stops_taking_moves_and_can_still_be_resigned() {
+        let rules = json!({"size": 30, "win": {"line": 6}, "keep": 6});
+        let (mut game, mut rng) =
+            (Game::new(Rules::from_json(&rules).unwrap()), StdRng::seed_from_u64(1));
+        while game.plies() < LONGEST_GAME - 1 {
+            assert!(!game.status().is_over());
+            let _ = game.play(Move::at(Cell::new(rng.random_range(1..30), rng.random_range(..30))));
+        }
+        let moves = Vec::from_iter(game.history().iter().map(ToString::to_string));
+        let order = json!({"type": "create", "rules": rules, "moves": moves});
+        let Ok(FromClient::Create(order)) = serde_json::from_value(order) else { panic!() };
+        let mut room = Room::new(String::new(), &order).unwrap();
+        while room.sit_down("").is_ok() {}
+        assert!(room.play(Seat::SECOND, room.revision(), "a1").is_ok());
+        assert!(room.play(Seat::FIRST, room.revision(), "a2").is_err());
+        assert!(room.submit(Seat::FIRST, Command::Resign).is_ok());
     }
 }

@@ -11,6 +11,7 @@ use ratatui::widgets::Row;
 use tui_input::InputRequest;
 
 use super::AnalysisScreen;
+use crate::around;
 use crate::controller::{RecordFile, Seek};
 use crate::engine::{Game, Rules};
 use crate::home::{check_is_file, typed_path};
@@ -84,19 +85,20 @@ impl AnalysisMenu {
         (ListArea { area, rows: self.rows(), selected: Some(self.row) }, advice)
     }
 
-    fn step(&mut self, steps: usize) {
-        self.row = (self.row + steps) % self.rows();
+    fn step(&mut self, step: fn(usize, usize) -> usize) {
+        self.row = step(self.row, self.rows());
         if self.row == FIRST_STUDY_ROW - 1 {
-            self.step(steps);
+            self.step(step);
         }
     }
 
-    fn chosen(&self, context: &Context) -> Result<RecordFile> {
+    fn chosen(&self, context: &Context) -> Result<AnalysisScreen> {
+        let one = |record| AnalysisScreen::of_file(RecordFile::of(record, Seek::End), context);
         let (rules, text) = (self.games[self.game].clone(), self.text.text().trim());
         if let Some(study) = self.study(self.row) {
-            return Ok(RecordFile::of(Studies::of(&context.home).open(&study.path)?, Seek::End));
+            return Ok(one(Studies::of(&context.home).open(&study.path)?));
         } else if text.is_empty() {
-            return Ok(RecordFile::of(Record::unnamed(Game::new(rules)), Seek::End));
+            return Ok(one(Record::unnamed(Game::new(rules))));
         }
         let flags = RuleFlags { game: Some(rules.clone()), ..RuleFlags::default() };
         let mut records = match path_in(text) {
@@ -113,19 +115,27 @@ impl AnalysisMenu {
         if let Some(flaw) = first.flaw.as_ref().filter(|_| first.is_list) {
             bail!("that is no file, nor a game of {}: {flaw}", rules.name());
         }
-        let records = [first].into_iter().chain(records.flatten());
-        RecordFile::of_first(records, Seek::End, Programs::default())
-            .context("there is no game in that")
+        let mut damaged = 0;
+        let whole = records.filter_map(|record| record.inspect_err(|_| damaged += 1).ok());
+        let mut whole = [first].into_iter().chain(whole);
+        let file = RecordFile::of_first(&mut whole, Seek::End, Programs::default());
+        let (file, has_more) = (file.context("there is no game in that")?, whole.next().is_some());
+        let missing = match damaged {
+            _ if has_more => Some(format!("only the first {} games are shown", file.count())),
+            0 => None,
+            _ => Some(format!(
+                "{} can't be read; `tictactoe check` says why",
+                words::count(damaged, "game")
+            )),
+        };
+        Ok(AnalysisScreen::of_file(file, context).missing(missing))
     }
 
     fn act(&mut self, key: HistoryKey, is_sure: bool, context: &Context) -> Result<Navigation> {
         match (key, self.study(self.row)) {
             (HistoryKey::Replay, _) => {
                 self.has_opened_a_board = true;
-                return Ok(Navigation::push(AnalysisScreen::of_file(
-                    self.chosen(context)?,
-                    context,
-                )));
+                return Ok(Navigation::push(self.chosen(context)?));
             }
             (HistoryKey::Delete, Some(study)) if is_sure => {
                 Studies::of(&context.home).delete(&study.path)?;
@@ -150,13 +160,13 @@ impl Screen for AnalysisMenu {
         let mut action = keymap::history(key);
         self.notice = Notice::None;
         match key {
-            Key::Move(Direction::Down) => self.step(1),
-            Key::Move(Direction::Up) => self.step(self.rows() - 1),
+            Key::Move(Direction::Down) => self.step(around::next),
+            Key::Move(Direction::Up) => self.step(around::previous),
             Key::Edit(InputRequest::GoToNextChar) if self.row == GAME_ROW => {
-                self.game = (self.game + 1) % self.games.len()
+                self.game = around::next(self.game, self.games.len())
             }
             Key::Edit(InputRequest::GoToPrevChar) if self.row == GAME_ROW => {
-                self.game = (self.game + self.games.len() - 1) % self.games.len()
+                self.game = around::previous(self.game, self.games.len())
             }
             Key::Edit(_) => {
                 self.row = TEXT_ROW;

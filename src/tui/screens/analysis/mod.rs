@@ -1,26 +1,22 @@
 //! The analysis board: a record and its variations, beside the coach's best moves and its review.
-//! This file says what the keys do, and `view` draws.
+//! This file turns keys into actions, `actions` carries those out, and `view` draws.
 
+mod actions;
 mod menu;
 mod play_on;
 mod quiz;
 mod view;
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use anyhow::{Context as _, Result, bail, ensure};
+use anyhow::{Result, bail};
 use ratatui::layout::Position;
 
-use super::GameScreen;
-use super::help::Help;
 use crate::bot::{Candidate, Mistake};
 use crate::controller::{AnalysisAction, AnalysisController, Edit, RecordFile, Seek};
 use crate::engine::Move;
 use crate::move_tree::NodeId;
-use crate::record::Studies;
-use crate::table::COACH_IS_OFF;
 use crate::tui::coach_notes::CoachNotes;
-use crate::tui::key_lists::analysis_keys;
 use crate::tui::keymap::{AnalysisKey, AnalysisKeys, BoardKey};
 use crate::tui::move_picker::{MovePicker, Picked};
 use crate::tui::review_job::ReviewJob;
@@ -28,8 +24,6 @@ use crate::tui::widgets::{Notice, best_moves};
 use crate::tui::{Canvas, Context, Key, Navigation, Screen};
 pub(super) use menu::AnalysisMenu;
 use quiz::OpenQuiz;
-
-const AUTOPLAY_PACE: Duration = Duration::from_millis(700);
 
 pub(crate) struct AnalysisScreen {
     board: AnalysisController,
@@ -61,7 +55,7 @@ impl AnalysisScreen {
             board,
             file: None,
             has_numbers: false,
-            notes: Some(CoachNotes::untiring(context.events.waker())),
+            notes: Some(CoachNotes::for_analysis(context)),
             review: ReviewJob::default(),
             quiz: None,
             autoplay: None,
@@ -75,6 +69,11 @@ impl AnalysisScreen {
     pub(crate) fn of_file(file: RecordFile, context: &Context) -> Self {
         let screen = Self::new(file.open(), context);
         Self { file: Some(file), ..screen }
+    }
+
+    /// The same, with a word on the file's games that are not there, if any are not.
+    fn missing(self, games: Option<String>) -> Self {
+        Self { notice: games.map_or(Notice::None, Notice::Problem), ..self }
     }
 
     /// Has the coach work on what is in view, if it may.
@@ -172,97 +171,6 @@ impl AnalysisScreen {
             }
             Picked::Refused(reason) => bail!(reason),
         }
-    }
-
-    fn act(&mut self, action: AnalysisAction, context: &mut Context) -> Result<Navigation> {
-        use AnalysisAction as Action;
-        let needs_coach = matches!(
-            action,
-            Action::ToggleCoach
-                | Action::NextMistake
-                | Action::Why
-                | Action::FindBetter
-                | Action::Retry
-        );
-        ensure!(context.allows_coach || !needs_coach, COACH_IS_OFF);
-        match action {
-            Action::Seek(seek) => {
-                self.end_quiz();
-                self.board.seek(seek);
-            }
-            Action::Edit(Edit::Play(moves)) if let Some(quiz) = &mut self.quiz => {
-                quiz.try_move(moves[0], self.board.game(), context.events.waker())?;
-            }
-            Action::Edit(edit) => self.edit(&edit, context)?,
-            Action::Autoplay => {
-                self.end_quiz();
-                if self.board.is_at_end() {
-                    self.board.seek(Seek::To(0));
-                }
-                let end = self.board.tree().line_after(self.board.node()).last();
-                self.autoplay = end.map(|end| (context.now + AUTOPLAY_PACE, end));
-            }
-            Action::ToggleCoach => {
-                self.notes =
-                    self.notes.is_none().then(|| CoachNotes::untiring(context.events.waker()));
-            }
-            Action::NextMistake => {
-                (self.is_exploring, self.quiz) = (false, None);
-                let none = if self.review.is_thinking() {
-                    "no mistake has been found yet"
-                } else {
-                    "no mistake was found"
-                };
-                self.board.seek_mistake(&self.review.review).context(none)?;
-            }
-            Action::Why => self.play_out_refutation(context)?,
-            Action::FindBetter => self.find_better()?,
-            Action::Retry => {
-                let setup = self
-                    .board
-                    .retry(&self.review.review)
-                    .context("no move has been found that lost this game")?;
-                return Ok(GameScreen::open(setup, context));
-            }
-            Action::PlayOn(against) => {
-                return Ok(GameScreen::open(self.board.play_on(against)?, context));
-            }
-            Action::Export(path) => {
-                self.board.export(&path)?;
-                self.notice = Notice::Advice(format!("Written to {}", path.display()));
-            }
-            Action::Help => {
-                let keys = analysis_keys(
-                    self.board.game(),
-                    !self.review.review.mistakes.is_empty(),
-                    self.keys().has_more_games,
-                );
-                return Ok(Help::open(self.board.game().rules(), keys));
-            }
-            Action::Quit => return Ok(Navigation::Quit),
-            // The screen shows these all the time.
-            Action::ListMoves | Action::Review => {}
-        }
-        Ok(Navigation::Stay)
-    }
-
-    fn edit(&mut self, edit: &Edit, context: &Context) -> Result<()> {
-        self.end_quiz();
-        if let Some(id) = self.board.edit(edit, &Studies::of(&context.home))? {
-            self.notice =
-                Notice::Advice(format!("Saved as the study {id}, which the menu's Analyse lists"));
-        }
-        Ok(())
-    }
-
-    /// Takes one step towards `end`.
-    fn step_towards(&mut self, end: NodeId, context: &Context) {
-        let path = self.board.tree().path_to(end);
-        if let Some(&next) = path.get(self.board.position()) {
-            self.board.seek(Seek::Node(next));
-            self.picker.follow(self.board.game());
-        }
-        self.autoplay = (self.board.node() != end).then_some((context.now + AUTOPLAY_PACE, end));
     }
 }
 

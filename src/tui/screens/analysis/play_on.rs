@@ -5,7 +5,9 @@ use anyhow::Result;
 use crate::controller::AnalysisController;
 use crate::engine::Seat;
 use crate::player::Level;
+use crate::sort;
 use crate::table::GameSetup;
+use crate::text::words::bot_name;
 use crate::tui::Navigation;
 use crate::tui::screens::menu::{Item, Menu};
 use crate::tui::screens::{GameScreen, opponents};
@@ -23,7 +25,7 @@ pub(super) fn ask(board: &AnalysisController) -> Result<Navigation> {
         };
         Ok(Item::new(format!("As {name}, against a bot"), about, move |_| {
             let bot = |(level, setup): &(Level, GameSetup)| {
-                start(opponents::label(*level), opponents::about(*level), setup.clone())
+                start(bot_name(*level), opponents::about(*level), setup.clone())
             };
             Navigation::push(Menu::new(
                 &format!("As {name}, against"),
@@ -33,7 +35,7 @@ pub(super) fn ask(board: &AnalysisController) -> Result<Navigation> {
         }))
     };
     let mut seats: Vec<Seat> = game.rules().seats().filter(|&seat| game.is_playing(seat)).collect();
-    seats.sort_by_key(|&seat| game.status().turn() != Some(seat));
+    sort::by_key(&mut seats, |&seat| game.status().turn() != Some(seat));
     let sides = seats.into_iter().map(side).collect::<Result<_>>()?;
     let same = start("The same players".into(), "As in the game.", as_before);
     Ok(Navigation::push(Menu::new("Play on from here", game.clone(), vec![sides, vec![same]])))

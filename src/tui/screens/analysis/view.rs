@@ -10,6 +10,7 @@ use crate::text::{move_list, reviewing, words, wrap};
 use crate::tui::Canvas;
 use crate::tui::board::{BoardNotes, BoardWidget, Look};
 use crate::tui::coach_notes::CoachNotes;
+use crate::tui::key_lists::those_that_work;
 use crate::tui::widgets::move_list::MoveList;
 use crate::tui::widgets::{
     Beside, GameLayout, KeyHint, Notice, banner, best_moves, chart, draw_keys, draw_title, panel,
@@ -249,12 +250,11 @@ impl AnalysisScreen {
             (is_browsing && self.autoplay.is_none(), ("p", "autoplay")),
         ];
         let escape = ("Esc", if self.is_exploring { "done" } else { "back" });
-        let hints = hints.into_iter().filter_map(|(applies, hint)| applies.then_some(hint));
         let last = if self.is_exploring {
             [("q", "quit"), escape, ("?", "help")]
         } else {
             [escape, ("?", "help"), ("q", "quit")]
         };
-        hints.chain(last).collect()
+        those_that_work(hints).chain(last).collect()
     }
 }

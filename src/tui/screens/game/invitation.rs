@@ -8,11 +8,12 @@ use ratatui::text::{Line, Text};
 use ratatui::widgets::{Paragraph, Wrap};
 use tui_input::InputRequest;
 
+use crate::around;
 use crate::session::Revision;
-use crate::table::{Invite, TableView};
+use crate::table::{Headline, Invite, TableView};
 use crate::text::{fit, qr};
 use crate::tui::widgets::{Notice, draw_keys, draw_title};
-use crate::tui::{Canvas, Direction, Key, Signal, Styles, centred};
+use crate::tui::{Canvas, Direction, Effect, Key, Styles, centred};
 
 const COPY_KEY: char = 'c';
 /// Beside the code, the words need this many columns.
@@ -65,20 +66,20 @@ impl InvitationPage {
         &mut self,
         key: Key,
         view: &TableView,
-        signal: &mut Option<Signal>,
+        effect: &mut Option<Effect>,
     ) -> bool {
         let all = invites(view);
         let Some(invite) = all.get(self.chosen).filter(|_| self.is_shown) else { return false };
         self.is_copied = false;
         match key {
             Key::Move(Direction::Right | Direction::Down) => {
-                self.chosen = (self.chosen + 1) % all.len()
+                self.chosen = around::next(self.chosen, all.len())
             }
             Key::Move(Direction::Left | Direction::Up) => {
-                self.chosen = (self.chosen + all.len() - 1) % all.len()
+                self.chosen = around::previous(self.chosen, all.len())
             }
             Key::Letter('i') | Key::Edit(InputRequest::InsertChar('c' | 'C')) => {
-                *signal = Some(Signal::Copy(invite.link.clone().unwrap_or(invite.command.clone())));
+                *effect = Some(Effect::Copy(invite.link.clone().unwrap_or(invite.command.clone())));
                 self.is_copied = true;
             }
             // It may be the start of a selection.
@@ -145,7 +146,7 @@ impl InvitationPage {
             _ if self.is_copied => {
                 Notice::Advice("Copied, if your terminal lets programs do that".into())
             }
-            Some(headline) if *headline != all[0].to_string() => Notice::Advice(headline.clone()),
+            Some(Headline::Words(words)) => Notice::Advice(words.clone()),
             _ if invite.to_string().len() > message.width.into() => {
                 Notice::Report(invite.command.clone())
             }

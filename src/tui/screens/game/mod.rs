@@ -2,6 +2,7 @@
 //! [`Renderer`] draws them.
 
 mod invitation;
+pub(crate) mod key_bar;
 pub(crate) mod state;
 
 use std::time::Instant;
@@ -17,7 +18,7 @@ use crate::tui::keymap::{self, GameKey};
 use crate::tui::move_picker::Picked;
 use crate::tui::renderer::Renderer;
 use crate::tui::widgets::Notice;
-use crate::tui::{Canvas, Context, Key, Navigation, Screen, Signal};
+use crate::tui::{Canvas, Context, Effect, Key, Navigation, Screen};
 use invitation::InvitationPage;
 use state::GameScreenState;
 
@@ -25,7 +26,7 @@ pub(crate) struct GameScreen {
     controller: Controller,
     state: GameScreenState,
     invitation: InvitationPage,
-    signal: Option<Signal>,
+    effect: Option<Effect>,
 }
 
 impl GameScreen {
@@ -34,7 +35,7 @@ impl GameScreen {
         let controller = Controller::open(source, services, events, Renderer::new, *now);
         let (state, invitation) =
             (GameScreenState::new(controller.view().game()), InvitationPage::default());
-        Self { controller, state, invitation, signal: None }
+        Self { controller, state, invitation, effect: None }
     }
 
     /// Goes to a new game, and leaves whichever was being played.
@@ -127,7 +128,7 @@ impl GameScreen {
 impl Screen for GameScreen {
     fn on_key(&mut self, key: Key, context: &mut Context) -> Navigation {
         let (view, state) = (self.controller.view(), &mut self.state);
-        if self.invitation.on_key(key, view, &mut self.signal) {
+        if self.invitation.on_key(key, view, &mut self.effect) {
             return Navigation::Stay;
         }
         state.before_key(key, view, context.window);
@@ -149,7 +150,7 @@ impl Screen for GameScreen {
             self.update_coach(context);
             self.invitation.follow(&update.view);
             if self.controller.has_turn_come_late(context.now) {
-                self.signal = Some(Signal::Bell);
+                self.effect = Some(Effect::Bell);
             }
         }
     }
@@ -193,11 +194,11 @@ impl Screen for GameScreen {
         let clock = running.map(|seat| {
             format!("Your clock is running: {}", words::time(status.clocks[seat.index()]))
         });
-        status.question.and(status.headline.clone()).or(clock)
+        status.question.and(status.headline.as_ref().map(ToString::to_string)).or(clock)
     }
 
-    fn take_signal(&mut self) -> Option<Signal> {
-        self.signal.take()
+    fn take_effect(&mut self) -> Option<Effect> {
+        self.effect.take()
     }
 
     fn allows_coach(&self) -> bool {

@@ -8,12 +8,12 @@ use std::time::{Duration, Instant};
 use super::AnalysisScreen;
 use super::help::Help;
 use crate::controller::puzzle::{
-    Attempt, PuzzleAction, PuzzleController, PuzzlePlan, PuzzleState, Stage,
+    Attempt, PuzzleAction, PuzzleController, PuzzlePlan, PuzzleState, Stage, Typed,
 };
-use crate::controller::{AnalysisController, GameAction, Seek};
+use crate::controller::{AnalysisController, Seek};
 use crate::engine::{Game, Move};
 use crate::record::Record;
-use crate::table::{Programs, Request};
+use crate::table::Programs;
 use crate::tui::board::Motion;
 use crate::tui::keymap::BoardKey;
 use crate::tui::keymap::puzzle::{self as keys, PuzzleKey};
@@ -126,13 +126,10 @@ impl PuzzleScreen {
         match (picked, self.controller.attempt()) {
             (Picked::Move(mv), _) => self.act(PuzzleAction::Play(mv)),
             (Picked::Refused(reason), _) => Err(reason),
-            (Picked::Text(text), _) if let Some(action) = PuzzleAction::named(&text) => {
-                self.act(action)
-            }
-            (Picked::Text(text), Some(attempt)) => match GameAction::parse(&text, &attempt.game)? {
-                GameAction::Request(Request::Play(mv)) => self.act(PuzzleAction::Play(mv)),
-                GameAction::Nothing => Ok(Navigation::Stay),
-                GameAction::Quit => Ok(Navigation::Quit),
+            (Picked::Text(text), Some(attempt)) => match Typed::parse(&text, &attempt.game)? {
+                Typed::Action(action) => self.act(action),
+                Typed::Nothing => Ok(Navigation::Stay),
+                Typed::Quit => Ok(Navigation::Quit),
                 _ => Err("type a move, or hint, solution, retry or next".into()),
             },
             _ => Ok(Navigation::Stay),

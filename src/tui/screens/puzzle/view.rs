@@ -11,6 +11,7 @@ use crate::controller::puzzle::{Attempt, Occasion, PuzzleSource, PuzzleState, St
 use crate::engine::{BoardKind, Event};
 use crate::text::{capitalised, words, wrap};
 use crate::tui::board::{BoardWidget, Look, draw_number};
+use crate::tui::key_lists::those_that_work;
 use crate::tui::keymap::puzzle::opens_the_prompt;
 use crate::tui::widgets::{
     Beside, GameLayout, KeyHint, Notice, banner, draw_keys, draw_page, draw_title, page_body, panel,
@@ -256,5 +257,5 @@ pub(super) fn help(attempt: &Attempt) -> Vec<KeyHint> {
         (rules.board_kind() == BoardKind::Pieces, ("z", "turn the board")),
         (true, ("Esc, q", "menu, quit")),
     ];
-    keys.into_iter().filter_map(|(works, key)| works.then_some(key)).collect()
+    those_that_work(keys).collect()
 }

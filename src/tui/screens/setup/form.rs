@@ -2,11 +2,12 @@
 
 use std::num::NonZeroU32;
 
+use crate::around;
 use crate::engine::{Length, Rules, Seat, Size};
 use crate::player::{Level, PlayerKind};
 use crate::rulebook::{TweakError, Tweaks};
-use crate::session::{Swap2, TimeControl};
-use crate::table::SeatChoice;
+use crate::session::Swap2;
+use crate::table::{SeatChoice, Terms};
 use crate::tui::widgets::TextField;
 
 /// Those on offer. The first of each stands for none.
@@ -39,10 +40,7 @@ pub(super) struct Form {
     /// Until it is chosen, K is the game's own, or else whatever suits the board.
     k: Option<u8>,
     players: u8,
-    /// It counts only in a game that it suits.
-    pub(super) wants_swap2: bool,
-    pub(super) clock: Option<TimeControl>,
-    pub(super) first_to: Option<NonZeroU32>,
+    pub(super) terms: Terms,
     /// All six, so that taking a seat away for a moment loses nothing.
     pub(super) seats: [(PlayerKind, TextField); Seat::MOST as usize],
 }
@@ -56,9 +54,7 @@ impl Form {
             width,
             height,
             k: None,
-            wants_swap2: false,
-            clock: None,
-            first_to: None,
+            terms: Terms::default(),
             players: game.players(),
             game,
             seats,
@@ -137,7 +133,7 @@ impl Form {
             Setting::Width => self.width = side,
             Setting::Height => self.height = Some(side),
             Setting::K => self.k = Some(number.clamp(2, self.size().longer_side())),
-            Setting::Series => self.first_to = NonZeroU32::new(number.into()),
+            Setting::Series => self.terms.first_to = NonZeroU32::new(number.into()),
             Setting::Players => self.players = number.clamp(2, Seat::MOST),
             _ => {}
         }
@@ -147,13 +143,14 @@ impl Form {
         match (row, self.number(row)) {
             (_, Some(number)) => self.set(row, number.saturating_add_signed(steps)),
             (Setting::Exact, _) => self.toggle_exact(),
-            (Setting::Opening, _) => self.wants_swap2 = !self.wants_swap2,
+            (Setting::Opening, _) => self.terms.wants_swap2 = !self.terms.wants_swap2,
             (Setting::Clock, _) => {
                 let clocks: Vec<_> = CLOCKS.iter().map(|text| text.parse().ok()).collect();
-                self.clock = neighbour(&clocks, &self.clock, steps);
+                self.terms.clock = neighbour(&clocks, &self.terms.clock, steps);
             }
             (Setting::Series, _) => {
-                self.first_to = neighbour(&SERIES.map(NonZeroU32::new), &self.first_to, steps)
+                self.terms.first_to =
+                    neighbour(&SERIES.map(NonZeroU32::new), &self.terms.first_to, steps)
             }
             (Setting::Kind(seat), _) => {
                 let bots = Level::offered().map(PlayerKind::Bot);
@@ -216,5 +213,6 @@ impl Form {
 /// The item after `current` or before it, going round at the ends.
 fn neighbour<T: Clone + PartialEq>(all: &[T], current: &T, steps: i8) -> T {
     let place = all.iter().position(|item| item == current).unwrap_or(0);
-    all[(place + if steps > 0 { 1 } else { all.len() - 1 }) % all.len()].clone()
+    let step = if steps > 0 { around::next } else { around::previous };
+    all[step(place, all.len())].clone()
 }

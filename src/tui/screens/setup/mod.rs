@@ -9,9 +9,10 @@ use ratatui::widgets::Row;
 
 use super::help::Help;
 use super::{Connecting, GameScreen};
+use crate::around;
 use crate::engine::{Game, Rules, Seat};
 use crate::net::{ConnectPlan, Hosting};
-use crate::session::{MatchState, Swap2, TimeControl};
+use crate::session::TimeControl;
 use crate::table::{GameSetup, name_players};
 use crate::tui::key_lists::SETUP_KEYS;
 use crate::tui::widgets::{ListArea, POINTER_WIDTH, TextField, draw_page, page_body};
@@ -36,27 +37,21 @@ impl Setup {
         for (seat, last) in form.seats.iter_mut().zip(context.last_seats()) {
             *seat = (last.kind, TextField::new(&last.name));
         }
-        (form.clock, form.first_to) = context.last_terms();
-        form.wants_swap2 = context.last_wanted_swap2();
+        form.terms = context.last_terms();
         Navigation::push(Self { row: form.rows()[0], form, tens: None })
     }
 
     /// The rules, if the choices make a game. They are then kept for next time.
     fn remember(&self, context: &mut Context) -> Option<Rules> {
-        context.remember_seats(&self.form.seat_choices());
-        context.remember_terms(self.form.clock, self.form.first_to, self.form.wants_swap2);
-        self.form.rules().ok().inspect(|rules| context.remember_rules(rules))
+        let rules = self.form.rules().ok();
+        context.remember_set_up(rules.as_ref(), &self.form.seat_choices(), self.form.terms);
+        rules
     }
 
     fn start(&self, context: &mut Context) -> Navigation {
         let Some(game) = self.remember(context).map(Game::new) else { return Navigation::Stay };
-        let swap2 = Swap2::new(&game).ok().filter(|_| self.form.wants_swap2);
-        let match_state =
-            MatchState { swap2, ..MatchState::new(self.form.clock, self.form.first_to, &game) };
-        let setup = GameSetup {
-            match_state,
-            ..GameSetup::new(game, name_players(&self.form.seat_choices()))
-        };
+        let players = name_players(&self.form.seat_choices());
+        let setup = GameSetup::new(game, players).on_terms(self.form.terms);
         match self.row == Setting::Host {
             true => Connecting::open(ConnectPlan::Host(Box::new(setup), Hosting::default())),
             false => GameScreen::open(setup, context),
@@ -67,8 +62,8 @@ impl Setup {
         let rows = self.form.rows();
         let place = rows.iter().position(|&row| row == self.row).unwrap_or(0);
         match direction {
-            Direction::Up => self.row = rows[(place + rows.len() - 1) % rows.len()],
-            Direction::Down => self.row = rows[(place + 1) % rows.len()],
+            Direction::Up => self.row = rows[around::previous(place, rows.len())],
+            Direction::Down => self.row = rows[around::next(place, rows.len())],
             Direction::Left => self.form.step(self.row, -steps),
             Direction::Right => self.form.step(self.row, steps),
         }
@@ -134,16 +129,16 @@ impl Setup {
                 let players = name_players(&self.form.seat_choices());
                 ("  called".into(), players[seat.index()].name().into())
             }
-            Setting::Opening if self.form.wants_swap2 => {
+            Setting::Opening if self.form.terms.wants_swap2 => {
                 ("Opening".into(), "swap2 picks the sides".into())
             }
             Setting::Opening => ("Opening".into(), "plain".into()),
             Setting::Clock => {
-                ("Clock".into(), self.form.clock.map_or("none".into(), clock_in_words))
+                ("Clock".into(), self.form.terms.clock.map_or("none".into(), clock_in_words))
             }
             Setting::Series => (
                 "Series".into(),
-                self.form.first_to.map_or("none".into(), |wins| format!("first to {wins}")),
+                self.form.terms.first_to.map_or("none".into(), |wins| format!("first to {wins}")),
             ),
             Setting::Start => ("Start".into(), String::new()),
             Setting::Host => ("Host online".into(), "the first person is you".into()),

@@ -1,6 +1,9 @@
 //! The [`Table`] that is on a server: requests go out as messages, and what comes back is played
 //! on a session of our own.
 
+mod requests;
+mod status;
+
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
@@ -8,17 +11,14 @@ use anyhow::Result;
 
 use super::connection::ConnectionEvent;
 use super::ticket::LastSeen;
-use super::{JoinedRoom, Ticket, mirror};
+use super::{JoinedRoom, mirror};
 use crate::engine::{Game, Move, Seat};
-use crate::net::protocol::{
-    FromClient, FromServer, Proposal, ProposalKind, State, WAITING, WireSeat,
-};
+use crate::net::protocol::{FromServer, State, WAITING, WireSeat};
 use crate::player::printable;
 use crate::record::Origin;
 use crate::session::{Observer, Session, Stage};
 use crate::table::{
-    COACH_IS_OFF, EventSender, OnlineStatus, Question, Request, Services, Stopwatch, Table,
-    TableEvent, TableSender, TableStatus, TableView,
+    EventSender, Request, Services, Stopwatch, Table, TableEvent, TableSender, TableView,
 };
 
 enum ConnectionState {
@@ -93,41 +93,6 @@ impl RemoteTable {
         self.session.snapshot().game()
     }
 
-    fn message_for(&self, request: Request) -> Result<FromClient, String> {
-        let (revision, open) =
-            (self.room.revision, self.room.proposal.as_ref().map(|proposal| proposal.kind));
-        match (&self.link, request) {
-            (ConnectionState::Lost, _) => Err("there is no connection just now".into()),
-            (ConnectionState::HostLeft, _) => Err("the host has left".into()),
-            (ConnectionState::Ended(why), _) => Err(why.clone()),
-            (_, Request::Hint) => Err(COACH_IS_OFF.into()),
-            _ if self.seat.is_none() => Err("you are watching".into()),
-            _ if self.has_free_seat() => Err("the game starts when every seat is taken".into()),
-            (_, Request::Play(_) | Request::Choose(_))
-                if self.session.snapshot().actor().is_some_and(|turn| self.seat != Some(turn)) =>
-            {
-                Err("it is not your turn".into())
-            }
-            (_, Request::Play(mv)) => Ok(FromClient::Move { revision, text: mv.to_string() }),
-            (_, Request::Choose(choice)) => Ok(FromClient::Choose { revision, choice }),
-            (_, Request::Resign) => Ok(FromClient::Resign),
-            (_, Request::Accept) if open.is_none() => Err("there is nothing to accept".into()),
-            (_, Request::NextGame) => Ok(FromClient::Rematch),
-            (_, Request::Accept) if open == Some(ProposalKind::Rematch) => Ok(FromClient::Rematch),
-            (_, Request::Accept) if open == Some(ProposalKind::Draw) => Ok(FromClient::Draw),
-            (_, Request::Accept) if open == Some(ProposalKind::Unknown) => {
-                Err("this program doesn't know that request".into())
-            }
-            (_, Request::OfferDraw) => Ok(FromClient::Draw),
-            (_, Request::Claim) => Ok(FromClient::Claim),
-            (_, Request::Undo | Request::Accept) => Ok(FromClient::Takeback { revision }),
-            (_, Request::Decline) => Ok(FromClient::Decline),
-            (_, Request::Redo | Request::Pause | Request::MoveNow | Request::SetLevel(_)) => {
-                Err("that is only for a game on this computer".into())
-            }
-        }
-    }
-
     fn on_event(&mut self, event: ConnectionEvent) {
         match event {
             ConnectionEvent::Message(message) => {
@@ -148,11 +113,11 @@ impl RemoteTable {
             FromServer::State(state) => self.apply_state(state)?,
             FromServer::Moved { revision, seat, text, standing } => {
                 mirror::follow(&mut self.session, seat, &text)?;
-                self.set_clocks(standing.clocks.as_deref());
+                mirror::set_clocks(&mut self.session, standing.clocks.as_deref());
                 (self.room.revision, self.room.proposal) = (revision, None);
             }
             FromServer::Presence { seats, watchers, clocks } => {
-                self.set_clocks(clocks.as_deref());
+                mirror::set_clocks(&mut self.session, clocks.as_deref());
                 self.room.watchers = watchers;
                 self.apply_seats(seats);
                 return Ok(());
@@ -191,14 +156,9 @@ impl RemoteTable {
             self.session.note_choice();
         }
         mirror::catch_up(&mut self.session, &goal)?;
-        self.set_clocks(room.standing.clocks.as_deref());
+        mirror::set_clocks(&mut self.session, room.standing.clocks.as_deref());
         self.room = room;
         Ok(())
-    }
-
-    fn set_clocks(&mut self, millis: Option<&[u64]>) {
-        let clocks = self.session.match_state_mut().clocks.as_mut();
-        clocks.zip(millis).into_iter().for_each(|(clocks, millis)| clocks.set_millis(millis));
     }
 
     /// When we can claim the game, if someone is away from it and no clock is running.
@@ -244,12 +204,6 @@ impl RemoteTable {
         matches!(self.link, ConnectionState::Up)
     }
 
-    /// Whether someone who is missing may need the invitation.
-    fn shows_invitation(&self) -> bool {
-        let has_moved = self.joined.ticket.as_ref().is_some_and(Ticket::has_moved);
-        self.has_free_seat() || (has_moved && self.room.seats.iter().any(|seat| !seat.connected))
-    }
-
     fn keep_ticket(&mut self) {
         let is_over = self.game().status().is_over();
         let has_open_series = self.session.snapshot().match_state().has_open_series(self.game());
@@ -263,82 +217,6 @@ impl RemoteTable {
 
     fn end(&mut self, why: String) {
         (self.link, self.awaits_answer) = (ConnectionState::Ended(printable(&why)), false);
-    }
-
-    fn headline(&self) -> Option<String> {
-        let name = |kind| match kind {
-            ProposalKind::Takeback => "a take-back",
-            ProposalKind::Rematch => "a rematch",
-            ProposalKind::Draw => "a draw",
-            ProposalKind::Unknown => "something new",
-        };
-        Some(match (&self.link, &self.room.proposal) {
-            (ConnectionState::Lost, _) => "The connection is lost; trying again…".into(),
-            (ConnectionState::HostLeft, _) if self.session.snapshot().is_finished() => {
-                "The host has left".into()
-            }
-            (ConnectionState::HostLeft, _) => {
-                "The host has left; the game goes on if they resume it".into()
-            }
-            (ConnectionState::Ended(why), _) => format!("Disconnected: {why}"),
-            (_, None) if self.can_claim() => {
-                "A player has stayed away; you can claim the game".into()
-            }
-            (_, None) if self.shows_invitation() => self.joined.invites[0].to_string(),
-            (_, Some(Proposal { kind, agreed })) if self.needs_answer() || self.seat.is_none() => {
-                let seat = Seat::new(*agreed.first()?)?;
-                let asker = self.session.snapshot().players().get(seat.index())?;
-                let last = self.game().history().iter().rfind(|step| step.seat() == seat);
-                let undone = last.filter(|_| *kind == ProposalKind::Takeback);
-                let reach = undone.map(|step| format!(", to before {step}")).unwrap_or_default();
-                let verb = if *kind == ProposalKind::Draw { "offers" } else { "asks for" };
-                format!("{} {verb} {}{reach}", asker.name(), name(*kind))
-            }
-            (_, Some(Proposal { kind, .. })) => {
-                format!("Waiting for the others to accept {}", name(*kind))
-            }
-            (_, None) => return None,
-        })
-    }
-
-    fn needs_answer(&self) -> bool {
-        let asked = self.room.proposal.as_ref().zip(self.seat).filter(|_| self.is_connected());
-        asked.is_some_and(|(proposal, seat)| !proposal.agreed.contains(&seat.number()))
-    }
-
-    fn send_status(&self) {
-        // Without a connection of our own, we can't know who else has one.
-        let is_connected = self.is_connected();
-        let online = OnlineStatus {
-            connected: self.room.seats.iter().map(|seat| is_connected && seat.connected).collect(),
-            watchers: if is_connected { self.room.watchers } else { 0 },
-            can_claim: self.can_claim(),
-            has_free_seat: self.has_free_seat(),
-            invites: self.joined.invites.clone(),
-            accepts_moves: is_connected && !self.has_free_seat(),
-            is_host: self.joined.server.is_some(),
-            has_ended: matches!(self.link, ConnectionState::Ended(_)),
-        };
-        self.sender.send_status(TableStatus {
-            own_seats: self.seat.into_iter().collect(),
-            is_busy: self.awaits_answer,
-            question: self.room.proposal.as_ref().filter(|_| self.needs_answer()).map(|open| {
-                match open.kind {
-                    ProposalKind::Rematch => Question::Rematch,
-                    ProposalKind::Draw => Question::Draw,
-                    _ => Question::Takeback,
-                }
-            }),
-            headline: self.headline(),
-            clocks: self.session.snapshot().time_left(),
-            is_clock_running: self.stopwatch.is_running(),
-            deadline: self
-                .stopwatch
-                .next_tick(self.session.snapshot())
-                .or(self.claim_at().filter(|_| !self.can_claim())),
-            online: Some(online),
-            ..TableStatus::default()
-        });
     }
 }
 

@@ -9,15 +9,15 @@ use crossterm::event::{
     Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
 };
 
+use super::LONGEST_PASTE;
+
 const ESC: u8 = 0x1b;
 const CTRL_C: u8 = 0x03;
 const PASTE_START: &[u8] = b"\x1b[200~";
 const PASTE_END: &[u8] = b"\x1b[201~";
-/// Of a longer paste, the rest is dropped.
-const LONGEST_PASTE: usize = 1 << 16;
 
 #[derive(Default)]
-pub(super) struct Decoder {
+pub(crate) struct Decoder {
     /// Bytes that may be the start of a longer sequence.
     pending: Vec<u8>,
     /// The text so far, while a paste is coming in.
@@ -35,7 +35,7 @@ enum Sequence {
 
 impl Decoder {
     /// How long to wait for more bytes, before calling [`Self::give_up`].
-    pub(super) fn patience(&self) -> Option<Duration> {
+    pub(crate) fn patience(&self) -> Option<Duration> {
         match (&self.paste, &self.pending[..]) {
             (None, []) => None,
             (None, [ESC] | [ESC, ESC]) => Some(Duration::from_millis(25)),
@@ -44,7 +44,7 @@ impl Decoder {
     }
 
     /// Ends whatever is unfinished. An ESC that nothing followed was the Esc key.
-    pub(super) fn give_up(&mut self) -> Vec<Event> {
+    pub(crate) fn give_up(&mut self) -> Vec<Event> {
         let pending = std::mem::take(&mut self.pending);
         match self.paste.take() {
             Some(text) => vec![Event::Paste(String::from_utf8_lossy(&text).into())],
@@ -55,7 +55,7 @@ impl Decoder {
         }
     }
 
-    pub(super) fn feed(&mut self, byte: u8) -> Vec<Event> {
+    pub(crate) fn feed(&mut self, byte: u8) -> Vec<Event> {
         if self.paste.is_some() {
             return self.feed_paste(byte);
         }

@@ -1,0 +1,60 @@
+//! The keys on the game screen's bottom row: the few that matter most just now.
+
+use super::state::GameScreenState;
+use crate::session::Stage;
+use crate::table::{Question, TableView};
+use crate::tui::widgets::KeyHint;
+
+pub(crate) fn key_hints(view: &TableView, state: &GameScreenState) -> Vec<KeyHint> {
+    let is_over = view.game().status().is_over();
+    let pause = ("p", if view.status.pause.is_some() { "go on" } else { "pause" });
+    let again = match (view.snapshot.match_state().first_to, view.snapshot.series_winner()) {
+        (None, _) => ("Enter", "rematch"),
+        (Some(_), None) => ("Enter", "next game"),
+        (Some(_), Some(_)) => ("Enter", "new series"),
+    };
+    if let Some(keys) = state.picker.key_hints() {
+        return keys.to_vec();
+    }
+    let particular: &[KeyHint] = match &view.status.online {
+        _ if view.status.question == Some(Question::Rematch) => {
+            &[("Enter", "accept"), ("d", "decline")]
+        }
+        _ if view.status.question.is_some() => &[("y", "accept"), ("n", "decline")],
+        Some(online) if online.has_free_seat => &[("i", "invitation")],
+        Some(online) if online.can_claim => &[("w", "claim the game")],
+        _ if let Some(stage) = view.own_stage() => match stage {
+            Stage::Place { .. } => &[("arrows", "move"), ("Enter", "place")],
+            Stage::Choose { may_add: true } => {
+                &[("x", "take X"), ("o", "take O"), ("t", "two more")]
+            }
+            Stage::Choose { may_add: false } => &[("x", "take X"), ("o", "take O")],
+        },
+        Some(_) if state.picker.letter.is_some() && view.own_turn().is_some() => {
+            &[("arrows", "move"), ("x o", "mark"), ("Enter", "play"), ("u", "take back")]
+        }
+        _ if state.picker.letter.is_some() && view.own_turn().is_some() => {
+            &[("arrows", "move"), ("x o", "mark"), ("Enter", "play"), ("u", "undo"), ("t", "hint")]
+        }
+        Some(_) => match (is_over, view.has_own_seat()) {
+            (true, false) => &[("t", "review")],
+            (true, true) => &[again, ("t", "review")],
+            (false, false) => &[],
+            (false, true) => {
+                &[("arrows", "move"), ("Enter", "play"), ("u", "take back"), ("x", "resign")]
+            }
+        },
+        _ if is_over && view.snapshot.bot_level().is_some() => {
+            &[again, ("t", "review"), ("+ -", "level"), ("u", "undo")]
+        }
+        _ if view.own_turn().is_some() && !is_over && !view.status.clocks.is_empty() => {
+            &[("arrows", "move"), ("Enter", "play"), pause, ("u", "undo"), ("t", "hint")]
+        }
+        _ if is_over => &[again, ("t", "review"), ("u", "undo")],
+        _ if view.own_turn().is_some() => {
+            &[("arrows", "move"), ("Enter", "play"), ("u", "undo"), ("t", "hint")]
+        }
+        _ => &[pause, ("m", "move now"), ("u", "undo")],
+    };
+    [particular, &[("Esc", "menu"), ("?", "help"), ("q", "quit")]].concat()
+}

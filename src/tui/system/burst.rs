@@ -1,0 +1,55 @@
+//! A Windows console types what is pasted, key by key. The end of a first line would then be Enter, and
+//! the other lines commands for the next screen. So several lines that come at once count as a paste.
+
+use crossterm::event::{Event, KeyCode};
+
+use super::LONGEST_PASTE;
+
+/// Events that came with no pause between them.
+#[derive(Default)]
+pub(super) struct Burst(Vec<Event>);
+
+impl Burst {
+    pub(super) fn add(&mut self, event: Event) {
+        if !event.is_key_release() && self.0.len() < LONGEST_PASTE {
+            self.0.push(event);
+        }
+    }
+
+    pub(super) fn into_events(self) -> Vec<Event> {
+        let typed = |event: &Event| match event.as_key_event()?.code {
+            KeyCode::Enter => Some('\n'),
+            KeyCode::Tab => Some('\t'),
+            code => code.as_char(),
+        };
+        match self.0.iter().map(typed).collect::<Option<String>>() {
+            Some(text) if text.trim().contains('\n') => vec![Event::Paste(text)],
+            _ => self.0,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crossterm::event::{KeyEvent, KeyEventKind, KeyModifiers};
+
+    use super::*;
+
+    fn typed_at_once(text: &str) -> Vec<Event> {
+        let mut burst = Burst::default();
+        for symbol in text.chars() {
+            let code = if symbol == '\n' { KeyCode::Enter } else { KeyCode::Char(symbol) };
+            for kind in [KeyEventKind::Press, KeyEventKind::Release] {
+                burst.add(Event::Key(KeyEvent::new_with_kind(code, KeyModifiers::NONE, kind)));
+            }
+        }
+        burst.into_events()
+    }
+
+    #[test]
+    fn several_lines_are_a_paste_and_one_line_stays_keys() {
+        assert_eq!(typed_at_once("1. e4\ne5\n"), [Event::Paste("1. e4\ne5\n".into())]);
+        assert_eq!(typed_at_once("b2\n").len(), 3);
+        assert_eq!(typed_at_once("\n\n"), vec![Event::Key(KeyCode::Enter.into()); 2]);
+    }
+}
