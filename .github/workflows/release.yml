@@ -37,7 +37,8 @@ jobs:
       - name: Pack
         run: |
           name="tictactoe-$GITHUB_REF_NAME-$TARGET"
-          mkdir "$name" packed
+          mkdir -p "$name/assets" packed
+          cp assets/*.svg "$name/assets"
           cp -r "target/$TARGET/release/$PROGRAM" README.md LICENSE docs "$name"
           if [ "$RUNNER_OS" = Windows ]; then
             7z a "packed/$name.zip" "$name"
@@ -49,8 +50,17 @@ jobs:
           name: ${{ matrix.target }}
           path: packed/*
 
+  promises:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
+      - run: rustup toolchain install stable --profile minimal && rustup default stable
+      - run: .ci/promises
+
   draft:
-    needs: build
+    needs: [build, promises]
     runs-on: ubuntu-latest
     permissions:
       contents: write
