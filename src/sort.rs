@@ -12,6 +12,7 @@ pub(crate) fn by_key<T, K: Ord>(items: &mut [T], key: impl FnMut(&T) -> K) {
         .for_each(|(a, b)| items.swap(a, b));
 }
 
+/// For an order that no key gives, as of floating-point numbers.
 pub(crate) fn by<T>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering) {
     let swaps = swaps(items.len(), &|a, b| compare(&items[a], &items[b]));
     swaps.into_iter().for_each(|(a, b)| items.swap(a, b));

@@ -204,7 +204,9 @@ pub(super) fn with_programs(mut setup: GameSetup, seats: &[SeatChoice]) -> Resul
                 "a saved game never starts a program; give --seat engine:PATH again, once for each engine"
             ))
         }
-        _ => _ = ExternalBrain::check_game(setup.game.rules()).map_err(usage)?,
+        _ => {
+            ExternalBrain::check_game(setup.game.rules()).map_err(usage)?;
+        }
     }
     Ok(setup)
 }

@@ -23,7 +23,7 @@ const OWN_HELP: [(&str, &str, &str); 5] = [
     ("solve", "think", "The most time for a position, in milliseconds [default: no limit]"),
     ("solve", "threads", "Threads for Connect Four [default: 1]"),
     ("review", "think", "The most time for a game, in milliseconds [default: 5000]"),
-    ("review", "threads", "Threads for Connect Four [default: up to 4]"),
+    ("review", "threads", "Threads for Connect Four [default: 1]"),
     ("analyse", "threads", "Threads for Connect Four [default: up to 4]"),
 ];
 

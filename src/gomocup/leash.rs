@@ -1,5 +1,6 @@
 //! Starts a program so that it, and all that it starts, ends when its [`Leash`] is dropped. The
-//! system sees to that, so it holds however we end, even by `kill -9`.
+//! system sees to that, so it holds however we end, even by `kill -9`. On Windows, what a program
+//! starts in its very first moment ends only when we do.
 
 use std::io;
 use std::process::{Child, Command};

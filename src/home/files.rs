@@ -72,15 +72,11 @@ impl<'a> Draft<'a> {
     pub(crate) fn write(path: &'a Path, content: &'a [u8]) -> io::Result<Self> {
         let mut file = AtomicWriteFile::open(path)?;
         file.write_all(content)?;
-        match file.sync_all() {
-            // Some of macOS's network volumes can't.
-            Err(error) if error.kind() == io::ErrorKind::Unsupported => {}
-            synced => synced?,
-        }
+        file.sync_all()?;
         Ok(Self { file, path, content })
     }
 
-    /// Puts the draft in the file's place.
+    /// Puts the draft in the file's place. A try that fails uses it up, so the next needs a new one.
     pub(crate) fn commit(self) -> io::Result<()> {
         let mut committed = self.file.commit();
         for millis in [10, 50, 200] {

@@ -97,7 +97,6 @@ impl FromStr for Address {
 
     /// `HOST`, `HOST:PORT` or a URL.
     fn from_str(text: &str) -> Result<Self> {
-        ensure!(text.len() <= LONGEST, "an address may have at most {LONGEST} characters");
         let text = text.trim().trim_end_matches('/');
         let (scheme, rest) = text.split_once("://").unwrap_or(("", text));
         let uri = format!("ws://{rest}").parse::<Uri>().ok();
@@ -106,12 +105,14 @@ impl FromStr for Address {
         let is_only_a_host = uri.authority().map(|whole| whole.as_str()) == uri.host();
         ensure!(uri.port().is_some() || is_only_a_host, "a port is a number up to 65535");
         let (host, path) = (uri.host().unwrap_or_default(), uri.path().trim_end_matches('/'));
-        Ok(Self(match scheme.to_ascii_lowercase().as_str() {
+        let url = match scheme.to_ascii_lowercase().as_str() {
             "" if uri.port().is_none() => format!("ws://{host}:{DEFAULT_PORT}{path}"),
             "" | "ws" | "http" => format!("ws://{rest}"),
             "wss" | "https" => format!("wss://{rest}"),
             _ => bail!("an address starts with http://, https://, ws://, wss:// or none of them"),
-        }))
+        };
+        ensure!(url.len() <= LONGEST, "an address may have at most {LONGEST} characters");
+        Ok(Self(url))
     }
 }
 

@@ -15,7 +15,7 @@ use crate::session::{Observer, Session};
 pub(crate) struct BotOptions {
     pub(crate) budget: Budget,
     pub(crate) seed: Option<u64>,
-    /// For each position on the analysis board, if its command has set any limit.
+    /// For each position on the analysis board. With `None`, it thinks until nothing is left to find out.
     pub(crate) analysis: Option<Budget>,
 }
 

@@ -27,7 +27,7 @@ pub(crate) struct CoachNotes {
 impl CoachNotes {
     /// For a game in play.
     pub(super) fn new(waker: Waker) -> Self {
-        Self::within(Budget::unlimited().with_time(MOST_TIME_IN_PLAY).on_several_cores(), waker)
+        Self::within(Budget::unlimited().with_time(MOST_TIME_IN_PLAY), waker)
     }
 
     /// Unless a flag sets a limit, it thinks about a position while there is anything to find out.

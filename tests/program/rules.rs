@@ -116,4 +116,11 @@ fn rule_files_of_every_release_mean_what_they_meant() {
         game.play_list(moves).unwrap_or_else(|error| panic!("{name}: {error}"));
         assert_eq!(game.status().winner().map(|seat| seat.number()), Some(winner), "{name}");
     }
+    // These show their rules by what they forbid.
+    for (name, allowed, forbidden) in [("blocked", "a1", "b2"), ("ultimate", "e5", "a1")] {
+        let file = std::fs::read(folder.join(name).with_extension("yaml")).unwrap();
+        let mut game = tictactoe::Game::new(tictactoe::Rules::parse(file).unwrap());
+        game.play_list(allowed).unwrap();
+        assert!(game.play_list(forbidden).is_err(), "{name}");
+    }
 }

@@ -8,7 +8,6 @@ use std::cmp::Reverse;
 use super::Turn;
 use super::grid::GridModel;
 use crate::engine::{Cell, Move, Position, Seat};
-use crate::sort;
 
 impl GridModel {
     /// See [`Model::moves_within`](super::Model::moves_within).
@@ -39,7 +38,7 @@ impl GridModel {
         if let Some(forced) = if attacks { threat.or(counter) } else { counter.or(threat) } {
             return moves.push(Move::at(forced));
         }
-        sort::by_key(&mut cells, |&(cell, _)| cell);
+        cells.sort_unstable_by_key(|&(cell, _)| cell);
         cells.dedup_by(|(cell, weight), (kept, sum)| {
             *sum += if cell == kept { *weight } else { 0 };
             cell == kept
@@ -47,7 +46,7 @@ impl GridModel {
         let is_unlisted =
             |cell: &Cell| cells.binary_search_by_key(cell, |&(cell, _)| cell).is_err();
         let idle = self.grid.size().cells().find(|cell| self.is_free(*cell) && is_unlisted(cell));
-        sort::by_key(&mut cells, |&(_, weight)| Reverse(weight));
+        cells.sort_by_key(|&(_, weight)| Reverse(weight));
         moves.extend(cells.into_iter().map(|(cell, _)| cell).chain(idle).map(Move::at));
     }
 

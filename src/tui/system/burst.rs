@@ -22,10 +22,13 @@ impl Burst {
             KeyCode::Tab => Some('\t'),
             code => code.as_char(),
         };
-        match self.0.iter().map(typed).collect::<Option<String>>() {
-            Some(text) if text.trim().contains('\n') => vec![Event::Paste(text)],
-            _ => self.0,
+        let text = String::from_iter(self.0.iter().filter_map(typed));
+        if !text.trim().contains('\n') {
+            return self.0;
         }
+        // The mouse may well move during a paste, or the window get the focus.
+        let others = self.0.into_iter().filter(|event| typed(event).is_none());
+        others.chain([Event::Paste(text)]).collect()
     }
 }
 
@@ -51,5 +54,12 @@ mod tests {
         assert_eq!(typed_at_once("1. e4\ne5\n"), [Event::Paste("1. e4\ne5\n".into())]);
         assert_eq!(typed_at_once("b2\n").len(), 3);
         assert_eq!(typed_at_once("\n\n"), vec![Event::Key(KeyCode::Enter.into()); 2]);
+    }
+
+    #[test]
+    fn another_event_among_the_keys_leaves_them_a_paste() {
+        let [a, enter] = [KeyCode::Char('a'), KeyCode::Enter].map(|key| Event::Key(key.into()));
+        let burst = Burst(vec![a.clone(), Event::FocusGained, enter, a]);
+        assert_eq!(burst.into_events(), [Event::FocusGained, Event::Paste("a\na".into())]);
     }
 }

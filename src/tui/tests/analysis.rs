@@ -123,7 +123,9 @@ fn a_limit_from_the_flags_ends_the_boards_thinking() {
     let mut driver = Driver::of(preset("gomoku", "h8 h9 resign:1"));
     let shallow = Budget::unlimited().with_depth(2);
     driver.event_loop.app.context.services.bots.analysis = Some(shallow);
-    driver.press("t←").waits_for("Best moves ──");
+    let has_stopped = |line: &str| line.contains("Best moves") && !line.contains("thinking");
+    let mut board = driver.press("t←").waits_until(|text| text.lines().any(has_stopped));
+    assert!(board.text().lines().any(has_stopped) && board.text().contains('~'));
 }
 
 #[cfg(feature = "chess")]

@@ -169,13 +169,18 @@ impl Driver {
 
     /// Lets other threads work until the screen shows `words`. The made-up clock stands still.
     #[track_caller]
-    fn waits_for(mut self, words: &str) -> Self {
+    fn waits_for(self, words: &str) -> Self {
+        self.waits_until(|text| text.contains(words)).shows(words)
+    }
+
+    /// It gives up after a minute.
+    fn waits_until(mut self, is_shown: impl Fn(&str) -> bool) -> Self {
         let started = Instant::now();
-        while !self.text().contains(words) && started.elapsed() < Duration::from_secs(60) {
+        while !is_shown(&self.text()) && started.elapsed() < Duration::from_secs(60) {
             std::thread::sleep(Duration::from_millis(1));
             self.settle();
         }
-        self.shows(words)
+        self
     }
 
     /// Lets so much made-up time pass.

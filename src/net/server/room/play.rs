@@ -9,7 +9,8 @@ use crate::net::protocol::{
 };
 use crate::session::{Choice, Decision};
 
-/// In plies. Only a game in which marks vanish can last so long, and its `state` must fit in a message.
+/// In plies, after which the next move draws the game, whose `state` must fit in a message. Only one
+/// in which marks vanish can last so long.
 const LONGEST_GAME: usize = 50_000;
 
 /// What a player's request has done, and so what the room is to be told.
@@ -65,9 +66,6 @@ impl Room {
         if self.snapshot().actor().is_some_and(|actor| actor != seat) {
             return Err(Rejected::WrongTurn.into());
         }
-        if self.game().history().len() >= LONGEST_GAME {
-            refuse!("illegal", "this game is as long as one may be here; resign, or agree a draw");
-        }
         self.submit(seat, Command::Play(self.game().parse_move(text)?))
     }
 
@@ -89,6 +87,10 @@ impl Room {
 
     pub(crate) fn submit(&mut self, seat: Seat, command: Command) -> Result<FromServer, Refusal> {
         self.check_current(self.revision())?;
+        let command = match command {
+            Command::Play(_) if self.game().history().len() >= LONGEST_GAME => Command::AgreeDraw,
+            command => command,
+        };
         let (Event::Done(step) | Event::Undone(step) | Event::Redone(step)) =
             self.session.submit(seat, command)?;
         self.log_moves();
@@ -188,7 +190,7 @@ mod tests {
     use crate::engine::{Cell, Game, Move, Rules};
 
     #[test]
-    fn a_game_that_could_go_on_for_ever_stops_taking_moves_and_can_still_be_resigned() {
+    fn a_game_that_could_go_on_for_ever_is_drawn() {
         let rules = json!({"size": 30, "win": {"line": 6}, "keep": 6});
         let (mut game, mut rng) =
             (Game::new(Rules::from_json(&rules).unwrap()), StdRng::seed_from_u64(1));
@@ -202,7 +204,8 @@ mod tests {
         let mut room = Room::new(String::new(), &order).unwrap();
         while room.sit_down("").is_ok() {}
         assert!(room.play(Seat::SECOND, room.revision(), "a1").is_ok());
-        assert!(room.play(Seat::FIRST, room.revision(), "a2").is_err());
-        assert!(room.submit(Seat::FIRST, Command::Resign).is_ok());
+        assert!(!room.game().status().is_over());
+        assert!(room.act_for_bot(Decision::Play(Move::at(Cell::new(0, 1)))).is_ok());
+        assert!(room.game().status().is_over() && room.game().status().winner().is_none());
     }
 }
