@@ -199,10 +199,20 @@ fn a_mistake_has_a_reason_in_a_players_words() {
         ("--game misere", "b2 a1 c3 b1 a2 c1", "completes 3 in a row, which loses"),
         ("--size 5x4 --win 4 --gravity", "a1 b1 a2 c1 b2 a3 c2 d1", "plays under X's threat"),
         ("--game gomoku", "h8 h9 i8 i9 j8 a1", "leaves X's three open"),
+        ("--game gomoku", "h8 h9 a1", "cuts the chance of winning from about"),
     ] {
         let out = run(&format!("review --json --think 4000 {flags} --moves '{moves}'"), "").ok();
         assert!(out.contains(reason), "{moves}: {out}");
     }
+}
+
+#[test]
+fn the_review_and_the_analysis_agree_that_gomoku_favours_x() {
+    let review = run("review --think 4000 --game gomoku --moves h8", "").ok();
+    assert!(review.contains("Up to move 1: seems better for X"), "{review}");
+    let analysis = run("analyse --json --lines 1 --depth 4 --think 20000 --game gomoku", "").ok();
+    let analysis: serde_json::Value = serde_json::from_str(&analysis).unwrap();
+    assert!(analysis["moves"][0]["score"].as_f64() > Some(0.3), "{analysis}");
 }
 
 #[cfg(feature = "chess")]

@@ -36,6 +36,11 @@ pub(super) fn calibrated(game: &Game, lead: Lead) -> Lead {
     (log_odds / 2.0).tanh() * NEARLY_WON
 }
 
+/// The mover's chance of winning, from 0 to 1, if a network gave the lead. A draw counts as half.
+pub(super) fn chance(game: &Game, lead: Lead) -> Option<f32> {
+    specialist::has_network(game.rules()).then(|| calibrated(game, lead).midpoint(1.0))
+}
+
 /// The moves that deserve a search, most promising first.
 pub(super) fn shortlist(game: &Game) -> Vec<Move> {
     let mut moves = Vec::new();

@@ -12,6 +12,8 @@ use crate::engine::{Game, Move, Seat};
 /// Where only estimates tell two moves apart, a smaller gap than this says nothing. In chess it is
 /// about a piece.
 const CLEAR_GAP: Lead = 0.45;
+/// A fall in the chance of winning that needs no other reason.
+const CLEAR_FALL: f32 = 0.5;
 /// Moves that are this close are as good as each other.
 const NO_GAP: Lead = 0.1;
 /// A seat that seems to stand worse than this had nothing left to spoil.
@@ -46,6 +48,15 @@ impl Suspect {
             }
             _ => false,
         }
+    }
+
+    /// The reason against a move that no short tactic punishes, if a network is sure enough of it.
+    fn fall_in_chance(&self, game: &Game) -> Option<String> {
+        let chance = |judgement: Judgement| estimate::chance(game, judgement.lead());
+        let (before, after) = (chance(self.before)?, chance(self.result)?);
+        let [from, to] = [before, after].map(|chance| 100.0 * chance);
+        (before - after >= CLEAR_FALL)
+            .then(|| format!("cuts the chance of winning from about {from:.0}% to {to:.0}%"))
     }
 }
 
@@ -123,7 +134,8 @@ impl Coach {
             }
             (None, None) => {
                 let line = guessed_line(game, played, &left);
-                (reasons::for_estimate(game, played, better, line.first().copied())?, line)
+                let reason = reasons::for_estimate(game, played, better, line.first().copied());
+                (reason.or_else(|| suspect.fall_in_chance(game))?, line)
             }
         };
         let is_explained = !budget.is_spent(started) && had.is_none_or(Value::is_complete);

@@ -51,6 +51,8 @@ impl Judgement {
 pub(crate) struct Review {
     /// By the number of moves played. A position that is not judged yet has none.
     pub(crate) judgements: Vec<Option<Judgement>>,
+    /// For each position that is estimated, the first seat's lead on the scale by which mistakes are judged.
+    leads: Vec<Lead>,
     /// For each position that is proven, a move that keeps its verdict.
     keepers: Vec<Option<Move>>,
     /// In the order of the game.
@@ -91,7 +93,11 @@ impl Review {
     }
 
     fn judgement_for(&self, seat: Seat, moves: usize) -> Option<Judgement> {
-        Some((*self.judgements.get(moves)?)?.seen_by(seat))
+        let judgement = match (*self.judgements.get(moves)?)? {
+            Judgement::Estimated(_) => Judgement::Estimated(self.leads[moves]),
+            proven => proven,
+        };
+        Some(judgement.seen_by(seat))
     }
 
     fn is_proven(&self, moves: usize) -> bool {
@@ -109,6 +115,7 @@ impl Coach {
     pub(crate) fn improve(&mut self, mut review: Review, game: &Game, budget: &Budget) -> Review {
         let (started, mut position) = (Instant::now(), game.clone());
         review.judgements.resize(game.plies() + 1, None);
+        review.leads.resize(game.plies() + 1, 0.0);
         review.keepers.resize(game.plies() + 1, None);
         let (for_estimates, for_proofs) = (budget.share(SHARES.0), budget.share(SHARES.1));
 
@@ -214,7 +221,11 @@ fn estimate_all(review: &mut Review, position: &mut Game, budget: &Budget) {
         let slice = budget.left_since(started).share(2.0 / (moves + 2) as f64);
         let at = |depth| estimate::of_position(position, depth, &slice);
         let found = at(DEPTH).or_else(|| at(DEPTH / 2)).zip(position.status().turn());
-        review.judgements[moves] =
-            found.map(|((lead, _), seat)| Judgement::Estimated(lead).seen_by(seat));
+        if let Some(((lead, _), seat)) = found {
+            let lead = Judgement::Estimated(lead).seen_by(seat).lead();
+            review.leads[moves] = lead;
+            review.judgements[moves] =
+                Some(Judgement::Estimated(estimate::calibrated(position, lead)));
+        }
     }
 }

@@ -157,7 +157,7 @@ pub(crate) fn style(outlook: Outlook, styles: &Styles) -> Style {
     }
 }
 
-/// The fullest that fits in `room`: "win 3", "+3" or "+", and for an estimate "~+0.24", "~+.2" or nothing.
+/// The fullest that fits in `room`: "win 3", "+3" or "+", and for an estimate "~+0.24", "~+.24", "~+.2" or nothing.
 pub(crate) fn label(outlook: Outlook, room: u16) -> String {
     let forms = match outlook {
         Outlook::Proven(value) => {
@@ -176,8 +176,23 @@ pub(crate) fn label(outlook: Outlook, room: u16) -> String {
             [words, format!("{sign}{moves}"), sign.into()]
         }
         Outlook::Estimated(lead) => {
-            [format!("~{lead:+.2}"), format!("~{lead:+.1}").replacen('0', "", 1), String::new()]
+            // Adding 0 takes the sign off a negative zero.
+            let rounded = |steps: f32| (lead * steps).round() / steps + 0.0;
+            let [fine, coarse] =
+                [format!("~{:+.2}", rounded(100.0)), format!("~{:+.1}", rounded(10.0))];
+            [fine.clone(), fine.replacen("0.", ".", 1), coarse.replacen("0.", ".", 1)]
         }
     };
     forms.into_iter().find(|form| form.len() <= room.into()).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_estimate_keeps_the_digits_that_fit_and_zero_is_never_negative() {
+        let labels = [6, 5, 4, 3].map(|room| label(Outlook::Estimated(-0.04), room));
+        assert_eq!(labels, ["~-0.04", "~-.04", "~+.0", ""]);
+    }
 }
