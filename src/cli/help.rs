@@ -19,7 +19,8 @@ const IDLE: [(&str, &[&str]); 5] = [
 ];
 
 /// What a shared flag means in one command, where that is not the usual.
-const OWN_HELP: [(&str, &str, &str); 5] = [
+const OWN_HELP: [(&str, &str, &str); 6] = [
+    ("engine", "threads", "Threads for expert [default: 1]"),
     ("solve", "think", "The most time for a position, in milliseconds [default: no limit]"),
     ("solve", "threads", "Threads for Connect Four [default: 1]"),
     ("review", "think", "The most time for a game, in milliseconds [default: 5000]"),

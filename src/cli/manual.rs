@@ -25,7 +25,7 @@ pub(super) fn man_page() -> Result<()> {
     page.extend(format!(".SH SYNOPSIS\n{}", usage(&mut program)).bytes());
     man.render_description_section(&mut page)?;
     man.render_options_section(&mut page)?;
-    man.render_extra_section(&mut page)?;
+    page.extend(examples(&program).bytes());
     let mut page = String::from_utf8(page)?;
     for command in commands {
         let name = command.get_name().to_string();
@@ -39,6 +39,16 @@ pub(super) fn man_page() -> Result<()> {
             &format!(".SH \"TICTACTOE {}\"\n{}{text}", name.to_uppercase(), usage(&mut command));
     }
     Output::data(page)
+}
+
+/// The table at the end of the help, as a list that fits any width.
+fn examples(program: &Command) -> String {
+    let table = program.get_after_help().map(ToString::to_string).unwrap_or_default();
+    let rows = table.lines().filter_map(|row| row.trim().split_once("  "));
+    let entry = |(command, effect): (&str, &str)| {
+        format!(".TP\n\\fB{}\\fR\n{}\n", command.replace('-', "\\-"), effect.trim())
+    };
+    format!(".SH EXAMPLES\n{}", String::from_iter(rows.map(entry)))
 }
 
 fn usage(command: &mut Command) -> String {

@@ -13,7 +13,7 @@ pub(super) struct Args {
     #[command(flatten)]
     source: SourceArgs,
     /// engine:PATH, once for each engine in the game, so that it can play on or in a retry
-    #[arg(long = "seat", value_name = "WHO")]
+    #[arg(long = "seat", value_name = "WHO", help_heading = "Who plays")]
     seats: Vec<SeatChoice>,
     #[command(flatten)]
     think: ThinkArgs,

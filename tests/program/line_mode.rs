@@ -126,7 +126,10 @@ fn a_commands_help_leaves_out_the_flags_that_do_nothing_there_but_it_takes_them(
 fn the_program_describes_itself() {
     assert_eq!(run("--version", "").ok(), format!("tictactoe {}\n", env!("CARGO_PKG_VERSION")));
     assert_in_order(&run("--help", "").ok(), &["resume", "--size", "Examples:"]);
-    assert_in_order(&run("man", "").ok(), &[".TH tictactoe 1", "TICTACTOE SERVE", "listen"]);
+    assert_in_order(
+        &run("man", "").ok(),
+        &[".TH tictactoe 1", ".SH EXAMPLES", "\\fR\nOpen the menu", "TICTACTOE SERVE", "listen"],
+    );
     for shell in ["bash", "zsh", "fish"] {
         assert!(run(&format!("completions {shell}"), "").ok().contains("no-book"));
     }

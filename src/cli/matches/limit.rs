@@ -21,22 +21,22 @@ impl FromStr for Limit {
         let (side, settings) = match text.split_once(':') {
             Some(("1", settings)) => (Side::First, settings),
             Some(("2", settings)) => (Side::Second, settings),
-            _ => bail!("start with the seat, as in 2:think=500"),
+            _ => bail!("start with the seat, 1 or 2, as in 2:think=500"),
         };
         let mut limit = Self { side, think: ThinkArgs::default(), nodes: None };
         for setting in settings.split(',') {
             let (key, value) = setting.split_once('=').unwrap_or((setting, ""));
             let number = value.parse::<u32>().ok().filter(|&number| number > 0);
-            let number =
-                number.with_context(|| format!("{key} needs a number above 0, as in think=500"))?;
+            let number = || number.with_context(|| format!("{key} needs a number above 0"));
             match key {
-                "think" => limit.think.think = Some(number),
-                "depth" => limit.think.depth = Some(number),
-                "nodes" => limit.nodes = Some(number.into()),
+                "think" => limit.think.think = Some(number()?),
+                "depth" => limit.think.depth = Some(number()?),
+                "nodes" => limit.nodes = Some(number()?.into()),
                 "threads" => {
-                    limit.think.threads = Some(number.try_into().context("threads go up to 255")?)
+                    limit.think.threads =
+                        Some(number()?.try_into().context("threads go up to 255")?)
                 }
-                _ => bail!("the limits are think, depth, threads and nodes"),
+                _ => bail!("the limits are think, depth, threads and nodes, as in 2:think=500"),
             }
         }
         Ok(limit)
