@@ -38,10 +38,13 @@ fn play_on(game: &mut Game, plies: usize, seed: u64) -> Result<()> {
 fn trial(preset: &str, seed: u64) -> Result<Option<[f64; 2]>> {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
     let mut game = Game::new(Rules::preset(preset).ok_or("no such preset")?);
-    for _ in 0..rng.random_range(2..7) {
+    // Ultimate stays level after a few random moves, which would test only the middle band.
+    let most_random_moves = if preset == "ultimate" { 36 } else { 7 };
+    for _ in 0..rng.random_range(2..most_random_moves) {
         let mut moves = game.legal_moves();
         moves.retain(|mv: &Move| mv.cell().column().max(mv.cell().row()) < 9);
-        game.play(*moves.choose(&mut rng).ok_or("no move")?)?;
+        let Some(&mv) = moves.choose(&mut rng) else { return Ok(None) };
+        game.play(mv)?;
     }
     play_on(&mut game, rng.random_range(0..24), seed)?;
     let Some(mover) = game.status().turn() else { return Ok(None) };
