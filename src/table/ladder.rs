@@ -25,6 +25,12 @@ impl Ladder {
         Some(Rung::new(*self.0.settings().ok()?.rungs.get(&people)?.get(&game)?))
     }
 
+    /// Why an adaptive bot at this table can't start from the rung reached, if it can't.
+    pub(super) fn warning(&self, snapshot: &Snapshot) -> Option<TableEvent> {
+        let error = snapshot.next_rung().and_then(|_| self.0.settings().err())?;
+        Some(TableEvent::Warning(format!("{error:#}")))
+    }
+
     /// Stores the rung whenever a game ends, or its end is undone.
     pub(super) fn observer(self, sender: TableSender) -> impl Observer {
         let mut was_over = false;

@@ -89,6 +89,16 @@ fn the_adaptive_bot_is_beaten_in_about_half_its_games_and_ends_near_its_rival() 
 }
 
 #[test]
+fn damaged_settings_are_reported_where_they_cost_the_player_a_rung() {
+    let home = Home::new();
+    home.write("settings.json", "{");
+    let played = home.run("--bot adaptive", "quit\n");
+    assert!(played.out.contains("rung 4 of 11"), "{}", played.out);
+    assert!(played.err.starts_with("warning: settings.json is damaged"), "{}", played.err);
+    home.run("--bot easy", "quit\n").ok();
+}
+
+#[test]
 fn a_match_on_a_clock_is_played_to_its_end() {
     let result = result_of("--games 2 --clock 1+0 --seat bot:expert --seat bot:expert");
     assert_eq!(

@@ -89,6 +89,7 @@ impl LocalTable {
         table.send_status();
         services.subscribe(&mut table.session, new_renderer(sender.clone()), Some(origin), &sender);
         if let Some(ladder) = table.ladder.clone().filter(|_| table.has_humans()) {
+            ladder.warning(table.session.snapshot()).into_iter().for_each(|it| sender.send(it));
             table.session.subscribe(ladder.observer(sender.clone()));
         }
         (table, sender.latest_view())
