@@ -21,7 +21,8 @@ fn usual_boards() -> Vec<Board> {
 }
 
 fn parse(text: &str) -> Board {
-    let numbers: Option<Vec<u8>> = text.split(',').map(|number| number.parse().ok()).collect();
+    let numbers: Option<Vec<u8>> =
+        text.split(',').map(|number| number.parse::<u8>().ok()).collect();
     numbers.and_then(|numbers| numbers.try_into().ok()).expect("a board, such as 7,7,5")
 }
 

@@ -130,8 +130,11 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("game.json");
         let draft = Draft::write(&path, b"{").unwrap();
-        draft.file.set_modified(std::time::SystemTime::now() - 2 * OLDEST_DRAFT).unwrap();
-        std::mem::forget(draft);
+        let name = fs::read_dir(folder.path()).unwrap().next().unwrap().unwrap().path();
+        // A crash closes the file, and Windows may list a deleted one until then.
+        drop(draft);
+        let long_ago = std::time::SystemTime::now() - 2 * OLDEST_DRAFT;
+        File::create(name).unwrap().set_modified(long_ago).unwrap();
         let count = || fs::read_dir(folder.path()).unwrap().count();
         assert_eq!(count(), 1);
         sweep_drafts(folder.path(), |name| name == "game.json");

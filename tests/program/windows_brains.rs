@@ -2,7 +2,6 @@
 
 use std::io::Write;
 use std::net::TcpStream;
-use std::process::Child;
 use std::time::{Duration, Instant};
 
 use crate::saves::read_until;
@@ -28,26 +27,31 @@ fn under_the_name_pbrain_the_program_is_a_brain_and_needs_no_exe_in_its_name() {
     assert!(out.starts_with("PBRAIN-test v Random bot: 2 won"), "{out}");
 }
 
-/// A game whose brain has answered ahead and then started a server, and the address of that.
-fn game_with_a_server_behind_it(home: &Home) -> (Child, String) {
+/// Writes a brain that gives one move ahead, and then starts a server and says no more.
+fn write_brain(home: &Home) {
     let server = format!("\"{PROGRAM}\" serve --listen 127.0.0.1:0 >address");
     home.write("brain.bat", format!("@echo off\r\necho OK\r\necho 0,0\r\n{server}\r\n"));
-    let mut game = home.spawn("--game gomoku --seat human --seat engine:brain.bat --think 10");
-    writeln!(game.stdin.as_ref().unwrap(), "h8").unwrap();
-    read_until(&mut game, "O plays a15");
+}
+
+/// The address of that server, once it listens.
+fn server_behind_the_brain(home: &Home) -> String {
     let address = once(|| {
         let line = std::fs::read_to_string(home.path().join("address")).ok()?;
         Some(line.strip_prefix("listening on ")?.strip_suffix('\n')?.to_string())
     });
     assert!(TcpStream::connect(&address).is_ok());
-    (game, address)
+    address
 }
 
 #[test]
 fn what_a_brain_has_started_ends_when_we_quit_or_are_killed() {
     for is_killed in [false, true] {
         let home = Home::new();
-        let (mut game, address) = game_with_a_server_behind_it(&home);
+        write_brain(&home);
+        let mut game = home.spawn("--game gomoku --seat human --seat engine:brain.bat --think 10");
+        writeln!(game.stdin.as_ref().unwrap(), "h8").unwrap();
+        read_until(&mut game, "O plays a15");
+        let address = server_behind_the_brain(&home);
         if is_killed {
             game.kill().unwrap();
         }
@@ -59,9 +63,11 @@ fn what_a_brain_has_started_ends_when_we_quit_or_are_killed() {
 #[test]
 fn what_a_silent_brain_has_started_ends_with_it_while_we_run_on() {
     let home = Home::new();
-    let (mut game, address) = game_with_a_server_behind_it(&home);
-    writeln!(game.stdin.as_ref().unwrap(), "h9").unwrap();
+    write_brain(&home);
+    let seats = "--seat bot --seat engine:brain.bat";
+    let mut games = home.spawn(&format!("match --game gomoku {seats} --games 100 --think 10"));
+    let address = server_behind_the_brain(&home);
     once(|| TcpStream::connect(&address).err());
-    assert!(game.try_wait().unwrap().is_none());
-    game.kill().and_then(|()| game.wait()).unwrap();
+    assert!(games.try_wait().unwrap().is_none());
+    games.kill().and_then(|()| games.wait()).unwrap();
 }
