@@ -8,12 +8,12 @@ pub(crate) const NO_REVIEW: &str = "Only a game for two can be reviewed.";
 
 /// "a proven win for X", "seems better for O"
 pub(crate) fn judgement(judgement: Judgement, game: &Game) -> String {
-    let leader =
-        game.rules().side_name(if judgement.lead() > 0.0 { Seat::FIRST } else { Seat::SECOND });
+    let lead = judgement.shown_lead(game);
+    let leader = game.rules().side_name(if lead > 0.0 { Seat::FIRST } else { Seat::SECOND });
     match judgement {
         Judgement::Proven(Verdict::Draw) => "a proven draw".to_string(),
         Judgement::Proven(_) => format!("a proven win for {leader}"),
-        Judgement::Estimated(lead) if lead.abs() < 0.3 => "seems even".to_string(),
+        Judgement::Estimated(_) if lead.abs() < 0.3 => "seems even".to_string(),
         Judgement::Estimated(_) => format!("seems better for {leader}"),
     }
 }

@@ -24,12 +24,21 @@ pub(crate) enum Judgement {
 }
 
 impl Judgement {
-    pub(crate) fn lead(self) -> Lead {
+    /// On the scale by which mistakes are judged.
+    pub(super) fn lead(self) -> Lead {
         match self {
             Self::Proven(Verdict::Win) => 1.0,
             Self::Proven(Verdict::Draw) => 0.0,
             Self::Proven(Verdict::Loss) => -1.0,
             Self::Estimated(lead) => lead,
+        }
+    }
+
+    /// On the scale that people see.
+    pub(crate) fn shown_lead(self, game: &Game) -> Lead {
+        match self {
+            Self::Estimated(lead) => estimate::calibrated(game, lead),
+            proven => proven.lead(),
         }
     }
 
@@ -51,8 +60,6 @@ impl Judgement {
 pub(crate) struct Review {
     /// By the number of moves played. A position that is not judged yet has none.
     pub(crate) judgements: Vec<Option<Judgement>>,
-    /// For each position that is estimated, the first seat's lead on the scale by which mistakes are judged.
-    leads: Vec<Lead>,
     /// For each position that is proven, a move that keeps its verdict.
     keepers: Vec<Option<Move>>,
     /// In the order of the game.
@@ -93,11 +100,7 @@ impl Review {
     }
 
     fn judgement_for(&self, seat: Seat, moves: usize) -> Option<Judgement> {
-        let judgement = match (*self.judgements.get(moves)?)? {
-            Judgement::Estimated(_) => Judgement::Estimated(self.leads[moves]),
-            proven => proven,
-        };
-        Some(judgement.seen_by(seat))
+        self.judgements.get(moves)?.map(|judgement| judgement.seen_by(seat))
     }
 
     fn is_proven(&self, moves: usize) -> bool {
@@ -115,7 +118,6 @@ impl Coach {
     pub(crate) fn improve(&mut self, mut review: Review, game: &Game, budget: &Budget) -> Review {
         let (started, mut position) = (Instant::now(), game.clone());
         review.judgements.resize(game.plies() + 1, None);
-        review.leads.resize(game.plies() + 1, 0.0);
         review.keepers.resize(game.plies() + 1, None);
         let (for_estimates, for_proofs) = (budget.share(SHARES.0), budget.share(SHARES.1));
 
@@ -222,10 +224,7 @@ fn estimate_all(review: &mut Review, position: &mut Game, budget: &Budget) {
         let at = |depth| estimate::of_position(position, depth, &slice);
         let found = at(DEPTH).or_else(|| at(DEPTH / 2)).zip(position.status().turn());
         if let Some(((lead, _), seat)) = found {
-            let lead = Judgement::Estimated(lead).seen_by(seat).lead();
-            review.leads[moves] = lead;
-            review.judgements[moves] =
-                Some(Judgement::Estimated(estimate::calibrated(position, lead)));
+            review.judgements[moves] = Some(Judgement::Estimated(lead).seen_by(seat));
         }
     }
 }

@@ -38,7 +38,7 @@ pub(crate) fn draw(canvas: &mut Canvas, chart: Rect, review: &Review, game: &Gam
         let is_proven = matches!(judgement, Some(Judgement::Proven(_)));
         let (symbol, style) = if is_proven { ('━', styles.text) } else { ('─', styles.grid) };
         canvas.put(x, axis, symbol, style);
-        let lead = judgement.map_or(0.0, Judgement::lead);
+        let lead = judgement.map_or(0.0, |judgement| judgement.shown_lead(game));
         for rows in 1..=(lead.abs() * f32::from(reach) + 0.2).round().min(reach.into()) as u16 {
             let (seat, y) =
                 if lead > 0.0 { (Seat::FIRST, axis - rows) } else { (Seat::SECOND, axis + rows) };
