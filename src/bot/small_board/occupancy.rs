@@ -22,7 +22,7 @@ impl Occupancy {
     }
 
     /// The position after a move on `cell`, as the other side sees it.
-    #[cfg(any(feature = "app", test))]
+    #[cfg(feature = "app")]
     pub(super) fn after(self, cell: usize) -> Self {
         Self { own: self.theirs, theirs: self.own | 1 << cell, free: self.free & !(1 << cell) }
     }
