@@ -186,7 +186,7 @@ fn proofs_agree_with_minimax_on_crowded_boards() {
 
 #[test]
 fn the_prover_gives_up_where_there_are_no_threats() {
-    for moves in ["", "h8 h9", "a1 o15 a2 o14"] {
+    for moves in ["", "h8 h9", "a1 h8 a2 o1"] {
         assert_eq!(proof(moves, Aim::Verdict, &Budget::unlimited()), None);
     }
 }
