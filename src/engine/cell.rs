@@ -176,7 +176,7 @@ impl Size {
     }
 
     /// The cell that arrays and other programs mean: counted from 0 at the top left.
-    #[cfg_attr(not(feature = "app"), allow(dead_code))]
+    #[cfg_attr(not(any(feature = "app", all(test, feature = "std"))), expect(dead_code))]
     pub(crate) fn cell_from_top_left(self, right: i64, down: i64) -> Option<Cell> {
         let row = (self.height - 1).checked_sub(down.try_into().ok()?)?;
         Some(Cell::new(right.try_into().ok()?, row)).filter(|&cell| self.contains(cell))
