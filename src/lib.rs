@@ -53,62 +53,58 @@
 #![cfg_attr(not(feature = "std"), no_std)]
 #![warn(missing_docs)]
 #![deny(unsafe_code)]
+// The library's folders hold items that only the program uses. The full build finds any that nothing uses.
+#![cfg_attr(not(all(feature = "app", feature = "chess")), allow(dead_code, unused_imports))]
 
 extern crate alloc;
 
-#[cfg(feature = "std")]
-mod bot;
-#[cfg(feature = "std")]
-mod encoding;
+// Each folder imports only from those listed before it.
+
 mod engine;
-mod player;
-#[cfg(feature = "std")]
-mod rulebook;
-#[cfg_attr(not(feature = "app"), expect(dead_code))]
-mod rung;
+
 mod session;
+
 mod sort;
 
-// The application. None of it is API.
-#[cfg(feature = "app")]
-mod around;
-#[cfg(feature = "app")]
-mod cli;
-#[cfg(feature = "app")]
-mod controller;
-#[cfg(all(feature = "app", any(test, fuzzing)))]
-#[doc(hidden)]
-pub mod fuzz;
-#[cfg(feature = "app")]
-mod gomocup;
-#[cfg(feature = "app")]
-mod home;
-#[cfg(feature = "app")]
-mod line_mode;
-#[cfg(feature = "app")]
-mod look;
-#[cfg(feature = "app")]
-mod move_tree;
-#[cfg(feature = "app")]
-mod net;
-#[cfg(feature = "app")]
-mod output;
-#[cfg(feature = "app")]
-mod record;
-#[cfg(feature = "app")]
-mod table;
+#[cfg(feature = "std")]
+mod rulebook;
+
+#[cfg(feature = "std")]
+mod bot;
+
+// The rest is the program, and no part of the library's API.
+
 #[cfg(feature = "app")]
 mod text;
+
+#[cfg(feature = "app")]
+mod files;
+
+#[cfg(feature = "app")]
+mod table;
+
+#[cfg(feature = "app")]
+mod net;
+
+#[cfg(feature = "app")]
+mod controller;
+
+#[cfg(feature = "app")]
+mod study;
+
 #[cfg(feature = "app")]
 mod tui;
+
 #[cfg(feature = "app")]
-mod worker;
+mod cli;
 
 #[cfg(feature = "train")]
 #[doc(hidden)]
-pub use bot::training::run_trainer;
+pub use bot::tools::training::run_trainer;
 #[cfg(feature = "std")]
 pub use bot::{Advice, Aim, Budget, NoMove, Proof, Solver, StopSignal, Strategy, Verdict, advise};
+#[cfg(all(feature = "app", any(test, fuzzing)))]
+pub use cli::fuzz;
 #[cfg(feature = "app")]
 #[doc(hidden)]
 pub use cli::run_program;
@@ -117,10 +113,11 @@ pub use engine::{
     Region, RegionState, Rejected, Rules, RulesError, Seat, Size, Status, Step, WinCondition,
     WinReason,
 };
-pub use player::{Level, Player, PlayerKind, UnknownLevel};
 #[cfg(feature = "std")]
 pub use rulebook::RuleFileError;
-pub use session::{Observer, Revision, Session, Snapshot, Update};
+pub use session::{
+    Level, Observer, Player, PlayerKind, Revision, Session, Snapshot, UnknownLevel, Update,
+};
 
 /// Runs the manual's Rust example as a test.
 #[cfg(all(doctest, feature = "std"))]

@@ -4,17 +4,18 @@ use anyhow::{Result, ensure};
 use clap::value_parser;
 use serde_json::{Value, json};
 
+use super::line_mode::{Ending, Purpose};
 use super::options::{DisplayArgs, ThinkArgs};
 use super::positions::{Answer, PositionArgs, Problem};
-use super::{Reported, Usage, source};
-use crate::bot::{Analysis, Budget, Candidate, Coach, Outlook};
-use crate::controller::{AnalysisController, RecordFile};
+use super::{Reported, Usage, line_mode, source};
+use crate::bot::Budget;
 use crate::engine::Move;
-use crate::home::Home;
-use crate::line_mode::{self, Ending, Purpose};
-use crate::record::{Record, Studies};
+use crate::files::home::Home;
+use crate::files::record::{Record, Studies};
+use crate::study::coach::{Analysis, Candidate, Coach, Outlook};
+use crate::study::{AnalysisController, RecordFile, coaching};
 use crate::table::{BotOptions, Programs};
-use crate::text::{coaching, words};
+use crate::text::words;
 use crate::tui::Start;
 
 #[derive(clap::Args)]

@@ -3,9 +3,9 @@
 use anyhow::Result;
 use serde_json::json;
 
+use super::output::Output;
 use super::positions::{Answer, PositionArgs};
 use crate::engine::{Game, Seat};
-use crate::output::Output;
 use crate::text::{diagram, words};
 
 pub(super) fn run(positions: &PositionArgs, out: Output) -> Result<()> {

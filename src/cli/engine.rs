@@ -5,10 +5,10 @@ use std::io::{self, BufReader};
 use anyhow::Result;
 
 use super::options::ThinkArgs;
+use super::output::Output;
 use crate::bot::Budget;
-use crate::gomocup::{Brain, read_until_end};
-use crate::output::Output;
-use crate::player::Level;
+use crate::session::Level;
+use crate::table::gomocup::{Brain, read_until_end};
 
 #[derive(clap::Args)]
 pub(super) struct Args {

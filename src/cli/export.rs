@@ -2,10 +2,10 @@
 
 use anyhow::{Result, bail, ensure};
 
+use super::output::Output;
 use super::source::{Latest, SourceArgs};
 use super::{Reported, usage};
-use crate::output::Output;
-use crate::record::Format;
+use crate::files::record::Format;
 
 #[derive(clap::Args)]
 pub(super) struct Args {

@@ -8,12 +8,11 @@ use clap::value_parser;
 
 use super::usage;
 use crate::engine::{Game, Rules, RulesError, Size};
-use crate::gomocup::ExternalBrain;
-use crate::home::Home;
-use crate::player::{Level, PlayerKind};
-use crate::record::RuleFlags;
+use crate::files::home::Home;
+use crate::files::record::RuleFlags;
 use crate::rulebook::{TweakError, Tweaks};
-use crate::session::{Swap2, TimeControl};
+use crate::session::{Level, PlayerKind, Swap2, TimeControl};
+use crate::table::gomocup::ExternalBrain;
 use crate::table::{GameSetup, Programs, SeatChoice, Terms, name_players};
 
 #[derive(clap::Args, Default, PartialEq)]

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde_json::json;
 
+use super::output::Output;
 use super::source::study_named;
 use crate::engine::Seat;
-use crate::home::Home;
-use crate::output::Output;
-use crate::player::printable;
-use crate::record::{Archive, Studies, Summary, saved_seat, score_table};
+use crate::files::home::Home;
+use crate::files::record::{Archive, Studies, Summary, saved_seat, score_table};
+use crate::session::printable;
 use crate::text::{fit, words};
 
 #[derive(clap::Args)]

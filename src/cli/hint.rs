@@ -4,11 +4,11 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::options::ThinkArgs;
+use super::output::Output;
 use super::positions::{Answer, PositionArgs, Problem};
 use crate::bot::advise;
 use crate::engine::mix;
-use crate::output::Output;
-use crate::player::Level;
+use crate::session::Level;
 use crate::table::BotOptions;
 use crate::text::words;
 

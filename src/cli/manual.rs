@@ -6,7 +6,7 @@ use clap_complete::Shell;
 use clap_mangen::Man;
 
 use super::help::program;
-use crate::output::Output;
+use super::output::Output;
 
 pub(super) fn completions(shell: Shell) -> Result<()> {
     let mut script = Vec::new();

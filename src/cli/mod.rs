@@ -5,14 +5,18 @@ mod check;
 mod dev;
 mod engine;
 mod export;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod game_args;
 mod games;
 mod help;
 mod hint;
+mod line_mode;
 mod manual;
 mod matches;
 mod online;
 mod options;
+mod output;
 mod play;
 mod positions;
 mod puzzle;
@@ -33,7 +37,7 @@ use anyhow::{Result, bail};
 use clap::{FromArgMatches, Parser, Subcommand};
 
 use crate::bot::STACK;
-use crate::home::UnknownGame;
+use crate::files::home::UnknownGame;
 use crate::tui::Signalled;
 #[cfg(any(test, fuzzing))]
 pub(crate) use matches::feed_match_flags;

@@ -7,12 +7,11 @@ use anyhow::{Result, bail};
 use super::game_args::{GameArgs, SeatArgs};
 use super::options::{DisplayArgs, ThinkArgs};
 use super::serve::listen_address;
-use super::usage;
+use super::{line_mode, usage};
 use crate::controller::TableSource;
-use crate::home::Home;
-use crate::line_mode;
+use crate::files::home::Home;
 use crate::net::{Address, ConnectPlan, Hosting, Invitation};
-use crate::player::{Player, PlayerKind};
+use crate::session::{Player, PlayerKind};
 use crate::table::{BotOptions, EventSender, SeatChoice};
 use crate::tui::Start;
 

@@ -9,11 +9,11 @@ use anyhow::Result;
 use clap::value_parser;
 use jiff::Timestamp;
 
+use super::output::Output;
 use crate::bot::Budget;
-use crate::home::Home;
+use crate::files::home::Home;
+use crate::files::record::{Archive, UnsavedGames};
 use crate::net::Ticket;
-use crate::output::Output;
-use crate::record::{Archive, UnsavedGames};
 use crate::table::{BotOptions, EventLog, Ladder, Services};
 use crate::text::ascii::locale_is_utf8;
 use crate::tui::{self, Appearance, Start, Theme};

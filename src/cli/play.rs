@@ -3,8 +3,8 @@
 use anyhow::Result;
 
 use super::game_args::{GameArgs, SeatArgs};
+use super::line_mode;
 use super::options::{DisplayArgs, ThinkArgs};
-use crate::line_mode;
 use crate::table::GameSetup;
 use crate::tui::Start;
 

@@ -8,10 +8,11 @@ use serde_json::{Value, json};
 
 use super::Reported;
 use super::game_args::{GameArgs, blame_flags_if_theirs};
+use super::output::Output;
 use super::source::{FlagWatch, open, place};
 use crate::engine::{Game, ListError, Rejected};
-use crate::output::Output;
-use crate::record::{self, Record, RuleFlags};
+use crate::files::record;
+use crate::files::record::{Record, RuleFlags};
 use crate::rulebook::TweakError;
 
 #[derive(clap::Args)]

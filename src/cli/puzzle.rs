@@ -9,19 +9,18 @@ use serde_json::{Value, json};
 
 use super::game_args::{GameArgs, RuleArgs};
 use super::options::DisplayArgs;
-use super::usage;
-use crate::bot::puzzle::{Goal, NoPuzzle, Puzzle};
+use super::output::Output;
+use super::{line_mode, usage};
 use crate::bot::{StopSignal, Verdict};
-use crate::controller::puzzle::{
+use crate::engine::{Move, Rules};
+use crate::files::home::Home;
+use crate::files::record::Archive;
+use crate::study::coaching::result_code;
+use crate::study::practice::{
     NO_MISTAKES, Order, OwnPuzzle, PuzzlePlan, PuzzleSource, own_puzzles, review_saves,
 };
-use crate::engine::{Move, Rules};
-use crate::home::Home;
-use crate::line_mode;
-use crate::output::Output;
-use crate::record::Archive;
+use crate::study::puzzle::{Goal, NoPuzzle, Puzzle};
 use crate::table::BotOptions;
-use crate::text::coaching::result_code;
 use crate::tui::Start;
 
 #[derive(clap::Args)]

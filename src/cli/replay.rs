@@ -2,10 +2,10 @@
 
 use anyhow::{Result, ensure};
 
+use super::line_mode::Purpose;
 use super::options::{DisplayArgs, ThinkArgs};
 use super::source::{Latest, SourceArgs};
 use super::{analyse, usage};
-use crate::line_mode::Purpose;
 use crate::table::{Programs, SeatChoice};
 
 #[derive(clap::Args)]

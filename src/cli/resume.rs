@@ -7,9 +7,9 @@ use super::online::play_online;
 use super::options::{DisplayArgs, ThinkArgs};
 use super::source::{Latest, SourceArgs};
 use super::usage;
-use crate::home::Home;
+use crate::files::home::Home;
 use crate::net::{ConnectPlan, Ticket};
-use crate::player::{Player, PlayerKind};
+use crate::session::{Player, PlayerKind};
 use crate::table::SeatChoice;
 
 #[derive(clap::Args)]

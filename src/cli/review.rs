@@ -7,13 +7,14 @@ use serde_json::{Value, json};
 
 use super::game_args::GameArgs;
 use super::options::ThinkArgs;
+use super::output::Output;
 use super::positions::{Answer, PositionArgs};
-use crate::bot::{Budget, Coach, Mistake};
+use crate::bot::Budget;
 use crate::engine::Move;
-use crate::home::Home;
-use crate::output::Output;
-use crate::record::Archive;
-use crate::text::{coaching, reviewing};
+use crate::files::home::Home;
+use crate::files::record::Archive;
+use crate::study::coach::{Coach, Mistake};
+use crate::study::{coaching, reviewing};
 
 /// For a whole game. One that can be proven throughout takes less.
 const DEFAULT_TIME: Duration = Duration::from_secs(5);

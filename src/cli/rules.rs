@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::game_args::TweakArgs;
-use crate::home::{Home, Listing};
-use crate::output::Output;
-use crate::player::printable;
+use super::output::Output;
+use crate::files::home::{Home, Listing};
+use crate::session::printable;
 
 #[derive(clap::Args)]
 pub(super) struct Args {

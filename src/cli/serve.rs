@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use crate::home::Home;
+use super::output::Output;
+use crate::files::home::Home;
 use crate::net::{Address, Limits, Server};
-use crate::output::Output;
 
 #[derive(clap::Args)]
 pub(super) struct Args {

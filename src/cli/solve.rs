@@ -9,11 +9,12 @@ use indicatif::{HumanCount, ProgressBar, ProgressState, ProgressStyle};
 use serde_json::json;
 
 use super::options::ThinkArgs;
+use super::output::Output;
 use super::positions::{Answer, PositionArgs, Problem};
 use crate::bot::{Aim, Budget, Proof, Solver};
 use crate::engine::Game;
-use crate::output::Output;
-use crate::text::{coaching, words};
+use crate::study::coaching;
+use crate::text::words;
 
 #[derive(clap::Args)]
 pub(super) struct Args {

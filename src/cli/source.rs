@@ -8,10 +8,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::game_args::{RuleArgs, blame_flags_if_theirs};
+use super::output::Output;
 use crate::engine::{ListError, Rules};
-use crate::home::{Home, check_is_file};
-use crate::output::Output;
-use crate::record::{self, Archive, LoadedGame, Record, RuleFlags, Studies};
+use crate::files::home::{Home, check_is_file};
+use crate::files::record;
+use crate::files::record::{Archive, LoadedGame, Record, RuleFlags, Studies};
 use crate::text::words;
 
 #[derive(clap::Args)]

@@ -2,23 +2,15 @@
 //! words; both hand them to a controller, and only show the result in their own way.
 
 mod action;
-mod analysis;
-mod analysis_action;
-pub(crate) mod puzzle;
-mod quiz;
-mod record_file;
+pub(crate) mod around;
 
 use std::time::{Duration, Instant};
 
 pub(crate) use action::{GameAction, help_text, how_to_move, opening_help};
-pub(crate) use analysis::{AnalysisController, Seek};
-pub(crate) use analysis_action::{AnalysisAction, Edit, analysis_help};
-pub(crate) use quiz::Quiz;
-pub(crate) use record_file::RecordFile;
 
 use crate::engine::{Move, Seat, Step};
+use crate::files::record::Record;
 use crate::net::{JoinedRoom, RemoteTable};
-use crate::record::Record;
 use crate::session::{Observer, Stage};
 use crate::table::{
     COACH_IS_OFF, EventSender, GameSetup, LocalTable, Programs, Request, Services, Table,
@@ -49,7 +41,8 @@ pub(crate) enum Response {
     /// The game so far, to review. `then_retry` asks to play on from the move that lost it,
     /// which the full screen leaves to a key, since its review fills in slowly.
     Review {
-        analysis: Box<AnalysisController>,
+        record: Box<Record>,
+        programs: Programs,
         then_retry: bool,
     },
     Board,
@@ -156,8 +149,11 @@ impl Controller {
             GameAction::Review | GameAction::Retry => {
                 let players = self.view.snapshot.players().to_vec();
                 let record = Record::new(self.view.game().without_undone(), players, None);
-                let analysis = Box::new(AnalysisController::new(record, self.programs.clone()));
-                Response::Review { analysis, then_retry: action == GameAction::Retry }
+                Response::Review {
+                    record: Box::new(record),
+                    programs: self.programs.clone(),
+                    then_retry: action == GameAction::Retry,
+                }
             }
             GameAction::ShowBoard => Response::Board,
             GameAction::Share => Response::Share(share::command(self.view.game())),

@@ -164,7 +164,6 @@ impl Size {
         self.width.max(self.height).max(self.layers)
     }
 
-    #[cfg_attr(not(feature = "std"), expect(dead_code))]
     pub(crate) const fn centre(self) -> Cell {
         self.cell(self.width / 2, self.height / 2, (self.layers - 1) / 2)
     }

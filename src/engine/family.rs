@@ -15,7 +15,6 @@ use super::{GridRules, Size};
 
 /// Games that share their way of moving, with what differs between them.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[cfg_attr(not(feature = "std"), expect(dead_code, reason = "only rule files choose a family"))]
 pub(crate) enum Family {
     Grid(GridRules),
     Ultimate,

@@ -19,7 +19,6 @@ impl FiveRule {
 }
 
 /// What only the program uses.
-#[cfg_attr(not(feature = "app"), expect(dead_code))]
 impl Rules {
     /// Five in a row for two.
     pub(crate) fn five_in_a_row(size: Size, rule: FiveRule) -> Result<Self, RulesError> {

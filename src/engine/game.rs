@@ -40,7 +40,6 @@ pub enum Action {
     AgreeDraw,
 }
 
-#[cfg(feature = "app")]
 impl Action {
     /// The command that leads to this action.
     pub(crate) fn command(self) -> Command {
@@ -303,7 +302,6 @@ impl Game {
 }
 
 /// What only the program uses.
-#[cfg_attr(not(feature = "app"), expect(dead_code))]
 impl Game {
     /// A position that another program hands over as marks, in no order and in any numbers. What
     /// they add up to is not judged: it is `mover`'s turn.

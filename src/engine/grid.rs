@@ -28,7 +28,6 @@ impl Grid {
         Self { board: Board::new(rules.size), heights, rules }
     }
 
-    #[cfg_attr(not(feature = "std"), expect(dead_code))]
     pub(crate) fn rules(&self) -> &GridRules {
         &self.rules
     }

@@ -41,7 +41,6 @@ pub use status::{DrawReason, Status, WinReason};
 pub use win::WinCondition;
 
 pub(crate) use rejected::excerpt;
-#[cfg(feature = "app")]
 pub(crate) use {cell::ColumnName, family::BoardKind, position::Sign};
 #[cfg(feature = "std")]
 pub(crate) use {

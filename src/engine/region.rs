@@ -18,7 +18,6 @@ impl Region {
             && (self.first.row()..=self.last.row()).contains(&cell.row())
     }
 
-    #[cfg(feature = "app")]
     pub(crate) fn centre(&self) -> Cell {
         let (first, last) = (self.first, self.last);
         Cell::new(first.column().midpoint(last.column()), first.row().midpoint(last.row()))

@@ -110,13 +110,11 @@ impl Rules {
     }
 
     /// Whether the mover chooses between X and O.
-    #[cfg(feature = "app")]
     pub(crate) fn has_choice_of_mark(&self) -> bool {
         self.as_grid().is_some_and(|grid| grid.variations.marks == Marks::Any)
     }
 
     /// Whether each seat places marks of its own.
-    #[cfg(feature = "app")]
     pub(crate) fn has_own_marks(&self) -> bool {
         self.as_grid().is_none_or(|grid| grid.variations.marks == Marks::Own)
     }
@@ -144,7 +142,6 @@ impl Rules {
 }
 
 /// What only the program uses.
-#[cfg_attr(not(feature = "app"), expect(dead_code))]
 impl Rules {
     /// Whether a turn is the placing of one mark, which is the mover's own.
     pub(crate) fn is_one_own_mark_a_turn(&self) -> bool {

@@ -1,4 +1,4 @@
-//! This module's parsers, for [`crate::fuzz`].
+//! This module's parsers, for [`crate::cli::fuzz`].
 
 use super::{Address, Invitation, Ticket, client, server};
 

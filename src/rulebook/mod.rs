@@ -1,13 +1,12 @@
 //! Rule files: YAML or JSON text into [`Rules`] and back, and the presets, which are such files.
 
+pub(crate) mod encoding;
 mod read;
 mod tree;
-#[cfg(feature = "app")]
 mod tweaks;
 mod write;
 
-use crate::encoding::decode;
-#[cfg(feature = "app")]
+use crate::rulebook::encoding::decode;
 pub(crate) use {
     tree::yaml_as_json,
     tweaks::{TweakError, Tweaks},
@@ -118,7 +117,6 @@ impl Rules {
         write::json(self)
     }
 
-    #[cfg_attr(not(feature = "app"), expect(dead_code))]
     pub(crate) fn from_json(json: &serde_json::Value) -> Result<Self, RuleFileError> {
         check_size(json.to_string().len())?;
         read::rules(&json.into(), UNNAMED)

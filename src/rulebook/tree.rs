@@ -7,7 +7,7 @@ use std::rc::Rc;
 use granit_parser::{Event, Marker, Parser, ScalarStyle, StrInput};
 
 use super::RuleFileError;
-use crate::encoding::without_noise;
+use super::encoding::without_noise;
 
 /// A shape's rows, the deepest thing in a rule file, are at depth 4.
 const DEEPEST: usize = 12;
@@ -65,7 +65,6 @@ impl From<&serde_json::Value> for Node {
 }
 
 /// A YAML file of the program's own, for serde to read. Text that is a whole number counts as one.
-#[cfg(feature = "app")]
 pub(crate) fn yaml_as_json(text: &str) -> Result<serde_json::Value, RuleFileError> {
     fn json(node: &Node) -> serde_json::Value {
         match &node.value {

@@ -5,9 +5,8 @@ use core::num::NonZeroU32;
 
 use super::clock::{Clocks, TimeControl};
 use super::swap2::Swap2;
+use super::{Level, Player, PlayerKind, Rung};
 use crate::engine::{Event, Game, Seat, Status};
-use crate::player::{Level, Player, PlayerKind};
-use crate::rung::Rung;
 
 /// The default is no score, no series and no clock. The current game's result is added on reading,
 /// so undoing a win takes the point back.

@@ -1,12 +1,10 @@
 //! A session: one game after another among the same players, with their score and observers.
 
-#[cfg_attr(not(feature = "app"), expect(dead_code))]
 mod clock;
-#[cfg_attr(not(feature = "app"), expect(dead_code))]
 mod match_state;
-#[cfg_attr(not(feature = "app"), expect(dead_code))]
 mod opening;
-#[cfg_attr(not(feature = "app"), expect(dead_code))]
+mod player;
+mod rung;
 mod swap2;
 
 use alloc::boxed::Box;
@@ -16,15 +14,12 @@ use core::fmt;
 use core::time::Duration;
 
 use crate::engine::{Command, Event, Game, Rejected, Seat};
-use crate::player::{Level, Player, PlayerKind};
-use crate::rung::Rung;
-#[cfg(feature = "app")]
 pub(crate) use clock::{ClockError, Clocks, TimeControl};
 pub(crate) use match_state::MatchState;
-#[cfg(feature = "std")]
-pub(crate) use swap2::Swap2;
-#[cfg(feature = "app")]
-pub(crate) use swap2::{Choice, Decision, Stage};
+pub(crate) use player::{LONGEST_NAME, printable};
+pub use player::{Level, Player, PlayerKind, UnknownLevel};
+pub(crate) use rung::Rung;
+pub(crate) use swap2::{Choice, Decision, Stage, Swap2};
 
 /// Counts a session's changes. It only grows, also across undo and the next game, so a move
 /// that was chosen for an older revision is known to be stale even where it is still legal.
@@ -106,7 +101,6 @@ impl Snapshot {
 }
 
 /// What only the program uses.
-#[cfg_attr(not(feature = "app"), expect(dead_code))]
 impl Snapshot {
     pub(crate) fn match_state(&self) -> &MatchState {
         &self.match_state
@@ -254,7 +248,6 @@ impl Session {
 }
 
 /// What only the program uses.
-#[cfg_attr(not(feature = "app"), expect(dead_code))]
 impl Session {
     /// The same session, counting on from where an earlier run left off.
     pub(crate) fn at_revision(mut self, revision: Revision) -> Self {

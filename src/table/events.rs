@@ -4,9 +4,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::view::{TableId, TableStatus, TableView};
+use super::worker::Waker;
 use crate::bot::Advice;
 use crate::session::{Snapshot, Update};
-use crate::worker::Waker;
 
 /// Something that has happened at a table.
 #[derive(Clone, Debug)]

@@ -1,9 +1,8 @@
 //! Keeps, in the settings, the rung that each player has reached against the adaptive bot.
 
 use super::{TableEvent, TableSender};
-use crate::home::Home;
-use crate::rung::Rung;
-use crate::session::{Observer, Snapshot, Update};
+use crate::files::home::Home;
+use crate::session::{Observer, Rung, Snapshot, Update};
 use crate::sort;
 use crate::text::words;
 

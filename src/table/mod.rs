@@ -5,6 +5,7 @@
 
 mod event_log;
 mod events;
+pub(crate) mod gomocup;
 mod ladder;
 mod local;
 mod programs;
@@ -12,6 +13,7 @@ mod services;
 mod setup;
 mod stopwatch;
 mod view;
+pub(crate) mod worker;
 
 use std::time::Instant;
 
@@ -26,8 +28,7 @@ pub(crate) use stopwatch::Stopwatch;
 pub(crate) use view::{Headline, Invite, OnlineStatus, Pause, Question, TableStatus, TableView};
 
 use crate::engine::Move;
-use crate::player::Level;
-use crate::session::Choice;
+use crate::session::{Choice, Level};
 
 pub(crate) const COACH_IS_OFF: &str = "the coach is off until an online game ends";
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{SeatChoice, name_players};
-use crate::player::{Player, PlayerKind};
+use crate::session::{Player, PlayerKind};
 
 /// Each program goes with a player, not a seat, so it follows them from game to game.
 #[derive(Clone, Debug, Default)]

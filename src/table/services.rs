@@ -6,9 +6,8 @@ use std::time::Duration;
 use super::{EventLog, Ladder, TableEvent, TableSender};
 use crate::bot::{Budget, Strategy};
 use crate::engine::{Seat, mix};
-use crate::player::Level;
-use crate::record::{Archive, Autosave, Origin, UnsavedGames};
-use crate::session::{Observer, Session};
+use crate::files::record::{Archive, Autosave, Origin, UnsavedGames};
+use crate::session::{Level, Observer, Session};
 
 /// How the bots think.
 #[derive(Clone, Debug, Default)]

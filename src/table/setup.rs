@@ -8,9 +8,8 @@ use anyhow::{Error, bail, ensure};
 
 use super::Programs;
 use crate::engine::Game;
-use crate::player::{LONGEST_NAME, Level, Player, PlayerKind};
-use crate::record::{LoadedGame, Origin};
-use crate::session::{MatchState, Swap2, TimeControl};
+use crate::files::record::{LoadedGame, Origin};
+use crate::session::{LONGEST_NAME, Level, MatchState, Player, PlayerKind, Swap2, TimeControl};
 use crate::text::words::bot_name;
 
 /// A game, and who plays it.

@@ -5,8 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crate::engine::{Game, Seat};
-use crate::player::Level;
-use crate::session::{Snapshot, Stage};
+use crate::session::{Level, Snapshot, Stage};
 
 /// Tells one table from the others that this run of the program has opened.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

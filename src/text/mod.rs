@@ -1,21 +1,20 @@
 //! Text in and out, shared by the front ends, so that they all use the same words.
 
 pub(crate) mod ascii;
-pub(crate) mod coaching;
 mod columns;
 mod diagram;
 mod lines;
-pub(crate) mod move_list;
+mod look;
 pub(crate) mod opening;
 mod places;
 pub(crate) mod qr;
-pub(crate) mod reviewing;
 pub(crate) mod share;
 pub(crate) mod words;
 
 pub(crate) use columns::{fit, wrap};
 pub(crate) use diagram::diagram;
 pub(crate) use lines::lines;
+pub(crate) use look::Look;
 pub(crate) use places::Naming;
 
 /// `text`, with its first letter in upper case.

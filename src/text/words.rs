@@ -8,8 +8,7 @@ use crate::engine::variant::role;
 use crate::engine::{
     Action, DrawReason, Event, Game, Move, Rules, Seat, Size, Status, Step, WinReason,
 };
-use crate::player::{Level, Player};
-use crate::session::Snapshot;
+use crate::session::{Level, Player, Snapshot};
 use crate::sort;
 
 /// "Tic-tac-toe, 3×3, 3 in a row"

@@ -9,9 +9,9 @@ use super::keymap::Input;
 use super::screens::{self, AnalysisScreen, Connecting, GameScreen};
 use super::widgets::Notice;
 use super::{Canvas, Context, Effect, Key};
-use crate::controller::RecordFile;
-use crate::controller::puzzle::PuzzlePlan;
 use crate::net::ConnectPlan;
+use crate::study::RecordFile;
+use crate::study::practice::PuzzlePlan;
 use crate::table::{GameSetup, TableUpdate};
 
 /// What the program opens with.

@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use super::Context;
 use super::board::BoardNotes;
-use crate::bot::{Analysis, Budget, Coach};
+use crate::bot::Budget;
 use crate::engine::{Cell, Game, Move, Seat};
-use crate::worker::{Job, Waker};
+use crate::study::coach::{Analysis, Coach};
+use crate::table::worker::{Job, Waker};
 
 /// During a game, the program is idle again after this long on one position.
 const MOST_TIME_IN_PLAY: Duration = Duration::from_secs(20);

@@ -11,9 +11,8 @@ use ratatui::layout::Rect;
 use super::Styles;
 use super::theme::Theme;
 use crate::engine::{Rules, excerpt};
-use crate::home::{Home, SavedSeat, Settings};
-use crate::player::LONGEST_NAME;
-use crate::session::Swap2;
+use crate::files::home::{Home, SavedSeat, Settings};
+use crate::session::{LONGEST_NAME, Swap2};
 use crate::table::{EventSender, SeatChoice, Services, Terms};
 
 /// What the flags say of the screen. They win over the settings.

@@ -31,7 +31,7 @@ use std::time::Duration;
 use anyhow::{Context as _, Result, bail};
 use jiff::Timestamp;
 
-use crate::home::Home;
+use crate::files::home::Home;
 use crate::table::{LoopEvent, Services};
 pub(crate) use app::Start;
 use app::{App, Navigation, Screen};

@@ -2,9 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use crate::bot::{Budget, Coach, Review};
+use crate::bot::Budget;
 use crate::engine::{Game, Step};
-use crate::worker::{Job, Waker};
+use crate::study::coach::{Coach, Review};
+use crate::table::worker::{Job, Waker};
 
 /// The time for each pass. A pass is the last if it needs less than half of its time.
 const PASSES: [Duration; 3] =

@@ -7,7 +7,7 @@ use anyhow::{Error, bail};
 use ratatui::style::{Color, Style};
 use serde::Deserialize;
 
-use crate::around;
+use crate::controller::around;
 use crate::engine::Seat;
 use crate::rulebook::yaml_as_json;
 

@@ -4,10 +4,9 @@
 //! plies. So short wins are found first, on a board of any size. A game is drawn when both answers
 //! are "no", and neither search was cut off by its depth.
 
-use super::{Aim, Proof, Prover, Verdict};
-use crate::bot::model::{Model, Scope, Turn, model_of, stop_check_interval};
-use crate::bot::stop_check::{Interrupted, StopCheck};
-use crate::bot::transposition::{TableEntry, TranspositionTable};
+use crate::bot::search::model::{Model, Scope, Turn, model_of, stop_check_interval};
+use crate::bot::search::transposition::{TableEntry, TranspositionTable};
+use crate::bot::{Aim, Interrupted, Proof, Prover, StopCheck, Verdict};
 use crate::engine::{Game, Move, Seat, Status, mix};
 
 type Plies = u16;

@@ -3,84 +3,14 @@
 //! It asks the specialist for the rules, if there is one, and then the [`general`] prover.
 
 mod general;
+mod value;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::stop_check::StopCheck;
-use super::{Budget, specialist};
+use crate::bot::{Aim, Budget, Proof, Prover, StopCheck, Verdict, specialists};
 use crate::engine::{Game, Move, Rules, Status};
-
-/// The result of a game with the best play on both sides, for the seat to move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Verdict {
-    /// It loses, whatever it does.
-    Loss,
-    /// Neither side can force a win.
-    Draw,
-    /// It can force a win.
-    Win,
-}
-
-impl Verdict {
-    /// The same result, for the other side.
-    #[must_use]
-    pub const fn reversed(self) -> Self {
-        match self {
-            Self::Loss => Self::Win,
-            Self::Draw => Self::Draw,
-            Self::Win => Self::Loss,
-        }
-    }
-}
-
-/// How much a solver is to find out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Aim {
-    /// Only the verdict, which is much quicker.
-    Verdict,
-    /// The verdict, and how far off the end is.
-    Distance,
-}
-
-/// What has been proven of a position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Proof {
-    pub(super) verdict: Verdict,
-    pub(super) plies: Option<u32>,
-    pub(super) best: Move,
-}
-
-impl Proof {
-    /// The result for the seat to move.
-    pub fn verdict(&self) -> Verdict {
-        self.verdict
-    }
-
-    /// The exact number of plies to the end, when the winner hurries and the loser delays. There
-    /// is none for a draw, or where only the verdict was proven.
-    pub fn plies(&self) -> Option<u32> {
-        self.plies
-    }
-
-    /// A move that keeps the verdict, and the distance if there is one.
-    pub fn best(&self) -> Move {
-        self.best
-    }
-
-    /// Whether nothing is left to find out: it is a draw, or its distance is known.
-    pub(super) fn is_complete(&self) -> bool {
-        self.verdict == Verdict::Draw || self.plies.is_some()
-    }
-}
-
-/// Proves positions under the rules that it was made for, and keeps its tables between them.
-pub(super) trait Prover: Send {
-    /// What it can prove in time, which may be a verdict without the distance. The game is not
-    /// over, and exactly two seats are in it.
-    fn prove(&mut self, game: &Game, aim: Aim, stop: &StopCheck) -> Option<Proof>;
-}
+pub(crate) use value::Value;
 
 /// Proves the results of games for two. It remembers what it has learnt between positions.
 ///
@@ -126,7 +56,6 @@ impl Solver {
     }
 
     /// The same number, for another thread to watch.
-    #[cfg(feature = "app")]
     pub(crate) fn node_counter(&self) -> Arc<AtomicU64> {
         self.nodes.clone()
     }
@@ -138,7 +67,7 @@ impl Solver {
     }
 
     /// The same, in about so many `nodes` at most. Unlike time, those are the same on any machine.
-    pub(super) fn solve_within(
+    pub(crate) fn solve_within(
         &mut self,
         game: &Game,
         aim: Aim,
@@ -151,7 +80,7 @@ impl Solver {
         }
         self.provers.take_if(|(known, _)| !known.plays_like(rules));
         let (_, provers) = self.provers.get_or_insert_with(|| {
-            let mut provers = specialist::provers(rules, self.memory, self.uses_book);
+            let mut provers = specialists::provers(rules, self.memory, self.uses_book);
             provers.push(general::prover(self.memory / 8 * 3));
             (rules.clone(), provers)
         });
@@ -168,7 +97,7 @@ impl Solver {
     }
 
     /// What `mv` is proven to lead to, for the seat that makes it. The distance includes `mv`.
-    pub(super) fn solve_move(
+    pub(crate) fn solve_move(
         &mut self,
         game: &Game,
         mv: Move,

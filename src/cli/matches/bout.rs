@@ -5,8 +5,7 @@ use std::time::{Duration, Instant};
 use super::side::Side;
 use crate::bot::{Budget, NoMove, Strategy, decide};
 use crate::engine::{Command, Game, Rejected, Seat};
-use crate::rung::Rung;
-use crate::session::{Clocks, MatchState, Session, Swap2, TimeControl};
+use crate::session::{Clocks, MatchState, Rung, Session, Swap2, TimeControl};
 
 pub(super) struct Contestant {
     pub(super) strategy: Box<dyn Strategy>,

@@ -18,14 +18,12 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::game_args::{GameArgs, Opening};
 use super::options::ThinkArgs;
+use super::output::Output;
 use super::{Reported, usage};
 use crate::bot::{Budget, StopSignal};
 use crate::engine::{Game, Seat, mix};
-use crate::gomocup::ExternalBrain;
-use crate::output::Output;
-use crate::player::{Level, PlayerKind};
-use crate::rung::Rung;
-use crate::session::TimeControl;
+use crate::session::{Level, PlayerKind, Rung, TimeControl};
+use crate::table::gomocup::ExternalBrain;
 use crate::table::{SeatChoice, name_players};
 use bout::{Bout, Contestant};
 use limit::Limit;

@@ -5,10 +5,10 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::bot::{StopSignal, balanced_opening};
+use crate::cli::output::Output;
 use crate::cli::source::{named, place};
 use crate::engine::{Game, mix};
-use crate::output::Output;
-use crate::record::RuleFlags;
+use crate::files::record::RuleFlags;
 
 pub(super) enum Openings {
     /// Taken in turn, and then again. There is at least one.

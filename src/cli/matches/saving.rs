@@ -10,8 +10,8 @@ use jiff::Timestamp;
 use super::bout::Outcome;
 use crate::cli::usage;
 use crate::engine::{BoardKind, Command, Game, Rules, Seat};
-use crate::player::Player;
-use crate::record::{Format, Record};
+use crate::files::record::{Format, Record};
+use crate::session::Player;
 
 /// Those that were asked for.
 pub(super) struct Files {

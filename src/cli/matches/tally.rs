@@ -7,8 +7,8 @@ use super::Args;
 use super::bout::{Outcome, Timing};
 use super::side::Side;
 use super::statistics::{CONFIDENCE, Pairs, Sprt};
-use crate::output::Output;
-use crate::rung::Rung;
+use crate::cli::output::Output;
+use crate::session::Rung;
 
 #[derive(Default)]
 pub(super) struct Tally {

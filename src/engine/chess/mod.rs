@@ -73,7 +73,6 @@ impl Chess {
     }
 
     /// Every piece, with its cell.
-    #[cfg_attr(not(feature = "std"), expect(dead_code))]
     pub(crate) fn pieces(&self) -> impl Iterator<Item = (Cell, Seat, Piece)> {
         let kinds = Color::ALL
             .into_iter()

@@ -20,7 +20,6 @@ pub(crate) struct ChessRules {
     pub(crate) automatic_draws: bool,
 }
 
-#[cfg_attr(not(feature = "std"), expect(dead_code))]
 impl ChessRules {
     pub(crate) const STANDARD_LIMITS: (u8, u8) = (3, 50);
 
@@ -34,7 +33,6 @@ impl ChessRules {
         }
     }
 
-    #[cfg(feature = "app")]
     pub(crate) fn has_standard_draws(&self) -> bool {
         (self.repetitions, self.quiet_moves) == Self::STANDARD_LIMITS && self.automatic_draws
     }

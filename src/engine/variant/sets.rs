@@ -17,7 +17,6 @@ pub(crate) struct WinningSet {
     pub(crate) spoilers: Vec<Cell>,
 }
 
-#[cfg_attr(not(feature = "std"), expect(dead_code))]
 pub(crate) fn winning_sets(rules: &GridRules) -> Vec<WinningSet> {
     let (space, mut sets) = (Space::new(rules), Vec::new());
     for first in rules.size.cells().filter(|&cell| !space.is_blocked(cell)) {

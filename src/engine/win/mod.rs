@@ -71,7 +71,6 @@ pub(crate) trait Condition {
     fn cells(&self, board: &Board, cell: Cell, seat: Seat) -> Vec<Cell>;
 
     /// The condition as sets of cells, which is how bots see it.
-    #[cfg_attr(not(feature = "std"), expect(dead_code))]
     fn patterns(&self, size: Size) -> Vec<Pattern>;
 
     /// A few words for the player: "4 in a row".

@@ -15,7 +15,7 @@ use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_conf
 use super::failure::{HUNG_UP, in_words};
 use crate::net::protocol::{FromClient, FromServer, Join, Refusal, State, encode};
 use crate::net::{Address, socket_config};
-use crate::worker::Waker;
+use crate::table::worker::Waker;
 
 type Socket = WebSocketStream<MaybeTlsStream<TcpStream>>;
 

@@ -5,7 +5,7 @@ use std::net::{Ipv4Addr, SocketAddr};
 
 use anyhow::Result;
 
-use crate::home::Home;
+use crate::files::home::Home;
 use crate::net::protocol::FromServer;
 use crate::net::server::StoreInUse;
 use crate::net::{Address, DEFAULT_PORT, Limits, Server};

@@ -2,7 +2,7 @@
 
 use super::connection::Welcome;
 use crate::net::{Address, Invitation};
-use crate::player::printable;
+use crate::session::printable;
 use crate::table::Invite;
 
 /// The server's public link, if it has one, and then each of its `addresses` with its adapter's name.

@@ -7,9 +7,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::engine::{Command, Game, Rules, Seat};
 use crate::net::protocol::{State, WireSeat};
-use crate::player::{LONGEST_NAME, Player, PlayerKind};
-use crate::rung::Rung;
-use crate::session::{MatchState, Session};
+use crate::session::{LONGEST_NAME, MatchState, Player, PlayerKind, Rung, Session};
 
 pub(super) fn game_of(state: &State) -> Result<Game> {
     let mut game = Game::new(Rules::from_json(&state.rules).context("its rules can't be played")?);

@@ -21,11 +21,10 @@ pub(crate) use ticket::Ticket;
 use super::protocol::{Create, FromClient, Join, PROTOCOL, Refusal};
 use super::{Address, Invitation, Server};
 use crate::engine::{Game, Step};
-use crate::home::Home;
-use crate::player::{Player, PlayerKind, printable};
-use crate::session::Swap2;
+use crate::files::home::Home;
+use crate::session::{Player, PlayerKind, Swap2, printable};
+use crate::table::worker::Waker;
 use crate::table::{GameSetup, Invite, Services};
-use crate::worker::Waker;
 
 /// Which room to get into, and how.
 #[derive(Clone, Debug)]

@@ -10,9 +10,11 @@ use anyhow::{Context, Result, bail, ensure};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::encoding::decode;
-use crate::home::{Fields, Home, check_is_file, open_lock_file, read_within, write_atomically};
+use crate::files::home::{
+    Fields, Home, check_is_file, open_lock_file, read_within, write_atomically,
+};
 use crate::net::{Address, Invitation};
+use crate::rulebook::encoding::decode;
 use crate::sort;
 
 const VERSION: u64 = 1;

@@ -5,8 +5,7 @@ use super::hub::{Event, Hub};
 use super::room::Room;
 use crate::engine::Seat;
 use crate::net::protocol::FromClient;
-use crate::player::Level;
-use crate::session::Revision;
+use crate::session::{Level, Revision};
 
 impl Hub {
     /// Sets a room's bot thinking if it is to move, and stops any thought that is no longer wanted.

@@ -9,9 +9,8 @@ use std::time::{Duration, Instant};
 
 use crate::bot::{Budget, NoMove, StopSignal, accepts_draw};
 use crate::engine::{Game, Seat};
-use crate::player::Level;
-use crate::session::{Decision, Revision, Snapshot};
-use crate::worker::{Pool, decide_or_fail};
+use crate::session::{Decision, Level, Revision, Snapshot};
+use crate::table::worker::{Pool, decide_or_fail};
 
 const SHORT_TRY: Duration = Duration::from_millis(25);
 

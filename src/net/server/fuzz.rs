@@ -1,4 +1,4 @@
-//! What the server does with what it reads, for [`crate::fuzz`].
+//! What the server does with what it reads, for [`crate::cli::fuzz`].
 
 use std::time::{Duration, Instant};
 

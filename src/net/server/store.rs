@@ -13,7 +13,7 @@ use rusqlite::{Connection, ErrorCode, OptionalExtension, Params, params, params_
 use super::limits::LARGEST_MESSAGE;
 use super::room::{Header, Phase, Room, StoredRoom};
 use super::schema;
-use crate::home::open_lock_file;
+use crate::files::home::open_lock_file;
 use crate::net::protocol::encode;
 
 #[derive(Debug, thiserror::Error)]

@@ -8,7 +8,7 @@ use tokio::sync::mpsc::Sender;
 use tokio::sync::{AcquireError, OwnedSemaphorePermit, Semaphore};
 
 use super::hub::{ClientId, Event};
-use crate::worker::Pool;
+use crate::table::worker::Pool;
 
 /// In bytes. The `create` of an ordinary game is smaller, and so are its moves.
 const LARGE_JOB: usize = 1 << 10;

@@ -3,7 +3,7 @@
 use crate::bot::{Budget, accepts_draw};
 use crate::engine::Seat;
 use crate::session::{Revision, Snapshot};
-use crate::worker::{Job, Waker};
+use crate::table::worker::{Job, Waker};
 
 pub(super) struct DrawOffer {
     pub(super) by: Seat,

@@ -6,17 +6,15 @@ mod seating;
 
 use std::time::{Duration, Instant};
 
+use super::worker::{BotWorker, Job, PendingMove};
 use super::{
     BotOptions, EventSender, GameSetup, Headline, Ladder, Pause, Question, Request, Services,
     Stopwatch, Table, TableEvent, TableSender, TableStatus, TableView,
 };
 use crate::bot::{Advice, NoMove};
 use crate::engine::{Command, Game, Rejected, Seat};
-use crate::player::Level;
-use crate::record::Origin;
-use crate::rung::Rung;
-use crate::session::{Decision, Observer, Revision, Session};
-use crate::worker::{BotWorker, Job, PendingMove};
+use crate::files::record::Origin;
+use crate::session::{Decision, Level, Observer, Revision, Rung, Session};
 use draw_offer::{Answer, DrawOffer};
 use seating::Seating;
 

@@ -4,10 +4,9 @@ use super::draw_offer::DrawOffer;
 use super::{LocalTable, Pause};
 use crate::bot::advise;
 use crate::engine::{Command, Rejected, Seat};
-use crate::player::{Level, Player};
-use crate::session::Decision;
+use crate::session::{Decision, Level, Player};
+use crate::table::worker::Job;
 use crate::table::{BotOptions, Request, TableEvent};
-use crate::worker::Job;
 
 impl LocalTable {
     pub(super) fn carry_out(&mut self, request: Request) -> Result<(), String> {

@@ -4,10 +4,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::bot::{Budget, NoMove, Strategy};
 use crate::engine::{Game, Move, Seat};
-use crate::gomocup::ExternalBrain;
-use crate::player::{Level, Player, PlayerKind};
+use crate::session::{Level, Player, PlayerKind};
+use crate::table::gomocup::ExternalBrain;
+use crate::table::worker::SharedBot;
 use crate::table::{BotOptions, Programs, SeatChoice, name_players};
-use crate::worker::SharedBot;
 
 /// By seat. A person's seat has no strategy.
 pub(super) struct Seating(Vec<Option<SharedBot>>);

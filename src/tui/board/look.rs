@@ -4,7 +4,7 @@ use ratatui::style::Style;
 
 use super::Scale;
 use crate::engine::{Seat, Size};
-use crate::look::Look;
+use crate::text::Look;
 use crate::tui::Styles;
 use crate::tui::theme::Colour;
 

@@ -33,7 +33,7 @@ pub(super) use scale::Scale;
 
 use super::canvas::Canvas;
 use crate::engine::{Cell, Game, Move, Seat, Sign};
-pub(super) use crate::look::Look;
+pub(super) use crate::text::Look;
 
 /// A game, and what the screen adds to it.
 pub(super) struct BoardWidget<'a> {

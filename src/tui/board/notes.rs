@@ -5,8 +5,9 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
 use super::{Geometry, Look, middle};
-use crate::bot::{Analysis, Candidate, Outlook, Verdict};
+use crate::bot::Verdict;
 use crate::engine::{Cell, Game, Seat};
+use crate::study::coach::{Analysis, Candidate, Outlook};
 use crate::tui::move_picker::MovePicker;
 use crate::tui::{Canvas, Styles};
 

@@ -2,8 +2,8 @@
 
 use super::board::{BoardKey, begins_typing, board};
 use super::{Direction, Key};
-use crate::controller::{AnalysisAction, Edit, Seek};
 use crate::engine::Rules;
+use crate::study::{AnalysisAction, Edit, Seek};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum AnalysisKey {

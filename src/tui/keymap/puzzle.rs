@@ -2,7 +2,7 @@
 
 use super::Key;
 use super::board::{BoardKey, begins_typing, board};
-use crate::controller::puzzle::{Attempt, PuzzleAction, Stage};
+use crate::study::practice::{Attempt, PuzzleAction, Stage};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum PuzzleKey {

@@ -6,7 +6,7 @@ use ratatui::layout::Rect;
 use ratatui::text::Line;
 use tui_input::InputRequest;
 
-use crate::around;
+use crate::controller::around;
 use crate::engine::{BoardKind, Mark, Move, Rules, Seat};
 use crate::tui::board::piece_symbol;
 use crate::tui::widgets::TextField;

@@ -6,16 +6,16 @@ use ratatui::layout::{Layout, Rect};
 use ratatui::widgets::Row;
 
 use super::{AnalysisScreen, GameScreen};
-use crate::around;
-use crate::controller::{RecordFile, Seek};
-use crate::record::{Archive, Summary, head_to_head, score_table};
+use crate::controller::around;
+use crate::files::record::{Archive, Summary, head_to_head, score_table};
 use crate::sort;
+use crate::study::{RecordFile, Seek};
 use crate::table::GameSetup;
+use crate::table::worker::Job;
 use crate::text::{fit, words};
 use crate::tui::keymap::{self, HistoryKey};
 use crate::tui::widgets::{KeyHint, ListArea, Notice, POINTER_WIDTH, draw_page, page_body};
 use crate::tui::{Canvas, Context, Direction, Key, Navigation, Screen, centred};
-use crate::worker::Job;
 
 const PAGE: usize = 15;
 const GAMES_KEYS: &[KeyHint] = &[

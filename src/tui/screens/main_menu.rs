@@ -2,18 +2,17 @@
 
 use jiff::Timestamp;
 
-use super::GameScreen;
 use super::analysis::AnalysisMenu;
 use super::history::History;
 use super::menu::{Item, Menu};
 use super::online::{Connecting, JoinForm};
-use super::opponents;
 use super::puzzle::PuzzleMenu;
+use super::{GameScreen, opponents};
 use crate::engine::{Game, Rules, Seat};
-use crate::home::Listing;
+use crate::files::home::Listing;
+use crate::files::record::{Archive, LoadedGame, Record, game_to_resume};
 use crate::net::{ConnectPlan, Ticket};
-use crate::player::Player;
-use crate::record::{Archive, LoadedGame, Record, game_to_resume};
+use crate::session::Player;
 use crate::table::GameSetup;
 use crate::text::words;
 use crate::tui::widgets::picture;

@@ -7,7 +7,7 @@ use ratatui::widgets::Row;
 
 use super::help::Help;
 use super::opponents;
-use crate::around;
+use crate::controller::around;
 use crate::engine::{Game, Seat};
 use crate::text::fit;
 use crate::tui::board::draw_mark;

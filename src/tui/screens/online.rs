@@ -6,13 +6,12 @@ use ratatui::layout::Layout;
 use ratatui::widgets::Row;
 
 use super::GameScreen;
-use crate::around;
-use crate::controller::TableSource;
+use crate::controller::{TableSource, around};
 use crate::net::{ConnectPlan, JoinedRoom};
-use crate::player::{PlayerKind, printable};
+use crate::session::{PlayerKind, printable};
+use crate::table::worker::Job;
 use crate::tui::widgets::{ListArea, TextField, draw_page, page_body};
 use crate::tui::{Canvas, Context, Direction, Key, Navigation, Screen, centred};
-use crate::worker::Job;
 
 pub(crate) struct Connecting {
     job: Option<Job<Result<JoinedRoom>>>,

@@ -5,7 +5,7 @@ use super::setup::Setup;
 use super::{Connecting, GameScreen};
 use crate::engine::{Game, Rules};
 use crate::net::{ConnectPlan, Hosting};
-use crate::player::{Level, PlayerKind};
+use crate::session::{Level, PlayerKind};
 use crate::sort;
 use crate::table::{GameSetup, SeatChoice, name_players};
 use crate::text::words::bot_name;

@@ -28,7 +28,7 @@ use tempfile::TempDir;
 use super::*;
 use crate::bot::Budget;
 use crate::engine::{Game, GridRules, Rules, Size, WinCondition};
-use crate::record::Archive;
+use crate::files::record::Archive;
 use crate::session::MatchState;
 use crate::table::{BotOptions, GameSetup, Ladder, name_players};
 

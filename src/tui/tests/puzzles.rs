@@ -4,8 +4,8 @@ use jiff::civil::Date;
 
 use super::*;
 use crate::bot::StopSignal;
-use crate::bot::puzzle::Puzzle;
-use crate::controller::puzzle::{Order, PuzzlePlan, PuzzleSource};
+use crate::study::practice::{Order, PuzzlePlan, PuzzleSource};
+use crate::study::puzzle::Puzzle;
 
 /// The screen at a seeded puzzle, and that puzzle.
 fn seeded(game: &str, win_in: u32) -> (Driver, Puzzle) {

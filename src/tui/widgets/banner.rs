@@ -4,8 +4,7 @@ use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
 use crate::engine::{Game, Status};
-use crate::player::Player;
-use crate::session::{Snapshot, Stage};
+use crate::session::{Player, Snapshot, Stage};
 use crate::text::{opening, words};
 use crate::tui::board::Look;
 use crate::tui::theme::Colour;

@@ -3,9 +3,9 @@
 use ratatui::layout::{Position, Rect};
 use ratatui::text::{Line, Span};
 
-use crate::bot::{Analysis, Candidate};
 use crate::engine::{Game, Move};
-use crate::text::coaching;
+use crate::study::coach::{Analysis, Candidate};
+use crate::study::coaching;
 use crate::tui::Canvas;
 use crate::tui::board::{Look, outlook_label, outlook_style};
 

@@ -3,8 +3,8 @@
 
 use ratatui::layout::Rect;
 
-use crate::bot::{Judgement, Review};
 use crate::engine::{Game, Seat};
+use crate::study::coach::{Judgement, Review};
 use crate::tui::Canvas;
 use crate::tui::board::Look;
 

@@ -4,7 +4,7 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 use tui_input::{Input, InputRequest};
 
-use crate::player::{LONGEST_NAME, printable};
+use crate::session::{LONGEST_NAME, printable};
 use crate::tui::{Canvas, Key};
 
 /// Room for the move list of a full 15×15 board.

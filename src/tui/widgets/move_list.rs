@@ -5,8 +5,8 @@ use ratatui::text::Line;
 use unicode_width::UnicodeWidthStr;
 
 use crate::engine::Game;
-use crate::move_tree::NodeId;
-use crate::text::move_list::{Entry, Paragraph};
+use crate::files::move_tree::NodeId;
+use crate::study::move_list::{Entry, Paragraph};
 use crate::tui::Canvas;
 use crate::tui::board::Look;
 

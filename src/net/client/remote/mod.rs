@@ -13,10 +13,9 @@ use super::connection::ConnectionEvent;
 use super::ticket::LastSeen;
 use super::{JoinedRoom, mirror};
 use crate::engine::{Game, Move, Seat};
+use crate::files::record::Origin;
 use crate::net::protocol::{FromServer, State, WAITING, WireSeat};
-use crate::player::printable;
-use crate::record::Origin;
-use crate::session::{Observer, Session, Stage};
+use crate::session::{Observer, Session, Stage, printable};
 use crate::table::{
     EventSender, Request, Services, Stopwatch, Table, TableEvent, TableSender, TableView,
 };

@@ -9,9 +9,9 @@ use serde_json::value::{RawValue, to_raw_value};
 use crate::engine::{
     Cell, ColumnName, Game, Mark, Move, Piece, Region, RegionState, Seat, Sign, Size,
 };
-use crate::look::Look;
 use crate::session::{Revision, Snapshot};
 use crate::sort;
+use crate::text::Look;
 
 /// The boards of one revision, as JSON. A large one takes milliseconds to make, and a room may have a
 /// hundred watchers.

@@ -7,7 +7,7 @@ use ring::digest::{SHA256, digest};
 use super::{ClientId, Room};
 use crate::engine::Seat;
 use crate::net::protocol::{Refusal, refuse};
-use crate::player::{LONGEST_NAME, Player, PlayerKind};
+use crate::session::{LONGEST_NAME, Player, PlayerKind};
 
 fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()

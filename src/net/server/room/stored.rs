@@ -9,9 +9,7 @@ use super::move_log::{MoveLog, PAGE};
 use super::seats::hash;
 use super::{Room, SeatHolder};
 use crate::engine::{Game, Rules, Seat};
-use crate::player::{Player, PlayerKind};
-use crate::rung::Rung;
-use crate::session::{MatchState, Revision, Session, Swap2};
+use crate::session::{MatchState, Player, PlayerKind, Revision, Rung, Session, Swap2};
 
 /// All of a room but its rules and its moves. It is written whole, as JSON, with every change, so
 /// nothing in it may grow with the game. A new field needs `#[serde(default)]`, and no new schema.

@@ -8,10 +8,9 @@ use serde_json::value::RawValue;
 
 use super::{Phase, Room};
 use crate::engine::{Event, Seat};
-use crate::look::Look;
 use crate::net::protocol::{Proposal, WireSeat, WireStatus, encode};
 use crate::session::{Choice, Snapshot, Stage};
-use crate::text::{opening, words};
+use crate::text::{Look, opening, words};
 
 #[derive(Serialize)]
 #[serde(tag = "type", rename = "view")]

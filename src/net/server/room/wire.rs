@@ -8,8 +8,7 @@ use serde::Serialize;
 use super::{MoveLog, Phase, Room, SeatHolder};
 use crate::engine::Seat;
 use crate::net::protocol::{FromServer, State, WAITING, WireSeat, WireStatus, encode};
-use crate::player::Player;
-use crate::session::Clocks;
+use crate::session::{Clocks, Player};
 use crate::text::words;
 
 /// Encodes as [`FromServer::State`] does, without a copy of each move.

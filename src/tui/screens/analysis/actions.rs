@@ -5,9 +5,9 @@ use std::time::Duration;
 use anyhow::{Context as _, Result, ensure};
 
 use super::AnalysisScreen;
-use crate::controller::{AnalysisAction, Edit, Seek};
-use crate::move_tree::NodeId;
-use crate::record::Studies;
+use crate::files::move_tree::NodeId;
+use crate::files::record::Studies;
+use crate::study::{AnalysisAction, Edit, Seek};
 use crate::table::COACH_IS_OFF;
 use crate::tui::coach_notes::CoachNotes;
 use crate::tui::key_lists::analysis_keys;

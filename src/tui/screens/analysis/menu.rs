@@ -11,11 +11,12 @@ use ratatui::widgets::Row;
 use tui_input::InputRequest;
 
 use super::AnalysisScreen;
-use crate::around;
-use crate::controller::{RecordFile, Seek};
+use crate::controller::around;
 use crate::engine::{Game, Rules};
-use crate::home::{check_is_file, typed_path};
-use crate::record::{self, Record, RuleFlags, Studies, Summary};
+use crate::files::home::{check_is_file, typed_path};
+use crate::files::record;
+use crate::files::record::{Record, RuleFlags, Studies, Summary};
+use crate::study::{RecordFile, Seek};
 use crate::table::Programs;
 use crate::text::words;
 use crate::tui::keymap::{self, HistoryKey};

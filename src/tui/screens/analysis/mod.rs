@@ -12,10 +12,10 @@ use std::time::Instant;
 use anyhow::{Result, bail};
 use ratatui::layout::Position;
 
-use crate::bot::{Candidate, Mistake};
-use crate::controller::{AnalysisAction, AnalysisController, Edit, RecordFile, Seek};
 use crate::engine::Move;
-use crate::move_tree::NodeId;
+use crate::files::move_tree::NodeId;
+use crate::study::coach::{Candidate, Mistake};
+use crate::study::{AnalysisAction, AnalysisController, Edit, RecordFile, Seek};
 use crate::tui::coach_notes::CoachNotes;
 use crate::tui::keymap::{AnalysisKey, AnalysisKeys, BoardKey};
 use crate::tui::move_picker::{MovePicker, Picked};

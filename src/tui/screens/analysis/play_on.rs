@@ -2,10 +2,10 @@
 
 use anyhow::Result;
 
-use crate::controller::AnalysisController;
 use crate::engine::Seat;
-use crate::player::Level;
+use crate::session::Level;
 use crate::sort;
+use crate::study::AnalysisController;
 use crate::table::GameSetup;
 use crate::text::words::bot_name;
 use crate::tui::Navigation;

@@ -5,13 +5,13 @@ use std::time::Duration;
 use anyhow::{Context as _, Result};
 
 use super::AnalysisScreen;
-use crate::bot::{Budget, Coach, Mistake, Ruling};
-use crate::controller::{Edit, Quiz};
+use crate::bot::Budget;
 use crate::engine::{Game, Move};
-use crate::text::reviewing;
+use crate::study::coach::{Coach, Mistake, Ruling};
+use crate::study::{Edit, Quiz, reviewing};
+use crate::table::worker::{Job, Waker};
 use crate::tui::Context;
 use crate::tui::widgets::Notice;
-use crate::worker::{Job, Waker};
 
 const JUDGING_TIME: Duration = Duration::from_secs(3);
 const NO_MISTAKE: &str = "the last move is no mistake; m goes to one";

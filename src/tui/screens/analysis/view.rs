@@ -5,8 +5,9 @@ use ratatui::layout::{Layout, Rect};
 use ratatui::text::{Line, Text};
 
 use super::AnalysisScreen;
-use crate::bot::BEST_FEW;
-use crate::text::{move_list, reviewing, words, wrap};
+use crate::study::coach::BEST_FEW;
+use crate::study::{move_list, reviewing};
+use crate::text::{words, wrap};
 use crate::tui::Canvas;
 use crate::tui::board::{BoardNotes, BoardWidget, Look};
 use crate::tui::coach_notes::CoachNotes;

@@ -8,7 +8,7 @@ use ratatui::text::{Line, Text};
 use ratatui::widgets::{Paragraph, Wrap};
 use tui_input::InputRequest;
 
-use crate::around;
+use crate::controller::around;
 use crate::session::Revision;
 use crate::table::{Headline, Invite, TableView};
 use crate::text::{fit, qr};

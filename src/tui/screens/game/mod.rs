@@ -10,6 +10,7 @@ use std::time::Instant;
 use super::help::Help;
 use super::{AnalysisScreen, main_menu};
 use crate::controller::{Controller, GameAction, Response, TableSource};
+use crate::study::AnalysisController;
 use crate::table::{Request, TableUpdate};
 use crate::text::words;
 use crate::tui::coach_notes::CoachNotes;
@@ -97,8 +98,9 @@ impl GameScreen {
             Response::None | Response::Board => {}
             Response::Refused(reason) => self.state.notice = Notice::Problem(reason),
             Response::CoachToggled => self.update_coach(context),
-            Response::Review { analysis, .. } => {
-                return Navigation::push(AnalysisScreen::new(*analysis, context));
+            Response::Review { record, programs, .. } => {
+                let analysis = AnalysisController::new(*record, programs);
+                return Navigation::push(AnalysisScreen::new(analysis, context));
             }
             Response::Help => {
                 let view = self.controller.view();

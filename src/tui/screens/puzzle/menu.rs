@@ -3,9 +3,9 @@
 use jiff::civil::Date;
 
 use super::PuzzleScreen;
-use crate::controller::puzzle::{Order, PuzzlePlan, PuzzleSource, own_puzzles};
 use crate::engine::{Game, Rules};
-use crate::home::{Day, Progress};
+use crate::files::home::{Day, Progress};
+use crate::study::practice::{Order, PuzzlePlan, PuzzleSource, own_puzzles};
 use crate::text::{fit, words};
 use crate::tui::screens::menu::{Item, Menu};
 use crate::tui::widgets::picture;

@@ -7,12 +7,12 @@ use std::time::{Duration, Instant};
 
 use super::AnalysisScreen;
 use super::help::Help;
-use crate::controller::puzzle::{
+use crate::engine::{Game, Move};
+use crate::files::record::Record;
+use crate::study::practice::{
     Attempt, PuzzleAction, PuzzleController, PuzzlePlan, PuzzleState, Stage, Typed,
 };
-use crate::controller::{AnalysisController, Seek};
-use crate::engine::{Game, Move};
-use crate::record::Record;
+use crate::study::{AnalysisController, Seek};
 use crate::table::Programs;
 use crate::tui::board::Motion;
 use crate::tui::keymap::BoardKey;

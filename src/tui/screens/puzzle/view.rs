@@ -6,9 +6,9 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span, Text};
 
 use super::PuzzleScreen;
-use crate::bot::puzzle::Goal;
-use crate::controller::puzzle::{Attempt, Occasion, PuzzleSource, PuzzleState, Stage};
 use crate::engine::{BoardKind, Event};
+use crate::study::practice::{Attempt, Occasion, PuzzleSource, PuzzleState, Stage};
+use crate::study::puzzle::Goal;
 use crate::text::{capitalised, words, wrap};
 use crate::tui::board::{BoardWidget, Look, draw_number};
 use crate::tui::key_lists::those_that_work;

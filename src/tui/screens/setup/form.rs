@@ -2,11 +2,10 @@
 
 use std::num::NonZeroU32;
 
-use crate::around;
+use crate::controller::around;
 use crate::engine::{Length, Rules, Seat, Size};
-use crate::player::{Level, PlayerKind};
 use crate::rulebook::{TweakError, Tweaks};
-use crate::session::Swap2;
+use crate::session::{Level, PlayerKind, Swap2};
 use crate::table::{SeatChoice, Terms};
 use crate::tui::widgets::TextField;
 

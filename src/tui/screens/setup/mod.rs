@@ -9,7 +9,7 @@ use ratatui::widgets::Row;
 
 use super::help::Help;
 use super::{Connecting, GameScreen};
-use crate::around;
+use crate::controller::around;
 use crate::engine::{Game, Rules, Seat};
 use crate::net::{ConnectPlan, Hosting};
 use crate::session::TimeControl;

@@ -1,0 +1,131 @@
+//! What every part of `bot` is written against: [`Strategy`], [`Prover`], [`Proof`], the
+//! [`Budget`] that limits them, and the source of random numbers.
+
+mod budget;
+mod stop_check;
+
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+
+use crate::engine::{Game, Move};
+pub(crate) use budget::cores;
+pub use budget::{Budget, StopSignal};
+pub(crate) use stop_check::{Interrupted, StopCheck};
+
+/// A way of choosing moves. [`Level::strategy`](crate::Level::strategy) makes ours.
+pub trait Strategy: Send {
+    /// Picks a legal move for the seat whose turn it is, within `budget`.
+    fn choose(&mut self, game: &Game, budget: &Budget) -> Result<Move, NoMove>;
+
+    /// Takes a step of the swap2 opening, in a game for two who take turns to place a stone.
+    ///
+    /// | Stones in `game` | The answer |
+    /// |---|---|
+    /// | None | Three: X, O, X |
+    /// | Three | None, to take X. One, to take O and play it. Or two, which leave the choice to the opener |
+    /// | Five | None or one, as with three |
+    ///
+    /// By default it offers level stones and takes the side that stands better, as our bots do.
+    ///
+    /// ```
+    /// use tictactoe::{Budget, Game, Level};
+    ///
+    /// let mut game = Game::default();
+    /// game.play_list("b2 b1 a1")?;
+    /// assert_eq!(Level::Expert.strategy(None).swap2(&game, &Budget::default())?, []);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    fn swap2(&mut self, game: &Game, budget: &Budget) -> Result<Vec<Move>, NoMove> {
+        super::levels::swap2::answer(self, seeded_rng(None), u32::MAX, game, budget)
+    }
+}
+
+/// Why a [`Strategy`] has no move to give.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum NoMove {
+    /// The game has ended.
+    #[error("the game is over")]
+    GameOver,
+    /// The strategy broke down, for this reason.
+    #[error("{0}")]
+    Failed(String),
+}
+
+/// The result of a game with the best play on both sides, for the seat to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Verdict {
+    /// It loses, whatever it does.
+    Loss,
+    /// Neither side can force a win.
+    Draw,
+    /// It can force a win.
+    Win,
+}
+
+impl Verdict {
+    /// The same result, for the other side.
+    #[must_use]
+    pub const fn reversed(self) -> Self {
+        match self {
+            Self::Loss => Self::Win,
+            Self::Draw => Self::Draw,
+            Self::Win => Self::Loss,
+        }
+    }
+}
+
+/// How much a solver is to find out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Aim {
+    /// Only the verdict, which is much quicker.
+    Verdict,
+    /// The verdict, and how far off the end is.
+    Distance,
+}
+
+/// What has been proven of a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Proof {
+    pub(crate) verdict: Verdict,
+    pub(crate) plies: Option<u32>,
+    pub(crate) best: Move,
+}
+
+impl Proof {
+    /// The result for the seat to move.
+    pub fn verdict(&self) -> Verdict {
+        self.verdict
+    }
+
+    /// The exact number of plies to the end, when the winner hurries and the loser delays. There
+    /// is none for a draw, or where only the verdict was proven.
+    pub fn plies(&self) -> Option<u32> {
+        self.plies
+    }
+
+    /// A move that keeps the verdict, and the distance if there is one.
+    pub fn best(&self) -> Move {
+        self.best
+    }
+
+    /// Whether nothing is left to find out: it is a draw, or its distance is known.
+    pub(crate) fn is_complete(&self) -> bool {
+        self.verdict == Verdict::Draw || self.plies.is_some()
+    }
+}
+
+/// Proves positions under the rules that it was made for, and keeps its tables between them.
+pub(crate) trait Prover: Send {
+    /// What it can prove in time, which may be a verdict without the distance. The game is not
+    /// over, and exactly two seats are in it.
+    fn prove(&mut self, game: &Game, aim: Aim, stop: &StopCheck) -> Option<Proof>;
+}
+
+/// A named generator, because `StdRng` may change its stream between versions of rand.
+pub(crate) type BotRng = Xoshiro256PlusPlus;
+
+pub(crate) fn seeded_rng(seed: Option<u64>) -> BotRng {
+    BotRng::seed_from_u64(seed.unwrap_or_else(rand::random))
+}

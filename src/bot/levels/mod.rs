@@ -1,0 +1,112 @@
+//! The levels, and the factory that makes a [`Strategy`] of each.
+
+mod balance;
+mod decide;
+mod expert;
+mod offers;
+mod on_the_clock;
+pub(super) mod swap2;
+
+use std::collections::HashMap;
+
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+
+use crate::bot::search::alpha_beta::{SearchSettings, analyse};
+use crate::bot::{BotRng, Budget, NoMove, Strategy, seeded_rng};
+use crate::engine::{Game, Move};
+use crate::session::Level;
+pub(crate) use balance::balanced_opening;
+pub(crate) use decide::decide;
+use expert::Expert;
+pub(crate) use offers::accepts_draw;
+
+impl Level {
+    /// Makes a bot of this level. It varies among equally good moves; a `seed` makes it repeat
+    /// its choices.
+    ///
+    /// ```
+    /// use tictactoe::{Budget, Game, Level};
+    ///
+    /// let mut game = Game::default();
+    /// game.play_list("a1 b2 a2")?;
+    /// let reply = Level::Medium.strategy(None).choose(&game, &Budget::default())?;
+    /// assert_eq!(reply.to_string(), "a3");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn strategy(self, seed: Option<u64>) -> Box<dyn Strategy> {
+        let rng = seeded_rng(seed);
+        let (depth, follows_threats, tolerance, careless_share) = match self {
+            Self::Random => return Box::new(Random(rng)),
+            Self::Beginner => (1, false, 600, 0.85),
+            Self::Easy => (1, false, 80, 0.5),
+            Self::Medium => (1, false, 40, 0.0),
+            Self::Hard => (4, true, 8, 0.0),
+            Self::Expert => return Box::new(Expert::new(rng)),
+            Self::Adaptive => return Box::new(Adaptive { rng, bots: HashMap::new() }),
+        };
+        let finishes = careless_share == 0.0;
+        let settings =
+            SearchSettings { depth, follows_threats, tolerance, finishes, ..SearchSettings::FULL };
+        Box::new(Searcher { settings, careless_share, rng })
+    }
+}
+
+struct Random(BotRng);
+
+impl Strategy for Random {
+    fn choose(&mut self, game: &Game, _: &Budget) -> Result<Move, NoMove> {
+        game.legal_moves().choose(&mut self.0).copied().ok_or(NoMove::GameOver)
+    }
+
+    fn swap2(&mut self, game: &Game, budget: &Budget) -> Result<Vec<Move>, NoMove> {
+        let rng = seeded_rng(Some(self.0.random()));
+        swap2::answer(self, rng, 1, game, budget)
+    }
+}
+
+/// A bot that always tries its best. Its mistakes are those of a person: it sees only so far,
+/// can't tell close moves apart, and at times overlooks a threat.
+struct Searcher {
+    settings: SearchSettings,
+    /// The share of its moves that are made carelessly.
+    careless_share: f64,
+    rng: BotRng,
+}
+
+impl Strategy for Searcher {
+    fn choose(&mut self, game: &Game, budget: &Budget) -> Result<Move, NoMove> {
+        let settings =
+            SearchSettings { careless: self.rng.random_bool(self.careless_share), ..self.settings };
+        Ok(analyse(game, settings, budget).ok_or(NoMove::GameOver)?.pick(&mut self.rng))
+    }
+
+    fn swap2(&mut self, game: &Game, budget: &Budget) -> Result<Vec<Move>, NoMove> {
+        let rng = seeded_rng(Some(self.rng.random()));
+        swap2::answer(self, rng, u32::from(self.settings.depth) + 1, game, budget)
+    }
+}
+
+/// Plays each move as one of the levels beside the budget's rung.
+struct Adaptive {
+    rng: BotRng,
+    /// Those that have been needed so far.
+    bots: HashMap<Level, Box<dyn Strategy>>,
+}
+
+impl Adaptive {
+    fn bot(&mut self, budget: &Budget) -> &mut Box<dyn Strategy> {
+        let level = budget.rung().levels()[self.rng.random_range(..2usize)];
+        self.bots.entry(level).or_insert_with(|| level.strategy(Some(self.rng.random())))
+    }
+}
+
+impl Strategy for Adaptive {
+    fn choose(&mut self, game: &Game, budget: &Budget) -> Result<Move, NoMove> {
+        self.bot(budget).choose(game, budget)
+    }
+
+    fn swap2(&mut self, game: &Game, budget: &Budget) -> Result<Vec<Move>, NoMove> {
+        self.bot(budget).swap2(game, budget)
+    }
+}

@@ -1,0 +1,226 @@
+//! A bot's view of a plain grid game, in terms of its winning sets.
+
+use std::cmp::Reverse;
+
+use super::set_counts::SetCounts;
+use super::{Choice, Model, Remark, Scope, Turn};
+use crate::bot::search::score::Score;
+use crate::engine::{Cell, Grid, GridRules, Move, Outcome, Position, Seat};
+
+/// With no more moves than this, all are searched, so small boards are played perfectly.
+const FEW_MOVES: usize = 30;
+/// Otherwise this many are searched below the root, and [`FEW_MOVES`] at the root.
+const SHORTLIST: usize = 12;
+
+pub(super) struct GridModel {
+    pub(super) grid: Grid,
+    pub(super) sets: SetCounts,
+    /// Every mark on the board, the latest last.
+    pub(super) marks: Vec<(Cell, Seat)>,
+    gravity: bool,
+    misere: bool,
+    /// Room for sorting moves by rank.
+    ranked: Vec<(Reverse<Score>, u16, Cell)>,
+}
+
+impl GridModel {
+    pub(super) fn new(grid: &Grid) -> Self {
+        // Proofs and hints rest on this model. It assumes that a move adds one mark of the mover's,
+        // that marks stay, and that every seat wins by the same sets. Every field is named, so that
+        // a new rule fails to compile until it has been checked against that.
+        let &GridRules { size, players: _, gravity, misere, win: _, variations: _ } = grid.rules();
+        let marks: Vec<_> =
+            size.cells().filter_map(|cell| Some((cell, grid.mark(cell)?.seat()))).collect();
+        let sets = SetCounts::new(grid.rules(), &marks);
+        Self { grid: grid.clone(), sets, marks, gravity, misere, ranked: Vec::new() }
+    }
+
+    /// Cuts `moves` down to those that complete a set for `seat`, if there are any.
+    fn keep_completions(&self, seat: Seat, moves: &mut Vec<Move>) -> bool {
+        let completes = |mv: &Move| self.sets.completes(mv.cell(), seat);
+        let found = self.sets.has_threat(seat) && moves.iter().any(completes);
+        if found {
+            moves.retain(completes);
+        }
+        found
+    }
+
+    fn rank(&self, turn: Turn, cell: Cell) -> Score {
+        const AVOID: Score = 100_000_000;
+        let own = self.sets.cell_worth(cell, turn.seat);
+        let theirs: Score =
+            turn.rivals_of(turn.seat).map(|seat| self.sets.cell_worth(cell, seat)).sum();
+        if self.misere {
+            // A cell that a rival dare not take is best left free for as long as possible.
+            return -own - theirs - AVOID * Score::from(self.sets.completes(cell, turn.seat));
+        }
+        own + own / 4 + theirs
+    }
+
+    /// Under gravity, drops the moves that let `rival` win on top of them, unless all do.
+    fn drop_moves_under_threat(&self, rival: Seat, moves: &mut Vec<Move>) {
+        let is_safe = |mv: &Move| {
+            let above = self.grid.size().shift(mv.cell(), (0, 1));
+            above.is_none_or(|above| !self.sets.completes(above, rival))
+        };
+        if self.gravity && moves.iter().any(is_safe) {
+            moves.retain(is_safe);
+        }
+    }
+
+    /// Keeps the best `most` moves, in order. Among equals, those near the centre come first.
+    fn sort(&mut self, turn: Turn, moves: &mut Vec<Move>, most: usize) {
+        let centre = self.grid.size().centre();
+        let mut ranked = std::mem::take(&mut self.ranked);
+        ranked.extend(moves.drain(..).map(Move::cell).map(|cell| {
+            let distance =
+                cell.column().abs_diff(centre.column()) + cell.row().abs_diff(centre.row());
+            (Reverse(self.rank(turn, cell)), u16::from(distance), cell)
+        }));
+        if ranked.len() > most {
+            ranked.select_nth_unstable(most);
+            ranked.truncate(most);
+        }
+        ranked.sort_unstable();
+        moves.extend(ranked.drain(..).map(|(_, _, cell)| Move::at(cell)));
+        self.ranked = ranked;
+    }
+
+    /// How many winning moves `seat` would have next, after its mark on `cell`.
+    fn threats_after(&mut self, seat: Seat, cell: Cell) -> usize {
+        let mut moves = Vec::new();
+        self.play(seat, Move::at(cell));
+        self.grid.moves(&mut moves);
+        let threats = moves.iter().filter(|mv| self.sets.completes(mv.cell(), seat)).count();
+        self.undo(seat, Move::at(cell));
+        threats
+    }
+
+    fn quiet_remark(&self, turn: Turn, cell: Cell) -> String {
+        let most_marks = |seat| self.sets.through(cell, seat).max_by_key(|set| set.marks);
+        let rivals = turn.rivals_of(turn.seat).filter_map(|seat| Some((seat, most_marks(seat)?)));
+        let rival = rivals.max_by_key(|(_, set)| set.marks);
+        let own = most_marks(turn.seat);
+        match (own, rival) {
+            (own, Some((seat, set))) if own.as_ref().is_none_or(|own| own.marks < set.marks) => {
+                match set.marks {
+                    3 => format!("blocks {seat}'s three"),
+                    _ => format!("gets in the way of {seat}'s {}", set.pattern.name),
+                }
+            }
+            (Some(set), _) if set.marks > 0 => format!("builds on your {}", set.pattern.name),
+            (Some(_), _) => match self.sets.through(cell, turn.seat).count() {
+                1 => "starts on one way to win".to_string(),
+                ways => format!("starts on {ways} ways to win"),
+            },
+            (None, _) => "fills a cell that nobody can win with".to_string(),
+        }
+    }
+}
+
+impl Model for GridModel {
+    fn play(&mut self, seat: Seat, mv: Move) -> Outcome {
+        self.sets.place(mv.cell(), seat);
+        self.marks.push((mv.cell(), seat));
+        self.grid.play(seat, mv)
+    }
+
+    fn undo(&mut self, seat: Seat, mv: Move) {
+        self.sets.remove(mv.cell(), seat);
+        self.marks.pop();
+        self.grid.undo(seat, mv);
+    }
+
+    fn position(&mut self) -> &mut dyn Position {
+        &mut self.grid
+    }
+
+    fn options(&mut self, turn: Turn, scope: Scope, moves: &mut Vec<Move>) -> Choice {
+        let (me, next) = (turn.seat, turn.next_seat());
+        let has_threats = !self.misere && (self.sets.has_threat(me) || self.sets.has_threat(next));
+        if scope == Scope::Quiescence && !has_threats {
+            return Choice::Optional;
+        }
+        self.grid.moves(moves);
+        let mut is_forced = has_threats && self.keep_completions(me, moves);
+        if has_threats && !is_forced {
+            let overlooked = |mv: &Move| self.sets.completes(mv.cell(), next);
+            match scope {
+                Scope::Careless if !moves.iter().all(overlooked) => {
+                    moves.retain(|mv| !overlooked(mv))
+                }
+                // Only blocks are listed, so that a bot blocks even when it is lost.
+                _ => {
+                    is_forced = self.keep_completions(next, moves);
+                    self.drop_moves_under_threat(next, moves);
+                }
+            }
+        }
+        if scope == Scope::Quiescence && !is_forced {
+            moves.clear();
+            return Choice::Optional;
+        }
+        let most = match scope {
+            Scope::Proof => usize::MAX,
+            Scope::Inner if !is_forced && moves.len() > FEW_MOVES => SHORTLIST,
+            _ => FEW_MOVES,
+        };
+        self.sort(turn, moves, most);
+        Choice::Required
+    }
+
+    fn moves_within(&self, turn: Turn, attacker: Seat, plies: usize, moves: &mut Vec<Move>) {
+        // Under gravity or misère, even a mark that is far from every set can change the result.
+        if !self.gravity && !self.misere {
+            self.relevant_moves(turn, attacker, plies, moves);
+        }
+    }
+
+    fn estimate(&self, me: Seat, turn: Turn) -> Score {
+        let rivals = turn.standing.playing.len() as Score - 1;
+        let theirs: Score = turn.rivals_of(me).map(|seat| self.sets.worth(seat) / rivals).sum();
+        let lead = self.sets.worth(me) - theirs;
+        if self.misere { -lead } else { lead }
+    }
+
+    fn remark(&mut self, turn: Turn, mv: Move) -> Remark {
+        let (me, cell) = (turn.seat, mv.cell());
+        if self.misere {
+            return Remark::Quiet(match self.sets.completes(cell, me) {
+                true => "puts you out of the game".to_string(),
+                false => "keeps you in the game".to_string(),
+            });
+        }
+        for rival in [turn.next_seat()].into_iter().chain(turn.rivals_of(me)) {
+            if let Some(set) = self.sets.through(cell, rival).find(|set| set.missing == 1) {
+                return Remark::Urgent(format!("blocks {rival}'s {}", set.pattern.name));
+            }
+        }
+        let rival = turn.next_seat();
+        let is_new_threat = self.sets.through(cell, me).any(|set| set.missing == 2);
+        // A threat counts only if the board has room for the move that would carry it out.
+        let (round, left) = (turn.standing.playing.len() as usize, self.grid.free_cells());
+        match if left > round { self.threats_after(me, cell) } else { 0 } {
+            2.. if is_new_threat => Remark::Strong("makes a fork".to_string()),
+            1.. => Remark::Quiet("threatens to win next move".to_string()),
+            0 if left > round + 1
+                && self.threats_after(rival, cell) >= 2
+                && !self.sets.has_threat(rival) =>
+            {
+                Remark::Quiet(match self.sets.through(cell, rival).map(|set| set.marks).max() {
+                    Some(3) => format!("blocks {rival}'s three"),
+                    _ => format!("takes the cell where {rival} could fork"),
+                })
+            }
+            0 => Remark::Quiet(self.quiet_remark(turn, cell)),
+        }
+    }
+
+    fn most_plies_left(&self) -> Option<usize> {
+        Some(if self.is_dead_draw() { 0 } else { self.grid.free_cells() })
+    }
+
+    fn is_dead_draw(&self) -> bool {
+        self.sets.all_dead()
+    }
+}

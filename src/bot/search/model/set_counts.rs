@@ -1,0 +1,239 @@
+//! How far each seat is with each winning set. Threats, move ordering, estimates and the reasons
+//! of hints all come from these counts.
+
+use super::tally::Tally;
+use crate::bot::search::score::Score;
+use crate::bot::search::winning_sets::{PatternSets, add_each, add_from_offset, winning_sets};
+use crate::engine::{Cell, GridRules, Pattern, Seat, Size};
+
+/// One seat's progress with all the sets.
+#[derive(Clone)]
+struct SeatCounts {
+    /// By pattern, then by anchor.
+    tallies: Vec<Tally>,
+    /// By cell: the worth of the live sets through it.
+    cell_worth: Vec<Score>,
+    /// By cell: how many live sets through it lack only one mark.
+    finishes: Vec<u16>,
+    worth: Score,
+    live: u32,
+    nearly_done: u32,
+}
+
+/// A live set through some cell.
+pub(super) struct LiveSet<'a> {
+    pub(super) pattern: &'a Pattern,
+    /// Which of the pattern's cells that is.
+    pub(super) place: usize,
+    pub(super) marks: usize,
+    pub(super) missing: usize,
+}
+
+pub(super) struct SetCounts {
+    size: Size,
+    patterns: Vec<PatternSets>,
+    seats: Vec<SeatCounts>,
+}
+
+impl SetCounts {
+    /// The counts for a board with these `marks`. Placing them one by one would give the same, but
+    /// on a large board it would take longer than a move may.
+    pub(super) fn new(rules: &GridRules, marks: &[(Cell, Seat)]) -> Self {
+        let (size, patterns) = (rules.size, winning_sets(rules));
+        let mut owned = vec![vec![0_u8; size.area()]; rules.players.into()];
+        marks.iter().for_each(|&(cell, seat)| owned[seat.index()][size.index(cell)] = 1);
+        let mut seats: Vec<_> =
+            owned.iter().map(|_| SeatCounts::blank(size, patterns.len())).collect();
+        for sets in &patterns {
+            let filled: Vec<_> = owned.iter().map(|cells| sets.sum_by_anchor(cells)).collect();
+            // The edge is an obstacle at every anchor, except where the pattern fits.
+            let mut blocked = vec![1; size.area()];
+            sets.anchors.iter().for_each(|&anchor| blocked[anchor] = 0);
+            filled.iter().for_each(|marks| add_each(&mut blocked, marks));
+            for ((counts, marks), cells) in seats.iter_mut().zip(&filled).zip(&owned) {
+                let mut obstacles: Vec<_> =
+                    blocked.iter().zip(marks).map(|(all, own)| all - own).collect();
+                for &offset in &sets.pattern.spoilers {
+                    add_from_offset(&mut obstacles, cells, offset, size);
+                }
+                counts.add_pattern(sets, marks, &obstacles);
+            }
+        }
+        Self { size, patterns, seats }
+    }
+
+    pub(super) fn place(&mut self, cell: Cell, seat: Seat) {
+        self.count(cell, seat, 1);
+    }
+
+    pub(super) fn remove(&mut self, cell: Cell, seat: Seat) {
+        self.count(cell, seat, -1);
+    }
+
+    fn count(&mut self, cell: Cell, owner: Seat, change: i8) {
+        for (seat, counts) in self.seats.iter_mut().enumerate() {
+            let (marks, obstacles) = if seat == owner.index() { (change, 0) } else { (0, change) };
+            for (index, sets) in self.patterns.iter().enumerate() {
+                for anchor in sets.anchors_over(self.size.index(cell)) {
+                    counts.adjust(sets, index, anchor, marks, obstacles);
+                }
+            }
+        }
+        for (index, sets) in self.patterns.iter().enumerate() {
+            for &(right, up) in &sets.pattern.spoilers {
+                if let Some(first) = self.size.shift(cell, (-right, -up)) {
+                    let anchor = self.size.index(first);
+                    self.seats[owner.index()].adjust(sets, index, anchor, 0, change);
+                }
+            }
+        }
+    }
+
+    /// Whether `seat`'s mark on the free `cell` would meet a win condition.
+    pub(super) fn completes(&self, cell: Cell, seat: Seat) -> bool {
+        self.seats[seat.index()].finishes[self.size.index(cell)] > 0
+    }
+
+    /// Whether [`Self::completes`] holds anywhere.
+    pub(super) fn has_threat(&self, seat: Seat) -> bool {
+        self.seats[seat.index()].nearly_done > 0
+    }
+
+    /// How much `cell` matters to `seat`.
+    pub(super) fn cell_worth(&self, cell: Cell, seat: Seat) -> Score {
+        self.seats[seat.index()].cell_worth[self.size.index(cell)]
+    }
+
+    /// The worth of all of `seat`'s live sets.
+    pub(super) fn worth(&self, seat: Seat) -> Score {
+        self.seats[seat.index()].worth
+    }
+
+    /// The number of cells in the smallest set.
+    pub(super) fn smallest(&self) -> usize {
+        self.patterns.iter().map(|sets| sets.steps.len()).min().unwrap_or(0)
+    }
+
+    pub(super) fn all_dead(&self) -> bool {
+        self.seats.iter().all(|counts| counts.live == 0)
+    }
+
+    /// The sets through `cell` that are live for `seat`.
+    pub(super) fn through(&self, cell: Cell, seat: Seat) -> impl Iterator<Item = LiveSet<'_>> {
+        self.starting_near(cell, seat, usize::MAX)
+    }
+
+    /// Only those that have `cell` among their first `places` cells.
+    pub(super) fn starting_near(
+        &self,
+        cell: Cell,
+        seat: Seat,
+        places: usize,
+    ) -> impl Iterator<Item = LiveSet<'_>> {
+        let tallies = self.seats[seat.index()].tallies.chunks(self.size.area());
+        self.patterns.iter().zip(tallies).flat_map(move |(sets, tallies)| {
+            let anchors = sets.anchors_over(self.size.index(cell)).take(places).enumerate();
+            anchors.filter(|&(_, anchor)| tallies[anchor].obstacles == 0).map(|(place, anchor)| {
+                let marks = usize::from(tallies[anchor].marks);
+                LiveSet { pattern: &sets.pattern, place, marks, missing: sets.steps.len() - marks }
+            })
+        })
+    }
+}
+
+impl SeatCounts {
+    fn blank(size: Size, patterns: usize) -> Self {
+        let (cell_worth, finishes) = (vec![0; size.area()], vec![0; size.area()]);
+        let tallies = Vec::with_capacity(patterns * size.area());
+        Self { tallies, cell_worth, finishes, worth: 0, live: 0, nearly_done: 0 }
+    }
+
+    /// Adds the next pattern's tallies, which are given by anchor. Each pass is over narrow numbers
+    /// and has no branch, so that the compiler does many anchors at a time.
+    fn add_pattern(&mut self, sets: &PatternSets, marks: &[u8], obstacles: &[u8]) {
+        let cells = sets.steps.len() as u8;
+        let tallies =
+            marks.iter().zip(obstacles).map(|(&marks, &obstacles)| Tally { marks, obstacles });
+        self.tallies.extend(tallies.clone());
+        let live: u16 = obstacles.iter().map(|&count| u16::from(count == 0)).sum();
+        if live == 0 {
+            return;
+        }
+        self.live += u32::from(live);
+        // One pattern's sets through a cell are worth less than 2^15 together.
+        let worth: Vec<_> = tallies.clone().map(|tally| tally.worth_in_bulk(cells)).collect();
+        self.worth += worth.iter().map(|&worth| Score::from(worth)).sum::<Score>();
+        add_each(&mut self.cell_worth, &sets.sum_by_cell(&worth));
+
+        let lacks_one: Vec<_> = tallies.map(|tally| u8::from(tally.lacks_one(cells))).collect();
+        let nearly_done: u16 = lacks_one.iter().map(|&set| u16::from(set)).sum();
+        if nearly_done > 0 {
+            self.nearly_done += u32::from(nearly_done);
+            add_each(&mut self.finishes, &sets.sum_by_cell(&lacks_one));
+        }
+    }
+
+    /// Adds to the tally of the set at `anchor`, of the pattern that has this `index`.
+    fn adjust(
+        &mut self,
+        sets: &PatternSets,
+        index: usize,
+        anchor: usize,
+        marks: i8,
+        obstacles: i8,
+    ) {
+        let slot = index * self.cell_worth.len() + anchor;
+        let before = self.tallies[slot];
+        let after = before.changed_by(marks, obstacles);
+        self.tallies[slot] = after;
+        if before.obstacles > 0 && after.obstacles > 0 {
+            return;
+        }
+        let cells = sets.steps.len() as u8;
+        let worth = after.worth(cells) - before.worth(cells);
+        let finishes = i16::from(after.lacks_one(cells)) - i16::from(before.lacks_one(cells));
+        self.worth += worth;
+        self.live = self.live + u32::from(after.obstacles == 0) - u32::from(before.obstacles == 0);
+        self.nearly_done = self.nearly_done.wrapping_add_signed(finishes.into());
+        for step in &sets.steps {
+            let cell = anchor + step;
+            self.cell_worth[cell] += worth;
+            self.finishes[cell] = self.finishes[cell].wrapping_add_signed(finishes);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::seq::SliceRandom;
+
+    use super::*;
+    use crate::bot::seeded_rng;
+    use crate::engine::Rules;
+
+    #[test]
+    fn counting_a_whole_board_at_once_is_like_placing_its_marks() {
+        let file = "{size: 9x7, players: 3, win: [{line: 3, exact: true}, {line: 8}, {shape: [XX., .XX]}]}";
+        let rules = Rules::parse(file).unwrap();
+        let (rules, mut rng) = (rules.as_grid().unwrap(), seeded_rng(Some(1)));
+        let totals = |counts: &SeatCounts| {
+            let SeatCounts { tallies, cell_worth, finishes, worth, live, nearly_done } =
+                counts.clone();
+            let tallies: Vec<_> =
+                tallies.iter().map(|tally| (tally.marks, tally.obstacles)).collect();
+            (tallies, cell_worth, finishes, worth, live, nearly_done)
+        };
+        for count in 0..rules.size.area() {
+            let mut cells: Vec<_> = rules.size.cells().collect();
+            cells.shuffle(&mut rng);
+            let seats = (1..=3).cycle().filter_map(Seat::new);
+            let marks: Vec<_> = cells.into_iter().zip(seats).take(count).collect();
+            let (at_once, mut placed) = (SetCounts::new(rules, &marks), SetCounts::new(rules, &[]));
+            marks.iter().for_each(|&(cell, seat)| placed.place(cell, seat));
+            assert!(
+                at_once.seats.iter().map(totals).eq(placed.seats.iter().map(totals)),
+                "{marks:?}"
+            );
+        }
+    }
+}

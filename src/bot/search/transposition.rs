@@ -1,0 +1,124 @@
+//! The transposition table: what a search has learnt of positions that it may reach again.
+//!
+//! It grows with its use, up to a cap on memory. It is split into shards that grow one at a time,
+//! so growing never makes a long pause, and needs little spare memory.
+
+const SHARDS: usize = 256;
+/// A key may be in any slot of its bucket.
+const BUCKET: usize = 4;
+
+/// What one kind of search stores about a position.
+pub(crate) trait TableEntry: Copy + Default {
+    /// How much work it would be to find again. A full bucket drops its cheapest entry.
+    fn cost(&self) -> u32;
+}
+
+#[derive(Clone, Copy, Default)]
+struct Slot<E> {
+    /// The key, with a generation in place of its low byte. It is 0 in an empty slot.
+    tag: u64,
+    entry: E,
+}
+
+impl<E> Slot<E> {
+    fn is_for(&self, key: u64) -> bool {
+        self.tag | 0xfe == key | 0xff
+    }
+}
+
+#[derive(Clone, Default)]
+struct Shard<E> {
+    buckets: Vec<[Slot<E>; BUCKET]>,
+    filled: usize,
+}
+
+pub(crate) struct TranspositionTable<E> {
+    shards: Vec<Shard<E>>,
+    /// In one shard.
+    most_buckets: usize,
+    /// Always odd, so that no tag is 0.
+    generation: u8,
+}
+
+impl<E: TableEntry> TranspositionTable<E> {
+    pub(crate) fn new(bytes: usize) -> Self {
+        // One share is left over, for the old copy of a shard that is growing.
+        let share = (bytes / (SHARDS + 1)).saturating_sub(size_of::<Shard<E>>());
+        let most_buckets = share / size_of::<[Slot<E>; BUCKET]>();
+        let shards = vec![Shard::default(); if most_buckets == 0 { 0 } else { SHARDS }];
+        Self { shards, most_buckets, generation: 1 }
+    }
+
+    /// Starts a new search. The entries so far are still found, but are the first to be dropped.
+    pub(crate) fn next_generation(&mut self) {
+        self.generation = self.generation.wrapping_add(2);
+    }
+
+    pub(crate) fn get(&self, key: u64) -> Option<E> {
+        let shard = self.shards.get(shard_of(key))?;
+        let bucket = shard.buckets.get(shard.bucket_of(key))?;
+        bucket.iter().find(|slot| slot.is_for(key)).map(|slot| slot.entry)
+    }
+
+    pub(crate) fn put(&mut self, key: u64, entry: E) {
+        let Some(shard) = self.shards.get_mut(shard_of(key)) else { return };
+        let buckets = shard.buckets.len();
+        if 2 * shard.filled >= buckets * BUCKET && buckets < self.most_buckets {
+            shard.grow_to((2 * buckets).max(2).min(self.most_buckets));
+        }
+        shard.put(Slot { tag: key & !0xff | u64::from(self.generation), entry });
+    }
+}
+
+fn shard_of(key: u64) -> usize {
+    (key >> 1) as usize % SHARDS
+}
+
+impl<E: TableEntry> Shard<E> {
+    /// The key's high bits, scaled to the number of buckets.
+    fn bucket_of(&self, key: u64) -> usize {
+        (((key >> 32) * self.buckets.len() as u64) >> 32) as usize
+    }
+
+    /// Takes the key's own slot, or else an empty one, an old one, or the cheapest.
+    fn put(&mut self, new: Slot<E>) {
+        let index = self.bucket_of(new.tag);
+        let bucket = &mut self.buckets[index];
+        // A bucket fills from the front, so the key's own slot comes before any empty one.
+        let ready = bucket.iter().position(|slot| slot.tag == 0 || slot.is_for(new.tag));
+        let worth =
+            |&way: &usize| (bucket[way].tag as u8 == new.tag as u8, bucket[way].entry.cost());
+        let way = ready.or_else(|| (0..BUCKET).min_by_key(worth)).expect("a bucket has slots");
+        self.filled += usize::from(bucket[way].tag == 0);
+        bucket[way] = new;
+    }
+
+    fn grow_to(&mut self, buckets: usize) {
+        let larger = Self { buckets: vec![Default::default(); buckets], filled: 0 };
+        let old = std::mem::replace(self, larger).buckets;
+        old.into_iter().flatten().filter(|slot| slot.tag != 0).for_each(|slot| self.put(slot));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    impl TableEntry for u32 {
+        fn cost(&self) -> u32 {
+            *self
+        }
+    }
+
+    #[test]
+    fn a_full_bucket_drops_an_old_entry_first_and_then_the_cheapest() {
+        // These keys all fall into one bucket.
+        let (mut table, key) = (TranspositionTable::new(1 << 20), |cost| u64::from(cost) << 16);
+        assert_eq!(table.get(key(0)), None);
+        table.put(key(9), 9);
+        table.next_generation();
+        assert_eq!(table.get(key(9)), Some(9));
+        [3, 0, 4, 5, 2].into_iter().for_each(|cost: u32| table.put(key(cost), cost));
+        assert!((0..10).filter_map(|cost| table.get(key(cost))).eq([2, 3, 4, 5]));
+    }
+}

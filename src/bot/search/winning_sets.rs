@@ -1,0 +1,80 @@
+//! Winning sets: every place on the board where a line or a shape could be made.
+//!
+//! The general search, the general prover and the small-board prover see a grid game's win
+//! conditions only through these, so a new rule file needs no bot code.
+
+use std::ops::AddAssign;
+
+use crate::engine::{GridRules, Pattern, Size};
+
+/// All the winning sets of one pattern. A set's cells are its anchor plus each step, as indices in
+/// board order. Sets are not listed cell by cell, because a large board can have millions of those.
+pub(crate) struct PatternSets {
+    pub(crate) pattern: Pattern,
+    /// The first cell of each set.
+    pub(crate) anchors: Vec<usize>,
+    /// From the first cell to each cell, in rising order.
+    pub(crate) steps: Vec<usize>,
+}
+
+/// The sets of every pattern that fits on the board.
+pub(crate) fn winning_sets(rules: &GridRules) -> Vec<PatternSets> {
+    let patterns = rules.win.iter().flat_map(|condition| condition.as_dyn().patterns(rules.size));
+    patterns.filter_map(|pattern| PatternSets::new(pattern, rules.size)).collect()
+}
+
+impl PatternSets {
+    fn new(pattern: Pattern, size: Size) -> Option<Self> {
+        // Every field is named, so that a new kind of pattern fails to compile here.
+        let Pattern { name: _, cells, spoilers: _ } = &pattern;
+        let left = cells.iter().map(|cell| cell.0).min()?;
+        let right = cells.iter().map(|cell| cell.0).max()?;
+        let top = cells.last()?.1;
+        // The anchors fill a rectangle: the board, less a margin for the pattern's reach.
+        let (width, height) = (usize::from(size.width()), usize::from(size.height()));
+        let [left, right, top] = [left, right, top].map(|reach| usize::from(reach.unsigned_abs()));
+        let (columns, rows) = (left..width.saturating_sub(right), 0..height.saturating_sub(top));
+        let mut anchors = Vec::with_capacity(columns.len() * rows.len());
+        rows.for_each(|row| anchors.extend(columns.clone().map(|column| row * width + column)));
+        let first = size.cells().nth(*anchors.first()?)?;
+        let step = |&offset| Some(size.index(size.shift(first, offset)?) - size.index(first));
+        let steps = cells.iter().map(step).collect::<Option<_>>()?;
+        Some(Self { pattern, anchors, steps })
+    }
+
+    /// Given a number for each cell, the sum over the set at each anchor.
+    pub(crate) fn sum_by_anchor(&self, by_cell: &[u8]) -> Vec<u8> {
+        let mut sums = vec![0; by_cell.len()];
+        self.steps.iter().for_each(|&step| add_each(&mut sums, &by_cell[step..]));
+        sums
+    }
+
+    /// Given a number for each anchor, the sum over the sets through each cell.
+    pub(crate) fn sum_by_cell<T: Copy + Default + AddAssign>(&self, by_anchor: &[T]) -> Vec<T> {
+        let mut sums = vec![T::default(); by_anchor.len()];
+        self.steps.iter().for_each(|&step| add_each(&mut sums[step..], by_anchor));
+        sums
+    }
+
+    /// For each step in turn, the anchor from which it leads to the cell at `index`. Some of these
+    /// are not in `anchors`, since the pattern would cross an edge there.
+    pub(crate) fn anchors_over(&self, index: usize) -> impl Iterator<Item = usize> {
+        self.steps.iter().map_while(move |&step| index.checked_sub(step))
+    }
+}
+
+/// Adds each term to the sum beside it. The compiler does many at a time, which is what makes
+/// sums over a whole board cheap.
+pub(crate) fn add_each<S: AddAssign, T: Copy + Into<S>>(sums: &mut [S], terms: &[T]) {
+    sums.iter_mut().zip(terms).for_each(|(sum, &term)| *sum += term.into());
+}
+
+/// Adds to each cell's sum the term of the cell at an offset from it, where that is on the board.
+pub(crate) fn add_from_offset(sums: &mut [u8], terms: &[u8], (right, up): (i16, i16), size: Size) {
+    let width = usize::from(size.width());
+    let skipped = |offset: i16| usize::try_from(offset).unwrap_or(0);
+    let sums = sums.chunks_mut(width).skip(skipped(-up));
+    for (sums, terms) in sums.zip(terms.chunks(width).skip(skipped(up))) {
+        add_each(&mut sums[skipped(-right).min(width)..], &terms[skipped(right).min(width)..]);
+    }
+}

@@ -1,0 +1,92 @@
+//! The prover against plain minimax on the referee's own moves, repetitions included.
+
+use rand::seq::IndexedRandom;
+
+use super::*;
+use crate::bot::seeded_rng;
+use crate::bot::specialists::testing::{after, prove};
+use crate::engine::{Seat, Status};
+
+const HORIZON: u32 = 5;
+
+/// For `me`: 100 less the plies to a win, the opposite for a loss, and otherwise 0.
+fn score(game: &mut Game, me: Seat, unfinished: &mut dyn FnMut(&mut Game) -> i32) -> i32 {
+    match game.status() {
+        Status::Turn(seat) => unfinished(game) * if seat == me { 1 } else { -1 },
+        status => status.winner().map_or(0, |seat| if seat == me { 100 } else { -100 }),
+    }
+}
+
+fn score_of_move(game: &mut Game, mv: Move, unfinished: &mut dyn FnMut(&mut Game) -> i32) -> i32 {
+    let me = game.status().turn().unwrap();
+    let score = after(game, mv, |game| score(game, me, unfinished));
+    score - score.signum()
+}
+
+fn best_score(game: &mut Game, unfinished: &mut dyn FnMut(&mut Game) -> i32) -> i32 {
+    game.legal_moves().into_iter().map(|mv| score_of_move(game, mv, unfinished)).max().unwrap()
+}
+
+fn minimax(game: &mut Game, plies: u32) -> i32 {
+    if plies == 0 { 0 } else { best_score(game, &mut |game| minimax(game, plies - 1)) }
+}
+
+fn score_of(proof: Proof) -> i32 {
+    proof.plies.map_or(0, |plies| (100 - plies as i32) * (proof.verdict as i32 - 1))
+}
+
+/// Checks each position of a game that begins at random and then goes round in a circle. Returns how
+/// many of them have a value that their repetitions change.
+fn check_a_game(rules: &Rules, prover: &mut dyn Prover, seed: u64) -> usize {
+    let (mut game, mut rng) = (Game::new(rules.clone()), seeded_rng(Some(seed)));
+    let (mut at_first, mut changed) = (std::collections::HashMap::new(), 0);
+    while !game.status().is_over() && game.plies() < 40 {
+        let proof = prove(prover, &game, Aim::Distance).unwrap();
+        let mut proven = |game: &mut Game| score_of(prove(prover, game, Aim::Distance).unwrap());
+        let (value, context) = (score_of(proof), format!("{rules:?} after {}", game.move_list()));
+        assert_eq!(score_of_move(&mut game, proof.best, &mut proven), value, "{context}");
+        assert_eq!(best_score(&mut game, &mut proven), value, "{context}");
+        let is_near = proof.plies.is_some_and(|plies| plies <= HORIZON);
+        if game.legal_moves().len() <= 4 {
+            assert_eq!(minimax(&mut game, HORIZON), if is_near { value } else { 0 }, "{context}");
+        }
+        changed += usize::from(*at_first.entry(game.position_hash()).or_insert(value) != value);
+
+        let (all, is_early) = (game.legal_moves(), game.plies() < 6);
+        let goes_on = |mv: &Move| after(&mut game, *mv, |game| !game.status().is_over());
+        let quiet: Vec<_> = all.iter().copied().filter(goes_on).collect();
+        let mv = if is_early { quiet.choose(&mut rng) } else { quiet.first() };
+        game.play(*mv.unwrap_or(&all[0])).unwrap();
+    }
+    changed
+}
+
+fn check(keys: &str, games: u64) -> usize {
+    let rules = Rules::parse(format!("{{{keys}}}")).unwrap();
+    let mut prover = prover(&rules, usize::MAX).unwrap();
+    (0..games).map(|seed| check_a_game(&rules, prover.as_mut(), seed)).sum()
+}
+
+#[test]
+fn infinite_has_the_values_that_the_referee_gives() {
+    check("size: 3, keep: 3, win: {line: 3}", 1);
+}
+
+#[test]
+fn so_has_keep_with_other_keys_and_where_a_repetition_changes_the_value() {
+    let edges =
+        ["a1", "a2", "a3", "b1", "b3", "c1"].map(|cell| format!("{cell}/1, {cell}/2, {cell}/3"));
+    let edges = edges.join(", ");
+    let changed = [
+        "size: 3, keep: 3, blocked: [a1, c2], win: {line: 3}",
+        "size: 3, keep: 3, blocked: [a1, c3], misere: true, win: {line: 3}",
+        "size: 3, keep: 2, misere: true, win: {line: 2}",
+        "size: 3, blocked: [a1, b1, c1], keep: 3, win: {line: 3}",
+        "size: 3, keep: 2, win: {shape: [X.X]}",
+        "size: 3, blocked: [a1, b2], keep: 3, wrap: true, win: {line: 3}",
+        "size: 3, blocked: [a1, c2], keep: 3, per_turn: 2, first_turn: 1, win: {line: 3}",
+        &format!("size: 3x3x3, blocked: [{edges}], keep: 2, win: {{line: 2}}"),
+    ]
+    .map(|keys| check(keys, 2));
+    assert!(changed.iter().sum::<usize>() > 0);
+}

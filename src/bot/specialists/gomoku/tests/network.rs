@@ -1,0 +1,45 @@
+//! The network's estimates: the same however they are reached, and right where the position is plain.
+
+use rand::RngExt;
+
+use super::*;
+use crate::bot::search::vectors::Plain;
+use crate::bot::specialists::gomoku::board::Board;
+use crate::bot::specialists::network::ODDS;
+
+#[test]
+fn an_estimate_that_follows_stones_and_undos_is_that_of_the_plain_twin_from_nothing() {
+    for (seed, rule) in (0..6).zip(FiveRule::ALL.into_iter().cycle()) {
+        let (mut rng, network) = (seeded_rng(Some(seed)), network_for(rule));
+        let mut board = Board::new(Size::new(15, 12 + seed as u8).unwrap(), rule);
+        let mut evaluator = Evaluator::new(network);
+        for _ in 0..400 {
+            match rng.random_range(0..5) {
+                0 | 1 => board.undo(),
+                _ => board.place(*Vec::from_iter(board.free()).choose(&mut rng).unwrap()),
+            }
+            if rng.random_bool(0.3) {
+                let afresh = Evaluator::new(network).estimate_with(Plain, &board);
+                assert_eq!(evaluator.estimate(&board), afresh, "{rule:?}, seed {seed}");
+            }
+        }
+    }
+}
+
+fn estimate(rule: FiveRule, cells: [(u8, u8); 4], turn: fn((u8, u8)) -> (u8, u8)) -> i32 {
+    let mut board = Board::new(Size::new(15, 15).unwrap(), rule);
+    for (column, row) in cells.map(turn) {
+        board.place(board.point(Cell::new(column, row)));
+    }
+    Evaluator::new(network_for(rule)).estimate(&board)
+}
+
+#[test]
+fn stones_in_the_middle_beat_stones_in_the_corners_whichever_way_the_board_is_turned() {
+    let (ahead, behind) = ([(7, 7), (0, 0), (8, 7), (14, 0)], [(0, 0), (7, 7), (14, 0), (8, 7)]);
+    for rule in FiveRule::ALL {
+        let [good, bad] = [ahead, behind].map(|cells| estimate(rule, cells, |cell| cell));
+        assert!(good > ODDS && bad < -ODDS / 2, "{rule:?}: {good} and {bad}");
+        assert_eq!(estimate(rule, ahead, |(column, row)| (14 - row, column)), good);
+    }
+}

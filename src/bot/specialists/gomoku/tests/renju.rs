@@ -1,0 +1,191 @@
+//! Renju: the forbidden points against the referee, and all that rests on them against minimax.
+
+use rand::RngExt;
+use rand::seq::SliceRandom;
+
+use super::*;
+use crate::bot::Verdict;
+use crate::bot::specialists::gomoku::forbidden::{BLACK, allows, has_room, surely_allows};
+use crate::bot::specialists::gomoku::search::Replies;
+use crate::bot::specialists::gomoku::threat_search::{Attack, ThreatSearch};
+use crate::bot::specialists::shared_table::SharedTable;
+use crate::engine::Seat;
+
+fn renju(width: u8, height: u8) -> Rules {
+    rules(width, height, FiveRule::Renju)
+}
+
+/// The rows of `picture` fill the board from the top left.
+fn arranged(rules: Rules, picture: &str, mover: Seat) -> Game {
+    let size = rules.size();
+    let stones = (0..).zip(picture.split_whitespace()).flat_map(|(y, row)| {
+        (0..).zip(row.chars()).filter(|&(_, stone)| stone != '.').map(move |(x, stone)| {
+            let seat = if stone == 'X' { Seat::FIRST } else { Seat::SECOND };
+            (seat, size.cell_from_top_left(x, y).unwrap())
+        })
+    });
+    Game::arranged(rules, stones, mover).unwrap()
+}
+
+fn picture(game: &Game) -> String {
+    let size = game.rules().size();
+    let stone = |cell| game.mark(cell).map_or(".".into(), |mark| mark.seat().to_string());
+    let row = |row| (0..size.width()).map(|column| stone(Cell::new(column, row))).collect();
+    (0..size.height()).rev().map(row).collect::<Vec<String>>().join("\n")
+}
+
+/// Positions in which some point is forbidden to black, with either seat to move.
+fn positions_with_fouls(free: usize) -> impl Iterator<Item = Game> {
+    let rules = [renju(9, 8), renju(6, 11)];
+    let games =
+        (0..).map(move |seed| random_position(&rules[seed / 2 % 2], seed as u64, free + seed % 2));
+    games.filter(|game| {
+        let board = variant(game).board(game);
+        board.free().any(|point| !allows(&board, BLACK, point))
+    })
+}
+
+/// Whether the mover can force a win within `plies`, by the referee's word.
+fn wins_within(game: &mut Game, plies: u32) -> bool {
+    game.legal_moves().into_iter().any(|mv| wins_by(game, mv, plies))
+}
+
+fn wins_by(game: &mut Game, mv: Move, plies: u32) -> bool {
+    after(game, mv, |game| match game.status().is_over() {
+        true => game.status().winner().is_some(),
+        false => plies >= 3 && loses_within(game, plies - 1),
+    })
+}
+
+fn loses_within(game: &mut Game, plies: u32) -> bool {
+    let moves = game.legal_moves();
+    moves.into_iter().all(|mv| after(game, mv, |game| wins_within(game, plies - 1)))
+}
+
+#[test]
+fn the_forbidden_points_are_those_that_the_referee_refuses() {
+    let (mut forbidden, mut false_threes) = (0, 0);
+    for seed in 0..600 {
+        let rules = [renju(9, 8), renju(5, 13), renju(12, 12)][seed as usize % 3].clone();
+        let mut rng = seeded_rng(Some(seed));
+        let mut cells: Vec<Cell> = rules.size().cells().collect();
+        cells.shuffle(&mut rng);
+        cells.truncate(cells.len() * rng.random_range(20..50) / 100);
+        let seat = |index: usize| if index.is_multiple_of(5) { Seat::SECOND } else { Seat::FIRST };
+        let stones = cells.iter().enumerate().map(|(index, &cell)| (seat(index), cell));
+        let game = Game::arranged(rules, stones, Seat::FIRST).unwrap();
+        let (board, legal) = (variant(&game).board(&game), game.legal_moves());
+        for point in board.free() {
+            let (is_allowed, cell) = (allows(&board, BLACK, point), board.cell(point));
+            assert_eq!(
+                is_allowed,
+                legal.contains(&Move::at(cell)),
+                "{cell} in\n{}",
+                picture(&game)
+            );
+            forbidden += usize::from(!is_allowed);
+            false_threes += usize::from(is_allowed && !surely_allows(&board, BLACK, point));
+        }
+    }
+    assert!(forbidden > 1_500 && false_threes > 200, "only {forbidden} and {false_threes}");
+}
+
+#[test]
+fn proofs_agree_with_minimax_on_crowded_boards() {
+    let mut proofs = 0;
+    for mut game in positions_with_fouls(8).take(60) {
+        let (mut prover, mut minimax) = (prover(game.rules(), MEMORY).unwrap(), Minimax::default());
+        for aim in [Aim::Verdict, Aim::Distance] {
+            if let Some(proof) = prove(&mut *prover, &game, aim) {
+                minimax.check(&mut game, aim, proof);
+                proofs += 1;
+            }
+        }
+    }
+    assert!(proofs >= 20, "only {proofs} proofs");
+}
+
+#[test]
+fn short_results_and_their_distances_agree_with_minimax_on_open_boards() {
+    let (mut proofs, mut roomy) = (0, 0);
+    for mut game in positions_with_fouls(24).take(14) {
+        let is_decided = |&plies: &u32| match plies % 2 {
+            1 => wins_within(&mut game, plies),
+            _ => loses_within(&mut game, plies),
+        };
+        let distance = (1..=5).find(is_decided);
+        let table = SharedTable::new(MEMORY);
+        roomy += usize::from(has_room(&variant(&game).board(&game), BLACK));
+        let stop = StopCheck::new(&Budget::unlimited());
+        let search = &mut variant(&game).search(&game, &table, Replies::All, &stop);
+        let win =
+            ThreatSearch::new(search, Attack::Everything, u64::MAX).shortest_win(5).ok().unwrap();
+        let loss = ThreatSearch::new(search, Attack::Everything, u64::MAX).longest_defence(4);
+        let found = win.map(|win| (win.first, win.plies)).or(loss);
+        assert_eq!(found.map(|(_, plies)| plies), distance, "{}", game.move_list());
+        if let Some((point, plies)) = found {
+            let mv = Move::at(search.board.cell(point));
+            assert!(game.legal_moves().contains(&mv));
+            assert!(plies % 2 == 0 || wins_by(&mut game, mv, plies), "{}", game.move_list());
+            proofs += 1;
+        }
+    }
+    assert!(proofs >= 4 && roomy >= 4, "only {proofs} proofs, and {roomy} boards with room");
+}
+
+#[test]
+fn wins_by_fours_are_real_and_every_move_that_is_left_out_loses() {
+    let mut seen = Vec::new();
+    for mut game in positions_with_fouls(36).take(80) {
+        let (mut board, mut fours) = (variant(&game).board(&game), FourSearch::default());
+        if fours.win(&mut board, 7).is_some() {
+            assert!(wins_by_fours(&mut game, 7), "{}", game.move_list());
+        } else if tactics::immediate_win(&board).is_none() {
+            seen.push(check_left_out_moves(&mut game));
+        }
+    }
+    for pressure in [Pressure::Four, Pressure::Three, Pressure::Fours] {
+        assert!(seen.contains(&pressure), "{pressure:?}");
+    }
+}
+
+/// O's four on e11 can be stopped only on f10, where X would make two threes.
+const TRAP: &str = "
+    X........
+    .O.......
+    ..O......
+    ...O.....
+    .........
+    ......XX.
+    .....X...
+    .....X...";
+
+#[test]
+fn white_wins_by_a_four_whose_block_is_forbidden_and_black_still_moves() {
+    let mut game = arranged(renju(15, 15), TRAP, Seat::SECOND);
+    let mut prover = prover(game.rules(), MEMORY).unwrap();
+    for (verdict, plies) in [(Verdict::Win, 3), (Verdict::Loss, 2), (Verdict::Win, 1)] {
+        let proof = prove(&mut *prover, &game, Aim::Distance).unwrap();
+        assert_eq!((proof.verdict(), proof.plies()), (verdict, Some(plies)));
+        assert!(game.legal_moves().contains(&proof.best()));
+        game.play(player(game.rules(), 0).unwrap().choose(&game, &depth(3)).unwrap()).unwrap();
+    }
+    assert_eq!(game.status().winner(), Some(Seat::SECOND));
+}
+
+#[test]
+fn black_steps_out_of_a_trap() {
+    let mut game = arranged(renju(15, 15), TRAP, Seat::FIRST);
+    game.play(player(game.rules(), 0).unwrap().choose(&game, &depth(2)).unwrap()).unwrap();
+    assert!(!wins_within(&mut game, 3), "{}", game.move_list());
+}
+
+#[test]
+fn the_expert_fills_any_board_with_legal_moves() {
+    for mut game in positions_with_fouls(40).take(10).chain(positions_with_fouls(12).take(20)) {
+        let mut bot = player(game.rules(), 0).unwrap();
+        while !game.status().is_over() {
+            game.play(bot.choose(&game, &depth(3)).unwrap()).unwrap();
+        }
+    }
+}

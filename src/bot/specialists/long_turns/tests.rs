@@ -1,0 +1,119 @@
+//! The forcing search against the referee, with every reply tried.
+
+use rand::seq::IndexedRandom;
+
+use super::*;
+use crate::bot::seeded_rng;
+use crate::bot::specialists::testing::after;
+use crate::engine::Seat;
+
+fn game_after(keys: &str, moves: &str) -> Game {
+    let mut game = Game::new(Rules::parse(format!("{{{keys}}}")).unwrap());
+    game.play_list(moves).unwrap();
+    game
+}
+
+fn board_of(game: &Game) -> Board {
+    let (mut board, size) = (Board::new(game.rules().as_grid().unwrap()), game.rules().size());
+    for cell in size.cells() {
+        game.mark(cell)
+            .into_iter()
+            .for_each(|mark| board.place(mark.seat().index(), size.index(cell)));
+    }
+    board
+}
+
+/// A turn that fills a set or else begins a forced win, from the start of `side`'s turn.
+fn winning_turn(board: &mut Board, side: Side) -> Option<Vec<Point>> {
+    if let Some(set) = board.threats(side).min_by_key(|&set| board.gaps(set).count()) {
+        return Some(board.gaps(set).collect());
+    }
+    let (table, stop) =
+        (&mut TranspositionTable::new(1 << 20), &mut StopCheck::new(&Budget::unlimited()));
+    let marks = board.per_turn;
+    let search = ForcingSearch { board, table, stop, attacker: side, allowance: 2_000 };
+    search.winning_turn(marks).ok()?.map(|turn| turn.points)
+}
+
+/// Asserts that the mover wins against every defence. Returns the most turns that it takes.
+fn turns_to_win(game: &Game, board: &mut Board) -> usize {
+    let (me, mut game) = (game.status().turn().unwrap(), game.clone());
+    let turn = winning_turn(board, me.index()).unwrap_or_else(|| panic!("{}", game.move_list()));
+    for &point in &turn {
+        game.play(Move::at(game.rules().size().cells().nth(point).unwrap())).unwrap();
+    }
+    board.place_all(me.index(), &turn);
+    let turns = 1 + against_every_reply(&mut game, board, me, 0);
+    board.take_all_back(me.index(), &turn);
+    turns
+}
+
+/// The reply's marks are placed in the board's order, from the point `first` on.
+fn against_every_reply(game: &mut Game, board: &mut Board, me: Seat, first: Point) -> usize {
+    let Some(mover) = game.status().turn() else {
+        assert_eq!(game.status().winner(), Some(me), "{}", game.move_list());
+        return 0;
+    };
+    if mover == me {
+        return turns_to_win(game, board);
+    }
+    let size = game.rules().size();
+    let moves = game.legal_moves().into_iter().map(|mv| (mv, size.index(mv.cell())));
+    let turns = moves.filter(|&(_, point)| point >= first).map(|(mv, point)| {
+        board.place(mover.index(), point);
+        let turns = after(game, mv, |game| against_every_reply(game, board, me, point));
+        board.take_back(mover.index(), point);
+        turns
+    });
+    turns.max().unwrap_or(0)
+}
+
+#[test]
+fn a_win_by_forcing_turns_holds_against_every_defence() {
+    let mut rng = seeded_rng(Some(1));
+    let mut longest = 0;
+    for (keys, plies) in [
+        ("size: 7, per_turn: 2, first_turn: 1, win: {line: 5}", 15),
+        ("size: 7, per_turn: 2, first_turn: 1, win: {line: 5, exact: true}", 19),
+        ("size: 6, per_turn: 2, wrap: true, blocked: [a1], win: {line: 6}", 12),
+        ("size: 6, per_turn: 3, win: {line: 6}", 12),
+    ] {
+        let mut checked = 0;
+        for _ in 0..400 {
+            let mut game = game_after(keys, "");
+            while game.plies() < plies && !game.status().is_over() {
+                game.play(*game.legal_moves().choose(&mut rng).unwrap()).unwrap();
+            }
+            let (Some(me), mut board) = (game.status().turn(), board_of(&game)) else { continue };
+            let is_quiet = board.threats(me.index()).next().is_none();
+            if checked < 4 && is_quiet && winning_turn(&mut board, me.index()).is_some() {
+                longest = longest.max(turns_to_win(&game, &mut board));
+                checked += 1;
+            }
+        }
+        assert!(checked > 0, "{keys}");
+    }
+    assert!(longest > 2, "{longest}");
+}
+
+const CONNECT6: &str = "size: 19, per_turn: 2, first_turn: 1, win: {line: 6}";
+
+#[test]
+fn an_open_four_has_three_blocks_and_a_closed_one_is_not_forcing() {
+    let open = board_of(&game_after(CONNECT6, "j10 a1 a19 k10 l10 s1 s19 m10 c3"));
+    assert_eq!((turns::can_block(&open, 0, 1), turns::blocks(&open, 0).len()), (false, 3));
+    let closed = board_of(&game_after(CONNECT6, "j10 i10 a19 k10 l10 s1 s19 m10 c3"));
+    assert!(turns::can_block(&closed, 0, 1));
+}
+
+#[test]
+fn each_turn_is_listed_once_and_blocks_every_threat() {
+    let mut board = board_of(&game_after(CONNECT6, "j10 i10 a19 k10 l10 s1 s19 m10 c3"));
+    let (turns, mut seen) = (turns::quiet(&mut board, 1, 2, 100), std::collections::HashSet::new());
+    assert!(turns.len() > 10);
+    for turn in turns {
+        board.place_all(1, &turn.points);
+        assert!(board.threats(0).next().is_none() && seen.insert(board.hash()));
+        board.take_all_back(1, &turn.points);
+    }
+}

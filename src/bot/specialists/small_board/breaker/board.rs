@@ -1,0 +1,85 @@
+//! The maker's goals: each winning set, once for each letter.
+
+use crate::bot::specialists::small_board::layout::{Cells, Layout, each_cell};
+use crate::bot::specialists::small_board::symmetry;
+use crate::bot::specialists::small_board::symmetry::image;
+
+/// One bit to a goal.
+pub(super) type Goals = u64;
+/// The most cells that a set may have.
+pub(super) const LONGEST_SET: usize = 6;
+const PLACEMENTS: usize = 2 * Cells::BITS as usize;
+
+/// A letter, 0 or 1, on a cell.
+#[derive(Clone, Copy)]
+pub(super) struct Placement {
+    pub(super) cell: usize,
+    pub(super) letter: usize,
+}
+
+impl Placement {
+    pub(super) fn number(self) -> usize {
+        2 * self.cell + self.letter
+    }
+
+    pub(super) fn numbered(number: usize) -> Self {
+        Self { cell: number / 2, letter: number % 2 }
+    }
+
+    /// Each placement, given the cells for each letter.
+    pub(super) fn each(cells: [Cells; 2]) -> impl Iterator<Item = Self> {
+        let of = |letter| each_cell(cells[letter]).map(move |cell| Self { cell, letter });
+        of(0).chain(of(1))
+    }
+}
+
+pub(super) struct Goal {
+    pub(super) letter: usize,
+    pub(super) cells: Cells,
+    /// The cells on which the same letter would make an exact line too long.
+    pub(super) spoilers: Cells,
+}
+
+pub(super) struct Board {
+    pub(super) goals: Vec<Goal>,
+    /// By the placement's number: the goals that it brings nearer.
+    pub(super) helped_by: [Goals; PLACEMENTS],
+    /// By the placement's number: the goals that it ends.
+    pub(super) ended_by: [Goals; PLACEMENTS],
+    pub(super) symmetries: Vec<Vec<usize>>,
+}
+
+impl Board {
+    /// The board of these sets, each with its spoilers, unless they are too many or too long.
+    pub(super) fn new(sets: &[(Cells, Cells)]) -> Option<Self> {
+        let is_short = |&(cells, _): &(Cells, Cells)| cells.count_ones() as usize <= LONGEST_SET;
+        if 2 * sets.len() > Goals::BITS as usize || !sets.iter().all(is_short) {
+            return None;
+        }
+        let goals = sets
+            .iter()
+            .flat_map(|&(cells, spoilers)| [0, 1].map(|letter| Goal { letter, cells, spoilers }));
+        let goals: Vec<_> = goals.collect();
+        let (mut helped_by, mut ended_by) = ([0; PLACEMENTS], [0; PLACEMENTS]);
+        for (index, &Goal { letter, cells, spoilers }) in goals.iter().enumerate() {
+            for cell in each_cell(cells) {
+                helped_by[Placement { cell, letter }.number()] |= 1 << index;
+                ended_by[Placement { cell, letter: 1 - letter }.number()] |= 1 << index;
+            }
+            for cell in each_cell(spoilers) {
+                ended_by[Placement { cell, letter }.number()] |= 1 << index;
+            }
+        }
+        let mut symmetries =
+            symmetry::of_sets(&Layout::new(sets.iter().map(|set| set.0).collect())?);
+        symmetries.retain(|map| {
+            sets.iter()
+                .all(|&(cells, spoilers)| sets.contains(&(image(map, cells), image(map, spoilers))))
+        });
+        Some(Self { goals, helped_by, ended_by, symmetries })
+    }
+
+    pub(super) fn each(&self, goals: Goals) -> impl Iterator<Item = &Goal> {
+        each_cell(goals).map(|index| &self.goals[index])
+    }
+}

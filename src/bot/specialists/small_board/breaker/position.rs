@@ -1,0 +1,110 @@
+//! A position of a game in which both sides place either letter, and only the maker wants a set.
+
+use super::board::{Board, Goal, Goals, LONGEST_SET, Placement};
+use crate::bot::specialists::small_board::layout::{Cells, each_cell};
+use crate::bot::specialists::small_board::symmetry::image;
+use crate::engine::mix;
+
+#[derive(Clone, Copy)]
+pub(super) struct Position<'a> {
+    board: &'a Board,
+    pub(super) free: Cells,
+    /// By letter.
+    marks: [Cells; 2],
+    /// The goals that may still be met: those that lack one cell, those that lack two, and so on.
+    pub(super) lacking: [Goals; LONGEST_SET],
+    pub(super) maker_moves: bool,
+}
+
+impl<'a> Position<'a> {
+    pub(super) fn new(board: &'a Board, free: Cells, marks: [Cells; 2], maker_moves: bool) -> Self {
+        let mut lacking = [0; LONGEST_SET];
+        for (index, goal) in board.goals.iter().enumerate() {
+            let lacks = goal.cells & !marks[goal.letter];
+            if lacks != 0 && lacks & !free == 0 && goal.spoilers & marks[goal.letter] == 0 {
+                lacking[lacks.count_ones() as usize - 1] |= 1 << index;
+            }
+        }
+        Self { board, free, marks, lacking, maker_moves }
+    }
+
+    /// The position after a move that meets no goal.
+    pub(super) fn place(mut self, placement: Placement) -> Self {
+        let helped = self.board.helped_by[placement.number()];
+        let untouched = !helped & !self.board.ended_by[placement.number()];
+        for count in 0..LONGEST_SET {
+            let longer = self.lacking.get(count + 1).map_or(0, |longer| longer & helped);
+            self.lacking[count] = self.lacking[count] & untouched | longer;
+        }
+        self.free &= !(1 << placement.cell);
+        self.marks[placement.letter] |= 1 << placement.cell;
+        self.passed()
+    }
+
+    /// The same board, with the other side to move.
+    pub(super) fn passed(self) -> Self {
+        Self { maker_moves: !self.maker_moves, ..self }
+    }
+
+    pub(super) fn live(&self) -> Goals {
+        self.lacking.iter().fold(0, |live, goals| live | goals)
+    }
+
+    /// For each goal that may still be met, the cells that it lacks.
+    pub(super) fn needs(&self) -> impl Iterator<Item = Cells> {
+        self.board.each(self.live()).map(|goal| goal.cells & self.free)
+    }
+
+    /// By letter: the free cells of the goals that lack just so many.
+    pub(super) fn cells_lacking(&self, count: usize) -> [Cells; 2] {
+        let mut cells = [0; 2];
+        for goal in self.board.each(self.lacking[count - 1]) {
+            cells[goal.letter] |= goal.cells & self.free;
+        }
+        cells
+    }
+
+    /// By letter: the breaker's moves that neither meet a goal nor leave one to be met at once.
+    pub(super) fn safe_moves(&self) -> [Cells; 2] {
+        let mut safe = self.cells_lacking(2).map(|cells| self.free & !cells);
+        for goal in self.board.each(self.lacking[0]) {
+            safe[goal.letter] &= goal.spoilers;
+            safe[1 - goal.letter] &= goal.cells;
+        }
+        safe
+    }
+
+    /// Those of `moves` that differ: one of each symmetrical kind, and one on a cell that no longer
+    /// matters. Such a move can't be left out, since either side may gain by waiting.
+    pub(super) fn distinct(&self, moves: [Cells; 2]) -> [Cells; 2] {
+        let useful = self
+            .board
+            .each(self.live())
+            .fold(0, |useful, goal| useful | goal.cells | goal.spoilers);
+        let idle = moves[0] & !useful;
+        let mut moves = [moves[0] & useful | idle & idle.wrapping_neg(), moves[1] & useful];
+        if self.marks == [0, 0] {
+            moves[1] = 0;
+        }
+        for map in &self.board.symmetries {
+            if self.marks.iter().all(|&marks| image(map, marks) == marks) {
+                let later = each_cell(useful).filter(|&cell| map[cell] < cell);
+                let later = later.fold(0, |later, cell| later | 1 << cell);
+                moves = moves.map(|cells| cells & !later);
+            }
+        }
+        moves
+    }
+
+    /// Equal for positions with the same needs, spoilers and number of free cells, whichever letter
+    /// is which.
+    pub(super) fn key(&self) -> u64 {
+        let mut sums = [0u64; 2];
+        for &Goal { letter, cells, spoilers } in self.board.each(self.live()) {
+            let hash = mix(mix(cells & self.free) ^ spoilers & self.free);
+            sums[letter] = sums[letter].wrapping_add(hash);
+        }
+        let turn = u64::from(2 * self.free.count_ones()) + u64::from(self.maker_moves);
+        mix(mix(sums[0]).wrapping_add(mix(sums[1])) ^ turn)
+    }
+}

@@ -1,0 +1,91 @@
+//! Verdicts for small boards on which the first to fill a winning set wins: K in a row, and shapes,
+//! also with layers, blocked cells or no edges.
+//!
+//! A verdict is the answer to two questions, "can the mover force a win?" and "can its rival?".
+//! Distances are left to the general prover. On a board with layers an [`attack`] looks for wins
+//! too, and [`cube`] lets `expert` play them. Games with a [`breaker`] have a prover of their own.
+
+mod attack;
+mod breaker;
+pub(crate) mod cube;
+mod evaluation;
+mod layout;
+mod occupancy;
+mod pairing;
+mod prover;
+mod question;
+mod reduced;
+pub(crate) mod symmetry;
+#[cfg(test)]
+mod tests;
+
+use attack::Attacker;
+use layout::{Cells, Layout};
+use prover::SmallBoardProver;
+
+use crate::bot::Prover;
+use crate::bot::search::transposition::TranspositionTable;
+use crate::bot::search::winning_sets::{PatternSets, winning_sets};
+use crate::engine::variant::{Marks, Variations};
+use crate::engine::{Cell, GridRules, Kind, Line, Rules, Size, WinCondition, variant};
+
+/// The prover for `rules`, if the board is small and they suit one.
+pub(crate) fn prover(rules: &Rules, memory: usize) -> Option<Box<dyn Prover>> {
+    let rules = rules.as_grid()?;
+    let Some(layout) = layout_for(rules) else { return breaker::prover(rules, memory) };
+    // A flat board has too few sets through each cell for an attacker to repay its cost.
+    let attacker = rules.size.is_layered().then(|| Attacker::new(&layout)).flatten();
+    Some(Box::new(SmallBoardProver { layout, attacker, table: TranspositionTable::new(memory) }))
+}
+
+/// The layout of `rules`, if the board is small and an extra mark can never harm its owner.
+fn layout_for(rules: &GridRules) -> Option<Layout> {
+    // With more players, it is asked only when two are left.
+    let GridRules { size, players: _, gravity: false, misere: false, win, variations } = rules
+    else {
+        return None;
+    };
+    let Variations {
+        wrap: _,
+        blocked: _,
+        marks: Marks::Own,
+        breaker: false,
+        keep: None,
+        turns,
+        renju: false,
+    } = variations
+    else {
+        return None;
+    };
+    let is_supported = |WinCondition(kind): &WinCondition| match kind {
+        Kind::Line(Line { length: _, exact }) => !exact,
+        Kind::Shape(_) => true,
+    };
+    if size.area() > Cells::BITS as usize
+        || *turns != Default::default()
+        || !win.iter().all(is_supported)
+    {
+        return None;
+    }
+    if rules.is_plain() {
+        let symmetries = symmetry::of_rectangle(size.width().into(), size.height().into());
+        return Some(Layout { symmetries, ..Layout::new(plain_sets(rules))? });
+    }
+    let layout = Layout::new(
+        variant::winning_sets(rules).iter().map(|set| mask(*size, &set.cells)).collect(),
+    )?;
+    Some(Layout { symmetries: symmetry::of_sets(&layout), ..layout })
+}
+
+fn plain_sets(rules: &GridRules) -> Vec<Cells> {
+    let mut sets = Vec::new();
+    for PatternSets { anchors, steps, .. } in winning_sets(rules) {
+        let mask: Cells = steps.iter().map(|step| 1 << step).sum();
+        sets.extend(anchors.iter().map(|anchor| mask << anchor));
+    }
+    sets
+}
+
+fn mask(size: Size, cells: &[Cell]) -> Cells {
+    cells.iter().fold(0, |mask, &cell| mask | 1 << size.index(cell))
+}

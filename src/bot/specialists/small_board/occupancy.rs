@@ -1,0 +1,48 @@
+//! What stands on a small board, as the seat to move sees it.
+
+use super::layout::Cells;
+use super::symmetry::image;
+use crate::bot::search::model::Turn;
+use crate::engine::{Game, Mark, Move, Seat};
+
+/// A cell that is in none of these is blocked, or a third seat's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Occupancy {
+    pub(super) own: Cells,
+    pub(super) theirs: Cells,
+    pub(super) free: Cells,
+}
+
+impl Occupancy {
+    /// The marks of a game that isn't over.
+    pub(super) fn of(game: &Game) -> Option<Self> {
+        let turn = Turn::of(game.standing())?;
+        let [own, theirs] = [turn.seat, turn.next_seat()].map(|seat| cells_of(game, seat));
+        Some(Self { own, theirs, free: free_cells(game) })
+    }
+
+    /// The position after a move on `cell`, as the other side sees it.
+    pub(super) fn after(self, cell: usize) -> Self {
+        Self { own: self.theirs, theirs: self.own | 1 << cell, free: self.free & !(1 << cell) }
+    }
+
+    pub(super) fn under(self, map: &[usize]) -> Self {
+        let [own, theirs, free] = [self.own, self.theirs, self.free].map(|cells| image(map, cells));
+        Self { own, theirs, free }
+    }
+}
+
+pub(super) fn cells_of(game: &Game, owner: Seat) -> Cells {
+    let size = game.rules().size();
+    let cells = size.cells().filter(|&cell| game.mark(cell).map(Mark::seat) == Some(owner));
+    cells.map(|cell| 1 << size.index(cell)).sum()
+}
+
+pub(super) fn free_cells(game: &Game) -> Cells {
+    let size = game.rules().size();
+    game.legal_moves().iter().fold(0, |free, mv| free | 1 << size.index(mv.cell()))
+}
+
+pub(super) fn move_to(game: &Game, cell: usize) -> Option<Move> {
+    game.rules().size().cells().nth(cell).map(Move::at)
+}

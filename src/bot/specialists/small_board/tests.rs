@@ -1,0 +1,170 @@
+//! The provers of variants, checked against plain minimax.
+
+use std::collections::HashMap;
+
+use rand::seq::SliceRandom;
+
+use super::attack::Attacker;
+use super::occupancy::{Occupancy, free_cells, move_to};
+use super::reduced::Side;
+use super::{layout_for, mask, prover};
+use crate::bot::search::proof_numbers::{ProofNumberSearch, Resolution};
+use crate::bot::search::transposition::TranspositionTable;
+use crate::bot::specialists::testing::{Minimax, after, prove};
+use crate::bot::{Aim, Budget, StopCheck, Verdict, seeded_rng};
+use crate::engine::variant::winning_sets;
+use crate::engine::{Game, Move, Rules, Status};
+
+fn rules(keys: &str) -> Rules {
+    Rules::parse(format!("{{{keys}}}")).unwrap()
+}
+
+/// Random games with so many free cells. Where they can, their moves leave no set that lacks just
+/// one cell, since most endgames are otherwise trivial.
+fn endgames(rules: &Rules, free: u32, count: usize) -> Vec<Game> {
+    let (size, mut rng) = (rules.size(), seeded_rng(Some(1)));
+    let sets = winning_sets(rules.as_grid().unwrap());
+    let sets: Vec<_> = sets.iter().map(|set| mask(size, &set.cells)).collect();
+    let mut wander = || {
+        let mut game = Game::new(rules.clone());
+        let (mut letters, mut empty) = ([0, 0], free_cells(&game));
+        while empty.count_ones() > free {
+            let (turn, mut moves) = (game.status().turn()?, game.legal_moves());
+            let after = |mv: &Move| {
+                let (mut letters, cell) = (letters, 1 << size.index(mv.cell()));
+                letters[mv.mark().unwrap_or(turn).index()] |= cell;
+                (letters, empty & !cell)
+            };
+            let unrest = |mv: &Move| -> u32 {
+                let (letters, empty) = after(mv);
+                let lacks =
+                    letters.into_iter().flat_map(|own: u64| sets.iter().map(move |set| set & !own));
+                let live = lacks.filter(|lacks| lacks & !empty == 0);
+                live.map(|lacks| if lacks == 0 { 100 } else { lacks.is_power_of_two().into() })
+                    .sum()
+            };
+            moves.shuffle(&mut rng);
+            let calm = moves.iter().find(|mv| unrest(mv) == 0);
+            let mv = *calm.or_else(|| moves.iter().min_by_key(|mv| unrest(mv)))?;
+            (letters, empty) = after(&mv);
+            game.play(mv).unwrap();
+        }
+        (!game.status().is_over()).then_some(game)
+    };
+    let games: Vec<_> = (0..50 * count).filter_map(|_| wander()).take(count).collect();
+    assert_eq!(games.len(), count, "{}", rules.to_yaml());
+    games
+}
+
+#[test]
+fn symmetries_are_found_from_the_sets() {
+    for (keys, count) in [
+        ("size: 4x4x4, win: {line: 4}", 192),
+        ("size: 3x3x3, win: {line: 3}", 48),
+        ("size: 4x4x4, blocked: [a1/1], win: {line: 4}", 12),
+        ("size: 3, blocked: [a1], win: {line: 3}", 2),
+    ] {
+        let layout = layout_for(rules(keys).as_grid().unwrap()).unwrap();
+        assert_eq!(layout.symmetries.len() + 1, count, "{keys}");
+    }
+}
+
+#[test]
+fn endgames_with_layers_wrap_and_blocked_cells_are_proven_right() {
+    for keys in [
+        "size: 4x4x4, win: {line: 4}",
+        "size: 4x3x3, blocked: [b2/2, c2/2], win: {line: 4}",
+        "size: 3x3x3, blocked: [b2/2, a1/1, c3/1, b2/1, b2/3, a2/2], win: {line: 3}",
+        "size: 4, wrap: true, win: {line: 4}",
+        "size: 5x4, wrap: true, blocked: [b2], win: {line: 4}",
+        "size: 4, blocked: [b2, d4], win: [{line: 4}, {shape: [XX, XX]}]",
+    ] {
+        let rules = rules(keys);
+        let mut provers = [1 << 22, 0].map(|memory| prover(&rules, memory).unwrap());
+        let mut minimax = Minimax::default();
+        for mut game in endgames(&rules, 8, 6) {
+            for prover in &mut provers {
+                let proof = prove(prover.as_mut(), &game, Aim::Verdict).unwrap();
+                minimax.check(&mut game, Aim::Verdict, proof);
+            }
+        }
+    }
+}
+
+/// These have too many free cells for minimax. The prover without an attacker shares none of its
+/// reasoning.
+#[test]
+fn an_attack_claims_only_wins_that_the_reduced_game_has() {
+    let rules = rules("size: 4x4x4, win: {line: 4}");
+    let layout = || layout_for(rules.as_grid().unwrap()).unwrap();
+    let table = || TranspositionTable::new(1 << 24);
+    let mut plain = super::SmallBoardProver { layout: layout(), attacker: None, table: table() };
+    let (layout, mut table, stop) = (layout(), table(), StopCheck::new(&Budget::unlimited()));
+    let (attacker, mut claims) = (Attacker::new(&layout).unwrap(), [0, 0]);
+    for mut game in [18, 22, 26].into_iter().flat_map(|free| endgames(&rules, free, 15)) {
+        let marks = Occupancy::of(&game).unwrap();
+        let mut search = ProofNumberSearch::new(&mut table, &stop);
+        let mut settle =
+            |side| attacker.settle(&mut search, &layout, marks, side, 2_000).ok().flatten();
+        let mut verdict = |game: &mut Game| prove(&mut plain, game, Aim::Verdict).unwrap().verdict;
+        if let Some(Resolution::Succeeds(Some(cell))) = settle(Side::Attacker) {
+            let mv = move_to(&game, cell).unwrap();
+            let is_lost =
+                |game: &mut Game| game.status().is_over() || verdict(game) == Verdict::Loss;
+            assert!(after(&mut game, mv, is_lost), "{}", game.move_list());
+            claims[0] += 1;
+        } else if settle(Side::Defender) == Some(Resolution::Fails) {
+            assert_eq!(verdict(&mut game), Verdict::Loss, "{}", game.move_list());
+            claims[1] += 1;
+        }
+    }
+    assert!(claims[0] > 0, "{claims:?}");
+}
+
+/// Plain minimax, for a game that can be won by the other seat's move.
+fn wins_with(game: &mut Game, mv: Move, known: &mut HashMap<u64, bool>) -> bool {
+    let mover = game.status().turn();
+    after(game, mv, |game| match game.status() {
+        Status::Turn(_) => !mover_wins(game, known),
+        over => over.winner() == mover,
+    })
+}
+
+fn mover_wins(game: &mut Game, known: &mut HashMap<u64, bool>) -> bool {
+    if let Some(&wins) = known.get(&game.position_hash()) {
+        return wins;
+    }
+    let wins = game.legal_moves().into_iter().any(|mv| wins_with(game, mv, known));
+    known.insert(game.position_hash(), wins);
+    wins
+}
+
+#[test]
+fn games_with_a_breaker_are_proven_right() {
+    let mut wins_by_seat = [0, 0];
+    for keys in [
+        "size: 3, win: {line: 3}",
+        "size: 4x3, win: {line: 3, exact: true}",
+        "size: 4, win: {line: 4}",
+        "size: 4, wrap: true, blocked: [b2], win: {line: 4}",
+        "size: 5, win: {line: 4}",
+        "size: 5, win: {line: 4, exact: true}",
+        "size: 4, win: [{line: 4}, {shape: [XX, XX]}]",
+        "size: 6, win: {line: 5}",
+        "size: 6, win: {line: 5, exact: true}",
+    ] {
+        let (rules, mut known) =
+            (rules(&format!("marks: any, breaker: true, {keys}")), HashMap::new());
+        let mut provers = [1 << 22, 0].map(|memory| prover(&rules, memory).unwrap());
+        for mut game in [6, 7, 8].into_iter().flat_map(|free| endgames(&rules, free, 5)) {
+            let (wins, context) = (mover_wins(&mut game, &mut known), game.move_list());
+            for prover in &mut provers {
+                let proof = prove(prover.as_mut(), &game, Aim::Verdict).unwrap();
+                assert_eq!(proof.verdict == Verdict::Win, wins, "{keys}: {context}");
+                assert_eq!(wins_with(&mut game, proof.best, &mut known), wins, "{keys}: {context}");
+            }
+            wins_by_seat[(game.plies() + usize::from(!wins)) % 2] += 1;
+        }
+    }
+    assert!(wins_by_seat.iter().all(|&wins| wins > 10), "{wins_by_seat:?}");
+}

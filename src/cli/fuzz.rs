@@ -1,0 +1,175 @@
+//! Every parser that we wrote, as a function of raw bytes. None may panic, and what one accepts
+//! must come back the same from being written and read again. The fuzzer in `tests/fuzz` and the
+//! seeded test below share it.
+
+use std::io::Cursor;
+use std::sync::LazyLock;
+
+use crate::bot::Budget;
+use crate::controller::GameAction;
+use crate::engine::{Game, Rules, Size};
+use crate::files::home::{Progress, Settings};
+use crate::files::move_tree::MoveTree;
+use crate::files::record;
+use crate::files::record::{Format, Record, Records, RuleFlags};
+use crate::session::{Level, TimeControl};
+use crate::study::AnalysisAction;
+use crate::study::practice::Typed;
+use crate::table::gomocup::Brain;
+use crate::table::{SeatChoice, gomocup, name_players};
+use crate::text::lines;
+use crate::tui::Theme;
+use crate::{cli, net, tui};
+
+static PRESETS: LazyLock<Vec<Rules>> =
+    LazyLock::new(|| Rules::preset_names().filter_map(Rules::preset).collect());
+
+/// Gives `input` to the parser of that name.
+pub fn feed(parser: &str, input: &[u8]) {
+    let (_, feed) = PARSERS.iter().find(|(name, _)| *name == parser).expect("a parser's name");
+    feed(input);
+}
+
+type Parser = fn(&[u8]);
+
+/// Each has a folder of that name in `tests/fixtures/samples`.
+const PARSERS: [(&str, Parser); 17] = [
+    ("address", |input| lines(input).flatten().for_each(|line| net::feed_address(&line))),
+    ("gomocup", manager),
+    ("lists", |input| records(input, Format::Json)),
+    ("moves", |input| PRESETS.iter().for_each(|it| moves(it, &String::from_utf8_lossy(input)))),
+    ("pgn", pgn),
+    ("progress", Progress::feed),
+    ("psq", |input| records(input, Format::Psq)),
+    ("replies", brain),
+    ("rules", rule_file),
+    ("save", |input| records(input, Format::Json)),
+    ("settings", Settings::feed),
+    ("sgf", |input| records(input, Format::Sgf)),
+    ("store", |input| net::feed_stored_room(&Vec::from_iter(lines(input).flatten()))),
+    ("terminal", tui::feed),
+    ("ticket", net::feed_ticket),
+    ("wire", |input| net::feed_messages(&Vec::from_iter(lines(input).flatten()))),
+    ("words", |input| lines(input).flatten().for_each(|line| words(&line))),
+];
+
+/// What a Gomocup manager says to us.
+fn manager(input: &[u8]) {
+    let mut brain =
+        Brain::new(Level::Random.strategy(Some(1)), Budget::default(), Default::default());
+    let mut replies = lines(input).flatten().filter_map(|line| brain.respond(&line));
+    assert!(replies.all(|reply| !reply.contains(char::is_control)));
+}
+
+/// What an outside brain answers.
+fn brain(input: &[u8]) {
+    let mut game = Game::new(Rules::preset("renju").expect("it is a preset"));
+    lines(input).flatten().for_each(|line| gomocup::feed_reply(&line, &mut game));
+}
+
+/// A typed command, or a flag's value.
+fn words(text: &str) {
+    for game in PRESETS.iter().cloned().map(Game::new) {
+        let _ = (AnalysisAction::parse(text, &game, &[]), Typed::parse(text, &game));
+    }
+    if let Ok(control) = text.parse::<TimeControl>() {
+        assert_eq!(control.to_string().parse().ok(), Some(control));
+    }
+    if let Ok(size) = text.parse::<Size>() {
+        assert_eq!(size.to_string().parse(), Ok(size));
+    }
+    let _ = (text.parse::<SeatChoice>().map(|seat| name_players(&[seat])), text.parse::<Theme>());
+    cli::feed_match_flags(text);
+}
+
+fn moves(rules: &Rules, text: &str) {
+    let (mut game, mut again) = (Game::new(rules.clone()), Game::new(rules.clone()));
+    drop(GameAction::parse(text, &game));
+    if let Err(error) = game.play_list(text) {
+        assert!(!error.to_string().contains(char::is_control));
+    }
+    assert!(again.play_list(&game.move_list()).is_ok() && again == game);
+}
+
+fn rule_file(input: &[u8]) {
+    let Ok(rules) = Rules::parse(input) else { return };
+    assert_eq!(Rules::parse(rules.to_yaml()).as_ref(), Ok(&rules));
+    assert_eq!(Rules::from_json(&rules.to_json()).as_ref(), Ok(&rules));
+    let game = Game::new(rules);
+    for mv in game.legal_moves().into_iter().take(8) {
+        assert!(game.clone().play(mv).is_ok());
+    }
+}
+
+fn records(input: &[u8], format: Format) {
+    let records = record::read_any(Cursor::new(input.to_vec()), &RuleFlags::default());
+    for record in records.into_iter().flatten().flatten().take(8) {
+        let tree = record.tree();
+        let main_line = tree.line_after(MoveTree::ROOT).filter_map(|node| tree.step(node));
+        assert!(main_line.eq(record.game.history().iter().copied()));
+        let Ok(text) = format.write(&record) else { continue };
+        let again = record::read(text.as_bytes()).ok();
+        let again = again.and_then(|mut games| games.next()?.ok());
+        let outline = |record: &Record| (record.game.plies(), lines_of(record));
+        assert_eq!(again.as_ref().map(outline), Some(outline(&record)), "{text}");
+    }
+}
+
+/// The moves of its variations, as a save lists them.
+fn lines_of(record: &Record) -> Option<String> {
+    let save = Format::Json.write(record).ok()?;
+    save.lines()
+        .find(|line| line.starts_with("  \"variations\""))
+        .map(|line| line.trim_end_matches(',').into())
+}
+
+/// Skipping the variations must change nothing else.
+fn pgn(input: &[u8]) {
+    records(input, Format::Pgn);
+    let (input, flags) = (Cursor::new(input.to_vec()), RuleFlags::default());
+    let outline = |records: Option<Records>| {
+        let records = records.into_iter().flatten().flatten().take(8);
+        Vec::from_iter(records.map(|record| (record.remark(), record.game)))
+    };
+    let whole = record::read_any(input.clone(), &flags).ok();
+    assert_eq!(outline(record::read_main_lines(input, &flags).ok()), outline(whole));
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use rand::rngs::Xoshiro256PlusPlus;
+    use rand::{RngExt, SeedableRng};
+
+    /// Overwrites, cuts and repeats parts of a good input.
+    fn damage(sample: &[u8], dice: &mut Xoshiro256PlusPlus) -> Vec<u8> {
+        const AWKWARD: &[u8] = b"0199-.,:;\"'\\{}[]()&*#$ \t\r\n\0\x1b\xc3\xffxX";
+        let mut bytes = sample.to_vec();
+        for _ in 0..dice.random_range(1..4) {
+            let at = dice.random_range(..bytes.len());
+            let end = bytes.len().min(at + dice.random_range(1..9));
+            let new = match dice.random_range(0..3) {
+                0 => vec![AWKWARD[dice.random_range(..AWKWARD.len())]],
+                1 => [&[AWKWARD[dice.random_range(..AWKWARD.len())]], &bytes[at..end]].concat(),
+                _ => bytes[at..end].repeat(dice.random_range(2..6)),
+            };
+            bytes.splice(at..end, new);
+        }
+        bytes
+    }
+
+    /// What the fuzzer finds goes into these folders too.
+    #[test]
+    fn every_parser_survives_its_samples_whole_and_damaged() {
+        for (name, feed) in super::PARSERS {
+            let folder = format!("{}/tests/fixtures/samples/{name}", env!("CARGO_MANIFEST_DIR"));
+            for file in fs::read_dir(folder).unwrap() {
+                let (sample, mut dice) =
+                    (fs::read(file.unwrap().path()).unwrap(), Xoshiro256PlusPlus::seed_from_u64(1));
+                let inputs = std::iter::repeat_with(|| damage(&sample, &mut dice)).take(1_500);
+                inputs.chain([sample.clone()]).for_each(|input| feed(&input));
+            }
+        }
+    }
+}

@@ -1,0 +1,31 @@
+//! The coach, in line mode. Each answer takes about as long as a bot's move.
+
+use anyhow::Result;
+
+use crate::bot::Budget;
+use crate::cli::output::Output;
+use crate::engine::Game;
+use crate::study::coach::{Analysis, Coach, Review};
+use crate::study::{coaching, reviewing};
+
+/// Prints each side's threats, and what is proven of each move.
+pub(super) fn survey(game: &Game, budget: &Budget, out: Output) -> Result<()> {
+    let listed = Analysis::worth_listing(game.legal_moves().len());
+    let analysis = Coach::new().analyse(game, listed, budget, drop);
+    [coaching::threats(game), coaching::values(&analysis)]
+        .concat()
+        .iter()
+        .try_for_each(|line| out.say(line))
+}
+
+/// Prints a review, and returns it.
+pub(super) fn review(
+    coach: &mut Coach,
+    game: &Game,
+    budget: &Budget,
+    out: Output,
+) -> Result<Option<Review>> {
+    let review = coach.review(game, budget);
+    let words = review.as_ref().map(|review| reviewing::in_full(review, game));
+    out.say(words.as_deref().unwrap_or(reviewing::NO_REVIEW)).map(|()| review)
+}

@@ -1,0 +1,295 @@
+//! What line mode prints during a game, and when it asks for a line.
+
+use std::mem;
+use std::time::Instant;
+
+use anyhow::{Result, bail};
+
+use super::{Ending, coach};
+use crate::bot::Budget;
+use crate::cli::output::{Output, is_keyboard};
+use crate::controller::{
+    Controller, GameAction, Response, TableSource, help_text, how_to_move, opening_help,
+};
+use crate::engine::Seat;
+use crate::session::{Observer, Snapshot, Stage, Update};
+use crate::study::AnalysisController;
+use crate::study::coach::Coach;
+use crate::table::{
+    EventSender, Headline, Invite, Pause, Request, Services, TableEvent, TableSender, TableUpdate,
+    TableView,
+};
+use crate::text::{diagram, opening, qr, words};
+
+/// A larger board than this is not printed between bots' moves: it would flood the screen.
+const WATCHABLE_CELLS: usize = 400;
+
+/// Line mode's observer only queues each update for the event loop, where [`Dialogue`] prints it.
+fn observer(sender: TableSender) -> impl Observer {
+    move |update: &Update, snapshot: &Snapshot| sender.send_update(update, snapshot)
+}
+
+pub(super) struct Dialogue {
+    pub(super) controller: Controller,
+    out: Output,
+    /// For the coach.
+    budget: Budget,
+    /// Whether the board has changed since it was last printed.
+    needs_board: bool,
+    /// Whether anything has been printed since the last prompt.
+    needs_prompt: bool,
+    /// Whether `quit` was the last line, and was answered with a warning.
+    is_about_to_quit: bool,
+    /// The headline that was printed last.
+    headline: Option<Headline>,
+}
+
+impl Dialogue {
+    pub(super) fn new(
+        source: TableSource,
+        services: &Services,
+        events: &EventSender,
+        out: Output,
+    ) -> Self {
+        let controller = Controller::open(source, services, events, observer, Instant::now());
+        let budget = services.bots.budget.clone();
+        Self {
+            controller,
+            out,
+            budget,
+            needs_board: false,
+            needs_prompt: true,
+            is_about_to_quit: false,
+            headline: None,
+        }
+    }
+
+    fn view(&self) -> &TableView {
+        self.controller.view()
+    }
+
+    pub(super) fn is_watching_an_ended_game(&self) -> bool {
+        !self.view().has_own_seat() && self.view().game().status().is_over()
+    }
+
+    pub(super) fn takes_input(&self) -> bool {
+        self.view().has_own_seat() || self.view().status.online.is_some()
+    }
+
+    /// A script's lines all come at once, so its moves and its end wait until it is our turn.
+    pub(super) fn is_ready_for(&self, line: Option<&str>) -> bool {
+        let view = self.view();
+        let action = line.map(|line| GameAction::parse(line, view.game()));
+        // A person need not wait for a bot to finish what they are about to throw away.
+        if let Some(Ok(GameAction::Quit | GameAction::Request(Request::Undo))) = action
+            && is_keyboard()
+        {
+            return true;
+        }
+        let may_go_out_of_turn = match action {
+            None => view.status.online.as_ref().is_some_and(|online| online.has_free_seat),
+            Some(Ok(GameAction::Request(Request::Play(_) | Request::Choose(_))) | Err(_)) => false,
+            Some(Ok(_)) => true,
+        };
+        let is_our_turn = view.own_turn().is_some()
+            || view.game().status().is_over()
+            || view.status.pause.is_some();
+        !view.status.is_busy && (is_our_turn || may_go_out_of_turn || is_keyboard())
+    }
+
+    pub(super) fn answer(&mut self, line: &str) -> Result<Option<Ending>> {
+        self.needs_prompt = true;
+        let (out, was_warned) = (self.out, mem::take(&mut self.is_about_to_quit));
+        match self.controller.enter(line, Instant::now()) {
+            Response::None => {}
+            Response::Refused(reason) => out.say(format!("Sorry, {reason}."))?,
+            Response::CoachToggled => {
+                self.needs_board = self.controller.is_coach_on();
+                out.say(if self.needs_board { "The coach is on." } else { "The coach is off." })?;
+            }
+            Response::Review { record, programs, then_retry } => {
+                let analysis = AnalysisController::new(*record, programs);
+                let review =
+                    coach::review(&mut Coach::new(), analysis.main_line(), &self.budget, out)?;
+                match review.and_then(|review| analysis.retry(&review)) {
+                    Some(retry) if then_retry => return Ok(Some(Ending::PlayOn(Box::new(retry)))),
+                    Some(_) => out.say("Type retry to try again from the move that lost it.")?,
+                    None => {}
+                }
+            }
+            Response::Board => self.needs_board = true,
+            Response::Share(command) => out.say(format!("To set up this position:\n{command}"))?,
+            Response::Invitation => self.show_invitation()?,
+            Response::Help => {
+                out.say(help_text(self.view().game().rules()))?;
+                self.view().snapshot.swap2().map(|_| out.say(opening_help())).transpose()?;
+            }
+            // A script can't be asked, and means what it says.
+            Response::Quit
+                if let Some(why) =
+                    self.controller.reason_to_stay().filter(|_| is_keyboard() && !was_warned) =>
+            {
+                self.is_about_to_quit = true;
+                out.say(format!("{why}. Type quit again to leave."))?
+            }
+            Response::Quit => return Ok(Some(Ending::Quit)),
+        }
+        Ok(None)
+    }
+
+    pub(super) fn on_table_update(&mut self, update: &TableUpdate) -> Result<()> {
+        if !self.controller.keep_view_if_ours(update) {
+            return Ok(());
+        }
+        if self.controller.has_turn_come_late(Instant::now()) {
+            self.out.ring()?;
+        }
+        let TableUpdate { event, view } = update;
+        let text = match event {
+            TableEvent::Session(Update::Started) => {
+                self.needs_board = true;
+                introduction(view)
+            }
+            TableEvent::Session(Update::Applied(event)) => {
+                self.needs_board = true;
+                format!("{}.", words::event_with_squares(*event, view.game()))
+            }
+            TableEvent::Session(Update::Chosen)
+                if let Some(choice) = opening::choice(&view.snapshot) =>
+            {
+                format!("{choice}.")
+            }
+            TableEvent::Session(Update::Rejected(_, reason)) => format!("Sorry, {reason}."),
+            TableEvent::Refused(reason) => format!("Sorry, {reason}."),
+            TableEvent::Hint(advice) => format!("Hint: {}.", words::advice(advice)),
+            TableEvent::Notice(text) => format!("{text}."),
+            TableEvent::Warning(text) => {
+                self.out.warn(text);
+                return Ok(());
+            }
+            TableEvent::StatusChanged if view.status.pause == Some(Pause::BotFailed) => {
+                bail!("the game can't go on")
+            }
+            _ => return Ok(()),
+        };
+        self.needs_prompt = true;
+        self.out.say(text)
+    }
+
+    /// Prints the board and the headline if they are new, and a prompt if it is our turn.
+    pub(super) fn show(&mut self) -> Result<()> {
+        self.show_board()?;
+        self.show_headline()?;
+        self.prompt()
+    }
+
+    fn show_headline(&mut self) -> Result<()> {
+        let status = &self.controller.view().status;
+        if mem::replace(&mut self.headline, status.headline.clone()) == status.headline {
+            return Ok(());
+        }
+        self.needs_prompt = true;
+        let Some(headline) = &status.headline else { return Ok(()) };
+        match headline {
+            _ if status.online.as_ref().is_some_and(|online| online.has_ended) => {
+                bail!("{headline}")
+            }
+            _ if status.question.is_some() => {
+                self.out.say(format!("{headline}. Type accept or decline."))
+            }
+            Headline::Invitation(Invite { link: Some(link), .. }) => {
+                self.out.say(format!("{headline}\nIn a browser: {link}"))?;
+                self.out.say("Type invite for its QR code, and any other addresses.")
+            }
+            _ => self.out.say(headline),
+        }
+    }
+
+    fn prompt(&mut self) -> Result<()> {
+        let online = self.view().status.online.clone().unwrap_or_default();
+        if self.view().status.is_busy
+            || self.is_watching_an_ended_game()
+            || !mem::take(&mut self.needs_prompt)
+        {
+            return Ok(());
+        }
+        let (view, status) = (self.view(), words::status_in_full(self.view().game()));
+        if !view.status.clocks.is_empty() && !view.game().status().is_over() {
+            self.out.say(clocks(view))?;
+        }
+        let name = |seat: Seat| view.snapshot.players()[seat.index()].name().to_string();
+        match opening::task(&view.snapshot).or(view.snapshot.actor().map(name)) {
+            None => self.out.prompt("Type next, review, undo or quit"),
+            Some(who) if let Some(Stage::Choose { may_add }) = view.own_stage() => {
+                let words = if may_add { "take x, take o or two" } else { "take x or take o" };
+                self.out.prompt(format!("{who}, and O moves next. Type {words}"))
+            }
+            Some(who) if view.own_turn().is_some() => self.out.prompt(format!("{status} ({who})")),
+            Some(who) if online.accepts_moves => self.out.say(format!("{status} ({who}).")),
+            Some(_) if view.status.pause.is_some() => self.out.prompt("Type pause to go on"),
+            Some(_) => Ok(()),
+        }
+    }
+
+    fn show_invitation(&self) -> Result<()> {
+        let invites = self.view().status.online.iter().flat_map(|online| &online.invites);
+        for (place, invite) in invites.enumerate() {
+            self.out.say(invite)?;
+            let Some(link) = &invite.link else { continue };
+            self.out.say(format!("In a browser: {link}"))?;
+            if place == 0 && !self.out.ascii {
+                qr::rows(link).iter().flatten().try_for_each(|row| self.out.say(row))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn show_board(&mut self) -> Result<()> {
+        let (view, game) = (self.controller.view(), self.controller.view().game());
+        let is_watched = !view.has_own_seat() && game.rules().size().area() <= WATCHABLE_CELLS;
+        if !mem::take(&mut self.needs_board) || (view.status.is_busy && !is_watched) {
+            return Ok(());
+        }
+        self.out.say(format!("\n{}", diagram(game)))?;
+        if game.status().is_over() {
+            let (result, score) = (words::status_in_full(game), words::score(&view.snapshot));
+            self.out.say(format!("{result}.\nScore. {score}."))?;
+            words::series_result(&view.snapshot)
+                .map(|result| self.out.say(format!("{result}.")))
+                .transpose()?;
+        } else if self.controller.is_coach_on() {
+            coach::survey(game, &self.budget, self.out)?;
+        }
+        Ok(())
+    }
+}
+
+/// The game and its players, and how to move if we have a seat.
+fn introduction(view: &TableView) -> String {
+    let rules = view.game().rules();
+    let (mut heading, state) =
+        (words::heading(rules, view.snapshot.players()), view.snapshot.match_state());
+    if state.first_to.is_some() || state.has_earlier_games() || view.snapshot.next_rung().is_some()
+    {
+        heading += &format!("\nScore. {}.", words::score(&view.snapshot));
+    }
+    if view.snapshot.stage().is_some() {
+        heading += &format!("\nSwap2. {}", opening::EXPLANATION);
+    }
+    match view.has_own_seat() {
+        true => format!("{heading}\n{} Type help for more.", how_to_move(rules)),
+        false => heading,
+    }
+}
+
+/// "Clocks. Ada 2:58, Bo 3:00."
+fn clocks(view: &TableView) -> String {
+    let times = view.snapshot.players().iter().zip(&view.status.clocks);
+    let times: Vec<_> =
+        times.map(|(player, &left)| format!("{} {}", player.name(), words::time(left))).collect();
+    format!(
+        "Clocks{}. {}.",
+        if view.status.pause.is_some() { ", paused" } else { "" },
+        times.join(", ")
+    )
+}

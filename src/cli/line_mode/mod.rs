@@ -1,0 +1,106 @@
+//! Line mode: the game as a dialogue, for pipes and screen readers. This file is its event loop.
+
+mod analysis;
+mod coach;
+mod dialogue;
+mod puzzle;
+
+use std::sync::mpsc::{self, Sender};
+use std::time::Instant;
+use std::{io, thread};
+
+use anyhow::Result;
+
+use super::output::Output;
+use crate::controller::TableSource;
+use crate::table::{EventSender, GameSetup, LoopEvent, Services};
+use crate::text::lines;
+pub(crate) use analysis::{Purpose, analyse};
+use dialogue::Dialogue;
+pub(crate) use puzzle::solve;
+
+/// How a dialogue ended.
+pub(crate) enum Ending {
+    /// The input has ended, or the game that was being watched.
+    Finished,
+    Quit,
+    /// The player wants this new game.
+    PlayOn(Box<GameSetup>),
+}
+
+enum Message {
+    Event(LoopEvent),
+    /// `None` is the end of the input.
+    Line(Option<io::Result<String>>),
+}
+
+/// Plays at the table that `find_table` gives, until `quit` or the end of the input. Where nobody
+/// here has a seat, it stops when the game ends.
+pub(crate) fn play(
+    find_table: impl FnOnce(&EventSender) -> Result<TableSource>,
+    services: &Services,
+    out: Output,
+) -> Result<()> {
+    let (sender, inbox) = mpsc::channel();
+    let ask_for_a_line = read_on_request(sender.clone());
+    let events = EventSender::new(move |event| drop(sender.send(Message::Event(event))));
+    let mut dialogue = Dialogue::new(find_table(&events)?, services, &events, out);
+    // A line that has been read, and waits until the dialogue is ready for it.
+    let (mut waiting_line, mut is_reading) = (None, false);
+    let mut next = None;
+    loop {
+        let mut is_woken = false;
+        for message in next.take().into_iter().chain(inbox.try_iter()) {
+            match message {
+                Message::Event(LoopEvent::Table(update)) => dialogue.on_table_update(&update)?,
+                Message::Event(LoopEvent::Wake) => is_woken = true,
+                Message::Line(line) => {
+                    (waiting_line, is_reading) = (Some(line.transpose()?), false)
+                }
+            }
+        }
+        dialogue.show()?;
+        if is_woken {
+            dialogue.controller.poll(Instant::now());
+            continue;
+        }
+        let ending = match waiting_line.take_if(|line| dialogue.is_ready_for(line.as_deref())) {
+            _ if dialogue.is_watching_an_ended_game() => Some(Ending::Finished),
+            Some(Some(line)) => dialogue.answer(&line)?,
+            Some(None) => out.end_prompt().map(|()| Some(Ending::Finished))?,
+            None => {
+                if waiting_line.is_none() && !is_reading && dialogue.takes_input() {
+                    is_reading = ask_for_a_line.send(()).is_ok();
+                }
+                next = Some(match dialogue.controller.view().status.deadline {
+                    Some(deadline) => inbox
+                        .recv_timeout(deadline.saturating_duration_since(Instant::now()))
+                        .unwrap_or(Message::Event(LoopEvent::Wake)),
+                    None => inbox.recv()?,
+                });
+                None
+            }
+        };
+        match ending {
+            Some(Ending::PlayOn(setup)) => {
+                dialogue = Dialogue::new(TableSource::Local(setup), services, &events, out);
+            }
+            Some(_) => {
+                // The time until now is charged before the game is left.
+                dialogue.controller.poll(Instant::now());
+                return Ok(());
+            }
+            None => {}
+        }
+    }
+}
+
+/// Reads on a thread of its own, so that events are printed while the player thinks.
+fn read_on_request(inbox: Sender<Message>) -> Sender<()> {
+    let (ask, requests) = mpsc::channel();
+    thread::spawn(move || {
+        let mut input = lines(io::stdin().lock());
+        requests.iter().all(|()| inbox.send(Message::Line(input.next())).is_ok())
+    });
+    ask
+}

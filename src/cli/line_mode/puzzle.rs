@@ -1,0 +1,135 @@
+//! Line mode's puzzles: a board, a question, and a move to a line.
+
+use std::io;
+use std::sync::{Arc, mpsc};
+
+use anyhow::{Result, bail};
+
+use crate::cli::output::Output;
+use crate::controller::how_to_move;
+use crate::engine::{Event, Game};
+use crate::files::home::Home;
+use crate::study::practice::{
+    Attempt, Occasion, PuzzleAction, PuzzleController, PuzzlePlan, PuzzleState, Stage, Typed,
+};
+use crate::text::{diagram, lines, share, words};
+
+const WORDS: &str = "Or type hint, solution, retry, next, board, share, help or quit.";
+
+/// Sets puzzles until `quit`, the end of the input, or the last of them.
+pub(crate) fn solve(plan: PuzzlePlan, home: Home, out: Output) -> Result<()> {
+    let (wake, woken) = mpsc::channel();
+    let waker = Arc::new(move || wake.send(()).unwrap_or_default());
+    let mut dialogue = PuzzleDialogue { controller: PuzzleController::new(plan, home, waker), out };
+    let (mut input, mut last_action) = (lines(io::stdin().lock()), Some(PuzzleAction::Next));
+    loop {
+        while dialogue.controller.is_busy() {
+            woken.recv()?;
+            dialogue.controller.poll();
+        }
+        dialogue.controller.warning.take().into_iter().for_each(|warning| out.warn(warning));
+        last_action.take().map(|action| dialogue.report(action)).transpose()?;
+        let attempt = match dialogue.controller.state() {
+            PuzzleState::Open(attempt) => attempt,
+            PuzzleState::Failed(why) => bail!("{why}"),
+            _ => return out.say("That was the last puzzle."),
+        };
+        if attempt.is_finished() && dialogue.controller.is_last() {
+            return Ok(());
+        }
+        out.prompt(match attempt.is_finished() {
+            true => "Enter for the next puzzle".into(),
+            false => words::status_in_full(&attempt.game),
+        })?;
+        let Some(line) = input.next().transpose()? else { return out.end_prompt() };
+        let line = if line.trim().is_empty() && attempt.is_finished() { "next" } else { &line };
+        match Typed::parse(line, &attempt.game) {
+            Ok(Typed::Action(action)) => match dialogue.controller.act(action) {
+                Ok(()) => last_action = Some(action),
+                Err(reason) => out.say(format!("Sorry, {reason}."))?,
+            },
+            Ok(Typed::Board) => dialogue.show_board(&attempt.game)?,
+            Ok(Typed::Share) => out.say(share::command(&attempt.puzzle.game))?,
+            Ok(Typed::Help) => {
+                let rules = attempt.game.rules();
+                out.say(format!("{}\n{} {WORDS}", rules.explain().join("\n"), how_to_move(rules)))?
+            }
+            Ok(Typed::Quit) => return Ok(()),
+            Ok(Typed::Nothing) => {}
+            Err(reason) => out.say(format!("Sorry, {reason}."))?,
+        }
+    }
+}
+
+struct PuzzleDialogue {
+    controller: PuzzleController,
+    out: Output,
+}
+
+impl PuzzleDialogue {
+    /// Says what has come of an action.
+    fn report(&mut self, action: PuzzleAction) -> Result<()> {
+        let Some(attempt) = self.controller.attempt() else { return Ok(()) };
+        match action {
+            PuzzleAction::Next => return self.introduce(attempt),
+            PuzzleAction::Retry => return self.show_board(&attempt.game),
+            _ => {}
+        }
+        let wrong = if attempt.stage == Stage::Refuted { "Wrong: " } else { "" };
+        attempt.remark.iter().try_for_each(|remark| self.out.say(format!("{wrong}{remark}")))?;
+        while let Some(step) = self.controller.show_next()
+            && let Some(Attempt { game, .. }) = self.controller.attempt()
+        {
+            self.out.say(format!("{}.", words::event_with_squares(Event::Done(step), game)))?;
+        }
+        let Some(attempt) = self.controller.attempt() else { return Ok(()) };
+        if action != PuzzleAction::Hint {
+            self.show_board(&attempt.game)?;
+        }
+        if attempt.game.status().is_over() {
+            self.out.say(format!("{}.", words::status_in_full(&attempt.game)))?;
+        }
+        if attempt.is_finished() {
+            self.out.say(self.standing(attempt))?;
+        } else if attempt.stage == Stage::Refuted
+            && self.controller.act(PuzzleAction::Retry).is_ok()
+        {
+            self.out.say("The move is taken back. Try again, or type solution.")?;
+            self.report(PuzzleAction::Retry)?;
+        }
+        Ok(())
+    }
+
+    fn introduce(&self, attempt: &Attempt) -> Result<()> {
+        let (game, number) = (&attempt.game, self.controller.number());
+        if number == 1 {
+            self.out.say(format!("{} {WORDS}", how_to_move(game.rules())))?;
+        }
+        let heading = match attempt.occasion {
+            Occasion::Fresh => format!("Puzzle {number}, rated {}", attempt.puzzle.rating),
+            Occasion::Daily => format!("The puzzle of {}", self.controller.plan().today),
+            Occasion::Lesson { .. } => format!("Puzzle {number}, from your own game"),
+        };
+        self.out.say(format!("\n{heading}: {}.", words::title(game.rules())))?;
+        self.show_board(game)?;
+        if let Some(&step) = game.history().last() {
+            self.out.say(format!("{}.", words::event_with_squares(Event::Done(step), game)))?;
+        }
+        attempt.background().into_iter().try_for_each(|background| self.out.say(background))?;
+        self.out.say(format!("{}. {}.", words::status(game), attempt.task()))
+    }
+
+    /// "Rating 834 (+34), streak 2."
+    fn standing(&self, attempt: &Attempt) -> String {
+        if let Occasion::Lesson { .. } = attempt.occasion {
+            return self.controller.fate_of_lesson().unwrap_or_default();
+        }
+        let standing = self.controller.standing();
+        let change = attempt.rating_change.map(|it| format!(" ({it:+})")).unwrap_or_default();
+        format!("Rating {}{change}, streak {}.", standing.rating, standing.streak)
+    }
+
+    fn show_board(&self, game: &Game) -> Result<()> {
+        self.out.say(format!("\n{}", diagram(game)))
+    }
+}

@@ -1,0 +1,223 @@
+//! The folder of saved games: one file to a game, named by an id of our own making.
+
+use std::cmp::Reverse;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+
+use super::{Record, Records, SaveFile, read, read_all};
+use crate::engine::Status;
+use crate::files::home::{Home, check_is_file};
+use crate::session::Player;
+use crate::sort;
+use crate::text::words;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Archive(pub(super) PathBuf);
+
+/// A game that has been read. If it came from the archive, `file` is where to save it again.
+pub(crate) struct LoadedGame {
+    pub(crate) record: Record,
+    pub(crate) file: Option<SaveFile>,
+}
+
+impl LoadedGame {
+    /// A game from outside the archive. It opens as itself, whatever was played after it there.
+    pub(crate) fn from_elsewhere(record: Record) -> Self {
+        Self { record: Record { is_followed: false, ..record }, file: None }
+    }
+}
+
+/// Which of these games, newest first, to go on with: the latest that is unfinished, or whose
+/// series is. If there is none, it is the last game, for the sake of its score.
+pub(crate) fn game_to_resume(mut games: impl Iterator<Item = LoadedGame>) -> Option<LoadedGame> {
+    let last = games.next()?;
+    // An older game that was followed has handed its series on. The last has no file to hand it to.
+    let is_waiting =
+        |LoadedGame { record, .. }: &LoadedGame| record.is_unfinished() && !record.is_followed;
+    if last.record.is_unfinished() {
+        return Some(last);
+    }
+    games.find(is_waiting).or(last.record.series_winner().is_none().then_some(last))
+}
+
+/// A saved game, as a list shows it.
+#[derive(Clone, Debug)]
+pub(crate) struct Summary {
+    pub(crate) path: PathBuf,
+    pub(crate) date: Option<Timestamp>,
+    pub(crate) game: String,
+    pub(crate) players: Vec<Player>,
+    pub(crate) status: Status,
+    pub(crate) plies: usize,
+}
+
+impl Summary {
+    fn of(path: PathBuf, Record { game, players, date, .. }: Record) -> Self {
+        let title = words::short_title(game.rules());
+        Self { path, date, game: title, players, status: game.status(), plies: game.plies() }
+    }
+
+    pub(crate) fn id(&self) -> String {
+        id_of(&self.path)
+    }
+
+    pub(crate) fn local_date(&self) -> String {
+        let Some(date) = self.date else { return String::new() };
+        date.to_zoned_datetime(TimeZone::system()).strftime("%Y-%m-%d %H:%M").to_string()
+    }
+
+    pub(crate) fn names(&self) -> String {
+        self.players.iter().map(Player::name).collect::<Vec<_>>().join(" v ")
+    }
+
+    pub(crate) fn result(&self) -> String {
+        match self.status {
+            Status::Turn(_) => "unfinished".to_string(),
+            Status::Won { seat, .. } => format!("{} won", self.players[seat.index()].name()),
+            Status::Drawn(_) => "draw".to_string(),
+        }
+    }
+}
+
+impl Archive {
+    pub(crate) fn of(home: &Home) -> Self {
+        Self(home.games_folder())
+    }
+
+    fn files(&self) -> impl Iterator<Item = fs::DirEntry> {
+        let is_save = |entry: &fs::DirEntry| {
+            let name = entry.file_name();
+            name.as_encoded_bytes().ends_with(b".json")
+                && !name.as_encoded_bytes().starts_with(b".")
+        };
+        fs::read_dir(&self.0).into_iter().flatten().flatten().filter(is_save)
+    }
+
+    /// Every game, newest first, and what is wrong with each file that holds none.
+    pub(crate) fn list(&self) -> (Vec<Summary>, Vec<anyhow::Error>) {
+        let (mut games, mut damaged) = (Vec::new(), Vec::new());
+        for path in self.files().map(|entry| entry.path()) {
+            match Self::open_whole(&path) {
+                Ok(loaded) => games.push(Summary::of(path, loaded.record)),
+                Err(error) => damaged.push(error),
+            }
+        }
+        sort::by(&mut games, |a, b| (b.date, &b.path).cmp(&(a.date, &a.path)));
+        (games, damaged)
+    }
+
+    /// The `most` games that were written last, newest first. Each is read only when asked for.
+    /// A blank one is left out, since there is nothing in it to go back to.
+    pub(crate) fn recent(&self, most: usize) -> impl Iterator<Item = Result<LoadedGame>> + use<> {
+        let dated = |entry: fs::DirEntry| {
+            (Reverse(entry.metadata().and_then(|metadata| metadata.modified()).ok()), entry.path())
+        };
+        let mut files: Vec<_> = self.files().map(dated).collect();
+        sort::by(&mut files, Ord::cmp);
+        let games = files.into_iter().take(most).map(|(_, path)| Self::open_whole(&path));
+        games.filter(|loaded| !loaded.as_ref().is_ok_and(|loaded| loaded.record.is_blank()))
+    }
+
+    /// A save with an illegal move in it is damaged, though its legal part can still be loaded.
+    fn open_whole(path: &Path) -> Result<LoadedGame> {
+        check_is_file(path)?;
+        let (content, mut records) = read_file(path)?;
+        let record = records.next().context("there is no game in it").flatten();
+        let record = record.with_context(|| path.display().to_string())?;
+        if let Some(damage) = record.damage() {
+            bail!("{}: {damage}", path.display());
+        }
+        Ok(LoadedGame { record, file: SaveFile::of(path, content) })
+    }
+
+    /// The file that has this id.
+    pub(crate) fn with_id(&self, name: &Path) -> Option<PathBuf> {
+        let is_an_id = name.file_name() == Some(name.as_os_str());
+        Some(self.0.join(name).with_added_extension("json")).filter(|it| is_an_id && it.exists())
+    }
+
+    /// The file that an id or a path names.
+    pub(crate) fn locate(&self, name: &Path) -> Result<PathBuf> {
+        if let Some(saved) = self.with_id(name) {
+            return Ok(saved);
+        }
+        let way_out = "`tictactoe games` lists the saved games";
+        ensure!(name.exists(), "there is no saved game or file {}; {way_out}", name.display());
+        Ok(name.into())
+    }
+
+    /// The games in any file. Only a whole save of this archive is ever written to again.
+    pub(crate) fn open(
+        &self,
+        path: &Path,
+    ) -> Result<impl Iterator<Item = Result<LoadedGame>> + use<>> {
+        let is_ours = self.holds(path);
+        if is_ours {
+            check_is_file(path)?;
+        }
+        let (content, records) = read_file(path)?;
+        let mut file = SaveFile::of(path, content);
+        let name = path.display().to_string();
+        Ok(records.map(move |record| {
+            let record = record.with_context(|| name.clone())?;
+            if !is_ours {
+                return Ok(LoadedGame::from_elsewhere(record));
+            }
+            Ok(LoadedGame { file: file.take().filter(|_| record.damage().is_none()), record })
+        }))
+    }
+
+    pub(crate) fn holds(&self, path: &Path) -> bool {
+        let folder = self.0.canonicalize();
+        let is_inside = path
+            .canonicalize()
+            .is_ok_and(|path| folder.is_ok_and(|folder| path.parent() == Some(&folder)));
+        is_inside && path.extension().is_some_and(|extension| extension == "json")
+    }
+
+    pub(crate) fn delete(&self, path: &Path) -> Result<()> {
+        ensure!(self.holds(path), "{} is not one of the saved games", path.display());
+        fs::remove_file(path).with_context(|| format!("can't delete {}", path.display()))
+    }
+}
+
+pub(super) fn id_of(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into()
+}
+
+fn read_file(path: &Path) -> Result<(Vec<u8>, Records)> {
+    let attempt = || {
+        let content = read_all(File::open(path)?)?;
+        read(&content).map(|records| (content, records))
+    };
+    attempt().with_context(|| path.display().to_string())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::Game;
+    use crate::files::record::{Format, json, unnamed_players};
+
+    #[test]
+    fn only_the_archives_own_files_are_followed() {
+        let folder = tempfile::tempdir().unwrap();
+        let archive = Archive(folder.path().join("games"));
+        fs::create_dir(&archive.0).unwrap();
+        let mut game = Game::default();
+        game.play_list("resign:1").unwrap();
+        let players = unnamed_players(game.rules());
+        let record = Record { is_followed: true, ..Record::new(game, players, None) };
+        assert!(!Format::Json.write(&record).unwrap().contains("followed"));
+        for (name, is_followed) in [("games/ours.json", true), ("theirs.json", false)] {
+            let path = folder.path().join(name);
+            fs::write(&path, json::write(&record, true)).unwrap();
+            let loaded = archive.open(&path).unwrap().next().unwrap().unwrap();
+            assert_eq!(loaded.record.is_followed, is_followed);
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! The formats of a record: which module reads and writes each, and what each has no place for.
+
+use std::borrow::Cow;
+
+use anyhow::Result;
+
+#[cfg(feature = "chess")]
+use super::pgn;
+use super::read::Wanted;
+use super::{Record, Records, RuleFlags, json, psq, sgf};
+use crate::engine::Action;
+use crate::rulebook::encoding::{decode, without_noise};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Format {
+    /// Our own, for any game
+    Json,
+    /// Gomocup's, for five in a row
+    Psq,
+    /// For chess
+    Pgn,
+    /// For five in a row, and any other game, with variations
+    Sgf,
+}
+
+impl Format {
+    pub(crate) fn holds_several_games(self) -> bool {
+        matches!(self, Self::Pgn | Self::Sgf)
+    }
+
+    /// What of `record` this format has no place for.
+    pub(crate) fn loses(self, record: &Record) -> impl Iterator<Item = String> {
+        let variations = match self {
+            Self::Psq if record.variations.is_some() => {
+                Some("PSQ can't hold the variations; use --format sgf to keep them".into())
+            }
+            _ => record.lost_variation.clone(),
+        };
+        self.loses_of_main_line(record).into_iter().chain(variations)
+    }
+
+    fn loses_of_main_line(self, record: &Record) -> Option<String> {
+        let remark = record.remark_on_main_line();
+        match self {
+            _ if record.flaw.is_some() => remark,
+            Self::Pgn => record.rival_result.and(remark),
+            Self::Psq | Self::Sgf if record.foul.is_some() => None,
+            Self::Json | Self::Sgf => remark,
+            Self::Psq => match record.game.history().last()?.action() {
+                Action::Play(_) => remark,
+                Action::Resign => Some("PSQ can't hold the resignation".into()),
+                Action::TimeOut => Some("PSQ can't hold the time-out".into()),
+                Action::AgreeDraw => Some("PSQ can't hold the agreed draw".into()),
+            },
+        }
+    }
+
+    pub(crate) fn write(self, record: &Record) -> Result<String> {
+        match self {
+            Self::Json => Ok(json::write(record, false)),
+            Self::Psq => psq::write(record),
+            Self::Sgf => Ok(sgf::write(record)),
+            #[cfg(feature = "chess")]
+            Self::Pgn => pgn::write(record),
+            #[cfg(not(feature = "chess"))]
+            Self::Pgn => anyhow::bail!("this build has no chess, and so no PGN"),
+        }
+    }
+
+    #[cfg_attr(not(feature = "chess"), expect(unused_variables))]
+    pub(super) fn read(
+        self,
+        content: Cow<[u8]>,
+        flags: &RuleFlags,
+        wanted: Wanted,
+    ) -> Result<Records> {
+        let text =
+            if self == Self::Sgf { sgf::decode_by_charset(&content) } else { decode(&content) };
+        drop(content);
+        let one = |record: Record| Box::new([Ok(record)].into_iter()) as Records;
+        match self {
+            Self::Json => json::read(&without_noise(text)).map(one),
+            Self::Psq => psq::read(&text, flags).map(one),
+            Self::Sgf => Ok(Box::new(sgf::read(text, flags.clone())?)),
+            #[cfg(feature = "chess")]
+            Self::Pgn => Ok(Box::new(pgn::read(text, flags.clone(), wanted)?)),
+            #[cfg(not(feature = "chess"))]
+            Self::Pgn => anyhow::bail!("this build has no chess, and so no PGN"),
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! Finds where each game of a PGN file begins and ends, and what its main line is.
+
+use super::tokens::{Token, Tokens};
+use crate::engine::Seat;
+use crate::files::record::detect::{ends_in_result, opens_moves, opens_tag};
+use crate::files::record::{GameResult, Tags};
+
+/// One game as it is written, not yet played.
+#[derive(Default)]
+pub(super) struct Script<'a> {
+    pub(super) tags: Tags,
+    /// All of the game's text, which is cut into tokens again when it is played.
+    pub(super) text: &'a str,
+    /// The result that follows the moves.
+    pub(super) result: Option<GameResult>,
+    /// Who resigned, by a comment after the last move.
+    pub(super) resigner: Option<Seat>,
+    pub(super) has_variations: bool,
+    /// The bracket that was never closed, and so hides the rest of the game.
+    pub(super) unclosed: Option<&'static str>,
+}
+
+impl<'a> Script<'a> {
+    /// Cuts the first game off `text`. It ends with its result, or where another plainly begins.
+    pub(super) fn split_off(text: &'a str) -> Option<(Self, &'a str)> {
+        let mut tokens = start_of_game(Tokens::new(text))?;
+        let (start, mut script) = (tokens.rest, Self::default());
+        let (mut moves, mut variations) = (0_usize, 0_usize);
+        let rest = loop {
+            let before = tokens;
+            match tokens.next() {
+                Some(Token::Tag { name, value }) if moves == 0 && !script.has_event(name) => {
+                    script.tags.push(name, value);
+                }
+                // Among the moves, a bracket such as `[sic]` is a remark.
+                Some(Token::Tag { .. }) if moves > 0 && !opens_tag(before.rest) => {}
+                Some(Token::Tag { .. }) | None => {
+                    script.unclosed = script.unclosed.or((variations > 0).then_some("("));
+                    break before.rest;
+                }
+                Some(Token::UnclosedComment) => script.unclosed = Some("{"),
+                Some(Token::OpenVariation) => {
+                    (variations, script.has_variations) = (variations + 1, true)
+                }
+                Some(Token::CloseVariation) => variations = variations.saturating_sub(1),
+                Some(_) if variations > 0 => {}
+                Some(Token::End(result)) => {
+                    script.result = result;
+                    break tokens.rest;
+                }
+                // In a game with tags, a second `1.` may number the second player's first move.
+                Some(Token::Number { digits: "1", stops: 1 })
+                    if before.is_at_line_start && moves > usize::from(!script.tags.is_empty()) =>
+                {
+                    break before.rest;
+                }
+                Some(Token::Move(_) | Token::Number { stops: 0, .. }) => {
+                    (moves, script.resigner) = (moves + 1, None);
+                }
+                Some(Token::Comment(words)) => {
+                    script.resigner = resigner(words).or(script.resigner);
+                }
+                Some(Token::Number { .. } | Token::Annotation) => {}
+            }
+        };
+        script.text = &start[..start.len() - rest.len()];
+        Some((script, rest))
+    }
+
+    /// A second `Event` tag opens the next game, even if this one has no moves.
+    fn has_event(&self, name: &str) -> bool {
+        let is_event = |name: &str| name.eq_ignore_ascii_case("Event");
+        is_event(name) && self.tags.iter().any(|(known, _)| is_event(known))
+    }
+
+    /// The moves outside all variations. A number without a full stop numbers the move after it,
+    /// unless `numbers_are_moves`, as columns are. If no move follows, the engine judges it too.
+    pub(super) fn main_line(&self, numbers_are_moves: bool) -> impl Iterator<Item = &'a str> {
+        let mut variations = 0_usize;
+        let is_in_main_line = move |token: &Token| {
+            match token {
+                Token::OpenVariation => variations += 1,
+                Token::CloseVariation => variations = variations.saturating_sub(1),
+                _ => {}
+            }
+            variations == 0 && matches!(token, Token::Move(_) | Token::Number { .. })
+        };
+        let mut tokens = Tokens::new(self.text).filter(is_in_main_line).peekable();
+        std::iter::from_fn(move || {
+            loop {
+                match (tokens.next()?, tokens.peek()) {
+                    (Token::Move(word), _) => return Some(word),
+                    (_, Some(Token::Move(_))) if !numbers_are_moves => {}
+                    (Token::Number { digits, stops: 0 }, _) => return Some(digits),
+                    _ => {}
+                }
+            }
+        })
+    }
+}
+
+/// Passes over what people put before and between games: titles, rules and comments.
+fn start_of_game(mut tokens: Tokens) -> Option<Tokens> {
+    loop {
+        let mut after = tokens;
+        match after.next()? {
+            Token::Comment(_) => tokens = after,
+            Token::UnclosedComment => return Some(tokens),
+            _ if opens_tag(tokens.rest) => return Some(tokens),
+            // A tag without quotes looks like `[The end]`, so it counts only if a game follows.
+            Token::Tag { value, .. } if tokens.is_at_line_start && !value.is_empty() => {
+                let after = past_unquoted_tags(after);
+                if opens_tag(after.rest) || opens_game(after.rest) {
+                    return Some(tokens);
+                }
+                tokens = after;
+            }
+            _ if opens_game(tokens.rest) => return Some(tokens),
+            _ => tokens.skip_line(),
+        }
+    }
+}
+
+fn past_unquoted_tags(mut tokens: Tokens) -> Tokens {
+    loop {
+        let mut after = tokens;
+        match after.next() {
+            Some(Token::Tag { .. } | Token::Comment(_)) if !opens_tag(tokens.rest) => {
+                tokens = after
+            }
+            _ => return tokens,
+        }
+    }
+}
+
+fn opens_game(text: &str) -> bool {
+    opens_moves(text) || is_numbered_or_ended(text)
+}
+
+/// Whether the first line of `text` has a numbered move, or a result after other words. Such a line
+/// is never a title, however bad its moves are. The numbers of a date number no move.
+pub(super) fn is_numbered_or_ended(text: &str) -> bool {
+    /// In bytes. A whole file may be one line, which is not to be searched once for each game.
+    const GLANCE: usize = 1 << 10;
+    let line = text[..text.floor_char_boundary(GLANCE)].lines().next().unwrap_or_default();
+    let mut pairs = Tokens::new(line).zip(Tokens::new(line).skip(1));
+    ends_in_result(line)
+        || pairs.any(|pair| {
+            matches!(
+                pair,
+                (Token::Number { stops: 1.., .. }, Token::Move(_)) | (_, Token::End(Some(_)))
+            )
+        })
+}
+
+fn resigner(comment: &str) -> Option<Seat> {
+    let mut words = comment.trim().trim_end_matches('.').split_whitespace();
+    match [words.next(), words.next(), words.next()] {
+        [Some("White"), Some("resigns"), None] => Some(Seat::FIRST),
+        [Some("Black"), Some("resigns"), None] => Some(Seat::SECOND),
+        _ => None,
+    }
+}

@@ -1,0 +1,191 @@
+//! The tokens of PGN's import format, which is lax: white space may be anywhere or missing, and a
+//! move number may have any number of full stops. A token borrows its text, and copies nothing.
+
+use crate::files::record::GameResult;
+use crate::files::record::detect::opens_tag;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Token<'a> {
+    /// The value still has its backslashes.
+    Tag {
+        name: &'a str,
+        value: &'a str,
+    },
+    Comment(&'a str),
+    /// A comment that runs into the next game, or to the end of the file.
+    UnclosedComment,
+    OpenVariation,
+    CloseVariation,
+    /// `12`, `12.` or `12...`, however the stops are spaced.
+    Number {
+        digits: &'a str,
+        stops: usize,
+    },
+    /// The end of a game. `*` has no result.
+    End(Option<GameResult>),
+    /// What stands in a move's place. The engine judges it.
+    Move(&'a str),
+    /// An opinion or an ornament: `$14`, `!?`, `±`, `e.p.`.
+    Annotation,
+}
+
+/// The text that is still to be read.
+#[derive(Clone, Copy)]
+pub(super) struct Tokens<'a> {
+    pub(super) rest: &'a str,
+    /// Whether only white space lies between the last line break and `rest`.
+    pub(super) is_at_line_start: bool,
+}
+
+impl<'a> Tokens<'a> {
+    pub(super) fn new(text: &'a str) -> Self {
+        let mut tokens = Self { rest: text, is_at_line_start: true };
+        tokens.skip_space();
+        tokens
+    }
+
+    pub(super) fn skip_line(&mut self) {
+        self.rest = split_while(self.rest, |symbol| symbol != '\n').1;
+        self.skip_space();
+    }
+
+    fn skip_space(&mut self) {
+        // Files that were joined leave their byte-order marks between the games.
+        let (space, rest) =
+            split_while(self.rest, |next| next.is_whitespace() || next == '\u{feff}');
+        self.is_at_line_start |= space.contains('\n');
+        self.rest = rest;
+    }
+}
+
+impl<'a> Iterator for Tokens<'a> {
+    type Item = Token<'a>;
+
+    fn next(&mut self) -> Option<Token<'a>> {
+        let first = self.rest.chars().next()?;
+        let after = &self.rest[first.len_utf8()..];
+        let (token, rest) = match first {
+            '{' => brace_comment(after),
+            ';' => line_comment(after),
+            '%' if self.is_at_line_start => line_comment(after),
+            '[' => tag(self.rest),
+            '(' => (Token::OpenVariation, after),
+            ')' => (Token::CloseVariation, after),
+            '*' => (Token::End(None), after),
+            '$' => (Token::Annotation, split_while(after, |digit| digit.is_ascii_digit()).1),
+            _ if starts_symbol(first) => symbol(self.rest),
+            _ => signs(self.rest),
+        };
+        (self.rest, self.is_at_line_start) = (rest, false);
+        self.skip_space();
+        Some(token)
+    }
+}
+
+fn split_while(text: &str, belongs: impl Fn(char) -> bool) -> (&str, &str) {
+    text.split_at(text.find(|symbol| !belongs(symbol)).unwrap_or(text.len()))
+}
+
+fn line_comment(text: &str) -> (Token<'_>, &str) {
+    let (words, rest) = split_while(text, |symbol| symbol != '\n');
+    (Token::Comment(words), rest)
+}
+
+/// A comment may hold anything but `}`. One that runs over an `Event` tag, and then meets another
+/// comment or the end of the file, was never closed, and must not swallow the games after it.
+fn brace_comment(text: &str) -> (Token<'_>, &str) {
+    let is_end =
+        |&(at, found): &(usize, &str)| found == "}" || text[at..].starts_with("\n[Event \"");
+    let end = text.match_indices(['}', '\n']).find(is_end).map_or(text.len(), |(at, _)| at);
+    let (_, from_brace) = split_while(&text[end..], |next| !matches!(next, '{' | '}'));
+    match from_brace.strip_prefix('}') {
+        Some(rest) => (Token::Comment(&text[..text.len() - from_brace.len()]), rest),
+        None => (Token::UnclosedComment, &text[end..]),
+    }
+}
+
+/// Reads `[Name "value"]`, with or without the quotes. Other brackets, such as `[%clk 1:00]`,
+/// are annotations.
+fn tag(text: &str) -> (Token<'_>, &str) {
+    let inside = text[1..].trim_start();
+    let (name, rest) = split_while(inside, |next| !next.is_whitespace() && !"\"“]".contains(next));
+    if opens_tag(text) {
+        let (value, rest) = tag_value(rest.trim_start());
+        return (Token::Tag { name, value }, rest);
+    }
+    let (value, rest) = split_while(rest, |next| !"]\n".contains(next));
+    let token = match name.starts_with(char::is_alphabetic) {
+        true => Token::Tag { name, value: value.trim() },
+        false => Token::Annotation,
+    };
+    (token, rest.strip_prefix(']').unwrap_or(rest))
+}
+
+/// Reads `"value"]`. Not every program escapes quotes and backslashes, so the value ends only at a
+/// quote before a bracket, and at the latest with its line.
+fn tag_value(quoted: &str) -> (&str, &str) {
+    let text = quoted.strip_prefix(['"', '“']).unwrap_or(quoted);
+    let closing_quote = if quoted.starts_with('“') { '”' } else { '"' };
+    let mut is_escaped = false;
+    for (at, symbol) in text.char_indices() {
+        if symbol == '\n' {
+            return (text[..at].trim_end().trim_end_matches([']', '"']), &text[at..]);
+        }
+        if symbol == closing_quote
+            && let Some(rest) = text[at + symbol.len_utf8()..].trim_start().strip_prefix(']')
+            && (!is_escaped || rest.starts_with('\n'))
+        {
+            return (&text[..at], rest);
+        }
+        is_escaped = symbol == '\\' && !is_escaped;
+    }
+    (text, "")
+}
+
+/// Letters of every script count, so that a foreign piece letter is refused and never dropped.
+fn starts_symbol(first: char) -> bool {
+    /// "With the idea", and the characters that chess fonts draw as `⩲`, `⩱`, `∓` and the like.
+    const SIGNS: &str = "Δ²³µ¹ƒ";
+    (first.is_alphanumeric() && !SIGNS.contains(first))
+        || ('♔'..='♟').contains(&first)
+        || first == '@'
+}
+
+/// A run of signs. Two dashes alone are the null move.
+fn signs(text: &str) -> (Token<'_>, &str) {
+    let is_sign =
+        |next: char| !next.is_whitespace() && !starts_symbol(next) && !"{;[()*$".contains(next);
+    let (signs, rest) = split_while(text, is_sign);
+    let is_null_move = signs.trim_end_matches(['!', '?']) == "--";
+    (if is_null_move { Token::Move("--") } else { Token::Annotation }, rest)
+}
+
+/// A move, a move number or a result. Signs that cling to its end are left for the next token.
+fn symbol(text: &str) -> (Token<'_>, &str) {
+    if let Some((result, rest)) = GameResult::split_off(text) {
+        return (Token::End(Some(result)), rest);
+    }
+    let (word, _) = split_while(text, |next| starts_symbol(next) || "_=:/-–—×".contains(next));
+    let (word, rest) = text.split_at(word.trim_end_matches(|last| !starts_symbol(last)).len());
+    // Four zeros are the null move of UCI.
+    if word.bytes().all(|byte| byte.is_ascii_digit()) && word != "0000" {
+        let (stops, rest) = split_while(rest, |next| ".… \t".contains(next));
+        let stops = stops.matches('.').count() + 3 * stops.matches('…').count();
+        return (Token::Number { digits: word, stops }, rest);
+    }
+    // Full stops end a symbol, so `e.p.` is cut after its first letter.
+    if let Some(capture) = word.strip_suffix('e')
+        && let Some(rest) = rest.strip_prefix(".p").or(rest.strip_prefix(". p"))
+    {
+        return (if capture.is_empty() { Token::Annotation } else { Token::Move(capture) }, rest);
+    }
+    match (word, rest.as_bytes()) {
+        // En passant, and a novelty.
+        ("ep" | "N" | "TN", _) => (Token::Annotation, rest),
+        // A promotion, as in `e8(Q)`.
+        (_, [b'(', b'Q' | b'R' | b'B' | b'N', b')', ..]) => {
+            (Token::Move(&text[..word.len() + 3]), &rest[3..])
+        }
+        _ => (Token::Move(word), rest),
+    }
+}

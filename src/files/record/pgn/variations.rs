@@ -1,0 +1,83 @@
+//! Reads the variations of a game whose main line has been played.
+
+use super::STEP_COMMAND;
+use super::tokens::{Token, Tokens};
+use crate::files::move_tree::NodeId;
+use crate::files::record::Record;
+use crate::files::record::grower::{Grower, MOST_NODES};
+
+/// A line that waits while one of its variations is read.
+struct Waiting {
+    /// The number of steps before the move that the variation replaces.
+    depth: usize,
+    /// That move, and any step after it.
+    taken_back: Vec<NodeId>,
+}
+
+/// A variation replaces the move before it. One with a bad move is kept up to that.
+pub(super) fn read(text: &str, record: &mut Record) {
+    let numbers_are_moves = record.game.rules().has_gravity();
+    let (mut grower, mut lines) = (Grower::new(&record.game), Vec::<Waiting>::new());
+    grower.back_to(0);
+    let (mut tokens, mut before_last_move) = (Tokens::new(text), 0);
+    while let Some(token) = tokens.next().filter(|_| !grower.is_full()) {
+        let (word, is_move) = match token {
+            Token::OpenVariation if lines.len() == MOST_NODES => {
+                grower.note(format!("the variations nest over {MOST_NODES} deep"));
+                break;
+            }
+            Token::OpenVariation => {
+                let taken_back = grower.back_to(before_last_move);
+                lines.push(Waiting { depth: before_last_move, taken_back });
+                continue;
+            }
+            Token::CloseVariation => {
+                if let Some(Waiting { depth, taken_back }) = lines.pop() {
+                    grower.back_to(depth);
+                    grower.redo(taken_back);
+                    before_last_move = depth;
+                }
+                continue;
+            }
+            Token::Move(word) => (word, true),
+            Token::Number { digits, stops: 0 } if numbers_are_moves => (digits, true),
+            Token::Comment(words) if !lines.is_empty() => match step_in(words) {
+                Some(item) => (item, false),
+                None => continue,
+            },
+            _ => continue,
+        };
+        if is_move {
+            before_last_move = grower.depth();
+        }
+        match grower.try_play(|game| game.play_list(word)) {
+            Ok(()) => {}
+            // A bad move of the main line is the record's flaw.
+            Err(_) if lines.is_empty() => break,
+            Err(loss) => {
+                grower.note(loss);
+                skip_to_close(&mut tokens);
+            }
+        }
+    }
+    grower.finish(record);
+}
+
+/// `resign:2` of `[%step resign:2]`.
+fn step_in(comment: &str) -> Option<&str> {
+    Some(comment.strip_prefix(STEP_COMMAND)?.strip_suffix(']')?.trim())
+}
+
+/// Passes over the rest of a variation, up to its closing bracket.
+fn skip_to_close(tokens: &mut Tokens) {
+    let (mut ahead, mut open) = (*tokens, 0_usize);
+    while let Some(token) = ahead.next() {
+        match token {
+            Token::OpenVariation => open += 1,
+            Token::CloseVariation if open == 0 => return,
+            Token::CloseVariation => open -= 1,
+            _ => {}
+        }
+        *tokens = ahead;
+    }
+}

@@ -1,0 +1,129 @@
+//! Gomocup's PSQ: a header, then `x,y,ms` lines counted from 1 at the top left, and then perhaps
+//! two names, an error code and the tournament's group.
+//!
+//! The header is `Piskvorky WxH, a:b, s`. There `a` and `b` are the players' levels, 0 for a
+//! person, and `s` is 1 if the player who is named second moved first.
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::detect::{PSQ_WORD, opens_psq};
+use super::{Record, RuleFlags, named, unnamed_players};
+use crate::engine::{Cell, FiveRule, Game, ListError, Move, Rejected, Rules, Size};
+use crate::session::PlayerKind;
+
+pub(super) fn read(text: &str, flags: &RuleFlags) -> Result<Record> {
+    let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
+    let header = lines.find(|line| opens_psq(line)).and_then(|line| line.get(PSQ_WORD.len()..));
+    let mut header = header.unwrap_or_default().split(',').map(str::trim);
+    let size = header.next().unwrap_or_default();
+    let size: Size = size.parse().context("the PSQ header is damaged")?;
+
+    let last_move = lines.clone().enumerate().filter(|(_, line)| is_meant_as_a_move(line)).last();
+    let plies = last_move.map_or(0, |(index, _)| index + 1);
+    let trailer = lines.clone().skip(plies);
+    let group = trailer.clone().filter_map(group).last();
+    let rules = rules(size, group.unwrap_or_default(), flags)?;
+
+    let mut players = unnamed_players(&rules);
+    if trailer.clone().count() >= 2 + usize::from(group.is_some()) {
+        let player = |line: &str| {
+            let unquoted = line.strip_prefix('"').and_then(|name| name.strip_suffix('"'));
+            named(unquoted.unwrap_or(line), PlayerKind::Human)
+        };
+        players = trailer.take(2).map(player).collect::<Result<_>>()?;
+        if header.nth(1) == Some("1") {
+            players.reverse();
+        }
+    }
+    let mut record = Record::new(Game::new(rules), players, None);
+    let mut play = |(ply, line)| {
+        let played = read_move(line, size).and_then(|mv| record.game.play(mv));
+        played.map(drop).map_err(|reason| ListError { ply, reason })
+    };
+    record.flaw = (1..=plies).zip(lines).try_for_each(&mut play).err();
+    let is_foul =
+        |flaw: &ListError| flaw.ply == plies && matches!(flaw.reason, Rejected::Illegal(_));
+    if record.flaw.as_ref().is_some_and(is_foul)
+        && let Some(mv) = last_move.and_then(|(_, line)| read_move(line, size).ok())
+    {
+        record.end_on_foul(mv);
+    }
+    Ok(record)
+}
+
+/// The word of a line like `1,Freestyle1`, whose digit is not the winner.
+fn group(line: &str) -> Option<&str> {
+    let (digit, name) = line.split_once(',')?;
+    digit.trim().parse::<i8>().is_ok().then_some(name.trim())
+}
+
+/// How the name of a tournament's group begins.
+pub(super) fn group_name(rule: FiveRule) -> &'static str {
+    match rule {
+        FiveRule::Freestyle => "Freestyle",
+        FiveRule::Exact => "Standard",
+        FiveRule::Renju => "Renju",
+    }
+}
+
+/// Piskvork itself writes no group, so that the flags must say what the rule is.
+fn rules(size: Size, group: &str, flags: &RuleFlags) -> Result<Rules> {
+    let is =
+        |rule: &str| group.get(..rule.len()).is_some_and(|name| name.eq_ignore_ascii_case(rule));
+    ensure!(!is("caro"), "this is a game of caro, which this program doesn't play");
+    let stated = FiveRule::ALL.into_iter().find(|&rule| is(group_name(rule)));
+    let asked = flags.adjust(&Rules::five_in_a_row(size, FiveRule::Freestyle)?);
+    let rule = stated.or_else(|| asked?.five_rule()).unwrap_or(FiveRule::Freestyle);
+    Ok(Rules::five_in_a_row(size, rule)?)
+}
+
+/// Also a move that is damaged, such as `10,` or `10;3`, which must not pass for a name.
+fn is_meant_as_a_move(line: &str) -> bool {
+    line.contains([',', ';'])
+        && line.chars().all(|symbol| symbol.is_ascii_digit() || ",; -".contains(symbol))
+}
+
+fn point(line: &str) -> Option<(i64, i64)> {
+    let numbers = line.split(',').take(4).map(|number| number.trim().parse().ok());
+    match numbers.collect::<Option<Vec<_>>>()?[..] {
+        [x, y] | [x, y, _] => Some((x, y)),
+        _ => None,
+    }
+}
+
+fn read_move(line: &str, size: Size) -> Result<Move, Rejected> {
+    let (x, y) = point(line).ok_or_else(|| Rejected::syntax(line, "x,y"))?;
+    let cell = size.cell_from_top_left(x.saturating_sub(1), y.saturating_sub(1));
+    cell.map(Move::at).ok_or_else(|| Rejected::out_of_bounds(format!("{x},{y}"), size))
+}
+
+/// PSQ holds only moves, so a resignation, a time-out or an agreement is left out.
+pub(super) fn write(record: &Record) -> Result<String> {
+    let (rules, size) = (record.game.rules(), record.game.rules().size());
+    let Some(rule) = rules.five_rule() else {
+        bail!("PSQ holds only five in a row for two players; use --format json");
+    };
+    let coordinates = |cell: Cell| (cell.column() + 1, size.height() - cell.row());
+    let mut lines = vec![format!("{PSQ_WORD} {}x{}, 0:0, 0", size.width(), size.height())];
+    let played = record.game.history().iter().filter_map(|step| step.played());
+    for mv in played.chain(record.foul.as_ref().map(|&(mv, _)| mv)) {
+        let (x, y) = coordinates(mv.cell());
+        lines.push(format!("{x},{y},0"));
+    }
+    // A name must not read as a move, a group or a blank line, nor lose quotes of its own.
+    let as_line = |name: &str| {
+        if is_meant_as_a_move(name)
+            || group(name).is_some()
+            || name.is_empty()
+            || name.starts_with('"')
+        {
+            format!("\"{name}\"")
+        } else {
+            name.to_string()
+        }
+    };
+    lines.extend(record.players.iter().map(|player| as_line(player.name())));
+    lines.push("-1".to_string());
+    lines.extend((rule != FiveRule::Freestyle).then(|| format!("0,{}", group_name(rule))));
+    Ok(lines.join("\n") + "\n")
+}

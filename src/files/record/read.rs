@@ -1,0 +1,80 @@
+//! The one reader behind every command: bytes in any format, into records.
+
+use std::io::{self, BufRead, BufReader, Cursor, Read};
+
+use anyhow::{Context, Result, ensure};
+
+use super::detect::{SAMPLE, is_blank_or_comment};
+use super::{Format, Record, RuleFlags, lists};
+use crate::rulebook::encoding::{decode, is_utf16};
+
+/// In bytes: some twenty thousand games of chess.
+const LARGEST_FILE: u64 = 16 << 20;
+
+/// The games of a file. One that can't be read doesn't stop those after it.
+pub(crate) type Records = Box<dyn Iterator<Item = Result<Record>>>;
+
+/// How much of a game the caller has a use for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Wanted {
+    Tree,
+    MainLine,
+}
+
+/// The games in a file or a pipe. Move lists are read as they come, and so may be endless.
+pub(crate) fn read_any(input: impl Read + 'static, flags: &RuleFlags) -> Result<Records> {
+    read_wanted(input, flags, Wanted::Tree)
+}
+
+/// The same with the same remarks, but it saves the time of playing PGN's variations.
+pub(crate) fn read_main_lines(input: impl Read + 'static, flags: &RuleFlags) -> Result<Records> {
+    read_wanted(input, flags, Wanted::MainLine)
+}
+
+fn read_wanted(input: impl Read + 'static, flags: &RuleFlags, wanted: Wanted) -> Result<Records> {
+    let mut input = BufReader::with_capacity(SAMPLE, input);
+    let start = read_start(&mut input)?;
+    let (format, is_wide) = (Format::of(&start), is_utf16(&start));
+    let input = Cursor::new(start).chain(input);
+    if format.is_none() && !is_wide {
+        return Ok(Box::new(lists::read(input, flags.rules()?)));
+    }
+    let content = read_all(input)?;
+    match format {
+        Some(format) => format.read(content.into(), flags, wanted),
+        None => Ok(Box::new(lists::read(Cursor::new(decode(&content)), flags.rules()?))),
+    }
+}
+
+/// The games of a file that must bring its own rules, as those in the archive do.
+pub(crate) fn read(content: &[u8]) -> Result<Records> {
+    ensure!(!content.is_empty(), "the file is empty");
+    let format = Format::of(content).context("this is not a saved game")?;
+    format.read(content.into(), &RuleFlags::default(), Wanted::Tree)
+}
+
+/// Whatever has arrived, once that holds a whole line which says something.
+fn read_start(input: &mut impl BufRead) -> io::Result<Vec<u8>> {
+    let mut start = Vec::new();
+    loop {
+        let arrived = input.fill_buf()?;
+        let length = arrived.len();
+        start.extend(arrived);
+        input.consume(length);
+        let says_something = |line: &str| line.ends_with('\n') && !is_blank_or_comment(line.trim());
+        if length == 0
+            || start.len() >= SAMPLE
+            || decode(&start).split_inclusive('\n').any(says_something)
+        {
+            return Ok(start);
+        }
+    }
+}
+
+/// All of `input`, unless that is more than a file of games may hold.
+pub(crate) fn read_all(input: impl Read) -> Result<Vec<u8>> {
+    let mut content = Vec::new();
+    input.take(LARGEST_FILE + 1).read_to_end(&mut content)?;
+    ensure!(content.len() as u64 <= LARGEST_FILE, "the file is over 16 MiB; split it");
+    Ok(content)
+}

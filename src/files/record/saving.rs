@@ -1,0 +1,104 @@
+//! Writing to the archive, which other copies of the program may be writing to as well.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use rand::seq::IndexedRandom;
+
+use super::archive::id_of;
+use super::{Archive, Format, Record, json};
+use crate::files::home::{Draft, lock_within, read_within, write_atomically};
+
+/// How long a save waits for the lock: too short for a player to notice. A copy holds the lock only
+/// to compare and rename, but one that is suspended or on a slow disk may take longer than this.
+const LOCK_PATIENCE: Duration = Duration::from_millis(40);
+
+/// A file of the archive, with what it held when we last read or wrote it.
+#[derive(Clone, Debug)]
+pub(crate) struct SaveFile {
+    path: PathBuf,
+    content: Vec<u8>,
+    /// Whether that write went without the lock. The next one then doesn't wait for it.
+    was_locked_out: bool,
+}
+
+impl SaveFile {
+    /// Only a file in our own format is ever written again.
+    pub(super) fn of(path: &Path, content: Vec<u8>) -> Option<Self> {
+        let is_ours = Format::of(&content) == Some(Format::Json);
+        is_ours.then(|| Self { path: path.into(), content, was_locked_out: false })
+    }
+
+    pub(super) fn id(&self) -> String {
+        id_of(&self.path)
+    }
+
+    fn is_unchanged(&self) -> bool {
+        self.path.is_file()
+            && read_within(&self.path, self.content.len())
+                .is_ok_and(|content| content == self.content)
+    }
+}
+
+impl Archive {
+    /// A game without a move is no save: its file is deleted, and none is returned. A finished
+    /// game that has been undone to its start is kept, since it can be redone.
+    pub(super) fn save(
+        &self,
+        record: &Record,
+        file: Option<&SaveFile>,
+    ) -> io::Result<Option<SaveFile>> {
+        if record.is_blank() {
+            return file.map_or(Ok(()), |file| self.withdraw(file)).map(|()| None);
+        }
+        self.write(json::write(record, true), file).map(Some)
+    }
+
+    /// Writes a game into `file`. It goes into a new file instead if there is none, or if another
+    /// copy of the program has changed that one, whose moves would otherwise be lost.
+    pub(super) fn write(&self, text: String, file: Option<&SaveFile>) -> io::Result<SaveFile> {
+        fs::create_dir_all(&self.0)?;
+        let content = text.into_bytes();
+        if let Some(file) = file {
+            // The slow part comes first, so that the lock is held for a moment only.
+            let draft = Draft::write(&file.path, &content)?;
+            let lock = self.lock(file);
+            if file.is_unchanged() {
+                draft.commit()?;
+                let (path, was_locked_out) = (file.path.clone(), lock.is_none());
+                return Ok(SaveFile { path, content, was_locked_out });
+            }
+        }
+        let path = self.new_path();
+        write_atomically(&path, &content)?;
+        Ok(SaveFile { path, content, was_locked_out: false })
+    }
+
+    fn withdraw(&self, file: &SaveFile) -> io::Result<()> {
+        let _lock = self.lock(file);
+        if file.is_unchanged() { fs::remove_file(&file.path) } else { Ok(()) }
+    }
+
+    /// Keeps other copies of the program out between the comparison and the write. If the lock is
+    /// not to be had within [`LOCK_PATIENCE`], or the file system has no locks, the write goes ahead
+    /// on the comparison alone. Two copies that save one game at that moment may then both find it
+    /// unchanged, and the later write replaces the earlier.
+    fn lock(&self, file: &SaveFile) -> Option<File> {
+        let patience = if file.was_locked_out { Duration::ZERO } else { LOCK_PATIENCE };
+        lock_within(&self.0.join(".lock"), patience)
+    }
+
+    fn new_path(&self) -> PathBuf {
+        const SYMBOLS: &[u8] = b"23456789abcdefghjkmnpqrstuvwxyz";
+        loop {
+            let id: String =
+                SYMBOLS.sample(&mut rand::rng(), 7).map(|&symbol| char::from(symbol)).collect();
+            let path = self.0.join(id + ".json");
+            if !path.exists() {
+                return path;
+            }
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! Wins, draws, losses and streaks. They are worked out from the saved games, and never stored.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::Summary;
+use crate::engine::Seat;
+use crate::session::PlayerKind;
+use crate::sort;
+use crate::text::{fit, words};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct Tally {
+    wins: u32,
+    draws: u32,
+    losses: u32,
+    /// Wins in a row, up to the latest game.
+    streak: u32,
+    best_streak: u32,
+}
+
+/// People by name, and then bots by level, whatever they were called.
+fn tallies(newest_first: &[Summary]) -> Vec<(String, Tally)> {
+    let mut all = BTreeMap::<_, Tally>::new();
+    for game in newest_first.iter().rev().filter(|game| game.status.is_over()) {
+        for (seat, player) in Seat::all().zip(&game.players) {
+            let key = match player.kind() {
+                PlayerKind::Bot(level) => (Some(level), words::bot_name(level)),
+                _ => (None, player.name().to_string()),
+            };
+            let tally = all.entry(key).or_default();
+            match game.status.winner() {
+                Some(winner) if winner == seat => {
+                    (tally.wins, tally.streak) = (tally.wins + 1, tally.streak + 1)
+                }
+                Some(_) => (tally.losses, tally.streak) = (tally.losses + 1, 0),
+                None => (tally.draws, tally.streak) = (tally.draws + 1, 0),
+            }
+            tally.best_streak = tally.best_streak.max(tally.streak);
+        }
+    }
+    let mut all = Vec::from_iter(all);
+    sort::by_key(&mut all, |&((level, _), tally)| (level, Reverse(tally.wins)));
+    all.into_iter().map(|((_, name), tally)| (name, tally)).collect()
+}
+
+/// A heading, and a line for each player who has finished a game.
+pub(crate) fn score_table(newest_first: &[Summary]) -> Vec<String> {
+    let line = |name: &str, numbers: [String; 5]| {
+        fit(name, 24) + &numbers.map(|number| format!("{number:>8}")).concat()
+    };
+    let heading = line("Player", ["Wins", "Draws", "Losses", "Streak", "Best"].map(String::from));
+    let row = |(name, tally): (String, Tally)| {
+        let Tally { wins, draws, losses, streak, best_streak } = tally;
+        line(&name, [wins, draws, losses, streak, best_streak].map(|number| number.to_string()))
+    };
+    [heading].into_iter().chain(tallies(newest_first).into_iter().map(row)).collect()
+}
+
+/// A heading, and a line for each game and each group that has finished it, the latest first. The
+/// player who is ahead is named first.
+pub(crate) fn head_to_head(newest_first: &[Summary]) -> Vec<String> {
+    /// The wins by name, and the draws.
+    type Score<'a> = (BTreeMap<&'a str, u32>, u32);
+    let mut places = BTreeMap::new();
+    let mut scores: Vec<(&str, Score)> = Vec::new();
+    for game in newest_first.iter().filter(|game| game.status.is_over()) {
+        let nobody: BTreeMap<&str, u32> =
+            game.players.iter().map(|player| (player.name(), 0)).collect();
+        let place = *places.entry((&game.game, nobody.clone())).or_insert_with(|| {
+            scores.push((&game.game, (nobody, 0)));
+            scores.len() - 1
+        });
+        let (wins, draws) = &mut scores[place].1;
+        match game.status.winner() {
+            Some(seat) => *wins.entry(game.players[seat.index()].name()).or_default() += 1,
+            None => *draws += 1,
+        }
+    }
+    let line = |game: &str, score: &str, draws: &str| {
+        format!("{}{}{draws:>6}", fit(game, 22), fit(score, 42))
+    };
+    let row = |(game, (wins, draws)): (&str, Score)| {
+        let mut wins = Vec::from_iter(wins);
+        sort::by_key(&mut wins, |&(_, wins)| Reverse(wins));
+        let short = |name| fit(name, 16).trim_end().to_string();
+        let score = match wins[..] {
+            [(ahead, more), (behind, fewer)] => {
+                format!("{} {more} – {fewer} {}", short(ahead), short(behind))
+            }
+            _ => wins
+                .iter()
+                .map(|(name, wins)| format!("{} {wins}", short(name)))
+                .collect::<Vec<_>>()
+                .join(", "),
+        };
+        line(game, &score, &draws.to_string())
+    };
+    [line("Game", "Wins", "Draws")].into_iter().chain(scores.into_iter().map(row)).collect()
+}

@@ -1,0 +1,122 @@
+//! Writes a game and its variations as SGF.
+
+use super::header::GOMOKU_GAMES;
+use super::tokens::escape;
+use super::{CHESS, GOMOKU, LETTERS, PLAYERS, RULES, STEP, colour};
+use crate::engine::{Action, BoardKind, Game, Move, Rules, Seat, Step};
+use crate::files::move_tree::{MoveTree, NodeId};
+use crate::files::record::day::day_of;
+use crate::files::record::{GameResult, Record, psq};
+use crate::text::wrap;
+
+pub(crate) fn write(record: &Record) -> String {
+    // No node has a space in it, so the spaces between them only say where a line may break.
+    let lines = wrap(&(nodes(record) + ")"), 79);
+    format!("(;{}\n{}\n", root(record), lines.join("\n").replace(' ', ""))
+}
+
+fn root(record: &Record) -> String {
+    let (rules, size) = (record.game.rules(), record.game.rules().size());
+    let (rule, is_chess) = (rules.five_rule(), rules.board_kind() == BoardKind::Pieces);
+    let is_preset = rule.is_some() && GOMOKU_GAMES.iter().any(|(_, it)| it.name() == rules.name());
+    let sides = match (size.width(), size.height()) {
+        (width, height) if width == height => width.to_string(),
+        (width, height) => format!("{width}:{height}"),
+    };
+    let name = |seat: usize| has_colours(rules).then(|| record.players[seat].name().to_string());
+    let properties = [
+        ("FF", Some("4".into())),
+        // SGF has no number for our other games.
+        ("GM", rule.map(|_| GOMOKU).or(is_chess.then_some(CHESS)).map(String::from)),
+        ("CA", Some("UTF-8".into())),
+        ("SZ", (!size.is_layered()).then_some(sides)),
+        ("RU", rule.map(|rule| psq::group_name(rule).into())),
+        ("PB", name(0)),
+        ("PW", name(1)),
+        ("DT", record.date.map(day_of)),
+        ("RE", result(record).filter(|_| has_colours(rules))),
+        (RULES, (!is_preset).then(|| rules.to_json().to_string())),
+    ];
+    let written = |(name, value): (_, Option<String>)| Some(format!("{name}[{}]", escape(&value?)));
+    let mut root: String = properties.into_iter().filter_map(written).collect();
+    if !has_colours(rules) {
+        root += PLAYERS;
+        root.extend(record.players.iter().map(|player| format!("[{}]", escape(player.name()))));
+    }
+    root
+}
+
+/// Whether the seats can be called Black and White, in that order.
+fn has_colours(rules: &Rules) -> bool {
+    rules.players() == 2 && rules.board_kind() != BoardKind::Pieces
+}
+
+fn result(Record { game, foul, .. }: &Record) -> Option<String> {
+    let GameResult::Win(winner) = GameResult::of(game)? else { return Some("0".into()) };
+    let cause = match game.history().last()?.action() {
+        Action::Resign if foul.is_some() => "F",
+        Action::Resign => "R",
+        Action::TimeOut => "T",
+        Action::Play(_) | Action::AgreeDraw => "",
+    };
+    Some(format!("{}+{cause}", colour(winner)))
+}
+
+/// What is still to be written, the next thing last. A tree may be too deep for recursion.
+enum Task {
+    Node(NodeId),
+    Bracket(&'static str),
+}
+
+fn nodes(record: &Record) -> String {
+    let (tree, mut text) = (record.tree(), String::new());
+    let main_end = tree.line_after(MoveTree::ROOT).last();
+    let mut tasks = vec![Task::Node(MoveTree::ROOT)];
+    while let Some(task) = tasks.pop() {
+        let node = match task {
+            Task::Node(node) => node,
+            Task::Bracket(bracket) => {
+                text += bracket;
+                continue;
+            }
+        };
+        let is_alone = tree.alternatives(node).len() == 1;
+        text.extend(tree.step(node).and_then(|step| {
+            match &record.foul {
+                _ if Some(node) != main_end => Some(step_node(step, &record.game)),
+                &Some((mv, _)) => point_node(Seat::FIRST, mv, record.game.rules())
+                    .or_else(|| Some(step_node(step, &record.game))),
+                // `RE` says how the game ended.
+                None if step.played().is_none() && is_alone && has_colours(record.game.rules()) => {
+                    None
+                }
+                None => Some(step_node(step, &record.game)),
+            }
+        }));
+        match tree.children(node) {
+            &[only] => tasks.push(Task::Node(only)),
+            several => {
+                tasks.extend(several.iter().rev().flat_map(|&child| {
+                    [Task::Bracket(")"), Task::Node(child), Task::Bracket(" (")]
+                }))
+            }
+        }
+    }
+    text.replace("( ", "(")
+}
+
+fn step_node(step: Step, game: &Game) -> String {
+    let point = step.played().and_then(|mv| point_node(step.seat(), mv, game.rules()));
+    point.unwrap_or_else(|| format!(" ;{STEP}[{step}]"))
+}
+
+/// A move that a colour and a point can say.
+fn point_node(seat: Seat, mv: Move, rules: &Rules) -> Option<String> {
+    let (size, cell) = (rules.size(), mv.cell());
+    let has_points = usize::from(size.longer_side()) <= LETTERS.len() && !size.is_layered();
+    (has_points && has_colours(rules) && mv == Move::at(cell)).then(|| {
+        let letter = |index: u8| char::from(LETTERS[usize::from(index)]);
+        let (column, row) = (letter(cell.column()), letter(size.height() - 1 - cell.row()));
+        format!(" ;{}[{column}{row}]", colour(seat))
+    })
+}

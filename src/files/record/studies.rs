@@ -1,0 +1,125 @@
+//! The folder of studies: games with their variations, which count towards no score.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use jiff::Timestamp;
+
+use super::grower::{MOST_NODES, depth_first};
+use super::{Archive, LoadedGame, Record, Summary, json};
+use crate::files::home::Home;
+
+/// An archive of its own, so that nothing which looks for games finds a study.
+#[derive(Clone, Debug)]
+pub(crate) struct Studies(Archive);
+
+impl Studies {
+    pub(crate) fn of(home: &Home) -> Self {
+        Self(Archive(home.studies_folder()))
+    }
+
+    /// Every study, newest first, and what is wrong with each file that holds none.
+    pub(crate) fn list(&self) -> (Vec<Summary>, Vec<anyhow::Error>) {
+        self.0.list()
+    }
+
+    /// The file of the study that an id or a path names.
+    pub(crate) fn find(&self, name: &Path) -> Option<PathBuf> {
+        self.0.with_id(name).or_else(|| self.0.holds(name).then(|| name.into()))
+    }
+
+    /// A damaged study opens as far as it can, and is then saved to a new file.
+    pub(crate) fn open(&self, path: &Path) -> Result<Record> {
+        let loaded = self.0.open(path)?.next();
+        let LoadedGame { record, file } = loaded.context("there is no game in it").flatten()?;
+        Ok(Record { study: file, ..record })
+    }
+
+    pub(crate) fn delete(&self, path: &Path) -> Result<()> {
+        ensure!(self.0.holds(path), "{} is not one of the studies", path.display());
+        self.0.delete(path)
+    }
+
+    /// Dates the record and writes it to its study, and returns that study's id. The id is new if
+    /// the record had no study, or if another copy of the program has changed that one.
+    pub(crate) fn save(&self, record: &mut Record) -> Result<String> {
+        let fits = record.variations.iter().flat_map(depth_first).nth(MOST_NODES).is_none();
+        ensure!(fits, "a study holds at most {MOST_NODES} moves; delete a variation");
+        record.date = Some(Timestamp::now());
+        let file = self.0.write(json::write(record, false), record.study.as_ref());
+        Ok(record.study.insert(file.context("this study can't be saved")?).id())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+    use crate::engine::{Game, Seat};
+    use crate::files::move_tree::{MoveTree, NodeId};
+    use crate::files::record::{GameResult, unnamed_players};
+
+    fn record(moves: &str) -> Record {
+        let mut game = Game::default();
+        game.play_list(moves).unwrap();
+        let players = unnamed_players(game.rules());
+        Record::new(game, players, None)
+    }
+
+    /// Adds a variation on the first move.
+    fn try_first(record: &mut Record, first: &str) -> NodeId {
+        let mut tree = record.tree();
+        let node = tree.add(MoveTree::ROOT, &self::record(first).game);
+        record.set_tree(tree);
+        node
+    }
+
+    #[test]
+    fn a_study_keeps_its_file_until_another_copy_changes_that() {
+        let folder = tempfile::tempdir().unwrap();
+        let home = Home::at(folder.path());
+        let (studies, mut ours) = (Studies::of(&home), record("b2 a1"));
+        let id = studies.save(&mut ours).unwrap();
+        try_first(&mut ours, "a2");
+        assert_eq!(studies.save(&mut ours).unwrap(), id);
+
+        let path = studies.find(Path::new(&id)).unwrap();
+        let mut theirs = studies.open(&path).unwrap();
+        try_first(&mut theirs, "c3");
+        assert_eq!(studies.save(&mut theirs).unwrap(), id);
+        let fork = studies.save(&mut ours).unwrap();
+        assert_eq!(Vec::from_iter(studies.list().0.iter().map(Summary::id)), [fork, id]);
+        assert_eq!(studies.open(&path).unwrap().tree().children(MoveTree::ROOT).len(), 3);
+        assert!(Archive::of(&home).list().0.is_empty());
+
+        studies.delete(&path).unwrap();
+        assert_eq!(studies.list().0.len(), 1);
+    }
+
+    #[test]
+    fn a_study_with_a_damaged_variation_is_reported_and_never_changed() {
+        let folder = tempfile::tempdir().unwrap();
+        let (studies, mut study) = (Studies::of(&Home::at(folder.path())), record("b2 a1"));
+        try_first(&mut study, "a2");
+        let id = studies.save(&mut study).unwrap();
+        let path = studies.find(Path::new(&id)).unwrap();
+        let damaged = fs::read_to_string(&path).unwrap().replace("\"a2\"", "\"z9\"");
+        fs::write(&path, &damaged).unwrap();
+        assert_eq!(studies.list().1.len(), 1);
+        assert_ne!(studies.save(&mut studies.open(&path).unwrap()).unwrap(), id);
+        assert_eq!(fs::read_to_string(&path).unwrap(), damaged);
+    }
+
+    #[test]
+    fn a_stated_result_belongs_to_its_main_line() {
+        let mut record = record("b2 resign:2");
+        record.stated_result = Some(GameResult::Win(Seat::FIRST));
+        let other = try_first(&mut record, "a2");
+        assert!(record.stated_result.is_some() && record.variations.is_some());
+        let mut tree = record.tree();
+        tree.promote(other);
+        record.set_tree(tree);
+        assert_eq!((record.game.move_list().as_str(), record.stated_result), ("a2", None));
+    }
+}

@@ -1,0 +1,50 @@
+//! The ladder that the `adaptive` level climbs.
+
+use core::fmt;
+
+use super::Level;
+
+/// Every other rung is one of these levels. A rung between two plays each move as either.
+const LEVELS: [Level; 6] =
+    [Level::Random, Level::Beginner, Level::Easy, Level::Medium, Level::Hard, Level::Expert];
+
+/// How well an adaptive bot plays, from 1 to 11. It displays as "rung 4 of 11".
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Rung(u8);
+
+impl Rung {
+    const TOP: u8 = 2 * LEVELS.len() as u8 - 1;
+
+    /// The nearest rung to this number.
+    pub(crate) fn new(number: u64) -> Self {
+        Self(number.clamp(1, Self::TOP.into()) as u8)
+    }
+
+    pub(crate) fn number(self) -> u8 {
+        self.0
+    }
+
+    /// One up if the bot was beaten, and otherwise one down. The steps up and down must balance in
+    /// the long run, so the bot is beaten in half its games, unless the ladder ends first.
+    pub(crate) fn after(self, was_beaten: bool) -> Self {
+        Self::new(if was_beaten { self.0 + 1 } else { self.0 - 1 }.into())
+    }
+
+    /// The levels on either side of it, which may be the same.
+    pub(crate) fn levels(self) -> [Level; 2] {
+        [(self.0 - 1) / 2, self.0 / 2].map(|index| LEVELS[usize::from(index)])
+    }
+}
+
+impl Default for Rung {
+    /// Between `beginner` and `easy`.
+    fn default() -> Self {
+        Self(4)
+    }
+}
+
+impl fmt::Display for Rung {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "rung {} of {}", self.0, Self::TOP)
+    }
+}

@@ -1,0 +1,158 @@
+//! What a player can do on the analysis board, and the words that ask for it.
+
+use std::path::PathBuf;
+
+use super::Seek;
+use super::coach::Candidate;
+use crate::controller::GameAction;
+use crate::engine::{Game, Move, Seat};
+use crate::files::home::typed_path;
+use crate::session::Level;
+use crate::table::Request;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum AnalysisAction {
+    Seek(Seek),
+    Edit(Edit),
+    Autoplay,
+    ToggleCoach,
+    ListMoves,
+    Review,
+    NextMistake,
+    /// Play out the refutation of the mistake in view.
+    Why,
+    /// Try to find the better move. Asked again, it gives the answer.
+    FindBetter,
+    /// A new game from before the move that lost this one.
+    Retry,
+    /// A new game from here: for the same players, or against this bot, whose rival has this seat.
+    PlayOn(Option<(Level, Option<Seat>)>),
+    Export(PathBuf),
+    Help,
+    Quit,
+}
+
+/// A change to the tree of moves.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Edit {
+    Play(Vec<Move>),
+    Promote,
+    Delete,
+}
+
+const WORDS: &[(&[&str], AnalysisAction, &str)] = &[
+    (&["next", "redo", ""], AnalysisAction::Seek(Seek::Forward(1)), "step on, as Enter does"),
+    (&["back", "undo"], AnalysisAction::Seek(Seek::Back(1)), "step back"),
+    (&["start"], AnalysisAction::Seek(Seek::To(0)), "go to the start"),
+    (&["end"], AnalysisAction::Seek(Seek::End), "go to the end of this line"),
+    (&["auto"], AnalysisAction::Autoplay, "step on to there"),
+    (&["list"], AnalysisAction::ListMoves, "print the moves, with their variations"),
+    (
+        &["other"],
+        AnalysisAction::Seek(Seek::NextVariation),
+        "go to another move that was tried here",
+    ),
+    (&["promote"], AnalysisAction::Edit(Edit::Promote), "make this the main line"),
+    (
+        &["delete"],
+        AnalysisAction::Edit(Edit::Delete),
+        "delete the last move, and all that follows it",
+    ),
+    (&["coach", "hint"], AnalysisAction::ToggleCoach, "show the best moves, or stop showing them"),
+    (&["review"], AnalysisAction::Review, "print who stood better, and each mistake"),
+    (&["mistake"], AnalysisAction::NextMistake, "go to the next mistake"),
+    (&["why"], AnalysisAction::Why, "play out its refutation"),
+    (&["find"], AnalysisAction::FindBetter, "look for the better move; again, to be told it"),
+    (&["retry"], AnalysisAction::Retry, "start a new game from before the move that lost it"),
+    (&["play"], AnalysisAction::PlayOn(None), "start a new game from here"),
+    (&["help", "?"], AnalysisAction::Help, "print this"),
+    (&["quit"], AnalysisAction::Quit, "leave"),
+];
+
+/// The words that something follows.
+const PHRASES: [(&str, &str); 5] = [
+    ("MOVE", "try a move or several; the letter of one of the best moves will do"),
+    ("move 4", "the same, where a bare number would be a move's number"),
+    ("go 12", "go to the position after so many moves"),
+    ("play hard", "play on against that bot; \"play hard 2\" gives you seat 2"),
+    ("export FILE", "write the study, as .sgf, .pgn or .json"),
+];
+
+impl AnalysisAction {
+    /// Reads a word, a phrase or moves, or says why the line is none. `lettered` are the moves that
+    /// go by A, B and so on.
+    pub(crate) fn parse(line: &str, game: &Game, lettered: &[Candidate]) -> Result<Self, String> {
+        let line = line.trim();
+        let is_it = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(line));
+        if let Some((_, action, _)) = WORDS.iter().find(|(words, ..)| is_it(words)) {
+            return Ok(action.clone());
+        }
+        let (first, rest) = line.split_once(' ').unwrap_or((line, ""));
+        match (first.to_ascii_lowercase().as_str(), rest.trim()) {
+            ("go", number) => number
+                .parse()
+                .map(|number| Self::Seek(Seek::To(number)))
+                .map_err(|_| "go needs a move's number".into()),
+            ("export", "") => Err("export needs a file's name, such as study.sgf".into()),
+            ("export", path) => Ok(Self::Export(typed_path(path))),
+            ("play", opponent) => Self::parse_opponent(opponent, game),
+            ("move", moves) => Self::parse_moves(moves, game),
+            (word, "") if let Some(mv) = by_letter(word, game, lettered) => {
+                Ok(Self::Edit(Edit::Play(vec![mv])))
+            }
+            _ => Self::parse_moves(line, game),
+        }
+    }
+
+    fn parse_opponent(words: &str, game: &Game) -> Result<Self, String> {
+        let (level, side) = words.split_once(' ').unwrap_or((words, ""));
+        let level: Level = level.parse().map_err(|error| format!("{error}"))?;
+        let is_named = |seat: &Seat| {
+            let names = [seat.number().to_string(), game.rules().side_name(*seat)];
+            names.iter().any(|name| name.eq_ignore_ascii_case(side.trim()))
+        };
+        match game.rules().seats().find(is_named) {
+            None if !side.is_empty() => {
+                Err("name your seat by its number or its side, as in: play hard 2".into())
+            }
+            seat => Ok(Self::PlayOn(Some((level, seat)))),
+        }
+    }
+
+    fn parse_moves(line: &str, game: &Game) -> Result<Self, String> {
+        let one = GameAction::parse(line, game);
+        let mut after = game.without_undone();
+        let list = after.play_list(line);
+        let moves: Option<Vec<Move>> =
+            after.history()[game.history().len()..].iter().map(|step| step.played()).collect();
+        match (one, list, moves) {
+            (Ok(GameAction::Request(Request::Play(mv))), ..)
+                if game.legal_moves().contains(&mv) =>
+            {
+                Ok(Self::Edit(Edit::Play(vec![mv])))
+            }
+            (_, Ok(()), Some(moves)) if !moves.is_empty() => Ok(Self::Edit(Edit::Play(moves))),
+            (_, Err(error), Some(moves)) if !moves.is_empty() => {
+                Err(format!("nothing was played: {error}"))
+            }
+            (Ok(GameAction::Request(Request::Play(mv))), ..) => {
+                Ok(Self::Edit(Edit::Play(vec![mv])))
+            }
+            (Err(reason), ..) => Err(reason),
+            (Ok(_), ..) => Err("that is only for a game in play".into()),
+        }
+    }
+}
+
+/// Under gravity a letter is a column, and the best moves have none.
+fn by_letter(word: &str, game: &Game, lettered: &[Candidate]) -> Option<Move> {
+    let found = lettered.iter().zip('a'..).find(|(_, letter)| word == letter.to_string());
+    Some(found.filter(|_| !game.rules().has_gravity())?.0.mv)
+}
+
+pub(crate) fn analysis_help() -> String {
+    let words = WORDS.iter().map(|(words, _, meaning)| (words[0], *meaning));
+    let lines =
+        PHRASES.into_iter().chain(words).map(|(word, meaning)| format!("  {word:<13}{meaning}"));
+    lines.collect::<Vec<_>>().join("\n")
+}

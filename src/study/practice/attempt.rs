@@ -1,0 +1,133 @@
+//! One puzzle as it is being solved: the moves so far, and what is said of them.
+
+use std::collections::VecDeque;
+
+use super::{Occasion, wording};
+use crate::engine::{Game, Move, Rejected, Step};
+use crate::study::puzzle::{Puzzle, Ruling};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stage {
+    /// The player is to move, once the rival's replies have been played.
+    Solving,
+    /// A move is being judged, or the solution worked out.
+    Waiting,
+    /// The last try was wrong, and its refutation is on the board.
+    Refuted,
+    Solved,
+    /// The solution is on the board.
+    Revealed,
+}
+
+pub(crate) struct Attempt {
+    pub(crate) puzzle: Puzzle,
+    pub(crate) occasion: Occasion,
+    /// What the board shows.
+    pub(crate) game: Game,
+    pub(crate) stage: Stage,
+    /// The latest thing that there is to say.
+    pub(crate) remark: Option<String>,
+    /// The move that a hint has given away.
+    pub(crate) hint: Option<Move>,
+    /// Whether it was solved at the first try, once that is settled.
+    pub(crate) success: Option<bool>,
+    /// How that has changed the player's rating.
+    pub(crate) rating_change: Option<i64>,
+    /// The steps of `game` up to the player's latest try. All of those are right.
+    right_steps: usize,
+    /// The moves that are still to be played out.
+    to_show: VecDeque<Move>,
+}
+
+impl Attempt {
+    pub(super) fn new(puzzle: Puzzle, occasion: Occasion) -> Self {
+        Self {
+            game: puzzle.game.clone(),
+            right_steps: puzzle.game.history().len(),
+            puzzle,
+            occasion,
+            stage: Stage::Solving,
+            remark: None,
+            hint: None,
+            success: None,
+            rating_change: None,
+            to_show: VecDeque::new(),
+        }
+    }
+
+    pub(crate) fn is_finished(&self) -> bool {
+        matches!(self.stage, Stage::Solved | Stage::Revealed)
+    }
+
+    pub(crate) fn has_more_to_show(&self) -> bool {
+        !self.to_show.is_empty()
+    }
+
+    /// How many right moves the player has made.
+    pub(crate) fn moves_found(&self) -> u32 {
+        let steps = self.game.history()[..self.right_steps].iter();
+        let since = steps.skip(self.puzzle.game.history().len());
+        since.filter(|step| step.seat() == self.puzzle.solver).count() as u32
+    }
+
+    /// The game once all has been played out.
+    pub(crate) fn whole_game(&self) -> Game {
+        let mut game = self.game.clone();
+        self.to_show.iter().try_for_each(|&mv| game.play(mv).map(drop)).unwrap_or_default();
+        game
+    }
+
+    /// Plays the next move of a reply, a refutation or the solution.
+    pub(super) fn show_next(&mut self) -> Option<Step> {
+        self.game.play(self.to_show.pop_front()?).ok()?;
+        if self.stage == Stage::Solving {
+            self.right_steps = self.game.history().len();
+        }
+        self.game.history().last().copied()
+    }
+
+    pub(super) fn try_move(&mut self, mv: Move) -> Result<(), Rejected> {
+        self.game.play(mv)?;
+        (self.stage, self.remark, self.hint) = (Stage::Waiting, None, None);
+        Ok(())
+    }
+
+    pub(super) fn take_ruling(&mut self, ruling: Ruling) {
+        self.remark = Some(wording::ruling(self, &ruling));
+        match ruling {
+            Ruling::Right { replies, is_solved } => {
+                self.stage = if is_solved { Stage::Solved } else { Stage::Solving };
+                (self.right_steps, self.to_show) = (self.game.history().len(), replies.into());
+            }
+            Ruling::Wrong { line, .. } => {
+                (self.stage, self.to_show) = (Stage::Refuted, line.into())
+            }
+            Ruling::Unproven => {
+                (self.stage, self.game) = (Stage::Solving, self.game.cut_to(self.right_steps));
+            }
+        }
+    }
+
+    /// Takes back a wrong move. A puzzle that is finished starts again.
+    pub(super) fn retry(&mut self) {
+        if self.is_finished() {
+            self.right_steps = self.puzzle.game.history().len();
+        }
+        self.game = self.game.cut_to(self.right_steps);
+        (self.stage, self.remark, self.hint) = (Stage::Solving, None, None);
+        self.to_show.clear();
+    }
+
+    pub(super) fn take_solution(&mut self, line: Vec<Move>) {
+        self.remark = Some(wording::solution(self, &line));
+        (self.stage, self.to_show) = (Stage::Revealed, line.into());
+    }
+
+    pub(super) fn take_hint(&mut self, hint: Option<Move>) {
+        self.remark = Some(match hint {
+            Some(mv) => format!("Hint: play {}.", self.game.label_for(mv)),
+            None => "The solution could not be worked out in time.".into(),
+        });
+        (self.stage, self.hint) = (Stage::Solving, hint);
+    }
+}

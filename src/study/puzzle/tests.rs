@@ -1,0 +1,168 @@
+//! The prover against plain minimax, and the judge's rulings.
+
+use rand::seq::IndexedRandom;
+
+use super::deadline::Deadline;
+use super::prover::Prover;
+use super::*;
+use crate::bot::{StopSignal, seeded_rng};
+use crate::engine::Rules;
+
+fn game(rules: &str, moves: &str) -> Game {
+    let rules =
+        Rules::preset(rules).unwrap_or_else(|| Rules::parse(format!("{{{rules}}}")).unwrap());
+    let mut game = Game::new(rules);
+    game.play_list(moves).unwrap();
+    game
+}
+
+fn wins_plainly(game: &mut Game, attacker: Seat, plies: u32) -> bool {
+    let (Some(mover), 1..) = (game.status().turn(), plies) else {
+        return game.status().winner() == Some(attacker);
+    };
+    let (moves, steps) = (game.legal_moves(), game.history().len());
+    let mut answers = moves.into_iter().map(|mv| {
+        game.play(mv).unwrap();
+        let wins = wins_plainly(game, attacker, plies - 1);
+        game.seek(steps);
+        wins
+    });
+    if mover == attacker { answers.any(|wins| wins) } else { answers.all(|wins| wins) }
+}
+
+/// In the last positions of random games, and for both seats.
+fn agrees_with_minimax(rules: &str, games: usize, plies: u32) {
+    let (start, mut rng) = (game(rules, ""), seeded_rng(Some(7)));
+    let mut prover = Prover::new(start.rules(), &StopSignal::default());
+    for _ in 0..games {
+        let mut game = start.clone();
+        while let Some(&mv) = game.legal_moves().choose(&mut rng) {
+            game.play(mv).unwrap();
+        }
+        for steps in (0..game.history().len()).rev().take(7) {
+            game.seek(steps);
+            for attacker in game.rules().seats() {
+                let plain = (1..=plies).find(|&plies| wins_plainly(&mut game, attacker, plies));
+                let proven = prover.about(&game, attacker).and_then(|mut it| it.distance(plies));
+                assert_eq!(
+                    proven.ok(),
+                    Some(plain),
+                    "{rules}: {attacker} after {}",
+                    game.move_list()
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn the_race_hides_no_win_in_a_plain_game() {
+    agrees_with_minimax("size: 4, win: {line: 3}", 10, 5);
+    agrees_with_minimax("size: 5, win: {line: 4}", 4, 5);
+    agrees_with_minimax("size: 5, win: {line: 3, exact: true}", 3, 4);
+    agrees_with_minimax("size: 4, win: [{line: 4}, {shape: [XX, XX]}]", 10, 6);
+    agrees_with_minimax("size: 5x4, gravity: true, win: {line: 3}", 10, 6);
+}
+
+#[test]
+fn the_race_hides_no_win_in_a_variant() {
+    agrees_with_minimax("size: 4, wrap: true, blocked: [b2], win: {line: 4}", 15, 5);
+    agrees_with_minimax("size: 3x3x3, win: {line: 3}", 3, 4);
+    agrees_with_minimax("size: 7, renju: true, win: {line: 5}", 4, 4);
+}
+
+#[test]
+fn a_turn_may_have_several_moves() {
+    agrees_with_minimax("size: 4, per_turn: 2, first_turn: 1, win: {line: 4}", 25, 6);
+    agrees_with_minimax("size: 4, per_turn: 3, win: {line: 4}", 10, 5);
+    agrees_with_minimax("size: 4, per_turn: 2, gravity: true, win: {line: 4}", 15, 6);
+    agrees_with_minimax("size: 4, per_turn: 2, win: {line: 3, exact: true}", 6, 5);
+}
+
+#[test]
+fn a_game_may_end_on_either_move_or_go_round() {
+    for rules in ["misere", "notakto", "wild", "infinite"] {
+        agrees_with_minimax(rules, 4, 5);
+    }
+    agrees_with_minimax("size: 4x3, marks: any, breaker: true, win: {line: 3, exact: true}", 8, 4);
+}
+
+#[test]
+fn a_deadline_counts_moves_as_the_game_does() {
+    for moves in ["", "j10", "j10 a1"] {
+        let game = game("connect6", moves);
+        let agrees =
+            |plies| Deadline::new(&game, true, plies).moves() == game.own_moves_among(plies);
+        assert!((0..12).all(agrees));
+    }
+}
+
+#[test]
+fn a_search_that_is_cut_off_answers_nothing() {
+    let game = game("connect-four", "4 4");
+    let mut prover = Prover::new(game.rules(), &StopSignal::default());
+    prover.work.allow(1_000);
+    assert!(prover.about(&game, Seat::FIRST).and_then(|mut it| it.distance(9)).is_err());
+}
+
+/// The ruling on the last of `tried`, in the quickest win after `moves`.
+fn ruling(rules: &str, moves: &str, tried: &str) -> Ruling {
+    let puzzle = find::quickest_win(&game(rules, moves)).unwrap();
+    puzzle.judge(&game(rules, &format!("{moves} {tried}")), &StopSignal::default()).unwrap()
+}
+
+fn fault(ruling: Ruling) -> Fault {
+    let Ruling::Wrong { fault, .. } = ruling else { panic!("{ruling:?}") };
+    fault
+}
+
+#[test]
+fn every_move_that_is_as_quick_is_right_and_meets_the_longest_defence() {
+    for (tried, block) in [("b2", "c3"), ("a2", "a3"), ("a3", "a2")] {
+        let replies = vec![game("classic", "").parse_move(block).unwrap()];
+        assert_eq!(ruling("classic", "a1 b1", tried), Ruling::Right { replies, is_solved: false });
+    }
+    for fork in ["a2", "a3"] {
+        assert!(matches!(
+            ruling("classic", "a1 b1", &format!("b2 c3 {fork}")),
+            Ruling::Right { .. }
+        ));
+    }
+}
+
+#[test]
+fn a_wrong_move_gets_what_is_true_of_it() {
+    assert_eq!(fault(ruling("classic", "a1 b1", "c3")), Fault::Draws);
+    assert_eq!(fault(ruling("classic", "a1 b1 a2 b2", "c1")), Fault::Loses(Some(1)));
+    assert_eq!(fault(ruling("classic", "a1 b1 a2 c2", "b2")), Fault::Slower(Some(2)));
+}
+
+#[test]
+fn under_misere_the_rival_makes_the_last_move() {
+    let wish = Wish { kind: Kind::Win, length: Length::Exactly(1) };
+    let mut generator = Generator::new(Rules::preset("misere").unwrap(), Some(1));
+    let puzzle = generator.next(wish, &StopSignal::default()).unwrap();
+    assert_eq!(puzzle.goal, Goal::Win { moves: 1, plies: 2 });
+    let mut game = puzzle.game.clone();
+    game.play(puzzle.solutions[0]).unwrap();
+    let ruling = puzzle.judge(&game, &StopSignal::default()).unwrap();
+    assert!(matches!(ruling, Ruling::Right { replies, is_solved: true } if replies.len() == 1));
+}
+
+#[test]
+fn a_higher_rating_gets_harder_puzzles() {
+    let total = |rating| -> u32 {
+        let mut generator = Generator::new(Rules::preset("connect-four").unwrap(), Some(1));
+        let wish = Wish { kind: Kind::Win, length: Length::Rated(rating) };
+        (0..2).map(|_| generator.next(wish, &StopSignal::default()).unwrap().rating).sum()
+    };
+    assert!([500, 800, 1_200].map(total).is_sorted_by(|a, b| a < b));
+}
+
+#[test]
+fn a_generator_that_is_stopped_gives_nothing() {
+    let (stop, wish) =
+        (StopSignal::default(), Wish { kind: Kind::Win, length: Length::Exactly(2) });
+    stop.raise();
+    assert_eq!(Generator::new(Rules::default(), None).next(wish, &stop), Err(NoPuzzle::Stopped));
+}

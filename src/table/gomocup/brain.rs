@@ -1,0 +1,286 @@
+//! Our side of the protocol: a line comes in, and perhaps one goes out.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::input::EndSignals;
+use super::{numbers, point, rule_code};
+use crate::bot::{Budget, Strategy};
+use crate::engine::{Cell, FiveRule, Game, Rules, Seat, Size, excerpt};
+
+/// A move may take this share of the time that is left for the match.
+const MOVES_TO_PLAN_FOR: u64 = 20;
+/// The memory that the program takes before its tables hold anything.
+const BASE_MEMORY: usize = 10 << 20;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Owner {
+    Us,
+    Them,
+}
+
+/// What `INFO` has said, in milliseconds.
+#[derive(Default)]
+struct Clock {
+    turn: Option<u64>,
+    whole_match: Option<u64>,
+    left: Option<u64>,
+}
+
+pub(crate) struct Brain {
+    bot: Box<dyn Strategy>,
+    /// Its time, if it has one, caps what the manager allows.
+    budget: Budget,
+    clock: Clock,
+    /// In bytes, if `INFO` has set a limit.
+    max_memory: Option<usize>,
+    end: EndSignals,
+    was_cut_short: bool,
+    rule: u32,
+    size: Option<Size>,
+    stones: Vec<(Owner, Cell)>,
+    /// Between `BOARD` and `DONE`: whether every line so far was good.
+    loading: Option<Result<()>>,
+    /// Whether those lines follow `SWAP2BOARD`.
+    is_swap2: bool,
+}
+
+impl Brain {
+    pub(crate) fn new(bot: Box<dyn Strategy>, budget: Budget, end: EndSignals) -> Self {
+        Self {
+            bot,
+            budget,
+            clock: Clock::default(),
+            max_memory: None,
+            end,
+            was_cut_short: false,
+            rule: 0,
+            size: None,
+            stones: Vec::new(),
+            loading: None,
+            is_swap2: false,
+        }
+    }
+
+    /// The reply to a line, if it gets one. `END` is the caller's to notice.
+    pub(crate) fn respond(&mut self, line: &str) -> Option<String> {
+        self.carry_out(line)
+            .unwrap_or_else(|error| Some(format!("ERROR {error}").replace('×', "x")))
+    }
+
+    /// Whether `END` has stopped a search. Nothing may be said after that.
+    pub(crate) fn was_cut_short(&self) -> bool {
+        self.was_cut_short
+    }
+
+    fn carry_out(&mut self, line: &str) -> Result<Option<String>> {
+        let (command, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+        match (command.to_ascii_uppercase().as_str(), &self.loading) {
+            ("", _) => return Ok(None),
+            ("DONE", Some(_)) => {
+                self.loading.take().transpose()?;
+                return if self.is_swap2 { self.swap2() } else { self.play() }.map(Some);
+            }
+            (_, Some(Ok(()))) => self.loading = Some(self.load(line)),
+            (_, Some(Err(_))) => {}
+            ("INFO", None) => self.note(rest),
+            (command @ ("BOARD" | "SWAP2BOARD"), None) => {
+                (self.stones, self.loading) = (Vec::new(), Some(Ok(())));
+                self.is_swap2 = command != "BOARD";
+            }
+            (command, None) => return self.answer(command, rest.trim()).map(Some),
+        }
+        Ok(None)
+    }
+
+    fn answer(&mut self, command: &str, rest: &str) -> Result<String> {
+        match command {
+            "START" => self.start(rest)?,
+            "RECTSTART" => self.start(&rest.replace(',', "x"))?,
+            "RESTART" => self.size().map(|_| self.stones.clear())?,
+            "TAKEBACK" => {
+                let cell = self.cell(numbers(rest).context("expected TAKEBACK x,y")?)?;
+                let place = self.stones.iter().position(|&(_, stone)| stone == cell);
+                self.stones.remove(place.context("there is no stone there")?);
+            }
+            "BEGIN" => return self.play(),
+            "TURN" => {
+                self.check_rule()?;
+                self.put(Owner::Them, numbers(rest).context("expected TURN x,y")?)?;
+                return self.play();
+            }
+            "ABOUT" => {
+                let version = env!("CARGO_PKG_VERSION");
+                return Ok(format!("name=\"tictactoe\", version=\"{version}\""));
+            }
+            _ => return Ok(format!("UNKNOWN {}", excerpt(command))),
+        }
+        Ok("OK".to_string())
+    }
+
+    fn start(&mut self, size: &str) -> Result<()> {
+        let size = Rules::five_in_a_row(size.parse()?, FiveRule::Freestyle)?.size();
+        (self.size, self.stones) = (Some(size), Vec::new());
+        Ok(())
+    }
+
+    /// Keys that we don't know, and values that make no sense, are passed over.
+    fn note(&mut self, text: &str) {
+        let (key, value) = text.trim().split_once(char::is_whitespace).unwrap_or_default();
+        let Ok(value) = value.trim().parse::<i64>() else { return };
+        let millis = Some(value.try_into().unwrap_or(0));
+        match key.to_ascii_lowercase().as_str() {
+            "timeout_turn" => self.clock.turn = millis,
+            "timeout_match" => self.clock.whole_match = millis,
+            "time_left" => self.clock.left = millis,
+            "max_memory" => self.max_memory = value.try_into().ok().filter(|&bytes| bytes > 0),
+            "rule" => self.rule = value.try_into().unwrap_or(u32::MAX),
+            _ => {}
+        }
+    }
+
+    fn load(&mut self, line: &str) -> Result<()> {
+        if self.is_swap2 {
+            let point = numbers(line)
+                .with_context(|| format!("expected x,y, and not {}", excerpt(line)))?;
+            // They are X and O in turn, and the side to move is O.
+            return self.put([Owner::Them, Owner::Us][self.stones.len() % 2], point);
+        }
+        match numbers(line) {
+            Some([x, y, 1]) => self.put(Owner::Us, [x, y]),
+            Some([x, y, 2]) => self.put(Owner::Them, [x, y]),
+            _ => bail!("expected x,y,1 or x,y,2, and not {}", excerpt(line)),
+        }
+    }
+
+    fn put(&mut self, owner: Owner, point: [i64; 2]) -> Result<()> {
+        let cell = self.cell(point)?;
+        let [x, y] = point;
+        ensure!(self.stones.iter().all(|&(_, stone)| stone != cell), "{x},{y} is occupied");
+        self.stones.push((owner, cell));
+        Ok(())
+    }
+
+    fn cell(&self, [x, y]: [i64; 2]) -> Result<Cell> {
+        self.size()?.cell_from_top_left(x, y).with_context(|| format!("{x},{y} is off the board"))
+    }
+
+    fn size(&self) -> Result<Size> {
+        self.size.context("START must come first")
+    }
+
+    fn check_rule(&self) -> Result<FiveRule> {
+        let known = "only freestyle (0), exactly five (1) and renju (4) are";
+        let rule = FiveRule::ALL.into_iter().find(|&rule| rule_code(rule) == self.rule);
+        rule.with_context(|| format!("rule {} is not supported; {known}", self.rule))
+    }
+
+    /// A quarter is left spare, since memory that a growing table frees is not all given back.
+    fn memory_for_tables(&self) -> usize {
+        self.max_memory.unwrap_or(usize::MAX).saturating_sub(BASE_MEMORY) / 4 * 3
+    }
+
+    /// The stones as a game in which we are to move.
+    fn game(&self) -> Result<Game> {
+        let rule = self.check_rule()?;
+        let size = self.size()?;
+        ensure!(self.stones.len() < size.area(), "the board is full");
+        // The protocol names no colours, but only the second player is a stone behind on its turn.
+        let ours = self.stones.iter().filter(|&&(owner, _)| owner == Owner::Us).count();
+        let (us, them) = match 2 * ours < self.stones.len() {
+            false => (Seat::FIRST, Seat::SECOND),
+            true => (Seat::SECOND, Seat::FIRST),
+        };
+        let seat = |owner| if owner == Owner::Us { us } else { them };
+        let marks = self.stones.iter().map(|&(owner, cell)| (seat(owner), cell));
+        let game = Game::arranged(Rules::five_in_a_row(size, rule)?, marks, us)?;
+        ensure!(!game.legal_moves().is_empty(), "every free point is forbidden");
+        Ok(game)
+    }
+
+    fn budget_for_a_move(&self) -> Budget {
+        let [usual, most] = self.time_for_a_move();
+        let budget = self.budget.clone().paced(usual, most).with_stop(self.end.for_search_of(most));
+        budget.with_memory(self.memory_for_tables())
+    }
+
+    fn play(&mut self) -> Result<String> {
+        let (game, budget) = (self.game()?, self.budget_for_a_move());
+        let cell = self.bot.choose(&game, &budget)?.cell();
+        self.was_cut_short = budget.is_cancelled();
+        self.stones.push((Owner::Us, cell));
+        Ok(point(cell, game.rules().size()))
+    }
+
+    fn swap2(&mut self) -> Result<String> {
+        let (game, budget) = (self.game()?, self.budget_for_a_move());
+        let added = self.bot.swap2(&game, &budget)?;
+        self.was_cut_short = budget.is_cancelled();
+        // By one stone we take O. After any other answer, a `TURN` can only be the rival's as O.
+        let owners =
+            if added.len() == 1 { [Owner::Them, Owner::Us] } else { [Owner::Us, Owner::Them] };
+        let cells =
+            self.stones.iter().map(|&(_, cell)| cell).chain(added.iter().map(|mv| mv.cell()));
+        self.stones = owners.into_iter().cycle().zip(cells).collect();
+        let points: Vec<_> = added.iter().map(|mv| point(mv.cell(), game.rules().size())).collect();
+        Ok(if points.is_empty() { "SWAP".to_string() } else { points.join(" ") })
+    }
+
+    /// The time for an ordinary move, and the most for a critical one. A margin is kept for the
+    /// bot's overrun, and for the pipe.
+    fn time_for_a_move(&self) -> [Duration; 2] {
+        let Clock { turn, whole_match, left } = self.clock;
+        let left = left.or(whole_match).filter(|_| whole_match != Some(0));
+        let safe = |millis: u64| Duration::from_millis((millis - millis / 16).saturating_sub(15));
+        let cap = turn.map(safe).or(self.budget.time()).or(Budget::default().time());
+        [1, Budget::CRITICAL].map(|moves| {
+            let share = left.map(|left| safe(left / MOVES_TO_PLAN_FOR * u64::from(moves)));
+            [cap, share, self.budget.time()].into_iter().flatten().min().unwrap_or_default()
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bot::NoMove;
+    use crate::engine::Move;
+    use crate::session::Level;
+
+    #[test]
+    fn the_bot_is_given_less_memory_than_the_limit() {
+        struct Frugal;
+        impl Strategy for Frugal {
+            fn choose(&mut self, game: &Game, budget: &Budget) -> Result<Move, NoMove> {
+                assert!((10_000_000..30_000_000).contains(&budget.memory()));
+                Ok(game.legal_moves()[0])
+            }
+        }
+        let mut brain = Brain::new(Box::new(Frugal), Budget::default(), EndSignals::default());
+        let replies = ["INFO MAX_MEMORY 30000000", "START 9", "BEGIN"].map(|it| brain.respond(it));
+        assert_eq!(replies[2].as_deref(), Some("0,8"));
+    }
+
+    #[test]
+    fn the_time_for_a_move_keeps_within_every_limit() {
+        let time = |infos: &[&str]| {
+            let mut brain = Brain::new(
+                Level::Random.strategy(None),
+                Budget::unlimited(),
+                EndSignals::default(),
+            );
+            assert!(infos.iter().all(|info| brain.respond(&format!("INFO {info}")).is_none()));
+            brain.time_for_a_move().map(|time| time.as_millis())
+        };
+        assert_eq!(time(&[]), [1_000; 2]);
+        assert_eq!(time(&["timeout_turn 0"]), [0; 2]);
+        assert_eq!(time(&["timeout_turn 8000", "time_left 2147483647"]), [7_485; 2]);
+        assert_eq!(
+            time(&["timeout_turn 8000", "timeout_match 90000", "time_left 16000"]),
+            [735, 2_235]
+        );
+        assert_eq!(time(&["timeout_turn 8000", "timeout_match 90000", "time_left -5"]), [0; 2]);
+        assert_eq!(time(&["timeout_turn 800", "timeout_match 0", "time_left 0"]), [735; 2]);
+    }
+}

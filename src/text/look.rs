@@ -1,0 +1,49 @@
+//! What a game's board is drawn as, in the terminal and on the page alike.
+
+use serde::Serialize;
+
+use super::Naming;
+use crate::engine::{BoardKind, Game};
+
+/// From this many cells a side, a game for two is played with stones.
+const STONES_FROM: u8 = 11;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Look {
+    /// Large marks between lines, or letters on tiles where those don't fit.
+    Grid,
+    /// A board of tiles for each layer of a cube.
+    Layers,
+    /// Small boards that stand apart.
+    Regions,
+    /// Black and white stones on the crossings of a wooden board.
+    Stones,
+    /// Discs that fall into columns.
+    Rack,
+    /// Pieces on light and dark squares.
+    Chequered,
+}
+
+impl Look {
+    pub(crate) fn of(game: &Game) -> Self {
+        let rules = game.rules();
+        match rules.board_kind() {
+            BoardKind::Columns => Self::Rack,
+            BoardKind::Pieces => Self::Chequered,
+            BoardKind::Cells if rules.size().is_layered() => Self::Layers,
+            BoardKind::Cells if !game.regions().is_empty() => Self::Regions,
+            BoardKind::Cells
+                if rules.players() == 2 && rules.size().shorter_side() >= STONES_FROM =>
+            {
+                Self::Stones
+            }
+            BoardKind::Cells => Self::Grid,
+        }
+    }
+
+    /// What goes with its labels.
+    pub(crate) fn naming(self) -> Naming {
+        if self == Self::Rack { Naming::Columns } else { Naming::Coordinates }
+    }
+}
