@@ -64,8 +64,6 @@ mod engine;
 
 mod session;
 
-mod sort;
-
 #[cfg(feature = "std")]
 mod rulebook;
 

@@ -3,7 +3,6 @@
 //! The tree holds no rules. A step gets into it only from a game that has accepted it.
 
 use crate::engine::{Game, Step};
-use crate::sort;
 
 /// A position in a [`MoveTree`], and the step that led to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -119,7 +118,7 @@ impl MoveTree {
     pub(crate) fn promote(&mut self, node: NodeId) {
         let mut parent = Self::ROOT;
         for node in self.path_to(node) {
-            sort::by_key(&mut self.nodes[parent.0].children, |&child| child != node);
+            self.nodes[parent.0].children.sort_by_key(|&child| child != node);
             parent = node;
         }
     }

@@ -3,8 +3,6 @@
 use std::cmp::Reverse;
 use std::net::{IpAddr, Ipv4Addr};
 
-use crate::sort;
-
 /// Each with its adapter's name, likeliest first.
 pub(super) fn reachable() -> Vec<(Ipv4Addr, String)> {
     let adapters = if_addrs::get_if_addrs().unwrap_or_default().into_iter();
@@ -43,7 +41,7 @@ fn ranked(adapters: impl Iterator<Item = (IpAddr, String)>) -> Vec<(Ipv4Addr, St
         _ => None,
     });
     let mut usable = Vec::from_iter(usable);
-    sort::by_key(&mut usable, |(ip, name)| {
+    usable.sort_by_key(|(ip, name)| {
         let name = name.to_lowercase();
         // On Windows, VirtualBox's adapter may have any name, but it has this network.
         let is_virtual = VIRTUAL.iter().any(|start| name.starts_with(start))

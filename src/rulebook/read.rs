@@ -7,7 +7,6 @@ use crate::engine::variant::{Marks, Turns, Variations};
 use crate::engine::{
     Cell, Family, GridRules, Kind, Length, Line, Rules, RulesError, Size, WinCondition, excerpt,
 };
-use crate::sort;
 
 type Result<T> = std::result::Result<T, RuleFileError>;
 
@@ -308,7 +307,7 @@ impl Node {
                 cells.push(size.parse_cell(name).map_err(|reason| node.error(reason))?);
             }
         }
-        sort::by(&mut cells, Ord::cmp);
+        cells.sort();
         cells.dedup();
         Ok(cells)
     }

@@ -3,7 +3,6 @@
 use super::coach::{Analysis, Candidate};
 use crate::bot::Verdict;
 use crate::engine::{Game, Move, Seat};
-use crate::sort;
 use crate::text::capitalised;
 
 /// A result in JSON.
@@ -37,7 +36,7 @@ pub(crate) fn values(analysis: &Analysis) -> Vec<String> {
     let proven: Vec<_> = proven.collect();
     let line = |alike: &[(_, Move)]| {
         let mut moves: Vec<Move> = alike.iter().map(|&(_, mv)| mv).collect();
-        sort::by_key(&mut moves, |mv| mv.cell());
+        moves.sort_by_key(|mv| mv.cell());
         let (value, _): (crate::bot::Value, _) = alike[0];
         format!("{}: {}.", capitalised(&value.to_string()), listed(&moves))
     };

@@ -3,7 +3,6 @@
 use super::{TableEvent, TableSender};
 use crate::files::home::Home;
 use crate::session::{Observer, Rung, Snapshot, Update};
-use crate::sort;
 use crate::text::words;
 
 #[derive(Clone)]
@@ -13,7 +12,7 @@ pub(crate) struct Ladder(pub(crate) Home);
 fn keys(snapshot: &Snapshot) -> (String, String) {
     let people = snapshot.players().iter().filter(|player| player.is_human());
     let mut names: Vec<_> = people.map(|player| player.name()).collect();
-    sort::by(&mut names, Ord::cmp);
+    names.sort();
     (names.join(" & "), words::title(snapshot.game().rules()))
 }
 

@@ -9,7 +9,6 @@ use crate::engine::{
     Action, DrawReason, Event, Game, Move, Rules, Seat, Size, Status, Step, WinReason,
 };
 use crate::session::{Level, Player, Snapshot};
-use crate::sort;
 
 /// "Tic-tac-toe, 3×3, 3 in a row"
 pub(crate) fn title(rules: &Rules) -> String {
@@ -167,7 +166,7 @@ pub(crate) fn series_result(snapshot: &Snapshot) -> Option<String> {
     let winner = snapshot.series_winner()?;
     let mut wins: Vec<u32> =
         snapshot.game().rules().seats().map(|seat| snapshot.wins(seat)).collect();
-    sort::by_key(&mut wins, |&wins| Reverse(wins));
+    wins.sort_by_key(|&wins| Reverse(wins));
     let score = wins.iter().map(u32::to_string).collect::<Vec<_>>().join("–");
     Some(format!("{} wins the series {score}", snapshot.players()[winner.index()].name()))
 }

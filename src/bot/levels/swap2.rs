@@ -7,7 +7,6 @@ use super::balance::{sample, score_for_mover};
 use crate::bot::search::score::Score;
 use crate::bot::{BotRng, Budget, NoMove, Strategy};
 use crate::engine::{Game, Move};
-use crate::sort;
 
 /// A score this near 0 favours neither side.
 const LEVEL: Score = 25;
@@ -60,7 +59,7 @@ pub(crate) fn level_stones(
         let share = 1.0 / ((ROUNDS.len() - round) * placings.len()) as f64;
         let each = no_deeper(budget, depth).left_since(started).share(share);
         // The sort is stable, so those that time leaves unjudged stay in order, behind the others.
-        sort::by_key(&mut placings, |(_, after)| match budget.is_spent(started) {
+        placings.sort_by_cached_key(|(_, after)| match budget.is_spent(started) {
             true => Score::MAX,
             false => score_for_mover(after, &each).abs(),
         });

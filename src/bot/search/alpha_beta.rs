@@ -11,7 +11,6 @@ use super::score::{Bound, DECISIVE, Score, WIN, moved_back, plies_to_end};
 use super::transposition::{TableEntry, TranspositionTable};
 use crate::bot::{Budget, Interrupted, StopCheck};
 use crate::engine::{Game, Move, Seat, Standing, Status, mix};
-use crate::sort;
 
 /// No line is followed further, which bounds the stack.
 const LONGEST_LINE: u8 = 120;
@@ -201,7 +200,7 @@ impl AlphaBeta {
             }
             scored.push((mv, score));
         }
-        sort::by_key(&mut scored, |&(_, score)| -score.max(good_enough - 1));
+        scored.sort_by_key(|&(_, score)| -score.max(good_enough - 1));
         for (slot, &(mv, _)) in moves.iter_mut().zip(&scored) {
             *slot = mv;
         }

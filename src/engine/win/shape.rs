@@ -8,7 +8,6 @@ use super::{Condition, Pattern};
 use crate::engine::board::Board;
 use crate::engine::cell::Offset;
 use crate::engine::{Cell, RulesError, Seat, Size};
-use crate::sort;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Shape {
@@ -91,12 +90,12 @@ fn orientations(marks: &[Offset]) -> Vec<Vec<Offset>> {
                 true => (y * across, x * up),
             };
             let mut cells: Vec<Offset> = marks.iter().map(turn).collect();
-            sort::by_key(&mut cells, |&(x, y)| (y, x));
+            cells.sort_by_key(|&(x, y)| (y, x));
             let (x0, y0) = cells[0];
             all.push(cells.iter().map(|(x, y)| (x - x0, y - y0)).collect());
         }
     }
-    sort::by(&mut all, Ord::cmp);
+    all.sort();
     all.dedup();
     all
 }

@@ -8,7 +8,6 @@ use anyhow::{Result, anyhow, bail};
 use super::{Home, read_within, settings};
 use crate::engine::Rules;
 use crate::rulebook::{LARGEST_RULE_FILE, suggest};
-use crate::sort;
 
 /// A game on offer, or a file that was meant to be one.
 pub(crate) struct Listing {
@@ -78,7 +77,7 @@ impl Home {
             [self.rules_folder(), self.settings.clone()].into_iter().flat_map(fs::read_dir);
         let mut files: Vec<_> =
             folders.flatten().flatten().map(|entry| entry.path()).filter(is_rule_file).collect();
-        sort::by_key(&mut files, |path| stem(path).to_lowercase());
+        files.sort_by_cached_key(|path| stem(path).to_lowercase());
         files
     }
 }

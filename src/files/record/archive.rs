@@ -12,7 +12,6 @@ use super::{Record, Records, SaveFile, read, read_all};
 use crate::engine::Status;
 use crate::files::home::{Home, check_is_file};
 use crate::session::Player;
-use crate::sort;
 use crate::text::words;
 
 #[derive(Clone, Debug)]
@@ -106,7 +105,7 @@ impl Archive {
                 Err(error) => damaged.push(error),
             }
         }
-        sort::by(&mut games, |a, b| (b.date, &b.path).cmp(&(a.date, &a.path)));
+        games.sort_by(|a, b| (b.date, &b.path).cmp(&(a.date, &a.path)));
         (games, damaged)
     }
 
@@ -117,7 +116,7 @@ impl Archive {
             (Reverse(entry.metadata().and_then(|metadata| metadata.modified()).ok()), entry.path())
         };
         let mut files: Vec<_> = self.files().map(dated).collect();
-        sort::by(&mut files, Ord::cmp);
+        files.sort();
         let games = files.into_iter().take(most).map(|(_, path)| Self::open_whole(&path));
         games.filter(|loaded| !loaded.as_ref().is_ok_and(|loaded| loaded.record.is_blank()))
     }

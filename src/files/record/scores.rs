@@ -6,7 +6,6 @@ use std::collections::BTreeMap;
 use super::Summary;
 use crate::engine::Seat;
 use crate::session::PlayerKind;
-use crate::sort;
 use crate::text::{fit, words};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -40,7 +39,7 @@ fn tallies(newest_first: &[Summary]) -> Vec<(String, Tally)> {
         }
     }
     let mut all = Vec::from_iter(all);
-    sort::by_key(&mut all, |&((level, _), tally)| (level, Reverse(tally.wins)));
+    all.sort_by_key(|&((level, _), tally)| (level, Reverse(tally.wins)));
     all.into_iter().map(|((_, name), tally)| (name, tally)).collect()
 }
 
@@ -82,7 +81,7 @@ pub(crate) fn head_to_head(newest_first: &[Summary]) -> Vec<String> {
     };
     let row = |(game, (wins, draws)): (&str, Score)| {
         let mut wins = Vec::from_iter(wins);
-        sort::by_key(&mut wins, |&(_, wins)| Reverse(wins));
+        wins.sort_by_key(|&(_, wins)| Reverse(wins));
         let short = |name| fit(name, 16).trim_end().to_string();
         let score = match wins[..] {
             [(ahead, more), (behind, fewer)] => {

@@ -15,7 +15,6 @@ use crate::files::home::{
 };
 use crate::net::{Address, Invitation};
 use crate::rulebook::encoding::decode;
-use crate::sort;
 
 const VERSION: u64 = 1;
 /// In bytes.
@@ -118,7 +117,7 @@ impl Ticket {
         let (spent, mut tickets): (Vec<_>, Vec<_>) =
             Self::read_folder(home).flatten().partition(is_spent);
         spent.iter().for_each(|(_, ticket)| ticket.discard());
-        sort::by_key(&mut tickets, |(used, _)| Reverse(*used));
+        tickets.sort_by_key(|(used, _)| Reverse(*used));
         tickets.into_iter()
     }
 

@@ -9,7 +9,6 @@ use super::{Coach, estimate};
 use crate::bot::specialists::connect_four;
 use crate::bot::{Aim, Budget, Proof, Value, Verdict};
 use crate::engine::{Game, Move};
-use crate::sort;
 
 /// The time for one question in the first round.
 const FIRST_SLICE: Duration = Duration::from_millis(2);
@@ -285,7 +284,7 @@ impl Analyst<'_> {
     fn sort(&mut self) {
         let mut inquiries = std::mem::take(&mut self.inquiries);
         let merit = |inquiry: &Inquiry| self.outlook(inquiry).map_or(UNKNOWN_MERIT, Outlook::merit);
-        sort::by(&mut inquiries, |a, b| merit(b).total_cmp(&merit(a)));
+        inquiries.sort_by(|a, b| merit(b).total_cmp(&merit(a)));
         self.inquiries = inquiries;
     }
 
@@ -298,7 +297,7 @@ impl Analyst<'_> {
             })
         };
         let mut candidates: Vec<Candidate> = self.inquiries.iter().filter_map(candidate).collect();
-        sort::by(&mut candidates, |a, b| b.outlook.merit().total_cmp(&a.outlook.merit()));
+        candidates.sort_by(|a, b| b.outlook.merit().total_cmp(&a.outlook.merit()));
         // This comes last, since it makes all large leads alike.
         for Candidate { outlook, .. } in &mut candidates {
             if let Outlook::Estimated(lead) = outlook {

@@ -9,7 +9,6 @@ use crate::engine::{Game, Move, Rules, mix};
 use crate::files::home::{Day, Lesson, Progress};
 use crate::files::record::{Archive, Record};
 use crate::session::Player;
-use crate::sort;
 use crate::study::coach::{Coach, Mistake};
 use crate::study::puzzle::Puzzle;
 
@@ -112,7 +111,7 @@ pub(crate) fn own_puzzles(
         .filter(|(own, _)| own.players() == 2 && rules.is_none_or(|rules| rules.plays_like(own)))
         .flat_map(|(own, lessons)| lessons.iter().rev().map(move |it| (own.clone(), it.clone())))
         .collect();
-    sort::by_key(&mut lessons, |(_, lesson)| lesson.due);
+    lessons.sort_by_key(|(_, lesson)| lesson.due);
     lessons.into_iter().filter_map(|(rules, lesson)| {
         let mut game = Game::new(rules);
         game.play_list(&lesson.moves).ok()?;

@@ -8,7 +8,6 @@ use ratatui::widgets::Row;
 use super::{AnalysisScreen, GameScreen};
 use crate::controller::around;
 use crate::files::record::{Archive, Summary, head_to_head, score_table};
-use crate::sort;
 use crate::study::{RecordFile, Seek};
 use crate::table::GameSetup;
 use crate::table::worker::Job;
@@ -175,7 +174,7 @@ impl Screen for History {
                 _ => Notice::Problem(format!("{files} can't be read; `tictactoe games` says why")),
             };
             self.games = games;
-            sort::by_key(&mut self.games, |game| !game.status.is_over());
+            self.games.sort_by_key(|game| !game.status.is_over());
             self.turn_to(self.page);
         }
         Navigation::Stay

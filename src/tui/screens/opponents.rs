@@ -6,7 +6,6 @@ use super::{Connecting, GameScreen};
 use crate::engine::{Game, Rules};
 use crate::net::{ConnectPlan, Hosting};
 use crate::session::{Level, PlayerKind};
-use crate::sort;
 use crate::table::{GameSetup, SeatChoice, name_players};
 use crate::text::words::bot_name;
 use crate::tui::widgets::picture;
@@ -77,7 +76,7 @@ fn set_up(rules: &Rules, seats: &[SeatChoice]) -> GameSetup {
 /// A person, and then the `others`, under the names that people last gave.
 fn seats(rules: &Rules, others: PlayerKind, context: &Context) -> Vec<SeatChoice> {
     let mut last = context.last_seats();
-    sort::by_key(&mut last, |seat| seat.kind != PlayerKind::Human);
+    last.sort_by_key(|seat| seat.kind != PlayerKind::Human);
     last.resize(rules.players().into(), SeatChoice::HUMAN);
     let kinds = [PlayerKind::Human].into_iter().chain(std::iter::repeat(others));
     last.into_iter().zip(kinds).map(|(seat, kind)| SeatChoice { kind, ..seat }).collect()

@@ -3,7 +3,6 @@
 use ratatui::layout::Rect;
 
 use crate::engine::{BoardKind, Game, Move, Rules, mix};
-use crate::sort;
 use crate::tui::board::{BoardWidget, Geometry, Scale, Viewport};
 use crate::tui::{Canvas, centred};
 
@@ -37,7 +36,7 @@ pub(crate) fn sample(rules: &Rules) -> Game {
             after.play(mv).is_ok() && !after.status().is_over()
         };
         let mut moves = game.legal_moves();
-        sort::by_key(&mut moves, cost);
+        moves.sort_by_cached_key(cost);
         if moves.into_iter().find(goes_on).is_none_or(|mv| game.play(mv).is_err()) {
             break;
         }

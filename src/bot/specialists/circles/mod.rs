@@ -11,7 +11,6 @@ mod tests;
 use crate::bot::{Aim, Proof, Prover, StopCheck, Verdict};
 use crate::engine::variant::{Variant, Variations};
 use crate::engine::{AnyPosition, Game, GridRules, Move, Position, Rules, variant};
-use crate::sort;
 use board::{Board, MOST_CELLS, MOST_KEPT, Marks, Queue};
 use graph::{Graph, Value};
 
@@ -120,7 +119,7 @@ fn positions(game: &Game, mut referee: Variant, keep: u8) -> Option<(Marks, Vec<
             repeated.push(Marks::of(queues, seat, referee.marks_left(seat)));
         }
     }
-    sort::by_key(&mut repeated, |marks| marks.key());
+    repeated.sort_by_key(|marks| marks.key());
     repeated.dedup_by_key(|marks| marks.key());
     Some((root, repeated))
 }

@@ -11,7 +11,6 @@ use super::rack::{Cells, Rack, each, lowest};
 use super::search::{BusyNodes, NullWindowSearch, STOP_CHECK_INTERVAL};
 use super::table::{Bounds, SharedTable};
 use crate::bot::{Aim, Interrupted, StopCheck, Verdict};
-use crate::sort;
 
 /// Quick wins and losses are looked for until this many nodes have been spent.
 const QUICK_WIN_NODES: u64 = 4_000;
@@ -50,7 +49,7 @@ impl Findings {
         }
         let (order, upper) = (MoveOrder::new(rack), position.win_in(3));
         let mut moves: Vec<_> = each(safe).map(|cell| (cell, upper)).collect();
-        sort::by_key(&mut moves, |&(cell, _)| {
+        moves.sort_by_cached_key(|&(cell, _)| {
             Reverse(order.rate(rack, &position, &position.after(rack, cell), 1))
         });
         let bounds = Bounds { lower: -position.win_in(4), upper };

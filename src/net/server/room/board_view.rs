@@ -10,7 +10,6 @@ use crate::engine::{
     Cell, ColumnName, Game, Mark, Move, Piece, Region, RegionState, Seat, Sign, Size,
 };
 use crate::session::{Revision, Snapshot};
-use crate::sort;
 use crate::text::Look;
 
 /// The boards of one revision, as JSON. A large one takes milliseconds to make, and a room may have a
@@ -164,7 +163,7 @@ fn panels(game: &Game) -> Vec<Panel> {
         is_decided: state != RegionState::Open,
         winner: if let RegionState::Won(seat) = state { Some(seat.number()) } else { None },
     };
-    sort::by_key(&mut regions, |region| (u8::MAX - region.first.row(), region.first.column()));
+    regions.sort_by_key(|region| (u8::MAX - region.first.row(), region.first.column()));
     match regions.is_empty() {
         true => (0..size.layers()).map(layer).collect(),
         false => regions.into_iter().map(region).collect(),
@@ -188,7 +187,7 @@ fn grouped(moves: Vec<Move>, size: Size) -> Vec<Moves> {
         groups[place].1.to.push(size.index(mv.cell()));
     }
     // A queen is offered first.
-    sort::by_key(&mut groups, |(first, _)| Reverse(first.promotion().map(|piece| piece as u8)));
+    groups.sort_by_key(|(first, _)| Reverse(first.promotion().map(|piece| piece as u8)));
     groups.into_iter().map(|(_, moves)| moves).collect()
 }
 

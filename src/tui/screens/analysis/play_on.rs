@@ -4,7 +4,6 @@ use anyhow::Result;
 
 use crate::engine::Seat;
 use crate::session::Level;
-use crate::sort;
 use crate::study::AnalysisController;
 use crate::table::GameSetup;
 use crate::text::words::bot_name;
@@ -35,7 +34,7 @@ pub(super) fn ask(board: &AnalysisController) -> Result<Navigation> {
         }))
     };
     let mut seats: Vec<Seat> = game.rules().seats().filter(|&seat| game.is_playing(seat)).collect();
-    sort::by_key(&mut seats, |&seat| game.status().turn() != Some(seat));
+    seats.sort_by_key(|&seat| game.status().turn() != Some(seat));
     let sides = seats.into_iter().map(side).collect::<Result<_>>()?;
     let same = start("The same players".into(), "As in the game.", as_before);
     Ok(Navigation::push(Menu::new("Play on from here", game.clone(), vec![sides, vec![same]])))
