@@ -25,5 +25,4 @@ pub(crate) use levels::{accepts_draw, balanced_opening, decide};
 pub(crate) use search::threads::STACK;
 pub use solver::Solver;
 pub(crate) use solver::Value;
-pub(crate) use specialists::connect_four::book_maker::{make_book, make_openings_book};
-pub(crate) use specialists::small_board::cube::book_maker::make_cube_book;
+pub(crate) use tools::{make_book, make_cube_book, make_openings_book};

@@ -5,7 +5,6 @@
 //! that names every field. Never write `..` there: a new field must fail to compile until someone
 //! has decided whether the specialist supports it.
 
-mod circles;
 pub(crate) mod connect_four;
 pub(crate) mod gomoku;
 pub(crate) mod long_turns;
@@ -17,6 +16,7 @@ pub(crate) mod small_board;
 #[cfg(test)]
 mod testing;
 pub(crate) mod ultimate;
+mod vanishing_marks;
 
 use crate::bot::{Budget, Prover, Strategy};
 use crate::engine::{Game, Kind, Line, Rules, WinCondition};
@@ -29,7 +29,7 @@ pub(crate) fn provers(rules: &Rules, memory: usize, uses_book: bool) -> Vec<Box<
         connect_four::prover(rules, memory, uses_book),
         gomoku::prover(rules, memory / 4),
         small_board::prover(rules, memory / 8 * 3),
-        circles::prover(rules, memory / 2),
+        vanishing_marks::prover(rules, memory / 2),
     ];
     provers.into_iter().flatten().collect()
 }
