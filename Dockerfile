@@ -2,10 +2,10 @@
 FROM rust:1.95-bookworm AS build
 WORKDIR /source
 COPY . .
-RUN cargo build --locked --profile server
+RUN cargo build --locked --release
 
 FROM debian:bookworm-slim
-COPY --from=build /source/target/server/tictactoe /usr/local/bin/
+COPY --from=build /source/target/release/tictactoe /usr/local/bin/
 RUN install --directory --owner 10001 --group 10001 /data
 USER 10001:10001
 VOLUME /data
