@@ -1,5 +1,6 @@
 //! Rule files: YAML or JSON text into [`Rules`] and back, and the presets, which are such files.
 
+mod embedded;
 pub(crate) mod encoding;
 mod read;
 mod tree;
@@ -8,6 +9,7 @@ mod write;
 
 use crate::rulebook::encoding::decode;
 pub(crate) use {
+    embedded::EmbeddedRules,
     tree::yaml_as_json,
     tweaks::{TweakError, Tweaks},
 };
