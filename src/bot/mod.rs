@@ -14,7 +14,7 @@ mod hint;
 mod interface;
 mod levels;
 pub(crate) mod search;
-mod solver;
+pub(crate) mod solver;
 pub(crate) mod specialists;
 pub(crate) mod tools;
 

@@ -2,7 +2,7 @@
 //!
 //! It asks the specialist for the rules, if there is one, and then the [`general`] prover.
 
-mod general;
+pub(crate) mod general;
 mod value;
 
 use std::sync::Arc;
