@@ -34,9 +34,12 @@ impl MatchState {
         Self { first_to, clocks, ..Self::default() }
     }
 
+    pub(super) fn earlier_wins_of(&self, seat: Seat) -> u32 {
+        self.earlier_wins.get(seat.index()).copied().unwrap_or(0)
+    }
+
     pub(crate) fn wins(&self, seat: Seat, game: &Game) -> u32 {
-        let earlier = self.earlier_wins.get(seat.index()).copied().unwrap_or(0);
-        earlier.saturating_add((game.status().winner() == Some(seat)).into())
+        self.earlier_wins_of(seat).saturating_add((game.status().winner() == Some(seat)).into())
     }
 
     pub(crate) fn draws(&self, game: &Game) -> u32 {

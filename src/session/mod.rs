@@ -1,6 +1,8 @@
 //! A session: one game after another among the same players, with their score and observers.
 
 mod clock;
+#[cfg(feature = "std")]
+mod match_data;
 mod match_state;
 mod opening;
 mod player;
@@ -15,6 +17,8 @@ use core::time::Duration;
 
 use crate::engine::{Command, Event, Game, Rejected, Seat};
 pub(crate) use clock::{ClockError, Clocks, TimeControl};
+#[cfg(feature = "std")]
+pub(crate) use match_data::{MatchData, MatchDataError};
 pub(crate) use match_state::MatchState;
 pub(crate) use player::{LONGEST_NAME, printable};
 pub use player::{Level, Player, PlayerKind, UnknownLevel};

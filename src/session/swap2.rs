@@ -10,7 +10,7 @@ use crate::engine::{Command, Game, Move, Rejected, Rules, Seat};
 
 /// How far the opening of one game has come. Saves, the server's store and the wire hold it as it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "app", derive(serde::Deserialize, serde::Serialize))]
+#[cfg_attr(feature = "std", derive(serde::Deserialize, serde::Serialize))]
 pub(crate) struct Swap2 {
     /// How many it has when all are placed: three, or five once two more have been chosen.
     stones: usize,
@@ -18,8 +18,8 @@ pub(crate) struct Swap2 {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "app", derive(serde::Deserialize, serde::Serialize))]
-#[cfg_attr(feature = "app", serde(rename_all = "snake_case"))]
+#[cfg_attr(feature = "std", derive(serde::Deserialize, serde::Serialize))]
+#[cfg_attr(feature = "std", serde(rename_all = "snake_case"))]
 enum Seats {
     Open,
     /// The opener is X.
@@ -37,8 +37,8 @@ pub(crate) enum Stage {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "app", derive(serde::Deserialize, serde::Serialize))]
-#[cfg_attr(feature = "app", serde(rename_all = "snake_case"))]
+#[cfg_attr(feature = "std", derive(serde::Deserialize, serde::Serialize))]
+#[cfg_attr(feature = "std", serde(rename_all = "snake_case"))]
 pub(crate) enum Choice {
     X,
     O,
