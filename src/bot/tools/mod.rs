@@ -1,7 +1,10 @@
-//! Tools for developers, which make the data that the specialists are built with.
+//! Tools for developers, run by `tictactoe dev`. They make the opening books and train the networks
+//! that the specialists embed from `assets`.
 
+mod connect_four_books;
+mod qubic_book;
 #[cfg(feature = "train")]
 pub(crate) mod training;
 
-pub(crate) use crate::bot::specialists::connect_four::book_maker::{make_book, make_openings_book};
-pub(crate) use crate::bot::specialists::small_board::cube::book_maker::make_cube_book;
+pub(crate) use connect_four_books::{make_book, make_openings_book};
+pub(crate) use qubic_book::make_cube_book;

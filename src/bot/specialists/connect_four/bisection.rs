@@ -24,18 +24,18 @@ const BYTES_FOR_A_NODE: usize = 4;
 const TIME_FOR_A_MIB: Duration = Duration::from_millis(4);
 
 /// What has been proven so far of one position.
-pub(super) struct Findings {
+pub(crate) struct Findings {
     position: Position,
     pub(super) bounds: Bounds,
     /// A move that scores at least the lower bound.
-    pub(super) best: Cells,
+    pub(crate) best: Cells,
     /// The moves that don't lose at once, most promising first, each with the most it can score.
     pub(super) moves: Vec<(Cells, Score)>,
 }
 
 impl Findings {
     /// What is known before any search. The game is not over.
-    pub(super) fn new(rack: Rack, position: Position) -> Self {
+    pub(crate) fn new(rack: Rack, position: Position) -> Self {
         let (playable, safe) = (position.playable(rack), position.safe_moves(rack));
         let decided = |score, best| {
             let bounds = Bounds { lower: score, upper: score };
@@ -71,7 +71,7 @@ impl Findings {
         }
     }
 
-    pub(super) fn verdict(&self) -> Option<Verdict> {
+    pub(crate) fn verdict(&self) -> Option<Verdict> {
         match (self.bounds.reach(1)?, self.bounds.reach(0)?) {
             (true, _) => Some(Verdict::Win),
             (false, true) => Some(Verdict::Draw),
@@ -97,7 +97,7 @@ impl Findings {
 }
 
 /// The searches of one rack, with the table that they share.
-pub(super) struct Bisection {
+pub(crate) struct Bisection {
     rack: Rack,
     order: MoveOrder,
     table: SharedTable,
@@ -108,7 +108,7 @@ pub(super) struct Bisection {
 
 impl Bisection {
     /// Starts with a small table, unless even that is more than `memory`.
-    pub(super) fn new(rack: Rack, memory: usize) -> Option<Self> {
+    pub(crate) fn new(rack: Rack, memory: usize) -> Option<Self> {
         let key_bits =
             if flat::applies_to(rack) { flat::key_bits(rack) } else { rack.width * rack.stride() };
         let least = SharedTable::least_bytes(key_bits);
@@ -118,7 +118,7 @@ impl Bisection {
     }
 
     /// Adds to `findings` until they meet `aim`, or the time is up.
-    pub(super) fn narrow(&mut self, findings: &mut Findings, aim: Aim, stop: &StopCheck) {
+    pub(crate) fn narrow(&mut self, findings: &mut Findings, aim: Aim, stop: &StopCheck) {
         let quick_wins_end = self.nodes + QUICK_WIN_NODES;
         while let Some(target) = findings.next_target(aim, self.nodes < quick_wins_end)
             && self.test(findings, target, stop).is_ok()

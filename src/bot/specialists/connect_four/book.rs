@@ -8,7 +8,7 @@ use super::position::Position;
 use super::rack::{Cells, Rack};
 use crate::bot::Verdict;
 
-pub(super) const RACK: Rack = Rack::STANDARD;
+pub(crate) const RACK: Rack = Rack::STANDARD;
 
 /// The positions that `expert` can reach by following it.
 pub(super) static EXPERTS: LazyLock<Book> = LazyLock::new(|| Book::of(entries(TEXT)));
@@ -36,12 +36,12 @@ impl Book {
 }
 
 /// The same for a position and its mirror image.
-pub(super) fn key(position: &Position) -> u64 {
+pub(crate) fn key(position: &Position) -> u64 {
     let key = position.key(RACK);
     key.min(RACK.mirrored(key))
 }
 
-pub(super) fn sign(verdict: Verdict) -> u8 {
+pub(crate) fn sign(verdict: Verdict) -> u8 {
     match verdict {
         Verdict::Win => b'+',
         Verdict::Draw => b'=',

@@ -3,17 +3,16 @@
 //! [`bisection`] closes in on the score with yes-or-no [`search`]es, which are cut short by the
 //! [`table`] and by the [`follow_up`] bound. The [`mod@prover`] and the [`mod@player`] both use it.
 
-mod bisection;
-mod book;
-pub(crate) mod book_maker;
+pub(crate) mod bisection;
+pub(crate) mod book;
 mod flat;
 mod follow_up;
-mod openings;
+pub(crate) mod openings;
 mod order;
 mod player;
-mod position;
+pub(crate) mod position;
 mod prover;
-mod rack;
+pub(crate) mod rack;
 mod search;
 mod table;
 #[cfg(test)]

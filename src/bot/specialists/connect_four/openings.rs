@@ -35,14 +35,14 @@ pub(super) fn entries() -> impl Iterator<Item = (Position, Verdict, Cells)> {
     positions.zip(TEXT.lines().flat_map(str::chars)).filter_map(entry)
 }
 
-pub(super) fn sign(verdict: Verdict, best: Cells) -> Option<char> {
+pub(crate) fn sign(verdict: Verdict, best: Cells) -> Option<char> {
     let (_, signs) = SIGNS.iter().find(|it| it.0 == verdict)?;
     signs.chars().nth(RACK.move_to(best).cell().column().into())
 }
 
 /// The positions from `start` on that have at most `most_discs`, and are not over. Of each mirrored
 /// pair it lists the first that it meets, going from left to right, and after all that follow from it.
-pub(super) fn positions(start: Position, most_discs: usize) -> Vec<Position> {
+pub(crate) fn positions(start: Position, most_discs: usize) -> Vec<Position> {
     fn visit(position: Position, most: usize, seen: &mut HashSet<u64>, list: &mut Vec<Position>) {
         if position.free > 0 && seen.insert(book::key(&position)) {
             let goes_on = position.playable(RACK) & !position.my_threats;
@@ -57,6 +57,6 @@ pub(super) fn positions(start: Position, most_discs: usize) -> Vec<Position> {
     list
 }
 
-pub(super) fn discs(position: &Position) -> usize {
+pub(crate) fn discs(position: &Position) -> usize {
     position.filled.count_ones() as usize
 }

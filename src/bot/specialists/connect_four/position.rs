@@ -10,13 +10,13 @@ pub(super) type Score = i32;
 /// The stones, seen from the side to move, with each side's threats: the free cells, playable yet
 /// or not, that would win for it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Position {
+pub(crate) struct Position {
     pub(super) mine: Cells,
     pub(super) filled: Cells,
-    pub(super) my_threats: Cells,
+    pub(crate) my_threats: Cells,
     pub(super) their_threats: Cells,
     /// The number of free cells.
-    pub(super) free: i32,
+    pub(crate) free: i32,
 }
 
 impl Position {
@@ -32,7 +32,7 @@ impl Position {
     }
 
     /// The position of a game on `rack`, unless the game is over.
-    pub(super) fn of(rack: Rack, game: &Game) -> Option<Self> {
+    pub(crate) fn of(rack: Rack, game: &Game) -> Option<Self> {
         let (mover, mut mine, mut theirs) = (game.status().turn()?, 0, 0);
         for cell in game.rules().size().cells() {
             if let Some(mark) = game.mark(cell) {
@@ -49,7 +49,7 @@ impl Position {
 
     /// The position after a move to `cell`, seen from the other side.
     #[inline(always)]
-    pub(super) fn after(&self, rack: Rack, cell: Cells) -> Self {
+    pub(crate) fn after(&self, rack: Rack, cell: Cells) -> Self {
         let filled = self.filled | cell;
         Self {
             mine: self.theirs(),
@@ -62,7 +62,7 @@ impl Position {
 
     /// The lowest free cell of each column.
     #[inline(always)]
-    pub(super) fn playable(&self, rack: Rack) -> Cells {
+    pub(crate) fn playable(&self, rack: Rack) -> Cells {
         (self.filled + rack.bottom) & rack.all
     }
 

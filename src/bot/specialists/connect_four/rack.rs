@@ -6,10 +6,10 @@
 use crate::engine::{Cell, Move};
 
 /// A set of cells.
-pub(super) type Cells = u64;
+pub(crate) type Cells = u64;
 
 /// Each cell of `cells` as a set of its own.
-pub(super) fn each(mut cells: Cells) -> impl Iterator<Item = Cells> {
+pub(crate) fn each(mut cells: Cells) -> impl Iterator<Item = Cells> {
     std::iter::from_fn(move || {
         let cell = lowest(cells);
         cells ^= cell;
@@ -24,8 +24,8 @@ pub(super) const fn lowest(cells: Cells) -> Cells {
 
 /// A board's size, with the sets of cells that follow from it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Rack {
-    pub(super) width: u32,
+pub(crate) struct Rack {
+    pub(crate) width: u32,
     pub(super) height: u32,
     pub(super) bottom: Cells,
     pub(super) all: Cells,
@@ -78,7 +78,7 @@ impl Rack {
         cells.trailing_zeros() / self.stride()
     }
 
-    pub(super) const fn move_to(self, cell: Cells) -> Move {
+    pub(crate) const fn move_to(self, cell: Cells) -> Move {
         let row = cell.trailing_zeros() % self.stride();
         Move::at(Cell::new(self.column_of(cell) as u8, row as u8))
     }

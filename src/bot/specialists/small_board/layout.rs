@@ -1,7 +1,7 @@
 //! A small board and its winning sets, as bit masks.
 
 /// One bit to a cell, in board order.
-pub(super) type Cells = u64;
+pub(crate) type Cells = u64;
 /// One bit to a winning set.
 pub(super) type Sets = u128;
 
@@ -34,7 +34,7 @@ impl Layout {
     }
 }
 
-pub(super) fn each_cell(mut cells: Cells) -> impl Iterator<Item = usize> {
+pub(crate) fn each_cell(mut cells: Cells) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let cell = (cells != 0).then(|| cells.trailing_zeros() as usize)?;
         cells &= cells - 1;

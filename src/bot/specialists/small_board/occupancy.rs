@@ -7,10 +7,10 @@ use crate::engine::{Game, Mark, Move, Seat};
 
 /// A cell that is in none of these is blocked, or a third seat's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Occupancy {
-    pub(super) own: Cells,
-    pub(super) theirs: Cells,
-    pub(super) free: Cells,
+pub(crate) struct Occupancy {
+    pub(crate) own: Cells,
+    pub(crate) theirs: Cells,
+    pub(crate) free: Cells,
 }
 
 impl Occupancy {
@@ -22,7 +22,7 @@ impl Occupancy {
     }
 
     /// The position after a move on `cell`, as the other side sees it.
-    pub(super) fn after(self, cell: usize) -> Self {
+    pub(crate) fn after(self, cell: usize) -> Self {
         Self { own: self.theirs, theirs: self.own | 1 << cell, free: self.free & !(1 << cell) }
     }
 

@@ -12,12 +12,16 @@ use crate::engine::{Game, Rules};
 
 const TEXT: &str = include_str!("../../../../../assets/books/qubic.txt");
 
+/// A position that is proven from nothing in this many nodes is quick enough to prove in play.
+pub(super) const EASY_NODES: u64 = 40_000;
+pub(crate) const MEMORY: usize = 256 << 20;
+
 pub(super) static BOOK: LazyLock<HashMap<Occupancy, usize>> = LazyLock::new(|| {
     let start = Game::new(rules());
     TEXT.lines().filter_map(|line| entry(&start, line)).collect()
 });
 
-pub(super) fn rules() -> Rules {
+pub(crate) fn rules() -> Rules {
     Rules::preset("qubic").expect("it is a preset")
 }
 

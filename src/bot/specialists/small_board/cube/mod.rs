@@ -1,7 +1,6 @@
 //! How `expert` wins on a board with layers: by the [`book`], and then by a proof for each move.
 
-mod book;
-pub(crate) mod book_maker;
+pub(crate) mod book;
 #[cfg(all(test, feature = "app"))]
 mod tests;
 
@@ -52,12 +51,20 @@ impl WinFinder {
 
     /// The least of the position's images. Only that is searched, so that a proof takes the same
     /// work whichever way the board is turned, and the book can tell which proofs are easy.
-    fn standard(&self, marks: Occupancy) -> Occupancy {
+    pub(crate) fn standard(&self, marks: Occupancy) -> Occupancy {
         self.layout.symmetries.iter().map(|map| marks.under(map)).fold(marks, Occupancy::min)
     }
 
+    /// Whether the win is proven quickly, once all that was learnt before is forgotten.
+    pub(crate) fn is_easy(&mut self, marks: Occupancy) -> bool {
+        self.attacker = Attacker::new(&self.layout).expect("it suited the same sets before");
+        self.table = TranspositionTable::new(book::MEMORY);
+        self.prove(marks, &StopCheck::new(&Budget::unlimited()).until_total(book::EASY_NODES))
+            .is_some()
+    }
+
     /// A cell that wins.
-    fn prove(&mut self, marks: Occupancy, stop: &StopCheck) -> Option<usize> {
+    pub(crate) fn prove(&mut self, marks: Occupancy, stop: &StopCheck) -> Option<usize> {
         let mut search = ProofNumberSearch::new(&mut self.table, stop);
         match self
             .attacker

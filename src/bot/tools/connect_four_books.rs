@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::io::{self, Write};
 
-use super::bisection::{Bisection, Findings};
-use super::book::RACK;
-use super::position::Position;
-use super::rack::{Cells, each};
-use super::{book, openings};
+use crate::bot::specialists::connect_four::bisection::{Bisection, Findings};
+use crate::bot::specialists::connect_four::book::RACK;
+use crate::bot::specialists::connect_four::position::Position;
+use crate::bot::specialists::connect_four::rack::{Cells, each};
+use crate::bot::specialists::connect_four::{book, openings};
 use crate::bot::{Aim, Budget, Proof, Solver, StopCheck, Verdict};
 use crate::engine::{Game, Move};
 

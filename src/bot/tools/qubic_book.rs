@@ -3,21 +3,15 @@
 use std::collections::{HashSet, VecDeque};
 use std::io::{self, Write};
 
-use super::{WinFinder, book};
-use crate::bot::search::transposition::TranspositionTable;
-use crate::bot::specialists::small_board::attack::Attacker;
+use crate::bot::specialists::small_board::cube::{WinFinder, book};
 use crate::bot::specialists::small_board::layout::{Cells, each_cell};
 use crate::bot::specialists::small_board::occupancy::Occupancy;
 use crate::bot::{Budget, StopCheck};
 
-/// A position that is proven from nothing in this many nodes is quick enough to prove in play.
-const EASY_NODES: u64 = 40_000;
-const MEMORY: usize = 256 << 20;
-
 /// Writes the book's lines.
 pub(crate) fn make_cube_book(mut out: impl Write) -> io::Result<()> {
     let rules = book::rules();
-    let finder = || WinFinder::new(&rules, MEMORY).expect("the cube suits it");
+    let finder = || WinFinder::new(&rules, book::MEMORY).expect("the cube suits it");
     let (mut shared, mut fresh, mut seen) = (finder(), finder(), HashSet::new());
     let names: Vec<_> = rules.size().cells().map(|cell| cell.to_string()).collect();
     let list =
@@ -35,13 +29,4 @@ pub(crate) fn make_cube_book(mut out: impl Write) -> io::Result<()> {
         queue.extend(each_cell(after.free).map(|reply| after.after(reply)));
     }
     Ok(())
-}
-
-impl WinFinder {
-    /// Whether the win is proven quickly, once all that was learnt before is forgotten.
-    pub(super) fn is_easy(&mut self, marks: Occupancy) -> bool {
-        self.attacker = Attacker::new(&self.layout).expect("it suited the same sets before");
-        self.table = TranspositionTable::new(MEMORY);
-        self.prove(marks, &StopCheck::new(&Budget::unlimited()).until_total(EASY_NODES)).is_some()
-    }
 }
