@@ -17,7 +17,8 @@ pub(crate) struct BotWorker(Pool);
 
 /// A move that a bot has been asked for. Dropping this cancels it.
 pub(crate) struct PendingMove {
-    /// The move is only for this revision. After an undo it may still be legal, but it is stale.
+    /// The revision of the game that the move is for. After an undo the move may still be legal,
+    /// but must not be played.
     pub(crate) revision: Revision,
     pub(crate) job: Job<Result<Vec<Decision>, NoMove>>,
 }
@@ -45,7 +46,7 @@ impl BotWorker {
     }
 }
 
-/// A bot that panics need not take a server with it, in a build that unwinds, such as the `server` profile.
+/// Asks `bot` for its decision. If the bot panics, that costs only this move, and the game goes on.
 pub(crate) fn decide_or_fail(
     bot: &mut dyn Strategy,
     game: &Game,

@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::{Arc, Mutex, PoisonError};
-use std::{process, thread};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread;
 
 use crate::bot::{STACK, StopSignal};
 
@@ -13,20 +13,28 @@ pub(crate) type Waker = Arc<dyn Fn() + Send + Sync>;
 /// A job's work, ready for a thread to run.
 pub(super) type Task = Box<dyn FnOnce() + Send>;
 
-/// Runs `task` on a new thread, with the stack that a search needs. Whoever waits for a task that
-/// has panicked would wait for ever, so that ends the program.
+/// Runs `task` on a new thread, with the stack that a search needs.
 pub(super) fn run_on_a_thread(task: Task) {
-    let run = || panic::catch_unwind(AssertUnwindSafe(task)).unwrap_or_else(|_| process::exit(101));
-    thread::Builder::new().stack_size(STACK).spawn(run).expect("the system has a thread to spare");
+    thread::Builder::new().stack_size(STACK).spawn(task).expect("the system has a thread to spare");
 }
 
 /// Work in progress. Dropping the job cancels the work and throws its results away, so an
-/// outdated answer can never arrive.
+/// outdated answer can never arrive. If the work panics, the job ends without a result.
 pub(crate) struct Job<T> {
     stop: StopSignal,
-    /// The task holds this only weakly, so one that is still in a queue can see that its job was
-    /// dropped, and not start.
-    results: Arc<Mutex<VecDeque<T>>>,
+    /// The task holds only a weak reference to this. So a task that is still in a queue can see
+    /// that its job was dropped, and need not start.
+    progress: Arc<Mutex<Progress<T>>>,
+}
+
+/// What a job's thread has to tell the job's owner.
+struct Progress<T> {
+    results: VecDeque<T>,
+    has_panicked: bool,
+}
+
+fn lock<T>(progress: &Mutex<Progress<T>>) -> MutexGuard<'_, Progress<T>> {
+    progress.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl<T: Send + 'static> Job<T> {
@@ -50,43 +58,71 @@ impl<T: Send + 'static> Job<T> {
         waker: Waker,
         work: impl FnOnce(StopSignal, &dyn Fn(T)) + Send + 'static,
     ) -> (Self, Task) {
-        let job = Self { stop: StopSignal::default(), results: Arc::default() };
-        let (stop, results) = (job.stop.clone(), Arc::downgrade(&job.results));
+        let progress = Progress { results: VecDeque::new(), has_panicked: false };
+        let job = Self { stop: StopSignal::default(), progress: Arc::new(Mutex::new(progress)) };
+        let (stop, progress) = (job.stop.clone(), Arc::downgrade(&job.progress));
         let task = move || {
+            if progress.strong_count() == 0 {
+                return;
+            }
             let send = |result| {
-                let Some(results) = results.upgrade() else { return };
-                results.lock().unwrap_or_else(PoisonError::into_inner).push_back(result);
+                let Some(progress) = progress.upgrade() else { return };
+                lock(&progress).results.push_back(result);
                 waker();
             };
-            if results.strong_count() > 0 {
-                work(stop, &send);
+            if panic::catch_unwind(AssertUnwindSafe(|| work(stop, &send))).is_err()
+                && let Some(progress) = progress.upgrade()
+            {
+                lock(&progress).has_panicked = true;
+                waker();
             }
         };
         (job, Box::new(task))
     }
 
-    /// Asks for the best result so far.
+    /// Asks the work to stop soon, and to give its best result so far.
     pub(crate) fn hurry(&self) {
         self.stop.raise();
     }
 
     /// The results that have come since the last call.
     pub(crate) fn results(&self) -> impl Iterator<Item = T> {
-        std::iter::from_fn(|| {
-            self.results.lock().unwrap_or_else(PoisonError::into_inner).pop_front()
-        })
+        std::iter::from_fn(|| lock(&self.progress).results.pop_front())
     }
 
-    /// If `job` is done, sets it to `None` and returns its result.
+    /// Whether the work has panicked, so that no more results will come.
+    pub(crate) fn has_panicked(&self) -> bool {
+        lock(&self.progress).has_panicked
+    }
+
+    /// If `job` is done, sets it to `None` and returns its result. A job that has panicked is set
+    /// to `None` too, so that nobody goes on waiting for it.
     pub(crate) fn finish(job: &mut Option<Self>) -> Option<T> {
-        let result = job.as_ref()?.results().next()?;
-        *job = None;
-        Some(result)
+        let result = job.as_ref()?.results().next();
+        job.take_if(|job| result.is_some() || job.has_panicked());
+        result
     }
 }
 
 impl<T> Drop for Job<T> {
     fn drop(&mut self) {
         self.stop.cancel();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::mpsc;
+
+    use super::*;
+
+    #[test]
+    fn a_job_that_panics_wakes_its_owner_and_ends_without_a_result() {
+        let (wake, woken) = mpsc::channel();
+        let waker = Arc::new(move || wake.send(()).unwrap());
+        let mut job = Some(Job::<u8>::spawn(waker, |_| panic!("a fault in a search")));
+        woken.recv().unwrap();
+        assert_eq!(Job::finish(&mut job), None);
+        assert!(job.is_none());
     }
 }

@@ -1,17 +1,19 @@
 //! A few threads that work through one queue, in which a quick task may overtake slow ones.
 
 use std::collections::BTreeMap;
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::job::{Task, run_on_a_thread};
 
-/// Its clones share the threads, which end when the last clone is dropped.
+/// A handle to the threads. Clones share them, and the threads end when the last clone is dropped.
 #[derive(Clone)]
-pub(crate) struct Pool(Arc<Owner>);
+pub(crate) struct Pool(Arc<CloseOnDrop>);
 
-/// Closes the queue when it is dropped. The threads hold only the queue.
-struct Owner(Arc<Queue>);
+/// Closes the queue when the last [`Pool`] is dropped. The threads hold the queue itself, and so
+/// don't keep this alive.
+struct CloseOnDrop(Arc<Queue>);
 
 #[derive(Default)]
 struct Queue {
@@ -21,7 +23,8 @@ struct Queue {
 
 #[derive(Default)]
 struct Waiting {
-    /// By when each counts as having come, and then by a number that keeps the keys apart.
+    /// The tasks in the order in which they will run: by arrival time plus delay, and then by
+    /// serial number.
     tasks: BTreeMap<(Instant, u64), Task>,
     submitted: u64,
     is_closed: bool,
@@ -33,19 +36,22 @@ impl Pool {
         for _ in 0..threads {
             let queue = queue.clone();
             run_on_a_thread(Box::new(move || {
-                std::iter::from_fn(|| queue.next()).for_each(|task| task())
+                while let Some(task) = queue.next() {
+                    // A task that panics must not take the pool's thread with it.
+                    let _ = panic::catch_unwind(AssertUnwindSafe(task));
+                }
             }));
         }
-        Self(Arc::new(Owner(queue)))
+        Self(Arc::new(CloseOnDrop(queue)))
     }
 
-    /// Queues a task as if it came later by `handicap`. So others may overtake it, but not for
-    /// ever. A thread that is free starts it at once.
-    pub(crate) fn submit(&self, handicap: Duration, task: impl FnOnce() + Send + 'static) {
-        let Owner(queue) = &*self.0;
+    /// Queues a task as if it had arrived `delay` later than it did, so that other tasks may
+    /// overtake it, but not for ever. A thread that is free still starts it at once.
+    pub(crate) fn submit(&self, delay: Duration, task: impl FnOnce() + Send + 'static) {
+        let CloseOnDrop(queue) = &*self.0;
         let mut waiting = queue.lock();
         waiting.submitted += 1;
-        let place = (Instant::now() + handicap, waiting.submitted);
+        let place = (Instant::now() + delay, waiting.submitted);
         waiting.tasks.insert(place, Box::new(task));
         queue.has_changed.notify_one();
     }
@@ -56,7 +62,7 @@ impl Queue {
         self.waiting.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Waits for a task. There is none once the queue is closed.
+    /// Waits for the next task. Returns `None` once the queue is closed.
     fn next(&self) -> Option<Task> {
         let is_idle = |waiting: &mut Waiting| waiting.tasks.is_empty() && !waiting.is_closed;
         let mut waiting = self.has_changed.wait_while(self.lock(), is_idle).ok()?;
@@ -65,7 +71,7 @@ impl Queue {
     }
 }
 
-impl Drop for Owner {
+impl Drop for CloseOnDrop {
     fn drop(&mut self) {
         self.0.lock().is_closed = true;
         self.0.has_changed.notify_all();
@@ -79,7 +85,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_task_with_a_handicap_is_overtaken_and_equal_ones_keep_their_order() {
+    fn a_delayed_task_is_overtaken_and_equal_ones_keep_their_order() {
         let (pool, (open, gate), (done, order)) =
             (Pool::start(1), mpsc::channel::<()>(), mpsc::channel());
         pool.submit(Duration::ZERO, move || gate.iter().for_each(drop));
@@ -89,5 +95,13 @@ mod tests {
         }
         drop((open, done));
         assert_eq!(String::from_iter(order), "bdca");
+    }
+
+    #[test]
+    fn a_task_that_panics_leaves_the_thread_to_the_next() {
+        let (pool, (done, result)) = (Pool::start(1), mpsc::channel());
+        pool.submit(Duration::ZERO, || panic!("a fault in a task"));
+        pool.submit(Duration::ZERO, move || done.send("done").unwrap());
+        assert_eq!(result.recv(), Ok("done"));
     }
 }
