@@ -1,4 +1,5 @@
-//! Our side of the protocol: a line comes in, and perhaps one goes out.
+//! Our bot as a Gomocup brain: it takes the manager's lines one by one, and answers those that need
+//! it.
 
 use std::time::Duration;
 
@@ -9,7 +10,7 @@ use super::{numbers, point, rule_code};
 use crate::bot::{Budget, Strategy};
 use crate::engine::{Cell, FiveRule, Game, Rules, Seat, Size, excerpt};
 
-/// A move may take this share of the time that is left for the match.
+/// The time that is left for the match is divided by this to give the time for one move.
 const MOVES_TO_PLAN_FOR: u64 = 20;
 /// The memory that the program takes before its tables hold anything.
 const BASE_MEMORY: usize = 10 << 20;
@@ -20,7 +21,7 @@ enum Owner {
     Them,
 }
 
-/// What `INFO` has said, in milliseconds.
+/// The time limits that the manager has sent with `INFO`, in milliseconds.
 #[derive(Default)]
 struct Clock {
     turn: Option<u64>,
@@ -30,19 +31,22 @@ struct Clock {
 
 pub(crate) struct Brain {
     bot: Box<dyn Strategy>,
-    /// Its time, if it has one, caps what the manager allows.
+    /// The limits from our own flags. A time limit here caps the time that the manager allows.
     budget: Budget,
     clock: Clock,
-    /// In bytes, if `INFO` has set a limit.
+    /// The memory limit in bytes, if the manager has sent one.
     max_memory: Option<usize>,
     end: EndSignals,
     was_cut_short: bool,
+    /// The number from `INFO rule`. It is checked when a move is asked for, as `INFO` gets no
+    /// reply.
     rule: u32,
     size: Option<Size>,
     stones: Vec<(Owner, Cell)>,
-    /// Between `BOARD` and `DONE`: whether every line so far was good.
+    /// While the stones between `BOARD` and `DONE` are coming in, this holds `Ok`, or the error of
+    /// the first bad line. At other times it is `None`.
     loading: Option<Result<()>>,
-    /// Whether those lines follow `SWAP2BOARD`.
+    /// Whether the stones that are coming in were announced by `SWAP2BOARD`, and not by `BOARD`.
     is_swap2: bool,
 }
 
@@ -63,13 +67,13 @@ impl Brain {
         }
     }
 
-    /// The reply to a line, if it gets one. `END` is the caller's to notice.
+    /// Carries out a line, and returns the reply if the protocol has one. The caller handles `END`.
     pub(crate) fn respond(&mut self, line: &str) -> Option<String> {
         self.carry_out(line)
             .unwrap_or_else(|error| Some(format!("ERROR {error}").replace('×', "x")))
     }
 
-    /// Whether `END` has stopped a search. Nothing may be said after that.
+    /// Whether `END` has stopped a search. The protocol allows no output after that.
     pub(crate) fn was_cut_short(&self) -> bool {
         self.was_cut_short
     }
@@ -82,9 +86,9 @@ impl Brain {
                 self.loading.take().transpose()?;
                 return if self.is_swap2 { self.swap2() } else { self.play() }.map(Some);
             }
-            (_, Some(Ok(()))) => self.loading = Some(self.load(line)),
+            (_, Some(Ok(()))) => self.loading = Some(self.load_stone(line)),
             (_, Some(Err(_))) => {}
-            ("INFO", None) => self.note(rest),
+            ("INFO", None) => self.take_info(rest),
             (command @ ("BOARD" | "SWAP2BOARD"), None) => {
                 (self.stones, self.loading) = (Vec::new(), Some(Ok(())));
                 self.is_swap2 = command != "BOARD";
@@ -125,8 +129,9 @@ impl Brain {
         Ok(())
     }
 
-    /// Keys that we don't know, and values that make no sense, are passed over.
-    fn note(&mut self, text: &str) {
+    /// Stores the setting in an `INFO` line. Unknown keys, and values that are not numbers, are
+    /// ignored.
+    fn take_info(&mut self, text: &str) {
         let (key, value) = text.trim().split_once(char::is_whitespace).unwrap_or_default();
         let Ok(value) = value.trim().parse::<i64>() else { return };
         let millis = Some(value.try_into().unwrap_or(0));
@@ -140,11 +145,11 @@ impl Brain {
         }
     }
 
-    fn load(&mut self, line: &str) -> Result<()> {
+    fn load_stone(&mut self, line: &str) -> Result<()> {
         if self.is_swap2 {
             let point = numbers(line)
                 .with_context(|| format!("expected x,y, and not {}", excerpt(line)))?;
-            // They are X and O in turn, and the side to move is O.
+            // The stones of a swap2 opening are X and O in turn. We count as O, who moves next.
             return self.put([Owner::Them, Owner::Us][self.stones.len() % 2], point);
         }
         match numbers(line) {
@@ -176,7 +181,8 @@ impl Brain {
         rule.with_context(|| format!("rule {} is not supported; {known}", self.rule))
     }
 
-    /// A quarter is left spare, since memory that a growing table frees is not all given back.
+    /// The bytes that the bot's tables may use. A quarter of what is allowed is left spare, since
+    /// the memory that a growing table frees is not all returned to the system.
     fn memory_for_tables(&self) -> usize {
         self.max_memory.unwrap_or(usize::MAX).saturating_sub(BASE_MEMORY) / 4 * 3
     }
@@ -217,7 +223,8 @@ impl Brain {
         let (game, budget) = (self.game()?, self.budget_for_a_move());
         let added = self.bot.swap2(&game, &budget)?;
         self.was_cut_short = budget.is_cancelled();
-        // By one stone we take O. After any other answer, a `TURN` can only be the rival's as O.
+        // Answering with one stone means that we have taken O. After any other answer we are X,
+        // unless the manager sends a new `BOARD`.
         let owners =
             if added.len() == 1 { [Owner::Them, Owner::Us] } else { [Owner::Us, Owner::Them] };
         let cells =
@@ -227,8 +234,8 @@ impl Brain {
         Ok(if points.is_empty() { "SWAP".to_string() } else { points.join(" ") })
     }
 
-    /// The time for an ordinary move, and the most for a critical one. A margin is kept for the
-    /// bot's overrun, and for the pipe.
+    /// The time for an ordinary move, and the most for a critical one. Both keep a margin for the
+    /// bot's overrun and for the delay of the pipe.
     fn time_for_a_move(&self) -> [Duration; 2] {
         let Clock { turn, whole_match, left } = self.clock;
         let left = left.or(whole_match).filter(|_| whole_match != Some(0));
@@ -258,7 +265,8 @@ mod tests {
             }
         }
         let mut brain = Brain::new(Box::new(Frugal), Budget::default(), EndSignals::default());
-        let replies = ["INFO MAX_MEMORY 30000000", "START 9", "BEGIN"].map(|it| brain.respond(it));
+        let replies =
+            ["INFO MAX_MEMORY 30000000", "START 9", "BEGIN"].map(|line| brain.respond(line));
         assert_eq!(replies[2].as_deref(), Some("0,8"));
     }
 

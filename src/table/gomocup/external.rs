@@ -1,4 +1,5 @@
-//! An outside brain, as a [`Strategy`].
+//! Another gomoku program, run by the Gomocup protocol and made to look like any other
+//! [`Strategy`].
 
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::RecvTimeoutError;
@@ -7,12 +8,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::process::{GLANCE, Process};
+use super::process::{POLL_INTERVAL, Process};
 use super::{numbers, point, rule_code};
 use crate::bot::{Budget, NoMove, Strategy};
 use crate::engine::{FiveRule, Game, Move, Rules, Step, excerpt};
 
-/// Beyond its time for a move, before a brain is taken to hang.
+/// How long a brain may overrun its time before we take it to have hung.
 const GRACE: Duration = Duration::from_secs(3);
 /// Some brains drop a command that comes the instant after their move.
 const PAUSE_AFTER_A_MOVE: Duration = Duration::from_millis(5);
@@ -20,7 +21,8 @@ const PAUSE_AFTER_A_MOVE: Duration = Duration::from_millis(5);
 pub(crate) struct ExternalBrain {
     program: PathBuf,
     most_nodes: Option<u64>,
-    /// Started at the first move, and again after a failure. With it, the game as it knows it.
+    /// The brain's process, and the game as far as the brain has been told of it. The process is
+    /// started for the first move, and again after a failure.
     running: Option<(Process, Game)>,
 }
 
@@ -34,14 +36,15 @@ impl ExternalBrain {
         Self { program: here.unwrap_or_else(|| program.into()), most_nodes, running: None }
     }
 
-    /// Refuses a game that the protocol has no words for.
+    /// Returns the kind of five in a row that `rules` are, or an error if the protocol can't
+    /// express them.
     pub(crate) fn check_game(rules: &Rules) -> Result<FiveRule> {
         let way_out =
             "an outside engine plays only five in a row for two; use --game gomoku or renju";
         rules.five_rule().context(way_out)
     }
 
-    /// Starts the program now, to learn at once if it can't be.
+    /// Starts the program at once, so that a wrong path is reported before any game begins.
     pub(crate) fn started(self, rules: &Rules) -> Result<Self> {
         Ok(Self { running: Some(self.start(rules, &Budget::unlimited())?), ..self })
     }
@@ -61,8 +64,9 @@ impl ExternalBrain {
         Ok((process, Game::new(rules.clone())))
     }
 
-    /// The brain, with either an empty board or `game` less the rival's last move. `BOARD` need
-    /// not clear the old stones, and `RESTART` is optional: a brain without it is started again.
+    /// Returns a running brain whose board is either empty, or `game` without the rival's last
+    /// move. A brain with any other board is sent `RESTART`, since the protocol doesn't promise
+    /// that `BOARD` clears old stones. One that doesn't know `RESTART` is started afresh.
     fn ready_for(&mut self, game: &Game, budget: &Budget) -> Result<(Process, Game)> {
         let running = self.running.take().filter(|(_, known)| known.rules() == game.rules());
         if let Some((process, known)) = running {
@@ -78,10 +82,11 @@ impl ExternalBrain {
         self.start(game.rules(), budget)
     }
 
-    /// On any failure the process is dropped, which ends it. So does a cancelled `budget`.
+    /// Asks the brain for its move. If that fails or `budget` is cancelled, the process is dropped,
+    /// which ends it.
     fn ask(&mut self, game: &Game, budget: &Budget) -> Result<Move> {
         let (process, known) = self.ready_for(game, budget)?;
-        let mut answer = self.put_question(&process, position(game, &known), budget)?;
+        let mut answer = self.put_question(&process, position_commands(game, &known), budget)?;
         if let Some([x, y]) = suggestion(&answer) {
             process.send(&[format!("PLAY {x},{y}")]);
             answer = reply(&process, GRACE, budget)?;
@@ -92,6 +97,7 @@ impl ExternalBrain {
         Ok(mv)
     }
 
+    /// Asks the brain for its step in a swap2 opening.
     fn ask_swap2(&mut self, game: &Game, budget: &Budget) -> Result<Vec<Move>> {
         let empty = Game::new(game.rules().clone());
         let (process, _) = self.ready_for(&empty, budget)?;
@@ -102,7 +108,8 @@ impl ExternalBrain {
         let answer = self.put_question(&process, lines, budget)?;
         let mut known = game.without_undone();
         let stones = play_swap2(&answer, &mut known)?;
-        // The brain may not know whose the stones are, so its first move is asked for by `BOARD`.
+        // After a swap the brain may be wrong about whose stones are whose. Its board is cleared,
+        // so that its first move is asked for with a whole `BOARD`.
         self.running = Some((process, known));
         self.running = self.ready_for(&empty, budget).ok();
         Ok(stones)
@@ -141,11 +148,12 @@ fn play_swap2(answer: &str, game: &mut Game) -> Result<Vec<Move>> {
     words.map(|word| play(word, game)).collect()
 }
 
+/// The point in a `SUGGEST x,y` answer. The brain then waits for `PLAY` before it makes that move.
 fn suggestion(answer: &str) -> Option<[i64; 2]> {
     after_word("SUGGEST", answer).and_then(numbers)
 }
 
-/// Takes a line as each of the answers that a brain may give.
+/// Parses `line` as each kind of answer that a brain may give, for the fuzzer.
 #[cfg(any(test, fuzzing))]
 pub(crate) fn feed_reply(line: &str, game: &mut Game) {
     suggestion(line);
@@ -160,7 +168,7 @@ fn only_new_step<'a>(game: &'a Game, known: &Game) -> Option<&'a Step> {
 }
 
 /// The commands that take a brain from the game that it knows to this one, and ask for a move.
-fn position(game: &Game, known: &Game) -> Vec<String> {
+fn position_commands(game: &Game, known: &Game) -> Vec<String> {
     let at = |step: &Step| {
         step.played().map(|mv| point(mv.cell(), game.rules().size())).unwrap_or_default()
     };
@@ -184,7 +192,7 @@ fn after_word<'a>(word: &str, line: &'a str) -> Option<&'a str> {
     start.eq_ignore_ascii_case(word).then_some(rest)
 }
 
-/// The next line that is more than chatter.
+/// Waits for the brain's next answer. Empty lines, `MESSAGE` lines and `DEBUG` lines are skipped.
 fn reply(process: &Process, timeout: Duration, budget: &Budget) -> Result<String> {
     let started = Instant::now();
     let is_chatter = |line: &str| {
@@ -192,7 +200,7 @@ fn reply(process: &Process, timeout: Duration, budget: &Budget) -> Result<String
     };
     while started.elapsed() < timeout {
         ensure!(!budget.is_cancelled(), "it was stopped");
-        match process.receive(GLANCE) {
+        match process.receive(POLL_INTERVAL) {
             Ok(line) if !is_chatter(&line) => return Ok(line),
             Ok(_) | Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => bail!("it crashed or quit"),

@@ -1,24 +1,28 @@
-//! The manager's lines, read on a thread of their own, so that `END` is noticed during a search.
+//! Reads a Gomocup manager's lines on a thread of their own, so that `END` is noticed during a
+//! search.
+//!
+//! A real manager that sends `END` wants us to stop at once. But a script pipes in `END` together
+//! with all its other lines, and still wants their answers. The two are told apart by timing.
 
 use std::io::{self, BufRead};
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use crate::bot::StopSignal;
 use crate::text::lines;
 
-/// A script sends `END` with its other lines, and still wants their answers. If any line since
-/// the last request for a move took longer than this to come, `END` is a manager's, which wants no
-/// more.
+/// A script's lines arrive with no gaps. If we waited this long for any line since the last request
+/// for a move, the sender is a real manager.
 const SCRIPT_GAP: Duration = Duration::from_millis(50);
-/// A script's `END` waits for searches that may take no more than this.
+/// A search whose time limit is at most this may finish after a script's `END`.
 const SHORT_SEARCH: Duration = Duration::from_secs(1);
-/// A longer search still has this long, which is enough for a forced move.
+/// How long a longer search may go on after a script's `END`. This is enough for a forced move.
 const LAST_CHANCE: Duration = Duration::from_millis(400);
+/// How many lines may be read ahead of the one that is being answered.
 const LINES_AHEAD: usize = 1 << 14;
 
-/// The signals by which `END` stops searches.
+/// The signals by which `END` stops a search: one for short searches, and one for long ones.
 #[derive(Clone, Default)]
 pub(crate) struct EndSignals {
     short: StopSignal,
@@ -31,38 +35,85 @@ impl EndSignals {
     }
 }
 
-/// The lines before `END`, and the signals that it raises.
+/// Starts the reading thread. Returns the lines before `END`, and the signals that `END` raises.
 pub(crate) fn read_until_end(
     input: impl BufRead + Send + 'static,
 ) -> (Receiver<io::Result<String>>, EndSignals) {
     let ((sender, receiver), end) = (mpsc::sync_channel(LINES_AHEAD), EndSignals::default());
     let EndSignals { short, long } = end.clone();
     thread::spawn(move || {
-        let mut waiting_since = Instant::now();
-        let mut has_paused = false;
-        for line in lines(input) {
-            has_paused |= waiting_since.elapsed() >= SCRIPT_GAP;
-            if line.as_deref().is_ok_and(asks_for_a_move) {
-                has_paused = false;
-            }
-            if line.as_ref().is_ok_and(|line| line.eq_ignore_ascii_case("END")) {
-                drop(sender);
-                match has_paused {
-                    true => short.cancel(),
-                    false => thread::sleep(LAST_CHANCE),
-                }
-                return long.cancel();
-            } else if sender.send(line).is_err() {
-                return;
-            }
-            waiting_since = Instant::now();
+        match forward_lines(input, sender, Instant::now) {
+            Some(EndSender::Manager) => short.cancel(),
+            Some(EndSender::Script) => thread::sleep(LAST_CHANCE),
+            None => return,
         }
+        long.cancel();
     });
     (receiver, end)
 }
 
-/// `DONE` asks for the move on the board that it closes.
+/// Who has sent `END`.
+#[derive(Debug, PartialEq)]
+enum EndSender {
+    Manager,
+    Script,
+}
+
+/// Passes on the lines before `END`, and says who sent that, going by the clock `now`. Returns
+/// `None` if the input ends without it.
+fn forward_lines(
+    input: impl BufRead,
+    to: SyncSender<io::Result<String>>,
+    mut now: impl FnMut() -> Instant,
+) -> Option<EndSender> {
+    let mut waiting_since = now();
+    let mut has_paused = false;
+    for line in lines(input) {
+        has_paused |= now() - waiting_since >= SCRIPT_GAP;
+        if line.as_deref().is_ok_and(asks_for_a_move) {
+            has_paused = false;
+        }
+        if line.as_ref().is_ok_and(|line| line.eq_ignore_ascii_case("END")) {
+            return Some(if has_paused { EndSender::Manager } else { EndSender::Script });
+        }
+        to.send(line).ok()?;
+        waiting_since = now();
+    }
+    None
+}
+
+/// Whether `line` makes us search. `DONE` does, since it closes a `BOARD` and asks for a move
+/// there.
 fn asks_for_a_move(line: &str) -> bool {
     let command = line.split_whitespace().next().unwrap_or_default();
     ["BEGIN", "TURN", "DONE"].iter().any(|request| request.eq_ignore_ascii_case(command))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Who is taken to have sent these lines, if each comes after its wait in milliseconds.
+    fn sender_of(script: &[(u64, &str)]) -> Option<EndSender> {
+        let input: String = script.iter().map(|(_, line)| format!("{line}\n")).collect();
+        // The clock is read before and after the wait for each line.
+        let mut steps = script.iter().flat_map(|&(wait, _)| [0, wait]);
+        let mut time = Instant::now();
+        let clock = || {
+            time += Duration::from_millis(steps.next().unwrap_or(0));
+            time
+        };
+        let (sender, _receiver) = mpsc::sync_channel(script.len());
+        forward_lines(input.as_bytes(), sender, clock)
+    }
+
+    #[test]
+    fn end_is_a_managers_after_any_pause_since_the_move_was_asked_for() {
+        let (manager, script) = (Some(EndSender::Manager), Some(EndSender::Script));
+        assert_eq!(sender_of(&[(0, "TURN 9,9"), (50, "end")]), manager);
+        assert_eq!(sender_of(&[(0, "TURN 9,9"), (120, "INFO time_left 0"), (0, "END")]), manager);
+        assert_eq!(sender_of(&[(0, "TURN 9,9"), (49, "END")]), script);
+        assert_eq!(sender_of(&[(0, "START 20"), (900, "TURN 9,9"), (0, "END")]), script);
+        assert_eq!(sender_of(&[(0, "START 20"), (900, "TURN 9,9")]), None);
+    }
 }

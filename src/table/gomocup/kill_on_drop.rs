@@ -1,50 +1,52 @@
-//! Starts a program so that it, and all that it starts, ends when its [`Leash`] is dropped. The
-//! system sees to that, so it holds however we end, even by `kill -9`. On Windows, what a program
-//! starts in its very first moment ends only when we do.
+//! Starts a program so that it, and every process that it starts, is killed when a [`KillOnDrop`]
+//! is dropped. The operating system does the killing, so it also happens if we crash or get `kill
+//! -9`.
 
 use std::io;
 use std::process::{Child, Command};
 
-/// A shell that waits on a pipe from us, and then kills its process group, which is the program's too.
+/// On Unix, a shell that shares a process group with the program. It waits for its standard input
+/// to close, which happens when we drop it or die, and then kills the whole group.
 #[cfg(unix)]
-pub(super) struct Leash(Child);
+pub(super) struct KillOnDrop(Child);
 
 #[cfg(unix)]
-impl Leash {
+impl KillOnDrop {
     pub(super) fn spawn(program: &mut Command) -> io::Result<(Child, Self)> {
         use std::os::unix::process::CommandExt;
         use std::process::Stdio;
         use std::sync::Mutex;
 
-        // macOS makes a pipe and marks it as private in two steps, between which a program that
-        // another thread starts would inherit it, and hold it open.
+        // macOS makes a pipe and marks it close-on-exec in two steps. A program that another thread
+        // started between them would inherit the pipe, and hold it open.
         static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
         let _turn = ONE_AT_A_TIME.lock();
 
         let mut shell = Command::new("/bin/sh");
         shell.args(["-c", "read line; kill -s KILL 0"]).process_group(0);
         shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
-        let leash = Self(shell.spawn()?);
-        Ok((program.process_group(leash.0.id() as i32).spawn()?, leash))
+        let guard = Self(shell.spawn()?);
+        Ok((program.process_group(guard.0.id() as i32).spawn()?, guard))
     }
 }
 
 #[cfg(unix)]
-impl Drop for Leash {
+impl Drop for KillOnDrop {
     fn drop(&mut self) {
-        // This closes the pipe first. It fails only for a shell that has already gone.
+        // `wait` closes the shell's standard input before it waits. It fails only if the shell has
+        // already gone.
         let _ = self.0.wait();
     }
 }
 
-/// A job object, whose processes are ended when its last handle closes.
+/// On Windows, a job object. Its processes are killed when its last handle closes.
 #[cfg(windows)]
-pub(super) struct Leash {
+pub(super) struct KillOnDrop {
     _job: win32job::Job,
 }
 
 #[cfg(windows)]
-impl Leash {
+impl KillOnDrop {
     pub(super) fn spawn(program: &mut Command) -> io::Result<(Child, Self)> {
         use std::os::windows::io::AsRawHandle;
         use std::sync::OnceLock;
@@ -53,13 +55,15 @@ impl Leash {
 
         let new_job =
             || Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close());
-        // What a program starts before it is in its own job is at least in ours.
+        // The program may start a process before it has been put in its job. We put ourselves in a
+        // job too, so that such a process is at least killed when we end.
         static OURS: OnceLock<Option<Job>> = OnceLock::new();
         OURS.get_or_init(|| new_job().ok().filter(|job| job.assign_current_process().is_ok()));
 
         let (job, mut child) = (new_job()?, program.spawn()?);
         match job.assign_process(child.as_raw_handle() as isize) {
-            // One that has ended already can't be assigned, and is noticed when it doesn't answer.
+            // A program that has ended already can't be assigned. That is noticed when it doesn't
+            // answer.
             Err(error) if child.try_wait()?.is_none() => child.kill().and(Err(error.into())),
             _ => Ok((child, Self { _job: job })),
         }

@@ -1,9 +1,12 @@
-//! The Gomocup protocol, both ways: our bot as a brain, and an outside brain as a strategy.
+//! The protocol of Gomocup, the tournament of gomoku programs. In it a *manager* runs the game, and
+//! sends lines of text to each playing program, which is called a *brain*.
+//!
+//! [`Brain`] makes our bot a brain. [`ExternalBrain`] makes us the manager of another program.
 
 mod brain;
 mod external;
 mod input;
-mod leash;
+mod kill_on_drop;
 mod process;
 
 pub(crate) use brain::Brain;
@@ -14,7 +17,7 @@ pub(crate) use input::read_until_end;
 
 use crate::engine::{Cell, FiveRule, Size};
 
-/// The value of `INFO rule`. Its other bits are for games that we don't play.
+/// The number that stands for `rule` in `INFO rule`.
 fn rule_code(rule: FiveRule) -> u32 {
     match rule {
         FiveRule::Freestyle => 0,
@@ -23,12 +26,12 @@ fn rule_code(rule: FiveRule) -> u32 {
     }
 }
 
-/// `x,y`, from 0 at the top left.
+/// A cell as the protocol writes it: `x,y`, counted from 0 at the top left.
 fn point(cell: Cell, size: Size) -> String {
     format!("{},{}", cell.column(), size.height() - 1 - cell.row())
 }
 
-/// Numbers with commas between them, if there are just `N`.
+/// Reads exactly `N` numbers with commas between them.
 fn numbers<const N: usize>(text: &str) -> Option<[i64; N]> {
     let numbers = text.split(',').map(|number| number.trim().parse().ok());
     numbers.collect::<Option<Vec<_>>>()?.try_into().ok()

@@ -1,4 +1,5 @@
-//! A child program that is talked to by lines, can't block us, and never outlives us.
+//! A child process that exchanges lines with us. Threads do the reading and the writing, so it
+//! can't block us, and it is killed when we end.
 
 use std::io::{self, BufReader, Write};
 use std::path::Path;
@@ -7,17 +8,17 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::leash::Leash;
+use super::kill_on_drop::KillOnDrop;
 use crate::text::lines;
 
-/// Time to obey `END`, before it is killed.
+/// How long the program has to obey `END` before it is killed.
 const GRACE: Duration = Duration::from_secs(1);
-/// How often a wait looks up, to see whether it is still needed.
-pub(super) const GLANCE: Duration = Duration::from_millis(5);
+/// How often a wait for the program checks whether it should give up.
+pub(super) const POLL_INTERVAL: Duration = Duration::from_millis(5);
 
 pub(super) struct Process {
     child: Child,
-    _leash: Leash,
+    _kill_on_drop: KillOnDrop,
     to_child: Sender<String>,
     from_child: Receiver<String>,
 }
@@ -30,7 +31,7 @@ impl Process {
         if let Some(folder) = program.parent().filter(|folder| folder.is_absolute()) {
             command.current_dir(folder);
         }
-        let (mut child, _leash) = Leash::spawn(&mut command)?;
+        let (mut child, _kill_on_drop) = KillOnDrop::spawn(&mut command)?;
 
         let (mut input, output) =
             child.stdin.take().zip(child.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
@@ -42,10 +43,11 @@ impl Process {
                 .map_while(Result::ok)
                 .try_for_each(|line| sender.send(line))
         });
-        Ok(Self { child, _leash, to_child, from_child })
+        Ok(Self { child, _kill_on_drop, to_child, from_child })
     }
 
-    /// A program that has gone is noticed when it doesn't answer.
+    /// Sends `lines`. A failure is ignored, since a program that has gone is noticed when it
+    /// doesn't answer.
     pub(super) fn send(&self, lines: &[String]) {
         let _ = self.to_child.send(lines.iter().map(|line| format!("{line}\r\n")).collect());
     }
@@ -60,9 +62,9 @@ impl Drop for Process {
         self.send(&["END".to_string()]);
         let deadline = Instant::now() + GRACE;
         while Instant::now() < deadline && matches!(self.child.try_wait(), Ok(None)) {
-            // Its last words are read, or a full pipe could keep it from ending.
-            if self.receive(GLANCE) == Err(RecvTimeoutError::Disconnected) {
-                thread::sleep(GLANCE);
+            // The program's output is still read, since a full pipe could keep it from ending.
+            if self.receive(POLL_INTERVAL) == Err(RecvTimeoutError::Disconnected) {
+                thread::sleep(POLL_INTERVAL);
             }
         }
         // This fails only for a process that has already gone.
