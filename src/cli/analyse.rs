@@ -2,11 +2,11 @@
 
 use anyhow::{Result, ensure};
 use clap::value_parser;
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::line_mode::{Ending, Purpose};
-use super::options::{DisplayArgs, ThinkArgs};
-use super::positions::{Answer, PositionArgs, Problem};
+use super::options::{BotArgs, DisplayArgs};
+use super::positions::{PositionArgs, PositionError, Report};
 use super::{Reported, Usage, line_mode, source};
 use crate::bot::Budget;
 use crate::engine::Move;
@@ -19,6 +19,7 @@ use crate::text::words;
 use crate::tui::Start;
 
 #[derive(clap::Args)]
+#[command(mut_arg("threads", |flag| flag.help("Threads for Connect Four [default: up to 4]")))]
 pub(super) struct Args {
     /// Print this many moves of each position, and open no board [with --json: all of up to 16, or else 5]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
@@ -26,7 +27,7 @@ pub(super) struct Args {
     #[command(flatten)]
     positions: PositionArgs,
     #[command(flatten)]
-    think: ThinkArgs,
+    think: BotArgs,
 }
 
 impl Args {
@@ -51,11 +52,12 @@ impl Args {
         open(records, Purpose::Analysis, Programs::default(), &self.think, display)
     }
 
+    /// Prints the best moves of each position, and opens no board.
     fn print(&self, display: &DisplayArgs) -> Result<()> {
         let (mut coach, budget) = (Coach::new(), budget(&self.think));
         self.positions.answer_each(display.output(), |game| {
             if game.status().is_over() {
-                return Err(Problem::game_over(game));
+                return Err(PositionError::game_over(game));
             }
             let by_default = || Analysis::worth_listing(game.legal_moves().len());
             let listed = self.lines.map_or_else(by_default, |lines| lines as usize);
@@ -66,35 +68,57 @@ impl Args {
                 words::status(game),
                 coaching::candidates(&best, game).join("\n")
             );
-            Ok(Answer { text, json: json!({ "moves": Vec::from_iter(best.iter().map(to_json)) }) })
+            Ok(Report {
+                text,
+                json: AnalysisJson { moves: best.iter().map(MoveJson::from).collect() },
+            })
         })
     }
 }
 
-fn budget(think: &ThinkArgs) -> Budget {
-    think.within(Budget::default().on_several_cores())
+fn budget(think: &BotArgs) -> Budget {
+    think.budget.applied_to(Budget::default().on_several_cores())
 }
 
-fn to_json(candidate: &Candidate) -> Value {
-    let score = match candidate.outlook {
-        Outlook::Estimated(lead) => Some((f64::from(lead) * 1000.0).round() / 1000.0),
-        Outlook::Proven(_) => None,
-    };
-    json!({
-        "move": candidate.mv.to_string(),
-        "result": coaching::result_code(candidate.outlook.verdict()),
-        "plies": candidate.outlook.value().and_then(|value| value.plies),
-        "score": score,
-        "line": Vec::from_iter(coaching::line_of(candidate).iter().map(Move::to_string)),
-    })
+/// A line of `analyse --json`.
+#[derive(Serialize)]
+struct AnalysisJson {
+    moves: Vec<MoveJson>,
 }
 
-/// Shows records on the analysis board. One that can't be read doesn't stop those after it.
+#[derive(Serialize)]
+struct MoveJson {
+    #[serde(rename = "move")]
+    name: String,
+    result: &'static str,
+    plies: Option<u32>,
+    /// The estimate, to three decimals, of a move that is not proven.
+    score: Option<f64>,
+    line: Vec<String>,
+}
+
+impl From<&Candidate> for MoveJson {
+    fn from(candidate: &Candidate) -> Self {
+        Self {
+            name: candidate.mv.to_string(),
+            result: coaching::result_code(candidate.outlook.verdict()),
+            plies: candidate.outlook.value().and_then(|value| value.plies),
+            score: match candidate.outlook {
+                Outlook::Estimated(lead) => Some((f64::from(lead) * 1000.0).round() / 1000.0),
+                Outlook::Proven(_) => None,
+            },
+            line: coaching::line_of(candidate).iter().map(Move::to_string).collect(),
+        }
+    }
+}
+
+/// Shows records on the analysis board. A record that can't be read is reported, and the rest are
+/// still shown.
 pub(super) fn open(
     records: impl Iterator<Item = Result<Record>>,
     purpose: Purpose,
     programs: Programs,
-    think: &ThinkArgs,
+    think: &BotArgs,
     display: &DisplayArgs,
 ) -> Result<()> {
     let (out, mut has_failed) = (display.output(), false);
@@ -122,7 +146,7 @@ pub(super) fn open(
                 file.count()
             ));
         }
-        let analysis = Some(think.within(Budget::unlimited().on_several_cores()));
+        let analysis = Some(think.budget.applied_to(Budget::unlimited().on_several_cores()));
         display.open(Start::Analysis(file), BotOptions { analysis, ..think.options() })?;
     }
     ensure!(!has_failed, Reported);

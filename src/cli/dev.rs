@@ -47,17 +47,17 @@ impl Tool {
     pub(super) fn run(self) -> Result<()> {
         match self {
             Self::Book { moves, all_below } => {
-                Ok(make_book(&rack_after(moves)?, all_below, io::stdout())?)
+                Ok(make_book(&connect_four_after(moves)?, all_below, io::stdout())?)
             }
             Self::Openings { moves, all_below } => {
-                Ok(make_openings_book(&rack_after(moves)?, all_below, io::stdout())?)
+                Ok(make_openings_book(&connect_four_after(moves)?, all_below, io::stdout())?)
             }
             Self::CubeBook => Ok(make_cube_book(io::stdout())?),
         }
     }
 }
 
-fn rack_after(moves: Option<String>) -> Result<Game> {
+fn connect_four_after(moves: Option<String>) -> Result<Game> {
     let mut game = Game::new(Rules::preset("connect-four").expect("it is a preset"));
     game.play_list(&moves.unwrap_or_default()).context("--moves")?;
     Ok(game)

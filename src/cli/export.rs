@@ -18,8 +18,8 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self, out: Output) -> Result<()> {
-        let (mut games, mut has_failed) =
-            (self.source.games(Latest::OfAll, out)?.peekable(), false);
+        let mut games = self.source.games(Latest::OfAll, out)?.peekable();
+        let mut has_failed = false;
         while let Some(loaded) = games.next() {
             match loaded.and_then(|loaded| Ok((self.format.write(&loaded.record)?, loaded.record)))
             {

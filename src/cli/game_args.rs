@@ -15,6 +15,7 @@ use crate::session::{Level, PlayerKind, Swap2, TimeControl};
 use crate::table::gomocup::ExternalBrain;
 use crate::table::{GameSetup, Programs, SeatChoice, Terms, name_players};
 
+/// The rules, and the moves that lead to the starting position.
 #[derive(clap::Args, Default, PartialEq)]
 #[command(next_help_heading = "The game")]
 pub(super) struct GameArgs {
@@ -26,7 +27,8 @@ pub(super) struct GameArgs {
 }
 
 impl GameArgs {
-    /// The rules, for `seats` players if that is known from the seats.
+    /// The rules that the flags describe. `seats` is the number of `--seat` flags, if there are
+    /// any.
     pub(super) fn rules(&self, seats: Option<u8>) -> Result<Rules> {
         self.rules.tweaks.apply(self.rules.game.as_deref(), seats)
     }
@@ -39,6 +41,7 @@ impl GameArgs {
     }
 }
 
+/// A preset or a rule file, and the flags that adjust it.
 #[derive(clap::Args, Default, PartialEq)]
 #[command(next_help_heading = "The game")]
 pub(super) struct RuleArgs {
@@ -50,30 +53,33 @@ pub(super) struct RuleArgs {
 }
 
 impl RuleArgs {
-    /// The flags, for reading a file. Without `--game` they may suit only the file's own rules, so
-    /// they are not yet judged.
+    /// The flags as the reader of game files takes them. Without `--game` they may adjust the
+    /// file's own rules, so they can't be checked until the file is read.
     pub(super) fn flags(&self) -> Result<RuleFlags> {
         let flags = self.tweaks.flags(self.game.as_deref(), None)?;
         if flags.game.is_some() {
-            flags.rules().map_err(blame_flags)?;
+            flags.rules().map_err(flag_error)?;
         }
         Ok(flags)
     }
 }
 
-/// Rules that the flags can't make are bad usage, but a bad position is bad data.
-fn blame_flags(error: TweakError) -> anyhow::Error {
+/// Gives an error from the rule flags its exit status: impossible rules are bad usage (2), but a
+/// bad `--fen` position is bad data (1).
+fn flag_error(error: TweakError) -> anyhow::Error {
     match error {
         TweakError::Rules(data @ RulesError::Fen(_)) => data.into(),
         other => usage(other),
     }
 }
 
-/// The same, for an error that reading a file gave.
-pub(super) fn blame_flags_if_theirs(error: anyhow::Error) -> anyhow::Error {
-    error.downcast().map_or_else(|other| other, blame_flags)
+/// Applies [`flag_error`] to an error from reading a file, if the rule flags caused it. Any other
+/// error is returned as it is.
+pub(super) fn as_flag_error(error: anyhow::Error) -> anyhow::Error {
+    error.downcast().map_or_else(|other| other, flag_error)
 }
 
+/// The flags that adjust single rules of a game.
 #[derive(clap::Args, Default, PartialEq)]
 #[command(next_help_heading = "The game")]
 pub(super) struct TweakArgs {
@@ -101,8 +107,9 @@ pub(super) struct TweakArgs {
 }
 
 impl TweakArgs {
+    /// The rules of `game`, or of `classic`, adjusted by these flags.
     pub(super) fn apply(&self, game: Option<&Path>, seats: Option<u8>) -> Result<Rules> {
-        self.flags(game, seats)?.rules().map_err(blame_flags)
+        self.flags(game, seats)?.rules().map_err(flag_error)
     }
 
     fn flags(&self, game: Option<&Path>, seats: Option<u8>) -> Result<RuleFlags> {
@@ -126,6 +133,7 @@ impl TweakArgs {
     }
 }
 
+/// The players, and the terms on which they play.
 #[derive(clap::Args, Default, PartialEq)]
 #[command(next_help_heading = "Who plays")]
 pub(super) struct SeatArgs {
@@ -158,7 +166,8 @@ pub(super) enum Opening {
 }
 
 impl Opening {
-    pub(super) fn of(self, game: &Game) -> Result<Swap2> {
+    /// The opening's starting state, or a usage error if it doesn't suit `game`.
+    pub(super) fn start(self, game: &Game) -> Result<Swap2> {
         Swap2::new(game).map_err(usage)
     }
 }
@@ -180,7 +189,7 @@ impl SeatArgs {
             let other = self.bot.map_or(SeatChoice::HUMAN, SeatChoice::bot);
             seats.resize(game.rules().players().into(), other);
         }
-        let wants_swap2 = self.opening.map(|opening| opening.of(&game)).transpose()?.is_some();
+        let wants_swap2 = self.opening.map(|opening| opening.start(&game)).transpose()?.is_some();
         let terms = Terms { clock: self.clock, first_to: self.first_to, wants_swap2 };
         with_programs(GameSetup::new(game, name_players(&seats)).on_terms(terms), &seats)
     }

@@ -1,14 +1,14 @@
-//! `games`: the saved games, and the scores that follow from them, or else the studies.
+//! `games`: lists the saved games with their scores, or the studies, and deletes one.
 
 use std::path::PathBuf;
 
 use anyhow::Result;
-use serde_json::json;
+use serde::Serialize;
 
 use super::output::Output;
 use super::source::study_named;
 use crate::engine::Seat;
-use crate::files::home::Home;
+use crate::files::home::{Home, SavedSeat};
 use crate::files::record::{Archive, Studies, Summary, saved_seat, score_table};
 use crate::session::printable;
 use crate::text::{fit, words};
@@ -41,7 +41,7 @@ impl Args {
         let (games, damaged) = if self.studies { studies.list() } else { archive.list() };
         damaged.iter().for_each(|error| out.warn(format_args!("{error:#}")));
         if self.json {
-            return games.iter().try_for_each(|game| Output::data(object(game)));
+            return games.iter().try_for_each(|game| Output::json(&GameJson::from(game)));
         }
         if games.is_empty() {
             let kind = if self.studies { "study" } else { "game" };
@@ -57,15 +57,30 @@ impl Args {
     }
 }
 
-fn object(game: &Summary) -> serde_json::Value {
-    json!({
-        "id": game.id(),
-        "path": game.path.to_string_lossy(),
-        "date": game.date.map(|date| date.to_string()),
-        "game": game.game,
-        "seats": game.players.iter().map(saved_seat).collect::<Vec<_>>(),
-        "status": words::status_code(game.status),
-        "winner": game.status.winner().map(Seat::number),
-        "plies": game.plies,
-    })
+/// A line of `games --json`.
+#[derive(Serialize)]
+struct GameJson {
+    id: String,
+    path: String,
+    date: Option<String>,
+    game: String,
+    seats: Vec<SavedSeat>,
+    status: &'static str,
+    winner: Option<u8>,
+    plies: usize,
+}
+
+impl From<&Summary> for GameJson {
+    fn from(game: &Summary) -> Self {
+        Self {
+            id: game.id(),
+            path: game.path.to_string_lossy().into(),
+            date: game.date.map(|date| date.to_string()),
+            game: game.game.clone(),
+            seats: game.players.iter().map(saved_seat).collect(),
+            status: words::status_code(game.status),
+            winner: game.status.winner().map(Seat::number),
+            plies: game.plies,
+        }
+    }
 }

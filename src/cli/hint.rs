@@ -1,11 +1,11 @@
 //! `hint`: a move for each position, and why.
 
 use anyhow::Result;
-use serde_json::json;
+use serde::Serialize;
 
-use super::options::ThinkArgs;
+use super::options::BotArgs;
 use super::output::Output;
-use super::positions::{Answer, PositionArgs, Problem};
+use super::positions::{PositionArgs, PositionError, Report};
 use crate::bot::advise;
 use crate::engine::mix;
 use crate::session::Level;
@@ -20,20 +20,31 @@ pub(super) struct Args {
     #[command(flatten)]
     positions: PositionArgs,
     #[command(flatten)]
-    think: ThinkArgs,
+    think: BotArgs,
+}
+
+/// A line of `hint --json`.
+#[derive(Serialize)]
+struct HintJson {
+    #[serde(rename = "move")]
+    suggestion: String,
+    reason: String,
 }
 
 impl Args {
     pub(super) fn run(self, out: Output) -> Result<()> {
         let BotOptions { budget, seed, .. } = self.think.options();
+        // Each position gets a seed of its own, or a random bot would give the same move each time.
         let mut seeds = seed.map(|first| (0..).map(move |line| mix(first) ^ line));
         self.positions.answer_each(out, |game| {
             let seed = seeds.as_mut().and_then(Iterator::next);
-            let advice =
-                advise(game, self.bot, &budget, seed).map_err(|_| Problem::game_over(game))?;
-            let json =
-                json!({ "move": advice.suggestion().to_string(), "reason": advice.reason() });
-            Ok(Answer { text: words::advice(&advice), json })
+            let advice = advise(game, self.bot, &budget, seed)
+                .map_err(|_| PositionError::game_over(game))?;
+            let json = HintJson {
+                suggestion: advice.suggestion().to_string(),
+                reason: advice.reason().to_string(),
+            };
+            Ok(Report { text: words::advice(&advice), json })
         })
     }
 }

@@ -1,23 +1,23 @@
 //! `completions` and `man`, both made from the definition of the arguments.
 
 use anyhow::Result;
-use clap::Command;
+use clap::{Command, CommandFactory};
 use clap_complete::Shell;
 use clap_mangen::Man;
 
-use super::help::program;
+use super::Arguments;
 use super::output::Output;
 
 pub(super) fn completions(shell: Shell) -> Result<()> {
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut program(), "tictactoe", &mut script);
+    clap_complete::generate(shell, &mut Arguments::command(), "tictactoe", &mut script);
     Output::data(String::from_utf8(script)?)
 }
 
-/// One page, with a section for each command.
+/// Prints the man page: one page in roff, with a section for each command.
 pub(super) fn man_page() -> Result<()> {
-    let (mut program, mut page) = (program().disable_help_subcommand(true), Vec::new());
-    // This copy's commands don't yet repeat the flags that all of them take.
+    let mut program = Arguments::command().disable_help_subcommand(true);
+    let mut page = Vec::new();
     let commands = Vec::from_iter(program.get_subcommands().cloned());
     let man = Man::new(program.clone());
     man.render_title(&mut page)?;
@@ -41,7 +41,7 @@ pub(super) fn man_page() -> Result<()> {
     Output::data(page)
 }
 
-/// The table at the end of the help, as a list that fits any width.
+/// The examples at the end of `--help`, as a roff list, which fits any width.
 fn examples(program: &Command) -> String {
     let table = program.get_after_help().map(ToString::to_string).unwrap_or_default();
     let rows = table.lines().filter_map(|row| row.trim().split_once("  "));
@@ -51,6 +51,7 @@ fn examples(program: &Command) -> String {
     format!(".SH EXAMPLES\n{}", String::from_iter(rows.map(entry)))
 }
 
+/// A command's usage lines, in roff.
 fn usage(command: &mut Command) -> String {
     let usage = command.render_usage().to_string().replace("Usage: ", "").replace('-', "\\-");
     usage.lines().map(|line| format!("\\fB{}\\fR\n.br\n", line.trim())).collect()

@@ -9,7 +9,7 @@ mod export;
 pub mod fuzz;
 mod game_args;
 mod games;
-mod help;
+
 mod hint;
 mod line_mode;
 mod manual;
@@ -33,15 +33,16 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::{env, io, panic, thread};
 
-use anyhow::{Result, bail};
-use clap::{FromArgMatches, Parser, Subcommand};
+use anyhow::Result;
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::bot::STACK;
 use crate::files::home::UnknownGame;
 use crate::tui::Signalled;
 #[cfg(any(test, fuzzing))]
 pub(crate) use matches::feed_match_flags;
-use options::DisplayArgs;
+use options::{DisplayArgs, OutputArgs};
+use output::Output;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -61,46 +62,44 @@ struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
-    play: play::Args,
-    #[command(flatten)]
-    display: DisplayArgs,
+    play: Interactive<play::Args>,
 }
 
 #[derive(Subcommand)]
 enum Command {
     /// Start a game at once: two people on 3x3, unless told otherwise
-    Play(play::Args),
+    Play(Interactive<play::Args>),
     /// Go on with a saved game: by default, the latest unfinished one
-    Resume(resume::Args),
+    Resume(Interactive<resume::Args>),
     /// Step through a saved game or a file of games, on the analysis board
-    Replay(replay::Args),
+    Replay(Interactive<replay::Args>),
     /// Try moves in a position, with the coach's verdict on each
     #[command(alias = "analyze")]
-    Analyse(analyse::Args),
+    Analyse(Interactive<analyse::Args>),
     /// List a game's mistakes, each with its reason
-    Review(review::Args),
+    Review(Printing<review::Args>),
     /// Solve puzzles: forced wins, only defences, and your own mistakes
-    Puzzle(puzzle::Args),
+    Puzzle(Interactive<puzzle::Args>),
     /// List the saved games and the scores
-    Games(games::Args),
+    Games(Printing<games::Args>),
     /// Write a game to standard output, as JSON, PSQ, SGF or PGN
     Export(export::Args),
     /// Start a game that friends can join over the network
-    Host(online::HostArgs),
+    Host(Interactive<online::HostArgs>),
     /// Join a game over the network, or watch one
-    Join(online::JoinArgs),
+    Join(Interactive<online::JoinArgs>),
     /// Run a server for many games
     Serve(serve::Args),
     /// List the games, or check one and print it as a rule file
-    Rules(rules::Args),
+    Rules(Printing<rules::Args>),
     /// Referee positions: whose turn it is, or who has won
-    Check(positions::PositionArgs),
+    Check(Printing<positions::PositionArgs>),
     /// Suggest a move, and say why
-    Hint(hint::Args),
+    Hint(Printing<hint::Args>),
     /// Prove who wins with the best play
-    Solve(solve::Args),
+    Solve(Printing<solve::Args>),
     /// Play two bots against each other, and print the score
-    Match(matches::Args),
+    Match(Printing<matches::Args>),
     /// Be a Gomocup brain on standard input and output
     Engine(engine::Args),
     /// Print a script that completes these commands in a shell
@@ -112,7 +111,43 @@ enum Command {
     Man,
 }
 
-/// Flags that make no sense together. Like clap's own errors, this ends with status 2.
+/// A command that opens the full screen or line mode, and so takes all the display flags.
+#[derive(clap::Args)]
+#[group(skip)]
+struct Interactive<A: clap::Args> {
+    #[command(flatten)]
+    args: A,
+    #[command(flatten)]
+    display: DisplayArgs,
+}
+
+impl<A: clap::Args> Interactive<A> {
+    fn run(self, command: fn(A, &DisplayArgs) -> Result<()>) -> ExitCode {
+        let result = command(self.args, &self.display);
+        self.display.finish_saving();
+        exit_code(result, self.display.output())
+    }
+}
+
+/// A command that prints its answer and ends. Of the display flags, it takes only `--ascii`.
+#[derive(clap::Args)]
+#[group(skip)]
+struct Printing<A: clap::Args> {
+    #[command(flatten)]
+    args: A,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+impl<A: clap::Args> Printing<A> {
+    fn run(self, command: fn(A, Output) -> Result<()>) -> ExitCode {
+        let out = self.output.output();
+        exit_code(command(self.args, out), out)
+    }
+}
+
+/// An error in how the command was given, such as flags that make no sense together. Like clap's
+/// own errors, it ends the program with status 2.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 struct Usage(String);
@@ -121,42 +156,86 @@ fn usage(message: impl ToString) -> anyhow::Error {
     Usage(message.to_string()).into()
 }
 
-/// A failure whose causes have all been printed.
+/// A failure whose messages are on standard error already, so only the exit status is left to set.
 #[derive(Debug, thiserror::Error)]
 #[error("see above")]
 struct Reported;
 
 /// Runs the `tictactoe` program. It is public for `main` alone, and is not part of the API.
 pub fn run_program() -> ExitCode {
-    // The first thread's stack is too small for a search on Windows.
-    let roomy = || thread::Builder::new().stack_size(STACK).spawn(run_command_line).ok();
-    match cfg!(windows).then(roomy).flatten() {
-        Some(thread) => thread.join().unwrap_or_else(|panic| panic::resume_unwind(panic)),
-        None => run_command_line(),
+    if !cfg!(windows) {
+        return run_command_line();
     }
+    // On Windows the main thread's stack is too small for a search.
+    let thread = thread::Builder::new().stack_size(STACK).spawn(run_command_line);
+    let thread = thread.expect("the system has a thread to spare");
+    thread.join().unwrap_or_else(|panic| panic::resume_unwind(panic))
 }
 
 fn run_command_line() -> ExitCode {
     survive_file_size_limit();
     let words = command_line();
-    let (out, result) = if let Some(tool) = dev::Tool::named_by(&words) {
-        (DisplayArgs::default().output(), tool.run())
-    } else {
-        let matches = help::program().get_matches_from(words);
-        let Arguments { command, play, display } =
-            Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-        if !matches.subcommand_name().is_none_or(help::may_play) {
-            display.warn_of_unused_log();
-        }
-        let result = run(command, play, &display);
-        display.finish_saving();
-        (display.output(), result)
+    let out = OutputArgs::default().output();
+    if let Some(tool) = dev::Tool::named_by(&words) {
+        return exit_code(tool.run(), out);
+    }
+    let Arguments { command, play } = parse(words);
+    let Some(command) = command else { return play.run(play::Args::run_or_open_menu) };
+    if play.args != play::Args::default() {
+        return exit_code(Err(usage("put the command first, and its options after it")), out);
+    }
+    match command {
+        Command::Play(command) => command.run(play::Args::run),
+        Command::Resume(command) => command.run(resume::Args::run),
+        Command::Replay(command) => command.run(replay::Args::run),
+        Command::Analyse(command) => command.run(analyse::Args::run),
+        Command::Puzzle(command) => command.run(puzzle::Args::run),
+        Command::Host(command) => command.run(online::HostArgs::run),
+        Command::Join(command) => command.run(online::JoinArgs::run),
+        Command::Review(command) => command.run(review::Args::run),
+        Command::Games(command) => command.run(games::Args::run),
+        Command::Rules(command) => command.run(rules::Args::run),
+        Command::Check(command) => command.run(check::run),
+        Command::Hint(command) => command.run(hint::Args::run),
+        Command::Solve(command) => command.run(solve::Args::run),
+        Command::Match(command) => command.run(matches::Args::run),
+        Command::Export(args) => exit_code(args.run(out), out),
+        Command::Engine(args) => exit_code(args.run(), out),
+        Command::Serve(args) => exit_code(args.run(), out),
+        Command::Completions { shell } => exit_code(manual::completions(shell), out),
+        Command::Man => exit_code(manual::man_page(), out),
+    }
+}
+
+/// Parses the command line, or prints clap's message and exits.
+///
+/// Display flags may stand before the command, as they do after a shell alias such as
+/// `tictactoe --theme light`. The command's name is then moved to the front, so that the command
+/// takes or refuses them as it does its other flags.
+fn parse(mut words: Vec<OsString>) -> Arguments {
+    let program = Arguments::command();
+    let matches = program.clone().get_matches_from(&words);
+    let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let is_the_command = |word: &OsString| {
+        let command = program.find_subcommand(word);
+        command.is_some_and(|command| Some(command.get_name()) == matches.subcommand_name())
     };
+    match words.iter().skip(1).position(is_the_command) {
+        Some(flags_before @ 1..) if arguments.play.args == play::Args::default() => {
+            words[1..=flags_before + 1].rotate_right(1);
+            Arguments::parse_from(words)
+        }
+        _ => arguments,
+    }
+}
+
+/// Prints a command's error, if it has one, and gives the status that the program ends with.
+fn exit_code(result: Result<()>, out: Output) -> ExitCode {
     match result {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) if let Some(&Signalled(number)) = error.downcast_ref() => {
-            // Everything is tidied up by now, so the signal may have its usual effect.
+            // The game is saved and the terminal restored, so the signal may have its usual effect.
             signal_hook::low_level::emulate_default_handler(number)
                 .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
         }
@@ -168,8 +247,8 @@ fn run_command_line() -> ExitCode {
     }
 }
 
-/// A write beyond `ulimit -f` kills a program, unless the signal is caught. Then the write fails, as
-/// on a full disk.
+/// Catches SIGXFSZ, which otherwise kills a program that writes beyond `ulimit -f`. The write then
+/// fails as it would on a full disk.
 fn survive_file_size_limit() {
     #[cfg(unix)]
     {
@@ -178,7 +257,8 @@ fn survive_file_size_limit() {
     }
 }
 
-/// Gomocup's managers look for a program named `pbrain-*`, and pass it no arguments.
+/// The program's name and its arguments. Under a name that starts with `pbrain-` it runs `engine`,
+/// because the match managers of Gomocup (a tournament of gomoku programs) pass no arguments.
 fn command_line() -> Vec<OsString> {
     let mut words: Vec<OsString> = env::args_os().collect();
     let name = words.first().and_then(|program| Path::new(program).file_name());
@@ -192,35 +272,7 @@ fn command_line() -> Vec<OsString> {
     words
 }
 
-fn run(command: Option<Command>, play: play::Args, display: &DisplayArgs) -> Result<()> {
-    let Some(command) = command else { return play.run_or_open_menu(display) };
-    if play != play::Args::default() {
-        bail!(usage("put the command first, and its options after it"));
-    }
-    match command {
-        Command::Play(args) => args.run(display),
-        Command::Resume(args) => args.run(display),
-        Command::Replay(args) => args.run(display),
-        Command::Analyse(args) => args.run(display),
-        Command::Review(args) => args.run(display.output()),
-        Command::Puzzle(args) => args.run(display),
-        Command::Games(args) => args.run(display.output()),
-        Command::Export(args) => args.run(display.output()),
-        Command::Rules(args) => args.run(display.output()),
-        Command::Check(args) => check::run(&args, display.output()),
-        Command::Solve(args) => args.run(display.output()),
-        Command::Match(args) => args.run(display.output()),
-        Command::Engine(args) => args.run(),
-        Command::Host(args) => args.run(display),
-        Command::Join(args) => args.run(display),
-        Command::Serve(args) => args.run(),
-        Command::Completions { shell } => manual::completions(shell),
-        Command::Man => manual::man_page(),
-        Command::Hint(args) => args.run(display.output()),
-    }
-}
-
-/// Whoever reads our output has all they want, as with `| head`.
+/// Whether the reader of standard output has closed it, as `| head` does. That is no failure.
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }

@@ -1,11 +1,11 @@
-//! `host` and `join`.
+//! `host` and `join`: the commands that play over the network.
 
 use std::net::SocketAddr;
 
 use anyhow::{Result, bail};
 
 use super::game_args::{GameArgs, SeatArgs};
-use super::options::{DisplayArgs, ThinkArgs};
+use super::options::{BotArgs, BudgetArgs, DisplayArgs};
 use super::serve::listen_address;
 use super::{line_mode, usage};
 use crate::controller::TableSource;
@@ -33,8 +33,9 @@ pub(super) struct HostArgs {
     game: GameArgs,
     #[command(flatten)]
     seats: SeatArgs,
-    #[command(flatten)]
-    think: ThinkArgs,
+    /// The most time for a bot's move, in milliseconds [default: 1000]
+    #[arg(long, value_name = "MS", help_heading = "How bots think")]
+    think: Option<u32>,
 }
 
 impl HostArgs {
@@ -53,7 +54,8 @@ impl HostArgs {
                 Hosting { listen: self.listen, public_url: self.public_url },
             ),
         };
-        play_online(plan, self.think.options(), display)
+        let budget = BudgetArgs { think: self.think, ..BudgetArgs::default() };
+        play_online(plan, BotArgs { budget, seed: None }.options(), display)
     }
 }
 
@@ -82,10 +84,12 @@ impl JoinArgs {
     }
 }
 
+/// Parses `--name`, which has the same limits as the name in `--seat human:NAME`.
 fn name(text: &str) -> Result<String> {
     Ok(format!("human:{text}").parse::<SeatChoice>()?.name)
 }
 
+/// Connects as `plan` says, and plays in the full screen or in line mode.
 pub(super) fn play_online(
     plan: ConnectPlan,
     bots: BotOptions,
@@ -100,5 +104,5 @@ pub(super) fn play_online(
         Ok(TableSource::Online(Box::new(room)))
     };
     line_mode::play(connect, &services, display.output())?;
-    display.offer_seat(started)
+    display.mention_unfinished_online_game(started)
 }

@@ -18,39 +18,47 @@ use crate::table::{BotOptions, EventLog, Ladder, Services};
 use crate::text::ascii::locale_is_utf8;
 use crate::tui::{self, Appearance, Start, Theme};
 
+/// The one display flag that a command takes even if it only prints.
 #[derive(clap::Args, Default)]
+#[command(next_help_heading = "Display")]
+pub(super) struct OutputArgs {
+    /// Use only ASCII characters [default without UTF-8]
+    #[arg(long)]
+    ascii: bool,
+}
+
+impl OutputArgs {
+    pub(super) fn output(&self) -> Output {
+        Output { ascii: self.ascii || (io::stdout().is_terminal() && !locale_is_utf8()) }
+    }
+}
+
+/// The flags that choose between the full screen and line mode, and say how those look.
+#[derive(clap::Args)]
 #[command(next_help_heading = "Display")]
 pub(super) struct DisplayArgs {
     /// Line mode, for pipes and screen readers [default without a terminal]
-    #[arg(long, global = true)]
+    #[arg(long)]
     plain: bool,
-    /// Use only ASCII characters [default without UTF-8]
-    #[arg(long, global = true)]
-    ascii: bool,
+    #[command(flatten)]
+    output: OutputArgs,
     /// dark, light, colour-blind or mono [NO_COLOR picks mono]
-    #[arg(long, global = true, value_name = "NAME")]
+    #[arg(long, value_name = "NAME")]
     theme: Option<Theme>,
     /// Show no falling discs, nor any other motion
-    #[arg(long, global = true)]
+    #[arg(long)]
     no_motion: bool,
     /// Add a line to FILE for each event of the game
-    #[arg(long, global = true, value_name = "FILE")]
+    #[arg(long, value_name = "FILE")]
     log: Option<PathBuf>,
-    /// Of every table that is opened with these flags.
+    /// The games of this run that could not be saved. They get a last try when the command ends.
     #[arg(skip)]
     unsaved: UnsavedGames,
 }
 
 impl DisplayArgs {
     pub(super) fn output(&self) -> Output {
-        Output { ascii: self.ascii || (io::stdout().is_terminal() && !locale_is_utf8()) }
-    }
-
-    pub(super) fn warn_of_unused_log(&self) {
-        if self.log.is_some() {
-            self.output()
-                .warn("this command writes nothing to --log, which follows a game in play");
-        }
+        self.output.output()
     }
 
     pub(super) fn is_full_screen(&self) -> bool {
@@ -58,6 +66,7 @@ impl DisplayArgs {
         io::stdin().is_terminal() && io::stdout().is_terminal() && !is_dumb && !self.plain
     }
 
+    /// What a table needs from outside: the user's saved games and settings, and the log.
     pub(super) fn services(&self, bots: BotOptions) -> Result<Services> {
         let log = self.log.as_deref().map(EventLog::open).transpose()?;
         let (home, unsaved) = (Home::locate(), self.unsaved.clone());
@@ -72,7 +81,8 @@ impl DisplayArgs {
         })
     }
 
-    /// For when the command has ended, in whatever way, and the terminal has been given back.
+    /// Tries once more to save the games that could not be saved, and warns of each that is lost.
+    /// Call it after the terminal has been restored, so that the warnings stay on the screen.
     pub(super) fn finish_saving(&self) {
         self.unsaved.save_at_last().iter().for_each(|loss| self.output().warn(loss));
     }
@@ -85,19 +95,20 @@ impl DisplayArgs {
         if let Some(words) = tui::run(start, self.services(bots)?, appearance)? {
             self.output().say(words)?;
         }
-        self.offer_seat(started)
+        self.mention_unfinished_online_game(started)
     }
 
     /// Says how to get back to an online game, if one was left unfinished after `since`.
-    pub(super) fn offer_seat(&self, since: Timestamp) -> Result<()> {
+    pub(super) fn mention_unfinished_online_game(&self, since: Timestamp) -> Result<()> {
         let way_back = "The online game is waiting. To go back to your seat:\ntictactoe resume";
         Ticket::latest(&Home::locate(), Some(since)).map_or(Ok(()), |_| self.output().say(way_back))
     }
 }
 
+/// The limits on a search.
 #[derive(clap::Args, Clone, Default, PartialEq)]
 #[command(next_help_heading = "How bots think")]
-pub(super) struct ThinkArgs {
+pub(super) struct BudgetArgs {
     /// The most time for a move, in milliseconds [default: 1000]
     #[arg(long, value_name = "MS")]
     pub(super) think: Option<u32>,
@@ -107,18 +118,11 @@ pub(super) struct ThinkArgs {
     /// Threads for expert in Connect Four, gomoku and ultimate [default: 1]
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..))]
     pub(super) threads: Option<u8>,
-    /// Repeat the bots' random choices
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
 }
 
-impl ThinkArgs {
-    pub(super) fn options(&self) -> BotOptions {
-        BotOptions { budget: self.within(Budget::default()), seed: self.seed, analysis: None }
-    }
-
-    /// `budget`, with the limits that were given in place of its own.
-    pub(super) fn within(&self, mut budget: Budget) -> Budget {
+impl BudgetArgs {
+    /// Returns `budget` with each limit that a flag gives in place of its own.
+    pub(super) fn applied_to(&self, mut budget: Budget) -> Budget {
         if let Some(millis) = self.think {
             budget = budget.with_time(Duration::from_millis(millis.into()));
         }
@@ -127,5 +131,23 @@ impl ThinkArgs {
         }
         let threads = self.threads.map_or(budget.threads(), usize::from);
         budget.with_threads(threads)
+    }
+}
+
+/// The flags of a command in which bots choose moves: the limits, and the seed.
+#[derive(clap::Args, Default, PartialEq)]
+#[command(next_help_heading = "How bots think")]
+pub(super) struct BotArgs {
+    #[command(flatten)]
+    pub(super) budget: BudgetArgs,
+    /// Repeat the bots' random choices
+    #[arg(long, value_name = "N")]
+    pub(super) seed: Option<u64>,
+}
+
+impl BotArgs {
+    pub(super) fn options(&self) -> BotOptions {
+        let budget = self.budget.applied_to(Budget::default());
+        BotOptions { budget, seed: self.seed, analysis: None }
     }
 }

@@ -5,12 +5,14 @@ use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 
 use anyhow::Result;
+use serde::Serialize;
 
 use crate::session::printable;
 use crate::text::ascii::to_ascii;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Output {
+    /// Whether text for people is reduced to ASCII.
     pub(crate) ascii: bool,
 }
 
@@ -20,11 +22,16 @@ impl Output {
         Self::data(self.render(text))
     }
 
-    /// Prints a line or more for programs: unchanged, and at once.
+    /// Prints one or more lines for programs, unchanged, and flushes them.
     pub(crate) fn data(text: impl Display) -> Result<()> {
         let mut out = io::stdout().lock();
         writeln!(out, "{text}")?;
         Ok(out.flush()?)
+    }
+
+    /// Prints `value` as one line of JSON, for programs.
+    pub(crate) fn json(value: &impl Serialize) -> Result<()> {
+        Self::data(serde_json::to_string(value)?)
     }
 
     /// Asks for input: on the same line at a keyboard, and as a whole line for a pipe.
@@ -50,19 +57,21 @@ impl Output {
         self.complain(format_args!("warning: {text}"));
     }
 
-    /// Prints one line. A line break in it comes from a file's name or a server, and is shown as text.
+    /// Prints one line on standard error. A line break in `text` comes from a file's name or a
+    /// server, and is made printable like any other control character.
     pub(crate) fn complain(self, text: impl Display) {
         // If standard error is gone too, there is nobody left to tell.
         let _ = writeln!(io::stderr(), "{}", self.render(printable(&text.to_string())));
     }
 
-    /// Text may quote a file or its name, so each line is made printable here, whatever its source.
+    /// Makes each line safe to print, since any text may quote a file or a file's name.
     fn render(self, text: impl Display) -> String {
         let text = text.to_string().split('\n').map(printable).collect::<Vec<_>>().join("\n");
         if self.ascii { to_ascii(&text) } else { text }
     }
 }
 
+/// Whether a person is typing, and not a script: both input and output are a terminal.
 pub(crate) fn is_keyboard() -> bool {
     io::stdin().is_terminal() && io::stdout().is_terminal()
 }

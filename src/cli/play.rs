@@ -1,10 +1,10 @@
-//! `play`, and the program with no command.
+//! `play`, which is also what the program does when it is given no command.
 
 use anyhow::Result;
 
 use super::game_args::{GameArgs, SeatArgs};
 use super::line_mode;
-use super::options::{DisplayArgs, ThinkArgs};
+use super::options::{BotArgs, DisplayArgs};
 use crate::table::GameSetup;
 use crate::tui::Start;
 
@@ -16,7 +16,7 @@ pub(super) struct Args {
     #[command(flatten)]
     seats: SeatArgs,
     #[command(flatten)]
-    think: ThinkArgs,
+    think: BotArgs,
 }
 
 impl Args {
@@ -35,8 +35,8 @@ impl Args {
     }
 }
 
-/// Plays in whichever front end suits.
-pub(super) fn play(setup: GameSetup, think: &ThinkArgs, display: &DisplayArgs) -> Result<()> {
+/// Plays in the full screen where there is a terminal for it, and otherwise in line mode.
+pub(super) fn play(setup: GameSetup, think: &BotArgs, display: &DisplayArgs) -> Result<()> {
     if display.is_full_screen() {
         return display.open(Start::Game(Box::new(setup)), think.options());
     }

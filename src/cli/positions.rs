@@ -1,18 +1,18 @@
-//! What `check`, `hint` and `solve` share: reading positions, and printing an answer for each.
+//! What `check`, `hint`, `solve`, `analyse` and `review` share: reading positions, and printing an
+//! answer for each.
 
 use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::Reported;
-use super::game_args::{GameArgs, blame_flags_if_theirs};
+use super::game_args::{GameArgs, as_flag_error};
 use super::output::Output;
-use super::source::{FlagWatch, open, place};
+use super::source::{IgnoredFlagsWarning, open, place};
 use crate::engine::{Game, ListError, Rejected};
-use crate::files::record;
-use crate::files::record::{Record, RuleFlags};
+use crate::files::record::{self, Record, RuleFlags};
 use crate::rulebook::TweakError;
 
 #[derive(clap::Args)]
@@ -27,43 +27,47 @@ pub(super) struct PositionArgs {
     pub(super) game: GameArgs,
 }
 
-/// The same answer, for people and for programs.
-pub(super) struct Answer {
+/// What a command says of one position: as text for people, and as JSON for programs.
+pub(super) struct Report<Json> {
     pub(super) text: String,
-    pub(super) json: Value,
+    pub(super) json: Json,
 }
 
-/// Why a position has no answer.
-pub(super) struct Problem {
+/// Why a position has no answer. With `--json` it is printed in place of one.
+#[derive(Serialize)]
+pub(super) struct PositionError {
+    #[serde(rename = "error")]
     code: &'static str,
+    /// The place of the bad move in its list, from 1.
     ply: usize,
     message: String,
 }
 
-impl Problem {
+impl PositionError {
     pub(super) fn game_over(game: &Game) -> Self {
         ListError { ply: game.history().len() + 1, reason: Rejected::GameOver }.into()
     }
 }
 
-impl From<ListError> for Problem {
+impl From<ListError> for PositionError {
     fn from(ListError { ply, reason }: ListError) -> Self {
         Self { code: reason.code(), ply, message: reason.to_string() }
     }
 }
 
 impl PositionArgs {
-    /// Prints what `ask` says of each position. A bad one doesn't stop those after it.
-    pub(super) fn answer_each(
+    /// Prints what `ask` says of each position. A bad position is reported, and the rest are still
+    /// answered.
+    pub(super) fn answer_each<Json: Serialize>(
         &self,
         out: Output,
-        ask: impl FnMut(&Game) -> Result<Answer, Problem>,
+        ask: impl FnMut(&Game) -> Result<Report<Json>, PositionError>,
     ) -> Result<()> {
         let mut run = Answerer { ask, out, json: self.json, has_failed: false };
         if self.files.is_empty() {
             let mut game = Game::new(self.game.rules(None)?);
             let played = game.play_list(self.game.moves.as_deref().unwrap_or_default());
-            run.position("--moves", played.map(|()| &game).map_err(Problem::from))?;
+            run.position("--moves", played.map(|()| &game).map_err(PositionError::from))?;
         } else {
             let flags = self.game.rules.flags()?;
             self.files.iter().try_for_each(|path| run.file(path, &flags))?;
@@ -73,6 +77,7 @@ impl PositionArgs {
     }
 }
 
+/// Puts one question, `ask`, to each position in turn, and remembers whether any had no answer.
 struct Answerer<F> {
     ask: F,
     out: Output,
@@ -80,7 +85,7 @@ struct Answerer<F> {
     has_failed: bool,
 }
 
-impl<F: FnMut(&Game) -> Result<Answer, Problem>> Answerer<F> {
+impl<Json: Serialize, F: FnMut(&Game) -> Result<Report<Json>, PositionError>> Answerer<F> {
     fn file(&mut self, path: &Path, flags: &RuleFlags) -> Result<()> {
         let records = match open(path) {
             Ok(input) => record::read_main_lines(input, flags),
@@ -89,11 +94,11 @@ impl<F: FnMut(&Game) -> Result<Answer, Problem>> Answerer<F> {
                 return Ok(());
             }
         };
-        let mut watch = FlagWatch::new(path.display(), flags, self.out);
+        let mut warning = IgnoredFlagsWarning::new(path.display(), flags, self.out);
         for record in records.unwrap_or_else(|error| Box::new([Err(error)].into_iter())) {
             match record {
                 Ok(record) => {
-                    watch.see(&record);
+                    warning.check(&record);
                     self.record(&place(path, &record), record)?;
                 }
                 Err(error) => self.unreadable(path, error)?,
@@ -112,25 +117,26 @@ impl<F: FnMut(&Game) -> Result<Answer, Problem>> Answerer<F> {
         self.position(place, Ok(&record.game))
     }
 
-    /// A game that is damaged gets an answer, so that a program can count the answers.
+    /// Reports a game that can't be read. With `--json` it still gets a line, so that a program can
+    /// match the lines to the games.
     fn unreadable(&mut self, path: &Path, error: anyhow::Error) -> Result<()> {
         if error.is::<TweakError>() {
-            return Err(blame_flags_if_theirs(error));
+            return Err(as_flag_error(error));
         }
         self.fail(format_args!("{}: {error:#}", path.display()));
-        let object = json!({ "error": "syntax", "ply": 1, "message": format!("{error:#}") });
-        if self.json && !error.is::<io::Error>() { Output::data(object) } else { Ok(()) }
+        let problem = PositionError { code: "syntax", ply: 1, message: format!("{error:#}") };
+        if self.json && !error.is::<io::Error>() { Output::json(&problem) } else { Ok(()) }
     }
 
-    fn position(&mut self, place: &str, game: Result<&Game, Problem>) -> Result<()> {
+    fn position(&mut self, place: &str, game: Result<&Game, PositionError>) -> Result<()> {
         match game.and_then(&mut self.ask) {
-            Ok(answer) if self.json => Output::data(answer.json),
+            Ok(answer) if self.json => Output::json(&answer.json),
             Ok(answer) => self.out.say(answer.text),
-            Err(Problem { code, ply, message }) if self.json => {
+            Err(problem) if self.json => {
                 self.has_failed = true;
-                Output::data(json!({ "error": code, "ply": ply, "message": message }))
+                Output::json(&problem)
             }
-            Err(Problem { ply, message, .. }) => {
+            Err(PositionError { ply, message, .. }) => {
                 self.fail(format_args!("{place}: move {ply}: {message}"));
                 Ok(())
             }

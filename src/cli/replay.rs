@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 
 use super::line_mode::Purpose;
-use super::options::{DisplayArgs, ThinkArgs};
+use super::options::{BotArgs, DisplayArgs};
 use super::source::{Latest, SourceArgs};
 use super::{analyse, usage};
 use crate::table::{Programs, SeatChoice};
@@ -16,7 +16,7 @@ pub(super) struct Args {
     #[arg(long = "seat", value_name = "WHO", help_heading = "Who plays")]
     seats: Vec<SeatChoice>,
     #[command(flatten)]
-    think: ThinkArgs,
+    think: BotArgs,
 }
 
 impl Args {

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail};
 
 use super::game_args::with_programs;
 use super::online::play_online;
-use super::options::{DisplayArgs, ThinkArgs};
+use super::options::{BotArgs, DisplayArgs};
 use super::source::{Latest, SourceArgs};
 use super::usage;
 use crate::files::home::Home;
@@ -20,7 +20,7 @@ pub(super) struct Args {
     #[command(flatten)]
     source: SourceArgs,
     #[command(flatten)]
-    think: ThinkArgs,
+    think: BotArgs,
 }
 
 impl Args {
@@ -29,6 +29,7 @@ impl Args {
         let loaded =
             games.and_then(|mut games| games.next().context("there is no game to resume")?);
         let saved_at = loaded.as_ref().ok().and_then(|loaded| loaded.record.date);
+        // An online game is resumed in place of the saved game if it was played more recently.
         if self.source.is_default() {
             let home = Home::locate();
             Ticket::damaged(&home).for_each(|error| display.output().warn(format!("{error:#}")));
@@ -45,7 +46,7 @@ impl Args {
             let why = "a resumed game keeps its seats; --seat only names an engine's program again";
             bail!(usage(why));
         }
-        if !restates(&self.seats, &loaded.record.players) {
+        if !agrees_with_saved_seats(&self.seats, &loaded.record.players) {
             display
                 .output()
                 .warn("a resumed game keeps its seats, which are used in place of --seat");
@@ -54,8 +55,9 @@ impl Args {
     }
 }
 
-/// Whether the flags name only programs, or else all the seats just as they were saved.
-fn restates(seats: &[SeatChoice], players: &[Player]) -> bool {
+/// Whether the `--seat` flags ask for no change: they only name engines' programs, or they repeat
+/// all the seats just as those were saved.
+fn agrees_with_saved_seats(seats: &[SeatChoice], players: &[Player]) -> bool {
     let is_same = |(seat, player): (&SeatChoice, &Player)| {
         seat.kind == player.kind() && ["", player.name()].contains(&seat.name.trim())
     };

@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::game_args::GameArgs;
-use super::options::ThinkArgs;
+use super::options::BudgetArgs;
 use super::output::Output;
-use super::positions::{Answer, PositionArgs};
+use super::positions::{PositionArgs, Report};
 use crate::bot::Budget;
 use crate::engine::Move;
 use crate::files::home::Home;
@@ -16,16 +16,20 @@ use crate::files::record::Archive;
 use crate::study::coach::{Coach, Mistake};
 use crate::study::{coaching, reviewing};
 
-/// For a whole game. One that can be proven throughout takes less.
+/// The time for the review of a whole game. A game that can be proven throughout takes less.
 const DEFAULT_TIME: Duration = Duration::from_secs(5);
 
 #[derive(clap::Args)]
-#[command(after_help = "With no game named, it reviews the latest saved one.")]
+#[command(
+    after_help = "With no game named, it reviews the latest saved one.",
+    mut_arg("think", |flag| flag.help("The most time for a game, in milliseconds [default: 5000]")),
+    mut_arg("threads", |flag| flag.help("Threads for Connect Four [default: 1]"))
+)]
 pub(super) struct Args {
     #[command(flatten)]
     positions: PositionArgs,
     #[command(flatten)]
-    think: ThinkArgs,
+    budget: BudgetArgs,
 }
 
 impl Args {
@@ -35,28 +39,49 @@ impl Args {
             let latest = games.into_iter().next().context("there is no saved game yet")?;
             self.positions.files.push(latest.path);
         }
-        let (mut coach, budget) =
-            (Coach::new(), self.think.within(Budget::unlimited().with_time(DEFAULT_TIME)));
+        let mut coach = Coach::new();
+        let budget = self.budget.applied_to(Budget::unlimited().with_time(DEFAULT_TIME));
         self.positions.answer_each(out, |game| {
             let review = coach.review(game, &budget);
             let text = review
                 .as_ref()
                 .map_or(reviewing::NO_REVIEW.into(), |review| reviewing::in_full(review, game));
-            let mistakes = review.iter().flat_map(|review| &review.mistakes).map(to_json);
-            Ok(Answer { text, json: json!({ "mistakes": Vec::from_iter(mistakes) }) })
+            let mistakes = review.iter().flat_map(|review| &review.mistakes).map(MistakeJson::from);
+            Ok(Report { text, json: ReviewJson { mistakes: mistakes.collect() } })
         })
     }
 }
 
-fn to_json(mistake: &Mistake) -> Value {
-    json!({
-        "ply": mistake.after + 1,
-        "move": mistake.played.to_string(),
-        "better": mistake.better.to_string(),
-        "before": coaching::result_code(mistake.before),
-        "after": coaching::result_code(mistake.result),
-        "proven": mistake.is_proven(),
-        "line": Vec::from_iter(mistake.line.iter().map(Move::to_string)),
-        "reason": mistake.reason,
-    })
+/// A line of `review --json`.
+#[derive(Serialize)]
+struct ReviewJson {
+    mistakes: Vec<MistakeJson>,
+}
+
+#[derive(Serialize)]
+struct MistakeJson {
+    ply: usize,
+    #[serde(rename = "move")]
+    played: String,
+    better: String,
+    before: &'static str,
+    after: &'static str,
+    proven: bool,
+    line: Vec<String>,
+    reason: String,
+}
+
+impl From<&Mistake> for MistakeJson {
+    fn from(mistake: &Mistake) -> Self {
+        Self {
+            ply: mistake.after + 1,
+            played: mistake.played.to_string(),
+            better: mistake.better.to_string(),
+            before: coaching::result_code(mistake.before),
+            after: coaching::result_code(mistake.result),
+            proven: mistake.is_proven(),
+            line: mistake.line.iter().map(Move::to_string).collect(),
+            reason: mistake.reason.clone(),
+        }
+    }
 }

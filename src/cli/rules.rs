@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use serde::Serialize;
 
 use super::game_args::TweakArgs;
 use super::output::Output;
@@ -21,6 +22,13 @@ pub(super) struct Args {
     tweaks: TweakArgs,
 }
 
+/// A line of `rules --json`.
+#[derive(Serialize)]
+struct ListingJson {
+    game: String,
+    rules: serde_json::Value,
+}
+
 impl Args {
     pub(super) fn run(self, out: Output) -> Result<()> {
         if self.game.is_none() && self.tweaks == TweakArgs::default() {
@@ -36,7 +44,7 @@ impl Args {
         for Listing { key, rules } in home.catalog() {
             match rules {
                 Ok(rules) if self.json => {
-                    Output::data(serde_json::json!({ "game": key, "rules": rules.to_json() }))?
+                    Output::json(&ListingJson { game: key, rules: rules.to_json() })?
                 }
                 Ok(rules) => {
                     let (key, size) = (printable(&key), rules.size().to_string());

@@ -39,14 +39,15 @@ impl Args {
             .with_writer(std::io::stderr)
             .with_max_level(level)
             .with_target(false)
-            // Reporting that the log can't be written would panic, on the same full disk.
+            // If the log can't be written, reporting that on the same full disk would panic.
             .log_internal_errors(false)
             .init();
         let folder = self.data.unwrap_or_else(|| Home::locate().data_folder().into());
         let server = Server::start(self.listen, |_| folder, self.limits, self.public_url)?;
         server.run_until_signalled(|| {
             tracing::info!(address = %server.address(), "started");
-            // For a script that asked for port 0. A server outlasts a closed pipe.
+            // A script that asked for port 0 learns the port from this line. If nobody reads it,
+            // the server runs all the same.
             let _ = Output::data(format_args!("listening on {}", server.address()));
         })?;
         drop(server);

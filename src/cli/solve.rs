@@ -6,17 +6,21 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::value_parser;
 use indicatif::{HumanCount, ProgressBar, ProgressState, ProgressStyle};
-use serde_json::json;
+use serde::Serialize;
 
-use super::options::ThinkArgs;
+use super::options::BudgetArgs;
 use super::output::Output;
-use super::positions::{Answer, PositionArgs, Problem};
+use super::positions::{PositionArgs, PositionError, Report};
 use crate::bot::{Aim, Budget, Proof, Solver};
 use crate::engine::Game;
 use crate::study::coaching;
 use crate::text::words;
 
 #[derive(clap::Args)]
+#[command(
+    mut_arg("think", |flag| flag.help("The most time for a position, in milliseconds [default: no limit]")),
+    mut_arg("threads", |flag| flag.help("Threads for Connect Four [default: 1]"))
+)]
 pub(super) struct Args {
     /// Prove only the result, and not how far off it is
     #[arg(long)]
@@ -30,7 +34,7 @@ pub(super) struct Args {
     #[command(flatten)]
     positions: PositionArgs,
     #[command(flatten)]
-    think: ThinkArgs,
+    budget: BudgetArgs,
 }
 
 impl Args {
@@ -38,20 +42,20 @@ impl Args {
         let solver = Solver::new().with_memory((self.memory as usize).saturating_mul(1 << 20));
         let mut solver = if self.no_book { solver.without_book() } else { solver };
         let aim = if self.weak { Aim::Verdict } else { Aim::Distance };
-        let budget = self.think.within(Budget::unlimited());
+        let budget = self.budget.applied_to(Budget::unlimited());
         self.positions.answer_each(out, |game| {
             if game.status().is_over() {
-                return Err(Problem::game_over(game));
+                return Err(PositionError::game_over(game));
             }
             let (before, progress) = (solver.nodes(), show_progress(&solver));
             let proof = solver.solve(game, aim, &budget);
             progress.finish_and_clear();
-            Ok(answer(game, proof, solver.nodes() - before))
+            Ok(report(game, proof, solver.nodes() - before))
         })
     }
 }
 
-/// A line on standard error, if that is a terminal.
+/// Counts the positions searched on a line of standard error, if that is a terminal.
 fn show_progress(solver: &Solver) -> ProgressBar {
     let (bar, counter, before) =
         (ProgressBar::new_spinner(), solver.node_counter(), solver.nodes());
@@ -67,7 +71,16 @@ fn show_progress(solver: &Solver) -> ProgressBar {
     bar
 }
 
-fn answer(game: &Game, proof: Option<Proof>, nodes: u64) -> Answer {
+/// A line of `solve --json`.
+#[derive(Serialize)]
+struct SolveJson {
+    result: &'static str,
+    plies: Option<u32>,
+    best: Option<String>,
+    nodes: u64,
+}
+
+fn report(game: &Game, proof: Option<Proof>, nodes: u64) -> Report<SolveJson> {
     let result = coaching::result_code(proof.map(|proof| proof.verdict()));
     let (plies, best) =
         (proof.and_then(|proof| proof.plies()), proof.map(|proof| proof.best().to_string()));
@@ -81,8 +94,8 @@ fn answer(game: &Game, proof: Option<Proof>, nodes: u64) -> Answer {
         None => "unknown".to_string(),
     };
     let (status, searched) = (words::status(game), HumanCount(nodes));
-    Answer {
+    Report {
         text: format!("{status}: {finding} ({searched} positions searched)"),
-        json: json!({ "result": result, "plies": plies, "best": best, "nodes": nodes }),
+        json: SolveJson { result, plies, best, nodes },
     }
 }

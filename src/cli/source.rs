@@ -7,12 +7,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::game_args::{RuleArgs, blame_flags_if_theirs};
+use super::game_args::{RuleArgs, as_flag_error};
 use super::output::Output;
 use crate::engine::{ListError, Rules};
 use crate::files::home::{Home, check_is_file};
-use crate::files::record;
-use crate::files::record::{Archive, LoadedGame, Record, RuleFlags, Studies};
+use crate::files::record::{self, Archive, LoadedGame, Record, RuleFlags, Studies};
 use crate::text::words;
 
 #[derive(clap::Args)]
@@ -34,7 +33,8 @@ pub(super) enum Latest {
     Unfinished,
 }
 
-const TITLE_LINES: usize = 4;
+/// How many lines of other text may stand above the first move list of a file.
+const MOST_TITLE_LINES: usize = 4;
 
 type Games = Box<dyn Iterator<Item = Result<LoadedGame>>>;
 
@@ -43,12 +43,12 @@ impl SourceArgs {
         self.name.is_none() && self.rules == RuleArgs::default()
     }
 
-    /// The games that were named, or else a saved one.
-    pub(super) fn games(&self, or_else: Latest, out: Output) -> Result<Games> {
+    /// The games that were named. If none was, the latest saved game of the `default` kind.
+    pub(super) fn games(&self, default: Latest, out: Output) -> Result<Games> {
         let flags = self.rules.flags()?;
         let Some(name) = &self.name else {
-            let latest = latest(or_else, out)?;
-            FlagWatch::new("the saved game", &flags, out).see(&latest.record);
+            let latest = latest(default, out)?;
+            IgnoredFlagsWarning::new("the saved game", &flags, out).check(&latest.record);
             return Ok(Box::new([Ok(latest)].into_iter()));
         };
         let (skip, take) = self.number.map_or((0, usize::MAX), |number| (number.get() - 1, 1));
@@ -59,28 +59,29 @@ impl SourceArgs {
 }
 
 fn latest(which: Latest, out: Output) -> Result<LoadedGame> {
-    let mut whole = Archive::of(&Home::locate())
+    let mut readable = Archive::of(&Home::locate())
         .recent(usize::MAX)
         .filter_map(|loaded| loaded.map_err(|error| out.warn(format_args!("{error:#}"))).ok());
-    // A single game that has ended leaves nothing to go on with.
+    // A game that has ended can be resumed only if it is part of a match with a running score.
     let goes_on = |LoadedGame { record, .. }: &LoadedGame| {
         record.is_unfinished() || record.has_running_score()
     };
     match which {
-        Latest::OfAll => whole.next().context("there is no saved game yet"),
+        Latest::OfAll => readable.next().context("there is no saved game yet"),
         Latest::Unfinished => {
-            record::game_to_resume(whole).filter(goes_on).context("there is no unfinished game")
+            record::game_to_resume(readable).filter(goes_on).context("there is no unfinished game")
         }
     }
 }
 
 /// The games that an id, a path or `-` names.
 pub(super) fn named(name: &Path, flags: &RuleFlags, out: Output) -> Result<Games> {
-    let mut games = load(name, flags).map_err(blame_flags_if_theirs)?;
-    // Any text is a file of move lists, but one with a title has moves within a few lines.
-    let first: Vec<_> = games.by_ref().take(TITLE_LINES + 1).collect();
+    let mut games = load(name, flags).map_err(as_flag_error)?;
+    // Text in no other format is read as move lists. If none of its first lines even begins with a
+    // move, it is more helpful to say that the file holds no game.
+    let first: Vec<_> = games.by_ref().take(MOST_TITLE_LINES + 1).collect();
     let flaws: Option<Vec<_>> =
-        first.iter().map(|loaded| false_start(&loaded.as_ref().ok()?.record)).collect();
+        first.iter().map(|loaded| first_move_error(&loaded.as_ref().ok()?.record)).collect();
     if let Some([flaw, ..]) = flaws.as_deref() {
         bail!(
             "{}: this is not a saved game, a PSQ file, a PGN file, an SGF file, or moves of the game that --game names: {}",
@@ -88,11 +89,12 @@ pub(super) fn named(name: &Path, flags: &RuleFlags, out: Output) -> Result<Games
             flaw.reason
         );
     }
-    let (name, mut watch) = (name.to_owned(), FlagWatch::new(name.display(), flags, out));
+    let (name, mut warning) =
+        (name.to_owned(), IgnoredFlagsWarning::new(name.display(), flags, out));
     Ok(Box::new(first.into_iter().chain(games).map(move |loaded| {
         let loaded = loaded?;
-        watch.see(&loaded.record);
-        match false_start(&loaded.record) {
+        warning.check(&loaded.record);
+        match first_move_error(&loaded.record) {
             Some(flaw) => bail!("{}: {flaw}", place(&name, &loaded.record)),
             None => Ok(loaded),
         }
@@ -106,7 +108,7 @@ fn load(name: &Path, flags: &RuleFlags) -> Result<Games> {
     } else {
         let home = Home::locate();
         if let Some(path) = study_named(name, &home) {
-            // With no file of the archive, a game that is resumed from it leaves the study as it is.
+            // The game is not tied to the study's file, so resuming it leaves the study as it is.
             let loaded = LoadedGame::from_elsewhere(Studies::of(&home).open(&path)?);
             return Ok(Box::new([Ok(loaded)].into_iter()));
         }
@@ -131,12 +133,13 @@ pub(super) fn study_named(name: &Path, home: &Home) -> Option<PathBuf> {
     Studies::of(home).find(name).filter(|_| Archive::of(home).with_id(name).is_none())
 }
 
-/// What is wrong with a line of text that doesn't even begin with a move.
-fn false_start(record: &Record) -> Option<&ListError> {
+/// The error of a line in a file of move lists, if the line doesn't even begin with a move.
+fn first_move_error(record: &Record) -> Option<&ListError> {
     record.flaw.as_ref().filter(|_| record.is_list && record.game.history().is_empty())
 }
 
-/// A file, or else the saved game or the study with that id, or standard input for `-`.
+/// Opens a file. If there is none at `path`, opens the saved game or the study with that id. `-` is
+/// standard input.
 pub(super) fn open(path: &Path) -> Result<Box<dyn Read>> {
     if path == "-" {
         return Ok(Box::new(io::stdin()));
@@ -155,28 +158,30 @@ pub(super) fn open(path: &Path) -> Result<Box<dyn Read>> {
     Ok(Box::new(file))
 }
 
-/// `game.psq`, or with the line on which the game begins, `games.pgn:14`.
+/// Where a record is, for a message: `game.psq`, or with the line on which the game begins,
+/// `games.pgn:14`.
 pub(super) fn place(path: &Path, record: &Record) -> String {
     let line = record.line.map(|line| format!(":{line}"));
     format!("{}{}", path.display(), line.unwrap_or_default())
 }
 
-/// Warns, once for a file, if its own rules overrule the flags.
-pub(super) struct FlagWatch {
+/// Warns, once for a file, that the rule flags are ignored because the file has rules of its own.
+pub(super) struct IgnoredFlagsWarning {
     name: String,
-    /// Taken with the warning.
+    /// The rule flags. They become `None` when the warning has been given.
     flags: Option<RuleFlags>,
-    /// The rules that were last judged. Most games of a file share theirs.
+    /// The rules of the record that was checked last. Most games of a file have the same rules, and
+    /// need no check of their own.
     seen: Option<Rules>,
     out: Output,
 }
 
-impl FlagWatch {
+impl IgnoredFlagsWarning {
     pub(super) fn new(name: impl ToString, flags: &RuleFlags, out: Output) -> Self {
         Self { name: name.to_string(), flags: Some(flags.clone()), seen: None, out }
     }
 
-    pub(super) fn see(&mut self, record: &Record) {
+    pub(super) fn check(&mut self, record: &Record) {
         let rules = record.game.rules();
         let is_new = self.seen.replace(rules.clone()).as_ref() != Some(rules);
         if let Some(flags) = self.flags.take_if(|flags| is_new && flags.are_overruled_by(rules)) {

@@ -107,19 +107,30 @@ fn a_closed_pipe_ends_the_program_quietly() {
 }
 
 #[test]
-fn a_commands_help_leaves_out_the_flags_that_do_nothing_there_but_it_takes_them() {
+fn a_command_neither_shows_nor_takes_a_flag_that_would_do_nothing_there() {
     for (command, shown, idle) in [
         ("serve", "--think", "--theme"),
         ("solve", "--ascii", "--seed"),
+        ("review", "--threads", "--seed"),
         ("host", "--theme", "--depth"),
+        ("export", "--format", "--ascii"),
+        ("check", "--ascii", "--log"),
     ] {
         let help = run(&format!("{command} --help"), "").ok();
         assert!(help.contains(shown) && !help.contains(idle), "{help}");
+        run(&format!("{command} {idle} 1"), "").fails(2, &format!("unexpected argument '{idle}'"));
     }
-    let plain = run("solve --moves b2", "").ok();
-    assert_eq!(run("--no-motion solve --moves b2 --theme mono --plain --seed 1", "").ok(), plain);
-    run("solve --log log.txt", "").fails(0, "writes nothing to --log");
-    run("--log log.txt solve", "").fails(0, "writes nothing to --log");
+}
+
+#[test]
+fn a_display_flag_before_the_command_counts_as_the_commands_own() {
+    assert!(!run("rules", "").ok().is_ascii());
+    assert!(run("--ascii rules", "").ok().is_ascii());
+    let home = Home::new();
+    home.run("--plain --log play.txt play --size 4", "b2\n").ok();
+    assert!(home.read("play.txt").contains("X plays b2"));
+    run("--log log.txt solve", "").fails(2, "unexpected argument '--log'");
+    run("--size 4 solve", "").fails(2, "put the command first");
 }
 
 #[test]

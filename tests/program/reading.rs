@@ -98,7 +98,7 @@ fn a_flag_that_has_no_effect_gets_a_warning() {
     home.run("resume --seat human:Ada --seat human", "").ok();
     home.run("resume --seat human:Cy --seat human", "").fails(0, "in place of --seat");
     home.run("resume --size 5", "").fails(0, "in place of --size");
-    home.run("check --log events", "").fails(0, "nothing to --log");
+    home.run("check --log events", "").fails(2, "unexpected argument '--log'");
 }
 
 #[test]

@@ -21,7 +21,8 @@ use crate::table::{
 };
 use crate::text::{diagram, opening, qr, words};
 
-/// A larger board than this is not printed between bots' moves: it would flood the screen.
+/// While bots play each other, a board of more cells than this is not printed after each move,
+/// since it would flood the screen.
 const WATCHABLE_CELLS: usize = 400;
 
 /// Line mode's observer only queues each update for the event loop, where [`Dialogue`] prints it.
@@ -29,10 +30,11 @@ fn observer(sender: TableSender) -> impl Observer {
     move |update: &Update, snapshot: &Snapshot| sender.send_update(update, snapshot)
 }
 
+/// One table in line mode: its controller, and what is still to be printed.
 pub(super) struct Dialogue {
     pub(super) controller: Controller,
     out: Output,
-    /// For the coach.
+    /// The limits on the coach's notes and reviews.
     budget: Budget,
     /// Whether the board has changed since it was last printed.
     needs_board: bool,
@@ -72,15 +74,17 @@ impl Dialogue {
         !self.view().has_own_seat() && self.view().game().status().is_over()
     }
 
+    /// Whether to read lines at all. A local game between bots needs none.
     pub(super) fn takes_input(&self) -> bool {
         self.view().has_own_seat() || self.view().status.online.is_some()
     }
 
-    /// A script's lines all come at once, so its moves and its end wait until it is our turn.
+    /// Whether to act on `line` now. `None` is the end of the input. A script's lines all arrive at
+    /// once, so its moves and its end have to wait until it is our turn.
     pub(super) fn is_ready_for(&self, line: Option<&str>) -> bool {
         let view = self.view();
         let action = line.map(|line| GameAction::parse(line, view.game()));
-        // A person need not wait for a bot to finish what they are about to throw away.
+        // A person who quits or undoes need not wait for a bot's move, which would be thrown away.
         if let Some(Ok(GameAction::Quit | GameAction::Request(Request::Undo))) = action
             && is_keyboard()
         {
@@ -97,6 +101,8 @@ impl Dialogue {
         !view.status.is_busy && (is_our_turn || may_go_out_of_turn || is_keyboard())
     }
 
+    /// Carries out a typed line, and prints the response. Returns an ending if the line ends the
+    /// dialogue.
     pub(super) fn answer(&mut self, line: &str) -> Result<Option<Ending>> {
         self.needs_prompt = true;
         let (out, was_warned) = (self.out, mem::take(&mut self.is_about_to_quit));
@@ -122,9 +128,12 @@ impl Dialogue {
             Response::Invitation => self.show_invitation()?,
             Response::Help => {
                 out.say(help_text(self.view().game().rules()))?;
-                self.view().snapshot.swap2().map(|_| out.say(opening_help())).transpose()?;
+                if self.view().snapshot.swap2().is_some() {
+                    out.say(opening_help())?;
+                }
             }
-            // A script can't be asked, and means what it says.
+            // A person is warned once before leaving. A script can't answer a warning, so it just
+            // leaves.
             Response::Quit
                 if let Some(why) =
                     self.controller.reason_to_stay().filter(|_| is_keyboard() && !was_warned) =>
@@ -137,6 +146,7 @@ impl Dialogue {
         Ok(None)
     }
 
+    /// Prints what has happened at the table.
     pub(super) fn on_table_update(&mut self, update: &TableUpdate) -> Result<()> {
         if !self.controller.keep_view_if_ours(update) {
             return Ok(());
@@ -254,9 +264,9 @@ impl Dialogue {
         if game.status().is_over() {
             let (result, score) = (words::status_in_full(game), words::score(&view.snapshot));
             self.out.say(format!("{result}.\nScore. {score}."))?;
-            words::series_result(&view.snapshot)
-                .map(|result| self.out.say(format!("{result}.")))
-                .transpose()?;
+            if let Some(result) = words::series_result(&view.snapshot) {
+                self.out.say(format!("{result}."))?;
+            }
         } else if self.controller.is_coach_on() {
             coach::survey(game, &self.budget, self.out)?;
         }
@@ -282,7 +292,7 @@ fn introduction(view: &TableView) -> String {
     }
 }
 
-/// "Clocks. Ada 2:58, Bo 3:00."
+/// Each player's time, as in "Clocks. Ada 2:58, Bo 3:00."
 fn clocks(view: &TableView) -> String {
     let times = view.snapshot.players().iter().zip(&view.status.clocks);
     let times: Vec<_> =

@@ -21,21 +21,22 @@ pub(crate) use puzzle::solve;
 
 /// How a dialogue ended.
 pub(crate) enum Ending {
-    /// The input has ended, or the game that was being watched.
+    /// The input has ended, or the game that was being watched is over.
     Finished,
     Quit,
     /// The player wants this new game.
     PlayOn(Box<GameSetup>),
 }
 
+/// What the event loop waits for.
 enum Message {
     Event(LoopEvent),
-    /// `None` is the end of the input.
+    /// A line from standard input, or `None` at the end of the input.
     Line(Option<io::Result<String>>),
 }
 
-/// Plays at the table that `find_table` gives, until `quit` or the end of the input. Where nobody
-/// here has a seat, it stops when the game ends.
+/// Plays at the table that `find_table` gives, until `quit` or the end of the input. If the user
+/// only watches, it stops when the game ends.
 pub(crate) fn play(
     find_table: impl FnOnce(&EventSender) -> Result<TableSource>,
     services: &Services,
@@ -45,8 +46,11 @@ pub(crate) fn play(
     let ask_for_a_line = read_on_request(sender.clone());
     let events = EventSender::new(move |event| drop(sender.send(Message::Event(event))));
     let mut dialogue = Dialogue::new(find_table(&events)?, services, &events, out);
-    // A line that has been read, and waits until the dialogue is ready for it.
-    let (mut waiting_line, mut is_reading) = (None, false);
+    // A line that has been read, and waits until the dialogue is ready for it. The inner `None`
+    // is the end of the input.
+    let mut waiting_line: Option<Option<String>> = None;
+    let mut is_reading = false;
+    // The message that ended the last wait.
     let mut next = None;
     loop {
         let mut is_woken = false;
@@ -86,7 +90,7 @@ pub(crate) fn play(
                 dialogue = Dialogue::new(TableSource::Local(setup), services, &events, out);
             }
             Some(_) => {
-                // The time until now is charged before the game is left.
+                // This takes the time used so far off the running clock, so that the save holds it.
                 dialogue.controller.poll(Instant::now());
                 return Ok(());
             }
@@ -95,7 +99,8 @@ pub(crate) fn play(
     }
 }
 
-/// Reads on a thread of its own, so that events are printed while the player thinks.
+/// Starts a thread that reads one line each time that it is asked through the returned sender. The
+/// event loop is thus free to print events while the player thinks.
 fn read_on_request(inbox: Sender<Message>) -> Sender<()> {
     let (ask, requests) = mpsc::channel();
     thread::spawn(move || {

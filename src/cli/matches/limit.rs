@@ -5,12 +5,13 @@ use std::str::FromStr;
 use anyhow::{Context, Error, bail};
 
 use super::side::Side;
-use crate::cli::options::ThinkArgs;
+use crate::cli::options::BudgetArgs;
 
 #[derive(Clone)]
 pub(super) struct Limit {
     pub(super) side: Side,
-    pub(super) think: ThinkArgs,
+    pub(super) budget: BudgetArgs,
+    /// The most positions that an outside engine may search for a move.
     pub(super) nodes: Option<u64>,
 }
 
@@ -23,17 +24,17 @@ impl FromStr for Limit {
             Some(("2", settings)) => (Side::Second, settings),
             _ => bail!("start with the seat, 1 or 2, as in 2:think=500"),
         };
-        let mut limit = Self { side, think: ThinkArgs::default(), nodes: None };
+        let mut limit = Self { side, budget: BudgetArgs::default(), nodes: None };
         for setting in settings.split(',') {
             let (key, value) = setting.split_once('=').unwrap_or((setting, ""));
             let number = value.parse::<u32>().ok().filter(|&number| number > 0);
             let number = || number.with_context(|| format!("{key} needs a number above 0"));
             match key {
-                "think" => limit.think.think = Some(number()?),
-                "depth" => limit.think.depth = Some(number()?),
+                "think" => limit.budget.think = Some(number()?),
+                "depth" => limit.budget.depth = Some(number()?),
                 "nodes" => limit.nodes = Some(number()?.into()),
                 "threads" => {
-                    limit.think.threads =
+                    limit.budget.threads =
                         Some(number()?.try_into().context("threads go up to 255")?)
                 }
                 _ => bail!("the limits are think, depth, threads and nodes, as in 2:think=500"),

@@ -1,8 +1,8 @@
 //! `match`: two bots play a series of games, and the score is printed.
 
-mod bout;
 mod limit;
 mod openings;
+mod pairing;
 mod saving;
 mod schedule;
 mod side;
@@ -17,7 +17,7 @@ use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::game_args::{GameArgs, Opening};
-use super::options::ThinkArgs;
+use super::options::BotArgs;
 use super::output::Output;
 use super::{Reported, usage};
 use crate::bot::{Budget, StopSignal};
@@ -25,13 +25,16 @@ use crate::engine::{Game, Seat, mix};
 use crate::session::{Level, PlayerKind, Rung, TimeControl};
 use crate::table::gomocup::ExternalBrain;
 use crate::table::{SeatChoice, name_players};
-use bout::{Bout, Contestant};
 use limit::Limit;
 use openings::Openings;
-use saving::Files;
+use pairing::{Contestant, Pairing};
+use saving::MatchFiles;
 use side::Side;
 use statistics::Sprt;
 use tally::Tally;
+
+const OPENINGS_REPEAT: &str =
+    "the openings repeat from here on, so games may too, which misleads --sprt; try --balanced";
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -74,7 +77,7 @@ pub(super) struct Args {
     #[command(flatten)]
     game: GameArgs,
     #[command(flatten)]
-    think: ThinkArgs,
+    think: BotArgs,
 }
 
 impl Args {
@@ -86,20 +89,20 @@ impl Args {
             bail!(usage("a match is a game for two; give --seat twice"));
         }
         let jobs = (0..self.jobs).take(games.div_ceil(2));
-        let bouts = jobs.map(|job| self.bout(job, example, &stop)).collect::<Result<_>>()?;
+        let pairings = jobs.map(|job| self.pairing(job, example, &stop)).collect::<Result<_>>()?;
         let (games_file, openings_file) = (self.save.as_deref(), self.save_openings.as_deref());
-        let mut files = Files::create(games_file, openings_file, example.rules())?;
+        let mut files = MatchFiles::create(games_file, openings_file, example.rules())?;
 
         let style = ProgressStyle::with_template("{bar:30} {pos}/{len} games, {msg}")?;
         let progress = ProgressBar::new(games as u64).with_style(style);
         let (mut tally, mut has_failed) = (Tally::default(), false);
         progress.set_message(tally.so_far(self.sprt));
-        let played = schedule::play(bouts, &openings, games, &stop, |opening, outcome| {
-            let is_repeated =
-                openings.count().is_some_and(|count| tally.games() as usize == 2 * count);
-            if is_repeated && self.sprt.is_some() && self.opening.is_none() {
-                let warning = "the openings repeat from here on, so games may too, which misleads --sprt; try --balanced";
-                progress.suspend(|| out.warn(warning));
+        let match_result = schedule::play(pairings, &openings, games, &stop, |opening, outcome| {
+            if self.sprt.is_some()
+                && self.opening.is_none()
+                && openings.run_out_after(tally.games())
+            {
+                progress.suspend(|| out.warn(OPENINGS_REPEAT));
             }
             tally.add(&outcome);
             if let Some((side, failure)) = &outcome.forfeit {
@@ -110,6 +113,7 @@ impl Args {
                 });
             }
             files.add_game(&outcome, &players)?;
+            // The two games of a pair share an opening, which is saved with the first.
             if tally.games() % 2 == 1 {
                 files.add_opening(&opening)?;
             }
@@ -124,10 +128,10 @@ impl Args {
         let names = [players[0].name(), players[1].name()];
         match tally.games() {
             0 => {}
-            _ if self.json => Output::data(tally.to_json(names, self.sprt))?,
+            _ if self.json => Output::json(&tally.to_json(names, self.sprt))?,
             _ => tally.report(names, &self, out)?,
         }
-        played?;
+        match_result?;
         ensure!(!has_failed, Reported);
         Ok(())
     }
@@ -138,24 +142,26 @@ impl Args {
         }
         let start = self.game.game(None)?;
         ensure!(!start.status().is_over(), "--moves: this game is already over");
-        let seed = self.think.options().seed.unwrap_or_else(rand::random);
+        let seed = self.think.seed.unwrap_or_else(rand::random);
         Ok(match self.balanced {
             Some(plies) => Openings::Balanced { start: start.into(), plies: plies.into(), seed },
             None => Openings::Listed(vec![start]),
         })
     }
 
-    /// Each job has bots, or copies of an engine, of its own.
-    fn bout(&self, job: u8, game: &Game, stop: &StopSignal) -> Result<Bout> {
-        let swap2 = self.opening.map(|opening| opening.of(game)).transpose()?;
+    /// Makes the two contestants for one job. Each job has bots, or copies of an engine, of its
+    /// own.
+    fn pairing(&self, job: u8, game: &Game, stop: &StopSignal) -> Result<Pairing> {
+        let swap2 = self.opening.map(|opening| opening.start(game)).transpose()?;
         let contestant = |side| self.contestant(side, job, game, stop);
         let contestants = [contestant(Side::First)?, contestant(Side::Second)?];
         if self.jobs > 1 && contestants.iter().any(|contestant| contestant.rung.is_some()) {
             bail!(usage("an adaptive bot goes by its last game, so it can't play with --jobs"));
         }
-        Ok(Bout { contestants, clock: self.clock, swap2 })
+        Ok(Pairing { contestants, clock: self.clock, swap2 })
     }
 
+    /// Makes one side's bot or starts its engine, with the limits that apply to that side.
     fn contestant(
         &self,
         side: Side,
@@ -164,14 +170,16 @@ impl Args {
         stop: &StopSignal,
     ) -> Result<Contestant> {
         let (choice, mut options) = (&self.seats[side.index()], self.think.options());
+        // Jobs with the same seed would play the same games.
         options.seed = options.seed.map(|seed| (0..job).fold(seed, |seed, _| mix(!seed)));
         let limits = self.limits.iter().filter(|limit| limit.side == side);
-        let common = if self.clock.is_some() {
-            self.think.within(Budget::unlimited())
+        let common_budget = if self.clock.is_some() {
+            self.think.budget.applied_to(Budget::unlimited())
         } else {
             options.budget.clone()
         };
-        let budget = limits.clone().fold(common, |budget, limit| limit.think.within(budget));
+        let budget =
+            limits.clone().fold(common_budget, |budget, limit| limit.budget.applied_to(budget));
         let nodes = limits.filter_map(|limit| limit.nodes).next_back();
         let strategy = match (choice.kind, &choice.program, nodes) {
             (PlayerKind::Bot(level), _, None) => {
@@ -194,6 +202,7 @@ impl Args {
     }
 }
 
+/// Parses `text` as each flag of `match` that has a syntax of its own, for the fuzzer.
 #[cfg(any(test, fuzzing))]
 pub(crate) fn feed_match_flags(text: &str) {
     let _ = text.parse::<Limit>();

@@ -11,14 +11,15 @@ use crate::engine::{Game, mix};
 use crate::files::record::RuleFlags;
 
 pub(super) enum Openings {
-    /// Taken in turn, and then again. There is at least one.
+    /// Openings that are used in order, starting again after the last. There is at least one.
     Listed(Vec<Game>),
-    /// Made as they are needed, since a sequential test may end after a few.
+    /// Random openings of `plies` moves from `start` that leave the sides level. Each is made when
+    /// it is needed, since `--sprt` may end the match after a few.
     Balanced { start: Box<Game>, plies: usize, seed: u64 },
 }
 
 impl Openings {
-    /// All that the file holds are checked, but only the first `most` are kept.
+    /// Reads a file of openings. Every one is checked, but only the first `most` are kept.
     pub(super) fn read(path: &Path, flags: &RuleFlags, most: usize, out: Output) -> Result<Self> {
         let mut openings: Vec<Game> = Vec::new();
         for loaded in named(path, flags, out)? {
@@ -48,12 +49,13 @@ impl Openings {
         }
     }
 
-    /// How many pairs can be played before an opening comes again, if they are listed.
-    pub(super) fn count(&self) -> Option<usize> {
-        if let Self::Listed(games) = self { Some(games.len()) } else { None }
+    /// Whether exactly this many games use up the openings, so that the next game repeats one.
+    pub(super) fn run_out_after(&self, games: u32) -> bool {
+        matches!(self, Self::Listed(openings) if games as usize == 2 * openings.len())
     }
 
-    pub(super) fn of_pair(&self, pair: usize, stop: &StopSignal) -> Result<Game> {
+    /// The opening of the pair of games with this number, from 0.
+    pub(super) fn for_pair(&self, pair: usize, stop: &StopSignal) -> Result<Game> {
         match self {
             Self::Listed(games) => Ok(games[pair % games.len()].clone()),
             Self::Balanced { start, plies, seed } => {

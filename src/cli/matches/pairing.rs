@@ -1,4 +1,4 @@
-//! Two contestants play games of a match, one after another.
+//! Plays the games of a match between two contestants, one after another.
 
 use std::time::{Duration, Instant};
 
@@ -7,14 +7,16 @@ use crate::bot::{Budget, NoMove, Strategy, decide};
 use crate::engine::{Command, Game, Rejected, Seat};
 use crate::session::{Clocks, MatchState, Rung, Session, Swap2, TimeControl};
 
+/// A bot or an outside engine, with its limits for a move.
 pub(super) struct Contestant {
     pub(super) strategy: Box<dyn Strategy>,
     pub(super) budget: Budget,
-    /// Only an adaptive bot has one.
+    /// How strongly an adaptive bot plays at present. Other contestants have no rung.
     pub(super) rung: Option<Rung>,
 }
 
-pub(super) struct Bout {
+/// Two contestants, indexed by [`Side`], and the terms on which they play.
+pub(super) struct Pairing {
     pub(super) contestants: [Contestant; 2],
     pub(super) clock: Option<TimeControl>,
     pub(super) swap2: Option<Swap2>,
@@ -26,7 +28,7 @@ pub(super) struct Timing {
     pub(super) moves: u32,
     pub(super) total: Duration,
     pub(super) slowest: Duration,
-    pub(super) games_lost: u32,
+    pub(super) games_lost_on_time: u32,
 }
 
 impl Timing {
@@ -34,18 +36,20 @@ impl Timing {
         self.moves += other.moves;
         self.total += other.total;
         self.slowest = self.slowest.max(other.slowest);
-        self.games_lost += other.games_lost;
+        self.games_lost_on_time += other.games_lost_on_time;
     }
 }
 
+/// How one game of a match went.
 pub(super) struct Outcome {
     pub(super) game: Game,
     /// The side in each seat.
     pub(super) sides: [Side; 2],
-    /// A side that had no legal move to give, and so lost.
+    /// The side that failed to give a legal move, and so lost, with the cause.
     pub(super) forfeit: Option<(Side, NoMove)>,
-    /// By side, and so are the rungs after the game.
+    /// The time that each side used, indexed by [`Side`].
     pub(super) timings: [Timing; 2],
+    /// Each adaptive bot's rung after this game, indexed by [`Side`].
     pub(super) rungs: [Option<Rung>; 2],
 }
 
@@ -58,8 +62,10 @@ impl Outcome {
     }
 }
 
-impl Bout {
+impl Pairing {
+    /// Plays `game` to its end. With `second_opens`, [`Side::Second`] starts in the first seat.
     pub(super) fn play(&mut self, game: Game, second_opens: bool) -> Outcome {
+        // A swap2 opening may exchange the seats during the game.
         let sides = |session: &Session| match second_opens != session.snapshot().is_swapped() {
             true => [Side::Second, Side::First],
             false => [Side::First, Side::Second],
@@ -86,7 +92,8 @@ impl Bout {
 }
 
 impl Contestant {
-    /// Acts for `seat`, or runs out of time.
+    /// Makes `seat`'s move or its choice in an opening. If thinking used up its clock, it loses on
+    /// time.
     fn take_turn(
         &mut self,
         session: &mut Session,
@@ -97,16 +104,16 @@ impl Contestant {
         let (game, stage) = (session.snapshot().game(), session.snapshot().stage());
         let budget = self.budget.clone().in_match(session.snapshot().match_state(), game);
         let started = Instant::now();
-        let (decisions, taken) =
-            (decide(self.strategy.as_mut(), game, stage, &budget), started.elapsed());
-        timing.add(Timing { moves: 1, total: taken, slowest: taken, games_lost: 0 });
-        let (decisions, is_timed) =
-            (decisions?, stage.is_none() && Clocks::running(game).is_some());
+        let decisions = decide(self.strategy.as_mut(), game, stage, &budget);
+        let taken = started.elapsed();
+        timing.add(Timing { moves: 1, total: taken, slowest: taken, games_lost_on_time: 0 });
+        let decisions = decisions?;
+        let is_timed = stage.is_none() && Clocks::running(game).is_some();
         let failed = |reason: Rejected| NoMove::Failed(reason.to_string());
         if let Some(clocks) = session.match_state_mut().clocks.as_mut().filter(|_| is_timed) {
             clocks.spend(seat, taken);
             if clocks.left()[seat.index()].is_zero() {
-                timing.games_lost += 1;
+                timing.games_lost_on_time += 1;
                 return session.submit(seat, Command::TimeOut).map(drop).map_err(failed);
             }
         }

@@ -1,4 +1,5 @@
-//! `--save` and `--save-openings`: files that grow as a match goes on, so a broken match keeps its games.
+//! `--save` and `--save-openings`. Both files are written as the match goes on, so a match that
+//! breaks off keeps its games.
 
 use std::fs::File;
 use std::io::{ErrorKind, Write};
@@ -7,19 +8,19 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use jiff::Timestamp;
 
-use super::bout::Outcome;
+use super::pairing::Outcome;
 use crate::cli::usage;
 use crate::engine::{BoardKind, Command, Game, Rules, Seat};
 use crate::files::record::{Format, Record};
 use crate::session::Player;
 
-/// Those that were asked for.
-pub(super) struct Files {
-    games: Option<(GrowingFile, Format)>,
-    openings: Option<GrowingFile>,
+/// The files that the flags ask for.
+pub(super) struct MatchFiles {
+    games: Option<(AppendedFile, Format)>,
+    openings: Option<AppendedFile>,
 }
 
-impl Files {
+impl MatchFiles {
     pub(super) fn create(
         games: Option<&Path>,
         openings: Option<&Path>,
@@ -27,12 +28,12 @@ impl Files {
     ) -> Result<Self> {
         let format = games.map(|path| format_for(path, rules)).transpose()?;
         Ok(Self {
-            games: games.map(GrowingFile::create).transpose()?.zip(format),
-            openings: openings.map(GrowingFile::create).transpose()?,
+            games: games.map(AppendedFile::create).transpose()?.zip(format),
+            openings: openings.map(AppendedFile::create).transpose()?,
         })
     }
 
-    /// `players` are by side.
+    /// Appends a game, if games are being saved. `players` is indexed by side.
     pub(super) fn add_game(&mut self, outcome: &Outcome, players: &[Player]) -> Result<()> {
         let Some((file, format)) = &mut self.games else { return Ok(()) };
         file.add_line(&format.write(&record(outcome, players)?)?)
@@ -43,13 +44,13 @@ impl Files {
     }
 }
 
-struct GrowingFile {
+struct AppendedFile {
     path: PathBuf,
     file: File,
 }
 
-impl GrowingFile {
-    /// It never replaces what a file holds.
+impl AppendedFile {
+    /// Creates the file. It is an error if one exists, so nothing is ever overwritten.
     fn create(path: &Path) -> Result<Self> {
         let file = match File::create_new(path) {
             Err(error) if error.kind() == ErrorKind::AlreadyExists => {
@@ -66,8 +67,8 @@ impl GrowingFile {
     }
 }
 
-impl Drop for GrowingFile {
-    /// An empty file would only be in the way of the next try.
+impl Drop for AppendedFile {
+    /// Removes the file if nothing was written, since it would block the next try with that name.
     fn drop(&mut self) {
         if self.file.metadata().is_ok_and(|file| file.len() == 0) {
             let _ = std::fs::remove_file(&self.path);
@@ -75,7 +76,8 @@ impl Drop for GrowingFile {
     }
 }
 
-/// PGN in chess and SGF otherwise, unless the name asks for SGF. The others hold only one game.
+/// The format for the games: PGN in chess, unless the file's name ends in `.sgf`, and SGF
+/// otherwise. JSON and PSQ are refused, because such a file holds only one game.
 fn format_for(path: &Path, rules: &Rules) -> Result<Format> {
     let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     match (ending.as_str(), rules.board_kind()) {
@@ -87,7 +89,7 @@ fn format_for(path: &Path, rules: &Rules) -> Result<Format> {
     }
 }
 
-/// A forfeit is recorded as resigning.
+/// The record of a game. A forfeit is written as a resignation.
 fn record(outcome: &Outcome, players: &[Player]) -> Result<Record> {
     let mut game = outcome.game.clone();
     let has_forfeited = |seat: &Seat| {

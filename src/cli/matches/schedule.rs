@@ -6,35 +6,38 @@ use std::thread;
 
 use anyhow::{Context, Result};
 
-use super::bout::{Bout, Outcome};
 use super::openings::Openings;
+use super::pairing::{Outcome, Pairing};
 use crate::bot::{STACK, StopSignal};
 use crate::engine::Game;
 
-/// A game's opening, and how it went.
-type Played = Result<(Game, Outcome)>;
+/// A game's opening and its outcome, or the reason why no opening could be made.
+type GameResult = Result<(Game, Outcome)>;
 
-/// Each of the `bouts` plays its share of the pairs, on a thread of its own. `count` sees the games
-/// in their fixed order, since counting the quick ones first would mislead a sequential test.
-/// When it has seen enough, `stop` ends the searches that are still running.
+/// Plays `games` games, in pairs that share an opening. Each of the `pairings` plays its share of
+/// the pairs on a thread of its own.
+///
+/// `on_game` gets the games in their numbered order, and not as they finish, since counting the
+/// quick ones first would bias `--sprt`. When it breaks off, `stop` ends the searches that are
+/// still running.
 pub(super) fn play(
-    bouts: Vec<Bout>,
+    pairings: Vec<Pairing>,
     openings: &Openings,
     games: usize,
     stop: &StopSignal,
-    mut count: impl FnMut(Game, Outcome) -> Result<ControlFlow<()>>,
+    mut on_game: impl FnMut(Game, Outcome) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
-    let jobs = bouts.len();
-    // It gives up when nobody takes its results.
-    let work = |job: usize, mut bout: Bout, results: Sender<Played>| {
+    let jobs = pairings.len();
+    // The work of one thread. It ends early when its results are no longer received.
+    let work = |job: usize, mut pairing: Pairing, results: Sender<GameResult>| {
         for first in (2 * job..games).step_by(2 * jobs) {
-            let opening = match openings.of_pair(first / 2, stop) {
+            let opening = match openings.for_pair(first / 2, stop) {
                 Ok(opening) => opening,
                 Err(error) => return results.send(Err(error)).ok(),
             };
             for number in first..games.min(first + 2) {
                 results
-                    .send(Ok((opening.clone(), bout.play(opening.clone(), number > first))))
+                    .send(Ok((opening.clone(), pairing.play(opening.clone(), number > first))))
                     .ok()?;
             }
         }
@@ -42,26 +45,27 @@ pub(super) fn play(
     };
     thread::scope(|scope| {
         let mut workers = Vec::new();
-        let follow = || {
+        let start_and_collect = || {
             let mut results = Vec::new();
-            for (job, bout) in bouts.into_iter().enumerate() {
+            for (job, pairing) in pairings.into_iter().enumerate() {
                 let ((sender, receiver), work) = (mpsc::channel(), &work);
                 let thread = thread::Builder::new().stack_size(STACK);
-                workers.push(thread.spawn_scoped(scope, move || work(job, bout, sender))?);
+                workers.push(thread.spawn_scoped(scope, move || work(job, pairing, sender))?);
                 results.push(receiver);
             }
             for number in 0..games {
                 let (opening, outcome) =
                     results[number / 2 % jobs].recv().context("a bot has crashed")??;
-                if count(opening, outcome)?.is_break() {
+                if on_game(opening, outcome)?.is_break() {
                     break;
                 }
             }
             Ok(())
         };
-        let ended = follow();
+        let ended = start_and_collect();
         stop.cancel();
-        // A worker that panicked has been reported. Unless it is joined, the scope panics too.
+        // The panic of a worker has been reported above as a crash. Joining the worker keeps the
+        // scope from panicking too.
         workers.into_iter().for_each(|worker| drop(worker.join()));
         ended
     })

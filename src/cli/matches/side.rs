@@ -1,5 +1,7 @@
-//! A contestant in a match, by the order of the `--seat` flags, whichever seat it has in a game.
+//! Which of a match's two contestants is meant.
 
+/// A contestant, by the order of the `--seat` flags. Its seat changes from game to game, but its
+/// side doesn't.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Side {
     First,

@@ -6,8 +6,8 @@ use std::str::FromStr;
 
 use anyhow::{Context, Error};
 
-/// A result is within this many standard errors of the truth, 19 times in 20.
-pub(super) const CONFIDENCE: f64 = 1.96;
+/// A measurement is within this many standard errors of the truth, 19 times in 20.
+pub(super) const Z_95: f64 = 1.96;
 
 /// How many pairs gave the first player 0, ½, 1, 1½ and 2 points.
 #[derive(Clone, Copy, Default)]
@@ -18,7 +18,8 @@ impl Pairs {
         self.0.iter().sum()
     }
 
-    /// The sum over the pairs of some function of their share of the points.
+    /// Adds up `of(share)` over all pairs, where `share` is the first player's share of a pair's
+    /// points, from 0 to 1.
     fn sum(self, of: impl Fn(f64) -> f64) -> f64 {
         (0..)
             .zip(self.0)
@@ -30,7 +31,8 @@ impl Pairs {
         self.sum(|share| share) / f64::from(self.count())
     }
 
-    /// It counts one more pair won and one more lost, or a few equal results would claim certainty.
+    /// The variance of a pair's share of the points. One extra pair won and one lost are counted,
+    /// since a few equal results would otherwise give no variance, and so claim certainty.
     fn variance(mut self) -> f64 {
         self.0[0] += 1;
         self.0[4] += 1;
@@ -38,12 +40,14 @@ impl Pairs {
         self.sum(|share| (share - mean).powi(2)) / f64::from(self.count())
     }
 
-    /// The first player's lead in Elo, and its margin. A clean sweep has no finite lead, and so no figure.
+    /// The first player's lead in Elo, and its margin at 95% confidence. Returns `None` if one side
+    /// won every game, since that lead is infinite.
     pub(super) fn elo(self) -> Option<(f64, f64)> {
         let mean = Some(self.mean()).filter(|&mean| mean > 0.0 && mean < 1.0)?;
+        // The derivative of Elo by the score, which turns an error in the score into one in Elo.
         let slope = 400.0 / std::f64::consts::LN_10 / (mean * (1.0 - mean));
         let error = (self.variance() / f64::from(self.count())).sqrt();
-        Some((400.0 * (mean / (1.0 - mean)).log10(), CONFIDENCE * error * slope))
+        Some((400.0 * (mean / (1.0 - mean)).log10(), Z_95 * error * slope))
     }
 }
 
@@ -58,15 +62,18 @@ impl Sprt {
     /// The evidence that ends the test: ln 19, for an error one time in 20 either way.
     pub(super) const ENOUGH: f64 = 2.944;
 
-    /// The log of how much likelier the results are under `high` than under `low`.
+    /// The log-likelihood ratio: the log of how much likelier the results are with a lead of `high`
+    /// than of `low`. The pairs' mean is taken to be normally distributed.
     pub(super) fn evidence(self, pairs: Pairs) -> f64 {
         let [low, high] = [self.low, self.high].map(|elo| 1.0 / (1.0 + 10f64.powf(-elo / 400.0)));
         (high - low) * pairs.sum(|share| share - low.midpoint(high)) / pairs.variance()
     }
 
-    /// Whether the lead is the higher one, once that is decided.
+    /// `Some(true)` if the lead is found to be `high`, `Some(false)` if `low`, and `None` while the
+    /// evidence is not enough.
     pub(super) fn is_passed(self, pairs: Pairs) -> Option<bool> {
-        Some(self.evidence(pairs)).filter(|it| it.abs() >= Self::ENOUGH).map(|it| it > 0.0)
+        let evidence = self.evidence(pairs);
+        (evidence.abs() >= Self::ENOUGH).then_some(evidence > 0.0)
     }
 }
 

@@ -1,12 +1,12 @@
-//! The score of a match, and its report. Results are the first contestant's.
+//! The score of a match, and its report. Wins and losses are those of the first contestant.
 
 use anyhow::Result;
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::Args;
-use super::bout::{Outcome, Timing};
+use super::pairing::{Outcome, Timing};
 use super::side::Side;
-use super::statistics::{CONFIDENCE, Pairs, Sprt};
+use super::statistics::{Pairs, Sprt, Z_95};
 use crate::cli::output::Output;
 use crate::session::Rung;
 
@@ -18,22 +18,55 @@ pub(super) struct Tally {
     /// The half points from the first game of a pair that is not complete.
     first_of_pair: Option<usize>,
     timings: [Timing; 2],
-    /// The games that X won, and O, whoever played them. A forfeit counts for neither.
+    /// The games won by X and by O, whichever contestant had that seat. A forfeit counts for
+    /// neither.
     seat_wins: [u32; 2],
     rungs: [Option<Rung>; 2],
+}
+
+/// The output of `match --json`.
+#[derive(Serialize)]
+pub(super) struct MatchJson<'a> {
+    players: [&'a str; 2],
+    games: u32,
+    wins: u32,
+    draws: u32,
+    losses: u32,
+    score: f64,
+    margin: f64,
+    slowest_ms: [u64; 2],
+    lost_on_time: [u32; 2],
+    rungs: [Option<u8>; 2],
+    seat_wins: [u32; 2],
+    mean_ms: [u64; 2],
+    pairs: [u32; 5],
+    elo: Option<f64>,
+    elo_margin: Option<f64>,
+    sprt: Option<SprtJson>,
+}
+
+#[derive(Serialize)]
+struct SprtJson {
+    low: f64,
+    high: f64,
+    /// The log-likelihood ratio.
+    llr: f64,
+    passed: Option<bool>,
 }
 
 impl Tally {
     /// Counts the next game.
     pub(super) fn add(&mut self, outcome: &Outcome) {
-        let halves =
+        let half_points =
             outcome.winning_side().map_or(1, |side| if side == Side::First { 2 } else { 0 });
-        self.results[halves] += 1;
+        self.results[half_points] += 1;
         match self.first_of_pair.take() {
-            Some(first) => self.pairs.0[first + halves] += 1,
-            None => self.first_of_pair = Some(halves),
+            Some(first) => self.pairs.0[first + half_points] += 1,
+            None => self.first_of_pair = Some(half_points),
         }
-        outcome.game.status().winner().inspect(|seat| self.seat_wins[seat.index()] += 1);
+        if let Some(seat) = outcome.game.status().winner() {
+            self.seat_wins[seat.index()] += 1;
+        }
         self.timings.iter_mut().zip(outcome.timings).for_each(|(total, game)| total.add(game));
         self.rungs = outcome.rungs;
     }
@@ -42,13 +75,14 @@ impl Tally {
         self.results.iter().sum()
     }
 
-    /// The share of the points, and its margin. The margin counts two more wins and two more losses
-    /// (after Agresti and Coull), or a clean sweep would claim certainty.
+    /// The first contestant's share of the points, and its margin at 95% confidence. The margin
+    /// counts two extra wins and two extra losses (the Agresti–Coull interval), since winning every
+    /// game would otherwise give a margin of zero.
     fn score(&self) -> (f64, f64) {
         let ([_, draws, wins], games) = (self.results.map(f64::from), f64::from(self.games()));
         let mean = (wins + 2.0 + draws / 2.0) / (games + 4.0);
         let variance = (wins + 2.0 + draws / 4.0) / (games + 4.0) - mean * mean;
-        ((wins + draws / 2.0) / games, CONFIDENCE * (variance / (games + 4.0)).sqrt())
+        ((wins + draws / 2.0) / games, Z_95 * (variance / (games + 4.0)).sqrt())
     }
 
     fn slowest_ms(&self) -> [u64; 2] {
@@ -66,23 +100,33 @@ impl Tally {
         format!("+{wins} ={draws} -{losses}{}", evidence.unwrap_or_default())
     }
 
-    pub(super) fn to_json(&self, names: [&str; 2], test: Option<Sprt>) -> Value {
+    pub(super) fn to_json<'a>(&self, names: [&'a str; 2], test: Option<Sprt>) -> MatchJson<'a> {
         let ([losses, draws, wins], (score, margin)) = (self.results, self.score());
         let (elo, elo_margin) = self.pairs.elo().unzip();
-        let sprt = test.map(|test| {
-            json!({
-                "low": test.low, "high": test.high, "llr": test.evidence(self.pairs),
-                "passed": test.is_passed(self.pairs),
-            })
+        let sprt = test.map(|test| SprtJson {
+            low: test.low,
+            high: test.high,
+            llr: test.evidence(self.pairs),
+            passed: test.is_passed(self.pairs),
         });
-        json!({
-            "players": names, "games": self.games(), "wins": wins, "draws": draws, "losses": losses,
-            "score": score, "margin": margin, "slowest_ms": self.slowest_ms(),
-            "lost_on_time": self.timings.map(|timing| timing.games_lost),
-            "rungs": self.rungs.map(|rung| rung.map(Rung::number)), "seat_wins": self.seat_wins,
-            "mean_ms": self.mean_ms(), "pairs": self.pairs.0, "elo": elo, "elo_margin": elo_margin,
-            "sprt": sprt,
-        })
+        MatchJson {
+            players: names,
+            games: self.games(),
+            wins,
+            draws,
+            losses,
+            score,
+            margin,
+            slowest_ms: self.slowest_ms(),
+            lost_on_time: self.timings.map(|timing| timing.games_lost_on_time),
+            rungs: self.rungs.map(|rung| rung.map(Rung::number)),
+            seat_wins: self.seat_wins,
+            mean_ms: self.mean_ms(),
+            pairs: self.pairs.0,
+            elo,
+            elo_margin,
+            sprt,
+        }
     }
 
     pub(super) fn report(&self, names: [&str; 2], args: &Args, out: Output) -> Result<()> {
@@ -104,14 +148,16 @@ impl Tally {
             out.say(format!("Test: {finding} (evidence {evidence:+.2}; ±{enough:.2} decides)"))?;
         }
         if args.clock.is_some() {
-            let [first, second] = self.timings.map(|timing| timing.games_lost);
+            let [first, second] = self.timings.map(|timing| timing.games_lost_on_time);
             out.say(format!("Lost on time: {first} and {second}"))?;
         }
         if args.opening.is_some() {
             out.say(format!("X won {}, and O {}", self.seat_wins[0], self.seat_wins[1]))?;
         }
         for (name, rung) in names.iter().zip(self.rungs) {
-            rung.map(|rung| out.say(format!("{name} has reached {rung}"))).transpose()?;
+            if let Some(rung) = rung {
+                out.say(format!("{name} has reached {rung}"))?;
+            }
         }
         let (mean, slowest) = (self.mean_ms(), self.slowest_ms());
         out.say(format!("Mean moves: {} ms and {} ms", mean[0], mean[1]))?;
