@@ -23,6 +23,7 @@ pub(crate) enum GameAction {
     Nothing,
 }
 
+/// The words that a player can type, each with its action and its line in the help.
 const WORDS: &[(&str, GameAction, &str)] = &[
     ("undo", GameAction::Request(Request::Undo), "take back your last move"),
     ("redo", GameAction::Request(Request::Redo), "play it again"),
@@ -64,7 +65,7 @@ const WORDS: &[(&str, GameAction, &str)] = &[
     ("quit", GameAction::Quit, "leave"),
 ];
 
-/// The help lists these only where games open by swap2.
+/// The words for the choices of a swap2 opening. The help lists them only in games that have one.
 const OPENING_WORDS: &[(&str, GameAction, &str)] = &[
     ("take x", GameAction::Request(Request::Choose(Choice::X)), "play X from here on"),
     ("take o", GameAction::Request(Request::Choose(Choice::O)), "play O, which moves next"),
@@ -103,6 +104,7 @@ impl GameAction {
     }
 }
 
+/// Reads two numbers with a space or a comma between them.
 fn row_and_column(line: &str) -> Option<(i64, i64)> {
     let (row, column) = line.split_once(|symbol: char| symbol.is_whitespace() || symbol == ',')?;
     let column = column.trim_start().trim_start_matches(',').trim_start();
@@ -120,6 +122,7 @@ fn cell_at(row: i64, column: i64, rules: &Rules) -> Result<Move, String> {
     })
 }
 
+/// A sentence on how to type a move under these rules.
 pub(crate) fn how_to_move(rules: &Rules) -> String {
     let top_left = Cell::new(0, rules.size().height() - 1);
     let letter = if rules.has_choice_of_mark() { "=O" } else { "" };
@@ -145,6 +148,7 @@ pub(crate) fn opening_help() -> String {
     format!("Swap2. {}{}", opening::EXPLANATION, words.collect::<String>())
 }
 
+/// What `help` prints in line mode: the rules, how to move, and the words.
 pub(crate) fn help_text(rules: &Rules) -> String {
     let words = WORDS.iter().map(|&(word, _, meaning)| (word, meaning));
     let level = ("level", "change the bot between games, as in: level hard");

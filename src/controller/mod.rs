@@ -18,6 +18,7 @@ use crate::table::{
 };
 use crate::text::share;
 
+/// After waiting this long for an online rival, a player may be looking elsewhere, and gets a bell.
 const LONG_WAIT: Duration = Duration::from_secs(10);
 
 /// Where a game is played.
@@ -38,8 +39,9 @@ pub(crate) enum Response {
     None,
     Refused(String),
     CoachToggled,
-    /// The game so far, to review. `then_retry` asks to play on from the move that lost it,
-    /// which the full screen leaves to a key, since its review fills in slowly.
+    /// Open a review of the game so far. `then_retry` asks to go on to a new game from the move
+    /// that lost it. Line mode does so at once. The full screen waits for a key, as its review
+    /// takes time to fill in.
     Review {
         record: Box<Record>,
         programs: Programs,
@@ -48,7 +50,7 @@ pub(crate) enum Response {
     Board,
     /// A command line that sets up the position.
     Share(String),
-    /// The ways into this room.
+    /// Show the links and addresses by which others can join this online game.
     Invitation,
     Help,
     Quit,
@@ -59,9 +61,10 @@ pub(crate) struct Controller {
     table: Box<dyn Table>,
     view: TableView,
     wants_coach: bool,
-    /// Since when it has not been our turn, in an online game.
+    /// In an online game, when we began to wait for the other players.
     waiting_since: Option<Instant>,
-    /// The programs of the outside engines that have seats, for a new game from this one's review.
+    /// The programs of any outside engines at the table. A game that is started from the review
+    /// needs them again.
     programs: Programs,
 }
 
@@ -107,8 +110,8 @@ impl Controller {
         self.table.poll(now);
     }
 
-    /// Whether our turn has just come in an online game, after so long that the player may be looking
-    /// elsewhere. Ask after each update.
+    /// Whether our turn has just come in an online game, after a wait of [`LONG_WAIT`] or more.
+    /// Call it after each update, since it also notes when a wait begins.
     pub(crate) fn has_turn_come_late(&mut self, now: Instant) -> bool {
         if self.view.status.online.is_none() {
             return false;
@@ -123,7 +126,7 @@ impl Controller {
         self.wants_coach
     }
 
-    /// Whether a request would end a game early, which one stray key must not do.
+    /// Whether a request would end a game early, so that the player should be asked first.
     pub(crate) fn needs_confirming(&self, request: Request) -> bool {
         let game = self.view.game();
         let leaves_a_game = self.view.status.online.is_none() && game.plies() > 0;
@@ -131,6 +134,7 @@ impl Controller {
             && (request == Request::Resign || (request == Request::NextGame && leaves_a_game))
     }
 
+    /// Carries out an action.
     pub(crate) fn act(&mut self, action: GameAction, now: Instant) -> Response {
         match action {
             GameAction::Request(request) => {
@@ -171,14 +175,15 @@ impl Controller {
     pub(crate) fn enter(&mut self, line: &str, now: Instant) -> Response {
         let game = self.view.game();
         let action = GameAction::parse(line, game);
-        let is_clear = match action {
+        let is_one_action = match action {
             Ok(GameAction::Request(Request::Play(mv))) => game.legal_moves().contains(&mv),
             ref other => other.is_ok(),
         };
+        // A line that is neither a word nor a legal move may be a list, which is tried on a copy.
         let mut after = game.clone();
         let list = after.play_list(line);
         let steps = &after.history()[game.history().len()..];
-        let is_a_list = !is_clear && !steps.is_empty();
+        let is_a_list = !is_one_action && !steps.is_empty();
         match (list, action) {
             (Ok(()), _) if is_a_list => self.play_all(steps, now),
             (Err(error), _) if is_a_list => {
@@ -189,7 +194,8 @@ impl Controller {
         }
     }
 
-    /// Plays a list that the game accepts, unless any of it is for somebody else to play.
+    /// Plays a list of legal steps. It is refused whole if any step is not a move, or is for a seat
+    /// that is not ours.
     fn play_all(&mut self, steps: &[Step], now: Instant) -> Response {
         let is_ours = |step: &&Step| match self.view.snapshot.stage() {
             Some(Stage::Place { left }) => self.view.own_turn().is_some() && steps.len() <= left,
@@ -205,7 +211,7 @@ impl Controller {
         Response::None
     }
 
-    /// Why to think twice before leaving the table.
+    /// A warning for a player who is about to leave, if leaving would stop the game for others.
     pub(crate) fn reason_to_stay(&self) -> Option<&'static str> {
         let online = self.view.status.online.as_ref().filter(|online| online.is_host)?;
         let mut seats = Seat::all().zip(self.view.snapshot.players()).zip(&online.connected);

@@ -15,7 +15,8 @@ use crate::text::{opening, words};
 #[derive(Clone)]
 pub(crate) struct EventLog {
     file: Arc<File>,
-    /// Where to warn if the file can't be written. One warning is enough for a table.
+    /// Where to send a warning if the file can't be written. It is `None` once a table has been
+    /// warned.
     warn_to: Option<TableSender>,
 }
 
@@ -27,6 +28,7 @@ impl EventLog {
         Ok(Self { file: Arc::new(file), warn_to: None })
     }
 
+    /// A log that writes to the same file, and sends its warning to one table.
     pub(super) fn for_table(&self, sender: &TableSender) -> Self {
         Self { file: self.file.clone(), warn_to: Some(sender.clone()) }
     }
@@ -42,6 +44,7 @@ impl Observer for EventLog {
     }
 }
 
+/// The line for an update, in the form `REVISION KIND: what happened; status`.
 fn line(update: &Update, snapshot: &Snapshot) -> String {
     let game = snapshot.game();
     let (title, seats) =

@@ -45,7 +45,7 @@ pub(crate) trait Table {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Request {
     Play(Move),
-    /// In a swap2 opening.
+    /// Pick a side, or two more stones, in a swap2 opening.
     Choose(Choice),
     Undo,
     Redo,
@@ -62,7 +62,7 @@ pub(crate) enum Request {
     OfferDraw,
     /// Online: take the game from a player who has been away too long.
     Claim,
-    /// Agree to what another player has asked for.
+    /// Agree to another player's offer: a draw, a take-back or a rematch.
     Accept,
     Decline,
 }

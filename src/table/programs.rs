@@ -1,11 +1,13 @@
-//! Which program plays for which outside engine. Only flags name programs, never a file.
+//! Which program plays for which outside engine. Programs are named only by flags, so that opening
+//! a saved game can never run one.
 
 use std::path::{Path, PathBuf};
 
 use super::{SeatChoice, name_players};
 use crate::session::{Player, PlayerKind};
 
-/// Each program goes with a player, not a seat, so it follows them from game to game.
+/// The path of each engine's program. It is tied to a player and not to a seat, since seats change
+/// from game to game.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Programs(Vec<(Player, PathBuf)>);
 
@@ -20,14 +22,14 @@ impl Programs {
         self.0.len()
     }
 
-    /// The same programs, for a game's `players`. An engine gets the program of its own name, and
-    /// the others go to the remaining engines in order.
+    /// Assigns these programs to the engines among `players`. An engine gets the program that has
+    /// its name. The programs that are left go to the remaining engines, in order.
     pub(crate) fn given_to(&self, players: &[Player]) -> Self {
         let (mut given, spare): (Vec<_>, Vec<_>) =
             self.0.iter().cloned().partition(|(player, _)| players.contains(player));
         let engines = players.iter().filter(|player| player.kind() == PlayerKind::Engine);
-        let without = engines.filter(|player| self.of(player).is_none()).cloned();
-        given.extend(without.zip(spare.into_iter().map(|(_, program)| program)));
+        let unassigned = engines.filter(|player| self.of(player).is_none()).cloned();
+        given.extend(unassigned.zip(spare.into_iter().map(|(_, program)| program)));
         Self(given)
     }
 

@@ -14,7 +14,8 @@ use crate::session::{Level, Observer, Session};
 pub(crate) struct BotOptions {
     pub(crate) budget: Budget,
     pub(crate) seed: Option<u64>,
-    /// For each position on the analysis board. With `None`, it thinks until nothing is left to find out.
+    /// The limits for each position on the analysis board. With `None`, the analysis goes on until
+    /// every move is proven.
     pub(crate) analysis: Option<Budget>,
 }
 
@@ -25,10 +26,15 @@ impl BotOptions {
     }
 }
 
+/// What a table uses from outside itself. The default saves nothing and logs nothing, which suits
+/// tests.
 #[derive(Clone, Default)]
 pub(crate) struct Services {
+    /// Where games are saved.
     pub(crate) archive: Option<Archive>,
+    /// Where the adaptive bot's strength is remembered.
     pub(crate) ladder: Option<Ladder>,
+    /// The games whose last save failed.
     pub(crate) unsaved: UnsavedGames,
     pub(crate) bots: BotOptions,
     pub(crate) log: Option<EventLog>,
@@ -37,7 +43,8 @@ pub(crate) struct Services {
 }
 
 impl Services {
-    /// Subscribes the renderer, the log and, if the game has an `origin`, the autosave.
+    /// Subscribes the observers to `session`: the renderer, the autosave and the log. `origin` says
+    /// which file the game is saved in. With `None`, it isn't saved.
     pub(crate) fn subscribe(
         &self,
         session: &mut Session,

@@ -19,6 +19,7 @@ pub(crate) struct GameSetup {
     pub(crate) players: Vec<Player>,
     pub(crate) match_state: MatchState,
     pub(crate) programs: Programs,
+    /// Where the game came from, which decides the file that it is saved in.
     pub(crate) origin: Origin,
 }
 
@@ -27,11 +28,12 @@ pub(crate) struct GameSetup {
 pub(crate) struct Terms {
     pub(crate) clock: Option<TimeControl>,
     pub(crate) first_to: Option<NonZeroU32>,
-    /// It counts only in a game that it suits.
+    /// Whether to open by swap2. This is ignored in a game that can't be opened so.
     pub(crate) wants_swap2: bool,
 }
 
 impl GameSetup {
+    /// Gives the game its clock, its series and its opening, with no score yet.
     pub(crate) fn on_terms(self, Terms { clock, first_to, wants_swap2 }: Terms) -> Self {
         let swap2 = Swap2::new(&self.game).ok().filter(|_| wants_swap2);
         let match_state = MatchState { swap2, ..MatchState::new(clock, first_to, &self.game) };
@@ -59,9 +61,9 @@ impl From<LoadedGame> for GameSetup {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct SeatChoice {
     pub(crate) kind: PlayerKind,
-    /// Empty for a name of our choosing.
+    /// If this is empty, [`name_players`] makes up a name.
     pub(crate) name: String,
-    /// Only an engine has one.
+    /// The path of an outside engine's program.
     pub(crate) program: Option<PathBuf>,
 }
 
@@ -101,7 +103,8 @@ pub(crate) fn name_players(seats: &[SeatChoice]) -> Vec<Player> {
     for seat in seats {
         let humans = players.iter().filter(|player| player.is_human()).count();
         let name = match seat.kind {
-            // A seat keeps a person's name while a bot has it, for when the person is back.
+            // `seat.name` is ignored: the options screen keeps a person's name there while a bot
+            // has the seat.
             PlayerKind::Bot(level) => bot_name(level),
             _ if !seat.name.trim().is_empty() => seat.name.trim().to_string(),
             PlayerKind::Human => format!("Player {}", humans + 1),

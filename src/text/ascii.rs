@@ -2,7 +2,8 @@
 
 use std::env;
 
-/// Whether the locale promises UTF-8. Windows has no such variables, and always shows it.
+/// Whether the locale's environment variables say that the terminal shows UTF-8. Windows has no
+/// such variables, and always shows it.
 pub(crate) fn locale_is_utf8() -> bool {
     let set = |name| env::var(name).ok().filter(|value| !value.is_empty());
     let locale = ["LC_ALL", "LC_CTYPE", "LANG"].into_iter().find_map(set).unwrap_or_default();

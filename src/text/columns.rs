@@ -1,4 +1,4 @@
-//! Text that must keep within so many columns.
+//! Wrapping and padding text to a width, counted in the terminal's columns.
 
 use unicode_width::UnicodeWidthStr;
 

@@ -2,8 +2,8 @@
 
 use crate::engine::{Cell, ColumnName, Game, Region, RegionState, Sign};
 
-/// The board with its coordinates, top row first, and a newline after each row. Layers stand side by
-/// side. What can't be seen from the marks is said below.
+/// The board with its coordinates, top row first, and a newline after each row. Layers stand side
+/// by side. Sentences below the board name the marks that vanish next and the forbidden cells.
 pub(crate) fn diagram(game: &Game) -> String {
     let (size, signs) = (game.rules().size(), game.signs());
     let layers: Vec<String> = (0..size.layers()).map(|depth| layer(game, &signs, depth)).collect();
@@ -16,7 +16,8 @@ pub(crate) fn diagram(game: &Game) -> String {
     board + &notes.collect::<String>()
 }
 
-/// All lines of a layer are equally long.
+/// Joins the diagrams of a cube's layers, left to right, each under its number. All lines of a
+/// diagram must be equally long.
 fn side_by_side(layers: &[String]) -> String {
     let width = layers[0].lines().next().map_or(0, str::len);
     let mut rows = vec![String::new(); layers[0].lines().count() + 1];
@@ -28,7 +29,8 @@ fn side_by_side(layers: &[String]) -> String {
     rows.join("\n") + "\n"
 }
 
-/// Regions are set apart by gaps, and those that are decided are listed below.
+/// The diagram of one layer, which for a flat board is the whole. Ultimate's small boards (regions)
+/// are set apart by gaps, and those that are decided are listed below.
 fn layer(game: &Game, signs: &[(Cell, Sign)], depth: u8) -> String {
     let (size, regions) = (game.rules().size(), game.regions());
     let width = if size.width() > 26 { 3 } else { 2 };
@@ -61,6 +63,8 @@ fn layer(game: &Game, signs: &[(Cell, Sign)], depth: u8) -> String {
     text
 }
 
+/// The character for a cell: its mark, `#` if it is blocked, `!` if it is forbidden, `-` if its
+/// region is decided, and otherwise `.`.
 fn symbol(game: &Game, regions: &[Region], signs: &[(Cell, Sign)], cell: Cell) -> char {
     let is_closed = || {
         regions.iter().any(|region| region.contains(cell) && region.state() != RegionState::Open)

@@ -1,14 +1,16 @@
-//! Lines from a pipe, a file or a keyboard, whatever bytes they hold.
+//! Reading lines from a pipe, a file or a keyboard, without trusting their length or their bytes.
 
 use std::io::{self, BufRead};
 
-/// Twenty times the move list of a full 99×99 board.
+/// In bytes. This is twenty times the move list of a full 99×99 board.
 const LONGEST_LINE: usize = 1 << 20;
-/// Stands in for a longer line. No reader takes it for a move, and each quotes it.
+/// The text that replaces a line that is too long. No parser takes it for a move, so it ends up
+/// quoted in the error message.
 const TOO_LONG: &str = "(a-line-over-1-MiB)";
 
-/// Each line, as soon as its CR, LF or CRLF begins, without its margins or byte-order mark. Bytes
-/// that aren't UTF-8 become U+FFFD, so they spoil only their own line.
+/// The lines of `input`, trimmed and without a byte-order mark. A line may end in CR, LF or CRLF,
+/// and is returned at the first of those bytes, so an interactive sender is never kept waiting.
+/// Bytes that aren't UTF-8 become U+FFFD, and spoil only their own line.
 pub(crate) fn lines(input: impl BufRead) -> impl Iterator<Item = io::Result<String>> {
     let (mut bytes, mut previous) = (input.bytes(), 0);
     std::iter::from_fn(move || {

@@ -5,9 +5,10 @@ use serde::Serialize;
 use super::Naming;
 use crate::engine::{BoardKind, Game};
 
-/// From this many cells a side, a game for two is played with stones.
+/// A game for two is drawn with stones if its board has at least this many cells a side.
 const STONES_FROM: u8 = 11;
 
+/// A style of board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Look {
@@ -42,7 +43,7 @@ impl Look {
         }
     }
 
-    /// What goes with its labels.
+    /// Whether moves on this board are named by column or by cell.
     pub(crate) fn naming(self) -> Naming {
         if self == Self::Rack { Naming::Columns } else { Naming::Coordinates }
     }

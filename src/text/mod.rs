@@ -1,4 +1,4 @@
-//! Text in and out, shared by the front ends, so that they all use the same words.
+//! Words and diagrams that every front end uses, so that they all say the same thing.
 
 pub(crate) mod ascii;
 mod columns;

@@ -1,4 +1,5 @@
-//! What is said of a swap2 opening.
+//! Sentences about the swap2 opening, in which one player places three stones and the other picks a
+//! side.
 
 use super::words::lineup;
 use crate::engine::Seat;
@@ -11,7 +12,8 @@ fn name(snapshot: &Snapshot, seat: Seat) -> &str {
     snapshot.players()[seat.index()].name()
 }
 
-/// "Ada places stone 2 of 3" or "Bo chooses a side", until the seats are settled.
+/// What a player has to do next: "Ada places stone 2 of 3" or "Bo chooses a side". Returns `None`
+/// once the seats are settled.
 pub(crate) fn task(snapshot: &Snapshot) -> Option<String> {
     let (who, stones) = (name(snapshot, snapshot.actor()?), snapshot.swap2()?.stones());
     Some(match snapshot.stage()? {
@@ -31,7 +33,8 @@ pub(crate) fn choice(snapshot: &Snapshot) -> Option<String> {
     Some(format!("{} takes {seat}: {seats}", name(snapshot, seat)))
 }
 
-/// A line on what the stage is for. After the last, it is the choice, until both have seen that.
+/// A line that explains the present stage of the opening. After the opening it gives the final
+/// choice instead, until each player has had a turn in which to read it.
 pub(crate) fn note(snapshot: &Snapshot) -> Option<String> {
     let (swap2, game) = (snapshot.swap2()?, snapshot.game());
     let text = match snapshot.stage() {

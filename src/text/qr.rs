@@ -2,11 +2,12 @@
 
 use qrcode::{Color, EcLevel, QrCode};
 
-/// In modules. The standard asks for four, which no scanner needs of a screen, and 24 rows can't spare.
+/// The width of the light border, in modules (the squares of a QR code). The standard asks for
+/// four, but two scan well from a screen, and a terminal of 24 rows has no room for more.
 const MARGIN: usize = 2;
 
-/// Each character is two modules, one above the other, and its ink is the light ones. There is no
-/// code for a text that is too long.
+/// The QR code for `text`, or `None` if the text is too long for one. Each character shows two
+/// modules, one above the other. The light modules are the ones drawn, as suits a dark terminal.
 pub(crate) fn rows(text: &str) -> Option<Vec<String>> {
     let code = QrCode::with_error_correction_level(text, EcLevel::L).ok()?;
     let (inside, side) = (MARGIN..MARGIN + code.width(), code.width() + 2 * MARGIN);

@@ -3,9 +3,10 @@
 use crate::engine::{Game, Rules};
 use crate::rulebook::Tweaks;
 
+/// The `tictactoe play` command for `game`'s rules and moves.
 pub(crate) fn command(game: &Game) -> String {
     let mut words = vec!["tictactoe".to_string(), "play".to_string()];
-    // The friend has the presets, but none of our files.
+    // A friend has the presets but not our rule files, so other rules are written out as JSON.
     let flags = Rules::preset_names().find_map(|preset| flags(preset, game.rules()));
     words
         .extend(flags.unwrap_or_else(|| vec!["--game".into(), game.rules().to_json().to_string()]));
@@ -15,7 +16,7 @@ pub(crate) fn command(game: &Game) -> String {
     words.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(" ")
 }
 
-/// The flags that make `rules` of a preset, if any do.
+/// The flags that turn `preset` into `rules`, or `None` if no flags can.
 fn flags(preset: &str, rules: &Rules) -> Option<Vec<String>> {
     let base = Rules::preset(preset).filter(|base| base.name() == rules.name())?;
     let tweaks = Tweaks::between(&base, rules)?;
@@ -34,14 +35,15 @@ fn flags(preset: &str, rules: &Rules) -> Option<Vec<String>> {
     Some(valued.chain(switches.map(|(flag, _)| flag.to_string())).collect())
 }
 
-/// One word to a shell. Double quotes work in every shell, but are safe only round plain text.
+/// Quotes `word` so that a shell takes it as one argument. Double quotes work in every shell, but
+/// are safe only round text with no special characters.
 fn quoted(word: &str) -> String {
-    let is_within = |allowed: &str| {
+    let has_only_letters_digits_and = |allowed: &str| {
         word.chars().all(|symbol| symbol.is_ascii_alphanumeric() || allowed.contains(symbol))
     };
-    if is_within("-") {
+    if has_only_letters_digits_and("-") {
         word.to_string()
-    } else if is_within("- :/=+,.#") {
+    } else if has_only_letters_digits_and("- :/=+,.#") {
         format!("\"{word}\"")
     } else {
         format!("'{}'", word.replace('\'', r"'\''"))

@@ -10,22 +10,22 @@ use crate::engine::{
 };
 use crate::session::{Level, Player, Snapshot};
 
-/// "Tic-tac-toe, 3×3, 3 in a row"
+/// A game's name, size and goal: "Tic-tac-toe, 3×3, 3 in a row".
 pub(crate) fn title(rules: &Rules) -> String {
     format!("{}, {}, {}", rules.name(), rules.size(), rules.goal())
 }
 
-/// "Hard bot"
+/// The name that a bot plays under: "Hard bot".
 pub(crate) fn bot_name(level: Level) -> String {
     super::capitalised(&format!("{level} bot"))
 }
 
-/// "Gomoku 15×15"
+/// A game's name and size: "Gomoku 15×15".
 pub(crate) fn short_title(rules: &Rules) -> String {
     format!("{} {}", rules.name(), rules.size())
 }
 
-/// "X to move", "X wins" or "Draw".
+/// The state of a game: "X to move", "X wins" or "Draw".
 pub(crate) fn status(game: &Game) -> String {
     match game.status() {
         Status::Turn(seat) => format!("{} to move", game.rules().side_name(seat)),
@@ -53,10 +53,13 @@ pub(crate) fn status_in_full(game: &Game) -> String {
     status(game) + &cause
 }
 
+/// The words that follow "X wins", with their leading space or colon.
 fn win_cause(game: &Game, by: WinReason) -> String {
     let last = game.history().last().map(|step| game.rules().side_name(step.seat()));
     let last = last.unwrap_or_default();
     let goal = game.goal_met().unwrap_or_default();
+    // In a game such as Order and Chaos the sides have roles: one makes a line, and one prevents
+    // it.
     let is_breaker = game.rules().as_grid().is_some_and(|grid| grid.variations.breaker);
     let role = game.status().winner().and_then(role).unwrap_or_default();
     match by {
@@ -74,6 +77,7 @@ fn win_cause(game: &Game, by: WinReason) -> String {
     }
 }
 
+/// The words that follow "Draw", with their leading space or colon.
 fn draw_cause(game: &Game, reason: DrawReason) -> &'static str {
     match reason {
         DrawReason::BoardFull if game.rules().size() == Size::CLASSIC => ": cat's game",
@@ -92,8 +96,8 @@ pub(crate) fn event(event: Event, game: &Game) -> String {
     describe(event, game, |_, label| label)
 }
 
-/// The same for line mode and the log, whose programs know a chess move by its squares: "White
-/// plays g1f3 (Nf3)".
+/// Like [`event`], but a chess move is also given by its squares, which is how programs that read
+/// line mode or the log know it: "White plays g1f3 (Nf3)".
 pub(crate) fn event_with_squares(event: Event, game: &Game) -> String {
     describe(event, game, |mv, label| match event {
         Event::Done(_) | Event::Redone(_) if label != mv.to_string() => format!("{mv} ({label})"),
@@ -101,7 +105,8 @@ pub(crate) fn event_with_squares(event: Event, game: &Game) -> String {
     })
 }
 
-/// `name` gets the move, and how players write it.
+/// Puts `event` into words. `name` turns a move and its label, such as `Nf3`, into the text to
+/// show.
 fn describe(event: Event, game: &Game, name: impl Fn(Move, String) -> String) -> String {
     let side = |step: Step| game.rules().side_name(step.seat());
     let named = |mv: Move| {
@@ -128,24 +133,25 @@ fn describe(event: Event, game: &Game, name: impl Fn(Move, String) -> String) ->
     }
 }
 
-/// "c3 blocks X's diagonal"
+/// A hint as a sentence: "c3 blocks X's diagonal".
 pub(crate) fn advice(advice: &Advice) -> String {
     format!("{} {}", advice.suggestion(), advice.reason())
 }
 
-/// "Tic-tac-toe, 3×3, 3 in a row: Ada (X) v Bo (O)."
+/// A game's title and its players: "Tic-tac-toe, 3×3, 3 in a row: Ada (X) v Bo (O)."
 pub(crate) fn heading(rules: &Rules, players: &[Player]) -> String {
     format!("{}: {}.", title(rules), lineup(rules, players))
 }
 
-/// "Ada (X) v Bo (O)"
+/// The players and their sides: "Ada (X) v Bo (O)".
 pub(crate) fn lineup(rules: &Rules, players: &[Player]) -> String {
     let seated =
         |(seat, player): (Seat, &Player)| format!("{} ({})", player.name(), rules.side_name(seat));
     rules.seats().zip(players).map(seated).collect::<Vec<_>>().join(" v ")
 }
 
-/// "Ada: 2, Bo: 1, tied: 0"
+/// The score: "Ada: 2, Bo: 1, tied: 0". The length of a series and an adaptive bot's rung follow
+/// it.
 pub(crate) fn score(snapshot: &Snapshot) -> String {
     let seats = snapshot.game().rules().seats().zip(snapshot.players());
     let wins: String = seats
@@ -161,7 +167,7 @@ pub(crate) fn score(snapshot: &Snapshot) -> String {
     )
 }
 
-/// "Ada wins the series 3–1", after its last game.
+/// "Ada wins the series 3–1", or `None` until a series is won.
 pub(crate) fn series_result(snapshot: &Snapshot) -> Option<String> {
     let winner = snapshot.series_winner()?;
     let mut wins: Vec<u32> =
@@ -171,7 +177,7 @@ pub(crate) fn series_result(snapshot: &Snapshot) -> Option<String> {
     Some(format!("{} wins the series {score}", snapshot.players()[winner.index()].name()))
 }
 
-/// "2:58" or "1:30:00". It is rounded up, so "0:00" means that the time is gone.
+/// The time on a clock: "2:58" or "1:30:00". It is rounded up, so "0:00" means that none is left.
 pub(crate) fn time(left: Duration) -> String {
     let seconds = left.as_millis().div_ceil(1000);
     match (seconds / 3600, seconds / 60 % 60, seconds % 60) {
@@ -180,7 +186,7 @@ pub(crate) fn time(left: Duration) -> String {
     }
 }
 
-/// "1 move", "2 moves"
+/// A number with its noun: "1 move", "2 moves".
 pub(crate) fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
