@@ -8,6 +8,11 @@
 //! A move changes few groups, so a search keeps the pool up to date, and never computes it whole.
 //! It is all in integers, so every processor gets the same numbers, whatever its [`Vectors`].
 
+#[cfg(feature = "train")]
+pub(crate) use super::{
+    shared_table::SharedTable,
+    short_score::{Score, is_forced},
+};
 use crate::bot::search::vectors::{SUMS, Vectors, WORDS};
 
 /// One thing that a game tells its network, as side 0 sees it.

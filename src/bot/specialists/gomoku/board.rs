@@ -12,7 +12,7 @@ use crate::bot::specialists::network::{Feature, MOVE_KINDS};
 use crate::engine::{Cell, FiveRule, Size, mix};
 
 /// What the network sees of a free cell: the line in each direction.
-pub(super) type Group = [Feature; 4];
+pub(crate) type Group = [Feature; 4];
 
 #[derive(Clone, Copy, Default)]
 struct CellState {
@@ -34,7 +34,7 @@ struct Placement {
 }
 
 /// Of sides 0 and 1, the *mover* is the one whose turn it is, and the other is the *opponent*.
-pub(super) struct Board {
+pub(crate) struct Board {
     is_renju: bool,
     shapes: &'static ShapeTable,
     patterns: &'static PatternTable,
@@ -57,7 +57,7 @@ pub(super) struct Board {
 
 impl Board {
     /// An empty board, with side 0 to move.
-    pub(super) fn new(size: Size, rule: FiveRule) -> Self {
+    pub(crate) fn new(size: Size, rule: FiveRule) -> Self {
         let lines = Lines::new(size);
         let mut board = Self {
             is_renju: rule == FiveRule::Renju,
@@ -109,7 +109,7 @@ impl Board {
     }
 
     /// Puts the mover's stone on a free cell, and updates the cells in line with it.
-    pub(super) fn place(&mut self, point: Point) {
+    pub(crate) fn place(&mut self, point: Point) {
         with_best_instructions!(|_| self.put_stone(point));
     }
 
@@ -180,7 +180,7 @@ impl Board {
         self.hash = !self.hash;
     }
 
-    pub(super) fn mover(&self) -> usize {
+    pub(crate) fn mover(&self) -> usize {
         self.mover & 1
     }
 
@@ -202,7 +202,7 @@ impl Board {
     }
 
     /// How many stones have been tried.
-    pub(super) fn nodes(&self) -> u64 {
+    pub(crate) fn nodes(&self) -> u64 {
         self.placed - self.given
     }
 
@@ -212,11 +212,11 @@ impl Board {
 
     /// The number of points, walls included.
     #[cfg(feature = "train")]
-    pub(super) fn points(&self) -> usize {
+    pub(crate) fn points(&self) -> usize {
         self.states.len()
     }
 
-    pub(super) fn stones(&self) -> usize {
+    pub(crate) fn stones(&self) -> usize {
         self.placements.len()
     }
 
@@ -224,7 +224,7 @@ impl Board {
         self.size().area() - self.placements.len()
     }
 
-    pub(super) fn point(&self, cell: Cell) -> Point {
+    pub(crate) fn point(&self, cell: Cell) -> Point {
         self.lines.point(cell)
     }
 
@@ -232,7 +232,7 @@ impl Board {
         self.lines.cell(point)
     }
 
-    pub(super) fn is_free(&self, point: Point) -> bool {
+    pub(crate) fn is_free(&self, point: Point) -> bool {
         self.states[point.index()].is_free
     }
 
@@ -241,7 +241,7 @@ impl Board {
     }
 
     /// The free cells whose lines some stone has changed.
-    pub(super) fn nearby(&self) -> impl Iterator<Item = Point> {
+    pub(crate) fn nearby(&self) -> impl Iterator<Item = Point> {
         self.nearby.iter().copied().filter(|&point| self.is_free(point))
     }
 
@@ -327,13 +327,13 @@ impl Board {
 
     /// How many plies ago a stone last changed a line of `point`, capped to be a kind of move.
     #[inline(always)]
-    pub(super) fn age(&self, point: Point) -> usize {
+    pub(crate) fn age(&self, point: Point) -> usize {
         let age = self.placements.len() - usize::from(self.states[point.index()].touched);
         age.min(MOVE_KINDS - 1)
     }
 
     #[inline(always)]
-    pub(super) fn group(&self, point: Point) -> Group {
+    pub(crate) fn group(&self, point: Point) -> Group {
         self.states[point.index()].group
     }
 

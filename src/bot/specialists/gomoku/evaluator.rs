@@ -12,9 +12,9 @@ use crate::bot::specialists::network::{FULL, Lanes, MOVE_KINDS, Network, bits};
 use crate::bot::specialists::short_score::{MAX_ESTIMATE, Score};
 use crate::engine::FiveRule;
 
-pub(super) const WIDTH: usize = 32;
-pub(super) const HIDDEN: usize = 32;
-pub(super) type GomokuNetwork = Network<WIDTH, HIDDEN>;
+pub(crate) const WIDTH: usize = 32;
+pub(crate) const HIDDEN: usize = 32;
+pub(crate) type GomokuNetwork = Network<WIDTH, HIDDEN>;
 
 /// This many changes of activation add up within 16 bits.
 const CHANGES_AT_ONCE: usize = (i16::MAX / FULL) as usize;
@@ -34,7 +34,7 @@ pub(super) fn network_for(rule: FiveRule) -> &'static GomokuNetwork {
 
 /// It serves one board, and catches up with it only when asked, since most stones that a search
 /// places are in forced lines, where nothing is estimated.
-pub(super) struct Evaluator<'a> {
+pub(crate) struct Evaluator<'a> {
     network: &'a GomokuNetwork,
     /// By the number of stones: the pool, and the [`Board::stamp`] of the position that it is for.
     pools: Vec<Lanes<i32, WIDTH>>,
@@ -45,7 +45,7 @@ pub(super) struct Evaluator<'a> {
 }
 
 impl<'a> Evaluator<'a> {
-    pub(super) fn new(network: &'a GomokuNetwork) -> Self {
+    pub(crate) fn new(network: &'a GomokuNetwork) -> Self {
         Self {
             network,
             pools: vec![Lanes::zero()],

@@ -7,23 +7,21 @@
 //! [`mod@prover`].
 
 mod assess;
-mod board;
+pub(crate) mod board;
 mod cross;
-mod evaluator;
+pub(crate) mod evaluator;
 mod forbidden;
 mod lines;
 mod margins;
-mod moves;
-mod pattern;
+pub(crate) mod moves;
+pub(crate) mod pattern;
 mod player;
-mod points;
+pub(crate) mod points;
 mod prover;
-mod root;
-mod search;
-#[cfg(feature = "train")]
-pub(crate) mod self_play;
+pub(crate) mod root;
+pub(crate) mod search;
 mod shape;
-mod tactics;
+pub(crate) mod tactics;
 #[cfg(test)]
 mod tests;
 mod threat_search;

@@ -10,7 +10,7 @@ use super::tactics::FourSearch;
 
 /// The opponent's threat that the mover must answer. Any move that ignores it loses by force.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Pressure {
+pub(crate) enum Pressure {
     Four,
     Three,
     /// A win by a series of fours.
@@ -21,7 +21,7 @@ pub(super) enum Pressure {
 
 /// The moves of one position that have yet to be tried.
 #[derive(Default)]
-pub(super) struct Moves {
+pub(crate) struct Moves {
     /// A priority in the high half and a point in the low half, so the greatest is the best move.
     ranked: Vec<i32>,
     points: Vec<Point>,
@@ -30,7 +30,7 @@ pub(super) struct Moves {
 impl Moves {
     /// Lists the legal moves of a mover who has no [`tactics::immediate_win`]. The opponent's wins
     /// by fours count as pressure if they take at most `plies`.
-    pub(super) fn list(
+    pub(crate) fn list(
         &mut self,
         board: &mut Board,
         fours: &mut FourSearch,
@@ -117,7 +117,7 @@ impl Moves {
     }
 
     #[cfg(feature = "train")]
-    pub(super) fn points(&self) -> impl Iterator<Item = Point> {
+    pub(crate) fn points(&self) -> impl Iterator<Item = Point> {
         self.ranked.iter().copied().map(point_of)
     }
 

@@ -51,7 +51,7 @@ fn feature([a, b]: [usize; 2]) -> Feature {
 }
 
 /// For each feature, the same line with the two sides' stones exchanged.
-pub(super) fn swapped_features() -> Vec<Feature> {
+pub(crate) fn swapped_features() -> Vec<Feature> {
     const LOW_BITS: Half = HALVES / 3;
     let swap = |&half: &Half| (half & LOW_BITS) << 1 | half >> 1 & LOW_BITS;
     let swapped = SEEN_HALVES.iter().map(|half| place_in(&SEEN_HALVES, swap(half), SEEN));

@@ -2,7 +2,7 @@
 
 /// A cell, as [`Lines`](super::lines::Lines) numbers it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Point(u16);
+pub(crate) struct Point(u16);
 
 impl Point {
     /// A point off the board. It is also the default.
@@ -12,7 +12,7 @@ impl Point {
         Self(index as u16)
     }
 
-    pub(super) const fn index(self) -> usize {
+    pub(crate) const fn index(self) -> usize {
         self.0 as usize
     }
 

@@ -18,7 +18,7 @@ const THREATS_PLIES: u32 = 23;
 const BREADTH: usize = 30;
 
 /// What is known of the position so far.
-pub(super) struct Root {
+pub(crate) struct Root {
     /// The moves that are not known to lose, best first. It is empty once the result is forced.
     open: Vec<Point>,
     best: Point,
@@ -32,7 +32,7 @@ pub(super) struct Root {
 
 impl Root {
     /// Lists the moves of a game that is not over.
-    pub(super) fn new(search: &mut GomokuSearch) -> Self {
+    pub(crate) fn new(search: &mut GomokuSearch) -> Self {
         let GomokuSearch { board, fours, evaluator, .. } = search;
         let mut root = Self {
             open: Vec::new(),
@@ -73,21 +73,21 @@ impl Root {
     }
 
     /// How many moves are still in question. None are, once the result is forced.
-    pub(super) fn choices(&self) -> usize {
+    pub(crate) fn choices(&self) -> usize {
         self.open.len()
     }
 
     /// Those moves, with the likeliest first.
     #[cfg(feature = "train")]
-    pub(super) fn open(&self) -> &[Point] {
+    pub(crate) fn open(&self) -> &[Point] {
         &self.open
     }
 
-    pub(super) fn best(&self) -> Point {
+    pub(crate) fn best(&self) -> Point {
         self.best
     }
 
-    pub(super) fn score(&self) -> Score {
+    pub(crate) fn score(&self) -> Score {
         self.score
     }
 
@@ -110,7 +110,7 @@ impl Root {
 
     /// Searches `plies` deep, first in a narrow window round the last score (an aspiration window).
     /// After an interruption, [`Self::best`] is still the best move known.
-    pub(super) fn deepen(
+    pub(crate) fn deepen(
         &mut self,
         search: &mut GomokuSearch,
         plies: u32,

@@ -18,14 +18,14 @@ use crate::bot::{Interrupted, StopCheck};
 /// Depth is counted in fractions of a ply, so that an answer to a threat can use less than one.
 pub(super) const PLY: i32 = 8;
 /// The longest win by fours that is looked for.
-pub(super) const FOURS_PLIES: u32 = 31;
+pub(crate) const FOURS_PLIES: u32 = 31;
 /// The estimate for a mover whose every block loses, and who has only fours left to try.
 const NEARLY_LOST: Score = -1_500;
 const STOP_CHECK_INTERVAL: u64 = 64;
 
 /// Which replies are tried before a win counts as forced.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Replies {
+pub(crate) enum Replies {
     /// Those in line with some stone, which is enough to play by.
     Nearby,
     /// All of them, which makes it a proof.
@@ -83,8 +83,8 @@ impl Node {
     }
 }
 
-pub(super) struct GomokuSearch<'a> {
-    pub(super) board: Board,
+pub(crate) struct GomokuSearch<'a> {
+    pub(crate) board: Board,
     pub(super) table: &'a SharedTable,
     pub(super) evaluator: Evaluator<'a>,
     pub(super) fours: FourSearch,
@@ -97,7 +97,7 @@ pub(super) struct GomokuSearch<'a> {
 }
 
 impl<'a> GomokuSearch<'a> {
-    pub(super) fn new(
+    pub(crate) fn new(
         board: Board,
         network: &'a GomokuNetwork,
         table: &'a SharedTable,
@@ -122,7 +122,7 @@ impl<'a> GomokuSearch<'a> {
 
     /// Lets the search try this many more stones.
     #[cfg(feature = "train")]
-    pub(super) fn allow(&mut self, nodes: u64) {
+    pub(crate) fn allow(&mut self, nodes: u64) {
         self.stop.allow(nodes);
     }
 

@@ -13,7 +13,7 @@ const MOST_FOURS: u32 = 60;
 
 /// A forced win for the mover.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Win {
+pub(crate) struct Win {
     pub(super) first: Point,
     /// It takes no more plies than this.
     pub(super) plies: u32,
@@ -21,7 +21,7 @@ pub(super) struct Win {
 
 /// A win within five plies that the board's threats show without any search.
 #[inline]
-pub(super) fn immediate_win(board: &Board) -> Option<Win> {
+pub(crate) fn immediate_win(board: &Board) -> Option<Win> {
     if !board.cells(board.opponent(), Threat::Five).is_empty() {
         win_by(board, Threat::Five, 1)
     } else if board.is_renju() {
@@ -115,7 +115,7 @@ pub(super) fn list_blocks(board: &Board, blocks: &mut Vec<Point>) {
 
 /// Looks for wins in which every move is a four (VCF). It misses some, but those it finds are sure.
 #[derive(Default)]
-pub(super) struct FourSearch {
+pub(crate) struct FourSearch {
     /// The fours of the latest win, last first.
     line: Vec<Point>,
     fours_left: u32,
@@ -125,7 +125,7 @@ pub(super) struct FourSearch {
 
 impl FourSearch {
     /// A win by fours within `plies`, where the mover can't make five at once.
-    pub(super) fn win(&mut self, board: &mut Board, plies: u32) -> Option<Win> {
+    pub(crate) fn win(&mut self, board: &mut Board, plies: u32) -> Option<Win> {
         self.must_be_sturdy = false;
         self.search(board, plies)
     }

@@ -6,9 +6,9 @@ use super::position::{Position, each};
 use crate::bot::search::vectors::Vectors;
 use crate::bot::specialists::network::{Feature, Lanes, Network, bits};
 
-pub(super) const WIDTH: usize = 128;
-pub(super) const HIDDEN: usize = 16;
-pub(super) type UltimateNetwork = Network<WIDTH, HIDDEN>;
+pub(crate) const WIDTH: usize = 128;
+pub(crate) const HIDDEN: usize = 16;
+pub(crate) type UltimateNetwork = Network<WIDTH, HIDDEN>;
 
 pub(super) static NETWORK: LazyLock<UltimateNetwork> = LazyLock::new(|| {
     Network::read(include_bytes!("../../../../assets/networks/ultimate.bin"), &swapped_features())
@@ -26,7 +26,7 @@ const SENT_TO: usize = 9 * BOARD_BITS;
 const TAKES_THERE: usize = SENT_TO + 10;
 const FEATURES: usize = TAKES_THERE + 2 * 9;
 
-pub(super) fn swapped_features() -> Vec<Feature> {
+pub(crate) fn swapped_features() -> Vec<Feature> {
     let swapped = |feature: usize| match (feature, feature % BOARD_BITS) {
         (TAKES_THERE.., _) => TAKES_THERE + (feature - TAKES_THERE + 9) % 18,
         (SENT_TO.., _) => feature,
@@ -75,7 +75,7 @@ fn turn_features(position: &Position) -> impl Iterator<Item = Feature> {
 }
 
 #[cfg(feature = "train")]
-pub(super) fn features(position: &Position) -> Vec<Feature> {
+pub(crate) fn features(position: &Position) -> Vec<Feature> {
     board_features(position).chain(turn_features(position)).collect()
 }
 

@@ -2,12 +2,10 @@
 //!
 //! It plays and gives opinions. Proofs are left to the general prover.
 
-mod evaluator;
+pub(crate) mod evaluator;
 mod margins;
-mod position;
-mod search;
-#[cfg(feature = "train")]
-pub(crate) mod self_play;
+pub(crate) mod position;
+pub(crate) mod search;
 #[cfg(test)]
 mod tests;
 

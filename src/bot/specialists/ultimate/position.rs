@@ -5,10 +5,10 @@ use crate::engine::{Game, Move, mix};
 
 /// A cell, as 9 × its small board + its place there.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Square(pub(super) u8);
+pub(crate) struct Square(pub(crate) u8);
 
 impl Square {
-    pub(super) const COUNT: usize = 81;
+    pub(crate) const COUNT: usize = 81;
 
     #[inline(always)]
     pub(super) fn at(board: usize, place: usize) -> Self {
@@ -25,7 +25,7 @@ impl Square {
         usize::from(self.0) % 9
     }
 
-    pub(super) fn under(self, symmetry: Symmetry) -> Self {
+    pub(crate) fn under(self, symmetry: Symmetry) -> Self {
         Self::at(symmetry.image(self.board()), symmetry.image(self.place()))
     }
 
@@ -41,10 +41,10 @@ impl Square {
 
 /// A turn or mirror of the board: a bit to flip the columns, one for the rows, and one to swap them.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Symmetry(pub(super) u8);
+pub(crate) struct Symmetry(pub(crate) u8);
 
 impl Symmetry {
-    pub(super) const COUNT: u8 = 8;
+    pub(crate) const COUNT: u8 = 8;
 
     fn image(self, place: usize) -> usize {
         let flipped = |bit: u8, index: usize| if self.0 & bit == 0 { index } else { 2 - index };
@@ -91,7 +91,7 @@ pub(super) fn each(mut places: Places) -> impl Iterator<Item = usize> {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Position {
+pub(crate) struct Position {
     /// By small board and side.
     pub(super) marks: [[Places; 2]; 9],
     /// By side: the small boards that it has won, and those that it has won or still could.
@@ -100,7 +100,7 @@ pub(super) struct Position {
     pub(super) closed: Places,
     /// The small boards in which the mover may play.
     pub(super) allowed: Places,
-    pub(super) mover: usize,
+    pub(crate) mover: usize,
     /// The free cells of the open boards, and so the most plies that the game can last.
     pub(super) free_cells: u8,
     /// Of the open boards' marks and the closed boards' owners.
@@ -108,7 +108,7 @@ pub(super) struct Position {
 }
 
 impl Position {
-    pub(super) const START: Self = Self {
+    pub(crate) const START: Self = Self {
         marks: [[0; 2]; 9],
         won: [0; 2],
         hopes: [ALL; 2],
@@ -137,21 +137,21 @@ impl Position {
     }
 
     #[inline(always)]
-    pub(super) fn squares(&self) -> impl Iterator<Item = Square> {
+    pub(crate) fn squares(&self) -> impl Iterator<Item = Square> {
         each(self.allowed)
             .flat_map(|board| each(self.free(board)).map(move |at| Square::at(board, at)))
     }
 
     /// A move by which the mover wins the game at once.
     #[inline(always)]
-    pub(super) fn winning_square(&self) -> Option<Square> {
+    pub(crate) fn winning_square(&self) -> Option<Square> {
         each(completions(self.won[self.mover]) & self.allowed)
             .find_map(|board| Some(Square::at(board, each(self.takes(self.mover, board)).next()?)))
     }
 
     /// Whether some line of small boards is still open to `side`.
     #[inline(always)]
-    pub(super) fn can_win(&self, side: usize) -> bool {
+    pub(crate) fn can_win(&self, side: usize) -> bool {
         has_line(self.hopes[side])
     }
 
@@ -172,7 +172,7 @@ impl Position {
     }
 
     #[inline(always)]
-    pub(super) fn after(&self, square: Square) -> Self {
+    pub(crate) fn after(&self, square: Square) -> Self {
         let (board, place, mover) = (square.board(), square.place(), self.mover & 1);
         let mut next = Self { mover: 1 - mover, free_cells: self.free_cells - 1, ..*self };
         next.marks[board][mover] |= 1 << place;

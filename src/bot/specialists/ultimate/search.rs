@@ -18,23 +18,23 @@ const STOP_CHECK_INTERVAL: u64 = 256;
 /// A move's history stays within this.
 const MOST_HISTORY: i32 = 1 << 13;
 
-pub(super) struct UltimateSearch<'a> {
+pub(crate) struct UltimateSearch<'a> {
     network: &'a UltimateNetwork,
     table: &'a SharedTable,
-    pub(super) stop: StopCheck,
+    pub(crate) stop: StopCheck,
     /// By the ply from the root: the position and its sums, and its moves with their ranks.
     line: Vec<(Position, BoardSums)>,
     ranked: Vec<Vec<(i32, Square)>>,
     /// By side and square: how often a move there has lately been good enough, or not.
     history: [[i32; Square::COUNT]; 2],
     /// The best move at the root so far.
-    pub(super) best: Square,
-    pub(super) score: Score,
+    pub(crate) best: Square,
+    pub(crate) score: Score,
 }
 
 impl<'a> UltimateSearch<'a> {
     /// The game is not over.
-    pub(super) fn new(
+    pub(crate) fn new(
         root: Position,
         network: &'a UltimateNetwork,
         table: &'a SharedTable,
@@ -54,13 +54,13 @@ impl<'a> UltimateSearch<'a> {
     }
 
     /// The depths that are worth searching, one after another, unless the result is forced first.
-    pub(super) fn depths(&self, cap: Option<u32>) -> std::ops::RangeInclusive<u32> {
+    pub(crate) fn depths(&self, cap: Option<u32>) -> std::ops::RangeInclusive<u32> {
         1..=cap.unwrap_or(u32::MAX).min(self.line[0].0.free_cells.into())
     }
 
     /// Searches `depth` deep, first in a narrow window round the last score. After an interruption,
     /// `best` is still the best move known.
-    pub(super) fn deepen(&mut self, depth: u32) -> Result<(), Interrupted> {
+    pub(crate) fn deepen(&mut self, depth: u32) -> Result<(), Interrupted> {
         let mut margin = if depth < 4 { 2 * MAX_ESTIMATE } else { margins::WINDOW };
         let (mut alpha, mut beta) = (self.score - margin, self.score + margin);
         while !is_forced(self.score) {

@@ -4,11 +4,13 @@
 //! their scores into targets, and the [`optimiser`] moves the [`model`] towards them.
 
 mod course;
+mod gomoku;
 mod model;
 mod optimiser;
 mod played;
 #[cfg(test)]
 mod tests;
+mod ultimate;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -16,18 +18,18 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::{Parser, ValueEnum};
 
-use crate::bot::specialists::gomoku::self_play::Gomoku;
 use crate::bot::specialists::network::{Feature, Network};
-use crate::bot::specialists::ultimate::self_play::Ultimate;
 use crate::bot::{BotRng, seeded_rng};
 use crate::engine::FiveRule;
 use course::Course;
+use gomoku::Gomoku;
 use model::Model;
-pub(crate) use model::{Choice, Sample};
-pub(crate) use played::{Played, Turn};
+use model::{Choice, Sample};
+use played::{Played, Turn};
+use ultimate::Ultimate;
 
 /// A game that a network can learn.
-pub(crate) trait Subject<const WIDTH: usize, const HIDDEN: usize>: Sync {
+trait Subject<const WIDTH: usize, const HIDDEN: usize>: Sync {
     /// What the pool is multiplied by in training. It should be less where there are more groups.
     const POOL_SCALE: f32;
 

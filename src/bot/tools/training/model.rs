@@ -13,21 +13,21 @@ use crate::bot::specialists::network::{Feature, MOVE_KINDS, ROW_LIMIT, bits};
 const MOVES_WEIGHT: f32 = 0.1;
 
 /// A position, and what the network should say of it.
-pub(crate) struct Sample {
-    pub(crate) mover: usize,
+pub(super) struct Sample {
+    pub(super) mover: usize,
     /// The groups, one after the other.
-    pub(crate) features: Vec<Feature>,
-    pub(crate) group_length: usize,
+    pub(super) features: Vec<Feature>,
+    pub(super) group_length: usize,
     /// The mover's chance of winning.
-    pub(crate) chance: f32,
+    pub(super) chance: f32,
     /// The best move, and then the others. There are none if the moves are not to be learnt.
-    pub(crate) choices: Vec<Choice>,
+    pub(super) choices: Vec<Choice>,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Choice {
-    pub(crate) group: u16,
-    pub(crate) kind: u8,
+pub(super) struct Choice {
+    pub(super) group: u16,
+    pub(super) kind: u8,
 }
 
 /// Cross-entropies. That on chances is less what a perfect answer would leave.

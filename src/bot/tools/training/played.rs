@@ -9,19 +9,19 @@ const HINDSIGHT: f32 = 0.75;
 
 /// Moves are numbered as their game likes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Turn {
-    pub(crate) played: u16,
-    pub(crate) best: u16,
+pub(super) struct Turn {
+    pub(super) played: u16,
+    pub(super) best: u16,
     /// The search's score for the mover.
-    pub(crate) score: i16,
+    pub(super) score: i16,
 }
 
 #[derive(Debug, Default, PartialEq, Eq)]
-pub(crate) struct Played {
+pub(super) struct Played {
     /// Anything that varies between games, such as the size of the board.
-    pub(crate) setting: u8,
-    pub(crate) opening: Vec<u16>,
-    pub(crate) turns: Vec<Turn>,
+    pub(super) setting: u8,
+    pub(super) opening: Vec<u16>,
+    pub(super) turns: Vec<Turn>,
 }
 
 pub(super) fn sigmoid(log_odds: f32) -> f32 {
@@ -31,7 +31,7 @@ pub(super) fn sigmoid(log_odds: f32) -> f32 {
 impl Played {
     /// The mover's chance at each turn, with a draw as half a win. It blends the scores of that turn
     /// and the later ones, as in TD(λ), up to the first move that was not the best.
-    pub(crate) fn chances(&self) -> Vec<f32> {
+    pub(super) fn chances(&self) -> Vec<f32> {
         let mut chances = Vec::<f32>::new();
         for turn in self.turns.iter().rev() {
             let own = sigmoid(f32::from(turn.score) / ODDS as f32);

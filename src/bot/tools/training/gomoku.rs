@@ -3,18 +3,18 @@
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::board::Board;
-use super::evaluator::{Evaluator, GomokuNetwork, HIDDEN, WIDTH};
-use super::moves::{Moves, Pressure};
-use super::pattern::swapped_features;
-use super::points::Point;
-use super::root::Root;
-use super::search::{FOURS_PLIES, GomokuSearch, Replies};
-use super::tactics::{FourSearch, immediate_win};
+use super::{Choice, Played, Sample, Subject, Turn};
+use crate::bot::specialists::gomoku::board::Board;
+use crate::bot::specialists::gomoku::evaluator::{Evaluator, GomokuNetwork, HIDDEN, WIDTH};
+use crate::bot::specialists::gomoku::moves::{Moves, Pressure};
+use crate::bot::specialists::gomoku::pattern::swapped_features;
+use crate::bot::specialists::gomoku::points::Point;
+use crate::bot::specialists::gomoku::root::Root;
+use crate::bot::specialists::gomoku::search::{FOURS_PLIES, GomokuSearch, Replies};
+use crate::bot::specialists::gomoku::tactics::{FourSearch, immediate_win};
 use crate::bot::specialists::network::Feature;
-use crate::bot::specialists::shared_table::SharedTable;
-use crate::bot::specialists::short_score::{Score, is_forced};
-use crate::bot::tools::training::{Choice, Played, Sample, Subject, Turn};
+use crate::bot::specialists::network::SharedTable;
+use crate::bot::specialists::network::{Score, is_forced};
 use crate::bot::{BotRng, Budget, StopCheck};
 use crate::engine::{Cell, FiveRule, Size};
 
@@ -28,7 +28,7 @@ const LIKELIEST: usize = 12;
 const MOST_STONES: usize = 130;
 const TABLE: usize = 256 << 10;
 
-pub(crate) struct Gomoku(pub(in crate::bot) FiveRule);
+pub(super) struct Gomoku(pub(super) FiveRule);
 
 impl Gomoku {
     fn board(&self, side: u8) -> Board {

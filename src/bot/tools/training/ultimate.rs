@@ -3,13 +3,15 @@
 use rand::RngExt;
 use rand::seq::IteratorRandom;
 
-use super::evaluator::{HIDDEN, UltimateNetwork, WIDTH, features, swapped_features};
-use super::position::{Position, Square, Symmetry};
-use super::search::UltimateSearch;
+use super::{Played, Sample, Subject, Turn};
 use crate::bot::specialists::network::Feature;
-use crate::bot::specialists::shared_table::SharedTable;
-use crate::bot::specialists::short_score::is_forced;
-use crate::bot::tools::training::{Played, Sample, Subject, Turn};
+use crate::bot::specialists::network::SharedTable;
+use crate::bot::specialists::network::is_forced;
+use crate::bot::specialists::ultimate::evaluator::{
+    HIDDEN, UltimateNetwork, WIDTH, features, swapped_features,
+};
+use crate::bot::specialists::ultimate::position::{Position, Square, Symmetry};
+use crate::bot::specialists::ultimate::search::UltimateSearch;
 use crate::bot::{BotRng, Budget, StopCheck};
 
 /// How often a random move is played in place of the best. A search meets far more positions after
@@ -17,7 +19,7 @@ use crate::bot::{BotRng, Budget, StopCheck};
 const EXPLORING: f64 = 0.04;
 const TABLE: usize = 256 << 10;
 
-pub(crate) struct Ultimate;
+pub(super) struct Ultimate;
 
 /// Whether the search would know the result without an estimate.
 fn is_decided(position: &Position) -> bool {
