@@ -10,6 +10,7 @@
 
 #[cfg(feature = "train")]
 pub(crate) use super::{
+    pace::{RootSearch, deepen},
     shared_table::SharedTable,
     short_score::{Score, is_forced},
 };

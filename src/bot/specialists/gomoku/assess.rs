@@ -3,6 +3,7 @@
 use super::Variant;
 use super::root::Root;
 use super::search::Replies;
+use crate::bot::specialists::pace::{RootSearch, deepen};
 use crate::bot::specialists::shared_table::SharedTable;
 use crate::bot::specialists::short_score::{Assessment, is_forced};
 use crate::bot::{Budget, StopCheck};
@@ -17,15 +18,16 @@ pub(crate) fn assess(game: &Game, budget: &Budget) -> Option<Assessment> {
     let stop = StopCheck::new(budget);
     let variant = Variant::of(game.rules())?;
     let table = SharedTable::new(MEMORY.min(budget.memory() / 4));
-    let search = &mut variant.search(game, &table, Replies::Nearby, &stop);
-    let mut root = Root::new(search);
-    let (mut before, mut last) = (None, root.score());
-    for plies in 1..=budget.depth().unwrap_or(DEEPEST).min(DEEPEST) {
-        if root.choices() == 0 || root.deepen(search, plies).is_err() {
-            break;
-        }
-        (before, last) = ((plies > 1).then_some(last), root.score());
-    }
-    let score = before.filter(|_| !is_forced(last)).map_or(last, |before| before.midpoint(last));
-    Some(Assessment { score, best: Move::at(search.board.cell(root.best())) })
+    let mut root = Root::new(variant.search(game, &table, Replies::Nearby, &stop));
+    let (first_score, mut scores) = (root.score(), Vec::new());
+    deepen(&mut root, 1..=budget.depth().unwrap_or(DEEPEST).min(DEEPEST), |root| {
+        scores.push(root.score());
+        true
+    });
+    let score = match scores[..] {
+        [.., previous, last] if !is_forced(last) => previous.midpoint(last),
+        [.., last] => last,
+        [] => first_score,
+    };
+    Some(Assessment { score, best: Move::at(root.search.board.cell(root.best_move())) })
 }

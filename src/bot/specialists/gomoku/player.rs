@@ -1,12 +1,11 @@
 //! The `expert` level: it searches for as long as there is a choice to make.
 
+use super::Variant;
 use super::root::Root;
 use super::search::{GomokuSearch, Replies};
 use super::tactics::Win;
 use super::threat_search::{Attack, ThreatSearch};
-use super::{Variant, margins};
-use crate::bot::search::threads::with_helpers;
-use crate::bot::specialists::pace::Pace;
+use crate::bot::specialists::pace::{RootSearch, TimeManager, think};
 use crate::bot::specialists::shared_table::PlayerTable;
 use crate::bot::specialists::short_score::{MAX_ESTIMATE, plies_to};
 use crate::bot::{BotRng, Budget, NoMove, StopCheck, Strategy, seeded_rng};
@@ -32,7 +31,7 @@ struct GomokuPlayer {
 
 impl Strategy for GomokuPlayer {
     fn choose(&mut self, game: &Game, budget: &Budget) -> Result<Move, NoMove> {
-        let (stop, mut pace) = (StopCheck::new(&budget.at_the_latest()), Pace::new(budget));
+        let time = TimeManager::start(budget);
         if game.status().is_over() {
             return Err(NoMove::GameOver);
         } else if game.plies() == 0 {
@@ -41,40 +40,15 @@ impl Strategy for GomokuPlayer {
         let (variant, table) = (self.variant, self.table.ready_for(budget, BYTES_PER_MILLI));
         let free_cells = variant.size.area() - game.plies();
         let deepest = budget.depth().unwrap_or(DEEPEST).min(DEEPEST).min(free_cells as u32);
-        let help = |number: usize, stop: &StopCheck| {
-            let search = &mut variant.search(game, table, Replies::Nearby, stop);
-            let mut root = Root::new(search);
-            // Half the helpers take only every other depth, so as to be ahead of the rest.
-            for plies in (1..=deepest).step_by(1 + number % 2) {
-                if root.choices() <= 1 || root.deepen(search, plies).is_err() {
-                    break;
-                }
-            }
-        };
-        with_helpers(&stop, help, || {
-            let search = &mut variant.search(game, table, Replies::Nearby, &stop);
-            let mut root = Root::new(search);
-            root.shuffle_ties(search, &mut self.rng);
-            for plies in 1..=deepest {
-                if root.choices() <= 1 || root.deepen(search, plies).is_err() {
-                    break;
-                }
-                root.follow_threats(
-                    search,
-                    deepest,
-                    search.board.nodes() / margins::THREATS_SHARE as u64,
-                );
-                if !pace.goes_on(root.best(), root.score()) {
-                    break;
-                }
-            }
-            let mut best = root.best();
-            if root.score() > MAX_ESTIMATE {
-                let win = Win { first: best, plies: plies_to(root.score()) };
-                best = shorten(search, win, deepest).first;
-            }
-            Ok(Move::at(search.board.cell(best)))
-        })
+        let new_root =
+            |stop: &StopCheck| Root::new(variant.search(game, table, Replies::Nearby, stop));
+        let mut root = think(time, deepest, new_root, |root| root.shuffle_ties(&mut self.rng));
+        let mut best = root.best_move();
+        if root.score() > MAX_ESTIMATE {
+            let win = Win { first: best, plies: plies_to(root.score()) };
+            best = shorten(&mut root.search, win, deepest).first;
+        }
+        Ok(Move::at(root.search.board.cell(best)))
     }
 }
 

@@ -6,6 +6,7 @@ use super::root::Root;
 use super::search::{GomokuSearch, Replies};
 use super::shape::Shape;
 use super::threat_search::{Attack, ThreatSearch};
+use crate::bot::specialists::pace::{RootSearch, deepen};
 use crate::bot::specialists::shared_table::SharedTable;
 use crate::bot::specialists::short_score::{Score, is_forced};
 use crate::bot::{Aim, Proof, Prover, StopCheck, Verdict};
@@ -34,40 +35,36 @@ struct GomokuProver {
 impl Prover for GomokuProver {
     fn prove(&mut self, game: &Game, aim: Aim, stop: &StopCheck) -> Option<Proof> {
         self.table.next_generation();
-        let mut search = self.variant.search(game, &self.table, Replies::All, stop);
+        let search = self.variant.search(game, &self.table, Replies::All, stop);
         if !can_make_three(&search.board) {
             return None;
         }
-        let proof = prove(&mut search, aim, stop.budget().depth());
+        let mut root = Root::new(search);
+        let proof = prove(&mut root, aim, stop.budget().depth());
         // This counts the last few nodes.
-        let _ = search.check_stop();
+        let _ = root.search.check_stop();
         proof
     }
 }
 
-fn prove(search: &mut GomokuSearch, aim: Aim, depth: Option<u32>) -> Option<Proof> {
-    let free_cells = search.board.free_cells() as u32;
-    let root = forced_result(search, depth.unwrap_or(DEEPEST).min(DEEPEST))?;
+fn prove(root: &mut Root, aim: Aim, depth: Option<u32>) -> Option<Proof> {
+    let free_cells = root.search.board.free_cells() as u32;
+    let deepest = depth.unwrap_or(DEEPEST).min(DEEPEST);
+    deepen(root, 1..=deepest.min(free_cells), |root| {
+        root.follow_threats(deepest, root.search.board.nodes() / 2);
+        root.search.board.nodes() <= node_limit(root)
+    });
+    if !is_forced(root.score()) {
+        return None;
+    }
     let verdict = if root.score() > 0 { Verdict::Win } else { Verdict::Loss };
-    let proof = Proof { verdict, plies: None, best: Move::at(search.board.cell(root.best())) };
+    let best = Move::at(root.search.board.cell(root.best_move()));
+    let (proof, search) = (Proof { verdict, plies: None, best }, &mut root.search);
     match (depth, aim) {
         (Some(plies), _) => with_distance(search, verdict, plies.min(free_cells)),
         (None, Aim::Distance) => with_distance(search, verdict, free_cells).or(Some(proof)),
         (None, Aim::Verdict) => Some(proof),
     }
-}
-
-/// Searches until the result is forced, or the threats have come to nothing.
-fn forced_result(search: &mut GomokuSearch, deepest: u32) -> Option<Root> {
-    let mut root = Root::new(search);
-    for plies in 1..=deepest.min(search.board.free_cells() as u32) {
-        if root.choices() == 0 || search.board.nodes() > node_limit(&root) {
-            break;
-        }
-        root.deepen(search, plies).ok()?;
-        root.follow_threats(search, deepest, search.board.nodes() / 2);
-    }
-    is_forced(root.score()).then_some(root)
 }
 
 /// A proof of `verdict` with its exact distance, if that is within `plies`.

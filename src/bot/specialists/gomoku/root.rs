@@ -10,6 +10,7 @@ use super::tactics::Win;
 use super::threat_search::{Attack, ThreatSearch};
 use super::{margins, tactics};
 use crate::bot::Interrupted;
+use crate::bot::specialists::pace::RootSearch;
 use crate::bot::specialists::short_score::{LOST, MAX_ESTIMATE, Score, is_forced, win_in};
 
 /// The longest win by threats alone that is looked for.
@@ -18,7 +19,8 @@ const THREATS_PLIES: u32 = 23;
 const BREADTH: usize = 30;
 
 /// What is known of the position so far.
-pub(crate) struct Root {
+pub(crate) struct Root<'a> {
+    pub(crate) search: GomokuSearch<'a>,
     /// The moves that are not known to lose, best first. It is empty once the result is forced.
     open: Vec<Point>,
     best: Point,
@@ -30,11 +32,11 @@ pub(crate) struct Root {
     slowest_loss: (Score, Point),
 }
 
-impl Root {
+impl<'a> Root<'a> {
     /// Lists the moves of a game that is not over.
-    pub(crate) fn new(search: &mut GomokuSearch) -> Self {
-        let GomokuSearch { board, fours, evaluator, .. } = search;
+    pub(crate) fn new(search: GomokuSearch<'a>) -> Self {
         let mut root = Self {
+            search,
             open: Vec::new(),
             best: Point::default(),
             score: 0,
@@ -42,6 +44,7 @@ impl Root {
             threats_ran_out: false,
             slowest_loss: (LOST, Point::default()),
         };
+        let GomokuSearch { board, fours, evaluator, replies, .. } = &mut root.search;
         if let Some(win) = tactics::immediate_win(board).or_else(|| fours.win(board, FOURS_PLIES)) {
             root.settle(win);
             return root;
@@ -49,9 +52,7 @@ impl Root {
         let mut moves = Moves::default();
         root.pressure = moves.list(board, fours, evaluator, FOURS_PLIES);
         root.open = moves.into_sorted();
-        if root.pressure == Pressure::None
-            && (search.replies == Replies::All || root.open.is_empty())
-        {
+        if root.pressure == Pressure::None && (*replies == Replies::All || root.open.is_empty()) {
             root.open.extend(board.remote());
         }
         root.best = root.open[0];
@@ -65,16 +66,12 @@ impl Root {
 
     /// Shuffles moves of equal priority. The search keeps the first of equals, so this varies its
     /// play.
-    pub(super) fn shuffle_ties(&mut self, search: &mut GomokuSearch, rng: &mut impl Rng) {
+    pub(super) fn shuffle_ties(&mut self, rng: &mut impl Rng) {
+        let search = &mut self.search;
         let mut priority = |point| search.evaluator.priority(&search.board, point);
         let ties = self.open.chunk_by_mut(|&a, &b| priority(a) == priority(b));
         ties.for_each(|tied| tied.shuffle(rng));
         self.best = self.open.first().copied().unwrap_or(self.best);
-    }
-
-    /// How many moves are still in question. None are, once the result is forced.
-    pub(crate) fn choices(&self) -> usize {
-        self.open.len()
     }
 
     /// Those moves, with the likeliest first.
@@ -83,24 +80,16 @@ impl Root {
         &self.open
     }
 
-    pub(crate) fn best(&self) -> Point {
-        self.best
-    }
-
-    pub(crate) fn score(&self) -> Score {
-        self.score
-    }
-
     pub(super) fn threats_ran_out(&self) -> bool {
         self.threats_ran_out
     }
 
     /// Looks further, for about `nodes`, for a win by threats alone within `plies`.
     /// Alpha-beta is slow to find one whose first moves look poor.
-    pub(super) fn follow_threats(&mut self, search: &mut GomokuSearch, plies: u32, nodes: u64) {
+    pub(super) fn follow_threats(&mut self, plies: u32, nodes: u64) {
         if !self.threats_ran_out && !self.open.is_empty() {
             let plies = plies.min(THREATS_PLIES);
-            match ThreatSearch::new(search, Attack::Threats, nodes).shortest_win(plies) {
+            match ThreatSearch::new(&mut self.search, Attack::Threats, nodes).shortest_win(plies) {
                 Ok(Some(win)) => self.settle(win),
                 Ok(None) => self.threats_ran_out = true,
                 Err(Interrupted) => {}
@@ -108,45 +97,18 @@ impl Root {
         }
     }
 
-    /// Searches `plies` deep, first in a narrow window round the last score (an aspiration window).
-    /// After an interruption, [`Self::best`] is still the best move known.
-    pub(crate) fn deepen(
-        &mut self,
-        search: &mut GomokuSearch,
-        plies: u32,
-    ) -> Result<(), Interrupted> {
-        let mut margin = if plies < 4 { 2 * MAX_ESTIMATE } else { margins::WINDOW };
-        let (mut alpha, mut beta) = (self.score - margin, self.score + margin);
-        while !self.open.is_empty() {
-            let node = Node {
-                alpha: alpha.max(-MAX_ESTIMATE),
-                beta: beta.min(MAX_ESTIMATE),
-                depth: plies as i32 * PLY,
-            };
-            self.score = self.search_moves(search, node)?;
-            margin *= 3;
-            match self.score {
-                score if score <= node.alpha => alpha = score - margin,
-                score if score >= node.beta => beta = score + margin,
-                _ => break,
-            }
-        }
-        Ok(())
-    }
-
-    fn search_moves(
-        &mut self,
-        search: &mut GomokuSearch,
-        mut node: Node,
-    ) -> Result<Score, Interrupted> {
+    fn search_moves(&mut self, mut node: Node) -> Result<Score, Interrupted> {
         let breadth = BREADTH + 2 * (node.depth / PLY) as usize;
         let (mut best, mut index) = (LOST, 0);
         while let Some(&point) = self.open.get(index).filter(|_| best < node.beta) {
             if index >= breadth {
                 break;
             }
-            let score =
-                search.try_move(point, node.after_move(self.pressure), node.reduction(index, 0))?;
+            let score = self.search.try_move(
+                point,
+                node.after_move(self.pressure),
+                node.reduction(index, 0),
+            )?;
             best = best.max(score);
             if score < -MAX_ESTIMATE {
                 self.open.remove(index);
@@ -165,5 +127,33 @@ impl Root {
             best = best.max(self.slowest_loss.0);
         }
         Ok(best)
+    }
+}
+
+impl RootSearch for Root<'_> {
+    type Move = Point;
+
+    const ASPIRATION_MARGIN: Score = margins::WINDOW;
+    const ASPIRATION_GROWTH: Score = 3;
+
+    fn search_window(&mut self, depth: u32, alpha: Score, beta: Score) -> Result<(), Interrupted> {
+        self.score = self.search_moves(Node { alpha, beta, depth: depth as i32 * PLY })?;
+        Ok(())
+    }
+
+    fn best_move(&self) -> Point {
+        self.best
+    }
+
+    fn score(&self) -> Score {
+        self.score
+    }
+
+    fn has_only_move(&self) -> bool {
+        self.open.len() == 1
+    }
+
+    fn between_iterations(&mut self, max_depth: u32) {
+        self.follow_threats(max_depth, self.search.board.nodes() / margins::THREATS_SHARE as u64);
     }
 }

@@ -11,10 +11,9 @@ mod tests;
 
 use rand::RngExt;
 
-use super::pace::Pace;
+use super::pace::{RootSearch, TimeManager, deepen, think};
 use super::shared_table::{PlayerTable, SharedTable};
-use super::short_score::{Assessment, is_forced};
-use crate::bot::search::threads::with_helpers;
+use super::short_score::Assessment;
 use crate::bot::{BotRng, Budget, NoMove, StopCheck, Strategy, seeded_rng};
 use crate::engine::{Game, Move, Rules};
 use evaluator::NETWORK;
@@ -42,7 +41,7 @@ impl Strategy for UltimatePlayer {
     fn choose(&mut self, game: &Game, budget: &Budget) -> Result<Move, NoMove> {
         /// After this many plies the way of looking stays, so that the table keeps its use.
         const OPENING: usize = 8;
-        let (stop, mut pace) = (StopCheck::new(&budget.at_the_latest()), Pace::new(budget));
+        let time = TimeManager::start(budget);
         let moves = game.legal_moves();
         if moves.len() < 2 {
             return moves.first().copied().ok_or(NoMove::GameOver);
@@ -51,23 +50,8 @@ impl Strategy for UltimatePlayer {
         }
         let (root, table) =
             (Position::of(game, self.symmetry), self.table.ready_for(budget, BYTES_PER_MILLI));
-        let help = |number: usize, stop: &StopCheck| {
-            let mut search = UltimateSearch::new(root, &NETWORK, table, stop);
-            let _ = search
-                .depths(budget.depth())
-                .step_by(1 + number % 2)
-                .try_for_each(|it| search.deepen(it));
-        };
-        let best = with_helpers(&stop, help, || {
-            let mut search = UltimateSearch::new(root, &NETWORK, table, &stop);
-            for depth in search.depths(budget.depth()) {
-                let is_done = search.deepen(depth).is_err() || is_forced(search.score);
-                if is_done || !pace.goes_on(search.best, search.score) {
-                    break;
-                }
-            }
-            search.best
-        });
+        let new_search = |stop: &StopCheck| UltimateSearch::new(root, &NETWORK, table, stop);
+        let best = think(time, max_depth(&root, budget), new_search, |_| {}).best_move();
         let is_best = |&mv: &Move| Square::of(mv).under(self.symmetry) == best;
         Ok(moves.into_iter().find(is_best).expect("the search plays by the rules"))
     }
@@ -78,6 +62,11 @@ pub(crate) fn assess(game: &Game, budget: &Budget) -> Option<Assessment> {
     let root = game.rules().is_ultimate().then(|| Position::of(game, Symmetry::default()))?;
     let table = SharedTable::new(ASSESSING_MEMORY.min(budget.memory() / 4));
     let mut search = UltimateSearch::new(root, &NETWORK, &table, &StopCheck::new(budget));
-    let _ = search.depths(budget.depth()).try_for_each(|depth| search.deepen(depth));
-    Some(Assessment { score: search.score, best: search.best.to_move() })
+    deepen(&mut search, 1..=max_depth(&root, budget), |_| true);
+    Some(Assessment { score: search.score(), best: search.best_move().to_move() })
+}
+
+/// The greatest depth worth searching, in plies: the budget's cap, or the end of the game.
+fn max_depth(root: &Position, budget: &Budget) -> u32 {
+    budget.depth().unwrap_or(u32::MAX).min(root.free_cells.into())
 }

@@ -102,7 +102,7 @@ pub(crate) struct Position {
     pub(super) allowed: Places,
     pub(crate) mover: usize,
     /// The free cells of the open boards, and so the most plies that the game can last.
-    pub(super) free_cells: u8,
+    pub(crate) free_cells: u8,
     /// Of the open boards' marks and the closed boards' owners.
     marks_hash: u64,
 }

@@ -8,6 +8,7 @@ use super::margins;
 use super::position::{Position, Square, completions};
 use crate::bot::search::hardware::with_best_instructions;
 use crate::bot::search::score::Bound;
+use crate::bot::specialists::pace::RootSearch;
 use crate::bot::specialists::shared_table::{Finding, SharedTable};
 use crate::bot::specialists::short_score::{
     LOST, MAX_ESTIMATE, Score, backed_up, is_forced, win_in,
@@ -28,8 +29,8 @@ pub(crate) struct UltimateSearch<'a> {
     /// By side and square: how often a move there has lately been good enough, or not.
     history: [[i32; Square::COUNT]; 2],
     /// The best move at the root so far.
-    pub(crate) best: Square,
-    pub(crate) score: Score,
+    best: Square,
+    score: Score,
 }
 
 impl<'a> UltimateSearch<'a> {
@@ -51,29 +52,6 @@ impl<'a> UltimateSearch<'a> {
             best: win.or(root.squares().next()).unwrap_or_default(),
             score: if win.is_some() { win_in(1) } else { 0 },
         }
-    }
-
-    /// The depths that are worth searching, one after another, unless the result is forced first.
-    pub(crate) fn depths(&self, cap: Option<u32>) -> std::ops::RangeInclusive<u32> {
-        1..=cap.unwrap_or(u32::MAX).min(self.line[0].0.free_cells.into())
-    }
-
-    /// Searches `depth` deep, first in a narrow window round the last score. After an interruption,
-    /// `best` is still the best move known.
-    pub(crate) fn deepen(&mut self, depth: u32) -> Result<(), Interrupted> {
-        let mut margin = if depth < 4 { 2 * MAX_ESTIMATE } else { margins::WINDOW };
-        let (mut alpha, mut beta) = (self.score - margin, self.score + margin);
-        while !is_forced(self.score) {
-            (alpha, beta) = (alpha.max(-MAX_ESTIMATE), beta.min(MAX_ESTIMATE));
-            self.score = self.best_of(0, alpha, beta, depth as i32, Some(self.best))?;
-            margin *= 2;
-            match self.score {
-                score if score <= alpha => alpha = score - margin,
-                score if score >= beta => beta = score + margin,
-                _ => break,
-            }
-        }
-        Ok(())
     }
 
     /// The score of the position after `square`, for its mover. It is not a move that wins the game.
@@ -219,6 +197,26 @@ impl<'a> UltimateSearch<'a> {
             *history +=
                 if tried == last { bonus } else { -bonus } - *history * bonus / MOST_HISTORY;
         }
+    }
+}
+
+impl RootSearch for UltimateSearch<'_> {
+    type Move = Square;
+
+    const ASPIRATION_MARGIN: Score = margins::WINDOW;
+    const ASPIRATION_GROWTH: Score = 2;
+
+    fn search_window(&mut self, depth: u32, alpha: Score, beta: Score) -> Result<(), Interrupted> {
+        self.score = self.best_of(0, alpha, beta, depth as i32, Some(self.best))?;
+        Ok(())
+    }
+
+    fn best_move(&self) -> Square {
+        self.best
+    }
+
+    fn score(&self) -> Score {
+        self.score
     }
 }
 

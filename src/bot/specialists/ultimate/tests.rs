@@ -6,7 +6,7 @@ use super::evaluator::BoardSums;
 use super::*;
 use crate::bot::search::hardware::with_best_instructions;
 use crate::bot::search::vectors::Plain;
-use crate::bot::specialists::short_score::plies_to;
+use crate::bot::specialists::short_score::{is_forced, plies_to};
 use crate::bot::specialists::testing::{Minimax, after};
 
 /// Every position of a random game, up to its end.

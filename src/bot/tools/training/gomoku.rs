@@ -14,7 +14,7 @@ use crate::bot::specialists::gomoku::search::{FOURS_PLIES, GomokuSearch, Replies
 use crate::bot::specialists::gomoku::tactics::{FourSearch, immediate_win};
 use crate::bot::specialists::network::Feature;
 use crate::bot::specialists::network::SharedTable;
-use crate::bot::specialists::network::{Score, is_forced};
+use crate::bot::specialists::network::{RootSearch, Score, deepen, is_forced};
 use crate::bot::{BotRng, Budget, StopCheck};
 use crate::engine::{Cell, FiveRule, Size};
 
@@ -67,24 +67,26 @@ impl Subject<WIDTH, HIDDEN> for Gomoku {
             .step_by(10)
             .find_map(|fair| {
                 let (board, stones) = self.opening(side, rng);
-                let mut search = GomokuSearch::new(board, network, &table, Replies::Nearby, &stop);
-                let score = think(&mut search, nodes / 8).score();
-                (!is_forced(score) && score.abs() <= fair).then_some((search, stones))
+                let search = GomokuSearch::new(board, network, &table, Replies::Nearby, &stop);
+                let root = think(search, nodes / 8);
+                let score = root.score();
+                (!is_forced(score) && score.abs() <= fair).then_some((root.search, stones))
             })
             .expect("the limit grows without end");
         let opening = opening.into_iter().map(u16::from).collect();
         let mut played = Played { setting: side, opening, turns: Vec::new() };
         while search.board.stones() < MOST_STONES {
-            let root = think(&mut search, nodes);
-            let (best, score) = (root.best(), root.score());
+            let root = think(search, nodes);
+            let (best, score) = (root.best_move(), root.score());
             let explores = !is_forced(score) && rng.random_bool(EXPLORING);
-            let likely = &root.open()[..root.choices().min(LIKELIEST)];
+            let likely = &root.open()[..root.open().len().min(LIKELIEST)];
             let point = likely.choose(rng).copied().filter(|_| explores).unwrap_or(best);
             played.turns.push(Turn {
                 played: point.into(),
                 best: best.into(),
                 score: score as i16,
             });
+            search = root.search;
             if is_forced(score) && score > 0 && has_plain_win(&mut search.board) {
                 break;
             }
@@ -107,15 +109,11 @@ impl Subject<WIDTH, HIDDEN> for Gomoku {
 
 /// Deepens until `nodes` stones have been tried, and stops short only at several times as many.
 /// A single choice is searched too, for its score.
-fn think(search: &mut GomokuSearch, nodes: u64) -> Root {
-    let (mut root, enough) = (Root::new(search), search.board.nodes() + nodes);
-    search.allow(4 * nodes);
-    for plies in 1..30 {
-        let is_done = root.choices() == 0 || search.board.nodes() >= enough;
-        if is_done || root.deepen(search, plies).is_err() {
-            break;
-        }
-    }
+fn think(search: GomokuSearch<'_>, nodes: u64) -> Root<'_> {
+    let mut root = Root::new(search);
+    let enough = root.search.board.nodes() + nodes;
+    root.search.allow(4 * nodes);
+    deepen(&mut root, 1..30, |root| root.search.board.nodes() < enough);
     root
 }
 

@@ -6,7 +6,7 @@ use rand::seq::IteratorRandom;
 use super::{Played, Sample, Subject, Turn};
 use crate::bot::specialists::network::Feature;
 use crate::bot::specialists::network::SharedTable;
-use crate::bot::specialists::network::is_forced;
+use crate::bot::specialists::network::{RootSearch, deepen, is_forced};
 use crate::bot::specialists::ultimate::evaluator::{
     HIDDEN, UltimateNetwork, WIDTH, features, swapped_features,
 };
@@ -43,14 +43,13 @@ impl Subject<WIDTH, HIDDEN> for Ultimate {
         }
         while !is_decided(&position) {
             let mut search = UltimateSearch::new(position, network, &table, &stop);
-            for depth in search.depths(None) {
-                if search.stop.nodes() >= nodes || search.deepen(depth).is_err() {
-                    break;
-                }
-            }
-            let explores = !is_forced(search.score) && rng.random_bool(EXPLORING);
-            let square = position.squares().choose(rng).filter(|_| explores).unwrap_or(search.best);
-            let (best, score) = (search.best.0.into(), search.score as i16);
+            deepen(&mut search, 1..=position.free_cells.into(), |search| {
+                search.stop.nodes() < nodes
+            });
+            let explores = !is_forced(search.score()) && rng.random_bool(EXPLORING);
+            let square =
+                position.squares().choose(rng).filter(|_| explores).unwrap_or(search.best_move());
+            let (best, score) = (search.best_move().0.into(), search.score() as i16);
             played.turns.push(Turn { played: square.0.into(), best, score });
             position = position.after(square);
         }
