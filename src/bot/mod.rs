@@ -10,6 +10,7 @@
 //! | [`hint`] | A move with a reason |
 //! | [`tools`] | Makes the opening books and trains the networks |
 
+pub(crate) mod estimate;
 mod hint;
 mod interface;
 mod levels;

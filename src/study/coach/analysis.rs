@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::estimate::Lead;
+use crate::bot::estimate::Lead;
 use crate::bot::{Value, Verdict};
 use crate::engine::Move;
 

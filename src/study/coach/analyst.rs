@@ -3,9 +3,9 @@
 
 use std::time::{Duration, Instant};
 
+use super::Coach;
 use super::analysis::{Analysis, Candidate, Outlook};
-use super::estimate::Lead;
-use super::{Coach, estimate};
+use crate::bot::estimate::{self, Lead};
 use crate::bot::specialists::connect_four;
 use crate::bot::{Aim, Budget, Proof, Value, Verdict};
 use crate::engine::{Game, Move};

@@ -3,10 +3,10 @@
 use std::ops::RangeInclusive;
 use std::time::{Duration, Instant};
 
-use super::estimate::Lead;
-use super::review::Judgement;
-use super::review::Judgement::{Estimated, Proven};
-use super::{Coach, estimate, reasons};
+use super::judgement::Judgement;
+use super::judgement::Judgement::{Estimated, Proven};
+use super::{Coach, reasons};
+use crate::bot::estimate::{self, Lead};
 use crate::bot::{Aim, Budget, Proof, Value, Verdict};
 use crate::engine::{Game, Move, Seat};
 

@@ -2,10 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use super::estimate::Lead;
+use super::judgement::Judgement;
 use super::mistake::Suspect;
-use super::{Coach, Mistake, estimate, reasons};
-use crate::bot::{Aim, Budget, Verdict};
+use super::{Coach, Mistake, reasons};
+use crate::bot::{Aim, Budget, Verdict, estimate};
 use crate::engine::{Game, Move, Seat, Status, Step};
 
 /// One depth for every estimate, so that they can be compared along the game.
@@ -15,46 +15,6 @@ const FIRST_SLICE: Duration = Duration::from_millis(2);
 /// Of a review's time, the estimates end within the first share, and the proofs within the second.
 /// The rest goes into the mistakes' reasons.
 const SHARES: (f64, f64) = (0.25, 0.6);
-
-/// How a position stands for the first seat.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Judgement {
-    Proven(Verdict),
-    Estimated(Lead),
-}
-
-impl Judgement {
-    /// On the scale by which mistakes are judged.
-    pub(super) fn lead(self) -> Lead {
-        match self {
-            Self::Proven(Verdict::Win) => 1.0,
-            Self::Proven(Verdict::Draw) => 0.0,
-            Self::Proven(Verdict::Loss) => -1.0,
-            Self::Estimated(lead) => lead,
-        }
-    }
-
-    /// On the scale that people see.
-    pub(crate) fn shown_lead(self, game: &Game) -> Lead {
-        match self {
-            Self::Estimated(lead) => estimate::calibrated(game, lead),
-            proven => proven.lead(),
-        }
-    }
-
-    /// Converts from the first seat's view to `seat`'s, or back.
-    pub(crate) fn seen_by(self, seat: Seat) -> Self {
-        match self {
-            _ if seat == Seat::FIRST => self,
-            Self::Proven(verdict) => Self::Proven(verdict.reversed()),
-            Self::Estimated(lead) => Self::Estimated(-lead),
-        }
-    }
-
-    pub(crate) fn verdict(self) -> Option<Verdict> {
-        if let Self::Proven(verdict) = self { Some(verdict) } else { None }
-    }
-}
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Review {

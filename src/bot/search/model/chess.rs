@@ -1,6 +1,6 @@
 //! A bot's view of chess: material, and a little sense of where pieces belong.
 
-use super::{Choice, Model, Remark, Scope, Turn};
+use super::interface::{Choice, Model, Remark, Scope, Turn};
 use crate::bot::search::score::Score;
 use crate::engine::chess::Chess;
 use crate::engine::{Cell, Mark, Move, Piece, Position, Seat};

@@ -1,6 +1,6 @@
 //! A bot's view of ultimate tic-tac-toe.
 
-use super::{Choice, Model, Remark, Scope, Turn};
+use super::interface::{Choice, Model, Remark, Scope, Turn};
 use crate::bot::search::score::Score;
 use crate::engine::ultimate::{LINES, Spot, Ultimate, has_line};
 use crate::engine::{Move, Position, Seat};

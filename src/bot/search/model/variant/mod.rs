@@ -3,15 +3,13 @@
 //! The sets only suggest. Whether a move is legal, and whether it wins, is asked of the referee.
 
 mod counts;
-mod remarks;
-mod threats;
 
 use std::cmp::Reverse;
 
-use super::{Choice, Model, Remark, Scope, Turn};
+use crate::bot::search::model::interface::{Choice, Model, Remark, Scope, Turn};
 use crate::bot::search::score::Score;
-use crate::engine::variant::{Marks, Variant, Variations};
-use crate::engine::{GridRules, Move, Outcome, Position, Seat};
+use crate::engine::variant::{Marks, Variant, Variations, WinningSet};
+use crate::engine::{Cell, GridRules, Move, Outcome, Position, Seat};
 use counts::Counts;
 
 /// With no more moves than this, all are searched, so small boards are played perfectly.
@@ -235,5 +233,170 @@ impl Model for VariantModel {
         !self.has_ages
             && self.goal != Goal::MakeOrBreak
             && !letters.any(|letter| self.counts.is_live(letter))
+    }
+}
+
+impl VariantModel {
+    /// Whether `seat` gains by filling a set.
+    fn wants_a_set(&self, seat: Seat) -> bool {
+        matches!(self.goal, Goal::Race | Goal::Finish)
+            || (self.goal == Goal::MakeOrBreak && seat == Seat::FIRST)
+    }
+
+    /// The sets that `seat` is sure to fill with so many `marks`, unless it is stopped. Under gravity
+    /// or with ages one mark changes what the next can do, so there only the first is counted.
+    fn threats(&self, seat: Seat, marks: u8) -> impl Iterator<Item = (Seat, &WinningSet, u8)> {
+        let marks = if self.has_gravity || self.has_ages { 1 } else { marks };
+        let letters = self.letters_of(seat).filter(move |_| self.wants_a_set(seat));
+        let near = letters.flat_map(move |letter| {
+            self.counts.near(letter, marks).map(move |(set, missing)| (letter, set, missing))
+        });
+        near.filter(move |(_, set, _)| {
+            let loses_a_mark =
+                self.board.next_to_go(seat).is_some_and(|oldest| set.cells.contains(&oldest));
+            !loses_a_mark && self.gaps(set).all(|cell| self.board.is_open(cell))
+        })
+    }
+
+    fn gaps(&self, set: &WinningSet) -> impl Iterator<Item = Cell> {
+        set.cells.iter().copied().filter(|&cell| self.board.is_free(cell))
+    }
+
+    /// Adds a move that begins the mover's quickest win in this turn, if there is one. A win by one
+    /// mark may be made in several ways, and all are added.
+    fn add_wins(&mut self, turn: Turn, moves: &mut Vec<Move>) {
+        let threats = || self.threats(turn.seat, self.board.marks_left(turn.seat));
+        let Some(fewest) = threats().map(|(.., missing)| missing).min() else { return };
+        for (letter, set, _) in threats().filter(|&(.., missing)| missing == fewest) {
+            let on_a_gap = self.gaps(set).flat_map(|cell| self.marks.moves_on(cell));
+            add_new(moves, on_a_gap.filter(|&mv| self.marks.letter(turn.seat, mv) == letter));
+        }
+        debug_assert!(fewest > 1 || moves.iter().all(|&mv| wins(&mut self.board, turn.seat, mv)));
+    }
+
+    /// Adds the legal moves that take a cell which the next seat needs to win in its turn, or that
+    /// make its line too long.
+    fn add_blocks(&self, turn: Turn, moves: &mut Vec<Move>) {
+        // Under gravity, the order of a turn's marks matters, so a block need not come first.
+        if self.has_gravity && self.board.marks_left(turn.seat) > 1 {
+            return;
+        }
+        let (rival, each) = (turn.next_seat(), self.board.rules().variations.turns.each);
+        for (letter, set, _) in self.threats(rival, each) {
+            let moves_on = |cell| {
+                self.marks.moves_on(cell).map(move |mv| (mv, self.marks.letter(turn.seat, mv)))
+            };
+            let taking = self.gaps(set).flat_map(moves_on).filter(|&(_, placed)| placed != letter);
+            let spoiling = set
+                .spoilers
+                .iter()
+                .copied()
+                .flat_map(moves_on)
+                .filter(|&(_, placed)| placed == letter);
+            // The breaker loses at once by a block that fills another set.
+            let is_safe = |&(mv, placed): &(Move, Seat)| {
+                let mut sets = self.counts.through(mv.cell(), placed);
+                self.wants_a_set(turn.seat) || sets.all(|(_, missing)| missing > 1)
+            };
+            let blocks = taking.chain(spoiling).filter(is_safe).map(|(mv, _)| mv);
+            add_new(moves, blocks.filter(|mv| self.board.is_playable(mv.cell())));
+        }
+    }
+}
+
+fn add_new(moves: &mut Vec<Move>, more: impl Iterator<Item = Move>) {
+    for mv in more {
+        if !moves.contains(&mv) {
+            moves.push(mv);
+        }
+    }
+}
+
+fn wins(board: &mut impl Position, seat: Seat, mv: Move) -> bool {
+    let outcome = board.play(seat, mv);
+    board.undo(seat, mv);
+    matches!(outcome, Outcome::Wins(_))
+}
+
+impl VariantModel {
+    fn describe(&mut self, turn: Turn, mv: Move) -> Remark {
+        let (me, rival, cell) = (turn.seat, turn.next_seat(), mv.cell());
+        let (letter, each) = (self.marks.letter(me, mv), self.plies_in_a_turn());
+        let marks_left = self.board.marks_left(me) - 1;
+        let threatened = |model: &Self| {
+            model.threats(rival, each).map(|(_, set, _)| set.clone()).collect::<Vec<_>>()
+        };
+        let fills_a_set = self.counts.through(cell, letter).any(|(set, missing)| {
+            missing == 1
+                && self.board.next_to_go(me).is_none_or(|oldest| !set.cells.contains(&oldest))
+        });
+        let (before, quiet) = (threatened(self), self.quiet_remark(turn, mv));
+
+        self.play(me, mv);
+        let after = threatened(self);
+        let wins_this_turn = marks_left > 0 && self.threats(me, marks_left).next().is_some();
+        let mut gaps: Vec<_> =
+            self.threats(me, each).flat_map(|(_, set, _)| self.gaps(set)).collect();
+        // A threat counts only if the board has room for the move that would carry it out.
+        let has_room = self.has_ages
+            || self.board.free_cells()
+                > usize::from(marks_left + each * (turn.standing.playing.len() as u8 - 1));
+        self.undo(me, mv);
+        gaps.sort_unstable();
+        gaps.dedup();
+
+        let stopped = before.iter().find(|set| !after.contains(set));
+        match self.goal {
+            Goal::Avoid if fills_a_set => Remark::Quiet("puts you out of the game".into()),
+            Goal::Avoid => Remark::Quiet("keeps you in the game".into()),
+            Goal::MakeOrBreak if fills_a_set => Remark::Quiet("completes a line for order".into()),
+            _ if wins_this_turn => Remark::Urgent("begins a win that this turn completes".into()),
+            Goal::Race if let Some(set) = stopped => {
+                Remark::Urgent(format!("blocks {rival}'s {}", set.name))
+            }
+            _ if let Some(set) = stopped => Remark::Urgent(format!(
+                "spoils a {} that the other player could complete",
+                set.name
+            )),
+            Goal::Finish if after.is_empty() && !(self.has_gravity && each > 1) => {
+                Remark::Quiet("leaves the other player nothing to complete".into())
+            }
+            Goal::Race if has_room && each == 1 && gaps.len() > 1 => {
+                Remark::Strong("makes a fork".into())
+            }
+            Goal::Race | Goal::MakeOrBreak if has_room && !gaps.is_empty() => {
+                Remark::Quiet("threatens to win next turn".into())
+            }
+            _ => Remark::Quiet(quiet),
+        }
+    }
+
+    fn quiet_remark(&self, turn: Turn, mv: Move) -> String {
+        let (cell, letter) = (mv.cell(), self.marks.letter(turn.seat, mv));
+        let fullest = |letter| {
+            let sets = self
+                .counts
+                .through(cell, letter)
+                .map(|(set, missing)| (set.cells.len() - usize::from(missing), set.name));
+            sets.max().map(|(marks, name)| (marks, name, letter))
+        };
+        let (built, broken) = (
+            fullest(letter),
+            self.letters(turn).filter(|&other| other != letter).filter_map(fullest).max(),
+        );
+        let wants_chaos = self.goal == Goal::MakeOrBreak && turn.seat == Seat::SECOND;
+        let ways = self.counts.through(cell, letter).count();
+        match (built, broken) {
+            (_, Some((marks @ 1.., name, other)))
+                if wants_chaos || built.is_none_or(|built| built.0 < marks) =>
+            {
+                format!("gets in the way of a {name} of {other}s")
+            }
+            (Some((1.., name, _)), _) => format!("adds to a {name} of {letter}s"),
+            (Some(_), _) if wants_chaos => "adds to no line that has been begun".into(),
+            (Some(_), _) if ways == 1 => "starts on one way to win".into(),
+            (Some(_), _) => format!("starts on {ways} ways to win"),
+            (None, _) => format!("is in no line that {letter}s can still fill"),
+        }
     }
 }

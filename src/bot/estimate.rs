@@ -30,7 +30,7 @@ fn learned_lead(score: Score) -> Lead {
 /// The lead as it is shown. Where a network gave it, that is the chance of winning less that of losing.
 ///
 /// Mistakes are judged before this step. X is so far ahead in gomoku that none of O's would show after it.
-pub(super) fn calibrated(game: &Game, lead: Lead) -> Lead {
+pub(crate) fn calibrated(game: &Game, lead: Lead) -> Lead {
     if !specialists::has_network(game.rules()) {
         return lead;
     }
@@ -39,12 +39,12 @@ pub(super) fn calibrated(game: &Game, lead: Lead) -> Lead {
 }
 
 /// The mover's chance of winning, from 0 to 1, if a network gave the lead. A draw counts as half.
-pub(super) fn chance(game: &Game, lead: Lead) -> Option<f32> {
+pub(crate) fn chance(game: &Game, lead: Lead) -> Option<f32> {
     specialists::has_network(game.rules()).then(|| calibrated(game, lead).midpoint(1.0))
 }
 
 /// The moves that deserve a search, most promising first.
-pub(super) fn shortlist(game: &Game) -> Vec<Move> {
+pub(crate) fn shortlist(game: &Game) -> Vec<Move> {
     let mut moves = Vec::new();
     if let Some((mut model, turn)) = model_of(game) {
         model.options(turn, Scope::Root, &mut moves);
@@ -63,7 +63,7 @@ fn completed<T>(
 }
 
 /// How well the mover stands, and its best move.
-pub(super) fn of_position(game: &Game, depth: u32, budget: &Budget) -> Option<(Lead, Move)> {
+pub(crate) fn of_position(game: &Game, depth: u32, budget: &Budget) -> Option<(Lead, Move)> {
     completed(depth, budget, |budget| {
         game.status().turn()?;
         match specialists::assess(game, budget) {
@@ -75,7 +75,7 @@ pub(super) fn of_position(game: &Game, depth: u32, budget: &Budget) -> Option<(L
 }
 
 /// How well the mover stands after `mv`, which counts towards `depth`.
-pub(super) fn of_move(game: &Game, mv: Move, depth: u32, budget: &Budget) -> Option<Lead> {
+pub(crate) fn of_move(game: &Game, mv: Move, depth: u32, budget: &Budget) -> Option<Lead> {
     let mut after = game.clone();
     after.play(mv).ok()?;
     completed(depth, budget, |budget| {
@@ -92,7 +92,7 @@ pub(super) fn of_move(game: &Game, mv: Move, depth: u32, budget: &Budget) -> Opt
 }
 
 /// The play that a search of `depth` expects from here.
-pub(super) fn line(game: &Game, depth: u32, budget: &Budget) -> Vec<Move> {
+pub(crate) fn line(game: &Game, depth: u32, budget: &Budget) -> Vec<Move> {
     let (started, mut game) = (Instant::now(), game.clone());
     let next = |depth| {
         let (_, best) = of_position(&game, depth, &budget.left_since(started))?;

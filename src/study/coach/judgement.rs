@@ -1,0 +1,45 @@
+//! Who stands better in one position of a reviewed game.
+
+use crate::bot::Verdict;
+use crate::bot::estimate::{self, Lead};
+use crate::engine::{Game, Seat};
+
+/// How a position stands for the first seat.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Judgement {
+    Proven(Verdict),
+    Estimated(Lead),
+}
+
+impl Judgement {
+    /// On the scale by which mistakes are judged.
+    pub(super) fn lead(self) -> Lead {
+        match self {
+            Self::Proven(Verdict::Win) => 1.0,
+            Self::Proven(Verdict::Draw) => 0.0,
+            Self::Proven(Verdict::Loss) => -1.0,
+            Self::Estimated(lead) => lead,
+        }
+    }
+
+    /// On the scale that people see.
+    pub(crate) fn shown_lead(self, game: &Game) -> Lead {
+        match self {
+            Self::Estimated(lead) => estimate::calibrated(game, lead),
+            proven => proven.lead(),
+        }
+    }
+
+    /// Converts from the first seat's view to `seat`'s, or back.
+    pub(crate) fn seen_by(self, seat: Seat) -> Self {
+        match self {
+            _ if seat == Seat::FIRST => self,
+            Self::Proven(verdict) => Self::Proven(verdict.reversed()),
+            Self::Estimated(lead) => Self::Estimated(-lead),
+        }
+    }
+
+    pub(crate) fn verdict(self) -> Option<Verdict> {
+        if let Self::Proven(verdict) = self { Some(verdict) } else { None }
+    }
+}
