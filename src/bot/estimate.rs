@@ -1,45 +1,54 @@
-//! What a search makes of a position that is not proven, on one scale for every game.
+//! Who seems to stand better in a position that is not proven, on one scale for every game.
+//!
+//! This is the coach's way into the searches. It uses a specialist's neural network where the game
+//! has one, and the general search otherwise.
 
 use std::time::Instant;
 
-use crate::bot::search::alpha_beta;
-use crate::bot::search::alpha_beta::SearchSettings;
+use crate::bot::interface::Budget;
+use crate::bot::search::alpha_beta::{self, SearchSettings};
 use crate::bot::search::model::{Scope, model_of};
 use crate::bot::search::score::Score;
-use crate::bot::specialists::network;
-use crate::bot::{Budget, specialists};
+use crate::bot::specialists;
 use crate::engine::{Game, Move, Status};
 
-/// From −1, as good as lost, to 1, as good as won. Only a proof reaches either end.
+/// How far ahead a seat is, from −1 (lost) to 1 (won). Only a proof reaches either end.
 pub(crate) type Lead = f32;
 
-/// A score of this much is half way to a win.
-const CLEAR_LEAD: Score = 250;
-/// So is this much of a network's, which is surer of itself than a person has reason to be.
-const CLEAR_LEARNED_LEAD: Score = 500;
+/// The general search's score that makes a lead of 0.5.
+const HALF_LEAD_SCORE: Score = 250;
+/// A network's score that makes a lead of 0.5. It is higher, because a network is surer of its
+/// advantage than a person has reason to be.
+const HALF_LEAD_NETWORK_SCORE: Score = 500;
+/// The largest lead that an estimate may have.
 const NEARLY_WON: Lead = 0.99;
 
-fn lead(score: Score) -> Lead {
-    (score as f32 / (score.abs() + CLEAR_LEAD) as f32).clamp(-NEARLY_WON, NEARLY_WON)
+fn lead_from_score(score: Score) -> Lead {
+    (score as f32 / (score.abs() + HALF_LEAD_SCORE) as f32).clamp(-NEARLY_WON, NEARLY_WON)
 }
 
-fn learned_lead(score: Score) -> Lead {
-    lead(score * CLEAR_LEAD / CLEAR_LEARNED_LEAD)
+fn lead_from_network_score(score: Score) -> Lead {
+    lead_from_score(score * HALF_LEAD_SCORE / HALF_LEAD_NETWORK_SCORE)
 }
 
-/// The lead as it is shown. Where a network gave it, that is the chance of winning less that of losing.
+/// Converts a lead to the number that people see. In a game with a network, that is the chance of
+/// winning minus the chance of losing. In other games the lead is shown as it is.
 ///
-/// Mistakes are judged before this step. X is so far ahead in gomoku that none of O's would show after it.
+/// The conversion makes all large leads look alike, so compare moves before it. In gomoku, X is so
+/// far ahead from the start that none of O's mistakes would show afterwards.
 pub(crate) fn calibrated(game: &Game, lead: Lead) -> Lead {
     if !specialists::has_network(game.rules()) {
         return lead;
     }
-    let log_odds = CLEAR_LEARNED_LEAD as f32 * lead / (1.0 - lead.abs()) / network::ODDS as f32;
+    // This inverts `lead_from_network_score`.
+    let score = HALF_LEAD_NETWORK_SCORE as f32 * lead / (1.0 - lead.abs());
+    let log_odds = score / specialists::ODDS as f32;
     (log_odds / 2.0).tanh() * NEARLY_WON
 }
 
-/// The mover's chance of winning, from 0 to 1, if a network gave the lead. A draw counts as half.
-pub(crate) fn chance(game: &Game, lead: Lead) -> Option<f32> {
+/// The chance of winning with `lead`, from 0 to 1, in a game with a network. A draw counts as half
+/// a win.
+pub(crate) fn chance_of_winning(game: &Game, lead: Lead) -> Option<f32> {
     specialists::has_network(game.rules()).then(|| calibrated(game, lead).midpoint(1.0))
 }
 
@@ -52,8 +61,8 @@ pub(crate) fn shortlist(game: &Game) -> Vec<Move> {
     moves
 }
 
-/// What `search` finds within `depth`, unless the time ran out first.
-fn completed<T>(
+/// Runs `search` to `depth`, and discards its result if the time ran out first.
+fn if_completed<T>(
     depth: u32,
     budget: &Budget,
     search: impl FnOnce(&Budget) -> Option<T>,
@@ -62,41 +71,41 @@ fn completed<T>(
     search(&budget.clone().with_depth(depth)).filter(|_| !budget.is_spent(started))
 }
 
-/// How well the mover stands, and its best move.
+/// The mover's lead and its best move, by a search of `depth` plies. `None` if the game is over or
+/// the time ran out.
 pub(crate) fn of_position(game: &Game, depth: u32, budget: &Budget) -> Option<(Lead, Move)> {
-    completed(depth, budget, |budget| {
-        game.status().turn()?;
-        match specialists::assess(game, budget) {
-            Some(found) => Some((learned_lead(found.score), found.best)),
-            None => alpha_beta::analyse(game, SearchSettings::JUDGING, budget)
-                .map(|it| (lead(it.score), it.best[0])),
-        }
+    if game.status().is_over() {
+        return None;
+    }
+    if_completed(depth, budget, |budget| match specialists::assess(game, budget) {
+        Some(assessment) => Some((lead_from_network_score(assessment.score), assessment.best)),
+        None => alpha_beta::analyse(game, SearchSettings::JUDGING, budget)
+            .map(|result| (lead_from_score(result.score), result.best[0])),
     })
 }
 
-/// How well the mover stands after `mv`, which counts towards `depth`.
+/// The mover's lead after `mv`, which counts as the first ply of `depth`. `None` if the move is
+/// illegal or the time ran out.
 pub(crate) fn of_move(game: &Game, mv: Move, depth: u32, budget: &Budget) -> Option<Lead> {
     let mut after = game.clone();
     after.play(mv).ok()?;
-    completed(depth, budget, |budget| {
-        let by_specialist = match after.status() {
-            Status::Turn(_) => {
+    if_completed(depth, budget, |budget| {
+        if let Status::Turn(_) = after.status()
+            && let Some(reply) =
                 specialists::assess(&after, &budget.clone().with_depth(depth.max(2) - 1))
-            }
-            _ => None,
-        };
-        let general =
-            || alpha_beta::score_move(game, mv, SearchSettings::JUDGING, budget).map(lead);
-        by_specialist.map(|found| learned_lead(-found.score)).or_else(general)
+        {
+            return Some(lead_from_network_score(-reply.score));
+        }
+        alpha_beta::score_move(game, mv, SearchSettings::JUDGING, budget).map(lead_from_score)
     })
 }
 
-/// The play that a search of `depth` expects from here.
+/// The principal variation: up to `depth` moves that the search expects to be played from here.
 pub(crate) fn line(game: &Game, depth: u32, budget: &Budget) -> Vec<Move> {
     let (started, mut game) = (Instant::now(), game.clone());
-    let next = |depth| {
+    let play_best = |depth| {
         let (_, best) = of_position(&game, depth, &budget.left_since(started))?;
         game.play(best).ok().map(|_| best)
     };
-    (1..=depth).rev().map_while(next).collect()
+    (1..=depth).rev().map_while(play_best).collect()
 }

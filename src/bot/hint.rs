@@ -2,15 +2,18 @@
 
 use std::time::{Duration, Instant};
 
+use crate::bot::interface::{Aim, Budget, NoMove, Verdict};
 use crate::bot::search::model::{Remark, model_of};
-use crate::bot::{Aim, Budget, NoMove, Solver, Value, Verdict};
+use crate::bot::solver::{Solver, Value};
 use crate::engine::{Game, Move};
 use crate::session::Level;
 
-/// Of a hint's time, this much at most goes into the move, and the rest into proving its reason.
+/// The most of a hint's time that goes into choosing the move. The rest is for proving its reason.
 const SHARE_FOR_THE_MOVE: f64 = 0.85;
-/// A forced move comes at once, so the proof that it loses all the same gets no longer than this.
-const BRIEF_PROOF: Duration = Duration::from_millis(250);
+/// The most time for proving that a forced move loses anyway. Such a hint should come at once.
+const TIME_TO_PROVE_A_LOSS: Duration = Duration::from_millis(250);
+/// The most bytes for the tables of the solver that proves a reason.
+const SOLVER_MEMORY: usize = 64 << 20;
 
 /// A suggested move.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,7 +52,7 @@ pub fn advise(
     budget: &Budget,
     seed: Option<u64>,
 ) -> Result<Advice, NoMove> {
-    // The model is made first, so that the time which that takes comes out of the search's.
+    // The model is made first, so that the time for making it comes out of the search's time.
     let started = Instant::now();
     let (mut model, turn) = model_of(game).ok_or(NoMove::GameOver)?;
     let setting_up = started.elapsed();
@@ -57,51 +60,68 @@ pub fn advise(
     let suggestion = level.strategy(seed).choose(game, &for_the_move)?;
 
     let mut after = game.clone();
-    let has_won = after.play(suggestion).is_ok() && after.status().winner() == Some(turn.seat);
+    if after.play(suggestion).is_ok() && after.status().winner() == Some(turn.seat) {
+        return Ok(Advice { suggestion, reason: "wins the game".to_string() });
+    }
     let remark = model.remark(turn, suggestion);
-    // The solver makes a model of its own, which can't be interrupted.
-    let left = Some(budget.left_since(started))
-        .filter(|left| !budget.is_spent(started) && left.time().is_none_or(|it| it > setting_up));
-    let prove =
-        || proven_reason(game, suggestion, left.as_ref().filter(|_| level == Level::Expert)?);
-    let forced = |words: String| match &left {
-        Some(left) if is_plainly_lost(game, level, left) => {
-            format!("{words}, but the game is lost")
-        }
-        _ => words,
-    };
-
-    // An obvious reason comes first, then a proven result, then a description of the move.
-    let reason = match remark {
-        _ if has_won => "wins the game".to_string(),
-        Remark::Urgent(words) => forced(words),
-        _ if game.legal_moves().len() == 1 => forced("is the only legal move".to_string()),
-        Remark::Strong(words) => match prove() {
-            Some((Verdict::Win, proven)) => format!("{words} and {proven}"),
-            proof => proof.map_or(words, |(_, proven)| proven),
-        },
-        Remark::Quiet(words) => prove().map_or(words, |(_, proven)| proven),
-    };
+    // The solver begins by making a model of its own, and can't be interrupted meanwhile. So it is
+    // asked only if there is time for that.
+    let left = budget.left_since(started);
+    let has_time = !budget.is_spent(started) && left.time().is_none_or(|time| time > setting_up);
+    let reason = reason_for(game, suggestion, remark, level, has_time.then_some(&left));
     Ok(Advice { suggestion, reason })
 }
 
-fn small_solver() -> Solver {
-    Solver::new().with_memory(64 << 20)
+/// The reason for a move that doesn't win at once. That it is forced comes first, then a proven
+/// result, and last the `remark` that describes it. Without a `budget`, nothing is proven.
+fn reason_for(
+    game: &Game,
+    mv: Move,
+    remark: Remark,
+    level: Level,
+    budget: Option<&Budget>,
+) -> String {
+    let solver = &mut Solver::new().with_memory(SOLVER_MEMORY);
+    let forced = match &remark {
+        Remark::Urgent(words) => Some(words.as_str()),
+        _ if game.legal_moves().len() == 1 => Some("is the only legal move"),
+        _ => None,
+    };
+    if let Some(words) = forced {
+        let is_lost = budget.is_some_and(|budget| is_plainly_lost(solver, game, level, budget));
+        return if is_lost { format!("{words}, but the game is lost") } else { words.to_string() };
+    }
+    let proven = budget
+        .filter(|_| level == Level::Expert)
+        .and_then(|budget| proven_reason(solver, game, mv, budget));
+    match (remark, proven) {
+        (Remark::Strong(words), Some((Verdict::Win, result))) => format!("{words} and {result}"),
+        (_, Some((_, result))) => result,
+        (Remark::Urgent(words) | Remark::Strong(words) | Remark::Quiet(words), None) => words,
+    }
 }
 
-/// Every level sees a loss on the very next move, and `expert` whatever it can prove quickly.
-fn is_plainly_lost(game: &Game, level: Level, budget: &Budget) -> bool {
-    let brief = budget.share(0.5).at_most(BRIEF_PROOF);
+/// Whether a bot of `level` sees that the mover is lost. Every level sees a loss on the very next
+/// move, and `expert` sees whatever it can prove quickly.
+fn is_plainly_lost(solver: &mut Solver, game: &Game, level: Level, budget: &Budget) -> bool {
+    let brief = budget.share(0.5).at_most(TIME_TO_PROVE_A_LOSS);
     let brief = if level == Level::Expert { brief } else { brief.with_depth(2) };
-    is_lost(&mut small_solver(), game, &brief)
+    is_lost(solver, game, &brief)
 }
 
 fn is_lost(solver: &mut Solver, game: &Game, budget: &Budget) -> bool {
     solver.solve(game, Aim::Verdict, budget).is_some_and(|proof| proof.verdict == Verdict::Loss)
 }
 
-fn proven_reason(game: &Game, mv: Move, budget: &Budget) -> Option<(Verdict, String)> {
-    let (mut solver, started) = (small_solver(), Instant::now());
+/// What `mv` is proven to lead to, as a verdict and in words. A move that loses gets no reason
+/// unless every move loses.
+fn proven_reason(
+    solver: &mut Solver,
+    game: &Game,
+    mv: Move,
+    budget: &Budget,
+) -> Option<(Verdict, String)> {
+    let started = Instant::now();
     let left = || budget.left_since(started);
     // The verdict comes first, since a distance can take all the time that there is.
     let proof = solver.solve_move(game, mv, Aim::Verdict, budget)?;
@@ -120,7 +140,7 @@ fn proven_reason(game: &Game, mv: Move, budget: &Budget) -> Option<(Verdict, Str
                 false => "holds the draw".to_string(),
             }
         }
-        Verdict::Loss if is_lost(&mut solver, game, &left()) => {
+        Verdict::Loss if is_lost(solver, game, &left()) => {
             "fights on in a lost position".to_string()
         }
         Verdict::Loss => return None,

@@ -7,6 +7,7 @@
 //! | [`specialists`] | Faster players and provers, each for one kind of game |
 //! | [`solver`] | Proves a position, with a specialist where there is one |
 //! | [`levels`] | The bots that people play against |
+//! | [`estimate`] | Who seems to stand better, where nothing is proven |
 //! | [`hint`] | A move with a reason |
 //! | [`tools`] | Makes the opening books and trains the networks |
 
@@ -16,13 +17,14 @@ mod interface;
 mod levels;
 pub(crate) mod search;
 pub(crate) mod solver;
-pub(crate) mod specialists;
+mod specialists;
 pub(crate) mod tools;
 
 pub use hint::{Advice, advise};
 pub use interface::{Aim, Budget, NoMove, Proof, StopSignal, Strategy, Verdict};
 pub(crate) use interface::{BotRng, Interrupted, Prover, StopCheck, cores, seeded_rng};
 pub(crate) use levels::{accepts_draw, balanced_opening, decide};
+pub(crate) use search::model::{Remark, remark_on};
 pub(crate) use search::threads::STACK;
 pub use solver::Solver;
 pub(crate) use solver::Value;

@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use tictactoe::{Budget, Cell, Game, Level, Move, NoMove, Rules, Seat, StopSignal, advise};
+use tictactoe::{
+    Budget, Cell, Game, Level, Move, NoMove, Rules, Seat, StopSignal, Strategy, advise,
+};
 
 use crate::naive::{Minimax, positions};
 use crate::{classic, grid_game, k_in_a_row, preset};
@@ -294,4 +296,22 @@ fn a_finished_game_has_no_move() {
         let result = level.strategy(None).choose(&classic("resign:1"), &Budget::default());
         assert_eq!(result, Err(NoMove::GameOver));
     }
+}
+
+#[test]
+fn by_default_a_strategy_opens_swap2_as_expert_does_but_plays_its_own_move_as_o() {
+    struct FirstFree;
+    impl Strategy for FirstFree {
+        fn choose(&mut self, game: &Game, _: &Budget) -> Result<Move, NoMove> {
+            Ok(game.legal_moves()[0])
+        }
+    }
+    let stones = |moves| FirstFree.swap2(&classic(moves), &Budget::unlimited()).unwrap();
+    assert_eq!(stones("").len(), 3);
+    assert_eq!(stones("b2 b1 a1"), [], "X wins");
+    assert_eq!(stones("b2 a1 c3").len(), 2, "a draw");
+    // O wins by c2, which `FirstFree` doesn't see.
+    let o_wins = "a1 a2 b1 b2 b3";
+    assert_eq!(stones(o_wins), [classic(o_wins).legal_moves()[0]]);
+    assert_ne!(stones(o_wins)[0].to_string(), "c2");
 }

@@ -4,15 +4,18 @@
 mod budget;
 mod stop_check;
 
+use std::time::{Duration, Instant};
+
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
 use crate::engine::{Game, Move};
+use crate::session::Level;
 pub(crate) use budget::cores;
 pub use budget::{Budget, StopSignal};
 pub(crate) use stop_check::{Interrupted, StopCheck};
 
-/// A way of choosing moves. [`Level::strategy`](crate::Level::strategy) makes ours.
+/// A way of choosing moves. [`Level::strategy`] makes the built-in ones.
 pub trait Strategy: Send {
     /// Picks a legal move for the seat whose turn it is, within `budget`.
     fn choose(&mut self, game: &Game, budget: &Budget) -> Result<Move, NoMove>;
@@ -36,7 +39,17 @@ pub trait Strategy: Send {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     fn swap2(&mut self, game: &Game, budget: &Budget) -> Result<Vec<Move>, NoMove> {
-        super::levels::swap2::answer(self, seeded_rng(None), u32::MAX, game, budget)
+        const MOST_TIME_TO_PICK_A_SIDE: Duration = Duration::from_secs(1);
+        let (started, mut expert) = (Instant::now(), Level::Expert.strategy(None));
+        if game.plies() == 0 {
+            return expert.swap2(game, budget);
+        }
+        let stones = expert.swap2(game, &budget.share(0.5).at_most(MOST_TIME_TO_PICK_A_SIDE))?;
+        match stones[..] {
+            // The expert would take O. Playing O's stone is this strategy's own job.
+            [_] => Ok(vec![self.choose(game, &budget.left_since(started))?]),
+            _ => Ok(stones),
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
-use crate::bot::Budget;
+use super::budget::Budget;
 
 /// The search was told to stop before it had its answer.
 pub(crate) struct Interrupted;

@@ -3,9 +3,10 @@
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
+use crate::bot::interface::{BotRng, Budget, StopSignal, seeded_rng};
 use crate::bot::search::alpha_beta::{SearchSettings, analyse};
 use crate::bot::search::score::{DECISIVE, Score};
-use crate::bot::{BotRng, Budget, StopSignal, seeded_rng, specialists};
+use crate::bot::specialists;
 use crate::engine::{Game, Move};
 use crate::session::Swap2;
 

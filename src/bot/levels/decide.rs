@@ -1,7 +1,7 @@
 //! Asks a bot for what it does next: a move, or its part in an opening.
 
 use super::swap2::level_stones;
-use crate::bot::{Budget, NoMove, Strategy, seeded_rng};
+use crate::bot::interface::{Budget, NoMove, Strategy, seeded_rng};
 use crate::engine::Game;
 use crate::session::{Choice, Decision, Stage};
 

@@ -5,15 +5,15 @@ mod decide;
 mod expert;
 mod offers;
 mod on_the_clock;
-pub(super) mod swap2;
+mod swap2;
 
 use std::collections::HashMap;
 
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
+use crate::bot::interface::{BotRng, Budget, NoMove, Strategy, seeded_rng};
 use crate::bot::search::alpha_beta::{SearchSettings, analyse};
-use crate::bot::{BotRng, Budget, NoMove, Strategy, seeded_rng};
 use crate::engine::{Game, Move};
 use crate::session::Level;
 pub(crate) use balance::balanced_opening;

@@ -2,10 +2,11 @@
 
 use std::time::{Duration, Instant};
 
+use crate::bot::interface::{Aim, Budget, Verdict};
 use crate::bot::search::alpha_beta::{SearchSettings, analyse};
 use crate::bot::search::model::model_of;
 use crate::bot::search::score::{DECISIVE, Score};
-use crate::bot::{Aim, Budget, Solver, Verdict};
+use crate::bot::solver::Solver;
 use crate::engine::{BoardKind, Game, Seat};
 
 const MOST_TIME: Duration = Duration::from_millis(600);

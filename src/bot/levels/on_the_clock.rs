@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::bot::Budget;
+use crate::bot::interface::Budget;
 use crate::engine::{BoardKind, Game};
 use crate::session::{Clocks, MatchState, TimeControl};
 

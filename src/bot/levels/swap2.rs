@@ -4,8 +4,8 @@
 use std::time::Instant;
 
 use super::balance::{sample, score_for_mover};
+use crate::bot::interface::{BotRng, Budget, NoMove, Strategy};
 use crate::bot::search::score::Score;
-use crate::bot::{BotRng, Budget, NoMove, Strategy};
 use crate::engine::{Game, Move};
 
 /// A score this near 0 favours neither side.
@@ -72,7 +72,8 @@ mod tests {
     use std::collections::HashSet;
 
     use super::*;
-    use crate::bot::{Aim, Solver, Verdict};
+    use crate::bot::interface::{Aim, Verdict};
+    use crate::bot::solver::Solver;
     use crate::engine::Rules;
     use crate::session::Level;
 

@@ -9,7 +9,7 @@ use rand::{Rng, RngExt};
 use super::model::{Choice, Model, Scope, Turn, model_of, stop_check_interval};
 use super::score::{Bound, DECISIVE, Score, WIN, moved_back, plies_to_end};
 use super::transposition::{TableEntry, TranspositionTable};
-use crate::bot::{Budget, Interrupted, StopCheck};
+use crate::bot::interface::{Budget, Interrupted, StopCheck};
 use crate::engine::{Game, Move, Seat, Standing, Status, mix};
 
 /// No line is followed further, which bounds the stack.

@@ -1,7 +1,7 @@
 //! Depth-first proof-number search: always works on the line that looks cheapest to settle.
 
 use super::transposition::{TableEntry, TranspositionTable};
-use crate::bot::{Interrupted, StopCheck};
+use crate::bot::interface::{Interrupted, StopCheck};
 
 const STOP_CHECK_INTERVAL: u64 = 64;
 const NEVER: u32 = u32::MAX;

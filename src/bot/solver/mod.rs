@@ -8,7 +8,8 @@ mod value;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use crate::bot::{Aim, Budget, Proof, Prover, StopCheck, Verdict, specialists};
+use crate::bot::interface::{Aim, Budget, Proof, Prover, StopCheck, Verdict};
+use crate::bot::specialists;
 use crate::engine::{Game, Move, Rules, Status};
 pub(crate) use value::Value;
 
@@ -55,7 +56,12 @@ impl Solver {
         self.nodes.load(Ordering::Relaxed)
     }
 
-    /// The same number, for another thread to watch.
+    /// Whether it can be expected to prove any position under `rules` within seconds.
+    pub(crate) fn solves_any_position(rules: &Rules) -> bool {
+        specialists::solves_any_position(rules)
+    }
+
+    /// The counter behind [`Self::nodes`], for another thread to show as progress.
     pub(crate) fn node_counter(&self) -> Arc<AtomicU64> {
         self.nodes.clone()
     }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::bot::{Proof, Verdict};
+use crate::bot::interface::{Proof, Verdict};
 use crate::engine::Game;
 
 /// A move's proven result, for the seat that makes it.

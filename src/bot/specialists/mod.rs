@@ -1,4 +1,5 @@
-//! Specialists: fast provers and players, each for one kind of game.
+//! Specialists: fast provers and players, each for one kind of game. This file is the one list of
+//! them, and the bots, the solver and the coach reach them only through it.
 //!
 //! A specialist has its own picture of the rules, so under a rule that it doesn't know it would
 //! give false proofs. Each therefore takes [`GridRules`](crate::GridRules) apart with a pattern
@@ -18,13 +19,23 @@ mod testing;
 pub(crate) mod ultimate;
 mod vanishing_marks;
 
-use crate::bot::{Budget, Prover, Strategy};
-use crate::engine::{Game, Kind, Line, Rules, WinCondition};
+use crate::bot::interface::{BotRng, Budget, NoMove, Prover, Strategy};
+use crate::engine::{Game, Kind, Line, Move, Rules, WinCondition};
+use long_turns::TurnPlanner;
+pub(crate) use network::ODDS;
 use short_score::Assessment;
+use small_board::cube::WinFinder;
 
-/// The specialists that can prove something under `rules`, fastest first.
+/// With more free cells than this, the solver would not finish in the time of a move.
+pub(crate) const SOLVABLE_CELLS: usize = 36;
+/// The share of a move's time in which [`Player::Cube`] looks for a win. If it finds none, the
+/// general search needs the rest.
+const CUBE_TIME_SHARE: f64 = 0.6;
+
+/// The specialists that can prove something under `rules`, fastest first. `memory` is in bytes.
 pub(crate) fn provers(rules: &Rules, memory: usize, uses_book: bool) -> Vec<Box<dyn Prover>> {
-    // No rules suit two of them. All but the first leave memory for the general prover to follow up.
+    // No rules suit two specialists. The general prover runs after the specialist, so each leaves
+    // it some memory, except Connect Four's, which leaves nothing unproven.
     let provers = [
         connect_four::prover(rules, memory, uses_book),
         gomoku::prover(rules, memory / 4),
@@ -34,24 +45,67 @@ pub(crate) fn provers(rules: &Rules, memory: usize, uses_book: bool) -> Vec<Box<
     provers.into_iter().flatten().collect()
 }
 
-/// The specialist that plays `expert` under `rules`, if there is one.
-pub(crate) fn player(rules: &Rules, seed: u64) -> Option<Box<dyn Strategy>> {
-    connect_four::player(rules, seed)
-        .or_else(|| gomoku::player(rules, seed))
-        .or_else(|| ultimate::player(rules, seed))
+/// Whether a specialist can be expected to prove any position under `rules` within seconds.
+pub(crate) fn solves_any_position(rules: &Rules) -> bool {
+    connect_four::takes(rules)
 }
 
-/// Whether [`assess`] takes `rules`.
+/// A specialist that chooses `expert`'s moves. It keeps its tables from move to move.
+pub(crate) enum Player {
+    /// Chooses every move of its game.
+    Complete(Box<dyn Strategy>),
+    /// On a board with layers, finds the moves that are proven to win.
+    Cube(Box<WinFinder>),
+    /// Where a turn has several marks, plans whole turns until the solver can take over.
+    LongTurns(Box<TurnPlanner>),
+}
+
+impl Player {
+    /// The specialist for `rules`, if there is one. `memory` is in bytes.
+    pub(crate) fn for_rules(rules: &Rules, memory: usize, seed: u64) -> Option<Self> {
+        connect_four::player(rules, seed)
+            .or_else(|| gomoku::player(rules, seed))
+            .or_else(|| ultimate::player(rules, seed))
+            .map(Self::Complete)
+            .or_else(|| WinFinder::new(rules, memory).map(Box::new).map(Self::Cube))
+            .or_else(|| TurnPlanner::new(rules, memory).map(Box::new).map(Self::LongTurns))
+    }
+
+    /// The specialist's move, or `None` if it leaves this position to the solver and the general
+    /// search.
+    pub(crate) fn choose(
+        &mut self,
+        game: &Game,
+        budget: &Budget,
+        rng: &mut BotRng,
+    ) -> Result<Option<Move>, NoMove> {
+        Ok(match self {
+            Self::Complete(strategy) => Some(strategy.choose(game, budget)?),
+            // The other two specialists can't keep to a cap on depth.
+            _ if budget.depth().is_some() => None,
+            Self::Cube(finder) => finder.winning_move(game, &budget.share(CUBE_TIME_SHARE), rng),
+            Self::LongTurns(_) if free_cells(game) <= SOLVABLE_CELLS => None,
+            Self::LongTurns(planner) => planner.next_move(game, budget, rng),
+        })
+    }
+}
+
+/// The number of cells that hold no mark.
+pub(crate) fn free_cells(game: &Game) -> usize {
+    game.rules().size().cells().filter(|&cell| game.mark(cell).is_none()).count()
+}
+
+/// Whether a specialist has a neural network for `rules`, so that [`assess`] gives an answer.
 pub(crate) fn has_network(rules: &Rules) -> bool {
     gomoku::takes(rules) || rules.is_ultimate()
 }
 
-/// Who stands better in a game that is not over, if a specialist with a network takes its rules.
+/// The score and the best move in a game that is not over, if a specialist has a network for it.
 pub(crate) fn assess(game: &Game, budget: &Budget) -> Option<Assessment> {
     gomoku::assess(game, budget).or_else(|| ultimate::assess(game, budget))
 }
 
-/// The line, if a line is the only way to win.
+/// The line that wins, if one kind of line is the only win condition.
 pub(crate) fn only_line(win: &[WinCondition]) -> Option<Line> {
     let [WinCondition(kind)] = win else { return None };
     match kind {
@@ -66,7 +120,7 @@ mod tests {
 
     #[test]
     fn each_specialist_takes_its_own_rules_and_no_others() {
-        for (file, taker) in [
+        for (file, specialist) in [
             ("size: 7x6, gravity: true, win: {line: 4}", "connect four"),
             ("size: 7x6, gravity: true, win: {line: 5}", ""),
             ("size: 7x6, gravity: true, win: {line: 4, exact: true}", ""),
@@ -108,10 +162,10 @@ mod tests {
                 gomoku::prover(&rules, 0).is_some(),
                 small_board::prover(&rules, 0).is_some(),
             ];
-            let expected = ["connect four", "gomoku", "small board"].map(|name| name == taker);
+            let expected = ["connect four", "gomoku", "small board"].map(|name| name == specialist);
             assert_eq!(takes, expected, "{file}");
             assert_eq!(
-                player(&rules, 0).is_some(),
+                matches!(Player::for_rules(&rules, 0, 0), Some(Player::Complete(_))),
                 takes[0] || takes[1] || rules.is_ultimate(),
                 "{file}"
             );

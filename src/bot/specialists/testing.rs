@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::bot::{Aim, Budget, Proof, Prover, StopCheck};
+use crate::bot::interface::{Aim, Budget, Proof, Prover, StopCheck};
 use crate::engine::{Command, Game, Move, Seat};
 
 /// What `look` finds after `mv`.

@@ -6,8 +6,7 @@ use std::time::{Duration, Instant};
 use super::Coach;
 use super::analysis::{Analysis, Candidate, Outlook};
 use crate::bot::estimate::{self, Lead};
-use crate::bot::specialists::connect_four;
-use crate::bot::{Aim, Budget, Proof, Value, Verdict};
+use crate::bot::{Aim, Budget, Proof, Solver, Value, Verdict};
 use crate::engine::{Game, Move};
 
 /// The time for one question in the first round.
@@ -179,7 +178,7 @@ impl Analyst<'_> {
         match proven {
             _ if proven == self.listed.min(self.inquiries.len()) => (slice, slice),
             // The verdicts are sure to come, and will make the estimates needless.
-            _ if connect_four::takes(self.game.rules()) => (slice / 200, slice / 25),
+            _ if Solver::solves_any_position(self.game.rules()) => (slice / 200, slice / 25),
             0 => (slice / 5, slice.saturating_mul(self.inquiries.len().min(MOST_SLICES) as u32)),
             _ => (slice / 5, slice),
         }

@@ -53,7 +53,7 @@ impl Suspect {
 
     /// The reason against a move that no short tactic punishes, if a network is sure enough of it.
     fn fall_in_chance(&self, game: &Game) -> Option<String> {
-        let chance = |judgement: Judgement| estimate::chance(game, judgement.lead());
+        let chance = |judgement: Judgement| estimate::chance_of_winning(game, judgement.lead());
         let (before, after) = (chance(self.before)?, chance(self.result)?);
         let [from, to] = [before, after].map(|chance| 100.0 * chance);
         (before - after >= CLEAR_FALL)

@@ -1,9 +1,8 @@
 //! Why a move was a mistake, in a player's words. Each reason is checked on the referee's own
 //! board, and so is true.
 
-use crate::bot::search::model::{Remark, model_of};
-use crate::bot::{Value, Verdict};
-use crate::engine::{BoardKind, Cell, FiveRule, Game, Move, Position, Seat};
+use crate::bot::{Remark, Value, Verdict, remark_on};
+use crate::engine::{AnyPosition, BoardKind, Cell, FiveRule, Game, Move, Position, Seat};
 
 /// In a seat's own moves: a win that a player might have seen.
 const SHORT_WIN: u32 = 5;
@@ -95,8 +94,7 @@ pub(super) fn for_estimate(
     reply: Option<Move>,
 ) -> Option<String> {
     let blow = |verb: &str, game: &Game, mv: Move| {
-        let (mut model, turn) = model_of(game)?;
-        let Remark::Strong(words) = model.remark(turn, mv) else { return None };
+        let Remark::Strong(words) = remark_on(game, mv)? else { return None };
         Some(format!("{verb} {}, which {words}", game.label_for(mv)))
     };
     let after = after(game, played);
@@ -197,8 +195,13 @@ fn way_between(from: Cell, to: Cell) -> Option<(i16, i16)> {
 /// In how many lines through `stone` one more would make two threats. A line that holds one of the
 /// `fours` already is not counted.
 fn open_threes(game: &Game, stone: Cell, seat: Seat, fours: &[Cell]) -> Option<usize> {
-    let (size, (mut model, _)) = (game.rules().size(), model_of(game)?);
-    let board: &mut dyn Position = model.position();
+    let size = game.rules().size();
+    // Stones are tried on a copy of the bare position, since a `Game` would insist on turns.
+    let mut board: Box<dyn Position> = match game.position() {
+        AnyPosition::Grid(grid) => Box::new(grid.clone()),
+        AnyPosition::Variant(variant) => variant.clone(),
+        _ => return None,
+    };
     let is_a_three = |&way: &(i16, i16)| {
         let is_on_it = |&cell: &Cell| way_between(stone, cell) == Some(way);
         let near = (-3..=3).filter_map(|steps| size.shift(stone, (way.0 * steps, way.1 * steps)));

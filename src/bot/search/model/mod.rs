@@ -12,7 +12,7 @@ mod tally;
 mod ultimate;
 mod variant;
 
-use crate::engine::{AnyPosition, Game};
+use crate::engine::{AnyPosition, Game, Move};
 pub(crate) use interface::{Choice, Model, Remark, Scope, Turn};
 
 /// The nodes between two looks at the clock. A node costs more on a larger board.
@@ -31,4 +31,10 @@ pub(crate) fn model_of(game: &Game) -> Option<(Box<dyn Model>, Turn)> {
         AnyPosition::Chess(position) => Box::new(chess::ChessModel(position.clone())),
     };
     Some((model, turn))
+}
+
+/// Describes what the legal move `mv` does, unless the game is over.
+pub(crate) fn remark_on(game: &Game, mv: Move) -> Option<Remark> {
+    let (mut model, turn) = model_of(game)?;
+    Some(model.remark(turn, mv))
 }

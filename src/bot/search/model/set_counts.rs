@@ -208,7 +208,7 @@ mod tests {
     use rand::seq::SliceRandom;
 
     use super::*;
-    use crate::bot::seeded_rng;
+    use crate::bot::interface::seeded_rng;
     use crate::engine::Rules;
 
     #[test]
