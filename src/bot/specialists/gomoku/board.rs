@@ -1,12 +1,12 @@
 //! A position that keeps every free cell's shapes and features, and the threats, up to date.
 
-use super::cross::{Cross, CrossTable, Threat};
 use super::forbidden::BLACK;
 use super::lines::Lines;
 use super::pattern::PatternTable;
 use super::points::{Point, PointSet};
 use super::shape::{RADIUS, Shape, ShapeTable, View};
 use super::threats::Threats;
+use super::threats::{Cross, CrossTable, Threat};
 use crate::bot::search::hardware::with_best_instructions;
 use crate::bot::specialists::network::{Feature, MOVE_KINDS};
 use crate::engine::{Cell, FiveRule, Size, mix};

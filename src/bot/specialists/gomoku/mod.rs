@@ -8,7 +8,6 @@
 
 mod assess;
 pub(crate) mod board;
-mod cross;
 pub(crate) mod evaluator;
 mod forbidden;
 mod lines;

@@ -1,12 +1,12 @@
 //! The moves worth trying in a position, best first.
 
 use super::board::Board;
-use super::cross::Threat;
 use super::evaluator::Evaluator;
 use super::forbidden::{allows, any_move};
 use super::points::Point;
 use super::tactics;
 use super::tactics::FourSearch;
+use super::threats::Threat;
 
 /// The opponent's threat that the mover must answer. Any move that ignores it loses by force.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,9 +4,9 @@
 //! again, so defences are listed only against a threat that no such change can upset.
 
 use super::board::Board;
-use super::cross::Threat;
 use super::forbidden::{allows, has_room, is_trap, surely_allows};
 use super::points::Point;
+use super::threats::Threat;
 
 /// The most fours that one [`FourSearch`] tries. It bounds the work on a crowded board.
 const MOST_FOURS: u32 = 60;

@@ -3,11 +3,11 @@
 //! A [`course`] is rounds of play and learning. A [`Subject`] plays the games, [`played`] turns
 //! their scores into targets, and the [`optimiser`] moves the [`model`] towards them.
 
-mod course;
 mod gomoku;
 mod model;
 mod optimiser;
-mod played;
+mod run;
+mod self_play_game;
 #[cfg(test)]
 mod tests;
 mod ultimate;
@@ -21,11 +21,11 @@ use clap::{Parser, ValueEnum};
 use crate::bot::specialists::network::{Feature, Network};
 use crate::bot::{BotRng, seeded_rng};
 use crate::engine::FiveRule;
-use course::Course;
 use gomoku::Gomoku;
 use model::Model;
 use model::{Choice, Sample};
-use played::{Played, Turn};
+use run::Course;
+use self_play_game::{Played, Turn};
 use ultimate::Ultimate;
 
 /// A game that a network can learn.

@@ -5,7 +5,7 @@
 
 use rand::RngExt;
 
-use super::played::sigmoid;
+use super::self_play_game::sigmoid;
 use crate::bot::BotRng;
 use crate::bot::specialists::network::{Feature, MOVE_KINDS, ROW_LIMIT, bits};
 

@@ -5,10 +5,10 @@ mod renju;
 
 use rand::seq::{IndexedRandom, SliceRandom};
 
-use super::cross::Threat;
 use super::evaluator::{Evaluator, network_for};
 use super::moves::{Moves, Pressure};
 use super::tactics::FourSearch;
+use super::threats::Threat;
 use super::{Variant, player, prover, tactics};
 use crate::bot::specialists::testing::{Minimax, after, prove};
 use crate::bot::{Aim, Budget, Proof, StopCheck, seeded_rng};
