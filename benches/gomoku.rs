@@ -1,8 +1,8 @@
 //! Gomoku: how well the bot keeps time, and whether known wins are proven and played out.
 //!
-//! Run `cargo bench --bench gomoku -- [TACTICS]`. Each line of that file is a freestyle 15×15
-//! position that the mover wins: `moves | plies to win, at most`. For strength against another
-//! engine, use `tictactoe match`.
+//! Run `cargo bench --bench gomoku -- [TACTICS]`. TACTICS is a file with one freestyle 15×15
+//! position on each line, which the side to move wins: `MOVES | MOST PLIES THAT THE WIN TAKES`.
+//! To measure strength against another engine, use `tictactoe match`.
 
 use std::error::Error;
 use std::time::{Duration, Instant};
@@ -11,12 +11,12 @@ use tictactoe::{Aim, Budget, Game, GridRules, Level, Rules, Size, Solver, Verdic
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-fn think(millis: u64) -> Budget {
+fn time_limit(millis: u64) -> Budget {
     Budget::unlimited().with_time(Duration::from_millis(millis))
 }
 
 /// Lets `expert` play both sides for up to `plies`, and gives the time of each move.
-fn play_on(game: &mut Game, plies: usize, budget: &Budget) -> Result<Vec<Duration>> {
+fn play_both_sides(game: &mut Game, plies: usize, budget: &Budget) -> Result<Vec<Duration>> {
     let mut bots = [0, 1].map(|seed| Level::Expert.strategy(Some(seed)));
     let mut times = Vec::new();
     while let Some(seat) = game.status().turn().filter(|_| times.len() < plies) {
@@ -28,6 +28,7 @@ fn play_on(game: &mut Game, plies: usize, budget: &Budget) -> Result<Vec<Duratio
     Ok(times)
 }
 
+/// Prints how long `expert`'s moves take under a short time limit, on large and ordinary boards.
 fn timekeeping() -> Result<()> {
     println!("expert at 50 ms a move, after some random stones (target: at most 75 ms)");
     for (side, stones, win) in [
@@ -38,9 +39,9 @@ fn timekeeping() -> Result<()> {
         let mut game = Game::new(Rules::grid("", GridRules::new(Size::new(side, side)?, win))?);
         let mut random = Level::Random.strategy(Some(0));
         for _ in 0..stones {
-            game.play(random.choose(&game, &think(0))?)?;
+            game.play(random.choose(&game, &time_limit(0))?)?;
         }
-        let times = play_on(&mut game, 40, &think(50))?;
+        let times = play_both_sides(&mut game, 40, &time_limit(50))?;
         let slowest = times.iter().max().ok_or("the random stones ended the game")?;
         println!(
             "  {side}x{side}, {stones:>3} stones  first move {:>5.1?}  slowest of {} {slowest:>5.1?}",
@@ -51,6 +52,7 @@ fn timekeeping() -> Result<()> {
     Ok(())
 }
 
+/// Prints how many of the wins in the file at `path` the solver proves, and `expert` plays out.
 fn tactics(path: &str) -> Result<()> {
     let (mut times, mut nodes) = (Vec::new(), 0);
     let (mut proven, mut won, mut won_in_time) = (0, 0, 0);
@@ -61,13 +63,13 @@ fn tactics(path: &str) -> Result<()> {
         let plies: usize = fields.next().ok_or("a line has no plies")?.parse()?;
 
         let (mut solver, started) = (Solver::new(), Instant::now());
-        let proof = solver.solve(&game, Aim::Verdict, &think(1_000));
+        let proof = solver.solve(&game, Aim::Verdict, &time_limit(1_000));
         times.push(started.elapsed());
         nodes += solver.nodes();
         proven += usize::from(proof.is_some_and(|proof| proof.verdict() == Verdict::Win));
 
         let attacker = game.status().turn();
-        let length = play_on(&mut game, usize::MAX, &think(1_000))?.len();
+        let length = play_both_sides(&mut game, usize::MAX, &time_limit(1_000))?.len();
         let is_won = game.status().winner() == attacker;
         won += usize::from(is_won);
         won_in_time += usize::from(is_won && length <= plies);
@@ -81,7 +83,7 @@ fn tactics(path: &str) -> Result<()> {
 }
 
 fn main() -> Result<()> {
-    // First, so that its first move pays for the tables.
+    // This runs first, so that the time of its first move includes building the look-up tables.
     timekeeping()?;
     std::env::args()
         .skip(1)

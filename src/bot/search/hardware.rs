@@ -1,8 +1,10 @@
-//! Ways to get more out of the processor and its memory. None changes what the program computes.
+//! Speed-ups that depend on the processor or the system: AVX2 chosen at run time, prefetching, and
+//! ways to allocate large tables. None of them changes what the program computes.
 
 use std::sync::atomic::AtomicU64;
 
-/// Proof that this processor has AVX2, and the bit instructions of its time.
+/// A token that proves that this processor has AVX2, BMI1, BMI2 and POPCNT. Only
+/// [`detect`](Self::detect) can make one.
 #[cfg(target_arch = "x86_64")]
 #[derive(Clone, Copy)]
 pub(crate) struct Avx2(());
@@ -18,7 +20,8 @@ impl Avx2 {
         has_all.then_some(Self(()))
     }
 
-    /// Runs `work`, compiled for those instructions. Only what is inlined into it is compiled so.
+    /// Runs `work` in a function that is compiled with these instructions enabled. Only code that
+    /// is inlined into that function can use them.
     #[inline(always)]
     pub(crate) fn run<T>(self, work: impl FnOnce() -> T) -> T {
         #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
@@ -30,8 +33,12 @@ impl Avx2 {
     }
 }
 
-/// Compiles an expression twice, and runs the copy that suits this processor, with its
-/// [`Vectors`](super::vectors::Vectors). All that the expression calls should be `#[inline(always)]`.
+/// Compiles an expression twice, with and without AVX2, and runs the copy that suits this
+/// processor.
+///
+/// Write it like a closure: `with_best_instructions!(|vectors| ...)`, where `vectors` is the
+/// matching implementation of [`Vectors`](super::vectors::Vectors). Every function that the
+/// expression calls should be `#[inline(always)]`, or it won't be compiled for AVX2.
 #[cfg(target_arch = "x86_64")]
 macro_rules! with_best_instructions {
     (|$vectors:pat_param| $work:expr) => {
@@ -42,26 +49,26 @@ macro_rules! with_best_instructions {
                 || $work,
             )
         } else {
-            let $vectors = $crate::bot::search::vectors::Plain;
+            let $vectors = $crate::bot::search::vectors::Portable;
             $work
         }
     };
 }
 
-/// Other processors have no instructions to choose between.
+/// On processors other than x86-64, the expression is compiled once, with the portable vectors.
 #[cfg(not(target_arch = "x86_64"))]
 macro_rules! with_best_instructions {
     (|$vectors:pat_param| $work:expr) => {{
-        let $vectors = $crate::bot::search::vectors::Plain;
+        let $vectors = $crate::bot::search::vectors::Portable;
         $work
     }};
 }
 pub(crate) use with_best_instructions;
 
-/// Words that are all 0. The system supplies each page when it is first used, so a search never
-/// pauses to clear or to grow a large table.
+/// Allocates `count` words that are all 0. The system supplies each page when it is first used, so
+/// a search never pauses to clear a large table.
 pub(crate) fn zeroed_words(count: usize) -> Box<[AtomicU64]> {
-    // SAFETY: an `AtomicU64` is laid out as a `u64`, for which all zeros are a value.
+    // SAFETY: an `AtomicU64` is laid out as a `u64`, for which all zeros are a valid value.
     unsafe { Box::new_zeroed_slice(count).assume_init() }
 }
 
@@ -78,7 +85,8 @@ pub(crate) fn prefetch<T>(value: &T) {
     let _ = value;
 }
 
-/// Asks Linux to back `memory` with huge pages, which spares most probes a page-table walk.
+/// Asks Linux to back `memory` with huge pages, so that random look-ups in a large table cause
+/// fewer TLB misses. It does nothing on other systems.
 pub(crate) fn prefer_huge_pages<T>(memory: &mut [T]) {
     #[cfg(target_os = "linux")]
     {

@@ -1,120 +1,127 @@
-//! The few vector operations that a [network](super::network) needs: in AVX2, and a plain twin.
-//!
-//! The twin's loops have a fixed length and no branch, so a compiler turns them into whatever every
-//! processor of its target has: NEON on a 64-bit ARM, SSE2 on an x86-64. All sums wrap.
+//! The few SIMD operations that the specialists' neural networks need, implemented twice: with AVX2
+//! instructions, and in portable Rust. Both give the same results, and all sums wrap on overflow.
 
 use std::array::from_fn;
 
-pub(crate) const WORDS: usize = 16;
-pub(crate) const SUMS: usize = WORDS / 2;
+/// How many 16-bit numbers fit in a vector of 256 bits.
+pub(crate) const I16_LANES: usize = 16;
+/// How many 32-bit numbers fit in a vector of 256 bits.
+pub(crate) const I32_LANES: usize = I16_LANES / 2;
 
+/// A set of SIMD instructions. The methods take `self` because holding a value of the type proves
+/// that the processor has those instructions.
 pub(crate) trait Vectors: Copy {
-    /// [`WORDS`] numbers of 16 bits.
-    type Words: Copy;
-    /// [`SUMS`] numbers of 32 bits.
-    type Sums: Copy;
+    /// A vector of [`I16_LANES`] 16-bit numbers.
+    type I16s: Copy;
+    /// A vector of [`I32_LANES`] 32-bit numbers.
+    type I32s: Copy;
 
-    fn load(self, words: &[i16; WORDS]) -> Self::Words;
-    fn store(self, words: Self::Words) -> [i16; WORDS];
-    fn load_sums(self, sums: &[i32; SUMS]) -> Self::Sums;
-    fn store_sums(self, sums: Self::Sums) -> [i32; SUMS];
-    /// The pair, over and over.
-    fn repeat(self, pair: &[i16; 2]) -> Self::Words;
-    fn add(self, a: Self::Words, b: Self::Words) -> Self::Words;
-    fn subtract(self, a: Self::Words, b: Self::Words) -> Self::Words;
-    /// Brings each number between 0 and `most`.
-    fn clip(self, words: Self::Words, most: i16) -> Self::Words;
-    /// Multiplies `a` by `b`, and adds each two neighbouring products to one of the sums.
-    fn add_products(self, sums: Self::Sums, a: Self::Words, b: Self::Words) -> Self::Sums;
+    fn load(self, values: &[i16; I16_LANES]) -> Self::I16s;
+    fn store(self, values: Self::I16s) -> [i16; I16_LANES];
+    fn load_i32s(self, sums: &[i32; I32_LANES]) -> Self::I32s;
+    fn store_i32s(self, sums: Self::I32s) -> [i32; I32_LANES];
+    /// Fills a vector with copies of `pair`.
+    fn repeat(self, pair: &[i16; 2]) -> Self::I16s;
+    fn add(self, a: Self::I16s, b: Self::I16s) -> Self::I16s;
+    fn subtract(self, a: Self::I16s, b: Self::I16s) -> Self::I16s;
+    /// Clamps each number to the range from 0 to `max`.
+    fn clip(self, values: Self::I16s, max: i16) -> Self::I16s;
+    /// Adds `a[2i] * b[2i] + a[2i + 1] * b[2i + 1]` to `sums[i]`, for each `i`.
+    fn add_products(self, sums: Self::I32s, a: Self::I16s, b: Self::I16s) -> Self::I32s;
 }
 
+/// The implementation for any processor. Its loops have a fixed length and no branch, so the
+/// compiler vectorises them with what the target always has: NEON on 64-bit ARM, SSE2 on x86-64.
 #[derive(Clone, Copy)]
-pub(crate) struct Plain;
+pub(crate) struct Portable;
 
-impl Vectors for Plain {
-    type Words = [i16; WORDS];
-    type Sums = [i32; SUMS];
+impl Vectors for Portable {
+    type I16s = [i16; I16_LANES];
+    type I32s = [i32; I32_LANES];
 
     #[inline(always)]
-    fn load(self, words: &[i16; WORDS]) -> Self::Words {
-        *words
+    fn load(self, values: &[i16; I16_LANES]) -> Self::I16s {
+        *values
     }
 
     #[inline(always)]
-    fn store(self, words: Self::Words) -> [i16; WORDS] {
-        words
+    fn store(self, values: Self::I16s) -> [i16; I16_LANES] {
+        values
     }
 
     #[inline(always)]
-    fn load_sums(self, sums: &[i32; SUMS]) -> Self::Sums {
+    fn load_i32s(self, sums: &[i32; I32_LANES]) -> Self::I32s {
         *sums
     }
 
     #[inline(always)]
-    fn store_sums(self, sums: Self::Sums) -> [i32; SUMS] {
+    fn store_i32s(self, sums: Self::I32s) -> [i32; I32_LANES] {
         sums
     }
 
     #[inline(always)]
-    fn repeat(self, pair: &[i16; 2]) -> Self::Words {
-        from_fn(|at| pair[at % 2])
+    fn repeat(self, pair: &[i16; 2]) -> Self::I16s {
+        from_fn(|lane| pair[lane % 2])
     }
 
     #[inline(always)]
-    fn add(self, a: Self::Words, b: Self::Words) -> Self::Words {
-        from_fn(|at| a[at].wrapping_add(b[at]))
+    fn add(self, a: Self::I16s, b: Self::I16s) -> Self::I16s {
+        from_fn(|lane| a[lane].wrapping_add(b[lane]))
     }
 
     #[inline(always)]
-    fn subtract(self, a: Self::Words, b: Self::Words) -> Self::Words {
-        from_fn(|at| a[at].wrapping_sub(b[at]))
+    fn subtract(self, a: Self::I16s, b: Self::I16s) -> Self::I16s {
+        from_fn(|lane| a[lane].wrapping_sub(b[lane]))
     }
 
     #[inline(always)]
-    fn clip(self, words: Self::Words, most: i16) -> Self::Words {
-        from_fn(|at| words[at].min(most).max(0))
+    fn clip(self, values: Self::I16s, max: i16) -> Self::I16s {
+        from_fn(|lane| values[lane].min(max).max(0))
     }
 
     #[inline(always)]
-    fn add_products(self, sums: Self::Sums, a: Self::Words, b: Self::Words) -> Self::Sums {
-        let product = |at: usize| i32::from(a[at]) * i32::from(b[at]);
-        from_fn(|at| sums[at].wrapping_add(product(2 * at).wrapping_add(product(2 * at + 1))))
+    fn add_products(self, sums: Self::I32s, a: Self::I16s, b: Self::I16s) -> Self::I32s {
+        let product = |lane: usize| i32::from(a[lane]) * i32::from(b[lane]);
+        from_fn(|lane| {
+            sums[lane].wrapping_add(product(2 * lane).wrapping_add(product(2 * lane + 1)))
+        })
     }
 }
 
-/// Left to itself, the compiler uses only half of each register for products.
+/// The AVX2 implementation is written with intrinsics because the compiler, when it vectorises
+/// [`Portable`] for AVX2, uses only half of each register for the products.
 #[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code, reason = "a trait's method can't ask for a processor feature")]
 mod avx2 {
     use std::arch::x86_64::*;
     use std::mem::transmute;
 
-    use super::{SUMS, Vectors, WORDS};
+    use super::{I16_LANES, I32_LANES, Vectors};
     use crate::bot::search::hardware::Avx2;
 
     // SAFETY: an `Avx2` proves that the processor has these instructions, none of which touches
     // memory. The casts are between plain integers of the same total size.
     impl Vectors for Avx2 {
-        type Words = __m256i;
-        type Sums = __m256i;
+        type I16s = __m256i;
+        type I32s = __m256i;
 
         #[inline(always)]
-        fn load(self, words: &[i16; WORDS]) -> __m256i {
-            unsafe { transmute(*words) }
+        fn load(self, values: &[i16; I16_LANES]) -> __m256i {
+            unsafe { transmute(*values) }
         }
 
         #[inline(always)]
-        fn store(self, words: __m256i) -> [i16; WORDS] {
-            unsafe { transmute(words) }
+        fn store(self, values: __m256i) -> [i16; I16_LANES] {
+            unsafe { transmute(values) }
         }
 
         #[inline(always)]
-        fn load_sums(self, sums: &[i32; SUMS]) -> __m256i {
+        fn load_i32s(self, sums: &[i32; I32_LANES]) -> __m256i {
             unsafe { transmute(*sums) }
         }
 
         #[inline(always)]
-        fn store_sums(self, sums: __m256i) -> [i32; SUMS] {
+        fn store_i32s(self, sums: __m256i) -> [i32; I32_LANES] {
             unsafe { transmute(sums) }
         }
 
@@ -134,9 +141,9 @@ mod avx2 {
         }
 
         #[inline(always)]
-        fn clip(self, words: __m256i, most: i16) -> __m256i {
+        fn clip(self, values: __m256i, max: i16) -> __m256i {
             unsafe {
-                let low_enough = _mm256_min_epi16(words, _mm256_set1_epi16(most));
+                let low_enough = _mm256_min_epi16(values, _mm256_set1_epi16(max));
                 _mm256_max_epi16(low_enough, _mm256_setzero_si256())
             }
         }

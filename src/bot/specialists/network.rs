@@ -1,12 +1,17 @@
-//! A small neural network, in integers, that estimates who stands better and which move is likely.
+//! A small neural network in the style of NNUE (an "efficiently updatable neural network"). It
+//! gives a *value*, which estimates who stands better, and a *policy*, which rates each move.
 //!
-//! A game describes a position as *groups* of [`Feature`]s: in gomoku, a free cell is a group of its
-//! four lines. Each feature has a row of numbers for either side. A group's rows are added, and
-//! clipped into an *activation*, which also rates a move there. The activations of all groups are
-//! added into a *pool*, which one hidden layer turns into an estimate.
+//! 1. A game describes a position as *groups* of [`Feature`]s. In gomoku each free cell near a
+//!    stone is a group, whose features are its four lines. In ultimate the whole position is one
+//!    group.
+//! 2. Each feature has a *row* of weights. A group's rows are added and then clipped to the range
+//!    from 0 to 1 (a clipped ReLU), which gives the group's *activation*.
+//! 3. The policy for a move is a weighted sum of the activation of that move's group.
+//! 4. The activations of all groups are added into the *accumulator*, and one hidden layer turns
+//!    that into the value.
 //!
-//! A move changes few groups, so a search keeps the pool up to date, and never computes it whole.
-//! It is all in integers, so every processor gets the same numbers, whatever its [`Vectors`].
+//! A move changes few features, so a search updates its sums and need not compute them afresh. All
+//! numbers are fixed-point integers, so every implementation of [`Vectors`] gives the same result.
 
 #[cfg(feature = "train")]
 pub(crate) use super::{
@@ -14,153 +19,180 @@ pub(crate) use super::{
     shared_table::SharedTable,
     short_score::{Score, is_forced},
 };
-use crate::bot::search::vectors::{SUMS, Vectors, WORDS};
+use crate::bot::search::vectors::{I16_LANES, I32_LANES, Vectors};
 
-/// One thing that a game tells its network, as side 0 sees it.
+/// One input of the network: the number of a fact about a position, as side 0 sees that fact.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Feature(pub(crate) u16);
 
-/// An estimate of this much gives odds of e to 1.
+/// The scale of estimates: the chance of winning is `sigmoid(estimate / ODDS)`, so an estimate of
+/// `ODDS` means odds of e to 1.
 pub(crate) const ODDS: i32 = 200;
-/// A move that is rated this much above another is e times as likely to be best.
-pub(crate) const MOVE_ODDS: i32 = 100;
-/// How many kinds of move a game may tell apart, each with a bonus to its rating.
+/// The scale of the policy: a move that is rated `POLICY_SCALE` above another is e times as likely
+/// to be the best.
+pub(crate) const POLICY_SCALE: i32 = 100;
+/// How many kinds of move a game may tell apart. Each kind has a learnt bonus to its policy.
 pub(crate) const MOVE_KINDS: usize = 4;
 
-/// The bits after the binary point in each kind of number.
-pub(crate) mod bits {
+/// The fixed-point formats: how many bits follow the binary point in each kind of number.
+pub(crate) mod fraction_bits {
+    /// Rows and activations.
     pub(crate) const ROW: u32 = 10;
-    /// What the hidden layer gives, and what it takes if there are many groups.
-    pub(crate) const COARSE: u32 = 8;
+    /// The hidden layer's outputs. Also its inputs where there are many groups, whose sum would not
+    /// fit in 16 bits at the precision of a row.
+    pub(crate) const REDUCED: u32 = 8;
+    /// The hidden layer's weights.
     pub(crate) const HIDDEN: u32 = 12;
-    /// The weights that give the estimate and the ratings, and all biases.
+    /// The output weights of the value and of the policy, and all biases.
     pub(crate) const OUTPUT: u32 = 10;
 }
 
-/// The greatest activation. It is just under 1.
-pub(crate) const FULL: i16 = (1 << bits::ROW) - 1;
-/// No number in a row is beyond this, so four rows can be added without overflow. A longer sum could
-/// wrap, which would spoil only an estimate.
-pub(crate) const ROW_LIMIT: i16 = 8_000;
+/// The greatest activation, which stands for just under 1.
+pub(crate) const MAX_ACTIVATION: i16 = (1 << fraction_bits::ROW) - 1;
+/// No weight in a row is further from 0 than this limit, so four rows can be added in 16 bits. A
+/// longer sum could wrap, which would spoil an estimate but never a proof.
+pub(crate) const MAX_ROW_WEIGHT: i16 = 8_000;
 
-/// The hidden layer has at most this many vectors of units.
-const MOST_UNIT_VECTORS: usize = 4;
+/// The hidden layer has at most `MAX_HIDDEN_VECTORS * I32_LANES` units.
+const MAX_HIDDEN_VECTORS: usize = 4;
 
-/// `WIDTH` numbers for each side. `WIDTH` is a multiple of [`WORDS`].
+/// A row, an activation or an accumulator, from both sides' points of view: `WIDTH` numbers for
+/// side 0, then `WIDTH` for side 1. `WIDTH` must be a multiple of [`I16_LANES`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(align(64))]
-pub(crate) struct Lanes<T, const WIDTH: usize>(pub(crate) [[T; WIDTH]; 2]);
+pub(crate) struct Perspectives<T, const WIDTH: usize>(pub(crate) [[T; WIDTH]; 2]);
 
-impl<T: Copy + Default, const WIDTH: usize> Lanes<T, WIDTH> {
+impl<T: Copy + Default, const WIDTH: usize> Perspectives<T, WIDTH> {
     #[inline(always)]
     pub(crate) fn zero() -> Self {
         Self([[T::default(); WIDTH]; 2])
     }
 }
 
-impl<const WIDTH: usize> Lanes<i16, WIDTH> {
-    const VECTORS: usize = 2 * WIDTH / WORDS;
+impl<const WIDTH: usize> Perspectives<i16, WIDTH> {
+    /// How many SIMD vectors the numbers of both sides fill.
+    const VECTORS: usize = 2 * WIDTH / I16_LANES;
 
     #[inline(always)]
-    fn get<V: Vectors>(&self, vectors: V, index: usize) -> V::Words {
+    fn get<V: Vectors>(&self, vectors: V, index: usize) -> V::I16s {
         vectors.load(&self.0.as_flattened().as_chunks().0[index])
     }
 
     #[inline(always)]
-    fn set<V: Vectors>(&mut self, vectors: V, index: usize, words: V::Words) {
-        self.0.as_flattened_mut().as_chunks_mut().0[index] = vectors.store(words);
+    fn set<V: Vectors>(&mut self, vectors: V, index: usize, values: V::I16s) {
+        self.0.as_flattened_mut().as_chunks_mut().0[index] = vectors.store(values);
     }
 
     #[inline(always)]
     pub(crate) fn add(&mut self, vectors: impl Vectors, other: &Self) {
-        for at in 0..Self::VECTORS {
-            self.set(vectors, at, vectors.add(self.get(vectors, at), other.get(vectors, at)));
+        for index in 0..Self::VECTORS {
+            let (a, b) = (self.get(vectors, index), other.get(vectors, index));
+            self.set(vectors, index, vectors.add(a, b));
         }
     }
 
     #[inline(always)]
     pub(crate) fn subtract(&mut self, vectors: impl Vectors, other: &Self) {
-        for at in 0..Self::VECTORS {
-            self.set(vectors, at, vectors.subtract(self.get(vectors, at), other.get(vectors, at)));
+        for index in 0..Self::VECTORS {
+            let (a, b) = (self.get(vectors, index), other.get(vectors, index));
+            self.set(vectors, index, vectors.subtract(a, b));
         }
     }
 
     /// Turns the sum of a group's rows into its activation.
     #[inline(always)]
     pub(crate) fn clip(&mut self, vectors: impl Vectors) {
-        for at in 0..Self::VECTORS {
-            self.set(vectors, at, vectors.clip(self.get(vectors, at), FULL));
+        for index in 0..Self::VECTORS {
+            self.set(vectors, index, vectors.clip(self.get(vectors, index), MAX_ACTIVATION));
         }
     }
 
     #[inline(always)]
     fn dot(&self, vectors: impl Vectors, other: &Self) -> i32 {
-        let mut sums = vectors.load_sums(&[0; SUMS]);
-        for at in 0..Self::VECTORS {
-            sums = vectors.add_products(sums, self.get(vectors, at), other.get(vectors, at));
+        let mut sums = vectors.load_i32s(&[0; I32_LANES]);
+        for index in 0..Self::VECTORS {
+            sums = vectors.add_products(sums, self.get(vectors, index), other.get(vectors, index));
         }
-        vectors.store_sums(sums).into_iter().fold(0, i32::wrapping_add)
+        vectors.store_i32s(sums).into_iter().fold(0, i32::wrapping_add)
     }
 }
 
-/// What the network does with activations when it is one side's turn.
+/// The layers after the activations, which give the value and the policy when one side is to move.
 struct Head<const WIDTH: usize, const HIDDEN: usize> {
-    /// For each two neighbouring lanes of the pool, each hidden unit's two weights.
-    hidden: [Pairs<HIDDEN>; WIDTH],
+    /// The hidden layer's weights. Entry `i` is for the accumulator's numbers `2i` and `2i + 1`,
+    /// since [`Vectors::add_products`] takes its inputs in pairs.
+    hidden: [WeightPairs<HIDDEN>; WIDTH],
     hidden_biases: [i16; HIDDEN],
+    /// The weight of each hidden unit in the value.
     output: [i16; HIDDEN],
     output_bias: i16,
-    rating: Lanes<i16, WIDTH>,
-    bonuses: [i16; MOVE_KINDS],
+    /// The weight of each number of an activation in the policy.
+    policy: Perspectives<i16, WIDTH>,
+    kind_bonuses: [i16; MOVE_KINDS],
 }
 
+/// Each hidden unit's two weights for one pair of inputs.
 #[repr(align(32))]
-struct Pairs<const HIDDEN: usize>([[i16; 2]; HIDDEN]);
+struct WeightPairs<const HIDDEN: usize>([[i16; 2]; HIDDEN]);
 
+/// A trained network, with `WIDTH` weights a side in each row, and `HIDDEN` hidden units.
 pub(crate) struct Network<const WIDTH: usize, const HIDDEN: usize> {
-    /// By feature. One more row at the end is for [`Self::silence`].
-    rows: Vec<Lanes<i16, WIDTH>>,
-    /// By mover.
+    /// Indexed by feature. One more row at the end is for [`Self::null_feature`].
+    rows: Vec<Perspectives<i16, WIDTH>>,
+    /// Indexed by the side to move.
     heads: [Head<WIDTH, HIDDEN>; 2],
 }
 
 impl<const WIDTH: usize, const HIDDEN: usize> Network<WIDTH, HIDDEN> {
-    /// Reads the weights for a game in which `swapped` lists how side 1 sees each feature.
+    /// Reads a file of weights, or returns `None` if its length doesn't fit. `swapped` gives, for
+    /// each feature, the feature that states the same fact with the two sides exchanged.
     ///
-    /// They are little-endian 16-bit numbers: a side's rows, each hidden unit's weights, and the other
-    /// fields of its [`Head`], with that side's lanes first. Side 1's follow, unless they are the same.
+    /// The file is little-endian 16-bit numbers. Side 0's come first, in this order:
+    ///
+    /// | Part | Numbers |
+    /// |---|---|
+    /// | Rows | `WIDTH` for each feature |
+    /// | Hidden weights | `2 * WIDTH` for each unit, those for the side's own perspective first |
+    /// | Hidden biases, then output weights | `HIDDEN` each |
+    /// | Output bias | 1 |
+    /// | Policy weights | `2 * WIDTH`, those for the side's own perspective first |
+    /// | Bonuses for kinds of move | [`MOVE_KINDS`] |
+    ///
+    /// Side 1's follow in the same order. They are left out if both sides use the same weights.
     pub(crate) fn read(bytes: &[u8], swapped: &[Feature]) -> Option<Self> {
         let numbers = Vec::from_iter(bytes.as_chunks().0.iter().copied().map(i16::from_le_bytes));
         let row_numbers = swapped.len() * WIDTH;
-        let length = row_numbers + (2 * WIDTH + 2) * HIDDEN + 1 + 2 * WIDTH + MOVE_KINDS;
-        let sides = match numbers.split_at_checked(length)? {
+        let numbers_per_side = row_numbers + (2 * WIDTH + 2) * HIDDEN + 1 + 2 * WIDTH + MOVE_KINDS;
+        let sides = match numbers.split_at_checked(numbers_per_side)? {
             (both, []) => [both; 2],
-            (first, second) => (second.len() == length).then_some([first, second])?,
+            (first, second) => (second.len() == numbers_per_side).then_some([first, second])?,
         };
         let row = |side: usize, feature: usize| sides[side].as_chunks().0[feature];
         let rows = (swapped.iter().enumerate())
-            .map(|(feature, swapped)| Lanes([row(0, feature), row(1, swapped.0.into())]))
-            .chain([Lanes([[-ROW_LIMIT; WIDTH]; 2])]);
+            .map(|(feature, swapped)| Perspectives([row(0, feature), row(1, swapped.0.into())]))
+            .chain([Perspectives([[-MAX_ROW_WEIGHT; WIDTH]; 2])]);
         let heads = [0, 1].map(|mover| Head::read(&sides[mover][row_numbers..], mover));
         Some(Self { rows: rows.collect(), heads })
     }
 
-    /// A feature that keeps a group of no others from adding to the pool.
-    pub(crate) fn silence(&self) -> Feature {
+    /// A feature whose row is so negative that a group made only of it has an activation of 0.
+    /// Such a group stands in for an absent one, which spares the caller a branch.
+    pub(crate) fn null_feature(&self) -> Feature {
         Feature(self.rows.len() as u16 - 1)
     }
 
     #[inline(always)]
-    pub(crate) fn row(&self, feature: Feature) -> &Lanes<i16, WIDTH> {
+    pub(crate) fn row(&self, feature: Feature) -> &Perspectives<i16, WIDTH> {
         &self.rows[usize::from(feature.0)]
     }
 
+    /// The clipped sum of the rows of a group of four features.
     #[inline(always)]
     pub(crate) fn activation(
         &self,
         vectors: impl Vectors,
         group: [Feature; 4],
-    ) -> Lanes<i16, WIDTH> {
+    ) -> Perspectives<i16, WIDTH> {
         let mut sum = *self.row(group[0]);
         sum.add(vectors, self.row(group[1]));
         sum.add(vectors, self.row(group[2]));
@@ -169,77 +201,88 @@ impl<const WIDTH: usize, const HIDDEN: usize> Network<WIDTH, HIDDEN> {
         sum
     }
 
-    /// How well `mover` stands, given a pool with `pool_bits` after the binary point.
+    /// The value: how well `mover` stands, on the scale of [`ODDS`]. The numbers in `accumulator`
+    /// have `accumulator_bits` after the binary point.
     #[inline(always)]
     pub(crate) fn estimate(
         &self,
         vectors: impl Vectors,
-        pool: &Lanes<i16, WIDTH>,
-        pool_bits: u32,
+        accumulator: &Perspectives<i16, WIDTH>,
+        accumulator_bits: u32,
         mover: usize,
     ) -> i32 {
         let head = &self.heads[mover];
-        let mut sums = [vectors.load_sums(&[0; SUMS]); MOST_UNIT_VECTORS];
-        for (pair, weights) in pool.0.as_flattened().as_chunks().0.iter().zip(&head.hidden) {
+        // Each hidden unit's weighted sum of the accumulator.
+        let mut sums = [vectors.load_i32s(&[0; I32_LANES]); MAX_HIDDEN_VECTORS];
+        for (pair, weights) in accumulator.0.as_flattened().as_chunks().0.iter().zip(&head.hidden) {
             let (pair, weights) = (vectors.repeat(pair), weights.0.as_flattened().as_chunks().0);
-            for at in 0..HIDDEN / SUMS {
-                sums[at] = vectors.add_products(sums[at], pair, vectors.load(&weights[at]));
+            for index in 0..HIDDEN / I32_LANES {
+                sums[index] =
+                    vectors.add_products(sums[index], pair, vectors.load(&weights[index]));
             }
         }
         let mut units = [0; HIDDEN];
         for (units, sums) in units.as_chunks_mut().0.iter_mut().zip(sums) {
-            *units = vectors.store_sums(sums);
+            *units = vectors.store_i32s(sums);
         }
-        let mut total = i32::from(head.output_bias) << bits::COARSE;
+        // Each unit gets its bias and a ReLU, and the output is their weighted sum.
+        let mut total = i32::from(head.output_bias) << fraction_bits::REDUCED;
         for ((sum, &bias), &weight) in units.into_iter().zip(&head.hidden_biases).zip(&head.output)
         {
-            let sum = sum >> (pool_bits + bits::HIDDEN - bits::COARSE);
-            let unit = (sum + (i32::from(bias) >> (bits::OUTPUT - bits::COARSE))).max(0);
+            let sum = sum >> (accumulator_bits + fraction_bits::HIDDEN - fraction_bits::REDUCED);
+            let bias = i32::from(bias) >> (fraction_bits::OUTPUT - fraction_bits::REDUCED);
+            let unit = (sum + bias).max(0);
             total = total.wrapping_add(unit.wrapping_mul(weight.into()));
         }
-        ((total >> bits::COARSE) * ODDS) >> bits::OUTPUT
+        ((total >> fraction_bits::REDUCED) * ODDS) >> fraction_bits::OUTPUT
     }
 
-    /// How likely `mover` is to choose the move of a group with this activation.
+    /// The policy: how likely the move of the group with this activation is to be `mover`'s best,
+    /// on the scale of [`POLICY_SCALE`].
     #[inline(always)]
-    pub(crate) fn rating(
+    pub(crate) fn policy(
         &self,
         vectors: impl Vectors,
-        activation: &Lanes<i16, WIDTH>,
+        activation: &Perspectives<i16, WIDTH>,
         mover: usize,
     ) -> i32 {
-        ((activation.dot(vectors, &self.heads[mover].rating) >> bits::ROW) * MOVE_ODDS)
-            >> bits::OUTPUT
+        let log_odds = activation.dot(vectors, &self.heads[mover].policy) >> fraction_bits::ROW;
+        (log_odds * POLICY_SCALE) >> fraction_bits::OUTPUT
     }
 
-    /// What each kind of move adds to its rating.
-    pub(crate) fn bonuses(&self, mover: usize) -> [i32; MOVE_KINDS] {
-        self.heads[mover].bonuses.map(|bonus| (i32::from(bonus) * MOVE_ODDS) >> bits::OUTPUT)
+    /// What each kind of move adds to its policy, on the scale of [`POLICY_SCALE`].
+    pub(crate) fn kind_bonuses(&self, mover: usize) -> [i32; MOVE_KINDS] {
+        self.heads[mover]
+            .kind_bonuses
+            .map(|bonus| (i32::from(bonus) * POLICY_SCALE) >> fraction_bits::OUTPUT)
     }
 }
 
 impl<const WIDTH: usize, const HIDDEN: usize> Head<WIDTH, HIDDEN> {
-    fn read(numbers: &[i16], mover: usize) -> Self {
+    /// Reads the parts of `mover`'s weights that follow the rows in [`Network::read`]'s table.
+    fn read(mut numbers: &[i16], mover: usize) -> Self {
         fn take<const N: usize>(numbers: &mut &[i16]) -> [i16; N] {
             let (taken, rest) = numbers.split_first_chunk().expect("the length was checked");
             *numbers = rest;
             *taken
         }
-        let lanes = |numbers: &mut &[i16]| {
+        // The file has the mover's perspective first, but `Perspectives` has side 0's first.
+        let perspectives = |numbers: &mut &[i16]| {
             let [own, other] = [take(numbers), take(numbers)];
-            Lanes(if mover == 0 { [own, other] } else { [other, own] })
+            Perspectives(if mover == 0 { [own, other] } else { [other, own] })
         };
-        let numbers = &mut &*numbers;
-        let by_unit: [_; HIDDEN] = std::array::from_fn(|_| lanes(numbers));
-        let pairs =
-            |at| Pairs(by_unit.each_ref().map(|unit| unit.0.as_flattened().as_chunks().0[at]));
+        let numbers = &mut numbers;
+        let by_unit: [_; HIDDEN] = std::array::from_fn(|_| perspectives(numbers));
+        let pairs = |index| {
+            WeightPairs(by_unit.each_ref().map(|unit| unit.0.as_flattened().as_chunks().0[index]))
+        };
         Self {
             hidden: std::array::from_fn(pairs),
             hidden_biases: take(numbers),
             output: take(numbers),
             output_bias: take::<1>(numbers)[0],
-            rating: lanes(numbers),
-            bonuses: take(numbers),
+            policy: perspectives(numbers),
+            kind_bonuses: take(numbers),
         }
     }
 }

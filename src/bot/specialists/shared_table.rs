@@ -1,36 +1,47 @@
-//! A transposition table for alpha-beta, which threads share without locks.
+//! A transposition table that threads share without locks. It caches what alpha-beta has found in
+//! each position, under the position's hash, which is called its key.
 //!
-//! A slot is two words: an entry, and its key XORed with that entry. If two threads write at once
-//! and the words don't belong together, no key matches, so a torn entry is never believed.
+//! It uses *lockless hashing*: a slot holds an entry, and the key XORed with that entry. If two
+//! threads write at once and leave words that don't belong together, the XOR gives no position's
+//! key, so the torn entry is never used.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use crate::bot::Budget;
 use crate::bot::search::hardware;
 use crate::bot::search::score::Bound;
 
-const WAYS: usize = 4;
-/// One cache line.
-type Bucket = [[AtomicU64; 2]; WAYS];
-const BUCKET_WORDS: usize = 2 * WAYS;
+/// A check word, which is the key XORed with the data, and then the data: a packed entry, or 0.
+type Slot = [AtomicU64; 2];
+const SLOTS_PER_BUCKET: usize = 4;
+/// The slots in which a key may be stored. They fill one cache line.
+type Bucket = [Slot; SLOTS_PER_BUCKET];
+const BUCKET_WORDS: usize = 2 * SLOTS_PER_BUCKET;
 
 /// What a search found in one position.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Finding {
+pub(crate) struct TableEntry {
     pub(crate) score: i16,
+    /// Whether `score` is exact, or only a lower or an upper bound.
     pub(crate) bound: Bound,
+    /// How deep the search was, in its own unit of depth.
     pub(crate) depth: i16,
     /// The best move, as its game numbers it.
     pub(crate) best: u16,
 }
 
-impl Finding {
-    fn packed(self, generation: u8) -> u64 {
-        let parts = [self.score as u16, self.depth as u16, self.best, self.bound as u16];
-        parts.iter().rev().fold(0, |word, &part| word << 16 | u64::from(part))
+impl TableEntry {
+    /// From the low end: 16 bits each for the score, the depth and the move, then 8 each for the
+    /// bound and the generation.
+    fn pack(self, generation: u8) -> u64 {
+        u64::from(self.score as u16)
+            | u64::from(self.depth as u16) << 16
+            | u64::from(self.best) << 32
+            | (self.bound as u64) << 48
             | u64::from(generation) << 56
     }
 
-    fn unpacked(word: u64) -> Self {
+    fn unpack(word: u64) -> Self {
         let bound = match word >> 48 & 3 {
             0 => Bound::Exact,
             1 => Bound::AtLeast,
@@ -42,10 +53,10 @@ impl Finding {
 
 pub(crate) struct SharedTable {
     words: Box<[AtomicU64]>,
-    /// The first word that starts a cache line.
+    /// The index in `words` of the first bucket, which starts a cache line.
     start: usize,
     buckets: usize,
-    /// Always odd, so that no entry is 0.
+    /// The number of the present search. It is always odd, so that no packed entry is 0.
     generation: u8,
 }
 
@@ -53,18 +64,20 @@ impl SharedTable {
     /// An empty table of about `bytes`. It has one bucket at the least.
     pub(crate) fn new(bytes: usize) -> Self {
         let buckets = (bytes / size_of::<Bucket>()).max(1);
+        // One spare bucket leaves room to start on a cache line.
         let words = hardware::zeroed_words((buckets + 1) * BUCKET_WORDS);
         let start = words.as_ptr().align_offset(size_of::<Bucket>()) % BUCKET_WORDS;
         Self { words, start, buckets, generation: 1 }
     }
 
-    /// Starts a new search. The entries so far are still found, but are the first to be dropped.
+    /// Starts a new search. Older entries are still found, but are the first to be replaced.
     pub(crate) fn next_generation(&mut self) {
         self.generation = self.generation.wrapping_add(2);
     }
 
     #[inline(always)]
-    fn bucket(&self, key: u64) -> &[[AtomicU64; 2]] {
+    fn bucket(&self, key: u64) -> &[Slot] {
+        // Multiplying and keeping the high word maps the key onto the buckets without a division.
         let index = ((u128::from(key) * self.buckets as u128) >> 64) as usize;
         self.words[self.start + index * BUCKET_WORDS..][..BUCKET_WORDS].as_chunks().0
     }
@@ -76,28 +89,30 @@ impl SharedTable {
     }
 
     #[inline]
-    pub(crate) fn get(&self, key: u64) -> Option<Finding> {
-        self.bucket(key).iter().find_map(|[check, entry]| {
-            let entry = entry.load(Relaxed);
-            (check.load(Relaxed) ^ entry == key && entry != 0).then(|| Finding::unpacked(entry))
+    pub(crate) fn get(&self, key: u64) -> Option<TableEntry> {
+        self.bucket(key).iter().find_map(|[check, data]| {
+            let word = data.load(Relaxed);
+            (check.load(Relaxed) ^ word == key && word != 0).then(|| TableEntry::unpack(word))
         })
     }
 
-    /// Takes the key's own slot, or else an empty one, an old one, or the shallowest.
+    /// Stores `entry` in the slot that already has this key, or else in an empty slot. Failing that
+    /// it replaces an entry, preferring one from an earlier search, and then the shallowest.
     #[inline]
-    pub(crate) fn put(&self, key: u64, finding: Finding) {
-        let worth = |[check, entry]: &&[AtomicU64; 2]| match entry.load(Relaxed) {
-            entry if check.load(Relaxed) ^ entry == key => i32::MIN,
+    pub(crate) fn put(&self, key: u64, entry: TableEntry) {
+        let keep_priority = |[check, data]: &&Slot| match data.load(Relaxed) {
+            word if check.load(Relaxed) ^ word == key => i32::MIN,
             0 => i32::MIN + 1,
-            entry => {
-                let is_recent = (entry >> 56) as u8 == self.generation;
-                i32::from(is_recent) << 16 | i32::from(Finding::unpacked(entry).depth.max(0))
+            word => {
+                let is_recent = (word >> 56) as u8 == self.generation;
+                i32::from(is_recent) << 16 | i32::from(TableEntry::unpack(word).depth.max(0))
             }
         };
-        let [check, entry] = self.bucket(key).iter().min_by_key(worth).expect("it has slots");
-        let word = finding.packed(self.generation);
+        let slots = self.bucket(key).iter();
+        let [check, data] = slots.min_by_key(keep_priority).expect("a bucket has slots");
+        let word = entry.pack(self.generation);
         check.store(key ^ word, Relaxed);
-        entry.store(word, Relaxed);
+        data.store(word, Relaxed);
     }
 }
 
@@ -108,7 +123,7 @@ pub(crate) struct PlayerTable {
 }
 
 impl PlayerTable {
-    const MOST_BYTES: u128 = 128 << 20;
+    const MAX_BYTES: u128 = 128 << 20;
     /// How long a search with no time limit is taken to last.
     const UNTIMED_MILLIS: u128 = 400;
 
@@ -116,16 +131,14 @@ impl PlayerTable {
         Self { table: SharedTable::new(0), bytes: 0 }
     }
 
-    /// The table for a new search that fills about `bytes_per_milli` on each thread. It is no larger
-    /// than one move can use, since a larger one would only fill up with the rest of the game.
-    pub(crate) fn ready_for(
-        &mut self,
-        budget: &super::Budget,
-        bytes_per_milli: u32,
-    ) -> &SharedTable {
+    /// Readies the table for a search in which each thread fills about `bytes_per_milli` bytes
+    /// every millisecond. The table grows to what one move can fill, and no further, since more
+    /// room would only collect entries from earlier moves.
+    pub(crate) fn prepare(&mut self, budget: &Budget, bytes_per_milli: u32) -> &SharedTable {
         let millis = budget.time().map_or(Self::UNTIMED_MILLIS, |time| time.as_millis()).max(10);
         let filled = millis * u128::from(bytes_per_milli) * budget.threads() as u128;
-        let wanted = budget.memory().min(1 << filled.min(Self::MOST_BYTES).ilog2());
+        // Rounding down to a power of two keeps one table in use while the time varies a little.
+        let wanted = budget.memory().min(1 << filled.min(Self::MAX_BYTES).ilog2());
         if wanted > self.bytes || self.bytes > budget.memory() {
             *self = Self { table: SharedTable::new(wanted), bytes: wanted };
         }
@@ -138,8 +151,8 @@ impl PlayerTable {
 mod tests {
     use super::*;
 
-    fn at_depth(depth: i16) -> Finding {
-        Finding { score: -29_000 + depth, bound: Bound::AtMost, depth, best: 65_000 }
+    fn at_depth(depth: i16) -> TableEntry {
+        TableEntry { score: -29_000 + depth, bound: Bound::AtMost, depth, best: 65_000 }
     }
 
     #[test]
@@ -149,7 +162,9 @@ mod tests {
         table.put(9, at_depth(9));
         table.next_generation();
         assert_eq!(table.get(9), Some(at_depth(9)));
-        [3, -1, 4, 5, 2, 4].into_iter().for_each(|depth| table.put(depth as u64, at_depth(depth)));
+        for depth in [3, -1, 4, 5, 2, 4] {
+            table.put(depth as u64, at_depth(depth));
+        }
         assert!((-1..10).filter_map(|key| table.get(key as u64)).eq([2, 3, 4, 5].map(at_depth)));
     }
 
@@ -173,11 +188,11 @@ mod tests {
 
     #[test]
     fn a_players_table_shrinks_to_a_limit_on_memory() {
-        let budget = crate::bot::Budget::unlimited().with_time(std::time::Duration::from_secs(60));
-        let mut kept = PlayerTable::new();
+        let budget = Budget::unlimited().with_time(std::time::Duration::from_secs(60));
+        let mut table = PlayerTable::new();
         for (limit, expected) in [(usize::MAX, 128 << 20), (3 << 20, 3 << 20), (0, 0)] {
-            kept.ready_for(&budget.clone().with_memory(limit), 24 << 10);
-            assert_eq!(kept.bytes, expected);
+            table.prepare(&budget.clone().with_memory(limit), 24 << 10);
+            assert_eq!(table.bytes, expected);
         }
     }
 }

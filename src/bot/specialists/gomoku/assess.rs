@@ -1,4 +1,4 @@
-//! Who stands better in a position, for a choice between the sides.
+//! Estimates who stands better in a gomoku position, for analysis and for choosing level openings.
 
 use super::Variant;
 use super::root::Root;
@@ -9,18 +9,22 @@ use crate::bot::specialists::short_score::{Assessment, is_forced};
 use crate::bot::{Budget, StopCheck};
 use crate::engine::{Game, Move};
 
-const MEMORY: usize = 1 << 20;
-const DEEPEST: u32 = 40;
+const TABLE_BYTES: usize = 1 << 20;
+/// No assessment searches deeper than this many plies.
+const MAX_DEPTH: u32 = 40;
 
-/// How well the mover stands in a game that is not over, and its best move, if this specialist takes
-/// the rules. The score is the mean of the last two depths, since a search favours whoever moves last in it.
+/// How well the mover stands and its best move, if this specialist supports the rules. The game
+/// must not be over.
+///
+/// The score is the mean of the last two iterations, since a search favours the side that moves
+/// last in it (the odd-even effect).
 pub(crate) fn assess(game: &Game, budget: &Budget) -> Option<Assessment> {
     let stop = StopCheck::new(budget);
     let variant = Variant::of(game.rules())?;
-    let table = SharedTable::new(MEMORY.min(budget.memory() / 4));
+    let table = SharedTable::new(TABLE_BYTES.min(budget.memory() / 4));
     let mut root = Root::new(variant.search(game, &table, Replies::Nearby, &stop));
     let (first_score, mut scores) = (root.score(), Vec::new());
-    deepen(&mut root, 1..=budget.depth().unwrap_or(DEEPEST).min(DEEPEST), |root| {
+    deepen(&mut root, 1..=budget.depth().unwrap_or(MAX_DEPTH).min(MAX_DEPTH), |root| {
         scores.push(root.score());
         true
     });

@@ -1,26 +1,32 @@
-//! The [network](crate::bot::specialists::network)'s opinion of a [`Board`]: who stands better, and which moves
-//! are likely. It only steers the search, and has no part in a verdict.
+//! Asks the [network](crate::bot::specialists::network) about a [`Board`]: who stands better (the
+//! value), and which moves are promising (the policy). It only steers the search, and has no part
+//! in a proof.
 
 use std::sync::LazyLock;
 
-use super::board::{Board, Group};
+use super::board::{Board, FeatureGroup};
 use super::pattern::swapped_features;
 use super::points::Point;
 use crate::bot::search::hardware::with_best_instructions;
 use crate::bot::search::vectors::Vectors;
-use crate::bot::specialists::network::{FULL, Lanes, MOVE_KINDS, Network, bits};
+use crate::bot::specialists::network::{
+    MAX_ACTIVATION, MOVE_KINDS, Network, Perspectives, fraction_bits,
+};
 use crate::bot::specialists::short_score::{MAX_ESTIMATE, Score};
 use crate::engine::FiveRule;
 
+/// The number of weights for each side in a feature's row.
 pub(crate) const WIDTH: usize = 32;
+/// The number of units in the hidden layer.
 pub(crate) const HIDDEN: usize = 32;
 pub(crate) type GomokuNetwork = Network<WIDTH, HIDDEN>;
 
-/// This many changes of activation add up within 16 bits.
-const CHANGES_AT_ONCE: usize = (i16::MAX / FULL) as usize;
-const REMEMBERED_BITS: u32 = 12;
+/// How many changes of activation can be added up without overflowing 16 bits.
+const CHANGES_PER_BATCH: usize = (i16::MAX / MAX_ACTIVATION) as usize;
+/// The policy cache has `2^POLICY_CACHE_BITS` entries.
+const POLICY_CACHE_BITS: u32 = 12;
 
-/// Exact five differs too little from freestyle to need a network of its own.
+/// The network for `rule`. Exact five differs too little from freestyle to need one of its own.
 pub(super) fn network_for(rule: FiveRule) -> &'static GomokuNetwork {
     static FREESTYLE: LazyLock<GomokuNetwork> =
         LazyLock::new(|| read(include_bytes!("../../../../assets/networks/gomoku.bin")));
@@ -32,92 +38,113 @@ pub(super) fn network_for(rule: FiveRule) -> &'static GomokuNetwork {
     if rule == FiveRule::Renju { &RENJU } else { &FREESTYLE }
 }
 
-/// It serves one board, and catches up with it only when asked, since most stones that a search
+/// Keeps the network's NNUE accumulator, the sum of all cells' activations, for one board.
+///
+/// The accumulator is updated lazily, only when an estimate is asked for. Most stones that a search
 /// places are in forced lines, where nothing is estimated.
 pub(crate) struct Evaluator<'a> {
     network: &'a GomokuNetwork,
-    /// By the number of stones: the pool, and the [`Board::stamp`] of the position that it is for.
-    pools: Vec<Lanes<i32, WIDTH>>,
-    stamps: Vec<u64>,
-    /// The groups that were rated last, each with its rating by mover. Few are new.
-    remembered: Box<[(u64, [i16; 2]); 1 << REMEMBERED_BITS]>,
-    bonuses: [[i32; MOVE_KINDS]; 2],
+    /// Entry `n` is the accumulator of the last position with `n` stones that was estimated.
+    accumulators: Vec<Perspectives<i32, WIDTH>>,
+    /// The [`Board::position_id`] of the position that each accumulator is for.
+    position_ids: Vec<u64>,
+    /// Recently rated groups of features, each packed into a key, with its policy for each mover.
+    /// Most groups recur, so the cache spares most of the arithmetic.
+    policy_cache: Box<[(u64, [i16; 2]); 1 << POLICY_CACHE_BITS]>,
+    /// What a move's [`Board::age`] adds to its policy, indexed by the mover and then the age.
+    kind_bonuses: [[i32; MOVE_KINDS]; 2],
 }
 
 impl<'a> Evaluator<'a> {
     pub(crate) fn new(network: &'a GomokuNetwork) -> Self {
         Self {
             network,
-            pools: vec![Lanes::zero()],
-            stamps: vec![0],
-            remembered: Box::new([(u64::MAX, [0; 2]); _]),
-            bonuses: [0, 1].map(|mover| network.bonuses(mover)),
+            accumulators: vec![Perspectives::zero()],
+            position_ids: vec![0],
+            policy_cache: Box::new([(u64::MAX, [0; 2]); _]),
+            kind_bonuses: [0, 1].map(|mover| network.kind_bonuses(mover)),
         }
     }
 
-    /// How well the mover stands, if it has no win by fours, and no five to stop.
+    /// How well the mover stands. The network is trained only on positions in which the mover has
+    /// no VCF (victory by continuous fours), and no four to block.
     pub(super) fn estimate(&mut self, board: &Board) -> Score {
         with_best_instructions!(|vectors| self.estimate_with(vectors, board))
     }
 
+    /// [`Self::estimate`], computed with the given SIMD instructions.
     #[inline(always)]
     pub(super) fn estimate_with(&mut self, vectors: impl Vectors, board: &Board) -> Score {
         let stones = board.stones();
-        if self.pools.len() <= stones {
-            self.pools.resize(stones + 1, Lanes::zero());
-            self.stamps.resize(stones + 1, 0);
+        if self.accumulators.len() <= stones {
+            self.accumulators.resize(stones + 1, Perspectives::zero());
+            self.position_ids.resize(stones + 1, 0);
         }
-        let known = (1..=stones).rev().find(|&at| self.stamps[at] == board.stamp(at)).unwrap_or(0);
-        let (network, mut pool) = (self.network, self.pools[known]);
-        let (mut changes, silent) = (board.changes_since(known), [network.silence(); 4]);
+        // Start from the latest position on the way to this one whose accumulator is known.
+        let base = (1..=stones)
+            .rev()
+            .find(|&count| self.position_ids[count] == board.position_id(count))
+            .unwrap_or(0);
+        let (network, mut accumulator) = (self.network, self.accumulators[base]);
+        let (mut changes, absent) = (board.changes_since(base), [network.null_feature(); 4]);
+        // The changes are summed in 16 bits, which is fast, and added to the 32-bit sums in
+        // batches.
         loop {
-            let (mut change, mut count) = (Lanes::zero(), 0);
-            while count < CHANGES_AT_ONCE
+            let (mut change, mut count) = (Perspectives::zero(), 0);
+            while count < CHANGES_PER_BATCH
                 && let Some([before, after]) = changes.next()
             {
-                change.add(vectors, &network.activation(vectors, after.unwrap_or(silent)));
-                change.subtract(vectors, &network.activation(vectors, before.unwrap_or(silent)));
+                change.add(vectors, &network.activation(vectors, after.unwrap_or(absent)));
+                change.subtract(vectors, &network.activation(vectors, before.unwrap_or(absent)));
                 count += 1;
             }
-            for (sum, &change) in pool.0.as_flattened_mut().iter_mut().zip(change.0.as_flattened())
+            for (sum, &change) in
+                accumulator.0.as_flattened_mut().iter_mut().zip(change.0.as_flattened())
             {
                 *sum += i32::from(change);
             }
-            if count < CHANGES_AT_ONCE {
+            if count < CHANGES_PER_BATCH {
                 break;
             }
         }
-        (self.pools[stones], self.stamps[stones]) = (pool, board.stamp(stones));
-        let mut coarse = Lanes::zero();
-        for (coarse, sum) in coarse.0.as_flattened_mut().iter_mut().zip(pool.0.as_flattened()) {
-            *coarse = (sum >> (bits::ROW - bits::COARSE)).clamp(0, i16::MAX.into()) as i16;
+        (self.accumulators[stones], self.position_ids[stones]) =
+            (accumulator, board.position_id(stones));
+        // The hidden layer takes 16-bit inputs, so the sums give up some precision to fit.
+        let mut reduced = Perspectives::zero();
+        for (reduced, sum) in
+            reduced.0.as_flattened_mut().iter_mut().zip(accumulator.0.as_flattened())
+        {
+            *reduced = (sum >> (fraction_bits::ROW - fraction_bits::REDUCED))
+                .clamp(0, i16::MAX.into()) as i16;
         }
-        let estimate = network.estimate(vectors, &coarse, bits::COARSE, board.mover());
+        let estimate = network.estimate(vectors, &reduced, fraction_bits::REDUCED, board.mover());
         estimate.clamp(1 - MAX_ESTIMATE, MAX_ESTIMATE - 1)
     }
 
-    /// How likely a free `point` is to be the best move.
+    /// A free point's priority in move ordering. A move that is likelier to be best has more.
     #[inline(always)]
     pub(super) fn priority(&mut self, board: &Board, point: Point) -> i32 {
         let group = board.group(point);
         let key = group.iter().rev().fold(0, |key, feature| key << 16 | u64::from(feature.0));
-        let slot = (key.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - REMEMBERED_BITS)) as usize;
-        if self.remembered[slot].0 != key {
-            self.remembered[slot] = (key, self.ratings(group));
+        // Fibonacci hashing: the multiplier is 2⁶⁴ divided by the golden ratio.
+        let slot = (key.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - POLICY_CACHE_BITS)) as usize;
+        if self.policy_cache[slot].0 != key {
+            self.policy_cache[slot] = (key, self.policies(group));
         }
         let mover = board.mover();
-        i32::from(self.remembered[slot].1[mover]) + self.bonuses[mover][board.age(point)]
+        i32::from(self.policy_cache[slot].1[mover]) + self.kind_bonuses[mover][board.age(point)]
     }
 
+    /// The policy for a cell with the features `group`, with side 0 to move and with side 1.
     #[inline(never)]
-    fn ratings(&self, group: Group) -> [i16; 2] {
-        let ratings = with_best_instructions!(|vectors| {
+    fn policies(&self, group: FeatureGroup) -> [i16; 2] {
+        let policies = with_best_instructions!(|vectors| {
             let activation = &self.network.activation(vectors, group);
             [
-                self.network.rating(vectors, activation, 0),
-                self.network.rating(vectors, activation, 1),
+                self.network.policy(vectors, activation, 0),
+                self.network.policy(vectors, activation, 1),
             ]
         });
-        ratings.map(|rating| rating.clamp(-MAX_ESTIMATE, MAX_ESTIMATE) as i16)
+        policies.map(|policy| policy.clamp(-MAX_ESTIMATE, MAX_ESTIMATE) as i16)
     }
 }

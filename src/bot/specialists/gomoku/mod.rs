@@ -1,10 +1,29 @@
-//! Five in a row on large boards, by patterns and threats.
+//! The specialist for five in a row on large boards: freestyle gomoku, exact five and renju.
 //!
-//! From the bottom up: [`shape`] says what a stone makes on one line, [`cross`] merges the four
-//! lines, and [`board`] keeps both up to date. [`tactics`] reads forced play off the board,
-//! and [`forbidden`] the points that renju forbids. [`evaluator`] asks a network about the [`pattern`]s.
-//! [`root`], [`search`] and [`threat_search`] search it, for the [`mod@player`] and the
-//! [`mod@prover`].
+//! # Terms
+//!
+//! | Term | Meaning |
+//! |---|---|
+//! | Four | One stone short of five, so the opponent must block it |
+//! | Open four | A four that can become five on two cells, so it can't be blocked |
+//! | Open three | One stone short of an open four. A closed three can only become a plain four |
+//! | Fork | One stone that makes threats on two lines: a four-three or a double three |
+//! | VCF | Victory by continuous fours: a win in which every move is a four |
+//! | VCT | Victory by continuous threats: a win in which open threes may be used as well |
+//! | Black, white | Side 0 and side 1. In renju, some points are forbidden to black |
+//! | Mover | The side whose turn it is. The other is the opponent |
+//!
+//! # Layers, from the bottom up
+//!
+//! | Modules | Job |
+//! |---|---|
+//! | [`points`], [`lines`] | Number the cells, and store the stones |
+//! | [`shape`], [`pattern`], [`threats`] | Say what a stone would make on each cell |
+//! | [`board`] | Keeps all of that up to date as stones are placed and undone |
+//! | [`forbidden`], [`tactics`] | Find renju's forbidden points, immediate wins and VCFs |
+//! | [`evaluator`], [`moves`] | Estimate positions and order moves, with a neural network |
+//! | [`search`], [`margins`], [`threat_search`], [`root`] | Search, by alpha-beta and for VCTs |
+//! | [`mod@player`], [`mod@prover`], [`mod@assess`] | Play, prove and assess a [`Game`] |
 
 mod assess;
 pub(crate) mod board;
@@ -39,13 +58,14 @@ use crate::engine::variant::{Marks, Turns, Variations};
 use crate::engine::{FiveRule, Game, GridRules, Line, Rules, Seat, Size, Step};
 
 /// A board of at most this many cells is left to the small-board prover, which is faster there.
-const SMALL: usize = 64;
+const SMALL_BOARD_CELLS: usize = 64;
 
+/// Whether this specialist supports `rules`.
 pub(crate) fn takes(rules: &Rules) -> bool {
     Variant::of(rules).is_some()
 }
 
-/// What may differ between the games that this specialist takes.
+/// What may differ between the games that this specialist supports.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Variant {
     size: Size,
@@ -53,7 +73,9 @@ struct Variant {
 }
 
 impl Variant {
-    /// The variant, if `rules` are exactly five in a row on a large board.
+    /// The variant that `rules` describe, if they are plain five in a row for two on a large board.
+    /// The patterns name every field, so that a new rule doesn't compile until it is considered
+    /// here.
     fn of(rules: &Rules) -> Option<Self> {
         let GridRules { size, players: 2, gravity: false, misere: false, win, variations } =
             rules.as_grid()?
@@ -79,19 +101,19 @@ impl Variant {
             (false, true) => FiveRule::Renju,
             (true, true) => return None,
         };
-        let suits = blocked.is_empty() && !size.is_layered() && size.area() > SMALL;
+        let suits = blocked.is_empty() && !size.is_layered() && size.area() > SMALL_BOARD_CELLS;
         (suits && line.length_on(*size) == 5).then_some(Self { size: *size, rule })
     }
 
-    /// The position of a game of this variant that is not over. The seats need not alternate in
-    /// its history: another program may have handed over the stones in any order.
+    /// The position of `game`, which must be of this variant and not over. The seats need not
+    /// alternate in its history: another program may have handed over the stones in any order.
     fn board(self, game: &Game) -> Board {
         let stone = |step: &Step| Some((step.seat().index(), step.played()?.cell()));
         let mover = game.status().turn().map_or(0, Seat::index);
         Board::new(self.size, self.rule).with_stones(game.history().iter().filter_map(stone), mover)
     }
 
-    /// A search of that position.
+    /// A search that starts from the position of `game`.
     fn search<'a>(
         self,
         game: &Game,

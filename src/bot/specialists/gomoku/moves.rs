@@ -1,76 +1,84 @@
-//! The moves worth trying in a position, best first.
+//! Move generation and ordering: the moves worth trying in a position, most promising first.
 
 use super::board::Board;
 use super::evaluator::Evaluator;
-use super::forbidden::{allows, any_move};
+use super::forbidden::{allows, fallback_move};
 use super::points::Point;
 use super::tactics;
-use super::tactics::FourSearch;
+use super::tactics::VcfSearch;
 use super::threats::Threat;
 
 /// The opponent's threat that the mover must answer. Any move that ignores it loses by force.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Pressure {
+pub(crate) enum IncomingThreat {
+    /// The opponent can make five with its next stone.
     Four,
-    Three,
-    /// A win by a series of fours.
-    Fours,
-    /// No threat. Only the nearby cells are listed, though a remote one might be as good.
+    /// The opponent can make an open four with its next stone.
+    OpenThree,
+    /// The opponent would have a VCF (victory by continuous fours) if it were to move.
+    Vcf,
+    /// There is no threat. Only the [nearby](Board::nearby) cells are listed as moves.
     None,
 }
 
 /// The moves of one position that have yet to be tried.
 #[derive(Default)]
-pub(crate) struct Moves {
-    /// A priority in the high half and a point in the low half, so the greatest is the best move.
-    ranked: Vec<i32>,
+pub(crate) struct MoveList {
+    /// The moves with their priorities, as [`pack`] joins them. The greatest is the most promising.
+    packed: Vec<i32>,
+    /// A scratch list, in which the replies to a threat are collected.
     points: Vec<Point>,
 }
 
-impl Moves {
-    /// Lists the legal moves of a mover who has no [`tactics::immediate_win`]. The opponent's wins
-    /// by fours count as pressure if they take at most `plies`.
+impl MoveList {
+    /// Replaces the list with the legal moves worth trying, and returns the threat that they
+    /// answer. Under a threat, those are only the moves that might stop it, and the mover's own
+    /// fours.
+    ///
+    /// The mover must have no [`tactics::immediate_win`]. A VCF of the opponent's counts as a
+    /// threat only if it takes at most `plies`.
     pub(crate) fn list(
         &mut self,
         board: &mut Board,
-        fours: &mut FourSearch,
+        vcf: &mut VcfSearch,
         evaluator: &mut Evaluator,
         plies: u32,
-    ) -> Pressure {
+    ) -> IncomingThreat {
         self.points.clear();
-        self.ranked.clear();
-        let pressure = if let Some(block) = tactics::forced_block(board) {
+        self.packed.clear();
+        let incoming = if let Some(block) = tactics::forced_block(board) {
             self.points.push(block);
-            Pressure::Four
-        } else if tactics::open_four_ahead(board).is_some() {
+            IncomingThreat::Four
+        } else if tactics::threatened_open_four(board).is_some() {
             tactics::list_blocks(board, &mut self.points);
             self.points.extend(tactics::fours(board, board.mover()));
-            // Where black is short of room, white's open four is no immediate win.
-            if board.restricts(board.opponent()) {
+            // In renju white may have an open four that is no immediate win, because black could
+            // run out of legal moves and so draw. It must still be tried.
+            if board.has_forbidden_points(board.opponent()) {
                 self.points.extend(board.cells(board.mover(), Threat::OpenFour).iter());
             }
-            Pressure::Three
-        } else if fours.add_defences(board, plies, &mut self.points) {
-            Pressure::Fours
+            IncomingThreat::OpenThree
+        } else if vcf.add_defences(board, plies, &mut self.points) {
+            IncomingThreat::Vcf
         } else {
             self.add(board, evaluator, board.nearby());
-            if board.restricts(board.mover()) {
+            if board.has_forbidden_points(board.mover()) {
                 self.retain(|point| allows(board, board.mover(), point));
             }
-            return Pressure::None;
+            return IncomingThreat::None;
         };
         self.points.sort_unstable();
         self.points.dedup();
-        if board.restricts(board.mover()) {
+        if board.has_forbidden_points(board.mover()) {
             self.points.retain(|&point| allows(board, board.mover(), point));
             // With every defence forbidden the game is lost, but it still needs a move.
             if self.points.is_empty() {
-                self.points.extend(any_move(board));
+                self.points.extend(fallback_move(board));
             }
         }
-        let ranks = self.points.iter().map(|&point| rank(evaluator.priority(board, point), point));
-        self.ranked.extend(ranks);
-        pressure
+        let packed = self.points.iter().map(|&point| pack(evaluator.priority(board, point), point));
+        self.packed.extend(packed);
+        incoming
     }
 
     fn add(
@@ -79,58 +87,62 @@ impl Moves {
         evaluator: &mut Evaluator,
         points: impl Iterator<Item = Point>,
     ) {
-        points.for_each(|point| self.ranked.push(rank(evaluator.priority(board, point), point)));
+        points.for_each(|point| self.packed.push(pack(evaluator.priority(board, point), point)));
     }
 
-    /// Adds to the priority of `point`, if it is listed.
-    pub(super) fn favour(&mut self, point: Point, bonus: i32) {
-        if let Some(ranked) = self.ranked.iter_mut().find(|ranked| point_of(**ranked) == point) {
-            *ranked += bonus << 16;
+    /// Adds `bonus` to the priority of `point`, if it is listed.
+    pub(super) fn add_bonus(&mut self, point: Point, bonus: i32) {
+        if let Some(packed) = self.packed.iter_mut().find(|packed| point_of(**packed) == point) {
+            *packed += bonus << 16;
         }
     }
 
-    /// Takes the best move that is left. Most positions need only a few, so none are sorted.
+    /// Removes and returns the most promising move. This is cheaper than sorting, since most
+    /// positions need only a few moves.
     pub(super) fn take(&mut self) -> Option<Point> {
-        let best = self.ranked.iter().copied().max()?;
-        let index = self.ranked.iter().position(|&ranked| ranked == best)?;
-        Some(point_of(self.ranked.swap_remove(index)))
+        let best = self.packed.iter().copied().max()?;
+        let index = self.packed.iter().position(|&packed| packed == best)?;
+        Some(point_of(self.packed.swap_remove(index)))
     }
 
-    /// Like [`Self::take`], but if `has_remote` it adds the remote cells once the list is empty.
+    /// Like [`Self::take`], but if the list is empty and `may_add_remote` is set, it clears that
+    /// flag and first refills the list with the [remote](Board::remote) cells.
     pub(super) fn take_or_remote(
         &mut self,
         board: &Board,
         evaluator: &mut Evaluator,
-        has_remote: &mut bool,
+        may_add_remote: &mut bool,
     ) -> Option<Point> {
-        if self.ranked.is_empty() && std::mem::take(has_remote) {
+        if self.packed.is_empty() && std::mem::take(may_add_remote) {
             self.add(board, evaluator, board.remote());
         }
         self.take()
     }
 
-    /// Drops the moves that `keeps` refuses, and says whether there were any.
-    pub(super) fn retain(&mut self, mut keeps: impl FnMut(Point) -> bool) -> bool {
-        let before = self.ranked.len();
-        self.ranked.retain(|&ranked| keeps(point_of(ranked)));
-        self.ranked.len() < before
+    /// Drops the moves for which `keep` is false, and says whether any were dropped.
+    pub(super) fn retain(&mut self, mut keep: impl FnMut(Point) -> bool) -> bool {
+        let before = self.packed.len();
+        self.packed.retain(|&packed| keep(point_of(packed)));
+        self.packed.len() < before
     }
 
     #[cfg(feature = "train")]
     pub(crate) fn points(&self) -> impl Iterator<Item = Point> {
-        self.ranked.iter().copied().map(point_of)
+        self.packed.iter().copied().map(point_of)
     }
 
+    /// The moves, most promising first.
     pub(super) fn into_sorted(mut self) -> Vec<Point> {
-        self.ranked.sort_unstable();
-        self.ranked.into_iter().rev().map(point_of).collect()
+        self.packed.sort_unstable();
+        self.packed.into_iter().rev().map(point_of).collect()
     }
 }
 
-fn rank(priority: i32, point: Point) -> i32 {
+/// Puts a priority in the high 16 bits and a point in the low 16, so moves compare by priority.
+fn pack(priority: i32, point: Point) -> i32 {
     priority << 16 | point.index() as i32
 }
 
-fn point_of(ranked: i32) -> Point {
-    Point::new(ranked as usize & 0xffff)
+fn point_of(packed: i32) -> Point {
+    Point::new(packed as usize & 0xffff)
 }

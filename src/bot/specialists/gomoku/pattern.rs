@@ -1,97 +1,116 @@
-//! A line through a free cell, as the network sees it, and one table that gives both that and the
-//! line's [`Shape`]s.
+//! The neural network's [`Feature`] for a line through a free cell, and one look-up table that
+//! gives both that feature and the line's [`Shape`]s.
 //!
-//! Looking outwards from the cell, nothing matters beyond the first stone that differs from the
-//! nearest: by then both sides are blocked. That leaves 57 half lines of four cells, and 1,653 lines.
+//! A line is two *halves*, one on either side of the cell. Looking outwards along a half, nothing
+//! matters beyond the edge, or beyond the first stone that differs in colour from the nearest
+//! stone: by then both sides are blocked. That leaves 57 distinct halves of four cells, and 1,653
+//! unordered pairs of them, each of which is a feature.
 
 use std::sync::{LazyLock, OnceLock};
 
-use super::shape::{RADIUS, Shape, ShapeTable, View};
+use super::shape::{LineView, RADIUS, Shape, ShapeTable};
 use crate::bot::specialists::network::Feature;
 use crate::engine::FiveRule;
 
-/// The cells in one direction, nearest first, two bits to each as in a [`View`].
-type Half = usize;
+/// The [`RADIUS`] cells on one side of a cell, nearest first, two bits to each as in a
+/// [`LineView`].
+type HalfLine = usize;
+/// The number of values that a [`HalfLine`] can take.
 const HALVES: usize = 1 << (2 * RADIUS);
-const WALL: Half = 3;
-/// The network doesn't see the last cell, which matters only for six in a row.
-const SEEN: usize = RADIUS - 1;
-/// More than the number of halves that differ in what matters, with the last cell.
+/// A cell with both bits set, which blocks both sides.
+const WALL: HalfLine = 3;
+/// How many cells of a half the network sees. The fifth matters only for six in a row.
+const NETWORK_RADIUS: usize = RADIUS - 1;
+/// A *class* is a set of halves with the same [`canonical`] form. There are fewer than this many.
 const CLASSES: usize = 128;
 
-/// Every half that differs in what matters to the network, in order.
-static SEEN_HALVES: LazyLock<Vec<Half>> = LazyLock::new(|| distinct_halves(SEEN));
+/// The canonical halves that the network can tell apart, in ascending order.
+static NETWORK_HALVES: LazyLock<Vec<HalfLine>> = LazyLock::new(|| distinct_halves(NETWORK_RADIUS));
 
-/// `half` with walls in place of all that doesn't matter, or is more than `length` cells away.
-fn essence(half: Half, length: usize) -> Half {
+/// `half` with walls in place of every cell that doesn't matter, or is more than `length` away.
+fn canonical(half: HalfLine, length: usize) -> HalfLine {
     let cell = |distance: usize| half >> (2 * distance) & 3;
-    let mut seen = 0;
+    // The bits of the cells so far add up to a wall at an edge, or once both sides have a stone.
+    let mut contents = 0;
     let open = (0..length).take_while(|&distance| {
-        seen |= cell(distance);
-        seen != WALL
+        contents |= cell(distance);
+        contents != WALL
     });
     (half | !0 << (2 * open.count())) % HALVES
 }
 
-fn distinct_halves(length: usize) -> Vec<Half> {
-    (0..HALVES).filter(|&half| essence(half, length) == half).collect()
+/// Every canonical half of `length` cells, in ascending order.
+fn distinct_halves(length: usize) -> Vec<HalfLine> {
+    (0..HALVES).filter(|&half| canonical(half, length) == half).collect()
 }
 
-fn reversed(half: Half) -> Half {
+/// `half` with its cells in the opposite order, as a view holds those behind its centre.
+fn reversed(half: HalfLine) -> HalfLine {
     (0..RADIUS).fold(0, |reversed, distance| reversed << 2 | half >> (2 * distance) & 3)
 }
 
-fn place_in(halves: &[Half], half: Half, length: usize) -> usize {
-    halves.binary_search(&essence(half, length)).expect("every essence is listed")
+/// The index of `half`'s canonical form in `halves`, which is `distinct_halves(length)`.
+fn index_among(halves: &[HalfLine], half: HalfLine, length: usize) -> usize {
+    halves.binary_search(&canonical(half, length)).expect("every canonical half is listed")
 }
 
-/// The feature for two of the [`SEEN_HALVES`]. It is the same whichever way the line is read.
+/// The feature for two indices into [`NETWORK_HALVES`]. It numbers the unordered pairs, so a line
+/// has the same feature whichever way it is read.
 fn feature([a, b]: [usize; 2]) -> Feature {
     Feature((a.max(b) * (a.max(b) + 1) / 2 + a.min(b)) as u16)
 }
 
-/// For each feature, the same line with the two sides' stones exchanged.
+/// For each feature, the feature of the same line with the two sides' stones exchanged.
 pub(crate) fn swapped_features() -> Vec<Feature> {
-    const LOW_BITS: Half = HALVES / 3;
-    let swap = |&half: &Half| (half & LOW_BITS) << 1 | half >> 1 & LOW_BITS;
-    let swapped = SEEN_HALVES.iter().map(|half| place_in(&SEEN_HALVES, swap(half), SEEN));
+    // The low bit of every cell: 0b0101010101. Swapping each cell's two bits exchanges the sides.
+    const LOW_BITS: HalfLine = HALVES / 3;
+    let swap = |&half: &HalfLine| (half & LOW_BITS) << 1 | half >> 1 & LOW_BITS;
+    let swapped =
+        NETWORK_HALVES.iter().map(|half| index_among(&NETWORK_HALVES, swap(half), NETWORK_RADIUS));
     let swapped = &Vec::from_iter(swapped);
     (0..swapped.len())
         .flat_map(|a| (0..=a).map(move |b| feature([swapped[a], swapped[b]])))
         .collect()
 }
 
+/// All that the board needs to know about one line through a free cell.
 #[derive(Clone, Copy)]
 pub(super) struct Pattern {
-    /// By side.
+    /// What a stone of each side would make on the cell.
     pub(super) shapes: [Shape; 2],
     pub(super) feature: Feature,
 }
 
+/// Looks up the [`Pattern`] of any line.
 pub(super) struct PatternTable {
-    /// The class of the half of a view that is behind its centre, and of the half ahead.
+    /// The class of each half: first for the half behind a view's centre, then for the half ahead.
     classes: [[u8; HALVES]; 2],
+    /// Indexed by the class behind and the class ahead.
     patterns: Box<[[Pattern; CLASSES]; CLASSES]>,
 }
 
 impl PatternTable {
+    /// The table for `rule`, which is built on first use.
     pub(super) fn get(rule: FiveRule) -> &'static Self {
         static TABLES: [OnceLock<PatternTable>; 3] = [const { OnceLock::new() }; 3];
         TABLES[rule as usize].get_or_init(|| Self::new(rule))
     }
 
     fn new(rule: FiveRule) -> Self {
-        let length = if rule == FiveRule::Freestyle { SEEN } else { RADIUS };
+        let length = if rule == FiveRule::Freestyle { NETWORK_RADIUS } else { RADIUS };
         let (halves, shapes) = (distinct_halves(length), ShapeTable::get(rule));
-        let seen = Vec::from_iter(halves.iter().map(|&half| place_in(&SEEN_HALVES, half, SEEN)));
+        let network_index = Vec::from_iter(
+            halves.iter().map(|&half| index_among(&NETWORK_HALVES, half, NETWORK_RADIUS)),
+        );
         let pattern = |behind: usize, ahead: usize| {
+            // The table has more rows and columns than classes. The spare ones are never read.
             let [behind, ahead] = [behind, ahead].map(|class| class.min(halves.len() - 1));
-            let view = (reversed(halves[behind]) | halves[ahead] << (2 * RADIUS + 2)) as View;
+            let view = (reversed(halves[behind]) | halves[ahead] << (2 * RADIUS + 2)) as LineView;
             let shapes = [0, 1].map(|side| shapes.shape(view, side));
-            Pattern { shapes, feature: feature([seen[behind], seen[ahead]]) }
+            Pattern { shapes, feature: feature([network_index[behind], network_index[ahead]]) }
         };
         let rows = (0..CLASSES).map(|behind| std::array::from_fn(|ahead| pattern(behind, ahead)));
-        let class = |half| place_in(&halves, half, length) as u8;
+        let class = |half| index_among(&halves, half, length) as u8;
         Self {
             classes: [
                 std::array::from_fn(|half| class(reversed(half))),
@@ -102,9 +121,10 @@ impl PatternTable {
     }
 
     #[inline(always)]
-    pub(super) fn pattern(&self, view: View) -> Pattern {
+    pub(super) fn pattern(&self, view: LineView) -> Pattern {
         let behind = self.classes[0][view as usize % HALVES];
         let ahead = self.classes[1][(view >> (2 * RADIUS + 2)) as usize % HALVES];
+        // The remainders change nothing, but spare the bounds checks.
         self.patterns[usize::from(behind) % CLASSES][usize::from(ahead) % CLASSES]
     }
 }
@@ -118,7 +138,7 @@ mod tests {
         for rule in FiveRule::ALL {
             let (patterns, shapes) = (PatternTable::get(rule), ShapeTable::get(rule));
             for (behind, ahead) in (0..HALVES).flat_map(|a| (0..HALVES).map(move |b| (a, b))) {
-                let view = (behind | ahead << (2 * RADIUS + 2)) as View;
+                let view = (behind | ahead << (2 * RADIUS + 2)) as LineView;
                 let expected = [0, 1].map(|side| shapes.shape(view, side));
                 assert_eq!(patterns.pattern(view).shapes, expected, "{rule:?} {view:b}");
             }

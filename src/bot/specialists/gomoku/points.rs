@@ -1,11 +1,13 @@
-//! Cells as plain numbers, and sets of them.
+//! [`Point`], the number by which gomoku's searches know a cell, and [`PointSet`], a bit set of
+//! them.
 
-/// A cell, as [`Lines`](super::lines::Lines) numbers it.
+/// An index into the board with its padding of walls, as [`Lines`](super::lines::Lines) lays it
+/// out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Point(u16);
 
 impl Point {
-    /// A point off the board. It is also the default.
+    /// A point off the board, which stands for no move. It is also the default.
     pub(super) const NONE: Self = Self(0);
 
     pub(super) const fn new(index: usize) -> Self {
@@ -33,7 +35,7 @@ impl From<Point> for u16 {
     }
 }
 
-/// A set of points that knows its size.
+/// A bit set of points, which keeps count of them.
 #[derive(Clone)]
 pub(super) struct PointSet {
     words: Box<[u64]>,
@@ -67,16 +69,17 @@ impl PointSet {
     }
 
     pub(super) fn first(&self) -> Option<Point> {
-        self.after(Point::default())
+        self.after(Point::NONE)
     }
 
-    /// The next point in the set. Unlike an iterator, this lets the caller play moves between
-    /// steps.
+    /// The lowest point in the set that is above `point`. Unlike an iterator, this borrows nothing,
+    /// so the caller can play moves between steps.
     pub(super) fn after(&self, point: Point) -> Option<Point> {
         if self.is_empty() {
             return None;
         }
         let mut word = point.index() / 64;
+        // Keep only the bits above `point`'s own.
         let mut bits = self.words[word] & !1 << (point.index() % 64);
         while bits == 0 {
             word += 1;

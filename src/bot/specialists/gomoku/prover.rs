@@ -1,30 +1,36 @@
-//! Proofs for gomoku: wins and losses that rest on threats. It never proves a draw.
+//! Proves wins and losses in gomoku that follow from threats. It never proves a draw.
+//!
+//! Most positions can't be proven, so it gives up after a number of nodes. That limit is higher
+//! where a proof is more likely: see [`node_limit`].
 
 use super::Variant;
 use super::board::Board;
 use super::root::Root;
 use super::search::{GomokuSearch, Replies};
 use super::shape::Shape;
-use super::threat_search::{Attack, ThreatSearch};
+use super::threat_search::{AttackerMoves, ThreatSearch};
 use crate::bot::specialists::pace::{RootSearch, deepen};
 use crate::bot::specialists::shared_table::SharedTable;
 use crate::bot::specialists::short_score::{Score, is_forced};
 use crate::bot::{Aim, Proof, Prover, StopCheck, Verdict};
 use crate::engine::{Game, Move, Rules};
 
-const MEMORY: usize = 64 << 20;
-const DEEPEST: u32 = 60;
-/// It gives up after this many nodes, if the position is level and the mover has no threats left.
+const MAX_TABLE_BYTES: usize = 64 << 20;
+/// No search goes deeper than this many plies.
+const MAX_DEPTH: u32 = 60;
+/// The node limit in a level position in which the mover has no VCT (victory by continuous
+/// threats).
 const BASE_NODES: u64 = 100_000;
-/// That limit doubles for each lead of this size, at most [`MOST_DOUBLINGS`] times. While the mover
-/// has threats, it doubles at least [`DOUBLINGS_WITH_THREATS`] times.
+/// The node limit doubles for every `LEAD_PER_DOUBLING` by which the score favours either side.
 const LEAD_PER_DOUBLING: Score = 75;
-const MOST_DOUBLINGS: Score = 8;
-const DOUBLINGS_WITH_THREATS: Score = 5;
+const MAX_DOUBLINGS: Score = 8;
+/// Until the search for a VCT has ended, the node limit is doubled at least this many times.
+const MIN_DOUBLINGS_DURING_VCT: Score = 5;
 
+/// The prover, with a table of at most `memory` bytes, if this specialist supports `rules`.
 pub(crate) fn prover(rules: &Rules, memory: usize) -> Option<Box<dyn Prover>> {
     let variant = Variant::of(rules)?;
-    Some(Box::new(GomokuProver { variant, table: SharedTable::new(memory.min(MEMORY)) }))
+    Some(Box::new(GomokuProver { variant, table: SharedTable::new(memory.min(MAX_TABLE_BYTES)) }))
 }
 
 struct GomokuProver {
@@ -41,17 +47,19 @@ impl Prover for GomokuProver {
         }
         let mut root = Root::new(search);
         let proof = prove(&mut root, aim, stop.budget().depth());
-        // This counts the last few nodes.
+        // This adds the last few nodes to the count. Whether the budget is spent doesn't matter.
         let _ = root.search.check_stop();
         proof
     }
 }
 
+/// Deepens until the result is forced or the node limit is passed. With a cap on `depth`, a result
+/// counts only if the game ends within that many plies.
 fn prove(root: &mut Root, aim: Aim, depth: Option<u32>) -> Option<Proof> {
     let free_cells = root.search.board.free_cells() as u32;
-    let deepest = depth.unwrap_or(DEEPEST).min(DEEPEST);
-    deepen(root, 1..=deepest.min(free_cells), |root| {
-        root.follow_threats(deepest, root.search.board.nodes() / 2);
+    let max_depth = depth.unwrap_or(MAX_DEPTH).min(MAX_DEPTH);
+    deepen(root, 1..=max_depth.min(free_cells), |root| {
+        root.search_vct(max_depth, root.search.board.nodes() / 2);
         root.search.board.nodes() <= node_limit(root)
     });
     if !is_forced(root.score()) {
@@ -67,9 +75,10 @@ fn prove(root: &mut Root, aim: Aim, depth: Option<u32>) -> Option<Proof> {
     }
 }
 
-/// A proof of `verdict` with its exact distance, if that is within `plies`.
+/// Proves `verdict` again by an exhaustive search, which finds the exact number of plies to the
+/// end. Returns `None` if that is more than `plies`, or if the search is interrupted.
 fn with_distance(search: &mut GomokuSearch, verdict: Verdict, plies: u32) -> Option<Proof> {
-    let exact = ThreatSearch::new(search, Attack::Everything, u64::MAX);
+    let exact = ThreatSearch::new(search, AttackerMoves::All, u64::MAX);
     let (best, plies) = match verdict {
         Verdict::Win => exact.shortest_win(plies).ok()?.map(|win| (win.first, win.plies))?,
         _ => exact.longest_defence(plies)?,
@@ -77,13 +86,14 @@ fn with_distance(search: &mut GomokuSearch, verdict: Verdict, plies: u32) -> Opt
     Some(Proof { verdict, plies: Some(plies), best: Move::at(search.board.cell(best)) })
 }
 
-/// Whether either side can make a three or better.
+/// Whether either side can make a three or better. If neither can, a proof isn't attempted.
 fn can_make_three(board: &Board) -> bool {
-    let crosses = board.nearby().flat_map(|point| [0, 1].map(|side| board.cross(side, point)));
-    crosses.flat_map(|cross| cross.shapes()).any(|shape| shape >= Shape::ClosedThree)
+    let shapes = board.nearby().flat_map(|point| [0, 1].map(|side| board.cell_shapes(side, point)));
+    shapes.flat_map(|cell| cell.by_direction()).any(|shape| shape >= Shape::ClosedThree)
 }
 
+/// The number of nodes after which no further iteration begins.
 fn node_limit(root: &Root) -> u64 {
-    let threats = if root.threats_ran_out() { 0 } else { DOUBLINGS_WITH_THREATS };
-    BASE_NODES << (root.score().abs() / LEAD_PER_DOUBLING).clamp(threats, MOST_DOUBLINGS)
+    let min_doublings = if root.vct_exhausted() { 0 } else { MIN_DOUBLINGS_DURING_VCT };
+    BASE_NODES << (root.score().abs() / LEAD_PER_DOUBLING).clamp(min_doublings, MAX_DOUBLINGS)
 }

@@ -1,4 +1,5 @@
-//! What a stone on a free cell would make along one line, for every way that the line can look.
+//! Classifies what a stone on a free cell would make along one line: a five, a four, an open three
+//! and so on. Look-up tables hold the answer for every way that the line can look.
 
 use std::sync::OnceLock;
 
@@ -8,12 +9,14 @@ use crate::engine::FiveRule;
 /// it from a six.
 pub(super) const RADIUS: usize = 5;
 
-/// What a stone would make along one line. One more stone makes an open shape the next open shape,
-/// and a closed shape only the next closed shape. A wide shape is an open one with more ways to
-/// grow.
+/// What a stone would make along one line, weakest first.
+///
+/// Each shape is defined by the best that one more stone can make of it. A closed three can become
+/// a four, and an open three an open four. Likewise a closed two can become a closed three, and an
+/// open two an open three. A *wide* shape is an open one that can grow on more than one cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Shape {
-    /// No five can pass through the cell.
+    /// The stone makes nothing of use: typically, no five can pass through the cell.
     Dead,
     ClosedOne,
     OpenOne,
@@ -23,9 +26,9 @@ pub(super) enum Shape {
     ClosedThree,
     OpenThree,
     WideThree,
-    /// One cell would then make five.
+    /// There would be one cell on which to make five.
     Four,
-    /// Two cells would.
+    /// There would be two or more cells on which to make five, so that one block is not enough.
     OpenFour,
     Five,
 }
@@ -46,8 +49,8 @@ impl Shape {
         Self::Five,
     ];
 
-    /// The shape that one more stone turns into `self`, on any of `ways` cells.
-    fn less_a_stone(self, ways: usize) -> Self {
+    /// The shape of a line whose best growth by one stone is `self`, on any of `ways` cells.
+    fn one_stone_earlier(self, ways: usize) -> Self {
         match self {
             Self::Five if ways > 1 => Self::OpenFour,
             Self::Five => Self::Four,
@@ -64,24 +67,30 @@ impl Shape {
     }
 }
 
-/// One side's stones in one direction from a cell: a bit for each, nearest first. The top bit marks
-/// where the other side, the edge or [`RADIUS`] ends the line. Nothing beyond that matters, which
-/// keeps the tables small.
+/// One side's stones in one direction from a cell, a bit for each cell, nearest first. The highest
+/// set bit is no stone, but marks where the other side, the edge or [`RADIUS`] ends the line. So
+/// `0b1001` is a stone, two free cells and the end. Nothing beyond the end matters, which keeps the
+/// tables small.
 type Arm = u8;
 const ARMS: usize = 2 << RADIUS;
 
-/// A line through a cell, as [`Lines`](super::lines::Lines) packs it, from `RADIUS` cells behind.
-pub(super) type View = u64;
+/// A line through a cell, with two bits to a cell as in [`Lines`](super::lines::Lines). From the
+/// lowest bit it holds [`RADIUS`] cells behind, the centre, and `RADIUS` cells ahead. Any higher
+/// bits are ignored.
+pub(super) type LineView = u64;
+/// The number of ways in which the `RADIUS` cells on one side of the centre can look.
 const HALF_VIEWS: usize = 1 << (2 * RADIUS);
 
-/// The shape that every pair of arms makes, under one rule on six in a row.
+/// The shape that a stone makes, indexed by the arm behind it and the arm ahead of it.
 #[derive(Clone)]
-struct Shapes([[Shape; ARMS]; ARMS]);
+struct ShapesByArms([[Shape; ARMS]; ARMS]);
 
-impl Shapes {
+impl ShapesByArms {
+    /// With `exact`, six or more in a row is not a five.
     fn new(exact: bool) -> Self {
         let mut shapes = Self([[Shape::Dead; ARMS]; ARMS]);
-        // Adding a stone makes an arm a greater number, so counting down classifies it first.
+        // A shape depends on the shapes with one more stone. Adding a stone makes an arm a greater
+        // number, so counting down classifies those first.
         for behind in (1..ARMS as Arm).rev() {
             for ahead in (1..ARMS as Arm).rev() {
                 shapes.0[usize::from(behind)][usize::from(ahead)] =
@@ -91,15 +100,16 @@ impl Shapes {
         shapes
     }
 
+    /// The shape for `arms`. The table must already hold the shapes with one more stone.
     fn classify(&self, arms: [Arm; 2], exact: bool) -> Shape {
         match run(arms) {
             5 => Shape::Five,
             6.. if exact => Shape::Dead,
             6.. => Shape::Five,
             _ => {
-                let grown = || growths(arms).map(|(_, arms)| self.of(arms));
-                let best = grown().max().unwrap_or(Shape::Dead);
-                best.less_a_stone(grown().filter(|&shape| shape == best).count())
+                let extended = || extensions(arms).map(|(_, arms)| self.of(arms));
+                let best = extended().max().unwrap_or(Shape::Dead);
+                best.one_stone_earlier(extended().filter(|&shape| shape == best).count())
             }
         }
     }
@@ -110,14 +120,16 @@ impl Shapes {
     }
 }
 
-/// The shape of every line, for each side.
+/// Looks up the [`Shape`] that either side would make on any line.
 pub(super) struct ShapeTable {
-    /// Each side's arm, for the half of a view that is behind the cell and the half ahead.
+    /// Indexed by the half of a view (0 is behind the centre, 1 ahead), its cells, and the side.
     arms: [[[Arm; 2]; HALF_VIEWS]; 2],
-    shapes: [Shapes; 2],
+    /// Indexed by side.
+    shapes: [ShapesByArms; 2],
 }
 
 impl ShapeTable {
+    /// The table for `rule`, which is built on first use.
     pub(super) fn get(rule: FiveRule) -> &'static Self {
         static TABLES: [OnceLock<ShapeTable>; 3] = [const { OnceLock::new() }; 3];
         TABLES[rule as usize].get_or_init(|| Self::new(rule))
@@ -127,66 +139,77 @@ impl ShapeTable {
         let arms = [false, true].map(|is_ahead| {
             std::array::from_fn(|half| [0, 1].map(|side| arm(half, is_ahead, side)))
         });
-        let first = Shapes::new(rule != FiveRule::Freestyle);
-        let second = if rule == FiveRule::Renju { Shapes::new(false) } else { first.clone() };
+        // In renju six in a row wins for white, but not for black.
+        let first = ShapesByArms::new(rule != FiveRule::Freestyle);
+        let second = if rule == FiveRule::Renju { ShapesByArms::new(false) } else { first.clone() };
         Self { arms, shapes: [first, second] }
     }
 
     #[inline]
-    fn arms(&self, view: View, side: usize) -> [Arm; 2] {
+    fn arms(&self, view: LineView, side: usize) -> [Arm; 2] {
         let (behind, ahead) = (view as usize, view as usize >> (2 * RADIUS + 2));
         [self.arms[0][behind % HALF_VIEWS][side], self.arms[1][ahead % HALF_VIEWS][side]]
     }
 
     /// What `side` would make at the centre of `view`.
     #[inline]
-    pub(super) fn shape(&self, view: View, side: usize) -> Shape {
+    pub(super) fn shape(&self, view: LineView, side: usize) -> Shape {
         self.shapes[side].of(self.arms(view, side))
     }
 
-    /// The steps from the centre to the cells on which `side` could then make five.
-    pub(super) fn completions(&self, view: View, side: usize) -> impl Iterator<Item = isize> {
+    /// The cells on which `side` could make five after playing on the centre of `view`, as steps
+    /// from the centre. Negative steps go backwards.
+    pub(super) fn completions(&self, view: LineView, side: usize) -> impl Iterator<Item = isize> {
         let shapes = &self.shapes[side];
-        growths(self.arms(view, side))
+        extensions(self.arms(view, side))
             .filter_map(|(steps, arms)| (shapes.of(arms) == Shape::Five).then_some(steps))
     }
 
-    /// The steps to those on which it could then make four in a row, with a five at either end.
-    pub(super) fn straight_fours(&self, view: View, side: usize) -> impl Iterator<Item = isize> {
+    /// The cells on which `side` could make a straight four after playing on the centre of `view`,
+    /// as steps from the centre. A straight four is four in a row that can become five at either
+    /// end.
+    pub(super) fn straight_fours(
+        &self,
+        view: LineView,
+        side: usize,
+    ) -> impl Iterator<Item = isize> {
         let (shapes, arms) = (&self.shapes[side], self.arms(view, side));
-        // A line that is such a four already is no three.
-        growths(arms).filter(move |_| run(arms) < 4).filter_map(|(steps, arms)| {
+        // A line that already has four in a row is not a three.
+        extensions(arms).filter(move |_| run(arms) < 4).filter_map(|(steps, arms)| {
             (shapes.of(arms) == Shape::OpenFour && run(arms) == 4).then_some(steps)
         })
     }
 
-    /// How many stones in a row `side` would have.
-    pub(super) fn run(&self, view: View, side: usize) -> u32 {
+    /// How many stones in a row `side` would have after playing on the centre of `view`.
+    pub(super) fn run(&self, view: LineView, side: usize) -> u32 {
         run(self.arms(view, side))
     }
 
-    /// How many stones `side` has on the line, as far as it is open. None count if five don't fit.
-    pub(super) fn helpers(&self, view: View, side: usize) -> u32 {
+    /// How many stones `side` has in `view`, up to the first block in each direction. It is 0 if
+    /// there is no room for five between the blocks.
+    pub(super) fn supporting_stones(&self, view: LineView, side: usize) -> u32 {
         let [behind, ahead] = self.arms(view, side);
+        // An arm's `ilog2` is its length, and its end marker is the one bit that is no stone.
         let fits = behind.ilog2() + ahead.ilog2() >= 4;
         if fits { behind.count_ones() + ahead.count_ones() - 2 } else { 0 }
     }
 }
 
-/// The length of the unbroken row through the centre.
+/// The length of the unbroken row that a stone between `arms` makes.
 fn run(arms: [Arm; 2]) -> u32 {
     1 + arms.map(|arm| arm.trailing_ones().min(arm.ilog2())).iter().sum::<u32>()
 }
 
-/// Each free cell that could share a five with the centre, as steps from it, and the arms with one
-/// more stone there.
-fn growths([behind, ahead]: [Arm; 2]) -> impl Iterator<Item = (isize, [Arm; 2])> {
+/// Every way to add a stone that could share a five with the centre: its steps from the centre, and
+/// the arms with that stone added.
+fn extensions([behind, ahead]: [Arm; 2]) -> impl Iterator<Item = (isize, [Arm; 2])> {
     let free = |arm: Arm| (0..arm.ilog2().min(4)).filter(move |bit| arm >> bit & 1 == 0);
     let back = free(behind).map(move |bit| (-1 - bit as isize, [behind | 1 << bit, ahead]));
-    let on = free(ahead).map(move |bit| (1 + bit as isize, [behind, ahead | 1 << bit]));
-    back.chain(on)
+    let forward = free(ahead).map(move |bit| (1 + bit as isize, [behind, ahead | 1 << bit]));
+    back.chain(forward)
 }
 
+/// `side`'s arm in one half of a view: the half ahead of the centre, or the half behind it.
 fn arm(half_view: usize, is_ahead: bool, side: usize) -> Arm {
     let mut stones = 0;
     for distance in 0..RADIUS {

@@ -1,21 +1,26 @@
-//! What threats settle without a search: short wins, wins by fours, and the only real defences.
+//! Forced play that needs no alpha-beta search: wins that the threats on the board show at once,
+//! VCFs (victories by continuous fours), and the only defences to each.
 //!
-//! All of it is exact, because proofs rest on it. In renju any stone may forbid a point or allow it
-//! again, so defences are listed only against a threat that no such change can upset.
+//! A *four* threatens to make five, so it must be blocked. An *open four* threatens five on two
+//! cells, so it can't be. [The parent module](super) has the other terms.
+//!
+//! All of this is exact, because proofs rest on it. In renju any stone may forbid a point or allow
+//! it again, so defences are listed only against a threat that no such change can upset.
 
 use super::board::Board;
-use super::forbidden::{allows, has_room, is_trap, surely_allows};
+use super::forbidden::{allows, always_allows, has_forbidden_block, has_spare_moves};
 use super::points::Point;
 use super::threats::Threat;
 
-/// The most fours that one [`FourSearch`] tries. It bounds the work on a crowded board.
-const MOST_FOURS: u32 = 60;
+/// The most fours that one run of a [`VcfSearch`] tries. It bounds the work on a crowded board.
+const MAX_FOURS_TRIED: u32 = 60;
 
 /// A forced win for the mover.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Win {
+    /// The move with which the win begins.
     pub(super) first: Point,
-    /// It takes no more plies than this.
+    /// The win takes at most this many plies.
     pub(super) plies: u32,
 }
 
@@ -23,86 +28,95 @@ pub(crate) struct Win {
 #[inline]
 pub(crate) fn immediate_win(board: &Board) -> Option<Win> {
     if !board.cells(board.opponent(), Threat::Five).is_empty() {
-        win_by(board, Threat::Five, 1)
+        win_by_threat(board, Threat::Five, 1)
     } else if board.is_renju() {
-        win_by(board, Threat::Five, 1).or_else(|| renju_win(board))
+        win_by_threat(board, Threat::Five, 1).or_else(|| renju_win(board))
     } else {
-        let win = win_by(board, Threat::Five, 1).or_else(|| win_by(board, Threat::OpenFour, 3));
+        let win = win_by_threat(board, Threat::Five, 1)
+            .or_else(|| win_by_threat(board, Threat::OpenFour, 3));
         win.or_else(|| fork(board))
     }
 }
 
+/// A win in `plies` that begins on a cell where the mover makes `threat`, if there is such a cell.
 #[inline]
-fn win_by(board: &Board, threat: Threat, plies: u32) -> Option<Win> {
+fn win_by_threat(board: &Board, threat: Threat, plies: u32) -> Option<Win> {
     board.cells(board.mover(), threat).first().map(|first| Win { first, plies })
 }
 
-/// A win by threats on two lines. One stone can't block both, so only a four in return would help.
+/// A win by a four-three or a double three. One stone can't block both lines, so the fork wins
+/// unless the opponent can answer with a four of its own.
 #[inline]
 fn fork(board: &Board) -> Option<Win> {
-    let win =
-        win_by(board, Threat::FourThree, 5).or_else(|| win_by(board, Threat::DoubleThree, 5))?;
+    let win = win_by_threat(board, Threat::FourThree, 5)
+        .or_else(|| win_by_threat(board, Threat::DoubleThree, 5))?;
     let lacks = |threat| board.cells(board.opponent(), threat).is_empty();
     (lacks(Threat::OpenFour) && Threat::FOURS.into_iter().all(lacks)).then_some(win)
 }
 
-/// The rest of [`immediate_win`] in renju, where neither side can make five.
+/// The part of [`immediate_win`] that differs in renju. Neither side can make five at once.
 ///
-/// Black's forks are left to the search, as their threes may be false. White's need black to lack
-/// even forbidden fours, as the fork itself may allow one.
+/// Black's forks are left to the search, as their threes may be false. White's fork counts only if
+/// black has no four at all, not even a forbidden one, since the fork's stone might make it legal.
 #[inline(never)]
 fn renju_win(board: &Board) -> Option<Win> {
     let mover = board.mover();
     let in_three = |first| Win { first, plies: 3 };
     let open_four =
-        board.cells(mover, Threat::OpenFour).iter().find(|&at| allows(board, mover, at));
-    if board.restricts(mover) {
+        board.cells(mover, Threat::OpenFour).iter().find(|&point| allows(board, mover, point));
+    if board.has_forbidden_points(mover) {
         return open_four.map(in_three);
     }
-    let win = open_four.or_else(|| trap(board)).map(in_three).or_else(|| fork(board));
-    win.filter(|_| has_room(board, board.opponent()))
+    let win = open_four
+        .or_else(|| four_with_forbidden_block(board))
+        .map(in_three)
+        .or_else(|| fork(board));
+    win.filter(|_| has_spare_moves(board, board.opponent()))
 }
 
-/// A four of the mover's whose only block is forbidden.
-fn trap(board: &Board) -> Option<Point> {
-    fours(board, board.mover()).find(|&four| is_trap(board, four))
+/// In renju, a cell on which white, who is to move, makes a four that black is forbidden to block.
+fn four_with_forbidden_block(board: &Board) -> Option<Point> {
+    fours(board, board.mover()).find(|&four| has_forbidden_block(board, four))
 }
 
-/// The cell on which the mover must stop a five. It may be forbidden.
+/// The cell on which the opponent threatens to make five. The mover may be forbidden to play there.
 pub(super) fn forced_block(board: &Board) -> Option<Point> {
     board.cells(board.opponent(), Threat::Five).first()
 }
 
-/// A cell on which the opponent is about to make an open four.
+/// If the opponent has an open three: a cell on which it threatens to make an open four.
 #[inline]
-pub(super) fn open_four_ahead(board: &Board) -> Option<Point> {
-    match board.cells(board.opponent(), Threat::OpenFour).is_empty() {
-        true => None,
-        false => open_fours_ahead(board).next(),
+pub(super) fn threatened_open_four(board: &Board) -> Option<Point> {
+    if board.cells(board.opponent(), Threat::OpenFour).is_empty() {
+        return None;
     }
+    threatened_open_fours(board).next()
 }
 
-/// All such cells, but for those that the mover could foil by some other means than a block.
-fn open_fours_ahead(board: &Board) -> impl Iterator<Item = Point> {
+/// Every cell on which the opponent threatens to make an open four. In renju, a cell is left out if
+/// the mover might escape without a block: by making the cell forbidden, or by running out of
+/// moves.
+fn threatened_open_fours(board: &Board) -> impl Iterator<Item = Point> {
     let (mover, opponent) = (board.mover(), board.opponent());
     let fours = board.cells(opponent, Threat::OpenFour).iter();
-    fours.filter(move |&four| surely_allows(board, opponent, four) && has_room(board, mover))
+    fours.filter(move |&four| always_allows(board, opponent, four) && has_spare_moves(board, mover))
 }
 
-/// The cells on which `side` makes a four that one stone stops. Some may be forbidden.
+/// The cells on which `side` makes a four that one stone can block. Some may be forbidden.
 pub(super) fn fours(board: &Board, side: usize) -> impl Iterator<Item = Point> {
     Threat::FOURS.into_iter().flat_map(move |threat| board.cells(side, threat).iter())
 }
 
-/// The cells that stop the opponent's open four on `four`: that cell, and its two ends.
+/// The cells that stop the opponent from making an open four on `four`: that cell itself, and the
+/// cells on which the open four would become five.
 pub(super) fn blocks_of(board: &Board, four: Point) -> impl Iterator<Item = Point> {
     std::iter::once(four).chain(board.completions(board.opponent(), four))
 }
 
-/// Fills an empty list with the cells that stop all the opponent's open fours. If no cell stops
-/// them all, it gives one that stops some.
+/// Fills the empty list `blocks` with the cells that stop every open four that the opponent
+/// threatens. If no cell stops them all, it lists one that stops some.
 pub(super) fn list_blocks(board: &Board, blocks: &mut Vec<Point>) {
-    let mut fours = open_fours_ahead(board);
+    let mut fours = threatened_open_fours(board);
     blocks.extend(fours.next().into_iter().flat_map(|four| blocks_of(board, four)));
     for four in fours {
         let fallback = blocks[0];
@@ -113,52 +127,58 @@ pub(super) fn list_blocks(board: &Board, blocks: &mut Vec<Point>) {
     }
 }
 
-/// Looks for wins in which every move is a four (VCF). It misses some, but those it finds are sure.
+/// Looks for a VCF: a win in which every move is a four, so that every reply is forced. It misses
+/// some, but each one that it finds is a certain win.
 #[derive(Default)]
-pub(crate) struct FourSearch {
-    /// The fours of the latest win, last first.
+pub(crate) struct VcfSearch {
+    /// The attacker's moves in the latest win, in reverse order.
     line: Vec<Point>,
+    /// How many more fours this run may try.
     fours_left: u32,
-    /// Whether the win must stand however the forbidden points change.
-    must_be_sturdy: bool,
+    /// Whether the defender moves first. Its stone may change renju's forbidden points, so the win
+    /// must then hold however they change.
+    must_survive_defence: bool,
 }
 
-impl FourSearch {
-    /// A win by fours within `plies`, where the mover can't make five at once.
+impl VcfSearch {
+    /// A VCF of at most `plies` for the mover, who must not be able to make five at once.
     pub(crate) fn win(&mut self, board: &mut Board, plies: u32) -> Option<Win> {
-        self.must_be_sturdy = false;
+        self.must_survive_defence = false;
         self.search(board, plies)
     }
 
     fn search(&mut self, board: &mut Board, plies: u32) -> Option<Win> {
         self.line.clear();
-        self.fours_left = MOST_FOURS;
+        self.fours_left = MAX_FOURS_TRIED;
         let wins = self.extend(board, plies, true);
         let first = *self.line.last().filter(|_| wins)?;
         Some(Win { first, plies: 2 * self.line.len() as u32 + 1 })
     }
 
+    /// Whether the mover wins by fours within `plies`. If so, the winning fours are added to
+    /// `line`. `is_first` says that no four has been played yet.
     fn extend(&mut self, board: &mut Board, plies: u32, is_first: bool) -> bool {
         let mover = board.mover();
+        // The defender has a four, so the VCF goes on only if blocking it makes a four too.
         if let Some(block) = forced_block(board) {
             return board.cells(board.opponent(), Threat::Five).len() == 1
                 && board.threat(mover, block) >= Threat::Four
-                && self.wins_by(board, block, plies);
+                && self.wins_with(board, block, plies);
         }
-        if self.sets_traps(board)
-            && let Some(four) = trap(board)
+        if self.uses_forbidden_blocks(board)
+            && let Some(four) = four_with_forbidden_block(board)
         {
-            return self.wins_by(board, four, plies);
+            return self.wins_with(board, four, plies);
         }
         for threat in [Threat::OpenFour, Threat::FourThree, Threat::FourAndMore] {
             let mut next = board.cells(mover, threat).first();
             while let Some(four) = next {
-                // Skip a four that the last two stones didn't touch: it could have been played
-                // earlier.
-                let follows = || is_first || board.age(four) <= 1;
-                let may_win =
-                    threat > Threat::FourAndMore || (follows() && board.prepares_four(four));
-                if may_win && self.wins_by(board, four, plies) {
+                // A four that the last two stones didn't help to make is skipped, since it could
+                // have been played earlier.
+                let continues_attack = || is_first || board.age(four) <= 1;
+                let may_win = threat > Threat::FourAndMore
+                    || (continues_attack() && board.prepares_four(four));
+                if may_win && self.wins_with(board, four, plies) {
                     return true;
                 }
                 next = board.cells(mover, threat).after(four);
@@ -167,17 +187,19 @@ impl FourSearch {
         false
     }
 
-    fn wins_by(&mut self, board: &mut Board, four: Point, plies: u32) -> bool {
-        if board.is_renju() && !self.may_count_on(board, four) {
+    /// Whether making a four on the cell `four` wins within `plies`. If so, that cell is added to
+    /// `line`, after the fours that follow it.
+    fn wins_with(&mut self, board: &mut Board, four: Point, plies: u32) -> bool {
+        if board.is_renju() && !self.is_forcing(board, four) {
             return false;
         }
         let is_unstoppable = board.threat(board.mover(), four) == Threat::OpenFour
-            || (self.sets_traps(board) && is_trap(board, four));
+            || (self.uses_forbidden_blocks(board) && has_forbidden_block(board, four));
         let wins = if is_unstoppable {
             plies >= 3
         } else if plies >= 5 && self.fours_left > 0 {
             self.fours_left -= 1;
-            exchange(board, four);
+            play_four_and_block(board, four);
             let wins = self.extend(board, plies - 2, false);
             board.undo();
             board.undo();
@@ -191,21 +213,22 @@ impl FourSearch {
         wins
     }
 
-    fn sets_traps(&self, board: &Board) -> bool {
-        board.restricts(board.opponent()) && !self.must_be_sturdy
+    /// Whether a four may count as a win because black is forbidden to block it.
+    fn uses_forbidden_blocks(&self, board: &Board) -> bool {
+        board.has_forbidden_points(board.opponent()) && !self.must_survive_defence
     }
 
-    /// Whether the mover may play `four`, and the opponent will have to reply.
-    fn may_count_on(&self, board: &Board, four: Point) -> bool {
-        let is_allowed = if self.must_be_sturdy { surely_allows } else { allows };
-        is_allowed(board, board.mover(), four) && has_room(board, board.opponent())
+    /// In renju: whether the mover may play `four`, and the opponent is sure to have a reply.
+    fn is_forcing(&self, board: &Board, four: Point) -> bool {
+        let is_allowed = if self.must_survive_defence { always_allows } else { allows };
+        is_allowed(board, board.mover(), four) && has_spare_moves(board, board.opponent())
     }
 
-    /// Whether the opponent threatens to win by fours within `plies`. If so, adds every move that
-    /// might stop that, some more than once.
+    /// Whether the opponent threatens a VCF within `plies`. If so, every move that might stop it is
+    /// added to `defences`, some more than once.
     ///
-    /// A stone upsets the line only if it takes one of its cells, or makes a four, whether at once
-    /// or with the help of the blocks that the line forces.
+    /// A stone can stop a VCF only by taking one of its cells, or by making a four for the
+    /// defender, either at once or together with the blocks that the VCF forces.
     pub(super) fn add_defences(
         &mut self,
         board: &mut Board,
@@ -214,26 +237,29 @@ impl FourSearch {
     ) -> bool {
         let (defender, attacker) = (board.mover(), board.opponent());
         board.pass();
-        self.must_be_sturdy = true;
+        self.must_survive_defence = true;
         let is_threat = self.search(board, plies).is_some();
-        for (left, &four) in self.line.iter().enumerate().rev() {
+        for (fours_after, &four) in self.line.iter().enumerate().rev() {
             defences.push(four);
             defences.extend(board.completions(attacker, four));
             defences.extend(fours(board, defender));
             defences.extend(board.cells(defender, Threat::OpenFour).iter());
-            if left > 0 {
-                exchange(board, four);
+            if fours_after > 0 {
+                play_four_and_block(board, four);
             }
         }
-        (2..2 * self.line.len()).for_each(|_| board.undo());
+        // Every four but the last was played, each with its block.
+        for _ in 0..2 * self.line.len().saturating_sub(1) {
+            board.undo();
+        }
         board.pass();
         is_threat
     }
 }
 
-/// Plays a four and the block that it forces. If the block is forbidden, the attacker only wins
-/// sooner than the line says.
-fn exchange(board: &mut Board, four: Point) {
+/// Plays a four and the block that it forces. The block is played even if it is forbidden: the
+/// attacker then only wins sooner than the search reports.
+fn play_four_and_block(board: &mut Board, four: Point) {
     board.place(four);
     board.place(forced_block(board).expect("a four threatens five"));
 }

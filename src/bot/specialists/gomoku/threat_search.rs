@@ -1,35 +1,45 @@
-//! An exact search for a win within a number of plies. If the attacker may only make threats, it is
-//! a threat-space search. If the attacker may make any move, it finds the true distance.
+//! An exact search for a win within a number of plies, which uses no estimates to prune.
+//!
+//! The *attacker* is the side that tries to win. If it may only make threats, this is a search for
+//! a VCT (victory by continuous threats). If it may make any move, the search finds the true
+//! distance to the end of the game.
 
-use super::forbidden::{allows, any_move, has_room, is_stuck};
-use super::moves::{Moves, Pressure};
+use super::forbidden::{allows, fallback_move, has_no_move, has_spare_moves};
+use super::moves::{IncomingThreat, MoveList};
 use super::points::Point;
 use super::search::GomokuSearch;
 use super::shape::Shape;
 use super::tactics;
 use super::tactics::Win;
 use crate::bot::Interrupted;
-use crate::bot::specialists::shared_table::Finding;
+use crate::bot::specialists::shared_table::TableEntry;
 use crate::engine::mix;
 
 /// Which moves the attacker tries. The defender always tries all that might help.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Attack {
-    /// Only those that keep the defender answering threats.
-    Threats,
-    Everything,
+pub(super) enum AttackerMoves {
+    /// Only moves that keep the defender answering threats.
+    ThreatsOnly,
+    All,
 }
 
+/// Borrows an alpha-beta search's board, table and move lists for one exact search.
 pub(super) struct ThreatSearch<'s, 'a> {
     search: &'s mut GomokuSearch<'a>,
-    attack: Attack,
-    last_node: u64,
+    attacker_moves: AttackerMoves,
+    /// The search is interrupted once the board's count of nodes passes this number.
+    node_limit: u64,
 }
 
 impl<'s, 'a> ThreatSearch<'s, 'a> {
-    /// It is interrupted after about `nodes`. The table lets the next one go on from there.
-    pub(super) fn new(search: &'s mut GomokuSearch<'a>, attack: Attack, nodes: u64) -> Self {
-        Self { last_node: search.board.nodes().saturating_add(nodes), search, attack }
+    /// Prepares a search that is interrupted after about `nodes` nodes. Its results stay in the
+    /// transposition table, so a later search gets further.
+    pub(super) fn new(
+        search: &'s mut GomokuSearch<'a>,
+        attacker_moves: AttackerMoves,
+        nodes: u64,
+    ) -> Self {
+        Self { node_limit: search.board.nodes().saturating_add(nodes), search, attacker_moves }
     }
 
     /// The mover's shortest win, if there is one within `plies`.
@@ -42,11 +52,13 @@ impl<'s, 'a> ThreatSearch<'s, 'a> {
         Ok(None)
     }
 
-    /// If the mover loses within `plies`, the move that holds out longest, and for how many.
+    /// If the mover loses within `plies`: the move that holds out longest, and the plies to the
+    /// end.
     pub(super) fn longest_defence(mut self, plies: u32) -> Option<(Point, u32)> {
         let board = &self.search.board;
-        let block = tactics::forced_block(board).filter(|&at| allows(board, board.mover(), at));
-        let mut defence = block.or_else(|| any_move(board))?;
+        let block =
+            tactics::forced_block(board).filter(|&point| allows(board, board.mover(), point));
+        let mut defence = block.or_else(|| fallback_move(board))?;
         for within in (2..=plies).step_by(2) {
             match self.defence(within).ok()? {
                 Some(point) => defence = point,
@@ -58,17 +70,17 @@ impl<'s, 'a> ThreatSearch<'s, 'a> {
 
     /// A move by which the mover wins within `plies`.
     fn win(&mut self, plies: u32) -> Result<Option<Point>, Interrupted> {
-        let GomokuSearch { board, fours, .. } = &mut *self.search;
+        let GomokuSearch { board, vcf, .. } = &mut *self.search;
         if let Some(win) = tactics::immediate_win(board).filter(|win| win.plies <= plies) {
             return Ok(Some(win.first));
         }
         // `immediate_win` finds every win in one, and every win in three that isn't also a block.
         let needs_no_search =
-            || tactics::forced_block(board).is_none() && has_room(board, board.opponent());
+            || tactics::forced_block(board).is_none() && has_spare_moves(board, board.opponent());
         if plies < 3 || (plies == 3 && needs_no_search()) {
             return Ok(None);
         }
-        if let Some(win) = fours.win(board, plies) {
+        if let Some(win) = vcf.win(board, plies) {
             return Ok(Some(win.first));
         }
         self.first_good_move(plies)
@@ -82,58 +94,76 @@ impl<'s, 'a> ThreatSearch<'s, 'a> {
         }
     }
 
-    /// The attacker is the one to move when `plies` is odd.
+    /// The first move that wins within `plies`, if the attacker is to move, or that avoids losing
+    /// within them, if the defender is. The attacker is to move when `plies` is odd.
     fn first_good_move(&mut self, plies: u32) -> Result<Option<Point>, Interrupted> {
         self.search.check_stop()?;
-        if self.search.board.nodes() > self.last_node {
+        if self.search.board.nodes() > self.node_limit {
             return Err(Interrupted);
         }
-        // These answers share alpha-beta's table, so their keys are salted to keep them apart.
-        let salt = 2 * u64::from(plies) + self.attack as u64;
+        // These results share alpha-beta's table. Mixing the plies and the kind of search into the
+        // key keeps them apart from its entries, and from one another.
+        let salt = 2 * u64::from(plies) + self.attacker_moves as u64;
         let hash = self.search.board.hash() ^ mix(!salt);
         if let Some(entry) = self.search.table.get(hash) {
             return Ok(Some(entry.best.into()).filter(|&best| best != Point::NONE));
         }
-        let mut moves = self.search.spare.pop().unwrap_or_default();
+        let mut moves = self.search.spare_lists.pop().unwrap_or_default();
         let good = self.try_moves(&mut moves, plies)?;
-        self.search.spare.push(moves);
-        self.search
-            .table
-            .put(hash, Finding { best: good.unwrap_or(Point::NONE).into(), ..Default::default() });
+        self.search.spare_lists.push(moves);
+        let entry = TableEntry { best: good.unwrap_or(Point::NONE).into(), ..Default::default() };
+        self.search.table.put(hash, entry);
         Ok(good)
     }
 
-    fn try_moves(&mut self, moves: &mut Moves, plies: u32) -> Result<Option<Point>, Interrupted> {
-        let attacks = plies % 2 == 1;
-        let GomokuSearch { board, fours, evaluator, .. } = &mut *self.search;
-        let pressure = moves.list(board, fours, evaluator, plies - 1);
-        // With five plies or fewer, a move that threatens nothing is too slow to win. Not so in
-        // renju, where it may change what is forbidden, and so may any reply.
-        let needs_threats = self.attack == Attack::Threats || (plies <= 5 && !board.is_renju());
-        let mut has_remote = pressure == Pressure::None;
-        if !attacks && has_remote && needs_threats {
+    /// Does the work of [`Self::first_good_move`] when the table has no answer. `moves` is a
+    /// scratch list.
+    fn try_moves(
+        &mut self,
+        moves: &mut MoveList,
+        plies: u32,
+    ) -> Result<Option<Point>, Interrupted> {
+        let is_attacker = plies % 2 == 1;
+        let GomokuSearch { board, vcf, evaluator, .. } = &mut *self.search;
+        let incoming = moves.list(board, vcf, evaluator, plies - 1);
+        // With five plies or fewer, a move that threatens nothing is too slow to win. Renju is the
+        // exception, as any stone there may change which points are forbidden.
+        let needs_threats =
+            self.attacker_moves == AttackerMoves::ThreatsOnly || (plies <= 5 && !board.is_renju());
+        let mut may_add_remote = incoming == IncomingThreat::None;
+        // The attacker's last move threatened nothing, so any reply defends.
+        if !is_attacker && may_add_remote && needs_threats {
             return Ok(moves.take().or_else(|| board.remote().next()));
         }
-        if attacks && needs_threats && pressure == Pressure::None {
-            // A closed three is a threat only where it prepares two fours at once, which is rare.
-            let least =
-                if self.attack == Attack::Threats { Shape::OpenThree } else { Shape::ClosedThree };
+        if is_attacker && needs_threats && incoming == IncomingThreat::None {
+            // A closed three is a threat only where it prepares two fours at once. That is rare, so
+            // only the exhaustive search tries it.
+            let weakest_shape = if self.attacker_moves == AttackerMoves::ThreatsOnly {
+                Shape::OpenThree
+            } else {
+                Shape::ClosedThree
+            };
             moves.retain(|point| {
-                board.cross(board.mover(), point).shapes().iter().any(|&shape| shape >= least)
+                let shapes = board.cell_shapes(board.mover(), point).by_direction();
+                shapes.iter().any(|&shape| shape >= weakest_shape)
             });
-            has_remote = false;
+            may_add_remote = false;
         }
-        while let Some(point) =
-            moves.take_or_remote(&self.search.board, &mut self.search.evaluator, &mut has_remote)
-        {
+        while let Some(point) = moves.take_or_remote(
+            &self.search.board,
+            &mut self.search.evaluator,
+            &mut may_add_remote,
+        ) {
             self.search.board.place(point);
-            let reply = match is_stuck(&self.search.board) {
-                true => Ok(attacks.then_some(point)),
-                false if attacks => self.defence(plies - 1),
+            // The other side's refutation of the move, if it has one. A side with no move draws,
+            // which refutes an attack but not a defence.
+            let refutation = match has_no_move(&self.search.board) {
+                true => Ok(is_attacker.then_some(point)),
+                false if is_attacker => self.defence(plies - 1),
                 false => self.win(plies - 1),
             };
             self.search.board.undo();
-            if reply?.is_none() {
+            if refutation?.is_none() {
                 return Ok(Some(point));
             }
         }

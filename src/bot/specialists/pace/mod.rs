@@ -1,8 +1,9 @@
 //! Iterative deepening, aspiration windows and helper threads, for gomoku and ultimate alike.
 //!
-//! *Iterative deepening* searches the position 1 ply deep, then 2, and so on. There is always a move
-//! to play when time runs out, and each iteration leaves move ordering for the next in the
-//! transposition table. A game supplies the alpha-beta search of one iteration, as a [`RootSearch`].
+//! *Iterative deepening* searches the position 1 ply deep, then 2, and so on. There is always a
+//! move to play when time runs out, and each iteration leaves move ordering for the next in the
+//! transposition table. A game supplies the alpha-beta search of one iteration, as a
+//! [`RootSearch`].
 
 mod time_manager;
 

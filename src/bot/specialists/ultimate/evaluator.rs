@@ -1,12 +1,21 @@
-//! The [network](crate::bot::specialists::network)'s opinion of a [`Position`]. All its features are one group.
+//! Describes a [`Position`] to the [network](crate::bot::specialists::network), as a set of
+//! numbered features, and gets its estimate. All the features form one group.
+//!
+//! | Features, in order | Meaning |
+//! |---|---|
+//! | [`BOARD_BITS`] for each small board | What is in that board |
+//! | 9, and 1 more | The board in which the mover must play, or that it has a free choice |
+//! | 9 for each side | Where that side would win the board in which the mover must play |
 
 use std::sync::LazyLock;
 
-use super::position::{Position, each};
-use crate::bot::search::vectors::Vectors;
-use crate::bot::specialists::network::{Feature, Lanes, Network, bits};
+use super::position::Position;
+use crate::bot::search::vectors::{Portable, Vectors};
+use crate::bot::specialists::network::{Feature, Network, Perspectives, fraction_bits};
 
+/// The number of weights for each side in a feature's row.
 pub(crate) const WIDTH: usize = 128;
+/// The number of units in the hidden layer.
 pub(crate) const HIDDEN: usize = 16;
 pub(crate) type UltimateNetwork = Network<WIDTH, HIDDEN>;
 
@@ -15,40 +24,47 @@ pub(super) static NETWORK: LazyLock<UltimateNetwork> = LazyLock::new(|| {
         .expect("the weights fit the network")
 });
 
-/// What holds of one side in one small board, a bit for each: its 9 marks, the 9 places on which it
-/// would take the board, whether it has won the board, and whether it no longer can.
+/// The features of one side in one small board: 9 for its marks, 9 for the places on which it would
+/// win the board, 1 if it has won the board, and 1 if it can't win it.
 const SIDE_BITS: usize = 20;
-/// Both sides' bits, and one for a board that is closed.
+/// The features of one small board: side 0's, side 1's, and 1 if the board is closed.
 const BOARD_BITS: usize = 2 * SIDE_BITS + 1;
-/// After the boards' features come those of where the mover must play: one for each board and one
-/// for a free choice, and then for each side the places on which it would take that board.
-const SENT_TO: usize = 9 * BOARD_BITS;
-const TAKES_THERE: usize = SENT_TO + 10;
-const FEATURES: usize = TAKES_THERE + 2 * 9;
+/// The first feature that says where the mover must play.
+const FIRST_SENT_TO: usize = 9 * BOARD_BITS;
+/// The first feature that says how the board in which the mover must play can be won.
+const FIRST_WINNING_PLACE: usize = FIRST_SENT_TO + 10;
+/// Counted from `FIRST_SENT_TO`: the feature for a free choice of board.
+const FREE_CHOICE_BIT: usize = 9;
+const FEATURE_COUNT: usize = FIRST_WINNING_PLACE + 2 * 9;
 
+/// For each feature, the feature that states the same fact with the two sides exchanged.
 pub(crate) fn swapped_features() -> Vec<Feature> {
     let swapped = |feature: usize| match (feature, feature % BOARD_BITS) {
-        (TAKES_THERE.., _) => TAKES_THERE + (feature - TAKES_THERE + 9) % 18,
-        (SENT_TO.., _) => feature,
+        (FIRST_WINNING_PLACE.., _) => {
+            FIRST_WINNING_PLACE + (feature - FIRST_WINNING_PLACE + 9) % 18
+        }
+        (FIRST_SENT_TO.., _) => feature,
         (_, bit) if bit == 2 * SIDE_BITS => feature,
         (_, bit) => feature - bit + (bit + SIDE_BITS) % (2 * SIDE_BITS),
     };
-    (0..FEATURES).map(|feature| Feature(swapped(feature) as u16)).collect()
+    (0..FEATURE_COUNT).map(|feature| Feature(swapped(feature) as u16)).collect()
 }
 
+/// The features of one small board, a bit for each. The marks in a closed board are left out.
 #[inline(always)]
 fn board_bits(position: &Position, board: usize) -> u64 {
     let is_closed = position.closed >> board & 1;
     let side_bits = |side: usize| {
-        let cells =
-            u64::from(position.marks[board][side]) | u64::from(position.takes(side, board)) << 9;
-        let fate = (position.won[side] >> board & 1) | (!position.hopes[side] >> board & 1) << 1;
-        u64::from(fate) << 18 | if is_closed == 0 { cells } else { 0 }
+        let cells = u64::from(position.marks[board][side])
+            | u64::from(position.board_winning_places(side, board)) << 9;
+        let outlook =
+            (position.won[side] >> board & 1) | (!position.winnable[side] >> board & 1) << 1;
+        u64::from(outlook) << 18 | if is_closed == 0 { cells } else { 0 }
     };
     side_bits(0) | side_bits(1) << SIDE_BITS | u64::from(is_closed) << (2 * SIDE_BITS)
 }
 
-/// The features that are `first` and the place of a bit in `bits`.
+/// The feature `first + i` for each bit `i` that is set in `bits`.
 #[inline(always)]
 fn features_from(first: usize, mut bits: u64) -> impl Iterator<Item = Feature> {
     std::iter::from_fn(move || {
@@ -62,38 +78,43 @@ fn board_features(position: &Position) -> impl Iterator<Item = Feature> {
     (0..9).flat_map(|board| features_from(board * BOARD_BITS, board_bits(position, board)))
 }
 
+/// The features that depend on where the mover must play. They change with every move.
 #[inline(always)]
 fn turn_features(position: &Position) -> impl Iterator<Item = Feature> {
-    let bits = match each(position.allowed).next().filter(|_| position.allowed.is_power_of_two()) {
-        Some(board) => {
-            let takes = |side| u64::from(position.takes(side, board));
-            1 << board | (takes(0) | takes(1) << 9) << (TAKES_THERE - SENT_TO)
-        }
-        None => 1 << 9,
+    let bits = if position.allowed.is_power_of_two() {
+        let board = position.allowed.trailing_zeros() as usize;
+        let winning = |side| u64::from(position.board_winning_places(side, board));
+        1 << board | (winning(0) | winning(1) << 9) << (FIRST_WINNING_PLACE - FIRST_SENT_TO)
+    } else {
+        1 << FREE_CHOICE_BIT
     };
-    features_from(SENT_TO, bits)
+    features_from(FIRST_SENT_TO, bits)
 }
 
+/// All the features of `position`, for the trainer.
 #[cfg(feature = "train")]
 pub(crate) fn features(position: &Position) -> Vec<Feature> {
     board_features(position).chain(turn_features(position)).collect()
 }
 
-/// The sum of the rows for a position's small boards. A move changes only one of them.
+/// The NNUE accumulator: the sum of the network's rows for the features of all nine small boards.
+/// A move changes only one board, so the sum is updated and not computed afresh.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct BoardSums(Lanes<i16, WIDTH>);
+pub(super) struct Accumulator(Perspectives<i16, WIDTH>);
 
-impl BoardSums {
+impl Accumulator {
+    /// Computes the sum from scratch.
     pub(super) fn of(network: &UltimateNetwork, position: &Position) -> Self {
-        let mut sums = Lanes::zero();
-        board_features(position)
-            .for_each(|it| sums.add(crate::bot::search::vectors::Plain, network.row(it)));
+        let mut sums = Perspectives::zero();
+        for feature in board_features(position) {
+            sums.add(Portable, network.row(feature));
+        }
         Self(sums)
     }
 
-    /// Follows a move in `board`.
+    /// Updates the sum for a move in `board`, which turned the position `before` into `after`.
     #[inline(always)]
-    pub(super) fn follow(
+    pub(super) fn update(
         &mut self,
         vectors: impl Vectors,
         network: &UltimateNetwork,
@@ -109,7 +130,7 @@ impl BoardSums {
         }
     }
 
-    /// How well the mover stands.
+    /// How well the mover stands in `position`, which must be the position that this sum is for.
     #[inline(always)]
     pub(super) fn estimate(
         &self,
@@ -122,6 +143,6 @@ impl BoardSums {
             sums.add(vectors, network.row(feature));
         }
         sums.clip(vectors);
-        network.estimate(vectors, &sums, bits::ROW, position.mover)
+        network.estimate(vectors, &sums, fraction_bits::ROW, position.mover)
     }
 }

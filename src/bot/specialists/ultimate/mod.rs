@@ -1,6 +1,7 @@
-//! `expert` in ultimate: a [`search`] of small [`position`]s, which an [`evaluator`] estimates.
+//! The specialist for ultimate tic-tac-toe: an alpha-beta [`search`] over a compact [`position`],
+//! guided by a neural network in [`evaluator`].
 //!
-//! It plays and gives opinions. Proofs are left to the general prover.
+//! It plays the `expert` level and assesses positions. Proofs are left to the general prover.
 
 pub(crate) mod evaluator;
 mod margins;
@@ -20,10 +21,11 @@ use evaluator::NETWORK;
 use position::{Position, Square, Symmetry};
 use search::UltimateSearch;
 
-/// About how fast a search fills the table.
-const BYTES_PER_MILLI: u32 = 48 << 10;
-const ASSESSING_MEMORY: usize = 1 << 20;
+/// About how many bytes of the transposition table one thread fills in a millisecond.
+const TABLE_BYTES_PER_MILLI: u32 = 48 << 10;
+const ASSESSMENT_TABLE_BYTES: usize = 1 << 20;
 
+/// The `expert` player, if `rules` are those of ultimate.
 pub(crate) fn player(rules: &Rules, seed: u64) -> Option<Box<dyn Strategy>> {
     let (table, rng) = (PlayerTable::new(), seeded_rng(Some(seed)));
     let player = UltimatePlayer { table, rng, symmetry: Symmetry::default() };
@@ -33,34 +35,35 @@ pub(crate) fn player(rules: &Rules, seed: u64) -> Option<Box<dyn Strategy>> {
 struct UltimatePlayer {
     table: PlayerTable,
     rng: BotRng,
-    /// How it looks at the board. The network sees each way a little differently, so games vary.
+    /// The rotation or reflection in which the board is searched. The network scores each one a
+    /// little differently, so choosing one at random varies the games.
     symmetry: Symmetry,
 }
 
 impl Strategy for UltimatePlayer {
     fn choose(&mut self, game: &Game, budget: &Budget) -> Result<Move, NoMove> {
-        /// After this many plies the way of looking stays, so that the table keeps its use.
-        const OPENING: usize = 8;
+        /// After this many plies the symmetry stays fixed, so that the table's entries stay useful.
+        const OPENING_PLIES: usize = 8;
         let time = TimeManager::start(budget);
         let moves = game.legal_moves();
         if moves.len() < 2 {
             return moves.first().copied().ok_or(NoMove::GameOver);
-        } else if game.plies() < OPENING {
+        } else if game.plies() < OPENING_PLIES {
             self.symmetry = Symmetry(self.rng.random_range(0..Symmetry::COUNT));
         }
         let (root, table) =
-            (Position::of(game, self.symmetry), self.table.ready_for(budget, BYTES_PER_MILLI));
+            (Position::of(game, self.symmetry), self.table.prepare(budget, TABLE_BYTES_PER_MILLI));
         let new_search = |stop: &StopCheck| UltimateSearch::new(root, &NETWORK, table, stop);
         let best = think(time, max_depth(&root, budget), new_search, |_| {}).best_move();
-        let is_best = |&mv: &Move| Square::of(mv).under(self.symmetry) == best;
+        let is_best = |&mv: &Move| Square::of(mv).transformed(self.symmetry) == best;
         Ok(moves.into_iter().find(is_best).expect("the search plays by the rules"))
     }
 }
 
-/// Who stands better in a game that is not over, if it is one of ultimate.
+/// How well the mover stands and its best move, if `game` is ultimate. The game must not be over.
 pub(crate) fn assess(game: &Game, budget: &Budget) -> Option<Assessment> {
     let root = game.rules().is_ultimate().then(|| Position::of(game, Symmetry::default()))?;
-    let table = SharedTable::new(ASSESSING_MEMORY.min(budget.memory() / 4));
+    let table = SharedTable::new(ASSESSMENT_TABLE_BYTES.min(budget.memory() / 4));
     let mut search = UltimateSearch::new(root, &NETWORK, &table, &StopCheck::new(budget));
     deepen(&mut search, 1..=max_depth(&root, budget), |_| true);
     Some(Assessment { score: search.score(), best: search.best_move().to_move() })

@@ -1,9 +1,13 @@
-//! A position of ultimate that is small enough to copy at every move.
+//! A position of ultimate as bitboards, small enough to copy at every move.
+//!
+//! A *place* is a number from 0 to 8, for a cell within a small board or for a small board within
+//! the large one. [`Places`] is a set of them, one bit each. A small board is *closed* once it is
+//! won or full. The sides are 0 and 1, and the *mover* is the side whose turn it is.
 
 use crate::engine::ultimate::{ALL, LINES, Places, Spot};
 use crate::engine::{Game, Move, mix};
 
-/// A cell, as 9 × its small board + its place there.
+/// One of the 81 cells, numbered `9 * small board + place in that board`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Square(pub(crate) u8);
 
@@ -25,7 +29,8 @@ impl Square {
         usize::from(self.0) % 9
     }
 
-    pub(crate) fn under(self, symmetry: Symmetry) -> Self {
+    /// The square to which `symmetry` takes this one.
+    pub(crate) fn transformed(self, symmetry: Symmetry) -> Self {
         Self::at(symmetry.image(self.board()), symmetry.image(self.place()))
     }
 
@@ -39,13 +44,15 @@ impl Square {
     }
 }
 
-/// A turn or mirror of the board: a bit to flip the columns, one for the rows, and one to swap them.
+/// One of the 8 rotations and reflections of the board. Bit 0 reverses the columns, bit 1 reverses
+/// the rows, and bit 2 then swaps columns with rows.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Symmetry(pub(crate) u8);
 
 impl Symmetry {
     pub(crate) const COUNT: u8 = 8;
 
+    /// The place to which this symmetry takes `place`.
     fn image(self, place: usize) -> usize {
         let flipped = |bit: u8, index: usize| if self.0 & bit == 0 { index } else { 2 - index };
         let (column, row) = (flipped(1, place % 3), flipped(2, place / 3));
@@ -53,16 +60,18 @@ impl Symmetry {
     }
 }
 
-const LINE: Places = 1 << 9;
+/// The flag in [`COMPLETIONS`] for a set of places that already holds three in a row.
+const HAS_LINE: Places = 1 << 9;
 
-/// By a side's places: the others that would give it a line, and [`LINE`] if it has one.
+/// For each set of places: the other places that would complete three in a row with it, and
+/// [`HAS_LINE`] if it already has three.
 static COMPLETIONS: [Places; 512] = {
     let (mut table, mut index) = ([0; 512], 0);
     while index < 512 * LINES.len() {
         let (places, line) = (index / LINES.len(), LINES[index % LINES.len()]);
         let missing = line & !(places as Places);
         table[places] |= match missing.count_ones() {
-            0 => LINE,
+            0 => HAS_LINE,
             1 => missing,
             _ => 0,
         };
@@ -71,6 +80,7 @@ static COMPLETIONS: [Places; 512] = {
     table
 };
 
+/// The places that would complete three in a row with `places`, whether or not they are free.
 #[inline(always)]
 pub(super) fn completions(places: Places) -> Places {
     COMPLETIONS[usize::from(places & ALL)] & ALL
@@ -78,11 +88,12 @@ pub(super) fn completions(places: Places) -> Places {
 
 #[inline(always)]
 pub(super) fn has_line(places: Places) -> bool {
-    COMPLETIONS[usize::from(places & ALL)] & LINE != 0
+    COMPLETIONS[usize::from(places & ALL)] & HAS_LINE != 0
 }
 
+/// The places in a set, lowest first.
 #[inline(always)]
-pub(super) fn each(mut places: Places) -> impl Iterator<Item = usize> {
+pub(super) fn iter_places(mut places: Places) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let place = (places != 0).then(|| places.trailing_zeros() as usize)?;
         places &= places - 1;
@@ -92,18 +103,20 @@ pub(super) fn each(mut places: Places) -> impl Iterator<Item = usize> {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Position {
-    /// By small board and side.
+    /// Indexed by small board, then by side.
     pub(super) marks: [[Places; 2]; 9],
-    /// By side: the small boards that it has won, and those that it has won or still could.
+    /// For each side, the small boards that it has won.
     pub(super) won: [Places; 2],
-    pub(super) hopes: [Places; 2],
+    /// For each side, the small boards that it has won or still could win.
+    pub(super) winnable: [Places; 2],
+    /// The small boards that are won or full.
     pub(super) closed: Places,
     /// The small boards in which the mover may play.
     pub(super) allowed: Places,
     pub(crate) mover: usize,
-    /// The free cells of the open boards, and so the most plies that the game can last.
+    /// The number of free cells in the open boards. The game can last no more plies than that.
     pub(crate) free_cells: u8,
-    /// Of the open boards' marks and the closed boards' owners.
+    /// The hash of the open boards' marks and of the closed boards' winners.
     marks_hash: u64,
 }
 
@@ -111,7 +124,7 @@ impl Position {
     pub(crate) const START: Self = Self {
         marks: [[0; 2]; 9],
         won: [0; 2],
-        hopes: [ALL; 2],
+        winnable: [ALL; 2],
         closed: 0,
         allowed: ALL,
         mover: 0,
@@ -119,50 +132,60 @@ impl Position {
         marks_hash: 0,
     };
 
-    /// The position of a game of ultimate, as `symmetry` shows it.
+    /// The position of a game of ultimate, rotated or reflected by `symmetry`.
     pub(super) fn of(game: &Game, symmetry: Symmetry) -> Self {
         let moves = game.history().iter().filter_map(|step| step.played());
-        moves.fold(Self::START, |position, mv| position.after(Square::of(mv).under(symmetry)))
+        moves.fold(Self::START, |position, mv| position.after(Square::of(mv).transformed(symmetry)))
     }
 
+    /// The free places in a small board.
     #[inline(always)]
     pub(super) fn free(&self, board: usize) -> Places {
         ALL & !(self.marks[board][0] | self.marks[board][1])
     }
 
-    /// The places on which `side` would take an open board.
+    /// The free places on which `side` would win the small board `board`, if that is open.
     #[inline(always)]
-    pub(super) fn takes(&self, side: usize, board: usize) -> Places {
+    pub(super) fn board_winning_places(&self, side: usize, board: usize) -> Places {
         completions(self.marks[board][side]) & self.free(board)
     }
 
+    /// The legal moves.
     #[inline(always)]
     pub(crate) fn squares(&self) -> impl Iterator<Item = Square> {
-        each(self.allowed)
-            .flat_map(|board| each(self.free(board)).map(move |at| Square::at(board, at)))
+        iter_places(self.allowed).flat_map(|board| {
+            iter_places(self.free(board)).map(move |place| Square::at(board, place))
+        })
     }
 
     /// A move by which the mover wins the game at once.
     #[inline(always)]
     pub(crate) fn winning_square(&self) -> Option<Square> {
-        each(completions(self.won[self.mover]) & self.allowed)
-            .find_map(|board| Some(Square::at(board, each(self.takes(self.mover, board)).next()?)))
+        iter_places(completions(self.won[self.mover]) & self.allowed).find_map(|board| {
+            Some(Square::at(
+                board,
+                iter_places(self.board_winning_places(self.mover, board)).next()?,
+            ))
+        })
     }
 
     /// Whether some line of small boards is still open to `side`.
     #[inline(always)]
     pub(crate) fn can_win(&self, side: usize) -> bool {
-        has_line(self.hopes[side])
+        has_line(self.winnable[side])
     }
 
+    /// The position's key in the transposition table.
     #[inline(always)]
     pub(super) fn hash(&self) -> u64 {
         self.marks_hash ^ mix(!(u64::from(self.allowed) << 1 | self.mover as u64))
     }
 
-    /// A closed board's marks no longer matter, so positions that differ only there are the same.
+    /// One small board's part of the hash. A closed board's marks don't matter to the rest of the
+    /// game, so only its winner counts, and positions that differ only in those marks share a hash.
     #[inline(always)]
     fn board_hash(&self, board: usize) -> u64 {
+        // A closed board is hashed as if nearly full of both sides' marks, which no open one is.
         let contents = match self.closed >> board & 1 {
             0 => self.marks[board],
             _ => self.won.map(|won| ALL - (won >> board & 1)),
@@ -171,20 +194,22 @@ impl Position {
         if first | second == 0 { 0 } else { mix(first << 13 | second << 4 | board as u64) }
     }
 
+    /// The position after the mover plays on `square`, which must be legal.
     #[inline(always)]
     pub(crate) fn after(&self, square: Square) -> Self {
         let (board, place, mover) = (square.board(), square.place(), self.mover & 1);
         let mut next = Self { mover: 1 - mover, free_cells: self.free_cells - 1, ..*self };
         next.marks[board][mover] |= 1 << place;
         let (own, bit) = (next.marks[board][mover], 1 << board);
-        let is_taken = has_line(own);
-        if is_taken || next.free(board) == 0 {
-            next.won[mover] |= if is_taken { bit } else { 0 };
+        let wins_board = has_line(own);
+        if wins_board || next.free(board) == 0 {
+            next.won[mover] |= if wins_board { bit } else { 0 };
             next.closed |= bit;
             next.free_cells -= next.free(board).count_ones() as u8;
         }
-        if is_taken || !has_line(ALL & !own) {
-            next.hopes[1 - mover] &= !bit;
+        // The opponent can't win a board that is won, or in which the mover blocks every line.
+        if wins_board || !has_line(ALL & !own) {
+            next.winnable[1 - mover] &= !bit;
         }
         next.allowed = if next.closed >> place & 1 == 0 { 1 << place } else { ALL & !next.closed };
         next.marks_hash ^= self.board_hash(board) ^ next.board_hash(board);

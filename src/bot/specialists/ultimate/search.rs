@@ -1,40 +1,47 @@
-//! Alpha-beta for ultimate. It prunes freely, but a forced result that it reports is certain.
+//! Ultimate's alpha-beta search, in negamax form: every score is for the side to move. The
+//! formulas for its pruning are in [`margins`].
 //!
-//! A move is skipped only when another is known not to lose by force. Nothing is skipped or reduced
-//! once the depth reaches the end of the game, so the score of such a search is exact.
+//! It prunes by estimates, yet a forced win or loss that it reports is certain, because a move is
+//! skipped only when another is known not to lose by force. Nothing is skipped or reduced once the
+//! depth reaches the end of the game, so the score of such a search is exact.
 
-use super::evaluator::{BoardSums, UltimateNetwork};
+use super::evaluator::{Accumulator, UltimateNetwork};
 use super::margins;
 use super::position::{Position, Square, completions};
 use crate::bot::search::hardware::with_best_instructions;
 use crate::bot::search::score::Bound;
 use crate::bot::specialists::pace::RootSearch;
-use crate::bot::specialists::shared_table::{Finding, SharedTable};
+use crate::bot::specialists::shared_table::{SharedTable, TableEntry};
 use crate::bot::specialists::short_score::{
-    LOST, MAX_ESTIMATE, Score, backed_up, is_forced, win_in,
+    LOST, MAX_ESTIMATE, Score, is_forced, parent_score, win_in,
 };
 use crate::bot::{Interrupted, StopCheck};
 
+/// The number of nodes between two looks at the clock.
 const STOP_CHECK_INTERVAL: u64 = 256;
-/// A move's history stays within this.
-const MOST_HISTORY: i32 = 1 << 13;
+/// A move's history stays within `±MAX_HISTORY`.
+const MAX_HISTORY: i32 = 1 << 13;
 
+/// One thread's search of one root position.
 pub(crate) struct UltimateSearch<'a> {
     network: &'a UltimateNetwork,
     table: &'a SharedTable,
     pub(crate) stop: StopCheck,
-    /// By the ply from the root: the position and its sums, and its moves with their ranks.
-    line: Vec<(Position, BoardSums)>,
-    ranked: Vec<Vec<(i32, Square)>>,
-    /// By side and square: how often a move there has lately been good enough, or not.
+    /// The positions on the path that is being searched, indexed by the ply from the root.
+    stack: Vec<(Position, Accumulator)>,
+    /// For each position in `stack`, its moves with their priorities in move ordering.
+    move_lists: Vec<Vec<(i32, Square)>>,
+    /// The history heuristic: by side and square, how often a move there has lately caused a beta
+    /// cut-off, less how often it failed to. Moves with a good history are tried first.
     history: [[i32; Square::COUNT]; 2],
     /// The best move at the root so far.
     best: Square,
+    /// The score of the root.
     score: Score,
 }
 
 impl<'a> UltimateSearch<'a> {
-    /// The game is not over.
+    /// Prepares to search `root`, in which the game must not be over.
     pub(crate) fn new(
         root: Position,
         network: &'a UltimateNetwork,
@@ -46,16 +53,17 @@ impl<'a> UltimateSearch<'a> {
             network,
             table,
             stop: stop.fork(STOP_CHECK_INTERVAL),
-            line: vec![(root, BoardSums::of(network, &root)); plies],
-            ranked: vec![Vec::new(); plies],
+            stack: vec![(root, Accumulator::of(network, &root)); plies],
+            move_lists: vec![Vec::new(); plies],
             history: [[0; _]; 2],
             best: win.or(root.squares().next()).unwrap_or_default(),
             score: if win.is_some() { win_in(1) } else { 0 },
         }
     }
 
-    /// The score of the position after `square`, for its mover. It is not a move that wins the game.
-    fn after(
+    /// Plays `square` in the position at `ply`, and returns the score of the new position for its
+    /// own mover. The move must not be one that wins the game.
+    fn search_child(
         &mut self,
         ply: usize,
         square: Square,
@@ -64,138 +72,173 @@ impl<'a> UltimateSearch<'a> {
         depth: i32,
     ) -> Result<Score, Interrupted> {
         self.stop.count_node()?;
-        let position = self.line[ply].0.after(square);
+        let position = self.stack[ply].0.after(square);
         if position.winning_square().is_some() {
             return Ok(win_in(1));
         }
         let [may_win, may_lose] =
             [position.mover, 1 - position.mover].map(|side| position.can_win(side));
+        // A side with no line of small boards left draws at best, which may settle the window.
         if (!may_win && (!may_lose || alpha >= 0)) || (!may_lose && beta <= 0) {
             return Ok(0);
         }
-        let known = (depth > 0).then(|| self.table.get(position.hash())).flatten();
-        if let Some(Finding { score, bound, depth: searched, .. }) = known
+        let entry = (depth > 0).then(|| self.table.get(position.hash())).flatten();
+        if let Some(TableEntry { score, bound, depth: entry_depth, .. }) = entry
             && (is_forced(score.into())
-                || (i32::from(searched) >= depth && bound.is_outside(score.into(), alpha, beta)))
+                || (i32::from(entry_depth) >= depth && bound.is_outside(score.into(), alpha, beta)))
         {
             return Ok(score.into());
         }
-        let estimate = self.step_to(ply, square, position);
+        let estimate = self.push_and_estimate(ply, square, position);
         let estimate = estimate.clamp(
             if may_lose { 1 - MAX_ESTIMATE } else { 0 },
             if may_win { MAX_ESTIMATE - 1 } else { 0 },
         );
-        let may_guess = depth < position.free_cells.into() && beta == alpha + 1;
-        if depth <= 0 || (may_guess && estimate - margins::AHEAD * depth >= beta) {
+        // Only a null-window search that stops short of the end of the game is pruned.
+        let may_prune = depth < position.free_cells.into() && beta == alpha + 1;
+        // The horizon, or reverse futility pruning: the mover is too far ahead to need a search.
+        if depth <= 0 || (may_prune && estimate - margins::FUTILITY_PER_PLY * depth >= beta) {
             return Ok(estimate);
         }
-        let is_far_behind = estimate + margins::BEHIND + margins::BEHIND_A_PLY * depth <= alpha;
-        let depth = depth - i32::from(may_guess && is_far_behind);
+        // Razoring: a position in which the mover is far behind is searched less deep.
+        let is_far_behind =
+            estimate + margins::RAZOR_BASE + margins::RAZOR_PER_PLY * depth <= alpha;
+        let depth = depth - i32::from(may_prune && is_far_behind);
         if depth == 0 {
             return Ok(estimate);
         }
-        self.best_of(ply + 1, alpha, beta, depth, known.map(|known| Square(known.best as u8)))
+        self.search_moves(ply + 1, alpha, beta, depth, entry.map(|entry| Square(entry.best as u8)))
     }
 
-    /// Puts the position after `square` next on the line, and estimates it.
-    fn step_to(&mut self, ply: usize, square: Square, position: Position) -> Score {
-        let [(before, old_sums), (after, sums)] = &mut self.line[ply..ply + 2] else {
+    /// Puts `position`, which follows from `square` at `ply`, on the stack, and returns the
+    /// network's estimate of it.
+    fn push_and_estimate(&mut self, ply: usize, square: Square, position: Position) -> Score {
+        let [(before, old_accumulator), (after, accumulator)] = &mut self.stack[ply..ply + 2]
+        else {
             unreachable!()
         };
         with_best_instructions!(|vectors| {
-            (*after, *sums) = (position, *old_sums);
-            sums.follow(vectors, self.network, square.board(), [before, after]);
-            sums.estimate(vectors, self.network, after)
+            (*after, *accumulator) = (position, *old_accumulator);
+            accumulator.update(vectors, self.network, square.board(), [before, after]);
+            accumulator.estimate(vectors, self.network, after)
         })
     }
 
-    fn best_of(
+    /// Searches the moves of the position at `ply`, starting with `table_move`, the best move of an
+    /// earlier search. Returns the best score, and stores it in the table.
+    fn search_moves(
         &mut self,
         ply: usize,
-        first_alpha: Score,
+        original_alpha: Score,
         beta: Score,
         depth: i32,
-        first: Option<Square>,
+        table_move: Option<Square>,
     ) -> Result<Score, Interrupted> {
-        let position = self.line[ply].0;
-        self.rank_moves(ply, first);
-        let count = self.ranked[ply].len();
-        let may_guess = depth < position.free_cells.into();
-        let (mut alpha, mut best, mut best_square) = (first_alpha, LOST, first.unwrap_or_default());
+        let position = self.stack[ply].0;
+        self.list_moves(ply, table_move);
+        let count = self.move_lists[ply].len();
+        let may_prune = depth < position.free_cells.into();
+        let (mut alpha, mut best, mut best_square) =
+            (original_alpha, LOST, table_move.unwrap_or_default());
         for tried in 0..count {
-            let is_late = tried as i32 >= margins::BREADTH + depth * depth;
-            if may_guess && is_late && ply > 0 && !is_forced(best) {
+            // Late move pruning: moves far down the order are skipped, except at the root.
+            let is_late = tried as i32 >= margins::MOVE_LIMIT_BASE + depth * depth;
+            if may_prune && is_late && ply > 0 && !is_forced(best) {
                 break;
             }
             let square = self.next_move(ply, tried);
             // A move that is the only one uses up no depth.
-            let deeper = depth - i32::from(count > 1);
-            let reduction =
-                if may_guess { reduction(depth, tried, beta > first_alpha + 1) } else { 0 };
-            let mut reply =
-                |beta: Score, depth| self.after(ply, square, -beta, -alpha, depth).map(backed_up);
-            let mut score = reply(if tried == 0 { beta } else { alpha + 1 }, deeper - reduction)?;
+            let child_depth = depth - i32::from(count > 1);
+            let reduction = if may_prune {
+                late_move_reduction(depth, tried, beta > original_alpha + 1)
+            } else {
+                0
+            };
+            let mut reply = |beta: Score, depth| {
+                self.search_child(ply, square, -beta, -alpha, depth).map(parent_score)
+            };
+            // Principal variation search: after the first move, a null window only asks whether a
+            // move beats alpha. One that does is searched again, at full depth and then in the
+            // full window.
+            let mut score =
+                reply(if tried == 0 { beta } else { alpha + 1 }, child_depth - reduction)?;
             if reduction > 0 && score > alpha && !is_forced(score) {
-                score = reply(alpha + 1, deeper)?;
+                score = reply(alpha + 1, child_depth)?;
             }
             if tried > 0 && score > alpha && score < beta {
-                score = reply(beta, deeper)?;
+                score = reply(beta, child_depth)?;
             }
             if score > alpha || (is_forced(best) && score > best) {
                 best_square = square;
-                // A move that only fails low is no reason to give up the last best, unless that loses.
+                // At the root, a score of alpha or less is only an upper bound. It displaces the
+                // best move only if all the moves before it lose by force.
                 if ply == 0 && (score > alpha || tried > 0) {
                     self.best = square;
                 }
             }
             (best, alpha) = (best.max(score), alpha.max(score));
             if score >= beta {
-                self.note_cut_off(ply, tried, depth);
+                self.update_history(ply, tried, depth);
                 break;
             }
         }
-        let bound = Bound::of(best, first_alpha, beta);
-        let finding =
-            Finding { score: best as i16, bound, depth: depth as i16, best: best_square.0.into() };
-        self.table.put(position.hash(), finding);
+        let bound = Bound::of(best, original_alpha, beta);
+        let entry = TableEntry {
+            score: best as i16,
+            bound,
+            depth: depth as i16,
+            best: best_square.0.into(),
+        };
+        self.table.put(position.hash(), entry);
         Ok(best)
     }
 
-    fn rank_moves(&mut self, ply: usize, first: Option<Square>) {
-        let (position, ranked) = (&self.line[ply].0, &mut self.ranked[ply]);
-        let (mover, rival) = (position.mover, 1 - position.mover);
+    /// Fills `move_lists[ply]` with the legal moves and their priorities, unsorted.
+    fn list_moves(&mut self, ply: usize, table_move: Option<Square>) {
+        let (position, moves) = (&self.stack[ply].0, &mut self.move_lists[ply]);
+        let (mover, opponent) = (position.mover, 1 - position.mover);
+        // The open boards that the opponent could win with one move, and those of them that would
+        // win it the game.
+        let is_threatened = |board| position.board_winning_places(opponent, board) != 0;
         let threatened =
-            (0..9).fold(0, |boards, at| boards | u16::from(position.takes(rival, at) != 0) << at);
+            (0..9).fold(0, |boards, board| boards | u16::from(is_threatened(board)) << board);
         let threatened = threatened & !position.closed;
-        let fatal = threatened & completions(position.won[rival]);
-        ranked.clear();
+        let game_winning = threatened & completions(position.won[opponent]);
+        moves.clear();
+        // The places from which the opponent would be sent to a win, or to a free choice of one.
+        let losing = if game_winning == 0 { 0 } else { game_winning | position.closed };
         position.squares().for_each(|square| {
             let (board, place) = (square.board(), square.place());
-            let worth = |places: u16, worth: i32| i32::from(places >> place & 1) * worth;
-            let rank = self.history[mover][usize::from(square.0)] / margins::HISTORY_DIVISOR
-                + worth(position.takes(mover, board), margins::TAKES)
-                + worth(position.takes(rival, board), margins::BLOCKS)
-                - worth(position.closed, margins::GIVES_A_CHOICE)
-                - worth(threatened, margins::GIVES_A_BOARD)
-                - worth(if fatal == 0 { 0 } else { fatal | position.closed }, MOST_HISTORY);
-            ranked.push((if Some(square) == first { i32::MAX } else { rank }, square));
+            // A move's place in its small board is also the board to which it sends the opponent.
+            let if_in = |places: u16, amount: i32| i32::from(places >> place & 1) * amount;
+            let priority = self.history[mover][usize::from(square.0)] / margins::HISTORY_DIVISOR
+                + if_in(position.board_winning_places(mover, board), margins::WINS_BOARD_BONUS)
+                + if_in(position.board_winning_places(opponent, board), margins::BLOCK_BONUS)
+                - if_in(position.closed, margins::FREE_CHOICE_PENALTY)
+                - if_in(threatened, margins::GIVES_BOARD_PENALTY)
+                - if_in(losing, MAX_HISTORY);
+            moves.push((if Some(square) == table_move { i32::MAX } else { priority }, square));
         });
     }
 
-    /// Moves the best of the untried moves next in the list. Most positions need only a few.
+    /// Swaps the best untried move to index `tried`, and returns it. This is cheaper than sorting,
+    /// since most positions need only a few moves.
     fn next_move(&mut self, ply: usize, tried: usize) -> Square {
-        let rest = &mut self.ranked[ply][tried..];
-        rest.swap(0, (0..rest.len()).max_by_key(|&at| rest[at].0).unwrap_or(0));
+        let rest = &mut self.move_lists[ply][tried..];
+        rest.swap(0, (0..rest.len()).max_by_key(|&index| rest[index].0).unwrap_or(0));
         rest[0].1
     }
 
-    fn note_cut_off(&mut self, ply: usize, last: usize, depth: i32) {
-        let history = &mut self.history[self.line[ply].0.mover];
-        let bonus = (margins::HISTORY_BONUS * depth).min(MOST_HISTORY / 4);
-        for (tried, (_, square)) in self.ranked[ply][..=last].iter().enumerate() {
+    /// Rewards the move at index `last`, which caused a beta cut-off, and penalises those before
+    /// it.
+    fn update_history(&mut self, ply: usize, last: usize, depth: i32) {
+        let history = &mut self.history[self.stack[ply].0.mover];
+        let bonus = (margins::HISTORY_BONUS_PER_PLY * depth).min(MAX_HISTORY / 4);
+        for (tried, (_, square)) in self.move_lists[ply][..=last].iter().enumerate() {
             let history = &mut history[usize::from(square.0)];
-            *history +=
-                if tried == last { bonus } else { -bonus } - *history * bonus / MOST_HISTORY;
+            let change = if tried == last { bonus } else { -bonus };
+            // The second term pulls the history towards 0, which keeps it within its limit.
+            *history += change - *history * bonus / MAX_HISTORY;
         }
     }
 }
@@ -203,11 +246,11 @@ impl<'a> UltimateSearch<'a> {
 impl RootSearch for UltimateSearch<'_> {
     type Move = Square;
 
-    const ASPIRATION_MARGIN: Score = margins::WINDOW;
+    const ASPIRATION_MARGIN: Score = margins::ASPIRATION;
     const ASPIRATION_GROWTH: Score = 2;
 
     fn search_window(&mut self, depth: u32, alpha: Score, beta: Score) -> Result<(), Interrupted> {
-        self.score = self.best_of(0, alpha, beta, depth as i32, Some(self.best))?;
+        self.score = self.search_moves(0, alpha, beta, depth as i32, Some(self.best))?;
         Ok(())
     }
 
@@ -220,10 +263,11 @@ impl RootSearch for UltimateSearch<'_> {
     }
 }
 
-/// The late move reduction: how much less deeply a move is searched at first, after `tried` others.
-fn reduction(depth: i32, tried: usize, is_main_line: bool) -> i32 {
-    let quarter_log = |number: u32| u64::from(number.max(1)).pow(4).ilog2() as i32;
-    let lateness = quarter_log(depth as u32) * quarter_log(tried as u32 + 1) * margins::LATENESS;
-    let reduction = (lateness + margins::LEAST_LATENESS) / 1024 - i32::from(is_main_line);
+/// How many plies less deep a move is searched at first, when `tried` others came before it. A PV
+/// node, which is one searched with more than a null window, is reduced by one ply less.
+fn late_move_reduction(depth: i32, tried: usize, is_pv_node: bool) -> i32 {
+    let four_log2 = |number: u32| u64::from(number.max(1)).pow(4).ilog2() as i32;
+    let lateness = four_log2(depth as u32) * four_log2(tried as u32 + 1) * margins::LMR_SCALE;
+    let reduction = (lateness + margins::LMR_BASE) / 1024 - i32::from(is_pv_node);
     if tried == 0 { 0 } else { reduction.min(depth - 2).max(0) }
 }

@@ -1,11 +1,11 @@
-//! The small positions against the referee, and the search against plain minimax.
+//! Tests the compact position against the engine's rules, and the search against plain minimax.
 
 use rand::seq::IndexedRandom;
 
-use super::evaluator::BoardSums;
+use super::evaluator::Accumulator;
 use super::*;
 use crate::bot::search::hardware::with_best_instructions;
-use crate::bot::search::vectors::Plain;
+use crate::bot::search::vectors::Portable;
 use crate::bot::specialists::short_score::{is_forced, plies_to};
 use crate::bot::specialists::testing::{Minimax, after};
 
@@ -24,12 +24,12 @@ fn position(game: &Game) -> Position {
 }
 
 #[test]
-fn the_moves_and_the_wins_are_the_referees_under_every_symmetry() {
+fn the_moves_and_the_wins_match_the_engines_under_every_symmetry() {
     for seed in 0..64 {
         let symmetry = Symmetry(seed as u8 % Symmetry::COUNT);
         for mut game in random_game(seed) {
             let (position, mut moves) = (Position::of(&game, symmetry), game.legal_moves());
-            let square = |mv: &Move| Square::of(*mv).under(symmetry);
+            let square = |mv: &Move| Square::of(*mv).transformed(symmetry);
             moves.sort_by_key(|mv| square(mv).0);
             assert!(position.squares().eq(moves.iter().map(square)), "{}", game.move_list());
             moves.retain(|&mv| after(&mut game, mv, |game| game.status().winner().is_some()));
@@ -39,16 +39,20 @@ fn the_moves_and_the_wins_are_the_referees_under_every_symmetry() {
 }
 
 #[test]
-fn an_estimate_that_follows_the_moves_is_that_of_the_plain_twin_from_nothing() {
+fn an_incremental_estimate_equals_a_portable_one_from_scratch() {
     for seed in 0..16 {
-        let (mut before, mut sums) = (Position::START, BoardSums::of(&NETWORK, &Position::START));
+        let (mut before, mut accumulator) =
+            (Position::START, Accumulator::of(&NETWORK, &Position::START));
         for game in random_game(seed).skip(1) {
             let (now, board) = (position(&game), Square::of(game.last_move().unwrap()).board());
-            let followed = with_best_instructions!(|vectors| {
-                sums.follow(vectors, &NETWORK, board, [&before, &now]);
-                sums.estimate(vectors, &NETWORK, &now)
+            let incremental = with_best_instructions!(|vectors| {
+                accumulator.update(vectors, &NETWORK, board, [&before, &now]);
+                accumulator.estimate(vectors, &NETWORK, &now)
             });
-            assert_eq!(followed, BoardSums::of(&NETWORK, &now).estimate(Plain, &NETWORK, &now));
+            assert_eq!(
+                incremental,
+                Accumulator::of(&NETWORK, &now).estimate(Portable, &NETWORK, &now)
+            );
             before = now;
         }
     }
@@ -56,6 +60,7 @@ fn an_estimate_that_follows_the_moves_is_that_of_the_plain_twin_from_nothing() {
 
 #[test]
 fn near_the_end_the_score_and_the_move_are_those_of_minimax_on_any_number_of_threads() {
+    // How many losses, draws and wins were tested.
     let mut results = [0; 3];
     for seed in 0..150 {
         let Some(mut game) = random_game(seed).find(|game| position(game).free_cells <= 11) else {
@@ -65,6 +70,7 @@ fn near_the_end_the_score_and_the_move_are_those_of_minimax_on_any_number_of_thr
         let (value, score) =
             (minimax.value(&mut game), assess(&game, &Budget::unlimited()).unwrap().score);
         assert_eq!((score.signum(), is_forced(score)), (value.signum(), value != 0), "seed {seed}");
+        // Minimax scores a win as 100 less its plies. The search may find a slower win.
         assert!(value <= 0 || plies_to(score) as i32 >= 100 - value, "seed {seed}");
         let budget = Budget::unlimited().with_threads(1 + seed as usize % 3);
         let mv = player(game.rules(), seed).unwrap().choose(&game, &budget).unwrap();

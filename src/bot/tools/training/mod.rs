@@ -1,7 +1,9 @@
-//! Trains the [networks](super::network) from nothing, on their own games against themselves.
+//! Trains the specialists' [networks](crate::bot::specialists::network) from random weights, by
+//! self-play. docs/training.md says how to run it.
 //!
-//! A [`course`] is rounds of play and learning. A [`Subject`] plays the games, [`played`] turns
-//! their scores into targets, and the [`optimiser`] moves the [`model`] towards them.
+//! A training [`run`] alternates between playing and learning. A [`TrainableGame`], which is
+//! [`gomoku`] or [`ultimate`], plays with the latest network. Each [`self_play_game`] becomes
+//! training samples, and the [`optimiser`] fits the floating-point [`model`] to them.
 
 mod gomoku;
 mod model;
@@ -22,28 +24,28 @@ use crate::bot::specialists::network::{Feature, Network};
 use crate::bot::{BotRng, seeded_rng};
 use crate::engine::FiveRule;
 use gomoku::Gomoku;
-use model::Model;
-use model::{Choice, Sample};
-use run::Course;
-use self_play_game::{Played, Turn};
+use model::{CandidateMove, Model, Sample};
+use run::TrainingRun;
+use self_play_game::{SelfPlayGame, Turn};
 use ultimate::Ultimate;
 
-/// A game that a network can learn.
-trait Subject<const WIDTH: usize, const HIDDEN: usize>: Sync {
-    /// What the pool is multiplied by in training. It should be less where there are more groups.
-    const POOL_SCALE: f32;
+/// A game that a network can learn. The two constants are the sizes of its [`Network`].
+trait TrainableGame<const WIDTH: usize, const HIDDEN: usize>: Sync {
+    /// The factor by which the accumulator is multiplied in training, to bring it to about the size
+    /// of one activation. A game with more groups of features needs a smaller factor.
+    const ACCUMULATOR_SCALE: f32;
 
-    /// How side 1 sees each feature.
+    /// For each feature, the feature that states the same fact with the two sides exchanged.
     fn swapped_features(&self) -> Vec<Feature>;
 
-    /// Plays a game from a random opening, searching about `nodes` for each move.
-    fn play(&self, network: &Network<WIDTH, HIDDEN>, nodes: u64, rng: &mut BotRng) -> Played;
+    /// Plays a game from a random opening, searching about `nodes` nodes for each move.
+    fn play(&self, network: &Network<WIDTH, HIDDEN>, nodes: u64, rng: &mut BotRng) -> SelfPlayGame;
 
-    /// What there is to learn from a game.
+    /// Replays a game, and makes a sample of each position that the network should learn.
     fn samples(
         &self,
         network: &Network<WIDTH, HIDDEN>,
-        played: &Played,
+        played: &SelfPlayGame,
         rng: &mut BotRng,
     ) -> Vec<Sample>;
 }
@@ -51,11 +53,11 @@ trait Subject<const WIDTH: usize, const HIDDEN: usize>: Sync {
 /// Trains a network from nothing, by self-play
 #[derive(Parser)]
 struct Args {
-    game: Game,
+    game: GameName,
     /// How many rounds of play and learning. The time grows with its square
     #[arg(long, value_name = "N")]
     rounds: Option<NonZeroUsize>,
-    /// The games of the first round. Each later round has that many more
+    /// The games of the first round. Round n has n times as many
     #[arg(long, value_name = "N")]
     games: Option<NonZeroUsize>,
     /// Chooses the first weights and the openings
@@ -73,7 +75,7 @@ struct Args {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Game {
+enum GameName {
     /// Makes gomoku.bin, and from that renju.bin
     Gomoku,
     /// Makes ultimate.bin
@@ -81,9 +83,16 @@ enum Game {
 }
 
 impl Args {
-    fn course(&self, name: &'static str, rounds: usize, games: usize, nodes: u64) -> Course {
+    /// The settings for training the network `name`. Flags override `rounds` and `games`.
+    fn training_run(
+        &self,
+        name: &'static str,
+        rounds: usize,
+        games: usize,
+        nodes: u64,
+    ) -> TrainingRun {
         let threads = self.threads.or(std::thread::available_parallelism().ok());
-        Course {
+        TrainingRun {
             name,
             rounds: self.rounds.map_or(rounds, usize::from),
             games: self.games.map_or(games, usize::from),
@@ -95,36 +104,43 @@ impl Args {
         }
     }
 
-    fn untrained<const WIDTH: usize, const HIDDEN: usize, S: Subject<WIDTH, HIDDEN>>(
+    /// A model with random weights.
+    fn untrained<const WIDTH: usize, const HIDDEN: usize, S: TrainableGame<WIDTH, HIDDEN>>(
         &self,
-        subject: &S,
+        trainable: &S,
     ) -> Model<WIDTH, HIDDEN> {
-        Model::random(subject.swapped_features(), S::POOL_SCALE, &mut seeded_rng(Some(!self.seed)))
+        Model::random(
+            trainable.swapped_features(),
+            S::ACCUMULATOR_SCALE,
+            &mut seeded_rng(Some(!self.seed)),
+        )
     }
 
-    fn run(&self) -> Result<()> {
-        match self.game {
-            Game::Gomoku => {
-                let (freestyle, course) =
-                    (Gomoku(FiveRule::Freestyle), self.course("gomoku", 15, 200, 1_500));
-                let mut model = course.run(&freestyle, self.untrained(&freestyle))?;
-                // Renju's sides have different rules, so from here on each has weights of its own.
-                model.sides.extend_from_within(..);
-                let rounds = course.rounds.div_ceil(3);
-                // Its games depend on how long the first course was.
-                let keep = self.keep.as_ref().map(|it| it.join(format!("after-{}", course.rounds)));
-                Course { name: "renju", rounds, keep, ..course }
-                    .run(&Gomoku(FiveRule::Renju), model)?;
-            }
-            Game::Ultimate => {
-                self.course("ultimate", 16, 400, 800).run(&Ultimate, self.untrained(&Ultimate))?;
-            }
-        }
+    fn train_gomoku_and_renju(&self) -> Result<()> {
+        let (freestyle, renju) = (Gomoku(FiveRule::Freestyle), Gomoku(FiveRule::Renju));
+        let training = self.training_run("gomoku", 15, 200, 1_500);
+        let mut model = training.run(&freestyle, self.untrained(&freestyle))?;
+        // Renju's sides have different rules, so from here on each has its own copy of the weights.
+        model.sides.extend_from_within(..);
+        // Renju's games depend on how long gomoku was trained, so their folder is named for that.
+        let subfolder = format!("after-{}", training.rounds);
+        let keep = self.keep.as_ref().map(|folder| folder.join(subfolder));
+        let rounds = training.rounds.div_ceil(3);
+        TrainingRun { name: "renju", rounds, keep, ..training }.run(&renju, model)?;
+        Ok(())
+    }
+
+    fn train_ultimate(&self) -> Result<()> {
+        self.training_run("ultimate", 16, 400, 800).run(&Ultimate, self.untrained(&Ultimate))?;
         Ok(())
     }
 }
 
 /// Runs the trainer with the arguments of this process.
 pub fn run_trainer() -> Result<()> {
-    Args::parse().run()
+    let args = Args::parse();
+    match args.game {
+        GameName::Gomoku => args.train_gomoku_and_renju(),
+        GameName::Ultimate => args.train_ultimate(),
+    }
 }

@@ -1,66 +1,79 @@
-//! AdamW: each weight takes steps of about the same size, whatever the size of its gradient.
+//! The AdamW optimiser: gradient descent in which each weight takes steps of about the same size,
+//! whatever the size of its gradient.
 
-use super::model::{LIMIT, Loss, Model, Sample, Weights};
+use super::model::{Loss, MAX_WEIGHT, Model, Sample, Weights};
 use crate::bot::search::hardware::with_best_instructions;
 
-/// How much of the running means of the gradient, and of its square, is kept at each step.
-const KEPT: [f32; 2] = [0.9, 0.999];
+/// Adam's β₁ and β₂: the share that each step keeps of the running mean of the gradient, and of the
+/// running mean of its square.
+const BETAS: [f32; 2] = [0.9, 0.999];
 /// Pulls the weights towards 0, so that those of rare features stay small.
-const DECAY: f32 = 0.02;
-const TINY: f32 = 1e-6;
+const WEIGHT_DECAY: f32 = 0.02;
+/// Adam's ε, which prevents a division by 0.
+const EPSILON: f32 = 1e-6;
 
 pub(super) struct Optimiser<const WIDTH: usize, const HIDDEN: usize> {
     pub(super) model: Model<WIDTH, HIDDEN>,
+    /// The gradient of the present batch. Like the two running means, it has a number for each
+    /// weight.
     gradient: Vec<Weights<WIDTH, HIDDEN>>,
     means: Vec<Weights<WIDTH, HIDDEN>>,
-    squares: Vec<Weights<WIDTH, HIDDEN>>,
-    /// How much of the two running means is still the 0 that they began with.
-    unfilled: [f32; 2],
+    mean_squares: Vec<Weights<WIDTH, HIDDEN>>,
+    /// β₁ and β₂ to the power of the number of steps so far.
+    beta_powers: [f32; 2],
 }
 
 impl<const WIDTH: usize, const HIDDEN: usize> Optimiser<WIDTH, HIDDEN> {
     pub(super) fn new(model: Model<WIDTH, HIDDEN>) -> Self {
-        let [gradient, means, squares] = [(); 3].map(|()| model.zeros());
-        Self { model, gradient, means, squares, unfilled: [1.0; 2] }
+        let [gradient, means, mean_squares] = [(); 3].map(|()| model.zeros());
+        Self { model, gradient, means, mean_squares, beta_powers: [1.0; 2] }
     }
 
-    /// Takes one step of about `rate`, and returns the batch's total loss before it.
+    /// Takes one step with the learning rate `rate`, and returns the batch's total loss before it.
     pub(super) fn step(&mut self, batch: &[Sample], rate: f32) -> Loss {
         with_best_instructions!(|_| {
-            let (mut total, mut room) = (Loss::default(), Vec::new());
+            let (mut total, mut activations) = (Loss::default(), Vec::new());
             for sample in batch {
-                let loss = self.model.learn(sample, &mut self.gradient, &mut room);
-                total.chances += loss.chances;
-                total.moves += loss.moves;
+                let loss = self.model.backpropagate(sample, &mut self.gradient, &mut activations);
+                total.value += loss.value;
+                total.policy += loss.policy;
             }
-            self.descend(rate);
+            self.apply_gradient(rate);
             total
         })
     }
 
+    /// Moves every weight against its gradient, and clears the gradient for the next batch.
     #[inline(always)]
-    fn descend(&mut self, rate: f32) {
-        self.unfilled = [0, 1].map(|order| (self.unfilled[order] * KEPT[order]).max(TINY));
-        let step = rate * (1.0 - self.unfilled[1]).sqrt() / (1.0 - self.unfilled[0]);
+    fn apply_gradient(&mut self, rate: f32) {
+        self.beta_powers =
+            [0, 1].map(|order| (self.beta_powers[order] * BETAS[order]).max(EPSILON));
+        // Adam's bias correction, for running means that began at 0.
+        let step = rate * (1.0 - self.beta_powers[1]).sqrt() / (1.0 - self.beta_powers[0]);
         for side in 0..self.gradient.len() {
-            let sums = self.means[side].parts().into_iter().zip(self.squares[side].parts());
+            let moments = self.means[side].parts().into_iter().zip(self.mean_squares[side].parts());
             let parts = self.model.sides[side].parts().into_iter().zip(self.gradient[side].parts());
-            for ((weights, slopes), (means, squares)) in parts.zip(sums) {
-                let sums = means.iter_mut().zip(squares);
-                for ((weight, slope), (mean, square)) in weights.iter_mut().zip(slopes).zip(sums) {
-                    *mean = flushed(KEPT[0] * *mean + (1.0 - KEPT[0]) * *slope);
-                    *square = flushed(KEPT[1] * *square + (1.0 - KEPT[1]) * *slope * *slope);
-                    let moved =
-                        *weight * (1.0 - rate * DECAY) - step * *mean / (square.sqrt() + TINY);
-                    (*weight, *slope) = (flushed(moved).clamp(-LIMIT, LIMIT), 0.0);
+            for ((weights, gradients), (means, mean_squares)) in parts.zip(moments) {
+                let moments = means.iter_mut().zip(mean_squares);
+                for ((weight, gradient), (mean, mean_square)) in
+                    weights.iter_mut().zip(gradients).zip(moments)
+                {
+                    *mean = flush_to_zero(BETAS[0] * *mean + (1.0 - BETAS[0]) * *gradient);
+                    *mean_square = flush_to_zero(
+                        BETAS[1] * *mean_square + (1.0 - BETAS[1]) * *gradient * *gradient,
+                    );
+                    let moved = *weight * (1.0 - rate * WEIGHT_DECAY)
+                        - step * *mean / (mean_square.sqrt() + EPSILON);
+                    (*weight, *gradient) =
+                        (flush_to_zero(moved).clamp(-MAX_WEIGHT, MAX_WEIGHT), 0.0);
                 }
             }
         }
     }
 }
 
-/// Processors are very slow on numbers that have decayed to nearly nothing.
+/// Rounds a tiny number to 0 before it decays into a subnormal one, on which processors are slow.
 #[inline(always)]
-fn flushed(number: f32) -> f32 {
+fn flush_to_zero(number: f32) -> f32 {
     if number.abs() < 1e-18 { 0.0 } else { number }
 }

@@ -1,51 +1,60 @@
-//! A game that a network played against itself, and what it teaches about each position's chances.
+//! The record of a game that a network played against itself, and the training targets it gives.
 
 use std::io::{self, Write};
 
 use crate::bot::specialists::network::ODDS;
 
-/// How much of a position's chance comes from what followed, and not from its own search.
-const HINDSIGHT: f32 = 0.75;
+/// The λ of TD(λ): the share of a position's target that comes from the turns that followed. The
+/// rest comes from the position's own search.
+const LAMBDA: f32 = 0.75;
 
-/// Moves are numbered as their game likes.
+/// One searched position. Moves are in the numbering of the game's own specialist.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Turn {
+    /// The move that was played. It differs from `best` when self-play explores.
     pub(super) played: u16,
+    /// The move that the search preferred.
     pub(super) best: u16,
     /// The search's score for the mover.
     pub(super) score: i16,
 }
 
 #[derive(Debug, Default, PartialEq, Eq)]
-pub(super) struct Played {
-    /// Anything that varies between games, such as the size of the board.
-    pub(super) setting: u8,
+pub(super) struct SelfPlayGame {
+    /// The width and height of the board in gomoku. It is 0 in ultimate, which has only one size.
+    pub(super) board_side: u8,
+    /// The random moves with which the game began. They were not searched.
     pub(super) opening: Vec<u16>,
     pub(super) turns: Vec<Turn>,
 }
 
+/// Turns the natural logarithm of odds into a probability.
 pub(super) fn sigmoid(log_odds: f32) -> f32 {
     1.0 / (1.0 + (-log_odds).exp())
 }
 
-impl Played {
-    /// The mover's chance at each turn, with a draw as half a win. It blends the scores of that turn
-    /// and the later ones, as in TD(λ), up to the first move that was not the best.
-    pub(super) fn chances(&self) -> Vec<f32> {
+impl SelfPlayGame {
+    /// The target for each turn: the mover's chance of winning, with a draw as half a win.
+    ///
+    /// As in TD(λ), it blends the turn's own score with the target of the next turn. The blending
+    /// stops at a move that was not the best, since what followed says nothing about best play.
+    pub(super) fn win_chances(&self) -> Vec<f32> {
         let mut chances = Vec::<f32>::new();
         for turn in self.turns.iter().rev() {
             let own = sigmoid(f32::from(turn.score) / ODDS as f32);
-            let is_open = turn.played == turn.best && own > 0.0 && own < 1.0;
-            let later = chances.last().filter(|_| is_open).map_or(own, |next| 1.0 - next);
-            chances.push(own + HINDSIGHT * (later - own));
+            // A forced result, whose chance is 0 or 1, needs no help from later turns.
+            let uses_later_turns = turn.played == turn.best && own > 0.0 && own < 1.0;
+            let later = chances.last().filter(|_| uses_later_turns).map_or(own, |next| 1.0 - next);
+            chances.push(own + LAMBDA * (later - own));
         }
         chances.reverse();
         chances
     }
 
-    /// Writes one line: the setting and the opening, then `|` and three numbers for each turn.
+    /// Writes the game as one line: the board's side and the opening moves, and then
+    /// `|PLAYED BEST SCORE` for each turn.
     pub(super) fn write(&self, out: &mut impl Write) -> io::Result<()> {
-        write!(out, "{}", self.setting)?;
+        write!(out, "{}", self.board_side)?;
         self.opening.iter().try_for_each(|played| write!(out, " {played}"))?;
         for Turn { played, best, score } in &self.turns {
             write!(out, "|{played} {best} {score}")?;
@@ -53,16 +62,17 @@ impl Played {
         writeln!(out)
     }
 
+    /// Parses a line that [`Self::write`] wrote.
     pub(super) fn read(line: &str) -> Option<Self> {
         let mut parts = line.split('|').map(str::split_whitespace);
-        let mut head = parts.next()?;
-        let setting = head.next()?.parse().ok()?;
-        let opening = head.map(|word| word.parse().ok()).collect::<Option<_>>()?;
+        let mut header = parts.next()?;
+        let board_side = header.next()?.parse().ok()?;
+        let opening = header.map(|word| word.parse().ok()).collect::<Option<_>>()?;
         let turns = parts.map(|mut words| {
             let [played, best] = [(); 2].map(|()| words.next()?.parse().ok());
             Some(Turn { played: played?, best: best?, score: words.next()?.parse().ok()? })
         });
-        Some(Self { setting, opening, turns: turns.collect::<Option<_>>()? })
+        Some(Self { board_side, opening, turns: turns.collect::<Option<_>>()? })
     }
 }
 
@@ -72,10 +82,11 @@ mod tests {
 
     #[test]
     fn a_win_counts_for_the_earlier_turns_back_to_a_move_that_was_not_the_best() {
-        let played = Played::read("15 3 4|7 7 0|8 9 0|5 5 0|6 6 0|1 1 29990").unwrap();
-        assert_eq!(played.chances(), [0.5, 0.5, 0.78125, 0.125, 1.0]);
+        // The second turn's move, 8, is not its best, 9. The last turn is a forced win.
+        let played = SelfPlayGame::read("15 3 4|7 7 0|8 9 0|5 5 0|6 6 0|1 1 29990").unwrap();
+        assert_eq!(played.win_chances(), [0.5, 0.5, 0.78125, 0.125, 1.0]);
         let mut text = Vec::new();
         played.write(&mut text).unwrap();
-        assert_eq!(Played::read(str::from_utf8(&text).unwrap()), Some(played));
+        assert_eq!(SelfPlayGame::read(str::from_utf8(&text).unwrap()), Some(played));
     }
 }

@@ -1,12 +1,11 @@
-//! The games from which ultimate's network learns.
+//! Self-play for ultimate: plays the games from which its network learns, and makes samples of
+//! them.
 
 use rand::RngExt;
 use rand::seq::IteratorRandom;
 
-use super::{Played, Sample, Subject, Turn};
-use crate::bot::specialists::network::Feature;
-use crate::bot::specialists::network::SharedTable;
-use crate::bot::specialists::network::{RootSearch, deepen, is_forced};
+use super::{Sample, SelfPlayGame, TrainableGame, Turn};
+use crate::bot::specialists::network::{Feature, RootSearch, SharedTable, deepen, is_forced};
 use crate::bot::specialists::ultimate::evaluator::{
     HIDDEN, UltimateNetwork, WIDTH, features, swapped_features,
 };
@@ -14,28 +13,28 @@ use crate::bot::specialists::ultimate::position::{Position, Square, Symmetry};
 use crate::bot::specialists::ultimate::search::UltimateSearch;
 use crate::bot::{BotRng, Budget, StopCheck};
 
-/// How often a random move is played in place of the best. A search meets far more positions after
-/// poor moves than good play does.
-const EXPLORING: f64 = 0.04;
-const TABLE: usize = 256 << 10;
+/// The share of turns on which a random move is played in place of the best. A search meets far
+/// more positions after poor moves than good play does, so the network must learn those too.
+const EXPLORATION_RATE: f64 = 0.04;
+const TABLE_BYTES: usize = 256 << 10;
 
 pub(super) struct Ultimate;
 
-/// Whether the search would know the result without an estimate.
+/// Whether the result is plain without the network: the mover wins at once, or nobody can win.
 fn is_decided(position: &Position) -> bool {
     position.winning_square().is_some() || !(position.can_win(0) || position.can_win(1))
 }
 
-impl Subject<WIDTH, HIDDEN> for Ultimate {
-    const POOL_SCALE: f32 = 1.0;
+impl TrainableGame<WIDTH, HIDDEN> for Ultimate {
+    const ACCUMULATOR_SCALE: f32 = 1.0;
 
     fn swapped_features(&self) -> Vec<Feature> {
         swapped_features()
     }
 
-    fn play(&self, network: &UltimateNetwork, nodes: u64, rng: &mut BotRng) -> Played {
-        let (table, stop) = (SharedTable::new(TABLE), StopCheck::new(&Budget::unlimited()));
-        let (mut position, mut played) = (Position::START, Played::default());
+    fn play(&self, network: &UltimateNetwork, nodes: u64, rng: &mut BotRng) -> SelfPlayGame {
+        let (table, stop) = (SharedTable::new(TABLE_BYTES), StopCheck::new(&Budget::unlimited()));
+        let (mut position, mut played) = (Position::START, SelfPlayGame::default());
         for _ in 0..rng.random_range(2..9) {
             let square = position.squares().choose(rng).expect("the game has hardly begun");
             played.opening.push(square.0.into());
@@ -46,7 +45,7 @@ impl Subject<WIDTH, HIDDEN> for Ultimate {
             deepen(&mut search, 1..=position.free_cells.into(), |search| {
                 search.stop.nodes() < nodes
             });
-            let explores = !is_forced(search.score()) && rng.random_bool(EXPLORING);
+            let explores = !is_forced(search.score()) && rng.random_bool(EXPLORATION_RATE);
             let square =
                 position.squares().choose(rng).filter(|_| explores).unwrap_or(search.best_move());
             let (best, score) = (search.best_move().0.into(), search.score() as i16);
@@ -56,17 +55,24 @@ impl Subject<WIDTH, HIDDEN> for Ultimate {
         played
     }
 
-    fn samples(&self, _: &UltimateNetwork, played: &Played, rng: &mut BotRng) -> Vec<Sample> {
+    fn samples(&self, _: &UltimateNetwork, played: &SelfPlayGame, rng: &mut BotRng) -> Vec<Sample> {
+        // Each replay rotates or reflects the game at random, which gives more varied samples.
         let symmetry = Symmetry(rng.random_range(0..Symmetry::COUNT));
         let after = |position: Position, &square: &u16| {
-            position.after(Square(square as u8).under(symmetry))
+            position.after(Square(square as u8).transformed(symmetry))
         };
         let mut position = played.opening.iter().fold(Position::START, after);
-        let sample = |(turn, chance): (&Turn, f32)| {
+        let sample = |(turn, win_chance): (&Turn, f32)| {
             let (mover, features) = (position.mover, features(&position));
             position = after(position, &turn.played);
-            Sample { mover, group_length: features.len(), features, chance, choices: Vec::new() }
+            Sample {
+                mover,
+                group_length: features.len(),
+                features,
+                win_chance,
+                candidates: Vec::new(),
+            }
         };
-        played.turns.iter().zip(played.chances()).map(sample).collect()
+        played.turns.iter().zip(played.win_chances()).map(sample).collect()
     }
 }

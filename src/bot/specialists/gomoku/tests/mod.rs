@@ -1,4 +1,4 @@
-//! The patterns against the referee, and the proofs against plain minimax.
+//! Tests the board's threats against the engine's rules, and the proofs against plain minimax.
 
 mod network;
 mod renju;
@@ -6,8 +6,8 @@ mod renju;
 use rand::seq::{IndexedRandom, SliceRandom};
 
 use super::evaluator::{Evaluator, network_for};
-use super::moves::{Moves, Pressure};
-use super::tactics::FourSearch;
+use super::moves::{IncomingThreat, MoveList};
+use super::tactics::VcfSearch;
 use super::threats::Threat;
 use super::{Variant, player, prover, tactics};
 use crate::bot::specialists::testing::{Minimax, after, prove};
@@ -26,6 +26,7 @@ fn wins_at_once(game: &mut Game, mv: Move) -> bool {
     after(game, mv, |game| game.status().winner().is_some())
 }
 
+/// A [`random_position`] on a small board. The seed also chooses the size and the rule.
 fn random_game(seed: u64, free: usize) -> Game {
     let (width, height) = [(9, 8), (5, 13), (17, 4)][seed as usize % 3];
     let rule = [FiveRule::Exact, FiveRule::Freestyle][seed as usize % 2];
@@ -54,12 +55,13 @@ fn random_position(rules: &Rules, seed: u64, free: usize) -> Game {
     }
 }
 
-const MEMORY: usize = 1 << 16;
+const TABLE_BYTES: usize = 1 << 16;
 
+/// What the prover finds after `moves`, in freestyle on 15×15.
 fn proof(moves: &str, aim: Aim, budget: &Budget) -> Option<Proof> {
     let mut game = Game::new(rules(15, 15, FiveRule::Freestyle));
     game.play_list(moves).unwrap();
-    prover(game.rules(), MEMORY).unwrap().prove(&game, aim, &StopCheck::new(budget))
+    prover(game.rules(), TABLE_BYTES).unwrap().prove(&game, aim, &StopCheck::new(budget))
 }
 
 fn depth(plies: u32) -> Budget {
@@ -67,7 +69,7 @@ fn depth(plies: u32) -> Budget {
 }
 
 #[test]
-fn the_cells_that_make_five_are_those_on_which_the_referee_gives_a_win() {
+fn the_cells_that_make_five_are_those_on_which_the_engine_gives_a_win() {
     let mut fives = 0;
     for seed in 0..60 {
         let (mut game, mut rng) = (random_game(seed, 64), seeded_rng(Some(seed)));
@@ -107,7 +109,8 @@ fn undoing_a_stone_restores_everything() {
     }
 }
 
-/// Whether the mover wins by fours alone, by the referee's word.
+/// Whether the mover has a VCF (victory by continuous fours) within `plies`. The specialist's board
+/// only suggests the fours: the engine judges every move and every reply.
 fn wins_by_fours(game: &mut Game, plies: usize) -> bool {
     let board = variant(game).board(game);
     let threats = [Threat::Five, Threat::OpenFour].into_iter().chain(Threat::FOURS);
@@ -131,32 +134,33 @@ fn wins_by_fours(game: &mut Game, plies: usize) -> bool {
     })
 }
 
-/// Asserts that the listed moves are legal, and that under pressure all others lose.
-fn check_left_out_moves(game: &mut Game) -> Pressure {
-    let (mut board, mut moves) = (variant(game).board(game), Moves::default());
+/// Asserts that the listed moves are legal, and that under a threat all other moves lose. Returns
+/// that threat.
+fn check_left_out_moves(game: &mut Game) -> IncomingThreat {
+    let (mut board, mut moves) = (variant(game).board(game), MoveList::default());
     let evaluator = &mut Evaluator::new(network_for(variant(game).rule));
-    let pressure = moves.list(&mut board, &mut FourSearch::default(), evaluator, 7);
+    let incoming = moves.list(&mut board, &mut VcfSearch::default(), evaluator, 7);
     let listed: Vec<Cell> =
         moves.into_sorted().into_iter().map(|point| board.cell(point)).collect();
     let (kept, left_out): (Vec<_>, _) =
         game.legal_moves().into_iter().partition(|mv| listed.contains(&mv.cell()));
     assert_eq!(kept.len(), listed.len(), "{}", game.move_list());
-    for mv in left_out.into_iter().filter(|_| pressure != Pressure::None) {
+    for mv in left_out.into_iter().filter(|_| incoming != IncomingThreat::None) {
         assert!(after(game, mv, |game| wins_by_fours(game, 7)), "{}, {mv}", game.move_list());
     }
-    pressure
+    incoming
 }
 
 #[test]
-fn every_move_that_is_left_out_under_pressure_loses() {
+fn every_move_that_is_left_out_under_a_threat_loses() {
     let mut seen = Vec::new();
     for mut game in (0..300).map(|seed| random_game(seed, 36)) {
         if tactics::immediate_win(&variant(&game).board(&game)).is_none() {
             seen.push(check_left_out_moves(&mut game));
         }
     }
-    for pressure in [Pressure::Four, Pressure::Three, Pressure::Fours] {
-        assert!(seen.iter().filter(|&&other| other == pressure).count() >= 5, "{pressure:?}");
+    for incoming in [IncomingThreat::Four, IncomingThreat::OpenThree, IncomingThreat::Vcf] {
+        assert!(seen.iter().filter(|&&other| other == incoming).count() >= 5, "{incoming:?}");
     }
 }
 
@@ -165,7 +169,7 @@ fn proofs_agree_with_minimax_on_crowded_boards() {
     let (mut proofs, mut longest) = (0, 0);
     // Seeds that differ by 6 give the same rules, and share a prover with its table.
     let mut provers =
-        [0, 1, 2, 3, 4, 5].map(|seed| prover(random_game(seed, 64).rules(), MEMORY).unwrap());
+        [0, 1, 2, 3, 4, 5].map(|seed| prover(random_game(seed, 64).rules(), TABLE_BYTES).unwrap());
     for seed in 0..250 {
         let (mut game, mut minimax) = (random_game(seed, 10), Minimax::default());
         for aim in [Aim::Verdict, Aim::Distance] {

@@ -1,14 +1,15 @@
-//! The network's estimates: the same however they are reached, and right where the position is plain.
+//! Tests that the network's estimate doesn't depend on how a position was reached, and that it is
+//! right where one side is plainly ahead.
 
 use rand::RngExt;
 
 use super::*;
-use crate::bot::search::vectors::Plain;
+use crate::bot::search::vectors::Portable;
 use crate::bot::specialists::gomoku::board::Board;
 use crate::bot::specialists::network::ODDS;
 
 #[test]
-fn an_estimate_that_follows_stones_and_undos_is_that_of_the_plain_twin_from_nothing() {
+fn an_incremental_estimate_equals_a_portable_one_from_scratch() {
     for (seed, rule) in (0..6).zip(FiveRule::ALL.into_iter().cycle()) {
         let (mut rng, network) = (seeded_rng(Some(seed)), network_for(rule));
         let mut board = Board::new(Size::new(15, 12 + seed as u8).unwrap(), rule);
@@ -19,16 +20,17 @@ fn an_estimate_that_follows_stones_and_undos_is_that_of_the_plain_twin_from_noth
                 _ => board.place(*Vec::from_iter(board.free()).choose(&mut rng).unwrap()),
             }
             if rng.random_bool(0.3) {
-                let afresh = Evaluator::new(network).estimate_with(Plain, &board);
+                let afresh = Evaluator::new(network).estimate_with(Portable, &board);
                 assert_eq!(evaluator.estimate(&board), afresh, "{rule:?}, seed {seed}");
             }
         }
     }
 }
 
-fn estimate(rule: FiveRule, cells: [(u8, u8); 4], turn: fn((u8, u8)) -> (u8, u8)) -> i32 {
+/// Side 0's estimate after the sides have played `cells` in turn, each moved by `transform`.
+fn estimate(rule: FiveRule, cells: [(u8, u8); 4], transform: fn((u8, u8)) -> (u8, u8)) -> i32 {
     let mut board = Board::new(Size::new(15, 15).unwrap(), rule);
-    for (column, row) in cells.map(turn) {
+    for (column, row) in cells.map(transform) {
         board.place(board.point(Cell::new(column, row)));
     }
     Evaluator::new(network_for(rule)).estimate(&board)

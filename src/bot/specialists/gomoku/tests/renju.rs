@@ -1,13 +1,14 @@
-//! Renju: the forbidden points against the referee, and all that rests on them against minimax.
+//! Tests renju's forbidden points against the engine's rules, and the tactics and proofs that
+//! depend on them against plain minimax.
 
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
 use super::*;
 use crate::bot::Verdict;
-use crate::bot::specialists::gomoku::forbidden::{BLACK, allows, has_room, surely_allows};
+use crate::bot::specialists::gomoku::forbidden::{BLACK, allows, always_allows, has_spare_moves};
 use crate::bot::specialists::gomoku::search::Replies;
-use crate::bot::specialists::gomoku::threat_search::{Attack, ThreatSearch};
+use crate::bot::specialists::gomoku::threat_search::{AttackerMoves, ThreatSearch};
 use crate::bot::specialists::shared_table::SharedTable;
 use crate::engine::Seat;
 
@@ -15,7 +16,7 @@ fn renju(width: u8, height: u8) -> Rules {
     rules(width, height, FiveRule::Renju)
 }
 
-/// The rows of `picture` fill the board from the top left.
+/// A game with the stones of `picture`, whose rows fill the board from the top left.
 fn arranged(rules: Rules, picture: &str, mover: Seat) -> Game {
     let size = rules.size();
     let stones = (0..).zip(picture.split_whitespace()).flat_map(|(y, row)| {
@@ -27,6 +28,7 @@ fn arranged(rules: Rules, picture: &str, mover: Seat) -> Game {
     Game::arranged(rules, stones, mover).unwrap()
 }
 
+/// The board as rows of text, for the message of a failed assertion.
 fn picture(game: &Game) -> String {
     let size = game.rules().size();
     let stone = |cell| game.mark(cell).map_or(".".into(), |mark| mark.seat().to_string());
@@ -34,8 +36,9 @@ fn picture(game: &Game) -> String {
     (0..size.height()).rev().map(row).collect::<Vec<String>>().join("\n")
 }
 
-/// Positions in which some point is forbidden to black, with either seat to move.
-fn positions_with_fouls(free: usize) -> impl Iterator<Item = Game> {
+/// Random positions with about `free` free cells, of which at least one is forbidden to black.
+/// Either seat may be to move.
+fn positions_with_forbidden_points(free: usize) -> impl Iterator<Item = Game> {
     let rules = [renju(9, 8), renju(6, 11)];
     let games =
         (0..).map(move |seed| random_position(&rules[seed / 2 % 2], seed as u64, free + seed % 2));
@@ -45,7 +48,7 @@ fn positions_with_fouls(free: usize) -> impl Iterator<Item = Game> {
     })
 }
 
-/// Whether the mover can force a win within `plies`, by the referee's word.
+/// Whether the mover can force a win within `plies`, by trying every move in the engine.
 fn wins_within(game: &mut Game, plies: u32) -> bool {
     game.legal_moves().into_iter().any(|mv| wins_by(game, mv, plies))
 }
@@ -63,7 +66,7 @@ fn loses_within(game: &mut Game, plies: u32) -> bool {
 }
 
 #[test]
-fn the_forbidden_points_are_those_that_the_referee_refuses() {
+fn the_forbidden_points_are_those_that_the_engine_refuses() {
     let (mut forbidden, mut false_threes) = (0, 0);
     for seed in 0..600 {
         let rules = [renju(9, 8), renju(5, 13), renju(12, 12)][seed as usize % 3].clone();
@@ -84,7 +87,7 @@ fn the_forbidden_points_are_those_that_the_referee_refuses() {
                 picture(&game)
             );
             forbidden += usize::from(!is_allowed);
-            false_threes += usize::from(is_allowed && !surely_allows(&board, BLACK, point));
+            false_threes += usize::from(is_allowed && !always_allows(&board, BLACK, point));
         }
     }
     assert!(forbidden > 1_500 && false_threes > 200, "only {forbidden} and {false_threes}");
@@ -93,8 +96,9 @@ fn the_forbidden_points_are_those_that_the_referee_refuses() {
 #[test]
 fn proofs_agree_with_minimax_on_crowded_boards() {
     let mut proofs = 0;
-    for mut game in positions_with_fouls(8).take(60) {
-        let (mut prover, mut minimax) = (prover(game.rules(), MEMORY).unwrap(), Minimax::default());
+    for mut game in positions_with_forbidden_points(8).take(60) {
+        let (mut prover, mut minimax) =
+            (prover(game.rules(), TABLE_BYTES).unwrap(), Minimax::default());
         for aim in [Aim::Verdict, Aim::Distance] {
             if let Some(proof) = prove(&mut *prover, &game, aim) {
                 minimax.check(&mut game, aim, proof);
@@ -107,20 +111,20 @@ fn proofs_agree_with_minimax_on_crowded_boards() {
 
 #[test]
 fn short_results_and_their_distances_agree_with_minimax_on_open_boards() {
-    let (mut proofs, mut roomy) = (0, 0);
-    for mut game in positions_with_fouls(24).take(14) {
+    let (mut proofs, mut with_spare_moves) = (0, 0);
+    for mut game in positions_with_forbidden_points(24).take(14) {
         let is_decided = |&plies: &u32| match plies % 2 {
             1 => wins_within(&mut game, plies),
             _ => loses_within(&mut game, plies),
         };
         let distance = (1..=5).find(is_decided);
-        let table = SharedTable::new(MEMORY);
-        roomy += usize::from(has_room(&variant(&game).board(&game), BLACK));
+        let table = SharedTable::new(TABLE_BYTES);
+        with_spare_moves += usize::from(has_spare_moves(&variant(&game).board(&game), BLACK));
         let stop = StopCheck::new(&Budget::unlimited());
         let search = &mut variant(&game).search(&game, &table, Replies::All, &stop);
         let win =
-            ThreatSearch::new(search, Attack::Everything, u64::MAX).shortest_win(5).ok().unwrap();
-        let loss = ThreatSearch::new(search, Attack::Everything, u64::MAX).longest_defence(4);
+            ThreatSearch::new(search, AttackerMoves::All, u64::MAX).shortest_win(5).ok().unwrap();
+        let loss = ThreatSearch::new(search, AttackerMoves::All, u64::MAX).longest_defence(4);
         let found = win.map(|win| (win.first, win.plies)).or(loss);
         assert_eq!(found.map(|(_, plies)| plies), distance, "{}", game.move_list());
         if let Some((point, plies)) = found {
@@ -130,27 +134,30 @@ fn short_results_and_their_distances_agree_with_minimax_on_open_boards() {
             proofs += 1;
         }
     }
-    assert!(proofs >= 4 && roomy >= 4, "only {proofs} proofs, and {roomy} boards with room");
+    assert!(
+        proofs >= 4 && with_spare_moves >= 4,
+        "only {proofs} proofs, and {with_spare_moves} boards with spare moves"
+    );
 }
 
 #[test]
 fn wins_by_fours_are_real_and_every_move_that_is_left_out_loses() {
     let mut seen = Vec::new();
-    for mut game in positions_with_fouls(36).take(80) {
-        let (mut board, mut fours) = (variant(&game).board(&game), FourSearch::default());
-        if fours.win(&mut board, 7).is_some() {
+    for mut game in positions_with_forbidden_points(36).take(80) {
+        let (mut board, mut vcf) = (variant(&game).board(&game), VcfSearch::default());
+        if vcf.win(&mut board, 7).is_some() {
             assert!(wins_by_fours(&mut game, 7), "{}", game.move_list());
         } else if tactics::immediate_win(&board).is_none() {
             seen.push(check_left_out_moves(&mut game));
         }
     }
-    for pressure in [Pressure::Four, Pressure::Three, Pressure::Fours] {
-        assert!(seen.contains(&pressure), "{pressure:?}");
+    for incoming in [IncomingThreat::Four, IncomingThreat::OpenThree, IncomingThreat::Vcf] {
+        assert!(seen.contains(&incoming), "{incoming:?}");
     }
 }
 
 /// O's four on e11 can be stopped only on f10, where X would make two threes.
-const TRAP: &str = "
+const FORBIDDEN_BLOCK: &str = "
     X........
     .O.......
     ..O......
@@ -162,8 +169,8 @@ const TRAP: &str = "
 
 #[test]
 fn white_wins_by_a_four_whose_block_is_forbidden_and_black_still_moves() {
-    let mut game = arranged(renju(15, 15), TRAP, Seat::SECOND);
-    let mut prover = prover(game.rules(), MEMORY).unwrap();
+    let mut game = arranged(renju(15, 15), FORBIDDEN_BLOCK, Seat::SECOND);
+    let mut prover = prover(game.rules(), TABLE_BYTES).unwrap();
     for (verdict, plies) in [(Verdict::Win, 3), (Verdict::Loss, 2), (Verdict::Win, 1)] {
         let proof = prove(&mut *prover, &game, Aim::Distance).unwrap();
         assert_eq!((proof.verdict(), proof.plies()), (verdict, Some(plies)));
@@ -174,15 +181,18 @@ fn white_wins_by_a_four_whose_block_is_forbidden_and_black_still_moves() {
 }
 
 #[test]
-fn black_steps_out_of_a_trap() {
-    let mut game = arranged(renju(15, 15), TRAP, Seat::FIRST);
+fn black_prevents_a_four_whose_block_would_be_forbidden() {
+    let mut game = arranged(renju(15, 15), FORBIDDEN_BLOCK, Seat::FIRST);
     game.play(player(game.rules(), 0).unwrap().choose(&game, &depth(2)).unwrap()).unwrap();
     assert!(!wins_within(&mut game, 3), "{}", game.move_list());
 }
 
 #[test]
 fn the_expert_fills_any_board_with_legal_moves() {
-    for mut game in positions_with_fouls(40).take(10).chain(positions_with_fouls(12).take(20)) {
+    for mut game in positions_with_forbidden_points(40)
+        .take(10)
+        .chain(positions_with_forbidden_points(12).take(20))
+    {
         let mut bot = player(game.rules(), 0).unwrap();
         while !game.status().is_over() {
             game.play(bot.choose(&game, &depth(3)).unwrap()).unwrap();
