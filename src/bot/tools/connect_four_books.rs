@@ -4,10 +4,10 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::io::{self, Write};
 
-use crate::bot::specialists::connect_four::bisection::{Bisection, Findings};
+use crate::bot::specialists::connect_four::bitboard::{Cells, each};
 use crate::bot::specialists::connect_four::book::RACK;
 use crate::bot::specialists::connect_four::position::Position;
-use crate::bot::specialists::connect_four::rack::{Cells, each};
+use crate::bot::specialists::connect_four::score_search::{Bisection, Findings};
 use crate::bot::specialists::connect_four::{book, openings};
 use crate::bot::{Aim, Budget, Proof, Solver, StopCheck, Verdict};
 use crate::engine::{Game, Move};

@@ -4,8 +4,8 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use super::bitboard::{Cells, Rack};
 use super::position::Position;
-use super::rack::{Cells, Rack};
 use crate::bot::Verdict;
 
 pub(crate) const RACK: Rack = Rack::STANDARD;

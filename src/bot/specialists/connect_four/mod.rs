@@ -3,24 +3,24 @@
 //! [`bisection`] closes in on the score with yes-or-no [`search`]es, which are cut short by the
 //! [`table`] and by the [`follow_up`] bound. The [`mod@prover`] and the [`mod@player`] both use it.
 
-pub(crate) mod bisection;
+pub(crate) mod bitboard;
 pub(crate) mod book;
-mod flat;
-mod follow_up;
+mod claimeven;
+mod move_order;
+mod null_window;
 pub(crate) mod openings;
-mod order;
 mod player;
 pub(crate) mod position;
 mod prover;
-pub(crate) mod rack;
-mod search;
-mod table;
+pub(crate) mod score_search;
 #[cfg(test)]
 mod tests;
+mod three_rows;
+mod transposition;
 
+use bitboard::Rack;
 pub(crate) use player::player;
 pub(crate) use prover::prover;
-use rack::Rack;
 
 use super::only_line;
 use crate::engine::{GridRules, Line, Rules};

@@ -6,10 +6,10 @@
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
+use super::bitboard::{Cells, Rack, each};
 use super::book;
 use super::book::{Book, RACK};
 use super::position::Position;
-use super::rack::{Cells, Rack, each};
 use crate::bot::Verdict;
 
 pub(super) const TEXT: &str = include_str!("../../../../assets/books/connect-four-openings.txt");

@@ -3,10 +3,10 @@
 use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
 
-use super::bisection::{Bisection, Findings};
+use super::bitboard::{Cells, Rack};
 use super::position::{Position, Score};
-use super::rack::{Cells, Rack};
-use super::table::Bounds;
+use super::score_search::{Bisection, Findings};
+use super::transposition::Bounds;
 use super::{book, rack_for};
 use crate::bot::search::alpha_beta::{SearchSettings, analyse};
 use crate::bot::{Aim, BotRng, Budget, NoMove, StopCheck, Strategy, Verdict, seeded_rng};

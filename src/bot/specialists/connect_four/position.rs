@@ -1,6 +1,6 @@
 //! A position on a [`Rack`], and the scale on which it is scored.
 
-use super::rack::{Cells, Rack};
+use super::bitboard::{Cells, Rack};
 use crate::engine::Game;
 
 /// A result for the side to move. A draw is 0. A win is 1, and 1 more for every two cells that it

@@ -1,8 +1,8 @@
 //! Proofs for Connect Four: from the book, and then by search.
 
-use super::bisection::{Bisection, Findings};
+use super::bitboard::Rack;
 use super::position::Position;
-use super::rack::Rack;
+use super::score_search::{Bisection, Findings};
 use super::{book, openings, rack_for};
 use crate::bot::{Aim, Proof, Prover, StopCheck};
 use crate::engine::{Game, Rules};

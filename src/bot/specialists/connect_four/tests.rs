@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use rand::seq::IndexedRandom;
 
 use super::position::{Position, Score};
-use super::table::{Bounds, SharedTable};
+use super::transposition::{Bounds, SharedTable};
 use super::*;
 use crate::bot::specialists::testing::{Minimax, prove};
 use crate::bot::{Aim, BotRng, Budget, seeded_rng};
@@ -36,7 +36,7 @@ fn random_game(width: u8, height: u8, free: usize, rng: &mut BotRng) -> Game {
         let position = Position::of(rack, &game).unwrap();
         let quiet = position.playable(rack) & !position.my_threats;
         let safe = quiet & position.safe_moves(rack);
-        let moves: Vec<_> = rack::each(if safe == 0 { quiet } else { safe }).collect();
+        let moves: Vec<_> = bitboard::each(if safe == 0 { quiet } else { safe }).collect();
         match moves.choose(rng) {
             Some(&cell) => _ = game.play(rack.move_to(cell)).unwrap(),
             None => game.seek(0),
@@ -83,8 +83,8 @@ fn following_up_never_claims_more_than_minimax_finds() {
     for (width, height) in SIZES {
         let (rack, endgames) = endgames(width, height, 8, &mut rng);
         for (position, score) in &endgames {
-            assert!(!follow_up::holds_below(rack, position, *score), "{rack:?} {position:?}");
-            claims += u32::from(follow_up::holds_below(rack, position, score + 1));
+            assert!(!claimeven::holds_below(rack, position, *score), "{rack:?} {position:?}");
+            claims += u32::from(claimeven::holds_below(rack, position, score + 1));
         }
     }
     assert!(claims > 1_000, "{claims}");
@@ -96,9 +96,9 @@ fn the_short_cuts_for_flat_boards_agree_with_minimax() {
     for width in [5, 6, 7, 12] {
         let ((rack, endgames), mut by_key) = (endgames(width, 3, 4, &mut rng), HashMap::new());
         for (position, score) in &endgames {
-            assert_eq!(*by_key.entry(flat::key(rack, position)).or_insert(score), score);
-            assert!(*score <= 0 || !flat::column_pairs_hold(rack, position), "{position:?}");
-            claims += u32::from(flat::column_pairs_hold(rack, position));
+            assert_eq!(*by_key.entry(three_rows::key(rack, position)).or_insert(score), score);
+            assert!(*score <= 0 || !three_rows::column_pairs_hold(rack, position), "{position:?}");
+            claims += u32::from(three_rows::column_pairs_hold(rack, position));
         }
         assert!(by_key.len() < endgames.len());
     }
@@ -124,7 +124,7 @@ fn the_book_answers_every_defence_in_the_first_moves_and_keeps_its_verdicts() {
     for (position, verdict, best) in book::entries(book::TEXT) {
         let next = position.after(rack, best);
         assert_eq!(best & position.playable(rack), best);
-        for reply in rack::each(next.playable(rack)) {
+        for reply in bitboard::each(next.playable(rack)) {
             match book::EXPERTS.look_up(rack, &next.after(rack, reply)) {
                 Some((later, _)) => assert!(later >= verdict),
                 None => assert!(42 - position.free >= 6),
@@ -144,7 +144,7 @@ fn the_book_of_openings_agrees_with_itself_and_with_experts() {
     for (position, verdict, best) in entries {
         assert_eq!(best & position.playable(rack), best);
         assert!(book::EXPERTS.look_up(rack, &position).is_none_or(|(other, _)| other == verdict));
-        for cell in rack::each(position.playable(rack)) {
+        for cell in bitboard::each(position.playable(rack)) {
             let Some((reply, _)) = openings::look_up(rack, &position.after(rack, cell)) else {
                 continue;
             };

@@ -1,7 +1,7 @@
 //! Who wins a reduced game, where that can be told without a search.
 
 use super::layout::{Cells, each_cell};
-use super::reduced::{ReducedGame, Side};
+use super::live_sets::{ReducedGame, Side};
 
 /// The weight of a full set. Each cell that a set lacks halves its weight.
 const FULL: u32 = 1 << 16;

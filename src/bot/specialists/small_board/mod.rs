@@ -5,23 +5,23 @@
 //! Distances are left to the general prover. On a board with layers an [`attack`] looks for wins
 //! too, and [`cube`] lets `expert` play them. Games with a [`breaker`] have a prover of their own.
 
-mod attack;
-mod breaker;
 pub(crate) mod cube;
 mod evaluation;
 pub(crate) mod layout;
+mod live_sets;
 pub(crate) mod occupancy;
+mod order_and_chaos;
 mod pairing;
+mod proof_search;
 mod prover;
-mod question;
-mod reduced;
 pub(crate) mod symmetry;
 #[cfg(test)]
 mod tests;
+mod threat_search;
 
-use attack::Attacker;
 use layout::{Cells, Layout};
 use prover::SmallBoardProver;
+use threat_search::Attacker;
 
 use crate::bot::Prover;
 use crate::bot::search::transposition::TranspositionTable;
@@ -32,7 +32,7 @@ use crate::engine::{Cell, GridRules, Kind, Line, Rules, Size, WinCondition, vari
 /// The prover for `rules`, if the board is small and they suit one.
 pub(crate) fn prover(rules: &Rules, memory: usize) -> Option<Box<dyn Prover>> {
     let rules = rules.as_grid()?;
-    let Some(layout) = layout_for(rules) else { return breaker::prover(rules, memory) };
+    let Some(layout) = layout_for(rules) else { return order_and_chaos::prover(rules, memory) };
     // A flat board has too few sets through each cell for an attacker to repay its cost.
     let attacker = rules.size.is_layered().then(|| Attacker::new(&layout)).flatten();
     Some(Box::new(SmallBoardProver { layout, attacker, table: TranspositionTable::new(memory) }))

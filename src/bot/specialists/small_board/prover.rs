@@ -1,10 +1,10 @@
 //! Gets a verdict by asking, for each seat, whether it can force a win.
 
-use super::attack::Attacker;
 use super::layout::{Layout, each_cell};
+use super::live_sets::{ReducedGame, Side};
 use super::occupancy::{Occupancy, move_to};
-use super::question::settle;
-use super::reduced::{ReducedGame, Side};
+use super::proof_search::settle;
+use super::threat_search::Attacker;
 use crate::bot::search::proof_numbers::{ProofEntry, ProofNumberSearch, Resolution};
 use crate::bot::search::transposition::TranspositionTable;
 use crate::bot::{Aim, Interrupted, Proof, Prover, StopCheck, Verdict};

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use rand::seq::SliceRandom;
 
-use super::attack::Attacker;
+use super::live_sets::Side;
 use super::occupancy::{Occupancy, free_cells, move_to};
-use super::reduced::Side;
+use super::threat_search::Attacker;
 use super::{layout_for, mask, prover};
 use crate::bot::search::proof_numbers::{ProofNumberSearch, Resolution};
 use crate::bot::search::transposition::TranspositionTable;

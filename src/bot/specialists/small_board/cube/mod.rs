@@ -6,10 +6,10 @@ mod tests;
 
 use rand::seq::IndexedRandom;
 
-use super::attack::Attacker;
 use super::layout::Layout;
+use super::live_sets::Side;
 use super::occupancy::{Occupancy, move_to};
-use super::reduced::Side;
+use super::threat_search::Attacker;
 use crate::bot::search::proof_numbers::{ProofEntry, ProofNumberSearch, Resolution};
 use crate::bot::search::transposition::TranspositionTable;
 use crate::bot::{BotRng, Budget, StopCheck};

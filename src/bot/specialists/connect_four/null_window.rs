@@ -5,11 +5,11 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::order::{MoveOrder, MoveQueue};
+use super::bitboard::{Cells, Rack, each};
+use super::move_order::{MoveOrder, MoveQueue};
 use super::position::{Position, Score};
-use super::rack::{Cells, Rack, each};
-use super::table::SharedTable;
-use super::{flat, follow_up};
+use super::transposition::SharedTable;
+use super::{claimeven, three_rows};
 use crate::bot::StopCheck;
 use crate::bot::search::hardware::with_best_instructions;
 
@@ -119,10 +119,10 @@ impl<'a, const STANDARD: bool> NullWindowSearch<'a, STANDARD> {
                 break true;
             } else if safe & (safe - 1) == 0 {
                 (position, target, wanted) = (position.after(rack, safe), 1 - target, !wanted);
-            } else if follow_up::holds_below(rack, &position, target)
-                || (flat::applies_to(rack)
+            } else if claimeven::holds_below(rack, &position, target)
+                || (three_rows::applies_to(rack)
                     && target > 0
-                    && flat::column_pairs_hold(rack, &position))
+                    && three_rows::column_pairs_hold(rack, &position))
             {
                 break false;
             } else {
@@ -138,8 +138,8 @@ impl<'a, const STANDARD: bool> NullWindowSearch<'a, STANDARD> {
     fn key(&self, position: &Position) -> u64 {
         let (rack, key) = (self.rack(), position.key(self.rack()));
         let stones = (rack.width * rack.height) as i32 - position.free;
-        if flat::applies_to(rack) {
-            flat::key(rack, position)
+        if three_rows::applies_to(rack) {
+            three_rows::key(rack, position)
         } else if stones <= MIRRORED_STONES {
             key.min(rack.mirrored(key))
         } else {
@@ -201,7 +201,11 @@ impl<'a, const STANDARD: bool> NullWindowSearch<'a, STANDARD> {
         let mut children = [const { None }; Rack::WIDEST];
         let mut ratings = [0; Rack::WIDEST];
         let mut count = 0;
-        let spare = if flat::applies_to(rack) { flat::redundant_moves(rack, position) } else { 0 };
+        let spare = if three_rows::applies_to(rack) {
+            three_rows::redundant_moves(rack, position)
+        } else {
+            0
+        };
         for cell in each(position.safe_moves(rack) & !spare) {
             let after = position.after(rack, cell);
             match self.look_ahead(after, node.target) {

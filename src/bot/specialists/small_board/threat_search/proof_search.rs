@@ -1,8 +1,8 @@
 //! An attack, as the proof-number search sees it: a few moves for the attacker, and every reply.
 
-use super::keys::Keys;
 use super::position::{Holding, Position};
 use super::sequence::{LONGEST, Sequence, SequenceFinder};
+use super::zobrist::Keys;
 use crate::bot::Interrupted;
 use crate::bot::search::proof_numbers::{Branch, ProofNumberSearch, ProofNumbers, Question};
 use crate::bot::specialists::small_board::layout::each_cell;

@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 
 use super::evaluation::{Evaluation, evaluate, weights};
 use super::layout::each_cell;
+use super::live_sets::{ReducedGame, Side};
 use super::pairing::{has_pairing, shortfall};
-use super::reduced::{ReducedGame, Side};
 use crate::bot::Interrupted;
 use crate::bot::search::proof_numbers::{
     Branch, ProofNumberSearch, ProofNumbers, Question, Resolution,

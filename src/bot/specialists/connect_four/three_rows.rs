@@ -3,8 +3,8 @@
 //! Such a board has few threats to force the play, so a plain search would try every order of
 //! moves. But most of its stones are soon *dead*: in no four that can still be made.
 
+use super::bitboard::{Cells, Rack, fours, lowest};
 use super::position::Position;
-use super::rack::{Cells, Rack, fours, lowest};
 
 const STRIDE: u32 = 4;
 /// Multiplied by a column's bottom cell, this gives the whole column.

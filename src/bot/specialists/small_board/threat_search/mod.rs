@@ -4,19 +4,19 @@
 //! of threats. The defender may try everything, so a win is certain. The attacker may not, so a
 //! failure proves nothing.
 
-mod keys;
 mod position;
-mod question;
+mod proof_search;
 mod sequence;
+mod zobrist;
 
-use keys::Keys;
 use position::{LONGEST_SET, Position};
-use question::Attack;
+use proof_search::Attack;
 use sequence::{LONGEST, SequenceFinder};
+use zobrist::Keys;
 
 use super::layout::{Layout, each_cell};
+use super::live_sets::Side;
 use super::occupancy::Occupancy;
-use super::reduced::Side;
 use crate::bot::Interrupted;
 use crate::bot::search::proof_numbers::{ProofNumberSearch, Resolution};
 

@@ -1,7 +1,7 @@
 //! Which moves to try first. This changes how long a proof takes, and never its result.
 
+use super::bitboard::{Cells, Rack, each, fours};
 use super::position::{Position, Score};
-use super::rack::{Cells, Rack, each, fours};
 
 // The weights come from a search for the fewest nodes on a sample of openings and middle games.
 const LINE: i32 = 5;

@@ -5,11 +5,11 @@
 
 mod board;
 mod position;
-mod question;
+mod proof_search;
 
 use board::{Board, Placement};
 use position::Position;
-use question::{Duel, Maker};
+use proof_search::{Duel, Maker};
 
 use super::layout::Cells;
 use super::mask;

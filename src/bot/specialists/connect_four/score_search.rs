@@ -4,12 +4,12 @@ use std::cmp::Reverse;
 use std::thread;
 use std::time::Duration;
 
-use super::flat;
-use super::order::MoveOrder;
+use super::bitboard::{Cells, Rack, each, lowest};
+use super::move_order::MoveOrder;
+use super::null_window::{BusyNodes, NullWindowSearch, STOP_CHECK_INTERVAL};
 use super::position::{Position, Score};
-use super::rack::{Cells, Rack, each, lowest};
-use super::search::{BusyNodes, NullWindowSearch, STOP_CHECK_INTERVAL};
-use super::table::{Bounds, SharedTable};
+use super::three_rows;
+use super::transposition::{Bounds, SharedTable};
 use crate::bot::{Aim, Interrupted, StopCheck, Verdict};
 
 /// Quick wins and losses are looked for until this many nodes have been spent.
@@ -109,8 +109,11 @@ pub(crate) struct Bisection {
 impl Bisection {
     /// Starts with a small table, unless even that is more than `memory`.
     pub(crate) fn new(rack: Rack, memory: usize) -> Option<Self> {
-        let key_bits =
-            if flat::applies_to(rack) { flat::key_bits(rack) } else { rack.width * rack.stride() };
+        let key_bits = if three_rows::applies_to(rack) {
+            three_rows::key_bits(rack)
+        } else {
+            rack.width * rack.stride()
+        };
         let least = SharedTable::least_bytes(key_bits);
         let bytes = FIRST_TABLE.min(1 << memory.checked_ilog2()?).max(least);
         let table = (bytes <= memory).then(|| SharedTable::new(bytes))??;

@@ -9,8 +9,8 @@
 //! that it gets by following up there too, because that column is then never filled. Otherwise the
 //! follower claims nothing, but the mover still gets an upper cell only above the follower's stone.
 
+use super::bitboard::{Cells, Rack, each, fours, lowest};
 use super::position::{Position, Score};
-use super::rack::{Cells, Rack, each, fours, lowest};
 
 /// Whether following up is sure to hold the mover below `target`.
 #[inline(always)]
