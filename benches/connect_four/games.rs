@@ -1,4 +1,6 @@
-//! `expert` against varied strong defence, with the solver as the judge of its every move.
+//! Plays `expert` against a strong and varied defence, and has the solver judge each of its moves.
+//! A *slip* is a move that makes the verdict worse: it turns a win into a draw or a loss, or a draw
+//! into a loss.
 
 use std::time::{Duration, Instant};
 
@@ -9,8 +11,9 @@ use tictactoe::{Aim, Budget, Game, Level, Move, Solver, Verdict};
 
 use crate::{digit, game_after};
 
-/// Before this many stones the defence varies at random half the time, to spread over the book.
-const OPENING: usize = 8;
+/// Before this many plies, the defence plays at random half the time, so that the games cover much
+/// of the opening book.
+const OPENING_PLIES: usize = 8;
 
 #[derive(Debug, Default)]
 struct Tally {
@@ -22,6 +25,8 @@ struct Tally {
     slowest: Duration,
 }
 
+/// Plays `counts[0]` games with `expert` moving first and `counts[1]` with it moving second, at
+/// `milliseconds` a move.
 pub fn play(counts: [u64; 2], milliseconds: u64) {
     let budget = Budget::unlimited().with_time(Duration::from_millis(milliseconds));
     let mut judge = Solver::new();
@@ -40,7 +45,7 @@ pub fn play(counts: [u64; 2], milliseconds: u64) {
 
 fn play_one(seat: usize, seed: u64, budget: &Budget, judge: &mut Solver, tally: &mut Tally) {
     let mut expert = Level::Expert.strategy(Some(seed));
-    let mut dice = Xoshiro256PlusPlus::seed_from_u64(seed);
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
     let (mut game, mut played) = (game_after(""), String::new());
     while !game.status().is_over() {
         let mv = if game.plies() % 2 == seat {
@@ -54,7 +59,7 @@ fn play_one(seat: usize, seed: u64, budget: &Budget, judge: &mut Solver, tally: 
             }
             mv
         } else {
-            defend(&game, judge, &mut dice)
+            defend(&game, judge, &mut rng)
         };
         game.play(mv).unwrap();
         played.push(digit(mv));
@@ -66,7 +71,8 @@ fn play_one(seat: usize, seed: u64, budget: &Budget, judge: &mut Solver, tally: 
     }
 }
 
-/// The judge has the book too, and takes its word for the book's own moves.
+/// Whether `mv` makes the verdict worse. The judge uses the opening book too, so the book's own
+/// moves aren't checked.
 fn is_slip(game: &Game, mv: Move, judge: &mut Solver) -> bool {
     let proof = judge.solve(game, Aim::Verdict, &Budget::unlimited()).unwrap();
     if mv == proof.best() || proof.verdict() == Verdict::Loss {
@@ -82,14 +88,15 @@ fn is_slip(game: &Game, mv: Move, judge: &mut Solver) -> bool {
     kept < proof.verdict()
 }
 
-/// In the opening, `hard`'s move or any move. After it, a perfect one: the longest resistance.
-fn defend(game: &Game, judge: &mut Solver, dice: &mut Xoshiro256PlusPlus) -> Move {
-    if game.plies() >= OPENING {
+/// The defender's move. In the opening, that is `hard`'s move or a random one that doesn't lose at
+/// once. Later it is a perfect move, which resists the longest.
+fn defend(game: &Game, judge: &mut Solver, rng: &mut Xoshiro256PlusPlus) -> Move {
+    if game.plies() >= OPENING_PLIES {
         return judge.solve(game, Aim::Distance, &Budget::unlimited()).unwrap().best();
     }
-    if dice.random() {
+    if rng.random() {
         let mut moves = game.legal_moves();
-        moves.shuffle(dice);
+        moves.shuffle(rng);
         let is_safe = |&mv: &Move| {
             let mut after = game.clone();
             after.play(mv).unwrap();
@@ -103,5 +110,5 @@ fn defend(game: &Game, judge: &mut Solver, dice: &mut Xoshiro256PlusPlus) -> Mov
             return mv;
         }
     }
-    Level::Hard.strategy(Some(dice.random())).choose(game, &Budget::unlimited()).unwrap()
+    Level::Hard.strategy(Some(rng.random())).choose(game, &Budget::unlimited()).unwrap()
 }

@@ -1,4 +1,4 @@
-//! Connect Four: the solver's speed, and `expert`'s soundness.
+//! Benchmarks of Connect Four: how fast the solver is, and whether `expert` ever makes a mistake.
 
 mod games;
 mod speed;
@@ -15,7 +15,7 @@ usage: cargo bench --bench connect_four -- MODE
                              (a peer reads lines of columns, and prints each with its score)
   threads DIR [COUNT]        time the COUNT (10) first hard openings on one thread and on two
   boards                     time the verdict of every board of up to 36 cells
-  games FIRST SECOND [MS]    play so many games in each seat, and count expert's slips";
+  games FIRST SECOND [MS]    play that many games in each seat, and count expert's mistakes";
 
 fn main() -> ExitCode {
     let args: Vec<String> = std::env::args().skip(1).filter(|arg| arg != "--bench").collect();
@@ -27,7 +27,7 @@ fn main() -> ExitCode {
     ExitCode::FAILURE
 }
 
-/// Does nothing if the arguments make no sense.
+/// Runs the mode that `args` name. Returns `None`, having done nothing, if they make no sense.
 fn run(args: &[&str]) -> Option<()> {
     let number =
         |index: usize, default: u64| args.get(index).map_or(Some(default), |arg| arg.parse().ok());
@@ -48,6 +48,7 @@ fn game_after(columns: &str) -> Game {
     game
 }
 
+/// The move's column, counted from 1.
 fn digit(mv: Move) -> char {
     char::from(b'1' + mv.cell().column())
 }

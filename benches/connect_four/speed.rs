@@ -1,4 +1,5 @@
-//! The solver's speed: the real program beside its peers, on two threads, and on other boards.
+//! Times the Connect Four solver: against other solvers (its *peers*), on two threads, and on other
+//! sizes of board.
 
 use std::fs;
 use std::io::Write;
@@ -12,7 +13,8 @@ use tictactoe::{Aim, Budget, Game, GridRules, Rules, Size, Solver, WinCondition}
 
 use crate::game_after;
 
-/// Each set, and how many of its positions count.
+/// Pascal Pons's test sets, each with how many of its positions are timed. `L3` is the end of the
+/// game and `L1` its beginning. `R1` is easy and `R3` is hard.
 const SETS: [(&str, usize); 6] = [
     ("L3_R1", 1000),
     ("L2_R1", 1000),
@@ -31,6 +33,8 @@ fn read_set(directory: &Path, name: &str, count: usize) -> Vec<(String, i64)> {
     cases.map(|(played, score)| (played.to_string(), score.trim().parse().unwrap())).collect()
 }
 
+/// Prints the CPU time that our program and each of the `peers` take on each test set in
+/// `directory`.
 pub fn sets(directory: &Path, peers: &[&str]) {
     println!("CPU seconds, with a new process for each set: ours, then {peers:?}");
     for (name, count) in SETS {
@@ -46,7 +50,8 @@ pub fn sets(directory: &Path, peers: &[&str]) {
     }
 }
 
-/// The sets score a win as 22 less the winner's stones.
+/// Converts a line of our JSON to the score that the test sets use, where a win is 22 less the
+/// winner's stones.
 fn our_score(played: &str, line: &str) -> Option<i64> {
     let answer: Value = serde_json::from_str(line).ok()?;
     let win = || Some(22 - (played.len() as i64 + answer["plies"].as_i64()? + 1) / 2);
@@ -64,7 +69,7 @@ fn time_set(
     cases: &[(String, i64)],
     score: fn(&str, &str) -> Option<i64>,
 ) -> f64 {
-    let before = cpu_seconds(Spender::EndedChildren);
+    let before = cpu_seconds(Process::EndedChildren);
     let mut child =
         solver.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
     let input: String = cases.iter().map(|(played, _)| format!("{played}\n")).collect();
@@ -76,39 +81,42 @@ fn time_set(
         let found = lines.next().and_then(|line| score(played, line));
         assert_eq!(found, Some(*expected), "{solver:?} on {played}");
     }
-    cpu_seconds(Spender::EndedChildren) - before
+    cpu_seconds(Process::EndedChildren) - before
 }
 
-/// Whose time is meant, as the place of its user and system fields in `/proc/self/stat`.
-enum Spender {
-    Bench = 11,
+/// Whose CPU time to read. The number is the index of the user time among the fields that follow
+/// the program's name in `/proc/self/stat`. The system time comes next.
+enum Process {
+    This = 11,
     EndedChildren = 13,
 }
 
-/// User and system time, which Linux counts in hundredths.
-fn cpu_seconds(spender: Spender) -> f64 {
+/// User plus system time, which Linux counts in hundredths of a second.
+fn cpu_seconds(process: Process) -> f64 {
     let stat = fs::read_to_string("/proc/self/stat").expect("CPU time is read from Linux's /proc");
-    let fields = stat.rsplit(')').next().unwrap().split_whitespace().skip(spender as usize);
+    let fields = stat.rsplit(')').next().unwrap().split_whitespace().skip(process as usize);
     fields.take(2).map(|ticks| ticks.parse::<f64>().unwrap() / 100.0).sum()
 }
 
+/// Times the first `count` hard openings on one thread, and on two.
 pub fn threads(directory: &Path, count: usize) {
     let cases = read_set(directory, "L1_R3", count);
     for threads in [1, 2] {
         let (mut solver, started) = (Solver::new().without_book(), Instant::now());
         let (budget, before) =
-            (Budget::unlimited().with_threads(threads), cpu_seconds(Spender::Bench));
+            (Budget::unlimited().with_threads(threads), cpu_seconds(Process::This));
         for (played, score) in &cases {
             let proof = solver.solve(&game_after(played), Aim::Distance, &budget).unwrap();
             let stones =
                 proof.plies().map_or(22, |plies| (played.len() as u32 + plies).div_ceil(2));
             assert_eq!(22 - i64::from(stones), score.abs(), "{played}");
         }
-        let (wall, cpu) = (started.elapsed(), cpu_seconds(Spender::Bench) - before);
+        let (wall, cpu) = (started.elapsed(), cpu_seconds(Process::This) - before);
         println!("{threads} thread(s): {wall:.2?}, {cpu:.2}s of CPU, {} nodes", solver.nodes());
     }
 }
 
+/// Times the verdict of every empty board of up to 36 cells.
 pub fn boards() {
     let budget = Budget::unlimited().with_time(Duration::from_secs(60));
     for (width, height) in

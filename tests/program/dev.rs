@@ -19,15 +19,17 @@ fn the_books_give_the_solvers_verdicts_for_both_seats() {
     const START: &str = "4444445333355552";
     let make = |tool| run(&format!("dev {tool} --moves {START} --all-below 18"), "").ok();
     let (book, openings) = (make("book"), make("openings"));
-    // In each, the start and the mover's six moves. The openings list the start last, and name none.
+    // Each book has seven entries: the start, and the position after each of the six legal moves.
+    // The solver's book has one character for each, with the start last.
     assert_eq!((book.lines().count(), openings.trim_end().len()), (7, 7), "{book}{openings}");
-    let named = ["1", "2", "3", "5", "6", "7", ""].into_iter().zip(openings.bytes());
-    let named = named.map(|(column, sign)| match sign {
-        b'A'..=b'G' => format!("{START}{column}+{}\n", sign - b'A' + 1),
-        b'a'..=b'g' => format!("{START}{column}-{}\n", sign - b'a' + 1),
-        _ => format!("{START}{column}={}\n", char::from(sign)),
+    // Rewrite those characters as lines of `expert`'s book, so that one loop checks both.
+    let as_lines = ["1", "2", "3", "5", "6", "7", ""].into_iter().zip(openings.bytes());
+    let as_lines = as_lines.map(|(column, symbol)| match symbol {
+        b'A'..=b'G' => format!("{START}{column}+{}\n", symbol - b'A' + 1),
+        b'a'..=b'g' => format!("{START}{column}-{}\n", symbol - b'a' + 1),
+        _ => format!("{START}{column}={}\n", char::from(symbol)),
     });
-    let book = book + &named.collect::<String>();
+    let book = book + &as_lines.collect::<String>();
     for line in book.lines() {
         let (played, entry) = line.split_at(line.len() - 2);
         let result = match &entry[..1] {

@@ -1,7 +1,10 @@
-//! Connect Four, and its other sizes, on bitboards.
+//! The specialist for Connect Four, on any board that fits in a 64-bit [`bitboard`].
 //!
-//! [`bisection`] closes in on the score with yes-or-no [`search`]es, which are cut short by the
-//! [`table`] and by the [`follow_up`] bound. The [`mod@prover`] and the [`mod@player`] both use it.
+//! The [`mod@prover`] and the [`mod@player`] look in the opening books ([`book`], [`openings`]),
+//! and then ask [`score_search`] for the position's score. That narrows the score down with
+//! [`null_window`] searches, each of which answers "is the score at least this much?". The
+//! [`transposition`] table, [`move_order`], [`claimeven`] and [`three_rows`] make those searches
+//! shorter.
 
 pub(crate) mod bitboard;
 pub(crate) mod book;
@@ -18,25 +21,25 @@ mod tests;
 mod three_rows;
 mod transposition;
 
-use bitboard::Rack;
+use bitboard::Geometry;
 pub(crate) use player::player;
 pub(crate) use prover::prover;
 
 use super::only_line;
 use crate::engine::{GridRules, Line, Rules};
 
-/// The rack for `rules`, if they are exactly Connect Four's and the board fits in a word.
-fn rack_for(rules: &Rules) -> Option<Rack> {
+/// The board's geometry, if `rules` are exactly Connect Four's and the board fits in a bitboard.
+fn geometry_for(rules: &Rules) -> Option<Geometry> {
     let GridRules { size, players: 2, gravity: true, misere: false, win, variations: _ } =
         rules.as_plain_grid()?
     else {
         return None;
     };
     let line @ Line { length: _, exact: false } = only_line(win)? else { return None };
-    Rack::new(size.width().into(), size.height().into()).filter(|_| line.length_on(*size) == 4)
+    Geometry::new(size.width().into(), size.height().into()).filter(|_| line.length_on(*size) == 4)
 }
 
 /// Whether this specialist proves positions under `rules`.
 pub(crate) fn takes(rules: &Rules) -> bool {
-    rack_for(rules).is_some()
+    geometry_for(rules).is_some()
 }

@@ -1,33 +1,40 @@
-//! One thread's search for the answer to one question: does the mover score at least `target`?
+//! One thread's null-window search: does a move score at least `target`?
 //!
-//! This is alpha-beta with a null window, so every node is a yes or a no. It never makes a move
-//! that lets the opponent win at once, so it need not test for such wins.
+//! This is alpha-beta with no gap between alpha and beta, so every node is a yes or a no. The
+//! search makes only *safe* moves, after which the opponent can't win at once, so it never has to
+//! test for a finished game. Several threads can run the same search, and share the work through
+//! the transposition table and [`BusyNodes`].
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::bitboard::{Cells, Rack, each};
+use super::bitboard::{Cells, Geometry, each_cell};
 use super::move_order::{MoveOrder, MoveQueue};
 use super::position::{Position, Score};
-use super::transposition::SharedTable;
+use super::transposition::BoundsTable;
 use super::{claimeven, three_rows};
 use crate::bot::StopCheck;
 use crate::bot::search::hardware::with_best_instructions;
 
+/// The nodes between two looks at the clock, and at what other threads have answered.
 pub(super) const STOP_CHECK_INTERVAL: u64 = 512;
-/// Mirror images rarely meet in one search once the board has more stones than this.
-const MIRRORED_STONES: i32 = 12;
-/// With fewer free cells, a node is too small for threads to share.
-const SHARED_FREE_CELLS: i32 = 18;
+/// Up to this many stones, a position shares its key with its mirror image. Later the two rarely
+/// meet in one search, so the mirroring isn't worth its cost.
+const MAX_STONES_TO_MIRROR: i32 = 12;
+/// A node with fewer free cells than this is too small for threads to share.
+const MIN_FREE_CELLS_TO_SHARE: i32 = 18;
 
 /// Why a search ended without its answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Halt {
+    /// The time or the nodes ran out.
     Interrupted,
-    /// Another thread has answered a node on its path.
+    /// Another thread has answered a node that this thread is still searching.
     Overtaken,
 }
 
-/// The keys of the nodes that some thread is searching. It is only a hint, so they may collide.
+/// The keys of the nodes that some thread is searching, so that other threads can try different
+/// moves first (as in the ABDADA algorithm). This only affects the order of moves, so keys may
+/// overwrite each other.
 pub(super) struct BusyNodes([AtomicU64; 1024]);
 
 impl BusyNodes {
@@ -36,62 +43,67 @@ impl BusyNodes {
     }
 
     fn slot(&self, key: u64) -> &AtomicU64 {
-        // A prime, so that every column of the key counts.
+        // The modulus is a prime, so that every column of the key affects the slot.
         &self.0[(key % 1021) as usize]
     }
 }
 
-/// The position that a move leads to, once the forced replies have been played.
+/// The position that a move leads to once the forced replies have been played, with the question to
+/// ask there: does the mover in `position` score at least `target`?
 #[derive(Clone, Copy)]
-struct Node {
+struct SearchNode {
     position: Position,
+    /// The key of `position` in the transposition table.
     key: u64,
     target: Score,
-    /// The answer here that means that the move reaches its target.
-    wanted: bool,
+    /// The answer that the maker of the original move hopes for: yes if it is the mover here too,
+    /// and no if its opponent is.
+    wanted_answer: bool,
 }
 
-/// What is known of a move before any search.
+/// What is known, before any search, of whether a move reaches its target.
 enum Lookahead {
     Succeeds,
     Fails,
-    Depends(Node),
+    /// Only a search of this node can tell.
+    Depends(SearchNode),
 }
 
-/// `STANDARD` makes the rack a constant, so that 7×6 gets code with its shifts and masks built in.
+/// `STANDARD` says that the board is 7×6, which then gets code with its shifts and masks as
+/// constants.
 pub(super) struct NullWindowSearch<'a, const STANDARD: bool> {
-    rack: Rack,
+    geometry: Geometry,
     order: &'a MoveOrder,
-    table: &'a SharedTable,
-    /// Only if other threads are on the same question.
+    table: &'a BoundsTable,
+    /// `None` if this thread searches alone.
     busy: Option<&'a BusyNodes>,
     stop: StopCheck,
-    /// The key and target of each shared node that is being searched.
+    /// The key and target of each shared node on the way from the root to the current node.
     path: Vec<(u64, Score)>,
 }
 
 impl<'a, const STANDARD: bool> NullWindowSearch<'a, STANDARD> {
     pub(super) fn new(
-        rack: Rack,
+        geometry: Geometry,
         order: &'a MoveOrder,
-        table: &'a SharedTable,
+        table: &'a BoundsTable,
         busy: Option<&'a BusyNodes>,
         stop: StopCheck,
     ) -> Self {
-        Self { rack, order, table, busy, stop, path: Vec::new() }
+        Self { geometry, order, table, busy, stop, path: Vec::new() }
     }
 
-    /// Whether the safe move to `cell` scores at least `target`, unless it is interrupted.
+    /// Whether the safe move to `cell` scores at least `target`. Returns `None` if interrupted.
     pub(super) fn run(mut self, position: &Position, cell: Cells, target: Score) -> Option<bool> {
-        let node = match self.look_ahead(position.after(self.rack, cell), target) {
+        let node = match self.look_ahead(position.after(self.geometry, cell), target) {
             Lookahead::Succeeds => return Some(true),
             Lookahead::Fails => return Some(false),
             Lookahead::Depends(node) => node,
         };
         loop {
             // Starting again costs little, since the table holds all that is finished.
-            match self.answer(&node) {
-                Ok(answer) => return Some(answer == node.wanted),
+            match self.reaches_target(&node) {
+                Ok(answer) => return Some(answer == node.wanted_answer),
                 Err(Halt::Interrupted) => return None,
                 Err(Halt::Overtaken) => {}
             }
@@ -99,49 +111,56 @@ impl<'a, const STANDARD: bool> NullWindowSearch<'a, STANDARD> {
     }
 
     #[inline(always)]
-    fn rack(&self) -> Rack {
-        if STANDARD { Rack::STANDARD } else { self.rack }
+    fn geometry(&self) -> Geometry {
+        if STANDARD { Geometry::STANDARD } else { self.geometry }
     }
 
-    /// Whether the move that led to `position` scores at least `target`, if that is plain. Forced
-    /// replies are played out here, so that they cost neither a node nor an entry in the table.
+    /// Whether the move that led to `position` scores at least `target`, if that shows without a
+    /// search. Forced replies are played out here, so that they cost neither a node nor an entry in
+    /// the table.
     #[inline(always)]
     fn look_ahead(&self, mut position: Position, target: Score) -> Lookahead {
-        let rack = self.rack();
-        let (mut target, mut wanted) = (1 - target, false);
+        let geometry = self.geometry();
+        // A move scores at least `target` if the opponent then fails to score `1 - target`.
+        let (mut target, mut wanted_answer) = (1 - target, false);
         let answer = loop {
-            let safe = position.safe_moves(rack);
+            // With no safe move, the mover loses in two plies. With one or more, it can't win in
+            // fewer than three plies, nor lose in fewer than four.
+            let safe = position.safe_moves(geometry);
             if safe == 0 {
-                break -position.win_in(2) >= target;
-            } else if target > position.win_in(3) {
+                break -position.score_of_win_in(2) >= target;
+            } else if target > position.score_of_win_in(3) {
                 break false;
-            } else if target <= -position.win_in(4) {
+            } else if target <= -position.score_of_win_in(4) {
                 break true;
             } else if safe & (safe - 1) == 0 {
-                (position, target, wanted) = (position.after(rack, safe), 1 - target, !wanted);
-            } else if claimeven::holds_below(rack, &position, target)
-                || (three_rows::applies_to(rack)
+                // There is exactly one safe move, so play it.
+                (position, target, wanted_answer) =
+                    (position.after(geometry, safe), 1 - target, !wanted_answer);
+            } else if claimeven::holds_below(geometry, &position, target)
+                || (three_rows::applies_to(geometry)
                     && target > 0
-                    && three_rows::column_pairs_hold(rack, &position))
+                    && three_rows::column_pairs_hold(geometry, &position))
             {
                 break false;
             } else {
                 let key = self.key(&position);
                 self.table.prefetch(key);
-                return Lookahead::Depends(Node { position, key, target, wanted });
+                return Lookahead::Depends(SearchNode { position, key, target, wanted_answer });
             }
         };
-        if answer == wanted { Lookahead::Succeeds } else { Lookahead::Fails }
+        if answer == wanted_answer { Lookahead::Succeeds } else { Lookahead::Fails }
     }
 
+    /// The position's key in the transposition table.
     #[inline(always)]
     fn key(&self, position: &Position) -> u64 {
-        let (rack, key) = (self.rack(), position.key(self.rack()));
-        let stones = (rack.width * rack.height) as i32 - position.free;
-        if three_rows::applies_to(rack) {
-            three_rows::key(rack, position)
-        } else if stones <= MIRRORED_STONES {
-            key.min(rack.mirrored(key))
+        let (geometry, key) = (self.geometry(), position.key(self.geometry()));
+        let stones = (geometry.width * geometry.height) as i32 - position.free;
+        if three_rows::applies_to(geometry) {
+            three_rows::key(geometry, position)
+        } else if stones <= MAX_STONES_TO_MIRROR {
+            key.min(geometry.mirrored(key))
         } else {
             key
         }
@@ -149,19 +168,19 @@ impl<'a, const STANDARD: bool> NullWindowSearch<'a, STANDARD> {
 
     /// Whether the node's mover reaches its target, from the table or by searching.
     #[inline(never)]
-    fn answer(&mut self, node: &Node) -> Result<bool, Halt> {
+    fn reaches_target(&mut self, node: &SearchNode) -> Result<bool, Halt> {
         with_best_instructions!(|_| self.look_up_or_expand(node))
     }
 
     #[inline(always)]
-    fn look_up_or_expand(&mut self, node: &Node) -> Result<bool, Halt> {
+    fn look_up_or_expand(&mut self, node: &SearchNode) -> Result<bool, Halt> {
         let known = self.table.get(node.key);
-        if let Some(answer) = known.reach(node.target) {
+        if let Some(answer) = known.is_at_least(node.target) {
             return Ok(answer);
         }
         let nodes_before = self.stop.nodes();
         self.count_node()?;
-        let answer = match self.busy.filter(|_| node.position.free >= SHARED_FREE_CELLS) {
+        let answer = match self.busy.filter(|_| node.position.free >= MIN_FREE_CELLS_TO_SHARE) {
             Some(busy) => self.expand_shared(node, busy)?,
             None => self.expand(node, None)?,
         };
@@ -177,14 +196,15 @@ impl<'a, const STANDARD: bool> NullWindowSearch<'a, STANDARD> {
         if is_due && self.is_overtaken() { Err(Halt::Overtaken) } else { Ok(()) }
     }
 
+    /// Whether the table has the answer to a node on `path`, which another thread must have found.
     #[cold]
     fn is_overtaken(&self) -> bool {
-        self.path.iter().any(|&(key, target)| self.table.get(key).reach(target).is_some())
+        self.path.iter().any(|&(key, target)| self.table.get(key).is_at_least(target).is_some())
     }
 
     /// Expands a node, and marks it as busy for the other threads meanwhile.
     #[inline(never)]
-    fn expand_shared(&mut self, node: &Node, busy: &BusyNodes) -> Result<bool, Halt> {
+    fn expand_shared(&mut self, node: &SearchNode, busy: &BusyNodes) -> Result<bool, Halt> {
         busy.slot(node.key).store(node.key, Relaxed);
         self.path.push((node.key, node.target));
         let answer = self.expand(node, Some(busy));
@@ -193,35 +213,35 @@ impl<'a, const STANDARD: bool> NullWindowSearch<'a, STANDARD> {
         answer
     }
 
-    /// Looks for a move that succeeds: first by looking ahead, then in the table, and only then by
-    /// searching. The table's buckets are prefetched during the first pass.
+    /// Looks for a move that reaches the node's target: first by looking ahead, then in the table,
+    /// and only then by searching. The table's buckets are prefetched during the first pass.
     #[inline(always)]
-    fn expand(&mut self, node: &Node, busy: Option<&BusyNodes>) -> Result<bool, Halt> {
-        let (rack, position) = (self.rack(), &node.position);
-        let mut children = [const { None }; Rack::WIDEST];
-        let mut ratings = [0; Rack::WIDEST];
+    fn expand(&mut self, node: &SearchNode, busy: Option<&BusyNodes>) -> Result<bool, Halt> {
+        let (geometry, position) = (self.geometry(), &node.position);
+        let mut children = [const { None }; Geometry::MAX_WIDTH];
+        let mut ratings = [0; Geometry::MAX_WIDTH];
         let mut count = 0;
-        let spare = if three_rows::applies_to(rack) {
-            three_rows::redundant_moves(rack, position)
+        let redundant = if three_rows::applies_to(geometry) {
+            three_rows::redundant_moves(geometry, position)
         } else {
             0
         };
-        for cell in each(position.safe_moves(rack) & !spare) {
-            let after = position.after(rack, cell);
+        for cell in each_cell(position.safe_moves(geometry) & !redundant) {
+            let after = position.after(geometry, cell);
             match self.look_ahead(after, node.target) {
                 Lookahead::Succeeds => return Ok(true),
                 Lookahead::Fails => {}
                 Lookahead::Depends(child) => {
                     children[count] = Some(child);
-                    ratings[count] = self.order.rate(rack, position, &after, node.target);
+                    ratings[count] = self.order.rate(geometry, position, &after, node.target);
                     count += 1;
                 }
             }
         }
         let mut queue = MoveQueue::default();
         for (index, child) in children[..count].iter().flatten().enumerate() {
-            match self.table.get(child.key).reach(child.target) {
-                Some(answer) if answer == child.wanted => return Ok(true),
+            match self.table.get(child.key).is_at_least(child.target) {
+                Some(answer) if answer == child.wanted_answer => return Ok(true),
                 Some(_) => {}
                 None => queue.push(index, ratings[index]),
             }
@@ -233,19 +253,22 @@ impl<'a, const STANDARD: bool> NullWindowSearch<'a, STANDARD> {
     #[inline(always)]
     fn try_in_turn(
         &mut self,
-        children: &[Option<Node>; Rack::WIDEST],
+        children: &[Option<SearchNode>; Geometry::MAX_WIDTH],
         mut queue: MoveQueue,
         busy: Option<&BusyNodes>,
     ) -> Result<bool, Halt> {
         let mut is_first = true;
         while let Some((index, rating)) = queue.pop() {
             let Some(child) = &children[index] else { continue };
-            // The first move usually settles the node, so all threads search it. After that, every
-            // move is likely to be needed, so one that another thread has is put last.
+            // The first move usually settles the node, so all threads search it. If it doesn't,
+            // every move is likely to be needed, so a move that another thread is searching is put
+            // last.
             let is_taken = |busy: &BusyNodes| busy.slot(child.key).load(Relaxed) == child.key;
-            if busy.is_some_and(|busy| !is_first && rating > MoveQueue::LAST && is_taken(busy)) {
-                queue.push(index, MoveQueue::LAST);
-            } else if self.answer(child)? == child.wanted {
+            if busy.is_some_and(|busy| {
+                !is_first && rating > MoveQueue::LOWEST_RATING && is_taken(busy)
+            }) {
+                queue.push(index, MoveQueue::LOWEST_RATING);
+            } else if self.reaches_target(child)? == child.wanted_answer {
                 return Ok(true);
             }
             is_first = false;

@@ -1,59 +1,73 @@
-//! The solver's book of 7×6: every position of up to eight discs.
+//! The solver's opening book for 7×6: every position of up to eight discs.
 //!
-//! There are 129,498 of them, so its file doesn't name them. It holds one of the [`SIGNS`] for each, in
-//! the order in which [`positions`] lists them.
+//! There are 129,498 such positions, so the file doesn't name them. It holds one of the [`SYMBOLS`]
+//! for each, in the order in which [`positions`] lists them. `tictactoe dev openings` writes it.
 
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
-use super::bitboard::{Cells, Rack, each};
+use super::bitboard::{Cells, Geometry, each_cell};
 use super::book;
-use super::book::{Book, RACK};
+use super::book::{Book, GEOMETRY};
 use super::position::Position;
 use crate::bot::Verdict;
 
 pub(super) const TEXT: &str = include_str!("../../../../assets/books/connect-four-openings.txt");
-const MOST_DISCS: usize = 8;
-/// For each verdict, the sign for each column as the move that keeps it.
-const SIGNS: [(Verdict, &str); 3] =
+const MAX_DISCS: usize = 8;
+/// One character gives both a verdict and the column that keeps it: `C` is a win by the third
+/// column.
+const SYMBOLS: [(Verdict, &str); 3] =
     [(Verdict::Win, "ABCDEFG"), (Verdict::Draw, "1234567"), (Verdict::Loss, "abcdefg")];
 
 static BOOK: LazyLock<Book> = LazyLock::new(|| Book::of(entries()));
 
 /// The position's verdict and a move that keeps it, if the book has them.
-pub(super) fn look_up(rack: Rack, position: &Position) -> Option<(Verdict, Cells)> {
-    // The book takes a moment to read, which a later position needn't wait for.
-    (rack == RACK && discs(position) <= MOST_DISCS).then(|| BOOK.look_up(rack, position))?
+pub(super) fn look_up(geometry: Geometry, position: &Position) -> Option<(Verdict, Cells)> {
+    // The book takes a moment to parse, so a position that can't be in it doesn't touch it.
+    (geometry == GEOMETRY && discs(position) <= MAX_DISCS)
+        .then(|| BOOK.look_up(geometry, position))?
 }
 
+/// Parses the book's file into each position, its verdict and its best move.
 pub(super) fn entries() -> impl Iterator<Item = (Position, Verdict, Cells)> {
-    let entry = |(position, sign): (Position, char)| {
-        let (verdict, column) = SIGNS.iter().find_map(|it| Some((it.0, it.1.find(sign)?)))?;
-        Some((position, verdict, position.playable(RACK) & RACK.column(column as u32)))
+    let entry = |(position, symbol): (Position, char)| {
+        let (verdict, column) = SYMBOLS
+            .iter()
+            .find_map(|&(verdict, symbols)| Some((verdict, symbols.find(symbol)?)))?;
+        Some((position, verdict, position.playable(GEOMETRY) & GEOMETRY.column(column as u32)))
     };
-    let positions = positions(Position::new(RACK, 0, 0), MOST_DISCS).into_iter();
+    let positions = positions(Position::new(GEOMETRY, 0, 0), MAX_DISCS).into_iter();
     positions.zip(TEXT.lines().flat_map(str::chars)).filter_map(entry)
 }
 
-pub(crate) fn sign(verdict: Verdict, best: Cells) -> Option<char> {
-    let (_, signs) = SIGNS.iter().find(|it| it.0 == verdict)?;
-    signs.chars().nth(RACK.move_to(best).cell().column().into())
+/// The character that stands for a verdict and its move in the book's file.
+pub(crate) fn symbol(verdict: Verdict, best: Cells) -> Option<char> {
+    let (_, symbols) = SYMBOLS.iter().find(|(other, _)| *other == verdict)?;
+    symbols.chars().nth(GEOMETRY.move_to(best).cell().column().into())
 }
 
-/// The positions from `start` on that have at most `most_discs`, and are not over. Of each mirrored
-/// pair it lists the first that it meets, going from left to right, and after all that follow from it.
-pub(crate) fn positions(start: Position, most_discs: usize) -> Vec<Position> {
-    fn visit(position: Position, most: usize, seen: &mut HashSet<u64>, list: &mut Vec<Position>) {
+/// The unfinished positions from `start` on that have at most `max_discs` discs.
+///
+/// This order is the file's format. It is depth first, with columns from left to right, and each
+/// position comes after all those that follow from it. Of a mirrored pair, only the first that is
+/// met is listed.
+pub(crate) fn positions(start: Position, max_discs: usize) -> Vec<Position> {
+    fn visit(
+        position: Position,
+        max_discs: usize,
+        seen: &mut HashSet<u64>,
+        list: &mut Vec<Position>,
+    ) {
         if position.free > 0 && seen.insert(book::key(&position)) {
-            let goes_on = position.playable(RACK) & !position.my_threats;
-            for cell in each(goes_on).filter(|_| discs(&position) < most) {
-                visit(position.after(RACK, cell), most, seen, list);
+            let non_winning = position.playable(GEOMETRY) & !position.my_threats;
+            for cell in each_cell(non_winning).filter(|_| discs(&position) < max_discs) {
+                visit(position.after(GEOMETRY, cell), max_discs, seen, list);
             }
             list.push(position);
         }
     }
     let mut list = Vec::new();
-    visit(start, most_discs, &mut HashSet::new(), &mut list);
+    visit(start, max_discs, &mut HashSet::new(), &mut list);
     list
 }
 

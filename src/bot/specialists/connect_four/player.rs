@@ -1,107 +1,128 @@
-//! `expert` for Connect Four: the book, then a proof, and an estimate only if neither comes.
+//! How `expert` plays Connect Four: from the opening book, then by a proof, and by the general
+//! search's estimate only if no proof comes in time.
 
 use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
 
-use super::bitboard::{Cells, Rack};
+use super::bitboard::{Cells, Geometry};
 use super::position::{Position, Score};
-use super::score_search::{Bisection, Findings};
+use super::score_search::{ProvenSoFar, ScoreSearch};
 use super::transposition::Bounds;
-use super::{book, rack_for};
+use super::{book, geometry_for};
 use crate::bot::search::alpha_beta::{SearchSettings, analyse};
 use crate::bot::{Aim, BotRng, Budget, NoMove, StopCheck, Strategy, Verdict, seeded_rng};
 use crate::engine::{Game, Move, Rules};
 
+/// The most bytes that the transposition table may take.
 const MEMORY: usize = 96 << 20;
 /// The search for the verdict ends when this share of the time has passed.
 const VERDICT_SHARE: f64 = 0.8;
-/// The search for a draw ends when this share has passed. The rest is for the general search.
+/// The search for a draw ends when this share of the time has passed. The general search gets the
+/// rest.
 const DRAW_SHARE: f64 = 0.92;
 /// Once the verdict is known, this many nodes go into winning sooner or losing later, and as many
-/// into finding other good moves. They are not limits of time, so that a seed repeats a game.
-const POLISHING_NODES: u64 = 400_000;
-/// A loss that is further off than this may come a move sooner, for the sake of variety.
-const DISTANT_PLIES: u32 = 8;
+/// into finding other good moves. The limit is in nodes and not in time, so that a seed repeats a
+/// game.
+const REFINEMENT_NODES: u64 = 400_000;
+/// If a loss is more plies away than this, `expert` may choose to lose one move sooner, for
+/// variety.
+const DISTANT_LOSS_PLIES: u32 = 8;
 
+/// The strategy for `rules`, if they are Connect Four's.
 pub(crate) fn player(rules: &Rules, seed: u64) -> Option<Box<dyn Strategy>> {
-    let (rack, rng) = (rack_for(rules)?, seeded_rng(Some(seed)));
-    Some(Box::new(ConnectFourPlayer { rack, bisection: Bisection::new(rack, MEMORY)?, rng }))
+    let (geometry, rng) = (geometry_for(rules)?, seeded_rng(Some(seed)));
+    Some(Box::new(ConnectFourPlayer {
+        geometry,
+        score_search: ScoreSearch::new(geometry, MEMORY)?,
+        rng,
+    }))
 }
 
 struct ConnectFourPlayer {
-    rack: Rack,
-    bisection: Bisection,
+    geometry: Geometry,
+    score_search: ScoreSearch,
     rng: BotRng,
 }
 
 impl Strategy for ConnectFourPlayer {
     fn choose(&mut self, game: &Game, budget: &Budget) -> Result<Move, NoMove> {
-        let (stop, rack) = (StopCheck::new(budget), self.rack);
-        let position = Position::of(rack, game).ok_or(NoMove::GameOver)?;
-        let mut findings = Findings::new(rack, position);
-        if findings.moves.len() <= 1 {
-            return Ok(rack.move_to(findings.best));
+        let (stop, geometry) = (StopCheck::new(budget), self.geometry);
+        let position = Position::of(geometry, game).ok_or(NoMove::GameOver)?;
+        let mut proven = ProvenSoFar::new(geometry, position);
+        if proven.moves.len() <= 1 {
+            return Ok(geometry.move_to(proven.best));
         }
         if budget.depth().is_none() {
-            if let Some((_, best)) = book::EXPERTS.look_up(rack, &position) {
+            if let Some((_, best)) = book::EXPERT_BOOK.look_up(geometry, &position) {
                 return Ok(self.maybe_mirrored(&position, best));
             }
-            self.prove(&mut findings, &stop.budget_left());
-            if findings.bounds.reach(0).is_some() {
-                let cell = self.vary(&position, &findings, &stop.budget_left());
+            self.prove(&mut proven, &stop.budget_left());
+            // Either a move is proven not to lose, or every move is proven to lose.
+            if proven.bounds.is_at_least(0).is_some() {
+                let cell = self.pick_among_equals(&position, &proven, &stop.budget_left());
                 return Ok(self.maybe_mirrored(&position, cell));
             }
         }
         // The general search chooses among the moves that are not proven to lose.
-        let open = findings.moves.iter().filter(|&&(_, most)| most >= 0);
-        let open: Vec<_> = open.map(|&(cell, _)| rack.move_to(cell)).collect();
+        let candidates = proven.moves.iter().filter(|&&(_, upper_bound)| upper_bound >= 0);
+        let candidates: Vec<_> = candidates.map(|&(cell, _)| geometry.move_to(cell)).collect();
         let analysis =
             analyse(game, SearchSettings::FULL, &stop.budget_left()).ok_or(NoMove::GameOver)?;
-        let favourites: Vec<_> = analysis.best.iter().filter(|mv| open.contains(mv)).collect();
-        let choice = favourites.choose(&mut self.rng).copied().or(open.first());
+        let favourites: Vec<_> =
+            analysis.best.iter().filter(|mv| candidates.contains(mv)).collect();
+        let choice = favourites.choose(&mut self.rng).copied().or(candidates.first());
         Ok(choice.copied().unwrap_or_else(|| analysis.pick(&mut self.rng)))
     }
 }
 
 impl ConnectFourPlayer {
-    /// Seeks the verdict and then its distance. If the verdict takes too long, it seeks a draw.
-    fn prove(&mut self, findings: &mut Findings, budget: &Budget) {
+    /// Searches for the verdict, and then for the distance to the end. If the verdict takes too
+    /// long, this settles for finding out whether some move at least draws.
+    fn prove(&mut self, proven: &mut ProvenSoFar, budget: &Budget) {
         let [for_verdict, for_draw] =
             [VERDICT_SHARE, DRAW_SHARE].map(|share| StopCheck::new(&budget.share(share)));
-        self.bisection.narrow(findings, Aim::Verdict, &for_verdict);
-        let for_distance = StopCheck::new(&for_draw.budget_left()).until_total(POLISHING_NODES);
-        match findings.verdict() {
+        self.score_search.narrow(proven, Aim::Verdict, &for_verdict);
+        let for_distance = StopCheck::new(&for_draw.budget_left()).until_total(REFINEMENT_NODES);
+        match proven.verdict() {
             Some(Verdict::Draw) => {}
-            Some(_) => self.bisection.narrow(findings, Aim::Distance, &for_distance),
-            None if findings.bounds.reach(0).is_some() => {}
-            None => _ = self.bisection.test(findings, 0, &for_draw),
+            Some(_) => self.score_search.narrow(proven, Aim::Distance, &for_distance),
+            None if proven.bounds.is_at_least(0).is_some() => {}
+            None => _ = self.score_search.test_target(proven, 0, &for_draw),
         }
     }
 
-    /// Any one of the moves that are proven to keep the result, and to last about as long.
-    fn vary(&mut self, position: &Position, findings: &Findings, budget: &Budget) -> Cells {
-        let Bounds { lower, upper } = findings.bounds;
+    /// A random one of the moves that are proven to keep the result, and to take about as long.
+    fn pick_among_equals(
+        &mut self,
+        position: &Position,
+        proven: &ProvenSoFar,
+        budget: &Budget,
+    ) -> Cells {
+        let Bounds { lower, upper } = proven.bounds;
         let target = match upper {
             0.. => lower,
-            _ => upper - Score::from(position.plies_to(upper) > DISTANT_PLIES),
+            _ => upper - Score::from(position.plies_to(upper) > DISTANT_LOSS_PLIES),
         };
-        let mut moves = findings.moves.clone();
+        let mut moves = proven.moves.clone();
         moves.shuffle(&mut self.rng);
-        let stop = StopCheck::new(budget).until_total(POLISHING_NODES);
+        let stop = StopCheck::new(budget).until_total(REFINEMENT_NODES);
         // No safe move scores less than a loss in four plies, so that needs no search.
-        let is_good = |&(cell, most): &(Cells, Score)| {
-            cell == findings.best
-                || target <= -position.win_in(4)
-                || (most >= target
-                    && self.bisection.succeeds(position, cell, target, &stop).unwrap_or(false))
+        let is_good = |&(cell, upper_bound): &(Cells, Score)| {
+            cell == proven.best
+                || target <= -position.score_of_win_in(4)
+                || (upper_bound >= target
+                    && self
+                        .score_search
+                        .move_reaches(position, cell, target, &stop)
+                        .unwrap_or(false))
         };
-        moves.into_iter().find(is_good).map_or(findings.best, |(cell, _)| cell)
+        moves.into_iter().find(is_good).map_or(proven.best, |(cell, _)| cell)
     }
 
     /// The move to `cell` or, at random if the position is symmetrical, its mirror image.
     fn maybe_mirrored(&mut self, position: &Position, cell: Cells) -> Move {
-        let (rack, key) = (self.rack, position.key(self.rack));
-        let is_mirrored = rack.mirrored(key) == key && self.rng.random();
-        rack.move_to(if is_mirrored { rack.mirrored(cell) } else { cell })
+        let (geometry, key) = (self.geometry, position.key(self.geometry));
+        let is_mirrored = geometry.mirrored(key) == key && self.rng.random();
+        geometry.move_to(if is_mirrored { geometry.mirrored(cell) } else { cell })
     }
 }

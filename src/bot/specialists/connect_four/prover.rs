@@ -1,42 +1,51 @@
-//! Proofs for Connect Four: from the book, and then by search.
+//! Proves Connect Four positions: from the opening books, and then by search.
 
-use super::bitboard::Rack;
+use super::bitboard::Geometry;
 use super::position::Position;
-use super::score_search::{Bisection, Findings};
-use super::{book, openings, rack_for};
+use super::score_search::{ProvenSoFar, ScoreSearch};
+use super::{book, geometry_for, openings};
 use crate::bot::{Aim, Proof, Prover, StopCheck};
 use crate::engine::{Game, Rules};
 
+/// The prover for `rules`, if they are Connect Four's. Its table takes at most `memory` bytes.
 pub(crate) fn prover(rules: &Rules, memory: usize, uses_book: bool) -> Option<Box<dyn Prover>> {
-    let rack = rack_for(rules)?;
-    Some(Box::new(ConnectFourProver { rack, uses_book, bisection: Bisection::new(rack, memory) }))
+    let geometry = geometry_for(rules)?;
+    Some(Box::new(ConnectFourProver {
+        geometry,
+        uses_book,
+        score_search: ScoreSearch::new(geometry, memory),
+    }))
 }
 
 struct ConnectFourProver {
-    rack: Rack,
+    geometry: Geometry,
     uses_book: bool,
-    /// There is none if the memory is too little for a table.
-    bisection: Option<Bisection>,
+    /// `None` if there is too little memory for a table.
+    score_search: Option<ScoreSearch>,
 }
 
 impl Prover for ConnectFourProver {
     fn prove(&mut self, game: &Game, aim: Aim, stop: &StopCheck) -> Option<Proof> {
-        let (rack, position) = (self.rack, Position::of(self.rack, game)?);
+        let (geometry, position) = (self.geometry, Position::of(self.geometry, game)?);
+        // This search always goes to the end of the game, so it can't honour a smaller limit on
+        // depth.
         if stop.budget().depth().is_some_and(|plies| plies < position.free as u32) {
             return None;
         }
-        let mut findings = Findings::new(rack, position);
-        let booked = || {
-            book::EXPERTS.look_up(rack, &position).or_else(|| openings::look_up(rack, &position))
+        let mut proven = ProvenSoFar::new(geometry, position);
+        let look_up_in_books = || {
+            book::EXPERT_BOOK
+                .look_up(geometry, &position)
+                .or_else(|| openings::look_up(geometry, &position))
         };
-        if let Some((verdict, best)) = self.uses_book.then(booked).flatten() {
-            findings.adopt(verdict, best);
+        if let Some((verdict, best)) = self.uses_book.then(look_up_in_books).flatten() {
+            proven.adopt(verdict, best);
         }
-        if let Some(bisection) = &mut self.bisection {
-            bisection.narrow(&mut findings, aim, stop);
+        if let Some(score_search) = &mut self.score_search {
+            score_search.narrow(&mut proven, aim, stop);
         }
         let plies =
-            findings.score().filter(|&score| score != 0).map(|score| position.plies_to(score));
-        Some(Proof { verdict: findings.verdict()?, plies, best: rack.move_to(findings.best) })
+            proven.score().filter(|&score| score != 0).map(|score| position.plies_to(score));
+        Some(Proof { verdict: proven.verdict()?, plies, best: geometry.move_to(proven.best) })
     }
 }

@@ -1,62 +1,69 @@
-//! Closes in on a position's score by yes-or-no searches, and looks after their table and threads.
+//! Finds a position's score by binary search, in which each step is a null-window search: one that
+//! only answers "is the score at least this target?". This file also grows the transposition table
+//! and starts the threads.
 
 use std::cmp::Reverse;
 use std::thread;
 use std::time::Duration;
 
-use super::bitboard::{Cells, Rack, each, lowest};
+use super::bitboard::{Cells, Geometry, each_cell, lowest};
 use super::move_order::MoveOrder;
 use super::null_window::{BusyNodes, NullWindowSearch, STOP_CHECK_INTERVAL};
 use super::position::{Position, Score};
 use super::three_rows;
-use super::transposition::{Bounds, SharedTable};
+use super::transposition::{Bounds, BoundsTable};
 use crate::bot::{Aim, Interrupted, StopCheck, Verdict};
 
-/// Quick wins and losses are looked for until this many nodes have been spent.
+/// The first this many nodes go into looking for a quick win or loss.
 const QUICK_WIN_NODES: u64 = 4_000;
 /// Other threads join only after this many nodes, since a shorter search is over too soon.
 const SOLO_NODES: u64 = 4_000;
-const FIRST_TABLE: usize = 64 << 10;
-const GROWTH: usize = 4;
+/// The table starts small, so that an easy position doesn't wait for memory to be cleared.
+const FIRST_TABLE_BYTES: usize = 64 << 10;
+const GROWTH_FACTOR: usize = 4;
 /// The table grows when the nodes searched exceed its bytes divided by this.
-const BYTES_FOR_A_NODE: usize = 4;
-/// Growing can't be interrupted, so it starts only with this much time left. It takes far less.
-const TIME_FOR_A_MIB: Duration = Duration::from_millis(4);
+const BYTES_PER_NODE: usize = 4;
+/// Growing the table can't be interrupted, so it starts only if this much time is left for each MiB
+/// of the new table. Growing takes far less than that.
+const GROWTH_TIME_PER_MIB: Duration = Duration::from_millis(4);
 
 /// What has been proven so far of one position.
-pub(crate) struct Findings {
+pub(crate) struct ProvenSoFar {
     position: Position,
     pub(super) bounds: Bounds,
     /// A move that scores at least the lower bound.
     pub(crate) best: Cells,
-    /// The moves that don't lose at once, most promising first, each with the most it can score.
+    /// The moves that don't lose at once, most promising first, each with an upper bound on its
+    /// score.
     pub(super) moves: Vec<(Cells, Score)>,
 }
 
-impl Findings {
-    /// What is known before any search. The game is not over.
-    pub(crate) fn new(rack: Rack, position: Position) -> Self {
-        let (playable, safe) = (position.playable(rack), position.safe_moves(rack));
+impl ProvenSoFar {
+    /// What is known before any search. The game must not be over.
+    pub(crate) fn new(geometry: Geometry, position: Position) -> Self {
+        let (playable, safe) = (position.playable(geometry), position.safe_moves(geometry));
         let decided = |score, best| {
             let bounds = Bounds { lower: score, upper: score };
             Self { position, bounds, best: lowest(best), moves: Vec::new() }
         };
         if playable & position.my_threats != 0 {
-            return decided(position.win_in(1), playable & position.my_threats);
+            return decided(position.score_of_win_in(1), playable & position.my_threats);
         } else if safe == 0 {
             let blocks = playable & position.their_threats;
-            return decided(-position.win_in(2), if blocks == 0 { playable } else { blocks });
+            let best = if blocks == 0 { playable } else { blocks };
+            return decided(-position.score_of_win_in(2), best);
         }
-        let (order, upper) = (MoveOrder::new(rack), position.win_in(3));
-        let mut moves: Vec<_> = each(safe).map(|cell| (cell, upper)).collect();
+        let (order, upper) = (MoveOrder::new(geometry), position.score_of_win_in(3));
+        let mut moves: Vec<_> = each_cell(safe).map(|cell| (cell, upper)).collect();
         moves.sort_by_cached_key(|&(cell, _)| {
-            Reverse(order.rate(rack, &position, &position.after(rack, cell), 1))
+            Reverse(order.rate(geometry, &position, &position.after(geometry, cell), 1))
         });
-        let bounds = Bounds { lower: -position.win_in(4), upper };
+        let bounds = Bounds { lower: -position.score_of_win_in(4), upper };
         Self { position, bounds, best: moves[0].0, moves }
     }
 
-    /// Takes in a verdict that was proven elsewhere, with a move that keeps it.
+    /// Narrows the bounds by a verdict from an opening book. `best` is a move that keeps the
+    /// verdict.
     pub(super) fn adopt(&mut self, verdict: Verdict, best: Cells) {
         let (lower, upper) = match verdict {
             Verdict::Win => (1, Score::MAX),
@@ -66,19 +73,22 @@ impl Findings {
         if self.score().is_none() {
             self.bounds.lower = self.bounds.lower.max(lower);
             self.bounds.upper = self.bounds.upper.min(upper);
-            // Any move keeps a loss, even one that loses at once, and so scores less than the bound.
+            // In a lost position the book's move may lose at once, and so score less than the lower
+            // bound. The safe move that is already chosen stays.
             self.best = if verdict == Verdict::Loss { self.best } else { best };
         }
     }
 
+    /// Win, draw or loss, if the bounds are narrow enough to tell.
     pub(crate) fn verdict(&self) -> Option<Verdict> {
-        match (self.bounds.reach(1)?, self.bounds.reach(0)?) {
+        match (self.bounds.is_at_least(1)?, self.bounds.is_at_least(0)?) {
             (true, _) => Some(Verdict::Win),
             (false, true) => Some(Verdict::Draw),
             (false, false) => Some(Verdict::Loss),
         }
     }
 
+    /// The exact score, if the bounds have met.
     pub(super) fn score(&self) -> Option<Score> {
         (self.bounds.lower == self.bounds.upper).then_some(self.bounds.lower)
     }
@@ -96,55 +106,61 @@ impl Findings {
     }
 }
 
-/// The searches of one rack, with the table that they share.
-pub(crate) struct Bisection {
-    rack: Rack,
+/// Scores positions on one size of board, and keeps its table from one position to the next.
+pub(crate) struct ScoreSearch {
+    geometry: Geometry,
     order: MoveOrder,
-    table: SharedTable,
+    table: BoundsTable,
+    /// The most bytes that the table may take.
     memory: usize,
-    /// All the nodes that it has searched.
+    /// The nodes searched so far, over all positions.
     nodes: u64,
 }
 
-impl Bisection {
-    /// Starts with a small table, unless even that is more than `memory`.
-    pub(crate) fn new(rack: Rack, memory: usize) -> Option<Self> {
-        let key_bits = if three_rows::applies_to(rack) {
-            three_rows::key_bits(rack)
+impl ScoreSearch {
+    /// Starts with a small table. Returns `None` if even the smallest needs more than `memory`
+    /// bytes.
+    pub(crate) fn new(geometry: Geometry, memory: usize) -> Option<Self> {
+        let key_bits = if three_rows::applies_to(geometry) {
+            three_rows::key_bits(geometry)
         } else {
-            rack.width * rack.stride()
+            geometry.width * geometry.stride()
         };
-        let least = SharedTable::least_bytes(key_bits);
-        let bytes = FIRST_TABLE.min(1 << memory.checked_ilog2()?).max(least);
-        let table = (bytes <= memory).then(|| SharedTable::new(bytes))??;
-        Some(Self { rack, order: MoveOrder::new(rack), table, memory, nodes: 0 })
+        let least = BoundsTable::least_bytes(key_bits);
+        let bytes = FIRST_TABLE_BYTES.min(1 << memory.checked_ilog2()?).max(least);
+        if bytes > memory {
+            return None;
+        }
+        let table = BoundsTable::new(bytes)?;
+        Some(Self { geometry, order: MoveOrder::new(geometry), table, memory, nodes: 0 })
     }
 
-    /// Adds to `findings` until they meet `aim`, or the time is up.
-    pub(crate) fn narrow(&mut self, findings: &mut Findings, aim: Aim, stop: &StopCheck) {
+    /// Narrows the bounds in `proven` until they tell what `aim` asks for, or the time is up.
+    pub(crate) fn narrow(&mut self, proven: &mut ProvenSoFar, aim: Aim, stop: &StopCheck) {
         let quick_wins_end = self.nodes + QUICK_WIN_NODES;
-        while let Some(target) = findings.next_target(aim, self.nodes < quick_wins_end)
-            && self.test(findings, target, stop).is_ok()
+        while let Some(target) = proven.next_target(aim, self.nodes < quick_wins_end)
+            && self.test_target(proven, target, stop).is_ok()
         {}
     }
 
-    /// Finds out whether the score is at least `target`, which lies within the bounds, unless the
-    /// time is up first.
-    pub(super) fn test(
+    /// Finds out whether the score is at least `target`, which must lie within the bounds, and
+    /// narrows `findings` by the answer. A move that reaches the target goes to the front of the
+    /// moves.
+    pub(super) fn test_target(
         &mut self,
-        findings: &mut Findings,
+        proven: &mut ProvenSoFar,
         target: Score,
         stop: &StopCheck,
     ) -> Result<(), Interrupted> {
-        let Findings { position, bounds, best, moves } = findings;
+        let ProvenSoFar { position, bounds, best, moves } = proven;
         for index in 0..moves.len() {
-            let (cell, most) = moves[index];
-            if most >= target && self.succeeds(position, cell, target, stop)? {
+            let (cell, upper_bound) = moves[index];
+            if upper_bound >= target && self.move_reaches(position, cell, target, stop)? {
                 (bounds.lower, *best) = (target, cell);
                 moves[..=index].rotate_right(1);
                 return Ok(());
             }
-            moves[index].1 = most.min(target - 1);
+            moves[index].1 = upper_bound.min(target - 1);
         }
         bounds.upper = target - 1;
         Ok(())
@@ -152,7 +168,7 @@ impl Bisection {
 
     /// Whether the move to `cell` scores at least `target`. The search pauses to add threads or to
     /// grow the table, and restarts cheaply because the table holds its results.
-    pub(super) fn succeeds(
+    pub(super) fn move_reaches(
         &mut self,
         position: &Position,
         cell: Cells,
@@ -161,18 +177,21 @@ impl Bisection {
     ) -> Result<bool, Interrupted> {
         let solo_end = self.nodes + SOLO_NODES;
         while !stop.is_spent() {
-            let (mut pause, mut threads) = (self.grow_when_due(stop), stop.budget().threads());
+            let (mut pause_at, mut threads) = (self.grow_when_due(stop), stop.budget().threads());
             if threads > 1 && self.nodes < solo_end {
-                (threads, pause) = (1, pause.min(solo_end));
+                (threads, pause_at) = (1, pause_at.min(solo_end));
             }
-            let (rack, order, table, before) = (self.rack, &self.order, &self.table, stop.total());
-            let limit = before.saturating_add(pause - self.nodes);
+            let (geometry, order, table, before) =
+                (self.geometry, &self.order, &self.table, stop.total());
+            let limit = before.saturating_add(pause_at - self.nodes);
             let answer = on_threads(threads, |busy| {
                 let stop = stop.fork(STOP_CHECK_INTERVAL).until_total(limit);
-                match rack {
-                    Rack::STANDARD => NullWindowSearch::<true>::new(rack, order, table, busy, stop)
-                        .run(position, cell, target),
-                    _ => NullWindowSearch::<false>::new(rack, order, table, busy, stop)
+                match geometry {
+                    Geometry::STANDARD => {
+                        NullWindowSearch::<true>::new(geometry, order, table, busy, stop)
+                            .run(position, cell, target)
+                    }
+                    _ => NullWindowSearch::<false>::new(geometry, order, table, busy, stop)
                         .run(position, cell, target),
                 }
             });
@@ -184,20 +203,22 @@ impl Bisection {
         Err(Interrupted)
     }
 
-    /// Grows the table if it is crowded, and returns the count of nodes at which to ask again.
+    /// Grows the table if it is crowded, and returns the value of `self.nodes` at which to call
+    /// this again.
     fn grow_when_due(&mut self, stop: &StopCheck) -> u64 {
         loop {
             let bytes = self.table.bytes();
-            let due = (bytes / BYTES_FOR_A_NODE) as u64;
+            let due = (bytes / BYTES_PER_NODE) as u64;
             if self.nodes < due {
                 return due;
             }
-            // The old table and the new are both alive for a moment.
+            // The old table and the new both exist for a moment, so the new one gets the greatest
+            // power of two that fits beside the old.
             let room = (self.memory - bytes).checked_ilog2().map_or(0, |power| 1 << power);
-            let larger = bytes.saturating_mul(GROWTH).min(room);
+            let larger = bytes.saturating_mul(GROWTH_FACTOR).min(room);
             let time_left = stop.budget_left().time();
             let has_time =
-                time_left.is_none_or(|left| left > TIME_FOR_A_MIB * (larger >> 20) as u32);
+                time_left.is_none_or(|left| left > GROWTH_TIME_PER_MIB * (larger >> 20) as u32);
             match (larger > bytes && has_time).then(|| self.table.grown_to(larger)).flatten() {
                 Some(table) => self.table = table,
                 None => return u64::MAX,
@@ -206,7 +227,8 @@ impl Bisection {
     }
 }
 
-/// Runs the same search on each thread. When one has the answer, the others find it in the table.
+/// Runs the same search on each thread. When one thread has the answer, the others find it in the
+/// table.
 fn on_threads(
     threads: usize,
     search: impl Fn(Option<&BusyNodes>) -> Option<bool> + Sync,

@@ -1,21 +1,23 @@
-//! The bounds proven so far, in a table that threads share without locks.
+//! The transposition table: the bounds proven so far on the scores of positions. Threads share it
+//! without locks, because an entry is one atomic word.
 //!
-//! An entry is one word: the low 48 bits of a key, two bounds, and the work that they cost. The
-//! rest of the key is folded into the bucket's index, so an entry is never taken for another's.
+//! An entry holds the low 48 bits of a key, two bounds, and the work that they cost. The rest of
+//! the key is folded into the bucket's index, so one position's entry is never taken for another's.
 //!
-//! Connect Four uses neither common table. They go by hashes, and the one for proofs makes
-//! them take 1.8 times as long: a node here costs little more than its
-//! look-up, so it pays to prefetch, and to fit a bucket into one cache line.
+//! Connect Four has a table of its own because the general ones go by hashes, and the general table
+//! for proofs makes a proof take 1.8 times as long. A node here costs little more than its look-up,
+//! so it pays to prefetch, and to fit a bucket into one cache line.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::position::Score;
 use crate::bot::search::hardware;
 
+/// How many of a key's low bits an entry holds.
 const STORED_BITS: u32 = 48;
-const WAYS: usize = 4;
+const SLOTS: usize = 4;
 
-/// What is known of a score: it lies between the two, inclusive.
+/// What is known of a score: it is at least `lower` and at most `upper`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Bounds {
     pub(super) lower: Score,
@@ -23,11 +25,12 @@ pub(super) struct Bounds {
 }
 
 impl Bounds {
+    /// The widest bounds that fit in an entry's 6 bits. Every score lies within them.
     pub(super) const UNKNOWN: Self = Self { lower: -32, upper: 31 };
 
     /// Whether the score is at least `target`, if the bounds tell.
     #[inline(always)]
-    pub(super) fn reach(self, target: Score) -> Option<bool> {
+    pub(super) fn is_at_least(self, target: Score) -> Option<bool> {
         (self.lower >= target || self.upper < target).then_some(self.lower >= target)
     }
 
@@ -38,7 +41,9 @@ impl Bounds {
     }
 }
 
-/// From the top: 48 bits of key, 4 of work, and 6 for each bound. All zeros tell nothing.
+/// An entry. From the highest bit down, it has 48 bits of key, 4 of work, and 6 for each bound. A
+/// bound is stored as its distance from [`Bounds::UNKNOWN`], so an empty slot of zeros claims
+/// nothing.
 #[derive(Clone, Copy)]
 struct PackedEntry(u64);
 
@@ -53,6 +58,7 @@ impl PackedEntry {
         (self.0 ^ key << 16) >> 16 == 0
     }
 
+    /// The number of binary digits, up to 15, in the count of nodes that the bounds took to prove.
     fn work(self) -> u64 {
         self.0 >> 12 & 15
     }
@@ -65,23 +71,25 @@ impl PackedEntry {
     }
 }
 
-/// Aligned, so that it lies within one cache line.
+/// The slots in which a key's entry may be. The alignment keeps a bucket within one cache line.
 #[derive(Default)]
 #[repr(align(32))]
-struct Bucket([AtomicU64; WAYS]);
+struct Bucket([AtomicU64; SLOTS]);
 
-pub(super) struct SharedTable {
-    /// A power of two in length.
+pub(super) struct BoundsTable {
+    /// The number of buckets is a power of two.
     buckets: Vec<Bucket>,
 }
 
-impl SharedTable {
-    /// The fewest bytes that can tell keys of `key_bits` apart.
+impl BoundsTable {
+    /// The size of the smallest table that can tell keys of `key_bits` bits apart. Each bit that an
+    /// entry doesn't store needs a bit of the bucket's index.
     pub(super) fn least_bytes(key_bits: u32) -> usize {
         size_of::<Bucket>() << key_bits.saturating_sub(STORED_BITS)
     }
 
-    /// An empty table of `bytes`, which is a power of two, unless the system refuses them.
+    /// An empty table of `bytes`, which must be a power of two. Returns `None` if the system
+    /// refuses the memory.
     pub(super) fn new(bytes: usize) -> Option<Self> {
         let (mut buckets, count) = (Vec::new(), bytes / size_of::<Bucket>());
         buckets.try_reserve_exact(count).ok()?;
@@ -101,6 +109,7 @@ impl SharedTable {
             let entries = bucket.0.iter().map(|slot| PackedEntry(slot.load(Relaxed)));
             for entry in entries.filter(|entry| entry.0 != 0) {
                 let stored = entry.0 >> 16;
+                // The key's high bits were XORed into the index, so XOR gets them back.
                 let key = stored | ((index ^ self.index(stored)) as u64) << STORED_BITS;
                 grown.put(key, entry);
             }
@@ -108,10 +117,14 @@ impl SharedTable {
         Some(grown)
     }
 
+    /// The key's bucket: a hash of the bits that an entry stores, XORed with the bits that it
+    /// doesn't. Keys that differ only in their high bits thus never share a bucket.
     #[inline(always)]
     fn index(&self, key: u64) -> usize {
+        // Two rounds of Fibonacci hashing: the factor is 2⁶⁴ divided by the golden ratio.
         let hash = (key << 16).wrapping_mul(0x9E37_79B9_7F4A_7C15);
         let hash = (hash ^ hash >> 32).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        // Scales the hash to the number of buckets, without a division.
         let scaled = (u128::from(hash) * self.buckets.len() as u128) >> 64;
         scaled as usize ^ (key >> STORED_BITS) as usize
     }
@@ -122,6 +135,8 @@ impl SharedTable {
         hardware::prefetch(&self.buckets[self.index(key)]);
     }
 
+    /// The bounds for `key`, which are [`Bounds::UNKNOWN`] if it has no entry. This reads every
+    /// slot without a branch, since the processor can't predict which slot matches.
     #[inline(always)]
     pub(super) fn get(&self, key: u64) -> Bounds {
         let entries =
@@ -140,15 +155,18 @@ impl SharedTable {
         self.put(key, PackedEntry::new(key, bounds, work));
     }
 
-    /// The entry replaces the key's own, or else the one that is cheapest to prove again.
+    /// Stores `entry` over the key's old entry, or else over the one that is cheapest to prove
+    /// again.
     #[inline(always)]
     fn put(&self, key: u64, entry: PackedEntry) {
         let slots = &self.buckets[self.index(key)].0;
-        let rank = |way: usize| {
-            let old = PackedEntry(slots[way].load(Relaxed));
+        // A rank has the slot's number as its remainder, so the least rank names the slot to
+        // replace.
+        let rank = |slot: usize| {
+            let old = PackedEntry(slots[slot].load(Relaxed));
             let worth = if old.is_for(key) { 0 } else { old.work() as usize + 1 };
-            worth * WAYS + way
+            worth * SLOTS + slot
         };
-        slots[(0..WAYS).map(rank).fold(usize::MAX, usize::min) % WAYS].store(entry.0, Relaxed);
+        slots[(0..SLOTS).map(rank).fold(usize::MAX, usize::min) % SLOTS].store(entry.0, Relaxed);
     }
 }
