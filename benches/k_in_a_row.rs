@@ -8,8 +8,10 @@ use tictactoe::{Aim, Budget, Game, GridRules, Rules, Size, Solver, Verdict, WinC
 /// Width, height and K.
 type Board = [u8; 3];
 
-const LIMIT: Duration = Duration::from_secs(600);
+const TIME_LIMIT: Duration = Duration::from_secs(600);
+/// The boards that are published as wins for the first player.
 const WINS: [Board; 4] = [[4, 3, 3], [4, 4, 3], [6, 5, 4], [6, 6, 4]];
+/// The boards that are published as draws.
 const DRAWS: [Board; 8] =
     [[3, 3, 3], [4, 4, 4], [5, 4, 4], [5, 5, 4], [5, 5, 5], [6, 6, 5], [7, 7, 5], [8, 8, 5]];
 
@@ -34,7 +36,7 @@ fn main() {
         let rules = GridRules::new(Size::new(width, height).unwrap(), WinCondition::line(k));
         let game = Game::new(Rules::grid("K in a row", rules).unwrap());
         let (mut solver, started) = (Solver::new(), Instant::now());
-        let proof = solver.solve(&game, Aim::Verdict, &Budget::unlimited().with_time(LIMIT));
+        let proof = solver.solve(&game, Aim::Verdict, &Budget::unlimited().with_time(TIME_LIMIT));
         let (verdict, seconds) =
             (proof.map(|proof| proof.verdict()), started.elapsed().as_secs_f64());
         let value = verdict.map_or("unknown".to_string(), |verdict| format!("{verdict:?}"));

@@ -1,5 +1,5 @@
-//! `expert` moves first on the 4×4×4 cube, against `hard`. It should win every game. Run
-//! `cargo bench --bench qubic`, or add `-- 100 50` for the milliseconds a move and the games.
+//! Plays `expert`, moving first, against `hard` on the 4×4×4 cube. `expert` should win every game.
+//! Run `cargo bench --bench qubic`, or add `-- 100 50` for 100 ms a move and 50 games.
 
 use std::time::{Duration, Instant};
 
@@ -8,8 +8,8 @@ use tictactoe::{Budget, Game, Level, Rules, Seat};
 fn main() {
     let args = std::env::args().skip(1).filter(|arg| !arg.starts_with('-'));
     let mut numbers = args.map(|arg| arg.parse::<u64>().expect("a number"));
-    let (think, games) = (numbers.next().unwrap_or(1_000), numbers.next().unwrap_or(50));
-    let budget = Budget::unlimited().with_time(Duration::from_millis(think));
+    let (milliseconds, games) = (numbers.next().unwrap_or(1_000), numbers.next().unwrap_or(50));
+    let budget = Budget::unlimited().with_time(Duration::from_millis(milliseconds));
     let (mut wins, mut longest, mut slowest) = (0, 0, Duration::ZERO);
     for seed in 0..games {
         let mut game = Game::new(Rules::preset("qubic").unwrap());
@@ -29,6 +29,6 @@ fn main() {
         }
         longest = longest.max(game.plies());
     }
-    println!("At {think} ms, expert won {wins} of {games}.");
+    println!("At {milliseconds} ms, expert won {wins} of {games}.");
     println!("The longest game had {longest} plies, and its slowest move took {slowest:.1?}.");
 }

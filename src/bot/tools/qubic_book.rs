@@ -1,4 +1,5 @@
-//! Makes the cube's [`book`], by walking the positions that `expert` can reach if it follows it.
+//! Makes the opening [`book`] for Qubic, the 4×4×4 cube, by visiting every position that `expert`
+//! can reach as the first player while it plays the book's moves.
 
 use std::collections::{HashSet, VecDeque};
 use std::io::{self, Write};
@@ -8,21 +9,22 @@ use crate::bot::specialists::small_board::layout::{Cells, each_cell};
 use crate::bot::specialists::small_board::occupancy::Occupancy;
 use crate::bot::{Budget, StopCheck};
 
-/// Writes the book's lines.
+/// Writes one line for each position whose win is too hard to prove during a game.
 pub(crate) fn make_cube_book(mut out: impl Write) -> io::Result<()> {
     let rules = book::rules();
-    let finder = || WinFinder::new(&rules, book::MEMORY).expect("the cube suits it");
-    let (mut shared, mut fresh, mut seen) = (finder(), finder(), HashSet::new());
+    let finder = || WinFinder::new(&rules, book::MAKER_MEMORY).expect("the cube suits it");
+    // One finder keeps its table, to prove wins quickly. The other forgets, to judge what is easy.
+    let (mut reused, mut fresh, mut seen) = (finder(), finder(), HashSet::new());
     let names: Vec<_> = rules.size().cells().map(|cell| cell.to_string()).collect();
     let list =
         |cells| each_cell(cells).map(|cell| names[cell].as_str()).collect::<Vec<_>>().join(" ");
     let mut queue = VecDeque::from([Occupancy { own: 0, theirs: 0, free: Cells::MAX }]);
     while let Some(marks) = queue.pop_front() {
-        let marks = shared.standard(marks);
+        let marks = reused.canonical(marks);
         if !seen.insert(marks) || fresh.is_easy(marks) {
             continue;
         }
-        let cell = shared.prove(marks, &StopCheck::new(&Budget::unlimited()));
+        let cell = reused.prove(marks, &StopCheck::new(&Budget::unlimited()));
         let cell = cell.ok_or_else(|| io::Error::other("a position of the book isn't proven"))?;
         writeln!(out, "{}; {}; {}", list(marks.own), list(marks.theirs), names[cell])?;
         let after = marks.after(cell);

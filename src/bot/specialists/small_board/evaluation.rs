@@ -1,22 +1,30 @@
-//! Who wins a reduced game, where that can be told without a search.
+//! Tells who succeeds in a position without a search, where that is possible: by immediate threats,
+//! or by the Erdős–Selfridge potential.
+//!
+//! The *weight* of a winning set is ½ to the power of the cells that it lacks, and the *potential*
+//! is the total weight of the attacker's sets. A defender who always takes the cell with the most
+//! weight through it never lets the potential grow from one of its turns to the next. So if the
+//! potential is below 1, the weight of a full set, the attacker never fills a set.
 
 use super::layout::{Cells, each_cell};
-use super::live_sets::{ReducedGame, Side};
+use super::live_sets::{LiveSetPosition, Side};
 
-/// The weight of a full set. Each cell that a set lacks halves its weight.
-const FULL: u32 = 1 << 16;
+/// The weight of a full set. Weights are fixed-point numbers, in which this stands for 1.
+const FULL_WEIGHT: u32 = 1 << 16;
 
 pub(super) enum Evaluation {
+    /// This side succeeds: the attacker wins, or the defender stops it from winning.
     WonBy(Side),
-    /// The attacker's chances: at least 1, and the more the better.
-    Open {
-        danger: f32,
-    },
+    /// Only a search can tell. `potential` is at least 1, and the higher it is, the better for the
+    /// attacker.
+    Open { potential: f32 },
 }
 
-pub(super) fn evaluate(game: &ReducedGame) -> Evaluation {
+/// Who succeeds in `game`, or else how promising it is for the attacker.
+pub(super) fn evaluate(game: &LiveSetPosition) -> Evaluation {
     let mover = game.mover();
     let (own, theirs) = (Threats::of(game, mover), Threats::of(game, mover.other()));
+    // A fork wins unless the opponent has a win at once that the forking move doesn't block.
     if own.wins != 0
         || (own.forks != 0 && theirs.wins & !own.forks == 0 && theirs.wins.count_ones() < 2)
     {
@@ -25,27 +33,27 @@ pub(super) fn evaluate(game: &ReducedGame) -> Evaluation {
     if theirs.wins.count_ones() > 1 {
         return Evaluation::WonBy(mover.other());
     }
-    // The Erdős–Selfridge theorem: a defender who always takes the heaviest cell never lets the
-    // total weight grow. If the total is below that of one full set, no set is ever filled.
-    match weight_for_defender(game) {
-        ..FULL => Evaluation::WonBy(Side::Defender),
-        weight => Evaluation::Open { danger: weight as f32 / FULL as f32 },
+    match potential_at_defenders_turn(game) {
+        ..FULL_WEIGHT => Evaluation::WonBy(Side::Defender),
+        weight => Evaluation::Open { potential: weight as f32 / FULL_WEIGHT as f32 },
     }
 }
 
-/// The most that the attacker's sets can weigh when the defender is next to move.
-fn weight_for_defender(game: &ReducedGame) -> u32 {
+/// The highest that the potential can be when the defender is next to move. A move of the
+/// attacker's doubles the weight of each set through its cell.
+fn potential_at_defenders_turn(game: &LiveSetPosition) -> u32 {
     let total: u32 = game.needs(Side::Attacker).map(weight).sum();
     let gain = (game.mover() == Side::Attacker).then(|| weights(game).into_iter().max());
     total + gain.flatten().unwrap_or(0)
 }
 
+/// The weight of a set that lacks the cells `need`.
 fn weight(need: Cells) -> u32 {
-    FULL >> need.count_ones().min(FULL.ilog2())
+    FULL_WEIGHT >> need.count_ones().min(FULL_WEIGHT.ilog2())
 }
 
-/// By cell: the weight of the attacker's sets through it.
-pub(super) fn weights(game: &ReducedGame) -> [u32; Cells::BITS as usize] {
+/// For each cell, the total weight of the attacker's sets through it.
+pub(super) fn weights(game: &LiveSetPosition) -> [u32; Cells::BITS as usize] {
     let mut weights = [0; _];
     for need in game.needs(Side::Attacker) {
         let weight = weight(need);
@@ -54,20 +62,22 @@ pub(super) fn weights(game: &ReducedGame) -> [u32; Cells::BITS as usize] {
     weights
 }
 
+/// One side's moves that win, or all but win.
 #[derive(Default)]
 struct Threats {
     /// Cells that fill a set.
     wins: Cells,
-    /// Cells that make two such cells.
+    /// Cells that create two different winning cells at once.
     forks: Cells,
 }
 
 impl Threats {
-    fn of(game: &ReducedGame, side: Side) -> Self {
+    fn of(game: &LiveSetPosition, side: Side) -> Self {
         let (mut threats, mut in_a_pair) = (Self::default(), 0);
-        // No two live sets lack the same cells, so two pairs that share a cell make two different
-        // wins.
+        // `in_a_pair` collects the cells of the sets that lack two. No two live sets lack the same
+        // cells, so a cell that is in two such sets is a fork.
         for need in game.needs(side) {
+            // `x & (x - 1)` is `x` without its lowest bit, so these test for one cell and for two.
             let rest = need & (need - 1);
             if rest == 0 {
                 threats.wins |= need;

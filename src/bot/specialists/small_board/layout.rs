@@ -1,21 +1,23 @@
-//! A small board and its winning sets, as bit masks.
+//! A small board's winning sets (the cells of each line or shape that wins), as bit masks.
 
-/// One bit to a cell, in board order.
+/// A set of cells as a bitboard: bit `n` is the cell with index `n`.
 pub(crate) type Cells = u64;
-/// One bit to a winning set.
+/// A set of winning sets: bit `n` is the set `Layout::cells_of[n]`.
 pub(super) type Sets = u128;
 
+/// What never changes during a game: which cells make up which winning sets.
 pub(super) struct Layout {
-    /// By set.
+    /// The cells of each winning set.
     pub(super) cells_of: Vec<Cells>,
-    /// By cell.
+    /// For each cell, the winning sets that contain it.
     pub(super) sets_through: [Sets; Cells::BITS as usize],
-    /// For each symmetry of the board but the one that moves nothing, where each cell goes.
+    /// The board's symmetries, without the identity. Each maps a cell's index to its image's index.
     pub(super) symmetries: Vec<Vec<usize>>,
 }
 
 impl Layout {
-    /// The layout of these sets, unless there are too many. It has no symmetries yet.
+    /// The layout of these winning sets, unless there are more than 128. The caller adds the
+    /// symmetries.
     pub(super) fn new(cells_of: Vec<Cells>) -> Option<Self> {
         if cells_of.len() > Sets::BITS as usize {
             return None;
@@ -34,14 +36,17 @@ impl Layout {
     }
 }
 
+/// The indices of the set bits, lowest first.
 pub(crate) fn each_cell(mut cells: Cells) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let cell = (cells != 0).then(|| cells.trailing_zeros() as usize)?;
+        // Clears the lowest set bit.
         cells &= cells - 1;
         Some(cell)
     })
 }
 
+/// The indices of the winning sets in `sets`, lowest first.
 pub(super) fn each_set(sets: Sets) -> impl Iterator<Item = usize> {
     each_cell(sets as u64).chain(each_cell((sets >> 64) as u64).map(|set| set + 64))
 }

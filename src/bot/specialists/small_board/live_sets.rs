@@ -1,10 +1,13 @@
-//! A position reduced to what decides whether one side, the attacker, can force a win.
+//! A position as no more than its *live* winning sets: the lines or shapes that a side can still
+//! fill, and the cells that each lacks. That is all that decides whether one side, the *attacker*,
+//! can force a win. The *defender* succeeds by drawing or by winning.
 //!
-//! All of it rests on one fact about these games: an extra mark never harms its owner.
+//! Every short cut here rests on one fact about these games: an extra mark never harms its owner.
 
 use super::layout::{Cells, Layout, Sets, each_cell, each_set};
 use crate::engine::mix;
 
+/// A role in the question "can the attacker force a win?". Either seat may have either role.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Side {
     Attacker,
@@ -21,17 +24,18 @@ impl Side {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct ReducedGame<'a> {
+pub(super) struct LiveSetPosition<'a> {
     layout: &'a Layout,
     free: Cells,
-    /// By side: the sets that it may still fill, less those that make no difference.
+    /// Indexed by [`Side`]: the sets that the side may still fill, less those that can't affect the
+    /// result.
     live: [Sets; 2],
     mover: Side,
 }
 
-impl<'a> ReducedGame<'a> {
-    /// `marks` are the attacker's, then the defender's. Any cell that is neither theirs nor `free`
-    /// is a third seat's.
+impl<'a> LiveSetPosition<'a> {
+    /// `marks` are the attacker's, then the defender's. A cell that is in neither, and isn't
+    /// `free`, is closed to both sides.
     pub(super) fn new(layout: &'a Layout, free: Cells, marks: [Cells; 2], mover: Side) -> Self {
         let board = layout.cells_of.iter().fold(0, |board, cells| board | cells);
         // Another program may hand over a board on which a set is full already. Nobody can fill it.
@@ -47,8 +51,8 @@ impl<'a> ReducedGame<'a> {
         self.mover
     }
 
-    /// The same game, but the defender can't win by filling a set. If the defender holds here, it
-    /// also holds in the real game.
+    /// The Maker–Breaker form of the game, in which the defender can't win by filling a set, and so
+    /// has no threats. If the defender holds here, it also holds in the real game.
     pub(super) fn blocking_only(mut self) -> Self {
         self.live[Side::Defender as usize] = 0;
         self.drop_paired_sets();
@@ -74,11 +78,14 @@ impl<'a> ReducedGame<'a> {
         each_set(self.live[side as usize]).map(|set| self.lacks(set))
     }
 
+    /// The free cells of `set`.
     fn lacks(&self, set: usize) -> Cells {
         self.layout.cells_of[set] & self.free
     }
 
-    /// Drops each set that lacks all the cells that another lacks, since it can't be filled sooner.
+    /// Drops each of `side`'s sets that lacks all the cells that one of the `shrunk` sets lacks,
+    /// since it can't be filled sooner than that one. `shrunk` is the sets that have just gained a
+    /// mark.
     fn drop_supersets(&mut self, side: Side, shrunk: Sets) {
         for set in each_set(self.live[side as usize] & shrunk) {
             let live = self.live[side as usize];
@@ -101,6 +108,9 @@ impl<'a> ReducedGame<'a> {
                 if sets == 0 {
                     continue;
                 }
+                // A partner must be in every one of `sets`, so it is enough to look in the first.
+                // The mask `!1 << cell` keeps the cells after `cell`, so that each pair is tried
+                // once.
                 let later = self.lacks(sets.trailing_zeros() as usize) & !1 << cell;
                 if each_cell(later).any(|other| through[other] & live == sets) {
                     live &= !sets;
@@ -113,43 +123,50 @@ impl<'a> ReducedGame<'a> {
         self.live[Side::Attacker as usize] = live;
     }
 
-    /// The cells on which `side` would fill a set.
+    /// The cells on which `side` would fill a set. A set that lacks one cell has a power of two as
+    /// its need.
     pub(super) fn wins(&self, side: Side) -> Cells {
         self.needs(side).filter(|need| need.is_power_of_two()).fold(0, |wins, need| wins | need)
     }
 
-    /// Equal for positions whose sides have the same needs, however the other cells are filled.
+    /// A hash that is equal for positions with the same mover and the same needs, however the other
+    /// cells are filled.
     pub(super) fn key(&self) -> u64 {
         self.key_under(|cells| cells)
     }
 
+    /// The key after each need has been mapped by `image`. The hashes of the needs are summed, so
+    /// that their order doesn't matter.
     fn key_under(&self, image: impl Fn(Cells) -> Cells) -> u64 {
         let sum =
             |side| self.needs(side).fold(0, |sum: u64, need| sum.wrapping_add(mix(image(need))));
         sum(Side::Attacker) ^ mix(sum(Side::Defender) ^ self.mover as u64)
     }
 
-    /// The moves to try, which include a best one. The mover has no win at once.
+    /// The moves to try, which always include a best one. The mover must have no win at once.
     pub(super) fn moves(&self) -> Cells {
         let blocks = self.wins(self.mover.other());
         if blocks != 0 {
             return 1 << blocks.trailing_zeros();
         }
-        if let Some(cell) = self.free_threat() {
+        if let Some(cell) = self.costless_threat() {
             return 1 << cell;
         }
         let needs = self.needs(Side::Attacker).chain(self.needs(Side::Defender));
         let useful = needs.fold(0, |useful, need| useful | need);
         let symmetries = self.layout.symmetries.iter();
-        let symmetries: Vec<_> = symmetries.filter(|map| self.is_kept_by(map, useful)).collect();
+        let symmetries: Vec<_> =
+            symmetries.filter(|map| self.is_symmetric_under(map, useful)).collect();
+        // Of cells that a symmetry of the position makes equivalent, only the lowest is tried.
         each_cell(useful)
             .filter(|&cell| symmetries.iter().all(|map| map[cell] >= cell))
             .filter(|&cell| !self.is_dominated(cell))
             .fold(0, |moves, cell| moves | 1 << cell)
     }
 
-    /// A threat that costs the attacker nothing, because the forced block is in no other set.
-    fn free_threat(&self) -> Option<usize> {
+    /// A move that costs the attacker nothing: it threatens to fill a set, and the forced block is
+    /// in no other set.
+    fn costless_threat(&self) -> Option<usize> {
         if self.mover == Side::Defender || !self.is_blocking_only() {
             return None;
         }
@@ -165,7 +182,8 @@ impl<'a> ReducedGame<'a> {
         self.layout.sets_through[cell] & (self.live[0] | self.live[1])
     }
 
-    /// Whether another cell is in every set that this one is in. Of equal cells, the first is kept.
+    /// Whether another cell is in every live set that `cell` is in, and so is at least as good a
+    /// move. Of cells that are in exactly the same sets, the lowest dominates the others.
     fn is_dominated(&self, cell: usize) -> bool {
         let sets = self.sets_at(cell);
         each_cell(self.lacks(sets.trailing_zeros() as usize)).any(|other| {
@@ -174,7 +192,9 @@ impl<'a> ReducedGame<'a> {
         })
     }
 
-    fn is_kept_by(&self, map: &[usize], useful: Cells) -> bool {
+    /// Whether the symmetry `map` leaves the position unchanged. `useful` is the free cells of all
+    /// live sets, which give a quick first test.
+    fn is_symmetric_under(&self, map: &[usize], useful: Cells) -> bool {
         let image = |cells| each_cell(cells).fold(0, |image, cell| image | 1 << map[cell]);
         each_cell(useful).all(|cell| useful & 1 << map[cell] != 0)
             && self.key_under(image) == self.key()

@@ -1,9 +1,11 @@
-//! Verdicts for small boards on which the first to fill a winning set wins: K in a row, and shapes,
-//! also with layers, blocked cells or no edges.
+//! The specialist for boards of up to 64 cells on which the first to fill a winning set wins. A
+//! *winning set* is the cells of one line or shape. The board may have layers, blocked cells or
+//! edges that wrap.
 //!
-//! A verdict is the answer to two questions, "can the mover force a win?" and "can its rival?".
-//! Distances are left to the general prover. On a board with layers an [`attack`] looks for wins
-//! too, and [`cube`] lets `expert` play them. Games with a [`breaker`] have a prover of their own.
+//! The [`mod@prover`] gets a verdict from two proof-number searches: "can the mover force a win?"
+//! and "can its opponent?". It leaves the distance to the end to the general prover. On a board
+//! with layers a [`threat_search`] looks for wins too, and [`cube`] lets `expert` play them. Games
+//! like [`order_and_chaos`] have a prover of their own.
 
 pub(crate) mod cube;
 mod evaluation;
@@ -21,7 +23,7 @@ mod threat_search;
 
 use layout::{Cells, Layout};
 use prover::SmallBoardProver;
-use threat_search::Attacker;
+use threat_search::ThreatProver;
 
 use crate::bot::Prover;
 use crate::bot::search::transposition::TranspositionTable;
@@ -29,18 +31,22 @@ use crate::bot::search::winning_sets::{PatternSets, winning_sets};
 use crate::engine::variant::{Marks, Variations};
 use crate::engine::{Cell, GridRules, Kind, Line, Rules, Size, WinCondition, variant};
 
-/// The prover for `rules`, if the board is small and they suit one.
+/// The prover for `rules`, if they suit one. Its table takes at most `memory` bytes.
 pub(crate) fn prover(rules: &Rules, memory: usize) -> Option<Box<dyn Prover>> {
     let rules = rules.as_grid()?;
     let Some(layout) = layout_for(rules) else { return order_and_chaos::prover(rules, memory) };
-    // A flat board has too few sets through each cell for an attacker to repay its cost.
-    let attacker = rules.size.is_layered().then(|| Attacker::new(&layout)).flatten();
-    Some(Box::new(SmallBoardProver { layout, attacker, table: TranspositionTable::new(memory) }))
+    // Without layers, too few sets pass through each cell for the threat search to repay its cost.
+    let threat_prover = rules.size.is_layered().then(|| ThreatProver::new(&layout)).flatten();
+    Some(Box::new(SmallBoardProver {
+        layout,
+        threat_prover,
+        table: TranspositionTable::new(memory),
+    }))
 }
 
 /// The layout of `rules`, if the board is small and an extra mark can never harm its owner.
 fn layout_for(rules: &GridRules) -> Option<Layout> {
-    // With more players, it is asked only when two are left.
+    // Any number of players will do, since a prover is asked only when two are left in the game.
     let GridRules { size, players: _, gravity: false, misere: false, win, variations } = rules
     else {
         return None;
@@ -77,6 +83,8 @@ fn layout_for(rules: &GridRules) -> Option<Layout> {
     Some(Layout { symmetries: symmetry::of_sets(&layout), ..layout })
 }
 
+/// The winning sets of a game without variations: each pattern's mask, shifted to each place where
+/// it fits.
 fn plain_sets(rules: &GridRules) -> Vec<Cells> {
     let mut sets = Vec::new();
     for PatternSets { anchors, steps, .. } in winning_sets(rules) {
@@ -86,6 +94,7 @@ fn plain_sets(rules: &GridRules) -> Vec<Cells> {
     sets
 }
 
+/// `cells` as a bitboard.
 fn mask(size: Size, cells: &[Cell]) -> Cells {
     cells.iter().fold(0, |mask, &cell| mask | 1 << size.index(cell))
 }

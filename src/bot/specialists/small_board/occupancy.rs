@@ -1,11 +1,12 @@
-//! What stands on a small board, as the seat to move sees it.
+//! The marks on a small board as bitboards, and conversions from and to the engine's types.
 
 use super::layout::Cells;
 use super::symmetry::image;
 use crate::bot::search::model::Turn;
 use crate::engine::{Game, Mark, Move, Seat};
 
-/// A cell that is in none of these is blocked, or a third seat's.
+/// The board as the seat to move sees it. A cell that is in none of the three fields is blocked, or
+/// holds the mark of a third seat that is out of the game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Occupancy {
     pub(crate) own: Cells,
@@ -14,7 +15,7 @@ pub(crate) struct Occupancy {
 }
 
 impl Occupancy {
-    /// The marks of a game that isn't over.
+    /// The board of `game`, unless the game is over.
     pub(super) fn of(game: &Game) -> Option<Self> {
         let turn = Turn::of(game.standing())?;
         let [own, theirs] = [turn.seat, turn.next_seat()].map(|seat| cells_of(game, seat));
@@ -26,12 +27,14 @@ impl Occupancy {
         Self { own: self.theirs, theirs: self.own | 1 << cell, free: self.free & !(1 << cell) }
     }
 
-    pub(super) fn under(self, map: &[usize]) -> Self {
+    /// The position's image under the symmetry `map`.
+    pub(super) fn mapped_by(self, map: &[usize]) -> Self {
         let [own, theirs, free] = [self.own, self.theirs, self.free].map(|cells| image(map, cells));
         Self { own, theirs, free }
     }
 }
 
+/// The cells that hold `owner`'s mark.
 pub(super) fn cells_of(game: &Game, owner: Seat) -> Cells {
     let size = game.rules().size();
     let cells = size.cells().filter(|&cell| game.mark(cell).map(Mark::seat) == Some(owner));
@@ -43,6 +46,7 @@ pub(super) fn free_cells(game: &Game) -> Cells {
     game.legal_moves().iter().fold(0, |free, mv| free | 1 << size.index(mv.cell()))
 }
 
+/// The engine's move to the cell with index `cell`.
 pub(super) fn move_to(game: &Game, cell: usize) -> Option<Move> {
     game.rules().size().cells().nth(cell).map(Move::at)
 }

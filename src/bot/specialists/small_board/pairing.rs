@@ -1,35 +1,42 @@
-//! Pairing strategies. If there are pairs of cells, no two overlapping, such that every one of the
-//! attacker's sets holds a pair, the defender answers each cell with its partner and never loses.
+//! Pairing strategies. Suppose that there are pairs of cells, no two overlapping, such that every
+//! one of the attacker's winning sets contains a pair. Then the defender never loses, if it answers
+//! each cell with its partner.
 //!
-//! Sets that share two cells can share a pair, so they are first put into groups. Giving each group
-//! two cells of its own is then a bipartite matching. Where that is stuck, a group is split.
+//! Sets that have two cells in common can share a pair, so they are first put into groups. Giving
+//! each group two cells of its own is then a bipartite matching, found by augmenting paths. Where
+//! the matching gets stuck, a group is split, since its halves have more cells to choose from.
 
 use super::layout::{Cells, Sets, each_cell, each_set};
 
-/// Whether such pairs are found, given the cells that each set lacks. Some pairings are missed,
-/// which only costs a search.
+/// Whether a pairing is found, given the cells that each set lacks. Some pairings are missed, which
+/// only means that the position has to be searched.
 pub(super) fn has_pairing(needs: impl Iterator<Item = Cells>) -> bool {
     Matching::new(needs).failures().next().is_none()
 }
 
-/// How many cells the pairs lack: how far the defender is from a pairing.
-pub(super) fn shortfall(needs: impl Iterator<Item = Cells>) -> usize {
+/// How many cells the matching is short of a pairing. This measures how far the defender is from
+/// having one.
+pub(super) fn pairing_shortfall(needs: impl Iterator<Item = Cells>) -> usize {
     Matching::new(needs).failures().count()
 }
 
 /// Sets that are to share a pair.
 #[derive(Clone, Copy)]
 struct Group {
+    /// Bit `n` stands for `Matching::needs[n]`.
     members: Sets,
-    /// The cells that all of them lack.
+    /// The cells that every member lacks, from which the pair must come.
     shared: Cells,
 }
 
+/// An assignment of cells to groups, under construction.
 struct Matching {
+    /// The cells that each set lacks.
     needs: Vec<Cells>,
     groups: Vec<Group>,
+    /// The cells that have been given to a group.
     taken: Cells,
-    /// The group of each cell that is taken.
+    /// For each cell in `taken`, the index of its group.
     owners: [u8; Cells::BITS as usize],
 }
 
@@ -51,13 +58,15 @@ impl Matching {
         Self { needs: all, groups, taken: 0, owners: [0; _] }
     }
 
-    /// Gives each group its two cells, and yields once for each cell that can't be found.
+    /// Gives each group its two cells, lazily, and yields once for each cell that can't be found. A
+    /// split adds a group on the way, so the number of groups is read again at each step.
     fn failures(&mut self) -> impl Iterator<Item = ()> {
         (0..)
             .map_while(|slot| (slot / 2 < self.groups.len()).then(|| self.fill(slot / 2)))
             .filter_map(|is_filled| (!is_filled).then_some(()))
     }
 
+    /// Gives `group` one more cell, splitting groups as needed. Returns whether that worked.
     fn fill(&mut self, group: usize) -> bool {
         loop {
             let mut crowded = 0;
@@ -69,7 +78,8 @@ impl Matching {
         }
     }
 
-    /// Gives `group` one more cell: a free one, or one whose owner can move to another.
+    /// Gives `group` one more cell by an augmenting path: an untaken cell, or one whose owner can
+    /// move to another. `seen` collects the cells that were tried.
     fn find_cell(&mut self, group: usize, seen: &mut Cells) -> bool {
         let shared = self.groups[group].shared;
         let unseen = shared & !*seen;
@@ -85,21 +95,25 @@ impl Matching {
         true
     }
 
-    /// Splits a group in two, if that leaves at most one of their four cells among the `crowded`.
+    /// Splits a group whose shared cells are all `crowded` (fought over by too many groups). The
+    /// halves need four cells, of which at least three must be available outside `crowded`. Returns
+    /// `None` if no group can be split like that.
     fn split_a_group_in(&mut self, crowded: Cells) -> Option<()> {
         let group_of = |members| Group {
             members,
             shared: each_set(members).fold(!0, |shared, set| shared & self.needs[set]),
         };
         let room = |part: Group| (part.shared & !crowded).count_ones().min(2);
-        let mut stuck = self.groups.iter().enumerate().filter(|(_, it)| it.shared & !crowded == 0);
-        let (place, [first, second]) = stuck.find_map(|(place, &Group { members, .. })| {
+        let mut stuck =
+            self.groups.iter().enumerate().filter(|(_, group)| group.shared & !crowded == 0);
+        let (index, [first, second]) = stuck.find_map(|(index, &Group { members, .. })| {
+            // Each way to cut the members into those below the bit `cut`, and the rest.
             let mut splits = each_set(members)
                 .skip(1)
                 .map(|cut| [members & !(!0 << cut), members & !0 << cut].map(group_of));
-            Some((place, splits.find(|&[first, second]| room(first) + room(second) >= 3)?))
+            Some((index, splits.find(|&[first, second]| room(first) + room(second) >= 3)?))
         })?;
-        self.groups[place] = first;
+        self.groups[index] = first;
         self.groups.push(second);
         Some(())
     }

@@ -1,26 +1,33 @@
-//! A reduced game, as the proof-number search sees it.
+//! What the proof-number search needs to know of a [`LiveSetPosition`]: its moves, and first
+//! estimates for them.
+//!
+//! A position's *proof numbers* estimate the work to prove that its mover succeeds, and the work to
+//! refute that. The attacker succeeds by winning, and the defender by preventing the win.
 
 use std::cmp::Reverse;
 
 use super::evaluation::{Evaluation, evaluate, weights};
 use super::layout::each_cell;
-use super::live_sets::{ReducedGame, Side};
-use super::pairing::{has_pairing, shortfall};
+use super::live_sets::{LiveSetPosition, Side};
+use super::pairing::{has_pairing, pairing_shortfall};
 use crate::bot::Interrupted;
 use crate::bot::search::proof_numbers::{
     Branch, ProofNumberSearch, ProofNumbers, Question, Resolution,
 };
 
-/// A defender who only blocks looks at this many of its heaviest cells that don't lose.
-const BLOCKS: usize = 4;
-/// What it takes the other cells for: moves to try only when all of those have failed. They
-/// need no evaluation first, as a defender who has a choice faces no win at once.
+/// A defender who can only block evaluates its cells in order of Erdős–Selfridge weight, until it
+/// has this many that aren't known to lose.
+const BLOCKS_TO_EVALUATE: usize = 4;
+/// The proof numbers of the blocking defender's other cells, which put them after all the evaluated
+/// ones. It is safe to skip their evaluation, since a defender who has a choice faces no win at
+/// once.
 const LAST_RESORT: ProofNumbers = ProofNumbers { prove: 100_000_000, refute: 100 };
 
-/// Resolves the game, unless that takes more than about `nodes`.
+/// Finds out whether the mover succeeds. Returns `None` if that takes more than about `nodes`
+/// nodes.
 pub(super) fn settle(
     search: &mut ProofNumberSearch,
-    game: &ReducedGame,
+    game: &LiveSetPosition,
     nodes: u64,
 ) -> Result<Option<Resolution>, Interrupted> {
     if let Some(cell) = each_cell(game.wins(game.mover())).next() {
@@ -33,15 +40,16 @@ pub(super) fn settle(
     search.settle(game, nodes)
 }
 
-impl Question for ReducedGame<'_> {
+impl Question for LiveSetPosition<'_> {
     fn key(&self) -> u64 {
-        ReducedGame::key(self)
+        LiveSetPosition::key(self)
     }
 
     fn after(self, cell: usize) -> Self {
-        ReducedGame::after(self, cell)
+        LiveSetPosition::after(self, cell)
     }
 
+    /// The attacker can't win if the defender has a pairing strategy.
     fn is_hopeless(&self) -> bool {
         self.mover() == Side::Attacker && has_pairing(self.blocking_only().needs(Side::Attacker))
     }
@@ -51,21 +59,22 @@ impl Question for ReducedGame<'_> {
     }
 
     fn branches(&self, search: &mut ProofNumberSearch) -> Result<Vec<Branch>, Interrupted> {
-        let (mut cells, mut looks) = (Vec::from_iter(each_cell(self.moves())), usize::MAX);
+        let (mut cells, mut left_to_evaluate) =
+            (Vec::from_iter(each_cell(self.moves())), usize::MAX);
         if self.mover() == Side::Defender && self.is_blocking_only() {
             let weights = weights(self);
             cells.sort_unstable_by_key(|&cell| (Reverse(weights[cell]), Reverse(cell)));
-            looks = BLOCKS;
+            left_to_evaluate = BLOCKS_TO_EVALUATE;
         }
         let mut branches = Vec::with_capacity(cells.len());
         for cell in cells {
             let mut numbers = LAST_RESORT;
-            if looks > 0 {
+            if left_to_evaluate > 0 {
                 search.count(1)?;
                 let child = self.after(cell);
                 numbers =
-                    search.known(child.key()).unwrap_or_else(|| first_numbers(&child)).reversed();
-                looks -= usize::from(numbers.refute > 0);
+                    search.known(child.key()).unwrap_or_else(|| initial_numbers(&child)).reversed();
+                left_to_evaluate -= usize::from(numbers.refute > 0);
             }
             branches.push(Branch { mv: cell, numbers });
             if numbers.prove == 0 {
@@ -76,23 +85,24 @@ impl Question for ReducedGame<'_> {
     }
 }
 
-/// These curves are fitted to the empty boards of four and five in a row.
-fn first_numbers(game: &ReducedGame) -> ProofNumbers {
-    let open = |danger: f32| ProofNumbers {
-        prove: 1 + (20.0 / danger) as u32,
-        refute: (3.0 * danger.powi(4)).min(1e7) as u32,
+/// The proof numbers, for the mover, of a position that hasn't been searched. The formulas were
+/// tuned on the empty boards of four and five in a row.
+fn initial_numbers(game: &LiveSetPosition) -> ProofNumbers {
+    let open = |potential: f32| ProofNumbers {
+        prove: 1 + (20.0 / potential) as u32,
+        refute: (3.0 * potential.powi(4)).min(1e7) as u32,
     };
     let attacks = game.mover() == Side::Attacker;
     let for_attacker = match evaluate(game) {
         Evaluation::WonBy(Side::Attacker) => ProofNumbers::PROVEN,
         Evaluation::WonBy(Side::Defender) => ProofNumbers::REFUTED,
-        Evaluation::Open { danger } if attacks && game.is_blocking_only() => {
-            match shortfall(game.needs(Side::Attacker)) {
+        Evaluation::Open { potential } if attacks && game.is_blocking_only() => {
+            match pairing_shortfall(game.needs(Side::Attacker)) {
                 0 => ProofNumbers::REFUTED,
-                cells => open(danger * danger.sqrt() * (1.0 + 0.3 * cells as f32)),
+                cells => open(potential * potential.sqrt() * (1.0 + 0.3 * cells as f32)),
             }
         }
-        Evaluation::Open { danger } => open(danger),
+        Evaluation::Open { potential } => open(potential),
     };
     if attacks { for_attacker } else { for_attacker.reversed() }
 }

@@ -1,35 +1,39 @@
-//! Gets a verdict by asking, for each seat, whether it can force a win.
+//! Gets a verdict by asking, for each of the two seats, whether it can force a win. The seat that
+//! is asked about is the *attacker*, and the other is the *defender*.
 
 use super::layout::{Layout, each_cell};
-use super::live_sets::{ReducedGame, Side};
+use super::live_sets::{LiveSetPosition, Side};
 use super::occupancy::{Occupancy, move_to};
 use super::proof_search::settle;
-use super::threat_search::Attacker;
+use super::threat_search::ThreatProver;
 use crate::bot::search::proof_numbers::{ProofEntry, ProofNumberSearch, Resolution};
 use crate::bot::search::transposition::TranspositionTable;
 use crate::bot::{Aim, Interrupted, Proof, Prover, StopCheck, Verdict};
 use crate::engine::Game;
 
-/// The nodes that each question gets in the first round. Every round doubles it.
-const FIRST_NODES: u64 = 1 << 10;
-/// An [`Attacker`] gets so many times as many, for the mover's attack and for its rival's. Its
-/// nodes are far cheaper, and the mover's is the likelier to win.
-const ATTACK_SHARE: u64 = 128;
-const RIVAL_ATTACK_SHARE: u64 = 32;
+/// The nodes that each of the two queries gets in the first round. Every round doubles the number.
+const FIRST_ROUND_NODES: u64 = 1 << 10;
+/// The threat search gets this many times a round's nodes when the mover attacks, because its nodes
+/// are far cheaper.
+const MOVER_THREAT_FACTOR: u64 = 128;
+/// The threat search's factor when the mover's opponent attacks, which is less likely to win.
+const OPPONENT_THREAT_FACTOR: u64 = 32;
 
 pub(super) struct SmallBoardProver {
     pub(super) layout: Layout,
-    pub(super) attacker: Option<Attacker>,
+    /// `None` if the board has no layers, or its sets are too long for the threat search.
+    pub(super) threat_prover: Option<ThreatProver>,
     pub(super) table: TranspositionTable<ProofEntry>,
 }
 
 impl Prover for SmallBoardProver {
     fn prove(&mut self, game: &Game, _: Aim, stop: &StopCheck) -> Option<Proof> {
+        // A proof-number search can't honour a limit on depth.
         if stop.budget().depth().is_some() {
             return None;
         }
         let marks = Occupancy::of(game)?;
-        let query = |side| WinQuery::new(&self.layout, self.attacker.as_ref(), marks, side);
+        let query = |side| WinQuery::new(&self.layout, self.threat_prover.as_ref(), marks, side);
         let mut search = ProofNumberSearch::new(&mut self.table, stop);
         let (verdict, cell) =
             verdict(&mut search, query(Side::Attacker), query(Side::Defender)).ok()?;
@@ -38,14 +42,15 @@ impl Prover for SmallBoardProver {
     }
 }
 
-/// The verdict, and a move that keeps it, unless every move does. The two questions are worked on
-/// in turn, because either may be easy while the other is very hard.
+/// The verdict, and a cell that keeps it (`None` if any move does). The mover is the attacker in
+/// the query `attacking`, and the defender in `defending`. The two are worked on in turn, because
+/// either may be easy while the other is very hard.
 fn verdict(
     search: &mut ProofNumberSearch,
     mut attacking: WinQuery,
     mut defending: WinQuery,
 ) -> Result<(Verdict, Option<usize>), Interrupted> {
-    let mut nodes = FIRST_NODES;
+    let mut nodes = FIRST_ROUND_NODES;
     loop {
         let attacked = attacking.advance(search, nodes)?;
         if let Some(Resolution::Succeeds(cell)) = attacked {
@@ -65,27 +70,34 @@ fn verdict(
 struct WinQuery<'a> {
     layout: &'a Layout,
     marks: Occupancy,
-    game: ReducedGame<'a>,
-    /// For as long as it may yet find a win.
-    attacker: Option<&'a Attacker>,
-    /// Whether the defender may yet hold by blocking alone, which is far easier to prove.
+    game: LiveSetPosition<'a>,
+    /// Becomes `None` once the threat search has failed to find a win.
+    threat_prover: Option<&'a ThreatProver>,
+    /// Whether the defender may yet hold by blocking alone, without threats of its own. That is the
+    /// Maker–Breaker form of the game, and is far easier to prove.
     blocking_may_hold: bool,
+    /// Whether the mover succeeds in its role, once that is known.
     resolution: Option<Resolution>,
 }
 
 impl<'a> WinQuery<'a> {
     fn new(
         layout: &'a Layout,
-        attacker: Option<&'a Attacker>,
+        threat_prover: Option<&'a ThreatProver>,
         marks: Occupancy,
         mover: Side,
     ) -> Self {
         let Occupancy { own, theirs, free } = marks;
         let by_side = if mover == Side::Attacker { [own, theirs] } else { [theirs, own] };
-        let game = ReducedGame::new(layout, free, by_side, mover);
-        Self { layout, marks, game, attacker, blocking_may_hold: true, resolution: None }
+        let game = LiveSetPosition::new(layout, free, by_side, mover);
+        Self { layout, marks, game, threat_prover, blocking_may_hold: true, resolution: None }
     }
 
+    /// Works on the query for one round, whose size is `nodes`, and returns the answer if it is
+    /// known.
+    ///
+    /// Two cheap searches go first. The threat search can prove only that the attacker wins, and
+    /// the blocking-only search only that the defender holds. The full search can prove either.
     fn advance(
         &mut self,
         search: &mut ProofNumberSearch,
@@ -93,18 +105,21 @@ impl<'a> WinQuery<'a> {
     ) -> Result<Option<Resolution>, Interrupted> {
         let mover = self.game.mover();
         let attacks = mover == Side::Attacker;
-        let is_held = |resolution| (resolution == Resolution::Fails) == attacks;
-        if let (None, Some(attacker)) = (self.resolution, self.attacker) {
-            let nodes =
-                nodes.saturating_mul(if attacks { ATTACK_SHARE } else { RIVAL_ATTACK_SHARE });
-            match attacker.settle(search, self.layout, self.marks, mover, nodes)? {
-                Some(held) if is_held(held) => self.attacker = None,
+        let defender_holds = |resolution| (resolution == Resolution::Fails) == attacks;
+        if let (None, Some(threat_prover)) = (self.resolution, self.threat_prover) {
+            let nodes = nodes.saturating_mul(if attacks {
+                MOVER_THREAT_FACTOR
+            } else {
+                OPPONENT_THREAT_FACTOR
+            });
+            match threat_prover.settle(search, self.layout, self.marks, mover, nodes)? {
+                Some(held) if defender_holds(held) => self.threat_prover = None,
                 won => self.resolution = won,
             }
         }
         if self.resolution.is_none() && self.blocking_may_hold {
             match settle(search, &self.game.blocking_only(), nodes)? {
-                Some(held) if is_held(held) => self.resolution = Some(held),
+                Some(held) if defender_holds(held) => self.resolution = Some(held),
                 Some(_) => self.blocking_may_hold = false,
                 None => {}
             }

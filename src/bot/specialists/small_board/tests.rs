@@ -1,4 +1,4 @@
-//! The provers of variants, checked against plain minimax.
+//! Checks the small-board provers against plain minimax, on variants of the rules.
 
 use std::collections::HashMap;
 
@@ -6,7 +6,7 @@ use rand::seq::SliceRandom;
 
 use super::live_sets::Side;
 use super::occupancy::{Occupancy, free_cells, move_to};
-use super::threat_search::Attacker;
+use super::threat_search::ThreatProver;
 use super::{layout_for, mask, prover};
 use crate::bot::search::proof_numbers::{ProofNumberSearch, Resolution};
 use crate::bot::search::transposition::TranspositionTable;
@@ -19,13 +19,13 @@ fn rules(keys: &str) -> Rules {
     Rules::parse(format!("{{{keys}}}")).unwrap()
 }
 
-/// Random games with so many free cells. Where they can, their moves leave no set that lacks just
-/// one cell, since most endgames are otherwise trivial.
+/// `count` random games with `free` free cells. Where they can, their moves leave no set that lacks
+/// just one cell, since most endgames are otherwise trivial.
 fn endgames(rules: &Rules, free: u32, count: usize) -> Vec<Game> {
     let (size, mut rng) = (rules.size(), seeded_rng(Some(1)));
     let sets = winning_sets(rules.as_grid().unwrap());
     let sets: Vec<_> = sets.iter().map(|set| mask(size, &set.cells)).collect();
-    let mut wander = || {
+    let mut random_game = || {
         let mut game = Game::new(rules.clone());
         let (mut letters, mut empty) = ([0, 0], free_cells(&game));
         while empty.count_ones() > free {
@@ -35,7 +35,8 @@ fn endgames(rules: &Rules, free: u32, count: usize) -> Vec<Game> {
                 letters[mv.mark().unwrap_or(turn).index()] |= cell;
                 (letters, empty & !cell)
             };
-            let unrest = |mv: &Move| -> u32 {
+            // Counts the sets that lack one cell after the move. A full set counts as 100.
+            let threats_after = |mv: &Move| -> u32 {
                 let (letters, empty) = after(mv);
                 let lacks =
                     letters.into_iter().flat_map(|own: u64| sets.iter().map(move |set| set & !own));
@@ -44,14 +45,14 @@ fn endgames(rules: &Rules, free: u32, count: usize) -> Vec<Game> {
                     .sum()
             };
             moves.shuffle(&mut rng);
-            let calm = moves.iter().find(|mv| unrest(mv) == 0);
-            let mv = *calm.or_else(|| moves.iter().min_by_key(|mv| unrest(mv)))?;
+            let quiet = moves.iter().find(|mv| threats_after(mv) == 0);
+            let mv = *quiet.or_else(|| moves.iter().min_by_key(|mv| threats_after(mv)))?;
             (letters, empty) = after(&mv);
             game.play(mv).unwrap();
         }
         (!game.status().is_over()).then_some(game)
     };
-    let games: Vec<_> = (0..50 * count).filter_map(|_| wander()).take(count).collect();
+    let games: Vec<_> = (0..50 * count).filter_map(|_| random_game()).take(count).collect();
     assert_eq!(games.len(), count, "{}", rules.to_yaml());
     games
 }
@@ -91,21 +92,22 @@ fn endgames_with_layers_wrap_and_blocked_cells_are_proven_right() {
     }
 }
 
-/// These have too many free cells for minimax. The prover without an attacker shares none of its
-/// reasoning.
+/// These positions have too many free cells for minimax. The reference is the prover without the
+/// threat search, which shares none of that search's reasoning.
 #[test]
-fn an_attack_claims_only_wins_that_the_reduced_game_has() {
+fn the_threat_search_claims_only_wins_that_the_full_search_confirms() {
     let rules = rules("size: 4x4x4, win: {line: 4}");
     let layout = || layout_for(rules.as_grid().unwrap()).unwrap();
     let table = || TranspositionTable::new(1 << 24);
-    let mut plain = super::SmallBoardProver { layout: layout(), attacker: None, table: table() };
+    let mut plain =
+        super::SmallBoardProver { layout: layout(), threat_prover: None, table: table() };
     let (layout, mut table, stop) = (layout(), table(), StopCheck::new(&Budget::unlimited()));
-    let (attacker, mut claims) = (Attacker::new(&layout).unwrap(), [0, 0]);
+    let (threat_prover, mut claims) = (ThreatProver::new(&layout).unwrap(), [0, 0]);
     for mut game in [18, 22, 26].into_iter().flat_map(|free| endgames(&rules, free, 15)) {
         let marks = Occupancy::of(&game).unwrap();
         let mut search = ProofNumberSearch::new(&mut table, &stop);
         let mut settle =
-            |side| attacker.settle(&mut search, &layout, marks, side, 2_000).ok().flatten();
+            |side| threat_prover.settle(&mut search, &layout, marks, side, 2_000).ok().flatten();
         let mut verdict = |game: &mut Game| prove(&mut plain, game, Aim::Verdict).unwrap().verdict;
         if let Some(Resolution::Succeeds(Some(cell))) = settle(Side::Attacker) {
             let mv = move_to(&game, cell).unwrap();
@@ -121,7 +123,8 @@ fn an_attack_claims_only_wins_that_the_reduced_game_has() {
     assert!(claims[0] > 0, "{claims:?}");
 }
 
-/// Plain minimax, for a game that can be won by the other seat's move.
+/// Whether `mv` wins for the mover, by plain minimax that allows for a game being won by the other
+/// seat's move.
 fn wins_with(game: &mut Game, mv: Move, known: &mut HashMap<u64, bool>) -> bool {
     let mover = game.status().turn();
     after(game, mv, |game| match game.status() {

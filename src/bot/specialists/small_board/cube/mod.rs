@@ -1,4 +1,5 @@
-//! How `expert` wins on a board with layers: by the [`book`], and then by a proof for each move.
+//! How `expert` plays out a win on a board with layers, such as the 4×4×4 cube of Qubic: from the
+//! opening [`book`], and then by proving a win before each move.
 
 pub(crate) mod book;
 #[cfg(all(test, feature = "app"))]
@@ -9,7 +10,7 @@ use rand::seq::IndexedRandom;
 use super::layout::Layout;
 use super::live_sets::Side;
 use super::occupancy::{Occupancy, move_to};
-use super::threat_search::Attacker;
+use super::threat_search::ThreatProver;
 use crate::bot::search::proof_numbers::{ProofEntry, ProofNumberSearch, Resolution};
 use crate::bot::search::transposition::TranspositionTable;
 use crate::bot::{BotRng, Budget, StopCheck};
@@ -18,20 +19,23 @@ use crate::engine::{Game, Move, Rules};
 /// Finds moves that are proven to win. Its table keeps a proof from one move to the next.
 pub(crate) struct WinFinder {
     layout: Layout,
-    attacker: Attacker,
+    threat_prover: ThreatProver,
     table: TranspositionTable<ProofEntry>,
+    /// Whether the rules are Qubic's, the only ones that have a book.
     has_book: bool,
 }
 
 impl WinFinder {
-    /// The finder for `rules`, if they are for two and suit an [`Attacker`].
+    /// The finder for `rules`, if they are for two players on a board with layers, and suit a
+    /// [`ThreatProver`].
     pub(crate) fn new(rules: &Rules, memory: usize) -> Option<Self> {
         let grid = rules.as_grid().filter(|grid| grid.players == 2 && grid.size.is_layered())?;
         let layout = super::layout_for(grid)?;
-        let (attacker, table) = (Attacker::new(&layout)?, TranspositionTable::new(memory));
-        Some(Self { layout, attacker, table, has_book: rules.plays_like(&book::rules()) })
+        let (threat_prover, table) = (ThreatProver::new(&layout)?, TranspositionTable::new(memory));
+        Some(Self { layout, threat_prover, table, has_book: rules.plays_like(&book::rules()) })
     }
 
+    /// A move that wins by force, if the book has one or one can be proven within `budget`.
     pub(crate) fn winning_move(
         &mut self,
         game: &Game,
@@ -39,38 +43,39 @@ impl WinFinder {
         rng: &mut BotRng,
     ) -> Option<Move> {
         let (stop, marks) = (StopCheck::new(budget), Occupancy::of(game)?);
-        let standard = self.standard(marks);
-        let booked = self.has_book.then(|| book::look_up(standard)).flatten();
-        let cell = booked.or_else(|| self.prove(standard, &stop))?;
-        // Where the position is symmetrical, so are the winning moves.
-        let maps = self.layout.symmetries.iter().filter(|map| marks.under(map) == standard);
+        let canonical = self.canonical(marks);
+        let booked = self.has_book.then(|| book::look_up(canonical)).flatten();
+        let cell = booked.or_else(|| self.prove(canonical, &stop))?;
+        // `cell` is a cell of the canonical position. Each symmetry that leads there maps it back
+        // to a winning cell of the real position.
+        let maps = self.layout.symmetries.iter().filter(|map| marks.mapped_by(map) == canonical);
         let sources = maps.filter_map(|map| map.iter().position(|&image| image == cell));
-        let cells: Vec<_> = sources.chain((marks == standard).then_some(cell)).collect();
+        let cells: Vec<_> = sources.chain((marks == canonical).then_some(cell)).collect();
         move_to(game, *cells.choose(rng)?)
     }
 
-    /// The least of the position's images. Only that is searched, so that a proof takes the same
-    /// work whichever way the board is turned, and the book can tell which proofs are easy.
-    pub(crate) fn standard(&self, marks: Occupancy) -> Occupancy {
-        self.layout.symmetries.iter().map(|map| marks.under(map)).fold(marks, Occupancy::min)
+    /// The canonical form of the position: the least of its images under the board's symmetries.
+    /// Only this form is searched, so that a proof takes the same work whichever way the board is
+    /// turned, and the book can leave out the proofs that are easy.
+    pub(crate) fn canonical(&self, marks: Occupancy) -> Occupancy {
+        self.layout.symmetries.iter().map(|map| marks.mapped_by(map)).fold(marks, Occupancy::min)
     }
 
-    /// Whether the win is proven quickly, once all that was learnt before is forgotten.
+    /// Whether the mover's win is proven quickly enough to leave out of the book. This first clears
+    /// the tables, so that earlier proofs don't help.
     pub(crate) fn is_easy(&mut self, marks: Occupancy) -> bool {
-        self.attacker = Attacker::new(&self.layout).expect("it suited the same sets before");
-        self.table = TranspositionTable::new(book::MEMORY);
+        self.threat_prover = ThreatProver::new(&self.layout).expect("`new` accepted this layout");
+        self.table = TranspositionTable::new(book::MAKER_MEMORY);
         self.prove(marks, &StopCheck::new(&Budget::unlimited()).until_total(book::EASY_NODES))
             .is_some()
     }
 
-    /// A cell that wins.
+    /// A cell on which the mover wins by force, if one is proven before `stop` ends the search.
     pub(crate) fn prove(&mut self, marks: Occupancy, stop: &StopCheck) -> Option<usize> {
         let mut search = ProofNumberSearch::new(&mut self.table, stop);
-        match self
-            .attacker
-            .settle(&mut search, &self.layout, marks, Side::Attacker, u64::MAX)
-            .ok()??
-        {
+        let resolution =
+            self.threat_prover.settle(&mut search, &self.layout, marks, Side::Attacker, u64::MAX);
+        match resolution.ok()?? {
             Resolution::Succeeds(cell) => cell,
             Resolution::Fails => None,
         }

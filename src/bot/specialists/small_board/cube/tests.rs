@@ -1,3 +1,6 @@
+//! Checks that the Qubic book and the win finder together never leave the first player without a
+//! proven move.
+
 use rand::seq::IndexedRandom;
 
 use super::book::BOOK;
@@ -19,11 +22,11 @@ fn every_reply_to_a_move_of_the_book_is_in_the_book_or_easy() {
         include_str!("../../../../../assets/books/qubic.txt").lines().count()
     );
     entries.sort_unstable();
-    // A sample, since all of them take as long as making the book.
+    // This checks a sample, since checking every entry takes as long as making the book.
     for &(marks, &cell) in entries.iter().step_by(entries.len() / 3) {
         let after = marks.after(cell);
         for reply in each_cell(after.free).step_by(3) {
-            let marks = finder.standard(after.after(reply));
+            let marks = finder.canonical(after.after(reply));
             assert!(book::look_up(marks).is_some() || finder.is_easy(marks), "{marks:?}");
         }
     }
@@ -37,7 +40,7 @@ fn the_first_player_has_a_proven_move_all_the_way_to_its_win() {
         while let Some(mv) = finder.winning_move(&game, &Budget::unlimited(), &mut rng) {
             game.play(mv).unwrap();
             let Some(Occupancy { theirs, free, .. }) = Occupancy::of(&game) else { break };
-            // The rival blocks, and otherwise plays anywhere.
+            // The opponent blocks a threat if there is one, and otherwise plays at random.
             let lacks = finder.layout.cells_of.iter().map(|cells| cells & !theirs);
             let block =
                 lacks.filter(|lacks| lacks.is_power_of_two()).find(|lacks| lacks & free != 0);

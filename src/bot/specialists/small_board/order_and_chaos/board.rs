@@ -1,16 +1,18 @@
-//! The maker's goals: each winning set, once for each letter.
+//! What never changes in a game like Order and Chaos: the maker's *goals*. A goal is to fill one
+//! winning set with one letter, so each set gives two goals.
 
 use crate::bot::specialists::small_board::layout::{Cells, Layout, each_cell};
 use crate::bot::specialists::small_board::symmetry;
 use crate::bot::specialists::small_board::symmetry::image;
 
-/// One bit to a goal.
+/// A set of goals: bit `n` is `Board::goals[n]`.
 pub(super) type Goals = u64;
 /// The most cells that a set may have.
-pub(super) const LONGEST_SET: usize = 6;
+pub(super) const MAX_SET_CELLS: usize = 6;
+/// How many different moves there can be: either letter on each cell.
 const PLACEMENTS: usize = 2 * Cells::BITS as usize;
 
-/// A letter, 0 or 1, on a cell.
+/// A move: a letter, 0 or 1, on a cell.
 #[derive(Clone, Copy)]
 pub(super) struct Placement {
     pub(super) cell: usize,
@@ -18,15 +20,17 @@ pub(super) struct Placement {
 }
 
 impl Placement {
+    /// The move as one number, for indexing and for the proof-number search.
     pub(super) fn number(self) -> usize {
         2 * self.cell + self.letter
     }
 
-    pub(super) fn numbered(number: usize) -> Self {
+    /// The inverse of [`Self::number`].
+    pub(super) fn from_number(number: usize) -> Self {
         Self { cell: number / 2, letter: number % 2 }
     }
 
-    /// Each placement, given the cells for each letter.
+    /// Each placement of letter 0 on `cells[0]`, and then of letter 1 on `cells[1]`.
     pub(super) fn each(cells: [Cells; 2]) -> impl Iterator<Item = Self> {
         let of = |letter| each_cell(cells[letter]).map(move |cell| Self { cell, letter });
         of(0).chain(of(1))
@@ -42,17 +46,19 @@ pub(super) struct Goal {
 
 pub(super) struct Board {
     pub(super) goals: Vec<Goal>,
-    /// By the placement's number: the goals that it brings nearer.
+    /// For each placement's number, the goals that the placement fills a cell of.
     pub(super) helped_by: [Goals; PLACEMENTS],
-    /// By the placement's number: the goals that it ends.
+    /// For each placement's number, the goals that the placement makes impossible.
     pub(super) ended_by: [Goals; PLACEMENTS],
+    /// The permutations of the cells that preserve the sets and their spoilers.
     pub(super) symmetries: Vec<Vec<usize>>,
 }
 
 impl Board {
-    /// The board of these sets, each with its spoilers, unless they are too many or too long.
+    /// Takes each winning set as its cells and its [spoilers](Goal::spoilers). Returns `None` if
+    /// the sets are too many or too long.
     pub(super) fn new(sets: &[(Cells, Cells)]) -> Option<Self> {
-        let is_short = |&(cells, _): &(Cells, Cells)| cells.count_ones() as usize <= LONGEST_SET;
+        let is_short = |&(cells, _): &(Cells, Cells)| cells.count_ones() as usize <= MAX_SET_CELLS;
         if 2 * sets.len() > Goals::BITS as usize || !sets.iter().all(is_short) {
             return None;
         }
@@ -71,7 +77,7 @@ impl Board {
             }
         }
         let mut symmetries =
-            symmetry::of_sets(&Layout::new(sets.iter().map(|set| set.0).collect())?);
+            symmetry::of_sets(&Layout::new(sets.iter().map(|&(cells, _)| cells).collect())?);
         symmetries.retain(|map| {
             sets.iter()
                 .all(|&(cells, spoilers)| sets.contains(&(image(map, cells), image(map, spoilers))))
@@ -79,6 +85,7 @@ impl Board {
         Some(Self { goals, helped_by, ended_by, symmetries })
     }
 
+    /// Each goal whose bit is set in `goals`.
     pub(super) fn each(&self, goals: Goals) -> impl Iterator<Item = &Goal> {
         each_cell(goals).map(|index| &self.goals[index])
     }

@@ -1,7 +1,9 @@
-//! Verdicts for games like Order and Chaos. Both seats place either letter. The first, the maker,
-//! wins if a set is ever all alike, and the second, the breaker, wins on a full board.
+//! Verdicts for games like Order and Chaos, which have the rule `breaker`. Both seats may place
+//! either letter. The first seat, the *maker*, wins if a winning set is ever filled with one
+//! letter. The second, the *breaker*, wins if the board fills up first.
 //!
-//! A mark can harm the seat that places it, so the cuts of the other small boards don't hold here.
+//! A mark can harm the seat that places it, so the short cuts for the other small boards don't hold
+//! here.
 
 mod board;
 mod position;
@@ -9,7 +11,7 @@ mod proof_search;
 
 use board::{Board, Placement};
 use position::Position;
-use proof_search::{Duel, Maker};
+use proof_search::{MakerBreakerNode, MakerMoves};
 
 use super::layout::Cells;
 use super::mask;
@@ -20,13 +22,16 @@ use crate::bot::{Aim, Interrupted, Proof, Prover, StopCheck, Verdict};
 use crate::engine::variant::{Marks, Variations, winning_sets};
 use crate::engine::{Game, GridRules, Seat};
 
-/// The nodes of a thorough maker's first round. Every round doubles it.
-const FIRST_NODES: u64 = 1 << 8;
-/// A greedy maker gets so many times as many, because it finds nearly every win far sooner.
-const GREEDY_SHARE: u64 = 16;
+/// The nodes that the search with all of the maker's moves gets in the first round. Every round
+/// doubles the number.
+const FIRST_ROUND_NODES: u64 = 1 << 8;
+/// The search with a greedy maker gets this many times as many nodes, because it finds nearly every
+/// win far sooner.
+const GREEDY_FACTOR: u64 = 16;
 
+/// The prover for `rules`, if they are such a game's and the board is small enough.
 pub(super) fn prover(rules: &GridRules, memory: usize) -> Option<Box<dyn Prover>> {
-    // The sets and their spoilers say all that there is to say of `win`, `wrap` and `blocked`.
+    // `win`, `wrap` and `blocked` may be anything, since `winning_sets` takes them into account.
     let GridRules { size, players: 2, gravity: false, misere: false, win: _, variations } = rules
     else {
         return None;
@@ -49,19 +54,20 @@ pub(super) fn prover(rules: &GridRules, memory: usize) -> Option<Box<dyn Prover>
     let sets = winning_sets(rules).into_iter();
     let sets: Vec<_> =
         sets.map(|set| (mask(*size, &set.cells), mask(*size, &set.spoilers))).collect();
-    Some(Box::new(BreakerProver {
+    Some(Box::new(OrderAndChaosProver {
         board: Board::new(&sets)?,
         table: TranspositionTable::new(memory),
     }))
 }
 
-struct BreakerProver {
+struct OrderAndChaosProver {
     board: Board,
     table: TranspositionTable<ProofEntry>,
 }
 
-impl Prover for BreakerProver {
+impl Prover for OrderAndChaosProver {
     fn prove(&mut self, game: &Game, _: Aim, stop: &StopCheck) -> Option<Proof> {
+        // A proof-number search can't honour a limit on depth.
         if stop.budget().depth().is_some() {
             return None;
         }
@@ -70,7 +76,7 @@ impl Prover for BreakerProver {
         let position = Position::new(&self.board, free_cells(game), marks, maker_moves);
         let mut search = ProofNumberSearch::new(&mut self.table, stop);
         let (verdict, placement) = match resolve(&mut search, position).ok()? {
-            Resolution::Succeeds(mv) => (Verdict::Win, Placement::numbered(mv?)),
+            Resolution::Succeeds(mv) => (Verdict::Win, Placement::from_number(mv?)),
             Resolution::Fails => {
                 let mut moves = Placement::each(position.safe_moves())
                     .chain(Placement::each([position.free; 2]));
@@ -82,29 +88,31 @@ impl Prover for BreakerProver {
     }
 }
 
-/// Whether the mover wins. A greedy maker and a thorough one are tried in turn.
+/// Finds out whether the mover wins, by taking turns between two searches. In one the maker is
+/// greedy, and tries only its most promising moves. In the other it tries them all.
 fn resolve(search: &mut ProofNumberSearch, position: Position) -> Result<Resolution, Interrupted> {
     if position.maker_moves
         && let Some(win) = Placement::each(position.cells_lacking(1)).next()
     {
         return Ok(Resolution::Succeeds(Some(win.number())));
     }
-    let (mut nodes, mut greed_may_win) = (FIRST_NODES, true);
+    let (mut nodes, mut greedy_may_win) = (FIRST_ROUND_NODES, true);
     loop {
-        if greed_may_win {
+        if greedy_may_win {
             match search.settle(
-                &Duel { position, maker: Maker::Greedy },
-                nodes.saturating_mul(GREEDY_SHARE),
+                &MakerBreakerNode { position, maker: MakerMoves::Greedy },
+                nodes.saturating_mul(GREEDY_FACTOR),
             )? {
+                // The breaker holds against the greedy maker, which proves nothing.
                 Some(held) if (held == Resolution::Fails) == position.maker_moves => {
-                    greed_may_win = false
+                    greedy_may_win = false
                 }
                 Some(won) => return Ok(won),
                 None => {}
             }
         }
         if let Some(resolution) =
-            search.settle(&Duel { position, maker: Maker::Thorough }, nodes)?
+            search.settle(&MakerBreakerNode { position, maker: MakerMoves::All }, nodes)?
         {
             return Ok(resolution);
         }

@@ -1,6 +1,8 @@
-//! A position of a game in which both sides place either letter, and only the maker wants a set.
+//! A position of a game like Order and Chaos, in which both sides place either letter. The maker
+//! wants to meet a *goal*, which is to fill a winning set with one letter, and the breaker wants to
+//! prevent that.
 
-use super::board::{Board, Goal, Goals, LONGEST_SET, Placement};
+use super::board::{Board, Goal, Goals, MAX_SET_CELLS, Placement};
 use crate::bot::specialists::small_board::layout::{Cells, each_cell};
 use crate::bot::specialists::small_board::symmetry::image;
 use crate::engine::mix;
@@ -9,16 +11,16 @@ use crate::engine::mix;
 pub(super) struct Position<'a> {
     board: &'a Board,
     pub(super) free: Cells,
-    /// By letter.
+    /// The cells that hold each letter.
     marks: [Cells; 2],
-    /// The goals that may still be met: those that lack one cell, those that lack two, and so on.
-    pub(super) lacking: [Goals; LONGEST_SET],
+    /// The goals that may still be met. `lacking[n]` is the goals that lack `n + 1` cells.
+    pub(super) lacking: [Goals; MAX_SET_CELLS],
     pub(super) maker_moves: bool,
 }
 
 impl<'a> Position<'a> {
     pub(super) fn new(board: &'a Board, free: Cells, marks: [Cells; 2], maker_moves: bool) -> Self {
-        let mut lacking = [0; LONGEST_SET];
+        let mut lacking = [0; MAX_SET_CELLS];
         for (index, goal) in board.goals.iter().enumerate() {
             let lacks = goal.cells & !marks[goal.letter];
             if lacks != 0 && lacks & !free == 0 && goal.spoilers & marks[goal.letter] == 0 {
@@ -32,7 +34,7 @@ impl<'a> Position<'a> {
     pub(super) fn place(mut self, placement: Placement) -> Self {
         let helped = self.board.helped_by[placement.number()];
         let untouched = !helped & !self.board.ended_by[placement.number()];
-        for count in 0..LONGEST_SET {
+        for count in 0..MAX_SET_CELLS {
             let longer = self.lacking.get(count + 1).map_or(0, |longer| longer & helped);
             self.lacking[count] = self.lacking[count] & untouched | longer;
         }
@@ -41,11 +43,12 @@ impl<'a> Position<'a> {
         self.passed()
     }
 
-    /// The same board, with the other side to move.
+    /// The position as if the mover had passed: the same board, with the other side to move.
     pub(super) fn passed(self) -> Self {
         Self { maker_moves: !self.maker_moves, ..self }
     }
 
+    /// The goals that may still be met.
     pub(super) fn live(&self) -> Goals {
         self.lacking.iter().fold(0, |live, goals| live | goals)
     }
@@ -55,7 +58,7 @@ impl<'a> Position<'a> {
         self.board.each(self.live()).map(|goal| goal.cells & self.free)
     }
 
-    /// By letter: the free cells of the goals that lack just so many.
+    /// For each letter, the free cells of its goals that lack exactly `count` cells.
     pub(super) fn cells_lacking(&self, count: usize) -> [Cells; 2] {
         let mut cells = [0; 2];
         for goal in self.board.each(self.lacking[count - 1]) {
@@ -64,9 +67,12 @@ impl<'a> Position<'a> {
         cells
     }
 
-    /// By letter: the breaker's moves that neither meet a goal nor leave one to be met at once.
+    /// For each letter, the cells on which the breaker can place it without meeting a goal or
+    /// leaving one that the maker can meet at once.
     pub(super) fn safe_moves(&self) -> [Cells; 2] {
         let mut safe = self.cells_lacking(2).map(|cells| self.free & !cells);
+        // A goal that lacks one cell must be ended: by its own letter on a spoiler, which makes an
+        // exact line too long, or by the other letter on that cell.
         for goal in self.board.each(self.lacking[0]) {
             safe[goal.letter] &= goal.spoilers;
             safe[1 - goal.letter] &= goal.cells;
@@ -74,15 +80,18 @@ impl<'a> Position<'a> {
         safe
     }
 
-    /// Those of `moves` that differ: one of each symmetrical kind, and one on a cell that no longer
-    /// matters. Such a move can't be left out, since either side may gain by waiting.
+    /// Thins out `moves`, the cells for each letter, to moves that really differ. It keeps one of
+    /// any that are symmetrical, and one move on a cell that is in no live goal. That idle move
+    /// can't be left out, since either side may gain by waiting.
     pub(super) fn distinct(&self, moves: [Cells; 2]) -> [Cells; 2] {
         let useful = self
             .board
             .each(self.live())
             .fold(0, |useful, goal| useful | goal.cells | goal.spoilers);
         let idle = moves[0] & !useful;
+        // `x & x.wrapping_neg()` is the lowest set bit of `x`.
         let mut moves = [moves[0] & useful | idle & idle.wrapping_neg(), moves[1] & useful];
+        // On an empty board the two letters are interchangeable.
         if self.marks == [0, 0] {
             moves[1] = 0;
         }
@@ -96,8 +105,9 @@ impl<'a> Position<'a> {
         moves
     }
 
-    /// Equal for positions with the same needs, spoilers and number of free cells, whichever letter
-    /// is which.
+    /// A hash that is equal for positions with the same mover, needs, spoilers and number of free
+    /// cells, even if the letters are swapped. Hashes are summed, so that their order doesn't
+    /// matter.
     pub(super) fn key(&self) -> u64 {
         let mut sums = [0u64; 2];
         for &Goal { letter, cells, spoilers } in self.board.each(self.live()) {

@@ -1,4 +1,9 @@
-//! A game of maker against breaker, as the proof-number search sees it.
+//! What the proof-number search needs to know of a game like Order and Chaos: the moves of the
+//! maker and the breaker, and first estimates for them.
+//!
+//! A position's *proof numbers* estimate the work to prove that its mover wins, and the work to
+//! refute that. A *goal* of the maker's is a winning set filled with one letter, and a *threat*
+//! leaves a goal one cell short.
 
 use std::cmp::Reverse;
 
@@ -9,53 +14,58 @@ use crate::bot::search::proof_numbers::{Branch, ProofNumberSearch, ProofNumbers,
 use crate::bot::specialists::small_board::pairing::has_pairing;
 use crate::engine::mix;
 
-/// A greedy maker tries only so many of its moves.
-const WIDTH: usize = 8;
-/// A leaf is searched for a win by so many threats.
+/// A greedy maker tries at most this many of its moves.
+const MAX_GREEDY_MOVES: usize = 8;
+/// Each leaf is searched for a win by at most this many threats in a row.
 const LEAF_THREATS: u32 = 2;
 
-// These numbers are fitted to Order and Chaos.
-/// What a goal is worth that lacks one cell, two cells, and so on.
-const WORTH: [u32; 5] = [20, 24, 12, 4, 1];
-/// The worth of all the goals in a usual position.
+// The estimates below were tuned on Order and Chaos.
+
+/// `GOAL_WORTH[n]` is the worth of a goal that lacks `n + 1` cells.
+const GOAL_WORTH: [u32; 5] = [20, 24, 12, 4, 1];
+/// The total worth of the goals in a typical position.
 const USUAL_WORTH: f32 = 100.0;
-/// The work that a proof may take there, with the maker to move.
-const ON_THE_MOVE: f32 = 10.0;
-/// The maker threatens to meet a goal.
-const AFTER_A_THREAT: f32 = 30.0;
-/// It threatens to win by threats, so few replies need a search.
-const AFTER_A_PLAN: f32 = 60.0;
-/// It threatens nothing, so every reply needs a search.
-const AFTER_A_QUIET_MOVE: f32 = 4_000.0;
+/// The work to prove the maker's win in a typical position, when the maker is to move.
+const WORK_ON_THE_MOVE: f32 = 10.0;
+/// The work when the maker has just made a threat.
+const WORK_AFTER_A_THREAT: f32 = 30.0;
+/// The work when the maker would win by threats if it could move again. Few replies need a search.
+const WORK_AFTER_THREATENING_A_SEQUENCE: f32 = 60.0;
+/// The work when the maker threatens nothing, so that every reply needs a search.
+const WORK_AFTER_A_QUIET_MOVE: f32 = 4_000.0;
 
+/// Which of its moves the maker tries.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Maker {
-    /// It tries only the moves that gain the most, so its failure proves nothing.
+pub(super) enum MakerMoves {
+    /// Only the moves that gain the most, so the maker's failure proves nothing.
     Greedy,
-    Thorough,
+    /// Every move.
+    All,
 }
 
-/// A maker that is to move has no win at once, because the breaker makes only safe moves.
+/// A node of the proof-number search. A maker that is to move has no win at once, because the
+/// breaker makes only safe moves.
 #[derive(Clone, Copy)]
-pub(super) struct Duel<'a> {
+pub(super) struct MakerBreakerNode<'a> {
     pub(super) position: Position<'a>,
-    pub(super) maker: Maker,
+    pub(super) maker: MakerMoves,
 }
 
-impl Question for Duel<'_> {
+impl Question for MakerBreakerNode<'_> {
     fn key(&self) -> u64 {
         self.position.key() ^ mix(self.maker as u64)
     }
 
     fn after(self, mv: usize) -> Self {
-        Self { position: self.position.place(Placement::numbered(mv)), ..self }
+        Self { position: self.position.place(Placement::from_number(mv)), ..self }
     }
 
-    /// The breaker answers each cell of a pair with the other letter on its partner, so no set is
-    /// ever all alike. The cells left over must pair off too, or it would have to begin a pair.
+    /// Looks for a pairing strategy. The breaker answers each cell of a pair with the other letter
+    /// on its partner, so no set is ever all one letter. The cells left over must be even in
+    /// number, or the breaker would have to play first in a pair.
     fn is_hopeless(&self) -> bool {
         let Self { position, maker } = self;
-        *maker == Maker::Thorough
+        *maker == MakerMoves::All
             && position.maker_moves
             && position.free.count_ones().is_multiple_of(2)
             && has_pairing(position.needs())
@@ -69,7 +79,7 @@ impl Question for Duel<'_> {
             let numbers = if !wins_by_threats(&child.position, LEAF_THREATS) {
                 search
                     .known(child.key())
-                    .unwrap_or_else(|| first_numbers(&child.position))
+                    .unwrap_or_else(|| initial_numbers(&child.position))
                     .reversed()
             } else if self.position.maker_moves {
                 ProofNumbers::PROVEN
@@ -85,35 +95,37 @@ impl Question for Duel<'_> {
     }
 }
 
-impl Duel<'_> {
+impl MakerBreakerNode<'_> {
     fn moves(&self) -> Vec<Placement> {
         let position = &self.position;
         let cells = if position.maker_moves { [position.free; 2] } else { position.safe_moves() };
         let mut moves: Vec<_> = Placement::each(position.distinct(cells)).collect();
-        if position.maker_moves && self.maker == Maker::Greedy {
+        if position.maker_moves && self.maker == MakerMoves::Greedy {
             moves.sort_by_cached_key(|&placement| Reverse(worth(&position.place(placement))));
-            moves.truncate(WIDTH);
+            moves.truncate(MAX_GREEDY_MOVES);
         }
         moves
     }
 }
 
+/// How good the position is for the maker: the total worth of the goals that may still be met.
 fn worth(position: &Position) -> u32 {
-    position.lacking.iter().zip(WORTH).map(|(goals, each)| goals.count_ones() * each).sum()
+    position.lacking.iter().zip(GOAL_WORTH).map(|(goals, each)| goals.count_ones() * each).sum()
 }
 
-fn first_numbers(position: &Position) -> ProofNumbers {
+/// The proof numbers, for the mover, of a position that hasn't been searched.
+fn initial_numbers(position: &Position) -> ProofNumbers {
     let for_maker = if position.live() == 0 {
         ProofNumbers::REFUTED
     } else {
         let work = if position.maker_moves {
-            ON_THE_MOVE
+            WORK_ON_THE_MOVE
         } else if position.lacking[0] != 0 {
-            AFTER_A_THREAT
+            WORK_AFTER_A_THREAT
         } else if wins_by_threats(&position.passed(), LEAF_THREATS) {
-            AFTER_A_PLAN
+            WORK_AFTER_THREATENING_A_SEQUENCE
         } else {
-            AFTER_A_QUIET_MOVE
+            WORK_AFTER_A_QUIET_MOVE
         };
         let ease = (worth(position) as f32 / USUAL_WORTH).powi(4);
         ProofNumbers { prove: 1 + (work / ease).min(1e6) as u32, refute: 1 }
@@ -121,7 +133,7 @@ fn first_numbers(position: &Position) -> ProofNumbers {
     if position.maker_moves { for_maker } else { for_maker.reversed() }
 }
 
-/// Whether the maker wins with at most so many moves that each threaten to meet a goal.
+/// Whether the maker wins by making at most `threats` more threats in a row.
 fn wins_by_threats(position: &Position, threats: u32) -> bool {
     if position.maker_moves {
         let wins = |placement| wins_by_threats(&position.place(placement), threats - 1);

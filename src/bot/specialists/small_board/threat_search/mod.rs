@@ -1,18 +1,19 @@
-//! Proves wins on boards as rich in threats as the 4×4×4 cube.
+//! Proves wins on boards that are as rich in threats as the 4×4×4 cube. A *threat* is a move after
+//! which a winning set lacks one cell, so that the opponent must block.
 //!
-//! A proof-number search chooses among a few quiet moves, and its leaves are wins by a [`sequence`]
-//! of threats. The defender may try everything, so a win is certain. The attacker may not, so a
-//! failure proves nothing.
+//! This is a proof-number search with a search for a threat [`sequence`] at each leaf, in the
+//! manner of threat-space search. The defender may try every move, so a win that is found is
+//! certain. The attacker tries only its most promising moves, so a failure proves nothing.
 
 mod position;
 mod proof_search;
 mod sequence;
 mod zobrist;
 
-use position::{LONGEST_SET, Position};
-use proof_search::Attack;
-use sequence::{LONGEST, SequenceFinder};
-use zobrist::Keys;
+use position::{MAX_SET_CELLS, ThreatPosition};
+use proof_search::AttackNode;
+use sequence::{MAX_SEQUENCE_MOVES, SequenceFinder};
+use zobrist::ZobristKeys;
 
 use super::layout::{Layout, each_cell};
 use super::live_sets::Side;
@@ -20,25 +21,26 @@ use super::occupancy::Occupancy;
 use crate::bot::Interrupted;
 use crate::bot::search::proof_numbers::{ProofNumberSearch, Resolution};
 
-/// The limits on moves and nodes of each search for a sequence at the root. The short ones go
-/// first, so that a win isn't drawn out. The last must find again whatever a leaf has found.
+/// The searches for a threat sequence at the root, each as its most moves and its most nodes. The
+/// short ones go first, so that a win isn't drawn out. The last must be large enough to find again
+/// any sequence that was found at a leaf.
 const ROOT_SEARCHES: [(u32, u32); 5] =
-    [(2, 300), (3, 300), (4, 1_000), (6, 1_000), (LONGEST, 20_000)];
+    [(2, 300), (3, 300), (4, 1_000), (6, 1_000), (MAX_SEQUENCE_MOVES, 20_000)];
 
-pub(super) struct Attacker {
-    keys: Keys,
+pub(super) struct ThreatProver {
+    keys: ZobristKeys,
     finder: SequenceFinder,
 }
 
-impl Attacker {
-    /// An attacker for these sets, unless some are too long.
+impl ThreatProver {
+    /// Returns `None` if a winning set has more than [`MAX_SET_CELLS`] cells.
     pub(super) fn new(layout: &Layout) -> Option<Self> {
-        let fits = layout.cells_of.iter().all(|cells| cells.count_ones() as usize <= LONGEST_SET);
-        fits.then(|| Self { keys: Keys::new(layout), finder: SequenceFinder::new() })
+        let fits = layout.cells_of.iter().all(|cells| cells.count_ones() as usize <= MAX_SET_CELLS);
+        fits.then(|| Self { keys: ZobristKeys::new(layout), finder: SequenceFinder::new() })
     }
 
-    /// Whether the mover succeeds on the given `side`, unless that takes more than about `nodes`.
-    /// Only the attacker's success and the defender's failure are proofs.
+    /// Finds out whether the mover succeeds in the role `side`. Returns `None` if that takes more
+    /// than about `nodes` nodes. Only the attacker's success and the defender's failure are proofs.
     pub(super) fn settle(
         &self,
         search: &mut ProofNumberSearch,
@@ -47,16 +49,19 @@ impl Attacker {
         side: Side,
         nodes: u64,
     ) -> Result<Option<Resolution>, Interrupted> {
-        let position = Position::new(layout, marks.free, [marks.own, marks.theirs]);
+        let position = ThreatPosition::new(layout, marks.free, [marks.own, marks.theirs]);
         if let Some(cell) = each_cell(position.wins()).next() {
             return Ok(Some(Resolution::Succeeds(Some(cell))));
         }
-        for (moves, most_nodes) in ROOT_SEARCHES {
-            if let Some(sequence) = self.finder.find(&position, moves, most_nodes, search)? {
+        for (moves, max_nodes) in ROOT_SEARCHES {
+            if let Some(sequence) = self.finder.find(&position, moves, max_nodes, search)? {
                 return Ok(Some(Resolution::Succeeds(sequence.first())));
             }
         }
-        let attacks = side == Side::Attacker;
-        search.settle(&Attack { position, attacks, keys: &self.keys, finder: &self.finder }, nodes)
+        let attacker_moves = side == Side::Attacker;
+        search.settle(
+            &AttackNode { position, attacker_moves, keys: &self.keys, finder: &self.finder },
+            nodes,
+        )
     }
 }

@@ -1,47 +1,49 @@
-//! A position with its live sets sorted by how many cells they lack, so that threats are at hand.
+//! A position for the threat search. Each side's winning sets are sorted by how many cells they
+//! lack, so that finding threats needs no scan.
 
 use crate::bot::specialists::small_board::layout::{Cells, Layout, Sets, each_set};
 
 /// The most cells that a set may have.
-pub(super) const LONGEST_SET: usize = 4;
+pub(super) const MAX_SET_CELLS: usize = 4;
 
-/// What one side has on the board.
+/// One side's marks, and its progress on the winning sets.
 #[derive(Clone, Copy)]
-pub(super) struct Holding {
+pub(super) struct SideState {
     pub(super) marks: Cells,
-    /// The sets that it may still fill: those that lack one cell, those that lack two, and so on.
-    pub(super) lacking: [Sets; LONGEST_SET],
+    /// The sets that the side may still fill. `lacking[n]` is the sets that lack `n + 1` cells.
+    pub(super) lacking: [Sets; MAX_SET_CELLS],
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Position<'a> {
+pub(super) struct ThreatPosition<'a> {
     pub(super) layout: &'a Layout,
     pub(super) free: Cells,
-    pub(super) mover: Holding,
-    pub(super) rival: Holding,
+    pub(super) mover: SideState,
+    pub(super) opponent: SideState,
 }
 
-impl<'a> Position<'a> {
-    /// `marks` are the mover's, then its rival's.
+impl<'a> ThreatPosition<'a> {
+    /// `marks` are the mover's, then its opponent's.
     pub(super) fn new(layout: &'a Layout, free: Cells, marks: [Cells; 2]) -> Self {
-        let [mover, rival] = marks.map(|marks| {
-            let mut lacking = [0; LONGEST_SET];
+        let [mover, opponent] = marks.map(|marks| {
+            let mut lacking = [0; MAX_SET_CELLS];
             for (set, cells) in layout.cells_of.iter().enumerate() {
                 let lacks = cells & !marks;
                 if lacks != 0 && lacks & !free == 0 {
                     lacking[lacks.count_ones() as usize - 1] |= 1 << set;
                 }
             }
-            Holding { marks, lacking }
+            SideState { marks, lacking }
         });
-        Self { layout, free, mover, rival }
+        Self { layout, free, mover, opponent }
     }
 
     /// The position after a move that fills no set.
     #[inline(always)]
     pub(super) fn after(&self, cell: usize) -> Self {
         let through = self.layout.sets_through[cell];
-        let ([one, two, three, four], theirs) = (self.mover.lacking, self.rival.lacking);
+        let ([one, two, three, four], theirs) = (self.mover.lacking, self.opponent.lacking);
+        // The mover's sets through the cell lack one cell fewer, and the opponent's are dead.
         let shift = |sets: Sets, longer: Sets| sets & !through | longer & through;
         let own = [shift(one, two), shift(two, three), shift(three, four), shift(four, 0)];
         let theirs = [
@@ -53,14 +55,14 @@ impl<'a> Position<'a> {
         Self {
             layout: self.layout,
             free: self.free & !(1 << cell),
-            mover: Holding { marks: self.rival.marks, lacking: theirs },
-            rival: Holding { marks: self.mover.marks | 1 << cell, lacking: own },
+            mover: SideState { marks: self.opponent.marks, lacking: theirs },
+            opponent: SideState { marks: self.mover.marks | 1 << cell, lacking: own },
         }
     }
 
-    /// The same board, with the other side to move.
+    /// The position as if the mover had passed: the same board, with the other side to move.
     pub(super) fn passed(&self) -> Self {
-        Self { mover: self.rival, rival: self.mover, ..*self }
+        Self { mover: self.opponent, opponent: self.mover, ..*self }
     }
 
     /// The free cells of these sets.
@@ -74,23 +76,24 @@ impl<'a> Position<'a> {
         self.cells_in(self.mover.lacking[0])
     }
 
-    /// The cells on which its rival would.
+    /// The cells on which the mover's opponent would fill a set.
     #[inline(always)]
-    pub(super) fn dangers(&self) -> Cells {
-        self.cells_in(self.rival.lacking[0])
+    pub(super) fn opponent_wins(&self) -> Cells {
+        self.cells_in(self.opponent.lacking[0])
     }
 
     /// The moves that don't lose at once, for a mover that has no win.
     #[inline(always)]
     pub(super) fn safe_moves(&self) -> Cells {
-        match self.dangers() {
+        match self.opponent_wins() {
             0 => self.free,
+            // Clearing the lowest bit leaves nothing, so there is one cell to block.
             block if block & (block - 1) == 0 => block,
             _ => 0,
         }
     }
 
-    /// The cells on which the mover would threaten to win by playing on `cell`.
+    /// The cells on which the mover could win next, after playing on `cell`.
     #[inline(always)]
     pub(super) fn threats_from(&self, cell: usize) -> Cells {
         self.cells_in(self.mover.lacking[1] & self.layout.sets_through[cell]) & !(1 << cell)

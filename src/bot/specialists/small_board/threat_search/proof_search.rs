@@ -1,53 +1,60 @@
-//! An attack, as the proof-number search sees it: a few moves for the attacker, and every reply.
+//! What the proof-number search needs to know of a position in the threat search: a few moves for
+//! the attacker, every reply for the defender, and first estimates for each.
+//!
+//! A position's *proof numbers* estimate the work to prove that its mover succeeds, and the work to
+//! refute that. A *sequence* is a win by threats, each of which forces the reply.
 
-use super::position::{Holding, Position};
-use super::sequence::{LONGEST, Sequence, SequenceFinder};
-use super::zobrist::Keys;
+use super::position::{SideState, ThreatPosition};
+use super::sequence::{MAX_SEQUENCE_MOVES, SequenceFinder, ThreatSequence};
+use super::zobrist::ZobristKeys;
 use crate::bot::Interrupted;
 use crate::bot::search::proof_numbers::{Branch, ProofNumberSearch, ProofNumbers, Question};
 use crate::bot::specialists::small_board::layout::each_cell;
 
-/// The attacker tries only so many of its moves.
-const WIDTH: usize = 12;
+/// The attacker tries at most this many of its moves.
+const MAX_ATTACKING_MOVES: usize = 12;
 /// The nodes that a search for a sequence gets at a leaf.
 const LEAF_NODES: u32 = 300;
 
-// The work that a proof may take where neither side leads. These are fitted to the empty cube.
-/// The attacker is to move.
-const ON_THE_MOVE: f32 = 100.0;
-/// It threatens a sequence, so few replies need a search.
-const AFTER_A_PLAN: f32 = 300.0;
-/// It has spent a threat, and the reply is forced.
-const AFTER_A_THREAT: f32 = 2_000.0;
-/// It threatens nothing, so every reply needs a search.
-const AFTER_A_QUIET_MOVE: f32 = 15_000.0;
+// Estimates of the work to prove the attacker's win, where neither side leads. They were tuned on
+// the empty cube.
 
-/// A position in which the mover has no win at once.
+/// The work when the attacker is to move.
+const WORK_ON_THE_MOVE: f32 = 100.0;
+/// The work when the attacker would have a sequence if it could move again. Few replies need a search.
+const WORK_AFTER_THREATENING_A_SEQUENCE: f32 = 300.0;
+/// The work when the attacker has used up a threat, to which the reply is forced.
+const WORK_AFTER_A_THREAT: f32 = 2_000.0;
+/// The work when the attacker threatens nothing, so that every reply needs a search.
+const WORK_AFTER_A_QUIET_MOVE: f32 = 15_000.0;
+
+/// A node of the proof-number search. Its mover never has a win at once.
 #[derive(Clone, Copy)]
-pub(super) struct Attack<'a> {
-    pub(super) position: Position<'a>,
+pub(super) struct AttackNode<'a> {
+    pub(super) position: ThreatPosition<'a>,
     /// Whether the mover is the attacker.
-    pub(super) attacks: bool,
-    pub(super) keys: &'a Keys,
+    pub(super) attacker_moves: bool,
+    pub(super) keys: &'a ZobristKeys,
     pub(super) finder: &'a SequenceFinder,
 }
 
-impl Question for Attack<'_> {
+impl Question for AttackNode<'_> {
     fn key(&self) -> u64 {
-        self.keys.hashes(&self.position, self.attacks).key(self.attacks)
+        self.keys.hashes(&self.position, self.attacker_moves).key(self.attacker_moves)
     }
 
     fn after(self, cell: usize) -> Self {
-        Self { position: self.position.after(cell), attacks: !self.attacks, ..self }
+        Self { position: self.position.after(cell), attacker_moves: !self.attacker_moves, ..self }
     }
 
     fn branches(&self, search: &mut ProofNumberSearch) -> Result<Vec<Branch>, Interrupted> {
-        if self.attacks { self.attacking_moves(search) } else { self.defences(search) }
+        if self.attacker_moves { self.attacking_moves(search) } else { self.defences(search) }
     }
 }
 
-impl Attack<'_> {
-    /// The moves that gain the most, one of each symmetrical kind.
+impl AttackNode<'_> {
+    /// The attacker's moves that give it the greatest [`lead`], with only one of any that are
+    /// symmetrical.
     fn attacking_moves(&self, search: &mut ProofNumberSearch) -> Result<Vec<Branch>, Interrupted> {
         let (position, hashes) = (&self.position, self.keys.hashes(&self.position, true));
         let mut cells: Vec<_> = each_cell(position.safe_moves()).collect();
@@ -63,47 +70,53 @@ impl Attack<'_> {
             let numbers = match search.known(key) {
                 Some(known) => known.reversed(),
                 None => {
-                    let numbers = self.chances_against(&position.after(cell), search)?;
+                    let numbers = self.numbers_before_defence(&position.after(cell), search)?;
                     search.remember(key, numbers.reversed());
                     numbers
                 }
             };
             branches.push(Branch { mv: cell, numbers });
-            if numbers.prove == 0 || branches.len() == WIDTH {
+            if numbers.prove == 0 || branches.len() == MAX_ATTACKING_MOVES {
                 break;
             }
         }
         Ok(branches)
     }
 
-    /// The attacker's first numbers, in a position with the defender to move.
-    fn chances_against(
+    /// The attacker's first proof numbers for a position in which the defender is to move.
+    fn numbers_before_defence(
         &self,
-        position: &Position,
+        position: &ThreatPosition,
         search: &mut ProofNumberSearch,
     ) -> Result<ProofNumbers, Interrupted> {
-        let work = if position.dangers() != 0 {
-            AFTER_A_THREAT
+        let work = if position.opponent_wins() != 0 {
+            WORK_AFTER_A_THREAT
         } else if self.sequence(position, search)?.is_some() {
             return Ok(ProofNumbers::REFUTED);
         } else if self.sequence(&position.passed(), search)?.is_some() {
-            AFTER_A_PLAN
+            WORK_AFTER_THREATENING_A_SEQUENCE
         } else {
-            AFTER_A_QUIET_MOVE
+            WORK_AFTER_A_QUIET_MOVE
         };
         // On a full board the defender has no move, yet it has not failed.
-        Ok(if position.free == 0 { ProofNumbers::REFUTED } else { guess(&position.passed(), work) })
+        Ok(if position.free == 0 {
+            ProofNumbers::REFUTED
+        } else {
+            estimate_numbers(&position.passed(), work)
+        })
     }
 
-    /// Every move that isn't seen to lose to a sequence, one of each symmetrical kind.
+    /// The defender's moves that aren't seen to lose to a sequence, with only one of any that are
+    /// symmetrical.
     fn defences(&self, search: &mut ProofNumberSearch) -> Result<Vec<Branch>, Interrupted> {
         let (position, hashes) = (&self.position, self.keys.hashes(&self.position, false));
         let (mut branches, mut seen) = (Vec::new(), Vec::new());
-        let mut sequences: Vec<Sequence> = Vec::new();
+        let mut sequences: Vec<ThreatSequence> = Vec::new();
         for cell in each_cell(position.safe_moves()) {
             search.count(1)?;
             let child = position.after(cell);
-            // Most moves lose to the same sequence, and to replay it costs less than a key.
+            // Most moves lose to the same sequence, and replaying it costs less than computing a
+            // key.
             if sequences.iter().any(|sequence| sequence.wins(&child)) {
                 continue;
             }
@@ -118,7 +131,7 @@ impl Attack<'_> {
                 sequences.push(sequence);
                 continue;
             } else {
-                let numbers = guess(&child, ON_THE_MOVE);
+                let numbers = estimate_numbers(&child, WORK_ON_THE_MOVE);
                 search.remember(key, numbers);
                 numbers
             };
@@ -130,26 +143,29 @@ impl Attack<'_> {
         Ok(branches)
     }
 
+    /// A winning sequence for the mover, if a short search finds one.
     fn sequence(
         &self,
-        position: &Position,
+        position: &ThreatPosition,
         search: &mut ProofNumberSearch,
-    ) -> Result<Option<Sequence>, Interrupted> {
-        self.finder.find(position, LONGEST, LEAF_NODES, search)
+    ) -> Result<Option<ThreatSequence>, Interrupted> {
+        self.finder.find(position, MAX_SEQUENCE_MOVES, LEAF_NODES, search)
     }
 }
 
-/// How much more the mover's sets are worth than its rival's.
-fn lead(position: &Position) -> i32 {
-    let worth = |holding: &Holding| {
+/// How much more the mover's sets are worth than its opponent's. A set that lacks one or two cells
+/// is worth 3, and a set that lacks three is worth 1.
+fn lead(position: &ThreatPosition) -> i32 {
+    let worth = |holding: &SideState| {
         let [one, two, three, _] = holding.lacking;
         (3 * (one | two).count_ones() + three.count_ones()).cast_signed()
     };
-    worth(&position.mover) - worth(&position.rival)
+    worth(&position.mover) - worth(&position.opponent)
 }
 
-/// Numbers for the mover's attack. The greater its lead, the less of the usual `work` is expected.
-fn guess(position: &Position, work: f32) -> ProofNumbers {
+/// Estimates the proof numbers of an attack by the mover. The greater its lead, the less of the
+/// usual `work` the proof is expected to take.
+fn estimate_numbers(position: &ThreatPosition, work: f32) -> ProofNumbers {
     let ease = (0.15 * lead(position) as f32).exp();
     let number = |estimate: f32| 1 + estimate.min(1e6) as u32;
     ProofNumbers { prove: number(work / ease), refute: number(0.1 * ease) }

@@ -1,27 +1,27 @@
-//! Wins by a sequence of threats: each move threatens to fill a set, so each reply is forced, and
-//! the last move makes two threats.
+//! Finds wins by a sequence of threats. Each move threatens to fill a winning set, so each reply is
+//! forced, and the last move is a *fork*: it makes two threats at once.
 
 use std::cell::Cell;
 
-use super::position::Position;
+use super::position::ThreatPosition;
 use crate::bot::Interrupted;
 use crate::bot::search::proof_numbers::ProofNumberSearch;
 use crate::bot::specialists::small_board::layout::{Cells, each_cell};
 use crate::engine::mix;
 
-/// No sequence has more moves, since each takes two cells.
-pub(super) const LONGEST: u32 = Cells::BITS / 2;
+/// The most moves that a sequence can have, since each move and its block take two cells.
+pub(super) const MAX_SEQUENCE_MOVES: u32 = Cells::BITS / 2;
 
-/// The attacker's moves, last first.
-pub(super) struct Sequence(Vec<usize>);
+/// The attacker's moves, as cell indices in reverse order.
+pub(super) struct ThreatSequence(Vec<usize>);
 
-impl Sequence {
+impl ThreatSequence {
     pub(super) fn first(&self) -> Option<usize> {
         self.0.last().copied()
     }
 
-    /// Whether the same moves win here too, for a mover that has no win at once.
-    pub(super) fn wins(&self, position: &Position) -> bool {
+    /// Whether this sequence also wins in `position`, whose mover has no win at once.
+    pub(super) fn wins(&self, position: &ThreatPosition) -> bool {
         let mut position = *position;
         for &cell in self.0.iter().rev() {
             let threats = position.threats_from(cell);
@@ -36,12 +36,14 @@ impl Sequence {
     }
 }
 
+/// Whether there are at least two threats: clearing the lowest bit leaves another.
 fn is_fork(threats: Cells) -> bool {
     threats & threats.wrapping_sub(1) != 0
 }
 
 pub(super) struct SequenceFinder {
-    /// Hashes of positions that have no sequence. A wrong match can only hide a win.
+    /// A cache of the hashes of positions that have no sequence. A collision can hide a win, but
+    /// never invent one. (`Cell` is the standard library's, and not a cell of the board.)
     dead_ends: Vec<Cell<u64>>,
 }
 
@@ -52,18 +54,18 @@ impl SequenceFinder {
         Self { dead_ends: vec![Cell::new(0); Self::SLOTS] }
     }
 
-    /// A sequence of at most `moves`, for a mover that has no win at once. It gives up after
-    /// `most_nodes`, and adds its nodes to those of `search`.
+    /// A winning sequence of at most `moves` moves, for a mover that has no win at once. The search
+    /// gives up after `max_nodes` nodes, and adds its nodes to the count of `search`.
     pub(super) fn find(
         &self,
-        position: &Position,
+        position: &ThreatPosition,
         moves: u32,
-        most_nodes: u32,
+        max_nodes: u32,
         search: &mut ProofNumberSearch,
-    ) -> Result<Option<Sequence>, Interrupted> {
-        let mut walk = Walk { finder: self, most_nodes, nodes: 0 };
-        let sequence = walk.find(position, moves);
-        search.count(walk.nodes)?;
+    ) -> Result<Option<ThreatSequence>, Interrupted> {
+        let mut depth_first = SequenceSearch { finder: self, max_nodes, nodes: 0 };
+        let sequence = depth_first.find(position, moves);
+        search.count(depth_first.nodes)?;
         Ok(sequence)
     }
 
@@ -73,37 +75,38 @@ impl SequenceFinder {
 }
 
 /// One depth-first search for a sequence.
-struct Walk<'a> {
+struct SequenceSearch<'a> {
     finder: &'a SequenceFinder,
-    most_nodes: u32,
+    max_nodes: u32,
     nodes: u32,
 }
 
-impl Walk<'_> {
-    fn find(&mut self, position: &Position, moves: u32) -> Option<Sequence> {
+impl SequenceSearch<'_> {
+    fn find(&mut self, position: &ThreatPosition, moves: u32) -> Option<ThreatSequence> {
         self.nodes += 1;
         let threatening = position.cells_in(position.mover.lacking[1]) & position.safe_moves();
         if let Some(cell) =
             each_cell(threatening).find(|&cell| is_fork(position.threats_from(cell)))
         {
-            return Some(Sequence(vec![cell]));
+            return Some(ThreatSequence(vec![cell]));
         }
         if threatening == 0 || moves <= 1 {
             return None;
         }
-        let key = mix(mix(mix(position.mover.marks) ^ position.free) ^ position.rival.marks)
+        let key = mix(mix(mix(position.mover.marks) ^ position.free) ^ position.opponent.marks)
             ^ mix(moves.into());
         if self.finder.slot(key).get() == key {
             return None;
         }
-        // A threat that prepares another goes first.
+        // Threats that also bring another set to lack two cells go first, as they prepare the next
+        // threat.
         let preparing = threatening & position.cells_in(position.mover.lacking[2]);
         for cell in each_cell(preparing).chain(each_cell(threatening & !preparing)) {
             let block = position.threats_from(cell).trailing_zeros() as usize;
             if let Some(mut sequence) = self.find(&position.after(cell).after(block), moves - 1) {
                 sequence.0.push(cell);
                 return Some(sequence);
-            } else if self.nodes >= self.most_nodes {
+            } else if self.nodes >= self.max_nodes {
                 return None;
             }
         }

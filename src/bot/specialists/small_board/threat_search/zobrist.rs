@@ -1,17 +1,19 @@
-//! Keys that are the same for all the images of a position under the board's symmetries.
+//! Zobrist hashing (the XOR of a random number for each mark) that gives symmetrical positions the
+//! same key. A position is hashed once under each of the board's symmetries, and its key comes from
+//! the least of those hashes.
 
-use super::position::Position;
+use super::position::ThreatPosition;
 use crate::bot::specialists::small_board::layout::{Cells, Layout, each_cell};
 use crate::engine::mix;
 
-/// For the attacker's marks, the defender's, and cells that are closed to both: by cell, the hash
-/// under each symmetry.
-pub(super) struct Keys([Vec<Vec<u64>>; 3]);
+/// The random numbers, indexed by owner, then by cell, then by symmetry. The owners are the
+/// attacker, the defender, and nobody (for a cell that is closed to both).
+pub(super) struct ZobristKeys([Vec<Vec<u64>>; 3]);
 
-/// A position's hash under each symmetry. Its key is the least.
-pub(super) struct Hashes(Vec<u64>);
+/// A position's hash under each symmetry, starting with the identity.
+pub(super) struct SymmetricHashes(Vec<u64>);
 
-impl Keys {
+impl ZobristKeys {
     pub(super) fn new(layout: &Layout) -> Self {
         Self([1, 2, 3].map(|owner: u64| {
             let hashes = |cell: usize| {
@@ -23,9 +25,14 @@ impl Keys {
         }))
     }
 
-    pub(super) fn hashes(&self, position: &Position, attacks: bool) -> Hashes {
-        let (own, theirs) = (position.mover.marks, position.rival.marks);
-        let [attacker, defender] = if attacks { [own, theirs] } else { [theirs, own] };
+    /// Hashes `position`. `attacker_moves` says whether its mover is the attacker.
+    pub(super) fn hashes(
+        &self,
+        position: &ThreatPosition,
+        attacker_moves: bool,
+    ) -> SymmetricHashes {
+        let (own, theirs) = (position.mover.marks, position.opponent.marks);
+        let [attacker, defender] = if attacker_moves { [own, theirs] } else { [theirs, own] };
         let mut hashes = vec![0; self.0[0][0].len()];
         for (by_cell, cells) in
             self.0.iter().zip([attacker, defender, !(position.free | own | theirs)])
@@ -34,27 +41,34 @@ impl Keys {
                 hashes.iter_mut().zip(&by_cell[cell]).for_each(|(hash, mark)| *hash ^= mark);
             }
         }
-        Hashes(hashes)
+        SymmetricHashes(hashes)
     }
 
-    /// The key after the mover has played on `cell`. `attacks` says which side that is.
-    pub(super) fn key_after(&self, hashes: &Hashes, attacks: bool, cell: usize) -> u64 {
+    /// The key after the mover has played on `cell`, given the `hashes` from before the move.
+    /// `attacker_moves` says whether that mover is the attacker.
+    pub(super) fn key_after(
+        &self,
+        hashes: &SymmetricHashes,
+        attacker_moves: bool,
+        cell: usize,
+    ) -> u64 {
         let after = hashes
             .0
             .iter()
-            .zip(&self.0[usize::from(!attacks)][cell])
+            .zip(&self.0[usize::from(!attacker_moves)][cell])
             .map(|(hash, mark)| hash ^ mark);
-        spread(after.min(), !attacks)
+        key_from(after.min(), !attacker_moves)
     }
 }
 
-impl Hashes {
-    pub(super) fn key(&self, attacks: bool) -> u64 {
-        spread(self.0.iter().copied().min(), attacks)
+impl SymmetricHashes {
+    pub(super) fn key(&self, attacker_moves: bool) -> u64 {
+        key_from(self.0.iter().copied().min(), attacker_moves)
     }
 }
 
-/// The least of many hashes starts with zeros, which would crowd one end of a table.
-fn spread(least: Option<u64>, attacks: bool) -> u64 {
-    mix(least.unwrap_or(0) ^ u64::from(attacks))
+/// Makes a key from the least hash and the side to move. The least of many hashes starts with
+/// zeros, which would crowd one end of a table, so its bits are mixed again.
+fn key_from(least: Option<u64>, attacker_moves: bool) -> u64 {
+    mix(least.unwrap_or(0) ^ u64::from(attacker_moves))
 }
