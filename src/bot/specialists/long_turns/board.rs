@@ -1,4 +1,6 @@
-//! The winning sets of a game with long turns, counted so that a mark is cheap to place and take back.
+//! The board for games with several marks to a turn. It counts the marks that each winning set (a
+//! line or shape) lacks, so that placing or taking back a mark touches only the sets through its
+//! cell.
 
 use crate::bot::search::score::Score;
 use crate::engine::variant::winning_sets;
@@ -6,30 +8,36 @@ use crate::engine::{Cell, GridRules, mix};
 
 /// A seat's index: 0 or 1.
 pub(super) type Side = usize;
-/// A cell's index.
-pub(super) type Point = usize;
+/// A cell's index on the board. Variables call such a cell a *point*, as in Go.
+pub(super) type CellIndex = usize;
 
-/// Added to the marks that a set lacks, for each mark that keeps it from being filled.
+/// Added to a set's count of lacking marks for each mark that keeps the set from being filled. A
+/// count below this is thus a set that is still live.
 const OBSTACLE: u16 = 256;
-/// What a set is worth that one turn can fill, that lacks one mark more, and so on. A threat will be
-/// blocked, so it is worth little more than the set from which it can be made at any time.
-const WORTH: [Score; 4] = [20, 16, 6, 2];
+/// `SET_WORTH[n]` is the worth of a set that lacks `n` marks more than one turn can place. A set
+/// that one turn can fill is a threat and will be blocked, so it is worth little more than a set
+/// that can become a threat at any time.
+const SET_WORTH: [Score; 4] = [20, 16, 6, 2];
 
 pub(super) struct Board {
+    /// The marks in a full turn.
     pub(super) per_turn: usize,
-    /// By set.
-    cells: Vec<Vec<Point>>,
-    /// By cell: the sets that hold it, and those whose line it would make too long.
-    through: Vec<Vec<usize>>,
-    spoilt: Vec<Vec<usize>>,
+    /// The cells of each winning set.
+    cells: Vec<Vec<CellIndex>>,
+    /// For each cell, the sets that contain it.
+    sets_through: Vec<Vec<usize>>,
+    /// For each cell, the exact lines that a side's own mark there would make too long.
+    sets_spoilt_by: Vec<Vec<usize>>,
     is_free: Vec<bool>,
-    /// By side, then by set: the marks that it lacks, plus its obstacles.
+    /// For each side and set: the marks that the set lacks, plus [`OBSTACLE`] for each obstacle.
     lacks: [Vec<u16>; 2],
-    /// By side, then by a number of marks up to two turns' worth: the sets that lacked no more than
-    /// that at some time. They are stacks, since marks are taken back in order.
+    /// `reached[side][n]` lists the sets whose count has come down to `n` or less, for `n` up to
+    /// two turns' marks. Some may have been blocked since. Each list is a stack, because marks are
+    /// taken back in reverse order.
     reached: [Vec<Vec<usize>>; 2],
-    /// By the marks that a set lacks.
+    /// The worth of a live set, indexed by the marks that it lacks.
     worth: Vec<Score>,
+    /// The Zobrist hash of the marks: the XOR of a number for each.
     hash: u64,
 }
 
@@ -40,21 +48,22 @@ impl Board {
         let per_turn = usize::from(rules.variations.turns.each);
         let points =
             |cells: &[Cell]| cells.iter().map(|&cell| size.index(cell)).collect::<Vec<_>>();
-        let (mut through, mut spoilt) =
+        let (mut sets_through, mut sets_spoilt_by) =
             (vec![Vec::new(); size.area()], vec![Vec::new(); size.area()]);
         for (number, set) in sets.iter().enumerate() {
-            points(&set.cells).into_iter().for_each(|point| through[point].push(number));
-            points(&set.spoilers).into_iter().for_each(|point| spoilt[point].push(number));
+            points(&set.cells).into_iter().for_each(|point| sets_through[point].push(number));
+            points(&set.spoilers).into_iter().for_each(|point| sets_spoilt_by[point].push(number));
         }
         let cells: Vec<_> = sets.iter().map(|set| points(&set.cells)).collect();
         let lacks: Vec<_> = cells.iter().map(|set| set.len() as u16).collect();
-        let within = |most| (0..cells.len()).filter(|&set| cells[set].len() <= most).collect();
-        let reached: Vec<_> = (0..=2 * per_turn).map(within).collect();
-        let worth = |lack: usize| WORTH.get(lack.saturating_sub(per_turn)).copied().unwrap_or(1);
+        let sets_within = |most| (0..cells.len()).filter(|&set| cells[set].len() <= most).collect();
+        let reached: Vec<_> = (0..=2 * per_turn).map(sets_within).collect();
+        let worth =
+            |lack: usize| SET_WORTH.get(lack.saturating_sub(per_turn)).copied().unwrap_or(1);
         Self {
             per_turn,
-            through,
-            spoilt,
+            sets_through,
+            sets_spoilt_by,
             is_free: size.cells().map(|cell| !rules.variations.blocked.contains(&cell)).collect(),
             lacks: [lacks.clone(), lacks],
             reached: [reached.clone(), reached],
@@ -64,23 +73,23 @@ impl Board {
         }
     }
 
-    pub(super) fn place(&mut self, side: Side, point: Point) {
-        for &set in &self.through[point] {
+    pub(super) fn place(&mut self, side: Side, point: CellIndex) {
+        for &set in &self.sets_through[point] {
             self.lacks[side][set] -= 1;
             self.lacks[1 - side][set] += OBSTACLE;
             if let Some(sets) = self.reached[side].get_mut(usize::from(self.lacks[side][set])) {
                 sets.push(set);
             }
         }
-        self.spoilt[point].iter().for_each(|&set| self.lacks[side][set] += OBSTACLE);
+        self.sets_spoilt_by[point].iter().for_each(|&set| self.lacks[side][set] += OBSTACLE);
         self.is_free[point] = false;
         self.hash ^= mark_hash(side, point);
     }
 
     /// Takes back the latest mark.
-    pub(super) fn take_back(&mut self, side: Side, point: Point) {
-        self.spoilt[point].iter().for_each(|&set| self.lacks[side][set] -= OBSTACLE);
-        for &set in &self.through[point] {
+    pub(super) fn take_back(&mut self, side: Side, point: CellIndex) {
+        self.sets_spoilt_by[point].iter().for_each(|&set| self.lacks[side][set] -= OBSTACLE);
+        for &set in &self.sets_through[point] {
             if let Some(sets) = self.reached[side].get_mut(usize::from(self.lacks[side][set])) {
                 sets.pop();
             }
@@ -91,11 +100,11 @@ impl Board {
         self.hash ^= mark_hash(side, point);
     }
 
-    pub(super) fn place_all(&mut self, side: Side, points: &[Point]) {
+    pub(super) fn place_all(&mut self, side: Side, points: &[CellIndex]) {
         points.iter().for_each(|&point| self.place(side, point));
     }
 
-    pub(super) fn take_all_back(&mut self, side: Side, points: &[Point]) {
+    pub(super) fn take_all_back(&mut self, side: Side, points: &[CellIndex]) {
         points.iter().rev().for_each(|&point| self.take_back(side, point));
     }
 
@@ -103,16 +112,17 @@ impl Board {
         self.hash
     }
 
-    pub(super) fn is_free(&self, point: Point) -> bool {
+    pub(super) fn is_free(&self, point: CellIndex) -> bool {
         self.is_free[point]
     }
 
-    pub(super) fn free_points(&self) -> impl Iterator<Item = Point> {
+    pub(super) fn free_points(&self) -> impl Iterator<Item = CellIndex> {
         (0..self.is_free.len()).filter(|&point| self.is_free[point])
     }
 
-    /// The sets that `side` can fill with so many `marks`, which are at most two turns' worth.
-    pub(super) fn within(&self, side: Side, marks: usize) -> impl Iterator<Item = usize> {
+    /// The sets that `side` can fill with at most `marks` more marks. `marks` is at most two turns'
+    /// worth.
+    pub(super) fn sets_within(&self, side: Side, marks: usize) -> impl Iterator<Item = usize> {
         self.reached[side][marks]
             .iter()
             .copied()
@@ -121,27 +131,29 @@ impl Board {
 
     /// The sets that `side` can fill in one turn.
     pub(super) fn threats(&self, side: Side) -> impl Iterator<Item = usize> {
-        self.within(side, self.per_turn)
+        self.sets_within(side, self.per_turn)
     }
 
-    pub(super) fn gaps(&self, set: usize) -> impl Iterator<Item = Point> {
+    /// The free cells of `set`.
+    pub(super) fn gaps(&self, set: usize) -> impl Iterator<Item = CellIndex> {
         self.cells[set].iter().copied().filter(|&point| self.is_free[point])
     }
 
-    /// What a mark there adds to the worth of `side`'s sets, and takes from its rival's.
-    pub(super) fn gain(&self, side: Side, point: Point) -> Score {
+    /// What a mark on `point` adds to the worth of `side`'s sets, plus what it takes from its
+    /// opponent's.
+    pub(super) fn gain(&self, side: Side, point: CellIndex) -> Score {
         let worth = |lack: u16| self.worth.get(usize::from(lack)).copied().unwrap_or(0);
         let (mine, theirs, mut gain) = (&self.lacks[side], &self.lacks[1 - side], 0);
-        for &set in &self.through[point] {
+        for &set in &self.sets_through[point] {
             if mine[set] < OBSTACLE {
                 gain += worth(mine[set] - 1) - worth(mine[set]);
             }
             gain += worth(theirs[set]);
         }
-        gain - self.spoilt[point].iter().map(|&set| worth(mine[set])).sum::<Score>()
+        gain - self.sets_spoilt_by[point].iter().map(|&set| worth(mine[set])).sum::<Score>()
     }
 }
 
-fn mark_hash(side: Side, point: Point) -> u64 {
+fn mark_hash(side: Side, point: CellIndex) -> u64 {
     mix((2 * point + side + 2) as u64)
 }

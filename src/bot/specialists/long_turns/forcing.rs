@@ -1,5 +1,7 @@
-//! Wins by forcing turns. A turn is forcing if its threats take all the defender's marks to block, so
-//! that the defender has few replies and none to spare. In Connect6 that is a double threat.
+//! Finds wins by forcing turns, in the manner of threat-space search. A *threat* is a winning set
+//! that one turn can fill. A turn is *forcing* if its threats take all the defender's marks to
+//! block, so that the defender has few replies and no mark to spare. In Connect6 that is a double
+//! threat.
 
 use super::board::{Board, Side};
 use super::turns;
@@ -7,50 +9,57 @@ use super::turns::Turn;
 use crate::bot::search::transposition::{TableEntry, TranspositionTable};
 use crate::bot::{Interrupted, StopCheck};
 
-/// No sequence has more turns of the attacker.
-const LONGEST: u8 = 16;
-/// Only so many of a position's forcing turns are followed up. A miss costs a win, and claims none.
-const WIDTH: usize = 12;
+/// The most turns of the attacker's that a sequence may have.
+const MAX_DEPTH: u8 = 16;
+/// Only this many of a position's forcing turns are searched deeper. That may miss a win, but never
+/// invents one.
+const MAX_TURNS_TRIED: usize = 12;
 
-/// What is known of a position at the start of the attacker's turn.
+/// A table entry: what is known of a position at the start of the attacker's turn.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Known {
-    /// Whether it wins with so many forcing turns. Otherwise no win was found with so many.
+pub(super) struct ForcingEntry {
+    /// Whether a win was found within `turns` forcing turns.
     wins: bool,
+    /// How many turns deep the search went. `u8::MAX` says that no depth finds a win.
     turns: u8,
 }
 
-impl TableEntry for Known {
+impl TableEntry for ForcingEntry {
     fn cost(&self) -> u32 {
         self.turns.into()
     }
 }
 
-enum Finding {
+/// The result of a search to a given number of turns.
+enum ForcingResult {
+    /// The attacker wins. The turn that begins the win is filled in only by `attack`, and is empty
+    /// otherwise.
     Wins(Turn),
-    /// Not with so few turns.
-    NotYet,
-    /// The forcing turns run out.
+    /// No win was found, but a deeper search may find one.
+    NotAtThisDepth,
+    /// The forcing turns run out, so a deeper search won't help.
     Never,
 }
 
+/// An iterative-deepening search for a win by forcing turns.
 pub(super) struct ForcingSearch<'a> {
     pub(super) board: &'a mut Board,
-    pub(super) table: &'a mut TranspositionTable<Known>,
+    pub(super) table: &'a mut TranspositionTable<ForcingEntry>,
     pub(super) stop: &'a mut StopCheck,
     pub(super) attacker: Side,
-    /// It gives up when it has listed the turns of so many more positions.
-    pub(super) allowance: u32,
+    /// How many more positions the search may expand before it gives up.
+    pub(super) positions_left: u32,
 }
 
 impl ForcingSearch<'_> {
-    /// The rest of a turn, of so many `marks`, that begins the shortest win that can be found.
+    /// The turn that begins the shortest win that can be found, when the attacker has `marks` marks
+    /// left to place.
     pub(super) fn winning_turn(mut self, marks: usize) -> Result<Option<Turn>, Interrupted> {
-        for turns in 1..=LONGEST {
+        for turns in 1..=MAX_DEPTH {
             match self.attack(marks, turns)? {
-                Finding::Wins(turn) => return Ok(Some(turn)),
-                Finding::NotYet if self.allowance > 0 => {}
-                Finding::NotYet | Finding::Never => break,
+                ForcingResult::Wins(turn) => return Ok(Some(turn)),
+                ForcingResult::NotAtThisDepth if self.positions_left > 0 => {}
+                ForcingResult::NotAtThisDepth | ForcingResult::Never => break,
             }
         }
         Ok(None)
@@ -58,81 +67,87 @@ impl ForcingSearch<'_> {
 
     /// Whether a win can be found at the start of the attacker's turn.
     pub(super) fn wins(mut self) -> Result<bool, Interrupted> {
-        for turns in 1..=LONGEST {
+        for turns in 1..=MAX_DEPTH {
             match self.look_up_or_attack(turns)? {
-                Finding::Wins(_) => return Ok(true),
-                Finding::NotYet if self.allowance > 0 => {}
-                Finding::NotYet | Finding::Never => break,
+                ForcingResult::Wins(_) => return Ok(true),
+                ForcingResult::NotAtThisDepth if self.positions_left > 0 => {}
+                ForcingResult::NotAtThisDepth | ForcingResult::Never => break,
             }
         }
         Ok(false)
     }
 
-    /// A win that it reports comes without its turn.
-    fn look_up_or_attack(&mut self, turns: u8) -> Result<Finding, Interrupted> {
+    /// Whether the attacker wins within `turns` turns, from the start of its turn: by the table, or
+    /// else by a search. A win may come with an empty [`Turn`].
+    fn look_up_or_attack(&mut self, turns: u8) -> Result<ForcingResult, Interrupted> {
         if self.board.threats(self.attacker).next().is_some() {
-            return Ok(Finding::Wins(Turn::default()));
+            return Ok(ForcingResult::Wins(Turn::default()));
         }
+        // The same marks get a different key for each attacker.
         let key = if self.attacker == 0 { self.board.hash() } else { !self.board.hash() };
         match self.table.get(key) {
-            Some(Known { wins: true, turns: needed }) if needed <= turns => {
-                return Ok(Finding::Wins(Turn::default()));
+            Some(ForcingEntry { wins: true, turns: needed }) if needed <= turns => {
+                return Ok(ForcingResult::Wins(Turn::default()));
             }
-            Some(Known { wins: false, turns: u8::MAX }) => return Ok(Finding::Never),
-            Some(Known { wins: false, turns: tried }) if tried >= turns => {
-                return Ok(Finding::NotYet);
+            Some(ForcingEntry { wins: false, turns: u8::MAX }) => return Ok(ForcingResult::Never),
+            Some(ForcingEntry { wins: false, turns: tried }) if tried >= turns => {
+                return Ok(ForcingResult::NotAtThisDepth);
             }
-            Some(Known { wins: true, .. }) => return Ok(Finding::NotYet),
+            Some(ForcingEntry { wins: true, .. }) => return Ok(ForcingResult::NotAtThisDepth),
             _ => {}
         }
-        let finding = self.attack(self.board.per_turn, turns)?;
-        match finding {
-            Finding::Wins(_) => self.table.put(key, Known { wins: true, turns }),
-            Finding::Never => self.table.put(key, Known { wins: false, turns: u8::MAX }),
-            Finding::NotYet if self.allowance > 0 => {
-                self.table.put(key, Known { wins: false, turns })
+        let result = self.attack(self.board.per_turn, turns)?;
+        match result {
+            ForcingResult::Wins(_) => self.table.put(key, ForcingEntry { wins: true, turns }),
+            ForcingResult::Never => {
+                self.table.put(key, ForcingEntry { wins: false, turns: u8::MAX })
             }
-            Finding::NotYet => {}
+            ForcingResult::NotAtThisDepth if self.positions_left > 0 => {
+                self.table.put(key, ForcingEntry { wins: false, turns })
+            }
+            ForcingResult::NotAtThisDepth => {}
         }
-        Ok(finding)
+        Ok(result)
     }
 
-    fn attack(&mut self, marks: usize, turns: u8) -> Result<Finding, Interrupted> {
-        if self.allowance == 0 {
-            return Ok(Finding::NotYet);
+    /// Tries the attacker's forcing turns of `marks` marks, for a win within `turns` turns.
+    fn attack(&mut self, marks: usize, turns: u8) -> Result<ForcingResult, Interrupted> {
+        if self.positions_left == 0 {
+            return Ok(ForcingResult::NotAtThisDepth);
         }
-        self.allowance -= 1;
+        self.positions_left -= 1;
         self.stop.count_node()?;
-        let mut finding = Finding::Never;
-        for (place, turn) in
-            turns::forcing(self.board, self.attacker, marks).into_iter().enumerate()
+        let mut result = ForcingResult::Never;
+        for (rank, turn) in turns::forcing(self.board, self.attacker, marks).into_iter().enumerate()
         {
             self.board.place_all(self.attacker, &turn.points);
-            let after = self.defend(if place < WIDTH { turns - 1 } else { 0 });
+            let after = self.defend(if rank < MAX_TURNS_TRIED { turns - 1 } else { 0 });
             self.board.take_all_back(self.attacker, &turn.points);
             match after? {
-                Finding::Wins(_) => return Ok(Finding::Wins(turn)),
-                Finding::NotYet if place < WIDTH => finding = Finding::NotYet,
-                Finding::NotYet | Finding::Never => {}
+                ForcingResult::Wins(_) => return Ok(ForcingResult::Wins(turn)),
+                ForcingResult::NotAtThisDepth if rank < MAX_TURNS_TRIED => {
+                    result = ForcingResult::NotAtThisDepth
+                }
+                ForcingResult::NotAtThisDepth | ForcingResult::Never => {}
             }
         }
-        Ok(finding)
+        Ok(result)
     }
 
-    /// What the attacker has after the defender's best block.
-    fn defend(&mut self, turns: u8) -> Result<Finding, Interrupted> {
+    /// The result after the defender's best block, when the attacker has `turns` more turns.
+    fn defend(&mut self, turns: u8) -> Result<ForcingResult, Interrupted> {
         let (attacker, defender) = (self.attacker, 1 - self.attacker);
         if turns == 0 && turns::can_block(self.board, attacker, self.board.per_turn) {
-            return Ok(Finding::NotYet);
+            return Ok(ForcingResult::NotAtThisDepth);
         }
         for block in turns::blocks(self.board, attacker) {
             self.board.place_all(defender, &block);
             let after = self.look_up_or_attack(turns);
             self.board.take_all_back(defender, &block);
-            if let held @ (Finding::NotYet | Finding::Never) = after? {
+            if let held @ (ForcingResult::NotAtThisDepth | ForcingResult::Never) = after? {
                 return Ok(held);
             }
         }
-        Ok(Finding::Wins(Turn::default()))
+        Ok(ForcingResult::Wins(Turn::default()))
     }
 }

@@ -1,7 +1,8 @@
-//! How `expert` plays where a turn has several marks, as in Connect6.
+//! How `expert` plays games in which a turn has several marks, such as Connect6.
 //!
-//! Mark by mark, a search sees few turns ahead, and such games are decided by long sequences of
-//! [`forcing`] turns. So this [`search`]es whole [`turns`], and looks for such a sequence after each.
+//! A search that goes mark by mark sees few turns ahead, and such games are decided by long
+//! sequences of [`forcing`] turns. So the [`search`] here takes whole [`turns`] as its moves, and
+//! looks for a forcing sequence after each.
 
 mod board;
 mod forcing;
@@ -17,30 +18,36 @@ use crate::bot::search::transposition::TranspositionTable;
 use crate::bot::{BotRng, Budget, StopCheck};
 use crate::engine::variant::{Marks, Variations};
 use crate::engine::{AnyPosition, Cell, Game, GridRules, Move, Rules, Size};
-use board::{Board, Point, Side};
-use forcing::{ForcingSearch, Known};
+use board::{Board, CellIndex, Side};
+use forcing::{ForcingEntry, ForcingSearch};
 use search::TurnSearch;
 use turns::Turn;
 
-/// The turns that are listed at the root. The only defence may well gain little.
-const ROOT_EFFORT: usize = 300;
-/// The share of the time in which it looks for a win of its own, and the positions that it may take.
+/// About how many turns are listed at the root. The list is long, because the only defence may be a
+/// turn that looks poor.
+const ROOT_TURNS: usize = 300;
+/// The share of the time in which the planner looks for a forced win of its own.
 const ATTACK_SHARE: f64 = 0.3;
-const ATTACK_ALLOWANCE: u32 = 100_000;
-/// For this many plies, a turn's gain is blurred by up to [`BLUR`], so that openings differ.
-const OPENING: usize = 8;
-const BLUR: i32 = 4;
+/// The most positions that the search for that win may expand.
+const ATTACK_POSITIONS: u32 = 100_000;
+/// For this many plies, a random amount up to [`OPENING_NOISE`] is added to each turn's gain, so
+/// that openings differ.
+const OPENING_PLIES: usize = 8;
+const OPENING_NOISE: i32 = 4;
 
+/// Plans a whole turn, and plays its first mark. The rest of the turn is planned again for each
+/// mark.
 pub(crate) struct TurnPlanner {
-    /// Empty between moves.
+    /// Holds the game's marks only during a call of [`Self::next_move`], and is empty otherwise.
     board: Board,
-    table: TranspositionTable<Known>,
+    table: TranspositionTable<ForcingEntry>,
 }
 
 impl TurnPlanner {
-    /// The planner for `rules`, if two race to fill a set in turns of several marks.
+    /// The planner for `rules`, if two players race to fill a winning set in turns of several
+    /// marks.
     pub(crate) fn new(rules: &Rules, memory: usize) -> Option<Self> {
-        // The sets and their spoilers say all that there is to say of `win` and `wrap`.
+        // `win` and `wrap` may be anything, since the board's winning sets take them into account.
         let grid = rules.as_grid()?;
         let GridRules { size: _, players: 2, gravity: false, misere: false, win: _, variations } =
             grid
@@ -63,7 +70,8 @@ impl TurnPlanner {
             .then(|| Self { board: Board::new(grid), table: TranspositionTable::new(memory) })
     }
 
-    /// The first mark of the best turn. There is none if the rival can't be kept from winning at once.
+    /// The first mark of the best turn. Returns `None` if the opponent can't be kept from winning
+    /// at once.
     pub(crate) fn next_move(
         &mut self,
         game: &Game,
@@ -72,11 +80,11 @@ impl TurnPlanner {
     ) -> Option<Move> {
         let (stop, size, seat) =
             (StopCheck::new(budget), game.rules().size(), game.status().turn()?);
-        let AnyPosition::Variant(referee) = game.position() else { return None };
+        let AnyPosition::Variant(variant) = game.position() else { return None };
         if game.plies() == 0 {
             return self.first_move(size, rng);
         }
-        let marks = usize::from(referee.marks_left(seat));
+        let marks = usize::from(variant.marks_left(seat));
         let placed = size
             .cells()
             .filter_map(|cell| Some((game.mark(cell)?.seat().index(), size.index(cell))));
@@ -84,37 +92,40 @@ impl TurnPlanner {
 
         self.table.next_generation();
         placed.iter().for_each(|&(side, point)| self.board.place(side, point));
-        let blur = if game.plies() < OPENING { BLUR } else { 0 };
-        let point = self.plan(seat.index(), marks, &stop, blur, rng);
+        let noise = if game.plies() < OPENING_PLIES { OPENING_NOISE } else { 0 };
+        let point = self.plan(seat.index(), marks, &stop, noise, rng);
         placed.iter().rev().for_each(|&(side, point)| self.board.take_back(side, point));
         size.cells().nth(point?).map(Move::at)
     }
 
-    /// One of the cells in the most sets. Those don't tell the middle from the cells around it, which
-    /// have less room beyond.
+    /// The move on an empty board: a cell that is in the most winning sets. Many cells tie on that
+    /// count, so it takes one that is nearest the centre, where the centre's neighbours count as
+    /// the centre.
     fn first_move(&self, size: Size, rng: &mut BotRng) -> Option<Move> {
         let centre = size.centre();
         let mut cells: Vec<_> =
             size.cells().filter(|&cell| self.board.is_free(size.index(cell))).collect();
         cells.shuffle(rng);
         let rank = |&cell: &Cell| {
-            let apart =
+            let distance =
                 cell.column().abs_diff(centre.column()).max(cell.row().abs_diff(centre.row()));
-            (-self.board.gain(0, size.index(cell)), apart.max(1))
+            (-self.board.gain(0, size.index(cell)), distance.max(1))
         };
         cells.into_iter().min_by_key(rank).map(Move::at)
     }
 
+    /// The first cell of the best way for `side` to place the `marks` marks left in its turn. That
+    /// is a win at once, or else a forced win, or else the choice of the search.
     fn plan(
         &mut self,
         side: Side,
         marks: usize,
         stop: &StopCheck,
-        blur: i32,
+        noise: i32,
         rng: &mut BotRng,
-    ) -> Option<Point> {
+    ) -> Option<CellIndex> {
         let Self { board, table } = self;
-        let fillable = board.within(side, marks.min(board.per_turn));
+        let fillable = board.sets_within(side, marks.min(board.per_turn));
         if let Some(set) = fillable.min_by_key(|&set| board.gaps(set).count()) {
             return board.gaps(set).collect::<Vec<_>>().choose(rng).copied();
         }
@@ -124,14 +135,14 @@ impl TurnPlanner {
             table,
             stop: attack_stop,
             attacker: side,
-            allowance: ATTACK_ALLOWANCE,
+            positions_left: ATTACK_POSITIONS,
         };
         if let Ok(Some(Turn { points, .. })) = attack.winning_turn(marks) {
             return points.first().copied();
         }
 
-        let mut turns = turns::quiet(board, side, marks, ROOT_EFFORT);
-        turns.iter_mut().for_each(|turn| turn.gain += rng.random_range(0..=blur));
+        let mut turns = turns::quiet(board, side, marks, ROOT_TURNS);
+        turns.iter_mut().for_each(|turn| turn.gain += rng.random_range(0..=noise));
         // When time runs out, the best turn so far is at the front.
         let _ = TurnSearch { board, table, stop: stop.fork(1) }.choose(side, &mut turns);
         turns.first()?.points.first().copied()

@@ -1,65 +1,72 @@
-//! Alpha-beta over whole turns, in which a position is won if its mover has a win by forcing turns.
+//! Alpha-beta search with whole turns as its moves. A position counts as won if its mover has a win
+//! by [`forcing`](super::forcing) turns. Otherwise a leaf is scored by what the turns on the way to
+//! it have gained.
 
 use super::board::{Board, Side};
-use super::forcing::{ForcingSearch, Known};
+use super::forcing::{ForcingEntry, ForcingSearch};
 use super::turns;
 use super::turns::Turn;
 use crate::bot::search::score::{DECISIVE, Score, WIN};
 use crate::bot::search::transposition::TranspositionTable;
 use crate::bot::{Interrupted, StopCheck};
 
-/// In turns.
-const DEEPEST: i8 = 12;
-/// Below the root, so many turns are listed, and the best [`WIDTH`] of them are searched.
-const EFFORT: usize = 100;
-const WIDTH: usize = 16;
-/// Threats are answered for so many turns beyond the depth, each in so many ways.
-const MOST_REPLIES: i8 = 2;
-const REPLY_WIDTH: usize = 3;
-/// The positions for a search of forcing turns at a leaf. Each turn above it has four times as many.
-const ALLOWANCE: u32 = 16;
-/// What the rival can force after the root's turn matters most, so it gets the allowance of a
-/// position this much higher.
-const EXTRA_FOR_THE_REPLY: i8 = 1;
+/// The greatest depth of the search, in turns.
+const MAX_DEPTH: i8 = 12;
+/// About how many turns are listed in a position below the root.
+const TURNS_LISTED: usize = 100;
+/// How many of the listed turns are searched.
+const TURNS_SEARCHED: usize = 16;
+/// While the mover faces a threat, the search goes on for up to this many turns beyond its depth.
+const MAX_EXTENSION: i8 = 2;
+/// How many turns are searched in a position beyond the depth.
+const TURNS_SEARCHED_IN_EXTENSION: usize = 3;
+/// The positions that the search for forcing turns may expand at a leaf. The number is four times
+/// as great for each turn of depth that remains.
+const LEAF_POSITIONS: u32 = 16;
+/// What the opponent can force right after the root's turn matters most, so that search gets as
+/// many positions as if this much more depth remained.
+const EXTRA_DEPTH_FOR_THE_REPLY: i8 = 1;
 
 pub(super) struct TurnSearch<'a> {
     pub(super) board: &'a mut Board,
-    pub(super) table: &'a mut TranspositionTable<Known>,
+    pub(super) table: &'a mut TranspositionTable<ForcingEntry>,
     pub(super) stop: StopCheck,
 }
 
-/// The mover's view of a position.
+/// Where the search stands, as the side to move sees it. The marks themselves are on the board.
 #[derive(Clone, Copy)]
-struct Node {
+struct TurnNode {
     side: Side,
-    /// The gains of its turns since the root, less those of its rival's.
+    /// The gains of the mover's turns since the root, less the gains of its opponent's.
     lead: Score,
-    /// The turns since the root, and those still to search.
-    height: i8,
+    /// The turns played since the root.
+    turns_from_root: i8,
+    /// The turns still to search. This is negative in an extension.
     depth: i8,
 }
 
 impl TurnSearch<'_> {
-    /// Brings the best of `side`'s turns to the front, searching ever deeper until time is up.
+    /// Brings the best of `side`'s `turns` to the front, searching ever deeper until time is up.
+    /// Turns that are proven to lose are removed, unless all are.
     pub(super) fn choose(&mut self, side: Side, turns: &mut Vec<Turn>) -> Result<(), Interrupted> {
-        for depth in 1..=DEEPEST {
-            let (root, mut best) = (Node { side, lead: 0, height: 0, depth }, -WIN);
-            let (mut place, Some(so_far)) = (0, turns.first().cloned()) else { break };
-            while place < turns.len() {
-                let score = self.try_turn(root, &turns[place], best, WIN)?;
+        for depth in 1..=MAX_DEPTH {
+            let (root, mut best) = (TurnNode { side, lead: 0, turns_from_root: 0, depth }, -WIN);
+            let (mut index, Some(previous_best)) = (0, turns.first().cloned()) else { break };
+            while index < turns.len() {
+                let score = self.try_turn(root, &turns[index], best, WIN)?;
                 if score <= -DECISIVE {
-                    turns.remove(place);
+                    turns.remove(index);
                     continue;
                 }
                 if score > best {
                     best = score;
-                    turns[..=place].rotate_right(1);
+                    turns[..=index].rotate_right(1);
                 }
-                place += 1;
+                index += 1;
             }
             // Where every turn loses, the one that took the deepest search to refute resists best.
             if turns.is_empty() {
-                turns.push(so_far);
+                turns.push(previous_best);
             }
             if best >= DECISIVE || turns.len() == 1 {
                 break;
@@ -68,27 +75,34 @@ impl TurnSearch<'_> {
         Ok(())
     }
 
+    /// The score of playing `turn` at `node`, for the side that plays it.
     fn try_turn(
         &mut self,
-        node: Node,
+        node: TurnNode,
         turn: &Turn,
         alpha: Score,
         beta: Score,
     ) -> Result<Score, Interrupted> {
-        let Node { side, lead, height, depth } = node;
-        let after =
-            Node { side: 1 - side, lead: -lead - turn.gain, height: height + 1, depth: depth - 1 };
+        let TurnNode { side, lead, turns_from_root, depth } = node;
+        let after = TurnNode {
+            side: 1 - side,
+            lead: -lead - turn.gain,
+            turns_from_root: turns_from_root + 1,
+            depth: depth - 1,
+        };
         self.board.place_all(side, &turn.points);
         let value = self.value(after, -beta, -alpha);
         self.board.take_all_back(side, &turn.points);
         Ok(-value?)
     }
 
-    /// Exact between `alpha` and `beta`, and a bound outside.
-    fn value(&mut self, node: Node, alpha: Score, beta: Score) -> Result<Score, Interrupted> {
-        let (side, marks, win) = (node.side, self.board.per_turn, WIN - Score::from(node.height));
+    /// The score of `node` for its mover. The score is exact between `alpha` and `beta`, and only a
+    /// bound outside them.
+    fn value(&mut self, node: TurnNode, alpha: Score, beta: Score) -> Result<Score, Interrupted> {
+        let (side, marks, win) =
+            (node.side, self.board.per_turn, WIN - Score::from(node.turns_from_root));
         let is_threatened = self.board.threats(1 - side).next().is_some();
-        let is_leaf = node.depth <= if is_threatened { -MOST_REPLIES } else { 0 };
+        let is_leaf = node.depth <= if is_threatened { -MAX_EXTENSION } else { 0 };
         if is_leaf && node.lead >= beta {
             return Ok(node.lead);
         }
@@ -102,9 +116,9 @@ impl TurnSearch<'_> {
             return Ok(node.lead);
         }
         self.stop.count_node()?;
-        let mut turns = turns::quiet(self.board, side, marks, EFFORT);
-        turns.truncate(if node.depth > 0 { WIDTH } else { REPLY_WIDTH });
-        // Only a board that is as good as full leaves no turn.
+        let mut turns = turns::quiet(self.board, side, marks, TURNS_LISTED);
+        turns.truncate(if node.depth > 0 { TURNS_SEARCHED } else { TURNS_SEARCHED_IN_EXTENSION });
+        // The list is empty only if the board is too full for a turn, which is a draw.
         let mut best = if turns.is_empty() { 0 } else { -WIN };
         for turn in &turns {
             best = best.max(self.try_turn(node, turn, alpha.max(best), beta)?);
@@ -115,10 +129,11 @@ impl TurnSearch<'_> {
         Ok(best)
     }
 
-    fn can_force_a_win(&mut self, node: Node) -> Result<bool, Interrupted> {
-        let levels = node.depth.max(0) + if node.height == 1 { EXTRA_FOR_THE_REPLY } else { 0 };
-        let allowance = ALLOWANCE << (2 * levels);
+    fn can_force_a_win(&mut self, node: TurnNode) -> Result<bool, Interrupted> {
+        let levels = node.depth.max(0)
+            + if node.turns_from_root == 1 { EXTRA_DEPTH_FOR_THE_REPLY } else { 0 };
+        let positions_left = LEAF_POSITIONS << (2 * levels);
         let Self { board, table, stop } = self;
-        ForcingSearch { board, table, stop, attacker: node.side, allowance }.wins()
+        ForcingSearch { board, table, stop, attacker: node.side, positions_left }.wins()
     }
 }

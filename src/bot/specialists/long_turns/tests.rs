@@ -1,4 +1,4 @@
-//! The forcing search against the referee, with every reply tried.
+//! Checks the search for forcing turns against the engine, with every reply tried.
 
 use rand::seq::IndexedRandom;
 
@@ -16,22 +16,22 @@ fn game_after(keys: &str, moves: &str) -> Game {
 fn board_of(game: &Game) -> Board {
     let (mut board, size) = (Board::new(game.rules().as_grid().unwrap()), game.rules().size());
     for cell in size.cells() {
-        game.mark(cell)
-            .into_iter()
-            .for_each(|mark| board.place(mark.seat().index(), size.index(cell)));
+        if let Some(mark) = game.mark(cell) {
+            board.place(mark.seat().index(), size.index(cell));
+        }
     }
     board
 }
 
 /// A turn that fills a set or else begins a forced win, from the start of `side`'s turn.
-fn winning_turn(board: &mut Board, side: Side) -> Option<Vec<Point>> {
+fn winning_turn(board: &mut Board, side: Side) -> Option<Vec<CellIndex>> {
     if let Some(set) = board.threats(side).min_by_key(|&set| board.gaps(set).count()) {
         return Some(board.gaps(set).collect());
     }
     let (table, stop) =
         (&mut TranspositionTable::new(1 << 20), &mut StopCheck::new(&Budget::unlimited()));
     let marks = board.per_turn;
-    let search = ForcingSearch { board, table, stop, attacker: side, allowance: 2_000 };
+    let search = ForcingSearch { board, table, stop, attacker: side, positions_left: 2_000 };
     search.winning_turn(marks).ok()?.map(|turn| turn.points)
 }
 
@@ -48,8 +48,10 @@ fn turns_to_win(game: &Game, board: &mut Board) -> usize {
     turns
 }
 
-/// The reply's marks are placed in the board's order, from the point `first` on.
-fn against_every_reply(game: &mut Game, board: &mut Board, me: Seat, first: Point) -> usize {
+/// Asserts that `me` wins against every way to finish the defender's turn, and returns the most
+/// turns that the win takes. The defender's marks go on cells from the index `first` on, in rising
+/// order, so that each turn is tried once.
+fn against_every_reply(game: &mut Game, board: &mut Board, me: Seat, first: CellIndex) -> usize {
     let Some(mover) = game.status().turn() else {
         assert_eq!(game.status().winner(), Some(me), "{}", game.move_list());
         return 0;

@@ -1,25 +1,28 @@
-//! The turns that are worth a look. Each is listed once, in whatever order its marks could be placed.
+//! Generates the whole turns that are worth searching. Each is listed once, in whatever order its
+//! marks could be placed. A *threat* is a winning set that one turn can fill.
 
 use std::cmp::Reverse;
 
-use super::board::{Board, Point, Side};
+use super::board::{Board, CellIndex, Side};
 use crate::bot::search::score::Score;
 
-/// The most sequences of marks that are tried for the forcing turns of one position.
+/// The most sequences of marks that are tried when listing the forcing turns of one position.
 const FORCING_EFFORT: usize = 1024;
 
+/// The marks that one side places in a turn, or in what is left of one.
 #[derive(Clone, Default)]
 pub(super) struct Turn {
-    /// In an order in which they are found again, if the rest of the turn is planned anew.
-    pub(super) points: Vec<Point>,
-    /// The sum of their [gains](Board::gain).
+    /// The cells, in an order in which the later ones are found again if the rest of the turn is
+    /// planned anew after each mark.
+    pub(super) points: Vec<CellIndex>,
+    /// The sum of the marks' [gains](Board::gain).
     pub(super) gain: Score,
-    /// Of the position after it.
+    /// The hash of the position after the turn, by which duplicates are found.
     hash: u64,
 }
 
-/// Turns of `marks` marks that leave the rival no win at once, best first. Beside the blocks, they
-/// take their marks from the cells that gain the most, in about `effort` ways.
+/// Turns of `marks` marks that leave the opponent no win at once, best first. Marks that aren't
+/// needed to block go on the cells that gain the most, which are combined in about `effort` ways.
 pub(super) fn quiet(board: &mut Board, side: Side, marks: usize, effort: usize) -> Vec<Turn> {
     let mut ranked: Vec<_> =
         board.free_points().map(|point| (Reverse(board.gain(side, point)), point)).collect();
@@ -29,20 +32,22 @@ pub(super) fn quiet(board: &mut Board, side: Side, marks: usize, effort: usize) 
         ranked.truncate(width);
     }
     let shortlist: Vec<_> = ranked.into_iter().map(|(_, point)| point).collect();
-    let mut builder = Builder { board, side, turn: Turn::default(), found: Vec::new() };
+    let mut builder = TurnBuilder { board, side, turn: Turn::default(), found: Vec::new() };
     builder.add_quiet(marks, &shortlist);
     builder.best_first()
 }
 
-/// Turns that leave the rival no win at once, and whose threats take all its marks to block. Best first.
+/// Turns that leave the opponent no win at once, and whose threats take all of the opponent's marks
+/// to block. The best come first.
 pub(super) fn forcing(board: &mut Board, side: Side, marks: usize) -> Vec<Turn> {
-    let mut builder = Builder { board, side, turn: Turn::default(), found: Vec::new() };
+    let mut builder = TurnBuilder { board, side, turn: Turn::default(), found: Vec::new() };
     builder.add_forcing(marks, width(FORCING_EFFORT, marks));
     builder.best_first()
 }
 
-/// Every way to block all of `attacker`'s threats with one turn, if each needs the whole turn.
-pub(super) fn blocks(board: &Board, attacker: Side) -> Vec<Vec<Point>> {
+/// Every way to block all of `attacker`'s threats with one turn. The threats must take the whole
+/// turn to block.
+pub(super) fn blocks(board: &Board, attacker: Side) -> Vec<Vec<CellIndex>> {
     let mut found = Vec::new();
     find_blocks(board, attacker, board.per_turn, &mut Vec::new(), &mut |points| {
         let mut points = points.to_vec();
@@ -55,18 +60,20 @@ pub(super) fn blocks(board: &Board, attacker: Side) -> Vec<Vec<Point>> {
     found
 }
 
+/// Whether `marks` marks are enough to block all of `attacker`'s threats.
 pub(super) fn can_block(board: &Board, attacker: Side, marks: usize) -> bool {
     find_blocks(board, attacker, marks, &mut Vec::new(), &mut |_| true)
 }
 
-/// Adds at most `marks` to `chosen`, each in a threat that the others miss. Shows `is_enough` each
-/// choice that blocks them all, until it says yes.
+/// Adds at most `marks` cells to `chosen`, each in a threat that isn't blocked yet. Calls
+/// `is_enough` with each choice that blocks every threat, and stops and returns true as soon as
+/// that returns true.
 fn find_blocks(
     board: &Board,
     attacker: Side,
     marks: usize,
-    chosen: &mut Vec<Point>,
-    is_enough: &mut impl FnMut(&[Point]) -> bool,
+    chosen: &mut Vec<CellIndex>,
+    is_enough: &mut impl FnMut(&[CellIndex]) -> bool,
 ) -> bool {
     let is_open = |&set: &usize| !board.gaps(set).any(|gap| chosen.contains(&gap));
     let Some(threat) = board.threats(attacker).find(is_open) else { return is_enough(chosen) };
@@ -79,33 +86,37 @@ fn find_blocks(
         })
 }
 
-/// How many cells to try for each of so many marks, to make at most `effort` sequences.
+/// How many cells to try for each of `marks` marks, to make at most `effort` sequences. This is the
+/// `marks`-th root of `effort`, and at most its square root.
 fn width(effort: usize, marks: usize) -> usize {
-    // In integers, since each system rounds a root in its own way.
+    // This uses integers, since each system rounds a floating-point root in its own way.
     let fits = |width: &usize| width.saturating_pow(marks.max(2) as u32) <= effort;
     (0..=effort.isqrt()).take_while(fits).last().unwrap_or(0)
 }
 
-/// Builds turns mark by mark, on the board.
-struct Builder<'a> {
+/// Builds turns by placing their marks on the board one by one, and taking them back.
+struct TurnBuilder<'a> {
     board: &'a mut Board,
     side: Side,
+    /// The marks placed so far.
     turn: Turn,
     found: Vec<Turn>,
 }
 
-impl Builder<'_> {
-    fn add_quiet(&mut self, marks: usize, shortlist: &[Point]) {
+impl TurnBuilder<'_> {
+    /// Completes the turn with `marks` more marks, in every way: first blocks, then cells of
+    /// `shortlist`.
+    fn add_quiet(&mut self, marks: usize, shortlist: &[CellIndex]) {
         if let Some(gaps) = self.gaps_to_block(marks) {
             for gap in gaps {
-                self.with(gap, |builder| builder.add_quiet(marks - 1, shortlist));
+                self.with_mark(gap, |builder| builder.add_quiet(marks - 1, shortlist));
             }
         } else if marks == 0 {
-            self.keep();
+            self.record_turn();
         } else {
             for (place, &point) in shortlist.iter().enumerate() {
                 if self.board.is_free(point) {
-                    self.with(point, |builder| {
+                    self.with_mark(point, |builder| {
                         builder.add_quiet(marks - 1, &shortlist[place + 1..])
                     });
                 }
@@ -113,30 +124,32 @@ impl Builder<'_> {
         }
     }
 
+    /// Completes the turn with `marks` more marks, in every way that is forcing, trying `width`
+    /// cells for each.
     fn add_forcing(&mut self, marks: usize, width: usize) {
         let points = match self.gaps_to_block(marks) {
             Some(gaps) => gaps,
             None if marks > 0 => self.threatening_points(marks, width),
             None if can_block(self.board, self.side, self.board.per_turn - 1) => return,
-            None => return self.keep(),
+            None => return self.record_turn(),
         };
         for point in points {
-            self.with(point, |builder| builder.add_forcing(marks - 1, width));
+            self.with_mark(point, |builder| builder.add_forcing(marks - 1, width));
         }
     }
 
-    /// If the rival threatens to win: the cells of one threat, of which the turn must take one. There
-    /// are none if it has too few marks to block every threat.
-    fn gaps_to_block(&self, marks: usize) -> Option<Vec<Point>> {
-        let rival = 1 - self.side;
-        let gaps = self.board.gaps(self.board.threats(rival).next()?);
-        Some(if can_block(self.board, rival, marks) { gaps.collect() } else { Vec::new() })
+    /// If the opponent has a threat: the free cells of one threat, of which the turn must take one.
+    /// The list is empty if `marks` marks are too few to block every threat.
+    fn gaps_to_block(&self, marks: usize) -> Option<Vec<CellIndex>> {
+        let opponent = 1 - self.side;
+        let gaps = self.board.gaps(self.board.threats(opponent).next()?);
+        Some(if can_block(self.board, opponent, marks) { gaps.collect() } else { Vec::new() })
     }
 
-    /// The best `width` cells of the sets that so many `marks` can make into threats.
-    fn threatening_points(&self, marks: usize, width: usize) -> Vec<Point> {
+    /// The best `width` cells of the sets that `marks` more marks can make into threats.
+    fn threatening_points(&self, marks: usize, width: usize) -> Vec<CellIndex> {
         let sets =
-            self.board.within(self.side, self.board.per_turn + marks.min(self.board.per_turn));
+            self.board.sets_within(self.side, self.board.per_turn + marks.min(self.board.per_turn));
         let mut points: Vec<_> = sets.flat_map(|set| self.board.gaps(set)).collect();
         points.sort_unstable();
         points.dedup();
@@ -147,7 +160,8 @@ impl Builder<'_> {
         points
     }
 
-    fn with(&mut self, point: Point, go_on: impl FnOnce(&mut Self)) {
+    /// Runs `go_on` with a mark on `point` added to the turn, and then takes the mark back.
+    fn with_mark(&mut self, point: CellIndex, go_on: impl FnOnce(&mut Self)) {
         let gain = self.board.gain(self.side, point);
         self.board.place(self.side, point);
         self.turn.points.push(point);
@@ -158,7 +172,7 @@ impl Builder<'_> {
         self.board.take_back(self.side, point);
     }
 
-    fn keep(&mut self) {
+    fn record_turn(&mut self) {
         self.found.push(Turn { hash: self.board.hash(), ..self.turn.clone() });
     }
 

@@ -1,28 +1,30 @@
-//! The rules of a game with vanishing marks, on positions that fit in a few words.
+//! The rules of a game with vanishing marks, on positions that are packed into a few words.
 
 use crate::bot::specialists::small_board::symmetry;
 use crate::engine::variant::winning_sets;
 use crate::engine::{Cell, GridRules, Seat};
 
-/// One bit to a cell.
+/// A set of cells as a bitboard: bit `n` is the cell with index `n`.
 type Cells = u64;
-pub(super) const MOST_CELLS: usize = Cells::BITS as usize;
-/// The most marks that a [`Queue`] holds.
-pub(super) const MOST_KEPT: u8 = 4;
-/// A mark in a [`Queue`] is its cell's index plus one, in so many bits.
+pub(super) const MAX_CELLS: usize = Cells::BITS as usize;
+/// The most marks that a [`MarkQueue`] holds.
+pub(super) const MAX_KEPT: u8 = 4;
+/// The bits for one mark in a [`MarkQueue`]. They hold the cell's index plus one, so that 0 is no
+/// mark.
 const MARK_BITS: u8 = 7;
 
-/// A seat's marks, with the newest in the lowest bits.
+/// A seat's marks in order of age, with the newest in the lowest bits.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Queue(u32);
+pub(super) struct MarkQueue(u32);
 
-impl Queue {
-    /// With a new mark, and without the oldest if there are then more than `keep`.
+impl MarkQueue {
+    /// The queue with a new mark on `cell`. The mask drops the oldest mark if there are then more
+    /// than `keep`.
     pub(super) fn with(self, cell: usize, keep: u8) -> Self {
         Self((self.0 << MARK_BITS | (cell as u32 + 1)) & ((1 << (MARK_BITS * keep)) - 1))
     }
 
-    /// Newest first.
+    /// The marks' cells, newest first.
     fn each(mut self) -> impl Iterator<Item = usize> {
         std::iter::from_fn(move || {
             let mark = self.0 as usize % (1 << MARK_BITS);
@@ -35,7 +37,8 @@ impl Queue {
         self.each().fold(0, |cells, cell| cells | 1 << cell)
     }
 
-    fn under(self, map: &[usize]) -> Self {
+    /// The queue's image under the symmetry `map`, which gives the new index of each cell.
+    fn mapped_by(self, map: &[usize]) -> Self {
         let (mut image, mut shift) = (0, 0);
         for cell in self.each() {
             image |= (map[cell] as u32 + 1) << shift;
@@ -45,18 +48,19 @@ impl Queue {
     }
 }
 
-/// A position, as the seat to move sees it.
+/// A position, as the seat to move (the *mover*) sees it.
 #[derive(Clone, Copy)]
-pub(super) struct Marks {
-    pub(super) mine: Queue,
-    pub(super) theirs: Queue,
-    /// In this turn.
+pub(super) struct PackedPosition {
+    pub(super) mine: MarkQueue,
+    pub(super) theirs: MarkQueue,
+    /// How many marks the mover has yet to place in this turn.
     pub(super) marks_left: u8,
     pub(super) is_first_seat: bool,
 }
 
-impl Marks {
-    pub(super) fn of(queues: [Queue; 2], mover: Seat, marks_left: u8) -> Self {
+impl PackedPosition {
+    /// `queues` are the first seat's marks, then the second's.
+    pub(super) fn of(queues: [MarkQueue; 2], mover: Seat, marks_left: u8) -> Self {
         let (mine, theirs) = (queues[mover.index()], queues[1 - mover.index()]);
         Self { mine, theirs, marks_left, is_first_seat: mover == Seat::FIRST }
     }
@@ -65,29 +69,34 @@ impl Marks {
         self.marks_left > 1
     }
 
-    /// Equal only for the same position.
+    /// A number that no other position has: 28 bits for each queue, 7 for `marks_left` and 1 for
+    /// the seat.
     pub(super) fn key(self) -> u64 {
-        let queues = u64::from(self.mine.0) << (MARK_BITS * MOST_KEPT) | u64::from(self.theirs.0);
+        let queues = u64::from(self.mine.0) << (MARK_BITS * MAX_KEPT) | u64::from(self.theirs.0);
         queues << 8 | u64::from(self.marks_left) << 1 | u64::from(self.is_first_seat)
     }
 }
 
 /// What a move leads to, for the seat that makes it.
 #[derive(Clone, Copy)]
-pub(super) enum Sequel {
+pub(super) enum MoveOutcome {
     Win,
     Loss,
     Draw,
-    Position(Marks),
+    /// The game goes on from this position.
+    Continues(PackedPosition),
 }
 
+/// What never changes during a game.
 pub(super) struct Board {
-    /// Those that are not blocked.
+    /// The cells that are not blocked.
     open: Cells,
-    /// By cell: the winning sets that hold it.
+    /// For each cell, the winning sets (lines or shapes) that contain it.
     sets_through: Vec<Vec<Cells>>,
-    /// By cell: the symmetries that take it to the least of its images.
-    lowering: Vec<Vec<Vec<usize>>>,
+    /// For each cell, the symmetries that take it to the lowest index that any symmetry can. A
+    /// symmetry gives the new index of each cell.
+    lowering_symmetries: Vec<Vec<Vec<usize>>>,
+    /// How many marks a seat keeps on the board.
     pub(super) keep: u8,
     per_turn: u8,
     is_misere: bool,
@@ -99,7 +108,7 @@ impl Board {
         let mask =
             |cells: &[Cell]| cells.iter().fold(0, |mask, &cell| mask | 1 << size.index(cell));
         let sets: Vec<Cells> = winning_sets(rules).iter().map(|set| mask(&set.cells)).collect();
-        let open = Cells::MAX >> (MOST_CELLS - size.area()) & !mask(&variations.blocked);
+        let open = Cells::MAX >> (MAX_CELLS - size.area()) & !mask(&variations.blocked);
         let mut symmetries = symmetry::of_rectangle(size.width().into(), size.height().into());
         symmetries.retain(|map| {
             !size.is_layered()
@@ -107,41 +116,45 @@ impl Board {
                 && sets.iter().all(|&set| sets.contains(&symmetry::image(map, set)))
         });
         symmetries.push((0..size.area()).collect());
-        let lowering = |cell: usize| {
+        let lowering_symmetries = |cell: usize| {
             let least = symmetries.iter().map(|map| map[cell]).min();
             symmetries.iter().filter(|map| Some(map[cell]) == least).cloned().collect()
         };
-        let lowering = (0..size.area()).map(lowering).collect();
+        let lowering_symmetries = (0..size.area()).map(lowering_symmetries).collect();
         let through =
             |cell: usize| sets.iter().copied().filter(|&set| set & 1 << cell != 0).collect();
         let sets_through = (0..size.area()).map(through).collect();
         let (per_turn, is_misere) = (variations.turns.each, rules.misere);
-        Self { open, sets_through, lowering, keep, per_turn, is_misere }
+        Self { open, sets_through, lowering_symmetries, keep, per_turn, is_misere }
     }
 
     /// Each free cell, with what a mark there leads to. Repetitions are left to the caller.
-    pub(super) fn moves(&self, marks: Marks) -> impl Iterator<Item = (usize, Sequel)> {
-        let theirs = marks.theirs.cells();
-        let mut free = self.open & !marks.mine.cells() & !theirs;
+    pub(super) fn moves(
+        &self,
+        position: PackedPosition,
+    ) -> impl Iterator<Item = (usize, MoveOutcome)> {
+        let theirs = position.theirs.cells();
+        let mut free = self.open & !position.mine.cells() & !theirs;
         std::iter::from_fn(move || {
             let cell = (free != 0).then(|| free.trailing_zeros() as usize)?;
             free &= free - 1;
-            let placed = Marks { mine: marks.mine.with(cell, self.keep), ..marks };
+            let placed = PackedPosition { mine: position.mine.with(cell, self.keep), ..position };
             let mine = placed.mine.cells();
-            let sequel = match self.sets_through[cell].iter().any(|set| set & !mine == 0) {
-                true if self.is_misere => Sequel::Loss,
-                true => Sequel::Win,
-                false if mine | theirs == self.open => Sequel::Draw,
-                false => Sequel::Position(self.turn_after(placed)),
+            let outcome = match self.sets_through[cell].iter().any(|set| set & !mine == 0) {
+                true if self.is_misere => MoveOutcome::Loss,
+                true => MoveOutcome::Win,
+                false if mine | theirs == self.open => MoveOutcome::Draw,
+                false => MoveOutcome::Continues(self.turn_after(placed)),
             };
-            Some((cell, sequel))
+            Some((cell, outcome))
         })
     }
 
-    fn turn_after(&self, placed: Marks) -> Marks {
+    /// Counts off the mark that was just placed, and hands the turn over if it was the last.
+    fn turn_after(&self, placed: PackedPosition) -> PackedPosition {
         match placed.moves_again() {
-            true => Marks { marks_left: placed.marks_left - 1, ..placed },
-            false => Marks {
+            true => PackedPosition { marks_left: placed.marks_left - 1, ..placed },
+            false => PackedPosition {
                 mine: placed.theirs,
                 theirs: placed.mine,
                 marks_left: self.per_turn,
@@ -150,16 +163,23 @@ impl Board {
         }
     }
 
-    /// Equal for positions that differ only by a symmetry, or in which seat is which.
-    pub(super) fn folded_key(&self, marks: Marks) -> u64 {
-        let marks = Marks { is_first_seat: true, ..marks };
-        // Only the images with one particular mark on its least cell are compared, which saves most.
-        let Some(newest) = marks.theirs.each().chain(marks.mine.each()).next() else {
-            return marks.key();
+    /// A key that is equal for positions that differ only by a symmetry, or by swapping the seats.
+    /// It is the least key among the position's images.
+    pub(super) fn symmetric_key(&self, position: PackedPosition) -> u64 {
+        let position = PackedPosition { is_first_seat: true, ..position };
+        // To save time, only the images that put the newest mark on its lowest cell are compared.
+        // Symmetrical positions have the same such images.
+        let Some(newest) = position.theirs.each().chain(position.mine.each()).next() else {
+            return position.key();
         };
         let image = |map: &Vec<usize>| {
-            Marks { mine: marks.mine.under(map), theirs: marks.theirs.under(map), ..marks }.key()
+            PackedPosition {
+                mine: position.mine.mapped_by(map),
+                theirs: position.theirs.mapped_by(map),
+                ..position
+            }
+            .key()
         };
-        self.lowering[newest].iter().map(image).fold(u64::MAX, u64::min)
+        self.lowering_symmetries[newest].iter().map(image).fold(u64::MAX, u64::min)
     }
 }

@@ -1,19 +1,22 @@
-//! Every position that can be reached from one, each with its exact value.
+//! Retrograde analysis: builds the graph of every position that can be reached from a root, and
+//! then works back from the finished games to give each position its exact value.
 
 use std::collections::{HashMap, VecDeque};
 
-use super::board::{Board, Marks, Sequel};
+use super::board::{Board, MoveOutcome, PackedPosition};
 use crate::bot::{Interrupted, StopCheck};
 
 const STOP_CHECK_INTERVAL: u64 = 512;
-/// The clock is ignored for so many moves. They take a few milliseconds and are enough for `infinite`,
-/// so that a busy machine doesn't make `expert` fallible there.
+/// The clock is ignored for the first this many moves. They take a few milliseconds and are enough
+/// for the preset `infinite`, so a busy machine doesn't make `expert` fallible there.
 const UNTIMED_NODES: u64 = 30_000;
 
-/// For the seat to move: 0 for a draw, or ±([`WON`] less the plies to the end).
+/// A position's value for the seat to move: 0 for a draw, [`WON`] less the plies to the end for a
+/// win, and the negative of that for a loss.
 pub(super) type Value = i32;
 const WON: Value = 1 << 30;
 
+/// The plies to the end of the game, unless `value` is a draw.
 pub(super) fn plies(value: Value) -> Option<u32> {
     (value != 0).then(|| WON.abs_diff(value.abs()))
 }
@@ -21,80 +24,87 @@ pub(super) fn plies(value: Value) -> Option<u32> {
 /// An index into [`Graph::values`].
 type NodeId = u32;
 
-/// The games that a move has won, those that it has lost, and the drawn ones, are a node each. Their
-/// values are for the seat that moved.
-const ENDS: [(NodeId, Value); 3] = [(0, WON), (1, -WON), (2, 0)];
-const DRAWN: NodeId = ENDS[2].0;
+// The first three nodes stand for all finished games: those that the last move won, lost and drew.
+const WON_NODE: NodeId = 0;
+const LOST_NODE: NodeId = 1;
+const DRAWN_NODE: NodeId = 2;
+/// The values of the three nodes for finished games, for the seat that made the last move.
+const END_VALUES: [Value; 3] = [WON, -WON, 0];
 
-/// A move, in the list of those that lead to one node.
+/// A move, as an item in the linked list of the moves that lead to one node.
 #[derive(Clone, Copy)]
 struct Edge {
     from: NodeId,
-    /// Whether the value of the node that it leads to is for the other seat.
+    /// Whether the value of the node that the move leads to is for the other seat.
     changes_seat: bool,
-    /// The next in the list, as an index into [`Edges::all`].
+    /// The next move in the list, as an index into [`Edges::all`].
     next: Option<u32>,
 }
 
-/// The moves, by the node that they lead to.
+/// All the moves, listed by the node that they lead to, so that they can be followed backwards.
 struct Edges {
     all: Vec<Edge>,
-    /// By node: the first in its list.
+    /// For each node, the head of the list of moves that lead to it.
     first: Vec<Option<u32>>,
-    /// By node: its own moves that are not yet known to lose.
-    open_moves: Vec<u8>,
+    /// For each node, how many of its own moves lead to a node that isn't settled yet.
+    unsettled_moves: Vec<u8>,
 }
 
+/// The value of every position that can be reached from a root.
 pub(super) struct Graph {
-    /// Whether the images of a position, for either seat, share a node.
-    is_folded: bool,
+    /// Whether positions that differ only by a symmetry, or by swapping the seats, share a node.
+    uses_symmetry: bool,
+    /// Maps a position's key to its node.
     ids: HashMap<u64, NodeId>,
     values: Vec<Value>,
 }
 
 impl Graph {
-    /// A move to one of `draws` ends the game as a draw. That tells a position from its images, so
-    /// only a graph without any is folded.
+    /// Analyses the game from `root`. A move to a position whose key is in `draws` ends the game as
+    /// a draw. Such a position differs from its mirror images, so symmetries are used only if
+    /// `draws` is empty.
     pub(super) fn new(
         board: &Board,
-        root: Marks,
+        root: PackedPosition,
         draws: &[u64],
         stop: &StopCheck,
     ) -> Result<Self, Interrupted> {
-        let ids = draws.iter().map(|&key| (key, DRAWN)).collect();
-        let values = ENDS.map(|(_, value)| value).into();
-        let mut graph = Self { is_folded: draws.is_empty(), ids, values };
+        let ids = draws.iter().map(|&key| (key, DRAWN_NODE)).collect();
+        let values = END_VALUES.into();
+        let mut graph = Self { uses_symmetry: draws.is_empty(), ids, values };
         let edges = graph.explore(board, root, stop.fork(STOP_CHECK_INTERVAL))?;
         graph.work_back(edges);
         Ok(graph)
     }
 
-    fn key(&self, board: &Board, marks: Marks) -> u64 {
-        if self.is_folded { board.folded_key(marks) } else { marks.key() }
+    fn key(&self, board: &Board, position: PackedPosition) -> u64 {
+        if self.uses_symmetry { board.symmetric_key(position) } else { position.key() }
     }
 
-    /// Adds every position, breadth first, so that they are visited in the order of their ids.
+    /// Adds every position that can be reached. Breadth-first search visits them in the order of
+    /// their ids.
     fn explore(
         &mut self,
         board: &Board,
-        root: Marks,
+        root: PackedPosition,
         mut stop: StopCheck,
     ) -> Result<Edges, Interrupted> {
-        let (all, first, open_moves) =
-            (Vec::new(), vec![None; ENDS.len() + 1], vec![0; ENDS.len()]);
-        let (mut edges, mut waiting) = (Edges { all, first, open_moves }, VecDeque::from([root]));
-        self.ids.entry(self.key(board, root)).or_insert(ENDS.len() as NodeId);
-        while let Some(marks) = waiting.pop_front() {
-            let (from, known_moves) = (edges.open_moves.len() as NodeId, edges.all.len());
-            for (_, sequel) in board.moves(marks) {
+        let (all, first, unsettled_moves) =
+            (Vec::new(), vec![None; END_VALUES.len() + 1], vec![0; END_VALUES.len()]);
+        let (mut edges, mut waiting) =
+            (Edges { all, first, unsettled_moves }, VecDeque::from([root]));
+        self.ids.entry(self.key(board, root)).or_insert(END_VALUES.len() as NodeId);
+        while let Some(position) = waiting.pop_front() {
+            let (from, known_moves) = (edges.unsettled_moves.len() as NodeId, edges.all.len());
+            for (_, outcome) in board.moves(position) {
                 if stop.count_node().is_err() && stop.nodes() > UNTIMED_NODES {
                     return Err(Interrupted);
                 }
-                let to = match sequel {
-                    Sequel::Win => ENDS[0].0,
-                    Sequel::Loss => ENDS[1].0,
-                    Sequel::Draw => DRAWN,
-                    Sequel::Position(after) => {
+                let to = match outcome {
+                    MoveOutcome::Win => WON_NODE,
+                    MoveOutcome::Loss => LOST_NODE,
+                    MoveOutcome::Draw => DRAWN_NODE,
+                    MoveOutcome::Continues(after) => {
                         *self.ids.entry(self.key(board, after)).or_insert_with(|| {
                             waiting.push_back(after);
                             edges.first.push(None);
@@ -105,27 +115,28 @@ impl Graph {
                 let next = edges.first[to as usize].replace(edges.all.len() as u32);
                 edges.all.push(Edge {
                     from,
-                    changes_seat: to > DRAWN && !marks.moves_again(),
+                    changes_seat: to > DRAWN_NODE && !position.moves_again(),
                     next,
                 });
             }
-            edges.open_moves.push((edges.all.len() - known_moves) as u8);
+            edges.unsettled_moves.push((edges.all.len() - known_moves) as u8);
         }
         self.values.resize(edges.first.len(), 0);
         Ok(edges)
     }
 
-    /// Settles positions in the order of their distance from the end. So a win gets the distance of
-    /// its quickest move, and a loss that of its slowest.
+    /// Settles positions backwards from the finished games. A position is won as soon as one move
+    /// wins, and lost once every move loses. They are settled in order of their distance from the
+    /// end, so a win gets the distance of its quickest move, and a loss that of its slowest.
     fn work_back(&mut self, mut edges: Edges) {
-        let mut settled = VecDeque::from([ENDS[0].0, ENDS[1].0]);
+        let mut settled = VecDeque::from([WON_NODE, LOST_NODE]);
         while let Some(id) = settled.pop_front() {
             let mut next = edges.first[id as usize];
             while let Some(edge) = next.map(|index| edges.all[index as usize]) {
-                let value = a_ply_before(self.values[id as usize], edge.changes_seat);
+                let value = value_one_ply_before(self.values[id as usize], edge.changes_seat);
                 let from = edge.from as usize;
-                edges.open_moves[from] -= 1;
-                if self.values[from] == 0 && (value > 0 || edges.open_moves[from] == 0) {
+                edges.unsettled_moves[from] -= 1;
+                if self.values[from] == 0 && (value > 0 || edges.unsettled_moves[from] == 0) {
                     self.values[from] = value;
                     settled.push_back(edge.from);
                 }
@@ -134,29 +145,32 @@ impl Graph {
         }
     }
 
-    /// The value of a position, if its moves are all in the graph.
-    pub(super) fn value(&self, board: &Board, marks: Marks) -> Option<Value> {
-        let id = self.ids.get(&self.key(board, marks)).filter(|&&id| id != DRAWN)?;
+    /// The value of a position, or `None` if the graph doesn't have it or has it as one of the
+    /// `draws`.
+    pub(super) fn value(&self, board: &Board, position: PackedPosition) -> Option<Value> {
+        let id = self.ids.get(&self.key(board, position)).filter(|&&id| id != DRAWN_NODE)?;
         Some(self.values[*id as usize])
     }
 
-    /// The best cell in a position whose moves are all in the graph, and its value.
-    pub(super) fn best(&self, board: &Board, marks: Marks) -> Option<(usize, Value)> {
-        let value = |sequel| match sequel {
-            Sequel::Win => a_ply_before(WON, false),
-            Sequel::Loss => a_ply_before(-WON, false),
-            Sequel::Draw => 0,
-            Sequel::Position(after) => {
-                a_ply_before(self.value(board, after).unwrap_or(0), !marks.moves_again())
+    /// The best cell and its value, in a position for which [`Self::value`] has an answer.
+    pub(super) fn best(&self, board: &Board, position: PackedPosition) -> Option<(usize, Value)> {
+        let value = |outcome| match outcome {
+            MoveOutcome::Win => value_one_ply_before(WON, false),
+            MoveOutcome::Loss => value_one_ply_before(-WON, false),
+            MoveOutcome::Draw => 0,
+            MoveOutcome::Continues(after) => {
+                value_one_ply_before(self.value(board, after).unwrap_or(0), !position.moves_again())
             }
         };
         board
-            .moves(marks)
-            .map(|(cell, sequel)| (cell, value(sequel)))
+            .moves(position)
+            .map(|(cell, outcome)| (cell, value(outcome)))
             .max_by_key(|&(_, value)| value)
     }
 }
 
-fn a_ply_before(value: Value, changes_seat: bool) -> Value {
+/// The value of a move that leads to a node with `value`: one ply further from the end, and negated
+/// if that value is for the other seat.
+fn value_one_ply_before(value: Value, changes_seat: bool) -> Value {
     (value - value.signum()) * if changes_seat { -1 } else { 1 }
 }

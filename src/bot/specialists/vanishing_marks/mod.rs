@@ -1,7 +1,9 @@
-//! Games on small boards in which marks vanish, so that play can go round in circles.
+//! The specialist for small games in which a seat keeps only its newest marks (the rule `keep`), so
+//! that positions can repeat.
 //!
-//! A search can't prove such a game drawn, since no line of it need end. So this lists every position
-//! that can be reached, and works back from the ends. What is never settled that way is a draw.
+//! A search can't prove such a game drawn, since play need never end. So this uses retrograde
+//! analysis, as endgame tablebases do: it lists every position that can be reached, and works back
+//! from the finished games. A position that is never settled that way is a draw.
 
 mod board;
 mod graph;
@@ -11,15 +13,17 @@ mod tests;
 use crate::bot::{Aim, Proof, Prover, StopCheck, Verdict};
 use crate::engine::variant::{Variant, Variations};
 use crate::engine::{AnyPosition, Game, GridRules, Move, Position, Rules, variant};
-use board::{Board, MOST_CELLS, MOST_KEPT, Marks, Queue};
+use board::{Board, MAX_CELLS, MAX_KEPT, MarkQueue, PackedPosition};
 use graph::{Graph, Value};
 
-/// About what the graph takes for each position.
-const BYTES_EACH: usize = 120;
-const MOST_POSITIONS: usize = 2_000_000;
+/// About how many bytes the graph takes for each position.
+const BYTES_PER_POSITION: usize = 120;
+const MAX_POSITIONS: usize = 2_000_000;
 
+/// The prover for `rules`, if marks vanish in them and all their positions fit in `memory` bytes.
 pub(crate) fn prover(rules: &Rules, memory: usize) -> Option<Box<dyn Prover>> {
-    // The sets say all that there is to say of `win` and `wrap`, since `keep` allows no exact line.
+    // `win` and `wrap` may be anything: `winning_sets` takes them into account, and `keep` can't be
+    // combined with an exact line.
     let grid = rules.as_grid()?;
     let GridRules { size, players: 2, gravity: false, misere: _, win: _, variations } = grid else {
         return None;
@@ -37,89 +41,116 @@ pub(crate) fn prover(rules: &Rules, memory: usize) -> Option<Box<dyn Prover>> {
         return None;
     };
     let cells = size.area() - blocked.len();
+    // The number of ways to place both seats' marks, in order of age, on different cells.
     let arrangements =
         (1..=cells).rev().take(2 * usize::from(*keep)).try_fold(1_usize, usize::checked_mul)?;
     let positions = arrangements.checked_mul(2 * usize::from(turns.each))?;
-    let fits = size.area() <= MOST_CELLS && *keep <= MOST_KEPT;
-    (fits && positions <= MOST_POSITIONS.min(memory / BYTES_EACH)).then(|| {
-        Box::new(CirclesProver { board: Board::new(grid, *keep), folded: None, exact: None }) as _
+    let fits = size.area() <= MAX_CELLS && *keep <= MAX_KEPT;
+    (fits && positions <= MAX_POSITIONS.min(memory / BYTES_PER_POSITION)).then(|| {
+        Box::new(VanishingMarksProver {
+            board: Board::new(grid, *keep),
+            symmetric: None,
+            with_repetitions: None,
+        }) as _
     })
 }
 
-struct CirclesProver {
+struct VanishingMarksProver {
     board: Board,
-    /// The values where no position has stood twice. It is 16 times smaller on a square board.
-    folded: Option<Graph>,
-    /// The values where these have, by their keys.
-    exact: Option<(Vec<u64>, Graph)>,
+    /// The values when no position has occurred twice yet. Symmetrical positions share a node here,
+    /// which makes the graph 16 times smaller on a square board.
+    symmetric: Option<Graph>,
+    /// The keys of the positions that would be drawn by repetition if they occurred again, with the
+    /// graph that takes those draws into account.
+    with_repetitions: Option<(Vec<u64>, Graph)>,
 }
 
-impl Prover for CirclesProver {
+impl Prover for VanishingMarksProver {
     fn prove(&mut self, game: &Game, _: Aim, stop: &StopCheck) -> Option<Proof> {
-        let (AnyPosition::Variant(referee), None) = (game.position(), stop.budget().depth()) else {
+        // Retrograde analysis can't honour a limit on depth.
+        if stop.budget().depth().is_some() {
             return None;
-        };
-        let (root, repeated) = positions(game, referee.as_ref().clone(), self.board.keep)?;
+        }
+        let AnyPosition::Variant(engine_board) = game.position() else { return None };
+        let (root, repeated) =
+            current_and_repeated(game, engine_board.as_ref().clone(), self.board.keep)?;
         let (cell, value) = self.best(root, &repeated, stop)?;
-        let verdict = [Verdict::Loss, Verdict::Draw, Verdict::Win][(value.signum() + 1) as usize];
-        let best = Move::at(referee.size().cells().nth(cell)?);
+        let verdict = match value {
+            ..0 => Verdict::Loss,
+            0 => Verdict::Draw,
+            1.. => Verdict::Win,
+        };
+        let best = Move::at(engine_board.size().cells().nth(cell)?);
         Some(Proof { verdict, plies: graph::plies(value), best })
     }
 }
 
-impl CirclesProver {
-    /// The best cell, and its value.
+impl VanishingMarksProver {
+    /// The best cell at `root`, and its value. Reaching one of the `repeated` positions again is a
+    /// draw.
     fn best(
         &mut self,
-        root: Marks,
-        repeated: &[Marks],
+        root: PackedPosition,
+        repeated: &[PackedPosition],
         stop: &StopCheck,
     ) -> Option<(usize, Value)> {
         let board = &self.board;
-        if self.folded.as_ref().is_none_or(|graph| graph.value(board, root).is_none()) {
-            self.folded = Some(Graph::new(board, root, &[], stop).ok()?);
+        if self.symmetric.as_ref().is_none_or(|graph| graph.value(board, root).is_none()) {
+            self.symmetric = Some(Graph::new(board, root, &[], stop).ok()?);
         }
-        let folded = self.folded.as_ref()?;
-        let (cell, value) = folded.best(board, root)?;
-        // The quickest win never meets a position twice, so only those that have stood twice already
-        // can cut it short. A repetition takes wins away and gives none: it changes nothing where
-        // the game is drawn, and nothing by drawing a position that is drawn anyway.
-        let is_decided =
-            |marks: &&Marks| folded.value(board, **marks).is_some_and(|value| value != 0);
-        let draws: Vec<_> = repeated.iter().filter(is_decided).map(|marks| marks.key()).collect();
+        let symmetric = self.symmetric.as_ref()?;
+        let (cell, value) = symmetric.best(board, root)?;
+        // The quickest win never meets a position twice, so only a position that has already
+        // occurred twice can cut it short. A draw by repetition takes wins away and gives none. So
+        // it changes nothing if the root is drawn anyway, or if the repeated position is.
+        let is_decided = |position: &&PackedPosition| {
+            symmetric.value(board, **position).is_some_and(|value| value != 0)
+        };
+        let draws: Vec<_> =
+            repeated.iter().filter(is_decided).map(|position| position.key()).collect();
         if value == 0 || draws.is_empty() {
             return Some((cell, value));
         }
-        self.exact
-            .take_if(|(theirs, graph)| *theirs != draws || graph.value(board, root).is_none());
-        if self.exact.is_none() {
+        self.with_repetitions.take_if(|(cached_draws, graph)| {
+            *cached_draws != draws || graph.value(board, root).is_none()
+        });
+        if self.with_repetitions.is_none() {
             let graph = Graph::new(board, root, &draws, stop).ok()?;
-            self.exact = Some((draws, graph));
+            self.with_repetitions = Some((draws, graph));
         }
-        self.exact.as_ref()?.1.best(board, root)
+        let (_, graph) = self.with_repetitions.as_ref()?;
+        graph.best(board, root)
     }
 }
 
-/// The game's position, and those that would be a draw if they stood again, in the order of their keys.
-fn positions(game: &Game, mut referee: Variant, keep: u8) -> Option<(Marks, Vec<Marks>)> {
+/// The game's current position, and the positions that would be a draw by repetition if they
+/// occurred again, sorted by key. `engine_board` is a copy of the engine's board, which this plays
+/// backwards.
+fn current_and_repeated(
+    game: &Game,
+    mut engine_board: Variant,
+    keep: u8,
+) -> Option<(PackedPosition, Vec<PackedPosition>)> {
     let moves = game.history().iter().filter_map(|step| Some((step.seat(), step.played()?)));
-    let (mut queues, mut before_each) = ([Queue::default(); 2], Vec::new());
+    let (mut queues, mut before_each) = ([MarkQueue::default(); 2], Vec::new());
     for (seat, mv) in moves {
         before_each.push((queues, seat, mv));
-        queues[seat.index()] = queues[seat.index()].with(referee.size().index(mv.cell()), keep);
+        queues[seat.index()] =
+            queues[seat.index()].with(engine_board.size().index(mv.cell()), keep);
     }
     let mover = game.status().turn()?;
-    let root = Marks::of(queues, mover, referee.marks_left(mover));
+    let root = PackedPosition::of(queues, mover, engine_board.marks_left(mover));
 
-    // A position that has stood twice has stood before some move.
-    let (hashes, mut repeated) = (referee.forget_repetitions(), Vec::new());
+    // The engine knows the repeated positions only by their hashes. Each of them came before some
+    // move, so undoing the moves one by one finds them all.
+    let (hashes, mut repeated) = (engine_board.forget_repetitions(), Vec::new());
     for &(queues, seat, mv) in before_each.iter().rev() {
-        referee.undo(seat, mv);
-        if hashes.contains(&referee.hash()) {
-            repeated.push(Marks::of(queues, seat, referee.marks_left(seat)));
+        engine_board.undo(seat, mv);
+        if hashes.contains(&engine_board.hash()) {
+            repeated.push(PackedPosition::of(queues, seat, engine_board.marks_left(seat)));
         }
     }
-    repeated.sort_by_key(|marks| marks.key());
-    repeated.dedup_by_key(|marks| marks.key());
+    repeated.sort_by_key(|position| position.key());
+    repeated.dedup_by_key(|position| position.key());
     Some((root, repeated))
 }

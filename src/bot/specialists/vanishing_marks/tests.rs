@@ -1,4 +1,4 @@
-//! The prover against plain minimax on the referee's own moves, repetitions included.
+//! Checks the prover against plain minimax on the engine's own moves, draws by repetition included.
 
 use rand::seq::IndexedRandom;
 
@@ -7,9 +7,11 @@ use crate::bot::seeded_rng;
 use crate::bot::specialists::testing::{after, prove};
 use crate::engine::{Seat, Status};
 
+/// How many plies plain minimax looks ahead.
 const HORIZON: u32 = 5;
 
-/// For `me`: 100 less the plies to a win, the opposite for a loss, and otherwise 0.
+/// The game's score for `me`: 100 less the plies to a win, the negative of that for a loss, and
+/// otherwise 0. `unfinished` scores a game that isn't over, for its mover.
 fn score(game: &mut Game, me: Seat, unfinished: &mut dyn FnMut(&mut Game) -> i32) -> i32 {
     match game.status() {
         Status::Turn(seat) => unfinished(game) * if seat == me { 1 } else { -1 },
@@ -35,8 +37,8 @@ fn score_of(proof: Proof) -> i32 {
     proof.plies.map_or(0, |plies| (100 - plies as i32) * (proof.verdict as i32 - 1))
 }
 
-/// Checks each position of a game that begins at random and then goes round in a circle. Returns how
-/// many of them have a value that their repetitions change.
+/// Checks each position of a game that begins at random and then repeats itself. Returns how many
+/// positions have a different value from when they first occurred.
 fn check_a_game(rules: &Rules, prover: &mut dyn Prover, seed: u64) -> usize {
     let (mut game, mut rng) = (Game::new(rules.clone()), seeded_rng(Some(seed)));
     let (mut at_first, mut changed) = (std::collections::HashMap::new(), 0);
@@ -61,6 +63,7 @@ fn check_a_game(rules: &Rules, prover: &mut dyn Prover, seed: u64) -> usize {
     changed
 }
 
+/// Checks `games` games under the rule file `keys`, and sums what [`check_a_game`] returns.
 fn check(keys: &str, games: u64) -> usize {
     let rules = Rules::parse(format!("{{{keys}}}")).unwrap();
     let mut prover = prover(&rules, usize::MAX).unwrap();
@@ -68,12 +71,12 @@ fn check(keys: &str, games: u64) -> usize {
 }
 
 #[test]
-fn infinite_has_the_values_that_the_referee_gives() {
+fn the_values_in_the_preset_infinite_are_those_of_minimax() {
     check("size: 3, keep: 3, win: {line: 3}", 1);
 }
 
 #[test]
-fn so_has_keep_with_other_keys_and_where_a_repetition_changes_the_value() {
+fn values_are_right_under_other_rules_and_where_a_repetition_changes_them() {
     let edges =
         ["a1", "a2", "a3", "b1", "b3", "c1"].map(|cell| format!("{cell}/1, {cell}/2, {cell}/3"));
     let edges = edges.join(", ");
