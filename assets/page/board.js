@@ -1,20 +1,27 @@
 // Draws the board, and turns taps, clicks and keys into one of the legal moves that the server sent.
+//
+// Cells are numbered from 0 at the bottom left: along each row, then up, then layer by layer. A panel is
+// a rectangle of cells: the whole board, one layer of a cube, or one small board of ultimate. The look
+// "rack" is Connect Four's upright board.
 
 /** @import { Board, Mark, Panel } from "./types.d.ts" */
 
-import { make } from "./dom.js";
+import { newElement } from "./dom.js";
 
-/** In pixels. A finger takes one tap to aim at a smaller cell, and one to play. */
-const FINGER = 36;
+/** A cell that is narrower than this takes two taps: one to aim, and one to play. */
+const FINGER_WIDTH_PX = 36;
 const SVG = "http://www.w3.org/2000/svg";
-/** @type {Record<string, [number, number] | undefined>} */
+/** @type {Record<string, [number, number] | undefined>} The step that each key makes, as [right, up]. */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
-/** @typedef {{ move: string, choice: string | null }} Option */
+/** @typedef {{ move: string, choice: string | null }} MoveOption A move, with what sets it apart from others to the same cell. */
 
-/** @param {Pick<Mark, "seat" | "glyph">} mark */
-function picture({ seat, glyph }) {
-  const element = glyph === null ? document.createElementNS(SVG, "svg") : make("span", "", glyph);
+/**
+ * The element that shows a mark: its glyph, such as a chess piece, or else its seat's symbol from index.html.
+ * @param {Pick<Mark, "seat" | "glyph">} mark
+ */
+function markElement({ seat, glyph }) {
+  const element = glyph === null ? document.createElementNS(SVG, "svg") : newElement("span", "", glyph);
   if (glyph === null) element.appendChild(document.createElementNS(SVG, "use")).setAttribute("href", `#mark-${seat}`);
   element.setAttribute("data-seat", `${seat}`);
   element.setAttribute("aria-hidden", "true");
@@ -22,11 +29,12 @@ function picture({ seat, glyph }) {
 }
 
 export class BoardView {
-  /** @type {HTMLElement[]} By the cells' numbers. */
+  /** @type {HTMLElement[]} The cells' buttons, indexed by cell number. */
   #cells = [];
+  /** The board's dimensions as text. The buttons are built again when this changes. */
   #shape = "";
-  /** @type {number | null} The piece in hand. */
-  #held = null;
+  /** @type {number | null} The cell of the piece that has been picked up, in a game in which pieces move. */
+  #heldPiece = null;
   /** @type {number | null} The cell that has had its first tap, or that the mouse is over. */
   #aimed = null;
   #isTouch = false;
@@ -34,19 +42,19 @@ export class BoardView {
   #board;
   #mover = 0;
   #choose;
-  #tell;
+  #showNote;
 
   /**
    * @param {HTMLElement} root
    * @param {Board} board
-   * @param {(options: Option[]) => void} choose Gets the moves to a cell that has been chosen.
-   * @param {(note: string) => void} tell
+   * @param {(options: MoveOption[]) => void} choose Called with the moves to a cell that has been chosen.
+   * @param {(note: string) => void} showNote Called with a line of text for the player.
    */
-  constructor(root, board, choose, tell) {
+  constructor(root, board, choose, showNote) {
     this.#root = root;
     this.#board = board;
     this.#choose = choose;
-    this.#tell = tell;
+    this.#showNote = showNote;
     root.onpointerdown = root.onpointermove = (event) => {
       this.#isTouch = event.pointerType !== "mouse";
     };
@@ -59,7 +67,7 @@ export class BoardView {
    */
   show(board, mover) {
     const hasChanged = board.cells !== this.#board.cells || this.#shape === "";
-    if (hasChanged || board.legal.length === 0) this.#held = this.#aimed = null;
+    if (hasChanged || board.legal.length === 0) this.#heldPiece = this.#aimed = null;
     this.#board = board;
     this.#mover = mover;
     const shape = JSON.stringify([board.columns, board.panels.length, board.height, board.is_turned]);
@@ -70,7 +78,7 @@ export class BoardView {
   }
 
   /**
-   * Brings a cell into the middle of the frame, if a large board has it out of view. The page stays still.
+   * Brings a cell into the middle of the frame, if a large board has it out of view. Only the frame scrolls.
    * @param {Element | null} cell
    */
   #scrollTo(cell) {
@@ -88,26 +96,31 @@ export class BoardView {
   }
 
   /** @param {number} cell */
-  #place(cell) {
+  #coordinates(cell) {
     const { columns, height } = this.#board;
     const rows = Math.floor(cell / columns.length);
     return { column: cell % columns.length, row: rows % height, layer: Math.floor(rows / height) };
   }
 
   /** @param {number} cell */
-  #name(cell) {
-    const { column, row, layer } = this.#place(cell);
+  #cellName(cell) {
+    const { column, row, layer } = this.#coordinates(cell);
     return `${this.#board.columns[column]}${row + 1}${this.#board.look === "layers" ? `/${layer + 1}` : ""}`;
   }
 
+  /** Creates the panels and their buttons, and gives board.css the dimensions that it needs. */
   #build() {
     const { panels, columns, height, look } = this.#board;
-    const abreast = Math.ceil(Math.sqrt(panels.length));
+    const panelsAcross = Math.ceil(Math.sqrt(panels.length));
     const isLayered = look === "layers";
     this.#cells = [];
-    this.#root.style.setProperty("--panels", `${abreast}`);
-    this.#root.style.setProperty("--across", `${columns.length * (isLayered ? abreast : 1)}`);
-    this.#root.style.setProperty("--up", `${isLayered ? (height + 0.7) * Math.ceil(panels.length / abreast) : height}`);
+    this.#root.style.setProperty("--panels-across", `${panelsAcross}`);
+    this.#root.style.setProperty("--cells-across", `${columns.length * (isLayered ? panelsAcross : 1)}`);
+    // Each layer's caption takes about 0.7 of a cell's height.
+    this.#root.style.setProperty(
+      "--cells-up",
+      `${isLayered ? (height + 0.7) * Math.ceil(panels.length / panelsAcross) : height}`,
+    );
     this.#root.replaceChildren(...panels.map((panel) => this.#buildPanel(panel)));
     const middle = this.#cells[Math.floor(height / 2) * columns.length + Math.floor(columns.length / 2)];
     if (middle) middle.tabIndex = 0;
@@ -115,15 +128,18 @@ export class BoardView {
 
   /** @param {Panel} panel */
   #buildPanel({ name, first, width, height }) {
-    const buttons = Array.from({ length: width * height }, (_, at) => {
-      const cell = first + (height - 1 - Math.floor(at / width)) * this.#board.columns.length + (at % width);
-      const button = make("button", "cell");
+    const buttons = Array.from({ length: width * height }, (_, index) => {
+      // The document runs from the top row down, and cell numbers from the bottom row up.
+      const cell = first + (height - 1 - Math.floor(index / width)) * this.#board.columns.length + (index % width);
+      const button = newElement("button", "cell");
       button.tabIndex = -1;
-      button.dataset.cell = this.#name(cell);
-      button.style.setProperty("--height", `${1 + Math.floor(at / width)}`);
+      button.dataset.cell = this.#cellName(cell);
+      button.style.setProperty("--rows-to-fall", `${1 + Math.floor(index / width)}`);
+      // A click that comes from the keyboard has a `detail` of 0.
       button.onclick = (event) => this.#press(cell, this.#isTouch && event.detail > 0);
       button.onpointerenter = (event) => event.pointerType === "mouse" && this.#aim(cell);
-      button.onkeydown = (event) => this.#step(cell, event);
+      button.onkeydown = (event) => this.#moveFocus(cell, event);
+      // A roving tabindex: Tab stops at only one cell, which is the last that had the focus.
       button.onfocus = () => {
         for (const other of this.#root.querySelectorAll("button[tabindex='0']")) other.setAttribute("tabindex", "-1");
         button.tabIndex = 0;
@@ -133,14 +149,21 @@ export class BoardView {
     });
     const { look, columns, is_turned } = this.#board;
     const inOrder = (/** @type {HTMLElement[]} */ parts) => (is_turned ? parts.reverse() : parts);
-    const label = (/** @type {string} */ text) => Object.assign(make("span", "label", text), { ariaHidden: "true" });
+    const label = (/** @type {string} */ text) =>
+      Object.assign(newElement("span", "label", text), { ariaHidden: "true" });
     const isLabelled = name === null && look !== "rack";
-    const rows = inOrder(buttons).flatMap((button, at) => {
-      const row = is_turned ? 1 + at / width : height - at / width;
-      return isLabelled && at % width === 0 ? [label(`${row}`), button] : [button];
+    const rows = inOrder(buttons).flatMap((button, index) => {
+      const row = is_turned ? 1 + index / width : height - index / width;
+      return isLabelled && index % width === 0 ? [label(`${row}`), button] : [button];
     });
     const foot = isLabelled ? [label(""), ...inOrder(columns.map(label))] : [];
-    const panel = make("div", "panel", ...(look === "layers" ? [make("small", "", name ?? "")] : []), ...rows, ...foot);
+    const panel = newElement(
+      "div",
+      "panel",
+      ...(look === "layers" ? [newElement("small", "", name ?? "")] : []),
+      ...rows,
+      ...foot,
+    );
     panel.classList.toggle("labelled", isLabelled);
     panel.style.setProperty("--columns", `${width}`);
     return panel;
@@ -148,33 +171,36 @@ export class BoardView {
 
   /** The cells to which a move can go now. */
   #targets() {
-    return this.#board.legal.filter((moves) => moves.from === this.#held).flatMap((moves) => moves.to);
+    return this.#board.legal.filter((moves) => moves.from === this.#heldPiece).flatMap((moves) => moves.to);
   }
 
   /**
-   * Where a move would end that is aimed at `cell`. In a rack, any cell stands for its column.
+   * The cell that a move aimed at `cell` would go to, or null if there is no such move. In Connect Four, any
+   * cell stands for its column.
    * @param {number} cell
    */
   #target(cell) {
     const isMeant = (/** @type {number} */ to) =>
-      to === cell || (this.#board.look === "rack" && this.#place(to).column === this.#place(cell).column);
+      to === cell || (this.#board.look === "rack" && this.#coordinates(to).column === this.#coordinates(cell).column);
     return this.#targets().find(isMeant) ?? null;
   }
 
+  /** Updates each cell's mark, classes and label for screen readers, and then each panel. */
   #paint() {
     const { look, columns, height, cells, marks, legal, last, winning, notes, panels } = this.#board;
     const targets = new Set(this.#targets());
     const noted = new Map(notes.map((note) => [note.cell, note]));
     const isMarkKnown = legal.every((moves) => moves.choice === null && moves.from === null);
     this.#cells.forEach((button, cell) => {
-      const { column, row } = this.#place(cell);
+      const { column, row } = this.#coordinates(cell);
       const mark = marks[cells.charAt(cell)];
       const note = noted.get(cell);
+      // A ghost is a faint preview of the mover's mark.
       const isGhost = cell === this.#aimed && isMarkKnown;
       const flags = {
         playable: targets.has(cell) || legal.some((moves) => moves.from === cell),
-        target: this.#held !== null && targets.has(cell),
-        aimed: cell === this.#aimed || cell === this.#held,
+        target: this.#heldPiece !== null && targets.has(cell),
+        aimed: cell === this.#aimed || cell === this.#heldPiece,
         ghost: isGhost,
         last: last.includes(cell),
         winning: winning.includes(cell),
@@ -190,7 +216,7 @@ export class BoardView {
       const shown = mark ?? (isGhost ? { seat: this.#mover, name: "", glyph: null } : null);
       const key = shown ? `${shown.seat}${shown.name}` : "";
       if (className === button.className && key === button.dataset.shown) return;
-      if (key !== button.dataset.shown) button.replaceChildren(...(shown ? [picture(shown)] : []));
+      if (key !== button.dataset.shown) button.replaceChildren(...(shown ? [markElement(shown)] : []));
       button.className = className;
       button.dataset.shown = key;
       const remarks = [
@@ -201,22 +227,25 @@ export class BoardView {
       ];
       button.setAttribute(
         "aria-label",
-        [this.#name(cell), mark?.name ?? "empty", ...remarks].filter(Boolean).join(", "),
+        [this.#cellName(cell), mark?.name ?? "empty", ...remarks].filter(Boolean).join(", "),
       );
       button.setAttribute("aria-disabled", `${!flags.playable && look !== "rack"}`);
     });
-    panels.forEach(({ name, is_decided, winner }, at) => {
-      const panel = this.#root.children[at];
+    panels.forEach(({ name, is_decided, winner }, index) => {
+      const panel = this.#root.children[index];
       panel?.classList.toggle("decided", is_decided);
       panel?.querySelector(":scope > svg")?.remove();
-      if (winner !== null) panel?.append(picture({ seat: winner, glyph: null }));
+      if (winner !== null) panel?.append(markElement({ seat: winner, glyph: null }));
       if (name === null) return;
       panel?.setAttribute("role", "group");
       panel?.setAttribute("aria-label", name);
     });
   }
 
-  /** @param {number | null} cell */
+  /**
+   * Highlights where a move aimed at `cell` would go. Null clears the highlight.
+   * @param {number | null} cell
+   */
   #aim(cell) {
     const target = cell === null ? null : this.#target(cell);
     if (target === this.#aimed) return;
@@ -225,6 +254,7 @@ export class BoardView {
   }
 
   /**
+   * Handles a click or a tap: picks up or puts down a piece, aims at a small cell, or plays a move.
    * @param {number} cell
    * @param {boolean} isByFinger
    */
@@ -235,28 +265,30 @@ export class BoardView {
     this.#choose([]);
     this.#aim(cell);
     if (target === null) {
-      this.#held = cell !== this.#held && legal.some((moves) => moves.from === cell) ? cell : null;
-      this.#tell(notes.find((note) => note.cell === cell)?.text ?? "");
+      this.#heldPiece = cell !== this.#heldPiece && legal.some((moves) => moves.from === cell) ? cell : null;
+      this.#showNote(notes.find((note) => note.cell === cell)?.text ?? "");
       this.#paint();
-    } else if (isByFinger && !wasAimed && (this.#cells[cell]?.offsetWidth ?? 0) < FINGER) {
-      this.#tell(`Tap ${this.#name(target)} again to play there`);
+    } else if (isByFinger && !wasAimed && (this.#cells[cell]?.offsetWidth ?? 0) < FINGER_WIDTH_PX) {
+      this.#showNote(`Tap ${this.#cellName(target)} again to play there`);
     } else {
-      const fitting = legal.filter((moves) => moves.from === this.#held && moves.to.includes(target));
-      this.#choose(fitting.map(({ before, after, choice }) => ({ move: before + this.#name(target) + after, choice })));
+      const fitting = legal.filter((moves) => moves.from === this.#heldPiece && moves.to.includes(target));
+      this.#choose(
+        fitting.map(({ before, after, choice }) => ({ move: before + this.#cellName(target) + after, choice })),
+      );
     }
   }
 
   /**
-   * Layers count as side by side, so beyond one's edge is the next.
+   * Moves the focus with an arrow key. Layers count as side by side, so a step past a layer's edge enters the next.
    * @param {number} cell
    * @param {KeyboardEvent} event
    */
-  #step(cell, event) {
+  #moveFocus(cell, event) {
     const arrow = ARROWS[event.key];
     if (!arrow) return;
     event.preventDefault();
     const { columns, height, is_turned } = this.#board;
-    const { column, row, layer } = this.#place(cell);
+    const { column, row, layer } = this.#coordinates(cell);
     const sign = is_turned ? -1 : 1;
     const [x, y] = [layer * columns.length + column + sign * arrow[0], row + sign * arrow[1]];
     const next = (Math.floor(x / columns.length) * height + y) * columns.length + (x % columns.length);

@@ -1,27 +1,29 @@
-// The only ways in which the page is written to. Text goes in as text, and never as markup.
+// Helpers for the document and for the browser's storage. They insert text as text and never as
+// markup, so a player's name can't inject HTML.
 
 /**
+ * The element with this id. Throws unless it is of the class `kind`.
  * @template {HTMLElement} T
  * @param {string} id
  * @param {new () => T} kind
  * @returns {T}
  */
-export function find(id, kind) {
+export function typedById(id, kind) {
   const element = document.getElementById(id);
   if (!(element instanceof kind)) throw new Error(`the page has no ${id}`);
   return element;
 }
 
 /** @param {string} id */
-export const part = (id) => find(id, HTMLElement);
+export const byId = (id) => typedById(id, HTMLElement);
 
 /**
- * Leaves text that is the same alone, so that a screen reader doesn't say it again.
+ * Sets an element's text. Unchanged text is left alone, so that a screen reader doesn't repeat it.
  * @param {string} id
  * @param {string} text
  */
-export function say(id, text) {
-  if (part(id).textContent !== text) part(id).textContent = text;
+export function setText(id, text) {
+  if (byId(id).textContent !== text) byId(id).textContent = text;
 }
 
 /**
@@ -29,43 +31,43 @@ export function say(id, text) {
  * @param {string} className
  * @param {(Node | string)[]} children
  */
-export function make(tag, className, ...children) {
+export function newElement(tag, className, ...children) {
   const element = document.createElement(tag);
   element.className = className;
   element.append(...children);
   return element;
 }
 
-/** @typedef {{ label: string, act: () => void, isMain?: boolean }} Offer */
+/** @typedef {{ label: string, onClick: () => void, isMain?: boolean }} ButtonSpec */
 
 /**
- * Fills a row with buttons. One that is there already keeps the focus.
+ * Fills a row with buttons. A button whose label is already there is reused, so that it keeps the focus.
  * @param {string} id
- * @param {Offer[]} offers
+ * @param {ButtonSpec[]} specs
  */
-export function offer(id, offers) {
-  const row = part(id);
+export function setButtons(id, specs) {
+  const row = byId(id);
   const old = [...row.querySelectorAll("button")];
-  const buttons = offers.map(({ label, act, isMain }) => {
-    const button = old.find((it) => it.textContent === label) ?? make("button", "", label);
+  const buttons = specs.map(({ label, onClick, isMain }) => {
+    const button = old.find((other) => other.textContent === label) ?? newElement("button", "", label);
     button.classList.toggle("main", isMain === true);
-    button.onclick = act;
+    button.onclick = onClick;
     return button;
   });
   const focused = document.activeElement;
-  if (buttons.length === old.length && buttons.every((it, at) => it === old[at])) return;
+  if (buttons.length === old.length && buttons.every((button, index) => button === old[index])) return;
   row.replaceChildren(...buttons);
-  buttons.find((it) => it === focused)?.focus();
+  buttons.find((button) => button === focused)?.focus();
 }
 
-/** What the browser keeps for this site. A private window may refuse, and then it lasts until a reload. */
-export const kept = {
+/** `localStorage`, with a copy in memory. A private window may refuse to store, and then values last until a reload. */
+export const storage = {
   /** @type {Map<string, string | null>} */
-  copy: new Map(),
+  inMemory: new Map(),
   /** @param {string} key */
   get(key) {
     try {
-      return this.copy.get(key) ?? localStorage.getItem(key);
+      return this.inMemory.get(key) ?? localStorage.getItem(key);
     } catch {
       return null;
     }
@@ -75,12 +77,12 @@ export const kept = {
    * @param {string | null} value
    */
   set(key, value) {
-    this.copy.set(key, value);
+    this.inMemory.set(key, value);
     try {
       if (value === null) localStorage.removeItem(key);
       else localStorage.setItem(key, value);
     } catch {
-      // The copy has it.
+      // The value is still in memory.
     }
   },
 };

@@ -1,4 +1,4 @@
-//! A real browser with a phone's screen, driven by the DevTools protocol.
+//! Drives a real browser with a phone's screen, through the Chrome DevTools protocol.
 
 use std::io::Write;
 use std::net::TcpStream;
@@ -13,14 +13,17 @@ use tokio_tungstenite::tungstenite::{self, WebSocket};
 
 use crate::PATIENCE;
 
-const NAMES: [&str; 4] = ["chromium", "chromium-browser", "google-chrome", "chrome"];
+/// The names under which Chromium is looked for on the `PATH`.
+const PROGRAM_NAMES: [&str; 4] = ["chromium", "chromium-browser", "google-chrome", "chrome"];
 
 pub struct Browser {
     process: Child,
     socket: WebSocket<TcpStream>,
+    /// The DevTools session of the one tab, or null until the tab is attached.
     session: Value,
+    /// How many DevTools calls have been made, which is also the id of the latest.
     calls: u64,
-    /// What the page has thrown, or was refused by its own policy.
+    /// The page's uncaught exceptions, and whatever its content security policy has blocked.
     errors: Vec<String>,
     _profile: TempDir,
 }
@@ -28,11 +31,12 @@ pub struct Browser {
 fn find_program() -> Option<PathBuf> {
     let folders = Vec::from_iter(env::split_paths(&env::var_os("PATH")?));
     let mut candidates =
-        NAMES.iter().flat_map(|name| folders.iter().map(move |folder| folder.join(name)));
+        PROGRAM_NAMES.iter().flat_map(|name| folders.iter().map(move |folder| folder.join(name)));
     env::var_os("CHROME").map(PathBuf::from).or_else(|| candidates.find(|path| path.is_file()))
 }
 
-fn until<T>(mut attempt: impl FnMut() -> Option<T>) -> Option<T> {
+/// Repeats `attempt` until it returns something, or until the time-out.
+fn poll_until<T>(mut attempt: impl FnMut() -> Option<T>) -> Option<T> {
     let started = Instant::now();
     loop {
         match attempt() {
@@ -43,7 +47,8 @@ fn until<T>(mut attempt: impl FnMut() -> Option<T>) -> Option<T> {
 }
 
 impl Browser {
-    /// If this machine has none, it says so, past the test harness's capture.
+    /// Starts a headless browser that can reach only 127.0.0.1. If the machine has no browser, this
+    /// prints that `test` is skipped and returns `None`.
     #[expect(clippy::explicit_write, reason = "`eprintln!` would be captured")]
     pub fn start(test: &str) -> Option<Self> {
         let Some(program) = find_program() else {
@@ -75,6 +80,7 @@ impl Browser {
         command.arg(format!("--user-data-dir={}", profile.path().display()));
         let process = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
 
+        // The browser writes its DevTools port and path to this file, on a line each.
         let announced = || {
             fs::read_to_string(profile.path().join("DevToolsActivePort"))
                 .ok()
@@ -82,7 +88,7 @@ impl Browser {
         };
         let address = format!(
             "127.0.0.1:{}",
-            until(announced).expect("the browser starts").trim().replace('\n', "")
+            poll_until(announced).expect("the browser starts").trim().replace('\n', "")
         );
         let stream = TcpStream::connect(address.split('/').next().unwrap()).unwrap();
         stream.set_read_timeout(Some(2 * PATIENCE)).unwrap();
@@ -108,6 +114,8 @@ impl Browser {
         Some(browser)
     }
 
+    /// Makes a DevTools call and returns its result. Errors that the page reports meanwhile are
+    /// collected.
     fn call(&mut self, method: &str, params: Value) -> Value {
         self.calls += 1;
         let mut request = json!({"id": self.calls, "method": method, "params": params});
@@ -128,6 +136,7 @@ impl Browser {
         }
     }
 
+    /// The value of a JavaScript expression in the page.
     pub fn eval(&mut self, expression: &str) -> Value {
         self.call("Runtime.evaluate", json!({"expression": expression, "returnByValue": true}))["result"]["value"].take()
     }
@@ -136,14 +145,16 @@ impl Browser {
     pub fn open(&mut self, url: &str) -> &mut Self {
         self.eval("window.isOld = true");
         self.call("Page.navigate", json!({"url": url}));
-        self.holds("!window.isOld")
+        self.wait_until("!window.isOld")
     }
 
+    /// Waits until the JavaScript `condition` is true. Panics if it never is, or if the page has
+    /// had an error.
     #[track_caller]
-    pub fn holds(&mut self, condition: &str) -> &mut Self {
-        let has_held = until(|| (self.eval(condition) == true).then_some(())).is_some();
+    pub fn wait_until(&mut self, condition: &str) -> &mut Self {
+        let became_true = poll_until(|| (self.eval(condition) == true).then_some(())).is_some();
         assert!(
-            has_held && self.errors.is_empty(),
+            became_true && self.errors.is_empty(),
             "{condition}: {:?} in {}",
             self.errors.clone(),
             self.eval("document.body.innerText")
@@ -151,9 +162,10 @@ impl Browser {
         self
     }
 
+    /// Waits until the page's visible text contains `words`.
     #[track_caller]
     pub fn shows(&mut self, words: &str) -> &mut Self {
-        self.holds(&format!("document.body.innerText.includes({})", json!(words)))
+        self.wait_until(&format!("document.body.innerText.includes({})", json!(words)))
     }
 
     /// Touches the button with this label, or the cell with this name.
@@ -161,21 +173,22 @@ impl Browser {
     pub fn tap(&mut self, label: &str) -> &mut Self {
         let found = format!(
             "[...(document.querySelector('dialog[open]') ?? document).querySelectorAll('button')]
-                .find((it) => it.offsetWidth && (it.dataset.cell ?? it.textContent) === {})",
+                .find((button) => button.offsetWidth && (button.dataset.cell ?? button.textContent) === {})",
             json!(label)
         );
-        self.holds(&format!("!!{found}"))
+        self.wait_until(&format!("!!{found}"))
             .eval(&format!("{found}.scrollIntoView({{block: 'nearest'}})"));
-        let point = self.eval(&format!("((it) => ({{x: it.x + it.width / 2, y: it.y + it.height / 2}}))({found}.getBoundingClientRect())"));
+        let point = self.eval(&format!("((box) => ({{x: box.x + box.width / 2, y: box.y + box.height / 2}}))({found}.getBoundingClientRect())"));
         self.eval("window.taps = 0; addEventListener('click', () => taps++, {once: true})");
         self.call(
             "Input.dispatchTouchEvent",
             json!({"type": "touchStart", "touchPoints": [point]}),
         );
         self.call("Input.dispatchTouchEvent", json!({"type": "touchEnd", "touchPoints": []}));
-        self.holds("window.taps !== 0")
+        self.wait_until("window.taps !== 0")
     }
 
+    /// Replaces the text of the input field with this id.
     pub fn type_into(&mut self, id: &str, text: &str) -> &mut Self {
         self.eval(&format!("document.getElementById('{id}').select()"));
         self.call("Input.insertText", json!({"text": text}));
@@ -191,10 +204,11 @@ impl Browser {
 }
 
 impl Drop for Browser {
-    /// Asked to close, it takes its other processes with it.
+    /// Asks the browser to close before killing it, since only then does it end its child
+    /// processes.
     fn drop(&mut self) {
         let _ = self.socket.send(json!({"id": 0, "method": "Browser.close"}).to_string().into());
-        until(|| self.process.try_wait().ok().flatten());
+        poll_until(|| self.process.try_wait().ok().flatten());
         let _ = self.process.kill();
     }
 }

@@ -1,4 +1,4 @@
-//! The page, in a real browser, against the terminal client.
+//! Plays the web page in a real browser, against the terminal client and against raw connections.
 
 use serde_json::json;
 
@@ -8,18 +8,20 @@ use crate::online::type_in;
 use crate::saves::read_until;
 use crate::wire::Server;
 
-const MARKUP: &str = "<img src=x onerror=alert(1)>";
+/// A player's name that the page must show as text, and never treat as HTML.
+const NAME_WITH_MARKUP: &str = "<img src=x onerror=alert(1)>";
 
 #[test]
 fn a_guest_plays_a_whole_game_through_a_reload_and_a_restart_of_the_server() {
     let Some(mut guest) = Browser::start("the game in a browser") else { return };
     let (mut server, home) = (Server::start(""), Home::new());
-    let mut host = home.spawn(&format!("host --server {} --name '{MARKUP}'", server.address));
+    let mut host =
+        home.spawn(&format!("host --server {} --name '{NAME_WITH_MARKUP}'", server.address));
     let link = read_until(&mut host, "In a browser: ").replace("In a browser: ", "");
 
     guest
         .open(&link)
-        .shows(&format!("{MARKUP} invites you to Tic-tac-toe"))
+        .shows(&format!("{NAME_WITH_MARKUP} invites you to Tic-tac-toe"))
         .type_into("name", "Bo")
         .tap("Take a seat");
     read_until(&mut host, "Bo is here");
@@ -41,10 +43,10 @@ fn a_guest_plays_a_whole_game_through_a_reload_and_a_restart_of_the_server() {
         .press("ArrowUp")
         .press("Enter")
         .shows("You win · O wins with 3 in a row");
-    guest.holds(
+    guest.wait_until(
         "document.querySelectorAll('.winning').length === 3 && !document.querySelector('img')",
     );
-    guest.holds(
+    guest.wait_until(
         "document.querySelector('[data-cell=a3]').ariaLabel === 'a3, O, last move, winning'",
     );
     read_until(&mut host, "O wins");
@@ -75,7 +77,7 @@ fn a_guest_makes_a_room_aims_at_small_cells_and_is_told_of_rooms_that_are_full_o
     guest
         .open(&format!("{site}nosuch"))
         .shows("There is no room NOSUCH")
-        .holds("document.getElementById('game').length > 5");
+        .wait_until("document.getElementById('game').length > 5");
     guest.eval("document.getElementById('game').value = 'gomoku'");
     let link = guest
         .tap("Make it, and get its link")
@@ -91,7 +93,7 @@ fn a_guest_makes_a_room_aims_at_small_cells_and_is_told_of_rooms_that_are_full_o
         .shows("Tap h8 again")
         .tap("h8");
     assert_eq!(friend.hear()["move"], "h8");
-    guest.holds("document.documentElement.scrollWidth <= 360");
+    guest.wait_until("document.documentElement.scrollWidth <= 360");
 
     friend.send(json!({"type": "draw"}));
     guest
