@@ -11,12 +11,14 @@ use crate::session::Rung;
 #[must_use]
 pub struct Budget {
     time: Option<Duration>,
-    /// On a clock: what a search that paces itself may add to `time` in a critical position.
+    /// In a game on a clock, the extra time that a search may add to `time` in a critical position.
     reserve: Option<Duration>,
+    /// In plies.
     depth: Option<u32>,
     threads: usize,
+    /// The most bytes for a bot's tables.
     memory: usize,
-    /// How well an adaptive bot may play.
+    /// The strength at which the `adaptive` level plays.
     rung: Rung,
     stop: StopSignal,
 }
@@ -43,7 +45,7 @@ impl Budget {
         Self { time: Some(time), reserve: None, ..self }
     }
 
-    /// Caps the depth, in plies. Forced sequences are still followed to their end. The fast
+    /// Caps the depth, in plies. Forced sequences are still followed to their end. Most of the fast
     /// solvers search to the end of the game or not at all, so a cap leaves them out.
     pub fn with_depth(self, plies: u32) -> Self {
         Self { depth: Some(plies), ..self }
@@ -79,7 +81,7 @@ impl Budget {
         Self { memory: bytes, ..self }
     }
 
-    /// Allows a thread for each core, up to the few that a shared table repays.
+    /// Allows a thread for each core, up to four. More threads on one shared table gain little.
     pub(crate) fn on_several_cores(self) -> Self {
         self.with_threads(cores().min(4))
     }
@@ -88,21 +90,24 @@ impl Budget {
         Self { rung, ..self }
     }
 
-    /// For a move on a clock, where time that is saved can be used later: it should take about
-    /// `usual`, and may take up to `most`. A cap that is already set still holds.
+    /// Sets the time for a move on a clock, where time that is saved can be used later. The move
+    /// should take about `usual`, and may take up to `most`. A cap on time that is already set
+    /// still holds.
     pub(crate) fn paced(self, usual: Duration, most: Duration) -> Self {
         let most = self.time.map_or(most, |cap| cap.min(most));
         let reserve = most.checked_sub(usual).filter(|reserve| !reserve.is_zero());
         Self { time: Some(usual.min(most)), reserve, ..self }
     }
 
-    /// The time for an ordinary move, if a critical one may take more.
+    /// The time for an ordinary move. `None` unless [`Self::paced`] allowed more for a critical
+    /// one.
     pub(crate) fn usual_time(&self) -> Option<Duration> {
         self.reserve.and(self.time)
     }
 
-    /// The deadline of a search that paces itself: with the reserve, and less a moment in which to
-    /// stop and answer.
+    /// The hard deadline for a search that decides for itself when to stop. It is the time plus the
+    /// reserve, minus a margin for stopping and answering: 2% and half a millisecond, but no more
+    /// than a quarter of the time.
     pub(crate) fn at_the_latest(&self) -> Self {
         let latest = |time: Duration| {
             let time = time.saturating_add(self.reserve.unwrap_or_default());
@@ -124,18 +129,18 @@ impl Budget {
         self.stop.is_cancelled()
     }
 
-    /// The same, with a fraction of the time.
+    /// A copy with `fraction` of the time, and no reserve.
     pub(crate) fn share(&self, fraction: f64) -> Self {
         Self { time: self.time.map(|time| time.mul_f64(fraction)), reserve: None, ..self.clone() }
     }
 
-    /// The same, with no more time than this.
+    /// Lowers the cap on time to `most`, unless it is lower already, and drops the reserve.
     pub(crate) fn at_most(self, most: Duration) -> Self {
         let time = self.time.map_or(most, |time| time.min(most));
         self.with_time(time)
     }
 
-    /// The same, less the time that has passed since `started`.
+    /// A copy with the time that has passed since `started` taken off.
     pub(crate) fn left_since(&self, started: Instant) -> Self {
         Self { time: self.time.map(|time| time.saturating_sub(started.elapsed())), ..self.clone() }
     }
@@ -152,12 +157,14 @@ impl Default for Budget {
     }
 }
 
-/// A flag by which one thread ends another's search. Its clones are the same flag.
+/// A flag by which one thread ends another's search. Its clones all share the one flag.
 #[derive(Clone, Debug, Default)]
 pub struct StopSignal(Arc<AtomicU8>);
 
 impl StopSignal {
+    // The flag starts at 0, and only ever rises.
     const RAISED: u8 = 1;
+    const CANCELLED: u8 = 2;
 
     /// Asks every search that holds this signal to end.
     pub fn raise(&self) {
@@ -168,14 +175,11 @@ impl StopSignal {
     pub fn is_raised(&self) -> bool {
         self.0.load(Ordering::Relaxed) >= Self::RAISED
     }
-}
-
-/// Our own bots stop for either. An outside engine can't be hurried, only ended, so it must be
-/// able to tell "move now" from "never mind".
-impl StopSignal {
-    const CANCELLED: u8 = 2;
 
     /// Raises the signal, and says that the answer will be thrown away.
+    ///
+    /// Our own bots treat this like [`Self::raise`]. An outside engine can't be hurried, only
+    /// killed, so the code that runs one must tell "move now" from "never mind".
     pub(crate) fn cancel(&self) {
         self.0.store(Self::CANCELLED, Ordering::Relaxed);
     }

@@ -1,5 +1,7 @@
-//! What every part of `bot` is written against: [`Strategy`], [`Prover`], [`Proof`], the
-//! [`Budget`] that limits them, and the source of random numbers.
+//! What every part of `bot` is written against: [`Strategy`], [`Prover`], [`Proof`], the [`Budget`]
+//! that limits them, and the source of random numbers.
+//!
+//! Throughout `bot`, a *ply* is one move by one seat, and the *mover* is the seat whose turn it is.
 
 mod budget;
 mod stop_check;
@@ -28,7 +30,8 @@ pub trait Strategy: Send {
     /// | Three | None, to take X. One, to take O and play it. Or two, which leave the choice to the opener |
     /// | Five | None or one, as with three |
     ///
-    /// By default it offers level stones and takes the side that stands better, as our bots do.
+    /// By default it offers stones that favour neither side, and takes the side that stands better,
+    /// as [`Level::Expert`] does. If that side is O, [`Self::choose`] makes the move.
     ///
     /// ```
     /// use tictactoe::{Budget, Game, Level};
@@ -44,6 +47,7 @@ pub trait Strategy: Send {
         if game.plies() == 0 {
             return expert.swap2(game, budget);
         }
+        // The expert may also think about O's move, which is thrown away, so its time is capped.
         let stones = expert.swap2(game, &budget.share(0.5).at_most(MOST_TIME_TO_PICK_A_SIDE))?;
         match stones[..] {
             // The expert would take O. Playing O's stone is this strategy's own job.
@@ -68,16 +72,16 @@ pub enum NoMove {
 /// The result of a game with the best play on both sides, for the seat to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Verdict {
-    /// It loses, whatever it does.
+    /// The seat loses, whatever it does.
     Loss,
     /// Neither side can force a win.
     Draw,
-    /// It can force a win.
+    /// The seat can force a win.
     Win,
 }
 
 impl Verdict {
-    /// The same result, for the other side.
+    /// The verdict as the other side sees it: a win becomes a loss, and a loss a win.
     #[must_use]
     pub const fn reversed(self) -> Self {
         match self {
@@ -123,7 +127,7 @@ impl Proof {
         self.best
     }
 
-    /// Whether nothing is left to find out: it is a draw, or its distance is known.
+    /// Whether nothing is left to find out: the result is a draw, or its distance is known.
     pub(crate) fn is_complete(&self) -> bool {
         self.verdict == Verdict::Draw || self.plies.is_some()
     }
@@ -131,14 +135,17 @@ impl Proof {
 
 /// Proves positions under the rules that it was made for, and keeps its tables between them.
 pub(crate) trait Prover: Send {
-    /// What it can prove in time, which may be a verdict without the distance. The game is not
-    /// over, and exactly two seats are in it.
+    /// Proves what it can before `stop` ends the search. That may be a verdict without the
+    /// distance. The caller ensures that the game is not over, and that exactly two seats are still
+    /// in it.
     fn prove(&mut self, game: &Game, aim: Aim, stop: &StopCheck) -> Option<Proof>;
 }
 
-/// A named generator, because `StdRng` may change its stream between versions of rand.
+/// The bots' random number generator. It is a named algorithm, because `StdRng` may change between
+/// versions of rand, and a seed would then give other games.
 pub(crate) type BotRng = Xoshiro256PlusPlus;
 
+/// A generator that starts from `seed`, or from a random seed if there is none.
 pub(crate) fn seeded_rng(seed: Option<u64>) -> BotRng {
     BotRng::seed_from_u64(seed.unwrap_or_else(rand::random))
 }

@@ -1,4 +1,4 @@
-//! Random openings, and how level they are.
+//! Makes random openings, and judges how balanced they are.
 
 use rand::RngExt;
 use rand::seq::IndexedRandom;
@@ -7,14 +7,17 @@ use crate::bot::interface::{BotRng, Budget, StopSignal, seeded_rng};
 use crate::bot::search::alpha_beta::{SearchSettings, analyse};
 use crate::bot::search::score::{DECISIVE, Score};
 use crate::bot::specialists;
-use crate::engine::{Game, Move};
+use crate::engine::{Cell, Game, Move};
 use crate::session::Swap2;
 
-/// The general search goes no deeper. That is to the end on 3×3.
+/// The most plies for which the general search judges a position. After three stones on 3×3, that
+/// reaches the end of the game.
 const GENERAL_DEPTH: u32 = 6;
+/// How far from 0 the score of the first opening that is tried may be.
+const FIRST_MARGIN: Score = 50;
 
-/// `start` after `plies` random moves that a search finds level, or as level as the game allows.
-/// There is none if so many moves always end the game.
+/// Plays `plies` random moves from `start`, such that a search finds the result balanced, or as
+/// balanced as the game allows. `None` if that many moves always end the game.
 pub(crate) fn balanced_opening(
     start: &Game,
     plies: usize,
@@ -22,56 +25,69 @@ pub(crate) fn balanced_opening(
     stop: &StopSignal,
 ) -> Option<Game> {
     let mut rng = seeded_rng(Some(seed));
-    // The margin widens with each try, until it takes even a position that is won.
-    let mut margins = std::iter::successors(Some::<Score>(50), |it| it.checked_add(it / 32));
+    let imbalance = |game: &Game, depth| {
+        score_for_mover(game, &Budget::default().with_stop(stop.clone()).with_depth(depth)).abs()
+    };
+    // The margin widens by about 3% with each try, until it admits even a position that is won.
+    let mut margins =
+        std::iter::successors(Some(FIRST_MARGIN), |margin| margin.checked_add(margin / 32));
     margins.find_map(|margin| {
-        let (_, game) = sample(start, plies, &mut rng);
-        let is_level = |(depth, slack): (u32, Score)| {
-            score_for_mover(&game, &Budget::default().with_stop(stop.clone()).with_depth(depth))
-                .abs()
-                / slack
-                <= margin
-        };
-        (!game.status().is_over() && [(2, 2), (8, 1)].into_iter().all(is_level)).then_some(game)
+        let (_, game) = random_stones(start, plies, &mut rng);
+        // A shallow search with twice the margin rejects most openings cheaply.
+        let is_balanced = !game.status().is_over()
+            && imbalance(&game, 2) / 2 <= margin
+            && imbalance(&game, 8) <= margin;
+        is_balanced.then_some(game)
     })
 }
 
-/// Random stones that lie near each other, and the game after them.
-pub(crate) fn sample(game: &Game, count: usize, rng: &mut BotRng) -> (Vec<Move>, Game) {
-    let (mut stones, mut game, reach) = (Vec::new(), game.clone(), rng.random_range(2..=4));
+/// Plays `count` random stones that lie near each other. Returns them, and the game after them.
+pub(super) fn random_stones(game: &Game, count: usize, rng: &mut BotRng) -> (Vec<Move>, Game) {
+    let (mut stones, mut game) = (Vec::new(), game.clone());
+    let reach = rng.random_range(2..=4);
     for _ in 0..count {
-        let (mut moves, last) = (game.legal_moves(), game.last_move().map(Move::cell));
-        let is_near = |mv: &Move| {
-            last.is_none_or(|last| {
-                let (across, up) = (mv.cell().column(), mv.cell().row());
-                across.abs_diff(last.column()).max(up.abs_diff(last.row())) <= reach
-            })
-        };
-        let stone = loop {
-            let near: Vec<Move> = moves.iter().copied().filter(is_near).collect();
-            match near.choose(rng).or_else(|| moves.choose(rng)).copied() {
-                Some(stone) if Swap2::ends_needlessly(stone, &game) => {
-                    moves.retain(|&other| other != stone)
-                }
-                stone => break stone,
-            }
-        };
-        stones.extend(stone.filter(|&stone| game.play(stone).is_ok()));
+        if let Some(stone) = random_stone(&game, reach, rng)
+            && game.play(stone).is_ok()
+        {
+            stones.push(stone);
+        }
     }
     (stones, game)
 }
 
-/// A search favours whoever moves last in it, so this is the mean of two depths.
-pub(crate) fn score_for_mover(game: &Game, budget: &Budget) -> Score {
+/// A random move, if possible within `reach` cells of the last one. It ends the game only if every
+/// move does.
+fn random_stone(game: &Game, reach: u8, rng: &mut BotRng) -> Option<Move> {
+    let (mut moves, last) = (game.legal_moves(), game.last_move().map(Move::cell));
+    let is_near = |mv: &Move| last.is_none_or(|last| distance(mv.cell(), last) <= reach);
+    loop {
+        let near: Vec<Move> = moves.iter().copied().filter(is_near).collect();
+        let stone = *near.choose(rng).or_else(|| moves.choose(rng))?;
+        if !Swap2::ends_needlessly(stone, game) {
+            return Some(stone);
+        }
+        moves.retain(|&other| other != stone);
+    }
+}
+
+/// The number of steps between two cells, where a step may be diagonal.
+fn distance(from: Cell, to: Cell) -> u8 {
+    from.column().abs_diff(to.column()).max(from.row().abs_diff(to.row()))
+}
+
+/// How well the mover stands. A game that is over counts as lost, and so as wholly unbalanced.
+pub(super) fn score_for_mover(game: &Game, budget: &Budget) -> Score {
     if game.status().is_over() {
         return -DECISIVE;
     }
-    specialists::assess(game, budget).map(|found| found.score).unwrap_or_else(|| {
-        let deepest = budget.depth().unwrap_or(GENERAL_DEPTH).clamp(2, GENERAL_DEPTH);
-        let [shallow, deep] = [deepest - 1, deepest].map(|plies| {
-            analyse(game, SearchSettings::JUDGING, &budget.share(0.5).with_depth(plies))
-                .map_or(0, |analysis| analysis.score)
-        });
-        if deep.abs() >= DECISIVE { deep } else { shallow.midpoint(deep) }
-    })
+    if let Some(assessment) = specialists::assess(game, budget) {
+        return assessment.score;
+    }
+    // A search favours the seat that moves last in it, so take the mean of two depths.
+    let deepest = budget.depth().unwrap_or(GENERAL_DEPTH).clamp(2, GENERAL_DEPTH);
+    let [shallow, deep] = [deepest - 1, deepest].map(|plies| {
+        analyse(game, SearchSettings::JUDGING, &budget.share(0.5).with_depth(plies))
+            .map_or(0, |result| result.score)
+    });
+    if deep.abs() >= DECISIVE { deep } else { shallow.midpoint(deep) }
 }

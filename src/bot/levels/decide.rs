@@ -1,11 +1,12 @@
-//! Asks a bot for what it does next: a move, or its part in an opening.
+//! Asks a bot what it does next: a move, or its step in a swap2 opening.
 
-use super::swap2::level_stones;
+use super::swap2::balanced_stones;
 use crate::bot::interface::{Budget, NoMove, Strategy, seeded_rng};
 use crate::engine::Game;
 use crate::session::{Choice, Decision, Stage};
 
-/// What `bot` does, in order. Outside an opening, which has a `stage`, that is one move.
+/// Asks `bot` for its next decisions, in the order in which they are to be submitted. `stage` is
+/// the stage of the swap2 opening, if one is in progress. Without one, the answer is a single move.
 pub(crate) fn decide(
     bot: &mut dyn Strategy,
     game: &Game,
@@ -14,12 +15,14 @@ pub(crate) fn decide(
 ) -> Result<Vec<Decision>, NoMove> {
     let Some(stage) = stage else { return Ok(vec![Decision::Play(bot.choose(game, budget)?)]) };
     let stones = match stage {
-        // The program was killed between a bot's stones, and the protocol has no question for that.
+        // Only some of the three opening stones are down, as when a game was saved between a bot's
+        // stones. `Strategy::swap2` can't be asked about that, so place the rest here.
         Stage::Place { left: left @ ..3 } => {
-            level_stones(game, left, budget, &mut seeded_rng(None))
+            balanced_stones(game, left, budget, &mut seeded_rng(None))
         }
         _ => bot.swap2(game, budget)?,
     };
+    // The number of stones tells what the bot chose. See the table at `Strategy::swap2`.
     let choice = match (stage, stones.len()) {
         (Stage::Place { left }, count) if count == left => None,
         (Stage::Choose { .. }, 0) => Some(Choice::X),

@@ -36,6 +36,7 @@ impl Level {
     /// ```
     pub fn strategy(self, seed: Option<u64>) -> Box<dyn Strategy> {
         let rng = seeded_rng(seed);
+        // `SearchSettings` explains the first three columns, and `LimitedSearch` the last.
         let (depth, follows_threats, tolerance, careless_share) = match self {
             Self::Random => return Box::new(Random(rng)),
             Self::Beginner => (1, false, 600, 0.85),
@@ -45,13 +46,15 @@ impl Level {
             Self::Expert => return Box::new(Expert::new(rng)),
             Self::Adaptive => return Box::new(Adaptive { rng, bots: HashMap::new() }),
         };
+        // Only a level that is never careless takes the trouble to finish a won ending.
         let finishes = careless_share == 0.0;
         let settings =
             SearchSettings { depth, follows_threats, tolerance, finishes, ..SearchSettings::FULL };
-        Box::new(Searcher { settings, careless_share, rng })
+        Box::new(LimitedSearch { settings, careless_share, rng })
     }
 }
 
+/// The `random` level.
 struct Random(BotRng);
 
 impl Strategy for Random {
@@ -65,16 +68,17 @@ impl Strategy for Random {
     }
 }
 
-/// A bot that always tries its best. Its mistakes are those of a person: it sees only so far,
-/// can't tell close moves apart, and at times overlooks a threat.
-struct Searcher {
+/// The levels from `beginner` to `hard`. Such a bot always tries its best, so its mistakes are
+/// those of a person: it sees only a few moves ahead, can't tell close moves apart, and at times
+/// overlooks a threat.
+struct LimitedSearch {
     settings: SearchSettings,
-    /// The share of its moves that are made carelessly.
+    /// The share of its moves, from 0 to 1, on which it overlooks the others' threats.
     careless_share: f64,
     rng: BotRng,
 }
 
-impl Strategy for Searcher {
+impl Strategy for LimitedSearch {
     fn choose(&mut self, game: &Game, budget: &Budget) -> Result<Move, NoMove> {
         let settings =
             SearchSettings { careless: self.rng.random_bool(self.careless_share), ..self.settings };
@@ -87,10 +91,11 @@ impl Strategy for Searcher {
     }
 }
 
-/// Plays each move as one of the levels beside the budget's rung.
+/// The `adaptive` level. Its strength is the budget's rung, which is either one of the other levels
+/// or lies between two. In between, it picks one of the two at random for each move.
 struct Adaptive {
     rng: BotRng,
-    /// Those that have been needed so far.
+    /// A bot for each level that has been needed so far.
     bots: HashMap<Level, Box<dyn Strategy>>,
 }
 

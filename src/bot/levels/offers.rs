@@ -9,41 +9,49 @@ use crate::bot::search::score::{DECISIVE, Score};
 use crate::bot::solver::Solver;
 use crate::engine::{BoardKind, Game, Seat};
 
+/// The most time that a bot takes to answer an offer.
 const MOST_TIME: Duration = Duration::from_millis(600);
+/// The most bytes for the solver's tables.
+const SOLVER_MEMORY: usize = 16 << 20;
 const SETTINGS: SearchSettings = SearchSettings { depth: 4, ..SearchSettings::JUDGING };
-/// In hundredths of a pawn: a piece down.
+/// The score of a chess player who is a piece down, in hundredths of a pawn.
 const HOPELESS_IN_CHESS: Score = -280;
-/// An estimate up to this is no better than level.
-const LEVEL: Score = 40;
+/// A bot whose estimate is no higher than this doesn't think that it stands better.
+const NO_ADVANTAGE: Score = 40;
 
-/// Whether the bot in `seat` has nothing to play for: it is lost, or nobody can win, or it is late
-/// in the game and the bot stands no better than level. Early on it plays on even in a proven draw,
-/// since its rival may yet go wrong.
+/// Whether the bot in `seat` accepts the offer of a draw.
 pub(crate) fn accepts_draw(game: &Game, seat: Seat, budget: &Budget) -> bool {
-    let (budget, started) = (budget.clone().at_most(MOST_TIME), Instant::now());
+    has_nothing_to_play_for(game, seat, &budget.clone().at_most(MOST_TIME))
+}
+
+/// Whether `seat` is lost, or nobody can win, or the game is late and `seat` has no advantage.
+/// Early in a game, even a proven draw is worth playing on, since the rival may yet go wrong.
+fn has_nothing_to_play_for(game: &Game, seat: Seat, budget: &Budget) -> bool {
+    let started = Instant::now();
     let Some((model, turn)) = model_of(game) else { return true };
     if model.is_dead_draw() || !game.is_playing(seat) {
         return true;
     }
-    let own = |verdict: Verdict| if turn.seat == seat { verdict } else { verdict.reversed() };
-    let proof = Solver::new().with_memory(16 << 20).solve(game, Aim::Verdict, &budget.share(0.6));
-    if let Some(verdict) = proof.map(|proof| own(proof.verdict())) {
+    let mut solver = Solver::new().with_memory(SOLVER_MEMORY);
+    if let Some(proof) = solver.solve(game, Aim::Verdict, &budget.share(0.6)) {
+        let verdict = if turn.seat == seat { proof.verdict } else { proof.verdict.reversed() };
         return verdict == Verdict::Loss || (verdict == Verdict::Draw && is_late(game));
     }
-    let Some(analysis) = analyse(game, SETTINGS, &budget.left_since(started)) else { return true };
+    let Some(result) = analyse(game, SETTINGS, &budget.left_since(started)) else { return true };
+    // The search's score is the mover's.
     let score = match turn.standing.playing.len() {
-        _ if turn.seat == seat => analysis.score,
-        2 => -analysis.score,
-        // Among more than two, only a win of the mover's says anything about this seat.
-        _ if analysis.score >= DECISIVE => -analysis.score,
+        _ if turn.seat == seat => result.score,
+        2 => -result.score,
+        // Among more than two, the mover's score says something about `seat` only if it is a win.
+        _ if result.score >= DECISIVE => -result.score,
         _ => model.estimate(seat, turn),
     };
     let is_chess = game.rules().board_kind() == BoardKind::Pieces;
-    score <= if is_chess { HOPELESS_IN_CHESS } else { -DECISIVE }
-        || (score <= LEVEL && is_late(game))
+    let hopeless = if is_chess { HOPELESS_IN_CHESS } else { -DECISIVE };
+    score <= hopeless || (score <= NO_ADVANTAGE && is_late(game))
 }
 
-/// Whether half the cells are taken, or most of the pieces gone.
+/// Whether half the cells are taken or, in chess, at most ten pieces are left.
 fn is_late(game: &Game) -> bool {
     let size = game.rules().size();
     let marks = size.cells().filter(|&cell| game.mark(cell).is_some()).count();
@@ -72,8 +80,9 @@ mod tests {
         for (name, moves, answers) in cases {
             let mut game = Game::new(Rules::preset(name).unwrap());
             game.play_list(moves).unwrap();
+            let budget = Budget::unlimited().with_depth(if name == "classic" { 9 } else { 4 });
             let accepts = [Seat::FIRST, Seat::SECOND]
-                .map(|seat| accepts_draw(&game, seat, &Budget::unlimited()));
+                .map(|seat| has_nothing_to_play_for(&game, seat, &budget));
             assert_eq!(accepts, answers, "{name} after {moves}");
         }
     }

@@ -8,29 +8,32 @@ use crate::session::{Clocks, MatchState, TimeControl};
 
 /// What a move may take beyond its budget: to set up, to stop, and to reach the table.
 const OVERHEAD: Duration = Duration::from_millis(25);
-/// A bot always keeps time for this many more turns, unless the board is full before that.
-const HORIZON: u32 = 25;
+/// A bot always keeps time for this many more turns, unless the board will be full before that.
+const TURNS_TO_PLAN_FOR: u32 = 25;
 
 impl Budget {
-    /// This budget, for the next move of a game that stands so.
+    /// Adapts this budget to the next move of `game`: it takes the match's rung for the `adaptive`
+    /// level, and a share of the time on the mover's clock.
     pub(crate) fn in_match(self, state: &MatchState, game: &Game) -> Self {
         let budget = self.with_rung(state.rung);
         match state.clocks.as_ref().map(|clocks| time_for_a_move(clocks, game)) {
             None => budget,
-            // A cap on depth keeps the solvers, and their tables, out of it.
+            // There is no time to spare. A cap on depth keeps the solvers from even setting up
+            // their tables.
             Some([Duration::ZERO, _]) => budget.at_most(Duration::ZERO).with_depth(2),
             Some([usual, most]) => budget.paced(usual, most),
         }
     }
 }
 
-/// The time for an ordinary move, and the most for a critical one.
+/// The mover's time for an ordinary move, and the most for a critical one.
 fn time_for_a_move(clocks: &Clocks, game: &Game) -> [Duration; 2] {
     let seat = game.status().turn();
     let left = seat.map_or(Duration::ZERO, |seat| clocks.left()[seat.index()]);
     let shares = match clocks.control {
         TimeControl::Move(_) => [left * 3 / 4; 2],
         TimeControl::Game { increment, .. } => {
+            // An even share of the clock, and most of the increment that the move will earn.
             let usual = (left / moves_to_come(game).max(2) + increment * 3 / 4).min(left / 2);
             [usual, (usual * Budget::CRITICAL).min(left / 4).max(usual)]
         }
@@ -38,18 +41,19 @@ fn time_for_a_move(clocks: &Clocks, game: &Game) -> [Duration; 2] {
     shares.map(|share| share.saturating_sub(OVERHEAD))
 }
 
-/// The moves that the mover keeps time for. Each mark of a turn is one, since the clock counts it so.
+/// The number of moves that the mover must keep time for. Each mark of a turn is a move, as it is
+/// for the clock.
 fn moves_to_come(game: &Game) -> u32 {
     let rules = game.rules();
     let variations = rules.as_grid().map(|grid| &grid.variations);
     let per_turn = variations.map_or(1, |variations| u32::from(variations.turns.each));
-    let has_ages = variations.is_some_and(|variations| variations.keep.is_some());
-    if has_ages || rules.board_kind() == BoardKind::Pieces {
-        return HORIZON * per_turn;
+    let marks_vanish = variations.is_some_and(|variations| variations.keep.is_some());
+    if marks_vanish || rules.board_kind() == BoardKind::Pieces {
+        return TURNS_TO_PLAN_FOR * per_turn;
     }
     let blocked = variations.map_or(0, |variations| variations.blocked.len());
     let free = rules.size().area().saturating_sub(blocked + game.plies());
-    (free as u32).div_ceil(per_turn * u32::from(rules.players())).min(HORIZON) * per_turn
+    (free as u32).div_ceil(per_turn * u32::from(rules.players())).min(TURNS_TO_PLAN_FOR) * per_turn
 }
 
 #[cfg(test)]
@@ -69,19 +73,19 @@ mod tests {
         let clocks = Clocks::new("1+0".parse().unwrap(), 2);
         for moves in ["", "a1 b1 c1 b2 b3 a2 c2 c3 a3"] {
             let [time, _] = time_for_a_move(&clocks, &game_after(keys, moves));
-            assert_eq!(time, Duration::from_secs(60) / HORIZON - OVERHEAD, "{moves}");
+            assert_eq!(time, Duration::from_secs(60) / TURNS_TO_PLAN_FOR - OVERHEAD, "{moves}");
         }
     }
 
     #[test]
     fn a_bot_keeps_time_for_each_mark_of_its_turns() {
         let cases = [
-            ("size: 19, win: {line: 6}", "", HORIZON),
-            ("size: 19, per_turn: 2, first_turn: 1, win: {line: 6}", "j10", 2 * HORIZON),
+            ("size: 19, win: {line: 6}", "", TURNS_TO_PLAN_FOR),
+            ("size: 19, per_turn: 2, first_turn: 1, win: {line: 6}", "j10", 2 * TURNS_TO_PLAN_FOR),
             ("size: 4, per_turn: 3, win: {line: 4}", "", 9),
             ("size: 4, per_turn: 3, win: {line: 4}", "a1 b2 c1 a2 b1 d4", 6),
             ("size: 4, players: 3, per_turn: 2, win: {line: 4}", "", 6),
-            ("size: 4, per_turn: 2, keep: 4, win: {line: 4}", "", 2 * HORIZON),
+            ("size: 4, per_turn: 2, keep: 4, win: {line: 4}", "", 2 * TURNS_TO_PLAN_FOR),
             ("size: 3, blocked: [a1, b2], win: {line: 3}", "", 4),
         ];
         for (keys, moves, expected) in cases {
@@ -89,31 +93,34 @@ mod tests {
         }
     }
 
-    #[test]
     fn a_bot_that_overruns_every_budget_still_never_runs_out() {
-        let controls = ["0.2+0", "0.02+0.1", "3+2", "0.2s"].into_iter();
-        for (control, is_critical) in controls.flat_map(|it| [(it, false), (it, true)]) {
-            let mut game = Game::new(Rules::preset("gomoku").unwrap());
-            let (mut clocks, mut used) = (Clocks::new(control.parse().unwrap(), 2), Duration::ZERO);
-            game.play_list("h8 h9").unwrap();
-            let (at_first, event) =
-                (clocks.left()[0], game.clone().play(game.legal_moves()[0]).unwrap());
-            let mut after = game.clone();
-            after.play(game.legal_moves()[0]).unwrap();
-            for _ in 0..100 {
-                let [usual, most] = time_for_a_move(&clocks, &game);
-                let time = if is_critical { most } else { usual };
-                let taken = if usual.is_zero() {
-                    Duration::from_millis(2)
-                } else {
-                    time * 11 / 10 + OVERHEAD * 4 / 5
-                };
-                clocks.spend(Seat::FIRST, taken);
-                assert!(!clocks.left()[0].is_zero(), "{control}");
-                clocks.follow(event, &after);
-                used += taken;
-            }
-            assert!(used > at_first * 3 / 4, "{control}: the time is there to be used");
+        for control in ["0.2+0", "0.02+0.1", "3+2", "0.2s"] {
+            overrun_a_hundred_moves(control, false);
+            overrun_a_hundred_moves(control, true);
         }
+    }
+
+    /// Charges X's clock for one move a hundred times, each time for longer than its budget.
+    fn overrun_a_hundred_moves(control: &str, is_critical: bool) {
+        let mut game = Game::new(Rules::preset("gomoku").unwrap());
+        game.play_list("h8 h9").unwrap();
+        let mut after = game.clone();
+        let event = after.play(game.legal_moves()[0]).unwrap();
+        let mut clocks = Clocks::new(control.parse().unwrap(), 2);
+        let (at_first, mut used) = (clocks.left()[0], Duration::ZERO);
+        for _ in 0..100 {
+            let [usual, most] = time_for_a_move(&clocks, &game);
+            let time = if is_critical { most } else { usual };
+            let taken = if usual.is_zero() {
+                Duration::from_millis(2)
+            } else {
+                time * 11 / 10 + OVERHEAD * 4 / 5
+            };
+            clocks.spend(Seat::FIRST, taken);
+            assert!(!clocks.left()[0].is_zero(), "{control}");
+            clocks.follow(event, &after);
+            used += taken;
+        }
+        assert!(used > at_first * 3 / 4, "{control}: the time is there to be used");
     }
 }

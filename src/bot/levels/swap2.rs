@@ -1,34 +1,37 @@
-//! How our bots open by swap2: they offer the most level stones that they find, and take the side
-//! that stands better.
+//! How our bots play the swap2 opening, in which one player places three stones and the other picks
+//! a side. They offer the most balanced stones that they find, and take the side that stands
+//! better.
 
 use std::time::Instant;
 
-use super::balance::{sample, score_for_mover};
+use super::balance::{random_stones, score_for_mover};
 use crate::bot::interface::{BotRng, Budget, NoMove, Strategy};
 use crate::bot::search::score::Score;
 use crate::engine::{Game, Move};
 
-/// A score this near 0 favours neither side.
-const LEVEL: Score = 25;
-/// For each round of judging: how many placings it takes, and how many plies deep at most.
+/// A score within this distance of 0 favours neither side.
+const BALANCED: Score = 25;
+/// The rounds in which random offers are judged. Each has the number of offers that it keeps, and
+/// the most plies that it searches.
 const ROUNDS: [(usize, u32); 3] = [(64, 4), (12, 10), (4, u32::MAX)];
 
-/// The answer to [`Strategy::swap2`], judged at most `depth` plies deep. If it takes O, `bot` makes
-/// the move.
-pub(crate) fn answer(
-    bot: &mut (impl Strategy + ?Sized),
+/// Implements [`Strategy::swap2`] for `bot`, with searches of at most `depth` plies. If the answer
+/// is to take O, `bot` chooses O's move.
+pub(super) fn answer(
+    bot: &mut impl Strategy,
     mut rng: BotRng,
     depth: u32,
     game: &Game,
     budget: &Budget,
 ) -> Result<Vec<Move>, NoMove> {
-    let (started, judging) = (Instant::now(), no_deeper(budget, depth));
+    let (started, judging) = (Instant::now(), with_depth_at_most(budget, depth));
     match game.plies() {
         _ if game.status().is_over() => Err(NoMove::GameOver),
-        0 => Ok(level_stones(game, 3, &judging, &mut rng)),
+        0 => Ok(balanced_stones(game, 3, &judging, &mut rng)),
         stones @ (3 | 5) => match score_for_mover(game, &judging.share(0.4)) {
-            score if stones == 3 && score.abs() <= LEVEL && game.legal_moves().len() > 2 => {
-                Ok(level_stones(game, 2, &judging.left_since(started), &mut rng))
+            // Neither side is better, so add two stones and leave the choice to the opener.
+            score if stones == 3 && score.abs() <= BALANCED && game.legal_moves().len() > 2 => {
+                Ok(balanced_stones(game, 2, &judging.left_since(started), &mut rng))
             }
             // O, which moves next, stands worse. Placing no stone takes X.
             ..0 => Ok(Vec::new()),
@@ -38,33 +41,36 @@ pub(crate) fn answer(
     }
 }
 
-fn no_deeper(budget: &Budget, plies: u32) -> Budget {
+fn with_depth_at_most(budget: &Budget, plies: u32) -> Budget {
     budget.clone().with_depth(budget.depth().map_or(plies, |cap| cap.min(plies)))
 }
 
-/// Samples placings of so many stones. Each round looks deeper into the most level of them.
-pub(crate) fn level_stones(
+/// The `count` stones that leave the most balanced position, among many random offers. Each round
+/// searches deeper into the best offers of the round before.
+pub(super) fn balanced_stones(
     game: &Game,
     count: usize,
     budget: &Budget,
     rng: &mut BotRng,
 ) -> Vec<Move> {
     let started = Instant::now();
-    let mut placings = vec![sample(game, count, rng)];
-    while placings.len() < ROUNDS[0].0 && !budget.share(0.1).is_spent(started) {
-        placings.push(sample(game, count, rng));
+    let mut offers = vec![random_stones(game, count, rng)];
+    while offers.len() < ROUNDS[0].0 && !budget.share(0.1).is_spent(started) {
+        offers.push(random_stones(game, count, rng));
     }
     for (round, (kept, depth)) in ROUNDS.into_iter().enumerate() {
-        placings.truncate(kept);
-        let share = 1.0 / ((ROUNDS.len() - round) * placings.len()) as f64;
-        let each = no_deeper(budget, depth).left_since(started).share(share);
-        // The sort is stable, so those that time leaves unjudged stay in order, behind the others.
-        placings.sort_by_cached_key(|(_, after)| match budget.is_spent(started) {
+        offers.truncate(kept);
+        // The time that is left is split evenly among the remaining rounds, and then the offers.
+        let share = 1.0 / ((ROUNDS.len() - round) * offers.len()) as f64;
+        let each = with_depth_at_most(budget, depth).left_since(started).share(share);
+        // The sort is stable, so offers that there is no time to judge keep their order, behind the
+        // others.
+        offers.sort_by_cached_key(|(_, after)| match budget.is_spent(started) {
             true => Score::MAX,
             false => score_for_mover(after, &each).abs(),
         });
     }
-    placings.swap_remove(0).0
+    offers.swap_remove(0).0
 }
 
 #[cfg(test)]

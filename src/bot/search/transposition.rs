@@ -4,23 +4,27 @@
 //! so growing never makes a long pause, and needs little spare memory.
 
 const SHARDS: usize = 256;
-/// A key may be in any slot of its bucket.
-const BUCKET: usize = 4;
+/// A key selects a bucket, and may be stored in any slot of it.
+const SLOTS_PER_BUCKET: usize = 4;
 
 /// What one kind of search stores about a position.
 pub(crate) trait TableEntry: Copy + Default {
-    /// How much work it would be to find again. A full bucket drops its cheapest entry.
+    /// How much work it would take to compute the entry again. A full bucket drops its cheapest
+    /// entry.
     fn cost(&self) -> u32;
 }
 
 #[derive(Clone, Copy, Default)]
 struct Slot<E> {
-    /// The key, with a generation in place of its low byte. It is 0 in an empty slot.
+    /// The position's key, with its low byte replaced by the generation that stored it. An empty
+    /// slot has the tag 0.
     tag: u64,
     entry: E,
 }
 
 impl<E> Slot<E> {
+    /// Whether this slot holds `key`. The low bytes are ignored, except that the tag's lowest bit
+    /// must be set. Generations are odd, so that excludes just the empty slots.
     fn is_for(&self, key: u64) -> bool {
         self.tag | 0xfe == key | 0xff
     }
@@ -28,25 +32,28 @@ impl<E> Slot<E> {
 
 #[derive(Clone, Default)]
 struct Shard<E> {
-    buckets: Vec<[Slot<E>; BUCKET]>,
+    buckets: Vec<[Slot<E>; SLOTS_PER_BUCKET]>,
+    /// The number of slots in use.
     filled: usize,
 }
 
+/// A map from the 64-bit hashes of positions to entries. It may forget any entry.
 pub(crate) struct TranspositionTable<E> {
     shards: Vec<Shard<E>>,
-    /// In one shard.
-    most_buckets: usize,
-    /// Always odd, so that no tag is 0.
+    most_buckets_per_shard: usize,
+    /// Tells the entries of the current search from older ones. It is always odd, so no tag is 0.
     generation: u8,
 }
 
 impl<E: TableEntry> TranspositionTable<E> {
+    /// An empty table that will grow to at most `bytes`. If that is too little for one bucket in
+    /// each shard, it stores nothing.
     pub(crate) fn new(bytes: usize) -> Self {
         // One share is left over, for the old copy of a shard that is growing.
         let share = (bytes / (SHARDS + 1)).saturating_sub(size_of::<Shard<E>>());
-        let most_buckets = share / size_of::<[Slot<E>; BUCKET]>();
-        let shards = vec![Shard::default(); if most_buckets == 0 { 0 } else { SHARDS }];
-        Self { shards, most_buckets, generation: 1 }
+        let most_buckets_per_shard = share / size_of::<[Slot<E>; SLOTS_PER_BUCKET]>();
+        let shards = vec![Shard::default(); if most_buckets_per_shard == 0 { 0 } else { SHARDS }];
+        Self { shards, most_buckets_per_shard, generation: 1 }
     }
 
     /// Starts a new search. The entries so far are still found, but are the first to be dropped.
@@ -63,8 +70,9 @@ impl<E: TableEntry> TranspositionTable<E> {
     pub(crate) fn put(&mut self, key: u64, entry: E) {
         let Some(shard) = self.shards.get_mut(shard_of(key)) else { return };
         let buckets = shard.buckets.len();
-        if 2 * shard.filled >= buckets * BUCKET && buckets < self.most_buckets {
-            shard.grow_to((2 * buckets).max(2).min(self.most_buckets));
+        // A shard doubles when it is half full.
+        if 2 * shard.filled >= buckets * SLOTS_PER_BUCKET && buckets < self.most_buckets_per_shard {
+            shard.grow_to((2 * buckets).max(2).min(self.most_buckets_per_shard));
         }
         shard.put(Slot { tag: key & !0xff | u64::from(self.generation), entry });
     }
@@ -75,22 +83,27 @@ fn shard_of(key: u64) -> usize {
 }
 
 impl<E: TableEntry> Shard<E> {
-    /// The key's high bits, scaled to the number of buckets.
+    /// Maps the key's high 32 bits evenly onto the buckets, by a multiplication and not a division.
     fn bucket_of(&self, key: u64) -> usize {
         (((key >> 32) * self.buckets.len() as u64) >> 32) as usize
     }
 
-    /// Takes the key's own slot, or else an empty one, an old one, or the cheapest.
+    /// Stores `new` in the slot that already has its key, or in an empty one. In a full bucket it
+    /// replaces the cheapest entry of an older generation, or failing that the cheapest of all.
     fn put(&mut self, new: Slot<E>) {
         let index = self.bucket_of(new.tag);
         let bucket = &mut self.buckets[index];
         // A bucket fills from the front, so the key's own slot comes before any empty one.
-        let ready = bucket.iter().position(|slot| slot.tag == 0 || slot.is_for(new.tag));
-        let worth =
-            |&way: &usize| (bucket[way].tag as u8 == new.tag as u8, bucket[way].entry.cost());
-        let way = ready.or_else(|| (0..BUCKET).min_by_key(worth)).expect("a bucket has slots");
-        self.filled += usize::from(bucket[way].tag == 0);
-        bucket[way] = new;
+        let own_or_empty = bucket.iter().position(|slot| slot.tag == 0 || slot.is_for(new.tag));
+        let worth_keeping = |&place: &usize| {
+            let is_same_generation = bucket[place].tag as u8 == new.tag as u8;
+            (is_same_generation, bucket[place].entry.cost())
+        };
+        let place = own_or_empty
+            .or_else(|| (0..SLOTS_PER_BUCKET).min_by_key(worth_keeping))
+            .expect("a bucket has slots");
+        self.filled += usize::from(bucket[place].tag == 0);
+        bucket[place] = new;
     }
 
     fn grow_to(&mut self, buckets: usize) {
@@ -112,7 +125,7 @@ mod tests {
 
     #[test]
     fn a_full_bucket_drops_an_old_entry_first_and_then_the_cheapest() {
-        // These keys all fall into one bucket.
+        // Each entry is its own cost. The keys differ only in middle bits, so they share a bucket.
         let (mut table, key) = (TranspositionTable::new(1 << 20), |cost| u64::from(cost) << 16);
         assert_eq!(table.get(key(0)), None);
         table.put(key(9), 9);

@@ -1,19 +1,22 @@
 //! Winning sets: every place on the board where a line or a shape could be made.
 //!
-//! The general search, the general prover and the small-board prover see a grid game's win
-//! conditions only through these, so a new rule file needs no bot code.
+//! The general search, the general prover and the small-board prover see a plain grid game's win
+//! conditions only through these sets, so a new rule file needs no bot code.
 
 use std::ops::AddAssign;
 
 use crate::engine::{GridRules, Pattern, Size};
 
-/// All the winning sets of one pattern. A set's cells are its anchor plus each step, as indices in
-/// board order. Sets are not listed cell by cell, because a large board can have millions of those.
+/// All the winning sets of one pattern, such as all the horizontal fives.
+///
+/// Cells are given by their index in board order. A set is known by its first cell, its *anchor*,
+/// and its cells are `anchor + step` for each of `steps`. Sets are not listed cell by cell, because
+/// on a large board that could take millions of entries.
 pub(crate) struct PatternSets {
     pub(crate) pattern: Pattern,
-    /// The first cell of each set.
+    /// The anchor of each set.
     pub(crate) anchors: Vec<usize>,
-    /// From the first cell to each cell, in rising order.
+    /// The distance in board order from a set's anchor to each of its cells, starting with 0.
     pub(crate) steps: Vec<usize>,
 }
 
@@ -24,6 +27,7 @@ pub(crate) fn winning_sets(rules: &GridRules) -> Vec<PatternSets> {
 }
 
 impl PatternSets {
+    /// `None` if the pattern fits nowhere on the board.
     fn new(pattern: Pattern, size: Size) -> Option<Self> {
         // Every field is named, so that a new kind of pattern fails to compile here.
         let Pattern { name: _, cells, spoilers: _ } = &pattern;
@@ -42,36 +46,40 @@ impl PatternSets {
         Some(Self { pattern, anchors, steps })
     }
 
-    /// Given a number for each cell, the sum over the set at each anchor.
+    /// Given a number for each cell, returns for each anchor the sum over its set's cells. The
+    /// result has an entry for every cell, which is meaningless where the cell is no anchor.
     pub(crate) fn sum_by_anchor(&self, by_cell: &[u8]) -> Vec<u8> {
         let mut sums = vec![0; by_cell.len()];
         self.steps.iter().for_each(|&step| add_each(&mut sums, &by_cell[step..]));
         sums
     }
 
-    /// Given a number for each anchor, the sum over the sets through each cell.
+    /// Given a number for each anchor, and 0 for other cells, returns for each cell the sum over
+    /// the sets that contain it.
     pub(crate) fn sum_by_cell<T: Copy + Default + AddAssign>(&self, by_anchor: &[T]) -> Vec<T> {
         let mut sums = vec![T::default(); by_anchor.len()];
         self.steps.iter().for_each(|&step| add_each(&mut sums[step..], by_anchor));
         sums
     }
 
-    /// For each step in turn, the anchor from which it leads to the cell at `index`. Some of these
-    /// are not in `anchors`, since the pattern would cross an edge there.
+    /// The anchors of the sets that would contain the cell at `index`, in the order of `steps`.
+    /// Some of them may not be in `anchors`, because the pattern would cross an edge there.
     pub(crate) fn anchors_over(&self, index: usize) -> impl Iterator<Item = usize> {
         self.steps.iter().map_while(move |&step| index.checked_sub(step))
     }
 }
 
-/// Adds each term to the sum beside it. The compiler does many at a time, which is what makes
-/// sums over a whole board cheap.
+/// Adds `terms[i]` to `sums[i]` for each `i`. The compiler vectorises this loop, which makes sums
+/// over a whole board cheap.
 pub(crate) fn add_each<S: AddAssign, T: Copy + Into<S>>(sums: &mut [S], terms: &[T]) {
     sums.iter_mut().zip(terms).for_each(|(sum, &term)| *sum += term.into());
 }
 
-/// Adds to each cell's sum the term of the cell at an offset from it, where that is on the board.
+/// Adds to each cell's sum the term of the cell that lies `right` and `up` of it, if that cell is
+/// on the board.
 pub(crate) fn add_from_offset(sums: &mut [u8], terms: &[u8], (right, up): (i16, i16), size: Size) {
     let width = usize::from(size.width());
+    // The rows or columns to skip at the start. A negative offset skips none.
     let skipped = |offset: i16| usize::try_from(offset).unwrap_or(0);
     let sums = sums.chunks_mut(width).skip(skipped(-up));
     for (sums, terms) in sums.zip(terms.chunks(width).skip(skipped(up))) {

@@ -26,14 +26,17 @@ pub(crate) use value::Value;
 /// ```
 #[must_use]
 pub struct Solver {
+    /// The most bytes for all the provers' tables together.
     memory: usize,
     uses_book: bool,
     nodes: Arc<AtomicU64>,
-    /// The provers for the latest rules only, so that their tables stay within `memory`.
+    /// The latest rules and their provers. Those of earlier rules are dropped, so that the tables
+    /// stay within `memory`.
     provers: Option<(Rules, Vec<Box<dyn Prover>>)>,
 }
 
 impl Solver {
+    /// In bytes.
     pub(crate) const DEFAULT_MEMORY: usize = 512 << 20;
 
     /// A solver that uses its opening book, and at most 512 MiB.
@@ -66,13 +69,14 @@ impl Solver {
         self.nodes.clone()
     }
 
-    /// What can be proven within `budget`. There is nothing for a game that is over, or that more
-    /// than two are playing.
+    /// Proves what it can within `budget`. It gives `None` if nothing was proven in time, if the
+    /// game is over, or if more than two seats are still playing.
     pub fn solve(&mut self, game: &Game, aim: Aim, budget: &Budget) -> Option<Proof> {
         self.solve_within(game, aim, budget, u64::MAX)
     }
 
-    /// The same, in about so many `nodes` at most. Unlike time, those are the same on any machine.
+    /// Like [`Self::solve`], but also gives up after about `nodes` positions. Unlike a limit on
+    /// time, that gives the same result on any machine.
     pub(crate) fn solve_within(
         &mut self,
         game: &Game,
@@ -90,8 +94,8 @@ impl Solver {
             provers.push(general::prover(self.memory / 8 * 3));
             (rules.clone(), provers)
         });
-        let (stop, mut proof) =
-            (StopCheck::adding_to(self.nodes.clone(), budget).until_total(limit), None);
+        let stop = StopCheck::adding_to(self.nodes.clone(), budget).until_total(limit);
+        let mut proof = None;
         for prover in provers {
             proof = prover.prove(game, aim, &stop).or(proof);
             let is_enough = proof.is_some_and(|proof| aim == Aim::Verdict || proof.is_complete());
@@ -113,16 +117,15 @@ impl Solver {
         let (mover, mut after) = (game.status().turn()?, game.clone());
         after.play(mv).ok()?;
         let (verdict, plies) = match after.status() {
+            // Under misère, a move can put its own seat out.
             _ if !after.is_playing(mover) => (Verdict::Loss, Some(1)),
             Status::Won { seat, .. } if seat == mover => (Verdict::Win, Some(1)),
             Status::Won { .. } => (Verdict::Loss, Some(1)),
             Status::Drawn(_) => (Verdict::Draw, None),
             Status::Turn(next) => {
                 let reply = self.solve(&after, aim, budget)?;
-                (
-                    if next == mover { reply.verdict } else { reply.verdict.reversed() },
-                    reply.plies.map(|plies| plies + 1),
-                )
+                let verdict = if next == mover { reply.verdict } else { reply.verdict.reversed() };
+                (verdict, reply.plies.map(|plies| plies + 1))
             }
         };
         Some(Proof { verdict, plies, best: mv })

@@ -1,4 +1,4 @@
-//! What each move is proven to lead to.
+//! A proven result as players are told it: "wins in 3 moves".
 
 use std::fmt;
 
@@ -9,20 +9,20 @@ use crate::engine::Game;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Value {
     pub(crate) verdict: Verdict,
-    /// The plies until the end, this one included, if that is known.
+    /// The plies until the end, counting the move itself, if that is known.
     pub(crate) plies: Option<u32>,
-    /// How many of those are that seat's.
+    /// How many of those plies the moving seat makes. This is the 3 of "wins in 3 moves".
     pub(crate) moves: Option<u32>,
 }
 
 impl Value {
-    /// Of a proof about `game`.
+    /// The value of the best move of `proof`, which is a proof about `game`.
     pub(crate) fn new(proof: Proof, game: &Game) -> Self {
         let Proof { verdict, plies, .. } = proof;
         Self { verdict, plies, moves: plies.map(|plies| game.own_moves_among(plies)) }
     }
 
-    /// Whether nothing is left to find out.
+    /// Whether nothing is left to find out: the result is a draw, or its distance is known.
     pub(crate) fn is_complete(self) -> bool {
         self.verdict == Verdict::Draw || self.plies.is_some()
     }

@@ -1,29 +1,39 @@
-//! A bot's view of chess: material, and a little sense of where pieces belong.
+//! The [`Model`] of chess: material, and a little sense of where pieces belong. Scores are in
+//! hundredths of a pawn.
 
-use super::interface::{Choice, Model, Remark, Scope, Turn};
+use super::interface::{Model, MoveChoice, Remark, Scope, Turn};
 use crate::bot::search::score::Score;
 use crate::engine::chess::Chess;
 use crate::engine::{Cell, Mark, Move, Piece, Position, Seat};
 
-/// With less than this on the board besides pawns, kings come out.
-const ENDGAME: Score = 2_600;
-/// A lead of this much wins plainly, against no more than a rook and pawns.
-const PLAIN_LEAD: Score = 400;
-/// More than any level's tolerance, and less than a pawn.
+/// The endgame begins when both sides together have no more than this, not counting pawns.
+const ENDGAME_MATERIAL: Score = 2_600;
+/// A lead of this much is a won ending, if the other side has no more than a rook and pawns.
+const WINNING_LEAD: Score = 400;
+/// The bonus for promoting to a queen now. It is more than the tolerance of any level that gets the
+/// bonus, and less than a pawn.
 const QUEENING_BONUS: Score = 70;
 
 pub(super) struct ChessModel(pub(super) Chess);
 
 fn worth(piece: Piece) -> Score {
-    [100, 310, 330, 500, 900, 0][piece as usize]
+    match piece {
+        Piece::Pawn => 100,
+        Piece::Knight => 310,
+        Piece::Bishop => 330,
+        Piece::Rook => 500,
+        Piece::Queen => 900,
+        Piece::King => 0,
+    }
 }
 
-/// From 0 in a corner to 6 in the middle.
+/// How central a square is, from 0 in a corner to 6 in the middle.
 fn centrality(cell: Cell) -> Score {
     let inwards = |line: u8| Score::from(line.min(7 - line));
     inwards(cell.column()) + inwards(cell.row())
 }
 
+/// The bonus for `seat`'s `piece` standing on `cell`, as in a piece-square table.
 fn placement(cell: Cell, seat: Seat, piece: Piece, is_endgame: bool) -> Score {
     let advance = Score::from(if seat == Seat::FIRST { cell.row() } else { 7 - cell.row() });
     match piece {
@@ -37,7 +47,7 @@ fn placement(cell: Cell, seat: Seat, piece: Piece, is_endgame: bool) -> Score {
     }
 }
 
-/// The moves of a rook, one square at a time, from one cell to the other.
+/// The Manhattan distance between two squares, which is at most 14.
 fn distance(from: Cell, to: Cell) -> Score {
     Score::from(from.column().abs_diff(to.column()) + from.row().abs_diff(to.row()))
 }
@@ -47,41 +57,47 @@ fn distance(from: Cell, to: Cell) -> Score {
 struct Army {
     king: Cell,
     material: Score,
-    /// The material besides pawns.
-    officers: Score,
-    /// The worth of where the pieces stand: before the endgame, and in it.
-    places: [Score; 2],
+    non_pawn_material: Score,
+    /// The sum of the pieces' [`placement`] bonuses, as they count before the endgame.
+    middlegame_placement: Score,
+    /// The sum of those bonuses as they count in the endgame.
+    endgame_placement: Score,
 }
 
 impl Army {
-    fn plainly_beats(&self, other: &Self) -> bool {
+    fn has_won_ending_against(&self, other: &Self) -> bool {
         let lead = self.material - other.material;
-        (lead >= PLAIN_LEAD && other.officers <= worth(Piece::Rook))
+        (lead >= WINNING_LEAD && other.non_pawn_material <= worth(Piece::Rook))
             || (lead > 0 && other.material == 0)
     }
 
-    /// How near it is to giving mate, which takes the other king at an edge and its own close by.
-    /// Its own king is therefore not drawn to the middle.
-    fn mating_net(&self, other: &Self) -> Score {
+    /// How near this side is to giving mate, which needs the other king at an edge and its own king
+    /// close by. The last term cancels the bonus that would draw its own king to the middle.
+    fn mating_progress(&self, other: &Self) -> Score {
         let (edge, nearness) = (6 - centrality(other.king), 14 - distance(self.king, other.king));
         100 + 12 * edge + 10 * nearness - placement(self.king, Seat::FIRST, Piece::King, true)
     }
 }
 
 impl ChessModel {
-    /// `me`'s army, and the other.
+    /// `me`'s army, and then the opponent's.
     fn armies(&self, me: Seat) -> [Army; 2] {
-        let mut armies =
-            [Army { king: Cell::new(0, 0), material: 0, officers: 0, places: [0; 2] }; 2];
+        let mut armies = [Army {
+            king: Cell::new(0, 0),
+            material: 0,
+            non_pawn_material: 0,
+            middlegame_placement: 0,
+            endgame_placement: 0,
+        }; 2];
         for (cell, seat, piece) in self.0.pieces() {
             let army = &mut armies[usize::from(seat != me)];
             army.material += worth(piece);
-            army.places[0] += placement(cell, seat, piece, false);
-            army.places[1] += placement(cell, seat, piece, true);
+            army.middlegame_placement += placement(cell, seat, piece, false);
+            army.endgame_placement += placement(cell, seat, piece, true);
             match piece {
                 Piece::Pawn => {}
                 Piece::King => army.king = cell,
-                _ => army.officers += worth(piece),
+                _ => army.non_pawn_material += worth(piece),
             }
         }
         armies
@@ -91,6 +107,8 @@ impl ChessModel {
         self.0.mark(cell?).and_then(Mark::piece)
     }
 
+    /// The piece that `mv` captures. A pawn that moves sideways to an empty square takes en
+    /// passant.
     fn victim(&self, mv: Move) -> Option<Piece> {
         let goes_sideways = mv.origin().is_some_and(|from| from.column() != mv.cell().column());
         let pawn_takes = goes_sideways && self.piece_on(mv.origin()) == Some(Piece::Pawn);
@@ -112,44 +130,48 @@ impl Model for ChessModel {
         &mut self.0
     }
 
-    fn options(&mut self, _: Turn, scope: Scope, moves: &mut Vec<Move>) -> Choice {
+    fn options(&mut self, _: Turn, scope: Scope, moves: &mut Vec<Move>) -> MoveChoice {
         self.0.moves(moves);
-        let may_wait = scope == Scope::Quiescence && self.0.endangered().is_none();
-        if may_wait {
+        // A side that is in check must answer it, even in the quiescence search.
+        let may_stand_pat = scope == Scope::Quiescence && self.0.endangered().is_none();
+        if may_stand_pat {
             moves.retain(|&mv| self.gain(mv) > 0);
         }
-        // The largest victim first, and by the smallest attacker; then moves towards the middle.
+        // Captures come first, the most valuable victim by the least valuable attacker (MVV-LVA).
+        // Then come the moves towards the middle.
         moves.sort_by_cached_key(|&mv| match self.gain(mv) {
             0 => mv.origin().map_or(0, centrality) - centrality(mv.cell()),
             gain => self.piece_on(mv.origin()).map_or(0, worth) - 16 * gain,
         });
-        if may_wait { Choice::Optional } else { Choice::Required }
+        if may_stand_pat { MoveChoice::Optional } else { MoveChoice::Required }
     }
 
     fn estimate(&self, me: Seat, _: Turn) -> Score {
         let [own, theirs] = self.armies(me);
         let material = own.material - theirs.material;
-        let places = |phase: usize| own.places[phase] - theirs.places[phase];
-        let mates = |army: &Army, other| army.officers > 0 && army.plainly_beats(other);
-        material
-            + if mates(&own, &theirs) {
-                places(1) + own.mating_net(&theirs)
-            } else if mates(&theirs, &own) {
-                places(1) - theirs.mating_net(&own)
-            } else if own.officers + theirs.officers > ENDGAME {
-                places(0)
-            } else {
-                // The side that is ahead brings its king up.
-                places(1) + (material / 300).signum() * 10 * (14 - distance(own.king, theirs.king))
-            }
+        let endgame_placement = own.endgame_placement - theirs.endgame_placement;
+        let is_mating =
+            |army: &Army, other| army.non_pawn_material > 0 && army.has_won_ending_against(other);
+        let position = if is_mating(&own, &theirs) {
+            endgame_placement + own.mating_progress(&theirs)
+        } else if is_mating(&theirs, &own) {
+            endgame_placement - theirs.mating_progress(&own)
+        } else if own.non_pawn_material + theirs.non_pawn_material > ENDGAME_MATERIAL {
+            own.middlegame_placement - theirs.middlegame_placement
+        } else {
+            // A side that is a piece ahead gains by bringing the kings together.
+            let nearness = 14 - distance(own.king, theirs.king);
+            endgame_placement + (material / 300).signum() * 10 * nearness
+        };
+        material + position
     }
 
     fn is_won_ending(&self, seat: Seat) -> bool {
         let [own, theirs] = self.armies(seat);
-        own.plainly_beats(&theirs)
+        own.has_won_ending_against(&theirs)
     }
 
-    fn urgency(&self, mv: Move) -> Score {
+    fn bonus_for_playing_now(&self, mv: Move) -> Score {
         if mv.promotion() == Some(Piece::Queen) { QUEENING_BONUS } else { 0 }
     }
 

@@ -1,15 +1,19 @@
-//! A bot's view of a plain grid game, in terms of its winning sets.
+//! The [`Model`] of a plain grid game, in which seats take turns to add one mark of their own.
+//!
+//! It sees the board as [winning sets](crate::bot::search::winning_sets): the places where a line
+//! or a shape could be made. A *threat* is a set that lacks only one mark, and a *fork* makes two.
 
 use std::cmp::Reverse;
 
-use super::interface::{Choice, Model, Remark, Scope, Turn};
+use super::interface::{Model, MoveChoice, Remark, Scope, Turn};
 use super::set_counts::SetCounts;
 use crate::bot::search::score::Score;
 use crate::engine::{Cell, Grid, GridRules, Move, Outcome, Position, Seat};
 
-/// With no more moves than this, all are searched, so small boards are played perfectly.
+/// A position with no more moves than this has all of them searched, so that small boards are
+/// played perfectly. One with more has this many searched at the root.
 const FEW_MOVES: usize = 30;
-/// Otherwise this many are searched below the root, and [`FEW_MOVES`] at the root.
+/// Below the root, a position with more than [`FEW_MOVES`] has only this many searched.
 const SHORTLIST: usize = 12;
 
 pub(super) struct GridModel {
@@ -19,7 +23,7 @@ pub(super) struct GridModel {
     marks: Vec<(Cell, Seat)>,
     gravity: bool,
     misere: bool,
-    /// Room for sorting moves by rank.
+    /// A buffer for [`Self::keep_best`], kept so that a node need not allocate one.
     ranked: Vec<(Reverse<Score>, u16, Cell)>,
 }
 
@@ -35,7 +39,8 @@ impl GridModel {
         Self { grid: grid.clone(), sets, marks, gravity, misere, ranked: Vec::new() }
     }
 
-    /// Cuts `moves` down to those that complete a set for `seat`, if there are any.
+    /// Cuts `moves` down to those that complete a set for `seat`, if there are any. Returns whether
+    /// there are.
     fn keep_completions(&self, seat: Seat, moves: &mut Vec<Move>) -> bool {
         let completes = |mv: &Move| self.sets.completes(mv.cell(), seat);
         let found = self.sets.has_threat(seat) && moves.iter().any(completes);
@@ -45,7 +50,10 @@ impl GridModel {
         found
     }
 
+    /// How promising a move on `cell` is. Building one's own sets counts a little more than
+    /// blocking the rivals'.
     fn rank(&self, turn: Turn, cell: Cell) -> Score {
+        // Puts a move behind all others.
         const AVOID: Score = 100_000_000;
         let own = self.sets.cell_worth(cell, turn.seat);
         let theirs: Score =
@@ -68,8 +76,9 @@ impl GridModel {
         }
     }
 
-    /// Keeps the best `most` moves, in order. Among equals, those near the centre come first.
-    fn sort(&mut self, turn: Turn, moves: &mut Vec<Move>, most: usize) {
+    /// Sorts `moves` best first, and keeps at most `most`. Among equals, those near the centre come
+    /// first.
+    fn keep_best(&mut self, turn: Turn, moves: &mut Vec<Move>, most: usize) {
         let centre = self.grid.size().centre();
         let mut ranked = std::mem::take(&mut self.ranked);
         ranked.extend(moves.drain(..).map(Move::cell).map(|cell| {
@@ -96,6 +105,7 @@ impl GridModel {
         threats
     }
 
+    /// Describes a move that neither makes nor stops a threat, by the fullest set through its cell.
     fn quiet_remark(&self, turn: Turn, cell: Cell) -> String {
         let most_marks = |seat| self.sets.through(cell, seat).max_by_key(|set| set.marks);
         let rivals = turn.rivals_of(turn.seat).filter_map(|seat| Some((seat, most_marks(seat)?)));
@@ -135,38 +145,36 @@ impl Model for GridModel {
         &mut self.grid
     }
 
-    fn options(&mut self, turn: Turn, scope: Scope, moves: &mut Vec<Move>) -> Choice {
+    fn options(&mut self, turn: Turn, scope: Scope, moves: &mut Vec<Move>) -> MoveChoice {
         let (me, next) = (turn.seat, turn.next_seat());
         let has_threats = !self.misere && (self.sets.has_threat(me) || self.sets.has_threat(next));
         if scope == Scope::Quiescence && !has_threats {
-            return Choice::Optional;
+            return MoveChoice::Optional;
         }
         self.grid.moves(moves);
+        // If the mover can win, only the wins are listed.
         let mut is_forced = has_threats && self.keep_completions(me, moves);
         if has_threats && !is_forced {
-            let overlooked = |mv: &Move| self.sets.completes(mv.cell(), next);
-            match scope {
-                Scope::Careless if !moves.iter().all(overlooked) => {
-                    moves.retain(|mv| !overlooked(mv))
-                }
+            let is_block = |mv: &Move| self.sets.completes(mv.cell(), next);
+            if scope == Scope::Careless && !moves.iter().all(is_block) {
+                moves.retain(|mv| !is_block(mv));
+            } else {
                 // Only blocks are listed, so that a bot blocks even when it is lost.
-                _ => {
-                    is_forced = self.keep_completions(next, moves);
-                    self.drop_moves_under_threat(next, moves);
-                }
+                is_forced = self.keep_completions(next, moves);
+                self.drop_moves_under_threat(next, moves);
             }
         }
         if scope == Scope::Quiescence && !is_forced {
             moves.clear();
-            return Choice::Optional;
+            return MoveChoice::Optional;
         }
         let most = match scope {
             Scope::Proof => usize::MAX,
             Scope::Inner if !is_forced && moves.len() > FEW_MOVES => SHORTLIST,
             _ => FEW_MOVES,
         };
-        self.sort(turn, moves, most);
-        Choice::Required
+        self.keep_best(turn, moves, most);
+        MoveChoice::Required
     }
 
     fn moves_within(&self, turn: Turn, attacker: Seat, plies: usize, moves: &mut Vec<Move>) {
@@ -191,6 +199,7 @@ impl Model for GridModel {
                 false => "keeps you in the game".to_string(),
             });
         }
+        // If the move blocks several rivals, the one who moves next is named.
         for rival in [turn.next_seat()].into_iter().chain(turn.rivals_of(me)) {
             if let Some(set) = self.sets.through(cell, rival).find(|set| set.missing == 1) {
                 return Remark::Urgent(format!("blocks {rival}'s {}", set.pattern.name));
@@ -199,11 +208,12 @@ impl Model for GridModel {
         let rival = turn.next_seat();
         let is_new_threat = self.sets.through(cell, me).any(|set| set.missing == 2);
         // A threat counts only if the board has room for the move that would carry it out.
-        let (round, left) = (turn.standing.playing.len() as usize, self.grid.free_cells());
-        match if left > round { self.threats_after(me, cell) } else { 0 } {
+        let (seats, free_cells) = (turn.standing.playing.len() as usize, self.grid.free_cells());
+        let threats = if free_cells > seats { self.threats_after(me, cell) } else { 0 };
+        match threats {
             2.. if is_new_threat => Remark::Strong("makes a fork".to_string()),
             1.. => Remark::Quiet("threatens to win next move".to_string()),
-            0 if left > round + 1
+            0 if free_cells > seats + 1
                 && self.threats_after(rival, cell) >= 2
                 && !self.sets.has_threat(rival) =>
             {
@@ -221,33 +231,42 @@ impl Model for GridModel {
     }
 
     fn is_dead_draw(&self) -> bool {
-        self.sets.all_dead()
+        self.sets.has_no_live_set()
     }
 }
 
+/// The moves that can matter to a win within a few plies. They keep proofs on large boards short.
+///
+/// In a few plies, a seat can fill only the sets that it has already begun. All the cells that
+/// touch no such set are alike, so one of them stands for the rest.
 impl GridModel {
-    /// See [`Model::moves_within`](Model::moves_within).
+    /// Implements [`Model::moves_within`].
     fn relevant_moves(&self, turn: Turn, attacker: Seat, plies: usize, moves: &mut Vec<Move>) {
         let attacks = turn.seat == attacker;
         let attacker_turns = (plies + usize::from(attacks)) / 2;
-        if attacker_turns >= self.sets.smallest() {
+        // With that many turns the attacker could fill an empty set, so any cell may matter.
+        if attacker_turns >= self.sets.smallest_set() {
             return;
         }
         // Only the defender's turns before the attacker's last one count.
         let defender_turns = attacker_turns - usize::from(attacks);
         let defender = if attacks { turn.next_seat() } else { turn.seat };
+        // Each cell has a weight, which orders the moves.
         let mut cells = Vec::new();
-        let threat = self.add_cells(attacker, attacker_turns, &mut cells);
-        let counter = if cells.is_empty() {
+        let attacker_win = self.add_relevant_cells(attacker, attacker_turns, &mut cells);
+        let defender_win = if cells.is_empty() {
             None
         } else {
-            self.add_cells(defender, defender_turns, &mut cells)
+            self.add_relevant_cells(defender, defender_turns, &mut cells)
         };
 
         // A win comes first, then a block.
-        if let Some(forced) = if attacks { threat.or(counter) } else { counter.or(threat) } {
+        let forced =
+            if attacks { attacker_win.or(defender_win) } else { defender_win.or(attacker_win) };
+        if let Some(forced) = forced {
             return moves.push(Move::at(forced));
         }
+        // Merge the entries for each cell, and add up their weights.
         cells.sort_unstable_by_key(|&(cell, _)| cell);
         cells.dedup_by(|(cell, weight), (kept, sum)| {
             *sum += if cell == kept { *weight } else { 0 };
@@ -255,19 +274,26 @@ impl GridModel {
         });
         let is_unlisted =
             |cell: &Cell| cells.binary_search_by_key(cell, |&(cell, _)| cell).is_err();
-        let idle = self.grid.size().cells().find(|cell| self.is_free(*cell) && is_unlisted(cell));
+        let irrelevant =
+            self.grid.size().cells().find(|cell| self.is_free(*cell) && is_unlisted(cell));
         cells.sort_by_key(|&(_, weight)| Reverse(weight));
-        moves.extend(cells.into_iter().map(|(cell, _)| cell).chain(idle).map(Move::at));
+        moves.extend(cells.into_iter().map(|(cell, _)| cell).chain(irrelevant).map(Move::at));
     }
 
-    /// For each set that `seat` could complete in `turns`, adds the free cells that fill or spoil
-    /// it, with a weight. Returns a cell that completes a set at once, if there is one.
-    fn add_cells(&self, seat: Seat, turns: usize, cells: &mut Vec<(Cell, u32)>) -> Option<Cell> {
+    /// For each set that `seat` could complete in `turns` moves, adds its free cells to `cells`,
+    /// and the free cells that would make an exact line too long. Returns a cell that completes a
+    /// set at once, if there is one.
+    fn add_relevant_cells(
+        &self,
+        seat: Seat,
+        turns: usize,
+        cells: &mut Vec<(Cell, u32)>,
+    ) -> Option<Cell> {
         let mut win = None;
         for &(mark, _) in self.marks.iter().filter(|&&(_, owner)| owner == seat) {
-            for set in
-                self.sets.starting_near(mark, seat, turns + 1).filter(|set| set.missing <= turns)
-            {
+            // A set that lacks at most `turns` marks has one among its first `turns + 1` cells.
+            let sets = self.sets.through_among_first(mark, seat, turns + 1);
+            for set in sets.filter(|set| set.missing <= turns) {
                 let (pattern, origin) = (set.pattern, set.pattern.cells[set.place]);
                 let free = |&(right, up): &(i16, i16)| {
                     let cell = self.grid.size().shift(mark, (right - origin.0, up - origin.1));
@@ -280,6 +306,7 @@ impl GridModel {
                 if set.missing == 1 {
                     win = pattern.cells.iter().find_map(free);
                 }
+                // Each mark that a set lacks divides its weight by four.
                 let weight = 1 + (1024 >> (2 * set.missing).min(16));
                 cells.extend(pattern.cells.iter().filter_map(free).map(|cell| (cell, weight)));
                 cells.extend(pattern.spoilers.iter().filter_map(free).map(|cell| (cell, 1)));

@@ -3,29 +3,34 @@
 use crate::bot::search::score::Score;
 use crate::engine::{Move, Outcome, Position, Seat, Standing};
 
+/// A position, with what the general search and the general prover need to know about its game.
 pub(crate) trait Model {
-    /// The referee's position, on which the moves are played.
+    /// The engine's position, on which the moves are played.
     fn position(&mut self) -> &mut dyn Position;
 
+    /// Makes a legal move. A model that keeps counts of its own overrides this and [`Self::undo`].
     fn play(&mut self, seat: Seat, mv: Move) -> Outcome {
         self.position().play(seat, mv)
     }
 
+    /// Takes back the latest move, which was `mv`.
     fn undo(&mut self, seat: Seat, mv: Move) {
         self.position().undo(seat, mv);
     }
 
-    /// Fills `moves`, most promising first. Only an [`Choice::Optional`] list may be empty.
-    fn options(&mut self, turn: Turn, scope: Scope, moves: &mut Vec<Move>) -> Choice;
+    /// Fills the empty list `moves` with the moves that `scope` asks for, most promising first. The
+    /// list stays empty only if the result is [`MoveChoice::Optional`].
+    fn options(&mut self, turn: Turn, scope: Scope, moves: &mut Vec<Move>) -> MoveChoice;
 
-    /// Fills `moves`, best first, with enough to prove whether `attacker` wins within `plies`. It
-    /// leaves them empty if it knows no shorter list than [`Scope::Proof`] gives.
+    /// Fills `moves`, best first, with enough moves to prove whether `attacker` wins within
+    /// `plies`. A model that knows no shorter list than [`Scope::Proof`] gives leaves `moves`
+    /// empty.
     fn moves_within(&self, _turn: Turn, _attacker: Seat, _plies: usize, _moves: &mut Vec<Move>) {}
 
     /// How well `me` stands against all the others.
     fn estimate(&self, me: Seat, turn: Turn) -> Score;
 
-    /// Says what `mv` does. It must be true, whether or not the move is good.
+    /// Describes what `mv` does. The description must be true, whether or not the move is good.
     fn remark(&mut self, turn: Turn, mv: Move) -> Remark;
 
     /// Whether even a weak bot must search the reply and play out captures, to avoid blunders.
@@ -33,23 +38,24 @@ pub(crate) trait Model {
         false
     }
 
-    /// Whether `seat` is so far ahead that all it has left to do is to finish.
+    /// Whether `seat` is so far ahead that it only has to finish the game, as with a queen against
+    /// a bare king.
     fn is_won_ending(&self, _seat: Seat) -> bool {
         false
     }
 
     /// A bonus for making `mv` now. A gain that can't be prevented scores the same at any ply of a
     /// search, so without this a bot may put it off from move to move.
-    fn urgency(&self, _mv: Move) -> Score {
+    fn bonus_for_playing_now(&self, _mv: Move) -> Score {
         0
     }
 
-    /// The moves that a seat makes running.
+    /// The number of moves that a seat makes in one turn.
     fn plies_in_a_turn(&self) -> u8 {
         1
     }
 
-    /// The game can't last longer than this.
+    /// The most plies that the game can still last. `None` if positions can repeat.
     fn most_plies_left(&self) -> Option<usize> {
         None
     }
@@ -68,6 +74,7 @@ pub(crate) struct Turn {
 }
 
 impl Turn {
+    /// `None` if the game is over.
     pub(crate) fn of(standing: Standing) -> Option<Self> {
         standing.status.turn().map(|seat| Self { seat, standing })
     }
@@ -76,6 +83,7 @@ impl Turn {
         self.standing.playing.after(self.seat)
     }
 
+    /// The seats other than `me` that are still playing.
     pub(crate) fn rivals_of(self, me: Seat) -> impl Iterator<Item = Seat> {
         Seat::all().filter(move |&seat| seat != me && self.standing.playing.contains(seat))
     }
@@ -86,11 +94,11 @@ impl Turn {
 pub(crate) enum Scope {
     /// The candidates for the bot's own move.
     Root,
-    /// The same, for a bot that hasn't noticed the others' threats.
+    /// The candidates for the own move of a bot that hasn't noticed the others' threats.
     Careless,
     /// The moves worth searching below the root.
     Inner,
-    /// At the horizon: only wins, forced replies and captures.
+    /// Only wins, forced replies and captures, which are followed beyond the search's depth.
     Quiescence,
     /// Every move that might be best, however many that is.
     Proof,
@@ -98,18 +106,21 @@ pub(crate) enum Scope {
 
 /// Whether the mover must choose from a list of moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Choice {
+pub(crate) enum MoveChoice {
+    /// The mover must make one of the listed moves.
     Required,
-    /// The mover may make some quiet move instead, and keep the estimate.
+    /// The mover may instead make some quiet move, which leaves the estimate as it is ("stand
+    /// pat").
     Optional,
 }
 
-/// What a move does, in words that follow its name.
+/// What a move does, in words that follow its name: "blocks X's row".
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Remark {
-    /// It stops a win on the next move.
+    /// The move can't wait: it stops a win on the next move, or begins a win within this turn.
     Urgent(String),
-    /// It attacks: a fork, a capture or a check.
+    /// The move attacks: it is a fork, a capture or a check.
     Strong(String),
+    /// Any other move.
     Quiet(String),
 }

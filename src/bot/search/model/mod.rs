@@ -1,7 +1,7 @@
 //! How a bot sees a position: which moves deserve a look, and who stands better.
 //!
-//! There is one [`Model`] to a family. Each plays its moves on the referee's own position, so a
-//! bot can't disagree with the referee about a result.
+//! Each kind of position in the engine has one [`Model`]. A model plays its moves on a copy of the
+//! engine's own position, so a bot can't disagree with the engine about a result.
 
 #[cfg(feature = "chess")]
 mod chess;
@@ -13,9 +13,10 @@ mod ultimate;
 mod variant;
 
 use crate::engine::{AnyPosition, Game, Move};
-pub(crate) use interface::{Choice, Model, Remark, Scope, Turn};
+pub(crate) use interface::{Model, MoveChoice, Remark, Scope, Turn};
 
-/// The nodes between two looks at the clock. A node costs more on a larger board.
+/// How many nodes a search visits between two looks at the clock. It is fewer on a larger board,
+/// where each node takes longer.
 pub(crate) fn stop_check_interval(game: &Game) -> u64 {
     4096 / game.rules().size().area() as u64
 }

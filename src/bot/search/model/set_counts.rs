@@ -1,5 +1,8 @@
-//! How far each seat is with each winning set. Threats, move ordering, estimates and the reasons
-//! of hints all come from these counts.
+//! How far each seat has got with each winning set of a plain grid game. Threats, move ordering,
+//! estimates and the reasons of hints all come from these counts, which each move updates.
+//!
+//! A set is *live* for a seat while the seat can still win with it. A set is known by its pattern
+//! and its first cell, the *anchor*.
 
 use super::tally::Tally;
 use crate::bot::search::score::Score;
@@ -9,26 +12,31 @@ use crate::engine::{Cell, GridRules, Pattern, Seat, Size};
 /// One seat's progress with all the sets.
 #[derive(Clone)]
 struct SeatCounts {
-    /// By pattern, then by anchor.
+    /// Indexed by `pattern * area + anchor`. Where the pattern doesn't fit, the edge counts as an
+    /// obstacle.
     tallies: Vec<Tally>,
-    /// By cell: the worth of the live sets through it.
+    /// For each cell, the total worth of the live sets through it.
     cell_worth: Vec<Score>,
-    /// By cell: how many live sets through it lack only one mark.
-    finishes: Vec<u16>,
+    /// For each cell, how many live sets through it lack only one mark.
+    completions: Vec<u16>,
+    /// The total worth of the live sets.
     worth: Score,
-    live: u32,
-    nearly_done: u32,
+    live_sets: u32,
+    sets_lacking_one: u32,
 }
 
 /// A live set through some cell.
 pub(super) struct LiveSet<'a> {
     pub(super) pattern: &'a Pattern,
-    /// Which of the pattern's cells that is.
+    /// The index of that cell in `pattern.cells`.
     pub(super) place: usize,
+    /// The seat's marks in the set.
     pub(super) marks: usize,
+    /// The marks that the seat still needs to complete the set.
     pub(super) missing: usize,
 }
 
+/// Every seat's progress with all the sets.
 pub(super) struct SetCounts {
     size: Size,
     patterns: Vec<PatternSets>,
@@ -36,17 +44,21 @@ pub(super) struct SetCounts {
 }
 
 impl SetCounts {
-    /// The counts for a board with these `marks`. Placing them one by one would give the same, but
-    /// on a large board it would take longer than a move may.
+    /// The counts for a board with these `marks`. It works on whole-board arrays. Placing the marks
+    /// one by one would give the same counts, but on a large board could take longer than a move
+    /// may.
     pub(super) fn new(rules: &GridRules, marks: &[(Cell, Seat)]) -> Self {
         let (size, patterns) = (rules.size, winning_sets(rules));
+        // For each seat and cell, 1 if the seat has a mark there.
         let mut owned = vec![vec![0_u8; size.area()]; rules.players.into()];
         marks.iter().for_each(|&(cell, seat)| owned[seat.index()][size.index(cell)] = 1);
         let mut seats: Vec<_> =
             owned.iter().map(|_| SeatCounts::blank(size, patterns.len())).collect();
         for sets in &patterns {
+            // For each seat and anchor, the seat's marks in that set.
             let filled: Vec<_> = owned.iter().map(|cells| sets.sum_by_anchor(cells)).collect();
-            // The edge is an obstacle at every anchor, except where the pattern fits.
+            // For each anchor, the marks of all seats in that set, plus 1 if the set would cross an
+            // edge. A seat's obstacles are these, less its own marks.
             let mut blocked = vec![1; size.area()];
             sets.anchors.iter().for_each(|&anchor| blocked[anchor] = 0);
             filled.iter().for_each(|marks| add_each(&mut blocked, marks));
@@ -70,6 +82,8 @@ impl SetCounts {
         self.count(cell, seat, -1);
     }
 
+    /// Updates every set that `owner`'s mark on `cell` touches. `change` is 1 when the mark is
+    /// placed, and −1 when it is removed.
     fn count(&mut self, cell: Cell, owner: Seat, change: i8) {
         for (seat, counts) in self.seats.iter_mut().enumerate() {
             let (marks, obstacles) = if seat == owner.index() { (change, 0) } else { (0, change) };
@@ -79,6 +93,7 @@ impl SetCounts {
                 }
             }
         }
+        // The mark is also an obstacle to its owner's exact lines that it would make too long.
         for (index, sets) in self.patterns.iter().enumerate() {
             for &(right, up) in &sets.pattern.spoilers {
                 if let Some(first) = self.size.shift(cell, (-right, -up)) {
@@ -91,15 +106,15 @@ impl SetCounts {
 
     /// Whether `seat`'s mark on the free `cell` would meet a win condition.
     pub(super) fn completes(&self, cell: Cell, seat: Seat) -> bool {
-        self.seats[seat.index()].finishes[self.size.index(cell)] > 0
+        self.seats[seat.index()].completions[self.size.index(cell)] > 0
     }
 
-    /// Whether [`Self::completes`] holds anywhere.
+    /// Whether `seat` has a live set that lacks only one mark.
     pub(super) fn has_threat(&self, seat: Seat) -> bool {
-        self.seats[seat.index()].nearly_done > 0
+        self.seats[seat.index()].sets_lacking_one > 0
     }
 
-    /// How much `cell` matters to `seat`.
+    /// How much `cell` matters to `seat`: the total worth of its live sets through the cell.
     pub(super) fn cell_worth(&self, cell: Cell, seat: Seat) -> Score {
         self.seats[seat.index()].cell_worth[self.size.index(cell)]
     }
@@ -110,21 +125,21 @@ impl SetCounts {
     }
 
     /// The number of cells in the smallest set.
-    pub(super) fn smallest(&self) -> usize {
+    pub(super) fn smallest_set(&self) -> usize {
         self.patterns.iter().map(|sets| sets.steps.len()).min().unwrap_or(0)
     }
 
-    pub(super) fn all_dead(&self) -> bool {
-        self.seats.iter().all(|counts| counts.live == 0)
+    pub(super) fn has_no_live_set(&self) -> bool {
+        self.seats.iter().all(|counts| counts.live_sets == 0)
     }
 
     /// The sets through `cell` that are live for `seat`.
     pub(super) fn through(&self, cell: Cell, seat: Seat) -> impl Iterator<Item = LiveSet<'_>> {
-        self.starting_near(cell, seat, usize::MAX)
+        self.through_among_first(cell, seat, usize::MAX)
     }
 
-    /// Only those that have `cell` among their first `places` cells.
-    pub(super) fn starting_near(
+    /// The sets that are live for `seat` and have `cell` among their first `places` cells.
+    pub(super) fn through_among_first(
         &self,
         cell: Cell,
         seat: Seat,
@@ -143,37 +158,38 @@ impl SetCounts {
 
 impl SeatCounts {
     fn blank(size: Size, patterns: usize) -> Self {
-        let (cell_worth, finishes) = (vec![0; size.area()], vec![0; size.area()]);
+        let (cell_worth, completions) = (vec![0; size.area()], vec![0; size.area()]);
         let tallies = Vec::with_capacity(patterns * size.area());
-        Self { tallies, cell_worth, finishes, worth: 0, live: 0, nearly_done: 0 }
+        Self { tallies, cell_worth, completions, worth: 0, live_sets: 0, sets_lacking_one: 0 }
     }
 
-    /// Adds the next pattern's tallies, which are given by anchor. Each pass is over narrow numbers
-    /// and has no branch, so that the compiler does many anchors at a time.
+    /// Appends the next pattern's tallies, from `marks` and `obstacles` indexed by anchor. Each
+    /// pass works on narrow integers and has no branch, so that the compiler vectorises it.
     fn add_pattern(&mut self, sets: &PatternSets, marks: &[u8], obstacles: &[u8]) {
         let cells = sets.steps.len() as u8;
         let tallies =
             marks.iter().zip(obstacles).map(|(&marks, &obstacles)| Tally { marks, obstacles });
         self.tallies.extend(tallies.clone());
-        let live: u16 = obstacles.iter().map(|&count| u16::from(count == 0)).sum();
-        if live == 0 {
+        let live_sets: u16 = obstacles.iter().map(|&count| u16::from(count == 0)).sum();
+        if live_sets == 0 {
             return;
         }
-        self.live += u32::from(live);
-        // One pattern's sets through a cell are worth less than 2^15 together.
+        self.live_sets += u32::from(live_sets);
+        // `i16` is enough: one pattern's sets through a cell are worth less than 2^15 together.
         let worth: Vec<_> = tallies.clone().map(|tally| tally.worth_in_bulk(cells)).collect();
         self.worth += worth.iter().map(|&worth| Score::from(worth)).sum::<Score>();
         add_each(&mut self.cell_worth, &sets.sum_by_cell(&worth));
 
         let lacks_one: Vec<_> = tallies.map(|tally| u8::from(tally.lacks_one(cells))).collect();
-        let nearly_done: u16 = lacks_one.iter().map(|&set| u16::from(set)).sum();
-        if nearly_done > 0 {
-            self.nearly_done += u32::from(nearly_done);
-            add_each(&mut self.finishes, &sets.sum_by_cell(&lacks_one));
+        let sets_lacking_one: u16 = lacks_one.iter().map(|&set| u16::from(set)).sum();
+        if sets_lacking_one > 0 {
+            self.sets_lacking_one += u32::from(sets_lacking_one);
+            add_each(&mut self.completions, &sets.sum_by_cell(&lacks_one));
         }
     }
 
-    /// Adds to the tally of the set at `anchor`, of the pattern that has this `index`.
+    /// Adds `marks` and `obstacles` to the tally of one set, and updates the totals. The set is at
+    /// `anchor`, and `sets` is the pattern with this `index`.
     fn adjust(
         &mut self,
         sets: &PatternSets,
@@ -186,19 +202,21 @@ impl SeatCounts {
         let before = self.tallies[slot];
         let after = before.changed_by(marks, obstacles);
         self.tallies[slot] = after;
+        // A set that was dead and stays dead changes no total.
         if before.obstacles > 0 && after.obstacles > 0 {
             return;
         }
         let cells = sets.steps.len() as u8;
         let worth = after.worth(cells) - before.worth(cells);
-        let finishes = i16::from(after.lacks_one(cells)) - i16::from(before.lacks_one(cells));
+        let completions = i16::from(after.lacks_one(cells)) - i16::from(before.lacks_one(cells));
         self.worth += worth;
-        self.live = self.live + u32::from(after.obstacles == 0) - u32::from(before.obstacles == 0);
-        self.nearly_done = self.nearly_done.wrapping_add_signed(finishes.into());
+        self.live_sets =
+            self.live_sets + u32::from(after.obstacles == 0) - u32::from(before.obstacles == 0);
+        self.sets_lacking_one = self.sets_lacking_one.wrapping_add_signed(completions.into());
         for step in &sets.steps {
             let cell = anchor + step;
             self.cell_worth[cell] += worth;
-            self.finishes[cell] = self.finishes[cell].wrapping_add_signed(finishes);
+            self.completions[cell] = self.completions[cell].wrapping_add_signed(completions);
         }
     }
 }
@@ -217,11 +235,11 @@ mod tests {
         let rules = Rules::parse(file).unwrap();
         let (rules, mut rng) = (rules.as_grid().unwrap(), seeded_rng(Some(1)));
         let totals = |counts: &SeatCounts| {
-            let SeatCounts { tallies, cell_worth, finishes, worth, live, nearly_done } =
+            let SeatCounts { tallies, cell_worth, completions, worth, live_sets, sets_lacking_one } =
                 counts.clone();
             let tallies: Vec<_> =
                 tallies.iter().map(|tally| (tally.marks, tally.obstacles)).collect();
-            (tallies, cell_worth, finishes, worth, live, nearly_done)
+            (tallies, cell_worth, completions, worth, live_sets, sets_lacking_one)
         };
         for count in 0..rules.size.area() {
             let mut cells: Vec<_> = rules.size.cells().collect();

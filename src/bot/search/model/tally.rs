@@ -1,14 +1,18 @@
-//! One letter's progress with one winning set, and what that is worth.
+//! How far one letter (X, O and so on) has got with one winning set, and what that is worth.
 
 use crate::bot::search::score::Score;
 
+/// What a live set is worth beyond its marks, indexed by the number of marks that it still lacks.
 const BONUS_BY_MISSING: [u8; 5] = [0, 220, 50, 10, 2];
 
-/// The set is *live* for the letter while it has no obstacles.
+/// One letter's counts for one winning set. The set is *live* for the letter, so that the letter
+/// can still win with it, while it has no obstacles.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Tally {
+    /// The letter's own marks in the set.
     pub(super) marks: u8,
-    /// Other letters in the set, marks of this one that spoil it, and the board's edge.
+    /// The number of things that keep the letter from winning with the set: other letters in it,
+    /// own marks that would make an exact line too long, and the board's edge.
     pub(super) obstacles: u8,
 }
 
@@ -20,11 +24,13 @@ impl Tally {
         }
     }
 
+    /// Whether the set, which has `cells` cells, is live and needs just one more mark.
     pub(super) fn lacks_one(self, cells: u8) -> bool {
         (self.obstacles == 0) & (self.marks + 1 == cells)
     }
 
-    /// Each mark adds a little, and the last few add much.
+    /// What a set of `cells` cells adds to the letter's estimate. Each mark adds a little, and the
+    /// last few add much.
     pub(super) fn worth(self, cells: u8) -> Score {
         if self.obstacles > 0 {
             return 0;
@@ -33,7 +39,8 @@ impl Tally {
         1 + Score::from(self.marks) + Score::from(bonus)
     }
 
-    /// The same number without a branch or a look-up: slower for one tally, and faster for many.
+    /// Computes [`Self::worth`] without a branch or a look-up. That is slower for one tally, but
+    /// lets the compiler vectorise a loop over many.
     pub(super) fn worth_in_bulk(self, cells: u8) -> i16 {
         let bonus = |missing: u8| {
             u8::from(self.marks + missing == cells) * BONUS_BY_MISSING[usize::from(missing)]

@@ -1,6 +1,9 @@
-//! A bot's view of ultimate tic-tac-toe.
+//! The [`Model`] of ultimate tic-tac-toe.
+//!
+//! The nine small boards, and the nine places within each, are numbered 0 to 8. A set of boards or
+//! of places is a bit mask. The place of a move is the board to which it sends the other player.
 
-use super::interface::{Choice, Model, Remark, Scope, Turn};
+use super::interface::{Model, MoveChoice, Remark, Scope, Turn};
 use crate::bot::search::score::Score;
 use crate::engine::ultimate::{LINES, Spot, Ultimate, has_line};
 use crate::engine::{Move, Position, Seat};
@@ -8,6 +11,7 @@ use crate::engine::{Move, Position, Seat};
 pub(super) struct UltimateModel(pub(super) Ultimate);
 
 impl UltimateModel {
+    /// Whether `seat`'s mark on this spot would win its small board.
     fn takes_board(&self, seat: Seat, Spot { board, place }: Spot) -> bool {
         has_line(self.0.marks(seat, board) | 1 << place)
     }
@@ -18,19 +22,21 @@ impl UltimateModel {
         })
     }
 
-    /// A rough percentage for `seat` coming to own a small board.
+    /// A rough chance, in percent, that `seat` comes to own a small board.
     fn chance(&self, seat: Seat, board: usize) -> Score {
         if self.0.is_closed(board) {
             return if self.0.won(seat) & (1 << board) != 0 { 100 } else { 0 };
         }
         let own = self.0.marks(seat, board);
+        // Each line that the rival hasn't blocked adds 3, 6 or 22, for 0, 1 or 2 own marks in it.
         let live = LINES.iter().filter(|&line| line & !(own | self.0.free(board)) == 0);
-        let promise =
+        let percentage =
             live.map(|line| [3, 6, 22][(line & own).count_ones() as usize]).sum::<Score>();
-        promise.min(70)
+        percentage.min(70)
     }
 
-    /// Over the large board's lines, the chance of owning all three of a line's boards.
+    /// The sum, over the large board's lines, of `seat`'s chance of owning all three of the line's
+    /// boards. The divisor brings that to the scale of a [`Score`].
     fn prospects(&self, seat: Seat) -> Score {
         let chances: [Score; 9] = std::array::from_fn(|board| self.chance(seat, board));
         let line = |line: &u16| {
@@ -40,15 +46,17 @@ impl UltimateModel {
         LINES.iter().map(line).sum::<Score>() / 800
     }
 
+    /// How promising a move is. Taking a board is best, and blocking the rival is good. It is bad
+    /// to give the rival a free choice, or to send it to a board that it can take.
     fn rank(&self, turn: Turn, spot: Spot) -> Score {
-        let gift = if self.0.is_closed(spot.place) {
+        let help_for_rival = if self.0.is_closed(spot.place) {
             3
         } else {
             2 * Score::from(self.can_take_board(turn.next_seat(), spot.place))
         };
         6 * Score::from(self.takes_board(turn.seat, spot))
             + Score::from(self.takes_board(turn.next_seat(), spot))
-            - gift
+            - help_for_rival
     }
 }
 
@@ -61,17 +69,18 @@ impl Model for UltimateModel {
         &mut self.0
     }
 
-    fn options(&mut self, turn: Turn, scope: Scope, moves: &mut Vec<Move>) -> Choice {
+    fn options(&mut self, turn: Turn, scope: Scope, moves: &mut Vec<Move>) -> MoveChoice {
         self.0.moves(moves);
         if scope == Scope::Quiescence {
             moves.retain(|mv| self.takes_board(turn.seat, Spot::of(mv.cell())));
-            return Choice::Optional;
+            return MoveChoice::Optional;
         }
         moves.sort_by_cached_key(|mv| -self.rank(turn, Spot::of(mv.cell())));
-        Choice::Required
+        MoveChoice::Required
     }
 
     fn estimate(&self, me: Seat, turn: Turn) -> Score {
+        // What it is worth to the mover that it may play in any board.
         const FREE_CHOICE: Score = 25;
         let freedom = if self.0.forced_board().is_some() { 0 } else { FREE_CHOICE };
         let theirs: Score = turn.rivals_of(me).map(|rival| self.prospects(rival)).sum();

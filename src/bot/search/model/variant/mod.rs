@@ -1,45 +1,55 @@
-//! A bot's view of a grid game with further rules, in terms of its winning sets.
+//! The [`Model`] of a grid game with further rules, such as vanishing marks or several marks a
+//! turn.
 //!
-//! The sets only suggest. Whether a move is legal, and whether it wins, is asked of the referee.
+//! It sees the board as winning sets: the places where a line or a shape could be made. The sets
+//! only suggest moves. The engine's position decides whether a move is legal, and whether it wins.
+//!
+//! A *letter* is the X or O on a cell. It has the type [`Seat`], but in some variants a seat may
+//! place a letter that is not its own.
 
 mod counts;
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
-use crate::bot::search::model::interface::{Choice, Model, Remark, Scope, Turn};
+use crate::bot::search::model::interface::{Model, MoveChoice, Remark, Scope, Turn};
 use crate::bot::search::score::Score;
 use crate::engine::variant::{Marks, Variant, Variations, WinningSet};
 use crate::engine::{Cell, GridRules, Move, Outcome, Position, Seat};
-use counts::Counts;
+use counts::VariantCounts;
 
-/// With no more moves than this, all are searched, so small boards are played perfectly.
+/// A position with no more moves than this has all of them searched, so that small boards are
+/// played perfectly. One with more has this many searched at the root.
 const FEW_MOVES: usize = 32;
-/// Otherwise this many are searched below the root, and [`FEW_MOVES`] at the root.
+/// Below the root, a position with more than [`FEW_MOVES`] has only this many searched.
 const SHORTLIST: usize = 12;
-/// The same where a turn has several marks, and so the tree is that much deeper.
+/// Replaces [`SHORTLIST`] where a turn has several marks, which makes the tree much deeper.
 const SHORTLIST_FOR_LONG_TURNS: usize = 8;
+/// Subtracted from a move's rank to put it behind all others.
 const AVOID: Score = 100_000_000;
 
-/// What a seat wants of the sets.
+/// What a seat must do to win.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Goal {
-    /// To fill one with its own letter, before the others do.
+    /// Fill a set with its own letter, before the others do.
     Race,
-    /// To be the one who fills a set, with either letter.
-    Finish,
-    /// Not to be that one.
+    /// Be the one who completes a set, whoever placed its other marks.
+    Complete,
+    /// Misère: don't be the one who completes a set.
     Avoid,
-    /// The first seat wants a set filled, and the second wants none.
+    /// As in Order and Chaos: the first seat, the maker, wants a set filled. The second seat, the
+    /// breaker, wants none filled.
     MakeOrBreak,
 }
 
 pub(super) struct VariantModel {
     board: Variant,
-    counts: Counts,
+    counts: VariantCounts,
     goal: Goal,
+    /// Which letters a seat may place.
     marks: Marks,
     /// Whether marks leave the board, so that a set is never dead for good.
-    has_ages: bool,
+    marks_vanish: bool,
     has_gravity: bool,
     has_long_turns: bool,
 }
@@ -54,19 +64,21 @@ impl VariantModel {
             _ if *misere => Goal::Avoid,
             _ if breaker => Goal::MakeOrBreak,
             Marks::Own => Goal::Race,
-            Marks::Any | Marks::Shared => Goal::Finish,
+            Marks::Any | Marks::Shared => Goal::Complete,
         };
-        let mut counts = Counts::new(board.rules());
-        size.cells()
-            .filter_map(|cell| Some((cell, board.mark(cell)?)))
-            .for_each(|(cell, mark)| counts.count(cell, mark.seat(), 1));
-        let (has_ages, has_long_turns) = (keep.is_some(), turns.each > 1);
+        let mut counts = VariantCounts::new(board.rules());
+        for cell in size.cells() {
+            if let Some(mark) = board.mark(cell) {
+                counts.count(cell, mark.seat(), 1);
+            }
+        }
+        let (marks_vanish, has_long_turns) = (keep.is_some(), turns.each > 1);
         Self {
             board: board.clone(),
             counts,
             goal,
             marks,
-            has_ages,
+            marks_vanish,
             has_gravity: *gravity,
             has_long_turns,
         }
@@ -82,33 +94,37 @@ impl VariantModel {
         letters.into_iter().take(count)
     }
 
-    /// The letters that are in play.
+    /// The letters that any seat still in the game may place.
     fn letters(&self, turn: Turn) -> impl Iterator<Item = Seat> + use<> {
-        let rivals = turn.rivals_of(turn.seat).filter({
-            let are_own = self.marks == Marks::Own;
-            move |_| are_own
-        });
+        let has_own_letters = self.marks == Marks::Own;
+        let rivals = turn.rivals_of(turn.seat).filter(move |_| has_own_letters);
         self.letters_of(turn.seat).chain(rivals)
     }
 
+    /// How promising `mv` is, by the worth of the sets that it builds and of those that it breaks.
     fn rank(&self, turn: Turn, mv: Move) -> Score {
         let (cell, letter) = (mv.cell(), self.marks.letter(turn.seat, mv));
         let built = self.counts.cell_worth(cell, letter);
         let others = self.letters(turn).filter(|&other| other != letter);
         let broken: Score = others.map(|other| self.counts.cell_worth(cell, other)).sum();
-        let leaves =
-            |missing| Score::from(self.counts.through(cell, letter).any(|set| set.1 == missing));
+        // A move completes a set that lacks one mark. If the set lacks two, the rival can then
+        // complete it.
+        let avoid_if_a_set_lacks = |marks| {
+            let mut sets = self.counts.through(cell, letter);
+            AVOID * Score::from(sets.any(|(_, missing)| missing == marks))
+        };
         match self.goal {
             Goal::Race => built + built / 4 + broken,
-            Goal::Finish => broken - AVOID * leaves(2),
-            Goal::Avoid => -built - broken - AVOID * leaves(1),
+            Goal::Complete => broken - avoid_if_a_set_lacks(2),
+            Goal::Avoid => -built - broken - avoid_if_a_set_lacks(1),
             Goal::MakeOrBreak if turn.seat == Seat::FIRST => 2 * built - broken,
-            Goal::MakeOrBreak => broken - 2 * built - AVOID * leaves(1),
+            Goal::MakeOrBreak => broken - 2 * built - avoid_if_a_set_lacks(1),
         }
     }
 
-    /// Keeps the best `most` moves, in order. Among equals, those near the centre come first.
-    fn sort(&self, turn: Turn, moves: &mut Vec<Move>, most: usize) {
+    /// Sorts `moves` best first, and keeps at most `most`. Among equals, those near the centre come
+    /// first.
+    fn keep_best(&self, turn: Turn, moves: &mut Vec<Move>, most: usize) {
         let centre = self.board.size().centre();
         let key = |&mv: &Move| {
             let apart = mv.cell().column().abs_diff(centre.column())
@@ -125,13 +141,13 @@ impl VariantModel {
         moves.extend(ranked.into_iter().map(|(_, mv)| mv));
     }
 
-    /// The best `most` legal moves. Under renju it is costly to tell whether a move is legal, so
-    /// only those that rank well are asked about.
+    /// Fills `moves` with the best `most` legal moves, or with all of them if they are few. Under
+    /// renju it is slow to tell whether a move is legal, so that is checked only after ranking.
     fn best_moves(&self, turn: Turn, moves: &mut Vec<Move>, most: usize) {
         let cells = self.board.size().cells().filter(|&cell| self.board.is_open(cell));
         cells.for_each(|cell| moves.extend(self.marks.moves_on(cell)));
         let most = if moves.len() > FEW_MOVES { most } else { FEW_MOVES };
-        self.sort(turn, moves, most);
+        self.keep_best(turn, moves, most);
         moves.retain(|mv| self.board.is_playable(mv.cell()));
         if moves.is_empty() {
             self.board.moves(moves);
@@ -146,10 +162,9 @@ impl Model for VariantModel {
 
     fn play(&mut self, seat: Seat, mv: Move) -> Outcome {
         let letter = self.marks.letter(seat, mv);
-        self.board
-            .next_to_go(seat)
-            .into_iter()
-            .for_each(|oldest| self.counts.count(oldest, letter, -1));
+        if let Some(vanishing) = self.board.next_to_go(seat) {
+            self.counts.count(vanishing, letter, -1);
+        }
         self.counts.count(mv.cell(), letter, 1);
         self.board.play(seat, mv)
     }
@@ -158,27 +173,28 @@ impl Model for VariantModel {
         let letter = self.marks.letter(seat, mv);
         self.board.undo(seat, mv);
         self.counts.count(mv.cell(), letter, -1);
-        self.board
-            .next_to_go(seat)
-            .into_iter()
-            .for_each(|oldest| self.counts.count(oldest, letter, 1));
+        if let Some(vanished) = self.board.next_to_go(seat) {
+            self.counts.count(vanished, letter, 1);
+        }
     }
 
-    fn options(&mut self, turn: Turn, scope: Scope, moves: &mut Vec<Move>) -> Choice {
+    fn options(&mut self, turn: Turn, scope: Scope, moves: &mut Vec<Move>) -> MoveChoice {
         self.add_wins(turn, moves);
-        // Where marks vanish, a repetition may save a seat that doesn't block. Where they are
-        // nobody's own, a block in a long turn may bring another set nearer, and so lose sooner.
-        let may_miss_a_better_move = self.has_ages
+        // A seat that faces a threat normally needs only its blocks listed. A proof can't assume
+        // that in two cases. Where marks vanish, a draw by repetition may save a seat that doesn't
+        // block. And where both seats use the same letters in long turns, a block may bring another
+        // set nearer, and so lose sooner.
+        let may_miss_a_better_move = self.marks_vanish
             || (self.board.marks_left(turn.seat).max(self.plies_in_a_turn()) > 1
                 && self.goal != Goal::Race);
-        let may_prune =
+        let lists_only_blocks =
             scope != Scope::Careless && !(scope == Scope::Proof && may_miss_a_better_move);
-        if moves.is_empty() && may_prune {
+        if moves.is_empty() && lists_only_blocks {
             self.add_blocks(turn, moves);
         }
         match scope {
-            _ if !moves.is_empty() => self.sort(turn, moves, usize::MAX),
-            Scope::Quiescence => return Choice::Optional,
+            _ if !moves.is_empty() => self.keep_best(turn, moves, usize::MAX),
+            Scope::Quiescence => return MoveChoice::Optional,
             Scope::Proof => self.best_moves(turn, moves, usize::MAX),
             Scope::Inner if self.has_long_turns => {
                 self.best_moves(turn, moves, SHORTLIST_FOR_LONG_TURNS)
@@ -186,15 +202,15 @@ impl Model for VariantModel {
             Scope::Inner => self.best_moves(turn, moves, SHORTLIST),
             Scope::Root => self.best_moves(turn, moves, FEW_MOVES),
             Scope::Careless => {
-                let mut overlooked = Vec::new();
-                self.add_blocks(turn, &mut overlooked);
+                let mut blocks = Vec::new();
+                self.add_blocks(turn, &mut blocks);
                 self.best_moves(turn, moves, FEW_MOVES);
-                if moves.iter().any(|mv| !overlooked.contains(mv)) {
-                    moves.retain(|mv| !overlooked.contains(mv));
+                if moves.iter().any(|mv| !blocks.contains(mv)) {
+                    moves.retain(|mv| !blocks.contains(mv));
                 }
             }
         }
-        Choice::Required
+        MoveChoice::Required
     }
 
     fn estimate(&self, me: Seat, turn: Turn) -> Score {
@@ -208,7 +224,7 @@ impl Model for VariantModel {
             (Goal::MakeOrBreak, _) if me == Seat::FIRST => both(),
             (Goal::MakeOrBreak, _) => -both(),
             // Both seats have the same sets, so only a search can tell who stands better.
-            (Goal::Finish | Goal::Avoid, _) => 0,
+            (Goal::Complete | Goal::Avoid, _) => 0,
         }
     }
 
@@ -217,7 +233,7 @@ impl Model for VariantModel {
     }
 
     fn is_tactical(&self) -> bool {
-        self.goal == Goal::Finish
+        self.goal == Goal::Complete
     }
 
     fn plies_in_a_turn(&self) -> u8 {
@@ -225,51 +241,55 @@ impl Model for VariantModel {
     }
 
     fn most_plies_left(&self) -> Option<usize> {
-        (!self.has_ages).then(|| if self.is_dead_draw() { 0 } else { self.board.free_cells() })
+        (!self.marks_vanish).then(|| if self.is_dead_draw() { 0 } else { self.board.free_cells() })
     }
 
     fn is_dead_draw(&self) -> bool {
         let mut letters = self.board.rules().seats().flat_map(|seat| self.letters_of(seat));
-        !self.has_ages
+        !self.marks_vanish
             && self.goal != Goal::MakeOrBreak
-            && !letters.any(|letter| self.counts.is_live(letter))
+            && !letters.any(|letter| self.counts.has_live_set(letter))
     }
 }
 
+/// The moves that win in this turn, and those that stop a win in the next. Proofs rest on both
+/// lists: if either is not empty, no move outside it is better.
 impl VariantModel {
     /// Whether `seat` gains by filling a set.
     fn wants_a_set(&self, seat: Seat) -> bool {
-        matches!(self.goal, Goal::Race | Goal::Finish)
+        matches!(self.goal, Goal::Race | Goal::Complete)
             || (self.goal == Goal::MakeOrBreak && seat == Seat::FIRST)
     }
 
-    /// The sets that `seat` is sure to fill with so many `marks`, unless it is stopped. Under gravity
-    /// or with ages one mark changes what the next can do, so there only the first is counted.
+    /// The sets that `seat` can fill with `marks` more marks unless it is stopped, each with its
+    /// letter and the number of marks that it lacks. Under gravity, or where marks vanish, one mark
+    /// changes what the next can do, so there only sets that lack a single mark count.
     fn threats(&self, seat: Seat, marks: u8) -> impl Iterator<Item = (Seat, &WinningSet, u8)> {
-        let marks = if self.has_gravity || self.has_ages { 1 } else { marks };
+        let marks = if self.has_gravity || self.marks_vanish { 1 } else { marks };
         let letters = self.letters_of(seat).filter(move |_| self.wants_a_set(seat));
-        let near = letters.flat_map(move |letter| {
-            self.counts.near(letter, marks).map(move |(set, missing)| (letter, set, missing))
+        let nearly_complete = letters.flat_map(move |letter| {
+            self.counts
+                .nearly_complete(letter, marks)
+                .map(move |(set, missing)| (letter, set, missing))
         });
-        near.filter(move |(_, set, _)| {
+        nearly_complete.filter(move |(_, set, _)| {
             let loses_a_mark =
                 self.board.next_to_go(seat).is_some_and(|oldest| set.cells.contains(&oldest));
-            !loses_a_mark && self.gaps(set).all(|cell| self.board.is_open(cell))
+            !loses_a_mark && self.empty_cells(set).all(|cell| self.board.is_open(cell))
         })
     }
 
-    fn gaps(&self, set: &WinningSet) -> impl Iterator<Item = Cell> {
+    fn empty_cells(&self, set: &WinningSet) -> impl Iterator<Item = Cell> {
         set.cells.iter().copied().filter(|&cell| self.board.is_free(cell))
     }
 
-    /// Adds a move that begins the mover's quickest win in this turn, if there is one. A win by one
-    /// mark may be made in several ways, and all are added.
+    /// Adds each move that begins one of the mover's quickest wins within this turn.
     fn add_wins(&mut self, turn: Turn, moves: &mut Vec<Move>) {
         let threats = || self.threats(turn.seat, self.board.marks_left(turn.seat));
         let Some(fewest) = threats().map(|(.., missing)| missing).min() else { return };
         for (letter, set, _) in threats().filter(|&(.., missing)| missing == fewest) {
-            let on_a_gap = self.gaps(set).flat_map(|cell| self.marks.moves_on(cell));
-            add_new(moves, on_a_gap.filter(|&mv| self.marks.letter(turn.seat, mv) == letter));
+            let in_the_set = self.empty_cells(set).flat_map(|cell| self.marks.moves_on(cell));
+            add_new(moves, in_the_set.filter(|&mv| self.marks.letter(turn.seat, mv) == letter));
         }
         debug_assert!(fewest > 1 || moves.iter().all(|&mv| wins(&mut self.board, turn.seat, mv)));
     }
@@ -286,7 +306,10 @@ impl VariantModel {
             let moves_on = |cell| {
                 self.marks.moves_on(cell).map(move |mv| (mv, self.marks.letter(turn.seat, mv)))
             };
-            let taking = self.gaps(set).flat_map(moves_on).filter(|&(_, placed)| placed != letter);
+            // A set is blocked by another letter inside it, or by its own letter just beyond the
+            // end of an exact line.
+            let taking =
+                self.empty_cells(set).flat_map(moves_on).filter(|&(_, placed)| placed != letter);
             let spoiling = set
                 .spoilers
                 .iter()
@@ -304,6 +327,7 @@ impl VariantModel {
     }
 }
 
+/// Appends those of `more` that `moves` doesn't have yet.
 fn add_new(moves: &mut Vec<Move>, more: impl Iterator<Item = Move>) {
     for mv in more {
         if !moves.contains(&mv) {
@@ -312,67 +336,99 @@ fn add_new(moves: &mut Vec<Move>, more: impl Iterator<Item = Move>) {
     }
 }
 
+/// Whether the engine agrees that `mv` wins.
 fn wins(board: &mut impl Position, seat: Seat, mv: Move) -> bool {
     let outcome = board.play(seat, mv);
     board.undo(seat, mv);
     matches!(outcome, Outcome::Wins(_))
 }
 
+/// What a move does to the winning sets.
+struct MoveEffects {
+    fills_a_set: bool,
+    /// Whether the mover can win with the remaining marks of this turn.
+    wins_this_turn: bool,
+    /// The name, such as "row", of a set that the next seat could fill before the move, but not
+    /// after.
+    stopped_threat: Option<&'static str>,
+    /// Whether the next seat can still fill a set in its turn.
+    leaves_a_threat: bool,
+    /// The number of empty cells in the sets that the mover threatens to fill in its next turn.
+    winning_cells: usize,
+}
+
+/// What a move does, in words. Each remark is read off the sets, and so is true.
 impl VariantModel {
     fn describe(&mut self, turn: Turn, mv: Move) -> Remark {
-        let (me, rival, cell) = (turn.seat, turn.next_seat(), mv.cell());
-        let (letter, each) = (self.marks.letter(me, mv), self.plies_in_a_turn());
-        let marks_left = self.board.marks_left(me) - 1;
-        let threatened = |model: &Self| {
-            model.threats(rival, each).map(|(_, set, _)| set.clone()).collect::<Vec<_>>()
-        };
-        let fills_a_set = self.counts.through(cell, letter).any(|(set, missing)| {
-            missing == 1
-                && self.board.next_to_go(me).is_none_or(|oldest| !set.cells.contains(&oldest))
-        });
-        let (before, quiet) = (threatened(self), self.quiet_remark(turn, mv));
-
-        self.play(me, mv);
-        let after = threatened(self);
-        let wins_this_turn = marks_left > 0 && self.threats(me, marks_left).next().is_some();
-        let mut gaps: Vec<_> =
-            self.threats(me, each).flat_map(|(_, set, _)| self.gaps(set)).collect();
-        // A threat counts only if the board has room for the move that would carry it out.
-        let has_room = self.has_ages
-            || self.board.free_cells()
-                > usize::from(marks_left + each * (turn.standing.playing.len() as u8 - 1));
-        self.undo(me, mv);
-        gaps.sort_unstable();
-        gaps.dedup();
-
-        let stopped = before.iter().find(|set| !after.contains(set));
+        let effects = self.effects_of(turn, mv);
+        let (rival, has_long_turns) = (turn.next_seat(), self.has_long_turns);
+        let quiet = |words: &str| Remark::Quiet(words.into());
         match self.goal {
-            Goal::Avoid if fills_a_set => Remark::Quiet("puts you out of the game".into()),
-            Goal::Avoid => Remark::Quiet("keeps you in the game".into()),
-            Goal::MakeOrBreak if fills_a_set => Remark::Quiet("completes a line for order".into()),
-            _ if wins_this_turn => Remark::Urgent("begins a win that this turn completes".into()),
-            Goal::Race if let Some(set) = stopped => {
-                Remark::Urgent(format!("blocks {rival}'s {}", set.name))
+            Goal::Avoid if effects.fills_a_set => quiet("puts you out of the game"),
+            Goal::Avoid => quiet("keeps you in the game"),
+            Goal::MakeOrBreak if effects.fills_a_set => quiet("completes a line for order"),
+            _ if effects.wins_this_turn => {
+                Remark::Urgent("begins a win that this turn completes".into())
             }
-            _ if let Some(set) = stopped => Remark::Urgent(format!(
-                "spoils a {} that the other player could complete",
-                set.name
-            )),
-            Goal::Finish if after.is_empty() && !(self.has_gravity && each > 1) => {
-                Remark::Quiet("leaves the other player nothing to complete".into())
+            Goal::Race if let Some(name) = effects.stopped_threat => {
+                Remark::Urgent(format!("blocks {rival}'s {name}"))
             }
-            Goal::Race if has_room && each == 1 && gaps.len() > 1 => {
+            _ if let Some(name) = effects.stopped_threat => {
+                Remark::Urgent(format!("spoils a {name} that the other player could complete"))
+            }
+            // Under gravity, `threats` misses the sets that take several marks of a long turn.
+            Goal::Complete if !(effects.leaves_a_threat || self.has_gravity && has_long_turns) => {
+                quiet("leaves the other player nothing to complete")
+            }
+            Goal::Race if !has_long_turns && effects.winning_cells > 1 => {
                 Remark::Strong("makes a fork".into())
             }
-            Goal::Race | Goal::MakeOrBreak if has_room && !gaps.is_empty() => {
-                Remark::Quiet("threatens to win next turn".into())
+            Goal::Race | Goal::MakeOrBreak if effects.winning_cells > 0 => {
+                quiet("threatens to win next turn")
             }
-            _ => Remark::Quiet(quiet),
+            _ => Remark::Quiet(self.quiet_remark(turn, mv)),
         }
     }
 
+    /// Plays `mv`, compares the threats before and after it, and takes it back.
+    fn effects_of(&mut self, turn: Turn, mv: Move) -> MoveEffects {
+        let (me, rival, per_turn) = (turn.seat, turn.next_seat(), self.plies_in_a_turn());
+        let marks_left = self.board.marks_left(me) - 1;
+        let rivals_threats = |model: &Self| -> Vec<WinningSet> {
+            model.threats(rival, per_turn).map(|(_, set, _)| set.clone()).collect()
+        };
+        let keeps_its_marks = |set: &WinningSet| {
+            self.board.next_to_go(me).is_none_or(|vanishing| !set.cells.contains(&vanishing))
+        };
+        let fills_a_set = self
+            .counts
+            .through(mv.cell(), self.marks.letter(me, mv))
+            .any(|(set, missing)| missing == 1 && keeps_its_marks(set));
+        let before = rivals_threats(self);
+
+        self.play(me, mv);
+        let after = rivals_threats(self);
+        let wins_this_turn = marks_left > 0 && self.threats(me, marks_left).next().is_some();
+        let winning_cells: BTreeSet<Cell> =
+            self.threats(me, per_turn).flat_map(|(_, set, _)| self.empty_cells(set)).collect();
+        // A threat counts only if the board has room for the move that would carry it out.
+        let marks_until_next_turn = marks_left + per_turn * (turn.standing.playing.len() as u8 - 1);
+        let has_room = self.marks_vanish || self.board.free_cells() > marks_until_next_turn.into();
+        self.undo(me, mv);
+
+        MoveEffects {
+            fills_a_set,
+            wins_this_turn,
+            stopped_threat: before.iter().find(|set| !after.contains(set)).map(|set| set.name),
+            leaves_a_threat: !after.is_empty(),
+            winning_cells: if has_room { winning_cells.len() } else { 0 },
+        }
+    }
+
+    /// Describes a move that neither makes nor stops a threat, by the fullest set through its cell.
     fn quiet_remark(&self, turn: Turn, mv: Move) -> String {
         let (cell, letter) = (mv.cell(), self.marks.letter(turn.seat, mv));
+        // The most marks in any of a letter's live sets through the cell, and that set's name.
         let fullest = |letter| {
             let sets = self
                 .counts
@@ -380,20 +436,18 @@ impl VariantModel {
                 .map(|(set, missing)| (set.cells.len() - usize::from(missing), set.name));
             sets.max().map(|(marks, name)| (marks, name, letter))
         };
-        let (built, broken) = (
-            fullest(letter),
-            self.letters(turn).filter(|&other| other != letter).filter_map(fullest).max(),
-        );
-        let wants_chaos = self.goal == Goal::MakeOrBreak && turn.seat == Seat::SECOND;
+        let built = fullest(letter);
+        let broken = self.letters(turn).filter(|&other| other != letter).filter_map(fullest).max();
+        let is_breaker = self.goal == Goal::MakeOrBreak && turn.seat == Seat::SECOND;
         let ways = self.counts.through(cell, letter).count();
         match (built, broken) {
             (_, Some((marks @ 1.., name, other)))
-                if wants_chaos || built.is_none_or(|built| built.0 < marks) =>
+                if is_breaker || built.is_none_or(|(own_marks, ..)| own_marks < marks) =>
             {
                 format!("gets in the way of a {name} of {other}s")
             }
             (Some((1.., name, _)), _) => format!("adds to a {name} of {letter}s"),
-            (Some(_), _) if wants_chaos => "adds to no line that has been begun".into(),
+            (Some(_), _) if is_breaker => "adds to no line that has been begun".into(),
             (Some(_), _) if ways == 1 => "starts on one way to win".into(),
             (Some(_), _) => format!("starts on {ways} ways to win"),
             (None, _) => format!("is in no line that {letter}s can still fill"),
