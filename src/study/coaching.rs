@@ -1,11 +1,11 @@
-//! What the coach makes of a position, in words.
+//! Puts the coach's analysis of a position into words.
 
 use super::coach::{Analysis, Candidate};
-use crate::bot::Verdict;
+use crate::bot::{Value, Verdict};
 use crate::engine::{Game, Move, Seat};
 use crate::text::capitalised;
 
-/// A result in JSON.
+/// The word for a verdict in JSON output.
 pub(crate) fn result_code(verdict: Option<Verdict>) -> &'static str {
     verdict.map_or("unknown", |verdict| match verdict {
         Verdict::Win => "win",
@@ -14,14 +14,14 @@ pub(crate) fn result_code(verdict: Option<Verdict>) -> &'static str {
     })
 }
 
-/// "X threatens a3, c1.", a line for each seat that threatens anything.
+/// A sentence such as "X threatens a3, c1." for each seat that threatens anything.
 pub(crate) fn threats(game: &Game) -> Vec<String> {
     let (all, rules) = (game.threats(), game.rules());
     let is_misere = rules.as_grid().is_some_and(|grid| grid.misere);
     let verb = if is_misere { "must avoid" } else { "threatens" };
     let line = |seat: Seat| {
-        let own = all.iter().filter(|threat| threat.0 == seat);
-        let cells: Vec<_> = own.map(|threat| threat.1.to_string()).collect();
+        let own = all.iter().filter(|&&(owner, _)| owner == seat);
+        let cells: Vec<_> = own.map(|(_, cell)| cell.to_string()).collect();
         (!cells.is_empty()).then(|| match rules.has_own_marks() {
             true => format!("{} {verb} {}.", rules.side_name(seat), cells.join(", ")),
             false => format!("An {seat} on {} ends the game.", cells.join(", ")),
@@ -30,24 +30,34 @@ pub(crate) fn threats(game: &Game) -> Vec<String> {
     rules.seats().filter_map(line).collect()
 }
 
-/// "Draws: a1, b2.", a line for each proven value, best first, and one for the other moves.
+/// A sentence such as "Draws: a1, b2." for each proven value, best first. A last sentence names the
+/// best of the moves that are not proven.
 pub(crate) fn values(analysis: &Analysis) -> Vec<String> {
-    let proven = analysis.candidates.iter().filter_map(|it| Some((it.outlook.value()?, it.mv)));
-    let proven: Vec<_> = proven.collect();
-    let line = |alike: &[(_, Move)]| {
-        let mut moves: Vec<Move> = alike.iter().map(|&(_, mv)| mv).collect();
+    let proven: Vec<(Value, Move)> = analysis
+        .candidates
+        .iter()
+        .filter_map(|candidate| Some((candidate.outlook.value()?, candidate.mv)))
+        .collect();
+    let mut sentences = Vec::new();
+    for group in proven.chunk_by(|(value, _), (next, _)| value == next) {
+        let (value, _) = group[0];
+        let mut moves: Vec<Move> = group.iter().map(|&(_, mv)| mv).collect();
         moves.sort_by_key(|mv| mv.cell());
-        let (value, _): (crate::bot::Value, _) = alike[0];
-        format!("{}: {}.", capitalised(&value.to_string()), listed(&moves))
-    };
-    let guesses = analysis.highlights().iter().filter(|it| it.outlook.value().is_none());
-    let guesses: Vec<Move> = guesses.map(|it| it.mv).collect();
-    let rest =
-        (!guesses.is_empty()).then(|| format!("Not proven, but seem best: {}.", listed(&guesses)));
-    proven.chunk_by(|a, b| a.0 == b.0).map(line).chain(rest).collect()
+        sentences.push(format!("{}: {}.", capitalised(&value.to_string()), listed(&moves)));
+    }
+    let unproven: Vec<Move> = analysis
+        .highlights()
+        .iter()
+        .filter(|candidate| candidate.outlook.value().is_none())
+        .map(|candidate| candidate.mv)
+        .collect();
+    if !unproven.is_empty() {
+        sentences.push(format!("Not proven, but seem best: {}.", listed(&unproven)));
+    }
+    sentences
 }
 
-/// The moves by name, or their number if they are too many to listen to.
+/// The moves by name, or just their number if they are too many to hear from a screen reader.
 fn listed(moves: &[Move]) -> String {
     match moves.len() {
         many @ 21.. => format!("{many} moves"),
@@ -70,7 +80,8 @@ pub(crate) fn line_of(candidate: &Candidate) -> Vec<Move> {
     [&[candidate.mv], &candidate.replies[..]].concat()
 }
 
-/// "A  b2 wins in 3 moves: b2 a1 c3", a line for each. Under gravity they have no letters.
+/// A line such as "A  b2 wins in 3 moves: b2 a1 c3" for each candidate. The first five begin with a
+/// letter by which the player can pick them, except under gravity, where a letter names a column.
 pub(crate) fn candidates(candidates: &[Candidate], game: &Game) -> Vec<String> {
     let line = |(place, candidate): (usize, &Candidate)| {
         let letter = ('A'..='E').nth(place).filter(|_| !game.rules().has_gravity());
@@ -81,15 +92,17 @@ pub(crate) fn candidates(candidates: &[Candidate], game: &Game) -> Vec<String> {
     candidates.iter().enumerate().map(line).collect()
 }
 
-/// What holds for all the moves but the first that are `shown`, if that is worth saying.
+/// Says how many moves lose, for a list that shows only the best `shown` moves. `None` if the list
+/// shows them all, or no move is proven to lose.
 pub(crate) fn other_moves(analysis: &Analysis, shown: usize) -> Option<String> {
-    let (survivors, losers) = (analysis.survivors(), analysis.legal_moves - analysis.survivors());
-    match (survivors, losers) {
+    let not_losing = analysis.moves_not_proven_to_lose();
+    let losing = analysis.legal_moves - not_losing;
+    match (not_losing, losing) {
         _ if shown >= analysis.legal_moves => None,
         (_, 0) => None,
         (0, _) => Some("Every move loses".into()),
-        _ if survivors <= shown => Some("Every other move loses".into()),
+        _ if not_losing <= shown => Some("Every other move loses".into()),
         (_, 1) => Some("One move loses".into()),
-        _ => Some(format!("{losers} of {} moves lose", analysis.legal_moves)),
+        _ => Some(format!("{losing} of {} moves lose", analysis.legal_moves)),
     }
 }

@@ -1,4 +1,5 @@
-//! A tree of moves in reading order: each variation follows the move that it replaces.
+//! Lays out a tree of moves in reading order, as a chess book does: each variation follows the move
+//! that it replaces.
 
 use super::coach::Review;
 use super::reviewing;
@@ -10,87 +11,97 @@ use crate::text::Naming;
 pub(crate) struct Entry {
     pub(crate) node: NodeId,
     pub(crate) seat: Seat,
-    /// "3." where a round begins, and "3…" where a paragraph begins in the middle of one.
+    /// "3." where a round begins, and "3…" where a paragraph begins in the middle of a round.
     pub(crate) number: Option<String>,
+    /// The move's name.
     pub(crate) label: String,
-    /// "?" after a mistake, or nothing.
+    /// "?", "??" or "?!" after a mistake, and otherwise empty.
     pub(crate) sign: &'static str,
 }
 
-/// Moves that follow one another, up to the next fork.
+/// Moves that follow one another, up to the next move that has alternatives.
 pub(crate) struct Paragraph {
-    /// It is 0 for the main line, 1 for a variation on that, and so on.
+    /// 0 for the main line, 1 for a variation on the main line, and so on.
     pub(crate) depth: usize,
-    /// Whether it begins a variation, and doesn't go on with a line that was interrupted.
+    /// Whether it begins a variation, as opposed to resuming a line that variations interrupted.
     pub(crate) is_variation: bool,
     pub(crate) entries: Vec<Entry>,
 }
 
-/// Where a paragraph is to begin.
+/// A move of the tree, with what is needed to number and indent it.
 #[derive(Clone, Copy)]
-struct Start {
+struct Place {
     node: NodeId,
+    /// See [`Paragraph::depth`].
     depth: usize,
-    /// The steps before the node's, and the round and the seat of the last of them.
-    steps: usize,
+    /// The number of moves that lead up to this one.
+    moves_before: usize,
+    /// The round and the seat of the move before this one.
     previous: (usize, Seat),
 }
 
+impl Place {
+    /// The number of the round that this move is in, given that `seat` makes it. A round begins
+    /// whenever the turn passes to an earlier seat.
+    fn round(self, seat: Seat) -> usize {
+        let (round, previous_seat) = self.previous;
+        round + usize::from(seat < previous_seat)
+    }
+}
+
+/// The place of the main line's first move, if the tree has any move.
+fn first_place(tree: &MoveTree, rules: &Rules) -> Option<Place> {
+    let node = *tree.children(MoveTree::ROOT).first()?;
+    // The first move is numbered as if another came before it. A game of chess that was set up may
+    // start with Black, in the middle of a later round.
+    let previous = match tree.step(node)?.seat() {
+        Seat::SECOND => (rules.first_round(), Seat::FIRST),
+        _ => (rules.first_round() - 1, Seat::SECOND),
+    };
+    Some(Place { node, depth: 0, moves_before: 0, previous })
+}
+
+/// All the moves of `tree`, in reading order. The mistakes in `review` are marked on the main line.
 pub(crate) fn paragraphs(
     tree: &MoveTree,
     rules: &Rules,
     review: &Review,
     naming: Naming,
 ) -> Vec<Paragraph> {
-    let first = tree.children(MoveTree::ROOT).first();
-    // A game of chess may start in the middle of a later round.
-    let previous = match first.and_then(|&node| tree.step(node)).map(|step| step.seat()) {
-        Some(Seat::SECOND) => (rules.first_round(), Seat::FIRST),
-        _ => (rules.first_round() - 1, Seat::SECOND),
-    };
-    let mut starts =
-        Vec::from_iter(first.map(|&node| Start { node, depth: 0, steps: 0, previous }));
+    // A stack of the places where a paragraph is still to begin.
+    let mut starts = Vec::from_iter(first_place(tree, rules));
     let mut paragraphs = Vec::new();
     while let Some(start) = starts.pop() {
-        let is_variation = tree.alternatives(start.node)[0] != start.node;
         let (mut entries, mut next) = (Vec::new(), Some(start));
-        while let Some(at @ Start { node, depth, steps, previous }) = next.take() {
+        while let Some(place) = next.take() {
+            let Place { node, depth, moves_before, previous: (previous_round, _) } = place;
             let Some(step) = tree.step(node) else { break };
-            let seat = step.seat();
-            let (round, number) = match previous {
-                (round, before) if before <= seat => {
-                    (round, entries.is_empty().then(|| format!("{round}…")))
-                }
-                (round, _) => (round + 1, Some(format!("{}.", round + 1))),
+            let (seat, round) = (step.seat(), place.round(step.seat()));
+            let number = if round > previous_round {
+                Some(format!("{round}."))
+            } else {
+                entries.is_empty().then(|| format!("{round}…"))
             };
-            let label = step
-                .played()
-                .and_then(|mv| naming.short_name(mv))
-                .unwrap_or_else(|| tree.label(node).into());
-            let mistake = review.mistake_after(steps).filter(|_| depth == 0);
-            entries.push(Entry {
-                node,
-                seat,
-                number,
-                label,
-                sign: mistake.map_or("", reviewing::sign),
-            });
+            let short_name = step.played().and_then(|mv| naming.short_name(mv));
+            let label = short_name.unwrap_or_else(|| tree.label(node).into());
+            let mistake = review.mistake_after(moves_before).filter(|_| depth == 0);
+            let sign = mistake.map_or("", reviewing::sign);
+            entries.push(Entry { node, seat, number, label, sign });
 
-            let following =
-                |&node: &NodeId| Start { node, depth, steps: steps + 1, previous: (round, seat) };
-            next = tree.children(node).first().map(following);
-            if let [main, others @ ..] = tree.alternatives(node)
+            let (moves_before, previous) = (moves_before + 1, (round, seat));
+            let child = tree.children(node).first();
+            next = child.map(|&node| Place { node, depth, moves_before, previous });
+            if let [main, variations @ ..] = tree.alternatives(node)
                 && *main == node
-                && !others.is_empty()
+                && !variations.is_empty()
             {
+                // The paragraph ends here. The variations come next, and then this line resumes.
                 starts.extend(next.take());
-                starts.extend(others.iter().rev().map(|&node| Start {
-                    node,
-                    depth: depth + 1,
-                    ..at
-                }));
+                let variation = |&node| Place { node, depth: depth + 1, ..place };
+                starts.extend(variations.iter().rev().map(variation));
             }
         }
+        let is_variation = tree.alternatives(start.node)[0] != start.node;
         paragraphs.push(Paragraph { depth: start.depth, is_variation, entries });
     }
     paragraphs

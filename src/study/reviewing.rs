@@ -1,4 +1,4 @@
-//! A game's review, in words.
+//! Puts the coach's review of a game into words.
 
 use super::coach::{Judgement, Mistake, Review, Ruling};
 use super::coaching;
@@ -8,7 +8,7 @@ use crate::text::words;
 
 pub(crate) const NO_REVIEW: &str = "Only a game for two can be reviewed.";
 
-/// "a proven win for X", "seems better for O"
+/// Who stands better: "a proven win for X", or "seems better for O".
 pub(crate) fn judgement(judgement: Judgement, game: &Game) -> String {
     let lead = judgement.shown_lead(game);
     let leader = game.rules().side_name(if lead > 0.0 { Seat::FIRST } else { Seat::SECOND });
@@ -20,7 +20,8 @@ pub(crate) fn judgement(judgement: Judgement, game: &Game) -> String {
     }
 }
 
-/// What a move list puts after a mistake.
+/// The mark after a mistake in a move list, as in chess: "??" turns a win into a loss, "?" is any
+/// other proven mistake, and "?!" is not proven.
 pub(crate) fn sign(mistake: &Mistake) -> &'static str {
     match (mistake.before, mistake.result) {
         (Some(Verdict::Win), Some(Verdict::Loss)) => "??",
@@ -29,7 +30,7 @@ pub(crate) fn sign(mistake: &Mistake) -> &'static str {
     }
 }
 
-/// "O's 1st move, b1, loses"
+/// Names a mistake and its effect: "O's 1st move, b1, loses".
 pub(crate) fn charge(mistake: &Mistake, game: &Game) -> String {
     let Mistake { after, seat, played, before, result, .. } = *mistake;
     let position = game.cut_to(after);
@@ -44,30 +45,25 @@ pub(crate) fn charge(mistake: &Mistake, game: &Game) -> String {
     format!("{side}'s {} move, {played}, {effect}", ordinal(number))
 }
 
-/// The mistake and its reason. It keeps the better move to itself.
+/// A mistake and its reason, in one sentence. It doesn't give the better move away.
 pub(crate) fn mistake(mistake: &Mistake, game: &Game) -> String {
     format!("{}: it {}.", charge(mistake, game), mistake.reason)
 }
 
-/// "X's last move, c3, misses the block at a3; the game was lost before."
+/// Describes [`Review::last_slip`]: "X's last move, c3, misses the block at a3; the game was lost
+/// before."
 pub(crate) fn last_slip(review: &Review, game: &Game) -> Option<String> {
-    let (reason, after) = (review.last_slip.as_ref()?, game.plies().checked_sub(2)?);
-    let step = game.history()[after];
-    let was_lost = review
-        .judgements
-        .get(after)
-        .copied()
-        .flatten()
-        .and_then(|it| it.seen_by(step.seat()).verdict())
-        == Some(Verdict::Loss);
-    let (side, label) = (game.rules().side_name(step.seat()), game.label(after)?);
-    Some(format!(
-        "{side}'s last move, {label}, {reason}{}.",
-        if was_lost { "; the game was lost before" } else { "" }
-    ))
+    let reason = review.last_slip.as_ref()?;
+    // The loser's last move is the one before the winning move.
+    let index = game.plies().checked_sub(2)?;
+    let seat = game.history()[index].seat();
+    let before = review.judgement_for(seat, index).and_then(Judgement::verdict);
+    let ending = if before == Some(Verdict::Loss) { "; the game was lost before" } else { "" };
+    let (side, label) = (game.rules().side_name(seat), game.label(index)?);
+    Some(format!("{side}'s last move, {label}, {reason}{ending}."))
 }
 
-/// "a1 holds the draw"
+/// What `mv`, a good move in place of `mistake`, achieves: "a1 holds the draw".
 pub(crate) fn better(mistake: &Mistake, mv: Move, game: &Game) -> String {
     let effect = match mistake.before {
         Some(Verdict::Win) => "wins",
@@ -77,7 +73,7 @@ pub(crate) fn better(mistake: &Mistake, mv: Move, game: &Game) -> String {
     format!("{} {effect}", game.cut_to(mistake.after).label_for(mv))
 }
 
-/// "Find a move for O that holds the draw"
+/// Asks the player to improve on a mistake: "Find a move for O that holds the draw".
 pub(crate) fn task(mistake: &Mistake, game: &Game) -> String {
     let aim = match mistake.before {
         Some(Verdict::Win) => "that wins",
@@ -87,7 +83,7 @@ pub(crate) fn task(mistake: &Mistake, game: &Game) -> String {
     format!("Find a move for {} {aim}", game.rules().side_name(mistake.seat))
 }
 
-/// What is said of `mv`, which was tried in place of a mistake.
+/// The answer to a player who has tried `mv` in place of `mistake`.
 pub(crate) fn ruling(ruling: &Ruling, mistake: &Mistake, mv: Move, game: &Game) -> String {
     let label = game.cut_to(mistake.after).label_for(mv);
     match ruling {
@@ -119,35 +115,50 @@ pub(crate) fn summary(review: &Review, game: &Game) -> String {
     }
 }
 
-/// The whole review for line mode: a line for each stretch of the game, and each mistake in full.
+/// The whole review for line mode: who stood better when, and then each mistake in full.
 pub(crate) fn in_full(review: &Review, game: &Game) -> String {
-    let words = |(moves, found): (usize, &Option<Judgement>)| {
-        (moves, found.map_or("not judged".into(), |found| judgement(found, game)))
-    };
-    let positions: Vec<(usize, String)> = review.judgements.iter().enumerate().map(words).collect();
-    let stretch = |stretch: &[(usize, String)]| match (stretch[0].0, stretch[stretch.len() - 1].0) {
-        (0, 0) => format!("  At the start: {}", stretch[0].1),
-        (0, last) => format!("  Up to move {last}: {}", stretch[0].1),
-        (first, last) if first == last => format!("  After move {first}: {}", stretch[0].1),
-        (first, last) => format!("  After moves {first} to {last}: {}", stretch[0].1),
-    };
-    let one = |mistake: &Mistake| {
-        let line = coaching::labels(&game.cut_to(mistake.after + 1), &mistake.line).join(" ");
-        let line =
-            if mistake.reason.ends_with(&line) { String::new() } else { format!(": {line}") };
-        let better = better(mistake, mistake.better, game);
-        format!("{}; {better}.\n  It {}{line}.", charge(mistake, game), mistake.reason)
-    };
-    let has_turning_point = review.turning_point(game.status().winner()).is_some();
-    let lines = ["Review:".to_string()]
-        .into_iter()
-        .chain(positions.chunk_by(|a, b| a.1 == b.1).map(stretch))
-        .chain(review.mistakes.iter().map(one))
-        .chain(last_slip(review, game))
-        .chain((!has_turning_point).then(|| summary(review, game)));
-    lines.collect::<Vec<_>>().join("\n")
+    let mut lines = vec!["Review:".to_string()];
+    lines.extend(course_of_the_game(review, game));
+    lines.extend(review.mistakes.iter().map(|mistake| mistake_in_full(mistake, game)));
+    lines.extend(last_slip(review, game));
+    // A summary that names the turning point would only repeat one of the mistakes.
+    if review.turning_point(game.status().winner()).is_none() {
+        lines.push(summary(review, game));
+    }
+    lines.join("\n")
 }
 
+/// A line for each run of positions that are judged alike.
+fn course_of_the_game(review: &Review, game: &Game) -> Vec<String> {
+    let in_words = |found: &Option<Judgement>| {
+        found.map_or("not judged".into(), |found| judgement(found, game))
+    };
+    let judgements: Vec<String> = review.judgements.iter().map(in_words).collect();
+    let (mut lines, mut first) = (Vec::new(), 0);
+    for run in judgements.chunk_by(|words, next| words == next) {
+        let last = first + run.len() - 1;
+        let when = match (first, last) {
+            (0, 0) => "At the start".to_string(),
+            (0, _) => format!("Up to move {last}"),
+            _ if first == last => format!("After move {first}"),
+            _ => format!("After moves {first} to {last}"),
+        };
+        lines.push(format!("  {when}: {}", run[0]));
+        first = last + 1;
+    }
+    lines
+}
+
+/// A mistake with the better move, the reason, and the play that punishes it.
+fn mistake_in_full(mistake: &Mistake, game: &Game) -> String {
+    let line = coaching::labels(&game.cut_to(mistake.after + 1), &mistake.line).join(" ");
+    // The line is left out if it is empty, or if the reason already ends with it.
+    let line = if mistake.reason.ends_with(&line) { String::new() } else { format!(": {line}") };
+    let better = better(mistake, mistake.better, game);
+    format!("{}; {better}.\n  It {}{line}.", charge(mistake, game), mistake.reason)
+}
+
+/// "1st", "2nd", "11th" and so on.
 fn ordinal(number: usize) -> String {
     let ending = match (number % 10, number / 10 % 10) {
         (_, 1) | (0 | 4.., _) => "th",

@@ -1,4 +1,4 @@
-//! What is known of each move in a position, and which of them matter.
+//! The result of analysing a position: what is known of each move, and which moves to show.
 
 use std::fmt;
 
@@ -6,9 +6,9 @@ use crate::bot::estimate::Lead;
 use crate::bot::{Value, Verdict};
 use crate::engine::Move;
 
-/// With no more legal moves than this, all of them are worth listing.
+/// A position with no more legal moves than this has all of them listed.
 const FEW_MOVES: usize = 16;
-/// Otherwise this many are.
+/// How many moves are listed in a position with more than [`FEW_MOVES`].
 pub(crate) const BEST_FEW: usize = 5;
 
 /// What a move leads to, for the seat that makes it.
@@ -27,8 +27,10 @@ impl Outlook {
         self.value().map(|value| value.verdict)
     }
 
-    /// Orders outlooks: quick wins, slow wins, estimates round a draw, slow losses, quick losses.
+    /// A number by which outlooks sort. From high to low, they are: quick wins, slow wins,
+    /// estimates, slow losses and quick losses. A proven draw comes just above an estimate of 0.
     pub(super) fn merit(self) -> f32 {
+        // This is from 1 to 2, and so beyond any estimate.
         let nearness = |value: Value| 1.0 + value.plies.map_or(0.0, |plies| 1.0 / plies as f32);
         match self {
             Self::Proven(value) if value.verdict == Verdict::Win => nearness(value),
@@ -51,31 +53,35 @@ impl fmt::Display for Outlook {
     }
 }
 
+/// A legal move, and what it leads to.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Candidate {
     pub(crate) mv: Move,
     pub(crate) outlook: Outlook,
-    /// The play that is expected after it.
+    /// The moves of both sides that are expected to follow it.
     pub(crate) replies: Vec<Move>,
 }
 
+/// What the coach has found out about a position so far.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Analysis {
     /// Best first. A move of which nothing is known yet is left out.
     pub(crate) candidates: Vec<Candidate>,
+    /// The number of legal moves, including those that `candidates` leaves out.
     pub(crate) legal_moves: usize,
-    /// In plies: how far the estimates of the best moves look.
+    /// How many plies ahead the estimates of the best moves look.
     pub(crate) depth: u32,
     /// Whether the coach has stopped thinking.
     pub(crate) is_finished: bool,
 }
 
 impl Analysis {
-    /// How many moves to list, of so many legal ones.
+    /// How many moves to list for a position that has `legal_moves`.
     pub(crate) fn worth_listing(legal_moves: usize) -> usize {
         if legal_moves <= FEW_MOVES { legal_moves } else { BEST_FEW }
     }
 
+    /// Whether the position has so few moves that all of them are listed.
     pub(crate) fn has_few_moves(&self) -> bool {
         self.legal_moves <= FEW_MOVES
     }
@@ -84,24 +90,22 @@ impl Analysis {
         Some(self.candidates.iter().find(|candidate| candidate.mv == mv)?.outlook)
     }
 
-    /// The number of moves that are not proven to lose.
-    pub(crate) fn survivors(&self) -> usize {
+    pub(crate) fn moves_not_proven_to_lose(&self) -> usize {
         let loses = |candidate: &&Candidate| candidate.outlook.verdict() == Some(Verdict::Loss);
         self.legal_moves - self.candidates.iter().filter(loses).count()
     }
 
-    /// The best few moves. A move that loses is among them only if all do, and then only if it
-    /// is the best, or holds out longer than the worst.
+    /// The moves to point out, which are at most [`BEST_FEW`]. Moves that are proven to lose are
+    /// left out, unless all do. Then it gives those that hold out longer than the worst, and at
+    /// least one.
     pub(crate) fn highlights(&self) -> &[Candidate] {
-        let holds = |candidate: &Candidate| candidate.outlook.verdict() != Some(Verdict::Loss);
-        let count = match self.candidates.partition_point(holds) {
-            0 => {
-                let worst = self.candidates.last().map(|candidate| candidate.outlook);
-                let better = self.candidates.partition_point(|it| Some(it.outlook) != worst);
-                better.max(1).min(self.candidates.len())
-            }
-            holding => holding,
-        };
+        let may_hold = |candidate: &Candidate| candidate.outlook.verdict() != Some(Verdict::Loss);
+        let mut count = self.candidates.partition_point(may_hold);
+        if count == 0
+            && let Some(worst) = self.candidates.last()
+        {
+            count = self.candidates.partition_point(|other| other.outlook != worst.outlook).max(1);
+        }
         &self.candidates[..count.min(BEST_FEW)]
     }
 }

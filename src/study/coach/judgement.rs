@@ -4,7 +4,7 @@ use crate::bot::Verdict;
 use crate::bot::estimate::{self, Lead};
 use crate::engine::{Game, Seat};
 
-/// How a position stands for the first seat.
+/// How a position stands for one seat. A [`Review`](super::Review) holds the first seat's view.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Judgement {
     Proven(Verdict),
@@ -12,7 +12,7 @@ pub(crate) enum Judgement {
 }
 
 impl Judgement {
-    /// On the scale by which mistakes are judged.
+    /// The lead from −1 to 1, on the scale by which mistakes are judged.
     pub(super) fn lead(self) -> Lead {
         match self {
             Self::Proven(Verdict::Win) => 1.0,
@@ -22,7 +22,7 @@ impl Judgement {
         }
     }
 
-    /// On the scale that people see.
+    /// The lead from −1 to 1, on the scale that people see. See [`estimate::calibrated`].
     pub(crate) fn shown_lead(self, game: &Game) -> Lead {
         match self {
             Self::Estimated(lead) => estimate::calibrated(game, lead),

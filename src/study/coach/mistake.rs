@@ -1,4 +1,6 @@
-//! Whether a move was a mistake, what was better, and whether another try is any good.
+//! Whether a move was a mistake, which move was better, and whether a player's second try is good.
+//!
+//! A *refutation* is the line of play that shows what is wrong with a move.
 
 use std::ops::RangeInclusive;
 use std::time::{Duration, Instant};
@@ -10,36 +12,41 @@ use crate::bot::estimate::{self, Lead};
 use crate::bot::{Aim, Budget, Proof, Value, Verdict};
 use crate::engine::{Game, Move, Seat};
 
-/// Where only estimates tell two moves apart, a smaller gap than this says nothing. In chess it is
-/// about a piece.
+/// A move that is not proven bad is a mistake only if another's lead is at least this much higher.
+/// In chess that is about a piece.
 const CLEAR_GAP: Lead = 0.45;
-/// A fall in the chance of winning that needs no other reason.
+/// A move that cuts the chance of winning by this much is a mistake, even with no other reason.
 const CLEAR_FALL: f32 = 0.5;
-/// Moves that are this close are as good as each other.
+/// Moves whose leads are this close are as good as each other.
 const NO_GAP: Lead = 0.1;
-/// A seat that seems to stand worse than this had nothing left to spoil.
+/// A seat whose lead is below this is as good as lost, so none of its moves counts as a mistake.
 const HOPELESS: Lead = -0.8;
-/// An estimated mistake needs a second opinion, which is the deepest of these that there is time for.
-const SECOND_OPINIONS: RangeInclusive<u32> = 2..=6;
-/// In plies: the length of a refutation that is not proven.
-const GUESSED_LINE: u32 = 3;
+/// A mistake that rests on estimates is checked again, at the greatest of these depths that there
+/// is time for.
+const RECHECK_DEPTHS: RangeInclusive<u32> = 2..=6;
+/// The length of a refutation that is not proven.
+const ESTIMATED_REFUTATION_PLIES: u32 = 3;
 /// A player who has tried a move waits no longer than this for its refutation.
 const TIME_TO_REFUTE: Duration = Duration::from_millis(500);
 
-/// A move, with how its seat stood before and after it.
+/// A move of a reviewed game that may be a mistake.
 #[derive(Clone, Copy)]
-pub(super) struct Suspect {
+pub(super) struct SuspectedMistake {
+    /// The number of moves before it.
     pub(super) after: usize,
     pub(super) played: Move,
+    /// How the moving seat stood before the move.
     pub(super) before: Judgement,
+    /// How the moving seat stood after the move.
     pub(super) result: Judgement,
-    /// The moves that go with those two, where they are proven.
+    /// The best move instead, if the position before the move is proven.
     pub(super) better: Option<Move>,
+    /// The best reply, if the position after the move is proven.
     pub(super) reply: Option<Move>,
 }
 
-impl Suspect {
-    /// Whether the move deserves a closer look.
+impl SuspectedMistake {
+    /// Whether the seat stands so much worse after the move that it deserves a closer look.
     pub(super) fn stands_worse(&self) -> bool {
         match (self.before, self.result) {
             (Proven(before), Proven(result)) => result < before,
@@ -51,7 +58,8 @@ impl Suspect {
         }
     }
 
-    /// The reason against a move that no short tactic punishes, if a network is sure enough of it.
+    /// The reason against a move that no short tactic punishes. There is one only in a game with a
+    /// neural network, and only if the move cuts the chance of winning by [`CLEAR_FALL`].
     fn fall_in_chance(&self, game: &Game) -> Option<String> {
         let chance = |judgement: Judgement| estimate::chance_of_winning(game, judgement.lead());
         let (before, after) = (chance(self.before)?, chance(self.result)?);
@@ -61,6 +69,7 @@ impl Suspect {
     }
 }
 
+/// A move that made its seat's position clearly worse, with the explanation.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Mistake {
     /// The number of moves before it.
@@ -68,14 +77,15 @@ pub(crate) struct Mistake {
     pub(crate) seat: Seat,
     pub(crate) played: Move,
     pub(crate) better: Move,
-    /// The seat's verdict before the move, and after it, where they are proven.
+    /// The seat's verdict before the move, if that is proven.
     pub(crate) before: Option<Verdict>,
+    /// The seat's verdict after the move, if that is proven.
     pub(crate) result: Option<Verdict>,
     /// What was wrong, in words that follow the move's name.
     pub(crate) reason: String,
     /// The refutation, which starts with the reply.
     pub(crate) line: Vec<Move>,
-    /// Whether there was time enough, so that more would give no better reason or line.
+    /// Whether the explanation is final: more time would give no better reason or line.
     pub(super) is_explained: bool,
 }
 
@@ -83,12 +93,12 @@ pub(crate) struct Mistake {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Ruling {
     Good,
-    /// With the reason and the refutation, as in a [`Mistake`].
+    /// The move is wrong. The reason and the refutation are as in a [`Mistake`].
     Bad {
         reason: String,
         line: Vec<Move>,
     },
-    /// Neither could be proven in time.
+    /// The move could be shown neither good nor bad in time.
     Unproven,
 }
 
@@ -97,49 +107,61 @@ impl Mistake {
         self.before.is_some() && self.result.is_some()
     }
 
-    /// Whether looking at `suspect` again would add nothing to this.
-    pub(super) fn settles(&self, suspect: &Suspect) -> bool {
+    /// Whether examining `suspect` again would only give this mistake again.
+    pub(super) fn is_up_to_date_for(&self, suspect: &SuspectedMistake) -> bool {
         self.is_explained
             && (self.before, self.result) == (suspect.before.verdict(), suspect.result.verdict())
     }
 }
 
 impl Coach {
-    /// The mistake that a move of `game` is, unless a closer look leaves that in doubt.
+    /// Looks closely at a move of `game`, and explains it if it really is a mistake.
     pub(super) fn examine(
         &mut self,
         game: &Game,
-        suspect: Suspect,
+        suspect: SuspectedMistake,
         budget: &Budget,
     ) -> Option<Mistake> {
-        let (started, Suspect { after, played, .. }) = (Instant::now(), suspect);
-        let (game, before, result) =
-            (&game.cut_to(after), suspect.before.verdict(), suspect.result.verdict());
-        let (better, had) = match before.zip(suspect.better) {
+        let started = Instant::now();
+        let SuspectedMistake { after, played, .. } = suspect;
+        let game = &game.cut_to(after);
+        let (before, mut result) = (suspect.before.verdict(), suspect.result.verdict());
+        // `best_value` is what the best move is proven to lead to.
+        let (better, best_value) = match before.zip(suspect.better) {
             Some((verdict, best)) => {
                 let exact = self.solver.solve(game, Aim::Distance, &budget.share(0.3));
                 let proof = exact.unwrap_or(Proof { verdict, plies: None, best });
                 (proof.best, Some(Value::new(proof, game)))
             }
-            None => (self.seems_better(game, played, result, &budget.share(0.7))?, None),
+            None => (self.clearly_better_move(game, played, result, &budget.share(0.7))?, None),
         };
-        let result = match (had, result) {
-            (Some(had), None) => self.short_of(had, game, played, &budget.left_since(started))?,
-            _ => result,
-        };
+        if let (Some(win), None) = (best_value, result) {
+            // The seat had a proven win, and afterwards only seems worse off. That is a mistake
+            // only if a search as deep as the win shows that the move doesn't win as soon.
+            let began = Instant::now();
+            let capped = budget.left_since(started).share(0.7).with_depth(win.plies? + 1);
+            match self.solver.solve_move(game, played, Aim::Verdict, &capped) {
+                Some(proof) if proof.verdict == Verdict::Win => return None,
+                Some(proof) => result = Some(proof.verdict),
+                None if capped.is_spent(began) => return None,
+                None => {}
+            }
+        }
         let left = budget.left_since(started);
-        let (reason, line) = match (had, result) {
-            (_, Some(result)) => self.refute(game, played, had, (result, suspect.reply), &left),
-            (Some(had), None) => {
-                (reasons::win_let_go(game, had), guessed_line(game, played, &left))
+        let (reason, line) = match (best_value, result) {
+            (_, Some(result)) => {
+                self.refute(game, played, best_value, (result, suspect.reply), &left)
+            }
+            (Some(win), None) => {
+                (reasons::missed_win(game, win), estimated_refutation(game, played, &left))
             }
             (None, None) => {
-                let line = guessed_line(game, played, &left);
+                let line = estimated_refutation(game, played, &left);
                 let reason = reasons::for_estimate(game, played, better, line.first().copied());
                 (reason.or_else(|| suspect.fall_in_chance(game))?, line)
             }
         };
-        let is_explained = !budget.is_spent(started) && had.is_none_or(Value::is_complete);
+        let is_explained = !budget.is_spent(started) && best_value.is_none_or(Value::is_complete);
         let seat = game.status().turn().filter(|_| better != played)?;
         Some(Mistake { after, seat, played, better, before, result, reason, line, is_explained })
     }
@@ -158,17 +180,19 @@ impl Coach {
             Some(proof) if proof.verdict >= to_keep => Ruling::Good,
             Some(proof) => {
                 let brief = budget.left_since(started).at_most(TIME_TO_REFUTE);
-                let had = self.solver.solve(game, Aim::Distance, &brief.share(0.3));
+                let best_value = self.solver.solve(game, Aim::Distance, &brief.share(0.3));
                 let at_least = Value { verdict: to_keep, plies: None, moves: None };
-                let had = Some(had.map_or(at_least, |had| Value::new(had, game)));
+                let best_value =
+                    Some(best_value.map_or(at_least, |best_value| Value::new(best_value, game)));
                 let (reason, line) =
-                    self.refute(game, mv, had, (proof.verdict, None), &brief.share(0.7));
+                    self.refute(game, mv, best_value, (proof.verdict, None), &brief.share(0.7));
                 Ruling::Bad { reason, line }
             }
         }
     }
 
-    /// Whether `mv` would have done in place of a mistake, which was made in `game`.
+    /// Whether `mv` would have been a good move in place of `mistake`. `game` is the position in
+    /// which the mistake was made.
     pub(crate) fn judge_instead(
         &mut self,
         mistake: &Mistake,
@@ -182,31 +206,29 @@ impl Coach {
             return Ruling::Bad { reason: mistake.reason.clone(), line: mistake.line.clone() };
         }
         let half = budget.share(0.5);
-        match self.judge(
-            game,
-            mv,
-            mistake.before.unwrap_or(Verdict::Draw),
-            if mistake.is_proven() { budget } else { &half },
-        ) {
-            Ruling::Unproven
-                if mistake.before.is_none()
-                    && deepest(&half, |depth, left| gap(game, mistake.better, mv, depth, left))
-                        .is_some_and(|gap| gap <= NO_GAP) =>
-            {
-                Ruling::Good
-            }
-            ruling => ruling,
+        let for_proof = if mistake.is_proven() { budget } else { &half };
+        let ruling = self.judge(game, mv, mistake.before.unwrap_or(Verdict::Draw), for_proof);
+        // In a position that is not proven, it is enough to seem as good as the coach's own move.
+        let seems_as_good = || {
+            at_greatest_depth(&half, |depth, left| gap(game, mistake.better, mv, depth, left))
+                .is_some_and(|gap| gap <= NO_GAP)
+        };
+        if ruling == Ruling::Unproven && mistake.before.is_none() && seems_as_good() {
+            return Ruling::Good;
         }
+        ruling
     }
 
-    /// In a position that is not proven, a move that is clearly better than `played`.
-    fn seems_better(
+    /// A move that seems clearly better than `played`, in a position that is not proven. `result`
+    /// is the verdict after `played`, if that is proven.
+    fn clearly_better_move(
         &mut self,
         game: &Game,
         played: Move,
         result: Option<Verdict>,
         budget: &Budget,
     ) -> Option<Move> {
+        // `played` is proven to lose, so any move that doesn't seem hopeless is better.
         if result.is_some() {
             let analysis = self.analyse(game, 1, budget, drop);
             let best = analysis.candidates.first()?;
@@ -217,17 +239,17 @@ impl Coach {
             let (began, (_, best)) = (Instant::now(), estimate::of_position(game, depth, budget)?);
             Some((best, gap(game, best, played, depth, &budget.left_since(began))?))
         };
-        let (best, gap) = deepest(budget, opinion)?;
+        let (best, gap) = at_greatest_depth(budget, opinion)?;
         (gap >= CLEAR_GAP).then_some(best)
     }
 
-    /// The reason against a move whose `result` is proven, and its refutation. That is just the
-    /// `reply`, if there is no time for more.
+    /// The reason against `played`, whose `result` is proven, and its refutation. If there is no
+    /// time to find a line, the refutation is just the known `reply`.
     fn refute(
         &mut self,
         game: &Game,
         played: Move,
-        had: Option<Value>,
+        best_value: Option<Value>,
         (result, reply): (Verdict, Option<Move>),
         budget: &Budget,
     ) -> (String, Vec<Move>) {
@@ -239,38 +261,24 @@ impl Coach {
         if line.is_empty() {
             line.extend(proof.map(|proof| proof.best).or(reply));
         }
-        (reasons::for_proof(game, played, had, (result, plies), &line), line)
-    }
-
-    /// If a move is proven not to win as soon as its seat `had` to, its verdict, where that is proven too.
-    fn short_of(
-        &mut self,
-        had: Value,
-        game: &Game,
-        played: Move,
-        budget: &Budget,
-    ) -> Option<Option<Verdict>> {
-        let (started, capped) = (Instant::now(), budget.share(0.7).with_depth(had.plies? + 1));
-        match self.solver.solve_move(game, played, Aim::Verdict, &capped) {
-            Some(proof) => (proof.verdict < Verdict::Win).then_some(Some(proof.verdict)),
-            None => (!capped.is_spent(started)).then_some(None),
-        }
+        (reasons::for_proof(game, played, best_value, (result, plies), &line), line)
     }
 }
 
-/// The last opinion that `ask` gives in time, at ever greater depths.
-fn deepest<T>(budget: &Budget, ask: impl Fn(u32, &Budget) -> Option<T>) -> Option<T> {
+/// Calls `ask` with each of the [`RECHECK_DEPTHS`] until it fails, and returns its last answer.
+fn at_greatest_depth<T>(budget: &Budget, ask: impl Fn(u32, &Budget) -> Option<T>) -> Option<T> {
     let started = Instant::now();
-    SECOND_OPINIONS.map_while(|depth| ask(depth, &budget.left_since(started))).last()
+    RECHECK_DEPTHS.map_while(|depth| ask(depth, &budget.left_since(started))).last()
 }
 
-/// By how much `best` seems better than `other`.
+/// By how much the lead after `best` exceeds the lead after `other`.
 fn gap(game: &Game, best: Move, other: Move, depth: u32, budget: &Budget) -> Option<Lead> {
     let started = Instant::now();
     let lead = |mv| estimate::of_move(game, mv, depth, &budget.left_since(started));
     Some(lead(best)? - lead(other)?)
 }
 
-fn guessed_line(game: &Game, played: Move, budget: &Budget) -> Vec<Move> {
-    estimate::line(&reasons::after(game, played), GUESSED_LINE, budget)
+/// The play that a shallow search expects after `played`.
+fn estimated_refutation(game: &Game, played: Move, budget: &Budget) -> Vec<Move> {
+    estimate::line(&reasons::after(game, played), ESTIMATED_REFUTATION_PLIES, budget)
 }

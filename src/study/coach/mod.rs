@@ -1,4 +1,12 @@
-//! The coach: the analysis of a position, and a game's review.
+//! The coach, which analyses positions and reviews games.
+//!
+//! | File | Job |
+//! |---|---|
+//! | [`analysis`], [`analyst`] | What each move of a position leads to, and how that is worked out |
+//! | [`review`], [`judgement`] | Who stood better after each move of a game |
+//! | [`mistake`], [`reasons`] | Whether a move was a mistake, and why |
+//!
+//! This file has the [`Coach`] itself, and the lines of best play that all of them use.
 
 mod analysis;
 mod analyst;
@@ -19,14 +27,18 @@ use std::time::Instant;
 use crate::bot::{Aim, Budget, Solver, Verdict};
 use crate::engine::{Game, Move};
 
+/// The most bytes for the solver's tables.
 const MEMORY: usize = 64 << 20;
-/// A drawn game may go round in circles, so a line stops after this many plies.
+/// A drawn game may go round in circles, so its line stops after this many plies.
 const LONGEST_DRAW: usize = 12;
+/// Any line stops after this many plies.
 const LONGEST_LINE: usize = 100;
-/// Where the distance is not known yet, each step may spend this share of the time left on it.
+/// While a line's distance to the end is unknown, each step may spend this share of the remaining
+/// time on finding it.
 const SHARE_FOR_A_DISTANCE: f64 = 0.1;
 
-/// Asks one solver about many neighbouring positions, which share most of their work.
+/// Analyses positions and reviews games. It keeps one solver, because neighbouring positions share
+/// most of their work through its tables.
 pub(crate) struct Coach {
     solver: Solver,
 }
@@ -36,19 +48,16 @@ impl Coach {
         Self { solver: Solver::new().with_memory(MEMORY) }
     }
 
-    /// Moves that each keep the verdict, for as far as they are proven in time. From the first
-    /// position whose distance is known, the winner hurries and the loser delays.
+    /// Best play for both sides from a proven position, for as far as it is proven in time. Each
+    /// move keeps the verdict. Once the distance is known, the winner hurries and the loser delays.
     pub(crate) fn proven_line(&mut self, game: &Game, budget: &Budget) -> Vec<Move> {
-        self.line_from(game, Aim::Verdict, budget).0
+        let (line, _is_whole) = self.line_from(game, Aim::Verdict, budget);
+        line
     }
 
-    /// The same, with whether it is whole. Every step must meet `aim`.
-    pub(super) fn line_from(
-        &mut self,
-        game: &Game,
-        mut aim: Aim,
-        budget: &Budget,
-    ) -> (Vec<Move>, bool) {
+    /// The [`Self::proven_line`], and whether it is whole rather than cut short by a failed proof.
+    /// With [`Aim::Distance`], it ends at the first position whose distance is not proven.
+    fn line_from(&mut self, game: &Game, mut aim: Aim, budget: &Budget) -> (Vec<Move>, bool) {
         let (started, mut game, mut line) = (Instant::now(), game.clone(), Vec::new());
         while !game.status().is_over() && line.len() < LONGEST_LINE {
             let Some(mut proof) = self.solver.solve(&game, aim, &budget.left_since(started)) else {
@@ -58,10 +67,10 @@ impl Coach {
                 let brief = budget.left_since(started).share(SHARE_FOR_A_DISTANCE);
                 proof = self.solver.solve(&game, Aim::Distance, &brief).unwrap_or(proof);
             }
-            match proof.is_complete() {
-                true => aim = Aim::Distance,
-                false if aim == Aim::Distance => return (line, false),
-                false => {}
+            if proof.is_complete() {
+                aim = Aim::Distance;
+            } else if aim == Aim::Distance {
+                return (line, false);
             }
             let is_long_enough = proof.verdict == Verdict::Draw && line.len() >= LONGEST_DRAW;
             if is_long_enough || game.play(proof.best).is_err() {

@@ -3,28 +3,35 @@
 use std::time::{Duration, Instant};
 
 use super::judgement::Judgement;
-use super::mistake::Suspect;
+use super::mistake::SuspectedMistake;
 use super::{Coach, Mistake, reasons};
 use crate::bot::{Aim, Budget, Verdict, estimate};
 use crate::engine::{Game, Move, Seat, Status, Step};
 
-/// One depth for every estimate, so that they can be compared along the game.
-const DEPTH: u32 = 4;
-/// The time to prove one position in the first round. Each later round allows four times more.
+/// The depth in plies of every estimate. It is the same throughout, so that estimates can be
+/// compared along the game.
+const ESTIMATE_DEPTH: u32 = 4;
+/// Positions are proven in rounds. This is the time for one position in the first round.
 const FIRST_SLICE: Duration = Duration::from_millis(2);
-/// Of a review's time, the estimates end within the first share, and the proofs within the second.
-/// The rest goes into the mistakes' reasons.
-const SHARES: (f64, f64) = (0.25, 0.6);
+/// Each round allows this many times as long as the one before.
+const SLICE_GROWTH: u32 = 4;
+/// The estimates end when this share of a review's time has passed.
+const ESTIMATES_END: f64 = 0.25;
+/// The proofs end when this share has passed. The rest of the time goes into explaining mistakes.
+const PROOFS_END: f64 = 0.6;
 
+/// What the coach has found out about a game so far.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Review {
-    /// By the number of moves played. A position that is not judged yet has none.
+    /// How each position stands for the first seat, indexed by the number of moves played. A
+    /// position that is not judged yet has `None`.
     pub(crate) judgements: Vec<Option<Judgement>>,
-    /// For each position that is proven, a move that keeps its verdict.
-    keepers: Vec<Option<Move>>,
+    /// For each proven position, a move that keeps its verdict. It is indexed like `judgements`.
+    best_moves: Vec<Option<Move>>,
     /// In the order of the game.
     pub(crate) mistakes: Vec<Mistake>,
-    /// What was wrong with the loser's last move, if that ended a lost game sooner than it had to.
+    /// What was wrong with the loser's last move, if it allowed an immediate win that another move
+    /// would have put off, and is not among `mistakes`.
     pub(crate) last_slip: Option<String>,
 }
 
@@ -35,31 +42,33 @@ impl Review {
         !self.judgements.is_empty() && self.judgements.iter().all(is_proven)
     }
 
-    /// Whether no position and no reason was given up for lack of time.
+    /// Whether every position is judged, and every mistake had time for its full explanation.
     pub(crate) fn is_thorough(&self) -> bool {
         self.judgements.iter().all(Option::is_some)
-            && self.mistakes.iter().all(|it| it.is_explained)
+            && self.mistakes.iter().all(|mistake| mistake.is_explained)
     }
 
-    /// The mistake that was made after so many moves.
+    /// The mistake that was made when `moves` moves had been played.
     pub(crate) fn mistake_after(&self, moves: usize) -> Option<&Mistake> {
         self.mistakes.iter().find(|mistake| mistake.after == moves)
     }
 
-    /// The last mistake of a seat that didn't win: a proven one, if there is any.
+    /// The move that decided the game: the last proven mistake of a seat that didn't win, or else
+    /// its last estimated mistake.
     pub(crate) fn turning_point(&self, winner: Option<Seat>) -> Option<&Mistake> {
         let of_others = self.mistakes.iter().filter(|mistake| Some(mistake.seat) != winner);
         of_others.max_by_key(|mistake| (mistake.is_proven(), mistake.after))
     }
 
-    /// Forgets all that came after so many moves.
+    /// Forgets everything after the first `moves` moves.
     pub(crate) fn cut_to(&mut self, moves: usize) {
         self.judgements.truncate(moves + 1);
         self.last_slip = None;
         self.mistakes.retain(|mistake| mistake.after < moves);
     }
 
-    fn judgement_for(&self, seat: Seat, moves: usize) -> Option<Judgement> {
+    /// How the position after `moves` moves stands for `seat`.
+    pub(crate) fn judgement_for(&self, seat: Seat, moves: usize) -> Option<Judgement> {
         self.judgements.get(moves)?.map(|judgement| judgement.seen_by(seat))
     }
 
@@ -74,19 +83,20 @@ impl Coach {
         (game.rules().players() == 2).then(|| self.improve(Review::default(), game, budget))
     }
 
-    /// Spends more time on a review of `game`, or of its first moves.
+    /// Spends more time on `review`, which is of `game` or of its first moves.
     pub(crate) fn improve(&mut self, mut review: Review, game: &Game, budget: &Budget) -> Review {
         let (started, mut position) = (Instant::now(), game.clone());
         review.judgements.resize(game.plies() + 1, None);
-        review.keepers.resize(game.plies() + 1, None);
-        let (for_estimates, for_proofs) = (budget.share(SHARES.0), budget.share(SHARES.1));
+        review.best_moves.resize(game.plies() + 1, None);
+        let (for_estimates, for_proofs) = (budget.share(ESTIMATES_END), budget.share(PROOFS_END));
 
         let mut slice = FIRST_SLICE;
-        let mut may_gain = self.prove_all(&mut review, &mut position, slice, &for_estimates);
+        let mut more_time_may_help =
+            self.prove_all(&mut review, &mut position, slice, &for_estimates);
         estimate_all(&mut review, &mut position, &for_estimates.left_since(started));
-        while may_gain && !for_proofs.is_spent(started) {
-            slice = slice.saturating_mul(4);
-            may_gain =
+        while more_time_may_help && !for_proofs.is_spent(started) {
+            slice = slice.saturating_mul(SLICE_GROWTH);
+            more_time_may_help =
                 self.prove_all(&mut review, &mut position, slice, &for_proofs.left_since(started));
         }
         self.find_mistakes(&mut review, game, &budget.left_since(started));
@@ -95,8 +105,9 @@ impl Coach {
         review
     }
 
-    /// Gives each open position a `slice`, and returns whether a longer one might prove more. It
-    /// goes backwards from the end, so that each proof can reuse the table of the one after it.
+    /// Tries to prove each unproven position within `slice`, and returns whether a longer slice
+    /// might prove more. It goes backwards from the end, so that each proof can reuse what the
+    /// solver learnt from the position after it.
     fn prove_all(
         &mut self,
         review: &mut Review,
@@ -105,25 +116,29 @@ impl Coach {
         budget: &Budget,
     ) -> bool {
         let (started, mut failures) = (Instant::now(), 0);
-        let mut may_gain = false;
+        let mut more_time_may_help = false;
         for moves in (0..review.judgements.len()).rev() {
             if review.is_proven(moves) {
                 failures = 0;
                 continue;
             }
             position.seek(moves);
-            // The further a position is from a proven one, the less likely it is to be proven.
-            let (began, slice) =
-                (Instant::now(), budget.left_since(started).at_most(slice / (1 + failures).min(8)));
+            // The further a position is from a proven one, the less likely it is to be proven, and
+            // the less time it gets.
+            let began = Instant::now();
+            let slice = budget.left_since(started).at_most(slice / (1 + failures).min(8));
             match self.verdict(position, review, &slice) {
-                Some((seat, verdict, keeper)) => {
+                Some((seat, verdict, best)) => {
                     review.judgements[moves] = Some(Judgement::Proven(verdict).seen_by(seat));
-                    (review.keepers[moves], failures) = (keeper, 0);
+                    (review.best_moves[moves], failures) = (best, 0);
                 }
-                None => (failures, may_gain) = (failures + 1, may_gain || slice.is_spent(began)),
+                None => {
+                    failures += 1;
+                    more_time_may_help |= slice.is_spent(began);
+                }
             }
         }
-        may_gain
+        more_time_may_help
     }
 
     /// A position's verdict, with the seat for which it holds and a move that keeps it.
@@ -137,6 +152,7 @@ impl Coach {
         match position.status() {
             Status::Won { seat, .. } => Some((seat, Verdict::Win, None)),
             Status::Drawn(_) => Some((Seat::FIRST, Verdict::Draw, None)),
+            // The move that was played is proven to win, so no search is needed.
             Status::Turn(seat) if next(seat) == Some(Judgement::Proven(Verdict::Win)) => {
                 Some((seat, Verdict::Win, position.undone().first()?.played()))
             }
@@ -148,22 +164,25 @@ impl Coach {
         }
     }
 
-    /// Looks into each move after which its seat stands worse. What was found before is kept, unless
-    /// more has been proven since.
+    /// Examines each move after which its seat stands worse. A mistake that was found earlier is
+    /// kept as it is, unless more has been proven since.
     fn find_mistakes(&mut self, review: &mut Review, game: &Game, budget: &Budget) {
         let started = Instant::now();
         let suspect = |(after, step): (usize, &Step)| {
             let judgement = |moves| review.judgement_for(step.seat(), moves);
             let (before, result) = (judgement(after)?, judgement(after + 1)?);
-            let (better, reply) = (review.keepers[after], review.keepers[after + 1]);
-            Some(Suspect { after, played: step.played()?, before, result, better, reply })
+            let (better, reply) = (review.best_moves[after], review.best_moves[after + 1]);
+            Some(SuspectedMistake { after, played: step.played()?, before, result, better, reply })
         };
         let suspects = game.history().iter().enumerate().filter_map(suspect);
-        let (mut suspects, mut mistakes) =
-            (Vec::from_iter(suspects.filter(Suspect::stands_worse)), Vec::new());
-        // The late ones are quickest, and leave their time to the others.
+        let mut suspects: Vec<_> = suspects.filter(SuspectedMistake::stands_worse).collect();
+        let mut mistakes = Vec::new();
+        // The last moves go first. They are quickest to examine, and leave their time to the
+        // others.
         while let Some(suspect) = suspects.pop() {
-            let known = review.mistake_after(suspect.after).filter(|known| known.settles(&suspect));
+            let known = review
+                .mistake_after(suspect.after)
+                .filter(|known| known.is_up_to_date_for(&suspect));
             let share = budget.left_since(started).share(1.0 / (suspects.len() + 1) as f64);
             mistakes.extend(known.cloned().or_else(|| self.examine(game, suspect, &share)));
         }
@@ -180,9 +199,12 @@ fn estimate_all(review: &mut Review, position: &mut Game, budget: &Budget) {
             continue;
         }
         position.seek(moves);
+        // Up to twice an even share of the time that is left, since most positions need less.
         let slice = budget.left_since(started).share(2.0 / (moves + 2) as f64);
-        let at = |depth| estimate::of_position(position, depth, &slice);
-        let found = at(DEPTH).or_else(|| at(DEPTH / 2)).zip(position.status().turn());
+        let at_depth = |depth| estimate::of_position(position, depth, &slice);
+        let found = at_depth(ESTIMATE_DEPTH)
+            .or_else(|| at_depth(ESTIMATE_DEPTH / 2))
+            .zip(position.status().turn());
         if let Some(((lead, _), seat)) = found {
             review.judgements[moves] = Some(Judgement::Estimated(lead).seen_by(seat));
         }
