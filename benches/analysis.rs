@@ -9,10 +9,12 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use tictactoe::{Budget, Game, Level, Rules};
 
-/// In milliseconds.
-const TIMES: [u32; 5] = [50, 250, 500, 1000, 2000];
+/// The values of `--think` that are tried, in milliseconds.
+const THINK_TIMES: [u32; 5] = [50, 250, 500, 1000, 2000];
+/// The random positions for each number of discs.
 const SAMPLES: usize = 30;
 
+/// Runs the program's `command` on `game`, and returns its JSON output.
 fn ask(command: &str, game: &Game, flags: &[&str]) -> String {
     let mut program = Command::new(env!("CARGO_BIN_EXE_tictactoe"));
     program.args([command, "--json", "--game", "connect-four", "--moves", &game.move_list()]);
@@ -23,42 +25,58 @@ fn start() -> Game {
     Game::new(Rules::preset("connect-four").unwrap())
 }
 
-fn main() {
-    let mut dice = Xoshiro256PlusPlus::seed_from_u64(1);
-    println!("Positions whose columns are all proven within {TIMES:?} ms, and those that aren't");
+/// A random position with `discs` discs, in which the game is not over.
+fn random_position(discs: usize, rng: &mut Xoshiro256PlusPlus) -> Game {
+    let mut game = start();
+    while game.plies() < discs || game.status().is_over() {
+        match game.legal_moves().choose(rng) {
+            Some(&mv) => drop(game.play(mv).unwrap()),
+            None => game = start(),
+        }
+    }
+    game
+}
+
+fn time_analyses() {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+    println!(
+        "Positions whose columns are all proven within {THINK_TIMES:?} ms, and those that aren't"
+    );
     for discs in 0..=12 {
-        let mut counts = [0; TIMES.len() + 1];
+        let mut counts = [0; THINK_TIMES.len() + 1];
         for _ in 0..SAMPLES.min(7_usize.pow(discs)) {
-            let mut game = start();
-            while game.plies() < discs as usize || game.status().is_over() {
-                match game.legal_moves().choose(&mut dice) {
-                    Some(&mv) => drop(game.play(mv).unwrap()),
-                    None => game = start(),
-                }
-            }
+            let game = random_position(discs as usize, &mut rng);
             let is_enough = |time: &u32| {
                 let answer = ask("analyse", &game, &["--think", &time.to_string()]);
                 answer.contains("result") && !answer.contains("unknown")
             };
-            counts[TIMES.iter().position(is_enough).unwrap_or(TIMES.len())] += 1;
+            counts[THINK_TIMES.iter().position(is_enough).unwrap_or(THINK_TIMES.len())] += 1;
         }
         println!("{discs:>2} discs: {counts:?}");
     }
+}
 
+fn time_reviews() {
     println!("Reviews of medium against hard");
     for seed in 0..6 {
-        let (mut game, mut bots) =
-            (start(), [Level::Medium, Level::Hard].map(|it| it.strategy(Some(seed))));
+        let mut game = start();
+        let mut bots = [Level::Medium, Level::Hard].map(|level| level.strategy(Some(seed)));
         while let Some(seat) = game.status().turn() {
             game.play(bots[seat.index()].choose(&game, &Budget::default()).unwrap()).unwrap();
         }
-        let (started, review) = (Instant::now(), ask("review", &game, &[]));
-        let [proven, not] =
-            ["true", "false"].map(|it| review.matches(&format!("\"proven\":{it}")).count());
+        let started = Instant::now();
+        let review = ask("review", &game, &[]);
+        let proven = review.matches(r#""proven":true"#).count();
+        let unproven = review.matches(r#""proven":false"#).count();
         println!(
-            "{} moves: {proven} proven mistakes and {not} others, in {:.1?}",
+            "{} moves: {proven} proven mistakes and {unproven} others, in {:.1?}",
             game.plies(),
             started.elapsed()
         );
     }
+}
+
+fn main() {
+    time_analyses();
+    time_reviews();
 }

@@ -1,5 +1,9 @@
-//! Whether the analysis's estimates are chances: what it says of a position, beside how the game ends
-//! between two `expert`s. Run `cargo bench --bench estimates -- [GAMES] [PRESET]...`.
+//! Whether the analysis's estimates are true chances. It compares what the analysis says of a
+//! position with how the game then ends between two `expert`s. Run `cargo bench --bench estimates
+//! -- [GAMES] [PRESET]...`.
+//!
+//! Each preset gets a row of a Markdown table, with a cell for each band of estimates: the mean
+//! estimate and the mean result, both in percent, and the number of games.
 
 use std::error::Error;
 use std::process::Command;
@@ -13,10 +17,18 @@ use tictactoe::{Budget, Game, Level, Move, Rules};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
+/// The estimates are sorted into this many bands of equal width.
 const BANDS: usize = 5;
+/// An `expert`'s time for a move.
 const THINK: Duration = Duration::from_millis(10);
 
-/// The mover's expected points by the analysis, unless it has a proof.
+/// One position's points for its mover, where a win is 1 and a draw is 0.5.
+struct Trial {
+    estimated: f64,
+    scored: f64,
+}
+
+/// The points that the analysis expects for the mover. `None` if the position is proven.
 fn estimate(preset: &str, game: &Game) -> Result<Option<f64>> {
     let mut program = Command::new(env!("CARGO_BIN_EXE_tictactoe"));
     program.args(["analyse", "--json", "--lines", "1", "--think", "200", "--threads", "1"]);
@@ -25,7 +37,7 @@ fn estimate(preset: &str, game: &Game) -> Result<Option<f64>> {
     Ok(answer["moves"][0]["score"].as_f64().map(|lead| lead.midpoint(1.0)))
 }
 
-/// Lets two `expert`s play on, up to so many plies in all.
+/// Lets two `expert`s play on, until the game ends or has `plies` in all.
 fn play_on(game: &mut Game, plies: usize, seed: u64) -> Result<()> {
     let mut bots = [0, 1].map(|seat| Level::Expert.strategy(Some(2 * seed + seat)));
     while let Some(seat) = game.status().turn().filter(|_| game.plies() < plies) {
@@ -34,23 +46,26 @@ fn play_on(game: &mut Game, plies: usize, seed: u64) -> Result<()> {
     Ok(())
 }
 
-/// An estimate and the points that followed it, some way into a game from a random opening.
-fn trial(preset: &str, seed: u64) -> Result<Option<[f64; 2]>> {
+/// Plays a random opening and some moves more, takes an estimate, and plays the game out. `None` if
+/// the game is over or proven before the estimate.
+fn trial(preset: &str, seed: u64) -> Result<Option<Trial>> {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
     let mut game = Game::new(Rules::preset(preset).ok_or("no such preset")?);
     // Ultimate stays level after a few random moves, which would test only the middle band.
     let most_random_moves = if preset == "ultimate" { 36 } else { 7 };
     for _ in 0..rng.random_range(2..most_random_moves) {
         let mut moves = game.legal_moves();
+        // On a large board, keep the stones near each other.
         moves.retain(|mv: &Move| mv.cell().column().max(mv.cell().row()) < 9);
         let Some(&mv) = moves.choose(&mut rng) else { return Ok(None) };
         game.play(mv)?;
     }
     play_on(&mut game, rng.random_range(0..24), seed)?;
     let Some(mover) = game.status().turn() else { return Ok(None) };
-    let Some(expected) = estimate(preset, &game)? else { return Ok(None) };
+    let Some(estimated) = estimate(preset, &game)? else { return Ok(None) };
     play_on(&mut game, usize::MAX, seed)?;
-    Ok(Some([expected, game.status().winner().map_or(0.5, |winner| f64::from(winner == mover))]))
+    let scored = game.status().winner().map_or(0.5, |winner| f64::from(winner == mover));
+    Ok(Some(Trial { estimated, scored }))
 }
 
 fn main() -> Result<()> {
@@ -58,18 +73,20 @@ fn main() -> Result<()> {
     let games: u64 = args.next().map_or(Ok(400), |games| games.parse())?;
     let presets = Some(Vec::from_iter(args)).filter(|presets| !presets.is_empty());
     for preset in presets.unwrap_or(["gomoku", "renju", "ultimate"].map(String::from).into()) {
-        let mut bands: [Vec<[f64; 2]>; BANDS] = Default::default();
+        let mut bands: [Vec<Trial>; BANDS] = Default::default();
         for seed in 0..games {
             if let Some(trial) = trial(&preset, seed)? {
-                bands[(trial[0] * BANDS as f64) as usize].push(trial);
+                bands[(trial.estimated * BANDS as f64) as usize].push(trial);
             }
         }
         print!("| `{preset}` |");
         for band in bands {
-            let mean = |part: usize| {
-                band.iter().map(|it| 100.0 * it[part]).sum::<f64>() / band.len() as f64
+            let mean_percent = |points: fn(&Trial) -> f64| {
+                100.0 * band.iter().map(points).sum::<f64>() / band.len() as f64
             };
-            print!(" {:.0}, {:.0} ({}) |", mean(0), mean(1), band.len());
+            let estimated = mean_percent(|trial| trial.estimated);
+            let scored = mean_percent(|trial| trial.scored);
+            print!(" {estimated:.0}, {scored:.0} ({}) |", band.len());
         }
         println!();
     }

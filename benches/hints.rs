@@ -8,12 +8,15 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 use tictactoe::{Budget, Command, Game, Level, Move, Rules, Seat, advise};
 
+/// The budget of each hint.
 const THINK: Duration = Duration::from_millis(50);
-/// A tenth more, and 20 ms.
+/// The most that a hint may take: a tenth more than [`THINK`], plus 20 ms.
 const ALLOWED: Duration = Duration::from_millis(75);
-/// The best of these counts, since a busy machine can hold up any one.
+/// Each hint is timed this many times. The quickest counts, since a busy machine can hold up any
+/// one.
 const ROUNDS: u64 = 5;
 
+/// The rule files that are slowest to set up, each with a name.
 fn rule_files() -> Vec<(&'static str, String)> {
     let lines = (40..48).map(|length| format!("{{line: {length}, exact: true}}"));
     let lines = lines.collect::<Vec<_>>().join(", ");
@@ -41,26 +44,28 @@ fn rule_files() -> Vec<(&'static str, String)> {
 }
 
 /// A game of up to `plies` random moves, none of which ends it or puts a seat out.
-fn crowded(rules: &Rules, plies: usize) -> Game {
+fn random_game(rules: &Rules, plies: usize) -> Game {
     let (mut game, mut rng) = (Game::new(rules.clone()), Xoshiro256PlusPlus::seed_from_u64(1));
     for _ in 0..plies {
         let mut moves = game.legal_moves();
-        let (some, _) = moves.partial_shuffle(&mut rng, 20);
-        if !some.iter().any(|&mv| plays_quietly(&mut game, mv)) {
+        let (sample, _) = moves.partial_shuffle(&mut rng, 20);
+        if !sample.iter().any(|&mv| play_if_nobody_wins_or_loses(&mut game, mv)) {
             break;
         }
     }
     game
 }
 
-fn plays_quietly(game: &mut Game, mv: Move) -> bool {
+/// Plays `mv`, and takes it back if it ends the game or puts its seat out. Returns whether it
+/// stays.
+fn play_if_nobody_wins_or_loses(game: &mut Game, mv: Move) -> bool {
     let seat = game.status().turn().unwrap();
     game.play(mv).unwrap();
-    let is_quiet = !game.status().is_over() && game.is_playing(seat);
-    if !is_quiet {
+    let goes_on = !game.status().is_over() && game.is_playing(seat);
+    if !goes_on {
         game.apply(Seat::FIRST, Command::Undo).unwrap();
     }
-    is_quiet
+    goes_on
 }
 
 fn time_of(game: &Game, level: Level) -> Duration {
@@ -80,7 +85,7 @@ fn main() {
     for (name, file) in rule_files() {
         let rules = Rules::parse(file).unwrap();
         let cells = rules.size().cells().count();
-        let games = [1, 10, 50, 90].map(|share| crowded(&rules, cells * share / 100));
+        let games = [1, 10, 50, 90].map(|percent| random_game(&rules, cells * percent / 100));
         print!("  {name:<26}");
         for &level in Level::ALL {
             let time = games.iter().map(|game| time_of(game, level)).max().unwrap();

@@ -9,8 +9,9 @@ use tictactoe::{
 use crate::naive::{Minimax, positions};
 use crate::{classic, grid_game, k_in_a_row, preset};
 
-const ALERT_LEVELS: [Level; 3] = [Level::Medium, Level::Hard, Level::Expert];
+const LEVELS_THAT_BLOCK: [Level; 3] = [Level::Medium, Level::Hard, Level::Expert];
 
+/// The move of a bot that may look nine plies ahead, which is to the end on 3×3.
 pub fn choice(level: Level, game: &Game, seed: u64) -> Move {
     level.strategy(Some(seed)).choose(game, &Budget::unlimited().with_depth(9)).unwrap()
 }
@@ -29,9 +30,11 @@ pub fn winner(mut game: Game, levels: [Level; 2], seed: u64, depth: u32) -> Opti
 fn expert_keeps_the_value_of_every_position_and_takes_the_quickest_win() {
     let mut minimax = Minimax::default();
     for (seed, mut game) in positions(Game::default()).into_iter().enumerate() {
-        let Some(seat) = game.status().turn() else { continue };
+        if game.status().is_over() {
+            continue;
+        }
         let mv = choice(Level::Expert, &game, seed as u64);
-        let value = minimax.value(&mut game, seat);
+        let value = minimax.value(&mut game);
         assert_eq!(minimax.value_of(&mut game, mv), value, "{mv} after {}", game.move_list());
     }
 }
@@ -44,6 +47,7 @@ fn every_reason_that_claims_a_result_is_true() {
         let value = minimax.value_of(&mut game, advice.suggestion());
         let moves = game.legal_moves();
         let equals = moves.iter().filter(|&&mv| minimax.value_of(&mut game, mv) == value).count();
+        // A win in n own moves takes 2n − 1 plies, and is worth 100 minus those.
         let wins_in = format!("wins in {} moves", (101 - value) / 2);
         let is_true = match advice.reason() {
             "wins the game" => value == 99,
@@ -71,7 +75,7 @@ fn a_threat_is_named_only_where_it_could_be_carried_out() {
         for mut game in all.into_iter().filter(|game| !game.status().is_over()) {
             let seat = game.status().turn().unwrap();
             let advice =
-                advise(&game, Level::Random, &Budget::default(), Some(game.position_hash()))
+                advise(&game, Level::Random, &Budget::unlimited(), Some(game.position_hash()))
                     .unwrap();
             game.play(advice.suggestion()).unwrap();
             let needed = match advice.reason() {
@@ -91,7 +95,7 @@ fn a_threat_is_named_only_where_it_could_be_carried_out() {
     assert!(threats > 500, "{threats}");
 }
 
-/// The cells on which `seat` would win, were it to move now.
+/// The cells on which `seat` would complete `k` in a row, were it to move now.
 fn winning_cells(game: &Game, seat: Seat, k: u8) -> Vec<Cell> {
     let reach = |cell, (right, up): (i32, i32)| {
         (1..).map_while(|n| crate::naive::own_cell(game, seat, cell, (right * n, up * n))).count()
@@ -115,10 +119,10 @@ fn medium_and_up_take_a_win_and_block_the_next_player_on_any_board() {
             while let Some(seat) = game.status().turn() {
                 let next = Seat::new(seat.number() % players + 1).unwrap();
                 let (own, theirs) = (winning_cells(&game, seat, k), winning_cells(&game, next, k));
-                *(if own.is_empty() { &mut blocks } else { &mut wins }) +=
-                    theirs.len().max(own.len()).min(1);
+                wins += usize::from(!own.is_empty());
+                blocks += usize::from(own.is_empty() && !theirs.is_empty());
                 let wanted = if own.is_empty() { theirs } else { own };
-                for level in ALERT_LEVELS.into_iter().filter(|_| !wanted.is_empty()) {
+                for level in LEVELS_THAT_BLOCK.into_iter().filter(|_| !wanted.is_empty()) {
                     let budget = Budget::unlimited().with_depth(3);
                     let mv = level.strategy(Some(seed)).choose(&game, &budget).unwrap();
                     assert!(
@@ -162,14 +166,16 @@ fn the_levels_are_a_ladder_on_the_plain_board() {
 
 #[test]
 fn expert_outplays_hard_on_a_larger_board() {
-    let points = |levels| {
+    let wins_as_first = |levels| {
         (0..6)
             .filter(|&seed| {
                 winner(preset("connect-four", ""), levels, seed, 9) == Some(Seat::FIRST)
             })
             .count()
     };
-    assert!(points([Level::Expert, Level::Hard]) > points([Level::Hard, Level::Expert]));
+    assert!(
+        wins_as_first([Level::Expert, Level::Hard]) > wins_as_first([Level::Hard, Level::Expert])
+    );
 }
 
 #[test]
@@ -187,8 +193,7 @@ fn expert_is_perfect_with_shapes_gravity_exactness_and_misere() {
         let sample = all.len().div_ceil(1_500);
         for mut game in all.into_iter().step_by(sample).filter(|game| !game.status().is_over()) {
             let mv = Level::Expert.strategy(Some(1)).choose(&game, &Budget::unlimited()).unwrap();
-            let seat = game.status().turn().unwrap();
-            let value = minimax.value(&mut game, seat);
+            let value = minimax.value(&mut game);
             assert_eq!(
                 minimax.value_of(&mut game, mv),
                 value,
@@ -233,15 +238,16 @@ fn beginner_takes_a_win_usually_misses_a_threat_and_is_a_little_better_than_chan
     assert_eq!(finds("a1 b2 a2 c1"), 100);
     assert!((10..50).contains(&finds("a1 b2 a2")), "{}", finds("a1 b2 a2"));
 
+    // Beginner's score in 500 games, at 2 for a win and 1 for a draw.
     let half_points = |rival| -> u64 {
-        let of_game = |seed: u64| {
+        let half_points_in_game = |seed: u64| {
             let (levels, own) = match seed % 2 {
                 0 => ([Level::Beginner, rival], Seat::FIRST),
                 _ => ([rival, Level::Beginner], Seat::SECOND),
             };
             winner(Game::default(), levels, seed, 9).map_or(1, |seat| 2 * u64::from(seat == own))
         };
-        (0..500).map(of_game).sum()
+        (0..500).map(half_points_in_game).sum()
     };
     assert!((600..=800).contains(&half_points(Level::Random)), "{}", half_points(Level::Random));
     assert!(half_points(Level::Easy) < 480, "{}", half_points(Level::Easy));
@@ -257,9 +263,9 @@ fn levels_compare_by_strength_and_the_first_five_keep_their_numbers() {
 #[test]
 fn a_fork_can_beat_medium() {
     let game = classic("a1 b2 c3");
-    let falls =
+    let allows_the_fork =
         |seed| ["a3", "c1"].contains(&choice(Level::Medium, &game, seed).to_string().as_str());
-    assert!((0..20).any(falls));
+    assert!((0..20).any(allows_the_fork));
 }
 
 #[test]

@@ -1,10 +1,15 @@
-//! The plain twins of the fast paths: a scan of the whole board, and minimax with no pruning.
+//! Slow and obvious versions of what the library does fast, for the tests to compare it with: a
+//! scan of the whole board for wins, and minimax with no pruning.
 
-use std::collections::{BTreeSet, HashMap};
+#[path = "../minimax/mod.rs"]
+mod minimax;
 
-use tictactoe::{Cell, Command, Game, Seat, Status};
+use std::collections::BTreeSet;
 
-/// Every cell of `seat` that is in a run whose length `counts`.
+pub use minimax::Minimax;
+use tictactoe::{Cell, Command, Game, Move, Seat, Status};
+
+/// Every cell of `seat` that is in an unbroken run whose length satisfies `counts`.
 pub fn cells_in_lines(game: &Game, seat: Seat, counts: impl Fn(usize) -> bool) -> Vec<Cell> {
     let mut found = BTreeSet::new();
     for start in game.rules().size().cells() {
@@ -19,54 +24,50 @@ pub fn cells_in_lines(game: &Game, seat: Seat, counts: impl Fn(usize) -> bool) -
     found.into_iter().collect()
 }
 
-/// Whether `seat` has made what the game's rule file asks for. Chess has no such twin, and
-/// the keys that combine have theirs in `plain_referee`.
+/// Whether `seat` has made a line or a shape that wins by the game's rule file. `None` for chess,
+/// and for the variants that `plain_referee.rs` checks instead.
 pub fn meets_a_condition(game: &Game, seat: Seat) -> Option<bool> {
     let file: serde_json::Value = serde_saphyr::from_str(&game.rules().to_yaml()).unwrap();
     let size = game.rules().size();
     if size.layers() > 1 || ["wrap", "marks"].iter().any(|&key| file.get(key).is_some()) {
         return None;
     }
-    let is_met = |condition: &serde_json::Value| match condition["shape"].as_array() {
-        Some(rows) => {
-            has_shape(game, seat, &rows.iter().map(|row| row.as_str().unwrap()).collect::<Vec<_>>())
+    let is_met = |condition: &serde_json::Value| {
+        if let Some(rows) = condition["shape"].as_array() {
+            let rows: Vec<&str> = rows.iter().map(|row| row.as_str().unwrap()).collect();
+            return has_shape(game, seat, &rows);
         }
-        None => {
-            let k = condition["line"].as_u64().unwrap_or(size.width().min(size.height()).into())
-                as usize;
-            !cells_in_lines(game, seat, |run| run == k || (run > k && condition["exact"] == false))
-                .is_empty()
-        }
-    };
-    let owns = |board: Cell, step: u8, owns_place: &dyn Fn(Cell) -> bool| {
-        let lines = [
-            [0, 1, 2],
-            [3, 4, 5],
-            [6, 7, 8],
-            [0, 3, 6],
-            [1, 4, 7],
-            [2, 5, 8],
-            [0, 4, 8],
-            [2, 4, 6],
-        ];
-        let place = |n: u8| Cell::new(board.column() + n % 3 * step, board.row() + n / 3 * step);
-        lines.iter().any(|line| line.iter().all(|&n| owns_place(place(n))))
+        let shorter_side = size.width().min(size.height());
+        let length = condition["line"].as_u64().unwrap_or(shorter_side.into()) as usize;
+        let wins = |run| run == length || (run > length && condition["exact"] == false);
+        !cells_in_lines(game, seat, wins).is_empty()
     };
     match file["family"].as_str()? {
         "grid" => Some(file["win"].as_array()?.iter().any(is_met)),
-        "ultimate" => Some(owns(Cell::new(0, 0), 3, &|board| {
-            owns(board, 1, &|cell| own_cell(game, seat, cell, (0, 0)).is_some())
-        })),
+        "ultimate" => {
+            let owns_cell = |cell| own_cell(game, seat, cell, (0, 0)).is_some();
+            let owns_board = |corner| has_three_in_a_row(corner, 1, owns_cell);
+            Some(has_three_in_a_row(Cell::new(0, 0), 3, owns_board))
+        }
         _ => None,
     }
 }
 
+/// Whether `owns` holds along a line of the 3×3 cells that start at `corner` and are `step` apart.
+fn has_three_in_a_row(corner: Cell, step: u8, owns: impl Fn(Cell) -> bool) -> bool {
+    let lines =
+        [[0, 1, 2], [3, 4, 5], [6, 7, 8], [0, 3, 6], [1, 4, 7], [2, 5, 8], [0, 4, 8], [2, 4, 6]];
+    let cell = |n: u8| Cell::new(corner.column() + n % 3 * step, corner.row() + n / 3 * step);
+    lines.iter().any(|line| line.iter().all(|&n| owns(cell(n))))
+}
+
+/// Whether `seat` has the shape that the `X`s in `rows` draw, however turned or mirrored.
 fn has_shape(game: &Game, seat: Seat, rows: &[&str]) -> bool {
     let in_row = |(y, row): (i32, &&str)| {
         row.match_indices('X').map(|(x, _)| (x as i32, y)).collect::<Vec<_>>()
     };
     let mut marks: Vec<(i32, i32)> = (0..).zip(rows).flat_map(in_row).collect();
-    // Mirroring by turns in an axis and in a diagonal goes through all eight orientations.
+    // Mirroring alternately in an axis and in a diagonal goes through all eight orientations.
     (0..8).any(|turn| {
         marks
             .iter_mut()
@@ -85,37 +86,6 @@ pub fn own_cell(game: &Game, seat: Seat, start: Cell, (right, up): (i32, i32)) -
     let row = u8::try_from(i32::from(start.row()) + up).ok()?;
     let cell = Cell::new(column, row);
     (game.mark(cell)?.seat() == seat).then_some(cell)
-}
-
-/// The exact values of the positions of one two-player game.
-#[derive(Default)]
-pub struct Minimax(HashMap<u64, i32>);
-
-impl Minimax {
-    /// For `seat`: 0 for a draw, or ±(100 − the plies to the end).
-    pub fn value(&mut self, game: &mut Game, seat: Seat) -> i32 {
-        let mover = match game.status() {
-            Status::Turn(mover) => mover,
-            Status::Won { seat: winner, .. } => return if winner == seat { 100 } else { -100 },
-            Status::Drawn(_) => return 0,
-        };
-        let hash = game.position_hash();
-        if !self.0.contains_key(&hash) {
-            let values = game.legal_moves().into_iter().map(|mv| self.value_of(game, mv));
-            let best = values.max().unwrap();
-            self.0.insert(hash, best);
-        }
-        if mover == seat { self.0[&hash] } else { -self.0[&hash] }
-    }
-
-    /// The value that `mv` leaves its mover, counted from before it.
-    pub fn value_of(&mut self, game: &mut Game, mv: tictactoe::Move) -> i32 {
-        let mover = game.status().turn().unwrap();
-        game.play(mv).unwrap();
-        let value = self.value(game, mover);
-        game.apply(mover, Command::Undo).unwrap();
-        value - value.signum()
-    }
 }
 
 /// Every position that can be reached from `start`, once each.

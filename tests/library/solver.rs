@@ -13,16 +13,23 @@ fn solvers() -> [Solver; 3] {
     [64 << 20, 64 << 10, 0].map(|bytes| Solver::new().without_book().with_memory(bytes))
 }
 
-fn check(solvers: &mut [Solver], minimax: &mut Minimax, game: &mut Game) {
-    let Some(seat) = game.status().turn() else { return };
-    let value = minimax.value(game, seat);
+/// Asserts that each solver gives minimax's verdict and distance, and a move that keeps them.
+fn assert_agrees_with_minimax(solvers: &mut [Solver], minimax: &mut Minimax, game: &mut Game) {
+    if game.status().is_over() {
+        return;
+    }
+    let value = minimax.value(game);
     let verdict = [Verdict::Loss, Verdict::Draw, Verdict::Win][(value.signum() + 1) as usize];
     let plies = (value != 0).then(|| 100 - value.unsigned_abs());
     let context = format!("{} after {}", game.rules().to_yaml(), game.move_list());
     for solver in solvers {
-        let weak = solver.solve(game, Aim::Verdict, &Budget::unlimited()).expect(&context);
-        assert_eq!(weak.verdict(), verdict, "{context}");
-        assert_eq!(minimax.value_of(game, weak.best()).signum(), value.signum(), "{context}");
+        let verdict_only = solver.solve(game, Aim::Verdict, &Budget::unlimited()).expect(&context);
+        assert_eq!(verdict_only.verdict(), verdict, "{context}");
+        assert_eq!(
+            minimax.value_of(game, verdict_only.best()).signum(),
+            value.signum(),
+            "{context}"
+        );
 
         let exact = solver.solve(game, Aim::Distance, &Budget::unlimited()).expect(&context);
         assert_eq!((exact.verdict(), exact.plies()), (verdict, plies), "{context}");
@@ -31,8 +38,8 @@ fn check(solvers: &mut [Solver], minimax: &mut Minimax, game: &mut Game) {
 }
 
 /// Plays up to `plies` random moves, of those that don't end the game.
-fn wander(game: &mut Game, plies: usize, seed: u64) {
-    let mut dice = Xoshiro256PlusPlus::seed_from_u64(seed);
+fn play_random_moves(game: &mut Game, plies: usize, seed: u64) {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
     for _ in 0..plies {
         let mut moves = game.legal_moves();
         moves.retain(|&mv| {
@@ -41,7 +48,7 @@ fn wander(game: &mut Game, plies: usize, seed: u64) {
             game.apply(Seat::FIRST, Command::Undo).unwrap();
             goes_on
         });
-        let Some(&mv) = moves.choose(&mut dice) else { return };
+        let Some(&mv) = moves.choose(&mut rng) else { return };
         game.play(mv).unwrap();
     }
 }
@@ -52,7 +59,7 @@ fn every_position_of_classic_and_misere_is_proven_right() {
     for name in ["classic", "misere"] {
         let mut minimax = Minimax::default();
         for mut game in positions(preset(name, "")) {
-            check(&mut solvers[..2], &mut minimax, &mut game);
+            assert_agrees_with_minimax(&mut solvers[..2], &mut minimax, &mut game);
         }
     }
 }
@@ -78,10 +85,10 @@ fn endgames_under_mixed_rules_are_proven_right() {
         let mut checked = 0;
         for seed in 0..60 {
             let (mut game, plies) = (Game::new(rules.clone()), rules.size().cells().count() - 9);
-            wander(&mut game, plies + seed as usize % 3, seed);
+            play_random_moves(&mut game, plies + seed as usize % 3, seed);
             // A game that had to stop earlier has too many cells left for plain minimax.
             if game.plies() >= plies {
-                check(&mut solvers, &mut minimax, &mut game);
+                assert_agrees_with_minimax(&mut solvers, &mut minimax, &mut game);
                 checked += 1;
             }
         }
@@ -94,14 +101,15 @@ fn the_last_two_of_three_seats_are_a_game_for_two() {
     let mut solvers = solvers();
     for seed in 0..30 {
         let mut game = grid_game(k_in_a_row(4, 3, 3).players(3), "");
-        wander(&mut game, 3 + seed as usize % 2, seed);
+        play_random_moves(&mut game, 3 + seed as usize % 2, seed);
         assert_eq!(solvers[0].solve(&game, Aim::Verdict, &Budget::unlimited()), None);
         let leaver = game.rules().seats().nth(seed as usize % 3).unwrap();
         game.apply(leaver, Command::Resign).unwrap();
-        check(&mut solvers, &mut Minimax::default(), &mut game);
+        assert_agrees_with_minimax(&mut solvers, &mut Minimax::default(), &mut game);
     }
 }
 
+/// Whether every way of playing on ends the game within `plies`.
 fn ends_within(game: &mut Game, plies: u32) -> bool {
     game.legal_moves().into_iter().all(|mv| {
         game.play(mv).unwrap();
@@ -116,12 +124,12 @@ fn endgames_of_ultimate_are_proven_right() {
     let (mut solvers, mut checked) = (solvers(), 0);
     for seed in 0..40 {
         let mut game = preset("ultimate", "");
-        wander(&mut game, 81, seed);
+        play_random_moves(&mut game, 81, seed);
         for _ in 0..4 {
             game.apply(Seat::FIRST, Command::Undo).unwrap();
         }
         if ends_within(&mut game, 9) {
-            check(&mut solvers, &mut Minimax::default(), &mut game);
+            assert_agrees_with_minimax(&mut solvers, &mut Minimax::default(), &mut game);
             checked += 1;
         }
     }
@@ -165,24 +173,29 @@ fn the_empty_boards_have_their_published_values() {
     }
 }
 
-/// These have too many free cells for plain minimax. A cap on depth leaves a game to the general
-/// search, which knows nothing of pairings, weights or dominated cells.
+/// These positions have too many free cells for plain minimax, so the specialist for small boards
+/// is compared with the general prover. A cap on depth leaves a game to the general prover, which
+/// shares none of the specialist's shortcuts.
 #[test]
-fn quick_verdicts_of_middlegames_agree_with_the_general_search() {
+fn the_specialists_verdicts_of_middlegames_agree_with_the_general_prover() {
     let files = [
         "{size: 5, win: [{line: 4}]}",
         "{size: 6x4, win: [{line: 4}]}",
         "{size: 5x4, win: [{line: 4}, {shape: [XX, XX]}]}",
         "{size: 5x4, win: [{shape: [XXX, .X.]}]}",
     ];
-    let (mut quick, mut general) = (solvers(), Solver::new());
+    let (mut specialists, mut general) = (solvers(), Solver::new());
     let to_the_end = Budget::unlimited().with_depth(99);
     for rules in files.map(|file| Rules::parse(file).unwrap()) {
         for seed in 0..40 {
             let mut game = Game::new(rules.clone());
-            wander(&mut game, rules.size().cells().count() - 14 + seed as usize % 2, seed);
+            play_random_moves(
+                &mut game,
+                rules.size().cells().count() - 14 + seed as usize % 2,
+                seed,
+            );
             let verdict = general.solve(&game, Aim::Verdict, &to_the_end).unwrap().verdict();
-            for solver in &mut quick {
+            for solver in &mut specialists {
                 let proof = solver.solve(&game, Aim::Verdict, &Budget::unlimited()).unwrap();
                 assert_eq!(proof.verdict(), verdict, "{}", game.move_list());
                 let mut next = game.clone();

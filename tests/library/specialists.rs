@@ -19,6 +19,7 @@ fn depth(plies: u32) -> Budget {
     Budget::unlimited().with_depth(plies)
 }
 
+/// The name of `expert`'s move.
 fn choice(game: &Game, budget: &Budget) -> String {
     Level::Expert.strategy(Some(0)).choose(game, budget).unwrap().to_string()
 }
@@ -78,6 +79,7 @@ fn a_seed_repeats_its_gomoku_moves_and_seeds_differ() {
     assert!(replies().any(|mv| Some(mv) != replies().next()));
 }
 
+/// The verdict of an empty Connect Four board, by search alone.
 fn opening_verdict(width: u8, height: u8, memory: usize, threads: usize) -> Verdict {
     let game = grid_game(k_in_a_row(width, height, 4).gravity(true), "");
     let mut solver = Solver::new().without_book().with_memory(memory);
@@ -85,8 +87,9 @@ fn opening_verdict(width: u8, height: u8, memory: usize, threads: usize) -> Verd
     solver.solve(&game, Aim::Verdict, &budget).unwrap().verdict()
 }
 
+/// The values are those that John Tromp computed.
 #[test]
-fn small_racks_have_tromps_values_on_any_number_of_threads() {
+fn small_connect_four_boards_have_their_published_values_on_any_number_of_threads() {
     let draws = [(4, 4), (5, 4), (4, 5), (5, 5), (4, 6), (7, 4)].map(|size| (size, Verdict::Draw));
     for ((width, height), verdict) in draws.into_iter().chain([((6, 4), Verdict::Loss)]) {
         for threads in [1, 3] {
@@ -112,13 +115,14 @@ fn with_no_time_only_the_book_knows_the_opening() {
 
 #[test]
 fn expert_varies_among_proven_moves_and_a_seed_repeats_them() {
-    let rack = |width, height, moves| grid_game(k_in_a_row(width, height, 4).gravity(true), moves);
+    let connect_four =
+        |width, height, moves| grid_game(k_in_a_row(width, height, 4).gravity(true), moves);
     let mut solver = Solver::new();
     let mut solve = |game: &Game| solver.solve(game, Aim::Distance, &Budget::unlimited()).unwrap();
     for (game, verdict) in [
-        (rack(6, 4, "2"), Verdict::Win),
-        (rack(6, 4, "13"), Verdict::Loss),
-        (rack(5, 4, "3"), Verdict::Draw),
+        (connect_four(6, 4, "2"), Verdict::Win),
+        (connect_four(6, 4, "13"), Verdict::Loss),
+        (connect_four(5, 4, "3"), Verdict::Draw),
         (grid_game(k_in_a_row(4, 4, 3), ""), Verdict::Win),
         (grid_game(k_in_a_row(4, 4, 4), "a1"), Verdict::Draw),
     ] {
@@ -136,9 +140,9 @@ fn expert_varies_among_proven_moves_and_a_seed_repeats_them() {
             after.play(mv).unwrap();
             let then = solve(&after);
             assert_eq!(then.verdict(), verdict.reversed());
-            let change =
+            let change_in_distance =
                 best.plies().zip(then.plies()).map_or(0, |(best, then)| best.abs_diff(then + 1));
-            assert!(change <= if verdict == Verdict::Loss { 2 } else { 0 });
+            assert!(change_in_distance <= if verdict == Verdict::Loss { 2 } else { 0 });
         }
     }
 }

@@ -1,16 +1,22 @@
 //! `analyse` and `review`: their JSON against plain minimax, their reasons, and line mode.
 
-use std::collections::HashMap;
+#[path = "../minimax/mod.rs"]
+mod minimax;
 
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use serde_json::Value;
-use tictactoe::{Game, Rules, Seat, Status};
+use tictactoe::{Command, Game, Move, Rules, Seat, Status};
 
+use self::minimax::Minimax;
 use crate::{Home, assert_in_order, run};
 
-/// Small enough for minimax, and unlike each other.
+/// An hour to think, which no test uses up. The work ends when everything is proven or `--depth` is
+/// reached, so its result doesn't depend on the machine's speed.
+pub const NO_TIME_LIMIT: &str = "--think 3600000";
+
+/// Rule files that are small enough for minimax, and unlike each other.
 const SMALL_GAMES: [&str; 10] = [
     "{size: 3, win: [{line: 3}]}",
     "{size: 3, misere: true, win: [{line: 3}]}",
@@ -24,39 +30,19 @@ const SMALL_GAMES: [&str; 10] = [
     "{size: 4, gravity: true, win: [{line: 4}]}",
 ];
 
-/// A win is worth 100 less its plies, a loss the opposite, and a draw 0.
-#[derive(Default)]
-struct Minimax(HashMap<u64, i32>);
+/// Minimax's value of the move that is written `mv`.
+fn value_of(minimax: &mut Minimax, game: &Game, mv: &str) -> i32 {
+    minimax.value_of(&mut game.clone(), game.parse_move(mv).unwrap())
+}
 
-impl Minimax {
-    fn value(&mut self, game: &Game, seat: Seat) -> i32 {
-        let mover = match game.status() {
-            Status::Turn(mover) => mover,
-            over => {
-                return over.winner().map_or(0, |winner| if winner == seat { 100 } else { -100 });
-            }
-        };
-        let value = self.0.get(&game.position_hash()).copied().unwrap_or_else(|| {
-            let moves = game.legal_moves().into_iter();
-            moves.map(|mv| self.value_of(game, &mv.to_string())).max().unwrap()
-        });
-        self.0.insert(game.position_hash(), value);
-        if mover == seat { value } else { -value }
+/// Asserts that each move of `line` is the best that there is, and that it reaches the end of the
+/// game unless that is a draw.
+fn assert_is_best_play(minimax: &mut Minimax, mut game: Game, line: &[Value]) {
+    for mv in line.iter().map(|mv| mv.as_str().unwrap()) {
+        assert_eq!(value_of(minimax, &game, mv), minimax.value(&mut game));
+        game = after(&game, mv);
     }
-
-    fn value_of(&mut self, game: &Game, mv: &str) -> i32 {
-        let value = self.value(&after(game, mv), game.status().turn().unwrap());
-        value - value.signum()
-    }
-
-    /// Asserts that each move is the best that there is, and that only a draw is left unfinished.
-    fn check_line(&mut self, mut game: Game, line: &[Value]) {
-        for mv in line.iter().map(|mv| mv.as_str().unwrap()) {
-            assert_eq!(self.value_of(&game, mv), self.value(&game, game.status().turn().unwrap()));
-            game = after(&game, mv);
-        }
-        assert!(game.status().is_over() || self.value(&game, Seat::FIRST) == 0);
-    }
+    assert!(game.status().is_over() || minimax.value(&mut game) == 0);
 }
 
 fn after(game: &Game, moves: &str) -> Game {
@@ -65,30 +51,33 @@ fn after(game: &Game, moves: &str) -> Game {
     game
 }
 
+/// The JSON word for a value from minimax.
 fn result(value: i32) -> &'static str {
     ["loss", "draw", "win"][(value.signum() + 1) as usize]
 }
 
-/// Ten games by chance, each as its start and its moves.
+/// The starting position of `rules`, and the moves of ten random games from it.
 fn random_games(rules: &str) -> (Game, Vec<Vec<String>>) {
-    let (start, mut dice) =
+    let (start, mut rng) =
         (Game::new(Rules::parse(rules).unwrap()), Xoshiro256PlusPlus::seed_from_u64(14));
-    let one = |_| {
+    let play_one = |_| {
         let mut game = start.clone();
-        while let Some(&mv) = game.legal_moves().choose(&mut dice) {
+        while let Some(&mv) = game.legal_moves().choose(&mut rng) {
             game.play(mv).unwrap();
         }
         game.move_list().split(' ').map(String::from).collect()
     };
-    (start.clone(), (0..10).map(one).collect())
+    (start.clone(), (0..10).map(play_one).collect())
 }
 
+/// Runs `command` on each of the move `lists`, and returns its JSON answers.
 fn answers(command: &str, rules: &str, lists: impl Iterator<Item = String>) -> Vec<Value> {
     let home = Home::new();
     home.write("rules.yaml", rules);
     let input: String =
         lists.map(|list| format!("{}\n", if list.is_empty() { "start" } else { &list })).collect();
-    let out = home.run(&format!("{command} --json --think 20000 --game rules.yaml -"), input).ok();
+    let out =
+        home.run(&format!("{command} --json {NO_TIME_LIMIT} --game rules.yaml -"), input).ok();
     out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
@@ -103,11 +92,8 @@ fn the_reviews_of_a_hundred_small_games_list_just_the_moves_that_minimax_faults(
             let (mut game, mut listed) =
                 (start.clone(), review["mistakes"].as_array().unwrap().iter());
             for (mv, ply) in moves.iter().zip(1..) {
-                let (best, kept) = (
-                    minimax.value(&game, game.status().turn().unwrap()),
-                    minimax.value_of(&game, mv),
-                );
-                if kept.signum() < best.signum() {
+                let (best, played) = (minimax.value(&mut game), value_of(&mut minimax, &game, mv));
+                if played.signum() < best.signum() {
                     let mistake =
                         listed.next().unwrap_or_else(|| panic!("{rules} {moves:?} {ply}"));
                     let found = ["ply", "move", "before", "after", "proven"]
@@ -116,12 +102,19 @@ fn the_reviews_of_a_hundred_small_games_list_just_the_moves_that_minimax_faults(
                         ply.into(),
                         mv.as_str().into(),
                         result(best).into(),
-                        result(kept).into(),
+                        result(played).into(),
                         true.into(),
                     ];
                     assert_eq!(found, expected, "{rules} {moves:?}");
-                    assert_eq!(minimax.value_of(&game, mistake["better"].as_str().unwrap()), best);
-                    minimax.check_line(after(&game, mv), mistake["line"].as_array().unwrap());
+                    assert_eq!(
+                        value_of(&mut minimax, &game, mistake["better"].as_str().unwrap()),
+                        best
+                    );
+                    assert_is_best_play(
+                        &mut minimax,
+                        after(&game, mv),
+                        mistake["line"].as_array().unwrap(),
+                    );
                     count += 1;
                 }
                 game = after(&game, mv);
@@ -148,7 +141,7 @@ fn every_move_of_a_small_game_has_the_value_and_a_line_that_minimax_gives() {
             for entry in moves {
                 let (mv, line) =
                     (entry["move"].as_str().unwrap(), entry["line"].as_array().unwrap());
-                let value = minimax.value_of(&game, mv);
+                let value = value_of(&mut minimax, &game, mv);
                 let plies = (value != 0).then(|| 100 - value.abs());
                 let expected: [Value; 4] =
                     [result(value).into(), plies.into(), Value::Null, mv.into()];
@@ -157,7 +150,7 @@ fn every_move_of_a_small_game_has_the_value_and_a_line_that_minimax_gives() {
                     expected.each_ref(),
                     "{rules} {list}"
                 );
-                minimax.check_line(after(&game, mv), &line[1..]);
+                assert_is_best_play(&mut minimax, after(&game, mv), &line[1..]);
                 values.push(-value);
             }
             assert!(values.is_sorted(), "{rules} {list}");
@@ -168,9 +161,9 @@ fn every_move_of_a_small_game_has_the_value_and_a_line_that_minimax_gives() {
 #[test]
 fn where_nothing_is_proven_a_few_moves_get_estimates_and_legal_lines() {
     for (preset, flags, count) in [
-        ("gomoku", "", 5),
-        ("ultimate", "--lines 2", 2),
-        ("three-player", "", 5),
+        ("gomoku", NO_TIME_LIMIT, 5),
+        ("ultimate", &format!("--lines 2 {NO_TIME_LIMIT}"), 2),
+        ("three-player", NO_TIME_LIMIT, 5),
         ("connect6", "--think 0", 5),
     ] {
         let out = run(&format!("analyze --json --depth 2 --game {preset} {flags}"), "").ok();
@@ -198,19 +191,21 @@ fn a_mistake_has_a_reason_in_a_players_words() {
         ("", "b2 b3", "lets X force a win in 3"),
         ("--game misere", "b2 a1 c3 b1 a2 c1", "completes 3 in a row, which loses"),
         ("--size 5x4 --win 4 --gravity", "a1 b1 a2 c1 b2 a3 c2 d1", "plays under X's threat"),
-        ("--game gomoku", "h8 h9 i8 i9 j8 a1", "leaves X's three open"),
-        ("--game gomoku", "h8 h9 a1", "cuts the chance of winning from about"),
+        ("--game gomoku --depth 4", "h8 h9 i8 i9 j8 a1", "leaves X's three open"),
+        ("--game gomoku --depth 4", "h8 h9 a1", "cuts the chance of winning from about"),
     ] {
-        let out = run(&format!("review --json --think 4000 {flags} --moves '{moves}'"), "").ok();
+        let out = run(&format!("review --json {NO_TIME_LIMIT} {flags} --moves '{moves}'"), "").ok();
         assert!(out.contains(reason), "{moves}: {out}");
     }
 }
 
 #[test]
 fn the_review_and_the_analysis_agree_that_gomoku_favours_x() {
-    let review = run("review --think 4000 --game gomoku --moves h8", "").ok();
+    let review =
+        run(&format!("review --depth 4 {NO_TIME_LIMIT} --game gomoku --moves h8"), "").ok();
     assert!(review.contains("Up to move 1: seems better for X"), "{review}");
-    let analysis = run("analyse --json --lines 1 --depth 4 --think 20000 --game gomoku", "").ok();
+    let analysis =
+        run(&format!("analyse --json --lines 1 --depth 4 {NO_TIME_LIMIT} --game gomoku"), "").ok();
     let analysis: serde_json::Value = serde_json::from_str(&analysis).unwrap();
     assert!(analysis["moves"][0]["score"].as_f64() > Some(0.3), "{analysis}");
 }
@@ -219,7 +214,7 @@ fn the_review_and_the_analysis_agree_that_gomoku_favours_x() {
 #[test]
 fn in_chess_a_lost_queen_is_named_and_quiet_moves_are_not() {
     let review = |moves| {
-        run(&format!("review --json --game chess --depth 3 --think 20000 --moves '{moves}'"), "")
+        run(&format!("review --json --game chess --depth 3 {NO_TIME_LIMIT} --moves '{moves}'"), "")
             .ok()
     };
     assert_in_order(
@@ -233,7 +228,7 @@ fn in_chess_a_lost_queen_is_named_and_quiet_moves_are_not() {
 fn line_mode_walks_variations_and_keeps_them_as_a_study() {
     let home = Home::new();
     let script = "back\nback\nc3\na\nlist\nother\nother\npromote\nlist\ndelete\nexport s.sgf\nexport s.sgf\nz9\nquit\n";
-    let out = home.run("analyse --think 20000 --moves 'b2 b1 a1'", script).ok();
+    let out = home.run(&format!("analyse {NO_TIME_LIMIT} --moves 'b2 b1 a1'"), script).ok();
     assert_in_order(
         &out,
         &[
@@ -256,7 +251,7 @@ fn line_mode_walks_variations_and_keeps_them_as_a_study() {
 #[test]
 fn line_mode_shows_why_a_move_lost_and_lets_one_find_a_better() {
     let script = "mistake\nwhy\nend\nstart\nmistake\nfind\na2\nc3\nplay easy o\n";
-    let out = run("analyse --think 20000 --moves 'b2 b1 a1 c3 a3 a2 c1'", script).ok();
+    let out = run(&format!("analyse {NO_TIME_LIMIT} --moves 'b2 b1 a1 c3 a3 a2 c1'"), script).ok();
     assert_in_order(
         &out,
         &[
@@ -275,12 +270,18 @@ fn line_mode_shows_why_a_move_lost_and_lets_one_find_a_better() {
 fn review_takes_the_latest_game_unless_told_another() {
     let home = Home::new();
     home.run("", "b2\nb1\n").ok();
-    assert!(home.run("review", "").ok().contains("O's 1st move, b1, loses"));
+    assert!(
+        home.run(&format!("review {NO_TIME_LIMIT}"), "").ok().contains("O's 1st move, b1, loses")
+    );
 }
 
 #[test]
 fn a_refutation_is_no_part_of_the_game() {
-    let out = run("analyse --moves 'a1 b2 a2 c3'", "mistake\nwhy\nreview\nstart\nc1\nlist\n").ok();
+    let out = run(
+        &format!("analyse {NO_TIME_LIMIT} --moves 'a1 b2 a2 c3'"),
+        "mistake\nwhy\nreview\nstart\nc1\nlist\n",
+    )
+    .ok();
     assert_in_order(&out, &["X wins", "After move 4: a proven win for X", "2. a2 c3"]);
     assert!(!out.contains("3. a3"), "{out}");
 }
@@ -295,7 +296,8 @@ fn moves_are_numbered_on_from_a_position_with_black_to_move() {
 
 #[test]
 fn the_block_that_was_missed_in_a_lost_game_is_named_but_is_no_mistake() {
-    let review = |flags| run(&format!("review {flags} --moves 'b2 b1 a1 a3 c3'"), "").ok();
+    let review =
+        |flags| run(&format!("review {NO_TIME_LIMIT} {flags} --moves 'b2 b1 a1 a3 c3'"), "").ok();
     assert!(
         review("").contains("O's last move, a3, misses the block at c3; the game was lost before.")
     );
@@ -304,7 +306,11 @@ fn the_block_that_was_missed_in_a_lost_game_is_named_but_is_no_mistake() {
 
 #[test]
 fn a_mistake_stays_in_view_while_its_refutation_is_played() {
-    let out = run("analyse --moves 'a1 b2 a2 c3 a3'", "mistake\nwhy\nfind\nb1\nwhy\n").ok();
+    let out = run(
+        &format!("analyse {NO_TIME_LIMIT} --moves 'a1 b2 a2 c3 a3'"),
+        "mistake\nwhy\nfind\nb1\nwhy\n",
+    )
+    .ok();
     assert_in_order(
         &out,
         &["X plays a3", "Find a move for O", "No: b1", "O plays b1", "X plays a3"],
@@ -313,7 +319,11 @@ fn a_mistake_stays_in_view_while_its_refutation_is_played() {
 
 #[test]
 fn a_quiz_outlasts_words_that_leave_the_board_as_it_is() {
-    let out = run("analyse --moves 'a1 b2 a2 c3 a3'", "mistake\nfind\nlist\nreview\nb1\n").ok();
+    let out = run(
+        &format!("analyse {NO_TIME_LIMIT} --moves 'a1 b2 a2 c3 a3'"),
+        "mistake\nfind\nlist\nreview\nb1\n",
+    )
+    .ok();
     assert!(out.contains("No: b1") && !out.contains("study"), "{out}");
 }
 

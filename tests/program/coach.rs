@@ -1,5 +1,6 @@
 //! `solve`, and the coach in line mode.
 
+use crate::analysis::NO_TIME_LIMIT;
 use crate::{Home, assert_in_order, run};
 
 #[test]
@@ -32,7 +33,7 @@ fn what_is_not_proven_is_unknown() {
 
 #[test]
 fn the_coach_lists_threats_and_values() {
-    let out = run("--moves 'a1 b2 a2' --think 60000", "coach\ncoach\na3\n").ok();
+    let out = run(&format!("--moves 'a1 b2 a2' {NO_TIME_LIMIT}"), "coach\ncoach\na3\n").ok();
     assert_in_order(
         &out,
         &[
@@ -48,7 +49,9 @@ fn the_coach_lists_threats_and_values() {
 #[test]
 fn a_review_tells_proof_from_estimate_and_retry_starts_a_new_game_at_the_mistake() {
     let home = Home::new();
-    let out = home.run("--moves 'b2 b3 a3 c1 a1 a2 c3' --think 60000", "review\nretry\na1\n").ok();
+    let out = home
+        .run(&format!("--moves 'b2 b3 a3 c1 a1 a2 c3' {NO_TIME_LIMIT}"), "review\nretry\na1\n")
+        .ok();
     let expected = [
         "Up to move 1: a proven draw",
         "After moves 2 to 7: a proven win for X",
@@ -62,11 +65,11 @@ fn a_review_tells_proof_from_estimate_and_retry_starts_a_new_game_at_the_mistake
         ["b2 a1", "b2 b3 a3 c1 a1 a2 c3"]
     );
 
-    // In the second, O is far behind even before its mistake.
+    // In the second game, O is far behind even before its mistake.
     for moves in ["h8 h9 i8 g9 j8 f9 k8 e9 l8", "h8 a1 i8 a3 j8 a5 k8 a7 l8"] {
         home.run(&format!("--game gomoku --moves '{moves}'"), "").ok();
         assert_in_order(
-            &home.run("replay --think 2000", "").ok(),
+            &home.run(&format!("replay --depth 4 {NO_TIME_LIMIT}"), "").ok(),
             &["Review:", ": seems", "a proven win for X", "O's "],
         );
     }
@@ -74,20 +77,21 @@ fn a_review_tells_proof_from_estimate_and_retry_starts_a_new_game_at_the_mistake
 
 #[test]
 fn a_drawn_game_names_the_win_that_slipped() {
-    let out = run("--moves 'b2 b3 b1 a3 c3 a1 a2 c2 c1' --think 60000", "review\n").ok();
+    let out =
+        run(&format!("--moves 'b2 b3 b1 a3 c3 a1 a2 c2 c1' {NO_TIME_LIMIT}"), "review\n").ok();
     assert!(out.contains("X's 2nd move, b1, lets the win slip"), "{out}");
 }
 
 #[test]
 fn resigning_a_won_position_is_named() {
-    let out = run("--moves 'a1 b1 b2 resign:1' --think 60000", "review\n").ok();
+    let out = run(&format!("--moves 'a1 b1 b2 resign:1' {NO_TIME_LIMIT}"), "review\n").ok();
     assert!(out.contains("X resigned in a proven win for X."), "{out}");
 }
 
 #[test]
 fn a_hint_that_blocks_says_so_if_the_game_is_lost_all_the_same() {
     let hint = |level, moves| {
-        run(&format!("hint --game gomoku --bot {level} --think 60000 --moves '{moves}'"), "").ok()
+        run(&format!("hint --game gomoku --bot {level} {NO_TIME_LIMIT} --moves '{moves}'"), "").ok()
     };
     let (open_four, four_three) = ("e5 a1 f5 a3 g5 a5 h5", "e5 d5 f5 a1 g5 a3 h6 a5 h7 o1 h5");
     for (level, moves) in [("medium", open_four), ("expert", open_four), ("expert", four_three)] {
@@ -100,8 +104,8 @@ fn a_hint_that_blocks_says_so_if_the_game_is_lost_all_the_same() {
 #[test]
 fn a_chess_game_is_reviewed_and_replayed_in_san() {
     let home = Home::new();
-    let game = "--game chess --moves 'e4 e5 Bc4 Nc6 Qh5 Nf6' --depth 3 --think 9000";
-    let out = home.run(game, "Qxf7\nreview\n").ok();
+    let game = format!("--game chess --moves 'e4 e5 Bc4 Nc6 Qh5 Nf6' --depth 3 {NO_TIME_LIMIT}");
+    let out = home.run(&game, "Qxf7\nreview\n").ok();
     assert_in_order(&out, &["plays h5f7 (Qxf7#)", "Black's 3rd move, Nf6, "]);
     assert!(home.run("replay", "auto\n").ok().contains("3. White plays Bc4."));
 }
