@@ -5,18 +5,18 @@
 
 mod action;
 mod attempt;
-mod lessons;
+mod mistakes;
 mod plan;
-mod supply;
+mod queue;
 #[cfg(test)]
 mod tests;
 mod wording;
 
 pub(crate) use action::{PuzzleAction, Typed};
 pub(crate) use attempt::{Attempt, Stage};
-pub(crate) use lessons::{OwnPuzzle, own_puzzles, review_saves};
+pub(crate) use mistakes::{OwnPuzzle, own_puzzles, review_saves};
 pub(crate) use plan::{Order, PuzzlePlan, PuzzleSource};
-pub(crate) use supply::{NO_MISTAKES, Occasion};
+pub(crate) use queue::{NO_MISTAKES, Occasion};
 
 use super::puzzle::{Puzzle, Ruling};
 use crate::bot::StopSignal;
@@ -24,7 +24,7 @@ use crate::engine::{Game, Move, Step};
 use crate::files::home::{Day, GameProgress, Home, Progress};
 use crate::files::record::Archive;
 use crate::table::worker::{Job, Waker};
-use supply::{Delivery, Supply};
+use queue::{Delivery, Supply};
 
 /// What there is to show.
 pub(crate) enum PuzzleState {

@@ -6,10 +6,10 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 
 use super::Puzzle;
-use super::deadline::per_turn;
-use super::hunt::Hunt;
+use super::effort::{Costs, Work};
+use super::ply_limit::per_turn;
 use super::prover::Prover;
-use super::work::{Costs, Work};
+use super::selector::Hunt;
 use crate::bot::search::model::model_of;
 use crate::bot::{BotRng, Budget, StopSignal, seeded_rng};
 use crate::engine::{BoardKind, Game, Rules};

@@ -1,9 +1,9 @@
 //! Answers a player's move in a puzzle: with the most stubborn defence, or with a refutation.
 
-use super::deadline::{Deadline, per_turn};
+use super::effort::MILLI;
+use super::ply_limit::{Deadline, per_turn};
 use super::prover::Prover;
-use super::work::MILLI;
-use super::{Goal, Puzzle, own};
+use super::{Goal, Puzzle, mistake};
 use crate::bot::{Interrupted, StopSignal, Verdict};
 use crate::engine::{Game, Move, Seat};
 
@@ -46,7 +46,7 @@ impl Puzzle {
             Goal::Win { moves, .. } => self.judge_attack(prover, game, moves).ok()?,
             _ if self.solutions.contains(&mv) => solved,
             Goal::Defend { plies, .. } => self.loss(prover, game, plies - 1).ok()??,
-            Goal::Keep(verdict) => own::judge(&self.game, mv, verdict, stop),
+            Goal::Keep(verdict) => mistake::judge(&self.game, mv, verdict, stop),
         };
         (!stop.is_raised()).then_some(ruling)
     }
@@ -55,7 +55,7 @@ impl Puzzle {
     pub(crate) fn solution_from(&self, game: &Game, stop: &StopSignal) -> Option<Vec<Move>> {
         let moves = match self.goal {
             Goal::Win { moves, .. } => moves,
-            Goal::Keep(Verdict::Win) => return own::line(game, *self.solutions.first()?, stop),
+            Goal::Keep(Verdict::Win) => return mistake::line(game, *self.solutions.first()?, stop),
             _ => return Some(self.solutions.iter().copied().take(1).collect()),
         };
         let plies = self.plies_left(game, moves);

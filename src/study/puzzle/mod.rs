@@ -1,21 +1,21 @@
 //! Puzzles: positions from plausible play, each with a proven answer.
 //!
-//! The [`generator`] has weak bots play, the [`hunt`] goes through their games, and [`find`] tests
+//! The [`generator`] has weak bots play, the [`selector`] goes through their games, and [`candidate`] tests
 //! a position. The [`judge`] answers a player's moves. All proofs come from the [`prover`], whose
-//! effort is counted as [`work`].
+//! effort is counted as [`effort`].
 
-mod deadline;
-mod find;
+mod candidate;
+mod effort;
 mod generator;
-mod hunt;
+mod guide;
 mod judge;
-mod own;
+mod maker_breaker;
+mod mistake;
+mod ply_limit;
 mod prover;
-mod race;
-mod search;
+mod selector;
 #[cfg(test)]
 mod tests;
-mod work;
 
 pub(crate) use generator::{Generator, Kind, Length, NoPuzzle, Wish};
 pub(crate) use judge::{Fault, Ruling};
@@ -41,7 +41,7 @@ impl Puzzle {
     pub(crate) fn is_plain(&self) -> bool {
         match self.goal {
             Goal::Win { moves, .. } => self.game.own_moves_among(moves) == moves,
-            Goal::Defend { moves, .. } => moves <= deadline::per_turn(&self.game),
+            Goal::Defend { moves, .. } => moves <= ply_limit::per_turn(&self.game),
             Goal::Keep(_) => false,
         }
     }

@@ -4,11 +4,11 @@
 //! too slow. The solver has no "no": with a cap on depth it is silent both when there is no win and
 //! when it is stopped. Here the two are `Ok(false)` and `Err(Interrupted)`.
 
-use super::deadline::Deadline;
-use super::race;
-use super::race::Race;
-use super::search::{AttackSearch, Bounds};
-use super::work::{Costs, Work};
+use super::effort::{Costs, Work};
+use super::guide::{AttackSearch, Bounds};
+use super::maker_breaker;
+use super::maker_breaker::Race;
+use super::ply_limit::Deadline;
 use crate::bot::search::model::{Scope, Turn, model_of};
 use crate::bot::search::transposition::TranspositionTable;
 use crate::bot::{Aim, Budget, Interrupted, Proof, Solver, StopSignal};
@@ -161,7 +161,8 @@ impl Attack<'_> {
     }
 
     fn race_within(&self, deadline: Deadline) -> Option<Race> {
-        let race = self.race.as_ref().filter(|_| deadline.moves() as usize <= race::LONGEST)?;
+        let race =
+            self.race.as_ref().filter(|_| deadline.moves() as usize <= maker_breaker::LONGEST)?;
         Some(race.within(deadline))
     }
 }

@@ -2,7 +2,7 @@
 
 use rand::seq::IndexedRandom;
 
-use super::deadline::Deadline;
+use super::ply_limit::Deadline;
 use super::prover::Prover;
 use super::*;
 use crate::bot::{StopSignal, seeded_rng};
@@ -107,7 +107,7 @@ fn a_search_that_is_cut_off_answers_nothing() {
 
 /// The ruling on the last of `tried`, in the quickest win after `moves`.
 fn ruling(rules: &str, moves: &str, tried: &str) -> Ruling {
-    let puzzle = find::quickest_win(&game(rules, moves)).unwrap();
+    let puzzle = candidate::quickest_win(&game(rules, moves)).unwrap();
     puzzle.judge(&game(rules, &format!("{moves} {tried}")), &StopSignal::default()).unwrap()
 }
 

@@ -7,8 +7,8 @@
 
 use std::cmp::Reverse;
 
-use super::deadline::Deadline;
-use super::work::Work;
+use super::effort::Work;
+use super::ply_limit::Deadline;
 use crate::bot::Interrupted;
 use crate::engine::variant::{Marks, Variations, WinningSet};
 use crate::engine::{Cell, Game, GridRules, Mark, Seat};

@@ -1,8 +1,8 @@
 //! The search for a win by a deadline: some move of the attacker's, against all of the rival's.
 
-use super::deadline::Deadline;
-use super::race::{Prospect, Race};
-use super::work::{Costs, Work};
+use super::effort::{Costs, Work};
+use super::maker_breaker::{Prospect, Race};
+use super::ply_limit::Deadline;
 use crate::bot::Interrupted;
 use crate::bot::search::model::{Model, Scope, Turn};
 use crate::bot::search::transposition::{TableEntry, TranspositionTable};

@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
-use super::deadline::per_turn;
-use super::find::{Candidate, EASIEST, Finding, RATING_PER_TURN};
+use super::candidate::{Candidate, EASIEST, Finding, RATING_PER_TURN};
+use super::effort::{MILLI, Work};
+use super::ply_limit::per_turn;
 use super::prover::Prover;
-use super::work::{MILLI, Work};
-use super::{Kind, Length, Puzzle, Wish, find};
+use super::{Kind, Length, Puzzle, Wish, candidate};
 use crate::bot::search::model::{Scope, model_of};
 use crate::engine::{Game, Rules};
 
@@ -162,8 +162,8 @@ impl<'a> Hunt<'a> {
         let is_rated = matches!(self.wish.length, Length::Rated(_));
         self.prover.work.allow(if is_rated { POSITION_WORK } else { MOST_WORK / 4 });
         let finding = match self.wish.kind {
-            Kind::Win => find::win(self.prover, game, self.moves),
-            Kind::Defend => find::defence(self.prover, game, self.moves),
+            Kind::Win => candidate::win(self.prover, game, self.moves),
+            Kind::Defend => candidate::defence(self.prover, game, self.moves),
         };
         finding.unwrap_or_else(|_| {
             let (most, shortest) = (self.moves.1, 2 * per_turn(game));

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Fault, Goal, Puzzle, Ruling, find};
+use super::{Fault, Goal, Puzzle, Ruling, candidate};
 use crate::bot::{Aim, Budget, Solver, StopSignal, Verdict};
 use crate::engine::{Game, Move};
 use crate::study::coach::{self, Coach};
@@ -19,7 +19,7 @@ impl Puzzle {
     /// Asks for a move that keeps `verdict`, as `better` is proven to.
     pub(crate) fn of_mistake(game: Game, verdict: Verdict, better: Move) -> Option<Self> {
         let (solver, goal) = (game.status().turn()?, Goal::Keep(verdict));
-        Some(Self { game, solver, goal, solutions: vec![better], rating: find::EASIEST })
+        Some(Self { game, solver, goal, solutions: vec![better], rating: candidate::EASIEST })
     }
 
     /// The same puzzle with all its solutions, if every move can be proven in time. A win becomes a
@@ -27,7 +27,7 @@ impl Puzzle {
     pub(crate) fn with_every_solution(&self) -> Option<Self> {
         let Goal::Keep(verdict) = self.goal else { return Some(self.clone()) };
         let is_won = verdict == Verdict::Win;
-        if is_won && let Some(short) = find::quickest_win(&self.game) {
+        if is_won && let Some(short) = candidate::quickest_win(&self.game) {
             return Some(short);
         }
         let (started, budget) = (Instant::now(), Budget::unlimited().with_time(LISTING_TIME));

@@ -1,8 +1,8 @@
 //! Whether a position is a puzzle, and how good and how hard a one.
 
-use super::deadline::{Deadline, per_turn};
+use super::effort::{Costs, MILLI};
+use super::ply_limit::{Deadline, per_turn};
 use super::prover::Prover;
-use super::work::{Costs, MILLI};
 use super::{Goal, Puzzle};
 use crate::bot::search::alpha_beta::{SearchSettings, analyse};
 use crate::bot::{Budget, Interrupted, StopSignal, Verdict};

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::lessons::{Findings, OwnPuzzle, own_puzzles, review_saves};
+use super::mistakes::{Findings, OwnPuzzle, own_puzzles, review_saves};
 use super::plan::{Order, PuzzlePlan, PuzzleSource};
 use crate::bot::StopSignal;
 use crate::engine::{Move, Rules};
