@@ -1,222 +1,134 @@
 //! The general prover, for any game that has a [`Model`].
 //!
-//! It asks "can this seat force a win within so many plies?" of both seats in turn, for ever more
-//! plies. So short wins are found first, on a board of any size. A game is drawn when both answers
-//! are "no", and neither search was cut off by its depth.
+//! It asks "can this seat force a win within n plies?" of both seats in turn, for ever larger n
+//! (iterative deepening), so short wins are found first on a board of any size. [`forced_win`]
+//! answers each question. A game is drawn when both answers are "no, however large n is".
+
+pub(crate) mod forced_win;
 
 use crate::bot::search::model::{Model, Scope, Turn, model_of, stop_check_interval};
-use crate::bot::search::transposition::{TableEntry, TranspositionTable};
+use crate::bot::search::transposition::TranspositionTable;
 use crate::bot::{Aim, Interrupted, Proof, Prover, StopCheck, Verdict};
-use crate::engine::{Game, Move, Seat, Status, mix};
+use crate::engine::{Game, Move, Seat};
+use forced_win::{FOREVER, ForcedWinSearch, Guide, KnownBounds, Listing, Plies, WinBound};
 
-type Plies = u16;
-const FOREVER: Plies = Plies::MAX;
-
+/// A general prover whose table takes at most `memory` bytes.
 pub(super) fn prover(memory: usize) -> Box<dyn Prover> {
-    Box::new(GeneralProver(TranspositionTable::new(memory)))
+    Box::new(GeneralProver { table: TranspositionTable::new(memory) })
 }
 
-struct GeneralProver(TranspositionTable<WinBounds>);
+struct GeneralProver {
+    table: TranspositionTable<KnownBounds>,
+}
 
 impl Prover for GeneralProver {
     fn prove(&mut self, game: &Game, aim: Aim, stop: &StopCheck) -> Option<Proof> {
-        let cap = stop.budget().depth().unwrap_or(u32::MAX).min((FOREVER - 1).into());
-        let stop = stop.fork(stop_check_interval(game));
-        let ((model, root), table, spare) = (model_of(game)?, &mut self.0, Vec::new());
-        let mut search = ForcedWinSearch { model, root, attacker: root.seat, table, stop, spare };
-        let proof = search.verdict(cap as Plies).ok()??;
-        let plies = proof.plies.filter(|_| aim == Aim::Distance);
-        let shortest = plies.and_then(|plies| search.shortest(proof, plies as Plies).ok());
-        Some(shortest.unwrap_or(Proof { plies: None, ..proof }))
-    }
-}
+        let max_plies = stop.budget().depth().unwrap_or(u32::MAX).min((FOREVER - 1).into());
+        let (model, root) = model_of(game)?;
+        let guide = SolverGuide { stop: stop.fork(stop_check_interval(game)) };
+        let search = ForcedWinSearch::new(model, root.seat, guide, &mut self.table);
+        let mut deepening = Deepening { search, root };
 
-/// Whether the attacker can force a win in time. The plies may be a stronger claim than was asked
-/// for.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Answer {
-    WinsWithin(Plies),
-    HeldOffFor(Plies),
-}
-
-impl Answer {
-    fn is_win(self) -> bool {
-        matches!(self, Self::WinsWithin(_))
-    }
-
-    fn a_ply_earlier(self) -> Self {
-        match self {
-            Self::WinsWithin(plies) => Self::WinsWithin(plies + 1),
-            Self::HeldOffFor(plies) => Self::HeldOffFor(plies.saturating_add(1)),
+        let proof = deepening.find_verdict(max_plies as Plies).ok()??;
+        if aim == Aim::Distance
+            && let Some(plies) = proof.plies
+            && let Ok(exact) = deepening.find_distance(proof, plies as Plies)
+        {
+            return Some(exact);
         }
-    }
-
-    /// The claim that follows from both answers, which are of the same kind.
-    fn weaker(self, other: Self) -> Self {
-        match (self, other) {
-            (Self::WinsWithin(a), Self::WinsWithin(b)) => Self::WinsWithin(a.max(b)),
-            (Self::HeldOffFor(a), Self::HeldOffFor(b)) => Self::HeldOffFor(a.min(b)),
-            _ => other,
-        }
+        Some(Proof { plies: None, ..proof })
     }
 }
 
-/// All the answers so far for one position and one attacker.
-#[derive(Clone, Copy)]
-struct WinBounds {
-    wins_within: Plies,
-    held_off_for: Plies,
-    /// The index, in the list of moves, of the move that last decided the answer.
-    best_index: u16,
-    depth: Plies,
-}
-
-impl Default for WinBounds {
-    fn default() -> Self {
-        Self { wins_within: FOREVER, held_off_for: 0, best_index: 0, depth: 0 }
-    }
-}
-
-impl TableEntry for WinBounds {
-    fn cost(&self) -> u32 {
-        self.depth.into()
-    }
-}
-
-struct ForcedWinSearch<'a> {
-    model: Box<dyn Model>,
+/// Searches one position again and again, at different depths and for either attacker.
+struct Deepening<'a> {
+    search: ForcedWinSearch<'a, SolverGuide>,
     root: Turn,
-    attacker: Seat,
-    table: &'a mut TranspositionTable<WinBounds>,
-    stop: StopCheck,
-    /// Move lists that are free for reuse.
-    spare: Vec<Vec<Move>>,
 }
 
-impl ForcedWinSearch<'_> {
-    /// The verdict, if it lies within `cap`. Its distance is only an upper bound.
-    fn verdict(&mut self, cap: Plies) -> Result<Option<Proof>, Interrupted> {
-        let left = self.model.most_plies_left().map_or(FOREVER, |plies| plies as Plies);
+impl Deepening<'_> {
+    /// Finds the verdict, if `max_plies` are enough to prove it. The proof's distance is only an
+    /// upper bound. After a win or a loss, the winner is left as the search's attacker.
+    fn find_verdict(&mut self, max_plies: Plies) -> Result<Option<Proof>, Interrupted> {
+        let to_the_end = self.search.model.most_plies_left().map_or(FOREVER, |left| left as Plies);
+        // Each attacker, and what its win would mean for the seat to move.
         let sides = [(self.root.seat, Verdict::Win), (self.root.next_seat(), Verdict::Loss)];
-        // For each side that is proven never to win, the mover's move that goes with that proof.
-        let mut cannot_win = [None; 2];
-        for round in 1..=cap {
+        // For each side that is proven never to win: the root's move that came with that proof.
+        let mut never_wins = [None; 2];
+        for round in 1..=max_plies {
             let side = usize::from(round % 2 == 0);
-            // From halfway to the end, it is cheaper to go there at once than step by step.
-            let depth = if round > left / 2 { left.clamp(1, cap) } else { round };
-            let (attacker, verdict) = sides[side];
-            if cannot_win[side].is_some() {
+            if never_wins[side].is_some() {
                 continue;
             }
-            self.attacker = attacker;
-            match self.ask_at_root(depth)? {
-                (Answer::WinsWithin(plies), best) => {
+            // Beyond halfway, searching to the end at once is cheaper than going there in steps.
+            let plies = if round > to_the_end / 2 { to_the_end.clamp(1, max_plies) } else { round };
+            let (attacker, verdict) = sides[side];
+            self.search.attacker = attacker;
+            match self.search_root(plies)? {
+                (WinBound::WinsWithin(plies), best) => {
                     return Ok(Some(Proof { verdict, plies: Some(plies.into()), best }));
                 }
-                (Answer::HeldOffFor(FOREVER), best) => cannot_win[side] = Some(best),
-                (Answer::HeldOffFor(_), _) => {}
+                (WinBound::NoWinWithin(FOREVER), best) => never_wins[side] = Some(best),
+                (WinBound::NoWinWithin(_), _) => {}
             }
-            if let [Some(_), Some(best)] = cannot_win {
+            // The move that keeps the draw is the one that stops the opponent's win.
+            if let [Some(_), Some(best)] = never_wins {
                 return Ok(Some(Proof { verdict: Verdict::Draw, plies: None, best }));
             }
         }
         Ok(None)
     }
 
-    /// Tests ever shorter wins than `plies`, to find the exact distance.
-    fn shortest(&mut self, mut proof: Proof, mut plies: Plies) -> Result<Proof, Interrupted> {
+    /// Finds the exact distance of a win or loss within `plies`, by asking for ever shorter wins.
+    fn find_distance(&mut self, mut proof: Proof, mut plies: Plies) -> Result<Proof, Interrupted> {
         while plies > 1 {
-            let (answer, best) = self.ask_at_root(plies - 1)?;
-            // The move must make the quickest win, or prevent any quicker one.
-            if answer.is_win() == (proof.verdict == Verdict::Win) {
+            let (bound, best) = self.search_root(plies - 1)?;
+            // The winner's best move makes the quickest win. The loser's prevents a quicker one.
+            if bound.is_win() == (proof.verdict == Verdict::Win) {
                 proof.best = best;
             }
-            let Answer::WinsWithin(sooner) = answer else { break };
+            let WinBound::WinsWithin(sooner) = bound else { break };
             plies = sooner;
         }
         Ok(Proof { plies: Some(plies.into()), ..proof })
     }
 
-    fn ask_at_root(&mut self, depth: Plies) -> Result<(Answer, Move), Interrupted> {
-        self.try_moves(self.root, depth, &mut 0)
+    fn search_root(&mut self, plies: Plies) -> Result<(WinBound, Move), Interrupted> {
+        let (bound, best) = self.search.prove_with_move(self.root, &plies)?;
+        Ok((bound, best.expect("a game that isn't over has a move to list")))
+    }
+}
+
+/// Takes the moves in the model's order, and stops when the solver's budget is spent.
+struct SolverGuide {
+    stop: StopCheck,
+}
+
+impl Guide for SolverGuide {
+    type Depth = Plies;
+
+    fn count_move(&mut self, _: &Plies) -> Result<(), Interrupted> {
+        self.stop.count_node()
     }
 
-    fn ask(&mut self, turn: Turn, depth: Plies) -> Result<Answer, Interrupted> {
-        if self.model.is_dead_draw() {
-            return Ok(Answer::HeldOffFor(FOREVER));
-        }
-        if depth == 0 {
-            return Ok(Answer::HeldOffFor(0));
-        }
-        let key = self.model.position().hash()
-            ^ mix(!turn.standing.key() << 8 | self.attacker.index() as u64);
-        let mut bounds = self.table.get(key).unwrap_or_default();
-        if bounds.wins_within <= depth {
-            return Ok(Answer::WinsWithin(bounds.wins_within));
-        }
-        if bounds.held_off_for >= depth {
-            return Ok(Answer::HeldOffFor(bounds.held_off_for));
-        }
-
-        let (answer, _) = self.try_moves(turn, depth, &mut bounds.best_index)?;
-        // If positions can repeat, a result depends on the path, so only the move is stored.
-        match answer {
-            _ if self.model.most_plies_left().is_none() => {}
-            Answer::WinsWithin(plies) => bounds.wins_within = plies,
-            Answer::HeldOffFor(plies) => bounds.held_off_for = plies,
-        }
-        self.table.put(key, WinBounds { depth: depth.max(bounds.depth), ..bounds });
-        Ok(answer)
-    }
-
-    /// The answer, and the move by which the mover wins or holds out, or any move if there is none.
-    fn try_moves(
+    fn list_moves(
         &mut self,
+        model: &mut dyn Model,
         turn: Turn,
-        depth: Plies,
-        best_index: &mut u16,
-    ) -> Result<(Answer, Move), Interrupted> {
-        let mut moves = self.spare.pop().unwrap_or_default();
-        let horizon = self.options(turn, depth, &mut moves);
-        let attacks = turn.seat == self.attacker;
-        let mut answer = if attacks { Answer::HeldOffFor(horizon) } else { Answer::WinsWithin(0) };
-        let first = usize::from(*best_index).min(moves.len() - 1);
-        let mut best = moves[first];
-        for place in [first].into_iter().chain((0..moves.len()).filter(|&place| place != first)) {
-            let after = self.try_move(turn, moves[place], depth)?;
-            if after.is_win() == attacks {
-                (answer, best, *best_index) = (after, moves[place], place as u16);
-                break;
-            }
-            answer = answer.weaker(after);
-        }
-        moves.clear();
-        self.spare.push(moves);
-        Ok((answer, best))
-    }
-
-    /// Fills `moves`, and returns the number of plies for which the list is sure to be enough.
-    fn options(&mut self, turn: Turn, depth: Plies, moves: &mut Vec<Move>) -> Plies {
-        let sees_the_end = self.model.most_plies_left().is_some_and(|left| left <= depth.into());
-        if !sees_the_end {
-            self.model.moves_within(turn, self.attacker, depth.into(), moves);
+        attacker: Seat,
+        &plies: &Plies,
+        moves: &mut Vec<Move>,
+    ) -> Result<Listing, Interrupted> {
+        // The short list from `moves_within` can't prove a draw, so a search that reaches the end
+        // of the game takes the full list.
+        let reaches_the_end = model.most_plies_left().is_some_and(|left| left <= plies.into());
+        if !reaches_the_end {
+            model.moves_within(turn, attacker, plies.into(), moves);
         }
         if !moves.is_empty() {
-            return depth;
+            return Ok(Listing { complete_for: plies, first: None });
         }
-        self.model.options(turn, Scope::Proof, moves);
-        FOREVER
-    }
-
-    fn try_move(&mut self, turn: Turn, mv: Move, depth: Plies) -> Result<Answer, Interrupted> {
-        self.stop.count_node()?;
-        let standing = turn.standing.after_move(turn.seat, self.model.play(turn.seat, mv));
-        let answer = match standing.status {
-            Status::Turn(seat) => self.ask(Turn { seat, standing }, depth - 1)?,
-            Status::Won { seat, .. } if seat == self.attacker => Answer::WinsWithin(0),
-            _ => Answer::HeldOffFor(FOREVER),
-        };
-        self.model.undo(turn.seat, mv);
-        Ok(answer.a_ply_earlier())
+        model.options(turn, Scope::Proof, moves);
+        Ok(Listing { complete_for: FOREVER, first: None })
     }
 }
