@@ -12,9 +12,10 @@ use puzzle_referee::Referee;
 use serde_json::Value;
 use tictactoe::Rules;
 
-/// For minimax, in one puzzle.
-const PATIENCE: Duration = Duration::from_millis(700);
-/// The flags for each kind, the winner's moves, and how many are made. Minimax needs the moves.
+/// The time that minimax gets to check one puzzle.
+const MINIMAX_TIME: Duration = Duration::from_millis(700);
+/// For each kind of puzzle: its flags, the number of the winner's moves, and how many to make.
+/// Minimax can check only those whose number of moves is known.
 const KINDS: [(&str, Option<u64>, usize); 6] = [
     ("", None, 8),
     ("--win-in 1", Some(1), 12),
@@ -23,17 +24,20 @@ const KINDS: [(&str, Option<u64>, usize); 6] = [
     ("--win-in 4", Some(4), 3),
     ("--defend --win-in 2", Some(2), 3),
 ];
-/// Minimax nearly always finishes in these, so they get four times as many.
-const NARROW: [&str; 7] =
+/// The presets with so few legal moves that minimax nearly always finishes. They get four times as
+/// many puzzles.
+const FEW_MOVES: [&str; 7] =
     ["classic", "misere", "notakto", "wild", "infinite", "connect-four", "ultimate"];
 
-/// The processor time that a program has had, where the system tells. Other work adds none to it.
-fn processor_time(program: u32) -> Option<Duration> {
-    let figures = std::fs::read_to_string(format!("/proc/{program}/schedstat")).ok()?;
+/// The processor time that a process has used, which other load on the machine doesn't add to. Only
+/// Linux tells it.
+fn processor_time(process_id: u32) -> Option<Duration> {
+    let figures = std::fs::read_to_string(format!("/proc/{process_id}/schedstat")).ok()?;
     figures.split(' ').next()?.parse().ok().map(Duration::from_nanos)
 }
 
-/// Each puzzle, with the time since the one before. A small game may have fewer than are asked for.
+/// Runs the program, and returns each puzzle with the time that it took to make. A small game may
+/// have fewer than `count`.
 fn puzzles(preset: &str, flags: &str, count: usize) -> Vec<(Value, Duration)> {
     let args = format!("puzzle --json --seed 1 --count {count} --game {preset} {flags}");
     let mut command = Command::new(env!("CARGO_BIN_EXE_tictactoe"));
@@ -55,14 +59,15 @@ fn main() {
     println!("The median and the longest time for a puzzle in ms, and how many minimax finished");
     println!("| Game | {} |", KINDS.map(|(flags, ..)| flags).join(" | "));
     let (mut made, mut checked) = (0, 0);
-    for preset in Rules::preset_names().filter(|name| only.as_ref().is_none_or(|it| it == name)) {
+    for preset in Rules::preset_names().filter(|name| only.as_ref().is_none_or(|only| only == name))
+    {
         let rules = Rules::preset(preset).unwrap();
         if rules.players() != 2 {
             continue;
         }
         print!("| {preset} |");
         for (flags, moves, count) in KINDS {
-            let count = if NARROW.contains(&preset) { 4 * count } else { count };
+            let count = if FEW_MOVES.contains(&preset) { 4 * count } else { count };
             let (puzzles, mut times): (Vec<_>, Vec<_>) =
                 puzzles(preset, flags, count).into_iter().unzip();
             times.sort_unstable();
@@ -72,8 +77,9 @@ fn main() {
             };
             print!(" {} / {}", times[times.len() / 2].as_millis(), longest.as_millis());
             if let Some(moves) = moves {
-                let agrees =
-                    |it: &&Value| Referee::new(&rules, it, PATIENCE).check(it, moves).is_ok();
+                let agrees = |puzzle: &&Value| {
+                    Referee::new(&rules, puzzle, MINIMAX_TIME).check(puzzle, moves).is_ok()
+                };
                 let agreed = puzzles.iter().filter(agrees).count();
                 (made, checked) = (made + puzzles.len(), checked + agreed);
                 print!(" ({agreed} of {})", puzzles.len());

@@ -1,4 +1,4 @@
-//! `puzzle`: puzzles to solve, or as JSON.
+//! The `puzzle` command: sets puzzles for the player to solve, or prints them as JSON.
 
 use anyhow::{Result, anyhow, bail, ensure};
 use clap::value_parser;
@@ -17,7 +17,7 @@ use crate::files::home::Home;
 use crate::files::record::Archive;
 use crate::study::coaching::result_code;
 use crate::study::practice::{
-    NO_MISTAKES, Order, OwnPuzzle, PuzzlePlan, PuzzleSource, own_puzzles, review_saves,
+    MistakePuzzle, NO_MISTAKES, Order, PuzzlePlan, PuzzleSource, own_puzzles, review_saves,
 };
 use crate::study::puzzle::{Goal, NoPuzzle, Puzzle};
 use crate::table::BotOptions;
@@ -56,7 +56,7 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self, display: &DisplayArgs) -> Result<()> {
         let Self { win_in, defend, daily, mine, count, seed, date, json, rules } = self;
-        let is_chosen = rules != RuleArgs::default();
+        let is_game_chosen = rules != RuleArgs::default();
         let rules = GameArgs { rules, moves: None }.rules(None)?;
         let order = Order { rules, only_defences: defend, win_in, seed, is_daily: daily };
         ensure!(order.rules.players() == 2, order.explain(NoPuzzle::NotForTwo, 0));
@@ -64,15 +64,15 @@ impl Args {
             bail!(usage("a mistake asks for one move, so --mine takes --win-in only with --json"));
         }
         let source = match mine {
-            true => PuzzleSource::Mine(is_chosen.then_some(order.rules)),
+            true => PuzzleSource::Mine(is_game_chosen.then_some(order.rules)),
             false => PuzzleSource::Fresh(order),
         };
         let now = Timestamp::now().to_zoned_datetime(TimeZone::system());
         let plan = PuzzlePlan { source, count, today: date.unwrap_or(now.date()) };
         match &plan.source {
-            PuzzleSource::Fresh(order) if json => print_fresh(order, &plan),
+            PuzzleSource::Fresh(order) if json => print_generated(order, &plan),
             PuzzleSource::Mine(rules) if json => {
-                print_mine(rules.as_ref(), win_in, &plan, display.output())
+                print_mistakes(rules.as_ref(), win_in, &plan, display.output())
             }
             _ if display.is_full_screen() => {
                 display.open(Start::Puzzles(Box::new(plan)), BotOptions::default())
@@ -82,19 +82,21 @@ impl Args {
     }
 }
 
-fn print_fresh(order: &Order, plan: &PuzzlePlan) -> Result<()> {
+fn print_generated(order: &Order, plan: &PuzzlePlan) -> Result<()> {
     let mut generator = order.generator(plan.today);
-    (0..plan.count.unwrap_or(1)).try_for_each(|made| {
+    for made in 0..plan.count.unwrap_or(1) {
         let puzzle = generator.next(order.wish(made, None), &StopSignal::default());
         let puzzle = puzzle.map_err(|failure| anyhow!(order.explain(failure, made)))?;
         let mut object = to_json(&puzzle);
         object["rating"] = json!(puzzle.rating);
-        Output::data(object)
-    })
+        Output::data(object)?;
+    }
+    Ok(())
 }
 
-/// The lessons that are stored, and those that the saved games would add.
-fn print_mine(
+/// Prints the mistakes that are stored, and those that a review of the saved games finds. Nothing
+/// is written to the progress file.
+fn print_mistakes(
     rules: Option<&Rules>,
     win_in: Option<u32>,
     plan: &PuzzlePlan,
@@ -104,11 +106,11 @@ fn print_mine(
     let stored =
         home.progress().map_err(|error| out.warn(format!("{error:#}"))).unwrap_or_default();
     let (mut progress, stop) = (stored.clone(), StopSignal::default());
-    review_saves(&Archive::of(&home), &stored, rules, plan.today, &stop, |found| {
-        found.add_to(&mut progress)
+    review_saves(&Archive::of(&home), &stored, rules, plan.today, &stop, |reviewed| {
+        reviewed.add_to(&mut progress)
     });
     let mut printed = 0;
-    for OwnPuzzle { puzzle, played, due } in own_puzzles(&progress, rules) {
+    for MistakePuzzle { puzzle, played, due } in own_puzzles(&progress, rules) {
         if plan.count == Some(printed) {
             break;
         }

@@ -6,21 +6,23 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 use tictactoe::{Command, Game, Move, Rules, Seat};
 
-/// Minimax has used up its time.
-pub struct TooLarge;
+/// The error of a check that minimax could not finish in its time.
+pub struct OutOfTime;
 
-/// How far a win may lie.
+/// How soon a win must come.
 #[derive(Clone, Copy)]
 enum Limit {
+    /// Within this many moves of both seats together.
     Plies(u64),
-    /// The winner's own.
+    /// Within this many of the winner's own moves.
     Moves(u64),
 }
 
+/// Searches one puzzle's position, with no table and no pruning that depends on the rules.
 pub struct Referee {
     game: Game,
-    /// Whether a seat can win by its rival's move.
-    rival_can_end_it: bool,
+    /// Whether a seat's own move can give the other seat the game, as under misère.
+    can_win_on_rivals_move: bool,
     deadline: Instant,
 }
 
@@ -28,20 +30,21 @@ impl Referee {
     pub fn new(rules: &Rules, puzzle: &Value, time: Duration) -> Self {
         let mut game = Game::new(rules.clone());
         game.play_list(puzzle["moves"].as_str().unwrap()).unwrap();
-        let rival_can_end_it =
+        let can_win_on_rivals_move =
             ["misere: true", "breaker: true"].iter().any(|key| rules.to_yaml().contains(key));
-        Self { game, rival_can_end_it, deadline: Instant::now() + time }
+        Self { game, can_win_on_rivals_move, deadline: Instant::now() + time }
     }
 
-    fn wins(&mut self, winner: Seat, limit: Limit) -> Result<bool, TooLarge> {
+    /// Whether `winner` can force a win within `limit`.
+    fn wins(&mut self, winner: Seat, limit: Limit) -> Result<bool, OutOfTime> {
         let Some(mover) = self.game.status().turn() else {
             return Ok(self.game.status().winner() == Some(winner));
         };
         let attacks = mover == winner;
         match limit {
             Limit::Plies(0) => return Ok(false),
-            Limit::Moves(0) if attacks || !self.rival_can_end_it => return Ok(false),
-            _ if Instant::now() > self.deadline => return Err(TooLarge),
+            Limit::Moves(0) if attacks || !self.can_win_on_rivals_move => return Ok(false),
+            _ if Instant::now() > self.deadline => return Err(OutOfTime),
             _ => {}
         }
         for mv in self.game.legal_moves() {
@@ -52,7 +55,7 @@ impl Referee {
         Ok(!attacks)
     }
 
-    fn wins_after(&mut self, mv: Move, winner: Seat, limit: Limit) -> Result<bool, TooLarge> {
+    fn wins_after(&mut self, mv: Move, winner: Seat, limit: Limit) -> Result<bool, OutOfTime> {
         let mover = self.game.status().turn().unwrap();
         let left = match limit {
             Limit::Plies(plies) => Limit::Plies(plies - 1),
@@ -64,8 +67,9 @@ impl Referee {
         Ok(wins)
     }
 
-    /// The moves after which `winner` wins within the limit, or those after which it doesn't.
-    fn moves(&mut self, winner: Seat, limit: Limit, wins: bool) -> Result<Vec<String>, TooLarge> {
+    /// The sorted moves after which `winner` wins within `limit`. If `wins` is false, the other
+    /// moves.
+    fn moves(&mut self, winner: Seat, limit: Limit, wins: bool) -> Result<Vec<String>, OutOfTime> {
         let mut found = Vec::new();
         for mv in self.game.legal_moves() {
             if self.wins_after(mv, winner, limit)? == wins {
@@ -76,8 +80,9 @@ impl Referee {
         Ok(found)
     }
 
-    /// Panics unless `puzzle` is right about a win in so many `moves`, or about the defence to one.
-    pub fn check(&mut self, puzzle: &Value, moves: u64) -> Result<(), TooLarge> {
+    /// Panics unless `puzzle` is right. It must be a win in exactly `moves` moves, or the only
+    /// defence against such a win.
+    pub fn check(&mut self, puzzle: &Value, moves: u64) -> Result<(), OutOfTime> {
         let listed = puzzle["solutions"].as_array().unwrap().iter();
         let mut solutions: Vec<_> = listed.map(|mv| mv.as_str().unwrap().to_string()).collect();
         solutions.sort();
@@ -96,6 +101,7 @@ impl Referee {
         assert!(self.moves(rival, Limit::Moves(moves - 1), false)?.len() > 1, "{puzzle}");
         assert_eq!(self.moves(rival, Limit::Moves(moves), false)?, solutions, "{puzzle}");
         assert_eq!(self.moves(rival, Limit::Plies(plies), false)?, solutions, "{puzzle}");
+        // On nine cells, minimax reaches the end of the game, so the claimed result is checked too.
         if self.game.rules().size().cells().count() <= 9 && self.game.rules().name() != "Infinite" {
             let (defence, whole) = (self.game.parse_move(&solutions[0]).unwrap(), Limit::Plies(9));
             assert!(!self.wins_after(defence, rival, whole)?, "{puzzle}");

@@ -1,4 +1,4 @@
-//! `puzzle`: its JSON against plain minimax, and a dialogue in line mode.
+//! Tests the `puzzle` command: its JSON against plain minimax, and its dialogue in line mode.
 
 use std::collections::HashSet;
 
@@ -8,15 +8,17 @@ use tictactoe::{Game, Rules};
 use super::puzzle_referee::Referee;
 use super::{Home, PATIENCE, assert_in_order, run};
 
-fn objects(out: &str) -> Vec<Value> {
+fn json_lines(out: &str) -> Vec<Value> {
     out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
+/// Generates `count` puzzles about a win in `moves`, and checks that they are all right and all
+/// different. `game` is a preset or a rule file's text, and `kind` is `--defend` or empty.
 fn agrees_with_minimax(game: &str, kind: &str, moves: u64, count: usize) {
     let rules = Rules::preset(game).unwrap_or_else(|| Rules::parse(game).unwrap());
     let args =
         format!("puzzle --json --seed 3 --game '{game}' {kind} --win-in {moves} --count {count}");
-    let (puzzles, mut positions) = (objects(&run(&args, "").ok()), HashSet::new());
+    let (puzzles, mut positions) = (json_lines(&run(&args, "").ok()), HashSet::new());
     for puzzle in &puzzles {
         assert!(Referee::new(&rules, puzzle, PATIENCE).check(puzzle, moves).is_ok());
         let mut game = Game::new(rules.clone());
@@ -85,7 +87,7 @@ fn a_game_without_such_a_puzzle_says_so() {
 
 #[test]
 fn a_wrong_move_is_refuted_and_taken_back() {
-    let puzzle = &objects(&run("puzzle --json --seed 1 --win-in 1", "").ok())[0];
+    let puzzle = &json_lines(&run("puzzle --json --seed 1 --win-in 1", "").ok())[0];
     let (mut game, right) = (Game::default(), puzzle["solutions"][0].as_str().unwrap());
     game.play_list(puzzle["moves"].as_str().unwrap()).unwrap();
     let mut moves = game.legal_moves().into_iter().map(|mv| json!(mv.to_string()));
@@ -110,8 +112,8 @@ fn a_wrong_move_is_refuted_and_taken_back() {
 fn a_lost_game_comes_back_as_a_puzzle() {
     let home = Home::new();
     home.run("play", "a1\nb1\nb2\nc3\nc2\na2\na3\nc1\nb3\n").ok();
-    let mine = objects(&home.run("puzzle --mine --json", "").ok());
-    let summary = |it: &Value| json!([it["moves"], it["solutions"], it["plies"]]);
+    let mine = json_lines(&home.run("puzzle --mine --json", "").ok());
+    let summary = |puzzle: &Value| json!([puzzle["moves"], puzzle["solutions"], puzzle["plies"]]);
     assert_eq!(
         mine.iter().map(summary).collect::<Value>(),
         json!([["a1 b1 b2 c3", ["a2", "a3"], 3], ["a1", ["b2"], null]])

@@ -1,4 +1,4 @@
-//! Line mode's puzzles: a board, a question, and a move to a line.
+//! Puzzles in line mode: prints a board and a task, and reads one move or command from each line.
 
 use std::io;
 use std::sync::{Arc, mpsc};
@@ -14,21 +14,27 @@ use crate::study::practice::{
 };
 use crate::text::{diagram, lines, share, words};
 
-const WORDS: &str = "Or type hint, solution, retry, next, board, share, help or quit.";
+const COMMANDS: &str = "Or type hint, solution, retry, next, board, share, help or quit.";
 
 /// Sets puzzles until `quit`, the end of the input, or the last of them.
 pub(crate) fn solve(plan: PuzzlePlan, home: Home, out: Output) -> Result<()> {
     let (wake, woken) = mpsc::channel();
     let waker = Arc::new(move || wake.send(()).unwrap_or_default());
     let mut dialogue = PuzzleDialogue { controller: PuzzleController::new(plan, home, waker), out };
-    let (mut input, mut last_action) = (lines(io::stdin().lock()), Some(PuzzleAction::Next));
+    let mut input = lines(io::stdin().lock());
+    // The action whose result is still to be reported. `Next` has the first puzzle introduced.
+    let mut last_action = Some(PuzzleAction::Next);
     loop {
         while dialogue.controller.is_busy() {
             woken.recv()?;
             dialogue.controller.poll();
         }
-        dialogue.controller.warning.take().into_iter().for_each(|warning| out.warn(warning));
-        last_action.take().map(|action| dialogue.report(action)).transpose()?;
+        if let Some(warning) = dialogue.controller.warning.take() {
+            out.warn(warning);
+        }
+        if let Some(action) = last_action.take() {
+            dialogue.report(action)?;
+        }
         let attempt = match dialogue.controller.state() {
             PuzzleState::Open(attempt) => attempt,
             PuzzleState::Failed(why) => bail!("{why}"),
@@ -52,7 +58,11 @@ pub(crate) fn solve(plan: PuzzlePlan, home: Home, out: Output) -> Result<()> {
             Ok(Typed::Share) => out.say(share::command(&attempt.puzzle.game))?,
             Ok(Typed::Help) => {
                 let rules = attempt.game.rules();
-                out.say(format!("{}\n{} {WORDS}", rules.explain().join("\n"), how_to_move(rules)))?
+                out.say(format!(
+                    "{}\n{} {COMMANDS}",
+                    rules.explain().join("\n"),
+                    how_to_move(rules)
+                ))?
             }
             Ok(Typed::Quit) => return Ok(()),
             Ok(Typed::Nothing) => {}
@@ -67,7 +77,7 @@ struct PuzzleDialogue {
 }
 
 impl PuzzleDialogue {
-    /// Says what has come of an action.
+    /// Prints the result of an action. A wrong move is taken back once its refutation is printed.
     fn report(&mut self, action: PuzzleAction) -> Result<()> {
         let Some(attempt) = self.controller.attempt() else { return Ok(()) };
         match action {
@@ -76,7 +86,9 @@ impl PuzzleDialogue {
             _ => {}
         }
         let wrong = if attempt.stage == Stage::Refuted { "Wrong: " } else { "" };
-        attempt.remark.iter().try_for_each(|remark| self.out.say(format!("{wrong}{remark}")))?;
+        if let Some(remark) = &attempt.remark {
+            self.out.say(format!("{wrong}{remark}"))?;
+        }
         while let Some(step) = self.controller.show_next()
             && let Some(Attempt { game, .. }) = self.controller.attempt()
         {
@@ -90,7 +102,7 @@ impl PuzzleDialogue {
             self.out.say(format!("{}.", words::status_in_full(&attempt.game)))?;
         }
         if attempt.is_finished() {
-            self.out.say(self.standing(attempt))?;
+            self.out.say(self.result_line(attempt))?;
         } else if attempt.stage == Stage::Refuted
             && self.controller.act(PuzzleAction::Retry).is_ok()
         {
@@ -103,7 +115,7 @@ impl PuzzleDialogue {
     fn introduce(&self, attempt: &Attempt) -> Result<()> {
         let (game, number) = (&attempt.game, self.controller.number());
         if number == 1 {
-            self.out.say(format!("{} {WORDS}", how_to_move(game.rules())))?;
+            self.out.say(format!("{} {COMMANDS}", how_to_move(game.rules())))?;
         }
         let heading = match attempt.occasion {
             Occasion::Fresh => format!("Puzzle {number}, rated {}", attempt.puzzle.rating),
@@ -115,17 +127,20 @@ impl PuzzleDialogue {
         if let Some(&step) = game.history().last() {
             self.out.say(format!("{}.", words::event_with_squares(Event::Done(step), game)))?;
         }
-        attempt.background().into_iter().try_for_each(|background| self.out.say(background))?;
+        if let Some(background) = attempt.background() {
+            self.out.say(background)?;
+        }
         self.out.say(format!("{}. {}.", words::status(game), attempt.task()))
     }
 
-    /// "Rating 834 (+34), streak 2."
-    fn standing(&self, attempt: &Attempt) -> String {
+    /// The line that closes a puzzle: "Rating 834 (+34), streak 2.", or when a mistake comes back.
+    fn result_line(&self, attempt: &Attempt) -> String {
         if let Occasion::Lesson { .. } = attempt.occasion {
             return self.controller.fate_of_lesson().unwrap_or_default();
         }
         let standing = self.controller.standing();
-        let change = attempt.rating_change.map(|it| format!(" ({it:+})")).unwrap_or_default();
+        let change =
+            attempt.rating_change.map(|points| format!(" ({points:+})")).unwrap_or_default();
         format!("Rating {}{change}, streak {}.", standing.rating, standing.streak)
     }
 

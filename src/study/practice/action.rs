@@ -1,4 +1,4 @@
-//! What a player can do in a puzzle, and the words for that.
+//! What a player can do in a puzzle, and the commands to type for it.
 
 use crate::controller::GameAction;
 use crate::engine::{Game, Move};
@@ -11,17 +11,22 @@ pub(crate) enum PuzzleAction {
     Retry,
     /// Give away the next move.
     Hint,
+    /// Play out the whole solution.
     Solution,
+    /// Go on to the next puzzle.
     Next,
 }
 
-/// What a typed line asks for.
+/// What a line that is typed during a puzzle asks for.
 pub(crate) enum Typed {
     Action(PuzzleAction),
+    /// Show the board again.
     Board,
+    /// Print a command that opens the puzzle's position.
     Share,
     Help,
     Quit,
+    /// The line is empty.
     Nothing,
 }
 
@@ -38,6 +43,7 @@ impl Typed {
                 GameAction::ShowBoard => Self::Board,
                 GameAction::Share => Self::Share,
                 GameAction::Quit => Self::Quit,
+                // A game's other commands don't apply here, and the help lists those that do.
                 _ => Self::Help,
             },
         })

@@ -1,4 +1,4 @@
-//! One puzzle as it is being solved: the moves so far, and what is said of them.
+//! One puzzle while it is being solved: the moves so far, and the feedback on them.
 
 use std::collections::VecDeque;
 
@@ -6,6 +6,7 @@ use super::{Occasion, wording};
 use crate::engine::{Game, Move, Rejected, Step};
 use crate::study::puzzle::{Puzzle, Ruling};
 
+/// How far the player has got with a puzzle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Stage {
     /// The player is to move, once the rival's replies have been played.
@@ -15,25 +16,25 @@ pub(crate) enum Stage {
     /// The last try was wrong, and its refutation is on the board.
     Refuted,
     Solved,
-    /// The solution is on the board.
+    /// The player has given up, and the solution is on the board.
     Revealed,
 }
 
 pub(crate) struct Attempt {
     pub(crate) puzzle: Puzzle,
     pub(crate) occasion: Occasion,
-    /// What the board shows.
+    /// The game as the board shows it: the puzzle's position, and the moves since.
     pub(crate) game: Game,
     pub(crate) stage: Stage,
-    /// The latest thing that there is to say.
+    /// The feedback on the latest move, or the hint or solution in words.
     pub(crate) remark: Option<String>,
     /// The move that a hint has given away.
     pub(crate) hint: Option<Move>,
-    /// Whether it was solved at the first try, once that is settled.
-    pub(crate) success: Option<bool>,
-    /// How that has changed the player's rating.
+    /// Whether the puzzle was solved at the first try. `None` until that is decided.
+    pub(crate) solved_first_try: Option<bool>,
+    /// The points that the first try gained or lost, if it counted for the player's rating.
     pub(crate) rating_change: Option<i64>,
-    /// The steps of `game` up to the player's latest try. All of those are right.
+    /// How many steps at the start of `game` are known to be right. A retry goes back to there.
     right_steps: usize,
     /// The moves that are still to be played out.
     to_show: VecDeque<Move>,
@@ -49,7 +50,7 @@ impl Attempt {
             stage: Stage::Solving,
             remark: None,
             hint: None,
-            success: None,
+            solved_first_try: None,
             rating_change: None,
             to_show: VecDeque::new(),
         }
@@ -70,10 +71,14 @@ impl Attempt {
         since.filter(|step| step.seat() == self.puzzle.solver).count() as u32
     }
 
-    /// The game once all has been played out.
+    /// The game as it will be once all the waiting moves have been played out.
     pub(crate) fn whole_game(&self) -> Game {
         let mut game = self.game.clone();
-        self.to_show.iter().try_for_each(|&mv| game.play(mv).map(drop)).unwrap_or_default();
+        for &mv in &self.to_show {
+            if game.play(mv).is_err() {
+                break;
+            }
+        }
         game
     }
 
@@ -86,13 +91,14 @@ impl Attempt {
         self.game.history().last().copied()
     }
 
+    /// Plays the player's move, which then waits for its ruling.
     pub(super) fn try_move(&mut self, mv: Move) -> Result<(), Rejected> {
         self.game.play(mv)?;
         (self.stage, self.remark, self.hint) = (Stage::Waiting, None, None);
         Ok(())
     }
 
-    pub(super) fn take_ruling(&mut self, ruling: Ruling) {
+    pub(super) fn apply_ruling(&mut self, ruling: Ruling) {
         self.remark = Some(wording::ruling(self, &ruling));
         match ruling {
             Ruling::Right { replies, is_solved } => {
@@ -118,12 +124,13 @@ impl Attempt {
         self.to_show.clear();
     }
 
-    pub(super) fn take_solution(&mut self, line: Vec<Move>) {
+    pub(super) fn reveal_solution(&mut self, line: Vec<Move>) {
         self.remark = Some(wording::solution(self, &line));
         (self.stage, self.to_show) = (Stage::Revealed, line.into());
     }
 
-    pub(super) fn take_hint(&mut self, hint: Option<Move>) {
+    /// Shows a hint. `None` means that no solution was found in time.
+    pub(super) fn give_hint(&mut self, hint: Option<Move>) {
         self.remark = Some(match hint {
             Some(mv) => format!("Hint: play {}.", self.game.label_for(mv)),
             None => "The solution could not be worked out in time.".into(),

@@ -1,4 +1,4 @@
-//! A player's own mistakes: found in the saved games, and made into puzzles.
+//! Finds the player's own mistakes in the saved games, and makes puzzles of them.
 
 use std::time::Duration;
 
@@ -12,50 +12,54 @@ use crate::session::Player;
 use crate::study::coach::{Coach, Mistake};
 use crate::study::puzzle::Puzzle;
 
-/// Only so many of the latest saves are searched.
-const RECENT: usize = 50;
+/// How many of the latest saves are searched for mistakes.
+const RECENT_SAVES: usize = 50;
+/// The time allowed for the review of one game.
 const REVIEW_TIME: Duration = Duration::from_secs(3);
-/// The fingerprints that are remembered. Older ones are of games that are no longer recent.
-const MOST_REVIEWED: usize = 20 * RECENT;
+/// How many reviewed games are remembered. Older ones are no longer among the recent saves.
+const MAX_FINGERPRINTS: usize = 20 * RECENT_SAVES;
 
-/// A lesson, ready to be solved.
+/// A stored mistake, as a puzzle to solve.
 #[derive(Clone, Debug)]
-pub(crate) struct OwnPuzzle {
+pub(crate) struct MistakePuzzle {
     pub(crate) puzzle: Puzzle,
-    /// The mistake.
+    /// The wrong move that the player made.
     pub(crate) played: Move,
+    /// The day from which the mistake is due for review.
     pub(crate) due: Date,
 }
 
 /// What the review of one saved game has found.
-pub(crate) struct Findings {
+pub(crate) struct ReviewedGame {
     fingerprint: String,
     rules: Rules,
-    lessons: Vec<Lesson>,
+    mistakes: Vec<Lesson>,
 }
 
-impl Findings {
+impl ReviewedGame {
+    /// Stores the game's mistakes, and notes that the game needs no further review.
     pub(crate) fn add_to(&self, progress: &mut Progress) {
-        // Another copy of the program may have been quicker.
+        // Another running copy of the program may have stored this review already.
         if progress.reviewed.contains(&self.fingerprint) {
             return;
         }
         progress.reviewed.push(self.fingerprint.clone());
-        progress.reviewed.drain(..progress.reviewed.len().saturating_sub(MOST_REVIEWED));
-        for lesson in &self.lessons {
-            progress.of_mut(&self.rules).add_lesson(lesson.clone());
+        progress.reviewed.drain(..progress.reviewed.len().saturating_sub(MAX_FINGERPRINTS));
+        for mistake in &self.mistakes {
+            progress.of_mut(&self.rules).add_lesson(mistake.clone());
         }
     }
 }
 
-/// Reviews, newest first, the finished games that `progress` doesn't know: under `rules`, or all.
+/// Reviews the recent finished games that `progress` doesn't list as reviewed, newest first, and
+/// reports each. If `rules` are given, only games under those rules are taken.
 pub(crate) fn review_saves(
     archive: &Archive,
     progress: &Progress,
     rules: Option<&Rules>,
     today: Date,
     stop: &StopSignal,
-    mut report: impl FnMut(Findings),
+    mut report: impl FnMut(ReviewedGame),
 ) {
     let is_wanted = |record: &Record| {
         let game = &record.game;
@@ -65,7 +69,9 @@ pub(crate) fn review_saves(
             && !progress.reviewed.contains(&fingerprint(record))
     };
     let mut coach = Coach::new();
-    for record in archive.recent(RECENT).flatten().map(|loaded| loaded.record).filter(is_wanted) {
+    for record in
+        archive.recent(RECENT_SAVES).flatten().map(|loaded| loaded.record).filter(is_wanted)
+    {
         let budget = Budget::unlimited().with_time(REVIEW_TIME).with_stop(stop.clone());
         let mistakes = coach.review(&record.game, &budget).unwrap_or_default().mistakes;
         if stop.is_raised() {
@@ -73,22 +79,23 @@ pub(crate) fn review_saves(
         }
         let is_human = |mistake: &Mistake| record.players[mistake.seat.index()].is_human();
         let own = mistakes.iter().filter(|mistake| mistake.is_proven() && is_human(mistake));
-        report(Findings {
+        report(ReviewedGame {
             fingerprint: fingerprint(&record),
             rules: record.game.rules().clone(),
-            lessons: own.map(|mistake| lesson(mistake, &record.game, today)).collect(),
+            mistakes: own.map(|mistake| to_stored(mistake, &record.game, today)).collect(),
         });
     }
 }
 
-/// It goes by the moves and not by the file, which is written again when a rematch starts.
+/// Identifies a game by a hash of its rules, its human seats and its moves. The file can't serve
+/// for that, because it is written again when a rematch starts.
 fn fingerprint(record: &Record) -> String {
     let people: Vec<_> = record.players.iter().map(Player::is_human).collect();
     let text = format!("{} {people:?} {}", record.game.rules().to_json(), record.game.move_list());
     format!("{:016x}", text.bytes().fold(0, |hash, byte| mix(hash ^ u64::from(byte))))
 }
 
-fn lesson(mistake: &Mistake, game: &Game, today: Date) -> Lesson {
+fn to_stored(mistake: &Mistake, game: &Game, today: Date) -> Lesson {
     Lesson {
         moves: game.cut_to(mistake.after).move_list(),
         played: mistake.played.to_string(),
@@ -100,26 +107,36 @@ fn lesson(mistake: &Mistake, game: &Game, today: Date) -> Lesson {
     }
 }
 
-/// The lessons under `rules`, or all, in the order in which they are due. Among those of one day,
-/// the latest mistake comes first. One whose moves can't be played is passed over.
+/// The stored mistakes as puzzles, the earliest due first. Among those of one game that are due on
+/// one day, the latest mistake comes first. If `rules` are given, only mistakes under those rules
+/// are taken.
 pub(crate) fn own_puzzles(
     progress: &Progress,
     rules: Option<&Rules>,
-) -> impl Iterator<Item = OwnPuzzle> + use<> {
-    let games = progress.games.iter().filter_map(|game| Some((game.rules()?, &game.lessons)));
-    let mut lessons: Vec<(Rules, Lesson)> = games
-        .filter(|(own, _)| own.players() == 2 && rules.is_none_or(|rules| rules.plays_like(own)))
-        .flat_map(|(own, lessons)| lessons.iter().rev().map(move |it| (own.clone(), it.clone())))
-        .collect();
-    lessons.sort_by_key(|(_, lesson)| lesson.due);
-    lessons.into_iter().filter_map(|(rules, lesson)| {
-        let mut game = Game::new(rules);
-        game.play_list(&lesson.moves).ok()?;
-        let legal = |text| game.parse_move(text).ok().filter(|mv| game.legal_moves().contains(mv));
-        let (played, better) = (legal(&lesson.played)?, legal(&lesson.better)?);
-        let verdict = if lesson.was_won { Verdict::Win } else { Verdict::Draw };
-        let is_as_written = game.move_list() == lesson.moves;
-        let puzzle = Puzzle::of_mistake(game, verdict, better).filter(|_| is_as_written)?;
-        Some(OwnPuzzle { puzzle, played, due: lesson.due.0 })
-    })
+) -> impl Iterator<Item = MistakePuzzle> + use<> {
+    let mut mistakes = Vec::new();
+    for game in &progress.games {
+        let Some(game_rules) = game.rules() else { continue };
+        if game_rules.players() == 2 && rules.is_none_or(|rules| rules.plays_like(&game_rules)) {
+            let latest_first = game.lessons.iter().rev();
+            mistakes.extend(latest_first.map(|mistake| (game_rules.clone(), mistake.clone())));
+        }
+    }
+    mistakes.sort_by_key(|(_, mistake)| mistake.due);
+    mistakes.into_iter().filter_map(|(rules, mistake)| to_puzzle(rules, &mistake))
+}
+
+/// `None` if the stored moves can't be played, as in a file that was edited by hand.
+fn to_puzzle(rules: Rules, mistake: &Lesson) -> Option<MistakePuzzle> {
+    let mut game = Game::new(rules);
+    game.play_list(&mistake.moves).ok()?;
+    // A result is recorded under the game's own list of moves, which must match the stored text.
+    if game.move_list() != mistake.moves {
+        return None;
+    }
+    let legal = |text| game.parse_move(text).ok().filter(|mv| game.legal_moves().contains(mv));
+    let (played, better) = (legal(&mistake.played)?, legal(&mistake.better)?);
+    let verdict = if mistake.was_won { Verdict::Win } else { Verdict::Draw };
+    let puzzle = Puzzle::of_mistake(game, verdict, better)?;
+    Some(MistakePuzzle { puzzle, played, due: mistake.due.0 })
 }

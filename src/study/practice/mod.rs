@@ -1,7 +1,8 @@
-//! Solving puzzles, one after another. The full screen and line mode share this controller.
+//! Runs a series of puzzles for a player, and records the results. The full screen and line mode
+//! share this controller.
 //!
-//! All that is slow happens in jobs. A front end calls [`PuzzleController::poll`] when it is woken,
-//! and [`PuzzleController::show_next`] at whatever pace it wants the moves played out.
+//! All slow work runs in background jobs. A front end calls [`PuzzleController::poll`] when a job
+//! wakes it, and [`PuzzleController::show_next`] at whatever pace it wants moves played out.
 
 mod action;
 mod attempt;
@@ -14,7 +15,7 @@ mod wording;
 
 pub(crate) use action::{PuzzleAction, Typed};
 pub(crate) use attempt::{Attempt, Stage};
-pub(crate) use mistakes::{OwnPuzzle, own_puzzles, review_saves};
+pub(crate) use mistakes::{MistakePuzzle, own_puzzles, review_saves};
 pub(crate) use plan::{Order, PuzzlePlan, PuzzleSource};
 pub(crate) use queue::{NO_MISTAKES, Occasion};
 
@@ -24,20 +25,21 @@ use crate::engine::{Game, Move, Step};
 use crate::files::home::{Day, GameProgress, Home, Progress};
 use crate::files::record::Archive;
 use crate::table::worker::{Job, Waker};
-use queue::{Delivery, Supply};
+use queue::{NextPuzzle, PuzzleQueue};
 
-/// What there is to show.
+/// What a front end has to show.
 pub(crate) enum PuzzleState {
-    /// The next puzzle is not ready.
+    /// The next puzzle is not ready yet.
     Preparing,
     Open(Box<Attempt>),
-    /// There are no more.
+    /// The series has come to its end.
     Ended,
-    /// There is none, for this reason.
+    /// No puzzle can be given, for this reason.
     Failed(String),
 }
 
-enum Answer {
+/// What a background job has worked out about the open puzzle.
+enum JobResult {
     Ruling(Ruling),
     Hint(Vec<Move>),
     Solution(Vec<Move>),
@@ -48,14 +50,16 @@ enum Answer {
 pub(crate) struct PuzzleController {
     home: Home,
     waker: Waker,
-    supply: Supply,
+    queue: PuzzleQueue,
     state: PuzzleState,
-    thinking: Option<Job<Answer>>,
-    /// As it was last stored. If storing fails, it is kept up here all the same.
+    /// The job that is judging a move, or finding a hint or the solution.
+    job: Option<Job<JobResult>>,
+    /// The player's progress in all games. It is kept up to date here even if its file can't be
+    /// written.
     progress: Progress,
-    /// That of the open puzzle's game.
-    standing: GameProgress,
-    /// Trouble with the file of progress, until a front end takes it.
+    /// The part of `progress` that belongs to the open puzzle's game.
+    game_progress: GameProgress,
+    /// An error in reading or writing the progress file. A front end takes it and shows it.
     pub(crate) warning: Option<String>,
 }
 
@@ -66,13 +70,13 @@ impl PuzzleController {
             Err(error) => (Some(format!("{error:#}")), Progress::default()),
         };
         let mut controller = Self {
-            supply: Supply::new(plan, Archive::of(&home), &progress, waker.clone()),
+            queue: PuzzleQueue::new(plan, Archive::of(&home), &progress, waker.clone()),
             home,
             waker,
             state: PuzzleState::Preparing,
-            thinking: None,
+            job: None,
             progress,
-            standing: GameProgress::default(),
+            game_progress: GameProgress::default(),
             warning,
         };
         controller.poll();
@@ -80,65 +84,69 @@ impl PuzzleController {
     }
 
     pub(crate) fn plan(&self) -> &PuzzlePlan {
-        &self.supply.plan
+        &self.queue.plan
     }
 
     pub(crate) fn state(&self) -> &PuzzleState {
         &self.state
     }
 
+    /// The open puzzle, if there is one.
     pub(crate) fn attempt(&self) -> Option<&Attempt> {
         if let PuzzleState::Open(attempt) = &self.state { Some(attempt) } else { None }
     }
 
-    /// The open puzzle's number, from 1.
+    /// The open puzzle's number in the series, counted from 1.
     pub(crate) fn number(&self) -> u32 {
-        self.supply.given
+        self.queue.given
     }
 
+    /// Whether the open puzzle is the last of the number that was asked for.
     pub(crate) fn is_last(&self) -> bool {
-        self.supply.has_given_all()
+        self.queue.has_given_all()
     }
 
     /// The player's rating and streak in the open puzzle's game.
     pub(crate) fn standing(&self) -> &GameProgress {
-        &self.standing
+        &self.game_progress
     }
 
     /// Whether a job must end before the player can go on.
     pub(crate) fn is_busy(&self) -> bool {
-        self.thinking.is_some() || matches!(self.state, PuzzleState::Preparing)
+        self.job.is_some() || matches!(self.state, PuzzleState::Preparing)
     }
 
-    /// What becomes of the open lesson, once it has been tried.
+    /// If the open puzzle is one of the player's mistakes and has been tried: a sentence that says
+    /// when it comes back.
     pub(crate) fn fate_of_lesson(&self) -> Option<String> {
-        let attempt = self.attempt().filter(|attempt| attempt.success.is_some())?;
+        let attempt = self.attempt().filter(|attempt| attempt.solved_first_try.is_some())?;
         let Occasion::Lesson { .. } = attempt.occasion else { return None };
         let moves = attempt.puzzle.game.move_list();
-        let lesson = self.standing.lessons.iter().find(|lesson| lesson.moves == moves);
-        Some(wording::fate(lesson.map(|lesson| lesson.due.0), self.plan().today))
+        let mistake = self.game_progress.lessons.iter().find(|mistake| mistake.moves == moves);
+        Some(wording::next_review(mistake.map(|mistake| mistake.due.0), self.plan().today))
     }
 
-    /// Carries out an action, or says why not.
+    /// Carries out an action, or returns a message that says why it can't be done.
     pub(crate) fn act(&mut self, action: PuzzleAction) -> Result<(), String> {
         let PuzzleState::Open(attempt) = &mut self.state else {
             return Err("there is no puzzle just now".into());
         };
+        // A quick player may act before all the rival's replies have been shown.
         while attempt.stage == Stage::Solving && attempt.show_next().is_some() {}
         match (action, attempt.stage) {
             (PuzzleAction::Next, _) => {
-                // To leave a puzzle half solved is to miss it, but one may be passed over unseen.
+                // Leaving a puzzle half solved is a miss. Skipping it before any move is not.
                 if attempt.puzzle.moves_made(&attempt.game) > 0 {
-                    self.settle(false);
+                    self.record_result(false);
                 }
-                (self.state, self.thinking) = (PuzzleState::Preparing, None);
+                (self.state, self.job) = (PuzzleState::Preparing, None);
                 self.poll();
             }
             (_, Stage::Waiting) => return Err("one moment: the last move is being judged".into()),
             (PuzzleAction::Play(mv), Stage::Solving) => {
                 attempt.try_move(mv).map_err(|reason| reason.to_string())?;
-                self.think(|puzzle, game, stop| {
-                    Answer::Ruling(puzzle.judge(game, stop).unwrap_or(Ruling::Unproven))
+                self.start_job(|puzzle, game, stop| {
+                    JobResult::Ruling(puzzle.judge(game, stop).unwrap_or(Ruling::Unproven))
                 });
             }
             (PuzzleAction::Play(_), Stage::Refuted) => {
@@ -148,12 +156,15 @@ impl PuzzleController {
             (PuzzleAction::Retry, Stage::Solving) => return Err("no move has gone wrong".into()),
             (PuzzleAction::Retry, _) => attempt.retry(),
             (PuzzleAction::Hint | PuzzleAction::Solution, _) => {
-                let answer =
-                    if action == PuzzleAction::Hint { Answer::Hint } else { Answer::Solution };
+                let to_result = if action == PuzzleAction::Hint {
+                    JobResult::Hint
+                } else {
+                    JobResult::Solution
+                };
                 attempt.retry();
                 attempt.stage = Stage::Waiting;
-                self.think(move |puzzle, game, stop| {
-                    puzzle.solution_from(game, stop).map_or(Answer::NoSolution, answer)
+                self.start_job(move |puzzle, game, stop| {
+                    puzzle.solution_from(game, stop).map_or(JobResult::NoSolution, to_result)
                 });
             }
         }
@@ -168,63 +179,70 @@ impl PuzzleController {
 
     /// Collects the results of the jobs.
     pub(crate) fn poll(&mut self) {
-        let findings = self.supply.poll();
-        if !findings.is_empty() {
-            self.store(|progress| findings.iter().for_each(|found| found.add_to(progress)));
+        let reviews = self.queue.poll();
+        if !reviews.is_empty() {
+            self.update_progress(|progress| {
+                reviews.iter().for_each(|review| review.add_to(progress))
+            });
         }
-        if let Some(answer) = Job::finish(&mut self.thinking) {
-            self.take(answer);
+        if let Some(result) = Job::finish(&mut self.job) {
+            self.apply_result(result);
         }
         if let PuzzleState::Preparing = self.state {
-            self.state = match self.supply.take(&self.progress) {
-                Delivery::Puzzle(puzzle, occasion) => {
-                    self.standing = self.progress.of(puzzle.game.rules());
+            self.state = match self.queue.take(&self.progress) {
+                NextPuzzle::Ready(puzzle, occasion) => {
+                    self.game_progress = self.progress.of(puzzle.game.rules());
                     PuzzleState::Open(Box::new(Attempt::new(*puzzle, occasion)))
                 }
-                Delivery::NotYet => PuzzleState::Preparing,
-                Delivery::Failure(why) => PuzzleState::Failed(why),
-                Delivery::End => PuzzleState::Ended,
+                NextPuzzle::NotYet => PuzzleState::Preparing,
+                NextPuzzle::Failed(why) => PuzzleState::Failed(why),
+                NextPuzzle::Ended => PuzzleState::Ended,
             };
         }
     }
 
-    fn think(&mut self, work: impl FnOnce(&Puzzle, &Game, &StopSignal) -> Answer + Send + 'static) {
+    /// Runs `work` in the background, on the open puzzle and the game as it stands.
+    fn start_job(
+        &mut self,
+        work: impl FnOnce(&Puzzle, &Game, &StopSignal) -> JobResult + Send + 'static,
+    ) {
         let Some(Attempt { puzzle, game, .. }) = self.attempt() else { return };
         let (puzzle, game) = (puzzle.clone(), game.clone());
-        self.thinking =
-            Some(Job::spawn(self.waker.clone(), move |stop| work(&puzzle, &game, &stop)));
+        self.job = Some(Job::spawn(self.waker.clone(), move |stop| work(&puzzle, &game, &stop)));
     }
 
-    fn take(&mut self, answer: Answer) {
+    fn apply_result(&mut self, result: JobResult) {
         let PuzzleState::Open(attempt) = &mut self.state else { return };
-        match answer {
-            Answer::Ruling(ruling) => attempt.take_ruling(ruling),
-            Answer::Hint(line) => attempt.take_hint(line.first().copied()),
-            Answer::Solution(line) => attempt.take_solution(line),
-            Answer::NoSolution => attempt.take_hint(None),
+        match result {
+            JobResult::Ruling(ruling) => attempt.apply_ruling(ruling),
+            JobResult::Hint(line) => attempt.give_hint(line.first().copied()),
+            JobResult::Solution(line) => attempt.reveal_solution(line),
+            JobResult::NoSolution => attempt.give_hint(None),
         }
         match attempt.stage {
-            Stage::Solved => self.settle(true),
-            Stage::Refuted | Stage::Revealed => self.settle(false),
-            _ if attempt.hint.is_some() => self.settle(false),
+            Stage::Solved => self.record_result(true),
+            Stage::Refuted | Stage::Revealed => self.record_result(false),
+            _ if attempt.hint.is_some() => self.record_result(false),
             _ => {}
         }
     }
 
     /// Counts the open puzzle as solved or as missed. Only the first try counts.
-    fn settle(&mut self, is_solved: bool) {
-        let Some(attempt) = self.attempt().filter(|attempt| attempt.success.is_none()) else {
+    fn record_result(&mut self, is_solved: bool) {
+        let Some(attempt) = self.attempt().filter(|attempt| attempt.solved_first_try.is_none())
+        else {
             return;
         };
         let (puzzle, occasion) = (attempt.puzzle.clone(), attempt.occasion);
         let (rules, today) = (puzzle.game.rules(), Day(self.plan().today));
         let mut rating_change = None;
-        self.store(|progress| {
+        self.update_progress(|progress| {
             let game = progress.of_mut(rules);
             match occasion {
                 Occasion::Lesson { .. } => {
                     return game.count_lesson(&puzzle.game.move_list(), is_solved, today);
                 }
+                // A day's puzzle counts only once.
                 Occasion::Daily if game.daily >= Some(today) => return,
                 Occasion::Daily => game.daily = Some(today),
                 Occasion::Fresh => {}
@@ -233,13 +251,14 @@ impl PuzzleController {
             game.count_try(puzzle.rating, is_solved);
             rating_change = Some(i64::from(game.rating) - before);
         });
-        self.standing = self.progress.of(rules);
+        self.game_progress = self.progress.of(rules);
         if let PuzzleState::Open(attempt) = &mut self.state {
-            (attempt.success, attempt.rating_change) = (Some(is_solved), rating_change);
+            (attempt.solved_first_try, attempt.rating_change) = (Some(is_solved), rating_change);
         }
     }
 
-    fn store(&mut self, mut change: impl FnMut(&mut Progress)) {
+    /// Applies `change` to the progress file. If that fails, the change is made in memory only.
+    fn update_progress(&mut self, mut change: impl FnMut(&mut Progress)) {
         match self.home.change_progress(&mut change) {
             Ok(stored) => self.progress = stored,
             Err(error) => {

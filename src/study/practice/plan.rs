@@ -1,77 +1,103 @@
-//! Which puzzles are wanted.
+//! Describes the series of puzzles that a player has asked for.
 
 use jiff::civil::Date;
 
 use crate::engine::{Rules, mix};
-use crate::study::puzzle::{Generator, Kind, Length, NoPuzzle, Wish};
+use crate::study::puzzle::{Difficulty, Generator, NoPuzzle, PuzzleKind, PuzzleSpec};
 use crate::text::words;
 
-/// The rating for which puzzles are made when they must be the same for everyone.
-const COMMON_RATING: u32 = 1_100;
-/// Where no kind is asked for, one puzzle in so many is a defence.
+/// The rating that puzzles are made for when the player's own must not matter.
+const DEFAULT_RATING: u32 = 1_100;
+/// Unless a kind of puzzle is asked for, one in this many is a defence.
 const DEFENCE_EVERY: u32 = 4;
 
 #[derive(Clone, Debug)]
 pub(crate) struct PuzzlePlan {
     pub(crate) source: PuzzleSource,
-    /// How many puzzles, if there is to be an end.
+    /// How many puzzles to give. With `None`, the series goes on for as long as there are any.
     pub(crate) count: Option<u32>,
     pub(crate) today: Date,
 }
 
+impl PuzzlePlan {
+    /// The rules of the puzzles. `None` stands for the player's mistakes in all games.
+    pub(super) fn rules(&self) -> Option<&Rules> {
+        match &self.source {
+            PuzzleSource::Fresh(order) => Some(&order.rules),
+            PuzzleSource::Mine(rules) => rules.as_ref(),
+        }
+    }
+
+    /// Whether one of the player's own mistakes may come next, after `made` generated puzzles.
+    pub(super) fn allows_mistakes(&self, made: u32) -> bool {
+        match &self.source {
+            PuzzleSource::Fresh(order) => order.is_unconstrained(made),
+            PuzzleSource::Mine(_) => true,
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) enum PuzzleSource {
+    /// Generated puzzles.
     Fresh(Order),
-    /// The player's own mistakes, in this game or in all.
+    /// The player's own mistakes: under these rules, or with `None` in all games.
     Mine(Option<Rules>),
 }
 
-/// Puzzles to be made for one game.
+/// The options for generating puzzles in one game. Where a method takes `made`, that is the number
+/// of puzzles generated so far.
 #[derive(Clone, Debug)]
 pub(crate) struct Order {
     pub(crate) rules: Rules,
     pub(crate) only_defences: bool,
-    /// The winner's moves.
+    /// The exact number of the winner's moves. With `None`, it follows from a rating.
     pub(crate) win_in: Option<u32>,
     pub(crate) seed: Option<u64>,
-    /// Whether the first is the day's puzzle.
+    /// Whether the series starts with the day's puzzle.
     pub(crate) is_daily: bool,
 }
 
 impl Order {
-    /// Puzzles of any kind, to suit the player.
+    /// Puzzles of any kind, to suit the player's rating.
     pub(crate) fn any(rules: Rules) -> Self {
         Self { rules, only_defences: false, win_in: None, seed: None, is_daily: false }
     }
 
+    /// A generator with the right seed, which for a daily series comes from the date.
     pub(crate) fn generator(&self, today: Date) -> Generator {
         let day = today.year() as u64 * 1_000 + today.day_of_year() as u64;
         let seed = if self.is_daily { Some(mix(day)) } else { self.seed };
         Generator::new(self.rules.clone(), seed)
     }
 
-    /// Whether the puzzle after `made` others is left to us: its kind, and how hard it is.
-    pub(super) fn is_free(&self, made: u32) -> bool {
-        !self.is_shared(made) && !self.only_defences && self.win_in.is_none()
+    /// Whether the program may choose the next puzzle's kind and difficulty.
+    fn is_unconstrained(&self, made: u32) -> bool {
+        !self.is_reproducible(made) && !self.only_defences && self.win_in.is_none()
     }
 
-    /// Whether it must be the same for everyone.
-    fn is_shared(&self, made: u32) -> bool {
+    /// Whether the next puzzle must be the same for every player.
+    fn is_reproducible(&self, made: u32) -> bool {
         self.seed.is_some() || (self.is_daily && made == 0)
     }
 
-    /// The wish for the puzzle after `made` others, for a player of this rating if there is one.
-    pub(crate) fn wish(&self, made: u32, rating: Option<u32>) -> Wish {
-        let is_time_to_defend =
-            rating.is_some() && self.is_free(made) && made % DEFENCE_EVERY == DEFENCE_EVERY - 1;
-        let rating = rating.filter(|_| !self.is_shared(made)).unwrap_or(COMMON_RATING);
-        Wish {
-            kind: if self.only_defences || is_time_to_defend { Kind::Defend } else { Kind::Win },
-            length: self.win_in.map_or(Length::Rated(rating), Length::Exactly),
+    /// What to ask the generator for next. `rating` is the player's, if there is a player.
+    pub(crate) fn wish(&self, made: u32, rating: Option<u32>) -> PuzzleSpec {
+        let is_time_to_defend = rating.is_some()
+            && self.is_unconstrained(made)
+            && made % DEFENCE_EVERY == DEFENCE_EVERY - 1;
+        let rating = rating.filter(|_| !self.is_reproducible(made)).unwrap_or(DEFAULT_RATING);
+        PuzzleSpec {
+            kind: if self.only_defences || is_time_to_defend {
+                PuzzleKind::Defend
+            } else {
+                PuzzleKind::Win
+            },
+            difficulty: self.win_in.map_or(Difficulty::Rated(rating), Difficulty::WinIn),
         }
     }
 
-    /// Why there is no puzzle after `made` others.
+    /// The message that says why the next puzzle couldn't be generated.
     pub(crate) fn explain(&self, failure: NoPuzzle, made: u32) -> String {
         let title = words::short_title(&self.rules);
         if failure == NoPuzzle::NotForTwo {

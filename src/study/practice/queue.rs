@@ -1,109 +1,112 @@
-//! Keeps the next puzzle ready: one that is made in the background, or a mistake that is due.
+//! Keeps the next puzzle ready. It is either generated in the background, or one of the player's
+//! own mistakes that is due for review.
 
 use std::collections::HashSet;
 
-use super::mistakes::{Findings, OwnPuzzle, own_puzzles, review_saves};
+use super::mistakes::{MistakePuzzle, ReviewedGame, own_puzzles, review_saves};
 use super::plan::{Order, PuzzlePlan, PuzzleSource};
 use crate::bot::StopSignal;
-use crate::engine::{Move, Rules};
+use crate::engine::Move;
 use crate::files::home::Progress;
 use crate::files::record::Archive;
-use crate::study::puzzle::{Generator, Kind, NoPuzzle, Puzzle, Wish};
+use crate::study::puzzle::{Generator, NoPuzzle, Puzzle, PuzzleKind, PuzzleSpec};
 use crate::table::worker::{Job, Waker};
 
-/// Why a puzzle is given.
+/// Where a puzzle comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Occasion {
+    /// It was generated for this player.
     Fresh,
+    /// It is the day's puzzle, which is the same for everyone.
     Daily,
-    /// The player once made this mistake here.
-    Lesson {
-        played: Move,
-        is_due: bool,
-    },
+    /// In a saved game, the player made the mistake `played` in this position. If its review is not
+    /// due yet, the puzzle is only for practice.
+    Lesson { played: Move, is_due: bool },
 }
 
-pub(super) enum Delivery {
-    Puzzle(Box<Puzzle>, Occasion),
+pub(super) enum NextPuzzle {
+    Ready(Box<Puzzle>, Occasion),
     NotYet,
-    /// There is no more, for this reason.
-    Failure(String),
-    /// As many have been given as were wanted, or as there are.
-    End,
+    /// No further puzzle can be given, for this reason.
+    Failed(String),
+    /// All the puzzles that were asked for have been given, or all the mistakes.
+    Ended,
 }
 
-type Made = (Generator, Result<Puzzle, NoPuzzle>);
+/// What a generating job returns: the generator, for the next job to use, and its result.
+type Generated = (Generator, Result<Puzzle, NoPuzzle>);
 
-pub(super) struct Supply {
+pub(super) struct PuzzleQueue {
     pub(super) plan: PuzzlePlan,
     waker: Waker,
-    making: Option<Job<Made>>,
-    ready: Option<Made>,
-    /// It sends `None` when it is done.
-    reviewing: Option<Job<Option<Findings>>>,
-    /// The puzzles that have been given, and how many of those were made.
+    generating: Option<Job<Generated>>,
+    ready: Option<Generated>,
+    /// Searches the saved games for mistakes. It sends each game's result, and `None` at the end.
+    reviewing: Option<Job<Option<ReviewedGame>>>,
+    /// How many puzzles have been given.
     pub(super) given: u32,
-    made: u32,
-    /// The lessons that have been given, by their position.
-    met: HashSet<u64>,
-    was_lesson: bool,
+    /// How many of the given puzzles were generated, and not taken from mistakes.
+    generated: u32,
+    /// The position hashes of the mistakes that have been given.
+    given_mistakes: HashSet<u64>,
+    /// Whether the last puzzle was a mistake. It starts as true, so that a mixed series opens with
+    /// a generated puzzle.
+    last_was_mistake: bool,
 }
 
-impl Supply {
+impl PuzzleQueue {
     pub(super) fn new(
         plan: PuzzlePlan,
         archive: Archive,
         progress: &Progress,
         waker: Waker,
     ) -> Self {
-        let mut supply = Self {
+        let mut queue = Self {
             plan,
             waker,
-            making: None,
+            generating: None,
             ready: None,
             reviewing: None,
             given: 0,
-            made: 0,
-            met: HashSet::new(),
-            was_lesson: true,
+            generated: 0,
+            given_mistakes: HashSet::new(),
+            last_was_mistake: true,
         };
-        if let PuzzleSource::Fresh(order) = &supply.plan.source {
-            supply.make(order.generator(supply.plan.today), progress);
+        if let PuzzleSource::Fresh(order) = &queue.plan.source {
+            queue.start_generating(order.generator(queue.plan.today), progress);
         }
-        if let Some(rules) = supply.rules_of_lessons(1).map(|rules| rules.cloned()) {
-            let (progress, today) = (progress.clone(), supply.plan.today);
-            supply.reviewing = Some(Job::stream(supply.waker.clone(), move |stop, send| {
-                let report = |findings| send(Some(findings));
+        // A daily series allows mistakes only after its first puzzle.
+        if queue.plan.allows_mistakes(1) {
+            let rules = queue.plan.rules().cloned();
+            let (progress, today) = (progress.clone(), queue.plan.today);
+            queue.reviewing = Some(Job::stream(queue.waker.clone(), move |stop, send| {
+                let report = |reviewed| send(Some(reviewed));
                 review_saves(&archive, &progress, rules.as_ref(), today, &stop, report);
                 send(None);
             }));
         }
-        supply
+        queue
     }
 
-    /// If lessons may come after `made` other puzzles: under which rules, or else under any.
-    fn rules_of_lessons(&self, made: u32) -> Option<Option<&Rules>> {
-        match &self.plan.source {
-            PuzzleSource::Mine(rules) => Some(rules.as_ref()),
-            PuzzleSource::Fresh(order) => order.is_free(made).then_some(Some(&order.rules)),
-        }
-    }
-
-    fn make(&mut self, mut generator: Generator, progress: &Progress) {
+    fn start_generating(&mut self, mut generator: Generator, progress: &Progress) {
         let PuzzleSource::Fresh(order) = &self.plan.source else { return };
-        let wish = order.wish(self.made, Some(progress.of(&order.rules).rating));
+        let spec = order.wish(self.generated, Some(progress.of(&order.rules).rating));
         let (order, is_endless) = (order.clone(), self.plan.count.is_none());
-        self.making = Some(Job::spawn(self.waker.clone(), move |stop| {
-            let puzzle = make_one(&mut generator, wish, &order, is_endless, &stop);
+        self.generating = Some(Job::spawn(self.waker.clone(), move |stop| {
+            let puzzle = generate(&mut generator, spec, &order, is_endless, &stop);
             (generator, puzzle)
         }));
     }
 
     /// Collects the background work, and returns what the reviews have found since the last call.
-    pub(super) fn poll(&mut self) -> Vec<Findings> {
-        self.ready = Job::finish(&mut self.making).or(self.ready.take());
+    pub(super) fn poll(&mut self) -> Vec<ReviewedGame> {
+        if let Some(generated) = Job::finish(&mut self.generating) {
+            self.ready = Some(generated);
+        }
         let results: Vec<_> = self.reviewing.iter().flat_map(Job::results).collect();
-        self.reviewing.take_if(|_| results.iter().any(Option::is_none));
+        if results.iter().any(Option::is_none) {
+            self.reviewing = None;
+        }
         results.into_iter().flatten().collect()
     }
 
@@ -115,70 +118,77 @@ impl Supply {
         self.plan.count.is_some_and(|count| self.given >= count)
     }
 
-    pub(super) fn take(&mut self, progress: &Progress) -> Delivery {
+    /// Takes the next puzzle if it is ready, and starts to generate the one after it.
+    pub(super) fn take(&mut self, progress: &Progress) -> NextPuzzle {
         if self.has_given_all() {
-            return Delivery::End;
+            return NextPuzzle::Ended;
         }
-        if let Some(OwnPuzzle { puzzle, played, due }) = self.next_lesson(progress) {
-            self.met.insert(puzzle.game.position_hash());
-            (self.given, self.was_lesson) = (self.given + 1, true);
+        if let Some(MistakePuzzle { puzzle, played, due }) = self.next_mistake(progress) {
+            self.given_mistakes.insert(puzzle.game.position_hash());
+            self.given += 1;
+            self.last_was_mistake = true;
             let is_due = due <= self.plan.today;
-            return Delivery::Puzzle(Box::new(puzzle), Occasion::Lesson { played, is_due });
+            return NextPuzzle::Ready(Box::new(puzzle), Occasion::Lesson { played, is_due });
         }
         let PuzzleSource::Fresh(order) = &self.plan.source else {
             return match self.given {
-                _ if self.is_reviewing() => Delivery::NotYet,
-                0 => Delivery::Failure(NO_MISTAKES.into()),
-                _ => Delivery::End,
+                _ if self.is_reviewing() => NextPuzzle::NotYet,
+                0 => NextPuzzle::Failed(NO_MISTAKES.into()),
+                _ => NextPuzzle::Ended,
             };
         };
         match self.ready.take() {
-            None => Delivery::NotYet,
-            Some((_, Err(failure))) => Delivery::Failure(order.explain(failure, self.made)),
+            None => NextPuzzle::NotYet,
+            Some((_, Err(failure))) => NextPuzzle::Failed(order.explain(failure, self.generated)),
             Some((generator, Ok(puzzle))) => {
-                let is_daily = order.is_daily && self.made == 0;
-                (self.given, self.made, self.was_lesson) = (self.given + 1, self.made + 1, false);
+                let is_daily = order.is_daily && self.generated == 0;
+                self.given += 1;
+                self.generated += 1;
+                self.last_was_mistake = false;
                 if !self.has_given_all() {
-                    self.make(generator, progress);
+                    self.start_generating(generator, progress);
                 }
                 let occasion = if is_daily { Occasion::Daily } else { Occasion::Fresh };
-                Delivery::Puzzle(Box::new(puzzle), occasion)
+                NextPuzzle::Ready(Box::new(puzzle), occasion)
             }
         }
     }
 
-    /// Among other puzzles, only those that are due come, and never two running. On their own, the
-    /// rest follow, once it is sure that no more are due.
-    fn next_lesson(&self, progress: &Progress) -> Option<OwnPuzzle> {
-        let is_alone = matches!(self.plan.source, PuzzleSource::Mine(_));
-        let rules = self.rules_of_lessons(self.made).filter(|_| is_alone || !self.was_lesson)?;
-        let is_new = |own: &OwnPuzzle| !self.met.contains(&own.puzzle.game.position_hash());
-        let next = own_puzzles(progress, rules).find(is_new)?;
-        (next.due <= self.plan.today || (is_alone && !self.is_reviewing())).then_some(next)
+    /// The mistake to give now, if any. A mixed series has only mistakes that are due, and never two
+    /// in a row. A series of mistakes goes on to the others, once the review can find no more.
+    fn next_mistake(&self, progress: &Progress) -> Option<MistakePuzzle> {
+        let is_mixed = matches!(self.plan.source, PuzzleSource::Fresh(_));
+        if !self.plan.allows_mistakes(self.generated) || (is_mixed && self.last_was_mistake) {
+            return None;
+        }
+        let next = own_puzzles(progress, self.plan.rules())
+            .find(|mistake| !self.given_mistakes.contains(&mistake.puzzle.game.position_hash()))?;
+        let is_due = next.due <= self.plan.today;
+        (is_due || !(is_mixed || self.is_reviewing())).then_some(next)
     }
 }
 
 pub(crate) const NO_MISTAKES: &str = "there is no proven mistake of yours to put right; \
      they come from the games that you finish";
 
-/// A game may lack defences that are worth a thought, and a small one runs out of new positions.
-fn make_one(
+/// Generates a puzzle, with two ways out when there is none to match `spec`.
+fn generate(
     generator: &mut Generator,
-    wish: Wish,
+    spec: PuzzleSpec,
     order: &Order,
     may_repeat: bool,
     stop: &StopSignal,
 ) -> Result<Puzzle, NoPuzzle> {
-    match generator.next(wish, stop) {
-        made if wish.kind == Kind::Defend
-            && !order.only_defences
-            && !made.as_ref().is_ok_and(|defence| !defence.is_plain()) =>
-        {
-            make_one(generator, Wish { kind: Kind::Win, ..wish }, order, may_repeat, stop)
-        }
-        Err(NoPuzzle::NoneFound) if may_repeat && generator.start_over() => {
-            generator.next(wish, stop)
-        }
-        made => made,
+    let result = generator.next(spec, stop);
+    // Some games have no defence worth solving. A win will do, unless defences were asked for.
+    let is_worth_solving = result.as_ref().is_ok_and(|puzzle| !puzzle.is_trivial());
+    if spec.kind == PuzzleKind::Defend && !order.only_defences && !is_worth_solving {
+        let win = PuzzleSpec { kind: PuzzleKind::Win, ..spec };
+        return generate(generator, win, order, may_repeat, stop);
     }
+    // A small game runs out of new positions.
+    if result == Err(NoPuzzle::NoneFound) && may_repeat && generator.start_over() {
+        return generator.next(spec, stop);
+    }
+    result
 }

@@ -1,4 +1,4 @@
-//! Ratings, streaks and lessons, through the controller and on made-up dates.
+//! Tests ratings, streaks and the review of mistakes, through the controller and on made-up dates.
 
 use std::fs;
 use std::sync::{Arc, mpsc};
@@ -14,20 +14,21 @@ use crate::study::puzzle::Goal;
 const TODAY: Date = Date::constant(2026, 3, 1);
 const FIXTURE: &str = include_str!("../../../tests/fixtures/progress-v1/first.json");
 
-struct Solver {
+/// Drives a controller as a player would, and waits for its jobs after each action.
+struct Player {
     controller: PuzzleController,
     woken: mpsc::Receiver<()>,
 }
 
-impl Solver {
+impl Player {
     fn new(folder: &TempDir, source: PuzzleSource, days_later: i32) -> Self {
         let (wake, woken) = mpsc::channel();
         let plan = PuzzlePlan { source, count: None, today: TODAY + days_later.days() };
         let waker = Arc::new(move || wake.send(()).unwrap_or_default());
         let controller = PuzzleController::new(plan, Home::at(folder.path()), waker);
-        let mut solver = Self { controller, woken };
-        solver.wait();
-        solver
+        let mut player = Self { controller, woken };
+        player.wait();
+        player
     }
 
     fn of(folder: &TempDir, order: Order) -> Self {
@@ -63,7 +64,7 @@ impl Solver {
         }
     }
 
-    fn go_wrong(&mut self) {
+    fn play_a_wrong_move(&mut self) {
         let Attempt { puzzle, game, .. } = self.attempt();
         let wrong = game.legal_moves().into_iter().find(|mv| !puzzle.solutions.contains(mv));
         self.act(PuzzleAction::Play(wrong.unwrap()));
@@ -85,6 +86,7 @@ fn write(folder: &TempDir, name: &str, content: &str) -> std::path::PathBuf {
     path
 }
 
+/// A home folder with one saved game of tic-tac-toe.
 fn with_a_save(seats: [&str; 2], moves: &str) -> TempDir {
     let folder = TempDir::new().unwrap();
     let save = serde_json::json!({
@@ -97,39 +99,39 @@ fn with_a_save(seats: [&str; 2], moves: &str) -> TempDir {
     folder
 }
 
-/// O answers a corner at the side, and loses.
+/// A game in which O answers the opening in a corner with a side cell, and so loses.
 const LOST: &str = "a1 b1 b2 c3 a3 a2 c1";
 
 #[test]
 fn only_the_first_try_moves_the_rating_and_the_streak() {
     let folder = TempDir::new().unwrap();
-    let mut solver = Solver::of(&folder, classic());
-    solver.solve();
+    let mut player = Player::of(&folder, classic());
+    player.solve();
     let first = stored(&folder, &Rules::default());
     assert!(first.rating > 800 && first.streak == 1);
 
-    solver.act(PuzzleAction::Next);
-    solver.go_wrong();
-    assert_eq!(solver.attempt().stage, Stage::Refuted);
-    solver.act(PuzzleAction::Retry);
-    solver.solve();
+    player.act(PuzzleAction::Next);
+    player.play_a_wrong_move();
+    assert_eq!(player.attempt().stage, Stage::Refuted);
+    player.act(PuzzleAction::Retry);
+    player.solve();
     let second = stored(&folder, &Rules::default());
     assert!(second.rating < first.rating);
     assert_eq!((second.streak, second.best_streak, second.solved, second.tried), (0, 1, 1, 2));
 }
 
 #[test]
-fn a_hint_or_the_solution_is_a_miss_and_passing_is_not() {
+fn a_hint_or_the_solution_is_a_miss_and_skipping_is_not() {
     let folder = TempDir::new().unwrap();
-    let mut solver = Solver::of(&folder, classic());
-    solver.act(PuzzleAction::Next);
-    solver.act(PuzzleAction::Hint);
-    assert!(solver.attempt().puzzle.solutions.contains(&solver.attempt().hint.unwrap()));
-    solver.act(PuzzleAction::Next);
-    solver.act(PuzzleAction::Solution);
-    assert_eq!(solver.attempt().game.status().winner(), Some(solver.attempt().puzzle.solver));
-    solver.act(PuzzleAction::Next);
-    assert!(matches!(solver.attempt().puzzle.goal, Goal::Defend { .. }));
+    let mut player = Player::of(&folder, classic());
+    player.act(PuzzleAction::Next);
+    player.act(PuzzleAction::Hint);
+    assert!(player.attempt().puzzle.solutions.contains(&player.attempt().hint.unwrap()));
+    player.act(PuzzleAction::Next);
+    player.act(PuzzleAction::Solution);
+    assert_eq!(player.attempt().game.status().winner(), Some(player.attempt().puzzle.solver));
+    player.act(PuzzleAction::Next);
+    assert!(matches!(player.attempt().puzzle.goal, Goal::Defend { .. }));
     let progress = stored(&folder, &Rules::default());
     assert_eq!((progress.solved, progress.tried), (0, 2));
 }
@@ -137,7 +139,7 @@ fn a_hint_or_the_solution_is_a_miss_and_passing_is_not() {
 #[test]
 fn a_rating_belongs_to_the_rules_and_not_to_their_name() {
     let folder = TempDir::new().unwrap();
-    Solver::of(&folder, classic()).solve();
+    Player::of(&folder, classic()).solve();
     let tried = |file: &str| stored(&folder, &Rules::parse(file).unwrap()).tried;
     assert_eq!(tried("{name: Mine, size: 3, win: {line: side}}"), 1);
     assert_eq!(tried("{name: Tic-tac-toe, size: 4, win: {line: side}}"), 0);
@@ -147,9 +149,9 @@ fn a_rating_belongs_to_the_rules_and_not_to_their_name() {
 fn the_daily_puzzle_is_the_same_at_any_rating_and_counts_once() {
     let (folder, daily) = (TempDir::new().unwrap(), Order { is_daily: true, ..classic() });
     let [first, again] = [(); 2].map(|()| {
-        let mut solver = Solver::of(&folder, daily.clone());
-        solver.solve();
-        solver.attempt().puzzle.clone()
+        let mut player = Player::of(&folder, daily.clone());
+        player.solve();
+        player.attempt().puzzle.clone()
     });
     assert_eq!((first, stored(&folder, &Rules::default()).tried), (again, 1));
 }
@@ -159,38 +161,38 @@ fn a_mistake_comes_back_ever_later_until_it_is_put_right() {
     let folder = with_a_save(["bot:hard", "human"], LOST);
     let mut day = 0;
     for wait in [1, 2, 4, 8, 16, 32, 32] {
-        let mut solver = Solver::new(&folder, PuzzleSource::Mine(None), day);
-        assert_eq!(solver.attempt().puzzle.game.move_list(), "a1");
-        solver.play("c3");
-        assert_eq!(solver.attempt().game.status().winner(), Some(crate::Seat::FIRST));
+        let mut player = Player::new(&folder, PuzzleSource::Mine(None), day);
+        assert_eq!(player.attempt().puzzle.game.move_list(), "a1");
+        player.play("c3");
+        assert_eq!(player.attempt().game.status().winner(), Some(crate::Seat::FIRST));
         day += wait;
         assert_eq!(stored(&folder, &Rules::default()).lessons[0].due.0, TODAY + day.days());
     }
     for (day, left) in [(day - 1, 1), (day, 0)] {
-        Solver::new(&folder, PuzzleSource::Mine(None), day).play("b2");
+        Player::new(&folder, PuzzleSource::Mine(None), day).play("b2");
         assert_eq!(stored(&folder, &Rules::default()).lessons.len(), left);
     }
-    let later = Solver::new(&folder, PuzzleSource::Mine(None), day + 1);
+    let later = Player::new(&folder, PuzzleSource::Mine(None), day + 1);
     assert!(matches!(later.controller.state(), PuzzleState::Failed(_)));
     assert_eq!(stored(&folder, &Rules::default()).tried, 0);
 }
 
 #[test]
-fn neither_a_bots_mistake_nor_an_unfinished_game_makes_a_lesson() {
+fn neither_a_bots_mistake_nor_an_unfinished_game_makes_a_puzzle() {
     for (seats, moves) in [(["human", "bot:easy"], LOST), (["bot:hard", "human"], "a1 b1 b2")] {
-        let solver = Solver::new(&with_a_save(seats, moves), PuzzleSource::Mine(None), 0);
-        assert!(matches!(solver.controller.state(), PuzzleState::Failed(_)));
+        let player = Player::new(&with_a_save(seats, moves), PuzzleSource::Mine(None), 0);
+        assert!(matches!(player.controller.state(), PuzzleState::Failed(_)));
     }
 }
 
 #[test]
 fn a_mistake_that_is_due_comes_among_the_ordinary_puzzles() {
     let folder = with_a_save(["bot:hard", "human"], LOST);
-    Solver::new(&folder, PuzzleSource::Mine(None), 0).play("c3");
+    Player::new(&folder, PuzzleSource::Mine(None), 0).play("c3");
     for (day, comes) in [(0, false), (1, true)] {
-        let mut solver = Solver::new(&folder, PuzzleSource::Fresh(classic()), day);
-        solver.act(PuzzleAction::Next);
-        assert_eq!(matches!(solver.attempt().occasion, Occasion::Lesson { .. }), comes);
+        let mut player = Player::new(&folder, PuzzleSource::Fresh(classic()), day);
+        player.act(PuzzleAction::Next);
+        assert_eq!(matches!(player.attempt().occasion, Occasion::Lesson { .. }), comes);
     }
 }
 
@@ -204,12 +206,14 @@ fn progress_of_format_version_1_opens_whole_and_keeps_what_is_unknown() {
     let figures = (game.rating, game.streak, game.best_streak, game.solved, game.tried);
     assert_eq!((figures, game.daily), ((934, 2, 5, 9, 12), Some(Day(TODAY))));
 
-    let mut solver = Solver::new(&folder, PuzzleSource::Mine(None), 2);
-    assert_eq!(solver.attempt().background().unwrap(), "In your game you played b1 here.");
-    solver.play("b1");
-    assert_eq!(solver.controller.fate_of_lesson().unwrap(), "This one comes back in 2 days.");
+    let mut player = Player::new(&folder, PuzzleSource::Mine(None), 2);
+    assert_eq!(player.attempt().background().unwrap(), "In your game you played b1 here.");
+    player.play("b1");
+    assert_eq!(player.controller.fate_of_lesson().unwrap(), "This one comes back in 2 days.");
     let text = fs::read_to_string(path).unwrap();
-    assert!(["\"badges\": [1]", "\"x\": 7", "0123456789abcdef"].iter().all(|it| text.contains(it)));
+    assert!(
+        ["\"badges\": [1]", "\"x\": 7", "0123456789abcdef"].iter().all(|kept| text.contains(kept))
+    );
 }
 
 #[test]
@@ -219,10 +223,10 @@ fn damaged_progress_is_kept_and_newer_progress_is_left_alone() {
     {
         let folder = TempDir::new().unwrap();
         let path = write(&folder, "puzzles/progress.json", content);
-        let mut solver = Solver::of(&folder, classic());
-        assert!(solver.controller.warning.is_some());
-        solver.solve();
-        assert_eq!(solver.controller.standing().streak, 1);
+        let mut player = Player::of(&folder, classic());
+        assert!(player.controller.warning.is_some());
+        player.solve();
+        assert_eq!(player.controller.standing().streak, 1);
         assert_eq!(fs::read_to_string(path.with_file_name(kept_as)).unwrap(), content);
     }
 }
@@ -238,7 +242,7 @@ fn two_copies_lose_none_of_each_others_tries() {
 }
 
 #[test]
-fn the_oldest_lessons_make_way_at_the_size_limit() {
+fn the_oldest_mistakes_make_way_at_the_size_limit() {
     let folder = TempDir::new().unwrap();
     write(&folder, "puzzles/progress.json", FIXTURE);
     let fill = |progress: &mut Progress| {
@@ -250,6 +254,6 @@ fn the_oldest_lessons_make_way_at_the_size_limit() {
         game.lessons = (0..12).map(long).collect();
     };
     Home::at(folder.path()).change_progress(fill).unwrap();
-    let lessons = stored(&folder, &Rules::default()).lessons;
-    assert!(lessons.len() == 10 && lessons[9].moves.ends_with("11"));
+    let mistakes = stored(&folder, &Rules::default()).lessons;
+    assert!(mistakes.len() == 10 && mistakes[9].moves.ends_with("11"));
 }

@@ -1,4 +1,4 @@
-//! What is said of a puzzle. Each sentence claims only what is proven.
+//! The sentences that a player reads during a puzzle. Each claims only what is proven.
 
 use jiff::civil::Date;
 
@@ -10,19 +10,19 @@ use crate::study::puzzle::{Fault, Goal, Puzzle, Ruling};
 use crate::text::words;
 
 impl Attempt {
-    /// What is asked for now: "Win in 3 moves".
+    /// The task in a few words, such as "Win in 3 moves".
     pub(crate) fn task(&self) -> String {
         let is_chess = self.game.rules().board_kind() == BoardKind::Pieces;
         match self.puzzle.goal {
-            Goal::Win { moves, .. } if is_chess => format!("Mate in {}", count(moves)),
-            Goal::Win { moves, .. } => format!("Win in {}", count(moves)),
+            Goal::Win { moves, .. } if is_chess => format!("Mate in {}", n_moves(moves)),
+            Goal::Win { moves, .. } => format!("Win in {}", n_moves(moves)),
             Goal::Defend { .. } => "Find the only defence".into(),
             Goal::Keep(Verdict::Win) => "Find a move that wins".into(),
             Goal::Keep(_) => "Find a move that holds the draw".into(),
         }
     }
 
-    /// The task, spelt out.
+    /// A sentence that explains the task.
     pub(crate) fn advice(&self) -> String {
         match self.puzzle.goal {
             Goal::Win { .. } => format!("It must work whatever {} does.", rival(&self.puzzle)),
@@ -31,7 +31,7 @@ impl Attempt {
         }
     }
 
-    /// What else the player should know before the first move.
+    /// For one of the player's own mistakes: a reminder of the move that was played.
     pub(crate) fn background(&self) -> Option<String> {
         let Occasion::Lesson { played, is_due } = self.occasion else { return None };
         let practice = if is_due { "" } else { " It isn't due yet, so this is practice." };
@@ -42,16 +42,16 @@ impl Attempt {
     }
 }
 
-/// Of the last move in the attempt's game.
+/// The feedback on the last move of the attempt's game.
 pub(super) fn ruling(attempt: &Attempt, ruling: &Ruling) -> String {
     let Attempt { puzzle, game, .. } = attempt;
     let name = game.label(game.history().len().saturating_sub(1)).unwrap_or_default();
     match (ruling, puzzle.goal) {
         (Ruling::Right { is_solved: false, .. }, Goal::Win { moves, .. }) => {
             let left = moves.saturating_sub(puzzle.moves_made(game));
-            format!("Right: {name}. {} to go.", count(left))
+            format!("Right: {name}. {} to go.", n_moves(left))
         }
-        (Ruling::Right { .. }, _) => format!("Solved: {name} {}.", merit(puzzle)),
+        (Ruling::Right { .. }, _) => format!("Solved: {name} {}.", achievement(puzzle)),
         (Ruling::Wrong { fault, line }, _) => {
             format!("{name} {}.", self::fault(attempt, fault, line))
         }
@@ -61,8 +61,8 @@ pub(super) fn ruling(attempt: &Attempt, ruling: &Ruling) -> String {
     }
 }
 
-/// What a solution does, in words that follow its name.
-fn merit(puzzle: &Puzzle) -> String {
+/// What the right move achieves, worded to follow the name of the move.
+fn achievement(puzzle: &Puzzle) -> String {
     match puzzle.goal {
         Goal::Win { .. } => "wins".into(),
         Goal::Keep(Verdict::Win) => "keeps the win".into(),
@@ -73,46 +73,59 @@ fn merit(puzzle: &Puzzle) -> String {
                 Some(_) => "holds the draw",
                 None => "stops the threat",
             };
-            format!("{holds}. After any other move {} wins within {}", rival(puzzle), count(moves))
+            format!(
+                "{holds}. After any other move {} wins within {}",
+                rival(puzzle),
+                n_moves(moves)
+            )
         }
     }
 }
 
+/// What is wrong with a move, worded to follow the name of the move. `line` is its refutation.
 fn fault(Attempt { puzzle, game, .. }: &Attempt, fault: &Fault, line: &[Move]) -> String {
     let rival = rival(puzzle);
     let is_rivals_turn = game.status().turn().is_some_and(|seat| seat != puzzle.solver);
     let reply = line.first().filter(|_| is_rivals_turn).map(|&mv| game.label_for(mv));
-    let with = |before: &str| reply.as_ref().map(|it| format!("{before}{it}")).unwrap_or_default();
+    // The rival's reply after the words that lead to it, or nothing if there is no reply to name.
+    let with_reply = |lead_in: &str| match &reply {
+        Some(reply) => format!("{lead_in}{reply}"),
+        None => String::new(),
+    };
     match *fault {
         Fault::Loses(Some(0)) => "loses at once".into(),
         Fault::Loses(Some(1)) if line.len() == 1 => {
-            format!("loses: {rival} wins{}", with(" with "))
+            format!("loses: {rival} wins{}", with_reply(" with "))
         }
         Fault::Loses(Some(moves)) => {
-            format!("loses: {rival} wins in {}{}", count(moves), with(", starting with "))
+            format!("loses: {rival} wins in {}{}", n_moves(moves), with_reply(", starting with "))
         }
-        Fault::Loses(None) => format!("loses by force{}", with(", to ")),
-        Fault::Draws => format!("only draws{}", with(&format!(": {rival} holds with "))),
-        Fault::Slower(Some(moves)) => format!("wins too, but more slowly: in {}", count(moves)),
+        Fault::Loses(None) => format!("loses by force{}", with_reply(", to ")),
+        Fault::Draws => format!("only draws{}", with_reply(&format!(": {rival} holds with "))),
+        Fault::Slower(Some(moves)) => format!("wins too, but more slowly: in {}", n_moves(moves)),
         Fault::Slower(None) => "wins too, but more slowly".into(),
         Fault::NotInTime(moves) => {
-            format!("doesn't win in {}{}", count(moves), with(&format!(": {rival} answers ")))
+            format!(
+                "doesn't win in {}{}",
+                n_moves(moves),
+                with_reply(&format!(": {rival} answers "))
+            )
         }
         Fault::Explained(ref reason) => reason.clone(),
     }
 }
 
-/// Of the line that is about to be played in the attempt's game.
+/// The solution in words. `line` is about to be played in the attempt's game.
 pub(super) fn solution(Attempt { puzzle, game, .. }: &Attempt, line: &[Move]) -> String {
     let labels = labels(game, line);
     match (puzzle.goal, labels.first()) {
         (Goal::Win { .. }, _) | (_, None) => format!("The solution: {}.", labels.join(", ")),
-        (_, Some(first)) => format!("The solution: {first} {}.", merit(puzzle)),
+        (_, Some(first)) => format!("The solution: {first} {}.", achievement(puzzle)),
     }
 }
 
-/// Of a lesson that is next `due` on that day, or never.
-pub(super) fn fate(due: Option<Date>, today: Date) -> String {
+/// Says when a mistake comes back for review. With no `due` date, it never does.
+pub(super) fn next_review(due: Option<Date>, today: Date) -> String {
     match due.map(|due| due.duration_since(today).as_hours() / 24) {
         None => "That mistake is put right, and won't come back.".into(),
         Some(..=1) => "This one comes back tomorrow.".into(),
@@ -120,10 +133,12 @@ pub(super) fn fate(due: Option<Date>, today: Date) -> String {
     }
 }
 
+/// The name of the side that the player is up against.
 fn rival(Puzzle { game, solver, .. }: &Puzzle) -> String {
     game.rules().side_name(game.standing().playing.after(*solver))
 }
 
-fn count(moves: u32) -> String {
+/// "1 move", "2 moves" and so on.
+fn n_moves(moves: u32) -> String {
     words::count(moves as usize, "move")
 }

@@ -1,170 +1,183 @@
-//! Whether a position is a puzzle, and how good and how hard a one.
+//! Tests whether one position makes a puzzle, and scores how good and how hard that puzzle is.
+//!
+//! A move is called obvious if a search of one ply picks it, as the `medium` bot would at a glance.
+//! A puzzle is better and harder where the obvious move fails.
 
-use super::effort::{Costs, MILLI};
-use super::ply_limit::{Deadline, per_turn};
-use super::prover::Prover;
+use std::ops::RangeInclusive;
+
+use super::effort::{StepCosts, UNITS_PER_MS};
+use super::ply_limit::{PlyLimit, moves_per_turn};
+use super::prover::PuzzleProver;
 use super::{Goal, Puzzle};
 use crate::bot::search::alpha_beta::{SearchSettings, analyse};
 use crate::bot::{Budget, Interrupted, StopSignal, Verdict};
 use crate::engine::{Game, Move, Seat};
 
-/// The rating of a win in one turn.
-pub(super) const EASIEST: u32 = 500;
-/// What each further turn adds.
+/// The rating of a win in one move.
+pub(super) const LOWEST_RATING: u32 = 500;
+/// The rating that each further turn adds.
 pub(super) const RATING_PER_TURN: u32 = 250;
-/// What each move adds that isn't obvious.
-const RATING_PER_SURPRISE: u32 = 125;
-/// For each move of a turn, since a turn's moves can be made in any order.
-const MOST_SOLUTIONS: usize = 3;
-/// Among fewer moves than this, a solution may as well be guessed.
-const WIDE_CHOICE: usize = 5;
-/// For the proof that a defence holds for good.
-const VERDICT_WORK: u64 = 30 * MILLI;
-/// The obvious move is the one that looks best at once, as it does to the `medium` level.
-const AT_A_GLANCE: SearchSettings =
+/// The rating that each move adds that isn't obvious.
+const RATING_PER_HIDDEN_MOVE: u32 = 125;
+/// The most solutions that a puzzle may have, for each move of a turn. A turn of several moves
+/// allows more, because its moves can be made in any order.
+const MAX_SOLUTIONS: usize = 3;
+/// With fewer legal moves than this, a solution is easy to guess.
+const MIN_MOVES_TO_CHOOSE_FROM: usize = 5;
+/// The effort allowed for proving the result of the game after a defence.
+const VERDICT_EFFORT: u64 = 30 * UNITS_PER_MS;
+/// The effort allowed for [`quickest_win`].
+const QUICKEST_WIN_EFFORT: u64 = 500 * UNITS_PER_MS;
+/// The search that picks the obvious moves.
+const ONE_PLY_SEARCH: SearchSettings =
     SearchSettings { depth: 1, follows_threats: false, finishes: false, ..SearchSettings::FULL };
 
 /// What a position turns out to be.
-pub(super) enum Finding {
-    /// Nothing is forced here.
+pub(super) enum Assessment {
+    /// No forced win is near.
     Quiet,
-    /// Something is forced, but it makes no puzzle of the kind that is wanted.
-    Sharp,
+    /// A forced win is near, but the position makes no puzzle of the kind that is wanted.
+    Unsuitable,
     Puzzle(Box<Candidate>),
 }
 
 pub(super) struct Candidate {
     pub(super) puzzle: Puzzle,
-    /// How well worth solving it is, from 0 to [`Self::FLAWLESS`].
-    pub(super) merit: u32,
+    /// How well worth solving the puzzle is, in points from 0 to [`Self::MAX_QUALITY`].
+    pub(super) quality: u32,
 }
 
 impl Candidate {
-    pub(super) const FLAWLESS: u32 = 4;
+    pub(super) const MAX_QUALITY: u32 = 4;
 }
 
-/// A win in at least `least` and at most `most` moves of the mover's.
-pub(super) fn win(
-    prover: &mut Prover,
+/// Tests for a win by the seat to move, whose number of moves lies in `lengths`.
+pub(super) fn assess_win(
+    prover: &mut PuzzleProver,
     game: &Game,
-    (least, most): (u32, u32),
-) -> Result<Finding, Interrupted> {
-    let Some(solver) = game.status().turn() else { return Ok(Finding::Quiet) };
-    let mut attack = prover.about(game, solver)?;
-    let Some(plies) = attack.distance(Deadline::after_moves(game, true, most).plies)? else {
-        return Ok(Finding::Quiet);
+    lengths: RangeInclusive<u32>,
+) -> Result<Assessment, Interrupted> {
+    let Some(solver) = game.status().turn() else { return Ok(Assessment::Quiet) };
+    let plies_for = |moves| PlyLimit::for_moves(game, true, moves).plies;
+    let mut attack = prover.attack(game, solver)?;
+    let Some(plies) = attack.distance(plies_for(*lengths.end()))? else {
+        return Ok(Assessment::Quiet);
     };
     let (moves, legal) = (game.own_moves_among(plies), game.legal_moves());
-    if moves < least {
-        return Ok(Finding::Sharp);
+    if moves < *lengths.start() {
+        return Ok(Assessment::Unsuitable);
     }
-    let solutions = attack.winning_among(&legal, Deadline::after_moves(game, true, moves).plies)?;
-    let each = per_turn(game) as usize;
-    let are_few = solutions.len() <= (MOST_SOLUTIONS * each).min(legal.len() / 2);
-    // Where either seat's move can end the game, as many moves may still be a ply slower.
-    if !are_few || attack.winning_among(&solutions, plies)? != solutions {
-        return Ok(Finding::Sharp);
+    let solutions = attack.winning_among(&legal, plies_for(moves))?;
+    let per_turn = moves_per_turn(game) as usize;
+    let too_many = solutions.len() > (MAX_SOLUTIONS * per_turn).min(legal.len() / 2);
+    // Where either seat's move can end the game, two wins in as many moves can differ by a ply.
+    // All solutions must be equally quick.
+    if too_many || attack.winning_among(&solutions, plies)? != solutions {
+        return Ok(Assessment::Unsuitable);
     }
 
-    let surprises = surprises(prover, game, solver, plies)?;
-    let merit = 2 * u32::from(surprises.first() == Some(&true))
-        + u32::from(surprises.contains(&true))
-        + u32::from(solutions.len() <= each && legal.len() >= WIDE_CHOICE);
-    let rating = rating(game, moves, surprises.iter().filter(|&&is_one| is_one).count());
-    let goal = Goal::Win { moves, plies };
+    let hidden = hidden_moves(prover, game, solver, plies)?;
+    let hidden_count = hidden.iter().filter(|&&is_hidden| is_hidden).count();
+    let starts_hidden = hidden.first() == Some(&true);
+    let is_hard_to_guess = solutions.len() <= per_turn && legal.len() >= MIN_MOVES_TO_CHOOSE_FROM;
+    let quality =
+        2 * u32::from(starts_hidden) + u32::from(hidden_count > 0) + u32::from(is_hard_to_guess);
+    let (goal, rating) = (Goal::Win { moves, plies }, rating(game, moves, hidden_count));
     let puzzle = Puzzle { game: game.clone(), solver, goal, solutions, rating };
-    Ok(Finding::Puzzle(Box::new(Candidate { puzzle, merit })))
+    Ok(Assessment::Puzzle(Box::new(Candidate { puzzle, quality })))
 }
 
-/// For each of the solver's moves in the best line, whether the obvious move would fail there.
-fn surprises(
-    prover: &mut Prover,
+/// For each of `solver`'s moves in its best line: whether most of the obvious moves fail there.
+fn hidden_moves(
+    prover: &mut PuzzleProver,
     game: &Game,
     solver: Seat,
     plies: u32,
 ) -> Result<Vec<bool>, Interrupted> {
-    let line = prover.line(game, solver, plies)?.unwrap_or_default();
-    let (mut game, mut surprises) = (game.clone(), Vec::new());
-    for (mv, left) in line.into_iter().zip((1..=plies).rev()) {
+    let line = prover.winning_line(game, solver, plies)?.unwrap_or_default();
+    let (mut game, mut hidden) = (game.clone(), Vec::new());
+    for (mv, plies_left) in line.into_iter().zip((1..=plies).rev()) {
         if game.status().turn() == Some(solver) {
             let obvious = obvious_moves(prover, &game)?;
-            let winning = prover.about(&game, solver)?.winning_among(&obvious, left)?;
-            surprises.push(2 * winning.len() < obvious.len());
+            let winning = prover.attack(&game, solver)?.winning_among(&obvious, plies_left)?;
+            hidden.push(2 * winning.len() < obvious.len());
         }
         game.play(mv).map_err(|_| Interrupted)?;
     }
-    Ok(surprises)
+    Ok(hidden)
 }
 
-/// The only defence, against a win in at least `least` and at most `most` moves of the rival's.
-pub(super) fn defence(
-    prover: &mut Prover,
+/// Tests whether exactly one move stops a win by the rival, whose number of moves lies in `lengths`.
+pub(super) fn assess_defence(
+    prover: &mut PuzzleProver,
     game: &Game,
-    (least, most): (u32, u32),
-) -> Result<Finding, Interrupted> {
-    let Some(solver) = game.status().turn() else { return Ok(Finding::Quiet) };
-    let rival = game.standing().playing.after(solver);
-    let mut attack = prover.about(game, rival)?;
-    let (legal, plies_for) = (attack.moves(), |moves| Deadline::after_moves(game, false, moves));
-    let mut only = None;
-    for moves in 1..=most {
-        match attack.holding_among(&legal, plies_for(moves).plies, 2)?[..] {
-            [_, _, ..] => continue,
-            [defence] if moves >= least && legal.len() > 2 => only = Some((defence, moves)),
-            _ => {}
+    lengths: RangeInclusive<u32>,
+) -> Result<Assessment, Interrupted> {
+    let Some(solver) = game.status().turn() else { return Ok(Assessment::Quiet) };
+    let plies_for = |moves| PlyLimit::for_moves(game, false, moves).plies;
+    let mut attack = prover.attack(game, game.standing().playing.after(solver))?;
+    let legal = attack.ordered_moves();
+    // The rival is allowed ever more moves, until fewer than two defences are left.
+    let mut moves = 1;
+    let defence = loop {
+        if moves > *lengths.end() {
+            return Ok(Assessment::Quiet);
         }
-        if only.is_none() {
-            return Ok(Finding::Sharp);
+        match attack.holding_among(&legal, plies_for(moves), 2)?[..] {
+            [_, _] => moves += 1,
+            [only] if moves >= *lengths.start() && legal.len() > 2 => break only,
+            _ => return Ok(Assessment::Unsuitable),
         }
-        break;
+    };
+    // A move that only delays the loss by a turn is no defence.
+    if attack.wins_after(defence, plies_for(moves + moves_per_turn(game)))? {
+        return Ok(Assessment::Unsuitable);
     }
-    let Some((defence, moves)) = only else { return Ok(Finding::Quiet) };
-    if attack.wins_after(defence, plies_for(moves + per_turn(game)).plies)? {
-        return Ok(Finding::Sharp);
-    }
-    let mut plies = plies_for(moves).plies;
+    // Find the fewest plies within which every other move loses.
+    let mut plies = plies_for(moves);
     while attack.holding_among(&legal, plies - 1, 2)?.len() == 1 {
         plies -= 1;
     }
 
     let mut after = game.clone();
     after.play(defence).map_err(|_| Interrupted)?;
-    let Some(next) = after.status().turn() else { return Ok(Finding::Sharp) };
-    let verdict = prover.solve(&after, VERDICT_WORK)?.map(|proof| proof.verdict());
+    let Some(next) = after.status().turn() else { return Ok(Assessment::Unsuitable) };
+    let verdict = prover.solve(&after, VERDICT_EFFORT)?.map(|proof| proof.verdict());
     let verdict = if next == solver { verdict } else { verdict.map(Verdict::reversed) };
     if verdict == Some(Verdict::Loss) {
-        return Ok(Finding::Sharp);
+        return Ok(Assessment::Unsuitable);
     }
-    let is_surprise = obvious_moves(prover, game)? != [defence];
-    let (goal, rating) =
-        (Goal::Defend { moves, plies, verdict }, rating(game, moves, is_surprise.into()));
+    let is_hidden = obvious_moves(prover, game)? != [defence];
+    let goal = Goal::Defend { moves, plies, verdict };
+    let rating = rating(game, moves, is_hidden.into());
     let puzzle = Puzzle { game: game.clone(), solver, goal, solutions: vec![defence], rating };
-    let merit =
-        2 * u32::from(!puzzle.is_plain()) + u32::from(is_surprise) + u32::from(verdict.is_some());
-    Ok(Finding::Puzzle(Box::new(Candidate { puzzle, merit })))
+    let quality =
+        2 * u32::from(!puzzle.is_trivial()) + u32::from(is_hidden) + u32::from(verdict.is_some());
+    Ok(Assessment::Puzzle(Box::new(Candidate { puzzle, quality })))
 }
 
-/// The position as a "win in N", however many solutions that has, if a moment's work proves one.
+/// The position as a "win in N" with any number of solutions, if a short search proves a win.
 pub(super) fn quickest_win(game: &Game) -> Option<Puzzle> {
-    let (solver, mut prover) =
-        (game.status().turn()?, Prover::new(game.rules(), &StopSignal::default()));
-    prover.work.allow(500 * MILLI);
-    let mut attack = prover.about(game, solver).ok()?;
+    let solver = game.status().turn()?;
+    let mut prover = PuzzleProver::new(game.rules(), &StopSignal::default());
+    prover.effort.allow(QUICKEST_WIN_EFFORT);
+    let mut attack = prover.attack(game, solver).ok()?;
     let plies = attack.distance(game.rules().size().area() as u32).ok()??;
     let moves = game.own_moves_among(plies);
-    let deadline = Deadline::after_moves(game, true, moves);
-    let solutions = attack.winning_among(&game.legal_moves(), deadline.plies).ok()?;
+    let limit = PlyLimit::for_moves(game, true, moves);
+    let solutions = attack.winning_among(&game.legal_moves(), limit.plies).ok()?;
     let (goal, rating) = (Goal::Win { moves, plies }, rating(game, moves, 0));
     Some(Puzzle { game: game.clone(), solver, goal, solutions, rating })
 }
 
-fn obvious_moves(prover: &mut Prover, game: &Game) -> Result<Vec<Move>, Interrupted> {
-    prover.work.spend(Costs::of(game.rules()).choice)?;
-    let glance = analyse(game, AT_A_GLANCE, &Budget::unlimited().with_depth(1));
-    Ok(glance.map(|found| found.best).unwrap_or_default())
+/// The moves that tie for best in a search of one ply.
+fn obvious_moves(prover: &mut PuzzleProver, game: &Game) -> Result<Vec<Move>, Interrupted> {
+    prover.effort.spend(StepCosts::of(game.rules()).bot_move)?;
+    let analysis = analyse(game, ONE_PLY_SEARCH, &Budget::unlimited().with_depth(1));
+    Ok(analysis.map(|analysis| analysis.best).unwrap_or_default())
 }
 
-fn rating(game: &Game, moves: u32, surprises: usize) -> u32 {
-    let further_turns = RATING_PER_TURN * moves.saturating_sub(1) / per_turn(game);
-    EASIEST + further_turns + RATING_PER_SURPRISE * surprises as u32
+fn rating(game: &Game, moves: u32, hidden_moves: usize) -> u32 {
+    let for_length = RATING_PER_TURN * moves.saturating_sub(1) / moves_per_turn(game);
+    LOWEST_RATING + for_length + RATING_PER_HIDDEN_MOVE * hidden_moves as u32
 }

@@ -1,35 +1,39 @@
-//! Effort, counted without a clock, so that a seed gives the same puzzles on any machine.
+//! Limits a search by counting its steps. No clock is read, so a seed gives the same puzzles on
+//! any machine and under any load.
 
 use crate::bot::{Interrupted, StopSignal};
 use crate::engine::{BoardKind, Rules};
 
-/// About a millisecond's work, for an optimised build on an ordinary machine.
-pub(super) const MILLI: u64 = 10_000;
+/// The units of effort that an optimised build gets through in about a millisecond.
+pub(super) const UNITS_PER_MS: u64 = 10_000;
 
-pub(super) struct Work {
-    done: u64,
+/// Counts the units of effort that are spent, and interrupts whoever spends too many.
+pub(super) struct EffortMeter {
+    spent: u64,
+    /// The most that `spent` may come to.
     limit: u64,
     stop: StopSignal,
 }
 
-impl Work {
-    /// It has no limit until [`Self::allow`] sets one.
+impl EffortMeter {
+    /// A meter that has no limit until [`Self::allow`] sets one.
     pub(super) fn new(stop: &StopSignal) -> Self {
-        Self { done: 0, limit: u64::MAX, stop: stop.clone() }
+        Self { spent: 0, limit: u64::MAX, stop: stop.clone() }
     }
 
-    pub(super) fn done(&self) -> u64 {
-        self.done
+    pub(super) fn spent(&self) -> u64 {
+        self.spent
     }
 
-    /// Allows this much from now on, in place of whatever was left.
-    pub(super) fn allow(&mut self, amount: u64) {
-        self.limit = self.done.saturating_add(amount);
+    /// Allows `units` more from now on, in place of whatever was left.
+    pub(super) fn allow(&mut self, units: u64) {
+        self.limit = self.spent.saturating_add(units);
     }
 
-    pub(super) fn spend(&mut self, amount: usize) -> Result<(), Interrupted> {
-        self.done += amount as u64;
-        if self.done > self.limit || self.stop.is_raised() { Err(Interrupted) } else { Ok(()) }
+    /// Counts `units`. Fails if that passes the limit, or if the stop signal is raised.
+    pub(super) fn spend(&mut self, units: usize) -> Result<(), Interrupted> {
+        self.spent += units as u64;
+        if self.spent > self.limit || self.stop.is_raised() { Err(Interrupted) } else { Ok(()) }
     }
 
     pub(super) fn stop(&self) -> &StopSignal {
@@ -37,36 +41,43 @@ impl Work {
     }
 }
 
-/// What each kind of step takes under some rules. The figures are rough, and decide only when a
-/// search gives up.
+/// The units of effort that each kind of step takes under one set of rules. The figures are rough.
+/// They decide when a search gives up, and never what it proves.
 #[derive(Clone, Copy)]
-pub(super) struct Costs {
-    /// To make a model of a position.
-    pub(super) model: usize,
-    /// To make a move on that, and take it back.
-    pub(super) a_move: usize,
-    /// To list and sort the moves.
-    pub(super) listing: usize,
-    /// For a weak bot to choose a move.
-    pub(super) choice: usize,
-    /// For the solver to search a position.
-    pub(super) node: usize,
+pub(super) struct StepCosts {
+    /// Building the search's model of a position.
+    pub(super) build_model: usize,
+    /// Playing a move on the model, and taking it back.
+    pub(super) play_move: usize,
+    /// Listing and sorting the moves of a position.
+    pub(super) list_moves: usize,
+    /// Having a weak bot choose a move.
+    pub(super) bot_move: usize,
+    /// Having the solver search one position.
+    pub(super) solver_node: usize,
 }
 
-impl Costs {
+impl StepCosts {
     pub(super) fn of(rules: &Rules) -> Self {
-        let area = rules.size().area();
         let Some(grid) = rules.as_grid() else {
-            let choice = if rules.board_kind() == BoardKind::Pieces { 4_000 } else { 400 };
-            return Self { model: 20, a_move: 3, listing: 20, choice, node: 5 };
+            let bot_move = if rules.board_kind() == BoardKind::Pieces { 4_000 } else { 400 };
+            return Self {
+                build_model: 20,
+                play_move: 3,
+                list_moves: 20,
+                bot_move,
+                solver_node: 5,
+            };
         };
-        // There are a few winning sets for each cell and condition.
+        let area = rules.size().area();
+        // The number of winning sets grows with the cells and with the win conditions.
         let sets = area * grid.win.len();
-        let (model, a_move, listing, node) = match grid.is_plain() {
+        let (build_model, play_move, list_moves, solver_node) = match grid.is_plain() {
             true if grid.gravity => (50 + 2 * sets, 4, 20, 3),
             true => (50 + 2 * sets, 5, 20 + area / 2, 15),
             false => (100 + 25 * sets, 8, 20 + 2 * area, 10 + area),
         };
-        Self { model, a_move, listing, choice: 100 + model + 3 * listing + 30 * a_move, node }
+        let bot_move = 100 + build_model + 3 * list_moves + 30 * play_move;
+        Self { build_model, play_move, list_moves, bot_move, solver_node }
     }
 }

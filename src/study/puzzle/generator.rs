@@ -1,4 +1,4 @@
-//! Makes puzzles: weak bots play games, and the best puzzle in those is taken.
+//! Makes puzzles: weak bots play games, and a [`Selector`] takes the best puzzle in them.
 
 use std::collections::HashSet;
 
@@ -6,127 +6,138 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 
 use super::Puzzle;
-use super::effort::{Costs, Work};
-use super::ply_limit::per_turn;
-use super::prover::Prover;
-use super::selector::Hunt;
+use super::effort::{EffortMeter, StepCosts};
+use super::ply_limit::moves_per_turn;
+use super::prover::PuzzleProver;
+use super::selector::Selector;
 use crate::bot::search::model::model_of;
 use crate::bot::{BotRng, Budget, StopSignal, seeded_rng};
 use crate::engine::{BoardKind, Game, Rules};
 use crate::session::Level;
 
-/// It gives up after so many games.
-const MOST_GAMES: u32 = 5_000;
-/// A game in which positions can repeat is given up after so many plies.
-const LONGEST_GAME: usize = 120;
+/// The most games that are played for one puzzle.
+const MAX_GAMES: u32 = 5_000;
+/// A game in which positions can repeat is abandoned after this many plies.
+const MAX_GAME_PLIES: usize = 120;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum PuzzleKind {
+    /// Find a forced win.
     Win,
+    /// Find the only move that stops the rival's forced win.
     Defend,
 }
 
-/// How long the win is, or the win that must be stopped.
+/// How hard a puzzle should be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Length {
-    /// So many moves of the winner's, and no fewer.
-    Exactly(u32),
-    /// Whatever suits a player of this rating, as far as the game has such puzzles.
+pub(crate) enum Difficulty {
+    /// The win to find, or to stop, takes exactly this many of the winner's moves.
+    WinIn(u32),
+    /// The puzzle suits a player of this rating, as far as the game has such puzzles.
     Rated(u32),
 }
 
+/// The puzzle that a [`Generator`] is asked for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Wish {
-    pub(crate) kind: Kind,
-    pub(crate) length: Length,
+pub(crate) struct PuzzleSpec {
+    pub(crate) kind: PuzzleKind,
+    pub(crate) difficulty: Difficulty,
 }
 
+/// Why a [`Generator`] has no puzzle to give.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum NoPuzzle {
+    /// Only games for two players have puzzles.
     NotForTwo,
-    /// There may be some, but none came up that has not been given already.
+    /// No new puzzle came up in the games that were played. One may still exist.
     NoneFound,
     Stopped,
 }
 
-/// Gives no position twice. With a seed, the same wishes give the same puzzles.
+/// Makes puzzles for one game, and never gives a position twice. With a seed, the same series of
+/// requests gives the same puzzles.
 pub(crate) struct Generator {
     rules: Rules,
     rng: BotRng,
-    /// The hashes of the positions that it has given.
+    /// The hashes of the positions that have been given as puzzles.
     given: HashSet<u64>,
-    /// There is none until the first puzzle is asked for, which may be on another thread.
-    prover: Option<Prover>,
-    /// The most moves in a win that the last hunt could afford to look for.
-    reach: u32,
+    /// Built when the first puzzle is asked for, so that a background thread can bear the cost.
+    prover: Option<PuzzleProver>,
+    /// The most moves in a win that the last selector could afford to prove, if it met a limit.
+    affordable_length: Option<u32>,
 }
 
 impl Generator {
     pub(crate) fn new(rules: Rules, seed: Option<u64>) -> Self {
-        Self { rules, rng: seeded_rng(seed), given: HashSet::new(), prover: None, reach: u32::MAX }
+        let rng = seeded_rng(seed);
+        Self { rules, rng, given: HashSet::new(), prover: None, affordable_length: None }
     }
 
-    /// Lets the positions come again. Returns whether it had given any.
+    /// Allows the positions given so far to come again. Returns whether there were any.
     pub(crate) fn start_over(&mut self) -> bool {
         !std::mem::take(&mut self.given).is_empty()
     }
 
-    pub(crate) fn next(&mut self, wish: Wish, stop: &StopSignal) -> Result<Puzzle, NoPuzzle> {
+    pub(crate) fn next(&mut self, spec: PuzzleSpec, stop: &StopSignal) -> Result<Puzzle, NoPuzzle> {
         if self.rules.players() != 2 {
             return Err(NoPuzzle::NotForTwo);
         }
-        if matches!(wish.length, Length::Exactly(moves) if moves > most_moves(&self.rules)) {
+        if matches!(spec.difficulty, Difficulty::WinIn(moves) if moves > longest_win(&self.rules)) {
             return Err(NoPuzzle::NoneFound);
         }
-        let prover = self.prover.get_or_insert_with(|| Prover::new(&self.rules, stop));
-        prover.work = Work::new(stop);
-        let mut hunt = Hunt::new(prover, &self.rules, wish, self.reach, self.given.clone());
-        for _ in 0..MOST_GAMES {
-            if hunt.is_over() {
+        let prover = self.prover.get_or_insert_with(|| PuzzleProver::new(&self.rules, stop));
+        prover.effort = EffortMeter::new(stop);
+        let mut selector =
+            Selector::new(prover, &self.rules, spec, self.affordable_length, self.given.clone());
+        for _ in 0..MAX_GAMES {
+            if selector.is_done() {
                 break;
             }
-            hunt.look_through(|work| play_a_game(&self.rules, &mut self.rng, work));
+            selector.scan_game(|effort| play_a_game(&self.rules, &mut self.rng, effort));
         }
-        self.reach = hunt.reach();
+        self.affordable_length = selector.affordable_length();
         if stop.is_raised() {
             return Err(NoPuzzle::Stopped);
         }
-        let puzzle = hunt.best().ok_or(NoPuzzle::NoneFound)?;
+        let puzzle = selector.into_best().ok_or(NoPuzzle::NoneFound)?;
         self.given.insert(puzzle.game.position_hash());
         Ok(puzzle)
     }
 }
 
-/// A game can't last longer than this, unless its positions can repeat.
+/// The most plies that `game` can still last. `None` if its positions can repeat.
 fn most_plies(game: &Game) -> Option<usize> {
-    model_of(game)?.0.most_plies_left()
+    let (model, _) = model_of(game)?;
+    model.most_plies_left()
 }
 
-/// No seat makes more moves than this, once the game's first has been made.
-fn most_moves(rules: &Rules) -> u32 {
+/// The most moves that one seat can have in a puzzle, which starts after the game's first ply.
+fn longest_win(rules: &Rules) -> u32 {
     let start = Game::new(rules.clone());
-    most_plies(&start).map_or(u32::MAX, |plies| (plies as u32 + per_turn(&start) - 1) / 2)
+    most_plies(&start).map_or(u32::MAX, |plies| (plies as u32 + moves_per_turn(&start) - 1) / 2)
 }
 
-/// It ends early if the work runs out.
-fn play_a_game(rules: &Rules, rng: &mut BotRng, work: &mut Work) -> Game {
+/// Has two weak bots play a game. It is left unfinished if the allowance of effort runs out.
+fn play_a_game(rules: &Rules, rng: &mut BotRng, effort: &mut EffortMeter) -> Game {
     let mut game = Game::new(rules.clone());
-    let longest = most_plies(&game).unwrap_or(LONGEST_GAME);
-    // Between two careful bots, a game of chess takes long and seldom comes to a mate.
+    let max_plies = most_plies(&game).unwrap_or(MAX_GAME_PLIES);
+    // Chess always gets a weaker side: a game between careful bots is long, and seldom ends in mate.
     let is_uneven = rules.board_kind() == BoardKind::Pieces || rng.random_bool(0.5);
     let mut levels = [Level::Medium, if is_uneven { Level::Easy } else { Level::Medium }];
     levels.shuffle(rng);
-    let mut bot = |level: Level| level.strategy(Some(rng.random()));
-    let (mut bots, mut opener) = (levels.map(&mut bot), bot(Level::Beginner));
+    let mut bots = levels.map(|level| level.strategy(Some(rng.random())));
     // A beginner makes the first few moves, so that the games differ.
-    let (opening, budget) = (rng.random_range(1..=4), Budget::unlimited().with_depth(1));
+    let mut beginner = Level::Beginner.strategy(Some(rng.random()));
+    let opening_plies = rng.random_range(1..=4);
+    let budget = Budget::unlimited().with_depth(1);
     while let Some(seat) = game.status().turn()
-        && game.history().len() < longest
-        && work.spend(Costs::of(rules).choice).is_ok()
+        && game.history().len() < max_plies
+        && effort.spend(StepCosts::of(rules).bot_move).is_ok()
     {
-        let bot =
-            if game.history().len() < opening { &mut opener } else { &mut bots[seat.index()] };
-        if !bot.choose(&game, &budget).is_ok_and(|mv| game.play(mv).is_ok()) {
+        let is_opening = game.history().len() < opening_plies;
+        let bot = if is_opening { &mut beginner } else { &mut bots[seat.index()] };
+        let Ok(mv) = bot.choose(&game, &budget) else { break };
+        if game.play(mv).is_err() {
             break;
         }
     }

@@ -1,160 +1,139 @@
-//! The search for a win by a deadline: some move of the attacker's, against all of the rival's.
+//! Steers the search for a forced win as puzzles need it: it prunes with the Maker-Breaker game,
+//! orders moves by the killer heuristic, and counts effort instead of time.
 
-use super::effort::{Costs, Work};
-use super::maker_breaker::{Prospect, Race};
-use super::ply_limit::Deadline;
+use super::effort::{EffortMeter, StepCosts};
+use super::maker_breaker::{MakerBreaker, Outlook};
+use super::ply_limit::PlyLimit;
 use crate::bot::Interrupted;
 use crate::bot::search::model::{Model, Scope, Turn};
-use crate::bot::search::transposition::{TableEntry, TranspositionTable};
-use crate::engine::{Game, Move, Seat, Status, mix};
+use crate::bot::solver::general::forced_win::{Depth, Guide, Listing, Plies, Shortcut};
+use crate::engine::{Move, Seat};
 
-/// What is known of one position and one attacker, in plies.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Bounds {
-    wins_within: Option<u16>,
-    held_off_for: u16,
+/// A search with fewer plies than this is quicker to repeat than to look up in the table.
+const FEWEST_STORED_PLIES: u32 = 3;
+
+/// The plies that are left for the win, and the winning sets that can be filled within them.
+pub(super) struct PuzzleDepth {
+    limit: PlyLimit,
+    /// `None` if the rules or the length of the win don't allow that shortcut.
+    maker_breaker: Option<MakerBreaker>,
 }
 
-impl TableEntry for Bounds {
-    fn cost(&self) -> u32 {
-        self.wins_within.unwrap_or(self.held_off_for).into()
-    }
-}
-
-pub(super) struct AttackSearch<'a> {
-    table: &'a mut TranspositionTable<Bounds>,
-    work: &'a mut Work,
-    pub(super) model: Box<dyn Model>,
-    attacker: Seat,
-    /// Whether a move of the rival's can win the game for the attacker.
-    pub(super) rival_can_end_it: bool,
-    costs: Costs,
-    /// By the plies left: the move that last settled a position. It often settles the next too.
-    deciders: Vec<Option<Move>>,
-}
-
-impl<'a> AttackSearch<'a> {
+impl PuzzleDepth {
+    /// Fails if the limit is more plies than the search can count.
     pub(super) fn new(
-        game: &Game,
-        model: Box<dyn Model>,
+        limit: PlyLimit,
+        maker_breaker: Option<&MakerBreaker>,
+    ) -> Result<Self, Interrupted> {
+        if limit.plies >= Plies::MAX.into() {
+            return Err(Interrupted);
+        }
+        let usable = maker_breaker.filter(|_| MakerBreaker::can_handle(limit));
+        Ok(Self { limit, maker_breaker: usable.map(|sets| sets.within(limit)) })
+    }
+}
+
+impl Depth for PuzzleDepth {
+    fn plies(&self) -> Plies {
+        self.limit.plies as Plies
+    }
+
+    fn after(&self, mv: Move) -> Self {
+        Self {
+            limit: self.limit.after_one_ply(),
+            maker_breaker: self
+                .maker_breaker
+                .as_ref()
+                .map(|sets| sets.after(mv.cell(), self.limit)),
+        }
+    }
+}
+
+pub(super) struct PuzzleGuide<'a> {
+    effort: &'a mut EffortMeter,
+    costs: StepCosts,
+    positions_can_repeat: bool,
+    /// The killer moves, indexed by the plies that are left: the latest move to make a cutoff at
+    /// that depth. It often makes one in the next position too.
+    killers: Vec<Option<Move>>,
+}
+
+impl<'a> PuzzleGuide<'a> {
+    pub(super) fn new(model: &dyn Model, costs: StepCosts, effort: &'a mut EffortMeter) -> Self {
+        let positions_can_repeat = model.most_plies_left().is_none();
+        Self { effort, costs, positions_can_repeat, killers: Vec::new() }
+    }
+
+    fn killer(&self, depth: &PuzzleDepth) -> Option<Move> {
+        self.killers.get(usize::from(depth.plies())).copied().flatten()
+    }
+}
+
+impl Guide for PuzzleGuide<'_> {
+    type Depth = PuzzleDepth;
+
+    fn count_move(&mut self, depth: &PuzzleDepth) -> Result<(), Interrupted> {
+        let sets_to_update = depth.maker_breaker.as_ref().map_or(0, MakerBreaker::set_count);
+        self.effort.spend(self.costs.play_move + sets_to_update / MakerBreaker::SETS_PER_UNIT)
+    }
+
+    fn list_moves(
+        &mut self,
+        model: &mut dyn Model,
+        turn: Turn,
         attacker: Seat,
-        table: &'a mut TranspositionTable<Bounds>,
-        work: &'a mut Work,
-    ) -> Self {
-        let grid = game.rules().as_grid();
-        let rival_can_end_it = grid.is_some_and(|grid| grid.misere || grid.variations.breaker);
-        let costs = Costs::of(game.rules());
-        Self { table, work, model, attacker, rival_can_end_it, costs, deciders: Vec::new() }
-    }
-
-    /// Whether the attacker forces a win by the deadline. `race` holds the sets within its reach.
-    pub(super) fn wins(
-        &mut self,
-        turn: Turn,
-        deadline: Deadline,
-        race: Option<&Race>,
-    ) -> Result<bool, Interrupted> {
-        let deadline = if self.rival_can_end_it { deadline } else { deadline.at_last_move() };
-        if deadline.plies == 0 || self.model.is_dead_draw() {
-            return Ok(false);
-        }
-        // If positions can repeat, an answer depends on the path, and can't be stored.
-        if deadline.plies <= 2 || self.model.most_plies_left().is_none() {
-            return self.try_moves(turn, deadline, race);
-        }
-        let key = self.model.position().hash()
-            ^ mix(!turn.standing.key() << 8 | self.attacker.index() as u64);
-        let mut bounds = self.table.get(key).unwrap_or_default();
-        let plies = u16::try_from(deadline.plies).map_err(|_| Interrupted)?;
-        if bounds.wins_within.is_some_and(|known| known <= plies) {
-            return Ok(true);
-        }
-        if bounds.held_off_for >= plies {
-            return Ok(false);
-        }
-        let wins = self.try_moves(turn, deadline, race)?;
-        match wins {
-            true => bounds.wins_within = Some(plies),
-            false => bounds.held_off_for = plies,
-        }
-        self.table.put(key, bounds);
-        Ok(wins)
-    }
-
-    fn try_moves(
-        &mut self,
-        turn: Turn,
-        deadline: Deadline,
-        race: Option<&Race>,
-    ) -> Result<bool, Interrupted> {
-        let (attacks, plies) = (deadline.attacks, deadline.plies as usize);
-        self.deciders.resize(self.deciders.len().max(plies + 1), None);
-        // A good guess saves listing the moves.
-        let guess = match race.map(|race| race.prospect(deadline, self.work)) {
-            Some(Err(interrupted)) => return Err(interrupted),
-            Some(Ok(Prospect::Hopeless)) => return Ok(false),
-            Some(Ok(Prospect::Open(Some(cell)))) => Some(Move::at(cell)),
-            _ => self.deciders[plies].filter(|_| !attacks),
-        };
-        let guess = guess.filter(|&mv| self.model.position().check(mv).is_ok());
-        if let Some(mv) = guess
-            && self.wins_after(turn, mv, deadline, race)? == attacks
+        depth: &PuzzleDepth,
+        moves: &mut Vec<Move>,
+    ) -> Result<Listing, Interrupted> {
+        let complete_for = depth.plies();
+        if let Some(sets) = &depth.maker_breaker
+            && let Some(cells) = sets.only_useful_cells(depth.limit)
         {
-            return Ok(attacks);
-        }
-        for mv in self.moves(turn, deadline, race)?.into_iter().filter(|&mv| Some(mv) != guess) {
-            if self.wins_after(turn, mv, deadline, race)? == attacks {
-                self.deciders[plies] = Some(mv);
-                return Ok(attacks);
-            }
-        }
-        Ok(!attacks)
-    }
-
-    /// Enough moves to settle the question, the promising ones first.
-    fn moves(
-        &mut self,
-        turn: Turn,
-        deadline: Deadline,
-        race: Option<&Race>,
-    ) -> Result<Vec<Move>, Interrupted> {
-        let mut moves = Vec::new();
-        if let Some(cells) = race.and_then(|race| race.needed_cells(deadline)) {
-            self.work.spend(2 * cells.len())?;
-            let position = self.model.position();
+            self.effort.spend(2 * cells.len())?;
+            let position = model.position();
             moves.extend(cells.into_iter().map(Move::at).filter(|&mv| position.check(mv).is_ok()));
-            return Ok(moves);
+            return Ok(Listing { complete_for, first: Some(0) });
         }
-        self.work.spend(self.costs.listing)?;
-        self.model.moves_within(turn, self.attacker, deadline.plies as usize, &mut moves);
+        self.effort.spend(self.costs.list_moves)?;
+        model.moves_within(turn, attacker, complete_for.into(), moves);
         if moves.is_empty() {
-            self.model.options(turn, Scope::Proof, &mut moves);
+            model.options(turn, Scope::Proof, moves);
         }
-        let decider = self.deciders[deadline.plies as usize];
-        if let Some(place) = moves.iter().position(|&mv| Some(mv) == decider) {
-            moves[..=place].rotate_right(1);
-        }
-        Ok(moves)
+        let killer = self.killer(depth);
+        let first = moves.iter().position(|&mv| Some(mv) == killer).unwrap_or(0);
+        Ok(Listing { complete_for, first: Some(first) })
     }
 
-    /// The same after `mv`, which is the deadline's next ply.
-    pub(super) fn wins_after(
+    fn shortcut(
         &mut self,
-        turn: Turn,
-        mv: Move,
-        deadline: Deadline,
-        race: Option<&Race>,
-    ) -> Result<bool, Interrupted> {
-        self.work.spend(self.costs.a_move + race.map_or(0, Race::len) / 8)?;
-        let standing = turn.standing.after_move(turn.seat, self.model.play(turn.seat, mv));
-        let wins = match standing.status {
-            Status::Turn(seat) => {
-                let race = race.map(|race| race.after(mv.cell(), deadline));
-                self.wins(Turn { seat, standing }, deadline.next(), race.as_ref())?
-            }
-            ended => ended.winner() == Some(self.attacker),
+        model: &mut dyn Model,
+        depth: &PuzzleDepth,
+    ) -> Result<Shortcut, Interrupted> {
+        let outlook = match &depth.maker_breaker {
+            Some(sets) => sets.outlook(depth.limit, self.effort)?,
+            None => Outlook::MayWin(None),
         };
-        self.model.undo(turn.seat, mv);
-        Ok(wins)
+        let guess = match outlook {
+            Outlook::NoWin => return Ok(Shortcut::NoWin),
+            Outlook::MayWin(Some(cell)) => Some(Move::at(cell)),
+            // Most attacking moves fail, so the attacker's list will be needed anyway.
+            Outlook::MayWin(None) if depth.limit.attacker_to_move => None,
+            Outlook::MayWin(None) => self.killer(depth),
+        };
+        let legal_guess = guess.filter(|&mv| model.position().check(mv).is_ok());
+        Ok(legal_guess.map_or(Shortcut::None, Shortcut::Try))
+    }
+
+    fn note_cutoff(&mut self, depth: &PuzzleDepth, mv: Move) {
+        let plies = usize::from(depth.plies());
+        if self.killers.len() <= plies {
+            self.killers.resize(plies + 1, None);
+        }
+        self.killers[plies] = Some(mv);
+    }
+
+    /// Where positions can repeat, the table holds only cutoffs, and the killer moves replace those.
+    fn uses_table(&self, depth: &PuzzleDepth) -> bool {
+        depth.limit.plies >= FEWEST_STORED_PLIES && !self.positions_can_repeat
     }
 }

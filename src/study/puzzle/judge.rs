@@ -1,22 +1,24 @@
-//! Answers a player's move in a puzzle: with the most stubborn defence, or with a refutation.
+//! Rules on a player's move in a puzzle. A right move is answered with the rival's longest defence,
+//! and a wrong one with a refutation.
 
-use super::effort::MILLI;
-use super::ply_limit::{Deadline, per_turn};
-use super::prover::Prover;
+use super::effort::UNITS_PER_MS;
+use super::ply_limit::{PlyLimit, moves_per_turn};
+use super::prover::PuzzleProver;
 use super::{Goal, Puzzle, mistake};
 use crate::bot::{Interrupted, StopSignal, Verdict};
 use crate::engine::{Game, Move, Seat};
 
-/// For each attempt to say more of a wrong move than that it is too slow.
-const EXPLAINING_WORK: u64 = 100 * MILLI;
-/// It looks for a slower win, or the rival's, up to this many turns beyond the deadline.
-const FURTHER_TURNS: u32 = 3;
+/// The effort allowed for each try at proving more of a wrong move than that it misses the goal.
+const EXPLANATION_EFFORT: u64 = 100 * UNITS_PER_MS;
+/// How many more turns each seat gets when the judge looks for a slower win, or for the rival's.
+const EXTRA_TURNS: u32 = 3;
 
+/// The judge's decision on one move of the player's.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Ruling {
-    /// The move is as good as any. The rival's `replies` follow, up to the solver's next move.
+    /// No move is better. `replies` are the rival's moves, up to the player's next turn.
     Right { replies: Vec<Move>, is_solved: bool },
-    /// `line` is the refutation, and starts after the move.
+    /// `line` is the refutation, which starts after the wrong move.
     Wrong { fault: Fault, line: Vec<Move> },
     /// Nothing could be proven of the move in time.
     Unproven,
@@ -25,92 +27,102 @@ pub(crate) enum Ruling {
 /// What is proven of a wrong move.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Fault {
-    /// The rival wins with so many moves of its own, if that is known. With 0 it has won.
+    /// The rival wins, in this many moves of its own if that is known. With 0, it has already won.
     Loses(Option<u32>),
     Draws,
-    /// It still wins, in so many moves if that is known, this one included.
+    /// The move wins too slowly: in this many moves, itself included, if that is known.
     Slower(Option<u32>),
-    /// It doesn't win in the moves that were left, this one included. Nothing more is known.
+    /// The move doesn't win in this many moves, itself included. Nothing more is known.
     NotInTime(u32),
-    /// The coach's words, which follow the move's name.
+    /// The coach's explanation, worded to follow the name of the move.
     Explained(String),
 }
 
 impl Puzzle {
-    /// Judges the last move of `game`, which is the solver's and follows only right ones. There is
-    /// no ruling if it is stopped.
+    /// Judges the last move of `game`, which is the player's. All the player's earlier moves must
+    /// have been right. Returns `None` if `stop` is raised.
     pub(crate) fn judge(&self, game: &Game, stop: &StopSignal) -> Option<Ruling> {
-        let (mv, prover) = (game.last_move()?, &mut Prover::new(game.rules(), stop));
-        let solved = Ruling::Right { replies: Vec::new(), is_solved: true };
+        let mv = game.last_move()?;
+        let prover = &mut PuzzleProver::new(game.rules(), stop);
         let ruling = match self.goal {
             Goal::Win { moves, .. } => self.judge_attack(prover, game, moves).ok()?,
-            _ if self.solutions.contains(&mv) => solved,
-            Goal::Defend { plies, .. } => self.loss(prover, game, plies - 1).ok()??,
+            _ if self.solutions.contains(&mv) => {
+                Ruling::Right { replies: Vec::new(), is_solved: true }
+            }
+            Goal::Defend { plies, .. } => self.prove_loss(prover, game, plies - 1).ok()??,
             Goal::Keep(verdict) => mistake::judge(&self.game, mv, verdict, stop),
         };
         (!stop.is_raised()).then_some(ruling)
     }
 
-    /// The best play from `game`, which only right moves have led to, for as long as the puzzle goes.
+    /// The rest of the solution from `game`, in which all the player's moves must have been right.
     pub(crate) fn solution_from(&self, game: &Game, stop: &StopSignal) -> Option<Vec<Move>> {
-        let moves = match self.goal {
-            Goal::Win { moves, .. } => moves,
-            Goal::Keep(Verdict::Win) => return mistake::line(game, *self.solutions.first()?, stop),
-            _ => return Some(self.solutions.iter().copied().take(1).collect()),
-        };
-        let plies = self.plies_left(game, moves);
-        Prover::new(game.rules(), stop).line(game, self.solver, plies).ok()?
+        match self.goal {
+            Goal::Win { moves, .. } => {
+                let plies = self.plies_left(game, moves);
+                PuzzleProver::new(game.rules(), stop).winning_line(game, self.solver, plies).ok()?
+            }
+            Goal::Keep(Verdict::Win) => {
+                mistake::line_starting_with(game, *self.solutions.first()?, stop)
+            }
+            _ => Some(self.solutions.iter().copied().take(1).collect()),
+        }
     }
 
-    /// The moves that the solver has made in `game`, since the puzzle's position.
+    /// The number of moves that the player has made in `game` since the puzzle's position.
     pub(crate) fn moves_made(&self, game: &Game) -> u32 {
         let steps = game.history().iter().skip(self.game.history().len());
         steps.filter(|step| step.seat() == self.solver).count() as u32
     }
 
+    /// The plies that remain in `game`, of those that a win in `moves` may take.
     fn plies_left(&self, game: &Game, moves: u32) -> u32 {
-        let made = game.history().len().saturating_sub(self.game.history().len());
-        Deadline::after_moves(&self.game, true, moves).plies.saturating_sub(made as u32)
+        let played = game.history().len().saturating_sub(self.game.history().len());
+        PlyLimit::for_moves(&self.game, true, moves).plies.saturating_sub(played as u32)
     }
 
     fn rival(&self) -> Seat {
         self.game.standing().playing.after(self.solver)
     }
 
+    /// Judges the last move of `game`, in a puzzle that asks for a win in `moves`.
     fn judge_attack(
         &self,
-        prover: &mut Prover,
+        prover: &mut PuzzleProver,
         game: &Game,
         moves: u32,
     ) -> Result<Ruling, Interrupted> {
         let plies = self.plies_left(game, moves);
-        if let Some(line) = prover.line(game, self.solver, plies)? {
-            let (replies, after) = self.rivals_turn(game, &line);
+        if let Some(line) = prover.winning_line(game, self.solver, plies)? {
+            let (replies, after) = self.play_rivals_turn(game, &line);
             return Ok(Ruling::Right { replies, is_solved: after.status().is_over() });
         }
-        let escape = self.escape(prover, game, plies)?;
-        let left = (moves + 1).saturating_sub(self.moves_made(game));
-        let too_slow = Ruling::Wrong { fault: Fault::NotInTime(left), line: escape };
-        Ok(self.explain(prover, game, plies).unwrap_or(too_slow))
+        let defence = self.rivals_defence(prover, game, plies)?;
+        let moves_allowed = (moves + 1).saturating_sub(self.moves_made(game));
+        let not_in_time = Ruling::Wrong { fault: Fault::NotInTime(moves_allowed), line: defence };
+        Ok(self.explain(prover, game, plies).unwrap_or(not_in_time))
     }
 
-    /// The most that a little work proves of a move that doesn't win within `plies` more.
-    fn explain(&self, prover: &mut Prover, game: &Game, plies: u32) -> Option<Ruling> {
-        let further = plies + 2 * FURTHER_TURNS * per_turn(game);
-        prover.work.allow(EXPLAINING_WORK);
-        if let Ok(Some(loss)) = self.loss(prover, game, further) {
+    /// Tries to prove whether the last move of `game` loses, draws or wins too slowly. It is
+    /// already known not to win within `plies` more.
+    fn explain(&self, prover: &mut PuzzleProver, game: &Game, plies: u32) -> Option<Ruling> {
+        let more_plies = plies + 2 * EXTRA_TURNS * moves_per_turn(game);
+        prover.effort.allow(EXPLANATION_EFFORT);
+        if let Ok(Some(loss)) = self.prove_loss(prover, game, more_plies) {
             return Some(loss);
         }
         let Some(next) = game.status().turn() else {
             return Some(Ruling::Wrong { fault: Fault::Draws, line: Vec::new() });
         };
-        prover.work.allow(EXPLAINING_WORK);
-        if let Ok(Some(line)) = prover.line(game, self.solver, further) {
-            let moves = 1 + Deadline::new(game, next == self.solver, line.len() as u32).moves();
-            return Some(Ruling::Wrong { fault: Fault::Slower(Some(moves)), line });
+        prover.effort.allow(EXPLANATION_EFFORT);
+        if let Ok(Some(line)) = prover.winning_line(game, self.solver, more_plies) {
+            let rest = PlyLimit::new(game, next == self.solver, line.len() as u32);
+            let fault = Fault::Slower(Some(1 + rest.attacker_moves()));
+            return Some(Ruling::Wrong { fault, line });
         }
-        prover.work.allow(2 * EXPLAINING_WORK);
-        let proof = prover.solve(game, EXPLAINING_WORK).ok()??;
+        // The solver may overshoot its allowance, so the meter gets room to spare.
+        prover.effort.allow(2 * EXPLANATION_EFFORT);
+        let proof = prover.solve(game, EXPLANATION_EFFORT).ok()??;
         let (verdict, reply) = match next == self.solver {
             true => (proof.verdict(), Vec::new()),
             false => (proof.verdict().reversed(), vec![proof.best()]),
@@ -119,38 +131,37 @@ impl Puzzle {
             Verdict::Loss => Ruling::Wrong { fault: Fault::Loses(None), line: reply },
             Verdict::Draw => Ruling::Wrong { fault: Fault::Draws, line: reply },
             Verdict::Win => {
-                prover.work.allow(u64::MAX);
-                let line = self.escape(prover, game, plies).ok()?;
+                prover.effort.allow(u64::MAX);
+                let line = self.rivals_defence(prover, game, plies).ok()?;
                 Ruling::Wrong { fault: Fault::Slower(None), line }
             }
         })
     }
 
-    /// The rival's win within `plies`, if it has one.
-    fn loss(
+    /// The ruling that the player loses, if the rival wins `game` within `plies`.
+    fn prove_loss(
         &self,
-        prover: &mut Prover,
+        prover: &mut PuzzleProver,
         game: &Game,
         plies: u32,
     ) -> Result<Option<Ruling>, Interrupted> {
-        let attacks = game.status().turn() == Some(self.rival());
-        Ok(prover.line(game, self.rival(), plies)?.map(|line| {
-            let moves = Deadline::new(game, attacks, line.len() as u32).moves();
-            Ruling::Wrong { fault: Fault::Loses(Some(moves)), line }
-        }))
+        let Some(line) = prover.winning_line(game, self.rival(), plies)? else { return Ok(None) };
+        let rival_to_move = game.status().turn() == Some(self.rival());
+        let moves = PlyLimit::new(game, rival_to_move, line.len() as u32).attacker_moves();
+        Ok(Some(Ruling::Wrong { fault: Fault::Loses(Some(moves)), line }))
     }
 
-    /// The rival's turn, played so that the solver has no win within `plies`.
-    fn escape(
+    /// Moves for the rival's turn that leave the player no win within `plies`.
+    fn rivals_defence(
         &self,
-        prover: &mut Prover,
+        prover: &mut PuzzleProver,
         game: &Game,
         mut plies: u32,
     ) -> Result<Vec<Move>, Interrupted> {
         let (mut game, mut line) = (game.clone(), Vec::new());
         while game.status().turn() == Some(self.rival()) {
-            let mut attack = prover.about(&game, self.solver)?;
-            let moves = attack.moves();
+            let mut attack = prover.attack(&game, self.solver)?;
+            let moves = attack.ordered_moves();
             let Some(&mv) = attack.holding_among(&moves, plies, 1)?.first() else { break };
             game.play(mv).map_err(|_| Interrupted)?;
             line.push(mv);
@@ -159,11 +170,16 @@ impl Puzzle {
         Ok(line)
     }
 
-    /// The start of `line`, for as long as it is the rival's turn, and the game after that.
-    fn rivals_turn(&self, game: &Game, line: &[Move]) -> (Vec<Move>, Game) {
-        let mut game = game.clone();
-        let is_rivals =
-            |mv: &Move| game.status().turn() == Some(self.rival()) && game.play(*mv).is_ok();
-        (line.iter().copied().take_while(is_rivals).collect(), game)
+    /// Plays `line` for as long as it is the rival's turn. Returns the moves that were played, and
+    /// the game after them.
+    fn play_rivals_turn(&self, game: &Game, line: &[Move]) -> (Vec<Move>, Game) {
+        let (mut game, mut played) = (game.clone(), Vec::new());
+        for &mv in line {
+            if game.status().turn() != Some(self.rival()) || game.play(mv).is_err() {
+                break;
+            }
+            played.push(mv);
+        }
+        (played, game)
     }
 }

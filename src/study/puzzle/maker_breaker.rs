@@ -1,57 +1,85 @@
-//! A quick way to see that no win comes in time, for grid games where a seat fills sets of its own.
+//! A quick proof that the attacker has no win in time, for grid games that a seat wins by filling a
+//! set of cells with its own marks.
 //!
-//! In the race, the attacker has only the winning sets that it could still fill by the deadline,
-//! and the defender can only block. That favours the attacker: no threat distracts it, no point is
-//! forbidden to it, and no line is too long. So if it loses the race, it can't win the game in
-//! time. If it wins the race, that proves nothing, but suggests a move.
+//! It solves a simpler game, the Maker-Breaker game. There the attacker (Maker) tries to fill one
+//! winning set, and the defender (Breaker) can only block. That favours the attacker: it has no
+//! threats to answer, no forbidden points, and no line that is too long. So if it can't win the
+//! simpler game in time, it can't win the real one. If it can, that proves nothing, but suggests a
+//! move.
 
 use std::cmp::Reverse;
 
-use super::effort::Work;
-use super::ply_limit::Deadline;
+use super::effort::EffortMeter;
+use super::ply_limit::PlyLimit;
 use crate::bot::Interrupted;
 use crate::engine::variant::{Marks, Variations, WinningSet};
 use crate::engine::{Cell, Game, GridRules, Mark, Seat};
 
-/// No race is longer than this many of the attacker's moves.
-pub(super) const LONGEST: usize = 8;
+/// The most free cells that an [`OpenSet`] holds.
+const MAX_GAPS: usize = 8;
 
-/// The free cells of a winning set that the defender has not entered.
+/// A winning set that has no mark of the defender's. Only its free cells, the gaps, are kept.
 #[derive(Clone, Copy)]
-struct Gaps {
-    cells: [Cell; LONGEST],
-    count: u8,
+struct OpenSet {
+    cells: [Cell; MAX_GAPS],
+    /// How many of `cells` are in use.
+    gap_count: u8,
 }
 
-impl Gaps {
-    fn cells(&self) -> &[Cell] {
-        &self.cells[..self.count.into()]
+impl OpenSet {
+    /// `None` if the set is blocked, or has more than [`MAX_GAPS`] gaps.
+    fn new(set: &WinningSet, game: &Game, attacker: Seat) -> Option<Self> {
+        let mut open = Self { cells: [Cell::new(0, 0); MAX_GAPS], gap_count: 0 };
+        for &cell in &set.cells {
+            match game.mark(cell).map(Mark::seat) {
+                Some(seat) if seat == attacker => {}
+                Some(_) => return None,
+                None => {
+                    *open.cells.get_mut(usize::from(open.gap_count))? = cell;
+                    open.gap_count += 1;
+                }
+            }
+        }
+        // A set that is full, in a game that goes on, is part of a line that is too long to win.
+        (open.gap_count > 0).then_some(open)
     }
 
-    fn without(mut self, cell: Cell) -> Self {
-        if let Some(place) = self.cells().iter().position(|&gap| gap == cell) {
-            self.count -= 1;
-            self.cells.swap(place, self.count.into());
+    fn gaps(&self) -> &[Cell] {
+        &self.cells[..self.gap_count.into()]
+    }
+
+    /// This set after the attacker has taken `cell`.
+    fn filling(mut self, cell: Cell) -> Self {
+        if let Some(index) = self.gaps().iter().position(|&gap| gap == cell) {
+            self.gap_count -= 1;
+            self.cells.swap(index, self.gap_count.into());
         }
         self
     }
 }
 
-pub(super) enum Prospect {
-    /// The attacker can't win the game in time.
-    Hopeless,
-    /// It may. Where it is to move, this cell may begin its quickest win.
-    Open(Option<Cell>),
+/// What the Maker-Breaker game tells about the real one.
+pub(super) enum Outlook {
+    /// The attacker can't win in time.
+    NoWin,
+    /// The attacker might win. If it is to move, there may be a cell to try first.
+    MayWin(Option<Cell>),
 }
 
-pub(super) struct Race {
-    sets: Vec<Gaps>,
-    /// Whether the defender may take any free cell. Otherwise no block can be counted on.
-    can_block: bool,
+/// A position of the Maker-Breaker game.
+pub(super) struct MakerBreaker {
+    sets: Vec<OpenSet>,
+    /// Whether the defender may take any free cell. If not, as under gravity, no block can be
+    /// counted on, and only the lack of an open set proves anything.
+    can_block_anywhere: bool,
 }
 
-impl Race {
-    /// There is none under rules where a win needs more, or less, than filling one of `sets`.
+impl MakerBreaker {
+    /// How many sets can be updated after a move for one unit of effort.
+    pub(super) const SETS_PER_UNIT: usize = 8;
+
+    /// `None` under rules where the attacker can win without filling one of `sets` with its own
+    /// marks, or where marks leave the board.
     pub(super) fn new(game: &Game, attacker: Seat, sets: &[WinningSet]) -> Option<Self> {
         // Every field is named, so that a new rule fails to compile until it has been considered.
         let GridRules { size: _, players: _, gravity, misere, win: _, variations } =
@@ -60,134 +88,150 @@ impl Race {
         if *misere || *breaker || *marks != Marks::Own || keep.is_some() {
             return None;
         }
-        let gaps = |set: &WinningSet| {
-            let mut gaps = Gaps { cells: [Cell::new(0, 0); LONGEST], count: 0 };
-            for &cell in &set.cells {
-                match game.mark(cell).map(Mark::seat) {
-                    Some(seat) if seat == attacker => {}
-                    Some(_) => return None,
-                    None => {
-                        *gaps.cells.get_mut(usize::from(gaps.count))? = cell;
-                        gaps.count += 1;
-                    }
-                }
-            }
-            // A full set has not ended the game, so it is part of a line that is too long.
-            (gaps.count > 0).then_some(gaps)
-        };
+        // In renju, some points are forbidden to the first seat.
         let has_forbidden_blocks = *renju && attacker != Seat::FIRST;
-        let can_block = !gravity && !has_forbidden_blocks;
-        Some(Self { sets: sets.iter().filter_map(gaps).collect(), can_block })
+        Some(Self {
+            sets: sets.iter().filter_map(|set| OpenSet::new(set, game, attacker)).collect(),
+            can_block_anywhere: !gravity && !has_forbidden_blocks,
+        })
     }
 
-    /// With only the sets that can be filled by the deadline.
-    pub(super) fn within(&self, deadline: Deadline) -> Self {
-        self.keeping(self.sets.iter().copied(), deadline)
+    /// Whether `limit` is too short to fill the sets that [`Self::new`] leaves out for their size.
+    pub(super) fn can_handle(limit: PlyLimit) -> bool {
+        limit.attacker_moves() as usize <= MAX_GAPS
     }
 
-    /// After the next ply of `deadline`, which takes `cell`.
-    pub(super) fn after(&self, cell: Cell, deadline: Deadline) -> Self {
-        let sets = self.sets.iter().copied();
-        match deadline.attacks {
-            true => self.keeping(sets.map(|set| set.without(cell)), deadline.next()),
-            false => self.keeping(sets.filter(|set| !set.cells().contains(&cell)), deadline.next()),
+    /// This position with only the sets that the attacker can fill within `limit`.
+    pub(super) fn within(&self, limit: PlyLimit) -> Self {
+        self.with_fillable(self.sets.iter().copied(), limit)
+    }
+
+    /// The position after the seat that has the next ply of `limit` takes `cell`.
+    pub(super) fn after(&self, cell: Cell, limit: PlyLimit) -> Self {
+        let (sets, rest) = (self.sets.iter().copied(), limit.after_one_ply());
+        match limit.attacker_to_move {
+            true => self.with_fillable(sets.map(|set| set.filling(cell)), rest),
+            false => self.with_fillable(sets.filter(|set| !set.gaps().contains(&cell)), rest),
         }
     }
 
-    fn keeping(&self, sets: impl Iterator<Item = Gaps>, deadline: Deadline) -> Self {
-        let moves = deadline.moves();
-        Self { sets: sets.filter(|set| u32::from(set.count) <= moves).collect(), ..*self }
+    fn with_fillable(&self, sets: impl Iterator<Item = OpenSet>, limit: PlyLimit) -> Self {
+        let moves = limit.attacker_moves();
+        Self { sets: sets.filter(|set| u32::from(set.gap_count) <= moves).collect(), ..*self }
     }
 
-    pub(super) fn len(&self) -> usize {
+    pub(super) fn set_count(&self) -> usize {
         self.sets.len()
     }
 
-    pub(super) fn prospect(
+    /// Solves the Maker-Breaker game within `limit`.
+    pub(super) fn outlook(
         &self,
-        deadline: Deadline,
-        work: &mut Work,
-    ) -> Result<Prospect, Interrupted> {
+        limit: PlyLimit,
+        effort: &mut EffortMeter,
+    ) -> Result<Outlook, Interrupted> {
         if self.sets.is_empty() {
-            return Ok(Prospect::Hopeless);
+            return Ok(Outlook::NoWin);
         }
-        if !self.can_block {
-            return Ok(Prospect::Open(None));
+        if !self.can_block_anywhere {
+            return Ok(Outlook::MayWin(None));
         }
-        if !deadline.attacks {
-            let is_open = self.is_won(deadline, work)?;
-            return Ok(if is_open { Prospect::Open(None) } else { Prospect::Hopeless });
+        if !limit.attacker_to_move {
+            let may_win = self.attacker_wins(limit, effort)?;
+            return Ok(if may_win { Outlook::MayWin(None) } else { Outlook::NoWin });
         }
-        let sooner = (1..=deadline.plies).map(|plies| deadline.within(plies));
-        for sooner in sooner.filter(|sooner| sooner.at_last_move().plies == sooner.plies) {
-            if let Some(cell) = self.within(sooner).winning_cell(sooner, work)? {
-                return Ok(Prospect::Open(Some(cell)));
+        // Shorter limits go first, so that the suggested cell begins the quickest win.
+        for shorter in (1..=limit.plies).map(|plies| limit.with_plies(plies)) {
+            if shorter.ending_with_attacker().plies == shorter.plies
+                && let Some(cell) = self.within(shorter).winning_cell(shorter, effort)?
+            {
+                return Ok(Outlook::MayWin(Some(cell)));
             }
         }
-        Ok(Prospect::Hopeless)
+        Ok(Outlook::NoWin)
     }
 
-    /// If the attacker is to move and has no move to spare, the only cells that it can use.
-    pub(super) fn needed_cells(&self, deadline: Deadline) -> Option<Vec<Cell>> {
-        let moves = deadline.moves();
-        let is_tight = self.sets.iter().all(|set| u32::from(set.count) == moves);
-        (deadline.attacks && is_tight).then(|| self.cells(1))
+    /// If the attacker is to move, and every set needs all of its remaining moves, it must play
+    /// in a gap. Returns the gaps in that case.
+    pub(super) fn only_useful_cells(&self, limit: PlyLimit) -> Option<Vec<Cell>> {
+        let moves = limit.attacker_moves();
+        let has_no_spare_move = self.sets.iter().all(|set| u32::from(set.gap_count) == moves);
+        (limit.attacker_to_move && has_no_spare_move).then(|| self.ranked_gaps(1))
     }
 
-    fn is_won(&self, deadline: Deadline, work: &mut Work) -> Result<bool, Interrupted> {
-        if deadline.attacks {
-            return Ok(self.winning_cell(deadline, work)?.is_some());
+    fn attacker_wins(
+        &self,
+        limit: PlyLimit,
+        effort: &mut EffortMeter,
+    ) -> Result<bool, Interrupted> {
+        if limit.attacker_to_move {
+            return Ok(self.winning_cell(limit, effort)?.is_some());
         }
-        let Some(nearest) = self.nearest() else { return Ok(false) };
-        work.spend(1 + self.sets.len())?;
-        // A set that the attacker's next turn would fill must be blocked in this one.
-        let is_urgent = u32::from(nearest.count) <= deadline.per_turn;
-        for cell in if is_urgent { nearest.cells().to_vec() } else { self.cells(1) } {
-            work.spend(1 + self.sets.len() / 8)?;
-            if !self.after(cell, deadline).is_won(deadline.next(), work)? {
+        let Some(fullest) = self.fullest_set() else { return Ok(false) };
+        effort.spend(1 + self.sets.len())?;
+        // A set that the attacker's next turn would fill must be blocked in this turn.
+        let is_urgent = u32::from(fullest.gap_count) <= limit.moves_per_turn;
+        let blocks = if is_urgent { fullest.gaps().to_vec() } else { self.ranked_gaps(1) };
+        for cell in blocks {
+            if !self.attacker_wins_after(cell, limit, effort)? {
                 return Ok(false);
             }
         }
         Ok(true)
     }
 
+    /// A cell by which the attacker, who is to move, wins within `limit`.
     fn winning_cell(
         &self,
-        deadline: Deadline,
-        work: &mut Work,
+        limit: PlyLimit,
+        effort: &mut EffortMeter,
     ) -> Result<Option<Cell>, Interrupted> {
-        let Some(nearest) = self.nearest() else { return Ok(None) };
-        if u32::from(nearest.count) <= deadline.left_in_turn {
-            return Ok(Some(nearest.cells[0]));
+        let Some(fullest) = self.fullest_set() else { return Ok(None) };
+        if u32::from(fullest.gap_count) <= limit.left_in_turn {
+            return Ok(Some(fullest.cells[0]));
         }
-        work.spend(1 + self.sets.len())?;
-        // A lone mark in a single set is answered in that set, and has then gained nothing.
-        let is_lone = deadline.per_turn == 1 && deadline.left_in_turn == 1;
-        for cell in self.cells(if is_lone { 2 } else { 1 }) {
-            work.spend(1 + self.sets.len() / 8)?;
-            if self.after(cell, deadline).is_won(deadline.next(), work)? {
+        effort.spend(1 + self.sets.len())?;
+        // With one move a turn, a mark that lies in only one set gains nothing, because the
+        // defender blocks that set at once.
+        let is_single_move = limit.moves_per_turn == 1 && limit.left_in_turn == 1;
+        for cell in self.ranked_gaps(if is_single_move { 2 } else { 1 }) {
+            if self.attacker_wins_after(cell, limit, effort)? {
                 return Ok(Some(cell));
             }
         }
         Ok(None)
     }
 
-    fn nearest(&self) -> Option<&Gaps> {
-        self.sets.iter().min_by_key(|set| set.count)
+    fn attacker_wins_after(
+        &self,
+        cell: Cell,
+        limit: PlyLimit,
+        effort: &mut EffortMeter,
+    ) -> Result<bool, Interrupted> {
+        effort.spend(1 + self.sets.len() / Self::SETS_PER_UNIT)?;
+        self.after(cell, limit).attacker_wins(limit.after_one_ply(), effort)
     }
 
-    /// The gaps that lie in at least so many sets, the most valuable first.
-    fn cells(&self, least_sets: usize) -> Vec<Cell> {
+    fn fullest_set(&self) -> Option<&OpenSet> {
+        self.sets.iter().min_by_key(|set| set.gap_count)
+    }
+
+    /// The gaps that lie in at least `min_sets` sets, the most valuable first. A gap is worth the
+    /// sum of its sets, and a set's worth grows fourfold with each gap that is filled.
+    fn ranked_gaps(&self, min_sets: usize) -> Vec<Cell> {
         let mut gaps = Vec::with_capacity(self.sets.len() * 4);
         for set in &self.sets {
-            let worth = 1_u32 << (2 * (LONGEST - usize::from(set.count)));
-            gaps.extend(set.cells().iter().map(|&cell| (cell, worth)));
+            let worth = 1_u32 << (2 * (MAX_GAPS - usize::from(set.gap_count)));
+            gaps.extend(set.gaps().iter().map(|&cell| (cell, worth)));
         }
         gaps.sort_unstable_by_key(|&(cell, _)| cell);
-        let by_cell = gaps.chunk_by(|a, b| a.0 == b.0).filter(|same| same.len() >= least_sets);
-        let mut ranked: Vec<_> = by_cell
-            .map(|same| (Reverse(same.iter().map(|gap| gap.1).sum::<u32>()), same[0].0))
-            .collect();
+        let mut ranked = Vec::new();
+        for one_cell in gaps.chunk_by(|(a, _), (b, _)| a == b) {
+            if one_cell.len() >= min_sets {
+                let total: u32 = one_cell.iter().map(|&(_, worth)| worth).sum();
+                ranked.push((Reverse(total), one_cell[0].0));
+            }
+        }
         ranked.sort_unstable();
         ranked.into_iter().map(|(_, cell)| cell).collect()
     }

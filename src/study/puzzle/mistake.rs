@@ -1,4 +1,5 @@
-//! Puzzles from a player's own mistakes. These may be deep, so the coach and its solver judge them.
+//! Puzzles from a player's own mistakes. The end of such a game may be far off, so these are judged
+//! by the coach and the solver, against a clock, and not by a search of limited depth.
 
 use std::time::{Duration, Instant};
 
@@ -7,47 +8,50 @@ use crate::bot::{Aim, Budget, Solver, StopSignal, Verdict};
 use crate::engine::{Game, Move};
 use crate::study::coach::{self, Coach};
 
-/// For the proof of one move that a player tries.
+/// The time allowed for judging one move that the player tries.
 const JUDGING_TIME: Duration = Duration::from_secs(5);
-/// For the proofs of all the moves in a position.
-const LISTING_TIME: Duration = Duration::from_secs(10);
-/// For the best play that follows a solution.
+/// The time allowed for proving all the moves of a position.
+const ALL_MOVES_TIME: Duration = Duration::from_secs(10);
+/// The time allowed for finding the best play after a solution.
 const LINE_TIME: Duration = Duration::from_millis(500);
-const MEMORY: usize = 64 << 20;
+const SOLVER_BYTES: usize = 64 << 20;
 
 impl Puzzle {
-    /// Asks for a move that keeps `verdict`, as `better` is proven to.
+    /// A puzzle that asks for a move that keeps `verdict`. `better` is proven to be one.
     pub(crate) fn of_mistake(game: Game, verdict: Verdict, better: Move) -> Option<Self> {
         let (solver, goal) = (game.status().turn()?, Goal::Keep(verdict));
-        Some(Self { game, solver, goal, solutions: vec![better], rating: candidate::EASIEST })
+        Some(Self { game, solver, goal, solutions: vec![better], rating: candidate::LOWEST_RATING })
     }
 
-    /// The same puzzle with all its solutions, if every move can be proven in time. A win becomes a
-    /// "win in N", whose solutions are the quickest.
+    /// This puzzle with a complete list of solutions, if every move can be proven in time. A won
+    /// position becomes a "win in N", whose solutions are only the quickest wins.
     pub(crate) fn with_every_solution(&self) -> Option<Self> {
         let Goal::Keep(verdict) = self.goal else { return Some(self.clone()) };
         let is_won = verdict == Verdict::Win;
-        if is_won && let Some(short) = candidate::quickest_win(&self.game) {
-            return Some(short);
+        if is_won && let Some(short_win) = candidate::quickest_win(&self.game) {
+            return Some(short_win);
         }
-        let (started, budget) = (Instant::now(), Budget::unlimited().with_time(LISTING_TIME));
-        let (mut solver, mut keeping) = (Solver::new().with_memory(MEMORY), Vec::new());
+        let (started, budget) = (Instant::now(), Budget::unlimited().with_time(ALL_MOVES_TIME));
+        let mut solver = Solver::new().with_memory(SOLVER_BYTES);
+        // The moves that keep the verdict, each with the plies to the win. Draws all count as 0.
+        let mut good_moves = Vec::new();
         for mv in self.game.legal_moves() {
             let mut prove =
                 |aim| solver.solve_move(&self.game, mv, aim, &budget.left_since(started));
             if prove(Aim::Verdict)?.verdict() >= verdict {
-                keeping.push((mv, if is_won { prove(Aim::Distance)?.plies()? } else { 0 }));
+                good_moves.push((mv, if is_won { prove(Aim::Distance)?.plies()? } else { 0 }));
             }
         }
-        let plies = keeping.iter().map(|&(_, plies)| plies).min()?;
+        let plies = good_moves.iter().map(|&(_, plies)| plies).min()?;
         let moves = self.game.own_moves_among(plies);
-        keeping.retain(|&(_, plies)| self.game.own_moves_among(plies) == moves);
+        good_moves.retain(|&(_, plies)| self.game.own_moves_among(plies) == moves);
         let goal = if is_won { Goal::Win { moves, plies } } else { self.goal };
-        let solutions = keeping.into_iter().map(|(mv, _)| mv).collect();
+        let solutions = good_moves.into_iter().map(|(mv, _)| mv).collect();
         Some(Self { goal, solutions, ..self.clone() })
     }
 }
 
+/// Rules on whether playing `mv` in `game` keeps `verdict`.
 pub(super) fn judge(game: &Game, mv: Move, verdict: Verdict, stop: &StopSignal) -> Ruling {
     let budget = Budget::unlimited().with_time(JUDGING_TIME).with_stop(stop.clone());
     match Coach::new().judge(game, mv, verdict, &budget) {
@@ -59,10 +63,11 @@ pub(super) fn judge(game: &Game, mv: Move, verdict: Verdict, stop: &StopSignal) 
     }
 }
 
-/// `first`, and the best play after it for as far as that is proven in a moment.
-pub(super) fn line(game: &Game, first: Move, stop: &StopSignal) -> Option<Vec<Move>> {
-    let (mut after, budget) = (game.clone(), Budget::unlimited().with_time(LINE_TIME));
+/// `first`, followed by as much of the best play as can be proven in [`LINE_TIME`].
+pub(super) fn line_starting_with(game: &Game, first: Move, stop: &StopSignal) -> Option<Vec<Move>> {
+    let mut after = game.clone();
     after.play(first).ok()?;
-    let rest = Coach::new().proven_line(&after, &budget.with_stop(stop.clone()));
+    let budget = Budget::unlimited().with_time(LINE_TIME).with_stop(stop.clone());
+    let rest = Coach::new().proven_line(&after, &budget);
     Some([first].into_iter().chain(rest).collect())
 }

@@ -1,8 +1,17 @@
 //! Puzzles: positions from plausible play, each with a proven answer.
 //!
-//! The [`generator`] has weak bots play, the [`selector`] goes through their games, and [`candidate`] tests
-//! a position. The [`judge`] answers a player's moves. All proofs come from the [`prover`], whose
-//! effort is counted as [`effort`].
+//! | File | Job |
+//! |---|---|
+//! | [`generator`] | Has weak bots play games |
+//! | [`selector`] | Goes through those games, and keeps the best puzzle |
+//! | [`candidate`] | Tests whether one position is a puzzle, and rates it |
+//! | [`judge`] | Rules on a player's move |
+//! | [`mistake`] | Makes and judges puzzles from a player's own mistakes |
+//! | [`prover`] | Proves forced wins for the files above, with the help of those below |
+//! | [`guide`] | Steers the search that the solver also uses |
+//! | [`maker_breaker`] | Proves quickly that there is no win in time |
+//! | [`ply_limit`] | Converts between plies and one seat's moves |
+//! | [`effort`] | Limits the work without a clock |
 
 mod candidate;
 mod effort;
@@ -17,7 +26,7 @@ mod selector;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use generator::{Generator, Kind, Length, NoPuzzle, Wish};
+pub(crate) use generator::{Difficulty, Generator, NoPuzzle, PuzzleKind, PuzzleSpec};
 pub(crate) use judge::{Fault, Ruling};
 
 use crate::bot::Verdict;
@@ -27,33 +36,35 @@ use crate::engine::{Game, Move, Seat};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Puzzle {
     pub(crate) game: Game,
-    /// The seat to move.
+    /// The seat to move, which the player takes. The other seat is called the rival.
     pub(crate) solver: Seat,
     pub(crate) goal: Goal,
-    /// The first moves that reach the goal. Only [`Goal::Keep`] may have others.
+    /// The first moves that reach the goal. The list is complete, unless the goal is [`Goal::Keep`].
     pub(crate) solutions: Vec<Move>,
-    /// How hard it is, on the scale of the players' ratings.
+    /// How hard the puzzle is, on the scale of the players' ratings.
     pub(crate) rating: u32,
 }
 
 impl Puzzle {
-    /// Whether its win, or the win to be stopped, takes a single turn, and so stands on the board.
-    pub(crate) fn is_plain(&self) -> bool {
+    /// Whether the win to find, or to stop, takes a single turn and so can be seen on the board.
+    pub(crate) fn is_trivial(&self) -> bool {
         match self.goal {
             Goal::Win { moves, .. } => self.game.own_moves_among(moves) == moves,
-            Goal::Defend { moves, .. } => moves <= ply_limit::per_turn(&self.game),
+            Goal::Defend { moves, .. } => moves <= ply_limit::moves_per_turn(&self.game),
             Goal::Keep(_) => false,
         }
     }
 }
 
+/// What the player must do. `moves` counts only the winner's moves, and `plies` both seats'.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Goal {
-    /// To win with so many moves of one's own. Against the best defence the game lasts `plies`.
+    /// Win in `moves` moves. Against the best defence, the game lasts `plies` more.
     Win { moves: u32, plies: u32 },
-    /// To make the one move after which the rival doesn't win with so many `moves`, which is within
-    /// `plies`. It holds for at least one turn more, and for good where its `verdict` is proven.
+    /// Find the only defence. After any other move, the rival wins in `moves` moves and within
+    /// `plies`. The defence lasts at least a turn longer. `verdict` is the result that it leads to
+    /// for the player, if that is proven.
     Defend { moves: u32, plies: u32, verdict: Option<Verdict> },
-    /// To make any move that keeps this verdict, however far off the end is.
+    /// Make any move that keeps this verdict, however far off the end is.
     Keep(Verdict),
 }

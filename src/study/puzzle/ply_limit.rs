@@ -1,65 +1,76 @@
-//! The plies that are left for a win, and whose they are. A turn may have several.
+//! Converts between plies and the attacker's own moves, in games where a turn may have several.
+//!
+//! A ply is one move by either seat. The attacker is the seat that tries to win, and the defender
+//! is the other.
 
 use crate::engine::Game;
 
+/// The plies that are left for the attacker's win, and which seat plays each of them.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Deadline {
+pub(super) struct PlyLimit {
     pub(super) plies: u32,
-    /// Whether the next ply is the attacker's.
-    pub(super) attacks: bool,
-    /// The plies that remain of this turn.
+    pub(super) attacker_to_move: bool,
+    /// The moves that remain of the turn in progress, which is at least one.
     pub(super) left_in_turn: u32,
-    pub(super) per_turn: u32,
+    /// The moves in each later turn.
+    pub(super) moves_per_turn: u32,
 }
 
-impl Deadline {
-    pub(super) fn new(game: &Game, attacks: bool, plies: u32) -> Self {
+impl PlyLimit {
+    pub(super) fn new(game: &Game, attacker_to_move: bool, plies: u32) -> Self {
         let left_in_turn = (1..).take_while(|&ply| game.own_moves_among(ply) == ply).count() as u32;
-        Self { plies, attacks, left_in_turn, per_turn: per_turn(game) }
+        Self { plies, attacker_to_move, left_in_turn, moves_per_turn: moves_per_turn(game) }
     }
 
-    /// The latest one by which the attacker has made no more than so many moves. It takes in the
-    /// rival's turn after the last of them, in which a game of misère ends.
-    pub(super) fn after_moves(game: &Game, attacks: bool, moves: u32) -> Self {
-        let mut deadline = Self::new(game, attacks, 0);
-        while deadline.within(deadline.plies + 1).moves() <= moves {
-            deadline.plies += 1;
+    /// The longest limit that gives the attacker at most `moves` moves. It includes the defender's
+    /// turn after the last of them, because a game of misère ends on the loser's move.
+    pub(super) fn for_moves(game: &Game, attacker_to_move: bool, moves: u32) -> Self {
+        let mut limit = Self::new(game, attacker_to_move, 0);
+        while limit.with_plies(limit.plies + 1).attacker_moves() <= moves {
+            limit.plies += 1;
         }
-        deadline
+        limit
     }
 
-    pub(super) fn within(self, plies: u32) -> Self {
+    pub(super) fn with_plies(self, plies: u32) -> Self {
         Self { plies, ..self }
     }
 
-    /// The same deadline, a ply later.
-    pub(super) fn next(self) -> Self {
-        let plies = self.plies.saturating_sub(1);
-        match self.left_in_turn {
-            1 => Self { plies, attacks: !self.attacks, left_in_turn: self.per_turn, ..self },
-            left => Self { plies, left_in_turn: left - 1, ..self },
+    /// What is left of this limit once the next ply has been played.
+    pub(super) fn after_one_ply(self) -> Self {
+        let mut next = self.with_plies(self.plies.saturating_sub(1));
+        next.left_in_turn -= 1;
+        if next.left_in_turn == 0 {
+            next.attacker_to_move = !self.attacker_to_move;
+            next.left_in_turn = self.moves_per_turn;
         }
+        next
     }
 
-    /// How many of the plies are the attacker's.
-    pub(super) fn moves(self) -> u32 {
-        let (later, round) = (self.plies.saturating_sub(self.left_in_turn), 2 * self.per_turn);
-        let movers = self.plies.min(self.left_in_turn)
-            + later / round * self.per_turn
-            + (later % round).saturating_sub(self.per_turn);
-        if self.attacks { movers } else { self.plies - movers }
+    /// How many of the plies the attacker plays.
+    pub(super) fn attacker_moves(self) -> u32 {
+        // After the turn in progress come rounds of two turns. The seat that is to move now has the
+        // second turn of each round.
+        let (later, round) =
+            (self.plies.saturating_sub(self.left_in_turn), 2 * self.moves_per_turn);
+        let in_this_turn = self.plies.min(self.left_in_turn);
+        let in_full_rounds = later / round * self.moves_per_turn;
+        let in_last_round = (later % round).saturating_sub(self.moves_per_turn);
+        let by_mover = in_this_turn + in_full_rounds + in_last_round;
+        if self.attacker_to_move { by_mover } else { self.plies - by_mover }
     }
 
-    /// Without the rival's plies at its end.
-    pub(super) fn at_last_move(mut self) -> Self {
-        while self.plies > 0 && self.within(self.plies - 1).moves() == self.moves() {
+    /// This limit without the defender's plies at its end.
+    pub(super) fn ending_with_attacker(mut self) -> Self {
+        let moves = self.attacker_moves();
+        while self.plies > 0 && self.with_plies(self.plies - 1).attacker_moves() == moves {
             self.plies -= 1;
         }
         self
     }
 }
 
-/// The moves in a full turn.
-pub(super) fn per_turn(game: &Game) -> u32 {
+/// The moves in a full turn, such as two in Connect6.
+pub(super) fn moves_per_turn(game: &Game) -> u32 {
     game.rules().as_grid().map_or(1, |grid| grid.variations.turns.each.into())
 }

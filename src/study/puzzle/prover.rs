@@ -1,63 +1,75 @@
-//! Proves whether a seat can force a win by a deadline.
+//! The questions that puzzles ask about a forced win: how far off it is, which moves keep it, and
+//! which moves stop it. The attacker is the seat that tries to win, and the defender is the other.
 //!
 //! A puzzle rests on "no" as much as on "yes", since every move but its solutions must be proven
-//! too slow. The solver has no "no": with a cap on depth it is silent both when there is no win and
-//! when it is stopped. Here the two are `Ok(false)` and `Err(Interrupted)`.
+//! too slow. A [`Solver`] with a cap on depth returns nothing both when there is no win and when it
+//! is stopped. Here, "no" is an `Ok` and being stopped is `Err(Interrupted)`.
 
-use super::effort::{Costs, Work};
-use super::guide::{AttackSearch, Bounds};
-use super::maker_breaker;
-use super::maker_breaker::Race;
-use super::ply_limit::Deadline;
+use super::effort::{EffortMeter, StepCosts};
+use super::guide::{PuzzleDepth, PuzzleGuide};
+use super::maker_breaker::MakerBreaker;
+use super::ply_limit::PlyLimit;
 use crate::bot::search::model::{Scope, Turn, model_of};
 use crate::bot::search::transposition::TranspositionTable;
+use crate::bot::solver::general::forced_win::{ForcedWinSearch, KnownBounds};
 use crate::bot::{Aim, Budget, Interrupted, Proof, Solver, StopSignal};
 use crate::engine::variant::{WinningSet, winning_sets};
 use crate::engine::{Game, Move, Rules, Seat};
 
-const MEMORY: usize = 16 << 20;
+/// The most memory for the transposition table, and as much again for the solver.
+const TABLE_BYTES: usize = 16 << 20;
 
-/// For one set of rules. It remembers its answers between positions.
-pub(super) struct Prover {
-    pub(super) work: Work,
-    table: TranspositionTable<Bounds>,
-    /// Of a grid game.
-    sets: Vec<WinningSet>,
+/// Proves positions under one set of rules, and remembers its results between them.
+pub(super) struct PuzzleProver {
+    pub(super) effort: EffortMeter,
+    table: TranspositionTable<KnownBounds>,
+    /// The sets of cells that win when one seat fills them. Only a grid game has any.
+    winning_sets: Vec<WinningSet>,
     solver: Solver,
 }
 
-impl Prover {
+impl PuzzleProver {
     pub(super) fn new(rules: &Rules, stop: &StopSignal) -> Self {
         Self {
-            work: Work::new(stop),
-            table: TranspositionTable::new(MEMORY),
-            sets: rules.as_grid().map(winning_sets).unwrap_or_default(),
-            solver: Solver::new().with_memory(MEMORY).without_book(),
+            effort: EffortMeter::new(stop),
+            table: TranspositionTable::new(TABLE_BYTES),
+            winning_sets: rules.as_grid().map(winning_sets).unwrap_or_default(),
+            solver: Solver::new().with_memory(TABLE_BYTES).without_book(),
         }
     }
 
-    /// Gets ready for questions about `attacker`. A game that is over allows none.
-    pub(super) fn about(&mut self, game: &Game, attacker: Seat) -> Result<Attack<'_>, Interrupted> {
-        self.work.spend(Costs::of(game.rules()).model + self.sets.len() / 2)?;
+    /// Prepares for questions about whether `attacker` wins `game`. Fails if the game is over.
+    pub(super) fn attack(
+        &mut self,
+        game: &Game,
+        attacker: Seat,
+    ) -> Result<Attack<'_>, Interrupted> {
+        let (costs, grid) = (StepCosts::of(game.rules()), game.rules().as_grid());
+        self.effort.spend(costs.build_model + self.winning_sets.len() / 2)?;
         let (model, root) = model_of(game).ok_or(Interrupted)?;
+        let guide = PuzzleGuide::new(&*model, costs, &mut self.effort);
         Ok(Attack {
-            race: Race::new(game, attacker, &self.sets),
-            start: Deadline::new(game, root.seat == attacker, 0),
-            search: AttackSearch::new(game, model, attacker, &mut self.table, &mut self.work),
+            search: ForcedWinSearch::new(model, attacker, guide, &mut self.table),
             root,
+            turn_order: PlyLimit::new(game, root.seat == attacker, 0),
+            maker_breaker: MakerBreaker::new(game, attacker, &self.winning_sets),
+            can_win_on_defenders_move: grid
+                .is_some_and(|grid| grid.misere || grid.variations.breaker),
         })
     }
 
-    /// What the solver proves of the whole game with so much work, if anything.
-    pub(super) fn solve(&mut self, game: &Game, work: u64) -> Result<Option<Proof>, Interrupted> {
-        let budget = Budget::unlimited().with_stop(self.work.stop().clone());
-        let (before, cost) = (self.solver.nodes(), Costs::of(game.rules()).node as u64);
-        let proof = self.solver.solve_within(game, Aim::Verdict, &budget, work / cost);
-        self.work.spend(((self.solver.nodes() - before) * cost) as usize).map(|()| proof)
+    /// The result of the whole game, if the solver proves it with at most `effort` units.
+    pub(super) fn solve(&mut self, game: &Game, effort: u64) -> Result<Option<Proof>, Interrupted> {
+        let budget = Budget::unlimited().with_stop(self.effort.stop().clone());
+        let node_cost = StepCosts::of(game.rules()).solver_node as u64;
+        let nodes_before = self.solver.nodes();
+        let proof = self.solver.solve_within(game, Aim::Verdict, &budget, effort / node_cost);
+        self.effort.spend(((self.solver.nodes() - nodes_before) * node_cost) as usize)?;
+        Ok(proof)
     }
 
-    /// The best play of both sides to the end, if `attacker` wins within `plies`.
-    pub(super) fn line(
+    /// The best moves of both seats to the end of the game, if `attacker` wins within `plies`.
+    pub(super) fn winning_line(
         &mut self,
         game: &Game,
         attacker: Seat,
@@ -65,8 +77,10 @@ impl Prover {
     ) -> Result<Option<Vec<Move>>, Interrupted> {
         let (mut game, mut line) = (game.clone(), Vec::new());
         while !game.status().is_over() {
-            let left = plies - line.len() as u32;
-            let Some(best) = self.about(&game, attacker)?.best_move(left)? else { return Ok(None) };
+            let plies_left = plies - line.len() as u32;
+            let Some(best) = self.attack(&game, attacker)?.best_move(plies_left)? else {
+                return Ok(None);
+            };
             game.play(best).map_err(|_| Interrupted)?;
             line.push(best);
         }
@@ -74,95 +88,111 @@ impl Prover {
     }
 }
 
-/// One position, and the seat that tries to win from it. After an `Err`, it is of no more use.
+/// One position, and the seat that tries to win from it. Either seat may be the one to move.
+///
+/// A method that takes moves needs legal ones, and counts each as the first of its `plies`. Once a
+/// method has returned an error, the `Attack` must not be used again.
 pub(super) struct Attack<'a> {
-    search: AttackSearch<'a>,
+    search: ForcedWinSearch<'a, PuzzleGuide<'a>>,
     root: Turn,
-    race: Option<Race>,
-    start: Deadline,
+    /// A limit of no plies, which tells only whose the coming plies are.
+    turn_order: PlyLimit,
+    maker_breaker: Option<MakerBreaker>,
+    /// Whether the defender's own move can give the attacker the game, as under misère.
+    can_win_on_defenders_move: bool,
 }
 
 impl Attack<'_> {
     /// Every legal move, the promising ones first.
-    pub(super) fn moves(&mut self) -> Vec<Move> {
-        let (mut moves, mut legal) = (Vec::new(), Vec::new());
-        self.search.model.options(self.root, Scope::Root, &mut moves);
-        self.search.model.position().moves(&mut legal);
-        legal.retain(|mv| !moves.contains(mv));
-        [moves, legal].concat()
+    pub(super) fn ordered_moves(&mut self) -> Vec<Move> {
+        let (mut promising, mut others) = (Vec::new(), Vec::new());
+        self.search.model.options(self.root, Scope::Root, &mut promising);
+        self.search.model.position().moves(&mut others);
+        others.retain(|mv| !promising.contains(mv));
+        [promising, others].concat()
     }
 
-    /// The fewest plies in which the attacker forces a win, if `most` are enough.
-    pub(super) fn distance(&mut self, most: u32) -> Result<Option<u32>, Interrupted> {
-        for plies in 1..=most {
-            let deadline = self.start.within(plies);
-            if !self.search.rival_can_end_it && deadline.at_last_move().plies < plies {
+    /// The fewest plies in which the attacker forces a win, if `max_plies` are enough.
+    pub(super) fn distance(&mut self, max_plies: u32) -> Result<Option<u32>, Interrupted> {
+        for plies in 1..=max_plies {
+            if self.useful_plies(plies) < plies {
                 continue;
             }
-            let race = self.race_within(deadline);
-            if self.search.wins(self.root, deadline, race.as_ref())? {
+            if self.search.prove(self.root, &self.depth(plies)?)?.is_win() {
                 return Ok(Some(plies));
             }
         }
         Ok(None)
     }
 
-    /// Whether the attacker wins after `mv`, which is legal and is one of the `plies`.
+    /// Whether the attacker wins within `plies` if `mv` is played.
     pub(super) fn wins_after(&mut self, mv: Move, plies: u32) -> Result<bool, Interrupted> {
         Ok(!self.winning_among(&[mv], plies)?.is_empty())
     }
 
-    /// Those of `moves` after which the attacker wins within `plies`.
+    /// The moves among `moves` after which the attacker wins within `plies`.
     pub(super) fn winning_among(
         &mut self,
         moves: &[Move],
         plies: u32,
     ) -> Result<Vec<Move>, Interrupted> {
-        self.first_where(true, moves, plies, usize::MAX)
+        self.filter_moves(true, moves, plies, usize::MAX)
     }
 
-    /// The first few of `moves` after which it doesn't.
+    /// The first `max_found` moves among `moves` that leave the attacker no win within `plies`.
     pub(super) fn holding_among(
         &mut self,
         moves: &[Move],
         plies: u32,
-        most: usize,
+        max_found: usize,
     ) -> Result<Vec<Move>, Interrupted> {
-        self.first_where(false, moves, plies, most)
+        self.filter_moves(false, moves, plies, max_found)
     }
 
-    /// The attacker's quickest win or the rival's most stubborn defence, if it wins within `most`.
-    pub(super) fn best_move(&mut self, most: u32) -> Result<Option<Move>, Interrupted> {
-        let Some(plies) = self.distance(most)? else { return Ok(None) };
-        let (moves, attacks) = (self.moves(), self.start.attacks);
-        Ok(self.first_where(attacks, &moves, plies - u32::from(!attacks), 1)?.pop())
+    /// The best move for the seat to move, if the attacker wins within `max_plies`. That is the
+    /// attacker's quickest win, or the defender's longest defence.
+    fn best_move(&mut self, max_plies: u32) -> Result<Option<Move>, Interrupted> {
+        let Some(plies) = self.distance(max_plies)? else { return Ok(None) };
+        let moves = self.ordered_moves();
+        let mut best = match self.turn_order.attacker_to_move {
+            true => self.filter_moves(true, &moves, plies, 1)?,
+            false => self.holding_among(&moves, plies - 1, 1)?,
+        };
+        Ok(best.pop())
     }
 
-    fn first_where(
+    /// The first `max_found` moves for which "the attacker wins within `plies`" equals `wanted`.
+    fn filter_moves(
         &mut self,
-        wins: bool,
+        wanted: bool,
         moves: &[Move],
         plies: u32,
-        most: usize,
+        max_found: usize,
     ) -> Result<Vec<Move>, Interrupted> {
-        let (deadline, mut found) = (self.start.within(plies), Vec::new());
-        let race = self.race_within(deadline);
+        // The move itself takes a ply, even if no win can come of it.
+        let depth = self.depth(self.useful_plies(plies).max(1))?;
+        let mut found = Vec::new();
         for &mv in moves {
-            if found.len() == most {
+            if found.len() == max_found {
                 break;
             }
-            if wins
-                == (plies > 0 && self.search.wins_after(self.root, mv, deadline, race.as_ref())?)
-            {
+            let wins = plies > 0 && self.search.prove_move(self.root, mv, &depth)?.is_win();
+            if wins == wanted {
                 found.push(mv);
             }
         }
         Ok(found)
     }
 
-    fn race_within(&self, deadline: Deadline) -> Option<Race> {
-        let race =
-            self.race.as_ref().filter(|_| deadline.moves() as usize <= maker_breaker::LONGEST)?;
-        Some(race.within(deadline))
+    /// `plies`, less any at the end in which the attacker can't win.
+    fn useful_plies(&self, plies: u32) -> u32 {
+        match self.can_win_on_defenders_move {
+            true => plies,
+            false => self.turn_order.with_plies(plies).ending_with_attacker().plies,
+        }
+    }
+
+    fn depth(&self, plies: u32) -> Result<PuzzleDepth, Interrupted> {
+        PuzzleDepth::new(self.turn_order.with_plies(plies), self.maker_breaker.as_ref())
     }
 }

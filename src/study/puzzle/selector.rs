@@ -1,196 +1,215 @@
-//! The search for one puzzle: which positions to look at, which find is best, and when to stop.
+//! Selects one puzzle from a series of games: which positions to test, which candidate is best,
+//! and when to stop looking.
+//!
+//! The length of a puzzle is the number of moves that the winner makes. A puzzle is trivial if
+//! those all fall in one turn.
 
 use std::collections::HashSet;
 
-use super::candidate::{Candidate, EASIEST, Finding, RATING_PER_TURN};
-use super::effort::{MILLI, Work};
-use super::ply_limit::per_turn;
-use super::prover::Prover;
-use super::{Kind, Length, Puzzle, Wish, candidate};
+use super::candidate::{self, Assessment, Candidate, LOWEST_RATING, RATING_PER_TURN};
+use super::effort::{EffortMeter, UNITS_PER_MS};
+use super::ply_limit::moves_per_turn;
+use super::prover::PuzzleProver;
+use super::{Difficulty, Puzzle, PuzzleKind, PuzzleSpec};
 use crate::bot::search::model::{Scope, model_of};
 use crate::engine::{Game, Rules};
 
-/// After this much work, or so many candidates, the best so far will do.
-const ENOUGH_WORK: u64 = 150 * MILLI;
+/// After this much effort, the best candidate is taken if its score is above zero.
+const ENOUGH_EFFORT: u64 = 150 * UNITS_PER_MS;
+/// After this many candidates, the best one is taken.
 const ENOUGH_CANDIDATES: u32 = 24;
-/// After this much, even a plain one will, or one that scores nothing.
-const ENOUGH_FOR_A_STOPGAP: u64 = 450 * MILLI;
-/// After this much, it gives up.
-const MOST_WORK: u64 = 4_000 * MILLI;
-/// For one position, where a shorter puzzle would do as well.
-const POSITION_WORK: u64 = 120 * MILLI;
-/// No rating asks for a win in more turns, or for a defence against one.
-const LONGEST_WIN: u32 = 7;
-const LONGEST_DEFENCE: u32 = 3;
-/// A puzzle that is off the wanted rating by this much loses a point of merit.
-const RATING_PER_MERIT: u32 = 100;
-/// A puzzle with this score is taken at once.
-const GOOD_SCORE: i64 = (Candidate::FLAWLESS * RATING_PER_MERIT) as i64 - 75;
+/// After this much effort, any puzzle is taken, even a trivial one.
+const EFFORT_BEFORE_TAKING_ANY: u64 = 450 * UNITS_PER_MS;
+/// After this much effort, the selector gives up.
+const MAX_EFFORT: u64 = 4_000 * UNITS_PER_MS;
+/// The effort allowed for one position when a rating is asked for, and a shorter puzzle would do.
+const RATED_POSITION_EFFORT: u64 = 120 * UNITS_PER_MS;
+/// The effort allowed for one position when an exact length is asked for.
+const EXACT_POSITION_EFFORT: u64 = MAX_EFFORT / 4;
+/// The most turns in a win that is made for a rating.
+const MAX_WIN_TURNS: u32 = 7;
+/// The most turns in the threat of a defence that is made for a rating.
+const MAX_THREAT_TURNS: u32 = 3;
+/// A candidate scores this much for each point of quality, less the distance between its rating
+/// and the one that is wanted.
+const SCORE_PER_QUALITY: u32 = 100;
+/// A candidate with this score is taken at once: full quality, and a rating within 75.
+const GOOD_SCORE: i64 = (Candidate::MAX_QUALITY * SCORE_PER_QUALITY) as i64 - 75;
 
-pub(super) struct Hunt<'a> {
-    prover: &'a mut Prover,
-    wish: Wish,
-    /// The least and the most moves of the winner's.
-    moves: (u32, u32),
-    /// What the most has been cut to, if it proved too costly.
-    reach: u32,
-    /// Whether a win of more than one turn is wanted.
-    wants_depth: bool,
-    /// The hashes of the positions that need no look.
+pub(super) struct Selector<'a> {
+    prover: &'a mut PuzzleProver,
+    spec: PuzzleSpec,
+    min_length: u32,
+    max_length: u32,
+    /// What `max_length` was lowered to, if longer wins took too much effort to prove.
+    affordable_length: Option<u32>,
+    /// Whether a trivial puzzle is easier than what was asked for.
+    avoids_trivial: bool,
+    /// The hashes of the positions to skip: those already tested, or already given as puzzles.
     seen: HashSet<u64>,
-    candidates: u32,
-    /// With its score.
+    candidate_count: u32,
+    /// The best candidate so far, and its score.
     best: Option<(i64, Puzzle)>,
-    /// A plain puzzle, in case no deeper one is found.
-    stopgap: Option<Puzzle>,
+    /// A trivial puzzle, in case no longer one is found.
+    fallback: Option<Puzzle>,
 }
 
-impl<'a> Hunt<'a> {
-    /// Where the length is left to it, it goes at most a turn beyond an earlier hunt's `reach`.
+impl<'a> Selector<'a> {
+    /// `affordable_length` comes from the previous selector. For a rated puzzle, this one looks at
+    /// most a turn further.
     pub(super) fn new(
-        prover: &'a mut Prover,
+        prover: &'a mut PuzzleProver,
         rules: &Rules,
-        wish: Wish,
-        reach: u32,
+        spec: PuzzleSpec,
+        affordable_length: Option<u32>,
         seen: HashSet<u64>,
     ) -> Self {
-        let per_turn = per_turn(&Game::new(rules.clone()));
-        let moves = match wish.length {
-            Length::Exactly(moves) => (moves, moves),
-            Length::Rated(rating) => {
-                let turns = 1 + rating.saturating_sub(EASIEST) / RATING_PER_TURN;
-                let turns = match wish.kind {
-                    Kind::Win => turns.min(LONGEST_WIN),
-                    Kind::Defend => turns.clamp(2, LONGEST_DEFENCE),
+        let per_turn = moves_per_turn(&Game::new(rules.clone()));
+        let (min_length, max_length) = match spec.difficulty {
+            Difficulty::WinIn(moves) => (moves, moves),
+            Difficulty::Rated(rating) => {
+                let turns = 1 + rating.saturating_sub(LOWEST_RATING) / RATING_PER_TURN;
+                let turns = match spec.kind {
+                    PuzzleKind::Win => turns.min(MAX_WIN_TURNS),
+                    PuzzleKind::Defend => turns.clamp(2, MAX_THREAT_TURNS),
                 };
-                (1, (turns * per_turn).min(reach.saturating_add(per_turn)))
+                let cap = affordable_length.map_or(u32::MAX, |length| length + per_turn);
+                (1, (turns * per_turn).min(cap))
             }
         };
         Self {
             prover,
-            reach: u32::MAX,
-            wish,
-            moves,
-            wants_depth: moves.1 > per_turn,
+            spec,
+            min_length,
+            max_length,
+            affordable_length: None,
+            avoids_trivial: max_length > per_turn,
             seen,
-            candidates: 0,
+            candidate_count: 0,
             best: None,
-            stopgap: None,
+            fallback: None,
         }
     }
 
-    pub(super) fn reach(&self) -> u32 {
-        self.reach
+    pub(super) fn affordable_length(&self) -> Option<u32> {
+        self.affordable_length
     }
 
-    pub(super) fn best(self) -> Option<Puzzle> {
-        let mut puzzle = self.best.map(|(_, puzzle)| puzzle).or(self.stopgap)?;
+    pub(super) fn into_best(self) -> Option<Puzzle> {
+        let mut puzzle = self.best.map(|(_, puzzle)| puzzle).or(self.fallback)?;
+        // The rest of the bots' game is still there to redo, and is no part of the puzzle.
         puzzle.game = puzzle.game.without_undone();
         Some(puzzle)
     }
 
-    pub(super) fn is_over(&self) -> bool {
-        let work = self.prover.work.done();
-        let is_content = match self.best {
+    pub(super) fn is_done(&self) -> bool {
+        let spent = self.prover.effort.spent();
+        let is_satisfied = match self.best {
             Some((score, _)) => {
-                let enough = if score > 0 { ENOUGH_WORK } else { ENOUGH_FOR_A_STOPGAP };
-                score >= GOOD_SCORE || work >= enough || self.candidates >= ENOUGH_CANDIDATES
+                let enough = if score > 0 { ENOUGH_EFFORT } else { EFFORT_BEFORE_TAKING_ANY };
+                score >= GOOD_SCORE || spent >= enough || self.candidate_count >= ENOUGH_CANDIDATES
             }
-            None => self.stopgap.is_some() && work >= ENOUGH_FOR_A_STOPGAP,
+            None => self.fallback.is_some() && spent >= EFFORT_BEFORE_TAKING_ANY,
         };
-        is_content || work >= MOST_WORK || self.prover.work.stop().is_raised()
+        is_satisfied || spent >= MAX_EFFORT || self.prover.effort.stop().is_raised()
     }
 
-    /// Has a game played, and goes back from its end, where wins are thickest. It leaves the game
-    /// once quiet positions have taken as much work as a new game would.
-    pub(super) fn look_through(&mut self, play: impl FnOnce(&mut Work) -> Game) {
-        let before = self.prover.work.done();
-        self.prover.work.allow(MOST_WORK.saturating_sub(before));
-        let mut game = play(&mut self.prover.work);
-        let (mut last_sharp, mut quiet_positions) = (self.prover.work.done(), 0);
-        let game_work = last_sharp - before;
+    /// Gets a game from `play`, and tests its positions backwards from the end, where forced wins
+    /// are most common. It stops once a run of quiet positions has cost more than a new game would.
+    pub(super) fn scan_game(&mut self, play: impl FnOnce(&mut EffortMeter) -> Game) {
+        let spent_before = self.prover.effort.spent();
+        self.prover.effort.allow(MAX_EFFORT.saturating_sub(spent_before));
+        let mut game = play(&mut self.prover.effort);
+        let game_cost = self.prover.effort.spent() - spent_before;
+        // The run of quiet positions: its length, and the effort that was spent when it began.
+        let (mut quiet_count, mut quiet_since) = (0, self.prover.effort.spent());
         for steps in (1..game.history().len()).rev() {
-            let is_barren =
-                quiet_positions >= 2 && self.prover.work.done() > last_sharp + game_work;
-            if self.is_over() || is_barren {
+            let quiet_cost = self.prover.effort.spent() - quiet_since;
+            if self.is_done() || (quiet_count >= 2 && quiet_cost > game_cost) {
                 break;
             }
             game.seek(steps);
             if !self.seen.insert(game.position_hash()) {
                 continue;
             }
-            match self.examine(&game) {
-                Finding::Quiet => {
-                    quiet_positions += 1;
+            match self.assess(&game) {
+                Assessment::Quiet => {
+                    quiet_count += 1;
                     continue;
                 }
-                Finding::Sharp => self.try_other_threats(&game),
-                Finding::Puzzle(candidate) => self.consider(*candidate),
+                Assessment::Unsuitable => self.try_other_last_moves(&game),
+                Assessment::Puzzle(candidate) => self.consider(*candidate),
             }
-            (last_sharp, quiet_positions) = (self.prover.work.done(), 0);
+            (quiet_count, quiet_since) = (0, self.prover.effort.spent());
         }
     }
 
-    /// In some games an only defence is rare in play. If none has come up, this tries other moves in
-    /// place of the last one, in a game that has become sharp.
-    fn try_other_threats(&mut self, game: &Game) {
-        let is_free = matches!(self.wish, Wish { kind: Kind::Defend, length: Length::Rated(_) });
-        if !is_free || self.best.is_some() || self.prover.work.done() < ENOUGH_WORK {
+    /// In some games, a position with exactly one defence seldom comes up in play. If a rated
+    /// defence is overdue, this tests what other moves in place of `game`'s last one would lead to.
+    fn try_other_last_moves(&mut self, game: &Game) {
+        let wants_defence = self.spec.kind == PuzzleKind::Defend && self.is_rated();
+        if !wants_defence || self.best.is_some() || self.prover.effort.spent() < ENOUGH_EFFORT {
             return;
         }
-        // So many positions leave no work for long threats.
-        self.moves.1 = self.moves.1.min(2 * per_turn(game));
+        // With this many positions to test, only threats of up to two turns are affordable.
+        self.max_length = self.max_length.min(2 * moves_per_turn(game));
         let before = game.cut_to(game.history().len() - 1);
         let Some((mut model, turn)) = model_of(&before) else { return };
         let mut moves = Vec::new();
         model.options(turn, Scope::Root, &mut moves);
         for mv in moves {
             let mut other = before.clone();
-            if !self.is_over()
+            if !self.is_done()
                 && other.play(mv).is_ok()
                 && self.seen.insert(other.position_hash())
-                && let Finding::Puzzle(candidate) = self.examine(&other)
+                && let Assessment::Puzzle(candidate) = self.assess(&other)
             {
                 self.consider(*candidate);
             }
         }
     }
 
-    /// A position whose proofs take too long counts as quiet. Where the length is left to us, that
-    /// shows it to be too great for this game.
-    fn examine(&mut self, game: &Game) -> Finding {
-        let is_rated = matches!(self.wish.length, Length::Rated(_));
-        self.prover.work.allow(if is_rated { POSITION_WORK } else { MOST_WORK / 4 });
-        let finding = match self.wish.kind {
-            Kind::Win => candidate::win(self.prover, game, self.moves),
-            Kind::Defend => candidate::defence(self.prover, game, self.moves),
+    /// Tests one position. If its proofs take too much effort, it counts as quiet, and the search
+    /// for a rated puzzle goes on with a lower `max_length`.
+    fn assess(&mut self, game: &Game) -> Assessment {
+        let allowance = if self.is_rated() { RATED_POSITION_EFFORT } else { EXACT_POSITION_EFFORT };
+        self.prover.effort.allow(allowance);
+        let lengths = self.min_length..=self.max_length;
+        let assessment = match self.spec.kind {
+            PuzzleKind::Win => candidate::assess_win(self.prover, game, lengths),
+            PuzzleKind::Defend => candidate::assess_defence(self.prover, game, lengths),
         };
-        finding.unwrap_or_else(|_| {
-            let (most, shortest) = (self.moves.1, 2 * per_turn(game));
-            if is_rated && most > shortest {
-                self.moves.1 = (most * 3 / 4).max(shortest);
-                self.reach = self.moves.1;
-            }
-            Finding::Quiet
-        })
+        let two_turns = 2 * moves_per_turn(game);
+        if assessment.is_err() && self.is_rated() && self.max_length > two_turns {
+            self.max_length = (self.max_length * 3 / 4).max(two_turns);
+            self.affordable_length = Some(self.max_length);
+        }
+        assessment.unwrap_or(Assessment::Quiet)
     }
 
-    fn consider(&mut self, Candidate { puzzle, merit }: Candidate) {
-        let is_plain = puzzle.is_plain();
-        let miss = match self.wish.length {
-            Length::Rated(_) if is_plain && self.wants_depth => {
-                self.moves.0 = per_turn(&puzzle.game) + 1;
-                return self.stopgap = Some(puzzle);
-            }
-            Length::Rated(rating) => rating.abs_diff(puzzle.rating),
-            Length::Exactly(_) => 0,
+    /// Keeps the candidate if it is the best so far.
+    fn consider(&mut self, Candidate { puzzle, quality }: Candidate) {
+        let is_trivial = puzzle.is_trivial();
+        if is_trivial && self.avoids_trivial && self.is_rated() {
+            // One fallback is enough, so only longer wins are looked for from here on.
+            self.min_length = moves_per_turn(&puzzle.game) + 1;
+            self.fallback = Some(puzzle);
+            return;
+        }
+        let rating_gap = match self.spec.difficulty {
+            Difficulty::Rated(rating) => rating.abs_diff(puzzle.rating),
+            Difficulty::WinIn(_) => 0,
         };
-        // Where a plain puzzle is wanted, one is as good as another.
-        let merit = if is_plain { Candidate::FLAWLESS } else { merit };
-        let score = i64::from(merit * RATING_PER_MERIT) - i64::from(miss);
-        self.candidates += 1;
+        // When a trivial puzzle is what was asked for, one is as good as another.
+        let quality = if is_trivial { Candidate::MAX_QUALITY } else { quality };
+        let score = i64::from(quality * SCORE_PER_QUALITY) - i64::from(rating_gap);
+        self.candidate_count += 1;
         if self.best.as_ref().is_none_or(|&(best, _)| score > best) {
             self.best = Some((score, puzzle));
         }
+    }
+
+    fn is_rated(&self) -> bool {
+        matches!(self.spec.difficulty, Difficulty::Rated(_))
     }
 }

@@ -1,13 +1,14 @@
-//! The prover against plain minimax, and the judge's rulings.
+//! Tests the prover against plain minimax, and then the judge and the generator.
 
 use rand::seq::IndexedRandom;
 
-use super::ply_limit::Deadline;
-use super::prover::Prover;
+use super::ply_limit::PlyLimit;
+use super::prover::PuzzleProver;
 use super::*;
 use crate::bot::{StopSignal, seeded_rng};
 use crate::engine::Rules;
 
+/// The game after `moves`. `rules` is a preset's name, or the keys of a rule file.
 fn game(rules: &str, moves: &str) -> Game {
     let rules =
         Rules::preset(rules).unwrap_or_else(|| Rules::parse(format!("{{{rules}}}")).unwrap());
@@ -16,24 +17,25 @@ fn game(rules: &str, moves: &str) -> Game {
     game
 }
 
-fn wins_plainly(game: &mut Game, attacker: Seat, plies: u32) -> bool {
+fn minimax_wins(game: &mut Game, attacker: Seat, plies: u32) -> bool {
     let (Some(mover), 1..) = (game.status().turn(), plies) else {
         return game.status().winner() == Some(attacker);
     };
     let (moves, steps) = (game.legal_moves(), game.history().len());
     let mut answers = moves.into_iter().map(|mv| {
         game.play(mv).unwrap();
-        let wins = wins_plainly(game, attacker, plies - 1);
+        let wins = minimax_wins(game, attacker, plies - 1);
         game.seek(steps);
         wins
     });
     if mover == attacker { answers.any(|wins| wins) } else { answers.all(|wins| wins) }
 }
 
-/// In the last positions of random games, and for both seats.
+/// Compares the distances of wins within `plies`, for both seats, in the last seven positions of
+/// random games.
 fn agrees_with_minimax(rules: &str, games: usize, plies: u32) {
     let (start, mut rng) = (game(rules, ""), seeded_rng(Some(7)));
-    let mut prover = Prover::new(start.rules(), &StopSignal::default());
+    let mut prover = PuzzleProver::new(start.rules(), &StopSignal::default());
     for _ in 0..games {
         let mut game = start.clone();
         while let Some(&mv) = game.legal_moves().choose(&mut rng) {
@@ -42,8 +44,9 @@ fn agrees_with_minimax(rules: &str, games: usize, plies: u32) {
         for steps in (0..game.history().len()).rev().take(7) {
             game.seek(steps);
             for attacker in game.rules().seats() {
-                let plain = (1..=plies).find(|&plies| wins_plainly(&mut game, attacker, plies));
-                let proven = prover.about(&game, attacker).and_then(|mut it| it.distance(plies));
+                let plain = (1..=plies).find(|&plies| minimax_wins(&mut game, attacker, plies));
+                let proven =
+                    prover.attack(&game, attacker).and_then(|mut attack| attack.distance(plies));
                 assert_eq!(
                     proven.ok(),
                     Some(plain),
@@ -56,7 +59,7 @@ fn agrees_with_minimax(rules: &str, games: usize, plies: u32) {
 }
 
 #[test]
-fn the_race_hides_no_win_in_a_plain_game() {
+fn pruning_hides_no_win_in_a_plain_game() {
     agrees_with_minimax("size: 4, win: {line: 3}", 10, 5);
     agrees_with_minimax("size: 5, win: {line: 4}", 4, 5);
     agrees_with_minimax("size: 5, win: {line: 3, exact: true}", 3, 4);
@@ -65,7 +68,7 @@ fn the_race_hides_no_win_in_a_plain_game() {
 }
 
 #[test]
-fn the_race_hides_no_win_in_a_variant() {
+fn pruning_hides_no_win_in_a_variant() {
     agrees_with_minimax("size: 4, wrap: true, blocked: [b2], win: {line: 4}", 15, 5);
     agrees_with_minimax("size: 3x3x3, win: {line: 3}", 3, 4);
     agrees_with_minimax("size: 7, renju: true, win: {line: 5}", 4, 4);
@@ -80,7 +83,7 @@ fn a_turn_may_have_several_moves() {
 }
 
 #[test]
-fn a_game_may_end_on_either_move_or_go_round() {
+fn a_game_may_end_on_either_seats_move_or_repeat_positions() {
     for rules in ["misere", "notakto", "wild", "infinite"] {
         agrees_with_minimax(rules, 4, 5);
     }
@@ -88,11 +91,12 @@ fn a_game_may_end_on_either_move_or_go_round() {
 }
 
 #[test]
-fn a_deadline_counts_moves_as_the_game_does() {
+fn a_ply_limit_counts_moves_as_the_game_does() {
     for moves in ["", "j10", "j10 a1"] {
         let game = game("connect6", moves);
-        let agrees =
-            |plies| Deadline::new(&game, true, plies).moves() == game.own_moves_among(plies);
+        let agrees = |plies| {
+            PlyLimit::new(&game, true, plies).attacker_moves() == game.own_moves_among(plies)
+        };
         assert!((0..12).all(agrees));
     }
 }
@@ -100,12 +104,12 @@ fn a_deadline_counts_moves_as_the_game_does() {
 #[test]
 fn a_search_that_is_cut_off_answers_nothing() {
     let game = game("connect-four", "4 4");
-    let mut prover = Prover::new(game.rules(), &StopSignal::default());
-    prover.work.allow(1_000);
-    assert!(prover.about(&game, Seat::FIRST).and_then(|mut it| it.distance(9)).is_err());
+    let mut prover = PuzzleProver::new(game.rules(), &StopSignal::default());
+    prover.effort.allow(1_000);
+    assert!(prover.attack(&game, Seat::FIRST).and_then(|mut attack| attack.distance(9)).is_err());
 }
 
-/// The ruling on the last of `tried`, in the quickest win after `moves`.
+/// Makes a puzzle of the position after `moves`, plays `tried` in it, and judges the last move.
 fn ruling(rules: &str, moves: &str, tried: &str) -> Ruling {
     let puzzle = candidate::quickest_win(&game(rules, moves)).unwrap();
     puzzle.judge(&game(rules, &format!("{moves} {tried}")), &StopSignal::default()).unwrap()
@@ -131,7 +135,7 @@ fn every_move_that_is_as_quick_is_right_and_meets_the_longest_defence() {
 }
 
 #[test]
-fn a_wrong_move_gets_what_is_true_of_it() {
+fn a_wrong_move_is_said_to_draw_lose_or_win_more_slowly() {
     assert_eq!(fault(ruling("classic", "a1 b1", "c3")), Fault::Draws);
     assert_eq!(fault(ruling("classic", "a1 b1 a2 b2", "c1")), Fault::Loses(Some(1)));
     assert_eq!(fault(ruling("classic", "a1 b1 a2 c2", "b2")), Fault::Slower(Some(2)));
@@ -139,9 +143,9 @@ fn a_wrong_move_gets_what_is_true_of_it() {
 
 #[test]
 fn under_misere_the_rival_makes_the_last_move() {
-    let wish = Wish { kind: Kind::Win, length: Length::Exactly(1) };
+    let spec = PuzzleSpec { kind: PuzzleKind::Win, difficulty: Difficulty::WinIn(1) };
     let mut generator = Generator::new(Rules::preset("misere").unwrap(), Some(1));
-    let puzzle = generator.next(wish, &StopSignal::default()).unwrap();
+    let puzzle = generator.next(spec, &StopSignal::default()).unwrap();
     assert_eq!(puzzle.goal, Goal::Win { moves: 1, plies: 2 });
     let mut game = puzzle.game.clone();
     game.play(puzzle.solutions[0]).unwrap();
@@ -153,16 +157,18 @@ fn under_misere_the_rival_makes_the_last_move() {
 fn a_higher_rating_gets_harder_puzzles() {
     let total = |rating| -> u32 {
         let mut generator = Generator::new(Rules::preset("connect-four").unwrap(), Some(1));
-        let wish = Wish { kind: Kind::Win, length: Length::Rated(rating) };
-        (0..2).map(|_| generator.next(wish, &StopSignal::default()).unwrap().rating).sum()
+        let spec = PuzzleSpec { kind: PuzzleKind::Win, difficulty: Difficulty::Rated(rating) };
+        (0..2).map(|_| generator.next(spec, &StopSignal::default()).unwrap().rating).sum()
     };
     assert!([500, 800, 1_200].map(total).is_sorted_by(|a, b| a < b));
 }
 
 #[test]
 fn a_generator_that_is_stopped_gives_nothing() {
-    let (stop, wish) =
-        (StopSignal::default(), Wish { kind: Kind::Win, length: Length::Exactly(2) });
+    let (stop, spec) = (
+        StopSignal::default(),
+        PuzzleSpec { kind: PuzzleKind::Win, difficulty: Difficulty::WinIn(2) },
+    );
     stop.raise();
-    assert_eq!(Generator::new(Rules::default(), None).next(wish, &stop), Err(NoPuzzle::Stopped));
+    assert_eq!(Generator::new(Rules::default(), None).next(spec, &stop), Err(NoPuzzle::Stopped));
 }
