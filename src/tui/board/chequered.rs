@@ -1,18 +1,21 @@
-//! A chequered board, on which pieces move.
+//! Draws a chessboard and its pieces.
 
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 
-use super::paint::{Brush, draw_picture, fill_beyond};
+use super::paint::{Brush, draw_picture, fill_with_overhang};
 use super::{
-    BoardWidget, Geometry, LAST_MOVE, Look, draw_cursor, flank, grown, middle, put_in_middle,
+    BoardWidget, Geometry, LAST_MOVE, Look, draw_cursor, expanded, middle, put_at_sides,
+    put_in_middle,
 };
 use crate::engine::{Cell, Mark, Move, Piece, Seat};
 use crate::tui::Canvas;
 
-const SPRITE: (u16, u16) = (7, 6);
-/// Side by side, in the order of [`Piece`].
-const SPRITES: [&str; SPRITE.1 as usize] = [
+/// The size of a piece's bitmap, in pixels.
+const SPRITE_WIDTH: u16 = 7;
+const SPRITE_HEIGHT: u16 = 6;
+/// Bitmaps of the pieces in the order of [`Piece`], side by side with a space between them.
+const SPRITES: [&str; SPRITE_HEIGHT as usize] = [
     "....... ..#.#.. ...#... .#.#.#. #..#..# ...#...",
     "...#... .#####. ..##... .#####. #.###.# ..###..",
     "..###.. ##.###. .##.##. ..###.. .#####. #..#..#",
@@ -21,7 +24,8 @@ const SPRITES: [&str; SPRITE.1 as usize] = [
     ".#####. .#####. .#####. .#####. .#####. .#####.",
 ];
 
-/// One character for a piece. Solid shapes take a colour best; without colour, White is hollow.
+/// The character for a piece. With colours, both sides get solid shapes, which show a colour best.
+/// Without, White's are hollow.
 pub(crate) fn piece_symbol(canvas: &Canvas, mark: Mark) -> char {
     let is_hollow = !canvas.styles.has_colour() && mark.seat() == Seat::FIRST;
     // Some fonts draw the solid pawn as an emoji, two cells wide.
@@ -34,36 +38,39 @@ pub(super) fn draw(board: &BoardWidget, canvas: &mut Canvas, geometry: &Geometry
     let (game, styles, palette) = (board.game, canvas.styles, &canvas.styles.palette);
     let moves = game.legal_moves().into_iter().filter(|mv| mv.origin() == board.held);
     let targets: Vec<Cell> = moves.map(Move::cell).collect();
-    let last = game.last_move().map_or([None; 2], |mv| [mv.origin(), Some(mv.cell())]);
-    let signs = styles.palette.black.ink().bold();
+    let last_move_cells = game.last_move().map_or([None; 2], |mv| [mv.origin(), Some(mv.cell())]);
+    let highlight = styles.palette.black.ink().bold();
 
     for (cell, place) in geometry.cells() {
         let (is_dark, is_last) =
-            ((cell.column() + cell.row()) % 2 == 0, last.contains(&Some(cell)));
+            ((cell.column() + cell.row()) % 2 == 0, last_move_cells.contains(&Some(cell)));
         let (is_held, is_target) = (board.held == Some(cell), targets.contains(&cell));
         let is_chosen = is_held || (is_target && game.mark(cell).is_some());
         let squares = if is_last { palette.last_squares } else { palette.squares };
         let colour = if is_chosen { palette.chosen } else { squares[usize::from(is_dark)] };
-        // With half of the gap above and half below, a square of two rows has a row in its middle.
+        // A cell of one row with a gap of one is painted half a row into the gap on each side. That
+        // makes a square two rows tall, with its piece in the middle.
         let with_gap = Rect { height: place.height + geometry.scale.gap.height, ..place };
         match (styles.has_colour(), styles.ascii) {
-            (true, false) => fill_beyond(canvas, place, geometry.scale.gap.height, colour.ink()),
+            (true, false) => {
+                fill_with_overhang(canvas, place, geometry.scale.gap.height, colour.ink())
+            }
             (true, true) => canvas.tint(with_gap, colour.paper()),
             (false, _) => canvas.fill(with_gap, if is_dark { '░' } else { ' ' }, styles.grid),
         }
         match game.mark(cell) {
             Some(mark) => draw_piece(canvas, place, mark),
             None if is_target => {
-                put_in_middle(canvas, place, '●', palette.chosen.ink().patch(signs))
+                put_in_middle(canvas, place, '●', palette.chosen.ink().patch(highlight))
             }
             None => {}
         }
         if is_chosen {
-            flank(canvas, place, if is_held { ['‹', '›'] } else { ['•', '•'] }, signs);
+            put_at_sides(canvas, place, if is_held { ['‹', '›'] } else { ['•', '•'] }, highlight);
         } else if game.endangered() == Some(cell) {
-            flank(canvas, place, ['!', '!'], palette.wood_signs.chip());
+            put_at_sides(canvas, place, ['!', '!'], palette.wood_signs.chip());
         } else if is_last && place.width > 1 {
-            flank(canvas, place, LAST_MOVE, palette.wood_lines.ink());
+            put_at_sides(canvas, place, LAST_MOVE, palette.wood_lines.ink());
         }
     }
     if let Some(place) = board.cursor.and_then(|cell| geometry.place(cell)) {
@@ -73,16 +80,20 @@ pub(super) fn draw(board: &BoardWidget, canvas: &mut Canvas, geometry: &Geometry
 
 fn draw_piece(canvas: &mut Canvas, place: Rect, mark: Mark) {
     let (styles, colour) = (canvas.styles, Look::Chequered.colour(canvas.styles, mark.seat()));
-    if let (4.., Some(piece), false) = (place.height, mark.piece(), styles.ascii) {
+    if let Some(piece) = mark.piece()
+        && place.height >= 4
+        && !styles.ascii
+    {
         canvas.fill(Rect { x: place.x + 1, width: place.width - 2, ..place }, ' ', Style::new());
         return draw_sprite(canvas, place, mark, piece);
     }
-    // One character is too little to tell a side by its ink, so the piece stands on a counter of
-    // its side's colour. The letter tells the pieces apart where a font draws them small.
+    // The colour of one character is too little to tell the sides apart, so the piece gets a
+    // background of its side's colour. Its letter is added, because some fonts draw the pieces very
+    // small.
     let is_plain = !styles.has_colour() && mark.seat() == Seat::SECOND;
     let style = if is_plain { styles.text.bold() } else { colour.chip() };
     let at = middle(place);
-    canvas.fill(grown(Rect::new(at.x, at.y, 1, 1), 1, 0).intersection(place), ' ', style);
+    canvas.fill(expanded(Rect::new(at.x, at.y, 1, 1), 1, 0).intersection(place), ' ', style);
     if styles.ascii || place.width == 1 {
         canvas.put(at.x, at.y, mark.letter(), style);
     } else if mark.piece() == Some(Piece::Pawn) {
@@ -93,8 +104,9 @@ fn draw_piece(canvas: &mut Canvas, place: Rect, mark: Mark) {
     }
 }
 
+/// Draws a piece's bitmap, enlarged by the greatest whole factor that fits.
 fn draw_sprite(canvas: &mut Canvas, place: Rect, mark: Mark, piece: Piece) {
-    let zoom = (place.width / SPRITE.0).min(place.height * 2 / (SPRITE.1 + 1));
+    let zoom = (place.width / SPRITE_WIDTH).min(place.height * 2 / (SPRITE_HEIGHT + 1));
     let is_solid = canvas.styles.has_colour() || mark.seat() == Seat::FIRST;
     let brush = if is_solid { Brush::Blocks } else { Brush::Symbol(mark.letter()) };
     let is_inked = |x: f32, y: f32| {
@@ -102,11 +114,11 @@ fn draw_sprite(canvas: &mut Canvas, place: Rect, mark: Mark, piece: Piece) {
             let pixel = offset / f32::from(zoom) + f32::from(side) / 2.0;
             (0.0..f32::from(side)).contains(&pixel).then_some(pixel as usize)
         };
-        let (column, row) = (pixel(x, SPRITE.0), pixel(y, SPRITE.1));
+        let (column, row) = (pixel(x, SPRITE_WIDTH), pixel(y, SPRITE_HEIGHT));
         column.zip(row).is_some_and(|(column, row)| {
-            SPRITES[row].as_bytes()[piece as usize * 8 + column] == b'#'
+            SPRITES[row].as_bytes()[piece as usize * usize::from(SPRITE_WIDTH + 1) + column] == b'#'
         })
     };
     let style = Look::Chequered.colour(canvas.styles, mark.seat()).ink();
-    draw_picture(canvas, place, SPRITE.1 * zoom, brush, style, is_inked);
+    draw_picture(canvas, place, SPRITE_HEIGHT * zoom, brush, style, is_inked);
 }

@@ -1,10 +1,10 @@
-//! What surrounds the cells: coordinates, and arrows where the board goes on.
+//! Draws what surrounds the cells: the coordinates, and arrows where the board goes on out of view.
 
 use super::{Geometry, middle};
 use crate::engine::{Cell, ColumnName, Rules};
 use crate::tui::Canvas;
 
-/// Names the rows and columns, and picks out the cursor's.
+/// Names the rows and columns, and highlights the cursor's.
 pub(super) fn draw_coordinates(canvas: &mut Canvas, geometry: &Geometry, cursor: Option<Cell>) {
     let (area, corner, styles) = (geometry.area, geometry.corner(), canvas.styles);
     let style = |is_current| if is_current { styles.accent } else { styles.muted };
@@ -26,23 +26,20 @@ pub(super) fn draw_coordinates(canvas: &mut Canvas, geometry: &Geometry, cursor:
 pub(super) fn draw_scroll_arrows(canvas: &mut Canvas, geometry: &Geometry, rules: &Rules) {
     let (area, style) = (geometry.area, canvas.styles.accent);
     let (right, bottom) = (area.right() - 1, area.bottom() - 1);
-    let mut beyond = [
-        [geometry.rows.end < rules.size().height(), geometry.rows.start > 0],
-        [
-            geometry.columns.start > 0 || geometry.layers.start > 0,
-            geometry.columns.end < rules.size().width()
-                || geometry.layers.end < rules.size().layers(),
-        ],
-    ];
+    let (size, Geometry { rows, columns, layers, .. }) = (rules.size(), geometry);
+    let (mut more_above, mut more_below) = (rows.end < size.height(), rows.start > 0);
+    let mut more_left = columns.start > 0 || layers.start > 0;
+    let mut more_right = columns.end < size.width() || layers.end < size.layers();
     if geometry.is_turned {
-        beyond.iter_mut().for_each(|ends| ends.reverse());
+        std::mem::swap(&mut more_above, &mut more_below);
+        std::mem::swap(&mut more_left, &mut more_right);
     }
     let left = geometry.surface().x.saturating_sub(1).max(area.x);
     let arrows = [
-        (beyond[0][0], left, area.y, '▲'),
-        (beyond[0][1], left, bottom - 1, '▼'),
-        (beyond[1][0], left, bottom, '‹'),
-        (beyond[1][1], right, bottom, '›'),
+        (more_above, left, area.y, '▲'),
+        (more_below, left, bottom - 1, '▼'),
+        (more_left, left, bottom, '‹'),
+        (more_right, right, bottom, '›'),
     ];
     for (_, x, y, arrow) in arrows.into_iter().filter(|&(goes_on, ..)| goes_on) {
         canvas.put(x, y, arrow, style);

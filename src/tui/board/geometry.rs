@@ -12,9 +12,10 @@ use crate::engine::{BoardKind, Cell, Rules, Seat, Size};
 pub(crate) struct Viewport {
     /// The cell to keep in view.
     pub(crate) focus: Cell,
-    /// The lowest column and row that were last in view. With none, the focus is centred.
+    /// The lowest column and row that were in view in the last frame. With `None`, the focus is
+    /// centred.
     pub(crate) corner: Option<Cell>,
-    /// Whether it is seen from the far side.
+    /// Whether the board is turned round, and seen from the far side.
     pub(crate) is_turned: bool,
 }
 
@@ -38,29 +39,34 @@ pub(crate) struct Geometry {
     pub(super) rows: Range<u8>,
     pub(super) layers: Range<u8>,
     pub(super) is_turned: bool,
-    /// With the rim and the labels.
+    /// The whole board on the screen, with its rim and its labels.
     pub(crate) area: Rect,
 }
 
 impl Geometry {
-    /// Shows as much as fits `room`, scrolled as little as keeps the focus in view. The result is
-    /// at the screen's origin. There is none if not even a corner of a board fits.
+    /// Shows as much of the board as fits `room`, and scrolls no more than is needed to keep the
+    /// focus in view. `area` starts at the screen's origin, for the caller to move. Returns `None`
+    /// if not even three rows and three columns fit.
     pub(crate) fn new(size: Size, scale: Scale, room: Extent, viewport: Viewport) -> Option<Self> {
         let Viewport { focus, corner, is_turned } = viewport;
         let fit = |columns, rows, layers| {
             let needed = scale.room_for(columns, rows, layers);
             needed.width <= room.width && needed.height <= room.height
         };
-        let across = (1..=size.width()).rfind(|&columns| fit(columns, 1, 1))?;
-        let up = (1..=size.height()).rfind(|&rows| fit(1, rows, 1))?;
-        let deep = (1..=size.layers()).rfind(|&layers| fit(across, 1, layers))?;
-        let columns = visible(size.width(), across, corner.map(Cell::column), focus.column())?;
-        let rows = visible(size.height(), up, corner.map(Cell::row), focus.row())?;
-        let first = focus.depth().saturating_sub(deep / 2).min(size.layers() - deep);
-        let area = scale.room_for(across, up, deep).into();
-        Some(Self { size, scale, columns, rows, layers: first..first + deep, is_turned, area })
+        let column_count = (1..=size.width()).rfind(|&columns| fit(columns, 1, 1))?;
+        let row_count = (1..=size.height()).rfind(|&rows| fit(1, rows, 1))?;
+        let layer_count = (1..=size.layers()).rfind(|&layers| fit(column_count, 1, layers))?;
+        let columns =
+            visible_range(size.width(), column_count, corner.map(Cell::column), focus.column())?;
+        let rows = visible_range(size.height(), row_count, corner.map(Cell::row), focus.row())?;
+        let first_layer =
+            focus.depth().saturating_sub(layer_count / 2).min(size.layers() - layer_count);
+        let layers = first_layer..first_layer + layer_count;
+        let area = scale.room_for(column_count, row_count, layer_count).into();
+        Some(Self { size, scale, columns, rows, layers, is_turned, area })
     }
 
+    /// The lowest column and row in view.
     pub(crate) fn corner(&self) -> Cell {
         Cell::new(self.columns.start, self.rows.start)
     }
@@ -75,13 +81,13 @@ impl Geometry {
         Rect::new(x + labels.width, y, width - labels.width, height - labels.height)
     }
 
-    /// The cells in view, without the rim.
+    /// The area of the cells in view, without the rim.
     pub(super) fn inner(&self) -> Rect {
         let (Rect { x, y, width, height }, rim) = (self.surface(), self.scale.rim);
         Rect::new(x + rim.side, y + rim.top, width - 2 * rim.side, height - rim.top - rim.bottom)
     }
 
-    /// The cells in view, each with its place.
+    /// The cells in view, each with its rectangle on the screen.
     pub(super) fn cells(&self) -> impl Iterator<Item = (Cell, Rect)> {
         let rows =
             self.layers.clone().flat_map(|depth| self.rows.clone().map(move |row| (row, depth)));
@@ -91,6 +97,7 @@ impl Geometry {
         rows.flat_map(row).filter_map(|cell| Some((cell, self.place(cell)?)))
     }
 
+    /// A cell's rectangle on the screen, if the cell is in view.
     pub(super) fn place(&self, cell: Cell) -> Option<Rect> {
         let is_in_view = self.columns.contains(&cell.column())
             && self.rows.contains(&cell.row())
@@ -113,7 +120,7 @@ impl Geometry {
         })
     }
 
-    /// The cell that a click means. The gap round a small cell counts as a part of it.
+    /// The cell under a click. The gap round a small cell counts as part of the cell.
     pub(crate) fn cell_at(&self, position: Position) -> Option<Cell> {
         let gap = if self.scale.is_large() { Extent::ZERO } else { self.scale.gap };
         let is_hit = |place: Rect| {
@@ -124,15 +131,17 @@ impl Geometry {
         self.cells().find(|&(_, place)| is_hit(place)).map(|(cell, _)| cell)
     }
 
-    /// The same in a rack, where a click above a column or on its name means that column too.
+    /// The lowest cell in view of the rack's column that is under a click. A click above the column
+    /// or on its name counts too.
     pub(crate) fn column_at(&self, position: Position) -> Option<Cell> {
         let lowest = Position { y: self.inner().bottom() - 1, ..position };
         self.cell_at(lowest).filter(|_| self.area.contains(position))
     }
 }
 
-/// Which `count` of `all` columns or rows to show, keeping one beyond the focus in view.
-fn visible(all: u8, count: u8, start: Option<u8>, focus: u8) -> Option<Range<u8>> {
+/// Chooses `count` of `all` the columns or rows to show. The range moves from `start` only as far
+/// as it must to show the focus and one more on each side of it, which takes a `count` of three.
+fn visible_range(all: u8, count: u8, start: Option<u8>, focus: u8) -> Option<Range<u8>> {
     (count >= 3).then(|| {
         let start = start.unwrap_or(focus.saturating_sub(count / 2));
         let start = start

@@ -1,4 +1,4 @@
-//! Large marks between lines, as tic-tac-toe is drawn on paper.
+//! Draws large marks between grid lines, as tic-tac-toe is drawn on paper.
 
 use ratatui::layout::Rect;
 use ratatui::style::Style;
@@ -10,11 +10,11 @@ use crate::tui::Canvas;
 
 pub(super) fn draw(board: &BoardWidget, canvas: &mut Canvas, geometry: &Geometry) {
     let (game, styles, winning) = (board.game, canvas.styles, board.winning_cells());
-    let (runs, numbers) = (board.runs(), board.numbers());
-    let is_fading = board.fading();
+    let (winning_lines, numbers) = (board.winning_lines(), board.numbers());
+    let is_faded = board.fade_test();
     let is_classic = game.rules().size() == Size::CLASSIC;
-    let lines = if is_classic { HEAVY } else { LIGHT };
-    draw_lines(canvas, geometry.cells(), geometry.inner(), lines, styles.grid);
+    let grid_lines = if is_classic { HEAVY } else { LIGHT };
+    draw_lines(canvas, geometry.cells(), geometry.inner(), grid_lines, styles.grid);
 
     for (cell, place) in geometry.cells() {
         if board.cursor == Some(cell) {
@@ -23,34 +23,34 @@ pub(super) fn draw(board: &BoardWidget, canvas: &mut Canvas, geometry: &Geometry
         let Some(seat) = game.mark(cell).map(|mark| mark.seat()) else { continue };
         let has_won = winning.contains(&cell);
         let palette = &styles.palette;
-        let colours = if is_fading(cell) { palette.faded_seats } else { palette.seats };
+        let colours = if is_faded(cell) { palette.faded_seats } else { palette.seats };
         draw_mark(canvas, place, seat, colours[seat.index()].ink());
         // Among nine cells, the last move is plain to see.
         let is_last = !is_classic && winning.is_empty() && board.last_cell() == Some(cell);
-        if is_last || (has_won && runs.is_empty()) {
+        if is_last || (has_won && winning_lines.is_empty()) {
             draw_last_move(canvas, place, styles.text.bold());
         }
         if let Some(number) = numbers.get(&cell) {
             canvas.word(place.x, place.y, &number.to_string(), styles.text);
         }
     }
-    for run in runs {
-        let Some(mark) = game.mark(run.cells[0]) else { continue };
+    for line in winning_lines {
+        let Some(mark) = game.mark(line.cells[0]) else { continue };
         let pen = pen(geometry.scale.cell.height, styles.seat(mark.seat()));
-        run.strike(canvas, geometry, pen, board.motion.struck());
+        line.strike(canvas, geometry, pen, board.motion.strike_progress());
     }
     if let Some(place) = board.cursor.and_then(|cell| geometry.place(cell)) {
         draw_cursor(canvas, place, board.mover.map_or(styles.muted, |seat| styles.seat(seat)));
     }
 }
 
-/// For a line through marks that are so many rows tall. In any colour but theirs, a diagonal would
-/// hide half of each X.
+/// The pen for striking through marks that are `rows` tall. `style` should be the marks' own: in
+/// another colour, a diagonal line would hide half of each X.
 pub(super) fn pen(rows: u16, style: Style) -> Pen {
-    Pen { style, reach: (f32::from(rows) / 8.0).max(0.75), overshoot: 0.42, sag: 0.0 }
+    Pen { style, half_width: (f32::from(rows) / 8.0).max(0.75), overshoot: 0.42, y_offset: 0.0 }
 }
 
-/// Down, across, and where they cross.
+/// The characters of a grid: a vertical line, a horizontal one, and their crossing.
 pub(super) const LIGHT: [char; 3] = ['│', '─', '┼'];
 const HEAVY: [char; 3] = ['┃', '━', '╋'];
 

@@ -1,5 +1,5 @@
-//! The layers of a cube, side by side. A line through them is hard to see, so the cells that share
-//! one with the cursor are picked out.
+//! Draws the layers of a cube side by side. A line through the layers is hard to see, so the cells
+//! that share a line with the cursor are highlighted.
 
 use ratatui::style::Style;
 
@@ -12,6 +12,7 @@ pub(super) fn draw(board: &BoardWidget, canvas: &mut Canvas, geometry: &Geometry
     tiles::draw(board, canvas, geometry);
 
     for (cell, place) in geometry.cells() {
+        // A layer's name goes above its top left cell.
         if (cell.column(), cell.row() + 1) == (geometry.columns.start, geometry.rows.end) {
             let is_current = board.cursor.is_some_and(|cursor| cursor.depth() == cell.depth());
             let style = if is_current { styles.accent } else { styles.muted };

@@ -8,8 +8,8 @@ use crate::text::Look;
 use crate::tui::Styles;
 use crate::tui::theme::Colour;
 
-/// In rows. Larger marks than this only get harder to take in.
-const TALLEST_CELL: u16 = 15;
+/// The most rows that a cell takes. Larger marks only get harder to take in.
+const MAX_CELL_ROWS: u16 = 15;
 
 impl Look {
     /// The colour of a seat's marks.
@@ -22,7 +22,8 @@ impl Look {
         }
     }
 
-    /// For text about a seat. Black, white and yellow would not show on every background.
+    /// The style for text about a seat. Stones, pieces and discs get plain text, because black,
+    /// white and yellow don't show on every background.
     pub(crate) fn text(self, styles: &Styles, seat: Seat) -> Style {
         match self {
             Self::Grid | Self::Layers | Self::Regions => self.colour(styles, seat).ink(),
@@ -30,11 +31,13 @@ impl Look {
         }
     }
 
-    /// Its sizes, largest first. A character is about twice as tall as it is wide, and an odd width
-    /// has a middle.
+    /// The scales at which a board of this look can be drawn, largest first.
+    ///
+    /// A character is about twice as tall as it is wide, so a square cell has twice as many columns
+    /// as rows. Widths are odd, so that a cell has a middle column.
     pub(super) fn scales(self, size: Size) -> Vec<Scale> {
         let square = |rows: u16| Scale::new(2 * rows + 1, rows);
-        let large = (3..=TALLEST_CELL).rev();
+        let large = (3..=MAX_CELL_ROWS).rev();
         // Columns with names of two characters need more room.
         let has_long_names = size.width() > if self == Self::Rack { 9 } else { 26 };
         let smallest = Scale::new(1, 1).gap(1 + u16::from(has_long_names), 0).rim(1, 0, 0);
@@ -44,7 +47,7 @@ impl Look {
                     [Scale::new(5, 1).gap(1, 2).rim(1, 1, 1), square(1).gap(1, 1).rim(1, 0, 1)];
                 large.map(|rows| square(rows).gap(1, 1)).chain(tiles).chain([smallest]).collect()
             }
-            // The top of the rim has the layer's name.
+            // The top of the rim has room for the layer's name.
             Self::Layers => vec![
                 Scale::new(5, 1).gap(1, 2).rim(1, 2, 1),
                 square(1).gap(1, 1).rim(1, 2, 1),
@@ -69,6 +72,8 @@ impl Look {
             Self::Rack => {
                 let painted =
                     |rows: u16| Scale::new(2 * rows - 1, rows).gap(1, 0).rim(1, rows - 1, 1);
+                // "Painted" scales draw with pixels, and "lettered" ones with a character to a
+                // cell.
                 let lettered = [square(1).gap(1, 0).rim(1, 1, 1), smallest.rim(1, 1, 1)];
                 (2..=8).rev().map(painted).chain(lettered).map(Scale::without_labels).collect()
             }

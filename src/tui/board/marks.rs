@@ -1,4 +1,4 @@
-//! Big marks and numbers, drawn at whatever size their place has.
+//! Draws large marks and numbers out of pixels.
 
 use ratatui::layout::Rect;
 use ratatui::style::Style;
@@ -8,7 +8,8 @@ use super::paint::{Brush, Stroke, distance, draw_picture, is_in_ring};
 use crate::engine::Seat;
 use crate::tui::{Canvas, centred};
 
-/// The digits from 0 to 9, side by side.
+/// Bitmaps of the digits 0 to 9, side by side. Each is 3 pixels wide and 5 tall, and a space
+/// follows it.
 const DIGITS: [&str; 5] = [
     "### .#. ### ### #.# ### ### ### ### ###",
     "#.# ##. ..# ..# #.# #.. #.. ..# #.# #.#",
@@ -17,7 +18,8 @@ const DIGITS: [&str; 5] = [
     "### ### ### ### ..# ### ### ..# ### ###",
 ];
 
-/// In a square from (−1, −1) at the top left to (1, 1). O has none: it is a ring.
+/// The strokes of a seat's letter, in a square from (−1, −1) at the top left to (1, 1). O has none,
+/// and is drawn as a ring.
 fn strokes(seat: Seat) -> Option<&'static [Stroke]> {
     const TOP: Stroke = ((-1.0, -1.0), (1.0, -1.0));
     const RISING: Stroke = ((-1.0, 1.0), (1.0, -1.0));
@@ -34,11 +36,14 @@ fn strokes(seat: Seat) -> Option<&'static [Stroke]> {
 /// Draws `seat`'s mark in the middle of `area`, which is at least three rows tall.
 pub(crate) fn draw_mark(canvas: &mut Canvas, area: Rect, seat: Seat, style: Style) {
     let brush = Brush::solid(canvas, seat.letter());
-    // In pixels, leaving a margin.
+    // All lengths below are in pixels. About a fifth of the area's height is left as a margin.
     let height = (area.height * 2 - area.height.div_ceil(5) * 2).max(5);
+    // Symbols show only every second row of pixels, and an odd height keeps the top and the bottom.
     let height = if brush == Brush::Blocks { height } else { height | 1 };
     let thinnest = if brush == Brush::Blocks && height < 8 { 0.55 } else { 0.75 };
     let half_stroke = (f32::from(height) / 13.0).max(thinnest);
+    // Half the side of the square in which the strokes lie, small enough for their thickness to
+    // fit.
     let radius = (f32::from(height) / 2.0 - 0.5).min(f32::from(height) / 2.0 - half_stroke + 0.25);
     let is_inked = |x: f32, y: f32| match strokes(seat) {
         Some(strokes) => strokes
@@ -51,7 +56,8 @@ pub(crate) fn draw_mark(canvas: &mut Canvas, area: Rect, seat: Seat, style: Styl
     });
 }
 
-/// Draws a number three rows tall in the middle of `area`, or writes it where blocks can't be used.
+/// Draws a number three rows tall in the middle of `area`. It is written as plain text if only
+/// ASCII may be used, or if it is too wide.
 pub(crate) fn draw_number(canvas: &mut Canvas, area: Rect, number: u32, style: Style) {
     let digits = number.to_string();
     let width = 4 * digits.len() as u16 - 1;

@@ -1,5 +1,9 @@
-//! Draws a board, with one file for each [`Look`]. It sees cells, marks and legal moves, and no
-//! rule. Whatever is told by a hue here is told by a character, a shape or brightness too.
+//! Draws a board, with one file for each [`Look`]. It reads cells, marks and legal moves from the
+//! game, and applies no rules. Nothing is shown by hue alone: a character, a shape or brightness
+//! tells it too.
+//!
+//! Throughout this folder, a cell's `place` is its rectangle on the screen, in characters. A pixel
+//! is the upper or lower half of a character (see [`paint`]).
 
 mod chequered;
 mod frame;
@@ -35,22 +39,23 @@ use super::canvas::Canvas;
 use crate::engine::{Cell, Game, Move, Seat, Sign};
 pub(super) use crate::text::Look;
 
-/// A game, and what the screen adds to it.
+/// A game's board, with what the screen adds to it: the cursor, labels and animations.
 pub(super) struct BoardWidget<'a> {
     pub(super) game: &'a Game,
     pub(super) cursor: Option<Cell>,
     /// The seat whose move the cursor would make.
     pub(super) mover: Option<Seat>,
-    /// The piece that has been picked up.
+    /// The cell of the piece that the player has picked up to move.
     pub(super) held: Option<Cell>,
     pub(super) motion: &'a Motion,
+    /// Whether the rows and columns are named.
     pub(super) has_labels: bool,
     /// Whether each mark shows the number of its move.
     pub(super) has_numbers: bool,
 }
 
 impl<'a> BoardWidget<'a> {
-    /// The board alone, at rest.
+    /// The board alone, with no cursor, labels or animation.
     pub(super) fn of(game: &'a Game) -> Self {
         static STILL: Motion = Motion::STILL;
         Self {
@@ -83,19 +88,21 @@ impl<'a> BoardWidget<'a> {
         frame::draw_scroll_arrows(canvas, geometry, self.game.rules());
     }
 
-    /// The cells that won the game, sorted. There are none until the last disc has landed.
+    /// The cells that won the game, sorted. The list stays empty while a disc is still falling.
     fn winning_cells(&self) -> Vec<Cell> {
-        if self.motion.has_falls() { Vec::new() } else { self.game.winning_cells() }
+        if self.motion.has_falling_discs() { Vec::new() } else { self.game.winning_cells() }
     }
 
-    /// The lines of the win. One that may go round an edge is not struck through.
-    fn runs(&self) -> Vec<strike::Run> {
+    /// The lines to strike through. A board whose edges wrap round has none, because a line may be
+    /// split.
+    fn winning_lines(&self) -> Vec<strike::WinningLine> {
         let wraps = self.game.rules().as_grid().is_some_and(|grid| grid.variations.wrap);
-        if wraps { Vec::new() } else { strike::runs(&self.winning_cells(), 1) }
+        if wraps { Vec::new() } else { strike::winning_lines(&self.winning_cells(), 1) }
     }
 
-    /// Which marks are drawn faintly: those that are no part of a win, and one that goes next.
-    fn fading(&self) -> impl Fn(Cell) -> bool + use<> {
+    /// Returns a test for the marks to draw faintly: after a win, those that are no part of it, and
+    /// in a game of vanishing marks, the one that vanishes next.
+    fn fade_test(&self) -> impl Fn(Cell) -> bool + use<> {
         let (winning, signs) = (self.winning_cells(), self.game.signs());
         move |cell| {
             !(winning.is_empty() || winning.contains(&cell))
@@ -114,8 +121,9 @@ impl<'a> BoardWidget<'a> {
     }
 }
 
-/// Puts a pair of symbols to the left and right of a cell's middle.
-fn flank(canvas: &mut Canvas, place: Rect, [left, right]: [char; 2], style: Style) {
+/// Puts a pair of symbols at the left and right ends of a cell's middle row. If the cell is one
+/// character wide, they go just outside it.
+fn put_at_sides(canvas: &mut Canvas, place: Rect, [left, right]: [char; 2], style: Style) {
     let (Position { x, y }, reach) = (middle(place), (place.width / 2).max(1));
     canvas.put(x.saturating_sub(reach), y, left, style);
     canvas.put(x + reach, y, right, style);
@@ -124,7 +132,8 @@ fn flank(canvas: &mut Canvas, place: Rect, [left, right]: [char; 2], style: Styl
 const CURSOR: [char; 2] = ['[', ']'];
 const LAST_MOVE: [char; 2] = ['(', ')'];
 
-/// A cell of one character has no room for brackets, which the cursor next door would overwrite.
+/// Marks the cell of the last move with brackets. A cell of one character is reversed instead,
+/// because a cursor on its neighbour would overwrite the brackets.
 fn draw_last_move(canvas: &mut Canvas, place: Rect, style: Style) {
     match place.width {
         1 => canvas.tint(place, Style::new().reversed()),
@@ -141,10 +150,10 @@ fn surround(canvas: &mut Canvas, place: Rect, [sides, top, bottom]: [[char; 2]; 
     let row = |y| Rect { y, height: 1, ..place };
     let (top, bottom) = if canvas.styles.ascii { (sides, sides) } else { (top, bottom) };
     if place.height == 1 {
-        flank(canvas, place, sides, style);
+        put_at_sides(canvas, place, sides, style);
     } else {
-        flank(canvas, row(place.y), top, style);
-        flank(canvas, row(place.bottom() - 1), bottom, style);
+        put_at_sides(canvas, row(place.y), top, style);
+        put_at_sides(canvas, row(place.bottom() - 1), bottom, style);
     }
 }
 
@@ -159,12 +168,13 @@ fn put_number(canvas: &mut Canvas, place: Rect, number: usize, style: Style) {
     canvas.word(x.saturating_sub((digits.len() as u16 - 1) / 2), y, &digits, style);
 }
 
+/// The character in the middle of `place`. With an even height, it is the upper of the two.
 fn middle(place: Rect) -> Position {
     Position::new(place.x + place.width / 2, place.y + (place.height - 1) / 2)
 }
 
-/// `area`, with so many more columns and rows on each side.
-fn grown(area: Rect, columns: u16, rows: u16) -> Rect {
+/// `area`, extended on each side by `columns` and `rows`.
+fn expanded(area: Rect, columns: u16, rows: u16) -> Rect {
     let (x, y) = (area.x.saturating_sub(columns), area.y.saturating_sub(rows));
     Rect::new(x, y, area.right() + columns - x, area.bottom() + rows - y)
 }

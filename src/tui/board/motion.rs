@@ -1,14 +1,18 @@
-//! What is still moving on a board. It is only a picture: the move has been made, and play goes on.
+//! Times a board's animations: falling discs, and the stroke through a win. They are only for show:
+//! the move has already been made, and play goes on.
 
 use std::time::{Duration, Instant};
 
 use crate::engine::{Cell, Game, Move, Step};
 
-/// The time between two pictures.
+/// The time between two frames.
 const FRAME: Duration = Duration::from_millis(20);
+/// How long a disc takes to fall.
 const FALL: Duration = Duration::from_millis(260);
+/// How long a win takes to be struck through.
 const STRIKE: Duration = Duration::from_millis(200);
 
+/// The animations that are running on one board.
 pub(crate) struct Motion {
     /// Discs on their way down to these cells.
     falls: Vec<(Cell, Timer)>,
@@ -25,7 +29,7 @@ struct Timer {
 }
 
 impl Timer {
-    /// Returns whether it is still running.
+    /// Updates the progress, and returns whether the timer is still running.
     fn advance(&mut self, now: Instant) -> bool {
         self.progress = now.saturating_duration_since(self.start).div_duration_f32(self.lasts);
         self.progress < 1.0
@@ -35,7 +39,7 @@ impl Timer {
 impl Motion {
     pub(crate) const STILL: Self = Self { falls: Vec::new(), strike: None, next_frame: None };
 
-    /// Starts to show a step that has just been made in `game`.
+    /// Starts the animations for a step that has just been made in `game`.
     pub(crate) fn start(&mut self, step: Step, game: &Game, now: Instant) {
         let mut start = now;
         if let Some(cell) = step.played().map(Move::cell).filter(|_| game.rules().has_gravity()) {
@@ -50,25 +54,27 @@ impl Motion {
     pub(crate) fn advance(&mut self, now: Instant) {
         self.falls.retain_mut(|(_, timer)| timer.advance(now));
         self.strike.take_if(|timer| !timer.advance(now));
-        self.next_frame = (self.has_falls() || self.strike.is_some()).then_some(now + FRAME);
+        self.next_frame =
+            (self.has_falling_discs() || self.strike.is_some()).then_some(now + FRAME);
     }
 
-    /// There is none at rest, so an idle screen sleeps.
+    /// When the next frame is due. `None` while nothing moves, so that an idle screen sleeps.
     pub(crate) fn next_frame(&self) -> Option<Instant> {
         self.next_frame
     }
 
-    pub(super) fn has_falls(&self) -> bool {
+    pub(super) fn has_falling_discs(&self) -> bool {
         !self.falls.is_empty()
     }
 
-    /// How much of the way to `cell` its disc has fallen, if it is still falling. It gathers speed.
-    pub(super) fn fallen(&self, cell: Cell) -> Option<f32> {
+    /// How far the disc for `cell` has fallen, from 0 to 1, if it is still falling. The time is
+    /// squared, so that the disc gathers speed.
+    pub(super) fn fall_progress(&self, cell: Cell) -> Option<f32> {
         self.falls.iter().find(|(to, _)| *to == cell).map(|(_, timer)| timer.progress.powi(2))
     }
 
     /// How much of a winning line is struck through, from 0 to 1.
-    pub(super) fn struck(&self) -> f32 {
+    pub(super) fn strike_progress(&self) -> f32 {
         self.strike.as_ref().map_or(1.0, |timer| timer.progress)
     }
 }

@@ -1,4 +1,5 @@
-//! The coach's notes on a board: threats, what each move leads to, and the letters of the best.
+//! Draws the coach's notes over a board: threats, the value of each move, and the letters A, B, C…
+//! on the best moves. A value is a proven result or an estimate.
 
 use ratatui::layout::Rect;
 use ratatui::style::Style;
@@ -13,16 +14,19 @@ use crate::tui::{Canvas, Styles};
 
 pub(crate) struct BoardNotes<'a> {
     pub(crate) analysis: &'a Analysis,
+    /// The cells that would end the game at once, each with the seat that it concerns.
     pub(crate) threats: &'a [(Seat, Cell)],
-    /// How many of the best moves stand in a list beside the board, under their letters.
+    /// If the best moves are listed by letter beside the board: how many are.
     pub(crate) listed: Option<usize>,
-    /// Only the moves of this piece have their values shown.
+    /// The cell of the piece that is picked up. Only that piece's moves have their values shown.
     pub(crate) held: Option<Cell>,
-    /// Only the moves that place this mark have.
+    /// In a game with a choice of marks, the mark that is chosen. Only the moves that place it have
+    /// their values shown.
     pub(crate) letter: Option<Seat>,
 }
 
 impl BoardNotes<'_> {
+    /// Limits the values to the piece or the mark that the player has picked.
     pub(crate) fn for_picker(self, picker: &MovePicker) -> Self {
         Self { held: picker.held_piece(), letter: picker.letter, ..self }
     }
@@ -33,19 +37,22 @@ impl BoardNotes<'_> {
         self.draw_letters(canvas, geometry, game);
     }
 
-    /// Whether a cell of one row shows a move's letter, and not its value. Without a list to look the
-    /// letter up in, a proven value tells more.
-    fn has_letter_only(&self, candidate: &Candidate, game: &Game) -> bool {
-        self.lettered(game).contains(candidate)
+    /// A cell of one row has room for a move's letter or its value, but not both. Returns whether
+    /// the letter is shown. A proven value tells more, unless there is a list to look the letter up
+    /// in.
+    fn letter_replaces_value(&self, candidate: &Candidate, game: &Game) -> bool {
+        self.moves_with_letters(game).contains(candidate)
             && (self.listed.is_some() || candidate.outlook.value().is_none())
     }
 
     fn draw_values(&self, canvas: &mut Canvas, geometry: &Geometry, game: &Game) {
         let (styles, look) = (canvas.styles, Look::of(game));
-        // The best move to a cell comes last, and so covers the others.
-        for candidate in self.valued().iter().rev().filter(|it| self.is_picked(it)) {
-            let Some(place) = place_of(candidate.mv.cell(), geometry, game) else { continue };
-            if place.height == 1 && self.has_letter_only(candidate, game) {
+        // Where moves share a cell, the best is drawn last and covers the others.
+        for candidate in
+            self.moves_with_values().iter().rev().filter(|candidate| self.matches_pick(candidate))
+        {
+            let Some(place) = value_place(candidate.mv.cell(), geometry, game) else { continue };
+            if place.height == 1 && self.letter_replaces_value(candidate, game) {
                 continue;
             }
             let y = if look == Look::Chequered { place.bottom() - 1 } else { middle(place).y };
@@ -54,34 +61,34 @@ impl BoardNotes<'_> {
                 if place.width > 5 { place.width - 2 } else { place.width },
             );
             let line =
-                Line::styled(text, paper(styles, look).patch(style(candidate.outlook, styles)));
+                Line::styled(text, backdrop(styles, look).patch(style(candidate.outlook, styles)));
             canvas.line(Rect { y, height: 1, ..place }, line.centered());
         }
     }
 
     fn draw_letters(&self, canvas: &mut Canvas, geometry: &Geometry, game: &Game) {
         let (styles, look) = (canvas.styles, Look::of(game));
-        for (candidate, letter) in
-            Vec::from_iter(self.lettered(game).iter().zip('A'..='Z')).into_iter().rev()
-        {
+        let lettered = Vec::from_iter(self.moves_with_letters(game).iter().zip('A'..='Z'));
+        // Where moves share a cell, the best is drawn last and covers the others.
+        for (candidate, letter) in lettered.into_iter().rev() {
             let Some(place) = geometry.place(candidate.mv.cell()) else { continue };
             let style = match candidate.outlook {
                 Outlook::Proven(_) => {
-                    paper(styles, look).patch(style(candidate.outlook, styles)).reversed()
+                    backdrop(styles, look).patch(style(candidate.outlook, styles)).reversed()
                 }
                 // A dark patch would look like a stone.
                 Outlook::Estimated(_) if look == Look::Stones => {
                     styles.palette.wood_signs.ink().bold()
                 }
-                Outlook::Estimated(_) => paper(styles, look).patch(styles.text).bold().italic(),
+                Outlook::Estimated(_) => backdrop(styles, look).patch(styles.text).bold().italic(),
             };
             let y = match place.height {
                 _ if look == Look::Chequered => {
-                    // In the corner, it hides no piece.
+                    // In the corner of the square, the letter hides no piece.
                     canvas.put(place.x, place.y, letter, style);
                     continue;
                 }
-                1 if self.has_letter_only(candidate, game) => place.y,
+                1 if self.letter_replaces_value(candidate, game) => place.y,
                 2.. if self.listed.is_some() => middle(place).y.saturating_sub(1).max(place.y),
                 _ => continue,
             };
@@ -91,14 +98,14 @@ impl BoardNotes<'_> {
     }
 
     /// The moves whose values are written on the board. Where there are many, only the best few are.
-    fn valued(&self) -> &[Candidate] {
+    fn moves_with_values(&self) -> &[Candidate] {
         match self.analysis.has_few_moves() || self.held.is_some() {
             true => &self.analysis.candidates,
             false => self.best(),
         }
     }
 
-    fn is_picked(&self, Candidate { mv, .. }: &Candidate) -> bool {
+    fn matches_pick(&self, Candidate { mv, .. }: &Candidate) -> bool {
         mv.origin() == self.held && (self.letter.is_none() || mv.mark() == self.letter)
     }
 
@@ -107,11 +114,12 @@ impl BoardNotes<'_> {
         &best[..self.listed.unwrap_or(usize::MAX).min(best.len())]
     }
 
-    fn lettered(&self, game: &Game) -> &[Candidate] {
+    /// The moves that get a letter. A rack needs none, because its columns are named.
+    fn moves_with_letters(&self, game: &Game) -> &[Candidate] {
         if game.rules().has_gravity() || self.held.is_some() { &[] } else { self.best() }
     }
 
-    /// In a cell of one row, a threat takes the value's place.
+    /// Draws a sign on each threatened cell. In a cell of one row, the sign replaces the value.
     fn draw_threats(&self, canvas: &mut Canvas, geometry: &Geometry, game: &Game) {
         let (styles, look) = (canvas.styles, Look::of(game));
         let is_misere = game.rules().as_grid().is_some_and(|grid| grid.misere);
@@ -130,25 +138,28 @@ impl BoardNotes<'_> {
             if place.height == 1 {
                 canvas.fill(place, ' ', styles.text);
             }
-            // A large cell has its letter above its value.
+            // The top of a large cell is taken by the letter, and the middle by the value.
             let y = if place.height >= 3 { place.bottom() - 1 } else { place.y };
             canvas.line(Rect { y, height: 1, ..place }, signs.centered());
         }
     }
 }
 
-/// The notes' inks are made for the page, and not for wood or squares.
-fn paper(styles: &Styles, look: Look) -> Style {
+/// The background for a note. The notes' colours are made to be read on the page's background, and
+/// not on wood or chess squares.
+fn backdrop(styles: &Styles, look: Look) -> Style {
     if matches!(look, Look::Stones | Look::Chequered) { styles.page } else { Style::new() }
 }
 
-/// Where a move's value goes. In a rack that is the top of its column, so that all stand in one row.
-fn place_of(cell: Cell, geometry: &Geometry, game: &Game) -> Option<Rect> {
+/// Where a move's value is written. In a rack that is the top of the column if it is free, so that
+/// the values line up in one row.
+fn value_place(cell: Cell, geometry: &Geometry, game: &Game) -> Option<Rect> {
     let top = Cell::new(cell.column(), geometry.rows.end - 1);
     geometry.place(if game.rules().has_gravity() && game.mark(top).is_none() { top } else { cell })
 }
 
-/// Proofs are in the colours of their verdicts, and estimates faint.
+/// The style of a move's value: the colour of its verdict if it is proven, and faint for an
+/// estimate.
 pub(crate) fn style(outlook: Outlook, styles: &Styles) -> Style {
     match outlook.verdict() {
         Some(Verdict::Win) => styles.accent,
@@ -158,7 +169,8 @@ pub(crate) fn style(outlook: Outlook, styles: &Styles) -> Style {
     }
 }
 
-/// The fullest that fits in `room`: "win 3", "+3" or "+", and for an estimate "~+0.24", "~+.24", "~+.2" or nothing.
+/// A move's value, in the longest form that fits `room` characters. A proof is "win 3", "+3" or
+/// "+". An estimate is "~+0.24", "~+.24", "~+.2" or nothing.
 pub(crate) fn label(outlook: Outlook, room: u16) -> String {
     let forms = match outlook {
         Outlook::Proven(value) => {
@@ -168,7 +180,7 @@ pub(crate) fn label(outlook: Outlook, room: u16) -> String {
                 Verdict::Loss => ("loss", '-'),
             };
             let moves = value.moves.map(|moves| moves.to_string()).unwrap_or_default();
-            // Words would fit some of the narrow cells in a row, and not others.
+            // In narrow cells, "win 3" would fit where "loss 12" would not, so none gets words.
             let words = if room >= 7 {
                 format!("{word} {moves}").trim_end().into()
             } else {

@@ -1,52 +1,59 @@
-//! Shapes made of pixels. A character holds two, one above the other, which makes them about square.
+//! Draws shapes out of pixels. A character holds two pixels, one above the other, which makes them
+//! about square. To ink a pixel is to draw it.
 
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 
 use crate::tui::Canvas;
 
-/// To the right and down, in pixels.
+/// A position as (x, y) in pixels, counted to the right and down.
 pub(super) type Point = (f32, f32);
 
-/// A straight line.
+/// A straight line between two points.
 pub(super) type Stroke = (Point, Point);
 
+/// What a shape is drawn with.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Brush {
+    /// Half-block characters, which can show each pixel.
     Blocks,
-    /// One symbol to a character, which stands for its upper pixel.
+    /// This symbol, in each character whose upper pixel is inked.
     Symbol(char),
 }
 
 impl Brush {
-    /// Blocks, or `letter` where they can't be used.
+    /// Blocks, or `letter` if only ASCII may be used.
     pub(super) fn solid(canvas: &Canvas, letter: char) -> Self {
         if canvas.styles.ascii { Self::Symbol(letter) } else { Self::Blocks }
     }
 }
 
+/// The centre of a rectangle of characters, in pixels.
 pub(super) fn centre(place: Rect) -> Point {
     (f32::from(place.x + place.width / 2), f32::from(2 * place.y + place.height) - 0.5)
 }
 
+/// The distance from a point to the nearest point of a stroke.
 pub(super) fn distance(((x0, y0), (x1, y1)): Stroke, (x, y): Point) -> f32 {
     let (dx, dy) = (x1 - x0, y1 - y0);
     let along = (((x - x0) * dx + (y - y0) * dy) / (dx * dx + dy * dy)).clamp(0.0, 1.0);
     (x - x0 - along * dx).hypot(y - y0 - along * dy)
 }
 
-/// Whether a pixel is in the disc that fills a picture of this height, whose width is odd.
+/// Whether a pixel is in a disc that is `height` pixels tall and centred on (0, 0). The width is
+/// rounded up to an odd number, so that the disc has a middle column.
 pub(super) fn is_in_disc((x, y): Point, height: u16) -> bool {
     (x / f32::from(height | 1)).hypot(y / f32::from(height)) <= 0.5
 }
 
-/// The rim is a whole number of pixels thick at the top, which keeps the hole round.
+/// Whether a pixel is in a ring that is `height` pixels tall and centred on (0, 0). Its thickness
+/// is about a seventh of that, in whole pixels, which keeps the hole round.
 pub(super) fn is_in_ring((x, y): Point, height: u16) -> bool {
     is_in_disc((x, y), height) && x.hypot(y) > f32::from(height) / 2.0 - f32::from((height + 3) / 7)
 }
 
-/// Inks the pixels within `bounds` of which `is_inked` says so. It is asked by their distance right
-/// and down from `origin`.
+/// Inks each pixel within `bounds` for which `is_inked(x, y)` is true, where x and y are measured
+/// from `origin`.
 pub(super) fn draw_shape(
     canvas: &mut Canvas,
     bounds: Rect,
@@ -66,7 +73,8 @@ pub(super) fn draw_shape(
     }
 }
 
-/// Draws a picture `height` pixels tall in the middle of `area`, round its own centre.
+/// Draws a shape that is `height` pixels tall in the middle of `area`. `is_inked` gets positions
+/// measured from the shape's centre.
 pub(super) fn draw_picture(
     canvas: &mut Canvas,
     area: Rect,
@@ -76,16 +84,20 @@ pub(super) fn draw_picture(
     is_inked: impl Fn(f32, f32) -> bool,
 ) {
     let margin = (area.height * 2).saturating_sub(height) / 2;
+    // A symbol takes a whole character, so its margin is rounded down to an even number.
     let top = area.y * 2 + if brush == Brush::Blocks { margin } else { margin & !1 };
-    let reach = f32::from(height - 1) / 2.0;
-    let origin = (centre(area).0, f32::from(top) + reach);
-    draw_shape(canvas, area, origin, (brush, style), |x, y| y.abs() <= reach && is_inked(x, y));
+    let half_height = f32::from(height - 1) / 2.0;
+    let origin = (centre(area).0, f32::from(top) + half_height);
+    draw_shape(canvas, area, origin, (brush, style), |x, y| {
+        y.abs() <= half_height && is_inked(x, y)
+    });
 }
 
-/// Fills `place` with a colour, and so many pixels above and below it.
-pub(super) fn fill_beyond(canvas: &mut Canvas, place: Rect, pixels: u16, style: Style) {
-    let reach = f32::from(place.height + pixels);
-    let bounds = super::grown(place, 0, pixels.div_ceil(2));
-    draw_shape(canvas, bounds, centre(place), (Brush::Blocks, style), |_, y| y.abs() < reach);
+/// Fills `place` with the style's foreground colour, which also overhangs it by `pixels` above and
+/// below.
+pub(super) fn fill_with_overhang(canvas: &mut Canvas, place: Rect, pixels: u16, style: Style) {
+    let half_height = f32::from(place.height + pixels);
+    let bounds = super::expanded(place, 0, pixels.div_ceil(2));
+    draw_shape(canvas, bounds, centre(place), (Brush::Blocks, style), |_, y| y.abs() < half_height);
     canvas.fill(place, ' ', Style::new());
 }

@@ -1,5 +1,6 @@
-//! A rack, into whose columns discs are dropped. With colours it is solid, and has holes; without,
-//! it has walls.
+//! Draws a rack into whose columns discs are dropped, as in Connect Four. With colours and enough
+//! room, the rack is solid: a coloured sheet with round holes. Otherwise, lines stand between its
+//! columns.
 
 use ratatui::layout::Rect;
 use ratatui::style::Style;
@@ -7,20 +8,22 @@ use ratatui::style::Style;
 use super::paint::{Brush, Point, centre, draw_shape, is_in_disc, is_in_ring};
 use super::strike::Pen;
 use super::{
-    BoardWidget, CURSOR, Geometry, LAST_MOVE, flank, grown, middle, put_in_middle, put_number,
+    BoardWidget, CURSOR, Geometry, LAST_MOVE, expanded, middle, put_at_sides, put_in_middle,
+    put_number,
 };
 use crate::engine::{Cell, Seat};
 use crate::tui::Canvas;
 use crate::tui::theme::Colour;
 
-/// A cell's top row of pixels belongs to the rack, so its disc is this much below its middle.
-const SAG: f32 = 0.5;
+/// A cell's top row of pixels belongs to the rack, so its hole is this many pixels below its
+/// centre.
+const HOLE_DROP: f32 = 0.5;
 
 pub(super) fn draw(board: &BoardWidget, canvas: &mut Canvas, geometry: &Geometry) {
     let (game, styles, winning) = (board.game, canvas.styles, board.winning_cells());
     let (palette, numbers) = (&styles.palette, board.numbers());
     let is_solid = styles.can_paint() && geometry.scale.cell.height > 1;
-    let (column, runs) = (board.cursor.map(Cell::column), board.runs());
+    let (column, winning_lines) = (board.cursor.map(Cell::column), board.winning_lines());
     draw_rack(canvas, geometry, is_solid, column);
 
     for (cell, place) in geometry.cells() {
@@ -29,44 +32,52 @@ pub(super) fn draw(board: &BoardWidget, canvas: &mut Canvas, geometry: &Geometry
         let colours =
             if has_won || winning.is_empty() { palette.discs } else { palette.faded_discs };
         let disc = Disc { seat, colour: colours[seat.index()], is_solid };
-        if let Some(fallen) = board.motion.fallen(cell) {
-            let whole_way = 2.0 * f32::from(place.bottom() - geometry.inner().y);
-            disc.draw_raised(canvas, geometry, place, whole_way * (1.0 - fallen));
+        if let Some(fall_progress) = board.motion.fall_progress(cell) {
+            let fall_pixels = 2.0 * f32::from(place.bottom() - geometry.inner().y);
+            disc.draw_raised(canvas, geometry, place, fall_pixels * (1.0 - fall_progress));
             continue;
         }
         disc.draw_raised(canvas, geometry, place, 0.0);
-        let (face, style) = (disc.face(place), disc.text(canvas, place));
+        let (label, style) = (disc.label_area(place), disc.text_style(canvas, place));
         match numbers.get(&cell) {
-            Some(&number) => put_number(canvas, face, number, style.bold()),
-            None if has_won && is_solid && !runs.is_empty() => {}
-            None if has_won && place.width > 1 => flank(canvas, face, ['★'; 2], style),
+            Some(&number) => put_number(canvas, label, number, style.bold()),
+            None if has_won && is_solid && !winning_lines.is_empty() => {}
+            None if has_won && place.width > 1 => put_at_sides(canvas, label, ['★'; 2], style),
             None if has_won => canvas.tint(place, style.reversed()),
-            None if board.last_cell() == Some(cell) => flank(canvas, face, LAST_MOVE, style),
+            None if board.last_cell() == Some(cell) => {
+                put_at_sides(canvas, label, LAST_MOVE, style)
+            }
             None => {}
         }
     }
     if is_solid && numbers.is_empty() {
-        let reach = f32::from(geometry.scale.cell.height / 2) * 0.4 + 0.3;
-        let pen = Pen { style: styles.palette.black.ink(), reach, overshoot: 0.0, sag: SAG };
-        runs.iter().for_each(|run| run.strike(canvas, geometry, pen, board.motion.struck()));
+        let half_width = f32::from(geometry.scale.cell.height / 2) * 0.4 + 0.3;
+        let pen = Pen {
+            style: styles.palette.black.ink(),
+            half_width,
+            overshoot: 0.0,
+            y_offset: HOLE_DROP,
+        };
+        winning_lines
+            .iter()
+            .for_each(|line| line.strike(canvas, geometry, pen, board.motion.strike_progress()));
     }
 
+    // The next disc waits above the cursor's column.
     let top = column.and_then(|column| geometry.place(Cell::new(column, geometry.rows.end - 1)));
-    if let (Some(top), Some(seat)) = (top, board.mover.filter(|_| !board.motion.has_falls())) {
+    if let (Some(top), Some(seat)) =
+        (top, board.mover.filter(|_| !board.motion.has_falling_discs()))
+    {
         let disc = Disc { seat, colour: palette.discs[seat.index()], is_solid };
-        disc.draw_raised(
-            canvas,
-            geometry,
-            top,
-            f32::from((2 * top.height - 2 + u16::from(is_solid)).max(2)),
-        );
+        let pixels_above = (2 * top.height - 2 + u16::from(is_solid)).max(2);
+        disc.draw_raised(canvas, geometry, top, f32::from(pixels_above));
     }
 }
 
-/// The empty rack, with the columns' names on its foot.
+/// Draws the empty rack, with the columns' names on its foot. `column` is the cursor's.
 fn draw_rack(canvas: &mut Canvas, geometry: &Geometry, is_solid: bool, column: Option<u8>) {
     let (styles, palette, inner) = (canvas.styles, &canvas.styles.palette, geometry.inner());
-    let body = Rect { height: inner.height + 1, ..grown(inner, 1, 0) };
+    let body = Rect { height: inner.height + 1, ..expanded(inner, 1, 0) };
     let walls = if styles.has_colour() { palette.rack.ink() } else { styles.grid };
     let foot = palette.rack.chip();
     match is_solid {
@@ -77,11 +88,12 @@ fn draw_rack(canvas: &mut Canvas, geometry: &Geometry, is_solid: bool, column: O
         let is_current = column == Some(cell.column());
         if is_solid {
             let hole = if is_current { palette.cursor } else { palette.background };
-            let is_inked = |x, y| is_round((x, y), place.width);
-            draw_shape(canvas, place, hub(place), (Brush::Blocks, hole.ink()), is_inked);
+            let is_inked = |x, y| is_in_disc_shape((x, y), place.width);
+            draw_shape(canvas, place, hole_centre(place), (Brush::Blocks, hole.ink()), is_inked);
         } else {
-            let dot = if is_current { (':', styles.accent) } else { (styles.dot(), styles.grid) };
-            put_in_middle(canvas, place, dot.0, dot.1);
+            let (dot, style) =
+                if is_current { (':', styles.accent) } else { (styles.dot(), styles.grid) };
+            put_in_middle(canvas, place, dot, style);
             for x in [place.x - 1, place.right()].into_iter().filter(|_| place.width > 1) {
                 canvas.fill(Rect { x, width: 1, ..place }, '│', walls);
             }
@@ -97,20 +109,23 @@ fn draw_rack(canvas: &mut Canvas, geometry: &Geometry, is_solid: bool, column: O
     }
 }
 
-/// The middle of a cell's hole.
-fn hub(place: Rect) -> Point {
-    (centre(place).0, centre(place).1 + SAG)
+/// The centre of a cell's hole, in pixels.
+fn hole_centre(place: Rect) -> Point {
+    (centre(place).0, centre(place).1 + HOLE_DROP)
 }
 
-/// A disc of three pixels would be a cross, so that one is square.
-fn is_round((x, y): Point, width: u16) -> bool {
+/// Whether a pixel is in a disc of this width that is centred on (0, 0). A disc three pixels wide
+/// would look like a cross, so it is made square.
+fn is_in_disc_shape((x, y): Point, width: u16) -> bool {
     if width == 3 { x.abs().max(y.abs()) <= 1.0 } else { is_in_disc((x, y), width) }
 }
 
-/// It bears its seat's letter. Without a solid rack, every other seat's is a ring.
+/// A disc, which bears its seat's letter. If the rack isn't solid, every second seat's disc is
+/// drawn as a ring.
 struct Disc {
     seat: Seat,
     colour: Colour,
+    /// Whether the rack is solid.
     is_solid: bool,
 }
 
@@ -119,13 +134,13 @@ impl Disc {
         !self.is_solid && self.seat.index() % 2 == 1
     }
 
-    /// Where its letter is, and the signs beside that.
-    fn face(&self, place: Rect) -> Rect {
+    /// The area for the disc's letter, and for a sign on each side of it.
+    fn label_area(&self, place: Rect) -> Rect {
         let width = place.width.min(3);
         Rect::new(middle(place).x - width / 2, place.y + place.height / 2, width, 1)
     }
 
-    fn text(&self, canvas: &Canvas, place: Rect) -> Style {
+    fn text_style(&self, canvas: &Canvas, place: Rect) -> Style {
         let is_filled = canvas.styles.has_colour() && place.height == 1;
         let (palette, seat) = (&canvas.styles.palette, self.seat.index());
         if self.is_solid && self.colour == palette.discs[seat] {
@@ -137,33 +152,41 @@ impl Disc {
         }
     }
 
-    /// Draws it so many pixels above `place`. In a solid rack it shows only through the holes.
+    /// Draws the disc `pixels` above `place`. Inside a solid rack, it shows only through the holes.
     fn draw_raised(&self, canvas: &mut Canvas, geometry: &Geometry, place: Rect, pixels: f32) {
         let (bounds, top) =
             (Rect { x: place.x, width: place.width, ..geometry.area }, geometry.inner().y);
         // Only blocks can show half a row.
         let pixels = if self.is_solid { pixels.round() } else { 2.0 * (pixels / 2.0).round() };
-        let face = self.face(place);
-        let face = Rect { y: face.y.saturating_sub((pixels / 2.0) as u16).max(bounds.y), ..face };
-        let style = self.text(canvas, place);
+        let label = self.label_area(place);
+        let label =
+            Rect { y: label.y.saturating_sub((pixels / 2.0) as u16).max(bounds.y), ..label };
+        let style = self.text_style(canvas, place);
         if place.height > 1 {
-            let (hub, pitch) = (hub(place), 2.0 * f32::from(place.height));
+            let (hole_centre, pitch) = (hole_centre(place), 2.0 * f32::from(place.height));
             let brush = Brush::solid(canvas, if self.is_ring() { 'o' } else { '#' });
-            let origin = (hub.0, hub.1 - pixels - if brush == Brush::Blocks { 0.0 } else { 1.0 });
-            let is_open = |x, y: f32| {
+            let origin = (
+                hole_centre.0,
+                hole_centre.1 - pixels - if brush == Brush::Blocks { 0.0 } else { 1.0 },
+            );
+            // A pixel shows if it is above the rack, or in one of the holes, which are `pitch`
+            // apart.
+            let is_visible = |x, y: f32| {
                 let below_top = origin.1 + y - 2.0 * f32::from(top);
-                below_top < 1.0 || is_round((x, below_top % pitch - pitch / 2.0), place.width)
+                below_top < 1.0
+                    || is_in_disc_shape((x, below_top % pitch - pitch / 2.0), place.width)
             };
             draw_shape(canvas, bounds, origin, (brush, self.colour.ink()), |x, y| match self {
-                _ if self.is_solid => is_round((x, y), place.width) && is_open(x, y),
+                _ if self.is_solid => is_in_disc_shape((x, y), place.width) && is_visible(x, y),
                 _ if self.is_ring() => is_in_ring((x, y), place.width),
-                _ => is_round((x, y), place.width),
+                _ => is_in_disc_shape((x, y), place.width),
             });
         } else {
-            canvas.fill(face, ' ', style);
+            canvas.fill(label, ' ', style);
         }
-        if !self.is_solid || pixels == 0.0 || face.y < top {
-            put_in_middle(canvas, face, self.seat.letter(), style);
+        // A letter would show through a solid rack, so a disc has none while it falls behind one.
+        if !self.is_solid || pixels == 0.0 || label.y < top {
+            put_in_middle(canvas, label, self.seat.letter(), style);
         }
     }
 }

@@ -1,11 +1,12 @@
-//! Small boards that stand apart, as in ultimate. Those that may be played in are lit.
+//! Draws a board that is made of small boards, or regions, as in ultimate. The regions that may be
+//! played in are highlighted ("lit").
 
 use ratatui::layout::Rect;
 use ratatui::widgets::{Block, BorderType};
 
 use super::grid::{LIGHT, draw_lines, pen};
 use super::{
-    BoardWidget, Geometry, draw_cursor, draw_last_move, draw_mark, grown, put_in_middle,
+    BoardWidget, Geometry, draw_cursor, draw_last_move, draw_mark, expanded, put_in_middle,
     put_number, strike,
 };
 use crate::engine::{Cell, Move, Region, RegionState, Seat};
@@ -22,11 +23,11 @@ pub(super) fn draw(board: &BoardWidget, canvas: &mut Canvas, geometry: &Geometry
         let cells = || geometry.cells().filter(|&(cell, _)| region.contains(cell));
         let Some(area) = cells().map(|(_, place)| place).reduce(Rect::union) else { continue };
         let (palette, is_lit) = (&styles.palette, is_lit(&region));
-        canvas.tint(grown(area, 1, 0), if is_lit { palette.lit } else { palette.tile }.paper());
+        canvas.tint(expanded(area, 1, 0), if is_lit { palette.lit } else { palette.tile }.paper());
         match region.state() {
             RegionState::Won(seat) => {
                 let is_faded = !winning.is_empty() && !winning.contains(&region.first);
-                draw_seat(canvas, area, seat, is_faded);
+                draw_mark_or_letter(canvas, area, seat, is_faded);
             }
             RegionState::Drawn => canvas.fill(area, '░', styles.grid),
             RegionState::Open => {
@@ -44,23 +45,24 @@ pub(super) fn draw(board: &BoardWidget, canvas: &mut Canvas, geometry: &Geometry
         }
         if is_lit && has_lines && !has_choice {
             let frame = Block::bordered().border_type(BorderType::Rounded);
-            canvas.render(grown(area, 2, 1), frame.border_style(styles.accent.not_bold()));
+            canvas.render(expanded(area, 2, 1), frame.border_style(styles.accent.not_bold()));
         }
     }
 
-    let middles: Vec<Cell> =
+    // The line through the win joins the centres of the regions, which are three cells apart.
+    let winning_centres: Vec<Cell> =
         regions.iter().map(Region::centre).filter(|cell| winning.contains(cell)).collect();
-    for run in strike::runs(&middles, 3) {
+    for line in strike::winning_lines(&winning_centres, 3) {
         let style = game.status().winner().map_or(styles.accent, |seat| styles.seat(seat));
         let pen = pen(3 * geometry.scale.cell.height, style);
-        run.strike(canvas, geometry, pen, board.motion.struck());
+        line.strike(canvas, geometry, pen, board.motion.strike_progress());
     }
     if let Some(place) = board.cursor.and_then(|cell| geometry.place(cell)) {
         draw_cursor(canvas, place, styles.accent);
     }
 }
 
-/// The cells of a board that is still open.
+/// Draws the cells of a region that is still open.
 fn draw_cells(
     board: &BoardWidget,
     canvas: &mut Canvas,
@@ -69,15 +71,15 @@ fn draw_cells(
 ) {
     let (styles, numbers) = (canvas.styles, board.numbers());
     let is_won = board.game.status().winner().is_some();
+    // Dots mark the legal moves, unless they span several regions and colour shows those already.
+    let has_dots = !(styles.has_colour() && playable.len() > 9);
     for (cell, place) in cells {
         match (board.game.mark(cell), numbers.get(&cell)) {
             (Some(mark), Some(&number)) => {
                 put_number(canvas, place, number, styles.seat(mark.seat()))
             }
-            (Some(mark), None) => draw_seat(canvas, place, mark.seat(), is_won),
-            (None, _)
-                if playable.contains(&cell) && !(styles.has_colour() && playable.len() > 9) =>
-            {
+            (Some(mark), None) => draw_mark_or_letter(canvas, place, mark.seat(), is_won),
+            (None, _) if has_dots && playable.contains(&cell) => {
                 put_in_middle(canvas, place, '•', styles.accent)
             }
             (None, _) if place.width == 1 => {
@@ -91,7 +93,7 @@ fn draw_cells(
     }
 }
 
-fn draw_seat(canvas: &mut Canvas, place: Rect, seat: Seat, is_faded: bool) {
+fn draw_mark_or_letter(canvas: &mut Canvas, place: Rect, seat: Seat, is_faded: bool) {
     let palette = &canvas.styles.palette;
     let style =
         if is_faded { palette.faded_seats } else { palette.seats }[seat.index()].ink().bold();

@@ -1,23 +1,25 @@
-//! The measures of a board at one size, in characters.
+//! The measurements of a board at one level of zoom, in characters.
 
 use ratatui::layout::Size as Extent;
 
 use super::Look;
 use crate::engine::{Game, Size};
 
+/// The columns between two layers of a cube.
 const LAYER_GAP: u16 = 2;
 
-/// All cells of a board are alike.
+/// How large the parts of a board are drawn. All its cells have one size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Scale {
     pub(super) cell: Extent,
-    /// Between two cells, which is where lines go.
+    /// The space between two cells, where the grid lines go.
     pub(super) gap: Extent,
-    /// What belongs to the board beyond its outer cells.
+    /// The border between the outer cells and the edge of the board.
     pub(super) rim: Rim,
-    /// Left of the rim for the rows' names, and under it for the columns'.
+    /// The room for the rows' names, left of the rim, and for the columns' names, under it.
     pub(super) labels: Extent,
-    /// After every so many cells, the gap is wider by so much.
+    /// The number of cells in a group, such as a small board in ultimate, and the extra gap after
+    /// each group.
     group: (u8, Extent),
 }
 
@@ -55,18 +57,19 @@ impl Scale {
         Self { labels: Extent::ZERO, ..self }
     }
 
-    /// The largest at which the whole board fits.
+    /// The largest scale at which the whole board fits `room`, if any does.
     pub(crate) fn fitting(game: &Game, room: Extent) -> Option<Self> {
         let size = game.rules().size();
         Look::of(game).scales(size).into_iter().find(|scale| scale.fits(size, room))
     }
 
-    /// The one at which a board scrolls.
+    /// The smallest scale. A board that doesn't fit even at this scale scrolls.
     pub(crate) fn smallest(game: &Game) -> Self {
         Look::of(game).scales(game.rules().size()).pop().unwrap_or(Self::new(1, 1))
     }
 
-    /// For a picture of a board, which needs no labels, and no room for a disc to wait in.
+    /// The largest scale for a menu's picture of a board, which has no labels, and no room above a
+    /// rack for the next disc.
     pub(crate) fn for_picture(game: &Game, room: Extent) -> Self {
         let (look, size) = (Look::of(game), game.rules().size());
         let bare = |scale: Self| {
@@ -77,7 +80,7 @@ impl Scale {
         scales.find(|scale| scale.fits(size, room)).unwrap_or(bare(Self::smallest(game)))
     }
 
-    /// Whether a cell holds more than a letter.
+    /// Whether a cell has room for a large mark, and not only a letter.
     pub(crate) fn is_large(self) -> bool {
         self.cell.height >= 3
     }
@@ -87,7 +90,8 @@ impl Scale {
         needed.width <= room.width && needed.height <= room.height
     }
 
-    /// How far the cell that is `right` and `below` the first one in view is from that.
+    /// The distance from the top left cell in view to the one that is `right` columns and `below`
+    /// rows from it.
     pub(super) fn offset(self, right: u8, below: u8) -> Extent {
         let (cells, wider) = self.group;
         let along = |count: u8, pitch: u16, wider: u16| {
@@ -99,12 +103,12 @@ impl Scale {
         )
     }
 
-    /// How far a layer of so many columns is from the one beside it.
+    /// The distance from one layer's left edge to the next one's, when `columns` are in view.
     pub(super) fn layer_pitch(self, columns: u8) -> u16 {
         self.offset(columns - 1, 0).width + self.cell.width + 2 * self.rim.side + LAYER_GAP
     }
 
-    /// With the rim and the labels.
+    /// The room that this many cells take, with the rim and the labels.
     pub(super) fn room_for(self, columns: u8, rows: u8, layers: u8) -> Extent {
         let (last, rim) = (self.offset(columns - 1, rows - 1), self.rim);
         Extent::new(

@@ -1,10 +1,11 @@
-//! What the rules say about single cells, on any kind of board.
+//! Marks the cells that the rules single out, on any kind of board: blocked cells, forbidden
+//! points, and the mark that vanishes next.
 
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::Line;
 
-use super::{BoardWidget, Geometry, flank, put_in_middle};
+use super::{BoardWidget, Geometry, put_at_sides, put_in_middle};
 use crate::engine::Sign;
 use crate::tui::Canvas;
 
@@ -25,13 +26,14 @@ pub(super) fn draw(board: &BoardWidget, canvas: &mut Canvas, geometry: &Geometry
                 let style = styles.palette.wood_signs.ink().bold().not_dim();
                 put_in_middle(canvas, place, if styles.ascii { '!' } else { '×' }, style);
             }
-            Sign::NextToGo => draw_going(canvas, place),
+            Sign::NextToGo => draw_next_to_vanish(canvas, place),
         }
     }
 }
 
-/// The mark's colour has faded already. This says so without colour.
-fn draw_going(canvas: &mut Canvas, place: Rect) {
+/// Shows without colour that a mark vanishes next. The mark has already been drawn in a faded
+/// colour.
+fn draw_next_to_vanish(canvas: &mut Canvas, place: Rect) {
     if !canvas.styles.has_colour() || place.width == 1 {
         canvas.tint(place, Style::new().not_bold().dim());
     }
@@ -39,6 +41,6 @@ fn draw_going(canvas: &mut Canvas, place: Rect) {
         let row = Rect { y: place.bottom() - 1, height: 1, ..place };
         canvas.line(row, Line::styled(GOES_NEXT, canvas.styles.muted).centered());
     } else if place.width > 1 {
-        flank(canvas, place, ['~'; 2], Style::new());
+        put_at_sides(canvas, place, ['~'; 2], Style::new());
     }
 }

@@ -1,7 +1,7 @@
-//! Black and white stones on the crossings of a wooden board.
+//! Draws black and white stones on the crossings of a wooden board, as in gomoku.
 //!
-//! The last move has a stone of another shape, and the cursor is beside its crossing, so neither
-//! hides the other.
+//! The last move's stone has a shape of its own, and the cursor's brackets stand beside its
+//! crossing, so neither hides the other.
 
 use ratatui::layout::Rect;
 use ratatui::style::Style;
@@ -9,50 +9,57 @@ use ratatui::style::Style;
 use super::paint::{Brush, centre, draw_shape, is_in_disc, is_in_ring};
 use super::strike::Pen;
 use super::{
-    BoardWidget, CURSOR, Geometry, Look, draw_last_move, flank, grown, middle, put_in_middle,
-    put_number,
+    BoardWidget, CURSOR, Geometry, Look, draw_last_move, expanded, middle, put_at_sides,
+    put_in_middle, put_number,
 };
 use crate::engine::{Cell, Seat, Size};
 use crate::tui::Canvas;
 
-/// What a stone has to say besides whose it is.
+/// What a stone shows besides its colour.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Sign {
+enum Annotation {
     None,
+    /// It is the last move.
     Last,
+    /// It is part of the win.
     Won,
+    /// The number of its move.
     Number(usize),
 }
 
 pub(super) fn draw(board: &BoardWidget, canvas: &mut Canvas, geometry: &Geometry) {
     let (game, styles, winning) = (board.game, canvas.styles, board.winning_cells());
     let (numbers, is_large) = (board.numbers(), geometry.scale.gap.height > 0 && !styles.ascii);
-    let signs = styles.palette.wood_signs.ink().bold();
+    let highlight = styles.palette.wood_signs.ink().bold();
     canvas.tint(geometry.surface(), styles.palette.wood.paper());
     for (cell, place) in geometry.cells() {
         draw_crossing(canvas, geometry, game.rules().size(), cell, place);
     }
     for (cell, place) in geometry.cells() {
         let Some(seat) = game.mark(cell).map(|mark| mark.seat()) else { continue };
-        let sign = match numbers.get(&cell) {
-            Some(&number) => Sign::Number(number),
-            None if winning.contains(&cell) => Sign::Won,
-            None if board.last_cell() == Some(cell) => Sign::Last,
-            None => Sign::None,
+        let annotation = match numbers.get(&cell) {
+            Some(&number) => Annotation::Number(number),
+            None if winning.contains(&cell) => Annotation::Won,
+            None if board.last_cell() == Some(cell) => Annotation::Last,
+            None => Annotation::None,
         };
         match is_large {
-            true => draw_large_stone(canvas, place, geometry.scale.gap.height + 1, seat, sign),
-            false => draw_small_stone(canvas, place, seat, sign),
+            true => {
+                draw_large_stone(canvas, place, geometry.scale.gap.height + 1, seat, annotation)
+            }
+            false => draw_small_stone(canvas, place, seat, annotation),
         }
     }
     if is_large && styles.has_colour() && numbers.is_empty() {
-        let pen = Pen { style: signs, reach: 0.6, overshoot: 0.0, sag: 0.0 };
-        let runs = board.runs();
-        runs.iter().for_each(|run| run.strike(canvas, geometry, pen, board.motion.struck()));
+        let pen = Pen { style: highlight, half_width: 0.6, overshoot: 0.0, y_offset: 0.0 };
+        let winning_lines = board.winning_lines();
+        winning_lines
+            .iter()
+            .for_each(|line| line.strike(canvas, geometry, pen, board.motion.strike_progress()));
     }
     if let Some(place) = board.cursor.and_then(|cell| geometry.place(cell)) {
-        let style = if styles.has_colour() { styles.palette.wood_signs.chip() } else { signs };
-        flank(canvas, place, CURSOR, style.not_dim());
+        let style = if styles.has_colour() { styles.palette.wood_signs.chip() } else { highlight };
+        put_at_sides(canvas, place, CURSOR, style.not_dim());
     }
 }
 
@@ -64,6 +71,7 @@ fn draw_crossing(canvas: &mut Canvas, geometry: &Geometry, size: Size, cell: Cel
         return canvas.put(at.x, at.y, if is_star_point(size, cell) { '+' } else { '.' }, ink);
     }
     let style = if styles.has_colour() { ink } else { ink.dim() };
+    // 0 on the first line, 2 on the last, and 1 between them.
     let side = |index: u8, count: u8| usize::from(index > 0) + usize::from(index + 1 == count);
     let (across, up) = (side(cell.column(), size.width()), side(cell.row(), size.height()));
     let crossing = [['└', '┴', '┘'], ['├', '┼', '┤'], ['┌', '┬', '┐']][up][across];
@@ -81,7 +89,9 @@ fn draw_crossing(canvas: &mut Canvas, geometry: &Geometry, size: Size, cell: Cel
     }
 }
 
-/// The centre, and the points three lines in from the corners. A large board has those between too.
+/// Whether a crossing is a star point, one of the dots that help the eye on a Go board. They are
+/// the centre, and a point two or three lines in from each corner. From 19×19 up, there is also one
+/// midway along each side.
 fn is_star_point(size: Size, cell: Cell) -> bool {
     let is_near_end = |index: u8, count: u8| {
         let inset = if count >= 13 { 3 } else { 2 };
@@ -97,10 +107,10 @@ fn is_star_point(size: Size, cell: Cell) -> bool {
     }
 }
 
-fn draw_small_stone(canvas: &mut Canvas, place: Rect, seat: Seat, sign: Sign) {
+fn draw_small_stone(canvas: &mut Canvas, place: Rect, seat: Seat, annotation: Annotation) {
     let (styles, colour) = (canvas.styles, Look::Stones.colour(canvas.styles, seat));
     let is_hollow = !styles.has_colour() && seat == Seat::SECOND;
-    let symbol = match (sign != Sign::None, is_hollow) {
+    let symbol = match (annotation != Annotation::None, is_hollow) {
         _ if styles.ascii => seat.letter(),
         (false, false) => '●',
         (false, true) => '○',
@@ -110,46 +120,53 @@ fn draw_small_stone(canvas: &mut Canvas, place: Rect, seat: Seat, sign: Sign) {
     let style = colour.ink().bold().not_dim();
     // A stone stands out when the lines stop short of it.
     canvas.fill(place, ' ', style);
-    match sign {
-        Sign::Number(number) => {
+    match annotation {
+        Annotation::Number(number) => {
             let style = if is_hollow { style } else { colour.chip().not_dim() };
             canvas.tint(place, style);
             put_number(canvas, place, number, style);
         }
-        Sign::Won => {
+        Annotation::Won => {
             put_in_middle(canvas, place, symbol, style);
             canvas.tint(
                 place,
                 if styles.can_paint() { styles.palette.chosen.paper() } else { style.reversed() },
             );
         }
-        Sign::Last => {
+        Annotation::Last => {
             put_in_middle(canvas, place, symbol, style);
             draw_last_move(canvas, place, styles.palette.wood_signs.ink());
         }
-        Sign::None => put_in_middle(canvas, place, symbol, style),
+        Annotation::None => put_in_middle(canvas, place, symbol, style),
     }
 }
 
-/// A stone that is so many `rows` tall. Without colours, the second seat's is a ring.
-fn draw_large_stone(canvas: &mut Canvas, place: Rect, rows: u16, seat: Seat, sign: Sign) {
+/// Draws a stone that is `rows` tall. Without colours, the second seat's stone is a ring.
+fn draw_large_stone(
+    canvas: &mut Canvas,
+    place: Rect,
+    rows: u16,
+    seat: Seat,
+    annotation: Annotation,
+) {
     let (styles, colour) = (canvas.styles, Look::Stones.colour(canvas.styles, seat));
     let is_hollow = !styles.has_colour() && seat == Seat::SECOND;
     let (bounds, shape) =
-        (grown(place, 0, rows / 2), if is_hollow { is_in_ring } else { is_in_disc });
+        (expanded(place, 0, rows / 2), if is_hollow { is_in_ring } else { is_in_disc });
     canvas.fill(place, ' ', Style::new().not_dim());
     canvas.tint(bounds, Style::new().not_dim());
     let is_inked = |x, y| shape((x, y), 2 * rows);
     draw_shape(canvas, bounds, centre(place), (Brush::Blocks, colour.ink()), is_inked);
+    // The stone's lowest pixels get another shade, so that stones that touch stay apart.
     let edge = styles.palette.stone_edges[seat.index()].ink();
     let is_edge = |x, y| is_inked(x, y) && !is_in_disc((x, y + 1.0), 2 * rows) && y > 1.0;
     draw_shape(canvas, bounds, centre(place), (Brush::Blocks, edge), is_edge);
     let style = if is_hollow { styles.text.bold() } else { colour.chip() };
-    match sign {
-        Sign::None => {}
-        Sign::Last => put_in_middle(canvas, place, '•', style),
-        Sign::Won => put_in_middle(canvas, place, '★', style),
-        Sign::Number(number) => put_number(canvas, place, number, style),
+    match annotation {
+        Annotation::None => {}
+        Annotation::Last => put_in_middle(canvas, place, '•', style),
+        Annotation::Won => put_in_middle(canvas, place, '★', style),
+        Annotation::Number(number) => put_number(canvas, place, number, style),
     }
 }
 

@@ -1,10 +1,10 @@
-//! The line through a win.
+//! Finds the straight lines among the winning cells, and strikes them through.
 
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 
 use super::paint::{Brush, Point, centre, distance, draw_shape};
-use super::{Geometry, grown};
+use super::{Geometry, expanded};
 use crate::engine::Cell;
 use crate::tui::Canvas;
 
@@ -13,14 +13,16 @@ const DIRECTIONS: [((i8, i8), char); 4] =
     [((1, 0), '='), ((0, 1), '|'), ((1, 1), '/'), ((1, -1), '\\')];
 
 /// Winning cells that lie in a line.
-pub(super) struct Run {
+pub(super) struct WinningLine {
     pub(super) cells: Vec<Cell>,
+    /// What the line is drawn with if only ASCII may be used.
     symbol: char,
 }
 
-/// The lines among `winning`, whose cells are `step` apart. A shape such as a square has none.
-pub(super) fn runs(winning: &[Cell], step: i8) -> Vec<Run> {
-    let mut runs = Vec::new();
+/// The lines among `winning`, in which neighbouring cells are `step` apart. A winning shape such as
+/// a square has none.
+pub(super) fn winning_lines(winning: &[Cell], step: i8) -> Vec<WinningLine> {
+    let mut lines = Vec::new();
     for ((right, up), symbol) in DIRECTIONS {
         let next = |cell: &Cell, step: i8| {
             let column = cell.column().checked_add_signed(right * step)?;
@@ -29,35 +31,39 @@ pub(super) fn runs(winning: &[Cell], step: i8) -> Vec<Run> {
         };
         for &first in winning.iter().filter(|cell| next(cell, -step).is_none()) {
             let cells = std::iter::successors(Some(first), |cell| next(cell, step)).collect();
-            runs.push(Run { cells, symbol });
+            lines.push(WinningLine { cells, symbol });
         }
     }
-    runs.retain(|run| run.cells.len() >= winning.len().clamp(2, 3));
-    runs
+    // Two cells side by side are no line, unless they are the whole win.
+    lines.retain(|line| line.cells.len() >= winning.len().clamp(2, 3));
+    lines
 }
 
 /// How a line is drawn.
 #[derive(Clone, Copy)]
 pub(super) struct Pen {
     pub(super) style: Style,
-    /// In pixels, from the line's middle to its edge.
-    pub(super) reach: f32,
-    /// How far it goes on beyond the middles of its end cells, as a share of one step.
+    /// Half the line's thickness, in pixels.
+    pub(super) half_width: f32,
+    /// How far the line runs on past the centres of its end cells, as a fraction of the distance
+    /// between two cells.
     pub(super) overshoot: f32,
-    /// Where its middle is, in pixels below the middle of a cell.
-    pub(super) sag: f32,
+    /// How many pixels the line lies below the centres of the cells.
+    pub(super) y_offset: f32,
 }
 
-impl Run {
-    /// Draws the first `share` of the line, through those of its cells that are in view.
+impl WinningLine {
+    /// Strikes through the cells that are in view. `share`, from 0 to 1, is how much of the line to
+    /// draw.
     pub(super) fn strike(&self, canvas: &mut Canvas, geometry: &Geometry, pen: Pen, share: f32) {
         let places: Vec<Rect> =
             self.cells.iter().filter_map(|&cell| geometry.place(cell)).collect();
         let [first, .., last] = places[..] else { return };
         let (from, to) = (centre(first), centre(last));
+        // The point that is `along` of the way from the first cell to the last.
         let at = |along: f32| -> Point {
             let (x, y) =
-                (from.0 + (to.0 - from.0) * along, from.1 + (to.1 - from.1) * along + pen.sag);
+                (from.0 + (to.0 - from.0) * along, from.1 + (to.1 - from.1) * along + pen.y_offset);
             // A level line between two rows of pixels would take both, and be twice as thick.
             (x, if from.1 == to.1 { y.floor() } else { y })
         };
@@ -65,10 +71,10 @@ impl Run {
         let stroke = (at(-beyond), at(-beyond + (1.0 + 2.0 * beyond) * share));
         let brush = Brush::solid(canvas, self.symbol);
         // A symbol stands for two pixels, and a thinner line could pass between two rows.
-        let reach = if brush == Brush::Blocks { pen.reach } else { 1.0 };
-        let bounds = grown(geometry.inner(), 1, 1).intersection(geometry.surface());
+        let half_width = if brush == Brush::Blocks { pen.half_width } else { 1.0 };
+        let bounds = expanded(geometry.inner(), 1, 1).intersection(geometry.surface());
         draw_shape(canvas, bounds, (0.0, 0.0), (brush, pen.style), |x, y| {
-            distance(stroke, (x, y)) <= reach
+            distance(stroke, (x, y)) <= half_width
         });
     }
 }
@@ -81,7 +87,7 @@ mod tests {
     fn lengths(rules: &str, moves: &str) -> Vec<usize> {
         let mut game = Game::new(Rules::preset(rules).unwrap());
         game.play_list(moves).unwrap();
-        runs(&game.winning_cells(), 1).iter().map(|run| run.cells.len()).collect()
+        winning_lines(&game.winning_cells(), 1).iter().map(|line| line.cells.len()).collect()
     }
 
     #[test]

@@ -1,11 +1,13 @@
-//! Cells of one row: each is a tile, which takes the colour and the letter of its seat.
+//! Draws a board whose cells are one row tall. Each is a tile, which takes the colour and the
+//! letter of the seat that marks it.
 
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 
-use super::paint::fill_beyond;
+use super::paint::fill_with_overhang;
 use super::{
-    BoardWidget, CURSOR, Geometry, draw_last_move, flank, grown, put_in_middle, put_number,
+    BoardWidget, CURSOR, Geometry, draw_last_move, expanded, put_at_sides, put_in_middle,
+    put_number,
 };
 use crate::tui::Canvas;
 use crate::tui::theme::Colour;
@@ -13,7 +15,7 @@ use crate::tui::theme::Colour;
 pub(super) fn draw(board: &BoardWidget, canvas: &mut Canvas, geometry: &Geometry) {
     let (styles, palette) = (canvas.styles, &canvas.styles.palette);
     let (winning, numbers) = (board.winning_cells(), board.numbers());
-    let is_fading = board.fading();
+    let is_faded = board.fade_test();
     let has_tiles = styles.has_colour() && geometry.scale.cell.width > 1;
 
     for (cell, place) in geometry.cells() {
@@ -27,7 +29,7 @@ pub(super) fn draw(board: &BoardWidget, canvas: &mut Canvas, geometry: &Geometry
         };
         let has_won = winning.contains(&cell);
         let faded = palette.faded_seats[seat.index()];
-        let colour = if is_fading(cell) { faded } else { palette.seats[seat.index()] };
+        let colour = if is_faded(cell) { faded } else { palette.seats[seat.index()] };
         let style = if has_tiles { colour.chip() } else { colour.ink().bold() };
         if has_tiles {
             draw_tile(canvas, geometry, place, colour, faded);
@@ -37,24 +39,27 @@ pub(super) fn draw(board: &BoardWidget, canvas: &mut Canvas, geometry: &Geometry
             None => put_in_middle(canvas, place, seat.letter(), style),
         }
         if has_won && place.width > 1 {
-            flank(canvas, place, ['★'; 2], style);
+            put_at_sides(canvas, place, ['★'; 2], style);
         } else if has_won || (board.last_cell() == Some(cell) && numbers.is_empty()) {
             draw_last_move(canvas, place, style);
         }
     }
     // The cursor is in the gaps, and the last move's brackets are on the tile, so they never meet.
     if let Some(place) = board.cursor.and_then(|cell| geometry.place(cell)) {
-        flank(canvas, grown(place, 1, 0), CURSOR, styles.accent);
+        put_at_sides(canvas, expanded(place, 1, 0), CURSOR, styles.accent);
     }
 }
 
-/// A tile takes all of the gap's rows but one, and its edge takes half of that.
+/// Draws a tile in the colour `face`, with an `edge` of one pixel under it. The tile spreads into
+/// the gaps above and below, and leaves one row between it and the next, half of which the edge
+/// takes.
 fn draw_tile(canvas: &mut Canvas, geometry: &Geometry, place: Rect, face: Colour, edge: Colour) {
     if !canvas.styles.can_paint() {
         return canvas.tint(place, face.paper());
     }
-    let beyond = geometry.scale.gap.height - 1;
-    fill_beyond(canvas, place, beyond, face.ink());
+    let overhang = geometry.scale.gap.height - 1;
+    fill_with_overhang(canvas, place, overhang, face.ink());
     let edge: Style = edge.ink();
-    (place.left()..place.right()).for_each(|x| canvas.pixel(x, 2 * place.bottom() + beyond, edge));
+    (place.left()..place.right())
+        .for_each(|x| canvas.pixel(x, 2 * place.bottom() + overhang, edge));
 }
