@@ -10,14 +10,15 @@ use super::Styles;
 use crate::text::ascii::stand_in;
 use crate::text::wrap;
 
+/// The buffer of one frame, and the theme's styles to draw with.
 pub(crate) struct Canvas<'a> {
     pub(super) buffer: &'a mut Buffer,
     pub(super) styles: &'a Styles,
 }
 
 impl<'a> Canvas<'a> {
-    /// Clears the buffer, and draws on it. With `--ascii` the result is then translated, so
-    /// no widget needs two sets of symbols.
+    /// Gives the buffer the page's style, and calls `draw` on it. With `--ascii`, every character
+    /// is then replaced by an ASCII stand-in, so no widget needs two sets of symbols.
     pub(super) fn paint(buffer: &'a mut Buffer, styles: &'a Styles, draw: impl FnOnce(&mut Self)) {
         buffer.set_style(buffer.area, styles.page);
         let mut canvas = Self { buffer, styles };
@@ -43,22 +44,24 @@ impl<'a> Canvas<'a> {
         area.positions().for_each(|at| self.put(at.x, at.y, symbol, style));
     }
 
-    /// Inks half a character, which is about square. `y` counts such pixels, two to a row.
+    /// Draws a pixel, which is the upper or lower half of a character, in the style's foreground
+    /// colour. `y` counts pixels, two to a row.
     pub(super) fn pixel(&mut self, x: u16, y: u16, style: Style) {
         let Some(cell) = self.buffer.cell_mut((x, y / 2)) else { return };
         let (ink, is_upper) = (style.fg.unwrap_or(cell.fg), y.is_multiple_of(2));
+        // If the other half is drawn already, its colour is kept as the character's background.
         let other_ink = match (cell.symbol(), is_upper) {
             ("█", _) | ("▄", true) | ("▀", false) => Some(cell.fg),
             _ => None,
         };
         let half = if is_upper { '▀' } else { '▄' };
         let is_whole = other_ink == Some(ink);
-        // A whole block gets its background too, since some terminals leave a gap between rows.
+        // A full block gets that background too, because some terminals leave a gap between rows.
         cell.bg = other_ink.unwrap_or(cell.bg);
         cell.set_char(if is_whole { '█' } else { half }).set_fg(ink);
     }
 
-    /// Writes a few characters from `x` on.
+    /// Writes a few characters, each one column wide, from `x` on.
     pub(super) fn word(&mut self, x: u16, y: u16, word: &str, style: Style) {
         word.chars().zip(x..).for_each(|(symbol, x)| self.put(x, y, symbol, style));
     }
@@ -94,7 +97,7 @@ impl<'a> Canvas<'a> {
     }
 }
 
-/// The largest part of `area` that is within this size, in its middle.
+/// A rectangle of this size in the middle of `area`, cut down to fit it.
 pub(super) fn centred(area: Rect, width: u16, height: u16) -> Rect {
     let (width, height) = (width.min(area.width), height.min(area.height));
     Rect::new(area.x + (area.width - width) / 2, area.y + (area.height - height) / 2, width, height)

@@ -10,14 +10,16 @@ use crate::engine::{Cell, Game, Move, Seat};
 use crate::study::coach::{Analysis, Coach};
 use crate::table::worker::{Job, Waker};
 
-/// During a game, the program is idle again after this long on one position.
-const MOST_TIME_IN_PLAY: Duration = Duration::from_secs(20);
+/// During a game, the analysis of one position stops after this long, so that the program goes
+/// idle.
+const MAX_TIME_IN_PLAY: Duration = Duration::from_secs(20);
 
+/// The coach's latest findings about the position on the screen.
 pub(crate) struct CoachNotes {
     pub(super) analysis: Analysis,
     threats: Vec<(Seat, Cell)>,
     budget: Budget,
-    /// Shared with the job, and kept for the next position.
+    /// The coach is shared with the job, and keeps its tables from one position to the next.
     coach: Arc<Mutex<Coach>>,
     /// The hash of the position that the notes are about, and whether they include the analysis.
     subject: Option<(u64, bool)>,
@@ -26,19 +28,20 @@ pub(crate) struct CoachNotes {
 }
 
 impl CoachNotes {
-    /// For a game in play.
+    /// Notes for a game that is being played.
     pub(super) fn new(waker: Waker) -> Self {
-        Self::within(Budget::unlimited().with_time(MOST_TIME_IN_PLAY), waker)
+        Self::with_budget(Budget::unlimited().with_time(MAX_TIME_IN_PLAY), waker)
     }
 
-    /// Unless a flag sets a limit, it thinks about a position while there is anything to find out.
+    /// Notes for the analysis board. Unless a flag sets a limit, the coach thinks on several cores
+    /// for as long as there is anything to find out.
     pub(super) fn for_analysis(context: &Context) -> Self {
-        let untiring = || Budget::unlimited().on_several_cores();
-        let budget = context.services.bots.analysis.clone().unwrap_or_else(untiring);
-        Self::within(budget, context.events.waker())
+        let unlimited = || Budget::unlimited().on_several_cores();
+        let budget = context.services.bots.analysis.clone().unwrap_or_else(unlimited);
+        Self::with_budget(budget, context.events.waker())
     }
 
-    fn within(budget: Budget, waker: Waker) -> Self {
+    fn with_budget(budget: Budget, waker: Waker) -> Self {
         Self {
             analysis: Analysis::default(),
             threats: Vec::new(),
@@ -50,8 +53,9 @@ impl CoachNotes {
         }
     }
 
-    /// Starts on a position, unless it is the same as before. Threats are always shown. Leave
-    /// `with_analysis` off while a bot thinks, so that it has the processor to itself.
+    /// Starts to analyse `game`, unless the notes are about that position already. Threats are
+    /// always found. Leave `with_analysis` off while a bot thinks, so that the bot has the
+    /// processor to itself.
     pub(super) fn analyse(&mut self, game: &Game, with_analysis: bool) {
         let subject = (game.position_hash(), with_analysis);
         if self.subject.replace(subject) == Some(subject) {
@@ -68,7 +72,7 @@ impl CoachNotes {
         });
     }
 
-    /// Takes in what has been found meanwhile.
+    /// Takes the latest analysis that the job has sent.
     pub(super) fn poll(&mut self) {
         if let Some(latest) = self.job.as_ref().and_then(|job| job.results().last()) {
             self.analysis = latest;
@@ -89,7 +93,8 @@ impl CoachNotes {
         }
     }
 
-    /// "b2 wins in 3 moves". A small cell has only a sign for that.
+    /// A move's value in words, such as "b2 wins in 3 moves". A small cell has room only for a
+    /// sign.
     pub(super) fn words_for(&self, mv: Move, game: &Game) -> Option<String> {
         Some(format!("{} {}", game.label_for(mv), self.analysis.outlook(mv)?))
     }

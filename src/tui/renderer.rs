@@ -12,9 +12,9 @@ use crate::session::{Observer, Snapshot, Update};
 use crate::table::{Headline, OnlineStatus, Request, TableSender, TableView};
 use crate::text::words;
 
-/// Subscribed to the session of the table in view. Only the event loop may touch the terminal, so
+/// Observes the session of the table on the screen. Only the event loop may touch the terminal, so
 /// the work has two halves: `notify` sends the new [`TableView`] to the loop, and the loop calls
-/// `draw` with it.
+/// `draw` with that view.
 pub(super) struct Renderer(TableSender);
 
 impl Observer for Renderer {
@@ -28,7 +28,7 @@ impl Renderer {
         Self(sender)
     }
 
-    /// The picture depends on `view` and `state`, and on nothing else.
+    /// Draws the game screen. The picture depends on `view` and `state`, and on nothing else.
     pub(super) fn draw(view: &TableView, state: &GameScreenState, canvas: &mut Canvas) {
         let (layout, game) = (state.layout(view, canvas.area()), view.game());
         draw_title(canvas, layout.title, game.rules());
@@ -72,12 +72,16 @@ impl Renderer {
     }
 }
 
+/// Draws the turn indicator or the result. `letter` is the mark that the player has chosen to
+/// place, in a game with such a choice.
 fn draw_banner(view: &TableView, letter: Option<Seat>, canvas: &mut Canvas, area: Rect) {
     let placing = letter.map(|letter| format!("places an {letter}"));
     let is_away = |online: &OnlineStatus| {
         let turn = view.snapshot.actor();
         turn.is_some_and(|seat| online.connected.get(seat.index()) == Some(&false))
     };
+    // What the player to move is doing. The pair is our seat if it is our turn, and the room's
+    // status if the game is online.
     let activity = match (view.own_turn(), &view.status.online) {
         (_, Some(online)) if online.has_free_seat => {
             let row = centred(area, area.width, 1);
@@ -124,7 +128,9 @@ fn draw_message(
             Notice::Advice(invite.command.trim_start_matches("tictactoe ").into())
         }
         _ if let Some(headline) = headline => Notice::Advice(headline.to_string()),
-        (_, Notice::Report(_) | Notice::None) if let Some(why) = ban_under_cursor(view, state) => {
+        (_, Notice::Report(_) | Notice::None)
+            if let Some(why) = why_cursor_is_forbidden(view, state) =>
+        {
             Notice::Advice(why)
         }
         (_, Notice::Report(_) | Notice::None)
@@ -143,7 +149,8 @@ fn draw_message(
     notice.named(state.naming(view.game()), view.game()).draw(canvas, area);
 }
 
-fn ban_under_cursor(view: &TableView, state: &GameScreenState) -> Option<String> {
+/// If the rules forbid the player the cell under the cursor, as in renju: the reason.
+fn why_cursor_is_forbidden(view: &TableView, state: &GameScreenState) -> Option<String> {
     view.own_turn()?;
     view.game().signs().into_iter().find_map(|(cell, sign)| match sign {
         Sign::Forbidden(_) if cell == state.picker.cursor => Some(sign.of(cell)),
@@ -151,7 +158,7 @@ fn ban_under_cursor(view: &TableView, state: &GameScreenState) -> Option<String>
     })
 }
 
-/// The coach's value of the move under the cursor, in words. A small cell has only a sign for it.
+/// The coach's value of the move under the cursor, in words. A small cell has room only for a sign.
 fn value_under_cursor(view: &TableView, state: &GameScreenState) -> Option<String> {
     view.own_turn()?;
     state.coach.as_ref()?.words_for(state.picker.move_under_cursor(view.game())?, view.game())

@@ -1,4 +1,4 @@
-//! The rules of the game in hand, and the keys.
+//! The help screen: the rules of the current game, and the keys.
 
 use ratatui::layout::{Constraint, Rect};
 use ratatui::text::Span;
@@ -9,12 +9,13 @@ use crate::text::wrap;
 use crate::tui::widgets::{KeyHint, draw_page, page_body};
 use crate::tui::{Canvas, Context, Direction, Key, Navigation, Screen, Styles, centred};
 
-const WIDEST: u16 = 72;
+const MAX_WIDTH: u16 = 72;
 const KEY_WIDTH: u16 = 14;
 
 pub(super) struct Help {
     rules: Rules,
     keys: Vec<KeyHint>,
+    /// The index of the first row in view.
     scroll: usize,
 }
 
@@ -23,15 +24,19 @@ impl Help {
         Navigation::push(Self { rules: rules.clone(), keys, scroll: 0 })
     }
 
-    /// The rules across both columns, and then each key beside its meaning.
+    /// The rows of a table with two columns: the rules across both, and then each key beside its
+    /// meaning.
     fn rows(&self, body: Rect, styles: &Styles) -> Vec<Row<'static>> {
-        let width = body.width.min(WIDEST);
+        let width = body.width.min(MAX_WIDTH);
         let mut rules = wrap(&self.rules.explain().join(" "), width);
         for shape in self.rules.as_grid().into_iter().flat_map(|grid| grid.shapes()) {
             rules.push(String::new());
+            // Replacing the empty string puts a space round every character, so the shape looks
+            // square.
             rules.extend(shape.iter().map(|row| format!("   {}", row.replace("", " "))));
         }
         rules.push(String::new());
+        // A long meaning wraps, and only its first row has the key.
         let key_rows = |&(key, meaning): &KeyHint| {
             let keys = [key].into_iter().chain(std::iter::repeat(""));
             let lines = keys.zip(wrap(meaning, width.saturating_sub(KEY_WIDTH)));
@@ -45,13 +50,13 @@ impl Help {
 impl Screen for Help {
     fn on_key(&mut self, key: Key, context: &mut Context) -> Navigation {
         let body = page_body(context.window);
-        let hidden = self.rows(body, &context.styles).len().saturating_sub(body.height.into());
+        let max_scroll = self.rows(body, &context.styles).len().saturating_sub(body.height.into());
         match key {
             Key::Move(Direction::Up) | Key::Jump(Direction::Up) => {
                 self.scroll = self.scroll.saturating_sub(1)
             }
             Key::Move(Direction::Down) | Key::Jump(Direction::Down) => {
-                self.scroll = hidden.min(self.scroll + 1)
+                self.scroll = max_scroll.min(self.scroll + 1)
             }
             Key::Back | Key::Help | Key::Confirm | Key::Click(_) => return Navigation::Back,
             _ => {}
@@ -62,14 +67,15 @@ impl Screen for Help {
     fn draw(&self, canvas: &mut Canvas) {
         let body = page_body(canvas.area());
         let rows = self.rows(body, canvas.styles);
-        let hidden = rows.len().saturating_sub(body.height.into());
+        let max_scroll = rows.len().saturating_sub(body.height.into());
+        // The first hint is left out if there is nothing to scroll.
         let keys = [("↑↓", "scroll"), ("Esc", "back"), ("q", "quit")];
         let title = format!("Help: {}", self.rules.name());
-        draw_page(canvas, &title, &keys[usize::from(hidden == 0)..]);
+        draw_page(canvas, &title, &keys[usize::from(max_scroll == 0)..]);
 
-        let area = centred(body, WIDEST, rows.len() as u16);
+        let area = centred(body, MAX_WIDTH, rows.len() as u16);
         let widths = [Constraint::Length(KEY_WIDTH), Constraint::Fill(1)];
-        let rows = rows.into_iter().skip(self.scroll.min(hidden));
+        let rows = rows.into_iter().skip(self.scroll.min(max_scroll));
         canvas.render(area, Table::new(rows, widths).column_spacing(0));
     }
 }

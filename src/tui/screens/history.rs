@@ -1,4 +1,4 @@
-//! The saved games, and the scores that follow from them.
+//! The history screen: the saved games, and tables of the scores in them.
 
 use anyhow::{Context as _, Result};
 use ratatui::layout::Constraint::{self, Fill, Length};
@@ -16,7 +16,8 @@ use crate::tui::keymap::{self, HistoryKey};
 use crate::tui::widgets::{KeyHint, ListArea, Notice, POINTER_WIDTH, draw_page, page_body};
 use crate::tui::{Canvas, Context, Direction, Key, Navigation, Screen, centred};
 
-const PAGE: usize = 15;
+/// How many rows a jump up or down moves.
+const JUMP_ROWS: usize = 15;
 const GAMES_KEYS: &[KeyHint] = &[
     ("Enter", "replay"),
     ("r", "resume"),
@@ -28,22 +29,25 @@ const GAMES_KEYS: &[KeyHint] = &[
 const SCORES_KEYS: &[KeyHint] = &[("←→", "other pages"), ("Esc", "back"), ("q", "quit")];
 
 /// Makes the lines of a table of scores, heading first.
-type Scores = fn(&[Summary]) -> Vec<String>;
+type MakeScoreTable = fn(&[Summary]) -> Vec<String>;
 
-const PAGES: [(&str, Option<Scores>); 3] =
+/// Each page's name, and how its table of scores is made. The list of games has no such table.
+const PAGES: [(&str, Option<MakeScoreTable>); 3] =
     [("Games", None), ("Head to head", Some(head_to_head)), ("Players", Some(score_table))];
 
 pub(super) struct History {
     archive: Archive,
+    /// The job that reads the saves, and returns the games and an error for each damaged file.
     /// Thousands of games take a moment to read, and keys must work meanwhile.
     reading: Option<Job<(Vec<Summary>, Vec<anyhow::Error>)>>,
-    /// Newest first, but the finished ones before the others.
+    /// The finished games and then the unfinished ones, each newest first.
     games: Vec<Summary>,
-    /// One of [`PAGES`].
+    /// The index in [`PAGES`] of the page in view.
     page: usize,
-    /// The lines of the table of scores, heading first, while that is shown and not the games.
+    /// The lines of the table of scores in view, heading first. `None` on the page of games.
     scores: Option<Vec<String>>,
     selected: usize,
+    /// Whether the last key was a first press of delete, which a second one confirms.
     is_about_to_delete: bool,
     notice: Notice,
 }
@@ -80,7 +84,7 @@ impl History {
         self.scores.as_ref().map_or(self.games.len(), |table| table.len() - 1)
     }
 
-    /// The places of the heading, the list and the notice.
+    /// The areas of the heading, the list and the notice.
     fn layout(&self, window: Rect) -> (Rect, ListArea, Rect) {
         let [heading, list, notice] =
             page_body(window).layout(&Layout::vertical([Length(1), Fill(1), Length(1)]));
@@ -90,7 +94,12 @@ impl History {
         (narrowed(heading), list, notice)
     }
 
-    fn act(&mut self, key: HistoryKey, is_sure: bool, context: &Context) -> Result<Navigation> {
+    fn act(
+        &mut self,
+        key: HistoryKey,
+        is_confirmed: bool,
+        context: &Context,
+    ) -> Result<Navigation> {
         let Some(game) = self.games.get(self.selected).filter(|_| self.scores.is_none()) else {
             return Ok(Navigation::Stay);
         };
@@ -102,7 +111,7 @@ impl History {
                 return Ok(Navigation::push(screen));
             }
             HistoryKey::Resume => return Ok(GameScreen::open(GameSetup::from(load()?), context)),
-            HistoryKey::Delete if is_sure => {
+            HistoryKey::Delete if is_confirmed => {
                 self.archive.delete(&game.path)?;
                 self.games.remove(self.selected);
                 self.notice = Notice::Report("Deleted".into());
@@ -112,7 +121,8 @@ impl History {
         Ok(Navigation::Stay)
     }
 
-    /// The columns' widths in a list this wide. A narrow one has no date.
+    /// The widths of the date, game, players and result in a list this wide. A narrow list has no
+    /// date, and a table of scores is one column.
     fn widths(&self, width: u16) -> Vec<u16> {
         let date = if width >= 70 { 16 } else { 0 };
         let rest = width.saturating_sub(date + 8);
@@ -122,7 +132,7 @@ impl History {
         }
     }
 
-    /// The texts of a row, or with `None` of the heading.
+    /// The text in each column of a row. `None` stands for the heading.
     fn cells(&self, row: Option<usize>) -> Vec<String> {
         match (&self.scores, row) {
             (Some(table), _) => vec![table[row.map_or(0, |row| row + 1)].clone()],
@@ -137,13 +147,13 @@ impl History {
 
 impl Screen for History {
     fn on_key(&mut self, key: Key, context: &mut Context) -> Navigation {
-        let is_sure = std::mem::take(&mut self.is_about_to_delete);
+        let is_confirmed = std::mem::take(&mut self.is_about_to_delete);
         let mut action = keymap::history(key);
         match key {
             Key::Move(Direction::Up) => self.selected = self.selected.saturating_sub(1),
             Key::Move(Direction::Down) => self.selected += 1,
-            Key::Jump(Direction::Up) => self.selected = self.selected.saturating_sub(PAGE),
-            Key::Jump(Direction::Down) => self.selected += PAGE,
+            Key::Jump(Direction::Up) => self.selected = self.selected.saturating_sub(JUMP_ROWS),
+            Key::Jump(Direction::Down) => self.selected += JUMP_ROWS,
             Key::Move(direction) => {
                 let step =
                     if direction == Direction::Right { around::next } else { around::previous };
@@ -152,13 +162,15 @@ impl Screen for History {
             Key::Click(position)
                 if let Some(row) = self.layout(context.window).1.row_at(position) =>
             {
+                // A click selects a game, and a click on the selected game replays it.
                 action = (row == self.selected).then_some(HistoryKey::Replay);
                 self.selected = row;
             }
-            Key::Back if !is_sure => return Navigation::Back,
+            // Straight after a first press of delete, Esc only cancels that.
+            Key::Back if !is_confirmed => return Navigation::Back,
             _ => {}
         }
-        let next = action.map_or(Ok(Navigation::Stay), |key| self.act(key, is_sure, context));
+        let next = action.map_or(Ok(Navigation::Stay), |key| self.act(key, is_confirmed, context));
         self.selected = self.selected.min(self.rows().saturating_sub(1));
         next.unwrap_or_else(|error| {
             self.notice = Notice::Problem(format!("{error:#}"));

@@ -1,4 +1,4 @@
-//! What the main menu offers.
+//! Builds the main menu and its list of further games.
 
 use jiff::Timestamp;
 
@@ -20,31 +20,34 @@ use crate::tui::{Context, Navigation};
 
 /// How many of the latest saves are searched for an unfinished game. The menu must open at once
 /// however many there are, and an older game is still in the history.
-const RECENT: usize = 100;
+const RECENT_SAVES: usize = 100;
 
-/// The presets that the menu leads with. The others are under one entry.
+/// The presets that the main menu lists. The others are under "More games".
 const CLASSICS: [&str; 5] = ["classic", "connect-four", "gomoku", "ultimate", "chess"];
 
-/// The main menu. Its first item returns to `in_play`, or else resumes the game that was played
-/// last if that or its series is unfinished, or else starts a new one.
+/// The main menu. Its first item returns to the game `in_play`, if there is one. Otherwise it
+/// resumes the game that was played last, if that game or its series is unfinished, or else starts
+/// a new game.
 pub(crate) fn main_menu(context: &mut Context, in_play: Option<&Game>) -> Menu {
     let about = "Tic-tac-toe for two at this keyboard.";
-    let mut now = vec![
+    let mut quick_starts = vec![
         Item::new("Play now", about, opponents::play_now)
             .showing(picture::sample(&Rules::default())),
     ];
     if let Some(game) = in_play {
         let back = Item::new("Back to the game", words::status_in_full(game), |_| Navigation::Back);
-        now.insert(0, back.showing(game.clone()));
+        quick_starts.insert(0, back.showing(game.clone()));
     } else {
         let (last_played, saved) = latest_games(context);
         let saved_at = saved.as_ref().and_then(|loaded| loaded.record.date);
+        // A ticket is a seat in an online game. One that is newer than the saved game is offered
+        // instead.
         if let Some(ticket) = Ticket::latest(&context.home, saved_at) {
-            let leads = Ticket::latest(&context.home, last_played).is_some();
-            now.insert(usize::from(!leads), rejoin_item(ticket));
+            let comes_first = Ticket::latest(&context.home, last_played).is_some();
+            quick_starts.insert(usize::from(!comes_first), rejoin_item(ticket));
         } else if let Some(loaded) = saved {
-            let leads = loaded.record.is_unfinished() && saved_at == last_played;
-            now.insert(usize::from(!leads), resume_item(loaded));
+            let comes_first = loaded.record.is_unfinished() && saved_at == last_played;
+            quick_starts.insert(usize::from(!comes_first), resume_item(loaded));
         }
     }
     let classic =
@@ -67,10 +70,14 @@ pub(crate) fn main_menu(context: &mut Context, in_play: Option<&Game>) -> Menu {
         Item::new("History", "Replay or resume your games, and see who is ahead.", History::open),
         Item::new("Quit", "", |_| Navigation::Quit),
     ];
-    Menu::new("tic · tac · toe", picture::sample(&Rules::default()), vec![now, games, others])
+    Menu::new(
+        "tic · tac · toe",
+        picture::sample(&Rules::default()),
+        vec![quick_starts, games, others],
+    )
 }
 
-/// This preset is an option of gomoku in the menu.
+/// This preset has no item, because it is offered among the options of gomoku.
 const EXACT_FIVE: &str = "gomoku-exact";
 
 fn more_games(context: &mut Context) -> Navigation {
@@ -85,11 +92,11 @@ fn more_games(context: &mut Context) -> Navigation {
     ))
 }
 
-/// When the last game was played, and the game to go on with.
+/// When the latest saved game was played, and the saved game to offer for resuming.
 fn latest_games(context: &mut Context) -> (Option<Timestamp>, Option<LoadedGame>) {
     let mut warn =
         |_| context.warning = Some("a saved game can't be read; `tictactoe games` says why".into());
-    let recent = Archive::of(&context.home).recent(RECENT);
+    let recent = Archive::of(&context.home).recent(RECENT_SAVES);
     let mut games = recent.filter_map(|loaded| loaded.map_err(&mut warn).ok()).peekable();
     (games.peek().and_then(|last| last.record.date), game_to_resume(games))
 }
@@ -101,7 +108,8 @@ fn rejoin_item(ticket: Ticket) -> Item {
     })
 }
 
-/// Goes on with a game, or after one that has ended, with its score.
+/// An item that resumes a saved game. If that game has ended, the item carries its score over to
+/// the next.
 fn resume_item(loaded: LoadedGame) -> Item {
     let Record { game, players, match_state, .. } = loaded.record.clone();
     let rules = game.rules();
@@ -127,6 +135,8 @@ fn resume_item(loaded: LoadedGame) -> Item {
     Item::new(label, about, move |context| GameScreen::open(setup.clone(), context)).showing(game)
 }
 
+/// An item that starts a game. For a rule file that can't be read, it shows the error and does
+/// nothing.
 fn game_item(Listing { key, rules }: Listing) -> Item {
     match rules {
         Ok(rules) => {

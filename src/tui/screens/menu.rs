@@ -17,17 +17,19 @@ use crate::tui::widgets::{ListArea, POINTER_WIDTH, draw_keys, picture};
 use crate::tui::{Canvas, Context, Key, Navigation, Screen, centred};
 
 const LIST_WIDTH: u16 = 26;
-const PICTURE_LEAST_WIDTH: u16 = 24;
-/// The most room that a menu takes.
-const LARGEST: (u16, u16) = (100, 30);
+const PICTURE_MIN_WIDTH: u16 = 24;
+const MAX_WIDTH: u16 = 100;
+const MAX_HEIGHT: u16 = 30;
 const LOGO_ROWS: u16 = 3;
 const ABOUT_ROWS: u16 = 3;
 
 pub(crate) struct Item {
     label: String,
-    /// Shown while the item is selected, as is the picture.
+    /// A description, shown while the item is selected.
     about: String,
+    /// The game whose board is shown while the item is selected.
     picture: Option<Game>,
+    /// What happens when the item is chosen.
     choose: Box<dyn Fn(&mut Context) -> Navigation>,
 }
 
@@ -40,6 +42,7 @@ impl Item {
         Self { label: label.into(), about: about.into(), picture: None, choose: Box::new(choose) }
     }
 
+    /// Gives the item a picture of this game.
     pub(super) fn showing(self, game: Game) -> Self {
         Self { picture: Some(game), ..self }
     }
@@ -49,8 +52,9 @@ pub(crate) struct Menu {
     heading: String,
     /// There is at least one item. `None` is the blank line between two groups.
     lines: Vec<Option<Item>>,
+    /// An index in `lines`.
     selected: usize,
-    /// For the items that have no picture of their own.
+    /// The picture for the items that have none of their own.
     picture: Game,
 }
 
@@ -65,6 +69,7 @@ struct MenuLayout {
 
 impl Menu {
     pub(super) fn new(heading: &str, picture: Game, groups: Vec<Vec<Item>>) -> Self {
+        // A blank line goes before each group but the first.
         let spaced = |items: Vec<Item>| [None].into_iter().chain(items.into_iter().map(Some));
         let lines = groups.into_iter().flat_map(spaced).skip(1).collect();
         Self { heading: heading.into(), lines, selected: 0, picture }
@@ -82,6 +87,7 @@ impl Menu {
         Self { selected: found.map_or(0, |(line, _)| line), ..self }
     }
 
+    /// The items, each with its index in `lines`.
     fn items(&self) -> impl Iterator<Item = (usize, &Item)> {
         self.lines.iter().enumerate().filter_map(|(line, item)| Some((line, item.as_ref()?)))
     }
@@ -99,16 +105,17 @@ impl Menu {
     }
 
     fn layout(&self, window: Rect) -> MenuLayout {
-        let bar = u16::from(window.height > 4);
-        let [body, keys] = window.layout(&Layout::vertical([Fill(1), Length(bar)]));
-        let body = centred(body, LARGEST.0.min(body.width.saturating_sub(2 * bar)), LARGEST.1);
+        // A very low window has no key bar and no margins.
+        let margin = u16::from(window.height > 4);
+        let [body, keys] = window.layout(&Layout::vertical([Fill(1), Length(margin)]));
+        let body = centred(body, MAX_WIDTH.min(body.width.saturating_sub(2 * margin)), MAX_HEIGHT);
         let about_rows = if body.height > 8 { ABOUT_ROWS } else { 0 };
-        let has_picture = body.width >= LIST_WIDTH + PICTURE_LEAST_WIDTH;
+        let has_picture = body.width >= LIST_WIDTH + PICTURE_MIN_WIDTH;
         let (left, picture, about) = if has_picture {
             let [left, right] =
                 body.layout(&Layout::horizontal([Length(LIST_WIDTH), Fill(1)]).spacing(2));
             let [_, picture, about] =
-                right.layout(&Layout::vertical([Length(bar), Fill(1), Length(about_rows)]));
+                right.layout(&Layout::vertical([Length(margin), Fill(1), Length(about_rows)]));
             (left, picture, about)
         } else {
             let [left, about] = body.layout(&Layout::vertical([Fill(1), Length(about_rows)]));
@@ -117,7 +124,7 @@ impl Menu {
 
         let rows = self.lines.len() as u16;
         let logo_rows = if left.height >= rows + LOGO_ROWS + 3 { LOGO_ROWS + 1 } else { 0 };
-        let parts = Layout::vertical([Length(logo_rows), Length(2 * bar), Fill(1)]);
+        let parts = Layout::vertical([Length(logo_rows), Length(2 * margin), Fill(1)]);
         let [logo, heading, list] =
             centred(left, left.width, logo_rows + 2 + rows.max(15)).layout(&parts);
         let list = ListArea { area: list, rows: self.lines.len(), selected: Some(self.selected) };
@@ -128,10 +135,10 @@ impl Menu {
 impl Screen for Menu {
     fn on_key(&mut self, key: Key, context: &mut Context) -> Navigation {
         let lines: Vec<usize> = self.items().map(|(line, _)| line).collect();
-        let place = lines.partition_point(|&line| line < self.selected);
+        let index = lines.partition_point(|&line| line < self.selected);
         match keymap::menu(key) {
-            Some(MenuKey::Next) => self.selected = lines[around::next(place, lines.len())],
-            Some(MenuKey::Previous) => self.selected = lines[around::previous(place, lines.len())],
+            Some(MenuKey::Next) => self.selected = lines[around::next(index, lines.len())],
+            Some(MenuKey::Previous) => self.selected = lines[around::previous(index, lines.len())],
             Some(MenuKey::First) => self.selected = lines[0],
             Some(MenuKey::Last) => self.selected = lines[lines.len() - 1],
             Some(MenuKey::ChooseSelected) => return self.choose(self.selected, context),

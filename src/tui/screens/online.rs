@@ -1,4 +1,4 @@
-//! The way into an online game: a form for its address, and the wait to be let in.
+//! The two screens before an online game: a form for its address, and the wait for the connection.
 
 use anyhow::Result;
 use ratatui::layout::Constraint::{Fill, Length};
@@ -13,6 +13,7 @@ use crate::table::worker::Job;
 use crate::tui::widgets::{ListArea, TextField, draw_page, page_body};
 use crate::tui::{Canvas, Context, Direction, Key, Navigation, Screen, centred};
 
+/// Waits for the connection, and then opens the game or says why it failed.
 pub(crate) struct Connecting {
     job: Option<Job<Result<JoinedRoom>>>,
     failure: Option<String>,
@@ -65,10 +66,12 @@ impl Screen for Connecting {
     }
 }
 
+/// Asks for a game's address, the player's name, and whether to play or watch.
 pub(super) struct JoinForm {
-    /// The address, and the name.
+    /// The address of the game, and the player's name.
     fields: [TextField; 2],
-    /// One of the fields, or after them the switch for watching.
+    /// The selected row: an index in `fields`, or one more for the choice between playing and
+    /// watching.
     row: usize,
     watch: bool,
     problem: Option<String>,

@@ -1,4 +1,5 @@
-//! The one question between choosing a game and playing it: a friend, or which bot?
+//! The menu between choosing a game and playing it, which asks for the opponent: a friend, or which
+//! bot?
 
 use super::menu::{Item, Menu};
 use super::setup::Setup;
@@ -11,12 +12,13 @@ use crate::text::words::bot_name;
 use crate::tui::widgets::picture;
 use crate::tui::{Context, Navigation};
 
-/// Plain tic-tac-toe for two people, with no question asked.
+/// Starts plain tic-tac-toe for two people, with no question asked.
 pub(super) fn play_now(context: &mut Context) -> Navigation {
     let rules = Rules::default();
     GameScreen::open(set_up(&rules, &seats(&rules, PlayerKind::Human, context)), context)
 }
 
+/// Opens the menu of opponents for `rules`, with the bot that was last played selected.
 pub(super) fn ask(rules: &Rules, context: &Context) -> Navigation {
     let item = |label: &str, about: &str, open: fn(&Rules, &mut Context) -> Navigation| {
         let rules = rules.clone();
@@ -46,6 +48,7 @@ pub(super) fn ask(rules: &Rules, context: &Context) -> Navigation {
     Navigation::push(menu.selecting(&last.map(bot_name).unwrap_or_default()))
 }
 
+/// A sentence that describes how a level plays.
 pub(super) fn about(level: Level) -> &'static str {
     match level {
         Level::Random => "Plays anywhere at all.",
@@ -73,7 +76,8 @@ fn set_up(rules: &Rules, seats: &[SeatChoice]) -> GameSetup {
     GameSetup::new(Game::new(rules.clone()), name_players(seats))
 }
 
-/// A person, and then the `others`, under the names that people last gave.
+/// The seats of a new game: a person in the first, and the kind `others` in the rest. The names
+/// that were last used are kept, those of people first.
 fn seats(rules: &Rules, others: PlayerKind, context: &Context) -> Vec<SeatChoice> {
     let mut last = context.last_seats();
     last.sort_by_key(|seat| seat.kind != PlayerKind::Human);

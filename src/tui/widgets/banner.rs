@@ -10,7 +10,8 @@ use crate::tui::board::Look;
 use crate::tui::theme::Colour;
 use crate::tui::{Canvas, centred};
 
-/// `activity` follows the name of the player to move: "is thinking…".
+/// Draws whose turn it is, or how the game has ended. `activity` follows the name of the player to
+/// move, as in "is thinking…".
 pub(crate) fn draw(
     canvas: &mut Canvas,
     area: Rect,
@@ -42,7 +43,8 @@ pub(crate) fn draw(
     draw_bar(canvas, area, &text, colour);
 }
 
-/// While an opening is unsettled, when the player to act need not be that of the seat to move.
+/// Draws the banner during a swap2 opening, where the player to act may be placing the other seat's
+/// stone.
 pub(crate) fn draw_opening(canvas: &mut Canvas, area: Rect, snapshot: &Snapshot, activity: &str) {
     let (styles, game) = (canvas.styles, snapshot.game());
     let (chip, colour) = match (snapshot.stage(), game.status().turn()) {
@@ -51,13 +53,13 @@ pub(crate) fn draw_opening(canvas: &mut Canvas, area: Rect, snapshot: &Snapshot,
         }
         _ => ("Swap2".into(), styles.palette.accent),
     };
-    let joint = if activity.starts_with("is ") { " and " } else { " " };
-    let task = format!(" {}{joint}{activity}", opening::task(snapshot).unwrap_or_default());
+    let separator = if activity.starts_with("is ") { " and " } else { " " };
+    let task = format!(" {}{separator}{activity}", opening::task(snapshot).unwrap_or_default());
     let line = vec![Span::styled(format!(" {chip} "), colour.chip()), task.trim_end().into()];
     canvas.line(centred(area, area.width, 1), Line::from(line).centered());
 }
 
-/// For the last game of a series, whose `result` comes before the game's.
+/// Draws the banner after the last game of a series: the series' `result`, and then the game's.
 pub(crate) fn draw_series(canvas: &mut Canvas, area: Rect, game: &Game, result: &str) {
     let in_full = format!("★ {result} · {} ★", words::status_in_full(game));
     let fits = Line::from(in_full.as_str()).width() <= area.width.into();
@@ -65,6 +67,7 @@ pub(crate) fn draw_series(canvas: &mut Canvas, area: Rect, game: &Game, result: 
     draw_bar(canvas, area, &text, canvas.styles.palette.accent);
 }
 
+/// Draws `text` on a coloured bar, which is made half a row thicker on each side if there is room.
 pub(crate) fn draw_bar(canvas: &mut Canvas, area: Rect, text: &str, colour: Colour) {
     let bar = centred(area, Line::from(text).width() as u16 + 8, 1);
     if area.height > 1 && !canvas.styles.ascii {

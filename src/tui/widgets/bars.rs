@@ -16,14 +16,14 @@ pub(crate) fn draw_title(canvas: &mut Canvas, area: Rect, rules: &Rules) {
     let name = Span::styled(format!("{} · ", rules.name()), styles.text.bold());
     let size = Span::styled(format!("{} · ", rules.size()), styles.muted);
     let mut line = Line::from(vec![name, size, Span::styled(rules.goal(), styles.muted)]);
-    // The goal matters most.
+    // In a narrow window, the name goes first and then the size. The goal always stays.
     while line.width() > area.width.into() && line.spans.len() > 1 {
         line.spans.remove(0);
     }
     canvas.line(area, line.centered());
 }
 
-/// Shows as many keys as fit. The last two always stay.
+/// Draws the key bar. Keys that don't fit are dropped from the end, except for the last two.
 pub(crate) fn draw_keys(canvas: &mut Canvas, area: Rect, keys: &[KeyHint]) {
     let styles = canvas.styles;
     let line = |keys: &[KeyHint]| -> Line {
@@ -43,18 +43,20 @@ pub(crate) fn draw_keys(canvas: &mut Canvas, area: Rect, keys: &[KeyHint]) {
     canvas.line(area, line(&keys).centered());
 }
 
-/// A line for the player.
+/// A one-line message for the player.
 #[derive(Clone, Debug)]
 pub(crate) enum Notice {
     None,
     /// What has just happened.
     Report(String),
+    /// What the player should notice or do next.
     Advice(String),
+    /// What has gone wrong.
     Problem(String),
 }
 
 impl Notice {
-    /// The same, with the cells of `game` named in this way.
+    /// This notice, with the cells of `game` written as `naming` says.
     pub(crate) fn named(mut self, naming: Naming, game: &Game) -> Self {
         if let Self::Report(text) | Self::Advice(text) | Self::Problem(text) = &mut self {
             *text = naming.apply(text, game.rules().size());
@@ -73,7 +75,8 @@ impl Notice {
     }
 }
 
-/// A page's heading, body and key bar.
+/// Splits the window of a page, which is any screen of text or lists, into its heading, body and
+/// key bar.
 fn page(window: Rect) -> [Rect; 3] {
     window.layout(&Layout::vertical([Length(2), Fill(1), Length(1)]))
 }

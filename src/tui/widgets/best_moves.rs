@@ -1,4 +1,5 @@
-//! The list of the best moves, each with its verdict or estimate and its line.
+//! Draws the list of the best moves, each with its verdict or estimate and the play that is
+//! expected to follow.
 
 use ratatui::layout::{Position, Rect};
 use ratatui::text::{Line, Span};
@@ -11,12 +12,13 @@ use crate::tui::board::{Look, outlook_label, outlook_style};
 
 const VALUE_WIDTH: u16 = 7;
 
-/// The moves that fit into `area`, whose last row is for a word on the others.
+/// The best moves that fit into `area`. One row is kept for a summary of the other moves.
 pub(crate) fn shown(analysis: &Analysis, area: Rect) -> &[Candidate] {
     let best = analysis.highlights();
     &best[..best.len().min(area.height.saturating_sub(1).into())]
 }
 
+/// The listed move under a click.
 pub(crate) fn move_at(analysis: &Analysis, area: Rect, position: Position) -> Option<Move> {
     let mut rows = shown(analysis, area).iter().zip(area.rows());
     Some(rows.find(|(_, row)| row.contains(position))?.0.mv)
@@ -39,6 +41,8 @@ pub(crate) fn draw(canvas: &mut Canvas, area: Rect, analysis: &Analysis, game: &
         } else {
             style.patch(styles.text).bold()
         };
+        // A move in a rack is known by its column, and any other by the letter that it has on the
+        // board.
         let mut spans = match game.rules().has_gravity() {
             true => vec![Span::styled(format!(" {first:widest$} "), chip)],
             false => vec![

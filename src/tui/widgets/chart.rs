@@ -1,5 +1,6 @@
-//! The review's chart: a bar for each position, up for the first seat and down for the second.
-//! Proven bars are solid, and estimated ones shaded. Each mistake is a `?` on the axis.
+//! Draws the chart of a game's review. Each position has a bar, which goes up if the first seat
+//! leads and down if the second does. Proven bars are solid, and estimated ones shaded. Each
+//! mistake is a `?` on the axis.
 
 use ratatui::layout::Rect;
 
@@ -8,27 +9,30 @@ use crate::study::coach::{Judgement, Review};
 use crate::tui::Canvas;
 use crate::tui::board::Look;
 
-/// The rows that a chart takes, whose bars `reach` so many rows from the axis.
-pub(crate) const fn height(reach: u16) -> u16 {
-    2 * reach + 2
+/// The rows that a chart takes if its longest bar is `bar_rows` tall: bars on both sides, the axis,
+/// and a row for the pointer.
+pub(crate) const fn height(bar_rows: u16) -> u16 {
+    2 * bar_rows + 2
 }
 
-/// Draws the chart, with a pointer under the position after so many `moves`.
+/// Draws the chart, with a pointer under the position that follows the first `moves` moves.
 pub(crate) fn draw(canvas: &mut Canvas, chart: Rect, review: &Review, game: &Game, moves: usize) {
-    let (reach, positions) = (chart.height.saturating_sub(2) / 2, game.plies() + 1);
-    if reach == 0 {
+    let (bar_rows, positions) = (chart.height.saturating_sub(2) / 2, game.plies() + 1);
+    if bar_rows == 0 {
         return;
     }
-    let (styles, axis) = (canvas.styles, chart.y + reach);
-    // Black and white would not show on every page.
+    let (styles, axis) = (canvas.styles, chart.y + bar_rows);
+    // The colours of stones and pieces, black and white, would not show on every background.
     let ink = |seat| match Look::of(game) {
         look @ Look::Rack => look.colour(styles, seat).ink(),
         _ => styles.seat(seat),
     };
-    for (seat, y) in [(Seat::FIRST, chart.y), (Seat::SECOND, axis + reach)] {
+    for (seat, y) in [(Seat::FIRST, chart.y), (Seat::SECOND, axis + bar_rows)] {
         let initial = game.rules().side_name(seat).chars().next().unwrap_or(' ');
         canvas.put(chart.x, y, initial, ink(seat).bold());
     }
+    // The first two columns hold the seats' initials. If there is room, all positions get an equal
+    // number of the rest.
     let room = usize::from(chart.width.saturating_sub(2));
     let columns = if positions <= room { room / positions * positions } else { room };
     for (column, x) in (0..columns).zip(chart.x + 2..) {
@@ -39,7 +43,9 @@ pub(crate) fn draw(canvas: &mut Canvas, chart: Rect, review: &Review, game: &Gam
         let (symbol, style) = if is_proven { ('━', styles.text) } else { ('─', styles.grid) };
         canvas.put(x, axis, symbol, style);
         let lead = judgement.map_or(0.0, |judgement| judgement.shown_lead(game));
-        for rows in 1..=(lead.abs() * f32::from(reach) + 0.2).round().min(reach.into()) as u16 {
+        // Adding 0.2 rounds up a little, so that a small lead still shows.
+        let length = (lead.abs() * f32::from(bar_rows) + 0.2).round().min(bar_rows.into()) as u16;
+        for rows in 1..=length {
             let (seat, y) =
                 if lead > 0.0 { (Seat::FIRST, axis - rows) } else { (Seat::SECOND, axis + rows) };
             canvas.put(x, y, if is_proven { '█' } else { '░' }, ink(seat));

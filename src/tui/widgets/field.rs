@@ -1,4 +1,4 @@
-//! A line of text that is being typed.
+//! A field in which one line of text is typed.
 
 use ratatui::layout::Rect;
 use ratatui::style::Style;
@@ -15,21 +15,23 @@ const LONGEST_RECORD: usize = 20_000;
 #[derive(Clone, Debug)]
 pub(crate) struct TextField {
     input: Input,
-    /// In characters.
-    longest: usize,
+    /// The most characters that can be typed.
+    max_chars: usize,
 }
 
 impl TextField {
+    /// A field with room for a name.
     pub(crate) fn new(text: &str) -> Self {
-        Self { input: Input::new(printable(text)), longest: LONGEST_NAME }
+        Self { input: Input::new(printable(text)), max_chars: LONGEST_NAME }
     }
 
     pub(crate) fn for_moves(text: &str) -> Self {
-        Self { longest: LONGEST_LIST, ..Self::new(text) }
+        Self { max_chars: LONGEST_LIST, ..Self::new(text) }
     }
 
+    /// A field with room for a pasted game record, such as PGN.
     pub(crate) fn for_a_record() -> Self {
-        Self { longest: LONGEST_RECORD, ..Self::new("") }
+        Self { max_chars: LONGEST_RECORD, ..Self::new("") }
     }
 
     pub(crate) fn text(&self) -> &str {
@@ -38,7 +40,7 @@ impl TextField {
 
     pub(crate) fn on_key(&mut self, key: Key) {
         let Key::Edit(request) = key else { return };
-        let is_full = self.text().chars().count() >= self.longest;
+        let is_full = self.text().chars().count() >= self.max_chars;
         if !(is_full && matches!(request, InputRequest::InsertChar(_))) {
             self.input.handle(request);
         }
@@ -46,6 +48,7 @@ impl TextField {
 
     /// Draws the part of the text around the caret.
     pub(crate) fn draw(&self, canvas: &mut Canvas, area: Rect) {
+        // Scrolling counts columns, and a character may take two.
         let scroll = self.input.visual_scroll(area.width.saturating_sub(1).into());
         let mut skipped = 0;
         let shown = self.text().trim_start_matches(|symbol| {

@@ -6,13 +6,14 @@ use ratatui::widgets::{HighlightSpacing, Row, StatefulWidget, Table, TableState}
 
 use crate::tui::Canvas;
 
-/// The columns that the pointer takes, to the left of each row.
+/// The columns left of each row, where an arrow points at the selected one.
 pub(crate) const POINTER_WIDTH: u16 = 2;
 
-/// Where a list is on the screen. Drawing and clicking both go by it, so they agree.
+/// Where a list is on the screen. Drawing and clicking both use it, so they agree.
 #[derive(Clone, Copy)]
 pub(crate) struct ListArea {
     pub(crate) area: Rect,
+    /// How many rows the whole list has, in view or not.
     pub(crate) rows: usize,
     pub(crate) selected: Option<usize>,
 }
@@ -29,14 +30,15 @@ impl ListArea {
         (self.area.contains(position) && row < self.rows).then_some(row)
     }
 
-    /// The selected row's place, from `indent` columns after the pointer.
+    /// The selected row's area, starting `indent` columns after the pointer.
     pub(crate) fn selected_place(self, indent: u16) -> Rect {
         let y = self.area.y + self.selected.unwrap_or(0).saturating_sub(self.offset()) as u16;
         Rect { x: self.area.x + POINTER_WIDTH + indent, y, height: 1, ..self.area }
             .intersection(self.area)
     }
 
-    /// Draws the rows in view, which `row` makes from their numbers, in columns of these widths.
+    /// Draws the rows that are in view, in columns of these `widths`. `row` makes a row from its
+    /// index.
     pub(crate) fn draw<'a>(
         self,
         canvas: &mut Canvas,

@@ -1,4 +1,4 @@
-//! The whole game with its variations, flowing like text, and scrolled to the move in view.
+//! Draws a game's moves and variations, wrapped like text and scrolled to the current move.
 
 use ratatui::layout::{Position, Rect};
 use ratatui::text::Line;
@@ -13,31 +13,34 @@ use crate::tui::board::Look;
 /// Variations that lie deeper than this are indented no further.
 const DEEPEST_INDENT: usize = 4;
 
-/// Where each move is. Drawing and clicking both go by it, so they agree.
+/// The layout of the moves. Drawing and clicking both use it, so they agree.
 pub(crate) struct MoveList<'a> {
     area: Rect,
-    places: Vec<Place<'a>>,
+    places: Vec<PlacedMove<'a>>,
     current: NodeId,
     rows: usize,
     /// The first row in view.
     offset: usize,
 }
 
-struct Place<'a> {
+/// A move, and where it stands in the list.
+struct PlacedMove<'a> {
     entry: &'a Entry,
     paragraph: &'a Paragraph,
     row: usize,
-    /// Where its number begins, from the list's left edge.
+    /// The column where the move begins, with its number if it has one, counted from the list's
+    /// left edge.
     column: usize,
 }
 
-impl Place<'_> {
+impl PlacedMove<'_> {
     fn number(&self) -> &str {
         self.entry.number.as_deref().unwrap_or_default()
     }
 }
 
-/// A move has a space on either side, which the current one fills with brackets. Neighbours share it.
+/// The columns that a move takes, with its number and the space after it. The current move's
+/// brackets are drawn over the spaces on either side.
 fn width(entry: &Entry) -> usize {
     entry.number.as_deref().map_or(0, |number| number.width() + 1)
         + entry.label.width()
@@ -50,30 +53,31 @@ impl<'a> MoveList<'a> {
         let (mut places, mut rows) = (Vec::new(), 0);
         for paragraph in paragraphs {
             let indent = 2 * paragraph.depth.min(DEEPEST_INDENT);
+            // No room is left on the row, so the paragraph starts a new one.
             let mut column = usize::MAX;
-            // A round is kept on one row, where it fits on one.
+            // A round starts at a numbered move, and is kept on one row if it fits.
             for round in paragraph.entries.chunk_by(|_, next| next.number.is_none()) {
-                for (place, entry) in round.iter().enumerate() {
+                for (index, entry) in round.iter().enumerate() {
                     let needed =
-                        if place == 0 { round.iter().map(width).sum() } else { width(entry) };
+                        if index == 0 { round.iter().map(width).sum() } else { width(entry) };
                     if column.saturating_add(needed) > area.width.into() && column != indent {
-                        (rows, column) = (rows + 1, indent + usize::from(place > 0));
+                        (rows, column) = (rows + 1, indent + usize::from(index > 0));
                     }
-                    places.push(Place { entry, paragraph, row: rows - 1, column });
+                    places.push(PlacedMove { entry, paragraph, row: rows - 1, column });
                     column += width(entry);
                 }
                 column += 1;
             }
         }
-        let (height, at) =
-            (usize::from(area.height), places.iter().find(|it| it.entry.node == current));
-        let offset =
-            at.map_or(0, |at| at.row).saturating_sub(height / 2).min(rows.saturating_sub(height));
+        let height = usize::from(area.height);
+        let current_row =
+            places.iter().find(|place| place.entry.node == current).map_or(0, |place| place.row);
+        let offset = current_row.saturating_sub(height / 2).min(rows.saturating_sub(height));
         Self { area, places, current, rows, offset }
     }
 
-    /// The moves in view, each with its number and its label.
-    fn in_view(&self) -> impl Iterator<Item = (&Place<'a>, Rect)> {
+    /// The moves in view, each with its area on the screen.
+    fn in_view(&self) -> impl Iterator<Item = (&PlacedMove<'a>, Rect)> {
         self.places.iter().filter_map(|place| {
             let row =
                 place.row.checked_sub(self.offset).filter(|&row| row < self.area.height.into())?;
@@ -90,7 +94,7 @@ impl<'a> MoveList<'a> {
         let (styles, look) = (canvas.styles, Look::of(game));
         let mut current = None;
         for (place, area) in self.in_view() {
-            let Place { entry, paragraph, .. } = place;
+            let PlacedMove { entry, paragraph, .. } = place;
             if paragraph.is_variation && std::ptr::eq(*entry, &paragraph.entries[0]) {
                 canvas.put(area.x - 1, area.y, '└', styles.grid);
             }
@@ -105,18 +109,18 @@ impl<'a> MoveList<'a> {
                 _ => styles.text,
             };
             canvas.line(Rect { x, ..area }.intersection(area), Line::styled(&text, style));
-            current = current.or((entry.node == self.current).then_some((x, area.y, text)));
+            if entry.node == self.current {
+                current = Some((x, area.y, text));
+            }
         }
+        // The current move is drawn last, so that its neighbours leave its brackets alone.
         if let Some((x, y, text)) = current {
             let place = Rect::new(x - 1, y, text.width() as u16 + 2, 1);
             canvas.line(place, Line::styled(format!("[{text}]"), styles.accent.reversed()));
         }
-        let (x, hidden_below) = (
-            self.area.right().saturating_sub(1),
-            self.rows > self.offset + usize::from(self.area.height),
-        );
+        let hidden_below = self.rows > self.offset + usize::from(self.area.height);
         if hidden_below && !self.area.is_empty() {
-            canvas.put(x, self.area.bottom() - 1, '▼', styles.muted);
+            canvas.put(self.area.right() - 1, self.area.bottom() - 1, '▼', styles.muted);
         }
     }
 }

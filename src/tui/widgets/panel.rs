@@ -25,7 +25,8 @@ pub(crate) fn section(canvas: &mut Canvas, area: Rect, heading: &str, rows: u16)
     (content, rest)
 }
 
-/// The game's name, for when the title has made way for the board. Returns the room below.
+/// Draws the game's name and goal, for when the title row has made way for the board. Returns the
+/// room below.
 pub(crate) fn draw_name(canvas: &mut Canvas, area: Rect, rules: &Rules) -> Rect {
     let [name, goal, rest] = area.layout(&Layout::vertical([Length(1), Length(2), Fill(1)]));
     canvas.line(name, Line::styled(rules.name(), canvas.styles.text.bold()));
@@ -36,7 +37,8 @@ pub(crate) fn draw_name(canvas: &mut Canvas, area: Rect, rules: &Rules) -> Rect 
     rest
 }
 
-/// Draws the latest moves that fit, a round to a line.
+/// Draws the latest moves that fit, with a column for each seat. With more than three players, a
+/// round takes two rows.
 pub(crate) fn draw_moves(canvas: &mut Canvas, area: Rect, game: &Game) {
     let (styles, (content, _)) = (canvas.styles, section(canvas, area, "Moves", u16::MAX));
     let (players, look) = (usize::from(game.rules().players()), Look::of(game));
@@ -52,7 +54,7 @@ pub(crate) fn draw_moves(canvas: &mut Canvas, area: Rect, game: &Game) {
             let mark = if players > 2 { format!("{seat} ") } else { String::new() };
             let short = game.history()[index].played().and_then(|mv| look.naming().short_name(mv));
             let label = short.or_else(|| game.label(index));
-            // A turn may have several moves.
+            // A turn may have several moves, which share the seat's cell.
             let cell = &mut cells[seat.index() % columns + 1];
             let before =
                 if cell.width() > 0 { format!("{} ", cell.content.trim_end()) } else { mark };
@@ -75,12 +77,15 @@ fn rows_of_moves(game: &Game, columns: usize) -> Vec<(Option<usize>, Vec<usize>)
     let mut rows: Vec<(Option<usize>, Vec<usize>)> = Vec::new();
     let (mut round, mut previous) = (game.rules().first_round() - 1, None::<Seat>);
     for (index, seat) in game.history().iter().map(|step| step.seat()).enumerate() {
+        // A round goes on while the seats rise, or while one seat makes further moves.
         let is_same_round = |&before: &Seat| {
             before < seat || (before == seat && game.history()[index].played().is_some())
         };
         match (previous.replace(seat).filter(is_same_round), rows.last_mut()) {
-            (Some(before), Some(row)) if before.index() / columns == seat.index() / columns => {
-                row.1.push(index)
+            (Some(before), Some((_, steps)))
+                if before.index() / columns == seat.index() / columns =>
+            {
+                steps.push(index)
             }
             (Some(_), _) => rows.push((None, vec![index])),
             (None, _) => {

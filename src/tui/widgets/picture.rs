@@ -17,19 +17,20 @@ pub(crate) fn draw(canvas: &mut Canvas, area: Rect, game: &Game) {
     }
 }
 
-/// A game that is under way near the middle of its board, and always the same one. Pieces look
-/// best where they start.
+/// A made-up game in progress, for a picture of these rules. It is the same every time. Chess is
+/// shown in its starting position.
 pub(crate) fn sample(rules: &Rules) -> Game {
     let (mut game, centre) = (Game::new(rules.clone()), rules.size().centre());
     let plies =
         if rules.board_kind() == BoardKind::Pieces { 0 } else { (rules.size().area() / 2).min(17) };
     for ply in 0..plies {
+        // Moves near the centre are preferred, and a hash adds some scatter to that.
         let cost = |mv: &Move| {
-            let (cell, chance) =
+            let (cell, noise) =
                 (mv.cell(), mix((ply << 16 | rules.size().index(mv.cell())) as u64));
             let rows =
                 if rules.has_gravity() { cell.row() } else { cell.row().abs_diff(centre.row()) };
-            u64::from(cell.column().abs_diff(centre.column()).max(rows)) * 4 + chance % 12
+            u64::from(cell.column().abs_diff(centre.column()).max(rows)) * 4 + noise % 12
         };
         let goes_on = |&mv: &Move| {
             let mut after = game.clone();
@@ -37,7 +38,8 @@ pub(crate) fn sample(rules: &Rules) -> Game {
         };
         let mut moves = game.legal_moves();
         moves.sort_by_cached_key(cost);
-        if moves.into_iter().find(goes_on).is_none_or(|mv| game.play(mv).is_err()) {
+        let Some(mv) = moves.into_iter().find(goes_on) else { break };
+        if game.play(mv).is_err() {
             break;
         }
     }

@@ -1,4 +1,5 @@
-//! The players with their scores and clocks: as rows of the panel, or as a card on each side of the board.
+//! Draws the players with their scores and clocks: as rows of the side panel, as a card on each
+//! side of the board, or as one row under it.
 
 use std::time::Duration;
 
@@ -13,7 +14,9 @@ use crate::text::{fit, words};
 use crate::tui::board::{Look, draw_number};
 use crate::tui::{Canvas, Styles};
 
-const MOST_STARS: u32 = 5;
+/// A series to more wins than this shows its score as a number.
+const MAX_STARS: u32 = 5;
+/// A running clock with no more than this left shows a warning.
 const SHORT_OF_TIME: Duration = Duration::from_secs(10);
 
 /// A seat's name on the colour of its marks: " X ".
@@ -27,11 +30,13 @@ fn chip(styles: &Styles, game: &Game, seat: Seat) -> Span<'static> {
     }
 }
 
+/// An arrow for the seat that is to act, and spaces of the same width for the others.
 fn pointer(view: &TableView, seat: Seat) -> &'static str {
     if view.snapshot.actor() == Some(seat) { "› " } else { "  " }
 }
 
-/// A player's name, after whether they are connected or out.
+/// A player's name. Before it comes "(out)" if they are out of the game, or else, online, a dot
+/// that is solid while they are connected.
 fn name(view: &TableView, seat: Seat) -> String {
     let (game, online) = (view.game(), view.status.online.as_ref());
     let note = match online.and_then(|online| online.connected.get(seat.index())) {
@@ -52,14 +57,16 @@ fn footnotes(view: &TableView) -> Vec<String> {
     counts.map(|(count, what)| format!("{count} {what}")).chain(rung).collect()
 }
 
-/// In a short series, a star for each win that a seat has and a hollow one for each that it needs.
+/// A seat's score in a short series: a solid star for each win, and a hollow one for each win that
+/// it still needs.
 fn stars(view: &TableView, seat: Seat) -> Option<String> {
     let needed = view.snapshot.match_state().first_to?.get();
     let star = |number| if number < view.snapshot.wins(seat) { '★' } else { '☆' };
-    (needed <= MOST_STARS).then(|| (0..needed).map(star).collect())
+    (needed <= MAX_STARS).then(|| (0..needed).map(star).collect())
 }
 
-/// A seat's clock. The one that runs is reversed, and says so with a sign when time is short.
+/// A seat's clock, if the game has clocks. A running clock is in reverse video, and gets a `!` when
+/// time is short.
 fn clock(styles: &Styles, view: &TableView, seat: Seat) -> Option<Span<'static>> {
     let left = *view.status.clocks.get(seat.index())?;
     let is_running = view.status.is_clock_running && view.game().status().turn() == Some(seat);
@@ -97,6 +104,8 @@ pub(crate) fn draw_rows(canvas: &mut Canvas, area: Rect, view: &TableView) -> Re
     rest
 }
 
+/// Draws a card for each of two players. The series' length goes at the foot of the first, and the
+/// footnotes at the foot of the second.
 pub(crate) fn draw_cards(canvas: &mut Canvas, cards: [Rect; 2], view: &TableView) {
     let (styles, game) = (canvas.styles, view.game());
     let footnotes = [Vec::from_iter(heading(view)), footnotes(view)];
@@ -130,11 +139,11 @@ pub(crate) fn draw_cards(canvas: &mut Canvas, cards: [Rect; 2], view: &TableView
     }
 }
 
-/// The players, their wins and their clocks, in one row.
+/// Draws the players, their wins and their clocks in one row.
 pub(crate) fn draw_strip(canvas: &mut Canvas, row: Rect, view: &TableView) {
-    const BESIDES_A_NAME: usize = 20;
+    const WIDTH_WITHOUT_NAME: usize = 20;
     let (styles, game, players) = (canvas.styles, view.game(), view.snapshot.players());
-    let longest = (usize::from(row.width) / players.len()).saturating_sub(BESIDES_A_NAME);
+    let longest = (usize::from(row.width) / players.len()).saturating_sub(WIDTH_WITHOUT_NAME);
     let spans = |seat| {
         let name = fit(&name(view, seat), longest.max(1));
         let wins = stars(view, seat).unwrap_or(view.snapshot.wins(seat).to_string());
@@ -150,7 +159,7 @@ pub(crate) fn draw_strip(canvas: &mut Canvas, row: Rect, view: &TableView) {
     canvas.line(row, line.centered());
 }
 
-/// The clocks alone, in one row, for a window with no room for more.
+/// Draws the clocks alone in one row, for a window with no room for more.
 pub(crate) fn draw_clocks(canvas: &mut Canvas, row: Rect, view: &TableView) {
     let (styles, game) = (canvas.styles, view.game());
     let spans = |seat| [chip(styles, game, seat)].into_iter().chain(clock(styles, view, seat));

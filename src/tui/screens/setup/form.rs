@@ -1,4 +1,5 @@
-//! The choices on the set-up screen.
+//! The choices on the options screen, and the rules that they make. K is the number of marks in a
+//! row that wins.
 
 use std::num::NonZeroU32;
 
@@ -9,44 +10,59 @@ use crate::session::{Level, PlayerKind, Swap2};
 use crate::table::{SeatChoice, Terms};
 use crate::tui::widgets::TextField;
 
-/// Those on offer. The first of each stands for none.
+/// The time controls on offer. The empty text stands for no clock.
 const CLOCKS: [&str; 10] = ["", "1+0", "3+2", "5+3", "10+5", "15+10", "3s", "5s", "10s", "30s"];
+/// The numbers of wins that a series can be played to. 0 stands for no series.
 const SERIES: [u32; 6] = [0, 2, 3, 4, 5, 10];
 
+/// A row of the form.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Setting {
     Width,
     Height,
-    K,
-    /// Whether a longer line counts for nothing.
+    InARow,
+    /// Whether a line must have exactly K marks to win.
     Exact,
     Players,
-    Kind(Seat),
+    /// Whether a person or a bot takes the seat.
+    PlayerKind(Seat),
     Name(Seat),
     Opening,
     Clock,
     Series,
+    /// The button that starts the game on this machine.
     Start,
+    /// The button that hosts the game online.
     Host,
 }
 
 pub(super) struct Form {
-    /// The game that the settings below change.
-    pub(super) game: Rules,
+    /// The rules to which the choices below are applied.
+    pub(super) base_rules: Rules,
     width: u8,
-    /// Until it is chosen, a square board stays square.
+    /// `None` keeps the board square, until the player chooses a height.
     height: Option<u8>,
-    /// Until it is chosen, K is the game's own, or else whatever suits the board.
+    /// `None` until the player chooses K. Until then it is the game's own, or else what suits the
+    /// board.
     k: Option<u8>,
     players: u8,
+    /// The clock, the series and the opening.
     pub(super) terms: Terms,
-    /// All six, so that taking a seat away for a moment loses nothing.
-    pub(super) seats: [(PlayerKind, TextField); Seat::MOST as usize],
+    /// Every possible seat, so that lowering the number of players for a moment loses nothing.
+    pub(super) seats: [SeatFields; Seat::MOST as usize],
+}
+
+pub(super) struct SeatFields {
+    pub(super) kind: PlayerKind,
+    pub(super) name: TextField,
 }
 
 impl Form {
     pub(super) fn new(game: Rules) -> Self {
-        let seats = std::array::from_fn(|_| (PlayerKind::Human, TextField::new("")));
+        let seats = std::array::from_fn(|_| SeatFields {
+            kind: PlayerKind::Human,
+            name: TextField::new(""),
+        });
         let (width, height) = (game.size().width(), game.size().height());
         let height = (height != width).then_some(height);
         Self {
@@ -55,22 +71,23 @@ impl Form {
             k: None,
             terms: Terms::default(),
             players: game.players(),
-            game,
+            base_rules: game,
             seats,
         }
     }
 
+    /// The rows that apply to this game and these players, in order.
     pub(super) fn rows(&self) -> Vec<Setting> {
-        let grid = [Setting::Width, Setting::Height, Setting::K, Setting::Players]
+        let grid = [Setting::Width, Setting::Height, Setting::InARow, Setting::Players]
             .into_iter()
             .filter(|&row| self.number(row).is_some())
-            .chain(self.plain_gomoku().map(|_| Setting::Exact));
+            .chain(self.gomoku_preset().map(|_| Setting::Exact));
         let seats = Seat::all().take(self.players.into()).flat_map(|seat| {
-            let is_human = self.seats[seat.index()].0 == PlayerKind::Human;
-            [Setting::Kind(seat)].into_iter().chain(is_human.then_some(Setting::Name(seat)))
+            let is_human = self.seats[seat.index()].kind == PlayerKind::Human;
+            [Setting::PlayerKind(seat)].into_iter().chain(is_human.then_some(Setting::Name(seat)))
         });
         let may_swap =
-            self.players == 2 && Swap2::suits(&self.rules().unwrap_or(self.game.clone()));
+            self.players == 2 && Swap2::suits(&self.rules().unwrap_or(self.base_rules.clone()));
         grid.chain(seats)
             .chain(may_swap.then_some(Setting::Opening))
             .chain([Setting::Clock, Setting::Series, Setting::Start, Setting::Host])
@@ -79,41 +96,41 @@ impl Form {
 
     fn size(&self) -> Size {
         let flat = Size::new(self.width, self.height.unwrap_or(self.width));
-        flat.and_then(|flat| flat.with_layers(self.game.size().layers()))
-            .unwrap_or(self.game.size())
+        flat.and_then(|flat| flat.with_layers(self.base_rules.size().layers()))
+            .unwrap_or(self.base_rules.size())
     }
 
-    /// The preset, if this game is made from it.
-    fn plain_gomoku(&self) -> Option<Rules> {
-        Rules::preset("gomoku").filter(|gomoku| gomoku.name() == self.game.name())
+    /// The gomoku preset, if this game is gomoku. Only gomoku offers the choice of an exact line.
+    fn gomoku_preset(&self) -> Option<Rules> {
+        Rules::preset("gomoku").filter(|gomoku| gomoku.name() == self.base_rules.name())
     }
 
     pub(super) fn is_exact(&self) -> bool {
-        self.game.as_grid().and_then(|grid| grid.line()).is_some_and(|line| line.exact)
+        self.base_rules.as_grid().and_then(|grid| grid.line()).is_some_and(|line| line.exact)
     }
 
     fn toggle_exact(&mut self) {
         let tweaks = Tweaks { exact: !self.is_exact(), ..Tweaks::default() };
-        if let Some(Ok(game)) = self.plain_gomoku().map(|gomoku| tweaks.apply(&gomoku)) {
-            (self.k, self.game) = (self.k(), game);
+        if let Some(Ok(game)) = self.gomoku_preset().map(|gomoku| tweaks.apply(&gomoku)) {
+            (self.k, self.base_rules) = (self.k(), game);
         }
     }
 
     fn k(&self) -> Option<u8> {
-        let own = match self.game.as_grid()?.line()?.length {
+        let own = match self.base_rules.as_grid()?.line()?.length {
             Length::Cells(length) => length,
-            Length::Side => self.lively_k(),
+            Length::Side => self.recommended_k(),
         };
         Some(self.k.unwrap_or(own).min(self.size().longer_side()))
     }
 
     /// The row's value, if it is a number that this game lets the player change.
     pub(super) fn number(&self, row: Setting) -> Option<u8> {
-        self.game.as_grid()?;
+        self.base_rules.as_grid()?;
         match row {
             Setting::Width => Some(self.size().width()),
             Setting::Height => Some(self.size().height()),
-            Setting::K => self.k(),
+            Setting::InARow => self.k(),
             Setting::Players => Some(self.players),
             _ => None,
         }
@@ -121,23 +138,26 @@ impl Form {
 
     /// Sets a row to the nearest number that it allows.
     pub(super) fn set(&mut self, row: Setting, number: u8) {
-        let has_layers = |&side: &u8| {
+        // A board with several layers has a lower limit on its sides.
+        let is_valid_side = |&side: &u8| {
             Size::new(side, side)
-                .and_then(|flat| flat.with_layers(self.game.size().layers()))
+                .and_then(|flat| flat.with_layers(self.base_rules.size().layers()))
                 .is_ok()
         };
-        let longest = Size::SIDES.rev().find(has_layers).unwrap_or(*Size::SIDES.end());
+        let longest = Size::SIDES.rev().find(is_valid_side).unwrap_or(*Size::SIDES.end());
         let side = number.clamp(*Size::SIDES.start(), longest);
         match row {
             Setting::Width => self.width = side,
             Setting::Height => self.height = Some(side),
-            Setting::K => self.k = Some(number.clamp(2, self.size().longer_side())),
+            Setting::InARow => self.k = Some(number.clamp(2, self.size().longer_side())),
             Setting::Series => self.terms.first_to = NonZeroU32::new(number.into()),
             Setting::Players => self.players = number.clamp(2, Seat::MOST),
             _ => {}
         }
     }
 
+    /// Changes a row's value: a number by `steps`, and anything else to the next or previous
+    /// choice.
     pub(super) fn step(&mut self, row: Setting, steps: i8) {
         match (row, self.number(row)) {
             (_, Some(number)) => self.set(row, number.saturating_add_signed(steps)),
@@ -151,10 +171,10 @@ impl Form {
                 self.terms.first_to =
                     neighbour(&SERIES.map(NonZeroU32::new), &self.terms.first_to, steps)
             }
-            (Setting::Kind(seat), _) => {
+            (Setting::PlayerKind(seat), _) => {
                 let bots = Level::offered().map(PlayerKind::Bot);
                 let kinds: Vec<_> = [PlayerKind::Human].into_iter().chain(bots).collect();
-                let kind = &mut self.seats[seat.index()].0;
+                let kind = &mut self.seats[seat.index()].kind;
                 *kind = neighbour(&kinds, kind, steps);
             }
             _ => {}
@@ -162,7 +182,7 @@ impl Form {
     }
 
     pub(super) fn seat_choices(&self) -> Vec<SeatChoice> {
-        let choice = |(kind, name): &(PlayerKind, TextField)| SeatChoice {
+        let choice = |SeatFields { kind, name }: &SeatFields| SeatChoice {
             kind: *kind,
             name: name.text().to_string(),
             program: None,
@@ -171,15 +191,16 @@ impl Form {
     }
 
     pub(super) fn rules(&self) -> Result<Rules, TweakError> {
-        let line = self.game.as_grid().and_then(|grid| grid.line());
+        let line = self.base_rules.as_grid().and_then(|grid| grid.line());
         let own_k = line.map(|line| line.length_on(self.size()));
         let in_a_row = self.k().filter(|&k| Some(k) != own_k);
         let (size, players) = (Some(self.size()), Some(self.players));
-        Tweaks { size, in_a_row, players, ..Tweaks::default() }.apply(&self.game)
+        Tweaks { size, in_a_row, players, ..Tweaks::default() }.apply(&self.base_rules)
     }
 
-    /// The K that makes the liveliest game of this board and these players.
-    fn lively_k(&self) -> u8 {
+    /// The K that gives a good game on this board with this many players: neither an easy win nor a
+    /// certain draw.
+    fn recommended_k(&self) -> u8 {
         match (self.size().shorter_side(), self.players) {
             (..=3, _) | (..=5, 3..) => 3,
             (..=7, _) | (_, 3..) => 4,
@@ -187,7 +208,8 @@ impl Form {
         }
     }
 
-    /// Why these choices make no game, or a dull one. Only plain K in a row is judged for that.
+    /// Why these choices make an invalid game, or a dull one. Only a plain game of K in a row is
+    /// tested for dullness.
     pub(super) fn warning(&self) -> Option<String> {
         let rules = match self.rules() {
             Ok(rules) => rules,
@@ -196,22 +218,24 @@ impl Form {
         let grid = rules
             .as_plain_grid()
             .filter(|grid| !grid.gravity && !grid.misere && grid.win.len() == 1)?;
-        let (k, lively, size) = (self.k()?, self.lively_k(), grid.size);
+        let (k, recommended, size) = (self.k()?, self.recommended_k(), grid.size);
         if size.area() < 8 * usize::from(self.players) && self.players > 2 {
             Some(format!("{size} is crowded for {} players; try a larger board.", self.players))
-        } else if k == 2 || (k < lively && self.players == 2) {
-            Some(format!("With {k} in a row here, the first player wins easily; try {lively}."))
-        } else if k > lively + u8::from(size.shorter_side() > 7) {
-            Some(format!("With {k} in a row here, nearly every game is a draw; try {lively}."))
+        } else if k == 2 || (k < recommended && self.players == 2) {
+            Some(format!(
+                "With {k} in a row here, the first player wins easily; try {recommended}."
+            ))
+        } else if k > recommended + u8::from(size.shorter_side() > 7) {
+            Some(format!("With {k} in a row here, nearly every game is a draw; try {recommended}."))
         } else {
             None
         }
     }
 }
 
-/// The item after `current` or before it, going round at the ends.
+/// The item after `current`, or before it if `steps` is negative. The ends wrap round.
 fn neighbour<T: Clone + PartialEq>(all: &[T], current: &T, steps: i8) -> T {
-    let place = all.iter().position(|item| item == current).unwrap_or(0);
+    let index = all.iter().position(|item| item == current).unwrap_or(0);
     let step = if steps > 0 { around::next } else { around::previous };
-    all[step(place, all.len())].clone()
+    all[step(index, all.len())].clone()
 }

@@ -1,4 +1,6 @@
-//! The options of a game: the board, K, who sits where, the opening, the clock and the series.
+//! The options screen, which sets up a game: the board, the length of a winning line, the players,
+//! the opening, the clock and the series. [`form`] holds the choices, and this file draws them and
+//! handles the keys.
 
 mod form;
 
@@ -17,31 +19,33 @@ use crate::table::{GameSetup, name_players};
 use crate::tui::key_lists::SETUP_KEYS;
 use crate::tui::widgets::{ListArea, POINTER_WIDTH, TextField, draw_page, page_body};
 use crate::tui::{Canvas, Context, Direction, Key, Navigation, Screen, Styles, centred};
-use form::{Form, Setting};
+use form::{Form, SeatFields, Setting};
 
 const WIDTH: u16 = 44;
 const LABEL_WIDTH: u16 = 12;
 
 pub(super) struct Setup {
     form: Form,
+    /// The selected row.
     row: Setting,
-    /// The digit just typed, to which the next is added.
+    /// The digit that was just typed. If another follows, the two make one number.
     tens: Option<u8>,
 }
 
 impl Setup {
-    /// Opens with `game` as it was last set up, if it was.
+    /// Opens the screen for `game`. The last players and terms are filled in, and so is the last
+    /// board if it was for this game.
     pub(super) fn open(game: &Rules, context: &mut Context) -> Navigation {
         let last = context.last_rules().filter(|last| last.name() == game.name());
         let mut form = Form::new(last.unwrap_or(game.clone()));
         for (seat, last) in form.seats.iter_mut().zip(context.last_seats()) {
-            *seat = (last.kind, TextField::new(&last.name));
+            *seat = SeatFields { kind: last.kind, name: TextField::new(&last.name) };
         }
         form.terms = context.last_terms();
         Navigation::push(Self { row: form.rows()[0], form, tens: None })
     }
 
-    /// The rules, if the choices make a game. They are then kept for next time.
+    /// Keeps the choices for next time. Returns their rules, if they make a valid game.
     fn remember(&self, context: &mut Context) -> Option<Rules> {
         let rules = self.form.rules().ok();
         context.remember_set_up(rules.as_ref(), &self.form.seat_choices(), self.form.terms);
@@ -58,12 +62,13 @@ impl Setup {
         }
     }
 
-    fn go(&mut self, direction: Direction, steps: i8) {
+    /// Up and down select another row. Left and right change the selected value by `steps`.
+    fn on_arrow(&mut self, direction: Direction, steps: i8) {
         let rows = self.form.rows();
-        let place = rows.iter().position(|&row| row == self.row).unwrap_or(0);
+        let index = rows.iter().position(|&row| row == self.row).unwrap_or(0);
         match direction {
-            Direction::Up => self.row = rows[around::previous(place, rows.len())],
-            Direction::Down => self.row = rows[around::next(place, rows.len())],
+            Direction::Up => self.row = rows[around::previous(index, rows.len())],
+            Direction::Down => self.row = rows[around::next(index, rows.len())],
             Direction::Left => self.form.step(self.row, -steps),
             Direction::Right => self.form.step(self.row, steps),
         }
@@ -73,13 +78,13 @@ impl Setup {
     fn lines(&self) -> Vec<Option<Setting>> {
         let spaced = |row| {
             let opens_a_group =
-                matches!(row, Setting::Start | Setting::Clock | Setting::Kind(Seat::FIRST));
+                matches!(row, Setting::Start | Setting::Clock | Setting::PlayerKind(Seat::FIRST));
             opens_a_group.then_some(None).into_iter().chain([Some(row)])
         };
         self.form.rows().into_iter().flat_map(spaced).collect()
     }
 
-    /// The places of the list and of a warning.
+    /// The areas of the list and of the warning under it.
     fn layout(&self, window: Rect) -> (ListArea, Rect) {
         let lines = self.lines();
         let body = centred(page_body(window), 72, lines.len().max(15) as u16 + 3);
@@ -98,7 +103,7 @@ impl Setup {
             }
             Some(row) => {
                 self.row = row;
-                // The value's left arrow steps down, and the rest of it up.
+                // A click on the value's left arrow lowers it, and one further right raises it.
                 match (position.x - list.area.x).checked_sub(POINTER_WIDTH + LABEL_WIDTH + 1) {
                     Some(0..=2) => self.form.step(row, -1),
                     Some(_) => self.form.step(row, 1),
@@ -115,15 +120,15 @@ impl Setup {
         match row {
             Setting::Width => ("Width".into(), number),
             Setting::Height => ("Height".into(), number),
-            Setting::K => ("In a row".into(), number),
+            Setting::InARow => ("In a row".into(), number),
             Setting::Exact => (
                 "Longer lines".into(),
                 if self.form.is_exact() { "don't count (exact)" } else { "win too" }.into(),
             ),
             Setting::Players => ("Players".into(), number),
-            Setting::Kind(seat) => {
-                let kind = self.form.seats[seat.index()].0.to_string().replace(':', ", ");
-                (format!("{} is a", self.form.game.side_name(seat)), kind)
+            Setting::PlayerKind(seat) => {
+                let kind = self.form.seats[seat.index()].kind.to_string().replace(':', ", ");
+                (format!("{} is a", self.form.base_rules.side_name(seat)), kind)
             }
             Setting::Name(seat) => {
                 let players = name_players(&self.form.seat_choices());
@@ -150,7 +155,7 @@ impl Setup {
         let arrows = if row == self.row { styles.accent } else { styles.grid };
         let value = match row {
             Setting::Start | Setting::Host => Line::styled(value, styles.muted.not_bold()),
-            Setting::Name(seat) => match self.form.seats[seat.index()].1.text() {
+            Setting::Name(seat) => match self.form.seats[seat.index()].name.text() {
                 "" => Line::styled(format!("  {value}"), styles.muted.not_bold()),
                 // The field that is being edited is drawn over the row.
                 _ if row == self.row => Line::default().style(plain),
@@ -163,7 +168,7 @@ impl Setup {
             ]),
         };
         let label = match row {
-            Setting::Kind(seat) => Line::styled(label, styles.seat(seat)),
+            Setting::PlayerKind(seat) => Line::styled(label, styles.seat(seat)),
             _ => Line::from(label),
         };
         Row::new([label, value])
@@ -183,19 +188,20 @@ impl Screen for Setup {
     fn on_key(&mut self, key: Key, context: &mut Context) -> Navigation {
         let tens = self.tens.take();
         match (key, self.row) {
-            (Key::Move(direction), _) => self.go(direction, 1),
-            (Key::Jump(direction), _) => self.go(direction, 5),
+            (Key::Move(direction), _) => self.on_arrow(direction, 1),
+            (Key::Jump(direction), _) => self.on_arrow(direction, 5),
             (Key::Digit(digit), row) => {
+                // The number of players has only one digit.
                 let tens = tens.filter(|_| row != Setting::Players);
                 self.form.set(row, tens.unwrap_or(0) * 10 + digit);
                 self.tens = tens.is_none().then_some(digit);
             }
-            (Key::Edit(_), Setting::Name(seat)) => self.form.seats[seat.index()].1.on_key(key),
+            (Key::Edit(_), Setting::Name(seat)) => self.form.seats[seat.index()].name.on_key(key),
             (Key::Click(position), _) => return self.click(position, context),
-            (Key::Confirm, Setting::Name(_)) => self.go(Direction::Down, 1),
+            (Key::Confirm, Setting::Name(_)) => self.on_arrow(Direction::Down, 1),
             (Key::Confirm, _) => return self.start(context),
             (Key::Help, _) => {
-                let rules = self.form.rules().unwrap_or_else(|_| self.form.game.clone());
+                let rules = self.form.rules().unwrap_or_else(|_| self.form.base_rules.clone());
                 return Help::open(&rules, SETUP_KEYS.to_vec());
             }
             (Key::Back, _) => {
@@ -215,14 +221,14 @@ impl Screen for Setup {
             ("Enter", if self.is_text(' ') { "next" } else { "start" }),
             ("Esc", "back"),
         ];
-        draw_page(canvas, &format!("Options: {}", self.form.game.name()), &keys);
+        draw_page(canvas, &format!("Options: {}", self.form.base_rules.name()), &keys);
         let ((list, warning_area), lines, styles) =
             (self.layout(canvas.area()), self.lines(), canvas.styles);
         list.draw(canvas, [Length(LABEL_WIDTH), Fill(1)], |index| {
             lines[index].map_or(Row::new([""]), |row| self.table_row(row, styles))
         });
         if let Setting::Name(seat) = self.row {
-            self.form.seats[seat.index()].1.draw(canvas, list.selected_place(LABEL_WIDTH + 4));
+            self.form.seats[seat.index()].name.draw(canvas, list.selected_place(LABEL_WIDTH + 4));
         }
         if let Some(warning) = self.form.warning() {
             canvas.paragraph(warning_area, &format!("! {warning}"), styles.warning);
