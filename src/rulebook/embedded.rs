@@ -13,7 +13,7 @@ pub(crate) struct EmbeddedRules(pub(crate) Rules);
 
 impl Serialize for EmbeddedRules {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.0.to_json().serialize(serializer)
+        super::write::rule_file(&self.0).serialize(serializer)
     }
 }
 

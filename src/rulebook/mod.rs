@@ -1,24 +1,36 @@
 //! Rule files: YAML or JSON text into [`Rules`] and back, and the presets, which are such files.
+//!
+//! Serde turns the text into a [`RuleFile`] (in `schema`), and `read` turns that into [`Rules`].
+//! `write` goes the other way.
 
 mod embedded;
 pub(crate) mod encoding;
+mod error;
+mod lenient;
 mod read;
-mod tree;
+mod schema;
 mod tweaks;
 mod write;
+mod yaml;
 
-use crate::rulebook::encoding::decode;
-pub(crate) use {
-    embedded::EmbeddedRules,
-    tree::yaml_as_json,
-    tweaks::{TweakError, Tweaks},
-};
+use serde::Deserialize;
 
 use crate::engine::{Rules, UNNAMED};
+pub(crate) use embedded::EmbeddedRules;
+use encoding::{decode, without_noise};
+pub use error::RuleFileError;
+pub(crate) use error::suggest;
+use lenient::{Lenient, Located, Mapping};
+use schema::RuleFile;
+pub(crate) use tweaks::{TweakError, Tweaks};
 
-/// In bytes. The largest preset has under 250.
+/// The most bytes in a rule file. The largest preset has under 250.
 pub(crate) const LARGEST_RULE_FILE: usize = 64 * 1024;
 
+/// A rule file as it was read, with the locations of its start and of its keys.
+type ParsedFile = Located<Mapping<RuleFile>>;
+
+/// A preset's name, paired with the text of its file in `assets/rules`.
 macro_rules! preset {
     ($name:literal) => {
         ($name, include_str!(concat!("../../assets/rules/", $name, ".yaml")))
@@ -46,39 +58,13 @@ const PRESETS: &[(&str, &str)] = &[
     preset!("renju"),
 ];
 
-/// What is wrong with a rule file, and where. It displays as `line:column: cause`.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{line}:{column}: {message}")]
-pub struct RuleFileError {
-    line: usize,
-    column: usize,
-    message: String,
-}
-
-impl RuleFileError {
-    /// The line, counted from 1.
-    pub fn line(&self) -> usize {
-        self.line
-    }
-
-    /// The column, counted from 1.
-    pub fn column(&self) -> usize {
-        self.column
-    }
-
-    /// The cause, and the way out.
-    pub fn message(&self) -> &str {
-        &self.message
-    }
-}
-
 impl Rules {
     /// The names of the games that are built in.
     pub fn preset_names() -> impl Iterator<Item = &'static str> {
         PRESETS.iter().map(|&(name, _)| name)
     }
 
-    /// The game that is built in under this name.
+    /// The game that is built in under this name, in any letter case.
     ///
     /// ```
     /// use tictactoe::Rules;
@@ -104,46 +90,56 @@ impl Rules {
         Self::parse_named(content.as_ref(), UNNAMED)
     }
 
-    /// The same, with a name for a file that gives none.
-    pub(crate) fn parse_named(content: &[u8], name: &str) -> Result<Self, RuleFileError> {
+    /// Like [`Rules::parse`], but a game whose file gives it no name is called `default_name`.
+    pub(crate) fn parse_named(content: &[u8], default_name: &str) -> Result<Self, RuleFileError> {
         check_size(content.len())?;
-        read::rules(&tree::parse(&decode(content))?, name)
+        read::rules(&parse_text(&without_noise(decode(content)))?, default_name)
     }
 
     /// A rule file in YAML, which [`Rules::parse`] reads as the same rules.
     pub fn to_yaml(&self) -> String {
-        write::yaml(&self.to_json())
+        yaml::write(&write::rule_file(self))
     }
 
+    /// A rule file in JSON. Saves, the server's store and the wire all hold rules in this form.
     pub(crate) fn to_json(&self) -> serde_json::Value {
-        write::json(self)
+        serde_json::to_value(write::rule_file(self)).expect("every key of a rule file is text")
     }
 
+    /// Reads a rule file that has been parsed as JSON already. Every error is reported at `1:1`.
     pub(crate) fn from_json(json: &serde_json::Value) -> Result<Self, RuleFileError> {
         check_size(json.to_string().len())?;
-        read::rules(&json.into(), UNNAMED)
+        read::rules(&parse_json(json)?, UNNAMED)
     }
 }
 
 fn check_size(bytes: usize) -> Result<(), RuleFileError> {
-    match bytes {
-        ..=LARGEST_RULE_FILE => Ok(()),
+    if bytes > LARGEST_RULE_FILE {
+        let message = "this is over 64 KiB, which is too large for a rule file";
+        return Err(RuleFileError::in_whole_file(message));
+    }
+    Ok(())
+}
+
+/// Parses YAML or JSON.
+fn parse_text(text: &str) -> Result<ParsedFile, RuleFileError> {
+    match serde_json::from_str(text) {
+        // Only the YAML parser says where each value stands, so JSON goes to it too. The exception
+        // is the rare JSON that isn't YAML, such as a string with a character that YAML forbids.
+        Ok(json @ serde_json::Value::Object(_)) => match yaml::check_syntax(text) {
+            Ok(()) => yaml::read(text),
+            Err(_) => parse_json(&json),
+        },
         _ => {
-            Err(tree::Place::START.error("this is over 64 KiB, which is too large for a rule file"))
+            // Text pasted from a web page has no-break spaces, which YAML doesn't take for spaces.
+            let text = text.replace('\u{a0}', " ");
+            yaml::check_syntax(&text)?;
+            yaml::read(&text)
         }
     }
 }
 
-/// The way out for a word that is not one of `known`: the one that was meant, or else all of them.
-pub(crate) fn suggest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    let (word, known) =
-        (word.chars().take(40).collect::<String>().to_lowercase(), Vec::from_iter(known));
-    let distances = known.iter().map(|known| (strsim::osa_distance(&word, known), known));
-    match distances.min().filter(|&(distance, known)| {
-        distance <= known.len().div_ceil(3)
-            || word.get(..5).is_some_and(|start| known.starts_with(start))
-    }) {
-        Some((_, meant)) => format!("did you mean \"{meant}\"?"),
-        None => format!("use one of {}", known.join(", ")),
-    }
+fn parse_json(json: &serde_json::Value) -> Result<ParsedFile, RuleFileError> {
+    let Lenient(file) = Lenient::deserialize(json).map_err(RuleFileError::in_whole_file)?;
+    Ok(Located::nowhere(file))
 }

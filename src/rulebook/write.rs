@@ -1,94 +1,75 @@
-//! Rules as a rule file, with its keys spelt out.
+//! Turns [`Rules`] into the rule file that describes them.
+//!
+//! Equal rules always give the same keys and values. Their JSON text goes into keys that are
+//! stored, so what is written and what is left out must not change.
 
-use serde_json::{Value, json};
-
+use super::lenient::{Field, Mapping};
+use super::schema::{
+    BoardSize, ConditionEntry, FamilyName, Flag, Number, Prose, RuleFile, ShapeRows,
+};
 use crate::engine::variant::{Marks, Variations};
-use crate::engine::{Cell, Family, Kind, Length, Line, Rules, WinCondition};
+use crate::engine::{Cell, Family, GridRules, Kind, Line, Rules, WinCondition};
 
-pub(super) fn json(rules: &Rules) -> Value {
-    let mut file = json!({ "name": rules.name(), "description": rules.description() });
-    match rules.family() {
-        Family::Grid(grid) => {
-            file["family"] = json!("grid");
-            file["size"] = json!(grid.size.to_string().replace('×', "x"));
-            file["players"] = json!(grid.players);
-            file["gravity"] = json!(grid.gravity);
-            file["misere"] = json!(grid.misere);
-            variations(&grid.variations).for_each(|(key, value)| file[key] = value);
-            file["win"] = grid.win.iter().map(condition).collect();
-        }
-        Family::Ultimate => file["family"] = json!("ultimate"),
+pub(super) fn rule_file(rules: &Rules) -> RuleFile {
+    let (family, keys_of_family) = match rules.family() {
+        Family::Grid(rules) => (FamilyName::Grid, grid(rules)),
+        Family::Ultimate => (FamilyName::Ultimate, RuleFile::default()),
         #[cfg(feature = "chess")]
-        Family::Chess(chess) => {
-            file["family"] = json!("chess");
-            if let Some(fen) = chess.fen() {
-                file["fen"] = json!(fen);
-            }
-            file["repetitions"] = json!(chess.repetitions);
-            file["quiet_moves"] = json!(chess.quiet_moves);
-            // Left out otherwise, since the first release refuses a key that it doesn't know.
-            if !chess.automatic_draws {
-                file["automatic_draws"] = json!(false);
-            }
-        }
+        Family::Chess(rules) => (FamilyName::Chess, chess(rules)),
+    };
+    RuleFile {
+        name: Field::new(Prose(rules.name().to_string())),
+        description: Field::new(Prose(rules.description().to_string())),
+        family: Field::new(family),
+        ..keys_of_family
     }
-    file
 }
 
-/// Only the keys that are in use, since the first release refuses a key that it doesn't know.
-fn variations(variations: &Variations) -> impl Iterator<Item = (&'static str, Value)> {
-    let Variations { wrap, blocked, marks, breaker, keep, turns, renju } = variations;
-    let keys = [
-        ("wrap", *wrap, json!(true)),
-        ("blocked", !blocked.is_empty(), blocked.iter().map(Cell::to_string).collect()),
-        ("marks", *marks != Marks::Own, json!(marks.word())),
-        ("breaker", *breaker, json!(true)),
-        ("keep", keep.is_some(), json!(keep)),
-        ("per_turn", turns.each > 1, json!(turns.each)),
-        ("first_turn", turns.first != turns.each, json!(turns.first)),
-        ("renju", *renju, json!(true)),
-    ];
-    keys.into_iter().filter_map(|(key, is_in_use, value)| is_in_use.then_some((key, value)))
+/// The keys of a grid game. Those of [`Variations`] are written only if they are in use.
+fn grid(rules: &GridRules) -> RuleFile {
+    let Variations { wrap, blocked, marks, breaker, keep, turns, renju } = &rules.variations;
+    let only_if_true = |value: bool| Field::optional(value.then_some(Flag::Valid(true)));
+    RuleFile {
+        size: Field::new(BoardSize(rules.size)),
+        players: Field::new(Number(rules.players)),
+        gravity: Field::new(Flag::Valid(rules.gravity)),
+        misere: Field::new(Flag::Valid(rules.misere)),
+        wrap: only_if_true(*wrap),
+        blocked: Field::optional(
+            (!blocked.is_empty()).then(|| blocked.iter().map(Cell::to_string).collect()),
+        ),
+        marks: Field::optional((*marks != Marks::Own).then_some(*marks)),
+        breaker: only_if_true(*breaker),
+        keep: Field::optional(keep.map(Number)),
+        per_turn: Field::optional((turns.each > 1).then_some(Number(turns.each))),
+        first_turn: Field::optional((turns.first != turns.each).then_some(Number(turns.first))),
+        renju: only_if_true(*renju),
+        win: Field::new(rules.win.iter().map(condition).map(Mapping::new).collect()),
+        ..RuleFile::default()
+    }
 }
 
-fn condition(condition: &WinCondition) -> Value {
+fn condition(condition: &WinCondition) -> ConditionEntry {
     match &condition.0 {
-        Kind::Line(Line { length: Length::Side, exact }) => {
-            json!({ "line": "side", "exact": exact })
-        }
-        Kind::Line(Line { length: Length::Cells(cells), exact }) => {
-            json!({ "line": cells, "exact": exact })
-        }
-        Kind::Shape(shape) => json!({ "shape": shape.rows() }),
+        Kind::Line(Line { length, exact }) => ConditionEntry {
+            line: Field::new(*length),
+            exact: Field::new(Flag::Valid(*exact)),
+            ..ConditionEntry::default()
+        },
+        Kind::Shape(shape) => ConditionEntry {
+            shape: Field::new(ShapeRows(shape.rows().to_vec())),
+            ..ConditionEntry::default()
+        },
     }
 }
 
-/// The file in YAML's block style, down to the conditions. Below that, JSON is YAML already.
-pub(super) fn yaml(file: &Value) -> String {
-    entries(file).map(|line| line + "\n").collect()
-}
-
-fn entries(map: &Value) -> impl Iterator<Item = String> {
-    map.as_object().into_iter().flatten().map(|(key, value)| match value {
-        Value::Array(items) if items.iter().all(Value::is_object) => {
-            let item = |item| format!("\n  - {}", entries(item).collect::<Vec<_>>().join("\n    "));
-            format!("{key}:{}", items.iter().map(item).collect::<String>())
-        }
-        Value::String(text) if needs_no_quotes(text) => format!("{key}: {text}"),
-        _ => format!("{key}: {}", value.to_string().chars().map(escaped).collect::<String>()),
-    })
-}
-
-/// JSON leaves these characters bare, but YAML forbids them, or our reader takes them for noise.
-fn escaped(symbol: char) -> String {
-    match symbol {
-        '\u{a0}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}' => format!("\\u{:04x}", u32::from(symbol)),
-        _ => symbol.into(),
+#[cfg(feature = "chess")]
+fn chess(rules: &crate::engine::chess::ChessRules) -> RuleFile {
+    RuleFile {
+        fen: Field::optional(rules.fen()),
+        repetitions: Field::new(Number(rules.repetitions)),
+        quiet_moves: Field::new(Number(rules.quiet_moves)),
+        automatic_draws: Field::optional((!rules.automatic_draws).then_some(Flag::Valid(false))),
+        ..RuleFile::default()
     }
-}
-
-fn needs_no_quotes(text: &str) -> bool {
-    text.starts_with(char::is_alphanumeric)
-        && text != "null"
-        && text.chars().all(|symbol| symbol.is_alphanumeric() || " .,-/".contains(symbol))
 }

@@ -9,7 +9,6 @@ use serde::Deserialize;
 
 use crate::controller::around;
 use crate::engine::Seat;
-use crate::rulebook::yaml_as_json;
 
 /// `mono` has no file, and so no colour at all: under NO_COLOR, crossterm turns each change of
 /// colour into a reset that also wipes bold and reverse.
@@ -35,6 +34,13 @@ impl Theme {
 
     pub(super) fn next(self) -> Self {
         Self(around::next(self.0, THEMES.len()))
+    }
+
+    fn palette(self) -> Palette {
+        match THEMES[self.0] {
+            (_, Some(file)) => serde_saphyr::from_str(file).expect("the tests draw in every theme"),
+            (_, None) => Palette::default(),
+        }
     }
 
     /// The flag wins, then NO_COLOR, then the settings, and last a guess at the terminal's background.
@@ -146,10 +152,7 @@ impl Styles {
     pub(crate) fn new(theme: Theme, ascii: bool) -> Self {
         // `Theme::choose` has already taken NO_COLOR into account.
         crossterm::style::force_color_output(true);
-        let parse = |file| Palette::deserialize(yaml_as_json(file).ok()?).ok();
-        let palette =
-            THEMES[theme.0].1.map(|file| parse(file).expect("the tests draw in every theme"));
-        let palette = palette.unwrap_or_default();
+        let palette = theme.palette();
         Self {
             theme,
             ascii,

@@ -81,6 +81,26 @@ fn a_mistake_gets_its_place_its_cause_and_a_way_out() {
             "2:1: the ultimate family has no \"gravity\"; remove it, or change \"family\"",
         ),
         ("family: ultimate\nsize: 6", "2:7: this game is played on 9×9; leave \"size\" out"),
+        ("size: 6\nwin: {line: 4}\ngravity:", "3:8: \"gravity\" can't be \"\"; use true or false"),
+        ("size: 6\nname: [a]", "2:7: expected one value here, not a list or more keys"),
+        ("size: {a: 6}", "1:7: expected one value here, not a list or more keys"),
+        (
+            "size: 6\nwin:\n  - line: 4\n  - 5",
+            "4:5: expected keys with values here, such as \"- line: 4\"",
+        ),
+        (
+            "size: 3\nwin: {line: 3}\nblocked: [a1, d1]",
+            "3:15: d1 is off the board, which runs from a1 to c3",
+        ),
+        (
+            "size: 4\nwin: {line: 3}\ngravity: yes\nkeep: 3",
+            "4:7: \"keep\" can't be combined with \"gravity\"; leave one out",
+        ),
+        ("size: 6\nwin: &a [*a]", "2:10: an alias can't refer to what contains it"),
+        (
+            "{\"size\": 6,\n \"win\": {\"line\": 1}}",
+            "2:18: \"1\" won't do here; use a number from 2 to 99",
+        ),
         ("# nothing", "1:1: this file is empty; a game needs at least \"size\" and \"win\""),
         (
             "family: ultimate\n---\nfamily: chess",
@@ -110,6 +130,67 @@ fn huge_deep_and_exploding_files_are_refused() {
 }
 
 #[test]
+fn a_few_anchors_cannot_expand_without_bound() {
+    let layers = (1..10)
+        .map(|layer| format!("  - &a{layer} [{}]\n", format!("*a{}, ", layer - 1).repeat(99)));
+    let many_values = format!("blocked:\n  - &a0 [a1]\n{}", layers.collect::<String>());
+    let much_text = format!("blocked: [&a {}, {}]", "a1 ".repeat(9_000), "*a, ".repeat(8_000));
+    for file in [many_values, much_text] {
+        assert!(Rules::parse(file).unwrap_err().message().contains("too many anchors or aliases"));
+    }
+}
+
+#[test]
+fn rare_spellings_mean_what_the_usual_ones_do() {
+    let cases = [
+        ("size: !!int '6'\nwin: {line: 04}", "size: 6\nwin: {line: 4}"),
+        ("size: 010\nwin: {line: '4.0'}\n---\n", "size: 10\nwin: {line: 4}"),
+        (
+            "```yaml\n“Size”: 6.0\nPer-Turn: +2\nwin: {line: 4}\n```",
+            "size: 6\nper_turn: 2\nwin: {line: 4}",
+        ),
+        (
+            "size: 6\nblocked: B2, a1 b2\nwin: {line: 4}",
+            "size: 6\nblocked: [a1, b2]\nwin: {line: 4}",
+        ),
+        ("size: 6\nblocked:\nwrap: 0\nwin: {line: 4}", "size: 6\nwin: {line: 4}"),
+        (
+            "size: 6\nwin: [&a {shape: &b [&c XX, *c]}, *a, {shape: *b}]",
+            "size: 6\nwin: [{shape: XX/XX}, {shape: XX/XX}, {shape: XX/XX}]",
+        ),
+    ];
+    for (rare, usual) in cases {
+        assert_eq!(Rules::parse(rare), Ok(Rules::parse(usual).unwrap()), "{rare}");
+    }
+}
+
+#[test]
+fn json_that_is_not_yaml_is_read_as_leniently() {
+    let keys = r#""Size": 6.0, "Wrap": "yes", "blocked": null, "win": [{"Line": "4"}]"#;
+    let bare = Rules::parse(format!("{{\"name\": \"a\u{fffe}\", {keys}}}"));
+    let escaped = Rules::parse(format!(r#"{{"name": "a\ufffe", {keys}}}"#));
+    assert_eq!(bare, Ok(escaped.unwrap()));
+}
+
+#[test]
+fn a_name_is_taken_as_it_is_written_unless_it_is_null() {
+    let cases = [
+        ("007", "007"),
+        ("1.50", "1.50"),
+        ("True", "True"),
+        ("Null", "Null"),
+        ("'null'", "null"),
+        ("null", "Custom game"),
+        ("~", "Custom game"),
+        ("", "Custom game"),
+    ];
+    for (written, name) in cases {
+        let rules = Rules::parse(format!("name: {written}\nfamily: ultimate")).unwrap();
+        assert_eq!(rules.name(), name);
+    }
+}
+
+#[test]
 fn any_name_survives_being_printed_and_read_again() {
     for name in [
         "no",
@@ -119,6 +200,7 @@ fn any_name_survives_being_printed_and_read_again() {
         "\"quoted\" \\ 'too'",
         "- [x]",
         "世界",
+        "a\u{a0}b\u{ffff}",
         "// x",
         "~",
         "",

@@ -50,6 +50,24 @@ fn a_users_file_is_listed_and_found_by_name_and_a_broken_one_is_reported() {
     home.run("--game broken", "").fails(1, "broken.yaml:2:13");
 }
 
+/// The JSON text of a game's rules goes into keys that are stored, so even its order must stay.
+#[test]
+fn rules_in_json_have_a_fixed_form() {
+    let home = Home::new();
+    home.write(
+        "all.yaml",
+        "win: [{line: side}]\nfirst_turn: 1\nper_turn: 2\nkeep: 4\nblocked: b2\nwrap: yes\nsize: 4",
+    );
+    assert_eq!(
+        home.run("rules all.yaml --json", "").ok().trim_end(),
+        concat!(
+            r#"{"name":"all","description":"","family":"grid","size":"4x4","players":2,"#,
+            r#""gravity":false,"misere":false,"wrap":true,"blocked":["b2"],"keep":4,"per_turn":2,"#,
+            r#""first_turn":1,"win":[{"line":"side","exact":false}]}"#,
+        )
+    );
+}
+
 #[test]
 fn flags_adjust_a_game() {
     let file =
