@@ -4,8 +4,8 @@ mod bots;
 #[cfg(feature = "chess")]
 mod chess;
 #[cfg(feature = "chess")]
-mod endings;
-mod family;
+mod chess_endgames;
+mod combined_keys;
 mod game;
 mod naive;
 mod notation;
