@@ -1,4 +1,5 @@
-//! What a move costs, and what a live game weighs. Run `cargo bench --bench engine`.
+//! The time that a move takes, and the memory that a game in play takes.
+//! Run `cargo bench --bench engine`.
 
 use std::hint::black_box;
 use std::time::Instant;
@@ -15,7 +16,7 @@ static ALLOCATOR: &StatsAlloc<std::alloc::System> = &INSTRUMENTED_SYSTEM;
 const MOVES_PER_ROUND: usize = 200_000;
 const ROUNDS: usize = 25;
 
-/// Games on one board, as lists of cells.
+/// Games of `k` in a row on one board, to be replayed and timed. Each is the list of its cells.
 struct Workload {
     start: Game,
     k: u8,
@@ -23,7 +24,8 @@ struct Workload {
 }
 
 impl Workload {
-    /// Plays each order of cells that `order` gives, up to the end of its game.
+    /// Makes enough games for one round. Each plays the cells that a call of `order` gives, until
+    /// the game is over.
     fn new(side: u8, k: u8, mut order: impl FnMut(Size) -> Vec<Cell>) -> Self {
         let size = Size::new(side, side).unwrap();
         let start =
@@ -38,7 +40,8 @@ impl Workload {
         Self { start, k, games }
     }
 
-    /// Nanoseconds a move, not counting the making of each empty board.
+    /// The mean nanoseconds for `play` to make a move. The time that `empty` takes to make each
+    /// board is not counted.
     fn time<B>(&self, empty: impl Fn() -> B, mut play: impl FnMut(&mut B, usize, Cell)) -> f64 {
         let (mut seconds, mut moves) = (0.0, 0);
         for cells in &self.games {
@@ -51,12 +54,14 @@ impl Workload {
         seconds * 1e9 / moves as f64
     }
 
+    /// The nanoseconds per move of the real engine.
     fn engine(&self) -> f64 {
         self.time(|| self.start.clone(), |game, _, cell| drop(black_box(game.play(Move::at(cell)))))
     }
 
-    /// The baseline: a bare array, and a count outwards from the last move. It keeps no turn and
-    /// no history, so compare how the two grow, not which is lower.
+    /// The nanoseconds per move of a baseline: a bare array, and a count outwards from the last move.
+    /// It keeps no turn and no history, so compare how its time and the engine's grow with the
+    /// board, and not which is lower.
     fn scan(&self) -> f64 {
         let side = i32::from(self.start.rules().size().width());
         let play = |board: &mut Vec<u8>, ply: usize, cell: Cell| {
@@ -77,14 +82,15 @@ impl Workload {
     }
 }
 
-/// Each seat fills rows of its own but for the last cell, so runs grow as long as they can.
+/// An order of cells in which each seat lays rows of `k - 1` marks, the longest that don't win.
 fn long_runs(size: Size, k: u8) -> Vec<Cell> {
     let pair =
         |row| (0..k - 1).flat_map(move |column| [row, row + 1].map(|row| Cell::new(column, row)));
     (0..size.height() - 1).step_by(2).flat_map(pair).collect()
 }
 
-/// The fastest of several interleaved rounds, which is the one least disturbed.
+/// Prints the time per move on a small and a large board. Each figure is the fastest of several
+/// interleaved rounds, which is the one that other processes disturbed least.
 fn compare(title: &str, small: &Workload, large: &Workload) {
     let mut best = [f64::MAX; 4];
     for _ in 0..ROUNDS {
@@ -96,7 +102,7 @@ fn compare(title: &str, small: &Workload, large: &Workload) {
     }
 }
 
-fn weigh_live_games() {
+fn measure_memory_of_live_games() {
     let region = Region::new(ALLOCATOR);
     let play = |_| {
         let mut game = Game::default();
@@ -111,10 +117,10 @@ fn weigh_live_games() {
 }
 
 fn main() {
-    let mut dice = Xoshiro256PlusPlus::seed_from_u64(1);
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
     let mut shuffled = |size: Size| {
         let mut cells: Vec<_> = size.cells().collect();
-        cells.shuffle(&mut dice);
+        cells.shuffle(&mut rng);
         cells
     };
     println!("A move and its check   9x9, K=5   99x99, K=99    ratio (target: at most 1.5)");
@@ -125,5 +131,5 @@ fn main() {
     );
     let runs = |side, k| Workload::new(side, k, |size| long_runs(size, k));
     compare("long runs", &runs(9, 5), &runs(99, 99));
-    weigh_live_games();
+    measure_memory_of_live_games();
 }

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use tictactoe::{Budget, Game, GridRules, Level, Rules, Seat, Size, WinCondition};
 
+/// How many games are in play at once while moves are timed.
 const LIVE_GAMES: usize = 1_000;
 
 fn presets() -> impl Iterator<Item = (&'static str, Rules)> {
@@ -29,6 +30,7 @@ fn time_moves(rules: &Rules, count: usize, seed: u64) -> Vec<Duration> {
     times
 }
 
+/// Prints the median and the slowest move of each preset, with many games in play.
 fn latency() {
     let threads = thread::available_parallelism().map_or(2, usize::from).max(2);
     println!(
@@ -36,13 +38,13 @@ fn latency() {
     );
     for (name, rules) in presets() {
         let mut times: Vec<Duration> = thread::scope(|scope| {
-            let share = |seed| {
+            let spawn_worker = |seed| {
                 scope.spawn({
                     let rules = &rules;
                     move || time_moves(rules, LIVE_GAMES.div_ceil(threads), seed)
                 })
             };
-            let workers: Vec<_> = (0..threads as u64).map(share).collect();
+            let workers: Vec<_> = (0..threads as u64).map(spawn_worker).collect();
             workers.into_iter().flat_map(|worker| worker.join().unwrap()).collect()
         });
         times.sort_unstable();
@@ -54,8 +56,10 @@ fn latency() {
     }
 }
 
+/// Plays one game between bots of the given `levels`, in turn order, and returns its winner.
 fn winner(rules: &Rules, levels: &[Level], seed: u64, budget: &Budget) -> Option<Seat> {
     let mut game = Game::new(rules.clone());
+    // No game has eight seats, so no two bots spawn_worker a seed.
     let mut bots: Vec<_> =
         levels.iter().zip(seed * 8..).map(|(level, seed)| level.strategy(Some(seed))).collect();
     while let Some(seat) = game.status().turn() {
@@ -64,6 +68,7 @@ fn winner(rules: &Rules, levels: &[Level], seed: u64, budget: &Budget) -> Option
     game.status().winner()
 }
 
+/// Prints the score of `hard` against `random` in each preset for two that is wider than 3 cells.
 fn strength() {
     const GAMES: u64 = 100;
     println!("hard against random, {GAMES} games, colours swapped, 100 ms a move (target: 90%)");
@@ -84,6 +89,7 @@ fn strength() {
     }
 }
 
+/// Prints how often each of three equal bots wins, for several boards and lengths of line.
 fn fairness() {
     const GAMES: u64 = 200;
     println!("Three bots of one level, {GAMES} games: the wins of X, O and Z, and the draws");

@@ -1,4 +1,5 @@
 # Blue against orange, with the other seats set apart by brightness as well as by hue.
+# dark.yaml says what each colour is for.
 background: 233
 text: 255
 muted: 248

@@ -1,3 +1,4 @@
+# Dark text on a white background. dark.yaml says what each colour is for.
 background: 231
 text: 235
 muted: 242

@@ -2,7 +2,8 @@
 //!
 //! A run is an unbroken line of one seat's marks. A new mark can touch a run only at one of its
 //! ends, so only the ends need to know how far the run reaches. Placing a mark reads its eight
-//! neighbours and writes at most eight ends, whatever the board, K or the number of players.
+//! neighbours and writes at most eight ends, whatever the size of the board, the length of a
+//! winning line or the number of players.
 
 use alloc::boxed::Box;
 use alloc::vec;
@@ -16,14 +17,17 @@ use super::{Cell, Rejected, Seat, Size};
 pub(crate) enum Direction {
     Row,
     Column,
+    /// The diagonal that rises to the right: `/`.
     Rising,
+    /// The diagonal that falls to the right: `\`.
     Falling,
 }
 
 impl Direction {
     pub(crate) const ALL: [Self; 4] = [Self::Row, Self::Column, Self::Rising, Self::Falling];
 
-    /// The offset of `steps` cells this way. Forwards is up, or right along a row.
+    /// The offset of going `steps` cells forwards in this direction. Forwards is to the right along a
+    /// row, and upwards otherwise.
     pub(crate) const fn offset(self, steps: i16) -> Offset {
         match self {
             Self::Row => (steps, 0),
@@ -47,10 +51,12 @@ impl Run {
     }
 }
 
+/// What the board stores for one cell, or for one place in the empty border.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 struct Slot {
     owner: Option<Seat>,
-    /// By direction. True at the ends of a run, and at the latest mark.
+    /// The run through this cell in each [`Direction`]. An entry is up to date only if the cell is
+    /// at an end of that run, or holds the latest mark.
     runs: [Run; 4],
 }
 
@@ -60,31 +66,32 @@ pub(crate) struct Board {
     /// Row by row, with an empty slot between rows and an empty row above and below, so that
     /// every cell has eight neighbours and no line wraps round an edge.
     slots: Box<[Slot]>,
-    free: usize,
+    free_cells: usize,
+    /// The XOR of the Zobrist keys of all the marks.
     hash: u64,
 }
 
 impl Board {
     pub(crate) fn new(size: Size) -> Self {
         let slots = (usize::from(size.width()) + 1) * (usize::from(size.height()) + 2) + 1;
-        Self { size, slots: vec![Slot::default(); slots].into(), free: size.area(), hash: 0 }
+        Self { size, slots: vec![Slot::default(); slots].into(), free_cells: size.area(), hash: 0 }
     }
 
     pub(crate) fn size(&self) -> Size {
         self.size
     }
 
-    pub(crate) fn free(&self) -> usize {
-        self.free
+    pub(crate) fn free_cells(&self) -> usize {
+        self.free_cells
     }
 
     pub(crate) fn hash(&self) -> u64 {
         self.hash
     }
 
-    /// Whose mark is on `cell`, which is on the board.
+    /// Whose mark is on `cell`. The cell must be on the board.
     pub(crate) fn owner(&self, cell: Cell) -> Option<Seat> {
-        self.slots[self.slot(cell)].owner
+        self.slots[self.slot_index(cell)].owner
     }
 
     /// Refuses a cell that is off the board or taken.
@@ -92,46 +99,53 @@ impl Board {
         if !self.size.contains(cell) {
             return Err(Rejected::out_of_bounds(cell, self.size));
         }
-        self.owner(cell).map_or(Ok(()), |by| Err(Rejected::Occupied { cell, by }))
+        match self.owner(cell) {
+            Some(by) => Err(Rejected::Occupied { cell, by }),
+            None => Ok(()),
+        }
     }
 
-    /// The run through `cell`, which holds the latest mark.
+    /// The run through `cell`, which must hold the latest mark.
     pub(crate) fn run(&self, cell: Cell, direction: Direction) -> Run {
-        self.slots[self.slot(cell)].runs[direction as usize]
+        self.slots[self.slot_index(cell)].runs[direction as usize]
     }
 
     /// Puts `seat`'s mark on a free cell. Constant time.
     pub(crate) fn place(&mut self, cell: Cell, seat: Seat) {
-        let at = self.slot(cell);
-        for (way, stride) in self.strides().into_iter().enumerate() {
+        let at = self.slot_index(cell);
+        for (direction, stride) in self.strides().into_iter().enumerate() {
             let (before, after) = (&self.slots[at - stride], &self.slots[at + stride]);
-            let behind = if before.owner == Some(seat) { before.runs[way].behind + 1 } else { 0 };
-            let ahead = if after.owner == Some(seat) { after.runs[way].ahead + 1 } else { 0 };
-            self.slots[at].runs[way] = Run { behind, ahead };
-            self.slots[at - usize::from(behind) * stride].runs[way].ahead = behind + ahead;
-            self.slots[at + usize::from(ahead) * stride].runs[way].behind = behind + ahead;
+            let behind =
+                if before.owner == Some(seat) { before.runs[direction].behind + 1 } else { 0 };
+            let ahead = if after.owner == Some(seat) { after.runs[direction].ahead + 1 } else { 0 };
+            // The new mark joins the runs on either side. Tell both far ends of the joined run.
+            self.slots[at].runs[direction] = Run { behind, ahead };
+            self.slots[at - usize::from(behind) * stride].runs[direction].ahead = behind + ahead;
+            self.slots[at + usize::from(ahead) * stride].runs[direction].behind = behind + ahead;
         }
         self.slots[at].owner = Some(seat);
-        self.free -= 1;
-        self.hash ^= self.key(cell, seat);
+        self.free_cells -= 1;
+        self.hash ^= self.zobrist_key(cell, seat);
     }
 
     /// Takes back the latest mark, which is `seat`'s on `cell`. Constant time.
     pub(crate) fn remove(&mut self, cell: Cell, seat: Seat) {
-        let at = self.slot(cell);
-        for (way, stride) in self.strides().into_iter().enumerate() {
-            // The two fragments' inner ends were never overwritten; their outer ends were.
-            let Run { behind, ahead } = self.slots[at].runs[way];
-            self.slots[at - usize::from(behind) * stride].runs[way].ahead =
+        let at = self.slot_index(cell);
+        for (direction, stride) in self.strides().into_iter().enumerate() {
+            // The run splits in two again. `place` overwrote only what the two parts' outer ends
+            // said about the rest of the run, so only that needs restoring.
+            let Run { behind, ahead } = self.slots[at].runs[direction];
+            self.slots[at - usize::from(behind) * stride].runs[direction].ahead =
                 behind.saturating_sub(1);
-            self.slots[at + usize::from(ahead) * stride].runs[way].behind = ahead.saturating_sub(1);
+            self.slots[at + usize::from(ahead) * stride].runs[direction].behind =
+                ahead.saturating_sub(1);
         }
         self.slots[at] = Slot::default();
-        self.free += 1;
-        self.hash ^= self.key(cell, seat);
+        self.free_cells += 1;
+        self.hash ^= self.zobrist_key(cell, seat);
     }
 
-    fn slot(&self, cell: Cell) -> usize {
+    fn slot_index(&self, cell: Cell) -> usize {
         let stride = usize::from(self.size.width()) + 1;
         (usize::from(cell.row()) + 1) * stride + usize::from(cell.column()) + 1
     }
@@ -142,7 +156,8 @@ impl Board {
         [1, up, up + 1, up - 1]
     }
 
-    fn key(&self, cell: Cell, seat: Seat) -> u64 {
+    /// The Zobrist key of a mark. Multiplying by 8 leaves room for the index of any seat.
+    fn zobrist_key(&self, cell: Cell, seat: Seat) -> u64 {
         mix((self.size.index(cell) * 8 + seat.index()) as u64)
     }
 }

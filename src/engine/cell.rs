@@ -8,8 +8,8 @@ use core::str::FromStr;
 use super::RulesError;
 use super::rejected::excerpt;
 
-/// A place on a board. It displays as in chess: `a1` is the bottom left, and `a1/2` is that of the
-/// second layer. Cells sort by column, and then by row.
+/// A place on a board. It displays as in chess: `a1` is the bottom left, and `a1/2` is the bottom
+/// left of the second layer. Cells sort by column, and then by row.
 ///
 /// ```
 /// use tictactoe::Cell;
@@ -21,7 +21,7 @@ use super::rejected::excerpt;
 pub struct Cell {
     column: u8,
     row: u8,
-    /// Counted from 1. It is 0 on a board with no layers.
+    /// The layer, counted from 1, or 0 on a board with no layers.
     layer: u8,
 }
 
@@ -36,7 +36,7 @@ impl Cell {
         if self.layer == 0 { None } else { Some(self.layer) }
     }
 
-    /// The number of layers before its own.
+    /// The layer, counted from 0. On a board with no layers, that is 0 for every cell.
     pub(crate) const fn depth(self) -> u8 {
         self.layer.saturating_sub(1)
     }
@@ -91,7 +91,9 @@ pub struct Size {
 }
 
 impl Size {
+    /// The lengths that a width or a height may have.
     pub(crate) const SIDES: RangeInclusive<u8> = 3..=99;
+    /// The most columns, rows or layers on a board that has layers.
     pub(crate) const MOST_WITH_LAYERS: u8 = 6;
     pub(crate) const CLASSIC: Self = Self::square(3);
 
@@ -103,7 +105,7 @@ impl Size {
         }
     }
 
-    /// The same width and height, in so many layers.
+    /// A size of this width and height, with the given number of layers.
     pub(crate) fn with_layers(self, layers: u8) -> Result<Self, RulesError> {
         let size = Self { layers, ..self };
         let fits = layers == 1 || (layers > 1 && size.longer_side() <= Self::MOST_WITH_LAYERS);
@@ -133,13 +135,14 @@ impl Size {
         self.layers > 1
     }
 
-    /// The cell with so many columns, rows and layers before it.
+    /// The cell in `column`, `row` and layer `depth`, all counted from 0.
     pub(crate) const fn cell(self, column: u8, row: u8, depth: u8) -> Cell {
         Cell { column, row, layer: if self.is_layered() { depth.saturating_add(1) } else { 0 } }
     }
 
     /// Whether `cell` is on a board of this size.
     pub const fn contains(self, cell: Cell) -> bool {
+        // A cell names its layer if, and only if, the board has layers.
         let has_layer = cell.depth() < self.layers && (cell.layer > 0) == self.is_layered();
         cell.column < self.width && cell.row < self.height && has_layer
     }
@@ -151,15 +154,17 @@ impl Size {
         rows.flat_map(move |first| (0..self.width).map(move |column| Cell { column, ..first }))
     }
 
-    /// The number of cells.
+    /// The number of cells, in all layers.
     pub(crate) const fn area(self) -> usize {
         self.width as usize * self.height as usize * self.layers as usize
     }
 
+    /// The least of the width, the height and, on a board that has them, the number of layers.
     pub(crate) fn shorter_side(self) -> u8 {
         self.width.min(self.height).min(if self.is_layered() { self.layers } else { u8::MAX })
     }
 
+    /// The greatest of the width, the height and the number of layers.
     pub(crate) fn longer_side(self) -> u8 {
         self.width.max(self.height).max(self.layers)
     }
@@ -174,8 +179,8 @@ impl Size {
             + cell.column as usize
     }
 
-    /// The cell that arrays and other programs mean: counted from 0 at the top left.
-    #[cfg_attr(not(any(feature = "app", all(test, feature = "std"))), expect(dead_code))]
+    /// The cell at coordinates that count from 0 at the top left, as most other programs do, if
+    /// that is on the board.
     pub(crate) fn cell_from_top_left(self, right: i64, down: i64) -> Option<Cell> {
         let row = (self.height - 1).checked_sub(down.try_into().ok()?)?;
         Some(Cell::new(right.try_into().ok()?, row)).filter(|&cell| self.contains(cell))
@@ -208,6 +213,7 @@ impl FromStr for Size {
             digits.parse().map_err(|_| RulesError::Side(excerpt(digits)))
         };
         const TIMES: [char; 4] = ['x', 'X', '×', '*'];
+        // A lone number is both the width and the height.
         let (width, rest) = text.split_once(TIMES).unwrap_or((text, text));
         let (height, layers) = rest.split_once(TIMES).unwrap_or((rest, "1"));
         Self::new(side(width)?, side(height)?)?.with_layers(side(layers)?)

@@ -1,4 +1,5 @@
-//! The families of games, and the choice between them at run time. Adding one starts here.
+//! The families of games (grid games, ultimate and chess), and the choice between them at run time.
+//! A new family is added here first.
 
 use alloc::boxed::Box;
 use alloc::format;
@@ -13,7 +14,7 @@ use super::ultimate::Ultimate;
 use super::variant::Variant;
 use super::{GridRules, Size};
 
-/// Games that share their way of moving, with what differs between them.
+/// A group of games that move alike. Each variant holds the settings of one game of its family.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Family {
     Grid(GridRules),
@@ -30,7 +31,6 @@ pub(crate) enum BoardKind {
     /// Discs are dropped into columns.
     Columns,
     /// Pieces move from cell to cell, and the board has a side for each player.
-    #[cfg_attr(not(any(feature = "app", feature = "chess")), expect(dead_code))]
     Pieces,
 }
 
@@ -55,11 +55,11 @@ impl Family {
 
     pub(super) fn goal(&self) -> String {
         match self {
-            Self::Grid(grid) if grid.misere => format!("avoid {}", grid.conditions()),
+            Self::Grid(grid) if grid.misere => format!("avoid {}", grid.conditions_in_words()),
             Self::Grid(grid) if grid.variations.breaker => {
-                format!("make or prevent {}", grid.conditions())
+                format!("make or prevent {}", grid.conditions_in_words())
             }
-            Self::Grid(grid) => grid.conditions(),
+            Self::Grid(grid) => grid.conditions_in_words(),
             Self::Ultimate => Ultimate::GOAL.to_string(),
             #[cfg(feature = "chess")]
             Self::Chess(_) => "mate the king".to_string(),
@@ -75,7 +75,7 @@ impl Family {
         }
     }
 
-    pub(super) fn opening(&self) -> AnyPosition {
+    pub(super) fn starting_position(&self) -> AnyPosition {
         match self {
             Self::Grid(grid) if grid.is_plain() => AnyPosition::Grid(Grid::new(grid.clone())),
             Self::Grid(grid) => AnyPosition::Variant(Box::new(Variant::new(grid.clone()))),
@@ -97,6 +97,7 @@ pub(crate) enum AnyPosition {
 }
 
 impl AnyPosition {
+    /// The position behind its trait, for callers that don't need the speed of the concrete type.
     pub(super) fn get(&self) -> &dyn Position {
         match self {
             Self::Grid(grid) => grid,

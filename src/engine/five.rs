@@ -1,16 +1,17 @@
-//! The kinds of five in a row that other programs' files and protocols name.
+//! The three standard rule sets of five in a row. Other programs' files and protocols identify a
+//! game by one of these, where we would use a rule file.
 
 use super::variant::Variations;
 use super::{GridRules, Rules, RulesError, Size, WinCondition};
 
-/// What six in a row does, and whether any points are forbidden.
+/// A rule set for five in a row. They differ in whether six in a row wins, and in forbidden moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum FiveRule {
     /// Five or more win.
     Freestyle,
-    /// Only five win.
+    /// Exactly five win, and six or more count for nothing.
     Exact,
-    /// The first seat needs exactly five, and has forbidden points.
+    /// The first seat needs exactly five, and may not make certain moves (see `variant::renju`).
     Renju,
 }
 
@@ -18,9 +19,8 @@ impl FiveRule {
     pub(crate) const ALL: [Self; 3] = [Self::Freestyle, Self::Exact, Self::Renju];
 }
 
-/// What only the program uses.
 impl Rules {
-    /// Five in a row for two.
+    /// The game of five in a row for two players, under `rule`.
     pub(crate) fn five_in_a_row(size: Size, rule: FiveRule) -> Result<Self, RulesError> {
         if size.is_layered() {
             return Err(RulesError::Needs("size", "to have no layers, for five in a row"));
@@ -34,11 +34,11 @@ impl Rules {
         Self::grid(name, GridRules { variations, ..GridRules::new(size, five) })
     }
 
-    /// Which of those games this is, if it is one.
+    /// The rule set of this game, if it is one that [`Rules::five_in_a_row`] makes.
     pub(crate) fn five_rule(&self) -> Option<FiveRule> {
-        let is = |&rule: &FiveRule| {
+        let is_this_game = |&rule: &FiveRule| {
             Self::five_in_a_row(self.size(), rule).is_ok_and(|five| five.plays_like(self))
         };
-        FiveRule::ALL.into_iter().find(is)
+        FiveRule::ALL.into_iter().find(is_this_game)
     }
 }

@@ -16,11 +16,11 @@ pub enum Command {
     Play(Move),
     /// Take back the latest step, whoever made it, even after the game has ended.
     Undo,
-    /// Make the step again that was last taken back.
+    /// Make again the step that was taken back last.
     Redo,
     /// Drop out, in turn or not. The seat's marks stay.
     Resign,
-    /// Drop out for lack of time. The engine keeps no clock: whoever does, says so by this.
+    /// Drop out for lack of time. The engine has no clock, so whoever keeps the time sends this.
     TimeOut,
     /// End the game as a draw, to which every seat that is still in has agreed.
     AgreeDraw,
@@ -30,13 +30,13 @@ pub enum Command {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Action {
-    /// It made this move.
+    /// The seat made this move.
     Play(Move),
-    /// It resigned.
+    /// The seat resigned.
     Resign,
-    /// It ran out of time.
+    /// The seat ran out of time.
     TimeOut,
-    /// All agreed to a draw, in this seat's turn.
+    /// Every seat agreed to a draw, during this seat's turn.
     AgreeDraw,
 }
 
@@ -57,6 +57,7 @@ impl Action {
 pub struct Step {
     seat: Seat,
     action: Action,
+    /// How the game stood before the step, which undo restores.
     before: Standing,
 }
 
@@ -112,27 +113,27 @@ pub struct Game {
     standing: Standing,
     /// The history, followed by the steps that can be redone.
     steps: Vec<Step>,
-    /// How many of `steps` are history.
+    /// How many of `steps` are history, and so have not been undone.
     done: usize,
 }
 
 impl Game {
     /// A game at its start.
     pub fn new(rules: Rules) -> Self {
-        let position = rules.family().opening();
-        let standing = position.get().opening(rules.players());
+        let position = rules.family().starting_position();
+        let standing = position.get().initial_standing(rules.players());
         Self { rules, position, standing, steps: Vec::new(), done: 0 }
     }
 
     /// Carries out a command of seat `by`. A rejected command changes nothing.
     pub fn apply(&mut self, by: Seat, command: Command) -> Result<Event, Rejected> {
         match command {
-            Command::Play(mv) => self.act(by, Action::Play(mv)).map(Event::Done),
-            Command::Resign => self.act(by, Action::Resign).map(Event::Done),
-            Command::TimeOut => self.act(by, Action::TimeOut).map(Event::Done),
-            Command::AgreeDraw => self.act(by, Action::AgreeDraw).map(Event::Done),
-            Command::Undo => self.retreat().map(Event::Undone),
-            Command::Redo => self.advance().map(Event::Redone),
+            Command::Play(mv) => self.add_step(by, Action::Play(mv)).map(Event::Done),
+            Command::Resign => self.add_step(by, Action::Resign).map(Event::Done),
+            Command::TimeOut => self.add_step(by, Action::TimeOut).map(Event::Done),
+            Command::AgreeDraw => self.add_step(by, Action::AgreeDraw).map(Event::Done),
+            Command::Undo => self.undo_step().map(Event::Undone),
+            Command::Redo => self.redo_step().map(Event::Redone),
         }
     }
 
@@ -142,7 +143,8 @@ impl Game {
         self.apply(seat, Command::Play(mv))
     }
 
-    fn act(&mut self, seat: Seat, action: Action) -> Result<Step, Rejected> {
+    /// Checks a new action, and makes it the next step of the history.
+    fn add_step(&mut self, seat: Seat, action: Action) -> Result<Step, Rejected> {
         let turn = self.status().turn().ok_or(Rejected::GameOver)?;
         match action {
             Action::Play(_) if seat != turn => return Err(Rejected::WrongTurn),
@@ -155,10 +157,11 @@ impl Game {
         // The new step becomes the only one that can be redone, and is then made as a redo would be.
         self.steps.truncate(self.done);
         self.steps.push(Step { seat, action, before: self.standing });
-        self.advance()
+        self.redo_step()
     }
 
-    fn advance(&mut self) -> Result<Step, Rejected> {
+    /// Makes the first step that can be redone.
+    fn redo_step(&mut self) -> Result<Step, Rejected> {
         let step = *self.undone().first().ok_or(Rejected::NothingToRedo)?;
         self.standing = match step.action {
             Action::Play(mv) => {
@@ -166,19 +169,21 @@ impl Game {
                 self.standing.after_move(step.seat, outcome)
             }
             Action::Resign => self.standing.after_leaving(step.seat, WinReason::Resignation),
-            Action::TimeOut
-                if self.position.get().can_win(self.standing.playing.after(step.seat)) =>
-            {
-                self.standing.after_leaving(step.seat, WinReason::TimeOut)
+            Action::TimeOut => {
+                let rival = self.standing.playing.after(step.seat);
+                if self.position.get().can_win_on_time(rival) {
+                    self.standing.after_leaving(step.seat, WinReason::TimeOut)
+                } else {
+                    self.standing.drawn(DrawReason::TimeOutAgainstBareKing)
+                }
             }
-            Action::TimeOut => self.standing.drawn(DrawReason::TimeOutAgainstBareKing),
             Action::AgreeDraw => self.standing.drawn(DrawReason::Agreement),
         };
         self.done += 1;
         Ok(step)
     }
 
-    fn retreat(&mut self) -> Result<Step, Rejected> {
+    fn undo_step(&mut self) -> Result<Step, Rejected> {
         let step = *self.history().last().ok_or(Rejected::NothingToUndo)?;
         if let Action::Play(mv) = step.action {
             self.position.get_mut().undo(step.seat, mv);
@@ -205,7 +210,7 @@ impl Game {
 
     /// What stands on `cell`.
     pub fn mark(&self, cell: Cell) -> Option<Mark> {
-        self.rules.size().contains(cell).then(|| self.position.get().mark(cell))?
+        if self.rules.size().contains(cell) { self.position.get().mark(cell) } else { None }
     }
 
     /// The parts of the board that are won on their own: the small boards of ultimate.
@@ -247,7 +252,8 @@ impl Game {
         self.history().iter().rev().find_map(|step| step.played())
     }
 
-    /// How players write the step at `index` in the history: a cell, or SAN in chess.
+    /// How players write the step at `index` in the history: a cell, or standard algebraic notation
+    /// (`Nf3`) in chess.
     pub fn label(&self, index: usize) -> Option<String> {
         Some(match self.history().get(index)?.action {
             Action::Play(mv) => self.position.get().label(index, mv),
@@ -266,13 +272,16 @@ impl Game {
         cells
     }
 
+    /// The last step and its seat, if that step was a move and the game has a winner.
     fn deciding_move(&self) -> Option<(Seat, Move)> {
-        let step = self.status().winner().and(self.history().last())?;
+        self.status().winner()?;
+        let step = self.history().last()?;
         Some((step.seat, step.played()?))
     }
 
     /// A hash of the position and the turn. It may differ between versions: don't store it.
     pub fn position_hash(&self) -> u64 {
+        // The complement keeps this key apart from those of the marks, which are small numbers too.
         self.position.get().hash() ^ mix(!self.standing.key())
     }
 
@@ -280,31 +289,28 @@ impl Game {
         &self.position
     }
 
-    /// How many of the next so many plies are the mover's, in a game between two.
-    #[cfg(feature = "std")]
+    /// How many of the next `plies` plies belong to the seat that is to move, in a game for two.
     pub(crate) fn own_moves_among(&self, plies: u32) -> u32 {
-        let (left, each) = match (&self.position, self.status().turn()) {
+        let (left_in_turn, per_turn) = match (&self.position, self.status().turn()) {
             (AnyPosition::Variant(board), Some(seat)) => {
                 (board.marks_left(seat), board.rules().variations.turns.each)
             }
             _ => (1, 1),
         };
-        let is_own = |&ply: &u32| {
-            ply.checked_sub(left.into()).is_none_or(|later| later / u32::from(each) % 2 == 1)
+        let is_own = |&ply: &u32| match ply.checked_sub(left_in_turn.into()) {
+            None => true,
+            // After the present turn, whole turns alternate, starting with the rival's.
+            Some(later) => later / u32::from(per_turn) % 2 == 1,
         };
         (0..plies).filter(is_own).count() as u32
     }
 
-    #[cfg(feature = "std")]
     pub(crate) fn standing(&self) -> Standing {
         self.standing
     }
-}
 
-/// What only the program uses.
-impl Game {
-    /// A position that another program hands over as marks, in no order and in any numbers. What
-    /// they add up to is not judged: it is `mover`'s turn.
+    /// Sets up a position from its marks, as another program sends them: in any order, and any
+    /// number for each seat. It is then `mover`'s turn, even if the marks include a winning line.
     pub(crate) fn arranged(
         rules: Rules,
         marks: impl IntoIterator<Item = (Seat, Cell)>,
@@ -313,7 +319,8 @@ impl Game {
         let mut game = Self::new(rules);
         for (seat, cell) in marks {
             game.standing.status = Status::Turn(seat);
-            // In another order a mark may be on a forbidden point, of which the second seat has none.
+            // Out of their true order, the marks may break the rules of renju. Those bind only the
+            // first seat, so each mark is checked as if the second were to move.
             game.position.get_mut().give_turn_to(Seat::SECOND);
             game.play(Move::at(cell))?;
         }
@@ -330,16 +337,16 @@ impl Game {
 
     /// Undoes or redoes until the history has this many steps, or as near as it can.
     pub(crate) fn seek(&mut self, steps: usize) {
-        while self.done > steps && self.retreat().is_ok() {}
-        while self.done < steps && self.advance().is_ok() {}
+        while self.done > steps && self.undo_step().is_ok() {}
+        while self.done < steps && self.redo_step().is_ok() {}
     }
 
-    /// The same position and history, with nothing to redo.
+    /// A copy of the game, with nothing to redo.
     pub(crate) fn without_undone(&self) -> Self {
         Self { steps: self.history().to_vec(), ..self.clone() }
     }
 
-    /// The game as it stood after so many steps, with nothing to redo.
+    /// The game as it stood after its first `steps` steps, with nothing to redo.
     pub(crate) fn cut_to(&self, steps: usize) -> Self {
         let mut game = self.clone();
         game.seek(steps);
@@ -348,16 +355,18 @@ impl Game {
 
     /// Each cell on which a seat would complete a line or a shape, were its mark put there now.
     pub(crate) fn threats(&self) -> Vec<(Seat, Cell)> {
-        let seats =
-            self.rules.seats().filter(|&seat| self.is_playing(seat) && !self.status().is_over());
-        seats
-            .flat_map(|seat| {
-                self.position.get().threats(seat).into_iter().map(move |cell| (seat, cell))
-            })
-            .collect()
+        let mut threats = Vec::new();
+        if !self.status().is_over() {
+            for seat in self.rules.seats().filter(|&seat| self.is_playing(seat)) {
+                let cells = self.position.get().threats(seat);
+                threats.extend(cells.into_iter().map(|cell| (seat, cell)));
+            }
+        }
+        threats
     }
 
-    /// What the seat to move must know about single cells.
+    /// The cells to point out to the seat that is to move: those that are blocked or forbidden, and
+    /// the one with its own mark that vanishes next.
     pub(crate) fn signs(&self) -> Vec<(Cell, Sign)> {
         let mut signs = self.position.get().signs();
         signs.retain(|&(cell, sign)| match sign {
@@ -368,17 +377,17 @@ impl Game {
         signs
     }
 
-    /// The cells that share a line with `cell`, on a board where that is hard to see.
+    /// The cells that share a line with `cell`, for a screen to highlight on a board with layers.
     pub(crate) fn in_line_with(&self, cell: Cell) -> Vec<Cell> {
         self.position.get().in_line_with(cell)
     }
 
-    /// What limits the seat to move, in words that follow "X to move".
+    /// What limits the seat to move, in words that follow "X to move": "in check".
     pub(crate) fn constraint(&self) -> Option<String> {
         self.position.get().constraint(self.status().turn()?)
     }
 
-    /// What the last move made, if it decided the game: "4 in a row".
+    /// The win condition that the last move met, if that decided the game: "4 in a row".
     pub(crate) fn goal_met(&self) -> Option<String> {
         let (seat, mv) = self.deciding_move()?;
         self.position.get().goal_met(seat, mv)

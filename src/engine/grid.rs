@@ -1,5 +1,5 @@
-//! The plain grid games: tic-tac-toe, gomoku, Connect Four, and whatever else places marks until a
-//! win condition is met.
+//! The position of a plain grid game, such as tic-tac-toe, gomoku or Connect Four: seats take turns
+//! to place one mark each until a win condition is met.
 
 use alloc::boxed::Box;
 use alloc::string::String;
@@ -14,6 +14,7 @@ use super::{
     notation,
 };
 
+/// A plain grid game in play. Games with layers or further rules use `Variant` instead.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Grid {
     rules: GridRules,
@@ -33,7 +34,7 @@ impl Grid {
     }
 
     pub(crate) fn free_cells(&self) -> usize {
-        self.board.free()
+        self.board.free_cells()
     }
 
     /// Where a mark dropped into `column` comes to rest.
@@ -83,11 +84,15 @@ impl Position for Grid {
 
         let is_met = |win: &WinCondition| win.as_dyn().is_met(&self.board, cell, seat);
         let board_full = self.free_cells() == 0;
-        match self.rules.win.iter().any(is_met) {
-            true if self.rules.misere => Outcome::DropsOut { board_full },
-            true => Outcome::Wins(WinReason::Completed),
-            false if board_full => Outcome::Draws(DrawReason::BoardFull),
-            false => Outcome::Continues,
+        let meets_a_condition = self.rules.win.iter().any(is_met);
+        if meets_a_condition && self.rules.misere {
+            Outcome::DropsOut { board_full }
+        } else if meets_a_condition {
+            Outcome::Wins(WinReason::Completed)
+        } else if board_full {
+            Outcome::Draws(DrawReason::BoardFull)
+        } else {
+            Outcome::Continues
         }
     }
 
@@ -122,7 +127,7 @@ impl Position for Grid {
         free.filter(completes).collect()
     }
 
-    fn split<'a>(&self, word: &'a str) -> (&'a str, &'a str) {
+    fn split_first_move<'a>(&self, word: &'a str) -> (&'a str, &'a str) {
         if self.rules.gravity {
             notation::split_column(word, self.size())
         } else {
@@ -132,8 +137,10 @@ impl Position for Grid {
 
     fn parse(&self, text: &str) -> Result<Move, Rejected> {
         let cell = match self.rules.gravity {
-            true => notation::cell_or_column(text, self.size(), |column| self.landing(column)),
-            false => notation::cell(text, self.size()),
+            true => {
+                notation::parse_cell_or_column(text, self.size(), |column| self.landing(column))
+            }
+            false => self.size().parse_cell(text),
         };
         cell.map(Move::at)
     }

@@ -1,4 +1,4 @@
-//! The rules of a grid game.
+//! The rules of a grid game: its settings, their validation, and their explanation for players.
 
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
@@ -16,17 +16,19 @@ pub struct GridRules {
     pub(crate) players: u8,
     pub(crate) gravity: bool,
     pub(crate) misere: bool,
+    /// Meeting any one of these is enough.
     pub(crate) win: Vec<WinCondition>,
     pub(crate) variations: Variations,
 }
 
 impl GridRules {
-    /// These bound the cost of a move, for the referee and the bots.
+    /// The most win conditions in a game. Every move is checked against each, so this bounds its cost.
     pub(crate) const MOST_CONDITIONS: usize = 8;
 
+    /// The most marks in all of a game's shapes together, which also bounds the cost of a move.
     pub(crate) const MOST_SHAPE_MARKS: usize = 64;
 
-    /// Two players, and one way to win.
+    /// A game for two players, with one way to win.
     pub fn new(size: Size, win: WinCondition) -> Self {
         Self {
             size,
@@ -59,7 +61,7 @@ impl GridRules {
         self
     }
 
-    /// Whether it has no layers, and none of the [`Variations`].
+    /// Whether the game has no layers, and none of the [`Variations`].
     pub(crate) fn is_plain(&self) -> bool {
         !self.size.is_layered() && self.variations == Variations::default()
     }
@@ -68,7 +70,8 @@ impl GridRules {
         Seat::all().take(self.players.into())
     }
 
-    /// Whether a longer line of this letter fails to count.
+    /// Whether a run of `letter`'s marks must be exactly as long as `line`, and no longer. Under
+    /// renju, that holds for X alone.
     pub(crate) fn is_exact_for(&self, line: Line, letter: Seat) -> bool {
         line.exact || (self.variations.renju && letter == Seat::FIRST)
     }
@@ -96,41 +99,24 @@ impl GridRules {
         if !(1..=Self::MOST_CONDITIONS).contains(&self.win.len()) {
             return Err(RulesError::Conditions(self.win.len()));
         }
-        if self.shapes().flatten().map(|row| row.matches('X').count()).sum::<usize>()
-            > Self::MOST_SHAPE_MARKS
-        {
+        let shape_marks: usize = self.shapes().flatten().map(|row| row.matches('X').count()).sum();
+        if shape_marks > Self::MOST_SHAPE_MARKS {
             return Err(RulesError::ShapesTooHeavy);
         }
         self.win.iter().try_for_each(|condition| condition.as_dyn().check_fit(self.size))?;
-        variant::check(self)
+        variant::check_combinations(self)
     }
 
-    pub(super) fn conditions(&self) -> String {
+    /// The win conditions in words: "4 in a row or a 2×2 block".
+    pub(super) fn conditions_in_words(&self) -> String {
         let goals = self.win.iter().map(|condition| condition.as_dyn().goal(self.size));
         goals.collect::<Vec<_>>().join(" or ")
     }
 
+    /// The rules in full, as sentences for the help.
     pub(super) fn explain(&self) -> Vec<String> {
-        let Variations { marks, breaker, .. } = self.variations;
-        let moving = match (self.gravity, marks) {
-            (true, Marks::Own) => {
-                "Take turns to drop a mark into a column. It falls to the lowest free cell.".into()
-            }
-            (true, _) => format!("Take turns to drop {} into a column.", marks.what_is_placed()),
-            (false, _) => format!("Take turns to put {} on a free cell.", marks.what_is_placed()),
-        };
-        let goal = self.conditions() + if marks == Marks::Any { " of one mark" } else { "" };
-        let ending = match (self.misere, self.players) {
-            _ if breaker => format!(
-                "X plays for order, and wins by {goal}, whoever makes it. O plays for chaos, and wins by a full board."
-            ),
-            (false, _) if marks != Marks::Own => format!("Whoever completes {goal} wins."),
-            (false, _) => format!("The first to make {goal} wins."),
-            (true, 2) => format!("Whoever makes {goal} loses."),
-            (true, _) => format!("Whoever makes {goal} drops out. The last player left wins."),
-        };
-        let mut sentences = vec![moving, ending];
-        // A variant leaves out what every player knows, so that what is new in it stands out.
+        let mut sentences = vec![self.explain_moving(), self.explain_winning()];
+        // A variant leaves out what every player knows about lines, so that its own rules stand out.
         let needs_a_note =
             |condition: &&WinCondition| self.is_plain() || matches!(condition.0, Kind::Shape(_));
         for condition in self.win.iter().filter(needs_a_note) {
@@ -140,13 +126,43 @@ impl GridRules {
             }
         }
         sentences.extend(self.variations.explain(self.size));
-        let most_marks =
-            self.variations.keep.map(|keep| usize::from(keep) * usize::from(self.players));
-        let fills_up = most_marks
-            .is_some_and(|marks| marks + self.variations.blocked.len() >= self.size.area());
-        if self.is_plain() || fills_up {
+        if self.is_plain() || self.fills_up_despite_keep() {
             sentences.push("A full board with no winner is a draw.".to_string());
         }
         sentences
+    }
+
+    fn explain_moving(&self) -> String {
+        let marks = self.variations.marks;
+        match (self.gravity, marks) {
+            (true, Marks::Own) => {
+                "Take turns to drop a mark into a column. It falls to the lowest free cell.".into()
+            }
+            (true, _) => format!("Take turns to drop {} into a column.", marks.what_is_placed()),
+            (false, _) => format!("Take turns to put {} on a free cell.", marks.what_is_placed()),
+        }
+    }
+
+    fn explain_winning(&self) -> String {
+        let Variations { marks, breaker, .. } = self.variations;
+        let goal =
+            self.conditions_in_words() + if marks == Marks::Any { " of one mark" } else { "" };
+        match (self.misere, self.players) {
+            _ if breaker => format!(
+                "X plays for order, and wins by {goal}, whoever makes it. O plays for chaos, and wins by a full board."
+            ),
+            (false, _) if marks != Marks::Own => format!("Whoever completes {goal} wins."),
+            (false, _) => format!("The first to make {goal} wins."),
+            (true, 2) => format!("Whoever makes {goal} loses."),
+            (true, _) => format!("Whoever makes {goal} drops out. The last player left wins."),
+        }
+    }
+
+    /// Whether the seats have a limited number of marks (`keep`), and yet enough to fill the board.
+    fn fills_up_despite_keep(&self) -> bool {
+        self.variations.keep.is_some_and(|keep| {
+            let most_marks = usize::from(keep) * usize::from(self.players);
+            most_marks + self.variations.blocked.len() >= self.size.area()
+        })
     }
 }

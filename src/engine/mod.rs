@@ -2,13 +2,21 @@
 //!
 //! Start at [`Game`]. It owns the turn, the [`Status`] and the history, and asks a private
 //! `Position` what a move does on the board.
+//!
+//! Words used throughout:
+//!
+//! - A *seat* is a place in the turn order, whoever plays it.
+//! - A *ply* is one move by one seat. A *turn* is usually one ply, but some games have several.
+//! - A *step* is an entry of the history: a move, a resignation, a time-out or an agreed draw.
+//! - A *family* is a group of games that move alike: grid games, ultimate or chess.
+//! - A grid game is *plain* (see `grid`) unless it has layers or further rules, which make it a
+//!   *variant* (see `variant`).
 
 mod board;
 mod cell;
 #[cfg(feature = "chess")]
 pub(crate) mod chess;
 mod family;
-#[cfg(feature = "std")]
 mod five;
 mod game;
 mod grid;
@@ -40,15 +48,12 @@ pub use seat::Seat;
 pub use status::{DrawReason, Status, WinReason};
 pub use win::WinCondition;
 
+pub(crate) use cell::ColumnName;
+pub(crate) use family::{AnyPosition, BoardKind, Family};
+pub(crate) use five::FiveRule;
+pub(crate) use grid::Grid;
+pub(crate) use position::{Position, Sign, mix};
 pub(crate) use rejected::excerpt;
-pub(crate) use {cell::ColumnName, family::BoardKind, position::Sign};
-#[cfg(feature = "std")]
-pub(crate) use {
-    family::{AnyPosition, Family},
-    five::FiveRule,
-    grid::Grid,
-    position::{Position, mix},
-    rules::UNNAMED,
-    status::{Outcome, Standing},
-    win::{Kind, Length, Line, Pattern},
-};
+pub(crate) use rules::UNNAMED;
+pub(crate) use status::{Outcome, Standing};
+pub(crate) use win::{Kind, Length, Line, Pattern};

@@ -1,4 +1,4 @@
-//! What a player does to the board, and what then stands on it.
+//! Moves, and the marks and pieces that they put on the board.
 
 use core::fmt;
 
@@ -6,7 +6,8 @@ use super::{Cell, Rejected, Seat};
 
 /// One move: a mark put on a cell, or a piece taken from one cell to another.
 ///
-/// It displays as its cell (`b2`), with its mark where that is chosen (`b2=O`), or as UCI in chess (`e7e8q`).
+/// It displays as its cell (`b2`), followed by the mark in games where the mover chooses one
+/// (`b2=O`). A chess move displays in UCI notation (`e7e8q`).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Move {
     pub(super) from: Option<Cell>,
@@ -17,9 +18,11 @@ pub struct Move {
 /// What a move chooses besides its cells. It takes one byte, since searches store many moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Choice {
-    #[cfg_attr(not(feature = "chess"), expect(dead_code))]
+    /// The piece that a pawn becomes.
     Promotion(Piece),
+    /// The mover places an X, in a game where either mark may be placed.
     X,
+    /// The mover places an O, in a game where either mark may be placed.
     O,
 }
 
@@ -31,7 +34,7 @@ impl Move {
         Self { from: None, to: cell, choice: None }
     }
 
-    #[cfg(any(feature = "app", feature = "chess"))]
+    /// The move of a piece from one cell to another.
     pub(crate) const fn between(from: Cell, to: Cell) -> Self {
         Self { from: Some(from), to, choice: None }
     }
@@ -61,16 +64,17 @@ impl Move {
         }
     }
 
-    #[cfg(feature = "chess")]
+    /// This move, with the pawn promoted to `piece`, or with no promotion.
     pub(super) fn promoting(self, piece: Option<Piece>) -> Self {
         Self { choice: piece.map(Choice::Promotion), ..self }
     }
 
+    /// This move, placing X if `letter` is the first seat, and O otherwise.
     pub(crate) fn with_mark(self, letter: Seat) -> Self {
         Self { choice: Some(if letter == Seat::FIRST { Choice::X } else { Choice::O }), ..self }
     }
 
-    /// The cell of a move in a game where marks are placed and never moved.
+    /// The cell of a move that only places a mark. A move that has an origin or a choice is refused.
     pub(super) fn placement(self) -> Result<Cell, Rejected> {
         match (self.from, self.choice) {
             (None, None) => Ok(self.to),
@@ -88,8 +92,13 @@ impl fmt::Display for Move {
             from.fmt(f)?;
         }
         self.to.fmt(f)?;
-        self.mark().map_or(Ok(()), |letter| write!(f, "={letter}"))?;
-        self.promotion().map_or(Ok(()), |piece| piece.letter().to_ascii_lowercase().fmt(f))
+        if let Some(letter) = self.mark() {
+            write!(f, "={letter}")?;
+        }
+        if let Some(piece) = self.promotion() {
+            piece.letter().to_ascii_lowercase().fmt(f)?;
+        }
+        Ok(())
     }
 }
 
@@ -101,16 +110,18 @@ pub struct Mark {
 }
 
 impl Mark {
+    /// A seat's mark in a game that has no kinds of piece.
     pub(crate) const fn plain(seat: Seat) -> Self {
         Self { seat, piece: None }
     }
 
-    /// Whose it is. Where marks are nobody's own, it is the seat that goes by its letter.
+    /// The seat that owns the mark. In games where nobody owns a mark, this tells its letter: the
+    /// first seat for an X, and the second for an O.
     pub const fn seat(self) -> Seat {
         self.seat
     }
 
-    /// Its kind, in games that have more than one.
+    /// The kind of piece, in games that have pieces.
     pub const fn piece(self) -> Option<Piece> {
         self.piece
     }

@@ -7,10 +7,10 @@ use core::fmt;
 
 use super::{Action, Cell, Command, Event, Game, Move, Rejected, Seat, Size, Step};
 
+// The words of a move list for steps that are not moves.
 const RESIGN: &str = "resign";
 const TIME_OUT: &str = "timeout";
 const AGREED: &str = "agreed";
-const LAYERED: &str = "a cell and its layer, such as b2/3";
 
 /// The first item of a move list that could not be played.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -21,12 +21,12 @@ pub struct ListError {
 }
 
 impl ListError {
-    /// Its place in the game's history, counted from 1.
+    /// The item's place in the game's history, counted from 1.
     pub fn ply(&self) -> usize {
         self.ply
     }
 
-    /// What is wrong with it.
+    /// What is wrong with the item.
     pub fn reason(&self) -> &Rejected {
         &self.reason
     }
@@ -35,7 +35,9 @@ impl ListError {
 impl Game {
     /// Reads one move for the seat whose turn it is. [`Game::apply`] may still reject it.
     ///
-    /// A move is a cell (`b2`, or `b2/3` in a layer, or `b2=O` where the mark is chosen), under gravity also a column (`b` or `2`), and in chess SAN or UCI.
+    /// A move is a cell: `b2`, or `b2/3` on a board with layers, or `b2=O` where the mover chooses
+    /// the mark. Under gravity it may also be a column: `b` or `2`. In chess it is in standard
+    /// algebraic notation (`Nf3`) or in UCI notation (`g1f3`).
     pub fn parse_move(&self, text: &str) -> Result<Move, Rejected> {
         match self.position().get().parse(text.trim()) {
             Err(syntax @ Rejected::Syntax { .. }) => Err(syntax),
@@ -44,10 +46,11 @@ impl Game {
         }
     }
 
-    /// Plays a list of moves, separated by spaces or commas, in which `resign:2` is seat 2
-    /// resigning, `timeout:2` its running out of time, `agreed` a draw by agreement, and `start` the
-    /// empty list. Move numbers such as `1.` are skipped, except under gravity, where a number is a
-    /// column. The moves before a bad one stay played.
+    /// Plays a list of moves, separated by spaces or commas. The moves before a bad one stay played.
+    ///
+    /// In the list, `resign:2` means that seat 2 resigns, `timeout:2` that it runs out of time, and
+    /// `agreed` that the game is drawn by agreement. `start` alone is the empty list. Move numbers
+    /// such as `1.` are skipped, except under gravity, where a number is a column.
     ///
     /// ```
     /// use tictactoe::{Game, Seat};
@@ -66,7 +69,7 @@ impl Game {
         for word in words {
             let mut word = if numbers_are_moves { word } else { without_move_number(word) };
             while !word.is_empty() {
-                let (item, rest) = self.position().get().split(word);
+                let (item, rest) = self.position().get().split_first_move(word);
                 if !item.is_empty() {
                     self.play_item(item)?;
                 }
@@ -103,10 +106,25 @@ impl Game {
     }
 }
 
-#[cfg(feature = "std")]
 impl Size {
+    /// Reads a cell of a board of this size: `b2`, or `b2/3` if the board has layers.
     pub(crate) fn parse_cell(self, text: &str) -> Result<Cell, Rejected> {
-        cell(text, self)
+        let (column_and_row, layer, expected) = if self.is_layered() {
+            let (column_and_row, layer) = text.split_once('/').unwrap_or((text, ""));
+            (column_and_row, layer, "a cell and its layer, such as b2/3")
+        } else {
+            (text, "1", "a cell, such as b2")
+        };
+        let (column, row) = split_while(column_and_row, u8::is_ascii_alphabetic);
+        if column.is_empty() || !is_number(row) || !is_number(layer) {
+            return Err(Rejected::syntax(text, expected));
+        }
+        let cell =
+            match (index_from_letters(column), index_from_digits(row), index_from_digits(layer)) {
+                (Some(column), Some(row), Some(depth)) => Some(self.cell(column, row, depth)),
+                _ => None,
+            };
+        cell.filter(|&cell| self.contains(cell)).ok_or_else(|| Rejected::out_of_bounds(text, self))
     }
 }
 
@@ -121,14 +139,16 @@ impl fmt::Display for Step {
     }
 }
 
-/// `e4` of `1.e4`, and nothing of `12...`. A fraction such as `0.5` stays whole.
+/// Strips a leading move number: `1.e4` becomes `e4`, and `12...` becomes empty. A fraction such as
+/// `0.5` stays whole.
 fn without_move_number(word: &str) -> &str {
     let (_, rest) = split_while(word, u8::is_ascii_digit);
-    let after_stops = rest.trim_start_matches(['.', '…']);
-    if after_stops.len() < rest.len() && !is_number(after_stops) { after_stops } else { word }
+    let after_dots = rest.trim_start_matches(['.', '…']);
+    if after_dots.len() < rest.len() && !is_number(after_dots) { after_dots } else { word }
 }
 
-/// Cuts `h8` off `h8i9j7`. A word that is not such a chain stays whole, to be quoted whole.
+/// Splits the first cell off cells that are written with no spaces: `h8i9j7` gives `h8` and `i9j7`.
+/// Any other word stays whole, so that an error can quote all of it.
 pub(super) fn split_cell(word: &str) -> (&str, &str) {
     let (letters, rest) = split_while(word, u8::is_ascii_alphabetic);
     let (digits, rest) = split_while(rest, u8::is_ascii_digit);
@@ -141,56 +161,43 @@ pub(super) fn split_cell(word: &str) -> (&str, &str) {
     }
 }
 
-/// The same under gravity, where with at most nine columns each digit is a move.
+/// Splits the first move off a word under gravity. On a board of at most nine columns each digit is
+/// a move, so `4453` gives `4` and `453`. Other words are split as by [`split_cell`].
 pub(super) fn split_column(word: &str, size: Size) -> (&str, &str) {
     let is_digit_a_move =
         size.width() <= 9 && word.starts_with(|first: char| first.is_ascii_digit());
     if is_digit_a_move { word.split_at(1) } else { split_cell(word) }
 }
 
-/// Reads a cell such as `b2`, or on a board with layers `b2/3`.
-pub(super) fn cell(text: &str, size: Size) -> Result<Cell, Rejected> {
-    let (flat, layer, expected) = match size.is_layered() {
-        true => {
-            text.split_once('/').map_or((text, "", LAYERED), |(flat, layer)| (flat, layer, LAYERED))
-        }
-        false => (text, "1", "a cell, such as b2"),
-    };
-    let (letters, digits) = split_while(flat, u8::is_ascii_alphabetic);
-    if letters.is_empty() || !is_number(digits) || !is_number(layer) {
-        return Err(Rejected::syntax(text, expected));
-    }
-    let cell =
-        || Some(size.cell(from_letters(letters)?, from_number(digits)?, from_number(layer)?));
-    cell().filter(|&cell| size.contains(cell)).ok_or_else(|| Rejected::out_of_bounds(text, size))
-}
-
-/// Reads a cell, or a column, in which a mark comes to rest on its `landing`.
-pub(super) fn cell_or_column(
+/// Reads a move under gravity, which is a cell or a column. `landing` gives the cell on which a
+/// mark comes to rest in a column.
+pub(super) fn parse_cell_or_column(
     text: &str,
     size: Size,
     landing: impl Fn(u8) -> Result<Cell, Rejected>,
 ) -> Result<Cell, Rejected> {
-    match column(text, size) {
+    match parse_column(text, size) {
         Some(column) => landing(column?),
-        None => cell(text, size).map_err(|error| match error {
+        None => size.parse_cell(text).map_err(|error| match error {
             Rejected::Syntax { .. } => Rejected::syntax(text, "a column, such as 2 or b"),
             other => other,
         }),
     }
 }
 
-/// Reads a column, given as letters or as a number from 1, if the text is either.
-fn column(text: &str, size: Size) -> Option<Result<u8, Rejected>> {
+/// Reads a column, given as letters or as a number from 1. Returns `None` if the text is neither,
+/// and an error if the column is off the board.
+fn parse_column(text: &str, size: Size) -> Option<Result<u8, Rejected>> {
     let column = match split_while(text, u8::is_ascii_alphabetic) {
-        ("", digits) if is_number(digits) => from_number(digits),
-        (letters, "") if (1..=2).contains(&letters.len()) => from_letters(letters),
+        ("", digits) if is_number(digits) => index_from_digits(digits),
+        (letters, "") if (1..=2).contains(&letters.len()) => index_from_letters(letters),
         _ => return None,
     };
     let column = column.filter(|&column| column < size.width());
     Some(column.ok_or_else(|| Rejected::out_of_bounds(format!("column {text}"), size)))
 }
 
+/// Splits `text` before its first byte that doesn't satisfy `belongs`.
 fn split_while(text: &str, belongs: fn(&u8) -> bool) -> (&str, &str) {
     text.split_at(text.bytes().take_while(belongs).count())
 }
@@ -199,11 +206,14 @@ fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-fn from_number(digits: &str) -> Option<u8> {
+/// The index, from 0, of something that is numbered from 1. `None` if it is out of range.
+fn index_from_digits(digits: &str) -> Option<u8> {
     digits.parse::<u8>().ok()?.checked_sub(1)
 }
 
-fn from_letters(letters: &str) -> Option<u8> {
+/// The index of a column that is named as in a spreadsheet: `a` is 0, `z` is 25 and `aa` is 26.
+/// `None` if it is out of range.
+fn index_from_letters(letters: &str) -> Option<u8> {
     let add = |sum: u8, letter: u8| {
         sum.checked_mul(26)?.checked_add(letter.to_ascii_lowercase() - b'a' + 1)
     };

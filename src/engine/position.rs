@@ -1,4 +1,4 @@
-//! The interface between a game and its family's way of moving.
+//! [`Position`]: what a `Game` asks of the board, which each family of games implements.
 
 use alloc::format;
 use alloc::string::{String, ToString};
@@ -10,16 +10,16 @@ use super::{Cell, Mark, Move, Region, Rejected, Seat, Size, notation};
 /// Something that a player must know about a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Sign {
-    /// Nobody ever plays there.
+    /// Nobody may ever play on the cell.
     Blocked,
-    /// Its mark goes when its seat places another.
+    /// The cell's mark vanishes when its seat places another, under the rule `keep`.
     NextToGo,
-    /// The seat to move may not play there, for this reason.
+    /// The seat to move may not play on the cell, for this reason.
     Forbidden(&'static str),
 }
 
 impl Sign {
-    /// What it says of `cell`, as a sentence with no capital and no stop.
+    /// What the sign says about `cell`, as a sentence with no capital letter and no full stop.
     pub(crate) fn of(self, cell: Cell) -> String {
         match self {
             Self::Blocked => format!("{cell} is blocked"),
@@ -35,7 +35,7 @@ impl Sign {
 pub(crate) trait Position {
     fn size(&self) -> Size;
 
-    /// What stands on `cell`, which is on the board.
+    /// What stands on `cell`. The cell must be on the board.
     fn mark(&self, cell: Cell) -> Option<Mark>;
 
     /// Appends every legal move.
@@ -44,30 +44,30 @@ pub(crate) trait Position {
     /// Refuses exactly the moves that [`Self::moves`] leaves out.
     fn check(&self, mv: Move) -> Result<(), Rejected>;
 
-    /// Makes a legal move.
+    /// Makes a move, which must be legal.
     fn play(&mut self, seat: Seat, mv: Move) -> Outcome;
 
-    /// Takes back the latest move, which was this one.
+    /// Takes back the latest move, which must be `seat`'s move `mv`.
     fn undo(&mut self, seat: Seat, mv: Move);
 
-    /// Equal for positions that play on alike, and almost never equal otherwise.
+    /// A hash that is equal for equal positions, and almost never equal for different ones.
     fn hash(&self) -> u64;
 
-    /// The cells with which the latest move, this one, decided the game.
+    /// The cells to highlight when the latest move, `seat`'s move `mv`, has decided the game.
     fn deciding_cells(&self, seat: Seat, mv: Move) -> Vec<Cell>;
 
-    /// What the latest move, this one, made: "4 in a row".
+    /// The win condition that the latest move met, in words: "4 in a row".
     fn goal_met(&self, _seat: Seat, _mv: Move) -> Option<String> {
         None
     }
 
-    /// How a game stands that starts from here.
-    fn opening(&self, players: u8) -> Standing {
-        Standing::opening(players)
+    /// The standing of a game that starts from this position.
+    fn initial_standing(&self, players: u8) -> Standing {
+        Standing::at_start(players)
     }
 
     /// Whether `seat` wins if its last rival runs out of time.
-    fn can_win(&self, _seat: Seat) -> bool {
+    fn can_win_on_time(&self, _seat: Seat) -> bool {
         true
     }
 
@@ -76,27 +76,28 @@ pub(crate) trait Position {
         Vec::new()
     }
 
-    /// The free cells on which a mark of `seat` would complete something, were it put there now.
+    /// The free cells on which a mark of `seat` would complete a line or a shape, were it put there now.
     fn threats(&self, _seat: Seat) -> Vec<Cell> {
         Vec::new()
     }
 
-    /// A cell that the seat to move must save.
+    /// The cell of a king in check.
     fn endangered(&self) -> Option<Cell> {
         None
     }
 
-    /// What there is to say of cells, besides their marks.
+    /// Every cell that has a [`Sign`], whichever seat it concerns.
     fn signs(&self) -> Vec<(Cell, Sign)> {
         Vec::new()
     }
 
-    /// The cells that share a line with `cell`, where that is hard to see.
+    /// The cells that share a line with `cell`. Only boards on which lines are hard to see say so.
     fn in_line_with(&self, _cell: Cell) -> Vec<Cell> {
         Vec::new()
     }
 
-    /// Says whose turn it is, where the legal moves depend on that and the moves so far don't show it.
+    /// Tells the position whose turn it is. Renju needs this in a position that was set up, because
+    /// only its first seat has forbidden moves.
     fn give_turn_to(&mut self, _seat: Seat) {}
 
     /// What limits `seat`, which is to move, in words that follow "X to move": "in check".
@@ -105,13 +106,13 @@ pub(crate) trait Position {
     }
 
     /// Cuts the first move off a word such as `h8i9j7`, and returns it and the rest.
-    fn split<'a>(&self, word: &'a str) -> (&'a str, &'a str) {
+    fn split_first_move<'a>(&self, word: &'a str) -> (&'a str, &'a str) {
         notation::split_cell(word)
     }
 
     /// Reads one move, which may still be illegal.
     fn parse(&self, text: &str) -> Result<Move, Rejected> {
-        notation::cell(text, self.size()).map(Move::at)
+        self.size().parse_cell(text).map(Move::at)
     }
 
     /// How players write `mv`, which was played after `ply` other moves.
@@ -120,12 +121,14 @@ pub(crate) trait Position {
     }
 }
 
-/// Scatters small numbers over 64 bits, so that keys can be combined by XOR into a hash.
+/// Scatters small numbers over 64 bits. This gives the keys for Zobrist hashing, in which a
+/// position's hash is the XOR of a random-looking key for each thing on the board.
 pub(crate) const fn mix(value: u64) -> u64 {
     // Each round folds a full 128-bit product by an odd constant back into 64 bits.
     const fn fold(value: u64, factor: u64) -> u64 {
         let product = value as u128 * factor as u128;
         (product >> 64) as u64 ^ product as u64
     }
+    // The constants are arbitrary: the fractional digits of pi, the golden ratio and e.
     fold(fold(value ^ 0x243f_6a88_85a3_08d3, 0x9e37_79b9_7f4a_7c15), 0xb7e1_5162_8aed_2a6b)
 }

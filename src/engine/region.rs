@@ -5,14 +5,17 @@ use super::{Cell, Seat};
 /// A rectangle of cells that is won or drawn as one, such as a small board in ultimate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Region {
+    /// What players call the region: "top left".
     pub(crate) name: &'static str,
+    /// The bottom left cell.
     pub(crate) first: Cell,
+    /// The top right cell.
     pub(crate) last: Cell,
     pub(crate) state: RegionState,
 }
 
 impl Region {
-    /// Whether `cell` is in it.
+    /// Whether `cell` is in the region.
     pub fn contains(&self, cell: Cell) -> bool {
         (self.first.column()..=self.last.column()).contains(&cell.column())
             && (self.first.row()..=self.last.row()).contains(&cell.row())
@@ -23,7 +26,7 @@ impl Region {
         Cell::new(first.column().midpoint(last.column()), first.row().midpoint(last.row()))
     }
 
-    /// Whether it is decided, and for whom.
+    /// Whether the region is decided, and for whom.
     pub fn state(&self) -> RegionState {
         self.state
     }
@@ -33,10 +36,10 @@ impl Region {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum RegionState {
-    /// It is still being played.
+    /// The region is still being played.
     Open,
-    /// This seat has won it.
+    /// This seat has won the region.
     Won(Seat),
-    /// It is full, and counts for no one.
+    /// The region is full, and counts for no one.
     Drawn,
 }

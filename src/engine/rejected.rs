@@ -33,7 +33,7 @@ pub enum Rejected {
     Occupied {
         /// The cell.
         cell: Cell,
-        /// Whose mark it holds.
+        /// Whose mark the cell holds.
         by: Seat,
     },
     /// Under gravity, the column has no room.
@@ -64,7 +64,7 @@ pub enum Rejected {
 }
 
 impl Rejected {
-    /// A word for programs: `syntax`, `out_of_bounds`, `occupied`, `illegal`, `wrong_turn` or
+    /// The kind of refusal, as a word for programs to match on: `syntax`, `out_of_bounds`, `occupied`, `illegal`, `wrong_turn` or
     /// `game_over`. Later versions may add more.
     pub fn code(&self) -> &'static str {
         match self {
@@ -92,11 +92,11 @@ fn far_corner(size: Size) -> Cell {
     size.cell(size.width() - 1, size.height() - 1, size.layers() - 1)
 }
 
-/// Input is quoted back to the user, so it is cut short and its control characters are escaped.
+/// The start of `text`, with its control characters escaped, for quoting a user's input in a message.
 pub(crate) fn excerpt(text: &str) -> String {
-    const MOST: usize = 24;
-    let mut start: String = text.chars().take(MOST).flat_map(char::escape_debug).collect();
-    if text.chars().nth(MOST).is_some() {
+    const MOST_CHARS: usize = 24;
+    let mut start: String = text.chars().take(MOST_CHARS).flat_map(char::escape_debug).collect();
+    if text.chars().nth(MOST_CHARS).is_some() {
         start.push_str("...");
     }
     start

@@ -9,6 +9,7 @@ use super::names::{LONGEST_NAME, printable};
 use super::variant::{Marks, Turns};
 use super::{GridRules, RulesError, Seat, Size, WinCondition};
 
+/// The name of a game that was given none.
 pub(crate) const UNNAMED: &str = "Custom game";
 
 /// A playable set of rules. Cloning is cheap, and the default is plain tic-tac-toe.
@@ -39,6 +40,7 @@ impl Rules {
         Self::new(name, "", Family::Grid(grid))
     }
 
+    /// Checks that the rules can be played. `name` and `description` must be printable already.
     pub(crate) fn new(name: &str, description: &str, family: Family) -> Result<Self, RulesError> {
         if let Family::Grid(grid) = &family {
             grid.validate()?;
@@ -47,8 +49,7 @@ impl Rules {
         Ok(Self(Arc::new(Definition { name, description, family })))
     }
 
-    /// Whether the two differ in their name and description at most.
-    #[cfg(feature = "std")]
+    /// Whether `other` is the same game, apart from its name and description.
     pub(crate) fn plays_like(&self, other: &Self) -> bool {
         self.family() == other.family()
     }
@@ -58,7 +59,7 @@ impl Rules {
         &self.0.name
     }
 
-    /// A sentence about the game, or nothing.
+    /// A sentence about the game. It may be empty.
     pub fn description(&self) -> &str {
         &self.0.description
     }
@@ -94,7 +95,8 @@ impl Rules {
     /// What a seat is called in this game: "X", or "White".
     pub fn side_name(&self, seat: Seat) -> String {
         match self.board_kind() {
-            BoardKind::Pieces => if seat == Seat::FIRST { "White" } else { "Black" }.to_string(),
+            BoardKind::Pieces if seat == Seat::FIRST => "White".to_string(),
+            BoardKind::Pieces => "Black".to_string(),
             _ => seat.to_string(),
         }
     }
@@ -104,7 +106,7 @@ impl Rules {
         self.family().goal()
     }
 
-    /// The rules in full, a sentence or two to an item.
+    /// The rules in full, for a player to read. Each item is a sentence or two.
     pub fn explain(&self) -> Vec<String> {
         self.family().explain()
     }
@@ -119,7 +121,6 @@ impl Rules {
         self.as_grid().is_none_or(|grid| grid.variations.marks == Marks::Own)
     }
 
-    #[cfg(feature = "std")]
     pub(crate) fn is_ultimate(&self) -> bool {
         matches!(self.family(), Family::Ultimate)
     }
@@ -130,27 +131,24 @@ impl Rules {
             _ => None,
         }
     }
-}
 
-#[cfg(feature = "std")]
-impl Rules {
-    /// The rules of a grid game with no layers and no further rules, which is all that a specialist
-    /// may take unless it says otherwise.
+    /// The rules of the grid, if this is a grid game with no layers and no variations. A bot that
+    /// is written for one game starts from this, so that it never plays under a rule it doesn't know.
     pub(crate) fn as_plain_grid(&self) -> Option<&GridRules> {
         self.as_grid().filter(|grid| grid.is_plain())
     }
-}
 
-/// What only the program uses.
-impl Rules {
-    /// Whether a turn is the placing of one mark, which is the mover's own.
+    /// Whether every turn consists of placing exactly one of the mover's own marks.
     pub(crate) fn is_one_own_mark_a_turn(&self) -> bool {
-        self.as_grid().map_or(!matches!(self.board_kind(), BoardKind::Pieces), |grid| {
-            grid.variations.marks == Marks::Own && grid.variations.turns == Turns::default()
-        })
+        match self.as_grid() {
+            Some(grid) => {
+                grid.variations.marks == Marks::Own && grid.variations.turns == Turns::default()
+            }
+            None => self.board_kind() != BoardKind::Pieces,
+        }
     }
 
-    /// The number of the round in which the game starts.
+    /// The move number at which the game starts. It is 1 unless a chess position says otherwise.
     pub(crate) fn first_round(&self) -> usize {
         match self.family() {
             #[cfg(feature = "chess")]
@@ -159,7 +157,7 @@ impl Rules {
         }
     }
 
-    /// The description, or else the goal.
+    /// The description, or the goal if there is no description.
     pub(crate) fn summary(&self) -> String {
         if self.description().is_empty() { self.goal() } else { self.description().to_string() }
     }

@@ -1,4 +1,4 @@
-//! Who is who: a player's place in the turn order.
+//! Seats, which are places in the turn order, and sets of them.
 
 use core::fmt;
 
@@ -13,6 +13,7 @@ impl Seat {
     pub const FIRST: Self = Self(0);
     /// The seat that plays O, or Black.
     pub const SECOND: Self = Self(1);
+    /// The most seats in a game.
     pub(crate) const MOST: u8 = 6;
 
     /// The seat with this number, counted from 1, if any game has one.
@@ -34,6 +35,7 @@ impl Seat {
         MARKS[self.index()]
     }
 
+    /// Every seat that a game can have, in turn order.
     pub(crate) fn all() -> impl Iterator<Item = Self> + Clone {
         (0..Self::MOST).map(Self)
     }
@@ -45,11 +47,12 @@ impl fmt::Display for Seat {
     }
 }
 
-/// The seats that are still in a game, one bit each.
+/// A set of seats, such as those that are still in a game. Bit `n` is the seat with index `n`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct SeatSet(u8);
 
 impl SeatSet {
+    /// The set of the first `count` seats.
     pub(crate) fn first(count: u8) -> Self {
         Self((1 << count) - 1)
     }
@@ -66,10 +69,12 @@ impl SeatSet {
         self.0.count_ones()
     }
 
-    /// The member whose turn follows `seat`'s. The set is never empty.
+    /// The member whose turn follows `seat`'s. The set must not be empty.
     pub(crate) fn after(self, seat: Seat) -> Seat {
         let later = self.0 & (u8::MAX << (seat.0 + 1));
-        Seat(if later == 0 { self.0 } else { later }.trailing_zeros() as u8)
+        // After the last member, the turn goes round to the first.
+        let candidates = if later == 0 { self.0 } else { later };
+        Seat(candidates.trailing_zeros() as u8)
     }
 
     pub(crate) fn bits(self) -> u8 {

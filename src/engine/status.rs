@@ -23,7 +23,7 @@ pub enum Status {
     Won {
         /// The winner.
         seat: Seat,
-        /// How it won.
+        /// How the game was won.
         by: WinReason,
     },
     /// The game ended with no winner.
@@ -59,7 +59,7 @@ impl Status {
 pub enum WinReason {
     /// The winner met one of the game's win conditions.
     Completed,
-    /// Under misère, the last rival met one.
+    /// Under misère, where meeting a condition loses, the last rival met one.
     RivalCompleted,
     /// The last rival resigned.
     Resignation,
@@ -67,7 +67,7 @@ pub enum WinReason {
     Checkmate,
     /// The last rival ran out of time.
     TimeOut,
-    /// Under `breaker`, the board is full and no condition was met.
+    /// The board is full and no condition was met, which wins for O under the rule `breaker`.
     BoardFull,
 }
 
@@ -85,7 +85,7 @@ pub enum DrawReason {
     Repetition,
     /// Too many moves passed with no capture and no pawn move.
     QuietMoves,
-    /// The players agreed to it.
+    /// The players agreed to a draw.
     Agreement,
     /// In chess, one side ran out of time, and the other has only its king.
     TimeOutAgainstBareKing,
@@ -94,20 +94,25 @@ pub enum DrawReason {
 /// What a move did, as far as the board can tell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Outcome {
+    /// The game goes on, and the turn passes.
     Continues,
     /// The mover's turn goes on.
     MovesAgain,
+    /// The mover wins.
     Wins(WinReason),
     /// This seat wins, whoever moved.
     WinsFor(Seat, WinReason),
     Draws(DrawReason),
-    /// The mover is out. The others play on, if they have a cell left.
+    /// The mover is out of the game. The others play on, unless the board is full.
     DropsOut {
         board_full: bool,
     },
 }
 
-/// The status, with the seats that are still in. [`Game`](super::Game) and the bots share its transitions.
+/// The status of a game, with the seats that are still in it.
+///
+/// [`Game`](super::Game) and the bots' searches both advance a `Standing`, so they can't disagree on
+/// whose turn is next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Standing {
     pub(crate) status: Status,
@@ -115,7 +120,7 @@ pub(crate) struct Standing {
 }
 
 impl Standing {
-    pub(crate) fn opening(players: u8) -> Self {
+    pub(crate) fn at_start(players: u8) -> Self {
         Self { status: Status::Turn(Seat::FIRST), playing: SeatSet::first(players) }
     }
 
@@ -136,6 +141,8 @@ impl Standing {
         Self { status, ..self }
     }
 
+    /// The standing after `leaver` resigns or runs out of time, in its turn or not. If only one seat
+    /// is left, that seat wins for the reason `by`.
     pub(crate) fn after_leaving(self, leaver: Seat, by: WinReason) -> Self {
         let otherwise = match self.status {
             Status::Turn(seat) if seat == leaver => Status::Turn(self.playing.after(leaver)),
@@ -148,7 +155,8 @@ impl Standing {
         Self { status: Status::Drawn(reason), ..self }
     }
 
-    /// The last seat left wins `by` this; with more left, the status is `otherwise`.
+    /// Takes `leaver` out of the game. If one seat is left, it wins for the reason `by`. If more are
+    /// left, the status becomes `otherwise`.
     fn without(self, leaver: Seat, by: WinReason, otherwise: Status) -> Self {
         let playing = self.playing.without(leaver);
         let status = match playing.len() {
@@ -158,7 +166,7 @@ impl Standing {
         Self { status, playing }
     }
 
-    /// A number that differs wherever the seat to move, or the seats still in, differ.
+    /// The seat to move and the seats still in, packed into one number for hashing.
     pub(crate) fn key(self) -> u64 {
         let turn = self.status.turn().map_or(0, Seat::number);
         u64::from(u16::from_be_bytes([turn, self.playing.bits()]))

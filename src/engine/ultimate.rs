@@ -8,12 +8,16 @@ use super::position::{Position, mix};
 use super::status::Outcome;
 use super::{Cell, DrawReason, Mark, Move, Region, RegionState, Rejected, Seat, Size, WinReason};
 
-/// A set of the places of a 3×3 board, large or small: bit 0 is the bottom left, bit 8 the top right.
+/// A set of the nine places of a 3×3 board, one bit each, row by row: bit 0 is the bottom left, and
+/// bit 8 the top right. The places are the cells of a small board, or the small boards of the large one.
 pub(crate) type Places = u16;
 
+/// All nine places. In octal, each digit is one row.
 pub(crate) const ALL: Places = 0o777;
+/// The three rows, the three columns and the two diagonals.
 pub(crate) const LINES: [Places; 8] = [0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124];
-const NAMES: [&str; 9] = [
+/// What players call each small board.
+const BOARD_NAMES: [&str; 9] = [
     "bottom left",
     "bottom middle",
     "bottom right",
@@ -25,11 +29,13 @@ const NAMES: [&str; 9] = [
     "top right",
 ];
 
+/// Whether `places` includes a whole row, column or diagonal.
 pub(crate) fn has_line(places: Places) -> bool {
     LINES.iter().any(|line| line & !places == 0)
 }
 
-/// A cell, as the small board that it is in and its place there.
+/// A cell, as the small board that it is in and its place there. Both count from 0 to 8, as the
+/// bits of [`Places`] do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Spot {
     pub(crate) board: usize,
@@ -48,20 +54,22 @@ impl Spot {
     }
 
     pub(crate) fn board_name(self) -> &'static str {
-        NAMES[self.board]
+        BOARD_NAMES[self.board]
     }
 }
 
+/// The position of a game of ultimate.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Ultimate {
-    /// By seat and small board.
+    /// Each seat's marks in each small board: `marks[seat][board]`.
     marks: [[Places; 9]; 2],
-    /// By seat.
+    /// The small boards that each seat has won.
     won: [Places; 2],
     /// The small boards that are won or full.
     closed: Places,
-    /// The board to which each move sent the opponent.
+    /// For each move so far, the small board to which it sent the opponent.
     sent_to: Vec<u8>,
+    /// The XOR of the Zobrist keys of all the marks.
     hash: u64,
 }
 
@@ -87,6 +95,7 @@ impl Ultimate {
         self.closed & (1 << board) != 0
     }
 
+    /// The empty places of a small board, even if it is closed.
     pub(crate) fn free(&self, board: usize) -> Places {
         ALL & !(self.marks[0][board] | self.marks[1][board])
     }
@@ -96,7 +105,7 @@ impl Ultimate {
         self.sent_to.last().map(|&board| board.into()).filter(|&board| !self.is_closed(board))
     }
 
-    fn key(spot: Spot, seat: Seat) -> u64 {
+    fn zobrist_key(spot: Spot, seat: Seat) -> u64 {
         mix(((spot.board * 9 + spot.place) * 2 + seat.index()) as u64)
     }
 }
@@ -130,9 +139,9 @@ impl Position for Ultimate {
             (Some(mark), _) => Err(Rejected::Occupied { cell, by: mark.seat() }),
             (_, Some(board)) if board != spot.board => {
                 let [first, last] = [0, 8].map(|place| Spot { board, place }.cell());
-                let way_out =
-                    format!("you must play in the {} board, {first} to {last}", NAMES[board]);
-                Err(Rejected::Illegal(way_out))
+                let advice =
+                    format!("you must play in the {} board, {first} to {last}", BOARD_NAMES[board]);
+                Err(Rejected::Illegal(advice))
             }
             _ if self.is_closed(spot.board) => {
                 Err(Rejected::Illegal(format!("the {} board is closed", spot.board_name())))
@@ -145,7 +154,7 @@ impl Position for Ultimate {
         let spot @ Spot { board, place } = Spot::of(mv.cell());
         self.marks[seat.index()][board] |= 1 << place;
         self.sent_to.push(place as u8);
-        self.hash ^= Self::key(spot, seat);
+        self.hash ^= Self::zobrist_key(spot, seat);
 
         let wins_board = has_line(self.marks(seat, board));
         self.won[seat.index()] |= Places::from(wins_board) << board;
@@ -163,13 +172,14 @@ impl Position for Ultimate {
         let spot @ Spot { board, place } = Spot::of(mv.cell());
         self.marks[seat.index()][board] &= !(1 << place);
         self.sent_to.pop();
-        self.hash ^= Self::key(spot, seat);
+        self.hash ^= Self::zobrist_key(spot, seat);
         // The move was legal, so its board was open.
         self.won[seat.index()] &= !(1 << board);
         self.closed &= !(1 << board);
     }
 
     fn hash(&self) -> u64 {
+        // Adding 1,000 keeps the forced board's key apart from the 162 keys of the marks.
         self.hash ^ self.forced_board().map_or(0, |board| mix(1_000 + board as u64))
     }
 
@@ -194,13 +204,15 @@ impl Position for Ultimate {
     }
 
     fn constraint(&self, _: Seat) -> Option<String> {
-        let board = self.forced_board().map(|board| format!("in the {} board", NAMES[board]));
-        board.or_else(|| Some("in any open board".into()))
+        Some(match self.forced_board() {
+            Some(board) => format!("in the {} board", BOARD_NAMES[board]),
+            None => "in any open board".into(),
+        })
     }
 
     fn regions(&self) -> Vec<Region> {
         let region = |board: usize| Region {
-            name: NAMES[board],
+            name: BOARD_NAMES[board],
             first: Spot { board, place: 0 }.cell(),
             last: Spot { board, place: 8 }.cell(),
             state: match Seat::all().take(2).find(|&seat| self.won(seat) & (1 << board) != 0) {

@@ -2,19 +2,21 @@
 
 use crate::engine::{Family, GridRules, Kind, Length, Line, Rules, RulesError, Size, WinCondition};
 
-/// What is not given stays as it is.
+/// Changes to make to a game. A field that is `None` or false leaves its rule as it is.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Tweaks {
     pub(crate) size: Option<Size>,
-    /// The length of every line. A game without one gains one.
+    /// The length to give every winning line. A game that is won only by shapes gains such a line.
     pub(crate) in_a_row: Option<u8>,
     pub(crate) players: Option<u8>,
     pub(crate) gravity: bool,
     pub(crate) exact: bool,
     pub(crate) misere: bool,
+    /// The starting position of a game of chess.
     pub(crate) fen: Option<String>,
 }
 
+/// Why [`Tweaks`] can't be applied to a game. A `String` in a variant is the game's name.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum TweakError {
     #[error(transparent)]
@@ -30,6 +32,7 @@ pub(crate) enum TweakError {
 }
 
 impl Tweaks {
+    /// The rules of `base`, with these changes made.
     pub(crate) fn apply(&self, base: &Rules) -> Result<Rules, TweakError> {
         let mut family = base.family().clone();
         let changes_the_grid = self.size.is_some_and(|size| size != base.size())
@@ -45,12 +48,12 @@ impl Tweaks {
             (_, Some(_)) => return Err(TweakError::NotChess),
             (_, None) => {}
         }
-        // A description may no longer be true of a changed game.
+        // The description may not be true of a changed game.
         let description = if family == *base.family() { base.description() } else { "" };
         Ok(Rules::new(base.name(), description, family)?)
     }
 
-    /// The changes that make `base` play like `rules`, if there are any such.
+    /// The changes that make `base` play like `rules`, if tweaks can do that.
     pub(crate) fn between(base: &Rules, rules: &Rules) -> Option<Self> {
         let mut tweaks = Self {
             size: Some(rules.size()).filter(|&size| size != base.size()),
@@ -71,6 +74,7 @@ impl Tweaks {
             (_, Family::Chess(chess)) => tweaks.fen = chess.fen(),
             _ => {}
         }
+        // The games may also differ in ways that no tweak can express, so try the tweaks out.
         tweaks.apply(base).is_ok_and(|made| made.plays_like(rules)).then_some(tweaks)
     }
 

@@ -1,4 +1,4 @@
-//! Colours, from the files in `assets/themes`.
+//! The colour themes, which are the files in `assets/themes`, and the styles that screens draw in.
 
 use std::env;
 use std::str::FromStr;
@@ -10,8 +10,10 @@ use serde::Deserialize;
 use crate::controller::around;
 use crate::engine::Seat;
 
-/// `mono` has no file, and so no colour at all: under NO_COLOR, crossterm turns each change of
-/// colour into a reset that also wipes bold and reverse.
+/// Each theme's name and file.
+///
+/// `mono` has no file, and so no colour at all. It is what NO_COLOR selects, because crossterm's own
+/// handling of NO_COLOR turns each change of colour into a reset that also wipes bold and reverse.
 const THEMES: [(&str, Option<&str>); 4] = [
     ("dark", Some(include_str!("../../assets/themes/dark.yaml"))),
     ("light", Some(include_str!("../../assets/themes/light.yaml"))),
@@ -19,7 +21,7 @@ const THEMES: [(&str, Option<&str>); 4] = [
     ("mono", None),
 ];
 
-/// One of [`THEMES`].
+/// A theme, as its index in [`THEMES`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Theme(usize);
 
@@ -32,6 +34,7 @@ impl Theme {
         THEMES[self.0].0
     }
 
+    /// The theme that follows this one in the list, or the first after the last.
     pub(super) fn next(self) -> Self {
         Self(around::next(self.0, THEMES.len()))
     }
@@ -43,9 +46,11 @@ impl Theme {
         }
     }
 
-    /// The flag wins, then NO_COLOR, then the settings, and last a guess at the terminal's background.
+    /// Picks the theme to start with. In order of priority, it comes from the command line's `flag`,
+    /// from NO_COLOR, from the one `remembered` in the settings, or from the terminal's background.
     pub(crate) fn choose(flag: Option<Self>, remembered: Option<Self>) -> Self {
         let no_colour = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+        // Some terminals set COLORFGBG to "foreground;background". 15 is white, and 7 light grey.
         let is_light =
             env::var("COLORFGBG").is_ok_and(|pair| pair.ends_with(";15") || pair.ends_with(";7"));
         let guess = if is_light { Self::LIGHT } else { Self::DARK };
@@ -57,9 +62,9 @@ impl FromStr for Theme {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let plain =
+        let normalise =
             |name: &str| name.to_ascii_lowercase().replace('-', "").replace("colour", "color");
-        match THEMES.iter().position(|(name, _)| plain(name) == plain(text)) {
+        match THEMES.iter().position(|(name, _)| normalise(name) == normalise(text)) {
             Some(index) => Ok(Self(index)),
             None => bail!("the themes are {}", THEMES.map(|(name, _)| name).join(", ")),
         }
@@ -78,10 +83,12 @@ impl From<u8> for Colour {
 }
 
 impl Colour {
+    /// A style with this colour as its foreground.
     pub(super) const fn ink(self) -> Style {
         Style::new().fg(self.0)
     }
 
+    /// A style with this colour as its background.
     pub(super) const fn paper(self) -> Style {
         Style::new().bg(self.0)
     }
@@ -89,21 +96,26 @@ impl Colour {
     /// This colour as a background, with black or white text, whichever reads better on it.
     pub(super) fn chip(self) -> Style {
         let Color::Indexed(index) = self.0 else { return Style::new().reversed().bold() };
+        // In xterm's palette, 16 to 231 are a 6×6×6 cube of red, green and blue, which runs from black
+        // to white, and 232 to 255 are 24 greys. The first 16 vary by terminal, and count as dark.
         let brightness = match index.checked_sub(16) {
             Some(grey @ 216..) => f32::from(grey - 216) / 23.0,
             Some(cube) => {
                 let [red, green, blue] = [cube / 36, cube / 6 % 6, cube % 6].map(f32::from);
+                // The weights are roughly those of luma: the eye is most sensitive to green.
                 (0.3 * red + 0.6 * green + 0.1 * blue) / 5.0
             }
             None => 0.0,
         };
-        self.paper().fg(Color::Indexed(if brightness > 0.45 { 16 } else { 231 })).bold()
+        let (black, white) = (Color::Indexed(16), Color::Indexed(231));
+        self.paper().fg(if brightness > 0.45 { black } else { white }).bold()
     }
 }
 
+/// A colour for each seat, in turn order.
 type BySeat = [Colour; Seat::MOST as usize];
 
-/// A theme's file. `dark.yaml` says what each colour is for.
+/// The colours of a theme, as its file gives them. `assets/themes/dark.yaml` says what each is for.
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Palette {
@@ -133,11 +145,13 @@ pub(crate) struct Palette {
     pub(super) chosen: Colour,
 }
 
-/// The styles to draw in.
+/// The styles that screens draw in, made from one theme's palette.
 pub(crate) struct Styles {
     pub(super) theme: Theme,
+    /// Whether to draw with ASCII characters only.
     pub(super) ascii: bool,
     pub(super) palette: Palette,
+    /// The text and background colours of the whole screen.
     pub(super) page: Style,
     pub(super) text: Style,
     pub(super) muted: Style,
@@ -171,16 +185,17 @@ impl Styles {
         self.theme != Theme::MONO
     }
 
-    /// Whether a picture can have areas of several colours, with edges finer than a character.
+    /// Whether pictures can be drawn with coloured block characters, which takes colour and Unicode.
     pub(super) fn can_paint(&self) -> bool {
         self.has_colour() && !self.ascii
     }
 
-    /// A free cell, where no lines show it.
+    /// The character for a free cell, on a board that is drawn without grid lines.
     pub(super) fn dot(&self) -> char {
         if self.ascii { '.' } else { '·' }
     }
 
+    /// The style of a seat's mark and name.
     pub(super) fn seat(&self, seat: Seat) -> Style {
         self.palette.seats[seat.index()].ink().bold()
     }

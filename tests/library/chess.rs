@@ -1,4 +1,4 @@
-//! Chess: what the adapter adds to the crate, and the bot.
+//! Chess: its notation, its draws and its starting positions, which we add to cozy-chess, and the bot.
 
 use tictactoe::{Budget, DrawReason, Game, Level, Rules, Seat, Status, WinReason};
 
@@ -8,12 +8,14 @@ fn from_fen(fen: &str, moves: &str) -> Game {
     game_after(Rules::parse(format!("family: chess\nfen: {fen}")).unwrap(), moves)
 }
 
+/// The code and the message with which `game` refuses the move `text`.
 fn refusal(mut game: Game, text: &str) -> (&'static str, String) {
     let reason = game.play_list(text).unwrap_err().reason().clone();
     (reason.code(), reason.to_string())
 }
 
-const CASTLES: &str = "r3k2r/8/8/8/8/8/8/R3K2R w KQkq - 0 1";
+/// A position in which both sides may castle on both wings.
+const ALL_CASTLING_RIGHTS: &str = "r3k2r/8/8/8/8/8/8/R3K2R w KQkq - 0 1";
 
 #[test]
 fn the_standard_positions_have_the_published_numbers_of_move_sequences() {
@@ -31,11 +33,11 @@ fn the_standard_positions_have_the_published_numbers_of_move_sequences() {
 }
 
 #[test]
-fn castling_reads_every_way_and_is_written_as_the_kings_move() {
+fn castling_is_read_in_every_spelling_and_is_written_as_the_kings_move() {
     for moves in ["O-O O-O-O", "0-0 0-0-0", "e1g1 E8C8", "1.o-o 1... Kc8"] {
-        assert_eq!(from_fen(CASTLES, moves).move_list(), "e1g1 e8c8", "{moves}");
+        assert_eq!(from_fen(ALL_CASTLING_RIGHTS, moves).move_list(), "e1g1 e8c8", "{moves}");
     }
-    assert_eq!(refusal(from_fen(CASTLES, ""), "e1h1").0, "illegal");
+    assert_eq!(refusal(from_fen(ALL_CASTLING_RIGHTS, ""), "e1h1").0, "illegal");
     assert_eq!(refusal(preset("chess", ""), "O-O").0, "illegal");
 }
 
@@ -44,6 +46,7 @@ fn a_move_in_any_letter_case_is_played_where_only_one_can_be_meant() {
     let game = preset("chess", "E4 B6 nf3 bb7 BC4 ♞c6 o-o");
     assert_eq!(game.move_list(), "e2e4 b7b6 g1f3 c8b7 f1c4 b8c6 e1g1");
 
+    // Both the pawn on b2 and the bishop on d2 can capture on c3.
     let both = "k7/8/8/8/8/2n5/1P1B4/7K w - - 0 1";
     assert_eq!(from_fen(both, "bxc3").move_list(), "b2c3");
     assert_eq!(from_fen(both, "Bxc3").move_list(), "d2c3");
@@ -131,7 +134,7 @@ fn an_en_passant_capture_that_is_illegal_does_not_make_a_position_differ() {
 }
 
 #[test]
-fn the_limits_are_keys_of_the_rule_file_and_reach_past_the_crates_clock() {
+fn the_limits_are_keys_of_the_rule_file_and_may_exceed_a_hundred_quiet_plies() {
     let lenient = |fen| {
         Rules::parse(format!("{{family: chess, repetitions: 5, quiet_moves: 75, fen: {fen}}}"))
             .unwrap()
@@ -166,6 +169,7 @@ fn an_impossible_fen_is_refused() {
     }
 }
 
+/// The move that `level` chooses when it searches at most four plies.
 fn choice(level: Level, game: &Game, seed: u64) -> String {
     level.strategy(Some(seed)).choose(game, &Budget::unlimited().with_depth(4)).unwrap().to_string()
 }

@@ -1,13 +1,15 @@
-//! The keys that combine: layers, `wrap`, `blocked`, `marks`, `breaker`, `keep`, turns and `renju`.
+//! The keys of a rule file that make a grid game a variant, alone and combined: layers, `wrap`,
+//! `blocked`, `marks`, `breaker`, `keep`, `per_turn`, `first_turn` and `renju`.
 
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use tictactoe::{Aim, Budget, Game, Level, Rules, Seat, Solver, Status, Verdict};
 
-use crate::plain_referee::{Keys, Referee, Ruling};
+use crate::plain_referee::{Referee, RuleKeys, Ruling};
 use crate::{game_after, preset};
 
+/// The engine's status of `game`, in the terms of the plain referee.
 fn ruling(game: &Game) -> Ruling {
     match game.status() {
         Status::Turn(seat) => Ruling::Turn(seat.index()),
@@ -15,18 +17,20 @@ fn ruling(game: &Game) -> Ruling {
     }
 }
 
-/// The accepted ones among so many seeded combinations, each with its dice.
+/// Draws `count` random combinations of keys. For each that is accepted, gives a new game, a plain
+/// referee for it, and the generator to draw its moves from.
 fn combinations(count: u64) -> impl Iterator<Item = (Game, Referee, Xoshiro256PlusPlus)> {
     (0..count).filter_map(|seed| {
-        let mut dice = Xoshiro256PlusPlus::seed_from_u64(seed);
-        let keys = Keys::random(&mut dice);
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let keys = RuleKeys::random(&mut rng);
         let rules = Rules::parse(keys.rule_file()).ok()?;
-        Some((Game::new(rules), Referee { keys, played: Vec::new() }, dice))
+        Some((Game::new(rules), Referee { keys, played: Vec::new() }, rng))
     })
 }
 
-fn play_at_random(game: &mut Game, referee: &mut Referee, dice: &mut Xoshiro256PlusPlus) {
-    let stone = *referee.moves().choose(dice).unwrap();
+/// Makes one random move, on both the engine and the plain referee.
+fn play_at_random(game: &mut Game, referee: &mut Referee, rng: &mut Xoshiro256PlusPlus) {
+    let stone = *referee.moves().choose(rng).unwrap();
     game.play_list(&referee.name(stone)).unwrap();
     referee.played.push(stone);
 }
@@ -34,7 +38,7 @@ fn play_at_random(game: &mut Game, referee: &mut Referee, dice: &mut Xoshiro256P
 #[test]
 fn random_combinations_of_keys_are_refereed_as_the_manual_says() {
     let mut accepted = 0;
-    for (mut game, mut referee, mut dice) in combinations(1500) {
+    for (mut game, mut referee, mut rng) in combinations(1500) {
         accepted += 1;
         while !game.status().is_over() {
             let moves: Vec<_> =
@@ -42,7 +46,7 @@ fn random_combinations_of_keys_are_refereed_as_the_manual_says() {
             let mut legal: Vec<_> = game.legal_moves().iter().map(ToString::to_string).collect();
             legal.sort_by_key(|name| moves.iter().position(|other| other == name));
             assert_eq!(legal, moves, "{}", referee.keys.rule_file());
-            play_at_random(&mut game, &mut referee, &mut dice);
+            play_at_random(&mut game, &mut referee, &mut rng);
             assert_eq!(
                 ruling(&game),
                 referee.ruling(),
@@ -57,30 +61,35 @@ fn random_combinations_of_keys_are_refereed_as_the_manual_says() {
 
 #[test]
 fn random_combinations_of_keys_pass_the_playout_suite() {
-    for (game, _, mut dice) in combinations(200) {
+    for (game, _, mut rng) in combinations(200) {
         assert_eq!(Rules::parse(game.rules().to_yaml()).as_ref(), Ok(game.rules()));
-        crate::playouts::play_out(game.rules(), &mut dice);
+        crate::playouts::play_out(game.rules(), &mut rng);
     }
 }
 
 #[test]
 fn endgames_of_random_combinations_are_proven_as_plain_minimax_values_them() {
     let (mut solver, mut checked) = (Solver::new().with_memory(1 << 20), 0);
-    for (mut game, mut referee, mut dice) in
+    for (mut game, mut referee, mut rng) in
         combinations(600).filter(|(_, referee, _)| referee.keys.keep.is_none())
     {
         while !game.status().is_over() && referee.free_cells() > 5 {
-            play_at_random(&mut game, &mut referee, &mut dice);
+            play_at_random(&mut game, &mut referee, &mut rng);
         }
         let Ruling::Turn(seat) = referee.ruling() else { continue };
-        let value = referee.value() * [1, -1][seat];
-        let verdict = [Verdict::Loss, Verdict::Draw, Verdict::Win][(value.signum() + 1) as usize];
+        // The referee values a position for X, and the solver for the seat to move.
+        let value = if seat == 0 { referee.value() } else { -referee.value() };
+        let verdict = match value {
+            ..0 => Verdict::Loss,
+            0 => Verdict::Draw,
+            1.. => Verdict::Win,
+        };
         let context = format!("{} after {}", referee.keys.rule_file(), game.move_list());
-        let weak = solver.solve(&game, Aim::Verdict, &Budget::unlimited()).expect(&context);
+        let verdict_only = solver.solve(&game, Aim::Verdict, &Budget::unlimited()).expect(&context);
         let exact = solver.solve(&game, Aim::Distance, &Budget::unlimited()).expect(&context);
         let plies = (value != 0).then(|| 100 - value.unsigned_abs());
         assert_eq!(
-            (weak.verdict(), exact.verdict(), exact.plies()),
+            (verdict_only.verdict(), exact.verdict(), exact.plies()),
             (verdict, verdict, plies),
             "{context}"
         );
@@ -225,7 +234,7 @@ fn renju_forbids_the_first_seat_two_threes_two_fours_and_an_overline() {
     let code =
         |moves, mv| preset("renju", moves).play_list(mv).err().map(|error| error.reason().code());
     assert_eq!(code("f8 a1 g8 a3 h6 a5 h7 a7", "h8"), Some("illegal"));
-    // A three that can't become an open four is none.
+    // O's stone on e8 keeps the row from becoming a straight four, so it doesn't count as a three.
     assert_eq!(code("f8 e8 g8 a3 h6 a5 h7 a7", "h8"), None);
     assert_eq!(code("e8 d8 f8 a1 g8 a3 h5 h4 h6 a5 h7 a7", "h8"), Some("illegal"));
     assert_eq!(code("c8 a1 d8 a3 e8 a5 g8 a7 h8 a9", "f8"), Some("illegal"));

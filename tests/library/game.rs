@@ -1,4 +1,4 @@
-//! The rules of K in a row, and the commands.
+//! The rules of plain K in a row, and what each `Command` does to a game.
 
 use tictactoe::{
     Cell, Command, DrawReason, Game, Move, Rejected, Rules, RulesError, Seat, Session, Size,
@@ -7,11 +7,11 @@ use tictactoe::{
 
 use crate::{classic, grid_game, k_in_a_row, naive};
 
-fn names(cells: Vec<Cell>) -> String {
+fn cell_names(cells: Vec<Cell>) -> String {
     cells.iter().map(Cell::to_string).collect::<Vec<_>>().join(" ")
 }
 
-/// Counts the games that X wins, that O wins and that are drawn.
+/// Plays every continuation of `game`, and counts X's wins, O's wins and the draws, in that order.
 fn count_games(game: &mut Game, counts: &mut [u32; 3]) {
     if game.status().is_over() {
         counts[game.status().winner().map_or(2, Seat::index)] += 1;
@@ -35,7 +35,7 @@ fn all_games_of_tic_tac_toe_come_to_the_published_counts() {
 fn a_win_on_the_last_free_cell_is_not_a_draw() {
     let game = classic("a1 b1 c1 a2 b2 c2 b3 a3 c3");
     assert_eq!(game.status().winner(), Some(Seat::FIRST));
-    assert_eq!(names(game.winning_cells()), "a1 b2 c3");
+    assert_eq!(cell_names(game.winning_cells()), "a1 b2 c3");
 }
 
 #[test]
@@ -47,7 +47,7 @@ fn a_full_board_without_a_line_is_a_draw() {
 
 #[test]
 fn two_lines_made_at_once_are_both_reported() {
-    assert_eq!(names(classic("a2 b2 a3 c2 b1 b3 c1 c3 a1").winning_cells()), "a1 a2 a3 b1 c1");
+    assert_eq!(cell_names(classic("a2 b2 a3 c2 b1 b3 c1 c3 a1").winning_cells()), "a1 a2 a3 b1 c1");
 }
 
 #[test]
@@ -145,8 +145,8 @@ fn a_time_out_counts_as_resigning_and_an_agreement_draws_but_neither_is_a_ply() 
     let timed_out = classic("b2 TIMEOUT:2");
     assert_eq!(timed_out.status(), Status::Won { seat: Seat::FIRST, by: WinReason::TimeOut });
     assert_eq!((timed_out.plies(), timed_out.move_list().as_str()), (1, "b2 timeout:2"));
-    let of_three = grid_game(k_in_a_row(5, 5, 3).players(3), "a1 timeout:2");
-    assert_eq!(of_three.status().turn(), Seat::new(3));
+    let three_players = grid_game(k_in_a_row(5, 5, 3).players(3), "a1 timeout:2");
+    assert_eq!(three_players.status().turn(), Seat::new(3));
 
     let mut agreed = classic("b2");
     agreed.apply(Seat::FIRST, Command::AgreeDraw).unwrap();

@@ -1,4 +1,4 @@
-//! The library, through its public interface.
+//! Tests of the library through its public interface. This file holds the helpers that they share.
 
 mod bots;
 #[cfg(feature = "chess")]
@@ -19,7 +19,7 @@ mod variants;
 
 use tictactoe::{Command, Game, GridRules, Rules, Seat, Size, WinCondition};
 
-/// The draft rules of K in a row.
+/// The rules of `k` in a row, not yet checked, so that a test can add to them.
 fn k_in_a_row(width: u8, height: u8, k: u8) -> GridRules {
     GridRules::new(Size::new(width, height).unwrap(), WinCondition::line(k))
 }
@@ -29,11 +29,13 @@ fn grid_game(rules: GridRules, moves: &str) -> Game {
     game_after(Rules::grid("Test", rules).unwrap(), moves)
 }
 
+/// The preset `name`, after `moves`.
 fn preset(name: &str, moves: &str) -> Game {
     game_after(Rules::preset(name).unwrap(), moves)
 }
 
-/// The number of ways to play `depth` more moves.
+/// The number of ways to play `depth` more moves. Chess programmers call this "perft", and publish
+/// its values for checking move generators.
 fn perft(game: &mut Game, depth: u32) -> usize {
     let moves = game.legal_moves();
     if depth == 1 {
@@ -48,6 +50,7 @@ fn perft(game: &mut Game, depth: u32) -> usize {
     moves.into_iter().map(count).sum()
 }
 
+/// Tic-tac-toe after `moves`.
 fn classic(moves: &str) -> Game {
     game_after(Rules::default(), moves)
 }

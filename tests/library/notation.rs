@@ -1,4 +1,4 @@
-//! Moves as text.
+//! Reading moves and lists of moves from text.
 
 use crate::{classic, grid_game, k_in_a_row};
 

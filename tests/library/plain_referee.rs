@@ -1,5 +1,5 @@
-//! A second referee for the keys that combine, written straight from the manual. It keeps only the
-//! list of moves, and scans the whole board after each.
+//! A slow, simple referee for grid variants, written straight from the manual, to compare the engine
+//! with. It keeps only the list of moves, and scans the whole board after each. Seat 0 is X, and 1 is O.
 
 use std::collections::BTreeSet;
 
@@ -7,11 +7,12 @@ use rand::RngExt;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 
-/// Column, row and layer, from 0.
+/// A cell as its column, row and layer, each from 0. It also serves for sizes and directions.
 type Place = [i32; 3];
 
+/// The values of the keys in a rule file for two players. `docs/games.md` says what each means.
 #[derive(Clone, Debug)]
-pub struct Keys {
+pub struct RuleKeys {
     size: Place,
     line: usize,
     exact: bool,
@@ -26,28 +27,28 @@ pub struct Keys {
     per_turn: usize,
 }
 
-impl Keys {
-    /// Some of these combinations are refused.
-    pub fn random(dice: &mut Xoshiro256PlusPlus) -> Self {
+impl RuleKeys {
+    /// A random combination on a small board. The engine refuses some of these, whose keys clash.
+    pub fn random(rng: &mut Xoshiro256PlusPlus) -> Self {
         let size = *[[3, 3, 1], [4, 3, 1], [4, 4, 1], [5, 3, 1], [3, 3, 2], [3, 3, 3]]
-            .choose(dice)
+            .choose(rng)
             .unwrap();
-        let marks = *["own", "own", "any", "shared"].choose(dice).unwrap();
-        let per_turn = *[1, 1, 2, 3].choose(dice).unwrap();
-        let line = dice.random_range(3..=size[0] as usize);
+        let marks = *["own", "own", "any", "shared"].choose(rng).unwrap();
+        let per_turn = *[1, 1, 2, 3].choose(rng).unwrap();
+        let line = rng.random_range(3..=size[0] as usize);
         Self {
             size,
             line,
             marks,
             per_turn,
-            first_turn: dice.random_range(1..=per_turn),
-            exact: dice.random_bool(0.3),
-            gravity: dice.random_bool(0.25),
-            misere: dice.random_bool(0.25),
-            wrap: dice.random_bool(0.4),
-            blocked: dice.random_bool(0.3).then(|| size.map(|side| dice.random_range(0..side))),
-            breaker: marks == "any" && dice.random_bool(0.5),
-            keep: dice.random_bool(0.2).then(|| line + dice.random_range(0..2)),
+            first_turn: rng.random_range(1..=per_turn),
+            exact: rng.random_bool(0.3),
+            gravity: rng.random_bool(0.25),
+            misere: rng.random_bool(0.25),
+            wrap: rng.random_bool(0.4),
+            blocked: rng.random_bool(0.3).then(|| size.map(|side| rng.random_range(0..side))),
+            breaker: marks == "any" && rng.random_bool(0.5),
+            keep: rng.random_bool(0.2).then(|| line + rng.random_range(0..2)),
         }
     }
 
@@ -77,15 +78,18 @@ impl Keys {
         )
     }
 
+    /// The name of a cell: `b2`, or `b2/3` on a board with layers.
     fn name(&self, [column, row, layer]: Place) -> String {
         let layer = if self.size[2] > 1 { format!("/{}", layer + 1) } else { String::new() };
         format!("{}{}{layer}", char::from(b'a' + column as u8), row + 1)
     }
 
+    /// The seat that makes the move after `ply` others.
     fn seat_at(&self, ply: usize) -> usize {
         ply.checked_sub(self.first_turn).map_or(0, |later| (later / self.per_turn + 1) % 2)
     }
 
+    /// The neighbour of `place` in the direction `by`. Without `wrap`, it may be off the board.
     fn step(&self, place: Place, by: Place) -> Place {
         let along = |axis: usize| place[axis] + by[axis];
         [0, 1, 2].map(
@@ -94,18 +98,20 @@ impl Keys {
     }
 }
 
+/// Every cell of a board of this size.
 fn places([width, height, layers]: Place) -> impl Iterator<Item = Place> {
     (0..width * height * layers).map(move |n| [n % width, n / width % height, n / width / height])
 }
 
-/// A place, and the letter that is put there: 0 for X.
+/// A place, and the letter that is put there: 0 for X, and 1 for O.
 type Stone = (Place, usize);
 
 pub struct Referee {
-    pub keys: Keys,
+    pub keys: RuleKeys,
     pub played: Vec<Stone>,
 }
 
+/// Which seat is to move, or how the game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ruling {
     Turn(usize),
@@ -114,13 +120,13 @@ pub enum Ruling {
 }
 
 impl Referee {
-    /// The marks on the board after so many plies, each seat's newest first.
+    /// The marks on the board after the first `plies` moves: X's, newest first, and then O's.
     fn board(&self, plies: usize) -> Vec<Stone> {
-        let of = |seat| {
+        let marks_of = |seat| {
             let own = (0..plies).rev().filter(move |&ply| self.keys.seat_at(ply) == seat);
             own.take(self.keys.keep.unwrap_or(usize::MAX)).map(|ply| self.played[ply])
         };
-        of(0).chain(of(1)).collect()
+        marks_of(0).chain(marks_of(1)).collect()
     }
 
     pub fn moves(&self) -> Vec<Stone> {
@@ -141,40 +147,45 @@ impl Referee {
             .collect()
     }
 
+    /// A move as the engine writes it.
     pub fn name(&self, (place, letter): Stone) -> String {
         self.keys.name(place) + if self.keys.marks == "any" { ["=X", "=O"][letter] } else { "" }
     }
 
     fn has_line(&self) -> bool {
         let (keys, board) = (&self.keys, self.board(self.played.len()));
-        let ways = places([3; 3]).map(|way| way.map(|by| by - 1));
-        let mut ways = ways.filter(|&way| way > [0; 3] && (way[2] == 0 || keys.size[2] > 1));
-        let run = |(start, letter): Stone, way: Place| {
+        // Every offset to a neighbour. Of two opposite ones, only the greater is kept.
+        let directions = places([3; 3]).map(|direction| direction.map(|by| by - 1));
+        let mut directions = directions
+            .filter(|&direction| direction > [0; 3] && (direction[2] == 0 || keys.size[2] > 1));
+        let run = |(start, letter): Stone, direction: Place| {
             let mut run = BTreeSet::from([start]);
-            for way in [way, way.map(|by| -by)] {
-                let mut next = keys.step(start, way);
+            for direction in [direction, direction.map(|by| -by)] {
+                let mut next = keys.step(start, direction);
                 while board.contains(&(next, letter)) && run.insert(next) {
-                    next = keys.step(next, way);
+                    next = keys.step(next, direction);
                 }
             }
             run.len()
         };
         let counts = |length| length == keys.line || (length > keys.line && !keys.exact);
-        ways.any(|way| board.iter().any(|&stone| counts(run(stone, way))))
+        directions.any(|direction| board.iter().any(|&stone| counts(run(stone, direction))))
     }
 
     pub fn ruling(&self) -> Ruling {
         let (keys, plies) = (&self.keys, self.played.len());
         let mover = keys.seat_at(plies.saturating_sub(1));
+        // A position is the marks in order of age, with who makes each of the next three moves.
         let position =
             |plies| (self.board(plies), [0, 1, 2].map(|ahead| keys.seat_at(plies + ahead)));
-        let times = || (1..=plies).filter(|&earlier| position(earlier) == position(plies)).count();
+        let occurrences =
+            || (1..=plies).filter(|&earlier| position(earlier) == position(plies)).count();
         match (self.has_line(), self.moves().is_empty()) {
             (true, _) if keys.breaker => Ruling::Won(0),
             (true, _) => Ruling::Won(if keys.misere { 1 - mover } else { mover }),
             (_, true) if keys.breaker => Ruling::Won(1),
             (_, true) => Ruling::Drawn,
-            _ if keys.keep.is_some() && times() >= 3 => Ruling::Drawn,
+            _ if keys.keep.is_some() && occurrences() >= 3 => Ruling::Drawn,
             _ => Ruling::Turn(keys.seat_at(plies)),
         }
     }
@@ -185,7 +196,8 @@ impl Referee {
             - self.board(self.played.len()).len()
     }
 
-    /// Plain minimax for the first seat: 0 for a draw, and otherwise 100 less the plies to the end.
+    /// The value for X by plain minimax: 0 for a draw, 100 minus the plies to the end for a win, and
+    /// the negative of that for a loss.
     pub fn value(&mut self) -> i32 {
         let seat = match self.ruling() {
             Ruling::Won(seat) => return [100, -100][seat],

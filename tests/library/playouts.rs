@@ -1,4 +1,5 @@
-//! Seeded random games, checked at every step against plain scans.
+//! Playouts: games of seeded random moves, in which the engine is checked after every move, partly
+//! against a plain scan of the whole board.
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -15,7 +16,7 @@ fn fingerprint(game: &Game) -> (Status, u64, Vec<Option<Mark>>, Vec<Move>) {
     (game.status(), game.position_hash(), marks, game.legal_moves())
 }
 
-/// Every preset, and rule files that mix what the presets keep apart.
+/// Every preset, and a few rule files that combine rules which no preset combines.
 fn every_game() -> impl Iterator<Item = Rules> {
     let mixes = [
         "{size: 6x4, players: 4, misere: true, win: [{line: 3, exact: true}]}",
@@ -36,33 +37,42 @@ fn every_game_passes_the_playout_suite() {
     }
 }
 
-pub fn play_out(rules: &Rules, dice: &mut Xoshiro256PlusPlus) {
+/// Plays one random game. At each move, checks that an illegal move is refused, that the move can be
+/// written and read back, that a win is seen, and that undo and redo restore the position.
+pub fn play_out(rules: &Rules, rng: &mut Xoshiro256PlusPlus) {
     let mut game = Game::new(rules.clone());
     while let Some(mover) = game.status().turn() {
         let (before, moves) = (game.clone(), game.legal_moves());
         let mut cell = || {
             Cell::new(
-                dice.random_range(0..=rules.size().width()),
-                dice.random_range(0..=rules.size().height()),
+                rng.random_range(0..=rules.size().width()),
+                rng.random_range(0..=rules.size().height()),
             )
         };
-        // Two cells are a move only where pieces move; elsewhere, one will do.
-        let wild = game.parse_move(&format!("{}{}", cell(), cell())).unwrap_or(Move::at(cell()));
-        if !moves.contains(&wild) {
+        // An arbitrary move, which may be off the board: from cell to cell in chess, or else one cell.
+        let arbitrary =
+            game.parse_move(&format!("{}{}", cell(), cell())).unwrap_or(Move::at(cell()));
+        if !moves.contains(&arbitrary) {
             assert!(
-                game.play(wild).is_err() && game == before,
-                "{wild} after {}",
+                game.play(arbitrary).is_err() && game == before,
+                "{arbitrary} after {}",
                 game.move_list()
             );
         }
 
-        let mv = *moves.choose(dice).unwrap();
+        let mv = *moves.choose(rng).unwrap();
         assert_eq!(game.parse_move(&mv.to_string()), Ok(mv));
         game.play(mv).unwrap();
         assert_eq!(before.parse_move(&game.label(game.history().len() - 1).unwrap()), Ok(mv));
-        if let Some(has_made_one) = naive::meets_a_condition(&game, mover) {
+        if let Some(meets_a_condition) = naive::meets_a_condition(&game, mover) {
             let is_decided = !game.is_playing(mover) || game.status().winner() == Some(mover);
-            assert_eq!(is_decided, has_made_one, "{} after {}", rules.to_yaml(), game.move_list());
+            assert_eq!(
+                is_decided,
+                meets_a_condition,
+                "{} after {}",
+                rules.to_yaml(),
+                game.move_list()
+            );
         }
 
         let after = game.clone();
@@ -86,18 +96,19 @@ proptest! {
     fn the_win_check_agrees_with_a_scan_of_the_whole_board(
         (width, height, k) in (3..=12_u8, 3..=12_u8).prop_flat_map(|(w, h)| (Just(w), Just(h), 2..=w.max(h).min(6))),
         players in 2..=6_u8,
-        dice in prop::collection::vec(any::<u16>(), 0..250),
+        rolls in prop::collection::vec(any::<u16>(), 0..250),
     ) {
         let mut game = grid_game(k_in_a_row(width, height, k).players(players), "");
-let mut earlier = Vec::new();
-        for roll in dice {
+        let mut earlier = Vec::new();
+        // Each roll picks a move, or one time in five an undo.
+        for roll in rolls {
             let moves = game.legal_moves();
             if moves.is_empty() || (roll % 5 == 0 && game.plies() > 0) {
                 game.apply(Seat::FIRST, Command::Undo)?;
                 prop_assert_eq!(Some(fingerprint(&game)), earlier.pop());
                 continue;
             }
-earlier.push(fingerprint(&game));
+            earlier.push(fingerprint(&game));
             let mover = game.status().turn().unwrap();
             prop_assert_eq!(mover.index(), game.plies() % usize::from(players));
             game.play(moves[usize::from(roll) % moves.len()])?;
@@ -113,6 +124,7 @@ earlier.push(fingerprint(&game));
 #[test]
 fn the_longest_line_is_seen_when_its_middle_is_filled_last() {
     let mut game = grid_game(k_in_a_row(99, 99, 99), "");
+    // X fills the diagonal from both ends, and O plays beside it.
     for step in (0..49).chain((49..99).rev()) {
         assert!(!game.status().is_over());
         game.play(Move::at(Cell::new(step, step))).unwrap();

@@ -2,6 +2,7 @@
 
 use tictactoe::{GridRules, Rules, Size, WinCondition};
 
+/// A tidy rule file, of which the tests make untidy copies.
 const CLEAN: &str = "name: Carré\nsize: 6x6\ngravity: true\nwin:\n  - line: 4\n    exact: false\n  - shape: [\"XX\", \"X.\"]\n";
 
 #[test]
@@ -24,6 +25,7 @@ fn a_file_loads_the_same_however_it_was_saved() {
         utf16(&notepad, u16::to_le_bytes),
         utf16(&notepad, u16::to_be_bytes),
         utf16(CLEAN, u16::to_le_bytes),
+        // Windows-1252, in which these characters have their Unicode numbers.
         notepad.chars().skip(1).map(|symbol| symbol as u8).collect(),
         CLEAN.replace('\n', "\r").into(),
         CLEAN.replace(": ", ":\u{a0}").into(),

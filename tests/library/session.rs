@@ -1,4 +1,4 @@
-//! Observers, revisions and the score.
+//! A session: what it tells its observers, when its revision rises, and how it keeps the score.
 
 use std::sync::mpsc;
 
@@ -6,16 +6,17 @@ use tictactoe::{Command, Event, Player, PlayerKind, Seat, Session, Snapshot, Upd
 
 use crate::classic;
 
+/// A session of tic-tac-toe between two people, after `moves`.
 fn ada_and_bo(moves: &str) -> Session {
     Session::new(classic(moves), ["Ada", "Bo"].map(|name| Player::new(name, PlayerKind::Human)))
 }
 
 #[test]
 fn an_observer_hears_everything_and_only_changes_raise_the_revision() {
-    let (heard, inbox) = mpsc::channel();
+    let (sender, inbox) = mpsc::channel();
     let mut session = ada_and_bo("");
-    session.subscribe(move |update: &Update, now: &Snapshot| {
-        heard.send((update.clone(), now.revision().to_string())).unwrap();
+    session.subscribe(move |update: &Update, snapshot: &Snapshot| {
+        sender.send((update.clone(), snapshot.revision().to_string())).unwrap();
     });
     let centre = Command::Play(classic("").parse_move("b2").unwrap());
     let Ok(Event::Done(step)) = session.submit(Seat::FIRST, centre) else { panic!("b2 is legal") };
@@ -37,9 +38,12 @@ fn an_observer_hears_everything_and_only_changes_raise_the_revision() {
 fn the_next_player_opens_the_next_game_and_keeps_their_score() {
     let mut session = ada_and_bo("a1 b1 a2 b2 a3");
     session.next_game();
-    let now = session.snapshot();
-    assert_eq!(now.players().iter().map(Player::name).collect::<Vec<_>>(), ["Bo", "Ada"]);
-    assert_eq!((now.wins(Seat::FIRST), now.wins(Seat::SECOND), now.game().plies()), (0, 1, 0));
+    let snapshot = session.snapshot();
+    assert_eq!(snapshot.players().iter().map(Player::name).collect::<Vec<_>>(), ["Bo", "Ada"]);
+    assert_eq!(
+        (snapshot.wins(Seat::FIRST), snapshot.wins(Seat::SECOND), snapshot.game().plies()),
+        (0, 1, 0)
+    );
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Gravity, exact lines, shapes, misère and ultimate.
+//! The rules of gravity, exact lines, shapes and misère, and the game of ultimate.
 
 use tictactoe::{DrawReason, RegionState, Seat, Status, WinReason};
 
@@ -34,6 +34,7 @@ fn under_gravity_a_move_is_a_column_by_digit_letter_or_cell() {
     }
 }
 
+/// X holds a1 to f1 except for d1, where it would make six in a row.
 const GAP_IN_SIX: &str = "a1 a15 b1 c15 c1 e15 e1 g15 f1 i15";
 
 #[test]
@@ -44,6 +45,7 @@ fn six_in_a_row_wins_freestyle_but_not_exact_five() {
 
 #[test]
 fn the_bot_agrees_with_the_referee_on_six_in_a_row() {
+    // X can make six in a row on d1, and O threatens five on h12.
     let moves = "a1 h8 b1 h9 c1 h10 e1 h11 f1 o15 h7 o13";
     assert_eq!(choice(tictactoe::Level::Medium, &preset("gomoku", moves), 1).to_string(), "d1");
     assert_eq!(
@@ -84,6 +86,7 @@ fn ultimate_has_the_known_numbers_of_move_sequences() {
 fn being_sent_to_a_won_board_frees_the_choice_but_not_for_that_board() {
     let mut game = preset("ultimate", "e5 d4 b2 e4 e2 f4 h2");
     assert_eq!(game.regions()[4].state(), RegionState::Won(Seat::SECOND));
+    // The eight open boards have 72 cells, of which three are taken.
     assert_eq!(game.legal_moves().len(), 72 - 3);
     assert_eq!(
         game.play_list("e6").unwrap_err().reason().to_string(),
@@ -93,7 +96,7 @@ fn being_sent_to_a_won_board_frees_the_choice_but_not_for_that_board() {
 
 #[test]
 fn a_drawn_small_board_is_closed_and_counts_for_no_one() {
-    let ends = (0..300).map(|seed| {
+    let finished_games = (0..300).map(|seed| {
         let mut game = preset("ultimate", "");
         while !game.status().is_over() {
             game.play(choice(tictactoe::Level::Random, &game, seed * 100 + game.plies() as u64))
@@ -102,7 +105,7 @@ fn a_drawn_small_board_is_closed_and_counts_for_no_one() {
         game
     });
     let mut drawn_boards = 0;
-    for game in ends {
+    for game in finished_games {
         let drawn: Vec<_> = game
             .regions()
             .into_iter()

@@ -98,10 +98,11 @@ fn chess_speaks_of_white_and_black() {
     run("check --game chess --fen nonsense", "").fails(1, "not a playable FEN");
 }
 
-/// These files are what releases have read. Never change them: every release must play them alike.
+/// Earlier releases have read the files in `tests/fixtures/rules-v1`. Never change those files: every
+/// later release must play them in the same way.
 #[test]
 fn rule_files_of_every_release_mean_what_they_meant() {
-    // A game that turns on each file's own rules, and its winner.
+    // For each file, a game whose result depends on that file's rules, and the seat that wins it.
     let games = [
         ("blocked", "a1 a2 b1 c2 c1", 1),
         ("chess", "f3 e5 g4 Qh4", 2),
@@ -134,7 +135,7 @@ fn rule_files_of_every_release_mean_what_they_meant() {
         game.play_list(moves).unwrap_or_else(|error| panic!("{name}: {error}"));
         assert_eq!(game.status().winner().map(|seat| seat.number()), Some(winner), "{name}");
     }
-    // These show their rules by what they forbid.
+    // The rules of these two files show in a move that they forbid.
     for (name, allowed, forbidden) in [("blocked", "a1", "b2"), ("ultimate", "e5", "a1")] {
         let file = std::fs::read(folder.join(name).with_extension("yaml")).unwrap();
         let mut game = tictactoe::Game::new(tictactoe::Rules::parse(file).unwrap());

@@ -1,4 +1,5 @@
-//! Chess, as an adapter: cozy-chess knows how the pieces move, and this adds the draws.
+//! Chess as a [`Position`]. The cozy-chess crate knows how the pieces move. This module converts to
+//! and from its types, and adds the rules for draws, most of which it lacks.
 
 mod notation;
 mod rules;
@@ -14,25 +15,25 @@ use super::status::{Outcome, Standing};
 use super::{Cell, DrawReason, Mark, Move, Piece, Rejected, Seat, Size, WinReason};
 pub(crate) use rules::ChessRules;
 
-/// In the crate's order.
+/// Our pieces in the order of `cozy_chess::Piece`, so that one of those can index this.
 const PIECES: [Piece; 6] =
     [Piece::Pawn, Piece::Knight, Piece::Bishop, Piece::Rook, Piece::Queen, Piece::King];
 
-/// In plies. It bounds the memory of a game without automatic draws, and no game that keeps to the
-/// 75-move rule is as long.
+/// The number of plies after which a game without automatic draws is drawn anyway, to bound its
+/// memory. No game that keeps to the 75-move rule is this long.
 const LONGEST_GAME: usize = 20_000;
 
-/// The position after one move.
+/// The board at one moment of a game, with what the rules for draws need to know about it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-struct Frame {
+struct BoardState {
     board: Board,
-    /// Since the last capture or pawn move.
+    /// The number of plies since the last capture or pawn move.
     quiet_plies: u16,
-    /// Equal for positions that count as a repetition.
-    key: u64,
+    /// A hash that is equal for positions that count as repetitions of each other.
+    repetition_key: u64,
 }
 
-impl Frame {
+impl BoardState {
     fn new(board: Board, quiet_plies: u16) -> Self {
         // An en passant square makes a difference only if the capture is legal.
         let can_capture = |file: &File| {
@@ -43,17 +44,19 @@ impl Frame {
                 .any(|from| board.is_legal(cozy_chess::Move { from, to, promotion: None }))
         };
         let en_passant = board.en_passant().filter(can_capture).map_or(0, |file| mix(file as u64));
-        Self { key: board.hash_without_ep() ^ en_passant, board, quiet_plies }
+        Self { repetition_key: board.hash_without_ep() ^ en_passant, board, quiet_plies }
     }
 }
 
+/// A game of chess in play.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Chess {
+    // These three are copied from `ChessRules`, which explains them.
     repetitions: u8,
     quiet_moves: u8,
     automatic_draws: bool,
-    /// From the start of the game. Never empty.
-    frames: Vec<Frame>,
+    /// The starting position, and then the position after each move. The last is the current one.
+    states: Vec<BoardState>,
 }
 
 impl Chess {
@@ -61,15 +64,15 @@ impl Chess {
 
     pub(super) fn new(rules: &ChessRules) -> Self {
         let ChessRules { start, repetitions, quiet_moves, automatic_draws } = rules.clone();
-        Self { repetitions, quiet_moves, automatic_draws, frames: vec![start] }
+        Self { repetitions, quiet_moves, automatic_draws, states: vec![start] }
     }
 
-    fn now(&self) -> &Frame {
-        &self.frames[self.frames.len() - 1]
+    fn current(&self) -> &BoardState {
+        &self.states[self.states.len() - 1]
     }
 
     fn board(&self) -> &Board {
-        &self.now().board
+        &self.current().board
     }
 
     /// Every piece, with its cell.
@@ -85,23 +88,22 @@ impl Chess {
 
     /// What the position means for the side that has just moved.
     fn outcome(&self) -> Outcome {
-        let Frame { board, quiet_plies, key } = self.now();
-        let reversible = self.frames.iter().rev().take(usize::from(*quiet_plies) + 1);
-        if !board.generate_moves(|_| true) {
+        let BoardState { board, quiet_plies, .. } = self.current();
+        // Generation stops, and returns true, as soon as the closure returns true.
+        let has_a_move = board.generate_moves(|_| true);
+        if !has_a_move {
             match board.checkers().is_empty() {
                 true => Outcome::Draws(DrawReason::Stalemate),
                 false => Outcome::Wins(WinReason::Checkmate),
             }
         } else if !self.automatic_draws {
-            match self.frames.len() > LONGEST_GAME {
+            match self.states.len() > LONGEST_GAME {
                 true => Outcome::Draws(DrawReason::QuietMoves),
                 false => Outcome::Continues,
             }
         } else if nobody_can_mate(board) {
             Outcome::Draws(DrawReason::InsufficientMaterial)
-        } else if reversible.step_by(2).filter(|frame| frame.key == *key).count()
-            >= self.repetitions.into()
-        {
+        } else if self.occurrences() >= self.repetitions.into() {
             Outcome::Draws(DrawReason::Repetition)
         } else if *quiet_plies >= 2 * u16::from(self.quiet_moves) {
             Outcome::Draws(DrawReason::QuietMoves)
@@ -110,22 +112,33 @@ impl Chess {
         }
     }
 
+    /// How many times the current position has arisen, counting this time.
+    fn occurrences(&self) -> usize {
+        let current = self.current();
+        // A capture or a pawn move can't be reversed, so nothing before the last one can recur.
+        let reversible = self.states.iter().rev().take(usize::from(current.quiet_plies) + 1);
+        let same_side_to_move = reversible.step_by(2);
+        same_side_to_move.filter(|state| state.repetition_key == current.repetition_key).count()
+    }
+
+    /// Tells a player why `mv`, which starts on `from`, is not legal.
     fn why_illegal(&self, from: Cell, mv: Move) -> String {
         let mover = seat(self.board().side_to_move());
         let mut legal = Vec::new();
         self.moves(&mut legal);
-        let promotes = legal.iter().any(|other| other.promoting(None) == mv);
+        let lacks_promotion = legal.iter().any(|other| other.promoting(None) == mv);
         match self.mark(from) {
             Some(mark) if mark.seat() != mover => format!("the piece on {from} is not yours"),
             None => format!("there is no piece on {from}"),
-            _ if promotes => format!("say what the pawn becomes, as in {mv}q"),
+            _ if lacks_promotion => format!("say what the pawn becomes, as in {mv}q"),
             _ if self.endangered().is_some() => format!("{mv} doesn't get your king out of check"),
             _ => format!("{mv} is not a legal move"),
         }
     }
 }
 
-/// Bare kings, one knight, or only bishops that all stand on one colour.
+/// Whether the material is insufficient: besides the kings there is nothing, or one knight, or only
+/// bishops that all stand on squares of one colour.
 fn nobody_can_mate(board: &Board) -> bool {
     let others = board.occupied() - board.pieces(cozy_chess::Piece::King);
     let is_on_one_colour =
@@ -146,8 +159,9 @@ fn square(cell: Cell) -> Square {
     Square::index(Chess::SIZE.index(cell))
 }
 
-/// The crate castles by moving the king onto its own rook; players move it two squares.
-fn from_crate(board: &Board, mv: cozy_chess::Move) -> Move {
+/// Converts a move of cozy-chess into ours. It castles by moving the king onto its own rook, where
+/// we move the king two squares.
+fn from_cozy(board: &Board, mv: cozy_chess::Move) -> Move {
     let to = match board.colors(board.side_to_move()).has(mv.to) {
         true => Square::new(if mv.to.file() == File::H { File::G } else { File::C }, mv.to.rank()),
         false => mv.to,
@@ -156,7 +170,8 @@ fn from_crate(board: &Board, mv: cozy_chess::Move) -> Move {
     Move::between(cell(mv.from), cell(to)).promoting(promotion)
 }
 
-fn to_crate(board: &Board, mv: Move) -> cozy_chess::Move {
+/// The inverse of [`from_cozy`].
+fn to_cozy(board: &Board, mv: Move) -> cozy_chess::Move {
     let (from, to) = (square(mv.from.unwrap_or(mv.to)), square(mv.to));
     let to = match (from == board.king(board.side_to_move()), from.file(), to.file()) {
         (true, File::E, File::G) => Square::new(File::H, to.rank()),
@@ -180,7 +195,7 @@ impl Position for Chess {
 
     fn moves(&self, moves: &mut Vec<Move>) {
         self.board().generate_moves(|of_one_piece| {
-            moves.extend(of_one_piece.into_iter().map(|mv| from_crate(self.board(), mv)));
+            moves.extend(of_one_piece.into_iter().map(|mv| from_cozy(self.board(), mv)));
             false
         });
     }
@@ -193,8 +208,9 @@ impl Position for Chess {
         }
         let from =
             mv.from.ok_or_else(|| Rejected::Illegal("a move needs a piece to move".into()))?;
-        let theirs = to_crate(self.board(), mv);
-        match self.board().is_legal(theirs) && from_crate(self.board(), theirs) == mv {
+        let cozy_move = to_cozy(self.board(), mv);
+        // The round trip refuses what only cozy-chess would accept, such as castling as `e1h1`.
+        match self.board().is_legal(cozy_move) && from_cozy(self.board(), cozy_move) == mv {
             true => Ok(()),
             false => Err(Rejected::Illegal(self.why_illegal(from, mv))),
         }
@@ -202,19 +218,19 @@ impl Position for Chess {
 
     fn play(&mut self, _: Seat, mv: Move) -> Outcome {
         let mut board = self.board().clone();
-        board.play_unchecked(to_crate(&board, mv));
+        board.play_unchecked(to_cozy(&board, mv));
         let is_quiet = board.halfmove_clock() > 0;
-        let quiet_plies = if is_quiet { self.now().quiet_plies.saturating_add(1) } else { 0 };
-        self.frames.push(Frame::new(board, quiet_plies));
+        let quiet_plies = if is_quiet { self.current().quiet_plies.saturating_add(1) } else { 0 };
+        self.states.push(BoardState::new(board, quiet_plies));
         self.outcome()
     }
 
     fn undo(&mut self, _: Seat, _: Move) {
-        self.frames.pop();
+        self.states.pop();
     }
 
     fn hash(&self) -> u64 {
-        self.now().key
+        self.current().repetition_key
     }
 
     fn deciding_cells(&self, _: Seat, _: Move) -> Vec<Cell> {
@@ -222,12 +238,13 @@ impl Position for Chess {
     }
 
     /// A position given in FEN may have Black to move, or be over already.
-    fn opening(&self, players: u8) -> Standing {
+    fn initial_standing(&self, players: u8) -> Standing {
         let last_mover = seat(!self.board().side_to_move());
-        Standing::opening(players).after_move(last_mover, self.outcome())
+        Standing::at_start(players).after_move(last_mover, self.outcome())
     }
 
-    fn can_win(&self, seat: Seat) -> bool {
+    /// A bare king can't win on time.
+    fn can_win_on_time(&self, seat: Seat) -> bool {
         self.board().colors(Color::index(seat.index())).len() > 1
     }
 
@@ -240,7 +257,7 @@ impl Position for Chess {
         self.endangered().map(|_| "in check".to_string())
     }
 
-    fn split<'a>(&self, word: &'a str) -> (&'a str, &'a str) {
+    fn split_first_move<'a>(&self, word: &'a str) -> (&'a str, &'a str) {
         (notation::without_en_passant(word), "")
     }
 
@@ -249,7 +266,7 @@ impl Position for Chess {
     }
 
     fn label(&self, ply: usize, mv: Move) -> String {
-        let board = &self.frames[ply].board;
-        cozy_chess::util::display_san_move(board, to_crate(board, mv)).to_string()
+        let board = &self.states[ply].board;
+        cozy_chess::util::display_san_move(board, to_cozy(board, mv)).to_string()
     }
 }

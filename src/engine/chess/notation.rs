@@ -1,5 +1,8 @@
-//! Reads SAN (`Nf3`) and UCI (`g1f3`). The crate's readers can't tell a typing mistake from an
-//! illegal or an ambiguous move, and a player needs to be told which it is.
+//! Reads chess moves in standard algebraic notation (SAN: `Nf3`) and in the notation of the
+//! Universal Chess Interface (UCI: `g1f3`).
+//!
+//! The parsers of cozy-chess can't tell a typing mistake from an illegal or an ambiguous move, and a
+//! player needs to be told which it is.
 
 use alloc::format;
 use alloc::string::String;
@@ -7,33 +10,46 @@ use alloc::vec::Vec;
 
 use super::{Chess, PIECES, cell};
 use crate::engine::position::Position;
-use crate::engine::{Cell, Mark, Move, Piece, Rejected, notation};
+use crate::engine::{Cell, Mark, Move, Piece, Rejected};
 
+/// Completes the message "… is not a move; give …".
 const EXPECTED: &str = "one such as e4, Nf3, O-O or g1f3";
 
-/// In bytes. No move is longer, however it is adorned.
+/// The most bytes in the text of a move, annotations included.
 const LONGEST: usize = 32;
 
-/// `exd6` of `exd6e.p.` or `exd6ep`, and nothing of `e.p.`.
+/// The result of trying one notation: `None` if the text isn't in that notation, and an error if it
+/// is, but names a square off the board or no single legal move.
+type Attempt<T> = Option<Result<T, Rejected>>;
+
+/// Strips the suffix of an en passant capture: `exd6e.p.` and `exd6ep` become `exd6`, and a lone
+/// `e.p.` becomes empty.
 pub(super) fn without_en_passant(word: &str) -> &str {
-    let bare = without_signs(word);
+    let bare = without_annotations(word);
     ["e.p.", "e.p", "ep"].into_iter().find_map(|mark| bare.strip_suffix(mark)).unwrap_or(word)
 }
 
-fn without_signs(text: &str) -> &str {
+/// Strips the signs for check, mate and good or bad moves from the end.
+fn without_annotations(text: &str) -> &str {
     text.trim_end_matches(['+', '#', '!', '?', ' '])
 }
 
-/// The move in plain letters, as books and word processors don't write it.
-fn plain(text: &str) -> String {
+/// Rewrites a move as books and word processors print it, such as `♘×f3+` or `e8(Q)`, in plain
+/// letters and without annotations.
+fn to_plain_letters(text: &str) -> String {
     let letter = |symbol| match symbol {
+        // Unicode has the six white pieces in this order, and then the six black ones.
         '♔'..='♟' => ['K', 'Q', 'R', 'B', 'N', 'P'][(symbol as usize - '♔' as usize) % 6],
         '–' | '—' => '-',
         '×' | ':' => 'x',
         '(' | '/' => '=',
         _ => symbol,
     };
-    without_signs(without_en_passant(text)).trim_end_matches(')').chars().map(letter).collect()
+    without_annotations(without_en_passant(text))
+        .trim_end_matches(')')
+        .chars()
+        .map(letter)
+        .collect()
 }
 
 pub(super) fn parse(chess: &Chess, text: &str) -> Result<Move, Rejected> {
@@ -41,8 +57,9 @@ pub(super) fn parse(chess: &Chess, text: &str) -> Result<Move, Rejected> {
     if text.len() > LONGEST {
         return not_a_move();
     }
-    let bare = plain(text);
+    let bare = to_plain_letters(text);
     let king = cell(chess.board().king(chess.board().side_to_move()));
+    // Castling takes the king from file e (column 4) to file g (6) or file c (2).
     let castling = |column| {
         let mv = Move::between(king, Cell::new(column, king.row()));
         let is_legal = king.column() == 4 && chess.check(mv).is_ok();
@@ -51,18 +68,19 @@ pub(super) fn parse(chess: &Chess, text: &str) -> Result<Move, Rejected> {
     match bare.to_ascii_uppercase().replace('0', "O").as_str() {
         "O-O" => castling(6),
         "O-O-O" => castling(2),
+        // These are the null moves `--`, `Z0` and `0000`, which some programs write for a pass.
         "--" | "ZO" | "OOOO" => Err(Rejected::Illegal("a player can't pass".into())),
         _ if !bare.is_ascii() => not_a_move(),
-        _ => in_any_case(chess, &bare).unwrap_or_else(not_a_move),
+        _ => parse_in_any_case(chess, &bare).unwrap_or_else(not_a_move),
     }
 }
 
-/// The move as it is written, or else the only one that it can mean in another letter case. Case
-/// matters just where `b` may be a file or a bishop.
-fn in_any_case(chess: &Chess, text: &str) -> Option<Result<Move, Rejected>> {
-    let written = as_written(chess, text);
-    // Someone who writes Bxc3 tells capitals from small letters, and means no pawn.
-    let names_a_piece = text.starts_with(|first| piece(first).is_some())
+/// Reads the move as it is written. If that fails, tries it in other letter cases, and accepts it if
+/// only one move can be meant. Two can be meant only where `b` may be a file or a bishop.
+fn parse_in_any_case(chess: &Chess, text: &str) -> Attempt<Move> {
+    let written = parse_as_written(chess, text);
+    // Someone who writes `Bxc3` is using capitals with care, so don't try it as a pawn's move.
+    let names_a_piece = text.starts_with(|first| piece_of_letter(first).is_some())
         && text.contains(char::is_lowercase)
         && written.is_some();
     if names_a_piece || matches!(written, Some(Ok(_))) {
@@ -71,7 +89,7 @@ fn in_any_case(chess: &Chess, text: &str) -> Option<Result<Move, Rejected>> {
     let small = text.to_ascii_lowercase();
     let mut capital = small.clone();
     capital.get_mut(..1)?.make_ascii_uppercase();
-    match (san(chess, &small), san(chess, &capital)) {
+    match (parse_san(chess, &small), parse_san(chess, &capital)) {
         (Some(Ok(pawn)), Some(Ok(bishop))) if pawn != bishop => {
             Some(Err(Rejected::Illegal(format!("{text} is ambiguous; give {small} or {capital}"))))
         }
@@ -80,66 +98,61 @@ fn in_any_case(chess: &Chess, text: &str) -> Option<Result<Move, Rejected>> {
     }
 }
 
-fn as_written(chess: &Chess, text: &str) -> Option<Result<Move, Rejected>> {
-    // B2b4 may be a bishop's move from the second rank, and otherwise is UCI.
-    match (san(chess, text), uci(text)) {
+/// Reads the move as SAN or as UCI, without changing its letter case.
+fn parse_as_written(chess: &Chess, text: &str) -> Attempt<Move> {
+    // `B2b4` is SAN if a bishop on the second rank can go to b4, and UCI otherwise.
+    match (parse_san(chess, text), parse_uci(text)) {
         (Some(Ok(mv)), _) if text.starts_with(char::is_uppercase) => Some(Ok(mv)),
         (_, Some(result)) if !text.starts_with(['N', 'R', 'Q', 'K']) => Some(result),
         (san, _) => san,
     }
 }
 
-fn piece(letter: char) -> Option<Piece> {
+fn piece_of_letter(letter: char) -> Option<Piece> {
     PIECES.into_iter().find(|piece| piece.letter() == letter)
 }
 
 /// Cuts a promotion, with or without its `=`, off the end.
 fn split_promotion(text: &str) -> (&str, Option<Piece>) {
-    match text.chars().next_back().and_then(|last| piece(last.to_ascii_uppercase())) {
+    match text.chars().next_back().and_then(|last| piece_of_letter(last.to_ascii_uppercase())) {
         Some(piece) => (text[..text.len() - 1].trim_end_matches('='), Some(piece)),
         None => (text, None),
     }
 }
 
-/// A letter and a digit, which may be off the board.
-fn square(text: &str) -> Option<Result<Cell, Rejected>> {
+/// Reads a square, which is a letter and a digit.
+fn parse_square(text: &str) -> Attempt<Cell> {
     let is_shaped = matches!(text.as_bytes(), [file, rank] if file.is_ascii_alphabetic() && rank.is_ascii_digit());
-    is_shaped.then(|| notation::cell(text, Chess::SIZE))
+    is_shaped.then(|| Chess::SIZE.parse_cell(text))
 }
 
-/// The move, if the text is shaped like UCI.
-fn uci(text: &str) -> Option<Result<Move, Rejected>> {
+/// Reads a move in UCI. Whether it is legal is not checked.
+fn parse_uci(text: &str) -> Attempt<Move> {
     let (squares, promotion) = split_promotion(text);
     let (from, to) = squares.split_at_checked(2)?;
-    let (from, to) = (square(from)?, square(to.strip_prefix('-').unwrap_or(to))?);
+    let (from, to) = (parse_square(from)?, parse_square(to.strip_prefix('-').unwrap_or(to))?);
     Some(from.and_then(|from| Ok(Move::between(from, to?).promoting(promotion))))
 }
 
-/// The move, if the text is shaped like SAN.
-fn san(chess: &Chess, text: &str) -> Option<Result<Move, Rejected>> {
+/// Reads a move in SAN, and finds the legal move that it describes.
+fn parse_san(chess: &Chess, text: &str) -> Attempt<Move> {
     let (rest, promotion) = split_promotion(text);
-    let named = rest.chars().next().and_then(piece);
-    let rest = &rest[usize::from(named.is_some())..];
+    let named_piece = rest.chars().next().and_then(piece_of_letter);
+    let rest = &rest[usize::from(named_piece.is_some())..];
     let (origin, to) = rest.split_at_checked(rest.len().checked_sub(2)?)?;
-    let (file, rank) = match *origin.trim_end_matches(['x', '-']).as_bytes() {
-        [] => (None, None),
-        [file @ b'a'..=b'h'] => (Some(file - b'a'), None),
-        [rank @ b'1'..=b'8'] => (None, Some(rank - b'1')),
-        [file @ b'a'..=b'h', rank @ b'1'..=b'8'] => (Some(file - b'a'), Some(rank - b'1')),
-        _ => return None,
-    };
-    let to = match square(to).filter(|_| to.starts_with(char::is_lowercase))? {
+    let (file, rank) = parse_origin(origin)?;
+    let to = match parse_square(to).filter(|_| to.starts_with(char::is_lowercase))? {
         Ok(to) => to,
         Err(off_the_board) => return Some(Err(off_the_board)),
     };
-    // No pawn's move names its own file twice: bb5 is a bishop's.
-    if named.is_none() && rank.is_none() && file == Some(to.column()) {
+    // No pawn's move names its own file twice: `bb5` is a bishop's.
+    if named_piece.is_none() && rank.is_none() && file == Some(to.column()) {
         return None;
     }
     // A pawn that names no file goes straight ahead.
-    let file = file.or(named.is_none().then_some(to.column()));
-    let fits = |from: Cell| {
-        chess.mark(from).and_then(Mark::piece) == named.or(Some(Piece::Pawn))
+    let file = file.or(named_piece.is_none().then_some(to.column()));
+    let is_the_origin = |from: Cell| {
+        chess.mark(from).and_then(Mark::piece) == named_piece.or(Some(Piece::Pawn))
             && file.is_none_or(|file| file == from.column())
             && rank.is_none_or(|rank| rank == from.row())
     };
@@ -148,11 +161,28 @@ fn san(chess: &Chess, text: &str) -> Option<Result<Move, Rejected>> {
     chess.moves(&mut moves);
     moves.retain(|mv| {
         mv.to == to
-            && mv.from.is_some_and(fits)
+            && mv.from.is_some_and(is_the_origin)
             && (promotion.is_none() || mv.promotion() == promotion)
     });
+    Some(only_move(chess, text, &moves))
+}
+
+/// Reads what stands between the piece and its destination in SAN: the file and the rank that the
+/// piece comes from, each counted from 0, and each of which may be left out.
+fn parse_origin(text: &str) -> Option<(Option<u8>, Option<u8>)> {
+    match *text.trim_end_matches(['x', '-']).as_bytes() {
+        [] => Some((None, None)),
+        [file @ b'a'..=b'h'] => Some((Some(file - b'a'), None)),
+        [rank @ b'1'..=b'8'] => Some((None, Some(rank - b'1'))),
+        [file @ b'a'..=b'h', rank @ b'1'..=b'8'] => Some((Some(file - b'a'), Some(rank - b'1'))),
+        _ => None,
+    }
+}
+
+/// The one move among the legal `moves` that match `text`, or an error if there are none or several.
+fn only_move(chess: &Chess, text: &str, moves: &[Move]) -> Result<Move, Rejected> {
     let refuse = |why| Err(Rejected::Illegal(why));
-    Some(match moves[..] {
+    match *moves {
         [mv] => Ok(mv),
         [] if chess.endangered().is_some() => {
             refuse(format!("{text} is not a legal way out of check"))
@@ -162,5 +192,5 @@ fn san(chess: &Chess, text: &str) -> Option<Result<Move, Rejected>> {
             refuse(format!("say what the pawn becomes, as in {text}=Q"))
         }
         [first, second, ..] => refuse(format!("{text} is ambiguous; give {first} or {second}")),
-    })
+    }
 }

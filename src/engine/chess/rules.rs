@@ -6,27 +6,28 @@ use alloc::{format, vec};
 
 use cozy_chess::{Board, CastleRights, Color, FenParseError, File, get_king_moves};
 
-use super::{Frame, LONGEST_GAME};
+use super::{BoardState, LONGEST_GAME};
 use crate::engine::RulesError;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct ChessRules {
-    pub(super) start: Frame,
-    /// The game is drawn when a position stands for this many times.
+    pub(super) start: BoardState,
+    /// The game is drawn when a position has arisen this many times.
     pub(crate) repetitions: u8,
     /// The game is drawn after this many moves by each side with no capture and no pawn move.
     pub(crate) quiet_moves: u8,
-    /// Without them, neither of those limits draws the game, nor does a lack of pieces to mate with.
+    /// If this is false, the game isn't drawn by `repetitions`, `quiet_moves` or insufficient material.
     pub(crate) automatic_draws: bool,
 }
 
 impl ChessRules {
-    pub(crate) const STANDARD_LIMITS: (u8, u8) = (3, 50);
+    /// The usual `repetitions` and `quiet_moves`: threefold repetition, and the fifty-move rule.
+    const STANDARD_LIMITS: (u8, u8) = (3, 50);
 
     pub(crate) fn standard() -> Self {
         let (repetitions, quiet_moves) = Self::STANDARD_LIMITS;
         Self {
-            start: Frame::new(Board::startpos(), 0),
+            start: BoardState::new(Board::startpos(), 0),
             repetitions,
             quiet_moves,
             automatic_draws: true,
@@ -37,7 +38,8 @@ impl ChessRules {
         (self.repetitions, self.quiet_moves) == Self::STANDARD_LIMITS && self.automatic_draws
     }
 
-    /// Starts from a position in FEN, whose last two fields may be left out.
+    /// Sets the starting position from FEN (Forsyth–Edwards Notation). Its last two fields, the
+    /// half-move clock and the move number, may be left out.
     pub(crate) fn set_fen(&mut self, fen: &str) -> Result<(), RulesError> {
         let refuse = |why: &str| RulesError::Fen(why.trim_end_matches('.').to_lowercase());
         let fields: Vec<&str> = fen.split_whitespace().collect();
@@ -55,7 +57,7 @@ impl ChessRules {
             }
             None => Ok(0),
         };
-        // The crate's own clock stops at 100, so ours is kept apart from it.
+        // The half-move clock of cozy-chess stops at 100, so it is given 0, and we count by ourselves.
         let (quiet_plies, move_number) = (number(4)?, number(5)?.max(1));
         let board = Board::from_fen(&format!("{} 0 {move_number}", fields[..4].join(" ")), false);
         let board = board.map_err(|error| match error {
@@ -66,20 +68,21 @@ impl ChessRules {
             other => refuse(&other.to_string()),
         })?;
 
+        // cozy-chess accepts both of these positions.
         if get_king_moves(board.king(Color::White)).has(board.king(Color::Black)) {
             return Err(refuse("the kings touch"));
         }
-        let castles_oddly = |side| {
+        let castles_from_elsewhere = |side| {
             *board.castle_rights(side) != CastleRights::EMPTY && board.king(side).file() != File::E
         };
-        if Color::ALL.into_iter().any(castles_oddly) {
+        if Color::ALL.into_iter().any(castles_from_elsewhere) {
             return Err(refuse("a king that has left its square can't castle"));
         }
-        self.start = Frame::new(board, quiet_plies);
+        self.start = BoardState::new(board, quiet_plies);
         Ok(())
     }
 
-    /// The starting position, unless it is the usual one.
+    /// The starting position in FEN, unless it is the usual one.
     pub(crate) fn fen(&self) -> Option<String> {
         let fen = self.start.board.to_string();
         let position = fen.split(' ').take(4).collect::<Vec<_>>().join(" ");

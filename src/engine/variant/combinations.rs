@@ -1,15 +1,18 @@
-//! Which keys go together. Where two would need a rule of their own to say what they mean, as when a
-//! falling mark meets a blocked cell, they are refused.
+//! Checks that the rules of a grid game can be combined. Rules are named by their keys in a rule file.
+//!
+//! A pair is refused if its meaning would take a further rule to settle. For example, nothing says
+//! what happens when a falling mark meets a blocked cell.
 
 use alloc::string::ToString;
 
 use super::{Marks, Turns, Variations};
-use crate::engine::win::{Kind, Length, Line};
-use crate::engine::{GridRules, RulesError};
+use crate::engine::win::{Kind, Line};
+use crate::engine::{GridRules, RulesError, WinCondition};
 
-/// The most for a board's cells times the cells of all conditions. The bots list each place where a
-/// variant can be won, and this keeps that quick: 99×99 may have a line of 25.
-const MOST_WORK: usize = 250_000;
+/// The limit, in a variant, on the board's cells multiplied by the cells of all win conditions. The
+/// bots list every place where a variant can be won, and this keeps that quick. It allows a line of
+/// 25 on a 99×99 board.
+const MOST_CELLS_TIMES_MARKS: usize = 250_000;
 
 /// Each key, with those that it can't be combined with.
 const CLASHES: [(&str, &[&str]); 7] = [
@@ -38,29 +41,32 @@ const CLASHES: [(&str, &[&str]); 7] = [
     ),
 ];
 
-pub(in crate::engine) fn check(rules: &GridRules) -> Result<(), RulesError> {
+/// Refuses rules that clash, and a rule that lacks something it depends on.
+pub(in crate::engine) fn check_combinations(rules: &GridRules) -> Result<(), RulesError> {
     let Variations { blocked, marks, breaker, keep, renju, .. } = &rules.variations;
     for (key, others) in CLASHES.into_iter().filter(|(key, _)| uses(rules, key)) {
         if let Some(other) = others.iter().find(|other| uses(rules, other)) {
             return Err(RulesError::Combination(key, other));
         }
     }
-    let smallest = |kind: &Kind| match kind {
+    let marks_needed = |kind: &Kind| match kind {
         Kind::Line(line) => usize::from(line.length_on(rules.size)),
-        Kind::Shape(shape) => shape.marks(),
+        Kind::Shape(shape) => shape.mark_count(),
     };
-    let is_five = matches!(&rules.win[..], [only] if only.0 == Kind::Line(Line { length: Length::Cells(5), exact: false }));
-    let cells_to_win: usize = rules.win.iter().map(|win| smallest(&win.0)).sum();
+    let is_five = rules.win == [WinCondition::line(5)];
+    let cells_to_win: usize = rules.win.iter().map(|win| marks_needed(&win.0)).sum();
     let needs = |key, what| Err(RulesError::Needs(key, what));
     if *breaker && *marks != Marks::Any {
         needs("breaker", "\"marks: any\"")
     } else if *renju && !is_five {
         needs("renju", "\"line: 5\" as the only way to win")
-    } else if keep.is_some_and(|keep| rules.win.iter().all(|win| smallest(&win.0) > keep.into())) {
+    } else if keep
+        .is_some_and(|keep| rules.win.iter().all(|win| marks_needed(&win.0) > keep.into()))
+    {
         needs("keep", "enough marks to meet a condition under \"win\"")
     } else if let Some(cell) = blocked.iter().find(|&&cell| !rules.size.contains(cell)) {
         Err(RulesError::BlockedOffBoard(cell.to_string(), rules.size))
-    } else if !rules.is_plain() && rules.size.area() * cells_to_win > MOST_WORK {
+    } else if !rules.is_plain() && rules.size.area() * cells_to_win > MOST_CELLS_TIMES_MARKS {
         needs(
             "win",
             "shorter or fewer conditions on a board this large, where further keys are used",

@@ -1,4 +1,5 @@
-//! `keep`: a seat has only so many marks, and a new one takes its oldest away.
+//! The rule `keep`: a seat has a limited number of marks, and a new one takes its oldest away.
+//! The board may then never fill up, so a repeated position is a draw.
 
 use alloc::collections::BTreeMap;
 use alloc::format;
@@ -8,7 +9,7 @@ use alloc::vec::Vec;
 use crate::engine::position::mix;
 use crate::engine::{Cell, Seat};
 
-/// A position that stands for this many times is a draw.
+/// The game is drawn when a position has arisen this many times.
 const REPETITIONS: u8 = 3;
 
 pub(super) fn explain(keep: u8) -> String {
@@ -17,18 +18,20 @@ pub(super) fn explain(keep: u8) -> String {
     )
 }
 
+/// The order in which each seat's marks were placed, and how often each position has arisen.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Ages {
+pub(super) struct MarkAges {
+    /// The most marks that a seat has on the board.
     keep: usize,
-    /// By seat: every mark that it has placed, oldest first. The last `keep` are on the board.
+    /// For each seat, every mark that it has placed, oldest first. The last `keep` are on the board.
     placed: [Vec<Cell>; Seat::MOST as usize],
-    /// After each move: a hash of the marks on the board with their ages, and of who moved.
+    /// For each move so far, a hash of who moved, and of the marks then on the board with their ages.
     hashes: Vec<u64>,
-    /// How many times each position has stood, by its hash.
+    /// How many times each position has arisen, by its hash.
     seen: BTreeMap<u64, u8>,
 }
 
-impl Ages {
+impl MarkAges {
     pub(super) fn new(keep: u8) -> Self {
         Self {
             keep: keep.into(),
@@ -38,35 +41,35 @@ impl Ages {
         }
     }
 
+    /// The mark that vanishes when `seat` places another, if the seat has all its marks on the board.
     pub(super) fn next_to_go(&self, seat: Seat) -> Option<Cell> {
         let placed = &self.placed[seat.index()];
         Some(placed[placed.len().checked_sub(self.keep)?])
     }
 
-    /// Notes a new mark, and returns the one that goes for it.
+    /// Records a new mark, and returns the mark that vanishes to make room for it.
     pub(super) fn place(&mut self, seat: Seat, cell: Cell) -> Option<Cell> {
         let oldest = self.next_to_go(seat);
         self.placed[seat.index()].push(cell);
-        let marks = self.placed.iter().enumerate().flat_map(|(owner, cells)| {
-            cells
-                .iter()
-                .rev()
-                .take(self.keep)
-                .enumerate()
-                .map(move |(age, &cell)| key(owner, age, cell))
-        });
-        self.hashes.push(marks.fold(mix(seat.number().into()), |hash, key| hash ^ key));
+        let mut hash = mix(seat.number().into());
+        for (owner, cells) in self.placed.iter().enumerate() {
+            for (age, &cell) in cells.iter().rev().take(self.keep).enumerate() {
+                hash ^= zobrist_key(owner, age, cell);
+            }
+        }
+        self.hashes.push(hash);
         oldest
     }
 
-    /// Notes that a position stands once more. Returns whether that draws the game.
+    /// Records that the position with this hash has arisen once more. Returns whether that draws the game.
     pub(super) fn count_position(&mut self, hash: u64) -> bool {
         let times = self.seen.entry(hash).or_default();
         *times += 1;
         *times >= REPETITIONS
     }
 
-    /// Undoes both, from the position with this hash. Returns the mark that comes back.
+    /// Undoes [`Self::place`] and [`Self::count_position`] for the latest move, which was `seat`'s
+    /// and led to the position with this hash. Returns the mark that comes back.
     pub(super) fn take_back(&mut self, seat: Seat, hash: u64) -> Option<Cell> {
         if let Some(times @ 2..) = self.seen.remove(&hash) {
             self.seen.insert(hash, times - 1);
@@ -80,15 +83,16 @@ impl Ages {
         self.hashes.last().copied().unwrap_or(0)
     }
 
-    #[cfg(feature = "std")]
+    /// Clears the counts, and returns the hashes of the positions that were one repetition from a draw.
     pub(super) fn forget_repetitions(&mut self) -> Vec<u64> {
         let seen = core::mem::take(&mut self.seen).into_iter();
         seen.filter_map(|(hash, times)| (times + 1 >= REPETITIONS).then_some(hash)).collect()
     }
 }
 
-/// A mark's part in a position's hash. The 1 keeps it apart from the small numbers of the seats.
-fn key(owner: usize, age: usize, cell: Cell) -> u64 {
+/// A mark's part in a position's hash. The byte 1 keeps the number that is mixed apart from the
+/// seats' numbers, which are mixed into the same hash.
+fn zobrist_key(owner: usize, age: usize, cell: Cell) -> u64 {
     let bytes = [owner as u8, age as u8, cell.column(), cell.row(), cell.depth(), 1, 0, 0];
     mix(u64::from_le_bytes(bytes))
 }

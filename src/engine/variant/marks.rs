@@ -1,34 +1,39 @@
-//! `marks` and `breaker`: games in which a mark is nobody's own.
+//! The rules `marks` and `breaker`, for games in which the marks on the board belong to nobody.
+//!
+//! A mark's letter is given as a [`Seat`]: the first for X, and the second for O.
 
 use alloc::format;
 
 use crate::engine::{Cell, Move, Rejected, Seat};
 
-pub(super) const NAMES: &str = "No mark is anybody's own: the players are only called X and O.";
+pub(super) const EXPLANATION: &str =
+    "No mark is anybody's own: the players are only called X and O.";
 
 /// Which letter a seat places.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Marks {
+    /// Each seat places its own letter.
     #[default]
     Own,
-    /// X or O, as the mover likes.
+    /// The mover chooses X or O.
     Any,
-    /// Both place X.
+    /// Both seats place X.
     Shared,
 }
 
-#[cfg(feature = "std")]
 impl Marks {
     pub(crate) const ALL: [Self; 3] = [Self::Own, Self::Any, Self::Shared];
 
-    /// As a rule file has it.
+    /// The value of `marks` in a rule file.
     pub(crate) fn word(self) -> &'static str {
-        ["own", "any", "shared"][self as usize]
+        match self {
+            Self::Own => "own",
+            Self::Any => "any",
+            Self::Shared => "shared",
+        }
     }
-}
 
-impl Marks {
-    /// X and O, as the seats that go by them.
+    /// The letters X and O.
     pub(crate) const LETTERS: [Seat; 2] = [Seat::FIRST, Seat::SECOND];
 
     /// The letter that `seat`'s move places.
@@ -40,13 +45,14 @@ impl Marks {
         }
     }
 
+    /// The moves that place a mark on `cell`: two if the mover chooses the letter, and otherwise one.
     pub(crate) fn moves_on(self, cell: Cell) -> impl Iterator<Item = Move> {
         let either = Self::LETTERS.map(|letter| Move::at(cell).with_mark(letter));
         let (moves, count) = if self == Self::Any { (either, 2) } else { ([Move::at(cell); 2], 1) };
         moves.into_iter().take(count)
     }
 
-    /// The cell of a move, if it names a mark just where it should.
+    /// The cell of a move. The move must name a letter if the mover chooses it, and must not otherwise.
     pub(super) fn placement(self, mv: Move) -> Result<Cell, Rejected> {
         match (self, mv.mark(), mv.cell()) {
             (Self::Any, Some(_), cell) => Ok(cell),
@@ -57,26 +63,26 @@ impl Marks {
         }
     }
 
-    /// Reads a move, of which `cell` reads the part before any `=`.
+    /// Reads a move such as `b2` or `b2=O`. `parse_cell` reads the part before any `=`.
     pub(super) fn parse(
         self,
         text: &str,
-        cell: impl Fn(&str) -> Result<Cell, Rejected>,
+        parse_cell: impl Fn(&str) -> Result<Cell, Rejected>,
     ) -> Result<Move, Rejected> {
         let (place, letter) = text.split_once('=').unwrap_or((text, ""));
-        let chosen = |seat| Ok(Move::at(cell(place.trim())?).with_mark(seat));
+        let chosen = |seat| Ok(Move::at(parse_cell(place.trim())?).with_mark(seat));
         match (self, letter.trim()) {
             (Self::Any, "X" | "x") => chosen(Seat::FIRST),
             (Self::Any, "O" | "o") => chosen(Seat::SECOND),
             (Self::Any, _) => {
                 Err(Rejected::syntax(text, "a place and a mark, such as b2=X or b2=O"))
             }
-            (Self::Shared, "X" | "x") => cell(place.trim()).map(Move::at),
-            _ => cell(text).map(Move::at),
+            (Self::Shared, "X" | "x") => parse_cell(place.trim()).map(Move::at),
+            _ => parse_cell(text).map(Move::at),
         }
     }
 
-    /// What a turn is, in words that follow "Take turns to put".
+    /// What the mover places, in words that follow "Take turns to put".
     pub(crate) fn what_is_placed(self) -> &'static str {
         match self {
             Self::Own => "your mark",
@@ -86,7 +92,8 @@ impl Marks {
     }
 }
 
-/// What a seat wants under `breaker`, in words that follow "X to move".
+/// What a seat plays for under `breaker`, in words that follow "X to move". "Order" wants a win
+/// condition to be met, and "chaos" wants to prevent that.
 pub(crate) fn role(seat: Seat) -> Option<&'static str> {
     ["for order", "for chaos"].get(seat.index()).copied()
 }

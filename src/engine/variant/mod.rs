@@ -1,16 +1,18 @@
 //! Grid games with further rules: layers, edges that wrap, marks that vanish, and so on.
 //!
-//! The plain games have a position of their own, so they pay nothing for these. Here each rule is a
-//! small part in its own file, and [`Variant`] puts them together.
+//! The plain games have a position of their own (`Grid`), so these rules don't slow them down. Each
+//! rule is a small part in its own file, and [`Variant`] puts them together.
+//!
+//! In some variants a seat may place either X or O. So a cell holds a *letter*, which need not be
+//! that of the seat that placed it. A letter is stored as a [`Seat`]: the first for X, the second for O.
 
 mod combinations;
 mod keep;
 mod marks;
 mod renju;
 mod sets;
-mod space;
+mod topology;
 mod turns;
-mod wins;
 
 use alloc::boxed::Box;
 use alloc::string::String;
@@ -19,38 +21,44 @@ use alloc::{format, vec};
 
 use super::position::{Position, Sign, mix};
 use super::status::Outcome;
-use super::{Cell, DrawReason, GridRules, Mark, Move, Rejected, Seat, Size, WinReason, notation};
-pub(super) use combinations::check;
-use keep::Ages;
+use super::win::{Kind, Line};
+use super::{
+    Cell, DrawReason, GridRules, Mark, Move, Rejected, Seat, Size, WinCondition, WinReason,
+    notation,
+};
+pub(super) use combinations::check_combinations;
+use keep::MarkAges;
 pub(crate) use marks::{Marks, role};
-#[cfg(feature = "std")]
 pub(crate) use sets::{WinningSet, winning_sets};
-use space::Space;
+use topology::{Direction, Topology, reversed};
 use turns::TurnCounter;
 pub(crate) use turns::Turns;
 
 /// The further rules of a grid game. The default is none of them.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Variations {
+    /// Whether a line that leaves the board goes on at the opposite edge.
     pub(crate) wrap: bool,
-    /// Sorted, and each once.
+    /// The cells on which nobody plays, sorted and without repeats.
     pub(crate) blocked: Vec<Cell>,
     pub(crate) marks: Marks,
+    /// Whether a met condition wins for X, whoever moved, and a full board wins for O.
     pub(crate) breaker: bool,
-    /// The most marks that a seat has on the board.
+    /// The most marks that a seat has on the board. One more takes its oldest away.
     pub(crate) keep: Option<u8>,
     pub(crate) turns: Turns,
+    /// Whether X is bound by the restrictions of renju.
     pub(crate) renju: bool,
 }
 
 impl Variations {
-    /// A sentence for each, for the help.
+    /// A sentence for the help on each rule that is in use.
     pub(super) fn explain(&self, size: Size) -> Vec<String> {
         let sentences = [
-            (self.marks != Marks::Own && !self.breaker, marks::NAMES.into()),
-            (size.is_layered(), space::LAYERS.into()),
-            (self.wrap, space::WRAP.into()),
-            (!self.blocked.is_empty(), space::BLOCKED.into()),
+            (self.marks != Marks::Own && !self.breaker, marks::EXPLANATION.into()),
+            (size.is_layered(), topology::LAYERS_EXPLANATION.into()),
+            (self.wrap, topology::WRAP_EXPLANATION.into()),
+            (!self.blocked.is_empty(), topology::BLOCKED_EXPLANATION.into()),
             (self.turns != Turns::default(), self.turns.explain()),
             (self.keep.is_some(), self.keep.map(keep::explain).unwrap_or_default()),
             (self.renju, renju::EXPLANATION.into()),
@@ -62,17 +70,21 @@ impl Variations {
     }
 }
 
+/// The position of a grid game that has layers or [`Variations`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Variant {
     rules: GridRules,
-    space: Space,
-    /// The letter on each cell, as the seat that goes by it.
+    topology: Topology,
+    /// The letter on each cell, in the order of [`Size::cells`].
     letters: Box<[Option<Seat>]>,
+    /// The number of cells that are neither taken nor blocked.
     free: usize,
+    /// The XOR of the Zobrist keys of all the letters.
     hash: u64,
     turn: TurnCounter,
-    ages: Option<Ages>,
-    /// Whether the seat to move has forbidden points.
+    /// Present only under the rule `keep`.
+    ages: Option<MarkAges>,
+    /// Whether the restrictions of renju apply to the next move, because X is to make it.
     is_restricted: bool,
 }
 
@@ -80,12 +92,12 @@ impl Variant {
     pub(super) fn new(rules: GridRules) -> Self {
         let Variations { blocked, keep, turns, renju, .. } = &rules.variations;
         Self {
-            space: Space::new(&rules),
+            topology: Topology::new(&rules),
             letters: vec![None; rules.size.area()].into(),
             free: rules.size.area() - blocked.len(),
             hash: 0,
             turn: TurnCounter::new(*turns),
-            ages: keep.map(Ages::new),
+            ages: keep.map(MarkAges::new),
             is_restricted: *renju,
             rules,
         }
@@ -95,8 +107,9 @@ impl Variant {
         self.letters[self.rules.size.index(cell)]
     }
 
+    /// Whether `cell` is neither taken nor blocked.
     pub(crate) fn is_free(&self, cell: Cell) -> bool {
-        self.letter(cell).is_none() && !self.space.is_blocked(cell)
+        self.letter(cell).is_none() && !self.topology.is_blocked(cell)
     }
 
     /// Puts a letter on a free cell, or takes it off again.
@@ -104,10 +117,11 @@ impl Variant {
         let index = self.rules.size.index(cell);
         self.letters[index] = self.letters[index].xor(Some(letter));
         self.free = if self.letters[index].is_some() { self.free - 1 } else { self.free + 1 };
+        // Multiplying by 8 leaves room for the index of any letter.
         self.hash ^= mix((index * 8 + letter.index()) as u64);
     }
 
-    /// Whether a mark on a free cell would stay there.
+    /// Whether a mark on a free cell would stay there, and not fall.
     fn is_supported(&self, cell: Cell) -> bool {
         !self.rules.gravity
             || self.size().shift(cell, (0, -1)).is_none_or(|below| !self.is_free(below))
@@ -121,21 +135,23 @@ impl Variant {
             .ok_or(Rejected::ColumnFull { top: Cell::new(column, self.size().height() - 1) })
     }
 
+    /// Why renju forbids the seat to move to play on a free cell, if it does.
     fn foul(&self, cell: Cell) -> Option<renju::Foul> {
-        self.is_restricted.then(|| renju::foul(self, cell))?
+        if self.is_restricted { renju::foul(self, cell) } else { None }
     }
 
-    /// Whether a mark can go there now, forbidden points aside.
+    /// Whether a mark can go on `cell` now, leaving aside the restrictions of renju.
     pub(crate) fn is_open(&self, cell: Cell) -> bool {
         self.is_free(cell) && self.is_supported(cell)
     }
 
+    /// Whether the seat to move may play on `cell`.
     pub(crate) fn is_playable(&self, cell: Cell) -> bool {
         self.is_open(cell) && self.foul(cell).is_none()
     }
 
-    /// What a move that meets a condition does.
-    fn completion(&self, seat: Seat) -> Outcome {
+    /// The outcome when `seat`'s move meets a win condition.
+    fn outcome_of_completing(&self, seat: Seat) -> Outcome {
         match (self.rules.misere, self.rules.variations.breaker) {
             (true, _) => Outcome::DropsOut { board_full: self.free == 0 },
             (_, true) if seat != Seat::FIRST => Outcome::WinsFor(Seat::FIRST, WinReason::Completed),
@@ -144,8 +160,68 @@ impl Variant {
     }
 }
 
+/// Whether the latest mark meets a win condition. Only what passes through its cell is looked at, so
+/// the size of the board makes no difference.
+impl Variant {
+    fn is_met(&self, win: &WinCondition, cell: Cell, letter: Seat) -> bool {
+        match &win.0 {
+            Kind::Line(line) => self.winning_directions(*line, cell, letter).next().is_some(),
+            Kind::Shape(_) => !self.cells_meeting(win, cell, letter).is_empty(),
+        }
+    }
+
+    /// The cells of every line or shape of `letter` that passes through `cell` and meets `win`.
+    fn cells_meeting(&self, win: &WinCondition, cell: Cell, letter: Seat) -> Vec<Cell> {
+        match &win.0 {
+            Kind::Line(line) => self
+                .winning_directions(*line, cell, letter)
+                .flat_map(|direction| self.run(cell, direction, letter))
+                .collect(),
+            Kind::Shape(shape) => shape
+                .matches(self.rules.size, cell, |other| self.letter(other) == Some(letter))
+                .flatten()
+                .collect(),
+        }
+    }
+
+    /// The directions in which the run of `letter` through `cell` has a winning length.
+    fn winning_directions(
+        &self,
+        line: Line,
+        cell: Cell,
+        letter: Seat,
+    ) -> impl Iterator<Item = Direction> {
+        let length = usize::from(line.length_on(self.rules.size));
+        let is_exact = self.rules.is_exact_for(line, letter);
+        self.topology.directions().iter().copied().filter(move |&direction| {
+            let run = self.run(cell, direction, letter).take(length + 1).count();
+            run == length || (run > length && !is_exact)
+        })
+    }
+
+    /// The cells of the unbroken line of `letter` through `cell`, each once.
+    fn run(&self, cell: Cell, direction: Direction, letter: Seat) -> impl Iterator<Item = Cell> {
+        let arm = move |direction| {
+            self.topology
+                .beyond(cell, direction)
+                .take_while(move |&next| self.letter(next) == Some(letter))
+        };
+        let ahead = arm(direction).map(|next| (true, next));
+        let behind = arm(reversed(direction)).map(|next| (false, next));
+        // Under `wrap`, the line may be a closed ring. The arm ahead then goes all the way round, and
+        // ends on the cell with which the arm behind starts. Stop there, so as not to count it twice.
+        let mut last_ahead = None;
+        let arms = ahead.chain(behind).map_while(move |(is_ahead, next)| {
+            if is_ahead {
+                last_ahead = Some(next);
+            }
+            (is_ahead || last_ahead != Some(next)).then_some(next)
+        });
+        [cell].into_iter().chain(arms)
+    }
+}
+
 /// What the bots need to know.
-#[cfg(feature = "std")]
 impl Variant {
     pub(crate) fn rules(&self) -> &GridRules {
         &self.rules
@@ -155,20 +231,20 @@ impl Variant {
         self.free
     }
 
-    /// The marks that `seat` has left to place in its turn, or would have in a new one.
+    /// How many marks `seat` has left to place in its turn, or would have in a new one.
     pub(crate) fn marks_left(&self, seat: Seat) -> u8 {
         self.turn.marks_left(seat)
     }
 
-    /// The mark that `seat`'s next one takes away.
+    /// Under `keep`, the cell of the mark that vanishes when `seat` places its next one.
     pub(crate) fn next_to_go(&self, seat: Seat) -> Option<Cell> {
         self.ages.as_ref()?.next_to_go(seat)
     }
 
-    /// Forgets which positions have stood before. Returns the hashes of those that would be a draw
-    /// if they stood again.
+    /// Forgets which positions have arisen before. Returns the hashes of those that would have drawn
+    /// the game by arising once more.
     pub(crate) fn forget_repetitions(&mut self) -> Vec<u64> {
-        self.ages.as_mut().map(Ages::forget_repetitions).unwrap_or_default()
+        self.ages.as_mut().map(MarkAges::forget_repetitions).unwrap_or_default()
     }
 }
 
@@ -188,15 +264,20 @@ impl Position for Variant {
 
     fn check(&self, mv: Move) -> Result<(), Rejected> {
         let cell = self.rules.variations.marks.placement(mv)?;
-        let why = match self.size().contains(cell).then(|| self.letter(cell)) {
-            None => return Err(Rejected::out_of_bounds(cell, self.size())),
-            Some(Some(by)) => return Err(Rejected::Occupied { cell, by }),
-            _ if self.space.is_blocked(cell) => Sign::Blocked.of(cell),
-            _ if !self.is_supported(cell) => {
-                format!("a mark on {cell} would fall to {}", self.landing(cell.column())?)
-            }
-            _ if let Some(foul) = self.foul(cell) => Sign::Forbidden(foul.reason()).of(cell),
-            _ => return Ok(()),
+        if !self.size().contains(cell) {
+            return Err(Rejected::out_of_bounds(cell, self.size()));
+        }
+        if let Some(by) = self.letter(cell) {
+            return Err(Rejected::Occupied { cell, by });
+        }
+        let why = if self.topology.is_blocked(cell) {
+            Sign::Blocked.of(cell)
+        } else if !self.is_supported(cell) {
+            format!("a mark on {cell} would fall to {}", self.landing(cell.column())?)
+        } else if let Some(foul) = self.foul(cell) {
+            Sign::Forbidden(foul.reason()).of(cell)
+        } else {
+            return Ok(());
         };
         Err(Rejected::Illegal(why))
     }
@@ -207,22 +288,26 @@ impl Position for Variant {
         if let Some(oldest) = self.ages.as_mut().and_then(|ages| ages.place(seat, cell)) {
             self.toggle(oldest, letter);
         }
-        let moves_again = self.turn.count(seat);
+        let moves_again = self.turn.count_move(seat);
+        // This matters only in renju, where two seats strictly alternate.
         self.give_turn_to(if seat == Seat::FIRST { Seat::SECOND } else { Seat::FIRST });
         let hash = self.hash();
         let is_repeated = self.ages.as_mut().is_some_and(|ages| ages.count_position(hash));
 
-        let is_stuck = self.free == 0
+        let has_no_move_left = self.free == 0
             || (self.is_restricted && !self.size().cells().any(|cell| self.is_playable(cell)));
-        match self.rules.win.iter().any(|win| self.is_met(win, cell, letter)) {
-            true => self.completion(seat),
-            false if is_stuck && self.rules.variations.breaker => {
-                Outcome::WinsFor(Seat::SECOND, WinReason::BoardFull)
-            }
-            false if is_stuck => Outcome::Draws(DrawReason::BoardFull),
-            false if is_repeated => Outcome::Draws(DrawReason::Repetition),
-            false if moves_again => Outcome::MovesAgain,
-            false => Outcome::Continues,
+        if self.rules.win.iter().any(|win| self.is_met(win, cell, letter)) {
+            self.outcome_of_completing(seat)
+        } else if has_no_move_left && self.rules.variations.breaker {
+            Outcome::WinsFor(Seat::SECOND, WinReason::BoardFull)
+        } else if has_no_move_left {
+            Outcome::Draws(DrawReason::BoardFull)
+        } else if is_repeated {
+            Outcome::Draws(DrawReason::Repetition)
+        } else if moves_again {
+            Outcome::MovesAgain
+        } else {
+            Outcome::Continues
         }
     }
 
@@ -241,7 +326,8 @@ impl Position for Variant {
     }
 
     fn hash(&self) -> u64 {
-        self.ages.as_ref().map_or(self.hash, Ages::hash) ^ self.turn.hash()
+        // Under `keep`, the ages of the marks are part of the position.
+        self.ages.as_ref().map_or(self.hash, MarkAges::hash) ^ self.turn.hash()
     }
 
     fn deciding_cells(&self, seat: Seat, mv: Move) -> Vec<Cell> {
@@ -258,13 +344,14 @@ impl Position for Variant {
     fn threats(&self, seat: Seat) -> Vec<Cell> {
         let mut trial = self.clone();
         let completes = |&cell: &Cell| {
-            // Where marks are not a seat's own, a threat is that of the letter.
+            // Where either letter may be placed, `seat` stands for its letter, whoever places that.
             let mv = Move::at(cell).with_mark(seat);
             trial.play(seat, mv);
             let is_met = trial.rules.win.iter().any(|win| trial.is_met(win, cell, seat));
             trial.undo(seat, mv);
             is_met
         };
+        // With shared marks, nobody ever places an O.
         let has_letter = self.rules.variations.marks != Marks::Shared || seat == Seat::FIRST;
         self.size()
             .cells()
@@ -275,18 +362,32 @@ impl Position for Variant {
 
     fn signs(&self) -> Vec<(Cell, Sign)> {
         let blocked = self.rules.variations.blocked.iter().map(|&cell| (cell, Sign::Blocked));
-        let going = self
+        let vanishing = self
             .rules
             .seats()
             .filter_map(|seat| Some((self.ages.as_ref()?.next_to_go(seat)?, Sign::NextToGo)));
         let free = self.size().cells().filter(|&cell| self.is_restricted && self.is_free(cell));
         let forbidden =
             free.filter_map(|cell| Some((cell, Sign::Forbidden(self.foul(cell)?.reason()))));
-        blocked.chain(going).chain(forbidden).collect()
+        blocked.chain(vanishing).chain(forbidden).collect()
     }
 
     fn in_line_with(&self, cell: Cell) -> Vec<Cell> {
-        self.cells_in_line_with(cell)
+        let Some(line) = self.rules.line() else { return Vec::new() };
+        let length = usize::from(line.length_on(self.rules.size));
+        let mut cells = Vec::new();
+        for &direction in self.topology.directions() {
+            let arm = |direction| self.topology.beyond(cell, direction).take(length - 1);
+            let mut others: Vec<Cell> = arm(direction).chain(arm(reversed(direction))).collect();
+            // Under `wrap`, the two arms may overlap.
+            others.sort_unstable();
+            others.dedup();
+            let is_long_enough_to_win = others.len() + 1 >= length;
+            if is_long_enough_to_win {
+                cells.extend(others);
+            }
+        }
+        cells
     }
 
     fn constraint(&self, seat: Seat) -> Option<String> {
@@ -294,7 +395,7 @@ impl Position for Variant {
         self.turn.progress(seat).or(role.map(String::from))
     }
 
-    fn split<'a>(&self, word: &'a str) -> (&'a str, &'a str) {
+    fn split_first_move<'a>(&self, word: &'a str) -> (&'a str, &'a str) {
         match self.rules.gravity && self.rules.variations.marks != Marks::Any {
             true => notation::split_column(word, self.size()),
             false => notation::split_cell(word),
@@ -303,8 +404,10 @@ impl Position for Variant {
 
     fn parse(&self, text: &str) -> Result<Move, Rejected> {
         self.rules.variations.marks.parse(text, |place| match self.rules.gravity {
-            true => notation::cell_or_column(place, self.size(), |column| self.landing(column)),
-            false => notation::cell(place, self.size()),
+            true => {
+                notation::parse_cell_or_column(place, self.size(), |column| self.landing(column))
+            }
+            false => self.size().parse_cell(place),
         })
     }
 }

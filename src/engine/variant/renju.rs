@@ -1,17 +1,26 @@
-//! `renju`: the points on which X may not play, by rule 9 of the Renju International Federation.
+//! The rule `renju`: the points on which X may not play, by rule 9 of the Renju International
+//! Federation. X may not make an overline, two fours or two threes, unless the move also makes five.
+//!
+//! - An *overline* is six or more stones in a row.
+//! - A *four* is a line that one more stone would make exactly five.
+//! - A *straight four* is four stones in a row that make five at either end.
+//! - A *three* is a line that one more stone would make a straight four.
 
 use alloc::vec::Vec;
 
 use super::Variant;
+use crate::engine::cell::Offset;
 use crate::engine::{Cell, Seat};
 
 pub(super) const EXPLANATION: &str = "X needs exactly five. Short of that it may not make six or more, \
     two fours or two open threes at once. O may.";
 
-const WAYS: [(i16, i16); 4] = [(1, 0), (0, 1), (1, 1), (-1, 1)];
-/// How far a line matters on either side of a point: four for a five, and one to tell it from six.
+const DIRECTIONS: [Offset; 4] = [(1, 0), (0, 1), (1, 1), (-1, 1)];
+/// How many cells matter on either side of a point: four to complete a five, and one more to tell a
+/// five from an overline.
 const REACH: usize = 5;
 
+/// Why a move is forbidden to X.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Foul {
     Overline,
@@ -29,14 +38,14 @@ impl Foul {
     }
 }
 
-/// Why X may not play on a free cell, if it may not.
+/// The foul that X would commit by playing on the free cell `cell`, if any.
 pub(super) fn foul(board: &Variant, cell: Cell) -> Option<Foul> {
-    foul_after(board, &mut Vec::new(), cell)
+    foul_supposing(board, &mut Vec::new(), cell)
 }
 
-/// The same, with the stones that are `supposed` on the board too.
-fn foul_after(board: &Variant, supposed: &mut Vec<Cell>, cell: Cell) -> Option<Foul> {
-    let lines = WAYS.map(|way| Stretch::through(board, supposed, cell, way));
+/// Like [`foul`], but as if X also had stones on the `supposed` cells.
+fn foul_supposing(board: &Variant, supposed: &mut Vec<Cell>, cell: Cell) -> Option<Foul> {
+    let lines = DIRECTIONS.map(|direction| LineWindow::through(board, supposed, cell, direction));
     if lines.iter().any(|line| line.run() == 5) {
         return None;
     } else if lines.iter().any(|line| line.run() > 5) {
@@ -44,52 +53,58 @@ fn foul_after(board: &Variant, supposed: &mut Vec<Cell>, cell: Cell) -> Option<F
     } else if lines.iter().map(|line| line.fours()).sum::<usize>() > 1 {
         return Some(Foul::TwoFours);
     }
-    let maybe_threes = || {
+    let apparent_threes = || {
         lines
             .iter()
-            .zip(WAYS)
-            .filter(|(line, _)| line.fours() == 0 && line.straightening().next().is_some())
+            .zip(DIRECTIONS)
+            .filter(|(line, _)| line.fours() == 0 && line.straight_four_places().next().is_some())
     };
-    if maybe_threes().count() < 2 {
+    if apparent_threes().count() < 2 {
         return None;
     }
-    // A three is true only if the stone that makes it a straight four would itself be allowed, and
+    // A three counts only if the stone that makes it a straight four would itself be allowed, and
     // would not make five, which ends the game before there is any four.
     supposed.push(cell);
-    let is_true = |(line, (right, up)): &(&Stretch, (i16, i16))| {
-        line.straightening().any(|place| {
-            let steps = place as i16 - REACH as i16;
-            let next = board.rules.size.shift(cell, (right * steps, up * steps));
-            next.is_some_and(|next| {
-                !makes_five(board, supposed, next) && foul_after(board, supposed, next).is_none()
+    let is_true_three = |&(line, direction): &(&LineWindow, Offset)| {
+        line.straight_four_places().any(|place| {
+            cell_at(board, cell, direction, place).is_some_and(|next| {
+                !makes_five(board, supposed, next)
+                    && foul_supposing(board, supposed, next).is_none()
             })
         })
     };
-    let threes = maybe_threes().filter(is_true).take(2).count();
+    let threes = apparent_threes().filter(is_true_three).take(2).count();
     supposed.pop();
     (threes > 1).then_some(Foul::TwoThrees)
 }
 
 fn makes_five(board: &Variant, supposed: &[Cell], cell: Cell) -> bool {
-    WAYS.into_iter().any(|way| Stretch::through(board, supposed, cell, way).run() == 5)
+    DIRECTIONS
+        .into_iter()
+        .any(|direction| LineWindow::through(board, supposed, cell, direction).run() == 5)
 }
 
-/// A line through a point on which X has just played: a bit for each place, with that point at
-/// [`REACH`].
+/// The cell at bit `place` of the [`LineWindow`] through `centre`, if that cell is on the board.
+fn cell_at(board: &Variant, centre: Cell, (right, up): Offset, place: usize) -> Option<Cell> {
+    let steps = place as i16 - REACH as i16;
+    board.rules.size.shift(centre, (right * steps, up * steps))
+}
+
+/// The eleven places of a line that are centred on X's new stone, one bit each. The stone itself is
+/// bit [`REACH`]. A place that holds an O, or is off the board, is in neither set.
 #[derive(Clone, Copy)]
-struct Stretch {
+struct LineWindow {
+    /// The places that hold X's stones.
     own: u16,
+    /// The places that are empty.
     free: u16,
 }
 
-impl Stretch {
-    fn through(board: &Variant, supposed: &[Cell], cell: Cell, (right, up): (i16, i16)) -> Self {
+impl LineWindow {
+    fn through(board: &Variant, supposed: &[Cell], cell: Cell, direction: Offset) -> Self {
         let mut line = Self { own: 1 << REACH, free: 0 };
         for place in (0..=2 * REACH).filter(|&place| place != REACH) {
-            let steps = place as i16 - REACH as i16;
-            let Some(other) = board.rules.size.shift(cell, (right * steps, up * steps)) else {
-                continue;
-            };
+            let Some(other) = cell_at(board, cell, direction, place) else { continue };
             match board.letter(other) {
                 None if !supposed.contains(&other) => line.free |= 1 << place,
                 None | Some(Seat::FIRST) => line.own |= 1 << place,
@@ -99,14 +114,16 @@ impl Stretch {
         line
     }
 
-    /// The length of the unbroken line through the point.
+    /// The length of X's unbroken line through the centre.
     fn run(self) -> u32 {
-        (self.own >> REACH).trailing_ones() + (self.own << (16 - REACH)).leading_ones()
+        let from_centre_up = (self.own >> REACH).trailing_ones();
+        let below_centre = (self.own << (16 - REACH)).leading_ones();
+        from_centre_up + below_centre
     }
 
-    /// Each free place within four of the point, with the line that a stone there would give.
-    fn growths(self) -> impl Iterator<Item = (usize, Self)> {
-        // It takes three stones for one more to make anything.
+    /// Each free place within four of the centre, with the line that a stone there would give.
+    fn with_one_more_stone(self) -> impl Iterator<Item = (usize, Self)> {
+        // With fewer than three stones, one more can't make a four or a five.
         let places = (1..2 * REACH)
             .filter(move |place| self.own.count_ones() > 2 && self.free & 1 << place != 0);
         places.map(move |place| {
@@ -114,23 +131,25 @@ impl Stretch {
         })
     }
 
-    /// The places that make exactly five.
-    fn fives(self) -> usize {
-        self.growths().filter(|(_, grown)| grown.run() == 5).count()
+    /// The number of places on which one more stone makes exactly five.
+    fn ways_to_five(self) -> usize {
+        self.with_one_more_stone().filter(|(_, grown)| grown.run() == 5).count()
     }
 
-    /// Four stones in a row that make five at either end.
+    /// Whether the centre is one of four stones in a row that make five at either end.
     fn is_straight_four(self) -> bool {
-        self.run() == 4 && self.fives() == 2
+        self.run() == 4 && self.ways_to_five() == 2
     }
 
-    /// A straight four is one four. Any other two ways to five are two, even in one line.
+    /// The number of fours in this line. A straight four counts as one. Otherwise each place that
+    /// makes five counts, so `X.XXX.X` is two.
     fn fours(self) -> usize {
-        if self.is_straight_four() { 1 } else { self.fives() }
+        if self.is_straight_four() { 1 } else { self.ways_to_five() }
     }
 
-    /// The places that make a straight four.
-    fn straightening(self) -> impl Iterator<Item = usize> {
-        self.growths().filter_map(|(place, grown)| grown.is_straight_four().then_some(place))
+    /// The places on which one more stone makes a straight four.
+    fn straight_four_places(self) -> impl Iterator<Item = usize> {
+        self.with_one_more_stone()
+            .filter_map(|(place, grown)| grown.is_straight_four().then_some(place))
     }
 }

@@ -1,9 +1,10 @@
-//! Every place where a condition can be met, as a list. This is how the bots see a variant.
+//! Lists every set of cells that meets a win condition in a variant. The bots search with this list,
+//! so they need to know nothing of layers, wrapping or blocked cells.
 
 use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 
-use super::space::{Space, Step, reversed};
+use super::topology::{Direction, Topology, reversed};
 use crate::engine::win::{Kind, Line, Shape};
 use crate::engine::{Cell, GridRules};
 
@@ -13,57 +14,61 @@ pub(crate) struct WinningSet {
     /// What a player calls it: "row", "diagonal", "shape".
     pub(crate) name: &'static str,
     pub(crate) cells: Vec<Cell>,
-    /// Cells on which the same letter makes the line too long. Under renju, that holds only for X.
+    /// The cells just beyond the ends of an exact line, on which the same letter makes the line too
+    /// long. Under renju, they count only against X.
     pub(crate) spoilers: Vec<Cell>,
 }
 
 pub(crate) fn winning_sets(rules: &GridRules) -> Vec<WinningSet> {
-    let (space, mut sets) = (Space::new(rules), Vec::new());
-    for first in rules.size.cells().filter(|&cell| !space.is_blocked(cell)) {
+    let (topology, mut sets) = (Topology::new(rules), Vec::new());
+    for first in rules.size.cells().filter(|&cell| !topology.is_blocked(cell)) {
         for win in &rules.win {
             match &win.0 {
-                Kind::Line(line) => sets.extend(
-                    space
-                        .directions()
-                        .iter()
-                        .filter_map(|&way| line_from(first, way, *line, rules, &space)),
-                ),
-                Kind::Shape(shape) => sets.extend(shapes_from(first, shape, rules, &space)),
+                Kind::Line(line) => {
+                    for &direction in topology.directions() {
+                        sets.extend(line_from(first, direction, *line, rules, &topology));
+                    }
+                }
+                Kind::Shape(shape) => sets.extend(shapes_from(first, shape, rules, &topology)),
             }
         }
     }
-    // Round a ring of two layers, one layer on is one layer back, so two directions are one line.
+    // When two layers wrap, the next layer is also the previous one. Two directions then give the
+    // same line, so drop the repeats.
     if rules.variations.wrap && rules.size.layers() == 2 {
         let mut seen = BTreeSet::new();
         sets.retain(|set| {
             let [cells, spoilers] =
-                [&set.cells, &set.spoilers].map(|it| BTreeSet::from_iter(it.clone()));
+                [&set.cells, &set.spoilers].map(|list| BTreeSet::from_iter(list.clone()));
             seen.insert((cells, spoilers))
         });
     }
     sets
 }
 
+/// The winning line that starts on `first` and runs in `direction`, if there is room for it.
 fn line_from(
     first: Cell,
-    way: Step,
+    direction: Direction,
     line: Line,
     rules: &GridRules,
-    space: &Space,
+    topology: &Topology,
 ) -> Option<WinningSet> {
     let length = usize::from(line.length_on(rules.size));
+    // Take one cell more than the line needs, to find the cell after its end.
     let mut cells: Vec<Cell> =
-        [first].into_iter().chain(space.beyond(first, way).take(length)).collect();
-    let after = (cells.len() > length).then(|| cells.pop()).flatten();
-    let before = space.beyond(first, reversed(way)).next();
-    // A ring of just this length is the same set from each of its cells.
+        [first].into_iter().chain(topology.beyond(first, direction).take(length)).collect();
+    let after = if cells.len() > length { cells.pop() } else { None };
+    let before = topology.beyond(first, reversed(direction)).next();
+    // Under `wrap`, a line may close into a ring. Each of its cells would then give the same set, so
+    // only the least one does.
     let is_ring = before.is_some() && before == cells.last().copied();
     if cells.len() < length || (is_ring && cells.iter().any(|&cell| cell < first)) {
         return None;
     }
     let is_exact = (line.exact || rules.variations.renju) && !is_ring;
     let ends = after.into_iter().chain(before.filter(|&before| Some(before) != after));
-    let name = match way {
+    let name = match direction {
         [_, 0, 0] => "row",
         [0, _, 0] => "column",
         [0, 0, _] => "line through the layers",
@@ -72,15 +77,16 @@ fn line_from(
     Some(WinningSet { name, cells, spoilers: ends.filter(|_| is_exact).collect() })
 }
 
+/// Each orientation of `shape` that fits on the board with its first cell on `first`.
 fn shapes_from(
     first: Cell,
     shape: &Shape,
     rules: &GridRules,
-    space: &Space,
+    topology: &Topology,
 ) -> impl Iterator<Item = WinningSet> {
     shape.orientations().iter().filter_map(move |offsets| {
         let cell =
-            |&offset| rules.size.shift(first, offset).filter(|&cell| !space.is_blocked(cell));
+            |&offset| rules.size.shift(first, offset).filter(|&cell| !topology.is_blocked(cell));
         Some(WinningSet {
             name: "shape",
             cells: offsets.iter().map(cell).collect::<Option<_>>()?,

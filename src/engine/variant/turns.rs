@@ -1,4 +1,4 @@
-//! `per_turn` and `first_turn`: a seat places several marks running.
+//! The rules `per_turn` and `first_turn`, by which a seat places several marks in one turn.
 
 use alloc::format;
 use alloc::string::String;
@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 use crate::engine::Seat;
 use crate::engine::position::mix;
 
-/// The marks in the game's first turn, and in each of the others.
+/// How many marks are placed in the game's first turn, and in each later turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Turns {
     pub(crate) first: u8,
@@ -34,21 +34,23 @@ impl Turns {
     }
 }
 
-/// Follows the turns. A seat that drops out in the middle of one leaves the rest of it unplayed.
+/// Counts the marks that are left to place in the current turn. If a seat drops out in the middle
+/// of its turn, the next seat starts a whole turn.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct TurnCounter {
     turns: Turns,
-    /// After each move: its seat, and how many marks that has left in its turn.
-    after: Vec<(Seat, u8)>,
+    /// For each move so far, the seat that made it, and how many marks it then had left in its turn.
+    history: Vec<(Seat, u8)>,
 }
 
 impl TurnCounter {
     pub(super) fn new(turns: Turns) -> Self {
-        Self { turns, after: Vec::new() }
+        Self { turns, history: Vec::new() }
     }
 
+    /// How many marks `seat` has left to place in its turn, or would have in a new one.
     pub(super) fn marks_left(&self, seat: Seat) -> u8 {
-        match self.after.last() {
+        match self.history.last() {
             Some(&(mover, left @ 1..)) if mover == seat => left,
             Some(_) => self.turns.each,
             None => self.turns.first,
@@ -56,25 +58,27 @@ impl TurnCounter {
     }
 
     /// Counts a move of `seat`. Returns whether its turn goes on.
-    pub(super) fn count(&mut self, seat: Seat) -> bool {
+    pub(super) fn count_move(&mut self, seat: Seat) -> bool {
         let left = self.marks_left(seat) - 1;
-        self.after.push((seat, left));
+        self.history.push((seat, left));
         left > 0
     }
 
     pub(super) fn take_back(&mut self) {
-        self.after.pop();
+        self.history.pop();
     }
 
-    /// It is 0 between turns.
+    /// The turn's part in a position's hash, which is 0 between turns.
     pub(super) fn hash(&self) -> u64 {
-        self.after
-            .last()
-            .filter(|(_, left)| *left > 0)
-            .map_or(0, |&(_, left)| mix(!u64::from(left) << 16))
+        match self.history.last() {
+            // The complement and the shift keep this key apart from those of the marks and the seats.
+            Some(&(_, left @ 1..)) => mix(!u64::from(left) << 16),
+            _ => 0,
+        }
     }
 
-    /// In words that follow "X to move", where turns can be longer than one mark.
+    /// The marks that `seat` has left, in words that follow "X to move": "2 to place". It is `None`
+    /// in a game where every turn is one mark.
     pub(super) fn progress(&self, seat: Seat) -> Option<String> {
         (self.turns != Turns::default()).then(|| format!("{} to place", self.marks_left(seat)))
     }

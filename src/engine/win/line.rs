@@ -1,4 +1,4 @@
-//! K in a row: at least K, or exactly K.
+//! The win condition "K in a row": at least K marks in a straight line, or exactly K.
 
 use alloc::format;
 use alloc::string::String;
@@ -11,9 +11,11 @@ use crate::engine::{Cell, RulesError, Seat, Size};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Line {
     pub(crate) length: Length,
+    /// Whether a longer line fails to count.
     pub(crate) exact: bool,
 }
 
+/// How many marks make a line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Length {
     Cells(u8),
@@ -31,9 +33,12 @@ impl Line {
         }
     }
 
+    /// The runs through the latest mark, on `cell`, that have a winning length.
     fn winning_runs(self, board: &Board, cell: Cell) -> impl Iterator<Item = (Direction, Run)> {
         let length = self.length_on(board.size());
-        let runs = Direction::ALL.into_iter().map(move |way| (way, board.run(cell, way)));
+        let runs = Direction::ALL
+            .into_iter()
+            .map(move |direction| (direction, board.run(cell, direction)));
         runs.filter(move |(_, run)| run.len() == length || (run.len() > length && !self.exact))
     }
 }
@@ -52,8 +57,9 @@ impl Condition for Line {
     }
 
     fn cells(&self, board: &Board, cell: Cell, _: Seat) -> Vec<Cell> {
-        let offsets = self.winning_runs(board, cell).flat_map(|(way, run)| {
-            (-i16::from(run.behind)..=i16::from(run.ahead)).map(move |steps| way.offset(steps))
+        let offsets = self.winning_runs(board, cell).flat_map(|(direction, run)| {
+            (-i16::from(run.behind)..=i16::from(run.ahead))
+                .map(move |steps| direction.offset(steps))
         });
         offsets.filter_map(|offset| board.size().shift(cell, offset)).collect()
     }
@@ -61,14 +67,14 @@ impl Condition for Line {
     fn patterns(&self, size: Size) -> Vec<Pattern> {
         let length = i16::from(self.length_on(size));
         let beyond_the_ends = if self.exact { &[-1, length][..] } else { &[] };
-        let pattern = |way: Direction| Pattern {
-            name: match way {
+        let pattern = |direction: Direction| Pattern {
+            name: match direction {
                 Direction::Row => "row",
                 Direction::Column => "column",
                 Direction::Rising | Direction::Falling => "diagonal",
             },
-            cells: (0..length).map(|steps| way.offset(steps)).collect(),
-            spoilers: beyond_the_ends.iter().map(|&steps| way.offset(steps)).collect(),
+            cells: (0..length).map(|steps| direction.offset(steps)).collect(),
+            spoilers: beyond_the_ends.iter().map(|&steps| direction.offset(steps)).collect(),
         };
         Direction::ALL.map(pattern).into()
     }

@@ -16,6 +16,7 @@ pub(crate) use shape::Shape;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct WinCondition(pub(crate) Kind);
 
+/// The kinds of win condition. [`WinCondition`] wraps this to keep them out of the public API.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
     Line(Line),
@@ -58,7 +59,7 @@ impl WinCondition {
     }
 }
 
-/// What the referee, the bots and the help screen need to know of a win condition.
+/// What the engine, the bots and the help screen need to know about a win condition.
 pub(crate) trait Condition {
     /// Refuses a board on which the condition can never be met.
     fn check_fit(&self, size: Size) -> Result<(), RulesError>;
@@ -67,7 +68,7 @@ pub(crate) trait Condition {
     /// passes through `cell`.
     fn is_met(&self, board: &Board, cell: Cell, seat: Seat) -> bool;
 
-    /// The cells with which the latest mark meets the condition.
+    /// The cells of every line or shape that the latest mark, `seat`'s on `cell`, has completed.
     fn cells(&self, board: &Board, cell: Cell, seat: Seat) -> Vec<Cell>;
 
     /// The condition as sets of cells, which is how bots see it.
@@ -80,13 +81,14 @@ pub(crate) trait Condition {
     fn note(&self) -> &'static str;
 }
 
-/// Cells that win together, wherever on the board they all fit.
+/// An arrangement of cells that wins when one seat holds them all, wherever it fits on the board.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Pattern {
     /// What a player calls it: "row", "diagonal", "shape".
     pub(crate) name: &'static str,
-    /// From the first cell, in the order of [`Size::cells`].
+    /// Each cell as an offset from the first, in the order of [`Size::cells`].
     pub(crate) cells: Vec<Offset>,
-    /// Cells on which a mark of the same seat spoils the win.
+    /// The cells just beyond the ends of an exact line, as offsets too. The seat's own mark on one
+    /// of them makes the line too long.
     pub(crate) spoilers: Vec<Offset>,
 }

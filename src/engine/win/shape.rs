@@ -1,4 +1,4 @@
-//! A shape of marks, anywhere on the board, turned or mirrored.
+//! The win condition "a shape": a picture made of marks, anywhere on the board, turned or mirrored.
 
 use alloc::format;
 use alloc::string::String;
@@ -13,12 +13,12 @@ use crate::engine::{Cell, RulesError, Seat, Size};
 pub(crate) struct Shape {
     /// The picture in `X` and `.`, top row first, with no empty margin.
     rows: Vec<String>,
-    /// Each distinct way that the shape can lie, as a [`Pattern`] holds its cells.
+    /// Each distinct rotation and reflection of the shape, as offsets from its first cell.
     orientations: Vec<Vec<Offset>>,
 }
 
 impl Shape {
-    /// The most cells across a shape, either way. It bounds the cost of a check.
+    /// The most cells in a shape's width or height, which bounds the cost of checking a move.
     pub(crate) const WIDEST: usize = 8;
 
     pub(super) fn new(picture: &[impl AsRef<str>]) -> Result<Self, RulesError> {
@@ -43,11 +43,12 @@ impl Shape {
         &self.rows
     }
 
+    /// The width and the height.
     fn extent(&self) -> (usize, usize) {
         (self.rows[0].len(), self.rows.len())
     }
 
-    pub(in crate::engine) fn marks(&self) -> usize {
+    pub(in crate::engine) fn mark_count(&self) -> usize {
         self.orientations[0].len()
     }
 
@@ -55,13 +56,15 @@ impl Shape {
         &self.orientations
     }
 
-    /// Each placing of the shape that covers `cell`, and only cells of which `is_own` says so.
+    /// The cells of each placing of the shape that covers `cell` and lies wholly on cells for which
+    /// `is_own` is true.
     pub(in crate::engine) fn matches(
         &self,
         size: Size,
         cell: Cell,
         is_own: impl Fn(Cell) -> bool,
     ) -> impl Iterator<Item = impl Iterator<Item = Cell>> {
+        // Each mark of each orientation in transform is laid on `cell`. Cells off the board are `None`.
         let placings = self.orientations.iter().flat_map(move |marks| {
             marks.iter().map(move |&(x0, y0)| {
                 marks.iter().map(move |&(x, y)| size.shift(cell, (x - x0, y - y0)))
@@ -73,23 +76,28 @@ impl Shape {
     }
 }
 
+/// The picture of `marks`, cropped to their bounding box.
 fn draw(marks: &[Offset]) -> Vec<String> {
     let span = |axis: fn(&Offset) -> i16| {
         marks.iter().map(axis).min().unwrap_or(0)..=marks.iter().map(axis).max().unwrap_or(0)
     };
+    let (columns, rows) = (span(|&(x, _)| x), span(|&(_, y)| y));
     let symbol = |x, y| if marks.contains(&(x, y)) { 'X' } else { '.' };
-    span(|mark| mark.1).map(|y| span(|mark| mark.0).map(|x| symbol(x, y)).collect()).collect()
+    rows.map(|y| columns.clone().map(|x| symbol(x, y)).collect()).collect()
 }
 
+/// The distinct images of `marks` under the eight symmetries of a square: each axis may be
+/// mirrored, and the two may be swapped.
 fn orientations(marks: &[Offset]) -> Vec<Vec<Offset>> {
     let mut all = Vec::new();
-    for (across, up) in [(1, 1), (1, -1), (-1, 1), (-1, -1)] {
+    for (x_sign, y_sign) in [(1, 1), (1, -1), (-1, 1), (-1, -1)] {
         for transposed in [false, true] {
-            let turn = |&(x, y): &Offset| match transposed {
-                false => (x * across, y * up),
-                true => (y * across, x * up),
+            let transform = |&(x, y): &Offset| match transposed {
+                false => (x * x_sign, y * y_sign),
+                true => (y * x_sign, x * y_sign),
             };
-            let mut cells: Vec<Offset> = marks.iter().map(turn).collect();
+            let mut cells: Vec<Offset> = marks.iter().map(transform).collect();
+            // Sorted, and measured from the first cell, equal images are equal lists.
             cells.sort_by_key(|&(x, y)| (y, x));
             let (x0, y0) = cells[0];
             all.push(cells.iter().map(|(x, y)| (x - x0, y - y0)).collect());
