@@ -1,8 +1,8 @@
 //! The user's own files, and where they live.
 
 mod catalog;
+mod disk;
 mod fields;
-mod files;
 mod progress;
 mod settings;
 mod stored;
@@ -13,10 +13,10 @@ use std::path::{Path, PathBuf};
 use etcetera::BaseStrategy;
 
 pub(crate) use catalog::{Listing, UnknownGame};
-pub(crate) use fields::{Fields, Text};
-pub(crate) use files::{
+pub(crate) use disk::{
     Draft, check_is_file, lock_within, open_lock_file, read_within, typed_path, write_atomically,
 };
+pub(crate) use fields::{Fields, Text};
 pub(crate) use progress::{Day, GameProgress, Lesson, Progress};
 pub(crate) use settings::{SavedSeat, Settings};
 
@@ -68,14 +68,14 @@ impl Home {
 
     /// Deletes the drafts that a copy of the program left behind when it was killed.
     pub(crate) fn sweep(&self) {
-        files::sweep_drafts(&self.settings, |name| name == settings::FILE);
+        disk::sweep_drafts(&self.settings, |name| name == settings::FILE);
         for folder in [
             self.games_folder(),
             self.studies_folder(),
             self.tickets_folder(),
             self.puzzles_folder(),
         ] {
-            files::sweep_drafts(&folder, |name| name.ends_with(".json"));
+            disk::sweep_drafts(&folder, |name| name.ends_with(".json"));
         }
     }
 }

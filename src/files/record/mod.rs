@@ -1,53 +1,35 @@
 //! Games as files: our own saves, Gomocup's PSQ, SGF, PGN and move lists, told apart by their content.
 //! Whatever the format, the moves are replayed through the engine.
-//!
-//! A [`Format`] has a module, a test in `detect`, and an arm in `Format::read` and `Format::write`.
 
 mod archive;
-mod autosave;
-mod day;
-mod detect;
 mod flags;
-mod format;
-mod grower;
-mod json;
-mod lists;
-mod match_keys;
+mod formats;
 #[cfg(feature = "chess")]
-mod pgn;
-mod psq;
-mod read;
-#[cfg_attr(not(feature = "chess"), expect(dead_code, reason = "only PGN spells out a result"))]
+mod pgn_tags;
 mod result;
-mod saving;
-mod scores;
-mod sgf;
-mod studies;
-#[cfg(feature = "chess")]
-mod tags;
 #[cfg(test)]
 mod tests;
-mod variations_key;
+mod variations;
 
 use anyhow::{Result, ensure};
 use jiff::Timestamp;
 
+pub(crate) use archive::autosave::{Autosave, Origin, UnsavedGames};
+pub(crate) use archive::saving::SaveFile;
+pub(crate) use archive::scores::{head_to_head, score_table};
+pub(crate) use archive::studies::Studies;
 pub(crate) use archive::{Archive, LoadedGame, Summary, game_to_resume};
-pub(crate) use autosave::{Autosave, Origin, UnsavedGames};
 pub(crate) use flags::RuleFlags;
-pub(crate) use format::Format;
-pub(crate) use json::saved_seat;
-pub(crate) use read::{Records, read, read_all, read_any, read_main_lines};
-pub(crate) use saving::SaveFile;
-pub(crate) use scores::{head_to_head, score_table};
-pub(crate) use studies::Studies;
+pub(crate) use formats::Format;
+pub(crate) use formats::json::saved_seat;
+pub(crate) use formats::read::{Records, read, read_all, read_any, read_main_lines};
 
 use super::move_tree::MoveTree;
 use crate::engine::{Game, ListError, Move, Rules, Seat};
 use crate::session::{LONGEST_NAME, MatchState, Player, PlayerKind};
-use result::GameResult;
 #[cfg(feature = "chess")]
-use tags::Tags;
+use pgn_tags::Tags;
+use result::GameResult;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Record {

@@ -4,7 +4,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
-use super::grower::{MOST_NODES, depth_first};
+use super::variations::{MOST_NODES, depth_first};
 use super::*;
 use crate::engine::{Command, FiveRule};
 

@@ -3,13 +3,13 @@
 use anyhow::{Result, ensure};
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 
+use super::game_text::{Script, find_game};
 use super::header;
 use super::nodes::Node;
-use super::script::{Script, find_game};
 use super::tokens::{Token, Tokens};
 use crate::engine::{FiveRule, Game, ListError, Rejected, Seat};
-use crate::files::record::detect::SAMPLE;
-use crate::files::record::grower::{Grower, MOST_NODES};
+use crate::files::record::formats::detect::SAMPLE;
+use crate::files::record::variations::{Grower, MOST_NODES};
 use crate::files::record::{GameResult, Record, RuleFlags};
 use crate::rulebook::encoding::{decode, is_utf16};
 

@@ -5,11 +5,11 @@ use anyhow::{Context, Result};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use super::Record;
-use super::grower::{Grower, depth_first};
 use super::json::replay;
 use crate::files::home::Fields;
 use crate::files::move_tree::MoveTree;
+use crate::files::record::Record;
+use crate::files::record::variations::{Grower, depth_first};
 
 pub(super) const KEY: &str = "variations";
 

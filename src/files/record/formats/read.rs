@@ -5,7 +5,8 @@ use std::io::{self, BufRead, BufReader, Cursor, Read};
 use anyhow::{Context, Result, ensure};
 
 use super::detect::{SAMPLE, is_blank_or_comment};
-use super::{Format, Record, RuleFlags, lists};
+use super::{Format, lists};
+use crate::files::record::{Record, RuleFlags};
 use crate::rulebook::encoding::{decode, is_utf16};
 
 /// In bytes: some twenty thousand games of chess.

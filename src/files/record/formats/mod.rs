@@ -1,15 +1,25 @@
 //! The formats of a record: which module reads and writes each, and what each has no place for.
 
+mod day;
+mod detect;
+pub(super) mod json;
+mod lists;
+mod match_keys;
+#[cfg(feature = "chess")]
+mod pgn;
+mod psq;
+pub(super) mod read;
+mod sgf;
+mod variations_key;
+
 use std::borrow::Cow;
 
 use anyhow::Result;
 
-#[cfg(feature = "chess")]
-use super::pgn;
-use super::read::Wanted;
-use super::{Record, Records, RuleFlags, json, psq, sgf};
+use super::{Record, Records, RuleFlags};
 use crate::engine::Action;
 use crate::rulebook::encoding::{decode, without_noise};
+use read::Wanted;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Format {

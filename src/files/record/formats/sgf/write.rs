@@ -5,8 +5,9 @@ use super::tokens::escape;
 use super::{CHESS, GOMOKU, LETTERS, PLAYERS, RULES, STEP, colour};
 use crate::engine::{Action, BoardKind, Game, Move, Rules, Seat, Step};
 use crate::files::move_tree::{MoveTree, NodeId};
-use crate::files::record::day::day_of;
-use crate::files::record::{GameResult, Record, psq};
+use crate::files::record::formats::day::day_of;
+use crate::files::record::formats::psq;
+use crate::files::record::{GameResult, Record};
 use crate::text::wrap;
 
 pub(crate) fn write(record: &Record) -> String {

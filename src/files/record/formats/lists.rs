@@ -4,8 +4,8 @@ use std::io::BufRead;
 
 use anyhow::{Context, Result};
 
-use super::{Record, unnamed_players};
 use crate::engine::{Game, ListError, Rejected, Rules};
+use crate::files::record::{Record, unnamed_players};
 use crate::text::lines;
 
 /// Each line is read only when it is asked for, so a program on a pipe gets its answer at once.

@@ -7,8 +7,8 @@
 use anyhow::{Context, Result, bail, ensure};
 
 use super::detect::{PSQ_WORD, opens_psq};
-use super::{Record, RuleFlags, named, unnamed_players};
 use crate::engine::{Cell, FiveRule, Game, ListError, Move, Rejected, Rules, Size};
+use crate::files::record::{Record, RuleFlags, named, unnamed_players};
 use crate::session::PlayerKind;
 
 pub(super) fn read(text: &str, flags: &RuleFlags) -> Result<Record> {

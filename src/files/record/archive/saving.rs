@@ -7,9 +7,10 @@ use std::time::Duration;
 
 use rand::seq::IndexedRandom;
 
-use super::archive::id_of;
-use super::{Archive, Format, Record, json};
+use super::{Archive, id_of};
 use crate::files::home::{Draft, lock_within, read_within, write_atomically};
+use crate::files::record::formats::json;
+use crate::files::record::{Format, Record};
 
 /// How long a save waits for the lock: too short for a player to notice. A copy holds the lock only
 /// to compare and rename, but one that is suspended or on a slow disk may take longer than this.

@@ -4,15 +4,15 @@
 //! Reading has three stages: text into `tokens`, those into each game's `script`, and a script into
 //! a record, by playing its `nodes` in `read` under the rules that its `header` gives.
 
+mod game_text;
 mod header;
 mod nodes;
 mod read;
-mod script;
 mod tokens;
 mod write;
 
+pub(super) use game_text::find_game;
 pub(super) use read::{decode_by_charset, read};
-pub(super) use script::find_game;
 pub(super) use write::write;
 
 use crate::engine::Seat;

@@ -4,7 +4,7 @@ use super::STEP_COMMAND;
 use super::tokens::{Token, Tokens};
 use crate::files::move_tree::NodeId;
 use crate::files::record::Record;
-use crate::files::record::grower::{Grower, MOST_NODES};
+use crate::files::record::variations::{Grower, MOST_NODES};
 
 /// A line that waits while one of its variations is read.
 struct Waiting {

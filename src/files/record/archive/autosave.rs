@@ -4,7 +4,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use jiff::Timestamp;
 
-use super::{Archive, Record, SaveFile};
+use super::{Archive, SaveFile};
+use crate::files::record::Record;
 use crate::session::{Observer, Snapshot, Update};
 use crate::text::words;
 

@@ -2,15 +2,15 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::script::{Script, is_numbered_or_ended};
+use super::game_text::{Script, is_numbered_or_ended};
 use super::{LIMITS_TAG, TIME_FORFEIT, variations};
 use crate::engine::chess::ChessRules;
 use crate::engine::{
     Command, DrawReason, Family, Game, ListError, Rejected, Rules, Status, excerpt,
 };
-use crate::files::record::day::noon_on;
-use crate::files::record::detect::opens_tag;
-use crate::files::record::read::Wanted;
+use crate::files::record::formats::day::noon_on;
+use crate::files::record::formats::detect::opens_tag;
+use crate::files::record::formats::read::Wanted;
 use crate::files::record::{GameResult, Record, RuleFlags, Tags, named, unnamed_players};
 use crate::session::{Player, PlayerKind};
 

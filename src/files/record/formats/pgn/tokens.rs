@@ -2,7 +2,7 @@
 //! move number may have any number of full stops. A token borrows its text, and copies nothing.
 
 use crate::files::record::GameResult;
-use crate::files::record::detect::opens_tag;
+use crate::files::record::formats::detect::opens_tag;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Token<'a> {

@@ -4,8 +4,8 @@
 //! Reading has three stages: text into `tokens`, those into each game's `script`, and a script into
 //! a record, by playing it in `read`. Its `variations` are played after that.
 
+mod game_text;
 mod read;
-mod script;
 mod tokens;
 mod variations;
 mod write;

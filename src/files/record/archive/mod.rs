@@ -1,5 +1,10 @@
 //! The folder of saved games: one file to a game, named by an id of our own making.
 
+pub(super) mod autosave;
+pub(super) mod saving;
+pub(super) mod scores;
+pub(super) mod studies;
+
 use std::cmp::Reverse;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -15,7 +20,7 @@ use crate::session::Player;
 use crate::text::words;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Archive(pub(super) PathBuf);
+pub(crate) struct Archive(PathBuf);
 
 /// A game that has been read. If it came from the archive, `file` is where to save it again.
 pub(crate) struct LoadedGame {
@@ -184,7 +189,7 @@ impl Archive {
     }
 }
 
-pub(super) fn id_of(path: &Path) -> String {
+fn id_of(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into()
 }
 
@@ -200,7 +205,8 @@ fn read_file(path: &Path) -> Result<(Vec<u8>, Records)> {
 mod tests {
     use super::*;
     use crate::engine::Game;
-    use crate::files::record::{Format, json, unnamed_players};
+    use crate::files::record::formats::json;
+    use crate::files::record::{Format, unnamed_players};
 
     #[test]
     fn only_the_archives_own_files_are_followed() {

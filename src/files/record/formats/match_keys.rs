@@ -5,9 +5,9 @@ use std::num::NonZeroU32;
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
-use super::Record;
 use crate::engine::{Game, Seat};
 use crate::files::home::Fields;
+use crate::files::record::Record;
 use crate::session::{MatchState, Rung};
 
 /// Each key may be left out.

@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use jiff::Timestamp;
 
-use super::grower::{MOST_NODES, depth_first};
-use super::{Archive, LoadedGame, Record, Summary, json};
+use super::{Archive, LoadedGame, Summary};
 use crate::files::home::Home;
+use crate::files::record::Record;
+use crate::files::record::formats::json;
+use crate::files::record::variations::{MOST_NODES, depth_first};
 
 /// An archive of its own, so that nothing which looks for games finds a study.
 #[derive(Clone, Debug)]

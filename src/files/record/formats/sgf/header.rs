@@ -5,10 +5,10 @@ use std::sync::LazyLock;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use jiff::Timestamp;
 
-use super::script::Script;
+use super::game_text::Script;
 use super::{CHESS, GO, GOMOKU, PLAYERS, RULES, seat_of};
 use crate::engine::{FiveRule, Rules, Size, excerpt};
-use crate::files::record::day::noon_on;
+use crate::files::record::formats::day::noon_on;
 use crate::files::record::{GameResult, RuleFlags, named, unnamed_players};
 use crate::rulebook::{LARGEST_RULE_FILE, Tweaks};
 use crate::session::{Player, PlayerKind};

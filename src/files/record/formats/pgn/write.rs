@@ -5,7 +5,7 @@ use anyhow::{Result, bail};
 use super::{LIMITS_TAG, STEP_COMMAND, TIME_FORFEIT};
 use crate::engine::{Action, DrawReason, Family, Seat, Status};
 use crate::files::move_tree::{MoveTree, NodeId};
-use crate::files::record::day::day_of;
+use crate::files::record::formats::day::day_of;
 use crate::files::record::{GameResult, Record};
 use crate::text::wrap;
 

@@ -6,9 +6,10 @@ use serde_json::json;
 use serde_json::value::RawValue;
 
 use super::day::noon_on;
-use super::{Record, match_keys, named, variations_key};
+use super::{match_keys, variations_key};
 use crate::engine::{Action, Game, GridRules, ListError, Rules, Step, excerpt};
 use crate::files::home::{Fields, SavedSeat, Text};
+use crate::files::record::{Record, named};
 use crate::session::{Level, Player};
 
 /// The latest. Raise it when an older program would misread a file, and keep reading every older
@@ -95,7 +96,7 @@ pub(super) fn replay(game: &mut Game, items: &[&RawValue]) -> Result<(), ListErr
 
 /// A key to a line, which keeps even a long game short to read. Only the archive's own files say
 /// what can be redone, and whether the next game was started.
-pub(super) fn write(record: &Record, is_for_archive: bool) -> String {
+pub(crate) fn write(record: &Record, is_for_archive: bool) -> String {
     let texts = |steps: &[Step]| steps.iter().map(Step::to_string).collect::<Vec<_>>();
     let mut steps = record.game.history().iter().chain(record.game.undone());
     let rules = record.game.rules().to_json();

@@ -2,7 +2,7 @@
 
 use super::tokens::{Token, Tokens};
 use crate::engine::Seat;
-use crate::files::record::detect::{ends_in_result, opens_moves, opens_tag};
+use crate::files::record::formats::detect::{ends_in_result, opens_moves, opens_tag};
 use crate::files::record::{GameResult, Tags};
 
 /// One game as it is written, not yet played.
