@@ -1,52 +1,87 @@
-//! Bytes into text, however an editor saved them.
+//! Turns the bytes of a file into text, however an editor saved it.
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
-/// The text, with every line ending in `\n`. A byte-order mark that opens a line is dropped, and
-/// so is DOS's end-of-file mark.
+/// Decodes a file, and makes every line end in `\n`. A byte-order mark decides the encoding. Without
+/// one, chardetng guesses it from the content.
 pub(crate) fn decode(bytes: &[u8]) -> String {
-    // A line at a time, since a file of many games may be joined from several sources.
-    let line = |line| {
-        str::from_utf8(line)
-            .map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(line).0, Into::into)
-    };
-    let without_mark = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-    let mut text: String = match utf16(bytes) {
-        Some(encoding) => encoding.decode_without_bom_handling(bytes).0.into_owned(),
-        None => without_mark.split_inclusive(|&byte| byte == b'\n').map(line).collect(),
-    };
-    // In place where it can be, since the text may be large.
-    text.truncate(text.trim_end_matches('\u{1a}').len());
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    let (text, _, _) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
+    normalize_lines(text.into_owned())
+}
+
+/// Turns `\r\n` and `\r` into `\n`. It also drops DOS's end-of-file character, and the byte-order
+/// marks that are left at the start of a line when files are joined.
+pub(crate) fn normalize_lines(mut text: String) -> String {
+    const END_OF_FILE: char = '\u{1a}';
+    const BYTE_ORDER_MARK: char = '\u{feff}';
+    // The text may be large, so it is changed in place where that is possible.
+    text.truncate(text.trim_end_matches(END_OF_FILE).len());
     let mut previous = '\n';
-    text.retain(|next| {
-        let pair = (std::mem::replace(&mut previous, next), next);
-        !matches!(pair, ('\r', '\n') | ('\r' | '\n', '\u{feff}'))
+    text.retain(|current| {
+        let is_dropped =
+            matches!((previous, current), ('\r', '\n') | ('\r' | '\n', BYTE_ORDER_MARK));
+        previous = current;
+        !is_dropped
     });
     if text.contains('\r') { text.replace('\r', "\n") } else { text }
 }
 
-pub(crate) fn is_utf16(bytes: &[u8]) -> bool {
-    utf16(bytes).is_some()
-}
-
-fn utf16(bytes: &[u8]) -> Option<&'static Encoding> {
-    match bytes {
-        // Our formats all begin with an ASCII character, whose other half is zero in UTF-16.
-        [0xff, 0xfe, ..] | [1..=255, 0, ..] => Some(UTF_16LE),
-        [0xfe, 0xff, ..] | [0, 1..=255, ..] => Some(UTF_16BE),
-        _ => None,
-    }
-}
-
-/// Blanks the lines that people put round JSON: `//` comments, and the fences of pasted text.
-/// Every other line keeps its number.
+/// Blanks the lines that people put round JSON: `//` comments, and Markdown's code fences. The
+/// lines stay, so that an error still gives the right line number.
 pub(crate) fn without_noise(text: String) -> String {
     let mut bytes = text.into_bytes();
     for line in bytes.split_mut(|&byte| byte == b'\n') {
-        if matches!(line.trim_ascii_start(), [b'/', b'/', ..] | [b'`', b'`', b'`', ..]) {
+        let start = line.trim_ascii_start();
+        if start.starts_with(b"//") || start.starts_with(b"```") {
             line.fill(b' ');
         }
     }
     // Only whole lines have changed, so this is still UTF-8.
     String::from_utf8(bytes).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use encoding_rs::{SHIFT_JIS, WINDOWS_1252};
+
+    use super::*;
+
+    #[test]
+    fn short_files_in_windows_1252_are_read() {
+        for text in [
+            "name: Carré\nsize: 4\nwin: {line: 3}\n",
+            "name: Misère\nsize: 3\nwin: {line: 3}\n",
+            "name: Größe\nsize: 4\nwin: {line: 3}\n",
+            "size: 6×6\nwin: {line: 4}\n",
+            "size: “6”\nwin: {line: 4}\n",
+            r#"{"seats": [{"name": "Zoë", "kind": "human"}, {"name": "Bo", "kind": "human"}]}"#,
+            r#"{"seats": [{"name": "Søren", "kind": "human"}, {"name": "José", "kind": "human"}]}"#,
+        ] {
+            assert_eq!(decode(&WINDOWS_1252.encode(text).0), text);
+        }
+    }
+
+    #[test]
+    fn utf_8_is_read_with_or_without_a_mark_and_utf_16_with_one() {
+        let text = "name: Carré 五目\n";
+        let marked = format!("\u{feff}{text}");
+        assert_eq!(decode(text.as_bytes()), text);
+        assert_eq!(decode(marked.as_bytes()), text);
+        for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+            assert_eq!(decode(&Vec::from_iter(marked.encode_utf16().flat_map(to_bytes))), text);
+        }
+    }
+
+    #[test]
+    fn shift_jis_is_read() {
+        let text = "name: 五目並べ\nsize: 15\nwin: {line: 5}\n";
+        assert_eq!(decode(&SHIFT_JIS.encode(text).0), text);
+    }
+
+    #[test]
+    fn every_line_ends_in_a_line_feed() {
+        assert_eq!(decode("a\r\nb\rc\n\u{feff}d\n\u{1a}".as_bytes()), "a\nb\nc\nd\n");
+    }
 }

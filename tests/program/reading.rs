@@ -1,5 +1,6 @@
 //! One reader serves every command, and reads our own files as people edit them.
 
+use crate::formats::as_saved;
 use crate::{Home, assert_in_order, run};
 
 const SAVE: &str = r#"{"version": 1, "rules": {"size": 3, "win": {"line": 3}},
@@ -72,6 +73,19 @@ fn a_save_opens_after_harmless_edits() {
         assert!(run("check --json -", SAVE.replace(old, new)).ok().contains("\"plies\":2"));
     }
     run("check -", SAVE.replace("human", "robot")).fails(1, "a seat can't be \"robot\"");
+}
+
+#[test]
+fn a_save_reads_the_same_however_it_was_saved() {
+    for content in as_saved(&SAVE.replace("Ada", "Zoë")) {
+        assert!(run("export -", content).ok().contains("\"Zoë\""));
+    }
+}
+
+#[test]
+fn a_move_list_may_be_in_utf_16() {
+    let content = "\u{feff}b2 a1\r\n".encode_utf16().flat_map(u16::to_le_bytes);
+    assert!(run("check --json -", Vec::from_iter(content)).ok().contains("\"plies\":2"));
 }
 
 #[test]

@@ -13,7 +13,8 @@ use anyhow::{Context, Result, bail, ensure};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
-use super::{Record, Records, SaveFile, read, read_all};
+use super::formats::read::read_with_format;
+use super::{Format, Record, Records, SaveFile, read_all};
 use crate::engine::Status;
 use crate::files::home::{Home, check_is_file};
 use crate::session::Player;
@@ -129,13 +130,13 @@ impl Archive {
     /// A save with an illegal move in it is damaged, though its legal part can still be loaded.
     fn open_whole(path: &Path) -> Result<LoadedGame> {
         check_is_file(path)?;
-        let (content, mut records) = read_file(path)?;
+        let (file, mut records) = read_file(path)?;
         let record = records.next().context("there is no game in it").flatten();
         let record = record.with_context(|| path.display().to_string())?;
         if let Some(damage) = record.damage() {
             bail!("{}: {damage}", path.display());
         }
-        Ok(LoadedGame { record, file: SaveFile::of(path, content) })
+        Ok(LoadedGame { record, file })
     }
 
     /// The file that has this id.
@@ -163,8 +164,7 @@ impl Archive {
         if is_ours {
             check_is_file(path)?;
         }
-        let (content, records) = read_file(path)?;
-        let mut file = SaveFile::of(path, content);
+        let (mut file, records) = read_file(path)?;
         let name = path.display().to_string();
         Ok(records.map(move |record| {
             let record = record.with_context(|| name.clone())?;
@@ -193,10 +193,13 @@ fn id_of(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into()
 }
 
-fn read_file(path: &Path) -> Result<(Vec<u8>, Records)> {
+/// Reads the games of a file. Only a file in our own format comes with a [`SaveFile`], so no other
+/// is ever overwritten.
+fn read_file(path: &Path) -> Result<(Option<SaveFile>, Records)> {
     let attempt = || {
         let content = read_all(File::open(path)?)?;
-        read(&content).map(|records| (content, records))
+        let (format, records) = read_with_format(&content)?;
+        anyhow::Ok(((format == Format::Json).then(|| SaveFile::new(path, content)), records))
     };
     attempt().with_context(|| path.display().to_string())
 }
@@ -206,7 +209,7 @@ mod tests {
     use super::*;
     use crate::engine::Game;
     use crate::files::record::formats::json;
-    use crate::files::record::{Format, unnamed_players};
+    use crate::files::record::unnamed_players;
 
     #[test]
     fn only_the_archives_own_files_are_followed() {

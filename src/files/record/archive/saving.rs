@@ -9,8 +9,8 @@ use rand::seq::IndexedRandom;
 
 use super::{Archive, id_of};
 use crate::files::home::{Draft, lock_within, read_within, write_atomically};
+use crate::files::record::Record;
 use crate::files::record::formats::json;
-use crate::files::record::{Format, Record};
 
 /// How long a save waits for the lock: too short for a player to notice. A copy holds the lock only
 /// to compare and rename, but one that is suspended or on a slow disk may take longer than this.
@@ -26,10 +26,8 @@ pub(crate) struct SaveFile {
 }
 
 impl SaveFile {
-    /// Only a file in our own format is ever written again.
-    pub(super) fn of(path: &Path, content: Vec<u8>) -> Option<Self> {
-        let is_ours = Format::of(&content) == Some(Format::Json);
-        is_ours.then(|| Self { path: path.into(), content, was_locked_out: false })
+    pub(super) fn new(path: &Path, content: Vec<u8>) -> Self {
+        Self { path: path.into(), content, was_locked_out: false }
     }
 
     pub(super) fn id(&self) -> String {

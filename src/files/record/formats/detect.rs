@@ -1,15 +1,15 @@
 //! Tells the formats apart by how a file begins, and a game from a title above it.
 
 use super::{Format, sgf};
-use crate::rulebook::encoding::{decode, without_noise};
+use crate::rulebook::encoding::without_noise;
 
 /// In bytes: how much of a file is looked at.
 pub(super) const SAMPLE: usize = 1 << 16;
 
 impl Format {
     /// The format of a file that begins with these bytes. A file of move lists has none.
-    pub(crate) fn of(start: &[u8]) -> Option<Self> {
-        let text = without_noise(decode(&start[..start.len().min(SAMPLE)]));
+    pub(super) fn of(start: &str) -> Option<Self> {
+        let text = without_noise(start[..start.floor_char_boundary(SAMPLE)].into());
         if opens_json(&text) {
             return Some(Self::Json);
         }

@@ -12,13 +12,11 @@ pub(super) mod read;
 mod sgf;
 mod variations_key;
 
-use std::borrow::Cow;
-
 use anyhow::Result;
 
 use super::{Record, Records, RuleFlags};
 use crate::engine::Action;
-use crate::rulebook::encoding::{decode, without_noise};
+use crate::rulebook::encoding::without_noise;
 use read::Wanted;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -78,15 +76,7 @@ impl Format {
     }
 
     #[cfg_attr(not(feature = "chess"), expect(unused_variables))]
-    pub(super) fn read(
-        self,
-        content: Cow<[u8]>,
-        flags: &RuleFlags,
-        wanted: Wanted,
-    ) -> Result<Records> {
-        let text =
-            if self == Self::Sgf { sgf::decode_by_charset(&content) } else { decode(&content) };
-        drop(content);
+    fn read(self, text: String, flags: &RuleFlags, wanted: Wanted) -> Result<Records> {
         let one = |record: Record| Box::new([Ok(record)].into_iter()) as Records;
         match self {
             Self::Json => json::read(&without_noise(text)).map(one),

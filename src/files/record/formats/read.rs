@@ -3,11 +3,12 @@
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 
 use anyhow::{Context, Result, ensure};
+use encoding_rs::{Encoding, UTF_8};
 
 use super::detect::{SAMPLE, is_blank_or_comment};
-use super::{Format, lists};
+use super::{Format, lists, sgf};
 use crate::files::record::{Record, RuleFlags};
-use crate::rulebook::encoding::{decode, is_utf16};
+use crate::rulebook::encoding::decode;
 
 /// In bytes: some twenty thousand games of chess.
 const LARGEST_FILE: u64 = 16 << 20;
@@ -35,23 +36,39 @@ pub(crate) fn read_main_lines(input: impl Read + 'static, flags: &RuleFlags) -> 
 fn read_wanted(input: impl Read + 'static, flags: &RuleFlags, wanted: Wanted) -> Result<Records> {
     let mut input = BufReader::with_capacity(SAMPLE, input);
     let start = read_start(&mut input)?;
-    let (format, is_wide) = (Format::of(&start), is_utf16(&start));
+    let format = Format::of(&decode(&start));
+    // UTF-16 can't be cut into lines before it is decoded, so such a move list is read whole.
+    let is_utf16 = Encoding::for_bom(&start).is_some_and(|(encoding, _)| encoding != UTF_8);
     let input = Cursor::new(start).chain(input);
-    if format.is_none() && !is_wide {
+    if format.is_none() && !is_utf16 {
         return Ok(Box::new(lists::read(input, flags.rules()?)));
     }
     let content = read_all(input)?;
+    let text = match format {
+        Some(Format::Sgf) => sgf::decode_by_charset(&content).unwrap_or_else(|| decode(&content)),
+        _ => decode(&content),
+    };
+    drop(content);
     match format {
-        Some(format) => format.read(content.into(), flags, wanted),
-        None => Ok(Box::new(lists::read(Cursor::new(decode(&content)), flags.rules()?))),
+        Some(format) => format.read(text, flags, wanted),
+        None => Ok(Box::new(lists::read(Cursor::new(text), flags.rules()?))),
     }
 }
 
-/// The games of a file that must bring its own rules, as those in the archive do.
+/// Reads a file that states its own rules, as those in the archive do. So it takes no move lists.
 pub(crate) fn read(content: &[u8]) -> Result<Records> {
+    read_with_format(content).map(|(_, records)| records)
+}
+
+/// Does what [`read`] does, and also says which format the file is in.
+pub(crate) fn read_with_format(content: &[u8]) -> Result<(Format, Records)> {
     ensure!(!content.is_empty(), "the file is empty");
-    let format = Format::of(content).context("this is not a saved game")?;
-    format.read(content.into(), &RuleFlags::default(), Wanted::Tree)
+    let mut text = decode(content);
+    let format = Format::of(&text).context("this is not a saved game")?;
+    if format == Format::Sgf {
+        text = sgf::decode_by_charset(content).unwrap_or(text);
+    }
+    Ok((format, format.read(text, &RuleFlags::default(), Wanted::Tree)?))
 }
 
 /// Whatever has arrived, once that holds a whole line which says something.

@@ -1,7 +1,7 @@
 //! Plays each game of an SGF file: first its main line, and then its variations.
 
 use anyhow::{Result, ensure};
-use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8};
 
 use super::game_text::{Script, find_game};
 use super::header;
@@ -11,24 +11,24 @@ use crate::engine::{FiveRule, Game, ListError, Rejected, Seat};
 use crate::files::record::formats::detect::SAMPLE;
 use crate::files::record::variations::{Grower, MOST_NODES};
 use crate::files::record::{GameResult, Record, RuleFlags};
-use crate::rulebook::encoding::{decode, is_utf16};
+use crate::rulebook::encoding::normalize_lines;
 
-/// The text of a file in the character set that its first game's `CA` names. An editor that saves
-/// a file as Unicode leaves `CA` as it was, so what reads as Unicode is that.
-pub(crate) fn decode_by_charset(content: &[u8]) -> String {
-    let charset = || {
-        let start = String::from_utf8_lossy(&content[..content.len().min(SAMPLE)]);
-        // Until it is decoded, half of a character may pass for a bracket, and hide the property.
-        let (name, _) = start.split_once("CA[")?.1.split_once(']')?;
-        let is_special = |it: &&Encoding| ![UTF_8, WINDOWS_1252].contains(it);
-        Encoding::for_label(name.as_bytes())
-            .filter(is_special)
-            .filter(|it| it.is_ascii_compatible())
-    };
-    match charset().filter(|_| !is_utf16(content) && str::from_utf8(content).is_err()) {
-        Some(charset) => charset.decode_without_bom_handling(content).0.into_owned(),
-        None => decode(content),
+/// Decodes a file by the character set that its first game names in the `CA` property. Returns
+/// `None` if there is no such property to go by.
+///
+/// An editor that converts a file leaves `CA` as it was. So `CA` is ignored in a file that is valid
+/// UTF-8, and if it says UTF-8 in a file that is not.
+pub(crate) fn decode_by_charset(content: &[u8]) -> Option<String> {
+    if str::from_utf8(content).is_ok() {
+        return None;
     }
+    // This is a plain search, and not a parse: until the file is decoded, half of a two-byte
+    // character may look like a bracket, and hide the property.
+    let start = String::from_utf8_lossy(&content[..content.len().min(SAMPLE)]);
+    let (name, _) = start.split_once("CA[")?.1.split_once(']')?;
+    let charset = Encoding::for_label(name.as_bytes())?;
+    let is_usable = charset != UTF_8 && charset.is_ascii_compatible();
+    is_usable.then(|| normalize_lines(charset.decode(content).0.into_owned()))
 }
 
 /// The games are replayed one at a time, as they are asked for.
