@@ -96,7 +96,12 @@ impl MoveTree {
 
     /// The first move of the innermost variation that holds `node`. The main line has none.
     pub(crate) fn variation_of(&self, node: NodeId) -> Option<NodeId> {
-        self.path_to(node).into_iter().rfind(|&node| self.alternatives(node)[0] != node)
+        self.path_to(node).into_iter().rfind(|&node| self.starts_variation(node))
+    }
+
+    /// Whether `node` branches off from its parent's line, instead of continuing it.
+    pub(crate) fn starts_variation(&self, node: NodeId) -> bool {
+        self.alternatives(node)[0] != node
     }
 
     /// The moves that were tried in place of `node`'s, and that one.

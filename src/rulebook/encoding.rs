@@ -76,7 +76,9 @@ mod tests {
 
     #[test]
     fn shift_jis_is_read() {
-        let text = "name: 五目並べ\nsize: 15\nwin: {line: 5}\n";
+        // The name alone is too little to go by: chardetng takes its four characters for Cyrillic.
+        let text =
+            "name: 五目並べ\ndescription: 石を五つ並べると勝ちです。\nsize: 15\nwin: {line: 5}\n";
         assert_eq!(decode(&SHIFT_JIS.encode(text).0), text);
     }
 

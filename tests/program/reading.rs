@@ -76,6 +76,24 @@ fn a_save_opens_after_harmless_edits() {
 }
 
 #[test]
+fn a_score_may_be_in_quotes() {
+    let edited = SAVE.replace("\"moves\"", r#""Wins": ["2", "1"], "draws": "3", "moves""#);
+    assert_in_order(&run("export -", edited).ok(), &["\"wins\": [2,1]", "\"draws\": 3"]);
+}
+
+#[test]
+fn a_damaged_save_names_the_key_and_the_cause() {
+    for (old, new, cause) in [
+        ("\"moves\"", "\"turns\"", "missing field `moves`"),
+        ("\"kind\": \"human\"", "\"kind\": null", "in \"seats\", missing field `kind`"),
+        ("\"version\": 1", "\"version\": \"one\"", "in \"version\", \"one\" is not a whole number"),
+        ("\"a1\"]", "\"a1\"", "at line 3"),
+    ] {
+        run("check -", SAVE.replace(old, new)).fails(1, cause);
+    }
+}
+
+#[test]
 fn a_save_reads_the_same_however_it_was_saved() {
     for content in as_saved(&SAVE.replace("Ada", "Zoë")) {
         assert!(run("export -", content).ok().contains("\"Zoë\""));

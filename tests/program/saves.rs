@@ -166,7 +166,7 @@ fn damaged_saves_are_reported_and_kept_and_stop_nothing() {
     files.extend([
         whole.replace("\"b2\"", "\"b2\",\"b2\""),
         whole.replace("human", "robot"),
-        whole.replace("\"version\": 1", "\"version\": 7"),
+        whole.replace("\"version\": 2", "\"version\": 7"),
     ]);
     for (number, content) in files.iter().enumerate() {
         home.write(&format!("games/bad{number}.json"), content);

@@ -29,7 +29,8 @@ fn moves(save: &Value) -> String {
 fn a_study_opens_by_its_id_and_is_no_game() {
     let home = Home::new();
     home.write("studies/lines.json", STUDY);
-    assert_eq!(home.run("export lines", "").ok(), STUDY);
+    let in_current_version = STUDY.replace("\"version\": 1", "\"version\": 2");
+    assert_eq!(home.run("export lines", "").ok(), in_current_version);
     assert!(home.run("check lines", "").ok().contains("X wins"));
     assert!(home.run("replay lines", "").ok().contains("X plays c3"));
     assert_eq!(home.run("games --studies", "").ok().lines().count(), 1);
@@ -41,6 +42,16 @@ fn a_study_opens_by_its_id_and_is_no_game() {
     assert_eq!(home.read("studies/lines.json"), STUDY);
     home.run("games --delete lines", "").ok();
     assert!(home.run("games --studies", "").ok().contains("No study"));
+}
+
+#[test]
+fn damaged_variations_cost_neither_the_main_line_nor_the_variations_before_them() {
+    let ran = export("", STUDY.replace("\"after\":2", "\"after\":\"two\""));
+    ran.fails(0, "the variations are damaged: in \"after\", \"two\" is not a whole number");
+    assert_eq!(parsed(&ran.out)["variations"].as_array().unwrap().len(), 2);
+    let ran = export("", STUDY.replace("\"variations\":", "\"variations\": 7, \"other\":"));
+    ran.fails(0, "the variations are damaged");
+    assert_eq!(moves(&parsed(&ran.out)), "b2 a1 c3 resign:2");
 }
 
 #[test]

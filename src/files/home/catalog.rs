@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
 
-use super::{Home, read_within, settings};
+use super::stored::StoredFile;
+use super::{Home, Settings, read_within};
 use crate::engine::Rules;
 use crate::rulebook::{LARGEST_RULE_FILE, suggest};
 
@@ -70,7 +71,7 @@ impl Home {
             };
             ["yaml", "yml", "json"].into_iter().any(has)
                 && !stem(path).starts_with('.')
-                && *path != self.settings.join(settings::FILE)
+                && *path != self.settings.join(Settings::FILE_NAME)
                 && !path.is_dir()
         };
         let folders =

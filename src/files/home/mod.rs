@@ -1,8 +1,7 @@
-//! The user's own files, and where they live.
+//! The user's own files: which folders they live in, and how they are read and written.
 
 mod catalog;
 mod disk;
-mod fields;
 mod progress;
 mod settings;
 mod stored;
@@ -16,19 +15,35 @@ pub(crate) use catalog::{Listing, UnknownGame};
 pub(crate) use disk::{
     Draft, check_is_file, lock_within, open_lock_file, read_within, typed_path, write_atomically,
 };
-pub(crate) use fields::{Fields, Text};
 pub(crate) use progress::{Day, GameProgress, Lesson, Progress};
 pub(crate) use settings::{SavedSeat, Settings};
+use stored::StoredFile;
 
-/// The folders for settings and for data. Nothing is created until something is written.
+/// A ticket's JSON, of which only the format version is read here.
+pub(crate) struct Fields<'a>(super::lenient_json::LenientJson<'a>);
+
+impl<'a> Fields<'a> {
+    pub(crate) fn parse(text: &'a str) -> serde_json::Result<Self> {
+        super::lenient_json::LenientJson::parse(text).map(Self)
+    }
+
+    pub(crate) fn number(&mut self, key: &str) -> serde_json::Result<Option<u64>> {
+        assert_eq!(key, "version");
+        self.0.format_version()
+    }
+}
+
+/// The user's folders. Nothing is created until something is written.
 #[derive(Clone, Debug)]
 pub(crate) struct Home {
+    /// The folder for `settings.json` and the user's rule files.
     settings: PathBuf,
+    /// The folder for what the program collects, such as saved games.
     data: PathBuf,
 }
 
 impl Home {
-    /// `$TICTACTOE_HOME` for everything, or else the platform's folders.
+    /// Uses `$TICTACTOE_HOME` for everything if that is set, and otherwise the platform's folders.
     pub(crate) fn locate() -> Self {
         let chosen = env::var_os("TICTACTOE_HOME").filter(|home| !home.is_empty());
         match (chosen, etcetera::choose_base_strategy()) {
@@ -41,6 +56,7 @@ impl Home {
         }
     }
 
+    /// Keeps both the settings and the data in `folder`.
     pub(crate) fn at(folder: &Path) -> Self {
         let folder = std::path::absolute(folder).unwrap_or_else(|_| folder.into());
         Self { settings: folder.clone(), data: folder }
@@ -58,6 +74,7 @@ impl Home {
         self.data.join("studies")
     }
 
+    /// The folder of tickets, each of which lets the user return to a seat in an online game.
     pub(crate) fn tickets_folder(&self) -> PathBuf {
         self.data.join("online")
     }
@@ -66,9 +83,9 @@ impl Home {
         self.data.join("puzzles")
     }
 
-    /// Deletes the drafts that a copy of the program left behind when it was killed.
+    /// Deletes the temporary files that a copy of the program left behind when it was killed.
     pub(crate) fn sweep(&self) {
-        disk::sweep_drafts(&self.settings, |name| name == settings::FILE);
+        disk::sweep_drafts(&self.settings, |name| name == Settings::FILE_NAME);
         for folder in [
             self.games_folder(),
             self.studies_folder(),

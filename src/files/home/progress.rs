@@ -11,10 +11,9 @@ use jiff::civil::Date;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
-use serde_json::value::RawValue;
 
-use super::stored::{Folder, LARGEST, Stored};
-use super::{Fields, Home, lock_within};
+use super::stored::{LARGEST_FILE, StoredFile, UnknownKeys};
+use super::{Home, lock_within};
 use crate::engine::Rules;
 
 const FIRST_RATING: u32 = 800;
@@ -27,14 +26,14 @@ const LONGEST_WAIT: i32 = 32;
 /// Another copy holds the lock for one write. If it is suspended, ours goes ahead after this long.
 const LOCK_PATIENCE: Duration = Duration::from_secs(1);
 
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[serde(default)]
 pub(crate) struct Progress {
     pub(crate) games: Vec<GameProgress>,
     /// The fingerprints of the saved games that have been searched for mistakes.
     pub(crate) reviewed: Vec<String>,
-    /// Keys of later releases, which must survive a run of this one.
-    #[serde(flatten)]
-    others: BTreeMap<String, Box<RawValue>>,
+    #[serde(flatten, skip_deserializing)]
+    unknown_keys: UnknownKeys,
 }
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -166,7 +165,7 @@ impl Progress {
 
     /// Drops the oldest lessons of the games that have most, until the file keeps to its limit.
     fn make_room(&mut self) {
-        while self.to_text().is_ok_and(|text| text.len() > LARGEST) {
+        while self.to_text().is_ok_and(|text| text.len() > LARGEST_FILE) {
             let fullest = self.games.iter_mut().max_by_key(|game| game.lessons.len());
             let Some(game) = fullest.filter(|game| !game.lessons.is_empty()) else { return };
             game.lessons.drain(..game.lessons.len().div_ceil(10));
@@ -185,34 +184,31 @@ impl Progress {
         let text = progress.to_text().expect("progress can be written");
         let again = Self::parse(text.as_bytes());
         assert!(
-            text.len() > LARGEST || again.is_ok_and(|it| it.games.len() == progress.games.len())
+            text.len() > LARGEST_FILE
+                || again.is_ok_and(|it| it.games.len() == progress.games.len())
         );
     }
 }
 
-impl Stored for Progress {
-    const FILE: &str = "progress.json";
+impl StoredFile for Progress {
+    const FILE_NAME: &str = "progress.json";
     const NOUN: &str = "progress";
     const VERSION: u64 = 1;
 
-    fn from_fields(mut file: Fields) -> serde_json::Result<Self> {
-        Ok(Self {
-            games: file.take("games")?.unwrap_or_default(),
-            reviewed: file.take("reviewed")?.unwrap_or_default(),
-            others: file.rest().collect(),
-        })
+    fn set_unknown_keys(&mut self, keys: UnknownKeys) {
+        self.unknown_keys = keys;
     }
 }
 
 impl Home {
     pub(crate) fn progress(&self) -> Result<Progress> {
-        Folder(self.puzzles_folder()).read()
+        Progress::load(&self.puzzles_folder())
     }
 
     /// Returns the progress as it then stands, with what other running copies have added.
     pub(crate) fn change_progress(&self, change: impl FnOnce(&mut Progress)) -> Result<Progress> {
         let _lock = self.lock_progress();
-        Folder(self.puzzles_folder()).change(|progress: &mut Progress| {
+        Progress::update(&self.puzzles_folder(), |progress| {
             change(progress);
             progress.make_room();
         })

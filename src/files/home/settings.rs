@@ -1,83 +1,79 @@
-//! What is remembered between runs: the look, the last set-up with its names, and the rungs.
+//! The settings, which are remembered between runs: the theme, the options and seats of the last
+//! game that was set up, and how well the adaptive bot plays against each player.
 
 use std::collections::BTreeMap;
 
-use anyhow::{Context, Result, anyhow};
-use serde::{Deserialize, Serialize};
+use anyhow::{Result, anyhow};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
-use serde_json::value::RawValue;
 
-use super::stored::{Folder, Stored};
-use super::{Fields, Home};
+use super::Home;
+use super::stored::{StoredFile, UnknownKeys};
 use crate::engine::{Rules, excerpt};
 use crate::session::PlayerKind;
 
-pub(super) const FILE: &str = "settings.json";
-
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[serde(default)]
 pub(crate) struct Settings {
+    #[serde(deserialize_with = "trimmed")]
     pub(crate) theme: Option<String>,
-    /// Whether discs fall and lines are drawn, or just appear.
+    /// Whether moves are animated: discs fall, and winning lines are drawn.
     pub(crate) motion: Option<bool>,
-    /// A rule file.
+    /// The last set-up's rules, as a rule file.
     pub(crate) rules: Option<Value>,
+    /// The last set-up's players.
     pub(crate) seats: Vec<SavedSeat>,
-    /// Those of the last set-up.
+    /// The last set-up's time control, such as `3+2`.
     pub(crate) clock: Option<String>,
+    /// The number of wins that took the last set-up's series.
     pub(crate) first_to: Option<u64>,
+    /// The name of the last set-up's opening protocol, which is `swap2` if it had one.
     pub(crate) opening: Option<String>,
-    /// The adaptive bot's, by player and then by game.
+    /// The adaptive bot's rung on its ladder of strength, by player and then by game.
     pub(crate) rungs: BTreeMap<String, BTreeMap<String, u64>>,
-    /// Keys of later releases, which must survive a run of this one.
-    #[serde(flatten)]
-    others: BTreeMap<String, Box<RawValue>>,
+    #[serde(flatten, skip_deserializing)]
+    unknown_keys: UnknownKeys,
 }
 
-impl Stored for Settings {
-    const FILE: &str = FILE;
+fn trimmed<'de, D: Deserializer<'de>>(json: D) -> Result<Option<String>, D::Error> {
+    Ok(Some(String::deserialize(json)?.trim().into()))
+}
+
+impl StoredFile for Settings {
+    const FILE_NAME: &str = "settings.json";
     const NOUN: &str = "settings";
     const VERSION: u64 = 1;
 
-    fn from_fields(mut file: Fields) -> serde_json::Result<Self> {
-        Ok(Self {
-            theme: file.text("theme")?.map(|theme| theme.trim().into()),
-            motion: file.take("motion")?,
-            rules: file.rule_file("rules")?,
-            seats: file.take("seats")?.unwrap_or_default(),
-            clock: file.text("clock")?,
-            first_to: file.number("first_to")?,
-            opening: file.text("opening")?,
-            rungs: file.take("rungs")?.unwrap_or_default(),
-            others: file.rest().collect(),
-        })
+    fn set_unknown_keys(&mut self, keys: UnknownKeys) {
+        self.unknown_keys = keys;
     }
 }
 
 impl Settings {
+    /// Says why the last set-up can't be offered again in full. Returns `None` if it can.
+    pub(crate) fn flaw(&self) -> Option<String> {
+        let file = Self::FILE_NAME;
+        if let Some(Err(error)) = self.rules.as_ref().map(Rules::from_json) {
+            return Some(format!("the rules in {file} are passed over: {}", error.message()));
+        }
+        let error = self.seats.iter().find_map(|seat| seat.player_kind().err())?;
+        Some(format!("in {file}, {error}"))
+    }
+
+    /// The fuzzer's check: any settings that can be read can be written and read again.
     #[cfg(any(test, fuzzing))]
     pub(crate) fn feed(input: &[u8]) {
         let Ok(settings) = Self::parse(input) else { return };
         assert!(!settings.flaw().is_some_and(|flaw| flaw.contains(char::is_control)));
         let text = settings.to_text().expect("settings can be written");
-        let again = Self::parse(text.as_bytes());
-        assert!(
-            text.len() > super::stored::LARGEST || again.is_ok_and(|it| it.rungs == settings.rungs)
-        );
-    }
-
-    /// Why the last set-up can't be offered again in full, if it can't.
-    pub(crate) fn flaw(&self) -> Option<String> {
-        if let Some(Err(error)) = self.rules.as_ref().map(Rules::from_json) {
-            return Some(format!("the rules in {FILE} are passed over: {}", error.message()));
+        if text.len() <= super::stored::LARGEST_FILE {
+            assert_eq!(Self::parse(text.as_bytes()).unwrap().rungs, settings.rungs);
         }
-        let error = self.seats.iter().find_map(|seat| seat.player_kind().err())?;
-        Some(format!("in {FILE}, {error}"))
     }
 }
 
-/// A seat as files hold it.
+/// Who sits in one seat, as the settings and saved games hold it.
 #[derive(Clone, Debug, Deserialize, Serialize)]
-#[serde(try_from = "Fields<'de>")]
 pub(crate) struct SavedSeat {
     pub(crate) name: String,
     /// `human`, `bot:hard` or `engine`: never a path, so a file can't start a program.
@@ -92,24 +88,28 @@ impl SavedSeat {
     }
 }
 
-impl TryFrom<Fields<'_>> for SavedSeat {
-    type Error = anyhow::Error;
-
-    fn try_from(mut seat: Fields) -> Result<Self> {
-        Ok(Self {
-            name: seat.text("name")?.context("a seat has no \"name\"")?,
-            kind: seat.text("kind")?.context("a seat has no \"kind\"")?,
-        })
-    }
-}
-
 impl Home {
-    /// The defaults, until something has been saved.
+    /// Reads the settings. Until some have been saved, these are the defaults.
     pub(crate) fn settings(&self) -> Result<Settings> {
-        Folder(self.settings.clone()).read()
+        Settings::load(&self.settings)
     }
 
     pub(crate) fn change_settings(&self, change: impl FnOnce(&mut Settings)) -> Result<()> {
-        Folder(self.settings.clone()).change(change).map(drop)
+        Settings::update(&self.settings, change).map(drop)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn edited_keys_are_written_back_once_and_unknown_keys_as_they_were() {
+        let edited = br#"{"Version": "1", "THEME": " light", "first_to": "3", "Later": [1, 2]}"#;
+        let text = Settings::parse(edited).unwrap().to_text().unwrap();
+        for part in [r#""theme": "light""#, r#""first_to": 3"#, r#""Later": [1, 2]"#] {
+            assert!(text.contains(part), "{text}");
+        }
+        assert!(!text.contains("THEME") && !text.contains("Version"), "{text}");
     }
 }

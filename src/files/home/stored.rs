@@ -1,86 +1,113 @@
-//! A JSON file of ours that is changed in place, such as the settings. It has a version and a
-//! limit on its size. A damaged one is kept under another name, and a newer one is left alone.
+//! Reads and changes the JSON files that the program keeps up to date: the settings, and the
+//! progress with puzzles.
+//!
+//! Such a file has a format version and a limit on its size. A damaged file is set aside under
+//! another name, and a file of a newer version is left alone.
 
+use std::collections::BTreeMap;
 use std::fs;
-use std::path::PathBuf;
+use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::value::RawValue;
 
-use super::{Fields, check_is_file, read_within, write_atomically};
+use super::{check_is_file, read_within, write_atomically};
+use crate::files::lenient_json::{LenientJson, is_same_key};
 use crate::rulebook::encoding::{decode, without_noise};
 
-/// In bytes.
-pub(super) const LARGEST: usize = 1 << 20;
+/// The most bytes that a stored file may have.
+pub(super) const LARGEST_FILE: usize = 1 << 20;
 
-/// What such a file holds. The default stands for a file that is missing or empty.
-pub(super) trait Stored: Default + Serialize {
-    const FILE: &str;
-    /// What messages call it.
+/// Keys that this release doesn't know, with their values as they were written. A later release may
+/// have added them, so they are written back.
+pub(super) type UnknownKeys = BTreeMap<String, Box<RawValue>>;
+
+/// The content of a stored file. Its default stands for a file that is missing or empty, and must
+/// serialize every key that the type knows.
+pub(super) trait StoredFile: Default + DeserializeOwned + Serialize {
+    const FILE_NAME: &str;
+    /// What messages call the content, as in "the settings can't be saved".
     const NOUN: &str;
     const VERSION: u64;
 
-    /// From all the keys but the version.
-    fn from_fields(file: Fields) -> serde_json::Result<Self>;
+    fn set_unknown_keys(&mut self, keys: UnknownKeys);
+
+    /// Reads the file in `folder`.
+    fn load(folder: &Path) -> Result<Self> {
+        let path = folder.join(Self::FILE_NAME);
+        if !path.exists() {
+            return Ok(Self::default());
+        }
+        check_is_file(&path)?;
+        Self::parse(&read_within(&path, LARGEST_FILE)?)
+    }
+
+    /// Applies `change` to the file in `folder`, and returns the new content. The file is read
+    /// afresh, so that what another running copy of the program has changed is kept.
+    fn update(folder: &Path, change: impl FnOnce(&mut Self)) -> Result<Self> {
+        let (name, path) = (Self::FILE_NAME, folder.join(Self::FILE_NAME));
+        let mut stored = match Self::load(folder) {
+            Err(error) if error.is::<serde_json::Error>() => {
+                set_aside_as_damaged(&path)?;
+                Self::default()
+            }
+            other => other?,
+        };
+        change(&mut stored);
+        let text = stored.to_text()?;
+        let failure = format!("the {} can't be saved", Self::NOUN);
+        ensure!(text.len() <= LARGEST_FILE, "{failure}: {name} would be over 1 MiB");
+        fs::create_dir_all(folder)
+            .and_then(|()| write_atomically(&path, text.as_bytes()))
+            .context(failure)?;
+        Ok(stored)
+    }
 
     fn parse(content: &[u8]) -> Result<Self> {
-        let (name, noun) = (Self::FILE, Self::NOUN);
-        ensure!(content.len() <= LARGEST, "{name} is over 1 MiB, which is too large for {noun}");
+        let (name, noun) = (Self::FILE_NAME, Self::NOUN);
+        ensure!(
+            content.len() <= LARGEST_FILE,
+            "{name} is over 1 MiB, which is too large for {noun}"
+        );
         let text = without_noise(decode(content));
         if text.trim().is_empty() {
             return Ok(Self::default());
         }
         let damaged = || format!("{name} is damaged");
-        let mut file = Fields::parse(&text).with_context(damaged)?;
-        let version = file.number("version").with_context(damaged)?.unwrap_or(Self::VERSION);
+        let json = LenientJson::parse(&text).with_context(damaged)?;
+        let version = json.format_version().with_context(damaged)?.unwrap_or(Self::VERSION);
         if version > Self::VERSION {
             bail!("{name} is format version {version}, which needs a newer tictactoe");
         }
-        Self::from_fields(file).with_context(damaged)
+        let mut stored = Self::deserialize(json).with_context(damaged)?;
+        stored.set_unknown_keys(unknown_keys::<Self>(&text).with_context(damaged)?);
+        Ok(stored)
     }
 
-    fn to_text(&self) -> Result<String> {
+    fn to_text(&self) -> serde_json::Result<String> {
         #[derive(Serialize)]
         struct Versioned<'a, T> {
             version: u64,
             #[serde(flatten)]
-            keys: &'a T,
+            content: &'a T,
         }
-        Ok(serde_json::to_string_pretty(&Versioned { version: Self::VERSION, keys: self })? + "\n")
+        let file = Versioned { version: Self::VERSION, content: self };
+        Ok(serde_json::to_string_pretty(&file)? + "\n")
     }
 }
 
-/// The folder in which a stored file lives.
-pub(super) struct Folder(pub(super) PathBuf);
+/// The keys of the JSON object `text` that a default `T` doesn't write.
+fn unknown_keys<T: StoredFile>(text: &str) -> serde_json::Result<UnknownKeys> {
+    let known: BTreeMap<String, Box<RawValue>> = serde_json::from_str(&T::default().to_text()?)?;
+    let mut keys: UnknownKeys = serde_json::from_str(text)?;
+    keys.retain(|key, _| !known.keys().any(|field| is_same_key(field, key)));
+    Ok(keys)
+}
 
-impl Folder {
-    pub(super) fn read<T: Stored>(&self) -> Result<T> {
-        let path = self.0.join(T::FILE);
-        if !path.exists() {
-            return Ok(T::default());
-        }
-        check_is_file(&path)?;
-        T::parse(&read_within(&path, LARGEST)?)
-    }
-
-    /// Reads the file anew, so that what another running copy has changed stays. Returns what it
-    /// has written.
-    pub(super) fn change<T: Stored>(&self, change: impl FnOnce(&mut T)) -> Result<T> {
-        let path = self.0.join(T::FILE);
-        let mut stored = match self.read() {
-            Err(error) if error.is::<serde_json::Error>() => {
-                let mut names =
-                    (1..).map(|number| path.with_added_extension(format!("damaged-{number}")));
-                fs::rename(&path, names.find(|name| !name.exists()).unwrap_or_default())?;
-                T::default()
-            }
-            other => other?,
-        };
-        change(&mut stored);
-        let (content, failure) = (stored.to_text()?, format!("the {} can't be saved", T::NOUN));
-        ensure!(content.len() <= LARGEST, "{failure}: {} would be over 1 MiB", T::FILE);
-        let written =
-            fs::create_dir_all(&self.0).and_then(|()| write_atomically(&path, content.as_bytes()));
-        written.context(failure).map(|()| stored)
-    }
+/// Renames a file to `NAME.damaged-1`, or to the first such name that is free.
+fn set_aside_as_damaged(path: &Path) -> std::io::Result<()> {
+    let mut names = (1..).map(|number| path.with_added_extension(format!("damaged-{number}")));
+    fs::rename(path, names.find(|name| !name.exists()).unwrap_or_default())
 }

@@ -189,7 +189,7 @@ fn unnamed_players(rules: &Rules) -> Vec<Player> {
 }
 
 /// A player named in a file.
-fn named(name: &str, kind: PlayerKind) -> Result<Player> {
+fn named_player(name: &str, kind: PlayerKind) -> Result<Player> {
     let fits = name.chars().count() <= LONGEST_NAME;
     ensure!(fits, "a player's name is over {LONGEST_NAME} characters");
     Ok(Player::new(name, kind))

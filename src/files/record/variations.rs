@@ -11,7 +11,7 @@ pub(super) const MOST_NODES: usize = 20_000;
 const MOST_TRIES: usize = 4 * MOST_NODES;
 
 /// A tree, and a game that walks about in it. No step takes longer for being deep in the tree.
-pub(super) struct Grower {
+pub(super) struct VariationBuilder {
     tree: MoveTree,
     game: Game,
     /// The nodes of the game's history.
@@ -24,7 +24,7 @@ pub(super) struct Grower {
     first_loss: Option<String>,
 }
 
-impl Grower {
+impl VariationBuilder {
     /// It stands at the end of the main line, which is `game`'s history.
     pub(super) fn new(game: &Game) -> Self {
         let nodes = game.history().len();
@@ -65,7 +65,7 @@ impl Grower {
 
     /// Adds the steps that `play` makes, and returns whether the line can go on.
     pub(super) fn play(&mut self, play: impl FnOnce(&mut Game) -> Result<(), ListError>) -> bool {
-        self.try_play(play).map_err(|loss| self.note(loss)).is_ok()
+        self.try_play(play).map_err(|loss| self.note_loss(loss)).is_ok()
     }
 
     /// The same, but what went wrong is returned and not noted.
@@ -108,7 +108,7 @@ impl Grower {
     }
 
     /// Notes that a part of the variations is left out. Only the first such part is reported.
-    pub(super) fn note(&mut self, loss: String) {
+    pub(super) fn note_loss(&mut self, loss: String) {
         self.first_loss.get_or_insert(loss);
     }
 

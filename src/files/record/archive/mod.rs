@@ -223,7 +223,7 @@ mod tests {
         assert!(!Format::Json.write(&record).unwrap().contains("followed"));
         for (name, is_followed) in [("games/ours.json", true), ("theirs.json", false)] {
             let path = folder.path().join(name);
-            fs::write(&path, json::write(&record, true)).unwrap();
+            fs::write(&path, json::write_for_archive(&record)).unwrap();
             let loaded = archive.open(&path).unwrap().next().unwrap().unwrap();
             assert_eq!(loaded.record.is_followed, is_followed);
         }

@@ -52,7 +52,7 @@ impl Archive {
         if record.is_blank() {
             return file.map_or(Ok(()), |file| self.withdraw(file)).map(|()| None);
         }
-        self.write(json::write(record, true), file).map(Some)
+        self.write(json::write_for_archive(record), file).map(Some)
     }
 
     /// Writes a game into `file`. It goes into a new file instead if there is none, or if another

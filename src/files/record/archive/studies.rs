@@ -48,7 +48,7 @@ impl Studies {
         let fits = record.variations.iter().flat_map(depth_first).nth(MOST_NODES).is_none();
         ensure!(fits, "a study holds at most {MOST_NODES} moves; delete a variation");
         record.date = Some(Timestamp::now());
-        let file = self.0.write(json::write(record, false), record.study.as_ref());
+        let file = self.0.write(json::write(record), record.study.as_ref());
         Ok(record.study.insert(file.context("this study can't be saved")?).id())
     }
 }

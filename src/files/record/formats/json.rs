@@ -1,134 +1,241 @@
-//! Our own format. It holds the full rules, so that it outlives a change to a preset.
+//! Our own format, for saved games and studies. `docs/saves.md` describes its keys.
+//!
+//! A save holds the full rules, so that it outlives a change to a preset.
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use jiff::Timestamp;
-use serde_json::json;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::day::noon_on;
-use super::{match_keys, variations_key};
-use crate::engine::{Action, Game, GridRules, ListError, Rules, Step, excerpt};
-use crate::files::home::{Fields, SavedSeat, Text};
-use crate::files::record::{Record, named};
-use crate::session::{Level, Player};
+use crate::engine::{Game, ListError, Rules, Step, excerpt};
+use crate::files::home::SavedSeat;
+use crate::files::lenient_json::LenientJson;
+use crate::files::move_tree::MoveTree;
+use crate::files::record::variations::{VariationBuilder, depth_first};
+use crate::files::record::{Record, named_player};
+use crate::rulebook::LARGEST_RULE_FILE;
+use crate::session::{MatchData, MatchDataError, MatchState, Player};
 
-/// The latest. Raise it when an older program would misread a file, and keep reading every older
-/// version. A file is written in the oldest version that can hold it.
+/// The version that is written. Raise it when an older program would misread a file, and keep
+/// reading every older version.
 const VERSION: u64 = 2;
+
+const DAMAGED: &str = "the save is damaged";
+
+/// A whole save, as it is written. It is read one part at a time: the version decides whether to
+/// go on, and damaged variations must not cost the game.
+#[derive(Serialize)]
+struct Save {
+    version: u64,
+    #[serde(flatten)]
+    game: SavedGame<String>,
+    #[serde(flatten)]
+    match_data: MatchData,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    variations: Vec<SavedVariation<String>>,
+}
+
+/// The keys that hold the game itself. An `Item` is one item of a move list, such as `b2` or
+/// `resign:1`. It is written from a `String`, and read as a [`LenientJson`], so that a damaged item
+/// doesn't cost the moves before it.
+#[derive(Deserialize, Serialize)]
+struct SavedGame<Item> {
+    date: Option<String>,
+    /// A whole rule file.
+    rules: Box<RawValue>,
+    seats: Vec<SavedSeat>,
+    moves: Vec<Item>,
+    /// The moves that were undone, in the order in which they can be redone.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    redo: Option<Vec<Item>>,
+    /// Whether the players have started the next game.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    followed: Option<bool>,
+}
+
+/// One variation. However deeply they nest, a save's variations are a flat list: each keeps the
+/// first `after` steps of the line before it, and goes on with its own `moves`.
+#[derive(Deserialize, Serialize)]
+struct SavedVariation<Item> {
+    after: usize,
+    moves: Vec<Item>,
+}
+
+pub(super) fn read(text: &str) -> Result<Record> {
+    let json = LenientJson::parse(text).context(DAMAGED)?;
+    match json.format_version().context(DAMAGED)? {
+        None | Some(0) => bail!("this is not a saved game: it has no format version"),
+        Some(1..=VERSION) => {}
+        Some(newer) => bail!(
+            "this save is format version {newer}, and this program reads up to {VERSION}; use a newer tictactoe"
+        ),
+    }
+    let saved = SavedGame::<LenientJson>::deserialize(json).context(DAMAGED)?;
+    let rules = read_rules(&saved.rules)?;
+    let players = read_players(&saved.seats, &rules)?;
+    let date = saved.date.filter(|date| !date.trim().is_empty());
+    let date = date.as_deref().map(read_date).transpose()?;
+
+    let mut record = Record::new(Game::new(rules), players, date);
+    record.is_followed = saved.followed.unwrap_or(false);
+    record.flaw = replay(&mut record.game, &saved.moves).err();
+    record.match_state = read_match_state(json, &record).context(DAMAGED)?;
+    if let (Some(redo), None) = (&saved.redo, &record.flaw) {
+        // Playing these moves and undoing them makes them available to redo. An illegal one is
+        // not reported, since it costs no move of the game.
+        let played = record.game.history().len();
+        let _ = replay(&mut record.game, redo);
+        record.game.seek(played);
+    }
+    read_variations(json, &mut record);
+    Ok(record)
+}
+
+fn read_rules(json: &RawValue) -> Result<Rules> {
+    let damaged = |cause: &str| anyhow!("the save's rules are damaged: {cause}");
+    // The size is checked first, because a `Value` takes many times the memory of its text.
+    ensure!(json.get().len() <= LARGEST_RULE_FILE, damaged("they are over 64 KiB"));
+    let json = Value::deserialize(json).context(DAMAGED)?;
+    Rules::from_json(&json).map_err(|error| damaged(error.message()))
+}
+
+fn read_players(seats: &[SavedSeat], rules: &Rules) -> Result<Vec<Player>> {
+    let (found, needed) = (seats.len(), usize::from(rules.players()));
+    ensure!(found == needed, "the save has {found} seats for {needed} players");
+    seats.iter().map(|seat| named_player(&seat.name, seat.player_kind()?)).collect()
+}
+
+/// A time without a zone is in UTC, and a day without a time is at noon where the user is.
+fn read_date(text: &str) -> Result<Timestamp> {
+    let text = text.trim();
+    let time = text.parse().or_else(|_| format!("{text}Z").parse());
+    time.ok().or_else(|| noon_on(text)).with_context(|| {
+        format!("the save's date can't be \"{}\"; write it as 2026-12-25T16:30Z", excerpt(text))
+    })
+}
+
+/// Plays the items of a move list, up to the first that is illegal.
+fn replay(game: &mut Game, items: &[LenientJson]) -> Result<(), ListError> {
+    for &item in items {
+        // A list or an object is no move, and the engine says so.
+        let text = String::deserialize(item).unwrap_or_else(|_| item.as_written().into());
+        game.play_item(text.trim())?;
+    }
+    Ok(())
+}
+
+/// Reads the score, the series, the clocks and the opening of a record whose moves have been played.
+fn read_match_state(json: LenientJson, record: &Record) -> Result<MatchState> {
+    let mut data = MatchData::deserialize(json)?;
+    match data.to_state(&record.game) {
+        // An illegal move has cut the swap2 opening short. The moves before it open as a plain game.
+        Err(MatchDataError::Swap2(_)) if record.flaw.is_some() => {
+            data.swap2 = None;
+            Ok(data.to_state(&record.game)?)
+        }
+        state => Ok(state?),
+    }
+}
+
+/// Adds a save's variations to `record`, as far as they can be read, and notes any damage there.
+fn read_variations(json: LenientJson, record: &mut Record) {
+    #[derive(Deserialize)]
+    struct Variations<'a> {
+        #[serde(borrow)]
+        variations: Option<Vec<LenientJson<'a>>>,
+    }
+    let Some(variations) = Variations::deserialize(json).map(|key| key.variations).transpose()
+    else {
+        return;
+    };
+    let mut builder = VariationBuilder::new(&record.game);
+    if let Err(error) = variations.and_then(|list| play_variations(&mut builder, &list)) {
+        builder.note_loss(format!("the variations are damaged: {error}"));
+    }
+    builder.finish(record);
+}
+
+fn play_variations(builder: &mut VariationBuilder, list: &[LenientJson]) -> serde_json::Result<()> {
+    for &json in list {
+        let SavedVariation { after, moves } = SavedVariation::deserialize(json)?;
+        if builder.is_full() {
+            break;
+        }
+        if after <= builder.depth() {
+            builder.back_to(after);
+            builder.play(|game| replay(game, &moves));
+        } else {
+            builder
+                .note_loss(format!("a variation follows move {after} of a line that is shorter"));
+        }
+    }
+    Ok(())
+}
+
+/// Writes a game for an export or a study.
+pub(crate) fn write(record: &Record) -> String {
+    Save::of(record).to_text()
+}
+
+/// Writes a game for the archive. Only there does a save say what can be redone, and whether the
+/// next game was started.
+pub(crate) fn write_for_archive(record: &Record) -> String {
+    let mut save = Save::of(record);
+    let undone = record.game.undone();
+    save.game.redo = (!undone.is_empty()).then(|| items(undone));
+    save.game.followed = record.is_followed.then_some(true);
+    save.to_text()
+}
+
+impl Save {
+    fn of(record: &Record) -> Self {
+        let Record { game, players, match_state, .. } = record;
+        let rules = serde_json::value::to_raw_value(&game.rules().to_json());
+        Self {
+            version: VERSION,
+            game: SavedGame {
+                date: record.date.map(|date| format!("{date:.6}")),
+                rules: rules.expect("rules are plain JSON"),
+                seats: players.iter().map(saved_seat).collect(),
+                moves: items(game.history()),
+                redo: None,
+                followed: None,
+            },
+            match_data: MatchData::new(match_state, game, players).without_empty_score(),
+            variations: record.variations.as_ref().map(saved_variations).unwrap_or_default(),
+        }
+    }
+
+    /// Puts each key on one line, which keeps even a long game short to read.
+    fn to_text(&self) -> String {
+        let Ok(Value::Object(keys)) = serde_json::to_value(self) else {
+            unreachable!("a struct of plain data becomes an object")
+        };
+        let lines = Vec::from_iter(keys.iter().map(|(key, value)| format!("  \"{key}\": {value}")));
+        format!("{{\n{}\n}}\n", lines.join(",\n"))
+    }
+}
 
 pub(crate) fn saved_seat(player: &Player) -> SavedSeat {
     SavedSeat { name: player.name().to_string(), kind: player.kind().to_string() }
 }
 
-/// The file's keys. Those that this release doesn't know are passed over.
-struct Saved<'a> {
-    date: Option<String>,
-    rules: serde_json::Value,
-    seats: Vec<SavedSeat>,
-    moves: Vec<&'a RawValue>,
-    redo: Vec<&'a RawValue>,
+fn items(steps: &[Step]) -> Vec<String> {
+    steps.iter().map(Step::to_string).collect()
 }
 
-impl<'a> Saved<'a> {
-    fn from_fields(file: &mut Fields<'a>) -> Result<Self> {
-        Ok(Self {
-            date: file.text("date")?.filter(|date| !date.trim().is_empty()),
-            rules: file.rule_file("rules")?.context("it has no \"rules\"")?,
-            seats: file.take("seats")?.context("it has no \"seats\"")?,
-            moves: file.take("moves")?.context("it has no \"moves\"")?,
-            redo: file.take("redo")?.unwrap_or_default(),
-        })
+fn saved_variations(tree: &MoveTree) -> Vec<SavedVariation<String>> {
+    let main_line_length = tree.line_after(MoveTree::ROOT).count();
+    let mut variations = Vec::new();
+    for (node, depth) in depth_first(tree).skip(main_line_length) {
+        if tree.starts_variation(node) {
+            variations.push(SavedVariation { after: depth, moves: Vec::new() });
+        }
+        if let (Some(variation), Some(step)) = (variations.last_mut(), tree.step(node)) {
+            variation.moves.push(step.to_string());
+        }
     }
-}
-
-pub(super) fn read(text: &str) -> Result<Record> {
-    const DAMAGED: &str = "the save is damaged";
-    let mut file = Fields::parse(text).context(DAMAGED)?;
-    match file.number("version").context(DAMAGED)? {
-        Some(1..=VERSION) => {}
-        Some(newer @ 1..) => bail!(
-            "this save is format version {newer}, and this program reads up to {VERSION}; use a newer tictactoe"
-        ),
-        _ => bail!("this is not a saved game: it has no format version"),
-    }
-    let saved = Saved::from_fields(&mut file).context(DAMAGED)?;
-    let rules = Rules::from_json(&saved.rules)
-        .map_err(|error| anyhow!("the save's rules are damaged: {}", error.message()))?;
-    let player = |seat: &SavedSeat| named(&seat.name, seat.player_kind()?);
-    let players = saved.seats.iter().map(player).collect::<Result<Vec<_>>>()?;
-    let (seats, needed) = (players.len(), usize::from(rules.players()));
-    ensure!(seats == needed, "the save has {seats} seats for {needed} players");
-    let date = saved.date.as_deref().map(date).transpose()?;
-
-    let mut record = Record::new(Game::new(rules), players, date);
-    record.match_state = match_keys::read(&mut file, &record.game).context(DAMAGED)?;
-    record.is_followed = file.take("followed").context(DAMAGED)?.unwrap_or(false);
-    record.flaw = replay(&mut record.game, &saved.moves).err();
-    record.match_state.swap2 = match record.match_state.swap2.map(|it| it.checked(&record.game)) {
-        // The moves before a flaw still open, as a plain game if the flaw is in the opening.
-        Some(Err(_)) if record.flaw.is_some() => None,
-        swap2 => swap2.transpose().context(DAMAGED)?,
-    };
-    if record.flaw.is_none() {
-        // What can be redone was played once, and is undone again. A flaw there loses no move.
-        let played = record.game.history().len();
-        let _ = replay(&mut record.game, &saved.redo);
-        record.game.seek(played);
-    }
-    variations_key::read(&mut file, &mut record);
-    Ok(record)
-}
-
-/// A time without a zone is in UTC, and a day without a time is at noon where the user is.
-fn date(text: &str) -> Result<Timestamp> {
-    let parse = |ending| format!("{}{ending}", text.trim()).parse().ok();
-    ["", "Z"].into_iter().find_map(parse).or_else(|| noon_on(text.trim())).with_context(|| {
-        format!("the save's date can't be \"{}\"; write it as 2026-12-25T16:30Z", excerpt(text))
-    })
-}
-
-pub(super) fn replay(game: &mut Game, items: &[&RawValue]) -> Result<(), ListError> {
-    items.iter().try_for_each(|&item| match Text::try_from(item) {
-        Ok(Text(text)) => game.play_item(text.trim()),
-        Err(_) => game.play_item(item.get()),
-    })
-}
-
-/// A key to a line, which keeps even a long game short to read. Only the archive's own files say
-/// what can be redone, and whether the next game was started.
-pub(crate) fn write(record: &Record, is_for_archive: bool) -> String {
-    let texts = |steps: &[Step]| steps.iter().map(Step::to_string).collect::<Vec<_>>();
-    let mut steps = record.game.history().iter().chain(record.game.undone());
-    let rules = record.game.rules().to_json();
-    let state = &record.match_state;
-    let is_new_level =
-        |player: &Player| matches!(player.kind().level(), Some(Level::Beginner | Level::Adaptive));
-    // Version 1 may have a score and variations, since a program that passes those over still
-    // reads the game right.
-    let fits_version_1 = record.game.rules().as_grid().is_none_or(GridRules::is_plain)
-        && state.clocks.is_none()
-        && state.first_to.is_none()
-        && state.swap2.is_none()
-        && !record.players.iter().any(is_new_level)
-        && rules.get("automatic_draws").is_none()
-        && steps.all(|step| matches!(step.action(), Action::Play(_) | Action::Resign));
-    let mut fields = vec![
-        ("version", json!(if fits_version_1 { 1 } else { VERSION })),
-        ("date", json!(record.date.map(|date| format!("{date:.6}")))),
-        ("rules", rules),
-        ("seats", json!(record.players.iter().map(saved_seat).collect::<Vec<_>>())),
-        ("moves", json!(texts(record.game.history()))),
-    ];
-    if is_for_archive && !record.game.undone().is_empty() {
-        fields.push(("redo", json!(texts(record.game.undone()))));
-    }
-    if let Some(tree) = &record.variations {
-        fields.push((variations_key::KEY, variations_key::write(tree)));
-    }
-    fields.extend(match_keys::write(record));
-    if is_for_archive && record.is_followed {
-        fields.push(("followed", json!(true)));
-    }
-    let lines: Vec<_> = fields.iter().map(|(key, value)| format!("  \"{key}\": {value}")).collect();
-    format!("{{\n{}\n}}\n", lines.join(",\n"))
+    variations
 }

@@ -4,13 +4,11 @@ mod day;
 mod detect;
 pub(super) mod json;
 mod lists;
-mod match_keys;
 #[cfg(feature = "chess")]
 mod pgn;
 mod psq;
 pub(super) mod read;
 mod sgf;
-mod variations_key;
 
 use anyhow::Result;
 
@@ -65,7 +63,7 @@ impl Format {
 
     pub(crate) fn write(self, record: &Record) -> Result<String> {
         match self {
-            Self::Json => Ok(json::write(record, false)),
+            Self::Json => Ok(json::write(record)),
             Self::Psq => psq::write(record),
             Self::Sgf => Ok(sgf::write(record)),
             #[cfg(feature = "chess")]

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::detect::{PSQ_WORD, opens_psq};
 use crate::engine::{Cell, FiveRule, Game, ListError, Move, Rejected, Rules, Size};
-use crate::files::record::{Record, RuleFlags, named, unnamed_players};
+use crate::files::record::{Record, RuleFlags, named_player, unnamed_players};
 use crate::session::PlayerKind;
 
 pub(super) fn read(text: &str, flags: &RuleFlags) -> Result<Record> {
@@ -28,7 +28,7 @@ pub(super) fn read(text: &str, flags: &RuleFlags) -> Result<Record> {
     if trailer.clone().count() >= 2 + usize::from(group.is_some()) {
         let player = |line: &str| {
             let unquoted = line.strip_prefix('"').and_then(|name| name.strip_suffix('"'));
-            named(unquoted.unwrap_or(line), PlayerKind::Human)
+            named_player(unquoted.unwrap_or(line), PlayerKind::Human)
         };
         players = trailer.take(2).map(player).collect::<Result<_>>()?;
         if header.nth(1) == Some("1") {

@@ -11,7 +11,7 @@ use crate::engine::{
 use crate::files::record::formats::day::noon_on;
 use crate::files::record::formats::detect::opens_tag;
 use crate::files::record::formats::read::Wanted;
-use crate::files::record::{GameResult, Record, RuleFlags, Tags, named, unnamed_players};
+use crate::files::record::{GameResult, Record, RuleFlags, Tags, named_player, unnamed_players};
 use crate::session::{Player, PlayerKind};
 
 /// Real games go on past a threefold repetition and 50 quiet moves, which only allow a claim.
@@ -178,7 +178,7 @@ fn players(tags: &Tags, rules: &Rules) -> Result<Vec<Player>> {
     for (player, side) in players.iter_mut().zip(sides) {
         if let Some(name) = tags.get(side).filter(|&name| name != "?").or(is_chess.then_some(side))
         {
-            *player = named(name, PlayerKind::Human)?;
+            *player = named_player(name, PlayerKind::Human)?;
         }
     }
     Ok(players)

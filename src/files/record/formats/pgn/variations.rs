@@ -4,7 +4,7 @@ use super::STEP_COMMAND;
 use super::tokens::{Token, Tokens};
 use crate::files::move_tree::NodeId;
 use crate::files::record::Record;
-use crate::files::record::variations::{Grower, MOST_NODES};
+use crate::files::record::variations::{MOST_NODES, VariationBuilder};
 
 /// A line that waits while one of its variations is read.
 struct Waiting {
@@ -17,24 +17,24 @@ struct Waiting {
 /// A variation replaces the move before it. One with a bad move is kept up to that.
 pub(super) fn read(text: &str, record: &mut Record) {
     let numbers_are_moves = record.game.rules().has_gravity();
-    let (mut grower, mut lines) = (Grower::new(&record.game), Vec::<Waiting>::new());
-    grower.back_to(0);
+    let (mut builder, mut lines) = (VariationBuilder::new(&record.game), Vec::<Waiting>::new());
+    builder.back_to(0);
     let (mut tokens, mut before_last_move) = (Tokens::new(text), 0);
-    while let Some(token) = tokens.next().filter(|_| !grower.is_full()) {
+    while let Some(token) = tokens.next().filter(|_| !builder.is_full()) {
         let (word, is_move) = match token {
             Token::OpenVariation if lines.len() == MOST_NODES => {
-                grower.note(format!("the variations nest over {MOST_NODES} deep"));
+                builder.note_loss(format!("the variations nest over {MOST_NODES} deep"));
                 break;
             }
             Token::OpenVariation => {
-                let taken_back = grower.back_to(before_last_move);
+                let taken_back = builder.back_to(before_last_move);
                 lines.push(Waiting { depth: before_last_move, taken_back });
                 continue;
             }
             Token::CloseVariation => {
                 if let Some(Waiting { depth, taken_back }) = lines.pop() {
-                    grower.back_to(depth);
-                    grower.redo(taken_back);
+                    builder.back_to(depth);
+                    builder.redo(taken_back);
                     before_last_move = depth;
                 }
                 continue;
@@ -48,19 +48,19 @@ pub(super) fn read(text: &str, record: &mut Record) {
             _ => continue,
         };
         if is_move {
-            before_last_move = grower.depth();
+            before_last_move = builder.depth();
         }
-        match grower.try_play(|game| game.play_list(word)) {
+        match builder.try_play(|game| game.play_list(word)) {
             Ok(()) => {}
             // A bad move of the main line is the record's flaw.
             Err(_) if lines.is_empty() => break,
             Err(loss) => {
-                grower.note(loss);
+                builder.note_loss(loss);
                 skip_to_close(&mut tokens);
             }
         }
     }
-    grower.finish(record);
+    builder.finish(record);
 }
 
 /// `resign:2` of `[%step resign:2]`.

@@ -9,7 +9,7 @@ use super::game_text::Script;
 use super::{CHESS, GO, GOMOKU, PLAYERS, RULES, seat_of};
 use crate::engine::{FiveRule, Rules, Size, excerpt};
 use crate::files::record::formats::day::noon_on;
-use crate::files::record::{GameResult, RuleFlags, named, unnamed_players};
+use crate::files::record::{GameResult, RuleFlags, named_player, unnamed_players};
 use crate::rulebook::{LARGEST_RULE_FILE, Tweaks};
 use crate::session::{Player, PlayerKind};
 
@@ -103,7 +103,7 @@ pub(super) fn players(script: &Script, rules: &Rules) -> Result<Vec<Player>> {
     }
     for (player, name) in players.iter_mut().zip(names) {
         if let Some(name) = name {
-            *player = named(&name, PlayerKind::Human)?;
+            *player = named_player(&name, PlayerKind::Human)?;
         }
     }
     Ok(players)

@@ -9,7 +9,7 @@ use super::nodes::Node;
 use super::tokens::{Token, Tokens};
 use crate::engine::{FiveRule, Game, ListError, Rejected, Seat};
 use crate::files::record::formats::detect::SAMPLE;
-use crate::files::record::variations::{Grower, MOST_NODES};
+use crate::files::record::variations::{MOST_NODES, VariationBuilder};
 use crate::files::record::{GameResult, Record, RuleFlags};
 use crate::rulebook::encoding::normalize_lines;
 
@@ -69,12 +69,14 @@ fn record(script: &Script, trailer: &str, flags: &RuleFlags) -> Result<Record> {
         finish(&mut record, script);
     }
     if has_variations {
-        let mut grower = Grower::new(&record.game);
-        play_variations(&mut grower, branches, &mut walk);
+        let mut builder = VariationBuilder::new(&record.game);
+        play_variations(&mut builder, branches, &mut walk);
         if damage.is_some() {
-            grower.note("the brackets of the variations don't match, so some may be lost".into());
+            builder.note_loss(
+                "the brackets of the variations don't match, so some may be lost".into(),
+            );
         }
-        grower.finish(&mut record);
+        builder.finish(&mut record);
     }
     Ok(record)
 }
@@ -132,17 +134,17 @@ fn finish(record: &mut Record, script: &Script) {
     }
 }
 
-fn play_variations(grower: &mut Grower, mut branches: Branches, walk: &mut Walk) {
+fn play_variations(builder: &mut VariationBuilder, mut branches: Branches, walk: &mut Walk) {
     let mut goes_on = false;
     for part in walk {
         match part {
-            _ if grower.is_full() => break,
-            Part::Open => branches.push(goes_on.then_some(grower.depth())),
+            _ if builder.is_full() => break,
+            Part::Open => branches.push(goes_on.then_some(builder.depth())),
             Part::Close => {
                 let depth = branches.pop().flatten();
-                goes_on = depth.map(|depth| grower.back_to(depth)).is_some();
+                goes_on = depth.map(|depth| builder.back_to(depth)).is_some();
             }
-            Part::Node(node) => goes_on = goes_on && grower.play(|game| node.play(game)),
+            Part::Node(node) => goes_on = goes_on && builder.play(|game| node.play(game)),
         }
     }
 }
