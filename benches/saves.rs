@@ -16,7 +16,7 @@ fn run(home: &Path, args: &[&str]) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
-/// From starting the program until the menu is on the screen.
+/// The time from starting the program until the menu is on the screen.
 fn open_menu(home: &Path) -> Duration {
     let pty = native_pty_system().openpty(PtySize::default()).unwrap();
     let mut command = CommandBuilder::new(PROGRAM);
@@ -36,6 +36,7 @@ fn open_menu(home: &Path) -> Duration {
     elapsed
 }
 
+/// The median of five measurements.
 fn median(measure: impl Fn() -> Duration) -> Duration {
     let mut times = [(); 5].map(|()| measure());
     times.sort_unstable();
@@ -43,7 +44,8 @@ fn median(measure: impl Fn() -> Duration) -> Duration {
 }
 
 fn main() {
-    // All are finished, so the menu's search for an unfinished one goes as far as it ever does.
+    // Every sample game is finished, so the menu's search for an unfinished one goes as far as it
+    // ever does.
     let home = tempfile::tempdir().unwrap();
     let samples = ["classic", "connect-four", "gomoku", "ultimate"].map(|game| {
         run(

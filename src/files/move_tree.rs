@@ -1,6 +1,10 @@
-//! A game under study: a tree of moves above [`Game`]. A plain record is a tree with one branch.
+//! A game with its variations, as a tree of steps. A game without variations is a tree with one
+//! branch.
 //!
-//! The tree holds no rules. A step gets into it only from a game that has accepted it.
+//! A step is a move, a resignation, a time-out or an agreed draw. A line is the path that always
+//! takes a node's first child, and the main line is the one from the root.
+//!
+//! The tree knows no rules. A step gets into it only from a [`Game`] that has accepted it.
 
 use crate::engine::{Game, Step};
 
@@ -10,18 +14,20 @@ pub(crate) struct NodeId(usize);
 
 #[derive(Clone, Debug)]
 pub(crate) struct MoveTree {
-    /// The root comes first. A deleted node stays here, out of reach, so that no id ever changes.
-    nodes: Vec<Node>,
+    /// Indexed by [`NodeId`], with the root first. A deleted node stays here, unreachable, so that
+    /// no id ever changes.
+    nodes: Vec<PositionNode>,
 }
 
 #[derive(Clone, Debug, Default)]
-struct Node {
-    /// The root has none.
+struct PositionNode {
+    /// How the position was reached. Only the root has none.
     arrival: Option<Arrival>,
-    /// The first continues this node's line, and the others are variations on that.
+    /// The first child continues this node's line, and each other child starts a variation.
     children: Vec<NodeId>,
 }
 
+/// The step that leads to a node from its parent.
 #[derive(Clone, Debug)]
 struct Arrival {
     parent: NodeId,
@@ -36,26 +42,31 @@ impl MoveTree {
 
     /// A tree whose only line is the game's history.
     pub(crate) fn of(game: &Game) -> Self {
-        let mut tree = Self { nodes: vec![Node::default()] };
-        (0..game.history().len()).fold(Self::ROOT, |node, index| tree.add_step(node, game, index));
+        let mut tree = Self { nodes: vec![PositionNode::default()] };
+        let mut node = Self::ROOT;
+        for index in 0..game.history().len() {
+            node = tree.add_step(node, game, index);
+        }
         tree
     }
 
-    /// Adds the latest step of `game`, which stood at `parent` before that. Returns its node, which
-    /// may have been there already.
+    /// Adds the latest step of `game` under `parent`, the position in which that step was made.
+    /// Returns the step's node, which may have been there already.
     pub(crate) fn add(&mut self, parent: NodeId, game: &Game) -> NodeId {
         game.history().len().checked_sub(1).map_or(parent, |last| self.add_step(parent, game, last))
     }
 
+    /// Adds the step at `index` in the history of `game`, unless `parent` has that child already.
     fn add_step(&mut self, parent: NodeId, game: &Game, index: usize) -> NodeId {
         let step = game.history()[index];
-        if let Some(&known) = self.children(parent).iter().find(|&&it| self.step(it) == Some(step))
+        if let Some(&known) =
+            self.children(parent).iter().find(|&&child| self.step(child) == Some(step))
         {
             return known;
         }
         let (node, label) = (NodeId(self.nodes.len()), game.label(index).unwrap_or_default());
         let arrival = Some(Arrival { parent, step, label });
-        self.nodes.push(Node { arrival, children: Vec::new() });
+        self.nodes.push(PositionNode { arrival, children: Vec::new() });
         self.nodes[parent.0].children.push(node);
         node
     }
@@ -72,6 +83,7 @@ impl MoveTree {
         Some(self.arrival(node)?.step)
     }
 
+    /// How players write the step that leads to `node`. It is empty for the root.
     pub(crate) fn label(&self, node: NodeId) -> &str {
         self.arrival(node).map_or("", |arrival| &arrival.label)
     }
@@ -94,7 +106,7 @@ impl MoveTree {
         path
     }
 
-    /// The first move of the innermost variation that holds `node`. The main line has none.
+    /// The first node of the innermost variation that holds `node`, or `None` on the main line.
     pub(crate) fn variation_of(&self, node: NodeId) -> Option<NodeId> {
         self.path_to(node).into_iter().rfind(|&node| self.starts_variation(node))
     }
@@ -104,12 +116,13 @@ impl MoveTree {
         self.alternatives(node)[0] != node
     }
 
-    /// The moves that were tried in place of `node`'s, and that one.
+    /// All the children of `node`'s parent, including `node` itself. The root is its own only
+    /// alternative.
     pub(crate) fn alternatives(&self, node: NodeId) -> &[NodeId] {
         self.parent(node).map_or(&[Self::ROOT], |parent| self.children(parent))
     }
 
-    /// It grows with each new step, and never shrinks.
+    /// The number of nodes that were ever added, counting the root and deleted nodes.
     pub(crate) fn size(&self) -> usize {
         self.nodes.len()
     }
@@ -123,6 +136,7 @@ impl MoveTree {
     pub(crate) fn promote(&mut self, node: NodeId) {
         let mut parent = Self::ROOT;
         for node in self.path_to(node) {
+            // The sort is stable, so this moves `node` to the front and keeps the others in order.
             self.nodes[parent.0].children.sort_by_key(|&child| child != node);
             parent = node;
         }
@@ -135,10 +149,11 @@ impl MoveTree {
         }
     }
 
-    /// Takes `game`, which stands anywhere in this tree, to `node`.
+    /// Brings `game` to the position at `node`, by undoing steps and playing others. The game may
+    /// be anywhere in this tree.
     pub(crate) fn wind(&self, game: &mut Game, node: NodeId) {
         let steps: Vec<Step> =
-            self.path_to(node).into_iter().filter_map(|it| self.step(it)).collect();
+            self.path_to(node).into_iter().filter_map(|node| self.step(node)).collect();
         let shared = game.history().iter().zip(&steps).take_while(|(a, b)| a == b).count();
         game.seek(shared);
         for step in &steps[shared..] {
@@ -157,7 +172,10 @@ mod tests {
         game.play_list("b2 a1 c3").unwrap();
         let mut tree = MoveTree::of(&game);
         let main_line = |tree: &MoveTree| {
-            tree.line_after(MoveTree::ROOT).map(|it| tree.label(it)).collect::<Vec<_>>().join(" ")
+            tree.line_after(MoveTree::ROOT)
+                .map(|node| tree.label(node))
+                .collect::<Vec<_>>()
+                .join(" ")
         };
         let [first, _, last] = Vec::from_iter(tree.line_after(MoveTree::ROOT))[..] else {
             panic!()

@@ -4,7 +4,8 @@ use crate::{Home, assert_in_order, run};
 
 const PSQ: &str = "Piskvorky 20x15, 11:11, 0\n1,1,0\n1,2,15\n2,1\n2,2,9\n3,1,0\n3,2,0\n4,1,0\n4,2,0\n6,1,0\n20,15,0\n5,1,3\nRenée.zip\nOTHER.zip\n-1\n2,Freestyle1\n";
 
-/// The ways in which editors and programs save the same text.
+/// The ways in which editors save one text: UTF-8, UTF-8 with a byte-order mark and CRLF, with
+/// stray blanks, Latin-1, and UTF-16.
 pub(crate) fn as_saved(text: &str) -> [Vec<u8>; 5] {
     [
         text.into(),
@@ -44,7 +45,7 @@ fn a_psq_file_names_its_rule_and_comes_back_from_export() {
     run("check -", PSQ.replace("Freestyle1", "Caro")).fails(1, "caro");
 }
 
-/// X's last move, h8, makes two threes.
+/// A game of renju whose last move, X's h8, is forbidden because it makes two open threes.
 const FOUL: &str = "Piskvorky 15x15, 0:0, 0\n6,8,0\n1,1,0\n7,8,0\n3,1,0\n8,6,0\n5,1,0\n8,7,0\n15,15,0\n8,8,0\nAnn\nBob\n-1\n0,Renju\n";
 
 #[test]

@@ -4,13 +4,16 @@ use std::process::Command;
 
 use crate::{Home, PROGRAM};
 
+/// The size of each file, in bytes.
 const SIZE: usize = 2 << 20;
 
-/// A start, a part that is repeated, and an end.
-const FILES: [(&[u8], &[u8], &[u8]); 11] = [
+/// Each file is a start, a part that is repeated to fill it, and an end.
+const FILES: [(&[u8], &[u8], &[u8]); 13] = [
     (br#"{"version":1,"x":["#, br#"{"":0},"#, b"0]}"),
     (br#"{"version":1,"rules":["#, b"[],", b"0]}"),
     (br#"{"version":1,"rules":{},"seats":[],"moves":["#, b"1,", b"1]}"),
+    (br#"{"version":1,"seats":["#, br#"{"name":1,"kind":1},"#, b"0]}"),
+    (br#"{"version":1,""#, b"k", br#"":0}"#),
     (br#"{"version":1,"#, br#""":0,"#, br#""":0}"#),
     (b"[Event \"x\"]\n", b"b ", b"*"),
     (b"[Event \"x\"]\n", b"(", b"*"),
@@ -24,7 +27,8 @@ const FILES: [(&[u8], &[u8], &[u8]); 11] = [
 #[test]
 fn no_file_takes_ten_times_its_size() {
     let home = Home::new();
-    // The kernel refuses the program any more, and it then aborts.
+    // `ulimit -d` limits the heap, in KiB. A program that asks for more aborts, and so has no exit
+    // code.
     let script = format!("ulimit -d {} && exec \"$0\" check file", (10 * SIZE) >> 10);
     for (start, part, end) in FILES {
         home.write("file", [start, &part.repeat(SIZE / part.len()), end].concat());

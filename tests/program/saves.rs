@@ -9,6 +9,7 @@ use tictactoe::Rules;
 use crate::{Home, assert_in_order, run};
 
 impl Home {
+    /// The saved games as `games --json` lists them, newest first.
     pub fn games(&self) -> Vec<Value> {
         self.run("games --json", "")
             .out
@@ -17,6 +18,7 @@ impl Home {
             .collect()
     }
 
+    /// The move list in the file of `game`, which is an entry from [`Home::games`].
     pub fn moves(&self, game: &Value) -> String {
         let record: Value =
             serde_json::from_str(&self.read(game["path"].as_str().unwrap())).unwrap();
@@ -29,6 +31,7 @@ impl Home {
             .join(" ")
     }
 
+    /// Starts the program with pipes for its input and output, and doesn't wait for it.
     pub fn spawn(&self, args: &str) -> Child {
         self.command(args).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap()
     }
@@ -119,7 +122,7 @@ fn a_game_without_a_move_is_no_save() {
     home.run("--size 4", "b2\nundo\n").ok();
     assert_eq!(home.games().iter().map(|game| home.moves(game)).collect::<Vec<_>>(), ["a1"]);
 
-    // The first release did save such games.
+    // An older release may have left a save without a move. `resume` passes over it.
     let whole = home.read(home.games()[0]["path"].as_str().unwrap());
     home.write("games/empty.json", whole.replace("\"a1\"", ""));
     assert_in_order(&home.run("resume", "c3\n").ok(), &["O plays c3"]);

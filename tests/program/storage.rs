@@ -6,7 +6,8 @@ use std::time::{Duration, SystemTime};
 
 use crate::{Home, assert_in_order};
 
-/// To a running program, a small limit is much like a full disk.
+/// Limits the size of the files that a running process can write, or lifts the limit. To the
+/// process, a small limit is much like a full disk.
 #[cfg(target_os = "linux")]
 pub fn limit_file_size(pid: u32, bytes: Option<u64>) {
     use rustix::process::{Pid, Resource, Rlimit, getrlimit, prlimit};

@@ -16,6 +16,7 @@ fn parsed(save: &str) -> Value {
     serde_json::from_str(save).unwrap()
 }
 
+/// The game in `file`, exported in our own format and parsed.
 fn save_of(file: impl AsRef<[u8]>) -> Value {
     parsed(&export("", file).ok())
 }
@@ -90,7 +91,7 @@ fn sgf_may_name_its_character_set() {
     assert_eq!(save_of("(;GM[4]CA[Shift_JIS]PB[表])")["seats"][0]["name"], "表");
 }
 
-/// In the manner of c-gomoku-cli.
+/// Two games as the match runner c-gomoku-cli writes them.
 const MATCH: &str = "(;FF[4]GM[4]GN[1]EV[a x b]DT[2026.01.02 03:04:05]RO[1.1]RU[4]SZ[15]PB[a]PW[b]RE[W+1]TE[White win by time forfeit]
 ;B[hh]C[opening move]
 ;W[hi]C[12ms])
@@ -117,7 +118,7 @@ fn a_tournaments_sgf_has_several_games_with_their_rules_and_results() {
 
 #[test]
 fn flags_settle_what_sgf_leaves_open() {
-    // The last move makes two threes.
+    // The last move makes two open threes, which renju forbids.
     let foul = "(;GM[4];B[fh];W[aa];B[gh];W[ca];B[hf];W[ea];B[hg];W[oo];B[hh])";
     assert!(run("check --json -", foul).ok().contains("\"winner\":null,\"plies\":9"));
     let ran = export("--format sgf --game renju", foul);
@@ -188,12 +189,12 @@ fn a_flood_of_brackets_or_variations_is_cut_short() {
     let brackets = "(".repeat(1 << 20);
     run("check -", format!("(;GM[4];B[hh]{brackets}")).fails(1, "nest over 20000 deep");
     run("check -", format!("1. e4 {brackets}")).fails(1, "error");
-    let letters = || ('a'..='o').flat_map(|x| ('a'..='n').map(move |y| format!("{x}{y}")));
+    let points = || ('a'..='o').flat_map(|x| ('a'..='n').map(move |y| format!("{x}{y}")));
     let replies = |first: String| {
-        let others = letters().filter(|it| *it != first).map(|it| format!("(;W[{it}])"));
+        let others = points().filter(|point| *point != first).map(|point| format!("(;W[{point}])"));
         format!("(;B[{first}]{})", String::from_iter(others))
     };
-    let ran = export("", format!("(;GM[4]{})", String::from_iter(letters().map(replies))));
+    let ran = export("", format!("(;GM[4]{})", String::from_iter(points().map(replies))));
     ran.fails(0, "a game holds 20000 moves");
     assert!(export("", &ran.out).ok() == ran.out);
 }

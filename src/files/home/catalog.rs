@@ -10,17 +10,20 @@ use super::{Home, Settings, read_within};
 use crate::engine::Rules;
 use crate::rulebook::{LARGEST_RULE_FILE, suggest};
 
-/// A game on offer, or a file that was meant to be one.
+/// One entry of the catalog of games.
 pub(crate) struct Listing {
-    /// What `--game` calls it.
+    /// The name by which `--game` chooses this game.
     pub(crate) key: String,
+    /// The rules, or what is wrong with their file.
     pub(crate) rules: Result<Rules>,
 }
 
+/// `--game` was given a name that is neither a game nor a file.
 #[derive(Debug, thiserror::Error)]
 #[error("there is no game or file \"{name}\"; {way_out}")]
 pub(crate) struct UnknownGame {
     name: String,
+    /// Advice for the user, such as the name that they probably meant.
     way_out: String,
 }
 
@@ -29,15 +32,17 @@ impl Home {
         self.settings.join("rules")
     }
 
-    /// The presets, and then the user's files by name.
+    /// Lists the presets, and then the user's rule files in the order of their names.
     pub(crate) fn catalog(&self) -> Vec<Listing> {
         let presets = Rules::preset_names()
             .filter_map(|key| Some(Listing { key: key.into(), rules: Ok(Rules::preset(key)?) }));
-        let listing = |path: PathBuf| Listing { key: key(&path), rules: load_found(&path) };
+        let listing =
+            |path: PathBuf| Listing { key: game_key(&path), rules: load_from_our_folder(&path) };
         presets.chain(self.rule_files().into_iter().map(listing)).collect()
     }
 
-    /// The game that `--game` names: a preset, a rule file's text, a file, or one of the user's games.
+    /// Finds the game that `--game` names. The name may be a preset, the text of a rule file, a
+    /// path, or one of the user's own games.
     pub(crate) fn find_rules(&self, name: &Path) -> Result<Rules> {
         let key = name.to_string_lossy();
         if let Some(preset) = Rules::preset(&key) {
@@ -50,9 +55,10 @@ impl Home {
         let is_named = |path: &&PathBuf| {
             stem(path).eq_ignore_ascii_case(&key) || path.file_name() == Some(name.as_os_str())
         };
-        let is_here = name.exists() && !name.is_dir();
-        match files.iter().find(is_named).filter(|_| !is_here) {
-            Some(path) => load_found(path),
+        // A file in the working directory wins over one of the user's games of the same name.
+        let is_in_working_directory = name.exists() && !name.is_dir();
+        match files.iter().find(is_named).filter(|_| !is_in_working_directory) {
+            Some(path) => load_from_our_folder(path),
             None if name.exists() || key.contains(['.', '/', '\\']) => load(name),
             None => {
                 let presets = Rules::preset_names().map(String::from);
@@ -64,6 +70,7 @@ impl Home {
         }
     }
 
+    /// The rule files in the `rules` folder or beside the settings, in the order of their names.
     fn rule_files(&self) -> Vec<PathBuf> {
         let is_rule_file = |path: &PathBuf| {
             let has = |ending| {
@@ -74,10 +81,12 @@ impl Home {
                 && *path != self.settings.join(Settings::FILE_NAME)
                 && !path.is_dir()
         };
-        let folders =
-            [self.rules_folder(), self.settings.clone()].into_iter().flat_map(fs::read_dir);
-        let mut files: Vec<_> =
-            folders.flatten().flatten().map(|entry| entry.path()).filter(is_rule_file).collect();
+        let mut files = Vec::new();
+        for folder in [&self.rules_folder(), &self.settings] {
+            // A folder that is missing or can't be read offers no games.
+            let Ok(entries) = fs::read_dir(folder) else { continue };
+            files.extend(entries.flatten().map(|entry| entry.path()).filter(is_rule_file));
+        }
         files.sort_by_cached_key(|path| stem(path).to_lowercase());
         files
     }
@@ -87,15 +96,18 @@ fn stem(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into()
 }
 
-/// A file that is named like a preset goes by its whole name.
-fn key(path: &Path) -> String {
+/// The name by which `--game` chooses a rule file. That is the file's name without its extension,
+/// unless a preset has that name already.
+fn game_key(path: &Path) -> String {
     match Rules::preset(&stem(path)) {
         Some(_) => path.file_name().unwrap_or_default().to_string_lossy().into(),
         None => stem(path),
     }
 }
 
-fn load_found(path: &Path) -> Result<Rules> {
+/// Loads a file that we found in the user's folders. Unlike a path that the user gave, it must not
+/// be a named pipe.
+fn load_from_our_folder(path: &Path) -> Result<Rules> {
     super::check_is_file(path).and_then(|()| load(path))
 }
 

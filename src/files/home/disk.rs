@@ -1,4 +1,5 @@
-//! Reading and writing the user's files, so that no crash tears one and no odd one hangs us.
+//! Reads and writes files safely: a crash never leaves one half written, and a huge file or a named
+//! pipe never hangs the program.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
@@ -9,25 +10,30 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use atomic_write_file::AtomicWriteFile;
 
-/// No write takes this long, so an older draft has been abandoned.
+/// No write takes this long, so a [`Draft`] that is older has been abandoned.
 const OLDEST_DRAFT: Duration = Duration::from_secs(60);
 
-/// For whatever is found in our folders, since opening a named pipe waits for a writer. A path that
-/// the user gives may well be a pipe, as with `<(command)`.
+/// Refuses anything but a regular file, because opening a named pipe waits for a writer.
+///
+/// Call it on whatever is found in our own folders. Don't call it on a path that the user gives,
+/// which may be a pipe on purpose, as with the shell's `<(command)`.
 pub(crate) fn check_is_file(path: &Path) -> Result<()> {
     ensure!(path.is_file(), "{}: this is not a file", path.display());
     Ok(())
 }
 
-/// A path that was typed into the program, where no shell has expanded its `~`.
+/// Expands the leading `~` of a path that was typed into the program, where no shell does so.
 pub(crate) fn typed_path(text: &str) -> PathBuf {
-    let in_home =
-        (text.strip_prefix('~').and_then(|rest| rest.strip_prefix(std::path::is_separator)))
-            .and_then(|rest| Some(std::env::home_dir()?.join(rest)));
-    in_home.unwrap_or_else(|| text.into())
+    if let Some(rest) = text.strip_prefix('~')
+        && let Some(rest) = rest.strip_prefix(std::path::is_separator)
+        && let Some(home) = std::env::home_dir()
+    {
+        return home.join(rest);
+    }
+    text.into()
 }
 
-/// A file's content, but at most one byte more than `limit`: enough to tell that it is too large.
+/// Reads a file, but at most `limit + 1` bytes of it: enough to tell that it is too large.
 pub(crate) fn read_within(path: &Path, limit: usize) -> Result<Vec<u8>> {
     let mut content = Vec::new();
     let read =
@@ -36,14 +42,15 @@ pub(crate) fn read_within(path: &Path, limit: usize) -> Result<Vec<u8>> {
     Ok(content)
 }
 
-/// Opens a file that is there only to be locked. Windows locks no file that is open only for
-/// appending, and a named pipe opens at once only if it is for both reading and writing.
+/// Opens a file that exists only to be locked. It is opened for both reading and writing, because
+/// Windows can't lock a file that is open only for appending, and because a named pipe then opens
+/// without waiting.
 pub(crate) fn open_lock_file(path: &Path) -> io::Result<File> {
     File::options().read(true).write(true).create(true).truncate(false).open(path)
 }
 
-/// Locks such a file until it is dropped, unless another program holds it for longer than `patience`, or
-/// the file system has no locks.
+/// Locks the lock file at `path` until the returned `File` is dropped. Returns `None` if another
+/// program holds the lock for longer than `patience`, or if the file system has no locks.
 pub(crate) fn lock_within(path: &Path, patience: Duration) -> Option<File> {
     let (lock, started) = (open_lock_file(path).ok()?, Instant::now());
     loop {
@@ -61,7 +68,8 @@ pub(crate) fn write_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
     Draft::write(path, content)?.commit()
 }
 
-/// A file's next content, which is on the disk under another name. Dropping it deletes it.
+/// A file's next content, written to a temporary file beside it. Dropping a draft without
+/// committing it deletes the temporary file.
 pub(crate) struct Draft<'a> {
     file: AtomicWriteFile,
     path: &'a Path,
@@ -76,9 +84,10 @@ impl<'a> Draft<'a> {
         Ok(Self { file, path, content })
     }
 
-    /// Puts the draft in the file's place. A try that fails uses it up, so the next needs a new one.
+    /// Renames the draft over the file.
     pub(crate) fn commit(self) -> io::Result<()> {
         let mut committed = self.file.commit();
+        // A commit uses its draft up even if it fails, so each retry writes a new one.
         for millis in [10, 50, 200] {
             if committed.as_ref().is_err_and(is_held_open) {
                 thread::sleep(Duration::from_millis(millis));
@@ -86,8 +95,9 @@ impl<'a> Draft<'a> {
             }
         }
         committed?;
-        // The crate syncs the new name with `fsync`, which on macOS stops at the drive's cache.
-        // Some volumes refuse to go further, and the file is in place all the same.
+        // `atomic_write_file` syncs the folder with `fsync`, which on macOS stops at the drive's
+        // cache. `sync_all` flushes that cache too. Some volumes refuse to, which is no error,
+        // since the file is in place.
         if let Some(folder) = self.path.parent().filter(|_| cfg!(target_os = "macos")) {
             let _ = File::open(folder).and_then(|folder| folder.sync_all());
         }
@@ -95,7 +105,8 @@ impl<'a> Draft<'a> {
     }
 }
 
-/// Windows replaces no file that a virus scanner or an indexer has open, which they have for a moment.
+/// Whether Windows refused to replace a file because another program has it open. Virus scanners
+/// and indexers do that for a moment, so it is worth trying again.
 fn is_held_open(error: &io::Error) -> bool {
     const ACCESS_DENIED: i32 = 5;
     const SHARING_VIOLATION: i32 = 32;
@@ -124,7 +135,7 @@ pub(super) fn sweep_drafts(folder: &Path, is_ours: impl Fn(&str) -> bool) {
 mod tests {
     use super::*;
 
-    /// The name of a draft is the crate's choice, which the sweep must go on matching.
+    /// `atomic_write_file` chooses the name of a draft. This fails if its pattern changes.
     #[test]
     fn a_draft_that_was_never_dropped_is_swept_once_it_is_old() {
         let folder = tempfile::tempdir().unwrap();

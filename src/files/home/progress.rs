@@ -1,5 +1,5 @@
-//! A player's progress with puzzles: for each game a rating, a streak, and the mistakes that are
-//! still to be put right.
+//! A player's progress with puzzles: for each game a rating, a streak, and lessons, which are the
+//! player's own mistakes set as puzzles.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -17,15 +17,22 @@ use super::{Home, lock_within};
 use crate::engine::Rules;
 
 const FIRST_RATING: u32 = 800;
-const RATINGS: (f64, f64) = (400.0, 3_000.0);
-/// The most that one puzzle moves a rating: among the first few, and later.
-const STAKES: (f64, f64) = (120.0, 50.0);
-const FIRST_FEW: u32 = 10;
-/// A missed lesson waits a day, and twice as long after each further miss, up to this many days.
+const LOWEST_RATING: f64 = 400.0;
+const HIGHEST_RATING: f64 = 3_000.0;
+/// Elo's K-factor: the most points by which one puzzle moves a rating.
+const K_FACTOR: f64 = 50.0;
+/// The K-factor for the first [`PROVISIONAL_TRIES`] puzzles. It is higher, so that a new player's
+/// rating soon finds its level.
+const PROVISIONAL_K_FACTOR: f64 = 120.0;
+const PROVISIONAL_TRIES: u32 = 10;
+/// A lesson that is missed comes back after one day, and after twice as many with each further
+/// miss, up to this many days.
 const LONGEST_WAIT: i32 = 32;
-/// Another copy holds the lock for one write. If it is suspended, ours goes ahead after this long.
+/// How long to wait for the file's lock before writing without it. Another copy of the program
+/// holds the lock for only one write, unless that copy is suspended.
 const LOCK_PATIENCE: Duration = Duration::from_secs(1);
 
+/// The content of `progress.json`.
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[serde(default)]
 pub(crate) struct Progress {
@@ -36,21 +43,24 @@ pub(crate) struct Progress {
     unknown_keys: UnknownKeys,
 }
 
+/// The progress with the puzzles of one game.
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(default)]
 pub(crate) struct GameProgress {
-    /// A rule file. Games that differ only in name are one game.
+    /// The game, as a rule file. Games that differ only in name share their progress.
     rules: Value,
+    /// The player's Elo rating.
     pub(crate) rating: u32,
-    /// The puzzles in a row that were solved at the first try.
+    /// How many puzzles in a row have been solved at the first try.
     pub(crate) streak: u32,
     pub(crate) best_streak: u32,
     pub(crate) solved: u32,
     pub(crate) tried: u32,
     /// The last day whose daily puzzle was tried.
     pub(crate) daily: Option<Day>,
-    /// The oldest first.
+    /// The lessons that are still to be solved, oldest first.
     pub(crate) lessons: Vec<Lesson>,
+    /// Keys that a later release may have added, which are written back.
     #[serde(flatten)]
     others: BTreeMap<String, Value>,
 }
@@ -58,20 +68,24 @@ pub(crate) struct GameProgress {
 /// A proven mistake of the player's, which comes back as a puzzle.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
 pub(crate) struct Lesson {
-    /// The list that leads to its position.
+    /// The move list that leads to the position before the mistake.
     pub(crate) moves: String,
+    /// The mistake.
     pub(crate) played: String,
+    /// A move that would have kept the result.
     pub(crate) better: String,
-    /// Whether a win was thrown away, and not a draw.
+    /// True if the mistake threw away a win, and false if it threw away a draw.
     pub(crate) was_won: bool,
+    /// The first day on which the lesson is set again.
     pub(crate) due: Day,
     /// How often it has been missed as a puzzle.
     pub(crate) misses: u32,
+    /// Keys that a later release may have added, which are written back.
     #[serde(flatten)]
     pub(crate) others: BTreeMap<String, Value>,
 }
 
-/// A date, as in 2026-12-25.
+/// A date, which is stored in the form 2026-12-25.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Day(pub(crate) Date);
 
@@ -105,7 +119,7 @@ impl Default for GameProgress {
 }
 
 impl GameProgress {
-    /// There are none if they are a later release's.
+    /// The game's rules, or `None` if they can't be read, as when a later release wrote them.
     pub(crate) fn rules(&self) -> Option<Rules> {
         Rules::from_json(&self.rules).ok()
     }
@@ -114,34 +128,37 @@ impl GameProgress {
         self.rules().is_some_and(|own| own.plays_like(rules))
     }
 
-    /// Counts a first try at a puzzle of this rating, as a game against it in Elo's system.
-    pub(crate) fn count_try(&mut self, puzzle: u32, is_solved: bool) {
+    /// Counts the first try at a puzzle. The rating changes by Elo's formula, as if the player had
+    /// played a game against the puzzle, and always by at least one point.
+    pub(crate) fn count_try(&mut self, puzzle_rating: u32, is_solved: bool) {
         let own = f64::from(self.rating);
-        let expected = 1.0 / (1.0 + 10_f64.powf((f64::from(puzzle) - own) / 400.0));
-        let stake = if self.tried < FIRST_FEW { STAKES.0 } else { STAKES.1 };
+        let expected = 1.0 / (1.0 + 10_f64.powf((f64::from(puzzle_rating) - own) / 400.0));
+        let k_factor = if self.tried < PROVISIONAL_TRIES { PROVISIONAL_K_FACTOR } else { K_FACTOR };
         let change = match is_solved {
-            true => (stake * (1.0 - expected)).max(1.0),
-            false => -(stake * expected).max(1.0),
+            true => (k_factor * (1.0 - expected)).max(1.0),
+            false => -(k_factor * expected).max(1.0),
         };
-        self.rating = (own + change).round().clamp(RATINGS.0, RATINGS.1) as u32;
+        self.rating = (own + change).round().clamp(LOWEST_RATING, HIGHEST_RATING) as u32;
         self.tried = self.tried.saturating_add(1);
         self.solved = self.solved.saturating_add(is_solved.into());
         self.streak = if is_solved { self.streak.saturating_add(1) } else { 0 };
         self.best_streak = self.best_streak.max(self.streak);
     }
 
-    /// A mistake that is made again starts over.
+    /// Adds a lesson. It replaces any earlier lesson in the same position, and so starts afresh.
     pub(crate) fn add_lesson(&mut self, lesson: Lesson) {
         self.lessons.retain(|known| known.moves != lesson.moves);
         self.lessons.push(lesson);
     }
 
-    /// Counts a first try at the lesson after `moves`. A try before it is due is only practice.
+    /// Counts the first try at the lesson whose position follows `moves`. A solved lesson is
+    /// removed, and a missed one is put off. A try before the lesson is due changes nothing.
     pub(crate) fn count_lesson(&mut self, moves: &str, is_solved: bool, today: Day) {
-        let is_it = |lesson: &Lesson| lesson.moves == moves && lesson.due <= today;
+        let is_this_and_due = |lesson: &Lesson| lesson.moves == moves && lesson.due <= today;
         if is_solved {
-            self.lessons.retain(|lesson| !is_it(lesson));
-        } else if let Some(lesson) = self.lessons.iter_mut().find(|lesson| is_it(lesson)) {
+            self.lessons.retain(|lesson| !is_this_and_due(lesson));
+        } else if let Some(lesson) = self.lessons.iter_mut().find(|lesson| is_this_and_due(lesson))
+        {
             let wait = 2_i32.saturating_pow(lesson.misses).min(LONGEST_WAIT);
             lesson.due = Day(today.0.saturating_add(wait.days()));
             lesson.misses = lesson.misses.saturating_add(1);
@@ -150,7 +167,7 @@ impl GameProgress {
 }
 
 impl Progress {
-    /// A newcomer's, if the game has not been tried.
+    /// The progress with one game. If the game has not been tried, that is a beginner's.
     pub(crate) fn of(&self, rules: &Rules) -> GameProgress {
         self.games.iter().find(|game| game.is_for(rules)).cloned().unwrap_or_default()
     }
@@ -163,7 +180,8 @@ impl Progress {
         &mut self.games[place]
     }
 
-    /// Drops the oldest lessons of the games that have most, until the file keeps to its limit.
+    /// Drops lessons until the file fits its size limit. Each round drops the oldest tenth from the
+    /// game that has most.
     fn make_room(&mut self) {
         while self.to_text().is_ok_and(|text| text.len() > LARGEST_FILE) {
             let fullest = self.games.iter_mut().max_by_key(|game| game.lessons.len());
@@ -172,7 +190,7 @@ impl Progress {
         }
     }
 
-    /// Whatever is read must be written, and then read back the same.
+    /// The fuzzer's check: any progress that can be read can be changed, written and read again.
     #[cfg(any(test, fuzzing))]
     pub(crate) fn feed(input: &[u8]) {
         let Ok(mut progress) = Self::parse(input) else { return };
@@ -185,7 +203,7 @@ impl Progress {
         let again = Self::parse(text.as_bytes());
         assert!(
             text.len() > LARGEST_FILE
-                || again.is_ok_and(|it| it.games.len() == progress.games.len())
+                || again.is_ok_and(|again| again.games.len() == progress.games.len())
         );
     }
 }
@@ -205,7 +223,8 @@ impl Home {
         Progress::load(&self.puzzles_folder())
     }
 
-    /// Returns the progress as it then stands, with what other running copies have added.
+    /// Applies `change` to the stored progress. Returns the result, which includes what other
+    /// running copies of the program have added.
     pub(crate) fn change_progress(&self, change: impl FnOnce(&mut Progress)) -> Result<Progress> {
         let _lock = self.lock_progress();
         Progress::update(&self.puzzles_folder(), |progress| {
@@ -214,7 +233,8 @@ impl Home {
         })
     }
 
-    /// Keeps other copies out between the reading and the writing, where the file system can.
+    /// Keeps other copies of the program from writing between our read and our write. Returns
+    /// `None` if the lock can't be had.
     fn lock_progress(&self) -> Option<File> {
         fs::create_dir_all(self.puzzles_folder()).ok()?;
         lock_within(&self.puzzles_folder().join(".lock"), LOCK_PATIENCE)

@@ -1,4 +1,5 @@
-//! What the flags say of the rules. They settle what a file leaves open, and yield to what it states.
+//! What the command line's flags say about the rules of a game that is read from a file. The flags
+//! settle what the file leaves open, and give way to what it states.
 
 #[cfg(feature = "chess")]
 use crate::engine::Family;
@@ -7,8 +8,9 @@ use crate::rulebook::{TweakError, Tweaks};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct RuleFlags {
-    /// What `--game` names.
+    /// The game that `--game` names.
     pub(crate) game: Option<Rules>,
+    /// The flags that change that game, such as `--size`.
     pub(crate) tweaks: Tweaks,
 }
 
@@ -17,7 +19,7 @@ impl RuleFlags {
         self.game.is_none() && self.tweaks == Tweaks::default()
     }
 
-    /// The flags that were given.
+    /// The names of the flags that were given.
     pub(crate) fn names(&self) -> Vec<&'static str> {
         let Tweaks { size, in_a_row, players, gravity, exact, misere, ref fen } = self.tweaks;
         let flags = [
@@ -33,13 +35,14 @@ impl RuleFlags {
         flags.into_iter().filter_map(|(name, is_given)| is_given.then_some(name)).collect()
     }
 
-    /// The rules where nothing but the flags says anything.
+    /// The rules that the flags choose by themselves, for a file that states none.
     pub(crate) fn rules(&self) -> Result<Rules, TweakError> {
         self.tweaks.apply(&self.game.clone().unwrap_or_default())
     }
 
-    /// What the flags ask for, given a file of `stated` rules. A named game takes the file's
-    /// board and first position, so `--game gomoku` suits a record of any size.
+    /// The rules that the flags ask for, given the rules that a file states. Unless a flag sets
+    /// them, the board's size and the first position come from the file, so `--game gomoku` suits a
+    /// record of any size. Returns `None` if that makes no valid game.
     pub(super) fn adjust(&self, stated: &Rules) -> Option<Rules> {
         let mut tweaks = self.tweaks.clone();
         tweaks.size.get_or_insert(stated.size());
@@ -59,10 +62,11 @@ impl RuleFlags {
         }
     }
 
-    /// Whether a record with these rules is not the game that the flags ask for.
+    /// Whether the rules that a file states differ from those that the flags ask for.
     pub(crate) fn are_overruled_by(&self, stated: &Rules) -> bool {
         let agrees = |asked: Rules| match (asked.family(), stated.family()) {
-            // `--game chess` names the game, and asks for no particular draws.
+            // `--game chess` asks for no particular limits on repetition or quiet moves, so only
+            // the first positions are compared.
             #[cfg(feature = "chess")]
             (Family::Chess(asked), Family::Chess(stated)) if asked.has_standard_draws() => {
                 asked.fen() == stated.fen()

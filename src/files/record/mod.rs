@@ -1,5 +1,8 @@
-//! Games as files: our own saves, Gomocup's PSQ, SGF, PGN and move lists, told apart by their content.
-//! Whatever the format, the moves are replayed through the engine.
+//! A [`Record`] is one game as a file holds it. `formats` reads and writes records, and `archive`
+//! keeps them in the user's folders.
+//!
+//! Whatever the format, the moves are replayed through the engine, so a record never holds an
+//! illegal position.
 
 mod archive;
 mod flags;
@@ -22,7 +25,9 @@ pub(crate) use archive::{Archive, LoadedGame, Summary, game_to_resume};
 pub(crate) use flags::RuleFlags;
 pub(crate) use formats::Format;
 pub(crate) use formats::json::saved_seat;
-pub(crate) use formats::read::{Records, read, read_all, read_any, read_main_lines};
+#[cfg(any(test, fuzzing))]
+pub(crate) use formats::read::read;
+pub(crate) use formats::read::{Records, read_all, read_any, read_main_lines};
 
 use super::move_tree::MoveTree;
 use crate::engine::{Game, ListError, Move, Rules, Seat};
@@ -31,37 +36,41 @@ use crate::session::{LONGEST_NAME, MatchState, Player, PlayerKind};
 use pgn_tags::Tags;
 use result::GameResult;
 
+/// A game with its players and variations, and with notes on what was wrong with its file.
 #[derive(Clone, Debug)]
 pub(crate) struct Record {
-    /// The main line, after its last legal move.
+    /// The main line, played up to its last legal move.
     pub(crate) game: Game,
-    /// Only where there are some. The tree's main line is always `game`'s history.
+    /// The whole tree, if there are variations. Its main line is always the history of `game`.
     pub(crate) variations: Option<MoveTree>,
     pub(crate) players: Vec<Player>,
-    /// When it was last played, if that is known.
+    /// When the game was last played, if that is known.
     pub(crate) date: Option<Timestamp>,
     /// The score, the series and the clocks, which only our own format holds.
     pub(crate) match_state: MatchState,
-    /// Whether its players have gone on to the next game, which has no file until it has a move.
+    /// Whether the players have gone on to the next game. That game has no file until it has a
+    /// move, so until then only this flag says that it was started.
     pub(crate) is_followed: bool,
-    /// The first move that could not be played. The rest are lost with it.
+    /// The first move of the main line that could not be played. The moves after it are lost.
     pub(crate) flaw: Option<ListError>,
-    /// The line on which it begins, in a file that may hold several games.
+    /// The number of the line on which the game begins, in a file that may hold several games.
     pub(crate) line: Option<usize>,
-    /// Whether it is a line of moves and nothing more, which any line of text is taken for.
+    /// Whether the record was read as a bare move list. Any line of text is tried as one, so a flaw
+    /// may mean that the file holds no games at all.
     pub(crate) is_list: bool,
-    /// The file's result, where its moves don't show that. It has ended `game`, unless they did.
+    /// The result that the file states, if the moves don't reach it. If they leave the game
+    /// unfinished, `game` has been ended with this result.
     stated_result: Option<GameResult>,
-    /// The forbidden move that lost a game of renju, and why it can't be played.
+    /// The forbidden move that lost a game of renju, and why it is forbidden.
     foul: Option<(Move, ListError)>,
-    /// Another result that the file gives as well, and that was passed over.
-    rival_result: Option<GameResult>,
+    /// The result after a PGN game's moves, if its `Result` tag says otherwise. The tag counts.
+    conflicting_result: Option<GameResult>,
     /// Why some of the file's variations were left out.
     lost_variation: Option<String>,
-    /// Whether that is said only on export. In PGN, variations annotate a game and often hold null
-    /// moves, so a bad one is no remark on the game.
-    has_loose_variations: bool,
-    /// The study that it was read from or last saved to.
+    /// Whether `lost_variation` is reported only on export. That is so for PGN, whose variations
+    /// are commentary and often hold null moves.
+    hides_lost_variation: bool,
+    /// The study file that the record was read from, or was last saved to.
     study: Option<SaveFile>,
     /// A PGN game's tags, to be written again.
     #[cfg(feature = "chess")]
@@ -82,9 +91,9 @@ impl Record {
             is_list: false,
             stated_result: None,
             foul: None,
-            rival_result: None,
+            conflicting_result: None,
             lost_variation: None,
-            has_loose_variations: false,
+            hides_lost_variation: false,
             study: None,
             #[cfg(feature = "chess")]
             tags: Tags::default(),
@@ -96,29 +105,30 @@ impl Record {
         self.variations.clone().unwrap_or_else(|| MoveTree::of(&self.game))
     }
 
-    /// Takes a tree of this game. If its main line is another, what was said of the old one is
+    /// Replaces the game's tree. If the main line changes, all that described the old one is
     /// dropped: how it ended, and the score, clocks and opening of its match.
     pub(crate) fn set_tree(&mut self, tree: MoveTree) {
         let main_line = || tree.line_after(MoveTree::ROOT);
         if !main_line().filter_map(|node| tree.step(node)).eq(self.game.history().iter().copied()) {
             tree.wind(&mut self.game, main_line().last().unwrap_or(MoveTree::ROOT));
             self.game = self.game.without_undone();
-            (self.stated_result, self.rival_result) = (None, None);
+            (self.stated_result, self.conflicting_result) = (None, None);
             (self.flaw, self.foul) = (None, None);
             (self.match_state, self.is_followed) = (MatchState::default(), false);
         }
         self.variations = Some(tree).filter(MoveTree::has_variations);
     }
 
-    /// In a tournament of renju a forbidden move can be played, and loses at once. So it is no flaw
-    /// as the last move.
+    /// Ends a game of renju on `mv`, a forbidden move that the file gives as its last. In a
+    /// tournament such a move can be played, and loses at once. The engine refuses it, so the first
+    /// seat resigns in its place, and the refusal is not a flaw.
     fn end_on_foul(&mut self, mv: Move) {
         let result = GameResult::Win(Seat::SECOND);
         result.end(&mut self.game, false);
         (self.stated_result, self.foul) = (Some(result), self.flaw.take().map(|why| (mv, why)));
     }
 
-    /// What keeps a file of ours from being read whole.
+    /// Says why a save could not be read whole. Returns `None` if it could.
     fn damage(&self) -> Option<String> {
         let flaw = self.flaw.as_ref().map(|flaw| format!("the save is damaged at {flaw}"));
         flaw.or_else(|| self.lost_variation.clone())
@@ -130,7 +140,8 @@ impl Record {
         Self::new(game, players, None)
     }
 
-    /// Whether there is nothing in it to keep: no move, and no finished game that can be redone.
+    /// Whether the record has nothing worth saving: no move, and no finished game that can be
+    /// redone.
     fn is_blank(&self) -> bool {
         self.game.history().is_empty()
             && !self.game.cut_to(self.game.undone().len()).status().is_over()
@@ -145,14 +156,14 @@ impl Record {
         !self.game.status().is_over() || self.match_state.has_open_series(&self.game)
     }
 
-    /// Whether it is one of several games among the same players.
+    /// Whether the game is one of several among the same players.
     pub(crate) fn has_running_score(&self) -> bool {
         self.is_followed || self.match_state.has_earlier_games()
     }
 
-    /// What the file says that the game doesn't show.
+    /// A note for the user on how the game differs from its file, such as a move that was illegal.
     pub(crate) fn remark(&self) -> Option<String> {
-        let lost = self.lost_variation.clone().filter(|_| !self.has_loose_variations);
+        let lost = self.lost_variation.clone().filter(|_| !self.hides_lost_variation);
         let remarks = [self.remark_on_main_line(), lost];
         remarks.into_iter().flatten().reduce(|first, second| format!("{first}; {second}"))
     }
@@ -171,24 +182,25 @@ impl Record {
                 "the recorded result is {stated}, though the moves end in {shown}"
             ));
         }
-        let rival = self.rival_result?;
-        Some(format!("the Result tag says {stated}, though {rival} follows the moves"))
+        let conflicting = self.conflicting_result?;
+        Some(format!("the Result tag says {stated}, though {conflicting} follows the moves"))
     }
 
-    /// The game after its moves, without the result that the file states.
+    /// The game as its moves leave it, without the ending that was added to match the file's stated
+    /// result.
     pub(crate) fn opening(&self) -> Game {
         let stated = self.stated_result.map(|_| self.game.plies());
         self.game.cut_to(stated.unwrap_or(self.game.history().len()))
     }
 }
 
-/// For a file that names nobody.
+/// "Player 1", "Player 2" and so on, for a file that names nobody.
 fn unnamed_players(rules: &Rules) -> Vec<Player> {
     let player = |number| Player::new(&format!("Player {number}"), PlayerKind::Human);
     (1..=rules.players()).map(player).collect()
 }
 
-/// A player named in a file.
+/// Makes a player with a name from a file. A name that is too long is an error.
 fn named_player(name: &str, kind: PlayerKind) -> Result<Player> {
     let fits = name.chars().count() <= LONGEST_NAME;
     ensure!(fits, "a player's name is over {LONGEST_NAME} characters");

@@ -1,22 +1,23 @@
-//! What a file says about a game, as pairs of a name and a value.
+//! The tags of a PGN game, such as `[Event "Club night"]`.
 
 use crate::session::printable;
 
-/// In bytes, for one game.
-const LARGEST: usize = 1 << 20;
+/// The most bytes that one game's tags may take.
+const MOST_BYTES: usize = 1 << 20;
 
-/// The pairs are the lines of one text, so that many small tags take no more room than in the file.
+/// Pairs of a name and a value, in the order of the file. They share one string, so that many small
+/// tags take no more memory than they do in the file.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Tags {
-    /// `name<TAB>value`. Neither holds a control character.
+    /// A line `name<TAB>value` for each tag. Neither part holds a control character.
     lines: String,
     is_overfull: bool,
 }
 
 impl Tags {
-    /// Adds a tag in whose value a backslash may precede a quote or a backslash.
+    /// Adds a tag. `escaped` is its value as PGN writes it, with `\"` and `\\`.
     pub(super) fn push(&mut self, name: &str, escaped: &str) {
-        self.is_overfull |= self.lines.len() + name.len() + escaped.len() > LARGEST;
+        self.is_overfull |= self.lines.len() + name.len() + escaped.len() > MOST_BYTES;
         if !self.is_overfull {
             self.lines += &format!("{}\t{}\n", printable(name), printable(&unescape(escaped)));
         }
@@ -42,12 +43,13 @@ impl Tags {
     }
 }
 
-/// Any other backslash, as in a Windows path, stands for itself.
+/// Turns `\"` into a quote and `\\` into a backslash. Any other backslash, as in a Windows path,
+/// stands for itself.
 fn unescape(escaped: &str) -> String {
-    let mut symbols = escaped.chars().peekable();
-    let unescaped = std::iter::from_fn(|| {
-        let symbol = symbols.next()?;
-        symbols.next_if(|next| symbol == '\\' && matches!(next, '\\' | '"')).or(Some(symbol))
-    });
-    unescaped.collect()
+    let (mut text, mut symbols) = (String::new(), escaped.chars().peekable());
+    while let Some(symbol) = symbols.next() {
+        let escaped = symbols.next_if(|next| symbol == '\\' && matches!(next, '\\' | '"'));
+        text.push(escaped.unwrap_or(symbol));
+    }
+    text
 }

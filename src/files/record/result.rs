@@ -10,7 +10,7 @@ pub(super) enum GameResult {
     Draw,
 }
 
-/// Each seat's points, as they are spelt.
+/// The ways in which files spell the first seat's points and the second seat's, for each result.
 const SCORES: [(&str, &str, GameResult); 5] = [
     ("1", "0", GameResult::Win(Seat::FIRST)),
     ("0", "1", GameResult::Win(Seat::SECOND)),
@@ -20,7 +20,7 @@ const SCORES: [(&str, &str, GameResult); 5] = [
 ];
 
 impl GameResult {
-    /// None while the game goes on.
+    /// The game's result, or `None` while it goes on.
     pub(super) fn of(game: &Game) -> Option<Self> {
         match game.status() {
             Status::Turn(_) => None,
@@ -29,11 +29,12 @@ impl GameResult {
         }
     }
 
+    /// The result with which `text` begins.
     pub(super) fn parse(text: &str) -> Option<Self> {
         Self::split_off(text).map(|(result, _)| result)
     }
 
-    /// Cuts a result off the start of `text`.
+    /// Cuts a result off the start of `text`, and returns it with the rest. A lone `1/2` is a draw.
     pub(super) fn split_off(text: &str) -> Option<(Self, &str)> {
         let both = SCORES.into_iter().find_map(|(first, second, result)| {
             let rest = text.strip_prefix(first)?.trim_start_matches(' ');
@@ -52,8 +53,10 @@ impl GameResult {
         }
     }
 
-    /// Gives a game that is still going on this result: by a time-out if it was `on_time` and one
-    /// has that effect, and otherwise by a resignation or by agreement.
+    /// Ends a game that is still going on with this result.
+    ///
+    /// If it was decided `on_time`, each seat's time-out is tried first: in chess a time-out may
+    /// also draw. Otherwise the loser resigns, or the draw is agreed.
     pub(super) fn end(self, game: &mut Game, on_time: bool) {
         let Some(mover) = game.status().turn() else { return };
         let time_outs =

@@ -8,35 +8,36 @@ use super::variations::{MOST_NODES, depth_first};
 use super::*;
 use crate::engine::{Command, FiveRule};
 
-/// Each step with its depth, which fixes a tree and the order of its variations.
+/// Each step with its depth, which is enough to tell any two trees apart.
 fn outline(record: &Record) -> Vec<(usize, String)> {
     let tree = record.tree();
     depth_first(&tree).map(|(node, depth)| (depth, tree.step(node).unwrap().to_string())).collect()
 }
 
-/// Short lines from random places. Some end by resignation, time or agreement.
-fn random_study(rules: &Rules, dice: &mut Xoshiro256PlusPlus) -> Record {
+/// A tree of short lines that branch off at random. Some end by resignation, time or agreement.
+fn random_study(rules: &Rules, random: &mut Xoshiro256PlusPlus) -> Record {
     let mut game = Game::new(rules.clone());
     let mut record = Record::new(game.clone(), unnamed_players(rules), None);
     let (mut tree, mut nodes) = (record.tree(), vec![MoveTree::ROOT]);
-    for _ in 0..dice.random_range(1..12) {
-        let mut node = *nodes.choose(dice).unwrap();
+    for _ in 0..random.random_range(1..12) {
+        let mut node = *nodes.choose(random).unwrap();
         tree.wind(&mut game, node);
-        for _ in 0..dice.random_range(1..6) {
+        for _ in 0..random.random_range(1..6) {
             let Some(mover) = game.status().turn() else { break };
             let endings = [Command::Resign, Command::TimeOut, Command::AgreeDraw];
-            let mv = Command::Play(*game.legal_moves().choose(dice).unwrap());
-            game.apply(mover, *endings.get(dice.random_range(0..20)).unwrap_or(&mv)).unwrap();
+            let mv = Command::Play(*game.legal_moves().choose(random).unwrap());
+            game.apply(mover, *endings.get(random.random_range(0..20)).unwrap_or(&mv)).unwrap();
             node = tree.add(node, &game);
             nodes.push(node);
         }
     }
-    tree.promote(*nodes.choose(dice).unwrap());
+    tree.promote(*nodes.choose(random).unwrap());
     record.set_tree(tree);
     record
 }
 
-fn through(format: Format, record: &Record) -> Record {
+/// Writes `record` in `format`, reads it again, and checks that its tree is unchanged.
+fn round_trip(format: Format, record: &Record) -> Record {
     let text = format.write(record).unwrap();
     let again = read(text.as_bytes()).unwrap().next().unwrap().unwrap();
     assert_eq!((again.remark(), &again.lost_variation), (None, &None), "{text}");
@@ -47,28 +48,29 @@ fn through(format: Format, record: &Record) -> Record {
 
 #[test]
 fn a_tree_of_any_game_comes_back_from_each_format() {
-    let mut dice = Xoshiro256PlusPlus::seed_from_u64(1);
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
     let wide = ["30x7", "52x52", "53x6"]
         .map(|size| Rules::five_in_a_row(size.parse().unwrap(), FiveRule::Exact).unwrap());
-    let own =
+    let with_odd_name =
         Rules::parse("name: 'Odd ] \\ (;name'\nsize: 6x5\nwin:\n  - shape: [XX, XX]").unwrap();
     let presets = Rules::preset_names().filter_map(Rules::preset);
-    for rules in presets.chain([own]).chain(wide.clone()) {
+    for rules in presets.chain([with_odd_name]).chain(wide.clone()) {
         for _ in 0..if rules.name() == "Chess" { 300 } else { 20 } {
-            let record = random_study(&rules, &mut dice);
-            assert_eq!(through(Format::Json, &record).game.rules(), &rules);
-            let again = through(Format::Sgf, &record);
+            let record = random_study(&rules, &mut random);
+            assert_eq!(round_trip(Format::Json, &record).game.rules(), &rules);
+            let again = round_trip(Format::Sgf, &record);
             assert_eq!(again.players, record.players);
             assert!(again.game.rules().plays_like(&rules));
             assert!(again.game.rules() == &rules || wide.contains(&rules));
             if rules.name() == "Chess" {
-                through(Format::Pgn, &record);
+                round_trip(Format::Pgn, &record);
             }
         }
     }
 }
 
-/// Every move of a long line has a variation, in which the line goes on.
+/// The tree is one long line that goes on in a variation at every move, so it nests as deeply as
+/// any can. Recursion would overflow the small stack.
 #[test]
 fn the_largest_and_deepest_tree_needs_no_stack() {
     let rules = Rules::parse("size: 99\nwin:\n  - line: 99").unwrap();
@@ -85,6 +87,6 @@ fn the_largest_and_deepest_tree_needs_no_stack() {
     }
     record.set_tree(tree);
     let small_stack = std::thread::Builder::new().stack_size(256 << 10);
-    let both = move || [Format::Json, Format::Sgf].map(|format| through(format, &record));
+    let both = move || [Format::Json, Format::Sgf].map(|format| round_trip(format, &record));
     small_stack.spawn(both).unwrap().join().unwrap();
 }

@@ -1,34 +1,46 @@
-//! Plays a file's variations into the tree of its main line, whatever the format.
+//! Builds a game's tree from the variations in a file, whatever its format.
 
 use super::Record;
 use crate::engine::{Game, ListError};
 use crate::files::move_tree::{MoveTree, NodeId};
 
-/// The most moves in one game's tree. So many take a few megabytes, and fit in one key of a save.
+/// The most steps in one game's tree. A tree of this size takes a few megabytes, and fits within
+/// the size limit for one key of a save.
 pub(super) const MOST_NODES: usize = 20_000;
 
-/// A move that is repeated, redone or illegal adds no node, but takes time. Our own files stay below this.
+/// The most steps that are played while one game's variations are read. A step that is repeated,
+/// redone or illegal adds no node, but still takes time. Our own files never reach this limit.
 const MOST_TRIES: usize = 4 * MOST_NODES;
 
-/// A tree, and a game that walks about in it. No step takes longer for being deep in the tree.
+/// Adds variations to a main line, with a `Game` that checks each step.
+///
+/// The builder is always at one position of the tree. A reader moves it back with
+/// [`Self::back_to`], and plays a variation from there with [`Self::play`]. No step takes longer
+/// for being deep in the tree.
 pub(super) struct VariationBuilder {
     tree: MoveTree,
+    /// The game at the current position.
     game: Game,
-    /// The nodes of the game's history.
+    /// The nodes from the first move to the current position.
     path: Vec<NodeId>,
-    /// A move after this one would change the main line.
+    /// The last node of the main line. Nothing may be added after it, since that would make the
+    /// main line longer.
     main_end: NodeId,
+    /// The number of steps in the tree.
     nodes: usize,
+    /// The number of steps that have been played or tried.
     tries: usize,
     is_full: bool,
+    /// Why something was first left out.
     first_loss: Option<String>,
 }
 
 impl VariationBuilder {
-    /// It stands at the end of the main line, which is `game`'s history.
+    /// Starts at the end of the main line, which is the history of `game`.
     pub(super) fn new(game: &Game) -> Self {
         let nodes = game.history().len();
         let is_full = nodes > MOST_NODES;
+        // If the main line alone is too long, no variation is kept, so it need not be copied.
         let game = if is_full { Game::new(game.rules().clone()) } else { game.clone() };
         let tree = MoveTree::of(&game);
         let path: Vec<NodeId> = tree.line_after(MoveTree::ROOT).collect();
@@ -36,24 +48,24 @@ impl VariationBuilder {
         Self { tree, game, path, main_end, nodes, tries: 0, is_full, first_loss: None }
     }
 
-    /// The number of steps that lead to where it stands.
+    /// The number of steps that lead to the current position.
     pub(super) fn depth(&self) -> usize {
         self.path.len()
     }
 
-    /// Whether the rest of the variations need not be read.
+    /// Whether a limit has been reached, so that the remaining variations need not be read.
     pub(super) fn is_full(&self) -> bool {
         self.is_full
     }
 
-    /// Takes back all but `depth` steps, and returns those that it took back.
+    /// Takes back all but the first `depth` steps, and returns the nodes that it took back.
     pub(super) fn back_to(&mut self, depth: usize) -> Vec<NodeId> {
         let depth = depth.min(self.depth());
         self.game.seek(depth);
         self.path.split_off(depth)
     }
 
-    /// Makes the steps again that [`Self::back_to`] took back from here.
+    /// Plays again the nodes that [`Self::back_to`] returned when it came to this position.
     #[cfg(feature = "chess")]
     pub(super) fn redo(&mut self, nodes: Vec<NodeId>) {
         for step in nodes.iter().filter_map(|&node| self.tree.step(node)) {
@@ -63,17 +75,19 @@ impl VariationBuilder {
         self.path.extend(nodes);
     }
 
-    /// Adds the steps that `play` makes, and returns whether the line can go on.
+    /// Lets `play` make steps in the game, and adds them to the tree. If one fails, the loss is
+    /// noted. Returns whether the variation can go on.
     pub(super) fn play(&mut self, play: impl FnOnce(&mut Game) -> Result<(), ListError>) -> bool {
         self.try_play(play).map_err(|loss| self.note_loss(loss)).is_ok()
     }
 
-    /// The same, but what went wrong is returned and not noted.
+    /// Does what [`Self::play`] does, but returns the loss instead of noting it.
     pub(super) fn try_play(
         &mut self,
         play: impl FnOnce(&mut Game) -> Result<(), ListError>,
     ) -> Result<(), String> {
         let played = play(&mut self.game);
+        // The tree takes only a game's latest step, so go through the new steps one at a time.
         for depth in self.depth()..self.game.history().len() {
             self.game.seek(depth + 1);
             self.add_last_step().inspect_err(|_| self.game.seek(depth))?;
@@ -87,16 +101,16 @@ impl VariationBuilder {
         if parent == self.main_end {
             return Err("a variation that begins after the last move is left out".into());
         }
-        let known = self.tree.children(parent).len();
+        let children_before = self.tree.children(parent).len();
         let node = self.tree.add(parent, &self.game);
-        self.nodes += self.tree.children(parent).len() - known;
+        self.nodes += self.tree.children(parent).len() - children_before;
         self.count_tries(1);
         if self.nodes > MOST_NODES {
             self.is_full = true;
             self.tree.delete(node);
         }
         if self.is_full {
-            return Err(too_many());
+            return Err(too_many_moves());
         }
         self.path.push(node);
         Ok(())
@@ -112,18 +126,19 @@ impl VariationBuilder {
         self.first_loss.get_or_insert(loss);
     }
 
+    /// Gives `record` the tree, and the reason why anything was left out.
     pub(super) fn finish(self, record: &mut Record) {
-        record.lost_variation = self.is_full.then(too_many).or(self.first_loss);
+        record.lost_variation = self.is_full.then(too_many_moves).or(self.first_loss);
         record.variations = Some(self.tree).filter(MoveTree::has_variations);
     }
 }
 
-fn too_many() -> String {
+fn too_many_moves() -> String {
     format!("a game holds {MOST_NODES} moves with its variations, and the rest are left out")
 }
 
-/// Every node but the root, with the number of steps before it. A line comes whole, and then its
-/// variations, the latest first.
+/// Visits every node but the root, and gives the number of steps before each. A whole line comes
+/// first, and then its variations, beginning with those that branch off last.
 pub(super) fn depth_first(tree: &MoveTree) -> impl Iterator<Item = (NodeId, usize)> {
     let below = |node, depth| tree.children(node).iter().rev().map(move |&child| (child, depth));
     let mut waiting: Vec<_> = below(MoveTree::ROOT, 0).collect();

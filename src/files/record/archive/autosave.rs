@@ -1,4 +1,4 @@
-//! The observer that saves after every command.
+//! Saves a session's games as they are played.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -9,23 +9,23 @@ use crate::files::record::Record;
 use crate::session::{Observer, Snapshot, Update};
 use crate::text::words;
 
-/// Where a session's first game comes from.
+/// Where a session's first game comes from, which decides when and where it is first saved.
 #[derive(Clone, Debug)]
 pub(crate) enum Origin {
-    /// It has just been set up, and its moves are stored nowhere yet.
+    /// The game has just been set up, and any moves that it has are not stored yet.
     New,
-    /// It is this saved game, and goes on in the same file.
+    /// The game was resumed from this file, and goes on in it.
     Saved(SaveFile),
-    /// It is the one after a saved game, and has no file yet.
+    /// The game follows a saved game, and has no file yet.
     Rematch,
-    /// It is a copy of another record, or of its start. It is saved once it changes.
+    /// The game is a copy of another record, or of its first moves. It is saved once it changes.
     Copied,
-    /// A server stores it, and it is saved here only once it has ended. It `is_saved` if it had
-    /// ended when we were last at its table.
+    /// A server stores the game, and it is saved here only once it has ended. `is_saved` says that
+    /// it had ended, and so was saved, when the user was last at its table.
     Online { is_saved: bool },
 }
 
-/// The games that were left while they couldn't be saved. Its clones are the same list.
+/// The games that the user left while saving was failing. All clones share one list.
 #[derive(Clone, Default)]
 pub(crate) struct UnsavedGames(Arc<Mutex<Vec<UnsavedGame>>>);
 
@@ -36,7 +36,8 @@ struct UnsavedGame {
 }
 
 impl UnsavedGames {
-    /// Tries once more to save each game, and returns a message for each that is lost.
+    /// Tries a last time to save each game, as the program quits. Returns a message for each game
+    /// that is lost.
     pub(crate) fn save_at_last(&self) -> Vec<String> {
         let save = |UnsavedGame { archive, record, file }| {
             let error = archive.save(&record, file.as_ref()).err()?;
@@ -51,18 +52,22 @@ impl UnsavedGames {
     }
 }
 
+/// The observer that saves after every command.
+///
 /// It writes before it returns, and a front end draws only after that. So whatever has been drawn
 /// is on the disk.
 pub(crate) struct Autosave {
     archive: Archive,
     file: Option<SaveFile>,
-    /// Taken when the first game starts.
+    /// Where the first game comes from. It becomes `None` when that game starts.
     origin: Option<Origin>,
+    /// False for an online game, which is saved only once it has ended.
     saves_unfinished: bool,
+    /// Whether the last try to save failed.
     is_failing: bool,
-    /// The game as it stands, if the last try to save it failed.
+    /// The current game, if the last try to save it failed.
     unsaved: Option<Record>,
-    /// The game as it stands, if it has ended.
+    /// The current game, if it has ended.
     finished: Option<Record>,
     left_unsaved: UnsavedGames,
     /// Called with the cause when saving starts to fail, and with `None` when it works again.
@@ -96,7 +101,8 @@ impl Autosave {
             return;
         }
         let mut record = record_of(snapshot);
-        // The server has the score of an online game, and a game that is resumed here starts its own.
+        // An online game is saved without its score, which belongs to the server's room. Resuming
+        // the save here starts a new score.
         if self.saves_unfinished {
             record.match_state = snapshot.match_state().clone();
         }
@@ -111,18 +117,23 @@ impl Autosave {
         }
     }
 
+    /// Writes the record, and reports if saving has begun to fail or works again.
     fn store(&mut self, record: Record) {
         let saved = self.archive.save(&record, self.file.as_ref());
-        if std::mem::replace(&mut self.is_failing, saved.is_err()) != saved.is_err() {
+        if self.is_failing != saved.is_err() {
+            self.is_failing = saved.is_err();
             let failure = saved.as_ref().err();
             (self.report)(failure.map(|error| format!("this game can't be saved: {error}")));
         }
         self.finished = record.game.status().is_over().then(|| record.clone());
         self.unsaved = saved.is_err().then_some(record);
-        self.file = saved.unwrap_or(self.file.take());
+        if let Ok(file) = saved {
+            self.file = file;
+        }
     }
 
-    /// Lets go of the game's file. If that lacks some moves, they are kept for a last try.
+    /// Moves on from the current game. If its last save failed, it is kept for a last try when the
+    /// program quits.
     fn leave_game(&mut self) {
         self.finished = None;
         let (archive, file) = (self.archive.clone(), self.file.take());
@@ -146,10 +157,11 @@ impl Observer for Autosave {
                         match_state: snapshot.match_state().clone(),
                         ..record_of(snapshot)
                     };
-                    (self.file, self.finished) =
-                        (Some(file), record.game.status().is_over().then_some(record));
+                    self.file = Some(file);
+                    self.finished = record.game.status().is_over().then_some(record);
                 }
                 Some(Origin::New | Origin::Online { is_saved: false }) => self.save(snapshot),
+                // This is a later game of the session, or a first game with nothing to save yet.
                 _ => {
                     self.note_rematch();
                     self.leave_game();

@@ -1,4 +1,7 @@
-//! The folder of saved games: one file to a game, named by an id of our own making.
+//! The folder of saved games, with one file for each game. A file's name, without `.json`, is the
+//! game's id.
+//!
+//! This file lists and opens the games, and `saving` writes them.
 
 pub(super) mod autosave;
 pub(super) mod saving;
@@ -20,27 +23,32 @@ use crate::files::home::{Home, check_is_file};
 use crate::session::Player;
 use crate::text::words;
 
+/// A folder of saves.
 #[derive(Clone, Debug)]
 pub(crate) struct Archive(PathBuf);
 
-/// A game that has been read. If it came from the archive, `file` is where to save it again.
+/// A game that has been read from a file.
 pub(crate) struct LoadedGame {
     pub(crate) record: Record,
+    /// Where to save the game again. Only an undamaged save from the archive has such a file.
     pub(crate) file: Option<SaveFile>,
 }
 
 impl LoadedGame {
-    /// A game from outside the archive. It opens as itself, whatever was played after it there.
+    /// Wraps a game from outside the archive. `is_followed` is cleared, so that resuming opens this
+    /// game and not the one after it.
     pub(crate) fn from_elsewhere(record: Record) -> Self {
         Self { record: Record { is_followed: false, ..record }, file: None }
     }
 }
 
-/// Which of these games, newest first, to go on with: the latest that is unfinished, or whose
-/// series is. If there is none, it is the last game, for the sake of its score.
+/// Chooses the game for `resume` from `games`, which come newest first. It is the latest that is
+/// unfinished, or whose series is. Failing that, it is the newest game, so that its score can go
+/// on, unless that game won a series.
 pub(crate) fn game_to_resume(mut games: impl Iterator<Item = LoadedGame>) -> Option<LoadedGame> {
     let last = games.next()?;
-    // An older game that was followed has handed its series on. The last has no file to hand it to.
+    // An older game that was followed has handed its series on to a later file. The newest game has
+    // no later file, so it counts even if it was followed.
     let is_waiting =
         |LoadedGame { record, .. }: &LoadedGame| record.is_unfinished() && !record.is_followed;
     if last.record.is_unfinished() {
@@ -54,6 +62,7 @@ pub(crate) fn game_to_resume(mut games: impl Iterator<Item = LoadedGame>) -> Opt
 pub(crate) struct Summary {
     pub(crate) path: PathBuf,
     pub(crate) date: Option<Timestamp>,
+    /// The game's short title, such as "Gomoku 15×15".
     pub(crate) game: String,
     pub(crate) players: Vec<Player>,
     pub(crate) status: Status,
@@ -102,7 +111,7 @@ impl Archive {
         fs::read_dir(&self.0).into_iter().flatten().flatten().filter(is_save)
     }
 
-    /// Every game, newest first, and what is wrong with each file that holds none.
+    /// Returns every game, newest first, and an error for each file that is damaged.
     pub(crate) fn list(&self) -> (Vec<Summary>, Vec<anyhow::Error>) {
         let (mut games, mut damaged) = (Vec::new(), Vec::new());
         for path in self.files().map(|entry| entry.path()) {
@@ -115,8 +124,8 @@ impl Archive {
         (games, damaged)
     }
 
-    /// The `most` games that were written last, newest first. Each is read only when asked for.
-    /// A blank one is left out, since there is nothing in it to go back to.
+    /// The games in the `most` files that were written last, newest first. Each is read only when
+    /// it is asked for. A game without a move is left out.
     pub(crate) fn recent(&self, most: usize) -> impl Iterator<Item = Result<LoadedGame>> + use<> {
         let dated = |entry: fs::DirEntry| {
             (Reverse(entry.metadata().and_then(|metadata| metadata.modified()).ok()), entry.path())
@@ -127,7 +136,8 @@ impl Archive {
         games.filter(|loaded| !loaded.as_ref().is_ok_and(|loaded| loaded.record.is_blank()))
     }
 
-    /// A save with an illegal move in it is damaged, though its legal part can still be loaded.
+    /// Opens a save, and treats any damage as an error, even if the moves before it could be
+    /// loaded.
     fn open_whole(path: &Path) -> Result<LoadedGame> {
         check_is_file(path)?;
         let (file, mut records) = read_file(path)?;
@@ -139,10 +149,11 @@ impl Archive {
         Ok(LoadedGame { record, file })
     }
 
-    /// The file that has this id.
+    /// The path of the save whose id is `name`, if there is one.
     pub(crate) fn with_id(&self, name: &Path) -> Option<PathBuf> {
         let is_an_id = name.file_name() == Some(name.as_os_str());
-        Some(self.0.join(name).with_added_extension("json")).filter(|it| is_an_id && it.exists())
+        let path = self.0.join(name).with_added_extension("json");
+        (is_an_id && path.exists()).then_some(path)
     }
 
     /// The file that an id or a path names.
@@ -155,7 +166,8 @@ impl Archive {
         Ok(name.into())
     }
 
-    /// The games in any file. Only a whole save of this archive is ever written to again.
+    /// Reads the games in any file, inside the archive or not. Only an undamaged save of this
+    /// archive comes with a [`SaveFile`], so no other file is ever written to.
     pub(crate) fn open(
         &self,
         path: &Path,
@@ -175,12 +187,12 @@ impl Archive {
         }))
     }
 
+    /// Whether `path` is one of this archive's saves.
     pub(crate) fn holds(&self, path: &Path) -> bool {
-        let folder = self.0.canonicalize();
-        let is_inside = path
-            .canonicalize()
-            .is_ok_and(|path| folder.is_ok_and(|folder| path.parent() == Some(&folder)));
-        is_inside && path.extension().is_some_and(|extension| extension == "json")
+        let (Ok(folder), Ok(file)) = (self.0.canonicalize(), path.canonicalize()) else {
+            return false;
+        };
+        file.parent() == Some(&folder) && path.extension().is_some_and(|ending| ending == "json")
     }
 
     pub(crate) fn delete(&self, path: &Path) -> Result<()> {

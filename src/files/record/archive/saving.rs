@@ -1,4 +1,7 @@
-//! Writing to the archive, which other copies of the program may be writing to as well.
+//! Writes saves to the archive, which other copies of the program may be writing to as well.
+//!
+//! A save is replaced only if it still holds what this copy last saw. A lock keeps other copies out
+//! between that comparison and the write.
 
 use std::fs::{self, File};
 use std::io;
@@ -21,7 +24,8 @@ const LOCK_PATIENCE: Duration = Duration::from_millis(40);
 pub(crate) struct SaveFile {
     path: PathBuf,
     content: Vec<u8>,
-    /// Whether that write went without the lock. The next one then doesn't wait for it.
+    /// Whether the last write had to go without the lock. If so, the next doesn't wait for it, so a
+    /// stuck copy doesn't slow every move down.
     was_locked_out: bool,
 }
 
@@ -42,7 +46,9 @@ impl SaveFile {
 }
 
 impl Archive {
-    /// A game without a move is no save: its file is deleted, and none is returned. A finished
+    /// Saves a game, and returns the file that then holds it.
+    ///
+    /// A game without a move is not kept: its file is deleted, and `None` is returned. A finished
     /// game that has been undone to its start is kept, since it can be redone.
     pub(super) fn save(
         &self,
@@ -50,13 +56,16 @@ impl Archive {
         file: Option<&SaveFile>,
     ) -> io::Result<Option<SaveFile>> {
         if record.is_blank() {
-            return file.map_or(Ok(()), |file| self.withdraw(file)).map(|()| None);
+            if let Some(file) = file {
+                self.delete_if_unchanged(file)?;
+            }
+            return Ok(None);
         }
         self.write(json::write_for_archive(record), file).map(Some)
     }
 
-    /// Writes a game into `file`. It goes into a new file instead if there is none, or if another
-    /// copy of the program has changed that one, whose moves would otherwise be lost.
+    /// Writes `text` into `file`. It goes into a new file instead if there is no `file`, or if
+    /// another copy of the program has changed it, since that copy's moves would be lost.
     pub(super) fn write(&self, text: String, file: Option<&SaveFile>) -> io::Result<SaveFile> {
         fs::create_dir_all(&self.0)?;
         let content = text.into_bytes();
@@ -75,7 +84,8 @@ impl Archive {
         Ok(SaveFile { path, content, was_locked_out: false })
     }
 
-    fn withdraw(&self, file: &SaveFile) -> io::Result<()> {
+    /// Deletes `file`, unless another copy of the program has changed it.
+    fn delete_if_unchanged(&self, file: &SaveFile) -> io::Result<()> {
         let _lock = self.lock(file);
         if file.is_unchanged() { fs::remove_file(&file.path) } else { Ok(()) }
     }
@@ -89,7 +99,9 @@ impl Archive {
         lock_within(&self.0.join(".lock"), patience)
     }
 
+    /// A path with a random id that no save has yet.
     fn new_path(&self) -> PathBuf {
+        // People type ids, so characters that look alike are left out: 0, 1, i, l and o.
         const SYMBOLS: &[u8] = b"23456789abcdefghjkmnpqrstuvwxyz";
         loop {
             let id: String =

@@ -1,13 +1,15 @@
-//! Wins, draws, losses and streaks. They are worked out from the saved games, and never stored.
+//! Tables of wins, draws, losses and streaks. They are worked out from the saved games, and never
+//! stored.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Summary;
 use crate::engine::Seat;
-use crate::session::PlayerKind;
+use crate::session::{Player, PlayerKind};
 use crate::text::{fit, words};
 
+/// One player's results in all their games.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 struct Tally {
     wins: u32,
@@ -18,7 +20,8 @@ struct Tally {
     best_streak: u32,
 }
 
-/// People by name, and then bots by level, whatever they were called.
+/// Each player's name and results. People come first, with the most wins at the top. Bots follow in
+/// order of level, and all the bots of one level count as one player.
 fn tallies(newest_first: &[Summary]) -> Vec<(String, Tally)> {
     let mut all = BTreeMap::<_, Tally>::new();
     for game in newest_first.iter().rev().filter(|game| game.status.is_over()) {
@@ -56,31 +59,43 @@ pub(crate) fn score_table(newest_first: &[Summary]) -> Vec<String> {
     [heading].into_iter().chain(tallies(newest_first).into_iter().map(row)).collect()
 }
 
-/// A heading, and a line for each game and each group that has finished it, the latest first. The
-/// player who is ahead is named first.
-pub(crate) fn head_to_head(newest_first: &[Summary]) -> Vec<String> {
-    /// The wins by name, and the draws.
-    type Score<'a> = (BTreeMap<&'a str, u32>, u32);
-    let mut places = BTreeMap::new();
-    let mut scores: Vec<(&str, Score)> = Vec::new();
-    for game in newest_first.iter().filter(|game| game.status.is_over()) {
-        let nobody: BTreeMap<&str, u32> =
-            game.players.iter().map(|player| (player.name(), 0)).collect();
-        let place = *places.entry((&game.game, nobody.clone())).or_insert_with(|| {
-            scores.push((&game.game, (nobody, 0)));
-            scores.len() - 1
+/// The results of one group of players against each other, in one kind of game.
+struct Rivalry<'a> {
+    game: &'a str,
+    wins_by_name: BTreeMap<&'a str, u32>,
+    draws: u32,
+}
+
+/// The rivalries in these games, beginning with the one that finished a game most recently.
+fn rivalries(newest_first: &[Summary]) -> Vec<Rivalry<'_>> {
+    let mut rivalries = Vec::new();
+    let mut indexes = BTreeMap::new();
+    for summary in newest_first.iter().filter(|summary| summary.status.is_over()) {
+        let names: BTreeSet<&str> = summary.players.iter().map(Player::name).collect();
+        let index = *indexes.entry((&summary.game, names.clone())).or_insert_with(|| {
+            let wins_by_name = names.into_iter().map(|name| (name, 0)).collect();
+            rivalries.push(Rivalry { game: &summary.game, wins_by_name, draws: 0 });
+            rivalries.len() - 1
         });
-        let (wins, draws) = &mut scores[place].1;
-        match game.status.winner() {
-            Some(seat) => *wins.entry(game.players[seat.index()].name()).or_default() += 1,
+        let Rivalry { wins_by_name, draws, .. } = &mut rivalries[index];
+        match summary.status.winner() {
+            Some(seat) => {
+                *wins_by_name.entry(summary.players[seat.index()].name()).or_default() += 1
+            }
             None => *draws += 1,
         }
     }
+    rivalries
+}
+
+/// A heading, and a line for each group of players in each kind of game, the latest first. The
+/// player who is ahead is named first.
+pub(crate) fn head_to_head(newest_first: &[Summary]) -> Vec<String> {
     let line = |game: &str, score: &str, draws: &str| {
         format!("{}{}{draws:>6}", fit(game, 22), fit(score, 42))
     };
-    let row = |(game, (wins, draws)): (&str, Score)| {
-        let mut wins = Vec::from_iter(wins);
+    let row = |Rivalry { game, wins_by_name, draws }| {
+        let mut wins = Vec::from_iter(wins_by_name);
         wins.sort_by_key(|&(_, wins)| Reverse(wins));
         let short = |name| fit(name, 16).trim_end().to_string();
         let score = match wins[..] {
@@ -95,5 +110,6 @@ pub(crate) fn head_to_head(newest_first: &[Summary]) -> Vec<String> {
         };
         line(game, &score, &draws.to_string())
     };
-    [line("Game", "Wins", "Draws")].into_iter().chain(scores.into_iter().map(row)).collect()
+    let heading = line("Game", "Wins", "Draws");
+    [heading].into_iter().chain(rivalries(newest_first).into_iter().map(row)).collect()
 }

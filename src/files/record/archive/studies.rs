@@ -1,4 +1,5 @@
-//! The folder of studies: games with their variations, which count towards no score.
+//! The folder of studies. A study is a game with the variations that were tried in it, and counts
+//! towards no score.
 
 use std::path::{Path, PathBuf};
 
@@ -11,7 +12,7 @@ use crate::files::record::Record;
 use crate::files::record::formats::json;
 use crate::files::record::variations::{MOST_NODES, depth_first};
 
-/// An archive of its own, so that nothing which looks for games finds a study.
+/// Studies are saves in an archive of their own, so that nothing which looks for games finds one.
 #[derive(Clone, Debug)]
 pub(crate) struct Studies(Archive);
 
@@ -20,7 +21,7 @@ impl Studies {
         Self(Archive(home.studies_folder()))
     }
 
-    /// Every study, newest first, and what is wrong with each file that holds none.
+    /// Returns every study, newest first, and an error for each file that is damaged.
     pub(crate) fn list(&self) -> (Vec<Summary>, Vec<anyhow::Error>) {
         self.0.list()
     }
@@ -30,7 +31,7 @@ impl Studies {
         self.0.with_id(name).or_else(|| self.0.holds(name).then(|| name.into()))
     }
 
-    /// A damaged study opens as far as it can, and is then saved to a new file.
+    /// Opens a study. A damaged one opens as far as it can, and will be saved to a new file.
     pub(crate) fn open(&self, path: &Path) -> Result<Record> {
         let loaded = self.0.open(path)?.next();
         let LoadedGame { record, file } = loaded.context("there is no game in it").flatten()?;
@@ -42,8 +43,8 @@ impl Studies {
         self.0.delete(path)
     }
 
-    /// Dates the record and writes it to its study, and returns that study's id. The id is new if
-    /// the record had no study, or if another copy of the program has changed that one.
+    /// Sets the record's date to now, writes it to its study, and returns that study's id. The id
+    /// is new if the record had no study, or if another copy of the program has changed that study.
     pub(crate) fn save(&self, record: &mut Record) -> Result<String> {
         let fits = record.variations.iter().flat_map(depth_first).nth(MOST_NODES).is_none();
         ensure!(fits, "a study holds at most {MOST_NODES} moves; delete a variation");

@@ -1,4 +1,5 @@
-//! Formats that give only the day of a game mean the day where the user is.
+//! Converts between times and the bare days that PGN and SGF give. A day is in the user's time
+//! zone.
 
 use jiff::Timestamp;
 use jiff::civil::Date;

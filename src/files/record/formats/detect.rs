@@ -1,49 +1,69 @@
-//! Tells the formats apart by how a file begins, and a game from a title above it.
+//! Tells the formats apart by how a file begins. People often put a title above their games, so
+//! this file also tells moves from prose.
 
 use super::{Format, sgf};
 use crate::rulebook::encoding::without_noise;
 
-/// In bytes: how much of a file is looked at.
-pub(super) const SAMPLE: usize = 1 << 16;
+/// How many bytes at the start of a file are looked at.
+pub(super) const DETECTION_BYTES: usize = 1 << 16;
 
 impl Format {
-    /// The format of a file that begins with these bytes. A file of move lists has none.
+    /// The format of a file that begins with `start`. Returns `None` for anything else, which is
+    /// then read as move lists.
     pub(super) fn of(start: &str) -> Option<Self> {
-        let text = without_noise(start[..start.floor_char_boundary(SAMPLE)].into());
+        let text = without_noise(start[..start.floor_char_boundary(DETECTION_BYTES)].into());
         if opens_json(&text) {
             return Some(Self::Json);
         }
-        // Only a title may come first. A comment in another format may quote SGF.
+        // A comment in PGN or PSQ may quote SGF, so a game counts only if neither of those formats
+        // has begun before it.
         let opens_another = |line: &str| opens_tag(line.trim()) || opens_psq(line.trim());
         if sgf::find_game(&text).is_some_and(|at| !text[..at].lines().any(opens_another)) {
             return Some(Self::Sgf);
         }
-        let lines = text.lines().map(str::trim).filter(|line| !is_blank_or_comment(line));
-        let only_line = lines.clone().next().filter(|_| lines.clone().nth(1).is_none());
-        let is_title = |line: &&str| is_prose(line) && !opens_psq(line) && !line.starts_with('{');
-        let mut lines = lines.filter(|line| !is_unquoted_tag(line));
-        let first = lines.find(|line| !is_title(line) || opens_moves(line)).unwrap_or("");
-        let line_starts = text.match_indices('\n').map(|(at, _)| &text[at + 1..]);
-        let mut line_starts = line_starts.chain([text.as_str()]);
-        if opens_psq(first) {
+        let first_line = first_line_after_titles(&text);
+        if opens_psq(first_line) {
             Some(Self::Psq)
-        } else if line_starts.any(|rest| opens_tag(rest.trim_start_matches([' ', '\t'])))
-            || first.starts_with("1.")
-            || only_line.is_some_and(ends_in_result)
-            || (first.starts_with('{') && opens_with_pgn_comments(&text))
-        {
+        } else if is_pgn(&text, first_line) {
             Some(Self::Pgn)
         } else {
-            first.starts_with('{').then_some(Self::Json)
+            // JSON that is damaged near its start is still reported as a damaged save.
+            first_line.starts_with('{').then_some(Self::Json)
         }
     }
+}
+
+/// The trimmed lines of `text` that are neither blank nor comments.
+fn content_lines(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().map(str::trim).filter(|line| !is_blank_or_comment(line))
+}
+
+/// The first line that belongs to a game, leaving out tags that lack their quotes. It is empty if
+/// there is none.
+fn first_line_after_titles(text: &str) -> &str {
+    let is_title = |line: &str| {
+        is_prose(line) && !opens_psq(line) && !line.starts_with('{') && !opens_moves(line)
+    };
+    content_lines(text).find(|line| !is_unquoted_tag(line) && !is_title(line)).unwrap_or("")
+}
+
+/// Whether `text` has a tag, begins with a move number, or is a single line that ends in a result.
+fn is_pgn(text: &str, first_line: &str) -> bool {
+    // A tag may go on in the next line, so each check gets all the text from a line's start.
+    let line_starts = text.match_indices('\n').map(|(at, _)| &text[at + 1..]);
+    let has_tag = |rest: &str| opens_tag(rest.trim_start_matches([' ', '\t']));
+    let mut lines = content_lines(text);
+    line_starts.chain([text]).any(has_tag)
+        || first_line.starts_with("1.")
+        || (first_line.starts_with('{') && opens_with_pgn_comments(text))
+        || (lines.next().is_some_and(ends_in_result) && lines.next().is_none())
 }
 
 pub(super) fn is_blank_or_comment(line: &str) -> bool {
     line.is_empty() || line.starts_with(['#', ';', '%'])
 }
 
-/// `{"key":`
+/// Whether `text` begins like `{"key":`.
 fn opens_json(text: &str) -> bool {
     let after_key = || {
         let key = text.trim_start().strip_prefix('{')?.trim_start().strip_prefix('"')?;
@@ -52,22 +72,23 @@ fn opens_json(text: &str) -> bool {
     after_key().is_some_and(|rest| rest.starts_with(':'))
 }
 
-/// `{A comment} 1.`
+/// Whether `text` begins like `{A comment} 1.`, with one comment or more.
 fn opens_with_pgn_comments(text: &str) -> bool {
     let mut between = text.split('}').skip(1).map(str::trim_start);
     between.find(|rest| !rest.starts_with('{')).is_some_and(|rest| rest.starts_with("1."))
 }
 
+/// The first word of a PSQ file.
 pub(super) const PSQ_WORD: &str = "Piskvorky";
 
-/// `Piskvorky 15`
+/// Whether `line` begins like PSQ's header, `Piskvorky 15x15`.
 pub(super) fn opens_psq(line: &str) -> bool {
     line.split_at_checked(PSQ_WORD.len()).is_some_and(|(word, rest)| {
         word.eq_ignore_ascii_case(PSQ_WORD) && !rest.trim_start().starts_with(char::is_alphabetic)
     })
 }
 
-/// `[Name "`
+/// Whether `text` begins like a PGN tag, `[Name "`.
 pub(super) fn opens_tag(text: &str) -> bool {
     let Some(inside) = text.strip_prefix('[').map(str::trim_start) else { return false };
     let in_name = |next: char| next.is_alphanumeric() || "_+#=:-.".contains(next);
@@ -75,14 +96,15 @@ pub(super) fn opens_tag(text: &str) -> bool {
         && inside.trim_start_matches(in_name).trim_start().starts_with(['"', '“'])
 }
 
-/// `[ECO A00]`
+/// Whether `line` is a PGN tag that lacks its quotes, such as `[ECO A00]`.
 fn is_unquoted_tag(line: &str) -> bool {
     let inside = line.strip_prefix('[').and_then(|line| line.strip_suffix(']'));
     let name = inside.and_then(|inside| inside.split_once(' '));
     name.is_some_and(|(name, _)| name.chars().all(char::is_alphabetic))
 }
 
-/// `e4 e5 1-0`, but neither `* Games *` nor a move list with the comment `# 1-0`.
+/// Whether `line` is moves and then a PGN result, as in `e4 e5 1-0`. The title `* Games *` is not,
+/// and neither is a move list with the comment `# 1-0`.
 pub(super) fn ends_in_result(line: &str) -> bool {
     const RESULTS: [&str; 4] = ["1-0", "0-1", "1/2-1/2", "*"];
     line.trim().rsplit_once(char::is_whitespace).is_some_and(|(moves, last)| {
@@ -92,29 +114,33 @@ pub(super) fn ends_in_result(line: &str) -> bool {
 
 /// Whether the first line of `text` is moves, and no title such as `1. Round` or `A1 league`.
 pub(super) fn opens_moves(text: &str) -> bool {
-    const GLANCE: usize = 200;
-    let line = text[..text.floor_char_boundary(GLANCE)].lines().next().unwrap_or_default();
+    /// How many bytes of the line are looked at.
+    const LOOKAHEAD: usize = 200;
+    let line = text[..text.floor_char_boundary(LOOKAHEAD)].lines().next().unwrap_or_default();
     let before_comment = line.split(['{', ';', '(']).next().unwrap_or_default();
     let after_number = line.trim_start_matches(|digit: char| digit.is_ascii_digit());
-    match after_number.len() < line.len() && after_number.trim_start().starts_with(['.', '…']) {
+    let is_numbered =
+        after_number.len() < line.len() && after_number.trim_start().starts_with(['.', '…']);
+    match is_numbered {
         true => names_a_cell(line) || !is_prose(before_comment),
         false => names_a_cell(before_comment) && !is_prose(before_comment),
     }
 }
 
-/// A letter, and then a digit.
+/// Whether `line` has a letter followed by a digit, as in `e4`.
 fn names_a_cell(line: &str) -> bool {
     line.as_bytes().windows(2).any(|pair| pair[0].is_ascii_alphabetic() && pair[1].is_ascii_digit())
 }
 
-/// Whether a line has a word that no move list has, or only signs.
+/// Whether `line` has a word that no move list has, or consists only of punctuation.
 fn is_prose(line: &str) -> bool {
-    const IN_LISTS: [&str; 4] = ["start", "agreed", "resign", "timeout"];
-    const LONGEST_IN_A_MOVE: usize = 4;
+    const MOVE_LIST_WORDS: [&str; 4] = ["start", "agreed", "resign", "timeout"];
+    /// No move has this many letters and nothing else.
+    const SHORTEST_WORD: usize = 4;
     let is_word = |word: &str| {
-        word.chars().count() >= LONGEST_IN_A_MOVE
+        word.chars().count() >= SHORTEST_WORD
             && word.chars().all(char::is_alphabetic)
-            && !IN_LISTS.iter().any(|known| known.eq_ignore_ascii_case(word))
+            && !MOVE_LIST_WORDS.iter().any(|known| known.eq_ignore_ascii_case(word))
     };
     !line.contains(char::is_alphanumeric)
         || line.split(|next: char| !next.is_alphanumeric()).any(is_word)

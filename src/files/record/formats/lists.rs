@@ -8,10 +8,11 @@ use crate::engine::{Game, ListError, Rejected, Rules};
 use crate::files::record::{Record, unnamed_players};
 use crate::text::lines;
 
-/// Each line is read only when it is asked for, so a program on a pipe gets its answer at once.
+/// Reads one game from each line. A line is read only when its game is asked for, so a program that
+/// feeds us through a pipe gets each answer at once.
 pub(super) fn read(input: impl BufRead, rules: Rules) -> impl Iterator<Item = Result<Record>> {
     let mut has_failed = false;
-    // Input that fails once may fail for ever.
+    // Input that fails once may fail for ever, so the first error is the last item.
     let readable =
         lines(input).take_while(move |line| !std::mem::replace(&mut has_failed, line.is_err()));
     (1..).zip(readable).filter_map(move |(number, line)| {
@@ -20,12 +21,14 @@ pub(super) fn read(input: impl BufRead, rules: Rules) -> impl Iterator<Item = Re
     })
 }
 
+/// Plays one line. Returns `None` if the line is blank or a comment.
 fn record(line: &str, number: usize, rules: &Rules) -> Option<Record> {
     // A spreadsheet puts quotes round its cells, and commas or semicolons between them. DOS ends
     // a file with Ctrl-Z.
     let cells = line.replace(['"', ',', ';', '\u{1a}'], " ");
     let moves = cells.split(" #").next()?.trim();
-    // Pasted text has fences, and Excel may name its separator on a line of its own.
+    // Pasted text may have Markdown's code fences, and Excel may name its separator in a line such
+    // as `sep=;`.
     if moves.is_empty() || moves.starts_with('#') || moves.starts_with("```") || moves == "sep=" {
         return None;
     }
@@ -35,6 +38,7 @@ fn record(line: &str, number: usize, rules: &Rules) -> Option<Record> {
     Some(record)
 }
 
+/// Plays a move list, and refuses one that seems to end in a solver's score.
 fn play(game: &mut Game, line: &str) -> Result<(), ListError> {
     let Some((moves, score)) = split_score(line, game.rules()) else { return game.play_list(line) };
     game.play_list(moves)?;
@@ -42,8 +46,11 @@ fn play(game: &mut Game, line: &str) -> Result<(), ListError> {
     Err(ListError { ply: game.history().len() + 1, reason: Rejected::syntax(score, way_out) })
 }
 
-/// Solvers' test sets have lines like `4453 2`: a run of columns, and a score that is at most the
-/// number of one player's discs. That may as well be more moves, and neither reading is safe.
+/// Splits a line such as `4453 2` into its moves and its score.
+///
+/// The test sets of Connect Four solvers have such lines: a run of columns, and then a score that
+/// is at most the number of one player's discs. The score could as well be more moves, so neither
+/// reading is safe.
 fn split_score<'a>(line: &'a str, rules: &Rules) -> Option<(&'a str, &'a str)> {
     let mut fields = line.split_whitespace();
     let (moves, score, is_last) = (fields.next()?, fields.next()?, fields.next().is_none());

@@ -1,4 +1,7 @@
-//! The formats of a record: which module reads and writes each, and what each has no place for.
+//! The formats of game files: our own JSON, PSQ, SGF, PGN and bare move lists.
+//!
+//! `read` is the way in, and `detect` tells the formats apart. A new [`Format`] needs a module, a
+//! check in `detect`, and an arm in `Format::read` and `Format::write`.
 
 mod day;
 mod detect;
@@ -15,7 +18,7 @@ use anyhow::Result;
 use super::{Record, Records, RuleFlags};
 use crate::engine::Action;
 use crate::rulebook::encoding::without_noise;
-use read::Wanted;
+use read::Extent;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Format {
@@ -31,10 +34,11 @@ pub(crate) enum Format {
 
 impl Format {
     pub(crate) fn holds_several_games(self) -> bool {
+        // record => PGN keeps a stated result, but only one.
         matches!(self, Self::Pgn | Self::Sgf)
     }
 
-    /// What of `record` this format has no place for.
+    /// Warnings about what an export of `record` in this format leaves out.
     pub(crate) fn loses(self, record: &Record) -> impl Iterator<Item = String> {
         let variations = match self {
             Self::Psq if record.variations.is_some() => {
@@ -49,7 +53,8 @@ impl Format {
         let remark = record.remark_on_main_line();
         match self {
             _ if record.flaw.is_some() => remark,
-            Self::Pgn => record.rival_result.and(remark),
+            Self::Pgn => record.conflicting_result.and(remark),
+            // These two write a forbidden last move again.
             Self::Psq | Self::Sgf if record.foul.is_some() => None,
             Self::Json | Self::Sgf => remark,
             Self::Psq => match record.game.history().last()?.action() {
@@ -74,14 +79,14 @@ impl Format {
     }
 
     #[cfg_attr(not(feature = "chess"), expect(unused_variables))]
-    fn read(self, text: String, flags: &RuleFlags, wanted: Wanted) -> Result<Records> {
+    fn read(self, text: String, flags: &RuleFlags, extent: Extent) -> Result<Records> {
         let one = |record: Record| Box::new([Ok(record)].into_iter()) as Records;
         match self {
             Self::Json => json::read(&without_noise(text)).map(one),
             Self::Psq => psq::read(&text, flags).map(one),
             Self::Sgf => Ok(Box::new(sgf::read(text, flags.clone())?)),
             #[cfg(feature = "chess")]
-            Self::Pgn => Ok(Box::new(pgn::read(text, flags.clone(), wanted)?)),
+            Self::Pgn => Ok(Box::new(pgn::read(text, flags.clone(), extent)?)),
             #[cfg(not(feature = "chess"))]
             Self::Pgn => anyhow::bail!("this build has no chess, and so no PGN"),
         }

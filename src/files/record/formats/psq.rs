@@ -1,5 +1,8 @@
-//! Gomocup's PSQ: a header, then `x,y,ms` lines counted from 1 at the top left, and then perhaps
-//! two names, an error code and the tournament's group.
+//! PSQ, the format of the gomoku tournament Gomocup and of its program Piskvork.
+//!
+//! A file is a header, and then a line `x,y,milliseconds` for each move, counted from 1 at the top
+//! left. It may end in a trailer: two names, an error code, and the tournament's group, which names
+//! the rule.
 //!
 //! The header is `Piskvorky WxH, a:b, s`. There `a` and `b` are the players' levels, 0 for a
 //! person, and `s` is 1 if the player who is named second moved first.
@@ -25,12 +28,14 @@ pub(super) fn read(text: &str, flags: &RuleFlags) -> Result<Record> {
     let rules = rules(size, group.unwrap_or_default(), flags)?;
 
     let mut players = unnamed_players(&rules);
+    // The trailer begins with the names, if it is long enough to hold them.
     if trailer.clone().count() >= 2 + usize::from(group.is_some()) {
         let player = |line: &str| {
             let unquoted = line.strip_prefix('"').and_then(|name| name.strip_suffix('"'));
             named_player(unquoted.unwrap_or(line), PlayerKind::Human)
         };
         players = trailer.take(2).map(player).collect::<Result<_>>()?;
+        // This is the header's last field, `s`.
         if header.nth(1) == Some("1") {
             players.reverse();
         }
@@ -41,6 +46,7 @@ pub(super) fn read(text: &str, flags: &RuleFlags) -> Result<Record> {
         played.map(drop).map_err(|reason| ListError { ply, reason })
     };
     record.flaw = (1..=plies).zip(lines).try_for_each(&mut play).err();
+    // In PSQ's games, only renju's forbidden moves are `Rejected::Illegal`.
     let is_foul =
         |flaw: &ListError| flaw.ply == plies && matches!(flaw.reason, Rejected::Illegal(_));
     if record.flaw.as_ref().is_some_and(is_foul)
@@ -51,13 +57,14 @@ pub(super) fn read(text: &str, flags: &RuleFlags) -> Result<Record> {
     Ok(record)
 }
 
-/// The word of a line like `1,Freestyle1`, whose digit is not the winner.
+/// The group's name in a line such as `1,Freestyle1`. The leading digit is not the winner, and is
+/// ignored.
 fn group(line: &str) -> Option<&str> {
     let (digit, name) = line.split_once(',')?;
     digit.trim().parse::<i8>().is_ok().then_some(name.trim())
 }
 
-/// How the name of a tournament's group begins.
+/// The word with which the name of a tournament's group begins, if it plays by `rule`.
 pub(super) fn group_name(rule: FiveRule) -> &'static str {
     match rule {
         FiveRule::Freestyle => "Freestyle",
@@ -66,23 +73,26 @@ pub(super) fn group_name(rule: FiveRule) -> &'static str {
     }
 }
 
-/// Piskvork itself writes no group, so that the flags must say what the rule is.
+/// The rules that the group's name states. Piskvork itself writes no group, and then the flags
+/// choose the rule.
 fn rules(size: Size, group: &str, flags: &RuleFlags) -> Result<Rules> {
-    let is =
+    let group_is =
         |rule: &str| group.get(..rule.len()).is_some_and(|name| name.eq_ignore_ascii_case(rule));
-    ensure!(!is("caro"), "this is a game of caro, which this program doesn't play");
-    let stated = FiveRule::ALL.into_iter().find(|&rule| is(group_name(rule)));
+    ensure!(!group_is("caro"), "this is a game of caro, which this program doesn't play");
+    let stated = FiveRule::ALL.into_iter().find(|&rule| group_is(group_name(rule)));
     let asked = flags.adjust(&Rules::five_in_a_row(size, FiveRule::Freestyle)?);
     let rule = stated.or_else(|| asked?.five_rule()).unwrap_or(FiveRule::Freestyle);
     Ok(Rules::five_in_a_row(size, rule)?)
 }
 
-/// Also a move that is damaged, such as `10,` or `10;3`, which must not pass for a name.
+/// Whether `line` is a move, or a damaged move such as `10,` or `10;3`, which must not be taken for
+/// a name.
 fn is_meant_as_a_move(line: &str) -> bool {
     line.contains([',', ';'])
         && line.chars().all(|symbol| symbol.is_ascii_digit() || ",; -".contains(symbol))
 }
 
+/// The `x` and `y` of a line `x,y` or `x,y,milliseconds`.
 fn point(line: &str) -> Option<(i64, i64)> {
     let numbers = line.split(',').take(4).map(|number| number.trim().parse().ok());
     match numbers.collect::<Option<Vec<_>>>()?[..] {
@@ -97,7 +107,8 @@ fn read_move(line: &str, size: Size) -> Result<Move, Rejected> {
     cell.map(Move::at).ok_or_else(|| Rejected::out_of_bounds(format!("{x},{y}"), size))
 }
 
-/// PSQ holds only moves, so a resignation, a time-out or an agreement is left out.
+/// Writes the main line. PSQ holds only moves, so a resignation, a time-out or an agreed draw is
+/// left out.
 pub(super) fn write(record: &Record) -> Result<String> {
     let (rules, size) = (record.game.rules(), record.game.rules().size());
     let Some(rule) = rules.five_rule() else {
@@ -110,7 +121,8 @@ pub(super) fn write(record: &Record) -> Result<String> {
         let (x, y) = coordinates(mv.cell());
         lines.push(format!("{x},{y},0"));
     }
-    // A name must not read as a move, a group or a blank line, nor lose quotes of its own.
+    // A name is quoted if it would otherwise be read as a move, a group or a blank line, or would
+    // lose quotes of its own.
     let as_line = |name: &str| {
         if is_meant_as_a_move(name)
             || group(name).is_some()
@@ -123,6 +135,7 @@ pub(super) fn write(record: &Record) -> Result<String> {
         }
     };
     lines.extend(record.players.iter().map(|player| as_line(player.name())));
+    // The trailer's error code.
     lines.push("-1".to_string());
     lines.extend((rule != FiveRule::Freestyle).then(|| format!("0,{}", group_name(rule))));
     Ok(lines.join("\n") + "\n")

@@ -5,36 +5,37 @@ use std::io::{self, BufRead, BufReader, Cursor, Read};
 use anyhow::{Context, Result, ensure};
 use encoding_rs::{Encoding, UTF_8};
 
-use super::detect::{SAMPLE, is_blank_or_comment};
+use super::detect::{DETECTION_BYTES, is_blank_or_comment};
 use super::{Format, lists, sgf};
 use crate::files::record::{Record, RuleFlags};
 use crate::rulebook::encoding::decode;
 
-/// In bytes: some twenty thousand games of chess.
+/// The most bytes in a file of games. That is room for some twenty thousand games of chess.
 const LARGEST_FILE: u64 = 16 << 20;
 
-/// The games of a file. One that can't be read doesn't stop those after it.
+/// The games of a file. A game that can't be read doesn't stop those after it.
 pub(crate) type Records = Box<dyn Iterator<Item = Result<Record>>>;
 
-/// How much of a game the caller has a use for.
+/// Whether the caller needs a game's variations, or only its main line.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Wanted {
+pub(super) enum Extent {
     Tree,
     MainLine,
 }
 
 /// The games in a file or a pipe. Move lists are read as they come, and so may be endless.
 pub(crate) fn read_any(input: impl Read + 'static, flags: &RuleFlags) -> Result<Records> {
-    read_wanted(input, flags, Wanted::Tree)
+    read_stream(input, flags, Extent::Tree)
 }
 
-/// The same with the same remarks, but it saves the time of playing PGN's variations.
+/// Does what [`read_any`] does, but saves time by skipping the variations of PGN games. The main
+/// lines and the remarks on them are unchanged.
 pub(crate) fn read_main_lines(input: impl Read + 'static, flags: &RuleFlags) -> Result<Records> {
-    read_wanted(input, flags, Wanted::MainLine)
+    read_stream(input, flags, Extent::MainLine)
 }
 
-fn read_wanted(input: impl Read + 'static, flags: &RuleFlags, wanted: Wanted) -> Result<Records> {
-    let mut input = BufReader::with_capacity(SAMPLE, input);
+fn read_stream(input: impl Read + 'static, flags: &RuleFlags, extent: Extent) -> Result<Records> {
+    let mut input = BufReader::with_capacity(DETECTION_BYTES, input);
     let start = read_start(&mut input)?;
     let format = Format::of(&decode(&start));
     // UTF-16 can't be cut into lines before it is decoded, so such a move list is read whole.
@@ -50,17 +51,19 @@ fn read_wanted(input: impl Read + 'static, flags: &RuleFlags, wanted: Wanted) ->
     };
     drop(content);
     match format {
-        Some(format) => format.read(text, flags, wanted),
+        Some(format) => format.read(text, flags, extent),
         None => Ok(Box::new(lists::read(Cursor::new(text), flags.rules()?))),
     }
 }
 
-/// Reads a file that states its own rules, as those in the archive do. So it takes no move lists.
+/// Does what [`read_with_format`] does, for the tests that read an export back.
+#[cfg(any(test, fuzzing))]
 pub(crate) fn read(content: &[u8]) -> Result<Records> {
     read_with_format(content).map(|(_, records)| records)
 }
 
-/// Does what [`read`] does, and also says which format the file is in.
+/// Reads a file that states its own rules, as those in the archive do, and so takes no move lists.
+/// Returns the file's format and its games.
 pub(crate) fn read_with_format(content: &[u8]) -> Result<(Format, Records)> {
     ensure!(!content.is_empty(), "the file is empty");
     let mut text = decode(content);
@@ -68,10 +71,12 @@ pub(crate) fn read_with_format(content: &[u8]) -> Result<(Format, Records)> {
     if format == Format::Sgf {
         text = sgf::decode_by_charset(content).unwrap_or(text);
     }
-    Ok((format, format.read(text, &RuleFlags::default(), Wanted::Tree)?))
+    Ok((format, format.read(text, &RuleFlags::default(), Extent::Tree)?))
 }
 
-/// Whatever has arrived, once that holds a whole line which says something.
+/// Reads enough of `input` to tell its format: whatever has arrived, once that includes a whole
+/// line which is neither blank nor a comment. Waiting for more would stall a program that sends one
+/// move list at a time.
 fn read_start(input: &mut impl BufRead) -> io::Result<Vec<u8>> {
     let mut start = Vec::new();
     loop {
@@ -81,7 +86,7 @@ fn read_start(input: &mut impl BufRead) -> io::Result<Vec<u8>> {
         input.consume(length);
         let says_something = |line: &str| line.ends_with('\n') && !is_blank_or_comment(line.trim());
         if length == 0
-            || start.len() >= SAMPLE
+            || start.len() >= DETECTION_BYTES
             || decode(&start).split_inclusive('\n').any(says_something)
         {
             return Ok(start);
@@ -89,7 +94,7 @@ fn read_start(input: &mut impl BufRead) -> io::Result<Vec<u8>> {
     }
 }
 
-/// All of `input`, unless that is more than a file of games may hold.
+/// Reads all of `input`. It is an error if that is more than a file of games may hold.
 pub(crate) fn read_all(input: impl Read) -> Result<Vec<u8>> {
     let mut content = Vec::new();
     input.take(LARGEST_FILE + 1).read_to_end(&mut content)?;

@@ -7,74 +7,84 @@ use crate::files::record::{GameResult, Tags};
 
 /// One game as it is written, not yet played.
 #[derive(Default)]
-pub(super) struct Script<'a> {
+pub(super) struct GameText<'a> {
     pub(super) tags: Tags,
     /// All of the game's text, which is cut into tokens again when it is played.
     pub(super) text: &'a str,
     /// The result that follows the moves.
     pub(super) result: Option<GameResult>,
-    /// Who resigned, by a comment after the last move.
+    /// Who resigned, if a comment after the last move says so.
     pub(super) resigner: Option<Seat>,
     pub(super) has_variations: bool,
-    /// The bracket that was never closed, and so hides the rest of the game.
+    /// A bracket that was opened and never closed, and so hides the rest of the game.
     pub(super) unclosed: Option<&'static str>,
 }
 
-impl<'a> Script<'a> {
-    /// Cuts the first game off `text`. It ends with its result, or where another plainly begins.
+impl<'a> GameText<'a> {
+    /// Cuts the first game off `text`, and returns it with the rest. A game ends with its result,
+    /// or where another clearly begins.
     pub(super) fn split_off(text: &'a str) -> Option<(Self, &'a str)> {
         let mut tokens = start_of_game(Tokens::new(text))?;
-        let (start, mut script) = (tokens.rest, Self::default());
+        let (start, mut game_text) = (tokens.rest, Self::default());
         let (mut moves, mut variations) = (0_usize, 0_usize);
         let rest = loop {
             let before = tokens;
             match tokens.next() {
-                Some(Token::Tag { name, value }) if moves == 0 && !script.has_event(name) => {
-                    script.tags.push(name, value);
+                Some(Token::Tag { name, value })
+                    if moves == 0 && !game_text.is_second_event(name) =>
+                {
+                    game_text.tags.push(name, value);
                 }
                 // Among the moves, a bracket such as `[sic]` is a remark.
                 Some(Token::Tag { .. }) if moves > 0 && !opens_tag(before.rest) => {}
+                // Any other tag belongs to the next game.
                 Some(Token::Tag { .. }) | None => {
-                    script.unclosed = script.unclosed.or((variations > 0).then_some("("));
+                    game_text.unclosed = game_text.unclosed.or((variations > 0).then_some("("));
                     break before.rest;
                 }
-                Some(Token::UnclosedComment) => script.unclosed = Some("{"),
+                Some(Token::UnclosedComment) => game_text.unclosed = Some("{"),
                 Some(Token::OpenVariation) => {
-                    (variations, script.has_variations) = (variations + 1, true)
+                    (variations, game_text.has_variations) = (variations + 1, true)
                 }
                 Some(Token::CloseVariation) => variations = variations.saturating_sub(1),
                 Some(_) if variations > 0 => {}
                 Some(Token::End(result)) => {
-                    script.result = result;
+                    game_text.result = result;
                     break tokens.rest;
                 }
-                // In a game with tags, a second `1.` may number the second player's first move.
+                // `1.` at the start of a line begins the next game, once this one has moves. In a
+                // game with tags it takes two moves, because some files number the second player's
+                // first move `1.` as well.
                 Some(Token::Number { digits: "1", stops: 1 })
-                    if before.is_at_line_start && moves > usize::from(!script.tags.is_empty()) =>
+                    if before.is_at_line_start
+                        && moves > usize::from(!game_text.tags.is_empty()) =>
                 {
                     break before.rest;
                 }
                 Some(Token::Move(_) | Token::Number { stops: 0, .. }) => {
-                    (moves, script.resigner) = (moves + 1, None);
+                    (moves, game_text.resigner) = (moves + 1, None);
                 }
                 Some(Token::Comment(words)) => {
-                    script.resigner = resigner(words).or(script.resigner);
+                    game_text.resigner = resigner(words).or(game_text.resigner);
                 }
                 Some(Token::Number { .. } | Token::Annotation) => {}
             }
         };
-        script.text = &start[..start.len() - rest.len()];
-        Some((script, rest))
+        game_text.text = &start[..start.len() - rest.len()];
+        Some((game_text, rest))
     }
 
-    /// A second `Event` tag opens the next game, even if this one has no moves.
-    fn has_event(&self, name: &str) -> bool {
+    /// Whether `name` is `Event`, and the game has that tag already. A second `Event` tag begins
+    /// the next game, even if this one has no moves.
+    fn is_second_event(&self, name: &str) -> bool {
         let is_event = |name: &str| name.eq_ignore_ascii_case("Event");
         is_event(name) && self.tags.iter().any(|(known, _)| is_event(known))
     }
 
-    /// The moves outside all variations. A number without a full stop numbers the move after it,
-    /// unless `numbers_are_moves`, as columns are. If no move follows, the engine judges it too.
+    /// The moves outside all variations.
+    ///
+    /// A number without a full stop is usually the number of the move after it. It counts as a move
+    /// if no move follows it, or if `numbers_are_moves`, as the columns of Connect Four are.
     pub(super) fn main_line(&self, numbers_are_moves: bool) -> impl Iterator<Item = &'a str> {
         let mut variations = 0_usize;
         let is_in_main_line = move |token: &Token| {
@@ -99,7 +109,8 @@ impl<'a> Script<'a> {
     }
 }
 
-/// Passes over what people put before and between games: titles, rules and comments.
+/// Skips what people put before and between games: titles, ruled lines and comments. Returns `None`
+/// if no game follows.
 fn start_of_game(mut tokens: Tokens) -> Option<Tokens> {
     loop {
         let mut after = tokens;
@@ -121,6 +132,7 @@ fn start_of_game(mut tokens: Tokens) -> Option<Tokens> {
     }
 }
 
+/// Skips comments, and tags that lack their quotes.
 fn past_unquoted_tags(mut tokens: Tokens) -> Tokens {
     loop {
         let mut after = tokens;
@@ -138,11 +150,13 @@ fn opens_game(text: &str) -> bool {
 }
 
 /// Whether the first line of `text` has a numbered move, or a result after other words. Such a line
-/// is never a title, however bad its moves are. The numbers of a date number no move.
+/// is never a title, however bad its moves are. A date such as `24.12.2025` doesn't count as a
+/// numbered move.
 pub(super) fn is_numbered_or_ended(text: &str) -> bool {
-    /// In bytes. A whole file may be one line, which is not to be searched once for each game.
-    const GLANCE: usize = 1 << 10;
-    let line = text[..text.floor_char_boundary(GLANCE)].lines().next().unwrap_or_default();
+    /// How many bytes are looked at. A whole file may be one line, and searching all of it for each
+    /// game would take quadratic time.
+    const LOOKAHEAD: usize = 1 << 10;
+    let line = text[..text.floor_char_boundary(LOOKAHEAD)].lines().next().unwrap_or_default();
     let mut pairs = Tokens::new(line).zip(Tokens::new(line).skip(1));
     ends_in_result(line)
         || pairs.any(|pair| {
@@ -153,6 +167,7 @@ pub(super) fn is_numbered_or_ended(text: &str) -> bool {
         })
 }
 
+/// The seat that resigned, if `comment` is `White resigns` or `Black resigns`.
 fn resigner(comment: &str) -> Option<Seat> {
     let mut words = comment.trim().trim_end_matches('.').split_whitespace();
     match [words.next(), words.next(), words.next()] {

@@ -1,8 +1,9 @@
-//! PGN: several games to a file, of which the tags, the moves and the result are kept. It is
-//! made for chess, and people also write other games' moves in its manner.
+//! PGN, the Portable Game Notation. It is made for chess, but people write other games' moves in
+//! its style too. A file holds several games, of which we keep the tags, the moves, the variations
+//! and the result.
 //!
-//! Reading has three stages: text into `tokens`, those into each game's `script`, and a script into
-//! a record, by playing it in `read`. Its `variations` are played after that.
+//! Reading has four stages. `tokens` cuts up the text, `game_text` finds where each game begins and
+//! ends, `read` plays its main line, and `variations` adds the rest.
 
 mod game_text;
 mod read;
@@ -13,11 +14,13 @@ mod write;
 pub(super) use read::read;
 pub(super) use write::write;
 
-/// Our own tag, for a game that ended by limits other than those that PGN is read with.
+/// Our own tag, for a game that was drawn by repetition or by quiet moves. It gives the two limits,
+/// as in `3 50`, since PGN is otherwise read with higher ones.
 const LIMITS_TAG: &str = "DrawLimits";
 
-/// Opens our own comment, for a step of a variation that is no move: `{[%step resign:2]}`.
+/// The start of our own comment for a step in a variation that is not a move, such as `{[%step
+/// resign:2]}`.
 const STEP_COMMAND: &str = "[%step";
 
-/// The standard's tag for a game that was lost on time.
+/// The name and value of the standard's tag for a game that was lost on time.
 const TIME_FORFEIT: (&str, &str) = ("Termination", "time forfeit");

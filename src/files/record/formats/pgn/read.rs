@@ -1,8 +1,8 @@
-//! Plays each game of a PGN file, under the rules that it names or that its moves show.
+//! Plays each game of a PGN file, play_under the rules that it names or that its moves show.
 
 use anyhow::{Context, Result, ensure};
 
-use super::game_text::{Script, is_numbered_or_ended};
+use super::game_text::{GameText, is_numbered_or_ended};
 use super::{LIMITS_TAG, TIME_FORFEIT, variations};
 use crate::engine::chess::ChessRules;
 use crate::engine::{
@@ -10,31 +10,32 @@ use crate::engine::{
 };
 use crate::files::record::formats::day::noon_on;
 use crate::files::record::formats::detect::opens_tag;
-use crate::files::record::formats::read::Wanted;
+use crate::files::record::formats::read::Extent;
 use crate::files::record::{GameResult, Record, RuleFlags, Tags, named_player, unnamed_players};
 use crate::session::{Player, PlayerKind};
 
-/// Real games go on past a threefold repetition and 50 quiet moves, which only allow a claim.
+/// The repetitions, and the moves without a capture or a pawn move, that draw a game by themselves.
+/// Real games go on past 3 and 50, which only allow a player to claim a draw.
 const AUTOMATIC_LIMITS: (u8, u8) = (5, 75);
 
 /// What the `Variant` tag may call chess.
 const CHESS_NAMES: [&str; 5] = ["standard", "chess", "normal", "classical", "from position"];
 
-/// The games are replayed one at a time, as they are asked for.
+/// Reads the games of a file. Each is replayed only when it is asked for.
 pub(crate) fn read(
     text: String,
     flags: RuleFlags,
-    wanted: Wanted,
+    extent: Extent,
 ) -> Result<impl Iterator<Item = Result<Record>>> {
-    let (mut done, mut line) = (0, 1);
+    let (mut offset, mut line) = (0, 1);
     let next_game = move || loop {
-        let (script, rest) = Script::split_off(&text[done..])?;
+        let (game_text, rest) = GameText::split_off(&text[offset..])?;
         let end = text.len() - rest.len();
-        line += text[done..end].matches('\n').count();
-        let first_line = line - script.text.matches('\n').count();
-        done = end;
-        let written = script.text;
-        match record(script, &flags, wanted) {
+        line += text[offset..end].matches('\n').count();
+        let first_line = line - game_text.text.matches('\n').count();
+        offset = end;
+        let written = game_text.text;
+        match record(game_text, &flags, extent) {
             Ok(record) if opens_tag(rest) && is_title(written, &record) => {}
             Ok(record) => return Some(Ok(Record { line: Some(first_line), ..record })),
             Err(error) => {
@@ -47,7 +48,8 @@ pub(crate) fn read(
     Ok(games)
 }
 
-/// A heading such as `U12` may look like a game without tags, until it is played.
+/// Whether a supposed game is really a title. A heading such as `U12` looks like a game without
+/// tags, until its first move turns out to be no move.
 fn is_title(text: &str, record: &Record) -> bool {
     let opens_with_no_move = |flaw: &ListError| {
         flaw.ply == 1
@@ -58,101 +60,119 @@ fn is_title(text: &str, record: &Record) -> bool {
         && !text.lines().any(is_numbered_or_ended)
 }
 
-fn record(script: Script, flags: &RuleFlags, wanted: Wanted) -> Result<Record> {
-    ensure!(!script.tags.is_overfull(), "this game's tags are over 1 MiB");
-    let result = script.tags.get("Result").and_then(GameResult::parse).or(script.result);
-    let mut record = play_best_fit(&script, result, flags)?;
-    if let (Some(bracket), None) = (script.unclosed, &record.flaw) {
+/// Plays one game, and adds what its tags say.
+fn record(game_text: GameText, flags: &RuleFlags, extent: Extent) -> Result<Record> {
+    ensure!(!game_text.tags.is_overfull(), "this game's tags are over 1 MiB");
+    let result = game_text.tags.get("Result").and_then(GameResult::parse).or(game_text.result);
+    let mut record = play_best_fit(&game_text, result, flags)?;
+    if let (Some(bracket), None) = (game_text.unclosed, &record.flaw) {
         let reason = Rejected::syntax(bracket, "it a closing bracket");
         record.flaw = Some(ListError { ply: record.game.plies() + 1, reason });
     }
     if record.flaw.is_none() {
-        finish(&mut record, &script, result)?;
-        record.rival_result = script.result.filter(|&closing| Some(closing) != result);
+        finish(&mut record, &game_text, result)?;
+        record.conflicting_result = game_text.result.filter(|&closing| Some(closing) != result);
     }
-    record.players = players(&script.tags, record.game.rules())?;
-    record.date = script.tags.get("Date").and_then(noon_on);
-    if script.has_variations && wanted == Wanted::Tree {
-        variations::read(script.text, &mut record);
+    record.players = players(&game_text.tags, record.game.rules())?;
+    record.date = game_text.tags.get("Date").and_then(noon_on);
+    if game_text.has_variations && extent == Extent::Tree {
+        variations::read(game_text.text, &mut record);
     }
-    (record.tags, record.has_loose_variations) = (script.tags, true);
+    (record.tags, record.hides_lost_variation) = (game_text.tags, true);
     Ok(record)
 }
 
-/// Few files name their game. One that doesn't may be chess or the game of the flags, and is taken
-/// for the one in which more of its moves can be played.
-fn play_best_fit(script: &Script, result: Option<GameResult>, flags: &RuleFlags) -> Result<Record> {
-    let variant = script.tags.get("Variant");
+/// Plays the main line play_under the rules that fit it best.
+///
+/// Few files name their game. One that doesn't may be chess or the game that the flags choose, and
+/// is taken for the one in which more of its moves are legal.
+fn play_best_fit(
+    game_text: &GameText,
+    result: Option<GameResult>,
+    flags: &RuleFlags,
+) -> Result<Record> {
+    let variant = game_text.tags.get("Variant");
     let is_chess = |variant: &&str| CHESS_NAMES.contains(&variant.to_lowercase().as_str());
     if let Some(variant) = variant.filter(|variant| !is_chess(variant)) {
         let preset = Rules::preset(variant).with_context(|| {
             format!("this is a game of {}, which this program doesn't play", excerpt(variant))
         })?;
-        return Ok(play(script, flags.tweaks.apply(&preset).unwrap_or(preset)));
+        return Ok(play(game_text, flags.tweaks.apply(&preset).unwrap_or(preset)));
     }
-    let chess = play_chess(script, result, flags)?;
-    if variant.is_some() || script.tags.get("FEN").is_some() || flags.chess().is_some() {
+    let chess = play_chess(game_text, result, flags)?;
+    if variant.is_some() || game_text.tags.get("FEN").is_some() || flags.chess().is_some() {
         return Ok(chess);
     }
     let Ok(rules) = flags.rules() else { return Ok(chess) };
     if !flags.are_absent() {
-        let other = play(script, rules);
-        return Ok(if reach(&other) >= reach(&chess) { other } else { chess });
+        let other = play(game_text, rules);
+        return Ok(if fit(&other) >= fit(&chess) { other } else { chess });
     }
     // With no flags, only a bare list of numbered moves may be of the default game.
-    let other = script.tags.is_empty().then(|| play(script, rules));
-    Ok(other.filter(|other| reach(other) > reach(&chess)).unwrap_or_else(|| with_doubt(chess)))
+    let other = game_text.tags.is_empty().then(|| play(game_text, rules));
+    Ok(other
+        .filter(|other| fit(other) > fit(&chess))
+        .unwrap_or_else(|| with_advice_to_name_the_game(chess)))
 }
 
-fn reach(record: &Record) -> (usize, bool) {
+/// How well a record's rules fit its moves, for comparing: more legal moves are better, and then
+/// having no illegal one.
+fn fit(record: &Record) -> (usize, bool) {
     (record.game.plies(), record.flaw.is_none())
 }
 
-/// A game that was merely taken for chess, and whose first move is illegal there, may be none.
-fn with_doubt(mut chess: Record) -> Record {
+/// Adds advice to the error if a game was only assumed to be chess, and its first move is illegal.
+fn with_advice_to_name_the_game(mut chess: Record) -> Record {
     if let Some(ListError { ply: 1, reason: Rejected::Illegal(why) }) = &mut chess.flaw {
         *why += "; if this is not chess, name the game with --game";
     }
     chess
 }
 
-fn play(script: &Script, rules: Rules) -> Record {
-    let mut moves = script.main_line(rules.has_gravity());
+/// Plays the main line play_under `rules`, up to its first illegal move.
+fn play(game_text: &GameText, rules: Rules) -> Record {
+    let mut moves = game_text.main_line(rules.has_gravity());
     let mut record = Record::new(Game::new(rules), Vec::new(), None);
     record.flaw = moves.try_for_each(|word| record.game.play_list(word)).err();
     record
 }
 
-fn play_chess(script: &Script, result: Option<GameResult>, flags: &RuleFlags) -> Result<Record> {
+/// Plays the main line as chess, with limits on draws that let it fit its end.
+fn play_chess(
+    game_text: &GameText,
+    result: Option<GameResult>,
+    flags: &RuleFlags,
+) -> Result<Record> {
     let mut chess = flags.chess().unwrap_or_else(ChessRules::standard);
-    let limits = script.tags.get(LIMITS_TAG).and_then(|limits| limits.split_once(' '));
+    let limits = game_text.tags.get(LIMITS_TAG).and_then(|limits| limits.split_once(' '));
     let limits = limits.and_then(|(times, moves)| times.parse().ok().zip(moves.parse().ok()));
     (chess.repetitions, chess.quiet_moves) =
         limits.filter(|&(times, moves)| times > 1 && moves > 0).unwrap_or(AUTOMATIC_LIMITS);
-    if let Some(fen) = script.tags.get("FEN").or(flags.tweaks.fen.as_deref()) {
+    if let Some(fen) = game_text.tags.get("FEN").or(flags.tweaks.fen.as_deref()) {
         chess.set_fen(fen)?;
     }
-    let under = |chess| Ok(play(script, Rules::new("Chess", "", Family::Chess(Box::new(chess)))?));
-    let record = under(chess.clone())?;
+    let play_under =
+        |chess| Ok(play(game_text, Rules::new("Chess", "", Family::Chess(Box::new(chess)))?));
+    let record = play_under(chess.clone())?;
 
     // Older laws and many programs let a game go on where we would call it drawn.
     let went_on = record.flaw.is_some() || matches!(result, Some(GameResult::Win(_)));
     match record.game.status() {
         Status::Drawn(reason) if went_on && reason != DrawReason::Stalemate => {
             chess.automatic_draws = false;
-            under(chess)
+            play_under(chess)
         }
         _ => Ok(record),
     }
 }
 
-/// Ends the game as the file says, where its moves have not.
-fn finish(record: &mut Record, script: &Script, result: Option<GameResult>) -> Result<()> {
+/// Ends the game as the file says it ended, if its moves have not ended it.
+fn finish(record: &mut Record, game_text: &GameText, result: Option<GameResult>) -> Result<()> {
     let game = &mut record.game;
     if game.rules().players() != 2 {
         return Ok(());
     }
-    if let Some(seat) = script.resigner
+    if let Some(seat) = game_text.resigner
         && !game.status().is_over()
         && result.is_none_or(|result| result.loser() == Some(seat))
     {
@@ -161,13 +181,14 @@ fn finish(record: &mut Record, script: &Script, result: Option<GameResult>) -> R
     record.stated_result = result.filter(|&result| Some(result) != GameResult::of(game));
     if let Some(result) = record.stated_result {
         let (tag, on_time) = TIME_FORFEIT;
-        let cause = script.tags.get(tag).unwrap_or_default().to_lowercase();
+        let cause = game_text.tags.get(tag).unwrap_or_default().to_lowercase();
         result.end(game, cause == on_time || cause.ends_with("on time"));
     }
     Ok(())
 }
 
-/// In other games than chess Black may open, and its tag then comes first.
+/// The players that the `White` and `Black` tags name, in turn order. In games other than chess,
+/// Black moves first if its tag comes first.
 fn players(tags: &Tags, rules: &Rules) -> Result<Vec<Player>> {
     let is_chess = matches!(rules.family(), Family::Chess(_));
     let place = |side| tags.iter().position(|(name, _)| name.eq_ignore_ascii_case(side));

@@ -6,7 +6,7 @@ use crate::files::record::formats::detect::opens_tag;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Token<'a> {
-    /// The value still has its backslashes.
+    /// `[Name "value"]`. The value's backslash escapes are still in it.
     Tag {
         name: &'a str,
         value: &'a str,
@@ -16,22 +16,24 @@ pub(super) enum Token<'a> {
     UnclosedComment,
     OpenVariation,
     CloseVariation,
-    /// `12`, `12.` or `12...`, however the stops are spaced.
+    /// A move number, such as `12`, `12.` or `12...`. `stops` counts its full stops, however they
+    /// are spaced.
     Number {
         digits: &'a str,
         stops: usize,
     },
     /// The end of a game. `*` has no result.
     End(Option<GameResult>),
-    /// What stands in a move's place. The engine judges it.
+    /// Any word in the place of a move. The engine decides whether it is one.
     Move(&'a str),
-    /// An opinion or an ornament: `$14`, `!?`, `±`, `e.p.`.
+    /// A remark that doesn't change the game: `$14`, `!?`, `±`, `e.p.`.
     Annotation,
 }
 
-/// The text that is still to be read.
+/// An iterator over the tokens of a text. Copying it is the way to look ahead.
 #[derive(Clone, Copy)]
 pub(super) struct Tokens<'a> {
+    /// The text that is still to be read.
     pub(super) rest: &'a str,
     /// Whether only white space lies between the last line break and `rest`.
     pub(super) is_at_line_start: bool,
@@ -82,6 +84,7 @@ impl<'a> Iterator for Tokens<'a> {
     }
 }
 
+/// Splits `text` before the first character that `belongs` rejects.
 fn split_while(text: &str, belongs: impl Fn(char) -> bool) -> (&str, &str) {
     text.split_at(text.find(|symbol| !belongs(symbol)).unwrap_or(text.len()))
 }
@@ -91,8 +94,11 @@ fn line_comment(text: &str) -> (Token<'_>, &str) {
     (Token::Comment(words), rest)
 }
 
-/// A comment may hold anything but `}`. One that runs over an `Event` tag, and then meets another
-/// comment or the end of the file, was never closed, and must not swallow the games after it.
+/// Reads a comment, given the text after its `{`.
+///
+/// A comment may hold anything but `}`. But one that was never closed must not swallow the games
+/// after it. So if it runs over an `Event` tag, and the next brace is not a closing one, it ends
+/// before that tag.
 fn brace_comment(text: &str) -> (Token<'_>, &str) {
     let is_end =
         |&(at, found): &(usize, &str)| found == "}" || text[at..].starts_with("\n[Event \"");
@@ -142,16 +148,20 @@ fn tag_value(quoted: &str) -> (&str, &str) {
     (text, "")
 }
 
-/// Letters of every script count, so that a foreign piece letter is refused and never dropped.
+/// Whether a character can begin a symbol, which is PGN's term for a move, a move number or a
+/// result. Letters of every script can, so that a foreign piece letter is refused instead of being
+/// skipped.
 fn starts_symbol(first: char) -> bool {
-    /// "With the idea", and the characters that chess fonts draw as `⩲`, `⩱`, `∓` and the like.
+    /// Annotations that Unicode counts as letters or digits: `Δ` for "with the idea", and the
+    /// characters that chess fonts draw as `⩲`, `⩱`, `∓` and the like.
     const SIGNS: &str = "Δ²³µ¹ƒ";
     (first.is_alphanumeric() && !SIGNS.contains(first))
         || ('♔'..='♟').contains(&first)
         || first == '@'
 }
 
-/// A run of signs. Two dashes alone are the null move.
+/// Reads a run of punctuation, such as `!?`. It is an annotation, except for `--`, the null move
+/// with which a player passes.
 fn signs(text: &str) -> (Token<'_>, &str) {
     let is_sign =
         |next: char| !next.is_whitespace() && !starts_symbol(next) && !"{;[()*$".contains(next);
@@ -160,14 +170,15 @@ fn signs(text: &str) -> (Token<'_>, &str) {
     (if is_null_move { Token::Move("--") } else { Token::Annotation }, rest)
 }
 
-/// A move, a move number or a result. Signs that cling to its end are left for the next token.
+/// Reads a move, a move number or a result. Punctuation at its end, such as `+`, is left for the
+/// next token.
 fn symbol(text: &str) -> (Token<'_>, &str) {
     if let Some((result, rest)) = GameResult::split_off(text) {
         return (Token::End(Some(result)), rest);
     }
     let (word, _) = split_while(text, |next| starts_symbol(next) || "_=:/-–—×".contains(next));
     let (word, rest) = text.split_at(word.trim_end_matches(|last| !starts_symbol(last)).len());
-    // Four zeros are the null move of UCI.
+    // `0000` is no number: it is how the Universal Chess Interface writes a null move.
     if word.bytes().all(|byte| byte.is_ascii_digit()) && word != "0000" {
         let (stops, rest) = split_while(rest, |next| ".… \t".contains(next));
         let stops = stops.matches('.').count() + 3 * stops.matches('…').count();
@@ -180,7 +191,7 @@ fn symbol(text: &str) -> (Token<'_>, &str) {
         return (if capture.is_empty() { Token::Annotation } else { Token::Move(capture) }, rest);
     }
     match (word, rest.as_bytes()) {
-        // En passant, and a novelty.
+        // These mark a capture en passant, and a (theoretical) novelty.
         ("ep" | "N" | "TN", _) => (Token::Annotation, rest),
         // A promotion, as in `e8(Q)`.
         (_, [b'(', b'Q' | b'R' | b'B' | b'N', b')', ..]) => {

@@ -6,42 +6,46 @@ use crate::files::move_tree::NodeId;
 use crate::files::record::Record;
 use crate::files::record::variations::{MOST_NODES, VariationBuilder};
 
-/// A line that waits while one of its variations is read.
-struct Waiting {
+/// A line that is set aside while one of its variations is read.
+struct SuspendedLine {
     /// The number of steps before the move that the variation replaces.
     depth: usize,
-    /// That move, and any step after it.
+    /// The move that the variation replaces, and any step after it. They are redone when the
+    /// variation closes.
     taken_back: Vec<NodeId>,
 }
 
-/// A variation replaces the move before it. One with a bad move is kept up to that.
+/// Goes through a game's text, and adds its variations to `record`. In PGN a variation replaces the
+/// move before it. A variation with an illegal move is kept up to that move.
 pub(super) fn read(text: &str, record: &mut Record) {
     let numbers_are_moves = record.game.rules().has_gravity();
-    let (mut builder, mut lines) = (VariationBuilder::new(&record.game), Vec::<Waiting>::new());
+    let (mut builder, mut suspended) =
+        (VariationBuilder::new(&record.game), Vec::<SuspendedLine>::new());
     builder.back_to(0);
     let (mut tokens, mut before_last_move) = (Tokens::new(text), 0);
     while let Some(token) = tokens.next().filter(|_| !builder.is_full()) {
         let (word, is_move) = match token {
-            Token::OpenVariation if lines.len() == MOST_NODES => {
+            Token::OpenVariation if suspended.len() == MOST_NODES => {
                 builder.note_loss(format!("the variations nest over {MOST_NODES} deep"));
                 break;
             }
             Token::OpenVariation => {
                 let taken_back = builder.back_to(before_last_move);
-                lines.push(Waiting { depth: before_last_move, taken_back });
+                suspended.push(SuspendedLine { depth: before_last_move, taken_back });
                 continue;
             }
             Token::CloseVariation => {
-                if let Some(Waiting { depth, taken_back }) = lines.pop() {
+                if let Some(SuspendedLine { depth, taken_back }) = suspended.pop() {
                     builder.back_to(depth);
                     builder.redo(taken_back);
                     before_last_move = depth;
                 }
                 continue;
             }
+            // The flag is false for a step that is not a move, which no variation can replace.
             Token::Move(word) => (word, true),
             Token::Number { digits, stops: 0 } if numbers_are_moves => (digits, true),
-            Token::Comment(words) if !lines.is_empty() => match step_in(words) {
+            Token::Comment(words) if !suspended.is_empty() => match step_in(words) {
                 Some(item) => (item, false),
                 None => continue,
             },
@@ -52,8 +56,8 @@ pub(super) fn read(text: &str, record: &mut Record) {
         }
         match builder.try_play(|game| game.play_list(word)) {
             Ok(()) => {}
-            // A bad move of the main line is the record's flaw.
-            Err(_) if lines.is_empty() => break,
+            // An illegal move in the main line has been reported already, as the record's flaw.
+            Err(_) if suspended.is_empty() => break,
             Err(loss) => {
                 builder.note_loss(loss);
                 skip_to_close(&mut tokens);
@@ -63,7 +67,7 @@ pub(super) fn read(text: &str, record: &mut Record) {
     builder.finish(record);
 }
 
-/// `resign:2` of `[%step resign:2]`.
+/// The step in one of our own comments: `resign:2` in `[%step resign:2]`.
 fn step_in(comment: &str) -> Option<&str> {
     Some(comment.strip_prefix(STEP_COMMAND)?.strip_suffix(']')?.trim())
 }

@@ -3,30 +3,45 @@
 use anyhow::{Result, bail};
 
 use super::{LIMITS_TAG, STEP_COMMAND, TIME_FORFEIT};
+use crate::engine::chess::ChessRules;
 use crate::engine::{Action, DrawReason, Family, Seat, Status};
 use crate::files::move_tree::{MoveTree, NodeId};
 use crate::files::record::formats::day::day_of;
 use crate::files::record::{GameResult, Record};
 use crate::text::wrap;
 
+/// The longest line that the export format allows.
+const LINE_WIDTH: u16 = 79;
+
 pub(crate) fn write(record: &Record) -> Result<String> {
-    let game = &record.game;
-    let Family::Chess(chess) = game.rules().family() else {
+    let Family::Chess(chess) = record.game.rules().family() else {
         bail!("PGN holds only chess; use --format json or sgf");
     };
-    let result = record.stated_result.or(GameResult::of(game));
+    let result = record.stated_result.or(GameResult::of(&record.game));
     let result = result.map_or("*".to_string(), |result| result.to_string());
+    let line = |(name, value): (&str, String)| {
+        format!("[{name} \"{}\"]\n", value.replace('\\', "\\\\").replace('"', "\\\""))
+    };
+    let header: String = tags(record, chess, &result).into_iter().map(line).collect();
+    let moves = movetext(record, chess.first_move_number().into()) + &result;
+    Ok(format!("{header}\n{}\n\n", wrap(&moves, LINE_WIDTH).join("\n")))
+}
+
+/// The names and values of a game's tags: the seven that PGN requires, those that are needed to
+/// replay the game, and then any others that it was read with.
+fn tags<'a>(record: &'a Record, chess: &ChessRules, result: &str) -> Vec<(&'a str, String)> {
+    let game = &record.game;
     let date = record.date.map(|date| day_of(date).replace('-', "."));
-    let kept =
-        |name, otherwise: &str| (name, record.tags.get(name).unwrap_or(otherwise).to_string());
+    let as_read_or =
+        |name, default: &str| (name, record.tags.get(name).unwrap_or(default).to_string());
     let mut tags = vec![
-        kept("Event", "?"),
-        kept("Site", "?"),
-        kept("Date", date.as_deref().unwrap_or("????.??.??")),
-        kept("Round", "?"),
-        kept("White", record.players[0].name()),
-        kept("Black", record.players[1].name()),
-        ("Result", result.clone()),
+        as_read_or("Event", "?"),
+        as_read_or("Site", "?"),
+        as_read_or("Date", date.as_deref().unwrap_or("????.??.??")),
+        as_read_or("Round", "?"),
+        as_read_or("White", record.players[0].name()),
+        as_read_or("Black", record.players[1].name()),
+        ("Result", result.to_string()),
     ];
     if let Some(fen) = chess.fen() {
         tags.extend([("SetUp", "1".to_string()), ("FEN", fen)]);
@@ -35,30 +50,27 @@ pub(crate) fn write(record: &Record) -> Result<String> {
         tags.push((LIMITS_TAG, format!("{} {}", chess.repetitions, chess.quiet_moves)));
     }
     if game.history().last().is_some_and(|step| step.action() == Action::TimeOut) {
-        tags.push(kept(TIME_FORFEIT.0, TIME_FORFEIT.1));
+        tags.push(as_read_or(TIME_FORFEIT.0, TIME_FORFEIT.1));
     }
-    let own: Vec<_> = tags.iter().map(|&(name, _)| name).collect();
-    let is_other = |name: &str| !own.iter().any(|own| own.eq_ignore_ascii_case(name));
-    let others = record.tags.iter().filter(|(name, _)| is_other(name));
-    let others = others.map(|(name, value)| (name, value.to_string()));
-
-    let line = |(name, value): (&str, String)| {
-        format!("[{name} \"{}\"]\n", value.replace('\\', "\\\\").replace('"', "\\\""))
-    };
-    let header: String = tags.into_iter().chain(others).map(line).collect();
-    let moves = movetext(record, chess.first_move_number().into()) + &result;
-    Ok(format!("{header}\n{}\n\n", wrap(&moves, 79).join("\n")))
+    let written: Vec<_> = tags.iter().map(|&(name, _)| name).collect();
+    let is_written = |name: &str| written.iter().any(|known| known.eq_ignore_ascii_case(name));
+    let others = record.tags.iter().filter(|(name, _)| !is_written(name));
+    tags.extend(others.map(|(name, value)| (name, value.to_string())));
+    tags
 }
 
-/// What is still to be written, the next thing last. A tree may be too deep for recursion.
+/// Something that is still to be written. A stack of these takes the place of recursion, for which
+/// a tree may be too deep.
 enum Task {
-    /// A node's step, which has so many moves before it.
+    /// Write this node's step. The number counts the moves before that step.
     Step(NodeId, u32),
-    /// All that follows a node, which has so many moves up to it.
+    /// Write all that follows this node. The number counts the moves up to and including it.
     After(NodeId, u32),
     Bracket(&'static str),
 }
 
+/// Writes the moves and variations, which PGN calls the movetext. `first_number` is the number of
+/// the first move, which a FEN may set.
 fn movetext(record: &Record, first_number: u32) -> String {
     let (tree, mut text) = (record.tree(), String::new());
     let main_end = tree.line_after(MoveTree::ROOT).last();
@@ -66,7 +78,9 @@ fn movetext(record: &Record, first_number: u32) -> String {
     let (mut tasks, mut follows_a_move) = (vec![Task::After(MoveTree::ROOT, 0)], false);
     while let Some(task) = tasks.pop() {
         match task {
-            Task::After(node, plies) => tasks.extend(after(&tree, node, plies).into_iter().rev()),
+            Task::After(node, plies) => {
+                tasks.extend(tasks_after(&tree, node, plies).into_iter().rev())
+            }
             Task::Bracket(bracket) => (text, follows_a_move) = (text + bracket, false),
             Task::Step(node, plies) => {
                 let Some(step) = tree.step(node) else { continue };
@@ -90,10 +104,12 @@ fn movetext(record: &Record, first_number: u32) -> String {
     text.replace(" )", ")")
 }
 
-/// The step that follows `node`, its variations, and then the rest of its line.
-fn after(tree: &MoveTree, node: NodeId, plies: u32) -> Vec<Task> {
+/// The tasks for what follows `node`, in the order of writing: the next step, the variations on it,
+/// and then the rest of the line.
+fn tasks_after(tree: &MoveTree, node: NodeId, plies: u32) -> Vec<Task> {
     let [next, others @ ..] = tree.children(node) else { return Vec::new() };
-    // A variation replaces a move. One that goes on where the line resigned repeats the last.
+    // In PGN a variation replaces a move, and a resignation is not one. So a variation that plays
+    // on where its line resigned begins by repeating the last move.
     let repeats = plies > 0 && tree.step(*next).is_some_and(|step| step.played().is_none());
     let mut tasks = vec![Task::Step(*next, plies)];
     for &other in others {

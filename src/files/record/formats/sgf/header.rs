@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use jiff::Timestamp;
 
-use super::game_text::Script;
+use super::game_text::GameText;
 use super::{CHESS, GO, GOMOKU, PLAYERS, RULES, seat_of};
 use crate::engine::{FiveRule, Rules, Size, excerpt};
 use crate::files::record::formats::day::noon_on;
@@ -13,22 +13,25 @@ use crate::files::record::{GameResult, RuleFlags, named_player, unnamed_players}
 use crate::rulebook::{LARGEST_RULE_FILE, Tweaks};
 use crate::session::{Player, PlayerKind};
 
-/// The presets that `GM[4]` and `RU` stand for.
-pub(super) static GOMOKU_GAMES: LazyLock<Vec<(FiveRule, Rules)>> = LazyLock::new(|| {
+/// The presets that SGF's standard properties can express, each with its rule.
+pub(super) static GOMOKU_PRESETS: LazyLock<Vec<(FiveRule, Rules)>> = LazyLock::new(|| {
     let presets = ["gomoku", "gomoku-exact", "renju"].into_iter().filter_map(Rules::preset);
     presets.filter_map(|preset| Some((preset.five_rule()?, preset))).collect()
 });
 
-/// Where nothing says otherwise, the board is gomoku's usual one.
+/// The side of gomoku's usual board, for when neither the file nor the flags give a size.
 const USUAL_SIDE: u8 = 15;
 
-pub(super) fn rules(script: &Script, flags: &RuleFlags) -> Result<Rules> {
-    if let Some(rules) = script.get(RULES) {
+/// The game's rules, from our own `RULES` property, or else from `GM` (game), `SZ` (size) and `RU`
+/// (rule). The flags settle what those leave open.
+pub(super) fn rules(game_text: &GameText, flags: &RuleFlags) -> Result<Rules> {
+    if let Some(rules) = game_text.get(RULES) {
         return own_rules(&rules);
     }
-    let game = script.get("GM");
-    // No `GM` means Go by the standard, but gomoku's files often lack it. They have no komi.
-    let has_komi = || ["KM", "HA"].iter().any(|name| script.get(name).is_some());
+    let game = game_text.get("GM");
+    // By the standard, a file without `GM` is Go. But gomoku's files often lack it, so only a komi
+    // (`KM`) or a handicap (`HA`) marks such a file as Go.
+    let has_komi = || ["KM", "HA"].iter().any(|name| game_text.get(name).is_some());
     match game.as_deref().or_else(|| has_komi().then_some(GO)) {
         None | Some(GOMOKU) => {}
         Some(GO) => {
@@ -39,28 +42,32 @@ pub(super) fn rules(script: &Script, flags: &RuleFlags) -> Result<Rules> {
             bail!("this is SGF's game {}, which this program doesn't play", excerpt(other))
         }
     }
-    let size = match script.get("SZ") {
+    let size = match game_text.get("SZ") {
         Some(size) => size.replace(':', "x").parse().context("the board's size, SZ, is damaged")?,
         None => asked_size(flags).map_or_else(|| Size::new(USUAL_SIDE, USUAL_SIDE), Ok)?,
     };
-    if let Some(rule) = stated_rule(&script.get("RU").unwrap_or_default())? {
+    if let Some(rule) = stated_rule(&game_text.get("RU").unwrap_or_default())? {
         return five_in_a_row(size, rule);
     }
     let freestyle = five_in_a_row(size, FiveRule::Freestyle);
     let asked = match &freestyle {
         _ if flags.are_absent() => None,
         Ok(freestyle) => flags.adjust(freestyle),
+        // flags.rules() => The board is too small for five in a row.
         Err(_) => flags.rules().ok().filter(|rules| rules.size() == size),
     };
-    // A file that names no game may be of any that the flags choose.
+    // A file without `GM` may be any game that the flags choose. With `GM[4]`, it must be five in a
+    // row.
     asked.filter(|asked| game.is_none() || asked.five_rule().is_some()).map_or(freestyle, Ok)
 }
 
+/// The size that `--size` gives, or else that of a gomoku game which `--game` names.
 fn asked_size(flags: &RuleFlags) -> Option<Size> {
     let gomoku = flags.game.as_ref().filter(|game| game.five_rule().is_some());
     flags.tweaks.size.or(gomoku.map(Rules::size))
 }
 
+/// Reads our own `RULES` property.
 fn own_rules(json: &str) -> Result<Rules> {
     ensure!(json.len() <= LARGEST_RULE_FILE, "the rules in {RULES} are over 64 KiB");
     let damaged = |cause: &str| anyhow!("the rules in {RULES} are damaged: {cause}");
@@ -68,15 +75,18 @@ fn own_rules(json: &str) -> Result<Rules> {
     Rules::from_json(&json).map_err(|error| damaged(error.message()))
 }
 
+/// The preset for `rule` on a board of `size`, so that the game has its usual name.
 fn five_in_a_row(size: Size, rule: FiveRule) -> Result<Rules> {
     let plain = Rules::five_in_a_row(size, rule)?;
-    let preset = GOMOKU_GAMES.iter().find(|&&(known, _)| known == rule);
+    let preset = GOMOKU_PRESETS.iter().find(|&&(known, _)| known == rule);
     let resize = Tweaks { size: Some(size), ..Tweaks::default() };
     Ok(preset.and_then(|(_, preset)| resize.apply(preset).ok()).unwrap_or(plain))
 }
 
-/// The standard names no rules for gomoku. Programs write words, or Gomocup's numbers.
+/// The rule that the value of `RU` names, if we know it. The standard defines no values for gomoku,
+/// so programs write words, or Gomocup's numbers.
 fn stated_rule(text: &str) -> Result<Option<FiveRule>> {
+    // Renju, its federation, and its opening rules.
     const RENJU: [&str; 6] = ["renju", "rif", "sakata", "soosyrv", "taraguchi", "yamaguchi"];
     let text = text.to_ascii_lowercase();
     let mut words = text.split(|next: char| !next.is_ascii_alphabetic());
@@ -95,11 +105,12 @@ fn stated_rule(text: &str) -> Result<Option<FiveRule>> {
     })
 }
 
-pub(super) fn players(script: &Script, rules: &Rules) -> Result<Vec<Player>> {
+/// The players, from our own `PLAYERS` property, or else from `PB` (Black) and `PW` (White).
+pub(super) fn players(game_text: &GameText, rules: &Rules) -> Result<Vec<Player>> {
     let mut players = unnamed_players(rules);
-    let mut names: Vec<_> = script.values(PLAYERS).take(players.len()).map(Some).collect();
+    let mut names: Vec<_> = game_text.values(PLAYERS).take(players.len()).map(Some).collect();
     if names.is_empty() {
-        names = vec![script.get("PB"), script.get("PW")];
+        names = vec![game_text.get("PB"), game_text.get("PW")];
     }
     for (player, name) in players.iter_mut().zip(names) {
         if let Some(name) = name {
@@ -109,20 +120,20 @@ pub(super) fn players(script: &Script, rules: &Rules) -> Result<Vec<Player>> {
     Ok(players)
 }
 
-/// Noon on the first day that is given. A time or more days may follow it.
-pub(super) fn date(script: &Script) -> Option<Timestamp> {
-    noon_on(script.get("DT")?.get(.."2026-12-25".len())?)
+/// Noon on the first day in the `DT` property. A time or more days may follow that day.
+pub(super) fn date(game_text: &GameText) -> Option<Timestamp> {
+    noon_on(game_text.get("DT")?.get(.."2026-12-25".len())?)
 }
 
-/// The result, and whether the game was lost on time.
-pub(super) fn result(script: &Script) -> Option<(GameResult, bool)> {
-    let text = script.get("RE")?.to_ascii_uppercase();
+/// The result in the `RE` property, such as `B+R`, and whether the game was lost on time.
+pub(super) fn result(game_text: &GameText) -> Option<(GameResult, bool)> {
+    let text = game_text.get("RE")?.to_ascii_uppercase();
     if ["0", "D", "DRAW", "JIGO"].contains(&text.as_str()) {
         return Some((GameResult::Draw, false));
     }
     let (winner, cause) = text.split_once('+')?;
-    // c-gomoku-cli says in `TE` how the game ended.
+    // The match runner c-gomoku-cli says in `TE` how the game ended.
     let on_time = cause.trim().starts_with('T')
-        || script.get("TE").is_some_and(|cause| cause.ends_with("time forfeit"));
+        || game_text.get("TE").is_some_and(|cause| cause.ends_with("time forfeit"));
     Some((GameResult::Win(seat_of(winner)?), on_time))
 }

@@ -1,8 +1,13 @@
-//! SGF, version 4: several games to a file, each a tree. It is gomoku's format, and holds our other
-//! games through private properties.
+//! SGF, the Smart Game Format, version 4. It is gomoku's usual format, and holds our other games
+//! through private properties.
 //!
-//! Reading has three stages: text into `tokens`, those into each game's `script`, and a script into
-//! a record, by playing its `nodes` in `read` under the rules that its `header` gives.
+//! A file holds several games, as in `(;GM[4]SZ[15];B[hh](;W[hi])(;W[ii]))`. Each is a tree of
+//! nodes. A semicolon begins a node, a node holds properties such as `B[hh]`, and round brackets
+//! enclose a branch.
+//!
+//! To read a file, `tokens` cuts up the text, and `game_text` finds where each game begins and
+//! ends. `header` gives a game's rules and players, and `read` plays it, using `nodes` for each
+//! node.
 
 mod game_text;
 mod header;
@@ -17,22 +22,26 @@ pub(super) use write::write;
 
 use crate::engine::Seat;
 
-/// Our own property: a rule file in JSON, where `GM`, `SZ` and `RU` can't say the rules.
+/// Our own property, for rules that the standard's `GM` (game), `SZ` (size) and `RU` (rule) can't
+/// express. It holds a rule file in JSON.
 const RULES: &str = "RULES";
-/// Our own property: an item of a move list, where a colour and a point can't say the step.
+/// Our own property, for a step that is more than a colour and a point. It holds one item of a move
+/// list.
 const STEP: &str = "STEP";
-/// Our own property: the names in turn order, where the seats are not Black and then White.
+/// Our own property, for games whose seats are not Black and then White. It holds the names in turn
+/// order.
 const PLAYERS: &str = "PLAYERS";
 
-/// The numbers that `GM` gives the games.
+// The numbers by which the `GM` property names games.
 const GO: &str = "1";
 const CHESS: &str = "3";
 const GOMOKU: &str = "4";
 
-/// A point is the letter of its column and that of its row, from the top left.
+/// The letters for coordinates. A point is written as its column and then its row, counted from the
+/// top left.
 const LETTERS: &[u8; 52] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
-/// Black moves first.
+/// SGF's letter for a seat. Black moves first.
 fn colour(seat: Seat) -> &'static str {
     if seat == Seat::FIRST { "B" } else { "W" }
 }

@@ -1,34 +1,36 @@
-//! Plays one node of SGF: its setup stones, and its move.
+//! Plays one node of an SGF game: its move (`B` or `W`), and its setup stones, which are put on the
+//! board without being moves (`AB` adds black ones, and `AW` white ones).
 
 use super::tokens::{Property, Token, Tokens, unescape};
 use super::{LETTERS, STEP, colour, seat_of};
 use crate::engine::{Cell, Game, ListError, Move, Rejected, Seat, Size};
 
-/// The properties up to the next semicolon or bracket.
+/// One node: the tokens from its first property on. It ends at the next semicolon or round bracket.
 #[derive(Clone, Copy)]
-pub(super) struct Node<'a>(pub(super) Tokens<'a>);
+pub(super) struct SgfNode<'a>(pub(super) Tokens<'a>);
 
-impl<'a> Node<'a> {
+impl<'a> SgfNode<'a> {
     fn properties(self) -> impl Iterator<Item = Property<'a>> {
         self.0.map_while(|token| match token {
             Token::Property(property) => Some(property),
+            // drop(game.play => No stone can be played. Playing the first again gives the reason.
             _ => None,
         })
     }
 
     fn values(self, name: &str) -> impl Iterator<Item = &'a str> {
-        self.properties().filter(move |it| it.name() == name).flat_map(Property::values)
+        self.properties().filter(move |property| property.name() == name).flat_map(Property::values)
     }
 
-    /// Whether playing it would put something on the board. A pass doesn't.
-    pub(super) fn acts(self, size: Size) -> bool {
+    /// Whether the node has a move or changes stones. A pass or a comment does neither.
+    pub(super) fn changes_board(self, size: Size) -> bool {
         self.properties().any(|property| match &*property.name() {
             "B" | "W" => !property.value().is_some_and(|point| is_pass(point, size)),
             name => ["AB", "AW", "AE", STEP].contains(&name),
         })
     }
 
-    /// The move of Black's that it holds, if it holds one.
+    /// Black's move in this node, if it has one.
     pub(super) fn black_move(self, size: Size) -> Option<Move> {
         point(self.values("B").next()?, size).ok().map(Move::at)
     }
@@ -39,7 +41,11 @@ impl<'a> Node<'a> {
             let played = match &*property.name() {
                 "B" => play_point(game, Seat::FIRST, property),
                 "W" => play_point(game, Seat::SECOND, property),
-                "AB" | "AW" if !std::mem::replace(&mut is_set_up, true) => self.set_up(game),
+                // The first of these properties sets up the stones of both colours.
+                "AB" | "AW" if !is_set_up => {
+                    is_set_up = true;
+                    self.set_up(game)
+                }
                 "AE" => Err(Rejected::Illegal("AE takes stones away, which no move does".into())),
                 STEP => {
                     let item = unescape(property.value().unwrap_or_default());
@@ -52,8 +58,9 @@ impl<'a> Node<'a> {
         Ok(())
     }
 
-    /// A game is its moves, so the setup stones are played in turn. In renju their order matters,
-    /// and a stone waits for as long as its point is forbidden.
+    /// Plays the setup stones as moves, black and white in turn, since a `Game` consists only of
+    /// moves. In renju their order matters, so a stone is put off for as long as its point is
+    /// forbidden.
     fn set_up(self, game: &mut Game) -> Result<(), Rejected> {
         let size = game.rules().size();
         let mut stones = [self.stones("AB", size)?, self.stones("AW", size)?];
@@ -66,12 +73,13 @@ impl<'a> Node<'a> {
         while stones.iter().any(|left| !left.is_empty()) {
             let mover = game.status().turn().ok_or(Rejected::GameOver)?;
             let left =
-                stones.get_mut(mover.index()).filter(|it| !it.is_empty()).ok_or_else(uneven)?;
+                stones.get_mut(mover.index()).filter(|left| !left.is_empty()).ok_or_else(uneven)?;
             match left.iter().position(|&cell| game.play(Move::at(cell)).is_ok()) {
                 Some(played) => drop(left.remove(played)),
                 None => drop(game.play(Move::at(left[0]))?),
             }
         }
+        // `PL` says who is to move after the setup.
         let has_moved = self.values("B").chain(self.values("W")).next().is_some();
         match self.values("PL").next().and_then(seat_of).zip(game.status().turn()) {
             Some((stated, mover)) if stated != mover && !has_moved => Err(uneven()),
@@ -79,7 +87,8 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// A value is a point, or the corners of a rectangle: `aa:cc`.
+    /// The cells in the properties called `name`. Each value is a point, or two corners of a
+    /// rectangle, as in `aa:cc`.
     fn stones(self, name: &str, size: Size) -> Result<Vec<Cell>, Rejected> {
         let mut stones = Vec::new();
         for value in self.values(name).filter(|value| !value.trim().is_empty()) {
@@ -113,13 +122,15 @@ fn play_point(game: &mut Game, seat: Seat, property: Property) -> Result<(), Rej
     game.play(Move::at(cell)).map(drop)
 }
 
-/// Old files write a pass as `tt`, on the boards that have no such point.
+/// Whether a move is a pass: an empty value, or in old files `tt`, on a board that is too small to
+/// have that point.
 fn is_pass(value: &str, size: Size) -> bool {
     value.trim().is_empty() || (value.trim() == "tt" && size.longer_side() <= 19)
 }
 
 fn point(value: &str, size: Size) -> Result<Cell, Rejected> {
-    // Capitals go on where the small letters end. On a board that needs none they are those.
+    // Capitals stand for the coordinates from 27 to 52. On a board too small to need those, they
+    // are read as small letters.
     let index = |letter: u8| {
         let letter = if size.longer_side() <= 26 { letter.to_ascii_lowercase() } else { letter };
         (0..).zip(LETTERS).find_map(|(index, &known)| (known == letter).then_some(index))

@@ -1,37 +1,40 @@
-//! The tokens of SGF. A token borrows its text, and what is no token is passed over.
+//! The tokens of SGF. A token borrows its text. Anything between tokens is skipped.
 
 use std::borrow::Cow;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Token<'a> {
+    /// The round bracket that begins a game or a branch.
     Open,
     Close,
     /// The semicolon that begins a node.
-    Node,
+    Semicolon,
     Property(Property<'a>),
 }
 
-/// `AB[aa][bb]`
+/// A name with its values, such as `AB[aa][bb]`.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Property<'a> {
     name: &'a str,
-    /// With their brackets and backslashes. A damaged property may have none.
+    /// The values as they are written, with their brackets and backslashes. A damaged property may
+    /// have none.
     values: &'a str,
 }
 
 impl<'a> Property<'a> {
-    /// In capitals. Old files spell names out, as in `AddBlack`, and only their capitals count.
+    /// The name in capitals. Old files spell names out, as in `AddBlack`, and then only the
+    /// capitals count.
     pub(super) fn name(self) -> Cow<'a, str> {
         let capitals = self.name.bytes().filter(u8::is_ascii_uppercase).count();
         match self.name.len() {
             all if all == capitals => self.name.into(),
-            // Typed by hand: `sz`, `Sz`.
+            // A name that was typed by hand may be in the wrong case: `sz`, `Sz`.
             letters if letters == 2 || capitals == 0 => self.name.to_ascii_uppercase().into(),
             _ => self.name.chars().filter(char::is_ascii_uppercase).collect(),
         }
     }
 
-    /// Each still has its backslashes.
+    /// The values, without their brackets. Their backslash escapes are still in them.
     pub(super) fn values(self) -> impl Iterator<Item = &'a str> {
         let mut rest = self.values;
         std::iter::from_fn(move || {
@@ -41,14 +44,16 @@ impl<'a> Property<'a> {
         })
     }
 
+    /// The first value.
     pub(super) fn value(self) -> Option<&'a str> {
         self.values().next()
     }
 }
 
-/// The text that is still to be read.
+/// An iterator over the tokens of a text. Copying it is the way to look ahead.
 #[derive(Clone, Copy)]
 pub(super) struct Tokens<'a> {
+    /// The text that is still to be read.
     pub(super) rest: &'a str,
 }
 
@@ -62,7 +67,7 @@ impl<'a> Iterator for Tokens<'a> {
         Some(match text.bytes().next()? {
             b'(' => Token::Open,
             b')' => Token::Close,
-            b';' => Token::Node,
+            b';' => Token::Semicolon,
             _ => {
                 let (name, values) =
                     text.split_at(text.bytes().take_while(u8::is_ascii_alphabetic).count());
@@ -93,12 +98,14 @@ fn split_value(text: &str) -> Option<(&str, &str)> {
     Some((&inside[..end], &inside[end + 1..]))
 }
 
-/// A backslash makes the next character stand for itself, and takes a line break away.
+/// Removes a value's escapes. A backslash makes the next character stand for itself, except that a
+/// backslash and a line break both vanish.
 pub(super) fn unescape(value: &str) -> String {
-    let (mut text, mut symbols) = (String::new(), value.trim().chars().filter(|&it| it != '\r'));
+    let (mut text, mut symbols) =
+        (String::new(), value.trim().chars().filter(|&symbol| symbol != '\r'));
     while let Some(symbol) = symbols.next() {
         text.extend(if symbol == '\\' {
-            symbols.next().filter(|&it| it != '\n')
+            symbols.next().filter(|&escaped| escaped != '\n')
         } else {
             Some(symbol)
         });

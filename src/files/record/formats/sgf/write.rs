@@ -1,6 +1,6 @@
 //! Writes a game and its variations as SGF.
 
-use super::header::GOMOKU_GAMES;
+use super::header::GOMOKU_PRESETS;
 use super::tokens::escape;
 use super::{CHESS, GOMOKU, LETTERS, PLAYERS, RULES, STEP, colour};
 use crate::engine::{Action, BoardKind, Game, Move, Rules, Seat, Step};
@@ -16,10 +16,12 @@ pub(crate) fn write(record: &Record) -> String {
     format!("(;{}\n{}\n", root(record), lines.join("\n").replace(' ', ""))
 }
 
+/// The properties of the root node, which describe the whole game.
 fn root(record: &Record) -> String {
     let (rules, size) = (record.game.rules(), record.game.rules().size());
     let (rule, is_chess) = (rules.five_rule(), rules.board_kind() == BoardKind::Pieces);
-    let is_preset = rule.is_some() && GOMOKU_GAMES.iter().any(|(_, it)| it.name() == rules.name());
+    let is_preset =
+        rule.is_some() && GOMOKU_PRESETS.iter().any(|(_, preset)| preset.name() == rules.name());
     let sides = match (size.width(), size.height()) {
         (width, height) if width == height => width.to_string(),
         (width, height) => format!("{width}:{height}"),
@@ -52,6 +54,8 @@ fn has_colours(rules: &Rules) -> bool {
     rules.players() == 2 && rules.board_kind() != BoardKind::Pieces
 }
 
+/// The value of `RE`: `0` for a draw, or else the winner, a plus sign, and `R` for a resignation,
+/// `T` for a time-out or `F` for a forfeit.
 fn result(Record { game, foul, .. }: &Record) -> Option<String> {
     let GameResult::Win(winner) = GameResult::of(game)? else { return Some("0".into()) };
     let cause = match game.history().last()?.action() {
@@ -63,12 +67,14 @@ fn result(Record { game, foul, .. }: &Record) -> Option<String> {
     Some(format!("{}+{cause}", colour(winner)))
 }
 
-/// What is still to be written, the next thing last. A tree may be too deep for recursion.
+/// Something that is still to be written. A stack of these takes the place of recursion, for which
+/// a tree may be too deep.
 enum Task {
     Node(NodeId),
     Bracket(&'static str),
 }
 
+/// Writes every node after the root, with a space wherever a line may break.
 fn nodes(record: &Record) -> String {
     let (tree, mut text) = (record.tree(), String::new());
     let main_end = tree.line_after(MoveTree::ROOT).last();
@@ -81,19 +87,14 @@ fn nodes(record: &Record) -> String {
                 continue;
             }
         };
-        let is_alone = tree.alternatives(node).len() == 1;
-        text.extend(tree.step(node).and_then(|step| {
-            match &record.foul {
-                _ if Some(node) != main_end => Some(step_node(step, &record.game)),
-                &Some((mv, _)) => point_node(Seat::FIRST, mv, record.game.rules())
-                    .or_else(|| Some(step_node(step, &record.game))),
-                // `RE` says how the game ended.
-                None if step.played().is_none() && is_alone && has_colours(record.game.rules()) => {
-                    None
-                }
-                None => Some(step_node(step, &record.game)),
+        if let Some(step) = tree.step(node) {
+            if Some(node) == main_end {
+                let has_alternatives = tree.alternatives(node).len() > 1;
+                text += &last_node(step, record, has_alternatives);
+            } else {
+                text += &step_node(step, &record.game);
             }
-        }));
+        }
         match tree.children(node) {
             &[only] => tasks.push(Task::Node(only)),
             several => {
@@ -106,12 +107,26 @@ fn nodes(record: &Record) -> String {
     text.replace("( ", "(")
 }
 
+/// The node for the main line's last step. It is empty if `RE` says all that there is to say.
+fn last_node(step: Step, record: &Record, has_alternatives: bool) -> String {
+    let rules = record.game.rules();
+    // A forbidden move takes the place of the resignation that stands for it in the game.
+    if let Some((mv, _)) = record.foul {
+        return point_node(Seat::FIRST, mv, rules).unwrap_or_else(|| step_node(step, &record.game));
+    }
+    // An ending that has alternatives needs a node, or the first of them would become the main line.
+    let is_told_by_result = step.played().is_none() && !has_alternatives && has_colours(rules);
+    if is_told_by_result { String::new() } else { step_node(step, &record.game) }
+}
+
+/// The node for a step: a standard move if it can be one, and otherwise our own `STEP` property.
 fn step_node(step: Step, game: &Game) -> String {
     let point = step.played().and_then(|mv| point_node(step.seat(), mv, game.rules()));
     point.unwrap_or_else(|| format!(" ;{STEP}[{step}]"))
 }
 
-/// A move that a colour and a point can say.
+/// The node for a move in the standard form, `;B[hh]`. Returns `None` if a colour and a point can't
+/// express the move.
 fn point_node(seat: Seat, mv: Move, rules: &Rules) -> Option<String> {
     let (size, cell) = (rules.size(), mv.cell());
     let has_points = usize::from(size.longer_side()) <= LETTERS.len() && !size.is_layered();
