@@ -1,16 +1,13 @@
-//! The full-screen game. This file is its event loop:
-//!
-//! ```text
-//! key event ─▶ keymap ─▶ Controller ─▶ Table ─▶ Session ─▶ Game
-//!                                                  │
-//!   terminal ◀─ Renderer::draw ◀─ inbox ◀─ Renderer::notify
-//! ```
+//! The full-screen game. Start reading at `event_loop`, which takes messages from the `inbox`,
+//! has the `keymap` translate keys, and passes them to the `screens` that `app` keeps in a stack.
+//! The `renderer` draws a game in play.
 
 mod app;
 mod board;
 mod canvas;
 mod coach_notes;
 mod context;
+mod event_loop;
 mod inbox;
 mod key_lists;
 mod keymap;
@@ -26,109 +23,16 @@ mod widgets;
 #[cfg(test)]
 mod tests;
 
-use std::time::Duration;
-
-use anyhow::{Context as _, Result, bail};
-use jiff::Timestamp;
-
-use crate::files::home::Home;
-use crate::table::{LoopEvent, Services};
 pub(crate) use app::Start;
-use app::{App, Navigation, Screen};
+use app::{Navigation, Screen};
 use canvas::{Canvas, centred};
 pub(crate) use context::Appearance;
 use context::Context;
-use inbox::{Inbox, Message};
-use keymap::{Direction, Input, Key};
-use terminal::{Console, Control, Effect, FullScreen};
+pub(crate) use event_loop::{Signalled, run};
+use keymap::{Direction, Key};
+use terminal::Effect;
 use theme::Styles;
 pub(crate) use theme::Theme;
-
-/// The least time that a move takes when people watch bots.
-const WATCHING_PACE: Duration = Duration::from_millis(500);
-
-/// The program was told to end by the signal with this number.
-#[derive(Debug, thiserror::Error)]
-#[error("ended by signal {0}")]
-pub(crate) struct Signalled(pub(crate) i32);
-
-/// Runs until the player quits, or a signal ends the program. Returns what the player has asked to
-/// have printed afterwards.
-pub(crate) fn run(
-    start: Start,
-    services: Services,
-    appearance: Appearance,
-) -> Result<Option<String>> {
-    let inbox = Inbox::new();
-    inbox.listen_to_signals()?;
-    let console = FullScreen::enter()?;
-    inbox.listen_to_keys();
-    let services = Services { pace: WATCHING_PACE, ..services };
-    let started = (console.now(), Timestamp::now());
-    let context = Context::new(Home::locate(), services, appearance, inbox.sender(), started);
-    let mut event_loop = EventLoop { app: App::new(start, context), inbox, console };
-    while !event_loop.app.has_quit {
-        event_loop.run_once()?;
-    }
-    // The time until now is charged before the game is left.
-    event_loop.app.poll();
-    Ok(event_loop.app.context.parting_words.take())
-}
-
-struct EventLoop<C> {
-    app: App,
-    inbox: Inbox,
-    /// The terminal and the clock. Tests put made-up ones in their place.
-    console: C,
-}
-
-impl<C: Console> EventLoop<C> {
-    /// Draws, sleeps until the next message or deadline, and handles it. With no deadline the
-    /// sleep has no time-out, so an idle game uses no CPU.
-    fn run_once(&mut self) -> Result<()> {
-        // One drawing serves a whole burst of messages.
-        if self.inbox.is_empty() {
-            self.draw()?;
-        }
-        let message = self.console.wait(&mut self.inbox, self.app.deadline());
-        self.app.context.now = self.console.now();
-        message.map(|message| self.handle(message)).transpose()?;
-        if self.app.deadline().is_some_and(|deadline| deadline <= self.app.context.now) {
-            self.app.poll();
-        }
-        self.app.take_effects().into_iter().try_for_each(|effect| self.console.perform(effect))?;
-        self.app.failure().map_or(Ok(()), |why| bail!(why))
-    }
-
-    fn handle(&mut self, message: Message) -> Result<()> {
-        match message {
-            Message::Terminal(event) => {
-                let typed = event.as_key_press_event().map(|key| key.code.as_char());
-                for input in keymap::translate(event, |symbol| self.app.is_text(symbol)) {
-                    match input {
-                        Input::Control(control) => self.console.control(control)?,
-                        other => self.app.on_input(other),
-                    }
-                }
-                if let Some(symbol) = typed {
-                    let Context { last_typed, now, .. } = &mut self.app.context;
-                    *last_typed = [last_typed[1], symbol.zip(Some(*now))];
-                }
-            }
-            Message::Event(LoopEvent::Table(update)) => self.app.on_table_update(&update),
-            Message::Event(LoopEvent::Wake) => self.app.poll(),
-            Message::Control(Control::Resume) if self.inbox.is_about_to_end() => {}
-            Message::Control(control) => self.console.control(control)?,
-            Message::End(signal) => bail!(Signalled(signal)),
-            Message::TerminalLost(error) => return Err(error).context("can't read the terminal"),
-        }
-        Ok(())
-    }
-
-    fn draw(&mut self) -> Result<()> {
-        Ok(self.console.draw(|buffer| self.app.draw(buffer))?)
-    }
-}
 
 /// Takes `input` as bytes from a terminal, both for a screen of commands and for a field of text.
 #[cfg(any(test, fuzzing))]

@@ -16,21 +16,28 @@ mod puzzles;
 mod swap2;
 
 use std::io;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use crossterm::event::{
     Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
 };
+use jiff::Timestamp;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use tempfile::TempDir;
 
+use super::app::App;
+use super::event_loop::{EventLoop, WATCHING_PACE};
+use super::inbox::{Inbox, Message};
+use super::keymap::Input;
+use super::terminal::{Console, Control};
 use super::*;
 use crate::bot::Budget;
 use crate::engine::{Game, GridRules, Rules, Size, WinCondition};
+use crate::files::home::Home;
 use crate::files::record::Archive;
 use crate::session::MatchState;
-use crate::table::{BotOptions, GameSetup, Ladder, name_players};
+use crate::table::{BotOptions, GameSetup, Ladder, LoopEvent, Services, name_players};
 
 /// A screen in memory, and a clock that moves only when a test says so.
 struct TestConsole {
