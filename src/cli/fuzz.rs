@@ -19,7 +19,7 @@ use crate::table::gomocup::Brain;
 use crate::table::{SeatChoice, gomocup, name_players};
 use crate::text::lines;
 use crate::tui::Theme;
-use crate::{cli, net, tui};
+use crate::{cli, net};
 
 static PRESETS: LazyLock<Vec<Rules>> =
     LazyLock::new(|| Rules::preset_names().filter_map(Rules::preset).collect());
@@ -33,7 +33,7 @@ pub fn feed(parser: &str, input: &[u8]) {
 type Parser = fn(&[u8]);
 
 /// Each has a folder of that name in `tests/fixtures/samples`.
-const PARSERS: [(&str, Parser); 17] = [
+const PARSERS: [(&str, Parser); 16] = [
     ("address", |input| lines(input).flatten().for_each(|line| net::feed_address(&line))),
     ("gomocup", manager),
     ("lists", |input| records(input, Format::Json)),
@@ -47,7 +47,6 @@ const PARSERS: [(&str, Parser); 17] = [
     ("settings", Settings::feed),
     ("sgf", |input| records(input, Format::Sgf)),
     ("store", |input| net::feed_stored_room(&Vec::from_iter(lines(input).flatten()))),
-    ("terminal", tui::feed),
     ("ticket", net::feed_ticket),
     ("wire", |input| net::feed_messages(&Vec::from_iter(lines(input).flatten()))),
     ("words", |input| lines(input).flatten().for_each(|line| words(&line))),

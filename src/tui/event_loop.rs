@@ -94,7 +94,7 @@ impl<C: Console> EventLoop<C> {
             Message::Event(LoopEvent::Wake) => self.app.poll(),
             Message::Control(Control::Resume) if self.inbox.is_about_to_end() => {}
             Message::Control(control) => self.console.control(control)?,
-            Message::End(signal) => bail!(Signalled(signal)),
+            Message::Terminate(signal) => bail!(Signalled(signal)),
             Message::TerminalLost(error) => return Err(error).context("can't read the terminal"),
         }
         Ok(())

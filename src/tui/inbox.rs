@@ -1,4 +1,4 @@
-//! The event loop's one queue: keys, updates from the table, and signals.
+//! The event loop's one queue. Other threads put keys, the table's updates and signals into it.
 
 use std::collections::VecDeque;
 use std::io;
@@ -12,20 +12,25 @@ use super::system;
 use super::terminal::Control;
 use crate::table::{EventSender, LoopEvent};
 
+/// Something that the event loop has to handle.
 #[cfg_attr(not(unix), expect(dead_code, reason = "only Unix has these signals"))]
 pub(super) enum Message {
+    /// A key, a click, a paste or a change of the window's size.
     Terminal(Event),
+    /// An update from a table, or word that a background job has a result.
     Event(LoopEvent),
-    /// A signal has come to stop the program or continue it.
+    /// A signal asks the program to suspend itself, or to continue.
     Control(Control),
-    /// A signal with this number has come to end it.
-    End(i32),
+    /// The signal with this number asks the program to end.
+    Terminate(i32),
+    /// The terminal can't be read any more.
     TerminalLost(io::Error),
 }
 
 pub(super) struct Inbox {
     sender: Sender<Message>,
     receiver: Receiver<Message>,
+    /// Messages that have been received, in the order in which they are to be handled.
     waiting: VecDeque<Message>,
 }
 
@@ -35,18 +40,26 @@ impl Inbox {
         Self { sender, receiver, waiting: VecDeque::new() }
     }
 
-    /// For tables and background jobs.
+    /// The sender with which tables and background jobs reach this inbox.
     pub(super) fn sender(&self) -> EventSender {
         let sender = self.sender.clone();
         EventSender::new(move |event| drop(sender.send(Message::Event(event))))
     }
 
-    /// Reads the terminal on a thread of its own. When the terminal goes away, the program ends.
+    /// Reads the terminal on a thread of its own, until that fails.
     pub(super) fn listen_to_keys(&self) {
         let sender = self.sender.clone();
         thread::spawn(move || {
-            let Err(error) =
-                system::read_events(|event| drop(sender.send(Message::Terminal(event))));
+            let error = loop {
+                match system::read_events() {
+                    Ok(events) => {
+                        for event in events {
+                            drop(sender.send(Message::Terminal(event)));
+                        }
+                    }
+                    Err(error) => break error,
+                }
+            };
             drop(sender.send(Message::TerminalLost(error)));
         });
     }
@@ -71,23 +84,24 @@ impl Inbox {
         })
     }
 
-    /// Whether a signal to end is waiting, or comes in a moment: `kill` sends a stopped job that
-    /// signal together with one to continue, and they may arrive in either order.
+    /// Whether a signal to terminate is waiting, or comes in the next moment. A shell's `kill` sends
+    /// a stopped job both SIGTERM and SIGCONT, and the two may arrive in either order.
     pub(super) fn is_about_to_end(&mut self) -> bool {
         thread::sleep(Duration::from_millis(20));
         self.collect();
-        self.waiting.iter().any(|message| matches!(message, Message::End(_)))
+        self.waiting.iter().any(|message| matches!(message, Message::Terminate(_)))
     }
 
-    /// Keys wait behind all other messages, so that each key of a burst sees what the one before
-    /// it did.
+    /// Moves new messages into `waiting`. Keys go behind all other messages, so that the table's
+    /// answer to one key is handled before the next key, however fast they were typed.
     fn collect(&mut self) {
         let is_key = |message: &Message| matches!(message, Message::Terminal(_));
         for message in self.receiver.try_iter() {
             if is_key(&message) {
                 self.waiting.push_back(message);
             } else {
-                self.waiting.insert(self.waiting.partition_point(|other| !is_key(other)), message);
+                let first_key = self.waiting.partition_point(|other| !is_key(other));
+                self.waiting.insert(first_key, message);
             }
         }
     }

@@ -33,14 +33,3 @@ use keymap::{Direction, Key};
 use terminal::Effect;
 use theme::Styles;
 pub(crate) use theme::Theme;
-
-/// Takes `input` as bytes from a terminal, both for a screen of commands and for a field of text.
-#[cfg(any(test, fuzzing))]
-pub(crate) fn feed(input: &[u8]) {
-    let mut decoder = system::decoder::Decoder::default();
-    let events = Vec::from_iter(input.iter().flat_map(|&byte| decoder.feed(byte)));
-    for event in events.into_iter().chain(decoder.give_up()) {
-        let _ = [false, true].map(|is_text| keymap::translate(event.clone(), |_| is_text));
-    }
-    assert_eq!(decoder.patience(), None);
-}

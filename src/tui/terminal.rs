@@ -7,9 +7,7 @@ use std::time::Instant;
 use std::{panic, process};
 
 use crossterm::clipboard::CopyToClipboard;
-use crossterm::event::{
-    DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
-};
+use crossterm::event::{DisableBracketedPaste, DisableMouseCapture};
 use crossterm::style::Print;
 use crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute};
@@ -28,42 +26,50 @@ pub(super) trait Console {
     /// Sleeps until `inbox` has a message, or returns `None` at `deadline`.
     fn wait(&mut self, inbox: &mut Inbox, deadline: Option<Instant>) -> Option<Message>;
 
+    /// Shows the picture that `draw` paints into a blank buffer.
     fn draw(&mut self, draw: impl FnOnce(&mut Buffer)) -> io::Result<()>;
 
-    /// Does something that only a real terminal can.
+    /// Repaints the terminal, or suspends or resumes the program.
     fn control(&mut self, control: Control) -> io::Result<()>;
 
     fn perform(&mut self, effect: Effect) -> io::Result<()>;
 }
 
-/// What a screen has for the terminal, besides its picture.
+/// Something that a screen asks the terminal to do, apart from drawing.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Effect {
     Bell,
-    /// Put this on the clipboard, by OSC 52. A terminal may ignore that, and doesn't say.
+    /// Put this text on the clipboard, with the escape sequence OSC 52. A terminal may silently
+    /// ignore that.
     Copy(String),
 }
 
+/// A request that concerns the terminal or the process, whichever screen is in view.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(not(unix), expect(dead_code, reason = "only Unix has these signals"))]
 pub(crate) enum Control {
+    /// Ctrl-L was pressed.
     Repaint,
-    /// Ctrl-Z was pressed.
+    /// Ctrl-Z was pressed. That sends SIGTSTP to the whole job, which comes back as `Stop`.
     Suspend,
-    /// The signal to stop has come.
+    /// SIGTSTP has come.
     Stop,
-    /// The signal to continue has come.
+    /// SIGCONT has come.
     Resume,
 }
 
-/// A window can claim to be 65,535 cells each way, and a buffer of that size fits no memory.
+/// The most of a window that is used. A window can claim to be 65,535 cells each way, and a buffer
+/// of that size would not fit in memory.
 const LARGEST_AREA: Rect = Rect::new(0, 0, 640, 240);
 
-/// Global, because a panic on any thread must be able to give the terminal back.
-static IS_TAKEN: AtomicBool = AtomicBool::new(false);
+/// Whether the terminal is set up for the game. This is global, because a panic on any thread must
+/// be able to restore the terminal.
+static IS_SET_UP: AtomicBool = AtomicBool::new(false);
 
+/// The real [`Console`]. The terminal is restored when this is dropped.
 pub(super) struct FullScreen {
-    /// Never dropped: on a dead terminal, its `Drop` panics. [`give_back`] does that work.
+    /// This is never dropped, because its `Drop` panics if the terminal has gone away. [`restore_terminal`]
+    /// does the cleaning up.
     terminal: ManuallyDrop<Terminal<CrosstermBackend<BufWriter<Stdout>>>>,
 }
 
@@ -74,21 +80,21 @@ impl FullScreen {
             // The lock keeps the event loop from drawing again, and the exit keeps it from
             // playing on without the thread that died.
             let _drawing = io::stdout().lock();
-            give_back();
+            restore_terminal();
             report(panic);
             process::exit(101);
         }));
         let backend = CrosstermBackend::new(BufWriter::with_capacity(1 << 16, io::stdout()));
-        // The size is ours to follow, so that it can be capped.
+        // A fixed viewport leaves resizing to us, so that the size can be capped at `LARGEST_AREA`.
         let options = TerminalOptions { viewport: Viewport::Fixed(Rect::ZERO) };
         let screen =
             Self { terminal: ManuallyDrop::new(Terminal::with_options(backend, options)?) };
-        take()?;
+        set_up_terminal()?;
         Ok(screen)
     }
 
-    /// Makes the next drawing a whole one. `Terminal::clear` would ask where the cursor is, and
-    /// wait for an answer that our input thread takes.
+    /// Clears the screen, so that the next drawing writes every cell. `Terminal::clear` can't be
+    /// used: it asks where the cursor is, and can't read the answer while our input thread reads.
     fn repaint(&mut self) -> io::Result<()> {
         execute!(self.terminal.backend_mut(), terminal::Clear(terminal::ClearType::All))?;
         let area = self.area()?;
@@ -97,23 +103,18 @@ impl FullScreen {
 
     fn area(&self) -> io::Result<Rect> {
         let size = self.terminal.size()?;
-        Ok(Rect::new(
-            0,
-            0,
-            size.width.min(LARGEST_AREA.width),
-            size.height.min(LARGEST_AREA.height),
-        ))
+        Ok(Rect::new(0, 0, size.width, size.height).intersection(LARGEST_AREA))
     }
 
-    /// Takes the terminal anew, since a shell has had it meanwhile.
+    /// Sets the terminal up again after a suspension, during which a shell has used it.
     fn resume(&mut self) -> io::Result<()> {
         // After `bg`, the terminal is not ours to take. `fg` sends no signal to a job that is
-        // running, so we stop again, and wait for it.
+        // already running, so we stop again, and `fg` will then send SIGCONT.
         if system::is_in_the_background() {
-            return give_back_and(system::stop_this_process);
+            return restore_and_stop(system::stop_this_process);
         }
-        give_back();
-        take()?;
+        restore_terminal();
+        set_up_terminal()?;
         self.repaint()
     }
 }
@@ -123,7 +124,7 @@ impl Console for FullScreen {
         match effect {
             Effect::Bell => execute!(self.terminal.backend_mut(), Print('\x07')),
             Effect::Copy(text) => {
-                // An old Windows console refuses, where other terminals keep quiet.
+                // An old Windows console reports an error where other terminals do nothing.
                 let copy = CopyToClipboard::to_clipboard_from(text);
                 execute!(self.terminal.backend_mut(), copy).or(Ok(()))
             }
@@ -140,7 +141,7 @@ impl Console for FullScreen {
 
     fn draw(&mut self, draw: impl FnOnce(&mut Buffer)) -> io::Result<()> {
         let _drawing = io::stdout().lock();
-        if IS_TAKEN.load(Ordering::SeqCst) {
+        if IS_SET_UP.load(Ordering::SeqCst) {
             if self.terminal.get_frame().area() != self.area()? {
                 self.repaint()?;
             }
@@ -152,17 +153,17 @@ impl Console for FullScreen {
     fn control(&mut self, control: Control) -> io::Result<()> {
         match control {
             Control::Repaint => self.repaint(),
-            Control::Suspend => give_back_and(system::stop_the_job),
-            Control::Stop => give_back_and(system::stop_this_process),
+            Control::Suspend => restore_and_stop(system::stop_the_job),
+            Control::Stop => restore_and_stop(system::stop_this_process),
             Control::Resume => self.resume(),
         }
     }
 }
 
-/// Stops in that way, if anything could continue us.
-fn give_back_and(stop: fn() -> io::Result<()>) -> io::Result<()> {
+/// Restores the terminal and calls `stop`, unless there is no shell that could continue the program.
+fn restore_and_stop(stop: fn() -> io::Result<()>) -> io::Result<()> {
     if system::has_job_control() {
-        give_back();
+        restore_terminal();
         stop()?;
     }
     Ok(())
@@ -170,20 +171,21 @@ fn give_back_and(stop: fn() -> io::Result<()>) -> io::Result<()> {
 
 impl Drop for FullScreen {
     fn drop(&mut self) {
-        give_back();
+        restore_terminal();
     }
 }
 
-fn take() -> io::Result<()> {
-    IS_TAKEN.store(true, Ordering::SeqCst);
+/// Puts the terminal in raw mode, on the alternate screen, with clicks and pastes reported.
+fn set_up_terminal() -> io::Result<()> {
+    IS_SET_UP.store(true, Ordering::SeqCst);
     terminal::enable_raw_mode()?;
-    execute!(io::stdout(), EnterAlternateScreen, cursor::Hide, EnableMouseCapture)?;
-    if system::MARKS_PASTES { execute!(io::stdout(), EnableBracketedPaste) } else { Ok(()) }
+    execute!(io::stdout(), EnterAlternateScreen, cursor::Hide)?;
+    system::enable_clicks_and_pastes()
 }
 
-/// Errors are ignored: they mean that the terminal is gone.
-fn give_back() {
-    if IS_TAKEN.swap(false, Ordering::SeqCst) {
+/// Undoes what [`set_up_terminal`] did. Errors are ignored, since they mean that the terminal is gone.
+fn restore_terminal() {
+    if IS_SET_UP.swap(false, Ordering::SeqCst) {
         let _ = execute!(io::stdout(), DisableBracketedPaste);
         let _ = execute!(io::stdout(), DisableMouseCapture);
         let _ = execute!(io::stdout(), LeaveAlternateScreen, cursor::Show);
@@ -201,6 +203,7 @@ mod tests {
 
     use super::*;
 
+    /// The variable that tells the copy in the pseudo-terminal how to end.
     const ENDING: &str = "TICTACTOE_TEST_ENDING";
 
     fn end_badly(ending: &str) -> io::Result<()> {

@@ -11,6 +11,7 @@ use rustix::process::{Pid, Signal, kill_process};
 
 use crate::{Home, PATIENCE, PROGRAM, words};
 
+/// A running program, with its keyboard and its screen. Dropping this kills the program.
 pub struct Pty {
     master: Box<dyn MasterPty + Send>,
     keyboard: Box<dyn Write + Send>,
@@ -20,7 +21,7 @@ pub struct Pty {
     modes: String,
 }
 
-/// The program, for a user with a UTF-8 colour terminal.
+/// A command that runs the program as a user would, in a UTF-8 colour terminal.
 pub fn command(home: &Home, args: &str) -> CommandBuilder {
     let mut command = CommandBuilder::new(PROGRAM);
     command.args(words(args));
@@ -32,10 +33,10 @@ pub fn command(home: &Home, args: &str) -> CommandBuilder {
     command
 }
 
-/// Polls until `is_so`, and says whether that came about.
-pub fn eventually(mut is_so: impl FnMut() -> bool) -> bool {
+/// Polls until `condition` holds. Returns false if it still doesn't after `PATIENCE`.
+pub fn eventually(mut condition: impl FnMut() -> bool) -> bool {
     let started = Instant::now();
-    while !is_so() {
+    while !condition() {
         if started.elapsed() > PATIENCE {
             return false;
         }
@@ -88,6 +89,7 @@ impl Pty {
         self.emulator.lock().unwrap().screen().clone()
     }
 
+    /// Waits until `words` are on the screen, and panics if they never are.
     #[track_caller]
     pub fn shows(&mut self, words: &str) -> &mut Self {
         let is_shown = eventually(|| self.screen().contents().contains(words));
@@ -115,6 +117,7 @@ impl Pty {
         self
     }
 
+    /// Waits until the terminal is as it was before the program started, and panics if it never is.
     #[track_caller]
     pub fn is_restored(&mut self) -> &mut Self {
         let is_restored = || {
@@ -132,6 +135,7 @@ impl Pty {
         self.ends(true)
     }
 
+    /// Waits for the program to end, and checks its exit status and that it restored the terminal.
     #[track_caller]
     pub fn ends(&mut self, with_success: bool) -> &mut Self {
         assert!(eventually(|| self.child.try_wait().unwrap().is_some()), "it is still running");

@@ -40,6 +40,7 @@ fn the_bot_punishes_a_mistake_and_undo_returns_to_your_turn() {
         .shows("X to move");
 }
 
+/// The keys are a press and a release of the left button, at column 27 of row 7.
 #[test]
 fn a_click_plays() {
     Pty::run(&Home::new(), "play")
@@ -65,6 +66,7 @@ fn bots_can_be_watched_and_paused() {
     game.shows("X plays").press("p").shows("is paused").press("p").shows("Draw");
 }
 
+/// `\x03` is Ctrl-C.
 #[test]
 fn every_way_out_restores_the_terminal() {
     let home = Home::new();
@@ -76,6 +78,7 @@ fn every_way_out_restores_the_terminal() {
     }
 }
 
+/// `\x1a` is Ctrl-Z. The shell's "42" shows that the shell has the terminal.
 #[test]
 fn ctrl_z_and_fg_work_under_a_shell() {
     let home = Home::new();
@@ -100,6 +103,7 @@ fn a_hang_up_ends_the_process() {
     let home = Home::new();
     let pair = native_pty_system().openpty(PtySize::default()).unwrap();
     let mut child = pair.slave.spawn_command(command(&home, SLOW_BOT)).unwrap();
+    // Once the program draws, closing both ends of the pseudo-terminal hangs it up.
     pair.master.try_clone_reader().unwrap().read_exact(&mut [0; 500]).unwrap();
     drop(pair);
     assert!(eventually(|| child.try_wait().unwrap().is_some()));
@@ -130,7 +134,8 @@ fn no_color_and_a_plain_locale_are_obeyed() {
     );
 }
 
-/// A thread that wakes for any reason is counted, however briefly it runs.
+/// Linux counts the context switches of each thread, so even the briefest waking shows. The sleep is
+/// the time for which the counts must stand still.
 #[cfg(target_os = "linux")]
 #[test]
 fn an_idle_game_never_wakes() {
@@ -174,16 +179,42 @@ fn a_move_that_has_been_drawn_survives_a_kill_and_leaving_prints_only_what_was_a
 }
 
 #[test]
-fn alt_with_an_arrow_is_the_arrow_however_it_is_sent() {
+fn alt_with_an_arrow_is_the_arrow() {
     let home = Home::new();
     let mut game = Pty::run(&home, "--size 5");
-    game.shows("X to move").press("\x1b[1;3C\x1b\x1b[C\x1b\x1bOA⏎").shows("X plays e4");
+    game.shows("X to move").press("\x1b[1;3C\x1b[1;3C\x1b[1;3A⏎").shows("X plays e4");
+    assert!(!home.path().join("settings.json").exists());
+}
+
+/// Some terminals send Alt with an arrow as `ESC ESC [ C`, which crossterm reads as Esc, `[` and `C`.
+#[test]
+fn an_arrow_that_is_misread_as_three_keys_destroys_nothing() {
+    let home = Home::new();
+    let mut game = Pty::run(&home, "play");
+    game.shows("X to move").press("51").shows("O plays top left");
+    for letter in ["A", "B", "C", "D"] {
+        // The Esc opens the menu, where the other two keys do nothing.
+        game.press(&format!("\x1b\x1b[{letter}")).shows("Play now");
+        game.press("\x1b").shows("O plays top left");
+    }
+    game.press("#").shows("1. b2        a3").press("q").ends_well();
+    assert_eq!(home.games().len(), 1);
     assert!(!home.path().join("settings.json").exists());
 }
 
 #[test]
-fn ctrl_c_quits_in_the_middle_of_a_paste() {
-    Pty::run(&Home::new(), "play").shows("X to move").press("\x1b[200~half\x03").ends_well();
+fn pasted_text_goes_into_the_prompt_and_is_never_taken_for_commands() {
+    let paste = |text: &str| format!("\x1b[200~{text}\x1b[201~");
+    let home = Home::new();
+    let mut game = Pty::run(&home, "play");
+    game.shows("X to move").press(&paste("5xxq")).press("#:").press(&paste("a1\nb1\n"));
+    game.shows("Move: a1 b1").press("⏎").shows("1. a1        b1");
+}
+
+#[test]
+fn the_terminal_is_asked_for_clicks_but_not_for_movements_of_the_mouse() {
+    let screen = Pty::run(&Home::new(), "play").shows("X to move").screen();
+    assert_eq!(screen.mouse_protocol_mode(), vt100::MouseProtocolMode::PressRelease);
 }
 
 #[test]

@@ -19,6 +19,9 @@ pub(super) use board::{BoardKey, may_begin_a_move};
 pub(super) use game::{GameKey, game, opens_the_prompt};
 pub(super) use menus::{HistoryKey, MenuKey, history, menu};
 
+/// The most bytes of a paste that are used. The rest is dropped.
+pub(super) const LONGEST_PASTE: usize = 1 << 16;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Direction {
     Left,
@@ -76,7 +79,7 @@ pub(super) fn translate(event: Event, is_text: impl Fn(char) -> bool) -> Vec<Inp
         Event::Key(key) if is_typed(key.code) => text(key.code).or_else(|| plain(key)),
         Event::Key(key) => plain(key),
         Event::Paste(pasted) if is_text(' ') => {
-            let symbols = pasted
+            let symbols = pasted[..pasted.floor_char_boundary(LONGEST_PASTE)]
                 .trim()
                 .chars()
                 .map(|symbol| if symbol.is_whitespace() { ' ' } else { symbol });
@@ -121,7 +124,7 @@ fn plain(key: KeyEvent) -> Option<Input> {
     let step = if key.modifiers.contains(KeyModifiers::SHIFT) { Key::Jump } else { Key::Move };
     Some(Input::Key(match key.code {
         KeyCode::Char('q' | 'Q') => return Some(Input::Quit),
-        KeyCode::Char('c' | 'C' | '*') => return Some(Input::NextTheme),
+        KeyCode::Char('c' | '*') => return Some(Input::NextTheme),
         KeyCode::Left | KeyCode::Char('h' | 'H') => step(Direction::Left),
         KeyCode::Down | KeyCode::Char('j' | 'J') | KeyCode::Tab => step(Direction::Down),
         KeyCode::Up | KeyCode::Char('k' | 'K') => step(Direction::Up),

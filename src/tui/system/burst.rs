@@ -1,9 +1,11 @@
-//! A Windows console types what is pasted, key by key. The end of a first line would then be Enter, and
-//! the other lines commands for the next screen. So several lines that come at once count as a paste.
+//! Recognises pasted text on Windows, whose console delivers it as ordinary key presses.
+//!
+//! Taken as keys, the first line break would be Enter, and the other lines would be commands for
+//! the next screen. So several lines that arrive at once become one paste event.
 
 use crossterm::event::{Event, KeyCode};
 
-use super::LONGEST_PASTE;
+use crate::tui::keymap::LONGEST_PASTE;
 
 /// Events that came with no pause between them.
 #[derive(Default)]
@@ -16,18 +18,19 @@ impl Burst {
         }
     }
 
+    /// The events as they came, or with their keys joined into a paste if those span several lines.
     pub(super) fn into_events(self) -> Vec<Event> {
-        let typed = |event: &Event| match event.as_key_event()?.code {
+        let typed_character = |event: &Event| match event.as_key_event()?.code {
             KeyCode::Enter => Some('\n'),
             KeyCode::Tab => Some('\t'),
             code => code.as_char(),
         };
-        let text = String::from_iter(self.0.iter().filter_map(typed));
+        let text = String::from_iter(self.0.iter().filter_map(typed_character));
         if !text.trim().contains('\n') {
             return self.0;
         }
         // The mouse may well move during a paste, or the window get the focus.
-        let others = self.0.into_iter().filter(|event| typed(event).is_none());
+        let others = self.0.into_iter().filter(|event| typed_character(event).is_none());
         others.chain([Event::Paste(text)]).collect()
     }
 }

@@ -1,69 +1,64 @@
-//! A Unix terminal: bytes, signals and job control.
+//! A Unix terminal: its events, signals and job control (Ctrl-Z, `fg` and `bg`).
 
-use std::convert::Infallible;
-use std::io::{self, Read};
-use std::sync::mpsc::RecvTimeoutError::{Disconnected, Timeout};
-use std::sync::mpsc::{self, Sender};
-use std::thread;
-use std::time::Duration;
+use std::sync::mpsc::Sender;
+use std::{io, thread};
 
-use crossterm::event::Event;
+use crossterm::event::{self, EnableBracketedPaste, Event};
+use crossterm::execute;
+use crossterm::style::Print;
 use rustix::process::{Signal, getpgrp, getsid, kill_current_process_group};
-use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGWINCH};
+use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
 
-use super::decoder::Decoder;
-use crate::table::LoopEvent;
 use crate::tui::inbox::Message;
 use crate::tui::terminal::Control;
 
-/// Whether the terminal can be asked to mark what is pasted.
-pub(crate) const MARKS_PASTES: bool = true;
+/// Turns on xterm's modes 1000 (report mouse buttons and the wheel) and 1006 (in the SGR format,
+/// which has no limit on coordinates). crossterm's `EnableMouseCapture` would also have every
+/// movement of the mouse reported, and each report wakes the event loop.
+const REPORT_CLICKS: &str = "\x1b[?1000h\x1b[?1006h";
 
-pub(crate) fn read_events(send: impl Fn(Event)) -> io::Result<Infallible> {
-    // A read has no time-out, so it gets a thread of its own, and we wait on the channel.
-    let (sender, bytes) = mpsc::sync_channel(4096);
-    thread::spawn(move || io::stdin().lock().bytes().all(|byte| sender.send(byte).is_ok()));
-    let mut decoder = Decoder::default();
-    loop {
-        let events = match bytes.recv_timeout(decoder.patience().unwrap_or(Duration::MAX)) {
-            Ok(byte) => decoder.feed(byte?),
-            Err(Timeout) => decoder.give_up(),
-            Err(Disconnected) => return Err(io::ErrorKind::UnexpectedEof.into()),
-        };
-        events.into_iter().for_each(&send);
-    }
+/// Asks the terminal to report clicks, and to mark pasted text so that it isn't taken for keys.
+pub(crate) fn enable_clicks_and_pastes() -> io::Result<()> {
+    execute!(io::stdout(), Print(REPORT_CLICKS), EnableBracketedPaste)
 }
 
+/// Waits for the terminal's next event. It is in a list because Windows may return several.
+pub(crate) fn read_events() -> io::Result<Vec<Event>> {
+    Ok(vec![event::read()?])
+}
+
+/// Starts a thread that sends a message for each signal that stops, continues or ends the program.
 pub(in crate::tui) fn listen_to_signals(sender: Sender<Message>) -> io::Result<()> {
-    let caught = [SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGWINCH];
+    let caught = [SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP];
     let mut signals = signal_hook::iterator::Signals::new(caught)?;
-    let meaning = |number| match number {
+    let message_for = |signal| match signal {
         SIGTSTP => Message::Control(Control::Stop),
         SIGCONT => Message::Control(Control::Resume),
-        // The loop draws after any message, at whatever size the window then has.
-        SIGWINCH => Message::Event(LoopEvent::Wake),
-        _ => Message::End(number),
+        _ => Message::Terminate(signal),
     };
     thread::spawn(move || {
-        signals.forever().try_for_each(|number| sender.send(meaning(number))).is_ok()
+        signals.forever().try_for_each(|signal| sender.send(message_for(signal))).is_ok()
     });
     Ok(())
 }
 
-/// Without a shell above us, as under `ssh -t`, nothing would ever continue a stopped game.
+/// Whether a shell could continue the program once it is stopped. Such a shell gives each job a
+/// process group of its own. Without one, as under `ssh -t`, our group leads the session.
 pub(crate) fn has_job_control() -> bool {
     getsid(None).is_ok_and(|session| session != getpgrp())
 }
 
+/// Whether another process group has the terminal, as it does after `bg`.
 pub(crate) fn is_in_the_background() -> bool {
     rustix::termios::tcgetpgrp(io::stdin()).is_ok_and(|group| group != getpgrp())
 }
 
-/// What Ctrl-Z does outside raw mode.
+/// Sends SIGTSTP to our whole process group, as Ctrl-Z does outside raw mode.
 pub(crate) fn stop_the_job() -> io::Result<()> {
     Ok(kill_current_process_group(Signal::TSTP)?)
 }
 
+/// Stops this process, as SIGTSTP would if we didn't catch it.
 pub(crate) fn stop_this_process() -> io::Result<()> {
     signal_hook::low_level::emulate_default_handler(SIGTSTP)
 }

@@ -1,35 +1,38 @@
-//! A Windows console: key events, and no job control.
+//! A Windows console: its events and signals. It has no job control, so nothing suspends the program.
 
-use std::convert::Infallible;
 use std::sync::mpsc::Sender;
 use std::time::Duration;
 use std::{io, thread};
 
-use crossterm::event::{self, Event};
+use crossterm::event::{self, EnableMouseCapture, Event};
+use crossterm::execute;
 use signal_hook::consts::SIGINT;
 use tokio::signal::windows::{ctrl_break, ctrl_c, ctrl_close};
 
 use super::burst::Burst;
 use crate::tui::inbox::Message;
 
-/// Whether the terminal can be asked to mark what is pasted.
-pub(crate) const MARKS_PASTES: bool = false;
-
-/// The keys of a paste come closer together than this, and those of a person don't.
+/// The keys of a paste come closer together than this, and those that a person types don't.
 const BURST_GAP: Duration = Duration::from_millis(2);
 
-pub(crate) fn read_events(send: impl Fn(Event)) -> io::Result<Infallible> {
-    loop {
-        let mut burst = Burst::default();
-        burst.add(event::read()?);
-        while event::poll(BURST_GAP)? {
-            burst.add(event::read()?);
-        }
-        burst.into_events().into_iter().for_each(&send);
-    }
+/// Asks the console to report the mouse, of which it reports all events or none. It can't be asked
+/// to mark pasted text, so [`Burst`] recognises pastes.
+pub(crate) fn enable_clicks_and_pastes() -> io::Result<()> {
+    execute!(io::stdout(), EnableMouseCapture)
 }
 
-/// Ctrl-Break and closing the window end the program, which has some seconds to tidy up.
+/// Waits for the console's next event, and returns it with any that follow without a pause.
+pub(crate) fn read_events() -> io::Result<Vec<Event>> {
+    let mut burst = Burst::default();
+    burst.add(event::read()?);
+    while event::poll(BURST_GAP)? {
+        burst.add(event::read()?);
+    }
+    Ok(burst.into_events())
+}
+
+/// Starts a thread that ends the program at Ctrl-Break or Ctrl-C, or when the window is closed.
+/// Windows then gives the program a few seconds to tidy up.
 pub(in crate::tui) fn listen_to_signals(sender: Sender<Message>) -> io::Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().build()?;
     let (mut broken, mut interrupted, mut closed) = (ctrl_break()?, ctrl_c()?, ctrl_close()?);
@@ -41,7 +44,7 @@ pub(in crate::tui) fn listen_to_signals(sender: Sender<Message>) -> io::Result<(
                 _ = closed.recv() => {}
             }
         });
-        drop(sender.send(Message::End(SIGINT)));
+        drop(sender.send(Message::Terminate(SIGINT)));
     });
     Ok(())
 }
