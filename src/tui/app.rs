@@ -5,7 +5,7 @@ use std::time::Instant;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 
-use super::keymap::Input;
+use super::keymap::{Input, Role};
 use super::screens::{self, AnalysisScreen, Connecting, GameScreen};
 use super::widgets::Notice;
 use super::{Canvas, Context, Effect, Key};
@@ -23,11 +23,13 @@ pub(crate) enum Start {
     Online(Box<ConnectPlan>),
 }
 
+/// One page of the program, such as a menu, a game or the help.
 pub(crate) trait Screen {
     fn on_key(&mut self, key: Key, context: &mut Context) -> Navigation;
 
     fn draw(&self, canvas: &mut Canvas);
 
+    /// Every screen gets every update, whether or not it is in view.
     fn on_table_update(&mut self, _update: &TableUpdate, _context: &Context) {}
 
     /// Collects the results of background work, and does what is due at `context.now`.
@@ -40,19 +42,26 @@ pub(crate) trait Screen {
         None
     }
 
-    /// Whether it is polled also behind the menu or the help, as a game must be.
+    /// Whether the screen is polled even while another covers it. A game is, for its clocks and bots.
     fn runs_when_covered(&self) -> bool {
         false
     }
 
-    /// Why the screen can do nothing more. If it is the only one, the program ends with this error.
+    /// Why the screen has failed for good, if it has. If it is at the bottom of the stack, the
+    /// program ends with this error.
     fn failure(&self) -> Option<String> {
         None
     }
 
-    /// Whether this character is text just now, and not a command.
+    /// Whether a typed character goes into a text field just now, and is not a command.
     fn is_text(&self, _symbol: char) -> bool {
         false
+    }
+
+    /// What a typed character is to this screen. A screen with a board overrides this in place of
+    /// `is_text`, because a letter there may be either a command or the start of a move.
+    fn role_of(&self, symbol: char) -> Role {
+        if self.is_text(symbol) { Role::Text } else { Role::Command }
     }
 
     /// What the player must know even while another screen covers this one.
@@ -60,7 +69,7 @@ pub(crate) trait Screen {
         None
     }
 
-    /// What it has had for the terminal since it was last asked.
+    /// Hands over the bell or the text to copy that the screen has waiting for the terminal.
     fn take_effect(&mut self) -> Option<Effect> {
         None
     }
@@ -70,7 +79,7 @@ pub(crate) trait Screen {
         true
     }
 
-    /// Why the player is to be asked before this screen is closed for good.
+    /// A reason to ask the player for confirmation before this screen is closed for good.
     fn reason_to_stay(&self) -> Option<&'static str> {
         None
     }
@@ -85,7 +94,7 @@ pub(crate) enum Navigation {
     Back,
     /// Close every screen, and open this one.
     ReplaceAll(Box<dyn Screen>),
-    /// Go to an online game, which closes every screen once it is reached.
+    /// Connect to an online game, which replaces every screen once the connection is made.
     Connect(Box<ConnectPlan>),
     Quit,
 }
@@ -99,9 +108,9 @@ impl Navigation {
 pub(super) struct App {
     pub(super) context: Context,
     pub(super) has_quit: bool,
-    /// Never empty. The last is in view.
+    /// The stack, which is never empty. The last screen is in view.
     screens: Vec<Box<dyn Screen>>,
-    /// Where the player has asked to go, and why we ask whether they are sure.
+    /// While the player is asked "Leave? y/n": where they wanted to go, and the reason to stay.
     unconfirmed: Option<(Navigation, &'static str)>,
 }
 
@@ -117,30 +126,44 @@ impl App {
         Self { context, has_quit: false, screens: vec![first], unconfirmed: None }
     }
 
-    pub(super) fn is_text(&self, symbol: char) -> bool {
-        self.unconfirmed.is_none() && self.screens.last().is_some_and(|top| top.is_text(symbol))
+    pub(super) fn role_of(&self, symbol: char) -> Role {
+        match self.screens.last() {
+            Some(top) if self.unconfirmed.is_none() => top.role_of(symbol),
+            _ => Role::Command,
+        }
     }
 
     pub(super) fn on_input(&mut self, input: Input) {
         (self.context.warning, self.context.news) = (None, None);
-        match (input, self.unconfirmed.take(), self.screens.last_mut()) {
-            (Input::Interrupt, ..) | (Input::Quit, Some(_), _) => self.has_quit = true,
-            (Input::Key(Key::Letter('y')), Some((navigation, _)), _) => self.navigate(navigation),
-            (_, Some(_), _) | (Input::Control(_), ..) | (.., None) => {}
-            (Input::Quit, ..) => self.ask_or_navigate(Navigation::Quit),
-            (Input::NextTheme, ..) => self.context.next_theme(),
-            (Input::ForeignLetter, ..) => {
+        if let Some((navigation, _)) = self.unconfirmed.take() {
+            // This input answers "Leave? y/n". Anything but these is a no.
+            match input {
+                Input::Key(Key::Letter('y')) => self.navigate(navigation),
+                Input::Quit | Input::Interrupt => self.has_quit = true,
+                _ => {}
+            }
+            return;
+        }
+        match input {
+            Input::Interrupt => self.has_quit = true,
+            Input::Quit => self.ask_or_navigate(Navigation::Quit),
+            Input::NextTheme => self.context.next_theme(),
+            Input::ForeignLetter => {
                 let advice =
                     "the letter keys need a Latin keyboard layout; arrows and Enter work in any";
                 self.context.warning = Some(advice.into());
             }
-            (Input::Key(key), _, Some(screen)) => {
-                let navigation = screen.on_key(key, &mut self.context);
+            Input::Key(key) => {
+                let Some(top) = self.screens.last_mut() else { return };
+                let navigation = top.on_key(key, &mut self.context);
                 self.ask_or_navigate(navigation);
             }
+            // The event loop gives these to the terminal.
+            Input::Control(_) => {}
         }
     }
 
+    /// Navigates, or first asks the player if that would close a screen with a reason to stay.
     fn ask_or_navigate(&mut self, navigation: Navigation) {
         let closes_all = matches!(
             navigation,
@@ -157,7 +180,9 @@ impl App {
             Navigation::Stay => {}
             Navigation::Push(screen) => self.screens.push(screen),
             Navigation::Back => {
-                self.screens.truncate((self.screens.len() - 1).max(1));
+                if self.screens.len() > 1 {
+                    self.screens.pop();
+                }
                 self.poll();
             }
             Navigation::ReplaceAll(screen) => {
@@ -182,17 +207,19 @@ impl App {
         self.screens.iter().all(|screen| screen.allows_coach())
     }
 
+    /// Polls the screen in view, and the covered screens that keep running.
     pub(super) fn poll(&mut self) {
         self.context.allows_coach = self.allows_coach();
         let Some((top, covered)) = self.screens.split_last_mut() else { return };
         for screen in covered.iter_mut().filter(|screen| screen.runs_when_covered()) {
             screen.poll(&self.context);
         }
-        // Any question was asked at the key that started the work.
+        // This needs no confirmation: the player gave that at the key which started the work.
         let navigation = top.poll(&self.context);
         self.navigate(navigation);
     }
 
+    /// The earliest time at which a running screen must be polled.
     pub(super) fn deadline(&self) -> Option<Instant> {
         let running = self.screens.iter().filter(|screen| screen.runs_when_covered());
         running.chain(self.screens.last()).filter_map(|screen| screen.deadline()).min()
@@ -206,6 +233,7 @@ impl App {
         self.screens.first()?.failure()
     }
 
+    /// Draws the screen in view, with the most pressing notice, if any, over its top row.
     pub(super) fn draw(&mut self, buffer: &mut Buffer) {
         self.context.window = buffer.area;
         let Some((top, covered)) = self.screens.split_last() else { return };

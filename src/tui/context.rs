@@ -1,4 +1,4 @@
-//! What the screens share.
+//! What all screens share: the time, the styles, the user's folders and the remembered settings.
 
 use std::num::NonZeroU32;
 use std::time::Instant;
@@ -15,7 +15,7 @@ use crate::files::home::{Home, SavedSeat, Settings};
 use crate::session::{LONGEST_NAME, Swap2};
 use crate::table::{EventSender, SeatChoice, Services, Terms};
 
-/// What the flags say of the screen. They win over the settings.
+/// The command-line flags for how the screen looks. They override the remembered settings.
 #[derive(Clone, Copy)]
 pub(crate) struct Appearance {
     pub(crate) theme: Option<Theme>,
@@ -23,27 +23,29 @@ pub(crate) struct Appearance {
     pub(crate) no_motion: bool,
 }
 
+/// The event loop passes this to a screen with every key, update and poll.
 pub(crate) struct Context {
     pub(super) home: Home,
     pub(super) services: Services,
+    /// The way into the event loop's inbox, for tables and background jobs.
     pub(super) events: EventSender,
     /// The time of the message that is being handled. No screen reads a clock.
     pub(super) now: Instant,
-    /// One moment, by that clock and by the calendar. It gives the date.
-    pub(super) started: (Instant, Timestamp),
-    /// The characters of the two keys before this one, each with its time.
-    pub(super) last_typed: [Option<(char, Instant)>; 2],
+    /// When the program started, by the clock of `now` and by the calendar. Today's date is worked
+    /// out from these.
+    started: (Instant, Timestamp),
     pub(super) styles: Styles,
     /// The window as it was last drawn, which is what a click was aimed at.
     pub(super) window: Rect,
-    /// Trouble with a file. It is shown on the top row of any screen, until the next key.
+    /// A problem, such as a damaged file. It is shown on the top row until the next key.
     pub(super) warning: Option<String>,
-    /// What a key that changes a setting has done. It is shown in the same way.
+    /// A remark on the last key, such as "Motion is off". It is shown on the top row until the next.
     pub(super) news: Option<&'static str>,
-    /// To be printed when the full screen has closed.
-    pub(super) parting_words: Option<String>,
-    /// It is false while an online game is being played.
+    /// Text to print when the full screen has closed.
+    pub(super) print_on_exit: Option<String>,
+    /// Whether the coach may be consulted. It may not while an online game is being played.
     pub(super) allows_coach: bool,
+    /// Whether falling discs and winning strikes are animated.
     has_motion: bool,
     settings: Settings,
 }
@@ -60,10 +62,16 @@ impl Context {
             Ok(settings) => (settings.flaw(), settings),
             Err(error) => (Some(format!("{error:#}")), Settings::default()),
         };
-        let remembered = settings.theme.as_ref().and_then(|name| {
-            let unknown = |known| format!("there is no theme \"{}\"; {known}", excerpt(name));
-            name.parse().map_err(|known| warning = Some(unknown(known))).ok()
-        });
+        let mut remembered = None;
+        if let Some(name) = &settings.theme {
+            match name.parse() {
+                Ok(theme) => remembered = Some(theme),
+                Err(known_themes) => {
+                    let name = excerpt(name);
+                    warning = Some(format!("there is no theme \"{name}\"; {known_themes}"));
+                }
+            }
+        }
         let styles = Styles::new(Theme::choose(appearance.theme, remembered), appearance.ascii);
         Self {
             home,
@@ -71,12 +79,11 @@ impl Context {
             events,
             now: started.0,
             started,
-            last_typed: [None; 2],
             styles,
             window: Rect::ZERO,
             warning,
             news: None,
-            parting_words: None,
+            print_on_exit: None,
             allows_coach: true,
             has_motion: !appearance.no_motion && settings.motion != Some(false),
             settings,
@@ -89,6 +96,7 @@ impl Context {
         now.to_zoned_datetime(TimeZone::system()).date()
     }
 
+    /// Changes the settings, both here and in their file.
     fn remember(&mut self, change: impl Fn(&mut Settings)) {
         change(&mut self.settings);
         self.warning = self.home.change_settings(change).err().map(|error| format!("{error:#}"));
@@ -106,8 +114,8 @@ impl Context {
 
     pub(super) fn toggle_motion(&mut self) {
         let has_motion = !self.has_motion;
-        (self.has_motion, self.news) =
-            (has_motion, Some(if has_motion { "Motion is on" } else { "Motion is off" }));
+        self.has_motion = has_motion;
+        self.news = Some(if has_motion { "Motion is on" } else { "Motion is off" });
         self.remember(|settings| settings.motion = Some(has_motion));
     }
 
@@ -115,7 +123,7 @@ impl Context {
         self.remember(|settings| settings.seats = saved(seats));
     }
 
-    /// The last rules stay if there are no new ones.
+    /// Remembers the choices of the Options screen. With no `rules`, those remembered before stay.
     pub(super) fn remember_set_up(
         &mut self,
         rules: Option<&Rules>,
@@ -131,6 +139,7 @@ impl Context {
         });
     }
 
+    /// The clock, the series and the opening that were last chosen.
     pub(super) fn last_terms(&self) -> Terms {
         let Settings { clock, first_to, opening, .. } = &self.settings;
         Terms {
@@ -144,6 +153,7 @@ impl Context {
         Rules::from_json(self.settings.rules.as_ref()?).ok()
     }
 
+    /// The seats that were last chosen, up to the first that can't be read.
     pub(super) fn last_seats(&self) -> Vec<SeatChoice> {
         let choice = |seat: &SavedSeat| {
             let name = seat.name.chars().take(LONGEST_NAME).collect();

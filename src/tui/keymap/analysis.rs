@@ -1,31 +1,36 @@
 //! The keys of the analysis board.
 
-use super::board::{BoardKey, begins_typing, board};
-use super::{Direction, Key};
+use super::board::{BoardKey, board, role_on_board};
+use super::{Direction, Key, Role};
 use crate::engine::Rules;
 use crate::study::{AnalysisAction, Edit, Seek};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum AnalysisKey {
     Board(BoardKey),
-    /// Give the arrows to the cursor.
+    /// Start exploring: show a cursor, which the arrows then move.
     Explore,
     ToggleNumbers,
+    /// Open the file's next game.
     NextRecord,
+    /// Ask for a side and a bot, to play on from the position in view.
     ChooseOpponent,
     Back,
-    /// Something that line mode has a word for too.
+    /// An action for the controller. Line mode has a word for each of these.
     Act(AnalysisAction),
 }
 
-/// What decides the meaning of a key there.
+/// The facts about the analysis screen on which the meaning of a key depends.
 pub(crate) struct AnalysisKeys<'a> {
     pub(crate) rules: &'a Rules,
     /// Whether the arrows move the cursor, and don't step through the game.
     pub(crate) is_exploring: bool,
     /// Whether a mistake is in view, or its better move is being looked for.
     pub(crate) has_mistake: bool,
+    /// Whether the open file holds other games.
     pub(crate) has_more_games: bool,
+    /// Whether the game is over in the position in view, so that no move can be typed.
+    pub(crate) is_game_over: bool,
 }
 
 impl AnalysisKeys<'_> {
@@ -61,13 +66,25 @@ impl AnalysisKeys<'_> {
         }))
     }
 
-    /// Whether `symbol` opens the prompt: it begins a move, or is the letter of one of the best.
-    pub(crate) fn opens_the_prompt(&self, symbol: char) -> bool {
-        match symbol {
-            'f' if self.has_mistake => false,
-            'n' if self.has_more_games => false,
-            'a'..='e' | 'A'..='E' if !self.rules.has_gravity() => true,
-            _ => begins_typing(symbol, self.rules, "hjklmpqrtuvwxy"),
+    /// The role of `symbol` while the prompt is closed.
+    pub(crate) fn role_of(&self, symbol: char) -> Role {
+        let is_command = match symbol {
+            // The best moves are lettered A to E, and typing a letter plays that move.
+            'a'..='e' | 'A'..='E' if !self.rules.has_gravity() => return Role::Text,
+            'u' => return Role::Command,
+            'f' => self.has_mistake,
+            'n' => self.has_more_games,
+            _ => "mprtvwxy".contains(symbol),
+        };
+        match role_on_board(symbol, self.rules, is_command) {
+            Role::CommandOrMove { .. } | Role::CursorOrMove { .. } if self.is_game_over => {
+                Role::Command
+            }
+            // Without a cursor, `hjkl` step through the game, which changes what a move would mean.
+            Role::CursorOrMove { next_letters } if !self.is_exploring => {
+                Role::CommandOrMove { next_letters }
+            }
+            role => role,
         }
     }
 }

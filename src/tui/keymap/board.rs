@@ -3,30 +3,30 @@
 use ratatui::layout::Position;
 use tui_input::InputRequest;
 
-use super::{Direction, Key};
+use super::{Direction, Key, Role};
 use crate::engine::variant::Marks;
 use crate::engine::{BoardKind, Rules, Seat, Size};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum BoardKey {
-    /// The direction, and the number of cells.
+    /// Move the cursor in this direction, by this number of cells.
     MoveCursor(Direction, u8),
     ChooseCursorCell,
     ChooseClickedCell(Position),
     ChooseNumberedCell(u8),
-    /// Place this mark from now on.
-    PickLetter(Seat),
+    /// Place this seat's mark from now on, in a game where the mover chooses the mark.
+    PickMark(Seat),
+    /// Open the prompt, in which a move or a word is typed.
     OpenPrompt,
     /// Open the prompt, with this character in it.
     StartTyping(char),
     TurnBoard,
 }
 
+/// What `key` means on a board, if anything.
 pub(crate) fn board(key: Key, rules: &Rules) -> Option<BoardKey> {
     Some(match key {
-        Key::Letter(key) if let Some(letter) = letter_of(key, rules) => {
-            BoardKey::PickLetter(letter)
-        }
+        Key::Letter(key) if let Some(mark) = mark_picked_by(key, rules) => BoardKey::PickMark(mark),
         Key::Move(direction) => BoardKey::MoveCursor(direction, 1),
         Key::Jump(direction) => BoardKey::MoveCursor(direction, 5),
         Key::Confirm => BoardKey::ChooseCursorCell,
@@ -39,28 +39,59 @@ pub(crate) fn board(key: Key, rules: &Rules) -> Option<BoardKey> {
     })
 }
 
-/// Where the mover chooses a mark, `x` and `o` do that.
-fn letter_of(key: char, rules: &Rules) -> Option<Seat> {
-    let mut letters = Marks::LETTERS.into_iter().filter(|_| rules.has_choice_of_mark());
-    letters.find(|letter| letter.letter().eq_ignore_ascii_case(&key))
+/// The mark that `key` picks. `x` and `o` pick one in games where the mover chooses which to place.
+fn mark_picked_by(key: char, rules: &Rules) -> Option<Seat> {
+    let mut marks = Marks::LETTERS.into_iter().filter(|_| rules.has_choice_of_mark());
+    marks.find(|mark| mark.letter().eq_ignore_ascii_case(&key))
 }
 
 /// Whether `symbol` can begin the name of a move, such as the `j` of `j9` or the `N` of `Nf3`.
 pub(crate) fn may_begin_a_move(symbol: char, rules: &Rules) -> bool {
-    let column = (symbol.to_ascii_lowercase() as u32).checked_sub('a' as u32);
-    let is_a_column = column.is_some_and(|column| column < rules.size().width().min(26).into());
-    let is_a_piece = "kqrbnoKQRBNO".contains(symbol) && rules.board_kind() == BoardKind::Pieces;
+    let letter = symbol.to_ascii_lowercase();
+    let is_a_column = ('a'..='z').take(rules.size().width().into()).any(|column| column == letter);
+    // The `o` is for castling, which is written O-O.
+    let is_a_piece = "kqrbno".contains(letter) && rules.board_kind() == BoardKind::Pieces;
     is_a_column || is_a_piece
 }
 
-/// Whether `symbol` opens the prompt: a digit that chooses no cell, or the first letter of a move,
-/// unless that letter is one of the screen's `commands`.
-pub(super) fn begins_typing(symbol: char, rules: &Rules, commands: &str) -> bool {
-    match (symbol, rules.board_kind()) {
-        _ if letter_of(symbol, rules).is_some() => false,
-        ('0'..='9', BoardKind::Columns) => rules.size().width() > 9,
-        ('0'..='9', _) => rules.size() != Size::CLASSIC,
-        ('K' | 'Q' | 'R' | 'N', BoardKind::Pieces) => true,
-        _ => may_begin_a_move(symbol, rules) && !commands.contains(symbol.to_ascii_lowercase()),
+/// The role of `symbol` on a board whose prompt is closed. `is_command` says whether the screen has
+/// a command of its own on that key.
+pub(super) fn role_on_board(symbol: char, rules: &Rules, is_command: bool) -> Role {
+    let kind = rules.board_kind();
+    if symbol.is_ascii_digit() {
+        let chooses_a_cell = match kind {
+            BoardKind::Columns => rules.size().width() <= 9,
+            _ => rules.size() == Size::CLASSIC,
+        };
+        return if chooses_a_cell { Role::Command } else { Role::Text };
+    }
+    // `q` always quits.
+    if symbol == 'q' || !may_begin_a_move(symbol, rules) {
+        return Role::Command;
+    }
+    let is_chess = kind == BoardKind::Pieces;
+    // With Shift, the cursor keys jump. In chess, though, K is the king.
+    let moves_cursor = "hjklHJL".contains(symbol) || (symbol == 'K' && !is_chess);
+    let picks_a_mark = symbol.is_lowercase() && mark_picked_by(symbol, rules).is_some();
+    let next_letters = if is_chess { second_letters_in_chess(symbol) } else { "" };
+    if !(moves_cursor || picks_a_mark || is_command) {
+        Role::Text
+    } else if kind == BoardKind::Columns {
+        // A column's letter is a whole move, so no next key could tell the two meanings apart.
+        Role::Command
+    } else if moves_cursor {
+        Role::CursorOrMove { next_letters }
+    } else {
+        Role::CommandOrMove { next_letters }
+    }
+}
+
+/// The letters that can follow `first` in a chess move: a file after a piece, or `x` for a capture.
+fn second_letters_in_chess(first: char) -> &'static str {
+    match first {
+        // `k` and then `h` move the cursor up and left.
+        'k' => "abcdefgx",
+        'n' | 'r' => "abcdefghx",
+        _ => "x",
     }
 }

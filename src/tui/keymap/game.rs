@@ -1,7 +1,7 @@
 //! The keys of a game in play.
 
-use super::Key;
-use super::board::{BoardKey, begins_typing, board, may_begin_a_move};
+use super::board::{BoardKey, board, role_on_board};
+use super::{Key, Role};
 use crate::controller::GameAction;
 use crate::session::{Choice, Stage};
 use crate::table::{Question, Request, TableView};
@@ -9,21 +9,23 @@ use crate::table::{Question, Request, TableView};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum GameKey {
     Board(BoardKey),
+    /// Show or hide the coordinates and the move list on 3×3, or the moves' numbers elsewhere.
     ToggleDetails,
     OpenMenu,
-    /// Something for the controller, which line mode has a word for too.
+    /// An action for the controller. Line mode has a word for each of these.
     Act(GameAction),
 }
 
+/// What `key` means in the game in `view`, if anything.
 pub(crate) fn game(key: Key, view: &TableView) -> Option<GameKey> {
     let (is_over, question) = (view.game().status().is_over(), view.status.question);
     let request = |request| GameKey::Act(GameAction::Request(request));
     Some(match key {
-        Key::Letter(letter) if let Some(choice) = choice_of(letter, view) => {
+        Key::Letter(letter) if let Some(choice) = swap2_choice(letter, view) => {
             request(Request::Choose(choice))
         }
         Key::Confirm if is_over => request(Request::NextGame),
-        // Where `x` picks a mark, resigning is a typed word.
+        // The board's keys come first. So where `x` picks a mark, one resigns by typing `:resign`.
         _ if let Some(key) = board(key, view.game().rules()) => GameKey::Board(key),
         Key::Back => GameKey::OpenMenu,
         Key::Help => GameKey::Act(GameAction::Help),
@@ -42,7 +44,8 @@ pub(crate) fn game(key: Key, view: &TableView) -> Option<GameKey> {
         Key::Letter('w') => request(Request::Claim),
         Key::Letter(sign @ ('+' | '-')) => {
             let level = view.status.next_level.or(view.snapshot.bot_level())?;
-            request(Request::SetLevel(if sign == '+' { level.stronger() } else { level.weaker() }?))
+            let next_level = if sign == '+' { level.stronger() } else { level.weaker() };
+            request(Request::SetLevel(next_level?))
         }
         Key::Letter('p') => request(Request::Pause),
         Key::Letter('m') => request(Request::MoveNow),
@@ -53,8 +56,8 @@ pub(crate) fn game(key: Key, view: &TableView) -> Option<GameKey> {
     })
 }
 
-/// While an opening waits for our choice, these letters make it, and mean nothing else.
-fn choice_of(letter: char, view: &TableView) -> Option<Choice> {
+/// The choice that `letter` makes while a swap2 opening waits for us to choose a side.
+fn swap2_choice(letter: char, view: &TableView) -> Option<Choice> {
     let Stage::Choose { .. } = view.own_stage()? else { return None };
     match letter.to_ascii_lowercase() {
         'x' => Some(Choice::X),
@@ -64,16 +67,26 @@ fn choice_of(letter: char, view: &TableView) -> Option<Choice> {
     }
 }
 
-/// Whether `symbol` opens the prompt of a game.
-pub(crate) fn opens_the_prompt(symbol: char, view: &TableView) -> bool {
-    let rules = view.game().rules();
-    let commands =
-        if view.status.question.is_some() { "hjklmnpqrtuvxyd" } else { "hjklmnpqrtuvxy" };
-    match symbol {
-        _ if choice_of(symbol, view).is_some() => false,
-        'i' if view.status.online.is_some() => false,
-        'r' if view.game().undone().is_empty() => may_begin_a_move(symbol, rules),
-        'w' if view.status.online.as_ref().is_some_and(|online| online.can_claim) => false,
-        _ => begins_typing(symbol, rules, commands),
+/// The role of `symbol` in a game whose prompt is closed. A command that has nothing to do just now
+/// leaves its letter free to begin a move.
+pub(crate) fn role_in_game(symbol: char, view: &TableView) -> Role {
+    let (game, online) = (view.game(), view.status.online.as_ref());
+    let is_command = match symbol {
+        // These keys never wait to see whether a move follows.
+        _ if swap2_choice(symbol, view).is_some() => return Role::Command,
+        'u' => return Role::Command,
+        'r' if !game.undone().is_empty() => return Role::Command,
+        'm' if online.is_none() && view.own_turn().is_none() => return Role::Command,
+
+        'n' | 'p' | 't' | 'v' | 'x' => true,
+        'y' | 'd' => view.status.question.is_some(),
+        'i' => online.is_some(),
+        'w' => online.is_some_and(|online| online.can_claim),
+        _ => false,
+    };
+    let has_no_move_to_make = game.status().is_over() || !view.has_own_seat();
+    if is_command && has_no_move_to_make {
+        return Role::Command;
     }
+    role_on_board(symbol, game.rules(), is_command)
 }

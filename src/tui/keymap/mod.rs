@@ -1,14 +1,17 @@
-//! Every key, and what it means. [`translate`] turns a terminal event into a [`Key`], and a file for
-//! each kind of screen turns that into the screen's own action.
+//! Every key, and what it means.
+//!
+//! [`translate`] turns a terminal event into an [`Input`]. Most inputs are a [`Key`] for the screen
+//! in view, and the file for that kind of screen turns the key into the screen's own action.
 
 mod analysis;
 mod board;
+mod first_letter;
 mod game;
 mod menus;
 pub(super) mod puzzle;
 
 use crossterm::event::{
-    Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEventKind,
+    Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
 };
 use ratatui::layout::Position;
 use tui_input::InputRequest;
@@ -16,7 +19,8 @@ use tui_input::InputRequest;
 use super::terminal::Control;
 pub(super) use analysis::{AnalysisKey, AnalysisKeys};
 pub(super) use board::{BoardKey, may_begin_a_move};
-pub(super) use game::{GameKey, game, opens_the_prompt};
+pub(super) use first_letter::{FirstLetter, Role};
+pub(super) use game::{GameKey, game, role_in_game};
 pub(super) use menus::{HistoryKey, MenuKey, history, menu};
 
 /// The most bytes of a paste that are used. The rest is dropped.
@@ -30,6 +34,7 @@ pub(crate) enum Direction {
     Down,
 }
 
+/// What a terminal event asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Input {
     NextTheme,
@@ -39,7 +44,7 @@ pub(super) enum Input {
     /// A letter of another alphabet, where a command was expected.
     ForeignLetter,
     Control(Control),
-    /// For the screen in view. The other variants are global.
+    /// A key for the screen in view. The other variants mean the same on every screen.
     Key(Key),
 }
 
@@ -47,27 +52,40 @@ pub(super) enum Input {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Key {
     Move(Direction),
-    /// Several steps at once.
+    /// Several steps at once: Shift with an arrow, Page Up, Page Down, Home or End.
     Jump(Direction),
+    /// Enter or Space.
     Confirm,
     Click(Position),
     Digit(u8),
     /// A change to the text that is being typed.
     Edit(InputRequest),
+    /// Esc.
     Back,
     Help,
-    /// In lower case. What it means depends on the screen.
+    /// A lower-case letter or a sign, whose meaning depends on the screen.
     Letter(char),
 }
 
-/// What an event means. Where `is_text` says so of a character, it is typed, and is no command.
-pub(super) fn translate(event: Event, is_text: impl Fn(char) -> bool) -> Vec<Input> {
-    let text = |code| Some(Input::Key(Key::Edit(edit(code)?)));
-    // Where a space is text, a field is open, and so the keys that edit it work.
-    let is_typed = |code| is_text(if let KeyCode::Char(symbol) = code { symbol } else { ' ' });
-    let input = match event {
+/// Whether the player pressed a key, clicked, scrolled or pasted. Other events, such as the release
+/// of a key or a change of the window's size, are not meant for any screen.
+pub(super) fn is_from_player(event: &Event) -> bool {
+    match event {
         // Windows sends a release after each press.
-        Event::Key(key) if key.kind == KeyEventKind::Release => None,
+        Event::Key(key) => key.kind != KeyEventKind::Release,
+        Event::Mouse(mouse) => mouse_key(*mouse).is_some(),
+        Event::Paste(_) => true,
+        _ => false,
+    }
+}
+
+/// What an event [from the player](is_from_player) means. `is_text` says which characters are text
+/// to the screen in view, and not commands. It accepts a space only while a text field is open.
+pub(super) fn translate(event: Event, is_text: impl Fn(char) -> bool) -> Vec<Input> {
+    let as_text = |code| Some(Input::Key(Key::Edit(edit(code)?)));
+    let has_open_field = is_text(' ');
+    let goes_to_field = |code: KeyCode| code.as_char().map_or(has_open_field, &is_text);
+    let input = match event {
         Event::Key(key) if key.modifiers - KeyModifiers::SHIFT == KeyModifiers::ALT => {
             return with_alt(key, is_text);
         }
@@ -76,27 +94,28 @@ pub(super) fn translate(event: Event, is_text: impl Fn(char) -> bool) -> Vec<Inp
         {
             with_control(key.code)
         }
-        Event::Key(key) if is_typed(key.code) => text(key.code).or_else(|| plain(key)),
-        Event::Key(key) => plain(key),
-        Event::Paste(pasted) if is_text(' ') => {
-            let symbols = pasted[..pasted.floor_char_boundary(LONGEST_PASTE)]
-                .trim()
-                .chars()
-                .map(|symbol| if symbol.is_whitespace() { ' ' } else { symbol });
-            return symbols.map(KeyCode::Char).filter_map(text).collect();
+        Event::Key(key) if goes_to_field(key.code) => as_text(key.code).or_else(|| as_command(key)),
+        Event::Key(key) => as_command(key),
+        Event::Paste(pasted) if has_open_field => {
+            let kept = pasted[..pasted.floor_char_boundary(LONGEST_PASTE)].trim();
+            let one_line = kept.replace(char::is_whitespace, " ");
+            return one_line.chars().map(KeyCode::Char).filter_map(as_text).collect();
         }
-        Event::Mouse(mouse) => match mouse.kind {
-            MouseEventKind::Down(MouseButton::Left) => {
-                Some(Key::Click(Position::new(mouse.column, mouse.row)))
-            }
-            MouseEventKind::ScrollUp => Some(Key::Move(Direction::Up)),
-            MouseEventKind::ScrollDown => Some(Key::Move(Direction::Down)),
-            _ => None,
-        }
-        .map(Input::Key),
+        Event::Mouse(mouse) => mouse_key(mouse).map(Input::Key),
         _ => None,
     };
     input.into_iter().collect()
+}
+
+fn mouse_key(mouse: MouseEvent) -> Option<Key> {
+    match mouse.kind {
+        MouseEventKind::Down(MouseButton::Left) => {
+            Some(Key::Click(Position::new(mouse.column, mouse.row)))
+        }
+        MouseEventKind::ScrollUp => Some(Key::Move(Direction::Up)),
+        MouseEventKind::ScrollDown => Some(Key::Move(Direction::Down)),
+        _ => None,
+    }
 }
 
 /// Windows reports AltGr, with which many layouts type signs, as Ctrl and Alt together.
@@ -104,23 +123,27 @@ fn is_alt_gr(key: KeyEvent) -> bool {
     cfg!(windows) && key.modifiers.contains(KeyModifiers::CONTROL | KeyModifiers::ALT)
 }
 
-/// A terminal sends Alt with a key just as it sends Esc with that key close behind. Alt with an
-/// arrow or a letter is a habit from editors, and must do no harm. Alt with Enter or `q` is not.
+/// What a key means with Alt. A terminal sends the same bytes for Alt with a key as for Esc quickly
+/// followed by that key, so we go by which is likelier.
+///
+/// People press Alt with an arrow or a letter out of habit from editors, so the arrow is a plain
+/// arrow and the letter does nothing. Alt with Enter or `q` is taken for Esc and then that key.
 fn with_alt(key: KeyEvent, is_text: impl Fn(char) -> bool) -> Vec<Input> {
     let bare = KeyEvent { modifiers: key.modifiers - KeyModifiers::ALT, ..key };
     match key.code {
         KeyCode::Enter | KeyCode::Char('q') => {
-            [Input::Key(Key::Back)].into_iter().chain(plain(bare)).collect()
+            [Input::Key(Key::Back)].into_iter().chain(as_command(bare)).collect()
         }
         KeyCode::Char(_) => Vec::new(),
         _ => translate(Event::Key(bare), is_text),
     }
 }
 
-/// Those that mean something on some screen.
-const LETTERS: &str = "#+-:=[]dfimnoprstuvwxyz";
+/// The letters and signs that are a command on at least one screen.
+const COMMAND_LETTERS: &str = "#+-:=[]dfimnoprstuvwxyz";
 
-fn plain(key: KeyEvent) -> Option<Input> {
+/// What a key means when it is not text, and is pressed without Ctrl or Alt.
+fn as_command(key: KeyEvent) -> Option<Input> {
     let step = if key.modifiers.contains(KeyModifiers::SHIFT) { Key::Jump } else { Key::Move };
     Some(Input::Key(match key.code {
         KeyCode::Char('q' | 'Q') => return Some(Input::Quit),
@@ -141,13 +164,13 @@ fn plain(key: KeyEvent) -> Option<Input> {
             return Some(Input::ForeignLetter);
         }
         KeyCode::Char(letter) => {
-            Key::Letter(LETTERS.chars().find(|known| known.eq_ignore_ascii_case(&letter))?)
+            Key::Letter(COMMAND_LETTERS.chars().find(|known| known.eq_ignore_ascii_case(&letter))?)
         }
         _ => return None,
     }))
 }
 
-/// In raw mode these arrive as keys, not as signals.
+/// What a key means with Ctrl. In raw mode, Ctrl-C and Ctrl-Z arrive as keys and not as signals.
 fn with_control(code: KeyCode) -> Option<Input> {
     Some(match code {
         KeyCode::Char('c') => Input::Interrupt,
@@ -161,6 +184,7 @@ fn with_control(code: KeyCode) -> Option<Input> {
     })
 }
 
+/// What a key does to a text field.
 fn edit(code: KeyCode) -> Option<InputRequest> {
     Some(match code {
         KeyCode::Char(symbol) if !symbol.is_control() => InputRequest::InsertChar(symbol),

@@ -1,7 +1,7 @@
 //! The keys of a puzzle.
 
-use super::Key;
-use super::board::{BoardKey, begins_typing, board};
+use super::board::{BoardKey, board, role_on_board};
+use super::{Key, Role};
 use crate::study::practice::{Attempt, PuzzleAction, Stage};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -10,10 +10,11 @@ pub(crate) enum PuzzleKey {
     /// Open the finished puzzle on the analysis board.
     Analyse,
     Help,
-    /// Something that line mode has a word for too.
+    /// An action for the controller. Line mode has a word for each of these.
     Act(PuzzleAction),
 }
 
+/// What `key` means at this stage of the puzzle, if anything.
 pub(crate) fn meaning(key: Key, attempt: &Attempt) -> Option<PuzzleKey> {
     let on_board = board(key, attempt.game.rules());
     Some(PuzzleKey::Act(match (key, attempt.stage) {
@@ -29,8 +30,11 @@ pub(crate) fn meaning(key: Key, attempt: &Attempt) -> Option<PuzzleKey> {
     }))
 }
 
-/// A letter that can begin a move is never a command while a move is wanted, since the commands
-/// here can't be taken back.
-pub(crate) fn opens_the_prompt(symbol: char, attempt: &Attempt) -> bool {
-    !attempt.is_finished() && begins_typing(symbol, attempt.game.rules(), "hjklq")
+/// The role of `symbol` in a puzzle whose prompt is closed. Until the puzzle is finished, a letter
+/// that can begin a move is never a command, since a hint or a skipped puzzle can't be taken back.
+pub(crate) fn role_in_puzzle(symbol: char, attempt: &Attempt) -> Role {
+    if attempt.is_finished() {
+        return Role::Command;
+    }
+    role_on_board(symbol, attempt.game.rules(), false)
 }

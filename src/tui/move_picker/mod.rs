@@ -1,5 +1,5 @@
-//! How a move is chosen on a board: by the cursor, a click, a digit or typing. The game, the analysis
-//! board and the puzzles share it.
+//! Lets the player choose a move on a board: with the cursor, a click, a digit or by typing it.
+//! The game, the analysis board and the puzzles each have a [`MovePicker`].
 
 mod cells;
 mod prompt;
@@ -9,16 +9,16 @@ use ratatui::layout::Rect;
 use super::board::Viewport;
 use super::keymap::BoardKey;
 use super::widgets::{GameLayout, KeyHint, TextField};
-use super::{Canvas, Context, Direction, Key};
+use super::{Canvas, Direction, Key};
 use crate::engine::{Cell, Game, Move, Seat};
-use cells::Pick;
+use cells::CellChoice;
 
 /// What the next key is for.
 enum Mode {
     MovingCursor,
     /// A piece has been picked up from this cell.
     HoldingPiece(Cell),
-    /// A pawn could become several things, by these moves.
+    /// The player is choosing what a pawn becomes. There is one move for each kind of piece.
     Promoting {
         moves: Vec<Move>,
         selected: usize,
@@ -26,35 +26,37 @@ enum Mode {
     TypingMove(TextField),
 }
 
-/// What a key has come to.
+/// What the player has picked with a key.
 pub(crate) enum Picked {
     Nothing,
     /// A piece was picked up, or put back.
     Piece,
-    /// It may still be illegal.
+    /// A move, which may still be illegal.
     Move(Move),
     /// A typed line: a move, a list of them, or a word.
     Text(String),
+    /// The chosen cell makes no move, for this reason.
     Refused(String),
 }
 
 pub(crate) struct MovePicker {
     pub(crate) cursor: Cell,
-    /// The mark to place, in a game where that is chosen.
+    /// The seat whose mark is to be placed, in a game where the mover chooses between X and O.
     pub(crate) letter: Option<Seat>,
     mode: Mode,
-    /// A large board scrolls to this move, and not to the cursor, until the next key.
+    /// The cell of the last move, which a board too large for the window keeps in view until the
+    /// next key. With `None`, the board keeps the cursor in view.
     scroll_to: Option<Cell>,
-    /// The bottom left cell that a large board had in view at the last key.
+    /// The bottom left cell that was in view at the last key. Scrolling goes on from there.
     scroll_corner: Option<Cell>,
-    /// Whether the player has turned the board round from how it would face.
+    /// Whether the player has turned a chessboard round from the way that it faces by default.
     is_flipped: bool,
 }
 
 impl MovePicker {
     pub(crate) fn new(game: &Game) -> Self {
         Self {
-            cursor: cells::follow_play(game, game.rules().size().centre()),
+            cursor: cells::cursor_in_playable_region(game, game.rules().size().centre()),
             letter: game.rules().has_choice_of_mark().then_some(Seat::FIRST),
             mode: Mode::MovingCursor,
             scroll_to: game.last_move().map(Move::cell),
@@ -63,25 +65,27 @@ impl MovePicker {
         }
     }
 
-    /// For another game under the same rules.
+    /// Starts afresh for another game under the same rules. The chosen mark and the way that the
+    /// board faces stay.
     pub(crate) fn restart(&mut self, game: &Game) {
         *self = Self { letter: self.letter, is_flipped: self.is_flipped, ..Self::new(game) };
     }
 
-    /// For after the position has changed.
+    /// Catches up with a changed position: scrolls to the last move, puts back a piece in hand, and
+    /// moves the cursor to where play is.
     pub(crate) fn follow(&mut self, game: &Game) {
         self.scroll_to = game.last_move().map(Move::cell);
         if self.held_piece().is_some() {
             self.cancel();
         }
-        self.cursor = cells::follow_play(game, self.cursor);
+        self.cursor = cells::cursor_in_playable_region(game, self.cursor);
         // A tall rack scrolls to where the discs are.
         if let Some(cell) = self.scroll_to.filter(|_| game.rules().has_gravity()) {
             self.cursor = Cell::new(self.cursor.column(), cell.row());
         }
     }
 
-    /// Gets ready, so that Enter would make `mv`.
+    /// Sets the cursor, the mark and the piece in hand so that Enter would make `mv`.
     pub(crate) fn aim_at(&mut self, mv: Move) {
         (self.cursor, self.letter) = (mv.cell(), mv.mark());
         self.mode = mv.origin().map_or(Mode::MovingCursor, Mode::HoldingPiece);
@@ -97,7 +101,7 @@ impl MovePicker {
         self.scroll_to = None;
     }
 
-    /// How the board faces someone who has these `seats`.
+    /// Which part of the board is in view, and which way it faces, for a player of these `seats`.
     pub(crate) fn viewport(&self, game: &Game, seats: impl Iterator<Item = Seat>) -> Viewport {
         Viewport {
             focus: self.scroll_to.unwrap_or(self.cursor),
@@ -114,26 +118,24 @@ impl MovePicker {
         }
     }
 
-    /// A promotion counts, so that `q` is a queen there and doesn't quit.
+    /// Whether every character is text for the picker. That includes the choice of a promotion, so
+    /// that `q` chooses a queen there and doesn't quit.
     pub(crate) fn is_typing(&self) -> bool {
         matches!(self.mode, Mode::TypingMove(_) | Mode::Promoting { .. })
     }
 
-    /// Whether the prompt has opened with a letter that was taken for a command a key ago.
-    pub(crate) fn has_taken_back_a_letter(&self) -> bool {
-        matches!(&self.mode, Mode::TypingMove(field) if field.text().len() > 1)
-    }
-
     /// The legal move that Enter would make.
     pub(crate) fn move_under_cursor(&self, game: &Game) -> Option<Move> {
-        let Pick::Move(mv) = cells::pick(game, self.held_piece(), self.letter, self.cursor) else {
+        let CellChoice::Move(mv) = cells::pick(game, self.held_piece(), self.letter, self.cursor)
+        else {
             return None;
         };
         game.legal_moves().contains(&mv).then_some(mv)
     }
 
-    /// Keeps the board scrolled as it is. Call it first, for every key.
-    pub(crate) fn before_key(&mut self, key: Key, layout: &GameLayout) {
+    /// Notes how the board is scrolled, and has it follow the cursor from there. Call this for every
+    /// key, before the key is handled.
+    pub(crate) fn anchor_scrolling(&mut self, key: Key, layout: &GameLayout) {
         self.scroll_corner = layout.board.as_ref().map(|board| board.corner());
         // A click is aimed at the board as it stands, so that must not scroll back first.
         if !matches!(key, Key::Click(_)) {
@@ -141,8 +143,8 @@ impl MovePicker {
         }
     }
 
-    /// Takes the keys that belong to an open prompt, and Esc with a piece in hand. It returns nothing
-    /// for any other key.
+    /// Handles any key while a prompt is open, and Esc while a piece is in hand. Returns `None` if
+    /// the key is not for the picker, and so is for the screen to handle.
     pub(crate) fn on_prompt_key(
         &mut self,
         key: Key,
@@ -160,8 +162,11 @@ impl MovePicker {
             (Mode::TypingMove(field), Key::Confirm) => {
                 // A cell alone gets the mark that has been picked.
                 let text = field.text().trim();
-                let letter = self.letter.filter(|_| game.rules().size().parse_cell(text).is_ok());
-                Picked::Text(letter.map_or(text.into(), |letter| format!("{text}={letter}")))
+                let is_a_cell = game.rules().size().parse_cell(text).is_ok();
+                Picked::Text(match self.letter {
+                    Some(letter) if is_a_cell => format!("{text}={letter}"),
+                    _ => text.into(),
+                })
             }
             (Mode::TypingMove(field), _) => {
                 field.on_key(key);
@@ -172,14 +177,14 @@ impl MovePicker {
         Some(picked)
     }
 
-    /// Unless the player `may_move`, a cell is passed on as it is, to be refused by whoever knows why.
+    /// Handles one of the board's keys. If `may_move` is false, a chosen cell is returned as a move
+    /// unchecked, so that the caller's controller refuses it with the right reason.
     pub(crate) fn on_key(
         &mut self,
         key: BoardKey,
         game: &Game,
         may_move: bool,
         layout: &GameLayout,
-        context: &Context,
     ) -> Picked {
         let (rules, mut chosen) = (game.rules(), None);
         match key {
@@ -196,11 +201,10 @@ impl MovePicker {
             BoardKey::ChooseNumberedCell(digit) => {
                 chosen = cells::numbered_cell(rules, digit, self.cursor)
             }
-            BoardKey::PickLetter(letter) => self.letter = Some(letter),
+            BoardKey::PickMark(mark) => self.letter = Some(mark),
             BoardKey::OpenPrompt => self.mode = Mode::TypingMove(TextField::for_moves("")),
             BoardKey::StartTyping(symbol) => {
-                let start = prompt::typed_so_far(symbol, rules, context);
-                self.mode = Mode::TypingMove(TextField::for_moves(&start));
+                self.mode = Mode::TypingMove(TextField::for_moves(&symbol.to_string()));
             }
             BoardKey::TurnBoard => self.is_flipped = !self.is_flipped,
         }
@@ -224,23 +228,23 @@ impl MovePicker {
         self.cursor = cell;
         let pick = match may_move {
             true => cells::pick(game, self.held_piece(), self.letter, cell),
-            false => Pick::Move(Move::at(cell)),
+            false => CellChoice::Move(Move::at(cell)),
         };
         match pick {
-            Pick::Move(mv) => {
+            CellChoice::Move(mv) => {
                 // In ultimate, choosing a cell of the wrong board brings the cursor to the right one.
-                self.cursor = cells::follow_play(game, cell);
+                self.cursor = cells::cursor_in_playable_region(game, cell);
                 Picked::Move(mv)
             }
-            Pick::Several(moves) => {
+            CellChoice::Several(moves) => {
                 self.mode = Mode::Promoting { moves, selected: 0 };
                 Picked::Nothing
             }
-            Pick::Hold(piece) => {
+            CellChoice::Hold(piece) => {
                 self.mode = piece.map_or(Mode::MovingCursor, Mode::HoldingPiece);
                 Picked::Piece
             }
-            Pick::Refused(reason) => Picked::Refused(reason),
+            CellChoice::Refused(reason) => Picked::Refused(reason),
         }
     }
 
@@ -257,7 +261,7 @@ impl MovePicker {
         self.is_typing()
     }
 
-    /// The only keys that matter, while a move is half made.
+    /// The keys for the bottom row while a move is half made. They replace the screen's own.
     pub(crate) fn key_hints(&self) -> Option<&'static [KeyHint]> {
         Some(match self.mode {
             Mode::MovingCursor => return None,

@@ -1,39 +1,17 @@
 //! The row under the board, where a move is typed or a promotion is chosen.
 
-use std::time::Duration;
-
 use ratatui::layout::Rect;
 use ratatui::text::Line;
 use tui_input::InputRequest;
 
 use crate::controller::around;
-use crate::engine::{BoardKind, Mark, Move, Rules, Seat};
+use crate::engine::{Mark, Move, Seat};
 use crate::tui::board::piece_symbol;
 use crate::tui::widgets::TextField;
-use crate::tui::{Canvas, Context, Key, centred, keymap};
+use crate::tui::{Canvas, Key, centred};
 
-/// Two letters that come within this time are taken to be of one word.
-const ONE_WORD: Duration = Duration::from_secs(1);
-
-/// What the prompt opens with. The `j` of `j9` has been taken for a command by the time that the `9`
-/// shows it to be a column, and so has the `nx` of `nxe5`.
-pub(super) fn typed_so_far(symbol: char, rules: &Rules, context: &Context) -> String {
-    let is_chess = rules.board_kind() == BoardKind::Pieces;
-    // After an undo, the move that is being typed is for another position.
-    let begins = |letter| keymap::may_begin_a_move(letter, rules) && letter != 'u';
-    let is_recent = |at| is_chess && context.now - at < ONE_WORD;
-    match context.last_typed {
-        [Some((piece, at)), Some(('x', _))] if begins(piece) && is_recent(at) => {
-            format!("{piece}x{symbol}")
-        }
-        [_, Some((letter, at))] if begins(letter) && (symbol.is_ascii_digit() || is_recent(at)) => {
-            format!("{letter}{symbol}")
-        }
-        _ => symbol.to_string(),
-    }
-}
-
-/// Moves the selection among a promotion's moves. Returns the one that the key chooses, if any.
+/// Handles a key while the player chooses what a pawn becomes. `moves` has one move for each piece,
+/// and they are shown in `row`. Returns the move that the key chooses, if it chooses one.
 pub(super) fn choose_promotion(
     key: Key,
     moves: &[Move],

@@ -101,7 +101,15 @@ fn a_move_that_is_typed_after_the_next_games_key_is_for_that_game() {
     let driver = Driver::menu().click("Analyse").press("→→");
     let file = driver.folder.path().join("two.txt");
     std::fs::write(&file, "h8 h9 i8 i9 g7\nh8\n").unwrap();
-    driver.shows("Gomoku").press(&format!("↓{}⏎n8⏎", file.display())).shows("1. h8[n8]");
+    let first = driver.shows("Gomoku").press(&format!("↓{}⏎", file.display()));
+    first.press("n").after(700).shows("Game 2 of 2").press("n8⏎").shows("1. h8[n8]");
+}
+
+#[test]
+fn a_command_letter_that_begins_a_move_leaves_the_position_as_it_is() {
+    let board = Driver::of(preset("gomoku", "a1 o15 resign:1")).press("t←").shows("Move 2 of 3");
+    let typing = board.press("h").shows("Move 2 of 3").press("8").shows("Move: h8");
+    typing.press("⎋h").after(700).shows("Move 1 of 3");
 }
 
 #[test]

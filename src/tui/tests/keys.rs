@@ -186,6 +186,46 @@ fn a_cell_that_is_typed_without_the_colon_is_that_cell() {
 }
 
 #[test]
+fn a_letter_with_two_meanings_does_nothing_until_the_next_key_or_a_pause_decides() {
+    let held = || Driver::of(preset("gomoku", "h8")).press("n").after(699).lacks("Press n again");
+    held().shows("the rest of the move").press("5⏎").shows("O plays n5").after(5_000).shows("n5");
+    held().after(1).shows("Press n again").lacks("the rest of the move");
+    held().press(":").shows("Move:").lacks("Move: n");
+    held().press("n").after(700).shows("X to move  Player 2");
+}
+
+#[test]
+fn a_release_or_a_resize_does_not_decide_what_a_letter_means() {
+    let mut driver = Driver::of(preset("gomoku", "h8")).press("n");
+    driver.send(Event::Key(KeyEvent { kind: KeyEventKind::Release, ..KeyCode::Char('n').into() }));
+    driver.send(Event::Resize(80, 24));
+    driver.press("5⏎").shows("O plays n5");
+}
+
+#[test]
+fn a_cursor_key_acts_at_once_and_is_a_column_however_late_the_row_comes() {
+    let driver = Driver::of(preset("gomoku", "")).press("lk⏎").shows("X plays i9");
+    driver.press("j").after(60_000).press("10⏎").shows("O plays j10");
+}
+
+#[test]
+fn a_letter_is_a_command_at_once_where_no_move_can_follow() {
+    Driver::of(preset("gomoku", "h8 resign:2")).press("n").shows("X to move  Player 2");
+}
+
+#[test]
+fn a_capital_begins_a_move_where_the_small_letter_is_a_command() {
+    Driver::of(grid(21, 5, 2, "")).press("Q5⏎U5⏎").shows("O plays u5").shows("q5");
+}
+
+#[cfg(feature = "chess")]
+#[test]
+fn a_chess_move_may_begin_with_a_command_letter_or_a_cursor_key() {
+    let driver = Driver::of(preset("chess", "h4 g5")).press("hxg5⏎").shows("White plays hxg5");
+    driver.press("nh6⏎").shows("Black plays Nh6").press("e4⏎e5⏎ke2⏎").shows("White plays Ke2");
+}
+
+#[test]
 fn a_racks_labels_and_letters_both_drop_discs() {
     let mut driver = Driver::of(preset("connect-four", "")).press("c⏎3").shows("O plays column 3");
     assert!(driver.text().contains("[3]") && !driver.folder.path().join("settings.json").exists());

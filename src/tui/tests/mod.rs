@@ -109,7 +109,7 @@ impl Driver {
             start,
             Context::new(home, services, appearance, inbox.sender(), (now, Timestamp::now())),
         );
-        let mut driver = Self { event_loop: EventLoop { app, inbox, console }, folder };
+        let mut driver = Self { event_loop: EventLoop::new(app, inbox, console), folder };
         driver.settle();
         driver
     }

@@ -17,7 +17,7 @@ use crate::files::move_tree::NodeId;
 use crate::study::coach::{Candidate, Mistake};
 use crate::study::{AnalysisAction, AnalysisController, Edit, RecordFile, Seek};
 use crate::tui::coach_notes::CoachNotes;
-use crate::tui::keymap::{AnalysisKey, AnalysisKeys, BoardKey};
+use crate::tui::keymap::{AnalysisKey, AnalysisKeys, BoardKey, Role};
 use crate::tui::move_picker::{MovePicker, Picked};
 use crate::tui::review_job::ReviewJob;
 use crate::tui::widgets::{Notice, best_moves};
@@ -39,8 +39,6 @@ pub(crate) struct AnalysisScreen {
     quiz: Option<OpenQuiz>,
     /// When autoplay takes its next step, and the position at which it ends.
     autoplay: Option<(Instant, NodeId)>,
-    /// The position before the last key, in case that was the first letter of a move.
-    before_key: NodeId,
     is_about_to_delete: bool,
     /// It stays until the next key.
     notice: Notice,
@@ -51,7 +49,6 @@ impl AnalysisScreen {
         let mut screen = Self {
             picker: MovePicker::new(board.game()),
             is_exploring: board.main_line().history().is_empty(),
-            before_key: board.node(),
             board,
             file: None,
             has_numbers: false,
@@ -94,6 +91,7 @@ impl AnalysisScreen {
             is_exploring: self.is_exploring,
             has_mistake: self.mistake().is_some(),
             has_more_games: self.file.as_ref().is_some_and(|file| file.count() > 1),
+            is_game_over: self.board.game().status().is_over(),
         }
     }
 
@@ -115,14 +113,7 @@ impl AnalysisScreen {
             }
             AnalysisKey::Board(key) => {
                 let (layout, game) = (self.layout(context.window).game, self.board.game());
-                let picked =
-                    self.picker.on_key(key, game, !game.status().is_over(), &layout, context);
-                // The `h` of `h8` has stepped back.
-                if matches!(key, BoardKey::StartTyping(_)) && self.picker.has_taken_back_a_letter()
-                {
-                    self.quiz.take_if(|_| self.board.node() != self.before_key);
-                    self.board.seek(Seek::Node(self.before_key));
-                }
+                let picked = self.picker.on_key(key, game, !game.status().is_over(), &layout);
                 return self.on_picked(picked, context);
             }
             AnalysisKey::Explore => {
@@ -184,7 +175,7 @@ impl Screen for AnalysisScreen {
         let (was_playing, was_warned) =
             (self.autoplay.take().is_some(), std::mem::take(&mut self.is_about_to_delete));
         self.notice = Notice::None;
-        self.picker.before_key(key, &layout);
+        self.picker.anchor_scrolling(key, &layout);
         let done = match self.picker.on_prompt_key(key, self.board.game(), &layout) {
             Some(picked) => self.on_picked(picked, context),
             None => match self.keys().meaning(key) {
@@ -211,7 +202,6 @@ impl Screen for AnalysisScreen {
         if self.board.node() != node || !self.is_exploring {
             self.picker.follow(self.board.game());
         }
-        self.before_key = if self.picker.is_typing() { self.board.node() } else { node };
         self.consult_coach(context);
         done.unwrap_or_else(|error| {
             self.notice = Notice::Problem(format!("{error:#}"));
@@ -238,7 +228,7 @@ impl Screen for AnalysisScreen {
         self.autoplay.map(|(due, _)| due)
     }
 
-    fn is_text(&self, symbol: char) -> bool {
-        self.picker.is_typing() || self.keys().opens_the_prompt(symbol)
+    fn role_of(&self, symbol: char) -> Role {
+        if self.picker.is_typing() { Role::Text } else { self.keys().role_of(symbol) }
     }
 }

@@ -12,21 +12,23 @@ use crate::controller::around;
 use crate::session::Revision;
 use crate::table::{Headline, Invite, TableView};
 use crate::text::{fit, qr};
-use crate::tui::widgets::{Notice, draw_keys, draw_title};
+use crate::tui::keymap::Role;
+use crate::tui::widgets::{KeyHint, Notice, draw_keys, draw_title};
 use crate::tui::{Canvas, Direction, Effect, Key, Styles, centred};
 
-const COPY_KEY: char = 'c';
 /// Beside the code, the words need this many columns.
 const WORDS_WIDTH: u16 = 34;
+/// The columns between the code and the words.
 const GAP: u16 = 3;
 
 #[derive(Default)]
 pub(super) struct InvitationPage {
     is_shown: bool,
-    had_free_seat: bool,
-    /// Of the game, when it was last seen.
+    /// Whether a seat was free at the last update.
+    has_free_seat: bool,
+    /// The game's revision at the last update.
     revision: Option<Revision>,
-    /// Which of the room's invites is shown.
+    /// The index of the invite that is shown. A room has one for each address that reaches it.
     chosen: usize,
     is_copied: bool,
 }
@@ -44,24 +46,34 @@ impl InvitationPage {
         self.is_shown = true;
     }
 
-    /// It comes when a seat is free, and goes when the last is taken, or anything happens in the game.
+    /// Shows the page when a seat becomes free, and hides it when the last seat is taken. With every
+    /// seat taken, a change in the game or a question for the player hides it too.
     pub(super) fn follow(&mut self, view: &TableView) {
         let has_free_seat = view.status.online.as_ref().is_some_and(|online| online.has_free_seat);
-        if std::mem::replace(&mut self.had_free_seat, has_free_seat) != has_free_seat {
+        if has_free_seat != self.has_free_seat {
+            self.has_free_seat = has_free_seat;
             self.is_shown = has_free_seat && view.has_own_seat();
         }
-        let has_changed =
-            self.revision.replace(view.snapshot.revision()) != Some(view.snapshot.revision());
-        self.is_shown &= has_free_seat || !(has_changed || view.status.question.is_some());
+        let revision = view.snapshot.revision();
+        let has_game_changed = self.revision.replace(revision) != Some(revision);
+        if !has_free_seat && (has_game_changed || view.status.question.is_some()) {
+            self.is_shown = false;
+        }
     }
 
-    /// Elsewhere, that key changes the colours.
-    pub(super) fn is_text(&self, symbol: char) -> bool {
-        self.is_shown && symbol.eq_ignore_ascii_case(&COPY_KEY)
+    /// The role of `symbol`, if it is one of the two keys that copy the link.
+    pub(super) fn role_of(&self, symbol: char) -> Option<Role> {
+        match symbol {
+            _ if !self.is_shown => None,
+            // As a command, `c` would change the theme and never reach this page.
+            'c' | 'C' => Some(Role::Text),
+            'i' => Some(Role::Command),
+            _ => None,
+        }
     }
 
-    /// Returns whether the key was for the invitation. Any other puts that away, and is for the game, so
-    /// that `i9` can still be typed as a move.
+    /// Returns whether the key was for the invitation. Any other key closes the invitation and is
+    /// left for the game, so that a move can be typed straight away.
     pub(super) fn on_key(
         &mut self,
         key: Key,
@@ -82,9 +94,9 @@ impl InvitationPage {
                 *effect = Some(Effect::Copy(invite.link.clone().unwrap_or(invite.command.clone())));
                 self.is_copied = true;
             }
-            // It may be the start of a selection.
+            // A click may be the start of selecting the link, so it leaves the page open.
             Key::Click(_) => {}
-            Key::Back | Key::Help if self.had_free_seat => return false,
+            Key::Back | Key::Help if self.has_free_seat => return false,
             Key::Back | Key::Confirm => self.is_shown = false,
             _ => {
                 self.is_shown = false;
@@ -95,82 +107,89 @@ impl InvitationPage {
     }
 
     pub(super) fn draw(&self, view: &TableView, canvas: &mut Canvas) {
-        let (styles, all) = (canvas.styles, invites(view));
-        let Some(invite) = all.get(self.chosen) else { return };
+        let Some(invite) = invites(view).get(self.chosen) else { return };
         let rows = Layout::vertical([Length(1), Length(1), Fill(1), Length(1), Length(1)]);
         let [title, heading, body, message, keys] = canvas.area().layout(&rows);
         draw_title(canvas, title, view.game().rules());
-        let state = if self.had_free_seat {
+        let state = if self.has_free_seat {
             "Waiting for players"
         } else {
             "Every seat is taken; others can watch"
         };
-        canvas.line(heading, Line::styled(state, styles.accent).centered());
+        canvas.line(heading, Line::styled(state, canvas.styles.accent).centered());
+        self.draw_code_and_words(canvas, body, invite, view);
+        self.message(invite, view, message.width).draw(canvas, message);
+        draw_keys(canvas, keys, &self.key_hints(view));
+    }
 
+    fn draw_code_and_words(
+        &self,
+        canvas: &mut Canvas,
+        body: Rect,
+        invite: &Invite,
+        view: &TableView,
+    ) {
+        let styles = canvas.styles;
         let link = invite.link.as_deref().unwrap_or_default();
         let code = invite.link.as_deref().filter(|_| !styles.ascii).and_then(qr::rows);
-        // A link that is too long to stand beside the code has a row of its own, to be selected in one piece.
-        let beside = code.as_ref().map_or(body.width, |code| {
+        // A link that is too long to stand beside the code gets a row of its own, so that it can be
+        // selected in one piece.
+        let width_beside_code = code.as_ref().map_or(body.width, |code| {
             body.width.saturating_sub(code[0].chars().count() as u16 + GAP)
         });
-        let is_long = link.len() > beside.into() && link.len() <= body.width.into();
-        let [body, foot] = body.layout(&Layout::vertical([Fill(1), Length(is_long.into())]));
+        let has_own_row = link.len() > width_beside_code.into() && link.len() <= body.width.into();
+        let [body, foot] = body.layout(&Layout::vertical([Fill(1), Length(has_own_row.into())]));
         canvas.line(foot, Line::styled(link, styles.accent).centered());
-        let link = if is_long { "the link below" } else { link };
+        let link = if has_own_row { "the link below" } else { link };
 
-        let words = self.words(invite, link, "A friend scans the code, or opens", view, styles);
+        let words_with = |lead_in| self.words(invite, link, lead_in, view, styles);
+        let words = words_with("A friend scans the code, or opens");
         let rest = code.and_then(|code| draw_code(canvas, body, &code, words.width() as u16));
         let words = match rest {
             Some(_) => words,
-            None if styles.ascii => self.words(invite, link, "A friend opens", view, styles),
-            None => self.words(
-                invite,
-                link,
-                "A larger window shows a QR code. A friend opens",
-                view,
-                styles,
-            ),
+            None if styles.ascii => words_with("A friend opens"),
+            None => words_with("A larger window shows a QR code. A friend opens"),
         };
         let area = rest.unwrap_or(centred(body, words.width() as u16, body.height));
-        let wrapped: usize = words
-            .lines
-            .iter()
-            .map(|line| line.width().div_ceil(area.width.max(1).into()).max(1))
-            .sum();
-        canvas.render(
-            centred(area, area.width, wrapped as u16),
-            Paragraph::new(words).wrap(Wrap { trim: false }),
-        );
-
-        match &view.status.headline {
-            _ if self.is_copied => {
-                Notice::Advice("Copied, if your terminal lets programs do that".into())
-            }
-            Some(Headline::Words(words)) => Notice::Advice(words.clone()),
-            _ if invite.to_string().len() > message.width.into() => {
-                Notice::Report(invite.command.clone())
-            }
-            _ => Notice::Report(invite.to_string()),
-        }
-        .draw(canvas, message);
-        let another = (all.len() > 1).then_some(("←→", "another address"));
-        let leaving = match self.had_free_seat {
-            true => vec![("Enter", "the board"), ("Esc", "menu"), ("q", "quit")],
-            false => vec![("Esc", "back"), ("q", "quit")],
-        };
-        draw_keys(
-            canvas,
-            keys,
-            &Vec::from_iter([("c", "copy the link")].into_iter().chain(another).chain(leaving)),
-        );
+        let rows_for = |line: &Line| line.width().div_ceil(area.width.max(1).into()).max(1);
+        let height: usize = words.lines.iter().map(rows_for).sum();
+        let paragraph = Paragraph::new(words).wrap(Wrap { trim: false });
+        canvas.render(centred(area, area.width, height as u16), paragraph);
     }
 
-    /// `how` leads up to the `link`.
+    /// The row above the keys, which is `width` columns wide.
+    fn message(&self, invite: &Invite, view: &TableView, width: u16) -> Notice {
+        if self.is_copied {
+            Notice::Advice("Copied, if your terminal lets programs do that".into())
+        } else if let Some(Headline::Words(words)) = &view.status.headline {
+            Notice::Advice(words.clone())
+        } else if invite.to_string().len() > width.into() {
+            Notice::Report(invite.command.clone())
+        } else {
+            Notice::Report(invite.to_string())
+        }
+    }
+
+    fn key_hints(&self, view: &TableView) -> Vec<KeyHint> {
+        let mut hints = vec![("c", "copy the link")];
+        if invites(view).len() > 1 {
+            hints.push(("←→", "another address"));
+        }
+        if self.has_free_seat {
+            hints.extend([("Enter", "the board"), ("Esc", "menu"), ("q", "quit")]);
+        } else {
+            hints.extend([("Esc", "back"), ("q", "quit")]);
+        }
+        hints
+    }
+
+    /// The text beside the code: who can use this address, the link, and who is here. `lead_in` is
+    /// the line before the link.
     fn words(
         &self,
         invite: &Invite,
         link: &str,
-        how: &'static str,
+        lead_in: &'static str,
         view: &TableView,
         styles: &Styles,
     ) -> Text<'static> {
@@ -183,21 +202,19 @@ impl InvitationPage {
         ];
         if invite.link.is_some() {
             lines.extend([
-                Line::styled(how, styles.muted),
+                Line::styled(lead_in, styles.muted),
                 Line::styled(link.to_string(), styles.accent),
             ]);
         }
         if let Some(online) = &view.status.online {
             let players = view.snapshot.players().iter().zip(&online.connected);
-            let here = Vec::from_iter(
-                players
-                    .filter(|it| *it.1)
-                    .map(|(player, _)| fit(player.name(), 12).trim_end().to_string()),
-            );
-            let watching = if online.watchers > 0 {
-                format!("; {} watching", online.watchers)
-            } else {
-                String::new()
+            let here: Vec<String> = players
+                .filter(|&(_, &is_connected)| is_connected)
+                .map(|(player, _)| fit(player.name(), 12).trim_end().to_string())
+                .collect();
+            let watching = match online.watchers {
+                0 => String::new(),
+                watchers => format!("; {watchers} watching"),
             };
             lines.extend([
                 Line::default(),
@@ -208,7 +225,8 @@ impl InvitationPage {
     }
 }
 
-/// Draws the code, if it fits with the words beside it or under it, and returns the room for those.
+/// Draws the QR code, if it fits with the words beside it or under it. Returns the area that is left
+/// for the words, or `None` if the code doesn't fit.
 fn draw_code(canvas: &mut Canvas, body: Rect, code: &[String], words_width: u16) -> Option<Rect> {
     const WORDS_HEIGHT: u16 = 4;
     let (width, height) = (code[0].chars().count() as u16, code.len() as u16);
@@ -220,7 +238,7 @@ fn draw_code(canvas: &mut Canvas, body: Rect, code: &[String], words_width: u16)
     } else {
         return None;
     };
-    // A scanner expects dark on light, whatever the theme.
+    // A scanner expects dark on light, whatever the theme. Colour 231 is white, and 16 black.
     let style = if canvas.styles.has_colour() {
         Style::new().fg(Color::Indexed(231)).bg(Color::Indexed(16))
     } else {

@@ -8,7 +8,7 @@ use crate::tui::widgets::KeyHint;
 pub(crate) fn key_hints(view: &TableView, state: &GameScreenState) -> Vec<KeyHint> {
     let is_over = view.game().status().is_over();
     let pause = ("p", if view.status.pause.is_some() { "go on" } else { "pause" });
-    let again = match (view.snapshot.match_state().first_to, view.snapshot.series_winner()) {
+    let next_game = match (view.snapshot.match_state().first_to, view.snapshot.series_winner()) {
         (None, _) => ("Enter", "rematch"),
         (Some(_), None) => ("Enter", "next game"),
         (Some(_), Some(_)) => ("Enter", "new series"),
@@ -16,7 +16,7 @@ pub(crate) fn key_hints(view: &TableView, state: &GameScreenState) -> Vec<KeyHin
     if let Some(keys) = state.picker.key_hints() {
         return keys.to_vec();
     }
-    let particular: &[KeyHint] = match &view.status.online {
+    let for_this_moment: &[KeyHint] = match &view.status.online {
         _ if view.status.question == Some(Question::Rematch) => {
             &[("Enter", "accept"), ("d", "decline")]
         }
@@ -38,23 +38,23 @@ pub(crate) fn key_hints(view: &TableView, state: &GameScreenState) -> Vec<KeyHin
         }
         Some(_) => match (is_over, view.has_own_seat()) {
             (true, false) => &[("t", "review")],
-            (true, true) => &[again, ("t", "review")],
+            (true, true) => &[next_game, ("t", "review")],
             (false, false) => &[],
             (false, true) => {
                 &[("arrows", "move"), ("Enter", "play"), ("u", "take back"), ("x", "resign")]
             }
         },
         _ if is_over && view.snapshot.bot_level().is_some() => {
-            &[again, ("t", "review"), ("+ -", "level"), ("u", "undo")]
+            &[next_game, ("t", "review"), ("+ -", "level"), ("u", "undo")]
         }
         _ if view.own_turn().is_some() && !is_over && !view.status.clocks.is_empty() => {
             &[("arrows", "move"), ("Enter", "play"), pause, ("u", "undo"), ("t", "hint")]
         }
-        _ if is_over => &[again, ("t", "review"), ("u", "undo")],
+        _ if is_over => &[next_game, ("t", "review"), ("u", "undo")],
         _ if view.own_turn().is_some() => {
             &[("arrows", "move"), ("Enter", "play"), ("u", "undo"), ("t", "hint")]
         }
         _ => &[pause, ("m", "move now"), ("u", "undo")],
     };
-    [particular, &[("Esc", "menu"), ("?", "help"), ("q", "quit")]].concat()
+    [for_this_moment, &[("Esc", "menu"), ("?", "help"), ("q", "quit")]].concat()
 }

@@ -15,7 +15,7 @@ use crate::table::{Request, TableUpdate};
 use crate::text::words;
 use crate::tui::coach_notes::CoachNotes;
 use crate::tui::key_lists::game_keys;
-use crate::tui::keymap::{self, GameKey};
+use crate::tui::keymap::{self, GameKey, Role};
 use crate::tui::move_picker::Picked;
 use crate::tui::renderer::Renderer;
 use crate::tui::widgets::Notice;
@@ -27,6 +27,7 @@ pub(crate) struct GameScreen {
     controller: Controller,
     state: GameScreenState,
     invitation: InvitationPage,
+    /// A bell or a text to copy, until the event loop collects it.
     effect: Option<Effect>,
 }
 
@@ -51,17 +52,13 @@ impl GameScreen {
             GameKey::Board(key) => {
                 let layout = state.layout(view, context.window);
                 let may_move = view.own_turn().is_some();
-                let picked = state.picker.on_key(key, view.game(), may_move, &layout, context);
+                let picked = state.picker.on_key(key, view.game(), may_move, &layout);
                 return self.on_picked(picked, context);
             }
             GameKey::ToggleDetails => state.has_details = !state.has_details,
             GameKey::OpenMenu => return Navigation::push(main_menu(context, Some(view.game()))),
             GameKey::Act(GameAction::Request(request))
-                if self.controller.needs_confirming(request)
-                    // The `n` of `n5` or `nf3` must not start another game.
-                    || (request == Request::NextGame
-                        && !view.game().status().is_over()
-                        && keymap::may_begin_a_move('n', view.game().rules())) =>
+                if needs_second_press(request, &self.controller) =>
             {
                 state.picker.cancel();
                 state.confirming = Some(request);
@@ -92,8 +89,9 @@ impl GameScreen {
         self.show(response, context)
     }
 
+    /// Shows the controller's response to an action.
     fn show(&mut self, response: Response, context: &mut Context) -> Navigation {
-        self.state.acted_at = self.state.picker.cursor;
+        self.state.cursor_at_last_action = self.state.picker.cursor;
         match response {
             Response::None | Response::Board => {}
             Response::Refused(reason) => self.state.notice = Notice::Problem(reason),
@@ -107,7 +105,7 @@ impl GameScreen {
                 return Help::open(view.game().rules(), game_keys(view));
             }
             Response::Share(command) => {
-                context.parting_words = Some(command);
+                context.print_on_exit = Some(command);
                 self.state.notice =
                     Notice::Advice("A command for this position is printed when you quit".into());
             }
@@ -117,14 +115,27 @@ impl GameScreen {
         Navigation::Stay
     }
 
+    /// Starts the coach's notes on the position in view, or removes them if the coach is off.
     fn update_coach(&mut self, context: &Context) {
         let view = self.controller.view();
         if !self.controller.is_coach_on() {
-            return self.state.coach = None;
+            self.state.coach = None;
+            return;
         }
         let coach = self.state.coach.get_or_insert_with(|| CoachNotes::new(context.events.waker()));
-        coach.analyse(view.game(), view.own_turn().is_some() || view.status.pause.is_some());
+        let is_no_bot_thinking = view.own_turn().is_some() || view.status.pause.is_some();
+        coach.analyse(view.game(), is_no_bot_thinking);
     }
+}
+
+/// Whether the key for `request` must be pressed twice.
+fn needs_second_press(request: Request, controller: &Controller) -> bool {
+    let game = controller.view().game();
+    // Someone who pauses after the `n` of `n5` or `nf3` must not find themselves in another game.
+    let may_be_a_slow_move = request == Request::NextGame
+        && !game.status().is_over()
+        && keymap::may_begin_a_move('n', game.rules());
+    may_be_a_slow_move || controller.needs_confirming(request)
 }
 
 impl Screen for GameScreen {
@@ -133,12 +144,13 @@ impl Screen for GameScreen {
         if self.invitation.on_key(key, view, &mut self.effect) {
             return Navigation::Stay;
         }
-        state.before_key(key, view, context.window);
+        state.prepare_for_key(key, view, context.window);
         let game_key = keymap::game(key, view).filter(|_| !state.is_late_move(key, context.now));
         let layout = state.layout(view, context.window);
         if let Some(picked) = state.picker.on_prompt_key(key, view.game(), &layout) {
             return self.on_picked(picked, context);
         }
+        // A request that waits for confirmation is carried out only if its key comes again.
         match state.confirming.take().map(GameAction::Request) {
             Some(_) if key == Key::Back => Navigation::Stay,
             Some(action) if game_key == Some(GameKey::Act(action)) => self.act(action, context),
@@ -172,22 +184,20 @@ impl Screen for GameScreen {
     }
 
     fn deadline(&self) -> Option<Instant> {
-        self.state
-            .motion
-            .next_frame()
-            .into_iter()
-            .chain(self.controller.view().status.deadline)
-            .min()
+        let table_deadline = self.controller.view().status.deadline;
+        self.state.motion.next_frame().into_iter().chain(table_deadline).min()
     }
 
     fn runs_when_covered(&self) -> bool {
         true
     }
 
-    fn is_text(&self, symbol: char) -> bool {
-        self.state.picker.is_typing()
-            || self.invitation.is_text(symbol)
-            || keymap::opens_the_prompt(symbol, self.controller.view())
+    fn role_of(&self, symbol: char) -> Role {
+        if self.state.picker.is_typing() {
+            return Role::Text;
+        }
+        let in_game = || keymap::role_in_game(symbol, self.controller.view());
+        self.invitation.role_of(symbol).unwrap_or_else(in_game)
     }
 
     fn alert(&self) -> Option<String> {
@@ -196,7 +206,9 @@ impl Screen for GameScreen {
         let clock = running.map(|seat| {
             format!("Your clock is running: {}", words::time(status.clocks[seat.index()]))
         });
-        status.question.and(status.headline.as_ref().map(ToString::to_string)).or(clock)
+        // While we are asked something, the headline is the question in words.
+        let question = status.headline.as_ref().filter(|_| status.question.is_some());
+        question.map(ToString::to_string).or(clock)
     }
 
     fn take_effect(&mut self) -> Option<Effect> {

@@ -21,19 +21,21 @@ const LATE_MOVE: Duration = Duration::from_millis(700);
 
 pub(crate) struct GameScreenState {
     pub(crate) picker: MovePicker,
-    /// This request ends a game early, so its key must be pressed again.
+    /// A request that would end the game early, and waits for its key to be pressed again.
     pub(crate) confirming: Option<Request>,
-    /// Where the cursor was at the last action. A hint moves it only if it is still there.
-    pub(crate) acted_at: Cell,
+    /// A hint takes a while to come, and moves the cursor only if the player has left it here.
+    pub(crate) cursor_at_last_action: Cell,
     /// When the game ended, if the last event was the time-out that ended it.
     timed_out_at: Option<Instant>,
     pub(crate) motion: Motion,
     /// Whether the player has asked for more: on 3×3 the coordinates and the list of moves, and
     /// elsewhere a number on each mark.
     pub(crate) has_details: bool,
+    /// The coach's notes on the board, while they are switched on.
     pub(crate) coach: Option<CoachNotes>,
+    /// The message for the row under the board.
     pub(crate) notice: Notice,
-    /// Unlike a notice, it stays until its cause is gone.
+    /// A lasting problem, such as a save that fails. It stays until its cause is gone.
     pub(crate) warning: Option<String>,
 }
 
@@ -41,7 +43,7 @@ impl GameScreenState {
     pub(crate) fn new(game: &Game) -> Self {
         let picker = MovePicker::new(game);
         Self {
-            acted_at: picker.cursor,
+            cursor_at_last_action: picker.cursor,
             picker,
             confirming: None,
             timed_out_at: None,
@@ -59,12 +61,12 @@ impl GameScreenState {
         GameLayout::new(window, view.game(), viewport, beside)
     }
 
-    /// Whether the screen shows the board and the score, and no more.
+    /// Whether the screen shows only the board and the score, with no coordinates and no move list.
     fn is_bare(&self, game: &Game) -> bool {
         is_simple(game) && !self.has_details
     }
 
-    /// A bare board gets coordinates while a move is being typed.
+    /// Whether the board has coordinates. A bare board gets them while a move is being typed.
     pub(crate) fn has_labels(&self, game: &Game) -> bool {
         !self.is_bare(game) || self.picker.is_typing()
     }
@@ -74,16 +76,17 @@ impl GameScreenState {
         if self.is_bare(game) { Naming::Sides } else { Look::of(game).naming() }
     }
 
-    /// Keeps the board scrolled as it is, and clears what is shown only until the next key.
-    pub(crate) fn before_key(&mut self, key: Key, view: &TableView, window: Rect) {
-        self.picker.before_key(key, &self.layout(view, window));
-        // Online, a problem is shown in place of the headline.
+    /// Anchors the board's scrolling, and clears what is shown only until the next key.
+    pub(crate) fn prepare_for_key(&mut self, key: Key, view: &TableView, window: Rect) {
+        self.picker.anchor_scrolling(key, &self.layout(view, window));
+        // Online, a problem hides the headline, which may be a question for the player.
         if view.status.online.is_some() && matches!(self.notice, Notice::Problem(_)) {
             self.notice = Notice::None;
         }
     }
 
-    /// Whether this key was meant as a move, and must not start the rematch.
+    /// Whether `key` is an Enter that just missed the clock. It was meant as a move, and must not
+    /// start the rematch.
     pub(crate) fn is_late_move(&self, key: Key, now: Instant) -> bool {
         matches!(key, Key::Confirm) && self.timed_out_at.is_some_and(|at| now < at + LATE_MOVE)
     }
@@ -113,7 +116,10 @@ impl GameScreenState {
 
     fn on_game_update(&mut self, update: &Update, game: &Game, context: &Context) {
         if matches!(update, Update::Started | Update::Applied(_)) {
-            let is_time_out = matches!(update, Update::Applied(Event::Done(step)) if step.action() == Action::TimeOut);
+            let is_time_out = match update {
+                Update::Applied(Event::Done(step)) => step.action() == Action::TimeOut,
+                _ => false,
+            };
             self.timed_out_at = (is_time_out && game.status().is_over()).then_some(context.now);
         }
         match update {
@@ -141,7 +147,7 @@ impl GameScreenState {
     }
 
     fn show_hint(&mut self, advice: &Advice, game: &Game) {
-        if self.acted_at == self.picker.cursor && !self.picker.is_typing() {
+        if self.cursor_at_last_action == self.picker.cursor && !self.picker.is_typing() {
             self.picker.aim_at(advice.suggestion());
         }
         let (name, reason) = (game.label_for(advice.suggestion()), advice.reason());

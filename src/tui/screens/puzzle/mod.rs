@@ -15,8 +15,8 @@ use crate::study::practice::{
 use crate::study::{AnalysisController, Seek};
 use crate::table::Programs;
 use crate::tui::board::Motion;
-use crate::tui::keymap::BoardKey;
 use crate::tui::keymap::puzzle::{self as keys, PuzzleKey};
+use crate::tui::keymap::{BoardKey, Role};
 use crate::tui::move_picker::{MovePicker, Picked};
 use crate::tui::{Canvas, Context, Key, Navigation, Screen};
 pub(super) use menu::PuzzleMenu;
@@ -96,7 +96,7 @@ impl PuzzleScreen {
             return Ok(if leaves { self.leave(context) } else { Navigation::Stay });
         };
         let layout = self.layout(attempt, context.window);
-        self.picker.before_key(key, &layout);
+        self.picker.anchor_scrolling(key, &layout);
         if let Some(picked) = self.picker.on_prompt_key(key, &attempt.game, &layout) {
             return self.on_picked(picked);
         }
@@ -115,8 +115,7 @@ impl PuzzleScreen {
                 let Some(Attempt { game, stage, .. }) = self.controller.attempt() else {
                     return Ok(Navigation::Stay);
                 };
-                let picked =
-                    self.picker.on_key(key, game, *stage == Stage::Solving, &layout, context);
+                let picked = self.picker.on_key(key, game, *stage == Stage::Solving, &layout);
                 self.on_picked(picked)
             }
         }
@@ -185,8 +184,11 @@ impl Screen for PuzzleScreen {
         self.motion.next_frame().into_iter().chain(self.next_move).min()
     }
 
-    fn is_text(&self, symbol: char) -> bool {
-        let attempt = self.controller.attempt();
-        attempt.is_some_and(|it| self.picker.is_typing() || keys::opens_the_prompt(symbol, it))
+    fn role_of(&self, symbol: char) -> Role {
+        match self.controller.attempt() {
+            None => Role::Command,
+            Some(_) if self.picker.is_typing() => Role::Text,
+            Some(attempt) => keys::role_in_puzzle(symbol, attempt),
+        }
     }
 }

@@ -12,7 +12,8 @@ use crate::study::puzzle::Goal;
 use crate::text::{capitalised, words, wrap};
 use crate::tui::board::{BoardWidget, Look, draw_number};
 use crate::tui::key_lists::those_that_work;
-use crate::tui::keymap::puzzle::opens_the_prompt;
+use crate::tui::keymap::Role;
+use crate::tui::keymap::puzzle::role_in_puzzle;
 use crate::tui::widgets::{
     Beside, GameLayout, KeyHint, Notice, banner, draw_keys, draw_page, draw_title, page_body, panel,
 };
@@ -235,7 +236,7 @@ fn progress(styles: &Styles, attempt: &Attempt) -> Option<Line<'static>> {
 
 /// Where a key would begin a move, its command is typed.
 fn key_or_word(attempt: &Attempt, letter: char, key: KeyHint, word: KeyHint) -> KeyHint {
-    if opens_the_prompt(letter, attempt) { word } else { key }
+    if role_in_puzzle(letter, attempt) == Role::Text { word } else { key }
 }
 
 pub(super) fn help(attempt: &Attempt) -> Vec<KeyHint> {
