@@ -14,18 +14,21 @@ use crate::table::Request;
 pub(crate) enum AnalysisAction {
     Seek(Seek),
     Edit(Edit),
+    /// Step through the line in view to its end.
     Autoplay,
+    /// Show or hide the best moves.
     ToggleCoach,
     ListMoves,
     Review,
     NextMistake,
     /// Play out the refutation of the mistake in view.
     Why,
-    /// Try to find the better move. Asked again, it gives the answer.
+    /// Start the quiz "find the better move". During the quiz, this gives up and asks for the answer.
     FindBetter,
     /// A new game from before the move that lost this one.
     Retry,
-    /// A new game from here: for the same players, or against this bot, whose rival has this seat.
+    /// A new game from the position in view. With `None` it has the same players. Otherwise the
+    /// player faces a bot of this level, from this seat or else from the seat to move.
     PlayOn(Option<(Level, Option<Seat>)>),
     Export(PathBuf),
     Help,
@@ -35,11 +38,15 @@ pub(crate) enum AnalysisAction {
 /// A change to the tree of moves.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Edit {
+    /// Play these moves from the position in view. There is at least one.
     Play(Vec<Move>),
+    /// Make the line in view the main line.
     Promote,
+    /// Delete the last move, and all that follows it.
     Delete,
 }
 
+/// For each action that one word asks for: the word and its synonyms, the action, and its line of help.
 const WORDS: &[(&[&str], AnalysisAction, &str)] = &[
     (&["next", "redo", ""], AnalysisAction::Seek(Seek::Forward(1)), "step on, as Enter does"),
     (&["back", "undo"], AnalysisAction::Seek(Seek::Back(1)), "step back"),
@@ -69,7 +76,7 @@ const WORDS: &[(&[&str], AnalysisAction, &str)] = &[
     (&["quit"], AnalysisAction::Quit, "leave"),
 ];
 
-/// The words that something follows.
+/// The help for the commands that take an argument, each as an example and its meaning.
 const PHRASES: [(&str, &str); 5] = [
     ("MOVE", "try a move or several; the letter of one of the best moves will do"),
     ("move 4", "the same, where a bare number would be a move's number"),
@@ -79,12 +86,17 @@ const PHRASES: [(&str, &str); 5] = [
 ];
 
 impl AnalysisAction {
-    /// Reads a word, a phrase or moves, or says why the line is none. `lettered` are the moves that
-    /// go by A, B and so on.
+    /// Whether the action depends on the review of the main line.
+    pub(crate) fn needs_review(&self) -> bool {
+        matches!(self, Self::NextMistake | Self::Why | Self::FindBetter | Self::Retry)
+    }
+
+    /// Reads a word, a phrase or moves, or says what is wrong with the line. `lettered` are the best
+    /// moves as they were last shown, which can be played by typing A, B and so on.
     pub(crate) fn parse(line: &str, game: &Game, lettered: &[Candidate]) -> Result<Self, String> {
         let line = line.trim();
-        let is_it = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(line));
-        if let Some((_, action, _)) = WORDS.iter().find(|(words, ..)| is_it(words)) {
+        let is_one_of = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(line));
+        if let Some((_, action, _)) = WORDS.iter().find(|(words, ..)| is_one_of(words)) {
             return Ok(action.clone());
         }
         let (first, rest) = line.split_once(' ').unwrap_or((line, ""));
@@ -104,6 +116,7 @@ impl AnalysisAction {
         }
     }
 
+    /// Reads what follows "play": a level, and perhaps the player's own seat.
     fn parse_opponent(words: &str, game: &Game) -> Result<Self, String> {
         let (level, side) = words.split_once(' ').unwrap_or((words, ""));
         let level: Level = level.parse().map_err(|error| format!("{error}"))?;
@@ -119,37 +132,42 @@ impl AnalysisAction {
         }
     }
 
+    /// Reads one move, or a list of moves. A line such as "11" may be either, so the readings are
+    /// tried in the order of the arms below.
     fn parse_moves(line: &str, game: &Game) -> Result<Self, String> {
-        let one = GameAction::parse(line, game);
+        let play = |moves| Ok(Self::Edit(Edit::Play(moves)));
+        let single = match GameAction::parse(line, game) {
+            Ok(GameAction::Request(Request::Play(mv))) => Ok(mv),
+            Ok(_) => Err("that is only for a game in play".to_string()),
+            Err(reason) => Err(reason),
+        };
         let mut after = game.without_undone();
-        let list = after.play_list(line);
-        let moves: Option<Vec<Move>> =
-            after.history()[game.history().len()..].iter().map(|step| step.played()).collect();
-        match (one, list, moves) {
-            (Ok(GameAction::Request(Request::Play(mv))), ..)
-                if game.legal_moves().contains(&mv) =>
-            {
-                Ok(Self::Edit(Edit::Play(vec![mv])))
-            }
-            (_, Ok(()), Some(moves)) if !moves.is_empty() => Ok(Self::Edit(Edit::Play(moves))),
-            (_, Err(error), Some(moves)) if !moves.is_empty() => {
-                Err(format!("nothing was played: {error}"))
-            }
-            (Ok(GameAction::Request(Request::Play(mv))), ..) => {
-                Ok(Self::Edit(Edit::Play(vec![mv])))
-            }
-            (Err(reason), ..) => Err(reason),
-            (Ok(_), ..) => Err("that is only for a game in play".into()),
+        let list_result = after.play_list(line);
+        // The moves of the list up to any error, unless it holds another step, such as a resignation.
+        let steps = &after.history()[game.history().len()..];
+        let listed: Option<Vec<Move>> = steps.iter().map(|step| step.played()).collect();
+        match (single, listed.filter(|moves| !moves.is_empty()), list_result) {
+            (Ok(mv), ..) if game.legal_moves().contains(&mv) => play(vec![mv]),
+            (_, Some(moves), Ok(())) => play(moves),
+            (_, Some(_), Err(error)) => Err(format!("nothing was played: {error}")),
+            // An illegal move is passed on, and the game will say what is wrong with it.
+            (Ok(mv), None, _) => play(vec![mv]),
+            (Err(reason), None, _) => Err(reason),
         }
     }
 }
 
-/// Under gravity a letter is a column, and the best moves have none.
+/// The best move whose letter is `word`. Under gravity they have no letters, since a letter is a column.
 fn by_letter(word: &str, game: &Game, lettered: &[Candidate]) -> Option<Move> {
-    let found = lettered.iter().zip('a'..).find(|(_, letter)| word == letter.to_string());
-    Some(found.filter(|_| !game.rules().has_gravity())?.0.mv)
+    if game.rules().has_gravity() {
+        return None;
+    }
+    let (candidate, _) =
+        lettered.iter().zip('a'..).find(|(_, letter)| word == letter.to_string())?;
+    Some(candidate.mv)
 }
 
+/// The help of line mode's analysis board.
 pub(crate) fn analysis_help() -> String {
     let words = WORDS.iter().map(|(words, _, meaning)| (words[0], *meaning));
     let lines =

@@ -1,5 +1,8 @@
-//! Walks through a record and its variations. A saved game never changes: once it has been added to,
-//! it is a study, and playing on from it makes a new game.
+//! The analysis board: a game's tree of moves, and the position in it that is in view.
+//!
+//! The game as it was played is the *main line*, and other moves that were tried are *variations*.
+//! A saved game never changes. An edited tree is saved separately, as a *study*, and playing on from
+//! a position makes a new game.
 
 use std::fs::File;
 use std::io::Write;
@@ -8,8 +11,8 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use clap::ValueEnum;
 
+use super::Edit;
 use super::coach::{Mistake, Review};
-use super::{Edit, Quiz};
 use crate::controller::around;
 use crate::engine::{Event, Game, Move, Seat};
 use crate::files::move_tree::{MoveTree, NodeId};
@@ -18,46 +21,59 @@ use crate::session::{Level, PlayerKind};
 use crate::table::{GameSetup, Programs, SeatChoice, name_players};
 use crate::text::words;
 
-/// Where to go in a record, counted in steps: moves and resignations.
+/// Where to go in the tree. Distances are in steps: a step is a move, or an ending such as a
+/// resignation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Seek {
     Forward(usize),
     Back(usize),
-    /// Along the line that is in view.
+    /// To the position after this many steps of the line that is in view.
     To(usize),
+    /// To the end of the line that is in view.
     End,
-    /// A step that the program takes, or one that the player has chosen from the list.
+    /// To a position that the player has chosen from the list of moves.
     Node(NodeId),
-    Clicked(NodeId),
     /// To another move that was tried at the nearest fork.
     NextVariation,
     PreviousVariation,
 }
 
-pub(crate) struct AnalysisController {
-    /// It gets each change to the tree that the player makes.
+pub(crate) struct AnalysisBoard {
+    /// The game with the player's edits. This is what is saved or exported.
     record: Record,
+    /// The record's moves, and also any refutations that have been played out since the last edit.
     tree: MoveTree,
-    /// The position in view, in the tree and on the board.
+    /// The position in view, as a node of `tree`.
     node: NodeId,
+    /// The position in view, as a game.
     game: Game,
-    /// The first of the coach's moves that go on where an unfinished main line ends. They are no part
-    /// of the game, unless the player builds on them.
-    beyond_end: Option<NodeId>,
-    /// The moves before the mistake that is being looked into, until the player goes on along the main line.
-    focus: Option<usize>,
-    /// The id under which it was last saved.
-    study: Option<String>,
-    /// The programs for the engines' seats, if they are known.
+    /// Where a refutation runs on past the end of an unfinished main line: its first move there.
+    /// Those moves are dropped at the next edit, unless the player builds on them.
+    refutation_past_end: Option<NodeId>,
+    /// The mistake that the player is looking into, as the number of steps before it. It is
+    /// forgotten when the player goes to a position of the main line.
+    studied_mistake: Option<usize>,
+    /// The id under which the study was last saved.
+    study_id: Option<String>,
+    /// The programs of the outside engines that had seats, for a new game with the same players.
     programs: Programs,
 }
 
-impl AnalysisController {
+impl AnalysisBoard {
     /// Starts at the end of the record.
-    pub(crate) fn new(record: Record, programs: Programs) -> Self {
+    pub(super) fn new(record: Record, programs: Programs) -> Self {
         let (tree, game) = (record.tree(), record.game.clone());
         let node = tree.line_after(MoveTree::ROOT).last().unwrap_or(MoveTree::ROOT);
-        Self { record, tree, node, game, beyond_end: None, focus: None, study: None, programs }
+        Self {
+            record,
+            tree,
+            node,
+            game,
+            refutation_past_end: None,
+            studied_mistake: None,
+            study_id: None,
+            programs,
+        }
     }
 
     pub(crate) fn record(&self) -> &Record {
@@ -77,6 +93,7 @@ impl AnalysisController {
         self.node
     }
 
+    /// The position in view.
     pub(crate) fn game(&self) -> &Game {
         &self.game
     }
@@ -86,7 +103,7 @@ impl AnalysisController {
         self.game.history().len()
     }
 
-    /// The number of those that are steps of the main line.
+    /// How many of the steps before the position in view are steps of the main line.
     pub(crate) fn steps_on_main_line(&self) -> usize {
         let steps = self.game.history().iter().zip(self.main_line().history());
         steps.take_while(|(ours, main)| ours == main).count()
@@ -96,47 +113,66 @@ impl AnalysisController {
         self.steps_on_main_line() == self.position()
     }
 
+    /// Whether no move follows the position in view.
     pub(crate) fn is_at_end(&self) -> bool {
         self.tree.children(self.node).is_empty()
     }
 
-    /// Goes as far as the record allows.
-    pub(crate) fn seek(&mut self, seek: Seek) {
-        let ahead = self.tree.line_after(self.node);
-        let line: Vec<NodeId> =
-            [MoveTree::ROOT].into_iter().chain(self.tree.path_to(self.node)).chain(ahead).collect();
+    /// Goes where the player asks, or as far towards it as the tree allows.
+    pub(super) fn seek(&mut self, seek: Seek) {
+        let line = self.line_in_view();
         let after = |steps: usize| line[steps.min(line.len() - 1)];
-        self.node = match seek {
-            Seek::Forward(steps) => after(self.position().saturating_add(steps)),
-            Seek::Back(steps) => after(self.position().saturating_sub(steps)),
-            Seek::To(steps) => after(steps),
-            Seek::End => after(usize::MAX),
-            Seek::Node(node) | Seek::Clicked(node) => node,
-            Seek::NextVariation | Seek::PreviousVariation => {
-                // The nearest fork is at this move, or else behind it, or else ahead.
-                let (behind, ahead) = line.split_at(self.position() + 1);
-                let is_at_a_fork = |&&node: &&NodeId| self.tree.alternatives(node).len() > 1;
-                let Some(&node) = behind.iter().rev().chain(ahead).find(is_at_a_fork) else {
-                    return;
-                };
-                let others = self.tree.alternatives(node);
-                let place = others.iter().position(|&other| other == node).unwrap_or(0);
-                let step =
-                    if seek == Seek::NextVariation { around::next } else { around::previous };
-                others[step(place, others.len())]
-            }
+        let target = match seek {
+            Seek::Forward(steps) => Some(after(self.position().saturating_add(steps))),
+            Seek::Back(steps) => Some(after(self.position().saturating_sub(steps))),
+            Seek::To(steps) => Some(after(steps)),
+            Seek::End => Some(after(usize::MAX)),
+            Seek::Node(node) => Some(node),
+            Seek::NextVariation => self.other_move_at_fork(&line, around::next),
+            Seek::PreviousVariation => self.other_move_at_fork(&line, around::previous),
         };
-        self.tree.wind(&mut self.game, self.node);
-        if self.is_on_main_line() && !matches!(seek, Seek::Node(_)) {
-            self.focus = None;
+        let Some(target) = target else { return };
+        self.go_to(target);
+        if self.is_on_main_line() {
+            self.studied_mistake = None;
         }
     }
 
-    /// Goes to just before a mistake, which stays the one in view for whatever is played from there.
-    pub(crate) fn look_into(&mut self, mistake: &Mistake) {
-        self.seek(Seek::Node(MoveTree::ROOT));
+    /// Goes to `node`. Unlike [`Self::seek`], this keeps the mistake that is being looked into.
+    pub(super) fn go_to(&mut self, node: NodeId) {
+        self.node = node;
+        self.tree.wind(&mut self.game, node);
+    }
+
+    /// The positions from the start, through the one in view, to the end of its line. So the index
+    /// of a position is the number of steps before it.
+    fn line_in_view(&self) -> Vec<NodeId> {
+        let (behind, ahead) = (self.tree.path_to(self.node), self.tree.line_after(self.node));
+        [MoveTree::ROOT].into_iter().chain(behind).chain(ahead).collect()
+    }
+
+    /// Another of the moves at the nearest fork of `line`: the fork at the last move, or else one
+    /// behind it, or else one ahead. `step` gets the current move's index and the number of moves
+    /// there, and returns the other move's index.
+    fn other_move_at_fork(
+        &self,
+        line: &[NodeId],
+        step: fn(usize, usize) -> usize,
+    ) -> Option<NodeId> {
+        let (behind, ahead) = line.split_at(self.position() + 1);
+        let mut nearest_first = behind.iter().rev().chain(ahead).copied();
+        let current = nearest_first.find(|&node| self.tree.alternatives(node).len() > 1)?;
+        let moves = self.tree.alternatives(current);
+        let index = moves.iter().position(|&node| node == current).unwrap_or(0);
+        Some(moves[step(index, moves.len())])
+    }
+
+    /// Goes to just before a mistake. It stays the mistake in view, whatever is played from there.
+    pub(super) fn look_into(&mut self, mistake: &Mistake) {
+        // Starting from the root puts the main line in view.
+        self.go_to(MoveTree::ROOT);
         self.seek(Seek::To(mistake.after));
-        self.focus = Some(mistake.after);
+        self.studied_mistake = Some(mistake.after);
     }
 
     /// Plays moves from the position in view, as a variation where they are new.
@@ -148,10 +184,10 @@ impl AnalysisController {
         Ok(())
     }
 
-    /// Changes the tree, and saves it as a study if it is no longer what it was. Returns the study's id
-    /// if that is new. If only the saving fails, the change stands.
-    pub(crate) fn edit(&mut self, edit: &Edit, studies: &Studies) -> Result<Option<String>> {
-        let before = self.tree.size();
+    /// Changes the tree. Returns false if that needed no change, because the moves to play were in
+    /// the tree already.
+    pub(super) fn edit(&mut self, edit: &Edit) -> Result<bool> {
+        let size_before = self.tree.size();
         match edit {
             Edit::Play(moves) => self.play(moves)?,
             Edit::Promote if self.tree.variation_of(self.node).is_none() => {
@@ -162,44 +198,57 @@ impl AnalysisController {
                 let parent =
                     self.tree.parent(self.node).context("there is no move to delete here")?;
                 self.tree.delete(self.node);
-                self.seek(Seek::Node(parent));
+                self.go_to(parent);
             }
         }
-        if matches!(edit, Edit::Play(_)) && self.tree.size() == before {
-            return Ok(None);
+        if matches!(edit, Edit::Play(_)) && self.tree.size() == size_before {
+            return Ok(false);
         }
-        if let Some(first) =
-            self.beyond_end.take().filter(|it| !self.tree.path_to(self.node).contains(it))
+        if let Some(first) = self.refutation_past_end.take()
+            && !self.tree.path_to(self.node).contains(&first)
         {
             self.tree.delete(first);
         }
         self.record.set_tree(self.tree.clone());
-        let id = studies.save(&mut self.record)?;
-        Ok((self.study.replace(id.clone()).as_ref() != Some(&id)).then_some(id))
+        Ok(true)
     }
 
-    /// Adds a quiz's refutation to the tree, which alone makes no study, and goes to its first move.
-    /// Returns the position in which it ends.
-    pub(crate) fn begin_refutation(&mut self, quiz: &Quiz) -> Result<NodeId> {
-        let length = self.main_line().history().len();
-        self.look_into(&quiz.mistake);
-        self.play(&quiz.refutation())?;
-        let end = self.node;
-        self.beyond_end = self.tree.line_after(MoveTree::ROOT).nth(length);
-        self.seek(Seek::Node(self.tree.path_to(end)[quiz.mistake.after]));
-        ensure!(self.node != end, "the game ended with that move");
-        Ok(end)
+    /// Saves the record as a study. Returns the study's id, unless it was last saved under that id.
+    pub(super) fn save(&mut self, studies: &Studies) -> Result<Option<String>> {
+        let id = studies.save(&mut self.record)?;
+        let is_new = self.study_id.as_ref() != Some(&id);
+        self.study_id = Some(id.clone());
+        Ok(is_new.then_some(id))
+    }
+
+    /// Adds `moves` to the tree in place of `mistake`: a bad move, and then the play that refutes
+    /// it. That is no edit, and makes no study. Goes to just after the bad move, and returns the
+    /// positions that follow.
+    pub(super) fn add_refutation(
+        &mut self,
+        mistake: &Mistake,
+        moves: &[Move],
+    ) -> Result<Vec<NodeId>> {
+        let main_line_length = self.main_line().history().len();
+        self.look_into(mistake);
+        self.play(moves)?;
+        self.refutation_past_end = self.tree.line_after(MoveTree::ROOT).nth(main_line_length);
+        let mut path = self.tree.path_to(self.node);
+        let replies = path.split_off(mistake.after + 1);
+        self.go_to(path[mistake.after]);
+        ensure!(!replies.is_empty(), "the game ended with that move");
+        Ok(replies)
     }
 
     /// The mistake that is being looked into, or else the one that led to the position in view.
-    pub(crate) fn mistake<'a>(&self, review: &'a Review) -> Option<&'a Mistake> {
+    pub(super) fn mistake<'a>(&self, review: &'a Review) -> Option<&'a Mistake> {
         let last_move = self.position().checked_sub(1).filter(|_| self.is_on_main_line());
-        review.mistake_after(self.focus.or(last_move)?)
+        review.mistake_after(self.studied_mistake.or(last_move)?)
     }
 
     /// Goes to just after the next mistake, or from the last to the first.
-    pub(crate) fn seek_mistake<'a>(&mut self, review: &'a Review) -> Option<&'a Mistake> {
-        let from = self.focus.map_or(self.steps_on_main_line(), |after| after + 1);
+    pub(super) fn seek_mistake<'a>(&mut self, review: &'a Review) -> Option<&'a Mistake> {
+        let from = self.studied_mistake.map_or(self.steps_on_main_line(), |after| after + 1);
         let next = review.mistakes.iter().find(|mistake| mistake.after >= from);
         let mistake = next.or(review.mistakes.first())?;
         self.look_into(mistake);
@@ -225,19 +274,20 @@ impl AnalysisController {
         Some(self.for_same_players(self.main_line().cut_to(mistake.after)))
     }
 
-    /// A new game from the position in view: for the same players, or against a bot of some level
-    /// for one person, who has the given seat or else the turn.
+    /// A new game from the position in view. Without `against`, it has the same players. With it, one
+    /// person plays against bots of that level, in the given seat or else in the seat to move.
     pub(crate) fn play_on(&self, against: Option<(Level, Option<Seat>)>) -> Result<GameSetup> {
         let game = self.game.without_undone();
         let turn = game.status().turn().context("the game is over here; step back to play on")?;
         let Some((level, seat)) = against else { return Ok(self.for_same_players(game)) };
-        let person = self.record.players.iter().find(|player| player.kind() == PlayerKind::Human);
-        let name = person.filter(|_| self.record.players.iter().any(|player| !player.is_human()));
-        let person =
-            SeatChoice { name: name.map_or("", |it| it.name()).into(), ..SeatChoice::HUMAN };
-        let choice = |other| {
-            if other == seat.unwrap_or(turn) { person.clone() } else { SeatChoice::bot(level) }
-        };
+        // The person keeps their name if they played against a bot. In a game between people, we
+        // can't tell which of them is here.
+        let had_a_bot = self.record.players.iter().any(|player| !player.is_human());
+        let human = self.record.players.iter().find(|player| player.kind() == PlayerKind::Human);
+        let name = human.filter(|_| had_a_bot).map_or("", |player| player.name());
+        let person = SeatChoice { name: name.into(), ..SeatChoice::HUMAN };
+        let own_seat = seat.unwrap_or(turn);
+        let choice = |seat| if seat == own_seat { person.clone() } else { SeatChoice::bot(level) };
         let players = name_players(&Vec::from_iter(game.rules().seats().map(choice)));
         Ok(GameSetup { origin: Origin::Copied, ..GameSetup::new(game, players) })
     }
@@ -248,11 +298,11 @@ impl AnalysisController {
     }
 
     /// Writes the record to a new file, in the format that its name ends in.
-    pub(crate) fn export(&self, path: &Path) -> Result<()> {
+    pub(super) fn export(&self, path: &Path) -> Result<()> {
         let ending = path.extension().and_then(|ending| ending.to_str());
         let format = ending.and_then(|ending| Format::from_str(ending, true).ok());
-        let text =
-            format.context("end the file's name in .sgf, .pgn or .json")?.write(&self.record)?;
+        let format = format.context("end the file's name in .sgf, .pgn or .json")?;
+        let text = format.write(&self.record)?;
         ensure!(!path.exists(), "{} exists already; choose another name", path.display());
         let written = File::create_new(path).and_then(|mut file| file.write_all(text.as_bytes()));
         written.with_context(|| format!("can't write {}", path.display()))

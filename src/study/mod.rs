@@ -1,7 +1,9 @@
-//! Getting better at a game: analysis, review and puzzles.
+//! Getting better at a game: the analysis board, the coach with its reviews, and puzzles. Both
+//! front ends use this, and it knows neither.
 
 mod analysis_action;
 mod analysis_board;
+mod analysis_controller;
 pub(crate) mod coach;
 pub(crate) mod coaching;
 pub(crate) mod move_list;
@@ -12,6 +14,7 @@ mod record_file;
 pub(crate) mod reviewing;
 
 pub(crate) use analysis_action::{AnalysisAction, Edit, analysis_help};
-pub(crate) use analysis_board::{AnalysisController, Seek};
-pub(crate) use quiz::Quiz;
+pub(crate) use analysis_board::{AnalysisBoard, Seek};
+pub(crate) use analysis_controller::{AnalysisController, AnalysisResponse, Saved};
+pub(crate) use quiz::{Guess, Quiz};
 pub(crate) use record_file::RecordFile;

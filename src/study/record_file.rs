@@ -5,13 +5,14 @@ use crate::controller::around;
 use crate::files::record::Record;
 use crate::table::Programs;
 
-/// All of a file's games are held at once, up to this many cells and moves in all: some three hundred
-/// games of chess. `--number` reaches those beyond.
-const ROOM: usize = 40_000;
+/// Limits the memory for a file's games, which are all held at once. A game counts as its cells plus
+/// its moves, so this is some three hundred games of chess. `replay --number` opens any other.
+const MAX_CELLS_AND_MOVES: usize = 40_000;
 
 pub(crate) struct RecordFile {
     /// There is at least one.
     records: Vec<Record>,
+    /// The index of the game in view.
     current: usize,
     /// Where each game opens.
     start: Seek,
@@ -23,7 +24,8 @@ impl RecordFile {
         Self { records: vec![record], current: 0, start, programs: Programs::default() }
     }
 
-    /// As many of the first `records` as there is room for, if there is any. The others stay unread.
+    /// Takes as many of `records` as there is room for, and leaves the rest unread. Returns `None`
+    /// if there are no records.
     pub(crate) fn of_first(
         records: impl Iterator<Item = Record>,
         start: Seek,
@@ -31,10 +33,10 @@ impl RecordFile {
     ) -> Option<Self> {
         let (mut kept, mut used) = (Vec::new(), 0);
         for record in records {
-            // Even a game on a small board has its players and its rules.
+            // A small board counts as 64 cells, to allow for its players and its rules.
             used += record.game.rules().size().area().max(64) + record.game.history().len();
             kept.push(record);
-            if used >= ROOM {
+            if used >= MAX_CELLS_AND_MOVES {
                 break;
             }
         }
@@ -50,6 +52,7 @@ impl RecordFile {
         (self.count() > 1).then(|| format!("Game {} of {}", self.current + 1, self.count()))
     }
 
+    /// Puts the current game on an analysis board.
     pub(crate) fn open(&self) -> AnalysisController {
         let mut analysis =
             AnalysisController::new(self.records[self.current].clone(), self.programs.clone());
@@ -57,9 +60,10 @@ impl RecordFile {
         analysis
     }
 
-    /// Goes on to the next game, or from the last to the first. The one that is `left` keeps its variations.
-    pub(crate) fn turn_from(&mut self, left: &AnalysisController) {
-        self.records[self.current] = left.record().clone();
+    /// Goes on to the next game, or from the last to the first. `edited` is the current game as the
+    /// player leaves it, so that its variations are still there when they come back.
+    pub(crate) fn go_to_next(&mut self, edited: Record) {
+        self.records[self.current] = edited;
         self.current = around::next(self.current, self.count());
     }
 }

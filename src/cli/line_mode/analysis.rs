@@ -1,30 +1,33 @@
-//! Line mode's analysis board: a record and its variations, a move to a line.
+//! The analysis board in line mode. Each typed line is an action for the [`AnalysisController`], and
+//! this file prints the responses. The coach thinks while the player waits.
 
 use std::io;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
 use super::{Ending, coach};
 use crate::bot::Budget;
 use crate::cli::output::Output;
-use crate::engine::Move;
+use crate::files::move_tree::NodeId;
 use crate::files::record::Studies;
-use crate::study::coach::{Analysis, Candidate, Coach, Review, Ruling};
+use crate::study::coach::{Analysis, Candidate, Coach, Review};
 use crate::study::{
-    AnalysisAction, AnalysisController, Edit, Quiz, Seek, analysis_help, coaching, move_list,
-    reviewing,
+    AnalysisAction, AnalysisController, AnalysisResponse, Saved, Seek, analysis_help, coaching,
+    move_list, reviewing,
 };
 use crate::text::{diagram, lines, words};
 
 /// What the board was opened for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Purpose {
-    /// It starts at the first move, without the best moves, and a number is a move's number.
+    /// The board opens at the start, with the best moves hidden. A bare number is a move's number.
     Replay,
+    /// The board opens at the end, with the best moves shown. Under gravity, a number is a column.
     Analysis,
 }
 
 impl Purpose {
+    /// Where the board opens.
     pub(crate) fn start(self) -> Seek {
         if self == Self::Replay { Seek::To(0) } else { Seek::End }
     }
@@ -41,252 +44,214 @@ impl Purpose {
     }
 }
 
-struct Dialogue<'a> {
-    board: AnalysisController,
+struct AnalysisDialogue<'a> {
+    controller: AnalysisController,
+    purpose: Purpose,
     studies: &'a Studies,
+    /// The limit for each thing that the coach is asked.
     budget: &'a Budget,
     out: Output,
     coach: Coach,
-    shows_best_moves: bool,
-    /// The best moves, as they were last printed.
+    /// The best moves as they were last printed. Typing the letter of one plays it.
     lettered: Vec<Candidate>,
-    /// Of the main line, once it has been asked for.
+    /// The review of the main line, once an action has needed it.
     review: Option<Review>,
-    /// The mistake whose better move is being looked for.
-    quiz: Option<Quiz>,
 }
 
+/// Runs the analysis board until the input ends, or the player quits or asks for a new game.
 pub(crate) fn analyse(
-    mut board: AnalysisController,
+    mut controller: AnalysisController,
     purpose: Purpose,
     studies: &Studies,
     budget: &Budget,
     out: Output,
 ) -> Result<Ending> {
-    let heading = words::heading(board.game().rules(), &board.record().players);
+    let record = controller.board().record();
+    let heading = words::heading(record.game.rules(), &record.players);
     out.say(format!("{heading}\n{}", purpose.introduction()))?;
-    board.seek(purpose.start());
-    let shows_best_moves = purpose == Purpose::Analysis;
-    let (lettered, review, quiz) = Default::default();
-    let mut dialogue = Dialogue {
-        board,
-        studies,
-        budget,
-        out,
-        coach: Coach::new(),
-        shows_best_moves,
-        lettered,
-        review,
-        quiz,
-    };
-    dialogue.show()?;
-    let mut input = lines(io::stdin().lock());
-    loop {
-        out.prompt(dialogue.board.progress())?;
-        let Some(line) = input.next().transpose()? else { break };
-        let is_a_column = dialogue.board.game().rules().has_gravity()
-            && (purpose == Purpose::Analysis || dialogue.quiz.is_some());
-        let action = match line.parse() {
-            Ok(number) if !is_a_column => Ok(AnalysisAction::Seek(Seek::To(number))),
-            _ => AnalysisAction::parse(&line, dialogue.board.game(), &dialogue.lettered),
-        };
-        match action.map_err(anyhow::Error::msg).and_then(|action| dialogue.act(action)) {
-            Ok(None) => {}
-            Ok(Some(ending)) => return Ok(ending),
-            // Only our own output fails with a bare error of I/O.
-            Err(error) if error.chain().count() == 1 && error.is::<io::Error>() => {
-                return Err(error);
-            }
-            Err(error) => out.say(format!("Sorry, {error:#}."))?,
-        }
-    }
-    out.end_prompt()?;
-    if purpose == Purpose::Replay {
-        dialogue.step_on(usize::MAX)?;
-        dialogue.act(AnalysisAction::Review)?;
-    }
-    Ok(Ending::Finished)
+    controller.seek(purpose.start());
+    controller.shows_best_moves = purpose == Purpose::Analysis;
+    let (coach, lettered, review) = (Coach::new(), Vec::new(), None);
+    AnalysisDialogue { controller, purpose, studies, budget, out, coach, lettered, review }.run()
 }
 
-impl Dialogue<'_> {
+impl AnalysisDialogue<'_> {
+    fn run(mut self) -> Result<Ending> {
+        self.show_position()?;
+        let mut input = lines(io::stdin().lock());
+        loop {
+            self.out.prompt(self.controller.board().progress())?;
+            let Some(line) = input.next().transpose()? else { break };
+            match self.parse(&line).and_then(|action| self.act(action)) {
+                Ok(None) => {}
+                Ok(Some(ending)) => return Ok(ending),
+                // An I/O error without context comes from our own output, so it can't be reported.
+                Err(error) if error.chain().count() == 1 && error.is::<io::Error>() => {
+                    return Err(error);
+                }
+                Err(error) => self.out.say(format!("Sorry, {error:#}."))?,
+            }
+        }
+        self.out.end_prompt()?;
+        // A replay that runs out of input prints the rest of the game, and its review.
+        if self.purpose == Purpose::Replay {
+            if !self.controller.board().is_at_end() {
+                self.act(AnalysisAction::Autoplay)?;
+            }
+            self.show_review()?;
+        }
+        Ok(Ending::Finished)
+    }
+
+    fn parse(&self, line: &str) -> Result<AnalysisAction> {
+        let game = self.controller.board().game();
+        let expects_a_move = self.purpose == Purpose::Analysis || self.controller.quiz().is_some();
+        let is_number_a_column = expects_a_move && game.rules().has_gravity();
+        match line.parse() {
+            Ok(number) if !is_number_a_column => Ok(AnalysisAction::Seek(Seek::To(number))),
+            _ => AnalysisAction::parse(line, game, &self.lettered).map_err(anyhow::Error::msg),
+        }
+    }
+
+    /// Passes an action to the controller, with a review if it needs one, and shows the response.
     fn act(&mut self, action: AnalysisAction) -> Result<Option<Ending>> {
-        // A question stands for as long as the board does.
-        let stays = matches!(
-            action,
-            AnalysisAction::ListMoves | AnalysisAction::ToggleCoach | AnalysisAction::Review
-        );
-        let (out, quiz) = (self.out, if stays { self.quiz.clone() } else { self.quiz.take() });
-        match action {
-            AnalysisAction::Seek(Seek::Forward(_)) if self.board.is_at_end() => {
-                out.say("That was the last move.")?
+        if action == AnalysisAction::Retry {
+            // The review tells the player which move they are to try again.
+            self.show_review()?;
+        } else if action.needs_review() && self.review.is_none() {
+            let review = self.coach.review(self.controller.main_line(), self.budget);
+            self.review = Some(review.context("only a game for two can be reviewed")?);
+        }
+        let reviewed_steps = self.controller.main_line().history().to_vec();
+        let review = self.review.clone().unwrap_or_default();
+        let response = self.controller.act(action, &review, self.studies)?;
+        let ending = self.show(response);
+        if self.controller.main_line().history() != reviewed_steps {
+            self.review = None;
+        }
+        ending
+    }
+
+    fn show(&mut self, response: AnalysisResponse) -> Result<Option<Ending>> {
+        use AnalysisResponse as Response;
+        let out = self.out;
+        match response {
+            Response::Stepped => {
+                self.announce_last_step()?;
+                self.show_position()?;
             }
-            AnalysisAction::Seek(Seek::Forward(steps)) => self.step_on(steps)?,
-            AnalysisAction::Autoplay => self.step_on(usize::MAX)?,
-            AnalysisAction::Seek(seek) => {
-                self.board.seek(seek);
-                self.show()?;
+            Response::AtEnd => out.say("That was the last move.")?,
+            Response::Jumped => self.show_position()?,
+            Response::Autoplay(positions) => self.step_through(positions)?,
+            Response::Refutation(positions) => {
+                self.announce_last_step()?;
+                self.step_through(positions)?;
             }
-            AnalysisAction::Edit(Edit::Play(moves)) if let Some(quiz) = quiz.clone() => {
-                self.try_instead(quiz, moves[0])?
+            Response::Edited(saved) => self.show_edit(saved)?,
+            Response::Promoted(saved) => {
+                out.say("This is the main line now.")?;
+                self.report_saving(saved)?;
             }
-            AnalysisAction::Edit(edit) => self.edit(&edit)?,
-            AnalysisAction::ToggleCoach => {
-                self.shows_best_moves = !self.shows_best_moves;
-                out.say(if self.shows_best_moves {
-                    "The coach is on."
-                } else {
-                    "The coach is off."
-                })?;
+            Response::CoachToggled => {
+                let state = if self.controller.shows_best_moves { "on" } else { "off" };
+                out.say(format!("The coach is {state}."))?;
                 self.show_best_moves()?;
             }
-            AnalysisAction::ListMoves => {
-                let review = self.review.clone().unwrap_or_default();
-                out.say(move_list::in_full(
-                    self.board.tree(),
-                    self.board.game().rules(),
-                    &review,
-                    self.board.node(),
-                ))?;
+            Response::MoveList => self.show_move_list()?,
+            Response::Review => self.show_review()?,
+            Response::AtMistake(mistake) => {
+                self.show_position()?;
+                out.say(reviewing::mistake(&mistake, self.controller.main_line()))?;
+                out.say("Type why to see that played out, or find to look for the better move.")?;
             }
-            AnalysisAction::Review => {
-                self.review =
-                    coach::review(&mut self.coach, self.board.main_line(), self.budget, out)?
+            Response::NoMistakeFound => bail!("no mistake was found"),
+            Response::NoMistakeInView => {
+                bail!("the last move is no mistake; type mistake to go to one")
             }
-            AnalysisAction::NextMistake => {
-                let review = self.review()?;
-                let mistake = self.board.seek_mistake(&review).context("no mistake was found")?;
-                self.show()?;
-                let words = reviewing::mistake(mistake, self.board.main_line());
-                out.say(format!(
-                    "{words}\nType why to see that played out, or find to look for the better move."
-                ))?;
+            Response::QuizStarted { task } => {
+                self.show_position()?;
+                out.say(format!("{task}. Type it, or find to be told."))?;
             }
-            AnalysisAction::Why => self.play_out(quiz)?,
-            AnalysisAction::FindBetter => self.find_better(quiz)?,
-            AnalysisAction::Retry => {
-                self.act(AnalysisAction::Review)?;
-                let setup = self.review.as_ref().and_then(|review| self.board.retry(review));
-                return Ok(setup.map(|setup| Ending::PlayOn(Box::new(setup))));
+            Response::Judge(guess) => {
+                let ruling = guess.judge(&mut self.coach, self.budget);
+                let response = self.controller.on_ruling(guess.mv, ruling, self.studies)?;
+                return self.show(response);
             }
-            AnalysisAction::PlayOn(against) => {
-                return Ok(Some(Ending::PlayOn(Box::new(self.board.play_on(against)?))));
+            Response::GuessRejected { verdict, is_refuted } => {
+                out.say(format!("{verdict}."))?;
+                if is_refuted {
+                    out.say("Try another, or type why to see that played out.")?;
+                }
             }
-            AnalysisAction::Export(path) => {
-                self.board.export(&path)?;
-                out.say(format!("Written to {}.", path.display()))?;
+            Response::QuizSolved { verdict, saved } => {
+                out.say(format!("{verdict}."))?;
+                self.show_edit(saved)?;
             }
-            AnalysisAction::Help => {
-                self.quiz = quiz;
-                out.say(analysis_help())?;
-            }
-            AnalysisAction::Quit => return Ok(Some(Ending::Quit)),
+            Response::QuizAnswered { answer, .. } => out.say(format!("{answer}."))?,
+            Response::NewGame(setup) => return Ok(Some(Ending::PlayOn(setup))),
+            Response::Exported(path) => out.say(format!("Written to {}.", path.display()))?,
+            Response::Help => out.say(analysis_help())?,
+            Response::Quit => return Ok(Some(Ending::Quit)),
         }
         Ok(None)
     }
 
-    fn review(&mut self) -> Result<Review> {
-        let review =
-            self.review.take().or_else(|| self.coach.review(self.board.main_line(), self.budget));
-        Ok(self.review.insert(review.context("only a game for two can be reviewed")?).clone())
+    fn show_edit(&mut self, saved: Saved) -> Result<()> {
+        self.show_position()?;
+        self.report_saving(saved)
     }
 
-    /// The quiz that is open, or else a new one on the mistake in view.
-    fn quiz(&mut self, open: Option<Quiz>) -> Result<Quiz> {
-        let review = self.review()?;
-        open.or(self.board.mistake(&review).cloned().map(Quiz::new))
-            .context("the last move is no mistake; type mistake to go to one")
-    }
-
-    fn edit(&mut self, edit: &Edit) -> Result<()> {
-        let (node, main_line) = (self.board.node(), self.board.main_line().history().to_vec());
-        let saved = self.board.edit(edit, self.studies);
-        self.review.take_if(|_| self.board.main_line().history() != main_line);
-        match edit {
-            Edit::Promote if saved.is_ok() => self.out.say("This is the main line now.")?,
-            _ if self.board.node() != node => self.show()?,
-            _ => {}
-        }
-        saved?.map_or(Ok(()), |id| self.out.say(format!("Saved as the study {id}.")))
-    }
-
-    fn play_out(&mut self, open: Option<Quiz>) -> Result<()> {
-        let quiz = self.quiz(open)?;
-        let end = self.board.begin_refutation(&quiz)?;
-        let path = self.board.tree().path_to(end);
-        self.announce(path[quiz.mistake.after..].iter().map(|&node| Seek::Node(node)))
-    }
-
-    fn find_better(&mut self, open: Option<Quiz>) -> Result<()> {
-        let (is_giving_up, quiz) = (open.is_some(), self.quiz(open)?);
-        let (mistake, game) = (&quiz.mistake, self.board.main_line());
-        let (answer, task) =
-            (reviewing::better(mistake, mistake.better, game), reviewing::task(mistake, game));
-        self.board.look_into(mistake);
-        if is_giving_up {
-            return self.out.say(format!("{answer}."));
-        }
-        self.quiz = Some(quiz);
-        self.show()?;
-        self.out.say(format!("{task}. Type it, or find to be told."))
-    }
-
-    fn try_instead(&mut self, quiz: Quiz, mv: Move) -> Result<()> {
-        let quiz = self.quiz.insert(quiz);
-        self.board.game().clone().play(mv)?;
-        let ruling = self.coach.judge_instead(&quiz.mistake, self.board.game(), mv, self.budget);
-        self.out.say(format!(
-            "{}.",
-            reviewing::ruling(&ruling, &quiz.mistake, mv, self.board.main_line())
-        ))?;
-        match ruling {
-            Ruling::Good => {
-                self.quiz = None;
-                self.edit(&Edit::Play(vec![mv]))
-            }
-            Ruling::Bad { .. } => {
-                quiz.refused = Some((mv, ruling));
-                self.out.say("Try another, or type why to see that played out.")
-            }
-            Ruling::Unproven => Ok(()),
+    fn report_saving(&self, saved: Saved) -> Result<()> {
+        match saved? {
+            Some(id) => self.out.say(format!("Saved as the study {id}.")),
+            None => Ok(()),
         }
     }
 
-    fn step_on(&mut self, steps: usize) -> Result<()> {
-        let ahead = self.board.tree().line_after(self.board.node()).take(steps);
-        match Vec::from_iter(ahead.map(Seek::Node)) {
-            seeks if seeks.is_empty() => Ok(()),
-            seeks => self.announce(seeks.into_iter()),
-        }
+    fn show_move_list(&self) -> Result<()> {
+        let (board, review) = (self.controller.board(), self.review.clone().unwrap_or_default());
+        self.out.say(move_list::in_full(board.tree(), board.game().rules(), &review, board.node()))
     }
 
-    /// Takes each step, naming its move, and shows where that ends.
-    fn announce(&mut self, steps: impl Iterator<Item = Seek>) -> Result<()> {
-        for step in steps {
-            self.board.seek(step);
-            self.out.say(format!(
-                "{}. {}.",
-                self.board.position(),
-                self.board.last_step().unwrap_or_default()
-            ))?;
-        }
-        self.show()
+    /// Reviews the main line afresh, prints the review, and keeps it.
+    fn show_review(&mut self) -> Result<()> {
+        let game = self.controller.main_line();
+        self.review = coach::review(&mut self.coach, game, self.budget, self.out)?;
+        Ok(())
     }
 
-    fn show(&mut self) -> Result<()> {
-        let (board, game) = (&self.board, self.board.game());
+    /// Goes to each position in turn and names its move, and then shows the last position.
+    fn step_through(&mut self, positions: Vec<NodeId>) -> Result<()> {
+        for position in positions {
+            self.controller.step_to(position);
+            self.announce_last_step()?;
+        }
+        self.show_position()
+    }
+
+    /// Prints a line such as "3. X plays b2."
+    fn announce_last_step(&self) -> Result<()> {
+        let board = self.controller.board();
+        self.out.say(format!("{}. {}.", board.position(), board.last_step().unwrap_or_default()))
+    }
+
+    fn show_position(&mut self) -> Result<()> {
+        let board = self.controller.board();
+        let game = board.game();
         self.out.say(format!("\n{}\n{}.", diagram(game), words::status_in_full(game)))?;
-        if let Some(remark) =
-            board.record().remark().filter(|_| board.is_at_end() && board.is_on_main_line())
-        {
+        let is_at_end_of_game = board.is_at_end() && board.is_on_main_line();
+        if let Some(remark) = board.record().remark().filter(|_| is_at_end_of_game) {
             self.out.say(format!("Note: {remark}."))?;
         }
         self.show_best_moves()
     }
 
+    /// Prints the best moves, unless they are switched off or would give the quiz away.
     fn show_best_moves(&mut self) -> Result<()> {
-        let game = self.board.game();
+        let game = self.controller.board().game();
         self.lettered.clear();
-        if !self.shows_best_moves || self.quiz.is_some() || game.status().is_over() {
+        let is_hidden = !self.controller.shows_best_moves || self.controller.quiz().is_some();
+        if is_hidden || game.status().is_over() {
             return Ok(());
         }
         let listed = Analysis::worth_listing(game.legal_moves().len());
@@ -296,10 +261,12 @@ impl Dialogue<'_> {
         } else {
             analysis.highlights().to_vec()
         };
-        let others = coaching::other_moves(&analysis, self.lettered.len()).map(|words| words + ".");
-        coaching::candidates(&self.lettered, game)
-            .into_iter()
-            .chain(others)
-            .try_for_each(|line| self.out.say(line))
+        for line in coaching::candidates(&self.lettered, game) {
+            self.out.say(line)?;
+        }
+        match coaching::other_moves(&analysis, self.lettered.len()) {
+            Some(words) => self.out.say(format!("{words}.")),
+            None => Ok(()),
+        }
     }
 }

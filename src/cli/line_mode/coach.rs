@@ -1,4 +1,5 @@
-//! The coach, in line mode. Each answer takes about as long as a bot's move.
+//! Prints what the coach says of a position or a game in line mode. The player waits while the
+//! coach thinks, which takes about as long as a bot's move.
 
 use anyhow::Result;
 
@@ -12,13 +13,11 @@ use crate::study::{coaching, reviewing};
 pub(super) fn survey(game: &Game, budget: &Budget, out: Output) -> Result<()> {
     let listed = Analysis::worth_listing(game.legal_moves().len());
     let analysis = Coach::new().analyse(game, listed, budget, drop);
-    [coaching::threats(game), coaching::values(&analysis)]
-        .concat()
-        .iter()
-        .try_for_each(|line| out.say(line))
+    let mut lines = coaching::threats(game).into_iter().chain(coaching::values(&analysis));
+    lines.try_for_each(|line| out.say(line))
 }
 
-/// Prints a review, and returns it.
+/// Reviews `game`, prints the review, and returns it. A game for more than two has none.
 pub(super) fn review(
     coach: &mut Coach,
     game: &Game,
@@ -27,5 +26,6 @@ pub(super) fn review(
 ) -> Result<Option<Review>> {
     let review = coach.review(game, budget);
     let words = review.as_ref().map(|review| reviewing::in_full(review, game));
-    out.say(words.as_deref().unwrap_or(reviewing::NO_REVIEW)).map(|()| review)
+    out.say(words.as_deref().unwrap_or(reviewing::NO_REVIEW))?;
+    Ok(review)
 }

@@ -129,7 +129,8 @@ impl AnalysisMenu {
                 words::count(damaged, "game")
             )),
         };
-        Ok(AnalysisScreen::of_file(file, context).missing(missing))
+        let notice = missing.map_or(Notice::None, Notice::Problem);
+        Ok(AnalysisScreen { notice, ..AnalysisScreen::of_file(file, context) })
     }
 
     fn act(&mut self, key: HistoryKey, is_sure: bool, context: &Context) -> Result<Navigation> {

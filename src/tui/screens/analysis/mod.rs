@@ -1,65 +1,97 @@
-//! The analysis board: a record and its variations, beside the coach's best moves and its review.
-//! This file turns keys into actions, `actions` carries those out, and `view` draws.
+//! The analysis screen: a game and its variations, beside the coach's best moves and its review.
+//!
+//! This file turns keys into actions for the [`AnalysisController`], keeps the coach at work in the
+//! background, and reacts to the controller's responses. `view` draws.
 
-mod actions;
 mod menu;
 mod play_on;
-mod quiz;
 mod view;
 
-use std::time::Instant;
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use ratatui::layout::Position;
 
+use super::GameScreen;
+use super::help::Help;
+use crate::bot::Budget;
 use crate::engine::Move;
 use crate::files::move_tree::NodeId;
-use crate::study::coach::{Candidate, Mistake};
-use crate::study::{AnalysisAction, AnalysisController, Edit, RecordFile, Seek};
+use crate::files::record::Studies;
+use crate::study::coach::{Candidate, Coach, Mistake, Ruling};
+use crate::study::{
+    AnalysisAction, AnalysisBoard, AnalysisController, AnalysisResponse, Edit, Guess, RecordFile,
+    Seek,
+};
+use crate::table::COACH_IS_OFF;
+use crate::table::worker::Job;
 use crate::tui::coach_notes::CoachNotes;
+use crate::tui::key_lists::analysis_keys;
 use crate::tui::keymap::{AnalysisKey, AnalysisKeys, BoardKey, Role};
 use crate::tui::move_picker::{MovePicker, Picked};
 use crate::tui::review_job::ReviewJob;
 use crate::tui::widgets::{Notice, best_moves};
 use crate::tui::{Canvas, Context, Key, Navigation, Screen};
 pub(super) use menu::AnalysisMenu;
-use quiz::OpenQuiz;
+
+/// The time between two steps of an autoplay or a refutation.
+const AUTOPLAY_PACE: Duration = Duration::from_millis(700);
+/// The longest that the coach thinks about a guess in the quiz.
+const JUDGING_TIME: Duration = Duration::from_secs(3);
 
 pub(crate) struct AnalysisScreen {
-    board: AnalysisController,
-    /// The file that the record is from.
+    controller: AnalysisController,
+    /// The file that the game is from, which may hold more games.
     file: Option<RecordFile>,
     picker: MovePicker,
-    /// Whether the arrows move the cursor, and don't step through the game.
+    /// Whether there is a cursor, which the arrows move. Otherwise they step through the game.
     is_exploring: bool,
+    /// Whether each mark shows the number of its move.
     has_numbers: bool,
-    /// There are none while the player has hidden the best moves.
+    /// The coach's best moves for the position in view, unless they are hidden.
     notes: Option<CoachNotes>,
-    review: ReviewJob,
-    quiz: Option<OpenQuiz>,
-    /// When autoplay takes its next step, and the position at which it ends.
-    autoplay: Option<(Instant, NodeId)>,
+    review_job: ReviewJob,
+    /// The coach's work on a guess in the quiz. It is dropped, and so cancelled, when the quiz ends.
+    judging: Option<Job<(Move, Ruling)>>,
+    autoplay: Option<Autoplay>,
+    /// Whether the key that deletes has been pressed once, and must be pressed again.
     is_about_to_delete: bool,
-    /// It stays until the next key.
+    /// The message for the row under the board. It stays until the next key.
     notice: Notice,
 }
 
+/// Positions that the screen steps through by itself.
+struct Autoplay {
+    /// The positions that are still to be shown. There is at least one.
+    positions: VecDeque<NodeId>,
+    /// When the first of them is shown.
+    due: Instant,
+}
+
+impl Autoplay {
+    fn new(positions: impl Into<VecDeque<NodeId>>, due: Instant) -> Option<Self> {
+        let positions = positions.into();
+        (!positions.is_empty()).then_some(Self { positions, due })
+    }
+}
+
 impl AnalysisScreen {
-    pub(crate) fn new(board: AnalysisController, context: &Context) -> Self {
+    pub(crate) fn new(controller: AnalysisController, context: &Context) -> Self {
         let mut screen = Self {
-            picker: MovePicker::new(board.game()),
-            is_exploring: board.main_line().history().is_empty(),
-            board,
+            picker: MovePicker::new(controller.board().game()),
+            is_exploring: controller.main_line().history().is_empty(),
+            controller,
             file: None,
             has_numbers: false,
-            notes: Some(CoachNotes::for_analysis(context)),
-            review: ReviewJob::default(),
-            quiz: None,
+            notes: None,
+            review_job: ReviewJob::default(),
+            judging: None,
             autoplay: None,
             is_about_to_delete: false,
             notice: Notice::None,
         };
-        screen.consult_coach(context);
+        screen.update_coach(context);
         screen
     }
 
@@ -68,67 +100,109 @@ impl AnalysisScreen {
         Self { file: Some(file), ..screen }
     }
 
-    /// The same, with a word on the file's games that are not there, if any are not.
-    fn missing(self, games: Option<String>) -> Self {
-        Self { notice: games.map_or(Notice::None, Notice::Problem), ..self }
+    fn board(&self) -> &AnalysisBoard {
+        self.controller.board()
     }
 
-    /// Has the coach work on what is in view, if it may.
-    fn consult_coach(&mut self, context: &Context) {
-        if !context.allows_coach {
-            (self.notes, self.review, self.quiz) = (None, ReviewJob::default(), None);
-            return;
-        }
-        self.review.follow(self.board.main_line(), context.events.waker());
-        self.notes
-            .iter_mut()
-            .for_each(|notes| notes.analyse(self.board.game(), self.quiz.is_none()));
+    fn is_in_quiz(&self) -> bool {
+        self.controller.quiz().is_some()
     }
 
-    fn keys(&self) -> AnalysisKeys<'_> {
-        AnalysisKeys {
-            rules: self.board.game().rules(),
-            is_exploring: self.is_exploring,
-            has_mistake: self.mistake().is_some(),
-            has_more_games: self.file.as_ref().is_some_and(|file| file.count() > 1),
-            is_game_over: self.board.game().status().is_over(),
-        }
-    }
-
-    /// The mistake that is being asked about, or else the one that led to the position in view.
+    /// The mistake that the quiz asks about, or else the one that led to the position in view.
     fn mistake(&self) -> Option<&Mistake> {
-        self.quiz.as_ref().map(OpenQuiz::mistake).or(self.board.mistake(&self.review.review))
+        self.controller.mistake(self.review_job.review())
     }
 
     fn best_moves(&self) -> &[Candidate] {
         self.notes.as_ref().map_or(&[], |notes| notes.analysis.highlights())
     }
 
+    fn keys(&self) -> AnalysisKeys<'_> {
+        AnalysisKeys {
+            rules: self.board().game().rules(),
+            is_exploring: self.is_exploring,
+            has_mistake: self.mistake().is_some(),
+            has_more_games: self.file.as_ref().is_some_and(|file| file.count() > 1),
+            is_game_over: self.board().game().status().is_over(),
+        }
+    }
+
+    /// Starts and stops the coach's background jobs, so that they are about what is in view.
+    fn update_coach(&mut self, context: &Context) {
+        if context.allows_coach {
+            self.review_job.follow(self.controller.main_line(), context.events.waker());
+        } else {
+            self.review_job = ReviewJob::default();
+            self.controller.end_quiz();
+        }
+        let is_in_quiz = self.is_in_quiz();
+        if !is_in_quiz {
+            self.judging = None;
+        }
+        if context.allows_coach && self.controller.shows_best_moves {
+            let notes = self.notes.get_or_insert_with(|| CoachNotes::for_analysis(context));
+            notes.analyse(self.controller.board().game(), !is_in_quiz);
+        } else {
+            self.notes = None;
+        }
+    }
+
+    /// Any key stops an autoplay, and cancels a deletion unless it confirms it.
+    fn handle_key(&mut self, key: Key, context: &mut Context) -> Result<Navigation> {
+        let was_autoplaying = self.autoplay.take().is_some();
+        let was_about_to_delete = std::mem::take(&mut self.is_about_to_delete);
+        let (layout, game) = (self.layout(context.window).game, self.controller.board().game());
+        self.picker.anchor_scrolling(key, &layout);
+        if let Some(picked) = self.picker.on_prompt_key(key, game, &layout) {
+            return self.on_picked(picked, context);
+        }
+        match self.keys().meaning(key) {
+            Some(AnalysisKey::Act(AnalysisAction::Autoplay)) if was_autoplaying => {}
+            Some(AnalysisKey::Back) if was_about_to_delete || was_autoplaying => {}
+            Some(AnalysisKey::Act(AnalysisAction::Edit(Edit::Delete)))
+                if !was_about_to_delete && self.board().position() > 0 =>
+            {
+                self.is_about_to_delete = true;
+            }
+            Some(key) => return self.on_analysis_key(key, context),
+            None => {}
+        }
+        Ok(Navigation::Stay)
+    }
+
     fn on_analysis_key(&mut self, key: AnalysisKey, context: &mut Context) -> Result<Navigation> {
         match key {
             AnalysisKey::Board(BoardKey::ChooseClickedCell(position))
-                if let Some(action) = self.click_beside_board(position, context) =>
+                if let Some(action) = self.click_in_panel(position, context) =>
             {
                 return self.act(action, context);
             }
             AnalysisKey::Board(key) => {
-                let (layout, game) = (self.layout(context.window).game, self.board.game());
+                let layout = self.layout(context.window).game;
+                let game = self.controller.board().game();
                 let picked = self.picker.on_key(key, game, !game.status().is_over(), &layout);
                 return self.on_picked(picked, context);
             }
             AnalysisKey::Explore => {
                 self.is_exploring = true;
-                if let Some(best) =
-                    self.best_moves().first().map(|best| best.mv).filter(|mv| mv.origin().is_none())
-                {
+                // The cursor starts on the best move, unless that would pick up a chess piece.
+                let best = self.best_moves().first().map(|best| best.mv);
+                if let Some(best) = best.filter(|mv| mv.origin().is_none()) {
                     self.picker.aim_at(best);
                 }
             }
             AnalysisKey::ToggleNumbers => self.has_numbers = !self.has_numbers,
-            AnalysisKey::NextRecord => return self.act(AnalysisAction::Seek(Seek::To(0)), context),
-            AnalysisKey::ChooseOpponent => return play_on::ask(&self.board),
+            AnalysisKey::NextRecord => match self.file.take() {
+                Some(mut file) => {
+                    file.go_to_next(self.board().record().clone());
+                    *self = Self::of_file(file, context);
+                }
+                None => return self.act(AnalysisAction::Seek(Seek::To(0)), context),
+            },
+            AnalysisKey::ChooseOpponent => return play_on::ask(self.board()),
             AnalysisKey::Back if self.is_exploring => {
-                (self.is_exploring, self.quiz) = (false, None)
+                self.is_exploring = false;
+                self.controller.end_quiz();
             }
             AnalysisKey::Back => return Ok(Navigation::Back),
             AnalysisKey::Act(action) => return self.act(action, context),
@@ -136,18 +210,19 @@ impl AnalysisScreen {
         Ok(Navigation::Stay)
     }
 
-    /// What a click on one of the lists asks for.
-    fn click_beside_board(&self, position: Position, context: &Context) -> Option<AnalysisAction> {
+    /// What a click asks for, if it is on one of the best moves or on a move of the move list.
+    fn click_in_panel(&self, position: Position, context: &Context) -> Option<AnalysisAction> {
         let layout = self.layout(context.window);
-        let best = self
-            .notes
-            .as_ref()
-            .and_then(|notes| best_moves::move_at(&notes.analysis, layout.best, position));
-        let node = || self.with_move_list(layout.moves, |list| list.node_at(position));
-        best.map(play).or_else(|| Some(AnalysisAction::Seek(Seek::Clicked(node()?))))
+        if let Some(notes) = &self.notes
+            && let Some(mv) = best_moves::move_at(&notes.analysis, layout.best, position)
+        {
+            return Some(play(mv));
+        }
+        let node = self.with_move_list(layout.moves, |list| list.node_at(position))?;
+        Some(AnalysisAction::Seek(Seek::Node(node)))
     }
 
-    fn on_picked(&mut self, picked: Picked, context: &mut Context) -> Result<Navigation> {
+    fn on_picked(&mut self, picked: Picked, context: &Context) -> Result<Navigation> {
         match picked {
             Picked::Nothing => Ok(Navigation::Stay),
             Picked::Piece => {
@@ -157,11 +232,106 @@ impl AnalysisScreen {
             Picked::Move(mv) => self.act(play(mv), context),
             Picked::Text(text) if text.is_empty() => Ok(Navigation::Stay),
             Picked::Text(text) => {
-                let action = AnalysisAction::parse(&text, self.board.game(), self.best_moves());
+                let action = AnalysisAction::parse(&text, self.board().game(), self.best_moves());
                 self.act(action.map_err(anyhow::Error::msg)?, context)
             }
             Picked::Refused(reason) => bail!(reason),
         }
+    }
+
+    /// Passes an action to the controller, and shows the response.
+    fn act(&mut self, action: AnalysisAction, context: &Context) -> Result<Navigation> {
+        let needs_coach = action.needs_review() || action == AnalysisAction::ToggleCoach;
+        ensure!(context.allows_coach || !needs_coach, COACH_IS_OFF);
+        let was_in_quiz = self.is_in_quiz();
+        let studies = Studies::of(&context.home);
+        let response = self.controller.act(action, self.review_job.review(), &studies);
+        // The cursor that a quiz brings goes away with the quiz.
+        if was_in_quiz && !self.is_in_quiz() {
+            self.is_exploring = false;
+        }
+        self.show(response?, context)
+    }
+
+    fn show(&mut self, response: AnalysisResponse, context: &Context) -> Result<Navigation> {
+        use AnalysisResponse as Response;
+        match response {
+            Response::Autoplay(positions) => {
+                self.autoplay = Autoplay::new(positions, context.now + AUTOPLAY_PACE);
+            }
+            // The player has seen the bad move, so the first reply to it comes at once.
+            Response::Refutation(positions) => self.step_along(positions.into(), context),
+            Response::Edited(saved) | Response::Promoted(saved) => {
+                if let Some(id) = saved? {
+                    let words = format!("Saved as the study {id}, which the menu's Analyse lists");
+                    self.notice = Notice::Advice(words);
+                }
+            }
+            Response::AtMistake(_) => self.is_exploring = false,
+            Response::NoMistakeFound if self.review_job.is_thinking() => {
+                bail!("no mistake has been found yet")
+            }
+            Response::NoMistakeFound => bail!("no mistake was found"),
+            Response::NoMistakeInView => bail!("the last move is no mistake; m goes to one"),
+            Response::QuizStarted { .. } => self.is_exploring = true,
+            Response::Judge(guess) => self.start_judging(*guess, context),
+            Response::QuizSolved { verdict, saved } => {
+                self.is_exploring = false;
+                self.picker.follow(self.controller.board().game());
+                saved?;
+                self.notice = Notice::Advice(format!("{verdict} · m goes to the next mistake"));
+            }
+            Response::QuizAnswered { better, answer } => {
+                self.is_exploring = true;
+                self.picker.aim_at(better);
+                self.notice = Notice::Advice(answer);
+            }
+            Response::NewGame(setup) => return Ok(GameScreen::open(*setup, context)),
+            Response::Exported(path) => {
+                self.notice = Notice::Advice(format!("Written to {}", path.display()));
+            }
+            Response::Help => return Ok(self.open_help()),
+            Response::Quit => return Ok(Navigation::Quit),
+            // Every drawing shows these, from the controller's state.
+            Response::Stepped
+            | Response::AtEnd
+            | Response::Jumped
+            | Response::CoachToggled
+            | Response::MoveList
+            | Response::Review
+            | Response::GuessRejected { .. } => {}
+        }
+        Ok(Navigation::Stay)
+    }
+
+    /// Puts an error in the row under the board, and stays on this screen.
+    fn report(&mut self, result: Result<Navigation>) -> Navigation {
+        result.unwrap_or_else(|error| {
+            self.notice = Notice::Problem(format!("{error:#}"));
+            Navigation::Stay
+        })
+    }
+
+    fn open_help(&self) -> Navigation {
+        let game = self.board().game();
+        let has_mistakes = !self.review_job.review().mistakes.is_empty();
+        Help::open(game.rules(), analysis_keys(game, has_mistakes, self.keys().has_more_games))
+    }
+
+    fn start_judging(&mut self, guess: Guess, context: &Context) {
+        self.judging = Some(Job::spawn(context.events.waker(), move |stop| {
+            let budget = Budget::unlimited().with_time(JUDGING_TIME).with_stop(stop);
+            (guess.mv, guess.judge(&mut Coach::new(), &budget))
+        }));
+    }
+
+    /// Goes to the first of `positions`, and leaves the rest to autoplay.
+    fn step_along(&mut self, mut positions: VecDeque<NodeId>, context: &Context) {
+        if let Some(next) = positions.pop_front() {
+            self.controller.step_to(next);
+            self.picker.follow(self.controller.board().game());
+        }
+        self.autoplay = Autoplay::new(positions, context.now + AUTOPLAY_PACE);
     }
 }
 
@@ -171,42 +341,15 @@ fn play(mv: Move) -> AnalysisAction {
 
 impl Screen for AnalysisScreen {
     fn on_key(&mut self, key: Key, context: &mut Context) -> Navigation {
-        let (layout, node) = (self.layout(context.window).game, self.board.node());
-        let (was_playing, was_warned) =
-            (self.autoplay.take().is_some(), std::mem::take(&mut self.is_about_to_delete));
+        let node_before = self.board().node();
         self.notice = Notice::None;
-        self.picker.anchor_scrolling(key, &layout);
-        let done = match self.picker.on_prompt_key(key, self.board.game(), &layout) {
-            Some(picked) => self.on_picked(picked, context),
-            None => match self.keys().meaning(key) {
-                // No position of this game means anything in the next.
-                Some(AnalysisKey::NextRecord) if let Some(mut file) = self.file.take() => {
-                    file.turn_from(&self.board);
-                    *self = Self::of_file(file, context);
-                    return Navigation::Stay;
-                }
-                Some(AnalysisKey::Act(AnalysisAction::Autoplay)) if was_playing => {
-                    Ok(Navigation::Stay)
-                }
-                Some(AnalysisKey::Back) if was_warned || was_playing => Ok(Navigation::Stay),
-                Some(AnalysisKey::Act(AnalysisAction::Edit(Edit::Delete)))
-                    if !was_warned && self.board.position() > 0 =>
-                {
-                    self.is_about_to_delete = true;
-                    Ok(Navigation::Stay)
-                }
-                Some(key) => self.on_analysis_key(key, context),
-                None => Ok(Navigation::Stay),
-            },
-        };
-        if self.board.node() != node || !self.is_exploring {
-            self.picker.follow(self.board.game());
+        let result = self.handle_key(key, context);
+        // While the player explores one position, the view scrolls with the cursor instead.
+        if self.board().node() != node_before || !self.is_exploring {
+            self.picker.follow(self.controller.board().game());
         }
-        self.consult_coach(context);
-        done.unwrap_or_else(|error| {
-            self.notice = Notice::Problem(format!("{error:#}"));
-            Navigation::Stay
-        })
+        self.update_coach(context);
+        self.report(result)
     }
 
     fn draw(&self, canvas: &mut Canvas) {
@@ -215,17 +358,21 @@ impl Screen for AnalysisScreen {
 
     fn poll(&mut self, context: &Context) -> Navigation {
         self.notes.iter_mut().for_each(CoachNotes::poll);
-        self.review.poll();
-        self.poll_quiz(context);
-        if let Some((_, end)) = self.autoplay.filter(|&(due, _)| due <= context.now) {
-            self.step_towards(end, context);
+        self.review_job.poll();
+        let mut result = Ok(Navigation::Stay);
+        if let Some((mv, ruling)) = Job::finish(&mut self.judging) {
+            let response = self.controller.on_ruling(mv, ruling, &Studies::of(&context.home));
+            result = response.and_then(|response| self.show(response, context));
         }
-        self.consult_coach(context);
-        Navigation::Stay
+        if let Some(autoplay) = self.autoplay.take_if(|autoplay| autoplay.due <= context.now) {
+            self.step_along(autoplay.positions, context);
+        }
+        self.update_coach(context);
+        self.report(result)
     }
 
     fn deadline(&self) -> Option<Instant> {
-        self.autoplay.map(|(due, _)| due)
+        self.autoplay.as_ref().map(|autoplay| autoplay.due)
     }
 
     fn role_of(&self, symbol: char) -> Role {

@@ -1,4 +1,4 @@
-//! Draws the analysis board. Beside it stand the best moves, the whole game, and the review.
+//! Draws the analysis screen: the board, and a panel with the best moves, the move list and the review.
 
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
@@ -6,7 +6,7 @@ use ratatui::text::{Line, Text};
 
 use super::AnalysisScreen;
 use crate::study::coach::BEST_FEW;
-use crate::study::{move_list, reviewing};
+use crate::study::{Quiz, move_list, reviewing};
 use crate::text::{words, wrap};
 use crate::tui::Canvas;
 use crate::tui::board::{BoardNotes, BoardWidget, Look};
@@ -17,63 +17,71 @@ use crate::tui::widgets::{
     Beside, GameLayout, KeyHint, Notice, banner, best_moves, chart, draw_keys, draw_title, panel,
 };
 
-/// From this many rows on, the panel has more moves and a taller chart.
-const TALL: u16 = 28;
-/// Below this many, it has no chart.
-const LOW: u16 = 18;
+/// A panel with at least this many rows lists more of the best moves, and has a taller chart.
+const TALL_PANEL: u16 = 28;
+/// A panel with fewer rows than this has no chart.
+const LEAST_ROWS_FOR_CHART: u16 = 18;
+/// The room for the review's verdict, in characters.
+const VERDICT_LENGTH: u16 = 110;
 
-/// Each part of the panel has its heading in the row above it, and is empty if it isn't shown.
+/// Where everything is. The last four areas are the parts of the panel, from top to bottom. A part
+/// is empty if it isn't shown, and its heading is in the row above it.
 pub(super) struct AnalysisLayout {
     pub(super) game: GameLayout,
     pub(super) best: Rect,
     pub(super) moves: Rect,
     chart: Rect,
-    words: Rect,
+    verdict: Rect,
 }
 
 impl AnalysisScreen {
     pub(super) fn layout(&self, window: Rect) -> AnalysisLayout {
-        let (game, players) = (self.board.game(), &self.board.record().players);
+        let (game, players) = (self.board().game(), &self.board().record().players);
         let humans = game.rules().seats().filter(|seat| players[seat.index()].is_human());
         let layout =
             GameLayout::new(window, game, self.picker.viewport(game, humans), Beside::Analysis);
         let panel = layout.panel.unwrap_or_default();
-        let (best_moves, reach) = if panel.height >= TALL { (BEST_FEW as u16, 2) } else { (3, 1) };
-        let has_review = game.rules().players() == 2 && self.board.main_line().plies() > 0;
-        let best = if self.notes.is_some() { best_moves + 1 } else { 0 };
-        let chart = if has_review && panel.height >= LOW { chart::height(reach) } else { 0 };
-        let words = if has_review { 110 / panel.width.max(1) } else { 0 };
+        let (best_moves, rows_above_axis) =
+            if panel.height >= TALL_PANEL { (BEST_FEW as u16, 2) } else { (3, 1) };
+        let has_review = game.rules().players() == 2 && self.board().main_line().plies() > 0;
+        let has_chart = has_review && panel.height >= LEAST_ROWS_FOR_CHART;
+        let best_rows = if self.notes.is_some() { best_moves + 1 } else { 0 };
+        let chart_rows = if has_chart { chart::height(rows_above_axis) } else { 0 };
+        let verdict_rows = if has_review { VERDICT_LENGTH / panel.width.max(1) } else { 0 };
+        let heading_for = |rows: u16| Length(rows.min(1));
         let rows = [
-            Length(best.min(1)),
-            Length(best),
+            heading_for(best_rows),
+            Length(best_rows),
             Length(1),
             Fill(1),
-            Length(words.min(1)),
-            Length(chart),
-            Length(words),
+            heading_for(verdict_rows),
+            Length(chart_rows),
+            Length(verdict_rows),
         ];
-        let [_, best, _, moves, _, chart, words] = panel.layout(&Layout::vertical(rows));
-        AnalysisLayout { game: layout, best, moves, chart, words }
+        let [_, best, _, moves, _, chart, verdict] = panel.layout(&Layout::vertical(rows));
+        AnalysisLayout { game: layout, best, moves, chart, verdict }
     }
 
+    /// Lays out the move list in `area`, and calls `then` with it. The list borrows its text, so it
+    /// can't be returned.
     pub(super) fn with_move_list<T>(&self, area: Rect, then: impl FnOnce(&MoveList) -> T) -> T {
-        let naming = Look::of(self.board.game()).naming();
+        let naming = Look::of(self.board().game()).naming();
         let paragraphs = move_list::paragraphs(
-            self.board.tree(),
-            self.board.game().rules(),
-            &self.review.review,
+            self.board().tree(),
+            self.board().game().rules(),
+            self.review_job.review(),
             naming,
         );
-        then(&MoveList::new(area, &paragraphs, self.board.node()))
+        then(&MoveList::new(area, &paragraphs, self.board().node()))
     }
 
-    /// The notes would give the quiz away.
+    /// The coach's notes for the board. They are hidden during a quiz, since they would give it away.
     fn shown_notes(&self) -> Option<&CoachNotes> {
-        self.notes.as_ref().filter(|_| self.quiz.is_none())
+        self.notes.as_ref().filter(|_| !self.is_in_quiz())
     }
 
     pub(super) fn draw_all(&self, canvas: &mut Canvas) {
-        let (game, all) = (self.board.game(), self.layout(canvas.area()));
+        let (game, all) = (self.board().game(), self.layout(canvas.area()));
         let layout = &all.game;
         draw_title(canvas, layout.title, game.rules());
         let placing = self
@@ -85,7 +93,7 @@ impl AnalysisScreen {
             canvas,
             layout.banner,
             game,
-            &self.board.record().players,
+            &self.board().record().players,
             &placing.unwrap_or_default(),
         );
         if layout.panel.is_some() {
@@ -107,8 +115,8 @@ impl AnalysisScreen {
         if let Some(coach) = self.shown_notes() {
             let listed = layout.panel.map(|_| best_moves::shown(&coach.analysis, all.best).len());
             let notes = BoardNotes { listed, ..coach.notes() };
-            if self.is_exploring { notes.for_picker(&self.picker) } else { notes }
-                .draw(canvas, geometry, game);
+            let notes = if self.is_exploring { notes.for_picker(&self.picker) } else { notes };
+            notes.draw(canvas, geometry, game);
         }
         if !self.picker.draw_prompt(canvas, layout.message, game) {
             self.message(layout.panel.is_some())
@@ -119,7 +127,7 @@ impl AnalysisScreen {
 
     fn draw_panel(&self, canvas: &mut Canvas, layout: &AnalysisLayout) {
         let (game, main_line, review) =
-            (self.board.game(), self.board.main_line(), &self.review.review);
+            (self.board().game(), self.board().main_line(), self.review_job.review());
         let heading = |canvas: &mut Canvas, part: Rect, heading: &str, state: &str| {
             let row = Rect { y: part.y.saturating_sub(1), height: 1, ..part };
             panel::section(canvas, row, heading, 0);
@@ -127,12 +135,13 @@ impl AnalysisScreen {
         };
         if let Some(notes) = self.notes.as_ref().filter(|_| !layout.best.is_empty()) {
             let analysis = &notes.analysis;
-            let has_guesses = analysis.highlights().iter().any(|it| it.outlook.value().is_none());
+            let has_estimates =
+                analysis.highlights().iter().any(|best| best.outlook.value().is_none());
             let state = match notes.is_thinking() {
-                _ if self.quiz.is_some() => " hidden".into(),
-                true if has_guesses => format!(" thinking… {}", analysis.depth),
+                _ if self.is_in_quiz() => " hidden".into(),
+                true if has_estimates => format!(" thinking… {}", analysis.depth),
                 true => " thinking…".into(),
-                false if has_guesses || analysis.candidates.is_empty() => String::new(),
+                false if has_estimates || analysis.candidates.is_empty() => String::new(),
                 false => " proven".into(),
             };
             heading(canvas, layout.best, "Best moves", &state);
@@ -140,13 +149,13 @@ impl AnalysisScreen {
         }
         heading(canvas, layout.moves, "Moves", "");
         self.with_move_list(layout.moves, |list| list.draw(canvas, game));
-        if !layout.words.is_empty() {
-            let state = match self.review.is_thinking() {
+        if !layout.verdict.is_empty() {
+            let state = match self.review_job.is_thinking() {
                 true => " thinking…".into(),
                 false => format!(" {}", words::count(review.mistakes.len(), "mistake")),
             };
-            heading(canvas, Rect { y: layout.chart.y, ..layout.words }, "Review", &state);
-            chart::draw(canvas, layout.chart, review, main_line, self.board.steps_on_main_line());
+            heading(canvas, Rect { y: layout.chart.y, ..layout.verdict }, "Review", &state);
+            chart::draw(canvas, layout.chart, review, main_line, self.board().steps_on_main_line());
             let words = Look::of(game).naming().apply(&self.verdict(), game.rules().size());
             let style = if self.mistake().is_some() {
                 canvas.styles.warning.not_bold()
@@ -154,20 +163,21 @@ impl AnalysisScreen {
                 canvas.styles.text
             };
             canvas.render(
-                layout.words,
-                Text::from_iter(wrap(&words, layout.words.width)).style(style),
+                layout.verdict,
+                Text::from_iter(wrap(&words, layout.verdict.width)).style(style),
             );
         }
     }
 
-    /// The review's word on the mistake in view, or on how the game ended, or on the game.
+    /// What the review says: of the mistake in view, or else of the game's last move if that is in view,
+    /// or else of the whole game. It is empty while there is nothing to say.
     fn verdict(&self) -> String {
-        let (review, game) = (&self.review.review, self.board.main_line());
+        let (review, game) = (self.review_job.review(), self.board().main_line());
         let is_at_the_end =
-            self.board.is_on_main_line() && self.board.position() + 1 >= game.plies();
+            self.board().is_on_main_line() && self.board().position() + 1 >= game.plies();
         match self.mistake() {
-            // The reason may name the answer.
-            Some(mistake) if self.quiz.is_some() => reviewing::charge(mistake, game) + ".",
+            // During the quiz the mistake's reason is left out, since it may name the answer.
+            Some(mistake) if self.is_in_quiz() => reviewing::charge(mistake, game) + ".",
             Some(mistake) => reviewing::mistake(mistake, game),
             None if let Some(words) =
                 reviewing::last_slip(review, game).filter(|_| is_at_the_end) =>
@@ -175,7 +185,7 @@ impl AnalysisScreen {
                 words
             }
             None if review.mistakes.is_empty()
-                && (self.review.is_thinking() || review.judgements.is_empty()) =>
+                && (self.review_job.is_thinking() || review.judgements.is_empty()) =>
             {
                 String::new()
             }
@@ -183,71 +193,98 @@ impl AnalysisScreen {
         }
     }
 
-    /// The row under the board.
+    /// The row under the board: the most pressing of the things that there are to say.
     fn message(&self, has_panel: bool) -> Notice {
-        let (board, game, record) = (&self.board, self.board.game(), self.board.record());
+        let (board, record) = (self.board(), self.board().record());
         let is_at_the_end = board.is_at_end() && board.is_on_main_line();
-        let under_cursor = || {
-            let mv = self.picker.move_under_cursor(game).filter(|_| self.is_exploring)?;
-            self.shown_notes()?.words_for(mv, game)
-        };
-        let judgement = self.review.review.judgements.get(board.position()).copied().flatten();
+        if self.is_about_to_delete {
+            return Notice::Advice(
+                "Press it again to delete this move and all that follow it".into(),
+            );
+        }
+        if !matches!(self.notice, Notice::None) {
+            return self.notice.clone();
+        }
+        if let Some(quiz) = self.controller.quiz() {
+            return self.quiz_message(quiz);
+        }
+        match record.remark() {
+            Some(flaw) if record.flaw.is_some() && board.position() == 0 => {
+                return Notice::Problem(flaw);
+            }
+            Some(_) if is_at_the_end => return Notice::Advice(self.progress()),
+            _ => {}
+        }
+        // Without a panel, this row is the only place for the review's verdict.
+        if !has_panel && (is_at_the_end || self.mistake().is_some()) && !self.verdict().is_empty() {
+            return Notice::Advice(self.verdict());
+        }
+        Notice::Report(self.value_under_cursor().unwrap_or_else(|| self.progress()))
+    }
+
+    fn quiz_message(&self, quiz: &Quiz) -> Notice {
+        let game = self.board().main_line();
+        match &quiz.rejected {
+            _ if self.judging.is_some() => Notice::Report("Thinking…".into()),
+            Some((mv, ruling)) => {
+                Notice::Problem(reviewing::ruling(ruling, &quiz.mistake, *mv, game))
+            }
+            None => Notice::Advice(reviewing::task(&quiz.mistake, game)),
+        }
+    }
+
+    /// The coach's value of the move under the cursor, in words.
+    fn value_under_cursor(&self) -> Option<String> {
+        let game = self.board().game();
+        let mv = self.picker.move_under_cursor(game).filter(|_| self.is_exploring)?;
+        self.shown_notes()?.words_for(mv, game)
+    }
+
+    /// A line such as "Game 1 of 2 · Move 3 of 7 · a proven win for X · X plays b2".
+    fn progress(&self) -> String {
+        let (board, game) = (self.board(), self.board().game());
+        let is_at_the_end = board.is_at_end() && board.is_on_main_line();
+        let judgement =
+            self.review_job.review().judgements.get(board.position()).copied().flatten();
         let judgement = judgement.filter(|_| board.is_on_main_line() && !game.status().is_over());
         let parts = [
             self.file.as_ref().and_then(|file| file.progress()),
             Some(board.progress()),
             judgement.map(|judgement| reviewing::judgement(judgement, game)),
-            record.remark().filter(|_| is_at_the_end).or_else(|| board.last_step()),
+            board.record().remark().filter(|_| is_at_the_end).or_else(|| board.last_step()),
         ];
-        let progress = parts.into_iter().flatten().collect::<Vec<_>>().join(" · ");
-        match (&self.notice, record.remark()) {
-            _ if self.is_about_to_delete => {
-                Notice::Advice("Press it again to delete this move and all that follow it".into())
-            }
-            (Notice::Report(_) | Notice::Advice(_) | Notice::Problem(_), _) => self.notice.clone(),
-            _ if let Some(quiz) = &self.quiz => quiz.notice(board.main_line()),
-            (_, Some(flaw)) if record.flaw.is_some() && board.position() == 0 => {
-                Notice::Problem(flaw)
-            }
-            (_, Some(_)) if is_at_the_end => Notice::Advice(progress),
-            _ if !has_panel
-                && (is_at_the_end || self.mistake().is_some())
-                && !self.verdict().is_empty() =>
-            {
-                Notice::Advice(self.verdict())
-            }
-            _ => Notice::Report(under_cursor().unwrap_or(progress)),
-        }
+        parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
     }
 
+    /// The keys for the bottom row.
     fn key_hints(&self) -> Vec<KeyHint> {
         if let Some(keys) = self.picker.key_hints() {
             return keys.to_vec();
         }
-        let (board, keys) = (&self.board, self.keys());
-        let (is_quiz, is_browsing, is_open) =
-            (self.quiz.is_some(), !self.is_exploring, !board.game().status().is_over());
+        let (board, keys) = (self.board(), self.keys());
+        let (is_in_quiz, is_browsing, can_move) =
+            (self.is_in_quiz(), !self.is_exploring, !board.game().status().is_over());
         let has_forks = board.tree().alternatives(board.node()).len() > 1;
         let hints = [
             (is_browsing, ("←→", "step")),
             (self.is_exploring, ("arrows", "move")),
             (self.is_exploring && keys.rules.has_choice_of_mark(), ("x o", "mark")),
             (self.is_exploring, ("Enter", "try")),
-            (self.is_exploring && !is_quiz, ("u", "back")),
+            (self.is_exploring && !is_in_quiz, ("u", "back")),
             (self.autoplay.is_some(), ("p", "stop")),
             (keys.has_mistake, ("w", "why")),
-            (keys.has_mistake, ("f", if is_quiz { "tell me" } else { "find better" })),
-            (is_browsing && !self.review.review.mistakes.is_empty(), ("m", "next mistake")),
+            (keys.has_mistake, ("f", if is_in_quiz { "tell me" } else { "find better" })),
+            (is_browsing && !self.review_job.review().mistakes.is_empty(), ("m", "next mistake")),
             (
-                is_browsing && !is_open && board.retry(&self.review.review).is_some(),
+                is_browsing && !can_move && board.retry(self.review_job.review()).is_some(),
                 ("t", "try again"),
             ),
-            (is_browsing && is_open, ("x", "try moves")),
+            (is_browsing && can_move, ("x", "try moves")),
             (has_forks, ("[ ]", "others")),
             (!board.is_on_main_line(), ("+ -", "promote, delete")),
             (is_browsing && keys.has_more_games, ("n", "next game")),
-            (is_browsing && is_open, ("Enter", "play on")),
-            (is_browsing && is_open, ("y", "against a bot")),
+            (is_browsing && can_move, ("Enter", "play on")),
+            (is_browsing && can_move, ("y", "against a bot")),
             (is_browsing && self.autoplay.is_none(), ("p", "autoplay")),
         ];
         let escape = ("Esc", if self.is_exploring { "done" } else { "back" });

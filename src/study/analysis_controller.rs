@@ -1,0 +1,238 @@
+//! What each action does on the analysis board. The full screen gets actions from keys, and line
+//! mode from typed words. Both hand them to an [`AnalysisController`], and only show its response.
+//!
+//! The controller never searches. A front end has the coach review the game and judge guesses, in
+//! the background or while the player waits, and passes the results in.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+
+use super::coach::{Mistake, Review, Ruling};
+use super::{AnalysisAction, AnalysisBoard, Edit, Guess, Quiz, Seek, reviewing};
+use crate::engine::{Game, Move};
+use crate::files::move_tree::NodeId;
+use crate::files::record::{Record, Studies};
+use crate::table::{GameSetup, Programs};
+
+/// How saving an edit went. It holds the study's id if the player hasn't been told that yet. After
+/// an error the edit still stands on the board.
+pub(crate) type Saved = Result<Option<String>>;
+
+/// What a front end has to show, or to do, after an action.
+pub(crate) enum AnalysisResponse {
+    /// The board went on by one step.
+    Stepped,
+    /// The board could not step on, because its line ends here.
+    AtEnd,
+    /// The board went to a position that may be anywhere in the tree.
+    Jumped,
+    /// Show these positions one after another, by [`AnalysisController::step_to`].
+    Autoplay(Vec<NodeId>),
+    /// The board stands just after a bad move. Show these positions, which refute it, one after
+    /// another, by [`AnalysisController::step_to`].
+    Refutation(Vec<NodeId>),
+    /// Moves were played or deleted.
+    Edited(Saved),
+    /// The line in view has become the main line.
+    Promoted(Saved),
+    CoachToggled,
+    MoveList,
+    Review,
+    /// The board went to just after this mistake.
+    AtMistake(Mistake),
+    /// The review lists no mistake to go to.
+    NoMistakeFound,
+    /// The action is about the mistake in view, and there is none.
+    NoMistakeInView,
+    /// The board went to just before a mistake. `task` tells the player what to look for.
+    QuizStarted {
+        task: String,
+    },
+    /// Have the coach judge this guess, and pass the result to [`AnalysisController::on_ruling`].
+    Judge(Box<Guess>),
+    /// The quiz goes on. If the guess `is_refuted`, [`AnalysisAction::Why`] plays out why.
+    GuessRejected {
+        verdict: String,
+        is_refuted: bool,
+    },
+    /// The guess was good. It has been played, and the quiz is over.
+    QuizSolved {
+        verdict: String,
+        saved: Saved,
+    },
+    /// The player asked to be told the better move, and the quiz is over.
+    QuizAnswered {
+        better: Move,
+        answer: String,
+    },
+    NewGame(Box<GameSetup>),
+    Exported(PathBuf),
+    Help,
+    Quit,
+}
+
+pub(crate) struct AnalysisController {
+    board: AnalysisBoard,
+    /// While a quiz is open, the board stands just before its mistake, and a move is a guess.
+    /// Whatever takes the board elsewhere ends the quiz.
+    quiz: Option<Quiz>,
+    /// Whether the player wants to see the coach's best moves.
+    pub(crate) shows_best_moves: bool,
+}
+
+impl AnalysisController {
+    /// Starts at the end of the record. `programs` are those of any outside engines that had seats.
+    pub(crate) fn new(record: Record, programs: Programs) -> Self {
+        Self { board: AnalysisBoard::new(record, programs), quiz: None, shows_best_moves: true }
+    }
+
+    pub(crate) fn board(&self) -> &AnalysisBoard {
+        &self.board
+    }
+
+    /// The game at the end of the main line, which is the game to review.
+    pub(crate) fn main_line(&self) -> &Game {
+        self.board.main_line()
+    }
+
+    /// A new game from before the move that lost this one, if `review` has found that move.
+    pub(crate) fn retry(&self, review: &Review) -> Option<GameSetup> {
+        self.board.retry(review)
+    }
+
+    pub(crate) fn quiz(&self) -> Option<&Quiz> {
+        self.quiz.as_ref()
+    }
+
+    pub(crate) fn end_quiz(&mut self) {
+        self.quiz = None;
+    }
+
+    /// The mistake that the quiz asks about, or else the one that led to the position in view.
+    pub(crate) fn mistake<'a>(&'a self, review: &'a Review) -> Option<&'a Mistake> {
+        self.quiz.as_ref().map(|quiz| &quiz.mistake).or(self.board.mistake(review))
+    }
+
+    pub(crate) fn seek(&mut self, seek: Seek) {
+        self.end_quiz();
+        self.board.seek(seek);
+    }
+
+    /// Goes to the next position of an autoplay or a refutation.
+    pub(crate) fn step_to(&mut self, node: NodeId) {
+        self.board.go_to(node);
+    }
+
+    /// Carries out an action, or says why it can't be done. `review` is of the main line, and is
+    /// read only if the action [needs one](AnalysisAction::needs_review). Edits are saved in
+    /// `studies`.
+    pub(crate) fn act(
+        &mut self,
+        action: AnalysisAction,
+        review: &Review,
+        studies: &Studies,
+    ) -> Result<AnalysisResponse> {
+        use {AnalysisAction as Action, AnalysisResponse as Response};
+        Ok(match action {
+            Action::Seek(seek) => self.seek_and_report(seek),
+            Action::Edit(Edit::Play(moves)) if let Some(quiz) = &mut self.quiz => {
+                Response::Judge(Box::new(quiz.guess(moves[0], self.board.game())?))
+            }
+            Action::Edit(Edit::Promote) => Response::Promoted(self.edit(&Edit::Promote, studies)?),
+            Action::Edit(edit) => Response::Edited(self.edit(&edit, studies)?),
+            Action::Autoplay => self.autoplay(),
+            Action::ToggleCoach => {
+                self.shows_best_moves = !self.shows_best_moves;
+                Response::CoachToggled
+            }
+            Action::ListMoves => Response::MoveList,
+            Action::Review => Response::Review,
+            Action::NextMistake => {
+                self.end_quiz();
+                let mistake = self.board.seek_mistake(review).cloned();
+                mistake.map_or(Response::NoMistakeFound, Response::AtMistake)
+            }
+            Action::Why => self.refute(review)?,
+            Action::FindBetter => self.start_or_answer_quiz(review),
+            Action::Retry => {
+                let setup =
+                    self.retry(review).context("no move has been found that lost this game");
+                Response::NewGame(Box::new(setup?))
+            }
+            Action::PlayOn(against) => Response::NewGame(Box::new(self.board.play_on(against)?)),
+            Action::Export(path) => {
+                self.board.export(&path)?;
+                Response::Exported(path)
+            }
+            Action::Help => Response::Help,
+            Action::Quit => Response::Quit,
+        })
+    }
+
+    /// Takes the coach's ruling on the guess `mv`. The quiz in which it was made must still be open.
+    pub(crate) fn on_ruling(
+        &mut self,
+        mv: Move,
+        ruling: Ruling,
+        studies: &Studies,
+    ) -> Result<AnalysisResponse> {
+        let quiz = self.quiz.as_mut().context("the quiz is over")?;
+        let verdict = reviewing::ruling(&ruling, &quiz.mistake, mv, self.board.main_line());
+        if ruling == Ruling::Good {
+            let saved = self.edit(&Edit::Play(vec![mv]), studies)?;
+            return Ok(AnalysisResponse::QuizSolved { verdict, saved });
+        }
+        let is_refuted = matches!(ruling, Ruling::Bad { .. });
+        quiz.rejected = Some((mv, ruling));
+        Ok(AnalysisResponse::GuessRejected { verdict, is_refuted })
+    }
+
+    fn seek_and_report(&mut self, seek: Seek) -> AnalysisResponse {
+        let was_at_end = self.board.is_at_end();
+        self.seek(seek);
+        match seek {
+            Seek::Forward(_) if was_at_end => AnalysisResponse::AtEnd,
+            Seek::Forward(1) => AnalysisResponse::Stepped,
+            _ => AnalysisResponse::Jumped,
+        }
+    }
+
+    /// Fails if the edit can't be made. Otherwise it is made, and the result says how saving it went.
+    fn edit(&mut self, edit: &Edit, studies: &Studies) -> Result<Saved> {
+        self.end_quiz();
+        let has_changed = self.board.edit(edit)?;
+        Ok(if has_changed { self.board.save(studies) } else { Ok(None) })
+    }
+
+    /// Autoplay runs to the end of the line in view. At the end, it begins again from the start.
+    fn autoplay(&mut self) -> AnalysisResponse {
+        self.end_quiz();
+        if self.board.is_at_end() {
+            self.board.seek(Seek::To(0));
+        }
+        AnalysisResponse::Autoplay(self.board.tree().line_after(self.board.node()).collect())
+    }
+
+    /// Refutes the quiz's last wrong guess, or else the mistake in view.
+    fn refute(&mut self, review: &Review) -> Result<AnalysisResponse> {
+        let quiz = self.quiz.take().or_else(|| self.board.mistake(review).cloned().map(Quiz::new));
+        let Some(quiz) = quiz else { return Ok(AnalysisResponse::NoMistakeInView) };
+        let replies = self.board.add_refutation(&quiz.mistake, &quiz.refutation())?;
+        Ok(AnalysisResponse::Refutation(replies))
+    }
+
+    /// Starts a quiz on the mistake in view, or ends the open quiz by giving its answer.
+    fn start_or_answer_quiz(&mut self, review: &Review) -> AnalysisResponse {
+        if let Some(Quiz { mistake, .. }) = self.quiz.take() {
+            let answer = reviewing::better(&mistake, mistake.better, self.main_line());
+            return AnalysisResponse::QuizAnswered { better: mistake.better, answer };
+        }
+        let Some(mistake) = self.board.mistake(review) else {
+            return AnalysisResponse::NoMistakeInView;
+        };
+        self.board.look_into(mistake);
+        self.quiz = Some(Quiz::new(mistake.clone()));
+        AnalysisResponse::QuizStarted { task: reviewing::task(mistake, self.main_line()) }
+    }
+}
