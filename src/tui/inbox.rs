@@ -1,10 +1,10 @@
 //! The event loop's one queue. Other threads put keys, the table's updates and signals into it.
 
 use std::collections::VecDeque;
-use std::io;
+use std::convert::Infallible;
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{io, panic, thread};
 
 use crossterm::event::Event;
 
@@ -50,16 +50,9 @@ impl Inbox {
     pub(super) fn listen_to_keys(&self) {
         let sender = self.sender.clone();
         thread::spawn(move || {
-            let error = loop {
-                match system::read_events() {
-                    Ok(events) => {
-                        for event in events {
-                            drop(sender.send(Message::Terminal(event)));
-                        }
-                    }
-                    Err(error) => break error,
-                }
-            };
+            // With no reader left, even Ctrl-C would do nothing, so a panic must end the program too.
+            let Err(error) = panic::catch_unwind(|| forward_terminal_events(&sender))
+                .unwrap_or_else(|_| Err(io::Error::other("the reader of keys panicked")));
             drop(sender.send(Message::TerminalLost(error)));
         });
     }
@@ -103,6 +96,14 @@ impl Inbox {
                 let first_key = self.waiting.partition_point(|other| !is_key(other));
                 self.waiting.insert(first_key, message);
             }
+        }
+    }
+}
+
+fn forward_terminal_events(sender: &Sender<Message>) -> io::Result<Infallible> {
+    loop {
+        for event in system::read_events()? {
+            drop(sender.send(Message::Terminal(event)));
         }
     }
 }

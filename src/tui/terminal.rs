@@ -1,10 +1,11 @@
 //! Takes over the terminal, and gives it back as it was, however the program ends.
 
-use std::io::{self, BufWriter, Stdout};
+use std::io::{self, BufWriter, Stdout, Write};
 use std::mem::ManuallyDrop;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
-use std::{panic, process};
+use std::{panic, thread};
 
 use crossterm::clipboard::CopyToClipboard;
 use crossterm::event::{DisableBracketedPaste, DisableMouseCapture};
@@ -62,9 +63,12 @@ pub(crate) enum Control {
 /// of that size would not fit in memory.
 const LARGEST_AREA: Rect = Rect::new(0, 0, 640, 240);
 
-/// Whether the terminal is set up for the game. This is global, because a panic on any thread must
-/// be able to restore the terminal.
+/// Whether the terminal is set up for the game. This is global, so that the panic hook can
+/// restore the terminal.
 static IS_SET_UP: AtomicBool = AtomicBool::new(false);
+
+/// The message of the first panic on a background thread, kept until the terminal is restored.
+static BACKGROUND_PANIC: OnceLock<String> = OnceLock::new();
 
 /// The real [`Console`]. The terminal is restored when this is dropped.
 pub(super) struct FullScreen {
@@ -75,15 +79,7 @@ pub(super) struct FullScreen {
 
 impl FullScreen {
     pub(super) fn enter() -> io::Result<Self> {
-        let report = panic::take_hook();
-        panic::set_hook(Box::new(move |panic| {
-            // The lock keeps the event loop from drawing again, and the exit keeps it from
-            // playing on without the thread that died.
-            let _drawing = io::stdout().lock();
-            restore_terminal();
-            report(panic);
-            process::exit(101);
-        }));
+        install_panic_hook();
         let backend = CrosstermBackend::new(BufWriter::with_capacity(1 << 16, io::stdout()));
         // A fixed viewport leaves resizing to us, so that the size can be capped at `LARGEST_AREA`.
         let options = TerminalOptions { viewport: Viewport::Fixed(Rect::ZERO) };
@@ -140,7 +136,6 @@ impl Console for FullScreen {
     }
 
     fn draw(&mut self, draw: impl FnOnce(&mut Buffer)) -> io::Result<()> {
-        let _drawing = io::stdout().lock();
         if IS_SET_UP.load(Ordering::SeqCst) {
             if self.terminal.get_frame().area() != self.area()? {
                 self.repaint()?;
@@ -172,7 +167,29 @@ fn restore_and_stop(stop: fn() -> io::Result<()>) -> io::Result<()> {
 impl Drop for FullScreen {
     fn drop(&mut self) {
         restore_terminal();
+        if let Some(message) = BACKGROUND_PANIC.get() {
+            let _ = writeln!(io::stderr(), "a background thread {message}");
+        }
     }
+}
+
+/// Keeps a panic's message off the game's screen, where it would be garbled and then lost.
+///
+/// A panic on the calling thread, which runs the event loop, ends the program, so the terminal is
+/// restored before the message is printed. A panic on another thread, such as a bot's, costs only
+/// that thread's work. The game goes on, and the message waits until it is over.
+fn install_panic_hook() {
+    let (print_message, event_loop_thread) = (panic::take_hook(), thread::current().id());
+    panic::set_hook(Box::new(move |panic| {
+        if thread::current().id() == event_loop_thread {
+            restore_terminal();
+        }
+        if IS_SET_UP.load(Ordering::SeqCst) {
+            BACKGROUND_PANIC.get_or_init(|| panic.to_string());
+        } else {
+            print_message(panic);
+        }
+    }));
 }
 
 /// Puts the terminal in raw mode, on the alternate screen, with clicks and pastes reported.
@@ -197,7 +214,7 @@ fn restore_terminal() {
 #[cfg(all(test, unix))]
 mod tests {
     use std::io::Read;
-    use std::{env, thread};
+    use std::{env, process};
 
     use portable_pty::{CommandBuilder, PtySize, native_pty_system};
 
@@ -217,11 +234,11 @@ mod tests {
     }
 
     #[test]
-    fn the_terminal_is_restored_after_an_error_or_a_panic_on_any_thread() {
+    fn a_panic_is_reported_on_the_restored_terminal_and_ends_the_program_only_in_the_event_loop() {
         if let Ok(ending) = env::var(ENDING) {
             process::exit(end_badly(&ending).map_or(1, |()| 0));
         }
-        for (ending, status) in [("error", 1), ("panic", 101), ("thread", 101)] {
+        for (ending, status) in [("error", 1), ("panic", 101), ("thread", 0)] {
             let pty = native_pty_system().openpty(PtySize::default()).unwrap();
             let modes = pty.master.get_termios();
             let mut command = CommandBuilder::new(env::current_exe().unwrap());
@@ -236,7 +253,7 @@ mod tests {
             assert_eq!(child.wait().unwrap().exit_code(), status, "{ending}");
             assert_eq!(pty.master.get_termios(), modes, "{ending}");
             let (_, after) = output.split_once("\x1b[?1049l\x1b[?25h").unwrap();
-            assert_eq!(after.contains("on purpose"), status == 101, "{ending}");
+            assert_eq!(after.contains("on purpose"), ending != "error", "{ending}");
         }
     }
 }
