@@ -6,11 +6,10 @@ fn against_expert() -> Driver {
     Driver::seated(Game::default(), &["human", "bot"]).press("#")
 }
 
-/// Two bots, the first of which has had ample time to choose its move.
+/// Two bots, a millisecond before the pace lets the first one play the move that it has chosen.
 fn watching() -> Driver {
-    let driver = Driver::seated(Game::default(), &["bot:random", "bot:random"]).press("#");
-    std::thread::sleep(Duration::from_millis(50));
-    driver.after(499).shows("X to move")
+    let driver = Driver::seated(Game::default(), &["bot:random", "bot:random"]);
+    driver.waits_for_a_job().press("#").after(499).shows("X to move")
 }
 
 #[test]
@@ -22,6 +21,7 @@ fn undo_against_a_bot_returns_to_your_turn_and_redo_brings_both_moves_back() {
 #[test]
 fn a_reply_to_a_move_that_was_undone_is_never_played() {
     let mut driver = against_expert();
+    // The keys go past the event loop, so that the bot's reply is ready but unplayed at the undo.
     let event_loop = &mut driver.event_loop;
     event_loop.app.on_input(Input::Key(Key::Digit(5)));
     while !matches!(event_loop.inbox.next(None), Some(Message::Event(LoopEvent::Wake))) {}

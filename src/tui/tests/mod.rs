@@ -1,5 +1,8 @@
-//! The screens, driven by keys and compared with stored pictures. After a change that is meant,
-//! run the tests with `INSTA_UPDATE=always` and read the diff.
+//! Tests of the screens, which a [`Driver`] works by keys and clicks. On 3×3, the digits 1 to 9 play
+//! the cells from the top left, so "14253" is a win for X along the top row.
+//!
+//! Some tests compare the screen with a stored picture. After a deliberate change to a screen, run
+//! the tests with `INSTA_UPDATE=always` and read the diff.
 
 mod analysis;
 mod bots;
@@ -39,14 +42,21 @@ use crate::files::record::Archive;
 use crate::session::MatchState;
 use crate::table::{BotOptions, GameSetup, Ladder, LoopEvent, Services, name_players};
 
+/// How long a test waits for other threads before it fails.
+const PATIENCE: Duration = Duration::from_secs(60);
+
 /// A screen in memory, and a clock that moves only when a test says so.
 struct TestConsole {
     screen: Buffer,
     now: Instant,
-    /// The loop may sleep until then, and no further.
+    /// The made-up time up to which the test has let the clock run.
     wake_at: Instant,
     /// What the player does next, once the inbox is empty.
     input: Option<Event>,
+    /// A message that the driver has taken from the inbox while it waited. It is handled next.
+    received: Option<Message>,
+    /// Whether any background job has woken the loop yet.
+    has_been_woken: bool,
     effects: Vec<Effect>,
 }
 
@@ -55,12 +65,18 @@ impl Console for TestConsole {
         self.now
     }
 
+    /// Never sleeps. With nothing in the inbox, it moves the made-up clock on and gives the input.
     fn wait(&mut self, inbox: &mut Inbox, deadline: Option<Instant>) -> Option<Message> {
-        if !inbox.is_empty() {
-            return inbox.next(None);
-        }
-        self.now = deadline.unwrap_or(self.wake_at).clamp(self.now, self.wake_at);
-        self.input.take().map(Message::Terminal)
+        let message = if let Some(message) = self.received.take() {
+            Some(message)
+        } else if !inbox.is_empty() {
+            inbox.next(None)
+        } else {
+            self.now = deadline.unwrap_or(self.wake_at).clamp(self.now, self.wake_at);
+            self.input.take().map(Message::Terminal)
+        };
+        self.has_been_woken |= matches!(message, Some(Message::Event(LoopEvent::Wake)));
+        message
     }
 
     fn draw(&mut self, draw: impl FnOnce(&mut Buffer)) -> io::Result<()> {
@@ -79,7 +95,8 @@ impl Console for TestConsole {
     }
 }
 
-/// The real event loop, on a [`TestConsole`].
+/// Plays the part of a user. It runs the real event loop on a [`TestConsole`], with `folder` as the
+/// home folder. Its methods return the driver, so that a test reads as a chain of steps.
 struct Driver {
     event_loop: EventLoop<TestConsole>,
     folder: TempDir,
@@ -90,6 +107,7 @@ impl Driver {
         Self::within(TempDir::new().unwrap(), start, theme, ascii)
     }
 
+    /// Starts the program with `folder` as its home. A `theme` of "" means no `--theme` flag.
     fn within(folder: TempDir, start: Start, theme: &str, ascii: bool) -> Self {
         let (home, now) = (Home::at(folder.path()), Instant::now());
         let (inbox, archive) = (Inbox::new(), Some(Archive::of(&home)));
@@ -104,7 +122,15 @@ impl Driver {
         };
         let appearance = Appearance { theme: theme.parse().ok(), ascii, no_motion: false };
         let screen = Buffer::empty(Rect::new(0, 0, 80, 24));
-        let console = TestConsole { screen, now, wake_at: now, input: None, effects: Vec::new() };
+        let console = TestConsole {
+            screen,
+            now,
+            wake_at: now,
+            input: None,
+            received: None,
+            has_been_woken: false,
+            effects: Vec::new(),
+        };
         let app = App::new(
             start,
             Context::new(home, services, appearance, inbox.sender(), (now, Timestamp::now())),
@@ -133,16 +159,19 @@ impl Driver {
         self.press("⏎").click("Options")
     }
 
+    /// `game`, for people at this keyboard.
     fn of(game: Game) -> Self {
         Self::seated(game, &[])
     }
 
+    /// `game`, with each seat given as for the flag `--seat`.
     fn seated(game: Game, seats: &[&str]) -> Self {
         let seats: Vec<_> = seats.iter().map(|seat| seat.parse().unwrap()).collect();
         Self::new(Start::Game(Box::new(GameSetup::new(game, name_players(&seats)))), "dark", false)
     }
 
-    /// Plain tic-tac-toe with a clock, or with "" none, in a series, or with 0 in none.
+    /// Plain tic-tac-toe with a clock, in a series. A `clock` of "" means no clock, and a `first_to`
+    /// of 0 means no series.
     fn timed(clock: &str, first_to: u32, seats: &[&str]) -> Self {
         let seats: Vec<_> = seats.iter().map(|seat| seat.parse().unwrap()).collect();
         let mut setup = GameSetup::new(Game::default(), name_players(&seats));
@@ -180,17 +209,34 @@ impl Driver {
         self.waits_until(|text| text.contains(words)).shows(words)
     }
 
-    /// It gives up after a minute.
+    /// Handles messages from other threads as they come, until `is_shown` accepts the screen's text.
+    /// It gives up after [`PATIENCE`].
     fn waits_until(mut self, is_shown: impl Fn(&str) -> bool) -> Self {
-        let started = Instant::now();
-        while !is_shown(&self.text()) && started.elapsed() < Duration::from_secs(60) {
-            std::thread::sleep(Duration::from_millis(1));
-            self.settle();
+        let deadline = Instant::now() + PATIENCE;
+        while !is_shown(&self.text()) && self.handle_next_message(deadline) {}
+        self
+    }
+
+    /// Waits until a background job, such as a bot's search, has reported a result.
+    fn waits_for_a_job(mut self) -> Self {
+        let deadline = Instant::now() + PATIENCE;
+        while !self.event_loop.console.has_been_woken {
+            assert!(self.handle_next_message(deadline), "no job has finished");
         }
         self
     }
 
-    /// Lets so much made-up time pass.
+    /// Sleeps until another thread sends a message, and runs the loop on it. Returns false if
+    /// `deadline`, which is in real time, comes first.
+    fn handle_next_message(&mut self, deadline: Instant) -> bool {
+        let Some(message) = self.event_loop.inbox.next(Some(deadline)) else { return false };
+        self.event_loop.console.received = Some(message);
+        self.event_loop.run_once().unwrap();
+        self.settle();
+        Instant::now() < deadline
+    }
+
+    /// Lets `millis` milliseconds of made-up time pass.
     fn after(mut self, millis: u64) -> Self {
         self.event_loop.console.wake_at += Duration::from_millis(millis);
         self.settle();
@@ -235,6 +281,7 @@ impl Driver {
         let text = self.text();
         let find =
             |(row, line): (usize, &str)| Some((row, line.split_once(label)?.0.chars().count()));
+        // The title row is skipped, since it may repeat a label.
         let found = text.lines().enumerate().skip(1).find_map(find);
         let (row, column) = found.unwrap_or_else(|| panic!("no {label} in\n{text}"));
         self.click_at(column as u16, row as u16)
@@ -261,6 +308,7 @@ impl Driver {
     }
 }
 
+/// A game of `k` in a row on a square board, after `moves`.
 fn grid(side: u8, k: u8, players: u8, moves: &str) -> Game {
     let grid =
         GridRules::new(Size::new(side, side).unwrap(), WinCondition::line(k)).players(players);
@@ -275,5 +323,5 @@ fn preset(name: &str, moves: &str) -> Game {
     game
 }
 
-/// O takes the centre board.
+/// Moves of ultimate, with which O takes the centre board.
 const ULTIMATE: &str = "e5 d4 b2 e4 e2 f4 g1";
