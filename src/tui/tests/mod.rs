@@ -7,8 +7,6 @@
 mod analysis;
 mod bots;
 mod coach;
-mod evening;
-mod family;
 mod history;
 mod keys;
 mod looks;
@@ -16,7 +14,9 @@ mod menus;
 mod online;
 mod pictures;
 mod puzzles;
+mod series;
 mod swap2;
+mod variants;
 
 use std::io;
 use std::time::{Duration, Instant};
