@@ -1,6 +1,7 @@
-//! Every parser that we wrote, as a function of raw bytes. None may panic, and what one accepts
-//! must come back the same from being written and read again. The fuzzer in `tests/fuzz` and the
-//! seeded test below share it.
+//! Fuzz targets: each of the project's parsers, as a function of raw bytes.
+//!
+//! No parser may panic, and whatever one accepts must be unchanged by writing it out and reading it
+//! again. The fuzzer in `tests/fuzz` and the seeded test below both use these targets.
 
 use std::io::Cursor;
 use std::sync::LazyLock;
@@ -32,16 +33,18 @@ pub fn feed(parser: &str, input: &[u8]) {
 
 type Parser = fn(&[u8]);
 
-/// Each has a folder of that name in `tests/fixtures/samples`.
+/// The targets by name. Each has a folder of sample inputs in `tests/fixtures/samples`.
 const PARSERS: [(&str, Parser); 16] = [
     ("address", |input| lines(input).flatten().for_each(|line| net::feed_address(&line))),
-    ("gomocup", manager),
+    ("gomocup", gomocup_commands),
     ("lists", |input| records(input, Format::Json)),
-    ("moves", |input| PRESETS.iter().for_each(|it| moves(it, &String::from_utf8_lossy(input)))),
+    ("moves", |input| {
+        PRESETS.iter().for_each(|rules| moves(rules, &String::from_utf8_lossy(input)))
+    }),
     ("pgn", pgn),
     ("progress", Progress::feed),
     ("psq", |input| records(input, Format::Psq)),
-    ("replies", brain),
+    ("replies", gomocup_replies),
     ("rules", rule_file),
     ("save", |input| records(input, Format::Json)),
     ("settings", Settings::feed),
@@ -52,16 +55,16 @@ const PARSERS: [(&str, Parser); 16] = [
     ("words", |input| lines(input).flatten().for_each(|line| words(&line))),
 ];
 
-/// What a Gomocup manager says to us.
-fn manager(input: &[u8]) {
+/// The commands that a Gomocup tournament manager sends to our bot.
+fn gomocup_commands(input: &[u8]) {
     let mut brain =
         Brain::new(Level::Random.strategy(Some(1)), Budget::default(), Default::default());
     let mut replies = lines(input).flatten().filter_map(|line| brain.respond(&line));
     assert!(replies.all(|reply| !reply.contains(char::is_control)));
 }
 
-/// What an outside brain answers.
-fn brain(input: &[u8]) {
+/// The replies of an outside Gomocup program, which that protocol calls a brain.
+fn gomocup_replies(input: &[u8]) {
     let mut game = Game::new(Rules::preset("renju").expect("it is a preset"));
     lines(input).flatten().for_each(|line| gomocup::feed_reply(&line, &mut game));
 }
@@ -81,6 +84,7 @@ fn words(text: &str) {
     cli::feed_match_flags(text);
 }
 
+/// A typed move, or a list of moves.
 fn moves(rules: &Rules, text: &str) {
     let (mut game, mut again) = (Game::new(rules.clone()), Game::new(rules.clone()));
     drop(GameAction::parse(text, &game));
@@ -100,6 +104,7 @@ fn rule_file(input: &[u8]) {
     }
 }
 
+/// A file of games. Each game must survive being written in `format` and read again.
 fn records(input: &[u8], format: Format) {
     let records = record::read_any(Cursor::new(input.to_vec()), &RuleFlags::default());
     for record in records.into_iter().flatten().flatten().take(8) {
@@ -109,20 +114,20 @@ fn records(input: &[u8], format: Format) {
         let Ok(text) = format.write(&record) else { continue };
         let again = record::read(text.as_bytes()).ok();
         let again = again.and_then(|mut games| games.next()?.ok());
-        let outline = |record: &Record| (record.game.plies(), lines_of(record));
+        let outline = |record: &Record| (record.game.plies(), variations_of(record));
         assert_eq!(again.as_ref().map(outline), Some(outline(&record)), "{text}");
     }
 }
 
-/// The moves of its variations, as a save lists them.
-fn lines_of(record: &Record) -> Option<String> {
+/// A record's variations, as the line that holds them in its save.
+fn variations_of(record: &Record) -> Option<String> {
     let save = Format::Json.write(record).ok()?;
     save.lines()
         .find(|line| line.starts_with("  \"variations\""))
         .map(|line| line.trim_end_matches(',').into())
 }
 
-/// Skipping the variations must change nothing else.
+/// A PGN file. Reading only its main lines must give the same games as reading all of it.
 fn pgn(input: &[u8]) {
     records(input, Format::Pgn);
     let (input, flags) = (Cursor::new(input.to_vec()), RuleFlags::default());
@@ -142,31 +147,32 @@ mod tests {
     use rand::{RngExt, SeedableRng};
 
     /// Overwrites, cuts and repeats parts of a good input.
-    fn damage(sample: &[u8], dice: &mut Xoshiro256PlusPlus) -> Vec<u8> {
+    fn damage(sample: &[u8], rng: &mut Xoshiro256PlusPlus) -> Vec<u8> {
+        // Bytes that mean something to one of the formats, or that are not valid UTF-8.
         const AWKWARD: &[u8] = b"0199-.,:;\"'\\{}[]()&*#$ \t\r\n\0\x1b\xc3\xffxX";
         let mut bytes = sample.to_vec();
-        for _ in 0..dice.random_range(1..4) {
-            let at = dice.random_range(..bytes.len());
-            let end = bytes.len().min(at + dice.random_range(1..9));
-            let new = match dice.random_range(0..3) {
-                0 => vec![AWKWARD[dice.random_range(..AWKWARD.len())]],
-                1 => [&[AWKWARD[dice.random_range(..AWKWARD.len())]], &bytes[at..end]].concat(),
-                _ => bytes[at..end].repeat(dice.random_range(2..6)),
+        for _ in 0..rng.random_range(1..4) {
+            let at = rng.random_range(..bytes.len());
+            let end = bytes.len().min(at + rng.random_range(1..9));
+            let new = match rng.random_range(0..3) {
+                0 => vec![AWKWARD[rng.random_range(..AWKWARD.len())]],
+                1 => [&[AWKWARD[rng.random_range(..AWKWARD.len())]], &bytes[at..end]].concat(),
+                _ => bytes[at..end].repeat(rng.random_range(2..6)),
             };
             bytes.splice(at..end, new);
         }
         bytes
     }
 
-    /// What the fuzzer finds goes into these folders too.
+    /// An input with which the fuzzer finds a fault is added to the samples, so that this test covers it.
     #[test]
     fn every_parser_survives_its_samples_whole_and_damaged() {
         for (name, feed) in super::PARSERS {
             let folder = format!("{}/tests/fixtures/samples/{name}", env!("CARGO_MANIFEST_DIR"));
             for file in fs::read_dir(folder).unwrap() {
-                let (sample, mut dice) =
+                let (sample, mut rng) =
                     (fs::read(file.unwrap().path()).unwrap(), Xoshiro256PlusPlus::seed_from_u64(1));
-                let inputs = std::iter::repeat_with(|| damage(&sample, &mut dice)).take(1_500);
+                let inputs = std::iter::repeat_with(|| damage(&sample, &mut rng)).take(1_500);
                 inputs.chain([sample.clone()]).for_each(|input| feed(&input));
             }
         }

@@ -2,7 +2,7 @@
 
 use super::screens::game::state::is_simple;
 use super::widgets::KeyHint;
-use crate::engine::{BoardKind, Game, Size};
+use crate::engine::{BoardKind, Game, Rules, Size};
 use crate::session::Stage;
 use crate::table::TableView;
 use crate::text::opening;
@@ -22,58 +22,79 @@ pub(super) const SETUP_KEYS: &[KeyHint] = &[
     ("Esc, q", "back, quit"),
 ];
 
+/// The help's keys for the game in `view`.
 pub(super) fn game_keys(view: &TableView) -> Vec<KeyHint> {
-    let (game, status) = (view.game(), &view.status);
-    let (kind, size) = (game.rules().board_kind(), game.rules().size());
-    let (is_over, is_local) = (game.status().is_over(), status.online.is_none());
-    let (is_seated, has_moves) = (view.has_own_seat(), !game.history().is_empty());
-    let is_playing = is_seated && !is_over;
-    let has_bots = is_local && view.snapshot.players().iter().any(|player| !player.is_human());
-    let picks_a_mark = game.rules().has_choice_of_mark();
-    let (moving, typing) = match kind {
+    let game = view.game();
+    let display_key =
+        if is_simple(game) { ("#", "show coordinates and the moves") } else { view_key(game) };
+    let always = [
+        display_key,
+        (":", "type a word, such as share"),
+        ("*", "change the colours"),
+        ("Esc, q", "menu, quit"),
+    ];
+    keys_for_moves(view).chain(keys_for_commands(view)).chain(always).collect()
+}
+
+/// The keys that make a move, or a choice in a swap2 opening.
+fn keys_for_moves(view: &TableView) -> impl Iterator<Item = KeyHint> {
+    let rules = view.game().rules();
+    let kind = rules.board_kind();
+    let is_playing = view.has_own_seat() && !view.game().status().is_over();
+    let is_in_opening = view.has_own_seat() && view.snapshot.stage().is_some();
+    let has_numbered_cells = kind == BoardKind::Cells && rules.size() == Size::CLASSIC;
+    let (moving, typing) = cursor_and_typing_keys(rules);
+    let choosing =
+        if kind == BoardKind::Pieces { "pick up, put down; or click" } else { "play; or click" };
+    those_that_work([
+        (view.snapshot.swap2().is_some(), ("Swap2", opening::EXPLANATION)),
+        (is_in_opening, ("x, o, t", "at your choice: take X, take O, place two more")),
+        (is_playing, moving),
+        (is_playing && rules.has_choice_of_mark(), ("x, o", "pick the mark to place")),
+        (is_playing, ("Enter, Space", choosing)),
+        (is_playing && has_numbered_cells, ("1 to 9", "play that cell; 1 is top left")),
+        (is_playing, typing),
+    ])
+}
+
+/// How the cursor is moved on this kind of board, and how a move is typed.
+fn cursor_and_typing_keys(rules: &Rules) -> (KeyHint, KeyHint) {
+    let size = rules.size();
+    let stepping = ("arrows, hjkl", "move the cursor");
+    let jumping = ("arrows, hjkl", "move the cursor; with Shift, five cells");
+    match rules.board_kind() {
         BoardKind::Cells if size.is_layered() => (
             ("arrows, hjkl", "move the cursor; + marks the lines through it"),
             ("b2/3", "type a move, here in layer 3"),
         ),
-        BoardKind::Cells if picks_a_mark => {
-            (("arrows, hjkl", "move the cursor"), ("b2=O", "type a move"))
-        }
-        BoardKind::Cells if size.width() > 16 => (
-            ("arrows, hjkl", "move the cursor; with Shift, five cells"),
-            ("h8, :q8", "type a move"),
-        ),
-        BoardKind::Cells if size.longer_side() > 9 => {
-            (("arrows, hjkl", "move the cursor; with Shift, five cells"), ("h8", "type a move"))
-        }
-        BoardKind::Cells => (("arrows, hjkl", "move the cursor"), ("b2", "type a move")),
+        BoardKind::Cells if rules.has_choice_of_mark() => (stepping, ("b2=O", "type a move")),
+        // The 17th column is q, which is also the key that quits.
+        BoardKind::Cells if size.width() > 16 => (jumping, ("h8, :q8", "type a move")),
+        BoardKind::Cells if size.longer_side() > 9 => (jumping, ("h8", "type a move")),
+        BoardKind::Cells => (stepping, ("b2", "type a move")),
         BoardKind::Columns => {
             (("← →, h l", "choose a column"), ("1, 2, 3…", "drop into that column"))
         }
-        BoardKind::Pieces => (("arrows, hjkl", "move the cursor"), ("e4, Nf3", "type a move")),
-    };
-    let choosing =
-        if kind == BoardKind::Pieces { "pick up, put down; or click" } else { "play; or click" };
-    let (stage, has_swap2) = (view.snapshot.stage(), view.snapshot.swap2().is_some());
-    let is_choosing = matches!(view.own_stage(), Some(Stage::Choose { .. }));
-    let keys = [
-        (has_swap2, ("Swap2", opening::EXPLANATION)),
-        (
-            is_seated && stage.is_some(),
-            ("x, o, t", "at your choice: take X, take O, place two more"),
-        ),
-        (is_playing, moving),
-        (is_playing && picks_a_mark, ("x, o", "pick the mark to place")),
-        (is_playing, ("Enter, Space", choosing)),
-        (
-            is_playing && kind == BoardKind::Cells && size == Size::CLASSIC,
-            ("1 to 9", "play that cell; 1 is top left"),
-        ),
-        (is_playing, typing),
+        BoardKind::Pieces => (stepping, ("e4, Nf3", "type a move")),
+    }
+}
+
+/// The keys for all but moves: undo, hints, offers and so on.
+fn keys_for_commands(view: &TableView) -> impl Iterator<Item = KeyHint> {
+    let (game, status) = (view.game(), &view.status);
+    let (is_over, is_local) = (game.status().is_over(), status.online.is_none());
+    let (is_seated, has_moves) = (view.has_own_seat(), !game.history().is_empty());
+    let is_playing = is_seated && !is_over;
+    let has_bots = is_local && view.snapshot.players().iter().any(|player| !player.is_human());
+    let has_level = is_local && view.snapshot.bot_level().is_some();
+    let is_choosing_a_side = matches!(view.own_stage(), Some(Stage::Choose { .. }));
+    let ending_keys = if game.rules().has_choice_of_mark() { ":resign, =" } else { "x, =" };
+    those_that_work([
         (is_over && (is_seated || is_local), ("Enter, n", "rematch, which the next player opens")),
         (is_local && has_moves, ("u", "undo")),
         (is_local && !game.undone().is_empty(), ("r", "redo")),
         (!is_local && is_seated && has_moves, ("u", "ask to take your move back")),
-        (is_playing && is_local && stage.is_none(), ("t", "hint")),
+        (is_playing && is_local && view.snapshot.stage().is_none(), ("t", "hint")),
         (is_over, ("t", "review the game")),
         (
             view.allows_coach() && !is_over,
@@ -81,28 +102,16 @@ pub(super) fn game_keys(view: &TableView) -> Vec<KeyHint> {
         ),
         (has_bots && !is_over, ("p, m", "pause, make the bot move now")),
         (!has_bots && is_local && !is_over && !status.clocks.is_empty(), ("p", "pause the clocks")),
-        (
-            is_local && view.snapshot.bot_level().is_some(),
-            ("+, -", "a stronger or a weaker bot, between games"),
-        ),
-        (
-            is_playing && !is_choosing,
-            (if picks_a_mark { ":resign, =" } else { "x, =" }, "resign, offer a draw"),
-        ),
+        (has_level, ("+, -", "a stronger or a weaker bot, between games")),
+        (is_playing && !is_choosing_a_side, (ending_keys, "resign, offer a draw")),
         (status.online.as_ref().is_some_and(|online| online.can_claim), ("w", "claim the game")),
         (!is_local, ("i", "show the link to this game, and copy it")),
         (is_local && !is_over, ("n", "leave this game for the next")),
         (status.question.is_some(), ("y, d", "accept, decline")),
-    ];
-    let details = is_simple(game).then_some(("#", "show coordinates and the moves"));
-    let last = [
-        (":", "type a word, such as share"),
-        ("*", "change the colours"),
-        ("Esc, q", "menu, quit"),
-    ];
-    those_that_work(keys).chain([details.unwrap_or(view_key(game))]).chain(last).collect()
+    ])
 }
 
+/// The help's keys for the analysis board.
 pub(super) fn analysis_keys(game: &Game, has_mistakes: bool, has_more_games: bool) -> Vec<KeyHint> {
     let has_letters = !game.rules().has_gravity();
     let keys = [
@@ -128,7 +137,7 @@ pub(super) fn analysis_keys(game: &Game, has_mistakes: bool, has_more_games: boo
         .collect()
 }
 
-/// The key that shows this board in another way.
+/// The key that changes how the board is shown: it turns a chessboard, and numbers the marks on others.
 fn view_key(game: &Game) -> KeyHint {
     match game.rules().board_kind() {
         BoardKind::Pieces => ("z", "turn the board"),
@@ -136,6 +145,7 @@ fn view_key(game: &Game) -> KeyHint {
     }
 }
 
+/// The keys that are paired with `true`. The flag says whether a key works just now.
 pub(super) fn those_that_work(
     keys: impl IntoIterator<Item = (bool, KeyHint)>,
 ) -> impl Iterator<Item = KeyHint> {

@@ -48,6 +48,7 @@ impl ReviewJob {
 
     /// Takes in the result of the latest pass, if one has finished.
     pub(super) fn poll(&mut self) {
+        self.job.take_if(|job| job.has_panicked());
         if let Some(result) = self.job.as_ref().and_then(|job| job.results().last()) {
             self.review = result.review;
             if result.is_last {

@@ -4,7 +4,7 @@ use ratatui::layout::Position;
 
 use super::{Direction, Key};
 
-/// What can be done with the selected game of the history.
+/// What can be done with the selected game in the history, or with the selected study.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum HistoryKey {
     Replay,
@@ -21,6 +21,7 @@ pub(crate) fn history(key: Key) -> Option<HistoryKey> {
     }
 }
 
+/// What a key means in any menu.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum MenuKey {
     Next,
@@ -31,6 +32,7 @@ pub(crate) enum MenuKey {
     ChooseClicked(Position),
     /// Start a game of plain tic-tac-toe.
     PlayNow,
+    /// Switch animations off or on.
     ToggleMotion,
     Help,
     Back,

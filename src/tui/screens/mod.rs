@@ -1,4 +1,4 @@
-//! One file to a screen.
+//! The screens, each in a file or folder of its own. Each implements `Screen`, from `app.rs`.
 
 mod analysis;
 pub(super) mod game;

@@ -2,7 +2,7 @@
 
 use super::*;
 
-/// O's first move loses this game, which is on the analysis board.
+/// The analysis board, on a reviewed game that O lost with its first move.
 fn lost_game() -> Driver {
     Driver::classic().press("7853149").shows("X wins").press("t").waits_for("1 mistake")
 }

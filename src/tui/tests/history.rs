@@ -2,6 +2,7 @@
 
 use super::*;
 
+/// Restarts, opens the history, and waits until it shows the count `games`.
 fn history(driver: Driver, games: &str) -> Driver {
     driver.restart().click("History").waits_for(games)
 }
@@ -50,7 +51,7 @@ fn the_history_lists_scores_and_deletes() {
     let list = list.press("→").shows("Tic-tac-toe 3×3       Player 1 1 – 0 Player 2");
     let list =
         list.press("→").shows("Player 1                       1       0       0       1       1");
-    // The finished game is the first, though the other is newer.
+    // The list begins with the finished game, so one step down selects the unfinished one.
     let asked = list.press("→↓d↓d").shows("Press d again");
     history(asked.press("d").shows("Deleted"), "1 game").shows("Player 1 won");
 }

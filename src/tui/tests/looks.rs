@@ -9,7 +9,7 @@ fn in_theme(game: Game, theme: &str, ascii: bool) -> Driver {
 }
 
 #[test]
-fn a_new_board_of_nine_is_empty_until_the_player_asks_for_more() {
+fn a_new_3x3_board_is_empty_until_the_player_asks_for_more() {
     let mut driver = Driver::menu().press("⏎");
     let text = driver.text();
     let board: String =
@@ -54,7 +54,7 @@ fn a_disc_waits_above_the_column_of_the_cursor() {
     let waiting = |keys| {
         let text = Driver::of(preset("connect-four", "4")).press(keys).text();
         let column =
-            |row: usize, symbol| text.lines().nth(row)?.chars().position(|it| it == symbol);
+            |row: usize, symbol| text.lines().nth(row)?.chars().position(|shown| shown == symbol);
         (column(2, 'O').unwrap(), column(21, '[').unwrap() + 1)
     };
     assert_eq!(waiting("").0, waiting("").1);

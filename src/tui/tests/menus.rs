@@ -17,7 +17,7 @@ fn bots_take_all_the_other_seats() {
 }
 
 #[test]
-fn a_new_game_of_nine_is_one_key_from_any_menu() {
+fn a_new_3x3_game_is_one_key_from_any_menu() {
     let resumable = Driver::of(preset("gomoku", "")).press("⏎").restart().shows("› Resume Gomoku");
     resumable.press("n").shows("3×3").press("⎋").click("Chess").press("n").shows("3×3");
 }

@@ -7,7 +7,7 @@ use crate::bot::StopSignal;
 use crate::study::practice::{Order, PuzzlePlan, PuzzleSource};
 use crate::study::puzzle::Puzzle;
 
-/// The screen at a seeded puzzle, and that puzzle.
+/// The puzzle screen with a fixed seed, and the puzzle that it shows.
 fn seeded(game: &str, win_in: u32) -> (Driver, Puzzle) {
     let any = Order::any(Rules::preset(game).unwrap());
     let (order, today) =

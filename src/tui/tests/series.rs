@@ -5,6 +5,7 @@ use super::*;
 const PEOPLE: &[&str] = &["human:Ada", "human:Bo"];
 /// X wins along the top row.
 const X_WINS: &str = "14253";
+/// O wins along the top row, while X plays elsewhere.
 const O_WINS: &str = "415283";
 
 #[test]
@@ -71,6 +72,7 @@ fn clocks_stop_in_a_pause_and_while_the_program_is_closed() {
 fn a_program_that_is_killed_gives_back_a_few_seconds_at_most() {
     let driver = Driver::timed("1+0", 0, PEOPLE).press("51").after(33_000);
     let Driver { event_loop, folder } = driver;
+    // Nothing is dropped, so nothing gets to save on the way out.
     std::mem::forget(event_loop);
     Driver::within(folder, Start::Menu, "", false).press("⏎").shows("0:30");
 }

@@ -3,6 +3,7 @@
 use super::*;
 use crate::session::Swap2;
 
+/// A game of the preset `name` that opens by swap2. A `clock` of "" means no clock.
 fn opening(name: &str, clock: &str, seats: [&str; 2]) -> Driver {
     let players = name_players(&seats.map(|seat| seat.parse().unwrap()));
     let mut setup = GameSetup::new(preset(name, ""), players);

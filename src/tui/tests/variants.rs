@@ -1,4 +1,4 @@
-//! The screens of the variants.
+//! The game screen under other rules: wild, vanishing marks, the cube, renju and so on.
 
 use super::*;
 
@@ -19,12 +19,12 @@ fn the_mark_that_goes_next_says_so() {
 
 #[test]
 fn the_cursor_goes_from_layer_to_layer_and_shows_its_lines() {
-    let lit = |driver: &mut Driver| driver.text().matches('+').count();
+    let marked_cells = |driver: &mut Driver| driver.text().matches('+').count();
     // Seven lines run through an inner cell of the cube, and four through a cell of an edge.
     let mut driver = Driver::of(preset("qubic", "")).shows("layer 1").shows("layer 4");
-    assert_eq!(lit(&mut driver), 7 * 3);
+    assert_eq!(marked_cells(&mut driver), 7 * 3);
     let mut driver = driver.press("ll");
-    assert_eq!(lit(&mut driver), 4 * 3);
+    assert_eq!(marked_cells(&mut driver), 4 * 3);
     driver.press("⏎").shows("X plays a3/3");
 }
 

@@ -1,4 +1,4 @@
-//! The way to the analysis board: an empty one, pasted moves, a file, or a study.
+//! The menu that opens the analysis board: empty, or on pasted moves, a file or a saved study.
 
 use std::fs::File;
 use std::io::Cursor;
@@ -24,18 +24,24 @@ use crate::tui::widgets::{KeyHint, ListArea, Notice, TextField, draw_page, page_
 use crate::tui::{Canvas, Context, Direction, Key, Navigation, Screen, centred};
 
 const LABEL_WIDTH: u16 = 16;
+/// The row in which the game for an empty board, or for a list of moves, is chosen.
 const GAME_ROW: usize = 0;
+/// The row in which moves or a file's name are typed.
 const TEXT_ROW: usize = 1;
-/// The studies follow a blank row.
+/// The row between those two and the studies. It can't be selected.
+const BLANK_ROW: usize = 2;
 const FIRST_STUDY_ROW: usize = 3;
 
 pub(crate) struct AnalysisMenu {
     games: Vec<Rules>,
+    /// The index of the chosen game in `games`.
     game: usize,
     text: TextField,
     studies: Vec<Summary>,
+    /// The selected row.
     row: usize,
     is_about_to_delete: bool,
+    /// Whether the studies must be read again when this menu comes back into view.
     has_opened_a_board: bool,
     notice: Notice,
 }
@@ -86,58 +92,31 @@ impl AnalysisMenu {
         (ListArea { area, rows: self.rows(), selected: Some(self.row) }, advice)
     }
 
+    /// Selects the row that `step` gives for the selected row and the number of rows.
     fn step(&mut self, step: fn(usize, usize) -> usize) {
         self.row = step(self.row, self.rows());
-        if self.row == FIRST_STUDY_ROW - 1 {
+        if self.row == BLANK_ROW {
             self.step(step);
         }
     }
 
-    fn chosen(&self, context: &Context) -> Result<AnalysisScreen> {
-        let one = |record| AnalysisScreen::of_file(RecordFile::of(record, Seek::End), context);
-        let (rules, text) = (self.games[self.game].clone(), self.text.text().trim());
-        if let Some(study) = self.study(self.row) {
-            return Ok(one(Studies::of(&context.home).open(&study.path)?));
-        } else if text.is_empty() {
-            return Ok(one(Record::unnamed(Game::new(rules))));
-        }
-        let flags = RuleFlags { game: Some(rules.clone()), ..RuleFlags::default() };
-        let mut records = match path_in(text) {
-            Some(path) => {
-                check_is_file(&path)?;
-                record::read_any(
-                    File::open(&path).with_context(|| format!("can't read {}", path.display()))?,
-                    &flags,
-                )?
-            }
-            None => record::read_any(Cursor::new(format!("{text}\n")), &flags)?,
+    /// Opens the selected study, or else whatever is typed, or else an empty board.
+    fn open_selected(&self, context: &Context) -> Result<AnalysisScreen> {
+        let (rules, text) = (&self.games[self.game], self.text.text().trim());
+        let record = match self.study(self.row) {
+            Some(study) => Studies::of(&context.home).open(&study.path)?,
+            None if text.is_empty() => Record::unnamed(Game::new(rules.clone())),
+            None => return open_typed(text, rules, context),
         };
-        let first = records.next().context("there is no game in that")??;
-        if let Some(flaw) = first.flaw.as_ref().filter(|_| first.is_list) {
-            bail!("that is no file, nor a game of {}: {flaw}", rules.name());
-        }
-        let mut damaged = 0;
-        let whole = records.filter_map(|record| record.inspect_err(|_| damaged += 1).ok());
-        let mut whole = [first].into_iter().chain(whole);
-        let file = RecordFile::of_first(&mut whole, Seek::End, Programs::default());
-        let (file, has_more) = (file.context("there is no game in that")?, whole.next().is_some());
-        let missing = match damaged {
-            _ if has_more => Some(format!("only the first {} games are shown", file.count())),
-            0 => None,
-            _ => Some(format!(
-                "{} can't be read; `tictactoe check` says why",
-                words::count(damaged, "game")
-            )),
-        };
-        let notice = missing.map_or(Notice::None, Notice::Problem);
-        Ok(AnalysisScreen { notice, ..AnalysisScreen::of_file(file, context) })
+        Ok(AnalysisScreen::of_file(RecordFile::of(record, Seek::End), context))
     }
 
+    /// `is_sure` says whether the key before this one asked to delete.
     fn act(&mut self, key: HistoryKey, is_sure: bool, context: &Context) -> Result<Navigation> {
         match (key, self.study(self.row)) {
             (HistoryKey::Replay, _) => {
                 self.has_opened_a_board = true;
-                return Ok(Navigation::push(self.chosen(context)?));
+                return Ok(Navigation::push(self.open_selected(context)?));
             }
             (HistoryKey::Delete, Some(study)) if is_sure => {
                 Studies::of(&context.home).delete(&study.path)?;
@@ -150,7 +129,40 @@ impl AnalysisMenu {
     }
 }
 
-/// The file that `text` names, if there is one. A terminal quotes a file that is dropped on it.
+/// Opens `text`, which is a file's name or the record of a game. A list of moves is played by `rules`.
+fn open_typed(text: &str, rules: &Rules, context: &Context) -> Result<AnalysisScreen> {
+    let flags = RuleFlags { game: Some(rules.clone()), ..RuleFlags::default() };
+    let mut records = match path_in(text) {
+        Some(path) => {
+            check_is_file(&path)?;
+            let file =
+                File::open(&path).with_context(|| format!("can't read {}", path.display()))?;
+            record::read_any(file, &flags)?
+        }
+        None => record::read_any(Cursor::new(format!("{text}\n")), &flags)?,
+    };
+    let first = records.next().context("there is no game in that")??;
+    if let Some(flaw) = first.flaw.as_ref().filter(|_| first.is_list) {
+        bail!("that is no file, nor a game of {}: {flaw}", rules.name());
+    }
+    let mut damaged = 0;
+    let others = records.filter_map(|record| record.inspect_err(|_| damaged += 1).ok());
+    let mut readable = [first].into_iter().chain(others);
+    let file = RecordFile::of_first(&mut readable, Seek::End, Programs::default());
+    let file = file.context("there is no game in that")?;
+    let notice = if readable.next().is_some() {
+        Notice::Problem(format!("only the first {} games are shown", file.count()))
+    } else if damaged > 0 {
+        let games = words::count(damaged, "game");
+        Notice::Problem(format!("{games} can't be read; `tictactoe check` says why"))
+    } else {
+        Notice::None
+    };
+    Ok(AnalysisScreen { notice, ..AnalysisScreen::of_file(file, context) })
+}
+
+/// The file that `text` names, if it exists. When a file is dropped on a terminal, its name arrives
+/// in quotes, or with a backslash before each space.
 fn path_in(text: &str) -> Option<PathBuf> {
     let bare = text.trim_matches(['\'', '"']);
     [bare, &bare.replace("\\ ", " ")].into_iter().map(typed_path).find(|path| path.exists())
@@ -170,6 +182,7 @@ impl Screen for AnalysisMenu {
             Key::Edit(InputRequest::GoToPrevChar) if self.row == GAME_ROW => {
                 self.game = around::previous(self.game, self.games.len())
             }
+            // Typing in the row of the game goes to the text field too.
             Key::Edit(_) => {
                 self.row = TEXT_ROW;
                 self.text.on_key(key);
@@ -178,20 +191,19 @@ impl Screen for AnalysisMenu {
                 if let Some(row) = self.layout(context.window).0.row_at(position) =>
             {
                 action = self.study(row).map(|_| HistoryKey::Replay);
-                self.row = if row == FIRST_STUDY_ROW - 1 { self.row } else { row };
+                self.row = if row == BLANK_ROW { self.row } else { row };
             }
             Key::Back if !is_sure => return Navigation::Back,
             _ => {}
         }
-        action.map_or(Ok(Navigation::Stay), |key| self.act(key, is_sure, context)).unwrap_or_else(
-            |error| {
-                self.notice = Notice::Problem(format!("{error:#}"));
-                Navigation::Stay
-            },
-        )
+        let Some(action) = action else { return Navigation::Stay };
+        self.act(action, is_sure, context).unwrap_or_else(|error| {
+            self.notice = Notice::Problem(format!("{error:#}"));
+            Navigation::Stay
+        })
     }
 
-    /// The board that has just been left may have made a study.
+    /// Reads the studies again after a visit to the board, where the player may have made one.
     fn poll(&mut self, context: &Context) -> Navigation {
         if std::mem::take(&mut self.has_opened_a_board) {
             self.read_studies(context);
@@ -200,7 +212,7 @@ impl Screen for AnalysisMenu {
     }
 
     fn draw(&self, canvas: &mut Canvas) {
-        let (particular, advice): (KeyHint, _) = match self.row {
+        let (row_key, advice): (KeyHint, _) = match self.row {
             GAME_ROW => {
                 (("←→", "another game"), "Enter opens an empty board, or what is typed below.")
             }
@@ -215,7 +227,7 @@ impl Screen for AnalysisMenu {
         draw_page(
             canvas,
             "Analyse",
-            &[("↑↓", "choose"), particular, ("Enter", "open"), ("Esc", "back")],
+            &[("↑↓", "choose"), row_key, ("Enter", "open"), ("Esc", "back")],
         );
         let (list, below) = self.layout(canvas.area());
         list.draw(canvas, [Length(LABEL_WIDTH), Fill(1)], |row| match (row, self.study(row)) {

@@ -1,4 +1,4 @@
-//! What the puzzles' menu offers: the daily one, the player's mistakes, and each game.
+//! The puzzles' menu: the daily puzzle, puzzles from the player's own mistakes, and each game.
 
 use jiff::civil::Date;
 
@@ -11,14 +11,17 @@ use crate::tui::screens::menu::{Item, Menu};
 use crate::tui::widgets::picture;
 use crate::tui::{Canvas, Context, Key, Navigation, Screen};
 
-/// The daily puzzle is from each of these in turn.
+/// The daily puzzle comes from each of these games in turn.
 const DAILY_GAMES: [&str; 4] = ["connect-four", "gomoku", "chess", "ultimate"];
-/// The columns for an item's name, and for the figure after it.
-const WIDTHS: (usize, usize) = (18, 5);
+/// The columns for an item's name.
+const NAME_WIDTH: usize = 18;
+/// The columns for the figure after the name, such as a rating.
+const FIGURE_WIDTH: usize = 5;
 
 /// A menu that is made anew after each visit to the puzzles, since the ratings have changed.
 pub(crate) struct PuzzleMenu {
     menu: Menu,
+    /// Whether another screen has been opened since the menu was made.
     is_stale: bool,
 }
 
@@ -44,12 +47,16 @@ fn menu(progress: &Progress, context: &Context) -> Menu {
     Menu::new("Puzzles", Game::default(), groups)
 }
 
+/// An item that opens the puzzles from `source`.
 fn item(name: &str, figure: &str, about: String, source: PuzzleSource) -> Item {
-    let label = format!("{}{figure:>1$}", fit(name, WIDTHS.0), WIDTHS.1);
+    let label = format!("{}{figure:>FIGURE_WIDTH$}", fit(name, NAME_WIDTH));
     Item::new(label, about, move |context| {
         let (source, today) = (source.clone(), context.today());
         let plan = PuzzlePlan { source, count: None, today };
-        Navigation::push(PuzzleScreen { is_over_a_menu: true, ..PuzzleScreen::new(plan, context) })
+        Navigation::push(PuzzleScreen {
+            is_opened_from_menu: true,
+            ..PuzzleScreen::new(plan, context)
+        })
     })
 }
 

@@ -1,4 +1,5 @@
-//! The puzzle screen. This file says what the keys do and paces the moves, and `view` draws.
+//! The puzzle screen. This file turns keys into actions for the [`PuzzleController`], and plays out
+//! the controller's moves one at a time. `view` draws.
 
 mod menu;
 mod view;
@@ -21,21 +22,30 @@ use crate::tui::move_picker::{MovePicker, Picked};
 use crate::tui::{Canvas, Context, Key, Navigation, Screen};
 pub(super) use menu::PuzzleMenu;
 
-/// Between two moves that are played out.
+/// The time between two moves of a reply, a refutation or a solution.
 const PACE: Duration = Duration::from_millis(600);
 
 pub(crate) struct PuzzleScreen {
     controller: PuzzleController,
     picker: MovePicker,
     motion: Motion,
-    /// The puzzle's number, its steps and its hint, as the screen last followed them.
-    followed: (u32, usize, Option<Move>),
+    seen: Seen,
     /// When the next move of a reply, a refutation or a solution is played.
-    next_move: Option<Instant>,
-    /// Why the last key did nothing. It stays until the next.
+    next_move_at: Option<Instant>,
+    /// Why the last key did nothing. It stays until the next key.
     problem: Option<String>,
-    /// Whether the menu has opened it, and not the command line.
-    is_over_a_menu: bool,
+    /// Whether there is a menu to go back to. There is none if the command line opened this screen.
+    is_opened_from_menu: bool,
+}
+
+/// The puzzle as the screen last saw it, from which the screen tells what has changed since.
+#[derive(Clone, Copy, Default)]
+struct Seen {
+    /// Which puzzle of this run it was, counted from 1.
+    number: u32,
+    /// The number of steps on the analysis.
+    steps: usize,
+    hint: Option<Move>,
 }
 
 impl PuzzleScreen {
@@ -44,47 +54,51 @@ impl PuzzleScreen {
             controller: PuzzleController::new(plan, context.home.clone(), context.events.waker()),
             picker: MovePicker::new(&Game::default()),
             motion: Motion::STILL,
-            followed: (0, 0, None),
-            next_move: None,
+            seen: Seen::default(),
+            next_move_at: None,
             problem: None,
-            is_over_a_menu: false,
+            is_opened_from_menu: false,
         };
         screen.follow(context);
         screen
     }
 
-    /// Brings the cursor, the motion and the pace into line with the controller.
+    /// Brings the cursor, the animation and the timer into line with the controller's puzzle.
     fn follow(&mut self, context: &Context) {
         self.problem = self.controller.warning.take().or(self.problem.take());
         let Some(attempt @ Attempt { game, hint, .. }) = self.controller.attempt() else {
-            return (self.motion, self.next_move) = (Motion::STILL, None);
+            (self.motion, self.next_move_at) = (Motion::STILL, None);
+            return;
         };
-        let (number, steps) = (self.controller.number(), game.history().len());
-        let (last_number, last_steps, last_hint) =
-            std::mem::replace(&mut self.followed, (number, steps, *hint));
-        if number != last_number {
+        let now =
+            Seen { number: self.controller.number(), steps: game.history().len(), hint: *hint };
+        let before = std::mem::replace(&mut self.seen, now);
+        let is_new_puzzle = now.number != before.number;
+        if is_new_puzzle {
             self.picker = MovePicker::new(game);
         }
-        if (number, steps) != (last_number, last_steps) {
+        if is_new_puzzle || now.steps != before.steps {
             self.picker.cancel();
             self.picker.follow(game);
-            // A new puzzle opens with its last move falling, so that the eye finds it.
-            let is_a_move = number != last_number || steps == last_steps + 1;
-            match game.history().last().filter(|_| is_a_move && context.has_motion()) {
+            // A new puzzle opens with its last move animated, so that the eye finds that move.
+            let is_animated =
+                (is_new_puzzle || now.steps == before.steps + 1) && context.has_motion();
+            match game.history().last().filter(|_| is_animated) {
                 Some(&step) => self.motion.start(step, game, context.now),
                 None => self.motion = Motion::STILL,
             }
         }
-        if let Some(mv) = hint.filter(|_| *hint != last_hint) {
+        if let Some(mv) = hint.filter(|_| now.hint != before.hint) {
             self.picker.aim_at(mv);
             self.picker.show_cursor();
         }
-        let due = self.next_move.unwrap_or(context.now + PACE);
-        self.next_move = attempt.has_more_to_show().then_some(due);
+        let due = self.next_move_at.unwrap_or(context.now + PACE);
+        self.next_move_at = attempt.has_more_to_show().then_some(due);
     }
 
+    /// Handles a key. An error says why the key did nothing.
     fn handle(&mut self, key: Key, context: &mut Context) -> Result<Navigation, String> {
-        // A player who is quicker than the pace needn't wait for the reply.
+        // A reply that is waiting for its time is played at once, so a quick player needn't wait.
         while self.controller.attempt().is_some_and(|attempt| attempt.stage == Stage::Solving)
             && self.controller.show_next().is_some()
         {
@@ -107,7 +121,7 @@ impl PuzzleScreen {
             Some(PuzzleKey::Help) => Ok(Help::open(attempt.game.rules(), view::help(attempt))),
             Some(PuzzleKey::Analyse) => Ok(Navigation::push(analysis_of(attempt, context))),
             Some(PuzzleKey::Board(key)) => {
-                // To begin another move is to take the wrong one back.
+                // Starting on another move takes the wrong one back.
                 if attempt.stage == Stage::Refuted && key != BoardKey::TurnBoard {
                     self.act(PuzzleAction::Retry)?;
                     self.follow(context);
@@ -140,19 +154,19 @@ impl PuzzleScreen {
     }
 
     fn leave(&self, context: &mut Context) -> Navigation {
-        match self.is_over_a_menu {
+        match self.is_opened_from_menu {
             true => Navigation::Back,
             false => Navigation::ReplaceAll(Box::new(super::main_menu(context, None))),
         }
     }
 }
 
-/// The whole line is there, and the puzzle's position is in view.
+/// The analysis screen for a finished puzzle. It holds the solution, and opens at the puzzle's position.
 fn analysis_of(attempt: &Attempt, context: &Context) -> AnalysisScreen {
-    let mut board =
+    let mut analysis =
         AnalysisController::new(Record::unnamed(attempt.whole_game()), Programs::default());
-    board.seek(Seek::To(attempt.puzzle.game.history().len()));
-    AnalysisScreen::new(board, context)
+    analysis.seek(Seek::To(attempt.puzzle.game.history().len()));
+    AnalysisScreen::new(analysis, context)
 }
 
 impl Screen for PuzzleScreen {
@@ -166,13 +180,13 @@ impl Screen for PuzzleScreen {
     fn draw(&self, canvas: &mut Canvas) {
         match self.controller.state() {
             PuzzleState::Open(attempt) => self.draw_attempt(canvas, attempt),
-            other => self.draw_interval(canvas, other),
+            other => self.draw_without_puzzle(canvas, other),
         }
     }
 
     fn poll(&mut self, context: &Context) -> Navigation {
         self.controller.poll();
-        if self.next_move.take_if(|due| *due <= context.now).is_some() {
+        if self.next_move_at.take_if(|due| *due <= context.now).is_some() {
             self.controller.show_next();
         }
         self.follow(context);
@@ -181,7 +195,7 @@ impl Screen for PuzzleScreen {
     }
 
     fn deadline(&self) -> Option<Instant> {
-        self.motion.next_frame().into_iter().chain(self.next_move).min()
+        self.motion.next_frame().into_iter().chain(self.next_move_at).min()
     }
 
     fn role_of(&self, symbol: char) -> Role {

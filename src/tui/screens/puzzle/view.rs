@@ -1,4 +1,4 @@
-//! Draws a puzzle. Beside the board stand the task, the player's rating, and what is said.
+//! Draws a puzzle: the board, and a panel with the task, remarks on the player's moves, and their rating.
 
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
@@ -19,11 +19,11 @@ use crate::tui::widgets::{
 };
 use crate::tui::{Canvas, Styles, centred};
 
-/// A longer win has no dot for each move.
+/// A win in up to this many moves has a dot for each move, to show progress.
 const MOST_DOTS: u32 = 10;
-/// A narrower banner leaves the task to the panel.
-const BANNER_FOR_A_TASK: u16 = 60;
-/// A list of moves needs its heading and two rounds.
+/// The columns that the banner needs to hold the task. In a narrower window the panel holds it.
+const LEAST_WIDTH_FOR_TASK: u16 = 60;
+/// The list of moves is shown only if it has room for its heading and two rows of moves.
 const LEAST_ROWS_FOR_MOVES: u16 = 3;
 
 impl PuzzleScreen {
@@ -35,7 +35,7 @@ impl PuzzleScreen {
     pub(super) fn draw_attempt(&self, canvas: &mut Canvas, attempt: &Attempt) {
         let (game, layout) = (&attempt.game, self.layout(attempt, canvas.area()));
         draw_title(canvas, layout.title, game.rules());
-        let is_task_in_panel = layout.panel.is_some() && layout.banner.width < BANNER_FOR_A_TASK;
+        let is_task_in_panel = layout.panel.is_some() && layout.banner.width < LEAST_WIDTH_FOR_TASK;
         self.draw_banner(canvas, layout.banner, attempt, !is_task_in_panel);
         if let Some(mut area) = layout.panel {
             if layout.title.is_empty() {
@@ -77,8 +77,10 @@ impl PuzzleScreen {
                 let turn = Span::styled(format!(" {} ", words::status_in_full(game)), chip);
                 let task = Span::styled(format!(" {}", attempt.task()), styles.text.bold());
                 let mut line = Line::from_iter([turn].into_iter().chain(has_task.then_some(task)));
-                line.extend(self.picker.letter.map(|it| Span::raw(format!(" · placing an {it}"))));
-                // In a narrow window, the task matters most.
+                line.extend(
+                    self.picker.letter.map(|mark| Span::raw(format!(" · placing an {mark}"))),
+                );
+                // If the line is too long, the task matters more than whose turn it is.
                 if has_task && line.width() > area.width.into() {
                     line.spans.remove(0);
                 }
@@ -96,9 +98,11 @@ impl PuzzleScreen {
         }
     }
 
+    /// A line such as "rating 820 (+20) · streak 1".
     fn standing_in_brief(&self, attempt: &Attempt) -> String {
         let standing = self.controller.standing();
-        let change = attempt.rating_change.map(|it| format!(" ({it:+})")).unwrap_or_default();
+        let change =
+            attempt.rating_change.map(|points| format!(" ({points:+})")).unwrap_or_default();
         format!("rating {}{change} · streak {}", standing.rating, standing.streak)
     }
 
@@ -119,17 +123,17 @@ impl PuzzleScreen {
             _ => styles.accent,
         };
         let fate = self.controller.fate_of_lesson().filter(|_| attempt.is_finished());
-        let said: Vec<_> = match &attempt.remark {
+        let remark_lines: Vec<_> = match &attempt.remark {
             Some(remark) => paragraph(Some(remark.clone()), remark_style).collect(),
             None if attempt.moves_found() > 0 || attempt.stage == Stage::Waiting => Vec::new(),
             None => {
                 paragraph(attempt.background().or(Some(attempt.advice())), styles.text).collect()
             }
         };
-        lines.extend((!said.is_empty()).then(Line::default));
-        lines.extend(said.into_iter().chain(paragraph(fate, styles.muted)));
+        lines.extend((!remark_lines.is_empty()).then(Line::default));
+        lines.extend(remark_lines.into_iter().chain(paragraph(fate, styles.muted)));
 
-        // The rating keeps its place, unless there is much to say.
+        // This section has at least seven rows, so that the rating below doesn't jump about.
         let rows = (lines.len() as u16).max(7);
         let (content, rest) = panel::section(canvas, area, &self.heading(attempt), rows);
         canvas.render(content, Text::from(lines));
@@ -139,7 +143,7 @@ impl PuzzleScreen {
         }
     }
 
-    /// Returns the room below.
+    /// Draws the player's rating and streak, in large digits if there is room. Returns the area below.
     fn draw_standing(&self, canvas: &mut Canvas, area: Rect, attempt: &Attempt) -> Rect {
         let (styles, standing) = (canvas.styles, self.controller.standing());
         if area.height < 5 {
@@ -168,8 +172,8 @@ impl PuzzleScreen {
     /// The row under the board.
     fn message(&self, attempt: &Attempt, has_panel: bool) -> Notice {
         let game = &attempt.game;
-        let aside = attempt.remark.clone().or(attempt.background()).filter(|_| !has_panel);
-        match (&self.problem, aside, game.history().last()) {
+        let remark = attempt.remark.clone().or(attempt.background()).filter(|_| !has_panel);
+        match (&self.problem, remark, game.history().last()) {
             (Some(problem), ..) => Notice::Problem(problem.clone()),
             (_, Some(words), _) => Notice::Advice(words),
             _ if game.status().is_over() => Notice::Report(words::status_in_full(game)),
@@ -184,7 +188,7 @@ impl PuzzleScreen {
         }
         let hint = key_or_word(attempt, 't', ("t", "hint"), (":hint", "hint"));
         let solution = key_or_word(attempt, 'v', ("v", "solution"), (":solution", "solution"));
-        let particular: &[KeyHint] = match attempt.stage {
+        let for_this_stage: &[KeyHint] = match attempt.stage {
             Stage::Solving | Stage::Waiting if self.picker.letter.is_some() => {
                 &[("Enter", "play"), ("x o", "mark"), hint, solution]
             }
@@ -196,11 +200,11 @@ impl PuzzleScreen {
                 &[("Enter", "next"), ("x", "analyse"), ("u", "again")]
             }
         };
-        [particular, &[("Esc", "menu"), ("?", "help"), ("q", "quit")]].concat()
+        [for_this_stage, &[("Esc", "menu"), ("?", "help"), ("q", "quit")]].concat()
     }
 
-    /// For when no puzzle is open.
-    pub(super) fn draw_interval(&self, canvas: &mut Canvas, state: &PuzzleState) {
+    /// Draws the page for when a puzzle is still being made, or there are no more, or making one failed.
+    pub(super) fn draw_without_puzzle(&self, canvas: &mut Canvas, state: &PuzzleState) {
         let (styles, source) = (canvas.styles, &self.controller.plan().source);
         let (words, style) = match (state, source) {
             (PuzzleState::Failed(why), _) => (format!("{}.", capitalised(why)), styles.text),
@@ -213,7 +217,8 @@ impl PuzzleScreen {
     }
 }
 
-/// A sentence may begin with "column 4", but also with "b4", which has no capital.
+/// Capitalises a sentence that begins with a move such as "column 4". A cell such as "b4" must stay
+/// in lower case.
 fn capitalised_if_a_word(text: &str) -> String {
     if text.starts_with("column ") { capitalised(text) } else { text.into() }
 }
@@ -234,24 +239,25 @@ fn progress(styles: &Styles, attempt: &Attempt) -> Option<Line<'static>> {
     (!matches!(occasion, Occasion::Lesson { .. })).then_some(line)
 }
 
-/// Where a key would begin a move, its command is typed.
+/// The hint for a command: its `key`, or the `word` to type if `letter` would begin a move here.
 fn key_or_word(attempt: &Attempt, letter: char, key: KeyHint, word: KeyHint) -> KeyHint {
     if role_in_puzzle(letter, attempt) == Role::Text { word } else { key }
 }
 
+/// The help's keys at this stage of the puzzle.
 pub(super) fn help(attempt: &Attempt) -> Vec<KeyHint> {
     let (rules, is_open) = (attempt.game.rules(), !attempt.is_finished());
-    let either =
+    let key_or_typed =
         |letter, key, word, meaning| key_or_word(attempt, letter, (key, meaning), (word, meaning));
     let keys = [
         (true, ("Puzzles", "Any move that is as good counts. Only your first try is rated.")),
         (is_open, ("arrows, hjkl", "move the cursor")),
         (is_open && rules.has_choice_of_mark(), ("x, o", "pick the mark to place")),
         (is_open, ("Enter, Space", "play; or click, or type the move")),
-        (is_open, either('t', "t", ":hint", "show the next move, which counts as a miss")),
-        (is_open, either('v', "v", ":solution", "play out the solution, which does too")),
-        (is_open, either('u', "u", ":retry", "take back a wrong move")),
-        (is_open, either('n', "n", ":next", "go on to another puzzle")),
+        (is_open, key_or_typed('t', "t", ":hint", "show the next move, which counts as a miss")),
+        (is_open, key_or_typed('v', "v", ":solution", "play out the solution, which does too")),
+        (is_open, key_or_typed('u', "u", ":retry", "take back a wrong move")),
+        (is_open, key_or_typed('n', "n", ":next", "go on to another puzzle")),
         (!is_open, ("Enter, n", "the next puzzle")),
         (!is_open, ("x", "open it on the analysis board")),
         (!is_open, ("u, v", "solve it again, see the solution")),
