@@ -17,10 +17,12 @@ const PLIES: usize = 7_000;
 /// A flood that goes on until this is dropped.
 pub struct Flood {
     _connections: JoinSet<()>,
+    /// How many messages the server has played through.
     judged: Arc<AtomicUsize>,
 }
 
-/// Seven shapes that nearly match everywhere on a chequered board, so each move is slow to judge.
+/// Win conditions under which each move is slow to judge: seven 8×8 shapes that nearly match
+/// everywhere on a chequered board. Each is a chequered 4×4 corner, and one cell of the other colour.
 pub fn slow_conditions() -> Value {
     let shape = |odd: usize| {
         let is_marked = |x, y| (x < 4 && y < 4 && (x + y) % 2 == 0) || (x, y) == (odd, 5 - odd % 2);
@@ -30,22 +32,24 @@ pub fn slow_conditions() -> Value {
     (0..7).map(shape).collect()
 }
 
-/// Each move is quick to judge, so the messages come as fast as the server can read them.
+/// A win condition under which each move is quick to judge, so that the messages come as fast as the
+/// server can read them.
 pub fn quick_conditions() -> Value {
     json!({"line": 99})
 }
 
 impl Flood {
-    /// Each message has 7,000 moves on 99×99, and then an illegal one.
+    /// Starts the flood. Each message has 7,000 moves on 99×99, and then one on an occupied cell, so the
+    /// server plays through them all and makes no room.
     pub fn start(address: &str, conditions: Value) -> Self {
         let cell = |ply: usize| Cell::new((ply % 99) as u8, (ply / 99) as u8).to_string();
         let moves = Vec::from_iter((0..PLIES).chain([0]).map(cell));
-        let order =
+        let create =
             json!({"type": "create", "rules": {"size": 99, "win": conditions}, "moves": moves});
-        let (order, judged) = (Utf8Bytes::from(order.to_string()), Arc::<AtomicUsize>::default());
+        let (create, judged) = (Utf8Bytes::from(create.to_string()), Arc::<AtomicUsize>::default());
         let connection = |_| {
-            let (address, order, judged) = (address.to_string(), order.clone(), judged.clone());
-            async move { while send_until_dropped(&address, &order, &judged).await.is_some() {} }
+            let (address, create, judged) = (address.to_string(), create.clone(), judged.clone());
+            async move { while send_until_dropped(&address, &create, &judged).await.is_some() {} }
         };
         Self { _connections: (0..CONNECTIONS).map(connection).collect(), judged }
     }
@@ -56,10 +60,11 @@ impl Flood {
     }
 }
 
-/// Returns nothing if there is no server to connect to.
-async fn send_until_dropped(address: &str, order: &Utf8Bytes, judged: &AtomicUsize) -> Option<()> {
+/// Sends `create` again and again, until the server closes the connection. Returns `None` if there is no
+/// server to connect to.
+async fn send_until_dropped(address: &str, create: &Utf8Bytes, judged: &AtomicUsize) -> Option<()> {
     let mut socket = connect(address).await?;
-    while socket.send(Message::Text(order.clone())).await.is_ok()
+    while socket.send(Message::Text(create.clone())).await.is_ok()
         && let Some(Ok(answer)) = socket.next().await
     {
         let is_verdict = answer.to_text().is_ok_and(|text| text.contains("\"occupied\""));

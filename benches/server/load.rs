@@ -1,4 +1,4 @@
-//! The clients: each game is a task with two connections, and makes a move a second.
+//! The simulated players. Each game is a task with two connections, and makes a move a second.
 
 use std::time::{Duration, Instant};
 
@@ -12,17 +12,23 @@ use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_conf
 
 type Socket = WebSocketStream<MaybeTlsStream<TcpStream>>;
 
+/// How long the server may be silent before the benchmark fails.
 const PATIENCE: Duration = Duration::from_secs(30);
+/// How often a game tries to reconnect before the benchmark fails.
 const RETRIES: u32 = 200;
 
+/// The kind of server that the games are played against.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Target {
-    /// It sends each message back, and knows no rooms.
+    /// A bare server that sends each message back. It shows what the sockets alone cost.
     Echo,
+    /// The real server.
     Referee,
 }
 
+/// A move that the server has acknowledged.
 pub struct Ack {
+    /// The time from sending the move to hearing the answer.
     pub took: Duration,
     /// When both players were back in their seats, if the connection was lost before this move.
     pub seated_again: Option<Instant>,
@@ -32,7 +38,8 @@ pub fn config() -> WebSocketConfig {
     WebSocketConfig::default().read_buffer_size(1024).write_buffer_size(0)
 }
 
-/// Fills the board row by row, each shifted so that no line forms.
+/// The cell for a ply. The moves fill 14 columns row by row, and the pattern shifts by one cell every
+/// two rows, so that nobody gets five in a row.
 fn cell(ply: usize) -> String {
     Cell::new(((ply % 14 + ply / 28) % 14) as u8, (ply / 14) as u8).to_string()
 }
@@ -41,7 +48,7 @@ pub async fn connect(address: &str) -> Option<Socket> {
     Some(connect_async_with_config(format!("ws://{address}/"), Some(config()), true).await.ok()?.0)
 }
 
-/// The next message of this type, unless the connection is lost.
+/// Waits for a message of the `wanted` type. Returns `None` if the connection is lost.
 async fn hear(socket: &mut Socket, wanted: &str) -> Option<Value> {
     loop {
         let frame = timeout(PATIENCE, socket.next()).await.expect("the server is silent")?.ok()?;
@@ -58,16 +65,17 @@ async fn ask(socket: &mut Socket, message: Value, wanted: &str) -> Option<Value>
     hear(socket, wanted).await
 }
 
-struct Table {
+/// One game, with a connection for each of its two players.
+struct SimulatedGame {
     address: String,
     target: Target,
     sockets: Vec<Socket>,
-    /// Each player's `joined`.
+    /// Each player's `joined` message, which has the room and the token.
     tickets: Vec<Value>,
     plies: usize,
 }
 
-impl Table {
+impl SimulatedGame {
     async fn open(address: String, target: Target) -> Option<Self> {
         let mut table = Self {
             sockets: vec![connect(&address).await?, connect(&address).await?],
@@ -94,10 +102,12 @@ impl Table {
         Some(table)
     }
 
-    /// Waits until `due`, unless the connection is lost first, and makes a move.
+    /// Makes the next move at the time `due`, and returns how long its answer took. Returns `None` as
+    /// soon as the connection is lost.
     async fn play(&mut self, due: Instant) -> Option<Duration> {
         let mover = self.plies % 2;
         tokio::select! {
+            // No message has this type, so this branch ends only if the connection does.
             lost = hear(&mut self.sockets[mover], "nothing") => drop(lost?),
             () = sleep_until(due.into()) => {}
         }
@@ -119,10 +129,13 @@ impl Table {
         Some(took)
     }
 
+    /// Connects both players again, and checks that no acknowledged move is missing.
     async fn rejoin(&mut self) -> Option<()> {
         for (socket, ticket) in self.sockets.iter_mut().zip(&self.tickets) {
             *socket = connect(&self.address).await?;
-            let state = ask(socket, json!({"type": "join", "protocol": 1, "room": ticket["room"], "token": ticket["token"]}), "state").await?;
+            let (room, token) = (&ticket["room"], &ticket["token"]);
+            let join = json!({"type": "join", "protocol": 1, "room": room, "token": token});
+            let state = ask(socket, join, "state").await?;
             let moves = state["moves"].as_array()?;
             assert!(
                 moves.len() >= self.plies
@@ -134,7 +147,8 @@ impl Table {
         Some(())
     }
 
-    /// Tries again as the real client does: soon, and then less and less often.
+    /// Tries to rejoin as the real client does: soon, and then less and less often. Returns the time at
+    /// which that worked.
     async fn come_back(&mut self) -> Instant {
         for attempt in 0..RETRIES {
             sleep(
@@ -169,10 +183,11 @@ impl Table {
 
 /// Seats every game, and then plays them all at once, spread evenly over each second.
 pub async fn play_games(address: &str, target: Target, games: u32, moves: u32) -> Vec<Ack> {
-    let opening = futures_util::stream::iter(0..games).map(|_| Table::open(address.into(), target));
+    let opening =
+        futures_util::stream::iter(0..games).map(|_| SimulatedGame::open(address.into(), target));
     let tables: Vec<_> = opening.buffer_unordered(100).collect().await;
     let start = Instant::now() + Duration::from_millis(200);
-    let play = |(number, table): (u32, Option<Table>)| {
+    let play = |(number, table): (u32, Option<SimulatedGame>)| {
         tokio::spawn(
             table.unwrap().play_out(start + Duration::from_secs(1) * number / games, moves),
         )

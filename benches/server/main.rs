@@ -17,7 +17,8 @@ use tokio::time::sleep;
 use flood::Flood;
 use load::{Ack, Target, play_games};
 
-const ROUND: u32 = 10;
+const MOVES_PER_ROUND: u32 = 10;
+/// The time within which 99% of moves should be acknowledged.
 const TARGET: Duration = Duration::from_millis(50);
 const KILLS: u32 = 5;
 const BETWEEN_KILLS: Duration = Duration::from_secs(5);
@@ -43,8 +44,8 @@ impl Process {
         )
     }
 
-    /// The most memory that it has held so far.
-    fn peak(&self) -> String {
+    /// The most memory that the process has held so far, in words.
+    fn peak_memory(&self) -> String {
         let status = std::fs::read_to_string(format!("/proc/{}/status", self.child.id()))
             .unwrap_or_default();
         let kib = status.lines().find_map(|line| {
@@ -64,6 +65,7 @@ impl Drop for Process {
     }
 }
 
+/// Runs the bare WebSocket server that the real one is compared with.
 async fn echo() {
     let socket = TcpSocket::new_v4().unwrap();
     socket.bind("127.0.0.1:0".parse().unwrap()).unwrap();
@@ -84,7 +86,7 @@ async fn echo() {
     }
 }
 
-/// Returns the 99th percentile.
+/// Prints one line of results. Returns the 99th percentile of the times.
 fn report(title: &str, acks: &[Ack], server: &Process) -> Duration {
     let mut times: Vec<_> = acks.iter().map(|ack| ack.took).collect();
     times.sort_unstable();
@@ -92,30 +94,32 @@ fn report(title: &str, acks: &[Ack], server: &Process) -> Duration {
     println!(
         "  {title:<8} {:>6} moves  median {median:>7.1?}  99% {p99:>7.1?}  slowest {most:>7.1?}  peak {}",
         times.len(),
-        server.peak()
+        server.peak_memory()
     );
     p99
 }
 
+/// Measures the bare server once, and then the real one for several rounds, to show any growth.
 async fn steady(games: u32, rounds: u32) {
     println!(
         "{games} games on {} connections (targets at 1,000: 99% within 50 ms, under 64 MiB)",
         2 * games
     );
     let bare = Process::start(Command::new(std::env::current_exe().unwrap()).arg("echo"));
-    report("echo", &play_games(&bare.address, Target::Echo, games, ROUND).await, &bare);
+    report("echo", &play_games(&bare.address, Target::Echo, games, MOVES_PER_ROUND).await, &bare);
     drop(bare);
     let data = tempfile::tempdir().unwrap();
     let server = Process::serve(data.path(), "127.0.0.1:0");
     for round in 1..=rounds {
         report(
             &format!("round {round}"),
-            &play_games(&server.address, Target::Referee, games, ROUND).await,
+            &play_games(&server.address, Target::Referee, games, MOVES_PER_ROUND).await,
             &server,
         );
     }
 }
 
+/// Measures how soon every game is back after the server is killed.
 async fn with_kills(games: u32) {
     println!("{games} games, with the server killed and at once restarted {KILLS} times");
     let data = tempfile::tempdir().unwrap();
@@ -158,6 +162,7 @@ async fn with_kills(games: u32) {
     );
 }
 
+/// Measures how far a client that floods the server slows the other games.
 async fn with_floods(games: u32) {
     println!(
         "{games} games beside a flood from {} connections (target: 99% within {TARGET:?})",
@@ -165,13 +170,17 @@ async fn with_floods(games: u32) {
     );
     let data = tempfile::tempdir().unwrap();
     let server = Process::serve(data.path(), "127.0.0.1:0");
-    report("no flood", &play_games(&server.address, Target::Referee, games, ROUND).await, &server);
+    report(
+        "no flood",
+        &play_games(&server.address, Target::Referee, games, MOVES_PER_ROUND).await,
+        &server,
+    );
     let mut worst = Duration::ZERO;
     for (title, conditions) in
         [("quick", flood::quick_conditions()), ("slow", flood::slow_conditions())]
     {
         let flood = Flood::start(&server.address, conditions);
-        let acks = play_games(&server.address, Target::Referee, games, ROUND).await;
+        let acks = play_games(&server.address, Target::Referee, games, MOVES_PER_ROUND).await;
         worst = worst.max(report(title, &acks, &server));
         println!("  {:<8} {:>6} of the flood's messages were judged", "", flood.judged());
         assert!(flood.judged() > 0, "the flood gave the server no work");

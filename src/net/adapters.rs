@@ -1,18 +1,22 @@
-//! This machine's addresses on its networks. It goes by the list of adapters, and contacts nothing.
+//! This machine's addresses on its networks. They come from the list of network adapters, and nothing
+//! is contacted.
 
 use std::cmp::Reverse;
 use std::net::{IpAddr, Ipv4Addr};
 
-/// Each with its adapter's name, likeliest first.
+/// The addresses that another machine might reach, likeliest first, each with its adapter's name.
 pub(super) fn reachable() -> Vec<(Ipv4Addr, String)> {
     let adapters = if_addrs::get_if_addrs().unwrap_or_default().into_iter();
-    ranked(adapters.filter(|it| it.is_oper_up()).map(|adapter| (adapter.ip(), adapter.name)))
+    ranked(
+        adapters.filter(|adapter| adapter.is_oper_up()).map(|adapter| (adapter.ip(), adapter.name)),
+    )
 }
 
-/// The addresses that another machine might reach. A real adapter comes before one of a container, a
-/// virtual machine or a VPN, and a home network before others.
+/// Drops the addresses that no other machine can reach, and sorts the rest. A real adapter comes before
+/// that of a container, a virtual machine or a VPN, and a home network comes before others.
 fn ranked(adapters: impl Iterator<Item = (IpAddr, String)>) -> Vec<(Ipv4Addr, String)> {
-    const VIRTUAL: [&str; 22] = [
+    /// How the names of virtual adapters begin.
+    const VIRTUAL_PREFIXES: [&str; 22] = [
         "docker",
         "br-",
         "bridge",
@@ -44,10 +48,10 @@ fn ranked(adapters: impl Iterator<Item = (IpAddr, String)>) -> Vec<(Ipv4Addr, St
     usable.sort_by_key(|(ip, name)| {
         let name = name.to_lowercase();
         // On Windows, VirtualBox's adapter may have any name, but it has this network.
-        let is_virtual = VIRTUAL.iter().any(|start| name.starts_with(start))
+        let is_virtual = VIRTUAL_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
             || name.contains("vpn")
             || ip.octets()[..3] == [192, 168, 56];
-        // Homes have 192.168, and 10 is the likeliest to be an office's or a VPN's.
+        // The private ranges go in the order 192, 172, 10: homes have 192.168, and offices and VPNs 10.
         (is_virtual, !ip.is_private(), Reverse(ip.octets()[0]), *ip)
     });
     usable

@@ -10,7 +10,7 @@ use tokio_tungstenite::tungstenite::http::Uri;
 
 use super::{DEFAULT_PORT, adapters};
 
-/// In bytes.
+/// The most bytes in an address.
 const LONGEST: usize = 2_000;
 
 /// A `ws://` or `wss://` URL with no slash at its end.
@@ -19,6 +19,7 @@ const LONGEST: usize = 2_000;
 pub(crate) struct Address(String);
 
 impl Address {
+    /// The URL to open a WebSocket to, which ends in a slash.
     pub(super) fn url(&self) -> String {
         format!("{}/", self.0)
     }
@@ -27,7 +28,7 @@ impl Address {
         self.0.starts_with("ws://127.") || self.0.starts_with("ws://[::1]")
     }
 
-    /// Whether the two differ in their ports at most.
+    /// Whether the two addresses are the same, apart from their ports.
     pub(super) fn is_same_host(&self, other: &Self) -> bool {
         let without_port = |address: &Self| {
             let uri: Uri = address.url().parse().ok()?;
@@ -38,7 +39,7 @@ impl Address {
         without_port(self).is_some_and(|ours| without_port(other) == Some(ours))
     }
 
-    /// How this machine reaches its own server.
+    /// The address by which this machine reaches its own server, which is `listening` there.
     pub(super) fn from_within(mut listening: SocketAddr) -> Self {
         match listening.ip() {
             IpAddr::V4(any) if any.is_unspecified() => listening.set_ip(Ipv4Addr::LOCALHOST.into()),
@@ -48,7 +49,8 @@ impl Address {
         Self(format!("ws://{listening}"))
     }
 
-    /// The ways in which other machines reach it, likeliest first, each with its adapter's name.
+    /// The addresses by which other machines reach our own server, likeliest first, each with the name
+    /// of its network adapter. There is at least one.
     pub(super) fn from_outside(listening: SocketAddr) -> Vec<(Self, String)> {
         // On Windows, `[::]` takes no IPv4.
         let takes_ipv4 = listening.ip().is_unspecified() && (listening.is_ipv4() || cfg!(unix));
@@ -56,25 +58,27 @@ impl Address {
         let address = |(ip, name): (Ipv4Addr, String)| {
             (Self::from_within((ip, listening.port()).into()), name)
         };
-        match adapters.is_empty() {
-            true => vec![(Self::from_within(listening), String::new())],
-            false => adapters.into_iter().map(address).collect(),
+        if adapters.is_empty() {
+            return vec![(Self::from_within(listening), String::new())];
         }
+        adapters.into_iter().map(address).collect()
     }
 
-    /// Reads a `--public-url`. Its path becomes a route and a part of the page, so it must be plain.
+    /// Reads a `--public-url`, which is where a proxy shows a server to the world.
     pub(crate) fn public(text: &str) -> Result<Self> {
-        let is_whole = ["http://", "https://"]
+        let has_scheme = ["http://", "https://"]
             .iter()
             .any(|scheme| text.to_ascii_lowercase().starts_with(scheme));
         ensure!(
-            is_whole && !text.contains(['?', '#', '@']),
+            has_scheme && !text.contains(['?', '#', '@']),
             "give a link's start, such as https://example.org/play"
         );
-        text.parse::<Self>()?.fit_to_be_public()
+        text.parse::<Self>()?.checked_as_public()
     }
 
-    pub(super) fn fit_to_be_public(self) -> Result<Self> {
+    /// Checks the path of a public URL. The path becomes a route and a part of the page's HTML, so it
+    /// may have no character that is special in either.
+    pub(super) fn checked_as_public(self) -> Result<Self> {
         let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte);
         let path = self.path();
         ensure!(
@@ -84,7 +88,7 @@ impl Address {
         Ok(self)
     }
 
-    /// What follows the host: `/play`, or nothing.
+    /// The path after the host, such as `/play`. It may be empty.
     pub(super) fn path(&self) -> String {
         self.url()
             .parse::<Uri>()
@@ -95,7 +99,7 @@ impl Address {
 impl FromStr for Address {
     type Err = Error;
 
-    /// `HOST`, `HOST:PORT` or a URL.
+    /// Reads `HOST`, `HOST:PORT` or a URL.
     fn from_str(text: &str) -> Result<Self> {
         let text = text.trim().trim_end_matches('/');
         let (scheme, rest) = text.split_once("://").unwrap_or(("", text));
@@ -125,6 +129,8 @@ impl TryFrom<String> for Address {
 }
 
 impl fmt::Display for Address {
+    /// Leaves out `ws://` if there is a port. Without one, the address would read back with
+    /// [`DEFAULT_PORT`] in place of port 80.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let has_port = |rest: &&str| {
             rest.split('/').next().is_some_and(|host| host.contains(':') && !host.ends_with(']'))
@@ -141,7 +147,7 @@ pub(crate) struct Invitation {
 }
 
 impl Invitation {
-    /// The room's page.
+    /// The `http` or `https` link to the room's page.
     pub(super) fn link(&self) -> String {
         format!("{}{}", self.address.url().replacen("ws", "http", 1), self.room)
     }

@@ -16,7 +16,8 @@ pub(crate) use server::{DEFAULT_PORT, Limits, Server};
 
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 
-/// The crate's defaults would take 128 KiB for each connection, and let its buffers grow freely.
+/// The settings of every WebSocket, with `largest_message` in bytes. tungstenite's defaults would take
+/// 128 KiB for each connection, and let its write buffer grow without limit.
 fn socket_config(largest_message: usize) -> WebSocketConfig {
     WebSocketConfig::default()
         .read_buffer_size(1024)

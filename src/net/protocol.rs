@@ -1,13 +1,19 @@
 //! The messages on the wire. `docs/protocol.md` describes them for other programs.
+//!
+//! Seats are numbered from 1. Each enum that a server sends has an `Unknown` variant, because the
+//! protocol has clients ignore what they don't know.
 
+use serde::de::value::{Error as ValueError, StrDeserializer};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::engine::Rejected;
-use crate::session::{Choice, Swap2};
+use crate::session::{Choice, MatchData, Offer, OfferKind, Swap2};
 
+/// The version of the protocol.
 pub(super) const PROTOCOL: u64 = 1;
 
+/// A message from a client. A `revision` is the latest that the client has seen of its room.
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub(crate) enum FromClient {
@@ -18,7 +24,7 @@ pub(crate) enum FromClient {
         #[serde(rename = "move")]
         text: String,
     },
-    /// In a swap2 opening.
+    /// Makes the choice in a swap2 opening.
     Choose {
         revision: u64,
         choice: Choice,
@@ -28,10 +34,11 @@ pub(crate) enum FromClient {
     Takeback {
         revision: u64,
     },
-    /// The same, for a rematch.
+    /// Asks for a rematch, or agrees to the one that has been asked for.
     Rematch,
-    /// The same, for a draw.
+    /// Offers a draw, or accepts the one that is on offer.
     Draw,
+    /// Ends the open proposal.
     Decline,
     /// Takes the game from a player who has been away too long.
     Claim,
@@ -39,26 +46,35 @@ pub(crate) enum FromClient {
     View,
 }
 
+/// Asks for a new room, and for its first human seat. A client may leave out any field.
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[serde(default)]
 pub(crate) struct Create {
     pub(super) protocol: Option<u64>,
-    /// A preset, if there are no `rules`.
+    /// The name of a preset. It is used only if there are no `rules`.
     pub(super) game: Option<String>,
+    /// A rule file. It is checked later, so that a mistake in it gets `bad_rules` and not `syntax`.
     pub(super) rules: Option<Value>,
+    /// The sender's name.
     pub(super) name: String,
-    /// `human` or `bot:LEVEL` for each seat. With none, all are people.
+    /// `human` or `bot:LEVEL` for each seat. If the list is empty, every seat is a person's.
     pub(super) seats: Vec<String>,
+    /// The moves from which the game starts.
     pub(super) moves: Vec<String>,
+    /// The time control, such as `3+2`.
     pub(super) clock: Option<String>,
+    /// The number of wins that takes a series.
     pub(super) first_to: Option<u32>,
+    /// `swap2`, if the games are to open that way.
     pub(super) opening: Option<String>,
 }
 
+/// Asks to come into a room: back to the seat of `token`, or to `watch`, or else to a free seat.
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[serde(default)]
 pub(crate) struct Join {
     pub(super) protocol: Option<u64>,
+    /// The room's code, in any letter case.
     pub(super) room: String,
     pub(super) name: String,
     pub(super) token: Option<String>,
@@ -66,118 +82,143 @@ pub(crate) struct Join {
 }
 
 impl Join {
+    /// Asks for a free seat in `room`, without giving a name.
     pub(super) fn to(room: String) -> Self {
         Self { protocol: Some(PROTOCOL), room, ..Self::default() }
     }
 }
 
+/// A message from the server. `clocks` are the milliseconds that each seat has left.
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub(crate) enum FromServer {
-    Joined {
-        room: String,
-        seat: Option<u8>,
-        token: Option<String>,
-        /// Whether the server has the page, which older ones lack.
-        #[serde(default)]
-        page: bool,
-        /// The room's page, if the server has been told its public URL.
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        link: Option<String>,
-    },
+    Joined(Joined),
     State(Box<State>),
+    /// A step has been added to the game: a move, a resignation, a time-out or an agreed draw.
     Moved {
         revision: u64,
         seat: u8,
         #[serde(rename = "move")]
         text: String,
         #[serde(flatten)]
-        standing: WireStatus,
-    },
-    Presence {
-        seats: Vec<WireSeat>,
-        #[serde(default)]
-        watchers: usize,
-        #[serde(default, skip_serializing_if = "Option::is_none")]
+        progress: Progress,
+        #[serde(skip_serializing_if = "Option::is_none")]
         clocks: Option<Vec<u64>>,
     },
-    /// `None` means that the open proposal was declined.
+    /// Someone has come or gone.
+    Presence {
+        seats: Vec<WireSeat>,
+        watchers: usize,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        clocks: Option<Vec<u64>>,
+    },
+    /// The open proposal has changed. `None` means that it was declined.
     Proposal {
         proposal: Option<Proposal>,
     },
     Error(Refusal),
     /// The server is part of a player's program, which is leaving the game.
     HostLeft,
-    /// Something from a later server.
     #[serde(other)]
     Unknown,
 }
 
+/// Tells a client that it has been let into a room. A [`State`] follows.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub(crate) struct Joined {
+    /// The room's code.
+    pub(super) room: String,
+    /// A watcher has no seat, and no token.
+    pub(super) seat: Option<u8>,
+    /// The secret with which the client can return to its seat.
+    pub(super) token: Option<String>,
+    /// The address of the room's page, if the server has been told its public URL.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) link: Option<String>,
+}
+
+/// A whole room. `Moves` lets the server write the list of moves from its own log, without a copy.
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub(crate) struct State<Moves = Vec<String>> {
     pub(super) revision: u64,
     pub(super) moves: Moves,
     #[serde(flatten)]
-    pub(super) standing: WireStatus,
+    pub(super) progress: Progress,
+    /// A rule file.
     pub(super) rules: Value,
     pub(super) seats: Vec<WireSeat>,
-    /// The receiver's own, which a rematch changes.
+    /// The receiver's own seat, which a rematch or a swap changes. A watcher has none.
     pub(super) seat: Option<u8>,
-    #[serde(default)]
     pub(super) watchers: usize,
     /// The number of games before this one in the room.
-    #[serde(default)]
     pub(super) rematches: u32,
-    /// In those games, by seat.
-    #[serde(default)]
-    pub(super) wins: Vec<u32>,
-    #[serde(default)]
-    pub(super) draws: u32,
     pub(super) proposal: Option<Proposal>,
-    /// The time control, as `create` gave it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(super) clock: Option<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(super) first_to: Option<u32>,
-    /// Of the adaptive bots, if any play.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(super) rung: Option<u8>,
+    /// The score, the series and the clocks. Its `swap2` is not sent here, but in `progress`.
+    #[serde(flatten)]
+    pub(super) match_data: MatchData,
 }
 
+/// How far a room's game has come.
 #[derive(Clone, Debug, Deserialize, Serialize)]
-pub(crate) struct WireStatus {
-    pub(super) status: String,
+pub(crate) struct Progress {
+    pub(super) status: WireStatus,
+    /// The seat to move.
     pub(super) turn: Option<u8>,
     pub(super) winner: Option<u8>,
-    /// The milliseconds left, by seat.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(super) clocks: Option<Vec<u64>>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) opening: Option<WireOpening>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum WireStatus {
+    /// A seat is still free.
+    Waiting,
+    Ongoing,
+    Win,
+    Draw,
+    #[serde(other)]
+    Unknown,
+}
+
+/// How far a swap2 opening has come.
 #[derive(Clone, Debug, Deserialize, Serialize)]
-pub(crate) struct WireOpening {
-    /// `place`, `choose` or `over`.
-    pub(super) stage: String,
-    /// The seat whose player is to do that.
+pub(super) struct WireOpening {
+    pub(super) stage: WireStage,
+    /// The seat whose player is to place a stone or to choose.
     pub(super) actor: Option<u8>,
     #[serde(flatten)]
     pub(super) swap2: Swap2,
 }
 
-pub(super) const WAITING: &str = "waiting";
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum WireStage {
+    Place,
+    Choose,
+    Over,
+    #[serde(other)]
+    Unknown,
+}
 
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
 pub(crate) struct WireSeat {
-    /// There is none until the seat is taken.
+    /// The player's name. A free seat has none.
     pub(super) name: Option<String>,
     pub(super) connected: bool,
-    #[serde(default)]
+    /// `human` or `bot:LEVEL`.
     pub(super) kind: String,
-    /// The milliseconds until the game can be claimed from this seat, while it is away.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    /// The milliseconds until the game can be claimed from this seat's player, who is away.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) claim_in: Option<u64>,
+}
+
+/// An open [`Offer`]. The protocol calls it a proposal.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
+pub(crate) struct Proposal {
+    pub(super) kind: ProposalKind,
+    /// The seats in favour, beginning with the one that asked.
+    pub(super) agreed: Vec<u8>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
@@ -190,41 +231,84 @@ pub(super) enum ProposalKind {
     Unknown,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
-pub(crate) struct Proposal {
-    pub(super) kind: ProposalKind,
-    /// The seats that want it, beginning with the one that asked.
-    pub(super) agreed: Vec<u8>,
-}
-
-#[derive(Clone, Debug, Deserialize, Serialize, thiserror::Error)]
-#[error("{message}")]
-pub(crate) struct Refusal {
-    pub(super) error: String,
-    #[serde(default)]
-    pub(super) message: String,
-}
-
-impl Refusal {
-    pub(super) fn new(code: &str, message: impl ToString) -> Self {
-        Self { error: code.to_string(), message: message.to_string() }
+impl From<&Offer> for Proposal {
+    fn from(offer: &Offer) -> Self {
+        let kind = match offer.kind() {
+            OfferKind::Takeback => ProposalKind::Takeback,
+            OfferKind::Rematch => ProposalKind::Rematch,
+            OfferKind::Draw => ProposalKind::Draw,
+        };
+        Self { kind, agreed: offer.agreed().iter().map(|seat| seat.number()).collect() }
     }
 }
 
-/// Returns early with a [`Refusal`] of this code and message, as `bail!` does with an error.
+/// The server's `error` message: why it won't do what a client has asked.
+#[derive(Clone, Debug, Deserialize, Serialize, thiserror::Error)]
+#[error("{message}")]
+pub(crate) struct Refusal {
+    #[serde(rename = "error")]
+    pub(super) code: ErrorCode,
+    /// The reason, in words for a person.
+    pub(super) message: String,
+}
+
+/// The kinds of [`Refusal`]. `docs/protocol.md` says when each is sent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum ErrorCode {
+    Syntax,
+    OutOfBounds,
+    Occupied,
+    Illegal,
+    GameOver,
+    WrongTurn,
+    Stale,
+    Waiting,
+    NoRoom,
+    RoomFull,
+    BadToken,
+    BadRules,
+    Protocol,
+    Limit,
+    Storage,
+    Replaced,
+    #[serde(other)]
+    Unknown,
+}
+
+impl From<&Rejected> for ErrorCode {
+    /// The wire uses the engine's own code for each reason, so the code is looked up by its name.
+    fn from(reason: &Rejected) -> Self {
+        Self::deserialize(StrDeserializer::<ValueError>::new(reason.code()))
+            .unwrap_or(Self::Unknown)
+    }
+}
+
+impl Refusal {
+    pub(super) fn new(code: ErrorCode, message: impl ToString) -> Self {
+        Self { code, message: message.to_string() }
+    }
+}
+
+impl From<Rejected> for Refusal {
+    fn from(reason: Rejected) -> Self {
+        Self::new(ErrorCode::from(&reason), reason)
+    }
+}
+
+/// Returns early with a [`Refusal`], as `bail!` does with an error. It takes the name of an
+/// [`ErrorCode`], and then the arguments of `format!`.
 macro_rules! refuse {
-    ($code:expr, $($message:tt)+) => {
-        return Err(Refusal::new($code, format!($($message)+)))
+    ($code:ident, $($message:tt)+) => {
+        return Err($crate::net::protocol::Refusal::new(
+            $crate::net::protocol::ErrorCode::$code,
+            format!($($message)+),
+        ))
     };
 }
 pub(super) use refuse;
 
-impl From<Rejected> for Refusal {
-    fn from(reason: Rejected) -> Self {
-        Self::new(reason.code(), reason)
-    }
-}
-
+/// Writes a message as JSON.
 pub(super) fn encode(message: &impl Serialize) -> String {
     serde_json::to_string(message).expect("every key of a message is a string")
 }

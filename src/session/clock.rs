@@ -9,19 +9,20 @@ use core::time::Duration;
 
 use crate::engine::{Action, Event, Game, Seat, excerpt};
 
+/// The limits on the times in a [`TimeControl`].
 const SHORTEST: Duration = Duration::from_millis(100);
 const LONGEST: Duration = Duration::from_secs(24 * 60 * 60);
-/// The least that a seat has when its time-out is undone, unless it never had as much.
-const SECOND_CHANCE: Duration = Duration::from_secs(10);
-/// Taking an increment back leaves at least this, so that an undo alone never loses on time.
+/// The time that a seat gets when its time-out is undone, or its starting time if that is less.
+const TIME_AFTER_UNDONE_TIME_OUT: Duration = Duration::from_secs(10);
+/// Undoing a move takes its increment away, but leaves this much, so an undo never loses on time.
 const LEAST_AFTER_UNDO: Duration = Duration::from_secs(1);
 
 /// How much time the players have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum TimeControl {
-    /// `3+2`: minutes for the game, and seconds more for each move.
+    /// Written `3+2`: three minutes for the game, and two seconds added after each move.
     Game { base: Duration, increment: Duration },
-    /// `10s`: so long for each move.
+    /// Written `10s`: ten seconds for each move, and nothing is carried over.
     Move(Duration),
 }
 
@@ -46,13 +47,15 @@ impl FromStr for TimeControl {
     type Err = ClockError;
 
     fn from_str(text: &str) -> Result<Self, ClockError> {
+        // Reads a number of minutes or of seconds, to the nearest millisecond.
         let time = |number: &str, seconds_each: f64| {
+            // `f64` alone would also take a sign, an exponent and `inf`.
             let is_plain = number.trim().bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
             let number = number.trim().parse::<f64>().ok().filter(|_| is_plain);
             let millis = number.ok_or(ClockError::Syntax(excerpt(text)))? * seconds_each * 1000.0;
-            Some(Duration::from_millis((millis + 0.5) as u64))
-                .filter(|&time| time <= LONGEST)
-                .ok_or(ClockError::OutOfRange)
+            // Adding a half rounds, since `f64::round` needs `std`.
+            let time = Duration::from_millis((millis + 0.5) as u64);
+            if time <= LONGEST { Ok(time) } else { Err(ClockError::OutOfRange) }
         };
         let control = match (text.split_once('+'), text.trim().strip_suffix(['s', 'S'])) {
             (Some((base, increment)), _) => {
@@ -98,16 +101,18 @@ impl Clocks {
         game.status().turn().filter(|_| all_have_moved(game, game.history().len()))
     }
 
-    /// By seat.
+    /// The time that each seat has left.
     pub(crate) fn left(&self) -> &[Duration] {
         &self.left
     }
 
-    /// The same, as files and messages hold it.
+    /// The milliseconds that each seat has left, as files and messages hold them.
     pub(crate) fn millis(&self) -> Vec<u64> {
         self.left.iter().map(|left| left.as_millis() as u64).collect()
     }
 
+    /// Sets the time that each seat has left. Increments can take a clock beyond [`LONGEST`], so
+    /// the cap is far higher, and only keeps later sums from overflowing.
     pub(crate) fn set_millis(&mut self, millis: &[u64]) {
         for (left, &millis) in self.left.iter_mut().zip(millis) {
             *left = Duration::from_millis(millis).min(LONGEST * 1000);
@@ -118,18 +123,22 @@ impl Clocks {
         self.left[seat.index()] = self.left[seat.index()].saturating_sub(time);
     }
 
-    /// Follows what has just happened to `game`. Undoing a move gives no time back, and takes its
-    /// increment away again. A clock by the move is full again after an undo, as after a move.
-    pub(crate) fn follow(&mut self, event: Event, game: &Game) {
+    /// Adjusts the clocks for an event that has just happened to `game`.
+    ///
+    /// A move earns its increment. Undoing the move takes the increment away, and gives no time
+    /// back. With a fixed time for each move, every clock is full again after a move or an undo.
+    pub(super) fn update(&mut self, event: Event, game: &Game) {
         let (Event::Done(step) | Event::Undone(step) | Event::Redone(step)) = event;
         let is_undone = matches!(event, Event::Undone(_));
-        let was_running = all_have_moved(game, game.history().len() - usize::from(!is_undone));
-        let (left, least) =
-            (&mut self.left[step.seat().index()], SECOND_CHANCE.min(self.control.at_start()));
+        let steps_before = game.history().len() - usize::from(!is_undone);
+        let was_running = all_have_moved(game, steps_before);
+        let left = &mut self.left[step.seat().index()];
         match (step.action(), self.control) {
             (Action::TimeOut, _) if !is_undone => *left = Duration::ZERO,
             (Action::Play(_) | Action::TimeOut, TimeControl::Move(time)) => self.left.fill(time),
-            (Action::TimeOut, _) => *left = least.max(*left),
+            (Action::TimeOut, TimeControl::Game { base, .. }) => {
+                *left = TIME_AFTER_UNDONE_TIME_OUT.min(base).max(*left)
+            }
             (Action::Play(_), TimeControl::Game { increment, .. }) if was_running => {
                 *left = if is_undone {
                     left.saturating_sub(increment).max(LEAST_AFTER_UNDO.min(*left))
@@ -142,7 +151,7 @@ impl Clocks {
     }
 }
 
-/// Whether each seat has one of the first so many steps.
+/// Whether every seat has made a step among the first `steps` of the game's history.
 fn all_have_moved(game: &Game, steps: usize) -> bool {
     game.rules().seats().all(|seat| game.history()[..steps].iter().any(|step| step.seat() == seat))
 }
@@ -170,16 +179,16 @@ mod tests {
     fn left_after(control: &str, commands: &str) -> Vec<u64> {
         let (mut game, mut clocks) = (Game::default(), Clocks::new(control.parse().unwrap(), 2));
         for word in commands.split(' ') {
-            Clocks::running(&game)
-                .into_iter()
-                .for_each(|seat| clocks.spend(seat, Duration::from_secs(1)));
+            if let Some(seat) = Clocks::running(&game) {
+                clocks.spend(seat, Duration::from_secs(1));
+            }
             let command = match word {
                 "undo" => Command::Undo,
                 "flag" => Command::TimeOut,
                 _ => Command::Play(game.parse_move(word).unwrap()),
             };
             let event = game.apply(game.status().turn().unwrap_or(Seat::FIRST), command).unwrap();
-            clocks.follow(event, &game);
+            clocks.update(event, &game);
         }
         clocks.left().iter().map(Duration::as_secs).collect()
     }

@@ -1,4 +1,5 @@
-//! What a session keeps beside its game: the score, the series, the clocks, the rung and the opening.
+//! What a session keeps beside its game: the score, the series, the clocks, the adaptive bots'
+//! strength and the swap2 opening.
 
 use alloc::vec::Vec;
 use core::num::NonZeroU32;
@@ -8,23 +9,27 @@ use super::swap2::Swap2;
 use super::{Level, Player, PlayerKind, Rung};
 use crate::engine::{Event, Game, Seat, Status};
 
-/// The default is no score, no series and no clock. The current game's result is added on reading,
+/// The state of a match, which is the run of games in one session. The default has no score, no
+/// series and no clock.
+///
+/// The stored score leaves out the current game. [`Self::wins`] and [`Self::draws`] add its result,
 /// so undoing a win takes the point back.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct MatchState {
-    /// By seat, in the games before this one. A seat that is left out has none.
+    /// Each seat's wins in the games before this one. A seat beyond the list's end has none.
     pub(crate) earlier_wins: Vec<u32>,
     pub(crate) earlier_draws: u32,
-    /// The wins that take a series.
+    /// The number of wins that takes the series, if one is being played.
     pub(crate) first_to: Option<NonZeroU32>,
     pub(crate) clocks: Option<Clocks>,
-    /// Of the adaptive bots in this game, if there are any.
+    /// How well the adaptive bots play in this game. It has no effect if none is seated.
     pub(crate) rung: Rung,
-    /// If each game opens by that protocol.
+    /// How far this game's opening has come, if the games open by swap2.
     pub(crate) swap2: Option<Swap2>,
 }
 
 impl MatchState {
+    /// The state before the first game of a match.
     pub(crate) fn new(
         clock: Option<TimeControl>,
         first_to: Option<NonZeroU32>,
@@ -38,10 +43,12 @@ impl MatchState {
         self.earlier_wins.get(seat.index()).copied().unwrap_or(0)
     }
 
+    /// The wins of `seat`, counting the current `game` if it has won that.
     pub(crate) fn wins(&self, seat: Seat, game: &Game) -> u32 {
         self.earlier_wins_of(seat).saturating_add((game.status().winner() == Some(seat)).into())
     }
 
+    /// The draws, counting the current `game` if that is one.
     pub(crate) fn draws(&self, game: &Game) -> u32 {
         self.earlier_draws.saturating_add(matches!(game.status(), Status::Drawn(_)).into())
     }
@@ -64,12 +71,13 @@ impl MatchState {
         self.clocks.as_ref().map(|clocks| clocks.control)
     }
 
-    /// Follows what has just happened to `game`. The clocks wait until an opening is settled.
-    pub(super) fn follow(&mut self, event: Event, game: &Game) {
+    /// Adjusts the clocks for an event that has just happened to `game`. They are left alone until
+    /// the players have taken their sides in a swap2 opening.
+    pub(super) fn update_clocks(&mut self, event: Event, game: &Game) {
         if let Some(clocks) = &mut self.clocks
             && self.swap2.is_none_or(Swap2::is_settled)
         {
-            clocks.follow(event, game);
+            clocks.update(event, game);
         }
     }
 
@@ -77,8 +85,8 @@ impl MatchState {
         self.swap2.is_some_and(Swap2::is_swapped)
     }
 
-    /// How far the players move up for the next game, so that the next one opens it. After a swap,
-    /// that one has the first seat already.
+    /// How many seats the players move up for the next game, so that they take turns to open.
+    /// After a swap, the player who is to open next has the first seat already.
     pub(crate) fn seats_up(&self) -> usize {
         if self.is_swapped() { 0 } else { 1 }
     }
@@ -86,20 +94,20 @@ impl MatchState {
     /// The rung for the game after `game`, if an adaptive bot plays.
     pub(crate) fn next_rung(&self, game: &Game, players: &[Player]) -> Option<Rung> {
         let is_adaptive = |player: &Player| player.kind() == PlayerKind::Bot(Level::Adaptive);
-        players.iter().any(is_adaptive).then(|| match game.status() {
-            Status::Turn(_) => self.rung,
-            status => self
-                .rung
-                .after(status.winner().is_some_and(|seat| !is_adaptive(&players[seat.index()]))),
-        })
+        if !players.iter().any(is_adaptive) {
+            return None;
+        }
+        let status = game.status();
+        let was_beaten = status.winner().is_some_and(|seat| !is_adaptive(&players[seat.index()]));
+        Some(if status.is_over() { self.rung.after(was_beaten) } else { self.rung })
     }
 
-    /// For the game after `game`, in which the players have moved up a seat. After the last game
-    /// of a series, another series starts.
+    /// The state for the game after `game`, in which the players have moved up. After the last
+    /// game of a series, another series starts.
     pub(super) fn next(&self, game: &Game, players: &[Player]) -> Self {
         let mut next = Self::new(self.control(), self.first_to, game);
         next.rung = self.next_rung(game, players).unwrap_or(self.rung);
-        next.swap2 = self.swap2.and(Some(Swap2::START));
+        next.swap2 = self.swap2.map(|_| Swap2::START);
         if self.series_winner(game).is_none() {
             next.earlier_wins = game.rules().seats().map(|seat| self.wins(seat, game)).collect();
             next.earlier_wins.rotate_left(self.seats_up());

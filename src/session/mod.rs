@@ -4,7 +4,7 @@ mod clock;
 #[cfg(feature = "std")]
 mod match_data;
 mod match_state;
-mod opening;
+mod offer;
 mod player;
 mod rung;
 mod swap2;
@@ -15,11 +15,12 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::time::Duration;
 
-use crate::engine::{Command, Event, Game, Rejected, Seat};
+use crate::engine::{Command, Event, Game, Move, Rejected, Seat};
 pub(crate) use clock::{ClockError, Clocks, TimeControl};
 #[cfg(feature = "std")]
 pub(crate) use match_data::{MatchData, MatchDataError};
 pub(crate) use match_state::MatchState;
+pub(crate) use offer::{Offer, OfferKind, OfferOutcome};
 pub(crate) use player::{LONGEST_NAME, printable};
 pub use player::{Level, Player, PlayerKind, UnknownLevel};
 pub(crate) use rung::Rung;
@@ -48,11 +49,10 @@ pub enum Update {
     Rejected(Seat, Rejected),
     /// A seat has a new player, as happens online. The game and its revision are as they were.
     Reseated,
-    /// Time has passed on a clock. The game and its revision are as they were.
-    #[doc(hidden)]
+    /// Time has passed on a player's clock. The game and its revision are as they were.
     TimePassed,
-    /// A player has made a choice in the program's swap2 opening, and may have changed seats by it.
-    #[doc(hidden)]
+    /// A player has made a choice in gomoku's swap2 opening, by which the players may have changed
+    /// seats. The game is as it was, but its revision has grown.
     Chosen,
 }
 
@@ -104,7 +104,7 @@ impl Snapshot {
     }
 }
 
-/// What only the program uses.
+/// These methods are for the program, and no part of the library's API.
 impl Snapshot {
     pub(crate) fn match_state(&self) -> &MatchState {
         &self.match_state
@@ -119,45 +119,82 @@ impl Snapshot {
         self.game.status().is_over() && !self.match_state.has_open_series(&self.game)
     }
 
-    /// The seat whose clock runs while play goes on, with its time. None does during an opening.
+    /// The seat whose clock runs unless play is paused, with the time that it has left. No clock
+    /// runs during a swap2 opening.
     pub(crate) fn running_clock(&self) -> Option<(Seat, Duration)> {
         let clocks = self.match_state.clocks.as_ref().filter(|_| self.stage().is_none())?;
-        clock::Clocks::running(&self.game).map(|seat| (seat, clocks.left()[seat.index()]))
+        Clocks::running(&self.game).map(|seat| (seat, clocks.left()[seat.index()]))
     }
 
-    /// The rung of the adaptive bots, which moves as soon as the game ends.
-    pub(crate) fn next_rung(&self) -> Option<Rung> {
-        self.match_state.next_rung(&self.game, &self.players)
-    }
-
-    /// By seat. It is empty if there are no clocks.
+    /// The time that each seat has left. The list is empty if the game has no clocks.
     pub(crate) fn time_left(&self) -> Vec<Duration> {
         self.match_state.clocks.iter().flat_map(|clocks| clocks.left()).copied().collect()
     }
 
-    /// That of the first of our bots, if any plays.
+    /// The rung at which the adaptive bots play the next game, if any is seated. It differs from
+    /// this game's rung as soon as this game ends.
+    pub(crate) fn next_rung(&self) -> Option<Rung> {
+        self.match_state.next_rung(&self.game, &self.players)
+    }
+
+    /// The level of the first built-in bot at the table, if there is one.
     pub(crate) fn bot_level(&self) -> Option<Level> {
         self.players.iter().find_map(|player| player.kind().level())
     }
 
-    /// The seats still in the game that are people's.
+    /// The seats of the people who are still in the game.
     pub(crate) fn humans_playing(&self) -> Vec<Seat> {
         self.seats_playing(Player::is_human)
     }
 
-    /// The others that are still in it.
+    /// The seats of the bots and the outside engines that are still in the game.
     pub(crate) fn bots_playing(&self) -> Vec<Seat> {
         self.seats_playing(|player| !player.is_human())
     }
 
-    fn seats_playing(&self, is_one: fn(&Player) -> bool) -> Vec<Seat> {
-        let is_wanted = |seat: &Seat| is_one(&self.players[seat.index()]);
-        self.game
-            .rules()
-            .seats()
-            .filter(|&seat| self.game.is_playing(seat))
-            .filter(is_wanted)
+    fn seats_playing(&self, is_wanted: fn(&Player) -> bool) -> Vec<Seat> {
+        let seats = self.game.rules().seats();
+        seats
+            .filter(|&seat| self.game.is_playing(seat) && is_wanted(&self.players[seat.index()]))
             .collect()
+    }
+
+    /// The game's [`Swap2`] opening, if it has one.
+    pub(crate) fn swap2(&self) -> Option<Swap2> {
+        self.match_state.swap2
+    }
+
+    /// What the swap2 opening is waiting for. It is `None` if no opening is in progress.
+    pub(crate) fn stage(&self) -> Option<Stage> {
+        self.swap2()?.stage(&self.game)
+    }
+
+    /// The seat whose player is to act. That is the seat to move, except in a swap2 opening, where
+    /// one player places the stones of both seats.
+    pub(crate) fn actor(&self) -> Option<Seat> {
+        self.swap2().map_or(self.game.status().turn(), |swap2| swap2.actor(&self.game))
+    }
+
+    /// Whether the players have changed seats in this game's swap2 opening.
+    pub(crate) fn is_swapped(&self) -> bool {
+        self.match_state.is_swapped()
+    }
+
+    /// The first thing that the player to act is allowed to do, however bad. A table plays it for a
+    /// bot that has failed, so that the game goes on.
+    pub(crate) fn fallback_decision(&self) -> Option<Decision> {
+        if let Some(Stage::Choose { .. }) = self.stage() {
+            return Some(Decision::Choose(Choice::X));
+        }
+        let actor = self.actor()?;
+        let is_allowed = |&mv: &Move| self.admit(actor, Command::Play(mv)).is_ok();
+        self.game.legal_moves().into_iter().find(is_allowed).map(Decision::Play)
+    }
+
+    /// Checks a command of the player in `by` against the swap2 opening, if there is one. Returns
+    /// the seat for which the game is to carry the command out.
+    fn admit(&self, by: Seat, command: Command) -> Result<Seat, Rejected> {
+        self.swap2().map_or(Ok(by), |swap2| swap2.admit(by, command, &self.game))
     }
 }
 
@@ -178,20 +215,22 @@ impl Snapshot {
 pub struct Session {
     snapshot: Snapshot,
     observers: Vec<Box<dyn Observer>>,
+    /// The offer that is waiting for answers. Its rules are in [`offer`].
+    offer: Option<Offer>,
 }
 
 impl Session {
     /// Seats `players` in turn order. Seats left over get people called "Player 2" and so on.
     pub fn new(game: Game, players: impl IntoIterator<Item = Player>) -> Self {
         let mut given = players.into_iter();
-        let stand_in =
+        let unnamed_player =
             |seat: Seat| Player::new(&format!("Player {}", seat.number()), PlayerKind::Human);
         let seats = game.rules().seats();
         let players: Vec<_> =
-            seats.map(|seat| given.next().unwrap_or_else(|| stand_in(seat))).collect();
+            seats.map(|seat| given.next().unwrap_or_else(|| unnamed_player(seat))).collect();
         let snapshot =
             Snapshot { game, revision: Revision(1), players, match_state: MatchState::default() };
-        Self { snapshot, observers: Vec::new() }
+        Self { snapshot, observers: Vec::new(), offer: None }
     }
 
     /// Adds an observer, which at once hears [`Update::Started`]. Observers are notified in the
@@ -212,22 +251,65 @@ impl Session {
         result.inspect_err(|reason| self.notify(&Update::Rejected(by, reason.clone())))
     }
 
-    /// The same for a command that an opening has admitted, here or on a server.
-    pub(crate) fn apply(&mut self, seat: Seat, command: Command) -> Result<Event, Rejected> {
-        let event = self.snapshot.game.apply(seat, command)?;
-        self.snapshot.match_state.follow(event, &self.snapshot.game);
-        self.changed(&Update::Applied(event));
-        Ok(event)
-    }
-
     /// Starts a new game by the same rules. The players move up a seat, so the next one opens,
     /// and each takes their score along.
     pub fn next_game(&mut self) {
         self.next_game_among(self.snapshot.players.clone(), None);
     }
+}
 
-    /// The same, with `players` in the places of this game's. A `rung` replaces the one that this
-    /// game leads to.
+/// These methods are for the program, and no part of the library's API.
+impl Session {
+    /// Makes a new session count its revisions on from where an earlier run left off.
+    pub(crate) fn at_revision(mut self, revision: Revision) -> Self {
+        self.snapshot.revision = revision;
+        self
+    }
+
+    /// The observers aren't told of a change made through this. They see it with the next update.
+    pub(crate) fn match_state_mut(&mut self) -> &mut MatchState {
+        &mut self.snapshot.match_state
+    }
+
+    /// Applies a command without checking it against the swap2 opening. That check must have been
+    /// made already, by [`Self::submit`] or by a server.
+    pub(crate) fn apply(&mut self, seat: Seat, command: Command) -> Result<Event, Rejected> {
+        let event = self.snapshot.game.apply(seat, command)?;
+        self.snapshot.match_state.update_clocks(event, &self.snapshot.game);
+        self.advance_revision(&Update::Applied(event));
+        Ok(event)
+    }
+
+    /// Carries out a decision of the player who is to act.
+    pub(crate) fn act(&mut self, decision: Decision) -> Result<(), Rejected> {
+        let seat = self.snapshot.actor().ok_or(Rejected::GameOver)?;
+        match decision {
+            Decision::Play(mv) => self.submit(seat, Command::Play(mv)).map(drop),
+            Decision::Choose(choice) => self.choose(seat, choice),
+        }
+    }
+
+    /// Carries out the swap2 choice of the player in `by`. If [`Snapshot::is_swapped`] is true
+    /// afterwards, the caller must swap whatever it keeps by seat.
+    pub(crate) fn choose(&mut self, by: Seat, choice: Choice) -> Result<(), Rejected> {
+        let Snapshot { game, players, match_state, .. } = &mut self.snapshot;
+        let opening = match_state.swap2.ok_or_else(swap2::nothing_to_choose)?;
+        let opening = opening.after(by, choice, game)?;
+        if opening.is_swapped() {
+            // The clocks need no swap: none has run yet, so both show the same time.
+            players.reverse();
+            match_state.earlier_wins.resize(2, 0);
+            match_state.earlier_wins.reverse();
+        }
+        match_state.swap2 = Some(opening);
+        // A resignation that was undone must not be redone for the seat's new player.
+        *game = game.without_undone();
+        self.announce_choice();
+        Ok(())
+    }
+
+    /// Starts the next game as [`Self::next_game`] does. `players` replace this game's, seat for
+    /// seat, before they move up. A `rung` overrides the one that this game's result leads to.
     pub(crate) fn next_game_among(&mut self, players: Vec<Player>, rung: Option<Rung>) {
         let snapshot = &mut self.snapshot;
         let seats_up = snapshot.match_state.seats_up();
@@ -236,43 +318,38 @@ impl Session {
         snapshot.players = players;
         snapshot.players.rotate_left(seats_up);
         snapshot.game = Game::new(snapshot.game.rules().clone());
-        self.changed(&Update::Started);
+        self.advance_revision(&Update::Started);
     }
 
-    fn changed(&mut self, update: &Update) {
+    /// Puts `player` in `seat`, and tells the observers if that is a change.
+    pub(crate) fn reseat(&mut self, seat: Seat, player: Player) {
+        let seated = &mut self.snapshot.players[seat.index()];
+        if *seated != player {
+            *seated = player;
+            self.notify(&Update::Reseated);
+        }
+    }
+
+    /// Tells the observers that time has been taken off a clock.
+    pub(crate) fn announce_clocks(&mut self) {
+        self.notify(&Update::TimePassed);
+    }
+
+    /// Tells the observers that a swap2 choice has been made, here or on a server.
+    pub(crate) fn announce_choice(&mut self) {
+        self.advance_revision(&Update::Chosen);
+    }
+
+    /// Counts a change to the game, and tells the observers of it. Any change ends the open offer.
+    fn advance_revision(&mut self, update: &Update) {
         self.snapshot.revision.0 += 1;
+        self.offer = None;
         self.notify(update);
     }
 
     fn notify(&mut self, update: &Update) {
         for observer in &mut self.observers {
             observer.notify(update, &self.snapshot);
-        }
-    }
-}
-
-/// What only the program uses.
-impl Session {
-    /// The same session, counting on from where an earlier run left off.
-    pub(crate) fn at_revision(mut self, revision: Revision) -> Self {
-        self.snapshot.revision = revision;
-        self
-    }
-
-    /// The observers hear of a change to it with the next update.
-    pub(crate) fn match_state_mut(&mut self) -> &mut MatchState {
-        &mut self.snapshot.match_state
-    }
-
-    pub(crate) fn note_clocks(&mut self) {
-        self.notify(&Update::TimePassed);
-    }
-
-    pub(crate) fn reseat(&mut self, seat: Seat, player: Player) {
-        let seated = &mut self.snapshot.players[seat.index()];
-        if *seated != player {
-            *seated = player;
-            self.notify(&Update::Reseated);
         }
     }
 }

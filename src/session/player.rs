@@ -5,8 +5,7 @@ use core::cmp::Ordering;
 use core::fmt;
 use core::str::FromStr;
 
-pub(crate) use crate::engine::names::LONGEST_NAME;
-pub(crate) use crate::engine::names::printable;
+pub(crate) use crate::engine::names::{LONGEST_NAME, printable};
 
 /// How well a bot plays. Levels compare by strength, with `Adaptive` where it starts: between
 /// `Beginner` and `Easy`.
@@ -59,7 +58,7 @@ impl Level {
     }
 }
 
-/// What only the program uses.
+/// These methods are for the program, and no part of the library's API.
 impl Level {
     /// The levels whose strength doesn't change, weakest first.
     fn fixed() -> impl DoubleEndedIterator<Item = Self> {
@@ -71,23 +70,24 @@ impl Level {
         Self::fixed().chain([Self::Adaptive])
     }
 
-    /// The next fixed level up.
+    /// The next stronger level, passing over `Adaptive`.
     pub(crate) fn stronger(self) -> Option<Self> {
         Self::fixed().find(|&level| level > self)
     }
 
-    /// The next fixed level down.
+    /// The next weaker level, passing over `Adaptive`.
     pub(crate) fn weaker(self) -> Option<Self> {
         Self::fixed().rfind(|&level| level < self)
     }
 
-    /// How many fixed levels are weaker.
+    /// How many levels are weaker than this one, not counting `Adaptive`.
     pub(crate) fn rank(self) -> usize {
         Self::fixed().filter(|&level| level < self).count()
     }
 }
 
-// A released variant keeps its number, so the order of the variants is not that of their strength.
+// This can't be derived. The variants' discriminants are part of the API, so they aren't declared in
+// order of strength.
 impl Ord for Level {
     fn cmp(&self, other: &Self) -> Ordering {
         self.place_by_strength().cmp(&other.place_by_strength())
@@ -126,13 +126,14 @@ impl FromStr for Level {
 pub enum PlayerKind {
     /// A person.
     Human,
-    /// One of our bots.
+    /// One of the built-in bots.
     Bot(Level),
-    /// Another program.
+    /// Another program, which speaks the Gomocup protocol.
     Engine,
 }
 
 impl PlayerKind {
+    /// The level, if the player is a built-in bot.
     pub(crate) fn level(self) -> Option<Level> {
         if let Self::Bot(level) = self { Some(level) } else { None }
     }
@@ -185,7 +186,7 @@ impl Player {
         self.kind
     }
 
-    /// Whether a person makes them.
+    /// Whether a person makes the player's moves.
     pub fn is_human(&self) -> bool {
         self.kind == PlayerKind::Human
     }

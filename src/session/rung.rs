@@ -1,10 +1,11 @@
-//! The ladder that the `adaptive` level climbs.
+//! The strength of the `adaptive` level: a rung on a ladder, which goes up or down after each game.
 
 use core::fmt;
 
 use super::Level;
 
-/// Every other rung is one of these levels. A rung between two plays each move as either.
+/// The odd rungs play as these levels. An even rung lies between two of them, and plays each move
+/// as one or the other.
 const LEVELS: [Level; 6] =
     [Level::Random, Level::Beginner, Level::Easy, Level::Medium, Level::Hard, Level::Expert];
 
@@ -15,7 +16,7 @@ pub(crate) struct Rung(u8);
 impl Rung {
     const TOP: u8 = 2 * LEVELS.len() as u8 - 1;
 
-    /// The nearest rung to this number.
+    /// The rung with this number, or the nearest one if the number is off the ladder.
     pub(crate) fn new(number: u64) -> Self {
         Self(number.clamp(1, Self::TOP.into()) as u8)
     }
@@ -24,20 +25,20 @@ impl Rung {
         self.0
     }
 
-    /// One up if the bot was beaten, and otherwise one down. The steps up and down must balance in
-    /// the long run, so the bot is beaten in half its games, unless the ladder ends first.
+    /// The rung for the next game: one up if the bot was beaten, and otherwise one down. The steps
+    /// balance in the long run, so the bot is beaten in half its games, unless the ladder ends first.
     pub(crate) fn after(self, was_beaten: bool) -> Self {
         Self::new(if was_beaten { self.0 + 1 } else { self.0 - 1 }.into())
     }
 
-    /// The levels on either side of it, which may be the same.
+    /// The two levels that this rung mixes. On an odd rung, both are the same.
     pub(crate) fn levels(self) -> [Level; 2] {
         [(self.0 - 1) / 2, self.0 / 2].map(|index| LEVELS[usize::from(index)])
     }
 }
 
 impl Default for Rung {
-    /// Between `beginner` and `easy`.
+    /// A new player starts between `beginner` and `easy`.
     fn default() -> Self {
         Self(4)
     }

@@ -1,4 +1,5 @@
-//! The swap2 opening, which settles who takes which seat.
+//! Swap2, an opening from gomoku that settles who takes which seat, and so evens out the first
+//! player's advantage.
 //!
 //! The opener places three stones: X, O, X. The other player takes X, takes O, or places two more
 //! and leaves the choice to the opener. O then moves. To the game these are plain moves. Until a
@@ -8,40 +9,46 @@ use alloc::string::ToString;
 
 use crate::engine::{Command, Game, Move, Rejected, Rules, Seat};
 
-/// How far the opening of one game has come. Saves, the server's store and the wire hold it as it is.
+/// How far the opening of one game has come. Its fields are keys in saves, in the server's store and
+/// on the wire.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "std", derive(serde::Deserialize, serde::Serialize))]
 pub(crate) struct Swap2 {
-    /// How many it has when all are placed: three, or five once two more have been chosen.
+    /// How many stones the opening has when all are placed: 3, or 5 after [`Choice::Two`].
     stones: usize,
     seats: Seats,
 }
 
+/// Whether the players have taken their sides, and how.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "std", derive(serde::Deserialize, serde::Serialize))]
 #[cfg_attr(feature = "std", serde(rename_all = "snake_case"))]
 enum Seats {
+    /// No side has been taken yet.
     Open,
-    /// The opener is X.
+    /// The opener is X, and stays in the first seat.
     Kept,
+    /// The opener is O, and has moved to the second seat.
     Swapped,
 }
 
 /// What the opening is waiting for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Stage {
-    /// So many stones, from one player.
+    /// One player has `left` more stones to place.
     Place { left: usize },
-    /// The choice of a side, or if that is still allowed, of two more stones.
+    /// One player has to take a side. If `may_add`, they may place two more stones instead.
     Choose { may_add: bool },
 }
 
+/// What a player picks at [`Stage::Choose`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "std", derive(serde::Deserialize, serde::Serialize))]
 #[cfg_attr(feature = "std", serde(rename_all = "snake_case"))]
 pub(crate) enum Choice {
     X,
     O,
+    /// Place two more stones, and leave the choice of sides to the opener.
     Two,
 }
 
@@ -63,23 +70,27 @@ pub(crate) enum Swap2Error {
 }
 
 impl Swap2 {
-    /// As flags and messages spell it.
+    /// The opening's name in flags and on the wire.
     pub(crate) const NAME: &str = "swap2";
     pub(super) const START: Self = Self { stones: 3, seats: Seats::Open };
 
+    /// The start of the opening, if `game` can have one.
     pub(crate) fn new(game: &Game) -> Result<Self, Swap2Error> {
-        match Self::suits(game.rules()) {
-            true if game.history().is_empty() => Ok(Self::START),
-            true => Err(Swap2Error::Begun),
-            false => Err(Swap2Error::Rules),
+        if !Self::suits(game.rules()) {
+            Err(Swap2Error::Rules)
+        } else if !game.history().is_empty() {
+            Err(Swap2Error::Begun)
+        } else {
+            Ok(Self::START)
         }
     }
 
+    /// Whether a game by these rules can open by swap2.
     pub(crate) fn suits(rules: &Rules) -> bool {
         rules.players() == 2 && rules.is_one_own_mark_a_turn()
     }
 
-    /// One that was read from outside, if `game` can have come of it.
+    /// Checks an opening that was read from a file or a message against the moves of its `game`.
     pub(crate) fn checked(self, game: &Game) -> Result<Self, Swap2Error> {
         let fits = match (self.stones, self.seats) {
             (3, Seats::Open) => game.plies() <= 3,
@@ -94,6 +105,7 @@ impl Swap2 {
         self.stones
     }
 
+    /// Whether the players have taken their sides.
     pub(crate) fn is_settled(self) -> bool {
         self.seats != Seats::Open
     }
@@ -107,19 +119,19 @@ impl Swap2 {
         if self.is_swapped() { (Seat::SECOND, Seat::FIRST) } else { (Seat::FIRST, Seat::SECOND) }
     }
 
-    /// The seat of the player who places the last stones.
+    /// The seat of the player who places the opening's last stones.
     pub(crate) fn placer(self) -> Seat {
         let (opener, other) = self.opener_and_other();
         if self.stones == 3 { opener } else { other }
     }
 
-    /// The seat of the player who chooses after them.
+    /// The seat of the player who chooses once all the opening's stones are placed.
     pub(crate) fn chooser(self) -> Seat {
         let (opener, other) = self.opener_and_other();
         if self.stones == 3 { other } else { opener }
     }
 
-    /// There is none once the seats are settled, or the game is over.
+    /// What the opening is waiting for. It is `None` once the sides are taken, or the game is over.
     pub(super) fn stage(self, game: &Game) -> Option<Stage> {
         let is_open = !self.is_settled() && !game.status().is_over();
         is_open.then(|| match self.stones.saturating_sub(game.plies()) {
@@ -128,6 +140,7 @@ impl Swap2 {
         })
     }
 
+    /// The seat whose player is to act, during the opening or after it.
     pub(super) fn actor(self, game: &Game) -> Option<Seat> {
         match self.stage(game) {
             Some(Stage::Place { .. }) => Some(self.placer()),
@@ -136,15 +149,16 @@ impl Swap2 {
         }
     }
 
-    /// Refuses to go back to a history of so many steps, if that would lift a stone of the opening.
+    /// Checks that cutting the game's history to `steps` steps would remove no stone of the opening.
     pub(super) fn allow_return_to(self, steps: usize, game: &Game) -> Result<(), Rejected> {
-        match steps < self.stones.min(game.plies()) {
-            true => Err(illegal("the stones of the opening can't be taken back")),
-            false => Ok(()),
+        if steps < self.stones.min(game.plies()) {
+            return Err(illegal("the stones of the opening can't be taken back"));
         }
+        Ok(())
     }
 
-    /// The seat for which the game is to carry out a command of the player in `by`.
+    /// Checks a command of the player in `by`, and returns the seat for which the game is to carry
+    /// it out. A stone of the opening is played for the seat to move, whoever places it.
     pub(super) fn admit(self, by: Seat, command: Command, game: &Game) -> Result<Seat, Rejected> {
         match (command, self.stage(game)) {
             (Command::Undo, _) => {
@@ -173,7 +187,9 @@ impl Swap2 {
 
     /// The opening after a choice of the player in `by`.
     pub(super) fn after(self, by: Seat, choice: Choice, game: &Game) -> Result<Self, Rejected> {
-        let Some(Stage::Choose { may_add }) = self.stage(game) else { return Err(no_choice()) };
+        let Some(Stage::Choose { may_add }) = self.stage(game) else {
+            return Err(nothing_to_choose());
+        };
         match (choice, by) {
             _ if by != self.chooser() => Err(Rejected::WrongTurn),
             (Choice::Two, _) if may_add => Ok(Self { stones: 5, ..self }),
@@ -186,7 +202,7 @@ impl Swap2 {
     }
 }
 
-pub(super) fn no_choice() -> Rejected {
+pub(super) fn nothing_to_choose() -> Rejected {
     illegal("there is no side to choose now")
 }
 

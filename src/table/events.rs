@@ -11,14 +11,14 @@ use crate::session::{Snapshot, Update};
 /// Something that has happened at a table.
 #[derive(Clone, Debug)]
 pub(crate) enum TableEvent {
-    /// The session has told its observers this.
+    /// The session has sent this update to its observers.
     Session(Update),
     /// The view has a new [`TableStatus`].
     StatusChanged,
     /// The table refused a request before it reached the game.
     Refused(String),
     Hint(Advice),
-    /// Something worth a line, such as a player coming in.
+    /// News to show in one line, such as that a player has come in.
     Notice(String),
     /// Something has gone wrong, such as saving, but the game goes on.
     Warning(String),
@@ -49,6 +49,7 @@ impl EventSender {
         Self(Arc::new(send))
     }
 
+    /// A function with which a background job sends [`LoopEvent::Wake`].
     pub(crate) fn waker(&self) -> Waker {
         let send = self.0.clone();
         Arc::new(move || send(LoopEvent::Wake))
@@ -64,11 +65,11 @@ pub(crate) struct TableSender {
 }
 
 impl TableSender {
-    /// A sender with an id of its own, for a table whose session starts at `snapshot`.
+    /// The sender for a new table, whose session starts at `snapshot`. It gives the table its id.
     pub(crate) fn new(events: &EventSender, snapshot: &Snapshot) -> Self {
-        static TABLES: AtomicU64 = AtomicU64::new(0);
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let view = TableView {
-            table: TableId(TABLES.fetch_add(1, Ordering::Relaxed)),
+            table: TableId(NEXT_ID.fetch_add(1, Ordering::Relaxed)),
             snapshot: Arc::new(snapshot.clone()),
             status: TableStatus::default(),
         };
@@ -80,7 +81,7 @@ impl TableSender {
         (self.events.0)(LoopEvent::Table(Box::new(TableUpdate { event, view })));
     }
 
-    /// Sends what an observer has been told.
+    /// Puts the session's new snapshot in the view, and sends the update that led to it.
     pub(crate) fn send_update(&self, update: &Update, snapshot: &Snapshot) {
         self.lock().snapshot = Arc::new(snapshot.clone());
         self.send(TableEvent::Session(update.clone()));

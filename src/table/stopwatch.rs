@@ -5,55 +5,58 @@ use std::time::{Duration, Instant};
 use crate::engine::Seat;
 use crate::session::{Session, Snapshot};
 
-/// Whoever holds one calls [`Self::charge`] before each change to the game, and [`Self::run`] after.
+/// Times the seat to move. Its owner calls [`Self::charge`] before each change to the game, so that
+/// the time goes to the seat that used it, and [`Self::start_or_stop`] after the change.
 #[derive(Default)]
 pub(crate) struct Stopwatch {
-    /// The seat to move has been charged up to then. There is none while no clock runs.
-    since: Option<Instant>,
+    /// The instant up to which the seat to move has been charged. It is `None` while no clock runs.
+    charged_until: Option<Instant>,
 }
 
 impl Stopwatch {
-    /// One that charges nobody before `start`.
+    /// A running stopwatch that charges nobody for the time before `start`.
     pub(crate) fn waiting_until(start: Instant) -> Self {
-        Self { since: Some(start) }
+        Self { charged_until: Some(start) }
     }
 
-    /// Ends such a wait.
+    /// Cuts short the wait of [`Self::waiting_until`], so that time counts from `now`.
     pub(crate) fn stop_waiting(&mut self, now: Instant) {
-        self.since = self.since.map(|since| since.min(now));
+        self.charged_until = self.charged_until.map(|charged_until| charged_until.min(now));
     }
 
-    /// Starts or stops. It never runs in a game that has no running clock.
-    pub(crate) fn run(&mut self, may_run: bool, snapshot: &Snapshot, now: Instant) {
+    /// Runs the stopwatch if `may_run` and a clock in the game is due to run, and otherwise stops it.
+    pub(crate) fn start_or_stop(&mut self, may_run: bool, snapshot: &Snapshot, now: Instant) {
         let runs = may_run && snapshot.running_clock().is_some();
-        self.since = runs.then_some(self.since.unwrap_or(now));
+        self.charged_until = runs.then_some(self.charged_until.unwrap_or(now));
     }
 
     pub(crate) fn is_running(&self) -> bool {
-        self.since.is_some()
+        self.charged_until.is_some()
     }
 
-    /// Takes the time until `now` off the running clock. Returns its seat if that has run out.
+    /// Takes the time until `now` off the running clock. Returns the seat if its time has run out.
     pub(crate) fn charge(&mut self, session: &mut Session, now: Instant) -> Option<Seat> {
-        let (since, (seat, _)) = (self.since.as_mut()?, session.snapshot().running_clock()?);
-        let passed = now.saturating_duration_since(*since);
-        *since += passed;
+        let (seat, _) = session.snapshot().running_clock()?;
+        let charged_until = self.charged_until.as_mut()?;
+        let passed = now.saturating_duration_since(*charged_until);
+        *charged_until += passed;
         session.match_state_mut().clocks.as_mut()?.spend(seat, passed);
-        self.runs_out(session.snapshot()).filter(|&end| end <= now).map(|_| seat)
+        self.runs_out(session.snapshot()).is_some_and(|end| end <= now).then_some(seat)
     }
 
-    /// When the running clock runs out. That of one of our bots never does: it asks for less time
-    /// than it has, so any delay beyond that is the machine's.
+    /// When the running clock will run out. A built-in bot's never does: the bot thinks for less
+    /// time than it has, so any delay beyond that is the machine's fault.
     pub(crate) fn runs_out(&self, snapshot: &Snapshot) -> Option<Instant> {
         let (seat, left) = snapshot.running_clock()?;
-        let is_our_bot = snapshot.players()[seat.index()].kind().level().is_some();
-        Some(self.since? + left).filter(|_| !is_our_bot)
+        let is_built_in_bot = snapshot.players()[seat.index()].kind().level().is_some();
+        Some(self.charged_until? + left).filter(|_| !is_built_in_bot)
     }
 
     /// When the running clock next passes a whole second, and so shows another time.
     pub(crate) fn next_tick(&self, snapshot: &Snapshot) -> Option<Instant> {
         let (_, left) = snapshot.running_clock()?;
+        // Rounds down to whole seconds. The nanosecond makes exactly 5 s give 4 s, and not 5 s again.
         let next_shown = Duration::from_secs(left.checked_sub(Duration::from_nanos(1))?.as_secs());
-        Some(self.since? + (left - next_shown))
+        Some(self.charged_until? + (left - next_shown))
     }
 }

@@ -5,12 +5,13 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crate::engine::{Game, Seat};
-use crate::session::{Level, Snapshot, Stage};
+use crate::session::{Level, OfferKind, Snapshot, Stage};
 
 /// Tells one table from the others that this run of the program has opened.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct TableId(pub(super) u64);
 
+/// A table at one moment. A front end draws from this alone.
 #[derive(Clone, Debug)]
 pub(crate) struct TableView {
     pub(crate) table: TableId,
@@ -27,7 +28,7 @@ pub(crate) struct TableStatus {
     /// Whether a bot's move, a hint or a server's answer is on its way.
     pub(crate) is_busy: bool,
     pub(crate) pause: Option<Pause>,
-    /// The time left, by seat. It is empty if there are no clocks.
+    /// The time that each seat has left. The list is empty if the game has no clocks.
     pub(crate) clocks: Vec<Duration>,
     pub(crate) is_clock_running: bool,
     /// The bots' level from the next game on, if that is to change.
@@ -35,17 +36,18 @@ pub(crate) struct TableStatus {
     pub(crate) headline: Option<Headline>,
     /// When the table must be polled, even if nothing else happens.
     pub(crate) deadline: Option<Instant>,
-    /// What we are asked to accept or decline.
+    /// The offer that the people at this front end are asked to accept or decline.
     pub(crate) question: Option<Question>,
     /// `None` at a local table.
     pub(crate) online: Option<OnlineStatus>,
 }
 
-/// A line on what the game is waiting for.
+/// One line that says what the game is waiting for.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Headline {
+    /// The room is waiting for a player, who can come in this way.
     Invitation(Invite),
-    /// A question, or news of the connection.
+    /// An open offer, or news of the connection.
     Words(String),
 }
 
@@ -58,17 +60,15 @@ impl fmt::Display for Headline {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Question {
-    Takeback,
-    Rematch,
-    Draw,
-}
+/// An offer, from the side of the player who has to answer it.
+pub(crate) type Question = OfferKind;
 
 /// Why the bots and the clocks stand still.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Pause {
+    /// A person has paused the table.
     Asked,
+    /// An outside engine has failed to give a move.
     BotFailed,
 }
 
@@ -81,6 +81,7 @@ pub(crate) struct OnlineStatus {
     /// Whether a player has been away for so long that we can claim the game.
     pub(crate) can_claim: bool,
     pub(crate) has_free_seat: bool,
+    /// Whether we are connected and every seat is taken.
     pub(crate) accepts_moves: bool,
     /// Whether the server runs in this program, and so stops when the table is left.
     pub(crate) is_host: bool,
@@ -93,11 +94,11 @@ pub(crate) struct OnlineStatus {
 /// One way for a friend to reach a room.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Invite {
-    /// For whom it works: "On your local network".
+    /// Where the friend must be for it to work, such as "On your local network".
     pub(crate) reach: String,
-    /// For a friend who has the program.
+    /// The `tictactoe join` command, for a friend who has the program.
     pub(crate) command: String,
-    /// For one who has a browser. An older server has no page.
+    /// The address of the room's page, for a friend who has only a browser.
     pub(crate) link: Option<String>,
 }
 
@@ -123,11 +124,12 @@ impl TableView {
         turn.filter(|seat| accepts_moves && self.status.own_seats.contains(seat))
     }
 
-    /// The stage of the opening, if that is waiting for a person at this front end.
+    /// The stage of the swap2 opening, if the opening is waiting for a person at this front end.
     pub(crate) fn own_stage(&self) -> Option<Stage> {
         self.own_turn().and(self.snapshot.stage())
     }
 
+    /// Whether hints and analysis are allowed. Online they would be cheating until the game ends.
     pub(crate) fn allows_coach(&self) -> bool {
         self.status.online.is_none() || self.game().status().is_over()
     }

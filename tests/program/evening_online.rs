@@ -1,14 +1,16 @@
 //! Series, clocks, draws and claims on a server.
+//!
+//! No test here depends on how fast it runs. The clocks' arithmetic is tested on a made-up clock, in
+//! `src/net/server/room`.
 
-use std::thread::sleep;
-use std::time::Duration;
+use std::time::Instant;
 
 use serde_json::{Value, json};
 
 use crate::wire::{Client, Server};
 use crate::{Home, assert_in_order};
 
-/// X and O, in a full room that was created with these keys too.
+/// The clients of X and O, in a full room. `keys` are added to the message that creates it.
 fn pair(server: &Server, mut keys: Value) -> [Client; 2] {
     (keys["type"], keys["name"]) = ("create".into(), "Ada".into());
     let (mut x, _) = server.enter(keys);
@@ -17,7 +19,7 @@ fn pair(server: &Server, mut keys: Value) -> [Client; 2] {
     [x, o]
 }
 
-/// Plays the moves in turn from this revision, and returns what the last one was answered with.
+/// Has the clients take turns to play `moves`, from `revision` on. Returns the server's last answer.
 fn play(clients: &mut [Client; 2], revision: u64, moves: &str) -> Value {
     let mut last = Value::Null;
     for (ply, cell) in moves.split(' ').enumerate() {
@@ -27,6 +29,7 @@ fn play(clients: &mut [Client; 2], revision: u64, moves: &str) -> Value {
     last
 }
 
+/// The milliseconds that a message gives the seat with this index.
 fn millis(message: &Value, seat: usize) -> u64 {
     message["clocks"][seat].as_u64().unwrap()
 }
@@ -35,20 +38,19 @@ fn millis(message: &Value, seat: usize) -> u64 {
 fn the_server_keeps_the_clocks_and_says_when_one_runs_out() {
     let server = Server::start("");
     let mut players = pair(&server, json!({"clock": "1+2"}));
-    sleep(Duration::from_millis(50));
+    let started = Instant::now();
     assert_eq!(play(&mut players, 1, "a1 b1")["clocks"], json!([60_000, 60_000]));
-    sleep(Duration::from_millis(300));
     let moved = play(&mut players, 3, "a2");
-    assert!(
-        (32_000..=61_700).contains(&millis(&moved, 0)) && millis(&moved, 1) == 60_000,
-        "{moved}"
-    );
+    // X has gained the increment, and has used some time, but no more than has passed here.
+    let used = 62_000 - millis(&moved, 0);
+    assert!((1..=started.elapsed().as_millis() + 1).contains(&used.into()), "{moved}");
+    assert_eq!(millis(&moved, 1), 60_000);
 
     let [mut x, o] = pair(&server, json!({"clock": "0.3s", "moves": ["a1", "b1", "c1"]}));
     drop(o);
-    let flag = x.hear();
+    let time_out = x.hear();
     assert_eq!(
-        (&flag["move"], &flag["winner"], millis(&flag, 1)),
+        (&time_out["move"], &time_out["winner"], millis(&time_out, 1)),
         (&json!("timeout:2"), &json!(1), 0)
     );
 }
@@ -63,13 +65,16 @@ fn a_restart_costs_nobody_any_time_and_keeps_the_series() {
     let state = players[1].ask(json!({"type": "rematch"}));
     players[0].hear();
     players.reverse();
+    let started = Instant::now();
     let before = play(&mut players, state["revision"].as_u64().unwrap(), "a1 b1 c1");
 
     server.kill();
-    sleep(Duration::from_secs(1));
+    let time_until_killed = started.elapsed();
     server.restart();
     let (_x, state) = server.rejoin(&players[0]);
-    assert!((0..900).contains(&(millis(&before, 1) - millis(&state, 1))), "{before} {state}");
+    // The server stores a running clock now and then, so O may have lost time before the kill.
+    let lost = millis(&before, 1) - millis(&state, 1);
+    assert!(u128::from(lost) <= time_until_killed.as_millis() + 1, "{before} {state}");
     assert_eq!(
         (&state["wins"], &state["first_to"], &state["clock"]),
         (&json!([0, 1]), &json!(2), &json!("0.5+0"))
@@ -106,7 +111,8 @@ fn a_draw_is_proposed_declined_ended_by_a_move_and_accepted() {
 #[test]
 fn a_servers_bot_answers_the_offer_of_a_draw() {
     let server = Server::start("");
-    for (moves, accepts) in [(json!([]), false), (json!(["b2", "b1"]), true)] {
+    // In the second game X can win at once, which the bot sees however little time it gets.
+    for (moves, accepts) in [(json!([]), false), (json!(["b2", "b1", "a1", "a2"]), true)] {
         let (mut x, _) =
             server.enter(json!({"type": "create", "seats": ["human", "bot"], "moves": moves}));
         x.ask(json!({"type": "draw"}));
@@ -117,7 +123,7 @@ fn a_servers_bot_answers_the_offer_of_a_draw() {
 #[test]
 fn a_game_with_no_clock_can_be_claimed_from_someone_who_stays_away() {
     let claim = || json!({"type": "claim"});
-    let refusal = |flags, keys| {
+    let claim_after_o_leaves = |flags, keys| {
         let server = Server::start(flags);
         let [mut x, o] = pair(&server, keys);
         assert_eq!(x.ask(claim())["error"], "illegal");
@@ -126,14 +132,14 @@ fn a_game_with_no_clock_can_be_claimed_from_someone_who_stays_away() {
         x.ask(claim())
     };
     assert!(
-        refusal("", json!({}))["message"]
+        claim_after_o_leaves("", json!({}))["message"]
             .as_str()
             .unwrap()
             .starts_with("the game can be claimed in 1")
     );
     let running = json!({"clock": "3+2", "moves": ["a1", "b1"]});
-    assert_eq!(refusal("--claim-after 0", running)["error"], "illegal");
-    let claimed = refusal("--claim-after 0", json!({}));
+    assert_eq!(claim_after_o_leaves("--claim-after 0", running)["error"], "illegal");
+    let claimed = claim_after_o_leaves("--claim-after 0", json!({}));
     assert_eq!((&claimed["move"], &claimed["winner"]), (&json!("timeout:2"), &json!(1)));
 }
 

@@ -13,6 +13,7 @@ fn get(server: &Server, path: &str) -> String {
     server.answer_to(&format!("GET {path} HTTP/1.1\r\nHost: x\r\n\r\n"))
 }
 
+/// Reads until the server's Close frame, and returns the code in it.
 fn close_code(client: &mut Client) -> Option<u16> {
     loop {
         if let Message::Close(frame) = client.socket.read().unwrap() {
@@ -116,15 +117,14 @@ fn a_public_url_that_would_make_a_wrong_link_is_refused() {
     }
 }
 
-/// Each move as the page would write it.
+/// The legal moves in a view's `board`, each written as the page would send it.
 fn legal_moves(board: &Value) -> Vec<String> {
     let (columns, height) =
         (board["columns"].as_array().unwrap(), board["height"].as_u64().unwrap() as usize);
     let name = |cell: &Value| {
-        let (row, column) = (
-            cell.as_u64().unwrap() as usize / columns.len(),
-            cell.as_u64().unwrap() as usize % columns.len(),
-        );
+        // `row` counts on through the layers.
+        let number = cell.as_u64().unwrap() as usize;
+        let (row, column) = (number / columns.len(), number % columns.len());
         let layer = if board["look"] == "layers" {
             format!("/{}", row / height + 1)
         } else {
@@ -153,8 +153,9 @@ fn a_view_has_the_marks_and_just_the_legal_moves_in_every_preset() {
         while let Some(seat) = game.status().turn().filter(|_| game.plies() < 30) {
             let client = &mut clients[seat.index()];
             client.send(json!({"type": "view"}));
-            let view =
-                std::iter::repeat_with(|| client.hear()).find(|it| it["type"] == "view").unwrap();
+            let view = std::iter::repeat_with(|| client.hear())
+                .find(|message| message["type"] == "view")
+                .unwrap();
             let (mut given, mut legal) = (
                 legal_moves(&view["board"]),
                 Vec::from_iter(game.legal_moves().iter().map(ToString::to_string)),
@@ -168,6 +169,7 @@ fn a_view_has_the_marks_and_just_the_legal_moves_in_every_preset() {
                 .cells()
                 .map(|cell| game.mark(cell).map_or('.', |mark| mark.letter()));
             assert_eq!(view["board"]["cells"], String::from_iter(cells));
+            // This picks moves that are spread over the board, and the same ones on every run.
             let mv = &legal[game.plies() * 7 % legal.len()];
             assert_eq!(client.play(view["revision"].as_u64().unwrap(), mv)["type"], "moved");
             game.play_list(mv).unwrap();

@@ -17,13 +17,14 @@ use serde_json::json;
 use tokio_tungstenite::tungstenite;
 
 use crate::saves::read_until;
-use crate::wire::Server;
+use crate::wire::{Server, classic};
 use crate::{Home, assert_in_order, run};
 
 pub fn type_in(player: &Child, lines: &str) {
     writeln!(player.stdin.as_ref().unwrap(), "{lines}").unwrap();
 }
 
+/// Waits for a host to show its `tictactoe join` line, and returns the address and room in it.
 pub fn invitation(host: &mut Child) -> String {
     read_until(host, "tictactoe join ").rsplit(' ').next().unwrap().to_string()
 }
@@ -131,7 +132,8 @@ impl ResolvesServerCert for OneCertificate {
 
 #[test]
 fn a_self_signed_certificate_is_called_that() {
-    // It is what `openssl req -x509` makes. A client refuses it before any key matters.
+    // The certificate is what `openssl req -x509` makes. The key doesn't match it, but a client refuses
+    // the certificate before that matters.
     let pem = include_bytes!("../fixtures/self-signed.pem");
     let key = Ed25519KeyPair::generate_pkcs8(&SystemRandom::new()).unwrap();
     let key = any_eddsa_type(&key.as_ref().into()).unwrap();
@@ -171,11 +173,14 @@ fn a_server_is_trusted_no_more_than_a_file() {
     let address = listener.local_addr().unwrap();
     std::thread::spawn(move || {
         let mut socket = tungstenite::accept(listener.accept().unwrap().0).unwrap();
-        let seats =
-            json!([{"name": "\u{1b}[2JEve", "connected": true}, {"name": "Bo", "connected": true}]);
+        let seats = ["\u{1b}[2JEve", "Bo"]
+            .map(|name| json!({"name": name, "connected": true, "kind": "human"}));
         let messages = [
             json!({"type": "joined", "room": "../../x", "seat": 2, "token": "t"}),
-            json!({"type": "state", "revision": 1, "moves": [], "status": "win", "winner": 1, "rules": {"size": 3, "win": {"line": 3}}, "seats": seats}),
+            json!({
+                "type": "state", "revision": 1, "moves": [], "status": "win", "winner": 1,
+                "rules": classic(), "seats": seats, "watchers": 0, "rematches": 0,
+            }),
             json!({"type": "fireworks"}),
             json!({"type": "moved", "revision": 2, "seat": 1, "move": "z9", "status": "ongoing"}),
         ];

@@ -1,4 +1,4 @@
-//! The server as a referee and a keeper of limits.
+//! The server over its wire protocol: how it referees a room, and how it holds clients to its limits.
 
 use serde_json::{Value, json};
 use tokio_tungstenite::tungstenite::Message;
@@ -14,7 +14,7 @@ pub fn play(players: &mut [Client; 2], moves: &str) {
 }
 
 #[test]
-fn the_core_messages_are_as_the_interface_gives_them() {
+fn the_core_messages_are_as_the_protocol_documents_them() {
     let server = Server::start("");
     let (mut x, state) = server.enter(
         json!({"type": "create", "protocol": 1, "game": "classic", "name": "Ada", "new": 1}),
@@ -41,13 +41,17 @@ fn the_core_messages_are_as_the_interface_gives_them() {
 fn only_a_token_gets_a_seat_back_and_no_token_is_stored_logged_or_shared() {
     let server = Server::start("");
     let [mut x, o] = server.pair(classic());
-    let knock = |extra: Value| {
-        server.connect().ask(json!({"type": "join", "protocol": 1, "room": o.room, "token": extra}))
+    let error_with_token = |token: Value| {
+        server.connect().ask(json!({"type": "join", "protocol": 1, "room": o.room, "token": token}))
             ["error"]
             .clone()
     };
     assert_eq!(
-        [knock(json!(null)), knock(json!("guess")), knock(json!(""))],
+        [
+            error_with_token(json!(null)),
+            error_with_token(json!("guess")),
+            error_with_token(json!(""))
+        ],
         ["room_full", "bad_token", "bad_token"]
     );
     let (mut watcher, state) = server.enter(json!({"type": "join", "room": o.room, "watch": true}));
@@ -208,7 +212,7 @@ fn each_limit_has_its_refusal() {
         error(std::iter::from_fn(|| guesser.next()).last().unwrap()).contains("too many messages")
     );
 
-    // A finished room that everyone has left makes way.
+    // A finished room that everyone has left is deleted to make space, once the server sees them go.
     x.ask(json!({"type": "resign"}));
     drop((x, o));
     assert!(
@@ -231,7 +235,7 @@ fn a_client_that_stops_reading_is_dropped_and_delays_no_one() {
     let (_stalled, _) =
         server.enter(json!({"type": "join", "room": players[0].room, "watch": true}));
     assert_eq!(players[0].next().unwrap()["watchers"], 1);
-    // Each take-back sends everyone the whole state, and a new connection has a new allowance.
+    // Each take-back sends everyone the whole state, and rejoining resets the rate limit.
     let mut revision = 1;
     let is_dropped = (0..2_000).any(|_| {
         let [x, o] = &mut players;

@@ -23,7 +23,8 @@ fn a_killed_server_comes_back_with_every_acknowledged_move_and_the_same_tokens()
 fn a_move_that_cannot_be_stored_is_refused_and_can_be_made_later() {
     let server = Server::start("");
     let [mut x, mut o] = server.pair(classic());
-    let other = rusqlite::Connection::open(server.home.path().join("rooms.sqlite")).unwrap();
+    // Another connection takes the write lock, so that the server's writes fail.
+    let other = Connection::open(server.home.path().join("rooms.sqlite")).unwrap();
     other.execute_batch("BEGIN IMMEDIATE").unwrap();
     assert_eq!(x.play(1, "b2")["error"], "storage");
     assert_eq!((x.hear()["moves"].clone(), o.hear()["moves"].clone()), (json!([]), json!([])));
@@ -32,7 +33,7 @@ fn a_move_that_cannot_be_stored_is_refused_and_can_be_made_later() {
     assert_eq!(x.play(1, "a1")["revision"], 2);
 }
 
-/// X and O on a huge board with so many moves on it, and the room's revision.
+/// The clients of X and O on a huge board on which `plies` moves have been made, and the room's revision.
 fn long_game(server: &Server, plies: usize) -> ([Client; 2], u64) {
     let rules = json!({"size": 99, "win": {"line": 99}});
     let (mut x, _) =
@@ -47,7 +48,7 @@ fn a_move_writes_no_more_late_in_a_game_than_early() {
     let written_from = |ply| {
         let server = Server::start("");
         let (mut players, revision) = long_game(&server, ply);
-        // Every write goes to the end of this file, until it has some megabytes.
+        // SQLite appends every write to its write-ahead log, until that holds some megabytes.
         let log = || server.home.path().join("rooms.sqlite-wal").metadata().unwrap().len();
         let before = log();
         for (turn, cell) in chequered(ply + 40)[ply..].iter().enumerate() {
@@ -80,8 +81,8 @@ fn a_take_back_and_a_failed_move_at_the_edge_of_a_page_leave_the_game_whole() {
     assert_eq!(server.rejoin(&x).1["moves"], json!(chequered(255)));
 }
 
-/// A server on a store that was made by these statements.
-fn serving(statements: &str) -> Server {
+/// A server on a store that was made by these SQL statements.
+fn server_with_store(statements: &str) -> Server {
     let mut server = Server::start("");
     server.kill();
     for file in ["rooms.sqlite", "rooms.sqlite-wal", "rooms.sqlite-shm"] {
@@ -97,7 +98,7 @@ fn change_store(server: &Server, statements: &str) {
     store.execute_batch(statements).unwrap();
 }
 
-/// Both fixtures give Ada this token.
+/// Joins `room` with the token that every fixture gives Ada.
 fn as_ada(server: &Server, room: &str) -> (Client, Value) {
     server.enter(json!({"type": "join", "room": room, "token": "abc"}))
 }
@@ -105,11 +106,12 @@ fn as_ada(server: &Server, room: &str) -> (Client, Value) {
 /// These are what each schema version wrote. Never change them: every release must open them.
 const VERSION_1: &str = include_str!("../fixtures/rooms-v1.sql");
 const VERSION_2: &str = include_str!("../fixtures/rooms-v2.sql");
+const VERSION_3: &str = include_str!("../fixtures/rooms-v3.sql");
 
 #[test]
 fn a_store_of_any_schema_version_opens_whole_and_plays_on() {
-    for fixture in [VERSION_1, VERSION_2] {
-        let mut server = serving(fixture);
+    for fixture in [VERSION_1, VERSION_2, VERSION_3] {
+        let mut server = server_with_store(fixture);
         let (mut ada, state) = as_ada(&server, "BCDFGH");
         assert_eq!(
             ["moves", "revision", "seat", "wins", "rematches"].map(|field| state[field].clone()),
@@ -120,44 +122,49 @@ fn a_store_of_any_schema_version_opens_whole_and_plays_on() {
         server.restart();
         assert_eq!(as_ada(&server, "BCDFGH").1["moves"], json!(["b2", "a1", "resign:1"]));
     }
-    assert_eq!(as_ada(&serving(VERSION_2), "JKLMNP").1["moves"], json!(chequered(130)));
+    assert_eq!(as_ada(&server_with_store(VERSION_2), "JKLMNP").1["moves"], json!(chequered(130)));
 }
 
 #[test]
 fn a_room_with_clocks_and_a_series_opens_whole() {
-    let server =
-        serving(&(VERSION_2.to_string() + include_str!("../fixtures/rooms-v2-clocks.sql")));
-    let state = as_ada(&server, "QRSTVW").1;
-    assert_eq!(
-        ["clock", "clocks", "first_to", "rung"].map(|field| state[field].clone()),
-        [json!("3+2"), json!([95_250, 181_500]), json!(3), json!(7)]
-    );
+    let version_2 = VERSION_2.to_string() + include_str!("../fixtures/rooms-v2-clocks.sql");
+    for fixture in [&version_2, VERSION_3] {
+        let state = as_ada(&server_with_store(fixture), "QRSTVW").1;
+        assert_eq!(
+            ["clock", "clocks", "first_to", "rung"].map(|field| state[field].clone()),
+            [json!("3+2"), json!([95_250, 181_500]), json!(3), json!(7)]
+        );
+    }
 }
 
 #[test]
 fn a_room_that_opened_by_swap2_opens_whole() {
-    let server = serving(&(VERSION_2.to_string() + include_str!("../fixtures/rooms-v2-swap2.sql")));
-    let state = as_ada(&server, "SWPTWQ").1;
-    let opening = json!({"stage": "over", "actor": null, "stones": 3, "seats": "swapped"});
-    assert_eq!((&state["opening"], &state["seat"]), (&opening, &json!(2)));
+    let version_2 = VERSION_2.to_string() + include_str!("../fixtures/rooms-v2-swap2.sql");
+    for fixture in [&version_2, VERSION_3] {
+        let state = as_ada(&server_with_store(fixture), "SWPTWQ").1;
+        let opening = json!({"stage": "over", "actor": null, "stones": 3, "seats": "swapped"});
+        assert_eq!((&state["opening"], &state["seat"]), (&opening, &json!(2)));
+    }
 }
 
 #[test]
 fn a_long_game_of_version_1_is_migrated_and_a_damaged_room_stops_no_other() {
     let long = VERSION_1.replace("3x3", "99x99").replace("b2 a1", &chequered(300).join(" "));
-    let server =
-        serving(&(long + "INSERT INTO rooms VALUES ('BROKEN', '{', 0, 99999999999, NULL)"));
+    let server = server_with_store(
+        &(long + "INSERT INTO rooms VALUES ('BROKEN', '{', 0, 99999999999, NULL)"),
+    );
     assert_eq!(server.connect().ask(json!({"type": "join", "room": "BROKEN"}))["error"], "storage");
     assert_eq!(as_ada(&server, "BCDFGH").1["moves"], json!(chequered(300)));
 }
 
 #[test]
 fn a_room_may_gain_a_field_within_a_schema_version_but_a_newer_version_is_refused() {
-    let mut server = serving(&VERSION_2.replace(r#"{"revision""#, r#"{"later":[1],"revision""#));
+    let mut server =
+        server_with_store(&VERSION_3.replace(r#"{"revision""#, r#"{"later":[1],"revision""#));
     assert_eq!(as_ada(&server, "BCDFGH").1["revision"], 9);
     server.kill();
-    change_store(&server, "PRAGMA user_version = 3");
-    server.home.run("serve --listen 127.0.0.1:0", "").fails(1, "schema version 3");
+    change_store(&server, "PRAGMA user_version = 4");
+    server.home.run("serve --listen 127.0.0.1:0", "").fails(1, "schema version 4");
 }
 
 #[cfg(target_os = "linux")]

@@ -1,4 +1,5 @@
-//! The swap2 opening: in line mode, in saves, on a server, in matches and as a Gomocup brain.
+//! The swap2 opening: in line mode, in saves, on a server, in matches and as an engine that speaks
+//! the Gomocup protocol.
 
 use serde_json::{Value, json};
 
@@ -67,9 +68,10 @@ fn a_game_that_it_does_not_suit_is_bad_usage() {
     run("--opening swap3", "").fails(2, "swap2");
 }
 
-/// This file is what version 2 wrote. Never change it.
+/// A save of format version 2, in the middle of the opening. Never change the file.
 const SAVE: &str = include_str!("../fixtures/saves-v2/swap2.json");
 
+/// Resumes `save`, and types `script`.
 fn resumed(save: &str, script: &str) -> crate::Ran {
     let home = Home::new();
     home.write("games/old.json", save);
@@ -108,7 +110,7 @@ fn the_engine_answers_swap2board() {
     for bad in ["7,7\n", "7,7\n7,7\n8,8\n", "7,7,1\n"] {
         assert!(stones(bad).starts_with("ERROR"), "{bad}");
     }
-    // After SWAP the three on the row are its own, and it makes an open four of them.
+    // After SWAP the three stones in a row are the engine's own, and it makes an open four of them.
     let script = "START 15\nSWAP2BOARD\n6,7\n0,0\n7,7\n14,0\n8,7\nDONE\nTURN 0,14\n";
     let out = run("engine --depth 2", script).ok();
     assert!(["OK\nSWAP\n5,7\n", "OK\nSWAP\n9,7\n"].contains(&out.as_str()), "{out}");
@@ -118,6 +120,7 @@ fn choose(revision: u64, choice: &str) -> Value {
     json!({"type": "choose", "revision": revision, "choice": choice})
 }
 
+/// The opening's stage in a message, and the seat that is to act, or 0 if there is none.
 fn stage(message: &Value) -> (&str, u64) {
     let opening = &message["opening"];
     (opening["stage"].as_str().unwrap(), opening["actor"].as_u64().unwrap_or(0))
@@ -144,6 +147,7 @@ fn a_room_goes_through_every_stage_and_a_restart_at_each() {
     assert_eq!(stage(&ada.hear()), ("place", 1));
     let mut players = [ada, bo];
     let move_at = |cell| json!({"type": "move", "move": cell});
+    // Each line has the index of the player who acts, their message, and the stage after it.
     let script = [
         (0, move_at("h8"), ("place", 1)),
         (0, move_at("i9"), ("place", 1)),

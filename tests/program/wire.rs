@@ -11,6 +11,7 @@ use tokio_tungstenite::tungstenite::{self, Message, WebSocket};
 use crate::saves::read_until;
 use crate::{Home, PATIENCE};
 
+/// The rule file of plain tic-tac-toe.
 pub fn classic() -> Value {
     json!({"size": 3, "win": {"line": 3}})
 }
@@ -20,6 +21,7 @@ pub fn chequered(plies: usize) -> Vec<String> {
     (0..plies).map(|ply| Cell::new((ply % 99) as u8, (ply / 99) as u8).to_string()).collect()
 }
 
+/// A `tictactoe serve` process, which is killed when this is dropped.
 pub struct Server {
     pub home: Home,
     pub process: Child,
@@ -39,6 +41,7 @@ impl Server {
         self.process.wait().unwrap();
     }
 
+    /// Starts a killed server again, on the same address and the same store.
     pub fn restart(&mut self) {
         self.process = launch(&self.home, &self.address, &self.flags).0;
     }
@@ -54,7 +57,7 @@ impl Server {
         }
     }
 
-    /// All that a plain HTTP request gets.
+    /// Sends a raw HTTP request, and returns the whole response.
     pub fn answer_to(&self, request: &str) -> String {
         let (mut stream, mut answer) = (TcpStream::connect(&self.address).unwrap(), String::new());
         stream.set_read_timeout(Some(PATIENCE)).unwrap();
@@ -67,7 +70,7 @@ impl Server {
         self.answer_to("GET /health HTTP/1.1\r\nHost: x\r\n\r\n")
     }
 
-    /// A client that has been let in, with the state that it was sent.
+    /// Sends a `create` or a `join` that must succeed. Returns the client, and the `state` that it gets.
     pub fn enter(&self, greeting: Value) -> (Client, Value) {
         let mut client = self.connect();
         let joined = client.ask(greeting);
@@ -77,7 +80,7 @@ impl Server {
         (client, state)
     }
 
-    /// X and O, in a full room with these rules.
+    /// The clients of X and O, in a full room with these rules.
     pub fn pair(&self, rules: Value) -> [Client; 2] {
         let (mut x, _) =
             self.enter(json!({"type": "create", "protocol": 1, "rules": rules, "name": "Ada"}));
@@ -90,6 +93,7 @@ impl Server {
         [x, o]
     }
 
+    /// Takes `client`'s seat on a new connection. Returns the new client, and the `state` that it gets.
     pub fn rejoin(&self, client: &Client) -> (Client, Value) {
         self.enter(
             json!({"type": "join", "protocol": 1, "room": client.room, "token": client.token}),
@@ -97,6 +101,7 @@ impl Server {
     }
 }
 
+/// Starts the server. Returns its process, and the address that it listens on.
 fn launch(home: &Home, address: &str, flags: &str) -> (Child, String) {
     let log = std::fs::File::create(home.path().join("log")).unwrap();
     let mut command = home.command(&format!("serve --verbose --listen {address} {flags}"));
@@ -113,6 +118,7 @@ impl Drop for Server {
 
 pub struct Client {
     pub socket: WebSocket<TcpStream>,
+    /// The `room` and the `token` of its `joined` message. They are null until it has had one.
     pub room: Value,
     pub token: Value,
 }
@@ -145,6 +151,7 @@ impl Client {
             .expect("the connection has ended")
     }
 
+    /// Sends a message, and returns the next message other than `presence`.
     pub fn ask(&mut self, message: Value) -> Value {
         self.send(message);
         self.hear()

@@ -13,26 +13,28 @@ use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config};
 
 use super::failure::{HUNG_UP, in_words};
-use crate::net::protocol::{FromClient, FromServer, Join, Refusal, State, encode};
+use crate::net::protocol::{
+    ErrorCode, FromClient, FromServer, Join, Joined, Refusal, State, encode,
+};
 use crate::net::{Address, socket_config};
 use crate::table::worker::Waker;
 
 type Socket = WebSocketStream<MaybeTlsStream<TcpStream>>;
 
-/// Room for the state of a full 99×99 board, many times over.
+/// The most bytes in a server's message. The state of a full 99×99 board fits many times over.
 const LARGEST_MESSAGE: usize = 1 << 20;
+/// How long connecting or sending may take, and how long the server may be silent.
 const TIMEOUT: Duration = Duration::from_secs(10);
-const HEARTBEAT: Duration = Duration::from_secs(3);
+const PING_INTERVAL: Duration = Duration::from_secs(3);
+/// The pause before the first attempt to reconnect. It doubles with each, up to [`SLOWEST_RETRY`].
 const FIRST_RETRY: Duration = Duration::from_millis(100);
 const SLOWEST_RETRY: Duration = Duration::from_secs(2);
+/// How long leaving a table waits for the last requests to go out.
+const TIME_TO_LEAVE: Duration = Duration::from_millis(100);
 
-/// The server's answer on being let into a room.
+/// The two messages with which a server lets us into a room.
 pub(super) struct Welcome {
-    pub(super) room: String,
-    pub(super) seat: Option<u8>,
-    pub(super) token: Option<String>,
-    pub(super) has_page: bool,
-    pub(super) link: Option<String>,
+    pub(super) joined: Joined,
     pub(super) state: Box<State>,
 }
 
@@ -45,13 +47,15 @@ pub(super) enum ConnectionEvent {
 }
 
 pub(super) struct Connection {
+    /// Dropping this tells the thread to close the connection.
     requests: Option<UnboundedSender<FromClient>>,
     pub(super) events: mpsc::Receiver<ConnectionEvent>,
-    thread: Option<JoinHandle<()>>,
+    thread: JoinHandle<()>,
 }
 
 impl Connection {
-    /// Connects, and waits to be let into a room.
+    /// Connects, sends `greeting`, and waits to be let into a room. From then on, `waker` is called
+    /// after each event.
     pub(super) fn open(
         address: &Address,
         greeting: &FromClient,
@@ -61,27 +65,35 @@ impl Connection {
         let (socket, welcome) = match runtime.block_on(enter(address, greeting)) {
             Ok(entered) => entered,
             Err(error) => {
-                // Dropping it would wait for a name that is still being looked up.
+                // Dropping the runtime would wait for a name that is still being looked up.
                 runtime.shutdown_background();
                 return Err(error);
             }
         };
 
-        let (room, token) = (welcome.room.clone(), welcome.token.clone());
+        let (room, token) = (welcome.joined.room.clone(), welcome.joined.token.clone());
         let rejoin = FromClient::Join(Join { watch: token.is_none(), token, ..Join::to(room) });
-        let ((requests, outbox), (sender, events)) = (unbounded_channel(), mpsc::channel());
-        let report = move |event| sender.send(event).map_or((), |()| waker());
+        let (requests, outbox) = unbounded_channel();
+        let (sender, events) = mpsc::channel();
+        let report = move |event| {
+            if sender.send(event).is_ok() {
+                waker();
+            }
+        };
         let address = address.clone();
         let thread = thread::spawn(move || {
             runtime.block_on(stay_connected(socket, &address, &rejoin, outbox, report));
             // A name that is still being looked up must not hold up quitting.
             runtime.shutdown_background();
         });
-        Ok((Self { requests: Some(requests), events, thread: Some(thread) }, welcome))
+        Ok((Self { requests: Some(requests), events, thread }, welcome))
     }
 
     pub(super) fn send(&self, request: FromClient) {
-        self.requests.iter().for_each(|requests| drop(requests.send(request.clone())));
+        if let Some(requests) = &self.requests {
+            // This fails only if the thread has ended, which it reports as an event.
+            let _ = requests.send(request);
+        }
     }
 }
 
@@ -90,14 +102,13 @@ impl Drop for Connection {
     fn drop(&mut self) {
         self.requests = None;
         let started = std::time::Instant::now();
-        while self.thread.as_ref().is_some_and(|thread| !thread.is_finished())
-            && started.elapsed() < FIRST_RETRY
-        {
+        while !self.thread.is_finished() && started.elapsed() < TIME_TO_LEAVE {
             thread::sleep(Duration::from_millis(2));
         }
     }
 }
 
+/// Opens a socket, sends `greeting`, and waits for the welcome or a refusal.
 async fn enter(address: &Address, greeting: &FromClient) -> Result<(Socket, Welcome)> {
     let attempt = async {
         let config = Some(socket_config(LARGEST_MESSAGE));
@@ -107,22 +118,20 @@ async fn enter(address: &Address, greeting: &FromClient) -> Result<(Socket, Welc
         socket.send(encode(greeting).into()).await.map_err(|error| anyhow!(in_words(&error)))?;
         let mut joined = None;
         loop {
-            match (receive(&mut socket).await?, joined.take()) {
-                (Some(FromServer::Joined { room, seat, token, page, link }), _) => {
-                    joined = Some((room, seat, token, page, link))
+            match receive(&mut socket).await? {
+                Some(FromServer::Joined(message)) => joined = Some(message),
+                Some(FromServer::State(state)) if let Some(joined) = joined.take() => {
+                    return Ok((socket, Welcome { joined, state }));
                 }
-                (Some(FromServer::State(state)), Some((room, seat, token, has_page, link))) => {
-                    return Ok((socket, Welcome { room, seat, token, has_page, link, state }));
-                }
-                (Some(FromServer::Error(refusal)), _) => bail!(refusal),
-                (_, earlier) => joined = earlier,
+                Some(FromServer::Error(refusal)) => bail!(refusal),
+                _ => {}
             }
         }
     };
     timeout(TIMEOUT, attempt).await.map_err(|_| anyhow!("{address} doesn't answer"))?
 }
 
-/// The next frame, or `None` if it is not a message that we know.
+/// Waits for the next frame. Returns `None` if that is no message that we can read, such as a ping.
 async fn receive(socket: &mut Socket) -> Result<Option<FromServer>> {
     match socket.next().await.context(HUNG_UP)?.map_err(|error| anyhow!(in_words(&error)))? {
         Message::Text(text) => Ok(serde_json::from_str(&text).ok()),
@@ -130,6 +139,8 @@ async fn receive(socket: &mut Socket) -> Result<Option<FromServer>> {
     }
 }
 
+/// Exchanges messages until the table is left or the server refuses us for good. Whenever the
+/// connection drops, it connects again and sends `rejoin`.
 async fn stay_connected(
     mut socket: Socket,
     address: &Address,
@@ -141,13 +152,10 @@ async fn stay_connected(
         report(ConnectionEvent::Lost);
         let mut pause = FIRST_RETRY;
         socket = loop {
-            let is_final = |refusal: &Refusal| {
-                ["no_room", "bad_token", "replaced", "protocol"].contains(&refusal.error.as_str())
-            };
             if let Some(refusal) = error.downcast::<Refusal>().ok().filter(is_final) {
                 return report(ConnectionEvent::Ended(refusal));
             }
-            // Spread out, so that a server's clients don't all come back in one instant.
+            // The wait is random, so that a server's clients don't all come back in one instant.
             let wait = pause.mul_f32(rand::random_range(0.5..1.0));
             pause = SLOWEST_RETRY.min(pause * 2);
             let attempt = tokio::select! {
@@ -167,28 +175,41 @@ async fn stay_connected(
     }
 }
 
-/// Sends and receives until the table is left, or with an error until the connection drops.
+/// Whether trying again would only be refused again.
+fn is_final(refusal: &Refusal) -> bool {
+    use ErrorCode::{BadToken, NoRoom, Protocol, Replaced};
+
+    matches!(refusal.code, NoRoom | BadToken | Replaced | Protocol)
+}
+
+/// Sends and receives. Returns `Ok` when the table is left, and an error when the connection drops.
 async fn exchange_messages(
     socket: &mut Socket,
     outbox: &mut UnboundedReceiver<FromClient>,
     report: &impl Fn(ConnectionEvent),
 ) -> Result<()> {
-    let (mut heartbeat, mut last_heard) = (interval(HEARTBEAT), Instant::now());
+    let (mut pings, mut last_heard) = (interval(PING_INTERVAL), Instant::now());
     loop {
         let frame = tokio::select! {
             request = outbox.recv() => match request {
                 Some(request) => encode(&request).into(),
-                None => return timeout(TIMEOUT, socket.close(None)).await.map_or(Ok(()), |_| Ok(())),
+                None => {
+                    let _ = timeout(TIMEOUT, socket.close(None)).await;
+                    return Ok(());
+                }
             },
             message = receive(socket) => {
                 last_heard = Instant::now();
                 match message? {
-                    Some(FromServer::Error(refusal)) if refusal.error == "replaced" => bail!(refusal),
-                    message => message.into_iter().for_each(|message| report(ConnectionEvent::Message(message))),
+                    Some(FromServer::Error(refusal)) if refusal.code == ErrorCode::Replaced => {
+                        bail!(refusal)
+                    }
+                    Some(message) => report(ConnectionEvent::Message(message)),
+                    None => {}
                 }
                 continue;
             }
-            _ = heartbeat.tick() => {
+            _ = pings.tick() => {
                 ensure!(last_heard.elapsed() < TIMEOUT, "the server is silent");
                 Message::Ping(Default::default())
             }

@@ -9,9 +9,10 @@ use tokio_tungstenite::tungstenite::error::ProtocolError;
 pub(super) const HUNG_UP: &str = "the server closed the connection";
 const HOW_TO_TRUST: &str = "to trust its authority, name that one's certificate in SSL_CERT_FILE";
 
+/// The cause of a failed connection. In these words, "it" is the server.
 pub(super) fn in_words(error: &Error) -> String {
     match error {
-        Error::Io(error) => of_transport(error),
+        Error::Io(error) => describe_io(error),
         Error::Http(response) => {
             format!(
                 "it answers \"{}\", and not as a tictactoe server; check the address",
@@ -28,9 +29,9 @@ pub(super) fn in_words(error: &Error) -> String {
     }
 }
 
-fn of_transport(error: &io::Error) -> String {
+fn describe_io(error: &io::Error) -> String {
     if let Some(error) = error.get_ref().and_then(|inner| inner.downcast_ref()) {
-        return of_tls(error);
+        return describe_tls(error);
     }
     match error.kind() {
         ErrorKind::ConnectionRefused => {
@@ -47,7 +48,7 @@ fn of_transport(error: &io::Error) -> String {
         ErrorKind::NotFound => {
             "this computer has no certificate authorities; install them, or set SSL_CERT_FILE"
         }
-        // A failed look-up has no kind of its own. The numbers are those of Windows.
+        // A failed DNS look-up has no `ErrorKind` of its own. On Windows it has one of these numbers.
         _ if error.to_string().contains("lookup address")
             || matches!(error.raw_os_error(), Some(11_001..=11_004)) =>
         {
@@ -58,9 +59,9 @@ fn of_transport(error: &io::Error) -> String {
     .into()
 }
 
-fn of_tls(error: &rustls::Error) -> String {
+fn describe_tls(error: &rustls::Error) -> String {
     match error {
-        rustls::Error::InvalidCertificate(flaw) => format!("its certificate {}", of_certificate(flaw)),
+        rustls::Error::InvalidCertificate(flaw) => format!("its certificate {}", describe_certificate(flaw)),
         rustls::Error::InvalidMessage(_) => "it doesn't speak TLS; try ws:// in place of wss://".into(),
         rustls::Error::AlertReceived(_) => {
             "it refuses a secure connection; it may not serve that name, or may want a certificate from us".into()
@@ -69,7 +70,8 @@ fn of_tls(error: &rustls::Error) -> String {
     }
 }
 
-fn of_certificate(flaw: &CertificateError) -> String {
+/// Words that go on from "its certificate".
+fn describe_certificate(flaw: &CertificateError) -> String {
     use CertificateError::*;
 
     match flaw {

@@ -14,8 +14,9 @@ use crate::table::Services;
 /// Where a host's server is to be found.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Hosting {
-    /// By default, the local network.
+    /// The address to listen on. By default, the server listens on every network.
     pub(crate) listen: Option<SocketAddr>,
+    /// Where a proxy or a tunnel shows the server to the world.
     pub(crate) public_url: Option<Address>,
 }
 
@@ -26,14 +27,16 @@ pub(super) fn start(hosting: &Hosting, home: &Home, services: &Services) -> Resu
     let everywhere = |port| SocketAddr::new(Ipv4Addr::UNSPECIFIED.into(), port);
     match hosting.listen {
         Some(listen) => start(listen),
-        // A proxy would still lead to the usual port.
+        // No other port will do, since the proxy leads to the usual one.
         None if hosting.public_url.is_some() => start(everywhere(DEFAULT_PORT)),
+        // Port 0 asks the system for any port that is free.
         None => start(everywhere(DEFAULT_PORT)).or_else(|_| start(everywhere(0))),
     }
 }
 
-/// Starts a server again with the rooms that were made on `first_port`, on another port if its own
-/// is taken and no proxy leads to that. There is none to start if another of the host's games is serving those rooms.
+/// Starts a server again, with the rooms that were made on `first_port`. If the port of `listen` is
+/// taken, the server moves to a free one, unless a proxy leads to that port. Returns `None` if another
+/// of the host's windows is serving those rooms already.
 pub(super) fn restart(
     listen: SocketAddr,
     first_port: u16,
@@ -57,17 +60,21 @@ pub(super) fn restart(
     }
 }
 
-/// Each port has its own store, so that a host who comes back finds the same rooms.
+/// Each port has its own store, so that a host who comes back finds the same rooms. The server uses the
+/// store of `store_port`, or else that of the port that it gets.
 fn start_with_rooms(
     listen: SocketAddr,
-    of_port: Option<u16>,
+    store_port: Option<u16>,
     public_url: Option<&Address>,
     home: &Home,
     services: &Services,
 ) -> Result<Server> {
-    let folder = |port| home.data_folder().join("hosted").join(of_port.unwrap_or(port).to_string());
+    let folder =
+        |port| home.data_folder().join("hosted").join(store_port.unwrap_or(port).to_string());
     let mut limits = Limits::default();
-    limits.think = services.bots.budget.time().map_or(limits.think, |time| time.as_millis() as u32);
+    if let Some(time) = services.bots.budget.time() {
+        limits.think = time.as_millis() as u32;
+    }
     Ok(Server::start(listen, folder, limits, public_url.cloned())?
         .with_farewell(FromServer::HostLeft))
 }

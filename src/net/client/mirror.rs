@@ -1,14 +1,13 @@
 //! Our own copy of a server's game. A server is trusted no more than a file: our engine checks
 //! every move that it reports, and works out the result for itself.
 
-use std::num::NonZeroU32;
-
 use anyhow::{Context, Result, ensure};
 
 use crate::engine::{Command, Game, Rules, Seat};
 use crate::net::protocol::{State, WireSeat};
-use crate::session::{LONGEST_NAME, MatchState, Player, PlayerKind, Rung, Session};
+use crate::session::{LONGEST_NAME, MatchState, Player, PlayerKind, Session};
 
+/// Plays through the moves of a `state` message.
 pub(super) fn game_of(state: &State) -> Result<Game> {
     let mut game = Game::new(Rules::from_json(&state.rules).context("its rules can't be played")?);
     let players = usize::from(game.rules().players());
@@ -17,6 +16,8 @@ pub(super) fn game_of(state: &State) -> Result<Game> {
     Ok(game)
 }
 
+/// The player in a seat. A kind that we don't know counts as a person, and so does an outside engine,
+/// which can't sit at an online table.
 pub(super) fn player_of(seat: &WireSeat) -> Player {
     let name: String =
         seat.name.as_deref().unwrap_or("(free seat)").chars().take(LONGEST_NAME).collect();
@@ -39,8 +40,8 @@ pub(super) fn catch_up(session: &mut Session, goal: &Game) -> Result<()> {
     Ok(())
 }
 
-/// Plays one item of a move list, which the server says is `seat`'s.
-pub(super) fn follow(session: &mut Session, seat: u8, item: &str) -> Result<()> {
+/// Plays the step of a `moved` message. The server says that `seat` has made it.
+pub(super) fn play_step(session: &mut Session, seat: u8, item: &str) -> Result<()> {
     let mut goal = session.snapshot().game().clone();
     goal.play_item(item)?;
     let mover = goal.history().last().map(|step| step.seat().number());
@@ -50,15 +51,14 @@ pub(super) fn follow(session: &mut Session, seat: u8, item: &str) -> Result<()> 
 
 /// The score, the series, the clocks and the opening, as the server has them.
 pub(super) fn match_state_of(room: &State, game: &Game) -> Result<MatchState> {
-    let clock = room.clock.as_deref().map(str::parse).transpose()?;
-    let mut state = MatchState::new(clock, room.first_to.and_then(NonZeroU32::new), game);
-    (state.earlier_wins, state.earlier_draws) = (room.wins.clone(), room.draws);
-    state.rung = room.rung.map_or(state.rung, |number| Rung::new(number.into()));
-    state.swap2 = room.standing.opening.as_ref().map(|it| it.swap2.checked(game)).transpose()?;
-    Ok(state)
+    let mut data = room.match_data.clone();
+    data.swap2 = room.progress.opening.as_ref().map(|opening| opening.swap2);
+    Ok(data.to_state(game)?)
 }
 
+/// Sets the milliseconds that each seat has left, if the server has sent them.
 pub(super) fn set_clocks(session: &mut Session, millis: Option<&[u64]>) {
-    let clocks = session.match_state_mut().clocks.as_mut();
-    clocks.zip(millis).into_iter().for_each(|(clocks, millis)| clocks.set_millis(millis));
+    if let (Some(clocks), Some(millis)) = (&mut session.match_state_mut().clocks, millis) {
+        clocks.set_millis(millis);
+    }
 }

@@ -1,4 +1,5 @@
-//! Getting into a room on a server, which may be our own.
+//! The client. This file gets us into a room on a server, which may be our own. From there on,
+//! [`remote`] plays the game.
 
 mod connection;
 mod failure;
@@ -18,7 +19,7 @@ pub(crate) use hosting::Hosting;
 pub(crate) use remote::RemoteTable;
 pub(crate) use ticket::Ticket;
 
-use super::protocol::{Create, FromClient, Join, PROTOCOL, Refusal};
+use super::protocol::{Create, ErrorCode, FromClient, Join, PROTOCOL, Refusal};
 use super::{Address, Invitation, Server};
 use crate::engine::{Game, Step};
 use crate::files::home::Home;
@@ -29,13 +30,13 @@ use crate::table::{GameSetup, Invite, Services};
 /// Which room to get into, and how.
 #[derive(Clone, Debug)]
 pub(crate) enum ConnectPlan {
-    /// Start a server, by default for the local network, and take the first person's seat on it.
+    /// Start a server, make a room on it, and take the room's first human seat.
     Host(Box<GameSetup>, Hosting),
-    /// The same, on a server that is running already.
+    /// Make a room on a server that is running already, and take its first human seat.
     Create(Box<GameSetup>, Address),
     /// Go back to our seat in the room if we have left one, and otherwise take a free one.
     Join { invitation: Invitation, name: String, watch: bool },
-    /// Go back to a seat.
+    /// Go back to the seat of this ticket. If we were the host, start our server again first.
     Return(Ticket),
 }
 
@@ -45,18 +46,23 @@ pub(crate) struct JoinedRoom {
     welcome: Welcome,
     /// The room's game, as our own engine has replayed it.
     game: Game,
-    /// Our own, if we are the host. It is dropped after the connection.
+    /// Our own server, if we are the host. It is declared after `connection`, so that it outlives it.
     server: Option<Server>,
-    /// A watcher has none.
+    /// What leads back to our seat. A watcher has none.
     ticket: Option<Ticket>,
     /// Tells other copies of the program that the ticket's seat is in use.
-    _claim: Option<File>,
-    /// There is at least one.
+    _seat_lock: Option<File>,
+    /// The ways in which a friend can reach the room. There is at least one.
     invites: Vec<Invite>,
 }
 
-/// A connection that has been let into a room, and the ticket with which it was, if any.
-type Entry = (Connection, Welcome, Option<Ticket>);
+/// A connection that has just been let into a room.
+struct Admission {
+    connection: Connection,
+    welcome: Welcome,
+    /// The ticket that was shown, if we have come back to a seat.
+    ticket: Option<Ticket>,
+}
 
 impl ConnectPlan {
     /// Carries the plan out, which may take seconds.
@@ -70,124 +76,138 @@ impl ConnectPlan {
             ensure!(!ticket.is_in_use(), "you are hosting that game in another window");
         }
         let server = self.start_server(home, services).map_err(|error| self.explain(error))?;
-        let hosting = server.as_ref().map(Server::address);
-        let address = self.address(hosting)?;
-        let (connection, welcome, ticket) =
+        let own_server = server.as_ref().map(Server::address);
+        let address = self.address(own_server)?;
+        let Admission { connection, welcome, ticket } =
             self.enter(&address, home, waker).map_err(|error| self.explain(error))?;
         let game = mirror::game_of(&welcome.state).context("the server's game can't be played")?;
-        if let Self::Create(setup, _) = self {
-            let (asked, given) = (&setup.match_state, &welcome.state);
-            let is_kept = asked.clocks.is_some() == given.clock.is_some()
-                && asked.first_to.is_some() == given.first_to.is_some();
-            ensure!(is_kept, "that server is too old for clocks and series");
-            let is_kept = asked.swap2.is_some() == given.standing.opening.is_some();
-            ensure!(is_kept, "that server is too old for swap2");
-        }
 
-        let listening = hosting.or(ticket.as_ref().and_then(|ticket| ticket.hosting));
-        let addresses = listening.map_or(vec![(address, String::new())], Address::from_outside);
-        let invitation =
-            Invitation { address: addresses[0].0.clone(), room: printable(&welcome.room) };
-        let name = if let Self::Join { name, .. } = self { name.clone() } else { String::new() };
-        let new_ticket = |token| Ticket::new(home, invitation.clone(), token, name);
-        let mut ticket = ticket.or_else(|| welcome.token.clone().map(new_ticket));
+        // We are still the host if another of our windows is running the server.
+        let hosting = own_server.or(ticket.as_ref().and_then(|ticket| ticket.hosting));
+        let addresses = hosting.map_or(vec![(address, String::new())], Address::from_outside);
+        let room = printable(&welcome.joined.room);
+        let invitation = Invitation { address: addresses[0].0.clone(), room };
+        let mut ticket = ticket.or_else(|| self.new_ticket(home, &invitation, &welcome));
         if let Some(ticket) = &mut ticket {
-            ticket.renew(invitation.clone(), listening);
-            if let Self::Host(_, hosting) = self {
-                ticket.public_url.clone_from(&hosting.public_url);
-            }
-            // Kept at once, in case the player leaves before the table opens. That reports any failure.
-            let _ = ticket.keep();
+            ticket.update_address(invitation, hosting);
+            // It is saved at once, in case the player leaves before the table opens. The table saves
+            // it again, and reports any failure.
+            let _ = ticket.save();
         }
         let has_moved = ticket.as_ref().is_some_and(Ticket::has_moved);
-        let invites = invites::to(&welcome, addresses, listening.is_some(), has_moved);
-        let _claim = ticket.as_ref().and_then(Ticket::claim);
-        Ok(JoinedRoom { connection, welcome, game, server, ticket, _claim, invites })
+        let invites = invites::list(&welcome.joined, addresses, hosting.is_some(), has_moved);
+        let _seat_lock = ticket.as_ref().and_then(Ticket::lock_seat);
+        Ok(JoinedRoom { connection, welcome, game, server, ticket, _seat_lock, invites })
     }
 
+    /// The ticket for a seat that we have just been given. A watcher gets none.
+    fn new_ticket(
+        &self,
+        home: &Home,
+        invitation: &Invitation,
+        welcome: &Welcome,
+    ) -> Option<Ticket> {
+        let mut ticket = Ticket::new(home, invitation.clone(), welcome.joined.token.clone()?);
+        match self {
+            Self::Host(_, hosting) => ticket.public_url.clone_from(&hosting.public_url),
+            Self::Join { name, .. } => ticket.name.clone_from(name),
+            Self::Create(..) | Self::Return(_) => {}
+        }
+        Some(ticket)
+    }
+
+    /// Starts our own server, if the plan needs one.
     fn start_server(&self, home: &Home, services: &Services) -> Result<Option<Server>> {
         match self {
             Self::Host(_, hosting) => hosting::start(hosting, home, services).map(Some),
             Self::Return(Ticket { hosting: Some(listen), first_port, public_url, .. }) => {
-                hosting::restart(
-                    *listen,
-                    first_port.unwrap_or(listen.port()),
-                    public_url.as_ref(),
-                    home,
-                    services,
-                )
+                let first_port = first_port.unwrap_or(listen.port());
+                hosting::restart(*listen, first_port, public_url.as_ref(), home, services)
             }
             _ => Ok(None),
         }
     }
 
-    fn address(&self, hosting: Option<SocketAddr>) -> Result<Address> {
+    /// The address to connect to. `own_server` is where the server that we have just started listens.
+    fn address(&self, own_server: Option<SocketAddr>) -> Result<Address> {
         Ok(match self {
-            Self::Host(..) => Address::from_within(hosting.context("the server is not running")?),
-            Self::Create(_, address)
-            | Self::Join { invitation: Invitation { address, .. }, .. } => address.clone(),
-            Self::Return(ticket) => hosting
-                .or(ticket.hosting)
-                .map_or(ticket.invitation.address.clone(), Address::from_within),
+            Self::Host(..) => {
+                Address::from_within(own_server.context("the server is not running")?)
+            }
+            Self::Create(_, address) => address.clone(),
+            Self::Join { invitation, .. } => invitation.address.clone(),
+            Self::Return(ticket) => match own_server.or(ticket.hosting) {
+                Some(listening) => Address::from_within(listening),
+                None => ticket.invitation.address.clone(),
+            },
         })
     }
 
-    fn enter(&self, address: &Address, home: &Home, waker: Waker) -> Result<Entry> {
+    /// Connects to `address`, and asks to be let into the room.
+    fn enter(&self, address: &Address, home: &Home, waker: Waker) -> Result<Admission> {
         let open = |greeting, ticket| {
             let (connection, welcome) = Connection::open(address, &greeting, waker.clone())?;
-            Ok((connection, welcome, ticket))
+            Ok(Admission { connection, welcome, ticket })
         };
         let go_back = |ticket: Ticket| {
             let (room, token) = (ticket.invitation.room.clone(), Some(ticket.token.clone()));
             open(FromClient::Join(Join { token, ..Join::to(room) }), Some(ticket))
+        };
+        // Tries the tickets in turn, passing over those that the server doesn't know.
+        let go_back_with_any = |tickets: Vec<Ticket>| {
+            let mut results = tickets.into_iter().map(go_back);
+            results.find(|result| !is_refused(result, ErrorCode::BadToken))
         };
         let (invitation, name, watch) = match self {
             Self::Host(setup, _) | Self::Create(setup, _) => return open(create(setup)?, None),
             Self::Return(ticket) => return go_back(ticket.clone()),
             Self::Join { invitation, name, watch } => (invitation, name.clone(), *watch),
         };
-        // A seat that was taken under another name may be a housemate's, so a free one comes first.
-        let seats = if watch { Vec::new() } else { Ticket::vacant_seats(home, invitation) };
-        let (own, others): (Vec<_>, Vec<_>) =
-            seats.into_iter().partition(|ticket| name.is_empty() || ticket.name == name);
-        let is_settled = |entry: &Result<Entry>| {
-            entry.as_ref().err().and_then(refusal_code) != Some("bad_token")
-        };
-        if let Some(entry) = own.into_iter().map(go_back).find(is_settled) {
-            return entry;
+        // A seat that was taken under another name may be that of someone who shares this computer. So
+        // the order is: a seat under our own name, a free seat, and a seat under another name.
+        let tickets = if watch { Vec::new() } else { Ticket::vacant_seats(home, invitation) };
+        let (own, others) =
+            tickets.into_iter().partition(|ticket| name.is_empty() || ticket.name == name);
+        if let Some(result) = go_back_with_any(own) {
+            return result;
         }
-        match open(
-            FromClient::Join(Join { name, watch, ..Join::to(invitation.room.clone()) }),
-            None,
-        ) {
-            Err(full) if refusal_code(&full) == Some("room_full") => {
-                others.into_iter().map(go_back).find(is_settled).unwrap_or(Err(full))
-            }
-            entry => entry,
+        let join = Join { name, watch, ..Join::to(invitation.room.clone()) };
+        let result = open(FromClient::Join(join), None);
+        if is_refused(&result, ErrorCode::RoomFull) {
+            go_back_with_any(others).unwrap_or(result)
+        } else {
+            result
         }
     }
 
+    /// Adds to an error what it means for the player. A ticket that has failed is marked, so that
+    /// `resume` doesn't pick the same game for ever.
     fn explain(&self, error: anyhow::Error) -> anyhow::Error {
         match (self, refusal_code(&error)) {
-            (Self::Return(ticket), Some("no_room" | "bad_token")) => {
-                ticket.note_missing();
+            (Self::Return(ticket), Some(ErrorCode::NoRoom | ErrorCode::BadToken)) => {
+                ticket.mark_missing();
                 error.context("that online game is gone")
             }
             (Self::Return(ticket), _) => {
-                // Otherwise, if the host has left for good, `resume` would pick this game for ever.
-                ticket.set_aside();
+                ticket.mark_oldest();
                 error
             }
-            (_, Some("room_full")) => anyhow!("{error}; to watch, join with --watch"),
+            (_, Some(ErrorCode::RoomFull)) => anyhow!("{error}; to watch, join with --watch"),
             _ => error,
         }
     }
 }
 
-fn refusal_code(error: &anyhow::Error) -> Option<&str> {
-    error.downcast_ref::<Refusal>().map(|refusal| refusal.error.as_str())
+/// The server's code for `error`, if the error is a refusal from the server.
+fn refusal_code(error: &anyhow::Error) -> Option<ErrorCode> {
+    error.downcast_ref::<Refusal>().map(|refusal| refusal.code)
 }
 
+fn is_refused(result: &Result<Admission>, code: ErrorCode) -> bool {
+    result.as_ref().is_err_and(|error| refusal_code(error) == Some(code))
+}
+
+/// The message that asks for a room with this game.
 fn create(GameSetup { game, players, match_state, .. }: &GameSetup) -> Result<FromClient> {
     let has_engine = players.iter().any(|player| player.kind() == PlayerKind::Engine);
     ensure!(!has_engine, "an outside engine can't sit at an online table");
@@ -209,6 +229,8 @@ fn create(GameSetup { game, players, match_state, .. }: &GameSetup) -> Result<Fr
     }))
 }
 
+/// For fuzzing: follows a server's messages on a session, as a [`RemoteTable`] does, and puts the
+/// result into words. Nothing that a server sends may make that panic.
 #[cfg(any(test, fuzzing))]
 pub(super) fn feed(messages: impl Iterator<Item = super::protocol::FromServer>) {
     use super::protocol::FromServer;
@@ -218,24 +240,23 @@ pub(super) fn feed(messages: impl Iterator<Item = super::protocol::FromServer>) 
     for message in messages {
         match (message, &mut session) {
             (FromServer::State(state), session) => {
-                let Ok(goal) = mirror::game_of(&state) else { continue };
+                let Ok(game) = mirror::game_of(&state) else { continue };
                 let players = state.seats.iter().map(mirror::player_of);
-                let session = session.get_or_insert_with(|| Session::new(goal.clone(), players));
-                let Ok(match_state) = mirror::match_state_of(&state, &goal) else { continue };
+                let session = session.get_or_insert_with(|| Session::new(game.clone(), players));
+                let Ok(match_state) = mirror::match_state_of(&state, &game) else { continue };
                 *session.match_state_mut() = match_state;
-                if mirror::catch_up(session, &goal).is_err() {
+                if mirror::catch_up(session, &game).is_err() {
                     return;
                 }
-                mirror::set_clocks(session, state.standing.clocks.as_deref());
                 crate::text::words::score(session.snapshot());
                 crate::text::opening::task(session.snapshot());
                 if state.rematches > 0 {
                     session.next_game();
                 }
             }
-            (FromServer::Moved { seat, text, standing, .. }, Some(session)) => {
-                drop(mirror::follow(session, seat, &text));
-                mirror::set_clocks(session, standing.clocks.as_deref());
+            (FromServer::Moved { seat, text, clocks, .. }, Some(session)) => {
+                drop(mirror::play_step(session, seat, &text));
+                mirror::set_clocks(session, clocks.as_deref());
             }
             _ => {}
         }

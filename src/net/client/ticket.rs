@@ -1,4 +1,6 @@
-//! What a player needs to get their seat back after a restart: one small file to a seat.
+//! Tickets: what a player needs to get their seat in an online game back after a restart.
+//!
+//! Each seat has one small file. The file's modification time says when the ticket was last used.
 
 use std::cmp::Reverse;
 use std::fs::{self, File, TryLockError};
@@ -10,28 +12,28 @@ use anyhow::{Context, Result, bail, ensure};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::files::home::{
-    Fields, Home, check_is_file, open_lock_file, read_within, write_atomically,
-};
+use crate::files::home::{Home, check_is_file, open_lock_file, read_within, write_atomically};
 use crate::net::{Address, Invitation};
 use crate::rulebook::encoding::decode;
 
 const VERSION: u64 = 1;
-/// In bytes.
-const LARGEST: usize = 64 << 10;
-/// A server keeps a finished room for a day, in which a rematch may revive it.
+/// The most bytes in a ticket's file.
+const LARGEST_FILE: usize = 64 << 10;
+/// How long a ticket is kept once its game is finished or missing. A server keeps a finished room for
+/// as long, since a rematch may revive it.
 const KEPT_WHEN_CLOSED: Duration = Duration::from_hours(24);
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub(crate) struct Ticket {
     version: u64,
     pub(crate) invitation: Invitation,
+    /// The secret by which the server knows our seat.
     pub(super) token: String,
     /// Where our own server listened last, if we were the host.
     pub(super) hosting: Option<SocketAddr>,
-    /// The port on which it began, if it has had to move.
+    /// The port on which our own server began, if it has had to move to another.
     pub(super) first_port: Option<u16>,
-    /// What our own server was told of a proxy before it.
+    /// The `--public-url` of our own server.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(in crate::net) public_url: Option<Address>,
     /// The name that `join` was given.
@@ -39,12 +41,17 @@ pub(crate) struct Ticket {
     pub(super) name: String,
     #[serde(default)]
     pub(super) last_seen: LastSeen,
-    /// Whether the room had a series that nobody had won. It is no variant of [`LastSeen`], because
-    /// an older program passes over a key that it doesn't know, but refuses such a value.
-    #[serde(default)]
-    pub(super) has_open_series: bool,
     #[serde(skip)]
     path: PathBuf,
+}
+
+/// The keys that are read from a ticket's file before the rest.
+#[derive(Deserialize)]
+struct Preamble {
+    version: Option<u64>,
+    /// Some stored tickets spell [`LastSeen::BetweenGames`] as `finished` with this key set.
+    #[serde(default)]
+    has_open_series: bool,
 }
 
 /// How the room's game stood when we last came. `resume` leads only to an open game or series, and
@@ -54,40 +61,43 @@ pub(crate) struct Ticket {
 pub(super) enum LastSeen {
     #[default]
     Open,
+    /// A game had ended, and its series had not.
+    BetweenGames,
     Finished,
-    /// The server didn't know it. Its host may have moved, and left the port to another.
+    /// The server didn't know the room. Its host may have moved, and left the port to another server.
     Missing,
 }
 
 impl Ticket {
-    pub(super) fn new(home: &Home, invitation: Invitation, token: String, name: String) -> Self {
+    pub(super) fn new(home: &Home, invitation: Invitation, token: String) -> Self {
         // The file's name is our own: nothing that a server says becomes a path.
         let path = home.tickets_folder().join(format!("{:016x}.json", rand::random::<u64>()));
-        let (hosting, first_port, last_seen, has_open_series) = Default::default();
         Self {
             version: VERSION,
             invitation,
             token,
-            hosting,
-            first_port,
+            hosting: None,
+            first_port: None,
             public_url: None,
-            name,
-            last_seen,
-            has_open_series,
+            name: String::new(),
+            last_seen: LastSeen::Open,
             path,
         }
     }
 
     pub(in crate::net) fn parse(content: &[u8]) -> Result<Self> {
         const DAMAGED: &str = "the online seat is damaged";
-        ensure!(content.len() <= LARGEST, "{DAMAGED}: it is over 64 KiB");
+        ensure!(content.len() <= LARGEST_FILE, "{DAMAGED}: it is over 64 KiB");
         let text = decode(content);
-        let version = Fields::parse(&text).and_then(|mut file| file.number("version"));
-        if let Some(newer) = version.context(DAMAGED)?.filter(|&version| version > VERSION) {
+        let preamble: Preamble = serde_json::from_str(&text).context(DAMAGED)?;
+        if let Some(newer) = preamble.version.filter(|&version| version > VERSION) {
             bail!("this online seat is format version {newer}, which needs a newer tictactoe");
         }
         let mut ticket: Self = serde_json::from_str(&text).context(DAMAGED)?;
-        let public_url = ticket.public_url.map(Address::fit_to_be_public).transpose();
+        if ticket.last_seen == LastSeen::Finished && preamble.has_open_series {
+            ticket.last_seen = LastSeen::BetweenGames;
+        }
+        let public_url = ticket.public_url.map(Address::checked_as_public).transpose();
         ticket.public_url = public_url.context(DAMAGED)?;
         Ok(ticket)
     }
@@ -104,32 +114,35 @@ impl Ticket {
         paths.filter(|path| path.extension() == Some("json".as_ref())).map(read)
     }
 
-    /// What is wrong with each file that should be a ticket, and is none.
+    /// An error for each file in the tickets' folder that can't be read as a ticket.
     pub(crate) fn damaged(home: &Home) -> impl Iterator<Item = anyhow::Error> {
         Self::read_folder(home).filter_map(Result::err)
     }
 
-    /// Every ticket with the time of its last use, newest first. Spent ones are deleted.
+    /// Every ticket with the time of its last use, newest first. Expired tickets are deleted.
     fn all(home: &Home) -> impl Iterator<Item = (SystemTime, Self)> {
-        let is_spent = |(used, ticket): &(SystemTime, Self)| {
+        let is_expired = |(used, ticket): &(SystemTime, Self)| {
             !ticket.is_open() && used.elapsed().is_ok_and(|age| age > KEPT_WHEN_CLOSED)
         };
-        let (spent, mut tickets): (Vec<_>, Vec<_>) =
-            Self::read_folder(home).flatten().partition(is_spent);
-        spent.iter().for_each(|(_, ticket)| ticket.discard());
+        let (expired, mut tickets): (Vec<_>, Vec<_>) =
+            Self::read_folder(home).flatten().partition(is_expired);
+        for (_, ticket) in expired {
+            ticket.delete();
+        }
         tickets.sort_by_key(|(used, _)| Reverse(*used));
         tickets.into_iter()
     }
 
-    /// The unfinished one that was used last, unless a game has been saved since.
+    /// The ticket of an unfinished game or series that was used last. It is `None` if that use was
+    /// before `later_than`, which is the date of the latest saved game.
     pub(crate) fn latest(home: &Home, later_than: Option<Timestamp>) -> Option<Self> {
         let (used, ticket) = Self::all(home).find(|(_, ticket)| ticket.is_open())?;
         let is_later = |date| Timestamp::try_from(used).is_ok_and(|used| used >= date);
         later_than.is_none_or(is_later).then_some(ticket)
     }
 
-    /// Our seats as a guest in that room, at which no running program sits. The port may differ,
-    /// since a host may have moved, but a token is never shown to another host.
+    /// Our tickets as a guest in the invitation's room that no running program is using. The port may
+    /// differ, since a host may have moved, but a token is never shown to another machine.
     pub(super) fn vacant_seats(
         home: &Home,
         Invitation { address, room }: &Invitation,
@@ -143,34 +156,32 @@ impl Ticket {
         Self::all(home).map(|(_, ticket)| ticket).filter(is_vacant_there).collect()
     }
 
+    /// Whether there was more to play when we last came.
     fn is_open(&self) -> bool {
-        match self.last_seen {
-            LastSeen::Open => true,
-            LastSeen::Finished => self.has_open_series,
-            LastSeen::Missing => false,
-        }
+        matches!(self.last_seen, LastSeen::Open | LastSeen::BetweenGames)
     }
 
-    /// Notes where the room has been found.
-    pub(super) fn renew(&mut self, invitation: Invitation, hosting: Option<SocketAddr>) {
+    /// Notes where the room has been found. If our own server has moved, its first port is remembered.
+    pub(super) fn update_address(&mut self, invitation: Invitation, hosting: Option<SocketAddr>) {
         let left_port =
             self.hosting.filter(|&before| Some(before) != hosting).map(|before| before.port());
         self.first_port = self.first_port.or(left_port);
         (self.invitation, self.hosting) = (invitation, hosting);
     }
 
-    /// Whether guests may hold an invitation that leads nowhere.
+    /// Whether our own server has moved to another port, so that earlier invitations lead nowhere.
     pub(super) fn has_moved(&self) -> bool {
         self.first_port.is_some()
     }
 
-    /// Marks the seat as in use, until the file is dropped or the program ends in any way.
-    pub(super) fn claim(&self) -> Option<File> {
+    /// Marks the seat as in use, until the returned file is dropped or the program ends in any way.
+    pub(super) fn lock_seat(&self) -> Option<File> {
         open_lock_file(&self.lock_path()).ok().filter(|lock| lock.try_lock_shared().is_ok())
     }
 
+    /// Whether a running program holds the lock of [`Self::lock_seat`].
     pub(super) fn is_in_use(&self) -> bool {
-        // Windows may take its time over a lock that is only closed.
+        // The trial lock is released explicitly, since Windows may be slow to do that on closing.
         let is_held = |lock: File| {
             matches!(lock.try_lock().map(|()| lock.unlock()), Err(TryLockError::WouldBlock))
         };
@@ -181,10 +192,11 @@ impl Ticket {
         self.path.with_extension("lock")
     }
 
-    pub(super) fn keep(&self) -> Result<()> {
+    /// Writes the ticket if it has changed, and marks it as used just now.
+    pub(super) fn save(&self) -> Result<()> {
         let content = serde_json::to_vec(self)?;
         if content_of(&self.path).is_ok_and(|kept| kept == content) {
-            return Ok(self.date(SystemTime::now())?);
+            return Ok(self.set_last_used(SystemTime::now())?);
         }
         let mut folder = fs::DirBuilder::new();
         // A token is as good as the seat, so other users may not read it.
@@ -192,33 +204,34 @@ impl Ticket {
         std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
         folder.recursive(true).create(self.path.parent().unwrap_or(&self.path))?;
         write_atomically(&self.path, &content)?;
-        // A file system's own clock is coarse, and could date it before the program's start.
-        Ok(self.date(SystemTime::now())?)
+        // A file system's own clock is coarse, and could date the ticket before the program's start.
+        Ok(self.set_last_used(SystemTime::now())?)
     }
 
-    /// Makes it the oldest, so that any other unfinished game comes first.
-    pub(super) fn set_aside(&self) {
-        let _ = self.date(SystemTime::UNIX_EPOCH);
+    /// Makes this the oldest ticket, so that `resume` picks any other unfinished game first.
+    pub(super) fn mark_oldest(&self) {
+        let _ = self.set_last_used(SystemTime::UNIX_EPOCH);
     }
 
-    fn date(&self, used: SystemTime) -> std::io::Result<()> {
+    fn set_last_used(&self, used: SystemTime) -> std::io::Result<()> {
         File::options().write(true).open(&self.path)?.set_modified(used)
     }
 
-    pub(super) fn note_missing(&self) {
-        if (Self { last_seen: LastSeen::Missing, ..self.clone() }).keep().is_err() {
-            self.set_aside();
+    /// Notes that the server doesn't know the room or the token, so that `resume` passes it over.
+    pub(super) fn mark_missing(&self) {
+        if (Self { last_seen: LastSeen::Missing, ..self.clone() }).save().is_err() {
+            self.mark_oldest();
         }
     }
 
-    fn discard(&self) {
+    fn delete(&self) {
         // What can't be deleted does no harm, and is tried again next time.
         let _ = [self.path.clone(), self.lock_path()].map(fs::remove_file);
     }
 }
 
 fn content_of(path: &Path) -> Result<Vec<u8>> {
-    check_is_file(path).and_then(|()| read_within(path, LARGEST))
+    check_is_file(path).and_then(|()| read_within(path, LARGEST_FILE))
 }
 
 #[cfg(test)]
@@ -234,7 +247,9 @@ mod tests {
         assert_eq!(first.invitation.to_string(), "192.168.1.5:7878/KXWPRT");
         assert_eq!((first.token.as_str(), first.hosting), ("abc", "0.0.0.0:7878".parse().ok()));
         assert!(first.is_open() && !first.has_moved());
-        assert_eq!(serde_json::to_string(&moved).unwrap(), MOVED);
+        let rewritten = MOVED.replace(r#""finished","has_open_series":true"#, r#""between_games""#);
+        assert_eq!(serde_json::to_string(&moved).unwrap(), rewritten);
+        assert!(moved.is_open() && Ticket::parse(rewritten.as_bytes()).unwrap().is_open());
     }
 
     #[test]

@@ -7,29 +7,31 @@ use tokio::runtime::Handle;
 use tokio::sync::mpsc::Sender;
 use tokio::task::JoinHandle;
 
-use super::hub::Event;
+use super::event::HubEvent;
 
 pub(super) struct Alarms {
     runtime: Handle,
-    hub: Sender<Event>,
-    /// By room code.
-    set: HashMap<String, JoinHandle<()>>,
+    hub: Sender<HubEvent>,
+    /// By room code, the task that sleeps until the alarm is due.
+    timers: HashMap<String, JoinHandle<()>>,
 }
 
 impl Alarms {
-    pub(super) fn new(runtime: Handle, hub: Sender<Event>) -> Self {
-        Self { runtime, hub, set: HashMap::new() }
+    pub(super) fn new(runtime: Handle, hub: Sender<HubEvent>) -> Self {
+        Self { runtime, hub, timers: HashMap::new() }
     }
 
-    /// Replaces a room's alarm with one for this time, or with none.
+    /// Cancels a room's alarm, and sets a new one if a time is `due`.
     pub(super) fn set(&mut self, code: &str, due: Option<Instant>) {
-        self.set.remove(code).inspect(JoinHandle::abort);
+        if let Some(timer) = self.timers.remove(code) {
+            timer.abort();
+        }
         let Some(due) = due else { return };
-        let (hub, event) = (self.hub.clone(), Event::Alarm(code.into()));
+        let (hub, event) = (self.hub.clone(), HubEvent::Alarm(code.into()));
         let ring = async move {
             tokio::time::sleep_until(due.into()).await;
             drop(hub.send(event).await);
         };
-        self.set.insert(code.into(), self.runtime.spawn(ring));
+        self.timers.insert(code.into(), self.runtime.spawn(ring));
     }
 }

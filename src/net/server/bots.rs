@@ -1,138 +1,217 @@
-//! How the bots of all rooms share the server's time.
+//! The threads on which the bots of all rooms think, and how the bots share the time.
 //!
-//! While there is a thread for each move that is wanted, each gets all its time. Beyond that, a
-//! move first gets a short try, on a thread that does nothing longer, so a cheap move is prompt.
-//! One that needs more is thought about again, with an equal share of the time.
+//! While there is a thread for each move that is wanted, each move gets the full thinking time.
+//! Beyond that, a move first gets a *short try*, on a thread that does nothing longer, so a cheap
+//! move is prompt. A move that needs more then gets a *long try*, with an equal share of the time.
 
-use std::sync::{Arc, Weak};
+use std::collections::HashMap;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::{Duration, Instant};
 
-use crate::bot::{Budget, NoMove, StopSignal, accepts_draw};
+use tokio::sync::mpsc::Sender;
+
+use super::event::HubEvent;
+use super::limits::Limits;
+use crate::bot::{Budget, NoMove, StopSignal, Strategy, accepts_draw};
 use crate::engine::{Game, Seat};
-use crate::session::{Decision, Level, Revision, Snapshot};
+use crate::session::{Decision, Level, Revision, Snapshot, Stage};
 use crate::table::worker::{Pool, decide_or_fail};
 
 const SHORT_TRY: Duration = Duration::from_millis(25);
 
+/// Makes the strategy that plays at a level.
+pub(super) type BotFactory = fn(Level) -> Box<dyn Strategy>;
+
 pub(super) struct Bots {
     short_tries: Pool,
     long_tries: Pool,
-    shares: Shares,
-    /// Each [`Thinking`] holds a clone, so its count is the number of moves that are wanted.
-    crowd: Arc<()>,
+    time: Arc<SharedTime>,
+    /// By room code, the moves that have been asked for and not yet played.
+    pending: HashMap<String, PendingMove>,
+    new_bot: BotFactory,
+    hub: Sender<HubEvent>,
 }
 
-/// The time that there is to share, and how many want it.
-#[derive(Clone)]
-struct Shares {
-    /// The most for one move.
-    think: Duration,
-    /// Those for long tries.
+/// The thinking time that there is to share, and how many moves want it.
+struct SharedTime {
+    most_per_move: Duration,
+    /// The number of threads for long tries.
     threads: u32,
-    crowd: Weak<()>,
+    /// The length of [`Bots::pending`], for the bots' threads to read.
+    moves_wanted: AtomicU32,
 }
 
-/// A move that a bot has been asked for. Dropping this cancels it.
-pub(super) struct Thinking {
-    pub(super) revision: Revision,
+/// The hub's handle on a move that a bot has been asked for. Dropping this cancels the move.
+struct PendingMove {
+    revision: Revision,
     stop: StopSignal,
-    _in_crowd: Arc<()>,
 }
 
-/// A bot's answer.
-pub(super) struct Choice {
+/// All that a bot's thread needs to choose one move.
+struct MoveTask {
+    code: String,
+    revision: Revision,
+    level: Level,
+    game: Game,
+    stage: Option<Stage>,
+    /// What the bot's clock allows.
+    budget: Budget,
+    stop: StopSignal,
+    new_bot: BotFactory,
+    hub: Sender<HubEvent>,
+}
+
+/// What a bot has chosen.
+pub(super) struct BotReply {
     result: Result<Vec<Decision>, NoMove>,
+    revision: Revision,
     stop: StopSignal,
 }
 
 impl Bots {
-    pub(super) fn start(threads: u8, think: Duration) -> Self {
-        let crowd = Arc::default();
-        let shares = Shares { think, threads: threads.into(), crowd: Arc::downgrade(&crowd) };
-        Self { short_tries: Pool::start(1), long_tries: Pool::start(threads.into()), shares, crowd }
-    }
-
-    /// Has a bot of this level choose a move. `answer` is called on another thread.
-    pub(super) fn ask(
-        &self,
-        level: Level,
-        snapshot: &Snapshot,
-        answer: impl FnOnce(Choice) + Send + 'static,
-    ) -> Thinking {
-        let (game, stop) = (snapshot.game().clone(), StopSignal::default());
-        let (revision, _in_crowd) = (snapshot.revision(), self.crowd.clone());
-        let thinking = Thinking { revision, stop: stop.clone(), _in_crowd };
-        let (shares, long_tries) = (self.shares.clone(), self.long_tries.clone());
-        let (handicap, stage) = (handicap(level, &game), snapshot.stage());
-        let allowed =
-            Budget::unlimited().in_match(snapshot.match_state(), &game).with_stop(stop.clone());
-        let try_for = move |time| {
-            let budget = allowed.clone().at_most(time);
-            let choose = || decide_or_fail(level.strategy(None).as_mut(), &game, stage, &budget);
-            (!stop.is_raised()).then(|| Choice { result: choose(), stop: stop.clone() })
+    pub(super) fn start(limits: &Limits, new_bot: BotFactory, hub: Sender<HubEvent>) -> Self {
+        let time = SharedTime {
+            most_per_move: Duration::from_millis(limits.think.into()),
+            threads: limits.bot_threads.into(),
+            moves_wanted: AtomicU32::new(0),
         };
-        if shares.moves_wanted() <= shares.threads {
-            long_tries.submit(Duration::ZERO, move || try_for(shares.think).map_or((), answer));
-            return thinking;
+        Self {
+            short_tries: Pool::start(1),
+            long_tries: Pool::start(limits.bot_threads.into()),
+            time: Arc::new(time),
+            pending: HashMap::new(),
+            new_bot,
+            hub,
         }
+    }
 
-        self.short_tries.submit(handicap, move || {
-            let started = Instant::now();
-            let Some(first) = try_for(SHORT_TRY.min(shares.think)) else { return };
-            // A search that is cut short uses nearly all its time.
-            let is_whole = level == Level::Random || started.elapsed() < SHORT_TRY * 3 / 4;
-            let first_share = shares.long_try();
-            if is_whole || first_share <= SHORT_TRY {
-                return answer(first);
-            }
-            // The last of a crowd must not take all the time because the others have had theirs.
-            long_tries.submit(handicap, move || {
-                try_for(shares.long_try().clamp(SHORT_TRY, first_share)).map_or((), answer)
-            });
+    /// Has a bot choose the move in the room with this `code`, unless it is doing so already. A move
+    /// for an earlier revision is cancelled. The reply comes as [`HubEvent::BotMoved`].
+    pub(super) fn ask_for_move(&mut self, code: &str, level: Level, snapshot: &Snapshot) {
+        let (revision, game) = (snapshot.revision(), snapshot.game());
+        if self.pending.get(code).is_some_and(|pending| pending.revision == revision) {
+            return;
+        }
+        let stop = StopSignal::default();
+        self.pending.insert(code.into(), PendingMove { revision, stop: stop.clone() });
+        self.count_moves_wanted();
+        let task = MoveTask {
+            code: code.into(),
+            revision,
+            level,
+            game: game.clone(),
+            stage: snapshot.stage(),
+            budget: Budget::unlimited().in_match(snapshot.match_state(), game),
+            stop,
+            new_bot: self.new_bot,
+            hub: self.hub.clone(),
+        };
+        let (time, long_tries) = (self.time.clone(), self.long_tries.clone());
+        if time.moves_wanted() <= time.threads {
+            long_tries.submit(Duration::ZERO, move || task.think_and_reply(time.most_per_move));
+        } else {
+            let delay = queue_delay(level, game);
+            self.short_tries.submit(delay, move || task.try_briefly_first(time, &long_tries));
+        }
+    }
+
+    /// Stops any thinking about a move in the room with this `code`.
+    pub(super) fn cancel(&mut self, code: &str) {
+        self.pending.remove(code);
+        self.count_moves_wanted();
+    }
+
+    fn count_moves_wanted(&self) {
+        self.time.moves_wanted.store(self.pending.len() as u32, Ordering::Relaxed);
+    }
+
+    /// Has the bot in `seat` judge the offer of a draw in the room with this `code`. The answer comes
+    /// as [`HubEvent::BotJudgedDraw`].
+    pub(super) fn ask_about_draw(&self, code: &str, seat: Seat, snapshot: &Snapshot) {
+        let (code, revision, game) =
+            (code.to_string(), snapshot.revision(), snapshot.game().clone());
+        let hub = self.hub.clone();
+        // With the longest delay that any move has, it never goes before a move on such a board.
+        self.short_tries.submit(queue_delay(Level::Expert, &game), move || {
+            let judge = || accepts_draw(&game, seat, &Budget::unlimited().with_time(SHORT_TRY));
+            // A bot that panics declines, so that the offer is not left unanswered.
+            let accepts = panic::catch_unwind(AssertUnwindSafe(judge)).unwrap_or(false);
+            drop(hub.blocking_send(HubEvent::BotJudgedDraw { code, revision, seat, accepts }));
         });
-        thinking
-    }
-
-    /// Has the bot in `seat` judge the offer of a draw. `answer` is called on another thread.
-    pub(super) fn judge_draw(
-        &self,
-        game: &Game,
-        seat: Seat,
-        answer: impl FnOnce(bool) + Send + 'static,
-    ) {
-        let (game, budget) = (game.clone(), Budget::unlimited().with_time(SHORT_TRY));
-        let behind_moves = handicap(Level::Expert, &game);
-        self.short_tries.submit(behind_moves, move || answer(accepts_draw(&game, seat, &budget)));
     }
 }
 
-impl Shares {
-    /// At least 1. [`Bots`] holds one more clone of the crowd itself.
-    fn moves_wanted(&self) -> u32 {
-        u32::try_from(self.crowd.strong_count()).unwrap_or(u32::MAX).max(2) - 1
-    }
-
-    /// What is left of a move's equal share after its short try.
-    fn long_try(&self) -> Duration {
-        let share = self.think * self.threads / self.moves_wanted();
-        share.min(self.think).saturating_sub(SHORT_TRY)
-    }
-}
-
-/// Lets weak bots and small boards go before the others.
-fn handicap(level: Level, game: &Game) -> Duration {
+/// How much later than it came a task counts in a queue. Weak bots and small boards go first, since
+/// their moves are cheap. No board counts as larger than 400 cells.
+fn queue_delay(level: Level, game: &Game) -> Duration {
     let cells = game.rules().size().area().min(400) as u32;
     Duration::from_millis(10) * cells * level.rank() as u32
 }
 
-impl Choice {
-    /// The move, unless it was cancelled, in which case it may be for another position.
-    pub(super) fn if_wanted(self) -> Option<Result<Vec<Decision>, NoMove>> {
-        (!self.stop.is_raised()).then_some(self.result)
+impl MoveTask {
+    /// Makes the short try, and queues a long try if that would find a better move.
+    fn try_briefly_first(self, time: Arc<SharedTime>, long_tries: &Pool) {
+        let started = Instant::now();
+        let Some(first_result) = self.think(SHORT_TRY.min(time.most_per_move)) else { return };
+        // A search that is cut short uses nearly all its time, so a quicker one was complete.
+        let was_complete = self.level == Level::Random || started.elapsed() < SHORT_TRY * 3 / 4;
+        let share_when_queued = time.long_try();
+        if was_complete || share_when_queued <= SHORT_TRY {
+            return self.reply(first_result);
+        }
+        long_tries.submit(queue_delay(self.level, &self.game), move || {
+            // The share may shrink in the queue, but not grow. Otherwise the last of many moves
+            // would take all the time, because the others have had theirs.
+            self.think_and_reply(time.long_try().clamp(SHORT_TRY, share_when_queued))
+        });
+    }
+
+    fn think_and_reply(self, time: Duration) {
+        if let Some(result) = self.think(time) {
+            self.reply(result);
+        }
+    }
+
+    /// Thinks for at most `time`. Returns `None` at once if the move has been cancelled.
+    fn think(&self, time: Duration) -> Option<Result<Vec<Decision>, NoMove>> {
+        if self.stop.is_raised() {
+            return None;
+        }
+        let budget = self.budget.clone().with_stop(self.stop.clone()).at_most(time);
+        let mut bot = (self.new_bot)(self.level);
+        Some(decide_or_fail(bot.as_mut(), &self.game, self.stage, &budget))
+    }
+
+    fn reply(self, result: Result<Vec<Decision>, NoMove>) {
+        let reply = BotReply { result, revision: self.revision, stop: self.stop };
+        drop(self.hub.blocking_send(HubEvent::BotMoved { code: self.code, reply }));
     }
 }
 
-impl Drop for Thinking {
+impl SharedTime {
+    /// The number of moves that are wanted, but at least 1, so that it can be divided by.
+    fn moves_wanted(&self) -> u32 {
+        self.moves_wanted.load(Ordering::Relaxed).max(1)
+    }
+
+    /// What is left of a move's equal share after its short try.
+    fn long_try(&self) -> Duration {
+        let share = self.most_per_move * self.threads / self.moves_wanted();
+        share.min(self.most_per_move).saturating_sub(SHORT_TRY)
+    }
+}
+
+impl BotReply {
+    /// What the bot has chosen, unless that was for another revision or has been cancelled. The
+    /// revision alone is not enough: a room that is rolled back goes through its revisions again.
+    pub(super) fn if_wanted_at(self, revision: Revision) -> Option<Result<Vec<Decision>, NoMove>> {
+        (self.revision == revision && !self.stop.is_raised()).then_some(self.result)
+    }
+}
+
+impl Drop for PendingMove {
     fn drop(&mut self) {
         self.stop.raise();
     }
@@ -143,11 +222,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_crowd_of_moves_together_gets_the_time_that_the_threads_have() {
-        let bots = Bots::start(2, Duration::from_secs(1));
+    fn many_moves_together_get_the_time_that_the_threads_have() {
         let share_among = |moves| {
-            let _wanted = vec![bots.crowd.clone(); moves];
-            (SHORT_TRY + bots.shares.long_try()).as_millis()
+            let (most_per_move, moves_wanted) = (Duration::from_secs(1), AtomicU32::new(moves));
+            let time = SharedTime { most_per_move, threads: 2, moves_wanted };
+            (SHORT_TRY + time.long_try()).as_millis()
         };
         assert_eq!([1, 2, 4, 20, 1_000].map(share_among), [1_000, 1_000, 500, 100, 25]);
     }

@@ -1,4 +1,4 @@
-//! Accepts connections, counts them against the limits, and has each speak HTTP to the routes.
+//! Accepts TCP connections, counts them against the limits, and serves HTTP on each.
 
 use std::collections::HashMap;
 use std::net::IpAddr;
@@ -16,61 +16,75 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::mpsc::Sender;
 use tokio::time::{sleep, timeout};
 
-use super::hub::{ClientId, Event};
+use super::clients::ClientId;
+use super::event::HubEvent;
 use super::limits::{LARGEST_REQUEST, Limits};
-use super::workshop::Workshop;
+use super::slow_jobs::SlowJobs;
 
-/// Counts the open connections against the limits.
-pub(super) struct ConnectionCounter {
+/// Up to this many connections beyond a limit are told of the limit. Any more are closed without a
+/// word, since even a refusal costs something.
+const MOST_REFUSED_AT_ONCE: usize = 16;
+
+/// What all connections share: the count of those that are open, and the ways to the hub.
+pub(super) struct Connections {
     pub(super) limits: Limits,
-    pub(super) hub: Sender<Event>,
-    pub(super) workshop: Workshop,
+    pub(super) hub: Sender<HubEvent>,
+    pub(super) slow_jobs: SlowJobs,
     open: Mutex<Counts>,
 }
 
 #[derive(Default)]
 struct Counts {
     all: usize,
+    /// The key `None` is for the addresses that are exempt from the limit.
     by_address: HashMap<Option<IpAddr>, usize>,
 }
 
 /// Keeps one connection counted until it is dropped.
 pub(super) struct Permit {
     pub(super) id: ClientId,
-    pub(super) counter: Arc<ConnectionCounter>,
+    pub(super) connections: Arc<Connections>,
+    /// The address under which the connection is counted, unless it is exempt from that limit.
     pub(super) address: Option<IpAddr>,
-    /// The limit that the connection is over. It is only told so.
+    /// If the connection is over a limit, the words that say so. It is sent those, and not served.
     pub(super) refusal: Option<&'static str>,
 }
 
-impl ConnectionCounter {
-    pub(super) fn new(limits: Limits, hub: Sender<Event>, workshop: Workshop) -> Self {
-        Self { limits, hub, workshop, open: Mutex::default() }
+impl Connections {
+    pub(super) fn new(limits: Limits, hub: Sender<HubEvent>, slow_jobs: SlowJobs) -> Self {
+        Self { limits, hub, slow_jobs, open: Mutex::default() }
     }
 
     fn counts(&self) -> MutexGuard<'_, Counts> {
         self.open.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Counts a new connection. One that is far over a limit gets no permit, since even a refusal
-    /// would cost too much.
+    /// Counts a new connection. One that is far over a limit gets no permit.
     fn admit(self: &Arc<Self>, id: ClientId, peer: IpAddr) -> Option<Permit> {
+        let Limits { max_connections, connections_per_address, .. } = self.limits;
         let (address, mut counts) = (self.limits.counted_as(peer), self.counts());
-        let from_there = address.and(counts.by_address.get(&address).copied()).unwrap_or(0);
-        let crowded = "there are too many connections from your address";
-        let limits = [
-            (counts.all, self.limits.max_connections, "the server is full; try again later"),
-            (from_there, self.limits.connections_per_address, crowded),
-        ];
-        if limits.iter().any(|&(open, most, _)| open > most.saturating_add(16)) {
+        let from_there = match address {
+            Some(_) => counts.by_address.get(&address).copied().unwrap_or(0),
+            None => 0,
+        };
+        if counts.all > max_connections.saturating_add(MOST_REFUSED_AT_ONCE)
+            || from_there > connections_per_address.saturating_add(MOST_REFUSED_AT_ONCE)
+        {
             return None;
         }
+        let refusal = if counts.all >= max_connections {
+            Some("the server is full; try again later")
+        } else if from_there >= connections_per_address {
+            Some("there are too many connections from your address")
+        } else {
+            None
+        };
         counts.all += 1;
         *counts.by_address.entry(address).or_default() += 1;
-        let refusal = limits.iter().find(|(open, most, _)| open >= most).map(|limit| limit.2);
-        Some(Permit { id, counter: self.clone(), address, refusal })
+        Some(Permit { id, connections: self.clone(), address, refusal })
     }
 
+    /// Waits until every connection has closed.
     pub(super) async fn until_empty(&self) {
         while self.counts().all > 0 {
             sleep(Duration::from_millis(5)).await;
@@ -80,7 +94,7 @@ impl ConnectionCounter {
 
 impl Drop for Permit {
     fn drop(&mut self) {
-        let mut counts = self.counter.counts();
+        let mut counts = self.connections.counts();
         counts.all -= 1;
         let from_there = counts.by_address.entry(self.address).or_insert(1);
         *from_there -= 1;
@@ -90,11 +104,15 @@ impl Drop for Permit {
     }
 }
 
-pub(super) async fn accept(listener: TcpListener, counter: Arc<ConnectionCounter>, router: Router) {
+/// Accepts connections for ever, and starts a task for each.
+pub(super) async fn accept(listener: TcpListener, connections: Arc<Connections>, router: Router) {
     for id in (0..).map(ClientId) {
-        match listener.accept().await.map(|(stream, peer)| (stream, counter.admit(id, peer.ip()))) {
-            Ok((stream, Some(permit))) => drop(tokio::spawn(serve(stream, permit, router.clone()))),
-            Ok((_, None)) => {}
+        match listener.accept().await {
+            Ok((stream, peer)) => {
+                if let Some(permit) = connections.admit(id, peer.ip()) {
+                    tokio::spawn(serve(stream, permit, router.clone()));
+                }
+            }
             Err(error) => {
                 tracing::warn!(%error, "can't accept a connection");
                 sleep(Duration::from_millis(100)).await;
@@ -103,11 +121,12 @@ pub(super) async fn accept(listener: TcpListener, counter: Arc<ConnectionCounter
     }
 }
 
-/// Ends when the request has been answered, or has become a WebSocket. `axum::serve` would put no limit
-/// on the time that this takes, or on the request's size.
+/// Serves one HTTP request, until it has been answered or has become a WebSocket. This stands in for
+/// `axum::serve`, which would put no limit on the time that a request takes, or on its size.
 async fn serve(stream: TcpStream, permit: Permit, router: Router) {
-    let (id, patience, permit) = (permit.id.0, permit.counter.limits.timeout(), Arc::new(permit));
-    // Without it, a move may wait for the one before it to be acknowledged.
+    let (id, time_allowed) = (permit.id.0, permit.connections.limits.timeout());
+    let permit = Arc::new(permit);
+    // With Nagle's algorithm, a move could wait for the one before it to be acknowledged.
     let _ = stream.set_nodelay(true);
     let router = TowerToHyperService::new(router);
     let service = service_fn(|mut request: Request<Incoming>| {
@@ -116,9 +135,8 @@ async fn serve(stream: TcpStream, permit: Permit, router: Router) {
     });
     let mut http = http1::Builder::new();
     http.max_buf_size(LARGEST_REQUEST).half_close(true).title_case_headers(true);
-    match timeout(patience, http.serve_connection(TokioIo::new(stream), service).with_upgrades())
-        .await
-    {
+    let serving = http.serve_connection(TokioIo::new(stream), service).with_upgrades();
+    match timeout(time_allowed, serving).await {
         Ok(Ok(())) => {}
         Ok(Err(error)) if error.is_parse() => tracing::info!(client = id, %error, "bad request"),
         Ok(Err(error)) => tracing::debug!(client = id, %error, "connection lost"),

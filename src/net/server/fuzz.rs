@@ -1,40 +1,45 @@
-//! What the server does with what it reads, for [`crate::cli::fuzz`].
+//! Entry points for fuzzing: each does with untrusted input what the server does, and must not panic.
 
 use std::time::{Duration, Instant};
 
-use super::room::{Room, StoredRoom};
+use super::room::{Header, Room, StoredRoom, view};
 use super::{routes, schema};
 use crate::engine::Seat;
 use crate::net::Address;
 use crate::net::protocol::FromClient;
 
-pub(crate) fn route(public_url: Option<Address>) {
-    drop(public_url.map(|url| routes::router(Some(&url))));
+/// Makes the routes for a public URL. axum panics on a path that it can't take as a route.
+pub(crate) fn build_routes(public_url: Option<Address>) {
+    if let Some(url) = public_url {
+        drop(routes::router(Some(&url)));
+    }
 }
 
-/// The seats take turns to send the messages, a few seconds apart.
+/// Sends the messages to a room. Two seats take turns to send them, a few seconds apart.
 pub(crate) fn feed(messages: impl Iterator<Item = FromClient>) {
     let (mut room, mut now) = (None, Instant::now());
     for (message, seat) in messages.zip(Seat::all().take(2).cycle()) {
         now += Duration::from_secs(7);
         match (message, &mut room) {
-            (FromClient::Create(order), _) => room = Room::new(String::new(), &order).ok(),
+            (FromClient::Create(request), _) => room = Room::create(&request).ok(),
             (message, Some(room)) => act(room, seat, message, now),
             _ => {}
         }
     }
 }
 
-/// The lines are a room's header, its rules and its pages, or one line is a room of version 1.
+/// Loads a room and plays on in it. The lines are its header, its rules and its pages of moves. A
+/// single line is a whole room of schema version 1.
 pub(crate) fn feed_stored_room(lines: &[String]) {
     let (header, rules, pages) = match lines {
-        [state] if let Some(parts) = schema::split(state) => parts,
+        [state] if let Some(parts) = schema::split_version_1(state) => parts,
         [header, rules, pages @ ..] => (header.clone(), rules.clone(), pages.to_vec()),
         _ => return,
     };
+    let header = schema::upgrade_version_2(&header).unwrap_or(header);
     let Ok(header) = serde_json::from_str(&header) else { return };
-    let Ok(mut room) = Room::load("", &StoredRoom { header, rules, pages }) else { return };
-    room.wake(Instant::now());
+    let Ok(mut room) = (StoredRoom { header, rules, pages }).replay("") else { return };
+    room.resume(Instant::now());
     for message in [FromClient::Resign, FromClient::Rematch] {
         for seat in [Seat::FIRST, Seat::SECOND] {
             act(&mut room, seat, message.clone(), Instant::now());
@@ -42,14 +47,14 @@ pub(crate) fn feed_stored_room(lines: &[String]) {
     }
 }
 
-/// Whatever a room has been through, it can be shown, and stored and loaded again.
+/// Carries out one message, and checks that the room can still be shown, stored and loaded again.
 fn act(room: &mut Room, seat: Seat, message: FromClient, now: Instant) {
     while room.sit_down("").is_ok() {}
     room.keep_time(now);
     drop(room.act(seat, message, now));
     room.run_clock(now);
-    room.view_for(Some(seat), now);
+    view::encode_for(Some(seat), room, now);
     let (rules, pages) = (room.game().rules().to_json().to_string(), room.moves.pages().to_vec());
-    let loaded = Room::load("", &StoredRoom { header: room.header(), rules, pages });
+    let loaded = StoredRoom { header: Header::of(room), rules, pages }.replay("");
     assert!(loaded.is_ok_and(|loaded| loaded.game().history() == room.game().history()));
 }

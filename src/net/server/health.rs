@@ -5,37 +5,46 @@ use std::time::{Duration, Instant};
 use tokio::sync::mpsc::Sender;
 use tokio::sync::oneshot;
 
-use super::hub::Event;
+use super::event::HubEvent;
 use super::store::Store;
 
-/// How long a finding holds. It keeps a flood of checks from becoming a flood of writes.
-const FRESH: Duration = Duration::from_millis(250);
+/// How long the result of a check is reused, so that a flood of checks is no flood of writes.
+const CHECK_LIFETIME: Duration = Duration::from_millis(250);
 
-/// Asks the hub, so a hub that has died is not healthy either.
-pub(super) async fn is_healthy(hub: &Sender<Event>) -> bool {
+/// Asks the hub whether the store takes writes. If the hub has died, the answer is no.
+pub(super) async fn is_healthy(hub: &Sender<HubEvent>) -> bool {
     let (asker, answer) = oneshot::channel();
-    hub.send(Event::HealthCheck(asker)).await.is_ok() && answer.await == Ok(true)
+    hub.send(HubEvent::HealthCheck(asker)).await.is_ok() && answer.await == Ok(true)
 }
 
+/// The hub's side of the health check.
 #[derive(Default)]
 pub(super) struct Health {
-    pub(super) askers: Vec<oneshot::Sender<bool>>,
-    /// Whether the store took a write, and when.
-    finding: Option<(bool, Instant)>,
+    /// The requests that are waiting for an answer.
+    askers: Vec<oneshot::Sender<bool>>,
+    /// Whether the store took the latest write that was tried for a check, and when.
+    last_check: Option<(bool, Instant)>,
 }
 
 impl Health {
-    pub(super) fn note_failure(&mut self) {
-        self.finding = Some((false, Instant::now()));
+    pub(super) fn add_asker(&mut self, asker: oneshot::Sender<bool>) {
+        self.askers.push(asker);
     }
 
-    /// This must come between two batches, since it may commit a write of its own.
+    /// Counts a batch that could not be stored as a check that failed.
+    pub(super) fn note_failure(&mut self) {
+        self.last_check = Some((false, Instant::now()));
+    }
+
+    /// Answers the waiting requests. It may commit a write of its own, so the hub must have no
+    /// transaction open.
     pub(super) fn answer_askers(&mut self, store: &Store) {
         for asker in self.askers.drain(..) {
-            self.finding.take_if(|(_, found)| found.elapsed() > FRESH);
+            self.last_check.take_if(|(_, checked_at)| checked_at.elapsed() > CHECK_LIFETIME);
             let probe = || (store.probe().is_ok(), Instant::now());
+            let (is_healthy, _) = *self.last_check.get_or_insert_with(probe);
             // An asker that has hung up needs no answer.
-            let _ = asker.send(self.finding.get_or_insert_with(probe).0);
+            let _ = asker.send(is_healthy);
         }
     }
 }

@@ -1,270 +1,536 @@
-//! The thread that owns every room. It takes whatever events are waiting as one batch, stores
-//! their effects in one transaction, and only then lets any reply out.
+//! The hub: the one thread that owns every room, and carries out what clients and bots ask.
+//!
+//! It takes whatever events are waiting as one *batch*, stores their effects in one transaction, and
+//! only then lets any reply out. So no client ever hears of a move that a crash could lose. If the
+//! store fails, the rooms are put back as they were, and the whole batch is refused.
+//!
+//! The hub only coordinates. The state is in its parts: [`Rooms`], [`Clients`] and [`Bots`].
 
 use std::collections::HashMap;
-use std::net::IpAddr;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use tokio::sync::mpsc::{Receiver, Sender};
-use tokio::sync::oneshot;
+use tokio::sync::mpsc::Receiver;
 use tokio_tungstenite::tungstenite::Utf8Bytes;
 
-use super::admission::Built;
 use super::alarms::Alarms;
-use super::batch::Batch;
-use super::bots::{Bots, Choice, Thinking};
+use super::bots::{BotReply, Bots};
+use super::clients::{ClientId, Clients};
+use super::event::{HubEvent, ReplayedRoom};
 use super::health::Health;
-use super::limits::{LONG_MESSAGE, Limits, RateLimit};
-use super::room::{Effect, Room};
+use super::limits::{Limits, WATCHERS_PER_ROOM};
+use super::room::{Change, Phase, Room, room_full, view, wire};
+use super::rooms::{Rooms, unreadable};
+use super::slow_jobs::{RequestSlot, SlowJobs};
 use super::store::Store;
-use super::workshop::{Turn, Workshop};
 use crate::engine::Seat;
-use crate::net::Address;
-use crate::net::protocol::{FromClient, FromServer, Refusal, encode};
-use crate::session::Revision;
+use crate::net::protocol::{
+    Create, ErrorCode, FromClient, FromServer, Join, Joined, PROTOCOL, Refusal, refuse,
+};
+use crate::net::{Address, Invitation};
+use crate::session::{Decision, Revision};
 
-/// Well below a client's outbox, so that one batch can't overflow a reader that keeps up.
+/// The most events in a batch. It is below the size of a client's outbox, so that one batch can't
+/// overflow the outbox of a client that keeps reading.
 const LARGEST_BATCH: usize = 200;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct ClientId(pub(super) u64);
-
-pub(super) enum Event {
-    /// A new client, with the address that it is counted under, and its outbox.
-    Opened(ClientId, Option<IpAddr>, Sender<Utf8Bytes>),
-    Request(Turn, Result<Box<FromClient>, Refusal>),
-    Built(Turn, Box<Built>),
-    Closed(ClientId),
-    /// The bot of the room with this code has chosen its move.
-    BotHasChosen(String, Choice),
-    /// At this revision of the room with this code, the bot in this seat accepts a draw, or doesn't.
-    BotHasAnswered(String, Revision, Seat, bool),
-    /// A clock in the room with this code may have run out.
-    Alarm(String),
-    HealthCheck(oneshot::Sender<bool>),
-    Tick,
-    /// With the last words for every client, if there are any.
-    Shutdown(Option<FromServer>),
+pub(super) struct Hub {
+    rooms: Rooms,
+    clients: Clients,
+    bots: Bots,
+    slow_jobs: SlowJobs,
+    alarms: Alarms,
+    health: Health,
+    limits: Limits,
+    public_url: Option<Address>,
+    /// The time at which the current event was taken up.
+    now: Instant,
 }
 
 /// What has become of a request that was not refused.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Answer {
-    Given,
-    /// It is in the workshop, and comes back as [`Event::Built`].
-    Later,
+enum Handled {
+    Answered,
+    /// Its room is being replayed on another thread. It goes on at [`HubEvent::Replayed`].
+    Deferred,
 }
 
-pub(super) struct Client {
-    pub(super) address: Option<IpAddr>,
-    pub(super) room: Option<String>,
-    pub(super) wrong_guesses: u32,
-    pub(super) since: Instant,
-    pub(super) outbox: Sender<Utf8Bytes>,
-    rate_limit: RateLimit,
+/// The place that a client is given in a room.
+enum Place {
+    NewSeat { seat: Seat, token: String },
+    OwnSeat { seat: Seat, token: String },
+    Watcher,
 }
 
-pub(super) struct Hub {
-    pub(super) store: Store,
-    pub(super) limits: Limits,
-    pub(super) public_url: Option<Address>,
-    /// Those with someone in them, or with a clock running. The others are only in the store.
-    pub(super) rooms: HashMap<String, Room>,
-    pub(super) clients: HashMap<ClientId, Client>,
-    pub(super) guesses: HashMap<IpAddr, RateLimit>,
-    pub(super) batch: Batch,
-    pub(super) health: Health,
-    pub(super) workshop: Workshop,
-    /// The time of the event in hand.
-    pub(super) now: Instant,
-    alarms: Alarms,
-    pub(super) bots: Bots,
-    /// By room code.
-    pub(super) bot_moves: HashMap<String, Thinking>,
-    /// The hub's own inbox, for the bots.
-    pub(super) events: Sender<Event>,
-}
-
+/// The loop, and the end of a batch.
 impl Hub {
     pub(super) fn new(
         store: Store,
         limits: Limits,
         public_url: Option<Address>,
-        workshop: Workshop,
+        bots: Bots,
+        slow_jobs: SlowJobs,
         alarms: Alarms,
-        events: Sender<Event>,
     ) -> Self {
-        let bots = Bots::start(limits.bot_threads, Duration::from_millis(limits.think.into()));
-        let (rooms, clients, guesses, batch, health, bot_moves) = Default::default();
         Self {
-            store,
+            rooms: Rooms::new(store, limits.clone()),
+            clients: Clients::default(),
+            bots,
+            slow_jobs,
+            alarms,
+            health: Health::default(),
             limits,
             public_url,
-            rooms,
-            clients,
-            guesses,
-            batch,
-            health,
-            workshop,
             now: Instant::now(),
-            alarms,
-            bots,
-            bot_moves,
-            events,
         }
     }
 
-    pub(super) fn run(mut self, mut inbox: Receiver<Event>) {
-        let mut events = Vec::new();
-        while inbox.blocking_recv_many(&mut events, LARGEST_BATCH) > 0 {
+    /// Handles batches of events until one of them holds [`HubEvent::Shutdown`].
+    pub(super) fn run(mut self, mut inbox: Receiver<HubEvent>) {
+        let mut batch = Vec::new();
+        while inbox.blocking_recv_many(&mut batch, LARGEST_BATCH) > 0 {
             let shutdown =
-                events.extract_if(.., |event| matches!(event, Event::Shutdown(_))).next();
-            events.drain(..).for_each(|event| self.handle(event));
-            if shutdown.is_some() {
-                self.now = Instant::now();
-                self.store_clocks();
+                batch.extract_if(.., |event| matches!(event, HubEvent::Shutdown(_))).next();
+            for event in batch.drain(..) {
+                self.handle(event);
+            }
+            if let Some(HubEvent::Shutdown(farewell)) = shutdown {
+                return self.shut_down(farewell);
             }
             self.finish_batch();
-            self.health.answer_askers(&self.store);
-            if let Some(Event::Shutdown(farewell)) = shutdown {
-                return farewell.iter().for_each(|message| self.tell_everyone(message));
-            }
         }
     }
 
-    fn tell_everyone(&self, message: &FromServer) {
-        let text = Utf8Bytes::from(encode(message));
-        self.clients.values().for_each(|client| drop(client.outbox.try_send(text.clone())));
+    fn shut_down(mut self, farewell: Option<FromServer>) {
+        self.now = Instant::now();
+        self.save_running_clocks();
+        self.finish_batch();
+        if let Some(message) = farewell {
+            self.clients.broadcast_to_all(&message);
+            self.clients.flush();
+        }
     }
 
-    fn handle(&mut self, event: Event) {
+    fn handle(&mut self, event: HubEvent) {
         self.now = Instant::now();
         match event {
-            Event::Opened(id, address, outbox) => {
-                let (since, rate_limit) = (Instant::now(), RateLimit::of_messages());
-                let client =
-                    Client { address, room: None, wrong_guesses: 0, since, outbox, rate_limit };
-                self.clients.insert(id, client);
+            HubEvent::Opened { client, address, outbox } => {
+                self.clients.add(client, address, outbox)
             }
-            Event::Request(turn, request) if self.is_served(turn.client) => {
-                self.request(&turn, request)
+            HubEvent::Request(slot, request) if self.clients.is_served(slot.client) => {
+                self.handle_request(&slot, request)
             }
-            Event::Built(turn, built) if self.is_served(turn.client) => {
-                let result = self.enter_built(&turn, *built);
-                self.conclude(turn.client, result);
+            HubEvent::Replayed(slot, replayed) if self.clients.is_served(slot.client) => {
+                let result = self.enter_replayed_room(&slot, *replayed);
+                self.finish_request(slot.client, result);
             }
-            Event::Closed(id) => self.drop_client(id),
-            Event::BotHasChosen(code, choice) => self.play_bot_move(&code, choice),
-            Event::BotHasAnswered(code, revision, seat, accepts) => {
-                self.answer_for_bot(&code, revision, seat, accepts)
+            HubEvent::Closed(client) => self.remove_client(client, None),
+            HubEvent::BotMoved { code, reply } => self.play_bot_move(&code, reply),
+            HubEvent::BotJudgedDraw { code, revision, seat, accepts } => {
+                self.answer_draw_for_bot(&code, revision, seat, accepts)
             }
-            Event::Alarm(code) => self.keep_time(&code),
-            Event::HealthCheck(asker) => self.health.askers.push(asker),
-            Event::Tick => self.clean_up(),
-            Event::Request(..) | Event::Built(..) | Event::Shutdown(_) => {}
+            HubEvent::Alarm(code) => self.keep_time(&code),
+            HubEvent::HealthCheck(asker) => self.health.add_asker(asker),
+            HubEvent::Tick => self.clean_up(),
+            HubEvent::Request(..) | HubEvent::Replayed(..) | HubEvent::Shutdown(_) => {}
         }
     }
 
-    fn is_served(&self, id: ClientId) -> bool {
-        self.clients.contains_key(&id) && !self.batch.to_drop.contains(&id)
+    /// Stores the batch, sends its messages, and starts the clocks and the bots whose turn it is.
+    fn finish_batch(&mut self) {
+        // Removing a client tells its room, which makes another small batch.
+        loop {
+            let is_stored = self.commit_or_refuse();
+            let dismissals = self.clients.flush();
+            for code in self.rooms.touched() {
+                self.update_room(&code, is_stored);
+            }
+            self.rooms.clear_touched();
+            if dismissals.is_empty() {
+                break;
+            }
+            for dismissal in dismissals {
+                self.remove_client(dismissal.client, dismissal.reason);
+            }
+        }
+        self.health.answer_askers(self.rooms.store());
     }
 
-    fn request(&mut self, turn: &Turn, request: Result<Box<FromClient>, Refusal>) {
+    /// Commits the batch, and returns whether that worked. If it didn't, every request in the batch
+    /// is refused, and every room that it touched is sent the state that it has gone back to.
+    fn commit_or_refuse(&mut self) -> bool {
+        let Err(error) = self.rooms.commit() else { return true };
+        tracing::error!("the store failed: {error:#}");
+        self.health.note_failure();
+        let why = "the server can't store that just now; try again";
+        self.clients.refuse_batch(Refusal::new(ErrorCode::Storage, why));
+        for client in self.rooms.roll_back(self.now) {
+            self.clients.dismiss(client, None);
+        }
+        for code in self.rooms.touched() {
+            self.send_state(&code);
+        }
+        false
+    }
+
+    /// Starts or stops a room's clock and its bot, and unloads the room if it is unused. If the batch
+    /// was not stored, the alarm and the bot wait for the next tick, or they would fail again at once.
+    fn update_room(&mut self, code: &str, is_stored: bool) {
+        let runs_out = self.rooms.touch(code).and_then(|room| room.run_clock(Instant::now()));
+        self.alarms.set(code, runs_out.filter(|_| is_stored));
+        self.rooms.unload_if_unused(code);
+        match self.rooms.get(code) {
+            Some(room) if is_stored && let Some(level) = room.bot_to_move() => {
+                self.bots.ask_for_move(code, level, room.snapshot())
+            }
+            _ => self.bots.cancel(code),
+        }
+    }
+
+    fn clean_up(&mut self) {
+        self.clients.clean_up(self.limits.time_to_enter_a_room());
+        // Touching a room asks its bot again, in case a failure of the store has stopped it.
+        for code in self.rooms.codes(|room| room.bot_to_move().is_some()) {
+            self.rooms.touch(&code);
+        }
+        self.save_running_clocks();
+        self.rooms.delete_expired();
+    }
+}
+
+/// Requests from clients.
+impl Hub {
+    fn handle_request(&mut self, slot: &RequestSlot, request: Result<Box<FromClient>, Refusal>) {
+        let client = slot.client;
         let is_a_move = matches!(request.as_deref(), Ok(FromClient::Move { .. }));
         let result = request.and_then(|request| match *request {
-            FromClient::Create(order) => self.create(turn, order),
-            FromClient::Join(order) => self.join(turn, order),
-            FromClient::View => self.send_view(turn.client).map(|()| Answer::Given),
-            in_a_room => self.act(turn.client, in_a_room).map(|()| Answer::Given),
+            FromClient::Create(request) => self.create(slot, request),
+            FromClient::Join(request) => self.join(slot, request),
+            FromClient::View => self.send_view(client),
+            request => self.act(client, request),
         });
-        let is_free = is_a_move && result.is_ok();
-        self.charge(turn.client, (!is_free).into(), turn.size);
-        self.conclude(turn.client, result);
+        // An accepted move is free, since taking turns paces those.
+        if !is_a_move || result.is_err() {
+            self.clients.charge_message(client);
+        }
+        self.clients.charge_bytes(client, slot.bytes);
+        self.finish_request(client, result);
     }
 
-    /// Sends the refusal, if the request met with one, and drops a client that has asked too much.
-    fn conclude(&mut self, id: ClientId, result: Result<Answer, Refusal>) {
+    fn finish_request(&mut self, client: ClientId, result: Result<Handled, Refusal>) {
         match result {
-            Ok(Answer::Later) => return,
-            Ok(Answer::Given) => {}
-            Err(refusal) => self.send(id, &FromServer::Error(refusal)),
+            Ok(Handled::Deferred) => return,
+            Ok(Handled::Answered) => {}
+            Err(refusal) => self.clients.send(client, &FromServer::Error(refusal)),
         }
-        self.batch.senders.push(id);
-        if self.clients.get(&id).is_some_and(|client| client.rate_limit.is_exceeded()) {
-            let why = "too many messages; send at most 20 a second, and fewer if they are long";
-            self.disconnect(id, "limit", why);
-        }
+        self.clients.finish_request(client);
     }
 
-    /// Counts so many messages against a client, and work on so many bytes.
-    pub(super) fn charge(&mut self, id: ClientId, messages: u32, bytes: usize) {
-        if let Some(client) = self.clients.get_mut(&id) {
-            client.rate_limit.spend(messages + (bytes / LONG_MESSAGE) as u32);
-        }
-    }
-
-    /// The client's room, with its clocks up to date.
-    fn room_of(&mut self, id: ClientId) -> Result<&mut Room, Refusal> {
-        let code = self.clients.get(&id).and_then(|client| client.room.clone()).unwrap_or_default();
+    /// The room that a client is in, with its clocks up to date.
+    fn room_of(&mut self, client: ClientId) -> Result<&mut Room, Refusal> {
+        let code = self.clients.room(client).unwrap_or_default().to_string();
         self.keep_time(&code);
-        self.rooms
-            .get_mut(&code)
-            .ok_or_else(|| Refusal::new("no_room", "create or join a room first"))
+        let no_room = || Refusal::new(ErrorCode::NoRoom, "create or join a room first");
+        self.rooms.touch(&code).ok_or_else(no_room)
     }
 
-    /// A view is sent only when it is asked for, so that whoever wants it pays for its size.
-    fn send_view(&mut self, id: ClientId) -> Result<(), Refusal> {
-        let (now, room) = (self.now, self.room_of(id)?);
-        let text = room.view_for(room.seat_of(id), now);
-        self.charge(id, 0, text.len());
-        self.batch.outgoing.push((id, text.into()));
+    /// A view is sent only when it is asked for, so that whoever wants it is charged for its size.
+    fn send_view(&mut self, client: ClientId) -> Result<Handled, Refusal> {
+        let (now, room) = (self.now, self.room_of(client)?);
+        let text = view::encode_for(room.seats.seat_of(client), room, now);
+        self.clients.charge_bytes(client, text.len());
+        self.clients.send_text(client, text.into());
+        Ok(Handled::Answered)
+    }
+
+    /// Carries out a player's request for the seat that their connection holds. No message can name
+    /// another seat.
+    fn act(&mut self, client: ClientId, request: FromClient) -> Result<Handled, Refusal> {
+        let (now, room) = (self.now, self.room_of(client)?);
+        let Some(seat) = room.seats.seat_of(client) else {
+            refuse!(WrongTurn, "a watcher can't play");
+        };
+        let was_a_bot_asked = room.bot_to_answer().is_some();
+        let change = room.act(seat, request, now)?;
+        let (code, move_bytes) = (room.code.clone(), room.moves.bytes());
+        if matches!(change, Change::Rearranged) {
+            // Everyone is sent all the moves again.
+            self.clients.charge_bytes(client, move_bytes);
+        }
+        self.publish(&code, change);
+        if !was_a_bot_asked {
+            self.ask_bot_about_draw(&code);
+        }
+        Ok(Handled::Answered)
+    }
+}
+
+/// Coming into a room, and leaving it.
+impl Hub {
+    fn check_newcomer(&self, client: ClientId, protocol: Option<u64>) -> Result<(), Refusal> {
+        if protocol.is_some_and(|protocol| protocol != PROTOCOL) {
+            refuse!(Protocol, "this server speaks protocol {PROTOCOL}");
+        }
+        if self.clients.room(client).is_some() {
+            refuse!(Illegal, "this connection is in a room already; open another");
+        }
         Ok(())
     }
 
-    /// The seat is the one that the connection holds. No message can name another.
-    fn act(&mut self, id: ClientId, request: FromClient) -> Result<(), Refusal> {
-        let (now, room) = (self.now, self.room_of(id)?);
-        let code = room.code.clone();
-        let seat: Seat =
-            room.seat_of(id).ok_or_else(|| Refusal::new("wrong_turn", "a watcher can't play"))?;
-        let was_offered = room.bot_to_answer().is_some();
-        let (effect, size) = (room.act(seat, request, now)?, room.moves.size());
-        if matches!(effect, Effect::Agreed) {
-            self.charge(id, 0, size);
-        }
-        self.tell_room(&code, effect);
-        if !was_offered {
-            self.ask_for_answer(&code);
-        }
-        Ok(())
+    fn create(&mut self, slot: &RequestSlot, request: Create) -> Result<Handled, Refusal> {
+        self.check_newcomer(slot.client, request.protocol)?;
+        self.rooms.check_limits(self.clients.address(slot.client))?;
+        Ok(self.defer(slot, slot.bytes, move || ReplayedRoom::Created {
+            room: Room::create(&request),
+            creator_name: request.name,
+        }))
     }
 
-    pub(super) fn tell_room(&mut self, code: &str, effect: Effect) {
-        match effect {
-            Effect::Moved(moved) => self.publish(code, &moved),
-            Effect::Proposed(proposal) => self.broadcast(code, &proposal, None),
-            Effect::Agreed => {
-                self.save(code);
-                self.send_state(code);
+    fn join(&mut self, slot: &RequestSlot, request: Join) -> Result<Handled, Refusal> {
+        let (client, code) = (slot.client, request.room.trim().to_ascii_uppercase());
+        self.check_newcomer(client, request.protocol)?;
+        let own_seat = self.check_admission(client, &code, &request)?;
+        self.keep_time(&code);
+        let Some(room) = self.rooms.touch(&code) else { return self.load(slot, code, request) };
+        let place = if let Some((seat, token)) = own_seat.zip(request.token) {
+            Place::OwnSeat { seat, token }
+        } else if !request.watch {
+            let (seat, token) = room.sit_down(&request.name)?;
+            self.rooms.save(&code);
+            Place::NewSeat { seat, token }
+        } else if room.seats.watcher_count() < WATCHERS_PER_ROOM {
+            Place::Watcher
+        } else {
+            refuse!(Limit, "that room has too many watchers");
+        };
+        self.welcome(client, &code, place);
+        Ok(Handled::Answered)
+    }
+
+    /// Checks that a `join` may enter its room, and returns the seat that its token is for. Only the
+    /// room's header is read, so a refusal never costs a replay of the game.
+    fn check_admission(
+        &mut self,
+        client: ClientId,
+        code: &str,
+        request: &Join,
+    ) -> Result<Option<Seat>, Refusal> {
+        let header = self.rooms.header(code)?;
+        let own_seat = request.token.as_ref().and_then(|token| header.as_ref()?.seat_for(token));
+        // A right token always works, so a guesser can't lock out players who share its address.
+        if own_seat.is_some() {
+            return Ok(own_seat);
+        }
+        if self.clients.has_guessed_too_often(client) {
+            refuse!(Limit, "too many wrong guesses; wait a minute, and connect again");
+        }
+        let Some(header) = header else {
+            self.clients.count_wrong_guess(client);
+            refuse!(NoRoom, "there is no such room");
+        };
+        if request.token.is_some() {
+            self.clients.count_wrong_guess(client);
+            refuse!(BadToken, "that token is for no seat in this room");
+        }
+        if request.watch || header.has_free_seat() { Ok(None) } else { Err(room_full()) }
+    }
+
+    /// Starts to load the room that a `join` asks for from the store.
+    fn load(
+        &mut self,
+        slot: &RequestSlot,
+        code: String,
+        request: Join,
+    ) -> Result<Handled, Refusal> {
+        let source = Box::new(self.rooms.read(&code)?);
+        let bytes = source.move_bytes();
+        tracing::debug!(bytes, "loading a room");
+        self.clients.charge_bytes(slot.client, bytes);
+        Ok(self.defer(slot, bytes, move || ReplayedRoom::Loaded {
+            room: source.replay(&code),
+            source,
+            request,
+        }))
+    }
+
+    /// Has a room replayed from about `bytes` bytes on another thread.
+    fn defer(
+        &self,
+        slot: &RequestSlot,
+        bytes: usize,
+        replay: impl FnOnce() -> ReplayedRoom + Send + 'static,
+    ) -> Handled {
+        let work = move |slot| HubEvent::Replayed(slot, Box::new(replay()));
+        self.slow_jobs.submit(slot.clone(), bytes, work);
+        Handled::Deferred
+    }
+
+    /// Goes on with a deferred `create` or `join`. Anything may have happened meanwhile, so the
+    /// request's checks are made again.
+    fn enter_replayed_room(
+        &mut self,
+        slot: &RequestSlot,
+        replayed: ReplayedRoom,
+    ) -> Result<Handled, Refusal> {
+        match replayed {
+            ReplayedRoom::Created { room, creator_name } => {
+                let mut room = room?;
+                let (seat, token) = room.sit_down(&creator_name)?;
+                let code = self.rooms.add(room, self.clients.address(slot.client))?;
+                self.welcome(slot.client, &code, Place::NewSeat { seat, token });
+                Ok(Handled::Answered)
+            }
+            ReplayedRoom::Loaded { room, source, request } => {
+                self.rooms.insert_replayed(room.map_err(unreadable)?, &source, self.now)?;
+                self.join(slot, request)
             }
         }
     }
 
-    pub(super) fn publish(&mut self, code: &str, moved: &FromServer) {
-        self.save(code);
-        self.broadcast(code, moved, None);
+    /// Lets a client into its `place`, and tells the room. The token goes to that client alone.
+    fn welcome(&mut self, client: ClientId, code: &str, place: Place) {
+        let Some(room) = self.rooms.touch(code) else { return };
+        let starts_game = matches!(place, Place::NewSeat { .. }) && room.phase() != Phase::Waiting;
+        let (seat, token) = match place {
+            Place::NewSeat { seat, token } | Place::OwnSeat { seat, token } => {
+                (Some(seat), Some(token))
+            }
+            Place::Watcher => (None, None),
+        };
+        if let Some(replaced) = room.seats.connect(client, seat) {
+            let why = "your seat has been taken up in another window";
+            self.clients.dismiss(replaced, Some(Refusal::new(ErrorCode::Replaced, why)));
+        }
+        self.clients.set_room(client, code);
+        self.clients.charge_bytes(client, room.moves.bytes());
+
+        let link =
+            self.public_url.clone().map(|address| Invitation { address, room: code.into() }.link());
+        let joined = Joined { room: code.into(), seat: seat.map(Seat::number), token, link };
+        self.clients.send(client, &FromServer::Joined(joined));
+        if starts_game {
+            self.send_state(code);
+        } else {
+            self.clients.send_text(client, wire::encode_state(room, seat, self.now).into());
+            let others = room.seats.clients().filter(|&other| other != client);
+            self.clients.broadcast(others, &wire::presence(room, self.now));
+        }
     }
 
-    /// Starts a room's clock, and its bot if that is to move. Forgets a room that is empty, unless
-    /// a clock in it may yet run out.
-    pub(super) fn update_room(&mut self, code: &str, may_think: bool) {
-        let runs_out = self.rooms.get_mut(code).and_then(|room| room.run_clock(Instant::now()));
-        // While the store fails, a time-out waits for the next tick.
-        self.alarms.set(code, runs_out.filter(|_| may_think));
-        let is_unused = |room: &Room| room.clients().next().is_none() && !room.is_clock_running();
-        if self.rooms.get(code).is_some_and(is_unused) {
-            self.rooms.remove(code);
+    /// Closes a client's connection, after sending it the `reason`, and tells its room.
+    fn remove_client(&mut self, client: ClientId, reason: Option<Refusal>) {
+        let Some(code) = self.clients.remove(client, reason) else { return };
+        self.keep_time(&code);
+        let Some(room) = self.rooms.touch(&code) else { return };
+        room.seats.disconnect(client, self.now);
+        self.clients.broadcast(room.seats.clients(), &wire::presence(room, self.now));
+        if room.seats.is_deserted() {
+            // Saving a room renews its expiry date, which counts from when its last client leaves.
+            self.rooms.save(&code);
         }
-        self.update_bot(code, may_think);
+    }
+}
+
+/// What happens in a room without a request: its clocks run, and its bots answer.
+impl Hub {
+    /// Brings a room's clocks up to now, and tells the room if one has run out.
+    fn keep_time(&mut self, code: &str) {
+        if let Some(time_out) = self.rooms.touch(code).and_then(|room| room.keep_time(self.now)) {
+            self.publish(code, time_out);
+        }
+    }
+
+    /// Stores the clocks that are running, so that a restart gives little time back.
+    fn save_running_clocks(&mut self) {
+        for code in self.rooms.codes(Room::is_clock_running) {
+            self.keep_time(&code);
+            self.rooms.save(&code);
+        }
+    }
+
+    /// Plays a bot's move, unless the game has changed since the bot was asked. A bot that has failed
+    /// must not hang its room, so any legal move is played for it.
+    fn play_bot_move(&mut self, code: &str, reply: BotReply) {
+        self.keep_time(code);
+        let Some(room) = self.rooms.get(code) else { return };
+        let Some(result) = reply.if_wanted_at(room.snapshot().revision()) else { return };
+        let level = room.bot_to_move();
+        let is_played = result.is_ok_and(|decisions| {
+            decisions.into_iter().all(|decision| self.act_for_bot(code, decision))
+        });
+        if !is_played {
+            tracing::error!(level = level.map(display), "a bot broke down");
+            let fallback =
+                self.rooms.get(code).and_then(|room| room.snapshot().fallback_decision());
+            if let Some(decision) = fallback {
+                self.act_for_bot(code, decision);
+            }
+        }
+    }
+
+    /// Returns whether the room accepted the decision.
+    fn act_for_bot(&mut self, code: &str, decision: Decision) -> bool {
+        let Some(Ok(change)) = self.rooms.touch(code).map(|room| room.act_for_bot(decision)) else {
+            return false;
+        };
+        self.publish(code, change);
+        true
+    }
+
+    /// Has the next bot that has yet to answer judge the room's offer of a draw, if there is one.
+    fn ask_bot_about_draw(&self, code: &str) {
+        if let Some(room) = self.rooms.get(code)
+            && let Some(seat) = room.bot_to_answer()
+        {
+            self.bots.ask_about_draw(code, seat, room.snapshot());
+        }
+    }
+
+    /// Passes a bot's answer to its room, unless the offer has ended since the bot was asked.
+    fn answer_draw_for_bot(&mut self, code: &str, revision: Revision, seat: Seat, accepts: bool) {
+        self.keep_time(code);
+        let Some(room) = self.rooms.touch(code) else { return };
+        if room.snapshot().revision() != revision || room.bot_to_answer() != Some(seat) {
+            return;
+        }
+        let answer = if accepts { FromClient::Draw } else { FromClient::Decline };
+        if let Ok(change) = room.act(seat, answer, self.now) {
+            self.publish(code, change);
+            self.ask_bot_about_draw(code);
+        }
+    }
+}
+
+/// Telling a room.
+impl Hub {
+    /// Stores a change to a room, and tells everyone in it.
+    fn publish(&mut self, code: &str, change: Change) {
+        let Some(room) = self.rooms.get(code) else { return };
+        match change {
+            Change::Stepped(step) => {
+                self.clients.broadcast(room.seats.clients(), &wire::moved(room, step));
+                self.rooms.save(code);
+            }
+            Change::Rearranged => {
+                self.send_state(code);
+                self.rooms.save(code);
+            }
+            // Offers are not stored, so a restart ends them.
+            Change::Offer => {
+                let proposal = wire::proposal(room);
+                self.clients.broadcast(room.seats.clients(), &FromServer::Proposal { proposal });
+            }
+        }
+    }
+
+    /// Sends the whole state to everyone in a room.
+    fn send_state(&mut self, code: &str) {
+        let Some(room) = self.rooms.get(code) else { return };
+        // A state names its receiver's seat. The watchers have none, so they share one text.
+        let mut text_by_seat = HashMap::new();
+        for client in room.seats.clients() {
+            let seat = room.seats.seat_of(client);
+            let encode = || Utf8Bytes::from(wire::encode_state(room, seat, self.now));
+            let text = text_by_seat.entry(seat).or_insert_with(encode);
+            self.clients.send_text(client, text.clone());
+        }
     }
 }

@@ -5,18 +5,20 @@ use std::time::{Duration, Instant};
 
 use clap::{FromArgMatches, value_parser};
 
-/// In bytes: the head of an HTTP request, and a message.
+/// The most bytes in the head of an HTTP request.
 pub(super) const LARGEST_REQUEST: usize = 16 << 10;
+/// The most bytes in a client's message.
 pub(super) const LARGEST_MESSAGE: usize = 64 << 10;
-/// A message counts once more against its sender for each so many bytes that it has, or that it
-/// makes the server play through or send. One of this size is also read away from the others.
+/// For the rate limit, this many bytes count as one more message, whether a client sends them or has
+/// the server load or send them. A message this long is also parsed on a thread for slow jobs.
 pub(super) const LONG_MESSAGE: usize = 4 << 10;
-/// Messages that may wait for a client, which is dropped when there are more.
-pub(super) const OUTBOX: usize = 256;
+/// How many messages may wait to be sent to a client. A client with more is disconnected.
+pub(super) const OUTBOX_SIZE: usize = 256;
 pub(super) const WATCHERS_PER_ROOM: usize = 100;
-/// On one connection, wherever it is from.
-pub(super) const WRONG_GUESSES: u32 = 5;
+/// How many wrong room codes or tokens one connection may try, even from an exempt address.
+pub(super) const WRONG_GUESSES_PER_CONNECTION: u32 = 5;
 
+// The limits that flags of `serve` can change. The comments on the fields are the flags' help.
 #[derive(Clone, Debug, clap::Args)]
 #[command(next_help_heading = "Limits")]
 pub(crate) struct Limits {
@@ -63,11 +65,22 @@ impl Limits {
         Duration::from_secs(self.timeout.into())
     }
 
+    /// How long a client may leave pings unanswered.
+    pub(super) fn longest_silence(&self) -> Duration {
+        self.timeout() * 4
+    }
+
+    /// How long a client may stay connected without being in a room.
+    pub(super) fn time_to_enter_a_room(&self) -> Duration {
+        self.timeout() * 6
+    }
+
     pub(super) fn claim_after(&self) -> Duration {
         Duration::from_secs(self.claim_after.into())
     }
 
-    /// What a client is counted under, unless it is exempt. One IPv6 customer has a whole /64.
+    /// The address under which a client is counted, or `None` if it is exempt from the limits for an
+    /// address. An IPv6 address counts by its first 64 bits, since one customer has a whole /64.
     pub(super) fn counted_as(&self, peer: IpAddr) -> Option<IpAddr> {
         match peer.to_canonical() {
             peer if peer.is_loopback() && !self.limit_loopback => None,
@@ -77,34 +90,38 @@ impl Limits {
     }
 }
 
-/// Allows a burst, and after it a steady rate.
+/// A token bucket: it allows a burst of actions, and after that a steady rate.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct RateLimit {
     /// When all that has been spent will have been earned back.
     restored_at: Instant,
-    each: Duration,
+    /// The time in which one action is earned back.
+    interval: Duration,
+    /// How many actions are allowed at once.
     burst: u32,
 }
 
 impl RateLimit {
-    /// For one connection. Accepted moves are free, since taking turns paces them.
+    /// The limit on one connection's messages: 100 at once, and then 20 a second.
     pub(super) fn of_messages() -> Self {
-        Self { restored_at: Instant::now(), each: Duration::from_millis(50), burst: 100 }
+        Self { restored_at: Instant::now(), interval: Duration::from_millis(50), burst: 100 }
     }
 
-    /// For one address.
+    /// The limit on wrong room codes and tokens from one address: 10 at once, and then 10 a minute.
     pub(super) fn of_guesses() -> Self {
-        Self { restored_at: Instant::now(), each: Duration::from_secs(6), burst: 10 }
+        Self { restored_at: Instant::now(), interval: Duration::from_secs(6), burst: 10 }
     }
 
-    pub(super) fn spend(&mut self, times: u32) {
-        self.restored_at = self.restored_at.max(Instant::now()) + self.each * times;
+    pub(super) fn spend(&mut self, actions: u32) {
+        self.restored_at = self.restored_at.max(Instant::now()) + self.interval * actions;
     }
 
+    /// Whether less than one action is left.
     pub(super) fn is_exceeded(&self) -> bool {
-        self.restored_at > Instant::now() + self.each * (self.burst - 1)
+        self.restored_at > Instant::now() + self.interval * (self.burst - 1)
     }
 
+    /// Whether all that was spent has been earned back.
     pub(super) fn is_unused(&self) -> bool {
         self.restored_at <= Instant::now()
     }

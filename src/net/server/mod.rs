@@ -1,15 +1,15 @@
-//! The server. The [`routes`] serve the page. Each WebSocket is a task that reads requests and writes replies; one thread, the
-//! hub, owns every room and the store. So messages have one order, and no room needs a lock.
-//! Whatever takes long happens elsewhere: in the [`workshop`], or on the threads of the [`bots`].
+//! The server.
+//!
+//! [`connection`] accepts connections, and [`routes`] answers them over HTTP. Each WebSocket is then
+//! a task, in [`socket`], that reads requests and writes replies. One thread, the [`hub`], owns every
+//! room and the store, so messages have one order and no room needs a lock. Whatever takes long
+//! happens on other threads: those of [`slow_jobs`], and those of the [`bots`].
 
-mod admission;
 mod alarms;
-mod batch;
-mod bot_seats;
 mod bots;
-mod clocks;
+mod clients;
 mod connection;
-mod departure;
+mod event;
 #[cfg(any(test, fuzzing))]
 pub(super) mod fuzz;
 mod health;
@@ -17,11 +17,12 @@ mod hub;
 mod limits;
 mod page;
 mod room;
+mod rooms;
 mod routes;
 mod schema;
+mod slow_jobs;
 mod socket;
 mod store;
-mod workshop;
 
 use std::net::SocketAddr;
 use std::path::PathBuf;
@@ -38,36 +39,56 @@ use tokio::sync::mpsc::{self, Sender};
 use super::Address;
 use super::protocol::FromServer;
 use alarms::Alarms;
-use connection::ConnectionCounter;
-use hub::{Event, Hub};
+use bots::{BotFactory, Bots};
+use connection::Connections;
+use event::HubEvent;
+use hub::Hub;
 pub(crate) use limits::Limits;
+use slow_jobs::SlowJobs;
 use store::Store;
 pub(super) use store::StoreInUse;
-use workshop::Workshop;
 
 pub(crate) const DEFAULT_PORT: u16 = 7878;
+/// How many connections may wait to be accepted. It is large so that every client can come back at
+/// once after a restart.
 const BACKLOG: u32 = 4096;
+/// How many events may wait for the hub.
+const INBOX_SIZE: usize = 4096;
+/// How often the hub does its housekeeping.
 const TICK: Duration = Duration::from_secs(5);
-/// At shutdown, for the last messages to go out.
+/// How long a shutdown waits for the last messages to go out.
 const SHUTDOWN_GRACE: Duration = Duration::from_secs(1);
 
 /// A running server. Dropping it shuts it down cleanly.
 pub(crate) struct Server {
     address: SocketAddr,
     runtime: Runtime,
-    counter: Arc<ConnectionCounter>,
-    hub: Option<JoinHandle<()>>,
+    connections: Arc<Connections>,
+    hub_thread: Option<JoinHandle<()>>,
+    /// What every client is told when the server shuts down.
     farewell: Option<FromServer>,
 }
 
 impl Server {
-    /// `folder` says where the store goes, given the port that was bound. `public_url` is where a proxy
-    /// shows this server to the world.
+    /// Starts a server on its own threads. `store_folder` is given the port that was bound, and says
+    /// where the store goes. `public_url` is where a proxy shows this server to the world.
     pub(crate) fn start(
         listen: SocketAddr,
-        folder: impl FnOnce(u16) -> PathBuf,
+        store_folder: impl FnOnce(u16) -> PathBuf,
         limits: Limits,
         public_url: Option<Address>,
+    ) -> Result<Self> {
+        Self::start_with_bots(listen, store_folder, limits, public_url, |level| {
+            level.strategy(None)
+        })
+    }
+
+    fn start_with_bots(
+        listen: SocketAddr,
+        store_folder: impl FnOnce(u16) -> PathBuf,
+        limits: Limits,
+        public_url: Option<Address>,
+        new_bot: BotFactory,
     ) -> Result<Self> {
         raise_open_file_limit();
         let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().build()?;
@@ -75,19 +96,19 @@ impl Server {
             .block_on(async { bind(listen) })
             .with_context(|| format!("can't listen on {listen}"))?;
         let address = listener.local_addr()?;
-        let store = Store::open(&folder(address.port()))?;
+        let store = Store::open(&store_folder(address.port()))?;
 
-        let (events, inbox) = mpsc::channel(BACKLOG as usize);
-        let workshop = Workshop::start(events.clone());
+        let (events, inbox) = mpsc::channel(INBOX_SIZE);
+        let bots = Bots::start(&limits, new_bot, events.clone());
+        let slow_jobs = SlowJobs::start(events.clone());
         let alarms = Alarms::new(runtime.handle().clone(), events.clone());
         let router = routes::router(public_url.as_ref());
-        let hub =
-            Hub::new(store, limits.clone(), public_url, workshop.clone(), alarms, events.clone());
-        let counter = Arc::new(ConnectionCounter::new(limits, events.clone(), workshop));
-        runtime.spawn(connection::accept(listener, counter.clone(), router));
+        let hub = Hub::new(store, limits.clone(), public_url, bots, slow_jobs.clone(), alarms);
+        let connections = Arc::new(Connections::new(limits, events.clone(), slow_jobs));
+        runtime.spawn(connection::accept(listener, connections.clone(), router));
         runtime.spawn(tick(events));
-        let hub = Some(thread::spawn(move || hub.run(inbox)));
-        Ok(Self { address, runtime, counter, hub, farewell: None })
+        let hub_thread = Some(thread::spawn(move || hub.run(inbox)));
+        Ok(Self { address, runtime, connections, hub_thread, farewell: None })
     }
 
     /// Sets what every client is told when the server shuts down.
@@ -100,7 +121,8 @@ impl Server {
         self.address
     }
 
-    /// Calls `ready`, and returns when the program is told to end, or the hub has died.
+    /// Blocks until the program gets a signal to end, and fails if the hub dies first. `ready` is
+    /// called once such signals are being caught.
     pub(crate) fn run_until_signalled(&self, ready: impl FnOnce()) -> Result<()> {
         let is_signalled = Arc::new(AtomicBool::new(false));
         for &signal in signal_hook::consts::TERM_SIGNALS {
@@ -108,7 +130,7 @@ impl Server {
         }
         ready();
         while !is_signalled.load(Ordering::Relaxed) {
-            let is_alive = !self.counter.hub.is_closed();
+            let is_alive = !self.connections.hub.is_closed();
             anyhow::ensure!(is_alive, "the server has stopped on an internal error");
             thread::sleep(Duration::from_millis(100));
         }
@@ -118,40 +140,92 @@ impl Server {
 
 impl Drop for Server {
     fn drop(&mut self) {
-        if self.counter.hub.blocking_send(Event::Shutdown(self.farewell.take())).is_ok() {
-            drop(self.hub.take().map(JoinHandle::join));
+        if self.connections.hub.blocking_send(HubEvent::Shutdown(self.farewell.take())).is_ok() {
+            drop(self.hub_thread.take().map(JoinHandle::join));
         }
         let _ = self.runtime.block_on(async {
-            tokio::time::timeout(SHUTDOWN_GRACE, self.counter.until_empty()).await
+            tokio::time::timeout(SHUTDOWN_GRACE, self.connections.until_empty()).await
         });
     }
 }
 
-/// A long backlog lets every client come back at once after a restart.
 fn bind(address: SocketAddr) -> std::io::Result<TcpListener> {
     let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+    // On Unix this lets a restarted server have its port at once. On Windows it would let two share it.
     socket.set_reuseaddr(cfg!(unix))?;
     socket.bind(address)?;
     socket.listen(BACKLOG)
 }
 
-async fn tick(hub: Sender<Event>) {
-    while hub.send(Event::Tick).await.is_ok() {
+async fn tick(hub: Sender<HubEvent>) {
+    while hub.send(HubEvent::Tick).await.is_ok() {
         tokio::time::sleep(TICK).await;
     }
 }
 
-/// The usual soft limit of 1,024 is too few for 1,000 games.
+/// The usual soft limit of 1,024 open files is too few for 1,000 games, with two connections each.
 fn raise_open_file_limit() {
     #[cfg(unix)]
     {
         use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
         let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
-        // macOS has no hard limit, but may refuse a soft one above this.
+        // macOS has no hard limit, but may refuse a soft one above 10,240.
         let current = maximum.or(current.map(|current| current.max(10_240)));
         if let Err(error) = setrlimit(Resource::Nofile, Rlimit { current, maximum }) {
             tracing::warn!(%error, "can't raise the limit on open files");
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::net::TcpStream;
+
+    use tokio_tungstenite::tungstenite::{self, Message};
+
+    use super::*;
+    use crate::bot::{Budget, NoMove, Strategy};
+    use crate::engine::{Game, Move};
+    use crate::net::protocol::{Create, FromClient, encode};
+
+    struct PanickingBot;
+
+    impl Strategy for PanickingBot {
+        fn choose(&mut self, _: &Game, _: &Budget) -> Result<Move, NoMove> {
+            panic!("this bot has a bug")
+        }
+    }
+
+    #[test]
+    fn a_panic_in_a_bot_costs_one_move_and_the_game_goes_on() {
+        let folder = tempfile::tempdir().unwrap();
+        let (listen, store_folder) = ("127.0.0.1:0".parse().unwrap(), |_| folder.path().into());
+        let new_bot: BotFactory = |_| Box::new(PanickingBot);
+        let server =
+            Server::start_with_bots(listen, store_folder, Limits::default(), None, new_bot)
+                .unwrap();
+        let stream = TcpStream::connect(server.address()).unwrap();
+        stream.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
+        let mut socket =
+            tungstenite::client(format!("ws://{}/", server.address()), stream).unwrap().0;
+
+        let seats = vec!["human".into(), "bot:hard".into()];
+        socket
+            .send(encode(&FromClient::Create(Create { seats, ..Create::default() })).into())
+            .unwrap();
+        for (revision, own_move, fallback) in [(1, "b2", "a1"), (3, "c3", "b1")] {
+            socket
+                .send(encode(&FromClient::Move { revision, text: own_move.into() }).into())
+                .unwrap();
+            let bots_move = loop {
+                if let Message::Text(json) = socket.read().unwrap()
+                    && let Ok(FromServer::Moved { seat: 2, text, .. }) = serde_json::from_str(&json)
+                {
+                    break text;
+                }
+            };
+            assert_eq!(bots_move, fallback);
         }
     }
 }

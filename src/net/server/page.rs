@@ -1,17 +1,20 @@
 //! The page on which a guest plays: the files of `assets/page`, built into the program.
 
+use std::sync::LazyLock;
+
 use axum::body::Bytes;
 use axum::http::header::{
     CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE, REFERRER_POLICY, X_CONTENT_TYPE_OPTIONS,
 };
 use axum::http::{HeaderName, HeaderValue};
 use axum::response::{Html, IntoResponse, Response};
-use serde_json::json;
+use serde::Serialize;
 
 use crate::engine::Rules;
+use crate::net::protocol::encode;
 
-/// The page runs only its own files, talks only to this server, can't turn text into markup, and can't
-/// be framed.
+/// The Content-Security-Policy. The page runs only its own files, talks only to this server, can't turn
+/// text into markup, and can't be framed.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; \
     base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'";
 
@@ -21,6 +24,7 @@ macro_rules! files {
     };
 }
 
+/// Each file's name and content.
 const FILES: &[(&str, &str)] = files![
     "page.js",
     "connection.js",
@@ -32,42 +36,49 @@ const FILES: &[(&str, &str)] = files![
     "icon.svg"
 ];
 
-/// The page, whose files are in this `folder` of the site. They are named from the root, since the
-/// page's own address may lack its last slash.
-pub(super) fn index(folder: &str) -> Html<Bytes> {
+/// The page's HTML, for a server under the path `prefix`. Its links to its files are then made
+/// absolute, because relative ones would be wrong at `/play`, which lacks a last slash.
+pub(super) fn index(prefix: &str) -> Html<Bytes> {
     let page = include_str!("../../../assets/page/index.html");
-    Html(if folder.is_empty() {
+    Html(if prefix.is_empty() {
         page.into()
     } else {
-        page.replace("=\"./", &format!("=\"{folder}/")).into()
+        page.replace("=\"./", &format!("=\"{prefix}/")).into()
     })
 }
 
+/// The answer for one of the page's files, if there is one of this `name`.
 pub(super) fn file(name: &str) -> Option<Response> {
-    let content = || Some(FILES.iter().find(|file| file.0 == name)?.1);
-    Some(match name.rsplit_once('.')? {
-        ("games", "json") => ([(CONTENT_TYPE, "application/json")], games()).into_response(),
-        (_, "js") => {
-            ([(CONTENT_TYPE, "text/javascript; charset=utf-8")], content()?).into_response()
-        }
-        (_, "css") => ([(CONTENT_TYPE, "text/css; charset=utf-8")], content()?).into_response(),
-        _ => ([(CONTENT_TYPE, "image/svg+xml")], content()?).into_response(),
-    })
+    if name == "games.json" {
+        return Some(([(CONTENT_TYPE, "application/json")], PRESETS.as_str()).into_response());
+    }
+    let &(_, content) = FILES.iter().find(|(known, _)| *known == name)?;
+    let content_type = match name.rsplit_once('.')? {
+        (_, "js") => "text/javascript; charset=utf-8",
+        (_, "css") => "text/css; charset=utf-8",
+        _ => "image/svg+xml",
+    };
+    Some(([(CONTENT_TYPE, content_type)], content).into_response())
 }
 
-/// The presets, of which a guest can make a room.
-fn games() -> &'static str {
-    static GAMES: std::sync::LazyLock<String> = std::sync::LazyLock::new(|| {
-        let entry = |game| {
-            Rules::preset(game).map(|rules| json!({ "game": game, "title": rules.name(), "description": rules.summary() }))
-        };
-        serde_json::Value::from_iter(Rules::preset_names().filter_map(entry)).to_string()
-    });
-    &GAMES
-}
+/// The content of `games.json`: the presets, from which a guest picks one to make a room.
+static PRESETS: LazyLock<String> = LazyLock::new(|| {
+    #[derive(Serialize)]
+    struct Preset {
+        game: &'static str,
+        title: String,
+        description: String,
+    }
 
-/// For every answer. A link holds a room's code, so no other site is told of it, and the files of an
-/// older release must not be mixed with ours.
+    let describe = |game| {
+        let rules = Rules::preset(game)?;
+        Some(Preset { game, title: rules.name().into(), description: rules.summary().to_string() })
+    };
+    encode(&Rules::preset_names().filter_map(describe).collect::<Vec<_>>())
+});
+
+/// The headers of every answer. There is no referrer, because the page's address holds a room's code.
+/// A browser must check its cached files, so that it never mixes those of two releases.
 pub(super) fn safety_headers() -> [(HeaderName, HeaderValue); 4] {
     [
         (CONTENT_SECURITY_POLICY, POLICY),

@@ -17,42 +17,51 @@ use super::health::is_healthy;
 use super::{page, socket};
 use crate::net::Address;
 
-/// A proxy may pass the path of `public_url` on, or strip it, so both are served.
+/// All the routes. If `public_url` has a path, such as `/play`, a proxy may pass that prefix on or
+/// strip it, so every route is served both with it and without.
 pub(super) fn router(public_url: Option<&Address>) -> Router {
-    let folder = public_url.map(Address::path).unwrap_or_default();
-    let index = page::index(&folder);
+    let prefix = public_url.map(Address::path).unwrap_or_default();
+    let index = page::index(&prefix);
     let mut router = routes("", index.clone());
-    if !folder.is_empty() {
-        router = router.merge(routes(&folder, index.clone())).route(&folder, get(index));
+    if !prefix.is_empty() {
+        router = router.merge(routes(&prefix, index.clone())).route(&prefix, get(index));
     }
     router.fallback(async || not_found()).layer(middleware::from_fn(admit))
 }
 
-fn routes(folder: &str, index: Html<Bytes>) -> Router {
-    let to_the_room = async |Path(name): Path<String>| match is_a_code(&name) {
-        true => Redirect::temporary(&format!("../{name}")).into_response(),
-        false => not_found(),
-    };
+/// The routes under `prefix`. `index` is the page.
+fn routes(prefix: &str, index: Html<Bytes>) -> Router {
     Router::new()
-        .route(&format!("{folder}/"), get(index.clone()))
-        .route(&format!("{folder}/health"), any(health))
+        .route(&format!("{prefix}/"), get(index.clone()))
+        .route(&format!("{prefix}/health"), any(health))
         .route(
-            &format!("{folder}/{{name}}"),
-            get(async |Path(name): Path<String>| by_name(&name, index)),
+            &format!("{prefix}/{{name}}"),
+            get(async |Path(name): Path<String>| room_or_file(&name, index)),
         )
-        .route(&format!("{folder}/{{name}}/"), get(to_the_room))
+        .route(&format!("{prefix}/{{name}}/"), get(without_last_slash))
 }
 
-async fn health(Extension(permit): Extension<Arc<Permit>>) -> (StatusCode, &'static str) {
-    match is_healthy(&permit.counter.hub).await {
-        true => (StatusCode::OK, "ok\n"),
-        false => (StatusCode::SERVICE_UNAVAILABLE, "the server can't store moves\n"),
+/// Redirects `/ROOM/` to `/ROOM`.
+async fn without_last_slash(Path(name): Path<String>) -> Response {
+    if is_a_code(&name) {
+        Redirect::temporary(&format!("../{name}")).into_response()
+    } else {
+        not_found()
     }
 }
 
-/// Whether a room exists is left to the page to find out, under the limit on guesses.
-fn by_name(name: &str, index: Html<Bytes>) -> Response {
-    // A link in a message takes the sentence's end with it.
+async fn health(Extension(permit): Extension<Arc<Permit>>) -> (StatusCode, &'static str) {
+    if is_healthy(&permit.connections.hub).await {
+        (StatusCode::OK, "ok\n")
+    } else {
+        (StatusCode::SERVICE_UNAVAILABLE, "the server can't store moves\n")
+    }
+}
+
+/// Answers `/NAME`, which is a room's code or one of the page's files. Every code gets the page, which
+/// then asks over a WebSocket whether the room exists, where wrong guesses are limited.
+fn room_or_file(name: &str, index: Html<Bytes>) -> Response {
+    // A link that is copied from a chat often takes the punctuation after it along.
     match name.trim_end_matches(['.', ',', '!', ')']) {
         _ if is_a_code(name) => index.into_response(),
         code if is_a_code(code) => Redirect::temporary(code).into_response(),
@@ -60,6 +69,7 @@ fn by_name(name: &str, index: Html<Bytes>) -> Response {
     }
 }
 
+/// Whether `name` has the form of a room's code. A file's name has a dot, and so has not.
 fn is_a_code(name: &str) -> bool {
     !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric())
 }
@@ -69,7 +79,8 @@ fn not_found() -> Response {
         .into_response()
 }
 
-/// Comes before every route. A WebSocket may open on any path, since a proxy may not strip its own.
+/// The middleware before every route. It opens a WebSocket on any path, since a proxy may have added a
+/// prefix. It refuses a connection that is over a limit, and adds the headers that every answer has.
 async fn admit(
     Extension(permit): Extension<Arc<Permit>>,
     request: Request,
@@ -96,8 +107,8 @@ async fn admit(
     response
 }
 
-/// axum's own WebSocket would hide the stream, which must be read to its end for the last message to
-/// arrive.
+/// Answers a WebSocket handshake. axum's own WebSocket is of no use, because it hides the TCP stream,
+/// which must be read to its end on closing for our last message to arrive.
 fn upgrade(request: Request, permit: Arc<Permit>) -> Response {
     match create_response_with_body(&request, Body::empty) {
         Ok(response) => {

@@ -1,15 +1,21 @@
-//! The store's tables, and how those of an earlier release become them.
+//! The store's tables, and the migrations that bring a store of an earlier version up to date.
+//!
+//! | Version | A room is |
+//! |---|---|
+//! | 1 | One JSON object |
+//! | 2 | A small header in JSON, with the rules and the pages of moves in tables of their own |
+//! | 3 | As in 2, but the header holds the match with the keys of a save, and each seat as an object |
 
 use anyhow::{Result, ensure};
 use rusqlite::{Connection, params};
 use serde_json::{Map, Value};
 
-use super::room::PAGE;
+use super::room::STEPS_PER_PAGE;
 
-/// In `PRAGMA user_version`. A later one must come with a migration from this.
-const VERSION: u32 = 2;
+/// The schema's version, which SQLite keeps in `PRAGMA user_version`. Raising it needs a migration.
+const VERSION: u32 = 3;
 
-/// A new store starts from these, and is migrated like any other.
+/// A new store starts from these tables, and is migrated like any other.
 const TABLES_OF_VERSION_1: &str = "
     CREATE TABLE rooms (
         code TEXT PRIMARY KEY,
@@ -20,7 +26,8 @@ const TABLES_OF_VERSION_1: &str = "
     );
     CREATE INDEX rooms_by_creator ON rooms (creator) WHERE creator IS NOT NULL;";
 
-/// The rules and the moves have tables of their own, since SQLite writes a changed row whole.
+/// The rules and the moves have tables of their own, since SQLite writes a changed row whole. The
+/// table `probe` is for the writes of the health check.
 const TABLES_OF_VERSION_2: &str = "
     ALTER TABLE rooms RENAME COLUMN state TO header;
     CREATE INDEX finished_rooms ON rooms (code) WHERE finished;
@@ -33,7 +40,8 @@ const TABLES_OF_VERSION_2: &str = "
     ) WITHOUT ROWID;
     CREATE TABLE probe (id INTEGER PRIMARY KEY, filler BLOB NOT NULL);";
 
-/// Makes a database ready for use. If that fails, its tables are as they were.
+/// Makes a database ready for use. If that fails, its tables are as they were. A damaged room is
+/// left as it is, and keeps no other from being migrated.
 pub(super) fn prepare(database: &Connection) -> Result<()> {
     let version: u32 = database.pragma_query_value(None, "user_version", |row| row.get(0))?;
     ensure!(version <= VERSION, "it has schema version {version}, which needs a newer tictactoe");
@@ -48,22 +56,21 @@ pub(super) fn prepare(database: &Connection) -> Result<()> {
     if version < 1 {
         migration.execute_batch(TABLES_OF_VERSION_1)?;
     }
-    migration.execute_batch(TABLES_OF_VERSION_2)?;
-    split_states(&migration)?;
+    if version < 2 {
+        migrate_to_version_2(&migration)?;
+    }
+    migrate_to_version_3(&migration)?;
     migration.pragma_update(None, "user_version", VERSION)?;
     Ok(migration.commit()?)
 }
 
-fn split_states(database: &Connection) -> Result<()> {
-    let mut query = database.prepare("SELECT code FROM rooms")?;
-    let codes: Vec<String> = query.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
-    for code in codes {
-        let state: String =
-            database
-                .query_row("SELECT header FROM rooms WHERE code = ?1", [&code], |row| row.get(0))?;
-        // A damaged room stays as it is, and keeps no other from being opened.
-        let Some((header, rules, pages)) = split(&state) else { continue };
-        database.execute("UPDATE rooms SET header = ?2 WHERE code = ?1", [&code, &header])?;
+fn migrate_to_version_2(database: &Connection) -> Result<()> {
+    database.execute_batch(TABLES_OF_VERSION_2)?;
+    for code in all_codes(database)? {
+        let Some((header, rules, pages)) = split_version_1(&read_header(database, &code)?) else {
+            continue;
+        };
+        write_header(database, &code, &header)?;
         database.execute("INSERT INTO rules VALUES (?1, ?2)", [&code, &rules])?;
         for (number, page) in (0u32..).zip(pages) {
             database
@@ -73,12 +80,78 @@ fn split_states(database: &Connection) -> Result<()> {
     Ok(())
 }
 
-/// Version 1 holds a room as one JSON object. What is left without its rules and its pages of moves is
-/// its header, which comes first here.
-pub(super) fn split(state: &str) -> Option<(String, String, Vec<String>)> {
-    let mut header: Map<String, Value> = serde_json::from_str(state).ok()?;
+fn migrate_to_version_3(database: &Connection) -> Result<()> {
+    for code in all_codes(database)? {
+        if let Some(header) = upgrade_version_2(&read_header(database, &code)?) {
+            write_header(database, &code, &header)?;
+        }
+    }
+    Ok(())
+}
+
+fn all_codes(database: &Connection) -> Result<Vec<String>> {
+    let mut query = database.prepare("SELECT code FROM rooms")?;
+    Ok(query.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?)
+}
+
+fn read_header(database: &Connection, code: &str) -> Result<String> {
+    Ok(database.query_row("SELECT header FROM rooms WHERE code = ?1", [code], |row| row.get(0))?)
+}
+
+fn write_header(database: &Connection, code: &str, header: &str) -> Result<()> {
+    database.execute("UPDATE rooms SET header = ?2 WHERE code = ?1", [code, header])?;
+    Ok(())
+}
+
+/// Splits a room of version 1 into the header, the rules and the pages of moves of version 2.
+/// Returns `None` if the room is damaged.
+pub(super) fn split_version_1(room: &str) -> Option<(String, String, Vec<String>)> {
+    let mut header: Map<String, Value> = serde_json::from_str(room).ok()?;
     let (rules, moves) = (header.remove("rules")?, header.remove("moves")?);
-    let items = Vec::from_iter(moves.as_str()?.split_whitespace());
-    let pages = items.chunks(PAGE).map(|page| page.join(" ")).collect();
+    let steps: Vec<_> = moves.as_str()?.split_whitespace().collect();
+    let pages = steps.chunks(STEPS_PER_PAGE).map(|page| page.join(" ")).collect();
     Some((Value::from(header).to_string(), rules.to_string(), pages))
+}
+
+/// Turns a header of version 2 into one of version 3. Returns `None` if the header is damaged.
+///
+/// Version 2 has lists where version 3 has keys: `score` is `[wins, draws]`, `clock` is
+/// `[clock, clocks]`, and a seat is `[name, kind, token_hash]`.
+pub(super) fn upgrade_version_2(header: &str) -> Option<String> {
+    let mut header: Map<String, Value> = serde_json::from_str(header).ok()?;
+    let mut match_data = name_items(&["wins", "draws"], &header.remove("score")?)?;
+    // A room's first game has an empty list of wins, where version 3 wants one for each seat or none.
+    if match_data.get("wins")?.as_array()?.is_empty() {
+        match_data.remove("wins");
+    }
+    if let Some(clock) = header.remove("clock") {
+        match_data.extend(name_items(&["clock", "clocks"], &clock)?);
+    }
+    for key in ["first_to", "rung", "swap2"] {
+        match_data.extend(header.remove_entry(key));
+    }
+    header.insert("match".into(), match_data.into());
+    for seat in header.get_mut("seats")?.as_array_mut()? {
+        *seat = name_items(&["name", "kind", "token_hash"], seat)?.into();
+    }
+    Some(Value::from(header).to_string())
+}
+
+/// Makes an object of a JSON `list`, by giving its items these `keys` in order.
+fn name_items(keys: &[&str], list: &Value) -> Option<Map<String, Value>> {
+    Some(keys.iter().map(|key| key.to_string()).zip(list.as_array()?.clone()).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_first_games_empty_list_of_wins_is_left_out() {
+        let header = r#"{"seats":[["Ada","human",null]],"score":[[],0]}"#;
+        assert_eq!(
+            upgrade_version_2(header).unwrap(),
+            r#"{"seats":[{"name":"Ada","kind":"human","token_hash":null}],"match":{"draws":0}}"#
+        );
+    }
 }

@@ -1,4 +1,4 @@
-//! One WebSocket: its requests to the hub, the hub's replies, and a proper close.
+//! One WebSocket: it passes requests to the hub and the hub's messages back, and closes properly.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -15,26 +15,29 @@ use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 use tokio_tungstenite::tungstenite::protocol::{CloseFrame, Role};
 use tokio_tungstenite::tungstenite::{Error, Message};
 
+use super::clients::Outgoing;
 use super::connection::Permit;
-use super::hub::Event;
-use super::limits::{LARGEST_MESSAGE, LONG_MESSAGE, OUTBOX};
-use super::workshop::{Turn, Turns};
-use crate::net::protocol::{FromServer, Refusal, encode};
+use super::event::HubEvent;
+use super::limits::{LARGEST_MESSAGE, LONG_MESSAGE, OUTBOX_SIZE};
+use super::slow_jobs::{RequestGate, RequestSlot};
+use crate::net::protocol::{ErrorCode, FromServer, Refusal, encode};
 use crate::net::socket_config;
 
-const TIME_FOR_GOODBYE: Duration = Duration::from_secs(1);
+/// How long the closing handshake may take.
+const TIME_TO_CLOSE: Duration = Duration::from_secs(1);
 
 type Socket = WebSocketStream<TokioIo<Upgraded>>;
 
 /// Why a connection ends.
 enum Ending {
-    /// The client has sent its Close, or is gone.
+    /// The client has sent its Close frame, or is gone.
     ByClient,
     ByServer(CloseCode),
-    /// The client has yet to be told of this limit.
+    /// The client has broken a limit, and has yet to be told so in these words.
     OverLimit(CloseCode, &'static str),
 }
 
+/// Serves a connection that has just become a WebSocket, until it has closed.
 pub(super) async fn serve(upgraded: Upgraded, permit: Arc<Permit>) {
     let config = Some(socket_config(LARGEST_MESSAGE));
     let mut socket =
@@ -43,7 +46,7 @@ pub(super) async fn serve(upgraded: Upgraded, permit: Arc<Permit>) {
         Some(limit) => Ending::OverLimit(CloseCode::Again, limit),
         None => {
             let ending = relay(&mut socket, &permit).await;
-            let _ = permit.counter.hub.send(Event::Closed(permit.id)).await;
+            let _ = tell_hub(&permit, HubEvent::Closed(permit.id)).await;
             ending.unwrap_or_else(|error| {
                 tracing::debug!(client = permit.id.0, %error, "connection lost");
                 Ending::ByServer(match error.downcast_ref() {
@@ -54,78 +57,106 @@ pub(super) async fn serve(upgraded: Upgraded, permit: Arc<Permit>) {
             })
         }
     };
-    // Boxed, so that an open connection doesn't keep room for its state.
-    let _ = Box::pin(timeout(TIME_FOR_GOODBYE, say_goodbye(socket, ending))).await;
+    // The future is boxed, so that it doesn't enlarge the task of every connection that is still open.
+    let _ = Box::pin(timeout(TIME_TO_CLOSE, close(socket, ending))).await;
 }
 
-/// Runs until either side ends it.
+/// Passes messages both ways, and pings the client, until either side ends the connection.
 async fn relay(socket: &mut Socket, permit: &Permit) -> Result<Ending> {
-    let (id, mut code) = (permit.id, CloseCode::Normal);
-    let (hub, patience) = (&permit.counter.hub, permit.counter.limits.timeout());
-    let (outbox, mut outgoing) = mpsc::channel(OUTBOX);
-    let tell_hub = async |event| hub.send(event).await.ok().context("the server has stopped");
-    tell_hub(Event::Opened(id, permit.address, outbox)).await?;
-    let (mut heartbeat, mut last_heard) =
-        (interval_at(Instant::now() + patience, patience), Instant::now());
-    let turns = Turns::of(id);
+    let limits = &permit.connections.limits;
+    let (outbox, mut outgoing) = mpsc::channel(OUTBOX_SIZE);
+    tell_hub(permit, HubEvent::Opened { client: permit.id, address: permit.address, outbox })
+        .await?;
+    let mut pings = interval_at(Instant::now() + limits.timeout(), limits.timeout());
+    let mut last_heard = Instant::now();
+    let gate = RequestGate::new(permit.id);
     loop {
-        let next_frame = async { (turns.next().await, socket.next().await) };
-        let message = tokio::select! {
+        let next_frame = async { (gate.next_slot().await, socket.next().await) };
+        let frame_to_send = tokio::select! {
+            // Sending comes first, so that a client's requests can't fill its own outbox.
             biased;
-            text = outgoing.recv() => match text {
-                Some(text) => {
-                    // The hub's last word to a client that it drops is the reason.
-                    code = if text.starts_with(r#"{"type":"error","error":"limit""#) { CloseCode::Policy } else { CloseCode::Normal };
-                    Message::Text(text)
+            message = outgoing.recv() => match message {
+                Some(Outgoing::Text(text)) => Message::Text(text),
+                Some(Outgoing::CloseOverLimit) => return Ok(Ending::ByServer(CloseCode::Policy)),
+                None if permit.connections.hub.is_closed() => {
+                    return Ok(Ending::ByServer(CloseCode::Away));
                 }
-                None => return Ok(Ending::ByServer(if hub.is_closed() { CloseCode::Away } else { code })),
+                None => return Ok(Ending::ByServer(CloseCode::Normal)),
             },
-            _ = heartbeat.tick() => {
-                ensure!(last_heard.elapsed() < patience * 4, "the client is silent");
+            _ = pings.tick() => {
+                ensure!(last_heard.elapsed() < limits.longest_silence(), "the client is silent");
                 Message::Ping(Default::default())
             }
-            (turn, frame) = next_frame => {
+            (slot, frame) = next_frame => {
                 last_heard = Instant::now();
-                let turn = turn?;
-                let event = match frame {
-                    Some(Ok(Message::Text(text))) if text.len() >= LONG_MESSAGE => {
-                        permit.counter.workshop.submit(turn, text.len(), move |turn| read_request(turn, &text));
-                        continue;
-                    }
-                    Some(Ok(Message::Text(text))) => read_request(turn, &text),
-                    Some(Ok(Message::Binary(_))) => Event::Request(turn, Err(Refusal::new("syntax", "send JSON in text frames"))),
-                    Some(Ok(Message::Close(_))) | None => return Ok(Ending::ByClient),
-                    Some(Ok(_)) => continue,
-                    Some(Err(Error::Capacity(_))) => return Ok(Ending::OverLimit(CloseCode::Size, "a message may have at most 64 KiB")),
-                    Some(Err(error)) => return Err(error.into()),
-                };
-                tell_hub(event).await?;
-                continue;
+                match receive(frame, slot?, permit).await? {
+                    Some(ending) => return Ok(ending),
+                    None => continue,
+                }
             }
         };
-        timeout(patience, socket.send(message)).await??;
+        timeout(limits.timeout(), socket.send(frame_to_send)).await??;
     }
 }
 
-fn read_request(mut turn: Turn, text: &str) -> Event {
-    turn.size = text.len();
-    let refusal =
-        |error: serde_json::Error| Refusal::new("syntax", format!("{:.200}", error.to_string()));
-    Event::Request(turn, serde_json::from_str(text).map_err(refusal))
+/// Passes a client's frame on to the hub. Returns the ending if the frame ends the connection.
+async fn receive(
+    frame: Option<Result<Message, Error>>,
+    slot: RequestSlot,
+    permit: &Permit,
+) -> Result<Option<Ending>> {
+    let event = match frame {
+        Some(Ok(Message::Text(text))) if text.len() >= LONG_MESSAGE => {
+            let slow_jobs = &permit.connections.slow_jobs;
+            slow_jobs.submit(slot, text.len(), move |slot| parse_request(slot, &text));
+            return Ok(None);
+        }
+        Some(Ok(Message::Text(text))) => parse_request(slot, &text),
+        Some(Ok(Message::Binary(_))) => HubEvent::Request(
+            slot,
+            Err(Refusal::new(ErrorCode::Syntax, "send JSON in text frames")),
+        ),
+        Some(Ok(Message::Close(_))) | None => return Ok(Some(Ending::ByClient)),
+        // The library answers pings by itself.
+        Some(Ok(_)) => return Ok(None),
+        Some(Err(Error::Capacity(_))) => {
+            return Ok(Some(Ending::OverLimit(
+                CloseCode::Size,
+                "a message may have at most 64 KiB",
+            )));
+        }
+        Some(Err(error)) => return Err(error.into()),
+    };
+    tell_hub(permit, event).await?;
+    Ok(None)
 }
 
-async fn say_goodbye(mut socket: Socket, ending: Ending) -> Result<()> {
+async fn tell_hub(permit: &Permit, event: HubEvent) -> Result<()> {
+    permit.connections.hub.send(event).await.ok().context("the server has stopped")
+}
+
+fn parse_request(mut slot: RequestSlot, text: &str) -> HubEvent {
+    slot.bytes = text.len();
+    // The error may quote the message, so it is cut to 200 characters.
+    let refusal = |error: serde_json::Error| {
+        Refusal::new(ErrorCode::Syntax, format!("{:.200}", error.to_string()))
+    };
+    HubEvent::Request(slot, serde_json::from_str(text).map_err(refusal))
+}
+
+async fn close(mut socket: Socket, ending: Ending) -> Result<()> {
     if let Ending::OverLimit(_, limit) = ending {
-        socket.send(encode(&FromServer::Error(Refusal::new("limit", limit))).into()).await?;
+        let refusal = FromServer::Error(Refusal::new(ErrorCode::Limit, limit));
+        socket.send(encode(&refusal).into()).await?;
     }
     match ending {
-        // The reply to its Close is in the socket's buffer.
+        // The library has put the reply to the client's Close frame in the socket's buffer.
         Ending::ByClient => socket.flush().await?,
         Ending::ByServer(code) | Ending::OverLimit(code, _) => {
             socket.close(Some(CloseFrame { code, reason: Default::default() })).await?
         }
     }
-    // Closing with input unread would reset the connection, and the last words could be lost.
+    // Closing with input unread would reset the connection, and our last message could be lost.
     socket.get_mut().shutdown().await?;
     tokio::io::copy(socket.get_mut(), &mut tokio::io::sink()).await?;
     Ok(())

@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::fs::{self, File};
+use std::net::IpAddr;
 use std::path::Path;
 use std::time::Duration;
 
@@ -22,11 +23,11 @@ pub(crate) struct StoreInUse;
 
 /// Which rooms may be deleted.
 #[derive(Clone, Copy)]
-pub(super) enum Spent<'a> {
-    /// Those whose time is up by then.
-    Expired(Timestamp),
-    /// The finished ones: all of them, or those of one creator.
-    Finished(Option<&'a str>),
+pub(super) enum Deletable {
+    /// The rooms whose [`lifetime`] is over by this time.
+    ExpiredBy(Timestamp),
+    /// The finished rooms that were made from the address `creator`, or all finished rooms.
+    Finished { creator: Option<IpAddr> },
 }
 
 /// How long a room is kept after anyone was last in it, in seconds.
@@ -40,17 +41,19 @@ fn lifetime(phase: Phase) -> i64 {
 
 pub(super) struct Store {
     database: Connection,
-    /// Whether the tables are those of this release. On a full disk, that may have to wait.
+    /// Whether the tables have been made or migrated. That fails on a full disk, and is then tried
+    /// again at each use.
     is_prepared: Cell<bool>,
-    opened: Timestamp,
-    /// Whether there are writes to commit. On some errors SQLite drops a transaction by itself,
-    /// even during a read, so its own word on that is not enough.
-    has_begun: Cell<bool>,
-    /// Two servers on one store would each think that they know its rooms.
+    opened_at: Timestamp,
+    /// Whether there are writes to commit. Asking SQLite is not enough, since on some errors it
+    /// drops a transaction by itself, even during a read.
+    has_writes: Cell<bool>,
+    /// Keeps a second server out. Each would keep rooms in memory, and overwrite the other's moves.
     _lock: File,
 }
 
 impl Store {
+    /// Opens the store in `folder`, or makes a new one there.
     pub(super) fn open(folder: &Path) -> Result<Self> {
         let path = folder.join("rooms.sqlite");
         let open = || {
@@ -63,20 +66,27 @@ impl Store {
             ensure!(path.is_file() || !path.exists(), "this is not a file");
             let database = Connection::open(&path)?;
             database.busy_timeout(Duration::from_millis(250))?;
-            let (is_prepared, has_begun) = Default::default();
-            let store =
-                Self { database, is_prepared, opened: Timestamp::now(), has_begun, _lock: lock };
+            let (is_prepared, has_writes) = Default::default();
+            let store = Self {
+                database,
+                is_prepared,
+                opened_at: Timestamp::now(),
+                has_writes,
+                _lock: lock,
+            };
             match store.database() {
-                Err(error) if is_the_disks_fault(&error) => {
+                Err(error) if is_disk_failure(&error) => {
                     tracing::error!("the store failed: {error:#}")
                 }
-                other => _ = other?,
+                Err(error) => return Err(error),
+                Ok(_) => {}
             }
             anyhow::Ok(store)
         };
         open().with_context(|| format!("can't open {}", path.display()))
     }
 
+    /// The connection, once its tables are ready.
     fn database(&self) -> Result<&Connection> {
         if !self.is_prepared.get() {
             schema::prepare(&self.database)?;
@@ -101,19 +111,20 @@ impl Store {
     }
 
     /// Stores what never changes in a new room. [`Self::save`] must follow.
-    pub(super) fn add(&self, room: &Room, creator: Option<&str>) -> Result<()> {
+    pub(super) fn add(&self, room: &Room, creator: Option<IpAddr>) -> Result<()> {
+        let creator = creator.map(|address| address.to_string());
         self.write("INSERT INTO rooms VALUES (?1, '', 0, 0, ?2)", params![room.code, creator])?;
         let rules = encode(&room.game().rules().to_json());
         self.write("INSERT INTO rules VALUES (?1, ?2)", [&room.code, &rules])
     }
 
-    /// Writes the header, and the pages of moves that have changed.
+    /// Writes a room's header and the pages of moves that have changed, and renews its expiry date.
     pub(super) fn save(&self, room: &mut Room) -> Result<()> {
         let expires = Timestamp::now().as_second() + lifetime(room.phase());
         let finished = room.phase() == Phase::Finished;
         self.write(
             "UPDATE rooms SET header = ?2, finished = ?3, expires = ?4 WHERE code = ?1",
-            params![room.code, encode(&room.header()), finished, expires],
+            params![room.code, encode(&Header::of(room)), finished, expires],
         )?;
         let first = room.moves.take_first_unstored();
         let (code, pages) = (&room.code, room.moves.pages());
@@ -132,69 +143,77 @@ impl Store {
         ["rooms", "rules", "moves"].into_iter().try_for_each(delete)
     }
 
-    /// The number of rooms: all of them, or those of one creator.
-    pub(super) fn count(&self, creator: Option<&str>) -> Result<u32> {
+    /// The number of rooms that were made from the address `creator`, or of all rooms.
+    pub(super) fn count(&self, creator: Option<IpAddr>) -> Result<u32> {
+        let creator = creator.map(|address| address.to_string());
         let filter = if creator.is_some() { "WHERE creator = ?1" } else { "" };
         let mut query =
             self.database()?.prepare_cached(&format!("SELECT count(*) FROM rooms {filter}"))?;
         Ok(query.query_row(params_from_iter(creator), |row| row.get(0))?)
     }
 
-    /// The codes of at most `most` rooms that are spent, and that `is_empty` accepts.
-    pub(super) fn spent(
+    /// The codes of up to `most` rooms of this kind, leaving out any that `is_unused` rejects.
+    pub(super) fn deletable(
         &self,
-        spent: Spent,
+        kind: Deletable,
         most: usize,
-        is_empty: impl Fn(&str) -> bool,
+        is_unused: impl Fn(&str) -> bool,
     ) -> Result<Vec<String>> {
-        // Nobody could come while the server was down, so everyone gets time to come back.
-        let grace_ends = self.opened.as_second() + lifetime(Phase::Waiting);
-        let (filter, value) = match spent {
-            Spent::Expired(now) if now.as_second() <= grace_ends => return Ok(Vec::new()),
-            Spent::Expired(now) => ("expires < ?1", Some(Value::from(now.as_second()))),
-            Spent::Finished(Some(creator)) => {
+        // Nobody could come while the server was down, so no room expires in its first hour.
+        let grace_ends = self.opened_at.as_second() + lifetime(Phase::Waiting);
+        let (filter, value) = match kind {
+            Deletable::ExpiredBy(now) if now.as_second() <= grace_ends => return Ok(Vec::new()),
+            Deletable::ExpiredBy(now) => ("expires < ?1", Some(Value::from(now.as_second()))),
+            Deletable::Finished { creator: Some(creator) } => {
                 ("finished AND creator = ?1", Some(creator.to_string().into()))
             }
-            Spent::Finished(None) => ("finished", None),
+            Deletable::Finished { creator: None } => ("finished", None),
         };
         let mut query =
             self.database()?.prepare_cached(&format!("SELECT code FROM rooms WHERE {filter}"))?;
         let codes = query.query_map(params_from_iter(value), |row| row.get::<_, String>(0))?;
-        let empty = codes.filter(|code| code.as_deref().map_or(true, &is_empty));
-        Ok(empty.take(most).collect::<Result<_, _>>()?)
+        // An error passes the filter, so that `collect` returns it.
+        let unused = codes.filter(|code| code.as_deref().map_or(true, &is_unused));
+        Ok(unused.take(most).collect::<Result<_, _>>()?)
     }
 
     /// Commits a write as large as a message can be, to find out whether the disk takes one.
     pub(super) fn probe(&self) -> Result<()> {
         let written =
             self.write("REPLACE INTO probe VALUES (1, randomblob(?1))", [LARGEST_MESSAGE as u32]);
-        written.and_then(|()| self.commit()).inspect_err(|_| drop(self.roll_back()))
+        let committed = written.and_then(|()| self.commit());
+        if committed.is_err() {
+            let _ = self.roll_back();
+        }
+        committed
     }
 
+    /// Runs a query for one text about the room with this `code`.
     fn read(&self, sql: &str, code: &str) -> Result<Option<String>> {
         Ok(self.database()?.prepare_cached(sql)?.query_row([code], |row| row.get(0)).optional()?)
     }
 
+    /// Runs a statement in the current transaction, which it begins if there is none.
     fn write(&self, sql: &str, values: impl Params) -> Result<()> {
-        if !self.has_begun.get() {
+        if !self.has_writes.get() {
             self.database()?.execute_batch("BEGIN IMMEDIATE")?;
-            self.has_begun.set(true);
+            self.has_writes.set(true);
         }
         ensure!(!self.database.is_autocommit(), "the transaction was lost");
         self.database.prepare_cached(sql)?.execute(values)?;
         Ok(())
     }
 
-    /// When this returns, what was written is on the disk.
+    /// Ends the transaction. When this returns `Ok`, what was written is on the disk.
     pub(super) fn commit(&self) -> Result<()> {
-        if self.has_begun.take() {
+        if self.has_writes.take() {
             self.database.execute_batch("COMMIT")?;
         }
         Ok(())
     }
 
     pub(super) fn roll_back(&self) -> Result<()> {
-        self.has_begun.set(false);
+        self.has_writes.set(false);
         if !self.database.is_autocommit() {
             self.database.execute_batch("ROLLBACK")?;
         }
@@ -202,8 +221,8 @@ impl Store {
     }
 }
 
-/// Such a failure may pass, so the server starts in spite of it.
-fn is_the_disks_fault(error: &anyhow::Error) -> bool {
+/// Whether the disk is full or failing. That may pass, so the server starts in spite of it.
+fn is_disk_failure(error: &anyhow::Error) -> bool {
     let code = error.downcast_ref().and_then(rusqlite::Error::sqlite_error_code);
     matches!(code, Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure))
 }
@@ -216,24 +235,25 @@ mod tests {
     use crate::net::protocol::Create;
 
     #[test]
-    fn rooms_that_never_started_are_spent_first_then_finished_then_abandoned_ones() {
+    fn rooms_that_never_started_expire_first_then_finished_then_abandoned_ones() {
         let folder = tempfile::tempdir().unwrap();
         let store = Store::open(folder.path()).unwrap();
         for (code, guests, moves) in [("WAITS", 1, ""), ("PLAYS", 2, ""), ("ENDED", 2, "resign:1")]
         {
             let moves = moves.split_whitespace().map(String::from).collect();
-            let mut room = Room::new(code.into(), &Create { moves, ..Create::default() }).unwrap();
+            let mut room = Room::create(&Create { moves, ..Create::default() }).unwrap();
+            room.code = code.into();
             (0..guests).for_each(|_| drop(room.sit_down("").unwrap()));
             store.add(&room, None).and_then(|()| store.save(&mut room)).unwrap();
         }
-        let spent_after = |minutes| {
+        let expired_after = |minutes| {
             let then = Timestamp::now() + SignedDuration::from_mins(minutes);
-            let mut codes = store.spent(Spent::Expired(then), 9, |_| true).unwrap();
+            let mut codes = store.deletable(Deletable::ExpiredBy(then), 9, |_| true).unwrap();
             codes.sort();
             codes.join(" ")
         };
         let expected = ["", "WAITS", "ENDED WAITS", "ENDED PLAYS WAITS"];
-        assert_eq!([5, 61, 25 * 60, 8 * 24 * 60].map(spent_after), expected);
+        assert_eq!([5, 61, 25 * 60, 8 * 24 * 60].map(expired_after), expected);
     }
 
     #[test]
@@ -242,14 +262,15 @@ mod tests {
         let store = Store::open(folder.path()).unwrap();
         for (code, wins) in [("WON", 1), ("OPEN", 2)] {
             let (moves, first_to) = (vec!["resign:1".into()], Some(wins));
-            let order = Create { moves, first_to, ..Create::default() };
-            let mut room = Room::new(code.into(), &order).unwrap();
+            let request = Create { moves, first_to, ..Create::default() };
+            let mut room = Room::create(&request).unwrap();
+            room.code = code.into();
             (0..2).for_each(|_| drop(room.sit_down("").unwrap()));
             store.add(&room, None).and_then(|()| store.save(&mut room)).unwrap();
         }
         let in_two_days = Timestamp::now() + SignedDuration::from_hours(48);
-        for spent in [Spent::Finished(None), Spent::Expired(in_two_days)] {
-            assert_eq!(store.spent(spent, 9, |_| true).unwrap(), ["WON"]);
+        for kind in [Deletable::Finished { creator: None }, Deletable::ExpiredBy(in_two_days)] {
+            assert_eq!(store.deletable(kind, 9, |_| true).unwrap(), ["WON"]);
         }
     }
 

@@ -1,26 +1,25 @@
 //! A table in this program: a session, its clocks, and bots that think on other threads.
 
-mod draw_offer;
-mod requests;
 mod seating;
 
 use std::time::{Duration, Instant};
 
 use super::worker::{BotWorker, Job, PendingMove};
 use super::{
-    BotOptions, EventSender, GameSetup, Headline, Ladder, Pause, Question, Request, Services,
-    Stopwatch, Table, TableEvent, TableSender, TableStatus, TableView,
+    BotOptions, EventSender, GameSetup, Headline, Ladder, Pause, Request, Services, Stopwatch,
+    Table, TableEvent, TableSender, TableStatus, TableView,
 };
-use crate::bot::{Advice, NoMove};
+use crate::bot::{Advice, Budget, NoMove, accepts_draw, advise};
 use crate::engine::{Command, Game, Rejected, Seat};
 use crate::files::record::Origin;
-use crate::session::{Decision, Level, Observer, Revision, Rung, Session};
-use draw_offer::{Answer, DrawOffer};
+use crate::session::{
+    Decision, Level, Observer, Offer, OfferKind, Player, Revision, Rung, Session,
+};
 use seating::Seating;
 
 /// How often a running clock is saved. If the program is killed, the seat to move gets back at most
 /// this much time.
-const CLOCK_SAVING: Duration = Duration::from_secs(5);
+const CLOCK_SAVE_INTERVAL: Duration = Duration::from_secs(5);
 
 pub(crate) struct LocalTable {
     session: Session,
@@ -28,23 +27,52 @@ pub(crate) struct LocalTable {
     seating: Seating,
     worker: BotWorker,
     options: BotOptions,
+    /// Remembers each person's rung, which is the strength at which the adaptive bot plays them.
     ladder: Option<Ladder>,
-    /// Whether the game had ended before the table opened. Its players may have reached another rung
-    /// since, which the next game takes up.
-    has_old_rung: bool,
+    /// Whether the game had ended before the table opened. Its players may have reached another
+    /// rung since, so the next game takes its rung from the ladder and not from this game.
+    has_outdated_rung: bool,
+    /// The least time that a move takes when only bots play, so that people can follow.
     pace: Duration,
     pause: Option<Pause>,
     stopwatch: Stopwatch,
-    /// When a running clock is next to be saved.
-    clock_saving: Option<Instant>,
+    /// When the running clock is next to be saved.
+    next_clock_save: Option<Instant>,
     pending_move: Option<PendingMove>,
-    /// The bot's move is held back until then, to keep the pace.
+    /// The bot's move is held back until this time, to keep the `pace`.
     hold_until: Option<Instant>,
-    /// The hint that is being worked out, and the revision that it is for.
-    hint: Option<(Revision, Job<Result<Advice, NoMove>>)>,
-    offer: Option<DrawOffer>,
+    /// The hint that is being worked out.
+    hint: Option<Job<Result<Advice, NoMove>>>,
+    /// The revision at which the latest hint was asked for.
+    hint_revision: Revision,
+    /// The bots' thinking about the offer of a draw. Its result is the first bot that declines.
+    /// People are asked only after every bot has accepted.
+    draw_judgement: Option<Job<Option<Seat>>>,
     /// The bots' level from the next game on, if that is to change.
     next_level: Option<Level>,
+}
+
+impl Table for LocalTable {
+    fn submit(&mut self, request: Request, now: Instant) {
+        let revision = self.session.snapshot().revision();
+        self.keep_time(now);
+        // If a clock has just run out, a move that came too late must not be played for the next seat.
+        let is_in_time = revision == self.session.snapshot().revision();
+        if is_in_time && let Err(reason) = self.carry_out(request) {
+            self.sender.send(TableEvent::Refused(reason));
+        }
+        self.update_bots_and_status(now);
+    }
+
+    fn poll(&mut self, now: Instant) {
+        self.keep_time(now);
+        self.collect_hint();
+        self.collect_draw_judgement();
+        if self.draw_judgement.is_none() && self.hold_until.is_none_or(|due| due <= now) {
+            self.collect_bot_move();
+        }
+        self.update_bots_and_status(now);
+    }
 }
 
 impl LocalTable {
@@ -59,27 +87,28 @@ impl LocalTable {
         *session.match_state_mut() = match_state;
         let sender = TableSender::new(events, session.snapshot());
         let seating = Seating::new(session.snapshot().players(), &programs, &services.bots);
-        let has_old_rung = session.snapshot().game().status().is_over();
+        let has_outdated_rung = session.snapshot().game().status().is_over();
         let mut table = Self {
+            hint_revision: session.snapshot().revision(),
             session,
             sender: sender.clone(),
-            worker: BotWorker::start(seating.bots()),
+            worker: BotWorker::start(seating.bot_count()),
             seating,
             options: services.bots.clone(),
             ladder: services.ladder.clone(),
-            has_old_rung,
+            has_outdated_rung,
             pace: services.pace,
             pause: None,
             stopwatch: Stopwatch::default(),
-            clock_saving: None,
+            next_clock_save: None,
             pending_move: None,
             hold_until: None,
             hint: None,
-            offer: None,
+            draw_judgement: None,
             next_level: None,
         };
-        if !has_old_rung {
-            table.climb_to_rung_reached();
+        if !has_outdated_rung {
+            table.take_rung_from_ladder();
         }
         if matches!(origin, Origin::Rematch) {
             table.next_game();
@@ -87,20 +116,92 @@ impl LocalTable {
         table.send_status();
         services.subscribe(&mut table.session, new_renderer(sender.clone()), Some(origin), &sender);
         if let Some(ladder) = table.ladder.clone().filter(|_| table.has_humans()) {
-            ladder.warning(table.session.snapshot()).into_iter().for_each(|it| sender.send(it));
+            if let Some(warning) = ladder.warning(table.session.snapshot()) {
+                sender.send(warning);
+            }
             table.session.subscribe(ladder.observer(sender.clone()));
         }
         (table, sender.latest_view())
     }
 
-    fn rung_reached(&self) -> Option<Rung> {
-        self.ladder.as_ref().filter(|_| self.seating.bots() > 0)?.reached(self.session.snapshot())
+    /// The rung that the people at this table have reached against the adaptive bot.
+    fn rung_on_ladder(&self) -> Option<Rung> {
+        let ladder = self.ladder.as_ref().filter(|_| self.seating.bot_count() > 0)?;
+        ladder.reached(self.session.snapshot())
     }
 
-    fn climb_to_rung_reached(&mut self) {
-        if let Some(rung) = self.rung_reached() {
+    fn take_rung_from_ladder(&mut self) {
+        if let Some(rung) = self.rung_on_ladder() {
             self.session.match_state_mut().rung = rung;
         }
+    }
+
+    fn is_human(&self, seat: Seat) -> bool {
+        self.player(seat).is_human()
+    }
+
+    fn has_humans(&self) -> bool {
+        self.session.snapshot().players().iter().any(Player::is_human)
+    }
+
+    fn has_clocks(&self) -> bool {
+        self.session.snapshot().match_state().clocks.is_some()
+    }
+
+    fn player(&self, seat: Seat) -> &Player {
+        &self.session.snapshot().players()[seat.index()]
+    }
+
+    fn game(&self) -> &Game {
+        self.session.snapshot().game()
+    }
+}
+
+/// What each request does. An `Err` holds the reason for refusing it, in words for the player.
+impl LocalTable {
+    fn carry_out(&mut self, request: Request) -> Result<(), String> {
+        let is_asked = self.offer_for_people().is_some();
+        match request {
+            Request::Play(mv) => {
+                let seat = self.human_to_move()?;
+                // A move ends a pause, which would otherwise be free thinking time.
+                if self.command(seat, Command::Play(mv)) && self.has_clocks() {
+                    self.pause = None;
+                }
+            }
+            Request::Choose(choice) => {
+                self.human_to_move()?;
+                self.act(Decision::Choose(choice)).map_err(|reason| reason.to_string())?;
+            }
+            Request::Undo => self.undo()?,
+            Request::Redo => self.redo(),
+            Request::Resign => {
+                self.command(self.requester("resign")?, Command::Resign);
+            }
+            Request::Hint => self.ask_for_hint()?,
+            Request::NextGame => self.next_game(),
+            Request::Pause => self.toggle_pause()?,
+            Request::MoveNow => {
+                self.pending_move.as_ref().ok_or("no bot is thinking")?.job.hurry();
+                self.hold_until = None;
+                self.collect_bot_move();
+            }
+            // The people share a keyboard, so one of them accepts for all.
+            Request::OfferDraw | Request::Accept if is_asked => {
+                self.accept_draw_for(self.session.seats_to_answer())
+            }
+            Request::OfferDraw => self.offer_draw()?,
+            Request::Decline if is_asked => {
+                self.session.decline();
+                self.sender.send(TableEvent::Notice("The draw is declined".into()));
+            }
+            Request::Accept | Request::Decline => {
+                return Err("nobody has asked for anything".into());
+            }
+            Request::Claim => return Err("only an online game can be claimed".into()),
+            Request::SetLevel(level) => self.set_level(level)?,
+        }
+        Ok(())
     }
 
     /// Returns whether the game accepted the command. Either way, the session tells its observers.
@@ -108,7 +209,8 @@ impl LocalTable {
         self.session.submit(seat, command).is_ok()
     }
 
-    /// Carries out a decision of the player who is to act. After a swap, the bots follow.
+    /// Carries out a decision of the player who is to act. If the players swap seats by it, each
+    /// bot's strategy goes along.
     fn act(&mut self, decision: Decision) -> Result<(), Rejected> {
         self.session.act(decision)?;
         if matches!(decision, Decision::Choose(_)) && self.session.snapshot().is_swapped() {
@@ -117,174 +219,317 @@ impl LocalTable {
         Ok(())
     }
 
-    /// Brings the clocks up to `now`, which may put a seat out.
-    fn keep_time(&mut self, now: Instant) {
-        if let Some(seat) = self.stopwatch.charge(&mut self.session, now) {
-            self.command(seat, Command::TimeOut);
-        } else if self.clock_saving.is_some_and(|due| due <= now) {
-            self.note_clocks();
+    /// Undoes a person's last step, and the bots' replies to it. Where only bots play, undoes one
+    /// step and pauses them.
+    fn undo(&mut self) -> Result<(), String> {
+        let humans = self.human_seats();
+        let is_asker = |seat| humans.is_empty() || humans.contains(&seat);
+        self.session.take_back(is_asker).map_err(|reason| reason.to_string())?;
+        self.pause = humans.is_empty().then_some(Pause::Asked);
+        Ok(())
+    }
+
+    /// Redoes as many steps as [`Self::undo`] undid.
+    fn redo(&mut self) {
+        while self.command(Seat::FIRST, Command::Redo) && self.has_humans() {
+            if self.game().undone().first().is_none_or(|step| self.is_human(step.seat())) {
+                break;
+            }
         }
     }
 
-    /// Has the autosave store the clocks as they stand, if one has been running.
-    fn note_clocks(&mut self) {
-        if self.clock_saving.take().is_some() {
-            self.session.note_clocks();
+    fn ask_for_hint(&mut self) -> Result<(), String> {
+        self.human_to_move()?;
+        if self.session.snapshot().stage().is_some() {
+            return Err("hints start once the sides are chosen".into());
+        }
+        let game = self.game().clone();
+        let BotOptions { budget, seed, .. } = self.options.clone();
+        let work = move |stop| advise(&game, Level::Expert, &budget.with_stop(stop), seed);
+        self.hint = Some(Job::spawn(self.sender.waker(), work));
+        self.hint_revision = self.session.snapshot().revision();
+        Ok(())
+    }
+
+    fn offer_draw(&mut self) -> Result<(), String> {
+        let seat = self.requester("offer a draw")?;
+        self.session.agree(seat, OfferKind::Draw).map_err(|reason| reason.to_string())?;
+        let (game, bots) = (self.game().clone(), self.session.snapshot().bots_playing());
+        if !bots.is_empty() {
+            self.draw_judgement = Some(Job::spawn(self.sender.waker(), move |stop| {
+                let budget = Budget::unlimited().with_stop(stop);
+                bots.into_iter().find(|&seat| !accepts_draw(&game, seat, &budget))
+            }));
+        }
+        Ok(())
+    }
+
+    fn accept_draw_for(&mut self, seats: Vec<Seat>) {
+        for seat in seats {
+            // An offer is open and these seats are in the game, so this can't be refused.
+            let _ = self.session.agree(seat, OfferKind::Draw);
+        }
+    }
+
+    /// The open offer, once the bots have accepted it and only people are left to answer.
+    fn offer_for_people(&self) -> Option<&Offer> {
+        self.session.open_offer().filter(|_| self.draw_judgement.is_none())
+    }
+
+    fn next_game(&mut self) {
+        let players = match self.next_level.take() {
+            Some(level) if Some(level) != self.session.snapshot().bot_level() => {
+                self.replace_bots(level)
+            }
+            _ => self.session.snapshot().players().to_vec(),
+        };
+        self.seating.move_up(self.session.snapshot().match_state().seats_up());
+        let rung = if self.has_outdated_rung { self.rung_on_ladder() } else { None };
+        self.has_outdated_rung = false;
+        self.session.next_game_among(players, rung);
+        self.pause = None;
+    }
+
+    fn toggle_pause(&mut self) -> Result<(), String> {
+        if self.seating.bot_count() == 0 && !self.has_clocks() {
+            return Err("there is no bot and no clock to pause".into());
+        }
+        self.pause = self.pause.is_none().then_some(Pause::Asked);
+        self.save_clocks();
+        Ok(())
+    }
+
+    /// The level changes at once until a person has moved, and after that with the next game.
+    fn set_level(&mut self, level: Level) -> Result<(), String> {
+        if self.session.snapshot().bot_level().is_none() {
+            return Err("there is no bot in this game".into());
+        }
+        let has_begun = self.game().history().iter().any(|step| self.is_human(step.seat()));
+        let when = if has_begun || self.game().status().is_over() {
+            self.next_level = Some(level);
+            "From the next game"
+        } else {
+            self.next_level = None;
+            for (seat, player) in Seat::all().zip(self.replace_bots(level)) {
+                self.session.reseat(seat, player);
+            }
+            "Now"
+        };
+        self.sender.send(TableEvent::Notice(format!("{when} the bot is {level}")));
+        Ok(())
+    }
+
+    /// Replaces the built-in bots by bots of this `level`. Returns the new list of players, which
+    /// the caller gives to the session.
+    fn replace_bots(&mut self, level: Level) -> Vec<Player> {
+        self.pending_move = None;
+        self.take_rung_from_ladder();
+        self.seating.set_level(level, self.session.snapshot().players(), &self.options)
+    }
+
+    fn human_seats(&self) -> Vec<Seat> {
+        self.game().rules().seats().filter(|&seat| self.is_human(seat)).collect()
+    }
+
+    fn human_to_move(&self) -> Result<Seat, String> {
+        match self.session.snapshot().actor() {
+            Some(seat) if self.is_human(seat) => Ok(seat),
+            Some(seat) => Err(format!("it is {}'s turn", self.player(seat).name())),
+            None => Err("the game is over; undo, or start the next game".into()),
+        }
+    }
+
+    /// The seat for which a request to resign or to offer a draw is made: that of the only person
+    /// still playing, or else that of the person to move. A refusal names the `action`.
+    fn requester(&self, action: &str) -> Result<Seat, String> {
+        match self.session.snapshot().humans_playing()[..] {
+            [] => Err(format!("only a person who is playing can {action}")),
+            [only] if !self.game().status().is_over() => Ok(only),
+            _ => self.human_to_move(),
+        }
+    }
+}
+
+/// What happens without a request: the clocks run, and other threads finish their work.
+impl LocalTable {
+    /// Brings the clocks up to `now`. A seat whose time has run out is put out of the game.
+    fn keep_time(&mut self, now: Instant) {
+        if let Some(seat) = self.stopwatch.charge(&mut self.session, now) {
+            self.command(seat, Command::TimeOut);
+        } else if self.next_clock_save.is_some_and(|due| due <= now) {
+            self.save_clocks();
+        }
+    }
+
+    /// Has the autosave, which is an observer, store the clocks if one has been running.
+    fn save_clocks(&mut self) {
+        if self.next_clock_save.take().is_some() {
+            self.session.announce_clocks();
         }
     }
 
     fn collect_hint(&mut self) {
-        if let Some(result) = self.hint.as_ref().and_then(|(_, job)| job.results().next()) {
-            self.hint = None;
-            result.into_iter().for_each(|advice| self.sender.send(TableEvent::Hint(advice)));
+        if let Some(Ok(advice)) = Job::finish(&mut self.hint) {
+            self.sender.send(TableEvent::Hint(advice));
         }
     }
 
-    fn collect_answer(&mut self) {
-        match self.offer.as_mut().and_then(|offer| offer.poll(self.session.snapshot())) {
-            Some(Answer::Agreed) => self.agree_draw(),
-            Some(Answer::DeclinedBy(seat)) => {
-                self.offer = None;
-                self.sender
-                    .send(TableEvent::Notice(format!("{} declines the draw", self.name(seat))));
-            }
-            None => {}
+    fn collect_draw_judgement(&mut self) {
+        // A time-out may just have ended the offer. Accepting it then would open a new one.
+        if self.draw_judgement.is_none() || self.session.open_offer().is_none() {
+            return;
+        }
+        let decliner = match Job::finish(&mut self.draw_judgement) {
+            Some(decliner) => decliner,
+            None if self.draw_judgement.is_some() => return,
+            // The job has ended without a result, so a bot has panicked. That counts as declining.
+            None => self.session.snapshot().bots_playing().first().copied(),
+        };
+        if let Some(seat) = decliner {
+            self.session.decline();
+            let notice = format!("{} declines the draw", self.player(seat).name());
+            self.sender.send(TableEvent::Notice(notice));
+        } else {
+            self.accept_draw_for(self.session.snapshot().bots_playing());
         }
     }
 
-    /// The offer of a draw that people have yet to answer.
-    fn open_offer(&self) -> Option<&DrawOffer> {
-        self.offer.as_ref().filter(|offer| !offer.awaits_bots())
-    }
-
-    fn agree_draw(&mut self) {
-        if let Some(offer) = self.offer.take() {
-            self.command(offer.by, Command::AgreeDraw);
-        }
-    }
-
-    /// Plays the bot's move, if it is ready. A bot that has none pauses the table.
+    /// Plays the bot's move, if it is ready and was chosen for the game as it stands.
     fn collect_bot_move(&mut self) {
-        let is_current =
-            |pending: &&PendingMove| pending.revision == self.session.snapshot().revision();
-        let reply = self
-            .pending_move
-            .as_ref()
-            .filter(is_current)
-            .and_then(|pending| pending.job.results().next());
-        let (Some(reply), Some(seat)) = (reply, self.session.snapshot().actor()) else { return };
+        let snapshot = self.session.snapshot();
+        let pending = self.pending_move.as_ref().filter(|mv| mv.revision == snapshot.revision());
+        let Some(reply) = pending.and_then(|pending| pending.job.results().next()) else { return };
+        let Some(bot) = snapshot.actor().map(|seat| self.player(seat).clone()) else { return };
         self.pending_move = None;
-        let name = self.name(seat).to_string();
         let played = reply.and_then(|decisions| {
             let result = decisions.into_iter().try_for_each(|decision| self.act(decision));
             result.map_err(|reason| NoMove::Failed(reason.to_string()))
         });
         if let Err(failure) = played {
-            let warning = format!("{name} can't move: {failure}");
-            self.sender.send(TableEvent::Warning(warning));
+            self.handle_failure(&bot, &failure);
+        }
+    }
+
+    /// A built-in bot that fails has a bug, which costs it only this move: any legal one is played
+    /// instead. An outside engine that fails pauses the table, since the user can mend its set-up.
+    fn handle_failure(&mut self, bot: &Player, failure: &NoMove) {
+        let name = bot.name();
+        if bot.kind().level().is_some()
+            && let Some(decision) = self.session.snapshot().fallback_decision()
+            && self.act(decision).is_ok()
+        {
+            let notice = format!("{name} played the first legal move, because {failure}");
+            self.sender.send(TableEvent::Notice(notice));
+        } else {
+            self.sender.send(TableEvent::Warning(format!("{name} can't move: {failure}")));
             self.pause = Some(Pause::BotFailed);
         }
     }
 
     /// Cancels stale work, starts the bot and the clock whose turn it is, and sends the status.
     fn update_bots_and_status(&mut self, now: Instant) {
-        let (snapshot, may_run) = (self.session.snapshot(), self.pause.is_none());
-        let revision = snapshot.revision();
-        self.hint.take_if(|(asked_at, _)| *asked_at != revision);
-        self.offer.take_if(|offer| offer.revision != revision);
+        let (revision, may_run) = (self.session.snapshot().revision(), self.pause.is_none());
+        self.hint.take_if(|_| self.hint_revision != revision);
+        self.draw_judgement.take_if(|_| self.session.open_offer().is_none());
         self.pending_move.take_if(|pending| pending.revision != revision || !may_run);
 
-        let bot = snapshot.actor().and_then(|seat| self.seating.bot(seat));
-        if let Some(bot) = bot.filter(|_| may_run && self.pending_move.is_none()) {
-            let budget =
-                self.options.budget.clone().in_match(snapshot.match_state(), snapshot.game());
-            let pace = budget
-                .time()
-                .filter(|_| self.has_clocks())
-                .map_or(self.pace, |time| time.min(self.pace));
-            self.pending_move = Some(self.worker.ask(bot, snapshot, budget, self.sender.waker()));
-            self.hold_until = snapshot.humans_playing().is_empty().then(|| now + pace);
+        if may_run && self.pending_move.is_none() {
+            self.ask_bot_to_move(now);
         }
         self.hold_until.take_if(|due| *due <= now || self.pending_move.is_none());
-        self.stopwatch.run(may_run, snapshot, now);
-        self.clock_saving =
-            self.stopwatch.is_running().then_some(self.clock_saving.unwrap_or(now + CLOCK_SAVING));
+        self.stopwatch.start_or_stop(may_run, self.session.snapshot(), now);
+        let next_save = self.next_clock_save.unwrap_or(now + CLOCK_SAVE_INTERVAL);
+        self.next_clock_save = self.stopwatch.is_running().then_some(next_save);
         self.send_status();
     }
 
-    fn send_status(&self) {
+    /// Sets the bot that is to act thinking. Does nothing on a person's turn.
+    fn ask_bot_to_move(&mut self, now: Instant) {
         let snapshot = self.session.snapshot();
-        let is_judging = self.offer.as_ref().is_some_and(DrawOffer::awaits_bots);
+        let Some(bot) = snapshot.actor().and_then(|seat| self.seating.bot(seat)) else { return };
+        let budget = self.options.budget.clone().in_match(snapshot.match_state(), snapshot.game());
+        let pace = match budget.time() {
+            // The wait counts against the bot's clock, so it must fit in the time for the move.
+            Some(time) if self.has_clocks() => time.min(self.pace),
+            _ => self.pace,
+        };
+        self.pending_move = Some(self.worker.ask(bot, snapshot, budget, self.sender.waker()));
+        self.hold_until = snapshot.humans_playing().is_empty().then(|| now + pace);
+    }
+
+    fn send_status(&self) {
+        let (snapshot, offer) = (self.session.snapshot(), self.offer_for_people());
+        let asker = offer.map(|offer| self.player(offer.asker()).name());
         let deadlines = [
             self.hold_until,
             self.stopwatch.next_tick(snapshot),
             self.stopwatch.runs_out(snapshot),
         ];
         self.sender.send_status(TableStatus {
-            own_seats: self.game().rules().seats().filter(|&seat| self.is_human(seat)).collect(),
-            is_busy: self.pending_move.is_some() || self.hint.is_some() || is_judging,
+            own_seats: self.human_seats(),
+            is_busy: self.pending_move.is_some()
+                || self.hint.is_some()
+                || self.draw_judgement.is_some(),
             pause: self.pause,
             deadline: deadlines.into_iter().flatten().min(),
             clocks: snapshot.time_left(),
             is_clock_running: self.stopwatch.is_running(),
             next_level: self.next_level,
-            question: self.open_offer().map(|_| Question::Draw),
-            headline: self
-                .open_offer()
-                .map(|offer| Headline::Words(format!("{} offers a draw", self.name(offer.by)))),
+            question: offer.map(Offer::kind),
+            headline: asker.map(|name| Headline::Words(format!("{name} offers a draw"))),
             online: None,
         });
-    }
-
-    fn is_human(&self, seat: Seat) -> bool {
-        self.session.snapshot().players()[seat.index()].is_human()
-    }
-
-    fn has_humans(&self) -> bool {
-        self.game().rules().seats().any(|seat| self.is_human(seat))
-    }
-
-    fn has_clocks(&self) -> bool {
-        self.session.snapshot().match_state().clocks.is_some()
-    }
-
-    fn name(&self, seat: Seat) -> &str {
-        self.session.snapshot().players()[seat.index()].name()
-    }
-
-    fn game(&self) -> &Game {
-        self.session.snapshot().game()
-    }
-}
-
-impl Table for LocalTable {
-    fn submit(&mut self, request: Request, now: Instant) {
-        let revision = self.session.snapshot().revision();
-        self.keep_time(now);
-        // A move that comes too late must not be played for the next seat.
-        let is_late = revision != self.session.snapshot().revision();
-        if let Err(reason) = if is_late { Ok(()) } else { self.carry_out(request) } {
-            self.sender.send(TableEvent::Refused(reason));
-        }
-        self.update_bots_and_status(now);
-    }
-
-    fn poll(&mut self, now: Instant) {
-        self.keep_time(now);
-        self.collect_hint();
-        self.collect_answer();
-        let is_judging = self.offer.as_ref().is_some_and(DrawOffer::awaits_bots);
-        if !is_judging && self.hold_until.is_none_or(|due| due <= now) {
-            self.collect_bot_move();
-        }
-        self.update_bots_and_status(now);
     }
 }
 
 impl Drop for LocalTable {
     fn drop(&mut self) {
+        // Cancelling the move first makes an engine that is thinking give up its lock.
         self.pending_move = None;
-        self.note_clocks();
+        self.save_clocks();
         self.seating.end_engines(self.session.snapshot().players());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::mpsc;
+
+    use super::*;
+    use crate::bot::Strategy;
+    use crate::engine::Move;
+    use crate::session::{PlayerKind, Snapshot, Update};
+    use crate::table::LoopEvent;
+
+    struct PanickingBot;
+
+    impl Strategy for PanickingBot {
+        fn choose(&mut self, _: &Game, _: &Budget) -> Result<Move, NoMove> {
+            panic!("this bot has a bug")
+        }
+    }
+
+    #[test]
+    fn a_panic_in_a_bot_costs_one_move_and_the_game_goes_on() {
+        let kinds = [PlayerKind::Human, PlayerKind::Bot(Level::Easy)];
+        let players = kinds.map(|kind| Player::new("Ada", kind)).to_vec();
+        let (wake, woken) = mpsc::channel();
+        let events = EventSender::new(move |event| {
+            if matches!(event, LoopEvent::Wake) {
+                let _ = wake.send(());
+            }
+        });
+        let no_renderer = |_| |_: &Update, _: &Snapshot| {};
+        let setup = GameSetup::new(Game::default(), players);
+        let (mut table, _) = LocalTable::open(setup, &Services::default(), &events, no_renderer);
+        table.seating.put(Seat::SECOND, PanickingBot);
+
+        let now = Instant::now();
+        for (cell, plies) in [("b2", 2), ("c3", 4)] {
+            table.submit(Request::Play(table.game().parse_move(cell).unwrap()), now);
+            woken.recv_timeout(Duration::from_secs(60)).unwrap();
+            table.poll(now);
+            assert_eq!((table.game().plies(), table.pause), (plies, None));
+        }
     }
 }

@@ -9,7 +9,7 @@ use crate::table::gomocup::ExternalBrain;
 use crate::table::worker::SharedBot;
 use crate::table::{BotOptions, Programs, SeatChoice, name_players};
 
-/// By seat. A person's seat has no strategy.
+/// The strategy in each seat. A person's seat has none.
 pub(super) struct Seating(Vec<Option<SharedBot>>);
 
 impl Seating {
@@ -32,16 +32,21 @@ impl Seating {
         self.0[seat.index()].clone()
     }
 
-    pub(super) fn bots(&self) -> usize {
+    pub(super) fn bot_count(&self) -> usize {
         self.0.iter().flatten().count()
     }
 
-    /// Follows the players, who have all moved up so many seats.
+    #[cfg(test)]
+    pub(super) fn put(&mut self, seat: Seat, bot: impl Strategy + 'static) {
+        self.0[seat.index()] = Some(Arc::new(Mutex::new(Box::new(bot))));
+    }
+
+    /// Moves every strategy up by `seats`, to keep it with its player.
     pub(super) fn move_up(&mut self, seats: usize) {
         self.0.rotate_left(seats);
     }
 
-    /// Gives each of our bots' seats to a bot of this level. Returns the players after that.
+    /// Replaces every built-in bot by one of this `level`. Returns the new list of players.
     pub(super) fn set_level(
         &mut self,
         level: Level,
@@ -61,7 +66,8 @@ impl Seating {
         name_players(&choices)
     }
 
-    /// Waits for the outside engines to end, even one that is thinking: the program may exit next.
+    /// Ends the outside engines' processes, by dropping their strategies. It waits for an engine that
+    /// is thinking, since the program may exit next and would leave the process behind.
     pub(super) fn end_engines(&self, players: &[Player]) {
         for (player, bot) in players.iter().zip(&self.0) {
             if let (PlayerKind::Engine, Some(engine)) = (player.kind(), bot) {
@@ -71,7 +77,8 @@ impl Seating {
     }
 }
 
-/// Stands in for the engine of a saved game, if no flag has named its program again.
+/// Stands in for an outside engine whose program is unknown. A save never names a program, so a
+/// resumed game needs `--seat` again.
 struct MissingEngine;
 
 impl Strategy for MissingEngine {

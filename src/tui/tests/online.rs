@@ -3,7 +3,7 @@
 use super::*;
 use crate::net::{ConnectPlan, Hosting};
 
-/// Ada's screen as a host, and the line that it shows for a friend.
+/// Ada's screen as a host, and the `tictactoe join` line that it shows for a friend.
 fn host() -> (Driver, String) {
     host_with(MatchState::default())
 }
@@ -21,7 +21,7 @@ fn host_with(match_state: MatchState) -> (Driver, String) {
     (ada, line.to_string())
 }
 
-/// Ada and Bo, at the start of a game.
+/// The screens of Ada, who hosts, and of Bo, at the start of a game.
 fn two_friends() -> (Driver, Driver) {
     two_friends_with(MatchState::default())
 }
@@ -137,8 +137,9 @@ fn the_claim_is_offered_before_the_clocks_start_and_gives_way_to_a_proposal() {
     waited.press("=").waits_for("Waiting for the others to accept a draw");
 }
 
-/// What a scanner reads off the screen, where a character is two modules, one above the other.
+/// Decodes the QR code on the screen. Each character draws two of its squares, one above the other.
 fn scan(screen: &Buffer) -> String {
+    /// The side of one square, in the picture that the decoder gets.
     const PIXELS: usize = 4;
     let (width, height) = (usize::from(screen.area.width), 2 * usize::from(screen.area.height));
     let shade = |x: usize, y: usize| {
@@ -151,7 +152,7 @@ fn scan(screen: &Buffer) -> String {
 }
 
 #[test]
-fn the_invitation_has_a_code_that_is_its_link_and_one_key_copies_that() {
+fn the_invitation_has_a_qr_code_that_is_its_link_and_one_key_copies_that() {
     let (ada, line) = host();
     let link = line.replace("tictactoe join ", "http://");
     let mut ada = ada.press("i").shows(&link).shows(&line);

@@ -1,4 +1,6 @@
-//! The board in a `view`. A cell goes by its number, counted from 0 at `a1`, row by row and layer by layer.
+//! The board in a `view` message, as `docs/protocol.md` describes it.
+//!
+//! A cell is given as its number, counted from 0 at `a1`, row by row and layer by layer.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -12,32 +14,34 @@ use crate::engine::{
 use crate::session::{Revision, Snapshot};
 use crate::text::Look;
 
-/// The boards of one revision, as JSON. A large one takes milliseconds to make, and a room may have a
-/// hundred watchers.
+/// The encoded boards of a room's latest revision. They are cached because a large board takes
+/// milliseconds to encode, and a room may have a hundred watchers.
 #[derive(Default)]
-pub(super) struct Boards {
+pub(super) struct BoardCache {
     revision: Option<Revision>,
-    /// By whether the board is turned, and whether it has the legal moves.
-    made: BTreeMap<(bool, bool), Box<RawValue>>,
+    /// The key says whether the board is turned round, and whether it lists the legal moves.
+    encoded: BTreeMap<(bool, bool), Box<RawValue>>,
 }
 
-impl Boards {
-    /// For `seat`, or a watcher. Only someone who `may_move` gets the legal moves.
+impl BoardCache {
+    /// The board for the player in `seat`, or for a watcher. It lists the legal moves only if the
+    /// receiver `may_move`.
     pub(super) fn get(
         &mut self,
         snapshot: &Snapshot,
         seat: Option<Seat>,
         may_move: bool,
     ) -> Box<RawValue> {
-        if self.revision.replace(snapshot.revision()) != Some(snapshot.revision()) {
-            self.made.clear();
+        if self.revision != Some(snapshot.revision()) {
+            self.revision = Some(snapshot.revision());
+            self.encoded.clear();
         }
         let is_turned = Look::of(snapshot.game()) == Look::Chequered && seat == Some(Seat::SECOND);
         let make = || {
             to_raw_value(&BoardView::of(snapshot.game(), is_turned, may_move))
                 .expect("its keys are text")
         };
-        self.made.entry((is_turned, may_move)).or_insert_with(make).clone()
+        self.encoded.entry((is_turned, may_move)).or_insert_with(make).clone()
     }
 }
 
@@ -46,14 +50,15 @@ struct BoardView {
     look: Look,
     columns: Vec<String>,
     height: u8,
-    /// Whether the receiver sees it from the far side.
+    /// Whether the receiver sees the board from the far side, as Black does in chess.
     is_turned: bool,
-    /// In the order of reading.
+    /// The panels from left to right, and then from top to bottom.
     panels: Vec<Panel>,
     /// A character for each cell: `.`, or a key of `marks`.
     cells: String,
     marks: BTreeMap<char, MarkView>,
-    legal: Vec<Moves>,
+    legal: Vec<MoveGroup>,
+    /// The cells of the last move.
     last: Vec<usize>,
     winning: Vec<usize>,
     notes: Vec<Note>,
@@ -63,7 +68,7 @@ struct BoardView {
 #[derive(Serialize)]
 struct Panel {
     name: Option<String>,
-    /// Its bottom left cell.
+    /// The panel's bottom left cell.
     first: usize,
     width: u8,
     height: u8,
@@ -75,21 +80,23 @@ struct Panel {
 struct MarkView {
     seat: u8,
     name: String,
-    /// Only a piece has one.
+    /// The symbol of a chess piece. Other marks have none.
     glyph: Option<&'static str>,
 }
 
 /// Legal moves that differ only in their cell. Each is written as its cell's name between `before` and `after`.
 #[derive(Serialize)]
-struct Moves {
+struct MoveGroup {
+    /// The cell that a piece moves from.
     from: Option<usize>,
-    /// What tells it from other moves between the same cells.
+    /// The piece to promote to or the mark to place, where the cells alone don't settle the move.
     choice: Option<String>,
     before: String,
     after: String,
     to: Vec<usize>,
 }
 
+/// Something to point out about a cell, such as that it is forbidden.
 #[derive(Serialize)]
 struct Note {
     cell: usize,
@@ -125,7 +132,7 @@ impl BoardView {
 }
 
 fn mark_view(mark: Mark, game: &Game) -> MarkView {
-    // The pawn is told not to be an emoji.
+    // These are in the order of `Piece`. U+FE0E asks for the pawn as text, and not as an emoji.
     const GLYPHS: [&str; 6] = ["♟\u{fe0e}", "♞", "♝", "♜", "♛", "♚"];
     let side = game.rules().side_name(mark.seat());
     let name = mark
@@ -163,39 +170,49 @@ fn panels(game: &Game) -> Vec<Panel> {
         is_decided: state != RegionState::Open,
         winner: if let RegionState::Won(seat) = state { Some(seat.number()) } else { None },
     };
-    regions.sort_by_key(|region| (u8::MAX - region.first.row(), region.first.column()));
-    match regions.is_empty() {
-        true => (0..size.layers()).map(layer).collect(),
-        false => regions.into_iter().map(region).collect(),
+    if regions.is_empty() {
+        return (0..size.layers()).map(layer).collect();
     }
+    // Rows count from the bottom.
+    regions.sort_by_key(|region| (Reverse(region.first.row()), region.first.column()));
+    regions.into_iter().map(region).collect()
 }
 
-fn grouped(moves: Vec<Move>, size: Size) -> Vec<Moves> {
-    let mut groups: Vec<(Move, Moves)> = Vec::new();
-    let kind = |mv: Move| (mv.origin(), mv.mark(), mv.promotion());
+fn grouped(moves: Vec<Move>, size: Size) -> Vec<MoveGroup> {
+    let all_but_cell = |mv: Move| (mv.origin(), mv.mark(), mv.promotion());
+    // Each group is kept with its first move.
+    let mut groups: Vec<(Move, MoveGroup)> = Vec::new();
     for mv in moves {
-        let place =
-            groups.iter().position(|(first, _)| kind(*first) == kind(mv)).unwrap_or_else(|| {
-                let before = mv.origin().map(|from| from.to_string()).unwrap_or_default();
-                let after = mv.to_string().split_off(before.len() + mv.cell().to_string().len());
-                let choice =
-                    mv.promotion().map(piece_name).or(mv.mark().map(|mark| mark.to_string()));
-                let from = mv.origin().map(|from| size.index(from));
-                groups.push((mv, Moves { from, choice, before, after, to: Vec::new() }));
-                groups.len() - 1
-            });
-        groups[place].1.to.push(size.index(mv.cell()));
+        match groups.iter_mut().find(|(first, _)| all_but_cell(*first) == all_but_cell(mv)) {
+            Some((_, group)) => group.to.push(size.index(mv.cell())),
+            None => groups.push((mv, MoveGroup::of(mv, size))),
+        }
     }
-    // A queen is offered first.
+    // Among promotions, the queen is offered first.
     groups.sort_by_key(|(first, _)| Reverse(first.promotion().map(|piece| piece as u8)));
-    groups.into_iter().map(|(_, moves)| moves).collect()
+    groups.into_iter().map(|(_, group)| group).collect()
+}
+
+impl MoveGroup {
+    /// A group of one move. `e7e8q` has `e7` before its cell, and `q` after it.
+    fn of(mv: Move, size: Size) -> Self {
+        let before = mv.origin().map(|from| from.to_string()).unwrap_or_default();
+        let after = mv.to_string().split_off(before.len() + mv.cell().to_string().len());
+        Self {
+            from: mv.origin().map(|from| size.index(from)),
+            choice: mv.promotion().map(piece_name).or(mv.mark().map(|mark| mark.to_string())),
+            before,
+            after,
+            to: vec![size.index(mv.cell())],
+        }
+    }
 }
 
 fn notes(game: &Game) -> Vec<Note> {
     let note =
         |cell: Cell, kind, text: String| Note { cell: game.rules().size().index(cell), kind, text };
     let of_sign = |(cell, sign): (Cell, Sign)| match sign {
-        // A board may have thousands of them.
+        // A board may have thousands of blocked cells, so their text is short and names no cell.
         Sign::Blocked => note(cell, "blocked", "nobody plays here".into()),
         Sign::NextToGo => note(cell, "next_to_go", sign.of(cell)),
         Sign::Forbidden(_) => note(cell, "forbidden", sign.of(cell)),

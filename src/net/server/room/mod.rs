@@ -1,32 +1,55 @@
-//! One room: a session, who holds each seat, and what they have agreed to. It does no I/O.
+//! One room: a session, who holds each seat, and what the players may ask of it.
+//!
+//! A room does no I/O, and reads no clock: the time is passed in. [`wire`] and [`view`] describe a
+//! room to its clients, and [`stored`] to the store.
 
 mod board_view;
 mod move_log;
-mod opening;
-mod play;
 mod seats;
 mod stored;
-mod time;
-mod view;
-mod wire;
+pub(super) mod view;
+pub(super) mod wire;
 
 use std::num::NonZeroU32;
 use std::time::{Duration, Instant};
 
-use super::hub::ClientId;
-use crate::engine::{Game, Rules, Seat, excerpt};
-use crate::net::protocol::{Create, Proposal, Refusal, refuse};
-use crate::session::{ClockError, Level, MatchState, Player, PlayerKind, Session, Snapshot};
+use crate::engine::{Command, Event, Game, Rejected, Rules, Seat, Step, excerpt};
+use crate::net::protocol::{Create, ErrorCode, FromClient, Refusal, refuse};
+use crate::session::{
+    Choice, Decision, LONGEST_NAME, Level, MatchState, OfferKind, OfferOutcome, Player, PlayerKind,
+    Session, Snapshot, Swap2, TimeControl,
+};
 use crate::table::{SeatChoice, Stopwatch, name_players};
-use board_view::Boards;
+use board_view::BoardCache;
 use move_log::MoveLog;
-pub(super) use move_log::PAGE;
-pub(super) use play::Effect;
-pub(super) use seats::room_full;
+pub(super) use move_log::STEPS_PER_PAGE;
+use seats::Seats;
 pub(super) use stored::{Header, StoredRoom};
+
+/// After this many steps, the next move draws the game, because a room's `state` must fit in a
+/// message. Only a game in which marks vanish can last so long.
+const LONGEST_GAME: usize = 50_000;
+/// After a restart, the seat to move has this long to come back before its clock runs again.
+const TIME_TO_COME_BACK: Duration = Duration::from_secs(5);
+
+pub(crate) struct Room {
+    /// The letters by which clients name the room. A new room has none until it is stored.
+    pub(super) code: String,
+    session: Session,
+    pub(super) seats: Seats,
+    /// The session's history as text. [`Self::log_moves`] must follow each change to the history.
+    pub(super) moves: MoveLog,
+    /// The number of games before this one.
+    rematches: u32,
+    stopwatch: Stopwatch,
+    boards: BoardCache,
+    /// How long a player may be away while no clock runs, before the others can claim the game.
+    pub(super) claim_after: Duration,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Phase {
+    /// A seat is still free.
     Waiting,
     Playing,
     /// A game has ended, and its series goes on.
@@ -34,99 +57,52 @@ pub(super) enum Phase {
     Finished,
 }
 
-/// Who holds a person's seat.
-#[derive(Default)]
-struct SeatHolder {
-    /// The SHA-256 of the seat's token. There is none until the seat is taken.
-    token_hash: Option<String>,
-    client: Option<ClientId>,
-    /// When its client last left.
-    away_since: Option<Instant>,
+/// How a room has changed, which decides what its clients are told.
+pub(super) enum Change {
+    /// A step has been added to the game: a move, a resignation, a time-out or an agreed draw.
+    Stepped(Step),
+    /// An offer has been made, agreed to by one more seat, or declined. The game is as it was.
+    Offer,
+    /// Moves have been taken back, or the players may have new seats after a rematch or a swap2
+    /// choice. Clients need the whole state again.
+    Rearranged,
 }
 
-impl SeatHolder {
-    fn is_here(&self, player: &Player) -> bool {
-        !player.is_human() || self.client.is_some()
-    }
-}
-
-pub(crate) struct Room {
-    pub(super) code: String,
-    session: Session,
-    /// It follows the session's history, after each change to that.
-    pub(super) moves: MoveLog,
-    /// By seat.
-    holders: Vec<SeatHolder>,
-    pub(super) watchers: Vec<ClientId>,
-    rematches: u32,
-    /// Any change to the game ends it.
-    proposal: Option<Proposal>,
-    stopwatch: Stopwatch,
-    boards: Boards,
-    /// How long a player may be away while no clock is running. The hub sets it.
-    pub(super) claim_after: Duration,
+pub(super) fn room_full() -> Refusal {
+    Refusal::new(ErrorCode::RoomFull, "every seat in that room is taken")
 }
 
 impl Room {
-    /// Plays through the order's moves, which takes too long for the hub.
-    pub(super) fn new(code: String, order: &Create) -> Result<Self, Refusal> {
-        let bad = |why: String| Refusal::new("bad_rules", why);
-        let rules = match (&order.rules, order.game.as_deref().unwrap_or("classic")) {
-            (Some(file), _) => {
-                Rules::from_json(file).map_err(|error| bad(error.message().into()))?
-            }
-            (None, name) => Rules::preset(name)
-                .ok_or_else(|| bad(format!("there is no game \"{}\"", excerpt(name))))?,
-        };
-        let choice =
-            |kind: &String| kind.parse::<SeatChoice>().ok().filter(|seat| seat.program.is_none());
-        let mut seats: Vec<_> = order.seats.iter().map_while(choice).collect();
-        if order.seats.is_empty() {
-            seats = vec![SeatChoice::HUMAN; rules.players().into()];
-        }
-        if seats.len() < order.seats.len()
-            || seats.len() != usize::from(rules.players())
-            || seats.iter().all(|seat| seat.kind != PlayerKind::Human)
-        {
-            refuse!("bad_rules", "give human or bot:LEVEL for each seat, with at least one human");
-        }
+    /// The room that a `create` asks for, with every person's seat free. This plays through the
+    /// request's moves, which takes too long for the hub's thread.
+    pub(super) fn create(request: &Create) -> Result<Self, Refusal> {
+        let rules = requested_rules(request)?;
+        let players = requested_players(request, &rules)?;
         let mut game = Game::new(rules);
-        let played = order.moves.iter().try_for_each(|item| game.play_item(item));
-        played.map_err(|error| Refusal::new(error.reason.code(), error))?;
-        let clock = order.clock.as_deref().map(str::parse).transpose();
-        let clock = clock.map_err(|error: ClockError| bad(error.to_string()))?;
-        let first_to = order
-            .first_to
-            .map(|wins| NonZeroU32::new(wins).ok_or(bad("first_to must be 1 or more".into())));
-        let swap2 = order.opening.as_deref().map(|name| opening::named(name, &game)).transpose()?;
-        let match_state =
-            MatchState { swap2, ..MatchState::new(clock, first_to.transpose()?, &game) };
-        let mut room = Self::around(code, Session::new(game, name_players(&seats)));
-        *room.session.match_state_mut() = match_state;
+        for item in &request.moves {
+            game.play_item(item).map_err(|error| Refusal::new((&error.reason).into(), error))?;
+        }
+        let match_state = requested_match(request, &game)?;
+        let seats = Seats::new(players.iter().map(|player| (player.kind(), None)));
+        let mut session = Session::new(game, players);
+        *session.match_state_mut() = match_state;
+        let mut room = Self::new(String::new(), session, seats);
         room.log_moves();
         Ok(room)
     }
 
-    /// An empty room for a session.
-    fn around(code: String, session: Session) -> Self {
-        let holders = session.snapshot().players().iter().map(|_| SeatHolder::default()).collect();
-        let (moves, watchers, stopwatch, claim_after) = Default::default();
+    /// A room whose log of moves has yet to be filled.
+    fn new(code: String, session: Session, seats: Seats) -> Self {
         Self {
             code,
             session,
-            moves,
-            holders,
-            watchers,
+            seats,
+            moves: MoveLog::default(),
             rematches: 0,
-            proposal: None,
-            stopwatch,
-            boards: Boards::default(),
-            claim_after,
+            stopwatch: Stopwatch::default(),
+            boards: BoardCache::default(),
+            claim_after: Duration::ZERO,
         }
-    }
-
-    fn log_moves(&mut self) {
-        self.moves.follow(self.session.snapshot().game().history());
     }
 
     pub(super) fn snapshot(&self) -> &Snapshot {
@@ -137,32 +113,365 @@ impl Room {
         self.session.snapshot().game()
     }
 
-    pub(super) fn revision(&self) -> u64 {
+    fn revision(&self) -> u64 {
         self.session.snapshot().revision().0
     }
 
-    fn seats(&self) -> impl Iterator<Item = (Seat, &Player, &SeatHolder)> {
-        let players = Seat::all().zip(self.snapshot().players());
-        players.zip(&self.holders).map(|((seat, player), holder)| (seat, player, holder))
-    }
-
-    fn free_seat(&self) -> Option<Seat> {
-        self.seats()
-            .find(|(_, player, holder)| player.is_human() && holder.token_hash.is_none())
-            .map(|(seat, ..)| seat)
-    }
-
     pub(super) fn phase(&self) -> Phase {
-        match self.free_seat() {
-            Some(_) => Phase::Waiting,
-            None if self.snapshot().is_finished() => Phase::Finished,
-            None if self.game().status().is_over() => Phase::BetweenGames,
-            None => Phase::Playing,
+        if self.seats.first_free().is_some() {
+            Phase::Waiting
+        } else if self.snapshot().is_finished() {
+            Phase::Finished
+        } else if self.game().status().is_over() {
+            Phase::BetweenGames
+        } else {
+            Phase::Playing
         }
     }
 
+    /// The level of the bot whose turn it is, if it is a bot's turn.
     pub(super) fn bot_to_move(&self) -> Option<Level> {
         let seat = self.snapshot().actor().filter(|_| self.phase() == Phase::Playing)?;
         self.snapshot().players()[seat.index()].kind().level()
+    }
+
+    /// The seat of a bot that has yet to answer the open offer. Bots are asked only about draws.
+    pub(super) fn bot_to_answer(&self) -> Option<Seat> {
+        let is_bot = |seat: &Seat| !self.snapshot().players()[seat.index()].is_human();
+        self.session.seats_to_answer().into_iter().find(is_bot)
+    }
+
+    /// Gives the first free seat to a person called `name`. Returns the seat with its token.
+    pub(super) fn sit_down(&mut self, name: &str) -> Result<(Seat, String), Refusal> {
+        if name.chars().count() > LONGEST_NAME {
+            refuse!(Limit, "a name may have at most {LONGEST_NAME} characters");
+        }
+        let (seat, token) = self.seats.take_free().ok_or_else(room_full)?;
+        if !name.trim().is_empty() {
+            self.session.reseat(seat, Player::new(name, PlayerKind::Human));
+        }
+        Ok((seat, token))
+    }
+}
+
+/// What the players ask for.
+impl Room {
+    /// Carries out a request of the player in `seat`.
+    pub(super) fn act(
+        &mut self,
+        seat: Seat,
+        request: FromClient,
+        now: Instant,
+    ) -> Result<Change, Refusal> {
+        match request {
+            FromClient::Move { revision, text } => {
+                self.check_revision(revision)?;
+                if self.snapshot().actor().is_some_and(|actor| actor != seat) {
+                    return Err(Rejected::WrongTurn.into());
+                }
+                self.submit(seat, Command::Play(self.game().parse_move(&text)?))
+            }
+            FromClient::Choose { revision, choice } => {
+                self.check_revision(revision)?;
+                self.choose(seat, choice)
+            }
+            FromClient::Resign => self.submit(seat, Command::Resign),
+            FromClient::Takeback { revision } => {
+                self.check_revision(revision)?;
+                self.agree(seat, OfferKind::Takeback)
+            }
+            FromClient::Rematch => self.agree(seat, OfferKind::Rematch),
+            FromClient::Draw => self.agree(seat, OfferKind::Draw),
+            FromClient::Decline => {
+                if !self.session.decline() {
+                    refuse!(Illegal, "there is nothing to decline");
+                }
+                Ok(Change::Offer)
+            }
+            FromClient::Claim => self.claim(seat, now),
+            FromClient::Create(_) | FromClient::Join(_) | FromClient::View => {
+                refuse!(Illegal, "this connection is in a room already")
+            }
+        }
+    }
+
+    /// Carries out a decision of the bot that is to act.
+    pub(super) fn act_for_bot(&mut self, decision: Decision) -> Result<Change, Refusal> {
+        let seat = self.snapshot().actor().ok_or(Rejected::GameOver)?;
+        match decision {
+            Decision::Play(mv) => self.submit(seat, Command::Play(mv)),
+            Decision::Choose(choice) => self.choose(seat, choice),
+        }
+    }
+
+    fn check_started(&self) -> Result<(), Refusal> {
+        if self.phase() == Phase::Waiting {
+            refuse!(Waiting, "the game starts when every seat is taken");
+        }
+        Ok(())
+    }
+
+    /// Checks that the game has started, and that a request's sender has seen its latest change.
+    fn check_revision(&self, revision: u64) -> Result<(), Refusal> {
+        self.check_started()?;
+        if revision != self.revision() {
+            refuse!(Stale, "the game has moved on since");
+        }
+        Ok(())
+    }
+
+    /// Applies a command that adds a step to the game.
+    fn submit(&mut self, seat: Seat, command: Command) -> Result<Change, Refusal> {
+        self.check_started()?;
+        let command = match command {
+            Command::Play(_) if self.game().history().len() >= LONGEST_GAME => Command::AgreeDraw,
+            command => command,
+        };
+        let event = self.session.submit(seat, command)?;
+        self.log_moves();
+        Ok(stepped(event))
+    }
+
+    /// Makes the choice of a swap2 opening.
+    fn choose(&mut self, seat: Seat, choice: Choice) -> Result<Change, Refusal> {
+        self.session.choose(seat, choice)?;
+        if self.snapshot().is_swapped() {
+            self.seats.move_up(1);
+        }
+        Ok(Change::Rearranged)
+    }
+
+    /// Makes an offer for `seat`, or agrees to the one that is open.
+    fn agree(&mut self, seat: Seat, kind: OfferKind) -> Result<Change, Refusal> {
+        self.check_started()?;
+        let change = match self.session.agree(seat, kind)? {
+            OfferOutcome::StillOpen => return Ok(Change::Offer),
+            OfferOutcome::Drawn(event) => stepped(event),
+            OfferOutcome::TakenBack => Change::Rearranged,
+            OfferOutcome::Rematched { seats_up } => {
+                self.seats.move_up(seats_up);
+                self.rematches += 1;
+                Change::Rearranged
+            }
+        };
+        self.log_moves();
+        Ok(change)
+    }
+
+    /// Puts out of the game, as if their time had run out, the player who has been away the longest.
+    fn claim(&mut self, by: Seat, now: Instant) -> Result<Change, Refusal> {
+        if !self.game().is_playing(by) {
+            refuse!(Illegal, "you are out of this game");
+        }
+        let seats = self.game().rules().seats();
+        match seats.filter_map(|seat| Some((self.time_until_claim(seat, now)?, seat))).min() {
+            Some((Duration::ZERO, seat)) => self.submit(seat, Command::TimeOut),
+            Some((wait, _)) => {
+                refuse!(Illegal, "the game can be claimed in {} s", wait.as_secs() + 1)
+            }
+            None if self.snapshot().running_clock().is_some() => {
+                refuse!(Illegal, "in this game the clock decides")
+            }
+            None => refuse!(Illegal, "nobody is away from a game in play"),
+        }
+    }
+
+    /// How long it is until the game can be claimed from `seat`. It is `None` unless that seat's
+    /// player is away from a game in which no clock runs.
+    fn time_until_claim(&self, seat: Seat, now: Instant) -> Option<Duration> {
+        let is_untimed =
+            self.phase() == Phase::Playing && self.snapshot().running_clock().is_none();
+        if !is_untimed || !self.game().is_playing(seat) {
+            return None;
+        }
+        Some((self.seats.away_since(seat)? + self.claim_after).saturating_duration_since(now))
+    }
+
+    fn log_moves(&mut self) {
+        self.moves.update(self.session.snapshot().game().history());
+    }
+}
+
+/// The clocks.
+impl Room {
+    /// Readies a room that has just been read from the store. Nobody is charged for the time that it
+    /// spent there, and those who are away count as having left just now.
+    pub(super) fn resume(&mut self, now: Instant) {
+        self.stopwatch = Stopwatch::waiting_until(now + TIME_TO_COME_BACK);
+        self.seats.restart_absences(now);
+    }
+
+    /// Brings the clocks up to `now`, and returns the time-out if one has run out. This is called
+    /// before each change to the room, so that the time goes to the seat that used it.
+    pub(super) fn keep_time(&mut self, now: Instant) -> Option<Change> {
+        let seat = self.stopwatch.charge(&mut self.session, now)?;
+        self.submit(seat, Command::TimeOut).ok()
+    }
+
+    /// Starts or stops the clock after a change to the room. Returns when it will run out.
+    pub(super) fn run_clock(&mut self, now: Instant) -> Option<Instant> {
+        if self.game().status().turn().is_some_and(|seat| self.seats.is_present(seat)) {
+            self.stopwatch.stop_waiting(now);
+        }
+        self.stopwatch.start_or_stop(self.phase() == Phase::Playing, self.session.snapshot(), now);
+        self.stopwatch.runs_out(self.session.snapshot())
+    }
+
+    pub(super) fn is_clock_running(&self) -> bool {
+        self.stopwatch.is_running()
+    }
+}
+
+fn stepped(event: Event) -> Change {
+    let (Event::Done(step) | Event::Undone(step) | Event::Redone(step)) = event;
+    Change::Stepped(step)
+}
+
+fn bad_rules(why: impl ToString) -> Refusal {
+    Refusal::new(ErrorCode::BadRules, why)
+}
+
+fn requested_rules(request: &Create) -> Result<Rules, Refusal> {
+    if let Some(file) = &request.rules {
+        return Rules::from_json(file).map_err(|error| bad_rules(error.message()));
+    }
+    let name = request.game.as_deref().unwrap_or("classic");
+    Rules::preset(name).ok_or_else(|| bad_rules(format!("there is no game \"{}\"", excerpt(name))))
+}
+
+fn requested_players(request: &Create, rules: &Rules) -> Result<Vec<Player>, Refusal> {
+    let seat_count = usize::from(rules.players());
+    // A client may not name a program for the server to run.
+    let parse =
+        |text: &String| text.parse::<SeatChoice>().ok().filter(|seat| seat.program.is_none());
+    let seats = if request.seats.is_empty() {
+        Some(vec![SeatChoice::HUMAN; seat_count])
+    } else {
+        request.seats.iter().map(parse).collect()
+    };
+    match seats {
+        Some(seats)
+            if seats.len() == seat_count
+                && seats.iter().any(|seat| seat.kind == PlayerKind::Human) =>
+        {
+            Ok(name_players(&seats))
+        }
+        _ => Err(bad_rules("give human or bot:LEVEL for each seat, with at least one human")),
+    }
+}
+
+fn requested_match(request: &Create, game: &Game) -> Result<MatchState, Refusal> {
+    let clock = request.clock.as_deref().map(str::parse::<TimeControl>).transpose();
+    if request.first_to == Some(0) {
+        refuse!(BadRules, "first_to must be 1 or more");
+    }
+    let first_to = request.first_to.and_then(NonZeroU32::new);
+    let swap2 = match request.opening.as_deref() {
+        None => None,
+        Some(Swap2::NAME) => Some(Swap2::new(game).map_err(bad_rules)?),
+        Some(other) => refuse!(BadRules, "there is no opening \"{}\"; use swap2", excerpt(other)),
+    };
+    Ok(MatchState { swap2, ..MatchState::new(clock.map_err(bad_rules)?, first_to, game) })
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::rngs::StdRng;
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+    use crate::engine::{Cell, Move};
+    use crate::net::protocol::encode;
+    use crate::net::server::clients::ClientId;
+
+    const X: Seat = Seat::FIRST;
+    const O: Seat = Seat::SECOND;
+
+    /// The room that `request` asks for, with every seat taken.
+    fn full_room(request: &Create) -> Room {
+        let mut room = Room::create(request).unwrap();
+        while room.sit_down("").is_ok() {}
+        room
+    }
+
+    fn timed_room(clock: &str, moves: &str) -> Room {
+        let moves = moves.split_whitespace().map(String::from).collect();
+        full_room(&Create { moves, clock: Some(clock.into()), ..Create::default() })
+    }
+
+    /// Plays a move at the made-up time `now`, and keeps the clocks as the hub does.
+    fn play(room: &mut Room, seat: Seat, cell: &str, now: Instant) {
+        room.keep_time(now);
+        let request = FromClient::Move { revision: room.revision(), text: cell.into() };
+        assert!(room.act(seat, request, now).is_ok());
+        room.run_clock(now);
+    }
+
+    fn millis_left(room: &Room) -> Vec<u128> {
+        room.snapshot().time_left().iter().map(Duration::as_millis).collect()
+    }
+
+    #[test]
+    fn a_clock_runs_once_all_have_moved_and_only_on_its_seats_turn() {
+        let (mut room, start) = (timed_room("1+2", ""), Instant::now());
+        let at = |millis| start + Duration::from_millis(millis);
+        room.run_clock(at(0));
+        play(&mut room, X, "a1", at(500));
+        play(&mut room, O, "b1", at(1_000));
+        assert_eq!(millis_left(&room), [60_000, 60_000]);
+        play(&mut room, X, "a2", at(1_300));
+        assert_eq!(millis_left(&room), [61_700, 60_000]);
+        assert!(room.keep_time(at(61_299)).is_none() && room.keep_time(at(61_300)).is_some());
+        assert_eq!(room.game().status().winner(), Some(X));
+    }
+
+    #[test]
+    fn after_a_restart_the_clock_waits_for_the_seat_to_move_for_up_to_five_seconds() {
+        for (is_x_back, x_has_left) in [(true, 52_000), (false, 57_000)] {
+            let before = timed_room("1+0", "a1 b1");
+            let stored = StoredRoom {
+                header: Header::of(&before),
+                rules: encode(&before.game().rules().to_json()),
+                pages: before.moves.pages().to_vec(),
+            };
+            let mut room = stored.replay("ROOM").unwrap();
+            let restart = Instant::now() + Duration::from_hours(1);
+            room.resume(restart);
+            room.seats.connect(ClientId(1), Some(if is_x_back { X } else { O }));
+            room.run_clock(restart);
+            room.keep_time(restart + Duration::from_secs(8));
+            assert_eq!(millis_left(&room), [x_has_left, 60_000]);
+        }
+    }
+
+    #[test]
+    fn a_game_with_clocks_can_be_claimed_until_they_start() {
+        for (moves, can_be_claimed) in [("", true), ("a1", true), ("a1 b1", false)] {
+            let mut room = timed_room("3+2", moves);
+            let (left_at, wait) = (Instant::now(), Duration::from_secs(120));
+            room.claim_after = wait;
+            room.seats.connect(ClientId(1), Some(O));
+            room.seats.disconnect(ClientId(1), left_at);
+            assert!(room.claim(X, left_at + wait / 2).is_err());
+            assert_eq!(room.claim(X, left_at + wait).is_ok(), can_be_claimed);
+        }
+    }
+
+    #[test]
+    fn a_game_that_could_go_on_for_ever_is_drawn() {
+        let rules = serde_json::from_str(r#"{"size": 30, "win": {"line": 6}, "keep": 6}"#).unwrap();
+        let mut game = Game::new(Rules::from_json(&rules).unwrap());
+        let mut rng = StdRng::seed_from_u64(1);
+        // Column a stays free, for the two moves below.
+        while game.plies() < LONGEST_GAME - 1 {
+            assert!(!game.status().is_over());
+            let _ = game.play(Move::at(Cell::new(rng.random_range(1..30), rng.random_range(..30))));
+        }
+        let moves = game.history().iter().map(ToString::to_string).collect();
+        let mut room = full_room(&Create { rules: Some(rules), moves, ..Create::default() });
+        play(&mut room, O, "a1", Instant::now());
+        assert!(!room.game().status().is_over());
+        assert!(room.act_for_bot(Decision::Play(Move::at(Cell::new(0, 1)))).is_ok());
+        assert!(room.game().status().is_over() && room.game().status().winner().is_none());
     }
 }

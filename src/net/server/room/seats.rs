@@ -1,69 +1,179 @@
-//! A room's seats, their tokens, and the clients that hold them.
+//! Who is in a room: who holds each seat, which client speaks for them, and who is watching.
+//!
+//! A person holds a seat by a *token*, a secret that they were given on sitting down. Only its hash
+//! is kept, so a stolen store gives nobody a seat.
 
 use std::time::Instant;
 
 use ring::digest::{SHA256, digest};
 
-use super::{ClientId, Room};
 use crate::engine::Seat;
-use crate::net::protocol::{Refusal, refuse};
-use crate::session::{LONGEST_NAME, Player, PlayerKind};
+use crate::net::server::clients::ClientId;
+use crate::session::PlayerKind;
+
+pub(crate) struct Seats {
+    /// One for each seat, in turn order.
+    holders: Vec<Holder>,
+    watchers: Vec<ClientId>,
+}
+
+enum Holder {
+    Bot,
+    /// A person's seat that nobody has taken yet.
+    Free,
+    Person(Person),
+}
+
+struct Person {
+    token_hash: String,
+    /// The connection on which the person is playing, unless they are away.
+    client: Option<ClientId>,
+    /// When the person last left.
+    left_at: Option<Instant>,
+}
+
+/// The SHA-256 of a token, in hexadecimal.
+pub(super) fn hash(token: &str) -> String {
+    hex(digest(&SHA256, token.as_bytes()).as_ref())
+}
 
 fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-pub(super) fn hash(token: &str) -> String {
-    hex(digest(&SHA256, token.as_bytes()).as_ref())
-}
-
-pub(crate) fn room_full() -> Refusal {
-    Refusal::new("room_full", "every seat in that room is taken")
-}
-
-impl Room {
-    /// Gives out the first free seat, with its token.
-    pub(crate) fn sit_down(&mut self, name: &str) -> Result<(Seat, String), Refusal> {
-        if name.chars().count() > LONGEST_NAME {
-            refuse!("limit", "a name may have at most {LONGEST_NAME} characters");
-        }
-        let seat = self.free_seat().ok_or_else(room_full)?;
-        let token = hex(&rand::random::<[u8; 16]>());
-        self.holders[seat.index()].token_hash = Some(hash(&token));
-        if !name.trim().is_empty() {
-            self.session.reseat(seat, Player::new(name, PlayerKind::Human));
-        }
-        Ok((seat, token))
+impl Holder {
+    /// A person who is not connected.
+    fn with_token_hash(token_hash: String) -> Self {
+        Self::Person(Person { token_hash, client: None, left_at: None })
     }
 
-    /// Returns the client that had the seat until now.
-    pub(crate) fn connect(&mut self, seat: Seat, client: ClientId) -> Option<ClientId> {
-        self.holders[seat.index()].client.replace(client)
+    fn person(&self) -> Option<&Person> {
+        if let Self::Person(person) = self { Some(person) } else { None }
+    }
+
+    fn person_mut(&mut self) -> Option<&mut Person> {
+        if let Self::Person(person) = self { Some(person) } else { None }
+    }
+}
+
+impl Seats {
+    /// Takes each seat's kind of player, and the hash of its token if a person has taken the seat.
+    /// Nobody is connected yet.
+    pub(super) fn new(seats: impl Iterator<Item = (PlayerKind, Option<String>)>) -> Self {
+        let holders = seats.map(|seat| match seat {
+            (PlayerKind::Human, Some(token_hash)) => Holder::with_token_hash(token_hash),
+            (PlayerKind::Human, None) => Holder::Free,
+            _ => Holder::Bot,
+        });
+        Self { holders: holders.collect(), watchers: Vec::new() }
+    }
+
+    pub(super) fn is_free(&self, seat: Seat) -> bool {
+        matches!(self.holders[seat.index()], Holder::Free)
+    }
+
+    pub(super) fn first_free(&self) -> Option<Seat> {
+        self.seats().find(|&seat| self.is_free(seat))
+    }
+
+    /// Gives out the first free seat, with a new token of 128 random bits.
+    pub(super) fn take_free(&mut self) -> Option<(Seat, String)> {
+        let seat = self.first_free()?;
+        let token = hex(&rand::random::<[u8; 16]>());
+        self.holders[seat.index()] = Holder::with_token_hash(hash(&token));
+        Some((seat, token))
+    }
+
+    pub(super) fn token_hash(&self, seat: Seat) -> Option<&str> {
+        Some(&self.person(seat)?.token_hash)
+    }
+
+    /// Moves every holder up by `seats`, to keep them with their player after a rematch or a swap.
+    pub(super) fn move_up(&mut self, seats: usize) {
+        self.holders.rotate_left(seats);
+    }
+
+    /// Lets `client` play for `seat`, or watch if there is no seat. Returns the client that has
+    /// played for the seat until now.
+    pub(crate) fn connect(&mut self, client: ClientId, seat: Option<Seat>) -> Option<ClientId> {
+        let Some(seat) = seat else {
+            self.watchers.push(client);
+            return None;
+        };
+        self.holders[seat.index()].person_mut()?.client.replace(client)
     }
 
     pub(crate) fn disconnect(&mut self, client: ClientId, now: Instant) {
-        for holder in self.holders.iter_mut().filter(|holder| holder.client == Some(client)) {
-            (holder.client, holder.away_since) = (None, Some(now));
+        for person in self.people_mut().filter(|person| person.client == Some(client)) {
+            (person.client, person.left_at) = (None, Some(now));
         }
-        self.watchers.retain(|&other| other != client);
+        self.watchers.retain(|&watcher| watcher != client);
     }
 
-    /// Takes over the clients of a later state of this room, which the store has lost. Those who
-    /// sat down in that state have no seat here.
-    pub(super) fn inherit(&mut self, lost: &Self) {
-        for holder in self.holders.iter_mut().filter(|holder| holder.token_hash.is_some()) {
-            let same = lost.holders.iter().find(|other| other.token_hash == holder.token_hash);
-            holder.client = same.and_then(|other| other.client);
+    /// Takes over the connections of `lost`, which is a later state of these seats that the store
+    /// failed to keep. Whoever sat down in that state has no seat here, and is left out.
+    pub(super) fn take_clients_from(&mut self, lost: &Self) {
+        for person in self.people_mut() {
+            let same_person = lost.people().find(|other| other.token_hash == person.token_hash);
+            person.client = same_person.and_then(|other| other.client);
         }
-        self.claim_after = lost.claim_after;
         self.watchers.clone_from(&lost.watchers);
     }
 
+    /// Every client in the room: the players', and then the watchers'.
     pub(crate) fn clients(&self) -> impl Iterator<Item = ClientId> {
-        self.holders.iter().filter_map(|holder| holder.client).chain(self.watchers.iter().copied())
+        self.people().filter_map(|person| person.client).chain(self.watchers.iter().copied())
     }
 
+    /// Whether no client is in the room.
+    pub(crate) fn is_deserted(&self) -> bool {
+        self.clients().next().is_none()
+    }
+
+    pub(crate) fn watcher_count(&self) -> usize {
+        self.watchers.len()
+    }
+
+    /// The seat for which `client` plays. A watcher has none.
     pub(crate) fn seat_of(&self, client: ClientId) -> Option<Seat> {
-        self.seats().find(|(.., holder)| holder.client == Some(client)).map(|(seat, ..)| seat)
+        self.seats()
+            .find(|&seat| self.person(seat).is_some_and(|person| person.client == Some(client)))
+    }
+
+    /// Whether the seat has a bot, or a person who is connected.
+    pub(super) fn is_present(&self, seat: Seat) -> bool {
+        match &self.holders[seat.index()] {
+            Holder::Bot => true,
+            Holder::Free => false,
+            Holder::Person(person) => person.client.is_some(),
+        }
+    }
+
+    /// When the person in `seat` left, if they are still away.
+    pub(super) fn away_since(&self, seat: Seat) -> Option<Instant> {
+        self.person(seat).filter(|person| person.client.is_none())?.left_at
+    }
+
+    /// Makes everyone who is away count as having left at `now`.
+    pub(super) fn restart_absences(&mut self, now: Instant) {
+        for person in self.people_mut() {
+            person.left_at = Some(now);
+        }
+    }
+
+    fn seats(&self) -> impl Iterator<Item = Seat> {
+        Seat::all().take(self.holders.len())
+    }
+
+    fn person(&self, seat: Seat) -> Option<&Person> {
+        self.holders[seat.index()].person()
+    }
+
+    fn people(&self) -> impl Iterator<Item = &Person> {
+        self.holders.iter().filter_map(Holder::person)
+    }
+
+    fn people_mut(&mut self) -> impl Iterator<Item = &mut Person> {
+        self.holders.iter_mut().filter_map(Holder::person_mut)
     }
 }

@@ -6,21 +6,24 @@ use std::time::Instant;
 use serde::Serialize;
 use serde_json::value::RawValue;
 
-use super::{Phase, Room};
+use super::{Phase, Room, wire};
 use crate::engine::{Event, Seat};
-use crate::net::protocol::{Proposal, WireSeat, WireStatus, encode};
+use crate::net::protocol::{Progress, Proposal, WireSeat, encode};
 use crate::session::{Choice, Snapshot, Stage};
 use crate::text::{Look, opening, words};
 
+/// `docs/protocol.md` describes each field.
 #[derive(Serialize)]
 #[serde(tag = "type", rename = "view")]
 struct View {
     revision: u64,
-    /// The receiver's own.
+    /// The receiver's own seat. A watcher has none.
     seat: Option<u8>,
     #[serde(flatten)]
-    standing: WireStatus,
-    /// The seat whose player is to act. Outside an opening, that is the seat to move.
+    progress: Progress,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    clocks: Option<Vec<u64>>,
+    /// The seat whose player is to act. Outside a swap2 opening, that is the seat to move.
     actor: Option<u8>,
     headline: String,
     last_step: Option<String>,
@@ -29,6 +32,7 @@ struct View {
     goal: String,
     description: String,
     help: Vec<String>,
+    /// The board, which has been encoded already.
     board: Box<RawValue>,
     can_take_back: bool,
     seats: Vec<SeatView>,
@@ -37,7 +41,7 @@ struct View {
     watchers: usize,
     is_clock_running: bool,
     proposal: Option<Proposal>,
-    /// Those that the receiver has, in an opening.
+    /// What the receiver may choose in a swap2 opening.
     choices: Vec<ChoiceView>,
 }
 
@@ -56,51 +60,62 @@ struct ChoiceView {
     label: &'static str,
 }
 
-impl Room {
-    /// The text of the message for a seat, or for a watcher.
-    pub(crate) fn view_for(&mut self, seat: Option<Seat>, now: Instant) -> String {
-        let (snapshot, game) = (self.session.snapshot(), self.session.snapshot().game());
-        let (rules, actor) =
-            (game.rules(), snapshot.actor().filter(|_| self.phase() == Phase::Playing));
-        let is_to_act = actor.is_some() && actor == seat;
-        let choices = if is_to_act { choices(snapshot) } else { Vec::new() };
-        let board = self.boards.get(snapshot, seat, is_to_act && choices.is_empty());
-        let own_last = game.history().iter().rposition(|step| Some(step.seat()) == seat);
-        let seat_view = |(wire, seat)| SeatView {
-            seat: wire,
-            side: rules.side_name(seat),
-            wins: snapshot.wins(seat),
-            is_playing: game.is_playing(seat),
-        };
-        let last_step = game.history().last().map(|&step| words::event(Event::Done(step), game));
-        encode(&View {
-            revision: self.revision(),
-            seat: seat.map(Seat::number),
-            standing: self.standing(),
-            actor: actor.map(Seat::number),
-            headline: opening::task(snapshot).unwrap_or_else(|| words::status_in_full(game)),
-            last_step: opening::note(snapshot)
-                .or(last_step)
-                .map(|words| Look::of(game).naming().apply(&words, rules.size())),
-            series_result: words::series_result(snapshot),
-            title: rules.name().into(),
-            goal: format!("{} · {}", rules.size(), rules.goal()),
-            description: rules.description().into(),
-            help: help(snapshot),
-            board,
-            can_take_back: own_last.is_some_and(|steps| snapshot.allow_return_to(steps).is_ok())
-                && snapshot.stage().is_none(),
-            seats: self.wire_seats(now).into_iter().zip(rules.seats()).map(seat_view).collect(),
-            draws: snapshot.draws(),
-            first_to: snapshot.match_state().first_to,
-            watchers: self.watchers.len(),
-            is_clock_running: self.phase() == Phase::Playing && snapshot.running_clock().is_some(),
-            proposal: self.proposal.clone(),
-            choices,
-        })
-    }
+/// The JSON of the `view` message for the player in `seat`, or for a watcher.
+pub(crate) fn encode_for(seat: Option<Seat>, room: &mut Room, now: Instant) -> String {
+    let is_playing = room.phase() == Phase::Playing;
+    let snapshot = room.session.snapshot();
+    let (game, rules) = (snapshot.game(), snapshot.game().rules());
+    let actor = snapshot.actor().filter(|_| is_playing);
+    let is_to_act = actor.is_some() && actor == seat;
+    let choices = if is_to_act { choices(snapshot) } else { Vec::new() };
+    let board = room.boards.get(snapshot, seat, is_to_act && choices.is_empty());
+    let has_move_to_take_back = snapshot.takeback_start(|mover| Some(mover) == seat).is_ok();
+    encode(&View {
+        revision: room.revision(),
+        seat: seat.map(Seat::number),
+        progress: wire::progress(room),
+        clocks: wire::clocks(room),
+        actor: actor.map(Seat::number),
+        headline: opening::task(snapshot).unwrap_or_else(|| words::status_in_full(game)),
+        last_step: last_step(snapshot),
+        series_result: words::series_result(snapshot),
+        title: rules.name().into(),
+        goal: format!("{} · {}", rules.size(), rules.goal()),
+        description: rules.description().into(),
+        help: help(snapshot),
+        board,
+        can_take_back: has_move_to_take_back && snapshot.stage().is_none(),
+        seats: seats(room, now),
+        draws: snapshot.draws(),
+        first_to: snapshot.match_state().first_to,
+        watchers: room.seats.watcher_count(),
+        is_clock_running: is_playing && snapshot.running_clock().is_some(),
+        proposal: wire::proposal(room),
+        choices,
+    })
 }
 
+/// What has happened last, in words.
+fn last_step(snapshot: &Snapshot) -> Option<String> {
+    let game = snapshot.game();
+    let last_step = game.history().last().map(|&step| words::event(Event::Done(step), game));
+    opening::note(snapshot)
+        .or(last_step)
+        .map(|words| Look::of(game).naming().apply(&words, game.rules().size()))
+}
+
+fn seats(room: &Room, now: Instant) -> Vec<SeatView> {
+    let game = room.game();
+    let describe = |(wire_seat, seat)| SeatView {
+        seat: wire_seat,
+        side: game.rules().side_name(seat),
+        wins: room.snapshot().wins(seat),
+        is_playing: game.is_playing(seat),
+    };
+    wire::seats(room, now).into_iter().zip(game.rules().seats()).map(describe).collect()
+}
+
+/// The choices that a swap2 opening is waiting for, if it is waiting for one.
 fn choices(snapshot: &Snapshot) -> Vec<ChoiceView> {
     let Some(Stage::Choose { may_add }) = snapshot.stage() else { return Vec::new() };
     let sides = match Look::of(snapshot.game()) {
@@ -111,7 +126,7 @@ fn choices(snapshot: &Snapshot) -> Vec<ChoiceView> {
     all.map(|(choice, label)| ChoiceView { choice, label }).collect()
 }
 
-/// The rules in full, with a picture of each shape.
+/// The rules in full, as paragraphs, with a picture of each shape that wins.
 fn help(snapshot: &Snapshot) -> Vec<String> {
     let rules = snapshot.game().rules();
     let shapes = rules.as_grid().into_iter().flat_map(|grid| grid.shapes());

@@ -1,87 +1,103 @@
-//! A room, as its clients are told of it.
+//! The messages that describe a room to its clients.
 
-use std::num::NonZeroU32;
 use std::time::Instant;
 
 use serde::Serialize;
 
-use super::{MoveLog, Phase, Room, SeatHolder};
-use crate::engine::Seat;
-use crate::net::protocol::{FromServer, State, WAITING, WireSeat, WireStatus, encode};
-use crate::session::{Clocks, Player};
-use crate::text::words;
+use super::{MoveLog, Phase, Room};
+use crate::engine::{Seat, Status, Step};
+use crate::net::protocol::{
+    FromServer, Progress, Proposal, State, WireOpening, WireSeat, WireStage, WireStatus, encode,
+};
+use crate::session::{Clocks, MatchData, Player, Snapshot, Stage};
 
-/// Encodes as [`FromServer::State`] does, without a copy of each move.
+/// Encodes as [`FromServer::State`] does, but takes the moves straight from the room's log.
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
-enum Borrowed<'a> {
+enum BorrowedMessage<'a> {
     State(State<&'a MoveLog>),
 }
 
-impl Room {
-    pub(super) fn standing(&self) -> WireStatus {
-        let (status, clocks) = (self.game().status(), self.clocks());
-        let opening = self.wire_opening();
-        match self.phase() {
-            Phase::Waiting => {
-                WireStatus { status: WAITING.into(), turn: None, winner: None, clocks, opening }
-            }
-            _ => WireStatus {
-                status: words::status_code(status).into(),
-                turn: status.turn().map(Seat::number),
-                winner: status.winner().map(Seat::number),
-                clocks,
-                opening,
-            },
-        }
-    }
+/// The JSON of the `state` message for the player in `seat`, or for a watcher.
+pub(crate) fn encode_state(room: &Room, seat: Option<Seat>, now: Instant) -> String {
+    let snapshot = room.snapshot();
+    let mut match_data = MatchData::new(snapshot.match_state(), room.game(), snapshot.players());
+    // On the wire, the opening is part of the progress.
+    match_data.swap2 = None;
+    encode(&BorrowedMessage::State(State {
+        revision: room.revision(),
+        moves: &room.moves,
+        progress: progress(room),
+        rules: room.game().rules().to_json(),
+        seats: seats(room, now),
+        seat: seat.map(Seat::number),
+        watchers: room.seats.watcher_count(),
+        rematches: room.rematches,
+        proposal: proposal(room),
+        match_data,
+    }))
+}
 
-    fn clocks(&self) -> Option<Vec<u64>> {
-        self.snapshot().match_state().clocks.as_ref().map(Clocks::millis)
+/// The message for a `step` that has just been added to the room's game.
+pub(crate) fn moved(room: &Room, step: Step) -> FromServer {
+    FromServer::Moved {
+        revision: room.revision(),
+        seat: step.seat().number(),
+        text: step.to_string(),
+        progress: progress(room),
+        clocks: clocks(room),
     }
+}
 
-    pub(super) fn wire_seats(&self, now: Instant) -> Vec<WireSeat> {
-        let describe = |(seat, player, holder): (Seat, &Player, &SeatHolder)| WireSeat {
-            name: (!player.is_human() || holder.token_hash.is_some()).then(|| player.name().into()),
-            connected: holder.is_here(player),
-            claim_in: self.claim_in(seat, now).map(|wait| wait.as_millis() as u64),
-            kind: player.kind().to_string(),
-        };
-        self.seats().map(describe).collect()
+/// The message that says who is in the room.
+pub(crate) fn presence(room: &Room, now: Instant) -> FromServer {
+    FromServer::Presence {
+        seats: seats(room, now),
+        watchers: room.seats.watcher_count(),
+        clocks: clocks(room),
     }
+}
 
-    /// The text of the `state` message for a seat, or for the watchers.
-    pub(crate) fn state_for(&self, seat: Option<Seat>, now: Instant) -> String {
-        let state = self.snapshot().match_state();
-        let mut wins = state.earlier_wins.clone();
-        wins.resize(self.holders.len(), 0);
-        encode(&Borrowed::State(State {
-            wins,
-            draws: state.earlier_draws,
-            clock: state.control().map(|control| control.to_string()),
-            first_to: state.first_to.map(NonZeroU32::get),
-            rung: self.snapshot().next_rung().map(|_| state.rung.number()),
-            revision: self.revision(),
-            moves: &self.moves,
-            standing: self.standing(),
-            rules: self.game().rules().to_json(),
-            seats: self.wire_seats(now),
-            seat: seat.map(Seat::number),
-            watchers: self.watchers.len(),
-            rematches: self.rematches,
-            proposal: self.proposal.clone(),
-        }))
-    }
+pub(crate) fn proposal(room: &Room) -> Option<Proposal> {
+    room.session.open_offer().map(Proposal::from)
+}
 
-    pub(crate) fn presence(&self, now: Instant) -> FromServer {
-        FromServer::Presence {
-            seats: self.wire_seats(now),
-            watchers: self.watchers.len(),
-            clocks: self.clocks(),
-        }
+pub(super) fn progress(room: &Room) -> Progress {
+    let (status, turn, winner) = match room.game().status() {
+        _ if room.phase() == Phase::Waiting => (WireStatus::Waiting, None, None),
+        Status::Turn(seat) => (WireStatus::Ongoing, Some(seat), None),
+        Status::Drawn(_) => (WireStatus::Draw, None, None),
+        won @ Status::Won { .. } => (WireStatus::Win, None, won.winner()),
+    };
+    Progress {
+        status,
+        turn: turn.map(Seat::number),
+        winner: winner.map(Seat::number),
+        opening: opening(room.snapshot()),
     }
+}
 
-    pub(super) fn proposal(&self) -> FromServer {
-        FromServer::Proposal { proposal: self.proposal.clone() }
-    }
+fn opening(snapshot: &Snapshot) -> Option<WireOpening> {
+    let swap2 = snapshot.swap2()?;
+    let (stage, actor) = match snapshot.stage() {
+        Some(Stage::Place { .. }) => (WireStage::Place, snapshot.actor()),
+        Some(Stage::Choose { .. }) => (WireStage::Choose, snapshot.actor()),
+        None => (WireStage::Over, None),
+    };
+    Some(WireOpening { stage, actor: actor.map(Seat::number), swap2 })
+}
+
+/// The milliseconds that each seat has left, if the game has clocks.
+pub(super) fn clocks(room: &Room) -> Option<Vec<u64>> {
+    room.snapshot().match_state().clocks.as_ref().map(Clocks::millis)
+}
+
+pub(super) fn seats(room: &Room, now: Instant) -> Vec<WireSeat> {
+    let describe = |(seat, player): (Seat, &Player)| WireSeat {
+        name: (!room.seats.is_free(seat)).then(|| player.name().into()),
+        connected: room.seats.is_present(seat),
+        kind: player.kind().to_string(),
+        claim_in: room.time_until_claim(seat, now).map(|wait| wait.as_millis() as u64),
+    };
+    Seat::all().zip(room.snapshot().players()).map(describe).collect()
 }
