@@ -5,7 +5,7 @@ use clap::value_parser;
 use jiff::Timestamp;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::game_args::{GameArgs, RuleArgs};
 use super::options::DisplayArgs;
@@ -85,11 +85,9 @@ impl Args {
 fn print_generated(order: &Order, plan: &PuzzlePlan) -> Result<()> {
     let mut generator = order.generator(plan.today);
     for made in 0..plan.count.unwrap_or(1) {
-        let puzzle = generator.next(order.wish(made, None), &StopSignal::default());
+        let puzzle = generator.next(order.next_spec(made, None), &StopSignal::default());
         let puzzle = puzzle.map_err(|failure| anyhow!(order.explain(failure, made)))?;
-        let mut object = to_json(&puzzle);
-        object["rating"] = json!(puzzle.rating);
-        Output::data(object)?;
+        Output::json(&GeneratedJson { puzzle: PuzzleJson::of(&puzzle), rating: puzzle.rating })?;
     }
     Ok(())
 }
@@ -122,10 +120,12 @@ fn print_mistakes(
             continue;
         };
         if win_in.is_none_or(|n| matches!(puzzle.goal, Goal::Win { moves, .. } if moves == n)) {
-            let mut object = to_json(&puzzle);
-            (object["played"], object["due"]) = (json!(played.to_string()), json!(due.to_string()));
-            object["rules"] = puzzle.game.rules().to_json();
-            Output::data(object)?;
+            Output::json(&MistakeJson {
+                puzzle: PuzzleJson::of(&puzzle),
+                played: played.to_string(),
+                due: due.to_string(),
+                rules: puzzle.game.rules().to_json(),
+            })?;
             printed += 1;
         }
     }
@@ -136,17 +136,48 @@ fn print_mistakes(
     }
 }
 
-fn to_json(puzzle: &Puzzle) -> Value {
-    let (goal, plies, verdict) = match puzzle.goal {
-        Goal::Win { plies, .. } => ("win", Some(plies), Some(Verdict::Win)),
-        Goal::Defend { plies, verdict, .. } => ("defend", Some(plies), verdict),
-        Goal::Keep(verdict) => ("hold", None, Some(verdict)),
-    };
-    json!({
-        "moves": puzzle.game.move_list(),
-        "solutions": puzzle.solutions.iter().map(Move::to_string).collect::<Vec<_>>(),
-        "plies": plies,
-        "goal": goal,
-        "result": result_code(verdict),
-    })
+/// What `--json` prints for every puzzle.
+#[derive(Serialize)]
+struct PuzzleJson {
+    moves: String,
+    solutions: Vec<String>,
+    plies: Option<u32>,
+    goal: &'static str,
+    result: &'static str,
+}
+
+impl PuzzleJson {
+    fn of(puzzle: &Puzzle) -> Self {
+        let (goal, plies, verdict) = match puzzle.goal {
+            Goal::Win { plies, .. } => ("win", Some(plies), Some(Verdict::Win)),
+            Goal::Defend { plies, verdict, .. } => ("defend", Some(plies), verdict),
+            Goal::Keep(verdict) => ("hold", None, Some(verdict)),
+        };
+        Self {
+            moves: puzzle.game.move_list(),
+            solutions: puzzle.solutions.iter().map(Move::to_string).collect(),
+            plies,
+            goal,
+            result: result_code(verdict),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct GeneratedJson {
+    #[serde(flatten)]
+    puzzle: PuzzleJson,
+    rating: u32,
+}
+
+/// A puzzle made from one of the player's own mistakes.
+#[derive(Serialize)]
+struct MistakeJson {
+    #[serde(flatten)]
+    puzzle: PuzzleJson,
+    /// The day of the game.
+    played: String,
+    /// The day on which the puzzle is next set.
+    due: String,
+    rules: serde_json::Value,
 }

@@ -3,7 +3,6 @@
 //! Serde turns the text into a [`RuleFile`] (in `schema`), and `read` turns that into [`Rules`].
 //! `write` goes the other way.
 
-mod embedded;
 pub(crate) mod encoding;
 mod error;
 mod lenient;
@@ -16,7 +15,6 @@ mod yaml;
 use serde::Deserialize;
 
 use crate::engine::{Rules, UNNAMED};
-pub(crate) use embedded::EmbeddedRules;
 use encoding::{decode, without_noise};
 pub use error::RuleFileError;
 pub(crate) use error::suggest;

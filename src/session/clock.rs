@@ -127,7 +127,7 @@ impl Clocks {
     ///
     /// A move earns its increment. Undoing the move takes the increment away, and gives no time
     /// back. With a fixed time for each move, every clock is full again after a move or an undo.
-    pub(super) fn update(&mut self, event: Event, game: &Game) {
+    pub(crate) fn update(&mut self, event: Event, game: &Game) {
         let (Event::Done(step) | Event::Undone(step) | Event::Redone(step)) = event;
         let is_undone = matches!(event, Event::Undone(_));
         let steps_before = game.history().len() - usize::from(!is_undone);

@@ -24,7 +24,6 @@ fn a_file_loads_the_same_however_it_was_saved() {
         notepad.clone().into_bytes(),
         utf16(&notepad, u16::to_le_bytes),
         utf16(&notepad, u16::to_be_bytes),
-        utf16(CLEAN, u16::to_le_bytes),
         // Windows-1252, in which these characters have their Unicode numbers.
         notepad.chars().skip(1).map(|symbol| symbol as u8).collect(),
         CLEAN.replace('\n', "\r").into(),

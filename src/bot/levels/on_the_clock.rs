@@ -93,6 +93,7 @@ mod tests {
         }
     }
 
+    #[test]
     fn a_bot_that_overruns_every_budget_still_never_runs_out() {
         for control in ["0.2+0", "0.02+0.1", "3+2", "0.2s"] {
             overrun_a_hundred_moves(control, false);
@@ -118,7 +119,7 @@ mod tests {
             };
             clocks.spend(Seat::FIRST, taken);
             assert!(!clocks.left()[0].is_zero(), "{control}");
-            clocks.follow(event, &after);
+            clocks.update(event, &after);
             used += taken;
         }
         assert!(used > at_first * 3 / 4, "{control}: the time is there to be used");

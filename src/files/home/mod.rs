@@ -19,20 +19,6 @@ pub(crate) use progress::{Day, GameProgress, Lesson, Progress};
 pub(crate) use settings::{SavedSeat, Settings};
 use stored::StoredFile;
 
-/// A ticket's JSON, of which only the format version is read here.
-pub(crate) struct Fields<'a>(super::lenient_json::LenientJson<'a>);
-
-impl<'a> Fields<'a> {
-    pub(crate) fn parse(text: &'a str) -> serde_json::Result<Self> {
-        super::lenient_json::LenientJson::parse(text).map(Self)
-    }
-
-    pub(crate) fn number(&mut self, key: &str) -> serde_json::Result<Option<u64>> {
-        assert_eq!(key, "version");
-        self.0.format_version()
-    }
-}
-
 /// The user's folders. Nothing is created until something is written.
 #[derive(Clone, Debug)]
 pub(crate) struct Home {

@@ -82,7 +82,7 @@ impl Order {
     }
 
     /// What to ask the generator for next. `rating` is the player's, if there is a player.
-    pub(crate) fn wish(&self, made: u32, rating: Option<u32>) -> PuzzleSpec {
+    pub(crate) fn next_spec(&self, made: u32, rating: Option<u32>) -> PuzzleSpec {
         let is_time_to_defend = rating.is_some()
             && self.is_unconstrained(made)
             && made % DEFENCE_EVERY == DEFENCE_EVERY - 1;

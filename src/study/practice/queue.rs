@@ -90,7 +90,7 @@ impl PuzzleQueue {
 
     fn start_generating(&mut self, mut generator: Generator, progress: &Progress) {
         let PuzzleSource::Fresh(order) = &self.plan.source else { return };
-        let spec = order.wish(self.generated, Some(progress.of(&order.rules).rating));
+        let spec = order.next_spec(self.generated, Some(progress.of(&order.rules).rating));
         let (order, is_endless) = (order.clone(), self.plan.count.is_none());
         self.generating = Some(Job::spawn(self.waker.clone(), move |stop| {
             let puzzle = generate(&mut generator, spec, &order, is_endless, &stop);

@@ -12,7 +12,8 @@ fn seeded(game: &str, win_in: u32) -> (Driver, Puzzle) {
     let any = Order::any(Rules::preset(game).unwrap());
     let (order, today) =
         (Order { win_in: Some(win_in), seed: Some(1), ..any }, Date::constant(2026, 3, 1));
-    let puzzle = order.generator(today).next(order.wish(0, None), &StopSignal::default()).unwrap();
+    let puzzle =
+        order.generator(today).next(order.next_spec(0, None), &StopSignal::default()).unwrap();
     let plan = PuzzlePlan { source: PuzzleSource::Fresh(order), count: None, today };
     let driver = Driver::new(Start::Puzzles(Box::new(plan)), "dark", false);
     (driver.waits_for("Puzzle 1"), puzzle)
