@@ -39,7 +39,7 @@ jobs:
           name="tictactoe-$GITHUB_REF_NAME-$TARGET"
           mkdir -p "$name/assets" packed
           cp assets/*.svg "$name/assets"
-          cp -r "target/$TARGET/release/$PROGRAM" README.md LICENSE docs "$name"
+          cp -r "target/$TARGET/release/$PROGRAM" README.md CHANGELOG.md LICENSE docs "$name"
           if [ "$RUNNER_OS" = Windows ]; then
             7z a "packed/$name.zip" "$name"
           else
