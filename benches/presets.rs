@@ -59,7 +59,7 @@ fn latency() {
 /// Plays one game between bots of the given `levels`, in turn order, and returns its winner.
 fn winner(rules: &Rules, levels: &[Level], seed: u64, budget: &Budget) -> Option<Seat> {
     let mut game = Game::new(rules.clone());
-    // No game has eight seats, so no two bots spawn_worker a seed.
+    // No game has eight seats, so no two bots share a seed.
     let mut bots: Vec<_> =
         levels.iter().zip(seed * 8..).map(|(level, seed)| level.strategy(Some(seed))).collect();
     while let Some(seat) = game.status().turn() {

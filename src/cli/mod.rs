@@ -209,9 +209,9 @@ fn run_command_line() -> ExitCode {
 
 /// Parses the command line, or prints clap's message and exits.
 ///
-/// Display flags may stand before the command, as they do after a shell alias such as
-/// `tictactoe --theme light`. The command's name is then moved to the front, so that the command
-/// takes or refuses them as it does its other flags.
+/// Display flags may stand before the command, as in `tictactoe --theme light resume`. The command's
+/// name is then moved to the front, so that the command takes or refuses them as it does its other
+/// flags.
 fn parse(mut words: Vec<OsString>) -> Arguments {
     let program = Arguments::command();
     let matches = program.clone().get_matches_from(&words);

@@ -81,7 +81,7 @@ impl From<&Mistake> for MistakeJson {
             after: coaching::result_code(mistake.result),
             proven: mistake.is_proven(),
             line: mistake.line.iter().map(Move::to_string).collect(),
-            reason: mistake.reason.clone(),
+            reason: mistake.reason.to_string(),
         }
     }
 }

@@ -16,7 +16,7 @@ use crate::table::{
     COACH_IS_OFF, EventSender, GameSetup, LocalTable, Programs, Request, Services, Table,
     TableSender, TableUpdate, TableView,
 };
-use crate::text::share;
+use crate::text::{Phrase, share};
 
 /// After waiting this long for an online rival, a player may be looking elsewhere, and gets a bell.
 const LONG_WAIT: Duration = Duration::from_secs(10);
@@ -37,7 +37,7 @@ impl From<GameSetup> for TableSource {
 /// arrives as a [`TableUpdate`].
 pub(crate) enum Response {
     None,
-    Refused(String),
+    Refused(Phrase),
     CoachToggled,
     /// Open a review of the game so far. `then_retry` asks to go on to a new game from the move
     /// that lost it. Line mode does so at once. The full screen waits for a key, as its review
@@ -187,10 +187,10 @@ impl Controller {
         match (list, action) {
             (Ok(()), _) if is_a_list => self.play_all(steps, now),
             (Err(error), _) if is_a_list => {
-                Response::Refused(format!("nothing was played: {error}"))
+                Response::Refused(format!("nothing was played: {error}").into())
             }
             (_, Ok(action)) => self.act(action, now),
-            (_, Err(reason)) => Response::Refused(reason),
+            (_, Err(reason)) => Response::Refused(reason.into()),
         }
     }
 

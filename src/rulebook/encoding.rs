@@ -5,9 +5,12 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 /// Decodes a file, and makes every line end in `\n`. A byte-order mark decides the encoding. Without
 /// one, chardetng guesses it from the content.
 pub(crate) fn decode(bytes: &[u8]) -> String {
+    // chardetng takes a country's domain as a hint. With a western one, it prefers Windows-1252 where
+    // there is little to go by: the bytes of `4×4×4` are also a character in Chinese.
+    const WESTERN_DOMAIN: &[u8] = b"fr";
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
-    let (text, _, _) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
+    let (text, _, _) = detector.guess(Some(WESTERN_DOMAIN), Utf8Detection::Allow).decode(bytes);
     normalize_lines(text.into_owned())
 }
 
@@ -56,6 +59,8 @@ mod tests {
             "name: Größe\nsize: 4\nwin: {line: 3}\n",
             "size: 6×6\nwin: {line: 4}\n",
             "size: “6”\nwin: {line: 4}\n",
+            "size: 4×4×4\nwin: {line: 4}\n",
+            "name: Æ\nsize: 4\nwin: {line: 3}\n",
             r#"{"seats": [{"name": "Zoë", "kind": "human"}, {"name": "Bo", "kind": "human"}]}"#,
             r#"{"seats": [{"name": "Søren", "kind": "human"}, {"name": "José", "kind": "human"}]}"#,
         ] {

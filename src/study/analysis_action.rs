@@ -52,7 +52,7 @@ const WORDS: &[(&[&str], AnalysisAction, &str)] = &[
     (&["back", "undo"], AnalysisAction::Seek(Seek::Back(1)), "step back"),
     (&["start"], AnalysisAction::Seek(Seek::To(0)), "go to the start"),
     (&["end"], AnalysisAction::Seek(Seek::End), "go to the end of this line"),
-    (&["auto"], AnalysisAction::Autoplay, "step on to there"),
+    (&["auto"], AnalysisAction::Autoplay, "step on to there, from the start if you are there"),
     (&["list"], AnalysisAction::ListMoves, "print the moves, with their variations"),
     (
         &["other"],

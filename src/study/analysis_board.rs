@@ -19,7 +19,7 @@ use crate::files::move_tree::{MoveTree, NodeId};
 use crate::files::record::{Format, Origin, Record, Studies};
 use crate::session::{Level, PlayerKind};
 use crate::table::{GameSetup, Programs, SeatChoice, name_players};
-use crate::text::words;
+use crate::text::{Phrase, words};
 
 /// Where to go in the tree. Distances are in steps: a step is a move, or an ending such as a
 /// resignation.
@@ -264,7 +264,7 @@ impl AnalysisBoard {
     }
 
     /// "X plays b2", for the step that led to the position in view.
-    pub(crate) fn last_step(&self) -> Option<String> {
+    pub(crate) fn last_step(&self) -> Option<Phrase> {
         Some(words::event(Event::Done(*self.game.history().last()?), &self.game))
     }
 

@@ -14,6 +14,7 @@ use crate::engine::{Game, Move};
 use crate::files::move_tree::NodeId;
 use crate::files::record::{Record, Studies};
 use crate::table::{GameSetup, Programs};
+use crate::text::Phrase;
 
 /// How saving an edit went. It holds the study's id if the player hasn't been told that yet. After
 /// an error the edit still stands on the board.
@@ -53,18 +54,18 @@ pub(crate) enum AnalysisResponse {
     Judge(Box<Guess>),
     /// The quiz goes on. If the guess `is_refuted`, [`AnalysisAction::Why`] plays out why.
     GuessRejected {
-        verdict: String,
+        verdict: Phrase,
         is_refuted: bool,
     },
     /// The guess was good. It has been played, and the quiz is over.
     QuizSolved {
-        verdict: String,
+        verdict: Phrase,
         saved: Saved,
     },
     /// The player asked to be told the better move, and the quiz is over.
     QuizAnswered {
         better: Move,
-        answer: String,
+        answer: Phrase,
     },
     NewGame(Box<GameSetup>),
     Exported(PathBuf),

@@ -3,7 +3,7 @@
 use super::coach::{Analysis, Candidate};
 use crate::bot::{Value, Verdict};
 use crate::engine::{Game, Move, Seat};
-use crate::text::capitalised;
+use crate::text::{Phrase, capitalised};
 
 /// The word for a verdict in JSON output.
 pub(crate) fn result_code(verdict: Option<Verdict>) -> &'static str {
@@ -65,14 +65,19 @@ fn listed(moves: &[Move]) -> String {
     }
 }
 
+/// The name of each of `moves`, which are played one after another from `game`.
+pub(crate) fn move_names(game: &Game, moves: &[Move]) -> Vec<Phrase> {
+    let mut game = game.clone();
+    let name = |&mv: &Move| {
+        let name = Phrase::of_move(mv, &game);
+        game.play(mv).ok().map(|_| name)
+    };
+    moves.iter().map_while(name).collect()
+}
+
 /// How players write each of `moves`, which are played one after another from `game`.
 pub(crate) fn labels(game: &Game, moves: &[Move]) -> Vec<String> {
-    let mut game = game.clone();
-    let label = |&mv: &Move| {
-        let label = game.label_for(mv);
-        game.play(mv).ok().map(|_| label)
-    };
-    moves.iter().map_while(label).collect()
+    move_names(game, moves).iter().map(Phrase::to_string).collect()
 }
 
 /// The candidate's move, and the play that is expected after it.

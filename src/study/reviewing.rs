@@ -4,7 +4,7 @@ use super::coach::{Judgement, Mistake, Review, Ruling};
 use super::coaching;
 use crate::bot::Verdict;
 use crate::engine::{Action, Game, Move, Seat};
-use crate::text::words;
+use crate::text::{Phrase, phrase, words};
 
 pub(crate) const NO_REVIEW: &str = "Only a game for two can be reviewed.";
 
@@ -31,7 +31,7 @@ pub(crate) fn sign(mistake: &Mistake) -> &'static str {
 }
 
 /// Names a mistake and its effect: "O's 1st move, b1, loses".
-pub(crate) fn charge(mistake: &Mistake, game: &Game) -> String {
+pub(crate) fn charge(mistake: &Mistake, game: &Game) -> Phrase {
     let Mistake { after, seat, played, before, result, .. } = *mistake;
     let position = game.cut_to(after);
     let number = position.history().iter().filter(|step| step.seat() == seat).count() + 1;
@@ -41,36 +41,36 @@ pub(crate) fn charge(mistake: &Mistake, game: &Game) -> String {
         (Some(_), Some(_)) => "lets the win slip",
         _ => "seems a mistake",
     };
-    let (side, played) = (game.rules().side_name(seat), position.label_for(played));
-    format!("{side}'s {} move, {played}, {effect}", ordinal(number))
+    let (side, played) = (game.rules().side_name(seat), Phrase::of_move(played, &position));
+    phrase!("{}'s {} move, {}, {}", side, ordinal(number), played, effect)
 }
 
 /// A mistake and its reason, in one sentence. It doesn't give the better move away.
-pub(crate) fn mistake(mistake: &Mistake, game: &Game) -> String {
-    format!("{}: it {}.", charge(mistake, game), mistake.reason)
+pub(crate) fn mistake(mistake: &Mistake, game: &Game) -> Phrase {
+    phrase!("{}: it {}.", charge(mistake, game), &mistake.reason)
 }
 
 /// Describes [`Review::last_slip`]: "X's last move, c3, misses the block at a3; the game was lost
 /// before."
-pub(crate) fn last_slip(review: &Review, game: &Game) -> Option<String> {
+pub(crate) fn last_slip(review: &Review, game: &Game) -> Option<Phrase> {
     let reason = review.last_slip.as_ref()?;
     // The loser's last move is the one before the winning move.
     let index = game.plies().checked_sub(2)?;
     let seat = game.history()[index].seat();
     let before = review.judgement_for(seat, index).and_then(Judgement::verdict);
     let ending = if before == Some(Verdict::Loss) { "; the game was lost before" } else { "" };
-    let (side, label) = (game.rules().side_name(seat), game.label(index)?);
-    Some(format!("{side}'s last move, {label}, {reason}{ending}."))
+    let (side, played) = (game.rules().side_name(seat), Phrase::of_step(index, game)?);
+    Some(phrase!("{}'s last move, {}, {}{}.", side, played, reason, ending))
 }
 
 /// What `mv`, a good move in place of `mistake`, achieves: "a1 holds the draw".
-pub(crate) fn better(mistake: &Mistake, mv: Move, game: &Game) -> String {
+pub(crate) fn better(mistake: &Mistake, mv: Move, game: &Game) -> Phrase {
     let effect = match mistake.before {
         Some(Verdict::Win) => "wins",
         Some(_) => "holds the draw",
         None => "looks better",
     };
-    format!("{} {effect}", game.cut_to(mistake.after).label_for(mv))
+    phrase!("{} {}", Phrase::of_move(mv, &game.cut_to(mistake.after)), effect)
 }
 
 /// Asks the player to improve on a mistake: "Find a move for O that holds the draw".
@@ -84,17 +84,17 @@ pub(crate) fn task(mistake: &Mistake, game: &Game) -> String {
 }
 
 /// The answer to a player who has tried `mv` in place of `mistake`.
-pub(crate) fn ruling(ruling: &Ruling, mistake: &Mistake, mv: Move, game: &Game) -> String {
-    let label = game.cut_to(mistake.after).label_for(mv);
+pub(crate) fn ruling(ruling: &Ruling, mistake: &Mistake, mv: Move, game: &Game) -> Phrase {
+    let guess = Phrase::of_move(mv, &game.cut_to(mistake.after));
     match ruling {
-        Ruling::Good => format!("Yes: {}", better(mistake, mv, game)),
-        Ruling::Bad { reason, .. } => format!("No: {label} {reason}"),
-        Ruling::Unproven => format!("{label} is not shown to be better; try another"),
+        Ruling::Good => phrase!("Yes: {}", better(mistake, mv, game)),
+        Ruling::Bad { reason, .. } => phrase!("No: {} {}", guess, reason),
+        Ruling::Unproven => phrase!("{} is not shown to be better; try another", guess),
     }
 }
 
 /// The review in a sentence or two: the move that turned the game, or else why none did.
-pub(crate) fn summary(review: &Review, game: &Game) -> String {
+pub(crate) fn summary(review: &Review, game: &Game) -> Phrase {
     if let Some(turning_point) = review.turning_point(game.status().winner()) {
         return mistake(turning_point, game);
     }
@@ -103,12 +103,12 @@ pub(crate) fn summary(review: &Review, game: &Game) -> String {
         && last.seen_by(step.seat()).verdict() >= Some(Verdict::Draw)
     {
         let side = game.rules().side_name(step.seat());
-        return format!("{side} resigned in {}.", judgement(*last, game));
+        return phrase!("{} resigned in {}.", side, judgement(*last, game));
     }
     match review.mistakes.len() {
         0 if review.is_certain() => "No move gave the result away.".into(),
         0 => "No clear mistake was found.".into(),
-        some => format!(
+        some => phrase!(
             "Only the winner is seen to have gone wrong, by {}.",
             words::count(some, "move")
         ),
@@ -120,10 +120,10 @@ pub(crate) fn in_full(review: &Review, game: &Game) -> String {
     let mut lines = vec!["Review:".to_string()];
     lines.extend(course_of_the_game(review, game));
     lines.extend(review.mistakes.iter().map(|mistake| mistake_in_full(mistake, game)));
-    lines.extend(last_slip(review, game));
+    lines.extend(last_slip(review, game).map(|slip| slip.to_string()));
     // A summary that names the turning point would only repeat one of the mistakes.
     if review.turning_point(game.status().winner()).is_none() {
-        lines.push(summary(review, game));
+        lines.push(summary(review, game).to_string());
     }
     lines.join("\n")
 }
@@ -153,9 +153,10 @@ fn course_of_the_game(review: &Review, game: &Game) -> Vec<String> {
 fn mistake_in_full(mistake: &Mistake, game: &Game) -> String {
     let line = coaching::labels(&game.cut_to(mistake.after + 1), &mistake.line).join(" ");
     // The line is left out if it is empty, or if the reason already ends with it.
-    let line = if mistake.reason.ends_with(&line) { String::new() } else { format!(": {line}") };
+    let reason = mistake.reason.to_string();
+    let line = if reason.ends_with(&line) { String::new() } else { format!(": {line}") };
     let better = better(mistake, mistake.better, game);
-    format!("{}; {better}.\n  It {}{line}.", charge(mistake, game), mistake.reason)
+    format!("{}; {better}.\n  It {reason}{line}.", charge(mistake, game))
 }
 
 /// "1st", "2nd", "11th" and so on.

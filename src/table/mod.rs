@@ -25,7 +25,7 @@ pub(crate) use programs::Programs;
 pub(crate) use services::{BotOptions, Services};
 pub(crate) use setup::{GameSetup, SeatChoice, Terms, name_players};
 pub(crate) use stopwatch::Stopwatch;
-pub(crate) use view::{Headline, Invite, OnlineStatus, Pause, Question, TableStatus, TableView};
+pub(crate) use view::{Headline, Invite, OnlineStatus, Pause, TableStatus, TableView};
 
 use crate::engine::Move;
 use crate::session::{Choice, Level};

@@ -37,7 +37,7 @@ pub(crate) struct TableStatus {
     /// When the table must be polled, even if nothing else happens.
     pub(crate) deadline: Option<Instant>,
     /// The offer that the people at this front end are asked to accept or decline.
-    pub(crate) question: Option<Question>,
+    pub(crate) question: Option<OfferKind>,
     /// `None` at a local table.
     pub(crate) online: Option<OnlineStatus>,
 }
@@ -59,9 +59,6 @@ impl fmt::Display for Headline {
         }
     }
 }
-
-/// An offer, from the side of the player who has to answer it.
-pub(crate) type Question = OfferKind;
 
 /// Why the bots and the clocks stand still.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -99,7 +96,7 @@ pub(crate) struct Invite {
     /// The `tictactoe join` command, for a friend who has the program.
     pub(crate) command: String,
     /// The address of the room's page, for a friend who has only a browser.
-    pub(crate) link: Option<String>,
+    pub(crate) link: String,
 }
 
 impl fmt::Display for Invite {

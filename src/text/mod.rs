@@ -6,7 +6,7 @@ mod diagram;
 mod lines;
 mod look;
 pub(crate) mod opening;
-mod places;
+mod phrase;
 pub(crate) mod qr;
 pub(crate) mod share;
 pub(crate) mod words;
@@ -15,7 +15,7 @@ pub(crate) use columns::{fit, wrap};
 pub(crate) use diagram::diagram;
 pub(crate) use lines::lines;
 pub(crate) use look::Look;
-pub(crate) use places::Naming;
+pub(crate) use phrase::{Naming, Phrase, phrase};
 
 /// `text`, with its first letter in upper case.
 pub(crate) fn capitalised(text: &str) -> String {

@@ -3,10 +3,11 @@
 use std::cmp::Reverse;
 use std::time::Duration;
 
+use super::{Phrase, phrase};
 use crate::bot::Advice;
 use crate::engine::variant::role;
 use crate::engine::{
-    Action, DrawReason, Event, Game, Move, Rules, Seat, Size, Status, Step, WinReason,
+    Action, DrawReason, Event, Game, Move, Rejected, Rules, Seat, Size, Status, WinReason,
 };
 use crate::session::{Level, Player, Snapshot};
 
@@ -92,44 +93,52 @@ fn draw_cause(game: &Game, reason: DrawReason) -> &'static str {
 }
 
 /// What just happened to `game`: "X plays b2", "White plays Nf3".
-pub(crate) fn event(event: Event, game: &Game) -> String {
-    describe(event, game, |_, label| label)
+pub(crate) fn event(event: Event, game: &Game) -> Phrase {
+    describe(event, game, |_, name| name)
 }
 
 /// Like [`event`], but a chess move is also given by its squares, which is how programs that read
 /// line mode or the log know it: "White plays g1f3 (Nf3)".
 pub(crate) fn event_with_squares(event: Event, game: &Game) -> String {
-    describe(event, game, |mv, label| match event {
-        Event::Done(_) | Event::Redone(_) if label != mv.to_string() => format!("{mv} ({label})"),
-        _ => mv.to_string(),
-    })
+    let with_squares = |mv: Move, name: Phrase| match event {
+        Event::Done(_) | Event::Redone(_) if name.to_string() != mv.to_string() => {
+            format!("{mv} ({name})").into()
+        }
+        _ => mv.to_string().into(),
+    };
+    describe(event, game, with_squares).to_string()
 }
 
-/// Puts `event` into words. `name` turns a move and its label, such as `Nf3`, into the text to
-/// show.
-fn describe(event: Event, game: &Game, name: impl Fn(Move, String) -> String) -> String {
-    let side = |step: Step| game.rules().side_name(step.seat());
-    let named = |mv: Move| {
-        let label = game.history().len().checked_sub(1).and_then(|last| game.label(last));
-        name(mv, label.unwrap_or_default())
-    };
-    match event {
-        Event::Done(step) | Event::Redone(step) => match step.action() {
-            Action::Play(mv) if game.is_playing(step.seat()) || game.rules().players() == 2 => {
-                format!("{} plays {}", side(step), named(mv))
-            }
-            Action::Play(mv) => format!("{} plays {mv} and is out", side(step)),
-            Action::Resign => format!("{} resigns", side(step)),
-            Action::TimeOut => format!("{} runs out of time", side(step)),
-            Action::AgreeDraw => "A draw is agreed".to_string(),
-        },
-        Event::Undone(step) => match step.action() {
-            Action::Play(mv) => {
-                format!("{} takes back {}", side(step), name(mv, game.label_for(mv)))
-            }
-            Action::Resign | Action::TimeOut => format!("{} is back in the game", side(step)),
-            Action::AgreeDraw => "The draw is taken back".to_string(),
-        },
+/// Puts `event` into words. `show` turns a move and its name, such as `Nf3`, into what is shown.
+fn describe(event: Event, game: &Game, show: impl Fn(Move, Phrase) -> Phrase) -> Phrase {
+    let (Event::Done(step) | Event::Redone(step) | Event::Undone(step)) = event;
+    let side = game.rules().side_name(step.seat());
+    match (event, step.action()) {
+        (Event::Undone(_), Action::Play(mv)) => {
+            phrase!("{} takes back {}", side, show(mv, Phrase::of_move(mv, game)))
+        }
+        (Event::Undone(_), Action::AgreeDraw) => "The draw is taken back".into(),
+        (Event::Undone(_), _) => phrase!("{} is back in the game", side),
+        (_, Action::Play(mv)) => {
+            let last = game.history().len().saturating_sub(1);
+            let name = show(mv, Phrase::of_step(last, game).unwrap_or_default());
+            let is_out = game.rules().players() > 2 && !game.is_playing(step.seat());
+            phrase!("{} plays {}{}", side, name, if is_out { " and is out" } else { "" })
+        }
+        (_, Action::Resign) => phrase!("{} resigns", side),
+        (_, Action::TimeOut) => phrase!("{} runs out of time", side),
+        (_, Action::AgreeDraw) => "A draw is agreed".into(),
+    }
+}
+
+/// Why a move or another command was refused.
+pub(crate) fn refusal(reason: &Rejected) -> Phrase {
+    match *reason {
+        Rejected::Occupied { cell, by } => {
+            phrase!("{} is already taken by {}", cell, by.to_string())
+        }
+        Rejected::ColumnFull { top } => phrase!("{} is full", Phrase::of_column(top.column())),
+        _ => reason.to_string().into(),
     }
 }
 

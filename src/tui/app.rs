@@ -239,10 +239,12 @@ impl App {
         let Some((top, covered)) = self.screens.split_last() else { return };
         let question = self.unconfirmed.as_ref().map(|(_, reason)| format!("{reason}. Leave? y/n"));
         let alert = covered.iter().find_map(|screen| screen.alert());
-        let notice = (question.map(Notice::Advice))
-            .or(self.context.warning.clone().map(Notice::Problem))
+        let notice = (question.map(|question| Notice::Advice(question.into())))
+            .or(self.context.warning.clone().map(|warning| Notice::Problem(warning.into())))
             .or(self.context.news.map(|news| Notice::Advice(news.into())))
-            .or(alert.map(|alert| Notice::Advice(format!("{alert} · Esc goes back to the game"))));
+            .or(alert.map(|alert| {
+                Notice::Advice(format!("{alert} · Esc goes back to the game").into())
+            }));
         Canvas::paint(buffer, &self.context.styles, |canvas| {
             top.draw(canvas);
             if let Some(notice) = notice {

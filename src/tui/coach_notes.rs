@@ -9,6 +9,7 @@ use crate::bot::Budget;
 use crate::engine::{Cell, Game, Move, Seat};
 use crate::study::coach::{Analysis, Coach};
 use crate::table::worker::{Job, Waker};
+use crate::text::{Phrase, phrase};
 
 /// During a game, the analysis of one position stops after this long, so that the program goes
 /// idle.
@@ -95,7 +96,7 @@ impl CoachNotes {
 
     /// A move's value in words, such as "b2 wins in 3 moves". A small cell has room only for a
     /// sign.
-    pub(super) fn words_for(&self, mv: Move, game: &Game) -> Option<String> {
-        Some(format!("{} {}", game.label_for(mv), self.analysis.outlook(mv)?))
+    pub(super) fn words_for(&self, mv: Move, game: &Game) -> Option<Phrase> {
+        Some(phrase!("{} {}", Phrase::of_move(mv, game), self.analysis.outlook(mv)?.to_string()))
     }
 }

@@ -10,7 +10,7 @@ use super::{Canvas, centred};
 use crate::engine::{Seat, Sign};
 use crate::session::{Observer, Snapshot, Update};
 use crate::table::{Headline, OnlineStatus, Request, TableSender, TableView};
-use crate::text::words;
+use crate::text::{Phrase, words};
 
 /// Observes the session of the table on the screen. Only the event loop may touch the terminal, so
 /// the work has two halves: `notify` sends the new [`TableView`] to the loop, and the loop calls
@@ -67,7 +67,7 @@ impl Renderer {
         if let Some(warning) = &state.warning {
             let row = if layout.title.is_empty() { layout.message } else { layout.title };
             canvas.fill(row, ' ', canvas.styles.page);
-            Notice::Problem(warning.clone()).draw(canvas, row);
+            Notice::Problem(warning.clone().into()).draw(canvas, row);
         }
     }
 }
@@ -127,11 +127,11 @@ fn draw_message(
         {
             Notice::Advice(invite.command.trim_start_matches("tictactoe ").into())
         }
-        _ if let Some(headline) = headline => Notice::Advice(headline.to_string()),
+        _ if let Some(headline) = headline => Notice::Advice(headline.to_string().into()),
         (_, Notice::Report(_) | Notice::None)
             if let Some(why) = why_cursor_is_forbidden(view, state) =>
         {
-            Notice::Advice(why)
+            Notice::Advice(why.into())
         }
         (_, Notice::Report(_) | Notice::None)
             if let Some(words) = value_under_cursor(view, state) =>
@@ -139,14 +139,14 @@ fn draw_message(
             Notice::Report(words)
         }
         (_, Notice::Report(_) | Notice::None) if !has_score && view.game().status().is_over() => {
-            Notice::Report(words::score(&view.snapshot))
+            Notice::Report(words::score(&view.snapshot).into())
         }
         (_, Notice::Report(_) | Notice::None) if !has_score && !view.status.clocks.is_empty() => {
             return scoreboard::draw_clocks(canvas, area, view);
         }
         (_, notice) => notice.clone(),
     };
-    notice.named(state.naming(view.game()), view.game()).draw(canvas, area);
+    notice.draw_named(canvas, area, state.naming(view.game()));
 }
 
 /// If the rules forbid the player the cell under the cursor, as in renju: the reason.
@@ -159,7 +159,7 @@ fn why_cursor_is_forbidden(view: &TableView, state: &GameScreenState) -> Option<
 }
 
 /// The coach's value of the move under the cursor, in words. A small cell has room only for a sign.
-fn value_under_cursor(view: &TableView, state: &GameScreenState) -> Option<String> {
+fn value_under_cursor(view: &TableView, state: &GameScreenState) -> Option<Phrase> {
     view.own_turn()?;
     state.coach.as_ref()?.words_for(state.picker.move_under_cursor(view.game())?, view.game())
 }

@@ -110,6 +110,20 @@ fn a_hang_up_ends_the_process() {
 }
 
 #[test]
+fn a_closed_terminal_ends_the_process_even_if_no_signal_reaches_it() {
+    let home = Home::new();
+    let pair = native_pty_system().openpty(PtySize::default()).unwrap();
+    // Only the shell, which leads the session, is sent SIGHUP. It ignores that, and waits for the game.
+    let mut shell = command(&home, "");
+    *shell.get_argv_mut() =
+        ["sh", "-c", "trap '' HUP; \"$0\" play; :", PROGRAM].map(Into::into).to_vec();
+    let mut shell = pair.slave.spawn_command(shell).unwrap();
+    pair.master.try_clone_reader().unwrap().read_exact(&mut [0; 500]).unwrap();
+    drop(pair);
+    assert!(eventually(|| shell.try_wait().unwrap().is_some()));
+}
+
+#[test]
 fn a_long_burst_of_keys_is_read_to_its_end() {
     Pty::run(&Home::new(), "play")
         .shows("X to move")

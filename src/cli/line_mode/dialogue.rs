@@ -207,7 +207,7 @@ impl Dialogue {
             _ if status.question.is_some() => {
                 self.out.say(format!("{headline}. Type accept or decline."))
             }
-            Headline::Invitation(Invite { link: Some(link), .. }) => {
+            Headline::Invitation(Invite { link, .. }) => {
                 self.out.say(format!("{headline}\nIn a browser: {link}"))?;
                 self.out.say("Type invite for its QR code, and any other addresses.")
             }
@@ -245,7 +245,7 @@ impl Dialogue {
         let invites = self.view().status.online.iter().flat_map(|online| &online.invites);
         for (place, invite) in invites.enumerate() {
             self.out.say(invite)?;
-            let Some(link) = &invite.link else { continue };
+            let link = &invite.link;
             self.out.say(format!("In a browser: {link}"))?;
             if place == 0 && !self.out.ascii {
                 qr::rows(link).iter().flatten().try_for_each(|row| self.out.say(row))?;

@@ -40,6 +40,6 @@ fn invite(reach: String, invitation: &Invitation) -> Invite {
     Invite {
         reach,
         command: printable(&format!("tictactoe join {invitation}")),
-        link: Some(printable(&invitation.link())),
+        link: printable(&invitation.link()),
     }
 }

@@ -66,8 +66,8 @@ pub(super) fn prepare(database: &Connection) -> Result<()> {
 
 fn migrate_to_version_2(database: &Connection) -> Result<()> {
     database.execute_batch(TABLES_OF_VERSION_2)?;
-    for code in all_codes(database)? {
-        let Some((header, rules, pages)) = split_version_1(&read_header(database, &code)?) else {
+    for (code, room) in all_headers(database)? {
+        let Some((header, rules, pages)) = split_version_1(&room) else {
             continue;
         };
         write_header(database, &code, &header)?;
@@ -81,21 +81,19 @@ fn migrate_to_version_2(database: &Connection) -> Result<()> {
 }
 
 fn migrate_to_version_3(database: &Connection) -> Result<()> {
-    for code in all_codes(database)? {
-        if let Some(header) = upgrade_version_2(&read_header(database, &code)?) {
+    for (code, header) in all_headers(database)? {
+        if let Some(header) = upgrade_version_2(&header) {
             write_header(database, &code, &header)?;
         }
     }
     Ok(())
 }
 
-fn all_codes(database: &Connection) -> Result<Vec<String>> {
-    let mut query = database.prepare("SELECT code FROM rooms")?;
-    Ok(query.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?)
-}
-
-fn read_header(database: &Connection, code: &str) -> Result<String> {
-    Ok(database.query_row("SELECT header FROM rooms WHERE code = ?1", [code], |row| row.get(0))?)
+/// Each room's code and header. A damaged row, in which either is not text, is left out.
+fn all_headers(database: &Connection) -> Result<Vec<(String, String)>> {
+    let mut query = database.prepare("SELECT code, header FROM rooms")?;
+    let rows = query.query_map([], |row| Ok(row.get(0).ok().zip(row.get(1).ok())))?;
+    Ok(rows.filter_map(Result::transpose).collect::<Result<_, _>>()?)
 }
 
 fn write_header(database: &Connection, code: &str, header: &str) -> Result<()> {
@@ -145,6 +143,21 @@ fn name_items(keys: &[&str], list: &Value) -> Option<Map<String, Value>> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_row_that_is_not_text_keeps_no_other_room_from_being_migrated() {
+        let database = Connection::open_in_memory().unwrap();
+        let rooms = r#"
+            INSERT INTO rooms VALUES ('BBBBBB', x'ff', 0, 0, NULL);
+            INSERT INTO rooms VALUES ('CCCCCC', '{"seats":[],"score":[[],2]}', 0, 0, NULL);
+            PRAGMA user_version = 2;"#;
+        for statements in [TABLES_OF_VERSION_1, TABLES_OF_VERSION_2, rooms] {
+            database.execute_batch(statements).unwrap();
+        }
+        prepare(&database).unwrap();
+        let migrated = ("CCCCCC".into(), r#"{"seats":[],"match":{"draws":2}}"#.into());
+        assert_eq!(all_headers(&database).unwrap(), [migrated]);
+    }
 
     #[test]
     fn a_first_games_empty_list_of_wins_is_left_out() {

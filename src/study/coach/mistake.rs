@@ -11,6 +11,7 @@ use super::{Coach, reasons};
 use crate::bot::estimate::{self, Lead};
 use crate::bot::{Aim, Budget, Proof, Value, Verdict};
 use crate::engine::{Game, Move, Seat};
+use crate::text::Phrase;
 
 /// A move that is not proven bad is a mistake only if another's lead is at least this much higher.
 /// In chess that is about a piece.
@@ -82,7 +83,7 @@ pub(crate) struct Mistake {
     /// The seat's verdict after the move, if that is proven.
     pub(crate) result: Option<Verdict>,
     /// What was wrong, in words that follow the move's name.
-    pub(crate) reason: String,
+    pub(crate) reason: Phrase,
     /// The refutation, which starts with the reply.
     pub(crate) line: Vec<Move>,
     /// Whether the explanation is final: more time would give no better reason or line.
@@ -95,7 +96,7 @@ pub(crate) enum Ruling {
     Good,
     /// The move is wrong. The reason and the refutation are as in a [`Mistake`].
     Bad {
-        reason: String,
+        reason: Phrase,
         line: Vec<Move>,
     },
     /// The move could be shown neither good nor bad in time.
@@ -158,7 +159,7 @@ impl Coach {
             (None, None) => {
                 let line = estimated_refutation(game, played, &left);
                 let reason = reasons::for_estimate(game, played, better, line.first().copied());
-                (reason.or_else(|| suspect.fall_in_chance(game))?, line)
+                (reason.or_else(|| suspect.fall_in_chance(game).map(Phrase::from))?, line)
             }
         };
         let is_explained = !budget.is_spent(started) && best_value.is_none_or(Value::is_complete);
@@ -252,7 +253,7 @@ impl Coach {
         best_value: Option<Value>,
         (result, reply): (Verdict, Option<Move>),
         budget: &Budget,
-    ) -> (String, Vec<Move>) {
+    ) -> (Phrase, Vec<Move>) {
         let (started, after) = (Instant::now(), reasons::after(game, played));
         let proof = self.solver.solve(&after, Aim::Distance, &budget.share(0.6));
         let plies = proof.and_then(|proof| proof.plies);

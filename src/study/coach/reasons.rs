@@ -6,6 +6,7 @@
 
 use crate::bot::{Remark, Value, Verdict, remark_on};
 use crate::engine::{AnyPosition, BoardKind, Cell, FiveRule, Game, Move, Position, Seat};
+use crate::text::{Phrase, phrase};
 
 /// A win within this many of its own moves is one that a player might have seen.
 const SHORT_WIN: u32 = 5;
@@ -21,7 +22,7 @@ pub(super) fn for_proof(
     best_value: Option<Value>,
     (result, plies): (Verdict, Option<u32>),
     line: &[Move],
-) -> String {
+) -> Phrase {
     let is_rival = |&seat: &Seat| Some(seat) != game.status().turn() && game.is_playing(seat);
     let Some(rival) = game.rules().seats().find(is_rival) else { return "loses".into() };
     let after = after(game, played);
@@ -48,10 +49,10 @@ fn losing_tactic(
     after: &Game,
     rival: Seat,
     line: &[Move],
-) -> Option<String> {
+) -> Option<Phrase> {
     if after.status().is_over() {
         return Some(match after.goal_met() {
-            Some(goal) => format!("completes {goal}, which loses"),
+            Some(goal) => phrase!("completes {}, which loses", goal),
             None => "ends the game".into(),
         });
     }
@@ -60,30 +61,30 @@ fn losing_tactic(
 }
 
 /// "lets X force a win in 3", where `rival` wins in `plies` from the position `after` the mistake.
-fn forced_win_allowed(after: &Game, rival: Seat, plies: Option<u32>) -> String {
+fn forced_win_allowed(after: &Game, rival: Seat, plies: Option<u32>) -> Phrase {
     let rivals_moves = plies.map(|plies| {
         let movers_moves = after.own_moves_among(plies);
         if after.status().turn() == Some(rival) { movers_moves } else { plies - movers_moves }
     });
     let name = after.rules().side_name(rival);
     match rivals_moves {
-        Some(moves @ 1..) => format!("lets {name} force a {} in {moves}", win_word(after)),
-        _ => format!("lets {name} force a win"),
+        Some(moves @ 1..) => format!("lets {name} force a {} in {moves}", win_word(after)).into(),
+        _ => phrase!("lets {} force a win", name),
     }
 }
 
 /// The reason against a move that gives up a win. `win` is the value of the winning move.
-pub(super) fn missed_win(game: &Game, win: Value) -> String {
+pub(super) fn missed_win(game: &Game, win: Value) -> Phrase {
     match (win.moves, winning_moves(game).first()) {
-        (_, Some(&mv)) => format!("misses the {} {}", win_word(game), at_or_by(game, mv)),
-        (Some(moves), _) => format!("lets a {} in {moves} go", win_word(game)),
+        (_, Some(&mv)) => phrase!("misses the {} {}", win_word(game), at_or_by(game, mv)),
+        (Some(moves), _) => format!("lets a {} in {moves} go", win_word(game)).into(),
         (None, _) => "lets a forced win go".into(),
     }
 }
 
 /// How the loser's last move allowed the winning move that ended `game`. `None` if every other move
 /// would have allowed an immediate win too.
-pub(super) fn last_slip(game: &Game) -> Option<String> {
+pub(super) fn last_slip(game: &Game) -> Option<Phrase> {
     /// Every other move is tried against every reply, which takes too long with more moves than
     /// this.
     const MOST_MOVES: usize = 400;
@@ -107,10 +108,10 @@ pub(super) fn for_estimate(
     played: Move,
     better: Move,
     reply: Option<Move>,
-) -> Option<String> {
+) -> Option<Phrase> {
     let describe_attack = |verb: &str, game: &Game, mv: Move| {
         let Remark::Strong(words) = remark_on(game, mv)? else { return None };
-        Some(format!("{verb} {}, which {words}", game.label_for(mv)))
+        Some(phrase!("{} {}, which {}", verb, Phrase::of_move(mv, game), words))
     };
     let after = after(game, played);
     let reply = reply.filter(|_| after.status().turn() != game.status().turn());
@@ -135,8 +136,8 @@ fn win_word(game: &Game) -> &'static str {
 }
 
 /// "at c3", or "by Qh4#".
-fn at_or_by(game: &Game, mv: Move) -> String {
-    format!("{} {}", if is_chess(game) { "at_or_by" } else { "at" }, game.label_for(mv))
+fn at_or_by(game: &Game, mv: Move) -> Phrase {
+    phrase!("{} {}", if is_chess(game) { "by" } else { "at" }, Phrase::of_move(mv, game))
 }
 
 /// The moves by which the mover wins at once.
@@ -151,26 +152,26 @@ fn winning_moves(game: &Game) -> Vec<Move> {
 }
 
 /// How `played` lets the rival win at once, if it does. `game` is the position before the move.
-fn win_allowed(game: &Game, played: Move, after: &Game, rival: Seat) -> Option<String> {
+fn win_allowed(game: &Game, played: Move, after: &Game, rival: Seat) -> Option<Phrase> {
     let (win, name) = (*winning_moves(after).first()?, game.rules().side_name(rival));
     let has_own_marks_on_a_grid = game.rules().as_grid().is_some() && game.rules().has_own_marks();
     let was_threatened = has_own_marks_on_a_grid && game.threats().contains(&(rival, win.cell()));
     Some(if was_threatened && game.legal_moves().contains(&win) {
-        format!("misses the block {}", at_or_by(game, win))
+        phrase!("misses the block {}", at_or_by(game, win))
     } else if was_threatened
         && game.rules().has_gravity()
         && played.cell().column() == win.cell().column()
     {
-        format!("plays under {name}'s threat")
+        phrase!("plays under {}'s threat", name)
     } else if is_chess(game) {
-        format!("allows mate {}", at_or_by(after, win))
+        phrase!("allows mate {}", at_or_by(after, win))
     } else {
-        format!("lets {name} win {}", at_or_by(after, win))
+        phrase!("lets {} win {}", name, at_or_by(after, win))
     })
 }
 
 /// Describes the threats that the rival's `reply` makes, if one move can't answer them all.
-fn threats_allowed(game: &Game, reply: Move, rival: Seat) -> Option<String> {
+fn threats_allowed(game: &Game, reply: Move, rival: Seat) -> Option<Phrase> {
     let (rules, name) = (game.rules(), game.rules().side_name(rival));
     if !rules.is_one_own_mark_a_turn() || rules.as_grid()?.misere {
         return None;
@@ -196,16 +197,16 @@ fn threats_allowed(game: &Game, reply: Move, rival: Seat) -> Option<String> {
                 && direction_between(reply.cell(), one)
                     == direction_between(reply.cell(), other) =>
         {
-            Some(format!("leaves {name}'s three open, to become an open four"))
+            Some(phrase!("leaves {}'s three open, to become an open four", name))
         }
-        [_, _, ..] => Some(format!("lets {name} make two threats at once")),
+        [_, _, ..] => Some(phrase!("lets {} make two threats at once", name)),
         [cell] if rules.has_gravity() && is_stacked(&cell) => {
-            Some(format!("lets {name} make two threats, one above the other"))
+            Some(phrase!("lets {} make two threats, one above the other", name))
         }
         _ if is_five_in_a_row => {
             match (playable.len(), open_threes(&replied, reply.cell(), rival, &threats)?) {
-                (1, 1..) => Some(format!("allows a four and a three at {}", reply.cell())),
-                (0, 2..) => Some(format!("allows a double three at {}", reply.cell())),
+                (1, 1..) => Some(phrase!("allows a four and a three at {}", reply.cell())),
+                (0, 2..) => Some(phrase!("allows a double three at {}", reply.cell())),
                 _ => None,
             }
         }

@@ -7,6 +7,7 @@ use super::mistake::SuspectedMistake;
 use super::{Coach, Mistake, reasons};
 use crate::bot::{Aim, Budget, Verdict, estimate};
 use crate::engine::{Game, Move, Seat, Status, Step};
+use crate::text::Phrase;
 
 /// The depth in plies of every estimate. It is the same throughout, so that estimates can be
 /// compared along the game.
@@ -32,7 +33,7 @@ pub(crate) struct Review {
     pub(crate) mistakes: Vec<Mistake>,
     /// What was wrong with the loser's last move, if it allowed an immediate win that another move
     /// would have put off, and is not among `mistakes`.
-    pub(crate) last_slip: Option<String>,
+    pub(crate) last_slip: Option<Phrase>,
 }
 
 impl Review {

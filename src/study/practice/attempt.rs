@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use super::{Occasion, wording};
 use crate::engine::{Game, Move, Rejected, Step};
 use crate::study::puzzle::{Puzzle, Ruling};
+use crate::text::{Phrase, phrase};
 
 /// How far the player has got with a puzzle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,7 +28,7 @@ pub(crate) struct Attempt {
     pub(crate) game: Game,
     pub(crate) stage: Stage,
     /// The feedback on the latest move, or the hint or solution in words.
-    pub(crate) remark: Option<String>,
+    pub(crate) remark: Option<Phrase>,
     /// The move that a hint has given away.
     pub(crate) hint: Option<Move>,
     /// Whether the puzzle was solved at the first try. `None` until that is decided.
@@ -132,7 +133,7 @@ impl Attempt {
     /// Shows a hint. `None` means that no solution was found in time.
     pub(super) fn give_hint(&mut self, hint: Option<Move>) {
         self.remark = Some(match hint {
-            Some(mv) => format!("Hint: play {}.", self.game.label_for(mv)),
+            Some(mv) => phrase!("Hint: play {}.", Phrase::of_move(mv, &self.game)),
             None => "The solution could not be worked out in time.".into(),
         });
         (self.stage, self.hint) = (Stage::Solving, hint);

@@ -25,6 +25,7 @@ use crate::engine::{Game, Move, Step};
 use crate::files::home::{Day, GameProgress, Home, Progress};
 use crate::files::record::Archive;
 use crate::table::worker::{Job, Waker};
+use crate::text::{Phrase, words};
 use queue::{NextPuzzle, PuzzleQueue};
 
 /// What a front end has to show.
@@ -127,7 +128,7 @@ impl PuzzleController {
     }
 
     /// Carries out an action, or returns a message that says why it can't be done.
-    pub(crate) fn act(&mut self, action: PuzzleAction) -> Result<(), String> {
+    pub(crate) fn act(&mut self, action: PuzzleAction) -> Result<(), Phrase> {
         let PuzzleState::Open(attempt) = &mut self.state else {
             return Err("there is no puzzle just now".into());
         };
@@ -144,7 +145,7 @@ impl PuzzleController {
             }
             (_, Stage::Waiting) => return Err("one moment: the last move is being judged".into()),
             (PuzzleAction::Play(mv), Stage::Solving) => {
-                attempt.try_move(mv).map_err(|reason| reason.to_string())?;
+                attempt.try_move(mv).map_err(|reason| words::refusal(&reason))?;
                 self.start_job(|puzzle, game, stop| {
                     JobResult::Ruling(puzzle.judge(game, stop).unwrap_or(Ruling::Unproven))
                 });

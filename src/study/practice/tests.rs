@@ -207,7 +207,10 @@ fn progress_of_format_version_1_opens_whole_and_keeps_what_is_unknown() {
     assert_eq!((figures, game.daily), ((934, 2, 5, 9, 12), Some(Day(TODAY))));
 
     let mut player = Player::new(&folder, PuzzleSource::Mine(None), 2);
-    assert_eq!(player.attempt().background().unwrap(), "In your game you played b1 here.");
+    assert_eq!(
+        player.attempt().background().unwrap().to_string(),
+        "In your game you played b1 here."
+    );
     player.play("b1");
     assert_eq!(player.controller.fate_of_lesson().unwrap(), "This one comes back in 2 days.");
     let text = fs::read_to_string(path).unwrap();

@@ -5,9 +5,9 @@ use jiff::civil::Date;
 use super::{Attempt, Occasion};
 use crate::bot::Verdict;
 use crate::engine::{BoardKind, Move};
-use crate::study::coaching::labels;
+use crate::study::coaching::move_names;
 use crate::study::puzzle::{Fault, Goal, Puzzle, Ruling};
-use crate::text::words;
+use crate::text::{Phrase, phrase, words};
 
 impl Attempt {
     /// The task in a few words, such as "Win in 3 moves".
@@ -32,31 +32,29 @@ impl Attempt {
     }
 
     /// For one of the player's own mistakes: a reminder of the move that was played.
-    pub(crate) fn background(&self) -> Option<String> {
+    pub(crate) fn background(&self) -> Option<Phrase> {
         let Occasion::Lesson { played, is_due } = self.occasion else { return None };
         let practice = if is_due { "" } else { " It isn't due yet, so this is practice." };
-        Some(format!(
-            "In your game you played {} here.{practice}",
-            self.puzzle.game.label_for(played)
-        ))
+        let played = Phrase::of_move(played, &self.puzzle.game);
+        Some(phrase!("In your game you played {} here.{}", played, practice))
     }
 }
 
 /// The feedback on the last move of the attempt's game.
-pub(super) fn ruling(attempt: &Attempt, ruling: &Ruling) -> String {
+pub(super) fn ruling(attempt: &Attempt, ruling: &Ruling) -> Phrase {
     let Attempt { puzzle, game, .. } = attempt;
-    let name = game.label(game.history().len().saturating_sub(1)).unwrap_or_default();
+    let name = Phrase::of_step(game.history().len().saturating_sub(1), game).unwrap_or_default();
     match (ruling, puzzle.goal) {
         (Ruling::Right { is_solved: false, .. }, Goal::Win { moves, .. }) => {
             let left = moves.saturating_sub(puzzle.moves_made(game));
-            format!("Right: {name}. {} to go.", n_moves(left))
+            phrase!("Right: {}. {} to go.", name, n_moves(left))
         }
-        (Ruling::Right { .. }, _) => format!("Solved: {name} {}.", achievement(puzzle)),
+        (Ruling::Right { .. }, _) => phrase!("Solved: {} {}.", name, achievement(puzzle)),
         (Ruling::Wrong { fault, line }, _) => {
-            format!("{name} {}.", self::fault(attempt, fault, line))
+            phrase!("{} {}.", name, self::fault(attempt, fault, line))
         }
         (Ruling::Unproven, _) => {
-            format!("Nothing could be proven of {name} in time. Try another move.")
+            phrase!("Nothing could be proven of {} in time. Try another move.", name)
         }
     }
 }
@@ -83,44 +81,43 @@ fn achievement(puzzle: &Puzzle) -> String {
 }
 
 /// What is wrong with a move, worded to follow the name of the move. `line` is its refutation.
-fn fault(Attempt { puzzle, game, .. }: &Attempt, fault: &Fault, line: &[Move]) -> String {
+fn fault(Attempt { puzzle, game, .. }: &Attempt, fault: &Fault, line: &[Move]) -> Phrase {
     let rival = rival(puzzle);
     let is_rivals_turn = game.status().turn().is_some_and(|seat| seat != puzzle.solver);
-    let reply = line.first().filter(|_| is_rivals_turn).map(|&mv| game.label_for(mv));
-    // The rival's reply after the words that lead to it, or nothing if there is no reply to name.
-    let with_reply = |lead_in: &str| match &reply {
-        Some(reply) => format!("{lead_in}{reply}"),
-        None => String::new(),
+    let reply = line.first().filter(|_| is_rivals_turn).map(|&mv| Phrase::of_move(mv, game));
+    // `words`, followed by `lead_in` and the rival's reply if there is a reply to name.
+    let with_reply = |words: &str, lead_in: &str| match &reply {
+        Some(reply) => phrase!("{}{}{}", words, lead_in, reply),
+        None => words.into(),
     };
     match *fault {
         Fault::Loses(Some(0)) => "loses at once".into(),
         Fault::Loses(Some(1)) if line.len() == 1 => {
-            format!("loses: {rival} wins{}", with_reply(" with "))
+            with_reply(&format!("loses: {rival} wins"), " with ")
         }
         Fault::Loses(Some(moves)) => {
-            format!("loses: {rival} wins in {}{}", n_moves(moves), with_reply(", starting with "))
+            with_reply(&format!("loses: {rival} wins in {}", n_moves(moves)), ", starting with ")
         }
-        Fault::Loses(None) => format!("loses by force{}", with_reply(", to ")),
-        Fault::Draws => format!("only draws{}", with_reply(&format!(": {rival} holds with "))),
-        Fault::Slower(Some(moves)) => format!("wins too, but more slowly: in {}", n_moves(moves)),
+        Fault::Loses(None) => with_reply("loses by force", ", to "),
+        Fault::Draws => with_reply("only draws", &format!(": {rival} holds with ")),
+        Fault::Slower(Some(moves)) => phrase!("wins too, but more slowly: in {}", n_moves(moves)),
         Fault::Slower(None) => "wins too, but more slowly".into(),
-        Fault::NotInTime(moves) => {
-            format!(
-                "doesn't win in {}{}",
-                n_moves(moves),
-                with_reply(&format!(": {rival} answers "))
-            )
-        }
+        Fault::NotInTime(moves) => with_reply(
+            &format!("doesn't win in {}", n_moves(moves)),
+            &format!(": {rival} answers "),
+        ),
         Fault::Explained(ref reason) => reason.clone(),
     }
 }
 
 /// The solution in words. `line` is about to be played in the attempt's game.
-pub(super) fn solution(Attempt { puzzle, game, .. }: &Attempt, line: &[Move]) -> String {
-    let labels = labels(game, line);
-    match (puzzle.goal, labels.first()) {
-        (Goal::Win { .. }, _) | (_, None) => format!("The solution: {}.", labels.join(", ")),
-        (_, Some(first)) => format!("The solution: {first} {}.", achievement(puzzle)),
+pub(super) fn solution(Attempt { puzzle, game, .. }: &Attempt, line: &[Move]) -> Phrase {
+    let names = move_names(game, line);
+    match (puzzle.goal, names.first()) {
+        (Goal::Win { .. }, _) | (_, None) => {
+            phrase!("The solution: {}.", Phrase::join(names, ", "))
+        }
+        (_, Some(first)) => phrase!("The solution: {} {}.", first, achievement(puzzle)),
     }
 }
 

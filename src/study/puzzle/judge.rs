@@ -7,6 +7,7 @@ use super::prover::PuzzleProver;
 use super::{Goal, Puzzle, mistake};
 use crate::bot::{Interrupted, StopSignal, Verdict};
 use crate::engine::{Game, Move, Seat};
+use crate::text::Phrase;
 
 /// The effort allowed for each try at proving more of a wrong move than that it misses the goal.
 const EXPLANATION_EFFORT: u64 = 100 * UNITS_PER_MS;
@@ -35,7 +36,7 @@ pub(crate) enum Fault {
     /// The move doesn't win in this many moves, itself included. Nothing more is known.
     NotInTime(u32),
     /// The coach's explanation, worded to follow the name of the move.
-    Explained(String),
+    Explained(Phrase),
 }
 
 impl Puzzle {

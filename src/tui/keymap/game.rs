@@ -3,8 +3,8 @@
 use super::board::{BoardKey, board, role_on_board};
 use super::{Key, Role};
 use crate::controller::GameAction;
-use crate::session::{Choice, Stage};
-use crate::table::{Question, Request, TableView};
+use crate::session::{Choice, OfferKind, Stage};
+use crate::table::{Request, TableView};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum GameKey {
@@ -36,7 +36,7 @@ pub(crate) fn game(key: Key, view: &TableView) -> Option<GameKey> {
         Key::Letter('t') if is_over => GameKey::Act(GameAction::Review),
         Key::Letter('t') => request(Request::Hint),
         Key::Letter('v') => GameKey::Act(GameAction::ToggleCoach),
-        Key::Letter('n') if question.is_some_and(|asked| asked != Question::Rematch) => {
+        Key::Letter('n') if question.is_some_and(|asked| asked != OfferKind::Rematch) => {
             request(Request::Decline)
         }
         Key::Letter('n') => request(Request::NextGame),

@@ -1,6 +1,7 @@
 //! Cells and the cursor: the move that a chosen cell makes, and where the cursor goes.
 
-use crate::engine::{BoardKind, Cell, ColumnName, Game, Move, Rules, Seat, Size};
+use crate::engine::{BoardKind, Cell, ColumnName, Game, Move, Rules, Seat, Sign, Size};
+use crate::text::{Phrase, phrase, words};
 
 /// The result of choosing a cell.
 pub(super) enum CellChoice {
@@ -10,7 +11,7 @@ pub(super) enum CellChoice {
     Several(Vec<Move>),
     /// The piece on this cell is picked up. With `None`, the piece in hand is put back.
     Hold(Option<Cell>),
-    Refused(String),
+    Refused(Phrase),
 }
 
 /// What choosing `cell` does. `held` is the cell of the piece in hand, and `letter` is the mark to
@@ -22,6 +23,9 @@ pub(super) fn pick(
     cell: Cell,
 ) -> CellChoice {
     match game.rules().board_kind() {
+        BoardKind::Cells if game.signs().contains(&(cell, Sign::Blocked)) => {
+            CellChoice::Refused(phrase!("{} is blocked", cell))
+        }
         BoardKind::Cells => CellChoice::Move(match letter {
             Some(letter) => Move::at(cell).with_mark(letter),
             None => Move::at(cell),
@@ -30,7 +34,7 @@ pub(super) fn pick(
             let letter = letter.map(|letter| format!("={letter}")).unwrap_or_default();
             match game.parse_move(&format!("{}{letter}", ColumnName(cell.column()))) {
                 Ok(mv) => CellChoice::Move(mv),
-                Err(reason) => CellChoice::Refused(reason.to_string()),
+                Err(reason) => CellChoice::Refused(words::refusal(&reason)),
             }
         }
         BoardKind::Pieces => pick_piece_or_target(game, held, cell),
@@ -45,8 +49,8 @@ fn pick_piece_or_target(game: &Game, held: Option<Cell>, cell: Cell) -> CellChoi
     match held {
         _ if held == Some(cell) => CellChoice::Hold(None),
         _ if can_move => CellChoice::Hold(Some(cell)),
-        _ if is_own => CellChoice::Refused(format!("the piece on {cell} has no legal move")),
-        None => CellChoice::Refused("first pick up a piece of yours".to_string()),
+        _ if is_own => CellChoice::Refused(format!("the piece on {cell} has no legal move").into()),
+        None => CellChoice::Refused("first pick up a piece of yours".to_string().into()),
         Some(_) if moves.len() > 1 => CellChoice::Several(moves.into_iter().rev().collect()),
         Some(from) => CellChoice::Move(Move::between(from, cell)),
     }

@@ -11,6 +11,7 @@ use super::keymap::BoardKey;
 use super::widgets::{GameLayout, KeyHint, TextField};
 use super::{Canvas, Direction, Key};
 use crate::engine::{Cell, Game, Move, Seat};
+use crate::text::Phrase;
 use cells::CellChoice;
 
 /// What the next key is for.
@@ -36,7 +37,7 @@ pub(crate) enum Picked {
     /// A typed line: a move, a list of them, or a word.
     Text(String),
     /// The chosen cell makes no move, for this reason.
-    Refused(String),
+    Refused(Phrase),
 }
 
 pub(crate) struct MovePicker {

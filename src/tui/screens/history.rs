@@ -173,7 +173,7 @@ impl Screen for History {
         let next = action.map_or(Ok(Navigation::Stay), |key| self.act(key, is_confirmed, context));
         self.selected = self.selected.min(self.rows().saturating_sub(1));
         next.unwrap_or_else(|error| {
-            self.notice = Notice::Problem(format!("{error:#}"));
+            self.notice = Notice::Problem(format!("{error:#}").into());
             Navigation::Stay
         })
     }
@@ -182,8 +182,10 @@ impl Screen for History {
         if let Some((games, damaged)) = Job::finish(&mut self.reading) {
             let files = words::count(damaged.len(), "file");
             self.notice = match damaged.len() {
-                0 => Notice::Report(words::count(games.len(), "game")),
-                _ => Notice::Problem(format!("{files} can't be read; `tictactoe games` says why")),
+                0 => Notice::Report(words::count(games.len(), "game").into()),
+                _ => Notice::Problem(
+                    format!("{files} can't be read; `tictactoe games` says why").into(),
+                ),
             };
             self.games = games;
             self.games.sort_by_key(|game| !game.status.is_over());

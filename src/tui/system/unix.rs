@@ -6,6 +6,8 @@ use std::{io, thread};
 use crossterm::event::{self, EnableBracketedPaste, Event};
 use crossterm::execute;
 use crossterm::style::Print;
+use rustix::event::{PollFd, PollFlags, poll};
+use rustix::io::retry_on_intr;
 use rustix::process::{Signal, getpgrp, getsid, kill_current_process_group};
 use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
 
@@ -29,6 +31,7 @@ pub(crate) fn read_events() -> io::Result<Vec<Event>> {
 
 /// Starts a thread that sends a message for each signal that stops, continues or ends the program.
 pub(in crate::tui) fn listen_to_signals(sender: Sender<Message>) -> io::Result<()> {
+    listen_for_hang_up(sender.clone());
     let caught = [SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP];
     let mut signals = signal_hook::iterator::Signals::new(caught)?;
     let message_for = |signal| match signal {
@@ -40,6 +43,19 @@ pub(in crate::tui) fn listen_to_signals(sender: Sender<Message>) -> io::Result<(
         signals.forever().try_for_each(|signal| sender.send(message_for(signal))).is_ok()
     });
     Ok(())
+}
+
+/// Starts a thread that ends the program when the terminal closes. Not every process is sent SIGHUP
+/// then, and crossterm's reader would take the closed terminal for an idle one, and poll it for ever.
+fn listen_for_hang_up(sender: Sender<Message>) {
+    thread::spawn(move || {
+        // With no event asked for, `poll` returns only for a hang-up or an error.
+        let mut terminal = [PollFd::from_borrowed_fd(rustix::stdio::stdin(), PollFlags::empty())];
+        let has_polled = retry_on_intr(|| poll(&mut terminal, None)).is_ok();
+        if has_polled && terminal[0].revents().contains(PollFlags::HUP) {
+            drop(sender.send(Message::Terminate(SIGHUP)));
+        }
+    });
 }
 
 /// Whether a shell could continue the program once it is stopped. Such a shell gives each job a

@@ -4,8 +4,8 @@ use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
 use ratatui::text::{Line, Span};
 
-use crate::engine::{Game, Rules};
-use crate::text::Naming;
+use crate::engine::Rules;
+use crate::text::{Naming, Phrase};
 use crate::tui::Canvas;
 
 /// A key, and a word for what it does.
@@ -48,30 +48,29 @@ pub(crate) fn draw_keys(canvas: &mut Canvas, area: Rect, keys: &[KeyHint]) {
 pub(crate) enum Notice {
     None,
     /// What has just happened.
-    Report(String),
+    Report(Phrase),
     /// What the player should notice or do next.
-    Advice(String),
+    Advice(Phrase),
     /// What has gone wrong.
-    Problem(String),
+    Problem(Phrase),
 }
 
 impl Notice {
-    /// This notice, with the cells of `game` written as `naming` says.
-    pub(crate) fn named(mut self, naming: Naming, game: &Game) -> Self {
-        if let Self::Report(text) | Self::Advice(text) | Self::Problem(text) = &mut self {
-            *text = naming.apply(text, game.rules().size());
-        }
-        self
+    /// Draws a notice that stands by no board, or by one with coordinates.
+    pub(crate) fn draw(&self, canvas: &mut Canvas, area: Rect) {
+        self.draw_named(canvas, area, Naming::Coordinates);
     }
 
-    pub(crate) fn draw(&self, canvas: &mut Canvas, area: Rect) {
-        let line = match self {
+    /// Draws the notice, with the places of the board called what `naming` calls them.
+    pub(crate) fn draw_named(&self, canvas: &mut Canvas, area: Rect, naming: Naming) {
+        let styles = canvas.styles;
+        let (text, style) = match self {
             Self::None => return,
-            Self::Report(text) => Line::styled(text, canvas.styles.muted),
-            Self::Advice(text) => Line::styled(text, canvas.styles.accent),
-            Self::Problem(text) => Line::styled(format!("! {text}"), canvas.styles.warning),
+            Self::Report(phrase) => (phrase.words(naming), styles.muted),
+            Self::Advice(phrase) => (phrase.words(naming), styles.accent),
+            Self::Problem(phrase) => (format!("! {}", phrase.words(naming)), styles.warning),
         };
-        canvas.line(area, line.centered());
+        canvas.line(area, Line::styled(text, style).centered());
     }
 }
 

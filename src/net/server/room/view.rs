@@ -99,9 +99,7 @@ pub(crate) fn encode_for(seat: Option<Seat>, room: &mut Room, now: Instant) -> S
 fn last_step(snapshot: &Snapshot) -> Option<String> {
     let game = snapshot.game();
     let last_step = game.history().last().map(|&step| words::event(Event::Done(step), game));
-    opening::note(snapshot)
-        .or(last_step)
-        .map(|words| Look::of(game).naming().apply(&words, game.rules().size()))
+    opening::note(snapshot).or(last_step.map(|step| step.words(Look::of(game).naming())))
 }
 
 fn seats(room: &Room, now: Instant) -> Vec<SeatView> {

@@ -69,9 +69,9 @@ impl AnalysisMenu {
         let (studies, damaged) = Studies::of(&context.home).list();
         if !damaged.is_empty() {
             let files = words::count(damaged.len(), "file");
-            self.notice = Notice::Problem(format!(
-                "{files} can't be read; `tictactoe games --studies` says why"
-            ));
+            self.notice = Notice::Problem(
+                format!("{files} can't be read; `tictactoe games --studies` says why").into(),
+            );
         }
         self.studies = studies;
         self.row = self.row.min(self.rows() - 1);
@@ -151,10 +151,10 @@ fn open_typed(text: &str, rules: &Rules, context: &Context) -> Result<AnalysisSc
     let file = RecordFile::of_first(&mut readable, Seek::End, Programs::default());
     let file = file.context("there is no game in that")?;
     let notice = if readable.next().is_some() {
-        Notice::Problem(format!("only the first {} games are shown", file.count()))
+        Notice::Problem(format!("only the first {} games are shown", file.count()).into())
     } else if damaged > 0 {
         let games = words::count(damaged, "game");
-        Notice::Problem(format!("{games} can't be read; `tictactoe check` says why"))
+        Notice::Problem(format!("{games} can't be read; `tictactoe check` says why").into())
     } else {
         Notice::None
     };
@@ -198,7 +198,7 @@ impl Screen for AnalysisMenu {
         }
         let Some(action) = action else { return Navigation::Stay };
         self.act(action, is_sure, context).unwrap_or_else(|error| {
-            self.notice = Notice::Problem(format!("{error:#}"));
+            self.notice = Notice::Problem(format!("{error:#}").into());
             Navigation::Stay
         })
     }

@@ -26,6 +26,7 @@ use crate::study::{
 };
 use crate::table::COACH_IS_OFF;
 use crate::table::worker::Job;
+use crate::text::{phrase, words};
 use crate::tui::coach_notes::CoachNotes;
 use crate::tui::key_lists::analysis_keys;
 use crate::tui::keymap::{AnalysisKey, AnalysisKeys, BoardKey, Role};
@@ -235,7 +236,10 @@ impl AnalysisScreen {
                 let action = AnalysisAction::parse(&text, self.board().game(), self.best_moves());
                 self.act(action.map_err(anyhow::Error::msg)?, context)
             }
-            Picked::Refused(reason) => bail!(reason),
+            Picked::Refused(reason) => {
+                self.notice = Notice::Problem(reason);
+                Ok(Navigation::Stay)
+            }
         }
     }
 
@@ -264,7 +268,7 @@ impl AnalysisScreen {
             Response::Edited(saved) | Response::Promoted(saved) => {
                 if let Some(id) = saved? {
                     let words = format!("Saved as the study {id}, which the menu's Analyse lists");
-                    self.notice = Notice::Advice(words);
+                    self.notice = Notice::Advice(words.into());
                 }
             }
             Response::AtMistake(_) => self.is_exploring = false,
@@ -279,7 +283,7 @@ impl AnalysisScreen {
                 self.is_exploring = false;
                 self.picker.follow(self.controller.board().game());
                 saved?;
-                self.notice = Notice::Advice(format!("{verdict} · m goes to the next mistake"));
+                self.notice = Notice::Advice(phrase!("{} · m goes to the next mistake", verdict));
             }
             Response::QuizAnswered { better, answer } => {
                 self.is_exploring = true;
@@ -288,7 +292,7 @@ impl AnalysisScreen {
             }
             Response::NewGame(setup) => return Ok(GameScreen::open(*setup, context)),
             Response::Exported(path) => {
-                self.notice = Notice::Advice(format!("Written to {}", path.display()));
+                self.notice = Notice::Advice(format!("Written to {}", path.display()).into());
             }
             Response::Help => return Ok(self.open_help()),
             Response::Quit => return Ok(Navigation::Quit),
@@ -307,7 +311,8 @@ impl AnalysisScreen {
     /// Puts an error in the row under the board, and stays on this screen.
     fn report(&mut self, result: Result<Navigation>) -> Navigation {
         result.unwrap_or_else(|error| {
-            self.notice = Notice::Problem(format!("{error:#}"));
+            let refusal = error.downcast_ref().map(words::refusal);
+            self.notice = Notice::Problem(refusal.unwrap_or_else(|| format!("{error:#}").into()));
             Navigation::Stay
         })
     }

@@ -7,7 +7,7 @@ use ratatui::text::{Line, Text};
 use super::AnalysisScreen;
 use crate::study::coach::BEST_FEW;
 use crate::study::{Quiz, move_list, reviewing};
-use crate::text::{words, wrap};
+use crate::text::{Phrase, phrase, words, wrap};
 use crate::tui::Canvas;
 use crate::tui::board::{BoardNotes, BoardWidget, Look};
 use crate::tui::coach_notes::CoachNotes;
@@ -119,9 +119,8 @@ impl AnalysisScreen {
             notes.draw(canvas, geometry, game);
         }
         if !self.picker.draw_prompt(canvas, layout.message, game) {
-            self.message(layout.panel.is_some())
-                .named(Look::of(game).naming(), game)
-                .draw(canvas, layout.message);
+            let message = self.message(layout.panel.is_some());
+            message.draw_named(canvas, layout.message, Look::of(game).naming());
         }
     }
 
@@ -156,7 +155,7 @@ impl AnalysisScreen {
             };
             heading(canvas, Rect { y: layout.chart.y, ..layout.verdict }, "Review", &state);
             chart::draw(canvas, layout.chart, review, main_line, self.board().steps_on_main_line());
-            let words = Look::of(game).naming().apply(&self.verdict(), game.rules().size());
+            let words = self.verdict().words(Look::of(game).naming());
             let style = if self.mistake().is_some() {
                 canvas.styles.warning.not_bold()
             } else {
@@ -171,13 +170,13 @@ impl AnalysisScreen {
 
     /// What the review says: of the mistake in view, or else of the game's last move if that is in view,
     /// or else of the whole game. It is empty while there is nothing to say.
-    fn verdict(&self) -> String {
+    fn verdict(&self) -> Phrase {
         let (review, game) = (self.review_job.review(), self.board().main_line());
         let is_at_the_end =
             self.board().is_on_main_line() && self.board().position() + 1 >= game.plies();
         match self.mistake() {
             // During the quiz the mistake's reason is left out, since it may name the answer.
-            Some(mistake) if self.is_in_quiz() => reviewing::charge(mistake, game) + ".",
+            Some(mistake) if self.is_in_quiz() => phrase!("{}.", reviewing::charge(mistake, game)),
             Some(mistake) => reviewing::mistake(mistake, game),
             None if let Some(words) =
                 reviewing::last_slip(review, game).filter(|_| is_at_the_end) =>
@@ -187,7 +186,7 @@ impl AnalysisScreen {
             None if review.mistakes.is_empty()
                 && (self.review_job.is_thinking() || review.judgements.is_empty()) =>
             {
-                String::new()
+                Phrase::default()
             }
             None => reviewing::summary(review, game),
         }
@@ -210,7 +209,7 @@ impl AnalysisScreen {
         }
         match record.remark() {
             Some(flaw) if record.flaw.is_some() && board.position() == 0 => {
-                return Notice::Problem(flaw);
+                return Notice::Problem(flaw.into());
             }
             Some(_) if is_at_the_end => return Notice::Advice(self.progress()),
             _ => {}
@@ -229,31 +228,32 @@ impl AnalysisScreen {
             Some((mv, ruling)) => {
                 Notice::Problem(reviewing::ruling(ruling, &quiz.mistake, *mv, game))
             }
-            None => Notice::Advice(reviewing::task(&quiz.mistake, game)),
+            None => Notice::Advice(reviewing::task(&quiz.mistake, game).into()),
         }
     }
 
     /// The coach's value of the move under the cursor, in words.
-    fn value_under_cursor(&self) -> Option<String> {
+    fn value_under_cursor(&self) -> Option<Phrase> {
         let game = self.board().game();
         let mv = self.picker.move_under_cursor(game).filter(|_| self.is_exploring)?;
         self.shown_notes()?.words_for(mv, game)
     }
 
     /// A line such as "Game 1 of 2 · Move 3 of 7 · a proven win for X · X plays b2".
-    fn progress(&self) -> String {
+    fn progress(&self) -> Phrase {
         let (board, game) = (self.board(), self.board().game());
         let is_at_the_end = board.is_at_end() && board.is_on_main_line();
         let judgement =
             self.review_job.review().judgements.get(board.position()).copied().flatten();
         let judgement = judgement.filter(|_| board.is_on_main_line() && !game.status().is_over());
-        let parts = [
+        let standing = [
             self.file.as_ref().and_then(|file| file.progress()),
             Some(board.progress()),
             judgement.map(|judgement| reviewing::judgement(judgement, game)),
-            board.record().remark().filter(|_| is_at_the_end).or_else(|| board.last_step()),
         ];
-        parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
+        let remark = board.record().remark().filter(|_| is_at_the_end);
+        let news = remark.map(Phrase::from).or_else(|| board.last_step());
+        Phrase::join(standing.into_iter().flatten().map(Phrase::from).chain(news), " · ")
     }
 
     /// The keys for the bottom row.

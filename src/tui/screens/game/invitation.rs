@@ -91,7 +91,7 @@ impl InvitationPage {
                 self.chosen = around::previous(self.chosen, all.len())
             }
             Key::Letter('i') | Key::Edit(InputRequest::InsertChar('c' | 'C')) => {
-                *effect = Some(Effect::Copy(invite.link.clone().unwrap_or(invite.command.clone())));
+                *effect = Some(Effect::Copy(invite.link.clone()));
                 self.is_copied = true;
             }
             // A click may be the start of selecting the link, so it leaves the page open.
@@ -130,8 +130,8 @@ impl InvitationPage {
         view: &TableView,
     ) {
         let styles = canvas.styles;
-        let link = invite.link.as_deref().unwrap_or_default();
-        let code = invite.link.as_deref().filter(|_| !styles.ascii).and_then(qr::rows);
+        let link = invite.link.as_str();
+        let code = qr::rows(link).filter(|_| !styles.ascii);
         // A link that is too long to stand beside the code gets a row of its own, so that it can be
         // selected in one piece.
         let width_beside_code = code.as_ref().map_or(body.width, |code| {
@@ -162,11 +162,11 @@ impl InvitationPage {
         if self.is_copied {
             Notice::Advice("Copied, if your terminal lets programs do that".into())
         } else if let Some(Headline::Words(words)) = &view.status.headline {
-            Notice::Advice(words.clone())
+            Notice::Advice(words.clone().into())
         } else if invite.to_string().len() > width.into() {
-            Notice::Report(invite.command.clone())
+            Notice::Report(invite.command.clone().into())
         } else {
-            Notice::Report(invite.to_string())
+            Notice::Report(invite.to_string().into())
         }
     }
 
@@ -199,13 +199,9 @@ impl InvitationPage {
         let mut lines = vec![
             Line::styled(format!("{}{place}", invite.reach), styles.text.bold()),
             Line::default(),
+            Line::styled(lead_in, styles.muted),
+            Line::styled(link.to_string(), styles.accent),
         ];
-        if invite.link.is_some() {
-            lines.extend([
-                Line::styled(lead_in, styles.muted),
-                Line::styled(link.to_string(), styles.accent),
-            ]);
-        }
         if let Some(online) = &view.status.online {
             let players = view.snapshot.players().iter().zip(&online.connected);
             let here: Vec<String> = players

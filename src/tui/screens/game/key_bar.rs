@@ -1,8 +1,8 @@
 //! The keys on the game screen's bottom row: the few that matter most just now.
 
 use super::state::GameScreenState;
-use crate::session::Stage;
-use crate::table::{Question, TableView};
+use crate::session::{OfferKind, Stage};
+use crate::table::TableView;
 use crate::tui::widgets::KeyHint;
 
 pub(crate) fn key_hints(view: &TableView, state: &GameScreenState) -> Vec<KeyHint> {
@@ -17,7 +17,7 @@ pub(crate) fn key_hints(view: &TableView, state: &GameScreenState) -> Vec<KeyHin
         return keys.to_vec();
     }
     let for_this_moment: &[KeyHint] = match &view.status.online {
-        _ if view.status.question == Some(Question::Rematch) => {
+        _ if view.status.question == Some(OfferKind::Rematch) => {
             &[("Enter", "accept"), ("d", "decline")]
         }
         _ if view.status.question.is_some() => &[("y", "accept"), ("n", "decline")],

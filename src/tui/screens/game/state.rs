@@ -9,7 +9,7 @@ use crate::bot::Advice;
 use crate::engine::{Action, Cell, Event, Game, Size};
 use crate::session::Update;
 use crate::table::{Request, TableEvent, TableUpdate, TableView};
-use crate::text::{Naming, opening, words};
+use crate::text::{Naming, Phrase, opening, phrase, words};
 use crate::tui::board::{Look, Motion};
 use crate::tui::coach_notes::CoachNotes;
 use crate::tui::move_picker::MovePicker;
@@ -102,12 +102,12 @@ impl GameScreenState {
                 if let Update::Started | Update::Applied(_) | Update::Chosen = update
                     && let Some(note) = opening::note(&view.snapshot)
                 {
-                    self.notice = Notice::Advice(note);
+                    self.notice = Notice::Advice(note.into());
                 }
             }
-            TableEvent::Refused(reason) => self.notice = Notice::Problem(reason.clone()),
+            TableEvent::Refused(reason) => self.notice = Notice::Problem(reason.clone().into()),
             TableEvent::Hint(advice) => self.show_hint(advice, view.game()),
-            TableEvent::Notice(text) => self.notice = Notice::Report(text.clone()),
+            TableEvent::Notice(text) => self.notice = Notice::Report(text.clone().into()),
             TableEvent::Warning(text) => self.warning = Some(text.clone()),
             TableEvent::Recovered => self.warning = None,
             TableEvent::StatusChanged => {}
@@ -131,7 +131,7 @@ impl GameScreenState {
             Update::Applied(event) => self.show_event(*event, game, context),
             Update::Rejected(_, reason) => {
                 self.picker.show_cursor();
-                self.notice = Notice::Problem(reason.to_string());
+                self.notice = Notice::Problem(words::refusal(reason));
             }
             Update::Reseated | Update::TimePassed | Update::Chosen => {}
         }
@@ -150,8 +150,8 @@ impl GameScreenState {
         if self.cursor_at_last_action == self.picker.cursor && !self.picker.is_typing() {
             self.picker.aim_at(advice.suggestion());
         }
-        let (name, reason) = (game.label_for(advice.suggestion()), advice.reason());
-        self.notice = Notice::Advice(format!("Hint: {name} {reason}"));
+        let name = Phrase::of_move(advice.suggestion(), game);
+        self.notice = Notice::Advice(phrase!("Hint: {} {}", name, advice.reason()));
     }
 }
 

@@ -15,6 +15,7 @@ use crate::study::practice::{
 };
 use crate::study::{AnalysisController, Seek};
 use crate::table::Programs;
+use crate::text::Phrase;
 use crate::tui::board::Motion;
 use crate::tui::keymap::puzzle::{self as keys, PuzzleKey};
 use crate::tui::keymap::{BoardKey, Role};
@@ -33,7 +34,7 @@ pub(crate) struct PuzzleScreen {
     /// When the next move of a reply, a refutation or a solution is played.
     next_move_at: Option<Instant>,
     /// Why the last key did nothing. It stays until the next key.
-    problem: Option<String>,
+    problem: Option<Phrase>,
     /// Whether there is a menu to go back to. There is none if the command line opened this screen.
     is_opened_from_menu: bool,
 }
@@ -65,7 +66,7 @@ impl PuzzleScreen {
 
     /// Brings the cursor, the animation and the timer into line with the controller's puzzle.
     fn follow(&mut self, context: &Context) {
-        self.problem = self.controller.warning.take().or(self.problem.take());
+        self.problem = self.controller.warning.take().map(Phrase::from).or(self.problem.take());
         let Some(attempt @ Attempt { game, hint, .. }) = self.controller.attempt() else {
             (self.motion, self.next_move_at) = (Motion::STILL, None);
             return;
@@ -97,7 +98,7 @@ impl PuzzleScreen {
     }
 
     /// Handles a key. An error says why the key did nothing.
-    fn handle(&mut self, key: Key, context: &mut Context) -> Result<Navigation, String> {
+    fn handle(&mut self, key: Key, context: &mut Context) -> Result<Navigation, Phrase> {
         // A reply that is waiting for its time is played at once, so a quick player needn't wait.
         while self.controller.attempt().is_some_and(|attempt| attempt.stage == Stage::Solving)
             && self.controller.show_next().is_some()
@@ -135,7 +136,7 @@ impl PuzzleScreen {
         }
     }
 
-    fn on_picked(&mut self, picked: Picked) -> Result<Navigation, String> {
+    fn on_picked(&mut self, picked: Picked) -> Result<Navigation, Phrase> {
         match (picked, self.controller.attempt()) {
             (Picked::Move(mv), _) => self.act(PuzzleAction::Play(mv)),
             (Picked::Refused(reason), _) => Err(reason),
@@ -149,7 +150,7 @@ impl PuzzleScreen {
         }
     }
 
-    fn act(&mut self, action: PuzzleAction) -> Result<Navigation, String> {
+    fn act(&mut self, action: PuzzleAction) -> Result<Navigation, Phrase> {
         self.controller.act(action).map(|()| Navigation::Stay)
     }
 

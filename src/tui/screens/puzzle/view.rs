@@ -9,7 +9,7 @@ use super::PuzzleScreen;
 use crate::engine::{BoardKind, Event};
 use crate::study::practice::{Attempt, Occasion, PuzzleSource, PuzzleState, Stage};
 use crate::study::puzzle::Goal;
-use crate::text::{capitalised, words, wrap};
+use crate::text::{Phrase, capitalised, words, wrap};
 use crate::tui::board::{BoardWidget, Look, draw_number};
 use crate::tui::key_lists::those_that_work;
 use crate::tui::keymap::Role;
@@ -44,7 +44,7 @@ impl PuzzleScreen {
             self.draw_panel(canvas, area, attempt, is_task_in_panel);
         } else if let Some(row) = layout.strip {
             let words = format!("{} · {}", self.heading(attempt), self.standing_in_brief(attempt));
-            Notice::Report(words).draw(canvas, row);
+            Notice::Report(words.into()).draw(canvas, row);
         }
         draw_keys(canvas, layout.keys, &self.key_hints(attempt));
 
@@ -61,7 +61,7 @@ impl PuzzleScreen {
         .draw(canvas, geometry);
         if !self.picker.draw_prompt(canvas, layout.message, game) {
             let message = self.message(attempt, layout.panel.is_some());
-            message.named(Look::of(game).naming(), game).draw(canvas, layout.message);
+            message.draw_named(canvas, layout.message, Look::of(game).naming());
         }
     }
 
@@ -108,14 +108,13 @@ impl PuzzleScreen {
 
     fn draw_panel(&self, canvas: &mut Canvas, area: Rect, attempt: &Attempt, has_task: bool) {
         let (styles, game) = (canvas.styles, &attempt.game);
-        let paragraph = |text: Option<String>, style: Style| {
-            let text =
-                Look::of(game).naming().apply(&text.unwrap_or_default(), game.rules().size());
+        let paragraph = |text: Option<Phrase>, style: Style| {
+            let text = text.unwrap_or_default().words(Look::of(game).naming());
             let lines = wrap(&capitalised_if_a_word(&text), area.width);
             lines.into_iter().map(move |line| Line::styled(line, style))
         };
         let mut lines =
-            Vec::from_iter(paragraph(has_task.then(|| attempt.task()), styles.text.bold()));
+            Vec::from_iter(paragraph(has_task.then(|| attempt.task().into()), styles.text.bold()));
         lines.extend(progress(styles, attempt));
         let remark_style = match attempt.stage {
             Stage::Refuted => styles.warning.not_bold(),
@@ -126,12 +125,13 @@ impl PuzzleScreen {
         let remark_lines: Vec<_> = match &attempt.remark {
             Some(remark) => paragraph(Some(remark.clone()), remark_style).collect(),
             None if attempt.moves_found() > 0 || attempt.stage == Stage::Waiting => Vec::new(),
-            None => {
-                paragraph(attempt.background().or(Some(attempt.advice())), styles.text).collect()
-            }
+            None => paragraph(attempt.background().or(Some(attempt.advice().into())), styles.text)
+                .collect(),
         };
         lines.extend((!remark_lines.is_empty()).then(Line::default));
-        lines.extend(remark_lines.into_iter().chain(paragraph(fate, styles.muted)));
+        lines.extend(
+            remark_lines.into_iter().chain(paragraph(fate.map(Phrase::from), styles.muted)),
+        );
 
         // This section has at least seven rows, so that the rating below doesn't jump about.
         let rows = (lines.len() as u16).max(7);
@@ -176,7 +176,7 @@ impl PuzzleScreen {
         match (&self.problem, remark, game.history().last()) {
             (Some(problem), ..) => Notice::Problem(problem.clone()),
             (_, Some(words), _) => Notice::Advice(words),
-            _ if game.status().is_over() => Notice::Report(words::status_in_full(game)),
+            _ if game.status().is_over() => Notice::Report(words::status_in_full(game).into()),
             (.., Some(&step)) => Notice::Report(words::event(Event::Done(step), game)),
             _ => Notice::None,
         }

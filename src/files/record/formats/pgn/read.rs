@@ -1,4 +1,4 @@
-//! Plays each game of a PGN file, play_under the rules that it names or that its moves show.
+//! Plays each game of a PGN file, under the rules that it names or that its moves show.
 
 use anyhow::{Context, Result, ensure};
 
@@ -82,7 +82,7 @@ fn record(game_text: GameText, flags: &RuleFlags, extent: Extent) -> Result<Reco
     Ok(record)
 }
 
-/// Plays the main line play_under the rules that fit it best.
+/// Plays the main line under the rules that fit it best.
 ///
 /// Few files name their game. One that doesn't may be chess or the game that the flags choose, and
 /// is taken for the one in which more of its moves are legal.
@@ -129,7 +129,7 @@ fn with_advice_to_name_the_game(mut chess: Record) -> Record {
     chess
 }
 
-/// Plays the main line play_under `rules`, up to its first illegal move.
+/// Plays the main line under `rules`, up to its first illegal move.
 fn play(game_text: &GameText, rules: Rules) -> Record {
     let mut moves = game_text.main_line(rules.has_gravity());
     let mut record = Record::new(Game::new(rules), Vec::new(), None);
