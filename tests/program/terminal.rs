@@ -116,7 +116,7 @@ fn a_closed_terminal_ends_the_process_even_if_no_signal_reaches_it() {
     // Only the shell, which leads the session, is sent SIGHUP. It ignores that, and waits for the game.
     let mut shell = command(&home, "");
     *shell.get_argv_mut() =
-        ["sh", "-c", "trap '' HUP; \"$0\" play; :", PROGRAM].map(Into::into).to_vec();
+        ["sh", "-c", "trap '' HUP; \"$0\" play; :", crate::PROGRAM].map(Into::into).to_vec();
     let mut shell = pair.slave.spawn_command(shell).unwrap();
     pair.master.try_clone_reader().unwrap().read_exact(&mut [0; 500]).unwrap();
     drop(pair);
