@@ -2,7 +2,6 @@
 //! words; both hand them to a controller, and only show the result in their own way.
 
 mod action;
-pub(crate) mod around;
 
 use std::time::{Duration, Instant};
 

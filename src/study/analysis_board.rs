@@ -13,7 +13,6 @@ use clap::ValueEnum;
 
 use super::Edit;
 use super::coach::{Mistake, Review};
-use crate::controller::around;
 use crate::engine::{Event, Game, Move, Seat};
 use crate::files::move_tree::{MoveTree, NodeId};
 use crate::files::record::{Format, Origin, Record, Studies};
@@ -128,8 +127,8 @@ impl AnalysisBoard {
             Seek::To(steps) => Some(after(steps)),
             Seek::End => Some(after(usize::MAX)),
             Seek::Node(node) => Some(node),
-            Seek::NextVariation => self.other_move_at_fork(&line, around::next),
-            Seek::PreviousVariation => self.other_move_at_fork(&line, around::previous),
+            Seek::NextVariation => self.other_move_at_fork(&line, 1),
+            Seek::PreviousVariation => self.other_move_at_fork(&line, -1),
         };
         let Some(target) = target else { return };
         self.go_to(target);
@@ -152,19 +151,15 @@ impl AnalysisBoard {
     }
 
     /// Another of the moves at the nearest fork of `line`: the fork at the last move, or else one
-    /// behind it, or else one ahead. `step` gets the current move's index and the number of moves
-    /// there, and returns the other move's index.
-    fn other_move_at_fork(
-        &self,
-        line: &[NodeId],
-        step: fn(usize, usize) -> usize,
-    ) -> Option<NodeId> {
+    /// behind it, or else one ahead. `step` is 1 for the next move there and -1 for the one before.
+    /// The first move follows the last.
+    fn other_move_at_fork(&self, line: &[NodeId], step: isize) -> Option<NodeId> {
         let (behind, ahead) = line.split_at(self.position() + 1);
         let mut nearest_first = behind.iter().rev().chain(ahead).copied();
         let current = nearest_first.find(|&node| self.tree.alternatives(node).len() > 1)?;
         let moves = self.tree.alternatives(current);
         let index = moves.iter().position(|&node| node == current).unwrap_or(0);
-        Some(moves[step(index, moves.len())])
+        Some(moves[(index as isize + step).rem_euclid(moves.len() as isize) as usize])
     }
 
     /// Goes to just before a mistake. It stays the mistake in view, whatever is played from there.

@@ -1,7 +1,6 @@
 //! The games of a file, which the analysis board shows one at a time.
 
 use super::{AnalysisController, Seek};
-use crate::controller::around;
 use crate::files::record::Record;
 use crate::table::Programs;
 
@@ -64,6 +63,6 @@ impl RecordFile {
     /// player leaves it, so that its variations are still there when they come back.
     pub(crate) fn go_to_next(&mut self, edited: Record) {
         self.records[self.current] = edited;
-        self.current = around::next(self.current, self.count());
+        self.current = (self.current + 1) % self.count();
     }
 }

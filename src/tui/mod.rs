@@ -7,6 +7,7 @@ mod board;
 mod canvas;
 mod coach_notes;
 mod context;
+mod cyclic_index;
 mod event_loop;
 mod inbox;
 mod key_lists;

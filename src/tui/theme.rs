@@ -7,8 +7,8 @@ use anyhow::{Error, bail};
 use ratatui::style::{Color, Style};
 use serde::Deserialize;
 
-use crate::controller::around;
 use crate::engine::Seat;
+use crate::tui::cyclic_index;
 
 /// Each theme's name and file.
 ///
@@ -36,7 +36,7 @@ impl Theme {
 
     /// The theme that follows this one in the list, or the first after the last.
     pub(super) fn next(self) -> Self {
-        Self(around::next(self.0, THEMES.len()))
+        Self(cyclic_index::next(self.0, THEMES.len()))
     }
 
     fn palette(self) -> Palette {

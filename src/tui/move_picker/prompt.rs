@@ -4,11 +4,10 @@ use ratatui::layout::Rect;
 use ratatui::text::Line;
 use tui_input::InputRequest;
 
-use crate::controller::around;
 use crate::engine::{Mark, Move, Seat};
 use crate::tui::board::piece_symbol;
 use crate::tui::widgets::TextField;
-use crate::tui::{Canvas, Key, centred};
+use crate::tui::{Canvas, Key, centred, cyclic_index};
 
 /// Handles a key while the player chooses what a pawn becomes. `moves` has one move for each piece,
 /// and they are shown in `row`. Returns the move that the key chooses, if it chooses one.
@@ -20,9 +19,11 @@ pub(super) fn choose_promotion(
 ) -> Option<Move> {
     match key {
         Key::Edit(InputRequest::GoToPrevChar) => {
-            *selected = around::previous(*selected, moves.len())
+            *selected = cyclic_index::previous(*selected, moves.len())
         }
-        Key::Edit(InputRequest::GoToNextChar) => *selected = around::next(*selected, moves.len()),
+        Key::Edit(InputRequest::GoToNextChar) => {
+            *selected = cyclic_index::next(*selected, moves.len())
+        }
         Key::Confirm | Key::Edit(InputRequest::InsertChar(' ')) => return Some(moves[*selected]),
         Key::Edit(InputRequest::InsertChar(letter)) => {
             return moves.iter().copied().find(|mv| {

@@ -6,7 +6,6 @@ use ratatui::layout::{Layout, Rect};
 use ratatui::widgets::Row;
 
 use super::{AnalysisScreen, GameScreen};
-use crate::controller::around;
 use crate::files::record::{Archive, Summary, head_to_head, score_table};
 use crate::study::{RecordFile, Seek};
 use crate::table::GameSetup;
@@ -14,7 +13,7 @@ use crate::table::worker::Job;
 use crate::text::{fit, words};
 use crate::tui::keymap::{self, HistoryKey};
 use crate::tui::widgets::{KeyHint, ListArea, Notice, POINTER_WIDTH, draw_page, page_body};
-use crate::tui::{Canvas, Context, Direction, Key, Navigation, Screen, centred};
+use crate::tui::{Canvas, Context, Direction, Key, Navigation, Screen, centred, cyclic_index};
 
 /// How many rows a jump up or down moves.
 const JUMP_ROWS: usize = 15;
@@ -155,8 +154,11 @@ impl Screen for History {
             Key::Jump(Direction::Up) => self.selected = self.selected.saturating_sub(JUMP_ROWS),
             Key::Jump(Direction::Down) => self.selected += JUMP_ROWS,
             Key::Move(direction) => {
-                let step =
-                    if direction == Direction::Right { around::next } else { around::previous };
+                let step = if direction == Direction::Right {
+                    cyclic_index::next
+                } else {
+                    cyclic_index::previous
+                };
                 self.turn_to(step(self.page, PAGES.len()));
             }
             Key::Click(position)

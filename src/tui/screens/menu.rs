@@ -7,14 +7,13 @@ use ratatui::widgets::Row;
 
 use super::help::Help;
 use super::opponents;
-use crate::controller::around;
 use crate::engine::{Game, Seat};
 use crate::text::fit;
 use crate::tui::board::draw_mark;
 use crate::tui::key_lists::MENU_KEYS;
 use crate::tui::keymap::{self, MenuKey};
 use crate::tui::widgets::{ListArea, POINTER_WIDTH, draw_keys, picture};
-use crate::tui::{Canvas, Context, Key, Navigation, Screen, centred};
+use crate::tui::{Canvas, Context, Key, Navigation, Screen, centred, cyclic_index};
 
 const LIST_WIDTH: u16 = 26;
 const PICTURE_MIN_WIDTH: u16 = 24;
@@ -137,8 +136,10 @@ impl Screen for Menu {
         let lines: Vec<usize> = self.items().map(|(line, _)| line).collect();
         let index = lines.partition_point(|&line| line < self.selected);
         match keymap::menu(key) {
-            Some(MenuKey::Next) => self.selected = lines[around::next(index, lines.len())],
-            Some(MenuKey::Previous) => self.selected = lines[around::previous(index, lines.len())],
+            Some(MenuKey::Next) => self.selected = lines[cyclic_index::next(index, lines.len())],
+            Some(MenuKey::Previous) => {
+                self.selected = lines[cyclic_index::previous(index, lines.len())]
+            }
             Some(MenuKey::First) => self.selected = lines[0],
             Some(MenuKey::Last) => self.selected = lines[lines.len() - 1],
             Some(MenuKey::ChooseSelected) => return self.choose(self.selected, context),

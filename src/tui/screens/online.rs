@@ -6,12 +6,12 @@ use ratatui::layout::Layout;
 use ratatui::widgets::Row;
 
 use super::GameScreen;
-use crate::controller::{TableSource, around};
+use crate::controller::TableSource;
 use crate::net::{ConnectPlan, JoinedRoom};
 use crate::session::{PlayerKind, printable};
 use crate::table::worker::Job;
 use crate::tui::widgets::{ListArea, TextField, draw_page, page_body};
-use crate::tui::{Canvas, Context, Direction, Key, Navigation, Screen, centred};
+use crate::tui::{Canvas, Context, Direction, Key, Navigation, Screen, centred, cyclic_index};
 
 /// Waits for the connection, and then opens the game or says why it failed.
 pub(crate) struct Connecting {
@@ -92,8 +92,12 @@ impl JoinForm {
 impl Screen for JoinForm {
     fn on_key(&mut self, key: Key, _: &mut Context) -> Navigation {
         match key {
-            Key::Move(Direction::Down) => self.row = around::next(self.row, Self::LABELS.len()),
-            Key::Move(Direction::Up) => self.row = around::previous(self.row, Self::LABELS.len()),
+            Key::Move(Direction::Down) => {
+                self.row = cyclic_index::next(self.row, Self::LABELS.len())
+            }
+            Key::Move(Direction::Up) => {
+                self.row = cyclic_index::previous(self.row, Self::LABELS.len())
+            }
             Key::Move(_) => self.watch = !self.watch,
             Key::Edit(_) if self.row < self.fields.len() => self.fields[self.row].on_key(key),
             Key::Confirm => match self.fields[0].text().parse() {

@@ -11,7 +11,6 @@ use ratatui::widgets::Row;
 use tui_input::InputRequest;
 
 use super::AnalysisScreen;
-use crate::controller::around;
 use crate::engine::{Game, Rules};
 use crate::files::home::{check_is_file, typed_path};
 use crate::files::record;
@@ -21,7 +20,7 @@ use crate::table::Programs;
 use crate::text::words;
 use crate::tui::keymap::{self, HistoryKey};
 use crate::tui::widgets::{KeyHint, ListArea, Notice, TextField, draw_page, page_body};
-use crate::tui::{Canvas, Context, Direction, Key, Navigation, Screen, centred};
+use crate::tui::{Canvas, Context, Direction, Key, Navigation, Screen, centred, cyclic_index};
 
 const LABEL_WIDTH: u16 = 16;
 /// The row in which the game for an empty board, or for a list of moves, is chosen.
@@ -174,13 +173,13 @@ impl Screen for AnalysisMenu {
         let mut action = keymap::history(key);
         self.notice = Notice::None;
         match key {
-            Key::Move(Direction::Down) => self.step(around::next),
-            Key::Move(Direction::Up) => self.step(around::previous),
+            Key::Move(Direction::Down) => self.step(cyclic_index::next),
+            Key::Move(Direction::Up) => self.step(cyclic_index::previous),
             Key::Edit(InputRequest::GoToNextChar) if self.row == GAME_ROW => {
-                self.game = around::next(self.game, self.games.len())
+                self.game = cyclic_index::next(self.game, self.games.len())
             }
             Key::Edit(InputRequest::GoToPrevChar) if self.row == GAME_ROW => {
-                self.game = around::previous(self.game, self.games.len())
+                self.game = cyclic_index::previous(self.game, self.games.len())
             }
             // Typing in the row of the game goes to the text field too.
             Key::Edit(_) => {

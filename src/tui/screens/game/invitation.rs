@@ -8,13 +8,12 @@ use ratatui::text::{Line, Text};
 use ratatui::widgets::{Paragraph, Wrap};
 use tui_input::InputRequest;
 
-use crate::controller::around;
 use crate::session::Revision;
 use crate::table::{Headline, Invite, TableView};
 use crate::text::{fit, qr};
 use crate::tui::keymap::Role;
 use crate::tui::widgets::{KeyHint, Notice, draw_keys, draw_title};
-use crate::tui::{Canvas, Direction, Effect, Key, Styles, centred};
+use crate::tui::{Canvas, Direction, Effect, Key, Styles, centred, cyclic_index};
 
 /// Beside the code, the words need this many columns.
 const WORDS_WIDTH: u16 = 34;
@@ -85,10 +84,10 @@ impl InvitationPage {
         self.is_copied = false;
         match key {
             Key::Move(Direction::Right | Direction::Down) => {
-                self.chosen = around::next(self.chosen, all.len())
+                self.chosen = cyclic_index::next(self.chosen, all.len())
             }
             Key::Move(Direction::Left | Direction::Up) => {
-                self.chosen = around::previous(self.chosen, all.len())
+                self.chosen = cyclic_index::previous(self.chosen, all.len())
             }
             Key::Letter('i') | Key::Edit(InputRequest::InsertChar('c' | 'C')) => {
                 *effect = Some(Effect::Copy(invite.link.clone()));

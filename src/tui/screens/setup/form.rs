@@ -3,11 +3,11 @@
 
 use std::num::NonZeroU32;
 
-use crate::controller::around;
 use crate::engine::{Length, Rules, Seat, Size};
 use crate::rulebook::{TweakError, Tweaks};
 use crate::session::{Level, PlayerKind, Swap2};
 use crate::table::{SeatChoice, Terms};
+use crate::tui::cyclic_index;
 use crate::tui::widgets::TextField;
 
 /// The time controls on offer. The empty text stands for no clock.
@@ -236,6 +236,6 @@ impl Form {
 /// The item after `current`, or before it if `steps` is negative. The ends wrap round.
 fn neighbour<T: Clone + PartialEq>(all: &[T], current: &T, steps: i8) -> T {
     let index = all.iter().position(|item| item == current).unwrap_or(0);
-    let step = if steps > 0 { around::next } else { around::previous };
+    let step = if steps > 0 { cyclic_index::next } else { cyclic_index::previous };
     all[step(index, all.len())].clone()
 }

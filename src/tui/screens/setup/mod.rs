@@ -11,14 +11,15 @@ use ratatui::widgets::Row;
 
 use super::help::Help;
 use super::{Connecting, GameScreen};
-use crate::controller::around;
 use crate::engine::{Game, Rules, Seat};
 use crate::net::{ConnectPlan, Hosting};
 use crate::session::TimeControl;
 use crate::table::{GameSetup, name_players};
 use crate::tui::key_lists::SETUP_KEYS;
 use crate::tui::widgets::{ListArea, POINTER_WIDTH, TextField, draw_page, page_body};
-use crate::tui::{Canvas, Context, Direction, Key, Navigation, Screen, Styles, centred};
+use crate::tui::{
+    Canvas, Context, Direction, Key, Navigation, Screen, Styles, centred, cyclic_index,
+};
 use form::{Form, SeatFields, Setting};
 
 const WIDTH: u16 = 44;
@@ -67,8 +68,8 @@ impl Setup {
         let rows = self.form.rows();
         let index = rows.iter().position(|&row| row == self.row).unwrap_or(0);
         match direction {
-            Direction::Up => self.row = rows[around::previous(index, rows.len())],
-            Direction::Down => self.row = rows[around::next(index, rows.len())],
+            Direction::Up => self.row = rows[cyclic_index::previous(index, rows.len())],
+            Direction::Down => self.row = rows[cyclic_index::next(index, rows.len())],
             Direction::Left => self.form.step(self.row, -steps),
             Direction::Right => self.form.step(self.row, steps),
         }
