@@ -1,6 +1,8 @@
 //! How long a puzzle takes to make in each preset, and whether plain minimax agrees with it. Run
 //! `cargo bench --bench puzzles`, or add `-- PRESET` for one game.
 
+#[path = "../tests/minimax/mod.rs"]
+mod minimax;
 #[path = "../tests/program/puzzle_referee.rs"]
 mod puzzle_referee;
 

@@ -117,6 +117,13 @@ pub use session::{
     Level, Observer, Player, PlayerKind, Revision, Session, Snapshot, UnknownLevel, Update,
 };
 
+// The unit tests share their plain minimax with `tests`, where this crate goes by its own name.
+#[cfg(all(test, feature = "std"))]
+extern crate self as tictactoe;
+#[cfg(all(test, feature = "std"))]
+#[path = "../tests/minimax/mod.rs"]
+mod minimax;
+
 /// Runs the manual's Rust example as a test.
 #[cfg(all(doctest, feature = "std"))]
 #[doc = include_str!("../docs/extending.md")]

@@ -7,7 +7,7 @@ mod minimax;
 use std::collections::BTreeSet;
 
 pub use minimax::Minimax;
-use tictactoe::{Cell, Command, Game, Move, Seat, Status};
+use tictactoe::{Cell, Game, Seat};
 
 /// Every cell of `seat` that is in an unbroken run whose length satisfies `counts`.
 pub fn cells_in_lines(game: &Game, seat: Seat, counts: impl Fn(usize) -> bool) -> Vec<Cell> {

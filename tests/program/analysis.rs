@@ -1,15 +1,12 @@
 //! `analyse` and `review`: their JSON against plain minimax, their reasons, and line mode.
 
-#[path = "../minimax/mod.rs"]
-mod minimax;
-
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use serde_json::Value;
-use tictactoe::{Command, Game, Move, Rules, Seat, Status};
+use tictactoe::{Game, Rules};
 
-use self::minimax::Minimax;
+use crate::minimax::Minimax;
 use crate::{Home, assert_in_order, run};
 
 /// An hour to think, which no test uses up. The work ends when everything is proven or `--depth` is

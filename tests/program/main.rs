@@ -14,6 +14,8 @@ mod line_mode;
 mod matches;
 #[cfg(target_os = "linux")]
 mod memory;
+#[path = "../minimax/mod.rs"]
+mod minimax;
 mod online;
 #[cfg(unix)]
 mod outside_brains;

@@ -6,6 +6,8 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 use tictactoe::{Command, Game, Move, Rules, Seat};
 
+use crate::minimax::{Depth, can_force_win};
+
 /// The error of a check that minimax could not finish in its time.
 pub struct OutOfTime;
 
@@ -37,22 +39,18 @@ impl Referee {
 
     /// Whether `winner` can force a win within `limit`.
     fn wins(&mut self, winner: Seat, limit: Limit) -> Result<bool, OutOfTime> {
-        let Some(mover) = self.game.status().turn() else {
-            return Ok(self.game.status().winner() == Some(winner));
+        let is_cut_off = |mover: Seat, depth: Depth| {
+            let is_at_limit = match limit {
+                Limit::Plies(plies) => u64::from(depth.plies) >= plies,
+                Limit::Moves(moves) => {
+                    u64::from(depth.attacker_moves) >= moves
+                        && (mover == winner || !self.can_win_on_rivals_move)
+                }
+            };
+            is_at_limit || Instant::now() > self.deadline
         };
-        let attacks = mover == winner;
-        match limit {
-            Limit::Plies(0) => return Ok(false),
-            Limit::Moves(0) if attacks || !self.can_win_on_rivals_move => return Ok(false),
-            _ if Instant::now() > self.deadline => return Err(OutOfTime),
-            _ => {}
-        }
-        for mv in self.game.legal_moves() {
-            if self.wins_after(mv, winner, limit)? == attacks {
-                return Ok(attacks);
-            }
-        }
-        Ok(!attacks)
+        let wins = can_force_win(&mut self.game, winner, Depth::default(), &is_cut_off);
+        if Instant::now() > self.deadline { Err(OutOfTime) } else { Ok(wins) }
     }
 
     fn wins_after(&mut self, mv: Move, winner: Seat, limit: Limit) -> Result<bool, OutOfTime> {

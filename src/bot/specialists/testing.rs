@@ -1,20 +1,9 @@
 //! Helpers for the specialists' tests. They play only through [`Game`], so they share no code with
 //! the specialists that they check.
 
-#[path = "../../../tests/minimax/mod.rs"]
-mod minimax;
-
 use crate::bot::interface::{Aim, Budget, Proof, Prover, StopCheck, Verdict};
-use crate::engine::{Command, Game, Move, Seat, Status};
-pub(crate) use minimax::Minimax;
-
-/// Plays `mv`, calls `look` on the new position, and takes the move back.
-pub(crate) fn after<T>(game: &mut Game, mv: Move, look: impl FnOnce(&mut Game) -> T) -> T {
-    game.play(mv).unwrap();
-    let found = look(game);
-    game.apply(Seat::FIRST, Command::Undo).unwrap();
-    found
-}
+use crate::engine::Game;
+pub(crate) use crate::minimax::{Minimax, after};
 
 /// Asks `prover` with no limit on time or depth.
 pub(crate) fn prove(prover: &mut dyn Prover, game: &Game, aim: Aim) -> Option<Proof> {

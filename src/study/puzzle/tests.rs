@@ -7,6 +7,7 @@ use super::prover::PuzzleProver;
 use super::*;
 use crate::bot::{StopSignal, seeded_rng};
 use crate::engine::Rules;
+use crate::minimax::plies_to_win;
 
 /// The game after `moves`. `rules` is a preset's name, or the keys of a rule file.
 fn game(rules: &str, moves: &str) -> Game {
@@ -15,20 +16,6 @@ fn game(rules: &str, moves: &str) -> Game {
     let mut game = Game::new(rules);
     game.play_list(moves).unwrap();
     game
-}
-
-fn minimax_wins(game: &mut Game, attacker: Seat, plies: u32) -> bool {
-    let (Some(mover), 1..) = (game.status().turn(), plies) else {
-        return game.status().winner() == Some(attacker);
-    };
-    let (moves, steps) = (game.legal_moves(), game.history().len());
-    let mut answers = moves.into_iter().map(|mv| {
-        game.play(mv).unwrap();
-        let wins = minimax_wins(game, attacker, plies - 1);
-        game.seek(steps);
-        wins
-    });
-    if mover == attacker { answers.any(|wins| wins) } else { answers.all(|wins| wins) }
 }
 
 /// Compares the distances of wins within `plies`, for both seats, in the last seven positions of
@@ -44,7 +31,7 @@ fn agrees_with_minimax(rules: &str, games: usize, plies: u32) {
         for steps in (0..game.history().len()).rev().take(7) {
             game.seek(steps);
             for attacker in game.rules().seats() {
-                let plain = (1..=plies).find(|&plies| minimax_wins(&mut game, attacker, plies));
+                let plain = plies_to_win(&mut game, attacker, plies);
                 let proven =
                     prover.attack(&game, attacker).and_then(|mut attack| attack.distance(plies));
                 assert_eq!(

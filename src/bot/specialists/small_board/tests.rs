@@ -1,7 +1,5 @@
 //! Checks the small-board provers against plain minimax, on variants of the rules.
 
-use std::collections::HashMap;
-
 use rand::seq::SliceRandom;
 
 use super::live_sets::Side;
@@ -13,7 +11,7 @@ use crate::bot::search::transposition::TranspositionTable;
 use crate::bot::specialists::testing::{Minimax, after, prove};
 use crate::bot::{Aim, Budget, StopCheck, Verdict, seeded_rng};
 use crate::engine::variant::winning_sets;
-use crate::engine::{Game, Move, Rules, Status};
+use crate::engine::{Game, Move, Rules};
 
 fn rules(keys: &str) -> Rules {
     Rules::parse(format!("{{{keys}}}")).unwrap()
@@ -123,25 +121,6 @@ fn the_threat_search_claims_only_wins_that_the_full_search_confirms() {
     assert!(claims[0] > 0, "{claims:?}");
 }
 
-/// Whether `mv` wins for the mover, by plain minimax that allows for a game being won by the other
-/// seat's move.
-fn wins_with(game: &mut Game, mv: Move, known: &mut HashMap<u64, bool>) -> bool {
-    let mover = game.status().turn();
-    after(game, mv, |game| match game.status() {
-        Status::Turn(_) => !mover_wins(game, known),
-        over => over.winner() == mover,
-    })
-}
-
-fn mover_wins(game: &mut Game, known: &mut HashMap<u64, bool>) -> bool {
-    if let Some(&wins) = known.get(&game.position_hash()) {
-        return wins;
-    }
-    let wins = game.legal_moves().into_iter().any(|mv| wins_with(game, mv, known));
-    known.insert(game.position_hash(), wins);
-    wins
-}
-
 #[test]
 fn games_with_a_breaker_are_proven_right() {
     let mut wins_by_seat = [0, 0];
@@ -156,15 +135,15 @@ fn games_with_a_breaker_are_proven_right() {
         "size: 6, win: {line: 5}",
         "size: 6, win: {line: 5, exact: true}",
     ] {
-        let (rules, mut known) =
-            (rules(&format!("marks: any, breaker: true, {keys}")), HashMap::new());
+        let (rules, mut minimax) =
+            (rules(&format!("marks: any, breaker: true, {keys}")), Minimax::default());
         let mut provers = [1 << 22, 0].map(|memory| prover(&rules, memory).unwrap());
         for mut game in [6, 7, 8].into_iter().flat_map(|free| endgames(&rules, free, 5)) {
-            let (wins, context) = (mover_wins(&mut game, &mut known), game.move_list());
+            let (wins, context) = (minimax.value(&mut game) > 0, game.move_list());
             for prover in &mut provers {
                 let proof = prove(prover.as_mut(), &game, Aim::Verdict).unwrap();
                 assert_eq!(proof.verdict == Verdict::Win, wins, "{keys}: {context}");
-                assert_eq!(wins_with(&mut game, proof.best, &mut known), wins, "{keys}: {context}");
+                assert_eq!(minimax.value_of(&mut game, proof.best) > 0, wins, "{keys}: {context}");
             }
             wins_by_seat[(game.plies() + usize::from(!wins)) % 2] += 1;
         }

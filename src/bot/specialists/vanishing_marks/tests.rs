@@ -6,6 +6,7 @@ use super::*;
 use crate::bot::seeded_rng;
 use crate::bot::specialists::testing::{after, prove};
 use crate::engine::{Seat, Status};
+use crate::minimax::plies_to_win;
 
 /// How many plies plain minimax looks ahead.
 const HORIZON: u32 = 5;
@@ -29,8 +30,14 @@ fn best_score(game: &mut Game, unfinished: &mut dyn FnMut(&mut Game) -> i32) -> 
     game.legal_moves().into_iter().map(|mv| score_of_move(game, mv, unfinished)).max().unwrap()
 }
 
-fn minimax(game: &mut Game, plies: u32) -> i32 {
-    if plies == 0 { 0 } else { best_score(game, &mut |game| minimax(game, plies - 1)) }
+/// The score for the mover, by plain minimax. It is 0 unless a seat wins within [`HORIZON`] plies.
+fn score_within_horizon(game: &mut Game) -> i32 {
+    let mover = game.status().turn().unwrap();
+    let score_if_won_by = |seat| {
+        let score = 100 - plies_to_win(game, seat, HORIZON)? as i32;
+        Some(if seat == mover { score } else { -score })
+    };
+    [Seat::FIRST, Seat::SECOND].into_iter().find_map(score_if_won_by).unwrap_or(0)
 }
 
 fn score_of(proof: Proof) -> i32 {
@@ -46,11 +53,13 @@ fn check_a_game(rules: &Rules, prover: &mut dyn Prover, seed: u64) -> usize {
         let proof = prove(prover, &game, Aim::Distance).unwrap();
         let mut proven = |game: &mut Game| score_of(prove(prover, game, Aim::Distance).unwrap());
         let (value, context) = (score_of(proof), format!("{rules:?} after {}", game.move_list()));
+        // A position's proven score must be that of its best move, by the proofs one ply later.
         assert_eq!(score_of_move(&mut game, proof.best, &mut proven), value, "{context}");
         assert_eq!(best_score(&mut game, &mut proven), value, "{context}");
         let is_near = proof.plies.is_some_and(|plies| plies <= HORIZON);
         if game.legal_moves().len() <= 4 {
-            assert_eq!(minimax(&mut game, HORIZON), if is_near { value } else { 0 }, "{context}");
+            let expected = if is_near { value } else { 0 };
+            assert_eq!(score_within_horizon(&mut game), expected, "{context}");
         }
         changed += usize::from(*at_first.entry(game.position_hash()).or_insert(value) != value);
 

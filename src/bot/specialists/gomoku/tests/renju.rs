@@ -11,6 +11,7 @@ use crate::bot::specialists::gomoku::search::Replies;
 use crate::bot::specialists::gomoku::threat_search::{AttackerMoves, ThreatSearch};
 use crate::bot::specialists::shared_table::SharedTable;
 use crate::engine::Seat;
+use crate::minimax::wins_within;
 
 fn renju(width: u8, height: u8) -> Rules {
     rules(width, height, FiveRule::Renju)
@@ -46,23 +47,6 @@ fn positions_with_forbidden_points(free: usize) -> impl Iterator<Item = Game> {
         let board = variant(game).board(game);
         board.free().any(|point| !allows(&board, BLACK, point))
     })
-}
-
-/// Whether the mover can force a win within `plies`, by trying every move in the engine.
-fn wins_within(game: &mut Game, plies: u32) -> bool {
-    game.legal_moves().into_iter().any(|mv| wins_by(game, mv, plies))
-}
-
-fn wins_by(game: &mut Game, mv: Move, plies: u32) -> bool {
-    after(game, mv, |game| match game.status().is_over() {
-        true => game.status().winner().is_some(),
-        false => plies >= 3 && loses_within(game, plies - 1),
-    })
-}
-
-fn loses_within(game: &mut Game, plies: u32) -> bool {
-    let moves = game.legal_moves();
-    moves.into_iter().all(|mv| after(game, mv, |game| wins_within(game, plies - 1)))
 }
 
 #[test]
@@ -113,9 +97,11 @@ fn proofs_agree_with_minimax_on_crowded_boards() {
 fn short_results_and_their_distances_agree_with_minimax_on_open_boards() {
     let (mut proofs, mut with_spare_moves) = (0, 0);
     for mut game in positions_with_forbidden_points(24).take(14) {
-        let is_decided = |&plies: &u32| match plies % 2 {
-            1 => wins_within(&mut game, plies),
-            _ => loses_within(&mut game, plies),
+        let mover = game.status().turn().unwrap();
+        let rival = game.rules().seats().find(|&seat| seat != mover).unwrap();
+        // A game is won by the winner's own move, so the mover wins after an odd number of plies.
+        let is_decided = |&plies: &u32| {
+            wins_within(&mut game, if plies % 2 == 1 { mover } else { rival }, plies)
         };
         let distance = (1..=5).find(is_decided);
         let table = SharedTable::new(TABLE_BYTES);
@@ -130,7 +116,8 @@ fn short_results_and_their_distances_agree_with_minimax_on_open_boards() {
         if let Some((point, plies)) = found {
             let mv = Move::at(search.board.cell(point));
             assert!(game.legal_moves().contains(&mv));
-            assert!(plies % 2 == 0 || wins_by(&mut game, mv, plies), "{}", game.move_list());
+            let keeps_the_win = |game: &mut Game| wins_within(game, mover, plies - 1);
+            assert!(plies % 2 == 0 || after(&mut game, mv, keeps_the_win), "{}", game.move_list());
             proofs += 1;
         }
     }
@@ -184,7 +171,7 @@ fn white_wins_by_a_four_whose_block_is_forbidden_and_black_still_moves() {
 fn black_prevents_a_four_whose_block_would_be_forbidden() {
     let mut game = arranged(renju(15, 15), FORBIDDEN_BLOCK, Seat::FIRST);
     game.play(player(game.rules(), 0).unwrap().choose(&game, &depth(2)).unwrap()).unwrap();
-    assert!(!wins_within(&mut game, 3), "{}", game.move_list());
+    assert!(!wins_within(&mut game, Seat::SECOND, 3), "{}", game.move_list());
 }
 
 #[test]
