@@ -10,7 +10,7 @@ use crate::controller::how_to_move;
 use crate::engine::{Event, Game};
 use crate::files::home::Home;
 use crate::study::practice::{
-    Attempt, Occasion, PuzzleAction, PuzzleController, PuzzlePlan, PuzzleState, Stage, Typed,
+    Attempt, PuzzleAction, PuzzleController, PuzzleOrigin, PuzzlePlan, PuzzleState, Stage, Typed,
 };
 use crate::text::{diagram, lines, share, words};
 
@@ -117,10 +117,10 @@ impl PuzzleDialogue {
         if number == 1 {
             self.out.say(format!("{} {COMMANDS}", how_to_move(game.rules())))?;
         }
-        let heading = match attempt.occasion {
-            Occasion::Fresh => format!("Puzzle {number}, rated {}", attempt.puzzle.rating),
-            Occasion::Daily => format!("The puzzle of {}", self.controller.plan().today),
-            Occasion::Lesson { .. } => format!("Puzzle {number}, from your own game"),
+        let heading = match attempt.origin {
+            PuzzleOrigin::Fresh => format!("Puzzle {number}, rated {}", attempt.puzzle.rating),
+            PuzzleOrigin::Daily => format!("The puzzle of {}", self.controller.plan().today),
+            PuzzleOrigin::Mistake { .. } => format!("Puzzle {number}, from your own game"),
         };
         self.out.say(format!("\n{heading}: {}.", words::title(game.rules())))?;
         self.show_board(game)?;
@@ -135,8 +135,8 @@ impl PuzzleDialogue {
 
     /// The line that closes a puzzle: "Rating 834 (+34), streak 2.", or when a mistake comes back.
     fn result_line(&self, attempt: &Attempt) -> String {
-        if let Occasion::Lesson { .. } = attempt.occasion {
-            return self.controller.fate_of_lesson().unwrap_or_default();
+        if let PuzzleOrigin::Mistake { .. } = attempt.origin {
+            return self.controller.next_review().unwrap_or_default();
         }
         let standing = self.controller.standing();
         let change =

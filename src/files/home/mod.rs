@@ -15,7 +15,7 @@ pub(crate) use catalog::{Listing, UnknownGame};
 pub(crate) use disk::{
     Draft, check_is_file, lock_within, open_lock_file, read_within, typed_path, write_atomically,
 };
-pub(crate) use progress::{Day, GameProgress, Lesson, Progress};
+pub(crate) use progress::{Day, GameProgress, Progress, StoredMistake};
 pub(crate) use settings::{SavedSeat, Settings};
 use stored::StoredFile;
 

@@ -1,5 +1,5 @@
-//! A player's progress with puzzles: for each game a rating, a streak, and lessons, which are the
-//! player's own mistakes set as puzzles.
+//! A player's progress with puzzles: for each game a rating, a streak, and the player's own
+//! mistakes, which come back as puzzles.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -25,8 +25,8 @@ const K_FACTOR: f64 = 50.0;
 /// rating soon finds its level.
 const PROVISIONAL_K_FACTOR: f64 = 120.0;
 const PROVISIONAL_TRIES: u32 = 10;
-/// A lesson that is missed comes back after one day, and after twice as many with each further
-/// miss, up to this many days.
+/// A mistake that is missed as a puzzle comes back after one day, and after twice as many with each
+/// further miss, up to this many days.
 const LONGEST_WAIT: i32 = 32;
 /// How long to wait for the file's lock before writing without it. Another copy of the program
 /// holds the lock for only one write, unless that copy is suspended.
@@ -58,8 +58,9 @@ pub(crate) struct GameProgress {
     pub(crate) tried: u32,
     /// The last day whose daily puzzle was tried.
     pub(crate) daily: Option<Day>,
-    /// The lessons that are still to be solved, oldest first.
-    pub(crate) lessons: Vec<Lesson>,
+    /// The mistakes that are still to be solved, oldest first.
+    #[serde(rename = "lessons")]
+    pub(crate) mistakes: Vec<StoredMistake>,
     /// Keys that a later release may have added, which are written back.
     #[serde(flatten)]
     others: BTreeMap<String, Value>,
@@ -67,7 +68,7 @@ pub(crate) struct GameProgress {
 
 /// A proven mistake of the player's, which comes back as a puzzle.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
-pub(crate) struct Lesson {
+pub(crate) struct StoredMistake {
     /// The move list that leads to the position before the mistake.
     pub(crate) moves: String,
     /// The mistake.
@@ -76,7 +77,7 @@ pub(crate) struct Lesson {
     pub(crate) better: String,
     /// True if the mistake threw away a win, and false if it threw away a draw.
     pub(crate) was_won: bool,
-    /// The first day on which the lesson is set again.
+    /// The first day on which the mistake is set as a puzzle again.
     pub(crate) due: Day,
     /// How often it has been missed as a puzzle.
     pub(crate) misses: u32,
@@ -112,7 +113,7 @@ impl Default for GameProgress {
             solved: 0,
             tried: 0,
             daily: None,
-            lessons: Vec::new(),
+            mistakes: Vec::new(),
             others: BTreeMap::new(),
         }
     }
@@ -145,23 +146,25 @@ impl GameProgress {
         self.best_streak = self.best_streak.max(self.streak);
     }
 
-    /// Adds a lesson. It replaces any earlier lesson in the same position, and so starts afresh.
-    pub(crate) fn add_lesson(&mut self, lesson: Lesson) {
-        self.lessons.retain(|known| known.moves != lesson.moves);
-        self.lessons.push(lesson);
+    /// Adds a mistake. It replaces any earlier mistake in the same position, and so starts afresh.
+    pub(crate) fn add_mistake(&mut self, mistake: StoredMistake) {
+        self.mistakes.retain(|known| known.moves != mistake.moves);
+        self.mistakes.push(mistake);
     }
 
-    /// Counts the first try at the lesson whose position follows `moves`. A solved lesson is
-    /// removed, and a missed one is put off. A try before the lesson is due changes nothing.
-    pub(crate) fn count_lesson(&mut self, moves: &str, is_solved: bool, today: Day) {
-        let is_this_and_due = |lesson: &Lesson| lesson.moves == moves && lesson.due <= today;
+    /// Counts the first try at the mistake whose position follows `moves`. A solved mistake is
+    /// removed, and a missed one is put off. A try before the mistake is due changes nothing.
+    pub(crate) fn count_try_at_mistake(&mut self, moves: &str, is_solved: bool, today: Day) {
+        let is_this_and_due =
+            |mistake: &StoredMistake| mistake.moves == moves && mistake.due <= today;
         if is_solved {
-            self.lessons.retain(|lesson| !is_this_and_due(lesson));
-        } else if let Some(lesson) = self.lessons.iter_mut().find(|lesson| is_this_and_due(lesson))
+            self.mistakes.retain(|mistake| !is_this_and_due(mistake));
+        } else if let Some(mistake) =
+            self.mistakes.iter_mut().find(|mistake| is_this_and_due(mistake))
         {
-            let wait = 2_i32.saturating_pow(lesson.misses).min(LONGEST_WAIT);
-            lesson.due = Day(today.0.saturating_add(wait.days()));
-            lesson.misses = lesson.misses.saturating_add(1);
+            let wait = 2_i32.saturating_pow(mistake.misses).min(LONGEST_WAIT);
+            mistake.due = Day(today.0.saturating_add(wait.days()));
+            mistake.misses = mistake.misses.saturating_add(1);
         }
     }
 }
@@ -180,13 +183,13 @@ impl Progress {
         &mut self.games[place]
     }
 
-    /// Drops lessons until the file fits its size limit. Each round drops the oldest tenth from the
+    /// Drops mistakes until the file fits its size limit. Each round drops the oldest tenth from the
     /// game that has most.
     fn make_room(&mut self) {
         while self.to_text().is_ok_and(|text| text.len() > LARGEST_FILE) {
-            let fullest = self.games.iter_mut().max_by_key(|game| game.lessons.len());
-            let Some(game) = fullest.filter(|game| !game.lessons.is_empty()) else { return };
-            game.lessons.drain(..game.lessons.len().div_ceil(10));
+            let fullest = self.games.iter_mut().max_by_key(|game| game.mistakes.len());
+            let Some(game) = fullest.filter(|game| !game.mistakes.is_empty()) else { return };
+            game.mistakes.drain(..game.mistakes.len().div_ceil(10));
         }
     }
 
@@ -196,8 +199,10 @@ impl Progress {
         let Ok(mut progress) = Self::parse(input) else { return };
         for game in &mut progress.games {
             game.count_try(FIRST_RATING, true);
-            let lessons = game.lessons.clone();
-            lessons.iter().for_each(|lesson| game.count_lesson(&lesson.moves, false, lesson.due));
+            let mistakes = game.mistakes.clone();
+            mistakes
+                .iter()
+                .for_each(|mistake| game.count_try_at_mistake(&mistake.moves, false, mistake.due));
         }
         let text = progress.to_text().expect("progress can be written");
         let again = Self::parse(text.as_bytes());

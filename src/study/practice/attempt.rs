@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{Occasion, wording};
+use super::{PuzzleOrigin, wording};
 use crate::engine::{Game, Move, Rejected, Step};
 use crate::study::puzzle::{Puzzle, Ruling};
 use crate::text::{Phrase, phrase};
@@ -23,7 +23,7 @@ pub(crate) enum Stage {
 
 pub(crate) struct Attempt {
     pub(crate) puzzle: Puzzle,
-    pub(crate) occasion: Occasion,
+    pub(crate) origin: PuzzleOrigin,
     /// The game as the board shows it: the puzzle's position, and the moves since.
     pub(crate) game: Game,
     pub(crate) stage: Stage,
@@ -42,12 +42,12 @@ pub(crate) struct Attempt {
 }
 
 impl Attempt {
-    pub(super) fn new(puzzle: Puzzle, occasion: Occasion) -> Self {
+    pub(super) fn new(puzzle: Puzzle, origin: PuzzleOrigin) -> Self {
         Self {
             game: puzzle.game.clone(),
             right_steps: puzzle.game.history().len(),
             puzzle,
-            occasion,
+            origin,
             stage: Stage::Solving,
             remark: None,
             hint: None,

@@ -6,7 +6,7 @@ use jiff::civil::Date;
 
 use crate::bot::{Budget, StopSignal, Verdict};
 use crate::engine::{Game, Move, Rules, mix};
-use crate::files::home::{Day, Lesson, Progress};
+use crate::files::home::{Day, Progress, StoredMistake};
 use crate::files::record::{Archive, Record};
 use crate::session::Player;
 use crate::study::coach::{Coach, Mistake};
@@ -33,7 +33,7 @@ pub(crate) struct MistakePuzzle {
 pub(crate) struct ReviewedGame {
     fingerprint: String,
     rules: Rules,
-    mistakes: Vec<Lesson>,
+    mistakes: Vec<StoredMistake>,
 }
 
 impl ReviewedGame {
@@ -46,7 +46,7 @@ impl ReviewedGame {
         progress.reviewed.push(self.fingerprint.clone());
         progress.reviewed.drain(..progress.reviewed.len().saturating_sub(MAX_FINGERPRINTS));
         for mistake in &self.mistakes {
-            progress.of_mut(&self.rules).add_lesson(mistake.clone());
+            progress.of_mut(&self.rules).add_mistake(mistake.clone());
         }
     }
 }
@@ -95,8 +95,8 @@ fn fingerprint(record: &Record) -> String {
     format!("{:016x}", text.bytes().fold(0, |hash, byte| mix(hash ^ u64::from(byte))))
 }
 
-fn to_stored(mistake: &Mistake, game: &Game, today: Date) -> Lesson {
-    Lesson {
+fn to_stored(mistake: &Mistake, game: &Game, today: Date) -> StoredMistake {
+    StoredMistake {
         moves: game.cut_to(mistake.after).move_list(),
         played: mistake.played.to_string(),
         better: mistake.better.to_string(),
@@ -118,7 +118,7 @@ pub(crate) fn own_puzzles(
     for game in &progress.games {
         let Some(game_rules) = game.rules() else { continue };
         if game_rules.players() == 2 && rules.is_none_or(|rules| rules.plays_like(&game_rules)) {
-            let latest_first = game.lessons.iter().rev();
+            let latest_first = game.mistakes.iter().rev();
             mistakes.extend(latest_first.map(|mistake| (game_rules.clone(), mistake.clone())));
         }
     }
@@ -127,7 +127,7 @@ pub(crate) fn own_puzzles(
 }
 
 /// `None` if the stored moves can't be played, as in a file that was edited by hand.
-fn to_puzzle(rules: Rules, mistake: &Lesson) -> Option<MistakePuzzle> {
+fn to_puzzle(rules: Rules, mistake: &StoredMistake) -> Option<MistakePuzzle> {
     let mut game = Game::new(rules);
     game.play_list(&mistake.moves).ok()?;
     // A result is recorded under the game's own list of moves, which must match the stored text.

@@ -17,7 +17,7 @@ pub(crate) use action::{PuzzleAction, Typed};
 pub(crate) use attempt::{Attempt, Stage};
 pub(crate) use mistakes::{MistakePuzzle, own_puzzles, review_saves};
 pub(crate) use plan::{Order, PuzzlePlan, PuzzleSource};
-pub(crate) use queue::{NO_MISTAKES, Occasion};
+pub(crate) use queue::{NO_MISTAKES, PuzzleOrigin};
 
 use super::puzzle::{Puzzle, Ruling};
 use crate::bot::StopSignal;
@@ -119,11 +119,11 @@ impl PuzzleController {
 
     /// If the open puzzle is one of the player's mistakes and has been tried: a sentence that says
     /// when it comes back.
-    pub(crate) fn fate_of_lesson(&self) -> Option<String> {
+    pub(crate) fn next_review(&self) -> Option<String> {
         let attempt = self.attempt().filter(|attempt| attempt.solved_first_try.is_some())?;
-        let Occasion::Lesson { .. } = attempt.occasion else { return None };
+        let PuzzleOrigin::Mistake { .. } = attempt.origin else { return None };
         let moves = attempt.puzzle.game.move_list();
-        let mistake = self.game_progress.lessons.iter().find(|mistake| mistake.moves == moves);
+        let mistake = self.game_progress.mistakes.iter().find(|mistake| mistake.moves == moves);
         Some(wording::next_review(mistake.map(|mistake| mistake.due.0), self.plan().today))
     }
 
@@ -191,9 +191,9 @@ impl PuzzleController {
         }
         if let PuzzleState::Preparing = self.state {
             self.state = match self.queue.take(&self.progress) {
-                NextPuzzle::Ready(puzzle, occasion) => {
+                NextPuzzle::Ready(puzzle, origin) => {
                     self.game_progress = self.progress.of(puzzle.game.rules());
-                    PuzzleState::Open(Box::new(Attempt::new(*puzzle, occasion)))
+                    PuzzleState::Open(Box::new(Attempt::new(*puzzle, origin)))
                 }
                 NextPuzzle::NotYet => PuzzleState::Preparing,
                 NextPuzzle::Failed(why) => PuzzleState::Failed(why),
@@ -234,19 +234,19 @@ impl PuzzleController {
         else {
             return;
         };
-        let (puzzle, occasion) = (attempt.puzzle.clone(), attempt.occasion);
+        let (puzzle, origin) = (attempt.puzzle.clone(), attempt.origin);
         let (rules, today) = (puzzle.game.rules(), Day(self.plan().today));
         let mut rating_change = None;
         self.update_progress(|progress| {
             let game = progress.of_mut(rules);
-            match occasion {
-                Occasion::Lesson { .. } => {
-                    return game.count_lesson(&puzzle.game.move_list(), is_solved, today);
+            match origin {
+                PuzzleOrigin::Mistake { .. } => {
+                    return game.count_try_at_mistake(&puzzle.game.move_list(), is_solved, today);
                 }
                 // A day's puzzle counts only once.
-                Occasion::Daily if game.daily >= Some(today) => return,
-                Occasion::Daily => game.daily = Some(today),
-                Occasion::Fresh => {}
+                PuzzleOrigin::Daily if game.daily >= Some(today) => return,
+                PuzzleOrigin::Daily => game.daily = Some(today),
+                PuzzleOrigin::Fresh => {}
             }
             let before = i64::from(game.rating);
             game.count_try(puzzle.rating, is_solved);

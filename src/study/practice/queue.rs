@@ -14,18 +14,18 @@ use crate::table::worker::{Job, Waker};
 
 /// Where a puzzle comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Occasion {
+pub(crate) enum PuzzleOrigin {
     /// It was generated for this player.
     Fresh,
     /// It is the day's puzzle, which is the same for everyone.
     Daily,
     /// In a saved game, the player made the mistake `played` in this position. If its review is not
     /// due yet, the puzzle is only for practice.
-    Lesson { played: Move, is_due: bool },
+    Mistake { played: Move, is_due: bool },
 }
 
 pub(super) enum NextPuzzle {
-    Ready(Box<Puzzle>, Occasion),
+    Ready(Box<Puzzle>, PuzzleOrigin),
     NotYet,
     /// No further puzzle can be given, for this reason.
     Failed(String),
@@ -128,7 +128,7 @@ impl PuzzleQueue {
             self.given += 1;
             self.last_was_mistake = true;
             let is_due = due <= self.plan.today;
-            return NextPuzzle::Ready(Box::new(puzzle), Occasion::Lesson { played, is_due });
+            return NextPuzzle::Ready(Box::new(puzzle), PuzzleOrigin::Mistake { played, is_due });
         }
         let PuzzleSource::Fresh(order) = &self.plan.source else {
             return match self.given {
@@ -148,8 +148,8 @@ impl PuzzleQueue {
                 if !self.has_given_all() {
                     self.start_generating(generator, progress);
                 }
-                let occasion = if is_daily { Occasion::Daily } else { Occasion::Fresh };
-                NextPuzzle::Ready(Box::new(puzzle), occasion)
+                let origin = if is_daily { PuzzleOrigin::Daily } else { PuzzleOrigin::Fresh };
+                NextPuzzle::Ready(Box::new(puzzle), origin)
             }
         }
     }

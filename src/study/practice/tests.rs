@@ -166,11 +166,11 @@ fn a_mistake_comes_back_ever_later_until_it_is_put_right() {
         player.play("c3");
         assert_eq!(player.attempt().game.status().winner(), Some(crate::Seat::FIRST));
         day += wait;
-        assert_eq!(stored(&folder, &Rules::default()).lessons[0].due.0, TODAY + day.days());
+        assert_eq!(stored(&folder, &Rules::default()).mistakes[0].due.0, TODAY + day.days());
     }
     for (day, left) in [(day - 1, 1), (day, 0)] {
         Player::new(&folder, PuzzleSource::Mine(None), day).play("b2");
-        assert_eq!(stored(&folder, &Rules::default()).lessons.len(), left);
+        assert_eq!(stored(&folder, &Rules::default()).mistakes.len(), left);
     }
     let later = Player::new(&folder, PuzzleSource::Mine(None), day + 1);
     assert!(matches!(later.controller.state(), PuzzleState::Failed(_)));
@@ -192,7 +192,7 @@ fn a_mistake_that_is_due_comes_among_the_ordinary_puzzles() {
     for (day, comes) in [(0, false), (1, true)] {
         let mut player = Player::new(&folder, PuzzleSource::Fresh(classic()), day);
         player.act(PuzzleAction::Next);
-        assert_eq!(matches!(player.attempt().occasion, Occasion::Lesson { .. }), comes);
+        assert_eq!(matches!(player.attempt().origin, PuzzleOrigin::Mistake { .. }), comes);
     }
 }
 
@@ -212,7 +212,7 @@ fn progress_of_format_version_1_opens_whole_and_keeps_what_is_unknown() {
         "In your game you played b1 here."
     );
     player.play("b1");
-    assert_eq!(player.controller.fate_of_lesson().unwrap(), "This one comes back in 2 days.");
+    assert_eq!(player.controller.next_review().unwrap(), "This one comes back in 2 days.");
     let text = fs::read_to_string(path).unwrap();
     assert!(
         ["\"badges\": [1]", "\"x\": 7", "0123456789abcdef"].iter().all(|kept| text.contains(kept))
@@ -250,13 +250,13 @@ fn the_oldest_mistakes_make_way_at_the_size_limit() {
     write(&folder, "puzzles/progress.json", FIXTURE);
     let fill = |progress: &mut Progress| {
         let game = progress.of_mut(&Rules::default());
-        let long = |number| crate::files::home::Lesson {
+        let long = |number| crate::files::home::StoredMistake {
             moves: format!("{}{number}", " ".repeat(100_000)),
-            ..game.lessons[0].clone()
+            ..game.mistakes[0].clone()
         };
-        game.lessons = (0..12).map(long).collect();
+        game.mistakes = (0..12).map(long).collect();
     };
     Home::at(folder.path()).change_progress(fill).unwrap();
-    let mistakes = stored(&folder, &Rules::default()).lessons;
+    let mistakes = stored(&folder, &Rules::default()).mistakes;
     assert!(mistakes.len() == 10 && mistakes[9].moves.ends_with("11"));
 }

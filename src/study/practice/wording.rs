@@ -2,7 +2,7 @@
 
 use jiff::civil::Date;
 
-use super::{Attempt, Occasion};
+use super::{Attempt, PuzzleOrigin};
 use crate::bot::Verdict;
 use crate::engine::{BoardKind, Move};
 use crate::study::coaching::move_names;
@@ -33,7 +33,7 @@ impl Attempt {
 
     /// For one of the player's own mistakes: a reminder of the move that was played.
     pub(crate) fn background(&self) -> Option<Phrase> {
-        let Occasion::Lesson { played, is_due } = self.occasion else { return None };
+        let PuzzleOrigin::Mistake { played, is_due } = self.origin else { return None };
         let practice = if is_due { "" } else { " It isn't due yet, so this is practice." };
         let played = Phrase::of_move(played, &self.puzzle.game);
         Some(phrase!("In your game you played {} here.{}", played, practice))

@@ -48,8 +48,8 @@ fn a_letter_that_can_begin_a_move_skips_no_puzzle() {
 #[test]
 fn the_menu_leads_from_a_lost_game_to_its_mistake_and_shows_the_new_rating() {
     let menu = Driver::of(preset("classic", "")).press(":a1⏎:b1⏎:b2⏎:c3⏎:a3⏎:a2⏎:c1⏎⎋");
-    let lesson = menu.click("Puzzles").click("Your mistakes").waits_for("holds the draw");
-    let menu = lesson.press("5").waits_for("put right").press("⎋").shows("› Your mistakes");
+    let mistake = menu.click("Puzzles").click("Your mistakes").waits_for("holds the draw");
+    let menu = mistake.press("5").waits_for("put right").press("⎋").shows("› Your mistakes");
     let puzzle = menu.shows("Tic-tac-toe         800").press("↓⏎").waits_for("Puzzle 1");
     puzzle.press("v").waits_for("The solution").press("⎋").lacks("Tic-tac-toe         800");
 }

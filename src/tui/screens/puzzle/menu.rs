@@ -71,8 +71,8 @@ fn daily_item(progress: &Progress, today: Date) -> Item {
 }
 
 fn mistakes_item(progress: &Progress, today: Date) -> Item {
-    let lessons = progress.games.iter().flat_map(|game| &game.lessons);
-    let due = lessons.filter(|lesson| lesson.due <= Day(today)).count();
+    let mistakes = progress.games.iter().flat_map(|game| &game.mistakes);
+    let due = mistakes.filter(|mistake| mistake.due <= Day(today)).count();
     let figure = if due == 0 { String::new() } else { due.to_string() };
     let about =
         "Proven mistakes from the games that you finish. Each comes back until you get it right.";

@@ -7,7 +7,7 @@ use ratatui::text::{Line, Span, Text};
 
 use super::PuzzleScreen;
 use crate::engine::{BoardKind, Event};
-use crate::study::practice::{Attempt, Occasion, PuzzleSource, PuzzleState, Stage};
+use crate::study::practice::{Attempt, PuzzleOrigin, PuzzleSource, PuzzleState, Stage};
 use crate::study::puzzle::Goal;
 use crate::text::{Phrase, capitalised, words, wrap};
 use crate::tui::board::{BoardWidget, Look, draw_number};
@@ -91,10 +91,10 @@ impl PuzzleScreen {
     }
 
     fn heading(&self, attempt: &Attempt) -> String {
-        match attempt.occasion {
-            Occasion::Fresh => format!("Puzzle {}", self.controller.number()),
-            Occasion::Daily => format!("Daily, {}", self.controller.plan().today),
-            Occasion::Lesson { .. } => "From your own game".into(),
+        match attempt.origin {
+            PuzzleOrigin::Fresh => format!("Puzzle {}", self.controller.number()),
+            PuzzleOrigin::Daily => format!("Daily, {}", self.controller.plan().today),
+            PuzzleOrigin::Mistake { .. } => "From your own game".into(),
         }
     }
 
@@ -121,7 +121,7 @@ impl PuzzleScreen {
             Stage::Revealed => styles.text,
             _ => styles.accent,
         };
-        let fate = self.controller.fate_of_lesson().filter(|_| attempt.is_finished());
+        let next_review = self.controller.next_review().filter(|_| attempt.is_finished());
         let remark_lines: Vec<_> = match &attempt.remark {
             Some(remark) => paragraph(Some(remark.clone()), remark_style).collect(),
             None if attempt.moves_found() > 0 || attempt.stage == Stage::Waiting => Vec::new(),
@@ -130,7 +130,7 @@ impl PuzzleScreen {
         };
         lines.extend((!remark_lines.is_empty()).then(Line::default));
         lines.extend(
-            remark_lines.into_iter().chain(paragraph(fate.map(Phrase::from), styles.muted)),
+            remark_lines.into_iter().chain(paragraph(next_review.map(Phrase::from), styles.muted)),
         );
 
         // This section has at least seven rows, so that the rating below doesn't jump about.
@@ -225,7 +225,7 @@ fn capitalised_if_a_word(text: &str) -> String {
 
 /// A dot for each move of a win, filled once it is found, and the puzzle's own rating.
 fn progress(styles: &Styles, attempt: &Attempt) -> Option<Line<'static>> {
-    let Attempt { puzzle, occasion, .. } = attempt;
+    let Attempt { puzzle, origin, .. } = attempt;
     let mut line = Line::default();
     if let Goal::Win { moves: moves @ ..=MOST_DOTS, .. } = puzzle.goal {
         let found = attempt.moves_found();
@@ -236,7 +236,7 @@ fn progress(styles: &Styles, attempt: &Attempt) -> Option<Line<'static>> {
         ));
     }
     line.push_span(Span::styled(format!("rated {}", puzzle.rating), styles.muted));
-    (!matches!(occasion, Occasion::Lesson { .. })).then_some(line)
+    (!matches!(origin, PuzzleOrigin::Mistake { .. })).then_some(line)
 }
 
 /// The hint for a command: its `key`, or the `word` to type if `letter` would begin a move here.
