@@ -1,4 +1,5 @@
-//! Plays the real program in a pseudo-terminal, and prints what its screen showed as a moving SVG:
+//! Makes the README's animation. It runs the real program in a pseudo-terminal, presses the keys of
+//! a script, and prints what the screen showed as an animated SVG:
 //!
 //! ```sh
 //! cargo run --example film > assets/film.svg
@@ -17,15 +18,16 @@ use std::{env, thread};
 use anyhow::Result;
 use portable_pty::{CommandBuilder, PtySize, native_pty_system};
 
-const FRAME: Duration = Duration::from_millis(40);
-const FRAMES_TO_A_KEY: usize = 7;
+const FRAME_TIME: Duration = Duration::from_millis(40);
+const FRAMES_PER_KEY: usize = 7;
 
-/// `←↑→↓` are the arrows, `⏎` is Enter, `⎋` is Esc, and a dot is a wait.
+/// The keys to press. `←↑→↓` are the arrows, `⏎` is Enter, `⎋` is Esc, and a dot is a pause.
 const SCRIPT: &str =
     "...⏎.⏎←⏎↑⏎→→↓↓⏎↑↑⏎←⏎←↓↓⏎.....⎋↓↓↓.⏎↓↓↓⏎.⏎.⏎.→⏎.←←⏎.←⏎.....⎋↓↓↓↓....↓....↓.....";
 
 fn main() -> Result<ExitCode> {
-    // An example is not told where the program is, so a copy of this one stands in for it.
+    // Cargo doesn't tell an example where the package's binary is. So this example starts itself
+    // again with arguments, and that second process runs the game.
     if env::args().len() > 1 {
         return Ok(tictactoe::run_program());
     }
@@ -42,12 +44,12 @@ fn main() -> Result<ExitCode> {
     let mut child = pty.slave.spawn_command(command)?;
     let [rows, columns] = [24, 80].map(|side| NonZeroU16::new(side).unwrap_or(NonZeroU16::MIN));
     let emulator = Arc::new(Mutex::new(vt100::Parser::new(rows, columns, 0)));
-    let (mut output, mut keyboard, fed) =
+    let (mut output, mut keyboard, shared_emulator) =
         (pty.master.try_clone_reader()?, pty.master.take_writer()?, emulator.clone());
     thread::spawn(move || {
         let mut bytes = [0; 1 << 16];
         while let Ok(read @ 1..) = output.read(&mut bytes) {
-            fed.lock().unwrap().process(&bytes[..read]);
+            shared_emulator.lock().unwrap().process(&bytes[..read]);
         }
     });
 
@@ -65,9 +67,9 @@ fn main() -> Result<ExitCode> {
         keyboard.write_all(
             codes.iter().find(|code| code.0 == key).map_or("", |code| code.1).as_bytes(),
         )?;
-        for _ in 0..FRAMES_TO_A_KEY {
-            thread::sleep(FRAME);
-            frames.push((emulator.lock().unwrap().screen().clone(), FRAME));
+        for _ in 0..FRAMES_PER_KEY {
+            thread::sleep(FRAME_TIME);
+            frames.push((emulator.lock().unwrap().screen().clone(), FRAME_TIME));
         }
     }
     child.kill()?;

@@ -1,6 +1,6 @@
-//! Whether the analysis's estimates are true chances. It compares what the analysis says of a
-//! position with how the game then ends between two `expert`s. Run `cargo bench --bench estimates
-//! -- [GAMES] [PRESET]...`.
+//! Whether the analysis's estimates are well calibrated. It compares the estimate for a position
+//! with how the game then ends between two `expert`s.
+//! Run `cargo bench --bench estimates -- [GAMES] [PRESET]...`.
 //!
 //! Each preset gets a row of a Markdown table, with a cell for each band of estimates: the mean
 //! estimate and the mean result, both in percent, and the number of games.

@@ -1,5 +1,6 @@
 //! How long the solver takes to prove the value of each empty board of K in a row, checked against
-//! the published values. Run `cargo bench --bench k_in_a_row`, or add `-- 7,7,5 8,7,5` to choose.
+//! the published values. Run `cargo bench --bench k_in_a_row`, or name the boards, as in
+//! `-- 7,7,5 8,7,5`.
 
 use std::time::{Duration, Instant};
 

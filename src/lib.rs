@@ -45,7 +45,7 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | none | The engine and the session, without `std` |
-//! | `chess` | That family |
+//! | `chess` | The rules of chess |
 //! | `std` | Presets and rule files, the bots and the solver |
 //! | `app` | The `tictactoe` program. It and `chess` are the default |
 //! | `train` | The trainer of the bots' networks. It is for this project's developers, and no part of the API |

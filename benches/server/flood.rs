@@ -1,4 +1,4 @@
-//! A client that sends the largest `create` there is, again and again, on many connections.
+//! A client that sends the largest possible `create` message, again and again, on many connections.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};

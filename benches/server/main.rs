@@ -1,7 +1,8 @@
-//! The real server under a bounded load on loopback: a move a second in every game, beside a bare
-//! WebSocket echo, with the server killed five times, and beside a client that floods it. Run
-//! `cargo bench --bench server`, with `-- GAMES` for other than 1,000 and 5,000, or `-- flood` for
-//! the last part alone. Memory is read from `/proc`, so on Linux only.
+//! Measures the real server on loopback, with a move each second in every game. It is compared with
+//! a bare WebSocket echo server, then killed five times, and then flooded by one client.
+//!
+//! Run `cargo bench --bench server`. Add `-- GAMES` to choose the number of games in place of 1,000
+//! and 5,000, or `-- flood` for the flood alone. Memory is read from `/proc`, so on Linux only.
 
 mod flood;
 mod load;
@@ -134,7 +135,7 @@ async fn with_kills(games: u32) {
         server.kill();
         server = Process::serve(data.path(), &server.address);
     }
-    // A game that finds an acknowledged move missing panics, and so does this.
+    // A game's task panics if an acknowledged move is missing, and that fails the benchmark.
     let acks = load.await.unwrap();
     let outage = |&kill: &Instant| {
         let back: Vec<_> = acks

@@ -1,6 +1,6 @@
 //! `dev`: the tools that make the bots' data.
 //!
-//! They have a parser of their own, because clap puts even a hidden subcommand into the
+//! The tools have a parser of their own, because clap puts even a hidden subcommand into the
 //! completions, and suggests it after a typing mistake.
 
 use std::ffi::OsString;

@@ -43,7 +43,7 @@ pub(super) struct Args {
     /// Make the same puzzles again, on any machine
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// Take this for today's date, as in 2026-12-25
+    /// Use this date as today's, such as 2026-12-25
     #[arg(long, value_name = "DATE")]
     date: Option<Date>,
     /// Print each puzzle with its solutions, as an object on one line. No progress changes

@@ -1,4 +1,5 @@
-//! Feeds the parser that the variable `PARSER` names.
+//! The target for cargo-fuzz. It gives each input to the parser that the environment variable
+//! `PARSER` names.
 
 #![no_main]
 

@@ -1,8 +1,8 @@
 //! Plain minimax, against which the tests check every fast search and prover. [`Minimax`] searches
 //! to the end of the game, and [`can_force_win`] to a limited depth.
 //!
-//! The library's unit tests, `tests/library`, `tests/program` and the puzzles' benchmark all include
-//! this file by its path.
+//! The library's unit tests, `tests/library`, `tests/program` and the puzzles' benchmark all
+//! include this file by its path.
 
 #![allow(dead_code, reason = "each crate that includes this file uses only a part of it")]
 

@@ -1,10 +1,12 @@
-//! Our bot as a Gomocup brain, and `match`.
+//! The `engine` command, which makes our bot a *brain*: a program that speaks the Gomocup protocol.
+//! One test covers the basics of `match`.
 
 use std::io::Write;
 
 use crate::saves::read_until;
 use crate::{Home, assert_in_order, run};
 
+/// The lines with which `engine` answers the commands in `script`.
 fn replies(script: &str) -> Vec<String> {
     run("engine --bot hard --seed 1 --depth 1", script).ok().lines().map(String::from).collect()
 }
@@ -38,7 +40,7 @@ fn each_command_gets_its_reply_whatever_ends_the_lines() {
 }
 
 #[test]
-fn a_board_comes_in_any_order_and_the_rule_decides_on_six() {
+fn a_boards_stones_come_in_any_order_and_the_rule_decides_whether_six_in_a_row_wins() {
     let board =
         "BOARD\n0,0,1\n1,0,1\n2,0,1\n4,0,1\n5,0,1\n9,5,1\n9,6,2\n9,7,2\n9,8,2\n9,9,2\nDONE\n";
     assert_eq!(replies(&format!("START 15\n{board}INFO rule 1\n{board}")), ["OK", "3,0", "9,10"]);
@@ -92,14 +94,14 @@ fn a_match_swaps_colours_uses_its_openings_and_prints_the_margin() {
 }
 
 #[test]
-fn every_alert_level_reads_a_board_whatever_the_order_and_numbers_of_its_stones() {
+fn medium_and_up_complete_or_block_a_four_whatever_the_order_and_numbers_of_the_stones() {
     let four = |owner| (3..7).map(move |y| format!("12,{y},{owner}\n"));
-    let loose = |owner, count| (0..count).map(move |n| format!("{},13,{owner}\n", 2 * n));
+    let scattered = |owner, count| (0..count).map(move |n| format!("{},13,{owner}\n", 2 * n));
     // The four is ours, to complete, or theirs, to block. Its other end is taken.
     for (owner, other) in [(1, 2), (2, 1)] {
         let mut script = "START 15\n".to_string();
         for (extra, turns) in (1..6).flat_map(|extra| (0..4).map(move |turns| (extra, turns))) {
-            let mut stones: Vec<_> = four(owner).chain(loose(other, extra)).collect();
+            let mut stones: Vec<_> = four(owner).chain(scattered(other, extra)).collect();
             stones.push(format!("12,2,{other}\n"));
             stones.rotate_left(turns);
             script += &format!("BOARD\n{}DONE\n", stones.concat());

@@ -108,7 +108,7 @@ fn a_closed_pipe_ends_the_program_quietly() {
 
 #[test]
 fn a_command_neither_shows_nor_takes_a_flag_that_would_do_nothing_there() {
-    for (command, shown, idle) in [
+    for (command, shown, unused) in [
         ("serve", "--think", "--theme"),
         ("solve", "--ascii", "--seed"),
         ("review", "--threads", "--seed"),
@@ -117,8 +117,9 @@ fn a_command_neither_shows_nor_takes_a_flag_that_would_do_nothing_there() {
         ("check", "--ascii", "--log"),
     ] {
         let help = run(&format!("{command} --help"), "").ok();
-        assert!(help.contains(shown) && !help.contains(idle), "{help}");
-        run(&format!("{command} {idle} 1"), "").fails(2, &format!("unexpected argument '{idle}'"));
+        assert!(help.contains(shown) && !help.contains(unused), "{help}");
+        run(&format!("{command} {unused} 1"), "")
+            .fails(2, &format!("unexpected argument '{unused}'"));
     }
 }
 
@@ -134,7 +135,7 @@ fn a_display_flag_before_the_command_counts_as_the_commands_own() {
 }
 
 #[test]
-fn the_program_describes_itself() {
+fn the_program_prints_its_version_help_man_page_and_completions() {
     assert_eq!(run("--version", "").ok(), format!("tictactoe {}\n", env!("CARGO_PKG_VERSION")));
     assert_in_order(&run("--help", "").ok(), &["resume", "--size", "Examples:"]);
     assert_in_order(

@@ -1,11 +1,10 @@
-//! The real binary: through pipes, and in a pseudo-terminal.
+//! Tests of the real binary, through pipes and in a pseudo-terminal. This file has the helpers that
+//! run it through pipes.
 
 mod analysis;
 mod browser;
 mod coach;
 mod dev;
-mod evening;
-mod evening_online;
 mod fairness;
 mod formats;
 mod gomocup;
@@ -17,8 +16,6 @@ mod memory;
 #[path = "../minimax/mod.rs"]
 mod minimax;
 mod online;
-#[cfg(unix)]
-mod outside_brains;
 mod page;
 #[cfg(feature = "chess")]
 mod pgn;
@@ -30,9 +27,11 @@ mod pty;
 mod puzzle_referee;
 mod puzzles;
 mod reading;
-mod returning;
+mod rejoining;
 mod rules;
 mod saves;
+mod series;
+mod series_online;
 mod server;
 #[cfg(unix)]
 mod storage;
@@ -43,6 +42,8 @@ mod svg;
 mod swap2;
 #[cfg(unix)]
 mod terminal;
+#[cfg(unix)]
+mod unix_brains;
 #[cfg(windows)]
 mod windows_brains;
 mod wire;
@@ -57,7 +58,8 @@ const PROGRAM: &str = env!("CARGO_BIN_EXE_tictactoe");
 /// A user's folder, empty at first, in which the program runs and keeps its files.
 struct Home(TempDir);
 
-struct Ran {
+/// The exit status, standard output and standard error of a run of the program.
+struct FinishedRun {
     status: i32,
     out: String,
     err: String,
@@ -85,15 +87,15 @@ impl Home {
 
     fn command(&self, args: &str) -> std::process::Command {
         let mut command = std::process::Command::new(PROGRAM);
-        command.args(words(args)).current_dir(self.path()).env("TICTACTOE_HOME", self.path());
+        command.args(split_args(args)).current_dir(self.path()).env("TICTACTOE_HOME", self.path());
         command
     }
 
-    fn run(&self, args: &str, input: impl AsRef<[u8]>) -> Ran {
+    fn run(&self, args: &str, input: impl AsRef<[u8]>) -> FinishedRun {
         let mut command = Command::from_std(self.command(args));
         let output = command.write_stdin(input.as_ref()).timeout(PATIENCE).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Ran {
+        FinishedRun {
             status: output.status.code().unwrap(),
             out: text(output.stdout),
             err: text(output.stderr),
@@ -101,11 +103,11 @@ impl Home {
     }
 }
 
-/// Long enough for the slowest machine. Only a test that fails waits it out.
+/// How long a test waits for the program before it fails. This is enough for the slowest machine.
 const PATIENCE: std::time::Duration = std::time::Duration::from_secs(30);
 
-/// Splits arguments at spaces, but for those within single quotes.
-fn words(args: &str) -> Vec<&str> {
+/// Splits a command line at its spaces. Text in single quotes stays one argument.
+fn split_args(args: &str) -> Vec<&str> {
     let parts = args.split('\'').enumerate();
     parts
         .flat_map(
@@ -114,19 +116,21 @@ fn words(args: &str) -> Vec<&str> {
         .collect()
 }
 
-/// Runs the program once, for a new user.
-fn run(args: &str, input: impl AsRef<[u8]>) -> Ran {
+/// Runs the program once, in a new and empty [`Home`].
+fn run(args: &str, input: impl AsRef<[u8]>) -> FinishedRun {
     Home::new().run(args, input)
 }
 
-impl Ran {
-    /// The output of a run that succeeded.
+impl FinishedRun {
+    /// Asserts that the run succeeded with nothing on standard error, and returns its output.
     #[track_caller]
     fn ok(self) -> String {
         assert_eq!((self.status, self.err.as_str()), (0, ""), "{}", self.out);
         self.out
     }
 
+    /// Asserts the exit status, and that standard error contains `message`. A status of 0 checks
+    /// for a warning.
     #[track_caller]
     fn fails(&self, status: i32, message: &str) {
         assert!(

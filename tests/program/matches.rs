@@ -1,4 +1,5 @@
-//! `match` as a measuring tool: its statistics, its openings, its jobs and its saved games.
+//! The `match` command: its statistics, its openings, its parallel jobs and the games that it
+//! saves.
 
 use std::collections::HashSet;
 
@@ -6,16 +7,18 @@ use serde_json::Value;
 
 use crate::{Home, assert_in_order, run};
 
-const UNEVEN: &str =
+const HARD_V_RANDOM: &str =
     "match --game connect-four --seat bot:hard --seat bot:random --depth 2 --seed 1";
 
+/// Runs the program with `args` and `--json`, and parses what it prints.
 fn result(home: &Home, args: &str) -> Value {
     serde_json::from_str(&home.run(&format!("{args} --json"), "").ok()).unwrap()
 }
 
 #[test]
-fn a_sequential_test_stops_after_a_whole_pair_once_it_is_decided() {
-    let passed = result(&Home::new(), &format!("{UNEVEN} --sprt 0,50 --jobs 2 --balanced 2"));
+fn a_sequential_test_stops_after_a_whole_pair_of_games_once_it_is_decided() {
+    let passed =
+        result(&Home::new(), &format!("{HARD_V_RANDOM} --sprt 0,50 --jobs 2 --balanced 2"));
     assert_eq!(passed["sprt"]["passed"], true);
     assert!(matches!(passed["games"].as_u64(), Some(games @ 4..60) if games % 2 == 0), "{passed}");
     let even = "match --seat bot:expert --seat bot:expert --sprt 0,50";
@@ -24,18 +27,18 @@ fn a_sequential_test_stops_after_a_whole_pair_once_it_is_decided() {
     assert_eq!(ran.err.matches("the openings repeat").count(), 1);
     assert_in_order(&run(&format!("{even} --games 2"), "").ok(), &["2 drawn", "Test: not decided"]);
     for bad in ["5", "5,5", "10,0", "0,nan", "0,1e9", "a,b"] {
-        run(&format!("{UNEVEN} --sprt {bad}"), "").fails(2, "as in 0,10");
+        run(&format!("{HARD_V_RANDOM} --sprt {bad}"), "").fails(2, "as in 0,10");
     }
 }
 
 #[test]
-fn the_elo_is_that_of_the_score_and_a_clean_sweep_has_none() {
+fn the_elo_difference_follows_from_the_score_and_is_null_if_one_side_wins_every_game() {
     let home = Home::new();
     let mixed = result(&home, "match --seat bot:expert --seat bot:random --games 40 --seed 1");
     let [score, elo] = ["score", "elo"].map(|key| mixed[key].as_f64().unwrap());
     assert!((1.0 / (1.0 + 10f64.powf(-elo / 400.0)) - score).abs() < 1e-9, "{mixed}");
     assert_eq!(mixed["pairs"].as_array().unwrap().iter().flat_map(Value::as_u64).sum::<u64>(), 20);
-    let sweep = result(&home, &format!("{UNEVEN} --games 2"));
+    let sweep = result(&home, &format!("{HARD_V_RANDOM} --games 2"));
     assert_eq!((&sweep["wins"], &sweep["elo"]), (&2.into(), &Value::Null));
 }
 
@@ -65,7 +68,7 @@ fn in_tic_tac_toe_every_balanced_opening_is_a_draw() {
 fn the_games_are_saved_in_order_with_their_players_and_never_over_a_file() {
     let home = Home::new();
     home.write("openings.txt", "d1\na1\ng1\n");
-    let play = format!("{UNEVEN} --openings openings.txt --games 5 --jobs 2 --save");
+    let play = format!("{HARD_V_RANDOM} --openings openings.txt --games 5 --jobs 2 --save");
     assert_eq!(result(&home, &format!("{play} games.sgf"))["wins"], 5);
     for (number, opening) in (1..).zip(["d1", "d1", "a1", "a1", "g1"]) {
         let game = home.run(&format!("export games.sgf --number {number}"), "").ok();
@@ -74,7 +77,7 @@ fn the_games_are_saved_in_order_with_their_players_and_never_over_a_file() {
     }
     home.run(&format!("{play} openings.txt"), "").fails(1, "openings.txt exists already");
     home.run(&format!("{play} games.pgn"), "").fails(2, "PGN is for chess");
-    let twice = format!("{UNEVEN} --balanced 2 --save new.sgf --save-openings new.sgf");
+    let twice = format!("{HARD_V_RANDOM} --balanced 2 --save new.sgf --save-openings new.sgf");
     home.run(&twice, "").fails(1, "new.sgf exists already");
     assert!(!home.path().join("new.sgf").exists());
     assert_eq!(home.read("openings.txt"), "d1\na1\ng1\n");

@@ -24,6 +24,7 @@ const GAMES: &str = r#"% an escaped line
 
 1. Nf3 Nf6 2. Ng1 Ng8 3. Nf3 Nf6 4. Ng1 Ng8 5. e4 *
 "#;
+/// What `check --json` prints for [`GAMES`].
 const VERDICTS: &str = r#"{"status":"win","turn":null,"winner":2,"plies":4,"legal":0}
 {"status":"win","turn":null,"winner":2,"plies":2,"legal":0}
 {"status":"ongoing","turn":2,"winner":null,"plies":9,"legal":20}
@@ -117,7 +118,7 @@ fn white_space_and_full_stops_may_be_anywhere_or_missing() {
 }
 
 #[test]
-fn an_en_passant_capture_may_say_so() {
+fn an_en_passant_capture_may_be_marked_ep() {
     for mark in ["ep", "e.p.", " e.p.", " ep", "ep+", " e. p."] {
         let game = format!("1. a4 h5 2. a5 b5 3. axb6{mark} e5 *");
         assert!(moves(&game).ends_with("b7b5 a5b6 e7e5"));
@@ -125,7 +126,7 @@ fn an_en_passant_capture_may_say_so() {
 }
 
 #[test]
-fn a_title_is_no_game() {
+fn text_around_the_games_is_not_read_as_a_game() {
     for title in [
         "Our best games\n=====",
         "U12",
@@ -152,7 +153,7 @@ fn a_stated_result_ends_its_game() {
 }
 
 #[test]
-fn our_draws_never_cut_a_record_short() {
+fn the_engines_automatic_draws_never_cut_a_record_short() {
     let bishop = "[FEN \"k7/8/8/8/8/8/6q1/5B1K w - - 0 1\"] 1. Bxg2+";
     let shuffle = format!("[Event \"x\"] {}", "Nc3 Nc6 Nb1 Nb8 ".repeat(300));
     for (game, plies) in [(bishop, 1), (&format!("{bishop} Kb8"), 2), (&shuffle, 1200)] {
@@ -209,7 +210,7 @@ fn a_version_2_save_without_automatic_draws_opens_whole() {
 }
 
 #[test]
-fn a_bracket_among_the_moves_splits_no_game() {
+fn a_square_bracket_among_the_moves_does_not_start_a_new_game() {
     for remark in ["[sic]", "[%clk 0:04:59]", "\n[see below]\n", "(1. c4 [sic])"] {
         let game = format!("[Event \"x\"]\n1. b3 {remark} g6 2. h4 * [sic]\n[The end]\n");
         assert_eq!(moves(&game), "b2b3 g7g6 h2h4");
@@ -217,7 +218,7 @@ fn a_bracket_among_the_moves_splits_no_game() {
 }
 
 #[test]
-fn a_line_with_a_move_number_or_a_result_is_no_title() {
+fn a_line_with_a_move_number_or_a_result_is_read_as_a_game_and_not_as_a_title() {
     for (line, word) in
         [("1. z9 e5", "z9"), ("1. Pawn out", "Pawn"), ("Pawn e5 0-1", "Pawn"), ("z9 e5 *", "z9")]
     {

@@ -1,5 +1,5 @@
-//! The manual's pictures are the real program's screens, as SVG. To make them anew, run the tests
-//! with `INSTA_UPDATE=always`.
+//! Checks that the manual's SVG picture shows what the real program draws. To renew the picture,
+//! run the tests with `INSTA_UPDATE=always`.
 
 use std::time::Duration;
 use std::{env, fs};
@@ -9,22 +9,29 @@ use crate::pty::{Pty, eventually};
 use crate::svg::svg;
 
 #[test]
-fn the_picture_of_the_review_is_true() {
+fn the_picture_of_the_review_is_what_the_program_draws() {
     let home = Home::new();
     let mut game = Pty::run(&home, "--seat human:Ada --seat human:Bo");
-    compare(
-        "review.svg",
-        game.shows("X to move").press("7853149").shows("X wins").press("t").shows("1 mistake"),
-    );
+    game.shows("X to move").press("7853149").shows("X wins").press("t");
+    // The mistakes are counted only once the review is over. The explanation is drawn below the
+    // count, and so arrives after it.
+    game.shows("1 mistake").shows("force a win in 3.").shows("next mistake");
+    assert_screen_matches("review.svg", &game);
 }
 
-fn compare(name: &str, game: &Pty) {
+/// Asserts that the screen comes to look like the file `name` in `assets`. When renewing, this
+/// first writes the screen to that file, so the caller must have waited for the screen to be
+/// complete.
+fn assert_screen_matches(name: &str, game: &Pty) {
     let picture = || svg(&[(game.screen(), Duration::from_secs(1))]);
     let path = format!("{}/assets/{name}", env!("CARGO_MANIFEST_DIR"));
     if env::var("INSTA_UPDATE").is_ok_and(|update| update == "always") {
-        std::thread::sleep(Duration::from_secs(2));
         fs::write(&path, picture()).unwrap();
     }
     let stored = fs::read_to_string(&path).unwrap();
-    assert!(eventually(|| picture() == stored), "{name} is not\n{}", game.screen().contents());
+    assert!(
+        eventually(|| picture() == stored),
+        "{name} differs from\n{}",
+        game.screen().contents()
+    );
 }

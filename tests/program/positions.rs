@@ -1,4 +1,4 @@
-//! `check` and `hint`.
+//! The commands `check` and `hint`, which read positions and answer each on a line.
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
@@ -21,13 +21,13 @@ fn check_answers_each_line_and_goes_on_after_a_bad_one() {
 }
 
 #[test]
-fn an_endless_line_spoils_only_itself() {
+fn a_line_that_is_too_long_is_an_error_and_the_next_is_still_read() {
     let ran = run("check --json -", "b".repeat(3 << 20) + "\nb2\n");
     assert_in_order(&ran.out, &["syntax", "over-1-MiB", "\n{\"status\":\"ongoing\""]);
 }
 
 #[test]
-fn a_cell_is_called_useless_only_if_it_is_so_for_everyone() {
+fn a_hint_calls_a_cell_useless_only_if_no_seat_can_use_it() {
     let out = run(
         "hint --size 4x3 --win 3 --exact --bot random --seed 1 -",
         "a3 a1 b3 d3 b1 a2 d1\n".repeat(40),
@@ -37,14 +37,14 @@ fn a_cell_is_called_useless_only_if_it_is_so_for_everyone() {
 }
 
 #[test]
-fn k_follows_the_shorter_side() {
+fn the_default_length_of_a_line_follows_the_boards_shorter_side() {
     let status = |size| run(&format!("check --size {size} --moves 'a1 a2 b1 b2 c1'"), "").ok();
     assert!(status("5x3").contains("X wins with 3 in a row"));
     assert!(status("4").contains("O to move"));
 }
 
 #[test]
-fn errors_for_people_name_the_file_and_the_line() {
+fn errors_without_json_name_the_file_and_the_line() {
     let home = Home::new();
     home.write("games.txt", "b2\nb2 x\n");
     let ran = home.run("check missing.txt games.txt", "");

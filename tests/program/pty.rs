@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
 use rustix::process::{Pid, Signal, kill_process};
 
-use crate::{Home, PATIENCE, PROGRAM, words};
+use crate::{Home, PATIENCE, PROGRAM, split_args};
 
 /// A running program, with its keyboard and its screen. Dropping this kills the program.
 pub struct Pty {
@@ -24,7 +24,7 @@ pub struct Pty {
 /// A command that runs the program as a user would, in a UTF-8 colour terminal.
 pub fn command(home: &Home, args: &str) -> CommandBuilder {
     let mut command = CommandBuilder::new(PROGRAM);
-    command.args(words(args));
+    command.args(split_args(args));
     command.cwd(home.path());
     command.env_clear();
     command.env("TICTACTOE_HOME", home.path());

@@ -1,4 +1,5 @@
-//! One reader serves every command, and reads our own files as people edit them.
+//! Reading games from files: every command accepts the same formats, and a save still opens after
+//! someone has edited it by hand.
 
 use crate::formats::as_saved;
 use crate::{Home, assert_in_order, run};
@@ -23,12 +24,12 @@ fn every_command_reads_what_check_reads() {
     ] {
         let home = Home::new();
         home.write("game", content);
-        let said = |command| home.run(&format!("{command} game --game gomoku"), "").ok();
-        assert!(said("check --json").contains("\"plies\":2"));
-        assert!(said("export").contains(r#"["c4","d5"]"#));
+        let output_of = |command| home.run(&format!("{command} game --game gomoku"), "").ok();
+        assert!(output_of("check --json").contains("\"plies\":2"));
+        assert!(output_of("export").contains(r#"["c4","d5"]"#));
         assert!(home.run("resume game --game gomoku", "share\n").ok().contains("c4 d5"));
-        assert!(said("replay --think 1").contains("O plays d5"));
-        said("match --seat bot:random --seat bot:random --games 1 --openings");
+        assert!(output_of("replay --think 1").contains("O plays d5"));
+        output_of("match --seat bot:random --seat bot:random --games 1 --openings");
     }
 }
 
@@ -94,7 +95,7 @@ fn a_damaged_save_names_the_key_and_the_cause() {
 }
 
 #[test]
-fn a_save_reads_the_same_however_it_was_saved() {
+fn a_save_reads_the_same_in_any_encoding() {
     for content in as_saved(&SAVE.replace("Ada", "Zoë")) {
         assert!(run("export -", content).ok().contains("\"Zoë\""));
     }

@@ -3,12 +3,12 @@
 use serde_json::{Value, json};
 
 use crate::formats::as_saved;
-use crate::{Home, Ran, assert_in_order, run};
+use crate::{FinishedRun, Home, assert_in_order, run};
 
 /// This file is what version 1 wrote. Never change it.
 const STUDY: &str = include_str!("../fixtures/saves-v1/study.json");
 
-fn export(flags: &str, file: impl AsRef<[u8]>) -> Ran {
+fn export(flags: &str, file: impl AsRef<[u8]>) -> FinishedRun {
     run(&format!("export {flags} -"), file)
 }
 

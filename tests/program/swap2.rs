@@ -72,7 +72,7 @@ fn a_game_that_it_does_not_suit_is_bad_usage() {
 const SAVE: &str = include_str!("../fixtures/saves-v2/swap2.json");
 
 /// Resumes `save`, and types `script`.
-fn resumed(save: &str, script: &str) -> crate::Ran {
+fn resumed(save: &str, script: &str) -> crate::FinishedRun {
     let home = Home::new();
     home.write("games/old.json", save);
     home.run("resume old --think 20", script)

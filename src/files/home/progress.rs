@@ -183,8 +183,8 @@ impl Progress {
         &mut self.games[place]
     }
 
-    /// Drops mistakes until the file fits its size limit. Each round drops the oldest tenth from the
-    /// game that has most.
+    /// Drops mistakes until the file fits its size limit. Each round drops the oldest tenth from
+    /// the game that has most.
     fn make_room(&mut self) {
         while self.to_text().is_ok_and(|text| text.len() > LARGEST_FILE) {
             let fullest = self.games.iter_mut().max_by_key(|game| game.mistakes.len());
@@ -199,10 +199,9 @@ impl Progress {
         let Ok(mut progress) = Self::parse(input) else { return };
         for game in &mut progress.games {
             game.count_try(FIRST_RATING, true);
-            let mistakes = game.mistakes.clone();
-            mistakes
-                .iter()
-                .for_each(|mistake| game.count_try_at_mistake(&mistake.moves, false, mistake.due));
+            for mistake in game.mistakes.clone() {
+                game.count_try_at_mistake(&mistake.moves, false, mistake.due);
+            }
         }
         let text = progress.to_text().expect("progress can be written");
         let again = Self::parse(text.as_bytes());

@@ -61,7 +61,7 @@ fn a_replay_steps_jumps_autoplays_and_plays_on_as_a_new_game() {
     let replay =
         history(Driver::classic().press("14253"), "1 game").press("⏎").shows("Move 0 of 5");
     let mut replay = replay.press("↓").shows("X wins").press("←").shows("Move 4 of 5").press("↑p");
-    // Other messages, which come far more often than its steps, don't hold autoplay up.
+    // Autoplay keeps its pace, even if other messages arrive far more often than it steps.
     for _ in 0..35 {
         replay = replay.after(100);
         replay.send(Event::FocusGained);

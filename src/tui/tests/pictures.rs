@@ -1,11 +1,11 @@
-//! What the screens look like.
+//! What the screens look like: a snapshot of each, and how they draw in every size and theme.
 
 use insta::assert_snapshot;
 
 use super::*;
 
 #[test]
-fn the_screens_look_as_stored() {
+fn the_screens_match_their_snapshots() {
     assert_snapshot!("menu", Driver::menu().text());
     assert_snapshot!("opponents", Driver::menu().click("Gomoku").text());
     assert_snapshot!("setup", Driver::menu().options().press("9↓↓3↓→↓↓Ada↓←").text());

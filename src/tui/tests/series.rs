@@ -72,7 +72,7 @@ fn clocks_stop_in_a_pause_and_while_the_program_is_closed() {
 fn a_program_that_is_killed_gives_back_a_few_seconds_at_most() {
     let driver = Driver::timed("1+0", 0, PEOPLE).press("51").after(33_000);
     let Driver { event_loop, folder } = driver;
-    // Nothing is dropped, so nothing gets to save on the way out.
+    // This stands for a crash: no destructor runs, so nothing is saved on the way out.
     std::mem::forget(event_loop);
     Driver::within(folder, Start::Menu, "", false).press("⏎").shows("0:30");
 }

@@ -168,7 +168,7 @@ impl Board {
     pub(super) fn symmetric_key(&self, position: PackedPosition) -> u64 {
         let position = PackedPosition { is_first_seat: true, ..position };
         // To save time, only the images that put the newest mark on its lowest cell are compared.
-        // Symmetrical positions have the same such images.
+        // Two symmetrical positions have the same set of those images, and so get the same key.
         let Some(newest) = position.theirs.each().chain(position.mine.each()).next() else {
             return position.key();
         };

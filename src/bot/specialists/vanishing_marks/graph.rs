@@ -7,8 +7,8 @@ use super::board::{Board, MoveOutcome, PackedPosition};
 use crate::bot::{Interrupted, StopCheck};
 
 const STOP_CHECK_INTERVAL: u64 = 512;
-/// The clock is ignored for the first this many moves. They take a few milliseconds and are enough
-/// for the preset `infinite`, so a busy machine doesn't make `expert` fallible there.
+/// How many moves are explored before the time limit applies. They take a few milliseconds and are
+/// enough for the preset `infinite`, so `expert` plays that perfectly even on a busy machine.
 const UNTIMED_NODES: u64 = 30_000;
 
 /// A position's value for the seat to move: 0 for a draw, [`WON`] less the plies to the end for a

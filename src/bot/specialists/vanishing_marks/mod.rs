@@ -100,9 +100,9 @@ impl VanishingMarksProver {
         }
         let symmetric = self.symmetric.as_ref()?;
         let (cell, value) = symmetric.best(board, root)?;
-        // The quickest win never meets a position twice, so only a position that has already
-        // occurred twice can cut it short. A draw by repetition takes wins away and gives none. So
-        // it changes nothing if the root is drawn anyway, or if the repeated position is.
+        // The quickest win never passes through a position twice, so only a position that has
+        // already occurred twice can turn it into a draw. Repetitions never create a win. So they
+        // can be ignored if the root is a draw anyway, or if the repeated position is a draw.
         let is_decided = |position: &&PackedPosition| {
             symmetric.value(board, **position).is_some_and(|value| value != 0)
         };

@@ -8,14 +8,14 @@ use serde_json::Value;
 use crate::saves::read_until;
 use crate::{Home, assert_in_order, run};
 
-const PEOPLE: &str = "--seat human:Ada --seat human:Bo";
+const TWO_PEOPLE: &str = "--seat human:Ada --seat human:Bo";
 const X_WINS: &str = "a1\nb1\na2\nb2\na3\n";
 const O_WINS: &str = "c3\na1\nb1\na2\nb2\na3\n";
 
 #[test]
 fn a_series_is_played_out_over_several_runs() {
     let home = Home::new();
-    let first = home.run(&format!("{PEOPLE} --first-to 2 --clock 3+2"), X_WINS).ok();
+    let first = home.run(&format!("{TWO_PEOPLE} --first-to 2 --clock 3+2"), X_WINS).ok();
     assert_in_order(&first, &["first to 2", "Clocks. Ada 3:00, Bo 3:00.", "Ada: 1, Bo: 0"]);
     assert_in_order(&home.run("resume", "next\n").ok(), &["X wins", "Bo (X) v Ada (O)"]);
     let last = home.run("resume", O_WINS).ok();
@@ -25,10 +25,10 @@ fn a_series_is_played_out_over_several_runs() {
 }
 
 #[test]
-fn the_score_outlasts_a_kill_between_two_games() {
+fn the_score_survives_a_kill_between_two_games() {
     let home = Home::new();
     let mut game =
-        home.command(PEOPLE).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        home.command(TWO_PEOPLE).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let mut keyboard = game.stdin.take().unwrap();
     writeln!(keyboard, "{X_WINS}next").unwrap();
     read_until(&mut game, "Bo (X) v Ada (O)");
@@ -38,7 +38,7 @@ fn the_score_outlasts_a_kill_between_two_games() {
 }
 
 #[test]
-fn a_player_who_says_nothing_runs_out_of_time() {
+fn a_player_who_types_nothing_runs_out_of_time() {
     let home = Home::new();
     let mut game = home
         .command("--clock 0.2s --moves 'a1 b1'")
@@ -55,8 +55,8 @@ fn a_player_who_says_nothing_runs_out_of_time() {
 }
 
 #[test]
-fn draw_offers_and_accepts_and_level_changes_the_bot() {
-    let out = run(PEOPLE, "b2\ndraw\ndecline\ndraw\ndraw\n").ok();
+fn the_draw_command_offers_and_accepts_and_the_level_command_changes_the_bot() {
+    let out = run(TWO_PEOPLE, "b2\ndraw\ndecline\ndraw\ndraw\n").ok();
     assert_in_order(
         &out,
         &["Bo offers a draw", "declined", "Bo offers a draw", "Draw by agreement"],
@@ -73,14 +73,15 @@ fn a_bad_clock_or_series_is_bad_usage() {
     run("--first-to 0", "").fails(2, "a number of wins");
 }
 
-fn result_of(flags: &str) -> Value {
+/// The JSON that `match` prints with these `flags`.
+fn match_result(flags: &str) -> Value {
     serde_json::from_str(&run(&format!("match --json --seed 1 {flags}"), "").ok()).unwrap()
 }
 
 #[test]
 fn the_adaptive_bot_is_beaten_in_about_half_its_games_and_ends_near_its_rival() {
     for (rival, rungs) in [("beginner", 1..=5), ("medium", 5..=9)] {
-        let result = result_of(&format!(
+        let result = match_result(&format!(
             "--game connect-four --games 60 --depth 4 --seat bot:adaptive --seat bot:{rival}"
         ));
         assert!((24..=36).contains(&result["losses"].as_u64().unwrap()), "{result}");
@@ -89,7 +90,7 @@ fn the_adaptive_bot_is_beaten_in_about_half_its_games_and_ends_near_its_rival() 
 }
 
 #[test]
-fn damaged_settings_are_reported_where_they_cost_the_player_a_rung() {
+fn damaged_settings_are_reported_only_if_the_adaptive_bot_needs_its_rung_from_them() {
     let home = Home::new();
     home.write("settings.json", "{");
     let played = home.run("--bot adaptive", "quit\n");
@@ -100,7 +101,7 @@ fn damaged_settings_are_reported_where_they_cost_the_player_a_rung() {
 
 #[test]
 fn a_match_on_a_clock_is_played_to_its_end() {
-    let result = result_of("--games 2 --clock 1+0 --seat bot:expert --seat bot:expert");
+    let result = match_result("--games 2 --clock 1+0 --seat bot:expert --seat bot:expert");
     assert_eq!(
         (&result["draws"], &result["lost_on_time"]),
         (&2.into(), &serde_json::json!([0, 0]))

@@ -1,4 +1,5 @@
-//! Getting one's seat in an online game back: by the same `join`, and after the host has moved.
+//! Getting back one's seat in an online game: by running `join` again, and after the host has had
+//! to change its port.
 
 use std::net::TcpListener;
 
@@ -50,7 +51,7 @@ fn joining_a_finished_game_again_does_not_count_it_twice() {
 }
 
 #[test]
-fn a_host_whose_port_is_taken_moves_and_the_guest_follows_the_new_invitation() {
+fn a_host_whose_port_is_taken_uses_another_and_the_guest_follows_the_new_invitation() {
     let (ada, bo) = (Home::new(), Home::new());
     let mut host = ada.spawn("host --listen 127.0.0.1:0");
     let old = invitation(&mut host);
@@ -74,12 +75,12 @@ fn a_host_whose_port_is_taken_moves_and_the_guest_follows_the_new_invitation() {
     type_in(&host, "quit");
     assert!(host.wait().unwrap().success());
 
-    // The rooms are found again after a second move.
+    // The host still finds its room after a second change of port.
     let _taken = TcpListener::bind(new.split('/').next().unwrap()).unwrap();
     assert_in_order(&ada.run("resume", "c3\nquit\n").ok(), &["another port", "X plays c3"]);
 }
 
-/// This is what the first release wrote. Never change it: every release must read it.
+/// The ticket is as the first release wrote it. Never change it: every release must read it.
 #[test]
 fn a_seat_that_was_kept_by_the_first_release_is_resumed() {
     let (server, home) = (Server::start(""), Home::new());
