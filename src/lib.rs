@@ -2,7 +2,7 @@
 //!
 //! - [`Rules`] say what is played, and a [`Game`] referees it.
 //! - A [`Session`] seats [`Player`]s at a game, and tells each [`Observer`] what happens.
-//! - A `Strategy` chooses moves, and each [`Level`] makes one.
+//! - A `Strategy` chooses moves. Each [`Level`] of bot provides a strategy.
 //! - A `Solver` proves who wins.
 //!
 //! A game between a strategy of our own and the `expert` level, with an observer:
@@ -10,7 +10,8 @@
 //! ```
 //! use std::sync::mpsc;
 //! use tictactoe::{
-//!     Budget, Command, Event, Game, Level, Move, NoMove, Seat, Session, Snapshot, Strategy, Update,
+//!     Budget, Command, Event, Game, Level, Move, NoMove, Seat, Session, Snapshot, Strategy,
+//!     Update,
 //! };
 //!
 //! struct FirstFree;
@@ -21,21 +22,22 @@
 //!     }
 //! }
 //!
-//! let (note, notes) = mpsc::channel();
+//! let (sender, steps_seen) = mpsc::channel();
 //! let mut session = Session::new(Game::default(), []);
 //! session.subscribe(move |update: &Update, _: &Snapshot| {
 //!     if let Update::Applied(Event::Done(step)) = update {
-//!         let _ = note.send(step.to_string());
+//!         let _ = sender.send(step.to_string());
 //!     }
 //! });
 //!
-//! let mut players = [Box::new(FirstFree), Level::Expert.strategy(None)];
+//! let seed = None;
+//! let mut players = [Box::new(FirstFree), Level::Expert.strategy(seed)];
 //! while let Some(seat) = session.snapshot().game().status().turn() {
 //!     let mv = players[seat.index()].choose(session.snapshot().game(), &Budget::default())?;
 //!     session.submit(seat, Command::Play(mv))?;
 //! }
 //!
-//! assert_eq!(notes.try_iter().collect::<Vec<_>>(), ["a1", "b2", "b1", "c1", "a2", "a3"]);
+//! assert_eq!(steps_seen.try_iter().collect::<Vec<_>>(), ["a1", "b2", "b1", "c1", "a2", "a3"]);
 //! assert_eq!(session.snapshot().wins(Seat::SECOND), 1);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -48,12 +50,13 @@
 //! | `chess` | The rules of chess |
 //! | `std` | Presets and rule files, the bots and the solver |
 //! | `app` | The `tictactoe` program. It and `chess` are the default |
-//! | `train` | The trainer of the bots' networks. It is for this project's developers, and no part of the API |
+//! | `train` | The trainer of the bots' networks, for this project's developers. It is not API |
 
 #![cfg_attr(not(feature = "std"), no_std)]
 #![warn(missing_docs)]
 #![deny(unsafe_code)]
-// The library's folders hold items that only the program uses. The full build finds any that nothing uses.
+// The library's folders hold items that only the program uses, so a partial build would call them
+// dead code. The full build still reports code that is truly unused.
 #![cfg_attr(not(all(feature = "app", feature = "chess")), allow(dead_code, unused_imports))]
 
 extern crate alloc;
@@ -117,7 +120,8 @@ pub use session::{
     Level, Observer, Player, PlayerKind, Revision, Session, Snapshot, UnknownLevel, Update,
 };
 
-// The unit tests share their plain minimax with `tests`, where this crate goes by its own name.
+// The unit tests use the plain minimax in `tests/minimax`. That file imports from `tictactoe::`, so
+// the name has to work inside this crate too.
 #[cfg(all(test, feature = "std"))]
 extern crate self as tictactoe;
 #[cfg(all(test, feature = "std"))]

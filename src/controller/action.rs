@@ -10,12 +10,16 @@ use crate::text::opening;
 pub(crate) enum GameAction {
     /// Something for the table to do.
     Request(Request),
+    /// Turn the coach on or off. It shows the threats, and what each move leads to.
     ToggleCoach,
+    /// Go through the game, and show each mistake.
     Review,
     /// Review the game, and play it again from the move that lost it.
     Retry,
     ShowBoard,
+    /// Show a command line that sets up this position.
     Share,
+    /// Show how others can join this online game.
     Invite,
     Help,
     Quit,
@@ -65,7 +69,8 @@ const WORDS: &[(&str, GameAction, &str)] = &[
     ("quit", GameAction::Quit, "leave"),
 ];
 
-/// The words for the choices of a swap2 opening. The help lists them only in games that have one.
+/// The words for picking a side in gomoku's swap2 opening. The help lists them only in games that
+/// have one.
 const OPENING_WORDS: &[(&str, GameAction, &str)] = &[
     ("take x", GameAction::Request(Request::Choose(Choice::X)), "play X from here on"),
     ("take o", GameAction::Request(Request::Choose(Choice::O)), "play O, which moves next"),
@@ -92,7 +97,7 @@ impl GameAction {
             ("", _) => return Ok(Self::Nothing),
             ("?", _) => return Ok(Self::Help),
             (_, Some((row, column))) if game.rules().board_kind() == BoardKind::Cells => {
-                cell_at(row, column, game.rules())?
+                move_at(row, column, game.rules())?
             }
             // Chess players write "e2 e4".
             _ if game.rules().board_kind() == BoardKind::Pieces => {
@@ -111,24 +116,27 @@ fn row_and_column(line: &str) -> Option<(i64, i64)> {
     Some((row.parse().ok()?, column.parse().ok()?))
 }
 
-/// The cell at `row` and `column`, both counted from 0 at the top left.
-fn cell_at(row: i64, column: i64, rules: &Rules) -> Result<Move, String> {
+/// The move on the cell at `row` and `column`, both counted from 0 at the top left.
+fn move_at(row: i64, column: i64, rules: &Rules) -> Result<Move, String> {
     let (last_row, last_column) = (rules.size().height() - 1, rules.size().width() - 1);
     if rules.size().is_layered() {
         return Err(format!("{row} {column} names no layer; type a cell such as b3/2"));
     }
     rules.size().cell_from_top_left(column, row).map(Move::at).ok_or_else(|| {
-        format!("{row} {column} is off the board; rows run from 0 to {last_row}, and columns from 0 to {last_column}")
+        format!(
+            "{row} {column} is off the board; \
+             rows run from 0 to {last_row}, and columns from 0 to {last_column}"
+        )
     })
 }
 
 /// A sentence on how to type a move under these rules.
 pub(crate) fn how_to_move(rules: &Rules) -> String {
     let top_left = Cell::new(0, rules.size().height() - 1);
-    let letter = if rules.has_choice_of_mark() { "=O" } else { "" };
+    let mark_suffix = if rules.has_choice_of_mark() { "=O" } else { "" };
     match rules.board_kind() {
         BoardKind::Cells if rules.size().is_layered() => {
-            format!("Type a cell and its layer (b3/2{letter}).")
+            format!("Type a cell and its layer (b3/2{mark_suffix}).")
         }
         _ if rules.has_choice_of_mark() => {
             format!("Type a place and a mark ({}=O).", if rules.has_gravity() { "2" } else { "b2" })
@@ -151,6 +159,7 @@ pub(crate) fn opening_help() -> String {
 /// What `help` prints in line mode: the rules, how to move, and the words.
 pub(crate) fn help_text(rules: &Rules) -> String {
     let words = WORDS.iter().map(|&(word, _, meaning)| (word, meaning));
+    // `level` takes an argument, so it isn't among the `WORDS`.
     let level = ("level", "change the bot between games, as in: level hard");
     let commands =
         [level].into_iter().chain(words).map(|(word, meaning)| format!("  {word:<8}{meaning}"));

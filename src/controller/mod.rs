@@ -1,5 +1,8 @@
-//! What a player's actions do. The full screen gets them from keys, and line mode from typed
-//! words; both hand them to a controller, and only show the result in their own way.
+//! What a player's actions do. The full screen gets the actions from keys, and line mode gets them
+//! from typed words. Both hand them to a controller, and differ only in how they show the result.
+//!
+//! A *table* is a game in progress, on this machine or on a server. Its *view* is all that is shown
+//! of it. The *coach* points out threats and mistakes, and is not allowed during an online game.
 
 mod action;
 
@@ -17,7 +20,8 @@ use crate::table::{
 };
 use crate::text::{Phrase, share};
 
-/// After waiting this long for an online rival, a player may be looking elsewhere, and gets a bell.
+/// After waiting this long for an online rival, a player may be looking elsewhere, so the
+/// terminal's bell is rung when their turn comes.
 const LONG_WAIT: Duration = Duration::from_secs(10);
 
 /// Where a game is played.
@@ -38,9 +42,9 @@ pub(crate) enum Response {
     None,
     Refused(Phrase),
     CoachToggled,
-    /// Open a review of the game so far. `then_retry` asks to go on to a new game from the move
-    /// that lost it. Line mode does so at once. The full screen waits for a key, as its review
-    /// takes time to fill in.
+    /// Open a review of the game so far. If `then_retry` is true, the player also wants a new game
+    /// that starts at the move which lost this one. Line mode starts that game at once. The full
+    /// screen waits for a key first, because its review takes a while to work out.
     Review {
         record: Box<Record>,
         programs: Programs,
@@ -59,11 +63,11 @@ pub(crate) enum Response {
 pub(crate) struct Controller {
     table: Box<dyn Table>,
     view: TableView,
-    wants_coach: bool,
+    is_coach_on: bool,
     /// In an online game, when we began to wait for the other players.
     waiting_since: Option<Instant>,
-    /// The programs of any outside engines at the table. A game that is started from the review
-    /// needs them again.
+    /// The programs to run for any outside engines, such as other gomoku programs, at the table. A
+    /// game that is started from the review needs them again.
     programs: Programs,
 }
 
@@ -88,7 +92,7 @@ impl Controller {
             }
         };
         table.poll(now);
-        Self { table, view, wants_coach: false, waiting_since: None, programs }
+        Self { table, view, is_coach_on: false, waiting_since: None, programs }
     }
 
     pub(crate) fn view(&self) -> &TableView {
@@ -100,7 +104,9 @@ impl Controller {
         let is_ours = update.view.table == self.view.table;
         if is_ours {
             self.view = update.view.clone();
-            self.wants_coach &= self.view.allows_coach();
+            if !self.view.allows_coach() {
+                self.is_coach_on = false;
+            }
         }
         is_ours
     }
@@ -122,15 +128,16 @@ impl Controller {
     }
 
     pub(crate) fn is_coach_on(&self) -> bool {
-        self.wants_coach
+        self.is_coach_on
     }
 
     /// Whether a request would end a game early, so that the player should be asked first.
     pub(crate) fn needs_confirming(&self, request: Request) -> bool {
         let game = self.view.game();
-        let leaves_a_game = self.view.status.online.is_none() && game.plies() > 0;
+        // Online, the next game is only offered, so asking for it abandons nothing.
+        let is_local_and_begun = self.view.status.online.is_none() && game.plies() > 0;
         !game.status().is_over()
-            && (request == Request::Resign || (request == Request::NextGame && leaves_a_game))
+            && (request == Request::Resign || (request == Request::NextGame && is_local_and_begun))
     }
 
     /// Carries out an action.
@@ -146,12 +153,13 @@ impl Controller {
                 Response::Refused(COACH_IS_OFF.into())
             }
             GameAction::ToggleCoach => {
-                self.wants_coach = !self.wants_coach;
+                self.is_coach_on = !self.is_coach_on;
                 Response::CoachToggled
             }
             GameAction::Review | GameAction::Retry => {
                 let players = self.view.snapshot.players().to_vec();
-                let record = Record::new(self.view.game().without_undone(), players, None);
+                let date = None;
+                let record = Record::new(self.view.game().without_undone(), players, date);
                 Response::Review {
                     record: Box::new(record),
                     programs: self.programs.clone(),
@@ -174,16 +182,16 @@ impl Controller {
     pub(crate) fn enter(&mut self, line: &str, now: Instant) -> Response {
         let game = self.view.game();
         let action = GameAction::parse(line, game);
-        let is_one_action = match action {
+        let is_word_or_legal_move = match action {
             Ok(GameAction::Request(Request::Play(mv))) => game.legal_moves().contains(&mv),
             ref other => other.is_ok(),
         };
         // A line that is neither a word nor a legal move may be a list, which is tried on a copy.
-        let mut after = game.clone();
-        let list = after.play_list(line);
-        let steps = &after.history()[game.history().len()..];
-        let is_a_list = !is_one_action && !steps.is_empty();
-        match (list, action) {
+        let mut trial = game.clone();
+        let list_result = trial.play_list(line);
+        let steps = &trial.history()[game.history().len()..];
+        let is_a_list = !is_word_or_legal_move && !steps.is_empty();
+        match (list_result, action) {
             (Ok(()), _) if is_a_list => self.play_all(steps, now),
             (Err(error), _) if is_a_list => {
                 Response::Refused(format!("nothing was played: {error}").into())
@@ -196,6 +204,8 @@ impl Controller {
     /// Plays a list of legal steps. It is refused whole if any step is not a move, or is for a seat
     /// that is not ours.
     fn play_all(&mut self, steps: &[Step], now: Instant) -> Response {
+        // In a swap2 opening, one player places the stones of both seats, and then a side is
+        // chosen.
         let is_ours = |step: &&Step| match self.view.snapshot.stage() {
             Some(Stage::Place { left }) => self.view.own_turn().is_some() && steps.len() <= left,
             Some(Stage::Choose { .. }) => false,
@@ -212,7 +222,10 @@ impl Controller {
 
     /// A warning for a player who is about to leave, if leaving would stop the game for others.
     pub(crate) fn reason_to_stay(&self) -> Option<&'static str> {
-        let online = self.view.status.online.as_ref().filter(|online| online.is_host)?;
+        let online = self.view.status.online.as_ref()?;
+        if !online.is_host {
+            return None;
+        }
         let mut seats = Seat::all().zip(self.view.snapshot.players()).zip(&online.connected);
         let has_guests = seats.any(|((seat, player), &is_connected)| {
             is_connected && player.is_human() && !self.view.status.own_seats.contains(&seat)

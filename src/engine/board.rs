@@ -26,8 +26,8 @@ pub(crate) enum Direction {
 impl Direction {
     pub(crate) const ALL: [Self; 4] = [Self::Row, Self::Column, Self::Rising, Self::Falling];
 
-    /// The offset of going `steps` cells forwards in this direction. Forwards is to the right along a
-    /// row, and upwards otherwise.
+    /// The offset of going `steps` cells forwards in this direction. Forwards is to the right along
+    /// a row, and upwards otherwise.
     pub(crate) const fn offset(self, steps: i16) -> Offset {
         match self {
             Self::Row => (steps, 0),
@@ -73,6 +73,7 @@ pub(crate) struct Board {
 
 impl Board {
     pub(crate) fn new(size: Size) -> Self {
+        // The one further slot is the upper right neighbour of the top right cell.
         let slots = (usize::from(size.width()) + 1) * (usize::from(size.height()) + 2) + 1;
         Self { size, slots: vec![Slot::default(); slots].into(), free_cells: size.area(), hash: 0 }
     }
@@ -132,8 +133,8 @@ impl Board {
     pub(crate) fn remove(&mut self, cell: Cell, seat: Seat) {
         let at = self.slot_index(cell);
         for (direction, stride) in self.strides().into_iter().enumerate() {
-            // The run splits in two again. `place` overwrote only what the two parts' outer ends
-            // said about the rest of the run, so only that needs restoring.
+            // The run splits in two again. `place` changed only the lengths that are stored at the
+            // run's two far ends, so only those need restoring.
             let Run { behind, ahead } = self.slots[at].runs[direction];
             self.slots[at - usize::from(behind) * stride].runs[direction].ahead =
                 behind.saturating_sub(1);
@@ -150,7 +151,8 @@ impl Board {
         (usize::from(cell.row()) + 1) * stride + usize::from(cell.column()) + 1
     }
 
-    /// How many slots one step forwards is, in the order of [`Direction::ALL`].
+    /// For each of [`Direction::ALL`], the distance in `slots` from a cell to the next cell
+    /// forwards.
     fn strides(&self) -> [usize; 4] {
         let up = usize::from(self.size.width()) + 1;
         [1, up, up + 1, up - 1]

@@ -36,7 +36,8 @@ impl Cell {
         if self.layer == 0 { None } else { Some(self.layer) }
     }
 
-    /// The layer, counted from 0. On a board with no layers, that is 0 for every cell.
+    /// The index of the layer, which unlike [`Self::layer`] counts from 0. On a board with no
+    /// layers, that is 0 for every cell.
     pub(crate) const fn depth(self) -> u8 {
         self.layer.saturating_sub(1)
     }
@@ -74,7 +75,8 @@ impl fmt::Display for ColumnName {
 /// A distance between two cells: columns to the right, and rows up.
 pub(crate) type Offset = (i16, i16);
 
-/// A board's width and height, each from 3 to 99. A board with layers has up to 6 each way.
+/// A board's width and height, each from 3 to 99. A board with layers has at most 6 columns, 6 rows
+/// and 6 layers.
 ///
 /// ```
 /// use tictactoe::Size;
@@ -143,8 +145,8 @@ impl Size {
     /// Whether `cell` is on a board of this size.
     pub const fn contains(self, cell: Cell) -> bool {
         // A cell names its layer if, and only if, the board has layers.
-        let has_layer = cell.depth() < self.layers && (cell.layer > 0) == self.is_layered();
-        cell.column < self.width && cell.row < self.height && has_layer
+        let layer_fits = cell.depth() < self.layers && (cell.layer > 0) == self.is_layered();
+        cell.column < self.width && cell.row < self.height && layer_fits
     }
 
     /// Every cell, row by row from `a1`, and layer by layer.
@@ -183,7 +185,8 @@ impl Size {
     /// that is on the board.
     pub(crate) fn cell_from_top_left(self, right: i64, down: i64) -> Option<Cell> {
         let row = (self.height - 1).checked_sub(down.try_into().ok()?)?;
-        Some(Cell::new(right.try_into().ok()?, row)).filter(|&cell| self.contains(cell))
+        let cell = Cell::new(right.try_into().ok()?, row);
+        self.contains(cell).then_some(cell)
     }
 
     /// The cell at `offset` from `cell` in its layer, if that is on the board.
@@ -205,17 +208,17 @@ impl FromStr for Size {
     type Err = RulesError;
 
     fn from_str(text: &str) -> Result<Self, RulesError> {
-        let side = |digits: &str| {
+        let parse_side = |digits: &str| {
             let digits = digits.trim();
             if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
                 return Err(RulesError::NotASize(excerpt(text)));
             }
             digits.parse().map_err(|_| RulesError::Side(excerpt(digits)))
         };
-        const TIMES: [char; 4] = ['x', 'X', '×', '*'];
+        const TIMES_SIGNS: [char; 4] = ['x', 'X', '×', '*'];
         // A lone number is both the width and the height.
-        let (width, rest) = text.split_once(TIMES).unwrap_or((text, text));
-        let (height, layers) = rest.split_once(TIMES).unwrap_or((rest, "1"));
-        Self::new(side(width)?, side(height)?)?.with_layers(side(layers)?)
+        let (width, rest) = text.split_once(TIMES_SIGNS).unwrap_or((text, text));
+        let (height, layers) = rest.split_once(TIMES_SIGNS).unwrap_or((rest, "1"));
+        Self::new(parse_side(width)?, parse_side(height)?)?.with_layers(parse_side(layers)?)
     }
 }

@@ -14,7 +14,7 @@ use super::ultimate::Ultimate;
 use super::variant::Variant;
 use super::{GridRules, Size};
 
-/// A group of games that move alike. Each variant holds the settings of one game of its family.
+/// The family to which a game belongs, with the settings that make it one particular game.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Family {
     Grid(GridRules),
@@ -30,7 +30,7 @@ pub(crate) enum BoardKind {
     Cells,
     /// Discs are dropped into columns.
     Columns,
-    /// Pieces move from cell to cell, and the board has a side for each player.
+    /// Pieces move from cell to cell, and each player starts at one end of the board.
     Pieces,
 }
 
@@ -53,6 +53,8 @@ impl Family {
         }
     }
 
+    /// A few words on how to win: "4 in a row". Under the rule `breaker`, one seat tries to meet
+    /// the win conditions, and the other tries to prevent that.
     pub(super) fn goal(&self) -> String {
         match self {
             Self::Grid(grid) if grid.misere => format!("avoid {}", grid.conditions_in_words()),
@@ -97,7 +99,7 @@ pub(crate) enum AnyPosition {
 }
 
 impl AnyPosition {
-    /// The position behind its trait, for callers that don't need the speed of the concrete type.
+    /// The position as a trait object, for callers that don't need the speed of the concrete type.
     pub(super) fn get(&self) -> &dyn Position {
         match self {
             Self::Grid(grid) => grid,

@@ -25,19 +25,19 @@ impl Rules {
         if size.is_layered() {
             return Err(RulesError::Needs("size", "to have no layers, for five in a row"));
         }
-        let (name, five) = match rule {
+        let (name, win) = match rule {
             FiveRule::Freestyle => ("Gomoku", WinCondition::line(5)),
             FiveRule::Exact => ("Gomoku", WinCondition::exact_line(5)),
             FiveRule::Renju => ("Renju", WinCondition::line(5)),
         };
         let variations = Variations { renju: rule == FiveRule::Renju, ..Variations::default() };
-        Self::grid(name, GridRules { variations, ..GridRules::new(size, five) })
+        Self::grid(name, GridRules { variations, ..GridRules::new(size, win) })
     }
 
     /// The rule set of this game, if it is one that [`Rules::five_in_a_row`] makes.
     pub(crate) fn five_rule(&self) -> Option<FiveRule> {
         let is_this_game = |&rule: &FiveRule| {
-            Self::five_in_a_row(self.size(), rule).is_ok_and(|five| five.plays_like(self))
+            Self::five_in_a_row(self.size(), rule).is_ok_and(|standard| standard.plays_like(self))
         };
         FiveRule::ALL.into_iter().find(is_this_game)
     }

@@ -16,7 +16,7 @@ pub enum Command {
     Play(Move),
     /// Take back the latest step, whoever made it, even after the game has ended.
     Undo,
-    /// Make again the step that was taken back last.
+    /// Repeat the step that was most recently taken back.
     Redo,
     /// Drop out, in turn or not. The seat's marks stay.
     Resign,
@@ -145,16 +145,18 @@ impl Game {
 
     /// Checks a new action, and makes it the next step of the history.
     fn add_step(&mut self, seat: Seat, action: Action) -> Result<Step, Rejected> {
-        let turn = self.status().turn().ok_or(Rejected::GameOver)?;
+        let to_move = self.status().turn().ok_or(Rejected::GameOver)?;
         match action {
-            Action::Play(_) if seat != turn => return Err(Rejected::WrongTurn),
+            Action::Play(_) if seat != to_move => return Err(Rejected::WrongTurn),
             Action::Play(mv) => self.position.get().check(mv)?,
             _ if !self.is_playing(seat) => return Err(Rejected::NotPlaying(seat)),
             _ => {}
         }
-        // A move list doesn't say who accepted a draw, so the step goes to the seat to move.
-        let seat = if action == Action::AgreeDraw { turn } else { seat };
-        // The new step becomes the only one that can be redone, and is then made as a redo would be.
+        // A move list doesn't say who accepted a draw, so the step is always recorded as that of
+        // the seat to move.
+        let seat = if action == Action::AgreeDraw { to_move } else { seat };
+        // The new step becomes the only one that can be redone, and is then made as a redo would
+        // be.
         self.steps.truncate(self.done);
         self.steps.push(Step { seat, action, before: self.standing });
         self.redo_step()
@@ -170,6 +172,7 @@ impl Game {
             }
             Action::Resign => self.standing.after_leaving(step.seat, WinReason::Resignation),
             Action::TimeOut => {
+                // In chess, running out of time is only a draw if the rival has a bare king.
                 let rival = self.standing.playing.after(step.seat);
                 if self.position.get().can_win_on_time(rival) {
                     self.standing.after_leaving(step.seat, WinReason::TimeOut)
@@ -281,7 +284,8 @@ impl Game {
 
     /// A hash of the position and the turn. It may differ between versions: don't store it.
     pub fn position_hash(&self) -> u64 {
-        // The complement keeps this key apart from those of the marks, which are small numbers too.
+        // The marks' keys are made by mixing small numbers. The standing's key is small too, so its
+        // bits are inverted, or it could give the same value as a mark and cancel that out.
         self.position.get().hash() ^ mix(!self.standing.key())
     }
 
@@ -291,6 +295,7 @@ impl Game {
 
     /// How many of the next `plies` plies belong to the seat that is to move, in a game for two.
     pub(crate) fn own_moves_among(&self, plies: u32) -> u32 {
+        // Only a variant can have turns of several plies.
         let (left_in_turn, per_turn) = match (&self.position, self.status().turn()) {
             (AnyPosition::Variant(board), Some(seat)) => {
                 (board.marks_left(seat), board.rules().variations.turns.each)
@@ -298,9 +303,10 @@ impl Game {
             _ => (1, 1),
         };
         let is_own = |&ply: &u32| match ply.checked_sub(left_in_turn.into()) {
+            // The ply is part of the present turn.
             None => true,
             // After the present turn, whole turns alternate, starting with the rival's.
-            Some(later) => later / u32::from(per_turn) % 2 == 1,
+            Some(plies_after_turn) => plies_after_turn / u32::from(per_turn) % 2 == 1,
         };
         (0..plies).filter(is_own).count() as u32
     }
@@ -319,8 +325,9 @@ impl Game {
         let mut game = Self::new(rules);
         for (seat, cell) in marks {
             game.standing.status = Status::Turn(seat);
-            // Out of their true order, the marks may break the rules of renju. Those bind only the
-            // first seat, so each mark is checked as if the second were to move.
+            // When the marks are placed in another order than they were played, one may seem to be
+            // forbidden by renju. Only the first seat has forbidden moves, so each mark is checked
+            // as if the second seat were to move.
             game.position.get_mut().give_turn_to(Seat::SECOND);
             game.play(Move::at(cell))?;
         }
@@ -329,10 +336,10 @@ impl Game {
         Ok(game)
     }
 
-    /// How players would write `mv`, were it made now.
+    /// How players would write `mv` if it were made now. An illegal move is given by its cells.
     pub(crate) fn label_for(&self, mv: Move) -> String {
         let position = self.position.get();
-        position.check(mv).map_or_else(|_| mv.to_string(), |()| position.label(self.plies(), mv))
+        if position.check(mv).is_ok() { position.label(self.plies(), mv) } else { mv.to_string() }
     }
 
     /// Undoes or redoes until the history has this many steps, or as near as it can.
@@ -353,7 +360,7 @@ impl Game {
         game.without_undone()
     }
 
-    /// Each cell on which a seat would complete a line or a shape, were its mark put there now.
+    /// Each cell on which a seat would complete a line or a shape, if its mark were put there now.
     pub(crate) fn threats(&self) -> Vec<(Seat, Cell)> {
         let mut threats = Vec::new();
         if !self.status().is_over() {
@@ -365,8 +372,8 @@ impl Game {
         threats
     }
 
-    /// The cells to point out to the seat that is to move: those that are blocked or forbidden, and
-    /// the one with its own mark that vanishes next.
+    /// The cells to point out to the seat that is to move: those that are blocked or forbidden,
+    /// and, in a game where marks vanish, the cell of that seat's mark which vanishes next.
     pub(crate) fn signs(&self) -> Vec<(Cell, Sign)> {
         let mut signs = self.position.get().signs();
         signs.retain(|&(cell, sign)| match sign {
@@ -382,7 +389,8 @@ impl Game {
         self.position.get().in_line_with(cell)
     }
 
-    /// What limits the seat to move, in words that follow "X to move": "in check".
+    /// What the seat to move must know about its turn, in words that follow "X to move": "in
+    /// check", or "2 to place".
     pub(crate) fn constraint(&self) -> Option<String> {
         self.position.get().constraint(self.status().turn()?)
     }

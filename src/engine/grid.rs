@@ -39,9 +39,11 @@ impl Grid {
 
     /// Where a mark dropped into `column` comes to rest.
     fn landing(&self, column: u8) -> Result<Cell, Rejected> {
-        match self.heights[usize::from(column)] {
-            row if row < self.size().height() => Ok(Cell::new(column, row)),
-            full => Err(Rejected::ColumnFull { top: Cell::new(column, full - 1) }),
+        let height = self.heights[usize::from(column)];
+        if height < self.size().height() {
+            Ok(Cell::new(column, height))
+        } else {
+            Err(Rejected::ColumnFull { top: Cell::new(column, height - 1) })
         }
     }
 }
@@ -112,7 +114,8 @@ impl Position for Grid {
 
     fn goal_met(&self, seat: Seat, mv: Move) -> Option<String> {
         let mut conditions = self.rules.win.iter().map(WinCondition::as_dyn);
-        Some(conditions.find(|win| win.is_met(&self.board, mv.cell(), seat))?.goal(self.size()))
+        let met = conditions.find(|win| win.is_met(&self.board, mv.cell(), seat))?;
+        Some(met.goal(self.size()))
     }
 
     fn threats(&self, seat: Seat) -> Vec<Cell> {

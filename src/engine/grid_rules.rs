@@ -16,13 +16,14 @@ pub struct GridRules {
     pub(crate) players: u8,
     pub(crate) gravity: bool,
     pub(crate) misere: bool,
-    /// Meeting any one of these is enough.
+    /// The win conditions. Meeting any one of them is enough.
     pub(crate) win: Vec<WinCondition>,
     pub(crate) variations: Variations,
 }
 
 impl GridRules {
-    /// The most win conditions in a game. Every move is checked against each, so this bounds its cost.
+    /// The most win conditions in a game. Every move is checked against each condition, so this
+    /// bounds the cost of a move.
     pub(crate) const MOST_CONDITIONS: usize = 8;
 
     /// The most marks in all of a game's shapes together, which also bounds the cost of a move.
@@ -70,8 +71,8 @@ impl GridRules {
         Seat::all().take(self.players.into())
     }
 
-    /// Whether a run of `letter`'s marks must be exactly as long as `line`, and no longer. Under
-    /// renju, that holds for X alone.
+    /// Whether a run must be exactly as long as `line`, and no longer. `letter` says whose marks
+    /// the run is made of, which matters because renju asks for an exact line from X alone.
     pub(crate) fn is_exact_for(&self, line: Line, letter: Seat) -> bool {
         line.exact || (self.variations.renju && letter == Seat::FIRST)
     }
@@ -116,7 +117,8 @@ impl GridRules {
     /// The rules in full, as sentences for the help.
     pub(super) fn explain(&self) -> Vec<String> {
         let mut sentences = vec![self.explain_moving(), self.explain_winning()];
-        // A variant leaves out what every player knows about lines, so that its own rules stand out.
+        // A variant leaves out what every player knows about lines, so that its own rules stand
+        // out.
         let needs_a_note =
             |condition: &&WinCondition| self.is_plain() || matches!(condition.0, Kind::Shape(_));
         for condition in self.win.iter().filter(needs_a_note) {
@@ -145,11 +147,14 @@ impl GridRules {
 
     fn explain_winning(&self) -> String {
         let Variations { marks, breaker, .. } = self.variations;
-        let goal =
-            self.conditions_in_words() + if marks == Marks::Any { " of one mark" } else { "" };
+        let mut goal = self.conditions_in_words();
+        if marks == Marks::Any {
+            goal += " of one mark";
+        }
         match (self.misere, self.players) {
             _ if breaker => format!(
-                "X plays for order, and wins by {goal}, whoever makes it. O plays for chaos, and wins by a full board."
+                "X plays for order, and wins by {goal}, whoever makes it. \
+                 O plays for chaos, and wins by a full board."
             ),
             (false, _) if marks != Marks::Own => format!("Whoever completes {goal} wins."),
             (false, _) => format!("The first to make {goal} wins."),

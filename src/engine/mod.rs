@@ -8,6 +8,10 @@
 //! - A *seat* is a place in the turn order, whoever plays it.
 //! - A *ply* is one move by one seat. A *turn* is usually one ply, but some games have several.
 //! - A *step* is an entry of the history: a move, a resignation, a time-out or an agreed draw.
+//! - The *standing* is the game's status, together with the seats that have not dropped out.
+//! - A *run* is an unbroken line of equal marks.
+//! - Under *gravity*, a mark falls to the lowest free cell of its column. Under *misère*, meeting a
+//!   win condition loses.
 //! - A *family* is a group of games that move alike: grid games, ultimate or chess.
 //! - A grid game is *plain* (see `grid`) unless it has layers or further rules, which make it a
 //!   *variant* (see `variant`).

@@ -74,7 +74,8 @@ impl Move {
         Self { choice: Some(if letter == Seat::FIRST { Choice::X } else { Choice::O }), ..self }
     }
 
-    /// The cell of a move that only places a mark. A move that has an origin or a choice is refused.
+    /// The cell of a move that only places a mark. A move that has an origin or a choice is
+    /// refused.
     pub(super) fn placement(self) -> Result<Cell, Rejected> {
         match (self.from, self.choice) {
             (None, None) => Ok(self.to),
@@ -126,7 +127,8 @@ impl Mark {
         self.piece
     }
 
-    /// The seat's letter, or the piece's: upper case for the first seat, lower for the second.
+    /// The letter that shows the mark: that of its seat, or that of its piece if it is one. A
+    /// piece's letter is in upper case for the first seat, and in lower case for the second.
     pub const fn letter(self) -> char {
         match self.piece {
             None => self.seat.letter(),

@@ -46,7 +46,8 @@ impl Game {
         }
     }
 
-    /// Plays a list of moves, separated by spaces or commas. The moves before a bad one stay played.
+    /// Plays a list of moves, separated by spaces or commas. The moves before a bad one stay
+    /// played.
     ///
     /// In the list, `resign:2` means that seat 2 resigns, `timeout:2` that it runs out of time, and
     /// `agreed` that the game is drawn by agreement. `start` alone is the empty list. Move numbers
@@ -67,13 +68,15 @@ impl Game {
         let words = list.split(|symbol: char| symbol.is_whitespace() || symbol == ',');
         let numbers_are_moves = self.rules().has_gravity();
         for word in words {
-            let mut word = if numbers_are_moves { word } else { without_move_number(word) };
-            while !word.is_empty() {
-                let (item, rest) = self.position().get().split_first_move(word);
+            // One word may hold several moves, as `h8i9j7` does.
+            let mut unread = if numbers_are_moves { word } else { without_move_number(word) };
+            while !unread.is_empty() {
+                let (item, rest) = self.position().get().split_first_move(unread);
+                // The item is empty for a word that is only an annotation, such as `e.p.` in chess.
                 if !item.is_empty() {
                     self.play_item(item)?;
                 }
-                word = rest;
+                unread = rest;
             }
         }
         Ok(())
@@ -92,16 +95,17 @@ impl Game {
 
     fn apply_item(&mut self, item: &str) -> Result<Event, Rejected> {
         if item.eq_ignore_ascii_case(AGREED) {
-            return self.apply(self.status().turn().ok_or(Rejected::GameOver)?, Command::AgreeDraw);
+            let to_move = self.status().turn().ok_or(Rejected::GameOver)?;
+            return self.apply(to_move, Command::AgreeDraw);
         }
-        let (command, number) = match item.split_once(':') {
+        let (command, seat_number) = match item.split_once(':') {
             Some((word, number)) if word.eq_ignore_ascii_case(RESIGN) => (Command::Resign, number),
             Some((word, number)) if word.eq_ignore_ascii_case(TIME_OUT) => {
                 (Command::TimeOut, number)
             }
             _ => return self.play(self.parse_move(item)?),
         };
-        let seat = number.parse().ok().and_then(Seat::new);
+        let seat = seat_number.parse().ok().and_then(Seat::new);
         self.apply(seat.ok_or_else(|| Rejected::syntax(item, "a seat, as in resign:2"))?, command)
     }
 }
@@ -144,17 +148,18 @@ impl fmt::Display for Step {
 fn without_move_number(word: &str) -> &str {
     let (_, rest) = split_while(word, u8::is_ascii_digit);
     let after_dots = rest.trim_start_matches(['.', '…']);
-    if after_dots.len() < rest.len() && !is_number(after_dots) { after_dots } else { word }
+    let has_dots = after_dots.len() < rest.len();
+    if has_dots && !is_number(after_dots) { after_dots } else { word }
 }
 
-/// Splits the first cell off cells that are written with no spaces: `h8i9j7` gives `h8` and `i9j7`.
-/// Any other word stays whole, so that an error can quote all of it.
+/// Splits a word of several cells, with no spaces between them, after its first cell: `h8i9j7`
+/// gives `h8` and `i9j7`. Any other word stays whole, so that an error can quote all of it.
 pub(super) fn split_cell(word: &str) -> (&str, &str) {
     let (letters, rest) = split_while(word, u8::is_ascii_alphabetic);
     let (digits, rest) = split_while(rest, u8::is_ascii_digit);
-    let is_chain = rest.starts_with(|next: char| next.is_ascii_alphabetic())
+    let more_cells_follow = rest.starts_with(|next: char| next.is_ascii_alphabetic())
         && rest.ends_with(|last: char| last.is_ascii_digit());
-    if !letters.is_empty() && !digits.is_empty() && is_chain {
+    if !letters.is_empty() && !digits.is_empty() && more_cells_follow {
         word.split_at(letters.len() + digits.len())
     } else {
         (word, "")

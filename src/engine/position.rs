@@ -76,7 +76,8 @@ pub(crate) trait Position {
         Vec::new()
     }
 
-    /// The free cells on which a mark of `seat` would complete a line or a shape, were it put there now.
+    /// The free cells on which a mark of `seat` would complete a line or a shape, if it were put
+    /// there now.
     fn threats(&self, _seat: Seat) -> Vec<Cell> {
         Vec::new()
     }
@@ -91,7 +92,8 @@ pub(crate) trait Position {
         Vec::new()
     }
 
-    /// The cells that share a line with `cell`. Only boards on which lines are hard to see say so.
+    /// The cells that share a line with `cell`. Only a variant gives any, because its lines can be
+    /// hard to see.
     fn in_line_with(&self, _cell: Cell) -> Vec<Cell> {
         Vec::new()
     }
@@ -100,7 +102,8 @@ pub(crate) trait Position {
     /// only its first seat has forbidden moves.
     fn give_turn_to(&mut self, _seat: Seat) {}
 
-    /// What limits `seat`, which is to move, in words that follow "X to move": "in check".
+    /// What `seat`, which is to move, must know about its turn, in words that follow "X to move":
+    /// "in check", or "2 to place".
     fn constraint(&self, _seat: Seat) -> Option<String> {
         None
     }
@@ -115,7 +118,8 @@ pub(crate) trait Position {
         self.size().parse_cell(text).map(Move::at)
     }
 
-    /// How players write `mv`, which was played after `ply` other moves.
+    /// How players write `mv`, which was played after `ply` other moves. Chess needs `ply`, because
+    /// a move's name depends on the position in which it was made.
     fn label(&self, _ply: usize, mv: Move) -> String {
         mv.to_string()
     }
@@ -129,6 +133,8 @@ pub(crate) const fn mix(value: u64) -> u64 {
         let product = value as u128 * factor as u128;
         (product >> 64) as u64 ^ product as u64
     }
-    // The constants are arbitrary: the fractional digits of pi, the golden ratio and e.
+    // The constants are arbitrary: the fractional digits of pi, the golden ratio and e. They must
+    // not change, because a player's progress file identifies reviewed games by hashes that are
+    // made with them.
     fold(fold(value ^ 0x243f_6a88_85a3_08d3, 0x9e37_79b9_7f4a_7c15), 0xb7e1_5162_8aed_2a6b)
 }

@@ -19,7 +19,11 @@ pub enum Rejected {
         expected: String,
     },
     /// The cell or column is not on the board.
-    #[error("{place} is off the board, which runs from {} to {}", .size.cell(0, 0, 0), far_corner(*.size))]
+    #[error(
+        "{place} is off the board, which runs from {} to {}",
+        first_cell(*.size),
+        last_cell(*.size)
+    )]
     #[non_exhaustive]
     OutOfBounds {
         /// The cell or column, as it was named.
@@ -64,8 +68,8 @@ pub enum Rejected {
 }
 
 impl Rejected {
-    /// The kind of refusal, as a word for programs to match on: `syntax`, `out_of_bounds`, `occupied`, `illegal`, `wrong_turn` or
-    /// `game_over`. Later versions may add more.
+    /// The kind of refusal, as a word for programs to match on: `syntax`, `out_of_bounds`,
+    /// `occupied`, `illegal`, `wrong_turn` or `game_over`. Later versions may add more.
     pub fn code(&self) -> &'static str {
         match self {
             Self::Syntax { .. } => "syntax",
@@ -88,11 +92,16 @@ impl Rejected {
     }
 }
 
-fn far_corner(size: Size) -> Cell {
+fn first_cell(size: Size) -> Cell {
+    size.cell(0, 0, 0)
+}
+
+fn last_cell(size: Size) -> Cell {
     size.cell(size.width() - 1, size.height() - 1, size.layers() - 1)
 }
 
-/// The start of `text`, with its control characters escaped, for quoting a user's input in a message.
+/// The start of `text`, with its control characters escaped, for quoting a user's input in a
+/// message.
 pub(crate) fn excerpt(text: &str) -> String {
     const MOST_CHARS: usize = 24;
     let mut start: String = text.chars().take(MOST_CHARS).flat_map(char::escape_debug).collect();

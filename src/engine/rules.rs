@@ -133,7 +133,8 @@ impl Rules {
     }
 
     /// The rules of the grid, if this is a grid game with no layers and no variations. A bot that
-    /// is written for one game starts from this, so that it never plays under a rule it doesn't know.
+    /// is written for one game gets the rules from here, so that it never plays under a rule it
+    /// doesn't know.
     pub(crate) fn as_plain_grid(&self) -> Option<&GridRules> {
         self.as_grid().filter(|grid| grid.is_plain())
     }
@@ -144,6 +145,7 @@ impl Rules {
             Some(grid) => {
                 grid.variations.marks == Marks::Own && grid.variations.turns == Turns::default()
             }
+            // This holds for ultimate, but not for chess.
             None => self.board_kind() != BoardKind::Pieces,
         }
     }

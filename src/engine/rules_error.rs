@@ -14,7 +14,11 @@ pub enum RulesError {
     #[non_exhaustive]
     NotASize(String),
     /// A side of the board is too short or too long. The field is the length that was asked for.
-    #[error("a board's side can't be {0}; use {min} to {max}", min = Size::SIDES.start(), max = Size::SIDES.end())]
+    #[error(
+        "a board's side can't be {0}; use {min} to {max}",
+        min = Size::SIDES.start(),
+        max = Size::SIDES.end()
+    )]
     #[non_exhaustive]
     Side(String),
     /// The given number of players is too small or too large.
@@ -22,7 +26,10 @@ pub enum RulesError {
     #[non_exhaustive]
     Players(usize),
     /// The given number of win conditions is zero or too large.
-    #[error("a game can't have {0} win conditions; give 1 to {most}", most = GridRules::MOST_CONDITIONS)]
+    #[error(
+        "a game can't have {0} win conditions; give 1 to {most}",
+        most = GridRules::MOST_CONDITIONS
+    )]
     #[non_exhaustive]
     Conditions(usize),
     /// A line of the given length is so short that the first move would end the game.
@@ -30,7 +37,10 @@ pub enum RulesError {
     #[non_exhaustive]
     LineTooShort(u8),
     /// A line of the given length doesn't fit on a board of the given size.
-    #[error("a line of {0} doesn't fit on a {1} board; use {most} or less", most = .1.longer_side())]
+    #[error(
+        "a line of {0} doesn't fit on a {1} board; use {most} or less",
+        most = .1.longer_side()
+    )]
     #[non_exhaustive]
     LineTooLong(u8, Size),
     /// A shape's picture holds the given character, which is neither `X` nor `.`.
@@ -48,14 +58,20 @@ pub enum RulesError {
     #[non_exhaustive]
     ShapeTooBig(usize, usize, Size),
     /// A game's shapes have too many marks in all.
-    #[error("these shapes are too large; keep them within {most} marks in all", most = GridRules::MOST_SHAPE_MARKS)]
+    #[error(
+        "these shapes are too large; keep them within {most} marks in all",
+        most = GridRules::MOST_SHAPE_MARKS
+    )]
     ShapesTooHeavy,
     /// A chess position in FEN (Forsyth–Edwards Notation) can't be played, for the given reason.
     #[error("that is not a playable FEN: {0}")]
     #[non_exhaustive]
     Fen(String),
-    /// A board with layers is too large, or has none.
-    #[error("a board with layers has 3 to {most} columns and rows, and 2 to {most} layers", most = Size::MOST_WITH_LAYERS)]
+    /// A board with layers is too large, or its number of layers is 0.
+    #[error(
+        "a board with layers has 3 to {most} columns and rows, and 2 to {most} layers",
+        most = Size::MOST_WITH_LAYERS
+    )]
     Layers,
     /// Two rules can't be combined. The fields are their keys in a rule file.
     #[error("{} can't be combined with {}; leave one out", describe_key(.0), describe_key(.1))]
@@ -72,7 +88,8 @@ pub enum RulesError {
     BlockedOffBoard(String, Size),
 }
 
-/// How a key is named in a message about a clash. `size` and `players` clash only for some values.
+/// How a rule file's key is named in [`RulesError::Combination`]. Only some values of `size` and
+/// `players` clash with other rules, so the message says which.
 fn describe_key(key: &str) -> String {
     match key {
         "size" => "a \"size\" with layers".into(),

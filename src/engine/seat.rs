@@ -6,7 +6,7 @@ use core::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Seat(u8);
 
-const MARKS: [char; Seat::MOST as usize] = ['X', 'O', 'Z', 'V', 'H', 'T'];
+const LETTERS: [char; Seat::MOST as usize] = ['X', 'O', 'Z', 'V', 'H', 'T'];
 
 impl Seat {
     /// The seat that plays X, or White.
@@ -32,7 +32,7 @@ impl Seat {
     }
 
     pub(crate) const fn letter(self) -> char {
-        MARKS[self.index()]
+        LETTERS[self.index()]
     }
 
     /// Every seat that a game can have, in turn order.
@@ -69,11 +69,12 @@ impl SeatSet {
         self.0.count_ones()
     }
 
-    /// The member whose turn follows `seat`'s. The set must not be empty.
+    /// The member whose turn follows `seat`'s. The set must not be empty, but `seat` need not be in
+    /// it.
     pub(crate) fn after(self, seat: Seat) -> Seat {
-        let later = self.0 & (u8::MAX << (seat.0 + 1));
+        let later_members = self.0 & (u8::MAX << (seat.0 + 1));
         // After the last member, the turn goes round to the first.
-        let candidates = if later == 0 { self.0 } else { later };
+        let candidates = if later_members == 0 { self.0 } else { later_members };
         Seat(candidates.trailing_zeros() as u8)
     }
 

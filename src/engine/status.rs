@@ -67,7 +67,8 @@ pub enum WinReason {
     Checkmate,
     /// The last rival ran out of time.
     TimeOut,
-    /// The board is full and no condition was met, which wins for O under the rule `breaker`.
+    /// The board is full and no condition was met, which wins for O under the rule `breaker`, as in
+    /// Order and Chaos.
     BoardFull,
 }
 
@@ -111,11 +112,12 @@ pub(crate) enum Outcome {
 
 /// The status of a game, with the seats that are still in it.
 ///
-/// [`Game`](super::Game) and the bots' searches both advance a `Standing`, so they can't disagree on
-/// whose turn is next.
+/// [`Game`](super::Game) and the bots' searches both advance a `Standing`, so they can't disagree
+/// on whose turn is next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Standing {
     pub(crate) status: Status,
+    /// The seats that have not dropped out.
     pub(crate) playing: SeatSet,
 }
 
@@ -125,43 +127,44 @@ impl Standing {
     }
 
     pub(crate) fn after_move(self, mover: Seat, outcome: Outcome) -> Self {
-        let next = Status::Turn(self.playing.after(mover));
+        let next_turn = Status::Turn(self.playing.after(mover));
         let status = match outcome {
-            Outcome::Continues => next,
+            Outcome::Continues => next_turn,
             Outcome::Wins(by) => Status::Won { seat: mover, by },
             Outcome::MovesAgain => Status::Turn(mover),
             Outcome::WinsFor(seat, by) => Status::Won { seat, by },
             Outcome::Draws(reason) => Status::Drawn(reason),
             Outcome::DropsOut { board_full } => {
-                let otherwise =
-                    if board_full { Status::Drawn(DrawReason::BoardFull) } else { next };
-                return self.without(mover, WinReason::RivalCompleted, otherwise);
+                let status_if_several_left =
+                    if board_full { Status::Drawn(DrawReason::BoardFull) } else { next_turn };
+                return self.without(mover, WinReason::RivalCompleted, status_if_several_left);
             }
         };
         Self { status, ..self }
     }
 
-    /// The standing after `leaver` resigns or runs out of time, in its turn or not. If only one seat
-    /// is left, that seat wins for the reason `by`.
+    /// The standing after `leaver` resigns or runs out of time, in its turn or not. If only one
+    /// seat is left, that seat wins for the reason `by`.
     pub(crate) fn after_leaving(self, leaver: Seat, by: WinReason) -> Self {
-        let otherwise = match self.status {
+        let status_if_several_left = match self.status {
             Status::Turn(seat) if seat == leaver => Status::Turn(self.playing.after(leaver)),
             unchanged => unchanged,
         };
-        self.without(leaver, by, otherwise)
+        self.without(leaver, by, status_if_several_left)
     }
 
     pub(crate) fn drawn(self, reason: DrawReason) -> Self {
         Self { status: Status::Drawn(reason), ..self }
     }
 
-    /// Takes `leaver` out of the game. If one seat is left, it wins for the reason `by`. If more are
-    /// left, the status becomes `otherwise`.
-    fn without(self, leaver: Seat, by: WinReason, otherwise: Status) -> Self {
+    /// Takes `leaver` out of the game. If one seat is left, it wins for the reason `by`. If more
+    /// are left, the status becomes `status_if_several_left`.
+    fn without(self, leaver: Seat, by: WinReason, status_if_several_left: Status) -> Self {
         let playing = self.playing.without(leaver);
+        // In a set of one, `after` finds the only member.
         let status = match playing.len() {
             1 => Status::Won { seat: playing.after(leaver), by },
-            _ => otherwise,
+            _ => status_if_several_left,
         };
         Self { status, playing }
     }

@@ -1,4 +1,6 @@
-//! Ultimate tic-tac-toe: nine small boards, which are the cells of a large one.
+//! Ultimate tic-tac-toe: nine small boards, which are the cells of a large one. A move's place in
+//! its small board *sends* the opponent to the small board that has the same place in the large
+//! one.
 
 use alloc::format;
 use alloc::string::{String, ToString};
@@ -9,7 +11,8 @@ use super::status::Outcome;
 use super::{Cell, DrawReason, Mark, Move, Region, RegionState, Rejected, Seat, Size, WinReason};
 
 /// A set of the nine places of a 3×3 board, one bit each, row by row: bit 0 is the bottom left, and
-/// bit 8 the top right. The places are the cells of a small board, or the small boards of the large one.
+/// bit 8 the top right. The places are the cells of a small board, or the small boards of the large
+/// one.
 pub(crate) type Places = u16;
 
 /// All nine places. In octal, each digit is one row.
@@ -79,7 +82,8 @@ impl Ultimate {
     pub(super) const EXPLANATION: [&str; 4] = [
         "Three in a row wins a small board, and three won boards in a row win the game.",
         "Where you play within a small board sends your opponent to the matching board.",
-        "A board that is won or full is closed, and whoever is sent there may play in any open one.",
+        "A board that is won or full is closed, \
+         and whoever is sent there may play in any open one.",
         "A drawn board counts for no one. When all are closed with no winner, the game is a draw.",
     ];
 
@@ -122,7 +126,10 @@ impl Position for Ultimate {
     }
 
     fn moves(&self, moves: &mut Vec<Move>) {
-        let boards = self.forced_board().map_or(0..9, |board| board..board + 1);
+        let boards = match self.forced_board() {
+            Some(board) => board..board + 1,
+            None => 0..9,
+        };
         for board in boards.filter(|&board| !self.is_closed(board)) {
             let places = (0..9).filter(|place| self.free(board) & (1 << place) != 0);
             moves.extend(places.map(|place| Move::at(Spot { board, place }.cell())));
@@ -179,13 +186,14 @@ impl Position for Ultimate {
     }
 
     fn hash(&self) -> u64 {
-        // Adding 1,000 keeps the forced board's key apart from the 162 keys of the marks.
+        // The marks' keys are made from the numbers 0 to 161. Adding 1,000 gives the forced board a
+        // key that no mark has.
         self.hash ^ self.forced_board().map_or(0, |board| mix(1_000 + board as u64))
     }
 
     fn deciding_cells(&self, seat: Seat, _: Move) -> Vec<Cell> {
-        let lines = LINES.iter().filter(|&line| line & !self.won(seat) == 0);
-        let boards = lines.fold(0, |boards, line| boards | line);
+        let won_lines = LINES.iter().filter(|&line| line & !self.won(seat) == 0);
+        let boards = won_lines.fold(0, |boards, line| boards | line);
         Self::SIZE.cells().filter(|&cell| boards & (1 << Spot::of(cell).board) != 0).collect()
     }
 
@@ -194,13 +202,13 @@ impl Position for Ultimate {
     }
 
     fn threats(&self, seat: Seat) -> Vec<Cell> {
-        let takes_its_board = |&cell: &Cell| {
+        let wins_its_board = |&cell: &Cell| {
             let Spot { board, place } = Spot::of(cell);
             !self.is_closed(board)
                 && self.mark(cell).is_none()
                 && has_line(self.marks(seat, board) | 1 << place)
         };
-        Self::SIZE.cells().filter(takes_its_board).collect()
+        Self::SIZE.cells().filter(wins_its_board).collect()
     }
 
     fn constraint(&self, _: Seat) -> Option<String> {

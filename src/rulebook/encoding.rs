@@ -2,14 +2,16 @@
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
-/// Decodes a file, and makes every line end in `\n`. A byte-order mark decides the encoding. Without
-/// one, chardetng guesses it from the content.
+/// Decodes a file, and makes every line end in `\n`. A byte-order mark decides the encoding.
+/// Without one, chardetng guesses it from the content.
 pub(crate) fn decode(bytes: &[u8]) -> String {
-    // chardetng takes a country's domain as a hint. With a western one, it prefers Windows-1252 where
-    // there is little to go by: the bytes of `4×4×4` are also a character in Chinese.
+    // chardetng takes a country's domain as a hint. Given a western country, it prefers
+    // Windows-1252 when a short file could be in several encodings. For example, the bytes of
+    // `4×4×4` are also valid Chinese.
     const WESTERN_DOMAIN: &[u8] = b"fr";
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
+    let is_whole_input = true;
+    detector.feed(bytes, is_whole_input);
     let (text, _, _) = detector.guess(Some(WESTERN_DOMAIN), Utf8Detection::Allow).decode(bytes);
     normalize_lines(text.into_owned())
 }
@@ -69,7 +71,7 @@ mod tests {
     }
 
     #[test]
-    fn utf_8_is_read_with_or_without_a_mark_and_utf_16_with_one() {
+    fn utf_8_is_read_with_or_without_a_byte_order_mark_and_utf_16_with_one() {
         let text = "name: Carré 五目\n";
         let marked = format!("\u{feff}{text}");
         assert_eq!(decode(text.as_bytes()), text);
@@ -88,7 +90,8 @@ mod tests {
     }
 
     #[test]
-    fn every_line_ends_in_a_line_feed() {
+    fn line_endings_become_line_feeds_and_stray_marker_characters_are_dropped() {
+        // U+FEFF is a byte-order mark, and U+001A is DOS's end-of-file character.
         assert_eq!(decode("a\r\nb\rc\n\u{feff}d\n\u{1a}".as_bytes()), "a\nb\nc\nd\n");
     }
 }

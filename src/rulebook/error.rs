@@ -45,10 +45,13 @@ impl RuleFileError {
 /// Advice for a `word` that is not one of the `known` words: "did you mean …?" if it looks like a
 /// misspelling of one of them, and otherwise a list of them all.
 pub(crate) fn suggest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    // Comparing takes time in proportion to the length, and no known word is this long.
-    let word = word.chars().take(40).collect::<String>().to_lowercase();
+    // A very long word would be slow to compare, so it is cut. No known word is this long.
+    const MOST_CHARS: usize = 40;
+    let word = word.chars().take(MOST_CHARS).collect::<String>().to_lowercase();
     let known = Vec::from_iter(known);
     let nearest = known.iter().map(|known| (strsim::osa_distance(&word, known), known)).min();
+    // The word is taken for a misspelling of the nearest known word if at most a third of the
+    // letters need changing, or if the first five letters agree.
     let was_meant = |&(edits, nearest): &(usize, &&str)| {
         let starts_alike = word.get(..5).is_some_and(|start| nearest.starts_with(start));
         edits <= nearest.len().div_ceil(3) || starts_alike

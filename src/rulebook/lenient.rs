@@ -34,7 +34,8 @@ pub(super) trait FromValue: Sized {
     /// or a boolean first, so that `1.50` arrives as `1.5`.
     const IS_VERBATIM: bool = false;
 
-    /// Reads a scalar of any type from its text. A null has no text. The error is for the user.
+    /// Reads a scalar of any type from its text. A null is given as the empty text. The error is a
+    /// message for the user.
     fn from_text(text: &str) -> Result<Self, String>;
 
     fn from_list<'de, A: SeqAccess<'de>>(_list: A) -> Result<Self, A::Error> {
@@ -151,8 +152,8 @@ impl<T: Serialize> Serialize for Located<T> {
 
 /// The value of a key that may be absent.
 ///
-/// A plain `Option` would take `gravity:`, with the value forgotten, for an absent key. Here the
-/// empty value reaches `T`, which can refuse it.
+/// If a file says `gravity:` and forgets the value, a plain `Option` would treat the key as absent.
+/// Here the empty value reaches `T`, which can refuse it.
 #[derive(Serialize)]
 #[serde(transparent)]
 pub(super) struct Field<T>(pub(super) Option<Located<T>>);
@@ -227,7 +228,8 @@ impl<T> OneOrMany<T> {
 }
 
 impl<T> Located<OneOrMany<T>> {
-    /// The items, each with its location. A single item stands where the list would.
+    /// The items, each with its location. An item that was given without a list has no location of
+    /// its own, so it gets the location of the whole value.
     pub(super) fn items(&self) -> impl ExactSizeIterator<Item = Located<&T>> {
         self.value.0.iter().map(|item| {
             let is_single = item.location == Location::UNKNOWN;
@@ -259,7 +261,7 @@ pub(super) trait KnownKeys: DeserializeOwned {
 #[serde(transparent)]
 pub(super) struct Mapping<T> {
     pub(super) fields: T,
-    /// The keys that the file gave, in its order, by their proper names.
+    /// The keys that the file gave, in the file's order, each spelled as its field of `T` is.
     #[serde(skip)]
     pub(super) keys: Vec<Located<&'static str>>,
 }
@@ -284,19 +286,20 @@ impl<T: KnownKeys> FromValue for Mapping<T> {
     }
 
     fn from_map<'de, A: MapAccess<'de>>(map: A) -> Result<Self, A::Error> {
-        let mut map = ProperKeys { map, reader: KeyReader::<T>(Vec::new(), PhantomData) };
+        let reader = KeyReader::<T> { keys_read: Vec::new(), target: PhantomData };
+        let mut map = NormalisedKeys { map, reader };
         let fields = T::deserialize(MapAccessDeserializer::new(&mut map))?;
-        Ok(Self { fields, keys: map.reader.0 })
+        Ok(Self { fields, keys: map.reader.keys_read })
     }
 }
 
-/// Shows a map to the derived `Deserialize` of `T` with each key under its proper name.
-struct ProperKeys<A, T> {
+/// Wraps a map, so that the derived `Deserialize` of `T` sees each key spelled as its field is.
+struct NormalisedKeys<A, T> {
     map: A,
     reader: KeyReader<T>,
 }
 
-impl<'de, A: MapAccess<'de>, T: KnownKeys> MapAccess<'de> for ProperKeys<A, T> {
+impl<'de, A: MapAccess<'de>, T: KnownKeys> MapAccess<'de> for NormalisedKeys<A, T> {
     type Error = A::Error;
 
     fn next_key_seed<K: DeserializeSeed<'de>>(
@@ -314,7 +317,10 @@ impl<'de, A: MapAccess<'de>, T: KnownKeys> MapAccess<'de> for ProperKeys<A, T> {
 
 /// Reads the keys of a `T` one at a time, and holds those read so far. A key is checked while it
 /// is being deserialized, because only then does serde-saphyr give an error the key's location.
-struct KeyReader<T>(Vec<Located<&'static str>>, PhantomData<T>);
+struct KeyReader<T> {
+    keys_read: Vec<Located<&'static str>>,
+    target: PhantomData<T>,
+}
 
 impl<'de, T: KnownKeys> DeserializeSeed<'de> for &mut KeyReader<T> {
     type Value = &'static str;
@@ -325,16 +331,16 @@ impl<'de, T: KnownKeys> DeserializeSeed<'de> for &mut KeyReader<T> {
         } else {
             Located::nowhere(Lenient::<String>::deserialize(deserializer)?.0)
         };
-        // The accent is that of "misère".
+        // The accent is dropped so that "misère" is accepted for the key `misere`.
         let word = normalise(&written).replace(['-', ' '], "_").replace('è', "e");
         let Some(key) = T::keys().find(|&key| key == word) else {
             let (written, advice) = (excerpt(written.trim()), T::advice_on_unknown(&word));
             return Err(Error::custom(format!("unknown key \"{written}\"; {advice}")));
         };
-        if self.0.iter().any(|earlier| earlier.value == key) {
+        if self.keys_read.iter().any(|earlier| earlier.value == key) {
             return Err(Error::custom(format!("\"{key}\" is given twice; keep one")));
         }
-        self.0.push(Located { value: key, location });
+        self.keys_read.push(Located { value: key, location });
         Ok(key)
     }
 }

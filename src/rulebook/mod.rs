@@ -99,7 +99,8 @@ impl Rules {
         yaml::write(&write::rule_file(self))
     }
 
-    /// A rule file in JSON. Saves, the server's store and the wire all hold rules in this form.
+    /// A rule file in JSON. Saves, the server's store and network messages all hold rules in this
+    /// form.
     pub(crate) fn to_json(&self) -> serde_json::Value {
         serde_json::to_value(write::rule_file(self)).expect("every key of a rule file is text")
     }
@@ -122,8 +123,9 @@ fn check_size(bytes: usize) -> Result<(), RuleFileError> {
 /// Parses YAML or JSON.
 fn parse_text(text: &str) -> Result<ParsedFile, RuleFileError> {
     match serde_json::from_str(text) {
-        // Only the YAML parser says where each value stands, so JSON goes to it too. The exception
-        // is the rare JSON that isn't YAML, such as a string with a character that YAML forbids.
+        // Only the YAML parser gives the line and column of each value. Nearly all JSON is valid
+        // YAML, so JSON is read by that parser too. The exceptions, such as a string with a
+        // character that YAML forbids, are read without locations.
         Ok(json @ serde_json::Value::Object(_)) => match yaml::check_syntax(text) {
             Ok(()) => yaml::read(text),
             Err(_) => parse_json(&json),

@@ -23,7 +23,8 @@ pub(super) fn rules(parsed: &ParsedFile, default_name: &str) -> Result<Rules> {
         RuleFileError::at(location_to_blame(file, &error).unwrap_or(parsed.location), error)
     })?;
 
-    // Ultimate and chess may state their size and players, but can't change them.
+    // A file for ultimate or chess may state the size and the number of players, but can't change
+    // them.
     match (&file.size.0, &file.players.0) {
         (Some(size), _) if size.value.0 != rules.size() => {
             Err(size.error(format!("this game is played on {}; leave \"size\" out", rules.size())))
@@ -85,7 +86,8 @@ fn grid(parsed: &ParsedFile) -> Result<GridRules> {
     };
     let size = file.size.value().ok_or_else(|| missing("size", "6x6"))?.0;
     let win = file.win.0.as_ref().ok_or_else(|| missing("win", "[{line: 4}]"))?;
-    // The engine checks this too, but only once every shape has been built.
+    // The engine checks the number of conditions too, but only after the work of building every
+    // shape.
     if win.items().len() > GridRules::MOST_CONDITIONS {
         return Err(win.error(RulesError::Conditions(win.items().len())));
     }
@@ -156,16 +158,17 @@ fn chess(file: &RuleFile) -> Result<crate::engine::chess::ChessRules> {
 /// The text of `field`, which is empty if the field is absent or null.
 fn prose<const LONGEST: usize>(field: &Field<Prose<LONGEST>>) -> &str {
     let Some(Located { value: Prose(text), location }) = &field.0 else { return "" };
-    // Prose is read verbatim, so a bare `null` and a quoted `"null"` have the same text. Only the
-    // bare one takes up no more of the file than its letters.
-    let is_bare = location.span().len() == text.len() as u64;
-    if is_bare && (text == "null" || text == "~") { "" } else { text }
+    // Prose is read verbatim, so YAML's null and the quoted word `"null"` arrive as the same text.
+    // They are told apart by their length in the file, which for the word includes the quotes.
+    let is_unquoted = location.span().len() == text.len() as u64;
+    if is_unquoted && (text == "null" || text == "~") { "" } else { text }
 }
 
 fn number<const LEAST: u8, const MOST: u8>(field: &Field<Number<LEAST, MOST>>) -> Option<u8> {
     field.value().map(|number| number.0)
 }
 
+/// The value of the true-or-false key `key`, or `default` if the file leaves the key out.
 fn flag(key: &str, field: &Field<Flag>, default: bool) -> Result<bool> {
     let Some(flag) = &field.0 else { return Ok(default) };
     match &flag.value {

@@ -1,4 +1,5 @@
-//! A rule file as typed data: its keys, and what each may hold. `docs/games.md` says what they mean.
+//! A rule file as typed data: its keys, and what each may hold. `docs/games.md` says what they
+//! mean.
 //!
 //! These types serve for reading and for writing, in YAML and in JSON.
 
@@ -22,8 +23,8 @@ const CONDITION_KEYS: [&str; 3] = ["line", "exact", "shape"];
 
 /// The content of a rule file.
 ///
-/// Keys are written in the order of these fields. Keep that order, because the JSON text of a
-/// game's rules goes into keys that are stored.
+/// Keys are written in the order of these fields. Keep that order: a player's progress file
+/// identifies reviewed games by a hash of the rules' JSON text, so that text must not change.
 #[derive(Default, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct RuleFile {
@@ -116,6 +117,7 @@ fn advice_on_unknown_key(key: &str, expected: impl Iterator<Item = &'static str>
     if CONDITION_KEYS.contains(&key) {
         "it belongs in a condition under \"win\"".into()
     } else if RuleFile::keys().any(|known| known == key) {
+        // The key is one of the whole file's, but has been indented under a condition.
         "it belongs at the start of a line".into()
     } else if key.starts_with("//") {
         "put a comment on a line of its own".into()
@@ -235,7 +237,8 @@ impl<const LEAST: u8, const MOST: u8> FromValue for Number<LEAST, MOST> {
 #[serde(untagged)]
 pub(super) enum Flag {
     Valid(bool),
-    /// Any other word. It is refused after deserializing, when the message can name its key.
+    /// Any other word. It is refused later, by `read`, because only there can the message name the
+    /// key.
     Invalid(String),
 }
 
@@ -307,7 +310,7 @@ pub(super) struct ShapeRows(pub(super) Vec<String>);
 
 impl ShapeRows {
     /// No board has more rows than this.
-    const MOST: usize = *Size::SIDES.end() as usize;
+    const MOST_ROWS: usize = *Size::SIDES.end() as usize;
 }
 
 impl FromValue for ShapeRows {
@@ -317,7 +320,7 @@ impl FromValue for ShapeRows {
 
     fn from_list<'de, A: SeqAccess<'de>>(list: A) -> Result<Self, A::Error> {
         let rows = OneOrMany::<String>::from_list(list)?;
-        if rows.values().count() > Self::MOST {
+        if rows.values().count() > Self::MOST_ROWS {
             return Err(Error::custom(RulesError::ShapeTooWide));
         }
         Ok(Self(rows.values().map(|row| normalise(row).to_uppercase()).collect()))

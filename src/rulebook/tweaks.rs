@@ -22,9 +22,10 @@ pub(crate) enum TweakError {
     #[error(transparent)]
     Rules(#[from] RulesError),
     #[error(
-        "{0} has a fixed board, two players and its own way to win; leave out the flags that change those"
+        "{0} has a fixed board, two players and its own way to win; \
+         leave out the flags that change those"
     )]
-    Fixed(String),
+    NotAGrid(String),
     #[error("a FEN position is for chess; add --game chess")]
     NotChess,
     #[error("{0} is not won by a line, so nothing can be exact; add --win K")]
@@ -42,7 +43,7 @@ impl Tweaks {
         match (&mut family, &self.fen) {
             (Family::Grid(grid), None) => self.apply_to_grid(grid, base.name())?,
             (Family::Grid(_), Some(_)) => return Err(TweakError::NotChess),
-            _ if changes_the_grid => return Err(TweakError::Fixed(base.name().to_string())),
+            _ if changes_the_grid => return Err(TweakError::NotAGrid(base.name().to_string())),
             #[cfg(feature = "chess")]
             (Family::Chess(chess), Some(fen)) => chess.set_fen(fen)?,
             (_, Some(_)) => return Err(TweakError::NotChess),
@@ -64,8 +65,9 @@ impl Tweaks {
             (Family::Grid(old), Family::Grid(new)) => {
                 let length = |grid: &GridRules| grid.line().map(|line| line.length);
                 let is_exact = |grid: &GridRules| grid.line().is_some_and(|line| line.exact);
-                let changed = new.line().filter(|_| length(old) != length(new));
-                tweaks.in_a_row = changed.map(|line| line.length_on(new.size));
+                if length(old) != length(new) {
+                    tweaks.in_a_row = new.line().map(|line| line.length_on(new.size));
+                }
                 tweaks.gravity = new.gravity && !old.gravity;
                 tweaks.misere = new.misere && !old.misere;
                 tweaks.exact = is_exact(new) && !is_exact(old);
@@ -78,14 +80,14 @@ impl Tweaks {
         tweaks.apply(base).is_ok_and(|made| made.plays_like(rules)).then_some(tweaks)
     }
 
-    fn apply_to_grid(&self, grid: &mut GridRules, name: &str) -> Result<(), TweakError> {
+    fn apply_to_grid(&self, grid: &mut GridRules, game_name: &str) -> Result<(), TweakError> {
         grid.size = self.size.unwrap_or(grid.size);
         grid.players = self.players.unwrap_or(grid.players);
         grid.gravity |= self.gravity;
         grid.misere |= self.misere;
         match (grid.line(), self.in_a_row) {
             (None, Some(length)) => grid.win.push(WinCondition::line(length)),
-            (None, None) if self.exact => return Err(TweakError::NoLine(name.to_string())),
+            (None, None) if self.exact => return Err(TweakError::NoLine(game_name.to_string())),
             _ => {}
         }
         for condition in &mut grid.win {
@@ -94,6 +96,7 @@ impl Tweaks {
                 *exact |= self.exact;
             }
         }
+        // Two lines that differed may have become the same.
         grid.win.dedup();
         Ok(())
     }

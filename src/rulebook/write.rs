@@ -1,7 +1,8 @@
 //! Turns [`Rules`] into the rule file that describes them.
 //!
-//! Equal rules always give the same keys and values. Their JSON text goes into keys that are
-//! stored, so what is written and what is left out must not change.
+//! Equal rules always give the same keys and values. A player's progress file identifies reviewed
+//! games by a hash of the rules' JSON text, so what is written and what is left out must not
+//! change.
 
 use super::lenient::{Field, Mapping};
 use super::schema::{

@@ -1,5 +1,5 @@
-//! YAML text into a [`RuleFile`] and back, by serde-saphyr, within limits that make any text safe
-//! to read.
+//! Reads and writes a [`RuleFile`] as YAML, using serde-saphyr. Limits on nesting and on aliases
+//! make any text safe to read.
 
 use serde::de::IgnoredAny;
 use serde_saphyr::budget::BudgetBreach;
@@ -14,34 +14,39 @@ use super::{LARGEST_RULE_FILE, ParsedFile, RuleFileError};
 use crate::engine::names::printable;
 
 /// The most levels of nesting. A shape's rows, the deepest thing in a rule file, are at level 4.
-const DEEPEST: usize = 12;
+const DEEPEST_NESTING: usize = 12;
 
 /// The most anchors. In YAML, the anchor `&a` names a value, and each alias `*a` repeats it.
 const MOST_ANCHORS: usize = 12;
 
 fn options() -> Options {
     serde_saphyr::options! {
-        // Aliases of aliases grow exponentially, so what they expand to is limited too: to about
-        // as many values, and as much text, as the largest file could hold without them.
-        budget: serde_saphyr::budget! {
-            max_depth: DEEPEST,
-            max_anchors: MOST_ANCHORS,
-            max_total_scalar_bytes: 2 * LARGEST_RULE_FILE,
-            enforce_alias_anchor_ratio: false,
+            // Aliases of aliases grow exponentially, so what they expand to is limited too: to
+            // about as many values, and as much text, as the largest file could hold without them.
+            budget: serde_saphyr::budget! {
+                max_depth: DEEPEST_NESTING,
+                max_anchors: MOST_ANCHORS,
+                max_total_scalar_bytes: 2 * LARGEST_RULE_FILE,
+                enforce_alias_anchor_ratio: false,
+            },
+            alias_limits: serde_saphyr::alias_limits! {
+            max_total_replayed_events: LARGEST_RULE_FILE
         },
-        alias_limits: serde_saphyr::alias_limits! { max_total_replayed_events: LARGEST_RULE_FILE },
-        // `Mapping` refuses these keys itself, and says what to do.
-        duplicate_keys: DuplicateKeyPolicy::PassThrough,
-        merge_keys: MergeKeyPolicy::AsOrdinary,
-        // These leave values such as `no`, `010`, `1_0` and `.inf` as text, for `schema` to judge.
-        strict_booleans: true,
-        leading_zero_numbers_as_strings: true,
-        allow_numeric_underscores: false,
-        non_finite_float_policy: NonFiniteFloatPolicy::AsString,
-        null_as_string: true,
-        ignore_binary_tag_for_string: true,
-        with_snippet: false,
-    }
+            // Repeated keys and YAML's merge key `<<` are let through, because `Mapping` refuses
+            // them
+    // with a message that says what to do.
+            duplicate_keys: DuplicateKeyPolicy::PassThrough,
+            merge_keys: MergeKeyPolicy::AsOrdinary,
+            // These leave values such as `no`, `010`, `1_0` and `.inf` as text, for `schema` to
+            // judge.
+            strict_booleans: true,
+            leading_zero_numbers_as_strings: true,
+            allow_numeric_underscores: false,
+            non_finite_float_policy: NonFiniteFloatPolicy::AsString,
+            null_as_string: true,
+            ignore_binary_tag_for_string: true,
+            with_snippet: false,
+        }
 }
 
 /// Checks that `text` is one YAML document within the limits, whatever its keys are.
@@ -72,7 +77,7 @@ pub(super) fn read(text: &str) -> Result<ParsedFile, RuleFileError> {
 /// Puts an error of serde-saphyr into words for someone who is writing a rule file.
 fn explain(error: Error) -> RuleFileError {
     let message = match error.original_error() {
-        // The types in `schema` have worded these already.
+        // This message comes from one of our own types, and is already written for the user.
         Error::Message { msg, .. } => msg.clone(),
         Error::Unexpected { .. } => EXPECTED_ONE_VALUE.into(),
         Error::Budget { breach: BudgetBreach::Depth { .. }, .. } => {

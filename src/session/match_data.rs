@@ -1,4 +1,4 @@
-//! A [`MatchState`] as plain data, for saves, the server's store and the wire.
+//! A [`MatchState`] as plain data, for saves, the server's store and network messages.
 
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
@@ -11,8 +11,8 @@ use super::swap2::Swap2Error;
 use super::{ClockError, MatchState, Player, Rung, Swap2};
 use crate::engine::{Game, excerpt};
 
-/// The keys that `docs/saves.md` lists. Each may be left out, or be null. Nothing is checked until
-/// [`MatchData::to_state`], since the checks need the game.
+/// The fields are keys in JSON, which `docs/saves.md` lists. Each may be left out, or be null.
+/// Nothing is checked until [`MatchData::to_state`], since the checks need the game.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 pub(crate) struct MatchData {
     /// Each seat's wins in the games before this one.
@@ -30,7 +30,7 @@ pub(crate) struct MatchData {
     /// The milliseconds that each seat has left.
     #[serde(skip_serializing_if = "Option::is_none")]
     clocks: Option<Vec<Scalar>>,
-    /// How well the adaptive bots play. It is written only if one is seated.
+    /// How well the adaptive bots play, from 1 to 11. It is written only if one is seated.
     #[serde(skip_serializing_if = "Option::is_none")]
     rung: Option<Scalar>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -83,11 +83,13 @@ impl MatchData {
     /// Checks the data against `game`, whose moves must have been played already.
     pub(crate) fn to_state(&self, game: &Game) -> Result<MatchState, MatchDataError> {
         let clock = self.clock.as_ref().map(|clock| clock.to_string().parse()).transpose()?;
-        let mut state = MatchState::new(clock, None, game);
-        if let Some(wins) = &self.first_to {
-            let wins = NonZeroU32::new(wins.to_whole("first_to")?);
-            state.first_to = Some(wins.ok_or(MatchDataError::FirstToZero)?);
-        }
+        let first_to = match &self.first_to {
+            Some(wins) => Some(
+                NonZeroU32::new(wins.to_whole("first_to")?).ok_or(MatchDataError::FirstToZero)?,
+            ),
+            None => None,
+        };
+        let mut state = MatchState::new(clock, first_to, game);
         if let (Some(clocks), Some(millis)) = (&mut state.clocks, &self.clocks) {
             clocks.set_millis(&one_per_seat(millis, "clocks", "clocks", game)?);
         }
@@ -105,7 +107,8 @@ impl MatchData {
     }
 }
 
-/// Reads the list under `key`, which must hold a number for each seat. An error calls them `what`.
+/// Reads the list under `key`, which must hold a number for each seat. `what` is the name that an
+/// error gives to those numbers.
 fn one_per_seat<T: TryFrom<u64>>(
     list: &[Scalar],
     key: &'static str,

@@ -86,7 +86,8 @@ impl MatchState {
     }
 
     /// How many seats the players move up for the next game, so that they take turns to open.
-    /// After a swap, the player who is to open next has the first seat already.
+    /// If the players changed seats in a swap2 opening, the player who is to open next has the
+    /// first seat already.
     pub(crate) fn seats_up(&self) -> usize {
         if self.is_swapped() { 0 } else { 1 }
     }
@@ -98,16 +99,19 @@ impl MatchState {
             return None;
         }
         let status = game.status();
-        let was_beaten = status.winner().is_some_and(|seat| !is_adaptive(&players[seat.index()]));
-        Some(if status.is_over() { self.rung.after(was_beaten) } else { self.rung })
+        let bot_was_beaten =
+            status.winner().is_some_and(|seat| !is_adaptive(&players[seat.index()]));
+        Some(if status.is_over() { self.rung.after(bot_was_beaten) } else { self.rung })
     }
 
     /// The state for the game after `game`, in which the players have moved up. After the last
     /// game of a series, another series starts.
-    pub(super) fn next(&self, game: &Game, players: &[Player]) -> Self {
+    pub(super) fn for_next_game(&self, game: &Game, players: &[Player]) -> Self {
         let mut next = Self::new(self.control(), self.first_to, game);
         next.rung = self.next_rung(game, players).unwrap_or(self.rung);
-        next.swap2 = self.swap2.map(|_| Swap2::START);
+        if self.swap2.is_some() {
+            next.swap2 = Some(Swap2::START);
+        }
         if self.series_winner(game).is_none() {
             next.earlier_wins = game.rules().seats().map(|seat| self.wins(seat, game)).collect();
             next.earlier_wins.rotate_left(self.seats_up());

@@ -1,4 +1,11 @@
 //! A session: one game after another among the same players, with their score and observers.
+//!
+//! Words used throughout:
+//!
+//! - A *match* is all the games of a session. It is a *series* if a set number of wins takes it.
+//! - *Swap2* is an opening in which one player places the first stones, and the other picks a side.
+//! - A *rung* is the strength at which the `adaptive` bot plays, from 1 to 11.
+//! - Between games the players *move up*: each goes one seat earlier, and the first goes last.
 
 mod clock;
 #[cfg(feature = "std")]
@@ -122,7 +129,10 @@ impl Snapshot {
     /// The seat whose clock runs unless play is paused, with the time that it has left. No clock
     /// runs during a swap2 opening.
     pub(crate) fn running_clock(&self) -> Option<(Seat, Duration)> {
-        let clocks = self.match_state.clocks.as_ref().filter(|_| self.stage().is_none())?;
+        if self.stage().is_some() {
+            return None;
+        }
+        let clocks = self.match_state.clocks.as_ref()?;
         Clocks::running(&self.game).map(|seat| (seat, clocks.left()[seat.index()]))
     }
 
@@ -131,8 +141,8 @@ impl Snapshot {
         self.match_state.clocks.iter().flat_map(|clocks| clocks.left()).copied().collect()
     }
 
-    /// The rung at which the adaptive bots play the next game, if any is seated. It differs from
-    /// this game's rung as soon as this game ends.
+    /// The rung at which the adaptive bots play the next game, if any is seated. Until this game
+    /// ends, that is the rung of this game.
     pub(crate) fn next_rung(&self) -> Option<Rung> {
         self.match_state.next_rung(&self.game, &self.players)
     }
@@ -172,7 +182,10 @@ impl Snapshot {
     /// The seat whose player is to act. That is the seat to move, except in a swap2 opening, where
     /// one player places the stones of both seats.
     pub(crate) fn actor(&self) -> Option<Seat> {
-        self.swap2().map_or(self.game.status().turn(), |swap2| swap2.actor(&self.game))
+        match self.swap2() {
+            Some(swap2) => swap2.actor(&self.game),
+            None => self.game.status().turn(),
+        }
     }
 
     /// Whether the players have changed seats in this game's swap2 opening.
@@ -187,14 +200,17 @@ impl Snapshot {
             return Some(Decision::Choose(Choice::X));
         }
         let actor = self.actor()?;
-        let is_allowed = |&mv: &Move| self.admit(actor, Command::Play(mv)).is_ok();
+        let is_allowed = |&mv: &Move| self.check_against_opening(actor, Command::Play(mv)).is_ok();
         self.game.legal_moves().into_iter().find(is_allowed).map(Decision::Play)
     }
 
     /// Checks a command of the player in `by` against the swap2 opening, if there is one. Returns
     /// the seat for which the game is to carry the command out.
-    fn admit(&self, by: Seat, command: Command) -> Result<Seat, Rejected> {
-        self.swap2().map_or(Ok(by), |swap2| swap2.admit(by, command, &self.game))
+    fn check_against_opening(&self, by: Seat, command: Command) -> Result<Seat, Rejected> {
+        match self.swap2() {
+            Some(swap2) => swap2.check_command(by, command, &self.game),
+            None => Ok(by),
+        }
     }
 }
 
@@ -204,9 +220,11 @@ impl Snapshot {
 /// use std::sync::mpsc;
 /// use tictactoe::{Command, Game, Seat, Session, Snapshot, Update};
 ///
-/// let (heard, inbox) = mpsc::channel();
+/// let (sender, inbox) = mpsc::channel();
 /// let mut session = Session::new(Game::default(), []);
-/// session.subscribe(move |_: &Update, snapshot: &Snapshot| drop(heard.send(snapshot.game().status())));
+/// session.subscribe(move |_: &Update, snapshot: &Snapshot| {
+///     let _ = sender.send(snapshot.game().status());
+/// });
 /// session.submit(Seat::FIRST, Command::Resign)?;
 ///
 /// assert_eq!(inbox.try_iter().last().and_then(|status| status.winner()), Some(Seat::SECOND));
@@ -220,7 +238,8 @@ pub struct Session {
 }
 
 impl Session {
-    /// Seats `players` in turn order. Seats left over get people called "Player 2" and so on.
+    /// Seats `players` in turn order. If there are too few, the other seats get people called
+    /// "Player 2" and so on.
     pub fn new(game: Game, players: impl IntoIterator<Item = Player>) -> Self {
         let mut given = players.into_iter();
         let unnamed_player =
@@ -247,20 +266,25 @@ impl Session {
 
     /// Applies a command to the game, and tells the observers what came of it.
     pub fn submit(&mut self, by: Seat, command: Command) -> Result<Event, Rejected> {
-        let result = self.snapshot.admit(by, command).and_then(|seat| self.apply(seat, command));
+        let result = self
+            .snapshot
+            .check_against_opening(by, command)
+            .and_then(|seat| self.apply(seat, command));
         result.inspect_err(|reason| self.notify(&Update::Rejected(by, reason.clone())))
     }
 
     /// Starts a new game by the same rules. The players move up a seat, so the next one opens,
     /// and each takes their score along.
     pub fn next_game(&mut self) {
-        self.next_game_among(self.snapshot.players.clone(), None);
+        let rung_override = None;
+        self.next_game_among(self.snapshot.players.clone(), rung_override);
     }
 }
 
 /// These methods are for the program, and no part of the library's API.
 impl Session {
-    /// Makes a new session count its revisions on from where an earlier run left off.
+    /// Sets the revision of a new session, so that it goes on counting from where an earlier
+    /// session stopped.
     pub(crate) fn at_revision(mut self, revision: Revision) -> Self {
         self.snapshot.revision = revision;
         self
@@ -294,10 +318,11 @@ impl Session {
     pub(crate) fn choose(&mut self, by: Seat, choice: Choice) -> Result<(), Rejected> {
         let Snapshot { game, players, match_state, .. } = &mut self.snapshot;
         let opening = match_state.swap2.ok_or_else(swap2::nothing_to_choose)?;
-        let opening = opening.after(by, choice, game)?;
+        let opening = opening.after_choice(by, choice, game)?;
         if opening.is_swapped() {
             // The clocks need no swap: none has run yet, so both show the same time.
             players.reverse();
+            // The list of wins may be shorter than the two seats, so it is filled up first.
             match_state.earlier_wins.resize(2, 0);
             match_state.earlier_wins.reverse();
         }
@@ -308,13 +333,17 @@ impl Session {
         Ok(())
     }
 
-    /// Starts the next game as [`Self::next_game`] does. `players` replace this game's, seat for
-    /// seat, before they move up. A `rung` overrides the one that this game's result leads to.
-    pub(crate) fn next_game_among(&mut self, players: Vec<Player>, rung: Option<Rung>) {
+    /// Starts the next game as [`Self::next_game`] does, but with `players`. They are given in this
+    /// game's seat order, and then move up. If there is a `rung_override`, the adaptive bots play
+    /// at that rung, whatever this game's result was.
+    pub(crate) fn next_game_among(&mut self, players: Vec<Player>, rung_override: Option<Rung>) {
         let snapshot = &mut self.snapshot;
         let seats_up = snapshot.match_state.seats_up();
-        snapshot.match_state = snapshot.match_state.next(&snapshot.game, &snapshot.players);
-        snapshot.match_state.rung = rung.unwrap_or(snapshot.match_state.rung);
+        snapshot.match_state =
+            snapshot.match_state.for_next_game(&snapshot.game, &snapshot.players);
+        if let Some(rung) = rung_override {
+            snapshot.match_state.rung = rung;
+        }
         snapshot.players = players;
         snapshot.players.rotate_left(seats_up);
         snapshot.game = Game::new(snapshot.game.rules().clone());

@@ -57,8 +57,8 @@ impl Offer {
 }
 
 impl Snapshot {
-    /// How far a take-back reaches: the index in the history of the last step by a seat that
-    /// `is_asker` accepts. That step and all later ones would be undone.
+    /// How far a take-back reaches: the index in the history of the last step by a seat for which
+    /// `is_asker` is true. That step and all later ones would be undone.
     pub(crate) fn takeback_start(
         &self,
         is_asker: impl Fn(Seat) -> bool,
@@ -66,13 +66,13 @@ impl Snapshot {
         let last_step = self.game.history().iter().rposition(|step| is_asker(step.seat()));
         let start = last_step.ok_or(Rejected::NothingToUndo)?;
         if let Some(swap2) = self.swap2() {
-            swap2.allow_return_to(start, &self.game)?;
+            swap2.check_take_back(start, &self.game)?;
         }
         Ok(start)
     }
 
     /// Checks that the game allows `seat` to be in favour of `offer`.
-    fn allow_offer(&self, offer: &Offer, seat: Seat) -> Result<(), Rejected> {
+    fn check_offer(&self, offer: &Offer, seat: Seat) -> Result<(), Rejected> {
         let is_over = self.game.status().is_over();
         match offer.kind {
             OfferKind::Draw if is_over => Err(Rejected::GameOver),
@@ -115,7 +115,7 @@ impl Session {
     pub(crate) fn agree(&mut self, seat: Seat, kind: OfferKind) -> Result<OfferOutcome, Rejected> {
         let open = self.offer.clone().filter(|open| open.kind == kind);
         let mut offer = open.unwrap_or(Offer { kind, agreed: vec![seat] });
-        self.snapshot.allow_offer(&offer, seat)?;
+        self.snapshot.check_offer(&offer, seat)?;
         if !offer.agreed.contains(&seat) {
             offer.agreed.push(seat);
         }
@@ -133,12 +133,12 @@ impl Session {
         self.offer.take().is_some()
     }
 
-    /// Undoes the last step by a seat that `is_asker` accepts, and every step after it. Nobody is
-    /// asked, which suits people who share a keyboard.
+    /// Undoes the last step by a seat for which `is_asker` is true, and every step after it. Nobody
+    /// is asked, which suits people who share a keyboard.
     pub(crate) fn take_back(&mut self, is_asker: impl Fn(Seat) -> bool) -> Result<(), Rejected> {
         let start = self.snapshot.takeback_start(is_asker)?;
         while self.snapshot.game.history().len() > start {
-            // Any seat may undo.
+            // It makes no difference which seat sends an undo.
             self.submit(Seat::FIRST, Command::Undo)?;
         }
         Ok(())
@@ -203,12 +203,13 @@ mod tests {
     }
 
     #[test]
-    fn an_offer_that_is_refused_leaves_the_open_one_standing() {
+    fn an_offer_that_the_game_does_not_allow_leaves_the_open_one_standing() {
         let mut session = session_after("b2", PlayerKind::Human);
         assert_eq!(session.agree(X, Draw), Ok(StillOpen));
         assert_eq!(session.agree(O, Takeback), Err(Rejected::NothingToUndo));
         assert!(session.agree(O, Rematch).is_err());
         assert_eq!(session.open_offer().map(Offer::kind), Some(Draw));
-        assert!(session.decline() && !session.decline());
+        assert!(session.decline(), "the draw was still on offer");
+        assert!(!session.decline(), "declining has ended the offer");
     }
 }

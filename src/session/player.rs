@@ -7,8 +7,8 @@ use core::str::FromStr;
 
 pub(crate) use crate::engine::names::{LONGEST_NAME, printable};
 
-/// How well a bot plays. Levels compare by strength, with `Adaptive` where it starts: between
-/// `Beginner` and `Easy`.
+/// How well a bot plays. Levels compare by strength. `Adaptive` compares by the strength at which
+/// it starts, which is between `Beginner` and `Easy`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Level {
@@ -24,13 +24,14 @@ pub enum Level {
     Expert,
     /// Takes a win that it sees, and usually misses yours. It is between `Random` and `Easy`.
     Beginner,
-    /// In the program, it follows a player's results so that they win about half their games. As
-    /// a strategy on its own it is told no results, and stays between `Beginner` and `Easy`.
+    /// In the program, its strength follows a player's results, so that they win about half their
+    /// games. A strategy that is used on its own learns no results, and stays between `Beginner`
+    /// and `Easy`.
     Adaptive,
 }
 
 impl Level {
-    /// Every level, weakest first. `Adaptive` counts as it plays before it has any results.
+    /// Every level, weakest first. `Adaptive` is placed by the strength at which it starts.
     pub const ALL: &[Self] = &[
         Self::Random,
         Self::Beginner,
@@ -65,7 +66,7 @@ impl Level {
         Self::ALL.iter().copied().filter(|&level| level != Self::Adaptive)
     }
 
-    /// The levels in the order in which people are offered them.
+    /// The levels in the order in which menus list them.
     pub(crate) fn offered() -> impl Iterator<Item = Self> {
         Self::fixed().chain([Self::Adaptive])
     }
@@ -86,8 +87,8 @@ impl Level {
     }
 }
 
-// This can't be derived. The variants' discriminants are part of the API, so they aren't declared in
-// order of strength.
+// This can't be derived. The variants aren't declared in order of strength, and reordering them
+// would change their discriminants, which are part of the API.
 impl Ord for Level {
     fn cmp(&self, other: &Self) -> Ordering {
         self.place_by_strength().cmp(&other.place_by_strength())

@@ -4,8 +4,8 @@ use core::fmt;
 
 use super::Level;
 
-/// The odd rungs play as these levels. An even rung lies between two of them, and plays each move
-/// as one or the other.
+/// The odd rungs play as these levels. An even rung lies between two levels, and each of its moves
+/// is chosen by one level or the other.
 const LEVELS: [Level; 6] =
     [Level::Random, Level::Beginner, Level::Easy, Level::Medium, Level::Hard, Level::Expert];
 
@@ -25,10 +25,12 @@ impl Rung {
         self.0
     }
 
-    /// The rung for the next game: one up if the bot was beaten, and otherwise one down. The steps
-    /// balance in the long run, so the bot is beaten in half its games, unless the ladder ends first.
+    /// The rung for the next game: one up if the bot was beaten, and otherwise one down. In the
+    /// long run there are as many steps up as down, so the bot is beaten in half its games, unless
+    /// it stays at the top or the bottom of the ladder.
     pub(crate) fn after(self, was_beaten: bool) -> Self {
-        Self::new(if was_beaten { self.0 + 1 } else { self.0 - 1 }.into())
+        let number = if was_beaten { self.0 + 1 } else { self.0 - 1 };
+        Self::new(number.into())
     }
 
     /// The two levels that this rung mixes. On an odd rung, both are the same.

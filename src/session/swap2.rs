@@ -2,15 +2,15 @@
 //! player's advantage.
 //!
 //! The opener places three stones: X, O, X. The other player takes X, takes O, or places two more
-//! and leaves the choice to the opener. O then moves. To the game these are plain moves. Until a
-//! side is taken, the opener sits in the first seat.
+//! and leaves the choice to the opener. O then moves. The engine sees these stones as ordinary
+//! moves. Until a side is taken, the opener sits in the first seat.
 
 use alloc::string::ToString;
 
 use crate::engine::{Command, Game, Move, Rejected, Rules, Seat};
 
-/// How far the opening of one game has come. Its fields are keys in saves, in the server's store and
-/// on the wire.
+/// How far the opening of one game has come. Its fields are keys in saves, in the server's store
+/// and in network messages.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "std", derive(serde::Deserialize, serde::Serialize))]
 pub(crate) struct Swap2 {
@@ -70,7 +70,7 @@ pub(crate) enum Swap2Error {
 }
 
 impl Swap2 {
-    /// The opening's name in flags and on the wire.
+    /// The opening's name in flags and in network messages.
     pub(crate) const NAME: &str = "swap2";
     pub(super) const START: Self = Self { stones: 3, seats: Seats::Open };
 
@@ -149,9 +149,10 @@ impl Swap2 {
         }
     }
 
-    /// Checks that cutting the game's history to `steps` steps would remove no stone of the opening.
-    pub(super) fn allow_return_to(self, steps: usize, game: &Game) -> Result<(), Rejected> {
-        if steps < self.stones.min(game.plies()) {
+    /// Checks that cutting the game's history to `steps_kept` steps would remove no stone of the
+    /// opening.
+    pub(super) fn check_take_back(self, steps_kept: usize, game: &Game) -> Result<(), Rejected> {
+        if steps_kept < self.stones.min(game.plies()) {
             return Err(illegal("the stones of the opening can't be taken back"));
         }
         Ok(())
@@ -159,10 +160,17 @@ impl Swap2 {
 
     /// Checks a command of the player in `by`, and returns the seat for which the game is to carry
     /// it out. A stone of the opening is played for the seat to move, whoever places it.
-    pub(super) fn admit(self, by: Seat, command: Command, game: &Game) -> Result<Seat, Rejected> {
+    pub(super) fn check_command(
+        self,
+        by: Seat,
+        command: Command,
+        game: &Game,
+    ) -> Result<Seat, Rejected> {
         match (command, self.stage(game)) {
             (Command::Undo, _) => {
-                self.allow_return_to(game.history().len().saturating_sub(1), game).map(|()| by)
+                let steps_kept = game.history().len().saturating_sub(1);
+                self.check_take_back(steps_kept, game)?;
+                Ok(by)
             }
             (Command::Redo, Some(_)) => Err(Rejected::NothingToRedo),
             (Command::Play(_), Some(_)) if self.actor(game) != Some(by) => Err(Rejected::WrongTurn),
@@ -175,18 +183,23 @@ impl Swap2 {
         }
     }
 
-    /// Whether a stone ends the game though another would not. Nobody has a side yet, so the
-    /// result would be the placer's to pick.
+    /// Whether `stone` would end the game, although some other stone would not. Such a stone is
+    /// refused: nobody has a side yet, so the player who places the stones could pick the result.
     pub(crate) fn ends_needlessly(stone: Move, game: &Game) -> bool {
-        let ends = |mv| {
-            let mut after = game.clone();
-            after.play(mv).is_ok() && after.status().is_over()
+        let ends_the_game = |mv| {
+            let mut trial = game.clone();
+            trial.play(mv).is_ok() && trial.status().is_over()
         };
-        ends(stone) && !game.legal_moves().into_iter().all(ends)
+        ends_the_game(stone) && !game.legal_moves().into_iter().all(ends_the_game)
     }
 
     /// The opening after a choice of the player in `by`.
-    pub(super) fn after(self, by: Seat, choice: Choice, game: &Game) -> Result<Self, Rejected> {
+    pub(super) fn after_choice(
+        self,
+        by: Seat,
+        choice: Choice,
+        game: &Game,
+    ) -> Result<Self, Rejected> {
         let Some(Stage::Choose { may_add }) = self.stage(game) else {
             return Err(nothing_to_choose());
         };
@@ -194,6 +207,7 @@ impl Swap2 {
             _ if by != self.chooser() => Err(Rejected::WrongTurn),
             (Choice::Two, _) if may_add => Ok(Self { stones: 5, ..self }),
             (Choice::Two, _) => Err(illegal("two more have been placed already; take X or O")),
+            // The chooser already sits in the seat of the side that they take.
             (Choice::X, Seat::FIRST) | (Choice::O, Seat::SECOND) => {
                 Ok(Self { seats: Seats::Kept, ..self })
             }

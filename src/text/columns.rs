@@ -20,6 +20,7 @@ pub(crate) fn wrap(text: &str, width: u16) -> Vec<String> {
 pub(crate) fn fit(text: &str, width: usize) -> String {
     let mut text = text.to_string();
     if text.width() > width {
+        // Drop characters until there is room for the ellipsis too.
         while text.width() >= width && text.pop().is_some() {}
         text.push('…');
     }

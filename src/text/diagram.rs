@@ -11,6 +11,7 @@ pub(crate) fn diagram(game: &Game) -> String {
     let notes = signs.iter().filter_map(|&(cell, sign)| match sign {
         Sign::Blocked => None,
         Sign::NextToGo => Some(format!("{}.\n", super::capitalised(&sign.of(cell)))),
+        // This sentence starts with the name of a cell, which stays in lower case.
         Sign::Forbidden(_) => Some(format!("{}.\n", sign.of(cell))),
     });
     board + &notes.collect::<String>()
@@ -33,25 +34,29 @@ fn side_by_side(layers: &[String]) -> String {
 /// are set apart by gaps, and those that are decided are listed below.
 fn layer(game: &Game, signs: &[(Cell, Sign)], depth: u8) -> String {
     let (size, regions) = (game.rules().size(), game.regions());
-    let width = if size.width() > 26 { 3 } else { 2 };
-    let line = |label: String, text: &dyn Fn(u8) -> String| {
+    // After the 26th, a column's name has two letters.
+    let cell_width = if size.width() > 26 { 3 } else { 2 };
+    // One line of the diagram: a label in the left margin, and then some text in each column.
+    let line = |label: String, text_in_column: &dyn Fn(u8) -> String| {
         let cell = |column| {
-            let has_gap =
+            let has_gap_before =
                 column > 0 && regions.iter().any(|region| region.first.column() == column);
-            format!("{:>1$}", text(column), width + 2 * usize::from(has_gap))
+            let width = if has_gap_before { cell_width + 2 } else { cell_width };
+            format!("{:>width$}", text_in_column(column))
         };
         format!("{label:>3}{}\n", (0..size.width()).map(cell).collect::<String>())
     };
     let row = |row: u8| {
-        let has_gap = row > 0 && regions.iter().any(|region| region.first.row() == row);
+        let has_gap_below = row > 0 && regions.iter().any(|region| region.first.row() == row);
         let text = line((row + 1).to_string(), &|column| {
             symbol(game, &regions, signs, size.cell(column, row, depth)).to_string()
         });
-        if has_gap { text + "\n" } else { text }
+        if has_gap_below { text + "\n" } else { text }
     };
 
     let mut text: String = (0..size.height()).rev().map(row).collect();
     text += &line(String::new(), &|column| ColumnName(column).to_string());
+    // Where marks fall, a column can also be typed as its number.
     if game.rules().has_gravity() && size.width() <= 9 {
         text += &line(String::new(), &|column| (column + 1).to_string());
     }
@@ -69,7 +74,7 @@ fn symbol(game: &Game, regions: &[Region], signs: &[(Cell, Sign)], cell: Cell) -
     let is_closed = || {
         regions.iter().any(|region| region.contains(cell) && region.state() != RegionState::Open)
     };
-    match (game.mark(cell), signs.iter().find(|sign| sign.0 == cell)) {
+    match (game.mark(cell), signs.iter().find(|&&(place, _)| place == cell)) {
         (Some(mark), _) => mark.letter(),
         (None, Some((_, Sign::Blocked))) => '#',
         (None, Some(_)) => '!',

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead};
 
-/// In bytes. This is twenty times the move list of a full 99×99 board.
+/// The most bytes in a line. This is twenty times the move list of a full 99×99 board.
 const LONGEST_LINE: usize = 1 << 20;
 /// The text that replaces a line that is too long. No parser takes it for a move, so it ends up
 /// quoted in the error message.
@@ -16,14 +16,19 @@ pub(crate) fn lines(input: impl BufRead) -> impl Iterator<Item = io::Result<Stri
     std::iter::from_fn(move || {
         let mut line = Vec::new();
         loop {
-            let with_previous = |byte| (std::mem::replace(&mut previous, byte), byte);
-            match bytes.next().map(|byte| byte.map(with_previous)) {
-                Some(Ok((b'\r', b'\n'))) => {}
-                Some(Ok((_, b'\r' | b'\n'))) => break,
-                Some(Ok((_, byte))) => line.extend((line.len() <= LONGEST_LINE).then_some(byte)),
+            let byte = match bytes.next() {
+                Some(Ok(byte)) => byte,
                 Some(Err(error)) => return Some(Err(error)),
                 None if line.is_empty() => return None,
                 None => break,
+            };
+            match (std::mem::replace(&mut previous, byte), byte) {
+                // The CR of this CRLF has ended a line already.
+                (b'\r', b'\n') => {}
+                (_, b'\r' | b'\n') => break,
+                // One byte over the limit shows that the line is too long. The rest is dropped.
+                _ if line.len() > LONGEST_LINE => {}
+                _ => line.push(byte),
             }
         }
         let is_too_long = line.len() > LONGEST_LINE;

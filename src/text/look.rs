@@ -1,4 +1,4 @@
-//! What a game's board is drawn as, in the terminal and on the page alike.
+//! The style in which a game's board is drawn, both in the terminal and in a browser.
 
 use serde::Serialize;
 
@@ -6,7 +6,7 @@ use super::Naming;
 use crate::engine::{BoardKind, Game};
 
 /// A game for two is drawn with stones if its board has at least this many cells a side.
-const STONES_FROM: u8 = 11;
+const LEAST_SIDE_FOR_STONES: u8 = 11;
 
 /// A style of board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -16,11 +16,11 @@ pub(crate) enum Look {
     Grid,
     /// A board of tiles for each layer of a cube.
     Layers,
-    /// Small boards that stand apart.
+    /// Small boards with gaps between them, as in ultimate.
     Regions,
     /// Black and white stones on the crossings of a wooden board.
     Stones,
-    /// Discs that fall into columns.
+    /// Discs that fall into the columns of an upright rack, as in Connect Four.
     Rack,
     /// Pieces on light and dark squares.
     Chequered,
@@ -35,7 +35,7 @@ impl Look {
             BoardKind::Cells if rules.size().is_layered() => Self::Layers,
             BoardKind::Cells if !game.regions().is_empty() => Self::Regions,
             BoardKind::Cells
-                if rules.players() == 2 && rules.size().shorter_side() >= STONES_FROM =>
+                if rules.players() == 2 && rules.size().shorter_side() >= LEAST_SIDE_FOR_STONES =>
             {
                 Self::Stones
             }

@@ -29,8 +29,10 @@ pub(crate) fn choice(snapshot: &Snapshot) -> Option<String> {
         let who = name(snapshot, swap2.placer());
         return (swap2.stones() > 3).then(|| format!("{who} places two more stones"));
     }
-    let (seat, seats) = (swap2.chooser(), lineup(snapshot.game().rules(), snapshot.players()));
-    Some(format!("{} takes {seat}: {seats}", name(snapshot, seat)))
+    // The players have their final seats, so the chooser's seat is also the side that they took.
+    let side = swap2.chooser();
+    let lineup = lineup(snapshot.game().rules(), snapshot.players());
+    Some(format!("{} takes {side}: {lineup}", name(snapshot, side)))
 }
 
 /// A line that explains the present stage of the opening. After the opening it gives the final

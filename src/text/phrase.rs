@@ -33,11 +33,13 @@ impl Phrase {
     pub(crate) fn fill<const N: usize>(template: &str, arguments: [Self; N]) -> Self {
         debug_assert_eq!(template.matches("{}").count(), N, "{template}");
         let mut arguments = arguments.into_iter();
+        // There is one more piece of text than there are arguments, so an empty phrase follows the
+        // last.
         let pieces = template.split("{}");
         pieces.flat_map(|text| [text.into(), arguments.next().unwrap_or_default()]).collect()
     }
 
-    /// The name of `mv`, were it made now in `game`.
+    /// The name that `mv` would have if it were made now in `game`.
     pub(crate) fn of_move(mv: Move, game: &Game) -> Self {
         Self::labelled(mv, game.label_for(mv), game)
     }
@@ -51,7 +53,8 @@ impl Phrase {
         })
     }
 
-    /// A chess move is no place, and always goes by its `label`, such as `Nf3`.
+    /// A move that places a mark is kept as a place, to be named later. A chess move is always
+    /// called by its `label`, such as `Nf3`.
     fn labelled(mv: Move, label: String, game: &Game) -> Self {
         match game.rules().board_kind() {
             BoardKind::Pieces => label.into(),
@@ -65,6 +68,7 @@ impl Phrase {
     }
 
     pub(crate) fn join(phrases: impl IntoIterator<Item = Self>, separator: &str) -> Self {
+        // Put the separator before every phrase, and then skip the first separator.
         phrases.into_iter().flat_map(|phrase| [separator.into(), phrase]).skip(1).collect()
     }
 
@@ -130,15 +134,17 @@ pub(crate) enum Naming {
     Columns,
 }
 
-/// The names of the cells of 3×3, by row and then by column.
-const SIDES: [[&str; 3]; 3] = [
+/// The names of the cells of 3×3, by row from the bottom, and then by column.
+const CELL_NAMES: [[&str; 3]; 3] = [
     ["bottom left", "bottom middle", "bottom right"],
     ["middle left", "the centre", "middle right"],
     ["top left", "top middle", "top right"],
 ];
 
 impl Naming {
-    /// What a move list calls `mv`, if not by its label: where marks fall, its column's number.
+    /// What a move list calls `mv` in a game where marks fall: the number of its column, and the
+    /// mark if the player chose it. In other games this is `None`, and the list uses the move's
+    /// label.
     pub(crate) fn short_name(self, mv: Move) -> Option<String> {
         let mark = mv.mark().map(|mark| mark.to_string()).unwrap_or_default();
         (self == Self::Columns).then(|| format!("{}{mark}", mv.cell().column() + 1))
@@ -148,7 +154,7 @@ impl Naming {
         let cell = mv.cell();
         let place = match self {
             Self::Coordinates => return mv.to_string(),
-            Self::Sides => SIDES[usize::from(cell.row())][usize::from(cell.column())].into(),
+            Self::Sides => CELL_NAMES[usize::from(cell.row())][usize::from(cell.column())].into(),
             Self::Columns => self.column(cell.column()),
         };
         match mv.mark() {
@@ -172,6 +178,7 @@ mod tests {
 
     #[test]
     fn places_are_named_as_the_board_names_them_and_text_stays_text() {
+        // The player's name and the file's name look like cells, but must not be renamed.
         let message = phrase!("{} plays {}, such as {}", "a1", Cell::new(2, 2), "b2.sgf");
         assert_eq!(message.to_string(), "a1 plays c3, such as b2.sgf");
         assert_eq!(message.words(Naming::Sides), "a1 plays top right, such as b2.sgf");

@@ -3,17 +3,19 @@
 use qrcode::{Color, EcLevel, QrCode};
 
 /// The width of the light border, in modules (the squares of a QR code). The standard asks for
-/// four, but two scan well from a screen, and a terminal of 24 rows has no room for more.
+/// four, but a border of two scans well from a screen, and a terminal of 24 rows has no room for
+/// more.
 const MARGIN: usize = 2;
 
 /// The QR code for `text`, or `None` if the text is too long for one. Each character shows two
 /// modules, one above the other. The light modules are the ones drawn, as suits a dark terminal.
 pub(crate) fn rows(text: &str) -> Option<Vec<String>> {
     let code = QrCode::with_error_correction_level(text, EcLevel::L).ok()?;
-    let (inside, side) = (MARGIN..MARGIN + code.width(), code.width() + 2 * MARGIN);
+    let inside_margin = MARGIN..MARGIN + code.width();
+    let full_width = code.width() + 2 * MARGIN;
     let is_light = |x, y| {
-        !inside.contains(&x)
-            || !inside.contains(&y)
+        !inside_margin.contains(&x)
+            || !inside_margin.contains(&y)
             || code[(x - MARGIN, y - MARGIN)] == Color::Light
     };
     let symbol = |x, y| match (is_light(x, y), is_light(x, y + 1)) {
@@ -22,5 +24,10 @@ pub(crate) fn rows(text: &str) -> Option<Vec<String>> {
         (false, true) => '▄',
         (false, false) => ' ',
     };
-    Some((0..side).step_by(2).map(|y| (0..side).map(|x| symbol(x, y)).collect()).collect())
+    Some(
+        (0..full_width)
+            .step_by(2)
+            .map(|y| (0..full_width).map(|x| symbol(x, y)).collect())
+            .collect(),
+    )
 }

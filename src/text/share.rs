@@ -7,32 +7,37 @@ use crate::rulebook::Tweaks;
 pub(crate) fn command(game: &Game) -> String {
     let mut words = vec!["tictactoe".to_string(), "play".to_string()];
     // A friend has the presets but not our rule files, so other rules are written out as JSON.
-    let flags = Rules::preset_names().find_map(|preset| flags(preset, game.rules()));
-    words
-        .extend(flags.unwrap_or_else(|| vec!["--game".into(), game.rules().to_json().to_string()]));
+    match Rules::preset_names().find_map(|preset| flags_from_preset(preset, game.rules())) {
+        Some(flags) => words.extend(flags),
+        None => words.extend(["--game".to_string(), game.rules().to_json().to_string()]),
+    }
     if !game.history().is_empty() {
         words.extend(["--moves".to_string(), game.move_list()]);
     }
     words.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(" ")
 }
 
-/// The flags that turn `preset` into `rules`, or `None` if no flags can.
-fn flags(preset: &str, rules: &Rules) -> Option<Vec<String>> {
+/// The flags that turn `preset` into `rules`, or `None` if no flags can. No flag changes a game's
+/// name, so the names must be the same already.
+fn flags_from_preset(preset: &str, rules: &Rules) -> Option<Vec<String>> {
     let base = Rules::preset(preset).filter(|base| base.name() == rules.name())?;
     let tweaks = Tweaks::between(&base, rules)?;
-    let valued = [
+    let with_values = [
+        // `classic` is the default game, so it needs no flag.
         ("--game", (preset != "classic").then(|| preset.to_string())),
         ("--size", tweaks.size.map(|size| size.to_string().replace('×', "x"))),
-        ("--win", tweaks.in_a_row.map(|k| k.to_string())),
+        ("--win", tweaks.in_a_row.map(|length| length.to_string())),
         ("--players", tweaks.players.map(|players| players.to_string())),
         ("--fen", tweaks.fen),
     ];
     let switches =
         [("--gravity", tweaks.gravity), ("--exact", tweaks.exact), ("--misere", tweaks.misere)];
-    let valued =
-        valued.into_iter().filter_map(|(flag, value)| Some([flag.to_string(), value?])).flatten();
+    let with_values = with_values
+        .into_iter()
+        .filter_map(|(flag, value)| Some([flag.to_string(), value?]))
+        .flatten();
     let switches = switches.into_iter().filter(|&(_, is_on)| is_on);
-    Some(valued.chain(switches.map(|(flag, _)| flag.to_string())).collect())
+    Some(with_values.chain(switches.map(|(flag, _)| flag.to_string())).collect())
 }
 
 /// Quotes `word` so that a shell takes it as one argument. Double quotes work in every shell, but

@@ -56,22 +56,23 @@ pub(crate) fn status_in_full(game: &Game) -> String {
 
 /// The words that follow "X wins", with their leading space or colon.
 fn win_cause(game: &Game, by: WinReason) -> String {
-    let last = game.history().last().map(|step| game.rules().side_name(step.seat()));
-    let last = last.unwrap_or_default();
+    // The side that made the last step, which ended the game.
+    let last_side = game.history().last().map(|step| game.rules().side_name(step.seat()));
+    let last_side = last_side.unwrap_or_default();
     let goal = game.goal_met().unwrap_or_default();
-    // In a game such as Order and Chaos the sides have roles: one makes a line, and one prevents
-    // it.
+    // In a game such as Order and Chaos the sides have roles: one tries to make a line, and the
+    // other to prevent it. The winner's role is "for order" or "for chaos".
     let is_breaker = game.rules().as_grid().is_some_and(|grid| grid.variations.breaker);
     let role = game.status().winner().and_then(role).unwrap_or_default();
     match by {
         WinReason::Completed if is_breaker => format!(" {role}, with {goal}"),
         WinReason::Completed if !game.rules().has_own_marks() => format!(" by completing {goal}"),
         WinReason::RivalCompleted if !game.rules().has_own_marks() => {
-            format!(": {last} completed {goal}")
+            format!(": {last_side} completed {goal}")
         }
         WinReason::Completed => format!(" with {goal}"),
-        WinReason::RivalCompleted => format!(": {last} made {goal}"),
-        WinReason::Resignation => format!(": {last} resigned"),
+        WinReason::RivalCompleted => format!(": {last_side} made {goal}"),
+        WinReason::Resignation => format!(": {last_side} resigned"),
         WinReason::TimeOut => " on time".to_string(),
         WinReason::BoardFull => format!(" {role}, with a full board"),
         WinReason::Checkmate => " by checkmate".to_string(),
@@ -81,6 +82,7 @@ fn win_cause(game: &Game, by: WinReason) -> String {
 /// The words that follow "Draw", with their leading space or colon.
 fn draw_cause(game: &Game, reason: DrawReason) -> &'static str {
     match reason {
+        // "Cat's game" is the traditional name for a draw at tic-tac-toe.
         DrawReason::BoardFull if game.rules().size() == Size::CLASSIC => ": cat's game",
         DrawReason::BoardFull => ": no cell is left to play",
         DrawReason::Agreement => " by agreement",
@@ -97,8 +99,8 @@ pub(crate) fn event(event: Event, game: &Game) -> Phrase {
     describe(event, game, |_, name| name)
 }
 
-/// Like [`event`], but a chess move is also given by its squares, which is how programs that read
-/// line mode or the log know it: "White plays g1f3 (Nf3)".
+/// Like [`event`], but a chess move is also given by its squares, for programs that read line mode
+/// or the log: "White plays g1f3 (Nf3)".
 pub(crate) fn event_with_squares(event: Event, game: &Game) -> String {
     let with_squares = |mv: Move, name: Phrase| match event {
         Event::Done(_) | Event::Redone(_) if name.to_string() != mv.to_string() => {
@@ -120,8 +122,8 @@ fn describe(event: Event, game: &Game, show: impl Fn(Move, Phrase) -> Phrase) ->
         (Event::Undone(_), Action::AgreeDraw) => "The draw is taken back".into(),
         (Event::Undone(_), _) => phrase!("{} is back in the game", side),
         (_, Action::Play(mv)) => {
-            let last = game.history().len().saturating_sub(1);
-            let name = show(mv, Phrase::of_step(last, game).unwrap_or_default());
+            let last_index = game.history().len().saturating_sub(1);
+            let name = show(mv, Phrase::of_step(last_index, game).unwrap_or_default());
             let is_out = game.rules().players() > 2 && !game.is_playing(step.seat());
             phrase!("{} plays {}{}", side, name, if is_out { " and is out" } else { "" })
         }
@@ -159,8 +161,8 @@ pub(crate) fn lineup(rules: &Rules, players: &[Player]) -> String {
     rules.seats().zip(players).map(seated).collect::<Vec<_>>().join(" v ")
 }
 
-/// The score: "Ada: 2, Bo: 1, tied: 0". The length of a series and an adaptive bot's rung follow
-/// it.
+/// The score: "Ada: 2, Bo: 1, tied: 0". In a series, "first to 3" follows it. With an adaptive bot,
+/// so does that bot's strength: "rung 4 of 11".
 pub(crate) fn score(snapshot: &Snapshot) -> String {
     let seats = snapshot.game().rules().seats().zip(snapshot.players());
     let wins: String = seats

@@ -15,7 +15,8 @@ use super::status::{Outcome, Standing};
 use super::{Cell, DrawReason, Mark, Move, Piece, Rejected, Seat, Size, WinReason};
 pub(crate) use rules::ChessRules;
 
-/// Our pieces in the order of `cozy_chess::Piece`, so that one of those can index this.
+/// Our pieces in the order of `cozy_chess::Piece`, so that `PIECES[piece as usize]` converts a
+/// piece of cozy-chess into ours.
 const PIECES: [Piece; 6] =
     [Piece::Pawn, Piece::Knight, Piece::Bishop, Piece::Rook, Piece::Queen, Piece::King];
 
@@ -43,17 +44,20 @@ impl BoardState {
                 .into_iter()
                 .any(|from| board.is_legal(cozy_chess::Move { from, to, promotion: None }))
         };
-        let en_passant = board.en_passant().filter(can_capture).map_or(0, |file| mix(file as u64));
-        Self { repetition_key: board.hash_without_ep() ^ en_passant, board, quiet_plies }
+        let en_passant_key =
+            board.en_passant().filter(can_capture).map_or(0, |file| mix(file as u64));
+        Self { repetition_key: board.hash_without_ep() ^ en_passant_key, board, quiet_plies }
     }
 }
 
 /// A game of chess in play.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Chess {
-    // These three are copied from `ChessRules`, which explains them.
+    /// The game is drawn when a position has arisen this many times.
     repetitions: u8,
+    /// The game is drawn after this many moves by each side with no capture and no pawn move.
     quiet_moves: u8,
+    /// Whether the two limits above apply, and insufficient material draws the game.
     automatic_draws: bool,
     /// The starting position, and then the position after each move. The last is the current one.
     states: Vec<BoardState>,
@@ -159,10 +163,11 @@ fn square(cell: Cell) -> Square {
     Square::index(Chess::SIZE.index(cell))
 }
 
-/// Converts a move of cozy-chess into ours. It castles by moving the king onto its own rook, where
-/// we move the king two squares.
+/// Converts a move of cozy-chess into ours. cozy-chess gives castling as a move of the king onto
+/// its own rook, whereas we give it as a move of the king by two squares.
 fn from_cozy(board: &Board, mv: cozy_chess::Move) -> Move {
-    let to = match board.colors(board.side_to_move()).has(mv.to) {
+    let is_castling = board.colors(board.side_to_move()).has(mv.to);
+    let to = match is_castling {
         true => Square::new(if mv.to.file() == File::H { File::G } else { File::C }, mv.to.rank()),
         false => mv.to,
     };
@@ -173,7 +178,8 @@ fn from_cozy(board: &Board, mv: cozy_chess::Move) -> Move {
 /// The inverse of [`from_cozy`].
 fn to_cozy(board: &Board, mv: Move) -> cozy_chess::Move {
     let (from, to) = (square(mv.from.unwrap_or(mv.to)), square(mv.to));
-    let to = match (from == board.king(board.side_to_move()), from.file(), to.file()) {
+    let is_king = from == board.king(board.side_to_move());
+    let to = match (is_king, from.file(), to.file()) {
         (true, File::E, File::G) => Square::new(File::H, to.rank()),
         (true, File::E, File::C) => Square::new(File::A, to.rank()),
         _ => to,
@@ -196,20 +202,21 @@ impl Position for Chess {
     fn moves(&self, moves: &mut Vec<Move>) {
         self.board().generate_moves(|of_one_piece| {
             moves.extend(of_one_piece.into_iter().map(|mv| from_cozy(self.board(), mv)));
+            // Returning false asks for the moves of the other pieces too.
             false
         });
     }
 
     fn check(&self, mv: Move) -> Result<(), Rejected> {
-        if let Some(cell) =
-            mv.from.into_iter().chain([mv.to]).find(|&cell| !Self::SIZE.contains(cell))
-        {
+        let mut both_ends = mv.from.into_iter().chain([mv.to]);
+        if let Some(cell) = both_ends.find(|&cell| !Self::SIZE.contains(cell)) {
             return Err(Rejected::out_of_bounds(cell, Self::SIZE));
         }
         let from =
             mv.from.ok_or_else(|| Rejected::Illegal("a move needs a piece to move".into()))?;
         let cozy_move = to_cozy(self.board(), mv);
-        // The round trip refuses what only cozy-chess would accept, such as castling as `e1h1`.
+        // Converting the move back must give the same move. That refuses forms which only
+        // cozy-chess accepts, such as castling as `e1h1`.
         match self.board().is_legal(cozy_move) && from_cozy(self.board(), cozy_move) == mv {
             true => Ok(()),
             false => Err(Rejected::Illegal(self.why_illegal(from, mv))),
@@ -219,6 +226,8 @@ impl Position for Chess {
     fn play(&mut self, _: Seat, mv: Move) -> Outcome {
         let mut board = self.board().clone();
         board.play_unchecked(to_cozy(&board, mv));
+        // A capture or a pawn move resets the half-move clock of cozy-chess. That clock stops at
+        // 100, so the plies are counted here.
         let is_quiet = board.halfmove_clock() > 0;
         let quiet_plies = if is_quiet { self.current().quiet_plies.saturating_add(1) } else { 0 };
         self.states.push(BoardState::new(board, quiet_plies));
@@ -237,7 +246,7 @@ impl Position for Chess {
         self.board().checkers().into_iter().map(cell).collect()
     }
 
-    /// A position given in FEN may have Black to move, or be over already.
+    /// A starting position from a rule file may have Black to move, or be over already.
     fn initial_standing(&self, players: u8) -> Standing {
         let last_mover = seat(!self.board().side_to_move());
         Standing::at_start(players).after_move(last_mover, self.outcome())
@@ -257,6 +266,7 @@ impl Position for Chess {
         self.endangered().map(|_| "in check".to_string())
     }
 
+    /// Chess moves are never run together, so the whole word is one move.
     fn split_first_move<'a>(&self, word: &'a str) -> (&'a str, &'a str) {
         (notation::without_en_passant(word), "")
     }

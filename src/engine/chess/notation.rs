@@ -1,8 +1,8 @@
 //! Reads chess moves in standard algebraic notation (SAN: `Nf3`) and in the notation of the
 //! Universal Chess Interface (UCI: `g1f3`).
 //!
-//! The parsers of cozy-chess can't tell a typing mistake from an illegal or an ambiguous move, and a
-//! player needs to be told which it is.
+//! The parsers of cozy-chess can't tell a typing mistake from an illegal or an ambiguous move, and
+//! a player needs to be told which it is.
 
 use alloc::format;
 use alloc::string::String;
@@ -16,7 +16,12 @@ use crate::engine::{Cell, Mark, Move, Piece, Rejected};
 const EXPECTED: &str = "one such as e4, Nf3, O-O or g1f3";
 
 /// The most bytes in the text of a move, annotations included.
-const LONGEST: usize = 32;
+const LONGEST_MOVE_TEXT: usize = 32;
+
+// The columns, counted from 0, on which the king starts and ends when it castles.
+const FILE_C: u8 = 2;
+const FILE_E: u8 = 4;
+const FILE_G: u8 = 6;
 
 /// The result of trying one notation: `None` if the text isn't in that notation, and an error if it
 /// is, but names a square off the board or no single legal move.
@@ -26,7 +31,7 @@ type Attempt<T> = Option<Result<T, Rejected>>;
 /// `e.p.` becomes empty.
 pub(super) fn without_en_passant(word: &str) -> &str {
     let bare = without_annotations(word);
-    ["e.p.", "e.p", "ep"].into_iter().find_map(|mark| bare.strip_suffix(mark)).unwrap_or(word)
+    ["e.p.", "e.p", "ep"].into_iter().find_map(|suffix| bare.strip_suffix(suffix)).unwrap_or(word)
 }
 
 /// Strips the signs for check, mate and good or bad moves from the end.
@@ -54,20 +59,20 @@ fn to_plain_letters(text: &str) -> String {
 
 pub(super) fn parse(chess: &Chess, text: &str) -> Result<Move, Rejected> {
     let not_a_move = || Err(Rejected::syntax(text, EXPECTED));
-    if text.len() > LONGEST {
+    if text.len() > LONGEST_MOVE_TEXT {
         return not_a_move();
     }
     let bare = to_plain_letters(text);
     let king = cell(chess.board().king(chess.board().side_to_move()));
-    // Castling takes the king from file e (column 4) to file g (6) or file c (2).
-    let castling = |column| {
+    let castle_to = |column| {
         let mv = Move::between(king, Cell::new(column, king.row()));
-        let is_legal = king.column() == 4 && chess.check(mv).is_ok();
+        let is_legal = king.column() == FILE_E && chess.check(mv).is_ok();
         is_legal.then_some(mv).ok_or(Rejected::Illegal("you can't castle on that side now".into()))
     };
+    // Castling is written with zeros or with the letter O.
     match bare.to_ascii_uppercase().replace('0', "O").as_str() {
-        "O-O" => castling(6),
-        "O-O-O" => castling(2),
+        "O-O" => castle_to(FILE_G),
+        "O-O-O" => castle_to(FILE_C),
         // These are the null moves `--`, `Z0` and `0000`, which some programs write for a pass.
         "--" | "ZO" | "OOOO" => Err(Rejected::Illegal("a player can't pass".into())),
         _ if !bare.is_ascii() => not_a_move(),
@@ -75,8 +80,9 @@ pub(super) fn parse(chess: &Chess, text: &str) -> Result<Move, Rejected> {
     }
 }
 
-/// Reads the move as it is written. If that fails, tries it in other letter cases, and accepts it if
-/// only one move can be meant. Two can be meant only where `b` may be a file or a bishop.
+/// Reads the move as it is written. If that fails, tries it in other letter cases, and accepts it
+/// if only one move can be meant. The text can mean two moves only where `b` may be a file or a
+/// bishop.
 fn parse_in_any_case(chess: &Chess, text: &str) -> Attempt<Move> {
     let written = parse_as_written(chess, text);
     // Someone who writes `Bxc3` is using capitals with care, so don't try it as a pawn's move.
@@ -86,15 +92,17 @@ fn parse_in_any_case(chess: &Chess, text: &str) -> Attempt<Move> {
     if names_a_piece || matches!(written, Some(Ok(_))) {
         return written;
     }
-    let small = text.to_ascii_lowercase();
-    let mut capital = small.clone();
-    capital.get_mut(..1)?.make_ascii_uppercase();
-    match (parse_san(chess, &small), parse_san(chess, &capital)) {
-        (Some(Ok(pawn)), Some(Ok(bishop))) if pawn != bishop => {
-            Some(Err(Rejected::Illegal(format!("{text} is ambiguous; give {small} or {capital}"))))
+    let lower_case = text.to_ascii_lowercase();
+    let mut capitalised = lower_case.clone();
+    capitalised.get_mut(..1)?.make_ascii_uppercase();
+    match (parse_san(chess, &lower_case), parse_san(chess, &capitalised)) {
+        (Some(Ok(pawn_move)), Some(Ok(bishop_move))) if pawn_move != bishop_move => {
+            let why = format!("{text} is ambiguous; give {lower_case} or {capitalised}");
+            Some(Err(Rejected::Illegal(why)))
         }
         (Some(Ok(mv)), _) | (_, Some(Ok(mv))) => Some(Ok(mv)),
-        (pawn, other) => written.or(other).or(pawn),
+        // No reading gives a move. Report the first error that there is, in this order.
+        (as_pawn_move, as_piece_move) => written.or(as_piece_move).or(as_pawn_move),
     }
 }
 
@@ -122,8 +130,9 @@ fn split_promotion(text: &str) -> (&str, Option<Piece>) {
 
 /// Reads a square, which is a letter and a digit.
 fn parse_square(text: &str) -> Attempt<Cell> {
-    let is_shaped = matches!(text.as_bytes(), [file, rank] if file.is_ascii_alphabetic() && rank.is_ascii_digit());
-    is_shaped.then(|| Chess::SIZE.parse_cell(text))
+    let [file, rank] = text.as_bytes() else { return None };
+    let looks_like_a_square = file.is_ascii_alphabetic() && rank.is_ascii_digit();
+    looks_like_a_square.then(|| Chess::SIZE.parse_cell(text))
 }
 
 /// Reads a move in UCI. Whether it is legal is not checked.
@@ -138,21 +147,26 @@ fn parse_uci(text: &str) -> Attempt<Move> {
 fn parse_san(chess: &Chess, text: &str) -> Attempt<Move> {
     let (rest, promotion) = split_promotion(text);
     let named_piece = rest.chars().next().and_then(piece_of_letter);
-    let rest = &rest[usize::from(named_piece.is_some())..];
+    let rest = if named_piece.is_some() { &rest[1..] } else { rest };
+    // The last two characters are the destination.
     let (origin, to) = rest.split_at_checked(rest.len().checked_sub(2)?)?;
     let (file, rank) = parse_origin(origin)?;
-    let to = match parse_square(to).filter(|_| to.starts_with(char::is_lowercase))? {
+    if !to.starts_with(char::is_lowercase) {
+        return None;
+    }
+    let to = match parse_square(to)? {
         Ok(to) => to,
         Err(off_the_board) => return Some(Err(off_the_board)),
     };
-    // No pawn's move names its own file twice: `bb5` is a bishop's.
+    // A pawn's move never names the same file twice, so `bb5` must be a bishop's move.
     if named_piece.is_none() && rank.is_none() && file == Some(to.column()) {
         return None;
     }
     // A pawn that names no file goes straight ahead.
-    let file = file.or(named_piece.is_none().then_some(to.column()));
+    let file = if named_piece.is_none() && file.is_none() { Some(to.column()) } else { file };
+    let piece = named_piece.unwrap_or(Piece::Pawn);
     let is_the_origin = |from: Cell| {
-        chess.mark(from).and_then(Mark::piece) == named_piece.or(Some(Piece::Pawn))
+        chess.mark(from).and_then(Mark::piece) == Some(piece)
             && file.is_none_or(|file| file == from.column())
             && rank.is_none_or(|rank| rank == from.row())
     };
@@ -179,7 +193,8 @@ fn parse_origin(text: &str) -> Option<(Option<u8>, Option<u8>)> {
     }
 }
 
-/// The one move among the legal `moves` that match `text`, or an error if there are none or several.
+/// The one move among the legal `moves` that match `text`, or an error if there are none or
+/// several.
 fn only_move(chess: &Chess, text: &str, moves: &[Move]) -> Result<Move, Rejected> {
     let refuse = |why| Err(Rejected::Illegal(why));
     match *moves {

@@ -16,50 +16,60 @@ pub(crate) struct ChessRules {
     pub(crate) repetitions: u8,
     /// The game is drawn after this many moves by each side with no capture and no pawn move.
     pub(crate) quiet_moves: u8,
-    /// If this is false, the game isn't drawn by `repetitions`, `quiet_moves` or insufficient material.
+    /// If this is false, the game isn't drawn by `repetitions`, `quiet_moves` or insufficient
+    /// material.
     pub(crate) automatic_draws: bool,
 }
 
 impl ChessRules {
-    /// The usual `repetitions` and `quiet_moves`: threefold repetition, and the fifty-move rule.
-    const STANDARD_LIMITS: (u8, u8) = (3, 50);
+    /// Threefold repetition.
+    const STANDARD_REPETITIONS: u8 = 3;
+    /// The fifty-move rule.
+    const STANDARD_QUIET_MOVES: u8 = 50;
 
     pub(crate) fn standard() -> Self {
-        let (repetitions, quiet_moves) = Self::STANDARD_LIMITS;
+        let quiet_plies = 0;
         Self {
-            start: BoardState::new(Board::startpos(), 0),
-            repetitions,
-            quiet_moves,
+            start: BoardState::new(Board::startpos(), quiet_plies),
+            repetitions: Self::STANDARD_REPETITIONS,
+            quiet_moves: Self::STANDARD_QUIET_MOVES,
             automatic_draws: true,
         }
     }
 
     pub(crate) fn has_standard_draws(&self) -> bool {
-        (self.repetitions, self.quiet_moves) == Self::STANDARD_LIMITS && self.automatic_draws
+        self.repetitions == Self::STANDARD_REPETITIONS
+            && self.quiet_moves == Self::STANDARD_QUIET_MOVES
+            && self.automatic_draws
     }
 
     /// Sets the starting position from FEN (Forsyth–Edwards Notation). Its last two fields, the
     /// half-move clock and the move number, may be left out.
     pub(crate) fn set_fen(&mut self, fen: &str) -> Result<(), RulesError> {
+        // Some reasons come from cozy-chess as whole sentences, and have to fit inside ours.
         let refuse = |why: &str| RulesError::Fen(why.trim_end_matches('.').to_lowercase());
         let fields: Vec<&str> = fen.split_whitespace().collect();
         if !(4..=6).contains(&fields.len()) {
             return Err(refuse(
-                "it needs the pieces, the side to move, castling and en passant, and then two numbers or none",
+                "it needs the pieces, the side to move, castling and en passant, \
+                 and then two numbers or none",
             ));
         }
         if fields[0].split('/').count() != 8 {
             return Err(refuse("it needs eight ranks, with / between them"));
         }
-        let number = |field: usize| match fields.get(field) {
+        let number_in_field = |field: usize| match fields.get(field) {
             Some(text) => {
                 text.parse::<u16>().map_err(|_| refuse("its last two fields must be numbers"))
             }
             None => Ok(0),
         };
-        // The half-move clock of cozy-chess stops at 100, so it is given 0, and we count by ourselves.
-        let (quiet_plies, move_number) = (number(4)?, number(5)?.max(1));
-        let board = Board::from_fen(&format!("{} 0 {move_number}", fields[..4].join(" ")), false);
+        let (quiet_plies, move_number) = (number_in_field(4)?, number_in_field(5)?.max(1));
+        // The half-move clock of cozy-chess stops at 100, so it is given 0, and `BoardState` keeps
+        // the true count.
+        let fen_with_zero_clock = format!("{} 0 {move_number}", fields[..4].join(" "));
+        let is_shredder_fen = false;
+        let board = Board::from_fen(&fen_with_zero_clock, is_shredder_fen);
         let board = board.map_err(|error| match error {
             FenParseError::InvalidBoard => refuse(
                 "it needs eight squares to a rank, one king a side, no pawn on an end rank, \
@@ -68,7 +78,7 @@ impl ChessRules {
             other => refuse(&other.to_string()),
         })?;
 
-        // cozy-chess accepts both of these positions.
+        // cozy-chess doesn't check for the following two faults.
         if get_king_moves(board.king(Color::White)).has(board.king(Color::Black)) {
             return Err(refuse("the kings touch"));
         }
@@ -84,11 +94,13 @@ impl ChessRules {
 
     /// The starting position in FEN, unless it is the usual one.
     pub(crate) fn fen(&self) -> Option<String> {
+        if self.start == Self::standard().start {
+            return None;
+        }
+        // cozy-chess doesn't have the true half-move clock, so only its first four fields are used.
         let fen = self.start.board.to_string();
         let position = fen.split(' ').take(4).collect::<Vec<_>>().join(" ");
-        let is_usual = self.start == Self::standard().start;
-        (!is_usual)
-            .then(|| format!("{position} {} {}", self.start.quiet_plies, self.first_move_number()))
+        Some(format!("{position} {} {}", self.start.quiet_plies, self.first_move_number()))
     }
 
     pub(crate) fn first_move_number(&self) -> u16 {
@@ -98,7 +110,8 @@ impl ChessRules {
     pub(crate) fn explain(&self) -> Vec<String> {
         let draws = match self.automatic_draws {
             true => format!(
-                "The game is drawn by stalemate, by insufficient material, when a position arises {} times, \
+                "The game is drawn by stalemate, by insufficient material, \
+                 when a position arises {} times, \
                  and after {} moves each with no capture and no pawn move.",
                 self.repetitions, self.quiet_moves
             ),

@@ -1,4 +1,5 @@
-//! Checks that the rules of a grid game can be combined. Rules are named by their keys in a rule file.
+//! Checks that the rules of a grid game can be combined. Rules are named by their keys in a rule
+//! file.
 //!
 //! A pair is refused if its meaning would take a further rule to settle. For example, nothing says
 //! what happens when a falling mark meets a blocked cell.
@@ -9,12 +10,13 @@ use super::{Marks, Turns, Variations};
 use crate::engine::win::{Kind, Line};
 use crate::engine::{GridRules, RulesError, WinCondition};
 
-/// The limit, in a variant, on the board's cells multiplied by the cells of all win conditions. The
-/// bots list every place where a variant can be won, and this keeps that quick. It allows a line of
-/// 25 on a 99×99 board.
+/// The limit, in a variant, on the number of cells on the board multiplied by the number of marks
+/// in all the win conditions together. The bots list every set of cells that wins, and this limit
+/// keeps that list short. It allows a line of 25 on a 99×99 board.
 const MOST_CELLS_TIMES_MARKS: usize = 250_000;
 
-/// Each key, with those that it can't be combined with.
+/// Each key, with the keys that it can't be combined with. Here `size` stands for a board with
+/// layers, and `players` for more than two players.
 const CLASHES: [(&str, &[&str]); 7] = [
     ("size", &["gravity", "shape"]),
     ("wrap", &["shape"]),
@@ -53,20 +55,22 @@ pub(in crate::engine) fn check_combinations(rules: &GridRules) -> Result<(), Rul
         Kind::Line(line) => usize::from(line.length_on(rules.size)),
         Kind::Shape(shape) => shape.mark_count(),
     };
-    let is_five = rules.win == [WinCondition::line(5)];
-    let cells_to_win: usize = rules.win.iter().map(|win| marks_needed(&win.0)).sum();
+    let is_won_only_by_five = rules.win == [WinCondition::line(5)];
+    let marks_in_all_conditions: usize = rules.win.iter().map(|win| marks_needed(&win.0)).sum();
+    let keeps_too_few_to_win =
+        keep.is_some_and(|keep| rules.win.iter().all(|win| marks_needed(&win.0) > keep.into()));
     let needs = |key, what| Err(RulesError::Needs(key, what));
     if *breaker && *marks != Marks::Any {
         needs("breaker", "\"marks: any\"")
-    } else if *renju && !is_five {
+    } else if *renju && !is_won_only_by_five {
         needs("renju", "\"line: 5\" as the only way to win")
-    } else if keep
-        .is_some_and(|keep| rules.win.iter().all(|win| marks_needed(&win.0) > keep.into()))
-    {
+    } else if keeps_too_few_to_win {
         needs("keep", "enough marks to meet a condition under \"win\"")
     } else if let Some(cell) = blocked.iter().find(|&&cell| !rules.size.contains(cell)) {
         Err(RulesError::BlockedOffBoard(cell.to_string(), rules.size))
-    } else if !rules.is_plain() && rules.size.area() * cells_to_win > MOST_CELLS_TIMES_MARKS {
+    } else if !rules.is_plain()
+        && rules.size.area() * marks_in_all_conditions > MOST_CELLS_TIMES_MARKS
+    {
         needs(
             "win",
             "shorter or fewer conditions on a board this large, where further keys are used",

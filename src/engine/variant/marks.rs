@@ -45,20 +45,25 @@ impl Marks {
         }
     }
 
-    /// The moves that place a mark on `cell`: two if the mover chooses the letter, and otherwise one.
+    /// The moves that place a mark on `cell`: two if the mover chooses the letter, and otherwise
+    /// one.
     pub(crate) fn moves_on(self, cell: Cell) -> impl Iterator<Item = Move> {
-        let either = Self::LETTERS.map(|letter| Move::at(cell).with_mark(letter));
-        let (moves, count) = if self == Self::Any { (either, 2) } else { ([Move::at(cell); 2], 1) };
+        // Both cases are arrays of two, so that they give the same type of iterator.
+        let both_letters = Self::LETTERS.map(|letter| Move::at(cell).with_mark(letter));
+        let (moves, count) =
+            if self == Self::Any { (both_letters, 2) } else { ([Move::at(cell); 2], 1) };
         moves.into_iter().take(count)
     }
 
-    /// The cell of a move. The move must name a letter if the mover chooses it, and must not otherwise.
+    /// The cell of a move. The move must name a letter if the mover chooses it, and must not
+    /// otherwise.
     pub(super) fn placement(self, mv: Move) -> Result<Cell, Rejected> {
         match (self, mv.mark(), mv.cell()) {
             (Self::Any, Some(_), cell) => Ok(cell),
-            (Self::Any, None, _) => mv.placement().and_then(|cell| {
+            (Self::Any, None, _) => {
+                let cell = mv.placement()?;
                 Err(Rejected::Illegal(format!("say which mark to place: {cell}=X or {cell}=O")))
-            }),
+            }
             _ => mv.placement(),
         }
     }
@@ -70,10 +75,10 @@ impl Marks {
         parse_cell: impl Fn(&str) -> Result<Cell, Rejected>,
     ) -> Result<Move, Rejected> {
         let (place, letter) = text.split_once('=').unwrap_or((text, ""));
-        let chosen = |seat| Ok(Move::at(parse_cell(place.trim())?).with_mark(seat));
+        let placing = |mark| Ok(Move::at(parse_cell(place.trim())?).with_mark(mark));
         match (self, letter.trim()) {
-            (Self::Any, "X" | "x") => chosen(Seat::FIRST),
-            (Self::Any, "O" | "o") => chosen(Seat::SECOND),
+            (Self::Any, "X" | "x") => placing(Seat::FIRST),
+            (Self::Any, "O" | "o") => placing(Seat::SECOND),
             (Self::Any, _) => {
                 Err(Rejected::syntax(text, "a place and a mark, such as b2=X or b2=O"))
             }
@@ -92,8 +97,9 @@ impl Marks {
     }
 }
 
-/// What a seat plays for under `breaker`, in words that follow "X to move". "Order" wants a win
-/// condition to be met, and "chaos" wants to prevent that.
+/// What a seat plays for under `breaker`, in words that follow "X to move". The first seat
+/// plays for "order", and wants a win condition to be met. The second plays for "chaos", and wants
+/// to prevent that.
 pub(crate) fn role(seat: Seat) -> Option<&'static str> {
     ["for order", "for chaos"].get(seat.index()).copied()
 }

@@ -4,7 +4,8 @@
 //! rule is a small part in its own file, and [`Variant`] puts them together.
 //!
 //! In some variants a seat may place either X or O. So a cell holds a *letter*, which need not be
-//! that of the seat that placed it. A letter is stored as a [`Seat`]: the first for X, the second for O.
+//! the letter of the seat that placed it. A letter is stored as a [`Seat`]: the first for X, the
+//! second for O.
 
 mod combinations;
 mod keep;
@@ -41,13 +42,15 @@ pub(crate) struct Variations {
     pub(crate) wrap: bool,
     /// The cells on which nobody plays, sorted and without repeats.
     pub(crate) blocked: Vec<Cell>,
+    /// Whether each seat places its own letter, chooses a letter, or places X.
     pub(crate) marks: Marks,
     /// Whether a met condition wins for X, whoever moved, and a full board wins for O.
     pub(crate) breaker: bool,
     /// The most marks that a seat has on the board. One more takes its oldest away.
     pub(crate) keep: Option<u8>,
+    /// How many marks a seat places in one turn.
     pub(crate) turns: Turns,
-    /// Whether X is bound by the restrictions of renju.
+    /// Whether X is bound by the restrictions of renju, which forbid some of its strongest moves.
     pub(crate) renju: bool,
 }
 
@@ -78,11 +81,11 @@ pub(crate) struct Variant {
     /// The letter on each cell, in the order of [`Size::cells`].
     letters: Box<[Option<Seat>]>,
     /// The number of cells that are neither taken nor blocked.
-    free: usize,
+    free_cells: usize,
     /// The XOR of the Zobrist keys of all the letters.
     hash: u64,
-    turn: TurnCounter,
-    /// Present only under the rule `keep`.
+    turn_counter: TurnCounter,
+    /// The order in which the marks vanish. It is present only under the rule `keep`.
     ages: Option<MarkAges>,
     /// Whether the restrictions of renju apply to the next move, because X is to make it.
     is_restricted: bool,
@@ -94,9 +97,9 @@ impl Variant {
         Self {
             topology: Topology::new(&rules),
             letters: vec![None; rules.size.area()].into(),
-            free: rules.size.area() - blocked.len(),
+            free_cells: rules.size.area() - blocked.len(),
             hash: 0,
-            turn: TurnCounter::new(*turns),
+            turn_counter: TurnCounter::new(*turns),
             ages: keep.map(MarkAges::new),
             is_restricted: *renju,
             rules,
@@ -115,16 +118,22 @@ impl Variant {
     /// Puts a letter on a free cell, or takes it off again.
     fn toggle(&mut self, cell: Cell, letter: Seat) {
         let index = self.rules.size.index(cell);
-        self.letters[index] = self.letters[index].xor(Some(letter));
-        self.free = if self.letters[index].is_some() { self.free - 1 } else { self.free + 1 };
+        if self.letters[index].is_some() {
+            self.letters[index] = None;
+            self.free_cells += 1;
+        } else {
+            self.letters[index] = Some(letter);
+            self.free_cells -= 1;
+        }
         // Multiplying by 8 leaves room for the index of any letter.
         self.hash ^= mix((index * 8 + letter.index()) as u64);
     }
 
     /// Whether a mark on a free cell would stay there, and not fall.
     fn is_supported(&self, cell: Cell) -> bool {
+        let one_row_down = (0, -1);
         !self.rules.gravity
-            || self.size().shift(cell, (0, -1)).is_none_or(|below| !self.is_free(below))
+            || self.size().shift(cell, one_row_down).is_none_or(|below| !self.is_free(below))
     }
 
     /// Under gravity, where a mark dropped into `column` comes to rest.
@@ -135,7 +144,7 @@ impl Variant {
             .ok_or(Rejected::ColumnFull { top: Cell::new(column, self.size().height() - 1) })
     }
 
-    /// Why renju forbids the seat to move to play on a free cell, if it does.
+    /// The rule of renju, if any, that the next move would break if it were made on this free cell.
     fn foul(&self, cell: Cell) -> Option<renju::Foul> {
         if self.is_restricted { renju::foul(self, cell) } else { None }
     }
@@ -152,16 +161,18 @@ impl Variant {
 
     /// The outcome when `seat`'s move meets a win condition.
     fn outcome_of_completing(&self, seat: Seat) -> Outcome {
-        match (self.rules.misere, self.rules.variations.breaker) {
-            (true, _) => Outcome::DropsOut { board_full: self.free == 0 },
-            (_, true) if seat != Seat::FIRST => Outcome::WinsFor(Seat::FIRST, WinReason::Completed),
-            _ => Outcome::Wins(WinReason::Completed),
+        if self.rules.misere {
+            Outcome::DropsOut { board_full: self.free_cells == 0 }
+        } else if self.rules.variations.breaker && seat != Seat::FIRST {
+            Outcome::WinsFor(Seat::FIRST, WinReason::Completed)
+        } else {
+            Outcome::Wins(WinReason::Completed)
         }
     }
 }
 
-/// Whether the latest mark meets a win condition. Only what passes through its cell is looked at, so
-/// the size of the board makes no difference.
+/// Whether the latest mark meets a win condition. Only what passes through its cell is looked at,
+/// so the size of the board makes no difference.
 impl Variant {
     fn is_met(&self, win: &WinCondition, cell: Cell, letter: Seat) -> bool {
         match &win.0 {
@@ -201,6 +212,7 @@ impl Variant {
 
     /// The cells of the unbroken line of `letter` through `cell`, each once.
     fn run(&self, cell: Cell, direction: Direction, letter: Seat) -> impl Iterator<Item = Cell> {
+        // An arm is the part of the run that lies on one side of `cell`.
         let arm = move |direction| {
             self.topology
                 .beyond(cell, direction)
@@ -208,8 +220,9 @@ impl Variant {
         };
         let ahead = arm(direction).map(|next| (true, next));
         let behind = arm(reversed(direction)).map(|next| (false, next));
-        // Under `wrap`, the line may be a closed ring. The arm ahead then goes all the way round, and
-        // ends on the cell with which the arm behind starts. Stop there, so as not to count it twice.
+        // Under `wrap`, the line may be a closed ring. The arm ahead then goes all the way round,
+        // and ends on the cell with which the arm behind starts. Stop there, so that the ring isn't
+        // counted twice.
         let mut last_ahead = None;
         let arms = ahead.chain(behind).map_while(move |(is_ahead, next)| {
             if is_ahead {
@@ -228,12 +241,12 @@ impl Variant {
     }
 
     pub(crate) fn free_cells(&self) -> usize {
-        self.free
+        self.free_cells
     }
 
     /// How many marks `seat` has left to place in its turn, or would have in a new one.
     pub(crate) fn marks_left(&self, seat: Seat) -> u8 {
-        self.turn.marks_left(seat)
+        self.turn_counter.marks_left(seat)
     }
 
     /// Under `keep`, the cell of the mark that vanishes when `seat` places its next one.
@@ -241,8 +254,8 @@ impl Variant {
         self.ages.as_ref()?.next_to_go(seat)
     }
 
-    /// Forgets which positions have arisen before. Returns the hashes of those that would have drawn
-    /// the game by arising once more.
+    /// Forgets which positions have arisen before. Returns the hashes of those that would have
+    /// drawn the game by arising once more.
     pub(crate) fn forget_repetitions(&mut self) -> Vec<u64> {
         self.ages.as_mut().map(MarkAges::forget_repetitions).unwrap_or_default()
     }
@@ -288,13 +301,15 @@ impl Position for Variant {
         if let Some(oldest) = self.ages.as_mut().and_then(|ages| ages.place(seat, cell)) {
             self.toggle(oldest, letter);
         }
-        let moves_again = self.turn.count_move(seat);
-        // This matters only in renju, where two seats strictly alternate.
+        let moves_again = self.turn_counter.count_move(seat);
+        // The position needs to know the next seat only under renju, where two seats strictly
+        // alternate.
         self.give_turn_to(if seat == Seat::FIRST { Seat::SECOND } else { Seat::FIRST });
         let hash = self.hash();
-        let is_repeated = self.ages.as_mut().is_some_and(|ages| ages.count_position(hash));
+        let draws_by_repetition = self.ages.as_mut().is_some_and(|ages| ages.count_position(hash));
 
-        let has_no_move_left = self.free == 0
+        // Under renju, every cell that is still free may be forbidden to X.
+        let has_no_move_left = self.free_cells == 0
             || (self.is_restricted && !self.size().cells().any(|cell| self.is_playable(cell)));
         if self.rules.win.iter().any(|win| self.is_met(win, cell, letter)) {
             self.outcome_of_completing(seat)
@@ -302,7 +317,7 @@ impl Position for Variant {
             Outcome::WinsFor(Seat::SECOND, WinReason::BoardFull)
         } else if has_no_move_left {
             Outcome::Draws(DrawReason::BoardFull)
-        } else if is_repeated {
+        } else if draws_by_repetition {
             Outcome::Draws(DrawReason::Repetition)
         } else if moves_again {
             Outcome::MovesAgain
@@ -317,7 +332,7 @@ impl Position for Variant {
             self.toggle(oldest, letter);
         }
         self.toggle(mv.cell(), letter);
-        self.turn.take_back();
+        self.turn_counter.take_back();
         self.give_turn_to(seat);
     }
 
@@ -327,7 +342,7 @@ impl Position for Variant {
 
     fn hash(&self) -> u64 {
         // Under `keep`, the ages of the marks are part of the position.
-        self.ages.as_ref().map_or(self.hash, MarkAges::hash) ^ self.turn.hash()
+        self.ages.as_ref().map_or(self.hash, MarkAges::hash) ^ self.turn_counter.hash()
     }
 
     fn deciding_cells(&self, seat: Seat, mv: Move) -> Vec<Cell> {
@@ -342,33 +357,31 @@ impl Position for Variant {
     }
 
     fn threats(&self, seat: Seat) -> Vec<Cell> {
+        // With shared marks, nobody ever places an O.
+        if self.rules.variations.marks == Marks::Shared && seat != Seat::FIRST {
+            return Vec::new();
+        }
         let mut trial = self.clone();
         let completes = |&cell: &Cell| {
-            // Where either letter may be placed, `seat` stands for its letter, whoever places that.
+            // In a game where the mover chooses the letter, a threat belongs to a letter and not to
+            // a player. `seat` then names that letter.
             let mv = Move::at(cell).with_mark(seat);
             trial.play(seat, mv);
             let is_met = trial.rules.win.iter().any(|win| trial.is_met(win, cell, seat));
             trial.undo(seat, mv);
             is_met
         };
-        // With shared marks, nobody ever places an O.
-        let has_letter = self.rules.variations.marks != Marks::Shared || seat == Seat::FIRST;
-        self.size()
-            .cells()
-            .filter(|&cell| has_letter && self.is_free(cell))
-            .filter(completes)
-            .collect()
+        self.size().cells().filter(|&cell| self.is_free(cell)).filter(completes).collect()
     }
 
     fn signs(&self) -> Vec<(Cell, Sign)> {
         let blocked = self.rules.variations.blocked.iter().map(|&cell| (cell, Sign::Blocked));
-        let vanishing = self
-            .rules
-            .seats()
-            .filter_map(|seat| Some((self.ages.as_ref()?.next_to_go(seat)?, Sign::NextToGo)));
-        let free = self.size().cells().filter(|&cell| self.is_restricted && self.is_free(cell));
-        let forbidden =
-            free.filter_map(|cell| Some((cell, Sign::Forbidden(self.foul(cell)?.reason()))));
+        let vanishing =
+            self.rules.seats().filter_map(|seat| Some((self.next_to_go(seat)?, Sign::NextToGo)));
+        let maybe_forbidden =
+            self.size().cells().filter(|&cell| self.is_restricted && self.is_free(cell));
+        let forbidden = maybe_forbidden
+            .filter_map(|cell| Some((cell, Sign::Forbidden(self.foul(cell)?.reason()))));
         blocked.chain(vanishing).chain(forbidden).collect()
     }
 
@@ -391,11 +404,12 @@ impl Position for Variant {
     }
 
     fn constraint(&self, seat: Seat) -> Option<String> {
-        let role = role(seat).filter(|_| self.rules.variations.breaker);
-        self.turn.progress(seat).or(role.map(String::from))
+        let role = if self.rules.variations.breaker { role(seat) } else { None };
+        self.turn_counter.marks_left_in_words(seat).or(role.map(String::from))
     }
 
     fn split_first_move<'a>(&self, word: &'a str) -> (&'a str, &'a str) {
+        // Where the mover chooses the letter, a move such as `2=O` must not be cut after its digit.
         match self.rules.gravity && self.rules.variations.marks != Marks::Any {
             true => notation::split_column(word, self.size()),
             false => notation::split_cell(word),

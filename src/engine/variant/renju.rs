@@ -1,5 +1,8 @@
 //! The rule `renju`: the points on which X may not play, by rule 9 of the Renju International
-//! Federation. X may not make an overline, two fours or two threes, unless the move also makes five.
+//! Federation. X may not make an overline, two fours or two threes, unless the move also makes
+//! five.
+//!
+//! Renju calls a cell a *point*, a mark a *stone*, and a forbidden move a *foul*.
 //!
 //! - An *overline* is six or more stones in a row.
 //! - A *four* is a line that one more stone would make exactly five.
@@ -12,8 +15,8 @@ use super::Variant;
 use crate::engine::cell::Offset;
 use crate::engine::{Cell, Seat};
 
-pub(super) const EXPLANATION: &str = "X needs exactly five. Short of that it may not make six or more, \
-    two fours or two open threes at once. O may.";
+pub(super) const EXPLANATION: &str = "X needs exactly five. Short of that it may not make \
+    six or more, two fours or two open threes at once. O may.";
 
 const DIRECTIONS: [Offset; 4] = [(1, 0), (0, 1), (1, 1), (-1, 1)];
 /// How many cells matter on either side of a point: four to complete a five, and one more to tell a
@@ -46,13 +49,14 @@ pub(super) fn foul(board: &Variant, cell: Cell) -> Option<Foul> {
 /// Like [`foul`], but as if X also had stones on the `supposed` cells.
 fn foul_supposing(board: &Variant, supposed: &mut Vec<Cell>, cell: Cell) -> Option<Foul> {
     let lines = DIRECTIONS.map(|direction| LineWindow::through(board, supposed, cell, direction));
-    if lines.iter().any(|line| line.run() == 5) {
+    if lines.iter().any(|line| line.run_length() == 5) {
         return None;
-    } else if lines.iter().any(|line| line.run() > 5) {
+    } else if lines.iter().any(|line| line.run_length() > 5) {
         return Some(Foul::Overline);
     } else if lines.iter().map(|line| line.fours()).sum::<usize>() > 1 {
         return Some(Foul::TwoFours);
     }
+    // The lines that look like threes. Each has yet to pass the test below.
     let apparent_threes = || {
         lines
             .iter()
@@ -81,7 +85,7 @@ fn foul_supposing(board: &Variant, supposed: &mut Vec<Cell>, cell: Cell) -> Opti
 fn makes_five(board: &Variant, supposed: &[Cell], cell: Cell) -> bool {
     DIRECTIONS
         .into_iter()
-        .any(|direction| LineWindow::through(board, supposed, cell, direction).run() == 5)
+        .any(|direction| LineWindow::through(board, supposed, cell, direction).run_length() == 5)
 }
 
 /// The cell at bit `place` of the [`LineWindow`] through `centre`, if that cell is on the board.
@@ -107,6 +111,7 @@ impl LineWindow {
             let Some(other) = cell_at(board, cell, direction, place) else { continue };
             match board.letter(other) {
                 None if !supposed.contains(&other) => line.free |= 1 << place,
+                // A supposed stone counts as a real one.
                 None | Some(Seat::FIRST) => line.own |= 1 << place,
                 Some(_) => {}
             }
@@ -115,10 +120,12 @@ impl LineWindow {
     }
 
     /// The length of X's unbroken line through the centre.
-    fn run(self) -> u32 {
-        let from_centre_up = (self.own >> REACH).trailing_ones();
-        let below_centre = (self.own << (16 - REACH)).leading_ones();
-        from_centre_up + below_centre
+    fn run_length(self) -> u32 {
+        // Each shift brings one side of the centre to an end of the `u16`, where its bits are
+        // counted.
+        let centre_and_ahead = (self.own >> REACH).trailing_ones();
+        let behind_centre = (self.own << (16 - REACH)).leading_ones();
+        centre_and_ahead + behind_centre
     }
 
     /// Each free place within four of the centre, with the line that a stone there would give.
@@ -133,16 +140,16 @@ impl LineWindow {
 
     /// The number of places on which one more stone makes exactly five.
     fn ways_to_five(self) -> usize {
-        self.with_one_more_stone().filter(|(_, grown)| grown.run() == 5).count()
+        self.with_one_more_stone().filter(|(_, grown)| grown.run_length() == 5).count()
     }
 
     /// Whether the centre is one of four stones in a row that make five at either end.
     fn is_straight_four(self) -> bool {
-        self.run() == 4 && self.ways_to_five() == 2
+        self.run_length() == 4 && self.ways_to_five() == 2
     }
 
     /// The number of fours in this line. A straight four counts as one. Otherwise each place that
-    /// makes five counts, so `X.XXX.X` is two.
+    /// makes five counts as a four, so `X.XXX.X` holds two fours.
     fn fours(self) -> usize {
         if self.is_straight_four() { 1 } else { self.ways_to_five() }
     }

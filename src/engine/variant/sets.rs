@@ -1,5 +1,5 @@
-//! Lists every set of cells that meets a win condition in a variant. The bots search with this list,
-//! so they need to know nothing of layers, wrapping or blocked cells.
+//! Lists every set of cells that meets a win condition in a variant. The bots search with this
+//! list, so they need to know nothing of layers, wrapping or blocked cells.
 
 use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
@@ -14,8 +14,8 @@ pub(crate) struct WinningSet {
     /// What a player calls it: "row", "diagonal", "shape".
     pub(crate) name: &'static str,
     pub(crate) cells: Vec<Cell>,
-    /// The cells just beyond the ends of an exact line, on which the same letter makes the line too
-    /// long. Under renju, they count only against X.
+    /// The cells just beyond the ends of an exact line. If one of them holds the same letter too,
+    /// the line is too long to win. Under renju, that applies only to a line of X.
     pub(crate) spoilers: Vec<Cell>,
 }
 
@@ -60,21 +60,28 @@ fn line_from(
         [first].into_iter().chain(topology.beyond(first, direction).take(length)).collect();
     let after = if cells.len() > length { cells.pop() } else { None };
     let before = topology.beyond(first, reversed(direction)).next();
-    // Under `wrap`, a line may close into a ring. Each of its cells would then give the same set, so
-    // only the least one does.
+    // Under `wrap`, a line may close into a ring. Starting from any of its cells would then give
+    // the same set, so the set is listed only for the cell that sorts first.
     let is_ring = before.is_some() && before == cells.last().copied();
     if cells.len() < length || (is_ring && cells.iter().any(|&cell| cell < first)) {
         return None;
     }
     let is_exact = (line.exact || rules.variations.renju) && !is_ring;
-    let ends = after.into_iter().chain(before.filter(|&before| Some(before) != after));
+    let mut spoilers = Vec::new();
+    if is_exact {
+        spoilers.extend(after);
+        // Under `wrap`, one cell may lie both after the line and before it.
+        if before != after {
+            spoilers.extend(before);
+        }
+    }
     let name = match direction {
         [_, 0, 0] => "row",
         [0, _, 0] => "column",
         [0, 0, _] => "line through the layers",
         _ => "diagonal",
     };
-    Some(WinningSet { name, cells, spoilers: ends.filter(|_| is_exact).collect() })
+    Some(WinningSet { name, cells, spoilers })
 }
 
 /// Each orientation of `shape` that fits on the board with its first cell on `first`.

@@ -39,7 +39,7 @@ const DIRECTIONS: [Direction; 13] = [
 pub(super) struct Topology {
     size: Size,
     wraps: bool,
-    /// For each cell, in the order of [`Size::cells`].
+    /// Whether each cell is blocked, in the order of [`Size::cells`].
     is_blocked: Box<[bool]>,
 }
 
@@ -57,7 +57,7 @@ impl Topology {
     }
 
     pub(super) fn directions(&self) -> &'static [Direction] {
-        &DIRECTIONS[..if self.size.is_layered() { 13 } else { 4 }]
+        if self.size.is_layered() { &DIRECTIONS } else { &DIRECTIONS[..4] }
     }
 
     /// The cells that follow `start` in a direction, up to an edge or a blocked cell, or until the
@@ -73,7 +73,8 @@ impl Topology {
         cells.take_while(move |&cell| cell != start)
     }
 
-    /// The neighbour of `cell` in a direction, unless it is blocked or over an edge that doesn't wrap.
+    /// The neighbour of `cell` in a direction, unless it is blocked or over an edge that doesn't
+    /// wrap.
     fn next(&self, cell: Cell, [right, up, inwards]: Direction) -> Option<Cell> {
         // Moves one coordinate along an axis that is `count` cells long.
         let along = |at: u8, by: i8, count: u8| match at.checked_add_signed(by) {

@@ -39,7 +39,8 @@ impl Turns {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct TurnCounter {
     turns: Turns,
-    /// For each move so far, the seat that made it, and how many marks it then had left in its turn.
+    /// For each move so far, the seat that made it, and how many marks it then had left in its
+    /// turn.
     history: Vec<(Seat, u8)>,
 }
 
@@ -71,7 +72,8 @@ impl TurnCounter {
     /// The turn's part in a position's hash, which is 0 between turns.
     pub(super) fn hash(&self) -> u64 {
         match self.history.last() {
-            // The complement and the shift keep this key apart from those of the marks and the seats.
+            // The count is inverted and shifted, so that its key differs from the keys of the marks
+            // and of the seats, which go into the same hash.
             Some(&(_, left @ 1..)) => mix(!u64::from(left) << 16),
             _ => 0,
         }
@@ -79,7 +81,7 @@ impl TurnCounter {
 
     /// The marks that `seat` has left, in words that follow "X to move": "2 to place". It is `None`
     /// in a game where every turn is one mark.
-    pub(super) fn progress(&self, seat: Seat) -> Option<String> {
+    pub(super) fn marks_left_in_words(&self, seat: Seat) -> Option<String> {
         (self.turns != Turns::default()).then(|| format!("{} to place", self.marks_left(seat)))
     }
 }

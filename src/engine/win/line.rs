@@ -11,7 +11,7 @@ use crate::engine::{Cell, RulesError, Seat, Size};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Line {
     pub(crate) length: Length,
-    /// Whether a longer line fails to count.
+    /// Whether the line must have exactly this length, so that a longer one doesn't win.
     pub(crate) exact: bool,
 }
 
@@ -46,7 +46,7 @@ impl Line {
 impl Condition for Line {
     fn check_fit(&self, size: Size) -> Result<(), RulesError> {
         match self.length_on(size) {
-            length @ ..Self::SHORTEST => Err(RulesError::LineTooShort(length)),
+            length if length < Self::SHORTEST => Err(RulesError::LineTooShort(length)),
             length if length > size.longer_side() => Err(RulesError::LineTooLong(length, size)),
             _ => Ok(()),
         }
@@ -66,6 +66,7 @@ impl Condition for Line {
 
     fn patterns(&self, size: Size) -> Vec<Pattern> {
         let length = i16::from(self.length_on(size));
+        // The line's own cells are at steps 0 to `length - 1`.
         let beyond_the_ends = if self.exact { &[-1, length][..] } else { &[] };
         let pattern = |direction: Direction| Pattern {
             name: match direction {

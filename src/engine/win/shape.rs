@@ -56,15 +56,16 @@ impl Shape {
         &self.orientations
     }
 
-    /// The cells of each placing of the shape that covers `cell` and lies wholly on cells for which
-    /// `is_own` is true.
+    /// Each way to lay the shape on the board so that it covers `cell`, and `is_own` is true of all
+    /// its cells. Each is given as the cells that it covers.
     pub(in crate::engine) fn matches(
         &self,
         size: Size,
         cell: Cell,
         is_own: impl Fn(Cell) -> bool,
     ) -> impl Iterator<Item = impl Iterator<Item = Cell>> {
-        // Each mark of each orientation in transform is laid on `cell`. Cells off the board are `None`.
+        // For each orientation, each of its marks in turn is laid on `cell`. Cells off the board
+        // are `None`.
         let placings = self.orientations.iter().flat_map(move |marks| {
             marks.iter().map(move |&(x0, y0)| {
                 marks.iter().map(move |&(x, y)| size.shift(cell, (x - x0, y - y0)))
@@ -97,7 +98,8 @@ fn orientations(marks: &[Offset]) -> Vec<Vec<Offset>> {
                 true => (y * x_sign, x * y_sign),
             };
             let mut cells: Vec<Offset> = marks.iter().map(transform).collect();
-            // Sorted, and measured from the first cell, equal images are equal lists.
+            // Sort the cells and measure them from the first, so that equal images give equal
+            // lists.
             cells.sort_by_key(|&(x, y)| (y, x));
             let (x0, y0) = cells[0];
             all.push(cells.iter().map(|(x, y)| (x - x0, y - y0)).collect());
@@ -111,6 +113,7 @@ fn orientations(marks: &[Offset]) -> Vec<Vec<Offset>> {
 impl Condition for Shape {
     fn check_fit(&self, size: Size) -> Result<(), RulesError> {
         let (width, height) = self.extent();
+        // The shape may be turned, so its longer side can go along the board's longer side.
         let fits = width.min(height) <= size.shorter_side().into()
             && width.max(height) <= size.longer_side().into();
         if fits { Ok(()) } else { Err(RulesError::ShapeTooBig(width, height, size)) }
