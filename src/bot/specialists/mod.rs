@@ -1,10 +1,10 @@
 //! Specialists: fast provers and players, each for one kind of game. This file is the one list of
 //! them, and the bots, the solver and the coach reach them only through it.
 //!
-//! A specialist has its own picture of the rules, so under a rule that it doesn't know it would
-//! give false proofs. Each therefore takes [`GridRules`](crate::GridRules) apart with a pattern
-//! that names every field. Never write `..` there: a new field must fail to compile until someone
-//! has decided whether the specialist supports it.
+//! A specialist implements the rules for itself, so under a rule that it doesn't know it would give
+//! false proofs. Each one therefore matches [`GridRules`](crate::GridRules) against a pattern that
+//! names every field. Never write `..` there: a new field must fail to compile until someone has
+//! decided whether the specialist supports it.
 
 pub(crate) mod connect_four;
 pub(crate) mod gomoku;
@@ -32,10 +32,12 @@ pub(crate) const SOLVABLE_CELLS: usize = 36;
 /// general search needs the rest.
 const CUBE_TIME_SHARE: f64 = 0.6;
 
-/// The specialists that can prove something under `rules`, fastest first. `memory` is in bytes.
+/// The specialists that can prove something under `rules`. `memory` is in bytes, and `uses_book`
+/// says whether they may take verdicts from an opening book.
 pub(crate) fn provers(rules: &Rules, memory: usize, uses_book: bool) -> Vec<Box<dyn Prover>> {
-    // No rules suit two specialists. The general prover runs after the specialist, so each leaves
-    // it some memory, except Connect Four's, which leaves nothing unproven.
+    // No rules suit two specialists, so they need not share the memory with each other. But the
+    // general prover runs after the specialist, and needs some too. Only Connect Four's specialist
+    // takes it all, because it leaves nothing for the general prover to do.
     let provers = [
         connect_four::prover(rules, memory, uses_book),
         gomoku::prover(rules, memory / 4),
@@ -50,7 +52,7 @@ pub(crate) fn solves_any_position(rules: &Rules) -> bool {
     connect_four::takes(rules)
 }
 
-/// A specialist that chooses `expert`'s moves. It keeps its tables from move to move.
+/// A specialist that chooses moves for the `expert` level. It keeps its tables from move to move.
 pub(crate) enum Player {
     /// Chooses every move of its game.
     Complete(Box<dyn Strategy>),
@@ -120,6 +122,7 @@ mod tests {
 
     #[test]
     fn each_specialist_takes_its_own_rules_and_no_others() {
+        // The keys of a rule file, and the specialist that takes them, or "" if none of these does.
         for (file, specialist) in [
             ("size: 7x6, gravity: true, win: {line: 4}", "connect four"),
             ("size: 7x6, gravity: true, win: {line: 5}", ""),
@@ -157,16 +160,15 @@ mod tests {
             ("family: ultimate", ""),
         ] {
             let rules = Rules::parse(format!("{{{file}}}")).unwrap();
-            let takes = [
-                connect_four::prover(&rules, 0, false).is_some(),
-                gomoku::prover(&rules, 0).is_some(),
-                small_board::prover(&rules, 0).is_some(),
-            ];
+            let (memory, uses_book, seed) = (0, false, 0);
+            let connect_four = connect_four::prover(&rules, memory, uses_book).is_some();
+            let gomoku = gomoku::prover(&rules, memory).is_some();
+            let small_board = small_board::prover(&rules, memory).is_some();
             let expected = ["connect four", "gomoku", "small board"].map(|name| name == specialist);
-            assert_eq!(takes, expected, "{file}");
+            assert_eq!([connect_four, gomoku, small_board], expected, "{file}");
             assert_eq!(
-                matches!(Player::for_rules(&rules, 0, 0), Some(Player::Complete(_))),
-                takes[0] || takes[1] || rules.is_ultimate(),
+                matches!(Player::for_rules(&rules, memory, seed), Some(Player::Complete(_))),
+                connect_four || gomoku || rules.is_ultimate(),
                 "{file}"
             );
         }

@@ -13,6 +13,7 @@
 //! A move changes few features, so a search updates its sums and need not compute them afresh. All
 //! numbers are fixed-point integers, so every implementation of [`Vectors`] gives the same result.
 
+// The trainer runs the searches too, and reaches these items of private modules through this one.
 #[cfg(feature = "train")]
 pub(crate) use super::{
     pace::{RootSearch, deepen},
@@ -38,8 +39,8 @@ pub(crate) const MOVE_KINDS: usize = 4;
 pub(crate) mod fraction_bits {
     /// Rows and activations.
     pub(crate) const ROW: u32 = 10;
-    /// The hidden layer's outputs. Also its inputs where there are many groups, whose sum would not
-    /// fit in 16 bits at the precision of a row.
+    /// The hidden layer's outputs. A game with many groups also uses this format for the layer's
+    /// inputs, because the sum of its groups would not fit in 16 bits at the precision of a row.
     pub(crate) const REDUCED: u32 = 8;
     /// The hidden layer's weights.
     pub(crate) const HIDDEN: u32 = 12;
@@ -165,12 +166,16 @@ impl<const WIDTH: usize, const HIDDEN: usize> Network<WIDTH, HIDDEN> {
         let numbers_per_side = row_numbers + (2 * WIDTH + 2) * HIDDEN + 1 + 2 * WIDTH + MOVE_KINDS;
         let sides = match numbers.split_at_checked(numbers_per_side)? {
             (both, []) => [both; 2],
-            (first, second) => (second.len() == numbers_per_side).then_some([first, second])?,
+            (first, second) if second.len() == numbers_per_side => [first, second],
+            _ => return None,
         };
         let row = |side: usize, feature: usize| sides[side].as_chunks().0[feature];
+        let null_row = Perspectives([[-MAX_ROW_WEIGHT; WIDTH]; 2]);
+        // Each side's weights are for features as that side sees them, so side 1 uses the row of
+        // the swapped feature.
         let rows = (swapped.iter().enumerate())
             .map(|(feature, swapped)| Perspectives([row(0, feature), row(1, swapped.0.into())]))
-            .chain([Perspectives([[-MAX_ROW_WEIGHT; WIDTH]; 2])]);
+            .chain([null_row]);
         let heads = [0, 1].map(|mover| Head::read(&sides[mover][row_numbers..], mover));
         Some(Self { rows: rows.collect(), heads })
     }
@@ -225,7 +230,8 @@ impl<const WIDTH: usize, const HIDDEN: usize> Network<WIDTH, HIDDEN> {
         for (units, sums) in units.as_chunks_mut().0.iter_mut().zip(sums) {
             *units = vectors.store_i32s(sums);
         }
-        // Each unit gets its bias and a ReLU, and the output is their weighted sum.
+        // Each unit gets its bias and a ReLU, and the output is their weighted sum. The shifts only
+        // convert between the fixed-point formats.
         let mut total = i32::from(head.output_bias) << fraction_bits::REDUCED;
         for ((sum, &bias), &weight) in units.into_iter().zip(&head.hidden_biases).zip(&head.output)
         {
@@ -237,8 +243,8 @@ impl<const WIDTH: usize, const HIDDEN: usize> Network<WIDTH, HIDDEN> {
         ((total >> fraction_bits::REDUCED) * ODDS) >> fraction_bits::OUTPUT
     }
 
-    /// The policy: how likely the move of the group with this activation is to be `mover`'s best,
-    /// on the scale of [`POLICY_SCALE`].
+    /// The policy: how likely a move is to be `mover`'s best, on the scale of [`POLICY_SCALE`].
+    /// `activation` is the activation of that move's group.
     #[inline(always)]
     pub(crate) fn policy(
         &self,

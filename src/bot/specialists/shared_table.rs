@@ -11,7 +11,8 @@ use crate::bot::Budget;
 use crate::bot::search::hardware;
 use crate::bot::search::score::Bound;
 
-/// A check word, which is the key XORed with the data, and then the data: a packed entry, or 0.
+/// Two words, `[check, data]`. The data is a packed entry, or 0 if the slot is empty. The check is
+/// the key XORed with the data.
 type Slot = [AtomicU64; 2];
 const SLOTS_PER_BUCKET: usize = 4;
 /// The slots in which a key may be stored. They fill one cache line.
@@ -24,9 +25,9 @@ pub(crate) struct TableEntry {
     pub(crate) score: i16,
     /// Whether `score` is exact, or only a lower or an upper bound.
     pub(crate) bound: Bound,
-    /// How deep the search was, in its own unit of depth.
+    /// How deep the search was. Each game's search chooses the unit.
     pub(crate) depth: i16,
-    /// The best move, as its game numbers it.
+    /// The number of the best move. Each game numbers its moves in its own way.
     pub(crate) best: u16,
 }
 
@@ -56,7 +57,8 @@ pub(crate) struct SharedTable {
     /// The index in `words` of the first bucket, which starts a cache line.
     start: usize,
     buckets: usize,
-    /// The number of the present search. It is always odd, so that no packed entry is 0.
+    /// A number that tells the present search's entries from those of earlier searches. It is
+    /// always odd, so that no packed entry is 0.
     generation: u8,
 }
 
@@ -100,6 +102,7 @@ impl SharedTable {
     /// it replaces an entry, preferring one from an earlier search, and then the shallowest.
     #[inline]
     pub(crate) fn put(&self, key: u64, entry: TableEntry) {
+        // The slot with the lowest priority is overwritten.
         let keep_priority = |[check, data]: &&Slot| match data.load(Relaxed) {
             word if check.load(Relaxed) ^ word == key => i32::MIN,
             0 => i32::MIN + 1,
@@ -124,7 +127,7 @@ pub(crate) struct PlayerTable {
 
 impl PlayerTable {
     const MAX_BYTES: u128 = 128 << 20;
-    /// How long a search with no time limit is taken to last.
+    /// The table is sized as if a search with no time limit took this many milliseconds.
     const UNTIMED_MILLIS: u128 = 400;
 
     pub(crate) fn new() -> Self {
@@ -136,9 +139,9 @@ impl PlayerTable {
     /// room would only collect entries from earlier moves.
     pub(crate) fn prepare(&mut self, budget: &Budget, bytes_per_milli: u32) -> &SharedTable {
         let millis = budget.time().map_or(Self::UNTIMED_MILLIS, |time| time.as_millis()).max(10);
-        let filled = millis * u128::from(bytes_per_milli) * budget.threads() as u128;
+        let bytes_filled = millis * u128::from(bytes_per_milli) * budget.threads() as u128;
         // Rounding down to a power of two keeps one table in use while the time varies a little.
-        let wanted = budget.memory().min(1 << filled.min(Self::MAX_BYTES).ilog2());
+        let wanted = budget.memory().min(1 << bytes_filled.min(Self::MAX_BYTES).ilog2());
         if wanted > self.bytes || self.bytes > budget.memory() {
             *self = Self { table: SharedTable::new(wanted), bytes: wanted };
         }
@@ -151,12 +154,15 @@ impl PlayerTable {
 mod tests {
     use super::*;
 
+    /// An entry that differs for each depth. Its score and its move use the top bits of their
+    /// fields, so that a fault in packing shows.
     fn at_depth(depth: i16) -> TableEntry {
         TableEntry { score: -29_000 + depth, bound: Bound::AtMost, depth, best: 65_000 }
     }
 
     #[test]
     fn a_full_bucket_drops_an_old_entry_first_and_then_the_shallowest() {
+        // The smallest table has one bucket of four slots. Each entry's key is its depth.
         let mut table = SharedTable::new(0);
         assert_eq!(table.get(0), None);
         table.put(9, at_depth(9));
@@ -190,8 +196,10 @@ mod tests {
     fn a_players_table_shrinks_to_a_limit_on_memory() {
         let budget = Budget::unlimited().with_time(std::time::Duration::from_secs(60));
         let mut table = PlayerTable::new();
+        let bytes_per_milli = 24 << 10;
+        // A limit on memory, and the size that the table then has, both in bytes.
         for (limit, expected) in [(usize::MAX, 128 << 20), (3 << 20, 3 << 20), (0, 0)] {
-            table.prepare(&budget.clone().with_memory(limit), 24 << 10);
+            table.prepare(&budget.clone().with_memory(limit), bytes_per_milli);
             assert_eq!(table.bytes, expected);
         }
     }

@@ -9,8 +9,8 @@ pub(crate) type Score = i32;
 
 /// The score of a game that is already won.
 const WON: Score = 30_000;
-/// Estimates and alpha-beta windows stay within `±MAX_ESTIMATE`. A forced result therefore always
-/// lies outside the window, and is proven, never just a bound.
+/// Estimates and alpha-beta windows stay within `±MAX_ESTIMATE`. A search can therefore return a
+/// score beyond this limit only when it has proven a win or a loss.
 pub(crate) const MAX_ESTIMATE: Score = 10_000;
 /// The score of a game that is already lost. Every other score is higher.
 pub(crate) const LOST: Score = -WON;
@@ -32,9 +32,9 @@ pub(crate) fn is_forced(score: Score) -> bool {
 }
 
 /// Turns a position's score into the score of the move that led there, as in negamax: the sign
-/// flips, and a forced result is one ply further off.
+/// flips, and a forced result is one ply further off, which brings its score 1 closer to 0.
 pub(crate) fn parent_score(score: Score) -> Score {
-    if is_forced(score) { score.signum() - score } else { -score }
+    if is_forced(score) { -score + score.signum() } else { -score }
 }
 
 /// A search's opinion of a position: how well the side to move stands, and its best move.

@@ -42,7 +42,8 @@ pub(crate) struct Geometry {
     pub(super) bottom: Cells,
     /// Every cell of the board, without the spare bits.
     pub(super) all: Cells,
-    /// The top row, and every second row below it. On 7×6 these are the even rows, counted from 1.
+    /// The top row, and every second row below it. If a column's cells are paired from the top
+    /// down, these rows hold the upper cell of each pair. On 7×6 they are rows 2, 4 and 6.
     pub(super) upper_rows: Cells,
 }
 
@@ -111,7 +112,7 @@ impl Geometry {
         (0..self.width).fold(0, |image, index| (image << self.stride()) | column(index))
     }
 
-    /// The cells at or above one of `cells`.
+    /// `cells`, and every cell that is above one of them in the same column.
     #[inline(always)]
     pub(super) fn at_or_above(self, cells: Cells) -> Cells {
         // Subtracting the bottom row flips each column's bits up to its lowest set bit, so the bits
@@ -121,8 +122,8 @@ impl Geometry {
         self.all & (cells | !(stopped ^ (stopped - self.bottom)))
     }
 
-    /// The cells, free or not, that would make four in a row with three of `stones`. In a column
-    /// only the cell on top counts, since the one below is never free.
+    /// The cells, free or not, that would make four in a row with three of `stones`. A vertical
+    /// four counts only if its top cell is the missing one, since no cell under a stone is free.
     #[inline(always)]
     pub(super) fn winning_cells(self, stones: Cells) -> Cells {
         let mut found = (stones << 1) & (stones << 2) & (stones << 3);
@@ -140,8 +141,8 @@ impl Geometry {
     /// Whether `cells` contain four in a row, in any direction.
     #[inline(always)]
     pub(super) fn has_four(self, cells: Cells) -> bool {
-        self.line_steps().into_iter().fold(fours(cells, 1), |any, step| any | fours(cells, step))
-            != 0
+        let vertical = fours(cells, 1);
+        self.line_steps().into_iter().fold(vertical, |any, step| any | fours(cells, step)) != 0
     }
 }
 

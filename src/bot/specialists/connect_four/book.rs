@@ -1,4 +1,4 @@
-//! `expert`'s opening book for 7×6: verdicts that take too long to prove while someone waits.
+//! The `expert` level's opening book for 7×6: verdicts that take too long to prove during a game.
 //!
 //! A book holds only one of each mirrored pair of positions. `tictactoe dev book` writes this one.
 //! The larger book in [`openings`](super::openings) uses the same [`Book`] type.
@@ -67,12 +67,11 @@ pub(crate) fn verdict_symbol(verdict: Verdict) -> u8 {
 /// play: `44+4` says that after two stones in column 4, the mover wins by playing there again.
 pub(super) fn entries(text: &str) -> impl Iterator<Item = (Position, Verdict, Cells)> {
     text.lines().filter_map(|line| {
-        let (played, &ending) = line.as_bytes().split_last_chunk()?;
-        let position =
-            played.iter().try_fold(Position::new(GEOMETRY, 0, 0), |position, &digit| {
-                Some(position.after(GEOMETRY, landing_cell(&position, digit)?))
-            })?;
-        entry(position, ending)
+        let (played, &verdict_and_column) = line.as_bytes().split_last_chunk()?;
+        let position = played.iter().try_fold(Position::empty(GEOMETRY), |position, &digit| {
+            Some(position.after(GEOMETRY, landing_cell(&position, digit)?))
+        })?;
+        entry(position, verdict_and_column)
     })
 }
 
@@ -86,6 +85,9 @@ fn entry(position: Position, [symbol, best]: [u8; 2]) -> Option<(Position, Verdi
 
 /// The cell in which a stone lands in the column with this ASCII digit, counted from 1.
 fn landing_cell(position: &Position, digit: u8) -> Option<Cells> {
-    let column = (b'1'..=b'7').contains(&digit).then(|| u32::from(digit - b'1'))?;
+    if !(b'1'..=b'7').contains(&digit) {
+        return None;
+    }
+    let column = u32::from(digit - b'1');
     Some(position.playable(GEOMETRY) & GEOMETRY.column(column))
 }

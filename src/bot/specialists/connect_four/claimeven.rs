@@ -7,11 +7,12 @@
 //! Loose cells are paired with each other (Allis's baseinverse): when the mover takes one, the
 //! follower takes the other.
 //!
-//! If no loose cell is left over, the follower never has to play a lower cell, and so *claims*
-//! every upper cell. It also claims them if the leftover column holds a threat of the follower's on
-//! a row that it gets by answering in that column too, because the column is then never filled.
-//! Otherwise the follower claims nothing, but the mover still gets an upper cell only on top of a
-//! stone of the follower's.
+//! If no loose cell is left over, the follower never has to play a lower cell, and so it *claims*
+//! (is sure to get) every upper cell. If a loose cell is left over, the follower pairs that cell's
+//! column from the bottom up instead. It still claims the upper cells if one of them, in that
+//! column, would complete a four for it, because the mover can then never fill the column.
+//! Otherwise the follower claims nothing. Even so, the mover can get an upper cell only after the
+//! follower has taken the cell below it.
 
 use super::bitboard::{Cells, Geometry, each_cell, fours, lowest};
 use super::position::{Position, Score};
@@ -20,7 +21,8 @@ use super::position::{Position, Score};
 #[inline(always)]
 pub(super) fn holds_below(geometry: Geometry, position: &Position, target: Score) -> bool {
     let pairing = ColumnPairing::new(geometry, position);
-    // To keep the mover below a draw, the follower must win, and soon enough.
+    // For a target of 0 or less, stopping the mover's fours is not enough: the follower must win
+    // with a score of at least `1 - target`.
     (target > 0 || pairing.follower_wins(1 - target)) && pairing.refutes_every_line(target)
 }
 
@@ -74,7 +76,8 @@ impl<'a> ColumnPairing<'a> {
         let open = self.geometry.all ^ self.position.theirs();
         // A vertical four that includes an upper cell includes a whole pair, of which the follower
         // gets one. Only a vertical four without upper cells is a danger.
-        if fours(open & !self.uppers, 1) != 0 {
+        let vertical_step = 1;
+        if fours(open & !self.uppers, vertical_step) != 0 {
             return false;
         }
         let mut loose_pairs = LoosePairs { unpaired: self.loose, last_pair: 0 };
@@ -104,12 +107,16 @@ impl<'a> ColumnPairing<'a> {
         // On the way, the follower gets the claimed cells, and the cell below each upper cell of
         // the line.
         let conceded = (needed & self.claimed) | (line & self.uppers) >> 1;
-        self.geometry.has_four(self.position.theirs() | conceded)
-            || target > 1 && {
-                // The mover plays the line itself, and the cell below each one that is claimed.
-                let own = (line & free) | (needed & (self.claimed >> 1));
-                self.position.score_of_win_in(2 * own.count_ones() as i32 - 1) < target
-            }
+        if self.geometry.has_four(self.position.theirs() | conceded) {
+            return true;
+        }
+        // Any win scores at least 1, however late it comes.
+        if target <= 1 {
+            return false;
+        }
+        // The mover plays the line itself, and the cell below each one that is claimed.
+        let own = (line & free) | (needed & (self.claimed >> 1));
+        self.position.score_of_win_in(2 * own.count_ones() as i32 - 1) < target
     }
 }
 
@@ -133,6 +140,7 @@ impl LoosePairs {
         while pair.count_ones() > 2 {
             pair ^= lowest(pair);
         }
+        // `pair` has at most two cells, so it has two unless it equals its own lowest cell.
         let is_pair = pair != lowest(pair);
         if is_pair {
             (self.unpaired, self.last_pair) = (self.unpaired ^ pair, pair);

@@ -36,7 +36,10 @@ fn geometry_for(rules: &Rules) -> Option<Geometry> {
         return None;
     };
     let line @ Line { length: _, exact: false } = only_line(win)? else { return None };
-    Geometry::new(size.width().into(), size.height().into()).filter(|_| line.length_on(*size) == 4)
+    if line.length_on(*size) != 4 {
+        return None;
+    }
+    Geometry::new(size.width().into(), size.height().into())
 }
 
 /// Whether this specialist proves positions under `rules`.

@@ -15,14 +15,17 @@ const PER_ROW: i32 = 4;
 const STACKED: i32 = 10;
 /// Added for each threat that the mover has after the move.
 const THREAT: i32 = 21;
-/// Added for each of the mover's threats that is neither playable yet nor above an opponent's threat.
+/// Added for each of the mover's threats that is neither playable yet nor above a threat of the
+/// opponent's.
 const LASTING_THREAT: i32 = 21;
-/// Added for each of the mover's threats right above a playable cell, which the opponent must then avoid.
+/// Added for each of the mover's threats that is right above a playable cell. The opponent would
+/// lose by playing in that column.
 const CLOSES_A_COLUMN: i32 = 26;
-/// Added if the opponent must block at once, which leaves little to search. The first weight applies
-/// when the mover needs no win to reach its target, and the second when it does.
+/// Added if the opponent must block at once, which leaves little to search. The first weight
+/// applies when the mover needs no win to reach its target, and the second when it does.
 const FORCING: [i32; 2] = [48, 16];
-/// Added if the stone lands right below one of the mover's threats, which the opponent can then block.
+/// Added if the stone lands right below one of the mover's threats, which the opponent can then
+/// block.
 const GIVES_UP_A_THREAT: i32 = -15;
 
 /// Rates moves by their cell, and by the threats that they leave.
@@ -58,14 +61,15 @@ impl MoveOrder {
         let cell = before.filled ^ after.filled;
         // `after` is seen from the opponent's side, so `their_threats` are the mover's.
         let (threats, playable) = (after.their_threats, after.playable(geometry));
-        let out_of_reach = geometry.at_or_above((after.my_threats << 1) & geometry.all);
+        let above_opponents_threats = geometry.at_or_above((after.my_threats << 1) & geometry.all);
         // The cells that have two more rows above them.
         let has_room = (geometry.all >> 1) & (geometry.all >> 2);
         let count = |cells: Cells| cells.count_ones() as i32;
+        // The remainder changes nothing, but lets the compiler drop the bounds check.
         i32::from(self.cell_ratings[(cell.trailing_zeros() % Cells::BITS) as usize])
             + STACKED * count(cell & (before.mine << 1) & has_room)
             + THREAT * count(threats)
-            + LASTING_THREAT * count(threats & !playable & !out_of_reach)
+            + LASTING_THREAT * count(threats & !playable & !above_opponents_threats)
             + CLOSES_A_COLUMN * count(threats & (playable << 1))
             + FORCING[usize::from(target > 0)] * i32::from(threats & playable != 0)
             + GIVES_UP_A_THREAT * count((cell << 1) & before.my_threats)
@@ -77,8 +81,8 @@ impl MoveOrder {
 #[derive(Default)]
 pub(super) struct MoveQueue {
     /// For each index: 0 if the move isn't queued, or else its rating, made positive, with the
-    /// index in the low four bits. The greatest number is thus the best move, and names its own
-    /// slot.
+    /// index in the low four bits. The greatest number therefore belongs to the best move, and its
+    /// low bits say which move that is.
     moves: [i16; Geometry::MAX_WIDTH],
 }
 
@@ -97,8 +101,8 @@ impl MoveQueue {
     #[inline(always)]
     pub(super) fn pop(&mut self) -> Option<(usize, i32)> {
         let best = self.moves.into_iter().fold(0, i16::max) as usize;
-        let (rank, index) = (best / Geometry::MAX_WIDTH, best % Geometry::MAX_WIDTH);
+        let (positive_rating, index) = (best / Geometry::MAX_WIDTH, best % Geometry::MAX_WIDTH);
         self.moves[index] = 0;
-        (best != 0).then_some((index, rank as i32 + Self::LOWEST_RATING - 1))
+        (best != 0).then_some((index, positive_rating as i32 + Self::LOWEST_RATING - 1))
     }
 }

@@ -15,10 +15,11 @@ use super::{claimeven, three_rows};
 use crate::bot::StopCheck;
 use crate::bot::search::hardware::with_best_instructions;
 
-/// The nodes between two looks at the clock, and at what other threads have answered.
+/// After this many nodes a thread looks at the clock, and checks whether another thread has
+/// answered a node that it is searching.
 pub(super) const STOP_CHECK_INTERVAL: u64 = 512;
 /// Up to this many stones, a position shares its key with its mirror image. Later the two rarely
-/// meet in one search, so the mirroring isn't worth its cost.
+/// occur in one search, so the mirroring isn't worth its cost.
 const MAX_STONES_TO_MIRROR: i32 = 12;
 /// A node with fewer free cells than this is too small for threads to share.
 const MIN_FREE_CELLS_TO_SHARE: i32 = 18;
@@ -29,7 +30,7 @@ enum Halt {
     /// The time or the nodes ran out.
     Interrupted,
     /// Another thread has answered a node that this thread is still searching.
-    Overtaken,
+    AnsweredElsewhere,
 }
 
 /// The keys of the nodes that some thread is searching, so that other threads can try different
@@ -56,8 +57,8 @@ struct SearchNode {
     /// The key of `position` in the transposition table.
     key: u64,
     target: Score,
-    /// The answer that the maker of the original move hopes for: yes if it is the mover here too,
-    /// and no if its opponent is.
+    /// The answer which shows that the original move succeeds. It is yes if the side that made that
+    /// move is also the mover in `position`, and no if its opponent is.
     wanted_answer: bool,
 }
 
@@ -69,8 +70,8 @@ enum Lookahead {
     Depends(SearchNode),
 }
 
-/// `STANDARD` says that the board is 7×6, which then gets code with its shifts and masks as
-/// constants.
+/// One thread's search. `STANDARD` is true if the board is 7×6. The compiler then makes a faster
+/// copy of the search, in which the board's shifts and masks are constants.
 pub(super) struct NullWindowSearch<'a, const STANDARD: bool> {
     geometry: Geometry,
     order: &'a MoveOrder,
@@ -101,11 +102,12 @@ impl<'a, const STANDARD: bool> NullWindowSearch<'a, STANDARD> {
             Lookahead::Depends(node) => node,
         };
         loop {
-            // Starting again costs little, since the table holds all that is finished.
+            // If another thread answers a node first, this one starts again from the root. That
+            // costs little, since the table holds every finished result.
             match self.reaches_target(&node) {
                 Ok(answer) => return Some(answer == node.wanted_answer),
                 Err(Halt::Interrupted) => return None,
-                Err(Halt::Overtaken) => {}
+                Err(Halt::AnsweredElsewhere) => {}
             }
         }
     }
@@ -142,6 +144,7 @@ impl<'a, const STANDARD: bool> NullWindowSearch<'a, STANDARD> {
                     && target > 0
                     && three_rows::column_pairs_hold(geometry, &position))
             {
+                // The opponent has a pairing strategy that keeps the mover below its target.
                 break false;
             } else {
                 let key = self.key(&position);
@@ -180,9 +183,10 @@ impl<'a, const STANDARD: bool> NullWindowSearch<'a, STANDARD> {
         }
         let nodes_before = self.stop.nodes();
         self.count_node()?;
-        let answer = match self.busy.filter(|_| node.position.free >= MIN_FREE_CELLS_TO_SHARE) {
-            Some(busy) => self.expand_shared(node, busy)?,
-            None => self.expand(node, None)?,
+        let is_worth_sharing = node.position.free >= MIN_FREE_CELLS_TO_SHARE;
+        let answer = match self.busy {
+            Some(busy) if is_worth_sharing => self.expand_shared(node, busy)?,
+            _ => self.expand(node, None)?,
         };
         let work = self.stop.nodes() - nodes_before;
         self.table.set(node.key, known.narrowed(node.target, answer), work);
@@ -193,12 +197,12 @@ impl<'a, const STANDARD: bool> NullWindowSearch<'a, STANDARD> {
     fn count_node(&mut self) -> Result<(), Halt> {
         self.stop.count_node().map_err(|_| Halt::Interrupted)?;
         let is_due = self.stop.nodes().is_multiple_of(STOP_CHECK_INTERVAL);
-        if is_due && self.is_overtaken() { Err(Halt::Overtaken) } else { Ok(()) }
+        if is_due && self.is_answered_elsewhere() { Err(Halt::AnsweredElsewhere) } else { Ok(()) }
     }
 
     /// Whether the table has the answer to a node on `path`, which another thread must have found.
     #[cold]
-    fn is_overtaken(&self) -> bool {
+    fn is_answered_elsewhere(&self) -> bool {
         self.path.iter().any(|&(key, target)| self.table.get(key).is_at_least(target).is_some())
     }
 
@@ -262,11 +266,10 @@ impl<'a, const STANDARD: bool> NullWindowSearch<'a, STANDARD> {
             let Some(child) = &children[index] else { continue };
             // The first move usually settles the node, so all threads search it. If it doesn't,
             // every move is likely to be needed, so a move that another thread is searching is put
-            // last.
-            let is_taken = |busy: &BusyNodes| busy.slot(child.key).load(Relaxed) == child.key;
-            if busy.is_some_and(|busy| {
-                !is_first && rating > MoveQueue::LOWEST_RATING && is_taken(busy)
-            }) {
+            // last. A move that has the lowest rating has been put last once already.
+            let is_busy = |busy: &BusyNodes| busy.slot(child.key).load(Relaxed) == child.key;
+            let may_postpone = !is_first && rating > MoveQueue::LOWEST_RATING;
+            if may_postpone && busy.is_some_and(is_busy) {
                 queue.push(index, MoveQueue::LOWEST_RATING);
             } else if self.reaches_target(child)? == child.wanted_answer {
                 return Ok(true);

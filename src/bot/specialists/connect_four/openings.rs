@@ -23,9 +23,11 @@ static BOOK: LazyLock<Book> = LazyLock::new(|| Book::of(entries()));
 
 /// The position's verdict and a move that keeps it, if the book has them.
 pub(super) fn look_up(geometry: Geometry, position: &Position) -> Option<(Verdict, Cells)> {
-    // The book takes a moment to parse, so a position that can't be in it doesn't touch it.
-    (geometry == GEOMETRY && discs(position) <= MAX_DISCS)
-        .then(|| BOOK.look_up(geometry, position))?
+    // The book is parsed on first use, which is slow, so first rule out what it can't contain.
+    if geometry != GEOMETRY || discs(position) > MAX_DISCS {
+        return None;
+    }
+    BOOK.look_up(geometry, position)
 }
 
 /// Parses the book's file into each position, its verdict and its best move.
@@ -36,7 +38,7 @@ pub(super) fn entries() -> impl Iterator<Item = (Position, Verdict, Cells)> {
             .find_map(|&(verdict, symbols)| Some((verdict, symbols.find(symbol)?)))?;
         Some((position, verdict, position.playable(GEOMETRY) & GEOMETRY.column(column as u32)))
     };
-    let positions = positions(Position::new(GEOMETRY, 0, 0), MAX_DISCS).into_iter();
+    let positions = positions(Position::empty(GEOMETRY), MAX_DISCS).into_iter();
     positions.zip(TEXT.lines().flat_map(str::chars)).filter_map(entry)
 }
 
@@ -59,9 +61,11 @@ pub(crate) fn positions(start: Position, max_discs: usize) -> Vec<Position> {
         list: &mut Vec<Position>,
     ) {
         if position.free > 0 && seen.insert(book::key(&position)) {
-            let non_winning = position.playable(GEOMETRY) & !position.my_threats;
-            for cell in each_cell(non_winning).filter(|_| discs(&position) < max_discs) {
-                visit(position.after(GEOMETRY, cell), max_discs, seen, list);
+            if discs(&position) < max_discs {
+                let non_winning = position.playable(GEOMETRY) & !position.my_threats;
+                for cell in each_cell(non_winning) {
+                    visit(position.after(GEOMETRY, cell), max_discs, seen, list);
+                }
             }
             list.push(position);
         }
@@ -71,6 +75,7 @@ pub(crate) fn positions(start: Position, max_discs: usize) -> Vec<Position> {
     list
 }
 
+/// The number of stones on the board, of both sides together.
 pub(crate) fn discs(position: &Position) -> usize {
     position.filled.count_ones() as usize
 }

@@ -13,6 +13,8 @@ use crate::bot::search::alpha_beta::{SearchSettings, analyse};
 use crate::bot::{Aim, BotRng, Budget, NoMove, StopCheck, Strategy, Verdict, seeded_rng};
 use crate::engine::{Game, Move, Rules};
 
+/// The score of a draw. A win scores more, and a loss less.
+const DRAW: Score = 0;
 /// The most bytes that the transposition table may take.
 const MEMORY: usize = 96 << 20;
 /// The search for the verdict ends when this share of the time has passed.
@@ -20,9 +22,9 @@ const VERDICT_SHARE: f64 = 0.8;
 /// The search for a draw ends when this share of the time has passed. The general search gets the
 /// rest.
 const DRAW_SHARE: f64 = 0.92;
-/// Once the verdict is known, this many nodes go into winning sooner or losing later, and as many
-/// into finding other good moves. The limit is in nodes and not in time, so that a seed repeats a
-/// game.
+/// Once the verdict is known, this many nodes are spent on looking for a quicker win or a slower
+/// loss, and as many again on finding other moves that are as good. The limit is in nodes and not
+/// in time, so that the same seed always gives the same game.
 const REFINEMENT_NODES: u64 = 400_000;
 /// If a loss is more plies away than this, `expert` may choose to lose one move sooner, for
 /// variety.
@@ -52,19 +54,20 @@ impl Strategy for ConnectFourPlayer {
         if proven.moves.len() <= 1 {
             return Ok(geometry.move_to(proven.best));
         }
+        // The book and the proofs look to the end of the game, which a cap on depth rules out.
         if budget.depth().is_none() {
             if let Some((_, best)) = book::EXPERT_BOOK.look_up(geometry, &position) {
                 return Ok(self.maybe_mirrored(&position, best));
             }
             self.prove(&mut proven, &stop.budget_left());
             // Either a move is proven not to lose, or every move is proven to lose.
-            if proven.bounds.is_at_least(0).is_some() {
+            if proven.bounds.is_at_least(DRAW).is_some() {
                 let cell = self.pick_among_equals(&position, &proven, &stop.budget_left());
                 return Ok(self.maybe_mirrored(&position, cell));
             }
         }
         // The general search chooses among the moves that are not proven to lose.
-        let candidates = proven.moves.iter().filter(|&&(_, upper_bound)| upper_bound >= 0);
+        let candidates = proven.moves.iter().filter(|&&(_, upper_bound)| upper_bound >= DRAW);
         let candidates: Vec<_> = candidates.map(|&(cell, _)| geometry.move_to(cell)).collect();
         let analysis =
             analyse(game, SearchSettings::FULL, &stop.budget_left()).ok_or(NoMove::GameOver)?;
@@ -86,8 +89,10 @@ impl ConnectFourPlayer {
         match proven.verdict() {
             Some(Verdict::Draw) => {}
             Some(_) => self.score_search.narrow(proven, Aim::Distance, &for_distance),
-            None if proven.bounds.is_at_least(0).is_some() => {}
-            None => _ = self.score_search.test_target(proven, 0, &for_draw),
+            // It is already known whether the mover can avoid losing.
+            None if proven.bounds.is_at_least(DRAW).is_some() => {}
+            // If this is interrupted, `proven` still keeps whatever it found.
+            None => _ = self.score_search.test_target(proven, DRAW, &for_draw),
         }
     }
 
@@ -99,22 +104,26 @@ impl ConnectFourPlayer {
         budget: &Budget,
     ) -> Cells {
         let Bounds { lower, upper } = proven.bounds;
-        let target = match upper {
-            0.. => lower,
-            _ => upper - Score::from(position.plies_to(upper) > DISTANT_LOSS_PLIES),
+        // The score that a move must reach to be chosen.
+        let target = if upper >= DRAW {
+            lower
+        } else if position.plies_to(upper) > DISTANT_LOSS_PLIES {
+            upper - 1
+        } else {
+            upper
         };
         let mut moves = proven.moves.clone();
         moves.shuffle(&mut self.rng);
         let stop = StopCheck::new(budget).until_total(REFINEMENT_NODES);
-        // No safe move scores less than a loss in four plies, so that needs no search.
+        // None of these moves loses in fewer than four plies, so all reach so low a target.
+        let any_move_will_do = target <= -position.score_of_win_in(4);
         let is_good = |&(cell, upper_bound): &(Cells, Score)| {
-            cell == proven.best
-                || target <= -position.score_of_win_in(4)
-                || (upper_bound >= target
-                    && self
-                        .score_search
-                        .move_reaches(position, cell, target, &stop)
-                        .unwrap_or(false))
+            if cell == proven.best || any_move_will_do {
+                return true;
+            }
+            // A move whose search is interrupted is passed over.
+            upper_bound >= target
+                && self.score_search.move_reaches(position, cell, target, &stop).unwrap_or(false)
         };
         moves.into_iter().find(is_good).map_or(proven.best, |(cell, _)| cell)
     }

@@ -33,6 +33,11 @@ impl Position {
         }
     }
 
+    /// The board before the first move.
+    pub(super) fn empty(geometry: Geometry) -> Self {
+        Self::new(geometry, 0, 0)
+    }
+
     /// The position of `game`, unless the game is over.
     pub(crate) fn of(geometry: Geometry, game: &Game) -> Option<Self> {
         let (mover, mut mine, mut theirs) = (game.status().turn()?, 0, 0);

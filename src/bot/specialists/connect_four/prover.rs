@@ -38,12 +38,15 @@ impl Prover for ConnectFourProver {
                 .look_up(geometry, &position)
                 .or_else(|| openings::look_up(geometry, &position))
         };
-        if let Some((verdict, best)) = self.uses_book.then(look_up_in_books).flatten() {
+        if self.uses_book
+            && let Some((verdict, best)) = look_up_in_books()
+        {
             proven.adopt(verdict, best);
         }
         if let Some(score_search) = &mut self.score_search {
             score_search.narrow(&mut proven, aim, stop);
         }
+        // The distance is known only from an exact score, and a draw has none.
         let plies =
             proven.score().filter(|&score| score != 0).map(|score| position.plies_to(score));
         Some(Proof { verdict: proven.verdict()?, plies, best: geometry.move_to(proven.best) })

@@ -14,14 +14,15 @@ use super::three_rows;
 use super::transposition::{Bounds, BoundsTable};
 use crate::bot::{Aim, Interrupted, StopCheck, Verdict};
 
-/// The first this many nodes go into looking for a quick win or loss.
+/// A search starts by spending this many nodes on looking for a quick win or loss.
 const QUICK_WIN_NODES: u64 = 4_000;
-/// Other threads join only after this many nodes, since a shorter search is over too soon.
+/// Other threads join only after this many nodes, since a shorter search doesn't repay the cost of
+/// starting them.
 const SOLO_NODES: u64 = 4_000;
 /// The table starts small, so that an easy position doesn't wait for memory to be cleared.
 const FIRST_TABLE_BYTES: usize = 64 << 10;
 const GROWTH_FACTOR: usize = 4;
-/// The table grows when the nodes searched exceed its bytes divided by this.
+/// The table grows when it has no more than this many bytes for each node searched so far.
 const BYTES_PER_NODE: usize = 4;
 /// Growing the table can't be interrupted, so it starts only if this much time is left for each MiB
 /// of the new table. Growing takes far less than that.
@@ -53,10 +54,14 @@ impl ProvenSoFar {
             let best = if blocks == 0 { playable } else { blocks };
             return decided(-position.score_of_win_in(2), best);
         }
+        // The mover can't win at once, so it wins in three plies at best. It has a move that
+        // doesn't lose at once, so it loses in four at worst.
         let (order, upper) = (MoveOrder::new(geometry), position.score_of_win_in(3));
+        let target_for_a_win = 1;
         let mut moves: Vec<_> = each_cell(safe).map(|cell| (cell, upper)).collect();
         moves.sort_by_cached_key(|&(cell, _)| {
-            Reverse(order.rate(geometry, &position, &position.after(geometry, cell), 1))
+            let after = position.after(geometry, cell);
+            Reverse(order.rate(geometry, &position, &after, target_for_a_win))
         });
         let bounds = Bounds { lower: -position.score_of_win_in(4), upper };
         Self { position, bounds, best: moves[0].0, moves }
@@ -75,7 +80,9 @@ impl ProvenSoFar {
             self.bounds.upper = self.bounds.upper.min(upper);
             // In a lost position the book's move may lose at once, and so score less than the lower
             // bound. The safe move that is already chosen stays.
-            self.best = if verdict == Verdict::Loss { self.best } else { best };
+            if verdict != Verdict::Loss {
+                self.best = best;
+            }
         }
     }
 
@@ -98,9 +105,12 @@ impl ProvenSoFar {
     fn next_target(&self, aim: Aim, seeks_quick_win: bool) -> Option<Score> {
         let Bounds { lower, upper } = self.bounds;
         match self.verdict() {
+            // Try to cut three scores off whichever end of the range is further from a draw.
             None if seeks_quick_win && upper >= -lower => Some((upper - 2).max(1)),
             None if seeks_quick_win => Some((lower + 3).min(0)),
+            // Ask whether the mover wins or, once that is ruled out, whether it draws.
             None => Some(upper.min(1)),
+            // The middle of the range, rounded up.
             Some(_) => (aim == Aim::Distance && lower < upper).then_some((lower + upper + 1) >> 1),
         }
     }
@@ -127,6 +137,7 @@ impl ScoreSearch {
             geometry.width * geometry.stride()
         };
         let least = BoundsTable::least_bytes(key_bits);
+        // A table's size must be a power of two, so the memory is rounded down to one.
         let bytes = FIRST_TABLE_BYTES.min(1 << memory.checked_ilog2()?).max(least);
         if bytes > memory {
             return None;
@@ -138,13 +149,15 @@ impl ScoreSearch {
     /// Narrows the bounds in `proven` until they tell what `aim` asks for, or the time is up.
     pub(crate) fn narrow(&mut self, proven: &mut ProvenSoFar, aim: Aim, stop: &StopCheck) {
         let quick_wins_end = self.nodes + QUICK_WIN_NODES;
-        while let Some(target) = proven.next_target(aim, self.nodes < quick_wins_end)
-            && self.test_target(proven, target, stop).is_ok()
-        {}
+        while let Some(target) = proven.next_target(aim, self.nodes < quick_wins_end) {
+            if self.test_target(proven, target, stop).is_err() {
+                break;
+            }
+        }
     }
 
     /// Finds out whether the score is at least `target`, which must lie within the bounds, and
-    /// narrows `findings` by the answer. A move that reaches the target goes to the front of the
+    /// narrows `proven` by the answer. A move that reaches the target goes to the front of the
     /// moves.
     pub(super) fn test_target(
         &mut self,
@@ -181,9 +194,10 @@ impl ScoreSearch {
             if threads > 1 && self.nodes < solo_end {
                 (threads, pause_at) = (1, pause_at.min(solo_end));
             }
-            let (geometry, order, table, before) =
-                (self.geometry, &self.order, &self.table, stop.total());
-            let limit = before.saturating_add(pause_at - self.nodes);
+            let (geometry, order, table) = (self.geometry, &self.order, &self.table);
+            // `pause_at` is a value of `self.nodes`, whereas `stop` keeps a count of its own.
+            let total_before = stop.total();
+            let limit = total_before.saturating_add(pause_at - self.nodes);
             let answer = on_threads(threads, |busy| {
                 let stop = stop.fork(STOP_CHECK_INTERVAL).until_total(limit);
                 match geometry {
@@ -195,7 +209,7 @@ impl ScoreSearch {
                         .run(position, cell, target),
                 }
             });
-            self.nodes += stop.total() - before;
+            self.nodes += stop.total() - total_before;
             if let Some(answer) = answer {
                 return Ok(answer);
             }
@@ -219,9 +233,14 @@ impl ScoreSearch {
             let time_left = stop.budget_left().time();
             let has_time =
                 time_left.is_none_or(|left| left > GROWTH_TIME_PER_MIB * (larger >> 20) as u32);
-            match (larger > bytes && has_time).then(|| self.table.grown_to(larger)).flatten() {
-                Some(table) => self.table = table,
-                None => return u64::MAX,
+            if larger > bytes
+                && has_time
+                && let Some(table) = self.table.grown_to(larger)
+            {
+                self.table = table;
+            } else {
+                // The table can't grow, so this search need not pause for it again.
+                return u64::MAX;
             }
         }
     }

@@ -8,7 +8,7 @@ use rand::seq::IndexedRandom;
 use super::position::{Position, Score};
 use super::transposition::{Bounds, BoundsTable};
 use super::*;
-use crate::bot::specialists::testing::{Minimax, prove};
+use crate::bot::specialists::testing::{Minimax, plies_to_end, prove};
 use crate::bot::{Aim, BotRng, Budget, seeded_rng};
 use crate::engine::{Game, Size, WinCondition};
 
@@ -40,13 +40,15 @@ fn random_game(width: u8, height: u8, free: usize, rng: &mut BotRng) -> Game {
         let moves: Vec<_> = bitboard::each_cell(if safe == 0 { quiet } else { safe }).collect();
         match moves.choose(rng) {
             Some(&cell) => _ = game.play(geometry.move_to(cell)).unwrap(),
+            // Every move would end the game, so start again.
             None => game.seek(0),
         }
     }
     game
 }
 
-/// Every position that can follow `games` random ones with 12 free cells, with its true score.
+/// Plays `games` random games until 12 cells are free. Returns every position that can follow from
+/// those, each with its true score.
 fn endgames(
     width: u8,
     height: u8,
@@ -57,8 +59,8 @@ fn endgames(
     let (mut minimax, mut scored) = (Minimax::default(), Vec::new());
     for _ in 0..games {
         minimax.walk(&mut random_game(width, height, 12, rng), &mut |game, value| {
-            // Minimax values a win at 100 less its plies.
-            let left_free = free_cells(game) as Score - (100 - value.abs());
+            // For a draw `left_free` means nothing, but the sign of 0 makes the score 0.
+            let left_free = free_cells(game) as Score - plies_to_end(value) as Score;
             scored.push((
                 Position::of(geometry, game).unwrap(),
                 value.signum() * (left_free / 2 + 1),
@@ -123,10 +125,12 @@ fn the_short_cuts_for_three_rows_agree_with_minimax() {
 
 #[test]
 fn a_table_keeps_apart_keys_that_differ_only_above_what_it_stores() {
-    let table = BoundsTable::new(BoundsTable::least_bytes(52)).unwrap();
+    // An entry stores 48 bits, so these 16 keys of 52 bits differ only in bits that it leaves out.
+    let (key_bits, nodes) = (52, 1);
+    let table = BoundsTable::new(BoundsTable::least_bytes(key_bits)).unwrap();
     let cases =
         (0..16).map(|high| ((high as u64) << 48 | 12_345, Bounds { lower: -high, upper: high }));
-    cases.clone().for_each(|(key, bounds)| table.set(key, bounds, 1));
+    cases.clone().for_each(|(key, bounds)| table.set(key, bounds, nodes));
     for table in [&table.grown_to(1 << 16).unwrap(), &table] {
         assert!(cases.clone().all(|(key, bounds)| table.get(key) == bounds));
         assert_eq!(table.get(54_321), Bounds::UNKNOWN);
@@ -143,7 +147,8 @@ fn the_book_answers_every_defence_in_the_first_moves_and_keeps_its_verdicts() {
         for reply in bitboard::each_cell(next.playable(geometry)) {
             match book::EXPERT_BOOK.look_up(geometry, &next.after(geometry, reply)) {
                 Some((later, _)) => assert!(later >= verdict),
-                None => assert!(42 - position.free >= 6),
+                // The book may end only after the first six stones.
+                None => assert!(openings::discs(&position) >= 6),
             }
         }
         count += 1;
@@ -177,7 +182,8 @@ fn the_solvers_book_agrees_with_itself_and_with_experts_book() {
             compared += 1;
         }
     }
-    // Every move but those of the last positions leads to another entry.
+    // Every move from a position with fewer than eight stones leads to another entry, unless it
+    // wins.
     assert!(compared > 250_000, "{compared}");
 }
 

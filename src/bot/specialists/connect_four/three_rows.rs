@@ -12,7 +12,8 @@ const STRIDE: u32 = 4;
 /// Multiplied by a column's bottom cell, this gives the whole column.
 const COLUMN: Cells = 0b111;
 
-/// How many states a column can have in a [`key`]: it holds up to three stones, of three kinds.
+/// How many states a column can have in a [`key`]. It holds up to three stones, each of which is
+/// dead, the mover's or the opponent's.
 const STATES: u64 = 1 + 3 + 9 + 27;
 
 /// Whether the board is three cells high, and narrow enough for its [`key`] to fit in 64 bits.
@@ -21,14 +22,14 @@ pub(super) fn applies_to(geometry: Geometry) -> bool {
 }
 
 /// The leftmost cells of the fours that the side with `stones` could still make.
-fn open_lines(geometry: Geometry, position: &Position, stones: Cells) -> Cells {
+fn possible_four_starts(geometry: Geometry, position: &Position, stones: Cells) -> Cells {
     fours(stones | (geometry.all ^ position.filled), STRIDE)
 }
 
 /// The cells in a four that either side could still make.
 fn live_cells(geometry: Geometry, position: &Position) -> Cells {
-    let firsts = open_lines(geometry, position, position.mine)
-        | open_lines(geometry, position, position.theirs());
+    let firsts = possible_four_starts(geometry, position, position.mine)
+        | possible_four_starts(geometry, position, position.theirs());
     // Each leftmost cell is widened to two cells, and then to four.
     let pairs = firsts | firsts << STRIDE;
     pairs | pairs << (2 * STRIDE)
@@ -65,6 +66,7 @@ pub(super) fn key_bits(geometry: Geometry) -> u32 {
 pub(super) fn redundant_moves(geometry: Geometry, position: &Position) -> Cells {
     let live = live_cells(geometry, position) & !position.filled;
     let passes = position.playable(geometry) & !columns_of(geometry, live);
+    // One pass is still tried, and the rest are redundant.
     passes ^ lowest(passes)
 }
 
@@ -76,7 +78,7 @@ pub(super) fn column_pairs_hold(geometry: Geometry, position: &Position) -> bool
     let free = geometry.all ^ position.filled;
     // The free cells of each column that is filled as high as its right-hand neighbour.
     let level_with_next = free & !columns_of(geometry, free ^ free >> STRIDE);
-    let lines = open_lines(geometry, position, position.mine);
+    let lines = possible_four_starts(geometry, position, position.mine);
     // The left column of each pair is either always even or always odd. A four is stopped if it
     // includes both cells of a pair, so one of its first three cells must be in such a column.
     position.free % 2 == 0

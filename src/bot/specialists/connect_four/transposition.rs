@@ -4,9 +4,10 @@
 //! An entry holds the low 48 bits of a key, two bounds, and the work that they cost. The rest of
 //! the key is folded into the bucket's index, so one position's entry is never taken for another's.
 //!
-//! Connect Four has a table of its own because the general ones go by hashes, and the general table
-//! for proofs makes a proof take 1.8 times as long. A node here costs little more than its look-up,
-//! so it pays to prefetch, and to fit a bucket into one cache line.
+//! Connect Four has a table of its own for two reasons. The general tables know a position only by
+//! a hash, whereas this one has its exact key. And with the general table for proofs, a proof takes
+//! 1.8 times as long: a node here costs little more than its look-up, so it pays to prefetch, and
+//! to fit a bucket into one cache line.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -15,6 +16,7 @@ use crate::bot::search::hardware;
 
 /// How many of a key's low bits an entry holds.
 const STORED_BITS: u32 = 48;
+/// The number of entries in a bucket.
 const SLOTS: usize = 4;
 
 /// What is known of a score: it is at least `lower` and at most `upper`.
@@ -31,7 +33,8 @@ impl Bounds {
     /// Whether the score is at least `target`, if the bounds tell.
     #[inline(always)]
     pub(super) fn is_at_least(self, target: Score) -> Option<bool> {
-        (self.lower >= target || self.upper < target).then_some(self.lower >= target)
+        let is_known = self.lower >= target || self.upper < target;
+        is_known.then_some(self.lower >= target)
     }
 
     /// The bounds, once it is known whether the score is at least `target`.
@@ -55,6 +58,8 @@ impl PackedEntry {
     }
 
     fn is_for(self, key: u64) -> bool {
+        // The left shift drops the bits of the key that aren't stored, and the right shift drops
+        // the entry's other fields.
         (self.0 ^ key << 16) >> 16 == 0
     }
 
@@ -160,8 +165,8 @@ impl BoundsTable {
     #[inline(always)]
     fn put(&self, key: u64, entry: PackedEntry) {
         let slots = &self.buckets[self.index(key)].0;
-        // A rank has the slot's number as its remainder, so the least rank names the slot to
-        // replace.
+        // A slot's rank is `worth * SLOTS + slot`. The slot that is worth least has the least rank,
+        // and `rank % SLOTS` gives that slot back.
         let rank = |slot: usize| {
             let old = PackedEntry(slots[slot].load(Relaxed));
             let worth = if old.is_for(key) { 0 } else { old.work() as usize + 1 };

@@ -1,4 +1,4 @@
-//! Estimates who stands better in a gomoku position, for analysis and for choosing level openings.
+//! Estimates who stands better in a gomoku position, for analysis and for choosing fair openings.
 
 use super::Variant;
 use super::root::Root;
@@ -23,7 +23,7 @@ pub(crate) fn assess(game: &Game, budget: &Budget) -> Option<Assessment> {
     let variant = Variant::of(game.rules())?;
     let table = SharedTable::new(TABLE_BYTES.min(budget.memory() / 4));
     let mut root = Root::new(variant.search(game, &table, Replies::Nearby, &stop));
-    let (first_score, mut scores) = (root.score(), Vec::new());
+    let (score_before_search, mut scores) = (root.score(), Vec::new());
     deepen(&mut root, 1..=budget.depth().unwrap_or(MAX_DEPTH).min(MAX_DEPTH), |root| {
         scores.push(root.score());
         true
@@ -31,7 +31,7 @@ pub(crate) fn assess(game: &Game, budget: &Budget) -> Option<Assessment> {
     let score = match scores[..] {
         [.., previous, last] if !is_forced(last) => previous.midpoint(last),
         [.., last] => last,
-        [] => first_score,
+        [] => score_before_search,
     };
     Some(Assessment { score, best: Move::at(root.search.board.cell(root.best_move())) })
 }

@@ -28,8 +28,8 @@ struct CellState {
     is_free: bool,
 }
 
-/// A stone on the board, with the lengths that the logs had before it, to which undo cuts them
-/// back.
+/// A stone on the board. It records how long each of the board's logs was before the stone was
+/// placed, so that undoing the stone can cut the logs back to those lengths.
 struct Placement {
     point: Point,
     /// The [`Board::position_id`] of the position that this stone made.
@@ -141,7 +141,9 @@ impl Board {
             nearby_len: self.nearby.len(),
         });
         self.toggle(point);
-        self.update_cell(point, [CellShapes::default(); 2]).is_free = false;
+        // Neither side can make a shape on a cell that is taken.
+        let no_shapes = [CellShapes::default(); 2];
+        self.update_cell(point, no_shapes).is_free = false;
         for direction in 0..4 {
             let line = self.lines.around(point, direction);
             for (other, view) in self.affected_cells(point, direction, line) {
@@ -303,16 +305,17 @@ impl Board {
         })
     }
 
-    /// Whether the mover's stone on `point` would create a cell on which it can next make
-    /// [`Threat::FourAndMore`] or better, on another line than its four. This is far cheaper than
-    /// placing the stone to see.
+    /// Whether a four of the mover's on `point` would prepare another. It does if, along one of the
+    /// stone's other lines, it helps a cell on which the mover could then make
+    /// [`Threat::FourAndMore`] or better. This test is far cheaper than placing the stone.
     pub(super) fn prepares_four(&self, point: Point) -> bool {
         let mover = self.mover();
         let shapes = self.cell_shapes(mover, point).by_direction();
         let mut directions =
             (0..4).filter(|&direction| (Shape::OpenTwo..Shape::Four).contains(&shapes[direction]));
         directions.any(|direction| {
-            // The line as it would be with the mover's stone on its centre.
+            // The line as it would be with the mover's stone on its centre. The centre is
+            // `2 * RADIUS` cells in, and each cell has two bits.
             let line = self.lines.around(point, direction) | 1 << (4 * RADIUS + mover);
             self.affected_cells(point, direction, line).any(|(other, view)| {
                 let old = self.cell_shapes(mover, other);
@@ -357,8 +360,9 @@ impl Board {
         self.lines.around(point, direction) >> (2 * RADIUS)
     }
 
-    /// How many stones have been placed since the one that last changed `point`. It is capped below
-    /// [`MOVE_KINDS`], since the network's policy uses it as the kind of move.
+    /// How many stones have been placed since the one that last changed `point`. The network's
+    /// policy gives a move a bonus for each such age, and has only [`MOVE_KINDS`] bonuses, so the
+    /// age is capped below that number.
     #[inline(always)]
     pub(crate) fn age(&self, point: Point) -> usize {
         let age = self.placements.len() - usize::from(self.states[point.index()].changed_by);

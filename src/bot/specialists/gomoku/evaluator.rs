@@ -48,11 +48,12 @@ pub(crate) struct Evaluator<'a> {
     accumulators: Vec<Perspectives<i32, WIDTH>>,
     /// The [`Board::position_id`] of the position that each accumulator is for.
     position_ids: Vec<u64>,
-    /// Recently rated groups of features, each packed into a key, with its policy for each mover.
-    /// Most groups recur, so the cache spares most of the arithmetic.
+    /// The policies of recently rated cells. An entry is a cell's four features, packed into one
+    /// key, and the cell's policy with each side to move. The same features come up again and
+    /// again, so the cache saves most of the arithmetic.
     policy_cache: Box<[(u64, [i16; 2]); 1 << POLICY_CACHE_BITS]>,
     /// What a move's [`Board::age`] adds to its policy, indexed by the mover and then the age.
-    kind_bonuses: [[i32; MOVE_KINDS]; 2],
+    age_bonuses: [[i32; MOVE_KINDS]; 2],
 }
 
 impl<'a> Evaluator<'a> {
@@ -61,8 +62,9 @@ impl<'a> Evaluator<'a> {
             network,
             accumulators: vec![Perspectives::zero()],
             position_ids: vec![0],
+            // No cell's features pack into `u64::MAX`, so that key marks an empty entry.
             policy_cache: Box::new([(u64::MAX, [0; 2]); _]),
-            kind_bonuses: [0, 1].map(|mover| network.kind_bonuses(mover)),
+            age_bonuses: [0, 1].map(|mover| network.kind_bonuses(mover)),
         }
     }
 
@@ -86,7 +88,9 @@ impl<'a> Evaluator<'a> {
             .find(|&count| self.position_ids[count] == board.position_id(count))
             .unwrap_or(0);
         let (network, mut accumulator) = (self.network, self.accumulators[base]);
-        let (mut changes, absent) = (board.changes_since(base), [network.null_feature(); 4]);
+        let mut changes = board.changes_since(base);
+        // A cell that is taken, or far from every stone, gets these features, which add nothing.
+        let absent = [network.null_feature(); 4];
         // The changes are summed in 16 bits, which is fast, and added to the 32-bit sums in
         // batches.
         loop {
@@ -132,7 +136,7 @@ impl<'a> Evaluator<'a> {
             self.policy_cache[slot] = (key, self.policies(group));
         }
         let mover = board.mover();
-        i32::from(self.policy_cache[slot].1[mover]) + self.kind_bonuses[mover][board.age(point)]
+        i32::from(self.policy_cache[slot].1[mover]) + self.age_bonuses[mover][board.age(point)]
     }
 
     /// The policy for a cell with the features `group`, with side 0 to move and with side 1.
@@ -145,6 +149,7 @@ impl<'a> Evaluator<'a> {
                 self.network.policy(vectors, activation, 1),
             ]
         });
+        // The limit only serves to make a policy fit in 16 bits, with room left for bonuses.
         policies.map(|policy| policy.clamp(-MAX_ESTIMATE, MAX_ESTIMATE) as i16)
     }
 }

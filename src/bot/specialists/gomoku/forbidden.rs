@@ -33,12 +33,13 @@ pub(super) fn always_allows(board: &Board, side: usize, point: Point) -> bool {
 
 /// Whether the mover, by playing on `four`, makes a four that the opponent is forbidden to block.
 pub(super) fn has_forbidden_block(board: &Board, four: Point) -> bool {
+    // Only black has forbidden points, so past the first test the mover is white.
     let current = HypotheticalBoard::of(board);
     board.has_forbidden_points(board.opponent())
         && board.completions(WHITE, four).any(|block| current.with(four, WHITE).is_forbidden(block))
 }
 
-/// A legal move for a mover who has no good one: the cell where the opponent would make its
+/// A legal move to play when every move loses: the cell where the opponent would make its
 /// strongest threat. Returns `None` if there is no legal move.
 pub(super) fn fallback_move(board: &Board) -> Option<Point> {
     let allowed = board.free().filter(|&point| allows(board, board.mover(), point));
@@ -63,8 +64,9 @@ pub(super) fn has_spare_moves(board: &Board, side: usize) -> bool {
         || board.free().filter(|&point| stays_allowed(board, point)).nth(3).is_some()
 }
 
-/// Whether `point` is sure to be allowed even after one more black stone. A three needs two other
-/// stones in line with the point. No line has two yet, and a new stone lies on only one line.
+/// Whether `point` is sure to be allowed even after one more black stone. A foul needs two lines
+/// with two other black stones in each, or one line with more than that. If no line through the
+/// point has two stones yet, one more stone is not enough for either.
 fn stays_allowed(board: &Board, point: Point) -> bool {
     (0..4).all(|direction| {
         board.shape_table().supporting_stones(board.view(point, direction), BLACK) < 2
@@ -137,6 +139,7 @@ impl<'a> HypotheticalBoard<'a> {
                 Shape::OpenFour if run() < 4 => fours += 2,
                 Shape::OpenFour | Shape::Four => fours += 1,
                 Shape::OpenThree | Shape::WideThree => threes += 1,
+                // An overline is not a five for black, so the table classes it as dead.
                 Shape::Dead => is_overline |= run() > 5,
                 _ => {}
             }

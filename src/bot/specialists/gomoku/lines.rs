@@ -28,14 +28,16 @@ impl Lines {
     pub(super) fn new(size: Size) -> Self {
         let points =
             (usize::from(size.width()) + 1) * (usize::from(size.height()) + 2 * RADIUS + 1);
+        // Each point has a slot for each direction, and `SPAN` more slots pad either end. Of the
+        // two extra words, one rounds the division up, and one lets `around` read two at a time.
         let words = vec![u64::MAX; (4 * points + 2 * SPAN) / CELLS_PER_WORD + 2];
         let mut lines = Self { size, words, slots: vec![[0; 4]; points] };
         // For each direction, lay all its lines end to end. Everything starts as wall.
-        let mut next = SPAN as u32;
+        let mut next_slot = SPAN as u32;
         for (direction, step) in lines.steps().into_iter().enumerate() {
             for point in (0..step).flat_map(|first| (first..points).step_by(step)) {
-                lines.slots[point][direction] = next;
-                next += 1;
+                lines.slots[point][direction] = next_slot;
+                next_slot += 1;
             }
         }
         // Clear the wall from the cells of the board.
@@ -64,6 +66,8 @@ impl Lines {
     }
 
     pub(super) fn point(&self, cell: Cell) -> Point {
+        // A diagonal of `RADIUS` steps backwards from the first cell must not go below index 0, so
+        // the board starts that many rows and that many points in.
         let row = usize::from(cell.row()) + RADIUS;
         Point::new(row * self.stride() + usize::from(cell.column()) + RADIUS)
     }

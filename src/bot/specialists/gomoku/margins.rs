@@ -1,7 +1,8 @@
 //! The constants that tune gomoku's search, found by self-play. The techniques have their names
 //! from chess programming.
 //!
-//! Scores are on the scale of the network's value, and priorities on that of its policy. In the
+//! Scores are on the scale of the network's value, on which 200 means odds of e to 1. A move's
+//! *priority* comes from the network's policy: 100 more means e times as likely to be best. In the
 //! formulas, `plies` is the depth left to search. A constant that is itself a depth is in eighths
 //! of a ply. A position is *quiet* if the opponent threatens neither five nor an open four.
 
@@ -17,8 +18,8 @@ pub(super) const FUTILITY_PER_PLY: i32 = 62;
 pub(super) const RAZOR_PER_PLY: i32 = 118;
 pub(super) const RAZOR_PER_PLY_SQUARED: i32 = 25;
 
-/// Null-move pruning: a pass is tried if the estimate is above beta by `NULL_MOVE_LEAD`.
-pub(super) const NULL_MOVE_LEAD: i32 = 60;
+/// Null-move pruning: a pass is tried if the estimate is above beta by `NULL_MOVE_MARGIN`.
+pub(super) const NULL_MOVE_MARGIN: i32 = 60;
 
 /// Late move pruning: only the first `MOVE_LIMIT_BASE + MOVE_LIMIT_PER_4_PLIES * plies / 4` moves
 /// are tried.

@@ -101,8 +101,9 @@ impl Variant {
             (false, true) => FiveRule::Renju,
             (true, true) => return None,
         };
-        let suits = blocked.is_empty() && !size.is_layered() && size.area() > SMALL_BOARD_CELLS;
-        (suits && line.length_on(*size) == 5).then_some(Self { size: *size, rule })
+        let is_large_and_plain =
+            blocked.is_empty() && !size.is_layered() && size.area() > SMALL_BOARD_CELLS;
+        (is_large_and_plain && line.length_on(*size) == 5).then_some(Self { size: *size, rule })
     }
 
     /// The position of `game`, which must be of this variant and not over. The seats need not

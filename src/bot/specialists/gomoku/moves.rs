@@ -71,7 +71,7 @@ impl MoveList {
         self.points.dedup();
         if board.has_forbidden_points(board.mover()) {
             self.points.retain(|&point| allows(board, board.mover(), point));
-            // With every defence forbidden the game is lost, but it still needs a move.
+            // If every defence is forbidden then the mover has lost, but must still make a move.
             if self.points.is_empty() {
                 self.points.extend(fallback_move(board));
             }
@@ -93,7 +93,7 @@ impl MoveList {
     /// Adds `bonus` to the priority of `point`, if it is listed.
     pub(super) fn add_bonus(&mut self, point: Point, bonus: i32) {
         if let Some(packed) = self.packed.iter_mut().find(|packed| point_of(**packed) == point) {
-            *packed += bonus << 16;
+            *packed += bonus << POINT_BITS;
         }
     }
 
@@ -105,15 +105,17 @@ impl MoveList {
         Some(point_of(self.packed.swap_remove(index)))
     }
 
-    /// Like [`Self::take`], but if the list is empty and `may_add_remote` is set, it clears that
-    /// flag and first refills the list with the [remote](Board::remote) cells.
+    /// Like [`Self::take`], but once the listed moves have run out it goes on to the
+    /// [remote](Board::remote) cells, which are those far from every stone. That happens only if
+    /// `may_add_remote` is set, and it clears the flag so that they are added only once.
     pub(super) fn take_or_remote(
         &mut self,
         board: &Board,
         evaluator: &mut Evaluator,
         may_add_remote: &mut bool,
     ) -> Option<Point> {
-        if self.packed.is_empty() && std::mem::take(may_add_remote) {
+        if self.packed.is_empty() && *may_add_remote {
+            *may_add_remote = false;
             self.add(board, evaluator, board.remote());
         }
         self.take()
@@ -138,11 +140,14 @@ impl MoveList {
     }
 }
 
+/// The number of low bits that hold the point in a packed move.
+const POINT_BITS: u32 = 16;
+
 /// Puts a priority in the high 16 bits and a point in the low 16, so moves compare by priority.
 fn pack(priority: i32, point: Point) -> i32 {
-    priority << 16 | point.index() as i32
+    priority << POINT_BITS | point.index() as i32
 }
 
 fn point_of(packed: i32) -> Point {
-    Point::new(packed as usize & 0xffff)
+    Point::new(packed as usize & ((1 << POINT_BITS) - 1))
 }

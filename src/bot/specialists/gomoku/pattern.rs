@@ -21,7 +21,8 @@ const HALVES: usize = 1 << (2 * RADIUS);
 const WALL: HalfLine = 3;
 /// How many cells of a half the network sees. The fifth matters only for six in a row.
 const NETWORK_RADIUS: usize = RADIUS - 1;
-/// A *class* is a set of halves with the same [`canonical`] form. There are fewer than this many.
+/// A *class* is a set of halves with the same [`canonical`] form. The number of classes is below
+/// this limit.
 const CLASSES: usize = 128;
 
 /// The canonical halves that the network can tell apart, in ascending order.
@@ -30,13 +31,15 @@ static NETWORK_HALVES: LazyLock<Vec<HalfLine>> = LazyLock::new(|| distinct_halve
 /// `half` with walls in place of every cell that doesn't matter, or is more than `length` away.
 fn canonical(half: HalfLine, length: usize) -> HalfLine {
     let cell = |distance: usize| half >> (2 * distance) & 3;
-    // The bits of the cells so far add up to a wall at an edge, or once both sides have a stone.
+    // `contents` is the OR of the cells so far. It has both bits set, like a wall, once the half
+    // has reached the edge or has a stone of each side.
     let mut contents = 0;
     let open = (0..length).take_while(|&distance| {
         contents |= cell(distance);
         contents != WALL
     });
-    (half | !0 << (2 * open.count())) % HALVES
+    let walls = !0 << (2 * open.count());
+    (half | walls) % HALVES
 }
 
 /// Every canonical half of `length` cells, in ascending order.
@@ -97,6 +100,7 @@ impl PatternTable {
     }
 
     fn new(rule: FiveRule) -> Self {
+        // The fifth cell of a half matters only under a rule in which six in a row may not win.
         let length = if rule == FiveRule::Freestyle { NETWORK_RADIUS } else { RADIUS };
         let (halves, shapes) = (distinct_halves(length), ShapeTable::get(rule));
         let network_index = Vec::from_iter(
@@ -134,7 +138,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn what_a_pattern_leaves_out_of_a_line_never_changes_its_shapes() {
+    fn the_pattern_table_gives_the_same_shapes_as_the_shape_table_for_every_line() {
         for rule in FiveRule::ALL {
             let (patterns, shapes) = (PatternTable::get(rule), ShapeTable::get(rule));
             for (behind, ahead) in (0..HALVES).flat_map(|a| (0..HALVES).map(move |b| (a, b))) {

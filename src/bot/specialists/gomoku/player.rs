@@ -35,7 +35,8 @@ impl Strategy for GomokuPlayer {
         let time = TimeManager::start(budget);
         if game.status().is_over() {
             return Err(NoMove::GameOver);
-        } else if game.plies() == 0 {
+        }
+        if game.plies() == 0 {
             return Ok(Move::at(self.variant.size.centre()));
         }
         let (variant, table) = (self.variant, self.table.prepare(budget, TABLE_BYTES_PER_MILLI));
@@ -45,7 +46,8 @@ impl Strategy for GomokuPlayer {
             |stop: &StopCheck| Root::new(variant.search(game, table, Replies::Nearby, stop));
         let mut root = think(time, max_depth, new_root, |root| root.shuffle_ties(&mut self.rng));
         let mut best = root.best_move();
-        if root.score() > MAX_ESTIMATE {
+        let wins_by_force = root.score() > MAX_ESTIMATE;
+        if wins_by_force {
             let win = Win { first: best, plies: plies_to(root.score()) };
             best = shorten_win(&mut root.search, win, max_depth).first;
         }
@@ -57,6 +59,7 @@ impl Strategy for GomokuPlayer {
 /// quickest that is then known.
 fn shorten_win(search: &mut GomokuSearch, mut win: Win, max_depth: u32) -> Win {
     for attacker_moves in [AttackerMoves::ThreatsOnly, AttackerMoves::All] {
+        // The mover wins on its own move, so a quicker win is at least two plies shorter.
         let plies = max_depth.min(win.plies.saturating_sub(2));
         let threat_search = ThreatSearch::new(search, attacker_moves, SHORTENING_NODES);
         if let Ok(Some(shorter)) = threat_search.shortest_win(plies) {

@@ -1,8 +1,8 @@
 //! [`Point`], the number by which gomoku's searches know a cell, and [`PointSet`], a bit set of
 //! them.
 
-/// An index into the board with its padding of walls, as [`Lines`](super::lines::Lines) lays it
-/// out.
+/// An index into the board, including the *walls*: cells of padding round its edges.
+/// [`Lines`](super::lines::Lines) explains the numbering.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Point(u16);
 
@@ -72,15 +72,15 @@ impl PointSet {
         self.after(Point::NONE)
     }
 
-    /// The lowest point in the set that is above `point`. Unlike an iterator, this borrows nothing,
-    /// so the caller can play moves between steps.
+    /// The next point in the set, in order of index, after `point`. Unlike an iterator, this keeps
+    /// no borrow of the set, so the caller can play moves between steps.
     pub(super) fn after(&self, point: Point) -> Option<Point> {
         if self.is_empty() {
             return None;
         }
         let mut word = point.index() / 64;
         // Keep only the bits above `point`'s own.
-        let mut bits = self.words[word] & !1 << (point.index() % 64);
+        let mut bits = self.words[word] & (!1 << (point.index() % 64));
         while bits == 0 {
             word += 1;
             bits = *self.words.get(word)?;

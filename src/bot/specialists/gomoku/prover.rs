@@ -18,11 +18,12 @@ use crate::engine::{Game, Move, Rules};
 const MAX_TABLE_BYTES: usize = 64 << 20;
 /// No search goes deeper than this many plies.
 const MAX_DEPTH: u32 = 60;
-/// The node limit in a level position in which the mover has no VCT (victory by continuous
-/// threats).
+/// The node limit when neither side is ahead, and the mover is known to have no VCT (victory by
+/// continuous threats).
 const BASE_NODES: u64 = 100_000;
-/// The node limit doubles for every `LEAD_PER_DOUBLING` by which the score favours either side.
-const LEAD_PER_DOUBLING: Score = 75;
+/// The node limit doubles for every `SCORE_PER_DOUBLING` by which the score favours either side.
+/// On the network's scale, a score of 200 means odds of e to 1.
+const SCORE_PER_DOUBLING: Score = 75;
 const MAX_DOUBLINGS: Score = 8;
 /// Until the search for a VCT has ended, the node limit is doubled at least this many times.
 const MIN_DOUBLINGS_DURING_VCT: Score = 5;
@@ -59,7 +60,8 @@ fn prove(root: &mut Root, aim: Aim, depth: Option<u32>) -> Option<Proof> {
     let free_cells = root.search.board.free_cells() as u32;
     let max_depth = depth.unwrap_or(MAX_DEPTH).min(MAX_DEPTH);
     deepen(root, 1..=max_depth.min(free_cells), |root| {
-        root.search_vct(max_depth, root.search.board.nodes() / 2);
+        let vct_nodes = root.search.board.nodes() / 2;
+        root.search_vct(max_depth, vct_nodes);
         root.search.board.nodes() <= node_limit(root)
     });
     if !is_forced(root.score()) {
@@ -78,7 +80,8 @@ fn prove(root: &mut Root, aim: Aim, depth: Option<u32>) -> Option<Proof> {
 /// Proves `verdict` again by an exhaustive search, which finds the exact number of plies to the
 /// end. Returns `None` if that is more than `plies`, or if the search is interrupted.
 fn with_distance(search: &mut GomokuSearch, verdict: Verdict, plies: u32) -> Option<Proof> {
-    let exact = ThreatSearch::new(search, AttackerMoves::All, u64::MAX);
+    let no_node_limit = u64::MAX;
+    let exact = ThreatSearch::new(search, AttackerMoves::All, no_node_limit);
     let (best, plies) = match verdict {
         Verdict::Win => exact.shortest_win(plies).ok()?.map(|win| (win.first, win.plies))?,
         _ => exact.longest_defence(plies)?,
@@ -95,5 +98,5 @@ fn can_make_three(board: &Board) -> bool {
 /// The number of nodes after which no further iteration begins.
 fn node_limit(root: &Root) -> u64 {
     let min_doublings = if root.vct_exhausted() { 0 } else { MIN_DOUBLINGS_DURING_VCT };
-    BASE_NODES << (root.score().abs() / LEAD_PER_DOUBLING).clamp(min_doublings, MAX_DOUBLINGS)
+    BASE_NODES << (root.score().abs() / SCORE_PER_DOUBLING).clamp(min_doublings, MAX_DOUBLINGS)
 }

@@ -56,6 +56,7 @@ impl<'a> Root<'a> {
         let mut moves = MoveList::default();
         root.incoming = moves.list(board, vcf, evaluator, MAX_VCF_PLIES);
         root.candidates = moves.into_sorted();
+        // The cells far from every stone are needed for a proof, or if no other cell is free.
         if root.incoming == IncomingThreat::None
             && (*replies == Replies::All || root.candidates.is_empty())
         {
@@ -111,13 +112,14 @@ impl<'a> Root<'a> {
         let (mut best, mut index) = (LOST, 0);
         while index < self.candidates.len().min(move_limit) && best < node.beta {
             let point = self.candidates[index];
-            let score = self.search.try_move(
-                point,
-                node.after_move(self.incoming),
-                node.reduction(index, 0),
-            )?;
+            // The candidates are in the order of earlier results, not of priority, so no gap in
+            // priority adds to a move's reduction.
+            let priority_gap = 0;
+            let reduction = node.reduction(index, priority_gap);
+            let score = self.search.try_move(point, node.after_move(self.incoming), reduction)?;
             best = best.max(score);
-            if score < -MAX_ESTIMATE {
+            let loses_by_force = score < -MAX_ESTIMATE;
+            if loses_by_force {
                 self.candidates.remove(index);
                 self.slowest_loss = self.slowest_loss.max((score, point));
             } else {
@@ -131,6 +133,7 @@ impl<'a> Root<'a> {
         }
         if is_forced(best) {
             self.candidates.clear();
+            // If every move loses, one that an earlier iteration dropped may hold out longest.
             best = best.max(self.slowest_loss.0);
         }
         Ok(best)

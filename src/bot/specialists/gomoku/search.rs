@@ -21,8 +21,8 @@ use crate::bot::{Interrupted, StopCheck};
 pub(super) const PLY: i32 = 8;
 /// The longest VCF (victory by continuous fours) that is looked for.
 pub(crate) const MAX_VCF_PLIES: u32 = 31;
-/// The estimate for a mover whose every block of an open three loses, and whose fours weren't
-/// tried.
+/// The score that is used when every block of an open three loses, but the mover's own fours were
+/// not tried. It is very low, yet it is an estimate and not a proven loss.
 const NEARLY_LOST: Score = -1_500;
 /// The priority that the transposition table's move gains, so that it is tried first.
 const TABLE_MOVE_BONUS: i32 = 10_000;
@@ -80,6 +80,7 @@ impl NodeLimits {
         let reduction = lateness * margins::LMR_SCALE / 256
             + gap * margins::LMR_PER_1000_GAP / 1000
             - if self.is_null_window() { 0 } else { margins::LMR_PV_DISCOUNT };
+        // The reduction must leave some depth after the move's own ply has been taken off.
         (tried > 0).then(|| reduction.min(self.depth - PLY - 1).max(0))
     }
 
@@ -146,7 +147,8 @@ impl<'a> GomokuSearch<'a> {
     }
 
     /// Plays on `point`, searches, takes the move back, and returns its score for the side that
-    /// played it. `node` has that side's window, and the depth left after the move.
+    /// played it. `node` has that side's window, and the depth left after the move. With no
+    /// `reduction`, the move is searched at that depth and in the full window straight away.
     pub(super) fn try_move(
         &mut self,
         point: Point,
@@ -190,6 +192,7 @@ impl<'a> GomokuSearch<'a> {
         }
         if let Some(block) = tactics::forced_block(&self.board) {
             if allows(&self.board, self.board.mover(), block) {
+                // The block is the only move, so it uses up no depth and is not reduced.
                 return self.try_move(block, node, None);
             }
             // In renju the block may be forbidden. That loses, unless having no move at all draws.
@@ -223,8 +226,8 @@ impl<'a> GomokuSearch<'a> {
             node.depth -= PLY;
         }
         let mut moves = self.spare_lists.pop().unwrap_or_default();
-        let (score, best) =
-            self.search_moves(&mut moves, node, stored.map(|entry| entry.best.into()))?;
+        let table_move = stored.map(|entry| entry.best.into());
+        let (score, best) = self.search_moves(&mut moves, node, table_move)?;
         self.spare_lists.push(moves);
         let bound = Bound::of(score, node.alpha, node.beta);
         let entry =
@@ -246,7 +249,9 @@ impl<'a> GomokuSearch<'a> {
             return Ok(Some(estimate));
         }
         // Null-move pruning: if even a pass keeps the score at beta, some move will too.
-        if node.is_null_window() && depth >= 3 * PLY && estimate >= beta + margins::NULL_MOVE_LEAD {
+        if node.is_null_window() && depth >= 3 * PLY && estimate >= beta + margins::NULL_MOVE_MARGIN
+        {
+            // The pass is searched much less deep than a real move, so that the test is cheap.
             let depth = depth * 2 / 3 - 2 * PLY;
             self.board.pass();
             let reply = self.alpha_beta(NodeLimits { alpha: -beta, beta: -alpha, depth });
@@ -273,13 +278,15 @@ impl<'a> GomokuSearch<'a> {
         }
         // Against the horizon effect: with little depth left, making a four would only push the
         // opponent's open three out of the search's sight.
-        let skipped_fours = incoming == IncomingThreat::OpenThree
+        let mut skipped_fours = false;
+        if incoming == IncomingThreat::OpenThree
             && node.depth <= margins::BLOCKS_ONLY_DEPTH
-            && tactics::threatened_open_four(&self.board).is_some_and(|four| {
-                moves.retain(|point| {
-                    tactics::blocks_of(&self.board, four).any(|block| block == point)
-                })
-            });
+            && let Some(four) = tactics::threatened_open_four(&self.board)
+        {
+            let is_block =
+                |point| tactics::blocks_of(&self.board, four).any(|block| block == point);
+            skipped_fours = moves.retain(is_block);
+        }
         let mut may_add_remote = incoming == IncomingThreat::None && self.replies == Replies::All;
         let (mut best, mut best_move) = (LOST, Point::NONE);
         let (mut tried, mut top_priority) = (0, i32::MIN);
@@ -288,10 +295,11 @@ impl<'a> GomokuSearch<'a> {
         {
             let priority = self.evaluator.priority(&self.board, point);
             top_priority = top_priority.max(priority);
-            if !is_forced(best) && !node.is_worth_trying(tried, top_priority - priority) {
+            let gap = top_priority - priority;
+            if !is_forced(best) && !node.is_worth_trying(tried, gap) {
                 break;
             }
-            let reduction = node.reduction(tried, top_priority - priority);
+            let reduction = node.reduction(tried, gap);
             let score = self.try_move(point, node.after_move(incoming), reduction)?;
             // A score of alpha or less is only an upper bound, which doesn't rank the moves. It
             // counts only while every move so far loses by force.
@@ -302,19 +310,20 @@ impl<'a> GomokuSearch<'a> {
             node.alpha = node.alpha.max(score);
             tried += 1;
             if score >= node.beta {
+                // A reply to an open three is of no use in positions that lack that three.
                 if incoming != IncomingThreat::OpenThree {
                     self.killers[killer_slot] = point;
                 }
                 break;
             }
         }
-        let floor = match tried {
+        let lowest_score = match tried {
             // A four that was skipped might still save the game, so a loss is not proven.
             _ if skipped_fours => NEARLY_LOST,
             // A side with no legal move draws.
             0 => 0,
             _ => LOST,
         };
-        Ok((best.max(floor), best_move))
+        Ok((best.max(lowest_score), best_move))
     }
 }

@@ -49,7 +49,8 @@ impl Shape {
         Self::Five,
     ];
 
-    /// The shape of a line whose best growth by one stone is `self`, on any of `ways` cells.
+    /// The shape of a line that one more stone can at best turn into `self`. `ways` is the number
+    /// of cells on which a stone would do that.
     fn one_stone_earlier(self, ways: usize) -> Self {
         match self {
             Self::Five if ways > 1 => Self::OpenFour,
@@ -68,10 +69,11 @@ impl Shape {
 }
 
 /// One side's stones in one direction from a cell, a bit for each cell, nearest first. The highest
-/// set bit is no stone, but marks where the other side, the edge or [`RADIUS`] ends the line. So
-/// `0b1001` is a stone, two free cells and the end. Nothing beyond the end matters, which keeps the
-/// tables small.
+/// set bit is not a stone. It marks where the line ends: at a stone of the other side, at the edge,
+/// or after [`RADIUS`] cells. So `0b1001` is a stone, two free cells and the end. Nothing beyond
+/// the end matters, which keeps the tables small.
 type Arm = u8;
+/// One more than the greatest [`Arm`].
 const ARMS: usize = 2 << RADIUS;
 
 /// A line through a cell, with two bits to a cell as in [`Lines`](super::lines::Lines). From the
@@ -189,14 +191,16 @@ impl ShapeTable {
     /// there is no room for five between the blocks.
     pub(super) fn supporting_stones(&self, view: LineView, side: usize) -> u32 {
         let [behind, ahead] = self.arms(view, side);
-        // An arm's `ilog2` is its length, and its end marker is the one bit that is no stone.
-        let fits = behind.ilog2() + ahead.ilog2() >= 4;
-        if fits { behind.count_ones() + ahead.count_ones() - 2 } else { 0 }
+        // An arm's `ilog2` is its length. Each arm has one set bit that only marks its end, so
+        // those two bits are not counted as stones.
+        let has_room_for_five = behind.ilog2() + ahead.ilog2() >= 4;
+        if has_room_for_five { behind.count_ones() + ahead.count_ones() - 2 } else { 0 }
     }
 }
 
 /// The length of the unbroken row that a stone between `arms` makes.
 fn run(arms: [Arm; 2]) -> u32 {
+    // The `min` keeps the bit that marks an arm's end from being counted as a stone.
     1 + arms.map(|arm| arm.trailing_ones().min(arm.ilog2())).iter().sum::<u32>()
 }
 
@@ -214,6 +218,7 @@ fn arm(half_view: usize, is_ahead: bool, side: usize) -> Arm {
     let mut stones = 0;
     for distance in 0..RADIUS {
         let place = if is_ahead { distance } else { RADIUS - 1 - distance };
+        // The cell is free, or holds a stone of `side`'s, or else ends the line.
         match half_view >> (2 * place) & 3 {
             0 => {}
             content if content == 1 << side => stones |= 1 << distance,

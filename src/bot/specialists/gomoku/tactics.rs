@@ -15,6 +15,11 @@ use super::threats::Threat;
 /// The most fours that one run of a [`VcfSearch`] tries. It bounds the work on a crowded board.
 const MAX_FOURS_TRIED: u32 = 60;
 
+// The plies that a win takes, counting the move that makes the five, the open four or the fork.
+const PLIES_BY_FIVE: u32 = 1;
+const PLIES_BY_OPEN_FOUR: u32 = 3;
+const PLIES_BY_FORK: u32 = 5;
+
 /// A forced win for the mover.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Win {
@@ -27,14 +32,16 @@ pub(crate) struct Win {
 /// A win within five plies that the board's threats show without any search.
 #[inline]
 pub(crate) fn immediate_win(board: &Board) -> Option<Win> {
+    if let Some(win) = win_by_threat(board, Threat::Five, PLIES_BY_FIVE) {
+        return Some(win);
+    }
+    // If the opponent threatens five, any slower win comes too late.
     if !board.cells(board.opponent(), Threat::Five).is_empty() {
-        win_by_threat(board, Threat::Five, 1)
+        None
     } else if board.is_renju() {
-        win_by_threat(board, Threat::Five, 1).or_else(|| renju_win(board))
+        renju_win(board)
     } else {
-        let win = win_by_threat(board, Threat::Five, 1)
-            .or_else(|| win_by_threat(board, Threat::OpenFour, 3));
-        win.or_else(|| fork(board))
+        win_by_threat(board, Threat::OpenFour, PLIES_BY_OPEN_FOUR).or_else(|| fork(board))
     }
 }
 
@@ -48,10 +55,12 @@ fn win_by_threat(board: &Board, threat: Threat, plies: u32) -> Option<Win> {
 /// unless the opponent can answer with a four of its own.
 #[inline]
 fn fork(board: &Board) -> Option<Win> {
-    let win = win_by_threat(board, Threat::FourThree, 5)
-        .or_else(|| win_by_threat(board, Threat::DoubleThree, 5))?;
-    let lacks = |threat| board.cells(board.opponent(), threat).is_empty();
-    (lacks(Threat::OpenFour) && Threat::FOURS.into_iter().all(lacks)).then_some(win)
+    let win = win_by_threat(board, Threat::FourThree, PLIES_BY_FORK)
+        .or_else(|| win_by_threat(board, Threat::DoubleThree, PLIES_BY_FORK))?;
+    let opponent_lacks = |threat| board.cells(board.opponent(), threat).is_empty();
+    let has_no_answer =
+        opponent_lacks(Threat::OpenFour) && Threat::FOURS.into_iter().all(opponent_lacks);
+    has_no_answer.then_some(win)
 }
 
 /// The part of [`immediate_win`] that differs in renju. Neither side can make five at once.
@@ -61,17 +70,18 @@ fn fork(board: &Board) -> Option<Win> {
 #[inline(never)]
 fn renju_win(board: &Board) -> Option<Win> {
     let mover = board.mover();
-    let in_three = |first| Win { first, plies: 3 };
+    let win_by_four = |first| Win { first, plies: PLIES_BY_OPEN_FOUR };
     let open_four =
         board.cells(mover, Threat::OpenFour).iter().find(|&point| allows(board, mover, point));
     if board.has_forbidden_points(mover) {
-        return open_four.map(in_three);
+        return open_four.map(win_by_four);
     }
     let win = open_four
         .or_else(|| four_with_forbidden_block(board))
-        .map(in_three)
+        .map(win_by_four)
         .or_else(|| fork(board));
-    win.filter(|_| has_spare_moves(board, board.opponent()))
+    // If black ran out of allowed points before the five was made, the game would be drawn.
+    if win.is_some() && has_spare_moves(board, board.opponent()) { win } else { None }
 }
 
 /// In renju, a cell on which white, who is to move, makes a four that black is forbidden to block.
@@ -131,12 +141,12 @@ pub(super) fn list_blocks(board: &Board, blocks: &mut Vec<Point>) {
 /// some, but each one that it finds is a certain win.
 #[derive(Default)]
 pub(crate) struct VcfSearch {
-    /// The attacker's moves in the latest win, in reverse order.
-    line: Vec<Point>,
+    /// The cells of the attacker's fours in the latest win that was found, in reverse order.
+    winning_fours: Vec<Point>,
     /// How many more fours this run may try.
     fours_left: u32,
-    /// Whether the defender moves first. Its stone may change renju's forbidden points, so the win
-    /// must then hold however they change.
+    /// Whether the defender gets to place a stone before the VCF begins. That stone may change
+    /// renju's forbidden points, so the win must then hold however they change.
     must_survive_defence: bool,
 }
 
@@ -148,15 +158,19 @@ impl VcfSearch {
     }
 
     fn search(&mut self, board: &mut Board, plies: u32) -> Option<Win> {
-        self.line.clear();
+        self.winning_fours.clear();
         self.fours_left = MAX_FOURS_TRIED;
-        let wins = self.extend(board, plies, true);
-        let first = *self.line.last().filter(|_| wins)?;
-        Some(Win { first, plies: 2 * self.line.len() as u32 + 1 })
+        let is_first = true;
+        if !self.extend(board, plies, is_first) {
+            return None;
+        }
+        let first = *self.winning_fours.last()?;
+        // Each four gets a reply, and then one more ply makes the five.
+        Some(Win { first, plies: 2 * self.winning_fours.len() as u32 + 1 })
     }
 
     /// Whether the mover wins by fours within `plies`. If so, the winning fours are added to
-    /// `line`. `is_first` says that no four has been played yet.
+    /// `winning_fours`. `is_first` says that no four has been played yet.
     fn extend(&mut self, board: &mut Board, plies: u32, is_first: bool) -> bool {
         let mover = board.mover();
         // The defender has a four, so the VCF goes on only if blocking it makes a four too.
@@ -173,8 +187,9 @@ impl VcfSearch {
         for threat in [Threat::OpenFour, Threat::FourThree, Threat::FourAndMore] {
             let mut next = board.cells(mover, threat).first();
             while let Some(four) = next {
-                // A four that the last two stones didn't help to make is skipped, since it could
-                // have been played earlier.
+                // An open four or a four-three is always tried. A weaker four must prepare another.
+                // It is also skipped if the last two stones didn't help to make it, since it could
+                // then have been played earlier.
                 let continues_attack = || is_first || board.age(four) <= 1;
                 let may_win = threat > Threat::FourAndMore
                     || (continues_attack() && board.prepares_four(four));
@@ -188,7 +203,7 @@ impl VcfSearch {
     }
 
     /// Whether making a four on the cell `four` wins within `plies`. If so, that cell is added to
-    /// `line`, after the fours that follow it.
+    /// `winning_fours`, after the fours that follow it.
     fn wins_with(&mut self, board: &mut Board, four: Point, plies: u32) -> bool {
         if board.is_renju() && !self.is_forcing(board, four) {
             return false;
@@ -196,11 +211,12 @@ impl VcfSearch {
         let is_unstoppable = board.threat(board.mover(), four) == Threat::OpenFour
             || (self.uses_forbidden_blocks(board) && has_forbidden_block(board, four));
         let wins = if is_unstoppable {
-            plies >= 3
-        } else if plies >= 5 && self.fours_left > 0 {
+            plies >= PLIES_BY_OPEN_FOUR
+        } else if plies >= 2 + PLIES_BY_OPEN_FOUR && self.fours_left > 0 {
             self.fours_left -= 1;
             play_four_and_block(board, four);
-            let wins = self.extend(board, plies - 2, false);
+            let is_first = false;
+            let wins = self.extend(board, plies - 2, is_first);
             board.undo();
             board.undo();
             wins
@@ -208,7 +224,7 @@ impl VcfSearch {
             false
         };
         if wins {
-            self.line.push(four);
+            self.winning_fours.push(four);
         }
         wins
     }
@@ -236,10 +252,12 @@ impl VcfSearch {
         defences: &mut Vec<Point>,
     ) -> bool {
         let (defender, attacker) = (board.mover(), board.opponent());
+        // Give the opponent the move, to see whether it would have a VCF. If it has none, the
+        // search leaves `winning_fours` empty, and no defences are added.
         board.pass();
         self.must_survive_defence = true;
         let is_threat = self.search(board, plies).is_some();
-        for (fours_after, &four) in self.line.iter().enumerate().rev() {
+        for (fours_after, &four) in self.winning_fours.iter().enumerate().rev() {
             defences.push(four);
             defences.extend(board.completions(attacker, four));
             defences.extend(fours(board, defender));
@@ -249,7 +267,7 @@ impl VcfSearch {
             }
         }
         // Every four but the last was played, each with its block.
-        for _ in 0..2 * self.line.len().saturating_sub(1) {
+        for _ in 0..2 * self.winning_fours.len().saturating_sub(1) {
             board.undo();
         }
         board.pass();

@@ -74,7 +74,8 @@ impl<'s, 'a> ThreatSearch<'s, 'a> {
         if let Some(win) = tactics::immediate_win(board).filter(|win| win.plies <= plies) {
             return Ok(Some(win.first));
         }
-        // `immediate_win` finds every win in one, and every win in three that isn't also a block.
+        // `immediate_win` finds every win in one ply. It finds every win in three as well, unless
+        // the mover must block a four, or the opponent might run out of moves in renju.
         let needs_no_search =
             || tactics::forced_block(board).is_none() && has_spare_moves(board, board.opponent());
         if plies < 3 || (plies == 3 && needs_no_search()) {
@@ -106,7 +107,9 @@ impl<'s, 'a> ThreatSearch<'s, 'a> {
         let salt = 2 * u64::from(plies) + self.attacker_moves as u64;
         let hash = self.search.board.hash() ^ mix(!salt);
         if let Some(entry) = self.search.table.get(hash) {
-            return Ok(Some(entry.best.into()).filter(|&best| best != Point::NONE));
+            // An entry holds `Point::NONE` if no move is good enough.
+            let best = Point::from(entry.best);
+            return Ok((best != Point::NONE).then_some(best));
         }
         let mut moves = self.search.spare_lists.pop().unwrap_or_default();
         let good = self.try_moves(&mut moves, plies)?;
@@ -130,9 +133,10 @@ impl<'s, 'a> ThreatSearch<'s, 'a> {
         // exception, as any stone there may change which points are forbidden.
         let needs_threats =
             self.attacker_moves == AttackerMoves::ThreatsOnly || (plies <= 5 && !board.is_renju());
+        // Remote cells, far from every stone, are worth trying only with no threat to answer.
         let mut may_add_remote = incoming == IncomingThreat::None;
         // The attacker's last move threatened nothing, so any reply defends.
-        if !is_attacker && may_add_remote && needs_threats {
+        if !is_attacker && needs_threats && incoming == IncomingThreat::None {
             return Ok(moves.take().or_else(|| board.remote().next()));
         }
         if is_attacker && needs_threats && incoming == IncomingThreat::None {
@@ -155,15 +159,18 @@ impl<'s, 'a> ThreatSearch<'s, 'a> {
             &mut may_add_remote,
         ) {
             self.search.board.place(point);
-            // The other side's refutation of the move, if it has one. A side with no move draws,
-            // which refutes an attack but not a defence.
-            let refutation = match has_no_move(&self.search.board) {
-                true => Ok(is_attacker.then_some(point)),
-                false if is_attacker => self.defence(plies - 1),
-                false => self.win(plies - 1),
+            // If the other side has no move the game is drawn, which refutes an attack but not a
+            // defence.
+            let is_refuted = if has_no_move(&self.search.board) {
+                Ok(is_attacker)
+            } else if is_attacker {
+                self.defence(plies - 1).map(|defence| defence.is_some())
+            } else {
+                self.win(plies - 1).map(|win| win.is_some())
             };
+            // The move is taken back even if the search was interrupted.
             self.search.board.undo();
-            if refutation?.is_none() {
+            if !is_refuted? {
                 return Ok(Some(point));
             }
         }

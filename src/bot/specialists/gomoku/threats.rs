@@ -104,8 +104,8 @@ struct ThreatChange {
 
 /// The cells on which each side would make each threat.
 ///
-/// Few changes of shape change a threat, so logging the changes makes undo faster than working the
-/// threats out again.
+/// Most changes to a cell's shapes leave its threat as it was. So the log of changed threats is
+/// short, and undoing from that log is faster than working the threats out again.
 pub(super) struct ThreatCells {
     /// Indexed by side and then by threat. The sets for [`Threat::None`] stay empty.
     sets: [[PointSet; Threat::COUNT]; 2],

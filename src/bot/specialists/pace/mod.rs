@@ -19,7 +19,8 @@ const MIN_ASPIRATION_DEPTH: u32 = 4;
 pub(crate) trait RootSearch {
     type Move: Copy + PartialEq;
 
-    /// The aspiration window starts as `score ± ASPIRATION_MARGIN`.
+    /// An iteration first searches in the window `score ± ASPIRATION_MARGIN`, where `score` is the
+    /// result of the last iteration.
     const ASPIRATION_MARGIN: Score;
     /// The margin is multiplied by this factor whenever the score falls outside the window.
     const ASPIRATION_GROWTH: Score;
@@ -34,7 +35,7 @@ pub(crate) trait RootSearch {
     /// The mover's score from the last window that was searched to the end.
     fn score(&self) -> Score;
 
-    /// Whether only one move is still in question, so that [`think`] need not go on.
+    /// Whether every move but one has been ruled out, so that [`think`] need not go on.
     fn has_only_move(&self) -> bool {
         false
     }
@@ -52,10 +53,11 @@ pub(crate) fn deepen<S: RootSearch>(
     mut should_go_on: impl FnMut(&mut S) -> bool,
 ) {
     for depth in depths {
-        if is_forced(search.score())
-            || search_with_aspiration(search, depth).is_err()
-            || !should_go_on(search)
-        {
+        if is_forced(search.score()) {
+            break;
+        }
+        let is_interrupted = search_with_aspiration(search, depth).is_err();
+        if is_interrupted || !should_go_on(search) {
             break;
         }
     }
@@ -64,8 +66,9 @@ pub(crate) fn deepen<S: RootSearch>(
 /// Runs one iteration with an *aspiration window*: a narrow window round the last score, which
 /// prunes more than a full one. If the score falls outside, that side is widened for another try.
 fn search_with_aspiration<S: RootSearch>(search: &mut S, depth: u32) -> Result<(), Interrupted> {
+    let full_window_margin = 2 * MAX_ESTIMATE;
     let mut margin =
-        if depth < MIN_ASPIRATION_DEPTH { 2 * MAX_ESTIMATE } else { S::ASPIRATION_MARGIN };
+        if depth < MIN_ASPIRATION_DEPTH { full_window_margin } else { S::ASPIRATION_MARGIN };
     let (mut alpha, mut beta) = (search.score() - margin, search.score() + margin);
     while !is_forced(search.score()) {
         (alpha, beta) = (alpha.max(-MAX_ESTIMATE), beta.min(MAX_ESTIMATE));
@@ -93,7 +96,8 @@ pub(crate) fn think<S: RootSearch>(
     let run_helper = |helper_number: usize, stop: &StopCheck| {
         let mut search = new_search(stop);
         // Half the helpers take only every other depth, so as to be ahead of the main thread.
-        let depths = (1..=max_depth).step_by(1 + helper_number % 2);
+        let depth_step = if helper_number.is_multiple_of(2) { 1 } else { 2 };
+        let depths = (1..=max_depth).step_by(depth_step);
         if !search.has_only_move() {
             deepen(&mut search, depths, |search| !search.has_only_move());
         }

@@ -1,9 +1,9 @@
 //! Time management: how long iterative deepening thinks about one move.
 //!
 //! The *hard limit* interrupts a search wherever it is. With a fixed time for each move it is the
-//! only limit, as time that is saved is lost. On a game clock, saved time can be spent later, so
-//! there is also a *soft limit*, after which no new iteration begins. The soft limit is short when
-//! the best move is obvious, and long when the search keeps changing its mind:
+//! only limit, since finishing early gains nothing. On a game clock, saved time can be spent later,
+//! so there is also a *soft limit*, after which no new iteration begins. The soft limit is short
+//! when the best move is obvious, and long when the best move keeps changing or the score drops:
 //!
 //! ```text
 //! usual time × (STABLE_FACTOR + (UNSTABLE_FACTOR - STABLE_FACTOR) × instability
@@ -22,7 +22,8 @@ const STABLE_FACTOR: f64 = 0.45;
 const UNSTABLE_FACTOR: f64 = 1.5;
 /// Each iteration that keeps the best move multiplies the instability by this factor.
 const INSTABILITY_DECAY: f64 = 0.65;
-/// How much a drop in the score since the last iteration lengthens the soft limit.
+/// How much a drop in the score since the last iteration lengthens the soft limit. The drop is
+/// measured in units of [`ODDS`], the score at which the odds of winning are e to 1.
 const SCORE_DROP_FACTOR: f64 = 2.5;
 /// A greater drop in the score earns no more time.
 const MAX_SCORE_DROP: Score = ODDS / 2;
@@ -53,7 +54,8 @@ impl<M: Copy + PartialEq> TimeManager<M> {
 
     /// A check that interrupts a search at the hard limit.
     pub(super) fn hard_limit(&self) -> StopCheck {
-        self.hard_limit.fork(1)
+        let nodes_between_checks = 1;
+        self.hard_limit.fork(nodes_between_checks)
     }
 
     /// Takes the result of an iteration, and says whether there is time to begin another.

@@ -1,5 +1,6 @@
 //! Tells who succeeds in a position without a search, where that is possible: by immediate threats,
-//! or by the Erdős–Selfridge potential.
+//! or by the Erdős–Selfridge potential. The *attacker* succeeds by filling a winning set, and the
+//! *defender* by preventing that.
 //!
 //! The *weight* of a winning set is ½ to the power of the cells that it lacks, and the *potential*
 //! is the total weight of the attacker's sets. A defender who always takes the cell with the most
@@ -20,20 +21,19 @@ pub(super) enum Evaluation {
     Open { potential: f32 },
 }
 
-/// Who succeeds in `game`, or else how promising it is for the attacker.
-pub(super) fn evaluate(game: &LiveSetPosition) -> Evaluation {
-    let mover = game.mover();
-    let (own, theirs) = (Threats::of(game, mover), Threats::of(game, mover.other()));
+/// Who succeeds in `position`, or else how promising it is for the attacker.
+pub(super) fn evaluate(position: &LiveSetPosition) -> Evaluation {
+    let mover = position.mover();
+    let (own, theirs) = (Threats::of(position, mover), Threats::of(position, mover.other()));
     // A fork wins unless the opponent has a win at once that the forking move doesn't block.
-    if own.wins != 0
-        || (own.forks != 0 && theirs.wins & !own.forks == 0 && theirs.wins.count_ones() < 2)
-    {
+    let fork_wins = own.forks != 0 && theirs.wins & !own.forks == 0 && theirs.wins.count_ones() < 2;
+    if own.wins != 0 || fork_wins {
         return Evaluation::WonBy(mover);
     }
     if theirs.wins.count_ones() > 1 {
         return Evaluation::WonBy(mover.other());
     }
-    match potential_at_defenders_turn(game) {
+    match potential_at_defenders_turn(position) {
         ..FULL_WEIGHT => Evaluation::WonBy(Side::Defender),
         weight => Evaluation::Open { potential: weight as f32 / FULL_WEIGHT as f32 },
     }
@@ -41,10 +41,12 @@ pub(super) fn evaluate(game: &LiveSetPosition) -> Evaluation {
 
 /// The highest that the potential can be when the defender is next to move. A move of the
 /// attacker's doubles the weight of each set through its cell.
-fn potential_at_defenders_turn(game: &LiveSetPosition) -> u32 {
-    let total: u32 = game.needs(Side::Attacker).map(weight).sum();
-    let gain = (game.mover() == Side::Attacker).then(|| weights(game).into_iter().max());
-    total + gain.flatten().unwrap_or(0)
+fn potential_at_defenders_turn(position: &LiveSetPosition) -> u32 {
+    let total: u32 = position.needs(Side::Attacker).map(weight).sum();
+    match position.mover() {
+        Side::Attacker => total + weights(position).into_iter().max().unwrap_or(0),
+        Side::Defender => total,
+    }
 }
 
 /// The weight of a set that lacks the cells `need`.
@@ -53,16 +55,16 @@ fn weight(need: Cells) -> u32 {
 }
 
 /// For each cell, the total weight of the attacker's sets through it.
-pub(super) fn weights(game: &LiveSetPosition) -> [u32; Cells::BITS as usize] {
+pub(super) fn weights(position: &LiveSetPosition) -> [u32; Cells::BITS as usize] {
     let mut weights = [0; _];
-    for need in game.needs(Side::Attacker) {
+    for need in position.needs(Side::Attacker) {
         let weight = weight(need);
         each_cell(need).for_each(|cell| weights[cell] += weight);
     }
     weights
 }
 
-/// One side's moves that win, or all but win.
+/// One side's moves that win at once, or that threaten to win on two cells.
 #[derive(Default)]
 struct Threats {
     /// Cells that fill a set.
@@ -72,11 +74,11 @@ struct Threats {
 }
 
 impl Threats {
-    fn of(game: &LiveSetPosition, side: Side) -> Self {
+    fn of(position: &LiveSetPosition, side: Side) -> Self {
         let (mut threats, mut in_a_pair) = (Self::default(), 0);
         // `in_a_pair` collects the cells of the sets that lack two. No two live sets lack the same
         // cells, so a cell that is in two such sets is a fork.
-        for need in game.needs(side) {
+        for need in position.needs(side) {
             // `x & (x - 1)` is `x` without its lowest bit, so these test for one cell and for two.
             let rest = need & (need - 1);
             if rest == 0 {

@@ -48,5 +48,6 @@ pub(crate) fn each_cell(mut cells: Cells) -> impl Iterator<Item = usize> {
 
 /// The indices of the winning sets in `sets`, lowest first.
 pub(super) fn each_set(sets: Sets) -> impl Iterator<Item = usize> {
+    // `each_cell` lists the bits of 64 at a time, so take the low half and then the high half.
     each_cell(sets as u64).chain(each_cell((sets >> 64) as u64).map(|set| set + 64))
 }

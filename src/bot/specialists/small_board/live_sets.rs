@@ -1,6 +1,6 @@
-//! A position as no more than its *live* winning sets: the lines or shapes that a side can still
-//! fill, and the cells that each lacks. That is all that decides whether one side, the *attacker*,
-//! can force a win. The *defender* succeeds by drawing or by winning.
+//! A position that keeps only its *live* winning sets: the lines or shapes that a side can still
+//! fill. A set's *need* is the cells that it still lacks. The needs alone decide whether one side,
+//! the *attacker*, can force a win. The *defender* succeeds by drawing or by winning.
 //!
 //! Every short cut here rests on one fact about these games: an extra mark never harms its owner.
 
@@ -41,10 +41,10 @@ impl<'a> LiveSetPosition<'a> {
         // Another program may hand over a board on which a set is full already. Nobody can fill it.
         let unfilled = !layout.sets_clear_of(free);
         let live = marks.map(|own| layout.sets_clear_of(board & !own & !free) & unfilled);
-        let mut game = Self { layout, free, live, mover };
-        game.drop_supersets(Side::Attacker, Sets::MAX);
-        game.drop_supersets(Side::Defender, Sets::MAX);
-        game
+        let mut position = Self { layout, free, live, mover };
+        position.drop_supersets(Side::Attacker, Sets::MAX);
+        position.drop_supersets(Side::Defender, Sets::MAX);
+        position
     }
 
     pub(super) fn mover(&self) -> Side {
@@ -70,6 +70,7 @@ impl<'a> LiveSetPosition<'a> {
         self.live[mover.other() as usize] &= !through;
         self.drop_supersets(mover, through);
         self.mover = mover.other();
+        // Once the defender has no live set, `blocking_only` can drop more of the attacker's sets.
         if self.is_blocking_only() { self.blocking_only() } else { self }
     }
 
@@ -83,12 +84,13 @@ impl<'a> LiveSetPosition<'a> {
         self.layout.cells_of[set] & self.free
     }
 
-    /// Drops each of `side`'s sets that lacks all the cells that one of the `shrunk` sets lacks,
-    /// since it can't be filled sooner than that one. `shrunk` is the sets that have just gained a
-    /// mark.
+    /// Drops each of `side`'s sets whose need contains the whole need of another set, since it
+    /// can't be filled sooner than that other set. Only the `shrunk` sets, which have just gained a
+    /// mark, are tried as the other set.
     fn drop_supersets(&mut self, side: Side, shrunk: Sets) {
         for set in each_set(self.live[side as usize] & shrunk) {
             let live = self.live[side as usize];
+            // An earlier turn of this loop may have dropped `set` itself.
             if live & 1 << set != 0 {
                 let through = each_cell(self.lacks(set)).map(|cell| self.layout.sets_through[cell]);
                 let supersets = through.fold(live, |sets, through| sets & through);
@@ -123,8 +125,8 @@ impl<'a> LiveSetPosition<'a> {
         self.live[Side::Attacker as usize] = live;
     }
 
-    /// The cells on which `side` would fill a set. A set that lacks one cell has a power of two as
-    /// its need.
+    /// The cells on which `side` would fill a set. A need of just one cell has one bit set, and so
+    /// is a power of two.
     pub(super) fn wins(&self, side: Side) -> Cells {
         self.needs(side).filter(|need| need.is_power_of_two()).fold(0, |wins, need| wins | need)
     }
@@ -145,6 +147,7 @@ impl<'a> LiveSetPosition<'a> {
 
     /// The moves to try, which always include a best one. The mover must have no win at once.
     pub(super) fn moves(&self) -> Cells {
+        // A threat must be blocked. If there are several, any one block is as good as another.
         let blocks = self.wins(self.mover.other());
         if blocks != 0 {
             return 1 << blocks.trailing_zeros();
@@ -170,9 +173,9 @@ impl<'a> LiveSetPosition<'a> {
         if self.mover == Side::Defender || !self.is_blocking_only() {
             return None;
         }
-        let is_lone = |&cell: &usize| self.sets_at(cell).is_power_of_two();
+        let is_in_one_set = |&cell: &usize| self.sets_at(cell).is_power_of_two();
         self.needs(Side::Attacker).filter(|need| need.count_ones() == 2).find_map(|need| {
-            let block = each_cell(need).find(is_lone)?;
+            let block = each_cell(need).find(is_in_one_set)?;
             each_cell(need).find(|&cell| cell != block)
         })
     }

@@ -28,7 +28,7 @@ use threat_search::ThreatProver;
 use crate::bot::Prover;
 use crate::bot::search::transposition::TranspositionTable;
 use crate::bot::search::winning_sets::{PatternSets, winning_sets};
-use crate::engine::variant::{Marks, Variations};
+use crate::engine::variant::{Marks, Turns, Variations};
 use crate::engine::{Cell, GridRules, Kind, Line, Rules, Size, WinCondition, variant};
 
 /// The prover for `rules`, if they suit one. Its table takes at most `memory` bytes.
@@ -36,7 +36,7 @@ pub(crate) fn prover(rules: &Rules, memory: usize) -> Option<Box<dyn Prover>> {
     let rules = rules.as_grid()?;
     let Some(layout) = layout_for(rules) else { return order_and_chaos::prover(rules, memory) };
     // Without layers, too few sets pass through each cell for the threat search to repay its cost.
-    let threat_prover = rules.size.is_layered().then(|| ThreatProver::new(&layout)).flatten();
+    let threat_prover = if rules.size.is_layered() { ThreatProver::new(&layout) } else { None };
     Some(Box::new(SmallBoardProver {
         layout,
         threat_prover,
@@ -63,12 +63,13 @@ fn layout_for(rules: &GridRules) -> Option<Layout> {
     else {
         return None;
     };
+    // With an exact line an extra mark can do harm, by making the line too long.
     let is_supported = |WinCondition(kind): &WinCondition| match kind {
         Kind::Line(Line { length: _, exact }) => !exact,
         Kind::Shape(_) => true,
     };
     if size.area() > Cells::BITS as usize
-        || *turns != Default::default()
+        || *turns != (Turns { first: 1, each: 1 })
         || !win.iter().all(is_supported)
     {
         return None;
@@ -83,8 +84,8 @@ fn layout_for(rules: &GridRules) -> Option<Layout> {
     Some(Layout { symmetries: symmetry::of_sets(&layout), ..layout })
 }
 
-/// The winning sets of a game without variations: each pattern's mask, shifted to each place where
-/// it fits.
+/// The winning sets of a game without variations. Each line or shape is given as `steps`, the
+/// offsets of its cells, and `anchors`, the indices of the cells at which it can start.
 fn plain_sets(rules: &GridRules) -> Vec<Cells> {
     let mut sets = Vec::new();
     for PatternSets { anchors, steps, .. } in winning_sets(rules) {

@@ -41,6 +41,7 @@ pub(super) fn cells_of(game: &Game, owner: Seat) -> Cells {
     cells.map(|cell| 1 << size.index(cell)).sum()
 }
 
+/// The cells on which a move is legal, which leaves out the blocked ones.
 pub(super) fn free_cells(game: &Game) -> Cells {
     let size = game.rules().size();
     game.legal_moves().iter().fold(0, |free, mv| free | 1 << size.index(mv.cell()))

@@ -58,21 +58,26 @@ impl Matching {
         Self { needs: all, groups, taken: 0, owners: [0; _] }
     }
 
-    /// Gives each group its two cells, lazily, and yields once for each cell that can't be found. A
-    /// split adds a group on the way, so the number of groups is read again at each step.
+    /// An iterator that does the matching as it is advanced. It gives each group its two cells, and
+    /// yields an item for each cell that can't be found. A split adds a group on the way, so the
+    /// number of groups is read again at each step.
     fn failures(&mut self) -> impl Iterator<Item = ()> {
+        // Each group comes up twice, once for each cell of its pair.
         (0..)
-            .map_while(|slot| (slot / 2 < self.groups.len()).then(|| self.fill(slot / 2)))
+            .map(|step| step / 2)
+            .map_while(|group| (group < self.groups.len()).then(|| self.fill(group)))
             .filter_map(|is_filled| (!is_filled).then_some(()))
     }
 
     /// Gives `group` one more cell, splitting groups as needed. Returns whether that worked.
     fn fill(&mut self, group: usize) -> bool {
         loop {
+            // If no cell is found, these are the cells that were tried, all of which are taken.
             let mut crowded = 0;
             if self.find_cell(group, &mut crowded) {
                 return true;
-            } else if self.split_a_group_in(crowded).is_none() {
+            }
+            if self.split_a_group_in(crowded).is_none() {
                 return false;
             }
         }
@@ -103,6 +108,7 @@ impl Matching {
             members,
             shared: each_set(members).fold(!0, |shared, set| shared & self.needs[set]),
         };
+        // How many of its two cells a half could find outside `crowded`.
         let room = |part: Group| (part.shared & !crowded).count_ones().min(2);
         let mut stuck =
             self.groups.iter().enumerate().filter(|(_, group)| group.shared & !crowded == 0);
@@ -137,7 +143,7 @@ mod tests {
                 (0..5).fold(0, |need, at| need | 1 << ((first + at * step) % 32)) & free
             }));
             let mut matching = Matching::new(needs.iter().copied());
-            let groups = matching.groups.len();
+            let groups_before = matching.groups.len();
             if matching.failures().next().is_none() {
                 for &need in &needs {
                     let mut owners = Vec::from_iter(
@@ -147,7 +153,7 @@ mod tests {
                     assert!(owners.windows(2).any(|pair| pair[0] == pair[1]), "{needs:?}");
                 }
                 found += 1;
-                with_splits += usize::from(matching.groups.len() > groups);
+                with_splits += usize::from(matching.groups.len() > groups_before);
             }
         }
         assert!((300..2_700).contains(&found) && with_splits >= 10, "{found}, {with_splits}");

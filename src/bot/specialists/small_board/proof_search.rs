@@ -15,29 +15,29 @@ use crate::bot::search::proof_numbers::{
     Branch, ProofNumberSearch, ProofNumbers, Question, Resolution,
 };
 
-/// A defender who can only block evaluates its cells in order of Erdős–Selfridge weight, until it
-/// has this many that aren't known to lose.
+/// When the defender has no winning sets of its own, and so can only block, its moves are sorted by
+/// their [`weights`]. They are evaluated in that order, until this many are not known to lose.
 const BLOCKS_TO_EVALUATE: usize = 4;
-/// The proof numbers of the blocking defender's other cells, which put them after all the evaluated
-/// ones. It is safe to skip their evaluation, since a defender who has a choice faces no win at
-/// once.
+/// The proof numbers for the rest of those moves, which make the search try them last. It is safe
+/// not to evaluate them: if the attacker threatened to win at once, the defender would have only
+/// one move.
 const LAST_RESORT: ProofNumbers = ProofNumbers { prove: 100_000_000, refute: 100 };
 
 /// Finds out whether the mover succeeds. Returns `None` if that takes more than about `nodes`
 /// nodes.
 pub(super) fn settle(
     search: &mut ProofNumberSearch,
-    game: &LiveSetPosition,
+    position: &LiveSetPosition,
     nodes: u64,
 ) -> Result<Option<Resolution>, Interrupted> {
-    if let Some(cell) = each_cell(game.wins(game.mover())).next() {
+    if let Some(cell) = each_cell(position.wins(position.mover())).next() {
         return Ok(Some(Resolution::Succeeds(Some(cell))));
     }
-    if game.needs(Side::Attacker).next().is_none() {
-        let defends = game.mover() == Side::Defender;
+    if position.needs(Side::Attacker).next().is_none() {
+        let defends = position.mover() == Side::Defender;
         return Ok(Some(if defends { Resolution::Succeeds(None) } else { Resolution::Fails }));
     }
-    search.settle(game, nodes)
+    search.settle(position, nodes)
 }
 
 impl Question for LiveSetPosition<'_> {
@@ -54,6 +54,8 @@ impl Question for LiveSetPosition<'_> {
         self.mover() == Side::Attacker && has_pairing(self.blocking_only().needs(Side::Attacker))
     }
 
+    /// How long the search stays with the easiest move after its proof number has passed that of
+    /// the runner-up. It switches sooner when the defender can only block.
     fn leeway(&self, runner_up: u32) -> u32 {
         if self.is_blocking_only() { runner_up / 3 + 1 } else { runner_up }
     }
@@ -74,7 +76,10 @@ impl Question for LiveSetPosition<'_> {
                 let child = self.after(cell);
                 numbers =
                     search.known(child.key()).unwrap_or_else(|| initial_numbers(&child)).reversed();
-                left_to_evaluate -= usize::from(numbers.refute > 0);
+                let is_known_to_lose = numbers.refute == 0;
+                if !is_known_to_lose {
+                    left_to_evaluate -= 1;
+                }
             }
             branches.push(Branch { mv: cell, numbers });
             if numbers.prove == 0 {
@@ -87,22 +92,27 @@ impl Question for LiveSetPosition<'_> {
 
 /// The proof numbers, for the mover, of a position that hasn't been searched. The formulas were
 /// tuned on the empty boards of four and five in a row.
-fn initial_numbers(game: &LiveSetPosition) -> ProofNumbers {
-    let open = |potential: f32| ProofNumbers {
+fn initial_numbers(position: &LiveSetPosition) -> ProofNumbers {
+    // The potential measures how near the attacker's sets are to being filled. The higher it is,
+    // the easier a win is to prove, and the harder to refute.
+    let from_potential = |potential: f32| ProofNumbers {
         prove: 1 + (20.0 / potential) as u32,
         refute: (3.0 * potential.powi(4)).min(1e7) as u32,
     };
-    let attacks = game.mover() == Side::Attacker;
-    let for_attacker = match evaluate(game) {
+    let attacks = position.mover() == Side::Attacker;
+    let for_attacker = match evaluate(position) {
         Evaluation::WonBy(Side::Attacker) => ProofNumbers::PROVEN,
         Evaluation::WonBy(Side::Defender) => ProofNumbers::REFUTED,
-        Evaluation::Open { potential } if attacks && game.is_blocking_only() => {
-            match pairing_shortfall(game.needs(Side::Attacker)) {
+        Evaluation::Open { potential } if attacks && position.is_blocking_only() => {
+            match pairing_shortfall(position.needs(Side::Attacker)) {
                 0 => ProofNumbers::REFUTED,
-                cells => open(potential * potential.sqrt() * (1.0 + 0.3 * cells as f32)),
+                // The further the defender is from a pairing strategy, the better for the attacker.
+                shortfall => {
+                    from_potential(potential * potential.sqrt() * (1.0 + 0.3 * shortfall as f32))
+                }
             }
         }
-        Evaluation::Open { potential } => open(potential),
+        Evaluation::Open { potential } => from_potential(potential),
     };
     if attacks { for_attacker } else { for_attacker.reversed() }
 }

@@ -11,13 +11,18 @@ use crate::bot::search::transposition::TranspositionTable;
 use crate::bot::{Aim, Interrupted, Proof, Prover, StopCheck, Verdict};
 use crate::engine::Game;
 
-/// The nodes that each of the two queries gets in the first round. Every round doubles the number.
+/// The two questions are worked on in turn, in rounds. Each gets this many nodes in the first
+/// round, and every round doubles the number.
 const FIRST_ROUND_NODES: u64 = 1 << 10;
 /// The threat search gets this many times a round's nodes when the mover attacks, because its nodes
 /// are far cheaper.
 const MOVER_THREAT_FACTOR: u64 = 128;
-/// The threat search's factor when the mover's opponent attacks, which is less likely to win.
+/// The threat search gets this smaller multiple when the mover's opponent attacks, because that
+/// attack is less likely to win.
 const OPPONENT_THREAT_FACTOR: u64 = 32;
+/// While the defender may still hold by blocking alone, which is far cheaper to prove, the full
+/// search gets only a round's nodes divided by this number.
+const FULL_SEARCH_DIVISOR: u64 = 8;
 
 pub(super) struct SmallBoardProver {
     pub(super) layout: Layout,
@@ -37,7 +42,9 @@ impl Prover for SmallBoardProver {
         let mut search = ProofNumberSearch::new(&mut self.table, stop);
         let (verdict, cell) =
             verdict(&mut search, query(Side::Attacker), query(Side::Defender)).ok()?;
-        let best = move_to(game, cell.or(each_cell(marks.free).next())?)?;
+        // If no cell is named then any move keeps the verdict, so take the first.
+        let cell = cell.or(each_cell(marks.free).next())?;
+        let best = move_to(game, cell)?;
         Some(Proof { verdict, plies: None, best })
     }
 }
@@ -52,14 +59,15 @@ fn verdict(
 ) -> Result<(Verdict, Option<usize>), Interrupted> {
     let mut nodes = FIRST_ROUND_NODES;
     loop {
-        let attacked = attacking.advance(search, nodes)?;
-        if let Some(Resolution::Succeeds(cell)) = attacked {
+        let attack_result = attacking.advance(search, nodes)?;
+        if let Some(Resolution::Succeeds(cell)) = attack_result {
             return Ok((Verdict::Win, cell));
         }
-        match (attacked, defending.advance(search, nodes)?) {
+        match (attack_result, defending.advance(search, nodes)?) {
             (_, Some(Resolution::Fails)) => {
-                return Ok((Verdict::Loss, each_cell(defending.game.moves()).next()));
+                return Ok((Verdict::Loss, each_cell(defending.position.moves()).next()));
             }
+            // The mover's attack has failed, but its defence holds.
             (Some(_), Some(Resolution::Succeeds(cell))) => return Ok((Verdict::Draw, cell)),
             _ => nodes = nodes.saturating_mul(2),
         }
@@ -70,7 +78,7 @@ fn verdict(
 struct WinQuery<'a> {
     layout: &'a Layout,
     marks: Occupancy,
-    game: LiveSetPosition<'a>,
+    position: LiveSetPosition<'a>,
     /// Becomes `None` once the threat search has failed to find a win.
     threat_prover: Option<&'a ThreatProver>,
     /// Whether the defender may yet hold by blocking alone, without threats of its own. That is the
@@ -89,8 +97,8 @@ impl<'a> WinQuery<'a> {
     ) -> Self {
         let Occupancy { own, theirs, free } = marks;
         let by_side = if mover == Side::Attacker { [own, theirs] } else { [theirs, own] };
-        let game = LiveSetPosition::new(layout, free, by_side, mover);
-        Self { layout, marks, game, threat_prover, blocking_may_hold: true, resolution: None }
+        let position = LiveSetPosition::new(layout, free, by_side, mover);
+        Self { layout, marks, position, threat_prover, blocking_may_hold: true, resolution: None }
     }
 
     /// Works on the query for one round, whose size is `nodes`, and returns the answer if it is
@@ -103,10 +111,16 @@ impl<'a> WinQuery<'a> {
         search: &mut ProofNumberSearch,
         nodes: u64,
     ) -> Result<Option<Resolution>, Interrupted> {
-        let mover = self.game.mover();
+        let mover = self.position.mover();
         let attacks = mover == Side::Attacker;
-        let defender_holds = |resolution| (resolution == Resolution::Fails) == attacks;
-        if let (None, Some(threat_prover)) = (self.resolution, self.threat_prover) {
+        // A resolution says whether the mover succeeds, and the mover may have either role.
+        let defender_holds = |resolution| match resolution {
+            Resolution::Succeeds(_) => !attacks,
+            Resolution::Fails => attacks,
+        };
+        if self.resolution.is_none()
+            && let Some(threat_prover) = self.threat_prover
+        {
             let nodes = nodes.saturating_mul(if attacks {
                 MOVER_THREAT_FACTOR
             } else {
@@ -114,19 +128,19 @@ impl<'a> WinQuery<'a> {
             });
             match threat_prover.settle(search, self.layout, self.marks, mover, nodes)? {
                 Some(held) if defender_holds(held) => self.threat_prover = None,
-                won => self.resolution = won,
+                won_or_unknown => self.resolution = won_or_unknown,
             }
         }
         if self.resolution.is_none() && self.blocking_may_hold {
-            match settle(search, &self.game.blocking_only(), nodes)? {
+            match settle(search, &self.position.blocking_only(), nodes)? {
                 Some(held) if defender_holds(held) => self.resolution = Some(held),
                 Some(_) => self.blocking_may_hold = false,
                 None => {}
             }
         }
         if self.resolution.is_none() {
-            let nodes = if self.blocking_may_hold { nodes / 8 } else { nodes };
-            self.resolution = settle(search, &self.game, nodes)?;
+            let nodes = if self.blocking_may_hold { nodes / FULL_SEARCH_DIVISOR } else { nodes };
+            self.resolution = settle(search, &self.position, nodes)?;
         }
         Ok(self.resolution)
     }

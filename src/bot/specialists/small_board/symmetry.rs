@@ -6,7 +6,7 @@
 
 use super::layout::{Cells, Layout, each_cell};
 
-/// Cells that lie in the same sets can be permuted in countless ways, so the search stops after
+/// Cells that lie in the same sets can be permuted in very many ways, so the search stops after
 /// this many symmetries. A missed symmetry only makes proofs slower.
 const MAX_SYMMETRIES: usize = 255;
 /// The search also stops after trying this many images for cells.
@@ -25,7 +25,9 @@ pub(crate) fn of_rectangle(width: usize, height: usize) -> Vec<Vec<usize>> {
         };
         (0..width * height).map(image).collect()
     };
-    (1..if width == height { 8 } else { 4 }).map(symmetry).collect()
+    // Only a square board can have its columns swapped with its rows.
+    let count = if width == height { 8 } else { 4 };
+    (1..count).map(symmetry).collect()
 }
 
 /// The symmetries of any layout, leaving out the identity. Cells that are in no set stay where they
@@ -69,14 +71,14 @@ impl SymmetryFinder {
     /// Completes a partial symmetry in every possible way. `candidates` has the images that each
     /// cell may still get, and `unassigned` the cells whose image is yet to be chosen.
     ///
-    /// The cell with the fewest candidates goes first. Neighbours must go to neighbours, which soon
-    /// leaves one candidate for every cell.
+    /// The cell with the fewest candidates gets its image first. Two cells share a set only if
+    /// their images do too, and that rule soon leaves one candidate for every cell.
     fn extend(&mut self, candidates: &[Cells; CELLS], unassigned: Cells) {
         let Some(cell) = each_cell(unassigned).min_by_key(|&cell| candidates[cell].count_ones())
         else {
-            return self.record_if_symmetry(
-                candidates.iter().map(|image| image.trailing_zeros() as usize).collect(),
-            );
+            // Every cell has one candidate left, which is its image.
+            let map = candidates.iter().map(|image| image.trailing_zeros() as usize).collect();
+            return self.record_if_symmetry(map);
         };
         let unassigned = unassigned & !(1 << cell);
         for target in each_cell(candidates[cell]) {

@@ -13,31 +13,37 @@ use crate::bot::{Aim, Budget, StopCheck, Verdict, seeded_rng};
 use crate::engine::variant::winning_sets;
 use crate::engine::{Game, Move, Rules};
 
+/// Each prover is tried with a roomy table, and with no memory for one. The sizes are in bytes.
+const MEMORIES: [usize; 2] = [4 << 20, 0];
+
+/// The rules that these keys of a rule file describe.
 fn rules(keys: &str) -> Rules {
     Rules::parse(format!("{{{keys}}}")).unwrap()
 }
 
-/// `count` random games with `free` free cells. Where they can, their moves leave no set that lacks
-/// just one cell, since most endgames are otherwise trivial.
+/// `count` random games with `free` free cells. Each move is chosen, where possible, so that no
+/// winning set is left one cell short. Otherwise most endgames would be decided at once.
 fn endgames(rules: &Rules, free: u32, count: usize) -> Vec<Game> {
     let (size, mut rng) = (rules.size(), seeded_rng(Some(1)));
     let sets = winning_sets(rules.as_grid().unwrap());
     let sets: Vec<_> = sets.iter().map(|set| mask(size, &set.cells)).collect();
     let mut random_game = || {
         let mut game = Game::new(rules.clone());
-        let (mut letters, mut empty) = ([0, 0], free_cells(&game));
+        let (mut cells_by_letter, mut empty) = ([0, 0], free_cells(&game));
         while empty.count_ones() > free {
             let (turn, mut moves) = (game.status().turn()?, game.legal_moves());
             let after = |mv: &Move| {
-                let (mut letters, cell) = (letters, 1 << size.index(mv.cell()));
-                letters[mv.mark().unwrap_or(turn).index()] |= cell;
-                (letters, empty & !cell)
+                let (mut cells_by_letter, cell) = (cells_by_letter, 1 << size.index(mv.cell()));
+                cells_by_letter[mv.mark().unwrap_or(turn).index()] |= cell;
+                (cells_by_letter, empty & !cell)
             };
-            // Counts the sets that lack one cell after the move. A full set counts as 100.
+            // Counts the sets that lack one cell after the move. A full set counts as 100, so that
+            // a move which ends the game is the last choice.
             let threats_after = |mv: &Move| -> u32 {
-                let (letters, empty) = after(mv);
-                let lacks =
-                    letters.into_iter().flat_map(|own: u64| sets.iter().map(move |set| set & !own));
+                let (cells_by_letter, empty) = after(mv);
+                let lacks = cells_by_letter
+                    .into_iter()
+                    .flat_map(|own: u64| sets.iter().map(move |set| set & !own));
                 let live = lacks.filter(|lacks| lacks & !empty == 0);
                 live.map(|lacks| if lacks == 0 { 100 } else { lacks.is_power_of_two().into() })
                     .sum()
@@ -45,7 +51,7 @@ fn endgames(rules: &Rules, free: u32, count: usize) -> Vec<Game> {
             moves.shuffle(&mut rng);
             let quiet = moves.iter().find(|mv| threats_after(mv) == 0);
             let mv = *quiet.or_else(|| moves.iter().min_by_key(|mv| threats_after(mv)))?;
-            (letters, empty) = after(&mv);
+            (cells_by_letter, empty) = after(&mv);
             game.play(mv).unwrap();
         }
         (!game.status().is_over()).then_some(game)
@@ -57,6 +63,7 @@ fn endgames(rules: &Rules, free: u32, count: usize) -> Vec<Game> {
 
 #[test]
 fn symmetries_are_found_from_the_sets() {
+    // The rules, and the number of their board's symmetries, including the identity.
     for (keys, count) in [
         ("size: 4x4x4, win: {line: 4}", 192),
         ("size: 3x3x3, win: {line: 3}", 48),
@@ -79,9 +86,10 @@ fn endgames_with_layers_wrap_and_blocked_cells_are_proven_right() {
         "size: 4, blocked: [b2, d4], win: [{line: 4}, {shape: [XX, XX]}]",
     ] {
         let rules = rules(keys);
-        let mut provers = [1 << 22, 0].map(|memory| prover(&rules, memory).unwrap());
+        let mut provers = MEMORIES.map(|memory| prover(&rules, memory).unwrap());
         let mut minimax = Minimax::default();
-        for mut game in endgames(&rules, 8, 6) {
+        let (free, count) = (8, 6);
+        for mut game in endgames(&rules, free, count) {
             for prover in &mut provers {
                 let proof = prove(prover.as_mut(), &game, Aim::Verdict).unwrap();
                 minimax.check(&mut game, Aim::Verdict, proof);
@@ -100,7 +108,7 @@ fn the_threat_search_claims_only_wins_that_the_full_search_confirms() {
     let mut plain =
         super::SmallBoardProver { layout: layout(), threat_prover: None, table: table() };
     let (layout, mut table, stop) = (layout(), table(), StopCheck::new(&Budget::unlimited()));
-    let (threat_prover, mut claims) = (ThreatProver::new(&layout).unwrap(), [0, 0]);
+    let (threat_prover, mut wins_claimed) = (ThreatProver::new(&layout).unwrap(), 0);
     for mut game in [18, 22, 26].into_iter().flat_map(|free| endgames(&rules, free, 15)) {
         let marks = Occupancy::of(&game).unwrap();
         let mut search = ProofNumberSearch::new(&mut table, &stop);
@@ -112,13 +120,12 @@ fn the_threat_search_claims_only_wins_that_the_full_search_confirms() {
             let is_lost =
                 |game: &mut Game| game.status().is_over() || verdict(game) == Verdict::Loss;
             assert!(after(&mut game, mv, is_lost), "{}", game.move_list());
-            claims[0] += 1;
+            wins_claimed += 1;
         } else if settle(Side::Defender) == Some(Resolution::Fails) {
             assert_eq!(verdict(&mut game), Verdict::Loss, "{}", game.move_list());
-            claims[1] += 1;
         }
     }
-    assert!(claims[0] > 0, "{claims:?}");
+    assert!(wins_claimed > 0, "the threat search claimed no win");
 }
 
 #[test]
@@ -137,7 +144,7 @@ fn games_with_a_breaker_are_proven_right() {
     ] {
         let (rules, mut minimax) =
             (rules(&format!("marks: any, breaker: true, {keys}")), Minimax::default());
-        let mut provers = [1 << 22, 0].map(|memory| prover(&rules, memory).unwrap());
+        let mut provers = MEMORIES.map(|memory| prover(&rules, memory).unwrap());
         for mut game in [6, 7, 8].into_iter().flat_map(|free| endgames(&rules, free, 5)) {
             let (wins, context) = (minimax.value(&mut game) > 0, game.move_list());
             for prover in &mut provers {
@@ -145,7 +152,9 @@ fn games_with_a_breaker_are_proven_right() {
                 assert_eq!(proof.verdict == Verdict::Win, wins, "{keys}: {context}");
                 assert_eq!(minimax.value_of(&mut game, proof.best) > 0, wins, "{keys}: {context}");
             }
-            wins_by_seat[(game.plies() + usize::from(!wins)) % 2] += 1;
+            let mover = game.plies() % 2;
+            let winner = if wins { mover } else { 1 - mover };
+            wins_by_seat[winner] += 1;
         }
     }
     assert!(wins_by_seat.iter().all(|&wins| wins > 10), "{wins_by_seat:?}");

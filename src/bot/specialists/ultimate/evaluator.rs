@@ -40,11 +40,14 @@ const FEATURE_COUNT: usize = FIRST_WINNING_PLACE + 2 * 9;
 /// For each feature, the feature that states the same fact with the two sides exchanged.
 pub(crate) fn swapped_features() -> Vec<Feature> {
     let swapped = |feature: usize| match (feature, feature % BOARD_BITS) {
+        // One side's nine winning places are exchanged with the other's.
         (FIRST_WINNING_PLACE.., _) => {
             FIRST_WINNING_PLACE + (feature - FIRST_WINNING_PLACE + 9) % 18
         }
+        // Where the mover must play, and whether a board is closed, belong to neither side.
         (FIRST_SENT_TO.., _) => feature,
         (_, bit) if bit == 2 * SIDE_BITS => feature,
+        // Within one small board, side 0's features are exchanged with side 1's.
         (_, bit) => feature - bit + (bit + SIDE_BITS) % (2 * SIDE_BITS),
     };
     (0..FEATURE_COUNT).map(|feature| Feature(swapped(feature) as u16)).collect()
@@ -57,9 +60,9 @@ fn board_bits(position: &Position, board: usize) -> u64 {
     let side_bits = |side: usize| {
         let cells = u64::from(position.marks[board][side])
             | u64::from(position.board_winning_places(side, board)) << 9;
-        let outlook =
-            (position.won[side] >> board & 1) | (!position.winnable[side] >> board & 1) << 1;
-        u64::from(outlook) << 18 | if is_closed == 0 { cells } else { 0 }
+        let has_won = position.won[side] >> board & 1;
+        let cannot_win = !position.winnable[side] >> board & 1;
+        u64::from(has_won | cannot_win << 1) << 18 | if is_closed == 0 { cells } else { 0 }
     };
     side_bits(0) | side_bits(1) << SIDE_BITS | u64::from(is_closed) << (2 * SIDE_BITS)
 }
@@ -81,7 +84,8 @@ fn board_features(position: &Position) -> impl Iterator<Item = Feature> {
 /// The features that depend on where the mover must play. They change with every move.
 #[inline(always)]
 fn turn_features(position: &Position) -> impl Iterator<Item = Feature> {
-    let bits = if position.allowed.is_power_of_two() {
+    let must_play_in_one_board = position.allowed.is_power_of_two();
+    let bits = if must_play_in_one_board {
         let board = position.allowed.trailing_zeros() as usize;
         let winning = |side| u64::from(position.board_winning_places(side, board));
         1 << board | (winning(0) | winning(1) << 9) << (FIRST_WINNING_PLACE - FIRST_SENT_TO)

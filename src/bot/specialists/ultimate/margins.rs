@@ -1,7 +1,8 @@
 //! The constants that tune ultimate's search. The techniques have their names from chess
 //! programming.
 //!
-//! Scores are on the network's scale, and `depth` is the number of plies left to search.
+//! Scores are on the network's scale, on which 200 means odds of e to 1. In the formulas, `depth`
+//! is the number of plies left to search.
 
 /// The aspiration window: an iteration first searches within this margin of the last one's score.
 pub(super) const ASPIRATION: i32 = 30;

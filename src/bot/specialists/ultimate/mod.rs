@@ -27,9 +27,11 @@ const ASSESSMENT_TABLE_BYTES: usize = 1 << 20;
 
 /// The `expert` player, if `rules` are those of ultimate.
 pub(crate) fn player(rules: &Rules, seed: u64) -> Option<Box<dyn Strategy>> {
+    if !rules.is_ultimate() {
+        return None;
+    }
     let (table, rng) = (PlayerTable::new(), seeded_rng(Some(seed)));
-    let player = UltimatePlayer { table, rng, symmetry: Symmetry::default() };
-    rules.is_ultimate().then(|| Box::new(player) as _)
+    Some(Box::new(UltimatePlayer { table, rng, symmetry: Symmetry::default() }))
 }
 
 struct UltimatePlayer {
@@ -48,13 +50,15 @@ impl Strategy for UltimatePlayer {
         let moves = game.legal_moves();
         if moves.len() < 2 {
             return moves.first().copied().ok_or(NoMove::GameOver);
-        } else if game.plies() < OPENING_PLIES {
+        }
+        if game.plies() < OPENING_PLIES {
             self.symmetry = Symmetry(self.rng.random_range(0..Symmetry::COUNT));
         }
-        let (root, table) =
-            (Position::of(game, self.symmetry), self.table.prepare(budget, TABLE_BYTES_PER_MILLI));
+        let root = Position::of(game, self.symmetry);
+        let table = self.table.prepare(budget, TABLE_BYTES_PER_MILLI);
         let new_search = |stop: &StopCheck| UltimateSearch::new(root, &NETWORK, table, stop);
         let best = think(time, max_depth(&root, budget), new_search, |_| {}).best_move();
+        // `best` is a square of the transformed board, so look for the real move that maps to it.
         let is_best = |&mv: &Move| Square::of(mv).transformed(self.symmetry) == best;
         Ok(moves.into_iter().find(is_best).expect("the search plays by the rules"))
     }
@@ -62,7 +66,10 @@ impl Strategy for UltimatePlayer {
 
 /// How well the mover stands and its best move, if `game` is ultimate. The game must not be over.
 pub(crate) fn assess(game: &Game, budget: &Budget) -> Option<Assessment> {
-    let root = game.rules().is_ultimate().then(|| Position::of(game, Symmetry::default()))?;
+    if !game.rules().is_ultimate() {
+        return None;
+    }
+    let root = Position::of(game, Symmetry::default());
     let table = SharedTable::new(ASSESSMENT_TABLE_BYTES.min(budget.memory() / 4));
     let mut search = UltimateSearch::new(root, &NETWORK, &table, &StopCheck::new(budget));
     deepen(&mut search, 1..=max_depth(&root, budget), |_| true);

@@ -66,6 +66,7 @@ const HAS_LINE: Places = 1 << 9;
 /// For each set of places: the other places that would complete three in a row with it, and
 /// [`HAS_LINE`] if it already has three.
 static COMPLETIONS: [Places; 512] = {
+    // One loop runs over every pair of a set of places and a line.
     let (mut table, mut index) = ([0; 512], 0);
     while index < 512 * LINES.len() {
         let (places, line) = (index / LINES.len(), LINES[index % LINES.len()]);
@@ -161,11 +162,10 @@ impl Position {
     /// A move by which the mover wins the game at once.
     #[inline(always)]
     pub(crate) fn winning_square(&self) -> Option<Square> {
-        iter_places(completions(self.won[self.mover]) & self.allowed).find_map(|board| {
-            Some(Square::at(
-                board,
-                iter_places(self.board_winning_places(self.mover, board)).next()?,
-            ))
+        let deciding_boards = completions(self.won[self.mover]) & self.allowed;
+        iter_places(deciding_boards).find_map(|board| {
+            let place = iter_places(self.board_winning_places(self.mover, board)).next()?;
+            Some(Square::at(board, place))
         })
     }
 
@@ -178,6 +178,7 @@ impl Position {
     /// The position's key in the transposition table.
     #[inline(always)]
     pub(super) fn hash(&self) -> u64 {
+        // The bits are flipped so that `mix` gets a number that `board_hash` never gives it.
         self.marks_hash ^ mix(!(u64::from(self.allowed) << 1 | self.mover as u64))
     }
 
@@ -185,18 +186,21 @@ impl Position {
     /// game, so only its winner counts, and positions that differ only in those marks share a hash.
     #[inline(always)]
     fn board_hash(&self, board: usize) -> u64 {
-        // A closed board is hashed as if nearly full of both sides' marks, which no open one is.
+        // A closed board is hashed as if each side had a mark on every place, except that its
+        // winner lacks place 0. No open board can look like that.
         let contents = match self.closed >> board & 1 {
             0 => self.marks[board],
             _ => self.won.map(|won| ALL - (won >> board & 1)),
         };
         let [first, second] = contents.map(u64::from);
+        // An empty board adds nothing, so that the hash of the starting position is 0.
         if first | second == 0 { 0 } else { mix(first << 13 | second << 4 | board as u64) }
     }
 
     /// The position after the mover plays on `square`, which must be legal.
     #[inline(always)]
     pub(crate) fn after(&self, square: Square) -> Self {
+        // The mask changes nothing, but lets the compiler drop the bounds checks on `mover`.
         let (board, place, mover) = (square.board(), square.place(), self.mover & 1);
         let mut next = Self { mover: 1 - mover, free_cells: self.free_cells - 1, ..*self };
         next.marks[board][mover] |= 1 << place;
@@ -211,6 +215,7 @@ impl Position {
         if wins_board || !has_line(ALL & !own) {
             next.winnable[1 - mover] &= !bit;
         }
+        // The opponent must play in the board at the move's place, or anywhere if that is closed.
         next.allowed = if next.closed >> place & 1 == 0 { 1 << place } else { ALL & !next.closed };
         next.marks_hash ^= self.board_hash(board) ^ next.board_hash(board);
         next

@@ -78,11 +78,15 @@ impl<'a> UltimateSearch<'a> {
         }
         let [may_win, may_lose] =
             [position.mover, 1 - position.mover].map(|side| position.can_win(side));
-        // A side with no line of small boards left draws at best, which may settle the window.
-        if (!may_win && (!may_lose || alpha >= 0)) || (!may_lose && beta <= 0) {
+        // A side with no line of small boards left draws at best. That settles the search if
+        // neither side can win, or if a draw already lies outside the window.
+        let is_drawn = !may_win && !may_lose;
+        let cannot_beat_alpha = !may_win && alpha >= 0;
+        let must_reach_beta = !may_lose && beta <= 0;
+        if is_drawn || cannot_beat_alpha || must_reach_beta {
             return Ok(0);
         }
-        let entry = (depth > 0).then(|| self.table.get(position.hash())).flatten();
+        let entry = if depth > 0 { self.table.get(position.hash()) } else { None };
         if let Some(TableEntry { score, bound, depth: entry_depth, .. }) = entry
             && (is_forced(score.into())
                 || (i32::from(entry_depth) >= depth && bound.is_outside(score.into(), alpha, beta)))
@@ -90,13 +94,15 @@ impl<'a> UltimateSearch<'a> {
             return Ok(score.into());
         }
         let estimate = self.push_and_estimate(ply, square, position);
+        // The estimate must not look like a forced result, nor favour a side that can't win.
         let estimate = estimate.clamp(
             if may_lose { 1 - MAX_ESTIMATE } else { 0 },
             if may_win { MAX_ESTIMATE - 1 } else { 0 },
         );
         // Only a null-window search that stops short of the end of the game is pruned.
         let may_prune = depth < position.free_cells.into() && beta == alpha + 1;
-        // The horizon, or reverse futility pruning: the mover is too far ahead to need a search.
+        // The estimate stands if no depth is left, or if the mover is too far ahead to need a
+        // search (reverse futility pruning).
         if depth <= 0 || (may_prune && estimate - margins::FUTILITY_PER_PLY * depth >= beta) {
             return Ok(estimate);
         }
@@ -107,7 +113,8 @@ impl<'a> UltimateSearch<'a> {
         if depth == 0 {
             return Ok(estimate);
         }
-        self.search_moves(ply + 1, alpha, beta, depth, entry.map(|entry| Square(entry.best as u8)))
+        let table_move = entry.map(|entry| Square(entry.best as u8));
+        self.search_moves(ply + 1, alpha, beta, depth, table_move)
     }
 
     /// Puts `position`, which follows from `square` at `ply`, on the stack, and returns the
@@ -147,13 +154,11 @@ impl<'a> UltimateSearch<'a> {
                 break;
             }
             let square = self.next_move(ply, tried);
-            // A move that is the only one uses up no depth.
+            // If there is only one legal move, it uses up no depth.
             let child_depth = depth - i32::from(count > 1);
-            let reduction = if may_prune {
-                late_move_reduction(depth, tried, beta > original_alpha + 1)
-            } else {
-                0
-            };
+            let is_pv_node = beta > original_alpha + 1;
+            let reduction =
+                if may_prune { late_move_reduction(depth, tried, is_pv_node) } else { 0 };
             let mut reply = |beta: Score, depth| {
                 self.search_child(ply, square, -beta, -alpha, depth).map(parent_score)
             };
@@ -205,11 +210,13 @@ impl<'a> UltimateSearch<'a> {
         let threatened = threatened & !position.closed;
         let game_winning = threatened & completions(position.won[opponent]);
         moves.clear();
-        // The places from which the opponent would be sent to a win, or to a free choice of one.
+        // The places on which a move would send the opponent to a board that wins it the game, or
+        // give it a free choice while there is such a board.
         let losing = if game_winning == 0 { 0 } else { game_winning | position.closed };
         position.squares().for_each(|square| {
             let (board, place) = (square.board(), square.place());
             // A move's place in its small board is also the board to which it sends the opponent.
+            // This gives `amount` if the move's place is among `places`, and otherwise 0.
             let if_in = |places: u16, amount: i32| i32::from(places >> place & 1) * amount;
             let priority = self.history[mover][usize::from(square.0)] / margins::HISTORY_DIVISOR
                 + if_in(position.board_winning_places(mover, board), margins::WINS_BOARD_BONUS)
@@ -229,14 +236,14 @@ impl<'a> UltimateSearch<'a> {
         rest[0].1
     }
 
-    /// Rewards the move at index `last`, which caused a beta cut-off, and penalises those before
-    /// it.
-    fn update_history(&mut self, ply: usize, last: usize, depth: i32) {
+    /// Rewards the move at `cut_off_index`, which caused a beta cut-off, and penalises the moves
+    /// that were tried before it.
+    fn update_history(&mut self, ply: usize, cut_off_index: usize, depth: i32) {
         let history = &mut self.history[self.stack[ply].0.mover];
         let bonus = (margins::HISTORY_BONUS_PER_PLY * depth).min(MAX_HISTORY / 4);
-        for (tried, (_, square)) in self.move_lists[ply][..=last].iter().enumerate() {
+        for (tried, (_, square)) in self.move_lists[ply][..=cut_off_index].iter().enumerate() {
             let history = &mut history[usize::from(square.0)];
-            let change = if tried == last { bonus } else { -bonus };
+            let change = if tried == cut_off_index { bonus } else { -bonus };
             // The second term pulls the history towards 0, which keeps it within its limit.
             *history += change - *history * bonus / MAX_HISTORY;
         }
@@ -250,7 +257,8 @@ impl RootSearch for UltimateSearch<'_> {
     const ASPIRATION_GROWTH: Score = 2;
 
     fn search_window(&mut self, depth: u32, alpha: Score, beta: Score) -> Result<(), Interrupted> {
-        self.score = self.search_moves(0, alpha, beta, depth as i32, Some(self.best))?;
+        let root_ply = 0;
+        self.score = self.search_moves(root_ply, alpha, beta, depth as i32, Some(self.best))?;
         Ok(())
     }
 

@@ -7,7 +7,7 @@ use super::*;
 use crate::bot::search::hardware::with_best_instructions;
 use crate::bot::search::vectors::Portable;
 use crate::bot::specialists::short_score::{is_forced, plies_to};
-use crate::bot::specialists::testing::{Minimax, after};
+use crate::bot::specialists::testing::{Minimax, after, plies_to_end};
 
 /// Every position of a random game, up to its end.
 fn random_game(seed: u64) -> impl Iterator<Item = Game> {
@@ -70,8 +70,8 @@ fn near_the_end_the_score_and_the_move_are_those_of_minimax_on_any_number_of_thr
         let (value, score) =
             (minimax.value(&mut game), assess(&game, &Budget::unlimited()).unwrap().score);
         assert_eq!((score.signum(), is_forced(score)), (value.signum(), value != 0), "seed {seed}");
-        // Minimax scores a win as 100 less its plies. The search may find a slower win.
-        assert!(value <= 0 || plies_to(score) as i32 >= 100 - value, "seed {seed}");
+        // The search may find a slower win than the quickest, which is the one that minimax finds.
+        assert!(value <= 0 || plies_to(score) >= plies_to_end(value), "seed {seed}");
         let budget = Budget::unlimited().with_threads(1 + seed as usize % 3);
         let mv = player(game.rules(), seed).unwrap().choose(&game, &budget).unwrap();
         assert_eq!(minimax.value_of(&mut game, mv).signum(), value.signum(), "seed {seed}");

@@ -26,7 +26,8 @@ fn wins_at_once(game: &mut Game, mv: Move) -> bool {
     after(game, mv, |game| game.status().winner().is_some())
 }
 
-/// A [`random_position`] on a small board. The seed also chooses the size and the rule.
+/// A [`random_position`] with `free` free cells, on a board of 65 to 72 cells. The seed also
+/// chooses the size and the rule.
 fn random_game(seed: u64, free: usize) -> Game {
     let (width, height) = [(9, 8), (5, 13), (17, 4)][seed as usize % 3];
     let rule = [FiveRule::Exact, FiveRule::Freestyle][seed as usize % 2];
@@ -56,6 +57,8 @@ fn random_position(rules: &Rules, seed: u64, free: usize) -> Game {
 }
 
 const TABLE_BYTES: usize = 1 << 16;
+/// The longest VCF (victory by continuous fours) that the tests look for.
+const VCF_PLIES: u32 = 7;
 
 /// What the prover finds after `moves`, in freestyle on 15×15.
 fn proof(moves: &str, aim: Aim, budget: &Budget) -> Option<Proof> {
@@ -75,16 +78,16 @@ fn the_cells_that_make_five_are_those_on_which_the_engine_gives_a_win() {
         let (mut game, mut rng) = (random_game(seed, 64), seeded_rng(Some(seed)));
         let mut board = variant(&game).board(&game);
         loop {
-            let mut others = game.legal_moves();
-            others.retain(|&mv| {
+            let mut non_winning = game.legal_moves();
+            non_winning.retain(|&mv| {
                 let is_five = board.threat(board.mover(), board.point(mv.cell())) == Threat::Five;
                 assert_eq!(is_five, wins_at_once(&mut game, mv), "seed {seed}, {mv}");
                 !is_five
             });
             let listed = board.cells(board.mover(), Threat::Five).len();
-            assert_eq!(listed, game.legal_moves().len() - others.len());
+            assert_eq!(listed, game.legal_moves().len() - non_winning.len());
             fives += listed;
-            let Some(&mv) = others.choose(&mut rng) else { break };
+            let Some(&mv) = non_winning.choose(&mut rng) else { break };
             game.play(mv).unwrap();
             board.place(board.point(mv.cell()));
         }
@@ -93,7 +96,7 @@ fn the_cells_that_make_five_are_those_on_which_the_engine_gives_a_win() {
 }
 
 #[test]
-fn undoing_a_stone_restores_everything() {
+fn undoing_a_stone_restores_the_hash_the_fours_and_the_features() {
     let game = random_game(0, 35);
     let mut board = variant(&game).board(&game);
     let state = |board: &super::Board| {
@@ -111,7 +114,7 @@ fn undoing_a_stone_restores_everything() {
 
 /// Whether the mover has a VCF (victory by continuous fours) within `plies`. The specialist's board
 /// only suggests the fours: the engine judges every move and every reply.
-fn wins_by_fours(game: &mut Game, plies: usize) -> bool {
+fn wins_by_fours(game: &mut Game, plies: u32) -> bool {
     let board = variant(game).board(game);
     let threats = [Threat::Five, Threat::OpenFour].into_iter().chain(Threat::FOURS);
     let points = threats.flat_map(|threat| board.cells(board.mover(), threat).iter());
@@ -139,14 +142,17 @@ fn wins_by_fours(game: &mut Game, plies: usize) -> bool {
 fn check_left_out_moves(game: &mut Game) -> IncomingThreat {
     let (mut board, mut moves) = (variant(game).board(game), MoveList::default());
     let evaluator = &mut Evaluator::new(network_for(variant(game).rule));
-    let incoming = moves.list(&mut board, &mut VcfSearch::default(), evaluator, 7);
+    let incoming = moves.list(&mut board, &mut VcfSearch::default(), evaluator, VCF_PLIES);
     let listed: Vec<Cell> =
         moves.into_sorted().into_iter().map(|point| board.cell(point)).collect();
     let (kept, left_out): (Vec<_>, _) =
         game.legal_moves().into_iter().partition(|mv| listed.contains(&mv.cell()));
     assert_eq!(kept.len(), listed.len(), "{}", game.move_list());
-    for mv in left_out.into_iter().filter(|_| incoming != IncomingThreat::None) {
-        assert!(after(game, mv, |game| wins_by_fours(game, 7)), "{}, {mv}", game.move_list());
+    if incoming != IncomingThreat::None {
+        for mv in left_out {
+            let loses = after(game, mv, |game| wins_by_fours(game, VCF_PLIES));
+            assert!(loses, "{}, {mv}", game.move_list());
+        }
     }
     incoming
 }
@@ -196,7 +202,9 @@ fn the_prover_gives_up_where_there_are_no_threats() {
 #[test]
 fn the_expert_fills_any_board_with_legal_moves_on_any_number_of_threads() {
     for seed in 0..12 {
-        let mut game = random_game(seed, if seed < 6 { 64 } else { 12 });
+        // Each of the six kinds of board is tried nearly empty, and then nearly full.
+        let free = if seed < 6 { 64 } else { 12 };
+        let mut game = random_game(seed, free);
         let mut bot = player(game.rules(), seed).unwrap();
         while !game.status().is_over() {
             let budget = depth(3).with_threads(1 + seed as usize % 3);

@@ -38,10 +38,13 @@ fn estimate(rule: FiveRule, cells: [(u8, u8); 4], transform: fn((u8, u8)) -> (u8
 
 #[test]
 fn stones_in_the_middle_beat_stones_in_the_corners_whichever_way_the_board_is_turned() {
-    let (ahead, behind) = ([(7, 7), (0, 0), (8, 7), (14, 0)], [(0, 0), (7, 7), (14, 0), (8, 7)]);
+    // The sides take turns. In `ahead` side 0 has the middle, and in `behind` it has the corners.
+    let ahead = [(7, 7), (0, 0), (8, 7), (14, 0)];
+    let behind = [(0, 0), (7, 7), (14, 0), (8, 7)];
+    let quarter_turn = |(column, row): (u8, u8)| (14 - row, column);
     for rule in FiveRule::ALL {
         let [good, bad] = [ahead, behind].map(|cells| estimate(rule, cells, |cell| cell));
         assert!(good > ODDS && bad < -ODDS / 2, "{rule:?}: {good} and {bad}");
-        assert_eq!(estimate(rule, ahead, |(column, row)| (14 - row, column)), good);
+        assert_eq!(estimate(rule, ahead, quarter_turn), good);
     }
 }

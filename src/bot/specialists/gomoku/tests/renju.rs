@@ -57,6 +57,7 @@ fn the_forbidden_points_are_those_that_the_engine_refuses() {
         let mut rng = seeded_rng(Some(seed));
         let mut cells: Vec<Cell> = rules.size().cells().collect();
         cells.shuffle(&mut rng);
+        // Fill 20% to 50% of the board. Four stones in five are black, so that fouls are common.
         cells.truncate(cells.len() * rng.random_range(20..50) / 100);
         let seat = |index: usize| if index.is_multiple_of(5) { Seat::SECOND } else { Seat::FIRST };
         let stones = cells.iter().enumerate().map(|(index, &cell)| (seat(index), cell));
@@ -132,8 +133,8 @@ fn wins_by_fours_are_real_and_every_move_that_is_left_out_loses() {
     let mut seen = Vec::new();
     for mut game in positions_with_forbidden_points(36).take(80) {
         let (mut board, mut vcf) = (variant(&game).board(&game), VcfSearch::default());
-        if vcf.win(&mut board, 7).is_some() {
-            assert!(wins_by_fours(&mut game, 7), "{}", game.move_list());
+        if vcf.win(&mut board, VCF_PLIES).is_some() {
+            assert!(wins_by_fours(&mut game, VCF_PLIES), "{}", game.move_list());
         } else if tactics::immediate_win(&board).is_none() {
             seen.push(check_left_out_moves(&mut game));
         }
@@ -143,7 +144,8 @@ fn wins_by_fours_are_real_and_every_move_that_is_left_out_loses() {
     }
 }
 
-/// O's four on e11 can be stopped only on f10, where X would make two threes.
+/// The top left of a 15×15 board, with black as X. If O makes a four on e11, it can be stopped only
+/// on f10, where X would make two threes.
 const FORBIDDEN_BLOCK: &str = "
     X........
     .O.......
@@ -158,6 +160,7 @@ const FORBIDDEN_BLOCK: &str = "
 fn white_wins_by_a_four_whose_block_is_forbidden_and_black_still_moves() {
     let mut game = arranged(renju(15, 15), FORBIDDEN_BLOCK, Seat::SECOND);
     let mut prover = prover(game.rules(), TABLE_BYTES).unwrap();
+    // The mover's verdict and the plies to the end, before each of the last three moves.
     for (verdict, plies) in [(Verdict::Win, 3), (Verdict::Loss, 2), (Verdict::Win, 1)] {
         let proof = prove(&mut *prover, &game, Aim::Distance).unwrap();
         assert_eq!((proof.verdict(), proof.plies()), (verdict, Some(plies)));

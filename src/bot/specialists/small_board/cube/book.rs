@@ -17,7 +17,8 @@ const TEXT: &str = include_str!("../../../../../assets/books/qubic.txt");
 /// A position that is proven with empty tables in this many nodes is quick enough to prove in play,
 /// so the book leaves it out.
 pub(super) const EASY_NODES: u64 = 40_000;
-/// The size in bytes of the table with which the book is made, and [`EASY_NODES`] is measured.
+/// The size in bytes of the transposition table that is used to make the book. The same size is
+/// used to test whether a position is proven within [`EASY_NODES`].
 pub(crate) const MAKER_MEMORY: usize = 256 << 20;
 
 /// Maps a position to the index of the cell that wins.

@@ -13,7 +13,7 @@ use super::occupancy::{Occupancy, move_to};
 use super::threat_search::ThreatProver;
 use crate::bot::search::proof_numbers::{ProofEntry, ProofNumberSearch, Resolution};
 use crate::bot::search::transposition::TranspositionTable;
-use crate::bot::{BotRng, Budget, StopCheck};
+use crate::bot::{BotRng, Budget, Interrupted, StopCheck};
 use crate::engine::{Game, Move, Rules};
 
 /// Finds moves that are proven to win. Its table keeps a proof from one move to the next.
@@ -44,13 +44,17 @@ impl WinFinder {
     ) -> Option<Move> {
         let (stop, marks) = (StopCheck::new(budget), Occupancy::of(game)?);
         let canonical = self.canonical(marks);
-        let booked = self.has_book.then(|| book::look_up(canonical)).flatten();
-        let cell = booked.or_else(|| self.prove(canonical, &stop))?;
+        let book_move = if self.has_book { book::look_up(canonical) } else { None };
+        let cell = book_move.or_else(|| self.prove(canonical, &stop))?;
         // `cell` is a cell of the canonical position. Each symmetry that leads there maps it back
         // to a winning cell of the real position.
         let maps = self.layout.symmetries.iter().filter(|map| marks.mapped_by(map) == canonical);
         let sources = maps.filter_map(|map| map.iter().position(|&image| image == cell));
-        let cells: Vec<_> = sources.chain((marks == canonical).then_some(cell)).collect();
+        let mut cells: Vec<_> = sources.collect();
+        // The list of symmetries leaves out the identity, so that case is added here.
+        if marks == canonical {
+            cells.push(cell);
+        }
         move_to(game, *cells.choose(rng)?)
     }
 
@@ -73,11 +77,17 @@ impl WinFinder {
     /// A cell on which the mover wins by force, if one is proven before `stop` ends the search.
     pub(crate) fn prove(&mut self, marks: Occupancy, stop: &StopCheck) -> Option<usize> {
         let mut search = ProofNumberSearch::new(&mut self.table, stop);
-        let resolution =
-            self.threat_prover.settle(&mut search, &self.layout, marks, Side::Attacker, u64::MAX);
-        match resolution.ok()?? {
-            Resolution::Succeeds(cell) => cell,
-            Resolution::Fails => None,
+        let no_node_limit = u64::MAX;
+        let resolution = self.threat_prover.settle(
+            &mut search,
+            &self.layout,
+            marks,
+            Side::Attacker,
+            no_node_limit,
+        );
+        match resolution {
+            Ok(Some(Resolution::Succeeds(cell))) => cell,
+            Ok(Some(Resolution::Fails) | None) | Err(Interrupted) => None,
         }
     }
 }

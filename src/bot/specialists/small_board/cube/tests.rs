@@ -11,11 +11,12 @@ use crate::bot::{Budget, seeded_rng};
 use crate::engine::{Game, Seat};
 
 fn finder() -> WinFinder {
-    WinFinder::new(&book::rules(), 1 << 24).unwrap()
+    let memory = 16 << 20;
+    WinFinder::new(&book::rules(), memory).unwrap()
 }
 
 #[test]
-fn every_reply_to_a_move_of_the_book_is_in_the_book_or_easy() {
+fn a_reply_to_a_move_of_the_book_leads_to_a_position_that_is_in_the_book_or_easy() {
     let (mut finder, mut entries) = (finder(), Vec::from_iter(BOOK.iter()));
     assert_eq!(
         entries.len(),
@@ -41,9 +42,10 @@ fn the_first_player_has_a_proven_move_all_the_way_to_its_win() {
             game.play(mv).unwrap();
             let Some(Occupancy { theirs, free, .. }) = Occupancy::of(&game) else { break };
             // The opponent blocks a threat if there is one, and otherwise plays at random.
-            let lacks = finder.layout.cells_of.iter().map(|cells| cells & !theirs);
-            let block =
-                lacks.filter(|lacks| lacks.is_power_of_two()).find(|lacks| lacks & free != 0);
+            let missing_cells = finder.layout.cells_of.iter().map(|cells| cells & !theirs);
+            let block = missing_cells
+                .filter(|missing| missing.count_ones() == 1)
+                .find(|missing| missing & free != 0);
             let cells: Vec<_> = each_cell(block.unwrap_or(free)).collect();
             game.play(move_to(&game, *cells.choose(&mut rng).unwrap()).unwrap()).unwrap();
         }

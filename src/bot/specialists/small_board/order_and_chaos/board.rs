@@ -1,5 +1,6 @@
-//! What never changes in a game like Order and Chaos: the maker's *goals*. A goal is to fill one
-//! winning set with one letter, so each set gives two goals.
+//! What never changes in a game like Order and Chaos: the *goals* of the *maker*, the seat that
+//! tries to make a line. A goal is to fill one winning set with one letter, so each set gives two
+//! goals.
 
 use crate::bot::specialists::small_board::layout::{Cells, Layout, each_cell};
 use crate::bot::specialists::small_board::symmetry;
@@ -46,7 +47,7 @@ pub(super) struct Goal {
 
 pub(super) struct Board {
     pub(super) goals: Vec<Goal>,
-    /// For each placement's number, the goals that the placement fills a cell of.
+    /// For each placement's number, the goals that the placement brings one cell closer.
     pub(super) helped_by: [Goals; PLACEMENTS],
     /// For each placement's number, the goals that the placement makes impossible.
     pub(super) ended_by: [Goals; PLACEMENTS],
@@ -87,6 +88,7 @@ impl Board {
 
     /// Each goal whose bit is set in `goals`.
     pub(super) fn each(&self, goals: Goals) -> impl Iterator<Item = &Goal> {
+        // `each_cell` lists the set bits of any `u64`, so it serves for goals too.
         each_cell(goals).map(|index| &self.goals[index])
     }
 }

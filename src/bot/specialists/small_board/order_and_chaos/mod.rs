@@ -19,14 +19,14 @@ use super::occupancy::{cells_of, free_cells, move_to};
 use crate::bot::search::proof_numbers::{ProofEntry, ProofNumberSearch, Resolution};
 use crate::bot::search::transposition::TranspositionTable;
 use crate::bot::{Aim, Interrupted, Proof, Prover, StopCheck, Verdict};
-use crate::engine::variant::{Marks, Variations, winning_sets};
+use crate::engine::variant::{Marks, Turns, Variations, winning_sets};
 use crate::engine::{Game, GridRules, Seat};
 
-/// The nodes that the search with all of the maker's moves gets in the first round. Every round
-/// doubles the number.
+/// Two searches take turns, in rounds: see [`resolve`]. The search that tries all of the maker's
+/// moves gets this many nodes in the first round. Every round doubles the number.
 const FIRST_ROUND_NODES: u64 = 1 << 8;
-/// The search with a greedy maker gets this many times as many nodes, because it finds nearly every
-/// win far sooner.
+/// In each round, the search that tries only the maker's most promising moves gets this many times
+/// as many nodes as the other, because it finds nearly every win far sooner.
 const GREEDY_FACTOR: u64 = 16;
 
 /// The prover for `rules`, if they are such a game's and the board is small enough.
@@ -48,7 +48,7 @@ pub(super) fn prover(rules: &GridRules, memory: usize) -> Option<Box<dyn Prover>
     else {
         return None;
     };
-    if size.area() > Cells::BITS as usize || *turns != Default::default() {
+    if size.area() > Cells::BITS as usize || *turns != (Turns { first: 1, each: 1 }) {
         return None;
     }
     let sets = winning_sets(rules).into_iter();
@@ -72,12 +72,13 @@ impl Prover for OrderAndChaosProver {
             return None;
         }
         let marks = Marks::LETTERS.map(|letter| cells_of(game, letter));
-        let maker_moves = game.status().turn()? == Seat::FIRST;
-        let position = Position::new(&self.board, free_cells(game), marks, maker_moves);
+        let is_makers_turn = game.status().turn()? == Seat::FIRST;
+        let position = Position::new(&self.board, free_cells(game), marks, is_makers_turn);
         let mut search = ProofNumberSearch::new(&mut self.table, stop);
         let (verdict, placement) = match resolve(&mut search, position).ok()? {
             Resolution::Succeeds(mv) => (Verdict::Win, Placement::from_number(mv?)),
             Resolution::Fails => {
+                // Every move loses. Prefer one that doesn't lose at once.
                 let mut moves = Placement::each(position.safe_moves())
                     .chain(Placement::each([position.free; 2]));
                 (Verdict::Loss, moves.next()?)
@@ -91,28 +92,29 @@ impl Prover for OrderAndChaosProver {
 /// Finds out whether the mover wins, by taking turns between two searches. In one the maker is
 /// greedy, and tries only its most promising moves. In the other it tries them all.
 fn resolve(search: &mut ProofNumberSearch, position: Position) -> Result<Resolution, Interrupted> {
-    if position.maker_moves
+    if position.is_makers_turn
         && let Some(win) = Placement::each(position.cells_lacking(1)).next()
     {
         return Ok(Resolution::Succeeds(Some(win.number())));
     }
+    // A resolution says whether the mover succeeds, and the mover may be either side.
+    let breaker_wins = |resolution| match resolution {
+        Resolution::Succeeds(_) => !position.is_makers_turn,
+        Resolution::Fails => position.is_makers_turn,
+    };
     let (mut nodes, mut greedy_may_win) = (FIRST_ROUND_NODES, true);
     loop {
         if greedy_may_win {
-            match search.settle(
-                &MakerBreakerNode { position, maker: MakerMoves::Greedy },
-                nodes.saturating_mul(GREEDY_FACTOR),
-            )? {
+            let greedy = MakerBreakerNode { position, maker_tries: MakerMoves::Greedy };
+            match search.settle(&greedy, nodes.saturating_mul(GREEDY_FACTOR))? {
                 // The breaker holds against the greedy maker, which proves nothing.
-                Some(held) if (held == Resolution::Fails) == position.maker_moves => {
-                    greedy_may_win = false
-                }
-                Some(won) => return Ok(won),
+                Some(resolution) if breaker_wins(resolution) => greedy_may_win = false,
+                Some(resolution) => return Ok(resolution),
                 None => {}
             }
         }
         if let Some(resolution) =
-            search.settle(&MakerBreakerNode { position, maker: MakerMoves::All }, nodes)?
+            search.settle(&MakerBreakerNode { position, maker_tries: MakerMoves::All }, nodes)?
         {
             return Ok(resolution);
         }

@@ -15,11 +15,16 @@ pub(super) struct Position<'a> {
     marks: [Cells; 2],
     /// The goals that may still be met. `lacking[n]` is the goals that lack `n + 1` cells.
     pub(super) lacking: [Goals; MAX_SET_CELLS],
-    pub(super) maker_moves: bool,
+    pub(super) is_makers_turn: bool,
 }
 
 impl<'a> Position<'a> {
-    pub(super) fn new(board: &'a Board, free: Cells, marks: [Cells; 2], maker_moves: bool) -> Self {
+    pub(super) fn new(
+        board: &'a Board,
+        free: Cells,
+        marks: [Cells; 2],
+        is_makers_turn: bool,
+    ) -> Self {
         let mut lacking = [0; MAX_SET_CELLS];
         for (index, goal) in board.goals.iter().enumerate() {
             let lacks = goal.cells & !marks[goal.letter];
@@ -27,16 +32,17 @@ impl<'a> Position<'a> {
                 lacking[lacks.count_ones() as usize - 1] |= 1 << index;
             }
         }
-        Self { board, free, marks, lacking, maker_moves }
+        Self { board, free, marks, lacking, is_makers_turn }
     }
 
     /// The position after a move that meets no goal.
     pub(super) fn place(mut self, placement: Placement) -> Self {
         let helped = self.board.helped_by[placement.number()];
         let untouched = !helped & !self.board.ended_by[placement.number()];
-        for count in 0..MAX_SET_CELLS {
-            let longer = self.lacking.get(count + 1).map_or(0, |longer| longer & helped);
-            self.lacking[count] = self.lacking[count] & untouched | longer;
+        // Each goal that the move helps lacks one cell fewer, and so moves down one index.
+        for index in 0..MAX_SET_CELLS {
+            let moved_down = self.lacking.get(index + 1).map_or(0, |goals| goals & helped);
+            self.lacking[index] = self.lacking[index] & untouched | moved_down;
         }
         self.free &= !(1 << placement.cell);
         self.marks[placement.letter] |= 1 << placement.cell;
@@ -45,7 +51,7 @@ impl<'a> Position<'a> {
 
     /// The position as if the mover had passed: the same board, with the other side to move.
     pub(super) fn passed(self) -> Self {
-        Self { maker_moves: !self.maker_moves, ..self }
+        Self { is_makers_turn: !self.is_makers_turn, ..self }
     }
 
     /// The goals that may still be met.
@@ -80,9 +86,9 @@ impl<'a> Position<'a> {
         safe
     }
 
-    /// Thins out `moves`, the cells for each letter, to moves that really differ. It keeps one of
-    /// any that are symmetrical, and one move on a cell that is in no live goal. That idle move
-    /// can't be left out, since either side may gain by waiting.
+    /// Removes from `moves`, which is the cells for each letter, those that are equivalent to
+    /// another. Of moves that are symmetrical it keeps only one. Of the *idle* moves, whose cells
+    /// affect no live goal, it also keeps one, since either side may gain by waiting.
     pub(super) fn distinct(&self, moves: [Cells; 2]) -> [Cells; 2] {
         let useful = self
             .board
@@ -90,31 +96,34 @@ impl<'a> Position<'a> {
             .fold(0, |useful, goal| useful | goal.cells | goal.spoilers);
         let idle = moves[0] & !useful;
         // `x & x.wrapping_neg()` is the lowest set bit of `x`.
-        let mut moves = [moves[0] & useful | idle & idle.wrapping_neg(), moves[1] & useful];
+        let one_idle = idle & idle.wrapping_neg();
+        let mut moves = [(moves[0] & useful) | one_idle, moves[1] & useful];
         // On an empty board the two letters are interchangeable.
         if self.marks == [0, 0] {
             moves[1] = 0;
         }
         for map in &self.board.symmetries {
             if self.marks.iter().all(|&marks| image(map, marks) == marks) {
-                let later = each_cell(useful).filter(|&cell| map[cell] < cell);
-                let later = later.fold(0, |later, cell| later | 1 << cell);
-                moves = moves.map(|cells| cells & !later);
+                // This symmetry leaves the position as it is, so a cell that it maps to a lower
+                // cell only repeats that one.
+                let repeats = each_cell(useful).filter(|&cell| map[cell] < cell);
+                let repeats = repeats.fold(0, |repeats, cell| repeats | 1 << cell);
+                moves = moves.map(|cells| cells & !repeats);
             }
         }
         moves
     }
 
-    /// A hash that is equal for positions with the same mover, needs, spoilers and number of free
-    /// cells, even if the letters are swapped. Hashes are summed, so that their order doesn't
-    /// matter.
+    /// A hash of whose turn it is, the number of free cells, and each live goal's free cells and
+    /// free [spoilers](Goal::spoilers). Swapping the two letters doesn't change it. The hashes of
+    /// the goals are summed, so that their order doesn't matter.
     pub(super) fn key(&self) -> u64 {
         let mut sums = [0u64; 2];
         for &Goal { letter, cells, spoilers } in self.board.each(self.live()) {
             let hash = mix(mix(cells & self.free) ^ spoilers & self.free);
             sums[letter] = sums[letter].wrapping_add(hash);
         }
-        let turn = u64::from(2 * self.free.count_ones()) + u64::from(self.maker_moves);
+        let turn = u64::from(2 * self.free.count_ones()) + u64::from(self.is_makers_turn);
         mix(mix(sums[0]).wrapping_add(mix(sums[1])) ^ turn)
     }
 }

@@ -19,14 +19,15 @@ const MAX_GREEDY_MOVES: usize = 8;
 /// Each leaf is searched for a win by at most this many threats in a row.
 const LEAF_THREATS: u32 = 2;
 
-// The estimates below were tuned on Order and Chaos.
+// The estimates below were tuned on Order and Chaos. *Worth* rates a position for the maker, and
+// *work* is an initial proof number. Only their relative sizes mean anything.
 
 /// `GOAL_WORTH[n]` is the worth of a goal that lacks `n + 1` cells.
 const GOAL_WORTH: [u32; 5] = [20, 24, 12, 4, 1];
 /// The total worth of the goals in a typical position.
 const USUAL_WORTH: f32 = 100.0;
 /// The work to prove the maker's win in a typical position, when the maker is to move.
-const WORK_ON_THE_MOVE: f32 = 10.0;
+const WORK_WITH_MAKER_TO_MOVE: f32 = 10.0;
 /// The work when the maker has just made a threat.
 const WORK_AFTER_A_THREAT: f32 = 30.0;
 /// The work when the maker would win by threats if it could move again. Few replies need a search.
@@ -48,12 +49,12 @@ pub(super) enum MakerMoves {
 #[derive(Clone, Copy)]
 pub(super) struct MakerBreakerNode<'a> {
     pub(super) position: Position<'a>,
-    pub(super) maker: MakerMoves,
+    pub(super) maker_tries: MakerMoves,
 }
 
 impl Question for MakerBreakerNode<'_> {
     fn key(&self) -> u64 {
-        self.position.key() ^ mix(self.maker as u64)
+        self.position.key() ^ mix(self.maker_tries as u64)
     }
 
     fn after(self, mv: usize) -> Self {
@@ -64,9 +65,9 @@ impl Question for MakerBreakerNode<'_> {
     /// on its partner, so no set is ever all one letter. The cells left over must be even in
     /// number, or the breaker would have to play first in a pair.
     fn is_hopeless(&self) -> bool {
-        let Self { position, maker } = self;
-        *maker == MakerMoves::All
-            && position.maker_moves
+        let Self { position, maker_tries } = self;
+        *maker_tries == MakerMoves::All
+            && position.is_makers_turn
             && position.free.count_ones().is_multiple_of(2)
             && has_pairing(position.needs())
     }
@@ -76,14 +77,14 @@ impl Question for MakerBreakerNode<'_> {
         for mv in self.moves().into_iter().map(Placement::number) {
             search.count(1)?;
             let child = self.after(mv);
-            let numbers = if !wins_by_threats(&child.position, LEAF_THREATS) {
-                search
-                    .known(child.key())
-                    .unwrap_or_else(|| initial_numbers(&child.position))
-                    .reversed()
-            } else if self.position.maker_moves {
+            let maker_wins = wins_by_threats(&child.position, LEAF_THREATS);
+            let numbers = if !maker_wins {
+                let known = search.known(child.key());
+                known.unwrap_or_else(|| initial_numbers(&child.position)).reversed()
+            } else if self.position.is_makers_turn {
                 ProofNumbers::PROVEN
             } else {
+                // This move of the breaker's loses, so it is left out.
                 continue;
             };
             branches.push(Branch { mv, numbers });
@@ -98,9 +99,10 @@ impl Question for MakerBreakerNode<'_> {
 impl MakerBreakerNode<'_> {
     fn moves(&self) -> Vec<Placement> {
         let position = &self.position;
-        let cells = if position.maker_moves { [position.free; 2] } else { position.safe_moves() };
+        let cells =
+            if position.is_makers_turn { [position.free; 2] } else { position.safe_moves() };
         let mut moves: Vec<_> = Placement::each(position.distinct(cells)).collect();
-        if position.maker_moves && self.maker == MakerMoves::Greedy {
+        if position.is_makers_turn && self.maker_tries == MakerMoves::Greedy {
             moves.sort_by_cached_key(|&placement| Reverse(worth(&position.place(placement))));
             moves.truncate(MAX_GREEDY_MOVES);
         }
@@ -118,8 +120,8 @@ fn initial_numbers(position: &Position) -> ProofNumbers {
     let for_maker = if position.live() == 0 {
         ProofNumbers::REFUTED
     } else {
-        let work = if position.maker_moves {
-            WORK_ON_THE_MOVE
+        let work = if position.is_makers_turn {
+            WORK_WITH_MAKER_TO_MOVE
         } else if position.lacking[0] != 0 {
             WORK_AFTER_A_THREAT
         } else if wins_by_threats(&position.passed(), LEAF_THREATS) {
@@ -127,15 +129,16 @@ fn initial_numbers(position: &Position) -> ProofNumbers {
         } else {
             WORK_AFTER_A_QUIET_MOVE
         };
+        // The more the goals are worth, the less work a proof is expected to take.
         let ease = (worth(position) as f32 / USUAL_WORTH).powi(4);
         ProofNumbers { prove: 1 + (work / ease).min(1e6) as u32, refute: 1 }
     };
-    if position.maker_moves { for_maker } else { for_maker.reversed() }
+    if position.is_makers_turn { for_maker } else { for_maker.reversed() }
 }
 
 /// Whether the maker wins by making at most `threats` more threats in a row.
 fn wins_by_threats(position: &Position, threats: u32) -> bool {
-    if position.maker_moves {
+    if position.is_makers_turn {
         let wins = |placement| wins_by_threats(&position.place(placement), threats - 1);
         threats > 0 && Placement::each(position.cells_lacking(2)).any(wins)
     } else {

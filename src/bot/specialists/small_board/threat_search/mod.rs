@@ -21,9 +21,9 @@ use super::occupancy::Occupancy;
 use crate::bot::Interrupted;
 use crate::bot::search::proof_numbers::{ProofNumberSearch, Resolution};
 
-/// The searches for a threat sequence at the root, each as its most moves and its most nodes. The
-/// short ones go first, so that a win isn't drawn out. The last must be large enough to find again
-/// any sequence that was found at a leaf.
+/// The limits for the searches for a threat sequence at the root, as `(moves, nodes)`. Short
+/// sequences are looked for first, so that a win takes no longer than it needs to. The last search
+/// must be large enough to find again any sequence that was found at a leaf.
 const ROOT_SEARCHES: [(u32, u32); 5] =
     [(2, 300), (3, 300), (4, 1_000), (6, 1_000), (MAX_SEQUENCE_MOVES, 20_000)];
 
@@ -58,9 +58,9 @@ impl ThreatProver {
                 return Ok(Some(Resolution::Succeeds(sequence.first())));
             }
         }
-        let attacker_moves = side == Side::Attacker;
+        let is_attackers_turn = side == Side::Attacker;
         search.settle(
-            &AttackNode { position, attacker_moves, keys: &self.keys, finder: &self.finder },
+            &AttackNode { position, is_attackers_turn, keys: &self.keys, finder: &self.finder },
             nodes,
         )
     }

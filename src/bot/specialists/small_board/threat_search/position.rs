@@ -1,4 +1,4 @@
-//! A position for the threat search. Each side's winning sets are sorted by how many cells they
+//! A position for the threat search. Each side's winning sets are grouped by how many cells they
 //! lack, so that finding threats needs no scan.
 
 use crate::bot::specialists::small_board::layout::{Cells, Layout, Sets, each_set};
@@ -42,10 +42,17 @@ impl<'a> ThreatPosition<'a> {
     #[inline(always)]
     pub(super) fn after(&self, cell: usize) -> Self {
         let through = self.layout.sets_through[cell];
-        let ([one, two, three, four], theirs) = (self.mover.lacking, self.opponent.lacking);
-        // The mover's sets through the cell lack one cell fewer, and the opponent's are dead.
-        let shift = |sets: Sets, longer: Sets| sets & !through | longer & through;
-        let own = [shift(one, two), shift(two, three), shift(three, four), shift(four, 0)];
+        let [lack_one, lack_two, lack_three, lack_four] = self.mover.lacking;
+        let theirs = self.opponent.lacking;
+        // The mover's sets through the cell lack one cell fewer, so each group loses its own such
+        // sets, and gains those of the next group. The opponent's sets through the cell are dead.
+        let updated = |group: Sets, next_group: Sets| (group & !through) | (next_group & through);
+        let own = [
+            updated(lack_one, lack_two),
+            updated(lack_two, lack_three),
+            updated(lack_three, lack_four),
+            updated(lack_four, 0),
+        ];
         let theirs = [
             theirs[0] & !through,
             theirs[1] & !through,

@@ -16,12 +16,13 @@ const MAX_ATTACKING_MOVES: usize = 12;
 /// The nodes that a search for a sequence gets at a leaf.
 const LEAF_NODES: u32 = 300;
 
-// Estimates of the work to prove the attacker's win, where neither side leads. They were tuned on
-// the empty cube.
+// Initial proof numbers: estimates of the work to prove the attacker's win, when the two sides'
+// sets are equally far advanced. They were tuned on the empty cube.
 
 /// The work when the attacker is to move.
-const WORK_ON_THE_MOVE: f32 = 100.0;
-/// The work when the attacker would have a sequence if it could move again. Few replies need a search.
+const WORK_WITH_ATTACKER_TO_MOVE: f32 = 100.0;
+/// The work when the attacker would have a sequence if it could move again. Few replies need a
+/// search.
 const WORK_AFTER_THREATENING_A_SEQUENCE: f32 = 300.0;
 /// The work when the attacker has used up a threat, to which the reply is forced.
 const WORK_AFTER_A_THREAT: f32 = 2_000.0;
@@ -33,35 +34,41 @@ const WORK_AFTER_A_QUIET_MOVE: f32 = 15_000.0;
 pub(super) struct AttackNode<'a> {
     pub(super) position: ThreatPosition<'a>,
     /// Whether the mover is the attacker.
-    pub(super) attacker_moves: bool,
+    pub(super) is_attackers_turn: bool,
     pub(super) keys: &'a ZobristKeys,
     pub(super) finder: &'a SequenceFinder,
 }
 
 impl Question for AttackNode<'_> {
     fn key(&self) -> u64 {
-        self.keys.hashes(&self.position, self.attacker_moves).key(self.attacker_moves)
+        self.keys.hashes(&self.position, self.is_attackers_turn).key(self.is_attackers_turn)
     }
 
     fn after(self, cell: usize) -> Self {
-        Self { position: self.position.after(cell), attacker_moves: !self.attacker_moves, ..self }
+        Self {
+            position: self.position.after(cell),
+            is_attackers_turn: !self.is_attackers_turn,
+            ..self
+        }
     }
 
     fn branches(&self, search: &mut ProofNumberSearch) -> Result<Vec<Branch>, Interrupted> {
-        if self.attacker_moves { self.attacking_moves(search) } else { self.defences(search) }
+        if self.is_attackers_turn { self.attacking_moves(search) } else { self.defences(search) }
     }
 }
 
 impl AttackNode<'_> {
-    /// The attacker's moves that give it the greatest [`lead`], with only one of any that are
-    /// symmetrical.
+    /// The attacker's moves that put it furthest ahead, as [`lead`] measures it. Of moves that are
+    /// symmetrical, only one is listed.
     fn attacking_moves(&self, search: &mut ProofNumberSearch) -> Result<Vec<Branch>, Interrupted> {
-        let (position, hashes) = (&self.position, self.keys.hashes(&self.position, true));
+        let (position, hashes) =
+            (&self.position, self.keys.hashes(&self.position, self.is_attackers_turn));
         let mut cells: Vec<_> = each_cell(position.safe_moves()).collect();
+        // `passed` makes the attacker the mover again, so that `lead` is measured from its side.
         cells.sort_by_cached_key(|&cell| -lead(&position.after(cell).passed()));
         let (mut branches, mut seen) = (Vec::new(), Vec::new());
         for cell in cells {
-            let key = self.keys.key_after(&hashes, true, cell);
+            let key = self.keys.key_after(&hashes, self.is_attackers_turn, cell);
             if seen.contains(&key) {
                 continue;
             }
@@ -92,6 +99,7 @@ impl AttackNode<'_> {
         let work = if position.opponent_wins() != 0 {
             WORK_AFTER_A_THREAT
         } else if self.sequence(position, search)?.is_some() {
+            // The defender wins by a sequence of its own.
             return Ok(ProofNumbers::REFUTED);
         } else if self.sequence(&position.passed(), search)?.is_some() {
             WORK_AFTER_THREATENING_A_SEQUENCE
@@ -106,10 +114,11 @@ impl AttackNode<'_> {
         })
     }
 
-    /// The defender's moves that aren't seen to lose to a sequence, with only one of any that are
-    /// symmetrical.
+    /// The defender's moves, less those after which the attacker is found to have a sequence. Of
+    /// moves that are symmetrical, only one is listed.
     fn defences(&self, search: &mut ProofNumberSearch) -> Result<Vec<Branch>, Interrupted> {
-        let (position, hashes) = (&self.position, self.keys.hashes(&self.position, false));
+        let (position, hashes) =
+            (&self.position, self.keys.hashes(&self.position, self.is_attackers_turn));
         let (mut branches, mut seen) = (Vec::new(), Vec::new());
         let mut sequences: Vec<ThreatSequence> = Vec::new();
         for cell in each_cell(position.safe_moves()) {
@@ -120,7 +129,7 @@ impl AttackNode<'_> {
             if sequences.iter().any(|sequence| sequence.wins(&child)) {
                 continue;
             }
-            let key = self.keys.key_after(&hashes, false, cell);
+            let key = self.keys.key_after(&hashes, self.is_attackers_turn, cell);
             if seen.contains(&key) {
                 continue;
             }
@@ -131,7 +140,7 @@ impl AttackNode<'_> {
                 sequences.push(sequence);
                 continue;
             } else {
-                let numbers = estimate_numbers(&child, WORK_ON_THE_MOVE);
+                let numbers = estimate_numbers(&child, WORK_WITH_ATTACKER_TO_MOVE);
                 search.remember(key, numbers);
                 numbers
             };
@@ -156,8 +165,8 @@ impl AttackNode<'_> {
 /// How much more the mover's sets are worth than its opponent's. A set that lacks one or two cells
 /// is worth 3, and a set that lacks three is worth 1.
 fn lead(position: &ThreatPosition) -> i32 {
-    let worth = |holding: &SideState| {
-        let [one, two, three, _] = holding.lacking;
+    let worth = |side: &SideState| {
+        let [one, two, three, _] = side.lacking;
         (3 * (one | two).count_ones() + three.count_ones()).cast_signed()
     };
     worth(&position.mover) - worth(&position.opponent)

@@ -54,17 +54,17 @@ impl SequenceFinder {
         Self { dead_ends: vec![Cell::new(0); Self::SLOTS] }
     }
 
-    /// A winning sequence of at most `moves` moves, for a mover that has no win at once. The search
-    /// gives up after `max_nodes` nodes, and adds its nodes to the count of `search`.
+    /// A winning sequence of at most `max_moves` moves, for a mover that has no win at once. The
+    /// search gives up after `max_nodes` nodes, and adds its nodes to the count of `search`.
     pub(super) fn find(
         &self,
         position: &ThreatPosition,
-        moves: u32,
+        max_moves: u32,
         max_nodes: u32,
         search: &mut ProofNumberSearch,
     ) -> Result<Option<ThreatSequence>, Interrupted> {
         let mut depth_first = SequenceSearch { finder: self, max_nodes, nodes: 0 };
-        let sequence = depth_first.find(position, moves);
+        let sequence = depth_first.find(position, max_moves);
         search.count(depth_first.nodes)?;
         Ok(sequence)
     }
@@ -82,19 +82,20 @@ struct SequenceSearch<'a> {
 }
 
 impl SequenceSearch<'_> {
-    fn find(&mut self, position: &ThreatPosition, moves: u32) -> Option<ThreatSequence> {
+    fn find(&mut self, position: &ThreatPosition, max_moves: u32) -> Option<ThreatSequence> {
         self.nodes += 1;
+        // A move in a set that lacks two cells leaves it one cell short, which is a threat.
         let threatening = position.cells_in(position.mover.lacking[1]) & position.safe_moves();
         if let Some(cell) =
             each_cell(threatening).find(|&cell| is_fork(position.threats_from(cell)))
         {
             return Some(ThreatSequence(vec![cell]));
         }
-        if threatening == 0 || moves <= 1 {
+        if threatening == 0 || max_moves <= 1 {
             return None;
         }
         let key = mix(mix(mix(position.mover.marks) ^ position.free) ^ position.opponent.marks)
-            ^ mix(moves.into());
+            ^ mix(max_moves.into());
         if self.finder.slot(key).get() == key {
             return None;
         }
@@ -102,11 +103,14 @@ impl SequenceSearch<'_> {
         // threat.
         let preparing = threatening & position.cells_in(position.mover.lacking[2]);
         for cell in each_cell(preparing).chain(each_cell(threatening & !preparing)) {
+            // None of these moves is a fork, so there is just one cell to block.
             let block = position.threats_from(cell).trailing_zeros() as usize;
-            if let Some(mut sequence) = self.find(&position.after(cell).after(block), moves - 1) {
+            if let Some(mut sequence) = self.find(&position.after(cell).after(block), max_moves - 1)
+            {
                 sequence.0.push(cell);
                 return Some(sequence);
             } else if self.nodes >= self.max_nodes {
+                // The search is unfinished, so the position is not recorded as a dead end.
                 return None;
             }
         }

@@ -15,6 +15,7 @@ pub(super) struct SymmetricHashes(Vec<u64>);
 
 impl ZobristKeys {
     pub(super) fn new(layout: &Layout) -> Self {
+        // Each owner has a number only so that its random numbers differ from the others'.
         Self([1, 2, 3].map(|owner: u64| {
             let hashes = |cell: usize| {
                 let images =
@@ -25,18 +26,18 @@ impl ZobristKeys {
         }))
     }
 
-    /// Hashes `position`. `attacker_moves` says whether its mover is the attacker.
+    /// Hashes `position`. `is_attackers_turn` says whether its mover is the attacker.
     pub(super) fn hashes(
         &self,
         position: &ThreatPosition,
-        attacker_moves: bool,
+        is_attackers_turn: bool,
     ) -> SymmetricHashes {
         let (own, theirs) = (position.mover.marks, position.opponent.marks);
-        let [attacker, defender] = if attacker_moves { [own, theirs] } else { [theirs, own] };
-        let mut hashes = vec![0; self.0[0][0].len()];
-        for (by_cell, cells) in
-            self.0.iter().zip([attacker, defender, !(position.free | own | theirs)])
-        {
+        let [attacker, defender] = if is_attackers_turn { [own, theirs] } else { [theirs, own] };
+        let closed = !(position.free | own | theirs);
+        let symmetry_count = self.0[0][0].len();
+        let mut hashes = vec![0; symmetry_count];
+        for (by_cell, cells) in self.0.iter().zip([attacker, defender, closed]) {
             for cell in each_cell(cells) {
                 hashes.iter_mut().zip(&by_cell[cell]).for_each(|(hash, mark)| *hash ^= mark);
             }
@@ -45,30 +46,27 @@ impl ZobristKeys {
     }
 
     /// The key after the mover has played on `cell`, given the `hashes` from before the move.
-    /// `attacker_moves` says whether that mover is the attacker.
+    /// `is_attackers_turn` says whether that mover is the attacker.
     pub(super) fn key_after(
         &self,
         hashes: &SymmetricHashes,
-        attacker_moves: bool,
+        is_attackers_turn: bool,
         cell: usize,
     ) -> u64 {
-        let after = hashes
-            .0
-            .iter()
-            .zip(&self.0[usize::from(!attacker_moves)][cell])
-            .map(|(hash, mark)| hash ^ mark);
-        key_from(after.min(), !attacker_moves)
+        let owner = if is_attackers_turn { 0 } else { 1 };
+        let after = hashes.0.iter().zip(&self.0[owner][cell]).map(|(hash, mark)| hash ^ mark);
+        key_from(after.min(), !is_attackers_turn)
     }
 }
 
 impl SymmetricHashes {
-    pub(super) fn key(&self, attacker_moves: bool) -> u64 {
-        key_from(self.0.iter().copied().min(), attacker_moves)
+    pub(super) fn key(&self, is_attackers_turn: bool) -> u64 {
+        key_from(self.0.iter().copied().min(), is_attackers_turn)
     }
 }
 
 /// Makes a key from the least hash and the side to move. The least of many hashes starts with
 /// zeros, which would crowd one end of a table, so its bits are mixed again.
-fn key_from(least: Option<u64>, attacker_moves: bool) -> u64 {
-    mix(least.unwrap_or(0) ^ u64::from(attacker_moves))
+fn key_from(least: Option<u64>, is_attackers_turn: bool) -> u64 {
+    mix(least.unwrap_or(0) ^ u64::from(is_attackers_turn))
 }
