@@ -24,10 +24,14 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self) -> Result<()> {
         let bot = self.bot.strategy(self.think.seed);
-        let (lines, end) = read_until_end(BufReader::new(io::stdin()));
-        let mut brain = Brain::new(bot, self.think.budget.applied_to(Budget::unlimited()), end);
+        // The manager's command `END` may come during a search, so another thread reads the lines,
+        // and raises `end_signals` to stop the search.
+        let (lines, end_signals) = read_until_end(BufReader::new(io::stdin()));
+        let mut brain =
+            Brain::new(bot, self.think.budget.applied_to(Budget::unlimited()), end_signals);
         for line in lines {
             let reply = brain.respond(&line?);
+            // The protocol allows no output after `END`.
             if brain.was_cut_short() {
                 break;
             }

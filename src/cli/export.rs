@@ -21,14 +21,16 @@ impl Args {
         let mut games = self.source.games(Latest::OfAll, out)?.peekable();
         let mut has_failed = false;
         while let Some(loaded) = games.next() {
-            match loaded.and_then(|loaded| Ok((self.format.write(&loaded.record)?, loaded.record)))
-            {
+            let text_and_record =
+                loaded.and_then(|loaded| Ok((self.format.write(&loaded.record)?, loaded.record)));
+            match text_and_record {
                 Ok(_) if !self.format.holds_several_games() && games.peek().is_some() => {
                     bail!(usage(
                         "the file holds several games, and this format only one; choose it with --number N"
                     ));
                 }
                 Ok((text, record)) => {
+                    // The user is warned of each part of the record that this format can't hold.
                     self.format.loses(&record).for_each(|loss| out.warn(loss));
                     Output::data(text.strip_suffix('\n').unwrap_or(&text))?;
                 }

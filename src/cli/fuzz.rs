@@ -25,6 +25,10 @@ use crate::{cli, net};
 static PRESETS: LazyLock<Vec<Rules>> =
     LazyLock::new(|| Rules::preset_names().filter_map(Rules::preset).collect());
 
+/// The most games of one input, or moves of one position, that are checked. It keeps each run
+/// quick.
+const MOST_CHECKED: usize = 8;
+
 /// Gives `input` to the parser of that name.
 pub fn feed(parser: &str, input: &[u8]) {
     let (_, feed) = PARSERS.iter().find(|(name, _)| *name == parser).expect("a parser's name");
@@ -37,6 +41,7 @@ type Parser = fn(&[u8]);
 const PARSERS: [(&str, Parser); 16] = [
     ("address", |input| lines(input).flatten().for_each(|line| net::feed_address(&line))),
     ("gomocup", gomocup_commands),
+    // `records` finds out the input's format by itself. Move lists are written back as saves.
     ("lists", |input| records(input, Format::Json)),
     ("moves", |input| {
         PRESETS.iter().for_each(|rules| moves(rules, &String::from_utf8_lossy(input)))
@@ -52,7 +57,7 @@ const PARSERS: [(&str, Parser); 16] = [
     ("store", |input| net::feed_stored_room(&Vec::from_iter(lines(input).flatten()))),
     ("ticket", net::feed_ticket),
     ("wire", |input| net::feed_messages(&Vec::from_iter(lines(input).flatten()))),
-    ("words", |input| lines(input).flatten().for_each(|line| words(&line))),
+    ("words", |input| lines(input).flatten().for_each(|line| typed_words(&line))),
 ];
 
 /// The commands that a Gomocup tournament manager sends to our bot.
@@ -70,7 +75,7 @@ fn gomocup_replies(input: &[u8]) {
 }
 
 /// A typed command, or a flag's value.
-fn words(text: &str) {
+fn typed_words(text: &str) {
     for game in PRESETS.iter().cloned().map(Game::new) {
         let _ = (AnalysisAction::parse(text, &game, &[]), Typed::parse(text, &game));
     }
@@ -99,7 +104,7 @@ fn rule_file(input: &[u8]) {
     assert_eq!(Rules::parse(rules.to_yaml()).as_ref(), Ok(&rules));
     assert_eq!(Rules::from_json(&rules.to_json()).as_ref(), Ok(&rules));
     let game = Game::new(rules);
-    for mv in game.legal_moves().into_iter().take(8) {
+    for mv in game.legal_moves().into_iter().take(MOST_CHECKED) {
         assert!(game.clone().play(mv).is_ok());
     }
 }
@@ -107,7 +112,8 @@ fn rule_file(input: &[u8]) {
 /// A file of games. Each game must survive being written in `format` and read again.
 fn records(input: &[u8], format: Format) {
     let records = record::read_any(Cursor::new(input.to_vec()), &RuleFlags::default());
-    for record in records.into_iter().flatten().flatten().take(8) {
+    // An input or a game that can't be read is skipped: only a panic is a fault.
+    for record in records.into_iter().flatten().flatten().take(MOST_CHECKED) {
         let tree = record.tree();
         let main_line = tree.line_after(MoveTree::ROOT).filter_map(|node| tree.step(node));
         assert!(main_line.eq(record.game.history().iter().copied()));
@@ -132,7 +138,7 @@ fn pgn(input: &[u8]) {
     records(input, Format::Pgn);
     let (input, flags) = (Cursor::new(input.to_vec()), RuleFlags::default());
     let outline = |records: Option<Records>| {
-        let records = records.into_iter().flatten().flatten().take(8);
+        let records = records.into_iter().flatten().flatten().take(MOST_CHECKED);
         Vec::from_iter(records.map(|record| (record.remark(), record.game)))
     };
     let whole = record::read_any(input.clone(), &flags).ok();
@@ -154,12 +160,13 @@ mod tests {
         for _ in 0..rng.random_range(1..4) {
             let at = rng.random_range(..bytes.len());
             let end = bytes.len().min(at + rng.random_range(1..9));
-            let new = match rng.random_range(0..3) {
+            let replacement = match rng.random_range(0..3) {
+                // Replace the part with one byte, put a byte before it, or repeat it.
                 0 => vec![AWKWARD[rng.random_range(..AWKWARD.len())]],
                 1 => [&[AWKWARD[rng.random_range(..AWKWARD.len())]], &bytes[at..end]].concat(),
                 _ => bytes[at..end].repeat(rng.random_range(2..6)),
             };
-            bytes.splice(at..end, new);
+            bytes.splice(at..end, replacement);
         }
         bytes
     }

@@ -27,15 +27,15 @@ pub(super) struct GameArgs {
 }
 
 impl GameArgs {
-    /// The rules that the flags describe. `seats` is the number of `--seat` flags, if there are
-    /// any.
-    pub(super) fn rules(&self, seats: Option<u8>) -> Result<Rules> {
-        self.rules.tweaks.apply(self.rules.game.as_deref(), seats)
+    /// The rules that the flags describe. `seat_count` is the number of `--seat` flags, if there
+    /// are any.
+    pub(super) fn rules(&self, seat_count: Option<u8>) -> Result<Rules> {
+        self.rules.tweaks.apply(self.rules.game.as_deref(), seat_count)
     }
 
     /// The game after `--moves`.
-    pub(super) fn game(&self, seats: Option<u8>) -> Result<Game> {
-        let mut game = Game::new(self.rules(seats)?);
+    pub(super) fn game(&self, seat_count: Option<u8>) -> Result<Game> {
+        let mut game = Game::new(self.rules(seat_count)?);
         game.play_list(self.moves.as_deref().unwrap_or_default()).context("--moves")?;
         Ok(game)
     }
@@ -53,8 +53,9 @@ pub(super) struct RuleArgs {
 }
 
 impl RuleArgs {
-    /// The flags as the reader of game files takes them. Without `--game` they may adjust the
-    /// file's own rules, so they can't be checked until the file is read.
+    /// The flags in the form that is passed to the reader of game files. With `--game`, they are
+    /// checked here. Without it they may adjust the file's own rules, so they can't be checked
+    /// until it is read.
     pub(super) fn flags(&self) -> Result<RuleFlags> {
         let flags = self.tweaks.flags(self.game.as_deref(), None)?;
         if flags.game.is_some() {
@@ -68,7 +69,7 @@ impl RuleArgs {
 /// bad `--fen` position is bad data (1).
 fn flag_error(error: TweakError) -> anyhow::Error {
     match error {
-        TweakError::Rules(data @ RulesError::Fen(_)) => data.into(),
+        TweakError::Rules(bad_fen @ RulesError::Fen(_)) => bad_fen.into(),
         other => usage(other),
     }
 }
@@ -76,7 +77,10 @@ fn flag_error(error: TweakError) -> anyhow::Error {
 /// Applies [`flag_error`] to an error from reading a file, if the rule flags caused it. Any other
 /// error is returned as it is.
 pub(super) fn as_flag_error(error: anyhow::Error) -> anyhow::Error {
-    error.downcast().map_or_else(|other| other, flag_error)
+    match error.downcast::<TweakError>() {
+        Ok(from_flags) => flag_error(from_flags),
+        Err(other) => other,
+    }
 }
 
 /// The flags that adjust single rules of a game.
@@ -108,12 +112,12 @@ pub(super) struct TweakArgs {
 
 impl TweakArgs {
     /// The rules of `game`, or of `classic`, adjusted by these flags.
-    pub(super) fn apply(&self, game: Option<&Path>, seats: Option<u8>) -> Result<Rules> {
-        self.flags(game, seats)?.rules().map_err(flag_error)
+    pub(super) fn apply(&self, game: Option<&Path>, seat_count: Option<u8>) -> Result<Rules> {
+        self.flags(game, seat_count)?.rules().map_err(flag_error)
     }
 
-    fn flags(&self, game: Option<&Path>, seats: Option<u8>) -> Result<RuleFlags> {
-        if let (Some(players), Some(seats)) = (self.players, seats)
+    fn flags(&self, game: Option<&Path>, seat_count: Option<u8>) -> Result<RuleFlags> {
+        if let (Some(players), Some(seats)) = (self.players, seat_count)
             && players != seats
         {
             bail!(usage(format!("--players {players} needs {players} --seat flags, not {seats}")));
@@ -123,7 +127,7 @@ impl TweakArgs {
         let tweaks = Tweaks {
             size,
             in_a_row: win,
-            players: seats.or(players),
+            players: seat_count.or(players),
             gravity,
             exact,
             misere,
@@ -207,7 +211,9 @@ pub(super) fn with_programs(mut setup: GameSetup, seats: &[SeatChoice]) -> Resul
     match (engines.count(), programs.count()) {
         (0, 0) => {}
         (0, _) => bail!(usage("no engine has a seat in this game")),
-        (seats, programs) if seats != programs => {
+        // This happens on resuming. A save holds no program's path, so that opening a file runs
+        // nothing.
+        (engine_seats, programs) if engine_seats != programs => {
             bail!(usage(
                 "a saved game never starts a program; give --seat engine:PATH again, once for each engine"
             ))

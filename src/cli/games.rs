@@ -48,11 +48,13 @@ impl Args {
             return out.say(format!("No {kind} has been saved yet."));
         }
         for game in &games {
-            let (name, names) = (fit(&game.game, 18), fit(&game.names(), 30));
+            // The title and the players are cut or padded to the widths of their columns.
+            let (title, players) = (fit(&game.game, 18), fit(&game.names(), 30));
             let (id, date) = (printable(&game.id()), game.local_date());
-            out.say(format!("{id}  {date:16}  {name}  {names}  {}", game.result()))?;
+            out.say(format!("{id}  {date:16}  {title}  {players}  {}", game.result()))?;
         }
         let scores = if self.studies { Vec::new() } else { score_table(&games) };
+        // The first line of the table is its heading.
         if scores.len() > 1 { out.say(format!("\n{}", scores.join("\n"))) } else { Ok(()) }
     }
 }

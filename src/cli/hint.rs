@@ -35,7 +35,8 @@ impl Args {
     pub(super) fn run(self, out: Output) -> Result<()> {
         let BotOptions { budget, seed, .. } = self.think.options();
         // Each position gets a seed of its own, or a random bot would give the same move each time.
-        let mut seeds = seed.map(|first| (0..).map(move |line| mix(first) ^ line));
+        let mut seeds =
+            seed.map(|seed| (0..).map(move |position_index| mix(seed) ^ position_index));
         self.positions.answer_each(out, |game| {
             let seed = seeds.as_mut().and_then(Iterator::next);
             let advice = advise(game, self.bot, &budget, seed)

@@ -22,7 +22,7 @@ pub(super) fn man_page() -> Result<()> {
     let man = Man::new(program.clone());
     man.render_title(&mut page)?;
     man.render_name_section(&mut page)?;
-    page.extend(format!(".SH SYNOPSIS\n{}", usage(&mut program)).bytes());
+    page.extend(format!(".SH SYNOPSIS\n{}", usage_in_roff(&mut program)).bytes());
     man.render_description_section(&mut page)?;
     man.render_options_section(&mut page)?;
     page.extend(examples(&program).bytes());
@@ -33,10 +33,15 @@ pub(super) fn man_page() -> Result<()> {
         let (man, mut text) = (Man::new(command.clone()), Vec::new());
         man.render_description_section(&mut text)?;
         man.render_options_section(&mut text)?;
+        // clap writes each command as a page of its own. Here its sections (`.SH`) become
+        // subsections (`.SS`), and its description becomes a plain paragraph (`.PP`).
         let text =
             String::from_utf8(text)?.replace(".SH DESCRIPTION", ".PP").replace(".SH ", ".SS ");
-        page +=
-            &format!(".SH \"TICTACTOE {}\"\n{}{text}", name.to_uppercase(), usage(&mut command));
+        page += &format!(
+            ".SH \"TICTACTOE {}\"\n{}{text}",
+            name.to_uppercase(),
+            usage_in_roff(&mut command)
+        );
     }
     Output::data(page)
 }
@@ -44,6 +49,7 @@ pub(super) fn man_page() -> Result<()> {
 /// The examples at the end of `--help`, as a roff list, which fits any width.
 fn examples(program: &Command) -> String {
     let table = program.get_after_help().map(ToString::to_string).unwrap_or_default();
+    // In each row, two spaces or more separate the command from its effect.
     let rows = table.lines().filter_map(|row| row.trim().split_once("  "));
     let entry = |(command, effect): (&str, &str)| {
         format!(".TP\n\\fB{}\\fR\n{}\n", command.replace('-', "\\-"), effect.trim())
@@ -51,8 +57,8 @@ fn examples(program: &Command) -> String {
     format!(".SH EXAMPLES\n{}", String::from_iter(rows.map(entry)))
 }
 
-/// A command's usage lines, in roff.
-fn usage(command: &mut Command) -> String {
+/// A command's usage lines, each in bold on a line of its own.
+fn usage_in_roff(command: &mut Command) -> String {
     let usage = command.render_usage().to_string().replace("Usage: ", "").replace('-', "\\-");
     usage.lines().map(|line| format!("\\fB{}\\fR\n.br\n", line.trim())).collect()
 }

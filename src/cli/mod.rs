@@ -1,4 +1,9 @@
-//! The command line: its arguments, and a short file for each subcommand, which wires the rest together.
+//! The command line. This file parses the arguments and runs the subcommand. Each subcommand has a
+//! short file of its own, which calls on the rest of the program.
+//!
+//! A game is played either in the *full screen* or in *line mode*, which is a typed dialogue. A
+//! *study* is a saved analysis board, with its variations. An *engine* is an outside gomoku
+//! program.
 
 mod analyse;
 mod check;
@@ -9,7 +14,6 @@ mod export;
 pub mod fuzz;
 mod game_args;
 mod games;
-
 mod hint;
 mod line_mode;
 mod manual;
@@ -181,6 +185,7 @@ fn run_command_line() -> ExitCode {
     }
     let Arguments { command, play } = parse(words);
     let Some(command) = command else { return play.run(play::Args::run_or_open_menu) };
+    // A flag of `play`, such as `--size`, stands before another command, which would never see it.
     if play.args != play::Args::default() {
         return exit_code(Err(usage("put the command first, and its options after it")), out);
     }
@@ -221,8 +226,10 @@ fn parse(mut words: Vec<OsString>) -> Arguments {
         command.is_some_and(|command| Some(command.get_name()) == matches.subcommand_name())
     };
     match words.iter().skip(1).position(is_the_command) {
-        Some(flags_before @ 1..) if arguments.play.args == play::Args::default() => {
-            words[1..=flags_before + 1].rotate_right(1);
+        Some(words_before @ 1..) if arguments.play.args == play::Args::default() => {
+            // The word at index 0 is the program's name.
+            let command_index = words_before + 1;
+            words[1..=command_index].rotate_right(1);
             Arguments::parse_from(words)
         }
         _ => arguments,
@@ -242,7 +249,8 @@ fn exit_code(result: Result<()>, out: Output) -> ExitCode {
         Err(error) if error.is::<Reported>() => ExitCode::FAILURE,
         Err(error) => {
             out.complain(format_args!("error: {error:#}"));
-            ExitCode::from(if error.is::<Usage>() || error.is::<UnknownGame>() { 2 } else { 1 })
+            let is_bad_usage = error.is::<Usage>() || error.is::<UnknownGame>();
+            ExitCode::from(if is_bad_usage { 2 } else { 1 })
         }
     }
 }

@@ -27,7 +27,7 @@ pub(super) struct HostArgs {
     #[arg(long, value_name = "URL", value_parser = Address::public, conflicts_with = "server")]
     public_url: Option<Address>,
     /// Your name. You take the first person's seat
-    #[arg(long, value_parser = name)]
+    #[arg(long, value_parser = parse_name)]
     name: Option<String>,
     #[command(flatten)]
     game: GameArgs,
@@ -67,7 +67,7 @@ pub(super) struct JoinArgs {
     /// The room, if it is not part of the address
     room: Option<String>,
     /// Your name
-    #[arg(long, value_parser = name)]
+    #[arg(long, value_parser = parse_name)]
     name: Option<String>,
     /// Watch, and take no seat
     #[arg(long)]
@@ -76,16 +76,18 @@ pub(super) struct JoinArgs {
 
 impl JoinArgs {
     pub(super) fn run(self, display: &DisplayArgs) -> Result<()> {
-        let whole =
-            self.room.map_or(self.address.clone(), |room| format!("{} {room}", self.address));
-        let invitation = whole.parse::<Invitation>().map_err(usage)?;
+        let address_and_room = match self.room {
+            Some(room) => format!("{} {room}", self.address),
+            None => self.address,
+        };
+        let invitation = address_and_room.parse::<Invitation>().map_err(usage)?;
         let (name, watch) = (self.name.unwrap_or_default(), self.watch);
         play_online(ConnectPlan::Join { invitation, name, watch }, BotOptions::default(), display)
     }
 }
 
 /// Parses `--name`, which has the same limits as the name in `--seat human:NAME`.
-fn name(text: &str) -> Result<String> {
+fn parse_name(text: &str) -> Result<String> {
     Ok(format!("human:{text}").parse::<SeatChoice>()?.name)
 }
 

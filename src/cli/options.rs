@@ -87,21 +87,23 @@ impl DisplayArgs {
         self.unsaved.save_at_last().iter().for_each(|loss| self.output().warn(loss));
     }
 
-    /// Runs the full screen.
+    /// Runs the full screen until the player leaves it.
     pub(super) fn open(&self, start: Start, bots: BotOptions) -> Result<()> {
         let started = Timestamp::now();
         let appearance =
             Appearance { theme: self.theme, ascii: self.output().ascii, no_motion: self.no_motion };
-        if let Some(words) = tui::run(start, self.services(bots)?, appearance)? {
-            self.output().say(words)?;
+        if let Some(parting_message) = tui::run(start, self.services(bots)?, appearance)? {
+            self.output().say(parting_message)?;
         }
         self.mention_unfinished_online_game(started)
     }
 
     /// Says how to get back to an online game, if one was left unfinished after `since`.
     pub(super) fn mention_unfinished_online_game(&self, since: Timestamp) -> Result<()> {
-        let way_back = "The online game is waiting. To go back to your seat:\ntictactoe resume";
-        Ticket::latest(&Home::locate(), Some(since)).map_or(Ok(()), |_| self.output().say(way_back))
+        if Ticket::latest(&Home::locate(), Some(since)).is_none() {
+            return Ok(());
+        }
+        self.output().say("The online game is waiting. To go back to your seat:\ntictactoe resume")
     }
 }
 

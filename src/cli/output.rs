@@ -41,7 +41,8 @@ impl Output {
         Ok(out.flush()?)
     }
 
-    /// Ends a prompt that will get no answer.
+    /// Ends the line of a prompt that will get no answer. Only at a keyboard is that line still
+    /// open.
     pub(crate) fn end_prompt(self) -> Result<()> {
         if is_keyboard() { self.say("") } else { Ok(()) }
     }
@@ -57,8 +58,8 @@ impl Output {
         self.complain(format_args!("warning: {text}"));
     }
 
-    /// Prints one line on standard error. A line break in `text` comes from a file's name or a
-    /// server, and is made printable like any other control character.
+    /// Prints one line on standard error. Any line break in `text` can only have come from a file's
+    /// name or from a server, so it is replaced with a space.
     pub(crate) fn complain(self, text: impl Display) {
         // If standard error is gone too, there is nobody left to tell.
         let _ = writeln!(io::stderr(), "{}", self.render(printable(&text.to_string())));

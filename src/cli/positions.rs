@@ -63,16 +63,18 @@ impl PositionArgs {
         out: Output,
         ask: impl FnMut(&Game) -> Result<Report<Json>, PositionError>,
     ) -> Result<()> {
-        let mut run = Answerer { ask, out, json: self.json, has_failed: false };
+        let mut answerer = Answerer { ask, out, json: self.json, has_failed: false };
         if self.files.is_empty() {
-            let mut game = Game::new(self.game.rules(None)?);
+            let seat_count = None;
+            let mut game = Game::new(self.game.rules(seat_count)?);
             let played = game.play_list(self.game.moves.as_deref().unwrap_or_default());
-            run.position("--moves", played.map(|()| &game).map_err(PositionError::from))?;
+            answerer
+                .answer_position("--moves", played.map(|()| &game).map_err(PositionError::from))?;
         } else {
             let flags = self.game.rules.flags()?;
-            self.files.iter().try_for_each(|path| run.file(path, &flags))?;
+            self.files.iter().try_for_each(|path| answerer.answer_file(path, &flags))?;
         }
-        ensure!(!run.has_failed, Reported);
+        ensure!(!answerer.has_failed, Reported);
         Ok(())
     }
 }
@@ -86,7 +88,7 @@ struct Answerer<F> {
 }
 
 impl<Json: Serialize, F: FnMut(&Game) -> Result<Report<Json>, PositionError>> Answerer<F> {
-    fn file(&mut self, path: &Path, flags: &RuleFlags) -> Result<()> {
+    fn answer_file(&mut self, path: &Path, flags: &RuleFlags) -> Result<()> {
         let records = match open(path) {
             Ok(input) => record::read_main_lines(input, flags),
             Err(error) => {
@@ -95,31 +97,34 @@ impl<Json: Serialize, F: FnMut(&Game) -> Result<Report<Json>, PositionError>> An
             }
         };
         let mut warning = IgnoredFlagsWarning::new(path.display(), flags, self.out);
+        // A file that can't be read at all is reported as one game that can't be read.
         for record in records.unwrap_or_else(|error| Box::new([Err(error)].into_iter())) {
             match record {
                 Ok(record) => {
                     warning.check(&record);
-                    self.record(&place(path, &record), record)?;
+                    self.answer_record(&place(path, &record), record)?;
                 }
-                Err(error) => self.unreadable(path, error)?,
+                Err(error) => self.report_unreadable(path, error)?,
             }
         }
         Ok(())
     }
 
-    fn record(&mut self, place: &str, record: Record) -> Result<()> {
+    /// `place` says where the record is, as in `games.pgn:14`.
+    fn answer_record(&mut self, place: &str, record: Record) -> Result<()> {
         if let Some(flaw) = record.flaw {
-            return self.position(place, Err(flaw.into()));
+            return self.answer_position(place, Err(flaw.into()));
         }
         if let Some(remark) = record.remark() {
             self.out.warn(format_args!("{place}: {remark}"));
         }
-        self.position(place, Ok(&record.game))
+        self.answer_position(place, Ok(&record.game))
     }
 
     /// Reports a game that can't be read. With `--json` it still gets a line, so that a program can
     /// match the lines to the games.
-    fn unreadable(&mut self, path: &Path, error: anyhow::Error) -> Result<()> {
+    fn report_unreadable(&mut self, path: &Path, error: anyhow::Error) -> Result<()> {
+        // The fault is in a rule flag, such as `--size`, and not in the file, so the command ends.
         if error.is::<TweakError>() {
             return Err(as_flag_error(error));
         }
@@ -128,7 +133,7 @@ impl<Json: Serialize, F: FnMut(&Game) -> Result<Report<Json>, PositionError>> An
         if self.json && !error.is::<io::Error>() { Output::json(&problem) } else { Ok(()) }
     }
 
-    fn position(&mut self, place: &str, game: Result<&Game, PositionError>) -> Result<()> {
+    fn answer_position(&mut self, place: &str, game: Result<&Game, PositionError>) -> Result<()> {
         match game.and_then(&mut self.ask) {
             Ok(answer) if self.json => Output::json(&answer.json),
             Ok(answer) => self.out.say(answer.text),

@@ -26,6 +26,8 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self, display: &DisplayArgs) -> Result<()> {
         let games = self.source.games(Latest::Unfinished, display.output());
+        // Finding no saved game is not an error yet, since there may be an online game to go back
+        // to.
         let loaded =
             games.and_then(|mut games| games.next().context("there is no game to resume")?);
         let saved_at = loaded.as_ref().ok().and_then(|loaded| loaded.record.date);
@@ -59,7 +61,8 @@ impl Args {
 /// all the seats just as those were saved.
 fn agrees_with_saved_seats(seats: &[SeatChoice], players: &[Player]) -> bool {
     let is_same = |(seat, player): (&SeatChoice, &Player)| {
-        seat.kind == player.kind() && ["", player.name()].contains(&seat.name.trim())
+        let name = seat.name.trim();
+        seat.kind == player.kind() && (name.is_empty() || name == player.name())
     };
     seats.iter().all(|seat| seat.kind == PlayerKind::Engine)
         || (seats.len() == players.len() && seats.iter().zip(players).all(is_same))

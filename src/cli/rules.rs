@@ -34,7 +34,8 @@ impl Args {
         if self.game.is_none() && self.tweaks == TweakArgs::default() {
             return self.list(out);
         }
-        let rules = self.tweaks.apply(self.game.as_deref(), None)?;
+        let seat_count = None;
+        let rules = self.tweaks.apply(self.game.as_deref(), seat_count)?;
         let file = if self.json { rules.to_json().to_string() } else { rules.to_yaml() };
         Output::data(file.trim_end())
     }

@@ -47,21 +47,21 @@ impl Args {
             if game.status().is_over() {
                 return Err(PositionError::game_over(game));
             }
-            let (before, progress) = (solver.nodes(), show_progress(&solver));
+            let (nodes_before, progress) = (solver.nodes(), show_progress(&solver));
             let proof = solver.solve(game, aim, &budget);
             progress.finish_and_clear();
-            Ok(report(game, proof, solver.nodes() - before))
+            Ok(report(game, proof, solver.nodes() - nodes_before))
         })
     }
 }
 
-/// Counts the positions searched on a line of standard error, if that is a terminal.
+/// Shows a running count of the positions searched on standard error, if that is a terminal.
 fn show_progress(solver: &Solver) -> ProgressBar {
-    let (bar, counter, before) =
+    let (bar, counter, nodes_before) =
         (ProgressBar::new_spinner(), solver.node_counter(), solver.nodes());
     if !bar.is_hidden() {
         let nodes = move |_: &ProgressState, line: &mut dyn std::fmt::Write| {
-            let _ = write!(line, "{}", HumanCount(counter.load(Ordering::Relaxed) - before));
+            let _ = write!(line, "{}", HumanCount(counter.load(Ordering::Relaxed) - nodes_before));
         };
         let style = ProgressStyle::with_template("Solving: {nodes} positions in {elapsed}")
             .expect("the template is valid");
@@ -84,10 +84,11 @@ fn report(game: &Game, proof: Option<Proof>, nodes: u64) -> Report<SolveJson> {
     let result = coaching::result_code(proof.map(|proof| proof.verdict()));
     let (plies, best) =
         (proof.and_then(|proof| proof.plies()), proof.map(|proof| proof.best().to_string()));
-    let moves = plies
+    // The text counts only the moves of the side to move, and the JSON counts both sides' plies.
+    let in_moves = plies
         .map(|plies| format!(" in {}", words::count(game.own_moves_among(plies) as usize, "move")));
     let finding = match &best {
-        Some(best) => format!("a {result}{}; {best} is best", moves.unwrap_or_default()),
+        Some(best) => format!("a {result}{}; {best} is best", in_moves.unwrap_or_default()),
         None if game.standing().playing.len() > 2 => {
             "unknown, since only games for two can be solved".to_string()
         }

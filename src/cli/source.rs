@@ -79,9 +79,10 @@ pub(super) fn named(name: &Path, flags: &RuleFlags, out: Output) -> Result<Games
     let mut games = load(name, flags).map_err(as_flag_error)?;
     // Text in no other format is read as move lists. If none of its first lines even begins with a
     // move, it is more helpful to say that the file holds no game.
-    let first: Vec<_> = games.by_ref().take(MOST_TITLE_LINES + 1).collect();
+    let first_games: Vec<_> = games.by_ref().take(MOST_TITLE_LINES + 1).collect();
+    // This is `Some` only if every one of those games fails at its first move.
     let flaws: Option<Vec<_>> =
-        first.iter().map(|loaded| first_move_error(&loaded.as_ref().ok()?.record)).collect();
+        first_games.iter().map(|loaded| first_move_error(&loaded.as_ref().ok()?.record)).collect();
     if let Some([flaw, ..]) = flaws.as_deref() {
         bail!(
             "{}: this is not a saved game, a PSQ file, a PGN file, an SGF file, or moves of the game that --game names: {}",
@@ -91,7 +92,7 @@ pub(super) fn named(name: &Path, flags: &RuleFlags, out: Output) -> Result<Games
     }
     let (name, mut warning) =
         (name.to_owned(), IgnoredFlagsWarning::new(name.display(), flags, out));
-    Ok(Box::new(first.into_iter().chain(games).map(move |loaded| {
+    Ok(Box::new(first_games.into_iter().chain(games).map(move |loaded| {
         let loaded = loaded?;
         warning.check(&loaded.record);
         match first_move_error(&loaded.record) {
@@ -130,12 +131,14 @@ fn load(name: &Path, flags: &RuleFlags) -> Result<Games> {
 
 /// The file of the study that an id or a path names, unless a saved game has that id.
 pub(super) fn study_named(name: &Path, home: &Home) -> Option<PathBuf> {
-    Studies::of(home).find(name).filter(|_| Archive::of(home).with_id(name).is_none())
+    let study = Studies::of(home).find(name)?;
+    if Archive::of(home).with_id(name).is_some() { None } else { Some(study) }
 }
 
 /// The error of a line in a file of move lists, if the line doesn't even begin with a move.
 fn first_move_error(record: &Record) -> Option<&ListError> {
-    record.flaw.as_ref().filter(|_| record.is_list && record.game.history().is_empty())
+    let is_list_with_no_move = record.is_list && record.game.history().is_empty();
+    if is_list_with_no_move { record.flaw.as_ref() } else { None }
 }
 
 /// Opens a file. If there is none at `path`, opens the saved game or the study with that id. `-` is
@@ -172,19 +175,22 @@ pub(super) struct IgnoredFlagsWarning {
     flags: Option<RuleFlags>,
     /// The rules of the record that was checked last. Most games of a file have the same rules, and
     /// need no check of their own.
-    seen: Option<Rules>,
+    last_rules: Option<Rules>,
     out: Output,
 }
 
 impl IgnoredFlagsWarning {
     pub(super) fn new(name: impl ToString, flags: &RuleFlags, out: Output) -> Self {
-        Self { name: name.to_string(), flags: Some(flags.clone()), seen: None, out }
+        Self { name: name.to_string(), flags: Some(flags.clone()), last_rules: None, out }
     }
 
     pub(super) fn check(&mut self, record: &Record) {
         let rules = record.game.rules();
-        let is_new = self.seen.replace(rules.clone()).as_ref() != Some(rules);
-        if let Some(flags) = self.flags.take_if(|flags| is_new && flags.are_overruled_by(rules)) {
+        if self.last_rules.as_ref() == Some(rules) {
+            return;
+        }
+        self.last_rules = Some(rules.clone());
+        if let Some(flags) = self.flags.take_if(|flags| flags.are_overruled_by(rules)) {
             let (name, title) = (&self.name, words::title(rules));
             self.out.warn(format_args!(
                 "{name} has rules of its own ({title}), which are used in place of {}",

@@ -7,14 +7,14 @@ use std::net::{IpAddr, Ipv4Addr};
 /// The addresses that another machine might reach, likeliest first, each with its adapter's name.
 pub(super) fn reachable() -> Vec<(Ipv4Addr, String)> {
     let adapters = if_addrs::get_if_addrs().unwrap_or_default().into_iter();
-    ranked(
+    likeliest_first(
         adapters.filter(|adapter| adapter.is_oper_up()).map(|adapter| (adapter.ip(), adapter.name)),
     )
 }
 
 /// Drops the addresses that no other machine can reach, and sorts the rest. A real adapter comes before
 /// that of a container, a virtual machine or a VPN, and a home network comes before others.
-fn ranked(adapters: impl Iterator<Item = (IpAddr, String)>) -> Vec<(Ipv4Addr, String)> {
+fn likeliest_first(adapters: impl Iterator<Item = (IpAddr, String)>) -> Vec<(Ipv4Addr, String)> {
     /// How the names of virtual adapters begin.
     const VIRTUAL_PREFIXES: [&str; 22] = [
         "docker",
@@ -51,7 +51,8 @@ fn ranked(adapters: impl Iterator<Item = (IpAddr, String)>) -> Vec<(Ipv4Addr, St
         let is_virtual = VIRTUAL_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
             || name.contains("vpn")
             || ip.octets()[..3] == [192, 168, 56];
-        // The private ranges go in the order 192, 172, 10: homes have 192.168, and offices and VPNs 10.
+        // Private addresses are sorted by falling first byte (192, 172, 10), because homes mostly
+        // use 192.168.x.x, while offices and VPNs mostly use 10.x.x.x.
         (is_virtual, !ip.is_private(), Reverse(ip.octets()[0]), *ip)
     });
     usable
@@ -74,8 +75,11 @@ mod tests {
             ("10.1.2.3", "eth0"),
             ("192.168.1.5", "Wi-Fi"),
         ];
-        let order =
-            ranked(adapters.into_iter().map(|(ip, name)| (ip.parse().unwrap(), name.into())));
-        assert_eq!((order.len(), order[0].1.as_str(), order[1].1.as_str()), (7, "Wi-Fi", "eth0"));
+        let offered = likeliest_first(
+            adapters.into_iter().map(|(ip, name)| (ip.parse().unwrap(), name.into())),
+        );
+        let names: Vec<_> = offered.iter().map(|(_, name)| name.as_str()).collect();
+        assert_eq!(names[..2], ["Wi-Fi", "eth0"]);
+        assert_eq!(names.len(), adapters.len() - 2, "the loopback and link-local ones are dropped");
     }
 }

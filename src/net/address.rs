@@ -11,7 +11,7 @@ use tokio_tungstenite::tungstenite::http::Uri;
 use super::{DEFAULT_PORT, adapters};
 
 /// The most bytes in an address.
-const LONGEST: usize = 2_000;
+const LONGEST_ADDRESS: usize = 2_000;
 
 /// A `ws://` or `wss://` URL with no slash at its end.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
@@ -39,8 +39,9 @@ impl Address {
         without_port(self).is_some_and(|ours| without_port(other) == Some(ours))
     }
 
-    /// The address by which this machine reaches its own server, which is `listening` there.
-    pub(super) fn from_within(mut listening: SocketAddr) -> Self {
+    /// The address by which this machine reaches its own server, whose socket is bound to
+    /// `listening`.
+    pub(super) fn from_this_machine(mut listening: SocketAddr) -> Self {
         match listening.ip() {
             IpAddr::V4(any) if any.is_unspecified() => listening.set_ip(Ipv4Addr::LOCALHOST.into()),
             IpAddr::V6(any) if any.is_unspecified() => listening.set_ip(Ipv6Addr::LOCALHOST.into()),
@@ -49,22 +50,26 @@ impl Address {
         Self(format!("ws://{listening}"))
     }
 
-    /// The addresses by which other machines reach our own server, likeliest first, each with the name
-    /// of its network adapter. There is at least one.
-    pub(super) fn from_outside(listening: SocketAddr) -> Vec<(Self, String)> {
-        // On Windows, `[::]` takes no IPv4.
-        let takes_ipv4 = listening.ip().is_unspecified() && (listening.is_ipv4() || cfg!(unix));
-        let adapters = if takes_ipv4 { adapters::reachable() } else { Vec::new() };
+    /// The addresses by which other machines reach our own server, likeliest first, each with the
+    /// name of its network adapter. If no adapter can be used, the only address is the one that
+    /// this machine uses, with an empty name.
+    pub(super) fn from_other_machines(listening: SocketAddr) -> Vec<(Self, String)> {
+        // A server on `0.0.0.0` accepts IPv4 on every adapter. So does one on `[::]`, except on
+        // Windows.
+        let accepts_any_ipv4 =
+            listening.ip().is_unspecified() && (listening.is_ipv4() || cfg!(unix));
+        let adapters = if accepts_any_ipv4 { adapters::reachable() } else { Vec::new() };
         let address = |(ip, name): (Ipv4Addr, String)| {
-            (Self::from_within((ip, listening.port()).into()), name)
+            (Self::from_this_machine((ip, listening.port()).into()), name)
         };
         if adapters.is_empty() {
-            return vec![(Self::from_within(listening), String::new())];
+            return vec![(Self::from_this_machine(listening), String::new())];
         }
         adapters.into_iter().map(address).collect()
     }
 
-    /// Reads a `--public-url`, which is where a proxy shows a server to the world.
+    /// Reads a `--public-url`: the URL at which the internet reaches a server that is behind a
+    /// proxy.
     pub(crate) fn public(text: &str) -> Result<Self> {
         let has_scheme = ["http://", "https://"]
             .iter()
@@ -106,6 +111,7 @@ impl FromStr for Address {
         let uri = format!("ws://{rest}").parse::<Uri>().ok();
         let uri = uri.filter(|uri| uri.host().is_some_and(|host| !host.is_empty()));
         let uri = uri.context("that is not an address; give one like 192.168.1.5:7878")?;
+        // `Uri` accepts a port that is out of range, and then reports that there is none.
         let is_only_a_host = uri.authority().map(|whole| whole.as_str()) == uri.host();
         ensure!(uri.port().is_some() || is_only_a_host, "a port is a number up to 65535");
         let (host, path) = (uri.host().unwrap_or_default(), uri.path().trim_end_matches('/'));
@@ -115,7 +121,10 @@ impl FromStr for Address {
             "wss" | "https" => format!("wss://{rest}"),
             _ => bail!("an address starts with http://, https://, ws://, wss:// or none of them"),
         };
-        ensure!(url.len() <= LONGEST, "an address may have at most {LONGEST} characters");
+        ensure!(
+            url.len() <= LONGEST_ADDRESS,
+            "an address may have at most {LONGEST_ADDRESS} characters"
+        );
         Ok(Self(url))
     }
 }
@@ -156,11 +165,12 @@ impl Invitation {
 impl FromStr for Invitation {
     type Err = Error;
 
-    /// The whole line that a host shows may be pasted, or the page's link with whatever a messenger
-    /// has added to it.
+    /// Reads `ADDRESS/ROOM` or `ADDRESS ROOM`. It also accepts the whole `tictactoe join` command,
+    /// and the page's link with any query or fragment that a chat program has added.
     fn from_str(text: &str) -> Result<Self> {
         let text = text.split(['?', '#']).next().unwrap_or_default();
         let text = text.trim().trim_start_matches("tictactoe join ").trim_end_matches('/');
+        // In `ws://host`, the last slash belongs to the scheme, and `host` is not a room.
         let parts = text.rsplit_once(['/', ' ']).filter(|(address, room)| {
             !address.ends_with(":/") && room.chars().all(|letter| letter.is_ascii_alphanumeric())
         });
@@ -182,6 +192,7 @@ mod tests {
 
     #[test]
     fn an_invitation_reads_however_it_is_typed_and_prints_as_it_reads() {
+        // Each case is what is typed, and the URL to connect to. The room is always ABC.
         let cases = [
             ("tictactoe join example.test:9000/ABC ", "ws://example.test:9000/"),
             ("example.test ABC", "ws://example.test:7878/"),

@@ -1,4 +1,10 @@
-//! Play across the network: the wire format, the server, and a table that is somewhere else.
+//! Play across the network: the wire format, the server, and the client.
+//!
+//! A server holds *rooms*. In a room, the same players play one game after another, and others may
+//! watch. A room is named by a *code* of six letters. Whoever takes a seat is given a secret
+//! *token*, with which they can come back to it. A room's *revision* goes up with each change to
+//! its game. A *host* is a player whose own program runs the server, and a *guest* is one who joins
+//! it.
 
 mod adapters;
 mod address;

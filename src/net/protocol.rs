@@ -38,11 +38,12 @@ pub(crate) enum FromClient {
     Rematch,
     /// Offers a draw, or accepts the one that is on offer.
     Draw,
-    /// Ends the open proposal.
+    /// Declines or withdraws the open proposal: a take-back, a rematch or a draw.
     Decline,
-    /// Takes the game from a player who has been away too long.
+    /// Asks that a player who has been disconnected for too long lose the game.
     Claim,
-    /// Asks for all that there is to show of the room, for a client that knows no rules.
+    /// Asks for everything that is needed to draw the room, including the board and the legal
+    /// moves. It is for a client that doesn't know the rules, such as the browser's page.
     View,
 }
 
@@ -63,13 +64,14 @@ pub(crate) struct Create {
     pub(super) moves: Vec<String>,
     /// The time control, such as `3+2`.
     pub(super) clock: Option<String>,
-    /// The number of wins that takes a series.
+    /// The number of games that a player must win to win the series.
     pub(super) first_to: Option<u32>,
     /// `swap2`, if the games are to open that way.
     pub(super) opening: Option<String>,
 }
 
-/// Asks to come into a room: back to the seat of `token`, or to `watch`, or else to a free seat.
+/// Asks to enter a room. With a `token`, the client returns to the seat that the token was given
+/// for. Without one, it takes a free seat, or only watches if `watch` is set.
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[serde(default)]
 pub(crate) struct Join {
@@ -105,7 +107,7 @@ pub(crate) enum FromServer {
         #[serde(skip_serializing_if = "Option::is_none")]
         clocks: Option<Vec<u64>>,
     },
-    /// Someone has come or gone.
+    /// A player or a watcher has connected or disconnected.
     Presence {
         seats: Vec<WireSeat>,
         watchers: usize,
@@ -117,7 +119,7 @@ pub(crate) enum FromServer {
         proposal: Option<Proposal>,
     },
     Error(Refusal),
-    /// The server is part of a player's program, which is leaving the game.
+    /// The host is leaving the game, so the server that runs inside the host's program will stop.
     HostLeft,
     #[serde(other)]
     Unknown,
@@ -181,7 +183,8 @@ pub(super) enum WireStatus {
     Unknown,
 }
 
-/// How far a swap2 opening has come.
+/// How far a swap2 opening has come. In swap2, one player places the first stones, and the other
+/// then chooses a side.
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub(super) struct WireOpening {
     pub(super) stage: WireStage,

@@ -23,7 +23,7 @@ use crate::text::{diagram, opening, qr, words};
 
 /// While bots play each other, a board of more cells than this is not printed after each move,
 /// since it would flood the screen.
-const WATCHABLE_CELLS: usize = 400;
+const MOST_CELLS_TO_WATCH: usize = 400;
 
 /// Line mode's observer only queues each update for the event loop, where [`Dialogue`] prints it.
 fn observer(sender: TableSender) -> impl Observer {
@@ -41,8 +41,9 @@ pub(super) struct Dialogue {
     /// Whether anything has been printed since the last prompt.
     needs_prompt: bool,
     /// Whether `quit` was the last line, and was answered with a warning.
-    is_about_to_quit: bool,
-    /// The headline that was printed last.
+    has_warned_of_quitting: bool,
+    /// The headline that was printed last. A headline is the table's standing notice, such as an
+    /// offer of a draw or a lost connection.
     headline: Option<Headline>,
 }
 
@@ -61,7 +62,7 @@ impl Dialogue {
             budget,
             needs_board: false,
             needs_prompt: true,
-            is_about_to_quit: false,
+            has_warned_of_quitting: false,
             headline: None,
         }
     }
@@ -91,27 +92,32 @@ impl Dialogue {
             return true;
         }
         let may_go_out_of_turn = match action {
+            // While a seat is free, our turn may never come, so the end of the input can't wait for
+            // it.
             None => view.status.online.as_ref().is_some_and(|online| online.has_free_seat),
+            // A line that can't be parsed yet may be a move that will be legal on our turn.
             Some(Ok(GameAction::Request(Request::Play(_) | Request::Choose(_))) | Err(_)) => false,
             Some(Ok(_)) => true,
         };
-        let is_our_turn = view.own_turn().is_some()
+        let is_waiting_for_us = view.own_turn().is_some()
             || view.game().status().is_over()
             || view.status.pause.is_some();
-        !view.status.is_busy && (is_our_turn || may_go_out_of_turn || is_keyboard())
+        !view.status.is_busy && (is_waiting_for_us || may_go_out_of_turn || is_keyboard())
     }
 
     /// Carries out a typed line, and prints the response. Returns an ending if the line ends the
     /// dialogue.
     pub(super) fn answer(&mut self, line: &str) -> Result<Option<Ending>> {
         self.needs_prompt = true;
-        let (out, was_warned) = (self.out, mem::take(&mut self.is_about_to_quit));
+        let (out, was_warned) = (self.out, mem::take(&mut self.has_warned_of_quitting));
         match self.controller.enter(line, Instant::now()) {
             Response::None => {}
             Response::Refused(reason) => out.say(format!("Sorry, {reason}."))?,
             Response::CoachToggled => {
-                self.needs_board = self.controller.is_coach_on();
-                out.say(if self.needs_board { "The coach is on." } else { "The coach is off." })?;
+                let is_on = self.controller.is_coach_on();
+                // The coach's notes are printed under the board.
+                self.needs_board = is_on;
+                out.say(if is_on { "The coach is on." } else { "The coach is off." })?;
             }
             Response::Review { record, programs, then_retry } => {
                 let analysis = AnalysisController::new(*record, programs);
@@ -135,10 +141,11 @@ impl Dialogue {
             // A person is warned once before leaving. A script can't answer a warning, so it just
             // leaves.
             Response::Quit
-                if let Some(why) =
-                    self.controller.reason_to_stay().filter(|_| is_keyboard() && !was_warned) =>
+                if is_keyboard()
+                    && !was_warned
+                    && let Some(why) = self.controller.reason_to_stay() =>
             {
-                self.is_about_to_quit = true;
+                self.has_warned_of_quitting = true;
                 out.say(format!("{why}. Type quit again to leave."))?
             }
             Response::Quit => return Ok(Some(Ending::Quit)),
@@ -195,12 +202,14 @@ impl Dialogue {
 
     fn show_headline(&mut self) -> Result<()> {
         let status = &self.controller.view().status;
-        if mem::replace(&mut self.headline, status.headline.clone()) == status.headline {
+        if self.headline == status.headline {
             return Ok(());
         }
+        self.headline.clone_from(&status.headline);
         self.needs_prompt = true;
         let Some(headline) = &status.headline else { return Ok(()) };
         match headline {
+            // The connection is gone for good, so the program ends with the reason as its error.
             _ if status.online.as_ref().is_some_and(|online| online.has_ended) => {
                 bail!("{headline}")
             }
@@ -228,7 +237,10 @@ impl Dialogue {
             self.out.say(clocks(view))?;
         }
         let name = |seat: Seat| view.snapshot.players()[seat.index()].name().to_string();
-        match opening::task(&view.snapshot).or(view.snapshot.actor().map(name)) {
+        // Who is to act: their name, or in a swap2 opening, a phrase that also says what they must
+        // do. Nobody is to act once the game is over.
+        let who_acts = opening::task(&view.snapshot).or(view.snapshot.actor().map(name));
+        match who_acts {
             None => self.out.prompt("Type next, review, undo or quit"),
             Some(who) if let Some(Stage::Choose { may_add }) = view.own_stage() => {
                 let words = if may_add { "take x, take o or two" } else { "take x or take o" };
@@ -243,11 +255,11 @@ impl Dialogue {
 
     fn show_invitation(&self) -> Result<()> {
         let invites = self.view().status.online.iter().flat_map(|online| &online.invites);
-        for (place, invite) in invites.enumerate() {
+        for (index, invite) in invites.enumerate() {
             self.out.say(invite)?;
             let link = &invite.link;
             self.out.say(format!("In a browser: {link}"))?;
-            if place == 0 && !self.out.ascii {
+            if index == 0 && !self.out.ascii {
                 qr::rows(link).iter().flatten().try_for_each(|row| self.out.say(row))?;
             }
         }
@@ -256,8 +268,11 @@ impl Dialogue {
 
     fn show_board(&mut self) -> Result<()> {
         let (view, game) = (self.controller.view(), self.controller.view().game());
-        let is_watched = !view.has_own_seat() && game.rules().size().area() <= WATCHABLE_CELLS;
-        if !mem::take(&mut self.needs_board) || (view.status.is_busy && !is_watched) {
+        // While a bot's move is on its way, the board is about to change, so it is printed only for
+        // someone who is watching.
+        let shows_every_move =
+            !view.has_own_seat() && game.rules().size().area() <= MOST_CELLS_TO_WATCH;
+        if !mem::take(&mut self.needs_board) || (view.status.is_busy && !shows_every_move) {
             return Ok(());
         }
         self.out.say(format!("\n{}", diagram(game)))?;
@@ -279,17 +294,18 @@ fn introduction(view: &TableView) -> String {
     let rules = view.game().rules();
     let (mut heading, state) =
         (words::heading(rules, view.snapshot.players()), view.snapshot.match_state());
-    if state.first_to.is_some() || state.has_earlier_games() || view.snapshot.next_rung().is_some()
-    {
+    // The score of an adaptive bot also says how strongly it is playing.
+    let has_adaptive_bot = view.snapshot.next_rung().is_some();
+    if state.first_to.is_some() || state.has_earlier_games() || has_adaptive_bot {
         heading += &format!("\nScore. {}.", words::score(&view.snapshot));
     }
     if view.snapshot.stage().is_some() {
         heading += &format!("\nSwap2. {}", opening::EXPLANATION);
     }
-    match view.has_own_seat() {
-        true => format!("{heading}\n{} Type help for more.", how_to_move(rules)),
-        false => heading,
+    if view.has_own_seat() {
+        heading += &format!("\n{} Type help for more.", how_to_move(rules));
     }
+    heading
 }
 
 /// Each player's time, as in "Clocks. Ada 2:58, Bo 3:00."

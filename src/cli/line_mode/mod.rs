@@ -24,7 +24,7 @@ pub(crate) enum Ending {
     /// The input has ended, or the game that was being watched is over.
     Finished,
     Quit,
-    /// The player wants this new game.
+    /// The player wants to go on with this new game, such as a retry from before a mistake.
     PlayOn(Box<GameSetup>),
 }
 
@@ -50,11 +50,11 @@ pub(crate) fn play(
     // is the end of the input.
     let mut waiting_line: Option<Option<String>> = None;
     let mut is_reading = false;
-    // The message that ended the last wait.
-    let mut next = None;
+    // The message that ended the last wait. It is handled before those that are still in the inbox.
+    let mut first_message = None;
     loop {
         let mut is_woken = false;
-        for message in next.take().into_iter().chain(inbox.try_iter()) {
+        for message in first_message.take().into_iter().chain(inbox.try_iter()) {
             match message {
                 Message::Event(LoopEvent::Table(update)) => dialogue.on_table_update(&update)?,
                 Message::Event(LoopEvent::Wake) => is_woken = true,
@@ -68,15 +68,21 @@ pub(crate) fn play(
             dialogue.controller.poll(Instant::now());
             continue;
         }
-        let ending = match waiting_line.take_if(|line| dialogue.is_ready_for(line.as_deref())) {
+        let ready_line = waiting_line.take_if(|line| dialogue.is_ready_for(line.as_deref()));
+        let ending = match ready_line {
             _ if dialogue.is_watching_an_ended_game() => Some(Ending::Finished),
             Some(Some(line)) => dialogue.answer(&line)?,
-            Some(None) => out.end_prompt().map(|()| Some(Ending::Finished))?,
+            // The input has ended.
+            Some(None) => {
+                out.end_prompt()?;
+                Some(Ending::Finished)
+            }
             None => {
                 if waiting_line.is_none() && !is_reading && dialogue.takes_input() {
                     is_reading = ask_for_a_line.send(()).is_ok();
                 }
-                next = Some(match dialogue.controller.view().status.deadline {
+                // There is nothing to do, so wait for a message, or until the table needs a poll.
+                first_message = Some(match dialogue.controller.view().status.deadline {
                     Some(deadline) => inbox
                         .recv_timeout(deadline.saturating_duration_since(Instant::now()))
                         .unwrap_or(Message::Event(LoopEvent::Wake)),
@@ -105,7 +111,11 @@ fn read_on_request(inbox: Sender<Message>) -> Sender<()> {
     let (ask, requests) = mpsc::channel();
     thread::spawn(move || {
         let mut input = lines(io::stdin().lock());
-        requests.iter().all(|()| inbox.send(Message::Line(input.next())).is_ok())
+        for () in requests {
+            if inbox.send(Message::Line(input.next())).is_err() {
+                break;
+            }
+        }
     });
     ask
 }

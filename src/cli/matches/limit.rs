@@ -27,8 +27,10 @@ impl FromStr for Limit {
         let mut limit = Self { side, budget: BudgetArgs::default(), nodes: None };
         for setting in settings.split(',') {
             let (key, value) = setting.split_once('=').unwrap_or((setting, ""));
-            let number = value.parse::<u32>().ok().filter(|&number| number > 0);
-            let number = || number.with_context(|| format!("{key} needs a number above 0"));
+            let parsed = value.parse::<u32>().ok().filter(|&number| number > 0);
+            // A bad value is reported only for a known key, since an unknown key is the likelier
+            // mistake.
+            let number = || parsed.with_context(|| format!("{key} needs a number above 0"));
             match key {
                 "think" => limit.budget.think = Some(number()?),
                 "depth" => limit.budget.depth = Some(number()?),

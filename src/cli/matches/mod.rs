@@ -1,4 +1,9 @@
 //! `match`: two bots play a series of games, and the score is printed.
+//!
+//! The two *contestants* are bots or outside engines. Games are played in *pairs*, which start from
+//! the same opening with the seats exchanged. A *job* is a thread that plays some of the pairs.
+//! `--sprt` is the sequential probability ratio test, which ends a match once the result is clear.
+//! An adaptive bot's *rung* is its present strength, which changes after each game.
 
 mod limit;
 mod openings;
@@ -84,24 +89,25 @@ impl Args {
     pub(super) fn run(self, out: Output) -> Result<()> {
         let games = self.games.unwrap_or(if self.sprt.is_some() { 20_000 } else { 10 }) as usize;
         let (openings, players) = (self.openings(games, out)?, name_players(&self.seats));
-        let (example, stop) = (openings.example(), StopSignal::default());
-        if self.seats.len() != 2 || example.rules().players() != 2 {
+        let (sample_game, stop) = (openings.sample_game(), StopSignal::default());
+        if self.seats.len() != 2 || sample_game.rules().players() != 2 {
             bail!(usage("a match is a game for two; give --seat twice"));
         }
+        // A job plays whole pairs, so there is no use for more jobs than pairs.
         let jobs = (0..self.jobs).take(games.div_ceil(2));
-        let pairings = jobs.map(|job| self.pairing(job, example, &stop)).collect::<Result<_>>()?;
+        let pairings =
+            jobs.map(|job| self.pairing(job, sample_game, &stop)).collect::<Result<_>>()?;
         let (games_file, openings_file) = (self.save.as_deref(), self.save_openings.as_deref());
-        let mut files = MatchFiles::create(games_file, openings_file, example.rules())?;
+        let mut files = MatchFiles::create(games_file, openings_file, sample_game.rules())?;
 
         let style = ProgressStyle::with_template("{bar:30} {pos}/{len} games, {msg}")?;
         let progress = ProgressBar::new(games as u64).with_style(style);
         let (mut tally, mut has_failed) = (Tally::default(), false);
-        progress.set_message(tally.so_far(self.sprt));
+        progress.set_message(tally.progress_text(self.sprt));
         let match_result = schedule::play(pairings, &openings, games, &stop, |opening, outcome| {
-            if self.sprt.is_some()
-                && self.opening.is_none()
-                && openings.run_out_after(tally.games())
-            {
+            // In swap2 the contestants make the opening themselves, so there is no list to run out.
+            let is_swap2 = self.opening.is_some();
+            if self.sprt.is_some() && !is_swap2 && openings.run_out_after(tally.games()) {
                 progress.suspend(|| out.warn(OPENINGS_REPEAT));
             }
             tally.add(&outcome);
@@ -117,9 +123,9 @@ impl Args {
             if tally.games() % 2 == 1 {
                 files.add_opening(&opening)?;
             }
-            progress.set_message(tally.so_far(self.sprt));
+            progress.set_message(tally.progress_text(self.sprt));
             progress.inc(1);
-            let is_decided = self.sprt.is_some_and(|test| test.is_passed(tally.pairs).is_some());
+            let is_decided = self.sprt.is_some_and(|test| test.verdict(tally.pairs).is_some());
             Ok(if is_decided { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         });
         progress.finish_and_clear();
@@ -140,7 +146,8 @@ impl Args {
         if let Some(path) = &self.openings {
             return Openings::read(path, &self.game.rules.flags()?, games.div_ceil(2), out);
         }
-        let start = self.game.game(None)?;
+        let seat_count = None;
+        let start = self.game.game(seat_count)?;
         ensure!(!start.status().is_over(), "--moves: this game is already over");
         let seed = self.think.seed.unwrap_or_else(rand::random);
         Ok(match self.balanced {
@@ -170,9 +177,10 @@ impl Args {
         stop: &StopSignal,
     ) -> Result<Contestant> {
         let (choice, mut options) = (&self.seats[side.index()], self.think.options());
-        // Jobs with the same seed would play the same games.
+        // Jobs with the same seed would play the same games, so job N scrambles the seed N times.
         options.seed = options.seed.map(|seed| (0..job).fold(seed, |seed, _| mix(!seed)));
         let limits = self.limits.iter().filter(|limit| limit.side == side);
+        // On a clock, the default time for a move doesn't apply, since the clock sets the time.
         let common_budget = if self.clock.is_some() {
             self.think.budget.applied_to(Budget::unlimited())
         } else {

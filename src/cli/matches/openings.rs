@@ -29,9 +29,12 @@ impl Openings {
                 bail!("{place}: {flaw}");
             }
             ensure!(!game.status().is_over(), "{place}: this game is already over");
-            let kind = |game: &Game| game.rules().as_grid().cloned();
-            let is_alike = openings.first().is_none_or(|first| kind(first) == kind(&game));
-            ensure!(is_alike, "{place}: the openings are not all of one game");
+            // Only the rules of grid games are compared. Those of chess include the starting
+            // position, which may differ from one opening to the next.
+            let grid_rules = |game: &Game| game.rules().as_grid().cloned();
+            let is_same_game =
+                openings.first().is_none_or(|first| grid_rules(first) == grid_rules(&game));
+            ensure!(is_same_game, "{place}: the openings are not all of one game");
             if openings.len() < most {
                 openings.push(game);
             }
@@ -41,8 +44,8 @@ impl Openings {
         Ok(Self::Listed(openings))
     }
 
-    /// A game under the rules of all the openings.
-    pub(super) fn example(&self) -> &Game {
+    /// One game from which the rules can be read, since all the openings share them.
+    pub(super) fn sample_game(&self) -> &Game {
         match self {
             Self::Listed(games) => &games[0],
             Self::Balanced { start, .. } => start,
@@ -59,7 +62,8 @@ impl Openings {
         match self {
             Self::Listed(games) => Ok(games[pair % games.len()].clone()),
             Self::Balanced { start, plies, seed } => {
-                balanced_opening(start, *plies, mix(mix(*seed) ^ pair as u64), stop)
+                let seed_of_pair = mix(mix(*seed) ^ pair as u64);
+                balanced_opening(start, *plies, seed_of_pair, stop)
                     .with_context(|| format!("--balanced: the game is over within {plies} moves"))
             }
         }

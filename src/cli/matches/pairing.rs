@@ -66,19 +66,25 @@ impl Pairing {
     /// Plays `game` to its end. With `second_opens`, [`Side::Second`] starts in the first seat.
     pub(super) fn play(&mut self, game: Game, second_opens: bool) -> Outcome {
         // A swap2 opening may exchange the seats during the game.
-        let sides = |session: &Session| match second_opens != session.snapshot().is_swapped() {
-            true => [Side::Second, Side::First],
-            false => [Side::First, Side::Second],
+        let sides = |session: &Session| {
+            let is_second_in_first_seat = second_opens != session.snapshot().is_swapped();
+            if is_second_in_first_seat { [Side::Second, Side::First] } else { Side::BOTH }
         };
-        let state = MatchState { swap2: self.swap2, ..MatchState::new(self.clock, None, &game) };
+        let first_to = None;
+        let state =
+            MatchState { swap2: self.swap2, ..MatchState::new(self.clock, first_to, &game) };
         let (mut session, mut forfeit) = (Session::new(game, []), None);
         let mut timings = [Timing::default(); 2];
         *session.match_state_mut() = state;
-        while let Some(seat) = session.snapshot().actor().filter(|_| forfeit.is_none()) {
+        while forfeit.is_none()
+            && let Some(seat) = session.snapshot().actor()
+        {
             let side = sides(&session)[seat.index()];
             let (contestant, timing) =
                 (&mut self.contestants[side.index()], &mut timings[side.index()]);
-            forfeit = contestant.take_turn(&mut session, seat, timing).err().map(|why| (side, why));
+            if let Err(why) = contestant.take_turn(&mut session, seat, timing) {
+                forfeit = Some((side, why));
+            }
         }
         let (game, sides) = (session.snapshot().game().clone(), sides(&session));
         let mut outcome = Outcome { game, sides, forfeit, timings, rungs: [None; 2] };
@@ -100,6 +106,8 @@ impl Contestant {
         seat: Seat,
         timing: &mut Timing,
     ) -> Result<(), NoMove> {
+        // A session holds one rung, and `in_match` puts it in the budget. Each contestant has its
+        // own, so it is set again for every turn.
         session.match_state_mut().rung = self.rung.unwrap_or_default();
         let (game, stage) = (session.snapshot().game(), session.snapshot().stage());
         let budget = self.budget.clone().in_match(session.snapshot().match_state(), game);
@@ -108,9 +116,10 @@ impl Contestant {
         let taken = started.elapsed();
         timing.add(Timing { moves: 1, total: taken, slowest: taken, games_lost_on_time: 0 });
         let decisions = decisions?;
+        // No clock runs during a swap2 opening.
         let is_timed = stage.is_none() && Clocks::running(game).is_some();
         let failed = |reason: Rejected| NoMove::Failed(reason.to_string());
-        if let Some(clocks) = session.match_state_mut().clocks.as_mut().filter(|_| is_timed) {
+        if is_timed && let Some(clocks) = &mut session.match_state_mut().clocks {
             clocks.spend(seat, taken);
             if clocks.left()[seat.index()].is_zero() {
                 timing.games_lost_on_time += 1;

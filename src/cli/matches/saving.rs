@@ -79,8 +79,8 @@ impl Drop for AppendedFile {
 /// The format for the games: PGN in chess, unless the file's name ends in `.sgf`, and SGF
 /// otherwise. JSON and PSQ are refused, because such a file holds only one game.
 fn format_for(path: &Path, rules: &Rules) -> Result<Format> {
-    let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    match (ending.as_str(), rules.board_kind()) {
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    match (extension.as_str(), rules.board_kind()) {
         ("json" | "psq", _) => bail!(usage("--save writes SGF, or in chess PGN; name the file so")),
         ("sgf", _) => Ok(Format::Sgf),
         (_, BoardKind::Pieces) => Ok(Format::Pgn),

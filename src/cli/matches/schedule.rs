@@ -18,8 +18,8 @@ type GameResult = Result<(Game, Outcome)>;
 /// the pairs on a thread of its own.
 ///
 /// `on_game` gets the games in their numbered order, and not as they finish, since counting the
-/// quick ones first would bias `--sprt`. When it breaks off, `stop` ends the searches that are
-/// still running.
+/// quick ones first would bias `--sprt`. If `on_game` breaks off the match, `stop` ends the
+/// searches that are still running.
 pub(super) fn play(
     pairings: Vec<Pairing>,
     openings: &Openings,
@@ -30,15 +30,16 @@ pub(super) fn play(
     let jobs = pairings.len();
     // The work of one thread. It ends early when its results are no longer received.
     let work = |job: usize, mut pairing: Pairing, results: Sender<GameResult>| {
-        for first in (2 * job..games).step_by(2 * jobs) {
-            let opening = match openings.for_pair(first / 2, stop) {
+        for pair in (job..games.div_ceil(2)).step_by(jobs) {
+            let opening = match openings.for_pair(pair, stop) {
                 Ok(opening) => opening,
                 Err(error) => return results.send(Err(error)).ok(),
             };
-            for number in first..games.min(first + 2) {
-                results
-                    .send(Ok((opening.clone(), pairing.play(opening.clone(), number > first))))
-                    .ok()?;
+            // If the number of games is odd, the last pair has only its first game.
+            for number in 2 * pair..games.min(2 * pair + 2) {
+                let second_opens = number % 2 == 1;
+                let outcome = pairing.play(opening.clone(), second_opens);
+                results.send(Ok((opening.clone(), outcome))).ok()?;
             }
         }
         Some(())
@@ -54,19 +55,19 @@ pub(super) fn play(
                 results.push(receiver);
             }
             for number in 0..games {
-                let (opening, outcome) =
-                    results[number / 2 % jobs].recv().context("a bot has crashed")??;
+                let job = (number / 2) % jobs;
+                let (opening, outcome) = results[job].recv().context("a bot has crashed")??;
                 if on_game(opening, outcome)?.is_break() {
                     break;
                 }
             }
             Ok(())
         };
-        let ended = start_and_collect();
+        let result = start_and_collect();
         stop.cancel();
         // The panic of a worker has been reported above as a crash. Joining the worker keeps the
         // scope from panicking too.
         workers.into_iter().for_each(|worker| drop(worker.join()));
-        ended
+        result
     })
 }

@@ -18,12 +18,12 @@ impl Pairs {
         self.0.iter().sum()
     }
 
-    /// Adds up `of(share)` over all pairs, where `share` is the first player's share of a pair's
+    /// Adds up `term(share)` over all pairs, where `share` is the first player's share of a pair's
     /// points, from 0 to 1.
-    fn sum(self, of: impl Fn(f64) -> f64) -> f64 {
+    fn sum(self, term: impl Fn(f64) -> f64) -> f64 {
         (0..)
             .zip(self.0)
-            .map(|(halves, count)| f64::from(count) * of(f64::from(halves) / 4.0))
+            .map(|(half_points, count)| f64::from(count) * term(f64::from(half_points) / 4.0))
             .sum()
     }
 
@@ -65,13 +65,14 @@ impl Sprt {
     /// The log-likelihood ratio: the log of how much likelier the results are with a lead of `high`
     /// than of `low`. The pairs' mean is taken to be normally distributed.
     pub(super) fn evidence(self, pairs: Pairs) -> f64 {
-        let [low, high] = [self.low, self.high].map(|elo| 1.0 / (1.0 + 10f64.powf(-elo / 400.0)));
+        let expected_share = |elo: f64| 1.0 / (1.0 + 10f64.powf(-elo / 400.0));
+        let [low, high] = [self.low, self.high].map(expected_share);
         (high - low) * pairs.sum(|share| share - low.midpoint(high)) / pairs.variance()
     }
 
     /// `Some(true)` if the lead is found to be `high`, `Some(false)` if `low`, and `None` while the
     /// evidence is not enough.
-    pub(super) fn is_passed(self, pairs: Pairs) -> Option<bool> {
+    pub(super) fn verdict(self, pairs: Pairs) -> Option<bool> {
         let evidence = self.evidence(pairs);
         (evidence.abs() >= Self::ENOUGH).then_some(evidence > 0.0)
     }
@@ -97,8 +98,14 @@ mod tests {
 
     /// Adds a pair of games with no draws, of which the first player wins each with this chance.
     fn add_pair(pairs: &mut Pairs, chance: f64, rng: &mut StdRng) {
-        pairs.0[2 * (0..2).filter(|_| rng.random_bool(chance)).count()] += 1;
+        let wins = (0..2).filter(|_| rng.random_bool(chance)).count();
+        let half_points = 2 * wins;
+        pairs.0[half_points] += 1;
     }
+
+    /// Of 2,000 trials, one in 20 is 100. This range around that allows for chance, and for the
+    /// extra pairs that make the variance cautious.
+    const ABOUT_ONE_IN_20: std::ops::Range<usize> = 50..130;
 
     #[test]
     fn three_points_in_four_are_191_elo_and_the_margin_holds_the_truth_19_times_in_20() {
@@ -110,7 +117,7 @@ mod tests {
             (0..100).for_each(|_| add_pair(&mut pairs, 0.75, &mut rng));
             pairs.elo().is_some_and(|(elo, margin)| (elo - 190.85).abs() > margin)
         });
-        assert!((50..130).contains(&misses.count()));
+        assert!(ABOUT_ONE_IN_20.contains(&misses.count()));
     }
 
     #[test]
@@ -122,15 +129,16 @@ mod tests {
     #[test]
     fn the_test_errs_about_one_time_in_20_at_either_lead() {
         let (test, mut rng) = ("0,35".parse::<Sprt>().unwrap(), StdRng::seed_from_u64(2));
+        // A lead of 0 Elo wins half of the games, and a lead of 35 Elo wins 55% of them.
         for (chance, is_high) in [(0.5, false), (0.55, true)] {
             let errors = (0..2_000).filter(|_| {
                 let mut pairs = Pairs::default();
-                while test.is_passed(pairs).is_none() {
+                while test.verdict(pairs).is_none() {
                     add_pair(&mut pairs, chance, &mut rng);
                 }
-                test.is_passed(pairs) != Some(is_high)
+                test.verdict(pairs) != Some(is_high)
             });
-            assert!((50..130).contains(&errors.count()), "{chance}");
+            assert!(ABOUT_ONE_IN_20.contains(&errors.count()), "{chance}");
         }
     }
 }

@@ -12,19 +12,21 @@ use crate::session::Rung;
 
 #[derive(Default)]
 pub(super) struct Tally {
-    /// How many games gave 0, ½ and 1 point.
+    /// The numbers of losses, draws and wins. A game's index is the half points that it gave.
     results: [u32; 3],
     pub(super) pairs: Pairs,
     /// The half points from the first game of a pair that is not complete.
     first_of_pair: Option<usize>,
+    /// The time that each contestant has used.
     timings: [Timing; 2],
     /// The games won by X and by O, whichever contestant had that seat. A forfeit counts for
     /// neither.
     seat_wins: [u32; 2],
+    /// Each adaptive bot's strength after the latest game.
     rungs: [Option<Rung>; 2],
 }
 
-/// The output of `match --json`.
+/// The output of `match --json`. `score` and its `margin` are shares of the points, from 0 to 1.
 #[derive(Serialize)]
 pub(super) struct MatchJson<'a> {
     players: [&'a str; 2],
@@ -57,8 +59,11 @@ struct SprtJson {
 impl Tally {
     /// Counts the next game.
     pub(super) fn add(&mut self, outcome: &Outcome) {
-        let half_points =
-            outcome.winning_side().map_or(1, |side| if side == Side::First { 2 } else { 0 });
+        let half_points = match outcome.winning_side() {
+            Some(Side::First) => 2,
+            None => 1,
+            Some(Side::Second) => 0,
+        };
         self.results[half_points] += 1;
         match self.first_of_pair.take() {
             Some(first) => self.pairs.0[first + half_points] += 1,
@@ -94,7 +99,7 @@ impl Tally {
     }
 
     /// A few words for the progress bar.
-    pub(super) fn so_far(&self, test: Option<Sprt>) -> String {
+    pub(super) fn progress_text(&self, test: Option<Sprt>) -> String {
         let [losses, draws, wins] = self.results;
         let evidence = test.map(|test| format!(", evidence {:+.2}", test.evidence(self.pairs)));
         format!("+{wins} ={draws} -{losses}{}", evidence.unwrap_or_default())
@@ -107,7 +112,7 @@ impl Tally {
             low: test.low,
             high: test.high,
             llr: test.evidence(self.pairs),
-            passed: test.is_passed(self.pairs),
+            passed: test.verdict(self.pairs),
         });
         MatchJson {
             players: names,
@@ -137,7 +142,7 @@ impl Tally {
             out.say(format!("Elo: {:+} ± {margin:.0}, over pairs of games", elo.round() as i32))?;
         }
         if let Some(test @ Sprt { low, high }) = args.sprt {
-            let finding = match test.is_passed(self.pairs) {
+            let finding = match test.verdict(self.pairs) {
                 Some(true) => format!("passed, as a lead of {high} Elo is far likelier than {low}"),
                 Some(false) => {
                     format!("failed, as a lead of {low} Elo is far likelier than {high}")

@@ -1,4 +1,5 @@
-//! The connection to a server, on a thread of its own. When it drops, it comes back by itself.
+//! The connection to a server, on a thread of its own. If the connection is lost, the thread
+//! reconnects.
 
 use std::sync::mpsc;
 use std::thread::{self, JoinHandle};
@@ -26,9 +27,10 @@ const LARGEST_MESSAGE: usize = 1 << 20;
 /// How long connecting or sending may take, and how long the server may be silent.
 const TIMEOUT: Duration = Duration::from_secs(10);
 const PING_INTERVAL: Duration = Duration::from_secs(3);
-/// The pause before the first attempt to reconnect. It doubles with each, up to [`SLOWEST_RETRY`].
-const FIRST_RETRY: Duration = Duration::from_millis(100);
-const SLOWEST_RETRY: Duration = Duration::from_secs(2);
+/// The pause before the first attempt to reconnect. It doubles after each attempt, up to
+/// [`LONGEST_PAUSE`].
+const FIRST_PAUSE: Duration = Duration::from_millis(100);
+const LONGEST_PAUSE: Duration = Duration::from_secs(2);
 /// How long leaving a table waits for the last requests to go out.
 const TIME_TO_LEAVE: Duration = Duration::from_millis(100);
 
@@ -40,7 +42,7 @@ pub(super) struct Welcome {
 
 pub(super) enum ConnectionEvent {
     Message(FromServer),
-    /// The connection has dropped. The next `state` means that it is back.
+    /// The connection has dropped. The next [`FromServer::State`] means that it is back.
     Lost,
     /// The server refuses to let us back in.
     Ended(Refusal),
@@ -65,7 +67,7 @@ impl Connection {
         let (socket, welcome) = match runtime.block_on(enter(address, greeting)) {
             Ok(entered) => entered,
             Err(error) => {
-                // Dropping the runtime would wait for a name that is still being looked up.
+                // Dropping the runtime would wait for any DNS look-up that is still running.
                 runtime.shutdown_background();
                 return Err(error);
             }
@@ -83,7 +85,7 @@ impl Connection {
         let address = address.clone();
         let thread = thread::spawn(move || {
             runtime.block_on(stay_connected(socket, &address, &rejoin, outbox, report));
-            // A name that is still being looked up must not hold up quitting.
+            // A DNS look-up that is still running must not hold up quitting.
             runtime.shutdown_background();
         });
         Ok((Self { requests: Some(requests), events, thread }, welcome))
@@ -112,7 +114,8 @@ impl Drop for Connection {
 async fn enter(address: &Address, greeting: &FromClient) -> Result<(Socket, Welcome)> {
     let attempt = async {
         let config = Some(socket_config(LARGEST_MESSAGE));
-        let connected = connect_async_with_config(address.url(), config, true).await;
+        let disable_nagle = true;
+        let connected = connect_async_with_config(address.url(), config, disable_nagle).await;
         let (mut socket, _) =
             connected.map_err(|error| anyhow!("can't reach {address}: {}", in_words(&error)))?;
         socket.send(encode(greeting).into()).await.map_err(|error| anyhow!(in_words(&error)))?;
@@ -131,7 +134,8 @@ async fn enter(address: &Address, greeting: &FromClient) -> Result<(Socket, Welc
     timeout(TIMEOUT, attempt).await.map_err(|_| anyhow!("{address} doesn't answer"))?
 }
 
-/// Waits for the next frame. Returns `None` if that is no message that we can read, such as a ping.
+/// Waits for the next frame. Returns `None` if the frame is a ping, or anything else that we can't
+/// read as a message.
 async fn receive(socket: &mut Socket) -> Result<Option<FromServer>> {
     match socket.next().await.context(HUNG_UP)?.map_err(|error| anyhow!(in_words(&error)))? {
         Message::Text(text) => Ok(serde_json::from_str(&text).ok()),
@@ -150,14 +154,14 @@ async fn stay_connected(
 ) {
     while let Err(mut error) = exchange_messages(&mut socket, &mut outbox, &report).await {
         report(ConnectionEvent::Lost);
-        let mut pause = FIRST_RETRY;
+        let mut pause = FIRST_PAUSE;
         socket = loop {
             if let Some(refusal) = error.downcast::<Refusal>().ok().filter(is_final) {
                 return report(ConnectionEvent::Ended(refusal));
             }
             // The wait is random, so that a server's clients don't all come back in one instant.
             let wait = pause.mul_f32(rand::random_range(0.5..1.0));
-            pause = SLOWEST_RETRY.min(pause * 2);
+            pause = LONGEST_PAUSE.min(pause * 2);
             let attempt = tokio::select! {
                 // Requests made while we are offline are dropped, since they may be stale. When
                 // the table is left, we stop trying.
@@ -169,7 +173,7 @@ async fn stay_connected(
                     report(ConnectionEvent::Message(FromServer::State(welcome.state)));
                     break socket;
                 }
-                Err(another) => error = another,
+                Err(next_error) => error = next_error,
             }
         };
     }
@@ -201,6 +205,7 @@ async fn exchange_messages(
             message = receive(socket) => {
                 last_heard = Instant::now();
                 match message? {
+                    // Another connection has taken our seat. Reconnecting would take it back.
                     Some(FromServer::Error(refusal)) if refusal.code == ErrorCode::Replaced => {
                         bail!(refusal)
                     }

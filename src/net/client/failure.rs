@@ -9,7 +9,8 @@ use tokio_tungstenite::tungstenite::error::ProtocolError;
 pub(super) const HUNG_UP: &str = "the server closed the connection";
 const HOW_TO_TRUST: &str = "to trust its authority, name that one's certificate in SSL_CERT_FILE";
 
-/// The cause of a failed connection. In these words, "it" is the server.
+/// Describes why a connection failed. The text calls the server "it", as it follows the server's
+/// address.
 pub(super) fn in_words(error: &Error) -> String {
     match error {
         Error::Io(error) => describe_io(error),
@@ -45,6 +46,7 @@ fn describe_io(error: &io::Error) -> String {
         | ErrorKind::ConnectionAborted
         | ErrorKind::BrokenPipe
         | ErrorKind::UnexpectedEof => HUNG_UP,
+        // tungstenite reports this kind when it finds no root certificates on the system.
         ErrorKind::NotFound => {
             "this computer has no certificate authorities; install them, or set SSL_CERT_FILE"
         }
@@ -70,7 +72,7 @@ fn describe_tls(error: &rustls::Error) -> String {
     }
 }
 
-/// Words that go on from "its certificate".
+/// The rest of a sentence that begins with "its certificate".
 fn describe_certificate(flaw: &CertificateError) -> String {
     use CertificateError::*;
 

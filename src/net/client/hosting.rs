@@ -16,27 +16,29 @@ use crate::table::Services;
 pub(crate) struct Hosting {
     /// The address to listen on. By default, the server listens on every network.
     pub(crate) listen: Option<SocketAddr>,
-    /// Where a proxy or a tunnel shows the server to the world.
+    /// The URL at which the internet reaches the server, through a proxy or a tunnel.
     pub(crate) public_url: Option<Address>,
 }
+
+/// Binding to port 0 asks the system for any port that is free.
+const ANY_FREE_PORT: u16 = 0;
 
 /// Starts a server for a new game.
 pub(super) fn start(hosting: &Hosting, home: &Home, services: &Services) -> Result<Server> {
     let start =
-        |listen| start_with_rooms(listen, None, hosting.public_url.as_ref(), home, services);
+        |listen| start_with_store(listen, None, hosting.public_url.as_ref(), home, services);
     let everywhere = |port| SocketAddr::new(Ipv4Addr::UNSPECIFIED.into(), port);
     match hosting.listen {
         Some(listen) => start(listen),
-        // No other port will do, since the proxy leads to the usual one.
+        // The proxy forwards to the default port, so the server can't fall back to another.
         None if hosting.public_url.is_some() => start(everywhere(DEFAULT_PORT)),
-        // Port 0 asks the system for any port that is free.
-        None => start(everywhere(DEFAULT_PORT)).or_else(|_| start(everywhere(0))),
+        None => start(everywhere(DEFAULT_PORT)).or_else(|_| start(everywhere(ANY_FREE_PORT))),
     }
 }
 
 /// Starts a server again, with the rooms that were made on `first_port`. If the port of `listen` is
-/// taken, the server moves to a free one, unless a proxy leads to that port. Returns `None` if another
-/// of the host's windows is serving those rooms already.
+/// taken, the server moves to a free one, unless a proxy forwards to that port. Returns `None` if
+/// another copy of this program is serving those rooms already.
 pub(super) fn restart(
     listen: SocketAddr,
     first_port: u16,
@@ -44,13 +46,13 @@ pub(super) fn restart(
     home: &Home,
     services: &Services,
 ) -> Result<Option<Server>> {
-    let start = |listen| start_with_rooms(listen, Some(first_port), public_url, home, services);
+    let start = |listen| start_with_store(listen, Some(first_port), public_url, home, services);
     let is_taken = |error: &io::Error| {
         matches!(error.kind(), ErrorKind::AddrInUse | ErrorKind::PermissionDenied)
     };
     let started = match start(listen) {
         Err(error) if public_url.is_none() && error.downcast_ref().is_some_and(is_taken) => {
-            start(SocketAddr::new(listen.ip(), 0))
+            start(SocketAddr::new(listen.ip(), ANY_FREE_PORT))
         }
         other => other,
     };
@@ -60,9 +62,10 @@ pub(super) fn restart(
     }
 }
 
-/// Each port has its own store, so that a host who comes back finds the same rooms. The server uses the
-/// store of `store_port`, or else that of the port that it gets.
-fn start_with_rooms(
+/// Starts a server on the store of rooms that belongs to `store_port`, or if that is `None`, to the
+/// port that the server binds. Each port has its own store, so that a host who comes back finds the
+/// same rooms.
+fn start_with_store(
     listen: SocketAddr,
     store_port: Option<u16>,
     public_url: Option<&Address>,

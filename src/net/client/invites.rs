@@ -7,12 +7,12 @@ use crate::table::Invite;
 
 /// The invites to the room that we have `joined`: first by the server's public link, if it has one,
 /// and then by each of its `addresses`. Each address comes with the name of its network adapter.
-/// `has_moved` says that our own server is on another port than the one that guests were given.
+/// `has_changed_port` says that our own server has left the port that guests were given.
 pub(super) fn list(
     joined: &Joined,
     addresses: Vec<(Address, String)>,
     is_host: bool,
-    has_moved: bool,
+    has_changed_port: bool,
 ) -> Vec<Invite> {
     let mut invites = Vec::new();
     if let Some(Ok(public)) = joined.link.as_deref().map(str::parse) {
@@ -20,7 +20,7 @@ pub(super) fn list(
     }
     let has_several = addresses.len() > 1;
     for (address, adapter) in addresses {
-        let reach = if has_moved {
+        let reach = if has_changed_port {
             "The game has moved to another port".into()
         } else if is_host && address.is_loopback() {
             "On this computer only".into()
@@ -36,6 +36,7 @@ pub(super) fn list(
     invites
 }
 
+/// `reach` is the invite's heading, which says from where it can be used.
 fn invite(reach: String, invitation: &Invitation) -> Invite {
     Invite {
         reach,

@@ -16,8 +16,8 @@ pub(super) fn game_of(state: &State) -> Result<Game> {
     Ok(game)
 }
 
-/// The player in a seat. A kind that we don't know counts as a person, and so does an outside engine,
-/// which can't sit at an online table.
+/// The player in a seat. A kind of player that we don't know is treated as a person. So is an
+/// outside engine, since a server has no right to seat one.
 pub(super) fn player_of(seat: &WireSeat) -> Player {
     let name: String =
         seat.name.as_deref().unwrap_or("(free seat)").chars().take(LONGEST_NAME).collect();
@@ -25,16 +25,17 @@ pub(super) fn player_of(seat: &WireSeat) -> Player {
     Player::new(&name, kind.unwrap_or(PlayerKind::Human))
 }
 
-/// Undoes and plays until the session's game is `goal`, so that its observers hear each step.
-pub(super) fn catch_up(session: &mut Session, goal: &Game) -> Result<()> {
+/// Undoes and plays until the session's game is `target`, so that its observers hear each step.
+pub(super) fn catch_up(session: &mut Session, target: &Game) -> Result<()> {
     let ours = session.snapshot().game();
-    ensure!(ours.rules() == goal.rules(), "it has changed the rules");
-    let pairs = ours.history().iter().zip(goal.history());
-    let shared = pairs.take_while(|(ours, theirs)| ours == theirs).count();
-    for _ in shared..ours.history().len() {
+    ensure!(ours.rules() == target.rules(), "it has changed the rules");
+    let pairs = ours.history().iter().zip(target.history());
+    let shared_steps = pairs.take_while(|(ours, theirs)| ours == theirs).count();
+    for _ in shared_steps..ours.history().len() {
+        // Any seat may undo, so it doesn't matter which one is named.
         session.apply(Seat::FIRST, Command::Undo)?;
     }
-    for step in &goal.history()[shared..] {
+    for step in &target.history()[shared_steps..] {
         session.apply(step.seat(), step.action().command())?;
     }
     Ok(())
@@ -42,17 +43,17 @@ pub(super) fn catch_up(session: &mut Session, goal: &Game) -> Result<()> {
 
 /// Plays the step of a `moved` message. The server says that `seat` has made it.
 pub(super) fn play_step(session: &mut Session, seat: u8, item: &str) -> Result<()> {
-    let mut goal = session.snapshot().game().clone();
-    goal.play_item(item)?;
-    let mover = goal.history().last().map(|step| step.seat().number());
+    let mut target = session.snapshot().game().clone();
+    target.play_item(item)?;
+    let mover = target.history().last().map(|step| step.seat().number());
     ensure!(mover == Some(seat), "it moved for the wrong seat");
-    catch_up(session, &goal)
+    catch_up(session, &target)
 }
 
 /// The score, the series, the clocks and the opening, as the server has them.
-pub(super) fn match_state_of(room: &State, game: &Game) -> Result<MatchState> {
-    let mut data = room.match_data.clone();
-    data.swap2 = room.progress.opening.as_ref().map(|opening| opening.swap2);
+pub(super) fn match_state_of(state: &State, game: &Game) -> Result<MatchState> {
+    let mut data = state.match_data.clone();
+    data.swap2 = state.progress.opening.as_ref().map(|opening| opening.swap2);
     Ok(data.to_state(game)?)
 }
 

@@ -1,5 +1,6 @@
 //! The client. This file gets us into a room on a server, which may be our own. From there on,
-//! [`remote`] plays the game.
+//! [`remote`] plays the game. A [`Ticket`] is the file that lets us return to our seat in a later
+//! run.
 
 mod connection;
 mod failure;
@@ -40,15 +41,16 @@ pub(crate) enum ConnectPlan {
     Return(Ticket),
 }
 
-/// A place in a room, from which a [`RemoteTable`] is opened.
+/// A room that we have entered, as a player or a watcher. A [`RemoteTable`] is opened from it.
 pub(crate) struct JoinedRoom {
     connection: Connection,
     welcome: Welcome,
     /// The room's game, as our own engine has replayed it.
     game: Game,
-    /// Our own server, if we are the host. It is declared after `connection`, so that it outlives it.
+    /// Our own server, if we are the host. Fields are dropped in order, so `connection` can send
+    /// its last requests before the server stops.
     server: Option<Server>,
-    /// What leads back to our seat. A watcher has none.
+    /// The ticket with which we can return to our seat. A watcher has none.
     ticket: Option<Ticket>,
     /// Tells other copies of the program that the ticket's seat is in use.
     _seat_lock: Option<File>,
@@ -60,12 +62,13 @@ pub(crate) struct JoinedRoom {
 struct Admission {
     connection: Connection,
     welcome: Welcome,
-    /// The ticket that was shown, if we have come back to a seat.
+    /// The ticket whose token we sent, if we have come back to a seat.
     ticket: Option<Ticket>,
 }
 
 impl ConnectPlan {
-    /// Carries the plan out, which may take seconds.
+    /// Carries the plan out, which may take seconds. `waker` is called whenever the connection has
+    /// news.
     pub(crate) fn connect(
         &self,
         home: &Home,
@@ -75,16 +78,23 @@ impl ConnectPlan {
         if let Self::Return(ticket @ Ticket { hosting: Some(_), .. }) = self {
             ensure!(!ticket.is_in_use(), "you are hosting that game in another window");
         }
-        let server = self.start_server(home, services).map_err(|error| self.explain(error))?;
+        let server =
+            self.start_server(home, services).map_err(|error| self.handle_failure(error))?;
         let own_server = server.as_ref().map(Server::address);
         let address = self.address(own_server)?;
         let Admission { connection, welcome, ticket } =
-            self.enter(&address, home, waker).map_err(|error| self.explain(error))?;
+            self.enter(&address, home, waker).map_err(|error| self.handle_failure(error))?;
         let game = mirror::game_of(&welcome.state).context("the server's game can't be played")?;
 
-        // We are still the host if another of our windows is running the server.
+        // Where our own server listens, if we are the host. That server may be running in another
+        // copy of this program, and then only the ticket says where.
         let hosting = own_server.or(ticket.as_ref().and_then(|ticket| ticket.hosting));
-        let addresses = hosting.map_or(vec![(address, String::new())], Address::from_outside);
+        // The addresses to give to friends, each with the name of its network adapter, if we know
+        // it.
+        let addresses = match hosting {
+            Some(listening) => Address::from_other_machines(listening),
+            None => vec![(address, String::new())],
+        };
         let room = printable(&welcome.joined.room);
         let invitation = Invitation { address: addresses[0].0.clone(), room };
         let mut ticket = ticket.or_else(|| self.new_ticket(home, &invitation, &welcome));
@@ -94,8 +104,9 @@ impl ConnectPlan {
             // it again, and reports any failure.
             let _ = ticket.save();
         }
-        let has_moved = ticket.as_ref().is_some_and(Ticket::has_moved);
-        let invites = invites::list(&welcome.joined, addresses, hosting.is_some(), has_moved);
+        let has_changed_port = ticket.as_ref().is_some_and(Ticket::has_changed_port);
+        let invites =
+            invites::list(&welcome.joined, addresses, hosting.is_some(), has_changed_port);
         let _seat_lock = ticket.as_ref().and_then(Ticket::lock_seat);
         Ok(JoinedRoom { connection, welcome, game, server, ticket, _seat_lock, invites })
     }
@@ -132,12 +143,12 @@ impl ConnectPlan {
     fn address(&self, own_server: Option<SocketAddr>) -> Result<Address> {
         Ok(match self {
             Self::Host(..) => {
-                Address::from_within(own_server.context("the server is not running")?)
+                Address::from_this_machine(own_server.context("the server is not running")?)
             }
             Self::Create(_, address) => address.clone(),
             Self::Join { invitation, .. } => invitation.address.clone(),
             Self::Return(ticket) => match own_server.or(ticket.hosting) {
-                Some(listening) => Address::from_within(listening),
+                Some(listening) => Address::from_this_machine(listening),
                 None => ticket.invitation.address.clone(),
             },
         })
@@ -149,40 +160,43 @@ impl ConnectPlan {
             let (connection, welcome) = Connection::open(address, &greeting, waker.clone())?;
             Ok(Admission { connection, welcome, ticket })
         };
-        let go_back = |ticket: Ticket| {
+        let return_to_seat = |ticket: Ticket| {
             let (room, token) = (ticket.invitation.room.clone(), Some(ticket.token.clone()));
             open(FromClient::Join(Join { token, ..Join::to(room) }), Some(ticket))
         };
         // Tries the tickets in turn, passing over those that the server doesn't know.
-        let go_back_with_any = |tickets: Vec<Ticket>| {
-            let mut results = tickets.into_iter().map(go_back);
+        let return_to_any_seat = |tickets: Vec<Ticket>| {
+            let mut results = tickets.into_iter().map(return_to_seat);
             results.find(|result| !is_refused(result, ErrorCode::BadToken))
         };
         let (invitation, name, watch) = match self {
-            Self::Host(setup, _) | Self::Create(setup, _) => return open(create(setup)?, None),
-            Self::Return(ticket) => return go_back(ticket.clone()),
+            Self::Host(setup, _) | Self::Create(setup, _) => {
+                return open(create_message(setup)?, None);
+            }
+            Self::Return(ticket) => return return_to_seat(ticket.clone()),
             Self::Join { invitation, name, watch } => (invitation, name.clone(), *watch),
         };
         // A seat that was taken under another name may be that of someone who shares this computer. So
         // the order is: a seat under our own name, a free seat, and a seat under another name.
         let tickets = if watch { Vec::new() } else { Ticket::vacant_seats(home, invitation) };
-        let (own, others) =
+        let (under_own_name, under_other_names) =
             tickets.into_iter().partition(|ticket| name.is_empty() || ticket.name == name);
-        if let Some(result) = go_back_with_any(own) {
+        if let Some(result) = return_to_any_seat(under_own_name) {
             return result;
         }
         let join = Join { name, watch, ..Join::to(invitation.room.clone()) };
         let result = open(FromClient::Join(join), None);
         if is_refused(&result, ErrorCode::RoomFull) {
-            go_back_with_any(others).unwrap_or(result)
+            return_to_any_seat(under_other_names).unwrap_or(result)
         } else {
             result
         }
     }
 
-    /// Adds to an error what it means for the player. A ticket that has failed is marked, so that
-    /// `resume` doesn't pick the same game for ever.
-    fn explain(&self, error: anyhow::Error) -> anyhow::Error {
+    /// Returns the error of a failed plan, with what it means for the player. If the plan was to
+    /// use a ticket, this also marks the ticket's file, so that `resume` doesn't pick the same game
+    /// for ever.
+    fn handle_failure(&self, error: anyhow::Error) -> anyhow::Error {
         match (self, refusal_code(&error)) {
             (Self::Return(ticket), Some(ErrorCode::NoRoom | ErrorCode::BadToken)) => {
                 ticket.mark_missing();
@@ -208,11 +222,11 @@ fn is_refused(result: &Result<Admission>, code: ErrorCode) -> bool {
 }
 
 /// The message that asks for a room with this game.
-fn create(GameSetup { game, players, match_state, .. }: &GameSetup) -> Result<FromClient> {
+fn create_message(GameSetup { game, players, match_state, .. }: &GameSetup) -> Result<FromClient> {
     let has_engine = players.iter().any(|player| player.kind() == PlayerKind::Engine);
     ensure!(!has_engine, "an outside engine can't sit at an online table");
     let host = players.iter().find(|player| player.is_human());
-    let seat = |player: &Player| match player.kind() {
+    let describe_seat = |player: &Player| match player.kind() {
         PlayerKind::Human => format!("human:{}", player.name()),
         kind => kind.to_string(),
     };
@@ -221,7 +235,7 @@ fn create(GameSetup { game, players, match_state, .. }: &GameSetup) -> Result<Fr
         game: None,
         rules: Some(game.rules().to_json()),
         name: host.context("an online game needs a person's seat")?.name().to_string(),
-        seats: players.iter().map(seat).collect(),
+        seats: players.iter().map(describe_seat).collect(),
         moves: game.history().iter().map(Step::to_string).collect(),
         clock: match_state.control().map(|control| control.to_string()),
         first_to: match_state.first_to.map(Into::into),
@@ -232,7 +246,7 @@ fn create(GameSetup { game, players, match_state, .. }: &GameSetup) -> Result<Fr
 /// For fuzzing: follows a server's messages on a session, as a [`RemoteTable`] does, and puts the
 /// result into words. Nothing that a server sends may make that panic.
 #[cfg(any(test, fuzzing))]
-pub(super) fn feed(messages: impl Iterator<Item = super::protocol::FromServer>) {
+pub(super) fn feed_server_messages(messages: impl Iterator<Item = super::protocol::FromServer>) {
     use super::protocol::FromServer;
     use crate::session::Session;
 

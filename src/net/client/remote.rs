@@ -31,13 +31,15 @@ pub(crate) struct RemoteTable {
     connection_state: ConnectionState,
     /// Whether we have sent a request that the server has yet to answer.
     awaits_answer: bool,
-    /// Further marks of one turn, or stones of a swap2 opening, that were played while we awaited an
-    /// answer. Each must wait, since its message needs the revision that the previous answer brings.
+    /// Moves that the player made while we awaited the answer to their previous move. That happens
+    /// when a turn has several marks, and in a swap2 opening. A queued move can't be sent yet,
+    /// because its message must carry the revision that comes with that answer.
     queued_moves: VecDeque<Move>,
     /// Moves the clocks on between messages. Only the server says when a clock has run out.
     stopwatch: Stopwatch,
-    /// When a player who is away will have been away long enough for a claim.
-    absence_ends: Option<Instant>,
+    /// When a disconnected player will have been away for so long that the others may *claim* the
+    /// game, which makes that player lose it.
+    claim_allowed_at: Option<Instant>,
     /// The time of the latest poll.
     now: Instant,
 }
@@ -70,7 +72,7 @@ impl Table for RemoteTable {
     fn poll(&mut self, now: Instant) {
         self.now = now;
         self.stopwatch.charge(&mut self.session, now);
-        while !self.has_ended()
+        while !self.is_disconnected_for_good()
             && let Ok(event) = self.joined.connection.events.try_recv()
         {
             self.on_event(event);
@@ -80,7 +82,8 @@ impl Table for RemoteTable {
         {
             // If the move before it was refused or has ended the turn, a queued move is dropped.
             let last_mover = self.game().history().last().map(|step| step.seat());
-            if self.is_placing_opening() || last_mover == self.game().status().turn() {
+            let turn_goes_on = last_mover == self.game().status().turn();
+            if self.is_placing_opening() || turn_goes_on {
                 self.submit(Request::Play(mv), now);
             }
         }
@@ -101,7 +104,7 @@ impl RemoteTable {
         let room = joined.welcome.state.clone();
         let session = Session::new(joined.game.clone(), room.seats.iter().map(mirror::player_of));
         let sender = TableSender::new(events, session.snapshot());
-        // A game whose end we saw on an earlier visit is in the history already.
+        // A game whose end we saw on an earlier visit is among the saved games already.
         let is_saved = joined.ticket.as_ref().is_some_and(|ticket| {
             matches!(ticket.last_seen, LastSeen::Finished | LastSeen::BetweenGames)
         });
@@ -115,7 +118,7 @@ impl RemoteTable {
             awaits_answer: false,
             queued_moves: VecDeque::new(),
             stopwatch: Stopwatch::default(),
-            absence_ends: None,
+            claim_allowed_at: None,
             now,
         };
         table.on_event(ConnectionEvent::Message(FromServer::State(room)));
@@ -124,7 +127,8 @@ impl RemoteTable {
         let origin = table.seat.map(|_| Origin::Online { is_saved });
         services.subscribe(&mut table.session, new_renderer(sender.clone()), origin, &sender);
         if table.game().status().is_over() {
-            // The game may just have been saved, and `resume` passes over a ticket that is older.
+            // Subscribing may have saved the game. `resume` ignores a ticket that is older than the
+            // latest saved game, so the ticket is saved again after it.
             table.save_ticket();
         }
         (table, sender.latest_view())
@@ -138,7 +142,7 @@ impl RemoteTable {
         matches!(self.connection_state, ConnectionState::Up)
     }
 
-    fn has_ended(&self) -> bool {
+    fn is_disconnected_for_good(&self) -> bool {
         matches!(self.connection_state, ConnectionState::Ended(_))
     }
 
@@ -156,15 +160,16 @@ impl RemoteTable {
 
     /// Whether the player to act may still be to act after their next move.
     fn may_move_again(&self) -> bool {
-        self.is_placing_opening() || self.game().own_moves_among(2) == 2
+        let has_next_two_plies = self.game().own_moves_among(2) == 2;
+        self.is_placing_opening() || has_next_two_plies
     }
 
     /// When we can claim the game, if someone is away from it and no clock is running.
     fn claim_time(&self) -> Option<Instant> {
         let is_untimed = self.session.snapshot().running_clock().is_none();
         let is_in_play = |seat| self.game().is_playing(seat) && !self.game().status().is_over();
-        self.absence_ends
-            .filter(|_| self.is_connected() && is_untimed && self.seat.is_some_and(is_in_play))
+        let may_claim = self.is_connected() && is_untimed && self.seat.is_some_and(is_in_play);
+        if may_claim { self.claim_allowed_at } else { None }
     }
 
     fn can_claim(&self) -> bool {
@@ -237,7 +242,8 @@ impl RemoteTable {
                     self.end(&format!("the server broke the rules: {error:#}"));
                 }
             }
-            // If the host has left, that stays the explanation.
+            // If the host has said goodbye, we go on showing that, and not "the connection is
+            // lost".
             ConnectionEvent::Lost if !self.is_connected() => {}
             ConnectionEvent::Lost => {
                 self.connection_state = ConnectionState::Lost;
@@ -300,7 +306,8 @@ impl RemoteTable {
             self.session.announce_choice();
         }
         mirror::catch_up(&mut self.session, &game)?;
-        // Catching up has added increments, which the server's clocks include already.
+        // Replaying the moves has added each move's time increment to our clocks. The server's
+        // times include those already, so they are set again.
         self.session.match_state_mut().clocks = match_state.clocks;
         self.room = room;
         Ok(())
@@ -317,7 +324,7 @@ impl RemoteTable {
             self.session.reseat(seat, player);
         }
         let wait = seats.iter().filter_map(|seat| seat.claim_in).min();
-        self.absence_ends =
+        self.claim_allowed_at =
             wait.and_then(|millis| self.now.checked_add(Duration::from_millis(millis)));
         self.room.seats = seats;
     }
@@ -357,9 +364,10 @@ impl RemoteTable {
             invites: self.joined.invites.clone(),
             accepts_moves: self.accepts_moves(),
             is_host: self.joined.server.is_some(),
-            has_ended: self.has_ended(),
+            has_ended: self.is_disconnected_for_good(),
         };
-        let coming_claim = self.claim_time().filter(|_| !self.can_claim());
+        // The front end must wake up when a claim becomes possible, so that it can say so.
+        let coming_claim = if self.can_claim() { None } else { self.claim_time() };
         self.sender.send_status(TableStatus {
             own_seats: self.seat.into_iter().collect(),
             is_busy: self.awaits_answer,
@@ -431,7 +439,8 @@ impl RemoteTable {
     /// Whether someone who is missing may need the invitation: a seat is free, or a player is away
     /// and our server has moved to another port since they were invited.
     fn needs_invitation(&self) -> bool {
-        let has_moved = self.joined.ticket.as_ref().is_some_and(Ticket::has_moved);
-        self.has_free_seat() || (has_moved && self.room.seats.iter().any(|seat| !seat.connected))
+        let has_changed_port = self.joined.ticket.as_ref().is_some_and(Ticket::has_changed_port);
+        self.has_free_seat()
+            || (has_changed_port && self.room.seats.iter().any(|seat| !seat.connected))
     }
 }

@@ -36,7 +36,7 @@ pub(crate) struct Ticket {
     /// The `--public-url` of our own server.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(in crate::net) public_url: Option<Address>,
-    /// The name that `join` was given.
+    /// The player's name, as it was given to `join`.
     #[serde(default)]
     pub(super) name: String,
     #[serde(default)]
@@ -54,17 +54,19 @@ struct Preamble {
     has_open_series: bool,
 }
 
-/// How the room's game stood when we last came. `resume` leads only to an open game or series, and
-/// `join` to any.
+/// How the room's game stood when we were last connected. `resume` uses a ticket only if its game
+/// or its series was unfinished, but `join` uses any ticket.
 #[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum LastSeen {
+    /// The game had not ended.
     #[default]
     Open,
     /// A game had ended, and its series had not.
     BetweenGames,
     Finished,
-    /// The server didn't know the room. Its host may have moved, and left the port to another server.
+    /// The server didn't know the room. The ticket is kept, since the host's server may have
+    /// changed its port, and another server may have answered on the old one.
     Missing,
 }
 
@@ -133,16 +135,19 @@ impl Ticket {
         tickets.into_iter()
     }
 
-    /// The ticket of an unfinished game or series that was used last. It is `None` if that use was
-    /// before `later_than`, which is the date of the latest saved game.
+    /// The most recently used ticket whose game or series is unfinished. Returns `None` if that
+    /// ticket was last used before `later_than`, which may be the date of the latest saved game,
+    /// for example.
     pub(crate) fn latest(home: &Home, later_than: Option<Timestamp>) -> Option<Self> {
         let (used, ticket) = Self::all(home).find(|(_, ticket)| ticket.is_open())?;
         let is_later = |date| Timestamp::try_from(used).is_ok_and(|used| used >= date);
         later_than.is_none_or(is_later).then_some(ticket)
     }
 
-    /// Our tickets as a guest in the invitation's room that no running program is using. The port may
-    /// differ, since a host may have moved, but a token is never shown to another machine.
+    /// The tickets for seats that we took as a guest in the invitation's room, and that no running
+    /// program is using. A ticket's port may differ from the invitation's, since the host's server
+    /// may have changed its port. The machine must be the same, so that a token is never sent to
+    /// another.
     pub(super) fn vacant_seats(
         home: &Home,
         Invitation { address, room }: &Invitation,
@@ -156,21 +161,21 @@ impl Ticket {
         Self::all(home).map(|(_, ticket)| ticket).filter(is_vacant_there).collect()
     }
 
-    /// Whether there was more to play when we last came.
+    /// Whether there was more to play when we were last connected.
     fn is_open(&self) -> bool {
         matches!(self.last_seen, LastSeen::Open | LastSeen::BetweenGames)
     }
 
     /// Notes where the room has been found. If our own server has moved, its first port is remembered.
     pub(super) fn update_address(&mut self, invitation: Invitation, hosting: Option<SocketAddr>) {
-        let left_port =
-            self.hosting.filter(|&before| Some(before) != hosting).map(|before| before.port());
-        self.first_port = self.first_port.or(left_port);
+        if self.first_port.is_none() && self.hosting != hosting {
+            self.first_port = self.hosting.map(|previous| previous.port());
+        }
         (self.invitation, self.hosting) = (invitation, hosting);
     }
 
     /// Whether our own server has moved to another port, so that earlier invitations lead nowhere.
-    pub(super) fn has_moved(&self) -> bool {
+    pub(super) fn has_changed_port(&self) -> bool {
         self.first_port.is_some()
     }
 
@@ -199,7 +204,7 @@ impl Ticket {
             return Ok(self.set_last_used(SystemTime::now())?);
         }
         let mut folder = fs::DirBuilder::new();
-        // A token is as good as the seat, so other users may not read it.
+        // Anyone who knows the token can take the seat, so other users may not read the folder.
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
         folder.recursive(true).create(self.path.parent().unwrap_or(&self.path))?;
@@ -238,7 +243,10 @@ fn content_of(path: &Path) -> Result<Vec<u8>> {
 mod tests {
     use super::*;
 
+    /// The ticket of a host whose server is on its first port.
     const FIRST: &str = include_str!("../../../tests/fixtures/tickets-v1/first.json");
+    /// The ticket of a host whose server has changed its port, and whose public URL ends in
+    /// `/play`.
     const MOVED: &str = include_str!("../../../tests/fixtures/tickets-v1/moved.json");
 
     #[test]
@@ -246,7 +254,8 @@ mod tests {
         let [first, moved] = [FIRST, MOVED].map(|text| Ticket::parse(text.as_bytes()).unwrap());
         assert_eq!(first.invitation.to_string(), "192.168.1.5:7878/KXWPRT");
         assert_eq!((first.token.as_str(), first.hosting), ("abc", "0.0.0.0:7878".parse().ok()));
-        assert!(first.is_open() && !first.has_moved());
+        assert!(first.is_open() && !first.has_changed_port());
+        // A ticket is written back as it was read, except for the older spelling of `BetweenGames`.
         let rewritten = MOVED.replace(r#""finished","has_open_series":true"#, r#""between_games""#);
         assert_eq!(serde_json::to_string(&moved).unwrap(), rewritten);
         assert!(moved.is_open() && Ticket::parse(rewritten.as_bytes()).unwrap().is_open());

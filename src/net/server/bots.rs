@@ -1,8 +1,9 @@
 //! The threads on which the bots of all rooms think, and how the bots share the time.
 //!
-//! While there is a thread for each move that is wanted, each move gets the full thinking time.
-//! Beyond that, a move first gets a *short try*, on a thread that does nothing longer, so a cheap
-//! move is prompt. A move that needs more then gets a *long try*, with an equal share of the time.
+//! As long as there are no more bots to move than threads, each bot gets the full thinking time.
+//! When there are more, a bot first gets a *short try*: a brief search, on a thread that runs
+//! nothing longer, so that an easy move is played promptly. If that search was cut short, the bot
+//! then gets a *long try*, whose length is an equal share of all the threads' time.
 
 use std::collections::HashMap;
 use std::panic::{self, AssertUnwindSafe};
@@ -55,8 +56,9 @@ struct MoveTask {
     revision: Revision,
     level: Level,
     game: Game,
+    /// The stage of the swap2 opening, if one is under way.
     stage: Option<Stage>,
-    /// What the bot's clock allows.
+    /// The limits that the match sets, such as a share of the time on the bot's clock.
     budget: Budget,
     stop: StopSignal,
     new_bot: BotFactory,
@@ -96,7 +98,7 @@ impl Bots {
         }
         let stop = StopSignal::default();
         self.pending.insert(code.into(), PendingMove { revision, stop: stop.clone() });
-        self.count_moves_wanted();
+        self.update_moves_wanted();
         let task = MoveTask {
             code: code.into(),
             revision,
@@ -120,10 +122,10 @@ impl Bots {
     /// Stops any thinking about a move in the room with this `code`.
     pub(super) fn cancel(&mut self, code: &str) {
         self.pending.remove(code);
-        self.count_moves_wanted();
+        self.update_moves_wanted();
     }
 
-    fn count_moves_wanted(&self) {
+    fn update_moves_wanted(&self) {
         self.time.moves_wanted.store(self.pending.len() as u32, Ordering::Relaxed);
     }
 
@@ -133,7 +135,8 @@ impl Bots {
         let (code, revision, game) =
             (code.to_string(), snapshot.revision(), snapshot.game().clone());
         let hub = self.hub.clone();
-        // With the longest delay that any move has, it never goes before a move on such a board.
+        // The task is queued like a move of the strongest level, so it overtakes no move on a board
+        // of the same size.
         self.short_tries.submit(queue_delay(Level::Expert, &game), move || {
             let judge = || accepts_draw(&game, seat, &Budget::unlimited().with_time(SHORT_TRY));
             // A bot that panics declines, so that the offer is not left unanswered.
@@ -143,8 +146,8 @@ impl Bots {
     }
 }
 
-/// How much later than it came a task counts in a queue. Weak bots and small boards go first, since
-/// their moves are cheap. No board counts as larger than 400 cells.
+/// A task is placed in its queue as if it had arrived this much later than it did. The delay grows
+/// with the bot's level and with the board's area, up to 400 cells, so that cheap moves go first.
 fn queue_delay(level: Level, game: &Game) -> Duration {
     let cells = game.rules().size().area().min(400) as u32;
     Duration::from_millis(10) * cells * level.rank() as u32
@@ -196,7 +199,8 @@ impl SharedTime {
         self.moves_wanted.load(Ordering::Relaxed).max(1)
     }
 
-    /// What is left of a move's equal share after its short try.
+    /// The length of a long try: a move's equal share of the time, less what its short try has
+    /// used.
     fn long_try(&self) -> Duration {
         let share = self.most_per_move * self.threads / self.moves_wanted();
         share.min(self.most_per_move).saturating_sub(SHORT_TRY)
@@ -223,11 +227,13 @@ mod tests {
 
     #[test]
     fn many_moves_together_get_the_time_that_the_threads_have() {
-        let share_among = |moves| {
+        let millis_per_move = |moves| {
             let (most_per_move, moves_wanted) = (Duration::from_secs(1), AtomicU32::new(moves));
             let time = SharedTime { most_per_move, threads: 2, moves_wanted };
             (SHORT_TRY + time.long_try()).as_millis()
         };
-        assert_eq!([1, 2, 4, 20, 1_000].map(share_among), [1_000, 1_000, 500, 100, 25]);
+        // Two threads have 2,000 ms between them. A move gets at most 1,000, and at least a short
+        // try.
+        assert_eq!([1, 2, 4, 20, 1_000].map(millis_per_move), [1_000, 1_000, 500, 100, 25]);
     }
 }

@@ -22,7 +22,8 @@ pub(crate) struct ClientId(pub(super) u64);
 pub(super) enum Outgoing {
     /// A message, as JSON.
     Text(Utf8Bytes),
-    /// The connection is to close with the code that says that a limit was broken.
+    /// Closes the connection with the WebSocket code "policy violation", since the client broke a
+    /// limit.
     CloseOverLimit,
 }
 
@@ -34,7 +35,7 @@ pub(super) struct Dismissal {
 }
 
 struct Client {
-    /// The address under which the client is counted, unless it is exempt from those limits.
+    /// The IP address whose limits apply to the client, or `None` if the client is exempt.
     address: Option<IpAddr>,
     /// The code of the room that the client is in.
     room: Option<String>,
@@ -91,7 +92,7 @@ impl Clients {
         self.connected.contains_key(&id) && self.dismissals.iter().all(|other| other.client != id)
     }
 
-    /// The address under which a client is counted, unless it is exempt from those limits.
+    /// The IP address whose limits apply to a client, or `None` if the client is exempt.
     pub(super) fn address(&self, id: ClientId) -> Option<IpAddr> {
         self.connected.get(&id)?.address
     }
@@ -112,7 +113,8 @@ impl Clients {
         self.charge(id, 1);
     }
 
-    /// Counts against a client's rate limit the `bytes` that it has had the server read or send.
+    /// Counts the `bytes` that the server has read or sent for a client against that client's rate
+    /// limit. Each whole [`LONG_MESSAGE`] of them counts as one message.
     pub(super) fn charge_bytes(&mut self, id: ClientId, bytes: usize) {
         self.charge(id, (bytes / LONG_MESSAGE) as u32);
     }
@@ -143,7 +145,7 @@ impl Clients {
     /// Dismisses the clients that have stayed outside any room for longer than `allowed`, and
     /// forgets the wrong guesses that no longer count.
     pub(super) fn clean_up(&mut self, allowed: Duration) {
-        self.guesses.retain(|_, rate_limit| !rate_limit.is_unused());
+        self.guesses.retain(|_, rate_limit| !rate_limit.is_fully_restored());
         for (&id, client) in &self.connected {
             if client.room.is_none() && client.connected_at.elapsed() > allowed {
                 let why = "this connection has taken too long to enter a room";
@@ -181,13 +183,13 @@ impl Clients {
         }
     }
 
-    /// Has a client disconnected at the end of the batch.
+    /// Marks a client to be disconnected at the end of the batch.
     pub(super) fn dismiss(&mut self, client: ClientId, reason: Option<Refusal>) {
         self.dismissals.push(Dismissal { client, reason });
     }
 
     /// Throws the batch's messages away, and answers each of its requests with `refusal` instead.
-    /// The dismissals stand.
+    /// The clients that were dismissed are still disconnected.
     pub(super) fn refuse_batch(&mut self, refusal: Refusal) {
         self.queued.clear();
         let senders = mem::take(&mut self.answered);

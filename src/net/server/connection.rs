@@ -21,11 +21,11 @@ use super::event::HubEvent;
 use super::limits::{LARGEST_REQUEST, Limits};
 use super::slow_jobs::SlowJobs;
 
-/// Up to this many connections beyond a limit are told of the limit. Any more are closed without a
-/// word, since even a refusal costs something.
+/// Up to this many connections beyond a limit are sent a refusal that names the limit. Any more are
+/// closed at once, since even sending a refusal takes memory and an open file.
 const MOST_REFUSED_AT_ONCE: usize = 16;
 
-/// What all connections share: the count of those that are open, and the ways to the hub.
+/// What all connections share: the count of those that are open, and the channels to the hub.
 pub(super) struct Connections {
     pub(super) limits: Limits,
     pub(super) hub: Sender<HubEvent>,
@@ -44,9 +44,9 @@ struct Counts {
 pub(super) struct Permit {
     pub(super) id: ClientId,
     pub(super) connections: Arc<Connections>,
-    /// The address under which the connection is counted, unless it is exempt from that limit.
+    /// The IP address whose limits apply to the connection, or `None` if the connection is exempt.
     pub(super) address: Option<IpAddr>,
-    /// If the connection is over a limit, the words that say so. It is sent those, and not served.
+    /// If the connection is over a limit, the message that it is sent in place of being served.
     pub(super) refusal: Option<&'static str>,
 }
 
@@ -63,18 +63,18 @@ impl Connections {
     fn admit(self: &Arc<Self>, id: ClientId, peer: IpAddr) -> Option<Permit> {
         let Limits { max_connections, connections_per_address, .. } = self.limits;
         let (address, mut counts) = (self.limits.counted_as(peer), self.counts());
-        let from_there = match address {
+        let from_address = match address {
             Some(_) => counts.by_address.get(&address).copied().unwrap_or(0),
             None => 0,
         };
         if counts.all > max_connections.saturating_add(MOST_REFUSED_AT_ONCE)
-            || from_there > connections_per_address.saturating_add(MOST_REFUSED_AT_ONCE)
+            || from_address > connections_per_address.saturating_add(MOST_REFUSED_AT_ONCE)
         {
             return None;
         }
         let refusal = if counts.all >= max_connections {
             Some("the server is full; try again later")
-        } else if from_there >= connections_per_address {
+        } else if from_address >= connections_per_address {
             Some("there are too many connections from your address")
         } else {
             None
@@ -96,9 +96,9 @@ impl Drop for Permit {
     fn drop(&mut self) {
         let mut counts = self.connections.counts();
         counts.all -= 1;
-        let from_there = counts.by_address.entry(self.address).or_insert(1);
-        *from_there -= 1;
-        if *from_there == 0 {
+        let from_address = counts.by_address.entry(self.address).or_insert(1);
+        *from_address -= 1;
+        if *from_address == 0 {
             counts.by_address.remove(&self.address);
         }
     }

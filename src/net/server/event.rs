@@ -17,11 +17,11 @@ pub(super) enum HubEvent {
     /// A WebSocket has opened.
     Opened {
         client: ClientId,
-        /// The address under which the client is counted, unless it is exempt from those limits.
+        /// The IP address whose limits apply to the client, or `None` if the client is exempt.
         address: Option<IpAddr>,
         outbox: Sender<Outgoing>,
     },
-    /// A client has sent a message, or something that is no message.
+    /// A client has sent a request. If it could not be parsed, this holds the refusal to send back.
     Request(RequestSlot, Result<Box<FromClient>, Refusal>),
     /// The room that a request was waiting for is ready.
     Replayed(RequestSlot, Box<ReplayedRoom>),

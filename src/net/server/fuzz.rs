@@ -16,13 +16,13 @@ pub(crate) fn build_routes(public_url: Option<Address>) {
 }
 
 /// Sends the messages to a room. Two seats take turns to send them, a few seconds apart.
-pub(crate) fn feed(messages: impl Iterator<Item = FromClient>) {
+pub(crate) fn feed_client_messages(messages: impl Iterator<Item = FromClient>) {
     let (mut room, mut now) = (None, Instant::now());
     for (message, seat) in messages.zip(Seat::all().take(2).cycle()) {
         now += Duration::from_secs(7);
         match (message, &mut room) {
             (FromClient::Create(request), _) => room = Room::create(&request).ok(),
-            (message, Some(room)) => act(room, seat, message, now),
+            (message, Some(room)) => act_and_check(room, seat, message, now),
             _ => {}
         }
     }
@@ -42,15 +42,16 @@ pub(crate) fn feed_stored_room(lines: &[String]) {
     room.resume(Instant::now());
     for message in [FromClient::Resign, FromClient::Rematch] {
         for seat in [Seat::FIRST, Seat::SECOND] {
-            act(&mut room, seat, message.clone(), Instant::now());
+            act_and_check(&mut room, seat, message.clone(), Instant::now());
         }
     }
 }
 
 /// Carries out one message, and checks that the room can still be shown, stored and loaded again.
-fn act(room: &mut Room, seat: Seat, message: FromClient, now: Instant) {
+fn act_and_check(room: &mut Room, seat: Seat, message: FromClient, now: Instant) {
+    // A game starts only when every seat is taken.
     while room.sit_down("").is_ok() {}
-    room.keep_time(now);
+    room.update_clocks(now);
     drop(room.act(seat, message, now));
     room.run_clock(now);
     view::encode_for(Some(seat), room, now);

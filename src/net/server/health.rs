@@ -8,7 +8,7 @@ use tokio::sync::oneshot;
 use super::event::HubEvent;
 use super::store::Store;
 
-/// How long the result of a check is reused, so that a flood of checks is no flood of writes.
+/// How long the result of a check is reused, so that many requests for `/health` cause few writes.
 const CHECK_LIFETIME: Duration = Duration::from_millis(250);
 
 /// Asks the hub whether the store takes writes. If the hub has died, the answer is no.
@@ -40,6 +40,7 @@ impl Health {
     /// transaction open.
     pub(super) fn answer_askers(&mut self, store: &Store) {
         for asker in self.askers.drain(..) {
+            // A result that is too old is forgotten, so that the store is probed again.
             self.last_check.take_if(|(_, checked_at)| checked_at.elapsed() > CHECK_LIFETIME);
             let probe = || (store.probe().is_ok(), Instant::now());
             let (is_healthy, _) = *self.last_check.get_or_insert_with(probe);

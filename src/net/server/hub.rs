@@ -5,6 +5,9 @@
 //! store fails, the rooms are put back as they were, and the whole batch is refused.
 //!
 //! The hub only coordinates. The state is in its parts: [`Rooms`], [`Clients`] and [`Bots`].
+//!
+//! A room is changed through [`Rooms::touch`], which notes it for the end of the batch. To *charge*
+//! a client is to count its messages or bytes against its rate limit. A `code` is always a room's.
 
 use std::collections::HashMap;
 use std::time::Instant;
@@ -49,7 +52,8 @@ pub(super) struct Hub {
 /// What has become of a request that was not refused.
 enum Handled {
     Answered,
-    /// Its room is being replayed on another thread. It goes on at [`HubEvent::Replayed`].
+    /// The request's room is being replayed on another thread. The request is finished when
+    /// [`HubEvent::Replayed`] comes.
     Deferred,
 }
 
@@ -127,9 +131,10 @@ impl Hub {
             HubEvent::BotJudgedDraw { code, revision, seat, accepts } => {
                 self.answer_draw_for_bot(&code, revision, seat, accepts)
             }
-            HubEvent::Alarm(code) => self.keep_time(&code),
+            HubEvent::Alarm(code) => self.update_clocks(&code),
             HubEvent::HealthCheck(asker) => self.health.add_asker(asker),
-            HubEvent::Tick => self.clean_up(),
+            HubEvent::Tick => self.do_housekeeping(),
+            // A client that is gone or dismissed gets no answer, and `run` deals with a shutdown.
             HubEvent::Request(..) | HubEvent::Replayed(..) | HubEvent::Shutdown(_) => {}
         }
     }
@@ -138,10 +143,10 @@ impl Hub {
     fn finish_batch(&mut self) {
         // Removing a client tells its room, which makes another small batch.
         loop {
-            let is_stored = self.commit_or_refuse();
+            let is_batch_stored = self.commit_or_refuse();
             let dismissals = self.clients.flush();
             for code in self.rooms.touched() {
-                self.update_room(&code, is_stored);
+                self.update_room(&code, is_batch_stored);
             }
             self.rooms.clear_touched();
             if dismissals.is_empty() {
@@ -173,21 +178,22 @@ impl Hub {
 
     /// Starts or stops a room's clock and its bot, and unloads the room if it is unused. If the batch
     /// was not stored, the alarm and the bot wait for the next tick, or they would fail again at once.
-    fn update_room(&mut self, code: &str, is_stored: bool) {
+    fn update_room(&mut self, code: &str, is_batch_stored: bool) {
         let runs_out = self.rooms.touch(code).and_then(|room| room.run_clock(Instant::now()));
-        self.alarms.set(code, runs_out.filter(|_| is_stored));
+        self.alarms.set(code, if is_batch_stored { runs_out } else { None });
         self.rooms.unload_if_unused(code);
         match self.rooms.get(code) {
-            Some(room) if is_stored && let Some(level) = room.bot_to_move() => {
+            Some(room) if is_batch_stored && let Some(level) = room.bot_to_move() => {
                 self.bots.ask_for_move(code, level, room.snapshot())
             }
             _ => self.bots.cancel(code),
         }
     }
 
-    fn clean_up(&mut self) {
+    fn do_housekeeping(&mut self) {
         self.clients.clean_up(self.limits.time_to_enter_a_room());
-        // Touching a room asks its bot again, in case a failure of the store has stopped it.
+        // A failure of the store may have stopped a bot. Touching its room makes `update_room` ask
+        // the bot for its move again at the end of this batch.
         for code in self.rooms.codes(|room| room.bot_to_move().is_some()) {
             self.rooms.touch(&code);
         }
@@ -207,7 +213,7 @@ impl Hub {
             FromClient::View => self.send_view(client),
             request => self.act(client, request),
         });
-        // An accepted move is free, since taking turns paces those.
+        // An accepted move is not charged, since a player can't move faster than their turns come.
         if !is_a_move || result.is_err() {
             self.clients.charge_message(client);
         }
@@ -227,12 +233,13 @@ impl Hub {
     /// The room that a client is in, with its clocks up to date.
     fn room_of(&mut self, client: ClientId) -> Result<&mut Room, Refusal> {
         let code = self.clients.room(client).unwrap_or_default().to_string();
-        self.keep_time(&code);
+        self.update_clocks(&code);
         let no_room = || Refusal::new(ErrorCode::NoRoom, "create or join a room first");
         self.rooms.touch(&code).ok_or_else(no_room)
     }
 
-    /// A view is sent only when it is asked for, so that whoever wants it is charged for its size.
+    /// Sends the `view` message, from which a browser draws the room. A view may be large, so it is
+    /// sent only on request, and the client that asks is charged for its size.
     fn send_view(&mut self, client: ClientId) -> Result<Handled, Refusal> {
         let (now, room) = (self.now, self.room_of(client)?);
         let text = view::encode_for(room.seats.seat_of(client), room, now);
@@ -248,15 +255,16 @@ impl Hub {
         let Some(seat) = room.seats.seat_of(client) else {
             refuse!(WrongTurn, "a watcher can't play");
         };
-        let was_a_bot_asked = room.bot_to_answer().is_some();
+        let was_bot_judging_draw = room.bot_to_answer().is_some();
         let change = room.act(seat, request, now)?;
         let (code, move_bytes) = (room.code.clone(), room.moves.bytes());
         if matches!(change, Change::Rearranged) {
-            // Everyone is sent all the moves again.
+            // Everyone in the room is sent all the moves again, and the client that caused that
+            // pays.
             self.clients.charge_bytes(client, move_bytes);
         }
         self.publish(&code, change);
-        if !was_a_bot_asked {
+        if !was_bot_judging_draw {
             self.ask_bot_about_draw(&code);
         }
         Ok(Handled::Answered)
@@ -288,7 +296,7 @@ impl Hub {
         let (client, code) = (slot.client, request.room.trim().to_ascii_uppercase());
         self.check_newcomer(client, request.protocol)?;
         let own_seat = self.check_admission(client, &code, &request)?;
-        self.keep_time(&code);
+        self.update_clocks(&code);
         let Some(room) = self.rooms.touch(&code) else { return self.load(slot, code, request) };
         let place = if let Some((seat, token)) = own_seat.zip(request.token) {
             Place::OwnSeat { seat, token }
@@ -305,8 +313,9 @@ impl Hub {
         Ok(Handled::Answered)
     }
 
-    /// Checks that a `join` may enter its room, and returns the seat that its token is for. Only the
-    /// room's header is read, so a refusal never costs a replay of the game.
+    /// Checks that a `join` may enter its room, and returns the seat that its token is for. Only
+    /// the room's header (its seats and score, without its moves) is read, so a refusal never costs
+    /// a replay of the game.
     fn check_admission(
         &mut self,
         client: ClientId,
@@ -314,7 +323,10 @@ impl Hub {
         request: &Join,
     ) -> Result<Option<Seat>, Refusal> {
         let header = self.rooms.header(code)?;
-        let own_seat = request.token.as_ref().and_then(|token| header.as_ref()?.seat_for(token));
+        let own_seat = match (&header, &request.token) {
+            (Some(header), Some(token)) => header.seat_for(token),
+            _ => None,
+        };
         // A right token always works, so a guesser can't lock out players who share its address.
         if own_seat.is_some() {
             return Ok(own_seat);
@@ -351,7 +363,8 @@ impl Hub {
         }))
     }
 
-    /// Has a room replayed from about `bytes` bytes on another thread.
+    /// Runs `replay` on another thread. `bytes` is about the size of what it reads, which decides
+    /// its place in the queue.
     fn defer(
         &self,
         slot: &RequestSlot,
@@ -418,7 +431,7 @@ impl Hub {
     /// Closes a client's connection, after sending it the `reason`, and tells its room.
     fn remove_client(&mut self, client: ClientId, reason: Option<Refusal>) {
         let Some(code) = self.clients.remove(client, reason) else { return };
-        self.keep_time(&code);
+        self.update_clocks(&code);
         let Some(room) = self.rooms.touch(&code) else { return };
         room.seats.disconnect(client, self.now);
         self.clients.broadcast(room.seats.clients(), &wire::presence(room, self.now));
@@ -432,8 +445,9 @@ impl Hub {
 /// What happens in a room without a request: its clocks run, and its bots answer.
 impl Hub {
     /// Brings a room's clocks up to now, and tells the room if one has run out.
-    fn keep_time(&mut self, code: &str) {
-        if let Some(time_out) = self.rooms.touch(code).and_then(|room| room.keep_time(self.now)) {
+    fn update_clocks(&mut self, code: &str) {
+        if let Some(time_out) = self.rooms.touch(code).and_then(|room| room.update_clocks(self.now))
+        {
             self.publish(code, time_out);
         }
     }
@@ -441,15 +455,15 @@ impl Hub {
     /// Stores the clocks that are running, so that a restart gives little time back.
     fn save_running_clocks(&mut self) {
         for code in self.rooms.codes(Room::is_clock_running) {
-            self.keep_time(&code);
+            self.update_clocks(&code);
             self.rooms.save(&code);
         }
     }
 
-    /// Plays a bot's move, unless the game has changed since the bot was asked. A bot that has failed
-    /// must not hang its room, so any legal move is played for it.
+    /// Plays a bot's move, unless the game has changed since the bot was asked. A bot that has
+    /// failed must not hang its room, so the first legal move is played for it.
     fn play_bot_move(&mut self, code: &str, reply: BotReply) {
-        self.keep_time(code);
+        self.update_clocks(code);
         let Some(room) = self.rooms.get(code) else { return };
         let Some(result) = reply.if_wanted_at(room.snapshot().revision()) else { return };
         let level = room.bot_to_move();
@@ -475,7 +489,8 @@ impl Hub {
         true
     }
 
-    /// Has the next bot that has yet to answer judge the room's offer of a draw, if there is one.
+    /// If a draw is on offer in the room, asks the next bot that has not yet answered whether it
+    /// accepts.
     fn ask_bot_about_draw(&self, code: &str) {
         if let Some(room) = self.rooms.get(code)
             && let Some(seat) = room.bot_to_answer()
@@ -486,7 +501,7 @@ impl Hub {
 
     /// Passes a bot's answer to its room, unless the offer has ended since the bot was asked.
     fn answer_draw_for_bot(&mut self, code: &str, revision: Revision, seat: Seat, accepts: bool) {
-        self.keep_time(code);
+        self.update_clocks(code);
         let Some(room) = self.rooms.touch(code) else { return };
         if room.snapshot().revision() != revision || room.bot_to_answer() != Some(seat) {
             return;

@@ -9,8 +9,9 @@ use clap::{FromArgMatches, value_parser};
 pub(super) const LARGEST_REQUEST: usize = 16 << 10;
 /// The most bytes in a client's message.
 pub(super) const LARGEST_MESSAGE: usize = 64 << 10;
-/// For the rate limit, this many bytes count as one more message, whether a client sends them or has
-/// the server load or send them. A message this long is also parsed on a thread for slow jobs.
+/// A message of this many bytes or more is parsed on a thread for slow jobs. This is also the rate
+/// limit's unit: each such number of bytes that the server receives, loads or sends for a client
+/// counts as one more message.
 pub(super) const LONG_MESSAGE: usize = 4 << 10;
 /// How many messages may wait to be sent to a client. A client with more is disconnected.
 pub(super) const OUTBOX_SIZE: usize = 256;
@@ -79,8 +80,9 @@ impl Limits {
         Duration::from_secs(self.claim_after.into())
     }
 
-    /// The address under which a client is counted, or `None` if it is exempt from the limits for an
-    /// address. An IPv6 address counts by its first 64 bits, since one customer has a whole /64.
+    /// The address whose limits apply to a client at `peer`, or `None` if it is exempt from the
+    /// limits for an address. An IPv6 address counts by its first 64 bits, since one customer has a
+    /// whole /64.
     pub(super) fn counted_as(&self, peer: IpAddr) -> Option<IpAddr> {
         match peer.to_canonical() {
             peer if peer.is_loopback() && !self.limit_loopback => None,
@@ -93,7 +95,7 @@ impl Limits {
 /// A token bucket: it allows a burst of actions, and after that a steady rate.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct RateLimit {
-    /// When all that has been spent will have been earned back.
+    /// When the bucket will be full again. Each action moves this time on by `interval`.
     restored_at: Instant,
     /// The time in which one action is earned back.
     interval: Duration,
@@ -122,7 +124,7 @@ impl RateLimit {
     }
 
     /// Whether all that was spent has been earned back.
-    pub(super) fn is_unused(&self) -> bool {
+    pub(super) fn is_fully_restored(&self) -> bool {
         self.restored_at <= Instant::now()
     }
 }

@@ -4,6 +4,11 @@
 //! a task, in [`socket`], that reads requests and writes replies. One thread, the [`hub`], owns every
 //! room and the store, so messages have one order and no room needs a lock. Whatever takes long
 //! happens on other threads: those of [`slow_jobs`], and those of the [`bots`].
+//!
+//! The *store* is the database in which the rooms are kept. To *replay* a room is to build its game
+//! by playing through all its moves. Some limits are for each IP address, and loopback is *exempt*
+//! from those by default, because all the clients of a proxy on this machine seem to come from
+//! there.
 
 mod alarms;
 mod bots;
@@ -70,8 +75,9 @@ pub(crate) struct Server {
 }
 
 impl Server {
-    /// Starts a server on its own threads. `store_folder` is given the port that was bound, and says
-    /// where the store goes. `public_url` is where a proxy shows this server to the world.
+    /// Starts a server on its own threads. `store_folder` is given the port that was bound, and
+    /// says where the store goes. `public_url` is the server's URL on the internet, if it is behind
+    /// a proxy.
     pub(crate) fn start(
         listen: SocketAddr,
         store_folder: impl FnOnce(u16) -> PathBuf,
@@ -79,7 +85,8 @@ impl Server {
         public_url: Option<Address>,
     ) -> Result<Self> {
         Self::start_with_bots(listen, store_folder, limits, public_url, |level| {
-            level.strategy(None)
+            let seed = None;
+            level.strategy(seed)
         })
     }
 
@@ -214,6 +221,8 @@ mod tests {
         socket
             .send(encode(&FromClient::Create(Create { seats, ..Create::default() })).into())
             .unwrap();
+        // Each case is the room's revision, our move, and the first legal move after it, which is
+        // played for the bot.
         for (revision, own_move, fallback) in [(1, "b2", "a1"), (3, "c3", "b1")] {
             socket
                 .send(encode(&FromClient::Move { revision, text: own_move.into() }).into())

@@ -36,8 +36,9 @@ const FILES: &[(&str, &str)] = files![
     "icon.svg"
 ];
 
-/// The page's HTML, for a server under the path `prefix`. Its links to its files are then made
-/// absolute, because relative ones would be wrong at `/play`, which lacks a last slash.
+/// The page's HTML, for a server under the path `prefix`. If there is a prefix, the page's links to
+/// its files are made absolute. At `/play`, with no last slash, a browser would resolve `./page.js`
+/// to `/page.js`.
 pub(super) fn index(prefix: &str) -> Html<Bytes> {
     let page = include_str!("../../../assets/page/index.html");
     Html(if prefix.is_empty() {

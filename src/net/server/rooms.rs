@@ -68,7 +68,8 @@ impl Rooms {
         self.loaded.values().filter(|room| is_wanted(room)).map(|room| room.code.clone()).collect()
     }
 
-    /// The header of the room with this code, whether that is in memory or only in the store.
+    /// The header of the room with this code, which is all of it but the rules and the moves. The
+    /// room may be in memory, or only in the store.
     pub(super) fn header(&self, code: &str) -> Result<Option<Header>, Refusal> {
         match self.loaded.get(code) {
             Some(room) => Ok(Some(Header::of(room))),
@@ -116,7 +117,8 @@ impl Rooms {
         Ok(code)
     }
 
-    /// The room counts as touched, so it is unloaded after this batch if nobody enters it.
+    /// Keeps a room in memory. It counts as touched, so it is unloaded after this batch if nobody
+    /// enters it.
     fn insert(&mut self, mut room: Room) {
         room.claim_after = self.limits.claim_after();
         self.touched.insert(room.code.clone());
@@ -136,12 +138,12 @@ impl Rooms {
     /// Checks that there is space for one more room from `creator`. Finished rooms count, since a
     /// rematch can revive them, but those that nobody is in are deleted to make space.
     pub(super) fn check_limits(&mut self, creator: Option<IpAddr>) -> Result<(), Refusal> {
-        if self.has_too_many(creator)? {
+        if self.has_too_many_from(creator)? {
             self.delete(Deletable::Finished { creator });
         } else if self.is_full()? {
             self.delete(Deletable::Finished { creator: None });
         }
-        if self.has_too_many(creator)? {
+        if self.has_too_many_from(creator)? {
             refuse!(Limit, "there are too many rooms from your address; finish one");
         }
         if self.is_full()? {
@@ -150,8 +152,8 @@ impl Rooms {
         Ok(())
     }
 
-    /// A `creator` of `None` is exempt from the limit.
-    fn has_too_many(&self, creator: Option<IpAddr>) -> Result<bool, Refusal> {
+    /// Whether the address `creator` has made as many rooms as it may. `None` is an exempt address.
+    fn has_too_many_from(&self, creator: Option<IpAddr>) -> Result<bool, Refusal> {
         Ok(creator.is_some()
             && self.store.count(creator).map_err(unreadable)? >= self.limits.rooms_per_address)
     }
@@ -181,7 +183,7 @@ impl Rooms {
         self.delete(Deletable::ExpiredBy(Timestamp::now()));
     }
 
-    /// Deletes some of these rooms, but none that is in memory.
+    /// Deletes up to [`DELETED_AT_ONCE`] rooms of the kind `which`, but none that is in memory.
     fn delete(&mut self, which: Deletable) {
         if self.failure.is_none() {
             let is_unused = |code: &str| !self.loaded.contains_key(code);
@@ -206,19 +208,19 @@ impl Rooms {
         if let Err(error) = self.store.roll_back() {
             tracing::error!("the store can't roll back: {error:#}");
         }
-        let mut placeless = Vec::new();
+        let mut displaced = Vec::new();
         for code in &self.touched {
             let Some(changed) = self.loaded.remove(code) else { continue };
             let stored = self.store.load(code).ok().flatten();
             let restored = stored.and_then(|stored| stored.restore(&changed).ok());
             let kept: Vec<_> = restored.iter().flat_map(|room| room.seats.clients()).collect();
-            placeless.extend(changed.seats.clients().filter(|id| !kept.contains(id)));
+            displaced.extend(changed.seats.clients().filter(|id| !kept.contains(id)));
             if let Some(mut room) = restored {
                 room.resume(now);
                 self.loaded.insert(code.clone(), room);
             }
         }
-        placeless
+        displaced
     }
 
     /// The codes of the rooms that this batch may have changed.

@@ -43,7 +43,7 @@ fn routes(prefix: &str, index: Html<Bytes>) -> Router {
 
 /// Redirects `/ROOM/` to `/ROOM`.
 async fn without_last_slash(Path(name): Path<String>) -> Response {
-    if is_a_code(&name) {
+    if looks_like_a_code(&name) {
         Redirect::temporary(&format!("../{name}")).into_response()
     } else {
         not_found()
@@ -58,19 +58,20 @@ async fn health(Extension(permit): Extension<Arc<Permit>>) -> (StatusCode, &'sta
     }
 }
 
-/// Answers `/NAME`, which is a room's code or one of the page's files. Every code gets the page, which
-/// then asks over a WebSocket whether the room exists, where wrong guesses are limited.
+/// Answers `/NAME`, where the name is a room's code or one of the page's files. Any code gets the
+/// page, whether its room exists or not. The page then joins over a WebSocket, where wrong guesses
+/// at codes are limited.
 fn room_or_file(name: &str, index: Html<Bytes>) -> Response {
     // A link that is copied from a chat often takes the punctuation after it along.
     match name.trim_end_matches(['.', ',', '!', ')']) {
-        _ if is_a_code(name) => index.into_response(),
-        code if is_a_code(code) => Redirect::temporary(code).into_response(),
+        _ if looks_like_a_code(name) => index.into_response(),
+        code if looks_like_a_code(code) => Redirect::temporary(code).into_response(),
         _ => page::file(name).unwrap_or_else(not_found),
     }
 }
 
-/// Whether `name` has the form of a room's code. A file's name has a dot, and so has not.
-fn is_a_code(name: &str) -> bool {
+/// Whether `name` has the form of a room's code. No file's name does, since each has a dot.
+fn looks_like_a_code(name: &str) -> bool {
     !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric())
 }
 
@@ -89,7 +90,7 @@ async fn admit(
     let headers = request.headers();
     let is_a_handshake = headers.contains_key(SEC_WEBSOCKET_KEY)
         || headers.get(UPGRADE).is_some_and(|to| to.as_bytes().eq_ignore_ascii_case(b"websocket"));
-    // A full server is still healthy, and whoever watches it must be able to ask.
+    // A full server is still healthy, and a monitor must be able to find that out.
     let route = request.extensions().get::<MatchedPath>();
     let asks_for_health = route.is_some_and(|route| route.as_str().ends_with("/health"));
     let mut response = match permit.refusal {
@@ -100,15 +101,17 @@ async fn admit(
         _ => routes.run(request).await,
     };
     if response.status() != StatusCode::SWITCHING_PROTOCOLS {
-        // A connection that waits for another request would count against its address meanwhile.
+        // Keep-alive is off, since an idle connection would still count against its address's
+        // limit.
         response.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
         response.headers_mut().extend(page::safety_headers());
     }
     response
 }
 
-/// Answers a WebSocket handshake. axum's own WebSocket is of no use, because it hides the TCP stream,
-/// which must be read to its end on closing for our last message to arrive.
+/// Answers a WebSocket handshake. axum's own WebSocket can't be used, because it hides the TCP
+/// stream. On closing, we must read that stream to its end, or the client may never get our last
+/// message.
 fn upgrade(request: Request, permit: Arc<Permit>) -> Response {
     match create_response_with_body(&request, Body::empty) {
         Ok(response) => {

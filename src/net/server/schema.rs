@@ -4,7 +4,7 @@
 //! |---|---|
 //! | 1 | One JSON object |
 //! | 2 | A small header in JSON, with the rules and the pages of moves in tables of their own |
-//! | 3 | As in 2, but the header holds the match with the keys of a save, and each seat as an object |
+//! | 3 | As in 2, but the header has the score and the clocks under the keys that a saved game uses, and each seat is an object |
 
 use anyhow::{Result, ensure};
 use rusqlite::{Connection, params};
@@ -66,6 +66,7 @@ pub(super) fn prepare(database: &Connection) -> Result<()> {
 
 fn migrate_to_version_2(database: &Connection) -> Result<()> {
     database.execute_batch(TABLES_OF_VERSION_2)?;
+    // The renamed column `header` still holds each whole room.
     for (code, room) in all_headers(database)? {
         let Some((header, rules, pages)) = split_version_1(&room) else {
             continue;
@@ -117,26 +118,27 @@ pub(super) fn split_version_1(room: &str) -> Option<(String, String, Vec<String>
 /// `[clock, clocks]`, and a seat is `[name, kind, token_hash]`.
 pub(super) fn upgrade_version_2(header: &str) -> Option<String> {
     let mut header: Map<String, Value> = serde_json::from_str(header).ok()?;
-    let mut match_data = name_items(&["wins", "draws"], &header.remove("score")?)?;
-    // A room's first game has an empty list of wins, where version 3 wants one for each seat or none.
+    let mut match_data = list_to_object(&["wins", "draws"], &header.remove("score")?)?;
+    // In a room's first game, version 2 has an empty list of wins. Version 3 needs a number for
+    // each seat, or else no `wins` key.
     if match_data.get("wins")?.as_array()?.is_empty() {
         match_data.remove("wins");
     }
     if let Some(clock) = header.remove("clock") {
-        match_data.extend(name_items(&["clock", "clocks"], &clock)?);
+        match_data.extend(list_to_object(&["clock", "clocks"], &clock)?);
     }
     for key in ["first_to", "rung", "swap2"] {
         match_data.extend(header.remove_entry(key));
     }
     header.insert("match".into(), match_data.into());
     for seat in header.get_mut("seats")?.as_array_mut()? {
-        *seat = name_items(&["name", "kind", "token_hash"], seat)?.into();
+        *seat = list_to_object(&["name", "kind", "token_hash"], seat)?.into();
     }
     Some(Value::from(header).to_string())
 }
 
 /// Makes an object of a JSON `list`, by giving its items these `keys` in order.
-fn name_items(keys: &[&str], list: &Value) -> Option<Map<String, Value>> {
+fn list_to_object(keys: &[&str], list: &Value) -> Option<Map<String, Value>> {
     Some(keys.iter().map(|key| key.to_string()).zip(list.as_array()?.clone()).collect())
 }
 

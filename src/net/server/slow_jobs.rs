@@ -14,7 +14,8 @@ use crate::table::worker::Pool;
 /// A job on this many bytes or more is large. An ordinary game's `create` is smaller, and so is its
 /// list of moves.
 const LARGE_JOB: usize = 1 << 10;
-/// A job is queued as if it had come later by this much for each byte, so smaller jobs overtake it.
+/// For each of its bytes, a job is placed in the queue as if it had arrived this much later. So
+/// smaller jobs overtake it, but not for ever.
 const DELAY_PER_BYTE: Duration = Duration::from_micros(100);
 
 /// Two threads, of which one takes only small jobs, so that those never wait for a large one to end.
@@ -55,8 +56,8 @@ pub(super) struct RequestGate {
     semaphore: Arc<Semaphore>,
 }
 
-/// Travels with a connection's request in progress. The connection's next request is not read until
-/// every clone of this has been dropped.
+/// Stands for the one request that a connection has in progress, and is passed along with it.
+/// The connection's next request is not read until every clone of the slot has been dropped.
 #[derive(Clone)]
 pub(super) struct RequestSlot {
     pub(super) client: ClientId,

@@ -33,7 +33,7 @@ enum Ending {
     /// The client has sent its Close frame, or is gone.
     ByClient,
     ByServer(CloseCode),
-    /// The client has broken a limit, and has yet to be told so in these words.
+    /// The client has broken a limit. The text says which, and is sent before the Close frame.
     OverLimit(CloseCode, &'static str),
 }
 
@@ -71,6 +71,7 @@ async fn relay(socket: &mut Socket, permit: &Permit) -> Result<Ending> {
     let mut last_heard = Instant::now();
     let gate = RequestGate::new(permit.id);
     loop {
+        // The next frame is read only when the hub has finished with the previous request.
         let next_frame = async { (gate.next_slot().await, socket.next().await) };
         let frame_to_send = tokio::select! {
             // Sending comes first, so that a client's requests can't fill its own outbox.
@@ -78,6 +79,8 @@ async fn relay(socket: &mut Socket, permit: &Permit) -> Result<Ending> {
             message = outgoing.recv() => match message {
                 Some(Outgoing::Text(text)) => Message::Text(text),
                 Some(Outgoing::CloseOverLimit) => return Ok(Ending::ByServer(CloseCode::Policy)),
+                // The hub has dropped the outbox, because it has stopped or has removed this
+                // client.
                 None if permit.connections.hub.is_closed() => {
                     return Ok(Ending::ByServer(CloseCode::Away));
                 }

@@ -48,7 +48,8 @@ pub(super) struct Store {
     /// Whether there are writes to commit. Asking SQLite is not enough, since on some errors it
     /// drops a transaction by itself, even during a read.
     has_writes: Cell<bool>,
-    /// Keeps a second server out. Each would keep rooms in memory, and overwrite the other's moves.
+    /// Keeps a second server out. Two servers would each keep rooms in memory, and overwrite each
+    /// other's moves.
     _lock: File,
 }
 
@@ -66,14 +67,14 @@ impl Store {
             ensure!(path.is_file() || !path.exists(), "this is not a file");
             let database = Connection::open(&path)?;
             database.busy_timeout(Duration::from_millis(250))?;
-            let (is_prepared, has_writes) = Default::default();
             let store = Self {
                 database,
-                is_prepared,
+                is_prepared: Cell::new(false),
                 opened_at: Timestamp::now(),
-                has_writes,
+                has_writes: Cell::new(false),
                 _lock: lock,
             };
+            // Preparing the tables here makes a damaged or newer store an error at the start.
             match store.database() {
                 Err(error) if is_disk_failure(&error) => {
                     tracing::error!("the store failed: {error:#}")
@@ -110,7 +111,8 @@ impl Store {
         Ok(Some(StoredRoom { header, rules: rules.context("the room has no rules")?, pages }))
     }
 
-    /// Stores what never changes in a new room. [`Self::save`] must follow.
+    /// Stores the parts of a new room that never change: its code, its creator and its rules. The
+    /// header and the other columns get placeholders, so [`Self::save`] must follow.
     pub(super) fn add(&self, room: &Room, creator: Option<IpAddr>) -> Result<()> {
         let creator = creator.map(|address| address.to_string());
         self.write("INSERT INTO rooms VALUES (?1, '', 0, 0, ?2)", params![room.code, creator])?;
@@ -126,12 +128,13 @@ impl Store {
             "UPDATE rooms SET header = ?2, finished = ?3, expires = ?4 WHERE code = ?1",
             params![room.code, encode(&Header::of(room)), finished, expires],
         )?;
-        let first = room.moves.take_first_unstored();
+        let first_changed = room.moves.take_first_unstored();
         let (code, pages) = (&room.code, room.moves.pages());
-        for (page, list) in (0u32..).zip(pages).skip(first) {
+        for (page, list) in (0u32..).zip(pages).skip(first_changed) {
             let sql = "INSERT INTO moves VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET list = ?3";
             self.write(sql, params![code, page, list])?;
         }
+        // After a take-back or a rematch, there may be fewer pages than before.
         self.write(
             "DELETE FROM moves WHERE code = ?1 AND page >= ?2",
             params![code, pages.len() as u32],
@@ -152,7 +155,8 @@ impl Store {
         Ok(query.query_row(params_from_iter(creator), |row| row.get(0))?)
     }
 
-    /// The codes of up to `most` rooms of this kind, leaving out any that `is_unused` rejects.
+    /// The codes of up to `most` rooms of this kind, from among those for which `is_unused` is
+    /// true.
     pub(super) fn deletable(
         &self,
         kind: Deletable,
@@ -238,30 +242,35 @@ mod tests {
     fn rooms_that_never_started_expire_first_then_finished_then_abandoned_ones() {
         let folder = tempfile::tempdir().unwrap();
         let store = Store::open(folder.path()).unwrap();
-        for (code, guests, moves) in [("WAITS", 1, ""), ("PLAYS", 2, ""), ("ENDED", 2, "resign:1")]
+        // Each room has a code, a number of seats taken, and moves. `resign:1` is seat 1's
+        // resignation.
+        for (code, seats_taken, moves) in
+            [("WAITS", 1, ""), ("PLAYS", 2, ""), ("ENDED", 2, "resign:1")]
         {
             let moves = moves.split_whitespace().map(String::from).collect();
             let mut room = Room::create(&Create { moves, ..Create::default() }).unwrap();
             room.code = code.into();
-            (0..guests).for_each(|_| drop(room.sit_down("").unwrap()));
+            (0..seats_taken).for_each(|_| drop(room.sit_down("").unwrap()));
             store.add(&room, None).and_then(|()| store.save(&mut room)).unwrap();
         }
-        let expired_after = |minutes| {
+        let expired_after_minutes = |minutes| {
             let then = Timestamp::now() + SignedDuration::from_mins(minutes);
-            let mut codes = store.deletable(Deletable::ExpiredBy(then), 9, |_| true).unwrap();
+            let mut codes =
+                store.deletable(Deletable::ExpiredBy(then), usize::MAX, |_| true).unwrap();
             codes.sort();
             codes.join(" ")
         };
         let expected = ["", "WAITS", "ENDED WAITS", "ENDED PLAYS WAITS"];
-        assert_eq!([5, 61, 25 * 60, 8 * 24 * 60].map(expired_after), expected);
+        assert_eq!([5, 61, 25 * 60, 8 * 24 * 60].map(expired_after_minutes), expected);
     }
 
     #[test]
     fn a_series_is_finished_only_once_it_is_won() {
         let folder = tempfile::tempdir().unwrap();
         let store = Store::open(folder.path()).unwrap();
-        for (code, wins) in [("WON", 1), ("OPEN", 2)] {
-            let (moves, first_to) = (vec!["resign:1".into()], Some(wins));
+        // Each room has had one game, which is enough to win only the first of these series.
+        for (code, wins_needed) in [("WON", 1), ("OPEN", 2)] {
+            let (moves, first_to) = (vec!["resign:1".into()], Some(wins_needed));
             let request = Create { moves, first_to, ..Create::default() };
             let mut room = Room::create(&request).unwrap();
             room.code = code.into();
@@ -270,7 +279,7 @@ mod tests {
         }
         let in_two_days = Timestamp::now() + SignedDuration::from_hours(48);
         for kind in [Deletable::Finished { creator: None }, Deletable::ExpiredBy(in_two_days)] {
-            assert_eq!(store.deletable(kind, 9, |_| true).unwrap(), ["WON"]);
+            assert_eq!(store.deletable(kind, usize::MAX, |_| true).unwrap(), ["WON"]);
         }
     }
 
@@ -279,7 +288,8 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let database = Store::open(folder.path()).unwrap().database;
         let setting = |name| database.pragma_query_value(None, name, |row| row.get::<_, u8>(0));
-        assert_eq!(["fullfsync", "synchronous"].map(setting), [Ok(1), Ok(2)]);
+        let (on, full) = (1, 2);
+        assert_eq!(["fullfsync", "synchronous"].map(setting), [Ok(on), Ok(full)]);
     }
 
     #[test]

@@ -64,7 +64,8 @@ struct BoardView {
     notes: Vec<Note>,
 }
 
-/// A rectangle of cells that stands apart: a layer, a small board, or else the whole board.
+/// A rectangle of cells that is drawn separately: a layer of a 3D board, a small board in ultimate
+/// tic-tac-toe, or else the whole board.
 #[derive(Serialize)]
 struct Panel {
     name: Option<String>,
@@ -113,7 +114,7 @@ impl BoardView {
             mark.letter()
         };
         let cells = size.cells().map(symbol).collect();
-        let last =
+        let last_move_cells =
             game.last_move().into_iter().flat_map(|mv| mv.origin().into_iter().chain([mv.cell()]));
         Self {
             look,
@@ -123,8 +124,8 @@ impl BoardView {
             panels: panels(game),
             cells,
             marks,
-            legal: if may_move { grouped(game.legal_moves(), size) } else { Vec::new() },
-            last: last.map(|cell| size.index(cell)).collect(),
+            legal: if may_move { group_moves(game.legal_moves(), size) } else { Vec::new() },
+            last: last_move_cells.map(|cell| size.index(cell)).collect(),
             winning: game.winning_cells().into_iter().map(|cell| size.index(cell)).collect(),
             notes: notes(game),
         }
@@ -173,12 +174,12 @@ fn panels(game: &Game) -> Vec<Panel> {
     if regions.is_empty() {
         return (0..size.layers()).map(layer).collect();
     }
-    // Rows count from the bottom.
+    // Rows are numbered from the bottom, so the top panels have the highest rows.
     regions.sort_by_key(|region| (Reverse(region.first.row()), region.first.column()));
     regions.into_iter().map(region).collect()
 }
 
-fn grouped(moves: Vec<Move>, size: Size) -> Vec<MoveGroup> {
+fn group_moves(moves: Vec<Move>, size: Size) -> Vec<MoveGroup> {
     let all_but_cell = |mv: Move| (mv.origin(), mv.mark(), mv.promotion());
     // Each group is kept with its first move.
     let mut groups: Vec<(Move, MoveGroup)> = Vec::new();
@@ -194,7 +195,8 @@ fn grouped(moves: Vec<Move>, size: Size) -> Vec<MoveGroup> {
 }
 
 impl MoveGroup {
-    /// A group of one move. `e7e8q` has `e7` before its cell, and `q` after it.
+    /// A group of one move. For example, the cell of `e7e8q` is `e8`, with `e7` before it and `q`
+    /// after.
     fn of(mv: Move, size: Size) -> Self {
         let before = mv.origin().map(|from| from.to_string()).unwrap_or_default();
         let after = mv.to_string().split_off(before.len() + mv.cell().to_string().len());
@@ -211,12 +213,12 @@ impl MoveGroup {
 fn notes(game: &Game) -> Vec<Note> {
     let note =
         |cell: Cell, kind, text: String| Note { cell: game.rules().size().index(cell), kind, text };
-    let of_sign = |(cell, sign): (Cell, Sign)| match sign {
+    let note_for_sign = |(cell, sign): (Cell, Sign)| match sign {
         // A board may have thousands of blocked cells, so their text is short and names no cell.
         Sign::Blocked => note(cell, "blocked", "nobody plays here".into()),
         Sign::NextToGo => note(cell, "next_to_go", sign.of(cell)),
         Sign::Forbidden(_) => note(cell, "forbidden", sign.of(cell)),
     };
     let in_check = game.endangered().map(|cell| note(cell, "endangered", "in check".into()));
-    game.signs().into_iter().map(of_sign).chain(in_check).collect()
+    game.signs().into_iter().map(note_for_sign).chain(in_check).collect()
 }

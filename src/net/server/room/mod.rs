@@ -2,6 +2,10 @@
 //!
 //! A room does no I/O, and reads no clock: the time is passed in. [`wire`] and [`view`] describe a
 //! room to its clients, and [`stored`] to the store.
+//!
+//! A *step* is an entry in a game's history: a move, a resignation, a time-out or an agreed draw.
+//! The *actor* is the seat whose player must act next, which differs from the seat to move only in
+//! a swap2 opening. To *claim* a game is to have a player who has been away too long lose it.
 
 mod board_view;
 mod move_log;
@@ -26,8 +30,8 @@ pub(super) use move_log::STEPS_PER_PAGE;
 use seats::Seats;
 pub(super) use stored::{Header, StoredRoom};
 
-/// After this many steps, the next move draws the game, because a room's `state` must fit in a
-/// message. Only a game in which marks vanish can last so long.
+/// After this many steps, the next move draws the game, because the `state` message lists
+/// every step, and has a limit on its size. Only a game in which marks vanish can last so long.
 const LONGEST_GAME: usize = 50_000;
 /// After a restart, the seat to move has this long to come back before its clock runs again.
 const TIME_TO_COME_BACK: Duration = Duration::from_secs(5);
@@ -83,6 +87,7 @@ impl Room {
             game.play_item(item).map_err(|error| Refusal::new((&error.reason).into(), error))?;
         }
         let match_state = requested_match(request, &game)?;
+        // Nobody has sat down yet, so no seat has a token's hash.
         let seats = Seats::new(players.iter().map(|player| (player.kind(), None)));
         let mut session = Session::new(game, players);
         *session.match_state_mut() = match_state;
@@ -131,7 +136,10 @@ impl Room {
 
     /// The level of the bot whose turn it is, if it is a bot's turn.
     pub(super) fn bot_to_move(&self) -> Option<Level> {
-        let seat = self.snapshot().actor().filter(|_| self.phase() == Phase::Playing)?;
+        if self.phase() != Phase::Playing {
+            return None;
+        }
+        let seat = self.snapshot().actor()?;
         self.snapshot().players()[seat.index()].kind().level()
     }
 
@@ -189,6 +197,7 @@ impl Room {
                 Ok(Change::Offer)
             }
             FromClient::Claim => self.claim(seat, now),
+            // The hub deals with these three itself, and never passes them on.
             FromClient::Create(_) | FromClient::Join(_) | FromClient::View => {
                 refuse!(Illegal, "this connection is in a room already")
             }
@@ -236,6 +245,7 @@ impl Room {
     fn choose(&mut self, seat: Seat, choice: Choice) -> Result<Change, Refusal> {
         self.session.choose(seat, choice)?;
         if self.snapshot().is_swapped() {
+            // Swap2 is for two players, so moving up by one seat exchanges them.
             self.seats.move_up(1);
         }
         Ok(Change::Rearranged)
@@ -258,7 +268,8 @@ impl Room {
         Ok(change)
     }
 
-    /// Puts out of the game, as if their time had run out, the player who has been away the longest.
+    /// Claims the game for the seat `by`. The player who has been away the longest is put out of
+    /// the game, as if their time had run out.
     fn claim(&mut self, by: Seat, now: Instant) -> Result<Change, Refusal> {
         if !self.game().is_playing(by) {
             refuse!(Illegal, "you are out of this game");
@@ -303,13 +314,15 @@ impl Room {
 
     /// Brings the clocks up to `now`, and returns the time-out if one has run out. This is called
     /// before each change to the room, so that the time goes to the seat that used it.
-    pub(super) fn keep_time(&mut self, now: Instant) -> Option<Change> {
+    pub(super) fn update_clocks(&mut self, now: Instant) -> Option<Change> {
         let seat = self.stopwatch.charge(&mut self.session, now)?;
         self.submit(seat, Command::TimeOut).ok()
     }
 
-    /// Starts or stops the clock after a change to the room. Returns when it will run out.
+    /// Starts or stops the clock after a change to the room. Returns the time at which it will run
+    /// out.
     pub(super) fn run_clock(&mut self, now: Instant) -> Option<Instant> {
+        // The wait that `resume` began ends as soon as the player to move is back.
         if self.game().status().turn().is_some_and(|seat| self.seats.is_present(seat)) {
             self.stopwatch.stop_waiting(now);
         }
@@ -401,7 +414,7 @@ mod tests {
 
     /// Plays a move at the made-up time `now`, and keeps the clocks as the hub does.
     fn play(room: &mut Room, seat: Seat, cell: &str, now: Instant) {
-        room.keep_time(now);
+        room.update_clocks(now);
         let request = FromClient::Move { revision: room.revision(), text: cell.into() };
         assert!(room.act(seat, request, now).is_ok());
         room.run_clock(now);
@@ -420,14 +433,18 @@ mod tests {
         play(&mut room, O, "b1", at(1_000));
         assert_eq!(millis_left(&room), [60_000, 60_000]);
         play(&mut room, X, "a2", at(1_300));
+        // X has used 300 ms and gained 2 s. O's minute began at 1,300 ms.
         assert_eq!(millis_left(&room), [61_700, 60_000]);
-        assert!(room.keep_time(at(61_299)).is_none() && room.keep_time(at(61_300)).is_some());
+        assert!(
+            room.update_clocks(at(61_299)).is_none() && room.update_clocks(at(61_300)).is_some()
+        );
         assert_eq!(room.game().status().winner(), Some(X));
     }
 
     #[test]
     fn after_a_restart_the_clock_waits_for_the_seat_to_move_for_up_to_five_seconds() {
-        for (is_x_back, x_has_left) in [(true, 52_000), (false, 57_000)] {
+        // X is to move, and 8 s pass. If X is away, the first 5 s of those are not charged.
+        for (is_x_back, x_millis_left) in [(true, 52_000), (false, 57_000)] {
             let before = timed_room("1+0", "a1 b1");
             let stored = StoredRoom {
                 header: Header::of(&before),
@@ -439,8 +456,8 @@ mod tests {
             room.resume(restart);
             room.seats.connect(ClientId(1), Some(if is_x_back { X } else { O }));
             room.run_clock(restart);
-            room.keep_time(restart + Duration::from_secs(8));
-            assert_eq!(millis_left(&room), [x_has_left, 60_000]);
+            room.update_clocks(restart + Duration::from_secs(8));
+            assert_eq!(millis_left(&room), [x_millis_left, 60_000]);
         }
     }
 

@@ -1,5 +1,5 @@
 //! A room's moves as text, in pages. A move changes only the last page, so storing it costs the
-//! same at any ply, and a `state` is put together without writing every move out again.
+//! same at any ply, and a `state` message is made without formatting every move again.
 
 use serde::{Serialize, Serializer};
 
@@ -13,7 +13,7 @@ pub(crate) struct MoveLog {
     /// Each page is a list of steps, with one space between them.
     pages: Vec<String>,
     step_count: usize,
-    /// How many pages, from the first, the store has just as they are here.
+    /// How many of the first pages are unchanged since they were stored.
     pages_in_store: usize,
 }
 
@@ -27,12 +27,12 @@ impl MoveLog {
     /// Catches up with a history that has either grown or shrunk since the last call, but not both.
     /// The full pages before the change are kept, and the rest are written again.
     pub(super) fn update(&mut self, history: &[Step]) {
-        let kept = self.step_count.min(history.len()) / STEPS_PER_PAGE;
+        let kept_pages = self.step_count.min(history.len()) / STEPS_PER_PAGE;
         let page = |steps: &[Step]| Vec::from_iter(steps.iter().map(Step::to_string)).join(" ");
-        self.pages.truncate(kept);
-        self.pages.extend(history[kept * STEPS_PER_PAGE..].chunks(STEPS_PER_PAGE).map(page));
+        self.pages.truncate(kept_pages);
+        self.pages.extend(history[kept_pages * STEPS_PER_PAGE..].chunks(STEPS_PER_PAGE).map(page));
         self.step_count = history.len();
-        self.pages_in_store = self.pages_in_store.min(kept);
+        self.pages_in_store = self.pages_in_store.min(kept_pages);
     }
 
     pub(crate) fn pages(&self) -> &[String] {

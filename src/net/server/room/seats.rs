@@ -88,9 +88,10 @@ impl Seats {
         Some(&self.person(seat)?.token_hash)
     }
 
-    /// Moves every holder up by `seats`, to keep them with their player after a rematch or a swap.
-    pub(super) fn move_up(&mut self, seats: usize) {
-        self.holders.rotate_left(seats);
+    /// Moves every holder this many `places` towards the first seat, wrapping round. The session
+    /// does the same with its players after a rematch or a swap, and the two must stay in step.
+    pub(super) fn move_up(&mut self, places: usize) {
+        self.holders.rotate_left(places);
     }
 
     /// Lets `client` play for `seat`, or watch if there is no seat. Returns the client that has
@@ -110,14 +111,14 @@ impl Seats {
         self.watchers.retain(|&watcher| watcher != client);
     }
 
-    /// Takes over the connections of `lost`, which is a later state of these seats that the store
-    /// failed to keep. Whoever sat down in that state has no seat here, and is left out.
-    pub(super) fn take_clients_from(&mut self, lost: &Self) {
+    /// Takes over the connections of `unstored`, which is a later state of these seats that the
+    /// store failed to keep. Whoever sat down in that state has no seat here, and is left out.
+    pub(super) fn take_clients_from(&mut self, unstored: &Self) {
         for person in self.people_mut() {
-            let same_person = lost.people().find(|other| other.token_hash == person.token_hash);
+            let same_person = unstored.people().find(|other| other.token_hash == person.token_hash);
             person.client = same_person.and_then(|other| other.client);
         }
-        self.watchers.clone_from(&lost.watchers);
+        self.watchers.clone_from(&unstored.watchers);
     }
 
     /// Every client in the room: the players', and then the watchers'.

@@ -79,7 +79,8 @@ impl StoredRoom {
     /// Makes the room by playing through every move, which takes too long for the hub's thread.
     pub(crate) fn replay(&self, code: &str) -> Result<Room> {
         let rules = Rules::from_json(&serde_json::from_str(&self.rules)?)?;
-        self.replay_from(code, Game::new(rules), 0)
+        let pages_played = 0;
+        self.replay_from(code, Game::new(rules), pages_played)
     }
 
     /// Makes the room again after the store has failed to keep its latest changes. `changed` is the
@@ -87,7 +88,7 @@ impl StoredRoom {
     /// are played through, so this is quick enough for the hub's thread.
     pub(crate) fn restore(&self, changed: &Room) -> Result<Room> {
         let pairs = changed.moves.pages().iter().zip(&self.pages);
-        let shared_pages = pairs.take_while(|(ours, stored)| ours == stored).count();
+        let shared_pages = pairs.take_while(|(in_memory, stored)| in_memory == stored).count();
         let shared_steps = changed.game().history().len().min(shared_pages * STEPS_PER_PAGE);
         let game = changed.game().cut_to(shared_steps);
         let mut room = self.replay_from(&changed.code, game, shared_pages)?;

@@ -1,4 +1,5 @@
-//! The `view` message: all that there is to show of a room, for a client that knows no rules.
+//! The `view` message: everything that is needed to draw a room. It is for a client that doesn't
+//! know the rules, such as the browser's page.
 
 use std::num::NonZeroU32;
 use std::time::Instant;
@@ -62,13 +63,15 @@ struct ChoiceView {
 
 /// The JSON of the `view` message for the player in `seat`, or for a watcher.
 pub(crate) fn encode_for(seat: Option<Seat>, room: &mut Room, now: Instant) -> String {
-    let is_playing = room.phase() == Phase::Playing;
+    let is_under_way = room.phase() == Phase::Playing;
     let snapshot = room.session.snapshot();
     let (game, rules) = (snapshot.game(), snapshot.game().rules());
-    let actor = snapshot.actor().filter(|_| is_playing);
+    let actor = if is_under_way { snapshot.actor() } else { None };
     let is_to_act = actor.is_some() && actor == seat;
     let choices = if is_to_act { choices(snapshot) } else { Vec::new() };
-    let board = room.boards.get(snapshot, seat, is_to_act && choices.is_empty());
+    let may_move = is_to_act && choices.is_empty();
+    let is_in_opening = snapshot.stage().is_some();
+    let board = room.boards.get(snapshot, seat, may_move);
     let has_move_to_take_back = snapshot.takeback_start(|mover| Some(mover) == seat).is_ok();
     encode(&View {
         revision: room.revision(),
@@ -84,18 +87,19 @@ pub(crate) fn encode_for(seat: Option<Seat>, room: &mut Room, now: Instant) -> S
         description: rules.description().into(),
         help: help(snapshot),
         board,
-        can_take_back: has_move_to_take_back && snapshot.stage().is_none(),
+        can_take_back: has_move_to_take_back && !is_in_opening,
         seats: seats(room, now),
         draws: snapshot.draws(),
         first_to: snapshot.match_state().first_to,
         watchers: room.seats.watcher_count(),
-        is_clock_running: is_playing && snapshot.running_clock().is_some(),
+        is_clock_running: is_under_way && snapshot.running_clock().is_some(),
         proposal: wire::proposal(room),
         choices,
     })
 }
 
-/// What has happened last, in words.
+/// The latest event in words: a note on the swap2 opening if there is one, and otherwise the last
+/// step.
 fn last_step(snapshot: &Snapshot) -> Option<String> {
     let game = snapshot.game();
     let last_step = game.history().last().map(|&step| words::event(Event::Done(step), game));
