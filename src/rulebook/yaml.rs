@@ -21,32 +21,28 @@ const MOST_ANCHORS: usize = 12;
 
 fn options() -> Options {
     serde_saphyr::options! {
-            // Aliases of aliases grow exponentially, so what they expand to is limited too: to
-            // about as many values, and as much text, as the largest file could hold without them.
-            budget: serde_saphyr::budget! {
-                max_depth: DEEPEST_NESTING,
-                max_anchors: MOST_ANCHORS,
-                max_total_scalar_bytes: 2 * LARGEST_RULE_FILE,
-                enforce_alias_anchor_ratio: false,
-            },
-            alias_limits: serde_saphyr::alias_limits! {
-            max_total_replayed_events: LARGEST_RULE_FILE
+        // Aliases of aliases grow exponentially, so what they expand to is limited too: to about
+        // as many values, and as much text, as the largest file could hold without them.
+        budget: serde_saphyr::budget! {
+            max_depth: DEEPEST_NESTING,
+            max_anchors: MOST_ANCHORS,
+            max_total_scalar_bytes: 2 * LARGEST_RULE_FILE,
+            enforce_alias_anchor_ratio: false,
         },
-            // Repeated keys and YAML's merge key `<<` are let through, because `Mapping` refuses
-            // them
-    // with a message that says what to do.
-            duplicate_keys: DuplicateKeyPolicy::PassThrough,
-            merge_keys: MergeKeyPolicy::AsOrdinary,
-            // These leave values such as `no`, `010`, `1_0` and `.inf` as text, for `schema` to
-            // judge.
-            strict_booleans: true,
-            leading_zero_numbers_as_strings: true,
-            allow_numeric_underscores: false,
-            non_finite_float_policy: NonFiniteFloatPolicy::AsString,
-            null_as_string: true,
-            ignore_binary_tag_for_string: true,
-            with_snippet: false,
-        }
+        alias_limits: serde_saphyr::alias_limits! { max_total_replayed_events: LARGEST_RULE_FILE },
+        // Repeated keys and YAML's merge key `<<` are let through, because `Mapping` refuses them
+        // with a message that says what to do.
+        duplicate_keys: DuplicateKeyPolicy::PassThrough,
+        merge_keys: MergeKeyPolicy::AsOrdinary,
+        // These leave values such as `no`, `010`, `1_0` and `.inf` as text, for `schema` to judge.
+        strict_booleans: true,
+        leading_zero_numbers_as_strings: true,
+        allow_numeric_underscores: false,
+        non_finite_float_policy: NonFiniteFloatPolicy::AsString,
+        null_as_string: true,
+        ignore_binary_tag_for_string: true,
+        with_snippet: false,
+    }
 }
 
 /// Checks that `text` is one YAML document within the limits, whatever its keys are.
