@@ -58,7 +58,7 @@ pub(crate) trait Screen {
         false
     }
 
-    /// What a typed character is to this screen. A screen with a board overrides this in place of
+    /// How this screen uses a typed character. A screen with a board overrides this in place of
     /// `is_text`, because a letter there may be either a command or the start of a move.
     fn role_of(&self, symbol: char) -> Role {
         if self.is_text(symbol) { Role::Text } else { Role::Command }
@@ -69,12 +69,14 @@ pub(crate) trait Screen {
         None
     }
 
-    /// Hands over the bell or the text to copy that the screen has waiting for the terminal.
+    /// What the screen wants the terminal to do, if anything: ring the bell, or copy some text.
+    /// The event loop asks after every message, so each effect must be returned only once.
     fn take_effect(&mut self) -> Option<Effect> {
         None
     }
 
-    /// Whether the coach may be asked about anything, on any screen, while this one is open.
+    /// Whether the coach, which points out the best moves, may be used while this screen is in the
+    /// stack. An online game in play forbids it on every screen, so that nobody can cheat.
     fn allows_coach(&self) -> bool {
         true
     }
@@ -111,7 +113,7 @@ pub(super) struct App {
     /// The stack, which is never empty. The last screen is in view.
     screens: Vec<Box<dyn Screen>>,
     /// While the player is asked "Leave? y/n": where they wanted to go, and the reason to stay.
-    unconfirmed: Option<(Navigation, &'static str)>,
+    asking_to_leave: Option<(Navigation, &'static str)>,
 }
 
 impl App {
@@ -123,20 +125,20 @@ impl App {
             Start::Online(plan) => Box::new(Connecting::new(*plan, &context)),
             Start::Analysis(file) => Box::new(AnalysisScreen::of_file(file, &context)),
         };
-        Self { context, has_quit: false, screens: vec![first], unconfirmed: None }
+        Self { context, has_quit: false, screens: vec![first], asking_to_leave: None }
     }
 
     pub(super) fn role_of(&self, symbol: char) -> Role {
         match self.screens.last() {
-            Some(top) if self.unconfirmed.is_none() => top.role_of(symbol),
+            Some(top) if self.asking_to_leave.is_none() => top.role_of(symbol),
             _ => Role::Command,
         }
     }
 
     pub(super) fn on_input(&mut self, input: Input) {
-        (self.context.warning, self.context.news) = (None, None);
-        if let Some((navigation, _)) = self.unconfirmed.take() {
-            // This input answers "Leave? y/n". Anything but these is a no.
+        (self.context.warning, self.context.key_feedback) = (None, None);
+        if let Some((navigation, _)) = self.asking_to_leave.take() {
+            // This input answers "Leave? y/n". Any input other than `y` or a quit key means no.
             match input {
                 Input::Key(Key::Letter('y')) => self.navigate(navigation),
                 Input::Quit | Input::Interrupt => self.has_quit = true,
@@ -158,7 +160,7 @@ impl App {
                 let navigation = top.on_key(key, &mut self.context);
                 self.ask_or_navigate(navigation);
             }
-            // The event loop gives these to the terminal.
+            // These never arrive here, because the event loop passes them to the terminal.
             Input::Control(_) => {}
         }
     }
@@ -170,11 +172,13 @@ impl App {
             Navigation::ReplaceAll(_) | Navigation::Connect(_) | Navigation::Quit
         );
         match self.screens.iter().find_map(|screen| screen.reason_to_stay()) {
-            Some(reason) if closes_all => self.unconfirmed = Some((navigation, reason)),
+            Some(reason) if closes_all => self.asking_to_leave = Some((navigation, reason)),
             _ => self.navigate(navigation),
         }
     }
 
+    /// Changes the stack. After screens are closed, the one in view is polled, because it may have
+    /// work that finished while it was covered, and the coach may be allowed again.
     fn navigate(&mut self, navigation: Navigation) {
         match navigation {
             Navigation::Stay => {}
@@ -198,6 +202,8 @@ impl App {
 
     pub(super) fn on_table_update(&mut self, update: &TableUpdate) {
         self.screens.iter_mut().for_each(|screen| screen.on_table_update(update, &self.context));
+        // The update may have started or ended an online game that an analysis board covers. That
+        // board stops or restarts its coach only when it is polled, so poll it at once.
         if self.context.allows_coach != self.allows_coach() {
             self.poll();
         }
@@ -214,7 +220,8 @@ impl App {
         for screen in covered.iter_mut().filter(|screen| screen.runs_when_covered()) {
             screen.poll(&self.context);
         }
-        // This needs no confirmation: the player gave that at the key which started the work.
+        // A poll replaces the screens when a connection to an online game has been made. "Leave?"
+        // is not asked here, because the player was asked before the connecting began.
         let navigation = top.poll(&self.context);
         self.navigate(navigation);
     }
@@ -237,14 +244,16 @@ impl App {
     pub(super) fn draw(&mut self, buffer: &mut Buffer) {
         self.context.window = buffer.area;
         let Some((top, covered)) = self.screens.split_last() else { return };
-        let question = self.unconfirmed.as_ref().map(|(_, reason)| format!("{reason}. Leave? y/n"));
-        let alert = covered.iter().find_map(|screen| screen.alert());
-        let notice = (question.map(|question| Notice::Advice(question.into())))
-            .or(self.context.warning.clone().map(|warning| Notice::Problem(warning.into())))
-            .or(self.context.news.map(|news| Notice::Advice(news.into())))
-            .or(alert.map(|alert| {
-                Notice::Advice(format!("{alert} · Esc goes back to the game").into())
-            }));
+        let notice = if let Some((_, reason)) = &self.asking_to_leave {
+            Some(Notice::Advice(format!("{reason}. Leave? y/n").into()))
+        } else if let Some(warning) = &self.context.warning {
+            Some(Notice::Problem(warning.clone().into()))
+        } else if let Some(feedback) = self.context.key_feedback {
+            Some(Notice::Advice(feedback.into()))
+        } else {
+            let alert = covered.iter().find_map(|screen| screen.alert());
+            alert.map(|alert| Notice::Advice(format!("{alert} · Esc goes back to the game").into()))
+        };
         Canvas::paint(buffer, &self.context.styles, |canvas| {
             top.draw(canvas);
             if let Some(notice) = notice {

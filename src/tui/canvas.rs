@@ -10,6 +10,9 @@ use super::Styles;
 use crate::text::ascii::stand_in;
 use crate::text::wrap;
 
+/// In an area this narrow, a line that is cut short gets no ellipsis, to leave room for its text.
+const TOO_NARROW_FOR_ELLIPSIS: u16 = 12;
+
 /// The buffer of one frame, and the theme's styles to draw with.
 pub(crate) struct Canvas<'a> {
     pub(super) buffer: &'a mut Buffer,
@@ -48,17 +51,17 @@ impl<'a> Canvas<'a> {
     /// colour. `y` counts pixels, two to a row.
     pub(super) fn pixel(&mut self, x: u16, y: u16, style: Style) {
         let Some(cell) = self.buffer.cell_mut((x, y / 2)) else { return };
-        let (ink, is_upper) = (style.fg.unwrap_or(cell.fg), y.is_multiple_of(2));
+        let (colour, is_upper) = (style.fg.unwrap_or(cell.fg), y.is_multiple_of(2));
         // If the other half is drawn already, its colour is kept as the character's background.
-        let other_ink = match (cell.symbol(), is_upper) {
+        let other_colour = match (cell.symbol(), is_upper) {
             ("█", _) | ("▄", true) | ("▀", false) => Some(cell.fg),
             _ => None,
         };
         let half = if is_upper { '▀' } else { '▄' };
-        let is_whole = other_ink == Some(ink);
+        let is_whole = other_colour == Some(colour);
         // A full block gets that background too, because some terminals leave a gap between rows.
-        cell.bg = other_ink.unwrap_or(cell.bg);
-        cell.set_char(if is_whole { '█' } else { half }).set_fg(ink);
+        cell.bg = other_colour.unwrap_or(cell.bg);
+        cell.set_char(if is_whole { '█' } else { half }).set_fg(colour);
     }
 
     /// Writes a few characters, each one column wide, from `x` on.
@@ -76,11 +79,11 @@ impl<'a> Canvas<'a> {
         let (area, line) = (area.intersection(self.area()), line.into());
         let is_too_long = line.width() > area.width.into();
         let line = if is_too_long { line.left_aligned() } else { line };
-        // A line's own style would cover the whole row, and not just its text.
+        // ratatui would apply the line's own style to the whole row, so it is moved to the spans.
         let spans = line.spans.iter().map(|span| span.clone().style(line.style.patch(span.style)));
         Line { spans: spans.collect(), style: Style::new(), alignment: line.alignment }
             .render(area, self.buffer);
-        if is_too_long && area.width > 12 && area.height > 0 {
+        if is_too_long && area.width > TOO_NARROW_FOR_ELLIPSIS && area.height > 0 {
             self.put(area.right() - 1, area.y, '…', Style::new());
         }
     }

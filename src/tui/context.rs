@@ -27,25 +27,25 @@ pub(crate) struct Appearance {
 pub(crate) struct Context {
     pub(super) home: Home,
     pub(super) services: Services,
-    /// The way into the event loop's inbox, for tables and background jobs.
+    /// The sender with which tables and background jobs reach the event loop's inbox.
     pub(super) events: EventSender,
     /// The time of the message that is being handled. No screen reads a clock.
     pub(super) now: Instant,
-    /// When the program started, by the clock of `now` and by the calendar. Today's date is worked
-    /// out from these.
+    /// When the program started, both as an `Instant` and as a calendar time. The pair lets
+    /// [`Self::today`] turn `now` into a date without reading a clock.
     started: (Instant, Timestamp),
     pub(super) styles: Styles,
-    /// The window as it was last drawn, which is what a click was aimed at.
+    /// The window's area when it was last drawn. A click is looked up in the layout for this area.
     pub(super) window: Rect,
     /// A problem, such as a damaged file. It is shown on the top row until the next key.
     pub(super) warning: Option<String>,
-    /// A remark on the last key, such as "Motion is off". It is shown on the top row until the next.
-    pub(super) news: Option<&'static str>,
+    /// What the last key did, such as "Motion is off". It is on the top row until the next key.
+    pub(super) key_feedback: Option<&'static str>,
     /// Text to print when the full screen has closed.
     pub(super) print_on_exit: Option<String>,
     /// Whether the coach may be consulted. It may not while an online game is being played.
     pub(super) allows_coach: bool,
-    /// Whether falling discs and winning strikes are animated.
+    /// Whether falling discs, and the line through a win, are animated.
     has_motion: bool,
     settings: Settings,
 }
@@ -82,7 +82,7 @@ impl Context {
             styles,
             window: Rect::ZERO,
             warning,
-            news: None,
+            key_feedback: None,
             print_on_exit: None,
             allows_coach: true,
             has_motion: !appearance.no_motion && settings.motion != Some(false),
@@ -115,15 +115,16 @@ impl Context {
     pub(super) fn toggle_motion(&mut self) {
         let has_motion = !self.has_motion;
         self.has_motion = has_motion;
-        self.news = Some(if has_motion { "Motion is on" } else { "Motion is off" });
+        self.key_feedback = Some(if has_motion { "Motion is on" } else { "Motion is off" });
         self.remember(|settings| settings.motion = Some(has_motion));
     }
 
     pub(super) fn remember_seats(&mut self, seats: &[SeatChoice]) {
-        self.remember(|settings| settings.seats = saved(seats));
+        self.remember(|settings| settings.seats = to_saved_seats(seats));
     }
 
-    /// Remembers the choices of the Options screen. With no `rules`, those remembered before stay.
+    /// Remembers the choices of the Options screen. If `rules` is `None`, the rules that were
+    /// remembered earlier are kept.
     pub(super) fn remember_set_up(
         &mut self,
         rules: Option<&Rules>,
@@ -132,7 +133,7 @@ impl Context {
     ) {
         self.remember(|settings| {
             settings.rules = rules.map(Rules::to_json).or(settings.rules.take());
-            settings.seats = saved(seats);
+            settings.seats = to_saved_seats(seats);
             settings.clock = terms.clock.map(|control| control.to_string());
             settings.first_to = terms.first_to.map(|wins| wins.get().into());
             settings.opening = terms.wants_swap2.then(|| Swap2::NAME.into());
@@ -163,8 +164,8 @@ impl Context {
     }
 }
 
-fn saved(seats: &[SeatChoice]) -> Vec<SavedSeat> {
-    let saved =
+fn to_saved_seats(seats: &[SeatChoice]) -> Vec<SavedSeat> {
+    let to_saved =
         |seat: &SeatChoice| SavedSeat { name: seat.name.clone(), kind: seat.kind.to_string() };
-    seats.iter().map(saved).collect()
+    seats.iter().map(to_saved).collect()
 }

@@ -56,7 +56,8 @@ pub(super) struct EventLoop<C> {
     pub(super) inbox: Inbox,
     /// The terminal and the clock. Tests put made-up ones in their place.
     pub(super) console: C,
-    /// The last key, if the next may show it to be the start of a typed move.
+    /// The last key, if it was a letter that is a command and could also begin a typed move, as
+    /// `n` begins `n5`. The next key decides which was meant.
     first_letter: Option<FirstLetter>,
 }
 
@@ -91,12 +92,15 @@ impl<C: Console> EventLoop<C> {
 
     fn handle(&mut self, message: Message) -> Result<()> {
         match message {
-            Message::Terminal(event) if keymap::is_from_player(&event) => self.on_event(event)?,
+            Message::Terminal(event) if keymap::is_from_player(&event) => {
+                self.on_player_event(event)?
+            }
             // A new window size needs nothing but the drawing that follows every message.
             Message::Terminal(_) => {}
             Message::Event(LoopEvent::Table(update)) => self.app.on_table_update(&update),
             Message::Event(LoopEvent::Wake) => self.app.poll(),
-            // A stopped job that is continued only to be killed must not take the terminal.
+            // A shell's `kill` continues a suspended program so that it can exit. The shell is
+            // still using the terminal then, so the full screen must not be set up again.
             Message::Control(Control::Resume) if self.inbox.is_about_to_end() => {}
             Message::Control(control) => self.console.control(control)?,
             Message::Terminate(signal) => bail!(Signalled(signal)),
@@ -105,15 +109,17 @@ impl<C: Console> EventLoop<C> {
         Ok(())
     }
 
-    /// Handles a key, a click or a paste, once it has settled what the letter before it meant.
-    fn on_event(&mut self, event: Event) -> Result<()> {
+    /// Handles a key, a click or a paste. If an ambiguous letter came just before, this event
+    /// decides what that letter meant, and the letter is handled first.
+    fn on_player_event(&mut self, event: Event) -> Result<()> {
         let now = self.app.context.now;
         if let Some(letter) = self.first_letter.take() {
             self.deliver(letter.followed_by(&event, now))?;
         }
         self.first_letter = FirstLetter::new(&event, |symbol| self.app.role_of(symbol), now);
         if self.first_letter.as_ref().is_some_and(FirstLetter::is_held_back) {
-            self.app.context.news = Some("Type the rest of the move, or wait for the key to act");
+            self.app.context.key_feedback =
+                Some("Type the rest of the move, or wait for the key to act");
             return Ok(());
         }
         let inputs = keymap::translate(event, |symbol| self.app.role_of(symbol) == Role::Text);

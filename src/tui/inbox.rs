@@ -27,6 +27,9 @@ pub(super) enum Message {
     TerminalLost(io::Error),
 }
 
+/// How long to wait for a SIGTERM that may have been sent together with a SIGCONT.
+const WAIT_FOR_SECOND_SIGNAL: Duration = Duration::from_millis(20);
+
 pub(super) struct Inbox {
     sender: Sender<Message>,
     receiver: Receiver<Message>,
@@ -50,7 +53,8 @@ impl Inbox {
     pub(super) fn listen_to_keys(&self) {
         let sender = self.sender.clone();
         thread::spawn(move || {
-            // With no reader left, even Ctrl-C would do nothing, so a panic must end the program too.
+            // If this thread died unnoticed, no key would work, not even Ctrl-C. So a panic is
+            // reported like an error in reading, which ends the program.
             let Err(error) = panic::catch_unwind(|| forward_terminal_events(&sender))
                 .unwrap_or_else(|_| Err(io::Error::other("the reader of keys panicked")));
             drop(sender.send(Message::TerminalLost(error)));
@@ -62,13 +66,13 @@ impl Inbox {
     }
 
     pub(super) fn is_empty(&mut self) -> bool {
-        self.collect();
+        self.receive_pending();
         self.waiting.is_empty()
     }
 
     /// Waits for the next message. Returns `None` if `deadline` comes first.
     pub(super) fn next(&mut self, deadline: Option<Instant>) -> Option<Message> {
-        self.collect();
+        self.receive_pending();
         self.waiting.pop_front().or_else(|| match deadline {
             Some(at) => {
                 self.receiver.recv_timeout(at.saturating_duration_since(Instant::now())).ok()
@@ -80,14 +84,14 @@ impl Inbox {
     /// Whether a signal to terminate is waiting, or comes in the next moment. A shell's `kill` sends
     /// a stopped job both SIGTERM and SIGCONT, and the two may arrive in either order.
     pub(super) fn is_about_to_end(&mut self) -> bool {
-        thread::sleep(Duration::from_millis(20));
-        self.collect();
+        thread::sleep(WAIT_FOR_SECOND_SIGNAL);
+        self.receive_pending();
         self.waiting.iter().any(|message| matches!(message, Message::Terminate(_)))
     }
 
     /// Moves new messages into `waiting`. Keys go behind all other messages, so that the table's
     /// answer to one key is handled before the next key, however fast they were typed.
-    fn collect(&mut self) {
+    fn receive_pending(&mut self) {
         let is_key = |message: &Message| matches!(message, Message::Terminal(_));
         for message in self.receiver.try_iter() {
             if is_key(&message) {

@@ -25,8 +25,11 @@ pub(super) const SETUP_KEYS: &[KeyHint] = &[
 /// The help's keys for the game in `view`.
 pub(super) fn game_keys(view: &TableView) -> Vec<KeyHint> {
     let game = view.game();
-    let display_key =
-        if is_simple(game) { ("#", "show coordinates and the moves") } else { view_key(game) };
+    let display_key = if is_simple(game) {
+        ("#", "show coordinates and the moves")
+    } else {
+        key_to_change_display(game)
+    };
     let always = [
         display_key,
         (":", "type a word, such as share"),
@@ -36,24 +39,25 @@ pub(super) fn game_keys(view: &TableView) -> Vec<KeyHint> {
     keys_for_moves(view).chain(keys_for_commands(view)).chain(always).collect()
 }
 
-/// The keys that make a move, or a choice in a swap2 opening.
+/// The keys that make a move, or a choice in a swap2 opening. In that opening, one player places
+/// the first marks of both sides, and the other chooses a side.
 fn keys_for_moves(view: &TableView) -> impl Iterator<Item = KeyHint> {
     let rules = view.game().rules();
     let kind = rules.board_kind();
     let is_playing = view.has_own_seat() && !view.game().status().is_over();
     let is_in_opening = view.has_own_seat() && view.snapshot.stage().is_some();
     let has_numbered_cells = kind == BoardKind::Cells && rules.size() == Size::CLASSIC;
-    let (moving, typing) = cursor_and_typing_keys(rules);
-    let choosing =
+    let (cursor_keys, typing_hint) = cursor_and_typing_keys(rules);
+    let what_enter_does =
         if kind == BoardKind::Pieces { "pick up, put down; or click" } else { "play; or click" };
     those_that_work([
         (view.snapshot.swap2().is_some(), ("Swap2", opening::EXPLANATION)),
         (is_in_opening, ("x, o, t", "at your choice: take X, take O, place two more")),
-        (is_playing, moving),
+        (is_playing, cursor_keys),
         (is_playing && rules.has_choice_of_mark(), ("x, o", "pick the mark to place")),
-        (is_playing, ("Enter, Space", choosing)),
+        (is_playing, ("Enter, Space", what_enter_does)),
         (is_playing && has_numbered_cells, ("1 to 9", "play that cell; 1 is top left")),
-        (is_playing, typing),
+        (is_playing, typing_hint),
     ])
 }
 
@@ -68,7 +72,7 @@ fn cursor_and_typing_keys(rules: &Rules) -> (KeyHint, KeyHint) {
             ("b2/3", "type a move, here in layer 3"),
         ),
         BoardKind::Cells if rules.has_choice_of_mark() => (stepping, ("b2=O", "type a move")),
-        // The 17th column is q, which is also the key that quits.
+        // The 17th column is q. That key quits, so a move in that column needs the `:` prompt.
         BoardKind::Cells if size.width() > 16 => (jumping, ("h8, :q8", "type a move")),
         BoardKind::Cells if size.longer_side() > 9 => (jumping, ("h8", "type a move")),
         BoardKind::Cells => (stepping, ("b2", "type a move")),
@@ -79,16 +83,18 @@ fn cursor_and_typing_keys(rules: &Rules) -> (KeyHint, KeyHint) {
     }
 }
 
-/// The keys for all but moves: undo, hints, offers and so on.
+/// The keys for everything other than making a move: undo, hints, offers and so on.
 fn keys_for_commands(view: &TableView) -> impl Iterator<Item = KeyHint> {
     let (game, status) = (view.game(), &view.status);
     let (is_over, is_local) = (game.status().is_over(), status.online.is_none());
     let (is_seated, has_moves) = (view.has_own_seat(), !game.history().is_empty());
     let is_playing = is_seated && !is_over;
     let has_bots = is_local && view.snapshot.players().iter().any(|player| !player.is_human());
-    let has_level = is_local && view.snapshot.bot_level().is_some();
+    let can_change_level = is_local && view.snapshot.bot_level().is_some();
     let is_choosing_a_side = matches!(view.own_stage(), Some(Stage::Choose { .. }));
-    let ending_keys = if game.rules().has_choice_of_mark() { ":resign, =" } else { "x, =" };
+    // Where `x` picks the mark to place, resigning has to be typed as a word.
+    let resign_and_draw_keys =
+        if game.rules().has_choice_of_mark() { ":resign, =" } else { "x, =" };
     those_that_work([
         (is_over && (is_seated || is_local), ("Enter, n", "rematch, which the next player opens")),
         (is_local && has_moves, ("u", "undo")),
@@ -102,8 +108,8 @@ fn keys_for_commands(view: &TableView) -> impl Iterator<Item = KeyHint> {
         ),
         (has_bots && !is_over, ("p, m", "pause, make the bot move now")),
         (!has_bots && is_local && !is_over && !status.clocks.is_empty(), ("p", "pause the clocks")),
-        (has_level, ("+, -", "a stronger or a weaker bot, between games")),
-        (is_playing && !is_choosing_a_side, (ending_keys, "resign, offer a draw")),
+        (can_change_level, ("+, -", "a stronger or a weaker bot, between games")),
+        (is_playing && !is_choosing_a_side, (resign_and_draw_keys, "resign, offer a draw")),
         (status.online.as_ref().is_some_and(|online| online.can_claim), ("w", "claim the game")),
         (!is_local, ("i", "show the link to this game, and copy it")),
         (is_local && !is_over, ("n", "leave this game for the next")),
@@ -113,6 +119,7 @@ fn keys_for_commands(view: &TableView) -> impl Iterator<Item = KeyHint> {
 
 /// The help's keys for the analysis board.
 pub(super) fn analysis_keys(game: &Game, has_mistakes: bool, has_more_games: bool) -> Vec<KeyHint> {
+    // The best moves are lettered A, B, C and so on, except where columns name them already.
     let has_letters = !game.rules().has_gravity();
     let keys = [
         (true, ("←, →", "a move back or on; with Shift, ten")),
@@ -133,19 +140,19 @@ pub(super) fn analysis_keys(game: &Game, has_mistakes: bool, has_more_games: boo
         (has_more_games, ("n", "the file's next game")),
     ];
     those_that_work(keys)
-        .chain([view_key(game), ("*", "change the colours"), ("Esc, q", "back, quit")])
+        .chain([key_to_change_display(game), ("*", "change the colours"), ("Esc, q", "back, quit")])
         .collect()
 }
 
 /// The key that changes how the board is shown: it turns a chessboard, and numbers the marks on others.
-fn view_key(game: &Game) -> KeyHint {
+fn key_to_change_display(game: &Game) -> KeyHint {
     match game.rules().board_kind() {
         BoardKind::Pieces => ("z", "turn the board"),
         _ => ("#", "number the moves"),
     }
 }
 
-/// The keys that are paired with `true`. The flag says whether a key works just now.
+/// Takes keys that are each paired with whether they work just now, and keeps those that do.
 pub(super) fn those_that_work(
     keys: impl IntoIterator<Item = (bool, KeyHint)>,
 ) -> impl Iterator<Item = KeyHint> {

@@ -49,11 +49,12 @@ impl Renderer {
         draw_keys(canvas, layout.keys, &key_hints(view, state));
 
         let Some(geometry) = layout.board_or_too_small(canvas) else { return };
+        let shows_cursor = view.has_own_seat() && !game.status().is_over();
+        let mark_to_place = state.picker.letter.or(game.status().turn());
         let board = BoardWidget {
             game,
-            cursor: (view.has_own_seat() && !game.status().is_over())
-                .then_some(state.picker.cursor),
-            mover: view.own_turn().and(state.picker.letter.or(game.status().turn())),
+            cursor: shows_cursor.then_some(state.picker.cursor),
+            mover: if view.own_turn().is_some() { mark_to_place } else { None },
             held: state.picker.held_piece(),
             motion: &state.motion,
             has_labels: state.has_labels(game),
@@ -72,16 +73,16 @@ impl Renderer {
     }
 }
 
-/// Draws the turn indicator or the result. `letter` is the mark that the player has chosen to
-/// place, in a game with such a choice.
-fn draw_banner(view: &TableView, letter: Option<Seat>, canvas: &mut Canvas, area: Rect) {
-    let placing = letter.map(|letter| format!("places an {letter}"));
+/// Draws the turn indicator or the result. `chosen_mark` is the mark that the player is about to
+/// place, in a game where the mover chooses between X and O.
+fn draw_banner(view: &TableView, chosen_mark: Option<Seat>, canvas: &mut Canvas, area: Rect) {
+    let placing = chosen_mark.map(|mark| format!("places an {mark}"));
     let is_away = |online: &OnlineStatus| {
         let turn = view.snapshot.actor();
         turn.is_some_and(|seat| online.connected.get(seat.index()) == Some(&false))
     };
-    // What the player to move is doing. The pair is our seat if it is our turn, and the room's
-    // status if the game is online.
+    // The words after the name of the player to move. The first of the pair is `Some` if the turn
+    // is that of a person at this keyboard, and the second is `Some` if the game is online.
     let activity = match (view.own_turn(), &view.status.online) {
         (_, Some(online)) if online.has_free_seat => {
             let row = centred(area, area.width, 1);
@@ -112,11 +113,13 @@ fn draw_message(
     layout: &GameLayout,
 ) {
     let area = layout.message;
-    let has_score = layout.panel.or(layout.strip).is_some() || layout.cards.is_some();
+    let has_scoreboard = layout.panel.is_some() || layout.strip.is_some() || layout.cards.is_some();
+    // The headline says what the game is waiting for, such as a player or the answer to an offer.
     let headline = view.status.headline.as_ref();
     if state.picker.draw_prompt(canvas, area, view.game()) {
         return;
     }
+    // The arms are in order of urgency. A mere report gives way to almost anything else.
     let notice = match (state.confirming, &state.notice) {
         (Some(Request::Resign), _) => Notice::Advice("Press x again to resign".into()),
         (Some(_), _) => Notice::Advice("Press n again to leave this game for the next".into()),
@@ -138,10 +141,14 @@ fn draw_message(
         {
             Notice::Report(words)
         }
-        (_, Notice::Report(_) | Notice::None) if !has_score && view.game().status().is_over() => {
+        (_, Notice::Report(_) | Notice::None)
+            if !has_scoreboard && view.game().status().is_over() =>
+        {
             Notice::Report(words::score(&view.snapshot).into())
         }
-        (_, Notice::Report(_) | Notice::None) if !has_score && !view.status.clocks.is_empty() => {
+        (_, Notice::Report(_) | Notice::None)
+            if !has_scoreboard && !view.status.clocks.is_empty() =>
+        {
             return scoreboard::draw_clocks(canvas, area, view);
         }
         (_, notice) => notice.clone(),
@@ -149,7 +156,7 @@ fn draw_message(
     notice.draw_named(canvas, area, state.naming(view.game()));
 }
 
-/// If the rules forbid the player the cell under the cursor, as in renju: the reason.
+/// Why the player may not play on the cell under the cursor, if a rule forbids it, as in renju.
 fn why_cursor_is_forbidden(view: &TableView, state: &GameScreenState) -> Option<String> {
     view.own_turn()?;
     view.game().signs().into_iter().find_map(|(cell, sign)| match sign {
@@ -158,7 +165,8 @@ fn why_cursor_is_forbidden(view: &TableView, state: &GameScreenState) -> Option<
     })
 }
 
-/// The coach's value of the move under the cursor, in words. A small cell has room only for a sign.
+/// How good the coach finds the move under the cursor, in words. The board shows that too, but a
+/// small cell has room only for `+`, `=` or `-`.
 fn value_under_cursor(view: &TableView, state: &GameScreenState) -> Option<Phrase> {
     view.own_turn()?;
     state.coach.as_ref()?.words_for(state.picker.move_under_cursor(view.game())?, view.game())

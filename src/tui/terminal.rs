@@ -51,7 +51,8 @@ pub(crate) enum Effect {
 pub(crate) enum Control {
     /// Ctrl-L was pressed.
     Repaint,
-    /// Ctrl-Z was pressed. That sends SIGTSTP to the whole job, which comes back as `Stop`.
+    /// Ctrl-Z was pressed. The program sends SIGTSTP to every process of its shell job, itself
+    /// included, and then receives that signal as `Stop`.
     Suspend,
     /// SIGTSTP has come.
     Stop,
@@ -59,7 +60,7 @@ pub(crate) enum Control {
     Resume,
 }
 
-/// The most of a window that is used. A window can claim to be 65,535 cells each way, and a buffer
+/// The largest area that is drawn. A window can claim to be 65,535 cells each way, and a buffer
 /// of that size would not fit in memory.
 const LARGEST_AREA: Rect = Rect::new(0, 0, 640, 240);
 
@@ -72,8 +73,8 @@ static BACKGROUND_PANIC: OnceLock<String> = OnceLock::new();
 
 /// The real [`Console`]. The terminal is restored when this is dropped.
 pub(super) struct FullScreen {
-    /// This is never dropped, because its `Drop` panics if the terminal has gone away. [`restore_terminal`]
-    /// does the cleaning up.
+    /// This is never dropped, because ratatui's `Drop` panics if the terminal has gone away.
+    /// [`restore_terminal`] does the cleaning up instead.
     terminal: ManuallyDrop<Terminal<CrosstermBackend<BufWriter<Stdout>>>>,
 }
 
@@ -104,11 +105,14 @@ impl FullScreen {
 
     /// Sets the terminal up again after a suspension, during which a shell has used it.
     fn resume(&mut self) -> io::Result<()> {
-        // After `bg`, the terminal is not ours to take. `fg` sends no signal to a job that is
-        // already running, so we stop again, and `fg` will then send SIGCONT.
+        // After `bg`, the shell still has the terminal, so the game can't be shown. A later `fg`
+        // would send no signal to a job that is running. So the program stops itself again, and
+        // `fg` then announces itself with SIGCONT.
         if system::is_in_the_background() {
             return restore_and_stop(system::stop_this_process);
         }
+        // SIGSTOP can't be caught, so the terminal may not have been restored before the stop.
+        // crossterm would then believe that raw mode is still on, and not switch it on again.
         restore_terminal();
         set_up_terminal()?;
         self.repaint()
@@ -120,7 +124,7 @@ impl Console for FullScreen {
         match effect {
             Effect::Bell => execute!(self.terminal.backend_mut(), Print('\x07')),
             Effect::Copy(text) => {
-                // An old Windows console reports an error where other terminals do nothing.
+                // An old Windows console can't copy, and returns an error, which is ignored.
                 let copy = CopyToClipboard::to_clipboard_from(text);
                 execute!(self.terminal.backend_mut(), copy).or(Ok(()))
             }
@@ -177,7 +181,7 @@ impl Drop for FullScreen {
 ///
 /// A panic on the calling thread, which runs the event loop, ends the program, so the terminal is
 /// restored before the message is printed. A panic on another thread, such as a bot's, costs only
-/// that thread's work. The game goes on, and the message waits until it is over.
+/// that thread's work. The game goes on, and the message is printed when the program ends.
 fn install_panic_hook() {
     let (print_message, event_loop_thread) = (panic::take_hook(), thread::current().id());
     panic::set_hook(Box::new(move |panic| {
@@ -220,7 +224,10 @@ mod tests {
 
     use super::*;
 
-    /// The variable that tells the copy in the pseudo-terminal how to end.
+    /// The escape sequences that leave the alternate screen and show the cursor.
+    const RESTORE_SCREEN: &str = "\x1b[?1049l\x1b[?25h";
+
+    /// The environment variable that tells the child process in the pseudo-terminal how to end.
     const ENDING: &str = "TICTACTOE_TEST_ENDING";
 
     fn end_badly(ending: &str) -> io::Result<()> {
@@ -238,6 +245,7 @@ mod tests {
         if let Ok(ending) = env::var(ENDING) {
             process::exit(end_badly(&ending).map_or(1, |()| 0));
         }
+        // Each way to end, with the exit status that it must give. Rust exits with 101 at a panic.
         for (ending, status) in [("error", 1), ("panic", 101), ("thread", 0)] {
             let pty = native_pty_system().openpty(PtySize::default()).unwrap();
             let modes = pty.master.get_termios();
@@ -252,8 +260,8 @@ mod tests {
 
             assert_eq!(child.wait().unwrap().exit_code(), status, "{ending}");
             assert_eq!(pty.master.get_termios(), modes, "{ending}");
-            let (_, after) = output.split_once("\x1b[?1049l\x1b[?25h").unwrap();
-            assert_eq!(after.contains("on purpose"), ending != "error", "{ending}");
+            let (_, after_restoring) = output.split_once(RESTORE_SCREEN).unwrap();
+            assert_eq!(after_restoring.contains("on purpose"), ending != "error", "{ending}");
         }
     }
 }

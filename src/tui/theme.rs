@@ -54,7 +54,11 @@ impl Theme {
         let is_light =
             env::var("COLORFGBG").is_ok_and(|pair| pair.ends_with(";15") || pair.ends_with(";7"));
         let guess = if is_light { Self::LIGHT } else { Self::DARK };
-        flag.or(no_colour.then_some(Self::MONO)).or(remembered).unwrap_or(guess)
+        match flag {
+            Some(theme) => theme,
+            None if no_colour => Self::MONO,
+            None => remembered.unwrap_or(guess),
+        }
     }
 }
 
@@ -93,11 +97,13 @@ impl Colour {
         Style::new().bg(self.0)
     }
 
-    /// This colour as a background, with black or white text, whichever reads better on it.
+    /// The style of a chip, which is a small coloured label: this colour as the background, with
+    /// black or white text, whichever reads better. With no colour, it is reverse video.
     pub(super) fn chip(self) -> Style {
         let Color::Indexed(index) = self.0 else { return Style::new().reversed().bold() };
         // In xterm's palette, 16 to 231 are a 6×6×6 cube of red, green and blue, which runs from black
         // to white, and 232 to 255 are 24 greys. The first 16 vary by terminal, and count as dark.
+        // The brightness runs from 0 for black to 1 for white.
         let brightness = match index.checked_sub(16) {
             Some(grey @ 216..) => f32::from(grey - 216) / 23.0,
             Some(cube) => {
@@ -164,7 +170,7 @@ pub(crate) struct Styles {
 
 impl Styles {
     pub(crate) fn new(theme: Theme, ascii: bool) -> Self {
-        // `Theme::choose` has already taken NO_COLOR into account.
+        // Turn off crossterm's handling of NO_COLOR. `Theme::choose` honours that variable instead.
         crossterm::style::force_color_output(true);
         let palette = theme.palette();
         Self {

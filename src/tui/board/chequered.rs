@@ -28,10 +28,14 @@ const SPRITES: [&str; SPRITE_HEIGHT as usize] = [
 /// Without, White's are hollow.
 pub(crate) fn piece_symbol(canvas: &Canvas, mark: Mark) -> char {
     let is_hollow = !canvas.styles.has_colour() && mark.seat() == Seat::FIRST;
-    // Some fonts draw the solid pawn as an emoji, two cells wide.
+    // The pawn is always hollow, because some fonts draw the solid one as a double-width emoji.
     let symbols = if is_hollow { "♙♘♗♖♕♔" } else { "♙♞♝♜♛♚" };
-    let piece = mark.piece().filter(|_| !canvas.styles.ascii);
-    piece.and_then(|piece| symbols.chars().nth(piece as usize)).unwrap_or(mark.letter())
+    match mark.piece() {
+        Some(piece) if !canvas.styles.ascii => {
+            symbols.chars().nth(piece as usize).unwrap_or(mark.letter())
+        }
+        _ => mark.letter(),
+    }
 }
 
 pub(super) fn draw(board: &BoardWidget, canvas: &mut Canvas, geometry: &Geometry) {
@@ -45,9 +49,11 @@ pub(super) fn draw(board: &BoardWidget, canvas: &mut Canvas, geometry: &Geometry
         let (is_dark, is_last) =
             ((cell.column() + cell.row()) % 2 == 0, last_move_cells.contains(&Some(cell)));
         let (is_held, is_target) = (board.held == Some(cell), targets.contains(&cell));
-        let is_chosen = is_held || (is_target && game.mark(cell).is_some());
+        let can_be_captured = is_target && game.mark(cell).is_some();
+        let is_in_check = game.endangered() == Some(cell);
         let squares = if is_last { palette.last_squares } else { palette.squares };
-        let colour = if is_chosen { palette.chosen } else { squares[usize::from(is_dark)] };
+        let colour =
+            if is_held || can_be_captured { palette.chosen } else { squares[usize::from(is_dark)] };
         // A cell of one row with a gap of one is painted half a row into the gap on each side. That
         // makes a square two rows tall, with its piece in the middle.
         let with_gap = Rect { height: place.height + geometry.scale.gap.height, ..place };
@@ -65,9 +71,11 @@ pub(super) fn draw(board: &BoardWidget, canvas: &mut Canvas, geometry: &Geometry
             }
             None => {}
         }
-        if is_chosen {
-            put_at_sides(canvas, place, if is_held { ['‹', '›'] } else { ['•', '•'] }, highlight);
-        } else if game.endangered() == Some(cell) {
+        if is_held {
+            put_at_sides(canvas, place, ['‹', '›'], highlight);
+        } else if can_be_captured {
+            put_at_sides(canvas, place, ['•', '•'], highlight);
+        } else if is_in_check {
             put_at_sides(canvas, place, ['!', '!'], palette.wood_signs.chip());
         } else if is_last && place.width > 1 {
             put_at_sides(canvas, place, LAST_MOVE, palette.wood_lines.ink());
@@ -110,11 +118,12 @@ fn draw_sprite(canvas: &mut Canvas, place: Rect, mark: Mark, piece: Piece) {
     let is_solid = canvas.styles.has_colour() || mark.seat() == Seat::FIRST;
     let brush = if is_solid { Brush::Blocks } else { Brush::Symbol(mark.letter()) };
     let is_inked = |x: f32, y: f32| {
-        let pixel = |offset: f32, side: u16| {
+        // Turns a distance from the centre into an index in the bitmap, along a side this long.
+        let index = |offset: f32, side: u16| {
             let pixel = offset / f32::from(zoom) + f32::from(side) / 2.0;
             (0.0..f32::from(side)).contains(&pixel).then_some(pixel as usize)
         };
-        let (column, row) = (pixel(x, SPRITE_WIDTH), pixel(y, SPRITE_HEIGHT));
+        let (column, row) = (index(x, SPRITE_WIDTH), index(y, SPRITE_HEIGHT));
         column.zip(row).is_some_and(|(column, row)| {
             SPRITES[row].as_bytes()[piece as usize * usize::from(SPRITE_WIDTH + 1) + column] == b'#'
         })

@@ -30,7 +30,8 @@ impl Viewport {
     }
 }
 
-/// The part of a board that is in view, placed on the screen.
+/// The part of a board that is in view, placed on the screen. The *rim* is the board's border round
+/// its cells, and the *labels* are the names of the rows and columns, outside the rim.
 #[derive(Clone, Debug)]
 pub(crate) struct Geometry {
     size: Size,
@@ -103,20 +104,15 @@ impl Geometry {
             && self.rows.contains(&cell.row())
             && self.layers.contains(&cell.depth());
         is_in_view.then(|| {
-            let pitch = self.scale.layer_pitch(self.columns.end - self.columns.start);
-            let layer = pitch * u16::from(cell.depth() - self.layers.start);
+            let layer_pitch = self.scale.layer_pitch(self.columns.end - self.columns.start);
+            let layer_offset = layer_pitch * u16::from(cell.depth() - self.layers.start);
             let (right, below) = match self.is_turned {
                 false => (cell.column() - self.columns.start, self.rows.end - 1 - cell.row()),
                 true => (self.columns.end - 1 - cell.column(), cell.row() - self.rows.start),
             };
-            let (inner, offset, cell) =
-                (self.inner(), self.scale.offset(right, below), self.scale.cell);
-            Rect::new(
-                inner.x + layer + offset.width,
-                inner.y + offset.height,
-                cell.width,
-                cell.height,
-            )
+            let (inner, offset) = (self.inner(), self.scale.offset(right, below));
+            let Extent { width, height } = self.scale.cell;
+            Rect::new(inner.x + layer_offset + offset.width, inner.y + offset.height, width, height)
         })
     }
 
@@ -131,22 +127,23 @@ impl Geometry {
         self.cells().find(|&(_, place)| is_hit(place)).map(|(cell, _)| cell)
     }
 
-    /// The lowest cell in view of the rack's column that is under a click. A click above the column
-    /// or on its name counts too.
+    /// Finds the column of a rack that was clicked, and returns its lowest cell in view. A click
+    /// above the column or on its name counts too.
     pub(crate) fn column_at(&self, position: Position) -> Option<Cell> {
         let lowest = Position { y: self.inner().bottom() - 1, ..position };
         self.cell_at(lowest).filter(|_| self.area.contains(position))
     }
 }
 
-/// Chooses `count` of `all` the columns or rows to show. The range moves from `start` only as far
-/// as it must to show the focus and one more on each side of it, which takes a `count` of three.
-fn visible_range(all: u8, count: u8, start: Option<u8>, focus: u8) -> Option<Range<u8>> {
+/// Chooses which `count` columns or rows to show, out of `total`. The range moves from its earlier
+/// `start` only as far as it must to show the focus and a neighbour on each side of it. Returns
+/// `None` if `count` is less than those three.
+fn visible_range(total: u8, count: u8, start: Option<u8>, focus: u8) -> Option<Range<u8>> {
     (count >= 3).then(|| {
         let start = start.unwrap_or(focus.saturating_sub(count / 2));
         let start = start
             .clamp((focus + 2).saturating_sub(count), focus.saturating_sub(1))
-            .min(all - count);
+            .min(total - count);
         start..start + count
     })
 }

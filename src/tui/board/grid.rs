@@ -27,6 +27,7 @@ pub(super) fn draw(board: &BoardWidget, canvas: &mut Canvas, geometry: &Geometry
         draw_mark(canvas, place, seat, colours[seat.index()].ink());
         // Among nine cells, the last move is plain to see.
         let is_last = !is_classic && winning.is_empty() && board.last_cell() == Some(cell);
+        // A win with no line to strike through, such as a square, gets the same brackets.
         if is_last || (has_won && winning_lines.is_empty()) {
             draw_last_move(canvas, place, styles.text.bold());
         }
@@ -44,8 +45,8 @@ pub(super) fn draw(board: &BoardWidget, canvas: &mut Canvas, geometry: &Geometry
     }
 }
 
-/// The pen for striking through marks that are `rows` tall. `style` should be the marks' own: in
-/// another colour, a diagonal line would hide half of each X.
+/// The pen for striking through marks that are `rows` tall. `style` should have the marks' own
+/// colour, because a diagonal line in another colour would hide one stroke of each X.
 pub(super) fn pen(rows: u16, style: Style) -> Pen {
     Pen { style, half_width: (f32::from(rows) / 8.0).max(0.75), overshoot: 0.42, y_offset: 0.0 }
 }

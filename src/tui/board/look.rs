@@ -35,10 +35,14 @@ impl Look {
     ///
     /// A character is about twice as tall as it is wide, so a square cell has twice as many columns
     /// as rows. Widths are odd, so that a cell has a middle column.
+    ///
+    /// The numbers below are `new(width, height)`, `gap(columns, rows)`, `rim(side, top, bottom)`
+    /// and `in_groups(cells, columns, rows)`, as [`Scale`] explains. A "painted" scale draws its
+    /// marks with pixels, and a "lettered" one with a single character.
     pub(super) fn scales(self, size: Size) -> Vec<Scale> {
         let square = |rows: u16| Scale::new(2 * rows + 1, rows);
         let large = (3..=MAX_CELL_ROWS).rev();
-        // Columns with names of two characters need more room.
+        // Names of two characters need more room. A rack numbers its columns; others use a to z.
         let has_long_names = size.width() > if self == Self::Rack { 9 } else { 26 };
         let smallest = Scale::new(1, 1).gap(1 + u16::from(has_long_names), 0).rim(1, 0, 0);
         match self {
@@ -72,8 +76,6 @@ impl Look {
             Self::Rack => {
                 let painted =
                     |rows: u16| Scale::new(2 * rows - 1, rows).gap(1, 0).rim(1, rows - 1, 1);
-                // "Painted" scales draw with pixels, and "lettered" ones with a character to a
-                // cell.
                 let lettered = [square(1).gap(1, 0).rim(1, 1, 1), smallest.rim(1, 1, 1)];
                 (2..=8).rev().map(painted).chain(lettered).map(Scale::without_labels).collect()
             }

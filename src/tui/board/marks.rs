@@ -18,6 +18,10 @@ const DIGITS: [&str; 5] = [
     "### ### ### ### ..# ### ### ..# ### ###",
 ];
 
+const DIGIT_WIDTH: usize = 3;
+/// The distance from one digit to the next, both in [`DIGITS`] and on the screen.
+const DIGIT_PITCH: usize = DIGIT_WIDTH + 1;
+
 /// The strokes of a seat's letter, in a square from (−1, −1) at the top left to (1, 1). O has none,
 /// and is drawn as a ring.
 fn strokes(seat: Seat) -> Option<&'static [Stroke]> {
@@ -40,6 +44,7 @@ pub(crate) fn draw_mark(canvas: &mut Canvas, area: Rect, seat: Seat, style: Styl
     let height = (area.height * 2 - area.height.div_ceil(5) * 2).max(5);
     // Symbols show only every second row of pixels, and an odd height keeps the top and the bottom.
     let height = if brush == Brush::Blocks { height } else { height | 1 };
+    // Strokes grow with the mark, but never get so thin that they would miss pixels.
     let thinnest = if brush == Brush::Blocks && height < 8 { 0.55 } else { 0.75 };
     let half_stroke = (f32::from(height) / 13.0).max(thinnest);
     // Half the side of the square in which the strokes lie, small enough for their thickness to
@@ -60,14 +65,15 @@ pub(crate) fn draw_mark(canvas: &mut Canvas, area: Rect, seat: Seat, style: Styl
 /// ASCII may be used, or if it is too wide.
 pub(crate) fn draw_number(canvas: &mut Canvas, area: Rect, number: u32, style: Style) {
     let digits = number.to_string();
-    let width = 4 * digits.len() as u16 - 1;
+    let width = (DIGIT_PITCH * digits.len()) as u16 - 1;
     if canvas.styles.ascii || width > area.width {
         return canvas.line(centred(area, area.width, 1), Line::styled(digits, style).centered());
     }
     let area = centred(area, width, 3);
-    for (digit, left) in digits.bytes().zip((area.x..).step_by(4)) {
+    for (digit, left) in digits.bytes().zip((area.x..).step_by(DIGIT_PITCH)) {
         for (row, y) in DIGITS.iter().zip(2 * area.y..) {
-            let pixels = row.bytes().skip(4 * usize::from(digit - b'0')).take(3).zip(left..);
+            let start = DIGIT_PITCH * usize::from(digit - b'0');
+            let pixels = row.bytes().skip(start).take(DIGIT_WIDTH).zip(left..);
             pixels.filter(|&(pixel, _)| pixel == b'#').for_each(|(_, x)| canvas.pixel(x, y, style));
         }
     }

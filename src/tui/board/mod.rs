@@ -1,9 +1,11 @@
-//! Draws a board, with one file for each [`Look`]. It reads cells, marks and legal moves from the
-//! game, and applies no rules. Nothing is shown by hue alone: a character, a shape or brightness
-//! tells it too.
+//! Draws a board. Each [`Look`], or way to draw one, has a file: a grid, stones on wood, a rack
+//! (the upright frame of Connect Four), and so on. The code reads cells, marks and legal moves from
+//! the game, and applies no rules. Whatever a colour shows is also shown by a character, a shape or
+//! brightness.
 //!
 //! Throughout this folder, a cell's `place` is its rectangle on the screen, in characters. A pixel
-//! is the upper or lower half of a character (see [`paint`]).
+//! is the upper or lower half of a character (see [`paint`]). A colour becomes a style with `ink`
+//! (as the foreground), `paper` (as the background) or `chip` (as the background of readable text).
 
 mod chequered;
 mod frame;
@@ -43,7 +45,7 @@ pub(super) use crate::text::Look;
 pub(super) struct BoardWidget<'a> {
     pub(super) game: &'a Game,
     pub(super) cursor: Option<Cell>,
-    /// The seat whose move the cursor would make.
+    /// The seat whose mark the cursor would place, if the player may move now.
     pub(super) mover: Option<Seat>,
     /// The cell of the piece that the player has picked up to move.
     pub(super) held: Option<Cell>,
@@ -93,11 +95,15 @@ impl<'a> BoardWidget<'a> {
         if self.motion.has_falling_discs() { Vec::new() } else { self.game.winning_cells() }
     }
 
-    /// The lines to strike through. A board whose edges wrap round has none, because a line may be
-    /// split.
+    /// The lines to strike through. A board whose edges wrap round has none, because a line there
+    /// may leave at one edge and go on at the other.
     fn winning_lines(&self) -> Vec<strike::WinningLine> {
         let wraps = self.game.rules().as_grid().is_some_and(|grid| grid.variations.wrap);
-        if wraps { Vec::new() } else { strike::winning_lines(&self.winning_cells(), 1) }
+        if wraps {
+            Vec::new()
+        } else {
+            strike::winning_lines(&self.winning_cells(), strike::ADJACENT)
+        }
     }
 
     /// Returns a test for the marks to draw faintly: after a win, those that are no part of it, and
@@ -105,8 +111,8 @@ impl<'a> BoardWidget<'a> {
     fn fade_test(&self) -> impl Fn(Cell) -> bool + use<> {
         let (winning, signs) = (self.winning_cells(), self.game.signs());
         move |cell| {
-            !(winning.is_empty() || winning.contains(&cell))
-                || signs.contains(&(cell, Sign::NextToGo))
+            let is_outside_the_win = !winning.is_empty() && !winning.contains(&cell);
+            is_outside_the_win || signs.contains(&(cell, Sign::NextToGo))
         }
     }
 
@@ -116,8 +122,11 @@ impl<'a> BoardWidget<'a> {
 
     /// The number of the move that took each cell, if numbers are shown.
     fn numbers(&self) -> HashMap<Cell, usize> {
+        if !self.has_numbers {
+            return HashMap::new();
+        }
         let moves = self.game.history().iter().filter_map(|step| step.played());
-        moves.filter(|_| self.has_numbers).map(Move::cell).zip(1..).collect()
+        moves.map(Move::cell).zip(1..).collect()
     }
 }
 
@@ -145,7 +154,8 @@ fn draw_cursor(canvas: &mut Canvas, place: Rect, style: Style) {
     surround(canvas, place, [CURSOR, ['┏', '┓'], ['┗', '┛']], style);
 }
 
-/// Marks a cell of one row at its sides, and a larger one at its corners.
+/// Marks a cell with pairs of a left and a right symbol. A cell of one row gets the pair `sides`,
+/// and a taller one gets `top` and `bottom` in its corners.
 fn surround(canvas: &mut Canvas, place: Rect, [sides, top, bottom]: [[char; 2]; 3], style: Style) {
     let row = |y| Rect { y, height: 1, ..place };
     let (top, bottom) = if canvas.styles.ascii { (sides, sides) } else { (top, bottom) };

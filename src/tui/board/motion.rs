@@ -23,7 +23,7 @@ pub(crate) struct Motion {
 
 struct Timer {
     start: Instant,
-    lasts: Duration,
+    duration: Duration,
     /// How much of its time has passed, from 0 to 1.
     progress: f32,
 }
@@ -31,7 +31,7 @@ struct Timer {
 impl Timer {
     /// Updates the progress, and returns whether the timer is still running.
     fn advance(&mut self, now: Instant) -> bool {
-        self.progress = now.saturating_duration_since(self.start).div_duration_f32(self.lasts);
+        self.progress = now.saturating_duration_since(self.start).div_duration_f32(self.duration);
         self.progress < 1.0
     }
 }
@@ -42,15 +42,19 @@ impl Motion {
     /// Starts the animations for a step that has just been made in `game`.
     pub(crate) fn start(&mut self, step: Step, game: &Game, now: Instant) {
         let mut start = now;
-        if let Some(cell) = step.played().map(Move::cell).filter(|_| game.rules().has_gravity()) {
-            self.falls.push((cell, Timer { start, lasts: FALL, progress: 0.0 }));
+        if game.rules().has_gravity()
+            && let Some(cell) = step.played().map(Move::cell)
+        {
+            self.falls.push((cell, Timer { start, duration: FALL, progress: 0.0 }));
+            // A win is struck through only once the disc has landed.
             start += FALL;
         }
         let is_won = !game.winning_cells().is_empty();
-        self.strike = is_won.then_some(Timer { start, lasts: STRIKE, progress: 0.0 });
+        self.strike = is_won.then_some(Timer { start, duration: STRIKE, progress: 0.0 });
         self.advance(now);
     }
 
+    /// Moves the animations on to `now`, and drops those that have ended.
     pub(crate) fn advance(&mut self, now: Instant) {
         self.falls.retain_mut(|(_, timer)| timer.advance(now));
         self.strike.take_if(|timer| !timer.advance(now));

@@ -1,5 +1,6 @@
 //! Draws the coach's notes over a board: threats, the value of each move, and the letters A, B, C…
-//! on the best moves. A value is a proven result or an estimate.
+//! on the best moves. A [`Candidate`] is a move that the coach has analysed, and its [`Outlook`] is
+//! the move's value for the mover: either a proven result or an estimate.
 
 use ratatui::layout::Rect;
 use ratatui::style::Style;
@@ -14,9 +15,9 @@ use crate::tui::{Canvas, Styles};
 
 pub(crate) struct BoardNotes<'a> {
     pub(crate) analysis: &'a Analysis,
-    /// The cells that would end the game at once, each with the seat that it concerns.
+    /// Each seat and cell such that this seat's mark on this cell would end the game at once.
     pub(crate) threats: &'a [(Seat, Cell)],
-    /// If the best moves are listed by letter beside the board: how many are.
+    /// How many of the best moves are listed by letter beside the board, if there is such a list.
     pub(crate) listed: Option<usize>,
     /// The cell of the piece that is picked up. Only that piece's moves have their values shown.
     pub(crate) held: Option<Cell>,
@@ -37,9 +38,9 @@ impl BoardNotes<'_> {
         self.draw_letters(canvas, geometry, game);
     }
 
-    /// A cell of one row has room for a move's letter or its value, but not both. Returns whether
-    /// the letter is shown. A proven value tells more, unless there is a list to look the letter up
-    /// in.
+    /// Whether a cell of one row, which has room for only one of them, shows a move's letter and
+    /// not its value. The letter is shown if the value is only an estimate, or if the value can be
+    /// looked up by that letter in the list beside the board.
     fn letter_replaces_value(&self, candidate: &Candidate, game: &Game) -> bool {
         self.moves_with_letters(game).contains(candidate)
             && (self.listed.is_some() || candidate.outlook.value().is_none())
@@ -76,7 +77,7 @@ impl BoardNotes<'_> {
                 Outlook::Proven(_) => {
                     backdrop(styles, look).patch(style(candidate.outlook, styles)).reversed()
                 }
-                // A dark patch would look like a stone.
+                // The letter gets no backdrop here, because a dark one would look like a stone.
                 Outlook::Estimated(_) if look == Look::Stones => {
                     styles.palette.wood_signs.ink().bold()
                 }
@@ -105,10 +106,12 @@ impl BoardNotes<'_> {
         }
     }
 
+    /// Whether the move is made with the piece, or places the mark, that the player has picked.
     fn matches_pick(&self, Candidate { mv, .. }: &Candidate) -> bool {
         mv.origin() == self.held && (self.letter.is_none() || mv.mark() == self.letter)
     }
 
+    /// The best few moves, and no more than the list beside the board has.
     fn best(&self) -> &[Candidate] {
         let best = self.analysis.highlights();
         &best[..self.listed.unwrap_or(usize::MAX).min(best.len())]
@@ -125,6 +128,8 @@ impl BoardNotes<'_> {
         let is_misere = game.rules().as_grid().is_some_and(|grid| grid.misere);
         for &(_, cell) in self.threats {
             let Some(place) = geometry.place(cell) else { continue };
+            // "X!" says that X would win here. In a misère game, completing a line loses, so the
+            // sign is "no X". A cell that is too narrow for either gets only "!".
             let sign = |&(seat, _): &(Seat, Cell)| {
                 let text = match (place.width, is_misere) {
                     (..3, _) | (..9, true) => "!".into(),
@@ -169,8 +174,9 @@ pub(crate) fn style(outlook: Outlook, styles: &Styles) -> Style {
     }
 }
 
-/// A move's value, in the longest form that fits `room` characters. A proof is "win 3", "+3" or
-/// "+". An estimate is "~+0.24", "~+.24", "~+.2" or nothing.
+/// A move's value, in the longest form that fits `room` characters. A proven win in three moves is
+/// "win 3", "+3" or "+". An estimate is "~+0.24", "~+.24", "~+.2" or nothing. It runs from −1 to 1,
+/// and is positive if the mover seems to stand better.
 pub(crate) fn label(outlook: Outlook, room: u16) -> String {
     let forms = match outlook {
         Outlook::Proven(value) => {
@@ -180,17 +186,17 @@ pub(crate) fn label(outlook: Outlook, room: u16) -> String {
                 Verdict::Loss => ("loss", '-'),
             };
             let moves = value.moves.map(|moves| moves.to_string()).unwrap_or_default();
-            // In narrow cells, "win 3" would fit where "loss 12" would not, so none gets words.
-            let words = if room >= 7 {
+            // Words are used only where even a long value fits, so that all cells use one form.
+            let words = if usize::from(room) >= "loss 12".len() {
                 format!("{word} {moves}").trim_end().into()
             } else {
                 format!("{sign}{moves}")
             };
             [words, format!("{sign}{moves}"), sign.into()]
         }
-        Outlook::Estimated(lead) => {
+        Outlook::Estimated(estimate) => {
             // Adding 0 takes the sign off a negative zero.
-            let rounded = |steps: f32| (lead * steps).round() / steps + 0.0;
+            let rounded = |per_unit: f32| (estimate * per_unit).round() / per_unit + 0.0;
             let [fine, coarse] =
                 [format!("~{:+.2}", rounded(100.0)), format!("~{:+.1}", rounded(10.0))];
             [fine.clone(), fine.replacen("0.", ".", 1), coarse.replacen("0.", ".", 1)]

@@ -36,6 +36,7 @@ pub(super) fn centre(place: Rect) -> Point {
 /// The distance from a point to the nearest point of a stroke.
 pub(super) fn distance(((x0, y0), (x1, y1)): Stroke, (x, y): Point) -> f32 {
     let (dx, dy) = (x1 - x0, y1 - y0);
+    // Where the nearest point is, from 0 at the stroke's start to 1 at its end.
     let along = (((x - x0) * dx + (y - y0) * dy) / (dx * dx + dy * dy)).clamp(0.0, 1.0);
     (x - x0 - along * dx).hypot(y - y0 - along * dy)
 }
@@ -47,7 +48,7 @@ pub(super) fn is_in_disc((x, y): Point, height: u16) -> bool {
 }
 
 /// Whether a pixel is in a ring that is `height` pixels tall and centred on (0, 0). Its thickness
-/// is about a seventh of that, in whole pixels, which keeps the hole round.
+/// is about a seventh of its height, rounded to whole pixels so that the hole stays round.
 pub(super) fn is_in_ring((x, y): Point, height: u16) -> bool {
     is_in_disc((x, y), height) && x.hypot(y) > f32::from(height) / 2.0 - f32::from((height + 3) / 7)
 }

@@ -17,14 +17,17 @@ use crate::tui::theme::Colour;
 
 /// A cell's top row of pixels belongs to the rack, so its hole is this many pixels below its
 /// centre.
-const HOLE_DROP: f32 = 0.5;
+const HOLE_OFFSET: f32 = 0.5;
+
+/// How many pixels a disc that has landed is raised above its cell.
+const AT_REST: f32 = 0.0;
 
 pub(super) fn draw(board: &BoardWidget, canvas: &mut Canvas, geometry: &Geometry) {
     let (game, styles, winning) = (board.game, canvas.styles, board.winning_cells());
     let (palette, numbers) = (&styles.palette, board.numbers());
     let is_solid = styles.can_paint() && geometry.scale.cell.height > 1;
-    let (column, winning_lines) = (board.cursor.map(Cell::column), board.winning_lines());
-    draw_rack(canvas, geometry, is_solid, column);
+    let winning_lines = board.winning_lines();
+    draw_rack(canvas, geometry, is_solid, board.cursor.map(Cell::column));
 
     for (cell, place) in geometry.cells() {
         let Some(seat) = game.mark(cell).map(|mark| mark.seat()) else { continue };
@@ -37,10 +40,11 @@ pub(super) fn draw(board: &BoardWidget, canvas: &mut Canvas, geometry: &Geometry
             disc.draw_raised(canvas, geometry, place, fall_pixels * (1.0 - fall_progress));
             continue;
         }
-        disc.draw_raised(canvas, geometry, place, 0.0);
+        disc.draw_raised(canvas, geometry, place, AT_REST);
         let (label, style) = (disc.label_area(place), disc.text_style(canvas, place));
         match numbers.get(&cell) {
             Some(&number) => put_number(canvas, label, number, style.bold()),
+            // The line that is drawn below shows this win, so the disc needs no stars.
             None if has_won && is_solid && !winning_lines.is_empty() => {}
             None if has_won && place.width > 1 => put_at_sides(canvas, label, ['★'; 2], style),
             None if has_won => canvas.tint(place, style.reversed()),
@@ -56,22 +60,33 @@ pub(super) fn draw(board: &BoardWidget, canvas: &mut Canvas, geometry: &Geometry
             style: styles.palette.black.ink(),
             half_width,
             overshoot: 0.0,
-            y_offset: HOLE_DROP,
+            y_offset: HOLE_OFFSET,
         };
         winning_lines
             .iter()
             .for_each(|line| line.strike(canvas, geometry, pen, board.motion.strike_progress()));
     }
 
-    // The next disc waits above the cursor's column.
-    let top = column.and_then(|column| geometry.place(Cell::new(column, geometry.rows.end - 1)));
-    if let (Some(top), Some(seat)) =
-        (top, board.mover.filter(|_| !board.motion.has_falling_discs()))
-    {
-        let disc = Disc { seat, colour: palette.discs[seat.index()], is_solid };
-        let pixels_above = (2 * top.height - 2 + u16::from(is_solid)).max(2);
-        disc.draw_raised(canvas, geometry, top, f32::from(pixels_above));
+    draw_waiting_disc(board, canvas, geometry, is_solid);
+}
+
+/// Draws the next disc above the cursor's column, unless the last disc is still falling.
+fn draw_waiting_disc(
+    board: &BoardWidget,
+    canvas: &mut Canvas,
+    geometry: &Geometry,
+    is_solid: bool,
+) {
+    let (Some(cursor), Some(seat)) = (board.cursor, board.mover) else { return };
+    if board.motion.has_falling_discs() {
+        return;
     }
+    let top_cell = Cell::new(cursor.column(), geometry.rows.end - 1);
+    let Some(top) = geometry.place(top_cell) else { return };
+    let disc = Disc { seat, colour: canvas.styles.palette.discs[seat.index()], is_solid };
+    // The disc is raised by its own height, and at least by one row of characters.
+    let pixels_above = (2 * top.height - 2 + u16::from(is_solid)).max(2);
+    disc.draw_raised(canvas, geometry, top, f32::from(pixels_above));
 }
 
 /// Draws the empty rack, with the columns' names on its foot. `column` is the cursor's.
@@ -94,8 +109,10 @@ fn draw_rack(canvas: &mut Canvas, geometry: &Geometry, is_solid: bool, column: O
             let (dot, style) =
                 if is_current { (':', styles.accent) } else { (styles.dot(), styles.grid) };
             put_in_middle(canvas, place, dot, style);
-            for x in [place.x - 1, place.right()].into_iter().filter(|_| place.width > 1) {
-                canvas.fill(Rect { x, width: 1, ..place }, '│', walls);
+            if place.width > 1 {
+                for x in [place.x - 1, place.right()] {
+                    canvas.fill(Rect { x, width: 1, ..place }, '│', walls);
+                }
             }
         }
         if cell.row() == geometry.rows.start {
@@ -111,7 +128,7 @@ fn draw_rack(canvas: &mut Canvas, geometry: &Geometry, is_solid: bool, column: O
 
 /// The centre of a cell's hole, in pixels.
 fn hole_centre(place: Rect) -> Point {
-    (centre(place).0, centre(place).1 + HOLE_DROP)
+    (centre(place).0, centre(place).1 + HOLE_OFFSET)
 }
 
 /// Whether a pixel is in a disc of this width that is centred on (0, 0). A disc three pixels wide
@@ -140,12 +157,15 @@ impl Disc {
         Rect::new(middle(place).x - width / 2, place.y + place.height / 2, width, 1)
     }
 
+    /// The style of the disc's letter, which depends on whether colour lies behind the letter.
     fn text_style(&self, canvas: &Canvas, place: Rect) -> Style {
-        let is_filled = canvas.styles.has_colour() && place.height == 1;
         let (palette, seat) = (&canvas.styles.palette, self.seat.index());
-        if self.is_solid && self.colour == palette.discs[seat] {
+        let is_faded = self.colour != palette.discs[seat];
+        let is_one_coloured_row = canvas.styles.has_colour() && place.height == 1;
+        let is_hollow = self.is_ring() || canvas.styles.ascii;
+        if self.is_solid && !is_faded {
             palette.disc_letters[seat].ink().patch(self.colour.paper())
-        } else if self.is_solid || is_filled || !(self.is_ring() || canvas.styles.ascii) {
+        } else if self.is_solid || is_one_coloured_row || !is_hollow {
             self.colour.chip()
         } else {
             self.colour.ink().bold()
@@ -156,7 +176,7 @@ impl Disc {
     fn draw_raised(&self, canvas: &mut Canvas, geometry: &Geometry, place: Rect, pixels: f32) {
         let (bounds, top) =
             (Rect { x: place.x, width: place.width, ..geometry.area }, geometry.inner().y);
-        // Only blocks can show half a row.
+        // In a solid rack, a disc moves a pixel at a time. Otherwise it moves by whole rows.
         let pixels = if self.is_solid { pixels.round() } else { 2.0 * (pixels / 2.0).round() };
         let label = self.label_area(place);
         let label =
@@ -185,7 +205,7 @@ impl Disc {
             canvas.fill(label, ' ', style);
         }
         // A letter would show through a solid rack, so a disc has none while it falls behind one.
-        if !self.is_solid || pixels == 0.0 || label.y < top {
+        if !self.is_solid || pixels == AT_REST || label.y < top {
             put_in_middle(canvas, label, self.seat.letter(), style);
         }
     }

@@ -12,12 +12,16 @@ use super::{
 use crate::engine::{Cell, Move, Region, RegionState, Seat};
 use crate::tui::Canvas;
 
+/// The number of cells along each side of a region, and in a whole region.
+const REGION_SIDE: u8 = 3;
+const REGION_CELLS: usize = (REGION_SIDE * REGION_SIDE) as usize;
+
 pub(super) fn draw(board: &BoardWidget, canvas: &mut Canvas, geometry: &Geometry) {
     let (game, styles, winning) = (board.game, canvas.styles, board.winning_cells());
     let playable: Vec<Cell> = game.legal_moves().into_iter().map(Move::cell).collect();
     let is_lit = |region: &&Region| playable.iter().any(|&cell| region.contains(cell));
     let (regions, has_lines) = (game.regions(), geometry.scale.gap.height > 0);
-    let has_choice = regions.iter().filter(is_lit).count() > 1;
+    let has_several_lit = regions.iter().filter(is_lit).count() > 1;
 
     for region in &regions {
         let cells = || geometry.cells().filter(|&(cell, _)| region.contains(cell));
@@ -43,18 +47,18 @@ pub(super) fn draw(board: &BoardWidget, canvas: &mut Canvas, geometry: &Geometry
                 draw_cells(board, canvas, cells(), &playable);
             }
         }
-        if is_lit && has_lines && !has_choice {
+        if is_lit && has_lines && !has_several_lit {
             let frame = Block::bordered().border_type(BorderType::Rounded);
             canvas.render(expanded(area, 2, 1), frame.border_style(styles.accent.not_bold()));
         }
     }
 
-    // The line through the win joins the centres of the regions, which are three cells apart.
+    // The line through the win joins the centres of the regions, which are one side apart.
     let winning_centres: Vec<Cell> =
         regions.iter().map(Region::centre).filter(|cell| winning.contains(cell)).collect();
-    for line in strike::winning_lines(&winning_centres, 3) {
+    for line in strike::winning_lines(&winning_centres, REGION_SIDE as i8) {
         let style = game.status().winner().map_or(styles.accent, |seat| styles.seat(seat));
-        let pen = pen(3 * geometry.scale.cell.height, style);
+        let pen = pen(u16::from(REGION_SIDE) * geometry.scale.cell.height, style);
         line.strike(canvas, geometry, pen, board.motion.strike_progress());
     }
     if let Some(place) = board.cursor.and_then(|cell| geometry.place(cell)) {
@@ -70,15 +74,16 @@ fn draw_cells(
     playable: &[Cell],
 ) {
     let (styles, numbers) = (canvas.styles, board.numbers());
-    let is_won = board.game.status().winner().is_some();
+    // Once the game is won, every mark in an open region fades.
+    let is_faded = board.game.status().winner().is_some();
     // Dots mark the legal moves, unless they span several regions and colour shows those already.
-    let has_dots = !(styles.has_colour() && playable.len() > 9);
+    let has_dots = !(styles.has_colour() && playable.len() > REGION_CELLS);
     for (cell, place) in cells {
         match (board.game.mark(cell), numbers.get(&cell)) {
             (Some(mark), Some(&number)) => {
                 put_number(canvas, place, number, styles.seat(mark.seat()))
             }
-            (Some(mark), None) => draw_mark_or_letter(canvas, place, mark.seat(), is_won),
+            (Some(mark), None) => draw_mark_or_letter(canvas, place, mark.seat(), is_faded),
             (None, _) if has_dots && playable.contains(&cell) => {
                 put_in_middle(canvas, place, '•', styles.accent)
             }

@@ -18,9 +18,11 @@ pub(crate) struct Scale {
     pub(super) rim: Rim,
     /// The room for the rows' names, left of the rim, and for the columns' names, under it.
     pub(super) labels: Extent,
-    /// The number of cells in a group, such as a small board in ultimate, and the extra gap after
-    /// each group.
-    group: (u8, Extent),
+    /// The number of cells along each side of a group, such as a small board in ultimate. On a
+    /// board with no groups it is `u8::MAX`, which no side reaches.
+    group_side: u8,
+    /// The extra gap after each group.
+    group_gap: Extent,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,7 +39,8 @@ impl Scale {
             gap: Extent::ZERO,
             rim: Rim { side: 0, top: 0, bottom: 0 },
             labels: Extent::new(3, 1),
-            group: (u8::MAX, Extent::ZERO),
+            group_side: u8::MAX,
+            group_gap: Extent::ZERO,
         }
     }
 
@@ -50,7 +53,7 @@ impl Scale {
     }
 
     pub(super) fn in_groups(self, cells: u8, columns: u16, rows: u16) -> Self {
-        Self { group: (cells, Extent::new(columns, rows)), ..self }
+        Self { group_side: cells, group_gap: Extent::new(columns, rows), ..self }
     }
 
     pub(super) fn without_labels(self) -> Self {
@@ -93,13 +96,13 @@ impl Scale {
     /// The distance from the top left cell in view to the one that is `right` columns and `below`
     /// rows from it.
     pub(super) fn offset(self, right: u8, below: u8) -> Extent {
-        let (cells, wider) = self.group;
-        let along = |count: u8, pitch: u16, wider: u16| {
-            u16::from(count) * pitch + u16::from(count / cells) * wider
+        // The pitch is the distance from one cell to the next within a group.
+        let along = |count: u8, pitch: u16, group_gap: u16| {
+            u16::from(count) * pitch + u16::from(count / self.group_side) * group_gap
         };
         Extent::new(
-            along(right, self.cell.width + self.gap.width, wider.width),
-            along(below, self.cell.height + self.gap.height, wider.height),
+            along(right, self.cell.width + self.gap.width, self.group_gap.width),
+            along(below, self.cell.height + self.gap.height, self.group_gap.height),
         )
     }
 

@@ -17,7 +17,7 @@ pub(super) fn draw(board: &BoardWidget, canvas: &mut Canvas, geometry: &Geometry
         let Some(place) = geometry.place(cell) else { continue };
         match sign {
             Sign::Blocked => {
-                // The cursor's brackets may be in the outer columns.
+                // The outer columns are left free, because the cursor's brackets may be there.
                 let margin = u16::from(place.width > 1);
                 let inside = Rect { x: place.x + margin, width: place.width - 2 * margin, ..place };
                 canvas.fill(inside, if styles.ascii { '#' } else { '▒' }, styles.grid);
@@ -31,8 +31,8 @@ pub(super) fn draw(board: &BoardWidget, canvas: &mut Canvas, geometry: &Geometry
     }
 }
 
-/// Shows without colour that a mark vanishes next. The mark has already been drawn in a faded
-/// colour.
+/// Shows that a mark vanishes next. The mark has already been drawn in a faded colour, and this
+/// adds a cue that doesn't depend on colour: dimming, words, or a `~` on each side.
 fn draw_next_to_vanish(canvas: &mut Canvas, place: Rect) {
     if !canvas.styles.has_colour() || place.width == 1 {
         canvas.tint(place, Style::new().not_bold().dim());

@@ -71,16 +71,18 @@ fn draw_crossing(canvas: &mut Canvas, geometry: &Geometry, size: Size, cell: Cel
         return canvas.put(at.x, at.y, if is_star_point(size, cell) { '+' } else { '.' }, ink);
     }
     let style = if styles.has_colour() { ink } else { ink.dim() };
-    // 0 on the first line, 2 on the last, and 1 between them.
-    let side = |index: u8, count: u8| usize::from(index > 0) + usize::from(index + 1 == count);
-    let (across, up) = (side(cell.column(), size.width()), side(cell.row(), size.height()));
+    // The crossing's shape depends on where it is along each axis: 0 on the board's first line, 2
+    // on its last, and 1 between them. Rows count from the bottom.
+    let zone = |index: u8, count: u8| usize::from(index > 0) + usize::from(index + 1 == count);
+    let (across, up) = (zone(cell.column(), size.width()), zone(cell.row(), size.height()));
+    let (is_in_last_column, is_in_bottom_row) = (across == 2, up == 0);
     let crossing = [['└', '┴', '┘'], ['├', '┼', '┤'], ['┌', '┬', '┐']][up][across];
     canvas.put(at.x, at.y, if is_star_point(size, cell) { '╋' } else { crossing }, style);
-    if across < 2 {
+    if !is_in_last_column {
         let line = Rect::new(at.x + 1, at.y, scale.cell.width + scale.gap.width - 1, 1);
         canvas.fill(line.intersection(geometry.surface()), '─', style);
     }
-    if up > 0 {
+    if !is_in_bottom_row {
         canvas.fill(
             Rect::new(at.x, at.y + 1, 1, scale.gap.height).intersection(geometry.surface()),
             '│',
@@ -118,7 +120,7 @@ fn draw_small_stone(canvas: &mut Canvas, place: Rect, seat: Seat, annotation: An
         (true, true) => '◎',
     };
     let style = colour.ink().bold().not_dim();
-    // A stone stands out when the lines stop short of it.
+    // The board's lines are erased from the stone's cell, so that the stone stands out.
     canvas.fill(place, ' ', style);
     match annotation {
         Annotation::Number(number) => {

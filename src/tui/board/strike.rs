@@ -12,6 +12,9 @@ use crate::tui::Canvas;
 const DIRECTIONS: [((i8, i8), char); 4] =
     [((1, 0), '='), ((0, 1), '|'), ((1, 1), '/'), ((1, -1), '\\')];
 
+/// The `spacing` of a line whose cells touch each other.
+pub(super) const ADJACENT: i8 = 1;
+
 /// Winning cells that lie in a line.
 pub(super) struct WinningLine {
     pub(super) cells: Vec<Cell>,
@@ -19,9 +22,9 @@ pub(super) struct WinningLine {
     symbol: char,
 }
 
-/// The lines among `winning`, in which neighbouring cells are `step` apart. A winning shape such as
-/// a square has none.
-pub(super) fn winning_lines(winning: &[Cell], step: i8) -> Vec<WinningLine> {
+/// The lines among `winning`. `spacing` is the distance from one cell of a line to the next, in
+/// cells. A winning shape such as a square has no lines.
+pub(super) fn winning_lines(winning: &[Cell], spacing: i8) -> Vec<WinningLine> {
     let mut lines = Vec::new();
     for ((right, up), symbol) in DIRECTIONS {
         let next = |cell: &Cell, step: i8| {
@@ -29,8 +32,9 @@ pub(super) fn winning_lines(winning: &[Cell], step: i8) -> Vec<WinningLine> {
             Some(Cell::new(column, cell.row().checked_add_signed(up * step)?))
                 .filter(|next| winning.contains(next))
         };
-        for &first in winning.iter().filter(|cell| next(cell, -step).is_none()) {
-            let cells = std::iter::successors(Some(first), |cell| next(cell, step)).collect();
+        // A line starts at each winning cell that has no winning cell before it.
+        for &first in winning.iter().filter(|cell| next(cell, -spacing).is_none()) {
+            let cells = std::iter::successors(Some(first), |cell| next(cell, spacing)).collect();
             lines.push(WinningLine { cells, symbol });
         }
     }
@@ -53,22 +57,23 @@ pub(super) struct Pen {
 }
 
 impl WinningLine {
-    /// Strikes through the cells that are in view. `share`, from 0 to 1, is how much of the line to
-    /// draw.
-    pub(super) fn strike(&self, canvas: &mut Canvas, geometry: &Geometry, pen: Pen, share: f32) {
+    /// Strikes through the cells that are in view. `progress`, from 0 to 1, is how much of the line
+    /// the animation has drawn.
+    pub(super) fn strike(&self, canvas: &mut Canvas, geometry: &Geometry, pen: Pen, progress: f32) {
         let places: Vec<Rect> =
             self.cells.iter().filter_map(|&cell| geometry.place(cell)).collect();
         let [first, .., last] = places[..] else { return };
         let (from, to) = (centre(first), centre(last));
-        // The point that is `along` of the way from the first cell to the last.
+        // A point on the line. `along` is 0 at the first cell's centre, and 1 at the last cell's.
         let at = |along: f32| -> Point {
             let (x, y) =
                 (from.0 + (to.0 - from.0) * along, from.1 + (to.1 - from.1) * along + pen.y_offset);
             // A level line between two rows of pixels would take both, and be twice as thick.
             (x, if from.1 == to.1 { y.floor() } else { y })
         };
+        // The overshoot, as a fraction of the whole line.
         let beyond = pen.overshoot / (places.len() - 1) as f32;
-        let stroke = (at(-beyond), at(-beyond + (1.0 + 2.0 * beyond) * share));
+        let stroke = (at(-beyond), at(-beyond + (1.0 + 2.0 * beyond) * progress));
         let brush = Brush::solid(canvas, self.symbol);
         // A symbol stands for two pixels, and a thinner line could pass between two rows.
         let half_width = if brush == Brush::Blocks { pen.half_width } else { 1.0 };
@@ -84,10 +89,11 @@ mod tests {
     use super::*;
     use crate::engine::{Game, Rules};
 
-    fn lengths(rules: &str, moves: &str) -> Vec<usize> {
-        let mut game = Game::new(Rules::preset(rules).unwrap());
+    /// How many cells each winning line has, after `moves` in the game `preset`.
+    fn lengths(preset: &str, moves: &str) -> Vec<usize> {
+        let mut game = Game::new(Rules::preset(preset).unwrap());
         game.play_list(moves).unwrap();
-        winning_lines(&game.winning_cells(), 1).iter().map(|line| line.cells.len()).collect()
+        winning_lines(&game.winning_cells(), ADJACENT).iter().map(|line| line.cells.len()).collect()
     }
 
     #[test]

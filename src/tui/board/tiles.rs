@@ -20,6 +20,8 @@ pub(super) fn draw(board: &BoardWidget, canvas: &mut Canvas, geometry: &Geometry
 
     for (cell, place) in geometry.cells() {
         let Some(seat) = board.game.mark(cell).map(|mark| mark.seat()) else {
+            // A free tile has the cursor's usual background, so the cursor's tile takes the colour
+            // of the grid lines, which stands out more.
             let face = if board.cursor == Some(cell) { palette.grid } else { palette.cursor };
             match has_tiles {
                 true => draw_tile(canvas, geometry, place, face, palette.tile),
@@ -44,15 +46,15 @@ pub(super) fn draw(board: &BoardWidget, canvas: &mut Canvas, geometry: &Geometry
             draw_last_move(canvas, place, style);
         }
     }
-    // The cursor is in the gaps, and the last move's brackets are on the tile, so they never meet.
+    // The cursor's brackets go beside the tile, so they never hide the last move's on the tile.
     if let Some(place) = board.cursor.and_then(|cell| geometry.place(cell)) {
         put_at_sides(canvas, expanded(place, 1, 0), CURSOR, styles.accent);
     }
 }
 
 /// Draws a tile in the colour `face`, with an `edge` of one pixel under it. The tile spreads into
-/// the gaps above and below, and leaves one row between it and the next, half of which the edge
-/// takes.
+/// the gaps above and below it, until two pixels are left between it and the next tile. The edge
+/// takes the upper one of those.
 fn draw_tile(canvas: &mut Canvas, geometry: &Geometry, place: Rect, face: Colour, edge: Colour) {
     if !canvas.styles.can_paint() {
         return canvas.tint(place, face.paper());

@@ -23,9 +23,9 @@ pub(crate) enum AnalysisKey {
 /// The facts about the analysis screen on which the meaning of a key depends.
 pub(crate) struct AnalysisKeys<'a> {
     pub(crate) rules: &'a Rules,
-    /// Whether the arrows move the cursor, and don't step through the game.
+    /// Whether the arrows move a cursor on the board. Otherwise they step through the game.
     pub(crate) is_exploring: bool,
-    /// Whether a mistake is in view, or its better move is being looked for.
+    /// Whether the move in view is a mistake, or the player is trying to find a better one.
     pub(crate) has_mistake: bool,
     /// Whether the open file holds other games.
     pub(crate) has_more_games: bool,
@@ -71,6 +71,7 @@ impl AnalysisKeys<'_> {
         let is_command = match symbol {
             // The best moves are lettered A to E, and typing a letter plays that move.
             'a'..='e' | 'A'..='E' if !self.rules.has_gravity() => return Role::Text,
+            // Stepping back never waits to see whether a move follows.
             'u' => return Role::Command,
             'f' => self.has_mistake,
             'n' => self.has_more_games,
@@ -80,7 +81,8 @@ impl AnalysisKeys<'_> {
             Role::CommandOrMove { .. } | Role::CursorOrMove { .. } if self.is_game_over => {
                 Role::Command
             }
-            // Without a cursor, `hjkl` step through the game, which changes what a move would mean.
+            // Without a cursor, `hjkl` step to another position. They must wait for the next key,
+            // or a move such as `h8` would be played in the wrong position.
             Role::CursorOrMove { next_letters } if !self.is_exploring => {
                 Role::CommandOrMove { next_letters }
             }

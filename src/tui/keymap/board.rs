@@ -7,6 +7,9 @@ use super::{Direction, Key, Role};
 use crate::engine::variant::Marks;
 use crate::engine::{BoardKind, Rules, Seat, Size};
 
+/// How many cells the cursor moves with Shift.
+const JUMP_CELLS: u8 = 5;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum BoardKey {
     /// Move the cursor in this direction, by this number of cells.
@@ -28,7 +31,7 @@ pub(crate) fn board(key: Key, rules: &Rules) -> Option<BoardKey> {
     Some(match key {
         Key::Letter(key) if let Some(mark) = mark_picked_by(key, rules) => BoardKey::PickMark(mark),
         Key::Move(direction) => BoardKey::MoveCursor(direction, 1),
-        Key::Jump(direction) => BoardKey::MoveCursor(direction, 5),
+        Key::Jump(direction) => BoardKey::MoveCursor(direction, JUMP_CELLS),
         Key::Confirm => BoardKey::ChooseCursorCell,
         Key::Click(position) => BoardKey::ChooseClickedCell(position),
         Key::Digit(digit) => BoardKey::ChooseNumberedCell(digit),
@@ -41,8 +44,10 @@ pub(crate) fn board(key: Key, rules: &Rules) -> Option<BoardKey> {
 
 /// The mark that `key` picks. `x` and `o` pick one in games where the mover chooses which to place.
 fn mark_picked_by(key: char, rules: &Rules) -> Option<Seat> {
-    let mut marks = Marks::LETTERS.into_iter().filter(|_| rules.has_choice_of_mark());
-    marks.find(|mark| mark.letter().eq_ignore_ascii_case(&key))
+    if !rules.has_choice_of_mark() {
+        return None;
+    }
+    Marks::LETTERS.into_iter().find(|mark| mark.letter().eq_ignore_ascii_case(&key))
 }
 
 /// Whether `symbol` can begin the name of a move, such as the `j` of `j9` or the `N` of `Nf3`.
@@ -89,7 +94,7 @@ pub(super) fn role_on_board(symbol: char, rules: &Rules, is_command: bool) -> Ro
 /// The letters that can follow `first` in a chess move: a file after a piece, or `x` for a capture.
 fn second_letters_in_chess(first: char) -> &'static str {
     match first {
-        // `k` and then `h` move the cursor up and left.
+        // `h` is left out, because `kh` is also the cursor keys for up and then left.
         'k' => "abcdefgx",
         'n' | 'r' => "abcdefghx",
         _ => "x",

@@ -14,7 +14,7 @@ use super::{Input, Key, translate};
 /// How long an ambiguous letter is held before it counts as a command.
 const WAIT_FOR_NEXT_KEY: Duration = Duration::from_millis(700);
 
-/// What a typed character is to the screen in view.
+/// How the screen in view uses a typed character.
 ///
 /// A letter with two possible meanings begins a move if the next key is a digit, or one of its
 /// `next_letters`, such as the `f` of the chess move `nf3`.
@@ -23,7 +23,7 @@ pub(crate) enum Role {
     Command,
     /// It goes into the open text field, or opens the prompt for a move.
     Text,
-    /// It is held back until its meaning is known.
+    /// It is a command, and could also begin a move. It is held back until the next key decides.
     CommandOrMove {
         next_letters: &'static str,
     },
@@ -56,7 +56,8 @@ impl FirstLetter {
             Role::Command | Role::Text => return None,
             Role::CursorOrMove { next_letters } => (next_letters, None),
             Role::CommandOrMove { next_letters } => {
-                (next_letters, translate(event.clone(), |_| false).pop())
+                let nothing_is_text = |_| false;
+                (next_letters, translate(event.clone(), nothing_is_text).pop())
             }
         };
         Some(Self { letter, next_letters, deadline: now + WAIT_FOR_NEXT_KEY, held_command })
@@ -75,7 +76,8 @@ impl FirstLetter {
     /// What the letter turns out to mean, now that `next` has come. The result is to be handled
     /// before `next` is.
     pub(in crate::tui) fn followed_by(self, next: &Event, now: Instant) -> Option<Input> {
-        // A row's number means nothing by itself, so it may follow a cursor key after any pause.
+        // A digit continues the move however late it comes, because a row's number means nothing
+        // by itself. A letter must come before the deadline, because it has a meaning of its own.
         let continues_a_move = typed_character(next).is_some_and(|symbol| {
             symbol.is_ascii_digit() || (self.next_letters.contains(symbol) && now < self.deadline)
         });

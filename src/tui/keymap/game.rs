@@ -36,6 +36,7 @@ pub(crate) fn game(key: Key, view: &TableView) -> Option<GameKey> {
         Key::Letter('t') if is_over => GameKey::Act(GameAction::Review),
         Key::Letter('t') => request(Request::Hint),
         Key::Letter('v') => GameKey::Act(GameAction::ToggleCoach),
+        // `n` answers an offer with "no". At an offer of a rematch, it stays "next game".
         Key::Letter('n') if question.is_some_and(|asked| asked != OfferKind::Rematch) => {
             request(Request::Decline)
         }
@@ -56,7 +57,8 @@ pub(crate) fn game(key: Key, view: &TableView) -> Option<GameKey> {
     })
 }
 
-/// The choice that `letter` makes while a swap2 opening waits for us to choose a side.
+/// The choice that `letter` makes in a swap2 opening, if the player here is to choose: to take X,
+/// to take O, or to place two more marks and let the opponent choose.
 fn swap2_choice(letter: char, view: &TableView) -> Option<Choice> {
     let Stage::Choose { .. } = view.own_stage()? else { return None };
     match letter.to_ascii_lowercase() {

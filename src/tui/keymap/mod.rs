@@ -63,7 +63,7 @@ pub(crate) enum Key {
     /// Esc.
     Back,
     Help,
-    /// A lower-case letter or a sign, whose meaning depends on the screen.
+    /// A lower-case letter, or a symbol such as `#`, whose meaning depends on the screen.
     Letter(char),
 }
 
@@ -79,12 +79,15 @@ pub(super) fn is_from_player(event: &Event) -> bool {
     }
 }
 
-/// What an event [from the player](is_from_player) means. `is_text` says which characters are text
-/// to the screen in view, and not commands. It accepts a space only while a text field is open.
+/// What an event [from the player](is_from_player) means. `is_text` says whether the screen in view
+/// takes a character as text, and not as a command. A space is text only while a text field is
+/// open, so asking about a space tells whether one is.
 pub(super) fn translate(event: Event, is_text: impl Fn(char) -> bool) -> Vec<Input> {
-    let as_text = |code| Some(Input::Key(Key::Edit(edit(code)?)));
+    let as_text = |code| Some(Input::Key(Key::Edit(edit_request(code)?)));
     let has_open_field = is_text(' ');
     let goes_to_field = |code: KeyCode| code.as_char().map_or(has_open_field, &is_text);
+    // Subtracting a modifier ignores it: Alt counts with or without Shift, and Ctrl with or without
+    // Alt.
     let input = match event {
         Event::Key(key) if key.modifiers - KeyModifiers::SHIFT == KeyModifiers::ALT => {
             return with_alt(key, is_text);
@@ -118,7 +121,7 @@ fn mouse_key(mouse: MouseEvent) -> Option<Key> {
     }
 }
 
-/// Windows reports AltGr, with which many layouts type signs, as Ctrl and Alt together.
+/// Windows reports AltGr, with which many layouts type `#` or `[`, as Ctrl and Alt together.
 fn is_alt_gr(key: KeyEvent) -> bool {
     cfg!(windows) && key.modifiers.contains(KeyModifiers::CONTROL | KeyModifiers::ALT)
 }
@@ -139,19 +142,19 @@ fn with_alt(key: KeyEvent, is_text: impl Fn(char) -> bool) -> Vec<Input> {
     }
 }
 
-/// The letters and signs that are a command on at least one screen.
+/// The letters and symbols that are a command on at least one screen.
 const COMMAND_LETTERS: &str = "#+-:=[]dfimnoprstuvwxyz";
 
 /// What a key means when it is not text, and is pressed without Ctrl or Alt.
 fn as_command(key: KeyEvent) -> Option<Input> {
-    let step = if key.modifiers.contains(KeyModifiers::SHIFT) { Key::Jump } else { Key::Move };
+    let arrow_key = if key.modifiers.contains(KeyModifiers::SHIFT) { Key::Jump } else { Key::Move };
     Some(Input::Key(match key.code {
         KeyCode::Char('q' | 'Q') => return Some(Input::Quit),
         KeyCode::Char('c' | '*') => return Some(Input::NextTheme),
-        KeyCode::Left | KeyCode::Char('h' | 'H') => step(Direction::Left),
-        KeyCode::Down | KeyCode::Char('j' | 'J') | KeyCode::Tab => step(Direction::Down),
-        KeyCode::Up | KeyCode::Char('k' | 'K') => step(Direction::Up),
-        KeyCode::Right | KeyCode::Char('l' | 'L') => step(Direction::Right),
+        KeyCode::Left | KeyCode::Char('h' | 'H') => arrow_key(Direction::Left),
+        KeyCode::Down | KeyCode::Char('j' | 'J') | KeyCode::Tab => arrow_key(Direction::Down),
+        KeyCode::Up | KeyCode::Char('k' | 'K') => arrow_key(Direction::Up),
+        KeyCode::Right | KeyCode::Char('l' | 'L') => arrow_key(Direction::Right),
         KeyCode::BackTab => Key::Move(Direction::Up),
         KeyCode::PageUp | KeyCode::Home => Key::Jump(Direction::Up),
         KeyCode::PageDown | KeyCode::End => Key::Jump(Direction::Down),
@@ -185,7 +188,7 @@ fn with_control(code: KeyCode) -> Option<Input> {
 }
 
 /// What a key does to a text field.
-fn edit(code: KeyCode) -> Option<InputRequest> {
+fn edit_request(code: KeyCode) -> Option<InputRequest> {
     Some(match code {
         KeyCode::Char(symbol) if !symbol.is_control() => InputRequest::InsertChar(symbol),
         KeyCode::Backspace => InputRequest::DeletePrevChar,

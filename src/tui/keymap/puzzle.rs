@@ -21,6 +21,7 @@ pub(crate) fn meaning(key: Key, attempt: &Attempt) -> Option<PuzzleKey> {
         (Key::Help, _) => return Some(PuzzleKey::Help),
         (Key::Letter('x'), _) if attempt.is_finished() => return Some(PuzzleKey::Analyse),
         (Key::Confirm, _) if attempt.is_finished() => PuzzleAction::Next,
+        // The player's move was wrong, and the board shows the reply that defeats it.
         (Key::Confirm | Key::Click(_), Stage::Refuted) => PuzzleAction::Retry,
         (Key::Letter('n'), _) => PuzzleAction::Next,
         (Key::Letter('u' | 'r'), _) => PuzzleAction::Retry,
@@ -36,5 +37,6 @@ pub(crate) fn role_in_puzzle(symbol: char, attempt: &Attempt) -> Role {
     if attempt.is_finished() {
         return Role::Command;
     }
-    role_on_board(symbol, attempt.game.rules(), false)
+    let is_command = false;
+    role_on_board(symbol, attempt.game.rules(), is_command)
 }

@@ -8,9 +8,11 @@ pub(super) enum CellChoice {
     /// A move to submit. If it is illegal, the game will say why.
     Move(Move),
     /// These promotions all end on the cell, and the player must say which is meant.
-    Several(Vec<Move>),
-    /// The piece on this cell is picked up. With `None`, the piece in hand is put back.
-    Hold(Option<Cell>),
+    Promotions(Vec<Move>),
+    /// The piece on this cell is picked up.
+    PickUp(Cell),
+    /// The piece in hand is put back.
+    PutBack,
     Refused(Phrase),
 }
 
@@ -47,17 +49,18 @@ fn pick_piece_or_target(game: &Game, held: Option<Cell>, cell: Cell) -> CellChoi
     let is_own = game.mark(cell).is_some_and(|mark| Some(mark.seat()) == game.status().turn());
     moves.retain(|mv| (mv.origin(), mv.cell()) == (held, cell));
     match held {
-        _ if held == Some(cell) => CellChoice::Hold(None),
-        _ if can_move => CellChoice::Hold(Some(cell)),
+        _ if held == Some(cell) => CellChoice::PutBack,
+        _ if can_move => CellChoice::PickUp(cell),
         _ if is_own => CellChoice::Refused(format!("the piece on {cell} has no legal move").into()),
         None => CellChoice::Refused("first pick up a piece of yours".to_string().into()),
-        Some(_) if moves.len() > 1 => CellChoice::Several(moves.into_iter().rev().collect()),
+        // The engine lists promotions from the knight up, and the queen is to be offered first.
+        Some(_) if moves.len() > 1 => CellChoice::Promotions(moves.into_iter().rev().collect()),
         Some(from) => CellChoice::Move(Move::between(from, cell)),
     }
 }
 
-/// The cell that a digit key chooses. Under gravity it is a column, at the cursor's height, and the
-/// cells of 3×3 are numbered like a telephone's keys.
+/// The cell that a digit key chooses. Where discs are dropped, the digit names a column, and the
+/// cursor's row is kept. On 3×3, the cells are numbered like a telephone's keys.
 pub(super) fn numbered_cell(rules: &Rules, digit: u8, cursor: Cell) -> Option<Cell> {
     let index = digit.checked_sub(1)?;
     let cell = match rules.board_kind() {
@@ -69,7 +72,8 @@ pub(super) fn numbered_cell(rules: &Rules, digit: u8, cursor: Cell) -> Option<Ce
 }
 
 /// Where the cursor belongs when the rules confine play to some regions, such as the small boards
-/// of ultimate. If the cursor is outside those, this is the most central free cell of the nearest.
+/// of ultimate. A cursor in such a region stays. Any other goes to the nearest such region, to the
+/// free cell that is closest to its centre.
 pub(super) fn cursor_in_playable_region(game: &Game, cursor: Cell) -> Cell {
     let mut regions = game.regions();
     if regions.is_empty() {
@@ -87,6 +91,7 @@ pub(super) fn cursor_in_playable_region(game: &Game, cursor: Cell) -> Cell {
 /// The cell one step from the cursor, where `offset` is in columns to the right and rows up. The
 /// layers of a cube are drawn side by side, so a step past the side of one enters the next.
 pub(super) fn step(size: Size, cursor: Cell, offset: (i16, i16)) -> Cell {
+    // Where the cursor goes if the step leaves its layer. `depth` is the index of a layer.
     let (column, depth) = match offset.0 {
         1 => (0, cursor.depth() + 1),
         -1 if cursor.depth() > 0 => (size.width() - 1, cursor.depth() - 1),

@@ -48,7 +48,8 @@ pub(crate) struct MovePicker {
     /// The cell of the last move, which a board too large for the window keeps in view until the
     /// next key. With `None`, the board keeps the cursor in view.
     scroll_to: Option<Cell>,
-    /// The bottom left cell that was in view at the last key. Scrolling goes on from there.
+    /// The bottom left cell that was in view at the last key. The board scrolls away from there
+    /// only as far as it must.
     scroll_corner: Option<Cell>,
     /// Whether the player has turned a chessboard round from the way that it faces by default.
     is_flipped: bool,
@@ -73,15 +74,18 @@ impl MovePicker {
     }
 
     /// Catches up with a changed position: scrolls to the last move, puts back a piece in hand, and
-    /// moves the cursor to where play is.
+    /// moves the cursor into a region in which a move may be made.
     pub(crate) fn follow(&mut self, game: &Game) {
         self.scroll_to = game.last_move().map(Move::cell);
         if self.held_piece().is_some() {
             self.cancel();
         }
         self.cursor = cells::cursor_in_playable_region(game, self.cursor);
-        // A tall rack scrolls to where the discs are.
-        if let Some(cell) = self.scroll_to.filter(|_| game.rules().has_gravity()) {
+        // Where discs are dropped, the cursor's row only decides what is in view. Keeping it at the
+        // last disc makes a tall board scroll to where the discs are.
+        if game.rules().has_gravity()
+            && let Some(cell) = self.scroll_to
+        {
             self.cursor = Cell::new(self.cursor.column(), cell.row());
         }
     }
@@ -138,7 +142,7 @@ impl MovePicker {
     /// key, before the key is handled.
     pub(crate) fn anchor_scrolling(&mut self, key: Key, layout: &GameLayout) {
         self.scroll_corner = layout.board.as_ref().map(|board| board.corner());
-        // A click is aimed at the board as it stands, so that must not scroll back first.
+        // A click is aimed at the cells that are in view, so the board must not scroll first.
         if !matches!(key, Key::Click(_)) {
             self.show_cursor();
         }
@@ -161,7 +165,7 @@ impl MovePicker {
                 return Some(chosen.map_or(Picked::Nothing, Picked::Move));
             }
             (Mode::TypingMove(field), Key::Confirm) => {
-                // A cell alone gets the mark that has been picked.
+                // Where the mover chooses the mark, `b2` becomes `b2=O` if O has been picked.
                 let text = field.text().trim();
                 let is_a_cell = game.rules().size().parse_cell(text).is_ok();
                 Picked::Text(match self.letter {
@@ -237,12 +241,16 @@ impl MovePicker {
                 self.cursor = cells::cursor_in_playable_region(game, cell);
                 Picked::Move(mv)
             }
-            CellChoice::Several(moves) => {
+            CellChoice::Promotions(moves) => {
                 self.mode = Mode::Promoting { moves, selected: 0 };
                 Picked::Nothing
             }
-            CellChoice::Hold(piece) => {
-                self.mode = piece.map_or(Mode::MovingCursor, Mode::HoldingPiece);
+            CellChoice::PickUp(origin) => {
+                self.mode = Mode::HoldingPiece(origin);
+                Picked::Piece
+            }
+            CellChoice::PutBack => {
+                self.mode = Mode::MovingCursor;
                 Picked::Piece
             }
             CellChoice::Refused(reason) => Picked::Refused(reason),

@@ -65,7 +65,8 @@ pub(super) fn draw_promotion(
 }
 
 pub(super) fn draw_field(canvas: &mut Canvas, row: Rect, field: &TextField) {
+    const LABEL: &str = "Move: ";
     let area = centred(row, 30, 1);
-    canvas.line(area, Line::styled("Move: ", canvas.styles.accent));
-    field.draw(canvas, Rect { x: area.x + 6, ..area }.intersection(area));
+    canvas.line(area, Line::styled(LABEL, canvas.styles.accent));
+    field.draw(canvas, Rect { x: area.x + LABEL.len() as u16, ..area }.intersection(area));
 }

@@ -31,8 +31,8 @@ impl Help {
         let mut rules = wrap(&self.rules.explain().join(" "), width);
         for shape in self.rules.as_grid().into_iter().flat_map(|grid| grid.shapes()) {
             rules.push(String::new());
-            // Replacing the empty string puts a space round every character, so the shape looks
-            // square.
+            // A game may be won by a shape, which is drawn here. Replacing the empty string puts a
+            // space round every character, so that the shape's cells look square.
             rules.extend(shape.iter().map(|row| format!("   {}", row.replace("", " "))));
         }
         rules.push(String::new());
@@ -68,10 +68,11 @@ impl Screen for Help {
         let body = page_body(canvas.area());
         let rows = self.rows(body, canvas.styles);
         let max_scroll = rows.len().saturating_sub(body.height.into());
-        // The first hint is left out if there is nothing to scroll.
-        let keys = [("↑↓", "scroll"), ("Esc", "back"), ("q", "quit")];
-        let title = format!("Help: {}", self.rules.name());
-        draw_page(canvas, &title, &keys[usize::from(max_scroll == 0)..]);
+        let mut keys = vec![("Esc", "back"), ("q", "quit")];
+        if max_scroll > 0 {
+            keys.insert(0, ("↑↓", "scroll"));
+        }
+        draw_page(canvas, &format!("Help: {}", self.rules.name()), &keys);
 
         let area = centred(body, MAX_WIDTH, rows.len() as u16);
         let widths = [Constraint::Length(KEY_WIDTH), Constraint::Fill(1)];

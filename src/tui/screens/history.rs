@@ -79,6 +79,7 @@ impl History {
         PAGES.into_iter().enumerate().map(tab).collect::<Vec<_>>().join(" ")
     }
 
+    /// How many rows the page in view has, without its heading.
     fn rows(&self) -> usize {
         self.scores.as_ref().map_or(self.games.len(), |table| table.len() - 1)
     }
@@ -96,12 +97,15 @@ impl History {
     fn act(
         &mut self,
         key: HistoryKey,
-        is_confirmed: bool,
+        was_about_to_delete: bool,
         context: &Context,
     ) -> Result<Navigation> {
-        let Some(game) = self.games.get(self.selected).filter(|_| self.scores.is_none()) else {
-            return Ok(Navigation::Stay);
+        let is_on_list_of_games = self.scores.is_none();
+        let game = match self.games.get(self.selected) {
+            Some(game) if is_on_list_of_games => game,
+            _ => return Ok(Navigation::Stay),
         };
+        // A file can hold several games, but a save holds only one.
         let load = || self.archive.open(&game.path)?.next().context("the file is empty")?;
         match key {
             HistoryKey::Replay => {
@@ -110,7 +114,7 @@ impl History {
                 return Ok(Navigation::push(screen));
             }
             HistoryKey::Resume => return Ok(GameScreen::open(GameSetup::from(load()?), context)),
-            HistoryKey::Delete if is_confirmed => {
+            HistoryKey::Delete if was_about_to_delete => {
                 self.archive.delete(&game.path)?;
                 self.games.remove(self.selected);
                 self.notice = Notice::Report("Deleted".into());
@@ -124,7 +128,8 @@ impl History {
     /// date, and a table of scores is one column.
     fn widths(&self, width: u16) -> Vec<u16> {
         let date = if width >= 70 { 16 } else { 0 };
-        let rest = width.saturating_sub(date + 8);
+        // The pointer takes two columns, and so does each of the three gaps.
+        let rest = width.saturating_sub(date + POINTER_WIDTH + 3 * 2);
         match self.scores {
             Some(_) => vec![width.saturating_sub(POINTER_WIDTH)],
             None => vec![date, rest * 3 / 10, rest * 43 / 100, rest * 27 / 100],
@@ -146,7 +151,7 @@ impl History {
 
 impl Screen for History {
     fn on_key(&mut self, key: Key, context: &mut Context) -> Navigation {
-        let is_confirmed = std::mem::take(&mut self.is_about_to_delete);
+        let was_about_to_delete = std::mem::take(&mut self.is_about_to_delete);
         let mut action = keymap::history(key);
         match key {
             Key::Move(Direction::Up) => self.selected = self.selected.saturating_sub(1),
@@ -169,10 +174,12 @@ impl Screen for History {
                 self.selected = row;
             }
             // Straight after a first press of delete, Esc only cancels that.
-            Key::Back if !is_confirmed => return Navigation::Back,
+            Key::Back if !was_about_to_delete => return Navigation::Back,
             _ => {}
         }
-        let next = action.map_or(Ok(Navigation::Stay), |key| self.act(key, is_confirmed, context));
+        let next =
+            action.map_or(Ok(Navigation::Stay), |key| self.act(key, was_about_to_delete, context));
+        // A step down or a deletion may have left the selection past the last row.
         self.selected = self.selected.min(self.rows().saturating_sub(1));
         next.unwrap_or_else(|error| {
             self.notice = Notice::Problem(format!("{error:#}").into());

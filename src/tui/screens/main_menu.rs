@@ -40,14 +40,16 @@ pub(crate) fn main_menu(context: &mut Context, in_play: Option<&Game>) -> Menu {
     } else {
         let (last_played, saved) = latest_games(context);
         let saved_at = saved.as_ref().and_then(|loaded| loaded.record.date);
-        // A ticket is a seat in an online game. One that is newer than the saved game is offered
-        // instead.
+        // A ticket lets the player return to their seat in an online game. If one was used after
+        // the saved game was played, it is offered instead. Either goes above "Play now" only if it
+        // is unfinished and is the very last thing that was played.
+        let index = |comes_first: bool| if comes_first { 0 } else { 1 };
         if let Some(ticket) = Ticket::latest(&context.home, saved_at) {
             let comes_first = Ticket::latest(&context.home, last_played).is_some();
-            quick_starts.insert(usize::from(!comes_first), rejoin_item(ticket));
+            quick_starts.insert(index(comes_first), rejoin_item(ticket));
         } else if let Some(loaded) = saved {
             let comes_first = loaded.record.is_unfinished() && saved_at == last_played;
-            quick_starts.insert(usize::from(!comes_first), resume_item(loaded));
+            quick_starts.insert(index(comes_first), resume_item(loaded));
         }
     }
     let classic =
@@ -92,7 +94,8 @@ fn more_games(context: &mut Context) -> Navigation {
     ))
 }
 
-/// When the latest saved game was played, and the saved game to offer for resuming.
+/// Returns when the latest saved game was played, and the saved game to offer for resuming. That
+/// may be an older game, if the latest is finished.
 fn latest_games(context: &mut Context) -> (Option<Timestamp>, Option<LoadedGame>) {
     let mut warn =
         |_| context.warning = Some("a saved game can't be read; `tictactoe games` says why".into());

@@ -20,7 +20,12 @@ const PICTURE_MIN_WIDTH: u16 = 24;
 const MAX_WIDTH: u16 = 100;
 const MAX_HEIGHT: u16 = 30;
 const LOGO_ROWS: u16 = 3;
+/// The width of each of the logo's three marks.
+const LOGO_MARK_WIDTH: u16 = 7;
+/// The rows for the selected item's goal and description.
 const ABOUT_ROWS: u16 = 3;
+/// A shorter list is placed as if it had this many rows, so that menus start at the same height.
+const MIN_LIST_ROWS: u16 = 15;
 
 pub(crate) struct Item {
     label: String,
@@ -49,7 +54,7 @@ impl Item {
 
 pub(crate) struct Menu {
     heading: String,
-    /// There is at least one item. `None` is the blank line between two groups.
+    /// The list's lines, which hold at least one item. `None` is a blank line between two groups.
     lines: Vec<Option<Item>>,
     /// An index in `lines`.
     selected: usize,
@@ -125,7 +130,7 @@ impl Menu {
         let logo_rows = if left.height >= rows + LOGO_ROWS + 3 { LOGO_ROWS + 1 } else { 0 };
         let parts = Layout::vertical([Length(logo_rows), Length(2 * margin), Fill(1)]);
         let [logo, heading, list] =
-            centred(left, left.width, logo_rows + 2 + rows.max(15)).layout(&parts);
+            centred(left, left.width, logo_rows + 2 + rows.max(MIN_LIST_ROWS)).layout(&parts);
         let list = ListArea { area: list, rows: self.lines.len(), selected: Some(self.selected) };
         MenuLayout { logo, heading, list, picture, about, keys }
     }
@@ -133,6 +138,7 @@ impl Menu {
 
 impl Screen for Menu {
     fn on_key(&mut self, key: Key, context: &mut Context) -> Navigation {
+        // The selection moves among the lines that hold items, and so skips the blank ones.
         let lines: Vec<usize> = self.items().map(|(line, _)| line).collect();
         let index = lines.partition_point(|&line| line < self.selected);
         match keymap::menu(key) {
@@ -158,11 +164,12 @@ impl Screen for Menu {
 
     fn draw(&self, canvas: &mut Canvas) {
         let (styles, layout) = (canvas.styles, self.layout(canvas.area()));
-        let marks = [Seat::FIRST, Seat::SECOND, Seat::FIRST]
-            .into_iter()
-            .filter(|_| !layout.logo.is_empty());
-        for (seat, x) in marks.zip((layout.logo.x + 1..).step_by(7)) {
-            draw_mark(canvas, Rect::new(x, layout.logo.y, 7, LOGO_ROWS), seat, styles.seat(seat));
+        if !layout.logo.is_empty() {
+            let lefts = (layout.logo.x + 1..).step_by(LOGO_MARK_WIDTH.into());
+            for (seat, x) in [Seat::FIRST, Seat::SECOND, Seat::FIRST].into_iter().zip(lefts) {
+                let area = Rect::new(x, layout.logo.y, LOGO_MARK_WIDTH, LOGO_ROWS);
+                draw_mark(canvas, area, seat, styles.seat(seat));
+            }
         }
         let heading = Span::styled(&self.heading, styles.text.bold());
         canvas.line(layout.heading, Line::from(vec!["  ".into(), heading]));

@@ -68,7 +68,7 @@ impl Screen for Connecting {
 
 /// Asks for a game's address, the player's name, and whether to play or watch.
 pub(super) struct JoinForm {
-    /// The address of the game, and the player's name.
+    /// The text fields, at the indices `ADDRESS` and `NAME`.
     fields: [TextField; 2],
     /// The selected row: an index in `fields`, or one more for the choice between playing and
     /// watching.
@@ -80,6 +80,8 @@ pub(super) struct JoinForm {
 impl JoinForm {
     const LABELS: [&str; 3] = ["Address", "Your name", "You want to"];
     const LABEL_WIDTH: u16 = 11;
+    const ADDRESS: usize = 0;
+    const NAME: usize = 1;
 
     pub(super) fn open(context: &mut Context) -> Navigation {
         let person = context.last_seats().into_iter().find(|seat| seat.kind == PlayerKind::Human);
@@ -98,11 +100,12 @@ impl Screen for JoinForm {
             Key::Move(Direction::Up) => {
                 self.row = cyclic_index::previous(self.row, Self::LABELS.len())
             }
+            // Left and right get here only on the last row. In a text field they are `Key::Edit`.
             Key::Move(_) => self.watch = !self.watch,
             Key::Edit(_) if self.row < self.fields.len() => self.fields[self.row].on_key(key),
-            Key::Confirm => match self.fields[0].text().parse() {
+            Key::Confirm => match self.fields[Self::ADDRESS].text().parse() {
                 Ok(invitation) => {
-                    let (name, watch) = (self.fields[1].text().into(), self.watch);
+                    let (name, watch) = (self.fields[Self::NAME].text().into(), self.watch);
                     let plan = ConnectPlan::Join { invitation, name, watch };
                     return Connecting::open(plan);
                 }
@@ -121,6 +124,7 @@ impl Screen for JoinForm {
         let list = ListArea { area, rows: Self::LABELS.len(), selected: Some(self.row) };
         list.draw(canvas, [Length(Self::LABEL_WIDTH), Fill(1)], |row| {
             let value = match self.fields.get(row) {
+                // The field that is being edited is drawn over its row afterwards, with its caret.
                 Some(_) if row == self.row => "",
                 Some(field) => field.text(),
                 None if self.watch => "‹ watch ›",

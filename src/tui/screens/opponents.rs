@@ -44,8 +44,10 @@ pub(super) fn ask(rules: &Rules, context: &Context) -> Navigation {
         item("Options", "A clock, a series, names, the board's size, who opens.", Setup::open);
     let groups = vec![friends, Level::offered().map(bot).collect(), vec![options]];
     let menu = Menu::new(&format!("{} against", rules.name()), picture::sample(rules), groups);
-    let last = context.last_seats().into_iter().find_map(|seat| seat.kind.level());
-    Navigation::push(menu.selecting(&last.map(bot_name).unwrap_or_default()))
+    match context.last_seats().into_iter().find_map(|seat| seat.kind.level()) {
+        Some(last_level) => Navigation::push(menu.selecting(&bot_name(last_level))),
+        None => Navigation::push(menu),
+    }
 }
 
 /// A sentence that describes how a level plays.
@@ -76,10 +78,14 @@ fn set_up(rules: &Rules, seats: &[SeatChoice]) -> GameSetup {
     GameSetup::new(Game::new(rules.clone()), name_players(seats))
 }
 
-/// The seats of a new game: a person in the first, and the kind `others` in the rest. The names
-/// that were last used are kept, those of people first.
+/// The seats of a new game: a person in the first, and players of the kind `others` in the rest.
+///
+/// The seats take their names from the last game that was set up. Names of people are handed out
+/// before those that were kept with bots' seats, so someone who sat second against a bot keeps
+/// their name in the first seat.
 fn seats(rules: &Rules, others: PlayerKind, context: &Context) -> Vec<SeatChoice> {
     let mut last = context.last_seats();
+    // `false` sorts first, so this moves the people to the front, in the order that they had.
     last.sort_by_key(|seat| seat.kind != PlayerKind::Human);
     last.resize(rules.players().into(), SeatChoice::HUMAN);
     let kinds = [PlayerKind::Human].into_iter().chain(std::iter::repeat(others));

@@ -29,7 +29,7 @@ impl Burst {
         if !text.trim().contains('\n') {
             return self.0;
         }
-        // The mouse may well move during a paste, or the window get the focus.
+        // Other events, such as a move of the mouse, can arrive during a paste, and are kept.
         let others = self.0.into_iter().filter(|event| typed_character(event).is_none());
         others.chain([Event::Paste(text)]).collect()
     }

@@ -59,7 +59,8 @@ fn listen_for_hang_up(sender: Sender<Message>) {
 }
 
 /// Whether a shell could continue the program once it is stopped. Such a shell gives each job a
-/// process group of its own. Without one, as under `ssh -t`, our group leads the session.
+/// process group of its own. Without one, as under `ssh -t`, this process's group is that of
+/// the session's leader, and so has the same id as the session.
 pub(crate) fn has_job_control() -> bool {
     getsid(None).is_ok_and(|session| session != getpgrp())
 }

@@ -15,8 +15,8 @@ use crate::tui::inbox::Message;
 /// The keys of a paste come closer together than this, and those that a person types don't.
 const BURST_GAP: Duration = Duration::from_millis(2);
 
-/// Asks the console to report the mouse, of which it reports all events or none. It can't be asked
-/// to mark pasted text, so [`Burst`] recognises pastes.
+/// Asks the console to report every mouse event, since it has no mode for clicks alone. It can't be
+/// asked to mark pasted text, so [`Burst`] recognises pastes.
 pub(crate) fn enable_clicks_and_pastes() -> io::Result<()> {
     execute!(io::stdout(), EnableMouseCapture)
 }
@@ -35,11 +35,12 @@ pub(crate) fn read_events() -> io::Result<Vec<Event>> {
 /// Windows then gives the program a few seconds to tidy up.
 pub(in crate::tui) fn listen_to_signals(sender: Sender<Message>) -> io::Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().build()?;
-    let (mut broken, mut interrupted, mut closed) = (ctrl_break()?, ctrl_c()?, ctrl_close()?);
+    let (mut break_pressed, mut interrupted, mut closed) =
+        (ctrl_break()?, ctrl_c()?, ctrl_close()?);
     thread::spawn(move || {
         runtime.block_on(async {
             tokio::select! {
-                _ = broken.recv() => {}
+                _ = break_pressed.recv() => {}
                 _ = interrupted.recv() => {}
                 _ = closed.recv() => {}
             }

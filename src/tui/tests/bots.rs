@@ -6,7 +6,8 @@ fn against_expert() -> Driver {
     Driver::seated(Game::default(), &["human", "bot"]).press("#")
 }
 
-/// Two bots, a millisecond before the pace lets the first one play the move that it has chosen.
+/// A game between two bots. The first has chosen its move, and will play it in one millisecond,
+/// when the 500 of [`WATCHING_PACE`] are over.
 fn watching() -> Driver {
     let driver = Driver::seated(Game::default(), &["bot:random", "bot:random"]);
     driver.waits_for_a_job().press("#").after(499).shows("X to move")
@@ -21,7 +22,8 @@ fn undo_against_a_bot_returns_to_your_turn_and_redo_brings_both_moves_back() {
 #[test]
 fn a_reply_to_a_move_that_was_undone_is_never_played() {
     let mut driver = against_expert();
-    // The keys go past the event loop, so that the bot's reply is ready but unplayed at the undo.
+    // The keys go straight to the app, and the bot's wake-up message is thrown away. So the bot's
+    // reply is ready, but has not been played, when the undo comes.
     let event_loop = &mut driver.event_loop;
     event_loop.app.on_input(Input::Key(Key::Digit(5)));
     while !matches!(event_loop.inbox.next(None), Some(Message::Event(LoopEvent::Wake))) {}
@@ -30,7 +32,7 @@ fn a_reply_to_a_move_that_was_undone_is_never_played() {
 }
 
 #[test]
-fn a_thinking_bot_keeps_its_seat_and_can_be_hurried() {
+fn nobody_can_move_for_a_thinking_bot_but_it_can_be_hurried() {
     let thinking = Driver::seated(grid(15, 5, 2, "h8"), &["human", "bot"]).press(":a1⏎");
     thinking.shows("it is Expert bot's turn").press("m").waits_for("X to move");
 }
@@ -49,7 +51,7 @@ fn watched_bots_keep_a_pace_wait_in_a_pause_and_move_now_when_told_to() {
 }
 
 #[test]
-fn out_of_turn_only_a_lone_person_can_resign() {
+fn a_person_can_resign_during_a_bots_turn_only_if_no_other_person_plays() {
     let resign =
         |seats: &[&str]| Driver::seated(grid(15, 5, seats.len() as u8, "h8"), seats).press("xx");
     resign(&["human", "bot", "human"]).shows("it is Expert bot's turn");

@@ -2,13 +2,13 @@
 
 use super::*;
 
-/// Restarts, opens the history, and waits until it shows the count `games`.
+/// Restarts, opens the history, and waits until it shows `games`, which is a count like "2 games".
 fn history(driver: Driver, games: &str) -> Driver {
     driver.restart().click("History").waits_for(games)
 }
 
 #[test]
-fn the_menu_offers_the_unfinished_game_first_and_only_then() {
+fn the_menu_offers_to_resume_first_only_while_the_game_is_unfinished() {
     let resumed =
         Driver::classic().press("514u").restart().shows("› Resume Tic-tac-toe").shows("2 moves in");
     let finished = resumed.press("⏎#r").shows("X plays a2").press("26").shows("X wins");
@@ -17,7 +17,9 @@ fn the_menu_offers_the_unfinished_game_first_and_only_then() {
 
 #[test]
 fn the_theme_the_set_up_and_the_names_are_remembered() {
-    let mut driver = Driver::menu().press("c").options().press("6↓↓↓↓↓Ada⏎←⏎");
+    // The width becomes 6, the first player Ada, and the second the last kind of bot.
+    let options = Driver::menu().press("c").options();
+    let mut driver = options.press("6").press(TO_FIRST_NAME).press("Ada⏎←⏎");
     let background = driver.buffer(80, 24).content[0].bg;
     let mut driver = driver.restart().options().shows("Ada").shows("‹ 6 ›").shows("bot, adaptive");
     assert_eq!(driver.buffer(80, 24).content[0].bg, background);
@@ -44,7 +46,7 @@ fn a_folder_that_cannot_be_written_gives_a_warning_and_play_goes_on() {
 }
 
 #[test]
-fn the_history_lists_scores_and_deletes() {
+fn the_history_lists_games_shows_scores_and_deletes_at_the_second_press() {
     let list = history(Driver::classic().press("14253n5"), "2 games")
         .shows("unfinished")
         .shows("Player 1 won");
@@ -58,8 +60,7 @@ fn the_history_lists_scores_and_deletes() {
 
 #[test]
 fn a_replay_steps_jumps_autoplays_and_plays_on_as_a_new_game() {
-    let replay =
-        history(Driver::classic().press("14253"), "1 game").press("⏎").shows("Move 0 of 5");
+    let replay = history(Driver::classic().press(X_WINS), "1 game").press("⏎").shows("Move 0 of 5");
     let mut replay = replay.press("↓").shows("X wins").press("←").shows("Move 4 of 5").press("↑p");
     // Autoplay keeps its pace, even if other messages arrive far more often than it steps.
     for _ in 0..35 {
@@ -79,14 +80,15 @@ fn settings_of_a_newer_version_are_left_alone() {
 }
 
 #[test]
-fn an_older_unfinished_game_is_named_and_does_not_lead() {
+fn an_older_unfinished_game_is_offered_by_name_below_play_now() {
     let left = Driver::of(preset("gomoku", "")).press("⏎").restart().shows("› Resume Gomoku");
-    let finished = left.click("Play now").press("14253").restart();
+    let finished = left.click("Play now").press(X_WINS).restart();
     finished.shows("› Play now").click("Resume Gomoku").shows("15×15");
 }
 
 #[test]
-fn a_set_up_that_the_settings_spoil_is_reported() {
+fn invalid_seats_or_rules_in_the_settings_are_reported() {
+    // Each settings file, with the words that its warning must have.
     for (settings, cause) in [
         (r#"{"Version": "1", "seats": [{"name": "A", "kind": "cat"}]}"#, "can't be \"cat\""),
         (r#"{"rules": {"size": 3}}"#, "\"win\" is missing"),
@@ -98,7 +100,7 @@ fn a_set_up_that_the_settings_spoil_is_reported() {
 }
 
 #[test]
-fn an_unknown_theme_is_said_once() {
+fn an_unknown_theme_is_reported_until_the_next_key() {
     let driver = Driver::menu();
     std::fs::write(driver.folder.path().join("settings.json"), r#"{"theme": "neon"}"#).unwrap();
     let told = driver.restart().shows("no theme \"neon\"; the themes are dark");
@@ -107,11 +109,13 @@ fn an_unknown_theme_is_said_once() {
 
 #[test]
 fn a_bot_never_plays_under_the_name_of_the_person_whose_seat_it_took() {
-    let setup = Driver::menu().options().press("↓↓↓↓↓↓↓Bo↑→⏎");
+    // The second player is named Bo, and then the row above makes that seat a bot's.
+    let setup = Driver::menu().options().press(TO_SECOND_NAME).press("Bo↑→⏎");
     setup.shows("Random bot").lacks("Bo\n").press("⎋").options().press("↓↓↓↓↓↓←").shows("Bo");
 }
 
-/// These files are what version 1 wrote, before and after it gained keys. Never change them.
+/// The fixtures are settings in format version 1, from before and after optional keys were added to
+/// that format. Never change them.
 #[test]
 fn settings_of_format_version_1_open_whole() {
     let with = |settings: &str| {

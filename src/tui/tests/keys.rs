@@ -27,7 +27,12 @@ fn a_refused_move_says_why_and_costs_no_turn() {
 
 #[test]
 fn a_move_can_be_typed_or_clicked() {
-    Driver::classic().press(":A1⏎").shows("X plays a1").click_at(38, 12).shows("O plays c2");
+    let (column_of_c2, row_of_c2) = (38, 12);
+    Driver::classic()
+        .press(":A1⏎")
+        .shows("X plays a1")
+        .click_at(column_of_c2, row_of_c2)
+        .shows("O plays c2");
 }
 
 #[test]
@@ -59,6 +64,7 @@ fn a_key_release_is_not_a_second_press() {
 
 #[test]
 fn the_set_up_screen_warns_of_a_dull_game() {
+    // On a board 15 wide, the length of a winning line is set to 12, then to 3, and then to 5.
     let setup =
         Driver::menu().options().press("15↓↓12").shows("nearly every game is a draw; try 5");
     let mut setup = setup.press("3").shows("the first player wins easily; try 5").press("→→");
@@ -97,6 +103,7 @@ fn digits_drop_discs_and_no_key_waits_for_one_to_land() {
     let discs = |driver: &mut Driver| {
         driver.text().lines().skip(3).filter(|row| row.contains("█X█")).count()
     };
+    // No time has passed, so all six discs are still falling.
     assert_eq!(discs(&mut driver), 0);
     let driver = driver.shows("O plays column 4").press("4").shows("column 4 is full");
     let mut driver = driver.press("←⏎").shows("X plays column 3").after(300);
@@ -150,6 +157,7 @@ fn a_users_rule_files_are_in_the_menu_and_a_broken_one_says_why() {
 
 #[test]
 fn the_view_goes_to_a_move_that_is_far_from_the_cursor() {
+    // The last of the 99 columns is cu. The cursor stays in the middle, where column aw is in view.
     Driver::of(grid(99, 5, 2, "a1"))
         .shows("◉")
         .press(":cu99⏎")
@@ -187,6 +195,7 @@ fn a_cell_that_is_typed_without_the_colon_is_that_cell() {
 
 #[test]
 fn a_letter_with_two_meanings_does_nothing_until_the_next_key_or_a_pause_decides() {
+    // A letter is held back for 700 milliseconds.
     let held = || Driver::of(preset("gomoku", "h8")).press("n").after(699).lacks("Press n again");
     held().shows("the rest of the move").press("5⏎").shows("O plays n5").after(5_000).shows("n5");
     held().after(1).shows("Press n again").lacks("the rest of the move");
@@ -203,7 +212,7 @@ fn a_release_or_a_resize_does_not_decide_what_a_letter_means() {
 }
 
 #[test]
-fn a_cursor_key_acts_at_once_and_is_a_column_however_late_the_row_comes() {
+fn a_cursor_key_acts_at_once_and_begins_a_move_however_late_the_rows_number_comes() {
     let driver = Driver::of(preset("gomoku", "")).press("lk⏎").shows("X plays i9");
     driver.press("j").after(60_000).press("10⏎").shows("O plays j10");
 }
@@ -226,8 +235,9 @@ fn a_chess_move_may_begin_with_a_command_letter_or_a_cursor_key() {
 }
 
 #[test]
-fn a_racks_labels_and_letters_both_drop_discs() {
+fn a_columns_number_and_its_letter_both_drop_a_disc() {
     let mut driver = Driver::of(preset("connect-four", "")).press("c⏎3").shows("O plays column 3");
+    // Had `c` changed the theme, the settings would have been saved.
     assert!(driver.text().contains("[3]") && !driver.folder.path().join("settings.json").exists());
     let wide = Game::new(Rules::parse("{size: 12x6, gravity: true, win: {line: 4}}").unwrap());
     Driver::of(wide).press("11⏎").shows("X plays column 11");
@@ -248,11 +258,12 @@ fn alt_with_an_arrow_is_the_arrow_and_with_a_letter_nothing() {
         driver.send(Event::Key(KeyEvent::new(code, KeyModifiers::ALT)));
     }
     let driver = driver.press("⏎").shows("X plays c2");
+    // Had Alt with `c` changed the theme, the settings would have been saved.
     assert!(!driver.folder.path().join("settings.json").exists());
 }
 
 #[test]
-fn a_letter_of_another_alphabet_gets_a_word_about_the_layout_but_may_be_in_a_name() {
+fn a_letter_of_another_alphabet_warns_of_the_keyboard_layout_but_may_be_in_a_name() {
     let driver = Driver::menu().press("й").shows("Latin keyboard layout");
-    driver.options().press("↓↓↓↓↓↓↓Юля⏎⏎").shows("Юля");
+    driver.options().press(TO_SECOND_NAME).press("Юля⏎⏎").shows("Юля");
 }

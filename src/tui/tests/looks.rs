@@ -12,6 +12,7 @@ fn in_theme(game: Game, theme: &str, ascii: bool) -> Driver {
 fn a_new_3x3_board_is_empty_until_the_player_asks_for_more() {
     let mut driver = Driver::menu().press("⏎");
     let text = driver.text();
+    // At 80×24, the board takes 18 rows from row 4, and 41 columns from column 19.
     let board: String =
         text.lines().skip(4).take(18).flat_map(|row| row.chars().skip(19).take(41)).collect();
     assert!(board.chars().all(|symbol| " ┃━╋┏┓┗┛".contains(symbol)), "{text}");
@@ -35,8 +36,11 @@ fn a_new_3x3_board_is_empty_until_the_player_asks_for_more() {
 
 #[test]
 fn a_win_is_struck_through_a_little_at_a_time_and_then_the_screen_rests() {
-    let mut driver =
-        Driver::new(Start::Menu, "mono", true).press("⏎14253").shows("X wins").lacks("====");
+    let mut driver = Driver::new(Start::Menu, "mono", true)
+        .press("⏎")
+        .press(X_WINS)
+        .shows("X wins")
+        .lacks("====");
     driver =
         driver.after(100).shows("====").lacks(&"=".repeat(30)).after(120).shows(&"=".repeat(30));
     assert_eq!(driver.event_loop.app.deadline(), None);
@@ -51,18 +55,23 @@ fn motion_can_be_switched_off_for_good() {
 
 #[test]
 fn a_disc_waits_above_the_column_of_the_cursor() {
-    let waiting = |keys| {
+    // The screen's columns of the waiting disc, and of the bracketed name on the rack's foot.
+    let disc_and_cursor = |keys| {
+        let (row_above_rack, row_of_foot) = (2, 21);
         let text = Driver::of(preset("connect-four", "4")).press(keys).text();
         let column =
             |row: usize, symbol| text.lines().nth(row)?.chars().position(|shown| shown == symbol);
-        (column(2, 'O').unwrap(), column(21, '[').unwrap() + 1)
+        (column(row_above_rack, 'O').unwrap(), column(row_of_foot, '[').unwrap() + 1)
     };
-    assert_eq!(waiting("").0, waiting("").1);
-    assert_eq!(waiting("←←"), (waiting("").0 - 12, waiting("").1 - 12));
+    let (disc, cursor) = disc_and_cursor("");
+    assert_eq!(disc, cursor);
+    let two_cells = 12;
+    assert_eq!(disc_and_cursor("←←"), (disc - two_cells, cursor - two_cells));
 }
 
 #[test]
 fn a_click_anywhere_in_a_column_drops_a_disc_there() {
+    // The first click is on the name of column 6, and the second is above column 1.
     Driver::of(preset("connect-four", ""))
         .click("6     7")
         .click_at(8, 1)
@@ -90,9 +99,9 @@ fn the_cursor_never_hides_the_last_stone_and_numbers_come_on_request() {
     Driver::of(preset("gomoku", "a8 b8 c8")).press("#").shows(" 1  2  3 ");
 }
 
-/// Each pair of games differs only in who has which cell, or in whether it is won.
 #[test]
 fn without_colour_the_sides_and_a_win_still_show() {
+    // Each preset, with two lists of moves that fill the same cells but differ in who has which.
     let pairs = [
         ("classic", "a1 b2", "b2 a1"),
         ("connect-four", "1 2 3", "2 1 3"),
@@ -110,6 +119,7 @@ fn without_colour_the_sides_and_a_win_still_show() {
                         .iter()
                         .all(|cell| (cell.fg, cell.bg) == (Color::Reset, Color::Reset))
                 );
+                // Only the left half is compared, since the move list on the right always differs.
                 let left = buffer
                     .content
                     .chunks(width.into())

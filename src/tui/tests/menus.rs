@@ -25,7 +25,7 @@ fn a_new_3x3_game_is_one_key_from_any_menu() {
 #[test]
 fn after_a_game_enter_is_the_rematch() {
     Driver::classic()
-        .press("14253")
+        .press(X_WINS)
         .shows("Enter rematch")
         .press("⏎")
         .shows("X to move  Player 2")

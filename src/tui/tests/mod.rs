@@ -1,5 +1,8 @@
 //! Tests of the screens, which a [`Driver`] works by keys and clicks. On 3×3, the digits 1 to 9 play
-//! the cells from the top left, so "14253" is a win for X along the top row.
+//! the cells from the top left, so "14253" is a win for X along the top row. Other keys that the
+//! tests often press are `u` and `r` (undo and redo), `xx` (resign), `n` (next game), `p` (pause),
+//! `=` (offer a draw), `t` (hint, or review), `#` (show coordinates) and `c` (change the theme).
+//! On the screen, `›` points at the selected row of a list.
 //!
 //! Some tests compare the screen with a stored picture. After a deliberate change to a screen, run
 //! the tests with `INSTA_UPDATE=always` and read the diff.
@@ -45,18 +48,30 @@ use crate::table::{BotOptions, GameSetup, Ladder, LoopEvent, Services, name_play
 /// How long a test waits for other threads before it fails.
 const PATIENCE: Duration = Duration::from_secs(60);
 
+const NO_CLOCK: &str = "";
+const NO_SERIES: u32 = 0;
+
+/// On 3×3, the keys with which X wins along the top row.
+const X_WINS: &str = "14253";
+/// On 3×3, the keys that fill the board with no winner.
+const DRAWN_GAME: &str = "571982463";
+
+/// In the options of tic-tac-toe for two people, the keys from the first row to each one's name.
+const TO_FIRST_NAME: &str = "↓↓↓↓↓";
+const TO_SECOND_NAME: &str = "↓↓↓↓↓↓↓";
+
 /// A screen in memory, and a clock that moves only when a test says so.
 struct TestConsole {
     screen: Buffer,
     now: Instant,
     /// The made-up time up to which the test has let the clock run.
-    wake_at: Instant,
+    run_until: Instant,
     /// What the player does next, once the inbox is empty.
     input: Option<Event>,
     /// A message that the driver has taken from the inbox while it waited. It is handled next.
     received: Option<Message>,
     /// Whether any background job has woken the loop yet.
-    has_been_woken: bool,
+    has_job_reported: bool,
     effects: Vec<Effect>,
 }
 
@@ -65,17 +80,18 @@ impl Console for TestConsole {
         self.now
     }
 
-    /// Never sleeps. With nothing in the inbox, it moves the made-up clock on and gives the input.
+    /// Never sleeps. If no message is waiting, it moves the made-up clock on to `deadline`, but not
+    /// past `run_until`, and returns the player's next input, if there is one.
     fn wait(&mut self, inbox: &mut Inbox, deadline: Option<Instant>) -> Option<Message> {
         let message = if let Some(message) = self.received.take() {
             Some(message)
         } else if !inbox.is_empty() {
             inbox.next(None)
         } else {
-            self.now = deadline.unwrap_or(self.wake_at).clamp(self.now, self.wake_at);
+            self.now = deadline.unwrap_or(self.run_until).clamp(self.now, self.run_until);
             self.input.take().map(Message::Terminal)
         };
-        self.has_been_woken |= matches!(message, Some(Message::Event(LoopEvent::Wake)));
+        self.has_job_reported |= matches!(message, Some(Message::Event(LoopEvent::Wake)));
         message
     }
 
@@ -107,7 +123,8 @@ impl Driver {
         Self::within(TempDir::new().unwrap(), start, theme, ascii)
     }
 
-    /// Starts the program with `folder` as its home. A `theme` of "" means no `--theme` flag.
+    /// Starts the program with `folder` as its home. `theme` and `ascii` stand for the flags
+    /// `--theme` and `--ascii`. A `theme` of "" means that the flag isn't given.
     fn within(folder: TempDir, start: Start, theme: &str, ascii: bool) -> Self {
         let (home, now) = (Home::at(folder.path()), Instant::now());
         let (inbox, archive) = (Inbox::new(), Some(Archive::of(&home)));
@@ -125,10 +142,10 @@ impl Driver {
         let console = TestConsole {
             screen,
             now,
-            wake_at: now,
+            run_until: now,
             input: None,
             received: None,
-            has_been_woken: false,
+            has_job_reported: false,
             effects: Vec::new(),
         };
         let app = App::new(
@@ -151,6 +168,7 @@ impl Driver {
 
     /// From the main menu, opens the options of tic-tac-toe.
     fn options(mut self) -> Self {
+        // The menu's first items vary, so step down until the game is selected. No menu has 20.
         for _ in 0..20 {
             if !self.text().contains("› Tic-tac-toe") {
                 self = self.press("↓");
@@ -170,9 +188,9 @@ impl Driver {
         Self::new(Start::Game(Box::new(GameSetup::new(game, name_players(&seats)))), "dark", false)
     }
 
-    /// Plain tic-tac-toe with a clock, in a series. A `clock` of "" means no clock, and a `first_to`
-    /// of 0 means no series.
-    fn timed(clock: &str, first_to: u32, seats: &[&str]) -> Self {
+    /// Plain tic-tac-toe with a clock such as "3+2", in a series that takes `first_to` wins. Either
+    /// may be left out, with [`NO_CLOCK`] or [`NO_SERIES`].
+    fn with_terms(clock: &str, first_to: u32, seats: &[&str]) -> Self {
         let seats: Vec<_> = seats.iter().map(|seat| seat.parse().unwrap()).collect();
         let mut setup = GameSetup::new(Game::default(), name_players(&seats));
         setup.match_state =
@@ -220,7 +238,7 @@ impl Driver {
     /// Waits until a background job, such as a bot's search, has reported a result.
     fn waits_for_a_job(mut self) -> Self {
         let deadline = Instant::now() + PATIENCE;
-        while !self.event_loop.console.has_been_woken {
+        while !self.event_loop.console.has_job_reported {
             assert!(self.handle_next_message(deadline), "no job has finished");
         }
         self
@@ -238,7 +256,7 @@ impl Driver {
 
     /// Lets `millis` milliseconds of made-up time pass.
     fn after(mut self, millis: u64) -> Self {
-        self.event_loop.console.wake_at += Duration::from_millis(millis);
+        self.event_loop.console.run_until += Duration::from_millis(millis);
         self.settle();
         self
     }
@@ -251,7 +269,7 @@ impl Driver {
     /// Runs the loop until it has nothing left to do.
     fn settle(&mut self) {
         let is_busy = |EventLoop { inbox, console, .. }: &mut EventLoop<TestConsole>| {
-            !inbox.is_empty() || console.input.is_some() || console.now < console.wake_at
+            !inbox.is_empty() || console.input.is_some() || console.now < console.run_until
         };
         while is_busy(&mut self.event_loop) {
             self.event_loop.run_once().unwrap();
@@ -308,7 +326,7 @@ impl Driver {
     }
 }
 
-/// A game of `k` in a row on a square board, after `moves`.
+/// A game of `k` in a row for `players`, on a board of `side` × `side`, after `moves`.
 fn grid(side: u8, k: u8, players: u8, moves: &str) -> Game {
     let grid =
         GridRules::new(Size::new(side, side).unwrap(), WinCondition::line(k)).players(players);

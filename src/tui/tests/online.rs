@@ -3,7 +3,7 @@
 use super::*;
 use crate::net::{ConnectPlan, Hosting};
 
-/// Ada's screen as a host, and the `tictactoe join` line that it shows for a friend.
+/// Ada's screen as a host, and the `tictactoe join` command that it shows for a friend.
 fn host() -> (Driver, String) {
     host_with(MatchState::default())
 }
@@ -17,8 +17,8 @@ fn host_with(match_state: MatchState) -> (Driver, String) {
         .waits_for("Waiting for players")
         .press("#");
     let text = ada.text();
-    let line = text.lines().find_map(|line| line.split_once("only: ")).unwrap().1;
-    (ada, line.to_string())
+    let join_command = text.lines().find_map(|line| line.split_once("only: ")).unwrap().1;
+    (ada, join_command.to_string())
 }
 
 /// The screens of Ada, who hosts, and of Bo, at the start of a game.
@@ -27,8 +27,8 @@ fn two_friends() -> (Driver, Driver) {
 }
 
 fn two_friends_with(match_state: MatchState) -> (Driver, Driver) {
-    let (ada, line) = host_with(match_state);
-    let bo = Driver::menu().click("Join a friend").press(&format!("{line}↓Bo⏎"));
+    let (ada, join_command) = host_with(match_state);
+    let bo = Driver::menu().click("Join a friend").press(&format!("{join_command}↓Bo⏎"));
     (ada.waits_for("X to move  Ada (you)"), bo.waits_for("X to move  Ada is thinking"))
 }
 
@@ -45,18 +45,19 @@ fn friends_move_take_back_decline_and_play_again() {
 
 #[test]
 fn a_watcher_sees_the_game_and_cannot_move() {
-    let (ada, line) = host();
-    let watcher = Driver::menu().click("Join a friend").press(&format!("{line}↑→⏎"));
+    let (ada, join_command) = host();
+    let watcher = Driver::menu().click("Join a friend").press(&format!("{join_command}↑→⏎"));
     let _watcher = watcher.waits_for("Waiting for players").press("5").shows("you are watching");
     ada.waits_for("1 watching").press("v").shows("the coach is off");
 }
 
 #[test]
 fn a_failed_join_says_why_and_leads_back_to_the_form() {
-    let (_ada, line) = host();
+    let (_ada, join_command) = host();
     let form =
         Driver::menu().click("Join a friend").press("⏎").shows("give the address and the room");
-    form.press(&format!("{line}X⏎"))
+    // The extra X spoils the room's code.
+    form.press(&format!("{join_command}X⏎"))
         .waits_for("there is no such room")
         .press("⏎")
         .shows("Your name");
@@ -71,7 +72,7 @@ fn n_says_no_to_a_take_back() {
 }
 
 #[test]
-fn a_request_shows_behind_the_review() {
+fn a_request_is_shown_while_the_review_covers_the_game() {
     let (ada, bo) = two_friends();
     let _ada = ada.press("xx").waits_for("O wins").press("n");
     bo.waits_for("O wins").press("t").shows("Best moves").waits_for("Ada asks for a rematch · Esc");
@@ -88,16 +89,18 @@ fn a_host_is_asked_before_leaving_guests() {
 
 #[test]
 fn a_host_is_asked_once_and_before_connecting_elsewhere() {
-    let ((ada, _bo), (_cy, line)) = (two_friends(), host());
-    let asked = ada.press("⎋").click("Join a friend").press(&format!("{line}⏎"));
+    let ((ada, _bo), (_cy, join_command)) = (two_friends(), host());
+    let asked = ada.press("⎋").click("Join a friend").press(&format!("{join_command}⏎"));
     let asked = asked.shows("You are the host").shows("Your name");
     asked.press("y").waits_for("X to move");
 }
 
 #[test]
 fn a_join_that_was_cancelled_never_replaces_the_board() {
-    let (ada, line) = host();
-    let mut bo = Driver::classic().press("5⎋").click("Join a friend").press(&line);
+    let (ada, join_command) = host();
+    let mut bo = Driver::classic().press("5⎋").click("Join a friend").press(&join_command);
+    // These keys go straight to the app, so Bo's loop hasn't seen the connection succeed when Esc
+    // comes.
     bo.event_loop.app.on_input(Input::Key(Key::Confirm));
     let _ada = ada.waits_for("X to move");
     bo.event_loop.app.on_input(Input::Key(Key::Back));
@@ -130,9 +133,10 @@ fn a_series_can_be_rejoined_between_two_games() {
 }
 
 #[test]
-fn the_claim_is_offered_before_the_clocks_start_and_gives_way_to_a_proposal() {
+fn the_claim_is_offered_before_the_clocks_start_and_a_draw_offer_replaces_its_message() {
     let (ada, bo) = two_friends_with(MatchState::new("3+2".parse().ok(), None, &Game::default()));
     drop(bo);
+    // A player may claim the game once the opponent has been away for two minutes.
     let waited = ada.waits_for("Bo has gone").after(121_000).shows("you can claim the game");
     waited.press("=").waits_for("Waiting for the others to accept a draw");
 }
@@ -153,15 +157,16 @@ fn scan(screen: &Buffer) -> String {
 
 #[test]
 fn the_invitation_has_a_qr_code_that_is_its_link_and_one_key_copies_that() {
-    let (ada, line) = host();
-    let link = line.replace("tictactoe join ", "http://");
-    let mut ada = ada.press("i").shows(&link).shows(&line);
+    let (ada, join_command) = host();
+    let link = join_command.replace("tictactoe join ", "http://");
+    let mut ada = ada.press("i").shows(&link).shows(&join_command);
     assert_eq!(scan(&ada.buffer(80, 24)), link);
     let ada = ada.press("c").shows("Copied");
     assert_eq!(ada.event_loop.console.effects, [Effect::Copy(link.clone())]);
 
     let bo = Driver::menu().click("Join a friend").press(&format!("{link}⏎"));
     let mut ada = ada.waits_for("X to move").lacks(&link).press("i").shows("Every seat is taken");
+    // Drawing the invitation must not panic in a window of any size.
     for (width, height) in [(1, 1), (30, 10), (45, 24), (200, 60)] {
         ada.buffer(width, height);
     }
@@ -173,6 +178,7 @@ fn the_invitation_has_a_qr_code_that_is_its_link_and_one_key_copies_that() {
 #[test]
 fn the_bell_rings_when_our_turn_comes_after_a_wait() {
     let (ada, bo) = two_friends();
+    // Bo's first reply comes at once, and rings no bell. The second comes after over ten seconds.
     let (ada, bo) = (ada.press("5"), bo.waits_for("O to move").press("1"));
     let ada = ada.waits_for("O plays a3").press("9").waits_for("X plays c1").after(11_000);
     assert_eq!(ada.event_loop.console.effects, []);

@@ -11,9 +11,12 @@ fn the_screens_match_their_snapshots() {
     assert_snapshot!("setup", Driver::menu().options().press("9↓↓3↓→↓↓Ada↓←").text());
     assert_snapshot!("help", Driver::menu().press("⏎?").text());
     assert_snapshot!("in_play", Driver::menu().press("⏎⏎←↑⏎→").text());
-    assert_snapshot!("win", Driver::menu().press("⏎14253").after(300).text());
-    assert_snapshot!("draw", Driver::menu().press("⏎571982463").text());
-    assert_snapshot!("series", Driver::timed("3+2", 3, &[]).press("14253⏎51").after(61_500).text());
+    assert_snapshot!("win", Driver::menu().press("⏎").press(X_WINS).after(300).text());
+    assert_snapshot!("draw", Driver::menu().press("⏎").press(DRAWN_GAME).text());
+    assert_snapshot!(
+        "series",
+        Driver::with_terms("3+2", 3, &[]).press("14253⏎51").after(61_500).text()
+    );
     assert_snapshot!("six_players", Driver::of(grid(5, 3, 6, "a1 b2 c3 d4 e5 a5 b4")).text());
     assert_snapshot!("nineteen", Driver::of(grid(19, 5, 2, "a1 s19 k10")).text());
     assert_snapshot!("scrolled", Driver::of(grid(99, 5, 2, "ax51")).text());
@@ -33,10 +36,10 @@ fn every_screen() -> Vec<Driver> {
         Driver::menu().press("?"),
         Driver::menu().press("⏎51⎋").click("History").waits_for("1 game"),
         Driver::menu().press("⏎51⎋").click("History").waits_for("1 game").press("⏎→"),
-        Driver::menu().press("⏎14253"),
+        Driver::menu().press("⏎").press(X_WINS),
         Driver::menu().press("⏎51:b"),
         Driver::of(grid(8, 4, 6, "a1 b2 c3 d4 e5 a5 b4")),
-        Driver::timed("3+2", 3, &["human", "bot:adaptive"]),
+        Driver::with_terms("3+2", 3, &["human", "bot:adaptive"]),
         Driver::of(grid(99, 5, 2, "cu99 a1")),
         Driver::of(preset("connect-four", "4453")).press("4"),
         Driver::of(preset("gomoku", "h8 a1 h9 a2 h10 a3 h11 a4 h12")).press("#"),
@@ -69,6 +72,7 @@ fn every_screen_draws_in_a_window_of_any_size() {
 
 #[test]
 fn each_theme_has_its_own_colours() {
+    // There are four themes, so the fourth press of `c` returns to the first.
     let pictures =
         ["", "c", "cc", "ccc", "cccc"].map(|keys| Driver::menu().press(keys).buffer(80, 24));
     assert!(pictures.windows(2).all(|pair| pair[0] != pair[1]));

@@ -1,9 +1,10 @@
-//! The swap2 opening.
+//! The swap2 opening. One player places three stones. The other takes X (`x`), takes O (`o`), or
+//! places two more (`t`) and leaves the choice of sides to the first.
 
 use super::*;
 use crate::session::Swap2;
 
-/// A game of the preset `name` that opens by swap2. A `clock` of "" means no clock.
+/// A game of the preset `name` that opens by swap2.
 fn opening(name: &str, clock: &str, seats: [&str; 2]) -> Driver {
     let players = name_players(&seats.map(|seat| seat.parse().unwrap()));
     let mut setup = GameSetup::new(preset(name, ""), players);
@@ -16,7 +17,7 @@ const PEOPLE: [&str; 2] = ["human:Ada", "human:Bo"];
 
 #[test]
 fn the_screen_says_who_is_to_do_what_and_keys_make_the_choice() {
-    let placing = opening("gomoku", "", PEOPLE).shows("X to move  Ada places stone 1 of 3");
+    let placing = opening("gomoku", NO_CLOCK, PEOPLE).shows("X to move  Ada places stone 1 of 3");
     let placed = placing.press("⏎→").shows("O to move  Ada places stone 2 of 3").press("⏎→⏎");
     let choosing = placed.shows("Bo chooses a side").shows("x take X  o take O  t two more");
     let helped = choosing.press("↑⏎").shows("choose a side first").press("?").shows("The opener");
@@ -28,7 +29,8 @@ fn the_screen_says_who_is_to_do_what_and_keys_make_the_choice() {
 #[test]
 fn each_stage_outlasts_a_restart() {
     let resumed = |driver: Driver| driver.restart().press("⏎");
-    let placing = resumed(opening("classic", "", PEOPLE).press("5")).shows("Ada places stone 2");
+    let placing =
+        resumed(opening("classic", NO_CLOCK, PEOPLE).press("5")).shows("Ada places stone 2");
     let choosing = resumed(placing.press("19")).shows("Bo chooses");
     let adding = resumed(choosing.press("t")).shows("Bo places stone 4");
     let last = resumed(adding.press("32")).shows("Ada chooses");
@@ -43,14 +45,15 @@ fn the_clocks_wait_until_the_sides_are_taken() {
 
 #[test]
 fn a_bot_changes_seats_with_its_choice_and_opens_the_next_game() {
-    let swapped = opening("classic", "", ["human:Ada", "bot"]).press("587");
+    let swapped = opening("classic", NO_CLOCK, ["human:Ada", "bot"]).press("587");
     let playing = swapped.waits_for("Expert bot takes X").shows("O to move  Ada").press("3");
     let over = playing.waits_for("X plays").press("xx").shows("X wins");
     over.press("⏎").waits_for("Ada chooses a side");
 }
 
 #[test]
-fn the_options_offer_it_for_two_players_and_remember_it() {
+fn the_options_offer_swap2_only_for_two_players_and_remember_it() {
+    // The opening is the fifth row from the end, and the number of players the fourth from the top.
     let chosen = Driver::menu().options().press("↑↑↑↑↑→").shows("swap2").press("⏎");
     let again = chosen.shows("places stone 1 of 3").restart().options().shows("swap2");
     again.press("↓↓↓3").lacks("Opening").press("⏎").lacks("places stone");

@@ -20,7 +20,8 @@ fn the_mark_that_goes_next_says_so() {
 #[test]
 fn the_cursor_goes_from_layer_to_layer_and_shows_its_lines() {
     let marked_cells = |driver: &mut Driver| driver.text().matches('+').count();
-    // Seven lines run through an inner cell of the cube, and four through a cell of an edge.
+    // Seven lines run through an inner cell of the cube, and four through a cell of an edge. Each
+    // line has three other cells, which are marked with a `+`.
     let mut driver = Driver::of(preset("qubic", "")).shows("layer 1").shows("layer 4");
     assert_eq!(marked_cells(&mut driver), 7 * 3);
     let mut driver = driver.press("ll");
@@ -78,7 +79,7 @@ fn the_help_teaches_each_variant_in_three_lines() {
 }
 
 #[test]
-fn where_no_mark_is_a_seats_own_the_banner_says_who_did_what() {
+fn where_the_players_share_marks_the_banner_says_how_the_game_was_won() {
     Driver::of(preset("wild", "a1=O b1=O c1=O")).shows("X wins by completing 3 in a row");
     Driver::of(preset("notakto", "a1 b1 c3 c1")).shows("X wins: O completed 3 in a row");
     Driver::of(preset("order-and-chaos", "a1=O b1=O c1=O d1=O e1=O")).shows("X wins for order");

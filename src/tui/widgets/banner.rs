@@ -32,10 +32,10 @@ pub(crate) fn draw(
             let named = format!("★ {} · {status} ★", players[seat.index()].name());
             let fits = Line::from(named.as_str()).width() <= area.width.into();
             // A black bar would be lost on a dark page, and a white one on a light page.
-            let is_plain = matches!(look, Look::Stones | Look::Chequered);
+            let is_black_or_white = matches!(look, Look::Stones | Look::Chequered);
             (
                 if fits { named } else { status },
-                if is_plain { styles.palette.accent } else { look.colour(styles, seat) },
+                if is_black_or_white { styles.palette.accent } else { look.colour(styles, seat) },
             )
         }
         Status::Drawn(_) => (status, styles.palette.text),
@@ -43,8 +43,8 @@ pub(crate) fn draw(
     draw_bar(canvas, area, &text, colour);
 }
 
-/// Draws the banner during a swap2 opening, where the player to act may be placing the other seat's
-/// stone.
+/// Draws the banner during a swap2 opening. There, one player places the first stones of both
+/// sides and the other chooses a side, so the banner names the player's task as well as the turn.
 pub(crate) fn draw_opening(canvas: &mut Canvas, area: Rect, snapshot: &Snapshot, activity: &str) {
     let (styles, game) = (canvas.styles, snapshot.game());
     let (chip, colour) = match (snapshot.stage(), game.status().turn()) {
@@ -53,6 +53,7 @@ pub(crate) fn draw_opening(canvas: &mut Canvas, area: Rect, snapshot: &Snapshot,
         }
         _ => ("Swap2".into(), styles.palette.accent),
     };
+    // A verb needs "and" before it: "Ada places stone 1 of 3 and is away", but not "(you)".
     let separator = if activity.starts_with("is ") { " and " } else { " " };
     let task = format!(" {}{separator}{activity}", opening::task(snapshot).unwrap_or_default());
     let line = vec![Span::styled(format!(" {chip} "), colour.chip()), task.trim_end().into()];

@@ -16,14 +16,15 @@ pub(crate) fn draw_title(canvas: &mut Canvas, area: Rect, rules: &Rules) {
     let name = Span::styled(format!("{} · ", rules.name()), styles.text.bold());
     let size = Span::styled(format!("{} · ", rules.size()), styles.muted);
     let mut line = Line::from(vec![name, size, Span::styled(rules.goal(), styles.muted)]);
-    // In a narrow window, the name goes first and then the size. The goal always stays.
+    // In a narrow window, the name is dropped, and then the size. The goal always stays.
     while line.width() > area.width.into() && line.spans.len() > 1 {
         line.spans.remove(0);
     }
     canvas.line(area, line.centered());
 }
 
-/// Draws the key bar. Keys that don't fit are dropped from the end, except for the last two.
+/// Draws the key bar. If it is too long, keys are dropped from the right. The last two always stay,
+/// because they are the way to the help or out of the screen.
 pub(crate) fn draw_keys(canvas: &mut Canvas, area: Rect, keys: &[KeyHint]) {
     let styles = canvas.styles;
     let line = |keys: &[KeyHint]| -> Line {
@@ -56,12 +57,12 @@ pub(crate) enum Notice {
 }
 
 impl Notice {
-    /// Draws a notice that stands by no board, or by one with coordinates.
+    /// Draws the notice. Any cell that it mentions is called by its coordinates, such as "b2".
     pub(crate) fn draw(&self, canvas: &mut Canvas, area: Rect) {
         self.draw_named(canvas, area, Naming::Coordinates);
     }
 
-    /// Draws the notice, with the places of the board called what `naming` calls them.
+    /// Draws the notice. `naming` says what a cell is called in it, such as "b2" or "the centre".
     pub(crate) fn draw_named(&self, canvas: &mut Canvas, area: Rect, naming: Naming) {
         let styles = canvas.styles;
         let (text, style) = match self {

@@ -1,8 +1,8 @@
 //! Divides the window between a board and what surrounds it.
 //!
-//! As the window shrinks, the panel beside the board goes first, then the cells get smaller, then
-//! the title goes, and then the board scrolls. Only after that is the window called too small. All
-//! sizes are in characters.
+//! As the window shrinks, the panel beside the board is dropped first. Then the cells get smaller,
+//! then the title is dropped, and then the board scrolls. Only after that is the window called too
+//! small. All sizes are in characters.
 
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect, Size as Extent};
@@ -63,7 +63,7 @@ impl GameLayout {
         // The title gives up its row if that lets a board of small cells be drawn larger.
         let needs_the_row =
             titled.scale != untitled.scale && !titled.scale.is_some_and(Scale::is_large);
-        let BoardFit { rows, room, scale, has_beside } =
+        let BoardFit { rows, room, scale, has_panel_or_cards } =
             if needs_the_row { untitled } else { titled };
         let Rows { title, body, message, keys } = rows;
         let banner = Rect { height: body.height.min(1), ..body };
@@ -86,9 +86,9 @@ impl GameLayout {
         let banner_rows = if room.height >= board.area.height + 2 { 3 } else { 1 };
         let body = Body { area: body, banner_rows, board_room: room };
         match beside {
-            Beside::Analysis if has_beside => layout.place_analysis(body, &mut board),
-            Beside::Panel if has_beside => layout.place_panel(body, &mut board, game),
-            _ => layout.place_centred(body, &mut board, has_beside),
+            Beside::Analysis if has_panel_or_cards => layout.place_analysis(body, &mut board),
+            Beside::Panel if has_panel_or_cards => layout.place_panel(body, &mut board, game),
+            _ => layout.place_centred(body, &mut board, has_panel_or_cards),
         }
         Self { board: Some(board), ..layout }
     }
@@ -130,7 +130,8 @@ impl GameLayout {
     fn place_centred(&mut self, body: Body, board: &mut Geometry, has_cards: bool) {
         let Extent { width, height } = board.area.as_size();
         let [banner, below] = body.banner_above(body.area.width, height);
-        // The rows' names hang out to the left, so that the cells are in the middle.
+        // The rows' names are on the left only. The same width is added on the right before
+        // centring, so that the cells themselves end up in the middle.
         let balanced = centred(below, width + board.label_width(), height);
         board.area = Rect { width, ..balanced };
         self.banner = banner;
@@ -165,7 +166,7 @@ struct Body {
 }
 
 impl Body {
-    /// The width of the board's side, when there is a panel on the other.
+    /// The width of the left part, which holds the board, when a panel is on the right.
     fn left_width(self, board: &Geometry) -> u16 {
         board.area.width.max(BANNER_MIN_WIDTH).min(self.board_room.width)
     }
@@ -195,14 +196,15 @@ struct BoardFit {
     /// `None` if the board must scroll.
     scale: Option<Scale>,
     /// Whether the panel or the cards are shown.
-    has_beside: bool,
+    has_panel_or_cards: bool,
 }
 
 impl Rows {
     fn new(window: Rect, has_title: bool) -> Self {
         let has_bars = window.height >= MIN_HEIGHT_FOR_BARS;
-        let heights = [has_bars && has_title, window.height > 1, has_bars];
-        let [title, message, keys] = heights.map(|has_row| Length(has_row.into()));
+        let row_if = |is_shown: bool| Length(is_shown.into());
+        let (title, keys) = (row_if(has_bars && has_title), row_if(has_bars));
+        let message = row_if(window.height > 1);
         let [title, body, message, keys] =
             window.layout(&Layout::vertical([title, Fill(1), message, keys]));
         Self { title, body, message, keys }
@@ -210,25 +212,30 @@ impl Rows {
 
     /// Chooses the board's scale, and whether what was asked for `beside` it is shown.
     fn fit(self, game: &Game, beside: Beside) -> BoardFit {
-        let taken = match beside {
+        let width_beside = match beside {
             Beside::Panel => PANEL_GAP + PANEL_WIDTH,
             Beside::Analysis => PANEL_GAP + ANALYSIS_MIN_WIDTH,
             Beside::Cards => 2 * CARD_WIDTH + PANEL_GAP,
         };
+        // The board's room when it is alone, and when it shares the width. The banner takes a row.
         let alone = Extent::new(self.body.width, self.body.height.saturating_sub(1));
-        let shared = Extent::new(alone.width.saturating_sub(taken), alone.height);
+        let shared = Extent::new(alone.width.saturating_sub(width_beside), alone.height);
         let (shared_scale, alone_scale) =
             (Scale::fitting(game, shared), Scale::fitting(game, alone));
-        // A cube's layers need the width more than a list of moves does.
+        // In a wide window, the panel or the cards are worth smaller cells. Outside the analysis
+        // board, that isn't so for a cube, whose layers need the width more.
         let is_wide = match beside {
-            Beside::Analysis => self.body.width >= 2 * taken,
+            Beside::Analysis => self.body.width >= 2 * width_beside,
             _ => self.body.width >= WIDE_WINDOW && !game.rules().size().is_layered(),
         };
-        let has_beside = match shared_scale {
+        // They are shown if they cost the board nothing, or in a wide window. They are never shown
+        // if they would make a board scroll that fits without them.
+        let has_panel_or_cards = match shared_scale {
             Some(_) => shared_scale == alone_scale || is_wide,
             None => alone_scale.is_none() && is_wide,
         };
-        let (room, scale) = if has_beside { (shared, shared_scale) } else { (alone, alone_scale) };
-        BoardFit { rows: self, room, scale, has_beside }
+        let (room, scale) =
+            if has_panel_or_cards { (shared, shared_scale) } else { (alone, alone_scale) };
+        BoardFit { rows: self, room, scale, has_panel_or_cards }
     }
 }

@@ -10,6 +10,9 @@ use crate::text::fit;
 use crate::tui::Canvas;
 use crate::tui::board::Look;
 
+/// The width of the move list's first column, which has the rounds' numbers.
+const NUMBER_WIDTH: u16 = 5;
+
 /// Draws a heading at the top of `area`. Returns up to `rows` rows under it, for its content, and
 /// the room that is left after those and a blank row.
 pub(crate) fn section(canvas: &mut Canvas, area: Rect, heading: &str, rows: u16) -> (Rect, Rect) {
@@ -37,13 +40,14 @@ pub(crate) fn draw_name(canvas: &mut Canvas, area: Rect, rules: &Rules) -> Rect 
     rest
 }
 
-/// Draws the latest moves that fit, with a column for each seat. With more than three players, a
-/// round takes two rows.
+/// Draws the latest moves that fit, with a column for each seat. A round is one turn of each seat.
+/// With more than three players, a round takes two rows.
 pub(crate) fn draw_moves(canvas: &mut Canvas, area: Rect, game: &Game) {
-    let (styles, (content, _)) = (canvas.styles, section(canvas, area, "Moves", u16::MAX));
+    let styles = canvas.styles;
+    let (content, _) = section(canvas, area, "Moves", area.height);
     let (players, look) = (usize::from(game.rules().players()), Look::of(game));
     let columns = if players == 4 { 2 } else { players.min(3) };
-    let width = area.width.saturating_sub(5) / columns as u16;
+    let width = area.width.saturating_sub(NUMBER_WIDTH) / columns as u16;
 
     let row = |(round, steps): &(Option<usize>, Vec<usize>)| {
         let number = round.map_or(String::new(), |round| format!("{round}."));
@@ -67,7 +71,7 @@ pub(crate) fn draw_moves(canvas: &mut Canvas, area: Rect, game: &Game) {
     };
     let rounds = rows_of_moves(game, columns);
     let latest = &rounds[rounds.len().saturating_sub(content.height.into())..];
-    let widths = [Length(5)].into_iter().chain(vec![Length(width); columns]);
+    let widths = [Length(NUMBER_WIDTH)].into_iter().chain(vec![Length(width); columns]);
     canvas.render(content, Table::new(latest.iter().map(row), widths).column_spacing(0));
 }
 
@@ -77,16 +81,15 @@ fn rows_of_moves(game: &Game, columns: usize) -> Vec<(Option<usize>, Vec<usize>)
     let mut rows: Vec<(Option<usize>, Vec<usize>)> = Vec::new();
     let (mut round, mut previous) = (game.rules().first_round() - 1, None::<Seat>);
     for (index, seat) in game.history().iter().map(|step| step.seat()).enumerate() {
-        // A round goes on while the seats rise, or while one seat makes further moves.
-        let is_same_round = |&before: &Seat| {
-            before < seat || (before == seat && game.history()[index].played().is_some())
-        };
-        match (previous.replace(seat).filter(is_same_round), rows.last_mut()) {
-            (Some(before), Some((_, steps)))
-                if before.index() / columns == seat.index() / columns =>
-            {
-                steps.push(index)
-            }
+        // A round goes on while each seat is later in turn order than the one before, or while one
+        // seat makes several moves in its turn.
+        let is_move = game.history()[index].played().is_some();
+        let is_same_round = |&before: &Seat| before < seat || (before == seat && is_move);
+        let is_same_row = |before: Seat| before.index() / columns == seat.index() / columns;
+        let previous_in_round = previous.filter(is_same_round);
+        previous = Some(seat);
+        match (previous_in_round, rows.last_mut()) {
+            (Some(before), Some((_, steps))) if is_same_row(before) => steps.push(index),
             (Some(_), _) => rows.push((None, vec![index])),
             (None, _) => {
                 round += 1;

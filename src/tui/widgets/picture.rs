@@ -6,6 +6,9 @@ use crate::engine::{BoardKind, Game, Move, Rules, mix};
 use crate::tui::board::{BoardWidget, Geometry, Scale, Viewport};
 use crate::tui::{Canvas, centred};
 
+/// The most moves that a sample game has.
+const MAX_SAMPLE_MOVES: usize = 17;
+
 /// Draws as much of `game`'s board as fits.
 pub(crate) fn draw(canvas: &mut Canvas, area: Rect, game: &Game) {
     let (size, scale) = (game.rules().size(), Scale::for_picture(game, area.as_size()));
@@ -21,24 +24,30 @@ pub(crate) fn draw(canvas: &mut Canvas, area: Rect, game: &Game) {
 /// shown in its starting position.
 pub(crate) fn sample(rules: &Rules) -> Game {
     let (mut game, centre) = (Game::new(rules.clone()), rules.size().centre());
-    let plies =
-        if rules.board_kind() == BoardKind::Pieces { 0 } else { (rules.size().area() / 2).min(17) };
+    let plies = if rules.board_kind() == BoardKind::Pieces {
+        0
+    } else {
+        (rules.size().area() / 2).min(MAX_SAMPLE_MOVES)
+    };
     for ply in 0..plies {
-        // Moves near the centre are preferred, and a hash adds some scatter to that.
+        // The move of least cost is played. The cost is mostly the distance from the centre, or
+        // from the middle of the bottom row where discs fall. A hash adds up to three cells' worth
+        // of scatter.
         let cost = |mv: &Move| {
-            let (cell, noise) =
-                (mv.cell(), mix((ply << 16 | rules.size().index(mv.cell())) as u64));
+            let cell = mv.cell();
+            let noise = mix((ply << 16 | rules.size().index(cell)) as u64);
             let rows =
                 if rules.has_gravity() { cell.row() } else { cell.row().abs_diff(centre.row()) };
-            u64::from(cell.column().abs_diff(centre.column()).max(rows)) * 4 + noise % 12
+            let distance = cell.column().abs_diff(centre.column()).max(rows);
+            u64::from(distance) * 4 + noise % 12
         };
-        let goes_on = |&mv: &Move| {
+        let keeps_game_going = |&mv: &Move| {
             let mut after = game.clone();
             after.play(mv).is_ok() && !after.status().is_over()
         };
         let mut moves = game.legal_moves();
         moves.sort_by_cached_key(cost);
-        let Some(mv) = moves.into_iter().find(goes_on) else { break };
+        let Some(mv) = moves.into_iter().find(keeps_game_going) else { break };
         if game.play(mv).is_err() {
             break;
         }

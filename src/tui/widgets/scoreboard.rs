@@ -1,5 +1,6 @@
-//! Draws the players with their scores and clocks: as rows of the side panel, as a card on each
-//! side of the board, or as one row under it.
+//! Draws the players with their scores and clocks, in one of four layouts: as rows of the side
+//! panel, as a card on each side of the board, as a strip of one row under the board, or as the
+//! clocks alone where even the strip has no room.
 
 use std::time::Duration;
 
@@ -14,7 +15,7 @@ use crate::text::{fit, words};
 use crate::tui::board::{Look, draw_number};
 use crate::tui::{Canvas, Styles};
 
-/// A series to more wins than this shows its score as a number.
+/// A series that takes more wins than this shows its score as a number, and not as stars.
 const MAX_STARS: u32 = 5;
 /// A running clock with no more than this left shows a warning.
 const SHORT_OF_TIME: Duration = Duration::from_secs(10);
@@ -35,8 +36,8 @@ fn pointer(view: &TableView, seat: Seat) -> &'static str {
     if view.snapshot.actor() == Some(seat) { "› " } else { "  " }
 }
 
-/// A player's name. Before it comes "(out)" if they are out of the game, or else, online, a dot
-/// that is solid while they are connected.
+/// A player's name, with "(out)" before it if they are out of the game. Otherwise, in an online
+/// game, a dot comes before it, which is solid while they are connected.
 fn name(view: &TableView, seat: Seat) -> String {
     let (game, online) = (view.game(), view.status.online.as_ref());
     let note = match online.and_then(|online| online.connected.get(seat.index())) {
@@ -48,7 +49,8 @@ fn name(view: &TableView, seat: Seat) -> String {
     format!("{note}{}", view.snapshot.players()[seat.index()].name())
 }
 
-/// What there is to say besides the players' wins: "1 tied", "2 watching", "rung 4 of 11".
+/// The notes that follow the players' wins: "1 tied", "2 watching", "rung 4 of 11". A rung is the
+/// adaptive bot's strength, which goes up or down by one after each game.
 fn footnotes(view: &TableView) -> Vec<String> {
     let watchers = view.status.online.as_ref().map_or(0, |online| online.watchers);
     let counts = [(view.snapshot.draws() as usize, "tied"), (watchers, "watching")];
@@ -141,11 +143,12 @@ pub(crate) fn draw_cards(canvas: &mut Canvas, cards: [Rect; 2], view: &TableView
 
 /// Draws the players, their wins and their clocks in one row.
 pub(crate) fn draw_strip(canvas: &mut Canvas, row: Rect, view: &TableView) {
+    /// The columns that one player's mark, wins and clock take.
     const WIDTH_WITHOUT_NAME: usize = 20;
     let (styles, game, players) = (canvas.styles, view.game(), view.snapshot.players());
-    let longest = (usize::from(row.width) / players.len()).saturating_sub(WIDTH_WITHOUT_NAME);
+    let name_width = (usize::from(row.width) / players.len()).saturating_sub(WIDTH_WITHOUT_NAME);
     let spans = |seat| {
-        let name = fit(&name(view, seat), longest.max(1));
+        let name = fit(&name(view, seat), name_width.max(1));
         let wins = stars(view, seat).unwrap_or(view.snapshot.wins(seat).to_string());
         let words = [
             chip(styles, game, seat),

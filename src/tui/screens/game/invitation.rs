@@ -15,8 +15,8 @@ use crate::tui::keymap::Role;
 use crate::tui::widgets::{KeyHint, Notice, draw_keys, draw_title};
 use crate::tui::{Canvas, Direction, Effect, Key, Styles, centred, cyclic_index};
 
-/// Beside the code, the words need this many columns.
-const WORDS_WIDTH: u16 = 34;
+/// The columns that the words need if they are to stand beside the QR code.
+const MIN_WORDS_WIDTH: u16 = 34;
 /// The columns between the code and the words.
 const GAP: u16 = 3;
 
@@ -25,7 +25,7 @@ pub(super) struct InvitationPage {
     is_shown: bool,
     /// Whether a seat was free at the last update.
     has_free_seat: bool,
-    /// The game's revision at the last update.
+    /// The game's revision, which counts its changes, at the last update.
     revision: Option<Revision>,
     /// The index of the invite that is shown. A room has one for each address that reaches it.
     chosen: usize,
@@ -72,7 +72,8 @@ impl InvitationPage {
     }
 
     /// Returns whether the key was for the invitation. Any other key closes the invitation and is
-    /// left for the game, so that a move can be typed straight away.
+    /// left for the game, so that a move can be typed straight away. A key that copies the link
+    /// puts that request in `effect`.
     pub(super) fn on_key(
         &mut self,
         key: Key,
@@ -80,7 +81,10 @@ impl InvitationPage {
         effect: &mut Option<Effect>,
     ) -> bool {
         let all = invites(view);
-        let Some(invite) = all.get(self.chosen).filter(|_| self.is_shown) else { return false };
+        if !self.is_shown {
+            return false;
+        }
+        let Some(invite) = all.get(self.chosen) else { return false };
         self.is_copied = false;
         match key {
             Key::Move(Direction::Right | Direction::Down) => {
@@ -95,6 +99,7 @@ impl InvitationPage {
             }
             // A click may be the start of selecting the link, so it leaves the page open.
             Key::Click(_) => {}
+            // While players are awaited, the menu or the help opens, and this page stays under it.
             Key::Back | Key::Help if self.has_free_seat => return false,
             Key::Back | Key::Confirm => self.is_shown = false,
             _ => {
@@ -143,13 +148,15 @@ impl InvitationPage {
 
         let words_with = |lead_in| self.words(invite, link, lead_in, view, styles);
         let words = words_with("A friend scans the code, or opens");
-        let rest = code.and_then(|code| draw_code(canvas, body, &code, words.width() as u16));
-        let words = match rest {
+        let area_left_by_code =
+            code.and_then(|code| draw_code(canvas, body, &code, words.width() as u16));
+        // If no code was drawn, the words must not speak of scanning one.
+        let words = match area_left_by_code {
             Some(_) => words,
             None if styles.ascii => words_with("A friend opens"),
             None => words_with("A larger window shows a QR code. A friend opens"),
         };
-        let area = rest.unwrap_or(centred(body, words.width() as u16, body.height));
+        let area = area_left_by_code.unwrap_or(centred(body, words.width() as u16, body.height));
         let rows_for = |line: &Line| line.width().div_ceil(area.width.max(1).into()).max(1);
         let height: usize = words.lines.iter().map(rows_for).sum();
         let paragraph = Paragraph::new(words).wrap(Wrap { trim: false });
@@ -193,10 +200,10 @@ impl InvitationPage {
         styles: &Styles,
     ) -> Text<'static> {
         let count = invites(view).len();
-        let place =
+        let numbering =
             if count > 1 { format!(" ({} of {count})", self.chosen + 1) } else { String::new() };
         let mut lines = vec![
-            Line::styled(format!("{}{place}", invite.reach), styles.text.bold()),
+            Line::styled(format!("{}{numbering}", invite.reach), styles.text.bold()),
             Line::default(),
             Line::styled(lead_in, styles.muted),
             Line::styled(link.to_string(), styles.accent),
@@ -225,7 +232,7 @@ impl InvitationPage {
 fn draw_code(canvas: &mut Canvas, body: Rect, code: &[String], words_width: u16) -> Option<Rect> {
     const WORDS_HEIGHT: u16 = 4;
     let (width, height) = (code[0].chars().count() as u16, code.len() as u16);
-    let [place, rest] = if body.width >= width + GAP + WORDS_WIDTH && body.height >= height {
+    let [place, rest] = if body.width >= width + GAP + MIN_WORDS_WIDTH && body.height >= height {
         let both = centred(body, width + GAP + words_width, body.height);
         both.layout(&Layout::horizontal([Length(width), Fill(1)]).spacing(GAP))
     } else if body.width >= width && body.height >= height + WORDS_HEIGHT {
@@ -233,7 +240,8 @@ fn draw_code(canvas: &mut Canvas, body: Rect, code: &[String], words_width: u16)
     } else {
         return None;
     };
-    // A scanner expects dark on light, whatever the theme. Colour 231 is white, and 16 black.
+    // A scanner expects dark on light, whatever the theme. The characters draw the code's light
+    // squares, so they are white (colour 231) on black (colour 16).
     let style = if canvas.styles.has_colour() {
         Style::new().fg(Color::Indexed(231)).bg(Color::Indexed(16))
     } else {

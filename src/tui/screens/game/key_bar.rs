@@ -7,6 +7,7 @@ use crate::tui::widgets::KeyHint;
 
 pub(crate) fn key_hints(view: &TableView, state: &GameScreenState) -> Vec<KeyHint> {
     let is_over = view.game().status().is_over();
+    let is_choosing_a_mark = state.picker.letter.is_some() && view.own_turn().is_some();
     let pause = ("p", if view.status.pause.is_some() { "go on" } else { "pause" });
     let next_game = match (view.snapshot.match_state().first_to, view.snapshot.series_winner()) {
         (None, _) => ("Enter", "rematch"),
@@ -16,6 +17,7 @@ pub(crate) fn key_hints(view: &TableView, state: &GameScreenState) -> Vec<KeyHin
     if let Some(keys) = state.picker.key_hints() {
         return keys.to_vec();
     }
+    // The first arm that fits decides. `Some` is an online game, and `_` is any game.
     let for_this_moment: &[KeyHint] = match &view.status.online {
         _ if view.status.question == Some(OfferKind::Rematch) => {
             &[("Enter", "accept"), ("d", "decline")]
@@ -23,6 +25,7 @@ pub(crate) fn key_hints(view: &TableView, state: &GameScreenState) -> Vec<KeyHin
         _ if view.status.question.is_some() => &[("y", "accept"), ("n", "decline")],
         Some(online) if online.has_free_seat => &[("i", "invitation")],
         Some(online) if online.can_claim => &[("w", "claim the game")],
+        // A swap2 opening is waiting for this player to place a mark or to choose a side.
         _ if let Some(stage) = view.own_stage() => match stage {
             Stage::Place { .. } => &[("arrows", "move"), ("Enter", "place")],
             Stage::Choose { may_add: true } => {
@@ -30,10 +33,10 @@ pub(crate) fn key_hints(view: &TableView, state: &GameScreenState) -> Vec<KeyHin
             }
             Stage::Choose { may_add: false } => &[("x", "take X"), ("o", "take O")],
         },
-        Some(_) if state.picker.letter.is_some() && view.own_turn().is_some() => {
+        Some(_) if is_choosing_a_mark => {
             &[("arrows", "move"), ("x o", "mark"), ("Enter", "play"), ("u", "take back")]
         }
-        _ if state.picker.letter.is_some() && view.own_turn().is_some() => {
+        _ if is_choosing_a_mark => {
             &[("arrows", "move"), ("x o", "mark"), ("Enter", "play"), ("u", "undo"), ("t", "hint")]
         }
         Some(_) => match (is_over, view.has_own_seat()) {

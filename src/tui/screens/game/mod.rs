@@ -123,6 +123,7 @@ impl GameScreen {
             return;
         }
         let coach = self.state.coach.get_or_insert_with(|| CoachNotes::new(context.events.waker()));
+        // The coach searches only when that takes no processor time from a bot.
         let is_no_bot_thinking = view.own_turn().is_some() || view.status.pause.is_some();
         coach.analyse(view.game(), is_no_bot_thinking);
     }
@@ -131,7 +132,8 @@ impl GameScreen {
 /// Whether the key for `request` must be pressed twice.
 fn needs_second_press(request: Request, controller: &Controller) -> bool {
     let game = controller.view().game();
-    // Someone who pauses after the `n` of `n5` or `nf3` must not find themselves in another game.
+    // `n` asks for the next game, and also begins moves such as `n5` and `nf3`. If a player types
+    // one slowly, the `n` acts as a command, and one press alone must not end their game.
     let may_be_a_slow_move = request == Request::NextGame
         && !game.status().is_over()
         && keymap::may_begin_a_move('n', game.rules());
@@ -145,7 +147,8 @@ impl Screen for GameScreen {
             return Navigation::Stay;
         }
         state.prepare_for_key(key, view, context.window);
-        let game_key = keymap::game(key, view).filter(|_| !state.is_late_move(key, context.now));
+        let is_ignored = state.is_late_move(key, context.now);
+        let game_key = if is_ignored { None } else { keymap::game(key, view) };
         let layout = state.layout(view, context.window);
         if let Some(picked) = state.picker.on_prompt_key(key, view.game(), &layout) {
             return self.on_picked(picked, context);
@@ -163,6 +166,7 @@ impl Screen for GameScreen {
             self.state.on_table_update(update, context);
             self.update_coach(context);
             self.invitation.follow(&update.view);
+            // A player who has waited long for their turn may be looking elsewhere.
             if self.controller.has_turn_come_late(context.now) {
                 self.effect = Some(Effect::Bell);
             }
@@ -202,13 +206,17 @@ impl Screen for GameScreen {
 
     fn alert(&self) -> Option<String> {
         let (view, status) = (self.controller.view(), &self.controller.view().status);
-        let running = view.own_turn().filter(|_| status.is_clock_running);
-        let clock = running.map(|seat| {
-            format!("Your clock is running: {}", words::time(status.clocks[seat.index()]))
-        });
-        // While we are asked something, the headline is the question in words.
-        let question = status.headline.as_ref().filter(|_| status.question.is_some());
-        question.map(ToString::to_string).or(clock)
+        // While an offer waits for this player's answer, the headline puts it in words.
+        if status.question.is_some()
+            && let Some(headline) = &status.headline
+        {
+            return Some(headline.to_string());
+        }
+        if !status.is_clock_running {
+            return None;
+        }
+        let time_left = status.clocks[view.own_turn()?.index()];
+        Some(format!("Your clock is running: {}", words::time(time_left)))
     }
 
     fn take_effect(&mut self) -> Option<Effect> {

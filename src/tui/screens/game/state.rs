@@ -23,7 +23,8 @@ pub(crate) struct GameScreenState {
     pub(crate) picker: MovePicker,
     /// A request that would end the game early, and waits for its key to be pressed again.
     pub(crate) confirming: Option<Request>,
-    /// A hint takes a while to come, and moves the cursor only if the player has left it here.
+    /// Where the cursor was at the player's last action. A hint takes a while to come, and moves
+    /// the cursor to its move only if the player hasn't moved the cursor since asking.
     pub(crate) cursor_at_last_action: Cell,
     /// When the game ended, if the last event was the time-out that ended it.
     timed_out_at: Option<Instant>,
@@ -76,17 +77,18 @@ impl GameScreenState {
         if self.is_bare(game) { Naming::Sides } else { Look::of(game).naming() }
     }
 
-    /// Anchors the board's scrolling, and clears what is shown only until the next key.
+    /// Notes how far the board is scrolled, and clears what is shown only until the next key.
     pub(crate) fn prepare_for_key(&mut self, key: Key, view: &TableView, window: Rect) {
         self.picker.anchor_scrolling(key, &self.layout(view, window));
-        // Online, a problem hides the headline, which may be a question for the player.
+        // A problem takes the row of the table's headline. Online, that headline may be a question
+        // for the player, so the problem must not stay.
         if view.status.online.is_some() && matches!(self.notice, Notice::Problem(_)) {
             self.notice = Notice::None;
         }
     }
 
-    /// Whether `key` is an Enter that just missed the clock. It was meant as a move, and must not
-    /// start the rematch.
+    /// Whether `key` is an Enter that came just after the player's time ran out. It was meant as a
+    /// move, and must not start the rematch.
     pub(crate) fn is_late_move(&self, key: Key, now: Instant) -> bool {
         matches!(key, Key::Confirm) && self.timed_out_at.is_some_and(|at| now < at + LATE_MOVE)
     }
@@ -99,6 +101,7 @@ impl GameScreenState {
         match event {
             TableEvent::Session(update) => {
                 self.on_game_update(update, view.game(), context);
+                // A swap2 opening may have something to tell, such as which side a player took.
                 if let Update::Started | Update::Applied(_) | Update::Chosen = update
                     && let Some(note) = opening::note(&view.snapshot)
                 {

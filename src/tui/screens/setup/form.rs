@@ -10,10 +10,14 @@ use crate::table::{SeatChoice, Terms};
 use crate::tui::cyclic_index;
 use crate::tui::widgets::TextField;
 
-/// The time controls on offer. The empty text stands for no clock.
+/// The time controls on offer. "3+2" is three minutes and two more seconds after each move, "5s" is
+/// five seconds for each move, and the empty text stands for no clock.
 const CLOCKS: [&str; 10] = ["", "1+0", "3+2", "5+3", "10+5", "15+10", "3s", "5s", "10s", "30s"];
 /// The numbers of wins that a series can be played to. 0 stands for no series.
 const SERIES: [u32; 6] = [0, 2, 3, 4, 5, 10];
+
+/// A board with fewer cells than this for each of three or more players is called crowded.
+const MIN_CELLS_PER_PLAYER: usize = 8;
 
 /// A row of the form.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,6 +31,7 @@ pub(super) enum Setting {
     /// Whether a person or a bot takes the seat.
     PlayerKind(Seat),
     Name(Seat),
+    /// Whether the game opens by swap2, in which the players choose sides after the first marks.
     Opening,
     Clock,
     Series,
@@ -58,22 +63,15 @@ pub(super) struct SeatFields {
 }
 
 impl Form {
-    pub(super) fn new(game: Rules) -> Self {
+    pub(super) fn new(base_rules: Rules) -> Self {
         let seats = std::array::from_fn(|_| SeatFields {
             kind: PlayerKind::Human,
             name: TextField::new(""),
         });
-        let (width, height) = (game.size().width(), game.size().height());
+        let (width, height) = (base_rules.size().width(), base_rules.size().height());
         let height = (height != width).then_some(height);
-        Self {
-            width,
-            height,
-            k: None,
-            terms: Terms::default(),
-            players: game.players(),
-            base_rules: game,
-            seats,
-        }
+        let players = base_rules.players();
+        Self { base_rules, width, height, k: None, players, terms: Terms::default(), seats }
     }
 
     /// The rows that apply to this game and these players, in order.
@@ -111,11 +109,14 @@ impl Form {
 
     fn toggle_exact(&mut self) {
         let tweaks = Tweaks { exact: !self.is_exact(), ..Tweaks::default() };
-        if let Some(Ok(game)) = self.gomoku_preset().map(|gomoku| tweaks.apply(&gomoku)) {
-            (self.k, self.base_rules) = (self.k(), game);
+        // A tweak can make a line exact but can't undo that, so start again from the preset. K is
+        // noted first, because the preset's own K may differ from the one in view.
+        if let Some(Ok(rules)) = self.gomoku_preset().map(|gomoku| tweaks.apply(&gomoku)) {
+            (self.k, self.base_rules) = (self.k(), rules);
         }
     }
 
+    /// The K in view, or `None` for a game that isn't won by a line on a grid.
     fn k(&self) -> Option<u8> {
         let own = match self.base_rules.as_grid()?.line()?.length {
             Length::Cells(length) => length,
@@ -193,6 +194,7 @@ impl Form {
     pub(super) fn rules(&self) -> Result<Rules, TweakError> {
         let line = self.base_rules.as_grid().and_then(|grid| grid.line());
         let own_k = line.map(|line| line.length_on(self.size()));
+        // K is tweaked only if it differs from what the base rules would give on this board.
         let in_a_row = self.k().filter(|&k| Some(k) != own_k);
         let (size, players) = (Some(self.size()), Some(self.players));
         Tweaks { size, in_a_row, players, ..Tweaks::default() }.apply(&self.base_rules)
@@ -219,13 +221,15 @@ impl Form {
             .as_plain_grid()
             .filter(|grid| !grid.gravity && !grid.misere && grid.win.len() == 1)?;
         let (k, recommended, size) = (self.k()?, self.recommended_k(), grid.size);
-        if size.area() < 8 * usize::from(self.players) && self.players > 2 {
+        // On a large board, one more than the recommended K still gives a good game.
+        let longest_good_k = if size.shorter_side() > 7 { recommended + 1 } else { recommended };
+        if self.players > 2 && size.area() < MIN_CELLS_PER_PLAYER * usize::from(self.players) {
             Some(format!("{size} is crowded for {} players; try a larger board.", self.players))
         } else if k == 2 || (k < recommended && self.players == 2) {
             Some(format!(
                 "With {k} in a row here, the first player wins easily; try {recommended}."
             ))
-        } else if k > recommended + u8::from(size.shorter_side() > 7) {
+        } else if k > longest_good_k {
             Some(format!("With {k} in a row here, nearly every game is a draw; try {recommended}."))
         } else {
             None

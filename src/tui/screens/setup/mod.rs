@@ -24,26 +24,28 @@ use form::{Form, SeatFields, Setting};
 
 const WIDTH: u16 = 44;
 const LABEL_WIDTH: u16 = 12;
+/// How much Shift with an arrow changes a number.
+const JUMP_STEPS: i8 = 5;
 
 pub(super) struct Setup {
     form: Form,
     /// The selected row.
     row: Setting,
     /// The digit that was just typed. If another follows, the two make one number.
-    tens: Option<u8>,
+    first_digit: Option<u8>,
 }
 
 impl Setup {
-    /// Opens the screen for `game`. The last players and terms are filled in, and so is the last
-    /// board if it was for this game.
-    pub(super) fn open(game: &Rules, context: &mut Context) -> Navigation {
-        let last = context.last_rules().filter(|last| last.name() == game.name());
-        let mut form = Form::new(last.unwrap_or(game.clone()));
+    /// Opens the screen for `rules`. The players, clock, series and opening of last time are filled
+    /// in, and so is the last board if it was for the same game.
+    pub(super) fn open(rules: &Rules, context: &mut Context) -> Navigation {
+        let last = context.last_rules().filter(|last| last.name() == rules.name());
+        let mut form = Form::new(last.unwrap_or(rules.clone()));
         for (seat, last) in form.seats.iter_mut().zip(context.last_seats()) {
             *seat = SeatFields { kind: last.kind, name: TextField::new(&last.name) };
         }
         form.terms = context.last_terms();
-        Navigation::push(Self { row: form.rows()[0], form, tens: None })
+        Navigation::push(Self { row: form.rows()[0], form, first_digit: None })
     }
 
     /// Keeps the choices for next time. Returns their rules, if they make a valid game.
@@ -77,12 +79,16 @@ impl Setup {
 
     /// The settings in order, with `None` for a blank line.
     fn lines(&self) -> Vec<Option<Setting>> {
-        let spaced = |row| {
+        let mut lines = Vec::new();
+        for row in self.form.rows() {
             let opens_a_group =
                 matches!(row, Setting::Start | Setting::Clock | Setting::PlayerKind(Seat::FIRST));
-            opens_a_group.then_some(None).into_iter().chain([Some(row)])
-        };
-        self.form.rows().into_iter().flat_map(spaced).collect()
+            if opens_a_group {
+                lines.push(None);
+            }
+            lines.push(Some(row));
+        }
+        lines
     }
 
     /// The areas of the list and of the warning under it.
@@ -157,6 +163,7 @@ impl Setup {
         let value = match row {
             Setting::Start | Setting::Host => Line::styled(value, styles.muted.not_bold()),
             Setting::Name(seat) => match self.form.seats[seat.index()].name.text() {
+                // With no name typed, the default name is shown faintly.
                 "" => Line::styled(format!("  {value}"), styles.muted.not_bold()),
                 // The field that is being edited is drawn over the row.
                 _ if row == self.row => Line::default().style(plain),
@@ -187,16 +194,18 @@ fn clock_in_words(control: TimeControl) -> String {
 
 impl Screen for Setup {
     fn on_key(&mut self, key: Key, context: &mut Context) -> Navigation {
-        let tens = self.tens.take();
+        let first_digit = self.first_digit.take();
         match (key, self.row) {
             (Key::Move(direction), _) => self.on_arrow(direction, 1),
-            (Key::Jump(direction), _) => self.on_arrow(direction, 5),
-            (Key::Digit(digit), row) => {
+            (Key::Jump(direction), _) => self.on_arrow(direction, JUMP_STEPS),
+            (Key::Digit(digit), row) => match first_digit {
                 // The number of players has only one digit.
-                let tens = tens.filter(|_| row != Setting::Players);
-                self.form.set(row, tens.unwrap_or(0) * 10 + digit);
-                self.tens = tens.is_none().then_some(digit);
-            }
+                Some(tens) if row != Setting::Players => self.form.set(row, tens * 10 + digit),
+                _ => {
+                    self.form.set(row, digit);
+                    self.first_digit = Some(digit);
+                }
+            },
             (Key::Edit(_), Setting::Name(seat)) => self.form.seats[seat.index()].name.on_key(key),
             (Key::Click(position), _) => return self.click(position, context),
             (Key::Confirm, Setting::Name(_)) => self.on_arrow(Direction::Down, 1),
@@ -215,13 +224,12 @@ impl Screen for Setup {
     }
 
     fn draw(&self, canvas: &mut Canvas) {
-        let change = if self.is_text(' ') { ("type", "a name") } else { ("←→", "change") };
-        let keys = [
-            ("↑↓", "choose"),
-            change,
-            ("Enter", if self.is_text(' ') { "next" } else { "start" }),
-            ("Esc", "back"),
-        ];
+        let keys = match self.row {
+            Setting::Name(_) => {
+                [("↑↓", "choose"), ("type", "a name"), ("Enter", "next"), ("Esc", "back")]
+            }
+            _ => [("↑↓", "choose"), ("←→", "change"), ("Enter", "start"), ("Esc", "back")],
+        };
         draw_page(canvas, &format!("Options: {}", self.form.base_rules.name()), &keys);
         let ((list, warning_area), lines, styles) =
             (self.layout(canvas.area()), self.lines(), canvas.styles);
