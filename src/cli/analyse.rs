@@ -27,7 +27,7 @@ pub(super) struct Args {
     #[command(flatten)]
     positions: PositionArgs,
     #[command(flatten)]
-    think: BotArgs,
+    bot_args: BotArgs,
 }
 
 impl Args {
@@ -38,30 +38,33 @@ impl Args {
         if *json || self.lines.is_some() || is_from_a_pipe {
             return self.print(display);
         }
+        // The files' games are chained into one iterator, and are parsed only as they are needed.
         let mut records: Box<dyn Iterator<Item = Result<Record>>> = Box::new(std::iter::empty());
         if files.is_empty() {
             records = Box::new([Ok(Record::unnamed(game.game(None)?))].into_iter());
         }
         for file in files {
             let games = match source::named(file, &game.rules.flags()?, display.output()) {
+                Ok(games) => games,
                 Err(error) if error.is::<Usage>() => return Err(error),
-                games => games.unwrap_or_else(|error| Box::new([Err(error)].into_iter())),
+                // A file that can't be opened is reported in its turn, like a damaged game.
+                Err(error) => Box::new([Err(error)].into_iter()),
             };
             records = Box::new(records.chain(games.map(|loaded| Ok(loaded?.record))));
         }
-        open(records, Purpose::Analysis, Programs::default(), &self.think, display)
+        open(records, Purpose::Analysis, Programs::default(), &self.bot_args, display)
     }
 
     /// Prints the best moves of each position, and opens no board.
     fn print(&self, display: &DisplayArgs) -> Result<()> {
-        let (mut coach, budget) = (Coach::new(), budget(&self.think));
+        let (mut coach, budget) = (Coach::new(), budget(&self.bot_args));
         self.positions.answer_each(display.output(), |game| {
             if game.status().is_over() {
                 return Err(PositionError::game_over(game));
             }
             let by_default = || Analysis::worth_listing(game.legal_moves().len());
             let listed = self.lines.map_or_else(by_default, |lines| lines as usize);
-            let mut best = coach.analyse(game, listed, &budget, drop).candidates;
+            let mut best = coach.analyse(game, listed, &budget).candidates;
             best.truncate(listed);
             let text = format!(
                 "{}:\n{}",
@@ -76,8 +79,8 @@ impl Args {
     }
 }
 
-fn budget(think: &BotArgs) -> Budget {
-    think.budget.applied_to(Budget::default().on_several_cores())
+fn budget(bot_args: &BotArgs) -> Budget {
+    bot_args.budget.applied_to(Budget::default().on_several_cores())
 }
 
 /// A line of `analyse --json`.
@@ -92,7 +95,7 @@ struct MoveJson {
     name: String,
     result: &'static str,
     plies: Option<u32>,
-    /// The estimate, to three decimals, of a move that is not proven.
+    /// For a move that is not proven, its estimate from −1 (lost) to 1 (won), to three decimals.
     score: Option<f64>,
     line: Vec<String>,
 }
@@ -118,7 +121,7 @@ pub(super) fn open(
     records: impl Iterator<Item = Result<Record>>,
     purpose: Purpose,
     programs: Programs,
-    think: &BotArgs,
+    bot_args: &BotArgs,
     display: &DisplayArgs,
 ) -> Result<()> {
     let (out, mut has_failed) = (display.output(), false);
@@ -130,11 +133,11 @@ pub(super) fn open(
         let studies = Studies::of(&Home::locate());
         for record in records {
             let board = AnalysisController::new(record, programs.clone());
-            match line_mode::analyse(board, purpose, &studies, &budget(think), out)? {
+            match line_mode::analyse(board, purpose, &studies, &budget(bot_args), out)? {
                 Ending::Finished => {}
                 Ending::Quit => break,
                 Ending::PlayOn(setup) => {
-                    super::play::play(*setup, think, display)?;
+                    super::play::play(*setup, bot_args, display)?;
                     break;
                 }
             }
@@ -146,8 +149,9 @@ pub(super) fn open(
                 file.count()
             ));
         }
-        let analysis = Some(think.budget.applied_to(Budget::unlimited().on_several_cores()));
-        display.open(Start::Analysis(file), BotOptions { analysis, ..think.options() })?;
+        // In the full screen the coach thinks in the background, so only a flag limits it.
+        let analysis = Some(bot_args.budget.applied_to(Budget::unlimited().on_several_cores()));
+        display.open(Start::Analysis(file), BotOptions { analysis, ..bot_args.options() })?;
     }
     ensure!(!has_failed, Reported);
     Ok(())

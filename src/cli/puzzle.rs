@@ -17,7 +17,8 @@ use crate::files::home::Home;
 use crate::files::record::Archive;
 use crate::study::coaching::result_code;
 use crate::study::practice::{
-    MistakePuzzle, NO_MISTAKES, Order, PuzzlePlan, PuzzleSource, own_puzzles, review_saves,
+    GeneratorOptions, MistakePuzzle, NO_MISTAKES, PuzzlePlan, PuzzleSource, own_puzzles,
+    review_saves,
 };
 use crate::study::puzzle::{Goal, NoPuzzle, Puzzle};
 use crate::table::BotOptions;
@@ -58,21 +59,25 @@ impl Args {
         let Self { win_in, defend, daily, mine, count, seed, date, json, rules } = self;
         let is_game_chosen = rules != RuleArgs::default();
         let rules = GameArgs { rules, moves: None }.rules(None)?;
-        let order = Order { rules, only_defences: defend, win_in, seed, is_daily: daily };
-        ensure!(order.rules.players() == 2, order.explain(NoPuzzle::NotForTwo, 0));
+        let options =
+            GeneratorOptions { rules, only_defences: defend, win_in, seed, is_daily: daily };
+        let generated = 0;
+        ensure!(options.rules.players() == 2, options.explain(NoPuzzle::NotForTwo, generated));
         if mine && win_in.is_some() && !json {
             bail!(usage("a mistake asks for one move, so --mine takes --win-in only with --json"));
         }
         let source = match mine {
-            true => PuzzleSource::Mine(is_game_chosen.then_some(order.rules)),
-            false => PuzzleSource::Fresh(order),
+            true => {
+                PuzzleSource::OwnMistakes { only_game: is_game_chosen.then_some(options.rules) }
+            }
+            false => PuzzleSource::Generated(options),
         };
         let now = Timestamp::now().to_zoned_datetime(TimeZone::system());
         let plan = PuzzlePlan { source, count, today: date.unwrap_or(now.date()) };
         match &plan.source {
-            PuzzleSource::Fresh(order) if json => print_generated(order, &plan),
-            PuzzleSource::Mine(rules) if json => {
-                print_mistakes(rules.as_ref(), win_in, &plan, display.output())
+            PuzzleSource::Generated(options) if json => print_generated(options, &plan),
+            PuzzleSource::OwnMistakes { only_game } if json => {
+                print_mistakes(only_game.as_ref(), win_in, &plan, display.output())
             }
             _ if display.is_full_screen() => {
                 display.open(Start::Puzzles(Box::new(plan)), BotOptions::default())
@@ -82,11 +87,14 @@ impl Args {
     }
 }
 
-fn print_generated(order: &Order, plan: &PuzzlePlan) -> Result<()> {
-    let mut generator = order.generator(plan.today);
-    for made in 0..plan.count.unwrap_or(1) {
-        let puzzle = generator.next(order.next_spec(made, None), &StopSignal::default());
-        let puzzle = puzzle.map_err(|failure| anyhow!(order.explain(failure, made)))?;
+fn print_generated(options: &GeneratorOptions, plan: &PuzzlePlan) -> Result<()> {
+    let mut generator = options.generator(plan.today);
+    // Printed puzzles are for no player in particular.
+    let player_rating = None;
+    for generated in 0..plan.count.unwrap_or(1) {
+        let puzzle =
+            generator.next(options.next_spec(generated, player_rating), &StopSignal::default());
+        let puzzle = puzzle.map_err(|failure| anyhow!(options.explain(failure, generated)))?;
         Output::json(&GeneratedJson { puzzle: PuzzleJson::of(&puzzle), rating: puzzle.rating })?;
     }
     Ok(())
@@ -119,7 +127,8 @@ fn print_mistakes(
             ));
             continue;
         };
-        if win_in.is_none_or(|n| matches!(puzzle.goal, Goal::Win { moves, .. } if moves == n)) {
+        let is_win_in = |wanted| matches!(puzzle.goal, Goal::Win { moves, .. } if moves == wanted);
+        if win_in.is_none_or(is_win_in) {
             Output::json(&MistakeJson {
                 puzzle: PuzzleJson::of(&puzzle),
                 played: played.to_string(),
@@ -139,10 +148,14 @@ fn print_mistakes(
 /// What `--json` prints for every puzzle.
 #[derive(Serialize)]
 struct PuzzleJson {
+    /// The moves that lead to the puzzle's position.
     moves: String,
+    /// The first moves that solve it.
     solutions: Vec<String>,
+    /// The length of the win to find or to stop, in both seats' moves.
     plies: Option<u32>,
     goal: &'static str,
+    /// What a solution is proven to lead to, for the player.
     result: &'static str,
 }
 
@@ -175,7 +188,7 @@ struct GeneratedJson {
 struct MistakeJson {
     #[serde(flatten)]
     puzzle: PuzzleJson,
-    /// The day of the game.
+    /// The wrong move that the player made.
     played: String,
     /// The day on which the puzzle is next set.
     due: String,

@@ -60,13 +60,17 @@ struct ReviewJson {
 
 #[derive(Serialize)]
 struct MistakeJson {
+    /// The move's number in the game, counting both seats' moves from 1.
     ply: usize,
     #[serde(rename = "move")]
     played: String,
     better: String,
+    /// The mover's proven result before the move, or "unknown".
     before: &'static str,
+    /// The mover's proven result after the move, or "unknown".
     after: &'static str,
     proven: bool,
+    /// The play that punishes the move, starting with the reply.
     line: Vec<String>,
     reason: String,
 }
@@ -74,11 +78,11 @@ struct MistakeJson {
 impl From<&Mistake> for MistakeJson {
     fn from(mistake: &Mistake) -> Self {
         Self {
-            ply: mistake.after + 1,
+            ply: mistake.moves_before + 1,
             played: mistake.played.to_string(),
             better: mistake.better.to_string(),
-            before: coaching::result_code(mistake.before),
-            after: coaching::result_code(mistake.result),
+            before: coaching::result_code(mistake.verdict_before),
+            after: coaching::result_code(mistake.verdict_after),
             proven: mistake.is_proven(),
             line: mistake.line.iter().map(Move::to_string).collect(),
             reason: mistake.reason.to_string(),

@@ -23,12 +23,14 @@ pub(crate) enum AnalysisAction {
     NextMistake,
     /// Play out the refutation of the mistake in view.
     Why,
-    /// Start the quiz "find the better move". During the quiz, this gives up and asks for the answer.
+    /// Start the quiz "find the better move". During the quiz, this gives up and asks for the
+    /// answer.
     FindBetter,
-    /// A new game from before the move that lost this one.
+    /// Start a new game from before the move that lost this one.
     Retry,
-    /// A new game from the position in view. With `None` it has the same players. Otherwise the
-    /// player faces a bot of this level, from this seat or else from the seat to move.
+    /// Start a new game from the position in view. With `None`, it has the same players. Otherwise
+    /// this holds the level of the bot to play against, and the seat that the player has chosen. A
+    /// player who chooses none takes the seat to move.
     PlayOn(Option<(Level, Option<Seat>)>),
     Export(PathBuf),
     Help,
@@ -46,7 +48,8 @@ pub(crate) enum Edit {
     Delete,
 }
 
-/// For each action that one word asks for: the word and its synonyms, the action, and its line of help.
+/// For each action that one word asks for: the word and its synonyms, the action, and its line of
+/// help.
 const WORDS: &[(&[&str], AnalysisAction, &str)] = &[
     (&["next", "redo", ""], AnalysisAction::Seek(Seek::Forward(1)), "step on, as Enter does"),
     (&["back", "undo"], AnalysisAction::Seek(Seek::Back(1)), "step back"),
@@ -77,7 +80,7 @@ const WORDS: &[(&[&str], AnalysisAction, &str)] = &[
 ];
 
 /// The help for the commands that take an argument, each as an example and its meaning.
-const PHRASES: [(&str, &str); 5] = [
+const HELP_WITH_ARGUMENTS: [(&str, &str); 5] = [
     ("MOVE", "try a move or several; the letter of one of the best moves will do"),
     ("move 4", "the same, where a bare number would be a move's number"),
     ("go 12", "go to the position after so many moves"),
@@ -91,7 +94,7 @@ impl AnalysisAction {
         matches!(self, Self::NextMistake | Self::Why | Self::FindBetter | Self::Retry)
     }
 
-    /// Reads a word, a phrase or moves, or says what is wrong with the line. `lettered` are the best
+    /// Reads a typed command or moves, or says what is wrong with the line. `lettered` are the best
     /// moves as they were last shown, which can be played by typing A, B and so on.
     pub(crate) fn parse(line: &str, game: &Game, lettered: &[Candidate]) -> Result<Self, String> {
         let line = line.trim();
@@ -136,17 +139,19 @@ impl AnalysisAction {
     /// tried in the order of the arms below.
     fn parse_moves(line: &str, game: &Game) -> Result<Self, String> {
         let play = |moves| Ok(Self::Edit(Edit::Play(moves)));
-        let single = match GameAction::parse(line, game) {
+        let as_one_move = match GameAction::parse(line, game) {
             Ok(GameAction::Request(Request::Play(mv))) => Ok(mv),
             Ok(_) => Err("that is only for a game in play".to_string()),
             Err(reason) => Err(reason),
         };
         let mut after = game.without_undone();
         let list_result = after.play_list(line);
-        // The moves of the list up to any error, unless it holds another step, such as a resignation.
+        // The moves of the list up to its first error. This is `None` if there are none, or if the
+        // list holds a step that is no move, such as a resignation.
         let steps = &after.history()[game.history().len()..];
-        let listed: Option<Vec<Move>> = steps.iter().map(|step| step.played()).collect();
-        match (single, listed.filter(|moves| !moves.is_empty()), list_result) {
+        let as_list: Option<Vec<Move>> = steps.iter().map(|step| step.played()).collect();
+        let as_list = as_list.filter(|moves| !moves.is_empty());
+        match (as_one_move, as_list, list_result) {
             (Ok(mv), ..) if game.legal_moves().contains(&mv) => play(vec![mv]),
             (_, Some(moves), Ok(())) => play(moves),
             (_, Some(_), Err(error)) => Err(format!("nothing was played: {error}")),
@@ -157,7 +162,8 @@ impl AnalysisAction {
     }
 }
 
-/// The best move whose letter is `word`. Under gravity they have no letters, since a letter is a column.
+/// The move among `lettered` whose letter is `word`. Under gravity the best moves have no letters,
+/// since a letter names a column there.
 fn by_letter(word: &str, game: &Game, lettered: &[Candidate]) -> Option<Move> {
     if game.rules().has_gravity() {
         return None;
@@ -170,7 +176,9 @@ fn by_letter(word: &str, game: &Game, lettered: &[Candidate]) -> Option<Move> {
 /// The help of line mode's analysis board.
 pub(crate) fn analysis_help() -> String {
     let words = WORDS.iter().map(|(words, _, meaning)| (words[0], *meaning));
-    let lines =
-        PHRASES.into_iter().chain(words).map(|(word, meaning)| format!("  {word:<13}{meaning}"));
+    let lines = HELP_WITH_ARGUMENTS
+        .into_iter()
+        .chain(words)
+        .map(|(word, meaning)| format!("  {word:<13}{meaning}"));
     lines.collect::<Vec<_>>().join("\n")
 }

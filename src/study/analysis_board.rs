@@ -1,8 +1,9 @@
 //! The analysis board: a game's tree of moves, and the position in it that is in view.
 //!
 //! The game as it was played is the *main line*, and other moves that were tried are *variations*.
-//! A saved game never changes. An edited tree is saved separately, as a *study*, and playing on from
-//! a position makes a new game.
+//! A saved game never changes. An edited tree is saved separately, as a *study*, and playing on
+//! from a position makes a new game. A *refutation* is the play that shows why a move is bad. It
+//! can be shown on the board without counting as an edit.
 
 use std::fs::File;
 use std::io::Write;
@@ -46,10 +47,11 @@ pub(crate) struct AnalysisBoard {
     node: NodeId,
     /// The position in view, as a game.
     game: Game,
-    /// Where a refutation runs on past the end of an unfinished main line: its first move there.
-    /// Those moves are dropped at the next edit, unless the player builds on them.
+    /// A refutation can run on past the end of an unfinished game, and so seem to lengthen the main
+    /// line. This is the first of those extra moves. They are dropped at the next edit, unless that
+    /// edit is made among them.
     refutation_past_end: Option<NodeId>,
-    /// The mistake that the player is looking into, as the number of steps before it. It is
+    /// The mistake that the player is studying, as the number of steps before it. It is
     /// forgotten when the player goes to a position of the main line.
     studied_mistake: Option<usize>,
     /// The id under which the study was last saved.
@@ -98,7 +100,7 @@ impl AnalysisBoard {
     }
 
     /// The number of steps before the position in view.
-    pub(crate) fn position(&self) -> usize {
+    pub(crate) fn steps_played(&self) -> usize {
         self.game.history().len()
     }
 
@@ -109,7 +111,7 @@ impl AnalysisBoard {
     }
 
     pub(crate) fn is_on_main_line(&self) -> bool {
-        self.steps_on_main_line() == self.position()
+        self.steps_on_main_line() == self.steps_played()
     }
 
     /// Whether no move follows the position in view.
@@ -120,12 +122,12 @@ impl AnalysisBoard {
     /// Goes where the player asks, or as far towards it as the tree allows.
     pub(super) fn seek(&mut self, seek: Seek) {
         let line = self.line_in_view();
-        let after = |steps: usize| line[steps.min(line.len() - 1)];
+        let node_after = |steps: usize| line[steps.min(line.len() - 1)];
         let target = match seek {
-            Seek::Forward(steps) => Some(after(self.position().saturating_add(steps))),
-            Seek::Back(steps) => Some(after(self.position().saturating_sub(steps))),
-            Seek::To(steps) => Some(after(steps)),
-            Seek::End => Some(after(usize::MAX)),
+            Seek::Forward(steps) => Some(node_after(self.steps_played().saturating_add(steps))),
+            Seek::Back(steps) => Some(node_after(self.steps_played().saturating_sub(steps))),
+            Seek::To(steps) => Some(node_after(steps)),
+            Seek::End => line.last().copied(),
             Seek::Node(node) => Some(node),
             Seek::NextVariation => self.other_move_at_fork(&line, 1),
             Seek::PreviousVariation => self.other_move_at_fork(&line, -1),
@@ -137,7 +139,7 @@ impl AnalysisBoard {
         }
     }
 
-    /// Goes to `node`. Unlike [`Self::seek`], this keeps the mistake that is being looked into.
+    /// Goes to `node`. Unlike [`Self::seek`], this never forgets the studied mistake.
     pub(super) fn go_to(&mut self, node: NodeId) {
         self.node = node;
         self.tree.wind(&mut self.game, node);
@@ -150,24 +152,24 @@ impl AnalysisBoard {
         [MoveTree::ROOT].into_iter().chain(behind).chain(ahead).collect()
     }
 
-    /// Another of the moves at the nearest fork of `line`: the fork at the last move, or else one
-    /// behind it, or else one ahead. `step` is 1 for the next move there and -1 for the one before.
-    /// The first move follows the last.
-    fn other_move_at_fork(&self, line: &[NodeId], step: isize) -> Option<NodeId> {
-        let (behind, ahead) = line.split_at(self.position() + 1);
+    /// Finds the nearest fork of `line`, and returns another of the moves that were tried there. It
+    /// looks backwards from the last move first, and then ahead. `offset` is 1 for the next move of
+    /// the fork and -1 for the previous one, and wraps round at either end.
+    fn other_move_at_fork(&self, line: &[NodeId], offset: isize) -> Option<NodeId> {
+        let (behind, ahead) = line.split_at(self.steps_played() + 1);
         let mut nearest_first = behind.iter().rev().chain(ahead).copied();
         let current = nearest_first.find(|&node| self.tree.alternatives(node).len() > 1)?;
         let moves = self.tree.alternatives(current);
         let index = moves.iter().position(|&node| node == current).unwrap_or(0);
-        Some(moves[(index as isize + step).rem_euclid(moves.len() as isize) as usize])
+        Some(moves[(index as isize + offset).rem_euclid(moves.len() as isize) as usize])
     }
 
-    /// Goes to just before a mistake. It stays the mistake in view, whatever is played from there.
-    pub(super) fn look_into(&mut self, mistake: &Mistake) {
+    /// Goes to just before `mistake`. It stays the studied mistake, whatever is played from there.
+    pub(super) fn study_mistake(&mut self, mistake: &Mistake) {
         // Starting from the root puts the main line in view.
         self.go_to(MoveTree::ROOT);
-        self.seek(Seek::To(mistake.after));
-        self.studied_mistake = Some(mistake.after);
+        self.seek(Seek::To(mistake.moves_before));
+        self.studied_mistake = Some(mistake.moves_before);
     }
 
     /// Plays moves from the position in view, as a variation where they are new.
@@ -179,8 +181,8 @@ impl AnalysisBoard {
         Ok(())
     }
 
-    /// Changes the tree. Returns false if that needed no change, because the moves to play were in
-    /// the tree already.
+    /// Changes the tree. Returns whether anything changed, which is not so if the moves to play
+    /// were in the tree already.
     pub(super) fn edit(&mut self, edit: &Edit) -> Result<bool> {
         let size_before = self.tree.size();
         match edit {
@@ -208,7 +210,8 @@ impl AnalysisBoard {
         Ok(true)
     }
 
-    /// Saves the record as a study. Returns the study's id, unless it was last saved under that id.
+    /// Saves the record as a study. Returns the study's id if it is new, so that the player is told
+    /// the id only once.
     pub(super) fn save(&mut self, studies: &Studies) -> Result<Option<String>> {
         let id = studies.save(&mut self.record)?;
         let is_new = self.study_id.as_ref() != Some(&id);
@@ -217,45 +220,49 @@ impl AnalysisBoard {
     }
 
     /// Adds `moves` to the tree in place of `mistake`: a bad move, and then the play that refutes
-    /// it. That is no edit, and makes no study. Goes to just after the bad move, and returns the
-    /// positions that follow.
+    /// it. The record stays as it is, so no study is saved. Goes to just after the bad move, and
+    /// returns the positions that follow.
     pub(super) fn add_refutation(
         &mut self,
         mistake: &Mistake,
         moves: &[Move],
     ) -> Result<Vec<NodeId>> {
         let main_line_length = self.main_line().history().len();
-        self.look_into(mistake);
+        self.study_mistake(mistake);
         self.play(moves)?;
         self.refutation_past_end = self.tree.line_after(MoveTree::ROOT).nth(main_line_length);
         let mut path = self.tree.path_to(self.node);
-        let replies = path.split_off(mistake.after + 1);
-        self.go_to(path[mistake.after]);
+        let replies = path.split_off(mistake.moves_before + 1);
+        self.go_to(path[mistake.moves_before]);
         ensure!(!replies.is_empty(), "the game ended with that move");
         Ok(replies)
     }
 
-    /// The mistake that is being looked into, or else the one that led to the position in view.
+    /// The studied mistake, or else the last move if that is a mistake of the main line.
     pub(super) fn mistake<'a>(&self, review: &'a Review) -> Option<&'a Mistake> {
-        let last_move = self.position().checked_sub(1).filter(|_| self.is_on_main_line());
-        review.mistake_after(self.studied_mistake.or(last_move)?)
+        let moves_before = match self.studied_mistake {
+            Some(moves_before) => moves_before,
+            None if self.is_on_main_line() => self.steps_played().checked_sub(1)?,
+            None => return None,
+        };
+        review.mistake_after(moves_before)
     }
 
     /// Goes to just after the next mistake, or from the last to the first.
     pub(super) fn seek_mistake<'a>(&mut self, review: &'a Review) -> Option<&'a Mistake> {
-        let from = self.studied_mistake.map_or(self.steps_on_main_line(), |after| after + 1);
-        let next = review.mistakes.iter().find(|mistake| mistake.after >= from);
+        let from = self.studied_mistake.map_or(self.steps_on_main_line(), |steps| steps + 1);
+        let next = review.mistakes.iter().find(|mistake| mistake.moves_before >= from);
         let mistake = next.or(review.mistakes.first())?;
-        self.look_into(mistake);
+        self.study_mistake(mistake);
         self.seek(Seek::Forward(1));
         Some(mistake)
     }
 
     /// "Move 3 of 9", or "Variation, move 3 of 5".
     pub(crate) fn progress(&self) -> String {
-        let length = self.position() + self.tree.line_after(self.node).count();
+        let length = self.steps_played() + self.tree.line_after(self.node).count();
         let word = if self.is_on_main_line() { "Move" } else { "Variation, move" };
-        format!("{word} {} of {length}", self.position())
+        format!("{word} {} of {length}", self.steps_played())
     }
 
     /// "X plays b2", for the step that led to the position in view.
@@ -266,11 +273,11 @@ impl AnalysisBoard {
     /// A new game from before the move that lost this one.
     pub(crate) fn retry(&self, review: &Review) -> Option<GameSetup> {
         let mistake = review.turning_point(self.main_line().status().winner())?;
-        Some(self.for_same_players(self.main_line().cut_to(mistake.after)))
+        Some(self.for_same_players(self.main_line().cut_to(mistake.moves_before)))
     }
 
-    /// A new game from the position in view. Without `against`, it has the same players. With it, one
-    /// person plays against bots of that level, in the given seat or else in the seat to move.
+    /// A new game from the position in view. Without `against`, it has the same players. With it,
+    /// one person plays against bots of that level, in the given seat or else in the seat to move.
     pub(crate) fn play_on(&self, against: Option<(Level, Option<Seat>)>) -> Result<GameSetup> {
         let game = self.game.without_undone();
         let turn = game.status().turn().context("the game is over here; step back to play on")?;
@@ -279,7 +286,10 @@ impl AnalysisBoard {
         // can't tell which of them is here.
         let had_a_bot = self.record.players.iter().any(|player| !player.is_human());
         let human = self.record.players.iter().find(|player| player.kind() == PlayerKind::Human);
-        let name = human.filter(|_| had_a_bot).map_or("", |player| player.name());
+        let name = match human {
+            Some(human) if had_a_bot => human.name(),
+            _ => "",
+        };
         let person = SeatChoice { name: name.into(), ..SeatChoice::HUMAN };
         let own_seat = seat.unwrap_or(turn);
         let choice = |seat| if seat == own_seat { person.clone() } else { SeatChoice::bot(level) };

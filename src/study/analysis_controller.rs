@@ -16,8 +16,8 @@ use crate::files::record::{Record, Studies};
 use crate::table::{GameSetup, Programs};
 use crate::text::Phrase;
 
-/// How saving an edit went. It holds the study's id if the player hasn't been told that yet. After
-/// an error the edit still stands on the board.
+/// The result of saving an edit as a study. It holds the study's id if the player hasn't been told
+/// that id yet. If saving failed, the edit is still on the board.
 pub(crate) type Saved = Result<Option<String>>;
 
 /// What a front end has to show, or to do, after an action.
@@ -37,8 +37,11 @@ pub(crate) enum AnalysisResponse {
     Edited(Saved),
     /// The line in view has become the main line.
     Promoted(Saved),
+    /// The best moves have been switched on or off.
     CoachToggled,
+    /// Show the list of moves.
     MoveList,
+    /// Show the review.
     Review,
     /// The board went to just after this mistake.
     AtMistake(Mistake),
@@ -54,12 +57,12 @@ pub(crate) enum AnalysisResponse {
     Judge(Box<Guess>),
     /// The quiz goes on. If the guess `is_refuted`, [`AnalysisAction::Why`] plays out why.
     GuessRejected {
-        verdict: Phrase,
+        feedback: Phrase,
         is_refuted: bool,
     },
     /// The guess was good. It has been played, and the quiz is over.
     QuizSolved {
-        verdict: Phrase,
+        feedback: Phrase,
         saved: Saved,
     },
     /// The player asked to be told the better move, and the quiz is over.
@@ -137,6 +140,7 @@ impl AnalysisController {
         use {AnalysisAction as Action, AnalysisResponse as Response};
         Ok(match action {
             Action::Seek(seek) => self.seek_and_report(seek),
+            // In a quiz, the first of the moves is a guess, and any others are ignored.
             Action::Edit(Edit::Play(moves)) if let Some(quiz) = &mut self.quiz => {
                 Response::Judge(Box::new(quiz.guess(moves[0], self.board.game())?))
             }
@@ -171,7 +175,8 @@ impl AnalysisController {
         })
     }
 
-    /// Takes the coach's ruling on the guess `mv`. The quiz in which it was made must still be open.
+    /// Takes the coach's ruling on the guess `mv`. The quiz in which it was made must still be
+    /// open.
     pub(crate) fn on_ruling(
         &mut self,
         mv: Move,
@@ -179,14 +184,14 @@ impl AnalysisController {
         studies: &Studies,
     ) -> Result<AnalysisResponse> {
         let quiz = self.quiz.as_mut().context("the quiz is over")?;
-        let verdict = reviewing::ruling(&ruling, &quiz.mistake, mv, self.board.main_line());
+        let feedback = reviewing::ruling(&ruling, &quiz.mistake, mv, self.board.main_line());
         if ruling == Ruling::Good {
             let saved = self.edit(&Edit::Play(vec![mv]), studies)?;
-            return Ok(AnalysisResponse::QuizSolved { verdict, saved });
+            return Ok(AnalysisResponse::QuizSolved { feedback, saved });
         }
         let is_refuted = matches!(ruling, Ruling::Bad { .. });
         quiz.rejected = Some((mv, ruling));
-        Ok(AnalysisResponse::GuessRejected { verdict, is_refuted })
+        Ok(AnalysisResponse::GuessRejected { feedback, is_refuted })
     }
 
     fn seek_and_report(&mut self, seek: Seek) -> AnalysisResponse {
@@ -199,14 +204,16 @@ impl AnalysisController {
         }
     }
 
-    /// Fails if the edit can't be made. Otherwise it is made, and the result says how saving it went.
+    /// Fails if the edit can't be made. Otherwise it is made, and the result says how saving it
+    /// went.
     fn edit(&mut self, edit: &Edit, studies: &Studies) -> Result<Saved> {
         self.end_quiz();
         let has_changed = self.board.edit(edit)?;
         Ok(if has_changed { self.board.save(studies) } else { Ok(None) })
     }
 
-    /// Autoplay runs to the end of the line in view. At the end, it begins again from the start.
+    /// Autoplay runs to the end of the line in view. If the board is at that end already, it runs
+    /// from the start of the game.
     fn autoplay(&mut self) -> AnalysisResponse {
         self.end_quiz();
         if self.board.is_at_end() {
@@ -217,6 +224,7 @@ impl AnalysisController {
 
     /// Refutes the quiz's last wrong guess, or else the mistake in view.
     fn refute(&mut self, review: &Review) -> Result<AnalysisResponse> {
+        // Outside a quiz, a new one with no guesses serves to give the mistake's own refutation.
         let quiz = self.quiz.take().or_else(|| self.board.mistake(review).cloned().map(Quiz::new));
         let Some(quiz) = quiz else { return Ok(AnalysisResponse::NoMistakeInView) };
         let replies = self.board.add_refutation(&quiz.mistake, &quiz.refutation())?;
@@ -232,7 +240,7 @@ impl AnalysisController {
         let Some(mistake) = self.board.mistake(review) else {
             return AnalysisResponse::NoMistakeInView;
         };
-        self.board.look_into(mistake);
+        self.board.study_mistake(mistake);
         self.quiz = Some(Quiz::new(mistake.clone()));
         AnalysisResponse::QuizStarted { task: reviewing::task(mistake, self.main_line()) }
     }

@@ -1,4 +1,5 @@
-//! Puts the coach's analysis of a position into words.
+//! Puts the coach's analysis of one position into words: the threats, the best moves and their
+//! lines. The words for the review of a whole game are in [`reviewing`](super::reviewing).
 
 use super::coach::{Analysis, Candidate};
 use crate::bot::{Value, Verdict};
@@ -19,15 +20,16 @@ pub(crate) fn threats(game: &Game) -> Vec<String> {
     let (all, rules) = (game.threats(), game.rules());
     let is_misere = rules.as_grid().is_some_and(|grid| grid.misere);
     let verb = if is_misere { "must avoid" } else { "threatens" };
-    let line = |seat: Seat| {
+    let sentence = |seat: Seat| {
         let own = all.iter().filter(|&&(owner, _)| owner == seat);
         let cells: Vec<_> = own.map(|(_, cell)| cell.to_string()).collect();
+        // Where seats have no marks of their own, `seat` stands for the mark X or O.
         (!cells.is_empty()).then(|| match rules.has_own_marks() {
             true => format!("{} {verb} {}.", rules.side_name(seat), cells.join(", ")),
             false => format!("An {seat} on {} ends the game.", cells.join(", ")),
         })
     };
-    rules.seats().filter_map(line).collect()
+    rules.seats().filter_map(sentence).collect()
 }
 
 /// A sentence such as "Draws: a1, b2." for each proven value, best first. A last sentence names the
@@ -57,12 +59,14 @@ pub(crate) fn values(analysis: &Analysis) -> Vec<String> {
     sentences
 }
 
-/// The moves by name, or just their number if they are too many to hear from a screen reader.
+/// The moves by name, or just their number if there are too many.
 fn listed(moves: &[Move]) -> String {
-    match moves.len() {
-        many @ 21.. => format!("{many} moves"),
-        _ => moves.iter().map(Move::to_string).collect::<Vec<_>>().join(", "),
+    /// A longer list is tiresome to hear from a screen reader.
+    const MAX_NAMED: usize = 20;
+    if moves.len() > MAX_NAMED {
+        return format!("{} moves", moves.len());
     }
+    moves.iter().map(Move::to_string).collect::<Vec<_>>().join(", ")
 }
 
 /// The name of each of `moves`, which are played one after another from `game`.
@@ -75,7 +79,7 @@ pub(crate) fn move_names(game: &Game, moves: &[Move]) -> Vec<Phrase> {
     moves.iter().map_while(name).collect()
 }
 
-/// How players write each of `moves`, which are played one after another from `game`.
+/// The [`move_names`] as plain text, such as "b2" or "Nf3".
 pub(crate) fn labels(game: &Game, moves: &[Move]) -> Vec<String> {
     move_names(game, moves).iter().map(Phrase::to_string).collect()
 }
@@ -88,13 +92,13 @@ pub(crate) fn line_of(candidate: &Candidate) -> Vec<Move> {
 /// A line such as "A  b2 wins in 3 moves: b2 a1 c3" for each candidate. The first five begin with a
 /// letter by which the player can pick them, except under gravity, where a letter names a column.
 pub(crate) fn candidates(candidates: &[Candidate], game: &Game) -> Vec<String> {
-    let line = |(place, candidate): (usize, &Candidate)| {
-        let letter = ('A'..='E').nth(place).filter(|_| !game.rules().has_gravity());
+    let row = |(rank, candidate): (usize, &Candidate)| {
+        let letter = if game.rules().has_gravity() { None } else { ('A'..='E').nth(rank) };
         let labels = labels(game, &line_of(candidate));
         let line = if labels.len() > 1 { format!(": {}", labels.join(" ")) } else { String::new() };
         format!("{:<2} {} {}{line}", letter.unwrap_or(' '), labels[0], candidate.outlook)
     };
-    candidates.iter().enumerate().map(line).collect()
+    candidates.iter().enumerate().map(row).collect()
 }
 
 /// Says how many moves lose, for a list that shows only the best `shown` moves. `None` if the list

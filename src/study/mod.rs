@@ -1,5 +1,18 @@
 //! Getting better at a game: the analysis board, the coach with its reviews, and puzzles. Both
-//! front ends use this, and it knows neither.
+//! front ends use this folder, which depends on neither.
+//!
+//! | Part | Job |
+//! |---|---|
+//! | [`coach`] | Searches, to make an *analysis* of one position or a *review* of a game |
+//! | [`coaching`] | Puts an analysis into words, and searches nothing |
+//! | [`reviewing`] | Puts a review into words, and searches nothing |
+//! | [`analysis_board`] | Holds a game with its variations, and the position that is in view |
+//! | [`analysis_action`], [`analysis_controller`] | Name and carry out the actions on that board |
+//! | [`move_list`] | Lays out that board's moves and variations for reading |
+//! | [`quiz`] | Has the player look for a better move in place of a mistake |
+//! | [`record_file`] | Holds the games of one file, to be put on that board in turn |
+//! | [`puzzle`] | Makes single puzzles, and judges moves in them |
+//! | [`practice`] | Runs a series of puzzles, and keeps the player's rating |
 
 mod analysis_action;
 mod analysis_board;

@@ -1,5 +1,5 @@
 //! Lays out a tree of moves in reading order, as a chess book does: each variation follows the move
-//! that it replaces.
+//! that it replaces. The list is numbered by *rounds*, in which each seat has one turn.
 
 use super::coach::Review;
 use super::reviewing;
@@ -52,8 +52,9 @@ impl Place {
 /// The place of the main line's first move, if the tree has any move.
 fn first_place(tree: &MoveTree, rules: &Rules) -> Option<Place> {
     let node = *tree.children(MoveTree::ROOT).first()?;
-    // The first move is numbered as if another came before it. A game of chess that was set up may
-    // start with Black, in the middle of a later round.
+    // The first move is numbered as if the other seat had moved just before it. The second seat
+    // starts only in a position that was set up, such as one of chess with Black to move. Its move
+    // then completes the first round, and any other first move begins that round.
     let previous = match tree.step(node)?.seat() {
         Seat::SECOND => (rules.first_round(), Seat::FIRST),
         _ => (rules.first_round() - 1, Seat::SECOND),
@@ -84,7 +85,7 @@ pub(crate) fn paragraphs(
             };
             let short_name = step.played().and_then(|mv| naming.short_name(mv));
             let label = short_name.unwrap_or_else(|| tree.label(node).into());
-            let mistake = review.mistake_after(moves_before).filter(|_| depth == 0);
+            let mistake = if depth == 0 { review.mistake_after(moves_before) } else { None };
             let sign = mistake.map_or("", reviewing::sign);
             entries.push(Entry { node, seat, number, label, sign });
 
@@ -107,6 +108,9 @@ pub(crate) fn paragraphs(
     paragraphs
 }
 
+/// Line mode indents variations that lie deeper than this no further.
+const DEEPEST_INDENT: usize = 20;
+
 /// The list for line mode, with brackets round the `current` move.
 pub(crate) fn in_full(tree: &MoveTree, rules: &Rules, review: &Review, current: NodeId) -> String {
     let entry = |Entry { node, number, label, sign, .. }: &Entry| {
@@ -119,7 +123,7 @@ pub(crate) fn in_full(tree: &MoveTree, rules: &Rules, review: &Review, current: 
     };
     let line = |paragraph: Paragraph| {
         let moves: Vec<String> = paragraph.entries.iter().map(entry).collect();
-        let indent = "  ".repeat(paragraph.depth.min(20));
+        let indent = "  ".repeat(paragraph.depth.min(DEEPEST_INDENT));
         format!("{indent}{}{}", if paragraph.is_variation { "or " } else { "" }, moves.join(" "))
     };
     paragraphs(tree, rules, review, Naming::Coordinates)

@@ -18,8 +18,10 @@ impl Quiz {
         Self { mistake, rejected: None }
     }
 
-    /// Takes `mv` as the next guess, if it is legal in `position`, which is the one before the mistake.
+    /// Takes `mv` as the next guess. Fails if it is not legal in `position`, which is the position
+    /// before the mistake.
     pub(super) fn guess(&mut self, mv: Move, position: &Game) -> Result<Guess> {
+        // The move is played on a copy, only to learn whether it is legal.
         position.clone().play(mv)?;
         self.rejected = None;
         Ok(Guess { mv, mistake: self.mistake.clone(), position: position.clone() })

@@ -4,8 +4,9 @@ use super::{AnalysisController, Seek};
 use crate::files::record::Record;
 use crate::table::Programs;
 
-/// Limits the memory for a file's games, which are all held at once. A game counts as its cells plus
-/// its moves, so this is some three hundred games of chess. `replay --number` opens any other.
+/// Limits the memory for a file's games, which are all held at once. A game's size is counted as
+/// its cells plus its moves, so this allows about three hundred games of chess. A later game can
+/// still be opened with `replay --number`.
 const MAX_CELLS_AND_MOVES: usize = 40_000;
 
 pub(crate) struct RecordFile {
@@ -15,6 +16,7 @@ pub(crate) struct RecordFile {
     current: usize,
     /// Where each game opens.
     start: Seek,
+    /// The programs of the outside engines that had seats, for playing on with the same players.
     programs: Programs,
 }
 

@@ -1,4 +1,5 @@
-//! Puts the coach's review of a game into words.
+//! Puts the coach's review of a whole game into words: who stood better, and each mistake. The
+//! words for the analysis of one position are in [`coaching`](super::coaching).
 
 use super::coach::{Judgement, Mistake, Review, Ruling};
 use super::coaching;
@@ -7,15 +8,18 @@ use crate::engine::{Action, Game, Move, Seat};
 use crate::text::{Phrase, phrase, words};
 
 pub(crate) const NO_REVIEW: &str = "Only a game for two can be reviewed.";
+/// An estimated lead (from −1 to 1) that is nearer to 0 than this is called even.
+const EVEN_LEAD: f32 = 0.3;
 
-/// Who stands better: "a proven win for X", or "seems better for O".
+/// Who stands better: "a proven win for X", or "seems better for O". `judgement` is from the first
+/// seat's view.
 pub(crate) fn judgement(judgement: Judgement, game: &Game) -> String {
     let lead = judgement.shown_lead(game);
     let leader = game.rules().side_name(if lead > 0.0 { Seat::FIRST } else { Seat::SECOND });
     match judgement {
         Judgement::Proven(Verdict::Draw) => "a proven draw".to_string(),
         Judgement::Proven(_) => format!("a proven win for {leader}"),
-        Judgement::Estimated(_) if lead.abs() < 0.3 => "seems even".to_string(),
+        Judgement::Estimated(_) if lead.abs() < EVEN_LEAD => "seems even".to_string(),
         Judgement::Estimated(_) => format!("seems better for {leader}"),
     }
 }
@@ -23,7 +27,7 @@ pub(crate) fn judgement(judgement: Judgement, game: &Game) -> String {
 /// The mark after a mistake in a move list, as in chess: "??" turns a win into a loss, "?" is any
 /// other proven mistake, and "?!" is not proven.
 pub(crate) fn sign(mistake: &Mistake) -> &'static str {
-    match (mistake.before, mistake.result) {
+    match (mistake.verdict_before, mistake.verdict_after) {
         (Some(Verdict::Win), Some(Verdict::Loss)) => "??",
         (Some(_), Some(_)) => "?",
         _ => "?!",
@@ -31,11 +35,11 @@ pub(crate) fn sign(mistake: &Mistake) -> &'static str {
 }
 
 /// Names a mistake and its effect: "O's 1st move, b1, loses".
-pub(crate) fn charge(mistake: &Mistake, game: &Game) -> Phrase {
-    let Mistake { after, seat, played, before, result, .. } = *mistake;
-    let position = game.cut_to(after);
+pub(crate) fn headline(mistake: &Mistake, game: &Game) -> Phrase {
+    let Mistake { moves_before, seat, played, verdict_before, verdict_after, .. } = *mistake;
+    let position = game.cut_to(moves_before);
     let number = position.history().iter().filter(|step| step.seat() == seat).count() + 1;
-    let effect = match (before, result) {
+    let effect = match (verdict_before, verdict_after) {
         (Some(Verdict::Win), Some(Verdict::Loss)) => "turns a win into a loss",
         (_, Some(Verdict::Loss)) => "loses",
         (Some(_), Some(_)) => "lets the win slip",
@@ -47,7 +51,7 @@ pub(crate) fn charge(mistake: &Mistake, game: &Game) -> Phrase {
 
 /// A mistake and its reason, in one sentence. It doesn't give the better move away.
 pub(crate) fn mistake(mistake: &Mistake, game: &Game) -> Phrase {
-    phrase!("{}: it {}.", charge(mistake, game), &mistake.reason)
+    phrase!("{}: it {}.", headline(mistake, game), &mistake.reason)
 }
 
 /// Describes [`Review::last_slip`]: "X's last move, c3, misses the block at a3; the game was lost
@@ -65,17 +69,17 @@ pub(crate) fn last_slip(review: &Review, game: &Game) -> Option<Phrase> {
 
 /// What `mv`, a good move in place of `mistake`, achieves: "a1 holds the draw".
 pub(crate) fn better(mistake: &Mistake, mv: Move, game: &Game) -> Phrase {
-    let effect = match mistake.before {
+    let effect = match mistake.verdict_before {
         Some(Verdict::Win) => "wins",
         Some(_) => "holds the draw",
         None => "looks better",
     };
-    phrase!("{} {}", Phrase::of_move(mv, &game.cut_to(mistake.after)), effect)
+    phrase!("{} {}", Phrase::of_move(mv, &game.cut_to(mistake.moves_before)), effect)
 }
 
 /// Asks the player to improve on a mistake: "Find a move for O that holds the draw".
 pub(crate) fn task(mistake: &Mistake, game: &Game) -> String {
-    let aim = match mistake.before {
+    let aim = match mistake.verdict_before {
         Some(Verdict::Win) => "that wins",
         Some(_) => "that holds the draw",
         None => "that is better",
@@ -85,7 +89,7 @@ pub(crate) fn task(mistake: &Mistake, game: &Game) -> String {
 
 /// The answer to a player who has tried `mv` in place of `mistake`.
 pub(crate) fn ruling(ruling: &Ruling, mistake: &Mistake, mv: Move, game: &Game) -> Phrase {
-    let guess = Phrase::of_move(mv, &game.cut_to(mistake.after));
+    let guess = Phrase::of_move(mv, &game.cut_to(mistake.moves_before));
     match ruling {
         Ruling::Good => phrase!("Yes: {}", better(mistake, mv, game)),
         Ruling::Bad { reason, .. } => phrase!("No: {} {}", guess, reason),
@@ -98,6 +102,7 @@ pub(crate) fn summary(review: &Review, game: &Game) -> Phrase {
     if let Some(turning_point) = review.turning_point(game.status().winner()) {
         return mistake(turning_point, game);
     }
+    // No move lost the game, so a seat that resigned may have done so in a drawn or won position.
     let resignation = game.history().last().filter(|step| step.action() == Action::Resign);
     if let (Some(step), Some(Some(last))) = (resignation, review.judgements.last())
         && last.seen_by(step.seat()).verdict() >= Some(Verdict::Draw)
@@ -108,9 +113,9 @@ pub(crate) fn summary(review: &Review, game: &Game) -> Phrase {
     match review.mistakes.len() {
         0 if review.is_certain() => "No move gave the result away.".into(),
         0 => "No clear mistake was found.".into(),
-        some => phrase!(
+        count => phrase!(
             "Only the winner is seen to have gone wrong, by {}.",
-            words::count(some, "move")
+            words::count(count, "move")
         ),
     }
 }
@@ -151,17 +156,18 @@ fn course_of_the_game(review: &Review, game: &Game) -> Vec<String> {
 
 /// A mistake with the better move, the reason, and the play that punishes it.
 fn mistake_in_full(mistake: &Mistake, game: &Game) -> String {
-    let line = coaching::labels(&game.cut_to(mistake.after + 1), &mistake.line).join(" ");
+    let line = coaching::labels(&game.cut_to(mistake.moves_before + 1), &mistake.line).join(" ");
     // The line is left out if it is empty, or if the reason already ends with it.
     let reason = mistake.reason.to_string();
     let line = if reason.ends_with(&line) { String::new() } else { format!(": {line}") };
     let better = better(mistake, mistake.better, game);
-    format!("{}; {better}.\n  It {reason}{line}.", charge(mistake, game))
+    format!("{}; {better}.\n  It {reason}{line}.", headline(mistake, game))
 }
 
 /// "1st", "2nd", "11th" and so on.
 fn ordinal(number: usize) -> String {
-    let ending = match (number % 10, number / 10 % 10) {
+    let (units, tens) = (number % 10, number / 10 % 10);
+    let ending = match (units, tens) {
         (_, 1) | (0 | 4.., _) => "th",
         (1, _) => "st",
         (2, _) => "nd",

@@ -11,19 +11,20 @@ use crate::study::coach::{Analysis, Coach};
 use crate::table::worker::{Job, Waker};
 use crate::text::{Phrase, phrase};
 
-/// During a game, the analysis of one position stops after this long, so that the program goes
-/// idle.
+/// During a game, the analysis of one position stops after this long, so that the program doesn't
+/// keep a core busy while the player is away.
 const MAX_TIME_IN_PLAY: Duration = Duration::from_secs(20);
 
 /// The coach's latest findings about the position on the screen.
 pub(crate) struct CoachNotes {
     pub(super) analysis: Analysis,
+    /// Each cell that is threatened, with the seat that threatens it.
     threats: Vec<(Seat, Cell)>,
     budget: Budget,
     /// The coach is shared with the job, and keeps its tables from one position to the next.
     coach: Arc<Mutex<Coach>>,
-    /// The hash of the position that the notes are about, and whether they include the analysis.
-    subject: Option<(u64, bool)>,
+    /// What [`Self::analyse`] was last asked for: the position's hash, and `with_analysis`.
+    last_request: Option<(u64, bool)>,
     job: Option<Job<Analysis>>,
     waker: Waker,
 }
@@ -48,7 +49,7 @@ impl CoachNotes {
             threats: Vec::new(),
             budget,
             coach: Arc::new(Mutex::new(Coach::new())),
-            subject: None,
+            last_request: None,
             job: None,
             waker,
         }
@@ -58,17 +59,21 @@ impl CoachNotes {
     /// always found. Leave `with_analysis` off while a bot thinks, so that the bot has the
     /// processor to itself.
     pub(super) fn analyse(&mut self, game: &Game, with_analysis: bool) {
-        let subject = (game.position_hash(), with_analysis);
-        if self.subject.replace(subject) == Some(subject) {
+        let request = Some((game.position_hash(), with_analysis));
+        if self.last_request == request {
             return;
         }
+        self.last_request = request;
         (self.analysis, self.threats) = (Analysis::default(), game.threats());
         let (game, coach, budget) = (game.clone(), self.coach.clone(), self.budget.clone());
+        // Replacing the job cancels the one for the previous position, which then frees the coach.
         self.job = (with_analysis && !game.status().is_over()).then(|| {
             Job::stream(self.waker.clone(), move |stop, send| {
                 let mut coach = coach.lock().unwrap_or_else(PoisonError::into_inner);
                 let listed = Analysis::worth_listing(game.legal_moves().len());
-                send(coach.analyse(&game, listed, &budget.with_stop(stop), send));
+                let finished =
+                    coach.analyse_with_reports(&game, listed, &budget.with_stop(stop), send);
+                send(finished);
             })
         });
     }
@@ -84,6 +89,7 @@ impl CoachNotes {
         self.job.is_some() && !self.analysis.is_finished
     }
 
+    /// The findings in the form in which they are drawn on the board.
     pub(super) fn notes(&self) -> BoardNotes<'_> {
         BoardNotes {
             analysis: &self.analysis,
@@ -94,8 +100,8 @@ impl CoachNotes {
         }
     }
 
-    /// A move's value in words, such as "b2 wins in 3 moves". A small cell has room only for a
-    /// sign.
+    /// A move's value in words, such as "b2 wins in 3 moves". The board itself may have room for
+    /// no more than one symbol in a cell.
     pub(super) fn words_for(&self, mv: Move, game: &Game) -> Option<Phrase> {
         Some(phrase!("{} {}", Phrase::of_move(mv, game), self.analysis.outlook(mv)?.to_string()))
     }

@@ -7,9 +7,9 @@ use crate::engine::{Game, Step};
 use crate::study::coach::{Coach, Review};
 use crate::table::worker::{Job, Waker};
 
-/// The time for each pass over the game. Each pass improves on the one before. A pass is the last if
-/// it judges every position in less than half of its time.
-const PASSES: [Duration; 3] =
+/// The time for each pass over the game. Each pass improves on the one before. The later passes are
+/// skipped once a pass has judged every position and explained every mistake in half of its time.
+const PASS_TIMES: [Duration; 3] =
     [Duration::from_millis(400), Duration::from_secs(2), Duration::from_secs(8)];
 
 /// A review that fills in over time. The default one has no game, and an empty review.
@@ -33,7 +33,7 @@ impl ReviewJob {
     }
 
     /// Starts to review `game`, unless that is under review already, or is not for two players.
-    /// The findings are kept for the moves that it shares with the game before.
+    /// If `game` begins with the same moves as the one reviewed before, their findings are kept.
     pub(super) fn follow(&mut self, game: &Game, waker: Waker) {
         if game.rules().players() != 2 || self.steps.as_deref() == Some(game.history()) {
             return;
@@ -48,6 +48,7 @@ impl ReviewJob {
 
     /// Takes in the result of the latest pass, if one has finished.
     pub(super) fn poll(&mut self) {
+        // A job that has panicked never sends its last result, and would seem to think for ever.
         self.job.take_if(|job| job.has_panicked());
         if let Some(result) = self.job.as_ref().and_then(|job| job.results().last()) {
             self.review = result.review;
@@ -64,7 +65,7 @@ impl ReviewJob {
 
 fn run_passes(mut review: Review, game: &Game, stop: &StopSignal, send: &dyn Fn(PassResult)) {
     let mut coach = Coach::new();
-    for time in PASSES {
+    for time in PASS_TIMES {
         let started = Instant::now();
         let budget = Budget::unlimited().with_time(time).with_stop(stop.clone());
         review = coach.improve(review, game, &budget);

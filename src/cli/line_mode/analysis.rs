@@ -1,5 +1,5 @@
-//! The analysis board in line mode. Each typed line is an action for the [`AnalysisController`], and
-//! this file prints the responses. The coach thinks while the player waits.
+//! The analysis board in line mode. Each typed line is an action for the [`AnalysisController`],
+//! and this file prints the responses. The coach thinks while the player waits.
 
 use std::io;
 
@@ -20,9 +20,11 @@ use crate::text::{diagram, lines, words};
 /// What the board was opened for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Purpose {
-    /// The board opens at the start, with the best moves hidden. A bare number is a move's number.
+    /// The board opens at the start, with the best moves hidden. Typing a bare number goes to the
+    /// position after that many moves.
     Replay,
-    /// The board opens at the end, with the best moves shown. Under gravity, a number is a column.
+    /// The board opens at the end, with the best moves shown. A bare number means what it does in
+    /// a replay, except under gravity, where it plays in that column.
     Analysis,
 }
 
@@ -48,7 +50,7 @@ struct AnalysisDialogue<'a> {
     controller: AnalysisController,
     purpose: Purpose,
     studies: &'a Studies,
-    /// The limit for each thing that the coach is asked.
+    /// The limit for each analysis, review or ruling that the coach is asked for.
     budget: &'a Budget,
     out: Output,
     coach: Coach,
@@ -85,7 +87,8 @@ impl AnalysisDialogue<'_> {
             match self.parse(&line).and_then(|action| self.act(action)) {
                 Ok(None) => {}
                 Ok(Some(ending)) => return Ok(ending),
-                // An I/O error without context comes from our own output, so it can't be reported.
+                // Errors about files always have context added. So a bare I/O error means that
+                // printing has failed, and then no apology can be printed either.
                 Err(error) if error.chain().count() == 1 && error.is::<io::Error>() => {
                     return Err(error);
                 }
@@ -114,6 +117,7 @@ impl AnalysisDialogue<'_> {
     }
 
     /// Passes an action to the controller, with a review if it needs one, and shows the response.
+    /// Returns an [`Ending`] if the action ends the dialogue.
     fn act(&mut self, action: AnalysisAction) -> Result<Option<Ending>> {
         if action == AnalysisAction::Retry {
             // The review tells the player which move they are to try again.
@@ -126,6 +130,7 @@ impl AnalysisDialogue<'_> {
         let review = self.review.clone().unwrap_or_default();
         let response = self.controller.act(action, &review, self.studies)?;
         let ending = self.show(response);
+        // An edit that changes the main line makes its review out of date.
         if self.controller.main_line().history() != reviewed_steps {
             self.review = None;
         }
@@ -177,14 +182,14 @@ impl AnalysisDialogue<'_> {
                 let response = self.controller.on_ruling(guess.mv, ruling, self.studies)?;
                 return self.show(response);
             }
-            Response::GuessRejected { verdict, is_refuted } => {
-                out.say(format!("{verdict}."))?;
+            Response::GuessRejected { feedback, is_refuted } => {
+                out.say(format!("{feedback}."))?;
                 if is_refuted {
                     out.say("Try another, or type why to see that played out.")?;
                 }
             }
-            Response::QuizSolved { verdict, saved } => {
-                out.say(format!("{verdict}."))?;
+            Response::QuizSolved { feedback, saved } => {
+                out.say(format!("{feedback}."))?;
                 self.show_edit(saved)?;
             }
             Response::QuizAnswered { answer, .. } => out.say(format!("{answer}."))?,
@@ -232,7 +237,11 @@ impl AnalysisDialogue<'_> {
     /// Prints a line such as "3. X plays b2."
     fn announce_last_step(&self) -> Result<()> {
         let board = self.controller.board();
-        self.out.say(format!("{}. {}.", board.position(), board.last_step().unwrap_or_default()))
+        self.out.say(format!(
+            "{}. {}.",
+            board.steps_played(),
+            board.last_step().unwrap_or_default()
+        ))
     }
 
     fn show_position(&mut self) -> Result<()> {
@@ -255,7 +264,7 @@ impl AnalysisDialogue<'_> {
             return Ok(());
         }
         let listed = Analysis::worth_listing(game.legal_moves().len());
-        let analysis = self.coach.analyse(game, listed, self.budget, drop);
+        let analysis = self.coach.analyse(game, listed, self.budget);
         self.lettered = if analysis.has_few_moves() {
             analysis.candidates.clone()
         } else {

@@ -12,7 +12,7 @@ use crate::study::{coaching, reviewing};
 /// Prints each side's threats, and what is proven of each move.
 pub(super) fn survey(game: &Game, budget: &Budget, out: Output) -> Result<()> {
     let listed = Analysis::worth_listing(game.legal_moves().len());
-    let analysis = Coach::new().analyse(game, listed, budget, drop);
+    let analysis = Coach::new().analyse(game, listed, budget);
     let mut lines = coaching::threats(game).into_iter().chain(coaching::values(&analysis));
     lines.try_for_each(|line| out.say(line))
 }

@@ -18,11 +18,13 @@ const COMMANDS: &str = "Or type hint, solution, retry, next, board, share, help 
 
 /// Sets puzzles until `quit`, the end of the input, or the last of them.
 pub(crate) fn solve(plan: PuzzlePlan, home: Home, out: Output) -> Result<()> {
+    // The controller works in the background, and sends on this channel whenever it has a result.
     let (wake, woken) = mpsc::channel();
     let waker = Arc::new(move || wake.send(()).unwrap_or_default());
     let mut dialogue = PuzzleDialogue { controller: PuzzleController::new(plan, home, waker), out };
     let mut input = lines(io::stdin().lock());
-    // The action whose result is still to be reported. `Next` has the first puzzle introduced.
+    // The action whose result is still to be reported. It starts as `Next`, because the report of
+    // that action introduces the puzzle.
     let mut last_action = Some(PuzzleAction::Next);
     loop {
         while dialogue.controller.is_busy() {
@@ -89,6 +91,7 @@ impl PuzzleDialogue {
         if let Some(remark) = &attempt.remark {
             self.out.say(format!("{wrong}{remark}"))?;
         }
+        // Line mode plays out the reply, the refutation or the solution without pauses.
         while let Some(step) = self.controller.show_next()
             && let Some(Attempt { game, .. }) = self.controller.attempt()
         {
@@ -118,7 +121,7 @@ impl PuzzleDialogue {
             self.out.say(format!("{} {COMMANDS}", how_to_move(game.rules())))?;
         }
         let heading = match attempt.origin {
-            PuzzleOrigin::Fresh => format!("Puzzle {number}, rated {}", attempt.puzzle.rating),
+            PuzzleOrigin::Generated => format!("Puzzle {number}, rated {}", attempt.puzzle.rating),
             PuzzleOrigin::Daily => format!("The puzzle of {}", self.controller.plan().today),
             PuzzleOrigin::Mistake { .. } => format!("Puzzle {number}, from your own game"),
         };
@@ -127,21 +130,22 @@ impl PuzzleDialogue {
         if let Some(&step) = game.history().last() {
             self.out.say(format!("{}.", words::event_with_squares(Event::Done(step), game)))?;
         }
-        if let Some(background) = attempt.background() {
-            self.out.say(background)?;
+        if let Some(reminder) = attempt.reminder_of_mistake() {
+            self.out.say(reminder)?;
         }
         self.out.say(format!("{}. {}.", words::status(game), attempt.task()))
     }
 
-    /// The line that closes a puzzle: "Rating 834 (+34), streak 2.", or when a mistake comes back.
+    /// The line that closes a puzzle, such as "Rating 834 (+34), streak 2.". For one of the
+    /// player's own mistakes, it says instead when that puzzle comes back.
     fn result_line(&self, attempt: &Attempt) -> String {
         if let PuzzleOrigin::Mistake { .. } = attempt.origin {
-            return self.controller.next_review().unwrap_or_default();
+            return self.controller.when_it_comes_back().unwrap_or_default();
         }
-        let standing = self.controller.standing();
+        let game_progress = self.controller.game_progress();
         let change =
             attempt.rating_change.map(|points| format!(" ({points:+})")).unwrap_or_default();
-        format!("Rating {}{change}, streak {}.", standing.rating, standing.streak)
+        format!("Rating {}{change}, streak {}.", game_progress.rating, game_progress.streak)
     }
 
     fn show_board(&self, game: &Game) -> Result<()> {

@@ -11,7 +11,7 @@ const FEW_MOVES: usize = 16;
 /// How many moves are listed in a position with more than [`FEW_MOVES`].
 pub(crate) const BEST_FEW: usize = 5;
 
-/// What a move leads to, for the seat that makes it.
+/// What a move leads to for the seat that makes it: a proven result, or else an estimated lead.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Outlook {
     Proven(Value),
@@ -29,8 +29,9 @@ impl Outlook {
 
     /// A number by which outlooks sort. From high to low, they are: quick wins, slow wins,
     /// estimates, slow losses and quick losses. A proven draw comes just above an estimate of 0.
-    pub(super) fn merit(self) -> f32 {
-        // This is from 1 to 2, and so beyond any estimate.
+    pub(super) fn sort_key(self) -> f32 {
+        // The nearer the end of the game is, the higher this number. It is from 1 to 2, and so is
+        // greater than any lead.
         let nearness = |value: Value| 1.0 + value.plies.map_or(0.0, |plies| 1.0 / plies as f32);
         match self {
             Self::Proven(value) if value.verdict == Verdict::Win => nearness(value),
@@ -69,7 +70,7 @@ pub(crate) struct Analysis {
     pub(crate) candidates: Vec<Candidate>,
     /// The number of legal moves, including those that `candidates` leaves out.
     pub(crate) legal_moves: usize,
-    /// How many plies ahead the estimates of the best moves look.
+    /// The depth in plies of the search that gave the best moves their estimates.
     pub(crate) depth: u32,
     /// Whether the coach has stopped thinking.
     pub(crate) is_finished: bool,
@@ -96,11 +97,13 @@ impl Analysis {
     }
 
     /// The moves to point out, which are at most [`BEST_FEW`]. Moves that are proven to lose are
-    /// left out, unless all do. Then it gives those that hold out longer than the worst, and at
-    /// least one.
+    /// left out. If all moves lose, it returns those that hold out longer than the worst move does,
+    /// or just the first if they are all alike.
     pub(crate) fn highlights(&self) -> &[Candidate] {
-        let may_hold = |candidate: &Candidate| candidate.outlook.verdict() != Some(Verdict::Loss);
-        let mut count = self.candidates.partition_point(may_hold);
+        let may_not_lose =
+            |candidate: &Candidate| candidate.outlook.verdict() != Some(Verdict::Loss);
+        // The candidates are sorted best first, so the proven losses are at the end.
+        let mut count = self.candidates.partition_point(may_not_lose);
         if count == 0
             && let Some(worst) = self.candidates.last()
         {

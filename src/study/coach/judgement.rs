@@ -12,7 +12,7 @@ pub(crate) enum Judgement {
 }
 
 impl Judgement {
-    /// The lead from −1 to 1, on the scale by which mistakes are judged.
+    /// The lead from −1 (lost) to 1 (won), as the search gave it. Mistakes are judged by this one.
     pub(super) fn lead(self) -> Lead {
         match self {
             Self::Proven(Verdict::Win) => 1.0,
@@ -22,7 +22,8 @@ impl Judgement {
         }
     }
 
-    /// The lead from −1 to 1, on the scale that people see. See [`estimate::calibrated`].
+    /// The lead from −1 to 1 that is shown to the player. In a game with a neural network, it is
+    /// rescaled to the chance of winning minus the chance of losing.
     pub(crate) fn shown_lead(self, game: &Game) -> Lead {
         match self {
             Self::Estimated(lead) => estimate::calibrated(game, lead),

@@ -2,11 +2,20 @@
 //!
 //! | File | Job |
 //! |---|---|
-//! | [`analysis`], [`analyst`] | What each move of a position leads to, and how that is worked out |
+//! | [`analysis`], [`analyst`] | What each move of a position leads to, and how to find out |
 //! | [`review`], [`judgement`] | Who stood better after each move of a game |
 //! | [`mistake`], [`reasons`] | Whether a move was a mistake, and why |
 //!
-//! This file has the [`Coach`] itself, and the lines of best play that all of them use.
+//! These words are used throughout:
+//!
+//! - A *verdict* is a proven win, draw or loss. Its *distance* is the number of plies to the end of
+//!   the game with best play, and takes longer to prove. A *value* is a verdict together with its
+//!   distance, if that is known.
+//! - A *lead* is an estimate of how far ahead a seat is, from −1 (lost) to 1 (won). It stands in
+//!   for a verdict where nothing is proven.
+//! - A *line* is a series of moves by both sides.
+//!
+//! This file has the [`Coach`] itself, and finds the lines of best play that the other files use.
 
 mod analysis;
 mod analyst;
@@ -28,11 +37,11 @@ use crate::bot::{Aim, Budget, Solver, Verdict};
 use crate::engine::{Game, Move};
 
 /// The most bytes for the solver's tables.
-const MEMORY: usize = 64 << 20;
+const SOLVER_BYTES: usize = 64 << 20;
 /// A drawn game may go round in circles, so its line stops after this many plies.
-const LONGEST_DRAW: usize = 12;
+const MAX_DRAWN_LINE_PLIES: usize = 12;
 /// Any line stops after this many plies.
-const LONGEST_LINE: usize = 100;
+const MAX_LINE_PLIES: usize = 100;
 /// While a line's distance to the end is unknown, each step may spend this share of the remaining
 /// time on finding it.
 const SHARE_FOR_A_DISTANCE: f64 = 0.1;
@@ -45,34 +54,38 @@ pub(crate) struct Coach {
 
 impl Coach {
     pub(crate) fn new() -> Self {
-        Self { solver: Solver::new().with_memory(MEMORY) }
+        Self { solver: Solver::new().with_memory(SOLVER_BYTES) }
     }
 
     /// Best play for both sides from a proven position, for as far as it is proven in time. Each
-    /// move keeps the verdict. Once the distance is known, the winner hurries and the loser delays.
+    /// move keeps the verdict. Once the distance is known, the winner takes the quickest win and
+    /// the loser the longest defence.
     pub(crate) fn proven_line(&mut self, game: &Game, budget: &Budget) -> Vec<Move> {
         let (line, _is_whole) = self.line_from(game, Aim::Verdict, budget);
         line
     }
 
-    /// The [`Self::proven_line`], and whether it is whole rather than cut short by a failed proof.
-    /// With [`Aim::Distance`], it ends at the first position whose distance is not proven.
+    /// Returns the [`Self::proven_line`], and `false` with it if a failed proof cut the line short.
+    /// With [`Aim::Distance`], the line ends at the first position whose distance is not proven.
     fn line_from(&mut self, game: &Game, mut aim: Aim, budget: &Budget) -> (Vec<Move>, bool) {
         let (started, mut game, mut line) = (Instant::now(), game.clone(), Vec::new());
-        while !game.status().is_over() && line.len() < LONGEST_LINE {
+        while !game.status().is_over() && line.len() < MAX_LINE_PLIES {
             let Some(mut proof) = self.solver.solve(&game, aim, &budget.left_since(started)) else {
                 return (line, false);
             };
             if aim == Aim::Verdict && !proof.is_complete() {
-                let brief = budget.left_since(started).share(SHARE_FOR_A_DISTANCE);
-                proof = self.solver.solve(&game, Aim::Distance, &brief).unwrap_or(proof);
+                let for_distance = budget.left_since(started).share(SHARE_FOR_A_DISTANCE);
+                proof = self.solver.solve(&game, Aim::Distance, &for_distance).unwrap_or(proof);
             }
+            // Once one distance is known, every later move must be proven best by distance too.
+            // Otherwise the line could be longer or shorter than that distance says.
             if proof.is_complete() {
                 aim = Aim::Distance;
             } else if aim == Aim::Distance {
                 return (line, false);
             }
-            let is_long_enough = proof.verdict == Verdict::Draw && line.len() >= LONGEST_DRAW;
+            let is_long_enough =
+                proof.verdict == Verdict::Draw && line.len() >= MAX_DRAWN_LINE_PLIES;
             if is_long_enough || game.play(proof.best).is_err() {
                 break;
             }

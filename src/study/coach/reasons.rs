@@ -8,41 +8,42 @@ use crate::bot::{Remark, Value, Verdict, remark_on};
 use crate::engine::{AnyPosition, BoardKind, Cell, FiveRule, Game, Move, Position, Seat};
 use crate::text::{Phrase, phrase};
 
-/// A win within this many of its own moves is one that a player might have seen.
-const SHORT_WIN: u32 = 5;
+/// A win that takes the winner no more than this many moves is one that a player might have seen.
+const SHORT_WIN_MOVES: u32 = 5;
 
 /// The reason against `played`, which is proven to be a mistake.
 ///
-/// `best_value` is what the best move would have led to, if that is proven. `result` is the verdict
-/// after `played`, for its seat, and `plies` is the distance from there to the end. `line` is the
-/// play that follows `played`.
+/// `best_value` is what the best move would have led to, if that is proven. `verdict_after` is the
+/// verdict after `played`, for its seat, and `plies` is the distance from there to the end. `line`
+/// is the play that follows `played`.
 pub(super) fn for_proof(
     game: &Game,
     played: Move,
     best_value: Option<Value>,
-    (result, plies): (Verdict, Option<u32>),
+    (verdict_after, plies): (Verdict, Option<u32>),
     line: &[Move],
 ) -> Phrase {
     let is_rival = |&seat: &Seat| Some(seat) != game.status().turn() && game.is_playing(seat);
     let Some(rival) = game.rules().seats().find(is_rival) else { return "loses".into() };
-    let after = after(game, played);
+    let after = with_move(game, played);
     let win = best_value.filter(|value| value.verdict == Verdict::Win);
-    let is_short = |win: Value| win.moves.is_some_and(|moves| moves <= SHORT_WIN);
+    let is_short = |win: Value| win.moves.is_some_and(|moves| moves <= SHORT_WIN_MOVES);
     // The reasons that are easiest to see come first.
-    match (win, result) {
+    match (win, verdict_after) {
         (Some(win), _) if win.plies == Some(1) => missed_win(game, win),
         (_, Verdict::Loss)
             if let Some(words) = losing_tactic(game, played, &after, rival, line) =>
         {
             words
         }
-        (Some(win), _) if is_short(win) || result != Verdict::Loss => missed_win(game, win),
+        (Some(win), _) if is_short(win) || verdict_after != Verdict::Loss => missed_win(game, win),
         (_, Verdict::Draw | Verdict::Win) => "lets the win go".into(),
         (_, Verdict::Loss) => forced_win_allowed(&after, rival, plies),
     }
 }
 
-/// How `played` loses, if that shows at once or after the first move of `line`.
+/// Says how `played` loses, if that can be seen at once or after the first move of `line`. `game`
+/// is the position before `played`, and `after` is the one after it.
 fn losing_tactic(
     game: &Game,
     played: Move,
@@ -56,7 +57,11 @@ fn losing_tactic(
             None => "ends the game".into(),
         });
     }
-    let reply = *line.first().filter(|_| after.status().turn() == Some(rival))?;
+    // In a turn of several moves, the next move may be the same seat's, and so no reply.
+    if after.status().turn() != Some(rival) {
+        return None;
+    }
+    let reply = *line.first()?;
     win_allowed(game, played, after, rival).or_else(|| threats_allowed(after, reply, rival))
 }
 
@@ -90,15 +95,20 @@ pub(super) fn last_slip(game: &Game) -> Option<Phrase> {
     const MOST_MOVES: usize = 400;
     let [.., slip, win] = game.history() else { return None };
     let (before, winner) = (game.cut_to(game.history().len() - 2), game.status().winner()?);
-    let (played, others) = (win.played().and(slip.played())?, before.legal_moves());
+    // Both steps must be moves, and neither an ending such as a resignation.
+    let (Some(played), Some(_)) = (slip.played(), win.played()) else { return None };
+    let others = before.legal_moves();
     let is_safe = |&mv: &Move| {
-        let after = after(&before, mv);
+        let after = with_move(&before, mv);
         after.status().winner() != Some(winner)
             && (after.status().turn() != Some(winner) || winning_moves(&after).is_empty())
     };
     let had_a_choice =
         slip.seat() != winner && others.len() <= MOST_MOVES && others.iter().any(is_safe);
-    had_a_choice.then(|| win_allowed(&before, played, &after(&before, played), winner))?
+    if !had_a_choice {
+        return None;
+    }
+    win_allowed(&before, played, &with_move(&before, played), winner)
 }
 
 /// The reason against a move that only seems bad. There is one if the `reply` to it, or the
@@ -113,15 +123,16 @@ pub(super) fn for_estimate(
         let Remark::Strong(words) = remark_on(game, mv)? else { return None };
         Some(phrase!("{} {}, which {}", verb, Phrase::of_move(mv, game), words))
     };
-    let after = after(game, played);
-    let reply = reply.filter(|_| after.status().turn() != game.status().turn());
+    let after = with_move(game, played);
+    let has_turn_passed = after.status().turn() != game.status().turn();
+    let reply = if has_turn_passed { reply } else { None };
     reply
         .and_then(|reply| describe_attack("allows", &after, reply))
         .or_else(|| describe_attack("misses", game, better))
 }
 
 /// A copy of `game` with the legal move `mv` played.
-pub(super) fn after(game: &Game, mv: Move) -> Game {
+pub(super) fn with_move(game: &Game, mv: Move) -> Game {
     let mut after = game.clone();
     after.play(mv).expect("the coach looks only at legal moves");
     after
@@ -156,6 +167,8 @@ fn win_allowed(game: &Game, played: Move, after: &Game, rival: Seat) -> Option<P
     let (win, name) = (*winning_moves(after).first()?, game.rules().side_name(rival));
     let has_own_marks_on_a_grid = game.rules().as_grid().is_some() && game.rules().has_own_marks();
     let was_threatened = has_own_marks_on_a_grid && game.threats().contains(&(rival, win.cell()));
+    // Under gravity, a threatened cell can't be blocked until the cell below it is filled. A move
+    // that fills that cell "plays under" the threat.
     Some(if was_threatened && game.legal_moves().contains(&win) {
         phrase!("misses the block {}", at_or_by(game, win))
     } else if was_threatened
@@ -176,7 +189,7 @@ fn threats_allowed(game: &Game, reply: Move, rival: Seat) -> Option<Phrase> {
     if !rules.is_one_own_mark_a_turn() || rules.as_grid()?.misere {
         return None;
     }
-    let replied = after(game, reply);
+    let replied = with_move(game, reply);
     let threats: Vec<Cell> = replied
         .threats()
         .into_iter()
@@ -187,24 +200,27 @@ fn threats_allowed(game: &Game, reply: Move, rival: Seat) -> Option<Phrase> {
     // Under gravity, a threat may be on a cell that nobody can play yet.
     let is_playable = |&&cell: &&Cell| !rules.has_gravity() || legal.contains(&Move::at(cell));
     let playable: Vec<Cell> = threats.iter().filter(is_playable).copied().collect();
-    let is_stacked = |cell: &Cell| threats.contains(&Cell::new(cell.column(), cell.row() + 1));
+    let has_threat_above =
+        |cell: &Cell| threats.contains(&Cell::new(cell.column(), cell.row() + 1));
     // Under renju, some of the first seat's threes and fours are forbidden, so they aren't named.
-    let is_five_in_a_row =
+    let names_threes_and_fours =
         rules.five_rule().is_some_and(|rule| rule != FiveRule::Renju || rival != Seat::FIRST);
     match playable[..] {
         [one, other]
-            if is_five_in_a_row
+            if names_threes_and_fours
                 && direction_between(reply.cell(), one)
                     == direction_between(reply.cell(), other) =>
         {
             Some(phrase!("leaves {}'s three open, to become an open four", name))
         }
         [_, _, ..] => Some(phrase!("lets {} make two threats at once", name)),
-        [cell] if rules.has_gravity() && is_stacked(&cell) => {
+        [cell] if rules.has_gravity() && has_threat_above(&cell) => {
             Some(phrase!("lets {} make two threats, one above the other", name))
         }
-        _ if is_five_in_a_row => {
-            match (playable.len(), open_threes(&replied, reply.cell(), rival, &threats)?) {
+        _ if names_threes_and_fours => {
+            let fours = playable.len();
+            let threes = open_threes(&replied, reply.cell(), rival, &threats)?;
+            match (fours, threes) {
                 (1, 1..) => Some(phrase!("allows a four and a three at {}", reply.cell())),
                 (0, 2..) => Some(phrase!("allows a double three at {}", reply.cell())),
                 _ => None,
@@ -221,6 +237,7 @@ const DIRECTIONS: [(i16, i16); 4] = [(1, 0), (0, 1), (1, 1), (1, -1)];
 fn direction_between(from: Cell, to: Cell) -> Option<(i16, i16)> {
     let apart = |from: u8, to: u8| i16::from(to) - i16::from(from);
     let (across, up) = (apart(from.column(), to.column()), apart(from.row(), to.row()));
+    // Two vectors are parallel when their cross product is zero.
     DIRECTIONS.into_iter().find(|&(x, y)| across * y == up * x)
 }
 
@@ -237,10 +254,12 @@ fn open_threes(game: &Game, stone: Cell, seat: Seat, fours: &[Cell]) -> Option<u
     };
     let is_a_three = |&direction: &(i16, i16)| {
         let is_in_line = |&cell: &Cell| direction_between(stone, cell) == Some(direction);
+        // The stone that makes an open four lies at most three cells away.
         let near = (-3..=3)
             .filter_map(|steps| size.shift(stone, (direction.0 * steps, direction.1 * steps)));
-        let makes_two = |cell| {
+        let makes_two_threats = |cell| {
             board.play(seat, Move::at(cell));
+            // Only a cell that is fewer than five away can be in one five with `stone`.
             let is_near = |other: &&Cell| {
                 other.column().abs_diff(stone.column()).max(other.row().abs_diff(stone.row())) < 5
             };
@@ -250,7 +269,7 @@ fn open_threes(game: &Game, stone: Cell, seat: Seat, fours: &[Cell]) -> Option<u
             threats >= 2
         };
         !fours.iter().any(is_in_line)
-            && near.filter(|&cell| game.mark(cell).is_none()).any(makes_two)
+            && near.filter(|&cell| game.mark(cell).is_none()).any(makes_two_threats)
     };
     Some(DIRECTIONS.into_iter().filter(is_a_three).count())
 }

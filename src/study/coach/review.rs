@@ -12,13 +12,15 @@ use crate::text::Phrase;
 /// The depth in plies of every estimate. It is the same throughout, so that estimates can be
 /// compared along the game.
 const ESTIMATE_DEPTH: u32 = 4;
-/// Positions are proven in rounds. This is the time for one position in the first round.
+/// Positions are proven in rounds, and a round's *slice* is the time that it allows for one
+/// position. This is the first round's.
 const FIRST_SLICE: Duration = Duration::from_millis(2);
 /// Each round allows this many times as long as the one before.
 const SLICE_GROWTH: u32 = 4;
 /// The estimates end when this share of a review's time has passed.
 const ESTIMATES_END: f64 = 0.25;
-/// The proofs end when this share has passed. The rest of the time goes into explaining mistakes.
+/// The proofs end when this share of a review's time has passed. The rest of the time goes into
+/// explaining mistakes.
 const PROOFS_END: f64 = 0.6;
 
 /// What the coach has found out about a game so far.
@@ -32,7 +34,8 @@ pub(crate) struct Review {
     /// In the order of the game.
     pub(crate) mistakes: Vec<Mistake>,
     /// What was wrong with the loser's last move, if it allowed an immediate win that another move
-    /// would have put off, and is not among `mistakes`.
+    /// would have put off. Such a *slip* need not be a mistake, since the game may have been lost
+    /// already. This is `None` if the move is among `mistakes`.
     pub(crate) last_slip: Option<Phrase>,
 }
 
@@ -51,21 +54,21 @@ impl Review {
 
     /// The mistake that was made when `moves` moves had been played.
     pub(crate) fn mistake_after(&self, moves: usize) -> Option<&Mistake> {
-        self.mistakes.iter().find(|mistake| mistake.after == moves)
+        self.mistakes.iter().find(|mistake| mistake.moves_before == moves)
     }
 
     /// The move that decided the game: the last proven mistake of a seat that didn't win, or else
     /// its last estimated mistake.
     pub(crate) fn turning_point(&self, winner: Option<Seat>) -> Option<&Mistake> {
-        let of_others = self.mistakes.iter().filter(|mistake| Some(mistake.seat) != winner);
-        of_others.max_by_key(|mistake| (mistake.is_proven(), mistake.after))
+        let by_non_winners = self.mistakes.iter().filter(|mistake| Some(mistake.seat) != winner);
+        by_non_winners.max_by_key(|mistake| (mistake.is_proven(), mistake.moves_before))
     }
 
     /// Forgets everything after the first `moves` moves.
     pub(crate) fn cut_to(&mut self, moves: usize) {
         self.judgements.truncate(moves + 1);
         self.last_slip = None;
-        self.mistakes.retain(|mistake| mistake.after < moves);
+        self.mistakes.retain(|mistake| mistake.moves_before < moves);
     }
 
     /// How the position after `moves` moves stands for `seat`.
@@ -101,8 +104,9 @@ impl Coach {
                 self.prove_all(&mut review, &mut position, slice, &for_proofs.left_since(started));
         }
         self.find_mistakes(&mut review, game, &budget.left_since(started));
-        let is_listed = review.mistake_after(game.plies().saturating_sub(2)).is_some();
-        review.last_slip = reasons::last_slip(game).filter(|_| !is_listed);
+        // The loser's last move is the one before the winning move.
+        let is_listed_as_mistake = review.mistake_after(game.plies().saturating_sub(2)).is_some();
+        review.last_slip = if is_listed_as_mistake { None } else { reasons::last_slip(game) };
         review
     }
 
@@ -116,26 +120,27 @@ impl Coach {
         slice: Duration,
         budget: &Budget,
     ) -> bool {
-        let (started, mut failures) = (Instant::now(), 0);
+        let (started, mut failures_in_a_row) = (Instant::now(), 0);
         let mut more_time_may_help = false;
         for moves in (0..review.judgements.len()).rev() {
             if review.is_proven(moves) {
-                failures = 0;
+                failures_in_a_row = 0;
                 continue;
             }
             position.seek(moves);
             // The further a position is from a proven one, the less likely it is to be proven, and
             // the less time it gets.
             let began = Instant::now();
-            let slice = budget.left_since(started).at_most(slice / (1 + failures).min(8));
-            match self.verdict(position, review, &slice) {
+            let for_position =
+                budget.left_since(started).at_most(slice / (1 + failures_in_a_row).min(8));
+            match self.verdict(position, review, &for_position) {
                 Some((seat, verdict, best)) => {
                     review.judgements[moves] = Some(Judgement::Proven(verdict).seen_by(seat));
-                    (review.best_moves[moves], failures) = (best, 0);
+                    (review.best_moves[moves], failures_in_a_row) = (best, 0);
                 }
                 None => {
-                    failures += 1;
-                    more_time_may_help |= slice.is_spent(began);
+                    failures_in_a_row += 1;
+                    more_time_may_help |= for_position.is_spent(began);
                 }
             }
         }
@@ -149,14 +154,18 @@ impl Coach {
         review: &Review,
         budget: &Budget,
     ) -> Option<(Seat, Verdict, Option<Move>)> {
-        let next = |seat| review.judgement_for(seat, position.history().len() + 1);
+        let after_next_move = |seat| review.judgement_for(seat, position.history().len() + 1);
         match position.status() {
             Status::Won { seat, .. } => Some((seat, Verdict::Win, None)),
             Status::Drawn(_) => Some((Seat::FIRST, Verdict::Draw, None)),
-            // The move that was played is proven to win, so no search is needed.
-            Status::Turn(seat) if next(seat) == Some(Judgement::Proven(Verdict::Win)) => {
+            // The move that the game went on with is proven to win, so no search is needed.
+            // `position` was wound back to here, so that move is the first of those undone.
+            Status::Turn(seat)
+                if after_next_move(seat) == Some(Judgement::Proven(Verdict::Win)) =>
+            {
                 Some((seat, Verdict::Win, position.undone().first()?.played()))
             }
+            // A budget that is spent from its first moment has no time, or has been stopped.
             Status::Turn(_) if budget.is_spent(Instant::now()) => None,
             Status::Turn(seat) => {
                 let proof = self.solver.solve(position, Aim::Verdict, budget)?;
@@ -169,11 +178,15 @@ impl Coach {
     /// kept as it is, unless more has been proven since.
     fn find_mistakes(&mut self, review: &mut Review, game: &Game, budget: &Budget) {
         let started = Instant::now();
-        let suspect = |(after, step): (usize, &Step)| {
-            let judgement = |moves| review.judgement_for(step.seat(), moves);
-            let (before, result) = (judgement(after)?, judgement(after + 1)?);
-            let (better, reply) = (review.best_moves[after], review.best_moves[after + 1]);
-            Some(SuspectedMistake { after, played: step.played()?, before, result, better, reply })
+        let suspect = |(moves_before, step): (usize, &Step)| {
+            Some(SuspectedMistake {
+                moves_before,
+                played: step.played()?,
+                judgement_before: review.judgement_for(step.seat(), moves_before)?,
+                judgement_after: review.judgement_for(step.seat(), moves_before + 1)?,
+                better: review.best_moves[moves_before],
+                reply: review.best_moves[moves_before + 1],
+            })
         };
         let suspects = game.history().iter().enumerate().filter_map(suspect);
         let mut suspects: Vec<_> = suspects.filter(SuspectedMistake::stands_worse).collect();
@@ -182,7 +195,7 @@ impl Coach {
         // others.
         while let Some(suspect) = suspects.pop() {
             let known = review
-                .mistake_after(suspect.after)
+                .mistake_after(suspect.moves_before)
                 .filter(|known| known.is_up_to_date_for(&suspect));
             let share = budget.left_since(started).share(1.0 / (suspects.len() + 1) as f64);
             mistakes.extend(known.cloned().or_else(|| self.examine(game, suspect, &share)));
@@ -200,7 +213,8 @@ fn estimate_all(review: &mut Review, position: &mut Game, budget: &Budget) {
             continue;
         }
         position.seek(moves);
-        // Up to twice an even share of the time that is left, since most positions need less.
+        // A position may take about twice its even share of the time that is left, since most
+        // positions need less than their share.
         let slice = budget.left_since(started).share(2.0 / (moves + 2) as f64);
         let at_depth = |depth| estimate::of_position(position, depth, &slice);
         let found = at_depth(ESTIMATE_DEPTH)

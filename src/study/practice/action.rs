@@ -32,6 +32,7 @@ pub(crate) enum Typed {
 
 impl Typed {
     pub(crate) fn parse(line: &str, game: &Game) -> Result<Self, String> {
+        // A game's `undo` and `resign` are taken for the nearest things that a puzzle has.
         Ok(match line.trim().to_lowercase().as_str() {
             "retry" | "undo" => Self::Action(PuzzleAction::Retry),
             "hint" => Self::Action(PuzzleAction::Hint),

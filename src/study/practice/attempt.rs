@@ -69,11 +69,11 @@ impl Attempt {
     pub(crate) fn moves_found(&self) -> u32 {
         let steps = self.game.history()[..self.right_steps].iter();
         let since = steps.skip(self.puzzle.game.history().len());
-        since.filter(|step| step.seat() == self.puzzle.solver).count() as u32
+        since.filter(|step| step.seat() == self.puzzle.player_seat).count() as u32
     }
 
     /// The game as it will be once all the waiting moves have been played out.
-    pub(crate) fn whole_game(&self) -> Game {
+    pub(crate) fn game_with_moves_to_show(&self) -> Game {
         let mut game = self.game.clone();
         for &mv in &self.to_show {
             if game.play(mv).is_err() {
@@ -86,6 +86,8 @@ impl Attempt {
     /// Plays the next move of a reply, a refutation or the solution.
     pub(super) fn show_next(&mut self) -> Option<Step> {
         self.game.play(self.to_show.pop_front()?).ok()?;
+        // While the player is solving, the move is the rival's reply to a right move. A retry must
+        // not take it back.
         if self.stage == Stage::Solving {
             self.right_steps = self.game.history().len();
         }
@@ -109,6 +111,7 @@ impl Attempt {
             Ruling::Wrong { line, .. } => {
                 (self.stage, self.to_show) = (Stage::Refuted, line.into())
             }
+            // The move is taken back, and doesn't count against the player.
             Ruling::Unproven => {
                 (self.stage, self.game) = (Stage::Solving, self.game.cut_to(self.right_steps));
             }

@@ -16,7 +16,8 @@ use crate::study::puzzle::Puzzle;
 const RECENT_SAVES: usize = 50;
 /// The time allowed for the review of one game.
 const REVIEW_TIME: Duration = Duration::from_secs(3);
-/// How many reviewed games are remembered. Older ones are no longer among the recent saves.
+/// How many reviewed games are remembered. Older ones can be forgotten, since they have long left
+/// the recent saves and won't be reviewed again.
 const MAX_FINGERPRINTS: usize = 20 * RECENT_SAVES;
 
 /// A stored mistake, as a puzzle to solve.
@@ -25,7 +26,7 @@ pub(crate) struct MistakePuzzle {
     pub(crate) puzzle: Puzzle,
     /// The wrong move that the player made.
     pub(crate) played: Move,
-    /// The day from which the mistake is due for review.
+    /// The day from which the mistake is due to be set as a puzzle.
     pub(crate) due: Date,
 }
 
@@ -87,8 +88,8 @@ pub(crate) fn review_saves(
     }
 }
 
-/// Identifies a game by a hash of its rules, its human seats and its moves. The file can't serve
-/// for that, because it is written again when a rematch starts.
+/// Identifies a game by a hash of its rules, its human seats and its moves. A hash of its file
+/// would not do, because the file is written again when a rematch starts.
 fn fingerprint(record: &Record) -> String {
     let people: Vec<_> = record.players.iter().map(Player::is_human).collect();
     let text = format!("{} {people:?} {}", record.game.rules().to_json(), record.game.move_list());
@@ -97,10 +98,10 @@ fn fingerprint(record: &Record) -> String {
 
 fn to_stored(mistake: &Mistake, game: &Game, today: Date) -> StoredMistake {
     StoredMistake {
-        moves: game.cut_to(mistake.after).move_list(),
+        moves: game.cut_to(mistake.moves_before).move_list(),
         played: mistake.played.to_string(),
         better: mistake.better.to_string(),
-        was_won: mistake.before == Some(Verdict::Win),
+        was_won: mistake.verdict_before == Some(Verdict::Win),
         due: Day(today),
         misses: 0,
         others: Default::default(),
@@ -130,7 +131,8 @@ pub(crate) fn own_puzzles(
 fn to_puzzle(rules: Rules, mistake: &StoredMistake) -> Option<MistakePuzzle> {
     let mut game = Game::new(rules);
     game.play_list(&mistake.moves).ok()?;
-    // A result is recorded under the game's own list of moves, which must match the stored text.
+    // To record the player's result, the mistake is later looked up by `game.move_list()`. That
+    // would fail if the stored text spelt the same moves in another way.
     if game.move_list() != mistake.moves {
         return None;
     }

@@ -1,6 +1,9 @@
 //! Runs a series of puzzles for a player, and records the results. The full screen and line mode
 //! share this controller.
 //!
+//! A puzzle is either generated, or made from a mistake in one of the player's own games. Such a
+//! mistake is *due* from a certain day, and each miss puts that day further off.
+//!
 //! All slow work runs in background jobs. A front end calls [`PuzzleController::poll`] when a job
 //! wakes it, and [`PuzzleController::show_next`] at whatever pace it wants moves played out.
 
@@ -16,7 +19,7 @@ mod wording;
 pub(crate) use action::{PuzzleAction, Typed};
 pub(crate) use attempt::{Attempt, Stage};
 pub(crate) use mistakes::{MistakePuzzle, own_puzzles, review_saves};
-pub(crate) use plan::{Order, PuzzlePlan, PuzzleSource};
+pub(crate) use plan::{GeneratorOptions, PuzzlePlan, PuzzleSource};
 pub(crate) use queue::{NO_MISTAKES, PuzzleOrigin};
 
 use super::puzzle::{Puzzle, Ruling};
@@ -102,13 +105,13 @@ impl PuzzleController {
         self.queue.given
     }
 
-    /// Whether the open puzzle is the last of the number that was asked for.
+    /// Whether the series has a fixed number of puzzles, and the open one is the last of them.
     pub(crate) fn is_last(&self) -> bool {
         self.queue.has_given_all()
     }
 
     /// The player's rating and streak in the open puzzle's game.
-    pub(crate) fn standing(&self) -> &GameProgress {
+    pub(crate) fn game_progress(&self) -> &GameProgress {
         &self.game_progress
     }
 
@@ -119,12 +122,15 @@ impl PuzzleController {
 
     /// If the open puzzle is one of the player's mistakes and has been tried: a sentence that says
     /// when it comes back.
-    pub(crate) fn next_review(&self) -> Option<String> {
-        let attempt = self.attempt().filter(|attempt| attempt.solved_first_try.is_some())?;
-        let PuzzleOrigin::Mistake { .. } = attempt.origin else { return None };
+    pub(crate) fn when_it_comes_back(&self) -> Option<String> {
+        let attempt = self.attempt()?;
+        let is_mistake = matches!(attempt.origin, PuzzleOrigin::Mistake { .. });
+        if !is_mistake || attempt.solved_first_try.is_none() {
+            return None;
+        }
         let moves = attempt.puzzle.game.move_list();
         let mistake = self.game_progress.mistakes.iter().find(|mistake| mistake.moves == moves);
-        Some(wording::next_review(mistake.map(|mistake| mistake.due.0), self.plan().today))
+        Some(wording::when_it_comes_back(mistake.map(|mistake| mistake.due.0), self.plan().today))
     }
 
     /// Carries out an action, or returns a message that says why it can't be done.
@@ -162,6 +168,7 @@ impl PuzzleController {
                 } else {
                     JobResult::Solution
                 };
+                // The solution is worked out from the last position that is known to be right.
                 attempt.retry();
                 attempt.stage = Stage::Waiting;
                 self.start_job(move |puzzle, game, stop| {
@@ -223,6 +230,7 @@ impl PuzzleController {
         match attempt.stage {
             Stage::Solved => self.record_result(true),
             Stage::Refuted | Stage::Revealed => self.record_result(false),
+            // Taking a hint counts as a miss.
             _ if attempt.hint.is_some() => self.record_result(false),
             _ => {}
         }
@@ -241,12 +249,14 @@ impl PuzzleController {
             let game = progress.of_mut(rules);
             match origin {
                 PuzzleOrigin::Mistake { .. } => {
-                    return game.count_try_at_mistake(&puzzle.game.move_list(), is_solved, today);
+                    game.count_try_at_mistake(&puzzle.game.move_list(), is_solved, today);
+                    // The player's own mistakes don't count for the rating.
+                    return;
                 }
                 // A day's puzzle counts only once.
                 PuzzleOrigin::Daily if game.daily >= Some(today) => return,
                 PuzzleOrigin::Daily => game.daily = Some(today),
-                PuzzleOrigin::Fresh => {}
+                PuzzleOrigin::Generated => {}
             }
             let before = i64::from(game.rating);
             game.count_try(puzzle.rating, is_solved);

@@ -6,7 +6,8 @@ use crate::engine::{Rules, mix};
 use crate::study::puzzle::{Difficulty, Generator, NoPuzzle, PuzzleKind, PuzzleSpec};
 use crate::text::words;
 
-/// The rating that puzzles are made for when the player's own must not matter.
+/// The rating that puzzles are made for when there is no player, or when they must be the same for
+/// every player.
 const DEFAULT_RATING: u32 = 1_100;
 /// Unless a kind of puzzle is asked for, one in this many is a defence.
 const DEFENCE_EVERY: u32 = 4;
@@ -16,6 +17,7 @@ pub(crate) struct PuzzlePlan {
     pub(crate) source: PuzzleSource,
     /// How many puzzles to give. With `None`, the series goes on for as long as there are any.
     pub(crate) count: Option<u32>,
+    /// The date that decides the daily puzzle, and which of the player's mistakes are due.
     pub(crate) today: Date,
 }
 
@@ -23,70 +25,77 @@ impl PuzzlePlan {
     /// The rules of the puzzles. `None` stands for the player's mistakes in all games.
     pub(super) fn rules(&self) -> Option<&Rules> {
         match &self.source {
-            PuzzleSource::Fresh(order) => Some(&order.rules),
-            PuzzleSource::Mine(rules) => rules.as_ref(),
+            PuzzleSource::Generated(options) => Some(&options.rules),
+            PuzzleSource::OwnMistakes { only_game } => only_game.as_ref(),
         }
     }
 
-    /// Whether one of the player's own mistakes may come next, after `made` generated puzzles.
-    pub(super) fn allows_mistakes(&self, made: u32) -> bool {
+    /// Whether one of the player's own mistakes may come next, once `generated` puzzles have been
+    /// generated.
+    pub(super) fn allows_mistakes(&self, generated: u32) -> bool {
         match &self.source {
-            PuzzleSource::Fresh(order) => order.is_unconstrained(made),
-            PuzzleSource::Mine(_) => true,
+            PuzzleSource::Generated(options) => options.is_free_to_choose(generated),
+            PuzzleSource::OwnMistakes { .. } => true,
         }
     }
 }
 
 #[derive(Clone, Debug)]
 pub(crate) enum PuzzleSource {
-    /// Generated puzzles.
-    Fresh(Order),
-    /// The player's own mistakes: under these rules, or with `None` in all games.
-    Mine(Option<Rules>),
+    /// Puzzles that are generated. Unless the options narrow the choice, the player's own mistakes
+    /// are mixed in as they fall due.
+    Generated(GeneratorOptions),
+    /// The player's own mistakes, from all games unless `only_game` names one.
+    OwnMistakes { only_game: Option<Rules> },
 }
 
-/// The options for generating puzzles in one game. Where a method takes `made`, that is the number
-/// of puzzles generated so far.
+/// The options for generating puzzles in one game. Where a method takes `generated`, that is the
+/// number of puzzles generated so far.
 #[derive(Clone, Debug)]
-pub(crate) struct Order {
+pub(crate) struct GeneratorOptions {
     pub(crate) rules: Rules,
     pub(crate) only_defences: bool,
-    /// The exact number of the winner's moves. With `None`, it follows from a rating.
+    /// The exact number of the winner's moves. With `None`, the length suits the player's rating.
     pub(crate) win_in: Option<u32>,
     pub(crate) seed: Option<u64>,
     /// Whether the series starts with the day's puzzle.
     pub(crate) is_daily: bool,
 }
 
-impl Order {
+impl GeneratorOptions {
     /// Puzzles of any kind, to suit the player's rating.
-    pub(crate) fn any(rules: Rules) -> Self {
+    pub(crate) fn any_puzzle(rules: Rules) -> Self {
         Self { rules, only_defences: false, win_in: None, seed: None, is_daily: false }
     }
 
     /// A generator with the right seed, which for a daily series comes from the date.
     pub(crate) fn generator(&self, today: Date) -> Generator {
+        // Each date gets a number of its own, since a year has fewer than 1,000 days.
         let day = today.year() as u64 * 1_000 + today.day_of_year() as u64;
         let seed = if self.is_daily { Some(mix(day)) } else { self.seed };
         Generator::new(self.rules.clone(), seed)
     }
 
     /// Whether the program may choose the next puzzle's kind and difficulty.
-    fn is_unconstrained(&self, made: u32) -> bool {
-        !self.is_reproducible(made) && !self.only_defences && self.win_in.is_none()
+    fn is_free_to_choose(&self, generated: u32) -> bool {
+        !self.is_reproducible(generated) && !self.only_defences && self.win_in.is_none()
     }
 
     /// Whether the next puzzle must be the same for every player.
-    fn is_reproducible(&self, made: u32) -> bool {
-        self.seed.is_some() || (self.is_daily && made == 0)
+    fn is_reproducible(&self, generated: u32) -> bool {
+        self.seed.is_some() || (self.is_daily && generated == 0)
     }
 
-    /// What to ask the generator for next. `rating` is the player's, if there is a player.
-    pub(crate) fn next_spec(&self, made: u32, rating: Option<u32>) -> PuzzleSpec {
-        let is_time_to_defend = rating.is_some()
-            && self.is_unconstrained(made)
-            && made % DEFENCE_EVERY == DEFENCE_EVERY - 1;
-        let rating = rating.filter(|_| !self.is_reproducible(made)).unwrap_or(DEFAULT_RATING);
+    /// What to ask the generator for next. `player_rating` is `None` if the puzzles are only being
+    /// printed, and nobody is solving them.
+    pub(crate) fn next_spec(&self, generated: u32, player_rating: Option<u32>) -> PuzzleSpec {
+        let is_time_to_defend = player_rating.is_some()
+            && self.is_free_to_choose(generated)
+            && generated % DEFENCE_EVERY == DEFENCE_EVERY - 1;
+        let rating = match player_rating {
+            Some(rating) if !self.is_reproducible(generated) => rating,
+            _ => DEFAULT_RATING,
+        };
         PuzzleSpec {
             kind: if self.only_defences || is_time_to_defend {
                 PuzzleKind::Defend
@@ -98,7 +107,7 @@ impl Order {
     }
 
     /// The message that says why the next puzzle couldn't be generated.
-    pub(crate) fn explain(&self, failure: NoPuzzle, made: u32) -> String {
+    pub(crate) fn explain(&self, failure: NoPuzzle, generated: u32) -> String {
         let title = words::short_title(&self.rules);
         if failure == NoPuzzle::NotForTwo {
             let players = self.rules.players();
@@ -110,8 +119,8 @@ impl Order {
             (true, None) => "only defence".to_string(),
             (true, Some(moves)) => format!("only defence against a win in {moves}"),
         };
-        match (made, self.win_in) {
-            (1.., _) => format!("no further {wanted} was found in {title}, after {made}"),
+        match (generated, self.win_in) {
+            (1.., _) => format!("no further {wanted} was found in {title}, after {generated}"),
             (0, Some(_)) => format!("no {wanted} was found in {title}; try another --win-in"),
             (0, None) => format!("no {wanted} was found in {title}; try another game"),
         }

@@ -1,10 +1,10 @@
 //! Keeps the next puzzle ready. It is either generated in the background, or one of the player's
-//! own mistakes that is due for review.
+//! own mistakes, which a background review of the saved games finds.
 
 use std::collections::HashSet;
 
 use super::mistakes::{MistakePuzzle, ReviewedGame, own_puzzles, review_saves};
-use super::plan::{Order, PuzzlePlan, PuzzleSource};
+use super::plan::{GeneratorOptions, PuzzlePlan, PuzzleSource};
 use crate::bot::StopSignal;
 use crate::engine::Move;
 use crate::files::home::Progress;
@@ -15,12 +15,12 @@ use crate::table::worker::{Job, Waker};
 /// Where a puzzle comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum PuzzleOrigin {
-    /// It was generated for this player.
-    Fresh,
+    /// It was generated, and is not the day's puzzle.
+    Generated,
     /// It is the day's puzzle, which is the same for everyone.
     Daily,
-    /// In a saved game, the player made the mistake `played` in this position. If its review is not
-    /// due yet, the puzzle is only for practice.
+    /// In a saved game, the player made the mistake `played` in this position. If the mistake is
+    /// not due to come back yet, the puzzle is only for practice, and its result changes nothing.
     Mistake { played: Move, is_due: bool },
 }
 
@@ -34,13 +34,14 @@ pub(super) enum NextPuzzle {
 }
 
 /// What a generating job returns: the generator, for the next job to use, and its result.
-type Generated = (Generator, Result<Puzzle, NoPuzzle>);
+type GeneratorAndResult = (Generator, Result<Puzzle, NoPuzzle>);
 
 pub(super) struct PuzzleQueue {
     pub(super) plan: PuzzlePlan,
     waker: Waker,
-    generating: Option<Job<Generated>>,
-    ready: Option<Generated>,
+    generating: Option<Job<GeneratorAndResult>>,
+    /// What the last generating job returned, until its puzzle is taken.
+    ready: Option<GeneratorAndResult>,
     /// Searches the saved games for mistakes. It sends each game's result, and `None` at the end.
     reviewing: Option<Job<Option<ReviewedGame>>>,
     /// How many puzzles have been given.
@@ -72,11 +73,13 @@ impl PuzzleQueue {
             given_mistakes: HashSet::new(),
             last_was_mistake: true,
         };
-        if let PuzzleSource::Fresh(order) = &queue.plan.source {
-            queue.start_generating(order.generator(queue.plan.today), progress);
+        if let PuzzleSource::Generated(options) = &queue.plan.source {
+            queue.start_generating(options.generator(queue.plan.today), progress);
         }
-        // A daily series allows mistakes only after its first puzzle.
-        if queue.plan.allows_mistakes(1) {
+        // The saves are reviewed only if the series can ever give a mistake. A daily series can't
+        // at first, so the question is asked for the time after one puzzle.
+        let generated = 1;
+        if queue.plan.allows_mistakes(generated) {
             let rules = queue.plan.rules().cloned();
             let (progress, today) = (progress.clone(), queue.plan.today);
             queue.reviewing = Some(Job::stream(queue.waker.clone(), move |stop, send| {
@@ -89,11 +92,11 @@ impl PuzzleQueue {
     }
 
     fn start_generating(&mut self, mut generator: Generator, progress: &Progress) {
-        let PuzzleSource::Fresh(order) = &self.plan.source else { return };
-        let spec = order.next_spec(self.generated, Some(progress.of(&order.rules).rating));
-        let (order, is_endless) = (order.clone(), self.plan.count.is_none());
+        let PuzzleSource::Generated(options) = &self.plan.source else { return };
+        let spec = options.next_spec(self.generated, Some(progress.of(&options.rules).rating));
+        let (options, is_endless) = (options.clone(), self.plan.count.is_none());
         self.generating = Some(Job::spawn(self.waker.clone(), move |stop| {
-            let puzzle = generate(&mut generator, spec, &order, is_endless, &stop);
+            let puzzle = generate(&mut generator, spec, &options, is_endless, &stop);
             (generator, puzzle)
         }));
     }
@@ -103,6 +106,7 @@ impl PuzzleQueue {
         if let Some(generated) = Job::finish(&mut self.generating) {
             self.ready = Some(generated);
         }
+        // The job sends `None` when it has reviewed the last game.
         let results: Vec<_> = self.reviewing.iter().flat_map(Job::results).collect();
         if results.iter().any(Option::is_none) {
             self.reviewing = None;
@@ -130,7 +134,7 @@ impl PuzzleQueue {
             let is_due = due <= self.plan.today;
             return NextPuzzle::Ready(Box::new(puzzle), PuzzleOrigin::Mistake { played, is_due });
         }
-        let PuzzleSource::Fresh(order) = &self.plan.source else {
+        let PuzzleSource::Generated(options) = &self.plan.source else {
             return match self.given {
                 _ if self.is_reviewing() => NextPuzzle::NotYet,
                 0 => NextPuzzle::Failed(NO_MISTAKES.into()),
@@ -139,52 +143,55 @@ impl PuzzleQueue {
         };
         match self.ready.take() {
             None => NextPuzzle::NotYet,
-            Some((_, Err(failure))) => NextPuzzle::Failed(order.explain(failure, self.generated)),
+            Some((_, Err(failure))) => NextPuzzle::Failed(options.explain(failure, self.generated)),
             Some((generator, Ok(puzzle))) => {
-                let is_daily = order.is_daily && self.generated == 0;
+                let is_daily = options.is_daily && self.generated == 0;
                 self.given += 1;
                 self.generated += 1;
                 self.last_was_mistake = false;
                 if !self.has_given_all() {
                     self.start_generating(generator, progress);
                 }
-                let origin = if is_daily { PuzzleOrigin::Daily } else { PuzzleOrigin::Fresh };
+                let origin = if is_daily { PuzzleOrigin::Daily } else { PuzzleOrigin::Generated };
                 NextPuzzle::Ready(Box::new(puzzle), origin)
             }
         }
     }
 
-    /// The mistake to give now, if any. A mixed series has only mistakes that are due, and never two
-    /// in a row. A series of mistakes goes on to the others, once the review can find no more.
+    /// The mistake to give now, if any. A series of generated puzzles mixes in only mistakes that
+    /// are due, and never two in a row. A series of mistakes also gives those that aren't due, but
+    /// only once the review of the saves has ended, since that may still find some that are.
     fn next_mistake(&self, progress: &Progress) -> Option<MistakePuzzle> {
-        let is_mixed = matches!(self.plan.source, PuzzleSource::Fresh(_));
+        let is_mixed = matches!(self.plan.source, PuzzleSource::Generated(_));
         if !self.plan.allows_mistakes(self.generated) || (is_mixed && self.last_was_mistake) {
             return None;
         }
         let next = own_puzzles(progress, self.plan.rules())
             .find(|mistake| !self.given_mistakes.contains(&mistake.puzzle.game.position_hash()))?;
         let is_due = next.due <= self.plan.today;
-        (is_due || !(is_mixed || self.is_reviewing())).then_some(next)
+        let may_come_early = !is_mixed && !self.is_reviewing();
+        (is_due || may_come_early).then_some(next)
     }
 }
 
 pub(crate) const NO_MISTAKES: &str = "there is no proven mistake of yours to put right; \
      they come from the games that you finish";
 
-/// Generates a puzzle, with two ways out when there is none to match `spec`.
+/// Generates a puzzle. If there is none to match `spec`, it may give a win in place of a defence,
+/// or, if `may_repeat`, a position that has been given before.
 fn generate(
     generator: &mut Generator,
     spec: PuzzleSpec,
-    order: &Order,
+    options: &GeneratorOptions,
     may_repeat: bool,
     stop: &StopSignal,
 ) -> Result<Puzzle, NoPuzzle> {
     let result = generator.next(spec, stop);
     // Some games have no defence worth solving. A win will do, unless defences were asked for.
     let is_worth_solving = result.as_ref().is_ok_and(|puzzle| !puzzle.is_trivial());
-    if spec.kind == PuzzleKind::Defend && !order.only_defences && !is_worth_solving {
+    if spec.kind == PuzzleKind::Defend && !options.only_defences && !is_worth_solving {
         let win = PuzzleSpec { kind: PuzzleKind::Win, ..spec };
-        return generate(generator, win, order, may_repeat, stop);
+        return generate(generator, win, options, may_repeat, stop);
     }
     // A small game runs out of new positions.
     if result == Err(NoPuzzle::NoneFound) && may_repeat && generator.start_over() {

@@ -1,4 +1,4 @@
-//! Tests ratings, streaks and the review of mistakes, through the controller and on made-up dates.
+//! Tests ratings, streaks and when mistakes come back, through the controller and on made-up dates.
 
 use std::fs;
 use std::sync::{Arc, mpsc};
@@ -12,6 +12,11 @@ use crate::engine::Rules;
 use crate::study::puzzle::Goal;
 
 const TODAY: Date = Date::constant(2026, 3, 1);
+/// The rating of a player who has tried no puzzle.
+const FIRST_RATING: u32 = 800;
+const ALL_MISTAKES: PuzzleSource = PuzzleSource::OwnMistakes { only_game: None };
+/// A progress file with one mistake in tic-tac-toe: b1 in answer to a1. That mistake has been
+/// missed once, and is due on the day after [`TODAY`].
 const FIXTURE: &str = include_str!("../../../tests/fixtures/progress-v1/first.json");
 
 /// Drives a controller as a player would, and waits for its jobs after each action.
@@ -21,7 +26,8 @@ struct Player {
 }
 
 impl Player {
-    fn new(folder: &TempDir, source: PuzzleSource, days_later: i32) -> Self {
+    /// Starts a series of puzzles, `days_later` days after [`TODAY`], with `folder` as the home.
+    fn on_day(folder: &TempDir, source: PuzzleSource, days_later: i32) -> Self {
         let (wake, woken) = mpsc::channel();
         let plan = PuzzlePlan { source, count: None, today: TODAY + days_later.days() };
         let waker = Arc::new(move || wake.send(()).unwrap_or_default());
@@ -31,8 +37,8 @@ impl Player {
         player
     }
 
-    fn of(folder: &TempDir, order: Order) -> Self {
-        Self::new(folder, PuzzleSource::Fresh(order), 0)
+    fn today(folder: &TempDir, source: PuzzleSource) -> Self {
+        Self::on_day(folder, source, 0)
     }
 
     fn wait(&mut self) {
@@ -71,8 +77,9 @@ impl Player {
     }
 }
 
-fn classic() -> Order {
-    Order::any(Rules::default())
+/// Generated puzzles in tic-tac-toe.
+fn classic() -> PuzzleSource {
+    PuzzleSource::Generated(GeneratorOptions::any_puzzle(Rules::default()))
 }
 
 fn stored(folder: &TempDir, rules: &Rules) -> GameProgress {
@@ -101,14 +108,17 @@ fn with_a_save(seats: [&str; 2], moves: &str) -> TempDir {
 
 /// A game in which O answers the opening in a corner with a side cell, and so loses.
 const LOST: &str = "a1 b1 b2 c3 a3 a2 c1";
+/// The only answer to a1 that holds the draw.
+const RIGHT_ANSWER: &str = "b2";
+const WRONG_ANSWER: &str = "c3";
 
 #[test]
 fn only_the_first_try_moves_the_rating_and_the_streak() {
     let folder = TempDir::new().unwrap();
-    let mut player = Player::of(&folder, classic());
+    let mut player = Player::today(&folder, classic());
     player.solve();
     let first = stored(&folder, &Rules::default());
-    assert!(first.rating > 800 && first.streak == 1);
+    assert!(first.rating > FIRST_RATING && first.streak == 1);
 
     player.act(PuzzleAction::Next);
     player.play_a_wrong_move();
@@ -117,20 +127,23 @@ fn only_the_first_try_moves_the_rating_and_the_streak() {
     player.solve();
     let second = stored(&folder, &Rules::default());
     assert!(second.rating < first.rating);
-    assert_eq!((second.streak, second.best_streak, second.solved, second.tried), (0, 1, 1, 2));
+    assert_eq!((second.streak, second.best_streak), (0, 1));
+    assert_eq!((second.solved, second.tried), (1, 2));
 }
 
 #[test]
 fn a_hint_or_the_solution_is_a_miss_and_skipping_is_not() {
     let folder = TempDir::new().unwrap();
-    let mut player = Player::of(&folder, classic());
+    let mut player = Player::today(&folder, classic());
+    // The first puzzle is skipped, the second gets a hint, and the third is given up.
     player.act(PuzzleAction::Next);
     player.act(PuzzleAction::Hint);
     assert!(player.attempt().puzzle.solutions.contains(&player.attempt().hint.unwrap()));
     player.act(PuzzleAction::Next);
     player.act(PuzzleAction::Solution);
-    assert_eq!(player.attempt().game.status().winner(), Some(player.attempt().puzzle.solver));
+    assert_eq!(player.attempt().game.status().winner(), Some(player.attempt().puzzle.player_seat));
     player.act(PuzzleAction::Next);
+    // Every fourth puzzle is a defence, and the skipped one counts towards that.
     assert!(matches!(player.attempt().puzzle.goal, Goal::Defend { .. }));
     let progress = stored(&folder, &Rules::default());
     assert_eq!((progress.solved, progress.tried), (0, 2));
@@ -139,7 +152,7 @@ fn a_hint_or_the_solution_is_a_miss_and_skipping_is_not() {
 #[test]
 fn a_rating_belongs_to_the_rules_and_not_to_their_name() {
     let folder = TempDir::new().unwrap();
-    Player::of(&folder, classic()).solve();
+    Player::today(&folder, classic()).solve();
     let tried = |file: &str| stored(&folder, &Rules::parse(file).unwrap()).tried;
     assert_eq!(tried("{name: Mine, size: 3, win: {line: side}}"), 1);
     assert_eq!(tried("{name: Tic-tac-toe, size: 4, win: {line: side}}"), 0);
@@ -147,40 +160,50 @@ fn a_rating_belongs_to_the_rules_and_not_to_their_name() {
 
 #[test]
 fn the_daily_puzzle_is_the_same_at_any_rating_and_counts_once() {
-    let (folder, daily) = (TempDir::new().unwrap(), Order { is_daily: true, ..classic() });
+    let folder = TempDir::new().unwrap();
+    let daily = PuzzleSource::Generated(GeneratorOptions {
+        is_daily: true,
+        ..GeneratorOptions::any_puzzle(Rules::default())
+    });
+    // Solving the puzzle the first time raises the rating with which it is asked for again.
     let [first, again] = [(); 2].map(|()| {
-        let mut player = Player::of(&folder, daily.clone());
+        let mut player = Player::today(&folder, daily.clone());
         player.solve();
         player.attempt().puzzle.clone()
     });
-    assert_eq!((first, stored(&folder, &Rules::default()).tried), (again, 1));
+    assert_eq!(first, again);
+    assert_eq!(stored(&folder, &Rules::default()).tried, 1);
 }
 
 #[test]
 fn a_mistake_comes_back_ever_later_until_it_is_put_right() {
     let folder = with_a_save(["bot:hard", "human"], LOST);
     let mut day = 0;
+    // Each miss doubles the days until the mistake is due again, up to 32.
     for wait in [1, 2, 4, 8, 16, 32, 32] {
-        let mut player = Player::new(&folder, PuzzleSource::Mine(None), day);
+        let mut player = Player::on_day(&folder, ALL_MISTAKES, day);
         assert_eq!(player.attempt().puzzle.game.move_list(), "a1");
-        player.play("c3");
+        player.play(WRONG_ANSWER);
         assert_eq!(player.attempt().game.status().winner(), Some(crate::Seat::FIRST));
         day += wait;
         assert_eq!(stored(&folder, &Rules::default()).mistakes[0].due.0, TODAY + day.days());
     }
-    for (day, left) in [(day - 1, 1), (day, 0)] {
-        Player::new(&folder, PuzzleSource::Mine(None), day).play("b2");
-        assert_eq!(stored(&folder, &Rules::default()).mistakes.len(), left);
+    // Solving it a day early is only practice. Solving it when it is due removes it.
+    for (day, mistakes_left) in [(day - 1, 1), (day, 0)] {
+        Player::on_day(&folder, ALL_MISTAKES, day).play(RIGHT_ANSWER);
+        assert_eq!(stored(&folder, &Rules::default()).mistakes.len(), mistakes_left);
     }
-    let later = Player::new(&folder, PuzzleSource::Mine(None), day + 1);
+    let later = Player::on_day(&folder, ALL_MISTAKES, day + 1);
     assert!(matches!(later.controller.state(), PuzzleState::Failed(_)));
     assert_eq!(stored(&folder, &Rules::default()).tried, 0);
 }
 
 #[test]
 fn neither_a_bots_mistake_nor_an_unfinished_game_makes_a_puzzle() {
-    for (seats, moves) in [(["human", "bot:easy"], LOST), (["bot:hard", "human"], "a1 b1 b2")] {
-        let player = Player::new(&with_a_save(seats, moves), PuzzleSource::Mine(None), 0);
+    let lost_by_a_bot = (["human", "bot:easy"], LOST);
+    let unfinished = (["bot:hard", "human"], "a1 b1 b2");
+    for (seats, moves) in [lost_by_a_bot, unfinished] {
+        let player = Player::today(&with_a_save(seats, moves), ALL_MISTAKES);
         assert!(matches!(player.controller.state(), PuzzleState::Failed(_)));
     }
 }
@@ -188,66 +211,87 @@ fn neither_a_bots_mistake_nor_an_unfinished_game_makes_a_puzzle() {
 #[test]
 fn a_mistake_that_is_due_comes_among_the_ordinary_puzzles() {
     let folder = with_a_save(["bot:hard", "human"], LOST);
-    Player::new(&folder, PuzzleSource::Mine(None), 0).play("c3");
-    for (day, comes) in [(0, false), (1, true)] {
-        let mut player = Player::new(&folder, PuzzleSource::Fresh(classic()), day);
+    // A miss today makes the mistake due tomorrow.
+    Player::today(&folder, ALL_MISTAKES).play(WRONG_ANSWER);
+    for (day, is_due) in [(0, false), (1, true)] {
+        let mut player = Player::on_day(&folder, classic(), day);
+        // A series always opens with a generated puzzle.
         player.act(PuzzleAction::Next);
-        assert_eq!(matches!(player.attempt().origin, PuzzleOrigin::Mistake { .. }), comes);
+        assert_eq!(matches!(player.attempt().origin, PuzzleOrigin::Mistake { .. }), is_due);
     }
 }
 
 #[test]
 fn progress_of_format_version_1_opens_whole_and_keeps_what_is_unknown() {
     let folder = TempDir::new().unwrap();
-    let later = FIXTURE.replace("\"reviewed\"", "\"badges\": [1], \"reviewed\"");
-    let path =
-        write(&folder, "puzzles/progress.json", &later.replace("\"tried\"", "\"x\": 7, \"tried\""));
+    // Keys that a later release might add: one at the top level, and one in a game's progress.
+    let (top_key, game_key) = (r#""badges": [1]"#, r#""x": 7"#);
+    let with_unknown_keys = FIXTURE
+        .replace(r#""reviewed""#, &format!(r#"{top_key}, "reviewed""#))
+        .replace(r#""tried""#, &format!(r#"{game_key}, "tried""#));
+    let path = write(&folder, "puzzles/progress.json", &with_unknown_keys);
     let game = stored(&folder, &Rules::default());
     let figures = (game.rating, game.streak, game.best_streak, game.solved, game.tried);
     assert_eq!((figures, game.daily), ((934, 2, 5, 9, 12), Some(Day(TODAY))));
 
-    let mut player = Player::new(&folder, PuzzleSource::Mine(None), 2);
+    let days_later = 2;
+    let mut player = Player::on_day(&folder, ALL_MISTAKES, days_later);
     assert_eq!(
-        player.attempt().background().unwrap().to_string(),
+        player.attempt().reminder_of_mistake().unwrap().to_string(),
         "In your game you played b1 here."
     );
+    // This second miss has the file written again.
     player.play("b1");
-    assert_eq!(player.controller.next_review().unwrap(), "This one comes back in 2 days.");
+    assert_eq!(player.controller.when_it_comes_back().unwrap(), "This one comes back in 2 days.");
     let text = fs::read_to_string(path).unwrap();
-    assert!(
-        ["\"badges\": [1]", "\"x\": 7", "0123456789abcdef"].iter().all(|kept| text.contains(kept))
-    );
+    let reviewed_games_fingerprint = "0123456789abcdef";
+    for kept in [top_key, game_key, reviewed_games_fingerprint] {
+        assert!(text.contains(kept), "{kept} is lost");
+    }
 }
 
 #[test]
 fn damaged_progress_is_kept_and_newer_progress_is_left_alone() {
-    for (content, kept_as) in
-        [("{\"games\": [", "progress.json.damaged-1"), ("{\"version\": 2}", "progress.json")]
-    {
+    // Each case is the file's content, and the name under which that content must survive.
+    let damaged = ("{\"games\": [", "progress.json.damaged-1");
+    let newer = ("{\"version\": 2}", "progress.json");
+    for (content, kept_as) in [damaged, newer] {
         let folder = TempDir::new().unwrap();
         let path = write(&folder, "puzzles/progress.json", content);
-        let mut player = Player::of(&folder, classic());
+        let mut player = Player::today(&folder, classic());
         assert!(player.controller.warning.is_some());
         player.solve();
-        assert_eq!(player.controller.standing().streak, 1);
+        assert_eq!(player.controller.game_progress().streak, 1);
         assert_eq!(fs::read_to_string(path.with_file_name(kept_as)).unwrap(), content);
     }
 }
 
 #[test]
-fn two_copies_lose_none_of_each_others_tries() {
+fn two_copies_of_the_program_lose_none_of_each_others_tries() {
+    const TRIES_EACH: u32 = 10;
     let folder = TempDir::new().unwrap();
-    let count = |progress: &mut Progress| progress.of_mut(&Rules::default()).count_try(800, true);
-    let copy =
-        || (0..10).for_each(|_| drop(Home::at(folder.path()).change_progress(count).unwrap()));
-    std::thread::scope(|threads| drop([threads.spawn(copy), threads.spawn(copy)]));
-    assert_eq!(stored(&folder, &Rules::default()).tried, 20);
+    let (puzzle_rating, is_solved) = (FIRST_RATING, true);
+    let count_try = |progress: &mut Progress| {
+        progress.of_mut(&Rules::default()).count_try(puzzle_rating, is_solved)
+    };
+    let run_a_copy = || {
+        for _ in 0..TRIES_EACH {
+            Home::at(folder.path()).change_progress(count_try).unwrap();
+        }
+    };
+    std::thread::scope(|threads| {
+        threads.spawn(run_a_copy);
+        threads.spawn(run_a_copy);
+    });
+    assert_eq!(stored(&folder, &Rules::default()).tried, 2 * TRIES_EACH);
 }
 
 #[test]
 fn the_oldest_mistakes_make_way_at_the_size_limit() {
     let folder = TempDir::new().unwrap();
     write(&folder, "puzzles/progress.json", FIXTURE);
+    // Twelve mistakes are numbered from 0, the oldest first. Each is padded to 100 kB, so that the
+    // file has room for only ten.
     let fill = |progress: &mut Progress| {
         let game = progress.of_mut(&Rules::default());
         let long = |number| crate::files::home::StoredMistake {
@@ -258,5 +302,6 @@ fn the_oldest_mistakes_make_way_at_the_size_limit() {
     };
     Home::at(folder.path()).change_progress(fill).unwrap();
     let mistakes = stored(&folder, &Rules::default()).mistakes;
-    assert!(mistakes.len() == 10 && mistakes[9].moves.ends_with("11"));
+    assert_eq!(mistakes.len(), 10);
+    assert_eq!(mistakes.last().unwrap().moves.trim(), "11");
 }

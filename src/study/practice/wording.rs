@@ -14,8 +14,8 @@ impl Attempt {
     pub(crate) fn task(&self) -> String {
         let is_chess = self.game.rules().board_kind() == BoardKind::Pieces;
         match self.puzzle.goal {
-            Goal::Win { moves, .. } if is_chess => format!("Mate in {}", n_moves(moves)),
-            Goal::Win { moves, .. } => format!("Win in {}", n_moves(moves)),
+            Goal::Win { moves, .. } if is_chess => format!("Mate in {}", count_of_moves(moves)),
+            Goal::Win { moves, .. } => format!("Win in {}", count_of_moves(moves)),
             Goal::Defend { .. } => "Find the only defence".into(),
             Goal::Keep(Verdict::Win) => "Find a move that wins".into(),
             Goal::Keep(_) => "Find a move that holds the draw".into(),
@@ -32,7 +32,7 @@ impl Attempt {
     }
 
     /// For one of the player's own mistakes: a reminder of the move that was played.
-    pub(crate) fn background(&self) -> Option<Phrase> {
+    pub(crate) fn reminder_of_mistake(&self) -> Option<Phrase> {
         let PuzzleOrigin::Mistake { played, is_due } = self.origin else { return None };
         let practice = if is_due { "" } else { " It isn't due yet, so this is practice." };
         let played = Phrase::of_move(played, &self.puzzle.game);
@@ -47,7 +47,7 @@ pub(super) fn ruling(attempt: &Attempt, ruling: &Ruling) -> Phrase {
     match (ruling, puzzle.goal) {
         (Ruling::Right { is_solved: false, .. }, Goal::Win { moves, .. }) => {
             let left = moves.saturating_sub(puzzle.moves_made(game));
-            phrase!("Right: {}. {} to go.", name, n_moves(left))
+            phrase!("Right: {}. {} to go.", name, count_of_moves(left))
         }
         (Ruling::Right { .. }, _) => phrase!("Solved: {} {}.", name, achievement(puzzle)),
         (Ruling::Wrong { fault, line }, _) => {
@@ -74,7 +74,7 @@ fn achievement(puzzle: &Puzzle) -> String {
             format!(
                 "{holds}. After any other move {} wins within {}",
                 rival(puzzle),
-                n_moves(moves)
+                count_of_moves(moves)
             )
         }
     }
@@ -83,8 +83,11 @@ fn achievement(puzzle: &Puzzle) -> String {
 /// What is wrong with a move, worded to follow the name of the move. `line` is its refutation.
 fn fault(Attempt { puzzle, game, .. }: &Attempt, fault: &Fault, line: &[Move]) -> Phrase {
     let rival = rival(puzzle);
-    let is_rivals_turn = game.status().turn().is_some_and(|seat| seat != puzzle.solver);
-    let reply = line.first().filter(|_| is_rivals_turn).map(|&mv| Phrase::of_move(mv, game));
+    let is_rivals_turn = game.status().turn().is_some_and(|seat| seat != puzzle.player_seat);
+    let reply = match line.first() {
+        Some(&mv) if is_rivals_turn => Some(Phrase::of_move(mv, game)),
+        _ => None,
+    };
     // `words`, followed by `lead_in` and the rival's reply if there is a reply to name.
     let with_reply = |words: &str, lead_in: &str| match &reply {
         Some(reply) => phrase!("{}{}{}", words, lead_in, reply),
@@ -95,15 +98,18 @@ fn fault(Attempt { puzzle, game, .. }: &Attempt, fault: &Fault, line: &[Move]) -
         Fault::Loses(Some(1)) if line.len() == 1 => {
             with_reply(&format!("loses: {rival} wins"), " with ")
         }
-        Fault::Loses(Some(moves)) => {
-            with_reply(&format!("loses: {rival} wins in {}", n_moves(moves)), ", starting with ")
-        }
+        Fault::Loses(Some(moves)) => with_reply(
+            &format!("loses: {rival} wins in {}", count_of_moves(moves)),
+            ", starting with ",
+        ),
         Fault::Loses(None) => with_reply("loses by force", ", to "),
         Fault::Draws => with_reply("only draws", &format!(": {rival} holds with ")),
-        Fault::Slower(Some(moves)) => phrase!("wins too, but more slowly: in {}", n_moves(moves)),
+        Fault::Slower(Some(moves)) => {
+            phrase!("wins too, but more slowly: in {}", count_of_moves(moves))
+        }
         Fault::Slower(None) => "wins too, but more slowly".into(),
         Fault::NotInTime(moves) => with_reply(
-            &format!("doesn't win in {}", n_moves(moves)),
+            &format!("doesn't win in {}", count_of_moves(moves)),
             &format!(": {rival} answers "),
         ),
         Fault::Explained(ref reason) => reason.clone(),
@@ -121,8 +127,8 @@ pub(super) fn solution(Attempt { puzzle, game, .. }: &Attempt, line: &[Move]) ->
     }
 }
 
-/// Says when a mistake comes back for review. With no `due` date, it never does.
-pub(super) fn next_review(due: Option<Date>, today: Date) -> String {
+/// Says when a mistake will be set as a puzzle again. With no `due` date, it never will.
+pub(super) fn when_it_comes_back(due: Option<Date>, today: Date) -> String {
     match due.map(|due| due.duration_since(today).as_hours() / 24) {
         None => "That mistake is put right, and won't come back.".into(),
         Some(..=1) => "This one comes back tomorrow.".into(),
@@ -131,11 +137,11 @@ pub(super) fn next_review(due: Option<Date>, today: Date) -> String {
 }
 
 /// The name of the side that the player is up against.
-fn rival(Puzzle { game, solver, .. }: &Puzzle) -> String {
-    game.rules().side_name(game.standing().playing.after(*solver))
+fn rival(Puzzle { game, player_seat, .. }: &Puzzle) -> String {
+    game.rules().side_name(game.standing().playing.after(*player_seat))
 }
 
 /// "1 move", "2 moves" and so on.
-fn n_moves(moves: u32) -> String {
+fn count_of_moves(moves: u32) -> String {
     words::count(moves as usize, "move")
 }

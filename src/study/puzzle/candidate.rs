@@ -1,7 +1,8 @@
 //! Tests whether one position makes a puzzle, and scores how good and how hard that puzzle is.
 //!
 //! A move is called obvious if a search of one ply picks it, as the `medium` bot would at a glance.
-//! A puzzle is better and harder where the obvious move fails.
+//! Where most of the obvious moves fail, the right move is called *hidden*. Hidden moves make a
+//! puzzle better and harder.
 
 use std::ops::RangeInclusive;
 
@@ -17,7 +18,7 @@ use crate::engine::{Game, Move, Seat};
 pub(super) const LOWEST_RATING: u32 = 500;
 /// The rating that each further turn adds.
 pub(super) const RATING_PER_TURN: u32 = 250;
-/// The rating that each move adds that isn't obvious.
+/// The rating that each hidden move adds.
 const RATING_PER_HIDDEN_MOVE: u32 = 125;
 /// The most solutions that a puzzle may have, for each move of a turn. A turn of several moves
 /// allows more, because its moves can be made in any order.
@@ -57,9 +58,9 @@ pub(super) fn assess_win(
     game: &Game,
     lengths: RangeInclusive<u32>,
 ) -> Result<Assessment, Interrupted> {
-    let Some(solver) = game.status().turn() else { return Ok(Assessment::Quiet) };
-    let plies_for = |moves| PlyLimit::for_moves(game, true, moves).plies;
-    let mut attack = prover.attack(game, solver)?;
+    let Some(player_seat) = game.status().turn() else { return Ok(Assessment::Quiet) };
+    let plies_for = |moves| PlyLimit::for_own_win(game, moves).plies;
+    let mut attack = prover.attack(game, player_seat)?;
     let Some(plies) = attack.distance(plies_for(*lengths.end()))? else {
         return Ok(Assessment::Quiet);
     };
@@ -76,30 +77,30 @@ pub(super) fn assess_win(
         return Ok(Assessment::Unsuitable);
     }
 
-    let hidden = hidden_moves(prover, game, solver, plies)?;
+    let hidden = hidden_moves(prover, game, player_seat, plies)?;
     let hidden_count = hidden.iter().filter(|&&is_hidden| is_hidden).count();
     let starts_hidden = hidden.first() == Some(&true);
     let is_hard_to_guess = solutions.len() <= per_turn && legal.len() >= MIN_MOVES_TO_CHOOSE_FROM;
     let quality =
         2 * u32::from(starts_hidden) + u32::from(hidden_count > 0) + u32::from(is_hard_to_guess);
     let (goal, rating) = (Goal::Win { moves, plies }, rating(game, moves, hidden_count));
-    let puzzle = Puzzle { game: game.clone(), solver, goal, solutions, rating };
+    let puzzle = Puzzle { game: game.clone(), player_seat, goal, solutions, rating };
     Ok(Assessment::Puzzle(Box::new(Candidate { puzzle, quality })))
 }
 
-/// For each of `solver`'s moves in its best line: whether most of the obvious moves fail there.
+/// Says of each of the player's moves in the best line whether it is hidden.
 fn hidden_moves(
     prover: &mut PuzzleProver,
     game: &Game,
-    solver: Seat,
+    player_seat: Seat,
     plies: u32,
 ) -> Result<Vec<bool>, Interrupted> {
-    let line = prover.winning_line(game, solver, plies)?.unwrap_or_default();
+    let line = prover.winning_line(game, player_seat, plies)?.unwrap_or_default();
     let (mut game, mut hidden) = (game.clone(), Vec::new());
     for (mv, plies_left) in line.into_iter().zip((1..=plies).rev()) {
-        if game.status().turn() == Some(solver) {
+        if game.status().turn() == Some(player_seat) {
             let obvious = obvious_moves(prover, &game)?;
-            let winning = prover.attack(&game, solver)?.winning_among(&obvious, plies_left)?;
+            let winning = prover.attack(&game, player_seat)?.winning_among(&obvious, plies_left)?;
             hidden.push(2 * winning.len() < obvious.len());
         }
         game.play(mv).map_err(|_| Interrupted)?;
@@ -107,23 +108,26 @@ fn hidden_moves(
     Ok(hidden)
 }
 
-/// Tests whether exactly one move stops a win by the rival, whose number of moves lies in `lengths`.
+/// Tests whether exactly one move stops a win by the rival, whose number of moves lies in
+/// `lengths`.
 pub(super) fn assess_defence(
     prover: &mut PuzzleProver,
     game: &Game,
     lengths: RangeInclusive<u32>,
 ) -> Result<Assessment, Interrupted> {
-    let Some(solver) = game.status().turn() else { return Ok(Assessment::Quiet) };
-    let plies_for = |moves| PlyLimit::for_moves(game, false, moves).plies;
-    let mut attack = prover.attack(game, game.standing().playing.after(solver))?;
+    let Some(player_seat) = game.status().turn() else { return Ok(Assessment::Quiet) };
+    let plies_for = |moves| PlyLimit::for_rivals_win(game, moves).plies;
+    let mut attack = prover.attack(game, game.standing().playing.after(player_seat))?;
     let legal = attack.ordered_moves();
+    // Finding two defences is enough to show that there is no only defence.
+    let max_found = 2;
     // The rival is allowed ever more moves, until fewer than two defences are left.
     let mut moves = 1;
     let defence = loop {
         if moves > *lengths.end() {
             return Ok(Assessment::Quiet);
         }
-        match attack.holding_among(&legal, plies_for(moves), 2)?[..] {
+        match attack.holding_among(&legal, plies_for(moves), max_found)?[..] {
             [_, _] => moves += 1,
             [only] if moves >= *lengths.start() && legal.len() > 2 => break only,
             _ => return Ok(Assessment::Unsuitable),
@@ -135,7 +139,7 @@ pub(super) fn assess_defence(
     }
     // Find the fewest plies within which every other move loses.
     let mut plies = plies_for(moves);
-    while attack.holding_among(&legal, plies - 1, 2)?.len() == 1 {
+    while attack.holding_among(&legal, plies - 1, max_found)?.len() == 1 {
         plies -= 1;
     }
 
@@ -143,14 +147,15 @@ pub(super) fn assess_defence(
     after.play(defence).map_err(|_| Interrupted)?;
     let Some(next) = after.status().turn() else { return Ok(Assessment::Unsuitable) };
     let verdict = prover.solve(&after, VERDICT_EFFORT)?.map(|proof| proof.verdict());
-    let verdict = if next == solver { verdict } else { verdict.map(Verdict::reversed) };
+    // The proof is for the seat that moves next, and the puzzle needs the player's verdict.
+    let verdict = if next == player_seat { verdict } else { verdict.map(Verdict::reversed) };
     if verdict == Some(Verdict::Loss) {
         return Ok(Assessment::Unsuitable);
     }
     let is_hidden = obvious_moves(prover, game)? != [defence];
     let goal = Goal::Defend { moves, plies, verdict };
     let rating = rating(game, moves, is_hidden.into());
-    let puzzle = Puzzle { game: game.clone(), solver, goal, solutions: vec![defence], rating };
+    let puzzle = Puzzle { game: game.clone(), player_seat, goal, solutions: vec![defence], rating };
     let quality =
         2 * u32::from(!puzzle.is_trivial()) + u32::from(is_hidden) + u32::from(verdict.is_some());
     Ok(Assessment::Puzzle(Box::new(Candidate { puzzle, quality })))
@@ -158,16 +163,17 @@ pub(super) fn assess_defence(
 
 /// The position as a "win in N" with any number of solutions, if a short search proves a win.
 pub(super) fn quickest_win(game: &Game) -> Option<Puzzle> {
-    let solver = game.status().turn()?;
+    let player_seat = game.status().turn()?;
     let mut prover = PuzzleProver::new(game.rules(), &StopSignal::default());
     prover.effort.allow(QUICKEST_WIN_EFFORT);
-    let mut attack = prover.attack(game, solver).ok()?;
+    let mut attack = prover.attack(game, player_seat).ok()?;
     let plies = attack.distance(game.rules().size().area() as u32).ok()??;
     let moves = game.own_moves_among(plies);
-    let limit = PlyLimit::for_moves(game, true, moves);
+    let limit = PlyLimit::for_own_win(game, moves);
     let solutions = attack.winning_among(&game.legal_moves(), limit.plies).ok()?;
-    let (goal, rating) = (Goal::Win { moves, plies }, rating(game, moves, 0));
-    Some(Puzzle { game: game.clone(), solver, goal, solutions, rating })
+    let hidden_count = 0;
+    let (goal, rating) = (Goal::Win { moves, plies }, rating(game, moves, hidden_count));
+    Some(Puzzle { game: game.clone(), player_seat, goal, solutions, rating })
 }
 
 /// The moves that tie for best in a search of one ply.
@@ -177,6 +183,7 @@ fn obvious_moves(prover: &mut PuzzleProver, game: &Game) -> Result<Vec<Move>, In
     Ok(analysis.map(|analysis| analysis.best).unwrap_or_default())
 }
 
+/// The rating of a puzzle about a win in `moves` moves, of which `hidden_moves` are hidden.
 fn rating(game: &Game, moves: u32, hidden_moves: usize) -> u32 {
     let for_length = RATING_PER_TURN * moves.saturating_sub(1) / moves_per_turn(game);
     LOWEST_RATING + for_length + RATING_PER_HIDDEN_MOVE * hidden_moves as u32

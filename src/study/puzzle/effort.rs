@@ -7,7 +7,7 @@ use crate::engine::{BoardKind, Rules};
 /// The units of effort that an optimised build gets through in about a millisecond.
 pub(super) const UNITS_PER_MS: u64 = 10_000;
 
-/// Counts the units of effort that are spent, and interrupts whoever spends too many.
+/// Counts the units of effort that a search spends, and interrupts the search at a limit.
 pub(super) struct EffortMeter {
     spent: u64,
     /// The most that `spent` may come to.
@@ -70,12 +70,12 @@ impl StepCosts {
             };
         };
         let area = rules.size().area();
-        // The number of winning sets grows with the cells and with the win conditions.
-        let sets = area * grid.win.len();
+        // The number of sets of cells that win grows with the cells and with the win conditions.
+        let rough_set_count = area * grid.win.len();
         let (build_model, play_move, list_moves, solver_node) = match grid.is_plain() {
-            true if grid.gravity => (50 + 2 * sets, 4, 20, 3),
-            true => (50 + 2 * sets, 5, 20 + area / 2, 15),
-            false => (100 + 25 * sets, 8, 20 + 2 * area, 10 + area),
+            true if grid.gravity => (50 + 2 * rough_set_count, 4, 20, 3),
+            true => (50 + 2 * rough_set_count, 5, 20 + area / 2, 15),
+            false => (100 + 25 * rough_set_count, 8, 20 + 2 * area, 10 + area),
         };
         let bot_move = 100 + build_model + 3 * list_moves + 30 * play_move;
         Self { build_model, play_move, list_moves, bot_move, solver_node }

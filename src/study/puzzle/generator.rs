@@ -63,7 +63,8 @@ pub(crate) struct Generator {
     given: HashSet<u64>,
     /// Built when the first puzzle is asked for, so that a background thread can bear the cost.
     prover: Option<PuzzleProver>,
-    /// The most moves in a win that the last selector could afford to prove, if it met a limit.
+    /// Set if long wins took too much effort to prove while the last puzzle was made. It is the
+    /// length, in the winner's moves, to which that search cut back.
     affordable_length: Option<u32>,
 }
 
@@ -121,7 +122,8 @@ fn longest_win(rules: &Rules) -> u32 {
 fn play_a_game(rules: &Rules, rng: &mut BotRng, effort: &mut EffortMeter) -> Game {
     let mut game = Game::new(rules.clone());
     let max_plies = most_plies(&game).unwrap_or(MAX_GAME_PLIES);
-    // Chess always gets a weaker side: a game between careful bots is long, and seldom ends in mate.
+    // In chess, one bot is always weaker, because a game between two careful bots is long and
+    // seldom ends in mate.
     let is_uneven = rules.board_kind() == BoardKind::Pieces || rng.random_bool(0.5);
     let mut levels = [Level::Medium, if is_uneven { Level::Easy } else { Level::Medium }];
     levels.shuffle(rng);

@@ -2,7 +2,7 @@
 //! orders moves by the killer heuristic, and counts effort instead of time.
 
 use super::effort::{EffortMeter, StepCosts};
-use super::maker_breaker::{MakerBreaker, Outlook};
+use super::maker_breaker::{Finding, MakerBreaker};
 use super::ply_limit::PlyLimit;
 use crate::bot::Interrupted;
 use crate::bot::search::model::{Model, Scope, Turn};
@@ -15,7 +15,7 @@ const FEWEST_STORED_PLIES: u32 = 3;
 /// The plies that are left for the win, and the winning sets that can be filled within them.
 pub(super) struct PuzzleDepth {
     limit: PlyLimit,
-    /// `None` if the rules or the length of the win don't allow that shortcut.
+    /// `None` if the Maker-Breaker game can't be used under these rules, or for so long a win.
     maker_breaker: Option<MakerBreaker>,
 }
 
@@ -109,16 +109,16 @@ impl Guide for PuzzleGuide<'_> {
         model: &mut dyn Model,
         depth: &PuzzleDepth,
     ) -> Result<Shortcut, Interrupted> {
-        let outlook = match &depth.maker_breaker {
-            Some(sets) => sets.outlook(depth.limit, self.effort)?,
-            None => Outlook::MayWin(None),
+        let finding = match &depth.maker_breaker {
+            Some(sets) => sets.solve(depth.limit, self.effort)?,
+            None => Finding::MayWin(None),
         };
-        let guess = match outlook {
-            Outlook::NoWin => return Ok(Shortcut::NoWin),
-            Outlook::MayWin(Some(cell)) => Some(Move::at(cell)),
-            // Most attacking moves fail, so the attacker's list will be needed anyway.
-            Outlook::MayWin(None) if depth.limit.attacker_to_move => None,
-            Outlook::MayWin(None) => self.killer(depth),
+        let guess = match finding {
+            Finding::NoWin => return Ok(Shortcut::NoWin),
+            Finding::MayWin(Some(cell)) => Some(Move::at(cell)),
+            // A guess saves listing the moves only if it succeeds, and most attacking moves fail.
+            Finding::MayWin(None) if depth.limit.attacker_to_move => None,
+            Finding::MayWin(None) => self.killer(depth),
         };
         let legal_guess = guess.filter(|&mv| model.position().check(mv).is_ok());
         Ok(legal_guess.map_or(Shortcut::None, Shortcut::Try))
@@ -132,7 +132,8 @@ impl Guide for PuzzleGuide<'_> {
         self.killers[plies] = Some(mv);
     }
 
-    /// Where positions can repeat, the table holds only cutoffs, and the killer moves replace those.
+    /// Where positions can repeat, the search stores no results in the table, but only the moves
+    /// that made cutoffs. The killer moves serve that purpose already, so the table isn't used.
     fn uses_table(&self, depth: &PuzzleDepth) -> bool {
         depth.limit.plies >= FEWEST_STORED_PLIES && !self.positions_can_repeat
     }

@@ -9,7 +9,8 @@ use crate::bot::{Interrupted, StopSignal, Verdict};
 use crate::engine::{Game, Move, Seat};
 use crate::text::Phrase;
 
-/// The effort allowed for each try at proving more of a wrong move than that it misses the goal.
+/// Once a move is known to be wrong, the judge tries to prove whether it loses, draws or only wins
+/// more slowly. This is the effort allowed for each of those tries.
 const EXPLANATION_EFFORT: u64 = 100 * UNITS_PER_MS;
 /// How many more turns each seat gets when the judge looks for a slower win, or for the rival's.
 const EXTRA_TURNS: u32 = 3;
@@ -50,6 +51,7 @@ impl Puzzle {
             _ if self.solutions.contains(&mv) => {
                 Ruling::Right { replies: Vec::new(), is_solved: true }
             }
+            // The wrong move has used up the first of the plies.
             Goal::Defend { plies, .. } => self.prove_loss(prover, game, plies - 1).ok()??,
             Goal::Keep(verdict) => mistake::judge(&self.game, mv, verdict, stop),
         };
@@ -61,11 +63,14 @@ impl Puzzle {
         match self.goal {
             Goal::Win { moves, .. } => {
                 let plies = self.plies_left(game, moves);
-                PuzzleProver::new(game.rules(), stop).winning_line(game, self.solver, plies).ok()?
+                PuzzleProver::new(game.rules(), stop)
+                    .winning_line(game, self.player_seat, plies)
+                    .ok()?
             }
             Goal::Keep(Verdict::Win) => {
                 mistake::line_starting_with(game, *self.solutions.first()?, stop)
             }
+            // A defence, or a move that holds a draw, is a whole solution by itself.
             _ => Some(self.solutions.iter().copied().take(1).collect()),
         }
     }
@@ -73,17 +78,17 @@ impl Puzzle {
     /// The number of moves that the player has made in `game` since the puzzle's position.
     pub(crate) fn moves_made(&self, game: &Game) -> u32 {
         let steps = game.history().iter().skip(self.game.history().len());
-        steps.filter(|step| step.seat() == self.solver).count() as u32
+        steps.filter(|step| step.seat() == self.player_seat).count() as u32
     }
 
     /// The plies that remain in `game`, of those that a win in `moves` may take.
     fn plies_left(&self, game: &Game, moves: u32) -> u32 {
         let played = game.history().len().saturating_sub(self.game.history().len());
-        PlyLimit::for_moves(&self.game, true, moves).plies.saturating_sub(played as u32)
+        PlyLimit::for_own_win(&self.game, moves).plies.saturating_sub(played as u32)
     }
 
     fn rival(&self) -> Seat {
-        self.game.standing().playing.after(self.solver)
+        self.game.standing().playing.after(self.player_seat)
     }
 
     /// Judges the last move of `game`, in a puzzle that asks for a win in `moves`.
@@ -94,11 +99,12 @@ impl Puzzle {
         moves: u32,
     ) -> Result<Ruling, Interrupted> {
         let plies = self.plies_left(game, moves);
-        if let Some(line) = prover.winning_line(game, self.solver, plies)? {
+        if let Some(line) = prover.winning_line(game, self.player_seat, plies)? {
             let (replies, after) = self.play_rivals_turn(game, &line);
             return Ok(Ruling::Right { replies, is_solved: after.status().is_over() });
         }
         let defence = self.rivals_defence(prover, game, plies)?;
+        // The moves that the player had left before the wrong one, which `moves_made` includes.
         let moves_allowed = (moves + 1).saturating_sub(self.moves_made(game));
         let not_in_time = Ruling::Wrong { fault: Fault::NotInTime(moves_allowed), line: defence };
         Ok(self.explain(prover, game, plies).unwrap_or(not_in_time))
@@ -112,19 +118,20 @@ impl Puzzle {
         if let Ok(Some(loss)) = self.prove_loss(prover, game, more_plies) {
             return Some(loss);
         }
-        let Some(next) = game.status().turn() else {
+        // If the game is over, it is drawn, since neither seat has been found to win it.
+        let Some(next_seat) = game.status().turn() else {
             return Some(Ruling::Wrong { fault: Fault::Draws, line: Vec::new() });
         };
         prover.effort.allow(EXPLANATION_EFFORT);
-        if let Ok(Some(line)) = prover.winning_line(game, self.solver, more_plies) {
-            let rest = PlyLimit::new(game, next == self.solver, line.len() as u32);
+        if let Ok(Some(line)) = prover.winning_line(game, self.player_seat, more_plies) {
+            let rest = PlyLimit::new(game, next_seat == self.player_seat, line.len() as u32);
             let fault = Fault::Slower(Some(1 + rest.attacker_moves()));
             return Some(Ruling::Wrong { fault, line });
         }
         // The solver may overshoot its allowance, so the meter gets room to spare.
         prover.effort.allow(2 * EXPLANATION_EFFORT);
         let proof = prover.solve(game, EXPLANATION_EFFORT).ok()??;
-        let (verdict, reply) = match next == self.solver {
+        let (verdict, reply) = match next_seat == self.player_seat {
             true => (proof.verdict(), Vec::new()),
             false => (proof.verdict().reversed(), vec![proof.best()]),
         };
@@ -161,9 +168,10 @@ impl Puzzle {
     ) -> Result<Vec<Move>, Interrupted> {
         let (mut game, mut line) = (game.clone(), Vec::new());
         while game.status().turn() == Some(self.rival()) {
-            let mut attack = prover.attack(&game, self.solver)?;
+            let mut attack = prover.attack(&game, self.player_seat)?;
             let moves = attack.ordered_moves();
-            let Some(&mv) = attack.holding_among(&moves, plies, 1)?.first() else { break };
+            let max_found = 1;
+            let Some(&mv) = attack.holding_among(&moves, plies, max_found)?.first() else { break };
             game.play(mv).map_err(|_| Interrupted)?;
             line.push(mv);
             plies = plies.saturating_sub(1);

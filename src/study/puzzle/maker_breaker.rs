@@ -59,7 +59,7 @@ impl OpenSet {
 }
 
 /// What the Maker-Breaker game tells about the real one.
-pub(super) enum Outlook {
+pub(super) enum Finding {
     /// The attacker can't win in time.
     NoWin,
     /// The attacker might win. If it is to move, there may be a cell to try first.
@@ -96,7 +96,8 @@ impl MakerBreaker {
         })
     }
 
-    /// Whether `limit` is too short to fill the sets that [`Self::new`] leaves out for their size.
+    /// Whether the Maker-Breaker game is sound for `limit`. [`Self::new`] leaves out the sets with
+    /// more than [`MAX_GAPS`] gaps, so the attacker must have too few moves to fill one of those.
     pub(super) fn can_handle(limit: PlyLimit) -> bool {
         limit.attacker_moves() as usize <= MAX_GAPS
     }
@@ -125,30 +126,31 @@ impl MakerBreaker {
     }
 
     /// Solves the Maker-Breaker game within `limit`.
-    pub(super) fn outlook(
+    pub(super) fn solve(
         &self,
         limit: PlyLimit,
         effort: &mut EffortMeter,
-    ) -> Result<Outlook, Interrupted> {
+    ) -> Result<Finding, Interrupted> {
         if self.sets.is_empty() {
-            return Ok(Outlook::NoWin);
+            return Ok(Finding::NoWin);
         }
         if !self.can_block_anywhere {
-            return Ok(Outlook::MayWin(None));
+            return Ok(Finding::MayWin(None));
         }
         if !limit.attacker_to_move {
             let may_win = self.attacker_wins(limit, effort)?;
-            return Ok(if may_win { Outlook::MayWin(None) } else { Outlook::NoWin });
+            return Ok(if may_win { Finding::MayWin(None) } else { Finding::NoWin });
         }
         // Shorter limits go first, so that the suggested cell begins the quickest win.
         for shorter in (1..=limit.plies).map(|plies| limit.with_plies(plies)) {
-            if shorter.ending_with_attacker().plies == shorter.plies
+            let ends_on_attackers_move = shorter.ending_with_attacker().plies == shorter.plies;
+            if ends_on_attackers_move
                 && let Some(cell) = self.within(shorter).winning_cell(shorter, effort)?
             {
-                return Ok(Outlook::MayWin(Some(cell)));
+                return Ok(Finding::MayWin(Some(cell)));
             }
         }
-        Ok(Outlook::NoWin)
+        Ok(Finding::NoWin)
     }
 
     /// If the attacker is to move, and every set needs all of its remaining moves, it must play
@@ -156,9 +158,10 @@ impl MakerBreaker {
     pub(super) fn only_useful_cells(&self, limit: PlyLimit) -> Option<Vec<Cell>> {
         let moves = limit.attacker_moves();
         let has_no_spare_move = self.sets.iter().all(|set| u32::from(set.gap_count) == moves);
-        (limit.attacker_to_move && has_no_spare_move).then(|| self.ranked_gaps(1))
+        (limit.attacker_to_move && has_no_spare_move).then(|| self.ranked_gaps())
     }
 
+    /// Whether the attacker wins the Maker-Breaker game within `limit`, whichever seat is to move.
     fn attacker_wins(
         &self,
         limit: PlyLimit,
@@ -171,7 +174,7 @@ impl MakerBreaker {
         effort.spend(1 + self.sets.len())?;
         // A set that the attacker's next turn would fill must be blocked in this turn.
         let is_urgent = u32::from(fullest.gap_count) <= limit.moves_per_turn;
-        let blocks = if is_urgent { fullest.gaps().to_vec() } else { self.ranked_gaps(1) };
+        let blocks = if is_urgent { fullest.gaps().to_vec() } else { self.ranked_gaps() };
         for cell in blocks {
             if !self.attacker_wins_after(cell, limit, effort)? {
                 return Ok(false);
@@ -194,7 +197,8 @@ impl MakerBreaker {
         // With one move a turn, a mark that lies in only one set gains nothing, because the
         // defender blocks that set at once.
         let is_single_move = limit.moves_per_turn == 1 && limit.left_in_turn == 1;
-        for cell in self.ranked_gaps(if is_single_move { 2 } else { 1 }) {
+        let min_sets = if is_single_move { 2 } else { 1 };
+        for cell in self.ranked_gaps_in_at_least(min_sets) {
             if self.attacker_wins_after(cell, limit, effort)? {
                 return Ok(Some(cell));
             }
@@ -212,13 +216,19 @@ impl MakerBreaker {
         self.after(cell, limit).attacker_wins(limit.after_one_ply(), effort)
     }
 
+    /// The set with the fewest gaps.
     fn fullest_set(&self) -> Option<&OpenSet> {
         self.sets.iter().min_by_key(|set| set.gap_count)
     }
 
+    /// All the gaps, the most valuable first.
+    fn ranked_gaps(&self) -> Vec<Cell> {
+        self.ranked_gaps_in_at_least(1)
+    }
+
     /// The gaps that lie in at least `min_sets` sets, the most valuable first. A gap is worth the
     /// sum of its sets, and a set's worth grows fourfold with each gap that is filled.
-    fn ranked_gaps(&self, min_sets: usize) -> Vec<Cell> {
+    fn ranked_gaps_in_at_least(&self, min_sets: usize) -> Vec<Cell> {
         let mut gaps = Vec::with_capacity(self.sets.len() * 4);
         for set in &self.sets {
             let worth = 1_u32 << (2 * (MAX_GAPS - usize::from(set.gap_count)));

@@ -19,8 +19,14 @@ const SOLVER_BYTES: usize = 64 << 20;
 impl Puzzle {
     /// A puzzle that asks for a move that keeps `verdict`. `better` is proven to be one.
     pub(crate) fn of_mistake(game: Game, verdict: Verdict, better: Move) -> Option<Self> {
-        let (solver, goal) = (game.status().turn()?, Goal::Keep(verdict));
-        Some(Self { game, solver, goal, solutions: vec![better], rating: candidate::LOWEST_RATING })
+        let (player_seat, goal) = (game.status().turn()?, Goal::Keep(verdict));
+        Some(Self {
+            game,
+            player_seat,
+            goal,
+            solutions: vec![better],
+            rating: candidate::LOWEST_RATING,
+        })
     }
 
     /// This puzzle with a complete list of solutions, if every move can be proven in time. A won
@@ -42,6 +48,7 @@ impl Puzzle {
                 good_moves.push((mv, if is_won { prove(Aim::Distance)?.plies()? } else { 0 }));
             }
         }
+        // Of the wins, only those that take the player the fewest moves are solutions.
         let plies = good_moves.iter().map(|&(_, plies)| plies).min()?;
         let moves = self.game.own_moves_among(plies);
         good_moves.retain(|&(_, plies)| self.game.own_moves_among(plies) == moves);

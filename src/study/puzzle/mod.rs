@@ -8,10 +8,10 @@
 //! | [`judge`] | Rules on a player's move |
 //! | [`mistake`] | Makes and judges puzzles from a player's own mistakes |
 //! | [`prover`] | Proves forced wins for the files above, with the help of those below |
-//! | [`guide`] | Steers the search that the solver also uses |
+//! | [`guide`] | Adapts the solver's search for a forced win to puzzles |
 //! | [`maker_breaker`] | Proves quickly that there is no win in time |
 //! | [`ply_limit`] | Converts between plies and one seat's moves |
-//! | [`effort`] | Limits the work without a clock |
+//! | [`effort`] | Limits a search by its *effort*, a count of steps that stands in for time |
 
 mod candidate;
 mod effort;
@@ -37,9 +37,10 @@ use crate::engine::{Game, Move, Seat};
 pub(crate) struct Puzzle {
     pub(crate) game: Game,
     /// The seat to move, which the player takes. The other seat is called the rival.
-    pub(crate) solver: Seat,
+    pub(crate) player_seat: Seat,
     pub(crate) goal: Goal,
-    /// The first moves that reach the goal. The list is complete, unless the goal is [`Goal::Keep`].
+    /// The first moves that reach the goal. The list is complete, unless the goal is
+    /// [`Goal::Keep`].
     pub(crate) solutions: Vec<Move>,
     /// How hard the puzzle is, on the scale of the players' ratings.
     pub(crate) rating: u32,
@@ -49,6 +50,7 @@ impl Puzzle {
     /// Whether the win to find, or to stop, takes a single turn and so can be seen on the board.
     pub(crate) fn is_trivial(&self) -> bool {
         match self.goal {
+            // All of the next `moves` plies are the player's, so the rival never gets to move.
             Goal::Win { moves, .. } => self.game.own_moves_among(moves) == moves,
             Goal::Defend { moves, .. } => moves <= ply_limit::moves_per_turn(&self.game),
             Goal::Keep(_) => false,
@@ -59,11 +61,11 @@ impl Puzzle {
 /// What the player must do. `moves` counts only the winner's moves, and `plies` both seats'.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Goal {
-    /// Win in `moves` moves. Against the best defence, the game lasts `plies` more.
+    /// Win in `moves` moves. Against the best defence, the game ends after `plies` plies.
     Win { moves: u32, plies: u32 },
     /// Find the only defence. After any other move, the rival wins in `moves` moves and within
-    /// `plies`. The defence lasts at least a turn longer. `verdict` is the result that it leads to
-    /// for the player, if that is proven.
+    /// `plies`. After the defence, the rival has no win even with one more turn. `verdict` is the
+    /// result that the defence leads to for the player, if that is proven.
     Defend { moves: u32, plies: u32, verdict: Option<Verdict> },
     /// Make any move that keeps this verdict, however far off the end is.
     Keep(Verdict),

@@ -18,13 +18,24 @@ pub(super) struct PlyLimit {
 
 impl PlyLimit {
     pub(super) fn new(game: &Game, attacker_to_move: bool, plies: u32) -> Self {
+        // The turn lasts for as long as every ply belongs to the seat that is to move.
         let left_in_turn = (1..).take_while(|&ply| game.own_moves_among(ply) == ply).count() as u32;
         Self { plies, attacker_to_move, left_in_turn, moves_per_turn: moves_per_turn(game) }
     }
 
+    /// The limit for a win in `moves` moves by the seat that is to move.
+    pub(super) fn for_own_win(game: &Game, moves: u32) -> Self {
+        Self::for_moves(game, true, moves)
+    }
+
+    /// The limit for a win in `moves` moves by the seat that is not to move.
+    pub(super) fn for_rivals_win(game: &Game, moves: u32) -> Self {
+        Self::for_moves(game, false, moves)
+    }
+
     /// The longest limit that gives the attacker at most `moves` moves. It includes the defender's
     /// turn after the last of them, because a game of misère ends on the loser's move.
-    pub(super) fn for_moves(game: &Game, attacker_to_move: bool, moves: u32) -> Self {
+    fn for_moves(game: &Game, attacker_to_move: bool, moves: u32) -> Self {
         let mut limit = Self::new(game, attacker_to_move, 0);
         while limit.with_plies(limit.plies + 1).attacker_moves() <= moves {
             limit.plies += 1;
@@ -51,11 +62,11 @@ impl PlyLimit {
     pub(super) fn attacker_moves(self) -> u32 {
         // After the turn in progress come rounds of two turns. The seat that is to move now has the
         // second turn of each round.
-        let (later, round) =
-            (self.plies.saturating_sub(self.left_in_turn), 2 * self.moves_per_turn);
+        let later_plies = self.plies.saturating_sub(self.left_in_turn);
+        let plies_per_round = 2 * self.moves_per_turn;
         let in_this_turn = self.plies.min(self.left_in_turn);
-        let in_full_rounds = later / round * self.moves_per_turn;
-        let in_last_round = (later % round).saturating_sub(self.moves_per_turn);
+        let in_full_rounds = later_plies / plies_per_round * self.moves_per_turn;
+        let in_last_round = (later_plies % plies_per_round).saturating_sub(self.moves_per_turn);
         let by_mover = in_this_turn + in_full_rounds + in_last_round;
         if self.attacker_to_move { by_mover } else { self.plies - by_mover }
     }

@@ -1,9 +1,10 @@
 //! The questions that puzzles ask about a forced win: how far off it is, which moves keep it, and
 //! which moves stop it. The attacker is the seat that tries to win, and the defender is the other.
 //!
-//! A puzzle rests on "no" as much as on "yes", since every move but its solutions must be proven
-//! too slow. A [`Solver`] with a cap on depth returns nothing both when there is no win and when it
-//! is stopped. Here, "no" is an `Ok` and being stopped is `Err(Interrupted)`.
+//! A puzzle needs proofs that there is no win as much as proofs that there is one, since every move
+//! but its solutions must be proven too slow. A [`Solver`] with a cap on depth can't give those: it
+//! returns nothing both when there is no win and when it is stopped. Here, "no win" is an `Ok`, and
+//! being stopped is `Err(Interrupted)`.
 
 use super::effort::{EffortMeter, StepCosts};
 use super::guide::{PuzzleDepth, PuzzleGuide};
@@ -90,16 +91,24 @@ impl PuzzleProver {
 
 /// One position, and the seat that tries to win from it. Either seat may be the one to move.
 ///
-/// A method that takes moves needs legal ones, and counts each as the first of its `plies`. Once a
-/// method has returned an error, the `Attack` must not be used again.
+/// The moves that are passed to a method must be legal, and `plies` includes the move that is being
+/// tested. Once a method has returned an error, the `Attack` must not be used again.
 pub(super) struct Attack<'a> {
     search: ForcedWinSearch<'a, PuzzleGuide<'a>>,
     root: Turn,
-    /// A limit of no plies, which tells only whose the coming plies are.
+    /// Which seat plays each of the coming plies. Its number of plies is 0, and each question
+    /// replaces that with its own.
     turn_order: PlyLimit,
     maker_breaker: Option<MakerBreaker>,
     /// Whether the defender's own move can give the attacker the game, as under misère.
     can_win_on_defenders_move: bool,
+}
+
+/// A move is winning if the attacker wins in time after it, and holding if not.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum MoveKind {
+    Winning,
+    Holding,
 }
 
 impl Attack<'_> {
@@ -115,6 +124,8 @@ impl Attack<'_> {
     /// The fewest plies in which the attacker forces a win, if `max_plies` are enough.
     pub(super) fn distance(&mut self, max_plies: u32) -> Result<Option<u32>, Interrupted> {
         for plies in 1..=max_plies {
+            // If the attacker can't win on the last of these plies, this search would only repeat
+            // an earlier one.
             if self.useful_plies(plies) < plies {
                 continue;
             }
@@ -136,7 +147,7 @@ impl Attack<'_> {
         moves: &[Move],
         plies: u32,
     ) -> Result<Vec<Move>, Interrupted> {
-        self.filter_moves(true, moves, plies, usize::MAX)
+        self.filter_moves(MoveKind::Winning, moves, plies, usize::MAX)
     }
 
     /// The first `max_found` moves among `moves` that leave the attacker no win within `plies`.
@@ -146,7 +157,7 @@ impl Attack<'_> {
         plies: u32,
         max_found: usize,
     ) -> Result<Vec<Move>, Interrupted> {
-        self.filter_moves(false, moves, plies, max_found)
+        self.filter_moves(MoveKind::Holding, moves, plies, max_found)
     }
 
     /// The best move for the seat to move, if the attacker wins within `max_plies`. That is the
@@ -154,17 +165,19 @@ impl Attack<'_> {
     fn best_move(&mut self, max_plies: u32) -> Result<Option<Move>, Interrupted> {
         let Some(plies) = self.distance(max_plies)? else { return Ok(None) };
         let moves = self.ordered_moves();
+        let max_found = 1;
         let mut best = match self.turn_order.attacker_to_move {
-            true => self.filter_moves(true, &moves, plies, 1)?,
-            false => self.holding_among(&moves, plies - 1, 1)?,
+            true => self.filter_moves(MoveKind::Winning, &moves, plies, max_found)?,
+            // The longest defence is one that makes the attacker use every one of the plies.
+            false => self.holding_among(&moves, plies - 1, max_found)?,
         };
         Ok(best.pop())
     }
 
-    /// The first `max_found` moves for which "the attacker wins within `plies`" equals `wanted`.
+    /// The first `max_found` moves among `moves` that are of the `wanted` kind within `plies`.
     fn filter_moves(
         &mut self,
-        wanted: bool,
+        wanted: MoveKind,
         moves: &[Move],
         plies: u32,
         max_found: usize,
@@ -177,7 +190,8 @@ impl Attack<'_> {
                 break;
             }
             let wins = plies > 0 && self.search.prove_move(self.root, mv, &depth)?.is_win();
-            if wins == wanted {
+            let kind = if wins { MoveKind::Winning } else { MoveKind::Holding };
+            if kind == wanted {
                 found.push(mv);
             }
         }

@@ -2,7 +2,8 @@
 //! and when to stop looking.
 //!
 //! The length of a puzzle is the number of moves that the winner makes. A puzzle is trivial if
-//! those all fall in one turn.
+//! those all fall in one turn. A position is *quiet* if no forced win is near. A *rated* puzzle is
+//! one that is asked for by the player's rating, and not by its length.
 
 use std::collections::HashSet;
 
@@ -26,9 +27,9 @@ const MAX_EFFORT: u64 = 4_000 * UNITS_PER_MS;
 const RATED_POSITION_EFFORT: u64 = 120 * UNITS_PER_MS;
 /// The effort allowed for one position when an exact length is asked for.
 const EXACT_POSITION_EFFORT: u64 = MAX_EFFORT / 4;
-/// The most turns in a win that is made for a rating.
+/// In a rated puzzle, the win that the player must find takes at most this many turns.
 const MAX_WIN_TURNS: u32 = 7;
-/// The most turns in the threat of a defence that is made for a rating.
+/// In a rated puzzle, the win that the player must stop takes at most this many turns.
 const MAX_THREAT_TURNS: u32 = 3;
 /// A candidate scores this much for each point of quality, less the distance between its rating
 /// and the one that is wanted.
@@ -55,8 +56,8 @@ pub(super) struct Selector<'a> {
 }
 
 impl<'a> Selector<'a> {
-    /// `affordable_length` comes from the previous selector. For a rated puzzle, this one looks at
-    /// most a turn further.
+    /// `affordable_length` is the length to which the previous selector had to cut back, if it had
+    /// to. A rated puzzle may then be at most one turn longer than that.
     pub(super) fn new(
         prover: &'a mut PuzzleProver,
         rules: &Rules,
@@ -106,8 +107,10 @@ impl<'a> Selector<'a> {
         let spent = self.prover.effort.spent();
         let is_satisfied = match self.best {
             Some((score, _)) => {
-                let enough = if score > 0 { ENOUGH_EFFORT } else { EFFORT_BEFORE_TAKING_ANY };
-                score >= GOOD_SCORE || spent >= enough || self.candidate_count >= ENOUGH_CANDIDATES
+                let effort_limit = if score > 0 { ENOUGH_EFFORT } else { EFFORT_BEFORE_TAKING_ANY };
+                score >= GOOD_SCORE
+                    || spent >= effort_limit
+                    || self.candidate_count >= ENOUGH_CANDIDATES
             }
             None => self.fallback.is_some() && spent >= EFFORT_BEFORE_TAKING_ANY,
         };
@@ -145,7 +148,8 @@ impl<'a> Selector<'a> {
     }
 
     /// In some games, a position with exactly one defence seldom comes up in play. If a rated
-    /// defence is overdue, this tests what other moves in place of `game`'s last one would lead to.
+    /// defence is wanted, and [`ENOUGH_EFFORT`] has found none, this replaces `game`'s last move
+    /// with each of the others in turn, and tests those positions.
     fn try_other_last_moves(&mut self, game: &Game) {
         let wants_defence = self.spec.kind == PuzzleKind::Defend && self.is_rated();
         if !wants_defence || self.best.is_some() || self.prover.effort.spent() < ENOUGH_EFFORT {

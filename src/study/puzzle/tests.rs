@@ -18,8 +18,8 @@ fn game(rules: &str, moves: &str) -> Game {
     game
 }
 
-/// Compares the distances of wins within `plies`, for both seats, in the last seven positions of
-/// random games.
+/// Plays `games` random games under `rules`. In the last seven positions of each, and for both
+/// seats, the prover and plain minimax must find the same distance for a win within `plies`.
 fn agrees_with_minimax(rules: &str, games: usize, plies: u32) {
     let (start, mut rng) = (game(rules, ""), seeded_rng(Some(7)));
     let mut prover = PuzzleProver::new(start.rules(), &StopSignal::default());
@@ -80,9 +80,11 @@ fn a_game_may_end_on_either_seats_move_or_repeat_positions() {
 #[test]
 fn a_ply_limit_counts_moves_as_the_game_does() {
     for moves in ["", "j10", "j10 a1"] {
-        let game = game("connect6", moves);
+        // These are Connect6's first turn of one stone, and the start and middle of a turn of two.
+        let (game, attacker_to_move) = (game("connect6", moves), true);
         let agrees = |plies| {
-            PlyLimit::new(&game, true, plies).attacker_moves() == game.own_moves_among(plies)
+            PlyLimit::new(&game, attacker_to_move, plies).attacker_moves()
+                == game.own_moves_among(plies)
         };
         assert!((0..12).all(agrees));
     }
@@ -92,7 +94,8 @@ fn a_ply_limit_counts_moves_as_the_game_does() {
 fn a_search_that_is_cut_off_answers_nothing() {
     let game = game("connect-four", "4 4");
     let mut prover = PuzzleProver::new(game.rules(), &StopSignal::default());
-    prover.effort.allow(1_000);
+    let too_little_for_nine_plies = 1_000;
+    prover.effort.allow(too_little_for_nine_plies);
     assert!(prover.attack(&game, Seat::FIRST).and_then(|mut attack| attack.distance(9)).is_err());
 }
 
@@ -109,6 +112,7 @@ fn fault(ruling: Ruling) -> Fault {
 
 #[test]
 fn every_move_that_is_as_quick_is_right_and_meets_the_longest_defence() {
+    // After a1 b1, X has three ways to win in three moves. Each makes a threat that O must block.
     for (tried, block) in [("b2", "c3"), ("a2", "a3"), ("a3", "a2")] {
         let replies = vec![game("classic", "").parse_move(block).unwrap()];
         assert_eq!(ruling("classic", "a1 b1", tried), Ruling::Right { replies, is_solved: false });
@@ -142,12 +146,12 @@ fn under_misere_the_rival_makes_the_last_move() {
 
 #[test]
 fn a_higher_rating_gets_harder_puzzles() {
-    let total = |rating| -> u32 {
+    let sum_of_two_puzzles_ratings = |rating| -> u32 {
         let mut generator = Generator::new(Rules::preset("connect-four").unwrap(), Some(1));
         let spec = PuzzleSpec { kind: PuzzleKind::Win, difficulty: Difficulty::Rated(rating) };
         (0..2).map(|_| generator.next(spec, &StopSignal::default()).unwrap().rating).sum()
     };
-    assert!([500, 800, 1_200].map(total).is_sorted_by(|a, b| a < b));
+    assert!([500, 800, 1_200].map(sum_of_two_puzzles_ratings).is_sorted_by(|a, b| a < b));
 }
 
 #[test]

@@ -1,8 +1,24 @@
 //! The analysis board: variations, the best moves, the review and its quiz.
+//!
+//! `t` opens a finished game on the board. These keys are used there:
+//!
+//! | Keys | Meaning |
+//! |---|---|
+//! | `←` or `u`, `→`, `↑` | Step back, step on, go to the start |
+//! | `m`, `w`, `f` | Go to the next mistake, play out why it is one, find the better move |
+//! | `]`, `+`, `-` | Go to another variation, promote it, delete it |
+//! | `x`, `v`, `n` | Show the cursor, show or hide the best moves, open the file's next game |
+//! | `t`, `y` | Try again from the losing move, play on against a bot |
 
 use super::*;
 
-/// The analysis board, on a reviewed game that O lost with its first move.
+/// The milliseconds between two moves that the board plays out by itself.
+const AUTOPLAY_PACE: u64 = 700;
+/// The milliseconds after which a letter that could have begun a move is taken as a command.
+const LETTER_WAIT: u64 = 700;
+
+/// The analysis board, on a reviewed game that O lost with its first move. The moves are
+/// a1 b1 b2 c3 a3 a2 c1, and O should have played b2.
 fn lost_game() -> Driver {
     Driver::classic().press("7853149").shows("X wins").press("t").waits_for("1 mistake")
 }
@@ -21,7 +37,12 @@ fn a_review_names_the_losing_move_and_one_key_tries_again_from_there() {
 
 #[test]
 fn a_mistake_is_played_out_and_its_better_move_can_be_found() {
-    let mistake = lost_game().press("m").shows("[b1?]").press("w").shows("Move 3 of 7").after(2800);
+    let mistake = lost_game()
+        .press("m")
+        .shows("[b1?]")
+        .press("w")
+        .shows("Move 3 of 7")
+        .after(4 * AUTOPLAY_PACE);
     let quiz = mistake
         .shows("X wins")
         .press("mf")
@@ -29,6 +50,7 @@ fn a_mistake_is_played_out_and_its_better_move_can_be_found() {
         .lacks("loss");
     let refuted = quiz.press("1").waits_for("No: a3 lets X");
     let solved = refuted.press("5").waits_for("Yes: b2 holds the draw").shows("[b2]");
+    // The second `f` gives up, and asks for the answer.
     solved.press("mff").shows("b2 holds the draw");
 }
 
@@ -62,11 +84,12 @@ fn the_best_moves_are_lettered_and_a_letter_or_a_click_plays_one() {
 #[test]
 fn a_move_that_begins_with_a_command_letter_is_played_where_it_was_typed() {
     let board = Driver::of(preset("gomoku", "a1 o15 resign:1")).press("t←");
+    // By itself, `h` would step back, as the left arrow does.
     board.press("h8⏎").shows("2.[h8]");
 }
 
 #[test]
-fn one_plays_on_as_either_side_against_any_bot() {
+fn the_player_chooses_a_side_and_a_bot_to_play_on_against() {
     let game = lost_game().press("↑→y").click("As X").click("Easy bot");
     game.shows("Easy bot").waits_for("X to move").lacks("Best moves");
 }
@@ -89,6 +112,7 @@ fn the_board_is_drawn_in_any_window() {
         let mut game = widgets::picture::sample(&Rules::preset(name).unwrap());
         game.play_list("agreed").unwrap();
         let mut board = Driver::of(game).press("t←←x⏎");
+        // Drawing must not panic at any of these sizes.
         for (width, height) in [(1, 1), (20, 8), (59, 12), (60, 5), (61, 17), (80, 24), (200, 60)] {
             board.buffer(width, height);
         }
@@ -97,23 +121,23 @@ fn the_board_is_drawn_in_any_window() {
 }
 
 #[test]
-fn a_move_that_is_typed_after_the_next_games_key_is_for_that_game() {
+fn n_alone_opens_the_next_game_and_n8_is_a_move() {
     let driver = Driver::menu().click("Analyse").press("→→");
     let file = driver.folder.path().join("two.txt");
     std::fs::write(&file, "h8 h9 i8 i9 g7\nh8\n").unwrap();
     let first = driver.shows("Gomoku").press(&format!("↓{}⏎", file.display()));
-    first.press("n").after(700).shows("Game 2 of 2").press("n8⏎").shows("1. h8[n8]");
+    first.press("n").after(LETTER_WAIT).shows("Game 2 of 2").press("n8⏎").shows("1. h8[n8]");
 }
 
 #[test]
 fn a_command_letter_that_begins_a_move_leaves_the_position_as_it_is() {
     let board = Driver::of(preset("gomoku", "a1 o15 resign:1")).press("t←").shows("Move 2 of 3");
     let typing = board.press("h").shows("Move 2 of 3").press("8").shows("Move: h8");
-    typing.press("⎋h").after(700).shows("Move 1 of 3");
+    typing.press("⎋h").after(LETTER_WAIT).shows("Move 1 of 3");
 }
 
 #[test]
-fn with_no_other_game_the_next_games_key_ends_a_quiz_and_leaves_no_try_to_judge() {
+fn with_no_other_game_the_key_for_the_next_game_ends_a_quiz() {
     let quiz = lost_game().press("mf").shows("Find a move for O");
     quiz.press("n").lacks("Find a move for O");
 }
@@ -122,6 +146,7 @@ fn with_no_other_game_the_next_games_key_ends_a_quiz_and_leaves_no_try_to_judge(
 fn the_menu_says_that_a_file_has_games_which_cannot_be_read() {
     let driver = Driver::menu().click("Analyse");
     let file = driver.folder.path().join("two.sgf");
+    // The second game's board is 1×1, which is too small.
     std::fs::write(&file, "(;GM[4]SZ[15];B[hh])(;GM[4]SZ[1];B[aa])").unwrap();
     driver.press(&format!("↓{}⏎", file.display())).shows("1 game can't be read");
 }
@@ -133,12 +158,14 @@ fn a_limit_from_the_flags_ends_the_boards_thinking() {
     driver.event_loop.app.context.services.bots.analysis = Some(shallow);
     let has_stopped = |line: &str| line.contains("Best moves") && !line.contains("thinking");
     let mut board = driver.press("t←").waits_until(|text| text.lines().any(has_stopped));
+    // `~` marks an estimate, so the thinking stopped before the moves were proven.
     assert!(board.text().lines().any(has_stopped) && board.text().contains('~'));
 }
 
 #[cfg(feature = "chess")]
 #[test]
 fn a_game_from_a_late_position_has_the_same_numbers_in_play_and_in_review() {
+    // The last field of the FEN says that the position is at move 30.
     let rules = Rules::parse("family: chess\nfen: 4k3/8/8/8/8/8/4P3/4K3 w - - 0 30").unwrap();
     let mut game = Game::new(rules);
     game.play_list("e4 resign:2").unwrap();

@@ -10,6 +10,7 @@ use crate::study::coaching;
 use crate::tui::Canvas;
 use crate::tui::board::{Look, outlook_label, outlook_style};
 
+/// The columns for a move's verdict or estimate, such as "win 3".
 const VALUE_WIDTH: u16 = 7;
 
 /// The best moves that fit into `area`. One row is kept for a summary of the other moves.
@@ -36,17 +37,17 @@ pub(crate) fn draw(canvas: &mut Canvas, area: Rect, analysis: &Analysis, game: &
     for (((candidate, line), letter), row) in best.iter().zip(lines).zip('A'..).zip(area.rows()) {
         let Some((first, replies)) = line.split_first() else { continue };
         let style = outlook_style(candidate.outlook, styles);
-        let chip = if candidate.outlook.value().is_some() {
+        let badge_style = if candidate.outlook.value().is_some() {
             style.reversed()
         } else {
             style.patch(styles.text).bold()
         };
-        // A move in a rack is known by its column, and any other by the letter that it has on the
-        // board.
+        // Each row begins with a badge. Under gravity that is the move's column. In other games it
+        // is the letter that marks the move on the board, and the move's name follows.
         let mut spans = match game.rules().has_gravity() {
-            true => vec![Span::styled(format!(" {first:widest$} "), chip)],
+            true => vec![Span::styled(format!(" {first:widest$} "), badge_style)],
             false => vec![
-                Span::styled(format!(" {letter} "), chip),
+                Span::styled(format!(" {letter} "), badge_style),
                 Span::styled(format!(" {first:widest$}"), styles.text.bold()),
             ],
         };

@@ -18,9 +18,8 @@ pub(crate) struct MoveList<'a> {
     area: Rect,
     places: Vec<PlacedMove<'a>>,
     current: NodeId,
-    rows: usize,
-    /// The first row in view.
-    offset: usize,
+    row_count: usize,
+    first_visible_row: usize,
 }
 
 /// A move, and where it stands in the list.
@@ -50,20 +49,24 @@ fn width(entry: &Entry) -> usize {
 
 impl<'a> MoveList<'a> {
     pub(crate) fn new(area: Rect, paragraphs: &'a [Paragraph], current: NodeId) -> Self {
-        let (mut places, mut rows) = (Vec::new(), 0);
+        let (mut places, mut row_count) = (Vec::new(), 0);
         for paragraph in paragraphs {
             let indent = 2 * paragraph.depth.min(DEEPEST_INDENT);
-            // No room is left on the row, so the paragraph starts a new one.
+            // Pretending that the row is full makes the paragraph start on a new one.
             let mut column = usize::MAX;
             // A round starts at a numbered move, and is kept on one row if it fits.
             for round in paragraph.entries.chunk_by(|_, next| next.number.is_none()) {
                 for (index, entry) in round.iter().enumerate() {
                     let needed =
                         if index == 0 { round.iter().map(width).sum() } else { width(entry) };
-                    if column.saturating_add(needed) > area.width.into() && column != indent {
-                        (rows, column) = (rows + 1, indent + usize::from(index > 0));
+                    let fits = column.saturating_add(needed) <= area.width.into();
+                    let is_row_empty = column == indent;
+                    if !fits && !is_row_empty {
+                        row_count += 1;
+                        // The rest of a round that was split is indented by one more column.
+                        column = indent + usize::from(index > 0);
                     }
-                    places.push(PlacedMove { entry, paragraph, row: rows - 1, column });
+                    places.push(PlacedMove { entry, paragraph, row: row_count - 1, column });
                     column += width(entry);
                 }
                 column += 1;
@@ -72,15 +75,19 @@ impl<'a> MoveList<'a> {
         let height = usize::from(area.height);
         let current_row =
             places.iter().find(|place| place.entry.node == current).map_or(0, |place| place.row);
-        let offset = current_row.saturating_sub(height / 2).min(rows.saturating_sub(height));
-        Self { area, places, current, rows, offset }
+        // The current move is kept in the middle, unless that would scroll past either end.
+        let first_visible_row =
+            current_row.saturating_sub(height / 2).min(row_count.saturating_sub(height));
+        Self { area, places, current, row_count, first_visible_row }
     }
 
     /// The moves in view, each with its area on the screen.
     fn in_view(&self) -> impl Iterator<Item = (&PlacedMove<'a>, Rect)> {
         self.places.iter().filter_map(|place| {
-            let row =
-                place.row.checked_sub(self.offset).filter(|&row| row < self.area.height.into())?;
+            let row = place
+                .row
+                .checked_sub(self.first_visible_row)
+                .filter(|&row| row < self.area.height.into())?;
             let (x, y) = (self.area.x + place.column as u16, self.area.y + row as u16);
             Some((place, Rect::new(x, y, width(place.entry) as u16, 1).intersection(self.area)))
         })
@@ -95,7 +102,7 @@ impl<'a> MoveList<'a> {
         let mut current = None;
         for (place, area) in self.in_view() {
             let PlacedMove { entry, paragraph, .. } = place;
-            if paragraph.is_variation && std::ptr::eq(*entry, &paragraph.entries[0]) {
+            if paragraph.is_variation && entry.node == paragraph.entries[0].node {
                 canvas.put(area.x - 1, area.y, '└', styles.grid);
             }
             canvas.line(area, Line::styled(place.number(), styles.muted));
@@ -118,8 +125,9 @@ impl<'a> MoveList<'a> {
             let place = Rect::new(x - 1, y, text.width() as u16 + 2, 1);
             canvas.line(place, Line::styled(format!("[{text}]"), styles.accent.reversed()));
         }
-        let hidden_below = self.rows > self.offset + usize::from(self.area.height);
-        if hidden_below && !self.area.is_empty() {
+        let has_more_below =
+            self.row_count > self.first_visible_row + usize::from(self.area.height);
+        if has_more_below && !self.area.is_empty() {
             canvas.put(self.area.right() - 1, self.area.bottom() - 1, '▼', styles.muted);
         }
     }

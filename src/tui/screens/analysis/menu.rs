@@ -34,11 +34,12 @@ const FIRST_STUDY_ROW: usize = 3;
 pub(crate) struct AnalysisMenu {
     games: Vec<Rules>,
     /// The index of the chosen game in `games`.
-    game: usize,
+    chosen_game: usize,
     text: TextField,
     studies: Vec<Summary>,
     /// The selected row.
     row: usize,
+    /// Whether the key that deletes a study has been pressed once. A second press confirms it.
     is_about_to_delete: bool,
     /// Whether the studies must be read again when this menu comes back into view.
     has_opened_a_board: bool,
@@ -52,7 +53,7 @@ impl AnalysisMenu {
         let (text, studies) = (TextField::for_a_record(), Vec::new());
         let mut menu = Self {
             games,
-            game: 0,
+            chosen_game: 0,
             text,
             studies,
             row: GAME_ROW,
@@ -73,10 +74,10 @@ impl AnalysisMenu {
             );
         }
         self.studies = studies;
-        self.row = self.row.min(self.rows() - 1);
+        self.row = self.row.min(self.row_count() - 1);
     }
 
-    fn rows(&self) -> usize {
+    fn row_count(&self) -> usize {
         if self.studies.is_empty() { TEXT_ROW + 1 } else { FIRST_STUDY_ROW + self.studies.len() }
     }
 
@@ -86,22 +87,23 @@ impl AnalysisMenu {
 
     /// The list, and the rows for advice under it.
     fn layout(&self, window: Rect) -> (ListArea, Rect) {
-        let body = centred(page_body(window), 72, (self.rows() as u16).saturating_add(4));
+        let body = centred(page_body(window), 72, (self.row_count() as u16).saturating_add(4));
         let [area, _, advice] = body.layout(&Layout::vertical([Fill(1), Length(1), Length(3)]));
-        (ListArea { area, rows: self.rows(), selected: Some(self.row) }, advice)
+        (ListArea { area, rows: self.row_count(), selected: Some(self.row) }, advice)
     }
 
-    /// Selects the row that `step` gives for the selected row and the number of rows.
-    fn step(&mut self, step: fn(usize, usize) -> usize) {
-        self.row = step(self.row, self.rows());
+    /// Moves the selection to a neighbouring row, and skips the blank one. `neighbour` takes the
+    /// selected row and the number of rows, and returns the row above or below.
+    fn move_selection(&mut self, neighbour: fn(usize, usize) -> usize) {
+        self.row = neighbour(self.row, self.row_count());
         if self.row == BLANK_ROW {
-            self.step(step);
+            self.move_selection(neighbour);
         }
     }
 
     /// Opens the selected study, or else whatever is typed, or else an empty board.
     fn open_selected(&self, context: &Context) -> Result<AnalysisScreen> {
-        let (rules, text) = (&self.games[self.game], self.text.text().trim());
+        let (rules, text) = (&self.games[self.chosen_game], self.text.text().trim());
         let record = match self.study(self.row) {
             Some(study) => Studies::of(&context.home).open(&study.path)?,
             None if text.is_empty() => Record::unnamed(Game::new(rules.clone())),
@@ -110,14 +112,20 @@ impl AnalysisMenu {
         Ok(AnalysisScreen::of_file(RecordFile::of(record, Seek::End), context))
     }
 
-    /// `is_sure` says whether the key before this one asked to delete.
-    fn act(&mut self, key: HistoryKey, is_sure: bool, context: &Context) -> Result<Navigation> {
+    /// Opens or deletes what is selected. This menu shares the keys of the history screen, where
+    /// the key that opens a game is called `Replay`.
+    fn act(
+        &mut self,
+        key: HistoryKey,
+        was_about_to_delete: bool,
+        context: &Context,
+    ) -> Result<Navigation> {
         match (key, self.study(self.row)) {
             (HistoryKey::Replay, _) => {
                 self.has_opened_a_board = true;
                 return Ok(Navigation::push(self.open_selected(context)?));
             }
-            (HistoryKey::Delete, Some(study)) if is_sure => {
+            (HistoryKey::Delete, Some(study)) if was_about_to_delete => {
                 Studies::of(&context.home).delete(&study.path)?;
                 self.read_studies(context);
             }
@@ -128,7 +136,8 @@ impl AnalysisMenu {
     }
 }
 
-/// Opens `text`, which is a file's name or the record of a game. A list of moves is played by `rules`.
+/// Opens `text`, which is a file's name or the record of a game. A list of moves is played by
+/// `rules`.
 fn open_typed(text: &str, rules: &Rules, context: &Context) -> Result<AnalysisScreen> {
     let flags = RuleFlags { game: Some(rules.clone()), ..RuleFlags::default() };
     let mut records = match path_in(text) {
@@ -141,7 +150,10 @@ fn open_typed(text: &str, rules: &Rules, context: &Context) -> Result<AnalysisSc
         None => record::read_any(Cursor::new(format!("{text}\n")), &flags)?,
     };
     let first = records.next().context("there is no game in that")??;
-    if let Some(flaw) = first.flaw.as_ref().filter(|_| first.is_list) {
+    // Any text is tried as a list of moves, so a bad move may really be a mistyped file name.
+    if first.is_list
+        && let Some(flaw) = &first.flaw
+    {
         bail!("that is no file, nor a game of {}: {flaw}", rules.name());
     }
     let mut damaged = 0;
@@ -169,17 +181,17 @@ fn path_in(text: &str) -> Option<PathBuf> {
 
 impl Screen for AnalysisMenu {
     fn on_key(&mut self, key: Key, context: &mut Context) -> Navigation {
-        let is_sure = std::mem::take(&mut self.is_about_to_delete);
+        let was_about_to_delete = std::mem::take(&mut self.is_about_to_delete);
         let mut action = keymap::history(key);
         self.notice = Notice::None;
         match key {
-            Key::Move(Direction::Down) => self.step(cyclic_index::next),
-            Key::Move(Direction::Up) => self.step(cyclic_index::previous),
+            Key::Move(Direction::Down) => self.move_selection(cyclic_index::next),
+            Key::Move(Direction::Up) => self.move_selection(cyclic_index::previous),
             Key::Edit(InputRequest::GoToNextChar) if self.row == GAME_ROW => {
-                self.game = cyclic_index::next(self.game, self.games.len())
+                self.chosen_game = cyclic_index::next(self.chosen_game, self.games.len())
             }
             Key::Edit(InputRequest::GoToPrevChar) if self.row == GAME_ROW => {
-                self.game = cyclic_index::previous(self.game, self.games.len())
+                self.chosen_game = cyclic_index::previous(self.chosen_game, self.games.len())
             }
             // Typing in the row of the game goes to the text field too.
             Key::Edit(_) => {
@@ -189,14 +201,17 @@ impl Screen for AnalysisMenu {
             Key::Click(position)
                 if let Some(row) = self.layout(context.window).0.row_at(position) =>
             {
-                action = self.study(row).map(|_| HistoryKey::Replay);
-                self.row = if row == BLANK_ROW { self.row } else { row };
+                // A click on a study also opens it.
+                action = self.study(row).is_some().then_some(HistoryKey::Replay);
+                if row != BLANK_ROW {
+                    self.row = row;
+                }
             }
-            Key::Back if !is_sure => return Navigation::Back,
+            Key::Back if !was_about_to_delete => return Navigation::Back,
             _ => {}
         }
         let Some(action) = action else { return Navigation::Stay };
-        self.act(action, is_sure, context).unwrap_or_else(|error| {
+        self.act(action, was_about_to_delete, context).unwrap_or_else(|error| {
             self.notice = Notice::Problem(format!("{error:#}").into());
             Navigation::Stay
         })
@@ -231,8 +246,9 @@ impl Screen for AnalysisMenu {
         let (list, below) = self.layout(canvas.area());
         list.draw(canvas, [Length(LABEL_WIDTH), Fill(1)], |row| match (row, self.study(row)) {
             (GAME_ROW, _) => {
-                Row::new(["Game".into(), format!("‹ {} ›", self.games[self.game].name())])
+                Row::new(["Game".into(), format!("‹ {} ›", self.games[self.chosen_game].name())])
             }
+            // While this row is selected, the text field draws itself over it, further down.
             (TEXT_ROW, _) => Row::new(
                 ["Moves or a file", if self.row == row { "" } else { self.text.text() }]
                     .map(String::from),
@@ -256,6 +272,7 @@ impl Screen for AnalysisMenu {
         canvas.paragraph(below, &words, style);
     }
 
+    /// Above the studies, every letter is typed into the text field, and none is a command.
     fn is_text(&self, _: char) -> bool {
         self.row <= TEXT_ROW
     }

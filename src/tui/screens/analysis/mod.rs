@@ -46,17 +46,19 @@ pub(crate) struct AnalysisScreen {
     /// The file that the game is from, which may hold more games.
     file: Option<RecordFile>,
     picker: MovePicker,
-    /// Whether there is a cursor, which the arrows move. Otherwise they step through the game.
+    /// Whether the player is trying moves with a cursor, which the arrows move. Otherwise the
+    /// player is browsing, and the arrows step through the game.
     is_exploring: bool,
     /// Whether each mark shows the number of its move.
     has_numbers: bool,
     /// The coach's best moves for the position in view, unless they are hidden.
     notes: Option<CoachNotes>,
     review_job: ReviewJob,
-    /// The coach's work on a guess in the quiz. It is dropped, and so cancelled, when the quiz ends.
+    /// The coach's work on a guess in the quiz. It is dropped, and so cancelled, when the quiz
+    /// ends.
     judging: Option<Job<(Move, Ruling)>>,
     autoplay: Option<Autoplay>,
-    /// Whether the key that deletes has been pressed once, and must be pressed again.
+    /// Whether the key that deletes a move has been pressed once. A second press confirms it.
     is_about_to_delete: bool,
     /// The message for the row under the board. It stays until the next key.
     notice: Notice,
@@ -92,7 +94,7 @@ impl AnalysisScreen {
             is_about_to_delete: false,
             notice: Notice::None,
         };
-        screen.update_coach(context);
+        screen.update_coach_jobs(context);
         screen
     }
 
@@ -129,7 +131,7 @@ impl AnalysisScreen {
     }
 
     /// Starts and stops the coach's background jobs, so that they are about what is in view.
-    fn update_coach(&mut self, context: &Context) {
+    fn update_coach_jobs(&mut self, context: &Context) {
         if context.allows_coach {
             self.review_job.follow(self.controller.main_line(), context.events.waker());
         } else {
@@ -142,13 +144,16 @@ impl AnalysisScreen {
         }
         if context.allows_coach && self.controller.shows_best_moves {
             let notes = self.notes.get_or_insert_with(|| CoachNotes::for_analysis(context));
-            notes.analyse(self.controller.board().game(), !is_in_quiz);
+            // The best moves would give the quiz's answer away.
+            let with_analysis = !is_in_quiz;
+            notes.analyse(self.controller.board().game(), with_analysis);
         } else {
             self.notes = None;
         }
     }
 
-    /// Any key stops an autoplay, and cancels a deletion unless it confirms it.
+    /// Handles a key. Any key stops an autoplay. If a deletion is waiting to be confirmed, any key
+    /// but the one that deletes cancels it.
     fn handle_key(&mut self, key: Key, context: &mut Context) -> Result<Navigation> {
         let was_autoplaying = self.autoplay.take().is_some();
         let was_about_to_delete = std::mem::take(&mut self.is_about_to_delete);
@@ -158,10 +163,11 @@ impl AnalysisScreen {
             return self.on_picked(picked, context);
         }
         match self.keys().meaning(key) {
+            // In these two cases the key has stopped or cancelled something, and does no more.
             Some(AnalysisKey::Act(AnalysisAction::Autoplay)) if was_autoplaying => {}
             Some(AnalysisKey::Back) if was_about_to_delete || was_autoplaying => {}
             Some(AnalysisKey::Act(AnalysisAction::Edit(Edit::Delete)))
-                if !was_about_to_delete && self.board().position() > 0 =>
+                if !was_about_to_delete && self.board().steps_played() > 0 =>
             {
                 self.is_about_to_delete = true;
             }
@@ -181,7 +187,8 @@ impl AnalysisScreen {
             AnalysisKey::Board(key) => {
                 let layout = self.layout(context.window).game;
                 let game = self.controller.board().game();
-                let picked = self.picker.on_key(key, game, !game.status().is_over(), &layout);
+                let may_move = !game.status().is_over();
+                let picked = self.picker.on_key(key, game, may_move, &layout);
                 return self.on_picked(picked, context);
             }
             AnalysisKey::Explore => {
@@ -217,7 +224,7 @@ impl AnalysisScreen {
         if let Some(notes) = &self.notes
             && let Some(mv) = best_moves::move_at(&notes.analysis, layout.best, position)
         {
-            return Some(play(mv));
+            return Some(play_action(mv));
         }
         let node = self.with_move_list(layout.moves, |list| list.node_at(position))?;
         Some(AnalysisAction::Seek(Seek::Node(node)))
@@ -230,7 +237,7 @@ impl AnalysisScreen {
                 self.is_exploring = true;
                 Ok(Navigation::Stay)
             }
-            Picked::Move(mv) => self.act(play(mv), context),
+            Picked::Move(mv) => self.act(play_action(mv), context),
             Picked::Text(text) if text.is_empty() => Ok(Navigation::Stay),
             Picked::Text(text) => {
                 let action = AnalysisAction::parse(&text, self.board().game(), self.best_moves());
@@ -250,7 +257,7 @@ impl AnalysisScreen {
         let was_in_quiz = self.is_in_quiz();
         let studies = Studies::of(&context.home);
         let response = self.controller.act(action, self.review_job.review(), &studies);
-        // The cursor that a quiz brings goes away with the quiz.
+        // Starting a quiz shows the cursor, so ending the quiz hides it again.
         if was_in_quiz && !self.is_in_quiz() {
             self.is_exploring = false;
         }
@@ -264,7 +271,9 @@ impl AnalysisScreen {
                 self.autoplay = Autoplay::new(positions, context.now + AUTOPLAY_PACE);
             }
             // The player has seen the bad move, so the first reply to it comes at once.
-            Response::Refutation(positions) => self.step_along(positions.into(), context),
+            Response::Refutation(positions) => {
+                self.show_first_and_autoplay_rest(positions.into(), context)
+            }
             Response::Edited(saved) | Response::Promoted(saved) => {
                 if let Some(id) = saved? {
                     let words = format!("Saved as the study {id}, which the menu's Analyse lists");
@@ -279,11 +288,11 @@ impl AnalysisScreen {
             Response::NoMistakeInView => bail!("the last move is no mistake; m goes to one"),
             Response::QuizStarted { .. } => self.is_exploring = true,
             Response::Judge(guess) => self.start_judging(*guess, context),
-            Response::QuizSolved { verdict, saved } => {
+            Response::QuizSolved { feedback, saved } => {
                 self.is_exploring = false;
                 self.picker.follow(self.controller.board().game());
                 saved?;
-                self.notice = Notice::Advice(phrase!("{} · m goes to the next mistake", verdict));
+                self.notice = Notice::Advice(phrase!("{} · m goes to the next mistake", feedback));
             }
             Response::QuizAnswered { better, answer } => {
                 self.is_exploring = true;
@@ -296,7 +305,7 @@ impl AnalysisScreen {
             }
             Response::Help => return Ok(self.open_help()),
             Response::Quit => return Ok(Navigation::Quit),
-            // Every drawing shows these, from the controller's state.
+            // These need nothing here, since the next frame is drawn from the controller's state.
             Response::Stepped
             | Response::AtEnd
             | Response::Jumped
@@ -331,7 +340,7 @@ impl AnalysisScreen {
     }
 
     /// Goes to the first of `positions`, and leaves the rest to autoplay.
-    fn step_along(&mut self, mut positions: VecDeque<NodeId>, context: &Context) {
+    fn show_first_and_autoplay_rest(&mut self, mut positions: VecDeque<NodeId>, context: &Context) {
         if let Some(next) = positions.pop_front() {
             self.controller.step_to(next);
             self.picker.follow(self.controller.board().game());
@@ -340,7 +349,7 @@ impl AnalysisScreen {
     }
 }
 
-fn play(mv: Move) -> AnalysisAction {
+fn play_action(mv: Move) -> AnalysisAction {
     AnalysisAction::Edit(Edit::Play(vec![mv]))
 }
 
@@ -349,11 +358,12 @@ impl Screen for AnalysisScreen {
         let node_before = self.board().node();
         self.notice = Notice::None;
         let result = self.handle_key(key, context);
-        // While the player explores one position, the view scrolls with the cursor instead.
+        // The picker follows the last move, unless the player is moving the cursor about within one
+        // position.
         if self.board().node() != node_before || !self.is_exploring {
             self.picker.follow(self.controller.board().game());
         }
-        self.update_coach(context);
+        self.update_coach_jobs(context);
         self.report(result)
     }
 
@@ -370,9 +380,9 @@ impl Screen for AnalysisScreen {
             result = response.and_then(|response| self.show(response, context));
         }
         if let Some(autoplay) = self.autoplay.take_if(|autoplay| autoplay.due <= context.now) {
-            self.step_along(autoplay.positions, context);
+            self.show_first_and_autoplay_rest(autoplay.positions, context);
         }
-        self.update_coach(context);
+        self.update_coach_jobs(context);
         self.report(result)
     }
 

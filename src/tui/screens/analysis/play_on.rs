@@ -13,13 +13,18 @@ use crate::tui::screens::{GameScreen, opponents};
 
 /// Opens the menu that asks for a side. It fails if the game is over in the position in view.
 pub(super) fn ask(board: &AnalysisBoard) -> Result<Navigation> {
-    let (game, as_before) = (board.game(), board.play_on(None)?);
+    let (game, with_same_players) = (board.game(), board.play_on(None)?);
     let mut seats: Vec<Seat> = game.rules().seats().filter(|&seat| game.is_playing(seat)).collect();
-    // The seat to move comes first.
+    // The seat to move comes first, since `false` sorts before `true`.
     seats.sort_by_key(|&seat| game.status().turn() != Some(seat));
     let sides = seats.into_iter().map(|seat| side_item(board, seat)).collect::<Result<_>>()?;
-    let same = start("The same players".into(), "As in the game.", as_before);
-    Ok(Navigation::push(Menu::new("Play on from here", game.clone(), vec![sides, vec![same]])))
+    let same_players_item =
+        item_that_starts("The same players".into(), "As in the game.", with_same_players);
+    Ok(Navigation::push(Menu::new(
+        "Play on from here",
+        game.clone(),
+        vec![sides, vec![same_players_item]],
+    )))
 }
 
 /// The item for playing as `seat`. It opens the menu that asks for a bot.
@@ -32,7 +37,7 @@ fn side_item(board: &AnalysisBoard, seat: Seat) -> Result<Item> {
     let about = if is_own_move { "It is your move." } else { "A bot moves next." };
     Ok(Item::new(format!("As {name}, against a bot"), about, move |_| {
         let bot_item = |(level, setup): &(Level, GameSetup)| {
-            start(bot_name(*level), opponents::about(*level), setup.clone())
+            item_that_starts(bot_name(*level), opponents::about(*level), setup.clone())
         };
         let bots = setups.iter().map(bot_item).collect();
         Navigation::push(Menu::new(&format!("As {name}, against"), game.clone(), vec![bots]))
@@ -40,6 +45,6 @@ fn side_item(board: &AnalysisBoard, seat: Seat) -> Result<Item> {
 }
 
 /// An item that starts the game in `setup`.
-fn start(label: String, about: &str, setup: GameSetup) -> Item {
+fn item_that_starts(label: String, about: &str, setup: GameSetup) -> Item {
     Item::new(label, about, move |context| GameScreen::open(setup.clone(), context))
 }

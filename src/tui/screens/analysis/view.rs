@@ -1,4 +1,5 @@
-//! Draws the analysis screen: the board, and a panel with the best moves, the move list and the review.
+//! Draws the analysis screen: the board, and a panel with the best moves, the move list and the
+//! review.
 
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
@@ -18,11 +19,11 @@ use crate::tui::widgets::{
 };
 
 /// A panel with at least this many rows lists more of the best moves, and has a taller chart.
-const TALL_PANEL: u16 = 28;
+const TALL_PANEL_ROWS: u16 = 28;
 /// A panel with fewer rows than this has no chart.
 const LEAST_ROWS_FOR_CHART: u16 = 18;
-/// The room for the review's verdict, in characters.
-const VERDICT_LENGTH: u16 = 110;
+/// The room for the review's comment on a mistake or on the game, in characters.
+const COMMENT_LENGTH: u16 = 110;
 
 /// Where everything is. The last four areas are the parts of the panel, from top to bottom. A part
 /// is empty if it isn't shown, and its heading is in the row above it.
@@ -31,7 +32,7 @@ pub(super) struct AnalysisLayout {
     pub(super) best: Rect,
     pub(super) moves: Rect,
     chart: Rect,
-    verdict: Rect,
+    review_comment: Rect,
 }
 
 impl AnalysisScreen {
@@ -41,25 +42,27 @@ impl AnalysisScreen {
         let layout =
             GameLayout::new(window, game, self.picker.viewport(game, humans), Beside::Analysis);
         let panel = layout.panel.unwrap_or_default();
-        let (best_moves, rows_above_axis) =
-            if panel.height >= TALL_PANEL { (BEST_FEW as u16, 2) } else { (3, 1) };
+        let (best_move_count, rows_above_axis) =
+            if panel.height >= TALL_PANEL_ROWS { (BEST_FEW as u16, 2) } else { (3, 1) };
         let has_review = game.rules().players() == 2 && self.board().main_line().plies() > 0;
         let has_chart = has_review && panel.height >= LEAST_ROWS_FOR_CHART;
-        let best_rows = if self.notes.is_some() { best_moves + 1 } else { 0 };
+        // Under the best moves is one more row, which sums up the other moves.
+        let best_rows = if self.notes.is_some() { best_move_count + 1 } else { 0 };
         let chart_rows = if has_chart { chart::height(rows_above_axis) } else { 0 };
-        let verdict_rows = if has_review { VERDICT_LENGTH / panel.width.max(1) } else { 0 };
+        let comment_rows = if has_review { COMMENT_LENGTH / panel.width.max(1) } else { 0 };
+        // A part that has no rows has no heading either.
         let heading_for = |rows: u16| Length(rows.min(1));
         let rows = [
             heading_for(best_rows),
             Length(best_rows),
             Length(1),
             Fill(1),
-            heading_for(verdict_rows),
+            heading_for(comment_rows),
             Length(chart_rows),
-            Length(verdict_rows),
+            Length(comment_rows),
         ];
-        let [_, best, _, moves, _, chart, verdict] = panel.layout(&Layout::vertical(rows));
-        AnalysisLayout { game: layout, best, moves, chart, verdict }
+        let [_, best, _, moves, _, chart, review_comment] = panel.layout(&Layout::vertical(rows));
+        AnalysisLayout { game: layout, best, moves, chart, review_comment }
     }
 
     /// Lays out the move list in `area`, and calls `then` with it. The list borrows its text, so it
@@ -75,29 +78,24 @@ impl AnalysisScreen {
         then(&MoveList::new(area, &paragraphs, self.board().node()))
     }
 
-    /// The coach's notes for the board. They are hidden during a quiz, since they would give it away.
+    /// The coach's notes for the board. They are hidden during a quiz, since they would give it
+    /// away.
     fn shown_notes(&self) -> Option<&CoachNotes> {
         self.notes.as_ref().filter(|_| !self.is_in_quiz())
     }
 
     pub(super) fn draw_all(&self, canvas: &mut Canvas) {
-        let (game, all) = (self.board().game(), self.layout(canvas.area()));
-        let layout = &all.game;
+        let (game, areas) = (self.board().game(), self.layout(canvas.area()));
+        let layout = &areas.game;
         draw_title(canvas, layout.title, game.rules());
-        let placing = self
-            .picker
-            .letter
-            .filter(|_| self.is_exploring)
-            .map(|letter| format!("places an {letter}"));
-        banner::draw(
-            canvas,
-            layout.banner,
-            game,
-            &self.board().record().players,
-            &placing.unwrap_or_default(),
-        );
+        // In some games the mover chooses whether to place an X or an O.
+        let chosen_mark = match self.picker.letter {
+            Some(letter) if self.is_exploring => format!("places an {letter}"),
+            _ => String::new(),
+        };
+        banner::draw(canvas, layout.banner, game, &self.board().record().players, &chosen_mark);
         if layout.panel.is_some() {
-            self.draw_panel(canvas, &all);
+            self.draw_panel(canvas, &areas);
         }
         draw_keys(canvas, layout.keys, &self.key_hints());
 
@@ -113,7 +111,7 @@ impl AnalysisScreen {
         }
         .draw(canvas, geometry);
         if let Some(coach) = self.shown_notes() {
-            let listed = layout.panel.map(|_| best_moves::shown(&coach.analysis, all.best).len());
+            let listed = layout.panel.map(|_| best_moves::shown(&coach.analysis, areas.best).len());
             let notes = BoardNotes { listed, ..coach.notes() };
             let notes = if self.is_exploring { notes.for_picker(&self.picker) } else { notes };
             notes.draw(canvas, geometry, game);
@@ -132,7 +130,9 @@ impl AnalysisScreen {
             panel::section(canvas, row, heading, 0);
             canvas.line(row, Line::styled(state, canvas.styles.muted).right_aligned());
         };
-        if let Some(notes) = self.notes.as_ref().filter(|_| !layout.best.is_empty()) {
+        if let Some(notes) = &self.notes
+            && !layout.best.is_empty()
+        {
             let analysis = &notes.analysis;
             let has_estimates =
                 analysis.highlights().iter().any(|best| best.outlook.value().is_none());
@@ -148,39 +148,40 @@ impl AnalysisScreen {
         }
         heading(canvas, layout.moves, "Moves", "");
         self.with_move_list(layout.moves, |list| list.draw(canvas, game));
-        if !layout.verdict.is_empty() {
+        if !layout.review_comment.is_empty() {
             let state = match self.review_job.is_thinking() {
                 true => " thinking…".into(),
                 false => format!(" {}", words::count(review.mistakes.len(), "mistake")),
             };
-            heading(canvas, Rect { y: layout.chart.y, ..layout.verdict }, "Review", &state);
+            heading(canvas, Rect { y: layout.chart.y, ..layout.review_comment }, "Review", &state);
             chart::draw(canvas, layout.chart, review, main_line, self.board().steps_on_main_line());
-            let words = self.verdict().words(Look::of(game).naming());
+            let words = self.review_comment().words(Look::of(game).naming());
             let style = if self.mistake().is_some() {
                 canvas.styles.warning.not_bold()
             } else {
                 canvas.styles.text
             };
             canvas.render(
-                layout.verdict,
-                Text::from_iter(wrap(&words, layout.verdict.width)).style(style),
+                layout.review_comment,
+                Text::from_iter(wrap(&words, layout.review_comment.width)).style(style),
             );
         }
     }
 
-    /// What the review says: of the mistake in view, or else of the game's last move if that is in view,
-    /// or else of the whole game. It is empty while there is nothing to say.
-    fn verdict(&self) -> Phrase {
+    /// What the review says of the mistake in view. If there is none, it speaks of the loser's last
+    /// move when that or the winning move is in view, and otherwise of the whole game. It is empty
+    /// while there is nothing to say.
+    fn review_comment(&self) -> Phrase {
         let (review, game) = (self.review_job.review(), self.board().main_line());
-        let is_at_the_end =
-            self.board().is_on_main_line() && self.board().position() + 1 >= game.plies();
+        let is_near_the_end =
+            self.board().is_on_main_line() && self.board().steps_played() + 1 >= game.plies();
         match self.mistake() {
             // During the quiz the mistake's reason is left out, since it may name the answer.
-            Some(mistake) if self.is_in_quiz() => phrase!("{}.", reviewing::charge(mistake, game)),
+            Some(mistake) if self.is_in_quiz() => {
+                phrase!("{}.", reviewing::headline(mistake, game))
+            }
             Some(mistake) => reviewing::mistake(mistake, game),
-            None if let Some(words) =
-                reviewing::last_slip(review, game).filter(|_| is_at_the_end) =>
-            {
+            None if is_near_the_end && let Some(words) = reviewing::last_slip(review, game) => {
                 words
             }
             None if review.mistakes.is_empty()
@@ -207,16 +208,19 @@ impl AnalysisScreen {
         if let Some(quiz) = self.controller.quiz() {
             return self.quiz_message(quiz);
         }
+        // A remark says how the game differs from its file. If an illegal move cut the game short,
+        // that is said at the start. At the end, the line of progress includes any remark.
         match record.remark() {
-            Some(flaw) if record.flaw.is_some() && board.position() == 0 => {
-                return Notice::Problem(flaw.into());
+            Some(remark) if record.flaw.is_some() && board.steps_played() == 0 => {
+                return Notice::Problem(remark.into());
             }
             Some(_) if is_at_the_end => return Notice::Advice(self.progress()),
             _ => {}
         }
-        // Without a panel, this row is the only place for the review's verdict.
-        if !has_panel && (is_at_the_end || self.mistake().is_some()) && !self.verdict().is_empty() {
-            return Notice::Advice(self.verdict());
+        // Without a panel, this row is the only place for the review's comment.
+        let is_comment_relevant = is_at_the_end || self.mistake().is_some();
+        if !has_panel && is_comment_relevant && !self.review_comment().is_empty() {
+            return Notice::Advice(self.review_comment());
         }
         Notice::Report(self.value_under_cursor().unwrap_or_else(|| self.progress()))
     }
@@ -244,16 +248,16 @@ impl AnalysisScreen {
         let (board, game) = (self.board(), self.board().game());
         let is_at_the_end = board.is_at_end() && board.is_on_main_line();
         let judgement =
-            self.review_job.review().judgements.get(board.position()).copied().flatten();
+            self.review_job.review().judgements.get(board.steps_played()).copied().flatten();
         let judgement = judgement.filter(|_| board.is_on_main_line() && !game.status().is_over());
-        let standing = [
+        let first_parts = [
             self.file.as_ref().and_then(|file| file.progress()),
             Some(board.progress()),
             judgement.map(|judgement| reviewing::judgement(judgement, game)),
         ];
         let remark = board.record().remark().filter(|_| is_at_the_end);
-        let news = remark.map(Phrase::from).or_else(|| board.last_step());
-        Phrase::join(standing.into_iter().flatten().map(Phrase::from).chain(news), " · ")
+        let last_part = remark.map(Phrase::from).or_else(|| board.last_step());
+        Phrase::join(first_parts.into_iter().flatten().map(Phrase::from).chain(last_part), " · ")
     }
 
     /// The keys for the bottom row.
@@ -265,6 +269,7 @@ impl AnalysisScreen {
         let (is_in_quiz, is_browsing, can_move) =
             (self.is_in_quiz(), !self.is_exploring, !board.game().status().is_over());
         let has_forks = board.tree().alternatives(board.node()).len() > 1;
+        // Each hint comes with the condition under which it is shown.
         let hints = [
             (is_browsing, ("←→", "step")),
             (self.is_exploring, ("arrows", "move")),

@@ -5,7 +5,7 @@ use jiff::civil::Date;
 use super::PuzzleScreen;
 use crate::engine::{Game, Rules};
 use crate::files::home::{Day, Progress};
-use crate::study::practice::{Order, PuzzlePlan, PuzzleSource, own_puzzles};
+use crate::study::practice::{GeneratorOptions, PuzzlePlan, PuzzleSource, own_puzzles};
 use crate::text::{fit, words};
 use crate::tui::screens::menu::{Item, Menu};
 use crate::tui::widgets::picture;
@@ -18,7 +18,8 @@ const NAME_WIDTH: usize = 18;
 /// The columns for the figure after the name, such as a rating.
 const FIGURE_WIDTH: usize = 5;
 
-/// A menu that is made anew after each visit to the puzzles, since the ratings have changed.
+/// The menu is built again whenever the player returns from a puzzle, since the ratings that it
+/// shows may have changed.
 pub(crate) struct PuzzleMenu {
     menu: Menu,
     /// Whether another screen has been opened since the menu was made.
@@ -65,8 +66,11 @@ fn daily_item(progress: &Progress, today: Date) -> Item {
     let rules = Rules::preset(name).unwrap_or_default();
     let is_done = progress.of(&rules).daily >= Some(Day(today));
     let about = format!("Today it is {}, and the same for everyone.", rules.name());
-    let (sample, order) = (picture::sample(&rules), Order { is_daily: true, ..Order::any(rules) });
-    item("Daily puzzle", if is_done { "done" } else { "" }, about, PuzzleSource::Fresh(order))
+    let (sample, options) = (
+        picture::sample(&rules),
+        GeneratorOptions { is_daily: true, ..GeneratorOptions::any_puzzle(rules) },
+    );
+    item("Daily puzzle", if is_done { "done" } else { "" }, about, PuzzleSource::Generated(options))
         .showing(sample)
 }
 
@@ -76,25 +80,27 @@ fn mistakes_item(progress: &Progress, today: Date) -> Item {
     let figure = if due == 0 { String::new() } else { due.to_string() };
     let about =
         "Proven mistakes from the games that you finish. Each comes back until you get it right.";
-    let next = own_puzzles(progress, None).next().map(|own| own.puzzle.game);
-    item("Your mistakes", &figure, about.into(), PuzzleSource::Mine(None))
+    let only_game = None;
+    let next = own_puzzles(progress, only_game.as_ref()).next().map(|own| own.puzzle.game);
+    item("Your mistakes", &figure, about.into(), PuzzleSource::OwnMistakes { only_game })
         .showing(next.unwrap_or_else(|| picture::sample(&Rules::default())))
 }
 
 fn game_item(progress: &Progress, rules: Rules) -> Item {
-    let standing = progress.of(&rules);
-    let about = match standing.tried {
+    let game_progress = progress.of(&rules);
+    let about = match game_progress.tried {
         0 => "Forced wins and only defences. They get harder as you succeed.".into(),
         tried => format!(
             "You have solved {} of {}. Your streak is {}, and your best {}.",
-            standing.solved,
+            game_progress.solved,
             words::count(tried as usize, "puzzle"),
-            standing.streak,
-            standing.best_streak
+            game_progress.streak,
+            game_progress.best_streak
         ),
     };
-    let source = PuzzleSource::Fresh(Order::any(rules.clone()));
-    item(rules.name(), &standing.rating.to_string(), about, source).showing(picture::sample(&rules))
+    let source = PuzzleSource::Generated(GeneratorOptions::any_puzzle(rules.clone()));
+    item(rules.name(), &game_progress.rating.to_string(), about, source)
+        .showing(picture::sample(&rules))
 }
 
 impl Screen for PuzzleMenu {

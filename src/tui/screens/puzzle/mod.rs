@@ -29,8 +29,9 @@ const PACE: Duration = Duration::from_millis(600);
 pub(crate) struct PuzzleScreen {
     controller: PuzzleController,
     picker: MovePicker,
+    /// The animation of the last move.
     motion: Motion,
-    seen: Seen,
+    last_seen: PuzzleSnapshot,
     /// When the next move of a reply, a refutation or a solution is played.
     next_move_at: Option<Instant>,
     /// Why the last key did nothing. It stays until the next key.
@@ -39,12 +40,12 @@ pub(crate) struct PuzzleScreen {
     is_opened_from_menu: bool,
 }
 
-/// The puzzle as the screen last saw it, from which the screen tells what has changed since.
+/// A few facts about the open puzzle. The screen compares two of these to tell what has changed.
 #[derive(Clone, Copy, Default)]
-struct Seen {
-    /// Which puzzle of this run it was, counted from 1.
+struct PuzzleSnapshot {
+    /// The puzzle's number in the series, counted from 1.
     number: u32,
-    /// The number of steps on the analysis.
+    /// The number of steps that have been played on the board.
     steps: usize,
     hint: Option<Move>,
 }
@@ -55,7 +56,7 @@ impl PuzzleScreen {
             controller: PuzzleController::new(plan, context.home.clone(), context.events.waker()),
             picker: MovePicker::new(&Game::default()),
             motion: Motion::STILL,
-            seen: Seen::default(),
+            last_seen: PuzzleSnapshot::default(),
             next_move_at: None,
             problem: None,
             is_opened_from_menu: false,
@@ -66,30 +67,37 @@ impl PuzzleScreen {
 
     /// Brings the cursor, the animation and the timer into line with the controller's puzzle.
     fn follow(&mut self, context: &Context) {
-        self.problem = self.controller.warning.take().map(Phrase::from).or(self.problem.take());
+        if let Some(warning) = self.controller.warning.take() {
+            self.problem = Some(warning.into());
+        }
         let Some(attempt @ Attempt { game, hint, .. }) = self.controller.attempt() else {
             (self.motion, self.next_move_at) = (Motion::STILL, None);
             return;
         };
-        let now =
-            Seen { number: self.controller.number(), steps: game.history().len(), hint: *hint };
-        let before = std::mem::replace(&mut self.seen, now);
-        let is_new_puzzle = now.number != before.number;
+        let latest = PuzzleSnapshot {
+            number: self.controller.number(),
+            steps: game.history().len(),
+            hint: *hint,
+        };
+        let previous = std::mem::replace(&mut self.last_seen, latest);
+        let is_new_puzzle = latest.number != previous.number;
         if is_new_puzzle {
             self.picker = MovePicker::new(game);
         }
-        if is_new_puzzle || now.steps != before.steps {
+        if is_new_puzzle || latest.steps != previous.steps {
             self.picker.cancel();
             self.picker.follow(game);
             // A new puzzle opens with its last move animated, so that the eye finds that move.
             let is_animated =
-                (is_new_puzzle || now.steps == before.steps + 1) && context.has_motion();
-            match game.history().last().filter(|_| is_animated) {
-                Some(&step) => self.motion.start(step, game, context.now),
-                None => self.motion = Motion::STILL,
+                (is_new_puzzle || latest.steps == previous.steps + 1) && context.has_motion();
+            match game.history().last() {
+                Some(&step) if is_animated => self.motion.start(step, game, context.now),
+                _ => self.motion = Motion::STILL,
             }
         }
-        if let Some(mv) = hint.filter(|_| now.hint != before.hint) {
+        if let Some(mv) = latest.hint
+            && latest.hint != previous.hint
+        {
             self.picker.aim_at(mv);
             self.picker.show_cursor();
         }
@@ -106,8 +114,9 @@ impl PuzzleScreen {
             self.follow(context);
         }
         let Some(attempt) = self.controller.attempt() else {
-            let is_over = !self.controller.is_busy();
-            let leaves = key == Key::Back || (key == Key::Confirm && is_over);
+            // With no puzzle open and none being made, the series has ended or failed.
+            let is_series_over = !self.controller.is_busy();
+            let leaves = key == Key::Back || (key == Key::Confirm && is_series_over);
             return Ok(if leaves { self.leave(context) } else { Navigation::Stay });
         };
         let layout = self.layout(attempt, context.window);
@@ -122,7 +131,8 @@ impl PuzzleScreen {
             Some(PuzzleKey::Help) => Ok(Help::open(attempt.game.rules(), view::help(attempt))),
             Some(PuzzleKey::Analyse) => Ok(Navigation::push(analysis_of(attempt, context))),
             Some(PuzzleKey::Board(key)) => {
-                // Starting on another move takes the wrong one back.
+                // After a wrong move, a key for the board starts another try, so the wrong move is
+                // taken back first.
                 if attempt.stage == Stage::Refuted && key != BoardKey::TurnBoard {
                     self.act(PuzzleAction::Retry)?;
                     self.follow(context);
@@ -130,7 +140,8 @@ impl PuzzleScreen {
                 let Some(Attempt { game, stage, .. }) = self.controller.attempt() else {
                     return Ok(Navigation::Stay);
                 };
-                let picked = self.picker.on_key(key, game, *stage == Stage::Solving, &layout);
+                let may_move = *stage == Stage::Solving;
+                let picked = self.picker.on_key(key, game, may_move, &layout);
                 self.on_picked(picked)
             }
         }
@@ -162,10 +173,13 @@ impl PuzzleScreen {
     }
 }
 
-/// The analysis screen for a finished puzzle. It holds the solution, and opens at the puzzle's position.
+/// The analysis screen for a finished puzzle. It holds the solution, and opens at the puzzle's
+/// position.
 fn analysis_of(attempt: &Attempt, context: &Context) -> AnalysisScreen {
-    let mut analysis =
-        AnalysisController::new(Record::unnamed(attempt.whole_game()), Programs::default());
+    let mut analysis = AnalysisController::new(
+        Record::unnamed(attempt.game_with_moves_to_show()),
+        Programs::default(),
+    );
     analysis.seek(Seek::To(attempt.puzzle.game.history().len()));
     AnalysisScreen::new(analysis, context)
 }

@@ -1,4 +1,5 @@
-//! Draws a puzzle: the board, and a panel with the task, remarks on the player's moves, and their rating.
+//! Draws a puzzle: the board, and a panel with the task, remarks on the player's moves, and their
+//! rating.
 
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
@@ -23,12 +24,18 @@ use crate::tui::{Canvas, Styles, centred};
 const MOST_DOTS: u32 = 10;
 /// The columns that the banner needs to hold the task. In a narrower window the panel holds it.
 const LEAST_WIDTH_FOR_TASK: u16 = 60;
+/// The panel's first section has at least this many rows, so that the rating below it doesn't jump
+/// about as the remarks change.
+const LEAST_ROWS_FOR_REMARKS: u16 = 7;
+/// The rows that the rating needs in large digits: a heading, three rows of digits, and the streak.
+const ROWS_FOR_LARGE_RATING: u16 = 5;
 /// The list of moves is shown only if it has room for its heading and two rows of moves.
 const LEAST_ROWS_FOR_MOVES: u16 = 3;
 
 impl PuzzleScreen {
     pub(super) fn layout(&self, attempt: &Attempt, window: Rect) -> GameLayout {
-        let viewport = self.picker.viewport(&attempt.game, [attempt.puzzle.solver].into_iter());
+        let viewport =
+            self.picker.viewport(&attempt.game, [attempt.puzzle.player_seat].into_iter());
         GameLayout::new(window, &attempt.game, viewport, Beside::Panel)
     }
 
@@ -36,14 +43,15 @@ impl PuzzleScreen {
         let (game, layout) = (&attempt.game, self.layout(attempt, canvas.area()));
         draw_title(canvas, layout.title, game.rules());
         let is_task_in_panel = layout.panel.is_some() && layout.banner.width < LEAST_WIDTH_FOR_TASK;
-        self.draw_banner(canvas, layout.banner, attempt, !is_task_in_panel);
+        let is_task_in_banner = !is_task_in_panel;
+        self.draw_banner(canvas, layout.banner, attempt, is_task_in_banner);
         if let Some(mut area) = layout.panel {
             if layout.title.is_empty() {
                 area = panel::draw_name(canvas, area, game.rules());
             }
             self.draw_panel(canvas, area, attempt, is_task_in_panel);
         } else if let Some(row) = layout.strip {
-            let words = format!("{} · {}", self.heading(attempt), self.standing_in_brief(attempt));
+            let words = format!("{} · {}", self.heading(attempt), self.rating_and_streak(attempt));
             Notice::Report(words.into()).draw(canvas, row);
         }
         draw_keys(canvas, layout.keys, &self.key_hints(attempt));
@@ -65,23 +73,24 @@ impl PuzzleScreen {
         }
     }
 
-    fn draw_banner(&self, canvas: &mut Canvas, area: Rect, attempt: &Attempt, has_task: bool) {
+    fn draw_banner(&self, canvas: &mut Canvas, area: Rect, attempt: &Attempt, shows_task: bool) {
         let (styles, game, palette) = (canvas.styles, &attempt.game, &canvas.styles.palette);
         let (words, colour) = match attempt.stage {
             Stage::Solved => ("★ Solved ★", palette.accent),
             Stage::Revealed => ("The solution", palette.text),
             Stage::Refuted => ("Not that one", palette.warning),
             Stage::Solving | Stage::Waiting => {
-                let seat = game.status().turn().unwrap_or(attempt.puzzle.solver);
+                let seat = game.status().turn().unwrap_or(attempt.puzzle.player_seat);
                 let chip = Look::of(game).colour(styles, seat).chip();
                 let turn = Span::styled(format!(" {} ", words::status_in_full(game)), chip);
                 let task = Span::styled(format!(" {}", attempt.task()), styles.text.bold());
-                let mut line = Line::from_iter([turn].into_iter().chain(has_task.then_some(task)));
+                let mut line =
+                    Line::from_iter([turn].into_iter().chain(shows_task.then_some(task)));
                 line.extend(
                     self.picker.letter.map(|mark| Span::raw(format!(" · placing an {mark}"))),
                 );
                 // If the line is too long, the task matters more than whose turn it is.
-                if has_task && line.width() > area.width.into() {
+                if shows_task && line.width() > area.width.into() {
                     line.spans.remove(0);
                 }
                 return canvas.line(centred(area, area.width, 1), line.centered());
@@ -92,78 +101,89 @@ impl PuzzleScreen {
 
     fn heading(&self, attempt: &Attempt) -> String {
         match attempt.origin {
-            PuzzleOrigin::Fresh => format!("Puzzle {}", self.controller.number()),
+            PuzzleOrigin::Generated => format!("Puzzle {}", self.controller.number()),
             PuzzleOrigin::Daily => format!("Daily, {}", self.controller.plan().today),
             PuzzleOrigin::Mistake { .. } => "From your own game".into(),
         }
     }
 
     /// A line such as "rating 820 (+20) · streak 1".
-    fn standing_in_brief(&self, attempt: &Attempt) -> String {
-        let standing = self.controller.standing();
+    fn rating_and_streak(&self, attempt: &Attempt) -> String {
+        let game_progress = self.controller.game_progress();
         let change =
             attempt.rating_change.map(|points| format!(" ({points:+})")).unwrap_or_default();
-        format!("rating {}{change} · streak {}", standing.rating, standing.streak)
+        format!("rating {}{change} · streak {}", game_progress.rating, game_progress.streak)
     }
 
-    fn draw_panel(&self, canvas: &mut Canvas, area: Rect, attempt: &Attempt, has_task: bool) {
+    fn draw_panel(&self, canvas: &mut Canvas, area: Rect, attempt: &Attempt, shows_task: bool) {
         let (styles, game) = (canvas.styles, &attempt.game);
         let paragraph = |text: Option<Phrase>, style: Style| {
             let text = text.unwrap_or_default().words(Look::of(game).naming());
-            let lines = wrap(&capitalised_if_a_word(&text), area.width);
+            let lines = wrap(&capitalised_if_a_column(&text), area.width);
             lines.into_iter().map(move |line| Line::styled(line, style))
         };
-        let mut lines =
-            Vec::from_iter(paragraph(has_task.then(|| attempt.task().into()), styles.text.bold()));
+        let mut lines = Vec::from_iter(paragraph(
+            shows_task.then(|| attempt.task().into()),
+            styles.text.bold(),
+        ));
         lines.extend(progress(styles, attempt));
         let remark_style = match attempt.stage {
             Stage::Refuted => styles.warning.not_bold(),
             Stage::Revealed => styles.text,
             _ => styles.accent,
         };
-        let next_review = self.controller.next_review().filter(|_| attempt.is_finished());
+        let when_it_comes_back =
+            self.controller.when_it_comes_back().filter(|_| attempt.is_finished());
         let remark_lines: Vec<_> = match &attempt.remark {
             Some(remark) => paragraph(Some(remark.clone()), remark_style).collect(),
             None if attempt.moves_found() > 0 || attempt.stage == Stage::Waiting => Vec::new(),
-            None => paragraph(attempt.background().or(Some(attempt.advice().into())), styles.text)
-                .collect(),
+            None => {
+                let introduction =
+                    attempt.reminder_of_mistake().unwrap_or_else(|| attempt.advice().into());
+                paragraph(Some(introduction), styles.text).collect()
+            }
         };
-        lines.extend((!remark_lines.is_empty()).then(Line::default));
+        if !remark_lines.is_empty() {
+            lines.push(Line::default());
+        }
         lines.extend(
-            remark_lines.into_iter().chain(paragraph(next_review.map(Phrase::from), styles.muted)),
+            remark_lines
+                .into_iter()
+                .chain(paragraph(when_it_comes_back.map(Phrase::from), styles.muted)),
         );
 
-        // This section has at least seven rows, so that the rating below doesn't jump about.
-        let rows = (lines.len() as u16).max(7);
+        let rows = (lines.len() as u16).max(LEAST_ROWS_FOR_REMARKS);
         let (content, rest) = panel::section(canvas, area, &self.heading(attempt), rows);
         canvas.render(content, Text::from(lines));
-        let rest = self.draw_standing(canvas, rest, attempt);
+        let rest = self.draw_rating(canvas, rest, attempt);
         if rest.height >= LEAST_ROWS_FOR_MOVES {
             panel::draw_moves(canvas, rest, game);
         }
     }
 
-    /// Draws the player's rating and streak, in large digits if there is room. Returns the area below.
-    fn draw_standing(&self, canvas: &mut Canvas, area: Rect, attempt: &Attempt) -> Rect {
-        let (styles, standing) = (canvas.styles, self.controller.standing());
-        if area.height < 5 {
+    /// Draws the player's rating and streak, in large digits if there is room. Returns the area
+    /// below.
+    fn draw_rating(&self, canvas: &mut Canvas, area: Rect, attempt: &Attempt) -> Rect {
+        let (styles, game_progress) = (canvas.styles, self.controller.game_progress());
+        if area.height < ROWS_FOR_LARGE_RATING {
             let (row, rest) = panel::section(canvas, area, "You", 1);
-            canvas.line(row, self.standing_in_brief(attempt));
+            canvas.line(row, self.rating_and_streak(attempt));
             return rest;
         }
-        let (content, rest) = panel::section(canvas, area, "Your rating", 4);
+        let (content, rest) =
+            panel::section(canvas, area, "Your rating", ROWS_FOR_LARGE_RATING - 1);
         let [top, streak] = content.layout(&Layout::vertical([Length(3), Length(1)]));
         let [_, number, change] = top.layout(&Layout::horizontal([Length(4), Fill(1), Length(4)]));
-        draw_number(canvas, number, standing.rating, styles.text);
+        draw_number(canvas, number, game_progress.rating, styles.text);
         if let Some(points) = attempt.rating_change {
             let style = if points > 0 { styles.accent } else { styles.warning };
             canvas
                 .line(centred(change, change.width, 1), Line::styled(format!("{points:+}"), style));
         }
-        let style = if standing.streak > 0 { styles.accent } else { styles.muted };
+        let style = if game_progress.streak > 0 { styles.accent } else { styles.muted };
         let line = Line::from(vec![
-            Span::styled(format!("Streak {}", standing.streak), style),
-            Span::styled(format!(" · best {}", standing.best_streak), styles.muted),
+            Span::styled(format!("Streak {}", game_progress.streak), style),
+            Span::styled(format!(" · best {}", game_progress.best_streak), styles.muted),
         ]);
         canvas.line(streak, line.centered());
         rest
@@ -172,7 +192,9 @@ impl PuzzleScreen {
     /// The row under the board.
     fn message(&self, attempt: &Attempt, has_panel: bool) -> Notice {
         let game = &attempt.game;
-        let remark = attempt.remark.clone().or(attempt.background()).filter(|_| !has_panel);
+        // If there is a panel, the remark is shown there instead.
+        let remark =
+            if has_panel { None } else { attempt.remark.clone().or(attempt.reminder_of_mistake()) };
         match (&self.problem, remark, game.history().last()) {
             (Some(problem), ..) => Notice::Problem(problem.clone()),
             (_, Some(words), _) => Notice::Advice(words),
@@ -203,14 +225,17 @@ impl PuzzleScreen {
         [for_this_stage, &[("Esc", "menu"), ("?", "help"), ("q", "quit")]].concat()
     }
 
-    /// Draws the page for when a puzzle is still being made, or there are no more, or making one failed.
+    /// Draws the page for when a puzzle is still being made, or there are no more, or making one
+    /// failed.
     pub(super) fn draw_without_puzzle(&self, canvas: &mut Canvas, state: &PuzzleState) {
         let (styles, source) = (canvas.styles, &self.controller.plan().source);
         let (words, style) = match (state, source) {
             (PuzzleState::Failed(why), _) => (format!("{}.", capitalised(why)), styles.text),
             (PuzzleState::Ended, _) => ("That was the last puzzle.".into(), styles.text),
-            (_, PuzzleSource::Mine(_)) => ("Looking through your games…".into(), styles.muted),
-            (_, PuzzleSource::Fresh(_)) => ("Making a puzzle…".into(), styles.muted),
+            (_, PuzzleSource::OwnMistakes { .. }) => {
+                ("Looking through your games…".into(), styles.muted)
+            }
+            (_, PuzzleSource::Generated(_)) => ("Making a puzzle…".into(), styles.muted),
         };
         draw_page(canvas, "Puzzles", &[("Esc", "menu"), ("q", "quit")]);
         canvas.paragraph(centred(page_body(canvas.area()), 56, 3), &words, style);
@@ -219,13 +244,17 @@ impl PuzzleScreen {
 
 /// Capitalises a sentence that begins with a move such as "column 4". A cell such as "b4" must stay
 /// in lower case.
-fn capitalised_if_a_word(text: &str) -> String {
+fn capitalised_if_a_column(text: &str) -> String {
     if text.starts_with("column ") { capitalised(text) } else { text.into() }
 }
 
-/// A dot for each move of a win, filled once it is found, and the puzzle's own rating.
+/// A line with a dot for each move of a win, filled once it is found, and the puzzle's own rating.
+/// A puzzle from the player's own mistake isn't rated, and has no such line.
 fn progress(styles: &Styles, attempt: &Attempt) -> Option<Line<'static>> {
     let Attempt { puzzle, origin, .. } = attempt;
+    if matches!(origin, PuzzleOrigin::Mistake { .. }) {
+        return None;
+    }
     let mut line = Line::default();
     if let Goal::Win { moves: moves @ ..=MOST_DOTS, .. } = puzzle.goal {
         let found = attempt.moves_found();
@@ -236,7 +265,7 @@ fn progress(styles: &Styles, attempt: &Attempt) -> Option<Line<'static>> {
         ));
     }
     line.push_span(Span::styled(format!("rated {}", puzzle.rating), styles.muted));
-    (!matches!(origin, PuzzleOrigin::Mistake { .. })).then_some(line)
+    Some(line)
 }
 
 /// The hint for a command: its `key`, or the `word` to type if `letter` would begin a move here.
@@ -246,21 +275,22 @@ fn key_or_word(attempt: &Attempt, letter: char, key: KeyHint, word: KeyHint) -> 
 
 /// The help's keys at this stage of the puzzle.
 pub(super) fn help(attempt: &Attempt) -> Vec<KeyHint> {
-    let (rules, is_open) = (attempt.game.rules(), !attempt.is_finished());
+    let (rules, is_solving) = (attempt.game.rules(), !attempt.is_finished());
     let key_or_typed =
         |letter, key, word, meaning| key_or_word(attempt, letter, (key, meaning), (word, meaning));
+    // Each row comes with the condition under which it is shown.
     let keys = [
         (true, ("Puzzles", "Any move that is as good counts. Only your first try is rated.")),
-        (is_open, ("arrows, hjkl", "move the cursor")),
-        (is_open && rules.has_choice_of_mark(), ("x, o", "pick the mark to place")),
-        (is_open, ("Enter, Space", "play; or click, or type the move")),
-        (is_open, key_or_typed('t', "t", ":hint", "show the next move, which counts as a miss")),
-        (is_open, key_or_typed('v', "v", ":solution", "play out the solution, which does too")),
-        (is_open, key_or_typed('u', "u", ":retry", "take back a wrong move")),
-        (is_open, key_or_typed('n', "n", ":next", "go on to another puzzle")),
-        (!is_open, ("Enter, n", "the next puzzle")),
-        (!is_open, ("x", "open it on the analysis board")),
-        (!is_open, ("u, v", "solve it again, see the solution")),
+        (is_solving, ("arrows, hjkl", "move the cursor")),
+        (is_solving && rules.has_choice_of_mark(), ("x, o", "pick the mark to place")),
+        (is_solving, ("Enter, Space", "play; or click, or type the move")),
+        (is_solving, key_or_typed('t', "t", ":hint", "show the next move, which counts as a miss")),
+        (is_solving, key_or_typed('v', "v", ":solution", "play out the solution, which does too")),
+        (is_solving, key_or_typed('u', "u", ":retry", "take back a wrong move")),
+        (is_solving, key_or_typed('n', "n", ":next", "go on to another puzzle")),
+        (!is_solving, ("Enter, n", "the next puzzle")),
+        (!is_solving, ("x", "open it on the analysis board")),
+        (!is_solving, ("u, v", "solve it again, see the solution")),
         (rules.board_kind() == BoardKind::Pieces, ("z", "turn the board")),
         (true, ("Esc, q", "menu, quit")),
     ];
