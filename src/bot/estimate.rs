@@ -1,7 +1,7 @@
 //! Who seems to stand better in a position that is not proven, on one scale for every game.
 //!
-//! This is the coach's way into the searches. It uses a specialist's neural network where the game
-//! has one, and the general search otherwise.
+//! The coach, which reviews a player's moves, gets its estimates from here. They come from a
+//! specialist's neural network where the game has one, and from the general search otherwise.
 
 use std::time::Instant;
 
@@ -17,8 +17,8 @@ pub(crate) type Lead = f32;
 
 /// The general search's score that makes a lead of 0.5.
 const HALF_LEAD_SCORE: Score = 250;
-/// A network's score that makes a lead of 0.5. It is higher, because a network is surer of its
-/// advantage than a person has reason to be.
+/// A network's score that makes a lead of 0.5. It is higher than [`HALF_LEAD_SCORE`], because a
+/// network turns an advantage into a win more reliably than a person does.
 const HALF_LEAD_NETWORK_SCORE: Score = 500;
 /// The largest lead that an estimate may have.
 const NEARLY_WON: Lead = 0.99;
@@ -34,8 +34,9 @@ fn lead_from_network_score(score: Score) -> Lead {
 /// Converts a lead to the number that people see. In a game with a network, that is the chance of
 /// winning minus the chance of losing. In other games the lead is shown as it is.
 ///
-/// The conversion makes all large leads look alike, so compare moves before it. In gomoku, X is so
-/// far ahead from the start that none of O's mistakes would show afterwards.
+/// The conversion makes all large leads look alike, so moves must be compared by their unconverted
+/// leads. In gomoku, X is so far ahead from the start that none of O's mistakes would show in the
+/// converted ones.
 pub(crate) fn calibrated(game: &Game, lead: Lead) -> Lead {
     if !specialists::has_network(game.rules()) {
         return lead;
@@ -43,6 +44,7 @@ pub(crate) fn calibrated(game: &Game, lead: Lead) -> Lead {
     // This inverts `lead_from_network_score`.
     let score = HALF_LEAD_NETWORK_SCORE as f32 * lead / (1.0 - lead.abs());
     let log_odds = score / specialists::ODDS as f32;
+    // With a chance `p` of winning, this hyperbolic tangent equals `p - (1 - p)`.
     (log_odds / 2.0).tanh() * NEARLY_WON
 }
 
@@ -68,7 +70,8 @@ fn if_completed<T>(
     search: impl FnOnce(&Budget) -> Option<T>,
 ) -> Option<T> {
     let started = Instant::now();
-    search(&budget.clone().with_depth(depth)).filter(|_| !budget.is_spent(started))
+    let result = search(&budget.clone().with_depth(depth));
+    if budget.is_spent(started) { None } else { result }
 }
 
 /// The mover's lead and its best move, by a search of `depth` plies. `None` if the game is over or
@@ -90,9 +93,10 @@ pub(crate) fn of_move(game: &Game, mv: Move, depth: u32, budget: &Budget) -> Opt
     let mut after = game.clone();
     after.play(mv).ok()?;
     if_completed(depth, budget, |budget| {
+        let reply_depth = depth.max(2) - 1;
         if let Status::Turn(_) = after.status()
             && let Some(reply) =
-                specialists::assess(&after, &budget.clone().with_depth(depth.max(2) - 1))
+                specialists::assess(&after, &budget.clone().with_depth(reply_depth))
         {
             return Some(lead_from_network_score(-reply.score));
         }
@@ -105,7 +109,8 @@ pub(crate) fn line(game: &Game, depth: u32, budget: &Budget) -> Vec<Move> {
     let (started, mut game) = (Instant::now(), game.clone());
     let play_best = |depth| {
         let (_, best) = of_position(&game, depth, &budget.left_since(started))?;
-        game.play(best).ok().map(|_| best)
+        game.play(best).ok()?;
+        Some(best)
     };
     (1..=depth).rev().map_while(play_best).collect()
 }

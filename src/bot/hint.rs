@@ -1,4 +1,4 @@
-//! A hint: a move, with a reason that is true.
+//! Gives a hint: a suggested move, and a reason for it that claims nothing unproven.
 
 use std::time::{Duration, Instant};
 
@@ -55,7 +55,7 @@ pub fn advise(
     // The model is made first, so that the time for making it comes out of the search's time.
     let started = Instant::now();
     let (mut model, turn) = model_of(game).ok_or(NoMove::GameOver)?;
-    let setting_up = started.elapsed();
+    let time_to_make_a_model = started.elapsed();
     let for_the_move = budget.share(SHARE_FOR_THE_MOVE).left_since(started);
     let suggestion = level.strategy(seed).choose(game, &for_the_move)?;
 
@@ -67,13 +67,15 @@ pub fn advise(
     // The solver begins by making a model of its own, and can't be interrupted meanwhile. So it is
     // asked only if there is time for that.
     let left = budget.left_since(started);
-    let has_time = !budget.is_spent(started) && left.time().is_none_or(|time| time > setting_up);
+    let has_time =
+        !budget.is_spent(started) && left.time().is_none_or(|time| time > time_to_make_a_model);
     let reason = reason_for(game, suggestion, remark, level, has_time.then_some(&left));
     Ok(Advice { suggestion, reason })
 }
 
-/// The reason for a move that doesn't win at once. That it is forced comes first, then a proven
-/// result, and last the `remark` that describes it. Without a `budget`, nothing is proven.
+/// The reason for a move that doesn't win at once. If the move is forced, the reason says so.
+/// Otherwise it gives the move's proven result or, failing that, the `remark` that describes the
+/// move. Without a `budget`, the solver isn't asked.
 fn reason_for(
     game: &Game,
     mv: Move,
@@ -91,9 +93,10 @@ fn reason_for(
         let is_lost = budget.is_some_and(|budget| is_plainly_lost(solver, game, level, budget));
         return if is_lost { format!("{words}, but the game is lost") } else { words.to_string() };
     }
-    let proven = budget
-        .filter(|_| level == Level::Expert)
-        .and_then(|budget| proven_reason(solver, game, mv, budget));
+    let proven = match budget {
+        Some(budget) if level == Level::Expert => proven_reason(solver, game, mv, budget),
+        _ => None,
+    };
     match (remark, proven) {
         (Remark::Strong(words), Some((Verdict::Win, result))) => format!("{words} and {result}"),
         (_, Some((_, result))) => result,
@@ -123,7 +126,7 @@ fn proven_reason(
 ) -> Option<(Verdict, String)> {
     let started = Instant::now();
     let left = || budget.left_since(started);
-    // The verdict comes first, since a distance can take all the time that there is.
+    // The verdict is proven first, since finding the distance to the end can use up all the time.
     let proof = solver.solve_move(game, mv, Aim::Verdict, budget)?;
     let words = match proof.verdict {
         Verdict::Win => {

@@ -13,7 +13,7 @@ pub struct Budget {
     time: Option<Duration>,
     /// In a game on a clock, the extra time that a search may add to `time` in a critical position.
     reserve: Option<Duration>,
-    /// In plies.
+    /// The deepest that a search may go, in plies.
     depth: Option<u32>,
     threads: usize,
     /// The most bytes for a bot's tables.
@@ -24,7 +24,8 @@ pub struct Budget {
 }
 
 impl Budget {
-    /// On a clock, a critical move may take this many times as long as an ordinary one.
+    /// In a game on a clock, a move in a critical position may take this many times as long as an
+    /// ordinary move.
     pub(crate) const CRITICAL: u32 = 3;
 
     /// No limit of time or depth.
@@ -46,7 +47,8 @@ impl Budget {
     }
 
     /// Caps the depth, in plies. Forced sequences are still followed to their end. Most of the fast
-    /// solvers search to the end of the game or not at all, so a cap leaves them out.
+    /// solvers can only search to the end of the game, so they aren't used when the depth is
+    /// capped.
     pub fn with_depth(self, plies: u32) -> Self {
         Self { depth: Some(plies), ..self }
     }
@@ -91,18 +93,18 @@ impl Budget {
     }
 
     /// Sets the time for a move on a clock, where time that is saved can be used later. The move
-    /// should take about `usual`, and may take up to `most`. A cap on time that is already set
-    /// still holds.
+    /// should take about `usual`, and may take up to `most`. The difference becomes the reserve. A
+    /// cap on time that is already set still holds.
     pub(crate) fn paced(self, usual: Duration, most: Duration) -> Self {
         let most = self.time.map_or(most, |cap| cap.min(most));
         let reserve = most.checked_sub(usual).filter(|reserve| !reserve.is_zero());
         Self { time: Some(usual.min(most)), reserve, ..self }
     }
 
-    /// The time for an ordinary move. `None` unless [`Self::paced`] allowed more for a critical
-    /// one.
+    /// The time for an ordinary move, if the budget also has a reserve for a critical one. Only
+    /// [`Self::paced`] sets a reserve.
     pub(crate) fn usual_time(&self) -> Option<Duration> {
-        self.reserve.and(self.time)
+        if self.reserve.is_some() { self.time } else { None }
     }
 
     /// The hard deadline for a search that decides for itself when to stop. It is the time plus the
@@ -111,7 +113,8 @@ impl Budget {
     pub(crate) fn at_the_latest(&self) -> Self {
         let latest = |time: Duration| {
             let time = time.saturating_add(self.reserve.unwrap_or_default());
-            time - (time / 50 + Duration::from_micros(500)).min(time / 4)
+            let margin = (time / 50 + Duration::from_micros(500)).min(time / 4);
+            time - margin
         };
         Self { time: self.time.map(latest), reserve: None, ..self.clone() }
     }
@@ -124,7 +127,7 @@ impl Budget {
         self.memory
     }
 
-    /// Whether nobody wants the answer any more, not even the best so far.
+    /// Whether the search was cancelled, which means that its answer will be thrown away.
     pub(crate) fn is_cancelled(&self) -> bool {
         self.stop.is_cancelled()
     }

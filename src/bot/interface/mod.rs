@@ -1,5 +1,5 @@
-//! What every part of `bot` is written against: [`Strategy`], [`Prover`], [`Proof`], the [`Budget`]
-//! that limits them, and the source of random numbers.
+//! The traits and types that every part of `bot` shares: [`Strategy`], [`Prover`], [`Proof`], the
+//! [`Budget`] that limits a search, and the source of random numbers.
 //!
 //! Throughout `bot`, a *ply* is one move by one seat, and the *mover* is the seat whose turn it is.
 
@@ -22,13 +22,14 @@ pub trait Strategy: Send {
     /// Picks a legal move for the seat whose turn it is, within `budget`.
     fn choose(&mut self, game: &Game, budget: &Budget) -> Result<Move, NoMove>;
 
-    /// Takes a step of the swap2 opening, in a game for two who take turns to place a stone.
+    /// Takes a step of the swap2 opening, in a game for two who take turns to place a stone. In
+    /// swap2 one player, the opener, places the first stones, and the other picks a side.
     ///
-    /// | Stones in `game` | The answer |
+    /// | Stones in `game` | The stones to return |
     /// |---|---|
     /// | None | Three: X, O, X |
     /// | Three | None, to take X. One, to take O and play it. Or two, which leave the choice to the opener |
-    /// | Five | None or one, as with three |
+    /// | Five | None, to take X. Or one, to take O and play it |
     ///
     /// By default it offers stones that favour neither side, and takes the side that stands better,
     /// as [`Level::Expert`] does. If that side is O, [`Self::choose`] makes the move.
@@ -50,7 +51,7 @@ pub trait Strategy: Send {
         // The expert may also think about O's move, which is thrown away, so its time is capped.
         let stones = expert.swap2(game, &budget.share(0.5).at_most(MOST_TIME_TO_PICK_A_SIDE))?;
         match stones[..] {
-            // The expert would take O. Playing O's stone is this strategy's own job.
+            // One stone means that the expert would take O. This strategy chooses its own stone.
             [_] => Ok(vec![self.choose(game, &budget.left_since(started))?]),
             _ => Ok(stones),
         }
@@ -141,8 +142,8 @@ pub(crate) trait Prover: Send {
     fn prove(&mut self, game: &Game, aim: Aim, stop: &StopCheck) -> Option<Proof>;
 }
 
-/// The bots' random number generator. It is a named algorithm, because `StdRng` may change between
-/// versions of rand, and a seed would then give other games.
+/// The bots' random number generator. It is a fixed algorithm and not `StdRng`, which may change
+/// between versions of rand, so that the same seed would give different games.
 pub(crate) type BotRng = Xoshiro256PlusPlus;
 
 /// A generator that starts from `seed`, or from a random seed if there is none.

@@ -20,7 +20,8 @@ pub(crate) struct StopCheck {
     nodes: u64,
     /// The value of `nodes` when it was last added to `total`.
     added_to_total: u64,
-    /// The nodes of this check and all its forks. Another thread may show it as progress.
+    /// The nodes counted by this check and all its [forks](Self::fork). Another thread may show
+    /// the number as progress.
     total: Arc<AtomicU64>,
     /// The search is interrupted when `total` reaches this.
     total_limit: u64,
@@ -101,11 +102,15 @@ impl StopCheck {
     #[inline(always)]
     pub(crate) fn count_up_to(&mut self, nodes: u64) -> Result<(), Interrupted> {
         self.nodes = nodes;
-        if nodes - self.added_to_total < self.interval { Ok(()) } else { self.check() }
+        if nodes - self.added_to_total < self.interval {
+            Ok(())
+        } else {
+            self.update_total_and_check()
+        }
     }
 
     #[cold]
-    fn check(&mut self) -> Result<(), Interrupted> {
+    fn update_total_and_check(&mut self) -> Result<(), Interrupted> {
         self.add_to_total();
         if self.is_spent() { Err(Interrupted) } else { Ok(()) }
     }

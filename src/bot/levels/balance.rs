@@ -13,8 +13,12 @@ use crate::session::Swap2;
 /// The most plies for which the general search judges a position. After three stones on 3×3, that
 /// reaches the end of the game.
 const GENERAL_DEPTH: u32 = 6;
-/// How far from 0 the score of the first opening that is tried may be.
+/// An opening counts as balanced if its score is within a margin of 0. This is the margin for the
+/// first opening that is tried.
 const FIRST_MARGIN: Score = 50;
+/// The plies of the quick search that screens an opening, and of the one that then judges it.
+const SCREENING_DEPTH: u32 = 2;
+const JUDGING_DEPTH: u32 = 8;
 
 /// Plays `plies` random moves from `start`, such that a search finds the result balanced, or as
 /// balanced as the game allows. `None` if that many moves always end the game.
@@ -35,8 +39,8 @@ pub(crate) fn balanced_opening(
         let (_, game) = random_stones(start, plies, &mut rng);
         // A shallow search with twice the margin rejects most openings cheaply.
         let is_balanced = !game.status().is_over()
-            && imbalance(&game, 2) / 2 <= margin
-            && imbalance(&game, 8) <= margin;
+            && imbalance(&game, SCREENING_DEPTH) / 2 <= margin
+            && imbalance(&game, JUDGING_DEPTH) <= margin;
         is_balanced.then_some(game)
     })
 }

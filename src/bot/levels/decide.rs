@@ -15,9 +15,9 @@ pub(crate) fn decide(
 ) -> Result<Vec<Decision>, NoMove> {
     let Some(stage) = stage else { return Ok(vec![Decision::Play(bot.choose(game, budget)?)]) };
     let stones = match stage {
-        // Only some of the three opening stones are down, as when a game was saved between a bot's
-        // stones. `Strategy::swap2` can't be asked about that, so place the rest here.
-        Stage::Place { left: left @ ..3 } => {
+        // Some of the three opening stones are already placed, as when a game was saved between a
+        // bot's stones. `Strategy::swap2` doesn't handle that case, so the rest are chosen here.
+        Stage::Place { left } if left < 3 => {
             balanced_stones(game, left, budget, &mut seeded_rng(None))
         }
         _ => bot.swap2(game, budget)?,

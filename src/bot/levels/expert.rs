@@ -16,7 +16,7 @@ use crate::engine::{Game, Move, Rules};
 /// With at most this many free cells, the general search reaches the end of a plain game at once.
 /// It is then preferred to the solver, because it finds all the best moves and can vary among them.
 const SEARCHABLE_CELLS: usize = 11;
-/// The most bytes for the solver's tables, and again for a specialist's.
+/// The most bytes for the solver's tables. A specialist's tables may take as many again.
 const MEMORY: usize = 64 << 20;
 /// The share of a move's time that the solver gets. If it fails, the search needs the rest.
 const SOLVER_TIME_SHARE: f64 = 0.6;
@@ -29,7 +29,7 @@ pub(super) struct Expert {
     solver: Solver,
     /// The bytes that `solver` was allowed when it was made.
     solver_memory: usize,
-    /// The rules of the last game that it was asked about, and their specialist if they have one.
+    /// The rules of the latest game in which this bot moved, and their specialist, if any.
     specialist: Option<(Rules, Option<specialists::Player>)>,
 }
 
@@ -58,8 +58,8 @@ impl Expert {
         // In a variant, marks may vanish or there may be two to choose from, so the search doesn't
         // soon reach the end even when few cells are free.
         let fewest_cells = if grid.is_plain() { SEARCHABLE_CELLS + 1 } else { 1 };
-        if !(fewest_cells..=SOLVABLE_CELLS).contains(&free_cells(game)) || budget.depth().is_some()
-        {
+        let suits_the_solver = (fewest_cells..=SOLVABLE_CELLS).contains(&free_cells(game));
+        if !suits_the_solver || budget.depth().is_some() {
             return None;
         }
         let memory = MEMORY.min(budget.memory());
@@ -79,13 +79,17 @@ impl Expert {
     /// win as soon, or they also draw. `None` if none is found in time.
     fn equally_good_move(&mut self, proof: Proof, game: &Game, budget: &Budget) -> Option<Move> {
         let started = Instant::now();
-        // A cap on depth is the cheap way to ask whether a move wins as soon. The prover for
-        // vanishing marks refuses such a cap, but it knows every distance, so those are compared.
+        // The cheap way to ask whether a move wins as soon as the best is to cap the solver's
+        // depth. The prover for vanishing marks (the rule `keep`) refuses such a cap. But it knows
+        // the distance of every win, so in its games the distances are compared.
         let compares_distances = game.rules().as_grid()?.variations.keep.is_some();
         let aim = if compares_distances { Aim::Distance } else { Aim::Verdict };
         let (mut moves, budget) = match proof.verdict() {
             Verdict::Win if compares_distances => (game.legal_moves(), budget.clone()),
-            Verdict::Win => (game.legal_moves(), budget.clone().with_depth(proof.plies()? - 1)),
+            Verdict::Win => {
+                let plies_after_the_move = proof.plies()? - 1;
+                (game.legal_moves(), budget.clone().with_depth(plies_after_the_move))
+            }
             // Most moves may draw, but only the strong ones give the rival a chance to go wrong.
             _ => {
                 let settings = SearchSettings { depth: 2, ..NEARLY_BEST };
@@ -125,6 +129,7 @@ impl Strategy for Expert {
 
     fn swap2(&mut self, game: &Game, budget: &Budget) -> Result<Vec<Move>, NoMove> {
         let rng = seeded_rng(Some(self.rng.random()));
-        swap2::answer(self, rng, u32::MAX, game, budget)
+        let any_depth = u32::MAX;
+        swap2::answer(self, rng, any_depth, game, budget)
     }
 }

@@ -36,7 +36,9 @@ impl Level {
     /// ```
     pub fn strategy(self, seed: Option<u64>) -> Box<dyn Strategy> {
         let rng = seeded_rng(seed);
-        // `SearchSettings` explains the first three columns, and `LimitedSearch` the last.
+        // The bot looks `depth` plies ahead, and further along threats if it `follows_threats`. It
+        // can't tell apart moves whose scores are within `tolerance`, and it overlooks the others'
+        // threats on `careless_share` of its moves.
         let (depth, follows_threats, tolerance, careless_share) = match self {
             Self::Random => return Box::new(Random(rng)),
             Self::Beginner => (1, false, 600, 0.85),
@@ -64,7 +66,8 @@ impl Strategy for Random {
 
     fn swap2(&mut self, game: &Game, budget: &Budget) -> Result<Vec<Move>, NoMove> {
         let rng = seeded_rng(Some(self.0.random()));
-        swap2::answer(self, rng, 1, game, budget)
+        let depth = 1;
+        swap2::answer(self, rng, depth, game, budget)
     }
 }
 
@@ -87,12 +90,14 @@ impl Strategy for LimitedSearch {
 
     fn swap2(&mut self, game: &Game, budget: &Budget) -> Result<Vec<Move>, NoMove> {
         let rng = seeded_rng(Some(self.rng.random()));
-        swap2::answer(self, rng, u32::from(self.settings.depth) + 1, game, budget)
+        let depth = u32::from(self.settings.depth) + 1;
+        swap2::answer(self, rng, depth, game, budget)
     }
 }
 
-/// The `adaptive` level. Its strength is the budget's rung, which is either one of the other levels
-/// or lies between two. In between, it picks one of the two at random for each move.
+/// The `adaptive` level. The budget gives its strength as a *rung* on a ladder of the other levels.
+/// A rung is either one level or lies between two, and then each move is made by one of the two,
+/// picked at random.
 struct Adaptive {
     rng: BotRng,
     /// A bot for each level that has been needed so far.
@@ -100,7 +105,7 @@ struct Adaptive {
 }
 
 impl Adaptive {
-    fn bot(&mut self, budget: &Budget) -> &mut Box<dyn Strategy> {
+    fn bot_for_this_move(&mut self, budget: &Budget) -> &mut Box<dyn Strategy> {
         let level = budget.rung().levels()[self.rng.random_range(..2usize)];
         self.bots.entry(level).or_insert_with(|| level.strategy(Some(self.rng.random())))
     }
@@ -108,10 +113,10 @@ impl Adaptive {
 
 impl Strategy for Adaptive {
     fn choose(&mut self, game: &Game, budget: &Budget) -> Result<Move, NoMove> {
-        self.bot(budget).choose(game, budget)
+        self.bot_for_this_move(budget).choose(game, budget)
     }
 
     fn swap2(&mut self, game: &Game, budget: &Budget) -> Result<Vec<Move>, NoMove> {
-        self.bot(budget).swap2(game, budget)
+        self.bot_for_this_move(budget).swap2(game, budget)
     }
 }

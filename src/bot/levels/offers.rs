@@ -13,6 +13,7 @@ use crate::engine::{BoardKind, Game, Seat};
 const MOST_TIME: Duration = Duration::from_millis(600);
 /// The most bytes for the solver's tables.
 const SOLVER_MEMORY: usize = 16 << 20;
+/// The search that judges a position which the solver can't prove.
 const SETTINGS: SearchSettings = SearchSettings { depth: 4, ..SearchSettings::JUDGING };
 /// The score of a chess player who is a piece down, in hundredths of a pawn.
 const HOPELESS_IN_CHESS: Score = -280;
@@ -38,13 +39,16 @@ fn has_nothing_to_play_for(game: &Game, seat: Seat, budget: &Budget) -> bool {
         return verdict == Verdict::Loss || (verdict == Verdict::Draw && is_late(game));
     }
     let Some(result) = analyse(game, SETTINGS, &budget.left_since(started)) else { return true };
-    // The search's score is the mover's.
-    let score = match turn.standing.playing.len() {
-        _ if turn.seat == seat => result.score,
-        2 => -result.score,
-        // Among more than two, the mover's score says something about `seat` only if it is a win.
-        _ if result.score >= DECISIVE => -result.score,
-        _ => model.estimate(seat, turn),
+    // The search scores the position for the mover, who may not be `seat`.
+    let has_one_rival = turn.standing.playing.len() == 2;
+    let mover_wins = result.score >= DECISIVE;
+    let score = if turn.seat == seat {
+        result.score
+    } else if has_one_rival || mover_wins {
+        -result.score
+    } else {
+        // Among more than two seats, the mover's estimate doesn't tell how `seat` stands.
+        model.estimate(seat, turn)
     };
     let is_chess = game.rules().board_kind() == BoardKind::Pieces;
     let hopeless = if is_chess { HOPELESS_IN_CHESS } else { -DECISIVE };
@@ -68,6 +72,7 @@ mod tests {
 
     #[test]
     fn a_bot_accepts_only_when_it_has_nothing_to_play_for() {
+        // The preset, the moves played, and whether the first and the second seat accept.
         let cases = [
             ("classic", "b2 a1", [false, false]),
             ("classic", "b2 b1", [false, true]),
@@ -80,6 +85,7 @@ mod tests {
         for (name, moves, answers) in cases {
             let mut game = Game::new(Rules::preset(name).unwrap());
             game.play_list(moves).unwrap();
+            // Nine plies reach the end of any game on 3×3.
             let budget = Budget::unlimited().with_depth(if name == "classic" { 9 } else { 4 });
             let accepts = [Seat::FIRST, Seat::SECOND]
                 .map(|seat| has_nothing_to_play_for(&game, seat, &budget));

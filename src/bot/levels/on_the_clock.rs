@@ -6,14 +6,15 @@ use crate::bot::interface::Budget;
 use crate::engine::{BoardKind, Game};
 use crate::session::{Clocks, MatchState, TimeControl};
 
-/// What a move may take beyond its budget: to set up, to stop, and to reach the table.
+/// The time that a move may take beyond its budget: to set up the search, to stop it, and to hand
+/// the move to the game.
 const OVERHEAD: Duration = Duration::from_millis(25);
 /// A bot always keeps time for this many more turns, unless the board will be full before that.
 const TURNS_TO_PLAN_FOR: u32 = 25;
 
 impl Budget {
-    /// Adapts this budget to the next move of `game`: it takes the match's rung for the `adaptive`
-    /// level, and a share of the time on the mover's clock.
+    /// Adapts this budget to the next move of `game`. The result has a share of the time on the
+    /// mover's clock, and the match's rung, which is the strength of the `adaptive` level.
     pub(crate) fn in_match(self, state: &MatchState, game: &Game) -> Self {
         let budget = self.with_rung(state.rung);
         match state.clocks.as_ref().map(|clocks| time_for_a_move(clocks, game)) {
@@ -30,15 +31,17 @@ impl Budget {
 fn time_for_a_move(clocks: &Clocks, game: &Game) -> [Duration; 2] {
     let seat = game.status().turn();
     let left = seat.map_or(Duration::ZERO, |seat| clocks.left()[seat.index()]);
-    let shares = match clocks.control {
+    let usual_and_most = match clocks.control {
+        // Time that is left over from a move is lost, so every move gets the same.
         TimeControl::Move(_) => [left * 3 / 4; 2],
         TimeControl::Game { increment, .. } => {
             // An even share of the clock, and most of the increment that the move will earn.
             let usual = (left / moves_to_come(game).max(2) + increment * 3 / 4).min(left / 2);
-            [usual, (usual * Budget::CRITICAL).min(left / 4).max(usual)]
+            let most = (usual * Budget::CRITICAL).min(left / 4).max(usual);
+            [usual, most]
         }
     };
-    shares.map(|share| share.saturating_sub(OVERHEAD))
+    usual_and_most.map(|time| time.saturating_sub(OVERHEAD))
 }
 
 /// The number of moves that the mover must keep time for. Each mark of a turn is a move, as it is
@@ -48,12 +51,14 @@ fn moves_to_come(game: &Game) -> u32 {
     let variations = rules.as_grid().map(|grid| &grid.variations);
     let per_turn = variations.map_or(1, |variations| u32::from(variations.turns.each));
     let marks_vanish = variations.is_some_and(|variations| variations.keep.is_some());
-    if marks_vanish || rules.board_kind() == BoardKind::Pieces {
+    let board_never_fills = marks_vanish || rules.board_kind() == BoardKind::Pieces;
+    if board_never_fills {
         return TURNS_TO_PLAN_FOR * per_turn;
     }
     let blocked = variations.map_or(0, |variations| variations.blocked.len());
     let free = rules.size().area().saturating_sub(blocked + game.plies());
-    (free as u32).div_ceil(per_turn * u32::from(rules.players())).min(TURNS_TO_PLAN_FOR) * per_turn
+    let turns_until_full = (free as u32).div_ceil(per_turn * u32::from(rules.players()));
+    turns_until_full.min(TURNS_TO_PLAN_FOR) * per_turn
 }
 
 #[cfg(test)]
@@ -61,6 +66,7 @@ mod tests {
     use super::*;
     use crate::engine::{Rules, Seat};
 
+    /// The game after `moves`, under the rule file that has these `keys`.
     fn game_after(keys: &str, moves: &str) -> Game {
         let mut game = Game::new(Rules::parse(format!("{{{keys}}}")).unwrap());
         game.play_list(moves).unwrap();
@@ -79,6 +85,7 @@ mod tests {
 
     #[test]
     fn a_bot_keeps_time_for_each_mark_of_its_turns() {
+        // The rules, the moves played, and the number of moves that the mover keeps time for.
         let cases = [
             ("size: 19, win: {line: 6}", "", TURNS_TO_PLAN_FOR),
             ("size: 19, per_turn: 2, first_turn: 1, win: {line: 6}", "j10", 2 * TURNS_TO_PLAN_FOR),
@@ -96,8 +103,9 @@ mod tests {
     #[test]
     fn a_bot_that_overruns_every_budget_still_never_runs_out() {
         for control in ["0.2+0", "0.02+0.1", "3+2", "0.2s"] {
-            overrun_a_hundred_moves(control, false);
-            overrun_a_hundred_moves(control, true);
+            for is_critical in [false, true] {
+                overrun_a_hundred_moves(control, is_critical);
+            }
         }
     }
 
@@ -112,6 +120,8 @@ mod tests {
         for _ in 0..100 {
             let [usual, most] = time_for_a_move(&clocks, &game);
             let time = if is_critical { most } else { usual };
+            // Even a move with no time takes a moment. Any other overruns its budget by a tenth,
+            // and by most of the overhead.
             let taken = if usual.is_zero() {
                 Duration::from_millis(2)
             } else {

@@ -11,9 +11,19 @@ use crate::engine::{Game, Move};
 
 /// A score within this distance of 0 favours neither side.
 const BALANCED: Score = 25;
-/// The rounds in which random offers are judged. Each has the number of offers that it keeps, and
-/// the most plies that it searches.
-const ROUNDS: [(usize, u32); 3] = [(64, 4), (12, 10), (4, u32::MAX)];
+/// The rounds in which random offers of stones are judged.
+const ROUNDS: [Round; 3] = [
+    Round { offers: 64, depth: 4 },
+    Round { offers: 12, depth: 10 },
+    Round { offers: 4, depth: u32::MAX },
+];
+
+struct Round {
+    /// How many of the best offers so far the round judges.
+    offers: usize,
+    /// The most plies for which it searches each of them.
+    depth: u32,
+}
 
 /// Implements [`Strategy::swap2`] for `bot`, with searches of at most `depth` plies. If the answer
 /// is to take O, `bot` chooses O's move.
@@ -55,22 +65,24 @@ pub(super) fn balanced_stones(
 ) -> Vec<Move> {
     let started = Instant::now();
     let mut offers = vec![random_stones(game, count, rng)];
-    while offers.len() < ROUNDS[0].0 && !budget.share(0.1).is_spent(started) {
+    while offers.len() < ROUNDS[0].offers && !budget.share(0.1).is_spent(started) {
         offers.push(random_stones(game, count, rng));
     }
-    for (round, (kept, depth)) in ROUNDS.into_iter().enumerate() {
-        offers.truncate(kept);
+    for (rounds_done, round) in ROUNDS.iter().enumerate() {
+        offers.truncate(round.offers);
         // The time that is left is split evenly among the remaining rounds, and then the offers.
-        let share = 1.0 / ((ROUNDS.len() - round) * offers.len()) as f64;
-        let each = with_depth_at_most(budget, depth).left_since(started).share(share);
+        let share = 1.0 / ((ROUNDS.len() - rounds_done) * offers.len()) as f64;
+        let for_each_offer =
+            with_depth_at_most(budget, round.depth).left_since(started).share(share);
         // The sort is stable, so offers that there is no time to judge keep their order, behind the
         // others.
         offers.sort_by_cached_key(|(_, after)| match budget.is_spent(started) {
             true => Score::MAX,
-            false => score_for_mover(after, &each).abs(),
+            false => score_for_mover(after, &for_each_offer).abs(),
         });
     }
-    offers.swap_remove(0).0
+    let (most_balanced, _) = offers.swap_remove(0);
+    most_balanced
 }
 
 #[cfg(test)]
@@ -83,10 +95,11 @@ mod tests {
     use crate::engine::Rules;
     use crate::session::Level;
 
-    fn reply(level: Level, seed: u64, name: &str, moves: &str) -> (Vec<Move>, Game) {
-        let mut game = Game::new(Rules::preset(name).unwrap());
+    /// The stones that a bot places in its swap2 step after `moves`, and the game after them.
+    fn reply(level: Level, seed: u64, preset: &str, moves: &str) -> (Vec<Move>, Game) {
+        let mut game = Game::new(Rules::preset(preset).unwrap());
         game.play_list(moves).unwrap();
-        let budget = Budget::unlimited().with_depth(if name == "classic" { 9 } else { 2 });
+        let budget = Budget::unlimited().with_depth(if preset == "classic" { 9 } else { 2 });
         let stones = level.strategy(Some(seed)).swap2(&game, &budget).unwrap();
         assert!(stones.iter().all(|&stone| game.play(stone).is_ok()));
         (stones, game)
@@ -94,11 +107,14 @@ mod tests {
 
     #[test]
     fn expert_takes_the_side_that_stands_better() {
-        let stones = |moves| reply(Level::Expert, 1, "gomoku", moves).0.len();
-        assert_eq!(stones("h8 a1 i8"), 0);
-        assert_eq!(stones("a1 h8 o15"), 1);
-        assert_eq!(stones("h8 a1 i8 o1 h9"), 0);
-        assert_eq!(stones("a1 h8 o15 i9 a15"), 1);
+        // A bot takes X by placing no stone, and O by placing one.
+        const TAKES_X: usize = 0;
+        const TAKES_O: usize = 1;
+        let stones_placed = |moves| reply(Level::Expert, 1, "gomoku", moves).0.len();
+        assert_eq!(stones_placed("h8 a1 i8"), TAKES_X);
+        assert_eq!(stones_placed("a1 h8 o15"), TAKES_O);
+        assert_eq!(stones_placed("h8 a1 i8 o1 h9"), TAKES_X);
+        assert_eq!(stones_placed("a1 h8 o15 i9 a15"), TAKES_O);
     }
 
     #[test]
@@ -116,11 +132,12 @@ mod tests {
 
     #[test]
     fn every_level_offers_three_stones_and_a_seed_repeats_them() {
-        for (&level, name) in
-            Level::ALL.iter().zip(["qubic", "connect-four", "misere", "infinite"].iter().cycle())
-        {
-            let (stones, _) = reply(level, 7, name, "");
-            assert_eq!((stones.len(), &stones), (3, &reply(level, 7, name, "").0));
+        let (presets, seed) = (["qubic", "connect-four", "misere", "infinite"], 7);
+        for (&level, preset) in Level::ALL.iter().zip(presets.iter().cycle()) {
+            let (stones, _) = reply(level, seed, preset, "");
+            let (stones_again, _) = reply(level, seed, preset, "");
+            assert_eq!(stones.len(), 3);
+            assert_eq!(stones, stones_again);
         }
     }
 }

@@ -4,6 +4,9 @@
 //! There are two sides: the seat that searches, and all the others, who are assumed to gang up on
 //! it (a "paranoid" search). A score changes sign only when the turn passes from one side to the
 //! other, so the same code serves two players and six.
+//!
+//! The *root* is the position that the search was asked about, and a *node* is any position that it
+//! visits. An *estimate* is a score that is not a proven win, loss or draw.
 
 use rand::{Rng, RngExt};
 
@@ -15,9 +18,10 @@ use crate::engine::{Game, Move, Seat, Standing, Status, mix};
 
 /// The most plies that the search goes below the root. This bounds its use of the stack.
 const LONGEST_LINE: u8 = 120;
-/// The depth that a [tactical](Model::is_tactical) game needs to take a win and to prevent one. The
-/// search ignores the clock until it has finished this depth, or has used [`TACTICAL_NODES`].
+/// In a [tactical](Model::is_tactical) game, the depth that a search needs to see a win in one move
+/// for either side. The search ignores the clock until it has finished this depth.
 const TACTICAL_DEPTH: u8 = 2;
+/// After this many nodes, the search obeys the clock even if it hasn't finished [`TACTICAL_DEPTH`].
 const TACTICAL_NODES: u64 = 10_000;
 /// In a [won ending](Model::is_won_ending), the search goes on deepening past the depth in its
 /// settings until it has used this many nodes.
@@ -52,7 +56,8 @@ impl SearchSettings {
         finishes: true,
         skips_only_move: true,
     };
-    /// For comparing scores: every move and position gets the same search.
+    /// The settings for a search whose score will be compared with others. No move and no position
+    /// gets special treatment.
     pub(crate) const JUDGING: Self = Self { finishes: false, skips_only_move: false, ..Self::FULL };
 }
 
@@ -103,8 +108,10 @@ fn search(
         settings.depth = settings.depth.max(TACTICAL_DEPTH);
         settings.follows_threats = true;
     }
-    // Where a turn has several marks, one more ply lets a level see the end of its turn.
-    settings.depth = settings.depth.saturating_add(model.plies_in_a_turn().min(2) - 1);
+    // Where a turn has several marks, one more ply lets a shallow search see the end of its turn.
+    if model.plies_in_a_turn() > 1 {
+        settings.depth = settings.depth.saturating_add(1);
+    }
     // Each step towards a mate gains so little that any tolerance would hide it.
     let is_finishing = settings.finishes && model.is_won_ending(root.seat);
     if is_finishing {
@@ -114,7 +121,8 @@ fn search(
     let spare_lists = Vec::new();
     let search =
         AlphaBeta { model, root, settings, stop, table, spare_lists, ply: 0, may_stop: false };
-    Some(search.run(only, if is_finishing { FINISHING_NODES } else { 0 }))
+    let least_nodes = if is_finishing { FINISHING_NODES } else { 0 };
+    Some(search.run(only, least_nodes))
 }
 
 /// What the transposition table holds about a position.
@@ -182,8 +190,9 @@ impl AlphaBeta {
             }
             // Stop once the depth reaches the end of the game. A win that the quiescence search
             // found beyond the depth is not enough, since a deeper search may find a shorter one.
-            let to_end = plies_to_end(result.score).map(|plies| plies as usize);
-            if to_end.or(self.model.most_plies_left()).is_some_and(|plies| plies <= depth.into()) {
+            let plies_to_win_or_loss = plies_to_end(result.score).map(|plies| plies as usize);
+            let plies_left = plies_to_win_or_loss.or(self.model.most_plies_left());
+            if plies_left.is_some_and(|plies| plies <= depth.into()) {
                 break;
             }
         }
@@ -207,15 +216,16 @@ impl AlphaBeta {
             // So every move that counts as best gets an exact score.
             let alpha = good_enough - 1 - if good_enough.abs() < DECISIVE { bonus } else { 0 };
             let window = Window { alpha, beta: WIN };
-            let score = self.try_move(self.root, mv, depth, window, scored.is_empty())?;
+            let full_window = scored.is_empty();
+            let score = self.try_move(self.root, mv, depth, window, full_window)?;
             // Only an estimate gets the bonus. A win, a loss or a draw is worth the same by any
             // move.
             let is_estimate = score != 0 && score.abs() < DECISIVE && score > alpha;
             let score = if is_estimate { score + bonus } else { score };
             if score > top {
                 if !scored.is_empty() {
-                    // This move beats the last iteration's choice, so keep it even if time runs
-                    // out.
+                    // The previous depth's best move was searched first, and this move beats it. It
+                    // is recorded at once, in case time runs out before this depth is finished.
                     *result = SearchResult { best: vec![mv], score };
                 }
                 top = score;
@@ -250,9 +260,10 @@ impl AlphaBeta {
         let standing = turn.standing.after_move(turn.seat, outcome);
         let depth = depth.saturating_sub(1);
         self.ply += 1;
-        let first = if full_window { window } else { Window { beta: window.alpha + 1, ..window } };
-        let mut score = self.value_for(turn.seat, standing, depth, first)?;
-        if score >= first.beta && score < window.beta {
+        let null_window = Window { beta: window.alpha + 1, ..window };
+        let first_window = if full_window { window } else { null_window };
+        let mut score = self.value_for(turn.seat, standing, depth, first_window)?;
+        if score >= first_window.beta && score < window.beta {
             score = self.value_for(turn.seat, standing, depth, window)?;
         }
         self.ply -= 1;
@@ -308,6 +319,7 @@ impl AlphaBeta {
         // Quiescence nodes, at depth 0, are not stored.
         if depth > 0 && best.is_some() {
             let bound = Bound::of(score, window.alpha, window.beta);
+            // The entry counts the distance to a win from this position, and not from the root.
             let score = moved_back(score, -Score::from(self.ply));
             self.table.put(key, SearchEntry { score, bound, depth, best });
         }
@@ -330,21 +342,23 @@ impl AlphaBeta {
             moves[..=place].rotate_right(1);
         }
 
-        let mut best =
-            (if choice == MoveChoice::Optional { self.estimate(turn) } else { -WIN }, None);
+        let mut best_score =
+            if choice == MoveChoice::Optional { self.estimate(turn) } else { -WIN };
+        let mut best_move = None;
         for (tried, &mv) in moves.iter().enumerate() {
-            window.alpha = window.alpha.max(best.0);
+            window.alpha = window.alpha.max(best_score);
             if window.alpha >= window.beta {
                 break;
             }
-            let score = self.try_move(turn, mv, depth, window, tried == 0 || depth == 0)?;
-            if score > best.0 {
-                best = (score, Some(mv));
+            let full_window = tried == 0 || depth == 0;
+            let score = self.try_move(turn, mv, depth, window, full_window)?;
+            if score > best_score {
+                (best_score, best_move) = (score, Some(mv));
             }
         }
         moves.clear();
         self.spare_lists.push(moves);
-        Ok(best)
+        Ok((best_score, best_move))
     }
 
     /// The score in a table entry, if that makes a search to `depth` in `window` unnecessary.

@@ -9,7 +9,8 @@ use crate::bot::interface::{Interrupted, StopCheck};
 
 /// The nodes between two looks at the clock.
 const STOP_CHECK_INTERVAL: u64 = 64;
-/// The work to prove something that is false.
+/// The proof or disproof number of a claim that is known to be false: no amount of work can show
+/// it.
 const INFINITE: u32 = u32::MAX;
 
 /// A position, seen as the question "does the mover succeed?". What success means is up to the
@@ -31,9 +32,9 @@ pub(crate) trait Question: Copy {
         false
     }
 
-    /// How far the easiest move's proof number may rise above `runner_up`, that of the second
-    /// easiest, before the search switches between them. More leeway means less switching (the "1 +
-    /// ε trick"). It must be at least 1.
+    /// How far the easiest move's proof number may rise above `runner_up`, the proof number of the
+    /// second easiest move, before the search switches to that move. It must be at least 1. More
+    /// leeway means less switching, which is known as the "1 + ε trick".
     fn leeway(&self, runner_up: u32) -> u32 {
         runner_up
     }
@@ -114,7 +115,8 @@ impl<'a> ProofNumberSearch<'a> {
         nodes: u64,
     ) -> Result<Option<Resolution>, Interrupted> {
         self.node_limit = self.stop.nodes().saturating_add(nodes);
-        let best = self.explore(position, ProofNumbers { prove: INFINITE, refute: INFINITE })?;
+        let no_limits = ProofNumbers { prove: INFINITE, refute: INFINITE };
+        let best = self.explore(position, no_limits)?;
         Ok(match best.numbers {
             ProofNumbers { prove: 0, .. } => Some(Resolution::Succeeds(Some(best.mv))),
             ProofNumbers { refute: 0, .. } => Some(Resolution::Fails),
@@ -129,14 +131,15 @@ impl<'a> ProofNumberSearch<'a> {
         position: &impl Question,
         limits: ProofNumbers,
     ) -> Result<ProofNumbers, Interrupted> {
-        let (key, started) = (position.key(), self.stop.nodes());
+        let (key, nodes_before) = (position.key(), self.stop.nodes());
         let known = self.table.get(key);
         let numbers = match known {
             Some(known) if known.numbers.is_settled() => return Ok(known.numbers),
             None if position.is_hopeless() => ProofNumbers::REFUTED,
             _ => self.explore(position, limits)?.numbers,
         };
-        let nodes = self.stop.nodes() - started + known.map_or(0, |known| u64::from(known.nodes));
+        let nodes =
+            self.stop.nodes() - nodes_before + known.map_or(0, |known| u64::from(known.nodes));
         self.table.put(key, ProofEntry { numbers, nodes: nodes.try_into().unwrap_or(u32::MAX) });
         Ok(numbers)
     }
@@ -153,13 +156,14 @@ impl<'a> ProofNumberSearch<'a> {
     ) -> Result<Branch, Interrupted> {
         let mut branches = position.branches(self)?;
         if branches.is_empty() {
+            // Nobody reads the move of a refuted position, so any number will do.
             return Ok(Branch { mv: 0, numbers: ProofNumbers::REFUTED });
         }
         loop {
             let (best, runner_up) = easiest_branch(&branches);
-            let Branch { mv, numbers: own } = branches[best];
+            let Branch { mv, numbers: of_move } = branches[best];
             // The mover needs one move to succeed, and fails only if they all do.
-            let numbers = ProofNumbers { prove: own.prove, refute: work_to_refute(&branches) };
+            let numbers = ProofNumbers { prove: of_move.prove, refute: work_to_refute(&branches) };
             let is_over_limit = numbers.prove >= limits.prove || numbers.refute >= limits.refute;
             if is_over_limit || self.stop.nodes() >= self.node_limit {
                 return Ok(Branch { mv, numbers });
@@ -167,7 +171,7 @@ impl<'a> ProofNumberSearch<'a> {
             // The move's search must return when the runner-up becomes clearly easier, or when this
             // position would reach one of its own limits.
             let prove = limits.prove.min(runner_up.saturating_add(position.leeway(runner_up)));
-            let refute = limits.refute - (numbers.refute - own.refute);
+            let refute = limits.refute - (numbers.refute - of_move.refute);
             let limits = ProofNumbers { prove, refute }.reversed();
             branches[best].numbers = self.visit(&position.after(mv), limits)?.reversed();
         }
@@ -193,6 +197,7 @@ impl<'a> ProofNumberSearch<'a> {
 fn easiest_branch(branches: &[Branch]) -> (usize, u32) {
     let (mut best, mut least, mut runner_up) = (0, INFINITE, INFINITE);
     for (place, branch) in branches.iter().enumerate() {
+        // Of this branch and the easiest so far, the harder one may be the new runner-up.
         runner_up = runner_up.min(branch.numbers.prove.max(least));
         if branch.numbers.prove < least {
             (best, least) = (place, branch.numbers.prove);

@@ -1,4 +1,5 @@
-//! How good a position is, on one scale for estimates and for results.
+//! How good a position is. Proven wins and losses share one scale with *estimates*, which are the
+//! scores of positions whose result is unknown.
 
 /// How good a position is for one side. Above 0 is good, and about 100 is a clear advantage, such
 /// as a pawn. A win scores [`WIN`] minus the plies to it, so a search prefers the quickest win and
@@ -16,7 +17,8 @@ pub(crate) fn plies_to_end(score: Score) -> Option<u32> {
 }
 
 /// Converts a score to that of a position `plies` earlier on the same line. A win or a loss is then
-/// that much further off, and an estimate doesn't change.
+/// that much further off, and an estimate doesn't change. A negative `plies` gives the score of a
+/// later position.
 pub(crate) fn moved_back(score: Score, plies: i32) -> Score {
     if score.abs() >= DECISIVE { score - score.signum() * plies } else { score }
 }

@@ -11,8 +11,9 @@ pub(crate) const STACK: usize = 8 << 20;
 
 /// Runs `main_search` on this thread, and returns its result.
 ///
-/// Meanwhile each further thread that the budget allows runs `helper_search`. That is given the
-/// helper's number, counted from 1, and a check that interrupts it once `main_search` has finished.
+/// Meanwhile each further thread that the budget allows runs `helper_search`. Its arguments are the
+/// helper's number, counted from 1, and a check that interrupts the helper once `main_search` has
+/// finished.
 pub(crate) fn with_helpers<T>(
     stop: &StopCheck,
     helper_search: impl Fn(usize, &StopCheck) + Sync,

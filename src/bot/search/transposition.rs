@@ -16,15 +16,16 @@ pub(crate) trait TableEntry: Copy + Default {
 
 #[derive(Clone, Copy, Default)]
 struct Slot<E> {
-    /// The position's key, with its low byte replaced by the generation that stored it. An empty
-    /// slot has the tag 0.
+    /// The position's key, with its low byte replaced by the table's *generation*, which is the
+    /// number of the search that stored the entry. An empty slot has the tag 0.
     tag: u64,
     entry: E,
 }
 
 impl<E> Slot<E> {
-    /// Whether this slot holds `key`. The low bytes are ignored, except that the tag's lowest bit
-    /// must be set. Generations are odd, so that excludes just the empty slots.
+    /// Whether this slot holds `key`. The comparison ignores the low byte of both, except that it
+    /// needs the tag's lowest bit to be 1. Every generation is odd, so only an empty slot fails
+    /// that test.
     fn is_for(&self, key: u64) -> bool {
         self.tag | 0xfe == key | 0xff
     }
@@ -49,9 +50,9 @@ impl<E: TableEntry> TranspositionTable<E> {
     /// An empty table that will grow to at most `bytes`. If that is too little for one bucket in
     /// each shard, it stores nothing.
     pub(crate) fn new(bytes: usize) -> Self {
-        // One share is left over, for the old copy of a shard that is growing.
-        let share = (bytes / (SHARDS + 1)).saturating_sub(size_of::<Shard<E>>());
-        let most_buckets_per_shard = share / size_of::<[Slot<E>; SLOTS_PER_BUCKET]>();
+        // One shard's worth of memory is held back, for the old copy of a shard that is growing.
+        let bytes_per_shard = (bytes / (SHARDS + 1)).saturating_sub(size_of::<Shard<E>>());
+        let most_buckets_per_shard = bytes_per_shard / size_of::<[Slot<E>; SLOTS_PER_BUCKET]>();
         let shards = vec![Shard::default(); if most_buckets_per_shard == 0 { 0 } else { SHARDS }];
         Self { shards, most_buckets_per_shard, generation: 1 }
     }

@@ -31,6 +31,8 @@ impl PatternSets {
     fn new(pattern: Pattern, size: Size) -> Option<Self> {
         // Every field is named, so that a new kind of pattern fails to compile here.
         let Pattern { name: _, cells, spoilers: _ } = &pattern;
+        // How far the pattern reaches from its first cell. That cell is in the pattern's bottom
+        // row, so the pattern never reaches downwards.
         let left = cells.iter().map(|cell| cell.0).min()?;
         let right = cells.iter().map(|cell| cell.0).max()?;
         let top = cells.last()?.1;
@@ -46,16 +48,16 @@ impl PatternSets {
         Some(Self { pattern, anchors, steps })
     }
 
-    /// Given a number for each cell, returns for each anchor the sum over its set's cells. The
-    /// result has an entry for every cell, which is meaningless where the cell is no anchor.
+    /// Adds up `by_cell`, which has a number for each cell, over each set. The result holds a set's
+    /// sum at the index of its anchor. Its entries for cells that aren't anchors are meaningless.
     pub(crate) fn sum_by_anchor(&self, by_cell: &[u8]) -> Vec<u8> {
         let mut sums = vec![0; by_cell.len()];
         self.steps.iter().for_each(|&step| add_each(&mut sums, &by_cell[step..]));
         sums
     }
 
-    /// Given a number for each anchor, and 0 for other cells, returns for each cell the sum over
-    /// the sets that contain it.
+    /// For each cell, adds up the numbers of the sets that contain the cell. `by_anchor` holds each
+    /// set's number at the index of its anchor, and 0 at all other indices.
     pub(crate) fn sum_by_cell<T: Copy + Default + AddAssign>(&self, by_anchor: &[T]) -> Vec<T> {
         let mut sums = vec![T::default(); by_anchor.len()];
         self.steps.iter().for_each(|&step| add_each(&mut sums[step..], by_anchor));
@@ -75,8 +77,9 @@ pub(crate) fn add_each<S: AddAssign, T: Copy + Into<S>>(sums: &mut [S], terms: &
     sums.iter_mut().zip(terms).for_each(|(sum, &term)| *sum += term.into());
 }
 
-/// Adds to each cell's sum the term of the cell that lies `right` and `up` of it, if that cell is
-/// on the board.
+/// For each cell, finds the cell that is `right` columns and `up` rows away, and adds that cell's
+/// entry in `terms` to the first cell's entry in `sums`. An offset that leaves the board adds
+/// nothing.
 pub(crate) fn add_from_offset(sums: &mut [u8], terms: &[u8], (right, up): (i16, i16), size: Size) {
     let width = usize::from(size.width());
     // The rows or columns to skip at the start. A negative offset skips none.

@@ -30,13 +30,13 @@ pub struct Solver {
     memory: usize,
     uses_book: bool,
     nodes: Arc<AtomicU64>,
-    /// The latest rules and their provers. Those of earlier rules are dropped, so that the tables
-    /// stay within `memory`.
+    /// The rules of the latest game, and the provers for them. The provers for earlier rules are
+    /// dropped, so that the tables stay within `memory`.
     provers: Option<(Rules, Vec<Box<dyn Prover>>)>,
 }
 
 impl Solver {
-    /// In bytes.
+    /// The cap on the tables' memory, in bytes, unless [`Self::with_memory`] sets another.
     pub(crate) const DEFAULT_MEMORY: usize = 512 << 20;
 
     /// A solver that uses its opening book, and at most 512 MiB.
@@ -44,12 +44,12 @@ impl Solver {
         Self { memory: Self::DEFAULT_MEMORY, uses_book: true, nodes: Arc::default(), provers: None }
     }
 
-    /// Caps the memory for its tables. Less makes it slower, but no less right.
+    /// Caps the memory for its tables. With less memory it is slower, but its proofs still hold.
     pub fn with_memory(self, bytes: usize) -> Self {
         Self { memory: bytes, provers: None, ..self }
     }
 
-    /// Uses no stored results.
+    /// Doesn't use the opening book, so that every result is found by search.
     pub fn without_book(self) -> Self {
         Self { uses_book: false, provers: None, ..self }
     }
@@ -88,15 +88,18 @@ impl Solver {
         if game.status().is_over() || game.standing().playing.len() != 2 {
             return None;
         }
-        self.provers.take_if(|(known, _)| !known.plays_like(rules));
+        self.provers.take_if(|(made_for, _)| !made_for.plays_like(rules));
         let (_, provers) = self.provers.get_or_insert_with(|| {
             let mut provers = specialists::provers(rules, self.memory, self.uses_book);
+            // A specialist leaves at least three eighths of the memory, if it can leave a position
+            // unproven.
             provers.push(general::prover(self.memory / 8 * 3));
             (rules.clone(), provers)
         });
         let stop = StopCheck::adding_to(self.nodes.clone(), budget).until_total(limit);
         let mut proof = None;
         for prover in provers {
+            // A later prover may add the distance. If it finds nothing, the earlier proof stands.
             proof = prover.prove(game, aim, &stop).or(proof);
             let is_enough = proof.is_some_and(|proof| aim == Aim::Verdict || proof.is_complete());
             if is_enough || stop.is_spent() {

@@ -1,4 +1,4 @@
-//! A proven result as players are told it: "wins in 3 moves".
+//! A proven result in the form that is shown to players, such as "wins in 3 moves".
 
 use std::fmt;
 

@@ -16,8 +16,8 @@ use crate::engine::{Game, Move};
 /// A position that a fresh solver proves in this many nodes is quick enough to prove in play.
 const EASY_NODES: u64 = 150_000;
 
-/// The table's size for making the solver's book: 1.5 GiB, as it serves thousands of related
-/// positions.
+/// The bytes for the transposition table while the solver's book is made: 1.5 GiB. The one table
+/// serves thousands of related positions.
 const MEMORY: usize = 3 << 29;
 const POSITIONS_PER_LINE: usize = 50;
 
@@ -25,19 +25,23 @@ const POSITIONS_PER_LINE: usize = 50;
 /// then as the other side. Every position that `expert` can reach with fewer discs than `all_below`
 /// goes in, and later ones only if they are hard to prove.
 pub(crate) fn make_book(start: &Game, all_below: usize, mut out: impl Write) -> io::Result<()> {
-    let (mut reused, mut seen) = (Solver::new().without_book(), HashSet::new());
-    for mut queue in [VecDeque::from([start.clone()]), replies(start)] {
+    let (mut reused_solver, mut seen) = (Solver::new().without_book(), HashSet::new());
+    for mut queue in [VecDeque::from([start.clone()]), after_each_move(start)] {
         while let Some(game) = queue.pop_front() {
-            if !position(&game).is_some_and(|position| seen.insert(book::key(&position))) {
+            let Some(position) = position(&game) else { continue };
+            let is_new = seen.insert(book::key(&position));
+            if !is_new {
                 continue;
             }
             // Only a solver with an empty table shows how hard a position is.
-            let (is_early, mut fresh) = (game.plies() < all_below, Solver::new().without_book());
-            let solver = if is_early { &mut reused } else { &mut fresh };
+            let (is_early, mut fresh_solver) =
+                (game.plies() < all_below, Solver::new().without_book());
+            let solver = if is_early { &mut reused_solver } else { &mut fresh_solver };
             let proof = solver.solve(&game, Aim::Verdict, &Budget::unlimited());
-            if let Some(proof) = proof.filter(|_| is_early || solver.nodes() > EASY_NODES) {
+            let belongs_in_book = is_early || solver.nodes() > EASY_NODES;
+            if belongs_in_book && let Some(proof) = proof {
                 write_line(&game, proof, &mut out)?;
-                queue.extend(replies(&after(&game, proof.best)));
+                queue.extend(after_each_move(&after(&game, proof.best)));
             }
         }
     }
@@ -45,8 +49,8 @@ pub(crate) fn make_book(start: &Game, all_below: usize, mut out: impl Write) -> 
 }
 
 /// Writes the solver's book from `start`, for the positions with fewer discs than `all_below`. Only
-/// the deepest positions are searched. The others are listed after the positions that follow from
-/// them, so they can take the verdict of their best move.
+/// the positions with the most discs are searched. Every other position comes later in the list
+/// than those that its moves lead to, so its verdict follows from verdicts that are already known.
 pub(crate) fn make_openings_book(
     start: &Game,
     all_below: usize,
@@ -96,6 +100,7 @@ fn position(game: &Game) -> Option<Position> {
     Position::of(GEOMETRY, game).filter(|_| !game.status().is_over())
 }
 
+/// Writes one entry of `expert`'s book: the columns played, the verdict and the best column.
 fn write_line(game: &Game, proof: Proof, out: &mut impl Write) -> io::Result<()> {
     let columns: String =
         game.history().iter().filter_map(|step| step.played()).map(digit).collect();
@@ -108,7 +113,7 @@ fn write_line(game: &Game, proof: Proof, out: &mut impl Write) -> io::Result<()>
 }
 
 /// The game after each legal move.
-fn replies(game: &Game) -> VecDeque<Game> {
+fn after_each_move(game: &Game) -> VecDeque<Game> {
     game.legal_moves().into_iter().map(|mv| after(game, mv)).collect()
 }
 

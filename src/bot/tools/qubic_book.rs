@@ -13,10 +13,11 @@ use crate::bot::{Budget, StopCheck};
 pub(crate) fn make_cube_book(mut out: impl Write) -> io::Result<()> {
     let rules = book::rules();
     let finder = || WinFinder::new(&rules, book::MAKER_MEMORY).expect("the cube suits it");
-    // One finder keeps its table, to prove wins quickly. The other forgets, to judge what is easy.
+    // The `reused` finder keeps its table between positions, so that it proves wins quickly. The
+    // `fresh` one judges how hard a position is for a search that starts with an empty table.
     let (mut reused, mut fresh, mut seen) = (finder(), finder(), HashSet::new());
     let names: Vec<_> = rules.size().cells().map(|cell| cell.to_string()).collect();
-    let list =
+    let names_of =
         |cells| each_cell(cells).map(|cell| names[cell].as_str()).collect::<Vec<_>>().join(" ");
     let mut queue = VecDeque::from([Occupancy { own: 0, theirs: 0, free: Cells::MAX }]);
     while let Some(marks) = queue.pop_front() {
@@ -26,7 +27,7 @@ pub(crate) fn make_cube_book(mut out: impl Write) -> io::Result<()> {
         }
         let cell = reused.prove(marks, &StopCheck::new(&Budget::unlimited()));
         let cell = cell.ok_or_else(|| io::Error::other("a position of the book isn't proven"))?;
-        writeln!(out, "{}; {}; {}", list(marks.own), list(marks.theirs), names[cell])?;
+        writeln!(out, "{}; {}; {}", names_of(marks.own), names_of(marks.theirs), names[cell])?;
         let after = marks.after(cell);
         queue.extend(each_cell(after.free).map(|reply| after.after(reply)));
     }

@@ -6,15 +6,20 @@ use crate::bot::search::score::Score;
 use crate::engine::chess::Chess;
 use crate::engine::{Cell, Mark, Move, Piece, Position, Seat};
 
-/// The endgame begins when both sides together have no more than this, not counting pawns.
+/// The endgame begins when the material of both sides together, without pawns, is at most this.
 const ENDGAME_MATERIAL: Score = 2_600;
 /// A lead of this much is a won ending, if the other side has no more than a rook and pawns.
 const WINNING_LEAD: Score = 400;
-/// The bonus for promoting to a queen now. It is more than the tolerance of any level that gets the
-/// bonus, and less than a pawn.
+/// The bonus for promoting to a queen at once, and not on a later move. It is less than a pawn, but
+/// more than the difference in score that any level which gets the bonus treats as a tie.
 const QUEENING_BONUS: Score = 70;
 
 pub(super) struct ChessModel(pub(super) Chess);
+
+/// The greatest Manhattan distance between two squares.
+const MAX_DISTANCE: Score = 14;
+/// The [`centrality`] of the four middle squares.
+const MAX_CENTRALITY: Score = 6;
 
 fn worth(piece: Piece) -> Score {
     match piece {
@@ -29,8 +34,8 @@ fn worth(piece: Piece) -> Score {
 
 /// How central a square is, from 0 in a corner to 6 in the middle.
 fn centrality(cell: Cell) -> Score {
-    let inwards = |line: u8| Score::from(line.min(7 - line));
-    inwards(cell.column()) + inwards(cell.row())
+    let from_edge = |file_or_rank: u8| Score::from(file_or_rank.min(7 - file_or_rank));
+    from_edge(cell.column()) + from_edge(cell.row())
 }
 
 /// The bonus for `seat`'s `piece` standing on `cell`, as in a piece-square table.
@@ -47,7 +52,7 @@ fn placement(cell: Cell, seat: Seat, piece: Piece, is_endgame: bool) -> Score {
     }
 }
 
-/// The Manhattan distance between two squares, which is at most 14.
+/// The Manhattan distance between two squares.
 fn distance(from: Cell, to: Cell) -> Score {
     Score::from(from.column().abs_diff(to.column()) + from.row().abs_diff(to.row()))
 }
@@ -74,8 +79,12 @@ impl Army {
     /// How near this side is to giving mate, which needs the other king at an edge and its own king
     /// close by. The last term cancels the bonus that would draw its own king to the middle.
     fn mating_progress(&self, other: &Self) -> Score {
-        let (edge, nearness) = (6 - centrality(other.king), 14 - distance(self.king, other.king));
-        100 + 12 * edge + 10 * nearness - placement(self.king, Seat::FIRST, Piece::King, true)
+        let towards_edge = MAX_CENTRALITY - centrality(other.king);
+        let nearness = MAX_DISTANCE - distance(self.king, other.king);
+        // In the endgame, a king's bonus is the same for either seat.
+        let (any_seat, is_endgame) = (Seat::FIRST, true);
+        let own_king_bonus = placement(self.king, any_seat, Piece::King, is_endgame);
+        100 + 12 * towards_edge + 10 * nearness - own_king_bonus
     }
 }
 
@@ -112,7 +121,15 @@ impl ChessModel {
     fn victim(&self, mv: Move) -> Option<Piece> {
         let goes_sideways = mv.origin().is_some_and(|from| from.column() != mv.cell().column());
         let pawn_takes = goes_sideways && self.piece_on(mv.origin()) == Some(Piece::Pawn);
-        self.piece_on(Some(mv.cell())).or(pawn_takes.then_some(Piece::Pawn))
+        match self.piece_on(Some(mv.cell())) {
+            None if pawn_takes => Some(Piece::Pawn),
+            on_the_square => on_the_square,
+        }
+    }
+
+    /// Whether the side to move is in check.
+    fn is_in_check(&self) -> bool {
+        self.0.endangered().is_some()
     }
 
     /// The material that a move wins at once.
@@ -133,7 +150,7 @@ impl Model for ChessModel {
     fn options(&mut self, _: Turn, scope: Scope, moves: &mut Vec<Move>) -> MoveChoice {
         self.0.moves(moves);
         // A side that is in check must answer it, even in the quiescence search.
-        let may_stand_pat = scope == Scope::Quiescence && self.0.endangered().is_none();
+        let may_stand_pat = scope == Scope::Quiescence && !self.is_in_check();
         if may_stand_pat {
             moves.retain(|&mv| self.gain(mv) > 0);
         }
@@ -160,8 +177,9 @@ impl Model for ChessModel {
             own.middlegame_placement - theirs.middlegame_placement
         } else {
             // A side that is a piece ahead gains by bringing the kings together.
-            let nearness = 14 - distance(own.king, theirs.king);
-            endgame_placement + (material / 300).signum() * 10 * nearness
+            let nearness = MAX_DISTANCE - distance(own.king, theirs.king);
+            let pieces_ahead = material / 300;
+            endgame_placement + pieces_ahead.signum() * 10 * nearness
         };
         material + position
     }
@@ -177,23 +195,23 @@ impl Model for ChessModel {
 
     fn remark(&mut self, turn: Turn, mv: Move) -> Remark {
         let name = |piece: Piece| format!("{piece:?}").to_lowercase();
-        let (from, mover) =
+        let (from, moved_piece) =
             (mv.origin().unwrap_or(mv.cell()), self.piece_on(mv.origin()).unwrap_or(Piece::Pawn));
         self.play(turn.seat, mv);
-        let gives_check = self.0.endangered().is_some();
+        let gives_check = self.is_in_check();
         self.undo(turn.seat, mv);
         match (mv.promotion(), self.victim(mv)) {
             (Some(piece), _) => Remark::Strong(format!("makes a {}", name(piece))),
             (_, Some(piece)) => Remark::Strong(format!("takes a {}", name(piece))),
             _ if gives_check => Remark::Strong("gives check".to_string()),
-            _ if self.0.endangered().is_some() => Remark::Quiet("gets out of check".to_string()),
-            _ if mover == Piece::King && from.column().abs_diff(mv.cell().column()) == 2 => {
+            _ if self.is_in_check() => Remark::Quiet("gets out of check".to_string()),
+            _ if moved_piece == Piece::King && from.column().abs_diff(mv.cell().column()) == 2 => {
                 Remark::Quiet("castles".to_string())
             }
             _ if centrality(mv.cell()) > centrality(from) => {
-                Remark::Quiet(format!("brings the {} towards the centre", name(mover)))
+                Remark::Quiet(format!("brings the {} towards the centre", name(moved_piece)))
             }
-            _ => Remark::Quiet(format!("is a quiet {} move", name(mover))),
+            _ => Remark::Quiet(format!("is a quiet {} move", name(moved_piece))),
         }
     }
 }

@@ -10,10 +10,10 @@ use super::set_counts::SetCounts;
 use crate::bot::search::score::Score;
 use crate::engine::{Cell, Grid, GridRules, Move, Outcome, Position, Seat};
 
-/// A position with no more moves than this has all of them searched, so that small boards are
-/// played perfectly. One with more has this many searched at the root.
+/// If a position has at most this many moves, all of them are searched, so that small boards are
+/// played perfectly. If the root has more, only its best `FEW_MOVES` are searched.
 const FEW_MOVES: usize = 30;
-/// Below the root, a position with more than [`FEW_MOVES`] has only this many searched.
+/// If a position below the root has more than [`FEW_MOVES`], only this many of them are searched.
 const SHORTLIST: usize = 12;
 
 pub(super) struct GridModel {
@@ -31,7 +31,7 @@ impl GridModel {
     pub(super) fn new(grid: &Grid) -> Self {
         // Proofs and hints rest on this model. It assumes that a move adds one mark of the mover's,
         // that marks stay, and that every seat wins by the same sets. Every field is named, so that
-        // a new rule fails to compile until it has been checked against that.
+        // a new rule fails to compile until someone has checked that it keeps these assumptions.
         let &GridRules { size, players: _, gravity, misere, win: _, variations: _ } = grid.rules();
         let marks: Vec<_> =
             size.cells().filter_map(|cell| Some((cell, grid.mark(cell)?.seat()))).collect();
@@ -53,14 +53,15 @@ impl GridModel {
     /// How promising a move on `cell` is. Building one's own sets counts a little more than
     /// blocking the rivals'.
     fn rank(&self, turn: Turn, cell: Cell) -> Score {
-        // Puts a move behind all others.
-        const AVOID: Score = 100_000_000;
+        // Subtracted from a move's rank to put it behind all others.
+        const RANK_LAST: Score = 100_000_000;
         let own = self.sets.cell_worth(cell, turn.seat);
         let theirs: Score =
             turn.rivals_of(turn.seat).map(|seat| self.sets.cell_worth(cell, seat)).sum();
         if self.misere {
-            // A cell that a rival dare not take is best left free for as long as possible.
-            return -own - theirs - AVOID * Score::from(self.sets.completes(cell, turn.seat));
+            // Building one's own sets is bad here. So is taking a cell in a rival's sets, since the
+            // rival might otherwise be forced to take it.
+            return -own - theirs - RANK_LAST * Score::from(self.sets.completes(cell, turn.seat));
         }
         own + own / 4 + theirs
     }
@@ -156,6 +157,7 @@ impl Model for GridModel {
         let mut is_forced = has_threats && self.keep_completions(me, moves);
         if has_threats && !is_forced {
             let is_block = |mv: &Move| self.sets.completes(mv.cell(), next);
+            // A careless bot doesn't block, unless all its moves are blocks.
             if scope == Scope::Careless && !moves.iter().all(is_block) {
                 moves.retain(|mv| !is_block(mv));
             } else {
@@ -185,10 +187,11 @@ impl Model for GridModel {
     }
 
     fn estimate(&self, me: Seat, turn: Turn) -> Score {
-        let rivals = turn.standing.playing.len() as Score - 1;
-        let theirs: Score = turn.rivals_of(me).map(|seat| self.sets.worth(seat) / rivals).sum();
-        let lead = self.sets.worth(me) - theirs;
-        if self.misere { -lead } else { lead }
+        let rival_count = turn.standing.playing.len() as Score - 1;
+        let rivals_mean: Score =
+            turn.rivals_of(me).map(|seat| self.sets.worth(seat) / rival_count).sum();
+        let advantage = self.sets.worth(me) - rivals_mean;
+        if self.misere { -advantage } else { advantage }
     }
 
     fn remark(&mut self, turn: Turn, mv: Move) -> Remark {
@@ -213,6 +216,7 @@ impl Model for GridModel {
         match threats {
             2.. if is_new_threat => Remark::Strong("makes a fork".to_string()),
             1.. => Remark::Quiet("threatens to win next move".to_string()),
+            // The rival, who has no threat yet, could have made a fork on this cell.
             0 if free_cells > seats + 1
                 && self.threats_after(rival, cell) >= 2
                 && !self.sets.has_threat(rival) =>
@@ -237,8 +241,8 @@ impl Model for GridModel {
 
 /// The moves that can matter to a win within a few plies. They keep proofs on large boards short.
 ///
-/// In a few plies, a seat can fill only the sets that it has already begun. All the cells that
-/// touch no such set are alike, so one of them stands for the rest.
+/// In a few plies, a seat can fill only the sets that it has already begun. Moves on the cells
+/// outside those sets all have the same result, so only one of them needs to be searched.
 impl GridModel {
     /// Implements [`Model::moves_within`].
     fn relevant_moves(&self, turn: Turn, attacker: Seat, plies: usize, moves: &mut Vec<Move>) {
@@ -251,16 +255,17 @@ impl GridModel {
         // Only the defender's turns before the attacker's last one count.
         let defender_turns = attacker_turns - usize::from(attacks);
         let defender = if attacks { turn.next_seat() } else { turn.seat };
-        // Each cell has a weight, which orders the moves.
+        // The relevant cells, each with a weight. The heaviest will be tried first.
         let mut cells = Vec::new();
         let attacker_win = self.add_relevant_cells(attacker, attacker_turns, &mut cells);
+        // If the attacker has no set that it can fill in time, the defender's sets don't matter.
         let defender_win = if cells.is_empty() {
             None
         } else {
             self.add_relevant_cells(defender, defender_turns, &mut cells)
         };
 
-        // A win comes first, then a block.
+        // The mover takes its own winning cell if it has one, and otherwise blocks its opponent's.
         let forced =
             if attacks { attacker_win.or(defender_win) } else { defender_win.or(attacker_win) };
         if let Some(forced) = forced {
@@ -291,15 +296,16 @@ impl GridModel {
     ) -> Option<Cell> {
         let mut win = None;
         for &(mark, _) in self.marks.iter().filter(|&&(_, owner)| owner == seat) {
-            // A set that lacks at most `turns` marks has one among its first `turns + 1` cells.
+            // A set that lacks at most `turns` marks has a mark among its first `turns + 1` cells.
             let sets = self.sets.through_among_first(mark, seat, turns + 1);
             for set in sets.filter(|set| set.missing <= turns) {
                 let (pattern, origin) = (set.pattern, set.pattern.cells[set.place]);
+                // The cell at one of the pattern's offsets, if it is on the board and free.
                 let free = |&(right, up): &(i16, i16)| {
                     let cell = self.grid.size().shift(mark, (right - origin.0, up - origin.1));
                     cell.filter(|&cell| self.is_free(cell))
                 };
-                // Each set counts once, at its first mark.
+                // A set is found once for each of its marks, but counted only at the first of them.
                 if pattern.cells[..set.place].iter().any(|offset| free(offset).is_none()) {
                     continue;
                 }

@@ -23,8 +23,8 @@ pub(crate) trait Model {
     fn options(&mut self, turn: Turn, scope: Scope, moves: &mut Vec<Move>) -> MoveChoice;
 
     /// Fills `moves`, best first, with enough moves to prove whether `attacker` wins within
-    /// `plies`. A model that knows no shorter list than [`Scope::Proof`] gives leaves `moves`
-    /// empty.
+    /// `plies`. If the model can't do that with fewer moves than it lists for [`Scope::Proof`], it
+    /// leaves `moves` empty.
     fn moves_within(&self, _turn: Turn, _attacker: Seat, _plies: usize, _moves: &mut Vec<Move>) {}
 
     /// How well `me` stands against all the others.
@@ -33,7 +33,8 @@ pub(crate) trait Model {
     /// Describes what `mv` does. The description must be true, whether or not the move is good.
     fn remark(&mut self, turn: Turn, mv: Move) -> Remark;
 
-    /// Whether even a weak bot must search the reply and play out captures, to avoid blunders.
+    /// Whether the game is so sharp that even a weak bot must search the opponent's reply and play
+    /// out captures, since the estimate alone would lead it into blunders.
     fn is_tactical(&self) -> bool {
         false
     }
@@ -92,9 +93,9 @@ impl Turn {
 /// Which moves a search asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Scope {
-    /// The candidates for the bot's own move.
+    /// The candidates for the move that the bot is about to make.
     Root,
-    /// The candidates for the own move of a bot that hasn't noticed the others' threats.
+    /// Like `Root`, but for a bot that hasn't noticed the others' threats, so blocks are left out.
     Careless,
     /// The moves worth searching below the root.
     Inner,

@@ -2,6 +2,14 @@
 //!
 //! Each kind of position in the engine has one [`Model`]. A model plays its moves on a copy of the
 //! engine's own position, so a bot can't disagree with the engine about a result.
+//!
+//! The models of grid games share these terms:
+//!
+//! - A *winning set*, or just a set, is a group of cells on which a line or a shape could be made.
+//! - A set is *live* for a player who can still win with it.
+//! - A set's *worth* is its share of that player's score, and grows as the set fills up.
+//! - An *exact line* wins only if it has just the right length. Its *spoilers* are the cells just
+//!   beyond its ends, where a player's own mark makes the line too long.
 
 #[cfg(feature = "chess")]
 mod chess;

@@ -2,7 +2,7 @@
 //! estimates and the reasons of hints all come from these counts, which each move updates.
 //!
 //! A set is *live* for a seat while the seat can still win with it. A set is known by its pattern
-//! and its first cell, the *anchor*.
+//! and its first cell, the *anchor*. [`Tally`] defines a set's *worth* and its *obstacles*.
 
 use super::tally::Tally;
 use crate::bot::search::score::Score;
@@ -44,9 +44,9 @@ pub(super) struct SetCounts {
 }
 
 impl SetCounts {
-    /// The counts for a board with these `marks`. It works on whole-board arrays. Placing the marks
-    /// one by one would give the same counts, but on a large board could take longer than a move
-    /// may.
+    /// The counts for a board with these `marks`, computed with sums over whole-board arrays.
+    /// Placing the marks one by one would give the same counts, but on a large board it could take
+    /// more time than the bot has for its move.
     pub(super) fn new(rules: &GridRules, marks: &[(Cell, Seat)]) -> Self {
         let (size, patterns) = (rules.size, winning_sets(rules));
         // For each seat and cell, 1 if the seat has a mark there.
@@ -58,13 +58,14 @@ impl SetCounts {
             // For each seat and anchor, the seat's marks in that set.
             let filled: Vec<_> = owned.iter().map(|cells| sets.sum_by_anchor(cells)).collect();
             // For each anchor, the marks of all seats in that set, plus 1 if the set would cross an
-            // edge. A seat's obstacles are these, less its own marks.
-            let mut blocked = vec![1; size.area()];
-            sets.anchors.iter().for_each(|&anchor| blocked[anchor] = 0);
-            filled.iter().for_each(|marks| add_each(&mut blocked, marks));
+            // edge. A seat's obstacles in a set are this number minus the seat's own marks there.
+            let mut marks_or_edge = vec![1; size.area()];
+            sets.anchors.iter().for_each(|&anchor| marks_or_edge[anchor] = 0);
+            filled.iter().for_each(|marks| add_each(&mut marks_or_edge, marks));
             for ((counts, marks), cells) in seats.iter_mut().zip(&filled).zip(&owned) {
                 let mut obstacles: Vec<_> =
-                    blocked.iter().zip(marks).map(|(all, own)| all - own).collect();
+                    marks_or_edge.iter().zip(marks).map(|(all, own)| all - own).collect();
+                // A seat's own mark just beyond the end of an exact line is an obstacle too.
                 for &offset in &sets.pattern.spoilers {
                     add_from_offset(&mut obstacles, cells, offset, size);
                 }
@@ -98,7 +99,8 @@ impl SetCounts {
             for &(right, up) in &sets.pattern.spoilers {
                 if let Some(first) = self.size.shift(cell, (-right, -up)) {
                     let anchor = self.size.index(first);
-                    self.seats[owner.index()].adjust(sets, index, anchor, 0, change);
+                    let (marks, obstacles) = (0, change);
+                    self.seats[owner.index()].adjust(sets, index, anchor, marks, obstacles);
                 }
             }
         }
@@ -188,17 +190,18 @@ impl SeatCounts {
         }
     }
 
-    /// Adds `marks` and `obstacles` to the tally of one set, and updates the totals. The set is at
-    /// `anchor`, and `sets` is the pattern with this `index`.
+    /// Adds `marks` and `obstacles` to the tally of the one of `sets` that is at `anchor`, and
+    /// updates the totals. `pattern_index` is the index of `sets` among all the patterns.
     fn adjust(
         &mut self,
         sets: &PatternSets,
-        index: usize,
+        pattern_index: usize,
         anchor: usize,
         marks: i8,
         obstacles: i8,
     ) {
-        let slot = index * self.cell_worth.len() + anchor;
+        let area = self.cell_worth.len();
+        let slot = pattern_index * area + anchor;
         let before = self.tallies[slot];
         let after = before.changed_by(marks, obstacles);
         self.tallies[slot] = after;
@@ -207,16 +210,16 @@ impl SeatCounts {
             return;
         }
         let cells = sets.steps.len() as u8;
-        let worth = after.worth(cells) - before.worth(cells);
-        let completions = i16::from(after.lacks_one(cells)) - i16::from(before.lacks_one(cells));
-        self.worth += worth;
+        let worth_change = after.worth(cells) - before.worth(cells);
+        let threat_change = i16::from(after.lacks_one(cells)) - i16::from(before.lacks_one(cells));
+        self.worth += worth_change;
         self.live_sets =
             self.live_sets + u32::from(after.obstacles == 0) - u32::from(before.obstacles == 0);
-        self.sets_lacking_one = self.sets_lacking_one.wrapping_add_signed(completions.into());
+        self.sets_lacking_one = self.sets_lacking_one.wrapping_add_signed(threat_change.into());
         for step in &sets.steps {
             let cell = anchor + step;
-            self.cell_worth[cell] += worth;
-            self.completions[cell] = self.completions[cell].wrapping_add_signed(completions);
+            self.cell_worth[cell] += worth_change;
+            self.completions[cell] = self.completions[cell].wrapping_add_signed(threat_change);
         }
     }
 }
@@ -230,7 +233,7 @@ mod tests {
     use crate::engine::Rules;
 
     #[test]
-    fn counting_a_whole_board_at_once_is_like_placing_its_marks() {
+    fn counting_a_whole_board_at_once_gives_the_same_as_placing_its_marks_one_by_one() {
         let file = "{size: 9x7, players: 3, win: [{line: 3, exact: true}, {line: 8}, {shape: [XX., .XX]}]}";
         let rules = Rules::parse(file).unwrap();
         let (rules, mut rng) = (rules.as_grid().unwrap(), seeded_rng(Some(1)));

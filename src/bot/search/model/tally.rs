@@ -2,11 +2,11 @@
 
 use crate::bot::search::score::Score;
 
-/// What a live set is worth beyond its marks, indexed by the number of marks that it still lacks.
+/// The bonus that is added to a live set's worth, indexed by the number of marks that it lacks.
 const BONUS_BY_MISSING: [u8; 5] = [0, 220, 50, 10, 2];
 
-/// One letter's counts for one winning set. The set is *live* for the letter, so that the letter
-/// can still win with it, while it has no obstacles.
+/// One letter's counts for one winning set. While the set has no obstacles, the letter can still
+/// win with it, and it is called *live*.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Tally {
     /// The letter's own marks in the set.

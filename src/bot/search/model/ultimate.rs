@@ -1,7 +1,8 @@
 //! The [`Model`] of ultimate tic-tac-toe.
 //!
 //! The nine small boards, and the nine places within each, are numbered 0 to 8. A set of boards or
-//! of places is a bit mask. The place of a move is the board to which it sends the other player.
+//! of places is a bit mask. A move on place `n` of any board sends the other player to board `n`. A
+//! board is *closed* once it is won or full, and a player who is sent there may choose any board.
 
 use super::interface::{Model, MoveChoice, Remark, Scope, Turn};
 use crate::bot::search::score::Score;
@@ -23,7 +24,7 @@ impl UltimateModel {
     }
 
     /// A rough chance, in percent, that `seat` comes to own a small board.
-    fn chance(&self, seat: Seat, board: usize) -> Score {
+    fn chance_of_taking(&self, seat: Seat, board: usize) -> Score {
         if self.0.is_closed(board) {
             return if self.0.won(seat) & (1 << board) != 0 { 100 } else { 0 };
         }
@@ -38,21 +39,22 @@ impl UltimateModel {
     /// The sum, over the large board's lines, of `seat`'s chance of owning all three of the line's
     /// boards. The divisor brings that to the scale of a [`Score`].
     fn prospects(&self, seat: Seat) -> Score {
-        let chances: [Score; 9] = std::array::from_fn(|board| self.chance(seat, board));
-        let line = |line: &u16| {
+        let chances: [Score; 9] = std::array::from_fn(|board| self.chance_of_taking(seat, board));
+        let chance_of_line = |line: &u16| {
             let boards = (0..9).filter(|board| line & (1 << board) != 0);
             boards.map(|board| chances[board]).product::<Score>()
         };
-        LINES.iter().map(line).sum::<Score>() / 800
+        LINES.iter().map(chance_of_line).sum::<Score>() / 800
     }
 
     /// How promising a move is. Taking a board is best, and blocking the rival is good. It is bad
     /// to give the rival a free choice, or to send it to a board that it can take.
     fn rank(&self, turn: Turn, spot: Spot) -> Score {
-        let help_for_rival = if self.0.is_closed(spot.place) {
+        let next_board = spot.place;
+        let help_for_rival = if self.0.is_closed(next_board) {
             3
         } else {
-            2 * Score::from(self.can_take_board(turn.next_seat(), spot.place))
+            2 * Score::from(self.can_take_board(turn.next_seat(), next_board))
         };
         6 * Score::from(self.takes_board(turn.seat, spot))
             + Score::from(self.takes_board(turn.next_seat(), spot))

@@ -1,9 +1,9 @@
 //! The bounded proof: can one seat, the attacker, force a win within a given number of plies?
 //!
 //! This is a depth-first AND/OR search with a transposition table. The attacker needs one move that
-//! wins, and the defender needs one move that holds. Such a move ends the search of its position,
-//! and is called a cutoff. The solver and the puzzles both use this search, each with a [`Guide`]
-//! that chooses the moves and counts the effort.
+//! wins, and the defender needs one move that prevents the win. Such a move ends the search of its
+//! position, and is called a *cutoff*. The solver and the puzzles both use this search, each with a
+//! [`Guide`] that chooses the moves and counts the effort.
 
 use crate::bot::Interrupted;
 use crate::bot::search::model::{Model, Turn};
@@ -15,8 +15,8 @@ pub(crate) type Plies = u16;
 /// More plies than any game has.
 pub(super) const FOREVER: Plies = Plies::MAX;
 
-/// What a search has proven of the attacker's win. It may be more than was asked: a win in fewer
-/// plies, or no win in more.
+/// What a search has proven of the attacker's win. A search that is asked about `n` plies may prove
+/// more than that: a win within fewer than `n`, or that there is no win within more than `n`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum WinBound {
     WinsWithin(Plies),
@@ -36,7 +36,8 @@ impl WinBound {
         }
     }
 
-    /// The weaker claim of two. Both must be wins, or neither.
+    /// The weaker of two claims: the slower win, or the shorter stretch without a win. The two must
+    /// be the same variant.
     fn weaker(self, other: Self) -> Self {
         match (self, other) {
             (Self::WinsWithin(a), Self::WinsWithin(b)) => Self::WinsWithin(a.max(b)),
@@ -115,7 +116,9 @@ pub(crate) enum Shortcut {
 /// The transposition table's entry: all that is proven of one position, for one attacker.
 #[derive(Clone, Copy)]
 pub(crate) struct KnownBounds {
+    /// The attacker wins within this many plies. It is [`FOREVER`] while no win is known.
     wins_within: Plies,
+    /// The attacker has no win within this many plies.
     no_win_within: Plies,
     /// The index, in the list of moves, of the latest cutoff.
     cutoff_index: u16,
@@ -166,7 +169,7 @@ impl<'a, G: Guide> ForcedWinSearch<'a, G> {
             return Ok(WinBound::NoWinWithin(0));
         }
         if !self.guide.uses_table(depth) {
-            return self.try_moves(turn, depth, &mut 0).map(|(bound, _)| bound);
+            return self.prove_with_move(turn, depth).map(|(bound, _)| bound);
         }
         // An entry is for one board, one seat to move and one attacker.
         let key = self.model.position().hash()
@@ -182,7 +185,8 @@ impl<'a, G: Guide> ForcedWinSearch<'a, G> {
         let (bound, _) = self.try_moves(turn, depth, &mut known.cutoff_index)?;
         // Where positions can repeat, a bound depends on the moves that led to the position, so
         // only the cutoff is stored.
-        if self.model.most_plies_left().is_some() {
+        let positions_can_repeat = self.model.most_plies_left().is_none();
+        if !positions_can_repeat {
             match bound {
                 WinBound::WinsWithin(plies) => known.wins_within = plies,
                 WinBound::NoWinWithin(plies) => known.no_win_within = plies,
@@ -200,7 +204,9 @@ impl<'a, G: Guide> ForcedWinSearch<'a, G> {
         turn: Turn,
         depth: &G::Depth,
     ) -> Result<(WinBound, Option<Move>), Interrupted> {
-        self.try_moves(turn, depth, &mut 0)
+        // The table isn't consulted, so no earlier cutoff is known.
+        let mut cutoff_index = 0;
+        self.try_moves(turn, depth, &mut cutoff_index)
     }
 
     /// Proves whether the attacker wins within `depth` once `mv` is played. `depth` and the
@@ -233,16 +239,17 @@ impl<'a, G: Guide> ForcedWinSearch<'a, G> {
         // What holds if no move makes a cutoff. Each move that fails may weaken it.
         let mut bound =
             if is_attacker { WinBound::NoWinWithin(FOREVER) } else { WinBound::WinsWithin(0) };
-        let mut guess = None;
+        let is_cutoff = |result: WinBound| result.is_win() == is_attacker;
+        let mut already_tried = None;
         match self.guide.shortcut(&mut *self.model, depth)? {
             Shortcut::None => {}
             Shortcut::NoWin => return Ok((WinBound::NoWinWithin(depth.plies()), None)),
             Shortcut::Try(mv) => {
                 let result = self.prove_move(turn, mv, depth)?;
-                if result.is_win() == is_attacker {
+                if is_cutoff(result) {
                     return Ok((result, Some(mv)));
                 }
-                (bound, guess) = (bound.weaker(result), Some(mv));
+                (bound, already_tried) = (bound.weaker(result), Some(mv));
             }
         }
 
@@ -250,17 +257,18 @@ impl<'a, G: Guide> ForcedWinSearch<'a, G> {
         let listing =
             self.guide.list_moves(&mut *self.model, turn, self.attacker, depth, &mut moves)?;
         if is_attacker {
+            // A move that isn't listed might win in more plies than the list is complete for.
             bound = bound.weaker(WinBound::NoWinWithin(listing.complete_for));
         }
         let first = listing.first.unwrap_or(usize::from(*cutoff_index));
         let mut best = moves.first().copied();
         for index in indices_starting_with(first, moves.len()) {
             let mv = moves[index];
-            if Some(mv) == guess {
+            if Some(mv) == already_tried {
                 continue;
             }
             let result = self.prove_move(turn, mv, depth)?;
-            if result.is_win() == is_attacker {
+            if is_cutoff(result) {
                 self.guide.note_cutoff(depth, mv);
                 (bound, best, *cutoff_index) = (result, Some(mv), index as u16);
                 break;

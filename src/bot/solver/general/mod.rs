@@ -29,13 +29,14 @@ impl Prover for GeneralProver {
         let search = ForcedWinSearch::new(model, root.seat, guide, &mut self.table);
         let mut deepening = Deepening { search, root };
 
-        let proof = deepening.find_verdict(max_plies as Plies).ok()??;
+        let Ok(Some(proof)) = deepening.find_verdict(max_plies as Plies) else { return None };
         if aim == Aim::Distance
             && let Some(plies) = proof.plies
             && let Ok(exact) = deepening.find_distance(proof, plies as Plies)
         {
             return Some(exact);
         }
+        // The distance that came with the verdict is only an upper bound, so it is left out.
         Some(Proof { plies: None, ..proof })
     }
 }
@@ -53,9 +54,11 @@ impl Deepening<'_> {
         let to_the_end = self.search.model.most_plies_left().map_or(FOREVER, |left| left as Plies);
         // Each attacker, and what its win would mean for the seat to move.
         let sides = [(self.root.seat, Verdict::Win), (self.root.next_seat(), Verdict::Loss)];
-        // For each side that is proven never to win: the root's move that came with that proof.
+        // An entry is filled in once that side is proven never to win. It holds the move at the
+        // root which that search returned.
         let mut never_wins = [None; 2];
         for round in 1..=max_plies {
+            // The mover attacks in the odd rounds, and its opponent in the even ones.
             let side = usize::from(round % 2 == 0);
             if never_wins[side].is_some() {
                 continue;
@@ -84,7 +87,9 @@ impl Deepening<'_> {
         while plies > 1 {
             let (bound, best) = self.search_root(plies - 1)?;
             // The winner's best move makes the quickest win. The loser's prevents a quicker one.
-            if bound.is_win() == (proof.verdict == Verdict::Win) {
+            let mover_is_winner = proof.verdict == Verdict::Win;
+            let mover_succeeded = if mover_is_winner { bound.is_win() } else { !bound.is_win() };
+            if mover_succeeded {
                 proof.best = best;
             }
             let WinBound::WinsWithin(sooner) = bound else { break };
@@ -125,6 +130,7 @@ impl Guide for SolverGuide {
         if !reaches_the_end {
             model.moves_within(turn, attacker, plies.into(), moves);
         }
+        // `moves_within` lists nothing if the model has no short list for this position.
         if !moves.is_empty() {
             return Ok(Listing { complete_for: plies, first: None });
         }

@@ -11,12 +11,12 @@ pub(super) type Side = usize;
 /// A cell's index on the board. Variables call such a cell a *point*, as in Go.
 pub(super) type CellIndex = usize;
 
-/// Added to a set's count of lacking marks for each mark that keeps the set from being filled. A
-/// count below this is thus a set that is still live.
+/// Added to a set's count of lacking marks for each mark that keeps the set from being filled. So a
+/// set whose count is below this can still be filled, and is called *live*.
 const OBSTACLE: u16 = 256;
-/// `SET_WORTH[n]` is the worth of a set that lacks `n` marks more than one turn can place. A set
-/// that one turn can fill is a threat and will be blocked, so it is worth little more than a set
-/// that can become a threat at any time.
+/// `SET_WORTH[n]` is what a live set adds to its side's score if it lacks `n` more marks than one
+/// turn can place. At `n` = 0 the set is a threat, which the opponent will block, so it is worth
+/// little more than at `n` = 1, where it can be made into a threat at any time.
 const SET_WORTH: [Score; 4] = [20, 16, 6, 2];
 
 pub(super) struct Board {
@@ -31,10 +31,10 @@ pub(super) struct Board {
     is_free: Vec<bool>,
     /// For each side and set: the marks that the set lacks, plus [`OBSTACLE`] for each obstacle.
     lacks: [Vec<u16>; 2],
-    /// `reached[side][n]` lists the sets whose count has come down to `n` or less, for `n` up to
-    /// two turns' marks. Some may have been blocked since. Each list is a stack, because marks are
-    /// taken back in reverse order.
-    reached: [Vec<Vec<usize>>; 2],
+    /// `nearly_filled[side][n]` lists the sets that have come to lack `n` marks or fewer, for each
+    /// `n` up to the marks of two turns. Some of them may have been blocked since. Each list is a
+    /// stack, because marks are taken back in reverse order.
+    nearly_filled: [Vec<Vec<usize>>; 2],
     /// The worth of a live set, indexed by the marks that it lacks.
     worth: Vec<Score>,
     /// The Zobrist hash of the marks: the XOR of a number for each.
@@ -57,7 +57,7 @@ impl Board {
         let cells: Vec<_> = sets.iter().map(|set| points(&set.cells)).collect();
         let lacks: Vec<_> = cells.iter().map(|set| set.len() as u16).collect();
         let sets_within = |most| (0..cells.len()).filter(|&set| cells[set].len() <= most).collect();
-        let reached: Vec<_> = (0..=2 * per_turn).map(sets_within).collect();
+        let nearly_filled: Vec<_> = (0..=2 * per_turn).map(sets_within).collect();
         let worth =
             |lack: usize| SET_WORTH.get(lack.saturating_sub(per_turn)).copied().unwrap_or(1);
         Self {
@@ -66,7 +66,7 @@ impl Board {
             sets_spoilt_by,
             is_free: size.cells().map(|cell| !rules.variations.blocked.contains(&cell)).collect(),
             lacks: [lacks.clone(), lacks],
-            reached: [reached.clone(), reached],
+            nearly_filled: [nearly_filled.clone(), nearly_filled],
             worth: (0..OBSTACLE.into()).map(worth).collect(),
             cells,
             hash: 0,
@@ -77,7 +77,8 @@ impl Board {
         for &set in &self.sets_through[point] {
             self.lacks[side][set] -= 1;
             self.lacks[1 - side][set] += OBSTACLE;
-            if let Some(sets) = self.reached[side].get_mut(usize::from(self.lacks[side][set])) {
+            if let Some(sets) = self.nearly_filled[side].get_mut(usize::from(self.lacks[side][set]))
+            {
                 sets.push(set);
             }
         }
@@ -90,7 +91,8 @@ impl Board {
     pub(super) fn take_back(&mut self, side: Side, point: CellIndex) {
         self.sets_spoilt_by[point].iter().for_each(|&set| self.lacks[side][set] -= OBSTACLE);
         for &set in &self.sets_through[point] {
-            if let Some(sets) = self.reached[side].get_mut(usize::from(self.lacks[side][set])) {
+            if let Some(sets) = self.nearly_filled[side].get_mut(usize::from(self.lacks[side][set]))
+            {
                 sets.pop();
             }
             self.lacks[side][set] += 1;
@@ -123,7 +125,7 @@ impl Board {
     /// The sets that `side` can fill with at most `marks` more marks. `marks` is at most two turns'
     /// worth.
     pub(super) fn sets_within(&self, side: Side, marks: usize) -> impl Iterator<Item = usize> {
-        self.reached[side][marks]
+        self.nearly_filled[side][marks]
             .iter()
             .copied()
             .filter(move |&set| self.lacks[side][set] < OBSTACLE)

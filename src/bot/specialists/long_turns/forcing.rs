@@ -14,13 +14,15 @@ const MAX_DEPTH: u8 = 16;
 /// Only this many of a position's forcing turns are searched deeper. That may miss a win, but never
 /// invents one.
 const MAX_TURNS_TRIED: usize = 12;
+/// The depth in the entry of a position in which no search, however deep, finds a win.
+const ANY_DEPTH: u8 = u8::MAX;
 
 /// A table entry: what is known of a position at the start of the attacker's turn.
 #[derive(Clone, Copy, Default)]
 pub(super) struct ForcingEntry {
     /// Whether a win was found within `turns` forcing turns.
     wins: bool,
-    /// How many turns deep the search went. `u8::MAX` says that no depth finds a win.
+    /// How many turns deep the search went, or [`ANY_DEPTH`].
     turns: u8,
 }
 
@@ -89,10 +91,13 @@ impl ForcingSearch<'_> {
             Some(ForcingEntry { wins: true, turns: needed }) if needed <= turns => {
                 return Ok(ForcingResult::Wins(Turn::default()));
             }
-            Some(ForcingEntry { wins: false, turns: u8::MAX }) => return Ok(ForcingResult::Never),
+            Some(ForcingEntry { wins: false, turns: ANY_DEPTH }) => {
+                return Ok(ForcingResult::Never);
+            }
             Some(ForcingEntry { wins: false, turns: tried }) if tried >= turns => {
                 return Ok(ForcingResult::NotAtThisDepth);
             }
+            // A win is known, but it takes more turns than this search allows.
             Some(ForcingEntry { wins: true, .. }) => return Ok(ForcingResult::NotAtThisDepth),
             _ => {}
         }
@@ -100,11 +105,12 @@ impl ForcingSearch<'_> {
         match result {
             ForcingResult::Wins(_) => self.table.put(key, ForcingEntry { wins: true, turns }),
             ForcingResult::Never => {
-                self.table.put(key, ForcingEntry { wins: false, turns: u8::MAX })
+                self.table.put(key, ForcingEntry { wins: false, turns: ANY_DEPTH })
             }
             ForcingResult::NotAtThisDepth if self.positions_left > 0 => {
                 self.table.put(key, ForcingEntry { wins: false, turns })
             }
+            // The search ran out of positions before it finished this depth, so it shows nothing.
             ForcingResult::NotAtThisDepth => {}
         }
         Ok(result)
@@ -121,7 +127,9 @@ impl ForcingSearch<'_> {
         for (rank, turn) in turns::forcing(self.board, self.attacker, marks).into_iter().enumerate()
         {
             self.board.place_all(self.attacker, &turn.points);
-            let after = self.defend(if rank < MAX_TURNS_TRIED { turns - 1 } else { 0 });
+            // A turn that is low in the list is checked only for threats that can't be blocked.
+            let further_turns = if rank < MAX_TURNS_TRIED { turns - 1 } else { 0 };
+            let after = self.defend(further_turns);
             self.board.take_all_back(self.attacker, &turn.points);
             match after? {
                 ForcingResult::Wins(_) => return Ok(ForcingResult::Wins(turn)),
@@ -144,8 +152,9 @@ impl ForcingSearch<'_> {
             self.board.place_all(defender, &block);
             let after = self.look_up_or_attack(turns);
             self.board.take_all_back(defender, &block);
-            if let held @ (ForcingResult::NotAtThisDepth | ForcingResult::Never) = after? {
-                return Ok(held);
+            match after? {
+                ForcingResult::Wins(_) => {}
+                no_win => return Ok(no_win),
             }
         }
         Ok(ForcingResult::Wins(Turn::default()))

@@ -3,6 +3,11 @@
 //! A search that goes mark by mark sees few turns ahead, and such games are decided by long
 //! sequences of [`forcing`] turns. So the [`search`] here takes whole [`turns`] as its moves, and
 //! looks for a forcing sequence after each.
+//!
+//! In this folder, a *set* is a group of cells on which a line or a shape could be made, and a
+//! *threat* is a set that one turn can fill. A *point* is a cell's index. The *gain* of a mark or
+//! of a turn is how much it improves its own side's sets and harms the opponent's: see
+//! [`Board::gain`].
 
 mod board;
 mod forcing;
@@ -99,8 +104,8 @@ impl TurnPlanner {
     }
 
     /// The move on an empty board: a cell that is in the most winning sets. Many cells tie on that
-    /// count, so it takes one that is nearest the centre, where the centre's neighbours count as
-    /// the centre.
+    /// count, and of those it takes one that is nearest the centre. The centre's neighbours count
+    /// as equally near, so that the first move varies.
     fn first_move(&self, size: Size, rng: &mut BotRng) -> Option<Move> {
         let centre = size.centre();
         let mut cells: Vec<_> =
@@ -115,7 +120,8 @@ impl TurnPlanner {
     }
 
     /// The first cell of the best way for `side` to place the `marks` marks left in its turn. That
-    /// is a win at once, or else a forced win, or else the choice of the search.
+    /// is a win at once, or else a forced win, or else the choice of the search. A random amount up
+    /// to `noise` is added to the gain of each turn that the search chooses among.
     fn plan(
         &mut self,
         side: Side,
@@ -144,7 +150,9 @@ impl TurnPlanner {
         let mut turns = turns::quiet(board, side, marks, ROOT_TURNS);
         turns.iter_mut().for_each(|turn| turn.gain += rng.random_range(0..=noise));
         // When time runs out, the best turn so far is at the front.
-        let _ = TurnSearch { board, table, stop: stop.fork(1) }.choose(side, &mut turns);
+        let nodes_between_checks = 1;
+        let stop = stop.fork(nodes_between_checks);
+        let _ = TurnSearch { board, table, stop }.move_best_to_front(side, &mut turns);
         turns.first()?.points.first().copied()
     }
 }

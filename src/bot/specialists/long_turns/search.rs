@@ -1,6 +1,6 @@
 //! Alpha-beta search with whole turns as its moves. A position counts as won if its mover has a win
-//! by [`forcing`](super::forcing) turns. Otherwise a leaf is scored by what the turns on the way to
-//! it have gained.
+//! by [`forcing`](super::forcing) turns. Otherwise a leaf is scored by adding up the
+//! [gains](Board::gain) of the turns that led to it.
 
 use super::board::{Board, Side};
 use super::forcing::{ForcingEntry, ForcingSearch};
@@ -23,8 +23,9 @@ const TURNS_SEARCHED_IN_EXTENSION: usize = 3;
 /// The positions that the search for forcing turns may expand at a leaf. The number is four times
 /// as great for each turn of depth that remains.
 const LEAF_POSITIONS: u32 = 16;
-/// What the opponent can force right after the root's turn matters most, so that search gets as
-/// many positions as if this much more depth remained.
+/// It matters most whether the opponent can force a win right after the root's turn. In that
+/// position, the search for forcing turns may expand as many positions as if this much more depth
+/// remained.
 const EXTRA_DEPTH_FOR_THE_REPLY: i8 = 1;
 
 pub(super) struct TurnSearch<'a> {
@@ -38,7 +39,7 @@ pub(super) struct TurnSearch<'a> {
 struct TurnNode {
     side: Side,
     /// The gains of the mover's turns since the root, less the gains of its opponent's.
-    lead: Score,
+    net_gain: Score,
     /// The turns played since the root.
     turns_from_root: i8,
     /// The turns still to search. This is negative in an extension.
@@ -48,10 +49,16 @@ struct TurnNode {
 impl TurnSearch<'_> {
     /// Brings the best of `side`'s `turns` to the front, searching ever deeper until time is up.
     /// Turns that are proven to lose are removed, unless all are.
-    pub(super) fn choose(&mut self, side: Side, turns: &mut Vec<Turn>) -> Result<(), Interrupted> {
+    pub(super) fn move_best_to_front(
+        &mut self,
+        side: Side,
+        turns: &mut Vec<Turn>,
+    ) -> Result<(), Interrupted> {
         for depth in 1..=MAX_DEPTH {
-            let (root, mut best) = (TurnNode { side, lead: 0, turns_from_root: 0, depth }, -WIN);
-            let (mut index, Some(previous_best)) = (0, turns.first().cloned()) else { break };
+            let (root, mut best) =
+                (TurnNode { side, net_gain: 0, turns_from_root: 0, depth }, -WIN);
+            let Some(previous_best) = turns.first().cloned() else { break };
+            let mut index = 0;
             while index < turns.len() {
                 let score = self.try_turn(root, &turns[index], best, WIN)?;
                 if score <= -DECISIVE {
@@ -83,10 +90,10 @@ impl TurnSearch<'_> {
         alpha: Score,
         beta: Score,
     ) -> Result<Score, Interrupted> {
-        let TurnNode { side, lead, turns_from_root, depth } = node;
+        let TurnNode { side, net_gain, turns_from_root, depth } = node;
         let after = TurnNode {
             side: 1 - side,
-            lead: -lead - turn.gain,
+            net_gain: -net_gain - turn.gain,
             turns_from_root: turns_from_root + 1,
             depth: depth - 1,
         };
@@ -103,17 +110,18 @@ impl TurnSearch<'_> {
             (node.side, self.board.per_turn, WIN - Score::from(node.turns_from_root));
         let is_threatened = self.board.threats(1 - side).next().is_some();
         let is_leaf = node.depth <= if is_threatened { -MAX_EXTENSION } else { 0 };
-        if is_leaf && node.lead >= beta {
-            return Ok(node.lead);
+        if is_leaf && node.net_gain >= beta {
+            return Ok(node.net_gain);
         }
         if !turns::can_block(self.board, 1 - side, marks) {
-            return Ok(1 - win);
+            // The opponent wins on its next turn, which is one turn further from the root.
+            return Ok(-(win - 1));
         }
         if self.can_force_a_win(node)? {
             return Ok(win);
         }
         if is_leaf {
-            return Ok(node.lead);
+            return Ok(node.net_gain);
         }
         self.stop.count_node()?;
         let mut turns = turns::quiet(self.board, side, marks, TURNS_LISTED);
@@ -129,10 +137,11 @@ impl TurnSearch<'_> {
         Ok(best)
     }
 
+    /// Whether the mover has a win by forcing turns that a search of limited size can find.
     fn can_force_a_win(&mut self, node: TurnNode) -> Result<bool, Interrupted> {
-        let levels = node.depth.max(0)
+        let depth_left = node.depth.max(0)
             + if node.turns_from_root == 1 { EXTRA_DEPTH_FOR_THE_REPLY } else { 0 };
-        let positions_left = LEAF_POSITIONS << (2 * levels);
+        let positions_left = LEAF_POSITIONS << (2 * depth_left);
         let Self { board, table, stop } = self;
         ForcingSearch { board, table, stop, attacker: node.side, positions_left }.wins()
     }

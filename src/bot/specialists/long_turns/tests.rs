@@ -7,6 +7,10 @@ use crate::bot::seeded_rng;
 use crate::bot::specialists::testing::after;
 use crate::engine::Seat;
 
+const X: Side = 0;
+const O: Side = 1;
+
+/// The game after `moves`, under the rule file that has these `keys`.
 fn game_after(keys: &str, moves: &str) -> Game {
     let mut game = Game::new(Rules::parse(format!("{{{keys}}}")).unwrap());
     game.play_list(moves).unwrap();
@@ -43,7 +47,8 @@ fn turns_to_win(game: &Game, board: &mut Board) -> usize {
         game.play(Move::at(game.rules().size().cells().nth(point).unwrap())).unwrap();
     }
     board.place_all(me.index(), &turn);
-    let turns = 1 + against_every_reply(&mut game, board, me, 0);
+    let first_cell = 0;
+    let turns = 1 + against_every_reply(&mut game, board, me, first_cell);
     board.take_all_back(me.index(), &turn);
     turns
 }
@@ -74,6 +79,7 @@ fn against_every_reply(game: &mut Game, board: &mut Board, me: Seat, first: Cell
 fn a_win_by_forcing_turns_holds_against_every_defence() {
     let mut rng = seeded_rng(Some(1));
     let mut longest = 0;
+    // The rules, and the number of random moves that are played before a win is looked for.
     for (keys, plies) in [
         ("size: 7, per_turn: 2, first_turn: 1, win: {line: 5}", 15),
         ("size: 7, per_turn: 2, first_turn: 1, win: {line: 5, exact: true}", 19),
@@ -87,8 +93,8 @@ fn a_win_by_forcing_turns_holds_against_every_defence() {
                 game.play(*game.legal_moves().choose(&mut rng).unwrap()).unwrap();
             }
             let (Some(me), mut board) = (game.status().turn(), board_of(&game)) else { continue };
-            let is_quiet = board.threats(me.index()).next().is_none();
-            if checked < 4 && is_quiet && winning_turn(&mut board, me.index()).is_some() {
+            let has_no_win_at_once = board.threats(me.index()).next().is_none();
+            if checked < 4 && has_no_win_at_once && winning_turn(&mut board, me.index()).is_some() {
                 longest = longest.max(turns_to_win(&game, &mut board));
                 checked += 1;
             }
@@ -102,20 +108,25 @@ const CONNECT6: &str = "size: 19, per_turn: 2, first_turn: 1, win: {line: 6}";
 
 #[test]
 fn an_open_four_has_three_blocks_and_a_closed_one_is_not_forcing() {
+    // X has four in a row, from j10 to m10. In the second game, O has closed one end with i10.
     let open = board_of(&game_after(CONNECT6, "j10 a1 a19 k10 l10 s1 s19 m10 c3"));
-    assert_eq!((turns::can_block(&open, 0, 1), turns::blocks(&open, 0).len()), (false, 3));
+    let one_mark = 1;
+    assert!(!turns::can_block(&open, X, one_mark));
+    assert_eq!(turns::blocks(&open, X).len(), 3);
     let closed = board_of(&game_after(CONNECT6, "j10 i10 a19 k10 l10 s1 s19 m10 c3"));
-    assert!(turns::can_block(&closed, 0, 1));
+    assert!(turns::can_block(&closed, X, one_mark));
 }
 
 #[test]
 fn each_turn_is_listed_once_and_blocks_every_threat() {
     let mut board = board_of(&game_after(CONNECT6, "j10 i10 a19 k10 l10 s1 s19 m10 c3"));
-    let (turns, mut seen) = (turns::quiet(&mut board, 1, 2, 100), std::collections::HashSet::new());
+    let (marks, effort) = (2, 100);
+    let turns = turns::quiet(&mut board, O, marks, effort);
+    let mut seen = std::collections::HashSet::new();
     assert!(turns.len() > 10);
     for turn in turns {
-        board.place_all(1, &turn.points);
-        assert!(board.threats(0).next().is_none() && seen.insert(board.hash()));
-        board.take_all_back(1, &turn.points);
+        board.place_all(O, &turn.points);
+        assert!(board.threats(X).next().is_none() && seen.insert(board.hash()));
+        board.take_all_back(O, &turn.points);
     }
 }

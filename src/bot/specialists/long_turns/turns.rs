@@ -12,8 +12,8 @@ const FORCING_EFFORT: usize = 1024;
 /// The marks that one side places in a turn, or in what is left of one.
 #[derive(Clone, Default)]
 pub(super) struct Turn {
-    /// The cells, in an order in which the later ones are found again if the rest of the turn is
-    /// planned anew after each mark.
+    /// The cells, in the order in which the turn was built. They must be played in this order: the
+    /// rest of the turn is planned anew after each mark, and only then finds the same later cells.
     pub(super) points: Vec<CellIndex>,
     /// The sum of the marks' [gains](Board::gain).
     pub(super) gain: Score,
@@ -21,12 +21,14 @@ pub(super) struct Turn {
     hash: u64,
 }
 
-/// Turns of `marks` marks that leave the opponent no win at once, best first. Marks that aren't
-/// needed to block go on the cells that gain the most, which are combined in about `effort` ways.
+/// Turns of `marks` marks that leave the opponent no win at once, best first. They need not be
+/// forcing. Marks that aren't needed to block go on a shortlist of the cells that gain the most.
+/// The shortlist is long enough to give about `effort` turns.
 pub(super) fn quiet(board: &mut Board, side: Side, marks: usize, effort: usize) -> Vec<Turn> {
     let mut ranked: Vec<_> =
         board.free_points().map(|point| (Reverse(board.gain(side, point)), point)).collect();
-    let width = width(2 * effort, marks).max(marks + 1);
+    // `cells_per_mark` counts sequences, and a turn of two marks is two sequences.
+    let width = cells_per_mark(2 * effort, marks).max(marks + 1);
     if ranked.len() > width {
         ranked.select_nth_unstable(width);
         ranked.truncate(width);
@@ -41,7 +43,7 @@ pub(super) fn quiet(board: &mut Board, side: Side, marks: usize, effort: usize) 
 /// to block. The best come first.
 pub(super) fn forcing(board: &mut Board, side: Side, marks: usize) -> Vec<Turn> {
     let mut builder = TurnBuilder { board, side, turn: Turn::default(), found: Vec::new() };
-    builder.add_forcing(marks, width(FORCING_EFFORT, marks));
+    builder.add_forcing(marks, cells_per_mark(FORCING_EFFORT, marks));
     builder.best_first()
 }
 
@@ -53,6 +55,7 @@ pub(super) fn blocks(board: &Board, attacker: Side) -> Vec<Vec<CellIndex>> {
         let mut points = points.to_vec();
         points.sort_unstable();
         found.push(points);
+        // Every block is wanted, so the search goes on.
         false
     });
     found.sort_unstable();
@@ -65,22 +68,24 @@ pub(super) fn can_block(board: &Board, attacker: Side, marks: usize) -> bool {
     find_blocks(board, attacker, marks, &mut Vec::new(), &mut |_| true)
 }
 
-/// Adds at most `marks` cells to `chosen`, each in a threat that isn't blocked yet. Calls
-/// `is_enough` with each choice that blocks every threat, and stops and returns true as soon as
-/// that returns true.
+/// Searches for ways to block all of `attacker`'s threats by adding at most `marks` cells to
+/// `chosen`, and calls `should_stop` with each way that it finds. Returns true as soon as
+/// `should_stop` does, and otherwise false.
 fn find_blocks(
     board: &Board,
     attacker: Side,
     marks: usize,
     chosen: &mut Vec<CellIndex>,
-    is_enough: &mut impl FnMut(&[CellIndex]) -> bool,
+    should_stop: &mut impl FnMut(&[CellIndex]) -> bool,
 ) -> bool {
-    let is_open = |&set: &usize| !board.gaps(set).any(|gap| chosen.contains(&gap));
-    let Some(threat) = board.threats(attacker).find(is_open) else { return is_enough(chosen) };
+    let is_unblocked = |&set: &usize| !board.gaps(set).any(|gap| chosen.contains(&gap));
+    let Some(threat) = board.threats(attacker).find(is_unblocked) else {
+        return should_stop(chosen);
+    };
     marks > 0
         && board.gaps(threat).any(|gap| {
             chosen.push(gap);
-            let is_done = find_blocks(board, attacker, marks - 1, chosen, is_enough);
+            let is_done = find_blocks(board, attacker, marks - 1, chosen, should_stop);
             chosen.pop();
             is_done
         })
@@ -88,7 +93,7 @@ fn find_blocks(
 
 /// How many cells to try for each of `marks` marks, to make at most `effort` sequences. This is the
 /// `marks`-th root of `effort`, and at most its square root.
-fn width(effort: usize, marks: usize) -> usize {
+fn cells_per_mark(effort: usize, marks: usize) -> usize {
     // This uses integers, since each system rounds a floating-point root in its own way.
     let fits = |width: &usize| width.saturating_pow(marks.max(2) as u32) <= effort;
     (0..=effort.isqrt()).take_while(fits).last().unwrap_or(0)
@@ -130,6 +135,8 @@ impl TurnBuilder<'_> {
         let points = match self.gaps_to_block(marks) {
             Some(gaps) => gaps,
             None if marks > 0 => self.threatening_points(marks, width),
+            // The turn is complete. It isn't forcing if the opponent can block with a mark to
+            // spare.
             None if can_block(self.board, self.side, self.board.per_turn - 1) => return,
             None => return self.record_turn(),
         };

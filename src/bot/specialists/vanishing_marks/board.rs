@@ -93,8 +93,8 @@ pub(super) struct Board {
     open: Cells,
     /// For each cell, the winning sets (lines or shapes) that contain it.
     sets_through: Vec<Vec<Cells>>,
-    /// For each cell, the symmetries that take it to the lowest index that any symmetry can. A
-    /// symmetry gives the new index of each cell.
+    /// For each cell, the board's symmetries that map the cell to the lowest possible index. A
+    /// symmetry is a list that gives the new index of each cell.
     lowering_symmetries: Vec<Vec<Vec<usize>>>,
     /// How many marks a seat keeps on the board.
     pub(super) keep: u8,
@@ -110,6 +110,8 @@ impl Board {
         let sets: Vec<Cells> = winning_sets(rules).iter().map(|set| mask(&set.cells)).collect();
         let open = Cells::MAX >> (MAX_CELLS - size.area()) & !mask(&variations.blocked);
         let mut symmetries = symmetry::of_rectangle(size.width().into(), size.height().into());
+        // A symmetry must map the open cells and the winning sets onto themselves. A board with
+        // layers uses only the identity, which is added below.
         symmetries.retain(|map| {
             !size.is_layered()
                 && symmetry::image(map, open) == open
@@ -140,7 +142,8 @@ impl Board {
             free &= free - 1;
             let placed = PackedPosition { mine: position.mine.with(cell, self.keep), ..position };
             let mine = placed.mine.cells();
-            let outcome = match self.sets_through[cell].iter().any(|set| set & !mine == 0) {
+            let fills_a_set = self.sets_through[cell].iter().any(|set| set & !mine == 0);
+            let outcome = match fills_a_set {
                 true if self.is_misere => MoveOutcome::Loss,
                 true => MoveOutcome::Win,
                 false if mine | theirs == self.open => MoveOutcome::Draw,
@@ -167,7 +170,7 @@ impl Board {
     /// It is the least key among the position's images.
     pub(super) fn symmetric_key(&self, position: PackedPosition) -> u64 {
         let position = PackedPosition { is_first_seat: true, ..position };
-        // To save time, only the images that put the newest mark on its lowest cell are compared.
+        // To save time, only the images that give the newest mark its lowest index are compared.
         // Two symmetrical positions have the same set of those images, and so get the same key.
         let Some(newest) = position.theirs.each().chain(position.mine.each()).next() else {
             return position.key();

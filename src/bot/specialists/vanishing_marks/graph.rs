@@ -6,6 +6,7 @@ use std::collections::{HashMap, VecDeque};
 use super::board::{Board, MoveOutcome, PackedPosition};
 use crate::bot::{Interrupted, StopCheck};
 
+/// The number of moves explored between two looks at the clock.
 const STOP_CHECK_INTERVAL: u64 = 512;
 /// How many moves are explored before the time limit applies. They take a few milliseconds and are
 /// enough for the preset `infinite`, so `expert` plays that perfectly even on a busy machine.
@@ -89,13 +90,18 @@ impl Graph {
         root: PackedPosition,
         mut stop: StopCheck,
     ) -> Result<Edges, Interrupted> {
-        let (all, first, unsettled_moves) =
-            (Vec::new(), vec![None; END_VALUES.len() + 1], vec![0; END_VALUES.len()]);
-        let (mut edges, mut waiting) =
-            (Edges { all, first, unsettled_moves }, VecDeque::from([root]));
-        self.ids.entry(self.key(board, root)).or_insert(END_VALUES.len() as NodeId);
+        let root_id = END_VALUES.len();
+        // The finished games have their nodes from the start, and the root is the next one. A node
+        // gets its entry in `first` when it is found, and in `unsettled_moves` when it is explored.
+        let mut edges = Edges {
+            all: Vec::new(),
+            first: vec![None; root_id + 1],
+            unsettled_moves: vec![0; root_id],
+        };
+        let mut waiting = VecDeque::from([root]);
+        self.ids.entry(self.key(board, root)).or_insert(root_id as NodeId);
         while let Some(position) = waiting.pop_front() {
-            let (from, known_moves) = (edges.unsettled_moves.len() as NodeId, edges.all.len());
+            let (from, edges_before) = (edges.unsettled_moves.len() as NodeId, edges.all.len());
             for (_, outcome) in board.moves(position) {
                 if stop.count_node().is_err() && stop.nodes() > UNTIMED_NODES {
                     return Err(Interrupted);
@@ -113,13 +119,12 @@ impl Graph {
                     }
                 };
                 let next = edges.first[to as usize].replace(edges.all.len() as u32);
-                edges.all.push(Edge {
-                    from,
-                    changes_seat: to > DRAWN_NODE && !position.moves_again(),
-                    next,
-                });
+                // A finished game's value is already for the seat that made the move.
+                let game_goes_on = to > DRAWN_NODE;
+                let changes_seat = game_goes_on && !position.moves_again();
+                edges.all.push(Edge { from, changes_seat, next });
             }
-            edges.unsettled_moves.push((edges.all.len() - known_moves) as u8);
+            edges.unsettled_moves.push((edges.all.len() - edges_before) as u8);
         }
         self.values.resize(edges.first.len(), 0);
         Ok(edges)
@@ -136,7 +141,9 @@ impl Graph {
                 let value = value_one_ply_before(self.values[id as usize], edge.changes_seat);
                 let from = edge.from as usize;
                 edges.unsettled_moves[from] -= 1;
-                if self.values[from] == 0 && (value > 0 || edges.unsettled_moves[from] == 0) {
+                let is_unsettled = self.values[from] == 0;
+                let (move_wins, was_last_move) = (value > 0, edges.unsettled_moves[from] == 0);
+                if is_unsettled && (move_wins || was_last_move) {
                     self.values[from] = value;
                     settled.push_back(edge.from);
                 }
@@ -146,7 +153,7 @@ impl Graph {
     }
 
     /// The value of a position, or `None` if the graph doesn't have it or has it as one of the
-    /// `draws`.
+    /// `draws` that were given to [`Self::new`].
     pub(super) fn value(&self, board: &Board, position: PackedPosition) -> Option<Value> {
         let id = self.ids.get(&self.key(board, position)).filter(|&&id| id != DRAWN_NODE)?;
         Some(self.values[*id as usize])
@@ -155,11 +162,15 @@ impl Graph {
     /// The best cell and its value, in a position for which [`Self::value`] has an answer.
     pub(super) fn best(&self, board: &Board, position: PackedPosition) -> Option<(usize, Value)> {
         let value = |outcome| match outcome {
-            MoveOutcome::Win => value_one_ply_before(WON, false),
-            MoveOutcome::Loss => value_one_ply_before(-WON, false),
+            // The game ends after one ply, which is this move.
+            MoveOutcome::Win => WON - 1,
+            MoveOutcome::Loss => -(WON - 1),
             MoveOutcome::Draw => 0,
             MoveOutcome::Continues(after) => {
-                value_one_ply_before(self.value(board, after).unwrap_or(0), !position.moves_again())
+                // A position that has no value here is a draw by repetition.
+                let value_after = self.value(board, after).unwrap_or(0);
+                let changes_seat = !position.moves_again();
+                value_one_ply_before(value_after, changes_seat)
             }
         };
         board

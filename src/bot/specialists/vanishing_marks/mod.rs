@@ -44,15 +44,14 @@ pub(crate) fn prover(rules: &Rules, memory: usize) -> Option<Box<dyn Prover>> {
     // The number of ways to place both seats' marks, in order of age, on different cells.
     let arrangements =
         (1..=cells).rev().take(2 * usize::from(*keep)).try_fold(1_usize, usize::checked_mul)?;
+    // Either seat may be to move, at any mark of its turn.
     let positions = arrangements.checked_mul(2 * usize::from(turns.each))?;
-    let fits = size.area() <= MAX_CELLS && *keep <= MAX_KEPT;
-    (fits && positions <= MAX_POSITIONS.min(memory / BYTES_PER_POSITION)).then(|| {
-        Box::new(VanishingMarksProver {
-            board: Board::new(grid, *keep),
-            symmetric: None,
-            with_repetitions: None,
-        }) as _
-    })
+    let fits_packed_position = size.area() <= MAX_CELLS && *keep <= MAX_KEPT;
+    if !fits_packed_position || positions > MAX_POSITIONS.min(memory / BYTES_PER_POSITION) {
+        return None;
+    }
+    let board = Board::new(grid, *keep);
+    Some(Box::new(VanishingMarksProver { board, symmetric: None, with_repetitions: None }))
 }
 
 struct VanishingMarksProver {
@@ -95,25 +94,26 @@ impl VanishingMarksProver {
         stop: &StopCheck,
     ) -> Option<(usize, Value)> {
         let board = &self.board;
-        if self.symmetric.as_ref().is_none_or(|graph| graph.value(board, root).is_none()) {
-            self.symmetric = Some(Graph::new(board, root, &[], stop).ok()?);
+        let has_root = |graph: &Graph| graph.value(board, root).is_some();
+        if !self.symmetric.as_ref().is_some_and(has_root) {
+            let no_draws = [];
+            self.symmetric = Some(Graph::new(board, root, &no_draws, stop).ok()?);
         }
         let symmetric = self.symmetric.as_ref()?;
         let (cell, value) = symmetric.best(board, root)?;
         // The quickest win never passes through a position twice, so only a position that has
         // already occurred twice can turn it into a draw. Repetitions never create a win. So they
         // can be ignored if the root is a draw anyway, or if the repeated position is a draw.
-        let is_decided = |position: &&PackedPosition| {
+        let is_won_or_lost = |position: &&PackedPosition| {
             symmetric.value(board, **position).is_some_and(|value| value != 0)
         };
         let draws: Vec<_> =
-            repeated.iter().filter(is_decided).map(|position| position.key()).collect();
+            repeated.iter().filter(is_won_or_lost).map(|position| position.key()).collect();
         if value == 0 || draws.is_empty() {
             return Some((cell, value));
         }
-        self.with_repetitions.take_if(|(cached_draws, graph)| {
-            *cached_draws != draws || graph.value(board, root).is_none()
-        });
+        self.with_repetitions
+            .take_if(|(cached_draws, graph)| *cached_draws != draws || !has_root(graph));
         if self.with_repetitions.is_none() {
             let graph = Graph::new(board, root, &draws, stop).ok()?;
             self.with_repetitions = Some((draws, graph));
@@ -124,17 +124,17 @@ impl VanishingMarksProver {
 }
 
 /// The game's current position, and the positions that would be a draw by repetition if they
-/// occurred again, sorted by key. `engine_board` is a copy of the engine's board, which this plays
-/// backwards.
+/// occurred again, sorted by key. `engine_board` is a copy of the engine's board, on which this
+/// function takes back all the game's moves.
 fn current_and_repeated(
     game: &Game,
     mut engine_board: Variant,
     keep: u8,
 ) -> Option<(PackedPosition, Vec<PackedPosition>)> {
     let moves = game.history().iter().filter_map(|step| Some((step.seat(), step.played()?)));
-    let (mut queues, mut before_each) = ([MarkQueue::default(); 2], Vec::new());
+    let (mut queues, mut before_each_move) = ([MarkQueue::default(); 2], Vec::new());
     for (seat, mv) in moves {
-        before_each.push((queues, seat, mv));
+        before_each_move.push((queues, seat, mv));
         queues[seat.index()] =
             queues[seat.index()].with(engine_board.size().index(mv.cell()), keep);
     }
@@ -144,7 +144,7 @@ fn current_and_repeated(
     // The engine knows the repeated positions only by their hashes. Each of them came before some
     // move, so undoing the moves one by one finds them all.
     let (hashes, mut repeated) = (engine_board.forget_repetitions(), Vec::new());
-    for &(queues, seat, mv) in before_each.iter().rev() {
+    for &(queues, seat, mv) in before_each_move.iter().rev() {
         engine_board.undo(seat, mv);
         if hashes.contains(&engine_board.hash()) {
             repeated.push(PackedPosition::of(queues, seat, engine_board.marks_left(seat)));

@@ -23,6 +23,7 @@ fn score(game: &mut Game, me: Seat, unfinished: &mut dyn FnMut(&mut Game) -> i32
 fn score_of_move(game: &mut Game, mv: Move, unfinished: &mut dyn FnMut(&mut Game) -> i32) -> i32 {
     let me = game.status().turn().unwrap();
     let score = after(game, mv, |game| score(game, me, unfinished));
+    // The move itself puts the end one ply further off.
     score - score.signum()
 }
 
@@ -40,15 +41,21 @@ fn score_within_horizon(game: &mut Game) -> i32 {
     [Seat::FIRST, Seat::SECOND].into_iter().find_map(score_if_won_by).unwrap_or(0)
 }
 
+/// The score that `proof` gives the mover, on the scale of [`score`].
 fn score_of(proof: Proof) -> i32 {
-    proof.plies.map_or(0, |plies| (100 - plies as i32) * (proof.verdict as i32 - 1))
+    let sign = match proof.verdict {
+        Verdict::Win => 1,
+        Verdict::Draw => 0,
+        Verdict::Loss => -1,
+    };
+    proof.plies.map_or(0, |plies| (100 - plies as i32) * sign)
 }
 
 /// Checks each position of a game that begins at random and then repeats itself. Returns how many
 /// positions have a different value from when they first occurred.
 fn check_a_game(rules: &Rules, prover: &mut dyn Prover, seed: u64) -> usize {
     let (mut game, mut rng) = (Game::new(rules.clone()), seeded_rng(Some(seed)));
-    let (mut at_first, mut changed) = (std::collections::HashMap::new(), 0);
+    let (mut first_values, mut changed) = (std::collections::HashMap::new(), 0);
     while !game.status().is_over() && game.plies() < 40 {
         let proof = prove(prover, &game, Aim::Distance).unwrap();
         let mut proven = |game: &mut Game| score_of(prove(prover, game, Aim::Distance).unwrap());
@@ -56,17 +63,20 @@ fn check_a_game(rules: &Rules, prover: &mut dyn Prover, seed: u64) -> usize {
         // A position's proven score must be that of its best move, by the proofs one ply later.
         assert_eq!(score_of_move(&mut game, proof.best, &mut proven), value, "{context}");
         assert_eq!(best_score(&mut game, &mut proven), value, "{context}");
-        let is_near = proof.plies.is_some_and(|plies| plies <= HORIZON);
+        let ends_within_horizon = proof.plies.is_some_and(|plies| plies <= HORIZON);
+        // Plain minimax is quick enough only where there are few moves.
         if game.legal_moves().len() <= 4 {
-            let expected = if is_near { value } else { 0 };
+            let expected = if ends_within_horizon { value } else { 0 };
             assert_eq!(score_within_horizon(&mut game), expected, "{context}");
         }
-        changed += usize::from(*at_first.entry(game.position_hash()).or_insert(value) != value);
+        let first_value = *first_values.entry(game.position_hash()).or_insert(value);
+        changed += usize::from(first_value != value);
 
         let (all, is_early) = (game.legal_moves(), game.plies() < 6);
         let goes_on = |mv: &Move| after(&mut game, *mv, |game| !game.status().is_over());
-        let quiet: Vec<_> = all.iter().copied().filter(goes_on).collect();
-        let mv = if is_early { quiet.choose(&mut rng) } else { quiet.first() };
+        let continuing: Vec<_> = all.iter().copied().filter(goes_on).collect();
+        // Always taking the first move soon leads the game round in a circle.
+        let mv = if is_early { continuing.choose(&mut rng) } else { continuing.first() };
         game.play(*mv.unwrap_or(&all[0])).unwrap();
     }
     changed
@@ -86,9 +96,10 @@ fn the_values_in_the_preset_infinite_are_those_of_minimax() {
 
 #[test]
 fn values_are_right_under_other_rules_and_where_a_repetition_changes_them() {
-    let edges =
+    // Blocking these six columns of a 3×3×3 cube leaves nine cells, few enough for the prover.
+    let blocked =
         ["a1", "a2", "a3", "b1", "b3", "c1"].map(|cell| format!("{cell}/1, {cell}/2, {cell}/3"));
-    let edges = edges.join(", ");
+    let blocked = blocked.join(", ");
     let changed = [
         "size: 3, keep: 3, blocked: [a1, c2], win: {line: 3}",
         "size: 3, keep: 3, blocked: [a1, c3], misere: true, win: {line: 3}",
@@ -97,8 +108,9 @@ fn values_are_right_under_other_rules_and_where_a_repetition_changes_them() {
         "size: 3, keep: 2, win: {shape: [X.X]}",
         "size: 3, blocked: [a1, b2], keep: 3, wrap: true, win: {line: 3}",
         "size: 3, blocked: [a1, c2], keep: 3, per_turn: 2, first_turn: 1, win: {line: 3}",
-        &format!("size: 3x3x3, blocked: [{edges}], keep: 2, win: {{line: 2}}"),
+        &format!("size: 3x3x3, blocked: [{blocked}], keep: 2, win: {{line: 2}}"),
     ]
     .map(|keys| check(keys, 2));
+    // At least one value must have changed, or the test hasn't covered repetitions.
     assert!(changed.iter().sum::<usize>() > 0);
 }

@@ -21,9 +21,9 @@ use crate::engine::{Cell, FiveRule, Size};
 
 /// A random opening is kept only if a short search scores it within `±MAX_OPENING_SCORE`.
 const MAX_OPENING_SCORE: Score = 250;
-/// The share of turns on which a random one of the best [`EXPLORED_MOVES`] moves is played. A
-/// search meets far more positions after poor moves than good play does, so the network must learn
-/// those.
+/// The share of turns on which the move is picked at random among the best [`EXPLORED_MOVES`]. Most
+/// of the positions that a search visits follow poor moves, so the network must learn such
+/// positions too.
 const EXPLORATION_RATE: f64 = 0.07;
 const EXPLORED_MOVES: usize = 12;
 /// A game is broken off when the board holds this many stones.
@@ -41,6 +41,7 @@ impl Gomoku {
     /// A few random stones, close together, anywhere on the board.
     fn opening(&self, side: u8, rng: &mut BotRng) -> (Board, Vec<Point>) {
         let (mut board, mut stones) = (self.board(side), Vec::new());
+        // The stones lie within a square that is `span` cells wide.
         let span = rng.random_range(4..10);
         let corner: [u8; 2] = [(); 2].map(|()| rng.random_range(0..=side - span));
         for _ in 0..rng.random_range(1..9) {
@@ -66,7 +67,7 @@ impl TrainableGame<WIDTH, HIDDEN> for Gomoku {
         // Freestyle is also played on 20×20 boards, as at the Gomocup.
         let side = if self.0 == FiveRule::Freestyle && rng.random_bool(0.2) { 20 } else { 15 };
         let (table, stop) = (SharedTable::new(TABLE_BYTES), StopCheck::new(&Budget::unlimited()));
-        // A network that has learnt nothing may find no opening fair, so the limit widens.
+        // An untrained network may find no opening balanced, so each try allows a higher score.
         let (mut search, opening) = (MAX_OPENING_SCORE..)
             .step_by(10)
             .find_map(|max_score| {
@@ -84,14 +85,19 @@ impl TrainableGame<WIDTH, HIDDEN> for Gomoku {
             let (best, score) = (root.best_move(), root.score());
             let explores = !is_forced(score) && rng.random_bool(EXPLORATION_RATE);
             let likely = &root.candidates()[..root.candidates().len().min(EXPLORED_MOVES)];
-            let point = likely.choose(rng).copied().filter(|_| explores).unwrap_or(best);
+            let point = match likely.choose(rng) {
+                Some(&random_point) if explores => random_point,
+                _ => best,
+            };
             played.turns.push(Turn {
                 played: point.into(),
                 best: best.into(),
                 score: score as i16,
             });
             search = root.search;
-            if is_forced(score) && score > 0 && has_tactical_win(&mut search.board) {
+            // The rest of a tactical win would give no samples, so the game ends here.
+            let is_won = is_forced(score) && score > 0;
+            if is_won && has_tactical_win(&mut search.board) {
                 break;
             }
             search.board.place(point);
@@ -148,6 +154,7 @@ fn sample(
     if incoming == IncomingThreat::Four {
         return None;
     }
+    // Each free cell near a stone gives one group of features, one for each line through the cell.
     let mut group_indices = vec![None; board.points()];
     let mut features = Vec::new();
     for (index, point) in board.nearby().enumerate() {
@@ -159,12 +166,12 @@ fn sample(
     };
     // Where every move loses, the one that was played teaches nothing.
     let is_lost = is_forced(turn.score.into()) && turn.score < 0;
-    let candidates = match candidate(turn.best.into()).filter(|_| !is_lost) {
-        Some(best) => {
+    let candidates = match candidate(turn.best.into()) {
+        Some(best) if !is_lost => {
             let others = moves.points().filter(|&point| point != turn.best.into());
             std::iter::once(best).chain(others.filter_map(candidate)).collect()
         }
-        None => Vec::new(),
+        _ => Vec::new(),
     };
     Some(Sample { mover: board.mover(), features, group_length: 4, win_chance, candidates })
 }

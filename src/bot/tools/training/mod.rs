@@ -82,15 +82,20 @@ enum GameName {
     Ultimate,
 }
 
+/// How much a network is trained. The fields mean the same as in [`TrainingRun`].
+struct RunSize {
+    rounds: usize,
+    games: usize,
+    nodes: u64,
+}
+
+const GOMOKU_RUN: RunSize = RunSize { rounds: 15, games: 200, nodes: 1_500 };
+const ULTIMATE_RUN: RunSize = RunSize { rounds: 16, games: 400, nodes: 800 };
+
 impl Args {
-    /// The settings for training the network `name`. Flags override `rounds` and `games`.
-    fn training_run(
-        &self,
-        name: &'static str,
-        rounds: usize,
-        games: usize,
-        nodes: u64,
-    ) -> TrainingRun {
+    /// The settings for training the network `name`. `--rounds` and `--games` override `size`.
+    fn training_run(&self, name: &'static str, size: RunSize) -> TrainingRun {
+        let RunSize { rounds, games, nodes } = size;
         let threads = self.threads.or(std::thread::available_parallelism().ok());
         TrainingRun {
             name,
@@ -109,6 +114,7 @@ impl Args {
         &self,
         trainable: &S,
     ) -> Model<WIDTH, HIDDEN> {
+        // The seed is inverted, so that the weights don't use the same random numbers as the run.
         Model::random(
             trainable.swapped_features(),
             S::ACCUMULATOR_SCALE,
@@ -118,7 +124,7 @@ impl Args {
 
     fn train_gomoku_and_renju(&self) -> Result<()> {
         let (freestyle, renju) = (Gomoku(FiveRule::Freestyle), Gomoku(FiveRule::Renju));
-        let training = self.training_run("gomoku", 15, 200, 1_500);
+        let training = self.training_run("gomoku", GOMOKU_RUN);
         let mut model = training.run(&freestyle, self.untrained(&freestyle))?;
         // Renju's sides have different rules, so from here on each has its own copy of the weights.
         model.sides.extend_from_within(..);
@@ -131,7 +137,7 @@ impl Args {
     }
 
     fn train_ultimate(&self) -> Result<()> {
-        self.training_run("ultimate", 16, 400, 800).run(&Ultimate, self.untrained(&Ultimate))?;
+        self.training_run("ultimate", ULTIMATE_RUN).run(&Ultimate, self.untrained(&Ultimate))?;
         Ok(())
     }
 }

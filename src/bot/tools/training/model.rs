@@ -16,6 +16,7 @@ const POLICY_LOSS_WEIGHT: f32 = 0.1;
 
 /// A position, and what the network should say of it.
 pub(super) struct Sample {
+    /// The side to move: 0 for the first player, and 1 for the second.
     pub(super) mover: usize,
     /// The features of all groups, one group after the other.
     pub(super) features: Vec<Feature>,
@@ -135,7 +136,8 @@ impl<const WIDTH: usize, const HIDDEN: usize> Model<WIDTH, HIDDEN> {
         bytes
     }
 
-    /// Where `side`'s row for `feature` is: an index into `sides`, and one into its `rows`.
+    /// Where `side`'s row for `feature` is: an index into `self.sides`, and an index into the
+    /// `rows` of those weights. The second side sees each feature with the two sides exchanged.
     #[inline(always)]
     fn row_of(&self, side: usize, feature: Feature) -> (usize, usize) {
         let seen = if side == 0 { feature } else { self.swapped[usize::from(feature.0)] };
@@ -151,8 +153,12 @@ impl<const WIDTH: usize, const HIDDEN: usize> Model<WIDTH, HIDDEN> {
         gradient: &mut [Weights<WIDTH, HIDDEN>],
         activations: &mut Vec<BothSides<WIDTH>>,
     ) -> Loss {
-        let (sides, own) = ([sample.mover, 1 - sample.mover], sample.mover % self.sides.len());
-        let (head, groups) = (&self.sides[own], sample.features.chunks(sample.group_length));
+        // Perspective 0 is the mover's, and perspective 1 is the opponent's.
+        let side_by_perspective = [sample.mover, 1 - sample.mover];
+        // The layers above the accumulator use only the mover's weights.
+        let mover_index = sample.mover % self.sides.len();
+        let mover_weights = &self.sides[mover_index];
+        let groups = sample.features.chunks(sample.group_length);
         let mut accumulator = [[0.0; WIDTH]; 2];
         activations.clear();
         // The forward pass: each group's activation, and their sum.
@@ -160,7 +166,7 @@ impl<const WIDTH: usize, const HIDDEN: usize> Model<WIDTH, HIDDEN> {
             let mut activation = [[0.0; WIDTH]; 2];
             for perspective in 0..2 {
                 for &feature in group {
-                    let (side, row) = self.row_of(sides[perspective], feature);
+                    let (side, row) = self.row_of(side_by_perspective[perspective], feature);
                     add_scaled(&mut activation[perspective], 1.0, &self.sides[side].rows[row]);
                 }
                 activation[perspective].iter_mut().for_each(|sum| *sum = sum.clamp(0.0, 1.0));
@@ -172,10 +178,11 @@ impl<const WIDTH: usize, const HIDDEN: usize> Model<WIDTH, HIDDEN> {
             }
             activations.push(activation);
         }
+        let mover_gradient = &mut gradient[mover_index];
         let (value, accumulator_slopes) =
-            head.backpropagate_value(&accumulator, sample.win_chance, &mut gradient[own]);
+            mover_weights.backpropagate_value(&accumulator, sample.win_chance, mover_gradient);
         let (policy, policy_slopes) =
-            head.backpropagate_policy(activations, &sample.candidates, &mut gradient[own]);
+            mover_weights.backpropagate_policy(activations, &sample.candidates, mover_gradient);
         // The backward pass to the rows. No gradient flows through a number that was clipped.
         for ((group, activation), policy_slope) in groups.zip(&*activations).zip(policy_slopes) {
             for perspective in 0..2 {
@@ -184,11 +191,11 @@ impl<const WIDTH: usize, const HIDDEN: usize> Model<WIDTH, HIDDEN> {
                     let is_clipped = (activation[perspective][lane] <= 0.0)
                         | (activation[perspective][lane] >= 1.0);
                     let slope = self.accumulator_scale * accumulator_slopes[perspective][lane]
-                        + policy_slope * head.policy[perspective][lane];
+                        + policy_slope * mover_weights.policy[perspective][lane];
                     slopes[lane] = if is_clipped { 0.0 } else { slope };
                 }
                 for &feature in group {
-                    let (side, row) = self.row_of(sides[perspective], feature);
+                    let (side, row) = self.row_of(side_by_perspective[perspective], feature);
                     add_scaled(&mut gradient[side].rows[row], 1.0, &slopes);
                 }
             }

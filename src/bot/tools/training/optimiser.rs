@@ -4,8 +4,8 @@
 use super::model::{Loss, MAX_WEIGHT, Model, Sample, Weights};
 use crate::bot::search::hardware::with_best_instructions;
 
-/// Adam's β₁ and β₂: the share that each step keeps of the running mean of the gradient, and of the
-/// running mean of its square.
+/// Adam's β₁ and β₂. At each step, the running mean of the gradient keeps the share β₁ of its old
+/// value, and the running mean of the squared gradient keeps the share β₂.
 const BETAS: [f32; 2] = [0.9, 0.999];
 /// Pulls the weights towards 0, so that those of rare features stay small.
 const WEIGHT_DECAY: f32 = 0.02;
@@ -19,7 +19,8 @@ pub(super) struct Optimiser<const WIDTH: usize, const HIDDEN: usize> {
     gradient: Vec<Weights<WIDTH, HIDDEN>>,
     means: Vec<Weights<WIDTH, HIDDEN>>,
     mean_squares: Vec<Weights<WIDTH, HIDDEN>>,
-    /// β₁ and β₂ to the power of the number of steps so far.
+    /// β₁ and β₂ to the power of the number of steps so far. They stop falling at [`EPSILON`], so
+    /// that they never become subnormal.
     beta_powers: [f32; 2],
 }
 
@@ -29,7 +30,8 @@ impl<const WIDTH: usize, const HIDDEN: usize> Optimiser<WIDTH, HIDDEN> {
         Self { model, gradient, means, mean_squares, beta_powers: [1.0; 2] }
     }
 
-    /// Takes one step with the learning rate `rate`, and returns the batch's total loss before it.
+    /// Takes one step with the learning rate `rate`, and returns the batch's total loss as it was
+    /// before the step.
     pub(super) fn step(&mut self, batch: &[Sample], rate: f32) -> Loss {
         with_best_instructions!(|_| {
             let (mut total, mut activations) = (Loss::default(), Vec::new());

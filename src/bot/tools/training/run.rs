@@ -23,11 +23,12 @@ const BATCH_SIZE: usize = 256;
 /// The samples of this many games are shuffled together, so that a batch seldom has two samples
 /// from one game.
 const GAMES_PER_SHUFFLE: usize = 1_000;
-/// A round learns from the latest games only: this fraction of all that have been played.
+/// A round learns only from the latest games, which are called the *window*. The window is this
+/// fraction of all the games that have been played.
 const REPLAY_WINDOW: f64 = 0.6;
 /// For each game that a round plays, it learns from this many, drawn at random from the window.
 const REPLAYS_PER_NEW_GAME: usize = 10;
-/// The last round instead draws this many times as many games as the window holds.
+/// The last round learns for longer: it draws each game of the window this many times, on average.
 const FINAL_PASSES: usize = 12;
 /// The learning rate at the start of each round. It falls linearly to 0 by the round's end.
 const LEARNING_RATE: f32 = 0.002;
@@ -66,17 +67,17 @@ impl TrainingRun {
                 .expect("a model writes what a network reads");
             let new_games =
                 self.load_or_play_round(round, |rng| trainable.play(&network, self.nodes, rng))?;
-            let (count, turns) =
-                (new_games.len(), new_games.iter().map(|game| game.turns.len()).sum::<usize>());
+            let count = new_games.len();
+            let turns: usize = new_games.iter().map(|game| game.turns.len()).sum();
             games.extend(new_games);
             let window_length = count.max((games.len() as f64 * REPLAY_WINDOW) as usize);
             let window = &games[games.len() - window_length..];
-            let game_count = if round == self.rounds {
+            let games_to_draw = if round == self.rounds {
                 window.len() * FINAL_PASSES
             } else {
                 count * REPLAYS_PER_NEW_GAME
             };
-            let loss = learn(&mut optimiser, game_count, &mut rng, |rng| {
+            let loss = learn(&mut optimiser, games_to_draw, &mut rng, |rng| {
                 trainable.samples(&network, window.choose(rng).expect("a round has games"), rng)
             });
             eprintln!(
@@ -142,17 +143,18 @@ impl TrainingRun {
     }
 }
 
-/// Trains on the samples of about `game_count` games from `next_game`. Returns the mean loss of a
-/// sample over the last shuffle.
+/// Trains on the samples of about `games_to_draw` games from `next_game`. Returns the mean loss of
+/// a sample over the last shuffle.
 fn learn<const WIDTH: usize, const HIDDEN: usize>(
     optimiser: &mut Optimiser<WIDTH, HIDDEN>,
-    game_count: usize,
+    games_to_draw: usize,
     rng: &mut BotRng,
     next_game: impl Fn(&mut BotRng) -> Vec<super::Sample>,
 ) -> Loss {
-    let (shuffles, mut recent) = (game_count.div_ceil(GAMES_PER_SHUFFLE), Loss::default());
+    let (shuffles, mut latest_loss) = (games_to_draw.div_ceil(GAMES_PER_SHUFFLE), Loss::default());
     for shuffle in 0..shuffles {
-        let mut samples = Vec::from_iter((0..game_count / shuffles).flat_map(|_| next_game(rng)));
+        let mut samples =
+            Vec::from_iter((0..games_to_draw / shuffles).flat_map(|_| next_game(rng)));
         samples.shuffle(rng);
         let (batches, mut mean) = (samples.len().div_ceil(BATCH_SIZE), Loss::default());
         for (number, batch) in samples.chunks(BATCH_SIZE).enumerate() {
@@ -161,7 +163,7 @@ fn learn<const WIDTH: usize, const HIDDEN: usize>(
             mean.value += loss.value / samples.len() as f32;
             mean.policy += loss.policy / samples.len() as f32;
         }
-        recent = mean;
+        latest_loss = mean;
     }
-    recent
+    latest_loss
 }

@@ -41,11 +41,15 @@ impl SelfPlayGame {
     pub(super) fn win_chances(&self) -> Vec<f32> {
         let mut chances = Vec::<f32>::new();
         for turn in self.turns.iter().rev() {
-            let own = sigmoid(f32::from(turn.score) / ODDS as f32);
+            let searched = sigmoid(f32::from(turn.score) / ODDS as f32);
             // A forced result, whose chance is 0 or 1, needs no help from later turns.
-            let uses_later_turns = turn.played == turn.best && own > 0.0 && own < 1.0;
-            let later = chances.last().filter(|_| uses_later_turns).map_or(own, |next| 1.0 - next);
-            chances.push(own + LAMBDA * (later - own));
+            let uses_later_turns = turn.played == turn.best && searched > 0.0 && searched < 1.0;
+            // The loop runs backwards, so the latest chance is the opponent's on the next turn.
+            let later = match chances.last() {
+                Some(opponents_chance) if uses_later_turns => 1.0 - opponents_chance,
+                _ => searched,
+            };
+            chances.push(searched + LAMBDA * (later - searched));
         }
         chances.reverse();
         chances
@@ -82,7 +86,8 @@ mod tests {
 
     #[test]
     fn a_win_counts_for_the_earlier_turns_back_to_a_move_that_was_not_the_best() {
-        // The second turn's move, 8, is not its best, 9. The last turn is a forced win.
+        // After the board's side and the opening, each turn is `PLAYED BEST SCORE`. The second turn
+        // plays 8 although 9 is best. The last turn's score is that of a forced win.
         let played = SelfPlayGame::read("15 3 4|7 7 0|8 9 0|5 5 0|6 6 0|1 1 29990").unwrap();
         assert_eq!(played.win_chances(), [0.5, 0.5, 0.78125, 0.125, 1.0]);
         let mut text = Vec::new();

@@ -13,8 +13,8 @@ use crate::bot::specialists::ultimate::position::{Position, Square, Symmetry};
 use crate::bot::specialists::ultimate::search::UltimateSearch;
 use crate::bot::{BotRng, Budget, StopCheck};
 
-/// The share of turns on which a random move is played in place of the best. A search meets far
-/// more positions after poor moves than good play does, so the network must learn those too.
+/// The share of turns on which a random move is played in place of the best. Most of the positions
+/// that a search visits follow poor moves, so the network must learn such positions too.
 const EXPLORATION_RATE: f64 = 0.04;
 const TABLE_BYTES: usize = 256 << 10;
 
@@ -46,8 +46,10 @@ impl TrainableGame<WIDTH, HIDDEN> for Ultimate {
                 search.stop.nodes() < nodes
             });
             let explores = !is_forced(search.score()) && rng.random_bool(EXPLORATION_RATE);
-            let square =
-                position.squares().choose(rng).filter(|_| explores).unwrap_or(search.best_move());
+            let square = match position.squares().choose(rng) {
+                Some(random_square) if explores => random_square,
+                _ => search.best_move(),
+            };
             let (best, score) = (search.best_move().0.into(), search.score() as i16);
             played.turns.push(Turn { played: square.0.into(), best, score });
             position = position.after(square);
@@ -65,6 +67,7 @@ impl TrainableGame<WIDTH, HIDDEN> for Ultimate {
         let sample = |(turn, win_chance): (&Turn, f32)| {
             let (mover, features) = (position.mover, features(&position));
             position = after(position, &turn.played);
+            // All the features form one group, and ultimate's network has no policy to train.
             Sample {
                 mover,
                 group_length: features.len(),

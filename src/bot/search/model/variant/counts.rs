@@ -1,7 +1,8 @@
 //! How far each letter (X, O and so on) has got with each winning set of a variant. The counts are
 //! by letter and not by seat, because in some variants a seat may place either letter.
 //!
-//! A set is *live* for a letter while that letter can still complete it.
+//! A set is *live* for a letter while that letter can still complete it. [`Tally`] defines a set's
+//! *worth* and its *obstacles*.
 
 use crate::bot::search::model::tally::Tally;
 use crate::bot::search::score::Score;
@@ -76,10 +77,12 @@ impl VariantCounts {
                 counts.adjust(&self.sets, set as usize, (marks, obstacles), self.size);
             }
         }
-        for &set in
-            self.spoiled_by_cell[index].iter().filter(|_| !self.is_renju || letter == Seat::FIRST)
-        {
-            self.letters[letter.index()].adjust(&self.sets, set as usize, (0, change), self.size);
+        let needs_exact_lines = !self.is_renju || letter == Seat::FIRST;
+        if needs_exact_lines {
+            let (counts, marks, obstacles) = (&mut self.letters[letter.index()], 0, change);
+            for &set in &self.spoiled_by_cell[index] {
+                counts.adjust(&self.sets, set as usize, (marks, obstacles), self.size);
+            }
         }
     }
 
@@ -108,7 +111,7 @@ impl VariantCounts {
             .iter()
             .zip(&self.letters[letter.index()].tallies)
             .filter_map(with_missing_marks);
-        // The count is known, so the scan ends at the last such set.
+        // The number of such sets is known, so `take` can end the scan once all are found.
         live.filter(move |&(_, missing)| (1..=most).contains(&missing))
             .take(self.count_nearly_complete(letter, most) as usize)
     }

@@ -18,15 +18,15 @@ use crate::engine::variant::{Marks, Variant, Variations, WinningSet};
 use crate::engine::{Cell, GridRules, Move, Outcome, Position, Seat};
 use counts::VariantCounts;
 
-/// A position with no more moves than this has all of them searched, so that small boards are
-/// played perfectly. One with more has this many searched at the root.
+/// If a position has at most this many moves, all of them are searched, so that small boards are
+/// played perfectly. If the root has more, only its best `FEW_MOVES` are searched.
 const FEW_MOVES: usize = 32;
-/// Below the root, a position with more than [`FEW_MOVES`] has only this many searched.
+/// If a position below the root has more than [`FEW_MOVES`], only this many of them are searched.
 const SHORTLIST: usize = 12;
 /// Replaces [`SHORTLIST`] where a turn has several marks, which makes the tree much deeper.
 const SHORTLIST_FOR_LONG_TURNS: usize = 8;
 /// Subtracted from a move's rank to put it behind all others.
-const AVOID: Score = 100_000_000;
+const RANK_LAST: Score = 100_000_000;
 
 /// What a seat must do to win.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -57,7 +57,7 @@ pub(super) struct VariantModel {
 impl VariantModel {
     pub(super) fn new(board: &Variant) -> Self {
         // Proofs and hints rest on this model. Every field is named, so that a new rule fails to
-        // compile until it has been checked against `threats`.
+        // compile until someone has checked that `Self::threats` is still right under that rule.
         let GridRules { size, players: _, gravity, misere, win: _, variations } = board.rules();
         let &Variations { wrap: _, blocked: _, marks, breaker, keep, turns, renju: _ } = variations;
         let goal = match marks {
@@ -95,7 +95,8 @@ impl VariantModel {
     }
 
     /// The letters that any seat still in the game may place.
-    fn letters(&self, turn: Turn) -> impl Iterator<Item = Seat> + use<> {
+    fn letters_in_play(&self, turn: Turn) -> impl Iterator<Item = Seat> + use<> {
+        // Unless each seat has its own letter, the rivals place the same letters as the mover.
         let has_own_letters = self.marks == Marks::Own;
         let rivals = turn.rivals_of(turn.seat).filter(move |_| has_own_letters);
         self.letters_of(turn.seat).chain(rivals)
@@ -105,13 +106,13 @@ impl VariantModel {
     fn rank(&self, turn: Turn, mv: Move) -> Score {
         let (cell, letter) = (mv.cell(), self.marks.letter(turn.seat, mv));
         let built = self.counts.cell_worth(cell, letter);
-        let others = self.letters(turn).filter(|&other| other != letter);
+        let others = self.letters_in_play(turn).filter(|&other| other != letter);
         let broken: Score = others.map(|other| self.counts.cell_worth(cell, other)).sum();
-        // A move completes a set that lacks one mark. If the set lacks two, the rival can then
-        // complete it.
+        // If a set through the cell lacks one mark, this move completes it. If the set lacks two,
+        // the move lets the rival complete it.
         let avoid_if_a_set_lacks = |marks| {
             let mut sets = self.counts.through(cell, letter);
-            AVOID * Score::from(sets.any(|(_, missing)| missing == marks))
+            RANK_LAST * Score::from(sets.any(|(_, missing)| missing == marks))
         };
         match self.goal {
             Goal::Race => built + built / 4 + broken,
@@ -127,9 +128,9 @@ impl VariantModel {
     fn keep_best(&self, turn: Turn, moves: &mut Vec<Move>, most: usize) {
         let centre = self.board.size().centre();
         let key = |&mv: &Move| {
-            let apart = mv.cell().column().abs_diff(centre.column())
+            let distance = mv.cell().column().abs_diff(centre.column())
                 + mv.cell().row().abs_diff(centre.row());
-            (Reverse(self.rank(turn, mv)), apart, mv.cell(), mv.mark())
+            (Reverse(self.rank(turn, mv)), distance, mv.cell(), mv.mark())
         };
         let mut ranked: Vec<_> = moves.iter().map(|mv| (key(mv), *mv)).collect();
         if ranked.len() > most {
@@ -149,6 +150,7 @@ impl VariantModel {
         let most = if moves.len() > FEW_MOVES { most } else { FEW_MOVES };
         self.keep_best(turn, moves, most);
         moves.retain(|mv| self.board.is_playable(mv.cell()));
+        // If renju forbids all the best moves, every legal move is listed.
         if moves.is_empty() {
             self.board.moves(moves);
         }
@@ -173,6 +175,7 @@ impl Model for VariantModel {
         let letter = self.marks.letter(seat, mv);
         self.board.undo(seat, mv);
         self.counts.count(mv.cell(), letter, -1);
+        // The undo has put back the mark that `mv` made vanish, so it is the next to go again.
         if let Some(vanished) = self.board.next_to_go(seat) {
             self.counts.count(vanished, letter, 1);
         }
@@ -184,15 +187,19 @@ impl Model for VariantModel {
         // that in two cases. Where marks vanish, a draw by repetition may save a seat that doesn't
         // block. And where both seats use the same letters in long turns, a block may bring another
         // set nearer, and so lose sooner.
-        let may_miss_a_better_move = self.marks_vanish
-            || (self.board.marks_left(turn.seat).max(self.plies_in_a_turn()) > 1
-                && self.goal != Goal::Race);
-        let lists_only_blocks =
-            scope != Scope::Careless && !(scope == Scope::Proof && may_miss_a_better_move);
+        let is_long_turn = self.board.marks_left(turn.seat).max(self.plies_in_a_turn()) > 1;
+        let blocking_may_not_be_best =
+            self.marks_vanish || (is_long_turn && self.goal != Goal::Race);
+        let lists_only_blocks = match scope {
+            Scope::Careless => false,
+            Scope::Proof => !blocking_may_not_be_best,
+            Scope::Root | Scope::Inner | Scope::Quiescence => true,
+        };
         if moves.is_empty() && lists_only_blocks {
             self.add_blocks(turn, moves);
         }
         match scope {
+            // There are wins or blocks, which only need sorting.
             _ if !moves.is_empty() => self.keep_best(turn, moves, usize::MAX),
             Scope::Quiescence => return MoveChoice::Optional,
             Scope::Proof => self.best_moves(turn, moves, usize::MAX),
@@ -202,6 +209,7 @@ impl Model for VariantModel {
             Scope::Inner => self.best_moves(turn, moves, SHORTLIST),
             Scope::Root => self.best_moves(turn, moves, FEW_MOVES),
             Scope::Careless => {
+                // A careless bot doesn't block, unless all its moves are blocks.
                 let mut blocks = Vec::new();
                 self.add_blocks(turn, &mut blocks);
                 self.best_moves(turn, moves, FEW_MOVES);
@@ -214,15 +222,15 @@ impl Model for VariantModel {
     }
 
     fn estimate(&self, me: Seat, turn: Turn) -> Score {
-        let rivals = turn.standing.playing.len() as Score - 1;
-        let theirs =
-            || turn.rivals_of(me).map(|seat| self.counts.worth(seat) / rivals).sum::<Score>();
-        let both = || self.counts.worth(Seat::FIRST) + self.counts.worth(Seat::SECOND);
+        let rival_count = turn.standing.playing.len() as Score - 1;
+        let rivals_mean =
+            || turn.rivals_of(me).map(|seat| self.counts.worth(seat) / rival_count).sum::<Score>();
+        let both_letters = || self.counts.worth(Seat::FIRST) + self.counts.worth(Seat::SECOND);
         match (self.goal, self.marks) {
-            (Goal::Race, _) => self.counts.worth(me) - theirs(),
-            (Goal::Avoid, Marks::Own) => theirs() - self.counts.worth(me),
-            (Goal::MakeOrBreak, _) if me == Seat::FIRST => both(),
-            (Goal::MakeOrBreak, _) => -both(),
+            (Goal::Race, _) => self.counts.worth(me) - rivals_mean(),
+            (Goal::Avoid, Marks::Own) => rivals_mean() - self.counts.worth(me),
+            (Goal::MakeOrBreak, _) if me == Seat::FIRST => both_letters(),
+            (Goal::MakeOrBreak, _) => -both_letters(),
             // Both seats have the same sets, so only a search can tell who stands better.
             (Goal::Complete | Goal::Avoid, _) => 0,
         }
@@ -241,7 +249,10 @@ impl Model for VariantModel {
     }
 
     fn most_plies_left(&self) -> Option<usize> {
-        (!self.marks_vanish).then(|| if self.is_dead_draw() { 0 } else { self.board.free_cells() })
+        if self.marks_vanish {
+            return None;
+        }
+        Some(if self.is_dead_draw() { 0 } else { self.board.free_cells() })
     }
 
     fn is_dead_draw(&self) -> bool {
@@ -266,6 +277,7 @@ impl VariantModel {
     /// changes what the next can do, so there only sets that lack a single mark count.
     fn threats(&self, seat: Seat, marks: u8) -> impl Iterator<Item = (Seat, &WinningSet, u8)> {
         let marks = if self.has_gravity || self.marks_vanish { 1 } else { marks };
+        // A seat that gains nothing by filling a set has no threats, so it gets no letters here.
         let letters = self.letters_of(seat).filter(move |_| self.wants_a_set(seat));
         let nearly_complete = letters.flat_map(move |letter| {
             self.counts
@@ -301,8 +313,8 @@ impl VariantModel {
         if self.has_gravity && self.board.marks_left(turn.seat) > 1 {
             return;
         }
-        let (rival, each) = (turn.next_seat(), self.board.rules().variations.turns.each);
-        for (letter, set, _) in self.threats(rival, each) {
+        let (rival, per_turn) = (turn.next_seat(), self.plies_in_a_turn());
+        for (letter, set, _) in self.threats(rival, per_turn) {
             let moves_on = |cell| {
                 self.marks.moves_on(cell).map(move |mv| (mv, self.marks.letter(turn.seat, mv)))
             };
@@ -357,11 +369,13 @@ struct MoveEffects {
     winning_cells: usize,
 }
 
-/// What a move does, in words. Each remark is read off the sets, and so is true.
+/// What a move does, in words. A remark states only facts about the sets, so it is always true.
 impl VariantModel {
     fn describe(&mut self, turn: Turn, mv: Move) -> Remark {
         let effects = self.effects_of(turn, mv);
         let (rival, has_long_turns) = (turn.next_seat(), self.has_long_turns);
+        // Under gravity, `Self::threats` misses the sets that take several marks of a long turn.
+        let may_miss_a_threat = self.has_gravity && has_long_turns;
         let quiet = |words: &str| Remark::Quiet(words.into());
         match self.goal {
             Goal::Avoid if effects.fills_a_set => quiet("puts you out of the game"),
@@ -376,8 +390,7 @@ impl VariantModel {
             _ if let Some(name) = effects.stopped_threat => {
                 Remark::Urgent(format!("spoils a {name} that the other player could complete"))
             }
-            // Under gravity, `threats` misses the sets that take several marks of a long turn.
-            Goal::Complete if !(effects.leaves_a_threat || self.has_gravity && has_long_turns) => {
+            Goal::Complete if !effects.leaves_a_threat && !may_miss_a_threat => {
                 quiet("leaves the other player nothing to complete")
             }
             Goal::Race if !has_long_turns && effects.winning_cells > 1 => {
@@ -437,7 +450,8 @@ impl VariantModel {
             sets.max().map(|(marks, name)| (marks, name, letter))
         };
         let built = fullest(letter);
-        let broken = self.letters(turn).filter(|&other| other != letter).filter_map(fullest).max();
+        let broken =
+            self.letters_in_play(turn).filter(|&other| other != letter).filter_map(fullest).max();
         let is_breaker = self.goal == Goal::MakeOrBreak && turn.seat == Seat::SECOND;
         let ways = self.counts.through(cell, letter).count();
         match (built, broken) {
