@@ -8,8 +8,8 @@
 //! - An error names the key under which it arose.
 //!
 //! A value stays a slice of the file's text until a field asks for it, so unknown keys cost no
-//! memory. A struct with a `#[serde(flatten)]` field loses that, and its keys must match exactly,
-//! because serde reads it as a map.
+//! memory. The exception is a struct with a `#[serde(flatten)]` field, which serde reads as a map.
+//! All of its keys are copied, and they must match the fields' names exactly.
 
 use std::collections::{BTreeMap, btree_map};
 use std::fmt;
@@ -27,8 +27,8 @@ const LARGEST_VALUE: usize = 1 << 20;
 
 /// A JSON value whose syntax has been checked. Pass it to the `deserialize` of any type.
 ///
-/// As the type of a field, it puts off reading that value, so that the caller can recover if the
-/// value is damaged.
+/// A struct may also have a field of this type. That field's value is then left unread, so the
+/// caller can read it later, and recover if it is damaged.
 #[derive(Clone, Copy, Deserialize)]
 #[serde(transparent)]
 pub(crate) struct LenientJson<'a>(#[serde(borrow)] &'a RawValue);
@@ -36,7 +36,8 @@ pub(crate) struct LenientJson<'a>(#[serde(borrow)] &'a RawValue);
 impl<'a> LenientJson<'a> {
     /// Checks that `text` is a JSON object.
     pub(crate) fn parse(text: &'a str) -> Result<Self, Error> {
-        // Going through the keys gives better errors, such as "trailing comma", than `RawValue` does.
+        // Going through the keys gives better errors, such as "trailing comma", than `RawValue`
+        // does.
         serde_json::Deserializer::from_str(text).deserialize_map(FieldFinder { fields: &[] })?;
         serde_json::from_str(text)
     }
@@ -46,8 +47,8 @@ impl<'a> LenientJson<'a> {
         self.0.get()
     }
 
-    /// Reads only a file's `version` key. That comes before any other, because the keys of a newer
-    /// version may look like damage.
+    /// Reads only a file's `version` key. Call this before reading any other key, because the keys
+    /// of a newer version may look like damage.
     pub(crate) fn format_version(self) -> Result<Option<u64>, Error> {
         #[derive(Deserialize)]
         struct Header {
@@ -145,7 +146,7 @@ struct FieldFinder {
 }
 
 impl<'de> Visitor<'de> for FieldFinder {
-    /// The values, under the fields' own spelling of the keys.
+    /// The values by key. Each key is spelled as the struct spells it, and not as the file does.
     type Value = BTreeMap<String, LenientJson<'de>>;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -258,13 +259,15 @@ mod tests {
     #[test]
     fn harmless_edits_change_nothing_at_any_depth() {
         let plain = r#"{"wins": [2, 1], "members": [{"name": "7"}], "ratings": {"Ada": 9}}"#;
+        // This has a repeated key, keys in other letter cases, numbers in quotes and with `.0`, a
+        // `null`, an unknown key, and a name without its quotes.
         let edited = r#"{"wins": [], " WINS": [" 2", 1.0], "name": null, "later": [{}],
             "Members": [{"Name": 7}], "ratings": {"Ada": "9"}}"#;
         assert_eq!(read(edited), Ok(serde_json::from_str(plain).unwrap()));
     }
 
     #[test]
-    fn an_error_names_the_keys_that_lead_to_it() {
+    fn an_error_names_the_keys_that_lead_to_it_or_the_place_of_bad_syntax() {
         for (text, message) in [
             (r#"{"wins": [-1]}"#, r#"in "wins", "-1" is not a whole number"#),
             (r#"{"wins": 2}"#, r#"in "wins", invalid type: integer `2`, expected a list"#),

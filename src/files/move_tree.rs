@@ -53,7 +53,10 @@ impl MoveTree {
     /// Adds the latest step of `game` under `parent`, the position in which that step was made.
     /// Returns the step's node, which may have been there already.
     pub(crate) fn add(&mut self, parent: NodeId, game: &Game) -> NodeId {
-        game.history().len().checked_sub(1).map_or(parent, |last| self.add_step(parent, game, last))
+        if game.history().is_empty() {
+            return parent;
+        }
+        self.add_step(parent, game, game.history().len() - 1)
     }
 
     /// Adds the step at `index` in the history of `game`, unless `parent` has that child already.
@@ -116,8 +119,8 @@ impl MoveTree {
         self.alternatives(node)[0] != node
     }
 
-    /// All the children of `node`'s parent, including `node` itself. The root is its own only
-    /// alternative.
+    /// All the children of `node`'s parent, including `node` itself. The root has no parent, so for
+    /// the root this is a list of just the root.
     pub(crate) fn alternatives(&self, node: NodeId) -> &[NodeId] {
         self.parent(node).map_or(&[Self::ROOT], |parent| self.children(parent))
     }
@@ -154,9 +157,9 @@ impl MoveTree {
     pub(crate) fn wind(&self, game: &mut Game, node: NodeId) {
         let steps: Vec<Step> =
             self.path_to(node).into_iter().filter_map(|node| self.step(node)).collect();
-        let shared = game.history().iter().zip(&steps).take_while(|(a, b)| a == b).count();
-        game.seek(shared);
-        for step in &steps[shared..] {
+        let steps_in_common = game.history().iter().zip(&steps).take_while(|(a, b)| a == b).count();
+        game.seek(steps_in_common);
+        for step in &steps[steps_in_common..] {
             game.apply(step.seat(), step.action().command()).expect("a game accepted it here");
         }
     }

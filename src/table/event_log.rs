@@ -15,8 +15,8 @@ use crate::text::{opening, words};
 #[derive(Clone)]
 pub(crate) struct EventLog {
     file: Arc<File>,
-    /// Where to send a warning if the file can't be written. It is `None` once a table has been
-    /// warned.
+    /// Where to send a warning if the file can't be written. It is `None` until
+    /// [`Self::for_table`] sets it, and again after a warning, so that a table is warned only once.
     warn_to: Option<TableSender>,
 }
 
@@ -44,7 +44,8 @@ impl Observer for EventLog {
     }
 }
 
-/// The line for an update, in the form `REVISION KIND: what happened; status`.
+/// The line for an update, in the form `REVISION KIND: what happened; status`. The revision is
+/// the session's count of its changes. The line is empty for an update that is not logged.
 fn line(update: &Update, snapshot: &Snapshot) -> String {
     let game = snapshot.game();
     let (title, seats) =

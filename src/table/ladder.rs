@@ -1,5 +1,6 @@
 //! Remembers how strongly the adaptive bot plays against each person. Its strength is a rung on a
-//! ladder, which goes up when the bot loses and down when it doesn't.
+//! ladder, from 1 to 11. The rung goes up after a game that the bot loses, and down after any
+//! other.
 
 use super::{TableEvent, TableSender};
 use crate::files::home::Home;
@@ -29,8 +30,11 @@ impl Ladder {
     /// A warning if this table has an adaptive bot, and the settings that hold its rung can't be
     /// read.
     pub(super) fn warning(&self, snapshot: &Snapshot) -> Option<TableEvent> {
-        let error = snapshot.next_rung().and_then(|_| self.0.settings().err())?;
-        Some(TableEvent::Warning(format!("{error:#}")))
+        let has_adaptive_bot = snapshot.next_rung().is_some();
+        if has_adaptive_bot && let Err(error) = self.0.settings() {
+            return Some(TableEvent::Warning(format!("{error:#}")));
+        }
+        None
     }
 
     /// An observer that stores the rung whenever a game ends, or its end is undone.
@@ -38,12 +42,13 @@ impl Ladder {
         let mut was_over = false;
         move |update: &Update, snapshot: &Snapshot| {
             let is_over = snapshot.game().status().is_over();
-            let has_changed = std::mem::replace(&mut was_over, is_over) != is_over;
-            let (Update::Applied(_), true, Some(rung)) =
-                (update, has_changed, snapshot.next_rung())
-            else {
+            let has_ended_or_reopened = is_over != was_over;
+            was_over = is_over;
+            if !has_ended_or_reopened || !matches!(update, Update::Applied(_)) {
                 return;
-            };
+            }
+            // There is no rung unless an adaptive bot is playing.
+            let Some(rung) = snapshot.next_rung() else { return };
             let (people, game) = settings_keys(snapshot);
             let stored = self.0.change_settings(|settings| {
                 settings.rungs.entry(people).or_default().insert(game, rung.number().into());

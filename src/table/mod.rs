@@ -2,6 +2,8 @@
 //!
 //! There is one way in, a [`Request`], and one way out, a [`TableUpdate`]. A front end never
 //! changes a game itself, never asks a table a question, and never waits for a bot.
+//!
+//! A *bot* is one of our own computer players. An *engine* is an outside program that takes a seat.
 
 mod event_log;
 mod events;
@@ -30,6 +32,7 @@ pub(crate) use view::{Headline, Invite, OnlineStatus, Pause, TableStatus, TableV
 use crate::engine::Move;
 use crate::session::{Choice, Level};
 
+/// The refusal of a hint or an analysis during an online game.
 pub(crate) const COACH_IS_OFF: &str = "the coach is off until an online game ends";
 
 /// Local and online tables look the same to a front end. No method blocks or reads a clock.
@@ -45,7 +48,7 @@ pub(crate) trait Table {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Request {
     Play(Move),
-    /// Pick a side, or two more stones, in a swap2 opening.
+    /// In gomoku's swap2 opening: pick a side, or choose to place two more stones.
     Choose(Choice),
     Undo,
     Redo,
@@ -60,7 +63,7 @@ pub(crate) enum Request {
     SetLevel(Level),
     /// Offer a draw, or accept the one that is on offer.
     OfferDraw,
-    /// Online: take the game from a player who has been away too long.
+    /// Online: claim the win, because another player has been away too long.
     Claim,
     /// Agree to another player's offer: a draw, a take-back or a rematch.
     Accept,

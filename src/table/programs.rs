@@ -12,7 +12,8 @@ use crate::session::{Player, PlayerKind};
 pub(crate) struct Programs(Vec<(Player, PathBuf)>);
 
 impl Programs {
-    /// The programs of these `--seat` flags, for the players that the flags would make.
+    /// The programs that these `--seat` flags name. Each is paired with the player that
+    /// [`name_players`] makes from its flag.
     pub(crate) fn named_by(seats: &[SeatChoice]) -> Self {
         let pair = |(player, seat): (Player, &SeatChoice)| Some((player, seat.program.clone()?));
         Self(name_players(seats).into_iter().zip(seats).filter_map(pair).collect())
@@ -22,8 +23,8 @@ impl Programs {
         self.0.len()
     }
 
-    /// Assigns these programs to the engines among `players`. An engine gets the program that has
-    /// its name. The programs that are left go to the remaining engines, in order.
+    /// Assigns these programs to the engines among `players`. An engine gets the program that is
+    /// paired with a player of the same name. The other programs go to the other engines, in order.
     pub(crate) fn given_to(&self, players: &[Player]) -> Self {
         let (mut given, spare): (Vec<_>, Vec<_>) =
             self.0.iter().cloned().partition(|(player, _)| players.contains(player));

@@ -44,7 +44,7 @@ pub(crate) struct Services {
 
 impl Services {
     /// Subscribes the observers to `session`: the renderer, the autosave and the log. `origin` says
-    /// which file the game is saved in. With `None`, it isn't saved.
+    /// where the game came from, which decides its file. With `None`, the game isn't saved.
     pub(crate) fn subscribe(
         &self,
         session: &mut Session,
@@ -55,14 +55,13 @@ impl Services {
         session.subscribe(renderer);
         if let Some((archive, origin)) = self.archive.clone().zip(origin) {
             let sender = sender.clone();
-            session.subscribe(Autosave::new(
-                archive,
-                self.unsaved.clone(),
-                origin,
-                move |failure| {
-                    sender.send(failure.map_or(TableEvent::Recovered, TableEvent::Warning));
-                },
-            ));
+            let report = move |failure| {
+                sender.send(match failure {
+                    Some(cause) => TableEvent::Warning(cause),
+                    None => TableEvent::Recovered,
+                });
+            };
+            session.subscribe(Autosave::new(archive, self.unsaved.clone(), origin, report));
         }
         if let Some(log) = &self.log {
             session.subscribe(log.for_table(sender));

@@ -27,15 +27,17 @@ pub(crate) struct GameSetup {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Terms {
     pub(crate) clock: Option<TimeControl>,
+    /// The number of wins that takes the series, if the players play one.
     pub(crate) first_to: Option<NonZeroU32>,
-    /// Whether to open by swap2. This is ignored in a game that can't be opened so.
+    /// Whether to begin with gomoku's swap2 opening. This is ignored in a game that doesn't allow
+    /// it.
     pub(crate) wants_swap2: bool,
 }
 
 impl GameSetup {
     /// Gives the game its clock, its series and its opening, with no score yet.
     pub(crate) fn on_terms(self, Terms { clock, first_to, wants_swap2 }: Terms) -> Self {
-        let swap2 = Swap2::new(&self.game).ok().filter(|_| wants_swap2);
+        let swap2 = if wants_swap2 { Swap2::new(&self.game).ok() } else { None };
         let match_state = MatchState { swap2, ..MatchState::new(clock, first_to, &self.game) };
         Self { match_state, ..self }
     }
@@ -49,7 +51,7 @@ impl GameSetup {
 impl From<LoadedGame> for GameSetup {
     fn from(LoadedGame { record, file }: LoadedGame) -> Self {
         let origin = match file {
-            _ if record.is_followed && record.game.status().is_over() => Origin::Rematch,
+            _ if record.was_rematch_started && record.game.status().is_over() => Origin::Rematch,
             Some(file) => Origin::Saved(file),
             None => Origin::Copied,
         };
@@ -115,11 +117,13 @@ pub(crate) fn name_players(seats: &[SeatChoice]) -> Vec<Player> {
         };
         let mut player =
             Player::new(&name.chars().take(LONGEST_NAME).collect::<String>(), seat.kind);
+        // If the name is taken, a number is added. The name is cut to leave room for " 2".
         for number in 2.. {
             if players.iter().all(|other| other.name() != player.name()) {
                 break;
             }
-            player = Player::new(&format!("{name:.0$} {number}", LONGEST_NAME - 2), seat.kind);
+            let shortened: String = name.chars().take(LONGEST_NAME - " 2".len()).collect();
+            player = Player::new(&format!("{shortened} {number}"), seat.kind);
         }
         players.push(player);
     }

@@ -5,8 +5,10 @@ use std::time::{Duration, Instant};
 use crate::engine::Seat;
 use crate::session::{Session, Snapshot};
 
-/// Times the seat to move. Its owner calls [`Self::charge`] before each change to the game, so that
-/// the time goes to the seat that used it, and [`Self::start_or_stop`] after the change.
+/// Times the seat to move. To *charge* a seat is to take the time that has passed off its clock.
+///
+/// The stopwatch's owner calls [`Self::charge`] before each change to the game, so that the time is
+/// taken from the seat that used it. After the change, the owner calls [`Self::start_or_stop`].
 #[derive(Default)]
 pub(crate) struct Stopwatch {
     /// The instant up to which the seat to move has been charged. It is `None` while no clock runs.
@@ -24,7 +26,8 @@ impl Stopwatch {
         self.charged_until = self.charged_until.map(|charged_until| charged_until.min(now));
     }
 
-    /// Runs the stopwatch if `may_run` and a clock in the game is due to run, and otherwise stops it.
+    /// Runs the stopwatch if `may_run` and a clock in the game is due to run, and otherwise stops
+    /// it.
     pub(crate) fn start_or_stop(&mut self, may_run: bool, snapshot: &Snapshot, now: Instant) {
         let runs = may_run && snapshot.running_clock().is_some();
         self.charged_until = runs.then_some(self.charged_until.unwrap_or(now));
@@ -49,13 +52,17 @@ impl Stopwatch {
     pub(crate) fn runs_out(&self, snapshot: &Snapshot) -> Option<Instant> {
         let (seat, left) = snapshot.running_clock()?;
         let is_built_in_bot = snapshot.players()[seat.index()].kind().level().is_some();
-        Some(self.charged_until? + left).filter(|_| !is_built_in_bot)
+        if is_built_in_bot {
+            return None;
+        }
+        Some(self.charged_until? + left)
     }
 
     /// When the running clock next passes a whole second, and so shows another time.
     pub(crate) fn next_tick(&self, snapshot: &Snapshot) -> Option<Instant> {
         let (_, left) = snapshot.running_clock()?;
-        // Rounds down to whole seconds. The nanosecond makes exactly 5 s give 4 s, and not 5 s again.
+        // Rounds down to whole seconds. The nanosecond makes exactly 5 s give 4 s, and not 5 s
+        // again.
         let next_shown = Duration::from_secs(left.checked_sub(Duration::from_nanos(1))?.as_secs());
         Some(self.charged_until? + (left - next_shown))
     }

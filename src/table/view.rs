@@ -45,7 +45,7 @@ pub(crate) struct TableStatus {
 /// One line that says what the game is waiting for.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Headline {
-    /// The room is waiting for a player, who can come in this way.
+    /// The online room is waiting for a player, and this invitation says how to join it.
     Invitation(Invite),
     /// An open offer, or news of the connection.
     Words(String),
@@ -84,7 +84,7 @@ pub(crate) struct OnlineStatus {
     pub(crate) is_host: bool,
     /// Whether the connection is gone for good.
     pub(crate) has_ended: bool,
-    /// The ways into the room, likeliest first.
+    /// The ways in which a friend can join the room, beginning with the likeliest to work.
     pub(crate) invites: Vec<Invite>,
 }
 
@@ -123,7 +123,7 @@ impl TableView {
 
     /// The stage of the swap2 opening, if the opening is waiting for a person at this front end.
     pub(crate) fn own_stage(&self) -> Option<Stage> {
-        self.own_turn().and(self.snapshot.stage())
+        if self.own_turn().is_some() { self.snapshot.stage() } else { None }
     }
 
     /// Whether hints and analysis are allowed. Online they would be cheating until the game ends.

@@ -48,6 +48,7 @@ impl Home {
         if let Some(preset) = Rules::preset(&key) {
             return Ok(preset);
         }
+        // The text of a rule file is in JSON's braces.
         if key.starts_with('{') {
             return Rules::parse(key.as_bytes()).map_err(|error| anyhow!("--game:{error}"));
         }
@@ -57,17 +58,17 @@ impl Home {
         };
         // A file in the working directory wins over one of the user's games of the same name.
         let is_in_working_directory = name.exists() && !name.is_dir();
-        match files.iter().find(is_named).filter(|_| !is_in_working_directory) {
-            Some(path) => load_from_our_folder(path),
-            None if name.exists() || key.contains(['.', '/', '\\']) => load(name),
-            None => {
-                let presets = Rules::preset_names().map(String::from);
-                let keys: Vec<String> =
-                    presets.chain(files.iter().map(|path| stem(path))).collect();
-                let way_out = suggest(&key, keys.iter().map(String::as_str));
-                bail!(UnknownGame { way_out, name: key.into() })
-            }
+        if !is_in_working_directory && let Some(path) = files.iter().find(is_named) {
+            return load_from_our_folder(path);
         }
+        let looks_like_a_path = key.contains(['.', '/', '\\']);
+        if name.exists() || looks_like_a_path {
+            return load(name);
+        }
+        let presets = Rules::preset_names().map(String::from);
+        let keys: Vec<String> = presets.chain(files.iter().map(|path| stem(path))).collect();
+        let way_out = suggest(&key, keys.iter().map(String::as_str));
+        bail!(UnknownGame { way_out, name: key.into() })
     }
 
     /// The rule files in the `rules` folder or beside the settings, in the order of their names.
@@ -97,7 +98,7 @@ fn stem(path: &Path) -> String {
 }
 
 /// The name by which `--game` chooses a rule file. That is the file's name without its extension,
-/// unless a preset has that name already.
+/// unless a preset has that name already. In that case the extension is kept.
 fn game_key(path: &Path) -> String {
     match Rules::preset(&stem(path)) {
         Some(_) => path.file_name().unwrap_or_default().to_string_lossy().into(),

@@ -10,8 +10,8 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use atomic_write_file::AtomicWriteFile;
 
-/// No write takes this long, so a [`Draft`] that is older has been abandoned.
-const OLDEST_DRAFT: Duration = Duration::from_secs(60);
+/// No write takes this long, so a temporary file (a [`Draft`]) that is older has been abandoned.
+const ABANDONED_DRAFT_AGE: Duration = Duration::from_secs(60);
 
 /// Refuses anything but a regular file, because opening a named pipe waits for a writer.
 ///
@@ -50,12 +50,12 @@ pub(crate) fn open_lock_file(path: &Path) -> io::Result<File> {
 }
 
 /// Locks the lock file at `path` until the returned `File` is dropped. Returns `None` if another
-/// program holds the lock for longer than `patience`, or if the file system has no locks.
-pub(crate) fn lock_within(path: &Path, patience: Duration) -> Option<File> {
+/// program holds the lock for longer than `timeout`, or if the file system has no locks.
+pub(crate) fn lock_within(path: &Path, timeout: Duration) -> Option<File> {
     let (lock, started) = (open_lock_file(path).ok()?, Instant::now());
     loop {
         match lock.try_lock() {
-            Err(fs::TryLockError::WouldBlock) if started.elapsed() < patience => {
+            Err(fs::TryLockError::WouldBlock) if started.elapsed() < timeout => {
                 thread::sleep(Duration::from_millis(1))
             }
             result => return result.is_ok().then_some(lock),
@@ -84,7 +84,8 @@ impl<'a> Draft<'a> {
         Ok(Self { file, path, content })
     }
 
-    /// Renames the draft over the file.
+    /// Renames the draft over the file. On Windows, that is tried again a few times if another
+    /// program has the file open.
     pub(crate) fn commit(self) -> io::Result<()> {
         let mut committed = self.file.commit();
         // A commit uses its draft up even if it fails, so each retry writes a new one.
@@ -98,7 +99,9 @@ impl<'a> Draft<'a> {
         // `atomic_write_file` syncs the folder with `fsync`, which on macOS stops at the drive's
         // cache. `sync_all` flushes that cache too. Some volumes refuse to, which is no error,
         // since the file is in place.
-        if let Some(folder) = self.path.parent().filter(|_| cfg!(target_os = "macos")) {
+        if cfg!(target_os = "macos")
+            && let Some(folder) = self.path.parent()
+        {
             let _ = File::open(folder).and_then(|folder| folder.sync_all());
         }
         Ok(())
@@ -124,7 +127,8 @@ pub(super) fn sweep_drafts(folder: &Path, is_ours: impl Fn(&str) -> bool) {
     };
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let age = || entry.metadata().ok()?.modified().ok()?.elapsed().ok();
-        if entry.file_name().to_str().is_some_and(is_draft) && age() > Some(OLDEST_DRAFT) {
+        let is_old = || age().is_some_and(|age| age > ABANDONED_DRAFT_AGE);
+        if entry.file_name().to_str().is_some_and(is_draft) && is_old() {
             // What can't be deleted does no harm, and is tried again next time.
             let _ = fs::remove_file(entry.path());
         }
@@ -137,15 +141,16 @@ mod tests {
 
     /// `atomic_write_file` chooses the name of a draft. This fails if its pattern changes.
     #[test]
-    fn a_draft_that_was_never_dropped_is_swept_once_it_is_old() {
+    fn a_draft_that_a_crash_left_behind_is_swept_once_it_is_old() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("game.json");
         let draft = Draft::write(&path, b"{").unwrap();
-        let name = fs::read_dir(folder.path()).unwrap().next().unwrap().unwrap().path();
-        // A crash closes the file, and Windows may list a deleted one until then.
+        let draft_path = fs::read_dir(folder.path()).unwrap().next().unwrap().unwrap().path();
+        // A crash leaves a closed file behind, and Windows may go on listing a deleted file that is
+        // still open. So the draft is dropped, and an old file is made under its name.
         drop(draft);
-        let long_ago = std::time::SystemTime::now() - 2 * OLDEST_DRAFT;
-        File::create(name).unwrap().set_modified(long_ago).unwrap();
+        let long_ago = std::time::SystemTime::now() - 2 * ABANDONED_DRAFT_AGE;
+        File::create(draft_path).unwrap().set_modified(long_ago).unwrap();
         let count = || fs::read_dir(folder.path()).unwrap().count();
         assert_eq!(count(), 1);
         sweep_drafts(folder.path(), |name| name == "game.json");

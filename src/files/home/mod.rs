@@ -31,8 +31,8 @@ pub(crate) struct Home {
 impl Home {
     /// Uses `$TICTACTOE_HOME` for everything if that is set, and otherwise the platform's folders.
     pub(crate) fn locate() -> Self {
-        let chosen = env::var_os("TICTACTOE_HOME").filter(|home| !home.is_empty());
-        match (chosen, etcetera::choose_base_strategy()) {
+        let from_environment = env::var_os("TICTACTOE_HOME").filter(|home| !home.is_empty());
+        match (from_environment, etcetera::choose_base_strategy()) {
             (Some(home), _) => Self::at(Path::new(&home)),
             (None, Ok(base)) => Self {
                 settings: base.config_dir().join("tictactoe"),

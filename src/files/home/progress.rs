@@ -25,19 +25,19 @@ const K_FACTOR: f64 = 50.0;
 /// rating soon finds its level.
 const PROVISIONAL_K_FACTOR: f64 = 120.0;
 const PROVISIONAL_TRIES: u32 = 10;
-/// A mistake that is missed as a puzzle comes back after one day, and after twice as many with each
-/// further miss, up to this many days.
-const LONGEST_WAIT: i32 = 32;
+/// If the player fails to solve one of their own mistakes, it is set again after one day. Each
+/// further failure doubles that wait, up to this limit.
+const LONGEST_WAIT_IN_DAYS: i32 = 32;
 /// How long to wait for the file's lock before writing without it. Another copy of the program
 /// holds the lock for only one write, unless that copy is suspended.
-const LOCK_PATIENCE: Duration = Duration::from_secs(1);
+const LOCK_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// The content of `progress.json`.
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[serde(default)]
 pub(crate) struct Progress {
     pub(crate) games: Vec<GameProgress>,
-    /// The fingerprints of the saved games that have been searched for mistakes.
+    /// A fingerprint (a hash) of each saved game that has been searched for mistakes already.
     pub(crate) reviewed: Vec<String>,
     #[serde(flatten, skip_deserializing)]
     unknown_keys: UnknownKeys,
@@ -71,15 +71,15 @@ pub(crate) struct GameProgress {
 pub(crate) struct StoredMistake {
     /// The move list that leads to the position before the mistake.
     pub(crate) moves: String,
-    /// The mistake.
+    /// The move that was the mistake.
     pub(crate) played: String,
-    /// A move that would have kept the result.
+    /// A move that would have kept the win or the draw.
     pub(crate) better: String,
     /// True if the mistake threw away a win, and false if it threw away a draw.
     pub(crate) was_won: bool,
     /// The first day on which the mistake is set as a puzzle again.
     pub(crate) due: Day,
-    /// How often it has been missed as a puzzle.
+    /// How many times the player has failed to solve it as a puzzle.
     pub(crate) misses: u32,
     /// Keys that a later release may have added, which are written back.
     #[serde(flatten)]
@@ -133,6 +133,7 @@ impl GameProgress {
     /// played a game against the puzzle, and always by at least one point.
     pub(crate) fn count_try(&mut self, puzzle_rating: u32, is_solved: bool) {
         let own = f64::from(self.rating);
+        // The chance, from 0 to 1, that a player of this rating solves the puzzle.
         let expected = 1.0 / (1.0 + 10_f64.powf((f64::from(puzzle_rating) - own) / 400.0));
         let k_factor = if self.tried < PROVISIONAL_TRIES { PROVISIONAL_K_FACTOR } else { K_FACTOR };
         let change = match is_solved {
@@ -146,7 +147,8 @@ impl GameProgress {
         self.best_streak = self.best_streak.max(self.streak);
     }
 
-    /// Adds a mistake. It replaces any earlier mistake in the same position, and so starts afresh.
+    /// Adds a mistake. Any earlier mistake in the same position is dropped, with its count of
+    /// misses.
     pub(crate) fn add_mistake(&mut self, mistake: StoredMistake) {
         self.mistakes.retain(|known| known.moves != mistake.moves);
         self.mistakes.push(mistake);
@@ -162,7 +164,7 @@ impl GameProgress {
         } else if let Some(mistake) =
             self.mistakes.iter_mut().find(|mistake| is_this_and_due(mistake))
         {
-            let wait = 2_i32.saturating_pow(mistake.misses).min(LONGEST_WAIT);
+            let wait = 2_i32.saturating_pow(mistake.misses).min(LONGEST_WAIT_IN_DAYS);
             mistake.due = Day(today.0.saturating_add(wait.days()));
             mistake.misses = mistake.misses.saturating_add(1);
         }
@@ -170,7 +172,8 @@ impl GameProgress {
 }
 
 impl Progress {
-    /// The progress with one game. If the game has not been tried, that is a beginner's.
+    /// The progress with one game's puzzles. If none has been tried, this is a new player's
+    /// progress.
     pub(crate) fn of(&self, rules: &Rules) -> GameProgress {
         self.games.iter().find(|game| game.is_for(rules)).cloned().unwrap_or_default()
     }
@@ -183,8 +186,8 @@ impl Progress {
         &mut self.games[place]
     }
 
-    /// Drops mistakes until the file fits its size limit. Each round drops the oldest tenth from
-    /// the game that has most.
+    /// Drops mistakes until the file fits its size limit. Each round takes the game that has the
+    /// most mistakes, and drops the oldest tenth of them.
     fn make_room(&mut self) {
         while self.to_text().is_ok_and(|text| text.len() > LARGEST_FILE) {
             let fullest = self.games.iter_mut().max_by_key(|game| game.mistakes.len());
@@ -198,9 +201,10 @@ impl Progress {
     pub(crate) fn feed(input: &[u8]) {
         let Ok(mut progress) = Self::parse(input) else { return };
         for game in &mut progress.games {
-            game.count_try(FIRST_RATING, true);
+            let (solved, missed) = (true, false);
+            game.count_try(FIRST_RATING, solved);
             for mistake in game.mistakes.clone() {
-                game.count_try_at_mistake(&mistake.moves, false, mistake.due);
+                game.count_try_at_mistake(&mistake.moves, missed, mistake.due);
             }
         }
         let text = progress.to_text().expect("progress can be written");
@@ -241,6 +245,6 @@ impl Home {
     /// `None` if the lock can't be had.
     fn lock_progress(&self) -> Option<File> {
         fs::create_dir_all(self.puzzles_folder()).ok()?;
-        lock_within(&self.puzzles_folder().join(".lock"), LOCK_PATIENCE)
+        lock_within(&self.puzzles_folder().join(".lock"), LOCK_TIMEOUT)
     }
 }

@@ -19,17 +19,19 @@ pub(crate) struct Settings {
     pub(crate) theme: Option<String>,
     /// Whether moves are animated: discs fall, and winning lines are drawn.
     pub(crate) motion: Option<bool>,
-    /// The last set-up's rules, as a rule file.
+    /// The rules of the last game that was set up, as a rule file. This field and the next four are
+    /// offered again for a new game.
     pub(crate) rules: Option<Value>,
-    /// The last set-up's players.
+    /// That game's players.
     pub(crate) seats: Vec<SavedSeat>,
-    /// The last set-up's time control, such as `3+2`.
+    /// That game's time control, such as `3+2`.
     pub(crate) clock: Option<String>,
-    /// The number of wins that took the last set-up's series.
+    /// The number of wins that were needed to win that game's series.
     pub(crate) first_to: Option<u64>,
-    /// The name of the last set-up's opening protocol, which is `swap2` if it had one.
+    /// `swap2` if that game began with the swap2 opening, and otherwise `None`.
     pub(crate) opening: Option<String>,
-    /// The adaptive bot's rung on its ladder of strength, by player and then by game.
+    /// The adaptive bot's strength, as a rung from 1 (the weakest) to 11. The outer key is the
+    /// names of the people who play against it, and the inner key is the game's title.
     pub(crate) rungs: BTreeMap<String, BTreeMap<String, u64>>,
     #[serde(flatten, skip_deserializing)]
     unknown_keys: UnknownKeys,
@@ -50,7 +52,7 @@ impl StoredFile for Settings {
 }
 
 impl Settings {
-    /// Says why the last set-up can't be offered again in full. Returns `None` if it can.
+    /// Says what is wrong with the stored rules or seats. Returns `None` if both can be used.
     pub(crate) fn flaw(&self) -> Option<String> {
         let file = Self::FILE_NAME;
         if let Some(Err(error)) = self.rules.as_ref().map(Rules::from_json) {
@@ -76,7 +78,8 @@ impl Settings {
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub(crate) struct SavedSeat {
     pub(crate) name: String,
-    /// `human`, `bot:hard` or `engine`: never a path, so a file can't start a program.
+    /// `human`, `engine`, or a bot such as `bot:hard`. An engine's path is never stored, so that
+    /// opening a file can't start a program.
     pub(crate) kind: String,
 }
 

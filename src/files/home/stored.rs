@@ -24,8 +24,9 @@ pub(super) const LARGEST_FILE: usize = 1 << 20;
 /// have added them, so they are written back.
 pub(super) type UnknownKeys = BTreeMap<String, Box<RawValue>>;
 
-/// The content of a stored file. Its default stands for a file that is missing or empty, and must
-/// serialize every key that the type knows.
+/// The content of a stored file. The type's default value stands for a file that is missing or
+/// empty. That value must write every one of the type's keys, because [`unknown_keys`] uses it to
+/// learn which keys are known.
 pub(super) trait StoredFile: Default + DeserializeOwned + Serialize {
     const FILE_NAME: &str;
     /// What messages call the content, as in "the settings can't be saved".
@@ -49,6 +50,8 @@ pub(super) trait StoredFile: Default + DeserializeOwned + Serialize {
     fn update(folder: &Path, change: impl FnOnce(&mut Self)) -> Result<Self> {
         let (name, path) = (Self::FILE_NAME, folder.join(Self::FILE_NAME));
         let mut stored = match Self::load(folder) {
+            // Only damage gives a JSON error. A newer version or an unreadable file gives another
+            // kind, and then the file is left alone.
             Err(error) if error.is::<serde_json::Error>() => {
                 set_aside_as_damaged(&path)?;
                 Self::default()

@@ -1,5 +1,5 @@
 //! What the command line's flags say about the rules of a game that is read from a file. The flags
-//! settle what the file leaves open, and give way to what it states.
+//! decide whatever the file doesn't say. Where the file and the flags disagree, the file wins.
 
 #[cfg(feature = "chess")]
 use crate::engine::Family;
@@ -73,6 +73,9 @@ impl RuleFlags {
             }
             (asked, stated) => asked == stated,
         };
-        !self.are_absent() && !self.adjust(stated).is_some_and(agrees)
+        if self.are_absent() {
+            return false;
+        }
+        !self.adjust(stated).is_some_and(agrees)
     }
 }

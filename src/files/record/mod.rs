@@ -3,6 +3,10 @@
 //!
 //! Whatever the format, the moves are replayed through the engine, so a record never holds an
 //! illegal position.
+//!
+//! A *step* is a move, a resignation, a time-out or an agreed draw. The *main line* is the game as
+//! it was played, and a *variation* is another way in which it could have gone. A *study* is a game
+//! that was saved from the analysis board, with its variations.
 
 mod archive;
 mod flags;
@@ -48,31 +52,32 @@ pub(crate) struct Record {
     pub(crate) date: Option<Timestamp>,
     /// The score, the series and the clocks, which only our own format holds.
     pub(crate) match_state: MatchState,
-    /// Whether the players have gone on to the next game. That game has no file until it has a
-    /// move, so until then only this flag says that it was started.
-    pub(crate) is_followed: bool,
+    /// Whether the players have gone on to the next game. The next game gets no file until it has a
+    /// move, so until then this flag is the only sign that it was started.
+    pub(crate) was_rematch_started: bool,
     /// The first move of the main line that could not be played. The moves after it are lost.
     pub(crate) flaw: Option<ListError>,
     /// The number of the line on which the game begins, in a file that may hold several games.
     pub(crate) line: Option<usize>,
-    /// Whether the record was read as a bare move list. Any line of text is tried as one, so a flaw
-    /// may mean that the file holds no games at all.
+    /// Whether the record was read as a bare move list. Any line of text in no known format is read
+    /// that way, so a `flaw` in such a record may mean that the file holds no games at all.
     pub(crate) is_list: bool,
     /// The result that the file states, if the moves don't reach it. If they leave the game
     /// unfinished, `game` has been ended with this result.
     stated_result: Option<GameResult>,
     /// The forbidden move that lost a game of renju, and why it is forbidden.
     foul: Option<(Move, ListError)>,
-    /// The result after a PGN game's moves, if its `Result` tag says otherwise. The tag counts.
+    /// PGN gives a game's result twice: in the `Result` tag, and after the moves. If they differ,
+    /// the tag is believed, and this field holds the other result.
     conflicting_result: Option<GameResult>,
     /// Why some of the file's variations were left out.
     lost_variation: Option<String>,
-    /// Whether `lost_variation` is reported only on export. That is so for PGN, whose variations
-    /// are commentary and often hold null moves.
-    hides_lost_variation: bool,
+    /// Whether `lost_variation` goes unmentioned until the game is exported. This is true for PGN,
+    /// whose variations are commentary, and often hold passes (null moves) that we can't play.
+    reports_loss_only_on_export: bool,
     /// The study file that the record was read from, or was last saved to.
-    study: Option<SaveFile>,
-    /// A PGN game's tags, to be written again.
+    study_file: Option<SaveFile>,
+    /// The tags that a PGN game was read with. They are kept so that an export can include them.
     #[cfg(feature = "chess")]
     tags: Tags,
 }
@@ -85,7 +90,7 @@ impl Record {
             players,
             date,
             match_state: MatchState::default(),
-            is_followed: false,
+            was_rematch_started: false,
             flaw: None,
             line: None,
             is_list: false,
@@ -93,8 +98,8 @@ impl Record {
             foul: None,
             conflicting_result: None,
             lost_variation: None,
-            hides_lost_variation: false,
-            study: None,
+            reports_loss_only_on_export: false,
+            study_file: None,
             #[cfg(feature = "chess")]
             tags: Tags::default(),
         }
@@ -109,12 +114,14 @@ impl Record {
     /// dropped: how it ended, and the score, clocks and opening of its match.
     pub(crate) fn set_tree(&mut self, tree: MoveTree) {
         let main_line = || tree.line_after(MoveTree::ROOT);
-        if !main_line().filter_map(|node| tree.step(node)).eq(self.game.history().iter().copied()) {
+        let new_steps = main_line().filter_map(|node| tree.step(node));
+        let is_same_main_line = new_steps.eq(self.game.history().iter().copied());
+        if !is_same_main_line {
             tree.wind(&mut self.game, main_line().last().unwrap_or(MoveTree::ROOT));
             self.game = self.game.without_undone();
             (self.stated_result, self.conflicting_result) = (None, None);
             (self.flaw, self.foul) = (None, None);
-            (self.match_state, self.is_followed) = (MatchState::default(), false);
+            (self.match_state, self.was_rematch_started) = (MatchState::default(), false);
         }
         self.variations = Some(tree).filter(MoveTree::has_variations);
     }
@@ -124,8 +131,10 @@ impl Record {
     /// seat resigns in its place, and the refusal is not a flaw.
     fn end_on_foul(&mut self, mv: Move) {
         let result = GameResult::Win(Seat::SECOND);
-        result.end(&mut self.game, false);
-        (self.stated_result, self.foul) = (Some(result), self.flaw.take().map(|why| (mv, why)));
+        let by_time_out = false;
+        result.end(&mut self.game, by_time_out);
+        self.stated_result = Some(result);
+        self.foul = self.flaw.take().map(|why| (mv, why));
     }
 
     /// Says why a save could not be read whole. Returns `None` if it could.
@@ -143,8 +152,11 @@ impl Record {
     /// Whether the record has nothing worth saving: no move, and no finished game that can be
     /// redone.
     fn is_blank(&self) -> bool {
-        self.game.history().is_empty()
-            && !self.game.cut_to(self.game.undone().len()).status().is_over()
+        if !self.game.history().is_empty() {
+            return false;
+        }
+        let all_redone = self.game.cut_to(self.game.undone().len());
+        !all_redone.status().is_over()
     }
 
     pub(crate) fn series_winner(&self) -> Option<Seat> {
@@ -158,12 +170,12 @@ impl Record {
 
     /// Whether the game is one of several among the same players.
     pub(crate) fn has_running_score(&self) -> bool {
-        self.is_followed || self.match_state.has_earlier_games()
+        self.was_rematch_started || self.match_state.has_earlier_games()
     }
 
     /// A note for the user on how the game differs from its file, such as a move that was illegal.
     pub(crate) fn remark(&self) -> Option<String> {
-        let lost = self.lost_variation.clone().filter(|_| !self.hides_lost_variation);
+        let lost = self.lost_variation.clone().filter(|_| !self.reports_loss_only_on_export);
         let remarks = [self.remark_on_main_line(), lost];
         remarks.into_iter().flatten().reduce(|first, second| format!("{first}; {second}"))
     }
@@ -175,11 +187,11 @@ impl Record {
         if let Some((_, ListError { ply, reason })) = &self.foul {
             return Some(format!("move {ply} lost the game, and counts as resigning: {reason}"));
         }
-        let shown = GameResult::of(&self.game)?;
-        let stated = self.stated_result.unwrap_or(shown);
-        if stated != shown {
+        let reached = GameResult::of(&self.game)?;
+        let stated = self.stated_result.unwrap_or(reached);
+        if stated != reached {
             return Some(format!(
-                "the recorded result is {stated}, though the moves end in {shown}"
+                "the recorded result is {stated}, though the moves end in {reached}"
             ));
         }
         let conflicting = self.conflicting_result?;
@@ -187,10 +199,13 @@ impl Record {
     }
 
     /// The game as its moves leave it, without the ending that was added to match the file's stated
-    /// result.
+    /// result. A match between bots uses this as an opening, and plays on from it.
     pub(crate) fn opening(&self) -> Game {
-        let stated = self.stated_result.map(|_| self.game.plies());
-        self.game.cut_to(stated.unwrap_or(self.game.history().len()))
+        let steps_to_keep = match self.stated_result {
+            Some(_) => self.game.plies(),
+            None => self.game.history().len(),
+        };
+        self.game.cut_to(steps_to_keep)
     }
 }
 

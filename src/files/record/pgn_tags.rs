@@ -46,10 +46,13 @@ impl Tags {
 /// Turns `\"` into a quote and `\\` into a backslash. Any other backslash, as in a Windows path,
 /// stands for itself.
 fn unescape(escaped: &str) -> String {
-    let (mut text, mut symbols) = (String::new(), escaped.chars().peekable());
-    while let Some(symbol) = symbols.next() {
-        let escaped = symbols.next_if(|next| symbol == '\\' && matches!(next, '\\' | '"'));
-        text.push(escaped.unwrap_or(symbol));
+    let (mut text, mut characters) = (String::new(), escaped.chars().peekable());
+    while let Some(character) = characters.next() {
+        if character == '\\' && matches!(characters.peek(), Some('\\' | '"')) {
+            text.extend(characters.next());
+        } else {
+            text.push(character);
+        }
     }
     text
 }

@@ -36,12 +36,13 @@ impl GameResult {
 
     /// Cuts a result off the start of `text`, and returns it with the rest. A lone `1/2` is a draw.
     pub(super) fn split_off(text: &str) -> Option<(Self, &str)> {
-        let both = SCORES.into_iter().find_map(|(first, second, result)| {
+        let with_both_scores = SCORES.into_iter().find_map(|(first, second, result)| {
             let rest = text.strip_prefix(first)?.trim_start_matches(' ');
             let rest = rest.strip_prefix(['-', '–', '—', ':'])?.trim_start_matches(' ');
             Some((result, rest.strip_prefix(second)?))
         });
-        let found = both.or_else(|| Some((Self::Draw, text.strip_prefix("1/2")?)));
+        let found = with_both_scores.or_else(|| Some((Self::Draw, text.strip_prefix("1/2")?)));
+        // A further digit shows that the text is something else, such as `1-05`.
         found.filter(|(_, rest)| !rest.starts_with(|next: char| next.is_ascii_digit()))
     }
 
@@ -55,20 +56,24 @@ impl GameResult {
 
     /// Ends a game that is still going on with this result.
     ///
-    /// If it was decided `on_time`, each seat's time-out is tried first: in chess a time-out may
-    /// also draw. Otherwise the loser resigns, or the draw is agreed.
-    pub(super) fn end(self, game: &mut Game, on_time: bool) {
+    /// If the game was decided `by_time_out`, a time-out is tried for each seat, since in chess a
+    /// time-out may also draw. If none gives this result, the loser resigns, or a draw is agreed.
+    pub(super) fn end(self, game: &mut Game, by_time_out: bool) {
         let Some(mover) = game.status().turn() else { return };
-        let time_outs =
-            game.rules().seats().filter(|_| on_time).map(|seat| (seat, Command::TimeOut));
-        let plain =
-            self.loser().map_or((mover, Command::AgreeDraw), |seat| (seat, Command::Resign));
-        let steps = game.history().len();
-        for (seat, command) in time_outs.chain([plain]) {
+        let mut endings = Vec::new();
+        if by_time_out {
+            endings.extend(game.rules().seats().map(|seat| (seat, Command::TimeOut)));
+        }
+        endings.push(match self.loser() {
+            Some(loser) => (loser, Command::Resign),
+            None => (mover, Command::AgreeDraw),
+        });
+        let steps_before = game.history().len();
+        for (seat, command) in endings {
             if game.apply(seat, command).is_ok() && Self::of(game) == Some(self) {
                 return;
             }
-            game.seek(steps);
+            game.seek(steps_before);
         }
     }
 }

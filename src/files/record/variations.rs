@@ -8,15 +8,15 @@ use crate::files::move_tree::{MoveTree, NodeId};
 /// the size limit for one key of a save.
 pub(super) const MOST_NODES: usize = 20_000;
 
-/// The most steps that are played while one game's variations are read. A step that is repeated,
+/// The most steps that are tried while one game's variations are read. A step that is repeated,
 /// redone or illegal adds no node, but still takes time. Our own files never reach this limit.
 const MOST_TRIES: usize = 4 * MOST_NODES;
 
 /// Adds variations to a main line, with a `Game` that checks each step.
 ///
 /// The builder is always at one position of the tree. A reader moves it back with
-/// [`Self::back_to`], and plays a variation from there with [`Self::play`]. No step takes longer
-/// for being deep in the tree.
+/// [`Self::back_to`], and plays a variation from there with [`Self::play`]. Adding a step takes
+/// the same time at any depth.
 pub(super) struct VariationBuilder {
     tree: MoveTree,
     /// The game at the current position.
@@ -27,25 +27,26 @@ pub(super) struct VariationBuilder {
     /// main line longer.
     main_end: NodeId,
     /// The number of steps in the tree.
-    nodes: usize,
+    node_count: usize,
     /// The number of steps that have been played or tried.
     tries: usize,
+    /// Whether [`MOST_NODES`] or [`MOST_TRIES`] has been exceeded.
     is_full: bool,
-    /// Why something was first left out.
+    /// A message about the first part of the variations that had to be left out.
     first_loss: Option<String>,
 }
 
 impl VariationBuilder {
     /// Starts at the end of the main line, which is the history of `game`.
     pub(super) fn new(game: &Game) -> Self {
-        let nodes = game.history().len();
-        let is_full = nodes > MOST_NODES;
+        let node_count = game.history().len();
+        let is_full = node_count > MOST_NODES;
         // If the main line alone is too long, no variation is kept, so it need not be copied.
         let game = if is_full { Game::new(game.rules().clone()) } else { game.clone() };
         let tree = MoveTree::of(&game);
         let path: Vec<NodeId> = tree.line_after(MoveTree::ROOT).collect();
         let main_end = path.last().copied().unwrap_or(MoveTree::ROOT);
-        Self { tree, game, path, main_end, nodes, tries: 0, is_full, first_loss: None }
+        Self { tree, game, path, main_end, node_count, tries: 0, is_full, first_loss: None }
     }
 
     /// The number of steps that lead to the current position.
@@ -69,19 +70,20 @@ impl VariationBuilder {
     #[cfg(feature = "chess")]
     pub(super) fn redo(&mut self, nodes: Vec<NodeId>) {
         for step in nodes.iter().filter_map(|&node| self.tree.step(node)) {
-            self.game.apply(step.seat(), step.action().command()).expect("it was accepted here");
+            let applied = self.game.apply(step.seat(), step.action().command());
+            applied.expect("it was accepted here");
         }
         self.count_tries(nodes.len());
         self.path.extend(nodes);
     }
 
-    /// Lets `play` make steps in the game, and adds them to the tree. If one fails, the loss is
-    /// noted. Returns whether the variation can go on.
+    /// Calls `play` to make steps in the game, and adds those steps to the tree. If a step fails,
+    /// the reason goes to [`Self::note_loss`]. Returns whether the variation can go on.
     pub(super) fn play(&mut self, play: impl FnOnce(&mut Game) -> Result<(), ListError>) -> bool {
         self.try_play(play).map_err(|loss| self.note_loss(loss)).is_ok()
     }
 
-    /// Does what [`Self::play`] does, but returns the loss instead of noting it.
+    /// Does what [`Self::play`] does, but returns the reason for a failure to the caller.
     pub(super) fn try_play(
         &mut self,
         play: impl FnOnce(&mut Game) -> Result<(), ListError>,
@@ -92,7 +94,9 @@ impl VariationBuilder {
             self.game.seek(depth + 1);
             self.add_last_step().inspect_err(|_| self.game.seek(depth))?;
         }
-        self.count_tries(usize::from(played.is_err()));
+        if played.is_err() {
+            self.count_tries(1);
+        }
         played.map_err(|flaw| format!("a variation stops at {flaw}"))
     }
 
@@ -103,9 +107,10 @@ impl VariationBuilder {
         }
         let children_before = self.tree.children(parent).len();
         let node = self.tree.add(parent, &self.game);
-        self.nodes += self.tree.children(parent).len() - children_before;
+        // The tree may have had this step already, and then it has not grown.
+        self.node_count += self.tree.children(parent).len() - children_before;
         self.count_tries(1);
-        if self.nodes > MOST_NODES {
+        if self.node_count > MOST_NODES {
             self.is_full = true;
             self.tree.delete(node);
         }
@@ -128,7 +133,7 @@ impl VariationBuilder {
 
     /// Gives `record` the tree, and the reason why anything was left out.
     pub(super) fn finish(self, record: &mut Record) {
-        record.lost_variation = self.is_full.then(too_many_moves).or(self.first_loss);
+        record.lost_variation = if self.is_full { Some(too_many_moves()) } else { self.first_loss };
         record.variations = Some(self.tree).filter(MoveTree::has_variations);
     }
 }
@@ -140,11 +145,13 @@ fn too_many_moves() -> String {
 /// Visits every node but the root, and gives the number of steps before each. A whole line comes
 /// first, and then its variations, beginning with those that branch off last.
 pub(super) fn depth_first(tree: &MoveTree) -> impl Iterator<Item = (NodeId, usize)> {
-    let below = |node, depth| tree.children(node).iter().rev().map(move |&child| (child, depth));
-    let mut waiting: Vec<_> = below(MoveTree::ROOT, 0).collect();
+    // The children are stacked in reverse, so that the first child is popped first.
+    let children_of =
+        |node, depth| tree.children(node).iter().rev().map(move |&child| (child, depth));
+    let mut stack: Vec<_> = children_of(MoveTree::ROOT, 0).collect();
     std::iter::from_fn(move || {
-        let (node, depth) = waiting.pop()?;
-        waiting.extend(below(node, depth + 1));
+        let (node, depth) = stack.pop()?;
+        stack.extend(children_of(node, depth + 1));
         Some((node, depth))
     })
 }

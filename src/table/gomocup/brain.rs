@@ -23,9 +23,12 @@ enum Owner {
 
 /// The time limits that the manager has sent with `INFO`, in milliseconds.
 #[derive(Default)]
-struct Clock {
+struct TimeLimits {
     turn: Option<u64>,
+    /// The time for all of our moves in one game, which the protocol calls a match. 0 means no
+    /// limit.
     whole_match: Option<u64>,
+    /// How much of `whole_match` is left.
     left: Option<u64>,
 }
 
@@ -33,7 +36,7 @@ pub(crate) struct Brain {
     bot: Box<dyn Strategy>,
     /// The limits from our own flags. A time limit here caps the time that the manager allows.
     budget: Budget,
-    clock: Clock,
+    time_limits: TimeLimits,
     /// The memory limit in bytes, if the manager has sent one.
     max_memory: Option<usize>,
     end: EndSignals,
@@ -55,7 +58,7 @@ impl Brain {
         Self {
             bot,
             budget,
-            clock: Clock::default(),
+            time_limits: TimeLimits::default(),
             max_memory: None,
             end,
             was_cut_short: false,
@@ -69,6 +72,7 @@ impl Brain {
 
     /// Carries out a line, and returns the reply if the protocol has one. The caller handles `END`.
     pub(crate) fn respond(&mut self, line: &str) -> Option<String> {
+        // Our messages write a size as 15×15, but a manager expects ASCII.
         self.carry_out(line)
             .unwrap_or_else(|error| Some(format!("ERROR {error}").replace('×', "x")))
     }
@@ -83,15 +87,18 @@ impl Brain {
         match (command.to_ascii_uppercase().as_str(), &self.loading) {
             ("", _) => return Ok(None),
             ("DONE", Some(_)) => {
-                self.loading.take().transpose()?;
-                return if self.is_swap2 { self.swap2() } else { self.play() }.map(Some);
+                if let Some(Err(bad_line)) = self.loading.take() {
+                    return Err(bad_line);
+                }
+                let reply = if self.is_swap2 { self.swap2()? } else { self.play()? };
+                return Ok(Some(reply));
             }
             (_, Some(Ok(()))) => self.loading = Some(self.load_stone(line)),
             (_, Some(Err(_))) => {}
             ("INFO", None) => self.take_info(rest),
             (command @ ("BOARD" | "SWAP2BOARD"), None) => {
                 (self.stones, self.loading) = (Vec::new(), Some(Ok(())));
-                self.is_swap2 = command != "BOARD";
+                self.is_swap2 = command == "SWAP2BOARD";
             }
             (command, None) => return self.answer(command, rest.trim()).map(Some),
         }
@@ -102,7 +109,11 @@ impl Brain {
         match command {
             "START" => self.start(rest)?,
             "RECTSTART" => self.start(&rest.replace(',', "x"))?,
-            "RESTART" => self.size().map(|_| self.stones.clear())?,
+            "RESTART" => {
+                // This fails unless `START` has come first.
+                self.size()?;
+                self.stones.clear();
+            }
             "TAKEBACK" => {
                 let cell = self.cell(numbers(rest).context("expected TAKEBACK x,y")?)?;
                 let place = self.stones.iter().position(|&(_, stone)| stone == cell);
@@ -124,6 +135,7 @@ impl Brain {
     }
 
     fn start(&mut self, size: &str) -> Result<()> {
+        // The rules are made only to check that five in a row can be played on such a board.
         let size = Rules::five_in_a_row(size.parse()?, FiveRule::Freestyle)?.size();
         (self.size, self.stones) = (Some(size), Vec::new());
         Ok(())
@@ -134,11 +146,12 @@ impl Brain {
     fn take_info(&mut self, text: &str) {
         let (key, value) = text.trim().split_once(char::is_whitespace).unwrap_or_default();
         let Ok(value) = value.trim().parse::<i64>() else { return };
+        // A negative time counts as no time.
         let millis = Some(value.try_into().unwrap_or(0));
         match key.to_ascii_lowercase().as_str() {
-            "timeout_turn" => self.clock.turn = millis,
-            "timeout_match" => self.clock.whole_match = millis,
-            "time_left" => self.clock.left = millis,
+            "timeout_turn" => self.time_limits.turn = millis,
+            "timeout_match" => self.time_limits.whole_match = millis,
+            "time_left" => self.time_limits.left = millis,
             "max_memory" => self.max_memory = value.try_into().ok().filter(|&bytes| bytes > 0),
             "rule" => self.rule = value.try_into().unwrap_or(u32::MAX),
             _ => {}
@@ -194,10 +207,9 @@ impl Brain {
         ensure!(self.stones.len() < size.area(), "the board is full");
         // The protocol names no colours, but only the second player is a stone behind on its turn.
         let ours = self.stones.iter().filter(|&&(owner, _)| owner == Owner::Us).count();
-        let (us, them) = match 2 * ours < self.stones.len() {
-            false => (Seat::FIRST, Seat::SECOND),
-            true => (Seat::SECOND, Seat::FIRST),
-        };
+        let are_we_second = 2 * ours < self.stones.len();
+        let (us, them) =
+            if are_we_second { (Seat::SECOND, Seat::FIRST) } else { (Seat::FIRST, Seat::SECOND) };
         let seat = |owner| if owner == Owner::Us { us } else { them };
         let marks = self.stones.iter().map(|&(owner, cell)| (seat(owner), cell));
         let game = Game::arranged(Rules::five_in_a_row(size, rule)?, marks, us)?;
@@ -219,6 +231,7 @@ impl Brain {
         Ok(point(cell, game.rules().size()))
     }
 
+    /// Takes our turn in a swap2 opening. The reply is the stones that we add, or else `SWAP`.
     fn swap2(&mut self) -> Result<String> {
         let (game, budget) = (self.game()?, self.budget_for_a_move());
         let added = self.bot.swap2(&game, &budget)?;
@@ -234,16 +247,27 @@ impl Brain {
         Ok(if points.is_empty() { "SWAP".to_string() } else { points.join(" ") })
     }
 
-    /// The time for an ordinary move, and the most for a critical one. Both keep a margin for the
-    /// bot's overrun and for the delay of the pipe.
+    /// The time for an ordinary move, and the most time for a critical move, on which the bot may
+    /// think for longer.
     fn time_for_a_move(&self) -> [Duration; 2] {
-        let Clock { turn, whole_match, left } = self.clock;
-        let left = left.or(whole_match).filter(|_| whole_match != Some(0));
-        let safe = |millis: u64| Duration::from_millis((millis - millis / 16).saturating_sub(15));
-        let cap = turn.map(safe).or(self.budget.time()).or(Budget::default().time());
-        [1, Budget::CRITICAL].map(|moves| {
-            let share = left.map(|left| safe(left / MOVES_TO_PLAN_FOR * u64::from(moves)));
-            [cap, share, self.budget.time()].into_iter().flatten().min().unwrap_or_default()
+        let TimeLimits { turn, whole_match, left } = self.time_limits;
+        let is_match_unlimited = whole_match == Some(0);
+        let left = if is_match_unlimited { None } else { left.or(whole_match) };
+        // A sixteenth of the time, and 15 ms more, are kept for the bot's overrun and the pipe's
+        // delay.
+        let less_margin =
+            |millis: u64| Duration::from_millis((millis - millis / 16).saturating_sub(15));
+        let turn_limit = turn.map(less_margin).or(self.budget.time()).or(Budget::default().time());
+        // An ordinary move gets one share of the time that is left, and a critical move gets
+        // several.
+        [1, Budget::CRITICAL].map(|shares| {
+            let allowance =
+                left.map(|left| less_margin(left / MOVES_TO_PLAN_FOR * u64::from(shares)));
+            [turn_limit, allowance, self.budget.time()]
+                .into_iter()
+                .flatten()
+                .min()
+                .unwrap_or_default()
         })
     }
 }
@@ -257,21 +281,24 @@ mod tests {
 
     #[test]
     fn the_bot_is_given_less_memory_than_the_limit() {
-        struct Frugal;
-        impl Strategy for Frugal {
+        struct MemoryChecker;
+        impl Strategy for MemoryChecker {
             fn choose(&mut self, game: &Game, budget: &Budget) -> Result<Move, NoMove> {
                 assert!((10_000_000..30_000_000).contains(&budget.memory()));
                 Ok(game.legal_moves()[0])
             }
         }
-        let mut brain = Brain::new(Box::new(Frugal), Budget::default(), EndSignals::default());
+        let mut brain =
+            Brain::new(Box::new(MemoryChecker), Budget::default(), EndSignals::default());
         let replies =
             ["INFO MAX_MEMORY 30000000", "START 9", "BEGIN"].map(|line| brain.respond(line));
+        // The reply is the first legal move, so the bot was asked, and its check has run.
         assert_eq!(replies[2].as_deref(), Some("0,8"));
     }
 
     #[test]
     fn the_time_for_a_move_keeps_within_every_limit() {
+        // Given these `INFO` lines, the milliseconds for an ordinary move and for a critical one.
         let time = |infos: &[&str]| {
             let mut brain = Brain::new(
                 Level::Random.strategy(None),

@@ -17,23 +17,27 @@ use crate::engine::{FiveRule, Game, Move, Rules, Step, excerpt};
 const GRACE: Duration = Duration::from_secs(3);
 /// Some brains drop a command that comes the instant after their move.
 const PAUSE_AFTER_A_MOVE: Duration = Duration::from_millis(5);
+/// The protocol needs a time limit for each move. This one is sent if the budget has none.
+const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(3_600);
 
 pub(crate) struct ExternalBrain {
     program: PathBuf,
-    most_nodes: Option<u64>,
+    /// The most positions that the brain is asked to search for one move.
+    node_limit: Option<u64>,
     /// The brain's process, and the game as far as the brain has been told of it. The process is
     /// started for the first move, and again after a failure.
     running: Option<(Process, Game)>,
 }
 
 impl ExternalBrain {
-    pub(crate) fn new(program: &Path, most_nodes: Option<u64>) -> Self {
-        // A name that is no file here is looked up in PATH.
-        let here = std::path::absolute(program).ok().and_then(|path| {
+    pub(crate) fn new(program: &Path, node_limit: Option<u64>) -> Self {
+        // If the name is that of a file, with or without Windows' `.exe`, its full path is kept.
+        // Any other name is left for the system to look up in PATH.
+        let full_path = std::path::absolute(program).ok().and_then(|path| {
             let with_ending = path.with_added_extension(std::env::consts::EXE_EXTENSION);
             [path, with_ending].into_iter().find(|path| path.is_file())
         });
-        Self { program: here.unwrap_or_else(|| program.into()), most_nodes, running: None }
+        Self { program: full_path.unwrap_or_else(|| program.into()), node_limit, running: None }
     }
 
     /// Returns the kind of five in a row that `rules` are, or an error if the protocol can't
@@ -57,9 +61,10 @@ impl ExternalBrain {
             (width, height) if width == height => format!("START {width}"),
             (width, height) => format!("RECTSTART {width},{height}"),
         }]);
-        let answer = reply(&process, GRACE * 2, budget)?;
+        let answer = wait_for_answer(&process, GRACE * 2, budget)?;
         let is_ready = after_word("OK", &answer).is_some();
         ensure!(is_ready, "it answered START with \"{}\"", excerpt(&answer));
+        // A `timeout_match` of 0 means that there is no limit on the time for the whole game.
         process.send(&[format!("INFO rule {rule}"), "INFO timeout_match 0".to_string()]);
         Ok((process, Game::new(rules.clone())))
     }
@@ -68,14 +73,17 @@ impl ExternalBrain {
     /// move. A brain with any other board is sent `RESTART`, since the protocol doesn't promise
     /// that `BOARD` clears old stones. One that doesn't know `RESTART` is started afresh.
     fn ready_for(&mut self, game: &Game, budget: &Budget) -> Result<(Process, Game)> {
-        let running = self.running.take().filter(|(_, known)| known.rules() == game.rules());
-        if let Some((process, known)) = running {
+        let running =
+            self.running.take().filter(|(_, known_game)| known_game.rules() == game.rules());
+        if let Some((process, known_game)) = running {
             thread::sleep(PAUSE_AFTER_A_MOVE);
-            if known.history().is_empty() || only_new_step(game, &known).is_some() {
-                return Ok((process, known));
+            if known_game.history().is_empty() || only_new_step(game, &known_game).is_some() {
+                return Ok((process, known_game));
             }
             process.send(&["RESTART".to_string()]);
-            if reply(&process, GRACE, budget).is_ok_and(|line| after_word("OK", &line).is_some()) {
+            if wait_for_answer(&process, GRACE, budget)
+                .is_ok_and(|line| after_word("OK", &line).is_some())
+            {
                 return Ok((process, Game::new(game.rules().clone())));
             }
         }
@@ -85,15 +93,16 @@ impl ExternalBrain {
     /// Asks the brain for its move. If that fails or `budget` is cancelled, the process is dropped,
     /// which ends it.
     fn ask(&mut self, game: &Game, budget: &Budget) -> Result<Move> {
-        let (process, known) = self.ready_for(game, budget)?;
-        let mut answer = self.put_question(&process, position_commands(game, &known), budget)?;
+        let (process, known_game) = self.ready_for(game, budget)?;
+        let mut answer =
+            self.put_question(&process, position_commands(game, &known_game), budget)?;
         if let Some([x, y]) = suggestion(&answer) {
             process.send(&[format!("PLAY {x},{y}")]);
-            answer = reply(&process, GRACE, budget)?;
+            answer = wait_for_answer(&process, GRACE, budget)?;
         }
-        let mut known = game.without_undone();
-        let mv = play(&answer, &mut known)?;
-        self.running = Some((process, known));
+        let mut known_game = game.without_undone();
+        let mv = play(&answer, &mut known_game)?;
+        self.running = Some((process, known_game));
         Ok(mv)
     }
 
@@ -106,27 +115,28 @@ impl ExternalBrain {
         lines.extend(stones.map(|mv| point(mv.cell(), game.rules().size())));
         lines.push("DONE".to_string());
         let answer = self.put_question(&process, lines, budget)?;
-        let mut known = game.without_undone();
-        let stones = play_swap2(&answer, &mut known)?;
+        let mut known_game = game.without_undone();
+        let stones = play_swap2(&answer, &mut known_game)?;
         // After a swap the brain may be wrong about whose stones are whose. Its board is cleared,
         // so that its first move is asked for with a whole `BOARD`.
-        self.running = Some((process, known));
+        self.running = Some((process, known_game));
         self.running = self.ready_for(&empty, budget).ok();
         Ok(stones)
     }
 
     /// Sends the limits and then `question`, and waits for the answer.
     fn put_question(&self, to: &Process, question: Vec<String>, budget: &Budget) -> Result<String> {
-        let time = budget.time().unwrap_or(Duration::from_secs(3_600));
+        let time = budget.time().unwrap_or(DEFAULT_MOVE_TIME);
         let mut lines = vec![
             format!("INFO timeout_turn {}", time.as_millis()),
+            // This is the protocol's way to say that the time for the whole game is unlimited.
             format!("INFO time_left {}", i32::MAX),
         ];
-        lines.extend(self.most_nodes.map(|nodes| format!("INFO max_node {nodes}")));
+        lines.extend(self.node_limit.map(|nodes| format!("INFO max_node {nodes}")));
         lines.extend(budget.depth().map(|plies| format!("INFO max_depth {plies}")));
         lines.extend(question);
         to.send(&lines);
-        reply(to, time + time / 2 + GRACE, budget)
+        wait_for_answer(to, time + time / 2 + GRACE, budget)
     }
 }
 
@@ -140,12 +150,14 @@ fn play(answer: &str, game: &mut Game) -> Result<Move> {
     Ok(mv)
 }
 
-/// Plays the stones of a brain's step in swap2. To swap is to play none.
+/// Plays the stones that a brain has named in a swap2 opening. The answer `SWAP` names none.
 fn play_swap2(answer: &str, game: &mut Game) -> Result<Vec<Move>> {
     ensure!(after_word("UNKNOWN", answer).is_none(), "it doesn't know SWAP2BOARD");
-    let answer = answer.replace(", ", ",");
-    let words = answer.split_whitespace().filter(|_| !answer.eq_ignore_ascii_case("SWAP"));
-    words.map(|word| play(word, game)).collect()
+    if answer.eq_ignore_ascii_case("SWAP") {
+        return Ok(Vec::new());
+    }
+    // Spaces separate the points, so a space inside a point, as in `7, 7`, is removed first.
+    answer.replace(", ", ",").split_whitespace().map(|point| play(point, game)).collect()
 }
 
 /// The point in a `SUGGEST x,y` answer. The brain then waits for `PLAY` before it makes that move.
@@ -161,21 +173,22 @@ pub(crate) fn feed_reply(line: &str, game: &mut Game) {
     assert!(refusals.iter().flatten().all(|why| !format!("{why:#}").contains(char::is_control)));
 }
 
-/// The rival's move, if that is all that has happened since `known`.
-fn only_new_step<'a>(game: &'a Game, known: &Game) -> Option<&'a Step> {
-    let [step] = game.history().strip_prefix(known.history())? else { return None };
+/// The rival's move, if that is all that has happened since `known_game`.
+fn only_new_step<'a>(game: &'a Game, known_game: &Game) -> Option<&'a Step> {
+    let [step] = game.history().strip_prefix(known_game.history())? else { return None };
     (game.status().turn() != Some(step.seat())).then_some(step)
 }
 
 /// The commands that take a brain from the game that it knows to this one, and ask for a move.
-fn position_commands(game: &Game, known: &Game) -> Vec<String> {
+fn position_commands(game: &Game, known_game: &Game) -> Vec<String> {
     let at = |step: &Step| {
         step.played().map(|mv| point(mv.cell(), game.rules().size())).unwrap_or_default()
     };
-    match only_new_step(game, known) {
+    match only_new_step(game, known_game) {
         Some(step) => vec![format!("TURN {}", at(step))],
         None if game.history().is_empty() => vec!["BEGIN".to_string()],
         None => {
+            // The protocol marks the brain's own stones with 1, and its rival's with 2.
             let stone = |step: &Step| {
                 let owner = if game.status().turn() == Some(step.seat()) { 1 } else { 2 };
                 format!("{},{owner}", at(step))
@@ -193,7 +206,7 @@ fn after_word<'a>(word: &str, line: &'a str) -> Option<&'a str> {
 }
 
 /// Waits for the brain's next answer. Empty lines, `MESSAGE` lines and `DEBUG` lines are skipped.
-fn reply(process: &Process, timeout: Duration, budget: &Budget) -> Result<String> {
+fn wait_for_answer(process: &Process, timeout: Duration, budget: &Budget) -> Result<String> {
     let started = Instant::now();
     let is_chatter = |line: &str| {
         line.is_empty() || ["MESSAGE", "DEBUG"].iter().any(|word| after_word(word, line).is_some())

@@ -15,10 +15,11 @@ use crate::text::lines;
 /// A script's lines arrive with no gaps. If we waited this long for any line since the last request
 /// for a move, the sender is a real manager.
 const SCRIPT_GAP: Duration = Duration::from_millis(50);
-/// A search whose time limit is at most this may finish after a script's `END`.
+/// A search counts as short if its time limit is at most this. When a script sends `END`, short
+/// searches are allowed to finish.
 const SHORT_SEARCH: Duration = Duration::from_secs(1);
 /// How long a longer search may go on after a script's `END`. This is enough for a forced move.
-const LAST_CHANCE: Duration = Duration::from_millis(400);
+const LONG_SEARCH_GRACE: Duration = Duration::from_millis(400);
 /// How many lines may be read ahead of the one that is being answered.
 const LINES_AHEAD: usize = 1 << 14;
 
@@ -43,8 +44,10 @@ pub(crate) fn read_until_end(
     let EndSignals { short, long } = end.clone();
     thread::spawn(move || {
         match forward_lines(input, sender, Instant::now) {
+            // A manager's `END` stops every search at once. A script's stops only the long
+            // searches, and only after a while.
             Some(EndSender::Manager) => short.cancel(),
-            Some(EndSender::Script) => thread::sleep(LAST_CHANCE),
+            Some(EndSender::Script) => thread::sleep(LONG_SEARCH_GRACE),
             None => return,
         }
         long.cancel();
@@ -59,8 +62,8 @@ enum EndSender {
     Script,
 }
 
-/// Passes on the lines before `END`, and says who sent that, going by the clock `now`. Returns
-/// `None` if the input ends without it.
+/// Passes on the lines before `END`. Returns who sent `END`, judging by the pauses between lines,
+/// or `None` if the input ends without it. `now` reads the clock, and tests pass a made-up one.
 fn forward_lines(
     input: impl BufRead,
     to: SyncSender<io::Result<String>>,
@@ -93,7 +96,8 @@ fn asks_for_a_move(line: &str) -> bool {
 mod tests {
     use super::*;
 
-    /// Who is taken to have sent these lines, if each comes after its wait in milliseconds.
+    /// Who is taken to have sent `END`. Each entry is a wait in milliseconds, and the line after
+    /// it.
     fn sender_of(script: &[(u64, &str)]) -> Option<EndSender> {
         let input: String = script.iter().map(|(_, line)| format!("{line}\n")).collect();
         // The clock is read before and after the wait for each line.
@@ -108,7 +112,7 @@ mod tests {
     }
 
     #[test]
-    fn end_is_a_managers_after_any_pause_since_the_move_was_asked_for() {
+    fn end_comes_from_a_manager_if_there_was_a_pause_since_the_last_request_for_a_move() {
         let (manager, script) = (Some(EndSender::Manager), Some(EndSender::Script));
         assert_eq!(sender_of(&[(0, "TURN 9,9"), (50, "end")]), manager);
         assert_eq!(sender_of(&[(0, "TURN 9,9"), (120, "INFO time_left 0"), (0, "END")]), manager);

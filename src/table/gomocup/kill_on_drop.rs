@@ -20,9 +20,11 @@ impl KillOnDrop {
         // macOS makes a pipe and marks it close-on-exec in two steps. A program that another thread
         // started between them would inherit the pipe, and hold it open.
         static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
-        let _turn = ONE_AT_A_TIME.lock();
+        let _lock = ONE_AT_A_TIME.lock();
 
         let mut shell = Command::new("/bin/sh");
+        // `read` waits for the input to close. To `kill`, process 0 means the shell's whole group.
+        // To `process_group`, 0 means a new group, whose id is the shell's own.
         shell.args(["-c", "read line; kill -s KILL 0"]).process_group(0);
         shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
         let guard = Self(shell.spawn()?);

@@ -13,8 +13,10 @@ use crate::text::lines;
 
 /// How long the program has to obey `END` before it is killed.
 const GRACE: Duration = Duration::from_secs(1);
-/// How often a wait for the program checks whether it should give up.
+/// While we wait for the program, this is how often we check whether to stop waiting.
 pub(super) const POLL_INTERVAL: Duration = Duration::from_millis(5);
+/// How many lines of the program's output may be read before we have asked for them.
+const LINES_AHEAD: usize = 64;
 
 pub(super) struct Process {
     child: Child,
@@ -28,6 +30,7 @@ impl Process {
     pub(super) fn start(program: &Path) -> io::Result<Self> {
         let mut command = Command::new(program);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        // A bare name is looked up in PATH, so its folder is not known here.
         if let Some(folder) = program.parent().filter(|folder| folder.is_absolute()) {
             command.current_dir(folder);
         }
@@ -37,7 +40,7 @@ impl Process {
             child.stdin.take().zip(child.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
         let (to_child, outbox) = mpsc::channel::<String>();
         thread::spawn(move || outbox.iter().try_for_each(|text| input.write_all(text.as_bytes())));
-        let (sender, from_child) = mpsc::sync_channel(64);
+        let (sender, from_child) = mpsc::sync_channel(LINES_AHEAD);
         thread::spawn(move || {
             lines(BufReader::new(output))
                 .map_while(Result::ok)
@@ -62,7 +65,8 @@ impl Drop for Process {
         self.send(&["END".to_string()]);
         let deadline = Instant::now() + GRACE;
         while Instant::now() < deadline && matches!(self.child.try_wait(), Ok(None)) {
-            // The program's output is still read, since a full pipe could keep it from ending.
+            // The program's output is still read, since a full pipe could keep it from ending. Once
+            // that output is closed, `receive` returns at once, so a sleep does the waiting.
             if self.receive(POLL_INTERVAL) == Err(RecvTimeoutError::Disconnected) {
                 thread::sleep(POLL_INTERVAL);
             }

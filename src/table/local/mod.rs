@@ -29,8 +29,8 @@ pub(crate) struct LocalTable {
     options: BotOptions,
     /// Remembers each person's rung, which is the strength at which the adaptive bot plays them.
     ladder: Option<Ladder>,
-    /// Whether the game had ended before the table opened. Its players may have reached another
-    /// rung since, so the next game takes its rung from the ladder and not from this game.
+    /// True if the game had ended before the table opened. Its players may have played other games
+    /// since then, so the next game takes its rung from the `ladder`, and not from this old game.
     has_outdated_rung: bool,
     /// The least time that a move takes when only bots play, so that people can follow.
     pace: Duration,
@@ -43,11 +43,12 @@ pub(crate) struct LocalTable {
     hold_until: Option<Instant>,
     /// The hint that is being worked out.
     hint: Option<Job<Result<Advice, NoMove>>>,
-    /// The revision at which the latest hint was asked for.
+    /// The session's revision (its count of changes) when the latest hint was asked for. A hint for
+    /// an earlier revision is dropped.
     hint_revision: Revision,
-    /// The bots' thinking about the offer of a draw. Its result is the first bot that declines.
-    /// People are asked only after every bot has accepted.
-    draw_judgement: Option<Job<Option<Seat>>>,
+    /// The job in which the bots consider the offer of a draw. Its result is the seat of the first
+    /// bot that declines, or `None` if all accept. Only then are the other people asked.
+    bots_draw_answer: Option<Job<Option<Seat>>>,
     /// The bots' level from the next game on, if that is to change.
     next_level: Option<Level>,
 }
@@ -55,8 +56,9 @@ pub(crate) struct LocalTable {
 impl Table for LocalTable {
     fn submit(&mut self, request: Request, now: Instant) {
         let revision = self.session.snapshot().revision();
-        self.keep_time(now);
-        // If a clock has just run out, a move that came too late must not be played for the next seat.
+        self.advance_clocks(now);
+        // If a clock has just run out, a move that came too late must not be played for the next
+        // seat.
         let is_in_time = revision == self.session.snapshot().revision();
         if is_in_time && let Err(reason) = self.carry_out(request) {
             self.sender.send(TableEvent::Refused(reason));
@@ -65,10 +67,11 @@ impl Table for LocalTable {
     }
 
     fn poll(&mut self, now: Instant) {
-        self.keep_time(now);
+        self.advance_clocks(now);
         self.collect_hint();
-        self.collect_draw_judgement();
-        if self.draw_judgement.is_none() && self.hold_until.is_none_or(|due| due <= now) {
+        self.collect_bots_draw_answer();
+        // A bot's move waits until the bots have answered an offer of a draw, and until it is due.
+        if self.bots_draw_answer.is_none() && self.hold_until.is_none_or(|due| due <= now) {
             self.collect_bot_move();
         }
         self.update_bots_and_status(now);
@@ -76,7 +79,8 @@ impl Table for LocalTable {
 }
 
 impl LocalTable {
-    /// Opens a table, whose bots and clocks start at the first poll. Returns it with its first view.
+    /// Opens a table, whose bots and clocks start at the first poll. Returns it with its first
+    /// view.
     pub(crate) fn open<R: Observer + 'static>(
         GameSetup { game, players, match_state, programs, origin }: GameSetup,
         services: &Services,
@@ -104,7 +108,7 @@ impl LocalTable {
             pending_move: None,
             hold_until: None,
             hint: None,
-            draw_judgement: None,
+            bots_draw_answer: None,
             next_level: None,
         };
         if !has_outdated_rung {
@@ -115,7 +119,9 @@ impl LocalTable {
         }
         table.send_status();
         services.subscribe(&mut table.session, new_renderer(sender.clone()), Some(origin), &sender);
-        if let Some(ladder) = table.ladder.clone().filter(|_| table.has_humans()) {
+        if table.has_humans()
+            && let Some(ladder) = table.ladder.clone()
+        {
             if let Some(warning) = ladder.warning(table.session.snapshot()) {
                 sender.send(warning);
             }
@@ -126,8 +132,10 @@ impl LocalTable {
 
     /// The rung that the people at this table have reached against the adaptive bot.
     fn rung_on_ladder(&self) -> Option<Rung> {
-        let ladder = self.ladder.as_ref().filter(|_| self.seating.bot_count() > 0)?;
-        ladder.reached(self.session.snapshot())
+        if self.seating.bot_count() == 0 {
+            return None;
+        }
+        self.ladder.as_ref()?.reached(self.session.snapshot())
     }
 
     fn take_rung_from_ladder(&mut self) {
@@ -160,12 +168,14 @@ impl LocalTable {
 /// What each request does. An `Err` holds the reason for refusing it, in words for the player.
 impl LocalTable {
     fn carry_out(&mut self, request: Request) -> Result<(), String> {
-        let is_asked = self.offer_for_people().is_some();
+        let are_people_asked = self.offer_for_people().is_some();
         match request {
             Request::Play(mv) => {
                 let seat = self.human_to_move()?;
-                // A move ends a pause, which would otherwise be free thinking time.
-                if self.command(seat, Command::Play(mv)) && self.has_clocks() {
+                let was_played = self.command(seat, Command::Play(mv));
+                // With clocks, a move ends a pause. Otherwise people could play on with the clocks
+                // stopped.
+                if was_played && self.has_clocks() {
                     self.pause = None;
                 }
             }
@@ -187,11 +197,11 @@ impl LocalTable {
                 self.collect_bot_move();
             }
             // The people share a keyboard, so one of them accepts for all.
-            Request::OfferDraw | Request::Accept if is_asked => {
+            Request::OfferDraw | Request::Accept if are_people_asked => {
                 self.accept_draw_for(self.session.seats_to_answer())
             }
             Request::OfferDraw => self.offer_draw()?,
-            Request::Decline if is_asked => {
+            Request::Decline if are_people_asked => {
                 self.session.decline();
                 self.sender.send(TableEvent::Notice("The draw is declined".into()));
             }
@@ -204,13 +214,14 @@ impl LocalTable {
         Ok(())
     }
 
-    /// Returns whether the game accepted the command. Either way, the session tells its observers.
+    /// Submits a command to the session, and returns whether the game accepted it. A refusal needs
+    /// no handling here, since the session reports it to its observers.
     fn command(&mut self, seat: Seat, command: Command) -> bool {
         self.session.submit(seat, command).is_ok()
     }
 
-    /// Carries out a decision of the player who is to act. If the players swap seats by it, each
-    /// bot's strategy goes along.
+    /// Carries out a decision of the player who is to act. That is a move, or a choice in the
+    /// swap2 opening. If the choice swaps the players' seats, their strategies are swapped too.
     fn act(&mut self, decision: Decision) -> Result<(), Rejected> {
         self.session.act(decision)?;
         if matches!(decision, Decision::Choose(_)) && self.session.snapshot().is_swapped() {
@@ -223,16 +234,20 @@ impl LocalTable {
     /// step and pauses them.
     fn undo(&mut self) -> Result<(), String> {
         let humans = self.human_seats();
-        let is_asker = |seat| humans.is_empty() || humans.contains(&seat);
-        self.session.take_back(is_asker).map_err(|reason| reason.to_string())?;
-        self.pause = humans.is_empty().then_some(Pause::Asked);
+        let only_bots_play = humans.is_empty();
+        let is_undoing_seat = |seat| only_bots_play || humans.contains(&seat);
+        self.session.take_back(is_undoing_seat).map_err(|reason| reason.to_string())?;
+        self.pause = only_bots_play.then_some(Pause::Asked);
         Ok(())
     }
 
     /// Redoes as many steps as [`Self::undo`] undid.
     fn redo(&mut self) {
-        while self.command(Seat::FIRST, Command::Redo) && self.has_humans() {
-            if self.game().undone().first().is_none_or(|step| self.is_human(step.seat())) {
+        // Any seat may redo, so the first is named.
+        while self.command(Seat::FIRST, Command::Redo) {
+            let next_step = self.game().undone().first();
+            let is_bots_step_next = next_step.is_some_and(|step| !self.is_human(step.seat()));
+            if !self.has_humans() || !is_bots_step_next {
                 break;
             }
         }
@@ -240,7 +255,8 @@ impl LocalTable {
 
     fn ask_for_hint(&mut self) -> Result<(), String> {
         self.human_to_move()?;
-        if self.session.snapshot().stage().is_some() {
+        let is_in_swap2_opening = self.session.snapshot().stage().is_some();
+        if is_in_swap2_opening {
             return Err("hints start once the sides are chosen".into());
         }
         let game = self.game().clone();
@@ -256,7 +272,7 @@ impl LocalTable {
         self.session.agree(seat, OfferKind::Draw).map_err(|reason| reason.to_string())?;
         let (game, bots) = (self.game().clone(), self.session.snapshot().bots_playing());
         if !bots.is_empty() {
-            self.draw_judgement = Some(Job::spawn(self.sender.waker(), move |stop| {
+            self.bots_draw_answer = Some(Job::spawn(self.sender.waker(), move |stop| {
                 let budget = Budget::unlimited().with_stop(stop);
                 bots.into_iter().find(|&seat| !accepts_draw(&game, seat, &budget))
             }));
@@ -273,7 +289,7 @@ impl LocalTable {
 
     /// The open offer, once the bots have accepted it and only people are left to answer.
     fn offer_for_people(&self) -> Option<&Offer> {
-        self.session.open_offer().filter(|_| self.draw_judgement.is_none())
+        if self.bots_draw_answer.is_some() { None } else { self.session.open_offer() }
     }
 
     fn next_game(&mut self) {
@@ -283,6 +299,7 @@ impl LocalTable {
             }
             _ => self.session.snapshot().players().to_vec(),
         };
+        // The players change seats so that they take turns to open, and their strategies go along.
         self.seating.move_up(self.session.snapshot().match_state().seats_up());
         let rung = if self.has_outdated_rung { self.rung_on_ladder() } else { None };
         self.has_outdated_rung = false;
@@ -294,12 +311,13 @@ impl LocalTable {
         if self.seating.bot_count() == 0 && !self.has_clocks() {
             return Err("there is no bot and no clock to pause".into());
         }
-        self.pause = self.pause.is_none().then_some(Pause::Asked);
+        self.pause = if self.pause.is_some() { None } else { Some(Pause::Asked) };
         self.save_clocks();
         Ok(())
     }
 
-    /// The level changes at once until a person has moved, and after that with the next game.
+    /// Changes the bots' level. If a person has moved already, or the game is over, the change
+    /// waits for the next game.
     fn set_level(&mut self, level: Level) -> Result<(), String> {
         if self.session.snapshot().bot_level().is_none() {
             return Err("there is no bot in this game".into());
@@ -353,7 +371,7 @@ impl LocalTable {
 /// What happens without a request: the clocks run, and other threads finish their work.
 impl LocalTable {
     /// Brings the clocks up to `now`. A seat whose time has run out is put out of the game.
-    fn keep_time(&mut self, now: Instant) {
+    fn advance_clocks(&mut self, now: Instant) {
         if let Some(seat) = self.stopwatch.charge(&mut self.session, now) {
             self.command(seat, Command::TimeOut);
         } else if self.next_clock_save.is_some_and(|due| due <= now) {
@@ -361,7 +379,8 @@ impl LocalTable {
         }
     }
 
-    /// Has the autosave, which is an observer, store the clocks if one has been running.
+    /// Saves the clocks, if one has been running. The session announces them to its observers, and
+    /// the autosave, which is one of those, writes them.
     fn save_clocks(&mut self) {
         if self.next_clock_save.take().is_some() {
             self.session.announce_clocks();
@@ -374,14 +393,15 @@ impl LocalTable {
         }
     }
 
-    fn collect_draw_judgement(&mut self) {
+    fn collect_bots_draw_answer(&mut self) {
         // A time-out may just have ended the offer. Accepting it then would open a new one.
-        if self.draw_judgement.is_none() || self.session.open_offer().is_none() {
+        if self.bots_draw_answer.is_none() || self.session.open_offer().is_none() {
             return;
         }
-        let decliner = match Job::finish(&mut self.draw_judgement) {
+        let decliner = match Job::finish(&mut self.bots_draw_answer) {
             Some(decliner) => decliner,
-            None if self.draw_judgement.is_some() => return,
+            // The bots are still thinking.
+            None if self.bots_draw_answer.is_some() => return,
             // The job has ended without a result, so a bot has panicked. That counts as declining.
             None => self.session.snapshot().bots_playing().first().copied(),
         };
@@ -406,13 +426,13 @@ impl LocalTable {
             result.map_err(|reason| NoMove::Failed(reason.to_string()))
         });
         if let Err(failure) = played {
-            self.handle_failure(&bot, &failure);
+            self.handle_bot_failure(&bot, &failure);
         }
     }
 
     /// A built-in bot that fails has a bug, which costs it only this move: any legal one is played
     /// instead. An outside engine that fails pauses the table, since the user can mend its set-up.
-    fn handle_failure(&mut self, bot: &Player, failure: &NoMove) {
+    fn handle_bot_failure(&mut self, bot: &Player, failure: &NoMove) {
         let name = bot.name();
         if bot.kind().level().is_some()
             && let Some(decision) = self.session.snapshot().fallback_decision()
@@ -429,8 +449,13 @@ impl LocalTable {
     /// Cancels stale work, starts the bot and the clock whose turn it is, and sends the status.
     fn update_bots_and_status(&mut self, now: Instant) {
         let (revision, may_run) = (self.session.snapshot().revision(), self.pause.is_none());
-        self.hint.take_if(|_| self.hint_revision != revision);
-        self.draw_judgement.take_if(|_| self.session.open_offer().is_none());
+        // Dropping a job cancels it.
+        if self.hint_revision != revision {
+            self.hint = None;
+        }
+        if self.session.open_offer().is_none() {
+            self.bots_draw_answer = None;
+        }
         self.pending_move.take_if(|pending| pending.revision != revision || !may_run);
 
         if may_run && self.pending_move.is_none() {
@@ -443,7 +468,7 @@ impl LocalTable {
         self.send_status();
     }
 
-    /// Sets the bot that is to act thinking. Does nothing on a person's turn.
+    /// Asks the bot whose turn it is to start thinking. Does nothing on a person's turn.
     fn ask_bot_to_move(&mut self, now: Instant) {
         let snapshot = self.session.snapshot();
         let Some(bot) = snapshot.actor().and_then(|seat| self.seating.bot(seat)) else { return };
@@ -469,7 +494,7 @@ impl LocalTable {
             own_seats: self.human_seats(),
             is_busy: self.pending_move.is_some()
                 || self.hint.is_some()
-                || self.draw_judgement.is_some(),
+                || self.bots_draw_answer.is_some(),
             pause: self.pause,
             deadline: deadlines.into_iter().flatten().min(),
             clocks: snapshot.time_left(),
@@ -484,7 +509,8 @@ impl LocalTable {
 
 impl Drop for LocalTable {
     fn drop(&mut self) {
-        // Cancelling the move first makes an engine that is thinking give up its lock.
+        // An engine is locked while it thinks, and `end_engines` waits for that lock. Cancelling
+        // the move first keeps the wait short.
         self.pending_move = None;
         self.save_clocks();
         self.seating.end_engines(self.session.snapshot().players());
@@ -525,6 +551,7 @@ mod tests {
         table.seating.put(Seat::SECOND, PanickingBot);
 
         let now = Instant::now();
+        // Each case is the person's move, and the number of moves once the bot's has been played.
         for (cell, plies) in [("b2", 2), ("c3", 4)] {
             table.submit(Request::Play(table.game().parse_move(cell).unwrap()), now);
             woken.recv_timeout(Duration::from_secs(60)).unwrap();

@@ -1,4 +1,4 @@
-//! What makes the moves in each seat of a local table.
+//! The bot or outside engine that chooses the moves for each seat of a local table.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -19,7 +19,10 @@ impl Seating {
                 PlayerKind::Human => return None,
                 PlayerKind::Bot(level) => options.bot(level, seat),
                 PlayerKind::Engine => match programs.of(player) {
-                    Some(program) => Box::new(ExternalBrain::new(program, None)),
+                    Some(program) => {
+                        let node_limit = None;
+                        Box::new(ExternalBrain::new(program, node_limit))
+                    }
                     None => Box::new(MissingEngine),
                 },
             };
@@ -32,6 +35,7 @@ impl Seating {
         self.0[seat.index()].clone()
     }
 
+    /// The number of seats that have a built-in bot or an outside engine.
     pub(super) fn bot_count(&self) -> usize {
         self.0.iter().flatten().count()
     }
@@ -41,7 +45,8 @@ impl Seating {
         self.0[seat.index()] = Some(Arc::new(Mutex::new(Box::new(bot))));
     }
 
-    /// Moves every strategy up by `seats`, to keep it with its player.
+    /// Moves every strategy this many `seats` towards the first, from where it wraps round to the
+    /// last. The players change seats in the same way, so each strategy stays with its player.
     pub(super) fn move_up(&mut self, seats: usize) {
         self.0.rotate_left(seats);
     }
@@ -66,8 +71,8 @@ impl Seating {
         name_players(&choices)
     }
 
-    /// Ends the outside engines' processes, by dropping their strategies. It waits for an engine that
-    /// is thinking, since the program may exit next and would leave the process behind.
+    /// Ends the outside engines' processes, by dropping their strategies. It waits for an engine
+    /// that is thinking, since the program may exit next and would leave the process behind.
     pub(super) fn end_engines(&self, players: &[Player]) {
         for (player, bot) in players.iter().zip(&self.0) {
             if let (PlayerKind::Engine, Some(engine)) = (player.kind(), bot) {

@@ -17,8 +17,8 @@ pub(crate) struct BotWorker(Pool);
 
 /// A move that a bot has been asked for. Dropping this cancels it.
 pub(crate) struct PendingMove {
-    /// The revision of the game that the move is for. After an undo the move may still be legal,
-    /// but must not be played.
+    /// The session's revision (its count of changes) when the move was asked for. If the game has
+    /// changed since, as by an undo, the move must not be played, even if it is still legal.
     pub(crate) revision: Revision,
     pub(crate) job: Job<Result<Vec<Decision>, NoMove>>,
 }
@@ -41,12 +41,14 @@ impl BotWorker {
             let mut bot = bot.lock().unwrap_or_else(PoisonError::into_inner);
             send(decide_or_fail(bot.as_mut(), &game, stage, &budget.with_stop(stop)));
         });
-        self.0.submit(Duration::ZERO, task);
+        let delay = Duration::ZERO;
+        self.0.submit(delay, task);
         PendingMove { revision: snapshot.revision(), job }
     }
 }
 
-/// Asks `bot` for its decision. If the bot panics, that costs only this move, and the game goes on.
+/// Asks `bot` what it does: one move, or at a `stage` of the swap2 opening, its stones or its
+/// choice. If the bot panics, the panic becomes an error, so that the game can go on.
 pub(crate) fn decide_or_fail(
     bot: &mut dyn Strategy,
     game: &Game,

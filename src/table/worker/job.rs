@@ -13,7 +13,7 @@ pub(crate) type Waker = Arc<dyn Fn() + Send + Sync>;
 /// A job's work, ready for a thread to run.
 pub(super) type Task = Box<dyn FnOnce() + Send>;
 
-/// Runs `task` on a new thread, with the stack that a search needs.
+/// Runs `task` on a new thread, with a stack that is large enough for a bot's search.
 pub(super) fn run_on_a_thread(task: Task) {
     thread::Builder::new().stack_size(STACK).spawn(task).expect("the system has a thread to spare");
 }
@@ -62,7 +62,8 @@ impl<T: Send + 'static> Job<T> {
         let job = Self { stop: StopSignal::default(), progress: Arc::new(Mutex::new(progress)) };
         let (stop, progress) = (job.stop.clone(), Arc::downgrade(&job.progress));
         let task = move || {
-            if progress.strong_count() == 0 {
+            let was_job_dropped = progress.strong_count() == 0;
+            if was_job_dropped {
                 return;
             }
             let send = |result| {

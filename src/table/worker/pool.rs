@@ -26,6 +26,7 @@ struct Waiting {
     /// The tasks in the order in which they will run: by arrival time plus delay, and then by
     /// serial number.
     tasks: BTreeMap<(Instant, u64), Task>,
+    /// The number of tasks that were ever submitted, which gives each its serial number.
     submitted: u64,
     is_closed: bool,
 }
@@ -66,7 +67,10 @@ impl Queue {
     fn next(&self) -> Option<Task> {
         let is_idle = |waiting: &mut Waiting| waiting.tasks.is_empty() && !waiting.is_closed;
         let mut waiting = self.has_changed.wait_while(self.lock(), is_idle).ok()?;
-        let (_, task) = waiting.tasks.pop_first().filter(|_| !waiting.is_closed)?;
+        let (_, task) = waiting.tasks.pop_first()?;
+        if waiting.is_closed {
+            return None;
+        }
         Some(task)
     }
 }
@@ -86,14 +90,17 @@ mod tests {
 
     #[test]
     fn a_delayed_task_is_overtaken_and_equal_ones_keep_their_order() {
-        let (pool, (open, gate), (done, order)) =
-            (Pool::start(1), mpsc::channel::<()>(), mpsc::channel());
-        pool.submit(Duration::ZERO, move || gate.iter().for_each(drop));
-        for (name, hours) in [('a', 2), ('b', 0), ('c', 1), ('d', 0)] {
+        let pool = Pool::start(1);
+        let (blocker, blocked) = mpsc::channel::<()>();
+        let (done, order) = mpsc::channel();
+        // This keeps the only thread busy until `blocker` is dropped, so that the other tasks
+        // queue.
+        pool.submit(Duration::ZERO, move || blocked.iter().for_each(drop));
+        for (name, delay_in_hours) in [('a', 2), ('b', 0), ('c', 1), ('d', 0)] {
             let done = done.clone();
-            pool.submit(Duration::from_hours(hours), move || done.send(name).unwrap());
+            pool.submit(Duration::from_hours(delay_in_hours), move || done.send(name).unwrap());
         }
-        drop((open, done));
+        drop((blocker, done));
         assert_eq!(String::from_iter(order), "bdca");
     }
 

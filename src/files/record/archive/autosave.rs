@@ -16,12 +16,12 @@ pub(crate) enum Origin {
     New,
     /// The game was resumed from this file, and goes on in it.
     Saved(SaveFile),
-    /// The game follows a saved game, and has no file yet.
+    /// The game is the next one after a saved game that has ended. It has no file yet.
     Rematch,
     /// The game is a copy of another record, or of its first moves. It is saved once it changes.
     Copied,
-    /// A server stores the game, and it is saved here only once it has ended. `is_saved` says that
-    /// it had ended, and so was saved, when the user was last at its table.
+    /// A server stores the game, and it is saved here only once it has ended. `is_saved` is true
+    /// if the user is returning to a game that they saw end, and which was saved at that time.
     Online { is_saved: bool },
 }
 
@@ -59,16 +59,18 @@ impl UnsavedGames {
 pub(crate) struct Autosave {
     archive: Archive,
     file: Option<SaveFile>,
-    /// Where the first game comes from. It becomes `None` when that game starts.
+    /// Where the session's first game comes from. It is used up when that game starts, and so is
+    /// `None` for every later game.
     origin: Option<Origin>,
-    /// False for an online game, which is saved only once it has ended.
-    saves_unfinished: bool,
+    /// An online game is saved only once it has ended. Any other is saved after every command.
+    is_online: bool,
     /// Whether the last try to save failed.
     is_failing: bool,
     /// The current game, if the last try to save it failed.
     unsaved: Option<Record>,
     /// The current game, if it has ended.
     finished: Option<Record>,
+    /// Where a game goes if the user leaves it while it can't be saved.
     left_unsaved: UnsavedGames,
     /// Called with the cause when saving starts to fail, and with `None` when it works again.
     report: Box<dyn FnMut(Option<String>) + Send>,
@@ -81,13 +83,13 @@ impl Autosave {
         origin: Origin,
         report: impl FnMut(Option<String>) + Send + 'static,
     ) -> Self {
-        let saves_unfinished = !matches!(origin, Origin::Online { .. });
+        let is_online = matches!(origin, Origin::Online { .. });
         let (origin, report) = (Some(origin), Box::new(report));
         Self {
             archive,
             file: None,
             origin,
-            saves_unfinished,
+            is_online,
             is_failing: false,
             unsaved: None,
             finished: None,
@@ -97,23 +99,25 @@ impl Autosave {
     }
 
     fn save(&mut self, snapshot: &Snapshot) {
-        if !self.saves_unfinished && !snapshot.game().status().is_over() {
+        if self.is_online && !snapshot.game().status().is_over() {
             return;
         }
         let mut record = record_of(snapshot);
         // An online game is saved without its score, which belongs to the server's room. Resuming
         // the save here starts a new score.
-        if self.saves_unfinished {
+        if !self.is_online {
             record.match_state = snapshot.match_state().clone();
         }
         self.store(record);
     }
 
-    /// Notes in the file of a finished game that its players have gone on, so that its score can
-    /// be resumed even if the next game never gets a move.
+    /// Notes in the file of a finished game that its players have started the next one. They can
+    /// then resume their score, even if that next game never gets a move, and so never a file.
     fn note_rematch(&mut self) {
-        if let Some(record) = self.finished.take().filter(|_| self.saves_unfinished) {
-            self.store(Record { is_followed: true, ..record });
+        if let Some(record) = self.finished.take()
+            && !self.is_online
+        {
+            self.store(Record { was_rematch_started: true, ..record });
         }
     }
 
@@ -168,7 +172,7 @@ impl Observer for Autosave {
                 }
             },
             Update::Applied(_) | Update::Chosen | Update::TimePassed => self.save(snapshot),
-            Update::Reseated if self.saves_unfinished => self.save(snapshot),
+            Update::Reseated if !self.is_online => self.save(snapshot),
             // An online game that has ended is saved already, and must not be saved twice.
             Update::Reseated | Update::Rejected(..) => {}
         }

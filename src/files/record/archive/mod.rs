@@ -35,26 +35,31 @@ pub(crate) struct LoadedGame {
 }
 
 impl LoadedGame {
-    /// Wraps a game from outside the archive. `is_followed` is cleared, so that resuming opens this
-    /// game and not the one after it.
+    /// Wraps a game from outside the archive. `was_rematch_started` is cleared, so that resuming
+    /// opens this game and not the one after it.
     pub(crate) fn from_elsewhere(record: Record) -> Self {
-        Self { record: Record { is_followed: false, ..record }, file: None }
+        Self { record: Record { was_rematch_started: false, ..record }, file: None }
     }
 }
 
-/// Chooses the game for `resume` from `games`, which come newest first. It is the latest that is
-/// unfinished, or whose series is. Failing that, it is the newest game, so that its score can go
-/// on, unless that game won a series.
+/// Chooses the game that the `resume` command opens, from `games`, which come newest first.
+///
+/// The choice is the newest game that is unfinished, or is part of an unfinished series. If there
+/// is none, it is the newest game of all, so that its players can add to their score. But a game
+/// that decided a series is never chosen.
 pub(crate) fn game_to_resume(mut games: impl Iterator<Item = LoadedGame>) -> Option<LoadedGame> {
-    let last = games.next()?;
-    // An older game that was followed has handed its series on to a later file. The newest game has
-    // no later file, so it counts even if it was followed.
-    let is_waiting =
-        |LoadedGame { record, .. }: &LoadedGame| record.is_unfinished() && !record.is_followed;
-    if last.record.is_unfinished() {
-        return Some(last);
+    let newest = games.next()?;
+    if newest.record.is_unfinished() {
+        return Some(newest);
     }
-    games.find(is_waiting).or(last.record.series_winner().is_none().then_some(last))
+    // If the players of an older game started a rematch, their series goes on in a later file.
+    let can_be_resumed = |LoadedGame { record, .. }: &LoadedGame| {
+        record.is_unfinished() && !record.was_rematch_started
+    };
+    if let Some(older) = games.find(can_be_resumed) {
+        return Some(older);
+    }
+    newest.record.series_winner().is_none().then_some(newest)
 }
 
 /// A saved game, as a list shows it.
@@ -108,6 +113,7 @@ impl Archive {
             name.as_encoded_bytes().ends_with(b".json")
                 && !name.as_encoded_bytes().starts_with(b".")
         };
+        // A folder or an entry that can't be read is passed over.
         fs::read_dir(&self.0).into_iter().flatten().flatten().filter(is_save)
     }
 
@@ -124,15 +130,15 @@ impl Archive {
         (games, damaged)
     }
 
-    /// The games in the `most` files that were written last, newest first. Each is read only when
-    /// it is asked for. A game without a move is left out.
-    pub(crate) fn recent(&self, most: usize) -> impl Iterator<Item = Result<LoadedGame>> + use<> {
+    /// The games in the most recently written files, newest first, from at most `limit` files. Each
+    /// is read only when it is asked for. A game without a move is left out.
+    pub(crate) fn recent(&self, limit: usize) -> impl Iterator<Item = Result<LoadedGame>> + use<> {
         let dated = |entry: fs::DirEntry| {
             (Reverse(entry.metadata().and_then(|metadata| metadata.modified()).ok()), entry.path())
         };
         let mut files: Vec<_> = self.files().map(dated).collect();
         files.sort();
-        let games = files.into_iter().take(most).map(|(_, path)| Self::open_whole(&path));
+        let games = files.into_iter().take(limit).map(|(_, path)| Self::open_whole(&path));
         games.filter(|loaded| !loaded.as_ref().is_ok_and(|loaded| loaded.record.is_blank()))
     }
 
@@ -151,6 +157,7 @@ impl Archive {
 
     /// The path of the save whose id is `name`, if there is one.
     pub(crate) fn with_id(&self, name: &Path) -> Option<PathBuf> {
+        // An id is a bare name, with no folder in it.
         let is_an_id = name.file_name() == Some(name.as_os_str());
         let path = self.0.join(name).with_added_extension("json");
         (is_an_id && path.exists()).then_some(path)
@@ -183,7 +190,9 @@ impl Archive {
             if !is_ours {
                 return Ok(LoadedGame::from_elsewhere(record));
             }
-            Ok(LoadedGame { file: file.take().filter(|_| record.damage().is_none()), record })
+            let file = file.take();
+            let is_whole = record.damage().is_none();
+            Ok(LoadedGame { file: if is_whole { file } else { None }, record })
         }))
     }
 
@@ -224,20 +233,21 @@ mod tests {
     use crate::files::record::unnamed_players;
 
     #[test]
-    fn only_the_archives_own_files_are_followed() {
+    fn a_started_rematch_is_remembered_only_in_the_archives_own_files() {
         let folder = tempfile::tempdir().unwrap();
         let archive = Archive(folder.path().join("games"));
         fs::create_dir(&archive.0).unwrap();
         let mut game = Game::default();
         game.play_list("resign:1").unwrap();
         let players = unnamed_players(game.rules());
-        let record = Record { is_followed: true, ..Record::new(game, players, None) };
+        let record = Record { was_rematch_started: true, ..Record::new(game, players, None) };
         assert!(!Format::Json.write(&record).unwrap().contains("followed"));
-        for (name, is_followed) in [("games/ours.json", true), ("theirs.json", false)] {
+        // `theirs.json` has the same content, but lies outside the archive.
+        for (name, was_rematch_started) in [("games/ours.json", true), ("theirs.json", false)] {
             let path = folder.path().join(name);
             fs::write(&path, json::write_for_archive(&record)).unwrap();
             let loaded = archive.open(&path).unwrap().next().unwrap().unwrap();
-            assert_eq!(loaded.record.is_followed, is_followed);
+            assert_eq!(loaded.record.was_rematch_started, was_rematch_started);
         }
     }
 }

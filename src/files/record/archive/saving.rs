@@ -15,9 +15,10 @@ use crate::files::home::{Draft, lock_within, read_within, write_atomically};
 use crate::files::record::Record;
 use crate::files::record::formats::json;
 
-/// How long a save waits for the lock: too short for a player to notice. A copy holds the lock only
-/// to compare and rename, but one that is suspended or on a slow disk may take longer than this.
-const LOCK_PATIENCE: Duration = Duration::from_millis(40);
+/// The longest that a save waits for the lock, which is too short for a player to notice. Another
+/// copy of the program holds the lock only to compare and rename a file. But if that copy is
+/// suspended, or on a slow disk, it may take longer than this.
+const LOCK_TIMEOUT: Duration = Duration::from_millis(40);
 
 /// A file of the archive, with what it held when we last read or wrote it.
 #[derive(Clone, Debug)]
@@ -70,7 +71,7 @@ impl Archive {
         fs::create_dir_all(&self.0)?;
         let content = text.into_bytes();
         if let Some(file) = file {
-            // The slow part comes first, so that the lock is held for a moment only.
+            // Writing the temporary file is the slow part, so it is done before the lock is taken.
             let draft = Draft::write(&file.path, &content)?;
             let lock = self.lock(file);
             if file.is_unchanged() {
@@ -90,22 +91,25 @@ impl Archive {
         if file.is_unchanged() { fs::remove_file(&file.path) } else { Ok(()) }
     }
 
-    /// Keeps other copies of the program out between the comparison and the write. If the lock is
-    /// not to be had within [`LOCK_PATIENCE`], or the file system has no locks, the write goes ahead
-    /// on the comparison alone. Two copies that save one game at that moment may then both find it
-    /// unchanged, and the later write replaces the earlier.
+    /// Keeps other copies of the program out between the comparison and the write. If the lock
+    /// can't be taken within [`LOCK_TIMEOUT`], or the file system has no locks, the write goes
+    /// ahead on the comparison alone. Two copies that save one game at that moment may then both
+    /// find it unchanged, and the later write replaces the earlier.
     fn lock(&self, file: &SaveFile) -> Option<File> {
-        let patience = if file.was_locked_out { Duration::ZERO } else { LOCK_PATIENCE };
-        lock_within(&self.0.join(".lock"), patience)
+        let timeout = if file.was_locked_out { Duration::ZERO } else { LOCK_TIMEOUT };
+        lock_within(&self.0.join(".lock"), timeout)
     }
 
     /// A path with a random id that no save has yet.
     fn new_path(&self) -> PathBuf {
         // People type ids, so characters that look alike are left out: 0, 1, i, l and o.
         const SYMBOLS: &[u8] = b"23456789abcdefghjkmnpqrstuvwxyz";
+        const ID_LENGTH: usize = 7;
         loop {
-            let id: String =
-                SYMBOLS.sample(&mut rand::rng(), 7).map(|&symbol| char::from(symbol)).collect();
+            let id: String = SYMBOLS
+                .sample(&mut rand::rng(), ID_LENGTH)
+                .map(|&symbol| char::from(symbol))
+                .collect();
             let path = self.0.join(id + ".json");
             if !path.exists() {
                 return path;

@@ -42,14 +42,16 @@ fn tallies(newest_first: &[Summary]) -> Vec<(String, Tally)> {
         }
     }
     let mut all = Vec::from_iter(all);
+    // A person's level is `None`, which sorts before every bot's.
     all.sort_by_key(|&((level, _), tally)| (level, Reverse(tally.wins)));
     all.into_iter().map(|((_, name), tally)| (name, tally)).collect()
 }
 
 /// A heading, and a line for each player who has finished a game.
 pub(crate) fn score_table(newest_first: &[Summary]) -> Vec<String> {
+    const NAME_WIDTH: usize = 24;
     let line = |name: &str, numbers: [String; 5]| {
-        fit(name, 24) + &numbers.map(|number| format!("{number:>8}")).concat()
+        fit(name, NAME_WIDTH) + &numbers.map(|number| format!("{number:>8}")).concat()
     };
     let heading = line("Player", ["Wins", "Draws", "Losses", "Streak", "Best"].map(String::from));
     let row = |(name, tally): (String, Tally)| {
@@ -69,6 +71,7 @@ struct Rivalry<'a> {
 /// The rivalries in these games, beginning with the one that finished a game most recently.
 fn rivalries(newest_first: &[Summary]) -> Vec<Rivalry<'_>> {
     let mut rivalries = Vec::new();
+    // Where each rivalry is in `rivalries`, by the game's title and the players' names.
     let mut indexes = BTreeMap::new();
     for summary in newest_first.iter().filter(|summary| summary.status.is_over()) {
         let names: BTreeSet<&str> = summary.players.iter().map(Player::name).collect();
@@ -91,13 +94,16 @@ fn rivalries(newest_first: &[Summary]) -> Vec<Rivalry<'_>> {
 /// A heading, and a line for each group of players in each kind of game, the latest first. The
 /// player who is ahead is named first.
 pub(crate) fn head_to_head(newest_first: &[Summary]) -> Vec<String> {
+    const GAME_WIDTH: usize = 22;
+    const SCORE_WIDTH: usize = 42;
+    const NAME_WIDTH: usize = 16;
     let line = |game: &str, score: &str, draws: &str| {
-        format!("{}{}{draws:>6}", fit(game, 22), fit(score, 42))
+        format!("{}{}{draws:>6}", fit(game, GAME_WIDTH), fit(score, SCORE_WIDTH))
     };
     let row = |Rivalry { game, wins_by_name, draws }| {
         let mut wins = Vec::from_iter(wins_by_name);
         wins.sort_by_key(|&(_, wins)| Reverse(wins));
-        let short = |name| fit(name, 16).trim_end().to_string();
+        let short = |name| fit(name, NAME_WIDTH).trim_end().to_string();
         let score = match wins[..] {
             [(ahead, more), (behind, fewer)] => {
                 format!("{} {more} – {fewer} {}", short(ahead), short(behind))

@@ -15,10 +15,10 @@ impl Format {
         if opens_json(&text) {
             return Some(Self::Json);
         }
-        // A comment in PGN or PSQ may quote SGF, so a game counts only if neither of those formats
-        // has begun before it.
-        let opens_another = |line: &str| opens_tag(line.trim()) || opens_psq(line.trim());
-        if sgf::find_game(&text).is_some_and(|at| !text[..at].lines().any(opens_another)) {
+        // A comment in PGN or PSQ may quote SGF. So the file is SGF only if no PGN tag and no PSQ
+        // header comes before the first SGF game.
+        let opens_pgn_or_psq = |line: &str| opens_tag(line.trim()) || opens_psq(line.trim());
+        if sgf::find_game(&text).is_some_and(|at| !text[..at].lines().any(opens_pgn_or_psq)) {
             return Some(Self::Sgf);
         }
         let first_line = first_line_after_titles(&text);
@@ -38,8 +38,8 @@ fn content_lines(text: &str) -> impl Iterator<Item = &str> {
     text.lines().map(str::trim).filter(|line| !is_blank_or_comment(line))
 }
 
-/// The first line that belongs to a game, leaving out tags that lack their quotes. It is empty if
-/// there is none.
+/// The first line that is neither a title nor a PGN tag without quotes. Returns an empty string if
+/// there is no such line.
 fn first_line_after_titles(text: &str) -> &str {
     let is_title = |line: &str| {
         is_prose(line) && !opens_psq(line) && !line.starts_with('{') && !opens_moves(line)
@@ -51,12 +51,14 @@ fn first_line_after_titles(text: &str) -> &str {
 fn is_pgn(text: &str, first_line: &str) -> bool {
     // A tag may go on in the next line, so each check gets all the text from a line's start.
     let line_starts = text.match_indices('\n').map(|(at, _)| &text[at + 1..]);
-    let has_tag = |rest: &str| opens_tag(rest.trim_start_matches([' ', '\t']));
+    let starts_with_tag = |rest: &str| opens_tag(rest.trim_start_matches([' ', '\t']));
     let mut lines = content_lines(text);
-    line_starts.chain([text]).any(has_tag)
+    let is_one_line_with_result =
+        lines.next().is_some_and(ends_in_result) && lines.next().is_none();
+    line_starts.chain([text]).any(starts_with_tag)
         || first_line.starts_with("1.")
         || (first_line.starts_with('{') && opens_with_pgn_comments(text))
-        || (lines.next().is_some_and(ends_in_result) && lines.next().is_none())
+        || is_one_line_with_result
 }
 
 pub(super) fn is_blank_or_comment(line: &str) -> bool {
@@ -74,8 +76,10 @@ fn opens_json(text: &str) -> bool {
 
 /// Whether `text` begins like `{A comment} 1.`, with one comment or more.
 fn opens_with_pgn_comments(text: &str) -> bool {
-    let mut between = text.split('}').skip(1).map(str::trim_start);
-    between.find(|rest| !rest.starts_with('{')).is_some_and(|rest| rest.starts_with("1."))
+    let mut after_each_comment = text.split('}').skip(1).map(str::trim_start);
+    after_each_comment
+        .find(|rest| !rest.starts_with('{'))
+        .is_some_and(|rest| rest.starts_with("1."))
 }
 
 /// The first word of a PSQ file.
@@ -112,7 +116,7 @@ pub(super) fn ends_in_result(line: &str) -> bool {
     })
 }
 
-/// Whether the first line of `text` is moves, and no title such as `1. Round` or `A1 league`.
+/// Whether the first line of `text` holds moves, and is not a title like `1. Round` or `A1 league`.
 pub(super) fn opens_moves(text: &str) -> bool {
     /// How many bytes of the line are looked at.
     const LOOKAHEAD: usize = 200;
@@ -135,7 +139,7 @@ fn names_a_cell(line: &str) -> bool {
 /// Whether `line` has a word that no move list has, or consists only of punctuation.
 fn is_prose(line: &str) -> bool {
     const MOVE_LIST_WORDS: [&str; 4] = ["start", "agreed", "resign", "timeout"];
-    /// No move has this many letters and nothing else.
+    /// A run of this many letters or more, with no digit in it, is a word and can't be a move.
     const SHORTEST_WORD: usize = 4;
     let is_word = |word: &str| {
         word.chars().count() >= SHORTEST_WORD

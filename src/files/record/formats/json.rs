@@ -24,8 +24,9 @@ const VERSION: u64 = 2;
 
 const DAMAGED: &str = "the save is damaged";
 
-/// A whole save, as it is written. It is read one part at a time: the version decides whether to
-/// go on, and damaged variations must not cost the game.
+/// A whole save. This type is only for writing. Reading takes one part at a time, because the
+/// version must be checked first, and because damaged variations must not keep the game from
+/// opening.
 #[derive(Serialize)]
 struct Save {
     version: u64,
@@ -38,8 +39,8 @@ struct Save {
 }
 
 /// The keys that hold the game itself. An `Item` is one item of a move list, such as `b2` or
-/// `resign:1`. It is written from a `String`, and read as a [`LenientJson`], so that a damaged item
-/// doesn't cost the moves before it.
+/// `resign:1`. It is written from a `String`, and read as a [`LenientJson`], so that the moves
+/// before a damaged item can still be played.
 #[derive(Deserialize, Serialize)]
 struct SavedGame<Item> {
     date: Option<String>,
@@ -79,12 +80,12 @@ pub(super) fn read(text: &str) -> Result<Record> {
     let date = date.as_deref().map(read_date).transpose()?;
 
     let mut record = Record::new(Game::new(rules), players, date);
-    record.is_followed = saved.followed.unwrap_or(false);
+    record.was_rematch_started = saved.followed.unwrap_or(false);
     record.flaw = replay(&mut record.game, &saved.moves).err();
     record.match_state = read_match_state(json, &record).context(DAMAGED)?;
     if let (Some(redo), None) = (&saved.redo, &record.flaw) {
         // Playing these moves and undoing them makes them available to redo. An illegal one is
-        // not reported, since it costs no move of the game.
+        // not reported, since the game as it stands is still whole.
         let played = record.game.history().len();
         let _ = replay(&mut record.game, redo);
         record.game.seek(played);
@@ -119,18 +120,20 @@ fn read_date(text: &str) -> Result<Timestamp> {
 /// Plays the items of a move list, up to the first that is illegal.
 fn replay(game: &mut Game, items: &[LenientJson]) -> Result<(), ListError> {
     for &item in items {
-        // A list or an object is no move, and the engine says so.
+        // If the item is a JSON list or object, the engine gets its raw text, and refuses that.
         let text = String::deserialize(item).unwrap_or_else(|_| item.as_written().into());
         game.play_item(text.trim())?;
     }
     Ok(())
 }
 
-/// Reads the score, the series, the clocks and the opening of a record whose moves have been played.
+/// Reads the score, the series, the clocks and the opening of a record whose moves have been
+/// played.
 fn read_match_state(json: LenientJson, record: &Record) -> Result<MatchState> {
     let mut data = MatchData::deserialize(json)?;
     match data.to_state(&record.game) {
-        // An illegal move has cut the swap2 opening short. The moves before it open as a plain game.
+        // An illegal move has cut the swap2 opening short. The moves before it open as a plain
+        // game.
         Err(MatchDataError::Swap2(_)) if record.flaw.is_some() => {
             data.swap2 = None;
             Ok(data.to_state(&record.game)?)
@@ -146,9 +149,10 @@ fn read_variations(json: LenientJson, record: &mut Record) {
         #[serde(borrow)]
         variations: Option<Vec<LenientJson<'a>>>,
     }
-    let Some(variations) = Variations::deserialize(json).map(|key| key.variations).transpose()
-    else {
-        return;
+    let variations = match Variations::deserialize(json) {
+        Ok(Variations { variations: None }) => return,
+        Ok(Variations { variations: Some(list) }) => Ok(list),
+        Err(damage) => Err(damage),
     };
     let mut builder = VariationBuilder::new(&record.game);
     if let Err(error) = variations.and_then(|list| play_variations(&mut builder, &list)) {
@@ -185,7 +189,7 @@ pub(crate) fn write_for_archive(record: &Record) -> String {
     let mut save = Save::of(record);
     let undone = record.game.undone();
     save.game.redo = (!undone.is_empty()).then(|| items(undone));
-    save.game.followed = record.is_followed.then_some(true);
+    save.game.followed = record.was_rematch_started.then_some(true);
     save.to_text()
 }
 
@@ -196,6 +200,7 @@ impl Save {
         Self {
             version: VERSION,
             game: SavedGame {
+                // The time is given to the microsecond, since games are listed in order of it.
                 date: record.date.map(|date| format!("{date:.6}")),
                 rules: rules.expect("rules are plain JSON"),
                 seats: players.iter().map(saved_seat).collect(),
@@ -229,6 +234,7 @@ fn items(steps: &[Step]) -> Vec<String> {
 fn saved_variations(tree: &MoveTree) -> Vec<SavedVariation<String>> {
     let main_line_length = tree.line_after(MoveTree::ROOT).count();
     let mut variations = Vec::new();
+    // The walk visits the main line first, and the save has that line already, as `moves`.
     for (node, depth) in depth_first(tree).skip(main_line_length) {
         if tree.starts_variation(node) {
             variations.push(SavedVariation { after: depth, moves: Vec::new() });

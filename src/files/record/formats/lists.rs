@@ -1,4 +1,5 @@
-//! Files with a move list on each line. They name no rules, so the flags do.
+//! Files with a move list on each line. Such a file states no rules, so the command line's flags
+//! choose them.
 
 use std::io::BufRead;
 
@@ -13,22 +14,26 @@ use crate::text::lines;
 pub(super) fn read(input: impl BufRead, rules: Rules) -> impl Iterator<Item = Result<Record>> {
     let mut has_failed = false;
     // Input that fails once may fail for ever, so the first error is the last item.
-    let readable =
-        lines(input).take_while(move |line| !std::mem::replace(&mut has_failed, line.is_err()));
+    let readable = lines(input).take_while(move |line| {
+        let follows_an_error = has_failed;
+        has_failed = line.is_err();
+        !follows_an_error
+    });
     (1..).zip(readable).filter_map(move |(number, line)| {
         let line = line.with_context(|| format!("can't read line {number}"));
-        line.map(|line| record(&line, number, &rules)).transpose()
+        line.map(|line| read_line(&line, number, &rules)).transpose()
     })
 }
 
 /// Plays one line. Returns `None` if the line is blank or a comment.
-fn record(line: &str, number: usize, rules: &Rules) -> Option<Record> {
+fn read_line(line: &str, number: usize, rules: &Rules) -> Option<Record> {
     // A spreadsheet puts quotes round its cells, and commas or semicolons between them. DOS ends
     // a file with Ctrl-Z.
-    let cells = line.replace(['"', ',', ';', '\u{1a}'], " ");
-    let moves = cells.split(" #").next()?.trim();
+    let cleaned = line.replace(['"', ',', ';', '\u{1a}'], " ");
+    // A comment may follow the moves.
+    let moves = cleaned.split(" #").next()?.trim();
     // Pasted text may have Markdown's code fences, and Excel may name its separator in a line such
-    // as `sep=;`.
+    // as `sep=;`, which has lost its last character by this point.
     if moves.is_empty() || moves.starts_with('#') || moves.starts_with("```") || moves == "sep=" {
         return None;
     }
@@ -49,16 +54,17 @@ fn play(game: &mut Game, line: &str) -> Result<(), ListError> {
 /// Splits a line such as `4453 2` into its moves and its score.
 ///
 /// The test sets of Connect Four solvers have such lines: a run of columns, and then a score that
-/// is at most the number of one player's discs. The score could as well be more moves, so neither
-/// reading is safe.
+/// is at most the number of one player's discs. The score could just as well be further moves, so
+/// the caller refuses such a line instead of guessing.
 fn split_score<'a>(line: &'a str, rules: &Rules) -> Option<(&'a str, &'a str)> {
     let mut fields = line.split_whitespace();
-    let (moves, score, is_last) = (fields.next()?, fields.next()?, fields.next().is_none());
-    let is_run = rules.has_gravity()
+    let (moves, score, is_score_last) = (fields.next()?, fields.next()?, fields.next().is_none());
+    let is_run_of_columns = rules.has_gravity()
         && rules.size().width() <= 9
         && moves.bytes().all(|byte| byte.is_ascii_digit());
     let is_score = score.parse::<isize>().ok()?.unsigned_abs() <= rules.size().area().div_ceil(2);
     // `4 5` and `44 15 33` are moves, one at a time or in pairs.
-    let stands_apart = moves.len() > 2 || (is_last && moves.len() + score.len() > 2);
-    (is_run && is_score && stands_apart).then_some((moves, score))
+    let is_unlike_spaced_moves =
+        moves.len() > 2 || (is_score_last && moves.len() + score.len() > 2);
+    (is_run_of_columns && is_score && is_unlike_spaced_moves).then_some((moves, score))
 }

@@ -34,7 +34,6 @@ pub(crate) enum Format {
 
 impl Format {
     pub(crate) fn holds_several_games(self) -> bool {
-        // record => PGN keeps a stated result, but only one.
         matches!(self, Self::Pgn | Self::Sgf)
     }
 
@@ -46,15 +45,21 @@ impl Format {
             }
             _ => record.lost_variation.clone(),
         };
-        self.loses_of_main_line(record).into_iter().chain(variations)
+        self.main_line_loss(record).into_iter().chain(variations)
     }
 
-    fn loses_of_main_line(self, record: &Record) -> Option<String> {
+    /// A warning about what this format leaves out of the main line, or of how the game ended.
+    fn main_line_loss(self, record: &Record) -> Option<String> {
         let remark = record.remark_on_main_line();
+        // No format keeps the moves from an illegal one on.
+        if record.flaw.is_some() {
+            return remark;
+        }
         match self {
-            _ if record.flaw.is_some() => remark,
-            Self::Pgn => record.conflicting_result.and(remark),
-            // These two write a forbidden last move again.
+            // PGN keeps the result that the file stated. If it stated two, one of them is lost.
+            Self::Pgn if record.conflicting_result.is_some() => remark,
+            Self::Pgn => None,
+            // PSQ and SGF keep the forbidden move that lost a game of renju.
             Self::Psq | Self::Sgf if record.foul.is_some() => None,
             Self::Json | Self::Sgf => remark,
             Self::Psq => match record.game.history().last()?.action() {
@@ -80,10 +85,10 @@ impl Format {
 
     #[cfg_attr(not(feature = "chess"), expect(unused_variables))]
     fn read(self, text: String, flags: &RuleFlags, extent: Extent) -> Result<Records> {
-        let one = |record: Record| Box::new([Ok(record)].into_iter()) as Records;
+        let as_only_game = |record: Record| Box::new([Ok(record)].into_iter()) as Records;
         match self {
-            Self::Json => json::read(&without_noise(text)).map(one),
-            Self::Psq => psq::read(&text, flags).map(one),
+            Self::Json => json::read(&without_noise(text)).map(as_only_game),
+            Self::Psq => psq::read(&text, flags).map(as_only_game),
             Self::Sgf => Ok(Box::new(sgf::read(text, flags.clone())?)),
             #[cfg(feature = "chess")]
             Self::Pgn => Ok(Box::new(pgn::read(text, flags.clone(), extent)?)),

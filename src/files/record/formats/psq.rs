@@ -17,26 +17,27 @@ use crate::session::PlayerKind;
 pub(super) fn read(text: &str, flags: &RuleFlags) -> Result<Record> {
     let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
     let header = lines.find(|line| opens_psq(line)).and_then(|line| line.get(PSQ_WORD.len()..));
-    let mut header = header.unwrap_or_default().split(',').map(str::trim);
-    let size = header.next().unwrap_or_default();
+    let mut header_fields = header.unwrap_or_default().split(',').map(str::trim);
+    let size = header_fields.next().unwrap_or_default();
     let size: Size = size.parse().context("the PSQ header is damaged")?;
 
     let last_move = lines.clone().enumerate().filter(|(_, line)| is_meant_as_a_move(line)).last();
     let plies = last_move.map_or(0, |(index, _)| index + 1);
     let trailer = lines.clone().skip(plies);
-    let group = trailer.clone().filter_map(group).last();
+    let group = trailer.clone().filter_map(group_in).last();
     let rules = rules(size, group.unwrap_or_default(), flags)?;
 
     let mut players = unnamed_players(&rules);
-    // The trailer begins with the names, if it is long enough to hold them.
+    // The trailer begins with the two names, if it has two lines besides the group's.
     if trailer.clone().count() >= 2 + usize::from(group.is_some()) {
         let player = |line: &str| {
             let unquoted = line.strip_prefix('"').and_then(|name| name.strip_suffix('"'));
             named_player(unquoted.unwrap_or(line), PlayerKind::Human)
         };
         players = trailer.take(2).map(player).collect::<Result<_>>()?;
-        // This is the header's last field, `s`.
-        if header.nth(1) == Some("1") {
+        // This skips the header's `a:b`, and reads its `s`.
+        let second_name_moved_first = header_fields.nth(1) == Some("1");
+        if second_name_moved_first {
             players.reverse();
         }
     }
@@ -46,7 +47,8 @@ pub(super) fn read(text: &str, flags: &RuleFlags) -> Result<Record> {
         played.map(drop).map_err(|reason| ListError { ply, reason })
     };
     record.flaw = (1..=plies).zip(lines).try_for_each(&mut play).err();
-    // In PSQ's games, only renju's forbidden moves are `Rejected::Illegal`.
+    // A foul is a last move that renju forbids. In five in a row, the engine gives the reason
+    // `Rejected::Illegal` for nothing else.
     let is_foul =
         |flaw: &ListError| flaw.ply == plies && matches!(flaw.reason, Rejected::Illegal(_));
     if record.flaw.as_ref().is_some_and(is_foul)
@@ -57,14 +59,14 @@ pub(super) fn read(text: &str, flags: &RuleFlags) -> Result<Record> {
     Ok(record)
 }
 
-/// The group's name in a line such as `1,Freestyle1`. The leading digit is not the winner, and is
-/// ignored.
-fn group(line: &str) -> Option<&str> {
+/// The group's name in a line such as `1,Freestyle1`. The leading digit looks as if it named the
+/// winner, but it doesn't, and is ignored.
+fn group_in(line: &str) -> Option<&str> {
     let (digit, name) = line.split_once(',')?;
     digit.trim().parse::<i8>().is_ok().then_some(name.trim())
 }
 
-/// The word with which the name of a tournament's group begins, if it plays by `rule`.
+/// The first word in the name of any tournament group that plays by `rule`.
 pub(super) fn group_name(rule: FiveRule) -> &'static str {
     match rule {
         FiveRule::Freestyle => "Freestyle",
@@ -125,7 +127,7 @@ pub(super) fn write(record: &Record) -> Result<String> {
     // lose quotes of its own.
     let as_line = |name: &str| {
         if is_meant_as_a_move(name)
-            || group(name).is_some()
+            || group_in(name).is_some()
             || name.is_empty()
             || name.starts_with('"')
         {
@@ -137,6 +139,9 @@ pub(super) fn write(record: &Record) -> Result<String> {
     lines.extend(record.players.iter().map(|player| as_line(player.name())));
     // The trailer's error code.
     lines.push("-1".to_string());
-    lines.extend((rule != FiveRule::Freestyle).then(|| format!("0,{}", group_name(rule))));
+    // A file without a group is read as freestyle, so only the other rules need one.
+    if rule != FiveRule::Freestyle {
+        lines.push(format!("0,{}", group_name(rule)));
+    }
     Ok(lines.join("\n") + "\n")
 }

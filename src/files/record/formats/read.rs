@@ -1,4 +1,5 @@
-//! The one reader behind every command: bytes in any format, into records.
+//! Turns the bytes of a file, in any of the formats, into records. Every command reads through
+//! here.
 
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 
@@ -23,7 +24,8 @@ pub(super) enum Extent {
     MainLine,
 }
 
-/// The games in a file or a pipe. Move lists are read as they come, and so may be endless.
+/// Reads the games in a file or a pipe. Move lists are read one line at a time, so the limit on a
+/// file's size doesn't apply to them.
 pub(crate) fn read_any(input: impl Read + 'static, flags: &RuleFlags) -> Result<Records> {
     read_stream(input, flags, Extent::Tree)
 }
@@ -49,6 +51,7 @@ fn read_stream(input: impl Read + 'static, flags: &RuleFlags, extent: Extent) ->
         Some(Format::Sgf) => sgf::decode_by_charset(&content).unwrap_or_else(|| decode(&content)),
         _ => decode(&content),
     };
+    // The file may be large, so its bytes are freed before its text is parsed.
     drop(content);
     match format {
         Some(format) => format.read(text, flags, extent),
@@ -62,8 +65,8 @@ pub(crate) fn read(content: &[u8]) -> Result<Records> {
     read_with_format(content).map(|(_, records)| records)
 }
 
-/// Reads a file that states its own rules, as those in the archive do, and so takes no move lists.
-/// Returns the file's format and its games.
+/// Reads a file that states its own rules, as those in the archive do. Bare move lists state no
+/// rules, and are refused. Returns the file's format and its games.
 pub(crate) fn read_with_format(content: &[u8]) -> Result<(Format, Records)> {
     ensure!(!content.is_empty(), "the file is empty");
     let mut text = decode(content);
@@ -84,10 +87,11 @@ fn read_start(input: &mut impl BufRead) -> io::Result<Vec<u8>> {
         let length = arrived.len();
         start.extend(arrived);
         input.consume(length);
-        let says_something = |line: &str| line.ends_with('\n') && !is_blank_or_comment(line.trim());
+        let is_whole_content_line =
+            |line: &str| line.ends_with('\n') && !is_blank_or_comment(line.trim());
         if length == 0
             || start.len() >= DETECTION_BYTES
-            || decode(&start).split_inclusive('\n').any(says_something)
+            || decode(&start).split_inclusive('\n').any(is_whole_content_line)
         {
             return Ok(start);
         }

@@ -16,7 +16,7 @@ pub(super) struct GameText<'a> {
     /// Who resigned, if a comment after the last move says so.
     pub(super) resigner: Option<Seat>,
     pub(super) has_variations: bool,
-    /// A bracket that was opened and never closed, and so hides the rest of the game.
+    /// The bracket, `(` or `{`, if one was opened and never closed. It hides the rest of the game.
     pub(super) unclosed: Option<&'static str>,
 }
 
@@ -26,43 +26,49 @@ impl<'a> GameText<'a> {
     pub(super) fn split_off(text: &'a str) -> Option<(Self, &'a str)> {
         let mut tokens = start_of_game(Tokens::new(text))?;
         let (start, mut game_text) = (tokens.rest, Self::default());
-        let (mut moves, mut variations) = (0_usize, 0_usize);
+        let (mut move_count, mut open_variations) = (0_usize, 0_usize);
         let rest = loop {
             let before = tokens;
             match tokens.next() {
                 Some(Token::Tag { name, value })
-                    if moves == 0 && !game_text.is_second_event(name) =>
+                    if move_count == 0 && !game_text.is_second_event(name) =>
                 {
                     game_text.tags.push(name, value);
                 }
                 // Among the moves, a bracket such as `[sic]` is a remark.
-                Some(Token::Tag { .. }) if moves > 0 && !opens_tag(before.rest) => {}
+                Some(Token::Tag { .. }) if move_count > 0 && !opens_tag(before.rest) => {}
                 // Any other tag belongs to the next game.
                 Some(Token::Tag { .. }) | None => {
-                    game_text.unclosed = game_text.unclosed.or((variations > 0).then_some("("));
+                    if open_variations > 0 {
+                        game_text.unclosed.get_or_insert("(");
+                    }
                     break before.rest;
                 }
                 Some(Token::UnclosedComment) => game_text.unclosed = Some("{"),
                 Some(Token::OpenVariation) => {
-                    (variations, game_text.has_variations) = (variations + 1, true)
+                    open_variations += 1;
+                    game_text.has_variations = true;
                 }
-                Some(Token::CloseVariation) => variations = variations.saturating_sub(1),
-                Some(_) if variations > 0 => {}
+                Some(Token::CloseVariation) => open_variations = open_variations.saturating_sub(1),
+                Some(_) if open_variations > 0 => {}
                 Some(Token::End(result)) => {
                     game_text.result = result;
                     break tokens.rest;
                 }
-                // `1.` at the start of a line begins the next game, once this one has moves. In a
-                // game with tags it takes two moves, because some files number the second player's
-                // first move `1.` as well.
-                Some(Token::Number { digits: "1", stops: 1 })
-                    if before.is_at_line_start
-                        && moves > usize::from(!game_text.tags.is_empty()) =>
-                {
-                    break before.rest;
+                Some(Token::Number { digits: "1", stops: 1 }) if before.is_at_line_start => {
+                    // A `1.` at the start of a line begins the next game, once this game has a
+                    // move. A game with tags must have two moves, because some files number the
+                    // second player's first move `1.` as well.
+                    let moves_needed = if game_text.tags.is_empty() { 1 } else { 2 };
+                    if move_count >= moves_needed {
+                        break before.rest;
+                    }
                 }
+                // A number without a full stop may be a move, such as a column of Connect Four.
                 Some(Token::Move(_) | Token::Number { stops: 0, .. }) => {
-                    (moves, game_text.resigner) = (moves + 1, None);
+                    move_count += 1;
+                    // A comment about resigning counts only if no move follows it.
+                    game_text.resigner = None;
                 }
                 Some(Token::Comment(words)) => {
                     game_text.resigner = resigner(words).or(game_text.resigner);
@@ -86,14 +92,14 @@ impl<'a> GameText<'a> {
     /// A number without a full stop is usually the number of the move after it. It counts as a move
     /// if no move follows it, or if `numbers_are_moves`, as the columns of Connect Four are.
     pub(super) fn main_line(&self, numbers_are_moves: bool) -> impl Iterator<Item = &'a str> {
-        let mut variations = 0_usize;
+        let mut open_variations = 0_usize;
         let is_in_main_line = move |token: &Token| {
             match token {
-                Token::OpenVariation => variations += 1,
-                Token::CloseVariation => variations = variations.saturating_sub(1),
+                Token::OpenVariation => open_variations += 1,
+                Token::CloseVariation => open_variations = open_variations.saturating_sub(1),
                 _ => {}
             }
-            variations == 0 && matches!(token, Token::Move(_) | Token::Number { .. })
+            open_variations == 0 && matches!(token, Token::Move(_) | Token::Number { .. })
         };
         let mut tokens = Tokens::new(self.text).filter(is_in_main_line).peekable();
         std::iter::from_fn(move || {
@@ -118,7 +124,8 @@ fn start_of_game(mut tokens: Tokens) -> Option<Tokens> {
             Token::Comment(_) => tokens = after,
             Token::UnclosedComment => return Some(tokens),
             _ if opens_tag(tokens.rest) => return Some(tokens),
-            // A tag without quotes looks like `[The end]`, so it counts only if a game follows.
+            // A tag without quotes can't be told from a title such as `[The end]`. So it is taken
+            // for a tag only if a game follows it.
             Token::Tag { value, .. } if tokens.is_at_line_start && !value.is_empty() => {
                 let after = past_unquoted_tags(after);
                 if opens_tag(after.rest) || opens_game(after.rest) {

@@ -14,8 +14,9 @@ mod write;
 pub(super) use read::read;
 pub(super) use write::write;
 
-/// Our own tag, for a game that was drawn by repetition or by quiet moves. It gives the two limits,
-/// as in `3 50`, since PGN is otherwise read with higher ones.
+/// Our own tag, for a game that was drawn by repetition, or by a run of moves without a capture or
+/// a pawn move. It gives the limits on those two, as in `3 50`. A game without the tag is read with
+/// higher limits, under which it would not end in that draw.
 const LIMITS_TAG: &str = "DrawLimits";
 
 /// The start of our own comment for a step in a variation that is not a move, such as `{[%step

@@ -1,4 +1,4 @@
-//! Plays each game of a PGN file, under the rules that it names or that its moves show.
+//! Plays each game of a PGN file, under the rules that it names, or else those that fit its moves.
 
 use anyhow::{Context, Result, ensure};
 
@@ -14,8 +14,9 @@ use crate::files::record::formats::read::Extent;
 use crate::files::record::{GameResult, Record, RuleFlags, Tags, named_player, unnamed_players};
 use crate::session::{Player, PlayerKind};
 
-/// The repetitions, and the moves without a capture or a pawn move, that draw a game by themselves.
-/// Real games go on past 3 and 50, which only allow a player to claim a draw.
+/// A game is drawn automatically when a position occurs 5 times, or after 75 moves without a
+/// capture or a pawn move. The better-known limits of 3 and 50 only allow a player to claim a draw,
+/// so real games go on past them.
 const AUTOMATIC_LIMITS: (u8, u8) = (5, 75);
 
 /// What the `Variant` tag may call chess.
@@ -35,7 +36,8 @@ pub(crate) fn read(
         let first_line = line - game_text.text.matches('\n').count();
         offset = end;
         let written = game_text.text;
-        match record(game_text, &flags, extent) {
+        match read_game(game_text, &flags, extent) {
+            // A title above the next game's tags is skipped.
             Ok(record) if opens_tag(rest) && is_title(written, &record) => {}
             Ok(record) => return Some(Ok(Record { line: Some(first_line), ..record })),
             Err(error) => {
@@ -61,16 +63,17 @@ fn is_title(text: &str, record: &Record) -> bool {
 }
 
 /// Plays one game, and adds what its tags say.
-fn record(game_text: GameText, flags: &RuleFlags, extent: Extent) -> Result<Record> {
+fn read_game(game_text: GameText, flags: &RuleFlags, extent: Extent) -> Result<Record> {
     ensure!(!game_text.tags.is_overfull(), "this game's tags are over 1 MiB");
     let result = game_text.tags.get("Result").and_then(GameResult::parse).or(game_text.result);
     let mut record = play_best_fit(&game_text, result, flags)?;
     if let (Some(bracket), None) = (game_text.unclosed, &record.flaw) {
+        // The message puts "give" before these words.
         let reason = Rejected::syntax(bracket, "it a closing bracket");
         record.flaw = Some(ListError { ply: record.game.plies() + 1, reason });
     }
     if record.flaw.is_none() {
-        finish(&mut record, &game_text, result)?;
+        end_as_stated(&mut record, &game_text, result)?;
         record.conflicting_result = game_text.result.filter(|&closing| Some(closing) != result);
     }
     record.players = players(&game_text.tags, record.game.rules())?;
@@ -78,7 +81,7 @@ fn record(game_text: GameText, flags: &RuleFlags, extent: Extent) -> Result<Reco
     if game_text.has_variations && extent == Extent::Tree {
         variations::read(game_text.text, &mut record);
     }
-    (record.tags, record.hides_lost_variation) = (game_text.tags, true);
+    (record.tags, record.reports_loss_only_on_export) = (game_text.tags, true);
     Ok(record)
 }
 
@@ -100,23 +103,30 @@ fn play_best_fit(
         return Ok(play(game_text, flags.tweaks.apply(&preset).unwrap_or(preset)));
     }
     let chess = play_chess(game_text, result, flags)?;
-    if variant.is_some() || game_text.tags.get("FEN").is_some() || flags.chess().is_some() {
+    let is_known_to_be_chess =
+        variant.is_some() || game_text.tags.get("FEN").is_some() || flags.chess().is_some();
+    if is_known_to_be_chess {
         return Ok(chess);
     }
     let Ok(rules) = flags.rules() else { return Ok(chess) };
+    // The game that the user asked for wins a tie.
     if !flags.are_absent() {
-        let other = play(game_text, rules);
-        return Ok(if fit(&other) >= fit(&chess) { other } else { chess });
+        let asked = play(game_text, rules);
+        return Ok(if fit(&asked) >= fit(&chess) { asked } else { chess });
     }
-    // With no flags, only a bare list of numbered moves may be of the default game.
-    let other = game_text.tags.is_empty().then(|| play(game_text, rules));
-    Ok(other
-        .filter(|other| fit(other) > fit(&chess))
-        .unwrap_or_else(|| with_advice_to_name_the_game(chess)))
+    // With no flags, `rules` are those of the default game. They are tried only if there are no
+    // tags.
+    if game_text.tags.is_empty() {
+        let default_game = play(game_text, rules);
+        if fit(&default_game) > fit(&chess) {
+            return Ok(default_game);
+        }
+    }
+    Ok(with_advice_to_name_the_game(chess))
 }
 
-/// How well a record's rules fit its moves, for comparing: more legal moves are better, and then
-/// having no illegal one.
+/// How well a record's rules fit its moves. The greater value is the better fit: it has more legal
+/// moves, or as many and no illegal one.
 fn fit(record: &Record) -> (usize, bool) {
     (record.game.plies(), record.flaw.is_none())
 }
@@ -131,13 +141,16 @@ fn with_advice_to_name_the_game(mut chess: Record) -> Record {
 
 /// Plays the main line under `rules`, up to its first illegal move.
 fn play(game_text: &GameText, rules: Rules) -> Record {
-    let mut moves = game_text.main_line(rules.has_gravity());
+    // With gravity, a move is the number of a column.
+    let numbers_are_moves = rules.has_gravity();
+    let mut moves = game_text.main_line(numbers_are_moves);
     let mut record = Record::new(Game::new(rules), Vec::new(), None);
     record.flaw = moves.try_for_each(|word| record.game.play_list(word)).err();
     record
 }
 
-/// Plays the main line as chess, with limits on draws that let it fit its end.
+/// Plays the main line as chess. The rules for automatic draws are chosen so that the game ends
+/// where the file ends it, and no sooner.
 fn play_chess(
     game_text: &GameText,
     result: Option<GameResult>,
@@ -167,7 +180,11 @@ fn play_chess(
 }
 
 /// Ends the game as the file says it ended, if its moves have not ended it.
-fn finish(record: &mut Record, game_text: &GameText, result: Option<GameResult>) -> Result<()> {
+fn end_as_stated(
+    record: &mut Record,
+    game_text: &GameText,
+    result: Option<GameResult>,
+) -> Result<()> {
     let game = &mut record.game;
     if game.rules().players() != 2 {
         return Ok(());
@@ -180,9 +197,10 @@ fn finish(record: &mut Record, game_text: &GameText, result: Option<GameResult>)
     }
     record.stated_result = result.filter(|&result| Some(result) != GameResult::of(game));
     if let Some(result) = record.stated_result {
-        let (tag, on_time) = TIME_FORFEIT;
+        let (tag, time_forfeit) = TIME_FORFEIT;
         let cause = game_text.tags.get(tag).unwrap_or_default().to_lowercase();
-        result.end(game, cause == on_time || cause.ends_with("on time"));
+        let by_time_out = cause == time_forfeit || cause.ends_with("on time");
+        result.end(game, by_time_out);
     }
     Ok(())
 }
@@ -197,9 +215,11 @@ fn players(tags: &Tags, rules: &Rules) -> Result<Vec<Player>> {
     let sides = if black_opens { ["Black", "White"] } else { ["White", "Black"] };
     let mut players = unnamed_players(rules);
     for (player, side) in players.iter_mut().zip(sides) {
-        if let Some(name) = tags.get(side).filter(|&name| name != "?").or(is_chess.then_some(side))
-        {
+        // PGN writes `?` for a name that is not known.
+        if let Some(name) = tags.get(side).filter(|&name| name != "?") {
             *player = named_player(name, PlayerKind::Human)?;
+        } else if is_chess {
+            *player = named_player(side, PlayerKind::Human)?;
         }
     }
     Ok(players)

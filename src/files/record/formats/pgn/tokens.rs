@@ -47,12 +47,12 @@ impl<'a> Tokens<'a> {
     }
 
     pub(super) fn skip_line(&mut self) {
-        self.rest = split_while(self.rest, |symbol| symbol != '\n').1;
+        self.rest = split_while(self.rest, |next| next != '\n').1;
         self.skip_space();
     }
 
     fn skip_space(&mut self) {
-        // Files that were joined leave their byte-order marks between the games.
+        // A file that was made by joining others may have their byte-order marks between its games.
         let (space, rest) =
             split_while(self.rest, |next| next.is_whitespace() || next == '\u{feff}');
         self.is_at_line_start |= space.contains('\n');
@@ -86,11 +86,11 @@ impl<'a> Iterator for Tokens<'a> {
 
 /// Splits `text` before the first character that `belongs` rejects.
 fn split_while(text: &str, belongs: impl Fn(char) -> bool) -> (&str, &str) {
-    text.split_at(text.find(|symbol| !belongs(symbol)).unwrap_or(text.len()))
+    text.split_at(text.find(|next| !belongs(next)).unwrap_or(text.len()))
 }
 
 fn line_comment(text: &str) -> (Token<'_>, &str) {
-    let (words, rest) = split_while(text, |symbol| symbol != '\n');
+    let (words, rest) = split_while(text, |next| next != '\n');
     (Token::Comment(words), rest)
 }
 
@@ -100,13 +100,14 @@ fn line_comment(text: &str) -> (Token<'_>, &str) {
 /// after it. So if it runs over an `Event` tag, and the next brace is not a closing one, it ends
 /// before that tag.
 fn brace_comment(text: &str) -> (Token<'_>, &str) {
-    let is_end =
+    let is_brace_or_next_game =
         |&(at, found): &(usize, &str)| found == "}" || text[at..].starts_with("\n[Event \"");
-    let end = text.match_indices(['}', '\n']).find(is_end).map_or(text.len(), |(at, _)| at);
-    let (_, from_brace) = split_while(&text[end..], |next| !matches!(next, '{' | '}'));
+    let first_stop = text.match_indices(['}', '\n']).find(is_brace_or_next_game);
+    let first_stop = first_stop.map_or(text.len(), |(at, _)| at);
+    let (_, from_brace) = split_while(&text[first_stop..], |next| !matches!(next, '{' | '}'));
     match from_brace.strip_prefix('}') {
         Some(rest) => (Token::Comment(&text[..text.len() - from_brace.len()]), rest),
-        None => (Token::UnclosedComment, &text[end..]),
+        None => (Token::UnclosedComment, &text[first_stop..]),
     }
 }
 
@@ -133,24 +134,25 @@ fn tag_value(quoted: &str) -> (&str, &str) {
     let text = quoted.strip_prefix(['"', '“']).unwrap_or(quoted);
     let closing_quote = if quoted.starts_with('“') { '”' } else { '"' };
     let mut is_escaped = false;
-    for (at, symbol) in text.char_indices() {
-        if symbol == '\n' {
+    for (at, character) in text.char_indices() {
+        if character == '\n' {
             return (text[..at].trim_end().trim_end_matches([']', '"']), &text[at..]);
         }
-        if symbol == closing_quote
-            && let Some(rest) = text[at + symbol.len_utf8()..].trim_start().strip_prefix(']')
+        // Even an escaped quote ends the value if `"]` ends the line, as it does in `"C:\"]`.
+        if character == closing_quote
+            && let Some(rest) = text[at + character.len_utf8()..].trim_start().strip_prefix(']')
             && (!is_escaped || rest.starts_with('\n'))
         {
             return (&text[..at], rest);
         }
-        is_escaped = symbol == '\\' && !is_escaped;
+        is_escaped = character == '\\' && !is_escaped;
     }
     (text, "")
 }
 
 /// Whether a character can begin a symbol, which is PGN's term for a move, a move number or a
-/// result. Letters of every script can, so that a foreign piece letter is refused instead of being
-/// skipped.
+/// result. A letter of any script can, so that a move with a foreign letter for its piece is
+/// refused, and not played without that letter. `@` begins a drop, in variants that have them.
 fn starts_symbol(first: char) -> bool {
     /// Annotations that Unicode counts as letters or digits: `Δ` for "with the idea", and the
     /// characters that chess fonts draw as `⩲`, `⩱`, `∓` and the like.
@@ -176,15 +178,16 @@ fn symbol(text: &str) -> (Token<'_>, &str) {
     if let Some((result, rest)) = GameResult::split_off(text) {
         return (Token::End(Some(result)), rest);
     }
-    let (word, _) = split_while(text, |next| starts_symbol(next) || "_=:/-–—×".contains(next));
-    let (word, rest) = text.split_at(word.trim_end_matches(|last| !starts_symbol(last)).len());
-    // `0000` is no number: it is how the Universal Chess Interface writes a null move.
+    let (run, _) = split_while(text, |next| starts_symbol(next) || "_=:/-–—×".contains(next));
+    let (word, rest) = text.split_at(run.trim_end_matches(|last| !starts_symbol(last)).len());
+    // `0000` is not a move number: it is how the Universal Chess Interface writes a null move.
     if word.bytes().all(|byte| byte.is_ascii_digit()) && word != "0000" {
         let (stops, rest) = split_while(rest, |next| ".… \t".contains(next));
         let stops = stops.matches('.').count() + 3 * stops.matches('…').count();
         return (Token::Number { digits: word, stops }, rest);
     }
-    // Full stops end a symbol, so `e.p.` is cut after its first letter.
+    // A full stop ends a symbol, so the note `e.p.` (en passant) has been cut after its `e`. The
+    // `word` is then either that `e` alone, or a capture with the `e` attached, as in `exd6e`.
     if let Some(capture) = word.strip_suffix('e')
         && let Some(rest) = rest.strip_prefix(".p").or(rest.strip_prefix(". p"))
     {

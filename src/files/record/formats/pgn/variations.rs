@@ -18,31 +18,34 @@ struct SuspendedLine {
 /// Goes through a game's text, and adds its variations to `record`. In PGN a variation replaces the
 /// move before it. A variation with an illegal move is kept up to that move.
 pub(super) fn read(text: &str, record: &mut Record) {
+    // With gravity, a move is the number of a column.
     let numbers_are_moves = record.game.rules().has_gravity();
-    let (mut builder, mut suspended) =
-        (VariationBuilder::new(&record.game), Vec::<SuspendedLine>::new());
+    let mut builder = VariationBuilder::new(&record.game);
+    let mut suspended = Vec::<SuspendedLine>::new();
+    // The main line is played again from the start, to find where each variation branches off.
     builder.back_to(0);
-    let (mut tokens, mut before_last_move) = (Tokens::new(text), 0);
-    while let Some(token) = tokens.next().filter(|_| !builder.is_full()) {
+    let (mut tokens, mut depth_before_last_move) = (Tokens::new(text), 0);
+    while !builder.is_full()
+        && let Some(token) = tokens.next()
+    {
         let (word, is_move) = match token {
             Token::OpenVariation if suspended.len() == MOST_NODES => {
                 builder.note_loss(format!("the variations nest over {MOST_NODES} deep"));
                 break;
             }
             Token::OpenVariation => {
-                let taken_back = builder.back_to(before_last_move);
-                suspended.push(SuspendedLine { depth: before_last_move, taken_back });
+                let taken_back = builder.back_to(depth_before_last_move);
+                suspended.push(SuspendedLine { depth: depth_before_last_move, taken_back });
                 continue;
             }
             Token::CloseVariation => {
                 if let Some(SuspendedLine { depth, taken_back }) = suspended.pop() {
                     builder.back_to(depth);
                     builder.redo(taken_back);
-                    before_last_move = depth;
+                    depth_before_last_move = depth;
                 }
                 continue;
             }
-            // The flag is false for a step that is not a move, which no variation can replace.
             Token::Move(word) => (word, true),
             Token::Number { digits, stops: 0 } if numbers_are_moves => (digits, true),
             Token::Comment(words) if !suspended.is_empty() => match step_in(words) {
@@ -51,8 +54,10 @@ pub(super) fn read(text: &str, record: &mut Record) {
             },
             _ => continue,
         };
+        // A variation replaces the last move, and never another kind of step, such as a
+        // resignation.
         if is_move {
-            before_last_move = builder.depth();
+            depth_before_last_move = builder.depth();
         }
         match builder.try_play(|game| game.play_list(word)) {
             Ok(()) => {}
@@ -74,12 +79,12 @@ fn step_in(comment: &str) -> Option<&str> {
 
 /// Passes over the rest of a variation, up to its closing bracket.
 fn skip_to_close(tokens: &mut Tokens) {
-    let (mut ahead, mut open) = (*tokens, 0_usize);
+    let (mut ahead, mut nested_variations) = (*tokens, 0_usize);
     while let Some(token) = ahead.next() {
         match token {
-            Token::OpenVariation => open += 1,
-            Token::CloseVariation if open == 0 => return,
-            Token::CloseVariation => open -= 1,
+            Token::OpenVariation => nested_variations += 1,
+            Token::CloseVariation if nested_variations == 0 => return,
+            Token::CloseVariation => nested_variations -= 1,
             _ => {}
         }
         *tokens = ahead;

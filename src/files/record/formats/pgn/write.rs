@@ -62,9 +62,9 @@ fn tags<'a>(record: &'a Record, chess: &ChessRules, result: &str) -> Vec<(&'a st
 /// Something that is still to be written. A stack of these takes the place of recursion, for which
 /// a tree may be too deep.
 enum Task {
-    /// Write this node's step. The number counts the moves before that step.
+    /// Write this node's step. The number is how many plies (single moves) come before that step.
     Step(NodeId, u32),
-    /// Write all that follows this node. The number counts the moves up to and including it.
+    /// Write all that follows this node. The number is how many plies lead to the node.
     After(NodeId, u32),
     Bracket(&'static str),
 }
@@ -84,14 +84,17 @@ fn movetext(record: &Record, first_number: u32) -> String {
             Task::Bracket(bracket) => (text, follows_a_move) = (text + bracket, false),
             Task::Step(node, plies) => {
                 let Some(step) = tree.step(node) else { continue };
-                let (number, label) =
-                    (first_number + (plies + u32::from(black_opens)) / 2, tree.label(node));
+                // A move number covers White's ply and Black's reply.
+                let number = first_number + (plies + u32::from(black_opens)) / 2;
+                let label = tree.label(node);
                 text += &match (step.action(), step.seat()) {
                     (Action::Play(_), Seat::FIRST) => format!("{number}. {label} "),
                     (Action::Play(_), _) if follows_a_move => format!("{label} "),
                     (Action::Play(_), _) => format!("{number}... {label} "),
+                    // PGN has no way to write a resignation or the like in a variation.
                     _ if Some(node) != main_end => format!("{{{STEP_COMMAND} {step}]}} "),
-                    // A file that gave only its result never said that anyone resigned.
+                    // A resignation that we added to match a file's stated result is not written,
+                    // since that file never said that anyone resigned.
                     (Action::Resign, seat) if record.stated_result.is_none() => {
                         format!("{{{} resigns}} ", record.game.rules().side_name(seat))
                     }
@@ -110,11 +113,14 @@ fn tasks_after(tree: &MoveTree, node: NodeId, plies: u32) -> Vec<Task> {
     let [next, others @ ..] = tree.children(node) else { return Vec::new() };
     // In PGN a variation replaces a move, and a resignation is not one. So a variation that plays
     // on where its line resigned begins by repeating the last move.
-    let repeats = plies > 0 && tree.step(*next).is_some_and(|step| step.played().is_none());
+    let repeats_last_move =
+        plies > 0 && tree.step(*next).is_some_and(|step| step.played().is_none());
     let mut tasks = vec![Task::Step(*next, plies)];
     for &other in others {
         tasks.push(Task::Bracket("("));
-        tasks.extend(repeats.then(|| Task::Step(node, plies - 1)));
+        if repeats_last_move {
+            tasks.push(Task::Step(node, plies - 1));
+        }
         tasks.extend([
             Task::Step(other, plies),
             Task::After(other, plies + 1),

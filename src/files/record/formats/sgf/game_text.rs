@@ -4,11 +4,21 @@
 use super::tokens::{Property, Token, Tokens, unescape};
 use super::{PLAYERS, RULES, STEP};
 
-/// The properties that describe a whole game: its date, game, handicap, komi, black and white
-/// players, result, rule, size and ending, and two of our own. Any node of the main line may have
-/// them.
-const HEADER: [&str; 12] =
-    ["DT", "GM", "HA", "KM", "PB", "PW", "RE", "RU", "SZ", "TE", PLAYERS, RULES];
+/// The names of the properties that describe a whole game. We call these the game's header, though
+/// any node of the main line may have them.
+const HEADER: [&str; 12] = [
+    "DT", // The date.
+    "GM", // Which game this is.
+    "HA", // The handicap, in Go.
+    "KM", // The komi, in Go.
+    "PB", // Black's name.
+    "PW", // White's name.
+    "RE", // The result.
+    "RU", // The rule.
+    "SZ", // The board's size.
+    "TE", // How the game ended.
+    PLAYERS, RULES,
+];
 
 /// One game as it is written, not yet played.
 #[derive(Default)]
@@ -17,7 +27,7 @@ pub(super) struct GameText<'a> {
     pub(super) text: &'a str,
     /// The first property of each name in [`HEADER`], in that order.
     header: [Option<Property<'a>>; HEADER.len()],
-    /// How many brackets are open at once, at the most.
+    /// The greatest number of round brackets that are open at once.
     pub(super) nesting: usize,
     /// Whether the game's closing bracket was found.
     pub(super) is_closed: bool,
@@ -28,28 +38,35 @@ impl<'a> GameText<'a> {
     /// its closing bracket, or where another clearly begins.
     pub(super) fn split_off(text: &'a str) -> (Self, &'a str) {
         let (mut game_text, mut tokens) = (Self::default(), Tokens { rest: text });
-        let (mut open, mut is_main_line, mut has_moves) = (0_usize, true, false);
-        // The text from the latest opening bracket on, until a move follows that bracket. If a
-        // root's property comes first, this game was never closed, and the next begins there.
-        let mut from_last_bracket = None;
+        let (mut open_brackets, mut is_main_line, mut has_moves) = (0_usize, true, false);
+        // If this game lacks its closing bracket, the next game's opening bracket looks like the
+        // start of a branch. So any opening bracket may begin the next game, until a move after it
+        // shows that it began a branch. This holds the text from the latest such bracket on.
+        let mut possible_next_game = None;
         let rest = loop {
             match tokens.next() {
                 None => break "",
                 Some(Token::Open) => {
-                    open += 1;
-                    game_text.nesting = game_text.nesting.max(open);
-                    from_last_bracket = Some(&text[text.len() - tokens.rest.len() - 1..]);
+                    open_brackets += 1;
+                    game_text.nesting = game_text.nesting.max(open_brackets);
+                    let bracket_offset = text.len() - tokens.rest.len() - 1;
+                    possible_next_game = Some(&text[bracket_offset..]);
                 }
-                Some(Token::Close) if open <= 1 => {
+                Some(Token::Close) if open_brackets <= 1 => {
                     game_text.is_closed = true;
                     break tokens.rest;
                 }
-                Some(Token::Close) => (open, is_main_line) = (open - 1, false),
+                Some(Token::Close) => {
+                    open_brackets -= 1;
+                    // The main line takes the first branch each time, so it has ended here.
+                    is_main_line = false;
+                }
                 Some(Token::Semicolon) => {}
-                Some(Token::Property(property)) => match (&*property.name(), from_last_bracket) {
-                    ("B" | "W" | STEP, _) => (has_moves, from_last_bracket) = (true, None),
+                Some(Token::Property(property)) => match (&*property.name(), possible_next_game) {
+                    ("B" | "W" | STEP, _) => (has_moves, possible_next_game) = (true, None),
+                    // Only a game's first node has `FF` (the file format) or `GM`.
                     ("FF" | "GM", Some(next_game)) if has_moves => break next_game,
-                    (name, _) if is_main_line => game_text.keep(name, property),
+                    (name, _) if is_main_line => game_text.add_to_header(name, property),
                     _ => {}
                 },
             }
@@ -59,16 +76,19 @@ impl<'a> GameText<'a> {
     }
 
     /// Keeps `property` if it belongs to the header, has a value, and is the first of its name.
-    fn keep(&mut self, name: &str, property: Property<'a>) {
-        if let Some(place) = HEADER.iter().position(|&known| known == name) {
-            self.header[place] = self.header[place].or(property.value().and(Some(property)));
+    fn add_to_header(&mut self, name: &str, property: Property<'a>) {
+        if let Some(index) = HEADER.iter().position(|&known| known == name)
+            && self.header[index].is_none()
+            && property.value().is_some()
+        {
+            self.header[index] = Some(property);
         }
     }
 
     /// The values of the header's property of this name, without their escapes.
     pub(super) fn values(&self, name: &str) -> impl Iterator<Item = String> {
-        let place = HEADER.iter().position(|&known| known == name);
-        let property = place.and_then(|place| self.header[place]);
+        let index = HEADER.iter().position(|&known| known == name);
+        let property = index.and_then(|index| self.header[index]);
         property.into_iter().flat_map(Property::values).map(unescape)
     }
 
@@ -86,22 +106,30 @@ pub(crate) fn find_game(text: &str) -> Option<usize> {
     /// How many bytes after a bracket are looked at. A whole file may be brackets, and searching
     /// the rest of it for each would take quadratic time.
     const LOOKAHEAD: usize = 200;
-    let first = text.len() - text.trim_start().len();
-    let opens_game = |at: usize| {
-        let rest = &text[at + 1..text.floor_char_boundary(at + LOOKAHEAD)];
-        let Some(node) = rest.trim_start().strip_prefix(';') else {
-            // Some programs leave out the root's semicolon.
-            return ["FF[", "GM["].iter().any(|root| rest.trim_start().starts_with(root));
+    let text_start = text.len() - text.trim_start().len();
+    let opens_game = |bracket: usize| {
+        let after_bracket =
+            text[bracket + 1..text.floor_char_boundary(bracket + LOOKAHEAD)].trim_start();
+        let Some(after_semicolon) = after_bracket.strip_prefix(';') else {
+            // Some programs leave out the first node's semicolon.
+            return ["FF[", "GM["].iter().any(|property| after_bracket.starts_with(property));
         };
-        let name = node.trim_start_matches(|next: char| next.is_whitespace() || next == ';');
-        let values = name.trim_start_matches(|next: char| next.is_ascii_alphabetic());
-        at == first || (values.len() < name.len() && values.trim_start().starts_with('['))
+        let from_name =
+            after_semicolon.trim_start_matches(|next: char| next.is_whitespace() || next == ';');
+        let after_name = from_name.trim_start_matches(|next: char| next.is_ascii_alphabetic());
+        let has_name = after_name.len() < from_name.len();
+        let has_value = after_name.trim_start().starts_with('[');
+        bracket == text_start || (has_name && has_value)
     };
     // Whether the current line is blank so far, and whether it is a comment.
     let (mut is_blank, mut is_comment) = (true, false);
     text.bytes().enumerate().position(|(at, byte)| {
-        is_comment = byte != b'\n' && (is_comment || (is_blank && byte == b'#'));
-        is_blank = byte == b'\n' || (is_blank && byte.is_ascii_whitespace());
+        match byte {
+            b'\n' => (is_blank, is_comment) = (true, false),
+            b'#' if is_blank => (is_blank, is_comment) = (false, true),
+            _ if byte.is_ascii_whitespace() => {}
+            _ => is_blank = false,
+        }
         byte == b'(' && !is_comment && opens_game(at)
     })
 }

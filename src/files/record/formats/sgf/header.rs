@@ -23,16 +23,16 @@ pub(super) static GOMOKU_PRESETS: LazyLock<Vec<(FiveRule, Rules)>> = LazyLock::n
 const USUAL_SIDE: u8 = 15;
 
 /// The game's rules, from our own `RULES` property, or else from `GM` (game), `SZ` (size) and `RU`
-/// (rule). The flags settle what those leave open.
+/// (rule). The command line's flags decide whatever those properties don't say.
 pub(super) fn rules(game_text: &GameText, flags: &RuleFlags) -> Result<Rules> {
     if let Some(rules) = game_text.get(RULES) {
         return own_rules(&rules);
     }
-    let game = game_text.get("GM");
+    let game_number = game_text.get("GM");
     // By the standard, a file without `GM` is Go. But gomoku's files often lack it, so only a komi
     // (`KM`) or a handicap (`HA`) marks such a file as Go.
-    let has_komi = || ["KM", "HA"].iter().any(|name| game_text.get(name).is_some());
-    match game.as_deref().or_else(|| has_komi().then_some(GO)) {
+    let has_go_properties = || ["KM", "HA"].iter().any(|name| game_text.get(name).is_some());
+    match game_number.as_deref().or_else(|| has_go_properties().then_some(GO)) {
         None | Some(GOMOKU) => {}
         Some(GO) => {
             bail!("this is a game of Go, which this program doesn't play; gomoku's files say GM[4]")
@@ -44,21 +44,26 @@ pub(super) fn rules(game_text: &GameText, flags: &RuleFlags) -> Result<Rules> {
     }
     let size = match game_text.get("SZ") {
         Some(size) => size.replace(':', "x").parse().context("the board's size, SZ, is damaged")?,
-        None => asked_size(flags).map_or_else(|| Size::new(USUAL_SIDE, USUAL_SIDE), Ok)?,
+        None => asked_size(flags).unwrap_or(Size::new(USUAL_SIDE, USUAL_SIDE)?),
     };
     if let Some(rule) = stated_rule(&game_text.get("RU").unwrap_or_default())? {
         return five_in_a_row(size, rule);
     }
+    // The file names no rule that we know, so the game is freestyle unless the flags ask otherwise.
     let freestyle = five_in_a_row(size, FiveRule::Freestyle);
     let asked = match &freestyle {
         _ if flags.are_absent() => None,
         Ok(freestyle) => flags.adjust(freestyle),
-        // flags.rules() => The board is too small for five in a row.
+        // The board is too small for five in a row, but the flags may name another game that fits
+        // it.
         Err(_) => flags.rules().ok().filter(|rules| rules.size() == size),
     };
     // A file without `GM` may be any game that the flags choose. With `GM[4]`, it must be five in a
     // row.
-    asked.filter(|asked| game.is_none() || asked.five_rule().is_some()).map_or(freestyle, Ok)
+    match asked {
+        Some(asked) if game_number.is_none() || asked.five_rule().is_some() => Ok(asked),
+        _ => freestyle,
+    }
 }
 
 /// The size that `--size` gives, or else that of a gomoku game which `--game` names.
@@ -90,17 +95,18 @@ fn stated_rule(text: &str) -> Result<Option<FiveRule>> {
     const RENJU: [&str; 6] = ["renju", "rif", "sakata", "soosyrv", "taraguchi", "yamaguchi"];
     let text = text.to_ascii_lowercase();
     let mut words = text.split(|next: char| !next.is_ascii_alphabetic());
-    let has = |starts: &[&str]| {
+    let has_word_starting = |starts: &[&str]| {
         words.clone().any(|word| starts.iter().any(|start| word.starts_with(start)))
     };
-    let is_caro = has(&["caro"]) || ["8", "9"].contains(&text.as_str());
+    // Caro is a Vietnamese kind of five in a row. Its numbers at Gomocup are 8 and 9.
+    let is_caro = has_word_starting(&["caro"]) || ["8", "9"].contains(&text.as_str());
     ensure!(!is_caro, "this is a game of caro, which this program doesn't play");
     Ok(match text.as_str() {
         "0" => Some(FiveRule::Freestyle),
         "1" => Some(FiveRule::Exact),
         "4" => Some(FiveRule::Renju),
-        _ if has(&RENJU) => Some(FiveRule::Renju),
-        _ if has(&["free"]) => Some(FiveRule::Freestyle),
+        _ if has_word_starting(&RENJU) => Some(FiveRule::Renju),
+        _ if has_word_starting(&["free"]) => Some(FiveRule::Freestyle),
         _ => words.any(|word| ["standard", "exact"].contains(&word)).then_some(FiveRule::Exact),
     })
 }
@@ -120,7 +126,8 @@ pub(super) fn players(game_text: &GameText, rules: &Rules) -> Result<Vec<Player>
     Ok(players)
 }
 
-/// Noon on the first day in the `DT` property. A time or more days may follow that day.
+/// Noon on the day with which the `DT` property begins. A time, or further days, may follow that
+/// day, and are cut off.
 pub(super) fn date(game_text: &GameText) -> Option<Timestamp> {
     noon_on(game_text.get("DT")?.get(.."2026-12-25".len())?)
 }
@@ -128,12 +135,13 @@ pub(super) fn date(game_text: &GameText) -> Option<Timestamp> {
 /// The result in the `RE` property, such as `B+R`, and whether the game was lost on time.
 pub(super) fn result(game_text: &GameText) -> Option<(GameResult, bool)> {
     let text = game_text.get("RE")?.to_ascii_uppercase();
+    // "Jigo" is Go's word for a draw.
     if ["0", "D", "DRAW", "JIGO"].contains(&text.as_str()) {
         return Some((GameResult::Draw, false));
     }
     let (winner, cause) = text.split_once('+')?;
     // The match runner c-gomoku-cli says in `TE` how the game ended.
-    let on_time = cause.trim().starts_with('T')
+    let by_time_out = cause.trim().starts_with('T')
         || game_text.get("TE").is_some_and(|cause| cause.ends_with("time forfeit"));
-    Some((GameResult::Win(seat_of(winner)?), on_time))
+    Some((GameResult::Win(seat_of(winner)?), by_time_out))
 }

@@ -25,8 +25,8 @@ use crate::engine::Seat;
 /// Our own property, for rules that the standard's `GM` (game), `SZ` (size) and `RU` (rule) can't
 /// express. It holds a rule file in JSON.
 const RULES: &str = "RULES";
-/// Our own property, for a step that is more than a colour and a point. It holds one item of a move
-/// list.
+/// Our own property, for a step that the standard's `B[..]` and `W[..]` can't express, such as a
+/// move in chess. It holds one item of a move list, such as `resign:2`.
 const STEP: &str = "STEP";
 /// Our own property, for games whose seats are not Black and then White. It holds the names in turn
 /// order.

@@ -1,5 +1,6 @@
 //! Plays one node of an SGF game: its move (`B` or `W`), and its setup stones, which are put on the
-//! board without being moves (`AB` adds black ones, and `AW` white ones).
+//! board without being moves (`AB` adds black ones, `AW` adds white ones, and `AE` empties
+//! points).
 
 use super::tokens::{Property, Token, Tokens, unescape};
 use super::{LETTERS, STEP, colour, seat_of};
@@ -13,7 +14,6 @@ impl<'a> SgfNode<'a> {
     fn properties(self) -> impl Iterator<Item = Property<'a>> {
         self.0.map_while(|token| match token {
             Token::Property(property) => Some(property),
-            // drop(game.play => No stone can be played. Playing the first again gives the reason.
             _ => None,
         })
     }
@@ -25,14 +25,14 @@ impl<'a> SgfNode<'a> {
     /// Whether the node has a move or changes stones. A pass or a comment does neither.
     pub(super) fn changes_board(self, size: Size) -> bool {
         self.properties().any(|property| match &*property.name() {
-            "B" | "W" => !property.value().is_some_and(|point| is_pass(point, size)),
+            "B" | "W" => !property.value().is_some_and(|value| is_pass(value, size)),
             name => ["AB", "AW", "AE", STEP].contains(&name),
         })
     }
 
     /// Black's move in this node, if it has one.
     pub(super) fn black_move(self, size: Size) -> Option<Move> {
-        point(self.values("B").next()?, size).ok().map(Move::at)
+        parse_point(self.values("B").next()?, size).ok().map(Move::at)
     }
 
     pub(super) fn play(self, game: &mut Game) -> Result<(), ListError> {
@@ -65,24 +65,30 @@ impl<'a> SgfNode<'a> {
         let size = game.rules().size();
         let mut stones = [self.stones("AB", size)?, self.stones("AW", size)?];
         let counts = stones.each_ref().map(Vec::len);
-        let uneven = || {
+        let unreachable_position = || {
             let [black, white] = counts;
             let stones = format!("the setup stones, {black} black and {white} white,");
             Rejected::Illegal(format!("{stones} are no position that moves in turn can reach"))
         };
-        while stones.iter().any(|left| !left.is_empty()) {
+        while stones.iter().any(|unplayed| !unplayed.is_empty()) {
             let mover = game.status().turn().ok_or(Rejected::GameOver)?;
-            let left =
-                stones.get_mut(mover.index()).filter(|left| !left.is_empty()).ok_or_else(uneven)?;
-            match left.iter().position(|&cell| game.play(Move::at(cell)).is_ok()) {
-                Some(played) => drop(left.remove(played)),
-                None => drop(game.play(Move::at(left[0]))?),
+            let unplayed = match stones.get_mut(mover.index()) {
+                Some(unplayed) if !unplayed.is_empty() => unplayed,
+                _ => return Err(unreachable_position()),
+            };
+            // This plays the first of the mover's stones that is legal.
+            if let Some(index) = unplayed.iter().position(|&cell| game.play(Move::at(cell)).is_ok())
+            {
+                unplayed.remove(index);
+            } else {
+                // No stone is legal. Trying the first one again fails, and gives the reason.
+                game.play(Move::at(unplayed[0]))?;
             }
         }
-        // `PL` says who is to move after the setup.
-        let has_moved = self.values("B").chain(self.values("W")).next().is_some();
+        // `PL` says who is to move after the setup. It is not checked if this node has a move too.
+        let has_move = self.values("B").chain(self.values("W")).next().is_some();
         match self.values("PL").next().and_then(seat_of).zip(game.status().turn()) {
-            Some((stated, mover)) if stated != mover && !has_moved => Err(uneven()),
+            Some((stated, mover)) if stated != mover && !has_move => Err(unreachable_position()),
             _ => Ok(()),
         }
     }
@@ -93,7 +99,7 @@ impl<'a> SgfNode<'a> {
         let mut stones = Vec::new();
         for value in self.values(name).filter(|value| !value.trim().is_empty()) {
             let (first, last) = value.split_once(':').unwrap_or((value, value));
-            let corners = [point(first, size)?, point(last, size)?];
+            let corners = [parse_point(first, size)?, parse_point(last, size)?];
             let span = |[a, b]: [u8; 2]| a.min(b)..=a.max(b);
             for row in span(corners.map(Cell::row)) {
                 stones.extend(span(corners.map(Cell::column)).map(|column| Cell::new(column, row)));
@@ -110,12 +116,13 @@ fn play_point(game: &mut Game, seat: Seat, property: Property) -> Result<(), Rej
     let (size, name) = (game.rules().size(), colour(seat));
     let mut values = property.values();
     let (Some(value), None) = (values.next(), values.next()) else {
+        // The message puts "give" before these words.
         return Err(Rejected::syntax(name, "it one point, as in B[hh]"));
     };
     if is_pass(value, size) {
         return Err(Rejected::Illegal(format!("{name} passes, which this game doesn't allow")));
     }
-    let cell = point(value, size)?;
+    let cell = parse_point(value, size)?;
     if game.status().turn().is_some_and(|mover| mover != seat) {
         return Err(Rejected::Illegal(format!("{name}[{}] is out of turn", value.trim())));
     }
@@ -128,18 +135,19 @@ fn is_pass(value: &str, size: Size) -> bool {
     value.trim().is_empty() || (value.trim() == "tt" && size.longer_side() <= 19)
 }
 
-fn point(value: &str, size: Size) -> Result<Cell, Rejected> {
+fn parse_point(value: &str, size: Size) -> Result<Cell, Rejected> {
     // Capitals stand for the coordinates from 27 to 52. On a board too small to need those, they
     // are read as small letters.
     let index = |letter: u8| {
         let letter = if size.longer_side() <= 26 { letter.to_ascii_lowercase() } else { letter };
         (0..).zip(LETTERS).find_map(|(index, &known)| (known == letter).then_some(index))
     };
-    let place = match *value.trim().as_bytes() {
+    let coordinates = match *value.trim().as_bytes() {
         [column, row] => index(column).zip(index(row)),
         _ => None,
     };
-    let (right, down) = place.ok_or_else(|| Rejected::syntax(value, "two letters, such as hh"))?;
+    let (right, down) =
+        coordinates.ok_or_else(|| Rejected::syntax(value, "two letters, such as hh"))?;
     let cell = size.cell_from_top_left(right, down);
     cell.ok_or_else(|| Rejected::out_of_bounds(format!("[{}]", value.trim()), size))
 }

@@ -16,8 +16,9 @@ use crate::rulebook::encoding::normalize_lines;
 /// Decodes a file by the character set that its first game names in the `CA` property. Returns
 /// `None` if there is no such property to go by.
 ///
-/// An editor that converts a file leaves `CA` as it was. So `CA` is ignored in a file that is valid
-/// UTF-8, and if it says UTF-8 in a file that is not.
+/// An editor that converts a file to another encoding leaves `CA` as it was, so `CA` may be wrong.
+/// It is ignored if the file is valid UTF-8. It is also ignored if it claims UTF-8 for any other
+/// file.
 pub(crate) fn decode_by_charset(content: &[u8]) -> Option<String> {
     if str::from_utf8(content).is_ok() {
         return None;
@@ -33,47 +34,44 @@ pub(crate) fn decode_by_charset(content: &[u8]) -> Option<String> {
 
 /// Reads the games of a file. Each is replayed only when it is asked for.
 pub(crate) fn read(text: String, flags: RuleFlags) -> Result<impl Iterator<Item = Result<Record>>> {
-    let (mut next, mut previous_start, mut line) = (find_game(&text), 0, 1);
-    ensure!(next.is_some(), "there is no game in this file");
+    let (mut next_start, mut previous_start, mut line) = (find_game(&text), 0, 1);
+    ensure!(next_start.is_some(), "there is no game in this file");
     Ok(std::iter::from_fn(move || {
-        let start = next?;
+        let start = next_start?;
         line += text[previous_start..start].matches('\n').count();
         previous_start = start;
         let (game_text, rest) = GameText::split_off(&text[start..]);
-        let gap = find_game(rest);
-        next = gap.map(|gap| start + game_text.text.len() + gap);
-        Some(match record(&game_text, &rest[..gap.unwrap_or(rest.len())], &flags) {
+        let gap_length = find_game(rest);
+        next_start = gap_length.map(|length| start + game_text.text.len() + length);
+        let trailer = &rest[..gap_length.unwrap_or(rest.len())];
+        Some(match read_game(&game_text, trailer, &flags) {
             Ok(record) => Ok(Record { line: Some(line), ..record }),
             Err(error) => Err(error.context(format!("the game at line {line}"))),
         })
     }))
 }
 
-/// Plays one game. `trailer` is the text between this game and the next. Moves in it show that a
-/// stray `)` has ended the game too early.
-fn record(game_text: &GameText, trailer: &str, flags: &RuleFlags) -> Result<Record> {
+/// Plays one game. `trailer` is the text between this game and the next.
+fn read_game(game_text: &GameText, trailer: &str, flags: &RuleFlags) -> Result<Record> {
     ensure!(game_text.nesting <= MOST_NODES, "its brackets nest over {MOST_NODES} deep");
     let rules = header::rules(game_text, flags)?;
     let players = header::players(game_text, &rules)?;
     let mut record = Record::new(Game::new(rules), players, header::date(game_text));
     let (branches, mut parts) = play_main_line(&mut record, TreeParts::new(game_text.text));
 
-    let has_strays = [";B[", ";W["].iter().any(|stray| trailer.contains(stray));
-    let stray =
-        has_strays.then(|| Rejected::Illegal("a \")\" ends the game before its moves".into()));
-    let unclosed = (!game_text.is_closed).then(|| Rejected::syntax("(", "it a closing bracket"));
     let has_variations = parts.clone().any(|part| matches!(part, TreePart::Node(_)));
-    let damage = stray.or(unclosed);
-    if let Some(reason) = damage.clone().filter(|_| !has_variations) {
+    let bracket_error = bracket_error(game_text, trailer);
+    // In a game with variations, a wrong bracket is reported as damage to those, further down.
+    if !has_variations && let Some(reason) = bracket_error.clone() {
         record.flaw.get_or_insert(ListError { ply: record.game.history().len() + 1, reason });
     }
     if record.flaw.is_none() && record.game.rules().players() == 2 {
-        finish(&mut record, game_text);
+        end_as_stated(&mut record, game_text);
     }
     if has_variations {
         let mut builder = VariationBuilder::new(&record.game);
         play_variations(&mut builder, branches, &mut parts);
-        if damage.is_some() {
+        if bracket_error.is_some() {
             builder.note_loss(
                 "the brackets of the variations don't match, so some may be lost".into(),
             );
@@ -83,8 +81,21 @@ fn record(game_text: &GameText, trailer: &str, flags: &RuleFlags) -> Result<Reco
     Ok(record)
 }
 
-/// For each bracket that is open, the number of steps before it. That is `None` if an illegal move
-/// has stopped the line before the bracket.
+/// Says what is wrong with the game's round brackets, if anything is. Moves in the `trailer`, which
+/// is the text after the game, show that a stray `)` has ended the game too early.
+fn bracket_error(game_text: &GameText, trailer: &str) -> Option<Rejected> {
+    if [";B[", ";W["].iter().any(|move_start| trailer.contains(move_start)) {
+        Some(Rejected::Illegal("a \")\" ends the game before its moves".into()))
+    } else if !game_text.is_closed {
+        // The message puts "give" before these words.
+        Some(Rejected::syntax("(", "it a closing bracket"))
+    } else {
+        None
+    }
+}
+
+/// For each bracket that is open, the number of steps that were played before it. An entry is
+/// `None` if an illegal move had stopped the line before that bracket.
 type Branches = Vec<Option<usize>>;
 
 /// Plays the main line, which takes the first branch each time, and so ends at the first closing
@@ -102,15 +113,16 @@ fn play_main_line<'a>(record: &mut Record, mut parts: TreeParts<'a>) -> (Branche
             }
             Some(TreePart::Node(node)) if record.flaw.is_none() => {
                 record.flaw = node.play(&mut record.game).err();
-                unplayable_last_node = record.flaw.as_ref().and(Some(node));
+                if record.flaw.is_some() {
+                    unplayable_last_node = Some(node);
+                }
             }
-            Some(TreePart::Node(node)) => {
-                unplayable_last_node = unplayable_last_node.filter(|_| !node.changes_board(size))
-            }
+            Some(TreePart::Node(node)) if node.changes_board(size) => unplayable_last_node = None,
+            Some(TreePart::Node(_)) => {}
         }
     };
     match unplayable_last_node {
-        // Passes at the end of a game change nothing.
+        // Our games have no passes, but those at the end of a game change nothing, and are no flaw.
         Some(node) if !node.changes_board(size) => record.flaw = None,
         Some(node) => end_if_foul(record, node),
         None => {}
@@ -132,13 +144,13 @@ fn end_if_foul(record: &mut Record, last: SgfNode) {
 }
 
 /// Ends the game as the file says it ended, if its moves have not ended it.
-fn finish(record: &mut Record, game_text: &GameText) {
-    let shown = GameResult::of(&record.game);
-    if let Some((result, on_time)) = header::result(game_text)
-        && Some(result) != shown
+fn end_as_stated(record: &mut Record, game_text: &GameText) {
+    let reached = GameResult::of(&record.game);
+    if let Some((result, by_time_out)) = header::result(game_text)
+        && Some(result) != reached
     {
         record.stated_result = Some(result);
-        result.end(&mut record.game, on_time);
+        result.end(&mut record.game, by_time_out);
     }
 }
 
@@ -191,12 +203,13 @@ impl<'a> Iterator for TreeParts<'a> {
         loop {
             let before = self.tokens;
             let token = self.tokens.next()?;
-            let is_property = matches!(token, Token::Property(_));
-            match (token, std::mem::replace(&mut self.is_in_node, is_property)) {
-                (Token::Open, _) => return Some(TreePart::Open),
-                (Token::Close, _) => return Some(TreePart::Close),
-                (Token::Property(_), false) => return Some(TreePart::Node(SgfNode(before))),
-                (Token::Property(_) | Token::Semicolon, _) => {}
+            let was_in_node = self.is_in_node;
+            self.is_in_node = matches!(token, Token::Property(_));
+            match token {
+                Token::Open => return Some(TreePart::Open),
+                Token::Close => return Some(TreePart::Close),
+                Token::Property(_) if !was_in_node => return Some(TreePart::Node(SgfNode(before))),
+                Token::Property(_) | Token::Semicolon => {}
             }
         }
     }

@@ -26,11 +26,13 @@ impl<'a> Property<'a> {
     /// capitals count.
     pub(super) fn name(self) -> Cow<'a, str> {
         let capitals = self.name.bytes().filter(u8::is_ascii_uppercase).count();
-        match self.name.len() {
-            all if all == capitals => self.name.into(),
+        if capitals == self.name.len() {
+            self.name.into()
+        } else if self.name.len() == 2 || capitals == 0 {
             // A name that was typed by hand may be in the wrong case: `sz`, `Sz`.
-            letters if letters == 2 || capitals == 0 => self.name.to_ascii_uppercase().into(),
-            _ => self.name.chars().filter(char::is_ascii_uppercase).collect(),
+            self.name.to_ascii_uppercase().into()
+        } else {
+            self.name.chars().filter(char::is_ascii_uppercase).collect()
         }
     }
 
@@ -61,21 +63,23 @@ impl<'a> Iterator for Tokens<'a> {
     type Item = Token<'a>;
 
     fn next(&mut self) -> Option<Token<'a>> {
-        let begins = |byte: u8| byte.is_ascii_alphabetic() || b"();[".contains(&byte);
-        let text = &self.rest[self.rest.bytes().position(begins).unwrap_or(self.rest.len())..];
+        let begins_token = |byte: u8| byte.is_ascii_alphabetic() || b"();[".contains(&byte);
+        let start = self.rest.bytes().position(begins_token).unwrap_or(self.rest.len());
+        let text = &self.rest[start..];
+        // Every token but a property is one byte long. For a property, `rest` is set again below.
         self.rest = text.get(1..).unwrap_or_default();
         Some(match text.bytes().next()? {
             b'(' => Token::Open,
             b')' => Token::Close,
             b';' => Token::Semicolon,
             _ => {
-                let (name, values) =
-                    text.split_at(text.bytes().take_while(u8::is_ascii_alphabetic).count());
-                self.rest = values;
+                let name_length = text.bytes().take_while(u8::is_ascii_alphabetic).count();
+                let (name, after_name) = text.split_at(name_length);
+                self.rest = after_name;
                 while let Some((_, rest)) = split_value(self.rest) {
                     self.rest = rest;
                 }
-                let values = &values[..values.len() - self.rest.len()];
+                let values = &after_name[..after_name.len() - self.rest.len()];
                 // A value that is never closed takes the rest of the file.
                 if self.rest.trim_start().starts_with('[') {
                     self.rest = "";
@@ -86,7 +90,7 @@ impl<'a> Iterator for Tokens<'a> {
     }
 }
 
-/// Cuts `[value]` off the start of `text`.
+/// Cuts `[value]` off the start of `text`. Returns the value without its brackets, and the rest.
 fn split_value(text: &str) -> Option<(&str, &str)> {
     let inside = text.trim_start().strip_prefix('[')?;
     let mut is_escaped = false;
@@ -101,14 +105,16 @@ fn split_value(text: &str) -> Option<(&str, &str)> {
 /// Removes a value's escapes. A backslash makes the next character stand for itself, except that a
 /// backslash and a line break both vanish.
 pub(super) fn unescape(value: &str) -> String {
-    let (mut text, mut symbols) =
-        (String::new(), value.trim().chars().filter(|&symbol| symbol != '\r'));
-    while let Some(symbol) = symbols.next() {
-        text.extend(if symbol == '\\' {
-            symbols.next().filter(|&escaped| escaped != '\n')
-        } else {
-            Some(symbol)
-        });
+    let mut text = String::new();
+    let mut characters = value.trim().chars().filter(|&character| character != '\r');
+    while let Some(character) = characters.next() {
+        if character != '\\' {
+            text.push(character);
+        } else if let Some(escaped) = characters.next()
+            && escaped != '\n'
+        {
+            text.push(escaped);
+        }
     }
     text
 }

@@ -10,9 +10,12 @@ use crate::files::record::formats::psq;
 use crate::files::record::{GameResult, Record};
 use crate::text::wrap;
 
+const LINE_WIDTH: u16 = 79;
+
 pub(crate) fn write(record: &Record) -> String {
-    // No node has a space in it, so the spaces between them only say where a line may break.
-    let lines = wrap(&(nodes(record) + ")"), 79);
+    // The spaces between the nodes only mark where a line may break, and are removed after
+    // wrapping. That is safe, because no node after the root has a space in it.
+    let lines = wrap(&(nodes(record) + ")"), LINE_WIDTH);
     format!("(;{}\n{}\n", root(record), lines.join("\n").replace(' ', ""))
 }
 
@@ -28,8 +31,9 @@ fn root(record: &Record) -> String {
     };
     let name = |seat: usize| has_colours(rules).then(|| record.players[seat].name().to_string());
     let properties = [
+        // The version of the file format.
         ("FF", Some("4".into())),
-        // SGF has no number for our other games.
+        // SGF has game numbers for gomoku and chess, but for none of our other games.
         ("GM", rule.map(|_| GOMOKU).or(is_chess.then_some(CHESS)).map(String::from)),
         ("CA", Some("UTF-8".into())),
         ("SZ", (!size.is_layered()).then_some(sides)),
@@ -49,7 +53,8 @@ fn root(record: &Record) -> String {
     root
 }
 
-/// Whether the seats can be called Black and White, in that order.
+/// Whether the seats can be called Black and White, in that order. In chess they can't, since White
+/// moves first.
 fn has_colours(rules: &Rules) -> bool {
     rules.players() == 2 && rules.board_kind() != BoardKind::Pieces
 }
@@ -110,11 +115,13 @@ fn nodes(record: &Record) -> String {
 /// The node for the main line's last step. It is empty if `RE` says all that there is to say.
 fn last_node(step: Step, record: &Record, has_alternatives: bool) -> String {
     let rules = record.game.rules();
-    // A forbidden move takes the place of the resignation that stands for it in the game.
+    // The engine can't play the forbidden move that lost a game of renju, so the game ends with a
+    // resignation instead. The file gets the move itself.
     if let Some((mv, _)) = record.foul {
         return point_node(Seat::FIRST, mv, rules).unwrap_or_else(|| step_node(step, &record.game));
     }
-    // An ending that has alternatives needs a node, or the first of them would become the main line.
+    // `RE` tells of a resignation, a time-out or an agreed draw. But if variations branch off here,
+    // the ending needs a node too, or a reader would take the first variation for the main line.
     let is_told_by_result = step.played().is_none() && !has_alternatives && has_colours(rules);
     if is_told_by_result { String::new() } else { step_node(step, &record.game) }
 }
@@ -129,8 +136,10 @@ fn step_node(step: Step, game: &Game) -> String {
 /// express the move.
 fn point_node(seat: Seat, mv: Move, rules: &Rules) -> Option<String> {
     let (size, cell) = (rules.size(), mv.cell());
-    let has_points = usize::from(size.longer_side()) <= LETTERS.len() && !size.is_layered();
-    (has_points && has_colours(rules) && mv == Move::at(cell)).then(|| {
+    let has_letters_for_every_cell =
+        usize::from(size.longer_side()) <= LETTERS.len() && !size.is_layered();
+    let is_only_a_cell = mv == Move::at(cell);
+    (has_letters_for_every_cell && has_colours(rules) && is_only_a_cell).then(|| {
         let letter = |index: u8| char::from(LETTERS[usize::from(index)]);
         let (column, row) = (letter(cell.column()), letter(size.height() - 1 - cell.row()));
         format!(" ;{}[{column}{row}]", colour(seat))
