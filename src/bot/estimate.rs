@@ -58,7 +58,7 @@ pub(crate) fn chance_of_winning(game: &Game, lead: Lead) -> Option<f32> {
 pub(crate) fn shortlist(game: &Game) -> Vec<Move> {
     let mut moves = Vec::new();
     if let Some((mut model, turn)) = model_of(game) {
-        model.options(turn, Scope::Root, &mut moves);
+        model.list_moves(turn, Scope::Root, &mut moves);
     }
     moves
 }

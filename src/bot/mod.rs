@@ -25,7 +25,7 @@ pub use interface::{Aim, Budget, NoMove, Proof, StopSignal, Strategy, Verdict};
 pub(crate) use interface::{BotRng, Interrupted, Prover, StopCheck, cores, seeded_rng};
 pub(crate) use levels::{accepts_draw, balanced_opening, decide};
 pub(crate) use search::model::{Remark, remark_on};
-pub(crate) use search::threads::STACK;
+pub(crate) use search::threads::SEARCH_STACK_BYTES;
 pub use solver::Solver;
 pub(crate) use solver::Value;
 pub(crate) use tools::{make_book, make_cube_book, make_openings_book};

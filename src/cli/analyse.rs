@@ -13,7 +13,7 @@ use crate::engine::Move;
 use crate::files::home::Home;
 use crate::files::record::{Record, Studies};
 use crate::study::coach::{Analysis, Candidate, Coach, Outlook};
-use crate::study::{AnalysisController, RecordFile, coaching};
+use crate::study::{AnalysisController, RecordFile, analysis_words};
 use crate::table::{BotOptions, Programs};
 use crate::text::words;
 use crate::tui::Start;
@@ -69,7 +69,7 @@ impl Args {
             let text = format!(
                 "{}:\n{}",
                 words::status(game),
-                coaching::candidates(&best, game).join("\n")
+                analysis_words::candidates(&best, game).join("\n")
             );
             Ok(Report {
                 text,
@@ -104,13 +104,13 @@ impl From<&Candidate> for MoveJson {
     fn from(candidate: &Candidate) -> Self {
         Self {
             name: candidate.mv.to_string(),
-            result: coaching::result_code(candidate.outlook.verdict()),
+            result: analysis_words::result_code(candidate.outlook.verdict()),
             plies: candidate.outlook.value().and_then(|value| value.plies),
             score: match candidate.outlook {
                 Outlook::Estimated(lead) => Some((f64::from(lead) * 1000.0).round() / 1000.0),
                 Outlook::Proven(_) => None,
             },
-            line: coaching::line_of(candidate).iter().map(Move::to_string).collect(),
+            line: analysis_words::line_of(candidate).iter().map(Move::to_string).collect(),
         }
     }
 }

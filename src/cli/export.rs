@@ -31,7 +31,7 @@ impl Args {
                 }
                 Ok((text, record)) => {
                     // The user is warned of each part of the record that this format can't hold.
-                    self.format.loses(&record).for_each(|loss| out.warn(loss));
+                    self.format.export_warnings(&record).for_each(|loss| out.warn(loss));
                     Output::data(text.strip_suffix('\n').unwrap_or(&text))?;
                 }
                 Err(error) => {

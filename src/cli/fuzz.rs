@@ -15,7 +15,7 @@ use crate::files::record;
 use crate::files::record::{Format, Record, Records, RuleFlags};
 use crate::session::{Level, TimeControl};
 use crate::study::AnalysisAction;
-use crate::study::practice::Typed;
+use crate::study::practice::PuzzleInput;
 use crate::table::gomocup::Brain;
 use crate::table::{SeatChoice, gomocup, name_players};
 use crate::text::lines;
@@ -77,7 +77,7 @@ fn gomocup_replies(input: &[u8]) {
 /// A typed command, or a flag's value.
 fn typed_words(text: &str) {
     for game in PRESETS.iter().cloned().map(Game::new) {
-        let _ = (AnalysisAction::parse(text, &game, &[]), Typed::parse(text, &game));
+        let _ = (AnalysisAction::parse(text, &game, &[]), PuzzleInput::parse(text, &game));
     }
     if let Ok(control) = text.parse::<TimeControl>() {
         assert_eq!(control.to_string().parse().ok(), Some(control));

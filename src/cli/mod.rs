@@ -40,7 +40,7 @@ use std::{env, io, panic, thread};
 use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::bot::STACK;
+use crate::bot::SEARCH_STACK_BYTES;
 use crate::files::home::UnknownGame;
 use crate::tui::Signalled;
 #[cfg(any(test, fuzzing))]
@@ -171,7 +171,7 @@ pub fn run_program() -> ExitCode {
         return run_command_line();
     }
     // On Windows the main thread's stack is too small for a search.
-    let thread = thread::Builder::new().stack_size(STACK).spawn(run_command_line);
+    let thread = thread::Builder::new().stack_size(SEARCH_STACK_BYTES).spawn(run_command_line);
     let thread = thread.expect("the system has a thread to spare");
     thread.join().unwrap_or_else(|panic| panic::resume_unwind(panic))
 }

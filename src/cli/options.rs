@@ -84,7 +84,7 @@ impl DisplayArgs {
     /// Tries once more to save the games that could not be saved, and warns of each that is lost.
     /// Call it after the terminal has been restored, so that the warnings stay on the screen.
     pub(super) fn finish_saving(&self) {
-        self.unsaved.save_at_last().iter().for_each(|loss| self.output().warn(loss));
+        self.unsaved.retry_saving().iter().for_each(|loss| self.output().warn(loss));
     }
 
     /// Runs the full screen until the player leaves it.

@@ -15,7 +15,7 @@ use crate::bot::{StopSignal, Verdict};
 use crate::engine::{Move, Rules};
 use crate::files::home::Home;
 use crate::files::record::Archive;
-use crate::study::coaching::result_code;
+use crate::study::analysis_words::result_code;
 use crate::study::practice::{
     GeneratorOptions, MistakePuzzle, NO_MISTAKES, PuzzlePlan, PuzzleSource, own_puzzles,
     review_saves,

@@ -14,7 +14,7 @@ use crate::engine::Move;
 use crate::files::home::Home;
 use crate::files::record::Archive;
 use crate::study::coach::{Coach, Mistake};
-use crate::study::{coaching, reviewing};
+use crate::study::{analysis_words, review_words};
 
 /// The time for the review of a whole game. A game that can be proven throughout takes less.
 const DEFAULT_TIME: Duration = Duration::from_secs(5);
@@ -43,9 +43,9 @@ impl Args {
         let budget = self.budget.applied_to(Budget::unlimited().with_time(DEFAULT_TIME));
         self.positions.answer_each(out, |game| {
             let review = coach.review(game, &budget);
-            let text = review
-                .as_ref()
-                .map_or(reviewing::NO_REVIEW.into(), |review| reviewing::in_full(review, game));
+            let text = review.as_ref().map_or(review_words::NO_REVIEW.into(), |review| {
+                review_words::in_full(review, game)
+            });
             let mistakes = review.iter().flat_map(|review| &review.mistakes).map(MistakeJson::from);
             Ok(Report { text, json: ReviewJson { mistakes: mistakes.collect() } })
         })
@@ -81,8 +81,8 @@ impl From<&Mistake> for MistakeJson {
             ply: mistake.moves_before + 1,
             played: mistake.played.to_string(),
             better: mistake.better.to_string(),
-            before: coaching::result_code(mistake.verdict_before),
-            after: coaching::result_code(mistake.verdict_after),
+            before: analysis_words::result_code(mistake.verdict_before),
+            after: analysis_words::result_code(mistake.verdict_after),
             proven: mistake.is_proven(),
             line: mistake.line.iter().map(Move::to_string).collect(),
             reason: mistake.reason.to_string(),

@@ -13,7 +13,7 @@ use super::output::Output;
 use super::positions::{PositionArgs, PositionError, Report};
 use crate::bot::{Aim, Budget, Proof, Solver};
 use crate::engine::Game;
-use crate::study::coaching;
+use crate::study::analysis_words;
 use crate::text::words;
 
 #[derive(clap::Args)]
@@ -81,7 +81,7 @@ struct SolveJson {
 }
 
 fn report(game: &Game, proof: Option<Proof>, nodes: u64) -> Report<SolveJson> {
-    let result = coaching::result_code(proof.map(|proof| proof.verdict()));
+    let result = analysis_words::result_code(proof.map(|proof| proof.verdict()));
     let (plies, best) =
         (proof.and_then(|proof| proof.plies()), proof.map(|proof| proof.best().to_string()));
     // The text counts only the moves of the side to move, and the JSON counts both sides' plies.

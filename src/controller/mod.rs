@@ -117,7 +117,7 @@ impl Controller {
 
     /// Whether our turn has just come in an online game, after a wait of [`LONG_WAIT`] or more.
     /// Call it after each update, since it also notes when a wait begins.
-    pub(crate) fn has_turn_come_late(&mut self, now: Instant) -> bool {
+    pub(crate) fn has_turn_come_after_long_wait(&mut self, now: Instant) -> bool {
         if self.view.status.online.is_none() {
             return false;
         } else if self.view.own_turn().is_some() {

@@ -151,7 +151,7 @@ impl Rules {
     }
 
     /// The move number at which the game starts. It is 1 unless a chess position says otherwise.
-    pub(crate) fn first_round(&self) -> usize {
+    pub(crate) fn first_move_number(&self) -> usize {
         match self.family() {
             #[cfg(feature = "chess")]
             Family::Chess(chess) => chess.first_move_number().max(1).into(),

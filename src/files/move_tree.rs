@@ -154,7 +154,7 @@ impl MoveTree {
 
     /// Brings `game` to the position at `node`, by undoing steps and playing others. The game may
     /// be anywhere in this tree.
-    pub(crate) fn wind(&self, game: &mut Game, node: NodeId) {
+    pub(crate) fn bring_game_to(&self, game: &mut Game, node: NodeId) {
         let steps: Vec<Step> =
             self.path_to(node).into_iter().filter_map(|node| self.step(node)).collect();
         let steps_in_common = game.history().iter().zip(&steps).take_while(|(a, b)| a == b).count();
@@ -184,7 +184,7 @@ mod tests {
             panic!()
         };
 
-        tree.wind(&mut game, first);
+        tree.bring_game_to(&mut game, first);
         game.play_list("b1").unwrap();
         let other = tree.add(first, &game);
         assert_eq!(tree.add(first, &game), other);
@@ -192,7 +192,7 @@ mod tests {
         let deeper = tree.add(other, &game);
         assert_eq!((tree.variation_of(deeper), tree.variation_of(last)), (Some(other), None));
 
-        tree.wind(&mut game, last);
+        tree.bring_game_to(&mut game, last);
         assert_eq!(game.move_list(), "b2 a1 c3");
         tree.promote(deeper);
         assert_eq!((main_line(&tree).as_str(), tree.has_variations()), ("b2 b1 c1", true));

@@ -35,7 +35,7 @@ pub(crate) fn normalize_lines(mut text: String) -> String {
 
 /// Blanks the lines that people put round JSON: `//` comments, and Markdown's code fences. The
 /// lines stay, so that an error still gives the right line number.
-pub(crate) fn without_noise(text: String) -> String {
+pub(crate) fn without_comments_and_fences(text: String) -> String {
     let mut bytes = text.into_bytes();
     for line in bytes.split_mut(|&byte| byte == b'\n') {
         let start = line.trim_ascii_start();

@@ -15,7 +15,7 @@ mod yaml;
 use serde::Deserialize;
 
 use crate::engine::{Rules, UNNAMED};
-use encoding::{decode, without_noise};
+use encoding::{decode, without_comments_and_fences};
 pub use error::RuleFileError;
 pub(crate) use error::suggest;
 use lenient::{Lenient, Located, Mapping};
@@ -91,7 +91,7 @@ impl Rules {
     /// Like [`Rules::parse`], but a game whose file gives it no name is called `default_name`.
     pub(crate) fn parse_named(content: &[u8], default_name: &str) -> Result<Self, RuleFileError> {
         check_size(content.len())?;
-        read::rules(&parse_text(&without_noise(decode(content)))?, default_name)
+        read::rules(&parse_text(&without_comments_and_fences(decode(content)))?, default_name)
     }
 
     /// A rule file in YAML, which [`Rules::parse`] reads as the same rules.

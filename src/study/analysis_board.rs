@@ -142,7 +142,7 @@ impl AnalysisBoard {
     /// Goes to `node`. Unlike [`Self::seek`], this never forgets the studied mistake.
     pub(super) fn go_to(&mut self, node: NodeId) {
         self.node = node;
-        self.tree.wind(&mut self.game, node);
+        self.tree.bring_game_to(&mut self.game, node);
     }
 
     /// The positions from the start, through the one in view, to the end of its line. So the index

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 
 use super::coach::{Mistake, Review, Ruling};
-use super::{AnalysisAction, AnalysisBoard, Edit, Guess, Quiz, Seek, reviewing};
+use super::{AnalysisAction, AnalysisBoard, Edit, Guess, Quiz, Seek, review_words};
 use crate::engine::{Game, Move};
 use crate::files::move_tree::NodeId;
 use crate::files::record::{Record, Studies};
@@ -184,7 +184,7 @@ impl AnalysisController {
         studies: &Studies,
     ) -> Result<AnalysisResponse> {
         let quiz = self.quiz.as_mut().context("the quiz is over")?;
-        let feedback = reviewing::ruling(&ruling, &quiz.mistake, mv, self.board.main_line());
+        let feedback = review_words::ruling(&ruling, &quiz.mistake, mv, self.board.main_line());
         if ruling == Ruling::Good {
             let saved = self.edit(&Edit::Play(vec![mv]), studies)?;
             return Ok(AnalysisResponse::QuizSolved { feedback, saved });
@@ -234,7 +234,7 @@ impl AnalysisController {
     /// Starts a quiz on the mistake in view, or ends the open quiz by giving its answer.
     fn start_or_answer_quiz(&mut self, review: &Review) -> AnalysisResponse {
         if let Some(Quiz { mistake, .. }) = self.quiz.take() {
-            let answer = reviewing::better(&mistake, mistake.better, self.main_line());
+            let answer = review_words::better(&mistake, mistake.better, self.main_line());
             return AnalysisResponse::QuizAnswered { better: mistake.better, answer };
         }
         let Some(mistake) = self.board.mistake(review) else {
@@ -242,6 +242,6 @@ impl AnalysisController {
         };
         self.board.study_mistake(mistake);
         self.quiz = Some(Quiz::new(mistake.clone()));
-        AnalysisResponse::QuizStarted { task: reviewing::task(mistake, self.main_line()) }
+        AnalysisResponse::QuizStarted { task: review_words::task(mistake, self.main_line()) }
     }
 }

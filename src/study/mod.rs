@@ -4,8 +4,8 @@
 //! | Part | Job |
 //! |---|---|
 //! | [`coach`] | Searches, to make an *analysis* of one position or a *review* of a game |
-//! | [`coaching`] | Puts an analysis into words, and searches nothing |
-//! | [`reviewing`] | Puts a review into words, and searches nothing |
+//! | [`analysis_words`] | Puts an analysis into words, and searches nothing |
+//! | [`review_words`] | Puts a review into words, and searches nothing |
 //! | [`analysis_board`] | Holds a game with its variations, and the position that is in view |
 //! | [`analysis_action`], [`analysis_controller`] | Name and carry out the actions on that board |
 //! | [`move_list`] | Lays out that board's moves and variations for reading |
@@ -17,14 +17,14 @@
 mod analysis_action;
 mod analysis_board;
 mod analysis_controller;
+pub(crate) mod analysis_words;
 pub(crate) mod coach;
-pub(crate) mod coaching;
 pub(crate) mod move_list;
 pub(crate) mod practice;
 pub(crate) mod puzzle;
 mod quiz;
 mod record_file;
-pub(crate) mod reviewing;
+pub(crate) mod review_words;
 
 pub(crate) use analysis_action::{AnalysisAction, Edit, analysis_help};
 pub(crate) use analysis_board::{AnalysisBoard, Seek};

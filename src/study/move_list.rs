@@ -2,7 +2,7 @@
 //! that it replaces. The list is numbered by *rounds*, in which each seat has one turn.
 
 use super::coach::Review;
-use super::reviewing;
+use super::review_words;
 use crate::engine::{Rules, Seat};
 use crate::files::move_tree::{MoveTree, NodeId};
 use crate::text::Naming;
@@ -56,8 +56,8 @@ fn first_place(tree: &MoveTree, rules: &Rules) -> Option<Place> {
     // starts only in a position that was set up, such as one of chess with Black to move. Its move
     // then completes the first round, and any other first move begins that round.
     let previous = match tree.step(node)?.seat() {
-        Seat::SECOND => (rules.first_round(), Seat::FIRST),
-        _ => (rules.first_round() - 1, Seat::SECOND),
+        Seat::SECOND => (rules.first_move_number(), Seat::FIRST),
+        _ => (rules.first_move_number() - 1, Seat::SECOND),
     };
     Some(Place { node, depth: 0, moves_before: 0, previous })
 }
@@ -86,7 +86,7 @@ pub(crate) fn paragraphs(
             let short_name = step.played().and_then(|mv| naming.short_name(mv));
             let label = short_name.unwrap_or_else(|| tree.label(node).into());
             let mistake = if depth == 0 { review.mistake_after(moves_before) } else { None };
-            let sign = mistake.map_or("", reviewing::sign);
+            let sign = mistake.map_or("", review_words::sign);
             entries.push(Entry { node, seat, number, label, sign });
 
             let (moves_before, previous) = (moves_before + 1, (round, seat));

@@ -96,7 +96,7 @@ impl CoachNotes {
             threats: &self.threats,
             listed: None,
             held: None,
-            letter: None,
+            chosen_mark: None,
         }
     }
 

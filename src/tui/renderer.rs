@@ -32,7 +32,7 @@ impl Renderer {
     pub(super) fn draw(view: &TableView, state: &GameScreenState, canvas: &mut Canvas) {
         let (layout, game) = (state.layout(view, canvas.area()), view.game());
         draw_title(canvas, layout.title, game.rules());
-        draw_banner(view, state.picker.letter, canvas, layout.banner);
+        draw_banner(view, state.picker.chosen_mark, canvas, layout.banner);
         if let Some(mut area) = layout.panel {
             if layout.title.is_empty() {
                 area = panel::draw_name(canvas, area, game.rules());
@@ -50,7 +50,7 @@ impl Renderer {
 
         let Some(geometry) = layout.board_or_too_small(canvas) else { return };
         let shows_cursor = view.has_own_seat() && !game.status().is_over();
-        let mark_to_place = state.picker.letter.or(game.status().turn());
+        let mark_to_place = state.picker.chosen_mark.or(game.status().turn());
         let board = BoardWidget {
             game,
             cursor: shows_cursor.then_some(state.picker.cursor),

@@ -26,7 +26,7 @@ pub struct Budget {
 impl Budget {
     /// In a game on a clock, a move in a critical position may take this many times as long as an
     /// ordinary move.
-    pub(crate) const CRITICAL: u32 = 3;
+    pub(crate) const CRITICAL_TIME_FACTOR: u32 = 3;
 
     /// No limit of time or depth.
     pub fn unlimited() -> Self {
@@ -110,7 +110,7 @@ impl Budget {
     /// The hard deadline for a search that decides for itself when to stop. It is the time plus the
     /// reserve, minus a margin for stopping and answering: 2% and half a millisecond, but no more
     /// than a quarter of the time.
-    pub(crate) fn at_the_latest(&self) -> Self {
+    pub(crate) fn hard_limit(&self) -> Self {
         let latest = |time: Duration| {
             let time = time.saturating_add(self.reserve.unwrap_or_default());
             let margin = (time / 50 + Duration::from_micros(500)).min(time / 4);

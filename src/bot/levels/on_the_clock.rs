@@ -37,7 +37,7 @@ fn time_for_a_move(clocks: &Clocks, game: &Game) -> [Duration; 2] {
         TimeControl::Game { increment, .. } => {
             // An even share of the clock, and most of the increment that the move will earn.
             let usual = (left / moves_to_come(game).max(2) + increment * 3 / 4).min(left / 2);
-            let most = (usual * Budget::CRITICAL).min(left / 4).max(usual);
+            let most = (usual * Budget::CRITICAL_TIME_FACTOR).min(left / 4).max(usual);
             [usual, most]
         }
     };

@@ -169,7 +169,7 @@ impl AlphaBeta {
         let mut moves = Vec::from_iter(only);
         let scope = if self.settings.careless { Scope::Careless } else { Scope::Root };
         if only.is_none() {
-            self.model.options(self.root, scope, &mut moves);
+            self.model.list_moves(self.root, scope, &mut moves);
         }
 
         let depth_cap =
@@ -337,7 +337,7 @@ impl AlphaBeta {
     ) -> Result<(Score, Option<Move>), Interrupted> {
         let mut moves = self.spare_lists.pop().unwrap_or_default();
         let scope = if depth == 0 { Scope::Quiescence } else { Scope::Inner };
-        let choice = self.model.options(turn, scope, &mut moves);
+        let choice = self.model.list_moves(turn, scope, &mut moves);
         if let Some(place) = moves.iter().position(|&mv| Some(mv) == table_move) {
             moves[..=place].rotate_right(1);
         }

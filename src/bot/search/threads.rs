@@ -7,7 +7,7 @@ use crate::bot::{StopCheck, StopSignal, cores};
 
 /// The stack size, in bytes, for any thread that searches. A search is recursive, and may follow a
 /// forced line until a large board is full.
-pub(crate) const STACK: usize = 8 << 20;
+pub(crate) const SEARCH_STACK_BYTES: usize = 8 << 20;
 
 /// Runs `main_search` on this thread, and returns its result.
 ///
@@ -36,7 +36,7 @@ pub(crate) fn with_helpers<T>(
         for number in (1..threads).take_while(|_| !stop.is_spent()) {
             let (helper_search, budget) =
                 (&helper_search, stop.budget_left().with_stop(stop_helpers.0.clone()));
-            let helper = thread::Builder::new().stack_size(STACK);
+            let helper = thread::Builder::new().stack_size(SEARCH_STACK_BYTES);
             // If the system has no thread to spare, the search does without.
             let _ =
                 helper.spawn_scoped(scope, move || helper_search(number, &StopCheck::new(&budget)));

@@ -12,8 +12,8 @@ use crate::files::move_tree::NodeId;
 use crate::files::record::Studies;
 use crate::study::coach::{Analysis, Candidate, Coach, Review};
 use crate::study::{
-    AnalysisAction, AnalysisController, AnalysisResponse, Saved, Seek, analysis_help, coaching,
-    move_list, reviewing,
+    AnalysisAction, AnalysisController, AnalysisResponse, Saved, Seek, analysis_help,
+    analysis_words, move_list, review_words,
 };
 use crate::text::{diagram, lines, words};
 
@@ -166,7 +166,7 @@ impl AnalysisDialogue<'_> {
             Response::Review => self.show_review()?,
             Response::AtMistake(mistake) => {
                 self.show_position()?;
-                out.say(reviewing::mistake(&mistake, self.controller.main_line()))?;
+                out.say(review_words::mistake(&mistake, self.controller.main_line()))?;
                 out.say("Type why to see that played out, or find to look for the better move.")?;
             }
             Response::NoMistakeFound => bail!("no mistake was found"),
@@ -270,10 +270,10 @@ impl AnalysisDialogue<'_> {
         } else {
             analysis.highlights().to_vec()
         };
-        for line in coaching::candidates(&self.lettered, game) {
+        for line in analysis_words::candidates(&self.lettered, game) {
             self.out.say(line)?;
         }
-        match coaching::other_moves(&analysis, self.lettered.len()) {
+        match analysis_words::other_moves(&analysis, self.lettered.len()) {
             Some(words) => self.out.say(format!("{words}.")),
             None => Ok(()),
         }

@@ -7,13 +7,14 @@ use crate::bot::Budget;
 use crate::cli::output::Output;
 use crate::engine::Game;
 use crate::study::coach::{Analysis, Coach, Review};
-use crate::study::{coaching, reviewing};
+use crate::study::{analysis_words, review_words};
 
 /// Prints each side's threats, and what is proven of each move.
-pub(super) fn survey(game: &Game, budget: &Budget, out: Output) -> Result<()> {
+pub(super) fn print_threats_and_values(game: &Game, budget: &Budget, out: Output) -> Result<()> {
     let listed = Analysis::worth_listing(game.legal_moves().len());
     let analysis = Coach::new().analyse(game, listed, budget);
-    let mut lines = coaching::threats(game).into_iter().chain(coaching::values(&analysis));
+    let mut lines =
+        analysis_words::threats(game).into_iter().chain(analysis_words::values(&analysis));
     lines.try_for_each(|line| out.say(line))
 }
 
@@ -25,7 +26,7 @@ pub(super) fn review(
     out: Output,
 ) -> Result<Option<Review>> {
     let review = coach.review(game, budget);
-    let words = review.as_ref().map(|review| reviewing::in_full(review, game));
-    out.say(words.as_deref().unwrap_or(reviewing::NO_REVIEW))?;
+    let words = review.as_ref().map(|review| review_words::in_full(review, game));
+    out.say(words.as_deref().unwrap_or(review_words::NO_REVIEW))?;
     Ok(review)
 }

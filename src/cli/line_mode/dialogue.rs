@@ -158,7 +158,7 @@ impl Dialogue {
         if !self.controller.keep_view_if_ours(update) {
             return Ok(());
         }
-        if self.controller.has_turn_come_late(Instant::now()) {
+        if self.controller.has_turn_come_after_long_wait(Instant::now()) {
             self.out.ring()?;
         }
         let TableUpdate { event, view } = update;
@@ -283,7 +283,7 @@ impl Dialogue {
                 self.out.say(format!("{result}."))?;
             }
         } else if self.controller.is_coach_on() {
-            coach::survey(game, &self.budget, self.out)?;
+            coach::print_threats_and_values(game, &self.budget, self.out)?;
         }
         Ok(())
     }

@@ -10,7 +10,8 @@ use crate::controller::how_to_move;
 use crate::engine::{Event, Game};
 use crate::files::home::Home;
 use crate::study::practice::{
-    Attempt, PuzzleAction, PuzzleController, PuzzleOrigin, PuzzlePlan, PuzzleState, Stage, Typed,
+    Attempt, PuzzleAction, PuzzleController, PuzzleInput, PuzzleOrigin, PuzzlePlan, PuzzleState,
+    Stage,
 };
 use crate::text::{diagram, lines, share, words};
 
@@ -51,14 +52,14 @@ pub(crate) fn solve(plan: PuzzlePlan, home: Home, out: Output) -> Result<()> {
         })?;
         let Some(line) = input.next().transpose()? else { return out.end_prompt() };
         let line = if line.trim().is_empty() && attempt.is_finished() { "next" } else { &line };
-        match Typed::parse(line, &attempt.game) {
-            Ok(Typed::Action(action)) => match dialogue.controller.act(action) {
+        match PuzzleInput::parse(line, &attempt.game) {
+            Ok(PuzzleInput::Action(action)) => match dialogue.controller.act(action) {
                 Ok(()) => last_action = Some(action),
                 Err(reason) => out.say(format!("Sorry, {reason}."))?,
             },
-            Ok(Typed::Board) => dialogue.show_board(&attempt.game)?,
-            Ok(Typed::Share) => out.say(share::command(&attempt.puzzle.game))?,
-            Ok(Typed::Help) => {
+            Ok(PuzzleInput::Board) => dialogue.show_board(&attempt.game)?,
+            Ok(PuzzleInput::Share) => out.say(share::command(&attempt.puzzle.game))?,
+            Ok(PuzzleInput::Help) => {
                 let rules = attempt.game.rules();
                 out.say(format!(
                     "{}\n{} {COMMANDS}",
@@ -66,8 +67,8 @@ pub(crate) fn solve(plan: PuzzlePlan, home: Home, out: Output) -> Result<()> {
                     how_to_move(rules)
                 ))?
             }
-            Ok(Typed::Quit) => return Ok(()),
-            Ok(Typed::Nothing) => {}
+            Ok(PuzzleInput::Quit) => return Ok(()),
+            Ok(PuzzleInput::Nothing) => {}
             Err(reason) => out.say(format!("Sorry, {reason}."))?,
         }
     }

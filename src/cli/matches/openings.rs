@@ -29,11 +29,12 @@ impl Openings {
                 bail!("{place}: {flaw}");
             }
             ensure!(!game.status().is_over(), "{place}: this game is already over");
-            // Only the rules of grid games are compared. Those of chess include the starting
-            // position, which may differ from one opening to the next.
-            let grid_rules = |game: &Game| game.rules().as_grid().cloned();
+            // Of the rules, only the board and the grid's are compared. Those of chess include the
+            // starting position, which may differ from one opening to the next.
+            let kind_of =
+                |game: &Game| (game.rules().board_kind(), game.rules().as_grid().cloned());
             let is_same_game =
-                openings.first().is_none_or(|first| grid_rules(first) == grid_rules(&game));
+                openings.first().is_none_or(|first| kind_of(first) == kind_of(&game));
             ensure!(is_same_game, "{place}: the openings are not all of one game");
             if openings.len() < most {
                 openings.push(game);

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 
 use super::openings::Openings;
 use super::pairing::{Outcome, Pairing};
-use crate::bot::{STACK, StopSignal};
+use crate::bot::{SEARCH_STACK_BYTES, StopSignal};
 use crate::engine::Game;
 
 /// A game's opening and its outcome, or the reason why no opening could be made.
@@ -50,7 +50,7 @@ pub(super) fn play(
             let mut results = Vec::new();
             for (job, pairing) in pairings.into_iter().enumerate() {
                 let ((sender, receiver), work) = (mpsc::channel(), &work);
-                let thread = thread::Builder::new().stack_size(STACK);
+                let thread = thread::Builder::new().stack_size(SEARCH_STACK_BYTES);
                 workers.push(thread.spawn_scoped(scope, move || work(job, pairing, sender))?);
                 results.push(receiver);
             }

@@ -15,7 +15,7 @@ use serde_json::value::RawValue;
 
 use super::{check_is_file, read_within, write_atomically};
 use crate::files::lenient_json::{LenientJson, is_same_key};
-use crate::rulebook::encoding::{decode, without_noise};
+use crate::rulebook::encoding::{decode, without_comments_and_fences};
 
 /// The most bytes that a stored file may have.
 pub(super) const LARGEST_FILE: usize = 1 << 20;
@@ -74,7 +74,7 @@ pub(super) trait StoredFile: Default + DeserializeOwned + Serialize {
             content.len() <= LARGEST_FILE,
             "{name} is over 1 MiB, which is too large for {noun}"
         );
-        let text = without_noise(decode(content));
+        let text = without_comments_and_fences(decode(content));
         if text.trim().is_empty() {
             return Ok(Self::default());
         }

@@ -117,7 +117,7 @@ impl Record {
         let new_steps = main_line().filter_map(|node| tree.step(node));
         let is_same_main_line = new_steps.eq(self.game.history().iter().copied());
         if !is_same_main_line {
-            tree.wind(&mut self.game, main_line().last().unwrap_or(MoveTree::ROOT));
+            tree.bring_game_to(&mut self.game, main_line().last().unwrap_or(MoveTree::ROOT));
             self.game = self.game.without_undone();
             (self.stated_result, self.conflicting_result) = (None, None);
             (self.flaw, self.foul) = (None, None);

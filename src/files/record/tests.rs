@@ -21,7 +21,7 @@ fn random_study(rules: &Rules, random: &mut Xoshiro256PlusPlus) -> Record {
     let (mut tree, mut nodes) = (record.tree(), vec![MoveTree::ROOT]);
     for _ in 0..random.random_range(1..12) {
         let mut node = *nodes.choose(random).unwrap();
-        tree.wind(&mut game, node);
+        tree.bring_game_to(&mut game, node);
         for _ in 0..random.random_range(1..6) {
             let Some(mover) = game.status().turn() else { break };
             let endings = [Command::Resign, Command::TimeOut, Command::AgreeDraw];

@@ -18,7 +18,7 @@ pub(crate) enum PuzzleAction {
 }
 
 /// What a line that is typed during a puzzle asks for.
-pub(crate) enum Typed {
+pub(crate) enum PuzzleInput {
     Action(PuzzleAction),
     /// Show the board again.
     Board,
@@ -30,7 +30,7 @@ pub(crate) enum Typed {
     Nothing,
 }
 
-impl Typed {
+impl PuzzleInput {
     pub(crate) fn parse(line: &str, game: &Game) -> Result<Self, String> {
         // A game's `undo` and `resign` are taken for the nearest things that a puzzle has.
         Ok(match line.trim().to_lowercase().as_str() {

@@ -16,7 +16,7 @@ mod queue;
 mod tests;
 mod wording;
 
-pub(crate) use action::{PuzzleAction, Typed};
+pub(crate) use action::{PuzzleAction, PuzzleInput};
 pub(crate) use attempt::{Attempt, Stage};
 pub(crate) use mistakes::{MistakePuzzle, own_puzzles, review_saves};
 pub(crate) use plan::{GeneratorOptions, PuzzlePlan, PuzzleSource};

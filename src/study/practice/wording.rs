@@ -5,7 +5,7 @@ use jiff::civil::Date;
 use super::{Attempt, PuzzleOrigin};
 use crate::bot::Verdict;
 use crate::engine::{BoardKind, Move};
-use crate::study::coaching::move_names;
+use crate::study::analysis_words::move_names;
 use crate::study::puzzle::{Fault, Goal, Puzzle, Ruling};
 use crate::text::{Phrase, phrase, words};
 

@@ -97,7 +97,7 @@ impl Guide for PuzzleGuide<'_> {
         self.effort.spend(self.costs.list_moves)?;
         model.moves_within(turn, attacker, complete_for.into(), moves);
         if moves.is_empty() {
-            model.options(turn, Scope::Proof, moves);
+            model.list_moves(turn, Scope::Proof, moves);
         }
         let killer = self.killer(depth);
         let first = moves.iter().position(|&mv| Some(mv) == killer).unwrap_or(0);

@@ -115,7 +115,7 @@ impl Attack<'_> {
     /// Every legal move, the promising ones first.
     pub(super) fn ordered_moves(&mut self) -> Vec<Move> {
         let (mut promising, mut others) = (Vec::new(), Vec::new());
-        self.search.model.options(self.root, Scope::Root, &mut promising);
+        self.search.model.list_moves(self.root, Scope::Root, &mut promising);
         self.search.model.position().moves(&mut others);
         others.retain(|mv| !promising.contains(mv));
         [promising, others].concat()

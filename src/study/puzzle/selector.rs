@@ -160,7 +160,7 @@ impl<'a> Selector<'a> {
         let before = game.cut_to(game.history().len() - 1);
         let Some((mut model, turn)) = model_of(&before) else { return };
         let mut moves = Vec::new();
-        model.options(turn, Scope::Root, &mut moves);
+        model.list_moves(turn, Scope::Root, &mut moves);
         for mv in moves {
             let mut other = before.clone();
             if !self.is_done()

@@ -260,7 +260,7 @@ impl Brain {
         let turn_limit = turn.map(less_margin).or(self.budget.time()).or(Budget::default().time());
         // An ordinary move gets one share of the time that is left, and a critical move gets
         // several.
-        [1, Budget::CRITICAL].map(|shares| {
+        [1, Budget::CRITICAL_TIME_FACTOR].map(|shares| {
             let allowance =
                 left.map(|left| less_margin(left / MOVES_TO_PLAN_FOR * u64::from(shares)));
             [turn_limit, allowance, self.budget.time()]

@@ -5,7 +5,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
-use crate::bot::{STACK, StopSignal};
+use crate::bot::{SEARCH_STACK_BYTES, StopSignal};
 
 /// Called from a job's thread, to tell the job's owner that there is a result to collect.
 pub(crate) type Waker = Arc<dyn Fn() + Send + Sync>;
@@ -15,7 +15,10 @@ pub(super) type Task = Box<dyn FnOnce() + Send>;
 
 /// Runs `task` on a new thread, with a stack that is large enough for a bot's search.
 pub(super) fn run_on_a_thread(task: Task) {
-    thread::Builder::new().stack_size(STACK).spawn(task).expect("the system has a thread to spare");
+    thread::Builder::new()
+        .stack_size(SEARCH_STACK_BYTES)
+        .spawn(task)
+        .expect("the system has a thread to spare");
 }
 
 /// Work in progress. Dropping the job cancels the work and throws its results away, so an

@@ -23,13 +23,13 @@ pub(crate) struct BoardNotes<'a> {
     pub(crate) held: Option<Cell>,
     /// In a game with a choice of marks, the mark that is chosen. Only the moves that place it have
     /// their values shown.
-    pub(crate) letter: Option<Seat>,
+    pub(crate) chosen_mark: Option<Seat>,
 }
 
 impl BoardNotes<'_> {
     /// Limits the values to the piece or the mark that the player has picked.
     pub(crate) fn for_picker(self, picker: &MovePicker) -> Self {
-        Self { held: picker.held_piece(), letter: picker.letter, ..self }
+        Self { held: picker.held_piece(), chosen_mark: picker.chosen_mark, ..self }
     }
 
     pub(crate) fn draw(&self, canvas: &mut Canvas, geometry: &Geometry, game: &Game) {
@@ -108,7 +108,7 @@ impl BoardNotes<'_> {
 
     /// Whether the move is made with the piece, or places the mark, that the player has picked.
     fn matches_pick(&self, Candidate { mv, .. }: &Candidate) -> bool {
-        mv.origin() == self.held && (self.letter.is_none() || mv.mark() == self.letter)
+        mv.origin() == self.held && (self.chosen_mark.is_none() || mv.mark() == self.chosen_mark)
     }
 
     /// The best few moves, and no more than the list beside the board has.

@@ -16,25 +16,26 @@ pub(super) enum CellChoice {
     Refused(Phrase),
 }
 
-/// What choosing `cell` does. `held` is the cell of the piece in hand, and `letter` is the mark to
+/// What choosing `cell` does. `held` is the cell of the piece in hand, and `chosen_mark` is the mark to
 /// place in a game where the mover chooses one.
 pub(super) fn pick(
     game: &Game,
     held: Option<Cell>,
-    letter: Option<Seat>,
+    chosen_mark: Option<Seat>,
     cell: Cell,
 ) -> CellChoice {
     match game.rules().board_kind() {
         BoardKind::Cells if game.signs().contains(&(cell, Sign::Blocked)) => {
             CellChoice::Refused(phrase!("{} is blocked", cell))
         }
-        BoardKind::Cells => CellChoice::Move(match letter {
-            Some(letter) => Move::at(cell).with_mark(letter),
+        BoardKind::Cells => CellChoice::Move(match chosen_mark {
+            Some(chosen_mark) => Move::at(cell).with_mark(chosen_mark),
             None => Move::at(cell),
         }),
         BoardKind::Columns => {
-            let letter = letter.map(|letter| format!("={letter}")).unwrap_or_default();
-            match game.parse_move(&format!("{}{letter}", ColumnName(cell.column()))) {
+            let chosen_mark =
+                chosen_mark.map(|chosen_mark| format!("={chosen_mark}")).unwrap_or_default();
+            match game.parse_move(&format!("{}{chosen_mark}", ColumnName(cell.column()))) {
                 Ok(mv) => CellChoice::Move(mv),
                 Err(reason) => CellChoice::Refused(words::refusal(&reason)),
             }

@@ -43,7 +43,7 @@ pub(crate) enum Picked {
 pub(crate) struct MovePicker {
     pub(crate) cursor: Cell,
     /// The seat whose mark is to be placed, in a game where the mover chooses between X and O.
-    pub(crate) letter: Option<Seat>,
+    pub(crate) chosen_mark: Option<Seat>,
     mode: Mode,
     /// The cell of the last move, which a board too large for the window keeps in view until the
     /// next key. With `None`, the board keeps the cursor in view.
@@ -59,7 +59,7 @@ impl MovePicker {
     pub(crate) fn new(game: &Game) -> Self {
         Self {
             cursor: cells::cursor_in_playable_region(game, game.rules().size().centre()),
-            letter: game.rules().has_choice_of_mark().then_some(Seat::FIRST),
+            chosen_mark: game.rules().has_choice_of_mark().then_some(Seat::FIRST),
             mode: Mode::MovingCursor,
             scroll_to: game.last_move().map(Move::cell),
             scroll_corner: None,
@@ -70,7 +70,8 @@ impl MovePicker {
     /// Starts afresh for another game under the same rules. The chosen mark and the way that the
     /// board faces stay.
     pub(crate) fn restart(&mut self, game: &Game) {
-        *self = Self { letter: self.letter, is_flipped: self.is_flipped, ..Self::new(game) };
+        *self =
+            Self { chosen_mark: self.chosen_mark, is_flipped: self.is_flipped, ..Self::new(game) };
     }
 
     /// Catches up with a changed position: scrolls to the last move, puts back a piece in hand, and
@@ -92,7 +93,7 @@ impl MovePicker {
 
     /// Sets the cursor, the mark and the piece in hand so that Enter would make `mv`.
     pub(crate) fn aim_at(&mut self, mv: Move) {
-        (self.cursor, self.letter) = (mv.cell(), mv.mark());
+        (self.cursor, self.chosen_mark) = (mv.cell(), mv.mark());
         self.mode = mv.origin().map_or(Mode::MovingCursor, Mode::HoldingPiece);
     }
 
@@ -131,7 +132,8 @@ impl MovePicker {
 
     /// The legal move that Enter would make.
     pub(crate) fn move_under_cursor(&self, game: &Game) -> Option<Move> {
-        let CellChoice::Move(mv) = cells::pick(game, self.held_piece(), self.letter, self.cursor)
+        let CellChoice::Move(mv) =
+            cells::pick(game, self.held_piece(), self.chosen_mark, self.cursor)
         else {
             return None;
         };
@@ -168,8 +170,8 @@ impl MovePicker {
                 // Where the mover chooses the mark, `b2` becomes `b2=O` if O has been picked.
                 let text = field.text().trim();
                 let is_a_cell = game.rules().size().parse_cell(text).is_ok();
-                Picked::Text(match self.letter {
-                    Some(letter) if is_a_cell => format!("{text}={letter}"),
+                Picked::Text(match self.chosen_mark {
+                    Some(chosen_mark) if is_a_cell => format!("{text}={chosen_mark}"),
                     _ => text.into(),
                 })
             }
@@ -206,7 +208,7 @@ impl MovePicker {
             BoardKey::ChooseNumberedCell(digit) => {
                 chosen = cells::numbered_cell(rules, digit, self.cursor)
             }
-            BoardKey::PickMark(mark) => self.letter = Some(mark),
+            BoardKey::PickMark(mark) => self.chosen_mark = Some(mark),
             BoardKey::OpenPrompt => self.mode = Mode::TypingMove(TextField::for_moves("")),
             BoardKey::StartTyping(symbol) => {
                 self.mode = Mode::TypingMove(TextField::for_moves(&symbol.to_string()));
@@ -232,7 +234,7 @@ impl MovePicker {
     fn choose(&mut self, cell: Cell, game: &Game, may_move: bool) -> Picked {
         self.cursor = cell;
         let pick = match may_move {
-            true => cells::pick(game, self.held_piece(), self.letter, cell),
+            true => cells::pick(game, self.held_piece(), self.chosen_mark, cell),
             false => CellChoice::Move(Move::at(cell)),
         };
         match pick {

@@ -5,8 +5,8 @@ use ratatui::layout::{Position, Rect};
 use ratatui::text::{Line, Span};
 
 use crate::engine::{Game, Move};
+use crate::study::analysis_words;
 use crate::study::coach::{Analysis, Candidate};
-use crate::study::coaching;
 use crate::tui::Canvas;
 use crate::tui::board::{Look, outlook_label, outlook_style};
 
@@ -28,8 +28,8 @@ pub(crate) fn move_at(analysis: &Analysis, area: Rect, position: Position) -> Op
 pub(crate) fn draw(canvas: &mut Canvas, area: Rect, analysis: &Analysis, game: &Game) {
     let (styles, naming, best) = (canvas.styles, Look::of(game).naming(), shown(analysis, area));
     let names = |candidate: &Candidate| {
-        let line = coaching::line_of(candidate);
-        let labels = line.iter().zip(coaching::labels(game, &line));
+        let line = analysis_words::line_of(candidate);
+        let labels = line.iter().zip(analysis_words::labels(game, &line));
         Vec::from_iter(labels.map(|(&mv, label)| naming.short_name(mv).unwrap_or(label)))
     };
     let lines: Vec<Vec<String>> = best.iter().map(names).collect();
@@ -57,7 +57,7 @@ pub(crate) fn draw(canvas: &mut Canvas, area: Rect, analysis: &Analysis, game: &
         canvas.line(row, Line::from(spans));
     }
     if let Some((words, row)) =
-        coaching::other_moves(analysis, best.len()).zip(area.rows().nth(best.len()))
+        analysis_words::other_moves(analysis, best.len()).zip(area.rows().nth(best.len()))
     {
         canvas.line(row, Line::styled(words, styles.muted));
     }

@@ -79,7 +79,7 @@ pub(crate) fn draw_moves(canvas: &mut Canvas, area: Rect, game: &Game) {
 /// with the round's number.
 fn rows_of_moves(game: &Game, columns: usize) -> Vec<(Option<usize>, Vec<usize>)> {
     let mut rows: Vec<(Option<usize>, Vec<usize>)> = Vec::new();
-    let (mut round, mut previous) = (game.rules().first_round() - 1, None::<Seat>);
+    let (mut round, mut previous) = (game.rules().first_move_number() - 1, None::<Seat>);
     for (index, seat) in game.history().iter().map(|step| step.seat()).enumerate() {
         // A round goes on while each seat is later in turn order than the one before, or while one
         // seat makes several moves in its turn.

@@ -147,7 +147,7 @@ impl Model for ChessModel {
         &mut self.0
     }
 
-    fn options(&mut self, _: Turn, scope: Scope, moves: &mut Vec<Move>) -> MoveChoice {
+    fn list_moves(&mut self, _: Turn, scope: Scope, moves: &mut Vec<Move>) -> MoveChoice {
         self.0.moves(moves);
         // A side that is in check must answer it, even in the quiescence search.
         let may_stand_pat = scope == Scope::Quiescence && !self.is_in_check();

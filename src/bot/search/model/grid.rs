@@ -146,7 +146,7 @@ impl Model for GridModel {
         &mut self.grid
     }
 
-    fn options(&mut self, turn: Turn, scope: Scope, moves: &mut Vec<Move>) -> MoveChoice {
+    fn list_moves(&mut self, turn: Turn, scope: Scope, moves: &mut Vec<Move>) -> MoveChoice {
         let (me, next) = (turn.seat, turn.next_seat());
         let has_threats = !self.misere && (self.sets.has_threat(me) || self.sets.has_threat(next));
         if scope == Scope::Quiescence && !has_threats {

@@ -20,7 +20,7 @@ pub(crate) trait Model {
 
     /// Fills the empty list `moves` with the moves that `scope` asks for, most promising first. The
     /// list stays empty only if the result is [`MoveChoice::Optional`].
-    fn options(&mut self, turn: Turn, scope: Scope, moves: &mut Vec<Move>) -> MoveChoice;
+    fn list_moves(&mut self, turn: Turn, scope: Scope, moves: &mut Vec<Move>) -> MoveChoice;
 
     /// Fills `moves`, best first, with enough moves to prove whether `attacker` wins within
     /// `plies`. If the model can't do that with fewer moves than it lists for [`Scope::Proof`], it

@@ -71,7 +71,7 @@ impl Model for UltimateModel {
         &mut self.0
     }
 
-    fn options(&mut self, turn: Turn, scope: Scope, moves: &mut Vec<Move>) -> MoveChoice {
+    fn list_moves(&mut self, turn: Turn, scope: Scope, moves: &mut Vec<Move>) -> MoveChoice {
         self.0.moves(moves);
         if scope == Scope::Quiescence {
             moves.retain(|mv| self.takes_board(turn.seat, Spot::of(mv.cell())));

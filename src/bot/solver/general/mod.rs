@@ -134,7 +134,7 @@ impl Guide for SolverGuide {
         if !moves.is_empty() {
             return Ok(Listing { complete_for: plies, first: None });
         }
-        model.options(turn, Scope::Proof, moves);
+        model.list_moves(turn, Scope::Proof, moves);
         Ok(Listing { complete_for: FOREVER, first: None })
     }
 }

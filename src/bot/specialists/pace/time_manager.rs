@@ -44,7 +44,7 @@ impl<M: Copy + PartialEq> TimeManager<M> {
     /// Starts timing a move.
     pub(crate) fn start(budget: &Budget) -> Self {
         Self {
-            hard_limit: StopCheck::new(&budget.at_the_latest()),
+            hard_limit: StopCheck::new(&budget.hard_limit()),
             started: Instant::now(),
             usual_time: budget.usual_time(),
             previous: None,

@@ -38,7 +38,7 @@ struct UnsavedGame {
 impl UnsavedGames {
     /// Tries a last time to save each game, as the program quits. Returns a message for each game
     /// that is lost.
-    pub(crate) fn save_at_last(&self) -> Vec<String> {
+    pub(crate) fn retry_saving(&self) -> Vec<String> {
         let save = |UnsavedGame { archive, record, file }| {
             let error = archive.save(&record, file.as_ref()).err()?;
             let (title, plies) = (words::short_title(record.game.rules()), record.game.plies());

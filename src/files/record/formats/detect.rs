@@ -2,7 +2,7 @@
 //! this file also tells moves from prose.
 
 use super::{Format, sgf};
-use crate::rulebook::encoding::without_noise;
+use crate::rulebook::encoding::without_comments_and_fences;
 
 /// How many bytes at the start of a file are looked at.
 pub(super) const DETECTION_BYTES: usize = 1 << 16;
@@ -11,7 +11,8 @@ impl Format {
     /// The format of a file that begins with `start`. Returns `None` for anything else, which is
     /// then read as move lists.
     pub(super) fn of(start: &str) -> Option<Self> {
-        let text = without_noise(start[..start.floor_char_boundary(DETECTION_BYTES)].into());
+        let text =
+            without_comments_and_fences(start[..start.floor_char_boundary(DETECTION_BYTES)].into());
         if opens_json(&text) {
             return Some(Self::Json);
         }

@@ -17,7 +17,7 @@ use anyhow::Result;
 
 use super::{Record, Records, RuleFlags};
 use crate::engine::Action;
-use crate::rulebook::encoding::without_noise;
+use crate::rulebook::encoding::without_comments_and_fences;
 use read::Extent;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -38,7 +38,7 @@ impl Format {
     }
 
     /// Warnings about what an export of `record` in this format leaves out.
-    pub(crate) fn loses(self, record: &Record) -> impl Iterator<Item = String> {
+    pub(crate) fn export_warnings(self, record: &Record) -> impl Iterator<Item = String> {
         let variations = match self {
             Self::Psq if record.variations.is_some() => {
                 Some("PSQ can't hold the variations; use --format sgf to keep them".into())
@@ -87,7 +87,7 @@ impl Format {
     fn read(self, text: String, flags: &RuleFlags, extent: Extent) -> Result<Records> {
         let as_only_game = |record: Record| Box::new([Ok(record)].into_iter()) as Records;
         match self {
-            Self::Json => json::read(&without_noise(text)).map(as_only_game),
+            Self::Json => json::read(&without_comments_and_fences(text)).map(as_only_game),
             Self::Psq => psq::read(&text, flags).map(as_only_game),
             Self::Sgf => Ok(Box::new(sgf::read(text, flags.clone())?)),
             #[cfg(feature = "chess")]

@@ -7,7 +7,7 @@ use ratatui::text::{Line, Text};
 
 use super::AnalysisScreen;
 use crate::study::coach::BEST_FEW;
-use crate::study::{Quiz, move_list, reviewing};
+use crate::study::{Quiz, move_list, review_words};
 use crate::text::{Phrase, phrase, words, wrap};
 use crate::tui::Canvas;
 use crate::tui::board::{BoardNotes, BoardWidget, Look};
@@ -89,7 +89,7 @@ impl AnalysisScreen {
         let layout = &areas.game;
         draw_title(canvas, layout.title, game.rules());
         // In some games the mover chooses whether to place an X or an O.
-        let chosen_mark = match self.picker.letter {
+        let chosen_mark = match self.picker.chosen_mark {
             Some(letter) if self.is_exploring => format!("places an {letter}"),
             _ => String::new(),
         };
@@ -103,7 +103,7 @@ impl AnalysisScreen {
         let has_cursor = self.is_exploring && !game.status().is_over();
         BoardWidget {
             cursor: has_cursor.then_some(self.picker.cursor),
-            mover: self.picker.letter.or(game.status().turn()).filter(|_| has_cursor),
+            mover: self.picker.chosen_mark.or(game.status().turn()).filter(|_| has_cursor),
             held: self.picker.held_piece(),
             has_labels: true,
             has_numbers: self.has_numbers,
@@ -178,10 +178,10 @@ impl AnalysisScreen {
         match self.mistake() {
             // During the quiz the mistake's reason is left out, since it may name the answer.
             Some(mistake) if self.is_in_quiz() => {
-                phrase!("{}.", reviewing::headline(mistake, game))
+                phrase!("{}.", review_words::headline(mistake, game))
             }
-            Some(mistake) => reviewing::mistake(mistake, game),
-            None if is_near_the_end && let Some(words) = reviewing::last_slip(review, game) => {
+            Some(mistake) => review_words::mistake(mistake, game),
+            None if is_near_the_end && let Some(words) = review_words::last_slip(review, game) => {
                 words
             }
             None if review.mistakes.is_empty()
@@ -189,7 +189,7 @@ impl AnalysisScreen {
             {
                 Phrase::default()
             }
-            None => reviewing::summary(review, game),
+            None => review_words::summary(review, game),
         }
     }
 
@@ -230,9 +230,9 @@ impl AnalysisScreen {
         match &quiz.rejected {
             _ if self.judging.is_some() => Notice::Report("Thinking…".into()),
             Some((mv, ruling)) => {
-                Notice::Problem(reviewing::ruling(ruling, &quiz.mistake, *mv, game))
+                Notice::Problem(review_words::ruling(ruling, &quiz.mistake, *mv, game))
             }
-            None => Notice::Advice(reviewing::task(&quiz.mistake, game).into()),
+            None => Notice::Advice(review_words::task(&quiz.mistake, game).into()),
         }
     }
 
@@ -253,7 +253,7 @@ impl AnalysisScreen {
         let first_parts = [
             self.file.as_ref().and_then(|file| file.progress()),
             Some(board.progress()),
-            judgement.map(|judgement| reviewing::judgement(judgement, game)),
+            judgement.map(|judgement| review_words::judgement(judgement, game)),
         ];
         let remark = board.record().remark().filter(|_| is_at_the_end);
         let last_part = remark.map(Phrase::from).or_else(|| board.last_step());

@@ -7,7 +7,7 @@ use crate::tui::widgets::KeyHint;
 
 pub(crate) fn key_hints(view: &TableView, state: &GameScreenState) -> Vec<KeyHint> {
     let is_over = view.game().status().is_over();
-    let is_choosing_a_mark = state.picker.letter.is_some() && view.own_turn().is_some();
+    let is_choosing_a_mark = state.picker.chosen_mark.is_some() && view.own_turn().is_some();
     let pause = ("p", if view.status.pause.is_some() { "go on" } else { "pause" });
     let next_game = match (view.snapshot.match_state().first_to, view.snapshot.series_winner()) {
         (None, _) => ("Enter", "rematch"),

@@ -167,7 +167,7 @@ impl Screen for GameScreen {
             self.update_coach(context);
             self.invitation.follow(&update.view);
             // A player who has waited long for their turn may be looking elsewhere.
-            if self.controller.has_turn_come_late(context.now) {
+            if self.controller.has_turn_come_after_long_wait(context.now) {
                 self.effect = Some(Effect::Bell);
             }
         }

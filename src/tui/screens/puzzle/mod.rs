@@ -11,7 +11,7 @@ use super::help::Help;
 use crate::engine::{Game, Move};
 use crate::files::record::Record;
 use crate::study::practice::{
-    Attempt, PuzzleAction, PuzzleController, PuzzlePlan, PuzzleState, Stage, Typed,
+    Attempt, PuzzleAction, PuzzleController, PuzzleInput, PuzzlePlan, PuzzleState, Stage,
 };
 use crate::study::{AnalysisController, Seek};
 use crate::table::Programs;
@@ -151,12 +151,14 @@ impl PuzzleScreen {
         match (picked, self.controller.attempt()) {
             (Picked::Move(mv), _) => self.act(PuzzleAction::Play(mv)),
             (Picked::Refused(reason), _) => Err(reason),
-            (Picked::Text(text), Some(attempt)) => match Typed::parse(&text, &attempt.game)? {
-                Typed::Action(action) => self.act(action),
-                Typed::Nothing => Ok(Navigation::Stay),
-                Typed::Quit => Ok(Navigation::Quit),
-                _ => Err("type a move, or hint, solution, retry or next".into()),
-            },
+            (Picked::Text(text), Some(attempt)) => {
+                match PuzzleInput::parse(&text, &attempt.game)? {
+                    PuzzleInput::Action(action) => self.act(action),
+                    PuzzleInput::Nothing => Ok(Navigation::Stay),
+                    PuzzleInput::Quit => Ok(Navigation::Quit),
+                    _ => Err("type a move, or hint, solution, retry or next".into()),
+                }
+            }
             _ => Ok(Navigation::Stay),
         }
     }

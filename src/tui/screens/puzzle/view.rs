@@ -60,7 +60,7 @@ impl PuzzleScreen {
         let may_move = attempt.stage == Stage::Solving && !attempt.has_more_to_show();
         BoardWidget {
             cursor: may_move.then_some(self.picker.cursor),
-            mover: self.picker.letter.or(game.status().turn()).filter(|_| may_move),
+            mover: self.picker.chosen_mark.or(game.status().turn()).filter(|_| may_move),
             held: self.picker.held_piece(),
             motion: &self.motion,
             has_labels: true,
@@ -87,7 +87,7 @@ impl PuzzleScreen {
                 let mut line =
                     Line::from_iter([turn].into_iter().chain(shows_task.then_some(task)));
                 line.extend(
-                    self.picker.letter.map(|mark| Span::raw(format!(" · placing an {mark}"))),
+                    self.picker.chosen_mark.map(|mark| Span::raw(format!(" · placing an {mark}"))),
                 );
                 // If the line is too long, the task matters more than whose turn it is.
                 if shows_task && line.width() > area.width.into() {
@@ -211,7 +211,7 @@ impl PuzzleScreen {
         let hint = key_or_word(attempt, 't', ("t", "hint"), (":hint", "hint"));
         let solution = key_or_word(attempt, 'v', ("v", "solution"), (":solution", "solution"));
         let for_this_stage: &[KeyHint] = match attempt.stage {
-            Stage::Solving | Stage::Waiting if self.picker.letter.is_some() => {
+            Stage::Solving | Stage::Waiting if self.picker.chosen_mark.is_some() => {
                 &[("Enter", "play"), ("x o", "mark"), hint, solution]
             }
             Stage::Solving | Stage::Waiting => {

@@ -181,7 +181,7 @@ impl Model for VariantModel {
         }
     }
 
-    fn options(&mut self, turn: Turn, scope: Scope, moves: &mut Vec<Move>) -> MoveChoice {
+    fn list_moves(&mut self, turn: Turn, scope: Scope, moves: &mut Vec<Move>) -> MoveChoice {
         self.add_wins(turn, moves);
         // A seat that faces a threat normally needs only its blocks listed. A proof can't assume
         // that in two cases. Where marks vanish, a draw by repetition may save a seat that doesn't

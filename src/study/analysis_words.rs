@@ -1,5 +1,5 @@
 //! Puts the coach's analysis of one position into words: the threats, the best moves and their
-//! lines. The words for the review of a whole game are in [`reviewing`](super::reviewing).
+//! lines. The words for the review of a whole game are in [`review_words`](super::review_words).
 
 use super::coach::{Analysis, Candidate};
 use crate::bot::{Value, Verdict};

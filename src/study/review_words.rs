@@ -1,8 +1,8 @@
 //! Puts the coach's review of a whole game into words: who stood better, and each mistake. The
-//! words for the analysis of one position are in [`coaching`](super::coaching).
+//! words for the analysis of one position are in [`analysis_words`](super::analysis_words).
 
+use super::analysis_words;
 use super::coach::{Judgement, Mistake, Review, Ruling};
-use super::coaching;
 use crate::bot::Verdict;
 use crate::engine::{Action, Game, Move, Seat};
 use crate::text::{Phrase, phrase, words};
@@ -156,7 +156,8 @@ fn course_of_the_game(review: &Review, game: &Game) -> Vec<String> {
 
 /// A mistake with the better move, the reason, and the play that punishes it.
 fn mistake_in_full(mistake: &Mistake, game: &Game) -> String {
-    let line = coaching::labels(&game.cut_to(mistake.moves_before + 1), &mistake.line).join(" ");
+    let line =
+        analysis_words::labels(&game.cut_to(mistake.moves_before + 1), &mistake.line).join(" ");
     // The line is left out if it is empty, or if the reason already ends with it.
     let reason = mistake.reason.to_string();
     let line = if reason.ends_with(&line) { String::new() } else { format!(": {line}") };
