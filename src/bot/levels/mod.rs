@@ -71,9 +71,9 @@ impl Strategy for Random {
     }
 }
 
-/// The levels from `beginner` to `hard`. Such a bot always tries its best, so its mistakes are
-/// those of a person: it sees only a few moves ahead, can't tell close moves apart, and at times
-/// overlooks a threat.
+/// The levels from `beginner` to `hard`. Such a bot never picks a move that it knows to be bad. It
+/// errs as a person does: it sees only a few moves ahead, can't tell close moves apart, and at
+/// times overlooks a threat.
 struct LimitedSearch {
     settings: SearchSettings,
     /// The share of its moves, from 0 to 1, on which it overlooks the others' threats.

@@ -36,11 +36,11 @@ impl Avx2 {
 /// Compiles an expression twice, with and without AVX2, and runs the copy that suits this
 /// processor.
 ///
-/// Write it like a closure: `with_best_instructions!(|vectors| ...)`, where `vectors` is the
+/// Write it like a closure: `with_best_simd!(|vectors| ...)`, where `vectors` is the
 /// matching implementation of [`Vectors`](super::vectors::Vectors). Every function that the
 /// expression calls should be `#[inline(always)]`, or it won't be compiled for AVX2.
 #[cfg(target_arch = "x86_64")]
-macro_rules! with_best_instructions {
+macro_rules! with_best_simd {
     (|$vectors:pat_param| $work:expr) => {
         if let Some(avx2) = $crate::bot::search::hardware::Avx2::detect() {
             let $vectors = avx2;
@@ -57,13 +57,13 @@ macro_rules! with_best_instructions {
 
 /// On processors other than x86-64, the expression is compiled once, with the portable vectors.
 #[cfg(not(target_arch = "x86_64"))]
-macro_rules! with_best_instructions {
+macro_rules! with_best_simd {
     (|$vectors:pat_param| $work:expr) => {{
         let $vectors = $crate::bot::search::vectors::Portable;
         $work
     }};
 }
-pub(crate) use with_best_instructions;
+pub(crate) use with_best_simd;
 
 /// Allocates `count` words that are all 0. The system supplies each page when it is first used, so
 /// a search never pauses to clear a large table.

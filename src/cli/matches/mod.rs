@@ -62,8 +62,8 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", conflicts_with = "openings", value_parser = value_parser!(u8).range(1..=40))]
     balanced: Option<u8>,
     /// Settle who takes which colour by this protocol. The two take turns to open
-    #[arg(long, value_name = "PROTOCOL", conflicts_with_all = ["moves", "openings", "balanced"])]
-    opening: Option<Opening>,
+    #[arg(long = "opening", value_name = "PROTOCOL", conflicts_with_all = ["moves", "openings", "balanced"])]
+    opening_protocol: Option<Opening>,
     /// One seat's own limits, such as 2:think=500,depth=4,threads=2 or, for an engine, 2:nodes=3000
     #[arg(long = "limit", value_name = "SEAT:LIMITS")]
     limits: Vec<Limit>,
@@ -106,7 +106,7 @@ impl Args {
         progress.set_message(tally.progress_text(self.sprt));
         let match_result = schedule::play(pairings, &openings, games, &stop, |opening, outcome| {
             // In swap2 the contestants make the opening themselves, so there is no list to run out.
-            let is_swap2 = self.opening.is_some();
+            let is_swap2 = self.opening_protocol.is_some();
             if self.sprt.is_some() && !is_swap2 && openings.run_out_after(tally.games()) {
                 progress.suspend(|| out.warn(OPENINGS_REPEAT));
             }
@@ -138,6 +138,7 @@ impl Args {
             _ => tally.report(names, &self, out)?,
         }
         match_result?;
+        // A failure was printed when it happened, so all that is left is to set the exit status.
         ensure!(!has_failed, Reported);
         Ok(())
     }
@@ -159,7 +160,7 @@ impl Args {
     /// Makes the two contestants for one job. Each job has bots, or copies of an engine, of its
     /// own.
     fn pairing(&self, job: u8, game: &Game, stop: &StopSignal) -> Result<Pairing> {
-        let swap2 = self.opening.map(|opening| opening.start(game)).transpose()?;
+        let swap2 = self.opening_protocol.map(|protocol| protocol.start(game)).transpose()?;
         let contestant = |side| self.contestant(side, job, game, stop);
         let contestants = [contestant(Side::First)?, contestant(Side::Second)?];
         if self.jobs > 1 && contestants.iter().any(|contestant| contestant.rung.is_some()) {

@@ -156,7 +156,7 @@ impl Tally {
             let [first, second] = self.timings.map(|timing| timing.games_lost_on_time);
             out.say(format!("Lost on time: {first} and {second}"))?;
         }
-        if args.opening.is_some() {
+        if args.opening_protocol.is_some() {
             out.say(format!("X won {}, and O {}", self.seat_wins[0], self.seat_wins[1]))?;
         }
         for (name, rung) in names.iter().zip(self.rungs) {

@@ -111,6 +111,7 @@ fn parse_as_written(chess: &Chess, text: &str) -> Attempt<Move> {
     // `B2b4` is SAN if a bishop on the second rank can go to b4, and UCI otherwise.
     match (parse_san(chess, text), parse_uci(text)) {
         (Some(Ok(mv)), _) if text.starts_with(char::is_uppercase) => Some(Ok(mv)),
+        // No file is called N, R, Q or K, so such a text is SAN even if it has the shape of UCI.
         (_, Some(result)) if !text.starts_with(['N', 'R', 'Q', 'K']) => Some(result),
         (san, _) => san,
     }

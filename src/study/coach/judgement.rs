@@ -31,7 +31,13 @@ impl Judgement {
         }
     }
 
-    /// Converts from the first seat's view to `seat`'s, or back.
+    /// Converts from `seat`'s view to the first seat's.
+    pub(super) fn for_first_seat(self, seat: Seat) -> Self {
+        // With two seats, changing the view is its own inverse.
+        self.seen_by(seat)
+    }
+
+    /// Converts from the first seat's view to `seat`'s.
     pub(crate) fn seen_by(self, seat: Seat) -> Self {
         match self {
             _ if seat == Seat::FIRST => self,

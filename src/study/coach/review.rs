@@ -67,6 +67,7 @@ impl Review {
     /// Forgets everything after the first `moves` moves.
     pub(crate) fn cut_to(&mut self, moves: usize) {
         self.judgements.truncate(moves + 1);
+        self.best_moves.truncate(moves + 1);
         self.last_slip = None;
         self.mistakes.retain(|mistake| mistake.moves_before < moves);
     }
@@ -135,7 +136,8 @@ impl Coach {
                 budget.left_since(started).at_most(slice / (1 + failures_in_a_row).min(8));
             match self.verdict(position, review, &for_position) {
                 Some((seat, verdict, best)) => {
-                    review.judgements[moves] = Some(Judgement::Proven(verdict).seen_by(seat));
+                    review.judgements[moves] =
+                        Some(Judgement::Proven(verdict).for_first_seat(seat));
                     (review.best_moves[moves], failures_in_a_row) = (best, 0);
                 }
                 None => {
@@ -165,7 +167,7 @@ impl Coach {
             {
                 Some((seat, Verdict::Win, position.undone().first()?.played()))
             }
-            // A budget that is spent from its first moment has no time, or has been stopped.
+            // The solver isn't started if no time is left, or the review has been stopped.
             Status::Turn(_) if budget.is_spent(Instant::now()) => None,
             Status::Turn(seat) => {
                 let proof = self.solver.solve(position, Aim::Verdict, budget)?;
@@ -221,7 +223,7 @@ fn estimate_all(review: &mut Review, position: &mut Game, budget: &Budget) {
             .or_else(|| at_depth(ESTIMATE_DEPTH / 2))
             .zip(position.status().turn());
         if let Some(((lead, _), seat)) = found {
-            review.judgements[moves] = Some(Judgement::Estimated(lead).seen_by(seat));
+            review.judgements[moves] = Some(Judgement::Estimated(lead).for_first_seat(seat));
         }
     }
 }

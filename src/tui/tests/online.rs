@@ -17,6 +17,7 @@ fn host_with(match_state: MatchState) -> (Driver, String) {
         .waits_for("Waiting for players")
         .press("#");
     let text = ada.text();
+    // The invitation's line is "On this machine only: tictactoe join 127.0.0.1:PORT/ROOM".
     let join_command = text.lines().find_map(|line| line.split_once("only: ")).unwrap().1;
     (ada, join_command.to_string())
 }
@@ -39,15 +40,18 @@ fn friends_move_take_back_decline_and_play_again() {
     let bo =
         bo.waits_for("Ada asks for a take-back, to before the centre").shows("y accept").press("d");
     let ada = ada.waits_for("The request was declined").press("xx").waits_for("O wins").press("n");
-    bo.waits_for("Ada asks for a rematch").press("y").waits_for("X to move  Bo (you)");
+    let bo = bo.waits_for("Ada asks for a rematch").press("y").waits_for("X to move  Bo (you)");
+    drop(bo);
     ada.waits_for("X  ○ Bo               1").shows("Bo is away");
 }
 
 #[test]
 fn a_watcher_sees_the_game_and_cannot_move() {
     let (ada, join_command) = host();
+    // After the address, ↑ goes to the row on taking a seat, and → changes it to watching.
     let watcher = Driver::menu().click("Join a friend").press(&format!("{join_command}↑→⏎"));
     let _watcher = watcher.waits_for("Waiting for players").press("5").shows("you are watching");
+    // `v` asks for the coach.
     ada.waits_for("1 watching").press("v").shows("the coach is off");
 }
 
@@ -124,6 +128,7 @@ fn a_series_can_be_rejoined_between_two_games() {
     let rejoin =
         |menu: Driver| menu.shows("› Rejoin the online game").press("⏎").waits_for("O wins");
     let bo = rejoin(rejoin(menu).restart());
+    // Rejoining twice has saved the finished game only once.
     assert_eq!(Archive::of(&Home::at(bo.folder.path())).list().0.len(), 1);
     let bo = bo.press("⏎");
     let ada =

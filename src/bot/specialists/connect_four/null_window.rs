@@ -13,7 +13,7 @@ use super::position::{Position, Score};
 use super::transposition::BoundsTable;
 use super::{claimeven, three_rows};
 use crate::bot::StopCheck;
-use crate::bot::search::hardware::with_best_instructions;
+use crate::bot::search::hardware::with_best_simd;
 
 /// After this many nodes a thread looks at the clock, and checks whether another thread has
 /// answered a node that it is searching.
@@ -172,7 +172,7 @@ impl<'a, const STANDARD: bool> NullWindowSearch<'a, STANDARD> {
     /// Whether the node's mover reaches its target, from the table or by searching.
     #[inline(never)]
     fn reaches_target(&mut self, node: &SearchNode) -> Result<bool, Halt> {
-        with_best_instructions!(|_| self.look_up_or_expand(node))
+        with_best_simd!(|_| self.look_up_or_expand(node))
     }
 
     #[inline(always)]

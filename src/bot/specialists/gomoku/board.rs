@@ -10,7 +10,7 @@ use super::pattern::PatternTable;
 use super::points::{Point, PointSet};
 use super::shape::{LineView, RADIUS, Shape, ShapeTable};
 use super::threats::{CellShapes, Threat, ThreatCells, ThreatTable};
-use crate::bot::search::hardware::with_best_instructions;
+use crate::bot::search::hardware::with_best_simd;
 use crate::bot::specialists::network::{Feature, MOVE_KINDS};
 use crate::engine::{Cell, FiveRule, Size, mix};
 
@@ -127,7 +127,7 @@ impl Board {
     /// Puts the mover's stone on a free cell, updates the cells in line with it, and passes the
     /// turn.
     pub(crate) fn place(&mut self, point: Point) {
-        with_best_instructions!(|_| self.put_stone(point));
+        with_best_simd!(|_| self.put_stone(point));
     }
 
     #[inline(always)]

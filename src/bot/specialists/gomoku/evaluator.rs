@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use super::board::{Board, FeatureGroup};
 use super::pattern::swapped_features;
 use super::points::Point;
-use crate::bot::search::hardware::with_best_instructions;
+use crate::bot::search::hardware::with_best_simd;
 use crate::bot::search::vectors::Vectors;
 use crate::bot::specialists::network::{
     MAX_ACTIVATION, MOVE_KINDS, Network, Perspectives, fraction_bits,
@@ -71,7 +71,7 @@ impl<'a> Evaluator<'a> {
     /// How well the mover stands. The network is trained only on positions in which the mover has
     /// no VCF (victory by continuous fours), and no four to block.
     pub(super) fn estimate(&mut self, board: &Board) -> Score {
-        with_best_instructions!(|vectors| self.estimate_with(vectors, board))
+        with_best_simd!(|vectors| self.estimate_with(vectors, board))
     }
 
     /// [`Self::estimate`], computed with the given SIMD instructions.
@@ -142,7 +142,7 @@ impl<'a> Evaluator<'a> {
     /// The policy for a cell with the features `group`, with side 0 to move and with side 1.
     #[inline(never)]
     fn policies(&self, group: FeatureGroup) -> [i16; 2] {
-        let policies = with_best_instructions!(|vectors| {
+        let policies = with_best_simd!(|vectors| {
             let activation = &self.network.activation(vectors, group);
             [
                 self.network.policy(vectors, activation, 0),

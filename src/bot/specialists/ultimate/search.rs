@@ -8,7 +8,7 @@
 use super::evaluator::{Accumulator, UltimateNetwork};
 use super::margins;
 use super::position::{Position, Square, completions};
-use crate::bot::search::hardware::with_best_instructions;
+use crate::bot::search::hardware::with_best_simd;
 use crate::bot::search::score::Bound;
 use crate::bot::specialists::pace::RootSearch;
 use crate::bot::specialists::shared_table::{SharedTable, TableEntry};
@@ -124,7 +124,7 @@ impl<'a> UltimateSearch<'a> {
         else {
             unreachable!()
         };
-        with_best_instructions!(|vectors| {
+        with_best_simd!(|vectors| {
             (*after, *accumulator) = (position, *old_accumulator);
             accumulator.update(vectors, self.network, square.board(), [before, after]);
             accumulator.estimate(vectors, self.network, after)
@@ -173,10 +173,12 @@ impl<'a> UltimateSearch<'a> {
             if tried > 0 && score > alpha && score < beta {
                 score = reply(beta, child_depth)?;
             }
-            if score > alpha || (is_forced(best) && score > best) {
+            // A score of alpha or less is only an upper bound, and says too little to prefer this
+            // move, unless all the moves before it lose by force.
+            let delays_a_forced_loss = is_forced(best) && score > best;
+            if score > alpha || delays_a_forced_loss {
                 best_square = square;
-                // At the root, a score of alpha or less is only an upper bound. It displaces the
-                // best move only if all the moves before it lose by force.
+                // The first move has no move before it, and only beats the first value of `best`.
                 if ply == 0 && (score > alpha || tried > 0) {
                     self.best = square;
                 }
@@ -274,6 +276,7 @@ impl RootSearch for UltimateSearch<'_> {
 /// How many plies less deep a move is searched at first, when `tried` others came before it. A PV
 /// node, which is one searched with more than a null window, is reduced by one ply less.
 fn late_move_reduction(depth: i32, tried: usize, is_pv_node: bool) -> i32 {
+    // This is 4·log₂(number), in whole numbers. The two margins are in 1024ths of a ply.
     let four_log2 = |number: u32| u64::from(number.max(1)).pow(4).ilog2() as i32;
     let lateness = four_log2(depth as u32) * four_log2(tried as u32 + 1) * margins::LMR_SCALE;
     let reduction = (lateness + margins::LMR_BASE) / 1024 - i32::from(is_pv_node);

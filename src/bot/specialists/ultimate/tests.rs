@@ -4,7 +4,7 @@ use rand::seq::IndexedRandom;
 
 use super::evaluator::Accumulator;
 use super::*;
-use crate::bot::search::hardware::with_best_instructions;
+use crate::bot::search::hardware::with_best_simd;
 use crate::bot::search::vectors::Portable;
 use crate::bot::specialists::short_score::{is_forced, plies_to};
 use crate::bot::specialists::testing::{Minimax, after, plies_to_end};
@@ -45,7 +45,7 @@ fn an_incremental_estimate_equals_a_portable_one_from_scratch() {
             (Position::START, Accumulator::of(&NETWORK, &Position::START));
         for game in random_game(seed).skip(1) {
             let (now, board) = (position(&game), Square::of(game.last_move().unwrap()).board());
-            let incremental = with_best_instructions!(|vectors| {
+            let incremental = with_best_simd!(|vectors| {
                 accumulator.update(vectors, &NETWORK, board, [&before, &now]);
                 accumulator.estimate(vectors, &NETWORK, &now)
             });

@@ -2,7 +2,7 @@
 //! whatever the size of its gradient.
 
 use super::model::{Loss, MAX_WEIGHT, Model, Sample, Weights};
-use crate::bot::search::hardware::with_best_instructions;
+use crate::bot::search::hardware::with_best_simd;
 
 /// Adam's β₁ and β₂. At each step, the running mean of the gradient keeps the share β₁ of its old
 /// value, and the running mean of the squared gradient keeps the share β₂.
@@ -33,7 +33,7 @@ impl<const WIDTH: usize, const HIDDEN: usize> Optimiser<WIDTH, HIDDEN> {
     /// Takes one step with the learning rate `rate`, and returns the batch's total loss as it was
     /// before the step.
     pub(super) fn step(&mut self, batch: &[Sample], rate: f32) -> Loss {
-        with_best_instructions!(|_| {
+        with_best_simd!(|_| {
             let (mut total, mut activations) = (Loss::default(), Vec::new());
             for sample in batch {
                 let loss = self.model.backpropagate(sample, &mut self.gradient, &mut activations);

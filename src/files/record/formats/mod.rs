@@ -50,8 +50,9 @@ impl Format {
 
     /// A warning about what this format leaves out of the main line, or of how the game ended.
     fn main_line_loss(self, record: &Record) -> Option<String> {
+        // A note on an illegal move, a renju foul, or a result that the moves don't bear out.
         let remark = record.remark_on_main_line();
-        // No format keeps the moves from an illegal one on.
+        // Every format drops an illegal move, and all the moves after it.
         if record.flaw.is_some() {
             return remark;
         }

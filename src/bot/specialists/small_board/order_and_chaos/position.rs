@@ -64,6 +64,11 @@ impl<'a> Position<'a> {
         self.board.each(self.live()).map(|goal| goal.cells & self.free)
     }
 
+    /// Whether some goal lacks only one cell.
+    pub(super) fn has_threat(&self) -> bool {
+        self.lacking[0] != 0
+    }
+
     /// For each letter, the free cells of its goals that lack exactly `count` cells.
     pub(super) fn cells_lacking(&self, count: usize) -> [Cells; 2] {
         let mut cells = [0; 2];

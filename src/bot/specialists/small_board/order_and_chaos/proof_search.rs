@@ -3,7 +3,8 @@
 //!
 //! A position's *proof numbers* estimate the work to prove that its mover wins, and the work to
 //! refute that. A *goal* of the maker's is a winning set filled with one letter, and a *threat*
-//! leaves a goal one cell short.
+//! leaves a goal one cell short. A move of the breaker's is *safe* if it neither meets a goal nor
+//! leaves one a cell short.
 
 use std::cmp::Reverse;
 
@@ -122,7 +123,7 @@ fn initial_numbers(position: &Position) -> ProofNumbers {
     } else {
         let work = if position.is_makers_turn {
             WORK_WITH_MAKER_TO_MOVE
-        } else if position.lacking[0] != 0 {
+        } else if position.has_threat() {
             WORK_AFTER_A_THREAT
         } else if wins_by_threats(&position.passed(), LEAF_THREATS) {
             WORK_AFTER_THREATENING_A_SEQUENCE
