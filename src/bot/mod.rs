@@ -28,4 +28,6 @@ pub(crate) use search::model::{Remark, remark_on};
 pub(crate) use search::threads::SEARCH_STACK_BYTES;
 pub use solver::Solver;
 pub(crate) use solver::Value;
-pub(crate) use tools::{make_book, make_cube_book, make_openings_book};
+pub(crate) use tools::{
+    make_connect_four_expert_book, make_connect_four_solver_book, make_qubic_book,
+};

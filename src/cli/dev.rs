@@ -9,7 +9,7 @@ use std::io;
 use anyhow::{Context, Result};
 use clap::Parser;
 
-use crate::bot::{make_book, make_cube_book, make_openings_book};
+use crate::bot::{make_connect_four_expert_book, make_connect_four_solver_book, make_qubic_book};
 use crate::engine::{Game, Rules};
 
 /// Tools for the developers of tictactoe. Each writes to standard output.
@@ -46,13 +46,17 @@ impl Tool {
 
     pub(super) fn run(self) -> Result<()> {
         match self {
-            Self::Book { moves, all_below } => {
-                Ok(make_book(&connect_four_after(moves)?, all_below, io::stdout())?)
-            }
-            Self::Openings { moves, all_below } => {
-                Ok(make_openings_book(&connect_four_after(moves)?, all_below, io::stdout())?)
-            }
-            Self::CubeBook => Ok(make_cube_book(io::stdout())?),
+            Self::Book { moves, all_below } => Ok(make_connect_four_expert_book(
+                &connect_four_after(moves)?,
+                all_below,
+                io::stdout(),
+            )?),
+            Self::Openings { moves, all_below } => Ok(make_connect_four_solver_book(
+                &connect_four_after(moves)?,
+                all_below,
+                io::stdout(),
+            )?),
+            Self::CubeBook => Ok(make_qubic_book(io::stdout())?),
         }
     }
 }

@@ -13,8 +13,8 @@ use crate::session::Swap2;
 /// The most plies for which the general search judges a position. After three stones on 3×3, that
 /// reaches the end of the game.
 const GENERAL_DEPTH: u32 = 6;
-/// An opening counts as balanced if its score is within a margin of 0. This is the margin for the
-/// first opening that is tried.
+/// An opening counts as balanced if its score is between `-margin` and `margin`. This is the margin
+/// for the first opening that is tried.
 const FIRST_MARGIN: Score = 50;
 /// The plies of the quick search that screens an opening, and of the one that then judges it.
 const SCREENING_DEPTH: u32 = 2;

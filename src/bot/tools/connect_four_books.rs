@@ -24,7 +24,11 @@ const POSITIONS_PER_LINE: usize = 50;
 /// Writes `expert`'s book from `start`, a game on 7×6: first for `expert` as the side to move, and
 /// then as the other side. Every position that `expert` can reach with fewer discs than `all_below`
 /// goes in, and later ones only if they are hard to prove.
-pub(crate) fn make_book(start: &Game, all_below: usize, mut out: impl Write) -> io::Result<()> {
+pub(crate) fn make_connect_four_expert_book(
+    start: &Game,
+    all_below: usize,
+    mut out: impl Write,
+) -> io::Result<()> {
     let (mut reused_solver, mut seen) = (Solver::new().without_book(), HashSet::new());
     for mut queue in [VecDeque::from([start.clone()]), after_each_move(start)] {
         while let Some(game) = queue.pop_front() {
@@ -51,7 +55,7 @@ pub(crate) fn make_book(start: &Game, all_below: usize, mut out: impl Write) -> 
 /// Writes the solver's book from `start`, for the positions with fewer discs than `all_below`. Only
 /// the positions with the most discs are searched. Every other position comes later in the list
 /// than those that its moves lead to, so its verdict follows from verdicts that are already known.
-pub(crate) fn make_openings_book(
+pub(crate) fn make_connect_four_solver_book(
     start: &Game,
     all_below: usize,
     mut out: impl Write,

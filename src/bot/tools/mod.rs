@@ -6,5 +6,5 @@ mod qubic_book;
 #[cfg(feature = "train")]
 pub(crate) mod training;
 
-pub(crate) use connect_four_books::{make_book, make_openings_book};
-pub(crate) use qubic_book::make_cube_book;
+pub(crate) use connect_four_books::{make_connect_four_expert_book, make_connect_four_solver_book};
+pub(crate) use qubic_book::make_qubic_book;

@@ -10,7 +10,7 @@ use crate::bot::specialists::small_board::occupancy::Occupancy;
 use crate::bot::{Budget, StopCheck};
 
 /// Writes one line for each position whose win is too hard to prove during a game.
-pub(crate) fn make_cube_book(mut out: impl Write) -> io::Result<()> {
+pub(crate) fn make_qubic_book(mut out: impl Write) -> io::Result<()> {
     let rules = book::rules();
     let finder = || WinFinder::new(&rules, book::MAKER_MEMORY).expect("the cube suits it");
     // The `reused` finder keeps its table between positions, so that it proves wins quickly. The

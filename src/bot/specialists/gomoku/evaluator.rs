@@ -5,7 +5,7 @@
 use std::sync::LazyLock;
 
 use super::board::{Board, FeatureGroup};
-use super::pattern::swapped_features;
+use super::pattern::side_swapped_features;
 use super::points::Point;
 use crate::bot::search::hardware::with_best_simd;
 use crate::bot::search::vectors::Vectors;
@@ -33,7 +33,7 @@ pub(super) fn network_for(rule: FiveRule) -> &'static GomokuNetwork {
     static RENJU: LazyLock<GomokuNetwork> =
         LazyLock::new(|| read(include_bytes!("../../../../assets/networks/renju.bin")));
     fn read(bytes: &[u8]) -> GomokuNetwork {
-        Network::read(bytes, &swapped_features()).expect("the weights fit the network")
+        Network::read(bytes, &side_swapped_features()).expect("the weights fit the network")
     }
     if rule == FiveRule::Renju { &RENJU } else { &FREESTYLE }
 }

@@ -64,7 +64,7 @@ fn feature([a, b]: [usize; 2]) -> Feature {
 }
 
 /// For each feature, the feature of the same line with the two sides' stones exchanged.
-pub(crate) fn swapped_features() -> Vec<Feature> {
+pub(crate) fn side_swapped_features() -> Vec<Feature> {
     // The low bit of every cell: 0b0101010101. Swapping each cell's two bits exchanges the sides.
     const LOW_BITS: HalfLine = HALVES / 3;
     let swap = |&half: &HalfLine| (half & LOW_BITS) << 1 | half >> 1 & LOW_BITS;
@@ -151,7 +151,7 @@ mod tests {
 
     #[test]
     fn swapping_the_sides_twice_gives_the_same_line() {
-        let swapped = swapped_features();
+        let swapped = side_swapped_features();
         assert_eq!(swapped.len(), 1_653);
         let twice = swapped.iter().map(|once| usize::from(swapped[usize::from(once.0)].0));
         assert!(twice.eq(0..swapped.len()));

@@ -42,24 +42,24 @@ pub(super) fn evaluate(position: &LiveSetPosition) -> Evaluation {
 /// The highest that the potential can be when the defender is next to move. A move of the
 /// attacker's doubles the weight of each set through its cell.
 fn potential_at_defenders_turn(position: &LiveSetPosition) -> u32 {
-    let total: u32 = position.needs(Side::Attacker).map(weight).sum();
+    let total: u32 = position.missing_cells(Side::Attacker).map(weight).sum();
     match position.mover() {
         Side::Attacker => total + weights(position).into_iter().max().unwrap_or(0),
         Side::Defender => total,
     }
 }
 
-/// The weight of a set that lacks the cells `need`.
-fn weight(need: Cells) -> u32 {
-    FULL_WEIGHT >> need.count_ones().min(FULL_WEIGHT.ilog2())
+/// The weight of a set that lacks the cells `missing`.
+fn weight(missing: Cells) -> u32 {
+    FULL_WEIGHT >> missing.count_ones().min(FULL_WEIGHT.ilog2())
 }
 
 /// For each cell, the total weight of the attacker's sets through it.
 pub(super) fn weights(position: &LiveSetPosition) -> [u32; Cells::BITS as usize] {
     let mut weights = [0; _];
-    for need in position.needs(Side::Attacker) {
-        let weight = weight(need);
-        each_cell(need).for_each(|cell| weights[cell] += weight);
+    for missing in position.missing_cells(Side::Attacker) {
+        let weight = weight(missing);
+        each_cell(missing).for_each(|cell| weights[cell] += weight);
     }
     weights
 }
@@ -78,14 +78,14 @@ impl Threats {
         let (mut threats, mut in_a_pair) = (Self::default(), 0);
         // `in_a_pair` collects the cells of the sets that lack two. No two live sets lack the same
         // cells, so a cell that is in two such sets is a fork.
-        for need in position.needs(side) {
+        for missing in position.missing_cells(side) {
             // `x & (x - 1)` is `x` without its lowest bit, so these test for one cell and for two.
-            let rest = need & (need - 1);
+            let rest = missing & (missing - 1);
             if rest == 0 {
-                threats.wins |= need;
+                threats.wins |= missing;
             } else if rest & (rest - 1) == 0 {
-                threats.forks |= in_a_pair & need;
-                in_a_pair |= need;
+                threats.forks |= in_a_pair & missing;
+                in_a_pair |= missing;
             }
         }
         threats

@@ -1,6 +1,6 @@
 //! A position that keeps only its *live* winning sets: the lines or shapes that a side can still
-//! fill. A set's *need* is the cells that it still lacks. The needs alone decide whether one side,
-//! the *attacker*, can force a win. The *defender* succeeds by drawing or by winning.
+//! fill. The cells that those sets still lack are all that decides whether one side, the
+//! *attacker*, can force a win. The *defender* succeeds by drawing or by winning.
 //!
 //! Every short cut here rests on one fact about these games: an extra mark never harms its owner.
 
@@ -75,7 +75,7 @@ impl<'a> LiveSetPosition<'a> {
     }
 
     /// For each of `side`'s live sets, the cells that it lacks.
-    pub(super) fn needs(&self, side: Side) -> impl Iterator<Item = Cells> {
+    pub(super) fn missing_cells(&self, side: Side) -> impl Iterator<Item = Cells> {
         each_set(self.live[side as usize]).map(|set| self.lacks(set))
     }
 
@@ -84,7 +84,7 @@ impl<'a> LiveSetPosition<'a> {
         self.layout.cells_of[set] & self.free
     }
 
-    /// Drops each of `side`'s sets whose need contains the whole need of another set, since it
+    /// Drops each of `side`'s sets that lacks every cell that another set lacks, since it
     /// can't be filled sooner than that other set. Only the `shrunk` sets, which have just gained a
     /// mark, are tried as the other set.
     fn drop_supersets(&mut self, side: Side, shrunk: Sets) {
@@ -125,23 +125,27 @@ impl<'a> LiveSetPosition<'a> {
         self.live[Side::Attacker as usize] = live;
     }
 
-    /// The cells on which `side` would fill a set. A need of just one cell has one bit set, and so
+    /// The cells on which `side` would fill a set. A lone missing cell is one bit, and so
     /// is a power of two.
     pub(super) fn wins(&self, side: Side) -> Cells {
-        self.needs(side).filter(|need| need.is_power_of_two()).fold(0, |wins, need| wins | need)
+        self.missing_cells(side)
+            .filter(|missing| missing.is_power_of_two())
+            .fold(0, |wins, missing| wins | missing)
     }
 
-    /// A hash that is equal for positions with the same mover and the same needs, however the other
+    /// A hash that is equal for positions with the same mover and missing cells, however the other
     /// cells are filled.
     pub(super) fn key(&self) -> u64 {
         self.key_under(|cells| cells)
     }
 
-    /// The key after each need has been mapped by `image`. The hashes of the needs are summed, so
+    /// The key after `image` has mapped each set's missing cells. The sets' hashes are summed, so
     /// that their order doesn't matter.
     fn key_under(&self, image: impl Fn(Cells) -> Cells) -> u64 {
-        let sum =
-            |side| self.needs(side).fold(0, |sum: u64, need| sum.wrapping_add(mix(image(need))));
+        let sum = |side| {
+            self.missing_cells(side)
+                .fold(0, |sum: u64, missing| sum.wrapping_add(mix(image(missing))))
+        };
         sum(Side::Attacker) ^ mix(sum(Side::Defender) ^ self.mover as u64)
     }
 
@@ -155,8 +159,9 @@ impl<'a> LiveSetPosition<'a> {
         if let Some(cell) = self.costless_threat() {
             return 1 << cell;
         }
-        let needs = self.needs(Side::Attacker).chain(self.needs(Side::Defender));
-        let useful = needs.fold(0, |useful, need| useful | need);
+        let missing_cells =
+            self.missing_cells(Side::Attacker).chain(self.missing_cells(Side::Defender));
+        let useful = missing_cells.fold(0, |useful, missing| useful | missing);
         let symmetries = self.layout.symmetries.iter();
         let symmetries: Vec<_> =
             symmetries.filter(|map| self.is_symmetric_under(map, useful)).collect();
@@ -174,10 +179,12 @@ impl<'a> LiveSetPosition<'a> {
             return None;
         }
         let is_in_one_set = |&cell: &usize| self.sets_at(cell).is_power_of_two();
-        self.needs(Side::Attacker).filter(|need| need.count_ones() == 2).find_map(|need| {
-            let block = each_cell(need).find(is_in_one_set)?;
-            each_cell(need).find(|&cell| cell != block)
-        })
+        self.missing_cells(Side::Attacker).filter(|missing| missing.count_ones() == 2).find_map(
+            |missing| {
+                let block = each_cell(missing).find(is_in_one_set)?;
+                each_cell(missing).find(|&cell| cell != block)
+            },
+        )
     }
 
     /// The sets through `cell` that are live for either side.

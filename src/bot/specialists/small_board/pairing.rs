@@ -10,20 +10,20 @@ use super::layout::{Cells, Sets, each_cell, each_set};
 
 /// Whether a pairing is found, given the cells that each set lacks. Some pairings are missed, which
 /// only means that the position has to be searched.
-pub(super) fn has_pairing(needs: impl Iterator<Item = Cells>) -> bool {
-    Matching::new(needs).failures().next().is_none()
+pub(super) fn has_pairing(missing_cells: impl Iterator<Item = Cells>) -> bool {
+    Matching::new(missing_cells).failures().next().is_none()
 }
 
 /// How many cells the matching is short of a pairing. This measures how far the defender is from
 /// having one.
-pub(super) fn pairing_shortfall(needs: impl Iterator<Item = Cells>) -> usize {
-    Matching::new(needs).failures().count()
+pub(super) fn pairing_shortfall(missing_cells: impl Iterator<Item = Cells>) -> usize {
+    Matching::new(missing_cells).failures().count()
 }
 
 /// Sets that are to share a pair.
 #[derive(Clone, Copy)]
 struct Group {
-    /// Bit `n` stands for `Matching::needs[n]`.
+    /// Bit `n` stands for `Matching::missing_cells[n]`.
     members: Sets,
     /// The cells that every member lacks, from which the pair must come.
     shared: Cells,
@@ -32,7 +32,7 @@ struct Group {
 /// An assignment of cells to groups, under construction.
 struct Matching {
     /// The cells that each set lacks.
-    needs: Vec<Cells>,
+    missing_cells: Vec<Cells>,
     groups: Vec<Group>,
     /// The cells that have been given to a group.
     taken: Cells,
@@ -41,21 +41,22 @@ struct Matching {
 }
 
 impl Matching {
-    fn new(needs: impl Iterator<Item = Cells>) -> Self {
+    fn new(missing_cells: impl Iterator<Item = Cells>) -> Self {
         let mut all = Vec::with_capacity(Sets::BITS as usize);
-        all.extend(needs);
+        all.extend(missing_cells);
         let mut groups = Vec::<Group>::with_capacity(all.len());
-        for (set, &need) in all.iter().enumerate() {
-            let shares_two = |group: &&mut Group| each_cell(group.shared & need).nth(1).is_some();
+        for (set, &missing) in all.iter().enumerate() {
+            let shares_two =
+                |group: &&mut Group| each_cell(group.shared & missing).nth(1).is_some();
             match groups.iter_mut().rev().find(shares_two) {
                 Some(group) => {
                     *group =
-                        Group { members: group.members | 1 << set, shared: group.shared & need }
+                        Group { members: group.members | 1 << set, shared: group.shared & missing }
                 }
-                None => groups.push(Group { members: 1 << set, shared: need }),
+                None => groups.push(Group { members: 1 << set, shared: missing }),
             }
         }
-        Self { needs: all, groups, taken: 0, owners: [0; _] }
+        Self { missing_cells: all, groups, taken: 0, owners: [0; _] }
     }
 
     /// An iterator that does the matching as it is advanced. It gives each group its two cells, and
@@ -106,7 +107,7 @@ impl Matching {
     fn split_a_group_in(&mut self, crowded: Cells) -> Option<()> {
         let group_of = |members| Group {
             members,
-            shared: each_set(members).fold(!0, |shared, set| shared & self.needs[set]),
+            shared: each_set(members).fold(!0, |shared, set| shared & self.missing_cells[set]),
         };
         // How many of its two cells a half could find outside `crowded`.
         let room = |part: Group| (part.shared & !crowded).count_ones().min(2);
@@ -138,19 +139,19 @@ mod tests {
         for _ in 0..3_000 {
             // Runs of five on a ring of 32 cells, by three different steps, with some cells gone.
             let free = rng.random::<Cells>() | rng.random::<Cells>() | rng.random::<Cells>();
-            let needs = Vec::from_iter((0..rng.random_range(8..24)).map(|_| {
+            let missing_cells = Vec::from_iter((0..rng.random_range(8..24)).map(|_| {
                 let (first, step) = (rng.random_range(0..32), [1, 5, 7][rng.random_range(0..3)]);
-                (0..5).fold(0, |need, at| need | 1 << ((first + at * step) % 32)) & free
+                (0..5).fold(0, |missing, at| missing | 1 << ((first + at * step) % 32)) & free
             }));
-            let mut matching = Matching::new(needs.iter().copied());
+            let mut matching = Matching::new(missing_cells.iter().copied());
             let groups_before = matching.groups.len();
             if matching.failures().next().is_none() {
-                for &need in &needs {
+                for &missing in &missing_cells {
                     let mut owners = Vec::from_iter(
-                        each_cell(need & matching.taken).map(|at| matching.owners[at]),
+                        each_cell(missing & matching.taken).map(|at| matching.owners[at]),
                     );
                     owners.sort_unstable();
-                    assert!(owners.windows(2).any(|pair| pair[0] == pair[1]), "{needs:?}");
+                    assert!(owners.windows(2).any(|pair| pair[0] == pair[1]), "{missing_cells:?}");
                 }
                 found += 1;
                 with_splits += usize::from(matching.groups.len() > groups_before);

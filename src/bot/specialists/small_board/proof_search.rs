@@ -18,9 +18,9 @@ use crate::bot::search::proof_numbers::{
 /// When the defender has no winning sets of its own, and so can only block, its moves are sorted by
 /// their [`weights`]. They are evaluated in that order, until this many are not known to lose.
 const BLOCKS_TO_EVALUATE: usize = 4;
-/// The proof numbers for the rest of those moves, which make the search try them last. It is safe
-/// not to evaluate them: if the attacker threatened to win at once, the defender would have only
-/// one move.
+/// The proof numbers for the blocks that aren't evaluated, which make the search try them last.
+/// This can't hide a win at once for the attacker: under such a threat the only move listed is
+/// the block, and that is evaluated.
 const LAST_RESORT: ProofNumbers = ProofNumbers { prove: 100_000_000, refute: 100 };
 
 /// Finds out whether the mover succeeds. Returns `None` if that takes more than about `nodes`
@@ -33,7 +33,8 @@ pub(super) fn settle(
     if let Some(cell) = each_cell(position.wins(position.mover())).next() {
         return Ok(Some(Resolution::Succeeds(Some(cell))));
     }
-    if position.needs(Side::Attacker).next().is_none() {
+    let attacker_has_no_live_set = position.missing_cells(Side::Attacker).next().is_none();
+    if attacker_has_no_live_set {
         let defends = position.mover() == Side::Defender;
         return Ok(Some(if defends { Resolution::Succeeds(None) } else { Resolution::Fails }));
     }
@@ -51,11 +52,12 @@ impl Question for LiveSetPosition<'_> {
 
     /// The attacker can't win if the defender has a pairing strategy.
     fn is_hopeless(&self) -> bool {
-        self.mover() == Side::Attacker && has_pairing(self.blocking_only().needs(Side::Attacker))
+        self.mover() == Side::Attacker
+            && has_pairing(self.blocking_only().missing_cells(Side::Attacker))
     }
 
-    /// How long the search stays with the easiest move after its proof number has passed that of
-    /// the runner-up. It switches sooner when the defender can only block.
+    /// How far the easiest move's proof number may exceed the runner-up's before the search
+    /// switches to the runner-up. It switches sooner when the defender can only block.
     fn leeway(&self, runner_up: u32) -> u32 {
         if self.is_blocking_only() { runner_up / 3 + 1 } else { runner_up }
     }
@@ -104,7 +106,7 @@ fn initial_numbers(position: &LiveSetPosition) -> ProofNumbers {
         Evaluation::WonBy(Side::Attacker) => ProofNumbers::PROVEN,
         Evaluation::WonBy(Side::Defender) => ProofNumbers::REFUTED,
         Evaluation::Open { potential } if attacks && position.is_blocking_only() => {
-            match pairing_shortfall(position.needs(Side::Attacker)) {
+            match pairing_shortfall(position.missing_cells(Side::Attacker)) {
                 0 => ProofNumbers::REFUTED,
                 // The further the defender is from a pairing strategy, the better for the attacker.
                 shortfall => {

@@ -20,8 +20,11 @@ pub(crate) const HIDDEN: usize = 16;
 pub(crate) type UltimateNetwork = Network<WIDTH, HIDDEN>;
 
 pub(super) static NETWORK: LazyLock<UltimateNetwork> = LazyLock::new(|| {
-    Network::read(include_bytes!("../../../../assets/networks/ultimate.bin"), &swapped_features())
-        .expect("the weights fit the network")
+    Network::read(
+        include_bytes!("../../../../assets/networks/ultimate.bin"),
+        &side_swapped_features(),
+    )
+    .expect("the weights fit the network")
 });
 
 /// The features of one side in one small board: 9 for its marks, 9 for the places on which it would
@@ -38,7 +41,7 @@ const FREE_CHOICE_BIT: usize = 9;
 const FEATURE_COUNT: usize = FIRST_WINNING_PLACE + 2 * 9;
 
 /// For each feature, the feature that states the same fact with the two sides exchanged.
-pub(crate) fn swapped_features() -> Vec<Feature> {
+pub(crate) fn side_swapped_features() -> Vec<Feature> {
     let swapped = |feature: usize| match (feature, feature % BOARD_BITS) {
         // One side's nine winning places are exchanged with the other's.
         (FIRST_WINNING_PLACE.., _) => {

@@ -8,7 +8,7 @@ use super::{CandidateMove, Sample, SelfPlayGame, TrainableGame, Turn};
 use crate::bot::specialists::gomoku::board::Board;
 use crate::bot::specialists::gomoku::evaluator::{Evaluator, GomokuNetwork, HIDDEN, WIDTH};
 use crate::bot::specialists::gomoku::moves::{IncomingThreat, MoveList};
-use crate::bot::specialists::gomoku::pattern::swapped_features;
+use crate::bot::specialists::gomoku::pattern::side_swapped_features;
 use crate::bot::specialists::gomoku::points::Point;
 use crate::bot::specialists::gomoku::root::Root;
 use crate::bot::specialists::gomoku::search::{GomokuSearch, MAX_VCF_PLIES, Replies};
@@ -59,8 +59,8 @@ impl Gomoku {
 impl TrainableGame<WIDTH, HIDDEN> for Gomoku {
     const ACCUMULATOR_SCALE: f32 = 0.125;
 
-    fn swapped_features(&self) -> Vec<Feature> {
-        swapped_features()
+    fn side_swapped_features(&self) -> Vec<Feature> {
+        side_swapped_features()
     }
 
     fn play(&self, network: &GomokuNetwork, nodes: u64, rng: &mut BotRng) -> SelfPlayGame {
@@ -173,5 +173,5 @@ fn sample(
         }
         _ => Vec::new(),
     };
-    Some(Sample { mover: board.mover(), features, group_length: 4, win_chance, candidates })
+    Some(Sample { mover: board.mover(), features, features_per_group: 4, win_chance, candidates })
 }

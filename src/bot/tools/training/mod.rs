@@ -36,7 +36,7 @@ trait TrainableGame<const WIDTH: usize, const HIDDEN: usize>: Sync {
     const ACCUMULATOR_SCALE: f32;
 
     /// For each feature, the feature that states the same fact with the two sides exchanged.
-    fn swapped_features(&self) -> Vec<Feature>;
+    fn side_swapped_features(&self) -> Vec<Feature>;
 
     /// Plays a game from a random opening, searching about `nodes` nodes for each move.
     fn play(&self, network: &Network<WIDTH, HIDDEN>, nodes: u64, rng: &mut BotRng) -> SelfPlayGame;
@@ -116,7 +116,7 @@ impl Args {
     ) -> Model<WIDTH, HIDDEN> {
         // The seed is inverted, so that the weights don't use the same random numbers as the run.
         Model::random(
-            trainable.swapped_features(),
+            trainable.side_swapped_features(),
             S::ACCUMULATOR_SCALE,
             &mut seeded_rng(Some(!self.seed)),
         )

@@ -18,10 +18,11 @@ const POLICY_LOSS_WEIGHT: f32 = 0.1;
 pub(super) struct Sample {
     /// The side to move: 0 for the first player, and 1 for the second.
     pub(super) mover: usize,
-    /// The features of all groups, one group after the other.
+    /// The features, one group after another. A group is the features whose weights the network
+    /// adds up together, such as the four lines through a cell in gomoku.
     pub(super) features: Vec<Feature>,
     /// The number of features in each group.
-    pub(super) group_length: usize,
+    pub(super) features_per_group: usize,
     /// The target for the value: the mover's chance of winning.
     pub(super) win_chance: f32,
     /// The target for the policy: the best move first, and then the others. It is empty if the
@@ -158,7 +159,7 @@ impl<const WIDTH: usize, const HIDDEN: usize> Model<WIDTH, HIDDEN> {
         // The layers above the accumulator use only the mover's weights.
         let mover_index = sample.mover % self.sides.len();
         let mover_weights = &self.sides[mover_index];
-        let groups = sample.features.chunks(sample.group_length);
+        let groups = sample.features.chunks(sample.features_per_group);
         let mut accumulator = [[0.0; WIDTH]; 2];
         activations.clear();
         // The forward pass: each group's activation, and their sum.

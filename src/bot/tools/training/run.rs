@@ -63,8 +63,9 @@ impl TrainingRun {
         let failure = || format!("can't write {}", path.display());
         fs::create_dir_all(&self.out).with_context(failure)?;
         for round in 1..=self.rounds {
-            let network = Network::read(&optimiser.model.to_bytes(), &trainable.swapped_features())
-                .expect("a model writes what a network reads");
+            let network =
+                Network::read(&optimiser.model.to_bytes(), &trainable.side_swapped_features())
+                    .expect("a model writes what a network reads");
             let new_games =
                 self.load_or_play_round(round, |rng| trainable.play(&network, self.nodes, rng))?;
             let count = new_games.len();

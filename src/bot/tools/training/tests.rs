@@ -28,7 +28,7 @@ fn the_weights_are_the_same_on_any_number_of_threads_and_from_games_that_were_ke
 fn a_model_learns_the_chances_and_the_moves_of_a_game() {
     let (trainable, rng) = (Gomoku(FiveRule::Freestyle), &mut seeded_rng(Some(1)));
     let model = Args::parse_from(["train", "gomoku"]).untrained(&trainable);
-    let network = Network::read(&model.to_bytes(), &trainable.swapped_features()).unwrap();
+    let network = Network::read(&model.to_bytes(), &trainable.side_swapped_features()).unwrap();
     let (nodes, learning_rate) = (100, 0.002);
     let played = trainable.play(&network, nodes, rng);
     let (samples, mut optimiser) =

@@ -7,7 +7,7 @@ use rand::seq::IteratorRandom;
 use super::{Sample, SelfPlayGame, TrainableGame, Turn};
 use crate::bot::specialists::network::{Feature, RootSearch, SharedTable, deepen, is_forced};
 use crate::bot::specialists::ultimate::evaluator::{
-    HIDDEN, UltimateNetwork, WIDTH, features, swapped_features,
+    HIDDEN, UltimateNetwork, WIDTH, features, side_swapped_features,
 };
 use crate::bot::specialists::ultimate::position::{Position, Square, Symmetry};
 use crate::bot::specialists::ultimate::search::UltimateSearch;
@@ -28,8 +28,8 @@ fn is_decided(position: &Position) -> bool {
 impl TrainableGame<WIDTH, HIDDEN> for Ultimate {
     const ACCUMULATOR_SCALE: f32 = 1.0;
 
-    fn swapped_features(&self) -> Vec<Feature> {
-        swapped_features()
+    fn side_swapped_features(&self) -> Vec<Feature> {
+        side_swapped_features()
     }
 
     fn play(&self, network: &UltimateNetwork, nodes: u64, rng: &mut BotRng) -> SelfPlayGame {
@@ -67,10 +67,11 @@ impl TrainableGame<WIDTH, HIDDEN> for Ultimate {
         let sample = |(turn, win_chance): (&Turn, f32)| {
             let (mover, features) = (position.mover, features(&position));
             position = after(position, &turn.played);
-            // All the features form one group, and ultimate's network has no policy to train.
+            // The network adds up the weights of each group of features by itself. In ultimate the
+            // whole board is one group. There are no candidates, since it has no policy to train.
             Sample {
                 mover,
-                group_length: features.len(),
+                features_per_group: features.len(),
                 features,
                 win_chance,
                 candidates: Vec::new(),

@@ -60,7 +60,7 @@ impl<'a> Position<'a> {
     }
 
     /// For each goal that may still be met, the cells that it lacks.
-    pub(super) fn needs(&self) -> impl Iterator<Item = Cells> {
+    pub(super) fn missing_cells(&self) -> impl Iterator<Item = Cells> {
         self.board.each(self.live()).map(|goal| goal.cells & self.free)
     }
 

@@ -70,7 +70,7 @@ impl Question for MakerBreakerNode<'_> {
         *maker_tries == MakerMoves::All
             && position.is_makers_turn
             && position.free.count_ones().is_multiple_of(2)
-            && has_pairing(position.needs())
+            && has_pairing(position.missing_cells())
     }
 
     fn branches(&self, search: &mut ProofNumberSearch) -> Result<Vec<Branch>, Interrupted> {
