@@ -34,6 +34,9 @@ pub(super) trait FromValue: Sized {
     /// or a boolean first, so that `1.50` arrives as `1.5`.
     const IS_VERBATIM: bool = false;
 
+    /// Whether the type is read from a list or a map too.
+    const IS_NESTED: bool = false;
+
     /// Reads a scalar of any type from its text. A null is given as the empty text. The error is a
     /// message for the user.
     fn from_text(text: &str) -> Result<Self, String>;
@@ -139,8 +142,16 @@ impl<T> Located<T> {
 
 impl<'de, T: FromValue> Deserialize<'de> for Located<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let Spanned { value: Lenient(value), referenced, .. } = Spanned::deserialize(deserializer)?;
-        Ok(Self { value, location: referenced })
+        if T::IS_NESTED || T::IS_VERBATIM {
+            let Spanned { value: Lenient(value), referenced, .. } =
+                Spanned::deserialize(deserializer)?;
+            return Ok(Self { value, location: referenced });
+        }
+        // Plain scalars are all read as text first. Otherwise the YAML reader would be compiled
+        // anew for each of their types, which adds seconds to the first build.
+        let text = Spanned::<Lenient<String>>::deserialize(deserializer)?;
+        let value = T::from_text(&text.value.0).map_err(Error::custom)?;
+        Ok(Self { value, location: text.referenced })
     }
 }
 
@@ -204,6 +215,8 @@ impl<T> FromIterator<T> for OneOrMany<T> {
 }
 
 impl<T: FromValue> FromValue for OneOrMany<T> {
+    const IS_NESTED: bool = true;
+
     fn from_text(text: &str) -> Result<Self, String> {
         Ok(Self::from_iter([T::from_text(text)?]))
     }
@@ -277,6 +290,8 @@ impl<T: KnownKeys> Mapping<T> {
 }
 
 impl<T: KnownKeys> FromValue for Mapping<T> {
+    const IS_NESTED: bool = true;
+
     fn from_text(_: &str) -> Result<Self, String> {
         Err(Self::expected_a_map())
     }

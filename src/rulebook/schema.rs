@@ -314,6 +314,8 @@ impl ShapeRows {
 }
 
 impl FromValue for ShapeRows {
+    const IS_NESTED: bool = true;
+
     fn from_text(text: &str) -> Result<Self, String> {
         Ok(Self(normalise(text).split(['\n', '/']).map(|row| row.trim().to_string()).collect()))
     }

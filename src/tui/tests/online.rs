@@ -17,7 +17,7 @@ fn host_with(match_state: MatchState) -> (Driver, String) {
         .waits_for("Waiting for players")
         .press("#");
     let text = ada.text();
-    // The invitation's line is "On this machine only: tictactoe join 127.0.0.1:PORT/ROOM".
+    // The invitation's line is "On this computer only: tictactoe join 127.0.0.1:PORT/ROOM".
     let join_command = text.lines().find_map(|line| line.split_once("only: ")).unwrap().1;
     (ada, join_command.to_string())
 }
