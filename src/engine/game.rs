@@ -172,12 +172,10 @@ impl Game {
             }
             Action::Resign => self.standing.after_leaving(step.seat, WinReason::Resignation),
             Action::TimeOut => {
-                // In chess, running out of time is only a draw if the rival has a bare king.
                 let rival = self.standing.playing.after(step.seat);
-                if self.position.get().can_win_on_time(rival) {
-                    self.standing.after_leaving(step.seat, WinReason::TimeOut)
-                } else {
-                    self.standing.drawn(DrawReason::TimeOutAgainstBareKing)
+                match self.position.get().draw_on_time(rival) {
+                    Some(reason) => self.standing.drawn(reason),
+                    None => self.standing.after_leaving(step.seat, WinReason::TimeOut),
                 }
             }
             Action::AgreeDraw => self.standing.drawn(DrawReason::Agreement),

@@ -5,7 +5,7 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use super::status::{Outcome, Standing};
-use super::{Cell, Mark, Move, Region, Rejected, Seat, Size, notation};
+use super::{Cell, DrawReason, Mark, Move, Region, Rejected, Seat, Size, notation};
 
 /// Something that a player must know about a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,9 +66,10 @@ pub(crate) trait Position {
         Standing::at_start(players)
     }
 
-    /// Whether `seat` wins if its last rival runs out of time.
-    fn can_win_on_time(&self, _seat: Seat) -> bool {
-        true
+    /// Why the game is drawn if the last rival of `survivor` runs out of time. `None` if `survivor`
+    /// then wins.
+    fn draw_on_time(&self, _survivor: Seat) -> Option<DrawReason> {
+        None
     }
 
     /// The parts of the board that are won on their own.

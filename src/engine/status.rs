@@ -90,6 +90,8 @@ pub enum DrawReason {
     Agreement,
     /// In chess, one side ran out of time, and the other has only its king.
     TimeOutAgainstBareKing,
+    /// In chess, one side ran out of time, and the other has pieces that could never give mate.
+    TimeOutAgainstInsufficientMaterial,
 }
 
 /// What a move did, as far as the board can tell.

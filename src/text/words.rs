@@ -87,6 +87,7 @@ fn draw_cause(game: &Game, reason: DrawReason) -> &'static str {
         DrawReason::BoardFull => ": no cell is left to play",
         DrawReason::Agreement => " by agreement",
         DrawReason::TimeOutAgainstBareKing => " on time: a bare king can't win",
+        DrawReason::TimeOutAgainstInsufficientMaterial => " on time: that material can't mate",
         DrawReason::Stalemate => " by stalemate",
         DrawReason::InsufficientMaterial => " by insufficient material",
         DrawReason::Repetition => " by repetition",

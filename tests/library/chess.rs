@@ -210,3 +210,34 @@ fn a_bare_king_does_not_win_on_time() {
     assert_eq!(status("timeout:1"), Status::Drawn(DrawReason::TimeOutAgainstBareKing));
     assert_eq!(status("timeout:2").winner(), Some(Seat::FIRST));
 }
+
+#[test]
+fn only_material_that_could_give_mate_wins_on_time() {
+    // Black's pieces on the sixth rank, White's on the third, and whether Black could give mate.
+    // The squares a6 and c6 are light, b6 and a3 are dark, and b3 is light.
+    for (black, white, can_mate) in [
+        ("n7", "Q7", false),
+        ("n7", "QQ6", false),
+        ("n7", "QP6", true),
+        ("n7", "R7", true),
+        ("n7", "B7", true),
+        ("n7", "N7", true),
+        ("nn6", "8", true),
+        ("nb6", "Q7", true),
+        ("b7", "RQ6", false),
+        ("b1b5", "RB6", false),
+        ("b7", "B7", true),
+        ("b7", "N7", true),
+        ("b7", "P7", true),
+        ("bb6", "8", true),
+        ("p7", "Q7", true),
+        ("r7", "8", true),
+    ] {
+        let fen = format!("7k/8/{black}/8/8/{white}/8/4K3 w - - 0 1");
+        let expected = match can_mate {
+            true => Status::Won { seat: Seat::SECOND, by: tictactoe::WinReason::TimeOut },
+            false => Status::Drawn(DrawReason::TimeOutAgainstInsufficientMaterial),
+        };
+        assert_eq!(from_fen(&fen, "timeout:1").status(), expected, "{fen}");
+    }
+}

@@ -105,7 +105,7 @@ impl Chess {
                 true => Outcome::Draws(DrawReason::QuietMoves),
                 false => Outcome::Continues,
             }
-        } else if nobody_can_mate(board) {
+        } else if !Color::ALL.into_iter().any(|side| has_mating_material(board, side)) {
             Outcome::Draws(DrawReason::InsufficientMaterial)
         } else if self.occurrences() >= self.repetitions.into() {
             Outcome::Draws(DrawReason::Repetition)
@@ -141,14 +141,27 @@ impl Chess {
     }
 }
 
-/// Whether the material is insufficient: besides the kings there is nothing, or one knight, or only
-/// bishops that all stand on squares of one colour.
-fn nobody_can_mate(board: &Board) -> bool {
-    let others = board.occupied() - board.pieces(cozy_chess::Piece::King);
-    let is_on_one_colour =
-        others.is_subset(BitBoard::DARK_SQUARES) || others.is_subset(BitBoard::LIGHT_SQUARES);
-    (others == board.pieces(cozy_chess::Piece::Bishop) && is_on_one_colour)
-        || (others == board.pieces(cozy_chess::Piece::Knight) && others.len() == 1)
+/// Whether `side` has the material to give mate, even if that takes the other side's help. Where
+/// the pieces stand is not considered, apart from the colour of the bishops' squares.
+fn has_mating_material(board: &Board, side: Color) -> bool {
+    use cozy_chess::Piece::{Bishop, King, Knight, Pawn, Queen};
+    let [own, theirs] = [side, !side].map(|side| board.colors(side) - board.pieces(King));
+    let (knights, bishops) = (board.pieces(Knight), board.pieces(Bishop));
+    if own.is_empty() {
+        false
+    } else if own.is_subset(knights) && own.len() == 1 {
+        // One knight mates only a king that its own piece hems in. A queen in that place could
+        // take the knight.
+        !theirs.is_subset(board.pieces(Queen))
+    } else if own.is_subset(bishops) {
+        // Bishops of one colour need the king's own piece on a square of the other colour. A rook
+        // or a queen in that place could block the check.
+        let has_both_colours = !bishops.is_subset(BitBoard::DARK_SQUARES)
+            && !bishops.is_subset(BitBoard::LIGHT_SQUARES);
+        has_both_colours || !theirs.is_disjoint(knights | board.pieces(Pawn))
+    } else {
+        true
+    }
 }
 
 fn seat(side: Color) -> Seat {
@@ -252,9 +265,16 @@ impl Position for Chess {
         Standing::at_start(players).after_move(last_mover, self.outcome())
     }
 
-    /// A bare king can't win on time.
-    fn can_win_on_time(&self, seat: Seat) -> bool {
-        self.board().colors(Color::index(seat.index())).len() > 1
+    /// A side that can't mate can't win on time.
+    fn draw_on_time(&self, survivor: Seat) -> Option<DrawReason> {
+        let side = Color::index(survivor.index());
+        if self.board().colors(side).len() == 1 {
+            Some(DrawReason::TimeOutAgainstBareKing)
+        } else if has_mating_material(self.board(), side) {
+            None
+        } else {
+            Some(DrawReason::TimeOutAgainstInsufficientMaterial)
+        }
     }
 
     fn endangered(&self) -> Option<Cell> {
