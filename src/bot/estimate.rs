@@ -31,6 +31,12 @@ fn lead_from_network_score(score: Score) -> Lead {
     lead_from_score(score * HALF_LEAD_SCORE / HALF_LEAD_NETWORK_SCORE)
 }
 
+/// The general search's score for `lead`. In chess, a pawn is worth 100.
+pub(crate) fn score_from_lead(lead: Lead) -> f32 {
+    let lead = lead.clamp(-NEARLY_WON, NEARLY_WON);
+    HALF_LEAD_SCORE as f32 * lead / (1.0 - lead.abs())
+}
+
 /// Converts a lead to the number that people see. In a game with a network, that is the chance of
 /// winning minus the chance of losing. In other games the lead is shown as it is.
 ///
@@ -42,7 +48,7 @@ pub(crate) fn calibrated(game: &Game, lead: Lead) -> Lead {
         return lead;
     }
     // This inverts `lead_from_network_score`.
-    let score = HALF_LEAD_NETWORK_SCORE as f32 * lead / (1.0 - lead.abs());
+    let score = score_from_lead(lead) * (HALF_LEAD_NETWORK_SCORE / HALF_LEAD_SCORE) as f32;
     let log_odds = score / specialists::ODDS as f32;
     // With a chance `p` of winning, this hyperbolic tangent equals `p - (1 - p)`.
     (log_odds / 2.0).tanh() * NEARLY_WON

@@ -13,7 +13,7 @@ use crate::bot::Budget;
 use crate::engine::Move;
 use crate::files::home::Home;
 use crate::files::record::Archive;
-use crate::study::coach::{Coach, Mistake};
+use crate::study::coach::{Coach, Mistake, Review};
 use crate::study::{analysis_words, review_words};
 
 /// The time for the review of a whole game. A game that can be proven throughout takes less.
@@ -46,7 +46,13 @@ impl Args {
             let text = review.as_ref().map_or(review_words::NO_REVIEW.into(), |review| {
                 review_words::in_full(review, game)
             });
-            let mistakes = review.iter().flat_map(|review| &review.mistakes).map(MistakeJson::from);
+            // Of a grid game that is proven throughout, programs get just the moves that worsen the
+            // result, as minimax would list them.
+            let is_exact =
+                game.rules().as_grid().is_some() && review.as_ref().is_some_and(Review::is_certain);
+            let mistakes = review.iter().flat_map(|review| &review.mistakes);
+            let mistakes =
+                mistakes.filter(|mistake| mistake.is_proven() || !is_exact).map(MistakeJson::from);
             Ok(Report { text, json: ReviewJson { mistakes: mistakes.collect() } })
         })
     }

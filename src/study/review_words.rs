@@ -10,6 +10,8 @@ use crate::text::{Phrase, phrase, words};
 pub(crate) const NO_REVIEW: &str = "Only a game for two can be reviewed.";
 /// An estimated lead (from −1 to 1) that is nearer to 0 than this is called even.
 const EVEN_LEAD: f32 = 0.3;
+/// An estimated lead that is further from 0 than this is called won.
+const WINNING_LEAD: f32 = 0.94;
 
 /// Who stands better: "a proven win for X", or "seems better for O". `judgement` is from the first
 /// seat's view.
@@ -20,16 +22,17 @@ pub(crate) fn judgement(judgement: Judgement, game: &Game) -> String {
         Judgement::Proven(Verdict::Draw) => "a proven draw".to_string(),
         Judgement::Proven(_) => format!("a proven win for {leader}"),
         Judgement::Estimated(_) if lead.abs() < EVEN_LEAD => "seems even".to_string(),
+        Judgement::Estimated(_) if lead.abs() > WINNING_LEAD => format!("seems won for {leader}"),
         Judgement::Estimated(_) => format!("seems better for {leader}"),
     }
 }
 
-/// The mark after a mistake in a move list, as in chess: "??" turns a win into a loss, "?" is any
-/// other proven mistake, and "?!" is not proven.
+/// The mark after a mistake in a move list, as in chess: "??" turns a win into a loss, "?" is proven
+/// to lose or to miss a win, and "?!" only seems bad.
 pub(crate) fn sign(mistake: &Mistake) -> &'static str {
     match (mistake.verdict_before, mistake.verdict_after) {
         (Some(Verdict::Win), Some(Verdict::Loss)) => "??",
-        (Some(_), Some(_)) => "?",
+        (Some(_), _) | (_, Some(Verdict::Loss)) => "?",
         _ => "?!",
     }
 }
@@ -42,7 +45,8 @@ pub(crate) fn headline(mistake: &Mistake, game: &Game) -> Phrase {
     let effect = match (verdict_before, verdict_after) {
         (Some(Verdict::Win), Some(Verdict::Loss)) => "turns a win into a loss",
         (_, Some(Verdict::Loss)) => "loses",
-        (Some(_), Some(_)) => "lets the win slip",
+        (Some(_), Some(Verdict::Draw)) => "lets the win slip",
+        (Some(_), _) => "misses a win",
         _ => "seems a mistake",
     };
     let (side, played) = (game.rules().side_name(seat), Phrase::of_move(played, &position));

@@ -28,6 +28,7 @@ mod puzzle_referee;
 mod puzzles;
 mod reading;
 mod rejoining;
+mod reviews;
 mod rules;
 mod saves;
 mod series;

@@ -29,8 +29,12 @@ pub(crate) fn balanced_opening(
     stop: &StopSignal,
 ) -> Option<Game> {
     let mut rng = seeded_rng(Some(seed));
+    // A network's search soon reaches its depth, so the seed alone decides. The general search may
+    // not, on a large board, and has a limit on its time.
+    let has_network = specialists::has_network(start.rules());
+    let budget = if has_network { Budget::unlimited() } else { Budget::default() };
     let imbalance = |game: &Game, depth| {
-        score_for_mover(game, &Budget::default().with_stop(stop.clone()).with_depth(depth)).abs()
+        score_for_mover(game, &budget.clone().with_stop(stop.clone()).with_depth(depth)).abs()
     };
     // The margin widens by about 3% with each try, until it admits even a position that is won.
     let mut margins =

@@ -14,15 +14,20 @@ use crate::engine::{Game, Move, Seat};
 use crate::text::Phrase;
 
 /// A move that is not proven bad counts as a mistake only if some other move would have given a
-/// lead that is higher by at least this much. In chess, that is about the worth of a piece.
+/// lead that is higher by at least this much.
 const MIN_LEAD_LOST: Lead = 0.45;
+/// In chess, to lose about a piece is enough, however far ahead or behind the seat is. A pawn is 100.
+const MIN_MATERIAL_LOST: f32 = 280.0;
 /// A move that lowers the chance of winning (from 0 to 1) by at least this much is a mistake, even
 /// if no tactic can be named that punishes it.
 const MIN_CHANCE_LOST: f32 = 0.5;
 /// Two moves count as equally good if their leads differ by no more than this.
 const NEGLIGIBLE_LEAD: Lead = 0.1;
-/// A seat whose lead is below this is as good as lost, so none of its moves counts as a mistake.
+/// A seat whose lead is below this is as good as lost, so no move is blamed for the loss.
 const HOPELESS_LEAD: Lead = -0.8;
+/// A seat whose chance of winning is below this is *nearly lost*. A move is then blamed for the loss
+/// only if it allows a tactic that can be named.
+const SLIM_CHANCE: f32 = 0.03;
 /// A mistake that rests on estimates is checked again, at the greatest of these depths that there
 /// is time for.
 const RECHECK_DEPTHS: RangeInclusive<u32> = 2..=6;
@@ -48,26 +53,36 @@ pub(super) struct SuspectedMistake {
 }
 
 impl SuspectedMistake {
-    /// Whether the seat stands so much worse after the move that it deserves a closer look.
-    pub(super) fn stands_worse(&self) -> bool {
+    /// Whether the move of `game` deserves a closer look: its seat stands much worse after it, or
+    /// could have won at once.
+    pub(super) fn deserves_a_look(&self, game: &Game) -> bool {
         match (self.judgement_before, self.judgement_after) {
-            (Proven(before), Proven(after)) => after < before,
+            (Proven(before), Proven(after)) if after < before => true,
+            (Proven(Verdict::Win), _) if self.missed_win_at_once(game).is_some() => true,
             (Estimated(lead_before), Proven(Verdict::Loss)) => lead_before > HOPELESS_LEAD,
-            (before @ (Proven(Verdict::Win) | Estimated(_)), Estimated(lead_after)) => {
-                before.lead() - lead_after >= MIN_LEAD_LOST
+            (before @ (Proven(Verdict::Win) | Estimated(_)), after) => {
+                is_clearly_less(game, after.lead(), before.lead())
             }
             _ => false,
         }
     }
 
+    /// A move that would have won at once, if the seat's turn ends without a win.
+    fn missed_win_at_once(&self, game: &Game) -> Option<Move> {
+        let before = game.cut_to(self.moves_before);
+        let (seat, after) = (before.status().turn(), reasons::with_move(&before, self.played));
+        if after.status().winner() == seat || after.status().turn() == seat {
+            return None;
+        }
+        reasons::winning_moves(&before).first().copied()
+    }
+
     /// The reason against a move that no short tactic punishes. There is one only in a game with a
     /// neural network, and only if the move cuts the chance of winning by [`MIN_CHANCE_LOST`].
-    fn reason_from_chance_lost(&self, game: &Game) -> Option<String> {
+    fn reason_from_chance_lost(&self, game: &Game) -> Option<Phrase> {
         let chance = |judgement: Judgement| estimate::chance_of_winning(game, judgement.lead());
         let (before, after) = (chance(self.judgement_before)?, chance(self.judgement_after)?);
-        let [from, to] = [before, after].map(|chance| 100.0 * chance);
-        (before - after >= MIN_CHANCE_LOST)
-            .then(|| format!("cuts the chance of winning from about {from:.0}% to {to:.0}%"))
+        (before - after >= MIN_CHANCE_LOST).then(|| reasons::chance_cut(before, after))
     }
 }
 
@@ -105,8 +120,9 @@ pub(crate) enum Ruling {
 }
 
 impl Mistake {
+    /// Whether the move is proven to make its seat's result worse.
     pub(crate) fn is_proven(&self) -> bool {
-        self.verdict_before.is_some() && self.verdict_after.is_some()
+        self.verdict_before.zip(self.verdict_after).is_some_and(|(before, after)| after < before)
     }
 
     /// Whether examining `suspect` again would only give this mistake again.
@@ -127,11 +143,16 @@ impl Coach {
     ) -> Option<Mistake> {
         let started = Instant::now();
         let SuspectedMistake { moves_before, played, .. } = suspect;
+        let win_at_once = suspect.missed_win_at_once(game);
         let game = &game.cut_to(moves_before);
         let verdict_before = suspect.judgement_before.verdict();
         let mut verdict_after = suspect.judgement_after.verdict();
         // `best_value` is what the best move is proven to lead to.
         let (better, best_value) = match (verdict_before, suspect.better) {
+            _ if let Some(best) = win_at_once => (
+                best,
+                Some(Value::new(Proof { verdict: Verdict::Win, plies: Some(1), best }, game)),
+            ),
             (Some(verdict), Some(best)) => {
                 let with_distance = self.solver.solve(game, Aim::Distance, &budget.share(0.3));
                 let proof = with_distance.unwrap_or(Proof { verdict, plies: None, best });
@@ -139,7 +160,7 @@ impl Coach {
             }
             _ => (self.clearly_better_move(game, played, verdict_after, &budget.share(0.7))?, None),
         };
-        if let (Some(win), None) = (best_value, verdict_after) {
+        if let (Some(win), None, None) = (best_value, verdict_after, win_at_once) {
             // The seat had a proven win, and afterwards only seems worse off. That is a mistake
             // only if a search as deep as the win shows that the move doesn't win as soon.
             let began = Instant::now();
@@ -164,11 +185,14 @@ impl Coach {
             (None, None) => {
                 let line = estimated_refutation(game, played, &left);
                 let reason = reasons::for_estimate(game, played, better, line.first().copied())
-                    .or_else(|| suspect.reason_from_chance_lost(game).map(Phrase::from))?;
+                    .or_else(|| suspect.reason_from_chance_lost(game))?;
                 (reason, line)
             }
         };
-        if better == played {
+        let was_lost_anyway = verdict_after == Some(Verdict::Loss)
+            && is_nearly_lost(game, suspect.judgement_before)
+            && !reasons::loses_to_a_tactic(game, played, &line);
+        if better == played || was_lost_anyway {
             return None;
         }
         Some(Mistake {
@@ -236,8 +260,10 @@ impl Coach {
         let ruling = self.judge(game, mv, to_keep, for_proof);
         // In a position that is not proven, it is enough to seem as good as the coach's own move.
         let seems_as_good = || {
-            at_greatest_depth(&half, |depth, left| lead_lost(game, mistake.better, mv, depth, left))
-                .is_some_and(|lost| lost <= NEGLIGIBLE_LEAD)
+            at_greatest_depth(&half, |depth, left| {
+                leads_after(game, [mistake.better, mv], depth, left)
+            })
+            .is_some_and(|[best, tried]| best - tried <= NEGLIGIBLE_LEAD)
         };
         if ruling == Ruling::Unproven && mistake.verdict_before.is_none() && seems_as_good() {
             return Ruling::Good;
@@ -254,22 +280,16 @@ impl Coach {
         verdict_after: Option<Verdict>,
         budget: &Budget,
     ) -> Option<Move> {
-        // From an unproven position, the only proven verdict that makes a move a suspect is a loss.
-        // So any move that doesn't seem hopeless is better than `played`.
-        if verdict_after.is_some() {
+        // Any move that doesn't seem hopeless is better than a proven loss.
+        if verdict_after == Some(Verdict::Loss) {
             let moves_to_list = 1;
             let analysis = self.analyse(game, moves_to_list, budget);
             let best = analysis.candidates.first()?;
             let has_hope = best.outlook.sort_key() > estimate::calibrated(game, HOPELESS_LEAD);
             return has_hope.then_some(best.mv);
         }
-        let compare_with_best = |depth, budget: &Budget| {
-            let began = Instant::now();
-            let (_, best) = estimate::of_position(game, depth, budget)?;
-            Some((best, lead_lost(game, best, played, depth, &budget.left_since(began))?))
-        };
-        let (best, lost) = at_greatest_depth(budget, compare_with_best)?;
-        (lost >= MIN_LEAD_LOST).then_some(best)
+        let (best, [best_lead, played_lead]) = compare_with_best(game, played, budget)?;
+        is_clearly_less(game, played_lead, best_lead).then_some(best)
     }
 
     /// Returns the reason against `played`, which is proven to lead to `verdict_after`, and its
@@ -300,14 +320,55 @@ fn at_greatest_depth<T>(budget: &Budget, ask: impl Fn(u32, &Budget) -> Option<T>
     RECHECK_DEPTHS.map_while(|depth| ask(depth, &budget.left_since(started))).last()
 }
 
-/// How much lower the mover's lead is after `other` than after `best`.
-fn lead_lost(game: &Game, best: Move, other: Move, depth: u32, budget: &Budget) -> Option<Lead> {
+/// The move that seems best, with the mover's leads after that move and after `played`.
+pub(super) fn compare_with_best(
+    game: &Game,
+    played: Move,
+    budget: &Budget,
+) -> Option<(Move, [Lead; 2])> {
+    at_greatest_depth(budget, |depth, budget| {
+        let began = Instant::now();
+        let (_, best) = estimate::of_position(game, depth, budget)?;
+        Some((best, leads_after(game, [best, played], depth, &budget.left_since(began))?))
+    })
+}
+
+/// The mover's lead after each of two moves.
+fn leads_after(game: &Game, moves: [Move; 2], depth: u32, budget: &Budget) -> Option<[Lead; 2]> {
     let started = Instant::now();
     let lead = |mv| estimate::of_move(game, mv, depth, &budget.left_since(started));
-    Some(lead(best)? - lead(other)?)
+    Some([lead(moves[0])?, lead(moves[1])?])
+}
+
+/// Whether `lead` is so far below `other` that a move which makes the difference is a mistake.
+fn is_clearly_less(game: &Game, lead: Lead, other: Lead) -> bool {
+    let score_lost = estimate::score_from_lead(other) - estimate::score_from_lead(lead);
+    other - lead >= MIN_LEAD_LOST || (reasons::is_chess(game) && score_lost >= MIN_MATERIAL_LOST)
+}
+
+/// Whether the seat that stands so has less than a [`SLIM_CHANCE`], in a game with a network.
+pub(super) fn is_nearly_lost(game: &Game, judgement: Judgement) -> bool {
+    estimate::chance_of_winning(game, judgement.lead()).is_some_and(|chance| chance < SLIM_CHANCE)
 }
 
 /// The play that a shallow search expects after `played`.
-fn estimated_refutation(game: &Game, played: Move, budget: &Budget) -> Vec<Move> {
+pub(super) fn estimated_refutation(game: &Game, played: Move, budget: &Budget) -> Vec<Move> {
     estimate::line(&reasons::with_move(game, played), ESTIMATED_REFUTATION_PLIES, budget)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::Rules;
+    use crate::study::review_words::sign;
+
+    #[test]
+    fn a_move_that_is_proven_to_lose_does_not_get_the_sign_of_one_that_only_seems_bad() {
+        // O ignores an open three.
+        let mut game = Game::new(Rules::preset("gomoku").unwrap());
+        game.play_list("h8 h9 i8 i9 j8 a1").unwrap();
+        let review = Coach::new().review(&game, &Budget::unlimited().with_depth(3)).unwrap();
+        let mistake = review.mistake_after(5).unwrap();
+        assert_eq!((mistake.verdict_before, sign(mistake)), (None, "?"));
+    }
 }

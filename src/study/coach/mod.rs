@@ -23,6 +23,7 @@ mod judgement;
 mod mistake;
 mod reasons;
 mod review;
+mod slide;
 
 pub(crate) use {
     analysis::{Analysis, BEST_FEW, Candidate, Outlook},

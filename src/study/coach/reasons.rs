@@ -23,8 +23,7 @@ pub(super) fn for_proof(
     (verdict_after, plies): (Verdict, Option<u32>),
     line: &[Move],
 ) -> Phrase {
-    let is_rival = |&seat: &Seat| Some(seat) != game.status().turn() && game.is_playing(seat);
-    let Some(rival) = game.rules().seats().find(is_rival) else { return "loses".into() };
+    let Some(rival) = rival_of_mover(game) else { return "loses".into() };
     let after = with_move(game, played);
     let win = best_value.filter(|value| value.verdict == Verdict::Win);
     let is_short = |win: Value| win.moves.is_some_and(|moves| moves <= SHORT_WIN_MOVES);
@@ -37,9 +36,26 @@ pub(super) fn for_proof(
             words
         }
         (Some(win), _) if is_short(win) || verdict_after != Verdict::Loss => missed_win(game, win),
+        (_, Verdict::Draw | Verdict::Win) if best_value.is_none() => "allows a draw".into(),
         (_, Verdict::Draw | Verdict::Win) => "lets the win go".into(),
         (_, Verdict::Loss) => forced_win_allowed(&after, rival, plies),
     }
+}
+
+fn rival_of_mover(game: &Game) -> Option<Seat> {
+    game.rules().seats().find(|&seat| Some(seat) != game.status().turn() && game.is_playing(seat))
+}
+
+/// Whether `played`, which `line` refutes, loses in a way that can be seen and named.
+pub(super) fn loses_to_a_tactic(game: &Game, played: Move, line: &[Move]) -> bool {
+    let tactic = |rival| losing_tactic(game, played, &with_move(game, played), rival, line);
+    rival_of_mover(game).and_then(tactic).is_some()
+}
+
+/// The reason against a move that lowers the chance of winning, which is from 0 to 1.
+pub(super) fn chance_cut(before: f32, after: f32) -> Phrase {
+    let [from, to] = [before, after].map(|chance| 100.0 * chance);
+    format!("cuts the chance of winning from about {from:.0}% to {to:.0}%").into()
 }
 
 /// Says how `played` loses, if that can be seen at once or after the first move of `line`. `game`
@@ -138,7 +154,7 @@ pub(super) fn with_move(game: &Game, mv: Move) -> Game {
     after
 }
 
-fn is_chess(game: &Game) -> bool {
+pub(super) fn is_chess(game: &Game) -> bool {
     game.rules().board_kind() == BoardKind::Pieces
 }
 
@@ -152,7 +168,7 @@ fn at_or_by(game: &Game, mv: Move) -> Phrase {
 }
 
 /// The moves by which the mover wins at once.
-fn winning_moves(game: &Game) -> Vec<Move> {
+pub(super) fn winning_moves(game: &Game) -> Vec<Move> {
     let (mover, steps, mut trial) = (game.status().turn(), game.history().len(), game.clone());
     let wins = |&mv: &Move| {
         let has_won = trial.play(mv).is_ok() && trial.status().winner() == mover;

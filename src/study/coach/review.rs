@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::judgement::Judgement;
 use super::mistake::SuspectedMistake;
-use super::{Coach, Mistake, reasons};
+use super::{Coach, Mistake, reasons, slide};
 use crate::bot::{Aim, Budget, Verdict, estimate};
 use crate::engine::{Game, Move, Seat, Status, Step};
 use crate::text::Phrase;
@@ -176,7 +176,7 @@ impl Coach {
         }
     }
 
-    /// Examines each move after which its seat stands worse. A mistake that was found earlier is
+    /// Examines each move that deserves a look. A mistake that was found earlier is
     /// kept as it is, unless more has been proven since.
     fn find_mistakes(&mut self, review: &mut Review, game: &Game, budget: &Budget) {
         let started = Instant::now();
@@ -190,8 +190,9 @@ impl Coach {
                 reply: review.best_moves[moves_before + 1],
             })
         };
-        let suspects = game.history().iter().enumerate().filter_map(suspect);
-        let mut suspects: Vec<_> = suspects.filter(SuspectedMistake::stands_worse).collect();
+        let moves: Vec<_> = game.history().iter().enumerate().filter_map(suspect).collect();
+        let mut suspects: Vec<_> =
+            moves.iter().copied().filter(|suspect| suspect.deserves_a_look(game)).collect();
         let mut mistakes = Vec::new();
         // The last moves go first. They are quickest to examine, and leave their time to the
         // others.
@@ -202,7 +203,8 @@ impl Coach {
             let share = budget.left_since(started).share(1.0 / (suspects.len() + 1) as f64);
             mistakes.extend(known.cloned().or_else(|| self.examine(game, suspect, &share)));
         }
-        mistakes.reverse();
+        mistakes.extend(slide::steps(game, &moves, &mistakes, &budget.left_since(started)));
+        mistakes.sort_by_key(|mistake| mistake.moves_before);
         review.mistakes = mistakes;
     }
 }
