@@ -139,7 +139,7 @@ fn pgn(input: &[u8]) {
     let (input, flags) = (Cursor::new(input.to_vec()), RuleFlags::default());
     let outline = |records: Option<Records>| {
         let records = records.into_iter().flatten().flatten().take(MOST_CHECKED);
-        Vec::from_iter(records.map(|record| (record.remark(), record.game)))
+        Vec::from_iter(records.map(|record| (record.flaw, record.game)))
     };
     let whole = record::read_any(input.clone(), &flags).ok();
     assert_eq!(outline(record::read_main_lines(input, &flags).ok()), outline(whole));

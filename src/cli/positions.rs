@@ -17,7 +17,7 @@ use crate::rulebook::TweakError;
 
 #[derive(clap::Args)]
 pub(super) struct PositionArgs {
-    /// Saved games, studies or their ids, PSQ, SGF, PGN, or files with a move list on each line; - is standard input
+    /// Saved games, studies or their ids, PSQ, SGF, PGN, or files with a move list or a FEN on each line; - is standard input
     #[arg(value_name = "FILE", conflicts_with = "moves")]
     pub(super) files: Vec<PathBuf>,
     /// Print one JSON object for each position

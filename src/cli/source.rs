@@ -16,7 +16,7 @@ use crate::text::words;
 
 #[derive(clap::Args)]
 pub(super) struct SourceArgs {
-    /// The id of a saved game or a study, or a file of JSON, PSQ, SGF, PGN or move lists; - is standard input [default: the latest]
+    /// The id of a saved game or a study, or a file of JSON, PSQ, SGF, PGN, FEN or move lists; - is standard input [default: the latest]
     #[arg(value_name = "ID|FILE")]
     name: Option<PathBuf>,
     /// Only the Nth game of a file that holds several

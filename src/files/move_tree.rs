@@ -74,6 +74,16 @@ impl MoveTree {
         node
     }
 
+    /// Adds a second node for the step of `node`, as the last child of its parent. A variation that
+    /// goes on where the main line ends hangs from such a node, so that the main line gets no
+    /// longer. Returns `None` for the root, which has no step.
+    pub(crate) fn add_repeat(&mut self, node: NodeId) -> Option<NodeId> {
+        let (repeat, arrival) = (NodeId(self.nodes.len()), self.arrival(node)?.clone());
+        self.nodes[arrival.parent.0].children.push(repeat);
+        self.nodes.push(PositionNode { arrival: Some(arrival), children: Vec::new() });
+        Some(repeat)
+    }
+
     fn arrival(&self, node: NodeId) -> Option<&Arrival> {
         self.nodes[node.0].arrival.as_ref()
     }

@@ -16,6 +16,7 @@ mod memory;
 #[path = "../minimax/mod.rs"]
 mod minimax;
 mod online;
+mod other_programs;
 mod page;
 #[cfg(feature = "chess")]
 mod pgn;

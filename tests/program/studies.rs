@@ -169,7 +169,8 @@ fn a_bad_move_costs_only_its_own_line() {
     let ran = export("", "(;GM[4](;B[hh](;W[hh])(;W[aa]))(;B[bb]))");
     ran.fails(0, "the record stops at move 2");
     assert_eq!(moves(&parsed(&ran.out)), "h8");
-    assert_eq!(parsed(&ran.out)["variations"], json!([{"after": 0, "moves": ["b14"]}]));
+    let kept = json!([{"after": 0, "moves": ["h8", "a15"]}, {"after": 0, "moves": ["b14"]}]);
+    assert_eq!(parsed(&ran.out)["variations"], kept);
 }
 
 #[cfg(feature = "chess")]

@@ -35,7 +35,7 @@ pub(crate) use formats::read::{Records, read_all, read_any, read_main_lines};
 
 use super::move_tree::MoveTree;
 use crate::engine::{Game, ListError, Move, Rules, Seat};
-use crate::session::{LONGEST_NAME, MatchState, Player, PlayerKind};
+use crate::session::{LONGEST_NAME, MatchState, Player, PlayerKind, TimeControl};
 #[cfg(feature = "chess")]
 use pgn_tags::Tags;
 use result::GameResult;
@@ -65,6 +65,11 @@ pub(crate) struct Record {
     /// The result that the file states, if the moves don't reach it. If they leave the game
     /// unfinished, `game` has been ended with this result.
     stated_result: Option<GameResult>,
+    /// The start of the file's words for the result, if they could not be understood.
+    unread_result: Option<String>,
+    /// The time control that another program's file states. It is kept for exports. Such a file
+    /// doesn't say how much time was left, so a game that is played on from it has no clock.
+    stated_clock: Option<TimeControl>,
     /// The forbidden move that lost a game of renju, and why it is forbidden.
     foul: Option<(Move, ListError)>,
     /// PGN gives a game's result twice: in the `Result` tag, and after the moves. If they differ,
@@ -72,9 +77,6 @@ pub(crate) struct Record {
     conflicting_result: Option<GameResult>,
     /// Why some of the file's variations were left out.
     lost_variation: Option<String>,
-    /// Whether `lost_variation` goes unmentioned until the game is exported. This is true for PGN,
-    /// whose variations are commentary, and often hold passes (null moves) that we can't play.
-    reports_loss_only_on_export: bool,
     /// The study file that the record was read from, or was last saved to.
     study_file: Option<SaveFile>,
     /// The tags that a PGN game was read with. They are kept so that an export can include them.
@@ -95,10 +97,11 @@ impl Record {
             line: None,
             is_list: false,
             stated_result: None,
+            unread_result: None,
+            stated_clock: None,
             foul: None,
             conflicting_result: None,
             lost_variation: None,
-            reports_loss_only_on_export: false,
             study_file: None,
             #[cfg(feature = "chess")]
             tags: Tags::default(),
@@ -120,7 +123,7 @@ impl Record {
             tree.bring_game_to(&mut self.game, main_line().last().unwrap_or(MoveTree::ROOT));
             self.game = self.game.without_undone();
             (self.stated_result, self.conflicting_result) = (None, None);
-            (self.flaw, self.foul) = (None, None);
+            (self.flaw, self.foul, self.unread_result) = (None, None, None);
             (self.match_state, self.was_rematch_started) = (MatchState::default(), false);
         }
         self.variations = Some(tree).filter(MoveTree::has_variations);
@@ -130,11 +133,22 @@ impl Record {
     /// tournament such a move can be played, and loses at once. The engine refuses it, so the first
     /// seat resigns in its place, and the refusal is not a flaw.
     fn end_on_foul(&mut self, mv: Move) {
-        let result = GameResult::Win(Seat::SECOND);
         let by_time_out = false;
-        result.end(&mut self.game, by_time_out);
-        self.stated_result = Some(result);
+        self.end_as_stated(GameResult::Win(Seat::SECOND), by_time_out);
         self.foul = self.flaw.take().map(|why| (mv, why));
+    }
+
+    /// Ends the game as its file says it ended, unless the moves have come to that result.
+    fn end_as_stated(&mut self, result: GameResult, by_time_out: bool) {
+        if Some(result) != GameResult::of(&self.game) {
+            self.stated_result = Some(result);
+            result.end(&mut self.game, by_time_out);
+        }
+    }
+
+    /// The time control that the game was played with.
+    fn time_control(&self) -> Option<TimeControl> {
+        self.match_state.control().or(self.stated_clock)
     }
 
     /// Says why a save could not be read whole. Returns `None` if it could.
@@ -175,8 +189,7 @@ impl Record {
 
     /// A note for the user on how the game differs from its file, such as a move that was illegal.
     pub(crate) fn remark(&self) -> Option<String> {
-        let lost = self.lost_variation.clone().filter(|_| !self.reports_loss_only_on_export);
-        let remarks = [self.remark_on_main_line(), lost];
+        let remarks = [self.remark_on_main_line(), self.lost_variation.clone()];
         remarks.into_iter().flatten().reduce(|first, second| format!("{first}; {second}"))
     }
 
@@ -187,7 +200,10 @@ impl Record {
         if let Some((_, ListError { ply, reason })) = &self.foul {
             return Some(format!("move {ply} lost the game, and counts as resigning: {reason}"));
         }
-        let reached = GameResult::of(&self.game)?;
+        let Some(reached) = GameResult::of(&self.game) else {
+            let unread = self.unread_result.as_ref()?;
+            return Some(format!("the result \"{unread}\" is not understood, and is left out"));
+        };
         let stated = self.stated_result.unwrap_or(reached);
         if stated != reached {
             return Some(format!(

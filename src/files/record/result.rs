@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::engine::{Command, Game, Seat, Status};
+use crate::engine::{Command, Game, Seat, Status, excerpt};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum GameResult {
@@ -11,13 +11,24 @@ pub(super) enum GameResult {
 }
 
 /// The ways in which files spell the first seat's points and the second seat's, for each result.
-const SCORES: [(&str, &str, GameResult); 5] = [
+const SCORES: [(&str, &str, GameResult); 6] = [
     ("1", "0", GameResult::Win(Seat::FIRST)),
     ("0", "1", GameResult::Win(Seat::SECOND)),
     ("1/2", "1/2", GameResult::Draw),
     ("½", "½", GameResult::Draw),
     ("0.5", "0.5", GameResult::Draw),
+    ("0,5", "0,5", GameResult::Draw),
 ];
+
+/// What files say, in lower case, in place of the result of a game that has none.
+const NO_RESULT: [&str; 8] =
+    ["*", "?", "-", "void", "unknown", "unfinished", "ongoing", "in progress"];
+
+/// What to quote in a remark on `text`, a file's result that could not be read. Returns `None` if
+/// the text only says that there is no result.
+pub(super) fn unread(text: &str) -> Option<String> {
+    (!NO_RESULT.contains(&text.to_lowercase().as_str())).then(|| excerpt(text))
+}
 
 impl GameResult {
     /// The game's result, or `None` while it goes on.
@@ -44,6 +55,12 @@ impl GameResult {
         let found = with_both_scores.or_else(|| Some((Self::Draw, text.strip_prefix("1/2")?)));
         // A further digit shows that the text is something else, such as `1-05`.
         found.filter(|(_, rest)| !rest.starts_with(|next: char| next.is_ascii_digit()))
+    }
+
+    /// The result with the two seats exchanged.
+    #[cfg(feature = "chess")]
+    pub(super) fn reversed(self) -> Self {
+        self.loser().map_or(Self::Draw, Self::Win)
     }
 
     pub(super) fn loser(self) -> Option<Seat> {

@@ -26,6 +26,8 @@ pub(super) struct VariationBuilder {
     /// The last node of the main line. Nothing may be added after it, since that would make the
     /// main line longer.
     main_end: NodeId,
+    /// A second node for the step of `main_end`, from which variations go on in its place.
+    repeated_end: Option<NodeId>,
     /// The number of steps in the tree.
     node_count: usize,
     /// The number of steps that have been played or tried.
@@ -46,7 +48,8 @@ impl VariationBuilder {
         let tree = MoveTree::of(&game);
         let path: Vec<NodeId> = tree.line_after(MoveTree::ROOT).collect();
         let main_end = path.last().copied().unwrap_or(MoveTree::ROOT);
-        Self { tree, game, path, main_end, node_count, tries: 0, is_full, first_loss: None }
+        let (repeated_end, first_loss) = (None, None);
+        Self { tree, game, path, main_end, repeated_end, node_count, tries: 0, is_full, first_loss }
     }
 
     /// The number of steps that lead to the current position.
@@ -101,9 +104,9 @@ impl VariationBuilder {
     }
 
     fn add_last_step(&mut self) -> Result<(), String> {
-        let parent = self.path.last().copied().unwrap_or(MoveTree::ROOT);
+        let mut parent = self.path.last().copied().unwrap_or(MoveTree::ROOT);
         if parent == self.main_end {
-            return Err("a variation that begins after the last move is left out".into());
+            parent = self.go_to_repeated_end()?;
         }
         let children_before = self.tree.children(parent).len();
         let node = self.tree.add(parent, &self.game);
@@ -119,6 +122,23 @@ impl VariationBuilder {
         }
         self.path.push(node);
         Ok(())
+    }
+
+    /// Moves from the main line's last node to its repeat, which is added if there is none yet.
+    fn go_to_repeated_end(&mut self) -> Result<NodeId, String> {
+        if self.repeated_end.is_none() {
+            // The repeat is of no use without room for a step after it.
+            self.is_full |= self.node_count + 2 > MOST_NODES;
+            if self.is_full {
+                return Err(too_many_moves());
+            }
+            self.repeated_end = self.tree.add_repeat(self.main_end);
+            self.node_count += 1;
+        }
+        let repeat = self.repeated_end.ok_or("a game with no moves can't hold a variation")?;
+        self.path.pop();
+        self.path.push(repeat);
+        Ok(repeat)
     }
 
     fn count_tries(&mut self, more: usize) {

@@ -11,6 +11,22 @@ pub(super) fn noon_on(day: &str) -> Option<Timestamp> {
     Some(day.at(12, 0, 0, 0).to_zoned_datetime(TimeZone::system()).ok()?.timestamp())
 }
 
+/// Noon on the day with which `text` begins, as other programs write days: `2026-12-25 16:30`,
+/// `2026.1.5`, `2026年12月25日`, `20261225` or `25.12.2026`. A day such as `01/02/2026` is not read,
+/// since its month may be either number.
+pub(super) fn noon_on_first_day(text: &str) -> Option<Timestamp> {
+    let numbers = text.split(|next: char| !next.is_ascii_digit()).filter(|run| !run.is_empty());
+    // PGN writes `?` for what isn't known, and SGF's `2026-03,04` is two months.
+    let is_partial = text.contains('?') || text.get(7..8) == Some(",");
+    let (year, month, day) = match Vec::from_iter(numbers.take(3))[..] {
+        [run, ..] if run.len() == 8 => (&run[..4], &run[4..6], &run[6..]),
+        [year, month, day] if year.len() == 4 && !is_partial => (year, month, day),
+        [day, month, year] if year.len() == 4 && text.contains('.') => (year, month, day),
+        _ => return None,
+    };
+    noon_on(&format!("{year}-{month:0>2}-{day:0>2}"))
+}
+
 /// The day of `time`, such as `2026-12-25`.
 pub(super) fn day_of(time: Timestamp) -> String {
     time.to_zoned_datetime(TimeZone::system()).date().to_string()

@@ -1,7 +1,7 @@
 //! Tells the formats apart by how a file begins. People often put a title above their games, so
 //! this file also tells moves from prose.
 
-use super::{Format, sgf};
+use super::{Format, fen, sgf};
 use crate::rulebook::encoding::without_comments_and_fences;
 
 /// How many bytes at the start of a file are looked at.
@@ -43,23 +43,40 @@ fn content_lines(text: &str) -> impl Iterator<Item = &str> {
 /// there is no such line.
 fn first_line_after_titles(text: &str) -> &str {
     let is_title = |line: &str| {
-        is_prose(line) && !opens_psq(line) && !line.starts_with('{') && !opens_moves(line)
+        let opens_record = opens_psq(line) || line.starts_with('{') || opens_moves(line);
+        is_prose(line) && !opens_record && fen::split_off(line).is_none()
     };
     content_lines(text).find(|line| !is_unquoted_tag(line) && !is_title(line)).unwrap_or("")
 }
 
-/// Whether `text` has a tag, begins with a move number, or is a single line that ends in a result.
+/// Whether `text` has a tag, begins with numbered moves, or is a single line that ends in a result.
+/// A chess position may stand before numbered moves.
 fn is_pgn(text: &str, first_line: &str) -> bool {
     // A tag may go on in the next line, so each check gets all the text from a line's start.
     let line_starts = text.match_indices('\n').map(|(at, _)| &text[at + 1..]);
     let starts_with_tag = |rest: &str| opens_tag(rest.trim_start_matches([' ', '\t']));
+    if line_starts.chain([text]).any(starts_with_tag) {
+        return true;
+    }
+    if fen::split_off(first_line).is_some() {
+        let from_position = text.find(first_line).map(|at| &text[at..]);
+        return from_position.and_then(fen::split_before_numbered_moves).is_some();
+    }
     let mut lines = content_lines(text);
     let is_one_line_with_result =
         lines.next().is_some_and(ends_in_result) && lines.next().is_none();
-    line_starts.chain([text]).any(starts_with_tag)
-        || first_line.starts_with("1.")
+    first_line.starts_with("1.")
+        || opens_with_bare_number(first_line)
         || (first_line.starts_with('{') && opens_with_pgn_comments(text))
         || is_one_line_with_result
+}
+
+/// Whether `line` begins like `1 e4 e5` or `1) e4 e5`, as books number their moves.
+fn opens_with_bare_number(line: &str) -> bool {
+    let mut words = line.split_whitespace();
+    matches!(words.next(), Some("1" | "1)"))
+        && words.next().is_some_and(names_a_cell)
+        && words.next().is_some_and(names_a_cell)
 }
 
 pub(super) fn is_blank_or_comment(line: &str) -> bool {

@@ -1,23 +1,27 @@
-//! The formats of game files: our own JSON, PSQ, SGF, PGN and bare move lists.
+//! The formats of game files: our own JSON, PSQ, SGF, PGN, and lists with a game on each line.
 //!
 //! `read` is the way in, and `detect` tells the formats apart. A new [`Format`] needs a module, a
 //! check in `detect`, and an arm in `Format::read` and `Format::write`.
 
 mod day;
 mod detect;
+mod fen;
 pub(super) mod json;
 mod lists;
+mod offsets;
 #[cfg(feature = "chess")]
 mod pgn;
 mod psq;
 pub(super) mod read;
 mod sgf;
+mod time_control;
 
 use anyhow::Result;
 
 use super::{Record, Records, RuleFlags};
 use crate::engine::Action;
 use crate::rulebook::encoding::without_comments_and_fences;
+use crate::session::Clocks;
 use read::Extent;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -59,6 +63,7 @@ impl Format {
         match self {
             // PGN keeps the result that the file stated. If it stated two, one of them is lost.
             Self::Pgn if record.conflicting_result.is_some() => remark,
+            Self::Pgn if record.unread_result.is_some() => remark,
             Self::Pgn => None,
             // PSQ and SGF keep the forbidden move that lost a game of renju.
             Self::Psq | Self::Sgf if record.foul.is_some() => None,
@@ -74,7 +79,7 @@ impl Format {
 
     pub(crate) fn write(self, record: &Record) -> Result<String> {
         match self {
-            Self::Json => Ok(json::write(record)),
+            Self::Json => Ok(json::write(&with_stated_clock(record))),
             Self::Psq => psq::write(record),
             Self::Sgf => Ok(sgf::write(record)),
             #[cfg(feature = "chess")]
@@ -97,4 +102,13 @@ impl Format {
             Self::Pgn => anyhow::bail!("this build has no chess, and so no PGN"),
         }
     }
+}
+
+/// `record` with full clocks for the time control that its file stated, since a save holds a time
+/// control only as clocks.
+fn with_stated_clock(record: &Record) -> Record {
+    let mut record = record.clone();
+    let full_clocks = record.stated_clock.map(|control| Clocks::new(control, record.players.len()));
+    record.match_state.clocks = record.match_state.clocks.or(full_clocks);
+    record
 }

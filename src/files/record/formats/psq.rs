@@ -20,6 +20,10 @@ pub(super) fn read(text: &str, flags: &RuleFlags) -> Result<Record> {
     let mut header_fields = header.unwrap_or_default().split(',').map(str::trim);
     let size = header_fields.next().unwrap_or_default();
     let size: Size = size.parse().context("the PSQ header is damaged")?;
+    ensure!(
+        header_fields.clone().count() <= 2 || lines.clone().next().is_some(),
+        "the PSQ moves are on the header's line; give each a line of its own"
+    );
 
     let last_move = lines.clone().enumerate().filter(|(_, line)| is_meant_as_a_move(line)).last();
     let plies = last_move.map_or(0, |(index, _)| index + 1);
@@ -87,20 +91,21 @@ fn rules(size: Size, group: &str, flags: &RuleFlags) -> Result<Rules> {
     Ok(Rules::five_in_a_row(size, rule)?)
 }
 
-/// Whether `line` is a move, or a damaged move such as `10,` or `10;3`, which must not be taken for
-/// a name.
+/// Whether `line` is a move, or a damaged move such as `10,`, `10;3` or `10 3`, which must not be
+/// taken for a name.
 fn is_meant_as_a_move(line: &str) -> bool {
-    line.contains([',', ';'])
-        && line.chars().all(|symbol| symbol.is_ascii_digit() || ",; -".contains(symbol))
+    let is_separator = |symbol: char| symbol.is_whitespace() || ",;".contains(symbol);
+    let is_in_number = |symbol: char| symbol.is_ascii_digit() || "-.".contains(symbol);
+    line.contains(is_separator)
+        && line.chars().all(|symbol| is_separator(symbol) || is_in_number(symbol))
 }
 
-/// The `x` and `y` of a line `x,y` or `x,y,milliseconds`.
+/// The `x` and `y` of a line `x,y` or `x,y,milliseconds`. The time isn't used, so it may be anything.
 fn point(line: &str) -> Option<(i64, i64)> {
-    let numbers = line.split(',').take(4).map(|number| number.trim().parse().ok());
-    match numbers.collect::<Option<Vec<_>>>()?[..] {
-        [x, y] | [x, y, _] => Some((x, y)),
-        _ => None,
-    }
+    let mut numbers = line.split(',').map(|number| number.trim().parse().ok());
+    let point = numbers.next()?.zip(numbers.next()?);
+    // Further fields show that lines have been joined.
+    point.filter(|_| numbers.count() <= 1)
 }
 
 fn read_move(line: &str, size: Size) -> Result<Move, Rejected> {

@@ -31,7 +31,7 @@ pub(crate) fn read_any(input: impl Read + 'static, flags: &RuleFlags) -> Result<
 }
 
 /// Does what [`read_any`] does, but saves time by skipping the variations of PGN games. The main
-/// lines and the remarks on them are unchanged.
+/// lines and the remarks on those are unchanged.
 pub(crate) fn read_main_lines(input: impl Read + 'static, flags: &RuleFlags) -> Result<Records> {
     read_stream(input, flags, Extent::MainLine)
 }
@@ -48,7 +48,7 @@ fn read_stream(input: impl Read + 'static, flags: &RuleFlags, extent: Extent) ->
     }
     let content = read_all(input)?;
     let text = match format {
-        Some(Format::Sgf) => sgf::decode_by_charset(&content).unwrap_or_else(|| decode(&content)),
+        Some(Format::Sgf) => sgf::decode(&content),
         _ => decode(&content),
     };
     // The file may be large, so its bytes are freed before its text is parsed.
@@ -72,7 +72,7 @@ pub(crate) fn read_with_format(content: &[u8]) -> Result<(Format, Records)> {
     let mut text = decode(content);
     let format = Format::of(&text).context("this is not a saved game")?;
     if format == Format::Sgf {
-        text = sgf::decode_by_charset(content).unwrap_or(text);
+        text = sgf::decode(content);
     }
     Ok((format, format.read(text, &RuleFlags::default(), Extent::Tree)?))
 }

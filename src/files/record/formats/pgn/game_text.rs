@@ -3,6 +3,7 @@
 use super::tokens::{Token, Tokens};
 use crate::engine::Seat;
 use crate::files::record::formats::detect::{ends_in_result, opens_moves, opens_tag};
+use crate::files::record::formats::fen;
 use crate::files::record::{GameResult, Tags};
 
 /// One game as it is written, not yet played.
@@ -25,11 +26,17 @@ impl<'a> GameText<'a> {
     /// or where another clearly begins.
     pub(super) fn split_off(text: &'a str) -> Option<(Self, &'a str)> {
         let mut tokens = start_of_game(Tokens::new(text))?;
-        let (start, mut game_text) = (tokens.rest, Self::default());
+        let mut game_text = Self::default();
+        if let Some((position, moves)) = fen::split_before_numbered_moves(tokens.rest) {
+            game_text.tags.push("FEN", position);
+            tokens = Tokens::new(moves);
+        }
+        let start = tokens.rest;
         let (mut move_count, mut open_variations) = (0_usize, 0_usize);
         let rest = loop {
             let before = tokens;
             match tokens.next() {
+                _ if move_count > 0 && opens_with_position(before) => break before.rest,
                 Some(Token::Tag { name, value })
                     if move_count == 0 && !game_text.is_second_event(name) =>
                 {
@@ -121,6 +128,7 @@ fn start_of_game(mut tokens: Tokens) -> Option<Tokens> {
     loop {
         let mut after = tokens;
         match after.next()? {
+            _ if opens_with_position(tokens) => return Some(tokens),
             Token::Comment(_) => tokens = after,
             Token::UnclosedComment => return Some(tokens),
             _ if opens_tag(tokens.rest) => return Some(tokens),
@@ -137,6 +145,12 @@ fn start_of_game(mut tokens: Tokens) -> Option<Tokens> {
             _ => tokens.skip_line(),
         }
     }
+}
+
+/// Whether a line begins here with a chess position and then its moves, as people post them. Such a
+/// position stands for a `FEN` tag.
+fn opens_with_position(tokens: Tokens) -> bool {
+    tokens.is_at_line_start && fen::split_before_numbered_moves(tokens.rest).is_some()
 }
 
 /// Skips comments, and tags that lack their quotes.

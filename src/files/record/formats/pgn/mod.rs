@@ -3,9 +3,11 @@
 //! and the result.
 //!
 //! Reading has four stages. `tokens` cuts up the text, `game_text` finds where each game begins and
-//! ends, `read` plays its main line, and `variations` adds the rest.
+//! ends, `read` plays its main line, and `variations` adds the rest. `playok` knows one site's
+//! way of writing gomoku.
 
 mod game_text;
+mod playok;
 mod read;
 mod tokens;
 mod variations;
@@ -22,6 +24,8 @@ const LIMITS_TAG: &str = "DrawLimits";
 /// The start of our own comment for a step in a variation that is not a move, such as `{[%step
 /// resign:2]}`.
 const STEP_COMMAND: &str = "[%step";
+
+const TIME_CONTROL_TAG: &str = "TimeControl";
 
 /// The name and value of the standard's tag for a game that was lost on time.
 const TIME_FORFEIT: (&str, &str) = ("Termination", "time forfeit");

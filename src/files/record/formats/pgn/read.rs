@@ -3,15 +3,19 @@
 use anyhow::{Context, Result, ensure};
 
 use super::game_text::{GameText, is_numbered_or_ended};
-use super::{LIMITS_TAG, TIME_FORFEIT, variations};
+use super::playok::{self, Opening};
+use super::{LIMITS_TAG, TIME_CONTROL_TAG, TIME_FORFEIT, variations};
 use crate::engine::chess::ChessRules;
 use crate::engine::{
     Command, DrawReason, Family, Game, ListError, Rejected, Rules, Status, excerpt,
 };
-use crate::files::record::formats::day::noon_on;
+use crate::files::record::formats::day::noon_on_first_day;
 use crate::files::record::formats::detect::opens_tag;
 use crate::files::record::formats::read::Extent;
-use crate::files::record::{GameResult, Record, RuleFlags, Tags, named_player, unnamed_players};
+use crate::files::record::formats::time_control;
+use crate::files::record::{
+    GameResult, Record, RuleFlags, Tags, named_player, result, unnamed_players,
+};
 use crate::session::{Player, PlayerKind};
 
 /// A game is drawn automatically when a position occurs 5 times, or after 75 moves without a
@@ -19,8 +23,9 @@ use crate::session::{Player, PlayerKind};
 /// so real games go on past them.
 const AUTOMATIC_LIMITS: (u8, u8) = (5, 75);
 
-/// What the `Variant` tag may call chess.
-const CHESS_NAMES: [&str; 5] = ["standard", "chess", "normal", "classical", "from position"];
+/// What the `Variant` tag may call chess, in the form of a preset's name.
+const CHESS_NAMES: [&str; 7] =
+    ["standard", "chess", "standard-chess", "normal", "classical", "from-position", "fromposition"];
 
 /// Reads the games of a file. Each is replayed only when it is asked for.
 pub(crate) fn read(
@@ -72,16 +77,20 @@ fn read_game(game_text: GameText, flags: &RuleFlags, extent: Extent) -> Result<R
         let reason = Rejected::syntax(bracket, "it a closing bracket");
         record.flaw = Some(ListError { ply: record.game.plies() + 1, reason });
     }
+    let is_swapped = Opening::of(&game_text, record.game.rules()).is_swapped;
+    let by_seat = |result: GameResult| if is_swapped { result.reversed() } else { result };
     if record.flaw.is_none() {
-        end_as_stated(&mut record, &game_text, result)?;
-        record.conflicting_result = game_text.result.filter(|&closing| Some(closing) != result);
+        end_as_stated(&mut record, &game_text, result.map(by_seat))?;
+        record.conflicting_result =
+            game_text.result.filter(|&closing| Some(closing) != result).map(by_seat);
     }
-    record.players = players(&game_text.tags, record.game.rules())?;
-    record.date = game_text.tags.get("Date").and_then(noon_on);
+    record.players = players(&game_text.tags, record.game.rules(), is_swapped)?;
+    record.date = game_text.tags.get("Date").and_then(noon_on_first_day);
+    record.stated_clock = game_text.tags.get(TIME_CONTROL_TAG).and_then(time_control::from_pgn);
     if game_text.has_variations && extent == Extent::Tree {
         variations::read(game_text.text, &mut record);
     }
-    (record.tags, record.reports_loss_only_on_export) = (game_text.tags, true);
+    record.tags = game_text.tags;
     Ok(record)
 }
 
@@ -94,12 +103,12 @@ fn play_best_fit(
     result: Option<GameResult>,
     flags: &RuleFlags,
 ) -> Result<Record> {
-    let variant = game_text.tags.get("Variant");
-    let is_chess = |variant: &&str| CHESS_NAMES.contains(&variant.to_lowercase().as_str());
-    if let Some(variant) = variant.filter(|variant| !is_chess(variant)) {
-        let preset = Rules::preset(variant).with_context(|| {
-            format!("this is a game of {}, which this program doesn't play", excerpt(variant))
-        })?;
+    if let Some(rules) = playok::rules(&game_text.tags, flags) {
+        return Ok(play(game_text, rules));
+    }
+    // PGN writes `?` for what is not known, and `-` for what doesn't apply.
+    let variant = game_text.tags.get("Variant").filter(|variant| !["?", "-"].contains(variant));
+    if let Some(preset) = variant.map(preset_unless_chess).transpose()?.flatten() {
         return Ok(play(game_text, flags.tweaks.apply(&preset).unwrap_or(preset)));
     }
     let chess = play_chess(game_text, result, flags)?;
@@ -125,6 +134,17 @@ fn play_best_fit(
     Ok(with_advice_to_name_the_game(chess))
 }
 
+/// The preset that a `Variant` tag names. Returns `None` if it names chess.
+fn preset_unless_chess(variant: &str) -> Result<Option<Rules>> {
+    let name = variant.to_lowercase().replace([' ', '_'], "-");
+    if CHESS_NAMES.contains(&name.as_str()) {
+        return Ok(None);
+    }
+    Rules::preset(&name).map(Some).with_context(|| {
+        format!("this is a game of {}, which this program doesn't play", excerpt(variant))
+    })
+}
+
 /// How well a record's rules fit its moves. The greater value is the better fit: it has more legal
 /// moves, or as many and no illegal one.
 fn fit(record: &Record) -> (usize, bool) {
@@ -143,7 +163,7 @@ fn with_advice_to_name_the_game(mut chess: Record) -> Record {
 fn play(game_text: &GameText, rules: Rules) -> Record {
     // With gravity, a move is the number of a column.
     let numbers_are_moves = rules.has_gravity();
-    let mut moves = game_text.main_line(numbers_are_moves);
+    let mut moves = Opening::of(game_text, &rules).stones(game_text.main_line(numbers_are_moves));
     let mut record = Record::new(Game::new(rules), Vec::new(), None);
     record.flaw = moves.try_for_each(|word| record.game.play_list(word)).err();
     record
@@ -195,24 +215,31 @@ fn end_as_stated(
     {
         game.apply(seat, Command::Resign)?;
     }
-    record.stated_result = result.filter(|&result| Some(result) != GameResult::of(game));
-    if let Some(result) = record.stated_result {
-        let (tag, time_forfeit) = TIME_FORFEIT;
-        let cause = game_text.tags.get(tag).unwrap_or_default().to_lowercase();
-        let by_time_out = cause == time_forfeit || cause.ends_with("on time");
-        result.end(game, by_time_out);
+    match result {
+        Some(result) => record.end_as_stated(result, was_ended_by_time(&game_text.tags)),
+        None => record.unread_result = game_text.tags.get("Result").and_then(result::unread),
     }
     Ok(())
 }
 
+/// Whether the `Termination` tag says that time ran out, in the standard's words or in a site's:
+/// `Ada won on time`, or `Game drawn by timeout vs insufficient material`.
+fn was_ended_by_time(tags: &Tags) -> bool {
+    let (tag, time_forfeit) = TIME_FORFEIT;
+    let cause = tags.get(tag).unwrap_or_default().to_lowercase();
+    [time_forfeit, "time", "timeout"].contains(&cause.as_str())
+        || cause.ends_with("on time")
+        || cause.contains("by timeout")
+}
+
 /// The players that the `White` and `Black` tags name, in turn order. In games other than chess,
-/// Black moves first if its tag comes first.
-fn players(tags: &Tags, rules: &Rules) -> Result<Vec<Player>> {
+/// Black moves first if its tag comes first. If `is_swapped`, the two have exchanged their seats.
+fn players(tags: &Tags, rules: &Rules, is_swapped: bool) -> Result<Vec<Player>> {
     let is_chess = matches!(rules.family(), Family::Chess(_));
     let place = |side| tags.iter().position(|(name, _)| name.eq_ignore_ascii_case(side));
     let black_opens =
         !is_chess && place("Black").zip(place("White")).is_some_and(|(black, white)| black < white);
-    let sides = if black_opens { ["Black", "White"] } else { ["White", "Black"] };
+    let sides = if black_opens != is_swapped { ["Black", "White"] } else { ["White", "Black"] };
     let mut players = unnamed_players(rules);
     for (player, side) in players.iter_mut().zip(sides) {
         // PGN writes `?` for a name that is not known.

@@ -1,6 +1,7 @@
 //! Reads the variations of a game whose main line has been played.
 
 use super::STEP_COMMAND;
+use super::playok::is_empty_turn;
 use super::tokens::{Token, Tokens};
 use crate::files::move_tree::NodeId;
 use crate::files::record::Record;
@@ -24,6 +25,7 @@ pub(super) fn read(text: &str, record: &mut Record) {
     let mut suspended = Vec::<SuspendedLine>::new();
     // The main line is played again from the start, to find where each variation branches off.
     builder.back_to(0);
+    let main_line_length = record.game.plies();
     let (mut tokens, mut depth_before_last_move) = (Tokens::new(text), 0);
     while !builder.is_full()
         && let Some(token) = tokens.next()
@@ -54,6 +56,16 @@ pub(super) fn read(text: &str, record: &mut Record) {
             },
             _ => continue,
         };
+        if suspended.is_empty() {
+            // The main line was cut short here by an illegal move, which is the record's flaw.
+            if builder.depth() >= main_line_length {
+                break;
+            }
+            // The main line is legal so far, so this word is no pass, but part of a swap2 opening.
+            if is_empty_turn(word) {
+                continue;
+            }
+        }
         // A variation replaces the last move, and never another kind of step, such as a
         // resignation.
         if is_move {

@@ -2,11 +2,12 @@
 
 use anyhow::{Result, bail};
 
-use super::{LIMITS_TAG, STEP_COMMAND, TIME_FORFEIT};
+use super::{LIMITS_TAG, STEP_COMMAND, TIME_CONTROL_TAG, TIME_FORFEIT};
 use crate::engine::chess::ChessRules;
 use crate::engine::{Action, DrawReason, Family, Seat, Status};
 use crate::files::move_tree::{MoveTree, NodeId};
 use crate::files::record::formats::day::day_of;
+use crate::files::record::formats::time_control;
 use crate::files::record::{GameResult, Record};
 use crate::text::wrap;
 
@@ -48,6 +49,9 @@ fn tags<'a>(record: &'a Record, chess: &ChessRules, result: &str) -> Vec<(&'a st
     }
     if matches!(game.status(), Status::Drawn(DrawReason::Repetition | DrawReason::QuietMoves)) {
         tags.push((LIMITS_TAG, format!("{} {}", chess.repetitions, chess.quiet_moves)));
+    }
+    if let Some(control) = record.time_control() {
+        tags.push(as_read_or(TIME_CONTROL_TAG, &time_control::to_pgn(control)));
     }
     if game.history().last().is_some_and(|step| step.action() == Action::TimeOut) {
         tags.push(as_read_or(TIME_FORFEIT.0, TIME_FORFEIT.1));

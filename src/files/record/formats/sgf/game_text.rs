@@ -6,17 +6,19 @@ use super::{PLAYERS, RULES, STEP};
 
 /// The names of the properties that describe a whole game. We call these the game's header, though
 /// any node of the main line may have them.
-const HEADER: [&str; 12] = [
+const HEADER: [&str; 14] = [
     "DT", // The date.
     "GM", // Which game this is.
     "HA", // The handicap, in Go.
     "KM", // The komi, in Go.
+    "OT", // The overtime.
     "PB", // Black's name.
     "PW", // White's name.
     "RE", // The result.
     "RU", // The rule.
     "SZ", // The board's size.
     "TE", // How the game ended.
+    "TM", // The time for the game.
     PLAYERS, RULES,
 ];
 
@@ -112,7 +114,7 @@ pub(crate) fn find_game(text: &str) -> Option<usize> {
             text[bracket + 1..text.floor_char_boundary(bracket + LOOKAHEAD)].trim_start();
         let Some(after_semicolon) = after_bracket.strip_prefix(';') else {
             // Some programs leave out the first node's semicolon.
-            return ["FF[", "GM["].iter().any(|property| after_bracket.starts_with(property));
+            return matches!(after_bracket.as_bytes(), [b'A'..=b'Z', b'A'..=b'Z', b'[', ..]);
         };
         let from_name =
             after_semicolon.trim_start_matches(|next: char| next.is_whitespace() || next == ';');

@@ -1,4 +1,4 @@
-//! What SGF says about a whole game: its rules, its players, its date and its result.
+//! What SGF says about a whole game: its rules, its players, its date and its clock.
 
 use std::sync::LazyLock;
 
@@ -6,12 +6,13 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use jiff::Timestamp;
 
 use super::game_text::GameText;
-use super::{CHESS, GO, GOMOKU, PLAYERS, RULES, seat_of};
+use super::{CHESS, GO, GOMOKU, PLAYERS, RULES};
 use crate::engine::{FiveRule, Rules, Size, excerpt};
-use crate::files::record::formats::day::noon_on;
-use crate::files::record::{GameResult, RuleFlags, named_player, unnamed_players};
+use crate::files::record::formats::day::noon_on_first_day;
+use crate::files::record::formats::time_control;
+use crate::files::record::{RuleFlags, named_player, unnamed_players};
 use crate::rulebook::{LARGEST_RULE_FILE, Tweaks};
-use crate::session::{Player, PlayerKind};
+use crate::session::{Player, PlayerKind, TimeControl};
 
 /// The presets that SGF's standard properties can express, each with its rule.
 pub(super) static GOMOKU_PRESETS: LazyLock<Vec<(FiveRule, Rules)>> = LazyLock::new(|| {
@@ -22,30 +23,19 @@ pub(super) static GOMOKU_PRESETS: LazyLock<Vec<(FiveRule, Rules)>> = LazyLock::n
 /// The side of gomoku's usual board, for when neither the file nor the flags give a size.
 const USUAL_SIDE: u8 = 15;
 
+/// How words for renju begin: its name, its federation, and its opening rules.
+const RENJU: [&str; 9] =
+    ["renju", "rif", "sakata", "soosyrv", "tarannikov", "taraguchi", "yamaguchi", "連珠", "连珠"];
+
 /// The game's rules, from our own `RULES` property, or else from `GM` (game), `SZ` (size) and `RU`
 /// (rule). The command line's flags decide whatever those properties don't say.
 pub(super) fn rules(game_text: &GameText, flags: &RuleFlags) -> Result<Rules> {
     if let Some(rules) = game_text.get(RULES) {
         return own_rules(&rules);
     }
-    let game_number = game_text.get("GM");
-    // By the standard, a file without `GM` is Go. But gomoku's files often lack it, so only a komi
-    // (`KM`) or a handicap (`HA`) marks such a file as Go.
-    let has_go_properties = || ["KM", "HA"].iter().any(|name| game_text.get(name).is_some());
-    match game_number.as_deref().or_else(|| has_go_properties().then_some(GO)) {
-        None | Some(GOMOKU) => {}
-        Some(GO) => {
-            bail!("this is a game of Go, which this program doesn't play; gomoku's files say GM[4]")
-        }
-        Some(CHESS) => bail!("this is another program's chess in SGF; save it as PGN"),
-        Some(other) => {
-            bail!("this is SGF's game {}, which this program doesn't play", excerpt(other))
-        }
-    }
-    let size = match game_text.get("SZ") {
-        Some(size) => size.replace(':', "x").parse().context("the board's size, SZ, is damaged")?,
-        None => asked_size(flags).unwrap_or(Size::new(USUAL_SIDE, USUAL_SIDE)?),
-    };
+    check_game(game_text, flags)?;
+    let usual_size = Size::new(USUAL_SIDE, USUAL_SIDE)?;
+    let size = stated_size(game_text)?.or_else(|| asked_size(flags)).unwrap_or(usual_size);
     if let Some(rule) = stated_rule(&game_text.get("RU").unwrap_or_default())? {
         return five_in_a_row(size, rule);
     }
@@ -58,12 +48,49 @@ pub(super) fn rules(game_text: &GameText, flags: &RuleFlags) -> Result<Rules> {
         // it.
         Err(_) => flags.rules().ok().filter(|rules| rules.size() == size),
     };
-    // A file without `GM` may be any game that the flags choose. With `GM[4]`, it must be five in a
-    // row.
+    // With `GM[4]`, the game must be five in a row. Otherwise it may be any that the flags choose.
+    let says_gomoku = game_text.get("GM").is_some_and(|number| number == GOMOKU);
     match asked {
-        Some(asked) if game_number.is_none() || asked.five_rule().is_some() => Ok(asked),
+        Some(asked) if !says_gomoku || asked.five_rule().is_some() => Ok(asked),
         _ => freestyle,
     }
+}
+
+/// Refuses a file that says it is another game, unless something shows that it isn't.
+///
+/// Renju's players mostly use programs that were made for Go, and those write Go's number or one of
+/// their own. So `GM` gives way to a rule of five in a row in `RU`, and to a `--game` that is five
+/// in a row or has the file's board.
+fn check_game(game_text: &GameText, flags: &RuleFlags) -> Result<()> {
+    // By the standard, a file without `GM` is Go. But gomoku's files often lack it, so only a komi
+    // (`KM`) or a handicap (`HA`) marks such a file as Go.
+    let has_go_properties = || ["KM", "HA"].iter().any(|name| game_text.get(name).is_some());
+    let number = game_text.get("GM");
+    let game = match number.as_deref().or_else(|| has_go_properties().then_some(GO)) {
+        None | Some(GOMOKU) => return Ok(()),
+        Some(CHESS) => bail!("this is another program's chess in SGF; save it as PGN"),
+        Some(GO) => "a game of Go".into(),
+        Some(other) => format!("SGF's game {}", excerpt(other)),
+    };
+    let rule = game_text.get("RU").unwrap_or_default();
+    let fits_the_file = |asked: &Rules| {
+        let is_same_board = stated_size(game_text).is_ok_and(|size| size == Some(asked.size()));
+        asked.five_rule().is_some() || (is_same_board && asked.as_grid().is_some())
+    };
+    ensure!(
+        has_word_starting(&rule, &RENJU)
+            || has_word_starting(&rule, &["gomoku", "freestyle"])
+            || flags.game.as_ref().is_some_and(fits_the_file),
+        "the file says that it is {game}, which this program doesn't play; \
+         if it is five in a row, choose that game, as with --game renju or --game gomoku"
+    );
+    Ok(())
+}
+
+/// The size in `SZ`, which is one side, or the width and the height, as in `20:15`.
+fn stated_size(game_text: &GameText) -> Result<Option<Size>> {
+    let size = game_text.get("SZ").map(|size| size.replace([':', '*'], "x").parse());
+    size.transpose().context("the board's size, SZ, is damaged")
 }
 
 /// The size that `--size` gives, or else that of a gomoku game which `--game` names.
@@ -91,24 +118,24 @@ fn five_in_a_row(size: Size, rule: FiveRule) -> Result<Rules> {
 /// The rule that the value of `RU` names, if we know it. The standard defines no values for gomoku,
 /// so programs write words, or Gomocup's numbers.
 fn stated_rule(text: &str) -> Result<Option<FiveRule>> {
-    // Renju, its federation, and its opening rules.
-    const RENJU: [&str; 6] = ["renju", "rif", "sakata", "soosyrv", "taraguchi", "yamaguchi"];
-    let text = text.to_ascii_lowercase();
-    let mut words = text.split(|next: char| !next.is_ascii_alphabetic());
-    let has_word_starting = |starts: &[&str]| {
-        words.clone().any(|word| starts.iter().any(|start| word.starts_with(start)))
-    };
     // Caro is a Vietnamese kind of five in a row. Its numbers at Gomocup are 8 and 9.
-    let is_caro = has_word_starting(&["caro"]) || ["8", "9"].contains(&text.as_str());
+    let is_caro = has_word_starting(text, &["caro"]) || ["8", "9"].contains(&text);
     ensure!(!is_caro, "this is a game of caro, which this program doesn't play");
-    Ok(match text.as_str() {
+    Ok(match text {
         "0" => Some(FiveRule::Freestyle),
         "1" => Some(FiveRule::Exact),
         "4" => Some(FiveRule::Renju),
-        _ if has_word_starting(&RENJU) => Some(FiveRule::Renju),
-        _ if has_word_starting(&["free"]) => Some(FiveRule::Freestyle),
-        _ => words.any(|word| ["standard", "exact"].contains(&word)).then_some(FiveRule::Exact),
+        _ if has_word_starting(text, &RENJU) => Some(FiveRule::Renju),
+        _ if has_word_starting(text, &["free"]) => Some(FiveRule::Freestyle),
+        _ => has_word_starting(text, &["standard", "exact"]).then_some(FiveRule::Exact),
     })
+}
+
+/// Whether a word of `text`, in lower case, begins with one of `starts`.
+fn has_word_starting(text: &str, starts: &[&str]) -> bool {
+    let text = text.to_lowercase();
+    let mut words = text.split(|next: char| !next.is_alphabetic());
+    words.any(|word| starts.iter().any(|start| word.starts_with(start)))
 }
 
 /// The players, from our own `PLAYERS` property, or else from `PB` (Black) and `PW` (White).
@@ -126,22 +153,12 @@ pub(super) fn players(game_text: &GameText, rules: &Rules) -> Result<Vec<Player>
     Ok(players)
 }
 
-/// Noon on the day with which the `DT` property begins. A time, or further days, may follow that
-/// day, and are cut off.
+/// Noon on the day with which the `DT` property begins. A time, or further days, may follow it.
 pub(super) fn date(game_text: &GameText) -> Option<Timestamp> {
-    noon_on(game_text.get("DT")?.get(.."2026-12-25".len())?)
+    noon_on_first_day(&game_text.get("DT")?)
 }
 
-/// The result in the `RE` property, such as `B+R`, and whether the game was lost on time.
-pub(super) fn result(game_text: &GameText) -> Option<(GameResult, bool)> {
-    let text = game_text.get("RE")?.to_ascii_uppercase();
-    // "Jigo" is Go's word for a draw.
-    if ["0", "D", "DRAW", "JIGO"].contains(&text.as_str()) {
-        return Some((GameResult::Draw, false));
-    }
-    let (winner, cause) = text.split_once('+')?;
-    // The match runner c-gomoku-cli says in `TE` how the game ended.
-    let by_time_out = cause.trim().starts_with('T')
-        || game_text.get("TE").is_some_and(|cause| cause.ends_with("time forfeit"));
-    Some((GameResult::Win(seat_of(winner)?), by_time_out))
+pub(super) fn clock(game_text: &GameText) -> Option<TimeControl> {
+    let [base, overtime] = ["TM", "OT"].map(|name| game_text.get(name).unwrap_or_default());
+    time_control::from_sgf(&base, &overtime)
 }

@@ -5,10 +5,12 @@
 //! nodes. A semicolon begins a node, a node holds properties such as `B[hh]`, and round brackets
 //! enclose a branch.
 //!
-//! To read a file, `tokens` cuts up the text, and `game_text` finds where each game begins and
-//! ends. `header` gives a game's rules and players, and `read` plays it, using `nodes` for each
-//! node.
+//! To read a file, `charset` decodes it, `tokens` cuts up the text, and `game_text` finds where
+//! each game begins and ends. `header` gives a game's rules and players, and `read` plays it, using
+//! `nodes` for each node and `ending` for its result.
 
+mod charset;
+mod ending;
 mod game_text;
 mod header;
 mod nodes;
@@ -16,8 +18,9 @@ mod read;
 mod tokens;
 mod write;
 
+pub(super) use charset::decode;
 pub(super) use game_text::find_game;
-pub(super) use read::{decode_by_charset, read};
+pub(super) use read::read;
 pub(super) use write::write;
 
 use crate::engine::Seat;

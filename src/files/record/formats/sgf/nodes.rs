@@ -4,7 +4,7 @@
 
 use super::tokens::{Property, Token, Tokens, unescape};
 use super::{LETTERS, STEP, colour, seat_of};
-use crate::engine::{Cell, Game, ListError, Move, Rejected, Seat, Size};
+use crate::engine::{Cell, Command, Game, ListError, Move, Rejected, Seat, Size};
 
 /// One node: the tokens from its first property on. It ends at the next semicolon or round bracket.
 #[derive(Clone, Copy)]
@@ -122,6 +122,10 @@ fn play_point(game: &mut Game, seat: Seat, property: Property) -> Result<(), Rej
     if is_pass(value, size) {
         return Err(Rejected::Illegal(format!("{name} passes, which this game doesn't allow")));
     }
+    // Little Golem, a site for slow games, writes a resignation as a move.
+    if value.trim().eq_ignore_ascii_case("resign") {
+        return game.apply(seat, Command::Resign).map(drop);
+    }
     let cell = parse_point(value, size)?;
     if game.status().turn().is_some_and(|mover| mover != seat) {
         return Err(Rejected::Illegal(format!("{name}[{}] is out of turn", value.trim())));
@@ -129,10 +133,13 @@ fn play_point(game: &mut Game, seat: Seat, property: Property) -> Result<(), Rej
     game.play(Move::at(cell)).map(drop)
 }
 
-/// Whether a move is a pass: an empty value, or in old files `tt`, on a board that is too small to
-/// have that point.
+/// Whether a move is a pass: an empty value, the word itself, or in old files `tt`, on a board that
+/// is too small to have that point.
 fn is_pass(value: &str, size: Size) -> bool {
-    value.trim().is_empty() || (value.trim() == "tt" && size.longer_side() <= 19)
+    let value = value.trim();
+    value.is_empty()
+        || value.eq_ignore_ascii_case("pass")
+        || (value == "tt" && size.longer_side() <= 19)
 }
 
 fn parse_point(value: &str, size: Size) -> Result<Cell, Rejected> {

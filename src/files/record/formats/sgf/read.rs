@@ -1,36 +1,15 @@
 //! Plays each game of an SGF file: first its main line, and then its variations.
 
 use anyhow::{Result, ensure};
-use encoding_rs::{Encoding, UTF_8};
 
+use super::ending::end_as_stated;
 use super::game_text::{GameText, find_game};
 use super::header;
 use super::nodes::SgfNode;
 use super::tokens::{Token, Tokens};
 use crate::engine::{FiveRule, Game, ListError, Rejected, Seat};
-use crate::files::record::formats::detect::DETECTION_BYTES;
 use crate::files::record::variations::{MOST_NODES, VariationBuilder};
-use crate::files::record::{GameResult, Record, RuleFlags};
-use crate::rulebook::encoding::normalize_lines;
-
-/// Decodes a file by the character set that its first game names in the `CA` property. Returns
-/// `None` if there is no such property to go by.
-///
-/// An editor that converts a file to another encoding leaves `CA` as it was, so `CA` may be wrong.
-/// It is ignored if the file is valid UTF-8. It is also ignored if it claims UTF-8 for any other
-/// file.
-pub(crate) fn decode_by_charset(content: &[u8]) -> Option<String> {
-    if str::from_utf8(content).is_ok() {
-        return None;
-    }
-    // This is a plain search, and not a parse: until the file is decoded, half of a two-byte
-    // character may look like a bracket, and hide the property.
-    let start = String::from_utf8_lossy(&content[..content.len().min(DETECTION_BYTES)]);
-    let (name, _) = start.split_once("CA[")?.1.split_once(']')?;
-    let charset = Encoding::for_label(name.as_bytes())?;
-    let is_usable = charset != UTF_8 && charset.is_ascii_compatible();
-    is_usable.then(|| normalize_lines(charset.decode(content).0.into_owned()))
-}
+use crate::files::record::{Record, RuleFlags};
 
 /// Reads the games of a file. Each is replayed only when it is asked for.
 pub(crate) fn read(text: String, flags: RuleFlags) -> Result<impl Iterator<Item = Result<Record>>> {
@@ -57,6 +36,7 @@ fn read_game(game_text: &GameText, trailer: &str, flags: &RuleFlags) -> Result<R
     let rules = header::rules(game_text, flags)?;
     let players = header::players(game_text, &rules)?;
     let mut record = Record::new(Game::new(rules), players, header::date(game_text));
+    record.stated_clock = header::clock(game_text);
     let (branches, mut parts) = play_main_line(&mut record, TreeParts::new(game_text.text));
 
     let has_variations = parts.clone().any(|part| matches!(part, TreePart::Node(_)));
@@ -140,17 +120,6 @@ fn end_if_foul(record: &mut Record, last: SgfNode) {
         && let Some(mv) = last.black_move(rules.size()).filter(is_foul)
     {
         record.end_on_foul(mv);
-    }
-}
-
-/// Ends the game as the file says it ended, if its moves have not ended it.
-fn end_as_stated(record: &mut Record, game_text: &GameText) {
-    let reached = GameResult::of(&record.game);
-    if let Some((result, by_time_out)) = header::result(game_text)
-        && Some(result) != reached
-    {
-        record.stated_result = Some(result);
-        result.end(&mut record.game, by_time_out);
     }
 }
 

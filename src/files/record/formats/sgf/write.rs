@@ -6,7 +6,7 @@ use super::{CHESS, GOMOKU, LETTERS, PLAYERS, RULES, STEP, colour};
 use crate::engine::{Action, BoardKind, Game, Move, Rules, Seat, Step};
 use crate::files::move_tree::{MoveTree, NodeId};
 use crate::files::record::formats::day::day_of;
-use crate::files::record::formats::psq;
+use crate::files::record::formats::{psq, time_control};
 use crate::files::record::{GameResult, Record};
 use crate::text::wrap;
 
@@ -30,6 +30,7 @@ fn root(record: &Record) -> String {
         (width, height) => format!("{width}:{height}"),
     };
     let name = |seat: usize| has_colours(rules).then(|| record.players[seat].name().to_string());
+    let (time, overtime) = record.time_control().map(time_control::to_sgf).unzip();
     let properties = [
         // The version of the file format.
         ("FF", Some("4".into())),
@@ -41,6 +42,8 @@ fn root(record: &Record) -> String {
         ("PB", name(0)),
         ("PW", name(1)),
         ("DT", record.date.map(day_of)),
+        ("TM", time),
+        ("OT", overtime.flatten()),
         ("RE", result(record).filter(|_| has_colours(rules))),
         (RULES, (!is_preset).then(|| rules.to_json().to_string())),
     ];
