@@ -1,20 +1,33 @@
 // Draws the board, and turns taps, clicks and keys into one of the legal moves that the server sent.
-//
-// Cells are numbered from 0 at the bottom left: along each row, then up, then layer by layer. A panel is
-// a rectangle of cells: the whole board, one layer of a cube, or one small board of ultimate. The look
-// "rack" is Connect Four's upright board.
+// cells.js says how cells are numbered, and what a panel and a rack are.
 
 /** @import { Board, Mark, Panel } from "./types.d.ts" */
 
+import { cellName, coordinates, panelRows, panelsAcross, placeName, screenRows, whyNotPlayable } from "./cells.js";
 import { newElement } from "./dom.js";
+import { ignoreForAMoment } from "./haste.js";
 
 /** A cell that is narrower than this takes two taps: one to aim, and one to play. */
 const FINGER_WIDTH_PX = 36;
 const SVG = "http://www.w3.org/2000/svg";
-/** @type {Record<string, [number, number] | undefined>} The step that each key makes, as [right, up]. */
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+/** @type {Record<string, [number, number] | undefined>} The step that each key makes, as [right, down]. */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 /** @typedef {{ move: string, choice: string | null }} MoveOption A move, with what sets it apart from others to the same cell. */
+
+/**
+ * @typedef {object} Turn
+ * @property {number} mover The seat whose mark a move would place.
+ * @property {string | null} obstacle Why the player can't move at all, if that is so.
+ * @property {number | null} sentCell The cell of a move that the server has yet to answer.
+ */
+
+/**
+ * @typedef {object} Handlers
+ * @property {() => void} pressed Called first, whichever cell is pressed.
+ * @property {(cell: number, options: MoveOption[]) => void} choose Called with the moves to a cell that is chosen.
+ * @property {(note: string) => void} showNote Called with a line of text for the player.
+ */
 
 /**
  * The element that shows a mark: its glyph, such as a chess piece, or else its seat's symbol from index.html.
@@ -40,21 +53,19 @@ export class BoardView {
   #isTouch = false;
   #root;
   #board;
-  #mover = 0;
-  #choose;
-  #showNote;
+  /** @type {Turn} */
+  #turn = { mover: 1, obstacle: null, sentCell: null };
+  #handlers;
 
   /**
    * @param {HTMLElement} root
    * @param {Board} board
-   * @param {(options: MoveOption[]) => void} choose Called with the moves to a cell that has been chosen.
-   * @param {(note: string) => void} showNote Called with a line of text for the player.
+   * @param {Handlers} handlers
    */
-  constructor(root, board, choose, showNote) {
+  constructor(root, board, handlers) {
     this.#root = root;
     this.#board = board;
-    this.#choose = choose;
-    this.#showNote = showNote;
+    this.#handlers = handlers;
     root.onpointerdown = root.onpointermove = (event) => {
       this.#isTouch = event.pointerType !== "mouse";
     };
@@ -63,18 +74,31 @@ export class BoardView {
 
   /**
    * @param {Board} board
-   * @param {number} mover The seat whose mark a move would place.
+   * @param {Turn} turn
    */
-  show(board, mover) {
+  show(board, turn) {
     const hasChanged = board.cells !== this.#board.cells || this.#shape === "";
     if (hasChanged || board.legal.length === 0) this.#heldPiece = this.#aimed = null;
     this.#board = board;
-    this.#mover = mover;
+    this.#turn = turn;
     const shape = JSON.stringify([board.columns, board.panels.length, board.height, board.is_turned]);
     if (shape !== this.#shape) this.#build();
     this.#shape = shape;
     this.#paint();
-    if (hasChanged) this.#scrollTo(this.#cells[board.last.at(-1) ?? -1] ?? this.#root.querySelector("[tabindex='0']"));
+    if (hasChanged) this.#scrollTo(this.#cells[board.last.at(-1) ?? -1] ?? this.#tabStop());
+  }
+
+  /** Takes the focus from a button that is gone. A second Enter that was meant for that button plays no move. */
+  focus() {
+    const cell = this.#tabStop();
+    if (!cell) return;
+    ignoreForAMoment(cell);
+    cell.focus({ preventScroll: true });
+  }
+
+  /** The one cell at which Tab stops, which is the last that had the focus. */
+  #tabStop() {
+    return this.#cells.find((button) => button.tabIndex === 0) ?? null;
   }
 
   /**
@@ -95,78 +119,69 @@ export class BoardView {
     frame.scrollBy(inner.x - outer.x - outer.width / 2, inner.y - outer.y - outer.height / 2);
   }
 
-  /** @param {number} cell */
-  #coordinates(cell) {
-    const { columns, height } = this.#board;
-    const rows = Math.floor(cell / columns.length);
-    return { column: cell % columns.length, row: rows % height, layer: Math.floor(rows / height) };
-  }
-
-  /** @param {number} cell */
-  #cellName(cell) {
-    const { column, row, layer } = this.#coordinates(cell);
-    return `${this.#board.columns[column]}${row + 1}${this.#board.look === "layers" ? `/${layer + 1}` : ""}`;
-  }
-
   /** Creates the panels and their buttons, and gives board.css the dimensions that it needs. */
   #build() {
     const { panels, columns, height, look } = this.#board;
-    const panelsAcross = Math.ceil(Math.sqrt(panels.length));
+    const across = panelsAcross(this.#board);
     const isLayered = look === "layers";
     this.#cells = [];
-    this.#root.style.setProperty("--panels-across", `${panelsAcross}`);
-    this.#root.style.setProperty("--cells-across", `${columns.length * (isLayered ? panelsAcross : 1)}`);
-    // Each layer's caption takes about 0.7 of a cell's height.
-    this.#root.style.setProperty(
-      "--cells-up",
-      `${isLayered ? (height + 0.7) * Math.ceil(panels.length / panelsAcross) : height}`,
-    );
+    this.#root.style.setProperty("--panels-across", `${across}`);
+    this.#root.style.setProperty("--cells-across", `${columns.length * (isLayered ? across : 1)}`);
+    // Each layer's caption and labels take about the height of a cell.
+    const cellsUp = isLayered ? (height + 1) * Math.ceil(panels.length / across) : height;
+    this.#root.style.setProperty("--cells-up", `${cellsUp}`);
     this.#root.replaceChildren(...panels.map((panel) => this.#buildPanel(panel)));
     const middle = this.#cells[Math.floor(height / 2) * columns.length + Math.floor(columns.length / 2)];
     if (middle) middle.tabIndex = 0;
   }
 
-  /** @param {Panel} panel */
-  #buildPanel({ name, first, width, height }) {
-    const buttons = Array.from({ length: width * height }, (_, index) => {
-      // The document runs from the top row down, and cell numbers from the bottom row up.
-      const cell = first + (height - 1 - Math.floor(index / width)) * this.#board.columns.length + (index % width);
-      const button = newElement("button", "cell");
-      button.tabIndex = -1;
-      button.dataset.cell = this.#cellName(cell);
-      button.style.setProperty("--rows-to-fall", `${1 + Math.floor(index / width)}`);
-      // A click that comes from the keyboard has a `detail` of 0.
-      button.onclick = (event) => this.#press(cell, this.#isTouch && event.detail > 0);
-      button.onpointerenter = (event) => event.pointerType === "mouse" && this.#aim(cell);
-      button.onkeydown = (event) => this.#moveFocus(cell, event);
-      // A roving tabindex: Tab stops at only one cell, which is the last that had the focus.
-      button.onfocus = () => {
-        for (const other of this.#root.querySelectorAll("button[tabindex='0']")) other.setAttribute("tabindex", "-1");
-        button.tabIndex = 0;
-      };
-      this.#cells[cell] = button;
-      return button;
-    });
-    const { look, columns, is_turned } = this.#board;
-    const inOrder = (/** @type {HTMLElement[]} */ parts) => (is_turned ? parts.reverse() : parts);
+  /**
+   * A panel has a label before each row and below each column. Those that aren't at the board's edge are blank.
+   * @param {Panel} panel
+   */
+  #buildPanel(panel) {
+    const { look, columns } = this.#board;
+    const rows = panelRows(this.#board, panel);
+    const corner = coordinates(this.#board, panel.first);
     const label = (/** @type {string} */ text) =>
       Object.assign(newElement("span", "label", text), { ariaHidden: "true" });
-    const isLabelled = name === null && look !== "rack";
-    const rows = inOrder(buttons).flatMap((button, index) => {
-      const row = is_turned ? 1 + index / width : height - index / width;
-      return isLabelled && index % width === 0 ? [label(`${row}`), button] : [button];
-    });
-    const foot = isLabelled ? [label(""), ...inOrder(columns.map(label))] : [];
-    const panel = newElement(
+    const rowLabel = (/** @type {number} */ cell) =>
+      label(corner.column > 0 || look === "rack" ? "" : `${coordinates(this.#board, cell).row + 1}`);
+    const columnLabel = (/** @type {number} */ cell) => {
+      const { column } = coordinates(this.#board, cell);
+      return label(corner.row > 0 ? "" : look === "rack" ? `${column + 1}` : (columns[column] ?? ""));
+    };
+    const element = newElement(
       "div",
       "panel",
-      ...(look === "layers" ? [newElement("small", "", name ?? "")] : []),
-      ...rows,
-      ...foot,
+      ...(look === "layers" ? [newElement("small", "", panel.name ?? "")] : []),
+      ...rows.flatMap((cells, down) => [rowLabel(cells[0] ?? 0), ...cells.map((cell) => this.#buildCell(cell, down))]),
+      label(""),
+      ...(rows[0] ?? []).map(columnLabel),
     );
-    panel.classList.toggle("labelled", isLabelled);
-    panel.style.setProperty("--columns", `${width}`);
-    return panel;
+    element.style.setProperty("--columns", `${panel.width}`);
+    return element;
+  }
+
+  /**
+   * @param {number} cell
+   * @param {number} rowsAbove
+   */
+  #buildCell(cell, rowsAbove) {
+    const button = newElement("button", "cell");
+    button.tabIndex = -1;
+    button.dataset.cell = cellName(this.#board, cell);
+    button.style.setProperty("--rows-to-fall", `${rowsAbove + 1}`);
+    // A click that comes from the keyboard has a `detail` of 0.
+    button.onclick = (event) => this.#press(cell, this.#isTouch && event.detail > 0);
+    button.onpointerenter = (event) => event.pointerType === "mouse" && this.#aim(cell);
+    button.onkeydown = (event) => this.#moveFocus(cell, event);
+    button.onfocus = () => {
+      this.#tabStop()?.setAttribute("tabindex", "-1");
+      button.tabIndex = 0;
+    };
+    this.#cells[cell] = button;
+    return button;
   }
 
   /** The cells to which a move can go now. */
@@ -180,9 +195,17 @@ export class BoardView {
    * @param {number} cell
    */
   #target(cell) {
-    const isMeant = (/** @type {number} */ to) =>
-      to === cell || (this.#board.look === "rack" && this.#coordinates(to).column === this.#coordinates(cell).column);
-    return this.#targets().find(isMeant) ?? null;
+    return this.#targets().find((to) => this.#isSamePlace(to, cell)) ?? null;
+  }
+
+  /**
+   * Whether taps on these two cells mean the same.
+   * @param {number} one
+   * @param {number} other
+   */
+  #isSamePlace(one, other) {
+    const column = (/** @type {number} */ cell) => coordinates(this.#board, cell).column;
+    return one === other || (this.#board.look === "rack" && column(one) === column(other));
   }
 
   /** Updates each cell's mark, classes and label for screen readers, and then each panel. */
@@ -192,7 +215,7 @@ export class BoardView {
     const noted = new Map(notes.map((note) => [note.cell, note]));
     const isMarkKnown = legal.every((moves) => moves.choice === null && moves.from === null);
     this.#cells.forEach((button, cell) => {
-      const { column, row } = this.#coordinates(cell);
+      const { column, row } = coordinates(this.#board, cell);
       const mark = marks[cells.charAt(cell)];
       const note = noted.get(cell);
       // A ghost is a faint preview of the mover's mark.
@@ -200,7 +223,7 @@ export class BoardView {
       const flags = {
         playable: targets.has(cell) || legal.some((moves) => moves.from === cell),
         target: this.#heldPiece !== null && targets.has(cell),
-        aimed: cell === this.#aimed || cell === this.#heldPiece,
+        aimed: [this.#aimed, this.#heldPiece, this.#turn.sentCell].includes(cell),
         ghost: isGhost,
         last: last.includes(cell),
         winning: winning.includes(cell),
@@ -213,7 +236,7 @@ export class BoardView {
       };
       const classes = Object.entries(flags).flatMap(([name, applies]) => (applies ? [name] : []));
       const className = ["cell", note?.kind ?? "", ...classes].join(" ");
-      const shown = mark ?? (isGhost ? { seat: this.#mover, name: "", glyph: null } : null);
+      const shown = mark ?? (isGhost ? { seat: this.#turn.mover, name: "", glyph: null } : null);
       const key = shown ? `${shown.seat}${shown.name}` : "";
       if (className === button.className && key === button.dataset.shown) return;
       if (key !== button.dataset.shown) button.replaceChildren(...(shown ? [markElement(shown)] : []));
@@ -227,7 +250,7 @@ export class BoardView {
       ];
       button.setAttribute(
         "aria-label",
-        [this.#cellName(cell), mark?.name ?? "empty", ...remarks].filter(Boolean).join(", "),
+        [cellName(this.#board, cell), mark?.name ?? "empty", ...remarks].filter(Boolean).join(", "),
       );
       button.setAttribute("aria-disabled", `${!flags.playable && look !== "rack"}`);
     });
@@ -259,27 +282,41 @@ export class BoardView {
    * @param {boolean} isByFinger
    */
   #press(cell, isByFinger) {
-    const { legal, notes } = this.#board;
+    const board = this.#board;
     const target = this.#target(cell);
     const wasAimed = target === this.#aimed;
-    this.#choose([]);
+    this.#handlers.pressed();
     this.#aim(cell);
     if (target === null) {
-      this.#heldPiece = cell !== this.#heldPiece && legal.some((moves) => moves.from === cell) ? cell : null;
-      this.#showNote(notes.find((note) => note.cell === cell)?.text ?? "");
-      this.#paint();
+      this.#pickUpOrExplain(cell);
     } else if (isByFinger && !wasAimed && (this.#cells[cell]?.offsetWidth ?? 0) < FINGER_WIDTH_PX) {
-      this.#showNote(`Tap ${this.#cellName(target)} again to play there`);
+      this.#handlers.showNote(`Tap ${placeName(board, target)} again to play there`);
     } else {
-      const fitting = legal.filter((moves) => moves.from === this.#heldPiece && moves.to.includes(target));
-      this.#choose(
-        fitting.map(({ before, after, choice }) => ({ move: before + this.#cellName(target) + after, choice })),
+      // The rival may answer so fast that the second half of a double tap would be another move in the same column.
+      this.#cells.filter((_, other) => this.#isSamePlace(other, cell)).forEach(ignoreForAMoment);
+      const fitting = board.legal.filter((moves) => moves.from === this.#heldPiece && moves.to.includes(target));
+      this.#handlers.choose(
+        target,
+        fitting.map(({ before, after, choice }) => ({ move: before + cellName(board, target) + after, choice })),
       );
     }
   }
 
   /**
-   * Moves the focus with an arrow key. Layers count as side by side, so a step past a layer's edge enters the next.
+   * Handles a press on a cell to which no move goes. It picks up or puts down a piece that can move, and otherwise says
+   * why nothing happens.
+   * @param {number} cell
+   */
+  #pickUpOrExplain(cell) {
+    const { mover, obstacle } = this.#turn;
+    const isMovable = this.#board.legal.some((moves) => moves.from === cell);
+    this.#handlers.showNote(isMovable ? "" : (obstacle ?? whyNotPlayable(this.#board, cell, mover, this.#heldPiece)));
+    this.#heldPiece = isMovable && cell !== this.#heldPiece ? cell : null;
+    this.#paint();
+  }
+
+  /**
+   * Moves the focus with an arrow key, to the next cell on the screen in that direction.
    * @param {number} cell
    * @param {KeyboardEvent} event
    */
@@ -287,13 +324,11 @@ export class BoardView {
     const arrow = ARROWS[event.key];
     if (!arrow) return;
     event.preventDefault();
-    const { columns, height, is_turned } = this.#board;
-    const { column, row, layer } = this.#coordinates(cell);
-    const sign = is_turned ? -1 : 1;
-    const [x, y] = [layer * columns.length + column + sign * arrow[0], row + sign * arrow[1]];
-    const next = (Math.floor(x / columns.length) * height + y) * columns.length + (x % columns.length);
-    if (x < 0 || y < 0 || y >= height || !this.#cells[next]) return;
-    this.#cells[next].focus();
+    const rows = screenRows(this.#board);
+    const down = rows.findIndex((cells) => cells.includes(cell));
+    const next = rows[down + arrow[1]]?.[(rows[down]?.indexOf(cell) ?? 0) + arrow[0]];
+    if (next === undefined) return;
+    this.#cells[next]?.focus();
     this.#aim(next);
   }
 }

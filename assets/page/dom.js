@@ -17,6 +17,15 @@ export function typedById(id, kind) {
 /** @param {string} id */
 export const byId = (id) => typedById(id, HTMLElement);
 
+/** @param {string} id */
+export const inputById = (id) => typedById(id, HTMLInputElement);
+
+/**
+ * The URL of `name` in the folder of the page's files. Behind a proxy, that folder may not be the site's root.
+ * @param {string} name
+ */
+export const urlOf = (name) => new URL(name, new URL(".", import.meta.url));
+
 /**
  * Sets an element's text. Unchanged text is left alone, so that a screen reader doesn't repeat it.
  * @param {string} id

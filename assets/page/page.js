@@ -1,155 +1,154 @@
-// The page's entry point. It gets the visitor into a room: by its link, by its code, or by making one.
+// The page's entry point. It gets the visitor into the room that the address names, and into a seat.
 // Opening a link only watches the game, so that a chat program's preview of the link takes no seat.
 
-/** @import { Refusal, View } from "./types.d.ts" */
+/** @import { Greeting, Joined, Refusal, View } from "./types.d.ts" */
 
 import { Connection } from "./connection.js";
-import { byId, setText, storage, typedById } from "./dom.js";
+import { byId, inputById, setText, storage, typedById, urlOf } from "./dom.js";
+import { openDialog } from "./haste.js";
+import { onCreate, showLobby } from "./lobby.js";
+import { namesAt, readName } from "./names.js";
 import { Table } from "./table.js";
 
-const inputById = (/** @type {string} */ id) => typedById(id, HTMLInputElement);
 const welcome = typedById("welcome", HTMLDialogElement);
 
-/** The URL of `name` in the folder of the page's files. Behind a proxy, that folder may not be the site's root. */
-const urlOf = (/** @type {string} */ name) => new URL(name, new URL(".", import.meta.url));
-
-/** The room's code, which is the last part of the address. It is empty in the lobby. */
-let room = (
-  `${location.pathname}/` === urlOf("").pathname ? "" : (location.pathname.split("/").pop() ?? "")
-).toUpperCase();
+/** The room's code, or whatever else the address has in its place. It is empty in the lobby. */
+let room = roomInAddress();
 /** @type {Connection | undefined} */
 let connection;
 /** @type {Table | undefined} */
 let table;
+/** @type {string[]} The names that a newcomer can't have. */
+let takenNames = [];
 
 /** The storage key for this room's token, which is the secret that gets a player's seat back. */
 const seatKey = () => `seat ${urlOf(room).pathname}`;
+/** The storage key for the token with which a seat has been asked for, until the server has answered. */
+const askingKey = () => `asking ${urlOf(room).pathname}`;
 
-/** Joins the room: in our seat if this browser has a token for one, and otherwise as a watcher. */
-function joinRoom() {
-  const token = storage.get(seatKey());
-  connect({ type: "join", room, token, watch: token === null });
+/** @param {Refusal} refusal */
+const sentence = ({ message }) => `${message.charAt(0).toUpperCase()}${message.slice(1)}.`;
+
+function roomInAddress() {
+  const [root, path] = [urlOf("").pathname, `${location.pathname}/`];
+  const rest = path.startsWith(root) ? path.slice(root.length) : path;
+  // `URLSearchParams` decodes percent signs, and unlike `decodeURI` it accepts a broken one.
+  const decoded = new URLSearchParams(`room=${rest}`).get("room") ?? "";
+  return decoded.replace(/^\/+|\/+$/g, "").toUpperCase();
 }
 
-/** @param {object} greeting The first message to send: a `create` or a `join`. */
+/** Joins the room: in the seat that this browser has or has asked for, and otherwise as a watcher. */
+function joinRoom() {
+  const [token, new_token] = [storage.get(seatKey()), storage.get(askingKey())];
+  if (token) connect({ type: "join", room, token });
+  else if (new_token) connect({ type: "join", room, new_token, name: storage.get("name") ?? "" });
+  else connect({ type: "join", room, watch: true });
+}
+
+/**
+ * Asks for a seat with a token of our own, which is stored first. If the answer is lost, the same request then leads to
+ * the same seat. A token that another tab has made meanwhile is kept, or that tab's seat would be lost.
+ */
+function takeSeat() {
+  const bytes = crypto.getRandomValues(new Uint8Array(16));
+  const token = Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+  storage.set(askingKey(), storage.get(askingKey()) ?? token);
+  table?.disconnect({ text: "Taking a seat…", answers: [] });
+  joinRoom();
+}
+
+/** @param {Greeting} greeting */
 function connect(greeting) {
   connection?.close();
   connection = new Connection(greeting, {
-    joined({ room: code, token, link }) {
-      room = code;
-      if (token !== null) storage.set(seatKey(), token);
-      history.replaceState(null, "", urlOf(room));
-      inputById("link").value = link ?? location.href;
-    },
+    joined: noteJoined,
     view: showView,
-    refused: showRefusal,
-    lost(hasHostLeft) {
-      const text = hasHostLeft
-        ? "The host has left. This page comes back if they do."
-        : "The connection is lost. Trying again…";
-      if (table) table.disconnect({ text, answers: [] });
-      else showLobby("The server doesn't answer. Trying again…");
-    },
+    requestRefused: (refusal) => table?.showNote(sentence(refusal), true),
+    turnedAway: showTurnedAway,
+    lost: showLost,
   });
 }
 
-/** @param {View} view */
-function showView(view) {
+/** @param {Joined} joined */
+function noteJoined({ room: code, token, link }) {
+  room = code;
+  if (token !== null) {
+    storage.set(seatKey(), token);
+    storage.set(askingKey(), null);
+  }
+  history.replaceState(null, "", urlOf(room));
+  inputById("link").value = link ?? location.href;
+  setText("room-code", room);
+}
+
+/**
+ * @param {View} view
+ * @param {boolean} isSending
+ */
+function showView(view, isSending) {
   const isNewcomer = table === undefined || welcome.open;
-  byId("lobby").hidden = true;
+  byId("loading").hidden = byId("lobby").hidden = true;
   byId("table").hidden = false;
   table ??= new Table(
     view,
-    (message) => connection?.send(message),
-    () => welcome.showModal(),
+    (message) => connection?.request(message),
+    () => openDialog(welcome),
   );
-  table.show(view);
-  const host = view.seats.find((seat) => seat.kind === "human")?.name;
-  setText("invited", `${host} invites you to ${view.title}`);
+  table.show(view, isSending);
+  takenNames = namesAt(view.seats);
+  const host = view.seats.find((seat) => seat.is_host) ?? view.seats.find((seat) => seat.kind === "human");
+  setText("invited", host?.name ? `${host.name} invites you to ${view.title}` : `You are invited to ${view.title}`);
   setText("pitch", view.description || view.goal);
+  setText("invited-terms", view.terms.join(" · "));
   if (view.status !== "waiting") welcome.close();
   if (!isNewcomer || view.seat !== null) return;
   const why = view.status === "ongoing" ? "Every seat is taken" : "This game is over";
   if (view.status !== "waiting") table.showNote(`${why}, so you are watching.`, false);
-  else if (!welcome.open) welcome.showModal();
+  else if (!welcome.open) openDialog(welcome);
+}
+
+/** @param {Refusal | "host_left" | null} reason */
+function showLost(reason) {
+  const why = reason === "host_left" ? "The host has left." : reason && sentence(reason);
+  const unreachable = table ? "The connection is lost." : "The server doesn't answer.";
+  const text = why ? `${why} This page comes back by itself when it can.` : `${unreachable} Trying again…`;
+  if (table) table.disconnect({ text, answers: [] });
+  else showLobby(text, room);
 }
 
 /**
- * Handles an error from the server: shows it, and offers a way to go on where there is one.
+ * Says why the server won't have us in the room, and offers a way to go on.
  * @param {Refusal} refusal
- * @param {boolean} isInRoom
  */
-function showRefusal({ error, message }, isInRoom) {
-  const sentence = `${message.charAt(0).toUpperCase()}${message.slice(1)}.`;
-  if (error === "replaced") {
-    connection?.close();
-    table?.disconnect({ text: sentence, answers: [{ label: "Play here", isMain: true, onClick: joinRoom }] });
-  } else if (isInRoom) {
-    table?.showNote(sentence, true);
-  } else if (error === "bad_token" || error === "room_full") {
-    if (error === "bad_token") storage.set(seatKey(), null);
-    table?.showNote("Every seat is taken, so you are watching.", true);
+function showTurnedAway(refusal) {
+  /** @type {(text: string, label: string) => void} */
+  const offer = (text, label) => {
+    welcome.close();
+    if (table) table.disconnect({ text, answers: [{ label, isMain: true, onClick: joinRoom }] });
+    else showLobby(text, room);
+  };
+  if (refusal.error === "bad_token" || refusal.error === "room_full") {
+    storage.set(refusal.error === "bad_token" ? seatKey() : askingKey(), null);
+    setText("no-seat", refusal.error === "bad_token" ? "Your seat has been given away." : "The last seat was taken.");
     joinRoom();
-  } else if (error === "no_room") {
-    connection?.close();
-    showLobby(`There is no room ${room}. The code may be mistyped, or the game long over.`);
-  } else if (table && error !== "bad_rules") {
-    table.disconnect({ text: sentence, answers: [{ label: "Try again", isMain: true, onClick: joinRoom }] });
+  } else if (refusal.error === "no_room") {
+    showNoRoom();
   } else {
-    connection?.close();
-    showLobby(sentence);
+    offer(sentence(refusal), refusal.error === "replaced" ? "Play here" : "Try again");
   }
 }
 
-/** @param {string} problem */
-async function showLobby(problem) {
-  byId("table").hidden = true;
-  byId("lobby").hidden = false;
-  setText("lobby-problem", problem);
-  const choice = typedById("game", HTMLSelectElement);
-  if (choice.length > 0) return;
-  /** @type {{ game: string, title: string, description: string }[]} */
-  const games = await fetch(urlOf("games.json"))
-    .then((response) => response.json())
-    .catch(() => []);
-  choice.replaceChildren(...games.map(({ game, title }) => new Option(title, game)));
-  const describe = () => setText("about", games[choice.selectedIndex]?.description ?? "");
-  choice.onchange = describe;
-  describe();
+function showNoRoom() {
+  welcome.close();
+  showLobby(`There is no room ${room}. The code may be mistyped or for another server, or the game long over.`, room);
 }
 
-/**
- * The name that was typed into the field `id`. It is also stored, to fill the field next time.
- * @param {string} id
- */
-function readAndStoreName(id) {
-  storage.set("name", inputById(id).value.trim());
-  return inputById(id).value.trim();
-}
-
-inputById("name").value = inputById("maker").value = storage.get("name") ?? "";
-// Another tab may have taken a seat meanwhile. Use that seat, since taking a second would overwrite its token.
-byId("sit").onsubmit = () =>
-  storage.get(seatKey()) ? joinRoom() : connect({ type: "join", room, name: readAndStoreName("name") });
+byId("sit").onsubmit = (event) => {
+  if (readName("name", takenNames) === null) event.preventDefault();
+  else takeSeat();
+};
 byId("watch").onclick = () => welcome.close();
-byId("show-help").onclick = () => typedById("help", HTMLDialogElement).showModal();
-byId("create").onsubmit = (event) => {
-  event.preventDefault();
-  connect({
-    type: "create",
-    game: typedById("game", HTMLSelectElement).value || "classic",
-    name: readAndStoreName("maker"),
-  });
-};
-byId("enter").onsubmit = (event) => {
-  event.preventDefault();
-  // A whole link may have been pasted.
-  const code = inputById("code")
-    .value.replace(/[?#].*|\s/g, "")
-    .match(/[a-z0-9]+(?=\/?$)/i);
-  if (code) location.assign(urlOf(code[0].toUpperCase()));
-  else setText("lobby-problem", "A room's code is six letters, such as KXWPRT.");
-};
+byId("show-help").onclick = () => openDialog(typedById("help", HTMLDialogElement));
 byId("copy").onclick = async () => {
   inputById("link").select();
   // `navigator.clipboard` is missing on a page that is served without TLS.
@@ -159,7 +158,9 @@ byId("copy").onclick = async () => {
   ) ?? document.execCommand("copy"));
   table?.showNote(isCopied ? "Copied" : "The link is selected; copy it from there", false);
 };
+onCreate((game, name) => connect({ type: "create", game, name }));
 document.onvisibilitychange = window.ononline = () => connection?.refresh();
 
-if (room === "") showLobby("");
-else joinRoom();
+if (room === "") showLobby("", "");
+else if (/^[A-Z0-9]+$/.test(room)) joinRoom();
+else showNoRoom();

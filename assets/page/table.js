@@ -1,18 +1,17 @@
-// Shows the server's view of a room: the status, the players and their clocks, any question that is
-// waiting for an answer, and the buttons. board.js draws the board.
+// Shows the server's view of a room: the status, the players and their clocks, and the note below them.
+// board.js draws the board, and controls.js the questions and the buttons.
 
-/** @import { ButtonSpec } from "./dom.js" */
 /** @import { MoveOption } from "./board.js" */
-/** @import { Seat, View } from "./types.d.ts" */
+/** @import { Question } from "./controls.js" */
+/** @import { Action, Request, Seat, View } from "./types.d.ts" */
 
 import { BoardView } from "./board.js";
-import { byId, newElement, setButtons, setText } from "./dom.js";
+import { Controls } from "./controls.js";
+import { byId, newElement, setText } from "./dom.js";
+import { namesAt, setSentences } from "./names.js";
 
-const PROPOSALS = { takeback: "a take-back", rematch: "a rematch", draw: "a draw" };
 /** A running clock with no more time than this is shown as a warning. */
 const SHORT_OF_TIME_MS = 10000;
-
-/** @typedef {{ text: string, answers: ButtonSpec[] }} Question */
 
 /**
  * Formats a clock's time as minutes and seconds, such as 4:05.
@@ -29,57 +28,57 @@ export class Table {
   #shownAt = 0;
   /** The milliseconds since the latest view came. This stands still while there is no connection. */
   #elapsedMs = 0;
-  #board;
-  #send;
-  #sitDown;
-  /** @type {Question | null} A question that the page itself asks, such as whether to resign. It lasts until the game changes. */
-  #question = null;
   /** @type {Question | null} Why there is no connection. */
   #disconnection = null;
+  /** @type {{ action: Action, cell: number | null } | null} What the server has yet to answer, and a move's cell. */
+  #sending = null;
+  #board;
+  #controls;
+  #request;
 
   /**
    * @param {View} view
-   * @param {(message: object) => void} send
+   * @param {(message: Request) => void} request
    * @param {() => void} sitDown Called when a watcher asks to take a seat.
    */
-  constructor(view, send, sitDown) {
+  constructor(view, request, sitDown) {
     this.#view = view;
-    this.#send = send;
-    this.#sitDown = sitDown;
-    this.#board = new BoardView(
-      byId("board"),
-      view.board,
-      (options) => this.#choose(options),
-      (note) => this.showNote(note, false),
-    );
+    this.#request = request;
+    this.#board = new BoardView(byId("board"), view.board, {
+      pressed: () => this.#controls.dismiss(),
+      choose: (cell, options) => this.#choose(cell, options),
+      showNote: (note) => this.showNote(note, false),
+    });
+    this.#controls = new Controls(view, {
+      send: (action) => this.#send(action, null),
+      sitDown,
+      focusBoard: () => this.#board.focus(),
+    });
     setInterval(() => this.#tick(), 200);
   }
 
-  /** @param {View} view */
-  show(view) {
-    const isNew = view.revision !== this.#view.revision || this.#shownAt === 0;
-    const wasAsking = this.#view.proposal?.agreed[0] === view.seat && this.#disconnection === null;
+  /**
+   * @param {View} view
+   * @param {boolean} isSending Whether our latest request is still unanswered.
+   */
+  show(view, isSending) {
+    const hasArrived = this.#shownAt === 0 || this.#disconnection !== null;
+    const isNews = hasArrived || view.revision !== this.#view.revision || view.news !== this.#view.news;
     this.#view = view;
     this.#shownAt = performance.now();
     this.#disconnection = null;
-    if (isNew) this.#question = null;
-    if (isNew) this.showNote(view.last_step ?? "", false);
-    else if (wasAsking && view.proposal === null) this.showNote("Your request was declined", false);
+    if (!isSending) this.#sending = null;
     byId("table").dataset.look = view.board.look;
     setText("title", view.title);
     setText("goal", view.goal);
     byId("rules").replaceChildren(...[view.description, ...view.help].map((sentence) => newElement("p", "", sentence)));
     byId("seats").replaceChildren(...view.seats.map((seat, index) => this.#seatRow(seat, index + 1)));
-    const counts = [
-      view.first_to && `First to ${view.first_to}`,
-      view.draws && `${view.draws} tied`,
-      view.watchers && `${view.watchers} watching`,
-    ];
-    setText("footnotes", counts.filter(Boolean).join(" · "));
+    const counts = [view.draws && `${view.draws} tied`, view.watchers && `${view.watchers} watching`];
+    setText("footnotes", [...view.terms, ...counts].filter(Boolean).join(" · "));
     byId("invitation").hidden = view.status !== "waiting" || view.seat === null;
-    this.#board.show(view.board, view.turn ?? 1);
-    this.#showStatus();
-    this.#tick();
+    if (view.seat !== null) setText("no-seat", "");
+    if (isNews) this.showNote(view.news ?? "", false);
+    this.#paint();
   }
 
   /**
@@ -90,6 +89,8 @@ export class Table {
   showNote(note, isProblem) {
     byId("note").className = isProblem ? "problem" : "muted";
     setText("note", note);
+    // A longer or shorter note moves the buttons.
+    this.#tick();
   }
 
   /**
@@ -98,36 +99,64 @@ export class Table {
    */
   disconnect(disconnection) {
     this.#disconnection = disconnection;
-    this.#board.show({ ...this.#view.board, legal: [] }, 1);
+    this.#paint();
+  }
+
+  #paint() {
+    const { board, turn } = this.#view;
+    const obstacle = this.#whyNoMove();
+    const sentCell = this.#sending?.cell ?? null;
+    this.#board.show(obstacle ? { ...board, legal: [] } : board, { mover: turn ?? 1, obstacle, sentCell });
+    byId("controls").classList.toggle("sending", this.#sending !== null && this.#disconnection === null);
     this.#showStatus();
     this.#tick();
   }
 
+  /** What a tap on the board is told when no move can be made, or null if one can. */
+  #whyNoMove() {
+    const { status, seat, choices, board } = this.#view;
+    if (this.#disconnection) return "Wait until the connection is back";
+    if (this.#sending) return "Wait for the server's answer";
+    if (board.legal.length > 0) return null;
+    if (seat === null) return "You are watching";
+    if (status === "waiting") return "The game starts when every seat is taken";
+    if (status !== "ongoing") return "The game is over";
+    return choices.length > 0 ? "Choose a side first" : "It is not your turn";
+  }
+
+  /** The state of the game, in one or two sentences. */
+  #statusWords() {
+    const { status, seat, actor, winner, seats, headline, series_result } = this.#view;
+    if (status === "waiting") return ["Waiting for players"];
+    if (series_result || status === "draw") return [series_result ?? headline];
+    if (status === "win" && seat !== null) return [winner === seat ? "You win" : "You lose", headline];
+    if (actor === seat && seat !== null) return ["Your turn", headline];
+    const name = seats[(winner ?? actor ?? 0) - 1]?.name ?? "";
+    return headline.startsWith(`${name} `) ? [headline] : [name, headline];
+  }
+
   #showStatus() {
-    const { status, seat, actor, winner, seats, headline, series_result, opening } = this.#view;
-    const name = (/** @type {number | null} */ number) => seats[(number ?? 0) - 1]?.name ?? "";
-    const result = seat === null ? name(winner) : winner === seat ? "You win" : "You lose";
-    const words = {
-      waiting: ["Waiting for players"],
-      ongoing: opening?.actor ? [headline] : [actor === seat ? "Your turn" : name(actor), headline],
-      win: series_result ? [series_result] : [result, headline],
-      draw: [headline],
-    }[status].join(" · ");
+    const { status, seat, seats, actor, title } = this.#view;
     const isOver = status === "win" || status === "draw";
-    setText("status", this.#disconnection && !isOver ? "Not connected" : words);
-    byId("status").className = isOver ? "over" : seat !== null && actor === seat && !this.#disconnection ? "ours" : "";
-    document.title = `${words} · ${this.#view.title}`;
+    const sending = this.#sending && (this.#sending.action.type === "move" ? "Sending your move…" : "Sending…");
+    const trouble = [this.#disconnection && !isOver ? "Not connected" : null, sending].flatMap((words) => words ?? []);
+    const words = trouble.length > 0 ? trouble : this.#statusWords();
+    const isOurTurn = seat !== null && actor === seat && trouble.length === 0;
+    setSentences("status-words", words, namesAt(seats));
+    byId("status").className = isOver ? "over" : isOurTurn ? "ours" : "";
+    document.title = [...words, title].join(" · ");
   }
 
   /**
    * @param {Seat} seat
    * @param {number} number
    */
-  #seatRow({ name, connected, side, wins, is_playing }, number) {
+  #seatRow({ name, connected, side, wins, is_playing, claim_in }, number) {
     const { seat, actor, status } = this.#view;
     const notes = [
       number === seat && "you",
       name !== null && !connected && "away",
+      connected && claim_in === 0 && "overdue",
       !is_playing && status === "ongoing" && "out",
     ];
     const score = newElement("span", "wins", `${wins}`);
@@ -146,7 +175,7 @@ export class Table {
     return row;
   }
 
-  /** Updates the clocks, the question and the buttons, all of which can change as time passes. */
+  /** Updates the clocks and the controls, which can change as time passes. */
   #tick() {
     const { clocks, is_clock_running, turn } = this.#view;
     if (!this.#disconnection) this.#elapsedMs = performance.now() - this.#shownAt;
@@ -160,94 +189,35 @@ export class Table {
         clock.classList.toggle("running", isRunning);
         clock.classList.toggle("short", isRunning && left <= SHORT_OF_TIME_MS);
       });
-    const question = this.#disconnection ?? this.#question ?? this.#proposalQuestion() ?? this.#openingQuestion();
-    byId("question").hidden = question === null;
-    setText("asked", question?.text ?? "");
-    setButtons("answers", question?.answers ?? []);
-    setButtons("actions", this.#disconnection ? [] : this.#actions());
+    this.#controls.show(this.#view, this.#elapsedMs, this.#disconnection);
   }
 
   /**
-   * A button that sends `message` with the view's revision, so that the server can tell if the game has changed since.
-   * @param {string} label
-   * @param {object} message
-   * @returns {ButtonSpec}
+   * Sends a request with the view's revision, by which a change to the game since can be told. Only one request is on
+   * its way at a time, so a double tap sends one.
+   * @param {Action} action
+   * @param {number | null} cell The cell of a move.
    */
-  #button(label, message, isMain = false) {
-    return { label, isMain, onClick: () => this.#send({ revision: this.#view.revision, ...message }) };
-  }
-
-  /** @param {Question | null} question */
-  #ask(question) {
-    this.#question = question;
-    this.#tick();
-    if (question) byId("answers").querySelector("button")?.focus();
+  #send(action, cell) {
+    if (this.#sending || this.#disconnection) return;
+    this.#sending = { action, cell };
+    this.#request({ ...action, revision: this.#view.revision });
+    this.showNote("", false);
+    this.#paint();
   }
 
   /**
    * Plays the move to a chosen cell. If several go there, as with a promotion in chess, it asks which.
+   * @param {number} cell
    * @param {MoveOption[]} options
    */
-  #choose(options) {
-    const answers = options.map(({ move, choice }) => this.#button(choice ?? move, { type: "move", move }, true));
-    this.#ask(answers.length > 1 ? { text: "Which one?", answers } : null);
-    if (answers.length === 1) answers[0]?.onClick();
-  }
-
-  /**
-   * The question about a take-back, rematch or draw that has been proposed, if any.
-   * @returns {Question | null}
-   */
-  #proposalQuestion() {
-    const { proposal, seat, seats } = this.#view;
-    if (proposal === null) return null;
-    if (proposal.agreed.includes(seat ?? 0))
-      return { text: `Waiting for the others to accept ${PROPOSALS[proposal.kind]}`, answers: [] };
-    const answers = [
-      this.#button("Accept", { type: proposal.kind }, true),
-      this.#button("Decline", { type: "decline" }),
-    ];
-    const asker = seats[(proposal.agreed[0] ?? 0) - 1]?.name;
-    const isDraw = proposal.kind === "draw";
-    const isAsked = seat !== null && (!isDraw || seats[seat - 1]?.is_playing);
-    return {
-      text: `${asker} ${isDraw ? "offers" : "asks for"} ${PROPOSALS[proposal.kind]}`,
-      answers: isAsked ? answers : [],
-    };
-  }
-
-  /**
-   * The choice that we have to make in a swap2 opening, if any.
-   * @returns {Question | null}
-   */
-  #openingQuestion() {
-    const answers = this.#view.choices.map(({ choice, label }) => this.#button(label, { type: "choose", choice }));
-    return answers.length > 0 ? { text: this.#view.last_step ?? "", answers } : null;
-  }
-
-  /**
-   * The buttons for what we can do now, apart from moving.
-   * @returns {ButtonSpec[]}
-   */
-  #actions() {
-    const { status, seat, seats, first_to, series_result, can_take_back } = this.#view;
-    if (seat === null)
-      return status === "waiting" ? [{ label: "Take a seat", isMain: true, onClick: this.#sitDown }] : [];
-    if (status === "win" || status === "draw")
-      return [
-        this.#button(series_result ? "New series" : first_to ? "Next game" : "Rematch", { type: "rematch" }, true),
-      ];
-    if (status === "waiting" || !seats[seat - 1]?.is_playing) return [];
-    const answers = [
-      { label: "Play on", onClick: () => this.#ask(null) },
-      this.#button("Yes, resign", { type: "resign" }),
-    ];
-    const canClaim = seats.some((other) => (other.claim_in ?? Number.POSITIVE_INFINITY) <= this.#elapsedMs);
-    return [
-      ...(canClaim ? [this.#button("Claim the game", { type: "claim" }, true)] : []),
-      ...(can_take_back ? [this.#button("Take back", { type: "takeback" })] : []),
-      this.#button("Offer a draw", { type: "draw" }),
-      { label: "Resign", onClick: () => this.#ask({ text: "Give up this game?", answers }) },
-    ];
+  #choose(cell, options) {
+    const answers = options.map(({ move, choice }) => ({
+      label: choice ?? move,
+      isMain: true,
+      onClick: () => this.#send({ type: "move", move }, cell),
+    }));
+    if (answers.length > 1) this.#controls.ask("Which one?", answers);
+    else answers[0]?.onClick();
   }
 }

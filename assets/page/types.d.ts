@@ -1,4 +1,4 @@
-// The messages that the page reads. docs/protocol.md describes them.
+// The messages that the page reads and sends. docs/protocol.md describes them.
 
 export interface View {
   type: "view";
@@ -10,21 +10,26 @@ export interface View {
   winner: number | null;
   headline: string;
   last_step: string | null;
+  news: string | null;
   series_result: string | null;
   title: string;
   goal: string;
   description: string;
   help: string[];
+  terms: string[];
   board: Board;
   seats: Seat[];
   draws: number;
   first_to: number | null;
   watchers: number;
   clocks?: number[];
-  opening?: { actor: number | null };
   can_take_back: boolean;
+  can_offer_draw: boolean;
+  can_ask_rematch: boolean;
   is_clock_running: boolean;
-  proposal: { kind: "takeback" | "rematch" | "draw"; agreed: number[] } | null;
+  proposal: { id: number; agreed: number[] } | null;
+  proposal_text: string | null;
+  can_answer: boolean;
   choices: { choice: string; label: string }[];
 }
 
@@ -33,6 +38,8 @@ export interface Seat {
   connected: boolean;
   kind: string;
   claim_in?: number;
+  is_host?: boolean;
+  can_release?: boolean;
   side: string;
   wins: number;
   is_playing: boolean;
@@ -88,4 +95,27 @@ export interface Refusal {
   message: string;
 }
 
-export type Message = View | Joined | Refusal | { type: "host_left" | "state" };
+export type Message = View | Joined | Refusal | { type: "host_left" | "pong" | "state" };
+
+/** The first message on a connection. */
+export interface Greeting {
+  type: "create" | "join";
+  game?: string;
+  room?: string;
+  name?: string;
+  token?: string | null;
+  new_token?: string;
+  watch?: boolean;
+}
+
+/** What a player can do in a room. */
+export type Action =
+  | { type: "move"; move: string }
+  | { type: "choose"; choice: string }
+  | { type: "answer"; id: number; accept: boolean }
+  | { type: "takeback"; new: true }
+  | { type: "release"; seat: number }
+  | { type: "draw" | "rematch" | "withdraw" | "resign" | "claim" };
+
+/** An action, with the revision of the view in which it was chosen. */
+export type Request = Action & { revision: number };

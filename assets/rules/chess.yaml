@@ -1,5 +1,5 @@
 name: Chess
-description: The whole game, with a modest bot.
+description: The whole game, with castling, en passant and promotion.
 family: chess
 repetitions: 3
 quiet_moves: 50

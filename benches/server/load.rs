@@ -162,7 +162,8 @@ impl SimulatedGame {
         panic!("the server did not come back");
     }
 
-    async fn play_out(mut self, start: Instant, moves: u32) -> Vec<Ack> {
+    /// Makes a move each second from `start`. Returns the game, still connected, with its answers.
+    async fn play_out(mut self, start: Instant, moves: u32) -> (Self, Vec<Ack>) {
         let mut acks = Vec::new();
         for second in 0..moves {
             let mut seated_again = None;
@@ -174,14 +175,19 @@ impl SimulatedGame {
             };
             acks.push(Ack { took, seated_again });
         }
+        (self, acks)
+    }
+
+    /// Ends the game, so that the server may delete its room.
+    async fn resign(mut self) {
         if self.target == Target::Referee {
             ask(&mut self.sockets[0], json!({"type": "resign"}), "moved").await;
         }
-        acks
     }
 }
 
-/// Seats every game, and then plays them all at once, spread evenly over each second.
+/// Seats every game, and then plays them all at once, spread evenly over each second. No game ends
+/// until all have been timed: thousands of resignations and departures in one second are not play.
 pub async fn play_games(address: &str, target: Target, games: u32, moves: u32) -> Vec<Ack> {
     let opening =
         futures_util::stream::iter(0..games).map(|_| SimulatedGame::open(address.into(), target));
@@ -193,5 +199,8 @@ pub async fn play_games(address: &str, target: Target, games: u32, moves: u32) -
         )
     };
     let tasks: Vec<_> = (0..).zip(tables).map(play).collect();
-    futures_util::future::try_join_all(tasks).await.unwrap().into_iter().flatten().collect()
+    let (tables, acks): (Vec<_>, Vec<_>) =
+        futures_util::future::try_join_all(tasks).await.unwrap().into_iter().unzip();
+    futures_util::stream::iter(tables).for_each_concurrent(100, SimulatedGame::resign).await;
+    acks.into_iter().flatten().collect()
 }

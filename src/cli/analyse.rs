@@ -125,15 +125,18 @@ pub(super) fn open(
     display: &DisplayArgs,
 ) -> Result<()> {
     let (out, mut has_failed) = (display.output(), false);
-    let mut records = records.filter_map(|record| {
-        has_failed |= record.is_err();
-        record.map_err(|error| out.complain(format_args!("error: {error:#}"))).ok()
+    let records = records.inspect(|record| {
+        if let Err(error) = record {
+            has_failed = true;
+            out.complain(format_args!("error: {error:#}"));
+        }
     });
     if !display.is_full_screen() {
         let studies = Studies::of(&Home::locate());
-        for record in records {
-            let board = AnalysisController::new(record, programs.clone());
-            match line_mode::analyse(board, purpose, &studies, &budget(bot_args), out)? {
+        for record in records.flatten() {
+            let mut board = AnalysisController::new(record, programs.clone());
+            board.save_edits_in(&studies, &display.unsaved);
+            match line_mode::analyse(board, purpose, &budget(bot_args), out)? {
                 Ending::Finished => {}
                 Ending::Quit => break,
                 Ending::PlayOn(setup) => {
@@ -142,13 +145,7 @@ pub(super) fn open(
                 }
             }
         }
-    } else if let Some(file) = RecordFile::of_first(&mut records, purpose.start(), programs) {
-        if records.next().is_some() {
-            out.warn(format_args!(
-                "only {} games are shown; replay --number N opens any other",
-                file.count()
-            ));
-        }
+    } else if let Some(file) = RecordFile::read(records, purpose.start(), programs) {
         // In the full screen the coach thinks in the background, so only a flag limits it.
         let analysis = Some(bot_args.budget.applied_to(Budget::unlimited().on_several_cores()));
         display.open(Start::Analysis(file), BotOptions { analysis, ..bot_args.options() })?;

@@ -61,11 +61,12 @@ impl HostArgs {
 
 #[derive(clap::Args)]
 pub(super) struct JoinArgs {
-    /// The address and the room, as the host shows them: HOST:PORT/ROOM, or the page's link
+    /// The address and the room, as the host shows them: HOST:PORT/ROOM, the page's link, or a message that has either
     #[arg(value_name = "ADDRESS")]
     address: String,
     /// The room, if it is not part of the address
-    room: Option<String>,
+    #[arg(value_name = "ROOM")]
+    more_words: Vec<String>,
     /// Your name
     #[arg(long, value_parser = parse_name)]
     name: Option<String>,
@@ -76,11 +77,9 @@ pub(super) struct JoinArgs {
 
 impl JoinArgs {
     pub(super) fn run(self, display: &DisplayArgs) -> Result<()> {
-        let address_and_room = match self.room {
-            Some(room) => format!("{} {room}", self.address),
-            None => self.address,
-        };
-        let invitation = address_and_room.parse::<Invitation>().map_err(usage)?;
+        // A shell splits a message that is pasted without quotes.
+        let text = format!("{} {}", self.address, self.more_words.join(" "));
+        let invitation = text.parse::<Invitation>().map_err(usage)?;
         let (name, watch) = (self.name.unwrap_or_default(), self.watch);
         play_online(ConnectPlan::Join { invitation, name, watch }, BotOptions::default(), display)
     }

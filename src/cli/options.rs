@@ -12,7 +12,7 @@ use jiff::Timestamp;
 use super::output::Output;
 use crate::bot::Budget;
 use crate::files::home::Home;
-use crate::files::record::{Archive, UnsavedGames};
+use crate::files::record::{Archive, UnsavedWork};
 use crate::net::Ticket;
 use crate::table::{BotOptions, EventLog, Ladder, Services};
 use crate::text::ascii::locale_is_utf8;
@@ -51,9 +51,9 @@ pub(super) struct DisplayArgs {
     /// Add a line to FILE for each event of the game
     #[arg(long, value_name = "FILE")]
     log: Option<PathBuf>,
-    /// The games of this run that could not be saved. They get a last try when the command ends.
+    /// The games and studies that could not be saved. They get a last try when the command ends.
     #[arg(skip)]
-    unsaved: UnsavedGames,
+    pub(super) unsaved: UnsavedWork,
 }
 
 impl DisplayArgs {
@@ -81,10 +81,10 @@ impl DisplayArgs {
         })
     }
 
-    /// Tries once more to save the games that could not be saved, and warns of each that is lost.
+    /// Tries once more to save whatever could not be saved, and warns of each that is lost.
     /// Call it after the terminal has been restored, so that the warnings stay on the screen.
     pub(super) fn finish_saving(&self) {
-        self.unsaved.retry_saving().iter().for_each(|loss| self.output().warn(loss));
+        self.unsaved.retry().iter().for_each(|loss| self.output().warn(loss));
     }
 
     /// Runs the full screen until the player leaves it.

@@ -32,14 +32,22 @@ impl Args {
             games.and_then(|mut games| games.next().context("there is no game to resume")?);
         let saved_at = loaded.as_ref().ok().and_then(|loaded| loaded.record.date);
         // An online game is resumed in place of the saved game if it was played more recently.
+        let home = Home::locate();
         if self.source.is_default() {
-            let home = Home::locate();
             Ticket::damaged(&home).for_each(|error| display.output().warn(format!("{error:#}")));
             if let Some(ticket) = Ticket::latest(&home, saved_at) {
                 return play_online(ConnectPlan::Return(ticket), self.think.options(), display);
             }
         }
         let loaded = loaded?;
+        if let Some(ticket) = Ticket::for_saved_game(&home, &loaded.record) {
+            return play_online(ConnectPlan::Return(ticket), self.think.options(), display);
+        }
+        if loaded.record.online.is_some() && loaded.record.is_unfinished() {
+            display
+                .output()
+                .warn("this game's online room is gone, so it goes on at this keyboard");
+        }
         if let Some(remark) = loaded.record.remark() {
             display.output().warn(remark);
         }

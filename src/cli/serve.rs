@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 use super::output::Output;
 use crate::files::home::Home;
-use crate::net::{Address, Limits, Server};
+use crate::net::{Address, Limits, Scope, Server};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -43,7 +43,8 @@ impl Args {
             .log_internal_errors(false)
             .init();
         let folder = self.data.unwrap_or_else(|| Home::locate().data_folder().into());
-        let server = Server::start(self.listen, |_| folder, self.limits, self.public_url)?;
+        let server =
+            Server::start(self.listen, |_| folder, self.limits, self.public_url, Scope::AnyRoom)?;
         server.run_until_signalled(|| {
             tracing::info!(address = %server.address(), "started");
             // A script that asked for port 0 learns the port from this line. If nobody reads it,

@@ -1,8 +1,8 @@
 //! What a player can do at a table, and the words that ask for it.
 
-use crate::engine::{BoardKind, Cell, Game, Move, Rules};
-use crate::session::Choice;
-use crate::table::Request;
+use crate::engine::{BoardKind, Cell, Game, Move, Rules, Seat};
+use crate::session::{Choice, OfferKind};
+use crate::table::{Request, TableView};
 use crate::text::opening;
 
 /// What a key or a typed line asks for during a game.
@@ -10,6 +10,12 @@ use crate::text::opening;
 pub(crate) enum GameAction {
     /// Something for the table to do.
     Request(Request),
+    /// Accept or decline the offer that is in view.
+    Answer {
+        accept: bool,
+    },
+    /// Give away an absent player's seat. It need not be named if only one player is away.
+    Release(Option<Seat>),
     /// Turn the coach on or off. It shows the threats, and what each move leads to.
     ToggleCoach,
     /// Go through the game, and show each mistake.
@@ -50,8 +56,9 @@ const WORDS: &[(&str, GameAction, &str)] = &[
         "start the next game, which the next player opens",
     ),
     ("draw", GameAction::Request(Request::OfferDraw), "offer a draw, or accept one"),
-    ("accept", GameAction::Request(Request::Accept), "agree to a draw, a take-back or a rematch"),
-    ("decline", GameAction::Request(Request::Decline), "refuse one"),
+    ("accept", GameAction::Answer { accept: true }, "agree to a draw, a take-back or a rematch"),
+    ("decline", GameAction::Answer { accept: false }, "refuse one"),
+    ("withdraw", GameAction::Request(Request::Withdraw), "take back one that you have asked for"),
     (
         "pause",
         GameAction::Request(Request::Pause),
@@ -62,6 +69,7 @@ const WORDS: &[(&str, GameAction, &str)] = &[
         GameAction::Request(Request::Claim),
         "online: take the game from someone who has stayed away",
     ),
+    ("release", GameAction::Release(None), "online: let someone else take an absent player's seat"),
     ("invite", GameAction::Invite, "online: show the link to this game"),
     ("board", GameAction::ShowBoard, "print the board again"),
     ("share", GameAction::Share, "print a command that sets up this position"),
@@ -77,7 +85,23 @@ const OPENING_WORDS: &[(&str, GameAction, &str)] = &[
     ("two", GameAction::Request(Request::Choose(Choice::Two)), "place two more stones instead"),
 ];
 
+const WHICH_SEAT: &str = "name the seat by its number, as in: release 2";
+
 impl GameAction {
+    /// Whether the action would answer the offer that is waiting for this player. To ask for what is
+    /// on offer is to accept it.
+    pub(crate) fn answers_question_in(self, view: &TableView) -> bool {
+        view.question().is_some_and(|offer| {
+            matches!(
+                (self, offer.kind),
+                (Self::Answer { .. }, _)
+                    | (Self::Request(Request::OfferDraw), OfferKind::Draw)
+                    | (Self::Request(Request::Undo), OfferKind::Takeback)
+                    | (Self::Request(Request::NextGame), OfferKind::Rematch)
+            )
+        })
+    }
+
     /// Reads a word or a move, or says why the line is neither.
     pub(crate) fn parse(line: &str, game: &Game) -> Result<Self, String> {
         let line = line.trim();
@@ -93,6 +117,10 @@ impl GameAction {
                 .map(|level| Self::Request(Request::SetLevel(level)))
                 .map_err(|error| error.to_string());
         }
+        if let Some(number) = line.to_ascii_lowercase().strip_prefix("release") {
+            let seat = number.trim().parse().ok().and_then(Seat::new).ok_or(WHICH_SEAT)?;
+            return Ok(Self::Release(Some(seat)));
+        }
         let mv = match (line, row_and_column(line)) {
             ("", _) => return Ok(Self::Nothing),
             ("?", _) => return Ok(Self::Help),
@@ -106,6 +134,22 @@ impl GameAction {
             _ => game.parse_move(line).map_err(|reason| reason.to_string())?,
         };
         Ok(Self::Request(Request::Play(mv)))
+    }
+}
+
+/// The request that answers the offer in `view`. It names that offer, so it can't reach a later one.
+pub(super) fn answer(accept: bool, view: &TableView) -> Result<Request, &'static str> {
+    let offer = view.status.offer.as_ref().ok_or("nobody has asked for anything")?;
+    Ok(Request::Answer { id: offer.id, accept })
+}
+
+/// The request that gives `seat` away, or the only seat that can be given away.
+pub(super) fn release(seat: Option<Seat>, view: &TableView) -> Result<Request, &'static str> {
+    let releasable = view.status.online.as_ref().map(|online| online.releasable.as_slice());
+    match (seat, releasable.unwrap_or_default()) {
+        (Some(seat), _) | (None, &[seat]) => Ok(Request::Release(seat)),
+        (None, []) => Err("only a host can give a seat away, and only while its player is away"),
+        (None, _) => Err(WHICH_SEAT),
     }
 }
 
@@ -152,7 +196,7 @@ pub(crate) fn how_to_move(rules: &Rules) -> String {
 }
 
 pub(crate) fn opening_help() -> String {
-    let words = OPENING_WORDS.iter().map(|(word, _, meaning)| format!("\n  {word:<8}{meaning}"));
+    let words = OPENING_WORDS.iter().map(|(word, _, meaning)| format!("\n  {word:<9}{meaning}"));
     format!("Swap2. {}{}", opening::EXPLANATION, words.collect::<String>())
 }
 
@@ -162,7 +206,7 @@ pub(crate) fn help_text(rules: &Rules) -> String {
     // `level` takes an argument, so it isn't among the `WORDS`.
     let level = ("level", "change the bot between games, as in: level hard");
     let commands =
-        [level].into_iter().chain(words).map(|(word, meaning)| format!("  {word:<8}{meaning}"));
+        [level].into_iter().chain(words).map(|(word, meaning)| format!("  {word:<9}{meaning}"));
     let lines = rules.explain().into_iter().chain([how_to_move(rules)]).chain(commands);
     lines.collect::<Vec<_>>().join("\n")
 }

@@ -5,10 +5,12 @@
 //! of it. The *coach* points out threats and mistakes, and is not allowed during an online game.
 
 mod action;
+mod question;
 
 use std::time::{Duration, Instant};
 
 pub(crate) use action::{GameAction, help_text, how_to_move, opening_help};
+pub(crate) use question::Question;
 
 use crate::engine::{Move, Seat, Step};
 use crate::files::record::Record;
@@ -147,6 +149,8 @@ impl Controller {
                 self.table.submit(request, now);
                 Response::None
             }
+            GameAction::Answer { accept } => self.submit(action::answer(accept, &self.view), now),
+            GameAction::Release(seat) => self.submit(action::release(seat, &self.view), now),
             GameAction::ToggleCoach | GameAction::Review | GameAction::Retry
                 if !self.view.allows_coach() =>
             {
@@ -175,6 +179,14 @@ impl Controller {
             GameAction::Help => Response::Help,
             GameAction::Quit => Response::Quit,
             GameAction::Nothing => Response::None,
+        }
+    }
+
+    /// Submits a request, or else gives the reason why there is none to make.
+    fn submit(&mut self, request: Result<Request, &str>, now: Instant) -> Response {
+        match request {
+            Ok(request) => self.act(GameAction::Request(request), now),
+            Err(reason) => Response::Refused(reason.into()),
         }
     }
 

@@ -21,17 +21,19 @@ use serde_json::value::RawValue;
 
 use crate::engine::excerpt;
 
-/// The most bytes under one key, which bounds the memory that a list can take. The moves of the
-/// longest game that any rules allow take less.
-const LARGEST_VALUE: usize = 1 << 20;
-
 /// A JSON value whose syntax has been checked. Pass it to the `deserialize` of any type.
 ///
 /// A struct may also have a field of this type. That field's value is then left unread, so the
 /// caller can read it later, and recover if it is damaged.
 #[derive(Clone, Copy, Deserialize)]
 #[serde(transparent)]
-pub(crate) struct LenientJson<'a>(#[serde(borrow)] &'a RawValue);
+pub(crate) struct LenientJson<'a> {
+    #[serde(borrow)]
+    raw: &'a RawValue,
+    /// The most bytes under each key of this object that is read, if there is a limit.
+    #[serde(skip)]
+    largest_value: Option<usize>,
+}
 
 impl<'a> LenientJson<'a> {
     /// Checks that `text` is a JSON object.
@@ -42,9 +44,15 @@ impl<'a> LenientJson<'a> {
         serde_json::from_str(text)
     }
 
+    /// Makes it an error to read a key of this object whose value has more than `bytes`, which is a
+    /// whole number of MiB. That bounds the memory that a list can take.
+    pub(crate) fn with_largest_value(self, bytes: usize) -> Self {
+        Self { largest_value: Some(bytes), ..self }
+    }
+
     /// The value as it is written in the file.
     pub(crate) fn as_written(self) -> &'a str {
-        self.0.get()
+        self.raw.get()
     }
 
     /// Reads only a file's `version` key. Call this before reading any other key, because the keys
@@ -60,7 +68,7 @@ impl<'a> LenientJson<'a> {
     /// The content of a string, or a number or boolean as it is written.
     fn to_text(self) -> Result<String, Error> {
         match self.as_written().chars().next() {
-            Some('"') => String::deserialize(self.0),
+            Some('"') => String::deserialize(self.raw),
             Some('[' | '{') => Err(Error::custom("expected one value, not a list or more keys")),
             _ => Ok(self.as_written().into()),
         }
@@ -84,15 +92,16 @@ impl<'de> Deserializer<'de> for LenientJson<'de> {
         fields: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Error> {
-        visitor.visit_map(Entries::new(self.0.deserialize_map(FieldFinder { fields })?))
+        let found = self.raw.deserialize_map(FieldFinder { fields })?;
+        visitor.visit_map(Entries::new(found, self.largest_value))
     }
 
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        visitor.visit_map(Entries::new(BTreeMap::deserialize(self.0)?))
+        visitor.visit_map(Entries::new(BTreeMap::deserialize(self.raw)?, self.largest_value))
     }
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        self.0.deserialize_seq(ListVisitor(visitor))
+        self.raw.deserialize_seq(ListVisitor(visitor))
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
@@ -114,7 +123,7 @@ impl<'de> Deserializer<'de> for LenientJson<'de> {
     // Every other type is read just as `serde_json` reads it.
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        self.0.deserialize_any(visitor)
+        self.raw.deserialize_any(visitor)
     }
 
     fn deserialize_newtype_struct<V: Visitor<'de>>(
@@ -122,7 +131,7 @@ impl<'de> Deserializer<'de> for LenientJson<'de> {
         name: &'static str,
         visitor: V,
     ) -> Result<V::Value, Error> {
-        self.0.deserialize_newtype_struct(name, visitor)
+        self.raw.deserialize_newtype_struct(name, visitor)
     }
 
     fn deserialize_enum<V: Visitor<'de>>(
@@ -131,7 +140,7 @@ impl<'de> Deserializer<'de> for LenientJson<'de> {
         variants: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Error> {
-        self.0.deserialize_enum(name, variants, visitor)
+        self.raw.deserialize_enum(name, variants, visitor)
     }
 
     serde::forward_to_deserialize_any! {
@@ -175,11 +184,12 @@ struct Entries<'de> {
     rest: btree_map::IntoIter<String, LenientJson<'de>>,
     /// The entry whose key has been handed over, and whose value comes next.
     current: Option<(String, LenientJson<'de>)>,
+    largest_value: Option<usize>,
 }
 
 impl<'de> Entries<'de> {
-    fn new(entries: BTreeMap<String, LenientJson<'de>>) -> Self {
-        Self { rest: entries.into_iter(), current: None }
+    fn new(entries: BTreeMap<String, LenientJson<'de>>, largest_value: Option<usize>) -> Self {
+        Self { rest: entries.into_iter(), current: None, largest_value }
     }
 }
 
@@ -198,8 +208,8 @@ impl<'de> MapAccess<'de> for Entries<'de> {
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Error> {
         let (key, value) = self.current.take().expect("serde asks for a key before its value");
         let in_key = |cause: &str| Error::custom(format!("in \"{}\", {cause}", excerpt(&key)));
-        if value.as_written().len() > LARGEST_VALUE {
-            return Err(in_key("it is over 1 MiB"));
+        if let Some(limit) = self.largest_value.filter(|&limit| value.as_written().len() > limit) {
+            return Err(in_key(&format!("it is over {} MiB", limit >> 20)));
         }
         seed.deserialize(value).map_err(|error| {
             // The error's line and column count from the start of the value, and would mislead.

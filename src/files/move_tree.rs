@@ -36,6 +36,16 @@ struct Arrival {
     label: String,
 }
 
+/// A node that has been deleted with all that follows it, and which can be put back.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct DeletedBranch {
+    pub(crate) first: NodeId,
+    /// The node's place among its parent's children.
+    index: usize,
+    /// The tree's size at the time. A node with this id or a higher one has been added since.
+    tree_size: usize,
+}
+
 impl MoveTree {
     /// The start of the game.
     pub(crate) const ROOT: NodeId = NodeId(0);
@@ -62,9 +72,7 @@ impl MoveTree {
     /// Adds the step at `index` in the history of `game`, unless `parent` has that child already.
     fn add_step(&mut self, parent: NodeId, game: &Game, index: usize) -> NodeId {
         let step = game.history()[index];
-        if let Some(&known) =
-            self.children(parent).iter().find(|&&child| self.step(child) == Some(step))
-        {
+        if let Some(known) = self.child_by(parent, Some(step)) {
             return known;
         }
         let (node, label) = (NodeId(self.nodes.len()), game.label(index).unwrap_or_default());
@@ -72,6 +80,10 @@ impl MoveTree {
         self.nodes.push(PositionNode { arrival, children: Vec::new() });
         self.nodes[parent.0].children.push(node);
         node
+    }
+
+    fn child_by(&self, parent: NodeId, step: Option<Step>) -> Option<NodeId> {
+        self.children(parent).iter().copied().find(|&child| self.step(child) == step)
     }
 
     /// Adds a second node for the step of `node`, as the last child of its parent. A variation that
@@ -140,6 +152,16 @@ impl MoveTree {
         self.nodes.len()
     }
 
+    /// The number of steps that follow `node`, in all variations.
+    pub(crate) fn steps_after(&self, node: NodeId) -> usize {
+        let (mut pending, mut count) = (self.children(node).to_vec(), 0);
+        while let Some(next) = pending.pop() {
+            pending.extend(self.children(next));
+            count += 1;
+        }
+        count
+    }
+
     pub(crate) fn has_variations(&self) -> bool {
         let main_line = [Self::ROOT].into_iter().chain(self.line_after(Self::ROOT));
         main_line.map(|node| self.children(node).len()).any(|children| children > 1)
@@ -155,10 +177,40 @@ impl MoveTree {
         }
     }
 
-    /// Removes `node` and all that follows it.
-    pub(crate) fn delete(&mut self, node: NodeId) {
-        if let Some(parent) = self.parent(node) {
-            self.nodes[parent.0].children.retain(|&child| child != node);
+    /// Removes `node` and all that follows it. The root can't be removed, and gives `None`.
+    pub(crate) fn delete(&mut self, node: NodeId) -> Option<DeletedBranch> {
+        let parent = self.parent(node)?;
+        let index = self.children(parent).iter().position(|&child| child == node)?;
+        self.nodes[parent.0].children.remove(index);
+        Some(DeletedBranch { first: node, index, tree_size: self.size() })
+    }
+
+    /// Puts a branch back in its place. Branches must come back in the reverse order of their
+    /// deletion. If its first step has been played again since, what followed that is kept too.
+    pub(crate) fn restore(&mut self, DeletedBranch { first, index, tree_size }: DeletedBranch) {
+        let Some(parent) = self.parent(first) else { return };
+        let is_twin =
+            |&child: &NodeId| child.0 >= tree_size && self.step(child) == self.step(first);
+        if let Some(twin) = self.children(parent).iter().copied().find(is_twin) {
+            self.delete(twin);
+            self.merge(twin, first);
+        }
+        let children = &mut self.nodes[parent.0].children;
+        children.insert(index.min(children.len()), first);
+    }
+
+    /// Moves all that follows `from` to `into`, which is another node for the same position.
+    fn merge(&mut self, from: NodeId, into: NodeId) {
+        let mut pending = vec![(from, into)];
+        while let Some((from, into)) = pending.pop() {
+            for child in std::mem::take(&mut self.nodes[from.0].children) {
+                if let Some(known) = self.child_by(into, self.step(child)) {
+                    pending.push((child, known));
+                } else if let Some(arrival) = &mut self.nodes[child.0].arrival {
+                    arrival.parent = into;
+                    self.nodes[into.0].children.push(child);
+                }
+            }
         }
     }
 

@@ -1,4 +1,4 @@
-//! Where a server is, and the line that invites a friend into a room on it.
+//! Where a server is.
 
 use std::fmt;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
@@ -145,71 +145,5 @@ impl fmt::Display for Address {
             rest.split('/').next().is_some_and(|host| host.contains(':') && !host.ends_with(']'))
         };
         f.write_str(self.0.strip_prefix("ws://").filter(has_port).unwrap_or(&self.0))
-    }
-}
-
-/// An address and a room: `192.168.1.5:7878/KXWPRT`.
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
-pub(crate) struct Invitation {
-    pub(super) address: Address,
-    pub(super) room: String,
-}
-
-impl Invitation {
-    /// The `http` or `https` link to the room's page.
-    pub(super) fn link(&self) -> String {
-        format!("{}{}", self.address.url().replacen("ws", "http", 1), self.room)
-    }
-}
-
-impl FromStr for Invitation {
-    type Err = Error;
-
-    /// Reads `ADDRESS/ROOM` or `ADDRESS ROOM`. It also accepts the whole `tictactoe join` command,
-    /// and the page's link with any query or fragment that a chat program has added.
-    fn from_str(text: &str) -> Result<Self> {
-        let text = text.split(['?', '#']).next().unwrap_or_default();
-        let text = text.trim().trim_start_matches("tictactoe join ").trim_end_matches('/');
-        // In `ws://host`, the last slash belongs to the scheme, and `host` is not a room.
-        let parts = text.rsplit_once(['/', ' ']).filter(|(address, room)| {
-            !address.ends_with(":/") && room.chars().all(|letter| letter.is_ascii_alphanumeric())
-        });
-        let (address, room) =
-            parts.context("give the address and the room, as in 192.168.1.5:7878/KXWPRT")?;
-        Ok(Self { address: address.parse()?, room: room.to_string() })
-    }
-}
-
-impl fmt::Display for Invitation {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.address, self.room)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn an_invitation_reads_however_it_is_typed_and_prints_as_it_reads() {
-        // Each case is what is typed, and the URL to connect to. The room is always ABC.
-        let cases = [
-            ("tictactoe join example.test:9000/ABC ", "ws://example.test:9000/"),
-            ("example.test ABC", "ws://example.test:7878/"),
-            ("ws://example.test/ABC", "ws://example.test/"),
-            ("https://example.test/play/ABC/?from=chat#top", "wss://example.test/play/"),
-            ("http://example.test:7878/ABC", "ws://example.test:7878/"),
-            ("[::1]/ABC", "ws://[::1]:7878/"),
-            ("wss://example.test/play/ABC", "wss://example.test/play/"),
-        ];
-        for (text, url) in cases {
-            let invitation: Invitation = text.parse().unwrap();
-            assert_eq!((invitation.address.url().as_str(), invitation.room.as_str()), (url, "ABC"));
-            assert_eq!(invitation.to_string().parse::<Invitation>().unwrap(), invitation);
-            assert_eq!(invitation.link().parse::<Invitation>().unwrap(), invitation);
-        }
-        for text in ["", "ABC", "ws://host", "host:99999/ABC", "ftp://host/ABC", "/ABC"] {
-            assert!(text.parse::<Invitation>().is_err(), "{text}");
-        }
     }
 }

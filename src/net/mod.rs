@@ -11,14 +11,16 @@ mod address;
 mod client;
 #[cfg(any(test, fuzzing))]
 mod fuzz;
+mod invitation;
 mod protocol;
 mod server;
 
-pub(crate) use address::{Address, Invitation};
+pub(crate) use address::Address;
 pub(crate) use client::{ConnectPlan, Hosting, JoinedRoom, RemoteTable, Ticket};
 #[cfg(any(test, fuzzing))]
 pub(crate) use fuzz::{feed_address, feed_messages, feed_stored_room, feed_ticket};
-pub(crate) use server::{DEFAULT_PORT, Limits, Server};
+pub(crate) use invitation::Invitation;
+pub(crate) use server::{DEFAULT_PORT, Limits, Scope, Server};
 
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 

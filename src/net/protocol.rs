@@ -3,12 +3,16 @@
 //! Seats are numbered from 1. Each enum that a server sends has an `Unknown` variant, because the
 //! protocol has clients ignore what they don't know.
 
+use std::ops::Not;
+
 use serde::de::value::{Error as ValueError, StrDeserializer};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::engine::Rejected;
-use crate::session::{Choice, MatchData, Offer, OfferKind, Swap2};
+use crate::engine::{Rejected, Seat};
+use crate::session::{
+    Choice, EndedOffer, MatchData, Offer, OfferEnding, OfferError, OfferId, OfferKind, Swap2,
+};
 
 /// The version of the protocol.
 pub(super) const PROTOCOL: u64 = 1;
@@ -33,15 +37,32 @@ pub(crate) enum FromClient {
     /// Asks for a take-back, or agrees to the one that has been asked for.
     Takeback {
         revision: u64,
+        /// Set by a client that only asks. If its request crosses a rival's, it is then refused, and
+        /// doesn't grant that one.
+        #[serde(default)]
+        new: bool,
     },
     /// Asks for a rematch, or agrees to the one that has been asked for.
     Rematch,
     /// Offers a draw, or accepts the one that is on offer.
     Draw,
-    /// Declines or withdraws the open proposal: a take-back, a rematch or a draw.
+    /// Accepts or declines the proposal with this `id`, and no other.
+    Answer {
+        id: u64,
+        accept: bool,
+    },
+    /// Ends the sender's own proposal.
+    Withdraw,
+    /// Declines or withdraws the open proposal, whichever that is.
     Decline,
-    /// Asks that a player who has been disconnected for too long lose the game.
+    /// Asks that a player who has kept the others waiting for too long lose the game.
     Claim,
+    /// The room's host frees the seat of a player who is away, so that anyone may take it.
+    Release {
+        seat: u8,
+    },
+    /// Asks for a [`FromServer::Pong`]. A browser can't send the WebSocket's own ping.
+    Ping,
     /// Asks for everything that is needed to draw the room, including the board and the legal
     /// moves. It is for a client that doesn't know the rules, such as the browser's page.
     View,
@@ -68,6 +89,9 @@ pub(crate) struct Create {
     pub(super) first_to: Option<u32>,
     /// `swap2`, if the games are to open that way.
     pub(super) opening: Option<String>,
+    /// The token for the sender's seat, if the sender has made its own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) new_token: Option<String>,
 }
 
 /// Asks to enter a room. With a `token`, the client returns to the seat that the token was given
@@ -80,7 +104,16 @@ pub(crate) struct Join {
     pub(super) room: String,
     pub(super) name: String,
     pub(super) token: Option<String>,
+    /// A token that the client has made and stored, for the seat that it is about to take. If the
+    /// answer is lost, the same `join` again leads to the same seat.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) new_token: Option<String>,
     pub(super) watch: bool,
+}
+
+/// A token of 128 random bits, in hexadecimal.
+pub(super) fn new_token() -> String {
+    format!("{:032x}", rand::random::<u128>())
 }
 
 impl Join {
@@ -107,17 +140,19 @@ pub(crate) enum FromServer {
         #[serde(skip_serializing_if = "Option::is_none")]
         clocks: Option<Vec<u64>>,
     },
-    /// A player or a watcher has connected or disconnected.
+    /// Someone has connected or disconnected, or the game can be claimed from other seats than before.
     Presence {
         seats: Vec<WireSeat>,
         watchers: usize,
         #[serde(skip_serializing_if = "Option::is_none")]
         clocks: Option<Vec<u64>>,
     },
-    /// The open proposal has changed. `None` means that it was declined.
+    /// The open proposal has changed. `None` means that it was declined or withdrawn.
     Proposal {
         proposal: Option<Proposal>,
     },
+    Ended(Ended),
+    Pong,
     Error(Refusal),
     /// The host is leaving the game, so the server that runs inside the host's program will stop.
     HostLeft,
@@ -211,17 +246,54 @@ pub(crate) struct WireSeat {
     pub(super) connected: bool,
     /// `human` or `bot:LEVEL`.
     pub(super) kind: String,
-    /// The milliseconds until the game can be claimed from this seat's player, who is away.
+    /// The milliseconds until the game can be claimed from this seat's player, who is away or has not
+    /// begun to play. The clock of such a seat doesn't run.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) claim_in: Option<u64>,
+    /// Whether this seat's player made the room.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub(super) is_host: bool,
+    /// Whether the host may give this seat away.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub(super) can_release: bool,
 }
 
 /// An open [`Offer`]. The protocol calls it a proposal.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
 pub(crate) struct Proposal {
+    /// What an answer names. No other proposal in the room has it. The protocol lets a server leave
+    /// it out, and such a proposal is accepted by asking for the same thing.
+    pub(super) id: Option<u64>,
     pub(super) kind: ProposalKind,
     /// The seats in favour, beginning with the one that asked.
     pub(super) agreed: Vec<u8>,
+    /// How many of the game's last steps a take-back would undo.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) undoes: Option<usize>,
+}
+
+/// Says how a [`Proposal`] has ended. It follows the message that reports the change.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
+pub(crate) struct Ended {
+    pub(super) id: u64,
+    pub(super) kind: ProposalKind,
+    /// The seat that the asker had when they asked.
+    pub(super) asker: u8,
+    pub(super) how: WireEnding,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) undoes: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum WireEnding {
+    Accepted,
+    Declined,
+    Withdrawn,
+    /// The game has changed, or another proposal has taken its place.
+    Lapsed,
+    #[serde(other)]
+    Unknown,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
@@ -234,14 +306,70 @@ pub(super) enum ProposalKind {
     Unknown,
 }
 
+impl From<OfferKind> for ProposalKind {
+    fn from(kind: OfferKind) -> Self {
+        match kind {
+            OfferKind::Takeback => Self::Takeback,
+            OfferKind::Rematch => Self::Rematch,
+            OfferKind::Draw => Self::Draw,
+        }
+    }
+}
+
+impl ProposalKind {
+    /// Returns `None` for a kind that this program doesn't know.
+    pub(super) fn known(self) -> Option<OfferKind> {
+        match self {
+            Self::Takeback => Some(OfferKind::Takeback),
+            Self::Rematch => Some(OfferKind::Rematch),
+            Self::Draw => Some(OfferKind::Draw),
+            Self::Unknown => None,
+        }
+    }
+}
+
 impl From<&Offer> for Proposal {
     fn from(offer: &Offer) -> Self {
-        let kind = match offer.kind() {
-            OfferKind::Takeback => ProposalKind::Takeback,
-            OfferKind::Rematch => ProposalKind::Rematch,
-            OfferKind::Draw => ProposalKind::Draw,
+        Self {
+            id: Some(offer.id.0),
+            kind: offer.kind.into(),
+            agreed: offer.agreed.iter().map(|seat| seat.number()).collect(),
+            undoes: (offer.kind == OfferKind::Takeback).then_some(offer.undoes),
+        }
+    }
+}
+
+impl From<EndedOffer> for Ended {
+    fn from(EndedOffer { id, kind, asker, how, undone }: EndedOffer) -> Self {
+        let how = match how {
+            OfferEnding::Accepted => WireEnding::Accepted,
+            OfferEnding::Declined => WireEnding::Declined,
+            OfferEnding::Withdrawn => WireEnding::Withdrawn,
+            OfferEnding::Lapsed => WireEnding::Lapsed,
         };
-        Self { kind, agreed: offer.agreed().iter().map(|seat| seat.number()).collect() }
+        let undoes = (undone > 0).then_some(undone);
+        Self { id: id.0, kind: kind.into(), asker: asker.number(), how, undoes }
+    }
+}
+
+impl Ended {
+    /// Returns `None` for a proposal or an ending that this program doesn't know.
+    pub(super) fn known(&self) -> Option<EndedOffer> {
+        let how = match self.how {
+            WireEnding::Accepted => OfferEnding::Accepted,
+            WireEnding::Declined => OfferEnding::Declined,
+            WireEnding::Withdrawn => OfferEnding::Withdrawn,
+            WireEnding::Lapsed => OfferEnding::Lapsed,
+            WireEnding::Unknown => return None,
+        };
+        let (kind, asker) = (self.kind.known()?, Seat::new(self.asker)?);
+        Some(EndedOffer {
+            id: OfferId(self.id),
+            kind,
+            asker,
+            how,
+            undone: self.undoes.unwrap_or(0),
+        })
     }
 }
 
@@ -268,6 +396,7 @@ pub(super) enum ErrorCode {
     Stale,
     Waiting,
     NoRoom,
+    NotHosted,
     RoomFull,
     BadToken,
     BadRules,
@@ -296,6 +425,15 @@ impl Refusal {
 impl From<Rejected> for Refusal {
     fn from(reason: Rejected) -> Self {
         Self::new(ErrorCode::from(&reason), reason)
+    }
+}
+
+impl From<OfferError> for Refusal {
+    fn from(error: OfferError) -> Self {
+        match error {
+            OfferError::Stale => Self::new(ErrorCode::Stale, error),
+            OfferError::Refused(reason) => reason.into(),
+        }
     }
 }
 

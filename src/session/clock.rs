@@ -1,5 +1,6 @@
 //! The players' clocks, as arithmetic. Whoever holds a real clock says how much time has passed.
 
+use alloc::collections::BTreeMap;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use alloc::{format, vec};
@@ -133,6 +134,13 @@ impl Clocks {
         }
     }
 
+    /// Gives each seat at least this many milliseconds. No clock is lowered, so a seat whose
+    /// time-out has been undone keeps the time that it got for its move.
+    pub(super) fn raise_to_millis(&mut self, millis: &[u64]) {
+        let raised = self.millis().into_iter().zip(millis).map(|(left, &least)| left.max(least));
+        self.set_millis(&raised.collect::<Vec<_>>());
+    }
+
     pub(crate) fn spend(&mut self, seat: Seat, time: Duration) {
         self.left[seat.index()] = self.left[seat.index()].saturating_sub(time);
     }
@@ -169,8 +177,37 @@ impl Clocks {
     }
 }
 
+/// What the clocks showed when each position of a game was reached, so that a take-back can put
+/// them back. A position is known by the number of steps that lead to it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "std", derive(serde::Deserialize, serde::Serialize))]
+pub(super) struct ClockHistory(BTreeMap<usize, Vec<u64>>);
+
+impl ClockHistory {
+    /// Notes the clocks for a position, unless they have been noted already.
+    pub(super) fn note(&mut self, steps: usize, clocks: &Clocks) {
+        self.0.entry(steps).or_insert_with(|| clocks.millis());
+    }
+
+    /// The milliseconds that each seat had in a position. One in which no clock ran has no note, and
+    /// the next note holds the same times. The list is empty if no clock has run since.
+    pub(super) fn at(&self, steps: usize) -> Vec<u64> {
+        self.0.range(steps..).next().map(|(_, millis)| millis.clone()).unwrap_or_default()
+    }
+
+    /// Forgets the positions that come after this one, since they have been undone.
+    pub(super) fn forget_after(&mut self, steps: usize) {
+        self.0.split_off(&(steps + 1));
+    }
+
+    /// A copy that has only these positions.
+    pub(super) fn only(&self, positions: impl Iterator<Item = usize>) -> Self {
+        Self(positions.filter_map(|steps| Some((steps, self.0.get(&steps)?.clone()))).collect())
+    }
+}
+
 /// Whether every seat has made a step among the first `steps` of the game's history.
-fn all_have_moved(game: &Game, steps: usize) -> bool {
+pub(super) fn all_have_moved(game: &Game, steps: usize) -> bool {
     game.rules().seats().all(|seat| game.history()[..steps].iter().any(|step| step.seat() == seat))
 }
 

@@ -4,7 +4,7 @@
 use alloc::vec::Vec;
 use core::num::NonZeroU32;
 
-use super::clock::{Clocks, TimeControl};
+use super::clock::{Clocks, TimeControl, all_have_moved};
 use super::swap2::Swap2;
 use super::{Level, Player, PlayerKind, Rung};
 use crate::engine::{Event, Game, Seat, Status};
@@ -79,6 +79,13 @@ impl MatchState {
         {
             clocks.update(event, game);
         }
+    }
+
+    /// Whether a clock was running after the first `steps` steps of `game`.
+    pub(crate) fn was_clock_running(&self, game: &Game, steps: usize) -> bool {
+        self.clocks.is_some()
+            && self.swap2.is_none_or(Swap2::is_settled)
+            && all_have_moved(game, steps)
     }
 
     pub(super) fn is_swapped(&self) -> bool {

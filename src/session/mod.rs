@@ -23,11 +23,15 @@ use core::fmt;
 use core::time::Duration;
 
 use crate::engine::{Command, Event, Game, Move, Rejected, Seat};
+use clock::ClockHistory;
 pub(crate) use clock::{ClockError, Clocks, TimeControl};
 #[cfg(feature = "std")]
 pub(crate) use match_data::{MatchData, MatchDataError};
 pub(crate) use match_state::MatchState;
-pub(crate) use offer::{Offer, OfferKind, OfferOutcome};
+use offer::Offers;
+pub(crate) use offer::{
+    EndedOffer, Offer, OfferEnding, OfferError, OfferId, OfferKind, OfferOutcome, OfferRecord,
+};
 pub(crate) use player::{LONGEST_NAME, printable};
 pub use player::{Level, Player, PlayerKind, UnknownLevel};
 pub(crate) use rung::Rung;
@@ -233,8 +237,9 @@ impl Snapshot {
 pub struct Session {
     snapshot: Snapshot,
     observers: Vec<Box<dyn Observer>>,
-    /// The offer that is waiting for answers. Its rules are in [`offer`].
-    offer: Option<Offer>,
+    /// The draws, take-backs and rematches that players ask for. Their rules are in [`offer`].
+    offers: Offers,
+    clock_history: ClockHistory,
 }
 
 impl Session {
@@ -249,7 +254,12 @@ impl Session {
             seats.map(|seat| given.next().unwrap_or_else(|| unnamed_player(seat))).collect();
         let snapshot =
             Snapshot { game, revision: Revision(1), players, match_state: MatchState::default() };
-        Self { snapshot, observers: Vec::new(), offer: None }
+        Self {
+            snapshot,
+            observers: Vec::new(),
+            offers: Offers::default(),
+            clock_history: ClockHistory::default(),
+        }
     }
 
     /// Adds an observer, which at once hears [`Update::Started`]. Observers are notified in the
@@ -298,10 +308,22 @@ impl Session {
     /// Applies a command without checking it against the swap2 opening. That check must have been
     /// made already, by [`Self::submit`] or by a server.
     pub(crate) fn apply(&mut self, seat: Seat, command: Command) -> Result<Event, Rejected> {
-        let event = self.snapshot.game.apply(seat, command)?;
-        self.snapshot.match_state.update_clocks(event, &self.snapshot.game);
-        self.advance_revision(&Update::Applied(event));
+        let mover = self.snapshot.actor().filter(|_| matches!(command, Command::Play(_)));
+        let Snapshot { game, match_state, .. } = &mut self.snapshot;
+        let event = game.apply(seat, command)?;
+        match_state.update_clocks(event, game);
+        self.clock_history.forget_after(game.history().len());
+        let mover = mover.filter(|&seat| game.is_playing(seat) && !game.status().is_over());
+        self.advance_revision(&Update::Applied(event), mover);
         Ok(event)
+    }
+
+    /// Takes `time` off the clock of `seat`. The observers see that with the next update.
+    pub(crate) fn spend_time(&mut self, seat: Seat, time: Duration) {
+        if let Some(clocks) = &mut self.snapshot.match_state.clocks {
+            self.clock_history.note(self.snapshot.game.history().len(), clocks);
+            clocks.spend(seat, time);
+        }
     }
 
     /// Carries out a decision of the player who is to act.
@@ -347,7 +369,8 @@ impl Session {
         snapshot.players = players;
         snapshot.players.rotate_left(seats_up);
         snapshot.game = Game::new(snapshot.game.rules().clone());
-        self.advance_revision(&Update::Started);
+        self.clock_history = ClockHistory::default();
+        self.advance_revision(&Update::Started, None);
     }
 
     /// Puts `player` in `seat`, and tells the observers if that is a change.
@@ -355,6 +378,7 @@ impl Session {
         let seated = &mut self.snapshot.players[seat.index()];
         if *seated != player {
             *seated = player;
+            self.let_offer_lapse();
             self.notify(&Update::Reseated);
         }
     }
@@ -366,13 +390,14 @@ impl Session {
 
     /// Tells the observers that a swap2 choice has been made, here or on a server.
     pub(crate) fn announce_choice(&mut self) {
-        self.advance_revision(&Update::Chosen);
+        self.advance_revision(&Update::Chosen, None);
     }
 
-    /// Counts a change to the game, and tells the observers of it. Any change ends the open offer.
-    fn advance_revision(&mut self, update: &Update) {
+    /// Counts a change to the game, and tells the observers of it. `mover` is the seat whose player
+    /// has moved, if the change was a move after which that player plays on.
+    fn advance_revision(&mut self, update: &Update, mover: Option<Seat>) {
         self.snapshot.revision.0 += 1;
-        self.offer = None;
+        self.offers.follow_change(mover);
         self.notify(update);
     }
 

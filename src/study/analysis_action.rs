@@ -14,6 +14,8 @@ use crate::table::Request;
 pub(crate) enum AnalysisAction {
     Seek(Seek),
     Edit(Edit),
+    /// Restore the moves that have just been deleted. At any other time, step back.
+    Undo,
     /// Step through the line in view to its end.
     Autoplay,
     /// Show or hide the best moves.
@@ -46,13 +48,15 @@ pub(crate) enum Edit {
     Promote,
     /// Delete the last move, and all that follows it.
     Delete,
+    /// Put back what was last deleted.
+    Restore,
 }
 
 /// For each action that one word asks for: the word and its synonyms, the action, and its line of
 /// help.
 const WORDS: &[(&[&str], AnalysisAction, &str)] = &[
     (&["next", "redo", ""], AnalysisAction::Seek(Seek::Forward(1)), "step on, as Enter does"),
-    (&["back", "undo"], AnalysisAction::Seek(Seek::Back(1)), "step back"),
+    (&["back"], AnalysisAction::Seek(Seek::Back(1)), "step back"),
     (&["start"], AnalysisAction::Seek(Seek::To(0)), "go to the start"),
     (&["end"], AnalysisAction::Seek(Seek::End), "go to the end of this line"),
     (&["auto"], AnalysisAction::Autoplay, "step on to there, from the start if you are there"),
@@ -68,6 +72,8 @@ const WORDS: &[(&[&str], AnalysisAction, &str)] = &[
         AnalysisAction::Edit(Edit::Delete),
         "delete the last move, and all that follows it",
     ),
+    (&["restore"], AnalysisAction::Edit(Edit::Restore), "put back what was last deleted"),
+    (&["undo"], AnalysisAction::Undo, "the same straight after delete, and otherwise step back"),
     (&["coach", "hint"], AnalysisAction::ToggleCoach, "show the best moves, or stop showing them"),
     (&["review"], AnalysisAction::Review, "print who stood better, and each mistake"),
     (&["mistake"], AnalysisAction::NextMistake, "go to the next mistake"),

@@ -5,8 +5,6 @@
 //! from a position makes a new game. A *refutation* is the play that shows why a move is bad. It
 //! can be shown on the board without counting as an edit.
 
-use std::fs::File;
-use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -15,9 +13,10 @@ use clap::ValueEnum;
 use super::Edit;
 use super::coach::{Mistake, Review};
 use crate::engine::{Event, Game, Move, Seat};
-use crate::files::move_tree::{MoveTree, NodeId};
-use crate::files::record::{Format, Origin, Record, Studies};
-use crate::session::{Level, PlayerKind};
+use crate::files::home::write_atomically;
+use crate::files::move_tree::{DeletedBranch, MoveTree, NodeId};
+use crate::files::record::{Format, MOST_NODES, Origin, Record};
+use crate::session::Level;
 use crate::table::{GameSetup, Programs, SeatChoice, name_players};
 use crate::text::{Phrase, words};
 
@@ -39,6 +38,9 @@ pub(crate) enum Seek {
 }
 
 pub(crate) struct AnalysisBoard {
+    /// The game as it was opened. Whenever the main line is this game's again, so are its stated
+    /// result, its clocks and its opening.
+    original: Record,
     /// The game with the player's edits. This is what is saved or exported.
     record: Record,
     /// The record's moves, and also any refutations that have been played out since the last edit.
@@ -54,8 +56,9 @@ pub(crate) struct AnalysisBoard {
     /// The mistake that the player is studying, as the number of steps before it. It is
     /// forgotten when the player goes to a position of the main line.
     studied_mistake: Option<usize>,
-    /// The id under which the study was last saved.
-    study_id: Option<String>,
+    is_edited: bool,
+    /// What the player has deleted and can restore, the latest last.
+    deleted: Vec<DeletedBranch>,
     /// The programs of the outside engines that had seats, for a new game with the same players.
     programs: Programs,
 }
@@ -66,13 +69,15 @@ impl AnalysisBoard {
         let (tree, game) = (record.tree(), record.game.clone());
         let node = tree.line_after(MoveTree::ROOT).last().unwrap_or(MoveTree::ROOT);
         Self {
+            original: record.clone(),
             record,
             tree,
             node,
             game,
             refutation_past_end: None,
             studied_mistake: None,
-            study_id: None,
+            is_edited: false,
+            deleted: Vec::new(),
             programs,
         }
     }
@@ -117,6 +122,24 @@ impl AnalysisBoard {
     /// Whether no move follows the position in view.
     pub(crate) fn is_at_end(&self) -> bool {
         self.tree.children(self.node).is_empty()
+    }
+
+    pub(super) fn is_edited(&self) -> bool {
+        self.is_edited
+    }
+
+    pub(crate) fn has_deleted_moves(&self) -> bool {
+        !self.deleted.is_empty()
+    }
+
+    /// Whether the position in view is the one from which moves were last deleted.
+    pub(super) fn is_at_last_deletion(&self) -> bool {
+        self.deleted.last().is_some_and(|branch| self.tree.parent(branch.first) == Some(self.node))
+    }
+
+    /// The number of steps that deleting would take: the last one, and all that follow it.
+    pub(super) fn steps_from_here(&self) -> usize {
+        1 + self.tree.steps_after(self.node)
     }
 
     /// Goes where the player asks, or as far towards it as the tree allows.
@@ -172,12 +195,35 @@ impl AnalysisBoard {
         self.studied_mistake = Some(mistake.moves_before);
     }
 
-    /// Plays moves from the position in view, as a variation where they are new.
+    /// Plays moves from the position in view, as a variation where they are new. If that fails,
+    /// nothing has changed.
     fn play(&mut self, moves: &[Move]) -> Result<()> {
+        let (mut tree, mut game, mut node) = (self.tree.clone(), self.game.clone(), self.node);
         for &mv in moves {
-            self.game.play(mv)?;
-            self.node = self.tree.add(self.node, &self.game);
+            game.play(mv)?;
+            node = tree.add(node, &game);
         }
+        if tree.size() > self.tree.size() {
+            check_fits_in_a_study(&tree)?;
+        }
+        (self.tree, self.game, self.node) = (tree, game, node);
+        Ok(())
+    }
+
+    /// Puts back what was last deleted, and goes to its first move.
+    fn restore(&mut self) -> Result<()> {
+        let branch = *self.deleted.last().context("no deleted move is left to restore")?;
+        let mut tree = self.tree.clone();
+        if let Some(first) = self.refutation_past_end {
+            tree.delete(first);
+        }
+        tree.restore(branch);
+        if tree.has_variations() {
+            check_fits_in_a_study(&tree)?;
+        }
+        (self.tree, self.refutation_past_end) = (tree, None);
+        self.deleted.pop();
+        self.go_to(branch.first);
         Ok(())
     }
 
@@ -194,9 +240,10 @@ impl AnalysisBoard {
             Edit::Delete => {
                 let parent =
                     self.tree.parent(self.node).context("there is no move to delete here")?;
-                self.tree.delete(self.node);
+                self.deleted.extend(self.tree.delete(self.node));
                 self.go_to(parent);
             }
+            Edit::Restore => self.restore()?,
         }
         if matches!(edit, Edit::Play(_)) && self.tree.size() == size_before {
             return Ok(false);
@@ -206,17 +253,9 @@ impl AnalysisBoard {
         {
             self.tree.delete(first);
         }
+        (self.record, self.is_edited) = (self.original.clone(), true);
         self.record.set_tree(self.tree.clone());
         Ok(true)
-    }
-
-    /// Saves the record as a study. Returns the study's id if it is new, so that the player is told
-    /// the id only once.
-    pub(super) fn save(&mut self, studies: &Studies) -> Result<Option<String>> {
-        let id = studies.save(&mut self.record)?;
-        let is_new = self.study_id.as_ref() != Some(&id);
-        self.study_id = Some(id.clone());
-        Ok(is_new.then_some(id))
     }
 
     /// Adds `moves` to the tree in place of `mistake`: a bad move, and then the play that refutes
@@ -282,12 +321,13 @@ impl AnalysisBoard {
         let game = self.game.without_undone();
         let turn = game.status().turn().context("the game is over here; step back to play on")?;
         let Some((level, seat)) = against else { return Ok(self.for_same_players(game)) };
-        // The person keeps their name if they played against a bot. In a game between people, we
-        // can't tell which of them is here.
-        let had_a_bot = self.record.players.iter().any(|player| !player.is_human());
-        let human = self.record.players.iter().find(|player| player.kind() == PlayerKind::Human);
-        let name = match human {
-            Some(human) if had_a_bot => human.name(),
+        // The person keeps their name, unless we can't tell which of several people is here.
+        let seats = game.rules().seats();
+        let here = Vec::from_iter(seats.filter(|&seat| self.record.was_played_here(seat)));
+        let name = match here[..] {
+            [seat, ..] if here.len() < self.record.players.len() => {
+                self.record.players[seat.index()].name()
+            }
             _ => "",
         };
         let person = SeatChoice { name: name.into(), ..SeatChoice::HUMAN };
@@ -302,14 +342,24 @@ impl AnalysisBoard {
         GameSetup { programs: self.programs.clone(), origin: Origin::Copied, ..setup }
     }
 
-    /// Writes the record to a new file, in the format that its name ends in.
-    pub(super) fn export(&self, path: &Path) -> Result<()> {
+    /// Writes the record to a new file, in the format that its name ends in. Returns a warning for
+    /// each part of the record that the file doesn't hold.
+    pub(super) fn export(&self, path: &Path) -> Result<Vec<String>> {
         let ending = path.extension().and_then(|ending| ending.to_str());
         let format = ending.and_then(|ending| Format::from_str(ending, true).ok());
         let format = format.context("end the file's name in .sgf, .pgn or .json")?;
         let text = format.write(&self.record)?;
-        ensure!(!path.exists(), "{} exists already; choose another name", path.display());
-        let written = File::create_new(path).and_then(|mut file| file.write_all(text.as_bytes()));
-        written.with_context(|| format!("can't write {}", path.display()))
+        let is_free = path.symlink_metadata().is_err();
+        ensure!(is_free, "{} exists already; choose another name", path.display());
+        write_atomically(path, text.as_bytes())
+            .with_context(|| format!("can't write {}", path.display()))?;
+        Ok(format.export_warnings(&self.record).collect())
     }
+}
+
+/// Refuses a tree that could be saved, but not read again whole.
+fn check_fits_in_a_study(tree: &MoveTree) -> Result<()> {
+    let fits = tree.steps_after(MoveTree::ROOT) <= MOST_NODES;
+    ensure!(fits, "a study holds at most {MOST_NODES} moves; delete a variation to make room");
+    Ok(())
 }

@@ -7,18 +7,15 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use jiff::Timestamp;
 
 use super::coach::{Mistake, Review, Ruling};
 use super::{AnalysisAction, AnalysisBoard, Edit, Guess, Quiz, Seek, review_words};
 use crate::engine::{Game, Move};
 use crate::files::move_tree::NodeId;
-use crate::files::record::{Record, Studies};
+use crate::files::record::{Record, SaveNews, Saver, Studies, UnsavedWork};
 use crate::table::{GameSetup, Programs};
 use crate::text::Phrase;
-
-/// The result of saving an edit as a study. It holds the study's id if the player hasn't been told
-/// that id yet. If saving failed, the edit is still on the board.
-pub(crate) type Saved = Result<Option<String>>;
 
 /// What a front end has to show, or to do, after an action.
 pub(crate) enum AnalysisResponse {
@@ -33,10 +30,14 @@ pub(crate) enum AnalysisResponse {
     /// The board stands just after a bad move. Show these positions, which refute it, one after
     /// another, by [`AnalysisController::step_to`].
     Refutation(Vec<NodeId>),
-    /// Moves were played or deleted.
-    Edited(Saved),
+    /// Moves were played.
+    Played,
+    /// This many steps were deleted.
+    Deleted(usize),
+    /// What was last deleted is back, and the board stands at its first move.
+    Restored,
     /// The line in view has become the main line.
-    Promoted(Saved),
+    Promoted,
     /// The best moves have been switched on or off.
     CoachToggled,
     /// Show the list of moves.
@@ -63,7 +64,6 @@ pub(crate) enum AnalysisResponse {
     /// The guess was good. It has been played, and the quiz is over.
     QuizSolved {
         feedback: Phrase,
-        saved: Saved,
     },
     /// The player asked to be told the better move, and the quiz is over.
     QuizAnswered {
@@ -71,7 +71,11 @@ pub(crate) enum AnalysisResponse {
         answer: Phrase,
     },
     NewGame(Box<GameSetup>),
-    Exported(PathBuf),
+    /// The file was written. Each of `warnings` names something that it doesn't hold.
+    Exported {
+        path: PathBuf,
+        warnings: Vec<String>,
+    },
     Help,
     Quit,
 }
@@ -83,12 +87,41 @@ pub(crate) struct AnalysisController {
     quiz: Option<Quiz>,
     /// Whether the player wants to see the coach's best moves.
     pub(crate) shows_best_moves: bool,
+    /// Whether the player has done nothing since moves were deleted or restored.
+    is_after_deletion: bool,
+    /// Saves each edit as a study, once [`Self::save_edits_in`] has been called.
+    saver: Option<Saver>,
+    /// What the player has yet to be told about saving.
+    save_news: Vec<SaveNews>,
 }
 
 impl AnalysisController {
     /// Starts at the end of the record. `programs` are those of any outside engines that had seats.
     pub(crate) fn new(record: Record, programs: Programs) -> Self {
-        Self { board: AnalysisBoard::new(record, programs), quiz: None, shows_best_moves: true }
+        Self {
+            board: AnalysisBoard::new(record, programs),
+            quiz: None,
+            shows_best_moves: true,
+            is_after_deletion: false,
+            saver: None,
+            save_news: Vec::new(),
+        }
+    }
+
+    /// Has every edit saved from now on, unless that is so already.
+    pub(crate) fn save_edits_in(&mut self, studies: &Studies, left_unsaved: &UnsavedWork) {
+        let record = self.board.record();
+        self.saver.get_or_insert_with(|| studies.saver_for(record, left_unsaved.clone()));
+    }
+
+    /// What there is to tell about saving. A front end asks after each response.
+    pub(crate) fn take_save_news(&mut self) -> Vec<SaveNews> {
+        std::mem::take(&mut self.save_news)
+    }
+
+    /// The warning to show for as long as saving fails.
+    pub(crate) fn save_failure(&self) -> Option<&str> {
+        self.saver.as_ref()?.failure()
     }
 
     pub(crate) fn board(&self) -> &AnalysisBoard {
@@ -129,23 +162,26 @@ impl AnalysisController {
     }
 
     /// Carries out an action, or says why it can't be done. `review` is of the main line, and is
-    /// read only if the action [needs one](AnalysisAction::needs_review). Edits are saved in
-    /// `studies`.
+    /// read only if the action [needs one](AnalysisAction::needs_review).
     pub(crate) fn act(
         &mut self,
         action: AnalysisAction,
         review: &Review,
-        studies: &Studies,
     ) -> Result<AnalysisResponse> {
         use {AnalysisAction as Action, AnalysisResponse as Response};
+        self.save_news.extend(self.saver.iter_mut().flat_map(Saver::retry));
+        let was_after_deletion = std::mem::take(&mut self.is_after_deletion);
         Ok(match action {
             Action::Seek(seek) => self.seek_and_report(seek),
+            Action::Undo if was_after_deletion && self.board.is_at_last_deletion() => {
+                self.edit(&Edit::Restore)?
+            }
+            Action::Undo => self.seek_and_report(Seek::Back(1)),
             // In a quiz, the first of the moves is a guess, and any others are ignored.
             Action::Edit(Edit::Play(moves)) if let Some(quiz) = &mut self.quiz => {
                 Response::Judge(Box::new(quiz.guess(moves[0], self.board.game())?))
             }
-            Action::Edit(Edit::Promote) => Response::Promoted(self.edit(&Edit::Promote, studies)?),
-            Action::Edit(edit) => Response::Edited(self.edit(&edit, studies)?),
+            Action::Edit(edit) => self.edit(&edit)?,
             Action::Autoplay => self.autoplay(),
             Action::ToggleCoach => {
                 self.shows_best_moves = !self.shows_best_moves;
@@ -167,8 +203,7 @@ impl AnalysisController {
             }
             Action::PlayOn(against) => Response::NewGame(Box::new(self.board.play_on(against)?)),
             Action::Export(path) => {
-                self.board.export(&path)?;
-                Response::Exported(path)
+                Response::Exported { warnings: self.board.export(&path)?, path }
             }
             Action::Help => Response::Help,
             Action::Quit => Response::Quit,
@@ -177,17 +212,12 @@ impl AnalysisController {
 
     /// Takes the coach's ruling on the guess `mv`. The quiz in which it was made must still be
     /// open.
-    pub(crate) fn on_ruling(
-        &mut self,
-        mv: Move,
-        ruling: Ruling,
-        studies: &Studies,
-    ) -> Result<AnalysisResponse> {
+    pub(crate) fn on_ruling(&mut self, mv: Move, ruling: Ruling) -> Result<AnalysisResponse> {
         let quiz = self.quiz.as_mut().context("the quiz is over")?;
         let feedback = review_words::ruling(&ruling, &quiz.mistake, mv, self.board.main_line());
         if ruling == Ruling::Good {
-            let saved = self.edit(&Edit::Play(vec![mv]), studies)?;
-            return Ok(AnalysisResponse::QuizSolved { feedback, saved });
+            self.edit(&Edit::Play(vec![mv]))?;
+            return Ok(AnalysisResponse::QuizSolved { feedback });
         }
         let is_refuted = matches!(ruling, Ruling::Bad { .. });
         quiz.rejected = Some((mv, ruling));
@@ -204,12 +234,26 @@ impl AnalysisController {
         }
     }
 
-    /// Fails if the edit can't be made. Otherwise it is made, and the result says how saving it
-    /// went.
-    fn edit(&mut self, edit: &Edit, studies: &Studies) -> Result<Saved> {
+    /// Makes an edit, and saves the study if that has changed. An edit that can't be saved stays on
+    /// the board.
+    fn edit(&mut self, edit: &Edit) -> Result<AnalysisResponse> {
         self.end_quiz();
-        let has_changed = self.board.edit(edit)?;
-        Ok(if has_changed { self.board.save(studies) } else { Ok(None) })
+        let response = match edit {
+            Edit::Play(_) => AnalysisResponse::Played,
+            Edit::Promote => AnalysisResponse::Promoted,
+            Edit::Delete => AnalysisResponse::Deleted(self.board.steps_from_here()),
+            Edit::Restore => AnalysisResponse::Restored,
+        };
+        // A key that is held down deletes until that fails, and undo must still work then.
+        self.is_after_deletion = matches!(edit, Edit::Delete | Edit::Restore);
+        if self.board.edit(edit)?
+            && let Some(saver) = &mut self.saver
+        {
+            let mut record = self.board.record().clone();
+            record.date = Some(Timestamp::now());
+            self.save_news.extend(saver.save(record));
+        }
+        Ok(response)
     }
 
     /// Autoplay runs to the end of the line in view. If the board is at that end already, it runs

@@ -28,6 +28,6 @@ pub(crate) mod review_words;
 
 pub(crate) use analysis_action::{AnalysisAction, Edit, analysis_help};
 pub(crate) use analysis_board::{AnalysisBoard, Seek};
-pub(crate) use analysis_controller::{AnalysisController, AnalysisResponse, Saved};
+pub(crate) use analysis_controller::{AnalysisController, AnalysisResponse};
 pub(crate) use quiz::{Guess, Quiz};
 pub(crate) use record_file::RecordFile;

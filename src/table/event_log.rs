@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use super::{TableEvent, TableSender};
 use crate::engine::{Action, Event};
 use crate::session::{Observer, Snapshot, Update};
-use crate::text::{opening, words};
+use crate::text::{Commentary, opening, words};
 
 #[derive(Clone)]
 pub(crate) struct EventLog {
@@ -47,7 +47,7 @@ impl Observer for EventLog {
 /// The line for an update, in the form `REVISION KIND: what happened; status`. The revision is
 /// the session's count of its changes. The line is empty for an update that is not logged.
 fn line(update: &Update, snapshot: &Snapshot) -> String {
-    let game = snapshot.game();
+    let (game, commentary) = (snapshot.game(), Commentary::of(snapshot).without_names());
     let (title, seats) =
         (words::title(game.rules()), words::lineup(game.rules(), snapshot.players()));
     let (kind, what) = match update {
@@ -64,7 +64,7 @@ fn line(update: &Update, snapshot: &Snapshot) -> String {
                 Event::Undone(_) => "undo",
                 Event::Redone(_) => "redo",
             };
-            (kind, words::event_with_squares(*event, game))
+            (kind, commentary.event_with_squares(*event))
         }
         Update::Reseated => ("seats", seats),
         Update::Chosen => ("choice", opening::choice(snapshot).unwrap_or_default()),
@@ -73,5 +73,5 @@ fn line(update: &Update, snapshot: &Snapshot) -> String {
             ("refused", format!("{}: {reason}", game.rules().side_name(*seat)))
         }
     };
-    format!("{} {kind}: {what}; {}\n", snapshot.revision(), words::status_in_full(game))
+    format!("{} {kind}: {what}; {}\n", snapshot.revision(), commentary.status())
 }

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use super::view::{TableId, TableStatus, TableView};
 use super::worker::Waker;
 use crate::bot::Advice;
-use crate::session::{Snapshot, Update};
+use crate::session::{EndedOffer, Snapshot, Update};
 
 /// Something that has happened at a table.
 #[derive(Clone, Debug)]
@@ -17,6 +17,8 @@ pub(crate) enum TableEvent {
     StatusChanged,
     /// The table refused a request before it reached the game.
     Refused(String),
+    /// An offer is no longer open. Any change that it made to the game has been sent already.
+    OfferEnded(EndedOffer),
     Hint(Advice),
     /// News to show in one line, such as that a player has come in.
     Notice(String),

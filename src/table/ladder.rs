@@ -51,7 +51,11 @@ impl Ladder {
             let Some(rung) = snapshot.next_rung() else { return };
             let (people, game) = settings_keys(snapshot);
             let stored = self.0.change_settings(|settings| {
-                settings.rungs.entry(people).or_default().insert(game, rung.number().into());
+                settings
+                    .rungs
+                    .entry(people.clone())
+                    .or_default()
+                    .insert(game.clone(), rung.number().into());
             });
             if let Err(error) = stored {
                 sender.send(TableEvent::Warning(format!("{error:#}")));

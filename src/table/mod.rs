@@ -29,8 +29,8 @@ pub(crate) use setup::{GameSetup, SeatChoice, Terms, name_players};
 pub(crate) use stopwatch::Stopwatch;
 pub(crate) use view::{Headline, Invite, OnlineStatus, Pause, TableStatus, TableView};
 
-use crate::engine::Move;
-use crate::session::{Choice, Level};
+use crate::engine::{Move, Seat};
+use crate::session::{Choice, Level, OfferId};
 
 /// The refusal of a hint or an analysis during an online game.
 pub(crate) const COACH_IS_OFF: &str = "the coach is off until an online game ends";
@@ -65,7 +65,13 @@ pub(crate) enum Request {
     OfferDraw,
     /// Online: claim the win, because another player has been away too long.
     Claim,
-    /// Agree to another player's offer: a draw, a take-back or a rematch.
-    Accept,
-    Decline,
+    /// Accept or decline the offer with this id. It is refused if that offer is no longer open.
+    Answer {
+        id: OfferId,
+        accept: bool,
+    },
+    /// Take back our own offer.
+    Withdraw,
+    /// Online: free the seat of a player who is away, so that someone else can take it.
+    Release(Seat),
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::{EventLog, Ladder, TableEvent, TableSender};
 use crate::bot::{Budget, Strategy};
 use crate::engine::{Seat, mix};
-use crate::files::record::{Archive, Autosave, Origin, UnsavedGames};
+use crate::files::record::{Archive, Autosave, OnlineAutosave, Origin, SaveNews, UnsavedWork};
 use crate::session::{Level, Observer, Session};
 
 /// How the bots think.
@@ -34,8 +34,8 @@ pub(crate) struct Services {
     pub(crate) archive: Option<Archive>,
     /// Where the adaptive bot's strength is remembered.
     pub(crate) ladder: Option<Ladder>,
-    /// The games whose last save failed.
-    pub(crate) unsaved: UnsavedGames,
+    /// The games and studies whose last save failed.
+    pub(crate) unsaved: UnsavedWork,
     pub(crate) bots: BotOptions,
     pub(crate) log: Option<EventLog>,
     /// The least time that a move takes when only bots play, so that people can follow.
@@ -44,7 +44,7 @@ pub(crate) struct Services {
 
 impl Services {
     /// Subscribes the observers to `session`: the renderer, the autosave and the log. `origin` says
-    /// where the game came from, which decides its file. With `None`, the game isn't saved.
+    /// where the game came from, which decides its file. With `None`, there is no autosave.
     pub(crate) fn subscribe(
         &self,
         session: &mut Session,
@@ -54,17 +54,32 @@ impl Services {
     ) {
         session.subscribe(renderer);
         if let Some((archive, origin)) = self.archive.clone().zip(origin) {
-            let sender = sender.clone();
-            let report = move |failure| {
-                sender.send(match failure {
-                    Some(cause) => TableEvent::Warning(cause),
-                    None => TableEvent::Recovered,
-                });
-            };
+            let report = report_saving(sender);
             session.subscribe(Autosave::new(archive, self.unsaved.clone(), origin, report));
         }
         if let Some(log) = &self.log {
             session.subscribe(log.for_table(sender));
         }
+    }
+
+    /// What saves the games of an online room. See [`OnlineAutosave::new`] for `has_seen_end`.
+    pub(crate) fn online_autosave(
+        &self,
+        sender: &TableSender,
+        has_seen_end: bool,
+    ) -> Option<OnlineAutosave> {
+        let (archive, report) = (self.archive.clone()?, report_saving(sender));
+        Some(OnlineAutosave::new(archive, self.unsaved.clone(), has_seen_end, report))
+    }
+}
+
+/// A function that passes news about saving on to the table's front end.
+fn report_saving(sender: &TableSender) -> impl FnMut(SaveNews) + Send + use<> {
+    let sender = sender.clone();
+    move |news| match news {
+        SaveNews::Created { .. } => {}
+        SaveNews::Moved(words) => sender.send(TableEvent::Notice(words)),
+        SaveNews::Failing(warning) => sender.send(TableEvent::Warning(warning)),
+        SaveNews::Recovered => sender.send(TableEvent::Recovered),
     }
 }

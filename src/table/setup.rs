@@ -52,8 +52,11 @@ impl From<LoadedGame> for GameSetup {
     fn from(LoadedGame { record, file }: LoadedGame) -> Self {
         let origin = match file {
             _ if record.was_rematch_started && record.game.status().is_over() => Origin::Rematch,
-            Some(file) => Origin::Saved(file),
-            None => Origin::Copied,
+            // Playing on here must not replace the server's game, nor drop variations from a file.
+            Some(file) if record.online.is_none() && record.variations.is_none() => {
+                Origin::Saved(file)
+            }
+            _ => Origin::Copied,
         };
         Self { origin, match_state: record.match_state, ..Self::new(record.game, record.players) }
     }

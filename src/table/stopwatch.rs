@@ -5,6 +5,9 @@ use std::time::{Duration, Instant};
 use crate::engine::Seat;
 use crate::session::{Session, Snapshot};
 
+/// A table that is polled this much later than it asked to be has been suspended.
+const LATEST_POLL: Duration = Duration::from_millis(250);
+
 /// Times the seat to move. To *charge* a seat is to take the time that has passed off its clock.
 ///
 /// The stopwatch's owner calls [`Self::charge`] before each change to the game, so that the time is
@@ -16,16 +19,6 @@ pub(crate) struct Stopwatch {
 }
 
 impl Stopwatch {
-    /// A running stopwatch that charges nobody for the time before `start`.
-    pub(crate) fn waiting_until(start: Instant) -> Self {
-        Self { charged_until: Some(start) }
-    }
-
-    /// Cuts short the wait of [`Self::waiting_until`], so that time counts from `now`.
-    pub(crate) fn stop_waiting(&mut self, now: Instant) {
-        self.charged_until = self.charged_until.map(|charged_until| charged_until.min(now));
-    }
-
     /// Runs the stopwatch if `may_run` and a clock in the game is due to run, and otherwise stops
     /// it.
     pub(crate) fn start_or_stop(&mut self, may_run: bool, snapshot: &Snapshot, now: Instant) {
@@ -43,8 +36,17 @@ impl Stopwatch {
         let charged_until = self.charged_until.as_mut()?;
         let passed = now.saturating_duration_since(*charged_until);
         *charged_until += passed;
-        session.match_state_mut().clocks.as_mut()?.spend(seat, passed);
+        session.spend_time(seat, passed);
         self.runs_out(session.snapshot()).is_some_and(|end| end <= now).then_some(seat)
+    }
+
+    /// Charges nobody for a time in which the program stood still, as it does after Ctrl-Z. The
+    /// owner must be polled at each [`Self::next_tick`], so that a missed tick shows such a time.
+    /// Unlike a signal, that also shows a SIGSTOP, which a program can't catch.
+    pub(crate) fn skip_suspension(&mut self, snapshot: &Snapshot, now: Instant) {
+        if self.next_tick(snapshot).is_some_and(|tick| now > tick + LATEST_POLL) {
+            self.charged_until = Some(now);
+        }
     }
 
     /// When the running clock will run out. A built-in bot's never does: the bot thinks for less

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crate::engine::{Game, Seat};
-use crate::session::{Level, OfferKind, Snapshot, Stage};
+use crate::session::{Level, Offer, Snapshot, Stage};
+use crate::text::{Phrase, offers};
 
 /// Tells one table from the others that this run of the program has opened.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,8 +37,8 @@ pub(crate) struct TableStatus {
     pub(crate) headline: Option<Headline>,
     /// When the table must be polled, even if nothing else happens.
     pub(crate) deadline: Option<Instant>,
-    /// The offer that the people at this front end are asked to accept or decline.
-    pub(crate) question: Option<OfferKind>,
+    /// The offer that is waiting for answers, whoever has made it.
+    pub(crate) offer: Option<Offer>,
     /// `None` at a local table.
     pub(crate) online: Option<OnlineStatus>,
 }
@@ -47,14 +48,30 @@ pub(crate) struct TableStatus {
 pub(crate) enum Headline {
     /// The online room is waiting for a player, and this invitation says how to join it.
     Invitation(Invite),
-    /// An open offer, or news of the connection.
+    /// The open offer, in words.
+    Offer(Phrase),
+    /// News of the connection, or of the other players.
     Words(String),
+}
+
+impl Headline {
+    /// What the people in `own_seats` are told of an open offer. Watchers have no seats.
+    pub(crate) fn of_offer(offer: &Offer, own_seats: &[Seat], snapshot: &Snapshot) -> Self {
+        let is_in_favour = own_seats.iter().any(|seat| offer.agreed.contains(seat));
+        let is_asked = own_seats.iter().any(|&seat| offer.awaits(seat, snapshot));
+        Self::Offer(if is_in_favour && !is_asked {
+            offers::waiting(offer, snapshot)
+        } else {
+            offers::question(offer, snapshot)
+        })
+    }
 }
 
 impl fmt::Display for Headline {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Invitation(invite) => invite.fmt(f),
+            Self::Offer(phrase) => phrase.fmt(f),
             Self::Words(words) => f.write_str(words),
         }
     }
@@ -77,6 +94,8 @@ pub(crate) struct OnlineStatus {
     pub(crate) watchers: usize,
     /// Whether a player has been away for so long that we can claim the game.
     pub(crate) can_claim: bool,
+    /// The seats that we may give away, since their players are away.
+    pub(crate) releasable: Vec<Seat>,
     pub(crate) has_free_seat: bool,
     /// Whether we are connected and every seat is taken.
     pub(crate) accepts_moves: bool,
@@ -124,6 +143,19 @@ impl TableView {
     /// The stage of the swap2 opening, if the opening is waiting for a person at this front end.
     pub(crate) fn own_stage(&self) -> Option<Stage> {
         if self.own_turn().is_some() { self.snapshot.stage() } else { None }
+    }
+
+    /// The open offer, if it is waiting for the answer of a person at this front end.
+    pub(crate) fn question(&self) -> Option<&Offer> {
+        let offer = self.status.offer.as_ref()?;
+        let is_asked = self.status.own_seats.iter().any(|&seat| offer.awaits(seat, &self.snapshot));
+        is_asked.then_some(offer)
+    }
+
+    /// The open offer, if it was made at this front end and is waiting only for people elsewhere.
+    pub(crate) fn own_offer(&self) -> Option<&Offer> {
+        let offer = self.status.offer.as_ref()?;
+        (self.status.own_seats.contains(&offer.asker) && self.question().is_none()).then_some(offer)
     }
 
     /// Whether hints and analysis are allowed. Online they would be cheating until the game ends.

@@ -2,9 +2,11 @@
 
 pub(crate) mod ascii;
 mod columns;
+mod commentary;
 mod diagram;
 mod lines;
 mod look;
+pub(crate) mod offers;
 pub(crate) mod opening;
 mod phrase;
 pub(crate) mod qr;
@@ -12,6 +14,7 @@ pub(crate) mod share;
 pub(crate) mod words;
 
 pub(crate) use columns::{fit, wrap};
+pub(crate) use commentary::Commentary;
 pub(crate) use diagram::diagram;
 pub(crate) use lines::lines;
 pub(crate) use look::Look;

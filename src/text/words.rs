@@ -3,12 +3,9 @@
 use std::cmp::Reverse;
 use std::time::Duration;
 
-use super::{Phrase, phrase};
+use super::{Commentary, Phrase, phrase};
 use crate::bot::Advice;
-use crate::engine::variant::role;
-use crate::engine::{
-    Action, DrawReason, Event, Game, Move, Rejected, Rules, Seat, Size, Status, WinReason,
-};
+use crate::engine::{DrawReason, Event, Game, Rejected, Rules, Seat, Size, Status};
 use crate::session::{Level, Player, Snapshot};
 
 /// A game's name, size and goal: "Tic-tac-toe, 3×3, 3 in a row".
@@ -44,43 +41,13 @@ pub(crate) fn status_code(status: Status) -> &'static str {
     }
 }
 
-/// The status with its cause: "X wins with 3 in a row", "Draw: cat's game".
+/// The status with its cause, for a game whose players aren't known: "X wins with 3 in a row".
 pub(crate) fn status_in_full(game: &Game) -> String {
-    let cause = match game.status() {
-        Status::Turn(_) => game.constraint().map(|words| format!(", {words}")).unwrap_or_default(),
-        Status::Won { by, .. } => win_cause(game, by),
-        Status::Drawn(reason) => draw_cause(game, reason).to_string(),
-    };
-    status(game) + &cause
-}
-
-/// The words that follow "X wins", with their leading space or colon.
-fn win_cause(game: &Game, by: WinReason) -> String {
-    // The side that made the last step, which ended the game.
-    let last_side = game.history().last().map(|step| game.rules().side_name(step.seat()));
-    let last_side = last_side.unwrap_or_default();
-    let goal = game.goal_met().unwrap_or_default();
-    // In a game such as Order and Chaos the sides have roles: one tries to make a line, and the
-    // other to prevent it. The winner's role is "for order" or "for chaos".
-    let is_breaker = game.rules().as_grid().is_some_and(|grid| grid.variations.breaker);
-    let role = game.status().winner().and_then(role).unwrap_or_default();
-    match by {
-        WinReason::Completed if is_breaker => format!(" {role}, with {goal}"),
-        WinReason::Completed if !game.rules().has_own_marks() => format!(" by completing {goal}"),
-        WinReason::RivalCompleted if !game.rules().has_own_marks() => {
-            format!(": {last_side} completed {goal}")
-        }
-        WinReason::Completed => format!(" with {goal}"),
-        WinReason::RivalCompleted => format!(": {last_side} made {goal}"),
-        WinReason::Resignation => format!(": {last_side} resigned"),
-        WinReason::TimeOut => " on time".to_string(),
-        WinReason::BoardFull => format!(" {role}, with a full board"),
-        WinReason::Checkmate => " by checkmate".to_string(),
-    }
+    Commentary::among(game, &[]).status()
 }
 
 /// The words that follow "Draw", with their leading space or colon.
-fn draw_cause(game: &Game, reason: DrawReason) -> &'static str {
+pub(super) fn draw_cause(game: &Game, reason: DrawReason) -> &'static str {
     match reason {
         // "Cat's game" is the traditional name for a draw at tic-tac-toe.
         DrawReason::BoardFull if game.rules().size() == Size::CLASSIC => ": cat's game",
@@ -95,43 +62,14 @@ fn draw_cause(game: &Game, reason: DrawReason) -> &'static str {
     }
 }
 
-/// What just happened to `game`: "X plays b2", "White plays Nf3".
+/// What just happened to a `game` whose players aren't known: "X plays b2".
 pub(crate) fn event(event: Event, game: &Game) -> Phrase {
-    describe(event, game, |_, name| name)
+    Commentary::among(game, &[]).event(event)
 }
 
-/// Like [`event`], but a chess move is also given by its squares, for programs that read line mode
-/// or the log: "White plays g1f3 (Nf3)".
+/// Like [`event`], but a chess move is also given by its squares: "White plays g1f3 (Nf3)".
 pub(crate) fn event_with_squares(event: Event, game: &Game) -> String {
-    let with_squares = |mv: Move, name: Phrase| match event {
-        Event::Done(_) | Event::Redone(_) if name.to_string() != mv.to_string() => {
-            format!("{mv} ({name})").into()
-        }
-        _ => mv.to_string().into(),
-    };
-    describe(event, game, with_squares).to_string()
-}
-
-/// Puts `event` into words. `show` turns a move and its name, such as `Nf3`, into what is shown.
-fn describe(event: Event, game: &Game, show: impl Fn(Move, Phrase) -> Phrase) -> Phrase {
-    let (Event::Done(step) | Event::Redone(step) | Event::Undone(step)) = event;
-    let side = game.rules().side_name(step.seat());
-    match (event, step.action()) {
-        (Event::Undone(_), Action::Play(mv)) => {
-            phrase!("{} takes back {}", side, show(mv, Phrase::of_move(mv, game)))
-        }
-        (Event::Undone(_), Action::AgreeDraw) => "The draw is taken back".into(),
-        (Event::Undone(_), _) => phrase!("{} is back in the game", side),
-        (_, Action::Play(mv)) => {
-            let last_index = game.history().len().saturating_sub(1);
-            let name = show(mv, Phrase::of_step(last_index, game).unwrap_or_default());
-            let is_out = game.rules().players() > 2 && !game.is_playing(step.seat());
-            phrase!("{} plays {}{}", side, name, if is_out { " and is out" } else { "" })
-        }
-        (_, Action::Resign) => phrase!("{} resigns", side),
-        (_, Action::TimeOut) => phrase!("{} runs out of time", side),
-        (_, Action::AgreeDraw) => "A draw is agreed".into(),
-    }
+    Commentary::among(game, &[]).event_with_squares(event)
 }
 
 /// Why a move or another command was refused.

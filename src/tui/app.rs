@@ -1,5 +1,6 @@
 //! The stack of screens, of which the top one is in view and gets the keys.
 
+use std::mem;
 use std::time::Instant;
 
 use ratatui::buffer::Buffer;
@@ -9,6 +10,7 @@ use super::keymap::{Input, Role};
 use super::screens::{self, AnalysisScreen, Connecting, GameScreen};
 use super::widgets::Notice;
 use super::{Canvas, Context, Effect, Key};
+use crate::controller::Question;
 use crate::net::ConnectPlan;
 use crate::study::RecordFile;
 use crate::study::practice::PuzzlePlan;
@@ -112,8 +114,10 @@ pub(super) struct App {
     pub(super) has_quit: bool,
     /// The stack, which is never empty. The last screen is in view.
     screens: Vec<Box<dyn Screen>>,
-    /// While the player is asked "Leave? y/n": where they wanted to go, and the reason to stay.
-    asking_to_leave: Option<(Navigation, &'static str)>,
+    /// The reason to stay, while the player is asked "Leave? y/n".
+    leaving: Question<&'static str>,
+    /// Where the player goes if they answer that they will leave.
+    destination: Navigation,
 }
 
 impl App {
@@ -123,28 +127,28 @@ impl App {
             Start::Game(setup) => Box::new(GameScreen::new((*setup).into(), &context)),
             Start::Puzzles(plan) => Box::new(screens::PuzzleScreen::new(*plan, &context)),
             Start::Online(plan) => Box::new(Connecting::new(*plan, &context)),
-            Start::Analysis(file) => Box::new(AnalysisScreen::of_file(file, &context)),
+            Start::Analysis(file) => Box::new(AnalysisScreen::at_start(file, &context)),
         };
-        Self { context, has_quit: false, screens: vec![first], asking_to_leave: None }
+        Self {
+            context,
+            has_quit: false,
+            screens: vec![first],
+            leaving: Question::default(),
+            destination: Navigation::Stay,
+        }
     }
 
     pub(super) fn role_of(&self, symbol: char) -> Role {
         match self.screens.last() {
-            Some(top) if self.asking_to_leave.is_none() => top.role_of(symbol),
+            Some(top) if self.leaving.open().is_none() => top.role_of(symbol),
             _ => Role::Command,
         }
     }
 
     pub(super) fn on_input(&mut self, input: Input) {
         (self.context.warning, self.context.key_feedback) = (None, None);
-        if let Some((navigation, _)) = self.asking_to_leave.take() {
-            // This input answers "Leave? y/n". Any input other than `y` or a quit key means no.
-            match input {
-                Input::Key(Key::Letter('y')) => self.navigate(navigation),
-                Input::Quit | Input::Interrupt => self.has_quit = true,
-                _ => {}
-            }
-            return;
+        if self.leaving.open().is_some() {
+            return self.answer_whether_to_leave(input);
         }
         match input {
             Input::Interrupt => self.has_quit = true,
@@ -165,6 +169,20 @@ impl App {
         }
     }
 
+    /// Takes the answer to "Leave? y/n". Any input other than `y` or a quit key means no.
+    fn answer_whether_to_leave(&mut self, input: Input) {
+        let navigation = match input {
+            // This may be the second press of a double tap.
+            Input::Quit if self.leaving.has_just_opened(self.context.pressed_at) => return,
+            Input::Key(Key::Letter('y')) => mem::replace(&mut self.destination, Navigation::Stay),
+            Input::Quit | Input::Interrupt => Navigation::Quit,
+            _ => Navigation::Stay,
+        };
+        self.leaving.set(None, self.context.now);
+        self.destination = Navigation::Stay;
+        self.navigate(navigation);
+    }
+
     /// Navigates, or first asks the player if that would close a screen with a reason to stay.
     fn ask_or_navigate(&mut self, navigation: Navigation) {
         let closes_all = matches!(
@@ -172,7 +190,10 @@ impl App {
             Navigation::ReplaceAll(_) | Navigation::Connect(_) | Navigation::Quit
         );
         match self.screens.iter().find_map(|screen| screen.reason_to_stay()) {
-            Some(reason) if closes_all => self.asking_to_leave = Some((navigation, reason)),
+            Some(reason) if closes_all => {
+                self.leaving.set(Some(reason), self.context.now);
+                self.destination = navigation;
+            }
             _ => self.navigate(navigation),
         }
     }
@@ -244,7 +265,7 @@ impl App {
     pub(super) fn draw(&mut self, buffer: &mut Buffer) {
         self.context.window = buffer.area;
         let Some((top, covered)) = self.screens.split_last() else { return };
-        let notice = if let Some((_, reason)) = &self.asking_to_leave {
+        let notice = if let Some(reason) = self.leaving.open() {
             Some(Notice::Advice(format!("{reason}. Leave? y/n").into()))
         } else if let Some(warning) = &self.context.warning {
             Some(Notice::Problem(warning.clone().into()))

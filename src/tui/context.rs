@@ -11,7 +11,7 @@ use ratatui::layout::Rect;
 use super::Styles;
 use super::theme::Theme;
 use crate::engine::{Rules, excerpt};
-use crate::files::home::{Home, SavedSeat, Settings};
+use crate::files::home::{GameOptions, Home, SavedSeat, Settings};
 use crate::session::{LONGEST_NAME, Swap2};
 use crate::table::{EventSender, SeatChoice, Services, Terms};
 
@@ -31,6 +31,9 @@ pub(crate) struct Context {
     pub(super) events: EventSender,
     /// The time of the message that is being handled. No screen reads a clock.
     pub(super) now: Instant,
+    /// When the key that is being handled was pressed. That is before `now` for a letter that was
+    /// held back, in case it began a move.
+    pub(super) pressed_at: Instant,
     /// When the program started, both as an `Instant` and as a calendar time. The pair lets
     /// [`Self::today`] turn `now` into a date without reading a clock.
     started: (Instant, Timestamp),
@@ -78,6 +81,7 @@ impl Context {
             services,
             events,
             now: started.0,
+            pressed_at: started.0,
             started,
             styles,
             window: Rect::ZERO,
@@ -123,35 +127,43 @@ impl Context {
         self.remember(|settings| settings.seats = to_saved_seats(seats));
     }
 
-    /// Remembers the choices of the Options screen. If `rules` is `None`, the rules that were
-    /// remembered earlier are kept.
+    /// Remembers the choices of `game`'s Options screen, which make `rules`. If they make no valid
+    /// game, the rules that were remembered earlier are kept.
     pub(super) fn remember_set_up(
         &mut self,
+        game: &Rules,
         rules: Option<&Rules>,
         seats: &[SeatChoice],
         terms: Terms,
     ) {
+        let options = GameOptions {
+            game: Some(game.to_json()),
+            rules: Some(rules.unwrap_or(&self.last_rules(game)).to_json()),
+            clock: terms.clock.map(|control| control.to_string()),
+            first_to: terms.first_to.map(|wins| wins.get().into()),
+            opening: terms.wants_swap2.then(|| Swap2::NAME.into()),
+        };
         self.remember(|settings| {
-            settings.rules = rules.map(Rules::to_json).or(settings.rules.take());
             settings.seats = to_saved_seats(seats);
-            settings.clock = terms.clock.map(|control| control.to_string());
-            settings.first_to = terms.first_to.map(|wins| wins.get().into());
-            settings.opening = terms.wants_swap2.then(|| Swap2::NAME.into());
+            settings.options.insert(game.name().into(), options.clone());
         });
     }
 
-    /// The clock, the series and the opening that were last chosen.
-    pub(super) fn last_terms(&self) -> Terms {
-        let Settings { clock, first_to, opening, .. } = &self.settings;
+    /// The clock, the series and the opening that were last chosen for `game`.
+    pub(super) fn last_terms(&self, game: &Rules) -> Terms {
+        let GameOptions { clock, first_to, opening, .. } =
+            self.settings.options_of(game).cloned().unwrap_or_default();
         Terms {
-            clock: clock.as_ref().and_then(|text| text.parse().ok()),
+            clock: clock.and_then(|text| text.parse().ok()),
             first_to: first_to.and_then(|wins| NonZeroU32::new(wins.try_into().ok()?)),
             wants_swap2: opening.as_deref() == Some(Swap2::NAME),
         }
     }
 
-    pub(super) fn last_rules(&self) -> Option<Rules> {
-        Rules::from_json(self.settings.rules.as_ref()?).ok()
+    /// `game` with the board, the line and the number of players that were last chosen for it.
+    pub(super) fn last_rules(&self, game: &Rules) -> Rules {
+        let stored = self.settings.options_of(game).and_then(|options| options.rules.as_ref());
+        stored.and_then(|rules| Rules::from_json(rules).ok()).unwrap_or_else(|| game.clone())
     }
 
     /// The seats that were last chosen, up to the first that can't be read.

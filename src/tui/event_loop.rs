@@ -116,6 +116,8 @@ impl<C: Console> EventLoop<C> {
         if let Some(letter) = self.first_letter.take() {
             self.deliver(letter.followed_by(&event, now))?;
         }
+        // This comes after the held letter has been delivered, which keeps its own time.
+        self.app.context.pressed_at = now;
         self.first_letter = FirstLetter::new(&event, |symbol| self.app.role_of(symbol), now);
         if self.first_letter.as_ref().is_some_and(FirstLetter::is_held_back) {
             self.app.context.key_feedback =

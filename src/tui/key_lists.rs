@@ -3,7 +3,6 @@
 use super::screens::game::state::is_simple;
 use super::widgets::KeyHint;
 use crate::engine::{BoardKind, Game, Rules, Size};
-use crate::session::Stage;
 use crate::table::TableView;
 use crate::text::opening;
 
@@ -19,6 +18,23 @@ pub(super) const SETUP_KEYS: &[KeyHint] = &[
     ("↑ ↓", "choose a row"),
     ("← →, digits", "change it"),
     ("Enter", "start; after a name, the next row"),
+    ("Esc, q", "back, quit"),
+];
+
+pub(super) const HISTORY_KEYS: &[KeyHint] = &[
+    ("↑ ↓", "choose a game; with Shift, fifteen rows"),
+    ("Enter", "replay it; so does a click on the chosen game"),
+    ("r", "resume it"),
+    ("d", "delete it for good, after asking"),
+    ("← →", "the games, the scores head to head, each player's scores"),
+    ("Esc, q", "back, quit"),
+];
+
+pub(super) const ANALYSIS_MENU_KEYS: &[KeyHint] = &[
+    ("↑ ↓", "choose a row"),
+    ("← →", "in the first row, choose the game"),
+    ("Enter", "open the study, or what is typed, or else an empty board"),
+    ("d", "delete the study for good, after asking"),
     ("Esc, q", "back, quit"),
 ];
 
@@ -91,10 +107,7 @@ fn keys_for_commands(view: &TableView) -> impl Iterator<Item = KeyHint> {
     let is_playing = is_seated && !is_over;
     let has_bots = is_local && view.snapshot.players().iter().any(|player| !player.is_human());
     let can_change_level = is_local && view.snapshot.bot_level().is_some();
-    let is_choosing_a_side = matches!(view.own_stage(), Some(Stage::Choose { .. }));
-    // Where `x` picks the mark to place, resigning has to be typed as a word.
-    let resign_and_draw_keys =
-        if game.rules().has_choice_of_mark() { ":resign, =" } else { "x, =" };
+    let can_release = status.online.as_ref().is_some_and(|online| !online.releasable.is_empty());
     those_that_work([
         (is_over && (is_seated || is_local), ("Enter, n", "rematch, which the next player opens")),
         (is_local && has_moves, ("u", "undo")),
@@ -109,11 +122,13 @@ fn keys_for_commands(view: &TableView) -> impl Iterator<Item = KeyHint> {
         (has_bots && !is_over, ("p, m", "pause, make the bot move now")),
         (!has_bots && is_local && !is_over && !status.clocks.is_empty(), ("p", "pause the clocks")),
         (can_change_level, ("+, -", "a stronger or a weaker bot, between games")),
-        (is_playing && !is_choosing_a_side, (resign_and_draw_keys, "resign, offer a draw")),
+        (is_playing, ("!, =", "resign, offer a draw")),
         (status.online.as_ref().is_some_and(|online| online.can_claim), ("w", "claim the game")),
         (!is_local, ("i", "show the link to this game, and copy it")),
         (is_local && !is_over, ("n", "leave this game for the next")),
-        (status.question.is_some(), ("y, d", "accept, decline")),
+        (view.question().is_some(), ("y, d", "accept, decline")),
+        (view.own_offer().is_some(), ("d", "withdraw what you have asked for")),
+        (can_release, (":release", "let someone else take an absent player's seat")),
     ])
 }
 
@@ -128,9 +143,13 @@ pub(super) fn analysis_keys(game: &Game, has_mistakes: bool, has_more_games: boo
         (has_letters, ("a Enter", "play the move lettered A; likewise the others")),
         (true, ("[, ]", "the other moves that were tried here")),
         (true, ("+, -", "make this the main line, delete from here on")),
+        (true, ("=", "restore what was last deleted; at once, u does too")),
         (
             has_mistakes,
-            ("m", "the next mistake: ?? loses a won game, ? is proven, ?! only seems one"),
+            (
+                "m",
+                "the next mistake: ?? loses a won game, ? loses or misses a win, ?! only seems bad",
+            ),
         ),
         (has_mistakes, ("w, f", "at a mistake: play out why, find the better move")),
         (has_mistakes, ("t", "a new game from before the move that lost it")),

@@ -10,7 +10,7 @@ use super::{Canvas, centred};
 use crate::engine::{Seat, Sign};
 use crate::session::{Observer, Snapshot, Update};
 use crate::table::{Headline, OnlineStatus, Request, TableSender, TableView};
-use crate::text::{Phrase, words};
+use crate::text::{Commentary, Phrase, words};
 
 /// Observes the session of the table on the screen. Only the event loop may touch the terminal, so
 /// the work has two halves: `notify` sends the new [`TableView`] to the loop, and the loop calls
@@ -97,11 +97,11 @@ fn draw_banner(view: &TableView, chosen_mark: Option<Seat>, canvas: &mut Canvas,
         _ => "is thinking…",
     };
     match words::series_result(&view.snapshot) {
-        Some(result) => banner::draw_series(canvas, area, view.game(), &result),
+        Some(result) => banner::draw_series(canvas, area, &view.snapshot, &result),
         None if view.snapshot.stage().is_some() => {
             banner::draw_opening(canvas, area, &view.snapshot, activity)
         }
-        None => banner::draw(canvas, area, view.game(), view.snapshot.players(), activity),
+        None => banner::draw(canvas, area, Commentary::of(&view.snapshot), activity),
     }
 }
 
@@ -120,9 +120,9 @@ fn draw_message(
         return;
     }
     // The arms are in order of urgency. A mere report gives way to almost anything else.
-    let notice = match (state.confirming, &state.notice) {
-        (Some(Request::Resign), _) => Notice::Advice("Press x again to resign".into()),
-        (Some(_), _) => Notice::Advice("Press n again to leave this game for the next".into()),
+    let notice = match (state.questions.confirming(), &state.notice) {
+        (Some(Request::Resign), _) => Notice::Advice("Resign this game? y/n".into()),
+        (Some(_), _) => Notice::Advice("Leave this game for the next? y/n".into()),
         (_, problem @ Notice::Problem(_)) => problem.clone(),
         // In a narrow window, an invitation keeps only the part to type.
         _ if let Some(Headline::Invitation(invite)) = headline
@@ -130,6 +130,7 @@ fn draw_message(
         {
             Notice::Advice(invite.command.trim_start_matches("tictactoe ").into())
         }
+        _ if let Some(Headline::Offer(words)) = headline => Notice::Advice(words.clone()),
         _ if let Some(headline) = headline => Notice::Advice(headline.to_string().into()),
         (_, Notice::Report(_) | Notice::None)
             if let Some(why) = why_cursor_is_forbidden(view, state) =>

@@ -43,14 +43,36 @@ fn the_page_is_served_under_a_strict_policy_and_takes_no_seat() {
         get(&server, "/ABC/").contains("Location: ../ABC")
             && get(&server, "/ABC.").contains("Location: ABC")
     );
-    for path in ["/favicon.ico", "/types.d.ts", "/a/b", "/..%2FCargo.toml"] {
-        assert!(get(&server, path).starts_with("HTTP/1.1 404"), "{path}");
-    }
     let joined = server.connect().ask(json!({"type": "join", "room": room}));
     assert_eq!(
         (&joined["seat"], &joined["link"]),
         (&json!(2), &json!(format!("https://example.test/play/{room}")))
     );
+}
+
+#[test]
+fn an_unknown_address_gets_the_status_404_and_a_page_that_can_find_its_files() {
+    let server = Server::start("");
+    let cases = [
+        ("/favicon.ico", "./page.js"),
+        ("/types.d.ts", "./page.js"),
+        ("/..%2FCargo.toml", "./page.js"),
+        ("/BCD-FGH", "./page.js"),
+        ("/BCD%FF", "./page.js"),
+        ("/BCD-FGH/", "./../page.js"),
+        ("/a/b/c", "./../../page.js"),
+    ];
+    for (path, script) in cases {
+        let answer = get(&server, path);
+        assert!(answer.starts_with("HTTP/1.1 404"), "{path}: {answer}");
+        assert!(answer.contains(&format!("src=\"{script}\"")), "{path}: {answer}");
+    }
+}
+
+#[test]
+fn the_lobby_promises_no_bot() {
+    let games = get(&Server::start(""), "/games.json");
+    assert!(games.contains("Connect Four") && !games.contains(" bot"), "{games}");
 }
 
 #[test]

@@ -1,7 +1,9 @@
 //! Tests of the real binary, through pipes and in a pseudo-terminal. This file has the helpers that
 //! run it through pipes.
 
+mod admission;
 mod analysis;
+mod bad_network;
 mod browser;
 mod coach;
 mod dev;
@@ -15,7 +17,9 @@ mod matches;
 mod memory;
 #[path = "../minimax/mod.rs"]
 mod minimax;
+mod offers_online;
 mod online;
+mod online_saves;
 mod other_programs;
 mod page;
 #[cfg(feature = "chess")]
@@ -24,14 +28,19 @@ mod pgn;
 mod pictures;
 mod positions;
 #[cfg(unix)]
+mod proxy;
+#[cfg(unix)]
 mod pty;
 mod puzzle_referee;
 mod puzzles;
+mod questions;
 mod reading;
 mod rejoining;
+mod relay;
 mod reviews;
 mod rules;
 mod saves;
+mod seats;
 mod series;
 mod series_online;
 mod server;
@@ -50,6 +59,7 @@ mod unix_brains;
 mod windows_brains;
 mod wire;
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use assert_cmd::Command;
@@ -142,6 +152,14 @@ impl FinishedRun {
             self.err
         );
     }
+}
+
+/// Says that the running test is skipped for want of a program. In CI, that fails the test.
+#[expect(clippy::explicit_write, reason = "`eprintln!` would be captured")]
+fn skip(needed: &str) {
+    assert!(std::env::var_os("TICTACTOE_TESTS_SKIP_NOTHING").is_none(), "it needs {needed}");
+    let test = std::thread::current().name().unwrap_or("a test").to_string();
+    writeln!(std::io::stderr(), "SKIPPED {test}: it needs {needed}").unwrap();
 }
 
 /// Asserts that `text` has each of `parts`, in this order.

@@ -215,14 +215,14 @@ fn on_the_full_screen_friends_take_back_resign_and_play_again_before_a_watcher()
         .press("5")
         .shows("X plays the centre")
         .press("u");
-    bo.shows("Ada asks for a take-back")
-        .press("y")
-        .shows("X takes back the centre")
+    bo.shows("Ada asks to take back")
+        .answers("y")
+        .shows("Taken back: X's move (the centre)")
         .press("5")
         .shows("it is not your turn");
-    ada.shows("X takes back the centre").press("1").shows("X plays top left");
-    bo.shows("X plays top left").press("xx").shows("X wins: O resigned").press("n");
-    ada.shows("Bo asks for a rematch").press("y").shows("X to move  Bo");
+    ada.shows("Taken back").press("1").shows("X plays top left");
+    bo.shows("X plays top left").press(":resign⏎").shows("X wins: O resigned").answers("n");
+    ada.shows("Bo asks for a rematch").answers("y").shows("X to move  Bo");
     bo.shows("X to move  Bo (you)").press("9").shows("X plays bottom right").press("q").ends_well();
     watcher.press("#").shows("1. c1").shows("○ Bo");
     assert!(homes[2].games().is_empty());

@@ -85,6 +85,12 @@ impl Pty {
         self
     }
 
+    /// Waits out the moment in which a new question takes no answer, and then presses `keys`.
+    pub fn answers(&mut self, keys: &str) -> &mut Self {
+        thread::sleep(Duration::from_millis(700));
+        self.press(keys)
+    }
+
     pub fn screen(&self) -> vt100::Screen {
         self.emulator.lock().unwrap().screen().clone()
     }

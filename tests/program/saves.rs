@@ -119,7 +119,7 @@ fn a_resumed_game_has_its_seats_levels_and_undo_history() {
 fn a_game_without_a_move_is_no_save() {
     let home = Home::new();
     home.run("", "a1\n").ok();
-    home.run("--size 4", "b2\nundo\n").ok();
+    home.run("--size 4", "").ok();
     assert_eq!(home.games().iter().map(|game| home.moves(game)).collect::<Vec<_>>(), ["a1"]);
 
     // An older release may have left a save without a move. `resume` passes over it.
@@ -129,12 +129,46 @@ fn a_game_without_a_move_is_no_save() {
 }
 
 #[test]
-fn a_finished_game_that_is_undone_to_its_start_can_still_be_redone() {
+fn a_game_that_is_undone_to_its_start_can_still_be_redone() {
+    for moves in ["a1 b1 a2 b2 a3", "b2 a1 c1 a3", "c3"] {
+        let (home, count) = (Home::new(), moves.split(' ').count());
+        home.run(&format!("--moves '{moves}'"), "").ok();
+        home.run(
+            &format!("resume {}", home.games()[0]["id"].as_str().unwrap()),
+            "undo\n".repeat(9),
+        );
+        assert_eq!(home.moves(&home.games()[0]), "");
+        home.run("resume", "redo\n".repeat(count)).ok();
+        assert_eq!(home.games().iter().map(|game| home.moves(game)).collect::<Vec<_>>(), [moves]);
+    }
+}
+
+#[test]
+fn a_score_whose_numbers_are_quoted_opens() {
     let home = Home::new();
-    home.run("", format!("a1\nb1\na2\nb2\na3\n{}", "undo\n".repeat(5))).ok();
-    assert_eq!(home.moves(&home.games()[0]), "");
-    home.run("resume", "redo\n".repeat(5)).ok();
-    assert_eq!(home.moves(&home.games()[0]), "a1 b1 a2 b2 a3");
+    home.run("--seat human:Ada --seat human:Bo", "b2\n").ok();
+    let save = home.read(home.games()[0]["path"].as_str().unwrap());
+    home.write("edited.json", save.replace("\"moves\"", r#""wins": ["2", "1"], "moves""#));
+    assert!(home.run("export edited.json", "").ok().contains(r#""wins": [2,1]"#));
+}
+
+#[test]
+fn playing_on_never_replaces_an_online_save_or_one_with_variations() {
+    let online = include_str!("../fixtures/saves-v3/online.json");
+    for save in [online, include_str!("../fixtures/saves-v1/study.json")] {
+        let home = Home::new();
+        home.write("games/kept.json", save);
+        home.run("resume kept --think 10", "undo\n");
+        assert_eq!(home.read("games/kept.json"), save);
+    }
+}
+
+#[test]
+fn an_export_says_nothing_of_our_part_in_an_online_game() {
+    let home = Home::new();
+    home.write("games/online.json", include_str!("../fixtures/saves-v3/online.json"));
+    let exported = home.run("export online", "").ok();
+    assert!(exported.contains("3+2") && !exported.contains("ticket") && !exported.contains("here"));
 }
 
 #[test]
@@ -169,7 +203,7 @@ fn damaged_saves_are_reported_and_kept_and_stop_nothing() {
     files.extend([
         whole.replace("\"b2\"", "\"b2\",\"b2\""),
         whole.replace("human", "robot"),
-        whole.replace("\"version\": 2", "\"version\": 7"),
+        whole.replace("\"version\": 3", "\"version\": 7"),
     ]);
     for (number, content) in files.iter().enumerate() {
         home.write(&format!("games/bad{number}.json"), content);
@@ -208,6 +242,33 @@ fn two_copies_that_resume_one_game_keep_both_continuations() {
     let mut saved: Vec<_> = home.games().iter().map(|game| home.moves(game)).collect();
     saved.sort();
     assert_eq!(saved, ["c3 a1 a2 a3 a4", "c3 e1 e2 e3 e4"]);
+}
+
+#[test]
+fn a_game_belongs_to_the_copy_that_has_it_open_even_if_another_moves_first() {
+    let home = Home::new();
+    home.run("--size 5", "c3\n").ok();
+    let game = home.games().remove(0);
+    let mut first = home.spawn("resume");
+    read_until(&mut first, "O to move");
+    assert!(home.run("resume", "e1\n").ok().contains("is open or has changed elsewhere"));
+    assert_eq!(home.moves(&game), "c3");
+    writeln!(first.stdin.as_ref().unwrap(), "a1").unwrap();
+    assert!(first.wait_with_output().unwrap().status.success());
+    assert_eq!([home.moves(&game), home.moves(&home.games()[1])], ["c3 a1", "c3 e1"]);
+    assert_eq!(std::fs::read_dir(home.path().join("games")).unwrap().count(), 2);
+}
+
+#[test]
+fn a_rematch_after_a_game_that_is_open_elsewhere_does_not_count_that_game_twice() {
+    let home = Home::new();
+    home.run("", "b2\nresign\n").ok();
+    let resume = format!("resume {}", home.games()[0]["id"].as_str().unwrap());
+    let mut first = home.spawn(&resume);
+    read_until(&mut first, "wins");
+    home.run(&resume, "next\n").ok();
+    assert!(first.wait_with_output().unwrap().status.success());
+    assert_eq!(home.games().len(), 1);
 }
 
 #[test]

@@ -56,7 +56,7 @@ fn a_player_who_types_nothing_runs_out_of_time() {
 
 #[test]
 fn the_draw_command_offers_and_accepts_and_the_level_command_changes_the_bot() {
-    let out = run(TWO_PEOPLE, "b2\ndraw\ndecline\ndraw\ndraw\n").ok();
+    let out = run(TWO_PEOPLE, "b2\ndraw\ndecline\na1\nc3\ndraw\ndraw\n").ok();
     assert_in_order(
         &out,
         &["Bo offers a draw", "declined", "Bo offers a draw", "Draw by agreement"],

@@ -92,13 +92,11 @@ fn a_bad_clock_or_series_is_refused() {
 }
 
 #[test]
-fn a_draw_is_proposed_declined_ended_by_a_move_and_accepted() {
+fn a_draw_is_proposed_ended_by_the_rivals_move_and_accepted() {
     let (server, draw) = (Server::start(""), || json!({"type": "draw"}));
     let mut players = pair(&server, json!({}));
-    for ending in
-        [json!({"type": "decline"}), json!({"type": "move", "revision": 1, "move": "b2"}), draw()]
-    {
-        assert_eq!(players[1].ask(draw())["proposal"], json!({"kind": "draw", "agreed": [2]}));
+    for ending in [json!({"type": "move", "revision": 1, "move": "b2"}), draw()] {
+        assert_eq!(players[1].ask(draw())["proposal"]["agreed"], json!([2]));
         players[0].hear();
         let answer = players[0].ask(ending.clone());
         players[1].hear();

@@ -111,14 +111,14 @@ fn a_take_back_needs_everyone_and_loses_to_a_move_that_crosses_it() {
         (o.ask(json!({"type": "decline"}))["proposal"].clone(), x.hear()["proposal"].clone()),
         (json!(null), json!(null))
     );
-    assert_eq!(x.ask(takeback(3)), o.hear());
+    assert_eq!(o.ask(takeback(3)), x.hear());
     assert_eq!(
-        (o.ask(takeback(3))["moves"].clone(), x.hear()["revision"].clone()),
-        (json!([]), json!(5))
+        (x.ask(takeback(3))["moves"].clone(), o.hear()["revision"].clone()),
+        (json!(["b2"]), json!(4))
     );
     assert_eq!(
-        (x.play(3, "c3")["error"].clone(), x.play(5, "c3")["revision"].clone()),
-        (json!("stale"), json!(6))
+        (o.play(3, "c3")["error"].clone(), o.play(4, "c3")["revision"].clone()),
+        (json!("stale"), json!(5))
     );
 }
 

@@ -1,4 +1,4 @@
-//! The user's files when things go badly: a full disk, a stuck lock, odd files and odd names.
+//! The user's files when things go badly: a full disk, odd files and odd names.
 
 use std::fs::{self, File};
 use std::process::Command;
@@ -50,17 +50,69 @@ fn games_that_could_not_be_saved_are_saved_on_quitting_if_there_is_room_by_then(
     assert_eq!(saved_moves(&home), ["c3", "b2 a1 resign:1"]);
 }
 
+/// Opens `analyse` in line mode, fills the disk, and types `lines`, which must print `until`.
+#[cfg(target_os = "linux")]
+fn analyse_on_a_full_disk(home: &Home, lines: &str, until: &str) -> std::process::Child {
+    use std::process::Stdio;
+
+    use crate::saves::read_until;
+
+    let mut command = home.command("analyse --moves b2 --think 10");
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut board = command.spawn().unwrap();
+    read_until(&mut board, "Move 1 of 1");
+    limit_file_size(board.id(), Some(20));
+    crate::online::type_in(&board, lines);
+    read_until(&mut board, until);
+    board
+}
+
+#[cfg(target_os = "linux")]
 #[test]
-fn a_copy_that_is_stuck_with_the_lock_does_not_scatter_a_game_over_files() {
+fn a_study_that_could_not_be_saved_is_saved_on_quitting_or_else_named_as_lost() {
+    for has_room_again in [true, false] {
+        let home = Home::new();
+        let board = analyse_on_a_full_disk(&home, "a1\nc3", "Move 3 of 3");
+        if has_room_again {
+            limit_file_size(board.id(), None);
+        }
+        let warnings = String::from_utf8(board.wait_with_output().unwrap().stderr).unwrap();
+        assert_eq!(warnings.matches("this study can't be saved").count(), 1);
+        assert_eq!(warnings.contains("the study was not saved"), !has_room_again);
+        let studies = home.run("games --studies --json", "").ok();
+        assert_eq!(studies.contains("\"plies\":3"), has_room_again);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_export_that_fails_leaves_no_file_to_block_the_next_try() {
     let home = Home::new();
-    let lock = File::open(home.write("games/.lock", "")).unwrap();
-    lock.lock().unwrap();
-    home.run("", "b2\na1\nc3\na3\n").ok();
-    assert_eq!(saved_moves(&home), ["b2 a1 c3 a3"]);
+    let board = analyse_on_a_full_disk(&home, "export mine.sgf", "can't write mine.sgf");
+    assert_eq!(fs::read_dir(home.path()).unwrap().count(), 0);
+    limit_file_size(board.id(), None);
+    crate::online::type_in(&board, "export mine.sgf");
+    assert!(board.wait_with_output().unwrap().status.success());
+    assert!(home.read("mine.sgf").contains(";B[bb]"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_match_that_fills_the_disk_leaves_only_whole_games_in_its_file() {
+    let home = Home::new();
+    // `ulimit -f` counts blocks of 512 bytes. The signal is ignored, so that the write fails.
+    let script = "trap '' XFSZ; ulimit -f 1; exec \"$0\" match --games 40 --save games.sgf \
+        --seat bot:random --seat bot:random --seed 1";
+    let mut shell = Command::new("sh");
+    shell.args(["-c", script, crate::PROGRAM]).current_dir(home.path());
+    let ran = shell.env("TICTACTOE_HOME", home.path()).output().unwrap();
+    assert!(String::from_utf8(ran.stderr).unwrap().contains("can't write games.sgf"));
+    assert!(home.read("games.sgf").trim_end().ends_with(')'));
+    home.run("check games.sgf", "").ok();
 }
 
 #[test]
-fn abandoned_drafts_are_swept_and_nothing_else_is() {
+fn abandoned_drafts_and_lock_files_are_swept_and_nothing_else_is() {
     let home = Home::new();
     let old = |name| {
         let (path, then) = (home.write(name, "{"), SystemTime::now() - Duration::from_hours(1));
@@ -69,17 +121,18 @@ fn abandoned_drafts_are_swept_and_nothing_else_is() {
     };
     let drafts =
         ["games/.a.json.Ab3dE9", "online/.b.json.Ab3dE9", ".settings.json.Ab3dE9"].map(old);
+    let lock_file = home.write("studies/.d.json.lock", "");
     let others = [".mine.json.backup", "games/.notes", "games/a.json.backup"].map(old);
     let in_progress = home.write("games/.c.json.Ab3dE9", "{");
     home.run("play", "").ok();
-    assert!(drafts.iter().all(|path| !path.exists()));
+    assert!(drafts.iter().all(|path| !path.exists()) && !lock_file.exists());
     assert!(others.iter().all(|path| path.exists()) && in_progress.exists());
 }
 
 #[test]
 fn a_named_pipe_among_our_files_is_reported_and_hangs_nothing() {
     let home = Home::new();
-    let pipes = ["games/pipe.json", "games/.lock", "online/pipe.json", "rules/pipe.yaml"];
+    let pipes = ["games/pipe.json", "games/.pipe.json.lock", "online/pipe.json", "rules/pipe.yaml"];
     for pipe in pipes.into_iter().chain(["settings.json", "rooms.sqlite"]) {
         let path = home.write(pipe, "");
         fs::remove_file(&path).unwrap();

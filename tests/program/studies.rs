@@ -30,7 +30,7 @@ fn moves(save: &Value) -> String {
 fn a_study_opens_by_its_id_and_is_no_game() {
     let home = Home::new();
     home.write("studies/lines.json", STUDY);
-    let in_current_version = STUDY.replace("\"version\": 1", "\"version\": 2");
+    let in_current_version = STUDY.replace("\"version\": 1", "\"version\": 3");
     assert_eq!(home.run("export lines", "").ok(), in_current_version);
     assert!(home.run("check lines", "").ok().contains("X wins"));
     assert!(home.run("replay lines", "").ok().contains("X plays c3"));
@@ -43,6 +43,59 @@ fn a_study_opens_by_its_id_and_is_no_game() {
     assert_eq!(home.read("studies/lines.json"), STUDY);
     home.run("games --delete lines", "").ok();
     assert!(home.run("games --studies", "").ok().contains("No study"));
+}
+
+/// Types `lines` on the analysis board of `study`, and returns what was said and the study's file.
+fn edited(study: &str, lines: &str) -> (String, Value) {
+    let home = Home::new();
+    home.write("studies/mine.json", study);
+    let said = home.run("analyse mine --depth 1", format!("coach\n{lines}")).ok();
+    assert_eq!(home.run("games --studies", "").ok().lines().count(), 1);
+    (said, parsed(&home.read("studies/mine.json")))
+}
+
+#[test]
+fn deleted_moves_come_back_with_their_variations_in_their_old_places() {
+    let study = parsed(STUDY);
+    for lines in [
+        "go 1\ndelete\nundo\n",
+        "delete\ndelete\ndelete\ndelete\ndelete\nundo\nundo\nundo\nundo\n",
+        "go 2\ndelete\nstart\nnext\ndelete\nend\nrestore\nrestore\n",
+    ] {
+        let (said, after) = edited(STUDY, lines);
+        assert_in_order(&said, &["Deleted", "What was deleted is back"]);
+        assert!(["moves", "variations"].iter().all(|key| after[key] == study[key]), "{lines}");
+    }
+}
+
+#[test]
+fn restoring_keeps_what_has_been_played_since_and_the_clocks_of_the_game() {
+    let game = include_str!("../fixtures/saves-v3/online.json");
+    let (said, after) = edited(game, "go 1\ndelete\nb2 a1\nundo\nc1\nrestore\nrestore\n");
+    assert!(said.contains("no deleted move is left"));
+    assert_eq!((moves(&after).as_str(), &after["clock"]), ("b2 a1", &json!("3+2")));
+    assert_eq!(after["variations"], json!([{"after": 1, "moves": ["c1"]}]));
+}
+
+#[test]
+fn a_full_study_refuses_a_new_move_until_there_is_room() {
+    // There are 200 first moves, with 99 replies to each.
+    let points = || ('a'..='o').flat_map(|x| ('a'..='n').map(move |y| format!("{x}{y}")));
+    let replies = |first: String| {
+        let others = points().filter(|point| *point != first).take(99);
+        format!("(;B[{first}]{})", String::from_iter(others.map(|point| format!("(;W[{point}])"))))
+    };
+    let full =
+        export("", format!("(;GM[4]{})", String::from_iter(points().take(200).map(replies))));
+    let (said, after) = edited(&full.ok(), "a1\ndelete\nb1\n");
+    assert_in_order(&said, &["holds at most 20000 moves", "Move 2 of 2", "Deleted 1 move"]);
+    assert!(after.to_string().contains("\"b1\"") && !after.to_string().contains("\"a1\""));
+}
+
+#[test]
+fn an_export_from_the_board_says_what_the_format_cannot_hold() {
+    let ran = run("analyse --game gomoku --moves h8 --depth 1", "h9\nback\nh7\nexport a.psq\n");
+    ran.fails(0, "PSQ can't hold the variations");
 }
 
 #[test]

@@ -40,7 +40,7 @@ fn what_is_out_of_place_is_explained_and_costs_nothing() {
         "can't be taken back",
         "O takes back a1",
         "can't be taken back",
-        "take x  play X",
+        "take x   play X",
     ];
     assert_in_order(&run(PEOPLE, script).ok(), &said);
 }

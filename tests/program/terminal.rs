@@ -116,7 +116,7 @@ fn a_closed_terminal_ends_the_process_even_if_no_signal_reaches_it() {
     // Only the shell, which leads the session, is sent SIGHUP. It ignores that, and waits for the game.
     let mut shell = command(&home, "");
     *shell.get_argv_mut() =
-        ["sh", "-c", "trap '' HUP; \"$0\" play; :", crate::PROGRAM].map(Into::into).to_vec();
+        ["/bin/sh", "-c", "trap '' HUP; \"$0\" play; :", crate::PROGRAM].map(Into::into).to_vec();
     let mut shell = pair.slave.spawn_command(shell).unwrap();
     pair.master.try_clone_reader().unwrap().read_exact(&mut [0; 500]).unwrap();
     drop(pair);
@@ -221,7 +221,7 @@ fn pasted_text_goes_into_the_prompt_and_is_never_taken_for_commands() {
     let paste = |text: &str| format!("\x1b[200~{text}\x1b[201~");
     let home = Home::new();
     let mut game = Pty::run(&home, "play");
-    game.shows("X to move").press(&paste("5xxq")).press("#:").press(&paste("a1\nb1\n"));
+    game.shows("X to move").press(&paste("5!yq")).press("#:").press(&paste("a1\nb1\n"));
     game.shows("Move: a1 b1").press("⏎").shows("1. a1        b1");
 }
 

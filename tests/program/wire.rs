@@ -3,10 +3,11 @@
 use std::io::{Read, Write};
 use std::net::TcpStream;
 use std::process::{Child, Stdio};
+use std::time::Instant;
 
 use serde_json::{Value, json};
 use tictactoe::Cell;
-use tokio_tungstenite::tungstenite::{self, Message, WebSocket};
+use tokio_tungstenite::tungstenite::{self, ClientRequestBuilder, Message, WebSocket};
 
 use crate::saves::read_until;
 use crate::{Home, PATIENCE};
@@ -47,14 +48,7 @@ impl Server {
     }
 
     pub fn connect(&self) -> Client {
-        let stream = TcpStream::connect(&self.address).unwrap();
-        stream.set_read_timeout(Some(PATIENCE)).unwrap();
-        stream.set_nodelay(true).unwrap();
-        Client {
-            socket: tungstenite::client(format!("ws://{}/", self.address), stream).unwrap().0,
-            room: Value::Null,
-            token: Value::Null,
-        }
+        Client::connect(&self.address)
     }
 
     /// Sends a raw HTTP request, and returns the whole response.
@@ -70,20 +64,20 @@ impl Server {
         self.answer_to("GET /health HTTP/1.1\r\nHost: x\r\n\r\n")
     }
 
-    /// Sends a `create` or a `join` that must succeed. Returns the client, and the `state` that it gets.
+    /// Does what [`Client::enter`] does, on a new connection.
     pub fn enter(&self, greeting: Value) -> (Client, Value) {
-        let mut client = self.connect();
-        let joined = client.ask(greeting);
-        assert_eq!(joined["type"], "joined", "{joined}");
-        (client.room, client.token) = (joined["room"].clone(), joined["token"].clone());
-        let state = client.hear();
-        (client, state)
+        self.connect().enter(greeting)
     }
 
     /// The clients of X and O, in a full room with these rules.
     pub fn pair(&self, rules: Value) -> [Client; 2] {
-        let (mut x, _) =
-            self.enter(json!({"type": "create", "protocol": 1, "rules": rules, "name": "Ada"}));
+        self.pair_with(json!({"rules": rules}))
+    }
+
+    /// The clients of X and O, in a full room. `keys` are those of the `create` that makes it.
+    pub fn pair_with(&self, mut keys: Value) -> [Client; 2] {
+        (keys["type"], keys["protocol"], keys["name"]) = ("create".into(), 1.into(), "Ada".into());
+        let (mut x, _) = self.enter(keys);
         let (o, state) =
             self.enter(json!({"type": "join", "protocol": 1, "room": x.room, "name": "Bo"}));
         assert_eq!(
@@ -124,13 +118,42 @@ pub struct Client {
 }
 
 impl Client {
+    pub fn connect(address: &str) -> Self {
+        Self::connect_with(address, &[])
+    }
+
+    /// Connects with these further headers in the handshake, as a proxy does.
+    pub fn connect_with(address: &str, headers: &[(&str, &str)]) -> Self {
+        let stream = TcpStream::connect(address).unwrap();
+        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        stream.set_nodelay(true).unwrap();
+        let request = ClientRequestBuilder::new(format!("ws://{address}/").parse().unwrap());
+        let request = headers
+            .iter()
+            .fold(request, |request, &(name, value)| request.with_header(name, value));
+        let socket = tungstenite::client(request, stream).unwrap().0;
+        Self { socket, room: Value::Null, token: Value::Null }
+    }
+
+    /// Sends a `create` or a `join` that must succeed. Returns the client, and the `state` that it gets.
+    pub fn enter(mut self, greeting: Value) -> (Self, Value) {
+        let joined = self.ask(greeting);
+        assert_eq!(joined["type"], "joined", "{joined}");
+        (self.room, self.token) = (joined["room"].clone(), joined["token"].clone());
+        let state = self.hear();
+        (self, state)
+    }
+
     pub fn send(&mut self, message: Value) {
         self.socket.send(message.to_string().into()).unwrap();
     }
 
     /// The next message of any type, or nothing if the connection has ended.
     pub fn next(&mut self) -> Option<Value> {
+        let started = Instant::now();
         loop {
+            // The server's pings keep the socket from ever timing out.
+            assert!(started.elapsed() < PATIENCE, "the server is silent");
             match self.socket.read() {
                 Ok(Message::Text(text)) => return serde_json::from_str(&text).ok(),
                 Ok(_) => {}
@@ -144,14 +167,21 @@ impl Client {
         }
     }
 
-    /// The next message other than `presence`.
+    /// The next message other than `presence` and `ended`.
     pub fn hear(&mut self) -> Value {
-        std::iter::from_fn(|| self.next())
-            .find(|message| message["type"] != "presence")
-            .expect("the connection has ended")
+        self.wait_for(|message| message["type"] != "presence" && message["type"] != "ended")
     }
 
-    /// Sends a message, and returns the next message other than `presence`.
+    /// The next message of this type.
+    pub fn hear_of(&mut self, kind: &str) -> Value {
+        self.wait_for(|message| message["type"] == kind)
+    }
+
+    pub fn wait_for(&mut self, is_wanted: impl Fn(&Value) -> bool) -> Value {
+        std::iter::from_fn(|| self.next()).find(is_wanted).expect("the connection has ended")
+    }
+
+    /// Sends a message, and returns what [`Self::hear`] does.
     pub fn ask(&mut self, message: Value) -> Value {
         self.send(message);
         self.hear()

@@ -9,11 +9,11 @@ use super::{Ending, coach};
 use crate::bot::Budget;
 use crate::cli::output::Output;
 use crate::files::move_tree::NodeId;
-use crate::files::record::Studies;
+use crate::files::record::SaveNews;
 use crate::study::coach::{Analysis, Candidate, Coach, Review};
 use crate::study::{
-    AnalysisAction, AnalysisController, AnalysisResponse, Saved, Seek, analysis_help,
-    analysis_words, move_list, review_words,
+    AnalysisAction, AnalysisController, AnalysisResponse, Seek, analysis_help, analysis_words,
+    move_list, review_words,
 };
 use crate::text::{diagram, lines, words};
 
@@ -49,7 +49,6 @@ impl Purpose {
 struct AnalysisDialogue<'a> {
     controller: AnalysisController,
     purpose: Purpose,
-    studies: &'a Studies,
     /// The limit for each analysis, review or ruling that the coach is asked for.
     budget: &'a Budget,
     out: Output,
@@ -64,7 +63,6 @@ struct AnalysisDialogue<'a> {
 pub(crate) fn analyse(
     mut controller: AnalysisController,
     purpose: Purpose,
-    studies: &Studies,
     budget: &Budget,
     out: Output,
 ) -> Result<Ending> {
@@ -74,7 +72,7 @@ pub(crate) fn analyse(
     controller.seek(purpose.start());
     controller.shows_best_moves = purpose == Purpose::Analysis;
     let (coach, lettered, review) = (Coach::new(), Vec::new(), None);
-    AnalysisDialogue { controller, purpose, studies, budget, out, coach, lettered, review }.run()
+    AnalysisDialogue { controller, purpose, budget, out, coach, lettered, review }.run()
 }
 
 impl AnalysisDialogue<'_> {
@@ -84,7 +82,9 @@ impl AnalysisDialogue<'_> {
         loop {
             self.out.prompt(self.controller.board().progress())?;
             let Some(line) = input.next().transpose()? else { break };
-            match self.parse(&line).and_then(|action| self.act(action)) {
+            let acted = self.parse(&line).and_then(|action| self.act(action));
+            self.report_saving()?;
+            match acted {
                 Ok(None) => {}
                 Ok(Some(ending)) => return Ok(ending),
                 // Errors about files always have context added. So a bare I/O error means that
@@ -128,7 +128,7 @@ impl AnalysisDialogue<'_> {
         }
         let reviewed_steps = self.controller.main_line().history().to_vec();
         let review = self.review.clone().unwrap_or_default();
-        let response = self.controller.act(action, &review, self.studies)?;
+        let response = self.controller.act(action, &review)?;
         let ending = self.show(response);
         // An edit that changes the main line makes its review out of date.
         if self.controller.main_line().history() != reviewed_steps {
@@ -152,11 +152,19 @@ impl AnalysisDialogue<'_> {
                 self.announce_last_step()?;
                 self.step_through(positions)?;
             }
-            Response::Edited(saved) => self.show_edit(saved)?,
-            Response::Promoted(saved) => {
-                out.say("This is the main line now.")?;
-                self.report_saving(saved)?;
+            Response::Played => self.show_position()?,
+            Response::Deleted(steps) => {
+                self.show_position()?;
+                let moves = words::count(steps, "move");
+                out.say(format!(
+                    "Deleted {moves}. Type undo now, or restore later, to undo that."
+                ))?;
             }
+            Response::Restored => {
+                self.show_position()?;
+                out.say("What was deleted is back.")?;
+            }
+            Response::Promoted => out.say("This is the main line now.")?,
             Response::CoachToggled => {
                 let state = if self.controller.shows_best_moves { "on" } else { "off" };
                 out.say(format!("The coach is {state}."))?;
@@ -179,7 +187,7 @@ impl AnalysisDialogue<'_> {
             }
             Response::Judge(guess) => {
                 let ruling = guess.judge(&mut self.coach, self.budget);
-                let response = self.controller.on_ruling(guess.mv, ruling, self.studies)?;
+                let response = self.controller.on_ruling(guess.mv, ruling)?;
                 return self.show(response);
             }
             Response::GuessRejected { feedback, is_refuted } => {
@@ -188,29 +196,32 @@ impl AnalysisDialogue<'_> {
                     out.say("Try another, or type why to see that played out.")?;
                 }
             }
-            Response::QuizSolved { feedback, saved } => {
+            Response::QuizSolved { feedback } => {
                 out.say(format!("{feedback}."))?;
-                self.show_edit(saved)?;
+                self.show_position()?;
             }
             Response::QuizAnswered { answer, .. } => out.say(format!("{answer}."))?,
             Response::NewGame(setup) => return Ok(Some(Ending::PlayOn(setup))),
-            Response::Exported(path) => out.say(format!("Written to {}.", path.display()))?,
+            Response::Exported { path, warnings } => {
+                out.say(format!("Written to {}.", path.display()))?;
+                warnings.iter().for_each(|warning| out.warn(warning));
+            }
             Response::Help => out.say(analysis_help())?,
             Response::Quit => return Ok(Some(Ending::Quit)),
         }
         Ok(None)
     }
 
-    fn show_edit(&mut self, saved: Saved) -> Result<()> {
-        self.show_position()?;
-        self.report_saving(saved)
-    }
-
-    fn report_saving(&self, saved: Saved) -> Result<()> {
-        match saved? {
-            Some(id) => self.out.say(format!("Saved as the study {id}.")),
-            None => Ok(()),
+    fn report_saving(&mut self) -> Result<()> {
+        for news in self.controller.take_save_news() {
+            match news {
+                SaveNews::Created { id } => self.out.say(format!("Saved as the study {id}."))?,
+                SaveNews::Moved(words) => self.out.say(format!("{words}."))?,
+                SaveNews::Failing(warning) => self.out.warn(warning),
+                SaveNews::Recovered => self.out.say("The study is saved again.")?,
+            }
         }
+        Ok(())
     }
 
     fn show_move_list(&self) -> Result<()> {

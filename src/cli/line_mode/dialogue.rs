@@ -1,7 +1,7 @@
 //! What line mode prints during a game, and when it asks for a line.
 
 use std::mem;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 
@@ -12,18 +12,21 @@ use crate::controller::{
     Controller, GameAction, Response, TableSource, help_text, how_to_move, opening_help,
 };
 use crate::engine::Seat;
-use crate::session::{Observer, Snapshot, Stage, Update};
+use crate::session::{Observer, OfferId, Snapshot, Stage, Update};
 use crate::study::AnalysisController;
 use crate::study::coach::Coach;
 use crate::table::{
     EventSender, Headline, Invite, Pause, Request, Services, TableEvent, TableSender, TableUpdate,
     TableView,
 };
-use crate::text::{diagram, opening, qr, words};
+use crate::text::{Commentary, diagram, offers, opening, qr, words};
 
 /// While bots play each other, a board of more cells than this is not printed after each move,
 /// since it would flood the screen.
 const MOST_CELLS_TO_WATCH: usize = 400;
+
+/// How long a person may take to type an answer, during which they may not see a new question.
+const TIME_TO_TYPE: Duration = Duration::from_secs(3);
 
 /// Line mode's observer only queues each update for the event loop, where [`Dialogue`] prints it.
 fn observer(sender: TableSender) -> impl Observer {
@@ -45,6 +48,10 @@ pub(super) struct Dialogue {
     /// The headline that was printed last. A headline is the table's standing notice, such as an
     /// offer of a draw or a lost connection.
     headline: Option<Headline>,
+    /// The offer that is waiting for our answer.
+    question: Option<OfferId>,
+    /// When an offer last stopped waiting for our answer.
+    question_lost_at: Option<Instant>,
 }
 
 impl Dialogue {
@@ -64,6 +71,8 @@ impl Dialogue {
             needs_prompt: true,
             has_warned_of_quitting: false,
             headline: None,
+            question: None,
+            question_lost_at: None,
         }
     }
 
@@ -110,6 +119,11 @@ impl Dialogue {
     pub(super) fn answer(&mut self, line: &str) -> Result<Option<Ending>> {
         self.needs_prompt = true;
         let (out, was_warned) = (self.out, mem::take(&mut self.has_warned_of_quitting));
+        if self.may_answer_an_earlier_question(line) {
+            // The headline is the new question, which is printed again.
+            (self.question_lost_at, self.headline) = (None, None);
+            return out.say("The question changed while you were typing.").map(|()| None);
+        }
         match self.controller.enter(line, Instant::now()) {
             Response::None => {}
             Response::Refused(reason) => out.say(format!("Sorry, {reason}."))?,
@@ -153,6 +167,16 @@ impl Dialogue {
         Ok(None)
     }
 
+    /// Whether a person may have begun to type `line` as the answer to an offer that another has
+    /// replaced since. The other answers, such as `draw`, say themselves what they are for.
+    fn may_answer_an_earlier_question(&self, line: &str) -> bool {
+        let action = GameAction::parse(line, self.view().game());
+        matches!(action, Ok(GameAction::Answer { .. }))
+            && is_keyboard()
+            && self.question.is_some()
+            && self.question_lost_at.is_some_and(|lost_at| lost_at.elapsed() < TIME_TO_TYPE)
+    }
+
     /// Prints what has happened at the table.
     pub(super) fn on_table_update(&mut self, update: &TableUpdate) -> Result<()> {
         if !self.controller.keep_view_if_ours(update) {
@@ -162,6 +186,11 @@ impl Dialogue {
             self.out.ring()?;
         }
         let TableUpdate { event, view } = update;
+        let question = view.question().map(|offer| offer.id);
+        let earlier_question = mem::replace(&mut self.question, question);
+        if earlier_question.is_some() && earlier_question != question {
+            self.question_lost_at = Some(Instant::now());
+        }
         let text = match event {
             TableEvent::Session(Update::Started) => {
                 self.needs_board = true;
@@ -169,7 +198,7 @@ impl Dialogue {
             }
             TableEvent::Session(Update::Applied(event)) => {
                 self.needs_board = true;
-                format!("{}.", words::event_with_squares(*event, view.game()))
+                format!("{}.", commentary(view).event_with_squares(*event))
             }
             TableEvent::Session(Update::Chosen)
                 if let Some(choice) = opening::choice(&view.snapshot) =>
@@ -178,6 +207,13 @@ impl Dialogue {
             }
             TableEvent::Session(Update::Rejected(_, reason)) => format!("Sorry, {reason}."),
             TableEvent::Refused(reason) => format!("Sorry, {reason}."),
+            TableEvent::OfferEnded(ended)
+                if let Some(news) = offers::news(ended, &view.snapshot) =>
+            {
+                // An offer that follows is printed, even if it reads the same as this one.
+                self.headline.take_if(|headline| matches!(headline, Headline::Offer(_)));
+                format!("{news}.")
+            }
             TableEvent::Hint(advice) => format!("Hint: {}.", words::advice(advice)),
             TableEvent::Notice(text) => format!("{text}."),
             TableEvent::Warning(text) => {
@@ -213,7 +249,7 @@ impl Dialogue {
             _ if status.online.as_ref().is_some_and(|online| online.has_ended) => {
                 bail!("{headline}")
             }
-            _ if status.question.is_some() => {
+            _ if self.question.is_some() => {
                 self.out.say(format!("{headline}. Type accept or decline."))
             }
             Headline::Invitation(Invite { link, .. }) => {
@@ -277,7 +313,7 @@ impl Dialogue {
         }
         self.out.say(format!("\n{}", diagram(game)))?;
         if game.status().is_over() {
-            let (result, score) = (words::status_in_full(game), words::score(&view.snapshot));
+            let (result, score) = (commentary(view).status(), words::score(&view.snapshot));
             self.out.say(format!("{result}.\nScore. {score}."))?;
             if let Some(result) = words::series_result(&view.snapshot) {
                 self.out.say(format!("{result}."))?;
@@ -287,6 +323,11 @@ impl Dialogue {
         }
         Ok(())
     }
+}
+
+/// Programs read line mode too, so it calls the seats X and O in every game.
+fn commentary(view: &TableView) -> Commentary<'_> {
+    Commentary::of(&view.snapshot).without_names()
 }
 
 /// The game and its players, and how to move if we have a seat.

@@ -131,7 +131,7 @@ impl PuzzleDialogue {
         if let Some(&step) = game.history().last() {
             self.out.say(format!("{}.", words::event_with_squares(Event::Done(step), game)))?;
         }
-        if let Some(reminder) = attempt.reminder_of_mistake() {
+        if let Some(reminder) = attempt.reminder() {
             self.out.say(reminder)?;
         }
         self.out.say(format!("{}. {}.", words::status(game), attempt.task()))

@@ -61,9 +61,16 @@ impl AppendedFile {
         Ok(Self { path: path.to_owned(), file })
     }
 
+    /// Appends all of `text`, or else none of it.
     fn add_line(&mut self, text: &str) -> Result<()> {
-        (self.file.write_all(format!("{text}\n").as_bytes()))
-            .with_context(|| format!("can't write {}", self.path.display()))
+        let append = |file: &mut File| {
+            let length = file.metadata()?.len();
+            file.write_all(format!("{text}\n").as_bytes()).inspect_err(|_| {
+                // Half a game would be reported as damage whenever the file is read.
+                let _ = file.set_len(length);
+            })
+        };
+        append(&mut self.file).with_context(|| format!("can't write {}", self.path.display()))
     }
 }
 

@@ -1,17 +1,20 @@
 //! Reads and writes files safely: a crash never leaves one half written, and a huge file or a named
 //! pipe never hangs the program.
 
+use std::ffi::OsString;
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use atomic_write_file::AtomicWriteFile;
+use tempfile::TempPath;
 
 /// No write takes this long, so a temporary file (a [`Draft`]) that is older has been abandoned.
 const ABANDONED_DRAFT_AGE: Duration = Duration::from_secs(60);
+/// The number of random letters and digits that end a draft's name.
+const DRAFT_TAG_LENGTH: usize = 6;
 
 /// Refuses anything but a regular file, because opening a named pipe waits for a writer.
 ///
@@ -42,27 +45,6 @@ pub(crate) fn read_within(path: &Path, limit: usize) -> Result<Vec<u8>> {
     Ok(content)
 }
 
-/// Opens a file that exists only to be locked. It is opened for both reading and writing, because
-/// Windows can't lock a file that is open only for appending, and because a named pipe then opens
-/// without waiting.
-pub(crate) fn open_lock_file(path: &Path) -> io::Result<File> {
-    File::options().read(true).write(true).create(true).truncate(false).open(path)
-}
-
-/// Locks the lock file at `path` until the returned `File` is dropped. Returns `None` if another
-/// program holds the lock for longer than `timeout`, or if the file system has no locks.
-pub(crate) fn lock_within(path: &Path, timeout: Duration) -> Option<File> {
-    let (lock, started) = (open_lock_file(path).ok()?, Instant::now());
-    loop {
-        match lock.try_lock() {
-            Err(fs::TryLockError::WouldBlock) if started.elapsed() < timeout => {
-                thread::sleep(Duration::from_millis(1))
-            }
-            result => return result.is_ok().then_some(lock),
-        }
-    }
-}
-
 /// Replaces a file. After a crash at any moment, it holds the old content or the new, whole.
 pub(crate) fn write_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
     Draft::write(path, content)?.commit()
@@ -71,41 +53,67 @@ pub(crate) fn write_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
 /// A file's next content, written to a temporary file beside it. Dropping a draft without
 /// committing it deletes the temporary file.
 pub(crate) struct Draft<'a> {
-    file: AtomicWriteFile,
+    temporary: TempPath,
     path: &'a Path,
-    content: &'a [u8],
 }
 
 impl<'a> Draft<'a> {
-    pub(crate) fn write(path: &'a Path, content: &'a [u8]) -> io::Result<Self> {
-        let mut file = AtomicWriteFile::open(path)?;
+    pub(crate) fn write(path: &'a Path, content: &[u8]) -> io::Result<Self> {
+        let name = path.file_name().unwrap_or_default();
+        let (mut file, temporary) = tempfile::Builder::new()
+            .prefix(&OsString::from_iter([".".as_ref(), name, ".".as_ref()]))
+            .rand_bytes(DRAFT_TAG_LENGTH)
+            .make_in(folder_of(path), |temporary| File::create_new(temporary))?
+            .into_parts();
+        // The file keeps its permissions, on a volume that has any.
+        let _ = fs::metadata(path).and_then(|old| file.set_permissions(old.permissions()));
         file.write_all(content)?;
-        file.sync_all()?;
-        Ok(Self { file, path, content })
+        sync(&file)?;
+        Ok(Self { temporary, path })
     }
 
     /// Renames the draft over the file. On Windows, that is tried again a few times if another
     /// program has the file open.
     pub(crate) fn commit(self) -> io::Result<()> {
-        let mut committed = self.file.commit();
-        // A commit uses its draft up even if it fails, so each retry writes a new one.
+        let mut renamed = self.temporary.persist(self.path);
         for millis in [10, 50, 200] {
-            if committed.as_ref().is_err_and(is_held_open) {
-                thread::sleep(Duration::from_millis(millis));
-                committed = Self::write(self.path, self.content)?.file.commit();
-            }
+            renamed = match renamed {
+                Err(failure) if is_held_open(&failure.error) => {
+                    thread::sleep(Duration::from_millis(millis));
+                    failure.path.persist(self.path)
+                }
+                settled => settled,
+            };
         }
-        committed?;
-        // `atomic_write_file` syncs the folder with `fsync`, which on macOS stops at the drive's
-        // cache. `sync_all` flushes that cache too. Some volumes refuse to, which is no error,
-        // since the file is in place.
-        if cfg!(target_os = "macos")
-            && let Some(folder) = self.path.parent()
-        {
-            let _ = File::open(folder).and_then(|folder| folder.sync_all());
-        }
+        renamed?;
+        // Syncing the folder makes the rename outlast a power cut. Not every system can do that,
+        // which is no error, since the file is in place.
+        let _ = File::open(folder_of(self.path)).and_then(|folder| folder.sync_all());
         Ok(())
     }
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Waits until a file's content is on the disk. Some network and virtual volumes don't offer that,
+/// and what was written to them is then as safe as it can be. Any other failure means that the
+/// content may be lost, and is an error.
+fn sync(file: &File) -> io::Result<()> {
+    /// The codes for "not supported" that have no [`ErrorKind`] on every system.
+    #[cfg(unix)]
+    const NOT_OFFERED: [i32; 2] =
+        [rustix::io::Errno::NOTSUP.raw_os_error(), rustix::io::Errno::NOTTY.raw_os_error()];
+    /// `ERROR_INVALID_FUNCTION` and `ERROR_NOT_SUPPORTED`.
+    #[cfg(not(unix))]
+    const NOT_OFFERED: [i32; 2] = [1, 50];
+
+    file.sync_all().or_else(|error| match error.kind() {
+        ErrorKind::Unsupported | ErrorKind::InvalidInput | ErrorKind::PermissionDenied => Ok(()),
+        _ if error.raw_os_error().is_some_and(|code| NOT_OFFERED.contains(&code)) => Ok(()),
+        _ => Err(error),
+    })
 }
 
 /// Whether Windows refused to replace a file because another program has it open. Virus scanners
@@ -118,11 +126,13 @@ fn is_held_open(error: &io::Error) -> bool {
 
 /// Deletes a folder's abandoned drafts of the files whose names `is_ours` accepts.
 pub(super) fn sweep_drafts(folder: &Path, is_ours: impl Fn(&str) -> bool) {
-    // A draft of NAME is called `.NAME.` and six random letters or digits.
+    // A draft of NAME is called `.NAME.` and a random tag.
     let is_draft = |name: &str| {
         let parts = name.strip_prefix('.').and_then(|rest| rest.rsplit_once('.'));
         parts.is_some_and(|(name, tag)| {
-            is_ours(name) && tag.len() == 6 && tag.bytes().all(|byte| byte.is_ascii_alphanumeric())
+            is_ours(name)
+                && tag.len() == DRAFT_TAG_LENGTH
+                && tag.bytes().all(|byte| byte.is_ascii_alphanumeric())
         })
     };
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
@@ -139,7 +149,6 @@ pub(super) fn sweep_drafts(folder: &Path, is_ours: impl Fn(&str) -> bool) {
 mod tests {
     use super::*;
 
-    /// `atomic_write_file` chooses the name of a draft. This fails if its pattern changes.
     #[test]
     fn a_draft_that_a_crash_left_behind_is_swept_once_it_is_old() {
         let folder = tempfile::tempdir().unwrap();
@@ -157,11 +166,24 @@ mod tests {
         assert_eq!(count(), 0);
     }
 
-    /// Windows locks only a file that is open for reading or for writing, and not for appending.
+    /// Linux refuses to sync `/dev/null`, with the error that such a volume gives.
+    #[cfg(target_os = "linux")]
     #[test]
-    fn a_lock_file_is_open_for_reading() {
+    fn a_volume_that_does_not_offer_syncing_is_no_error() {
+        let file = File::options().write(true).open("/dev/null").unwrap();
+        assert!(file.sync_all().is_err() && sync(&file).is_ok());
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_file_that_is_replaced_keeps_its_permissions() {
+        use std::os::unix::fs::PermissionsExt;
+
         let folder = tempfile::tempdir().unwrap();
-        let mut lock = open_lock_file(&folder.path().join(".lock")).unwrap();
-        assert!(lock.read_to_end(&mut Vec::new()).is_ok() && lock.try_lock().is_ok());
+        let path = folder.path().join("game.json");
+        write_atomically(&path, b"1").unwrap();
+        fs::set_permissions(&path, fs::Permissions::from_mode(0o640)).unwrap();
+        write_atomically(&path, b"2").unwrap();
+        assert_eq!(fs::metadata(&path).unwrap().permissions().mode() & 0o777, 0o640);
     }
 }

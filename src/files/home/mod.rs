@@ -2,6 +2,7 @@
 
 mod catalog;
 mod disk;
+mod lock;
 mod progress;
 mod settings;
 mod stored;
@@ -12,11 +13,10 @@ use std::path::{Path, PathBuf};
 use etcetera::BaseStrategy;
 
 pub(crate) use catalog::{Listing, UnknownGame};
-pub(crate) use disk::{
-    Draft, check_is_file, lock_within, open_lock_file, read_within, typed_path, write_atomically,
-};
+pub(crate) use disk::{Draft, check_is_file, read_within, typed_path, write_atomically};
+pub(crate) use lock::{WriteLock, open_lock_file};
 pub(crate) use progress::{Day, GameProgress, Progress, StoredMistake};
-pub(crate) use settings::{SavedSeat, Settings};
+pub(crate) use settings::{GameOptions, SavedSeat, Settings};
 use stored::StoredFile;
 
 /// The user's folders. Nothing is created until something is written.
@@ -79,6 +79,7 @@ impl Home {
             self.puzzles_folder(),
         ] {
             disk::sweep_drafts(&folder, |name| name.ends_with(".json"));
+            lock::sweep_locks(&folder);
         }
     }
 }

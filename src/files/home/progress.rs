@@ -12,8 +12,9 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
-use super::stored::{LARGEST_FILE, StoredFile, UnknownKeys};
-use super::{Home, lock_within};
+use super::Home;
+use super::lock::lock_within;
+use super::stored::{StoredFile, UnknownKeys};
 use crate::engine::Rules;
 
 const FIRST_RATING: u32 = 800;
@@ -56,7 +57,9 @@ pub(crate) struct GameProgress {
     pub(crate) best_streak: u32,
     pub(crate) solved: u32,
     pub(crate) tried: u32,
-    /// The last day whose daily puzzle was tried.
+    /// A fingerprint of each puzzle that has counted for the rating, so that none counts twice.
+    pub(crate) counted: Vec<String>,
+    /// The day of the daily puzzle that was tried last.
     pub(crate) daily: Option<Day>,
     /// The mistakes that are still to be solved, oldest first.
     #[serde(rename = "lessons")]
@@ -112,6 +115,7 @@ impl Default for GameProgress {
             best_streak: 0,
             solved: 0,
             tried: 0,
+            counted: Vec::new(),
             daily: None,
             mistakes: Vec::new(),
             others: BTreeMap::new(),
@@ -186,16 +190,6 @@ impl Progress {
         &mut self.games[place]
     }
 
-    /// Drops mistakes until the file fits its size limit. Each round takes the game that has the
-    /// most mistakes, and drops the oldest tenth of them.
-    fn make_room(&mut self) {
-        while self.to_text().is_ok_and(|text| text.len() > LARGEST_FILE) {
-            let fullest = self.games.iter_mut().max_by_key(|game| game.mistakes.len());
-            let Some(game) = fullest.filter(|game| !game.mistakes.is_empty()) else { return };
-            game.mistakes.drain(..game.mistakes.len().div_ceil(10));
-        }
-    }
-
     /// The fuzzer's check: any progress that can be read can be changed, written and read again.
     #[cfg(any(test, fuzzing))]
     pub(crate) fn feed(input: &[u8]) {
@@ -210,7 +204,7 @@ impl Progress {
         let text = progress.to_text().expect("progress can be written");
         let again = Self::parse(text.as_bytes());
         assert!(
-            text.len() > LARGEST_FILE
+            text.len() > Self::LARGEST_FILE
                 || again.is_ok_and(|again| again.games.len() == progress.games.len())
         );
     }
@@ -219,7 +213,9 @@ impl Progress {
 impl StoredFile for Progress {
     const FILE_NAME: &str = "progress.json";
     const NOUN: &str = "progress";
-    const VERSION: u64 = 1;
+    const VERSION: u64 = 2;
+    /// This is room for some fifty thousand mistakes.
+    const LARGEST_FILE: usize = 16 << 20;
 
     fn set_unknown_keys(&mut self, keys: UnknownKeys) {
         self.unknown_keys = keys;
@@ -233,12 +229,9 @@ impl Home {
 
     /// Applies `change` to the stored progress. Returns the result, which includes what other
     /// running copies of the program have added.
-    pub(crate) fn change_progress(&self, change: impl FnOnce(&mut Progress)) -> Result<Progress> {
+    pub(crate) fn change_progress(&self, change: impl FnMut(&mut Progress)) -> Result<Progress> {
         let _lock = self.lock_progress();
-        Progress::update(&self.puzzles_folder(), |progress| {
-            change(progress);
-            progress.make_room();
-        })
+        Progress::update(&self.puzzles_folder(), change)
     }
 
     /// Keeps other copies of the program from writing between our read and our write. Returns

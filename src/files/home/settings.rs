@@ -1,5 +1,5 @@
-//! The settings, which are remembered between runs: the theme, the options and seats of the last
-//! game that was set up, and how well the adaptive bot plays against each player.
+//! The settings, which are remembered between runs: the theme, the last players, each game's
+//! options, and how well the adaptive bot plays against each player.
 
 use std::collections::BTreeMap;
 
@@ -10,6 +10,7 @@ use serde_json::Value;
 use super::Home;
 use super::stored::{StoredFile, UnknownKeys};
 use crate::engine::{Rules, excerpt};
+use crate::files::lenient_json::is_same_key;
 use crate::session::PlayerKind;
 
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
@@ -19,22 +20,41 @@ pub(crate) struct Settings {
     pub(crate) theme: Option<String>,
     /// Whether moves are animated: discs fall, and winning lines are drawn.
     pub(crate) motion: Option<bool>,
-    /// The rules of the last game that was set up, as a rule file. This field and the next four are
-    /// offered again for a new game.
-    pub(crate) rules: Option<Value>,
-    /// That game's players.
+    /// The players of the last game that was set up. They are offered again in every game.
     pub(crate) seats: Vec<SavedSeat>,
-    /// That game's time control, such as `3+2`.
-    pub(crate) clock: Option<String>,
-    /// The number of wins that were needed to win that game's series.
-    pub(crate) first_to: Option<u64>,
-    /// `swap2` if that game began with the swap2 opening, and otherwise `None`.
-    pub(crate) opening: Option<String>,
+    /// Each game's options, by the game's name.
+    pub(crate) options: BTreeMap<String, GameOptions>,
     /// The adaptive bot's strength, as a rung from 1 (the weakest) to 11. The outer key is the
     /// names of the people who play against it, and the inner key is the game's title.
     pub(crate) rungs: BTreeMap<String, BTreeMap<String, u64>>,
     #[serde(flatten, skip_deserializing)]
     unknown_keys: UnknownKeys,
+
+    // Format version 1 has these keys of a `GameOptions` here, for just one game.
+    #[serde(skip_serializing)]
+    rules: Option<Value>,
+    #[serde(skip_serializing)]
+    clock: Option<String>,
+    #[serde(skip_serializing)]
+    first_to: Option<u64>,
+    #[serde(skip_serializing)]
+    opening: Option<String>,
+}
+
+/// What was last chosen on one game's Options screen.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[serde(default)]
+pub(crate) struct GameOptions {
+    /// The game as the menu offered it, as a rule file.
+    pub(crate) game: Option<Value>,
+    /// The game with the chosen board, line and number of players, as a rule file.
+    pub(crate) rules: Option<Value>,
+    /// The time control, such as `3+2`.
+    pub(crate) clock: Option<String>,
+    /// The number of wins that takes the series.
+    pub(crate) first_to: Option<u64>,
+    /// `swap2` if the game begins with the swap2 opening.
+    pub(crate) opening: Option<String>,
 }
 
 fn trimmed<'de, D: Deserializer<'de>>(json: D) -> Result<Option<String>, D::Error> {
@@ -44,7 +64,7 @@ fn trimmed<'de, D: Deserializer<'de>>(json: D) -> Result<Option<String>, D::Erro
 impl StoredFile for Settings {
     const FILE_NAME: &str = "settings.json";
     const NOUN: &str = "settings";
-    const VERSION: u64 = 1;
+    const VERSION: u64 = 2;
 
     fn set_unknown_keys(&mut self, keys: UnknownKeys) {
         self.unknown_keys = keys;
@@ -52,10 +72,36 @@ impl StoredFile for Settings {
 }
 
 impl Settings {
+    /// Moves the options of format version 1 to the game that their rules name.
+    fn upgrade(&mut self) {
+        let options = GameOptions {
+            game: None,
+            rules: self.rules.take(),
+            clock: self.clock.take(),
+            first_to: self.first_to.take(),
+            opening: self.opening.take(),
+        };
+        if options != GameOptions::default() {
+            let rules = options.rules.as_ref().and_then(|rules| Rules::from_json(rules).ok());
+            self.options.insert(rules.unwrap_or_default().name().into(), options);
+        }
+        // Keys that are never written count as unknown, and would be written back as such.
+        let old_keys = ["rules", "clock", "first_to", "opening"];
+        self.unknown_keys.retain(|key, _| !old_keys.iter().any(|old| is_same_key(old, key)));
+    }
+
+    /// The options that were last chosen for `game`. There are none if they were chosen for another
+    /// game of that name, such as a rule file before it was edited.
+    pub(crate) fn options_of(&self, game: &Rules) -> Option<&GameOptions> {
+        let is_same = |stored| Rules::from_json(stored).is_ok_and(|stored| stored.plays_like(game));
+        self.options.get(game.name()).filter(|options| options.game.as_ref().is_none_or(is_same))
+    }
+
     /// Says what is wrong with the stored rules or seats. Returns `None` if both can be used.
     pub(crate) fn flaw(&self) -> Option<String> {
         let file = Self::FILE_NAME;
-        if let Some(Err(error)) = self.rules.as_ref().map(Rules::from_json) {
+        let mut rule_files = self.options.values().filter_map(|options| options.rules.as_ref());
+        if let Some(error) = rule_files.find_map(|rules| Rules::from_json(rules).err()) {
             return Some(format!("the rules in {file} are passed over: {}", error.message()));
         }
         let error = self.seats.iter().find_map(|seat| seat.player_kind().err())?;
@@ -65,10 +111,11 @@ impl Settings {
     /// The fuzzer's check: any settings that can be read can be written and read again.
     #[cfg(any(test, fuzzing))]
     pub(crate) fn feed(input: &[u8]) {
-        let Ok(settings) = Self::parse(input) else { return };
+        let Ok(mut settings) = Self::parse(input) else { return };
+        settings.upgrade();
         assert!(!settings.flaw().is_some_and(|flaw| flaw.contains(char::is_control)));
         let text = settings.to_text().expect("settings can be written");
-        if text.len() <= super::stored::LARGEST_FILE {
+        if text.len() <= Self::LARGEST_FILE {
             assert_eq!(Self::parse(text.as_bytes()).unwrap().rungs, settings.rungs);
         }
     }
@@ -94,11 +141,17 @@ impl SavedSeat {
 impl Home {
     /// Reads the settings. Until some have been saved, these are the defaults.
     pub(crate) fn settings(&self) -> Result<Settings> {
-        Settings::load(&self.settings)
+        let mut settings = Settings::load(&self.settings)?;
+        settings.upgrade();
+        Ok(settings)
     }
 
-    pub(crate) fn change_settings(&self, change: impl FnOnce(&mut Settings)) -> Result<()> {
-        Settings::update(&self.settings, change).map(drop)
+    pub(crate) fn change_settings(&self, mut change: impl FnMut(&mut Settings)) -> Result<()> {
+        let upgrade_and_change = |settings: &mut Settings| {
+            settings.upgrade();
+            change(settings);
+        };
+        Settings::update(&self.settings, upgrade_and_change).map(drop)
     }
 }
 
@@ -109,7 +162,10 @@ mod tests {
     #[test]
     fn edited_keys_are_written_back_once_and_unknown_keys_as_they_were() {
         let edited = br#"{"Version": "1", "THEME": " light", "first_to": "3", "Later": [1, 2]}"#;
-        let text = Settings::parse(edited).unwrap().to_text().unwrap();
+        let mut settings = Settings::parse(edited).unwrap();
+        settings.upgrade();
+        let text = settings.to_text().unwrap();
+        assert_eq!(text.matches("first_to").count(), 1, "{text}");
         for part in [r#""theme": "light""#, r#""first_to": 3"#, r#""Later": [1, 2]"#] {
             assert!(text.contains(part), "{text}");
         }

@@ -21,8 +21,10 @@ mod variations;
 use anyhow::{Result, ensure};
 use jiff::Timestamp;
 
-pub(crate) use archive::autosave::{Autosave, Origin, UnsavedGames};
-pub(crate) use archive::saving::SaveFile;
+pub(crate) use archive::autosave::{Autosave, Origin};
+pub(crate) use archive::online::{OnlineAutosave, OnlineGame};
+pub(crate) use archive::save_file::SaveFile;
+pub(crate) use archive::saver::{SaveNews, Saver, UnsavedWork};
 pub(crate) use archive::scores::{head_to_head, score_table};
 pub(crate) use archive::studies::Studies;
 pub(crate) use archive::{Archive, LoadedGame, Summary, game_to_resume};
@@ -32,6 +34,7 @@ pub(crate) use formats::json::saved_seat;
 #[cfg(any(test, fuzzing))]
 pub(crate) use formats::read::read;
 pub(crate) use formats::read::{Records, read_all, read_any, read_main_lines};
+pub(crate) use variations::MOST_NODES;
 
 use super::move_tree::MoveTree;
 use crate::engine::{Game, ListError, Move, Rules, Seat};
@@ -55,6 +58,10 @@ pub(crate) struct Record {
     /// Whether the players have gone on to the next game. The next game gets no file until it has a
     /// move, so until then this flag is the only sign that it was started.
     pub(crate) was_rematch_started: bool,
+    /// The seats that were played at this computer, if some were played elsewhere.
+    played_here: Option<Vec<Seat>>,
+    /// Which online game this is, if it was played on a server.
+    pub(crate) online: Option<OnlineGame>,
     /// The first move of the main line that could not be played. The moves after it are lost.
     pub(crate) flaw: Option<ListError>,
     /// The number of the line on which the game begins, in a file that may hold several games.
@@ -77,7 +84,7 @@ pub(crate) struct Record {
     conflicting_result: Option<GameResult>,
     /// Why some of the file's variations were left out.
     lost_variation: Option<String>,
-    /// The study file that the record was read from, or was last saved to.
+    /// The study file that the record was read from.
     study_file: Option<SaveFile>,
     /// The tags that a PGN game was read with. They are kept so that an export can include them.
     #[cfg(feature = "chess")]
@@ -93,6 +100,8 @@ impl Record {
             date,
             match_state: MatchState::default(),
             was_rematch_started: false,
+            played_here: None,
+            online: None,
             flaw: None,
             line: None,
             is_list: false,
@@ -163,14 +172,15 @@ impl Record {
         Self::new(game, players, None)
     }
 
-    /// Whether the record has nothing worth saving: no move, and no finished game that can be
-    /// redone.
+    /// Whether the record has nothing worth saving: no move, and none that can be redone.
     fn is_blank(&self) -> bool {
-        if !self.game.history().is_empty() {
-            return false;
-        }
-        let all_redone = self.game.cut_to(self.game.undone().len());
-        !all_redone.status().is_over()
+        self.game.history().is_empty() && self.game.undone().is_empty()
+    }
+
+    /// Whether a person at this computer played `seat`, and not a bot or an online rival.
+    pub(crate) fn was_played_here(&self, seat: Seat) -> bool {
+        self.players[seat.index()].is_human()
+            && self.played_here.as_ref().is_none_or(|seats| seats.contains(&seat))
     }
 
     pub(crate) fn series_winner(&self) -> Option<Seat> {

@@ -6,7 +6,7 @@ use crate::files::move_tree::{MoveTree, NodeId};
 
 /// The most steps in one game's tree. A tree of this size takes a few megabytes, and fits within
 /// the size limit for one key of a save.
-pub(super) const MOST_NODES: usize = 20_000;
+pub(crate) const MOST_NODES: usize = 20_000;
 
 /// The most steps that are tried while one game's variations are read. A step that is repeated,
 /// redone or illegal adds no node, but still takes time. Our own files never reach this limit.

@@ -5,11 +5,11 @@ use std::sync::mpsc;
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail};
 use futures_util::{FutureExt, SinkExt, StreamExt};
 use tokio::net::TcpStream;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
-use tokio::time::{Instant, interval, sleep, timeout};
+use tokio::time::{Instant, sleep, sleep_until, timeout};
 use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_config};
 
@@ -24,9 +24,14 @@ type Socket = WebSocketStream<MaybeTlsStream<TcpStream>>;
 
 /// The most bytes in a server's message. The state of a full 99×99 board fits many times over.
 const LARGEST_MESSAGE: usize = 1 << 20;
-/// How long connecting or sending may take, and how long the server may be silent.
+/// How long connecting may take.
 const TIMEOUT: Duration = Duration::from_secs(10);
-const PING_INTERVAL: Duration = Duration::from_secs(3);
+/// After this much quiet, a ping checks the connection.
+const HEARTBEAT: Duration = Duration::from_millis(1500);
+/// The bounds of our *patience*: how long the server may take to answer before the connection counts
+/// as dead. It grows on a slow network, so that such a network isn't taken for a dead one.
+const LEAST_PATIENCE: Duration = Duration::from_secs(2);
+const MOST_PATIENCE: Duration = Duration::from_secs(16);
 /// The pause before the first attempt to reconnect. It doubles after each attempt, up to
 /// [`LONGEST_PAUSE`].
 const FIRST_PAUSE: Duration = Duration::from_millis(100);
@@ -44,6 +49,8 @@ pub(super) enum ConnectionEvent {
     Message(FromServer),
     /// The connection has dropped. The next [`FromServer::State`] means that it is back.
     Lost,
+    /// The server is a host's that is serving another game. We go on trying.
+    NotHosted,
     /// The server refuses to let us back in.
     Ended(Refusal),
 }
@@ -152,19 +159,28 @@ async fn stay_connected(
     mut outbox: UnboundedReceiver<FromClient>,
     report: impl Fn(ConnectionEvent),
 ) {
-    while let Err(mut error) = exchange_messages(&mut socket, &mut outbox, &report).await {
+    let mut patience = LEAST_PATIENCE;
+    while let Err(mut error) =
+        exchange_messages(&mut socket, &mut outbox, &mut patience, &report).await
+    {
         report(ConnectionEvent::Lost);
         let mut pause = FIRST_PAUSE;
         socket = loop {
-            if let Some(refusal) = error.downcast::<Refusal>().ok().filter(is_final) {
-                return report(ConnectionEvent::Ended(refusal));
+            match error.downcast::<Refusal>() {
+                Ok(refusal) if is_final(&refusal) => {
+                    return report(ConnectionEvent::Ended(refusal));
+                }
+                Ok(refusal) if refusal.code == ErrorCode::NotHosted => {
+                    report(ConnectionEvent::NotHosted)
+                }
+                _ => {}
             }
             // The wait is random, so that a server's clients don't all come back in one instant.
             let wait = pause.mul_f32(rand::random_range(0.5..1.0));
             pause = LONGEST_PAUSE.min(pause * 2);
             let attempt = tokio::select! {
-                // Requests made while we are offline are dropped, since they may be stale. When
-                // the table is left, we stop trying.
+                // Requests are dropped while we are offline, and the table repeats those that still
+                // apply afterwards. When the table is left, we stop trying.
                 () = async { while outbox.recv().await.is_some() {} } => return,
                 attempt = sleep(wait).then(|()| enter(address, rejoin)) => attempt,
             };
@@ -186,15 +202,21 @@ fn is_final(refusal: &Refusal) -> bool {
     matches!(refusal.code, NoRoom | BadToken | Replaced | Protocol)
 }
 
-/// Sends and receives. Returns `Ok` when the table is left, and an error when the connection drops.
+/// Sends and receives. Returns `Ok` when the table is left, and an error when the connection drops,
+/// or the server is silent for longer than our `patience`.
 async fn exchange_messages(
     socket: &mut Socket,
     outbox: &mut UnboundedReceiver<FromClient>,
+    patience: &mut Duration,
     report: &impl Fn(ConnectionEvent),
 ) -> Result<()> {
-    let (mut pings, mut last_heard) = (interval(PING_INTERVAL), Instant::now());
+    // When we first sent something after last hearing from the server.
+    let mut asked_at: Option<Instant> = None;
     loop {
+        let wake_at = asked_at.map_or(Instant::now() + HEARTBEAT, |asked_at| asked_at + *patience);
         let frame = tokio::select! {
+            // Time is checked last, since an answer may be waiting after the program was suspended.
+            biased;
             request = outbox.recv() => match request {
                 Some(request) => encode(&request).into(),
                 None => {
@@ -203,7 +225,9 @@ async fn exchange_messages(
                 }
             },
             message = receive(socket) => {
-                last_heard = Instant::now();
+                if let Some(asked_at) = asked_at.take() {
+                    *patience = (3 * asked_at.elapsed()).clamp(LEAST_PATIENCE, MOST_PATIENCE);
+                }
                 match message? {
                     // Another connection has taken our seat. Reconnecting would take it back.
                     Some(FromServer::Error(refusal)) if refusal.code == ErrorCode::Replaced => {
@@ -214,11 +238,15 @@ async fn exchange_messages(
                 }
                 continue;
             }
-            _ = pings.tick() => {
-                ensure!(last_heard.elapsed() < TIMEOUT, "the server is silent");
+            () = sleep_until(wake_at) => {
+                if asked_at.is_some() {
+                    *patience = MOST_PATIENCE.min(2 * *patience);
+                    bail!("the server is silent");
+                }
                 Message::Ping(Default::default())
             }
         };
-        timeout(TIMEOUT, socket.send(frame)).await??;
+        asked_at.get_or_insert_with(Instant::now);
+        timeout(*patience, socket.send(frame)).await??;
     }
 }

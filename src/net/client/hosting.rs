@@ -8,7 +8,7 @@ use anyhow::Result;
 use crate::files::home::Home;
 use crate::net::protocol::FromServer;
 use crate::net::server::StoreInUse;
-use crate::net::{Address, DEFAULT_PORT, Limits, Server};
+use crate::net::{Address, DEFAULT_PORT, Limits, Scope, Server};
 use crate::table::Services;
 
 /// Where a host's server is to be found.
@@ -23,10 +23,17 @@ pub(crate) struct Hosting {
 /// Binding to port 0 asks the system for any port that is free.
 const ANY_FREE_PORT: u16 = 0;
 
-/// Starts a server for a new game.
-pub(super) fn start(hosting: &Hosting, home: &Home, services: &Services) -> Result<Server> {
-    let start =
-        |listen| start_with_store(listen, None, hosting.public_url.as_ref(), home, services);
+/// Starts a server for a new game. Only a `create` with this `token` can make its room.
+pub(super) fn start(
+    hosting: &Hosting,
+    token: &str,
+    home: &Home,
+    services: &Services,
+) -> Result<Server> {
+    let start = |listen| {
+        let scope = Scope::NewRoom { token: token.into() };
+        start_with_store(listen, None, hosting.public_url.as_ref(), scope, home, services)
+    };
     let everywhere = |port| SocketAddr::new(Ipv4Addr::UNSPECIFIED.into(), port);
     match hosting.listen {
         Some(listen) => start(listen),
@@ -36,17 +43,21 @@ pub(super) fn start(hosting: &Hosting, home: &Home, services: &Services) -> Resu
     }
 }
 
-/// Starts a server again, with the rooms that were made on `first_port`. If the port of `listen` is
+/// Starts a server again, for the `room` that was made on `first_port`. If the port of `listen` is
 /// taken, the server moves to a free one, unless a proxy forwards to that port. Returns `None` if
 /// another copy of this program is serving those rooms already.
 pub(super) fn restart(
     listen: SocketAddr,
     first_port: u16,
+    room: &str,
     public_url: Option<&Address>,
     home: &Home,
     services: &Services,
 ) -> Result<Option<Server>> {
-    let start = |listen| start_with_store(listen, Some(first_port), public_url, home, services);
+    let start = |listen| {
+        let scope = Scope::Room { code: room.into() };
+        start_with_store(listen, Some(first_port), public_url, scope, home, services)
+    };
     let is_taken = |error: &io::Error| {
         matches!(error.kind(), ErrorKind::AddrInUse | ErrorKind::PermissionDenied)
     };
@@ -69,6 +80,7 @@ fn start_with_store(
     listen: SocketAddr,
     store_port: Option<u16>,
     public_url: Option<&Address>,
+    scope: Scope,
     home: &Home,
     services: &Services,
 ) -> Result<Server> {
@@ -78,6 +90,6 @@ fn start_with_store(
     if let Some(time) = services.bots.budget.time() {
         limits.think = time.as_millis() as u32;
     }
-    Ok(Server::start(listen, folder, limits, public_url.cloned())?
+    Ok(Server::start(listen, folder, limits, public_url.cloned(), scope)?
         .with_farewell(FromServer::HostLeft))
 }

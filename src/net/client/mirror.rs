@@ -4,8 +4,10 @@
 use anyhow::{Context, Result, ensure};
 
 use crate::engine::{Command, Game, Rules, Seat};
-use crate::net::protocol::{State, WireSeat};
-use crate::session::{LONGEST_NAME, MatchState, Player, PlayerKind, Session};
+use crate::net::protocol::{Proposal, State, WireSeat};
+use crate::session::{
+    LONGEST_NAME, MatchState, Offer, OfferId, OfferKind, Player, PlayerKind, Session, Snapshot,
+};
 
 /// Plays through the moves of a `state` message.
 pub(super) fn game_of(state: &State) -> Result<Game> {
@@ -55,6 +57,19 @@ pub(super) fn match_state_of(state: &State, game: &Game) -> Result<MatchState> {
     let mut data = state.match_data.clone();
     data.swap2 = state.progress.opening.as_ref().map(|opening| opening.swap2);
     Ok(data.to_state(game)?)
+}
+
+/// The offer that a proposal stands for. Returns `None` if the server names no asker.
+pub(super) fn offer_of(proposal: &Proposal, snapshot: &Snapshot) -> Option<Offer> {
+    let agreed: Vec<Seat> = proposal.agreed.iter().copied().filter_map(Seat::new).collect();
+    let (asker, steps) = (*agreed.first()?, snapshot.game().history().len());
+    // A proposal that we don't know can still be declined, by the same keys as a take-back.
+    let kind = proposal.kind.known().unwrap_or(OfferKind::Takeback);
+    let undoes = match snapshot.takeback_start(|seat| seat == asker) {
+        Ok(start) if kind == OfferKind::Takeback => steps - start,
+        _ => 0,
+    };
+    Some(Offer { id: OfferId(proposal.id.unwrap_or_default()), kind, asker, agreed, undoes })
 }
 
 /// Sets the milliseconds that each seat has left, if the server has sent them.

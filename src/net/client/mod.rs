@@ -3,12 +3,14 @@
 //! run.
 
 mod connection;
+mod door;
 mod failure;
 mod hosting;
 mod invites;
 mod mirror;
 mod remote;
 mod ticket;
+mod unanswered;
 
 use std::fs::File;
 use std::net::SocketAddr;
@@ -16,11 +18,13 @@ use std::net::SocketAddr;
 use anyhow::{Context, Result, anyhow, ensure};
 
 use connection::{Connection, Welcome};
+use door::{Admission, Door, refusal_code};
 pub(crate) use hosting::Hosting;
 pub(crate) use remote::RemoteTable;
+use ticket::LastSeen;
 pub(crate) use ticket::Ticket;
 
-use super::protocol::{Create, ErrorCode, FromClient, Join, PROTOCOL, Refusal};
+use super::protocol::{Create, ErrorCode, FromClient, Join, PROTOCOL, new_token};
 use super::{Address, Invitation, Server};
 use crate::engine::{Game, Step};
 use crate::files::home::Home;
@@ -58,14 +62,6 @@ pub(crate) struct JoinedRoom {
     invites: Vec<Invite>,
 }
 
-/// A connection that has just been let into a room.
-struct Admission {
-    connection: Connection,
-    welcome: Welcome,
-    /// The ticket whose token we sent, if we have come back to a seat.
-    ticket: Option<Ticket>,
-}
-
 impl ConnectPlan {
     /// Carries the plan out, which may take seconds. `waker` is called whenever the connection has
     /// news.
@@ -78,12 +74,15 @@ impl ConnectPlan {
         if let Self::Return(ticket @ Ticket { hosting: Some(_), .. }) = self {
             ensure!(!ticket.is_in_use(), "you are hosting that game in another window");
         }
-        let server =
-            self.start_server(home, services).map_err(|error| self.handle_failure(error))?;
+        let token = new_token();
+        let server = self
+            .start_server(&token, home, services)
+            .map_err(|error| self.handle_failure(error))?;
         let own_server = server.as_ref().map(Server::address);
         let address = self.address(own_server)?;
-        let Admission { connection, welcome, ticket } =
-            self.enter(&address, home, waker).map_err(|error| self.handle_failure(error))?;
+        let Admission { connection, welcome, ticket } = self
+            .enter(&Door { address: &address, waker }, token, home)
+            .map_err(|error| self.handle_failure(error))?;
         let game = mirror::game_of(&welcome.state).context("the server's game can't be played")?;
 
         // Where our own server listens, if we are the host. That server may be running in another
@@ -99,6 +98,9 @@ impl ConnectPlan {
         let invitation = Invitation { address: addresses[0].0.clone(), room };
         let mut ticket = ticket.or_else(|| self.new_ticket(home, &invitation, &welcome));
         if let Some(ticket) = &mut ticket {
+            if let (LastSeen::Asked, Some(token)) = (ticket.last_seen, &welcome.joined.token) {
+                (ticket.last_seen, ticket.token) = (LastSeen::Open, token.clone());
+            }
             ticket.update_address(invitation, hosting);
             // It is saved at once, in case the player leaves before the table opens. The table saves
             // it again, and reports any failure.
@@ -111,7 +113,7 @@ impl ConnectPlan {
         Ok(JoinedRoom { connection, welcome, game, server, ticket, _seat_lock, invites })
     }
 
-    /// The ticket for a seat that we have just been given. A watcher gets none.
+    /// The ticket for our seat in a room that we have just made. A watcher gets none.
     fn new_ticket(
         &self,
         home: &Home,
@@ -119,21 +121,37 @@ impl ConnectPlan {
         welcome: &Welcome,
     ) -> Option<Ticket> {
         let mut ticket = Ticket::new(home, invitation.clone(), welcome.joined.token.clone()?);
-        match self {
-            Self::Host(_, hosting) => ticket.public_url.clone_from(&hosting.public_url),
-            Self::Join { name, .. } => ticket.name.clone_from(name),
-            Self::Create(..) | Self::Return(_) => {}
+        if let Self::Host(_, hosting) = self {
+            ticket.public_url.clone_from(&hosting.public_url);
         }
         Some(ticket)
     }
 
-    /// Starts our own server, if the plan needs one.
-    fn start_server(&self, home: &Home, services: &Services) -> Result<Option<Server>> {
+    /// Starts our own server, if the plan needs one. `token` is for our seat in a new room.
+    fn start_server(
+        &self,
+        token: &str,
+        home: &Home,
+        services: &Services,
+    ) -> Result<Option<Server>> {
         match self {
-            Self::Host(_, hosting) => hosting::start(hosting, home, services).map(Some),
-            Self::Return(Ticket { hosting: Some(listen), first_port, public_url, .. }) => {
+            Self::Host(_, hosting) => hosting::start(hosting, token, home, services).map(Some),
+            Self::Return(Ticket {
+                hosting: Some(listen),
+                first_port,
+                public_url,
+                invitation,
+                ..
+            }) => {
                 let first_port = first_port.unwrap_or(listen.port());
-                hosting::restart(*listen, first_port, public_url.as_ref(), home, services)
+                hosting::restart(
+                    *listen,
+                    first_port,
+                    &invitation.room,
+                    public_url.as_ref(),
+                    home,
+                    services,
+                )
             }
             _ => Ok(None),
         }
@@ -154,42 +172,22 @@ impl ConnectPlan {
         })
     }
 
-    /// Connects to `address`, and asks to be let into the room.
-    fn enter(&self, address: &Address, home: &Home, waker: Waker) -> Result<Admission> {
-        let open = |greeting, ticket| {
-            let (connection, welcome) = Connection::open(address, &greeting, waker.clone())?;
-            Ok(Admission { connection, welcome, ticket })
-        };
-        let return_to_seat = |ticket: Ticket| {
-            let (room, token) = (ticket.invitation.room.clone(), Some(ticket.token.clone()));
-            open(FromClient::Join(Join { token, ..Join::to(room) }), Some(ticket))
-        };
-        // Tries the tickets in turn, passing over those that the server doesn't know.
-        let return_to_any_seat = |tickets: Vec<Ticket>| {
-            let mut results = tickets.into_iter().map(return_to_seat);
-            results.find(|result| !is_refused(result, ErrorCode::BadToken))
-        };
-        let (invitation, name, watch) = match self {
+    /// Connects to the door's address, and asks to be let into the room. `token` is for a new seat.
+    fn enter(&self, door: &Door, token: String, home: &Home) -> Result<Admission> {
+        match self {
             Self::Host(setup, _) | Self::Create(setup, _) => {
-                return open(create_message(setup)?, None);
+                door.open(&create_message(setup, &token)?, None)
             }
-            Self::Return(ticket) => return return_to_seat(ticket.clone()),
-            Self::Join { invitation, name, watch } => (invitation, name.clone(), *watch),
-        };
-        // A seat that was taken under another name may be that of someone who shares this computer. So
-        // the order is: a seat under our own name, a free seat, and a seat under another name.
-        let tickets = if watch { Vec::new() } else { Ticket::vacant_seats(home, invitation) };
-        let (under_own_name, under_other_names) =
-            tickets.into_iter().partition(|ticket| name.is_empty() || ticket.name == name);
-        if let Some(result) = return_to_any_seat(under_own_name) {
-            return result;
-        }
-        let join = Join { name, watch, ..Join::to(invitation.room.clone()) };
-        let result = open(FromClient::Join(join), None);
-        if is_refused(&result, ErrorCode::RoomFull) {
-            return_to_any_seat(under_other_names).unwrap_or(result)
-        } else {
-            result
+            Self::Return(ticket) => door.take_seat(ticket.clone()),
+            Self::Join { invitation, watch: true, .. } => door.open(
+                &FromClient::Join(Join { watch: true, ..Join::to(invitation.room.clone()) }),
+                None,
+            ),
+            Self::Join { invitation, name, .. } => {
+                let mut new_ticket = Ticket::new(home, invitation.clone(), token);
+                (new_ticket.name, new_ticket.last_seen) = (name.clone(), LastSeen::Asked);
+                door.take_any_seat(Ticket::vacant_seats(home, invitation), new_ticket)
+            }
         }
     }
 
@@ -202,8 +200,13 @@ impl ConnectPlan {
                 ticket.mark_missing();
                 error.context("that online game is gone")
             }
-            (Self::Return(ticket), _) => {
+            (Self::Return(ticket), code) => {
                 ticket.mark_oldest();
+                if code == Some(ErrorCode::NotHosted) && ticket.hosting.is_some() {
+                    return anyhow!(
+                        "you are hosting another game on its port; leave that one first"
+                    );
+                }
                 error
             }
             (_, Some(ErrorCode::RoomFull)) => anyhow!("{error}; to watch, join with --watch"),
@@ -212,17 +215,11 @@ impl ConnectPlan {
     }
 }
 
-/// The server's code for `error`, if the error is a refusal from the server.
-fn refusal_code(error: &anyhow::Error) -> Option<ErrorCode> {
-    error.downcast_ref::<Refusal>().map(|refusal| refusal.code)
-}
-
-fn is_refused(result: &Result<Admission>, code: ErrorCode) -> bool {
-    result.as_ref().is_err_and(|error| refusal_code(error) == Some(code))
-}
-
 /// The message that asks for a room with this game.
-fn create_message(GameSetup { game, players, match_state, .. }: &GameSetup) -> Result<FromClient> {
+fn create_message(
+    GameSetup { game, players, match_state, .. }: &GameSetup,
+    token: &str,
+) -> Result<FromClient> {
     let has_engine = players.iter().any(|player| player.kind() == PlayerKind::Engine);
     ensure!(!has_engine, "an outside engine can't sit at an online table");
     let host = players.iter().find(|player| player.is_human());
@@ -240,6 +237,7 @@ fn create_message(GameSetup { game, players, match_state, .. }: &GameSetup) -> R
         clock: match_state.control().map(|control| control.to_string()),
         first_to: match_state.first_to.map(Into::into),
         opening: match_state.swap2.map(|_| Swap2::NAME.into()),
+        new_token: Some(token.into()),
     }))
 }
 

@@ -8,13 +8,14 @@ use anyhow::Result;
 
 use super::connection::ConnectionEvent;
 use super::ticket::{LastSeen, Ticket};
+use super::unanswered::Unanswered;
 use super::{JoinedRoom, mirror};
 use crate::engine::{Game, Move, Seat};
-use crate::files::record::Origin;
+use crate::files::record::{OnlineAutosave, OnlineGame};
 use crate::net::protocol::{
-    FromClient, FromServer, Proposal, ProposalKind, State, WireSeat, WireStatus,
+    Ended, ErrorCode, FromClient, FromServer, ProposalKind, Refusal, State, WireSeat, WireStatus,
 };
-use crate::session::{Observer, OfferKind, Session, Stage, printable};
+use crate::session::{Observer, Offer, OfferError, OfferId, OfferKind, Session, Stage, printable};
 use crate::table::{
     COACH_IS_OFF, EventSender, Headline, OnlineStatus, Request, Services, Stopwatch, Table,
     TableEvent, TableSender, TableStatus, TableView,
@@ -24,23 +25,23 @@ pub(crate) struct RemoteTable {
     joined: JoinedRoom,
     session: Session,
     sender: TableSender,
+    autosave: Option<OnlineAutosave>,
     /// Our seat. A watcher has none.
     seat: Option<Seat>,
     /// The room as the server last described it. Messages carry its revision, and not our session's.
     room: Box<State>,
     connection_state: ConnectionState,
-    /// Whether we have sent a request that the server has yet to answer.
-    awaits_answer: bool,
+    unanswered: Unanswered,
     /// Moves that the player made while we awaited the answer to their previous move. That happens
     /// when a turn has several marks, and in a swap2 opening. A queued move can't be sent yet,
     /// because its message must carry the revision that comes with that answer.
     queued_moves: VecDeque<Move>,
     /// Moves the clocks on between messages. Only the server says when a clock has run out.
     stopwatch: Stopwatch,
-    /// When a disconnected player will have been away for so long that the others may *claim* the
-    /// game, which makes that player lose it.
+    /// When a rival will have kept us waiting for so long that we may *claim* the game, which makes
+    /// that rival lose it.
     claim_allowed_at: Option<Instant>,
-    /// The time of the latest poll.
+    /// The time of the latest poll or request.
     now: Instant,
 }
 
@@ -50,21 +51,26 @@ enum ConnectionState {
     Lost,
     /// The host has said goodbye. We keep trying, since they may resume.
     HostLeft,
+    /// The host is serving another game. We keep trying, since they may come back to ours.
+    NotHosted,
     /// The connection is gone for good, for this reason.
     Ended(String),
 }
 
 impl Table for RemoteTable {
-    fn submit(&mut self, request: Request, _: Instant) {
-        match (self.message_for(request), request) {
-            (Err(reason), _) => self.sender.send(TableEvent::Refused(reason)),
-            (Ok(_), Request::Play(mv)) if self.awaits_answer && self.may_move_again() => {
-                self.queued_moves.push_back(mv)
+    fn submit(&mut self, request: Request, now: Instant) {
+        self.now = now;
+        let sent = match request {
+            Request::Play(mv) if self.unanswered.has_move() && self.may_move_again() => {
+                self.check_can_send(request).map(|()| self.queued_moves.push_back(mv))
             }
-            (Ok(message), _) => {
-                self.joined.connection.send(message);
-                self.awaits_answer = true;
+            Request::Play(_) if self.unanswered.has_move() => {
+                Err("your last move is still on its way".into())
             }
+            _ => self.send(request),
+        };
+        if let Err(reason) = sent {
+            self.sender.send(TableEvent::Refused(reason));
         }
         self.send_status();
     }
@@ -77,7 +83,7 @@ impl Table for RemoteTable {
         {
             self.on_event(event);
         }
-        while !self.awaits_answer
+        while !self.unanswered.has_move()
             && let Some(mv) = self.queued_moves.pop_front()
         {
             // If the move before it was refused or has ended the turn, a queued move is dropped.
@@ -87,7 +93,8 @@ impl Table for RemoteTable {
                 self.submit(Request::Play(mv), now);
             }
         }
-        self.stopwatch.start_or_stop(self.accepts_moves(), self.session.snapshot(), now);
+        let may_run = self.accepts_moves() && !self.is_clock_held();
+        self.stopwatch.start_or_stop(may_run, self.session.snapshot(), now);
         self.send_status();
     }
 }
@@ -104,8 +111,7 @@ impl RemoteTable {
         let room = joined.welcome.state.clone();
         let session = Session::new(joined.game.clone(), room.seats.iter().map(mirror::player_of));
         let sender = TableSender::new(events, session.snapshot());
-        // A game whose end we saw on an earlier visit is among the saved games already.
-        let is_saved = joined.ticket.as_ref().is_some_and(|ticket| {
+        let has_seen_end = joined.ticket.as_ref().is_some_and(|ticket| {
             matches!(ticket.last_seen, LastSeen::Finished | LastSeen::BetweenGames)
         });
         let mut table = Self {
@@ -113,9 +119,10 @@ impl RemoteTable {
             joined,
             session,
             sender: sender.clone(),
+            autosave: services.online_autosave(&sender, has_seen_end),
             room: room.clone(),
             connection_state: ConnectionState::Up,
-            awaits_answer: false,
+            unanswered: Unanswered::default(),
             queued_moves: VecDeque::new(),
             stopwatch: Stopwatch::default(),
             claim_allowed_at: None,
@@ -123,14 +130,7 @@ impl RemoteTable {
         };
         table.on_event(ConnectionEvent::Message(FromServer::State(room)));
         table.send_status();
-        // A watcher's games aren't saved.
-        let origin = table.seat.map(|_| Origin::Online { is_saved });
-        services.subscribe(&mut table.session, new_renderer(sender.clone()), origin, &sender);
-        if table.game().status().is_over() {
-            // Subscribing may have saved the game. `resume` ignores a ticket that is older than the
-            // latest saved game, so the ticket is saved again after it.
-            table.save_ticket();
-        }
+        services.subscribe(&mut table.session, new_renderer(sender.clone()), None, &sender);
         (table, sender.latest_view())
     }
 
@@ -164,11 +164,21 @@ impl RemoteTable {
         self.is_placing_opening() || has_next_two_plies
     }
 
-    /// When we can claim the game, if someone is away from it and no clock is running.
+    /// The server's word on a seat.
+    fn wire_seat(&self, seat: Option<Seat>) -> Option<&WireSeat> {
+        self.room.seats.get(seat?.index())
+    }
+
+    /// Whether the server is holding the clock of the player to move, from whom the game can be
+    /// claimed instead.
+    fn is_clock_held(&self) -> bool {
+        self.wire_seat(self.game().status().turn()).is_some_and(|seat| seat.claim_in.is_some())
+    }
+
+    /// When we can claim the game, if a rival is keeping it waiting.
     fn claim_time(&self) -> Option<Instant> {
-        let is_untimed = self.session.snapshot().running_clock().is_none();
         let is_in_play = |seat| self.game().is_playing(seat) && !self.game().status().is_over();
-        let may_claim = self.is_connected() && is_untimed && self.seat.is_some_and(is_in_play);
+        let may_claim = self.is_connected() && self.seat.is_some_and(is_in_play);
         if may_claim { self.claim_allowed_at } else { None }
     }
 
@@ -179,6 +189,21 @@ impl RemoteTable {
 
 /// From the player to the server.
 impl RemoteTable {
+    /// Sends a request, or says why it can't be sent.
+    fn send(&mut self, request: Request) -> Result<(), String> {
+        self.joined.connection.send(self.message_for(request)?);
+        self.unanswered.add(request, self.room.revision, self.now);
+        Ok(())
+    }
+
+    /// Repeats the requests that were lost with the last connection. One that no longer applies,
+    /// such as the answer to an offer that has ended, is dropped.
+    fn send_again(&mut self) {
+        for request in self.unanswered.take_all() {
+            let _ = self.send(request);
+        }
+    }
+
     /// The message for a request, or the reason why there is none to send.
     fn message_for(&self, request: Request) -> Result<FromClient, String> {
         self.check_can_send(request)?;
@@ -192,21 +217,22 @@ impl RemoteTable {
             Request::Play(mv) => FromClient::Move { revision, text: mv.to_string() },
             Request::Choose(choice) => FromClient::Choose { revision, choice },
             Request::Resign => FromClient::Resign,
-            Request::Undo => FromClient::Takeback { revision },
+            Request::Undo => {
+                // To ask for the take-back that is in view is to grant it.
+                let is_open = self.offer().is_some_and(|offer| offer.kind == OfferKind::Takeback);
+                FromClient::Takeback { revision, new: !is_open }
+            }
             Request::NextGame => FromClient::Rematch,
             Request::OfferDraw => FromClient::Draw,
             Request::Claim => FromClient::Claim,
-            Request::Decline => FromClient::Decline,
-            // To accept a proposal is to ask for the same thing.
-            Request::Accept => match self.room.proposal.as_ref().map(|proposal| proposal.kind) {
-                Some(ProposalKind::Takeback) => FromClient::Takeback { revision },
-                Some(ProposalKind::Rematch) => FromClient::Rematch,
-                Some(ProposalKind::Draw) => FromClient::Draw,
-                Some(ProposalKind::Unknown) => {
-                    return Err("this program doesn't know that request".into());
+            Request::Answer { id, accept } => self.answer_message(id, accept)?,
+            Request::Withdraw => {
+                match self.offer().filter(|offer| Some(offer.asker) == self.seat) {
+                    Some(offer) => self.answer_message(offer.id, false)?,
+                    None => return Err("you have no offer to withdraw".into()),
                 }
-                None => return Err("there is nothing to accept".into()),
-            },
+            }
+            Request::Release(seat) => FromClient::Release { seat: seat.number() },
             Request::Hint
             | Request::Redo
             | Request::Pause
@@ -217,10 +243,30 @@ impl RemoteTable {
         })
     }
 
+    /// The message that answers the offer with this `id`. An asker who declines withdraws.
+    fn answer_message(&self, id: OfferId, accept: bool) -> Result<FromClient, String> {
+        let is_open = |_: &_| self.offer().is_some_and(|offer| offer.id == id);
+        let proposal = self.room.proposal.as_ref().filter(is_open);
+        let proposal = proposal.ok_or_else(|| OfferError::Stale.to_string())?;
+        Ok(match (proposal.id, proposal.kind) {
+            (_, ProposalKind::Unknown) if accept => {
+                return Err("this program doesn't know that request".into());
+            }
+            (Some(id), _) => FromClient::Answer { id, accept },
+            (None, ProposalKind::Draw) if accept => FromClient::Draw,
+            (None, ProposalKind::Rematch) if accept => FromClient::Rematch,
+            (None, ProposalKind::Takeback) if accept => {
+                FromClient::Takeback { revision: self.room.revision, new: false }
+            }
+            (None, _) => FromClient::Decline,
+        })
+    }
+
     fn check_can_send(&self, request: Request) -> Result<(), String> {
         let reason = match &self.connection_state {
             ConnectionState::Lost => "there is no connection just now",
             ConnectionState::HostLeft => "the host has left",
+            ConnectionState::NotHosted => "this game isn't being hosted now",
             ConnectionState::Ended(why) => why,
             ConnectionState::Up if request == Request::Hint => COACH_IS_OFF,
             ConnectionState::Up if self.seat.is_none() => "you are watching",
@@ -245,45 +291,73 @@ impl RemoteTable {
             // If the host has said goodbye, we go on showing that, and not "the connection is
             // lost".
             ConnectionEvent::Lost if !self.is_connected() => {}
-            ConnectionEvent::Lost => {
-                self.connection_state = ConnectionState::Lost;
-                self.awaits_answer = false;
-            }
-            ConnectionEvent::Ended(refusal) => self.end(&refusal.message),
+            ConnectionEvent::Lost => self.connection_state = ConnectionState::Lost,
+            ConnectionEvent::NotHosted => self.connection_state = ConnectionState::NotHosted,
+            ConnectionEvent::Ended(refusal) => self.on_final_refusal(&refusal),
         }
+    }
+
+    fn on_final_refusal(&mut self, refusal: &Refusal) {
+        if let (ErrorCode::BadToken, Some(ticket)) = (refusal.code, &self.joined.ticket) {
+            ticket.mark_missing();
+        }
+        self.end(&refusal.message);
     }
 
     /// Fails if the message describes a game that our own engine refuses.
     fn on_message(&mut self, message: FromServer) -> Result<()> {
         match message {
-            FromServer::State(state) => self.apply_state(state)?,
+            FromServer::State(state) if self.is_connected() => {
+                self.apply_state(state)?;
+                self.unanswered.forget_answered_without_a_step();
+            }
+            FromServer::State(state) => {
+                self.connection_state = ConnectionState::Up;
+                self.sender.send(TableEvent::Notice("Connected again".into()));
+                self.apply_state(state)?;
+                self.unanswered.forget_before(self.room.revision);
+                self.send_again();
+            }
             FromServer::Moved { revision, seat, text, clocks, .. } => {
                 mirror::play_step(&mut self.session, seat, &text)?;
                 mirror::set_clocks(&mut self.session, clocks.as_deref());
-                (self.room.revision, self.room.proposal) = (revision, None);
+                self.room.revision = revision;
+                // A draw may stay on offer through a step. If it doesn't, an `ended` follows.
+                self.room
+                    .proposal
+                    .take_if(|open| open.kind != ProposalKind::Draw || open.id.is_none());
             }
             FromServer::Presence { seats, watchers, clocks } => {
                 mirror::set_clocks(&mut self.session, clocks.as_deref());
                 self.room.watchers = watchers;
                 self.apply_seats(seats);
-                // This message is never the answer to a request.
+                // Nothing that we save has changed.
                 return Ok(());
             }
             FromServer::Proposal { proposal } => {
-                if proposal.is_none() {
-                    self.sender.send(TableEvent::Notice("The request was declined".into()));
-                }
                 self.room.proposal = proposal;
+                self.unanswered.forget_answered_without_a_step();
             }
+            FromServer::Ended(ended) => self.on_offer_ended(&ended),
             FromServer::Error(refusal) => {
+                self.unanswered.forget_refused();
                 self.sender.send(TableEvent::Refused(printable(&refusal.message)))
             }
             FromServer::HostLeft => self.connection_state = ConnectionState::HostLeft,
-            FromServer::Joined(_) | FromServer::Unknown => return Ok(()),
+            FromServer::Joined(_) | FromServer::Pong | FromServer::Unknown => return Ok(()),
         }
-        self.awaits_answer = false;
+        self.unanswered.forget_before(self.room.revision);
+        self.save_game();
         self.save_ticket();
         Ok(())
+    }
+
+    fn on_offer_ended(&mut self, ended: &Ended) {
+        self.room.proposal.take_if(|open| open.id == Some(ended.id));
+        if let Some(ended) = ended.known() {
+            self.send_status();
+            self.sender.send(TableEvent::OfferEnded(ended));
+        }
     }
 
     /// Brings our session to the server's whole state, so that its observers hear of each change.
@@ -297,10 +371,6 @@ impl RemoteTable {
         self.seat = seat.filter(|seat| seat.number() <= game.rules().players());
         let opening_before = self.session.snapshot().swap2();
         self.session.match_state_mut().clone_from(&match_state);
-        if !self.is_connected() {
-            self.connection_state = ConnectionState::Up;
-            self.sender.send(TableEvent::Notice("Connected again".into()));
-        }
         self.apply_seats(room.seats.clone());
         if opening_before.is_some() && opening_before != match_state.swap2 {
             self.session.announce_choice();
@@ -323,10 +393,21 @@ impl RemoteTable {
             }
             self.session.reseat(seat, player);
         }
-        let wait = seats.iter().filter_map(|seat| seat.claim_in).min();
+        let rivals = Seat::all().zip(&seats).filter(|&(seat, _)| Some(seat) != self.seat);
+        let wait = rivals.filter_map(|(_, rival)| rival.claim_in).min();
         self.claim_allowed_at =
             wait.and_then(|millis| self.now.checked_add(Duration::from_millis(millis)));
         self.room.seats = seats;
+    }
+
+    /// A watcher's games aren't saved.
+    fn save_game(&mut self) {
+        if let (Some(autosave), Some(ticket), Some(seat)) =
+            (&mut self.autosave, &self.joined.ticket, self.seat)
+        {
+            let game = OnlineGame { ticket: ticket.id(), number: self.room.rematches };
+            autosave.save(self.session.snapshot(), game, seat);
+        }
     }
 
     /// Notes in our ticket how the game stands, which decides whether `resume` leads back to it.
@@ -347,7 +428,6 @@ impl RemoteTable {
 
     fn end(&mut self, why: &str) {
         self.connection_state = ConnectionState::Ended(printable(why));
-        self.awaits_answer = false;
     }
 }
 
@@ -360,80 +440,90 @@ impl RemoteTable {
             connected: self.room.seats.iter().map(|seat| is_connected && seat.connected).collect(),
             watchers: if is_connected { self.room.watchers } else { 0 },
             can_claim: self.can_claim(),
+            releasable: self.releasable_seats(),
             has_free_seat: self.has_free_seat(),
             invites: self.joined.invites.clone(),
             accepts_moves: self.accepts_moves(),
             is_host: self.joined.server.is_some(),
             has_ended: self.is_disconnected_for_good(),
         };
-        // The front end must wake up when a claim becomes possible, so that it can say so.
-        let coming_claim = if self.can_claim() { None } else { self.claim_time() };
+        // The front end must wake up when there is something new to say.
+        let changes = [self.claim_time(), self.unanswered.late_at()];
+        let coming_changes = changes.into_iter().flatten().filter(|&time| time > self.now);
+        let may_be_answered =
+            matches!(self.connection_state, ConnectionState::Up | ConnectionState::Lost);
         self.sender.send_status(TableStatus {
             own_seats: self.seat.into_iter().collect(),
-            is_busy: self.awaits_answer,
-            question: self.proposal_to_answer().map(|proposal| match proposal.kind {
-                ProposalKind::Rematch => OfferKind::Rematch,
-                ProposalKind::Draw => OfferKind::Draw,
-                // An unknown proposal can still be declined, by the same keys as a take-back.
-                ProposalKind::Takeback | ProposalKind::Unknown => OfferKind::Takeback,
-            }),
+            is_busy: may_be_answered && !self.unanswered.is_empty(),
+            offer: self.offer(),
             headline: self.headline(),
             clocks: self.session.snapshot().time_left(),
             is_clock_running: self.stopwatch.is_running(),
-            deadline: self.stopwatch.next_tick(self.session.snapshot()).or(coming_claim),
+            deadline: coming_changes.chain(self.stopwatch.next_tick(self.session.snapshot())).min(),
             online: Some(online),
             ..TableStatus::default()
         });
     }
 
-    /// The open proposal, if it is waiting for our answer.
-    fn proposal_to_answer(&self) -> Option<&Proposal> {
-        let (proposal, seat) = (self.room.proposal.as_ref()?, self.seat?);
-        (self.is_connected() && !proposal.agreed.contains(&seat.number())).then_some(proposal)
+    /// The seats that we may give away, as the room's host.
+    fn releasable_seats(&self) -> Vec<Seat> {
+        let is_host =
+            self.is_connected() && self.wire_seat(self.seat).is_some_and(|own| own.is_host);
+        let seats = Seat::all().zip(&self.room.seats);
+        seats.filter(|(_, other)| is_host && other.can_release).map(|(seat, _)| seat).collect()
+    }
+
+    fn offer(&self) -> Option<Offer> {
+        let proposal = self.room.proposal.as_ref().filter(|_| self.is_connected())?;
+        mirror::offer_of(proposal, self.session.snapshot())
     }
 
     fn headline(&self) -> Option<Headline> {
-        let words = match (&self.connection_state, &self.room.proposal) {
-            (ConnectionState::Lost, _) => "The connection is lost; trying again…".into(),
-            (ConnectionState::HostLeft, _) if self.session.snapshot().is_finished() => {
-                "The host has left".into()
-            }
-            (ConnectionState::HostLeft, _) => {
-                "The host has left; the game goes on if they resume it".into()
-            }
-            (ConnectionState::Ended(why), _) => format!("Disconnected: {why}"),
-            (_, Some(proposal)) => self.describe(proposal)?,
-            (_, None) if self.can_claim() => {
-                "A player has stayed away; you can claim the game".into()
-            }
-            (_, None) if self.needs_invitation() => {
-                return Some(Headline::Invitation(self.joined.invites[0].clone()));
-            }
-            (_, None) => return None,
-        };
-        Some(Headline::Words(words))
+        if let Some(words) = self.trouble_with_connection() {
+            return Some(Headline::Words(words));
+        }
+        if let Some(offer) = self.offer() {
+            return Some(Headline::of_offer(&offer, self.seat.as_slice(), self.session.snapshot()));
+        }
+        if let Some(words) = self.news_of_claim() {
+            return Some(Headline::Words(words.into()));
+        }
+        self.needs_invitation().then(|| Headline::Invitation(self.joined.invites[0].clone()))
     }
 
-    /// An open proposal in words. It is `None` if the server names no asker who is at the table.
-    fn describe(&self, proposal: &Proposal) -> Option<String> {
-        let (verb, object) = match proposal.kind {
-            ProposalKind::Takeback => ("asks for", "a take-back"),
-            ProposalKind::Rematch => ("asks for", "a rematch"),
-            ProposalKind::Draw => ("offers", "a draw"),
-            ProposalKind::Unknown => ("asks for", "something new"),
+    fn trouble_with_connection(&self) -> Option<String> {
+        let is_answer_late = self.unanswered.late_at().is_some_and(|late| late <= self.now);
+        let words = match &self.connection_state {
+            ConnectionState::Up if !is_answer_late => return None,
+            ConnectionState::Up if self.unanswered.has_move() => "Sending your move…",
+            ConnectionState::Up => "Sending…",
+            ConnectionState::Lost => "The connection is lost; trying again…",
+            ConnectionState::HostLeft if self.session.snapshot().is_finished() => {
+                "The host has left"
+            }
+            ConnectionState::HostLeft => "The host has left; the game goes on if they resume it",
+            ConnectionState::NotHosted => {
+                "This game isn't being hosted now; it goes on if the host resumes it"
+            }
+            ConnectionState::Ended(why) => return Some(format!("Disconnected: {why}")),
         };
-        if self.seat.is_some() && self.proposal_to_answer().is_none() {
-            return Some(format!("Waiting for the others to accept {object}"));
+        Some(words.into())
+    }
+
+    /// Says that we can claim the game, or that the others can claim it from us.
+    fn news_of_claim(&self) -> Option<&'static str> {
+        let is_overdue = |seat: &WireSeat| seat.connected && seat.claim_in.is_some();
+        if self.game().status().is_over() {
+            None
+        } else if self.wire_seat(self.seat).is_some_and(is_overdue) {
+            Some("The others are waiting for you to begin, and may claim the game")
+        } else if !self.can_claim() {
+            None
+        } else if self.room.seats.iter().any(is_overdue) {
+            Some("A player hasn't begun to play; you can claim the game")
+        } else {
+            Some("A player has stayed away; you can claim the game")
         }
-        let (snapshot, asker) = (self.session.snapshot(), Seat::new(*proposal.agreed.first()?)?);
-        let mut words =
-            format!("{} {verb} {object}", snapshot.players().get(asker.index())?.name());
-        if proposal.kind == ProposalKind::Takeback
-            && let Ok(start) = snapshot.takeback_start(|seat| seat == asker)
-        {
-            words += &format!(", to before {}", self.game().history()[start]);
-        }
-        Some(words)
     }
 
     /// Whether someone who is missing may need the invitation: a seat is free, or a player is away

@@ -13,10 +13,11 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::files::home::{Home, check_is_file, open_lock_file, read_within, write_atomically};
+use crate::files::record::Record;
 use crate::net::{Address, Invitation};
 use crate::rulebook::encoding::decode;
 
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 /// The most bytes in a ticket's file.
 const LARGEST_FILE: usize = 64 << 10;
 /// How long a ticket is kept once its game is finished or missing. A server keeps a finished room for
@@ -49,7 +50,7 @@ pub(crate) struct Ticket {
 #[derive(Deserialize)]
 struct Preamble {
     version: Option<u64>,
-    /// Some stored tickets spell [`LastSeen::BetweenGames`] as `finished` with this key set.
+    /// Version 1 spells [`LastSeen::BetweenGames`] as `finished` with this key set.
     #[serde(default)]
     has_open_series: bool,
 }
@@ -59,6 +60,8 @@ struct Preamble {
 #[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum LastSeen {
+    /// We have asked for a seat with the ticket's token, and have had no answer.
+    Asked,
     /// The game had not ended.
     #[default]
     Open,
@@ -87,6 +90,11 @@ impl Ticket {
         }
     }
 
+    /// The name by which a saved game refers to this ticket.
+    pub(super) fn id(&self) -> String {
+        self.path.file_stem().unwrap_or_default().to_string_lossy().into()
+    }
+
     pub(in crate::net) fn parse(content: &[u8]) -> Result<Self> {
         const DAMAGED: &str = "the online seat is damaged";
         ensure!(content.len() <= LARGEST_FILE, "{DAMAGED}: it is over 64 KiB");
@@ -95,7 +103,7 @@ impl Ticket {
         if let Some(newer) = preamble.version.filter(|&version| version > VERSION) {
             bail!("this online seat is format version {newer}, which needs a newer tictactoe");
         }
-        let mut ticket: Self = serde_json::from_str(&text).context(DAMAGED)?;
+        let mut ticket = Self { version: VERSION, ..serde_json::from_str(&text).context(DAMAGED)? };
         if ticket.last_seen == LastSeen::Finished && preamble.has_open_series {
             ticket.last_seen = LastSeen::BetweenGames;
         }
@@ -142,6 +150,14 @@ impl Ticket {
         let (used, ticket) = Self::all(home).find(|(_, ticket)| ticket.is_open())?;
         let is_later = |date| Timestamp::try_from(used).is_ok_and(|used| used >= date);
         later_than.is_none_or(is_later).then_some(ticket)
+    }
+
+    /// The ticket that leads back to the room of a saved game, if there is more to play there.
+    pub(crate) fn for_saved_game(home: &Home, record: &Record) -> Option<Self> {
+        let id = &record.online.as_ref()?.ticket;
+        Self::all(home)
+            .map(|(_, ticket)| ticket)
+            .find(|ticket| ticket.is_open() && ticket.id() == *id)
     }
 
     /// The tickets for seats that we took as a guest in the invitation's room, and that no running
@@ -229,7 +245,7 @@ impl Ticket {
         }
     }
 
-    fn delete(&self) {
+    pub(super) fn delete(&self) {
         // What can't be deleted does no harm, and is tried again next time.
         let _ = [self.path.clone(), self.lock_path()].map(fs::remove_file);
     }
@@ -255,16 +271,33 @@ mod tests {
         assert_eq!(first.invitation.to_string(), "192.168.1.5:7878/KXWPRT");
         assert_eq!((first.token.as_str(), first.hosting), ("abc", "0.0.0.0:7878".parse().ok()));
         assert!(first.is_open() && !first.has_changed_port());
-        // A ticket is written back as it was read, except for the older spelling of `BetweenGames`.
-        let rewritten = MOVED.replace(r#""finished","has_open_series":true"#, r#""between_games""#);
+        // Written as version 2, it differs only in the spelling of `BetweenGames`.
+        let rewritten = MOVED
+            .replace(r#""version":1"#, r#""version":2"#)
+            .replace(r#""finished","has_open_series":true"#, r#""between_games""#);
         assert_eq!(serde_json::to_string(&moved).unwrap(), rewritten);
-        assert!(moved.is_open() && Ticket::parse(rewritten.as_bytes()).unwrap().is_open());
+        assert!(moved.is_open());
+    }
+
+    #[test]
+    fn tickets_of_format_version_2_open_whole() {
+        for (text, last_seen) in [
+            (include_str!("../../../tests/fixtures/tickets-v2/asked.json"), LastSeen::Asked),
+            (
+                include_str!("../../../tests/fixtures/tickets-v2/series.json"),
+                LastSeen::BetweenGames,
+            ),
+        ] {
+            let ticket = Ticket::parse(text.as_bytes()).unwrap();
+            assert_eq!(ticket.last_seen, last_seen);
+            assert_eq!(serde_json::to_string(&ticket).unwrap(), text);
+        }
     }
 
     #[test]
     fn a_ticket_that_is_newer_or_would_make_a_wrong_route_is_refused_by_name() {
         let refusal = |text: String| format!("{:#}", Ticket::parse(text.as_bytes()).unwrap_err());
-        assert!(refusal(r#"{"version": 2}"#.into()).contains("needs a newer tictactoe"));
+        assert!(refusal(r#"{"version": 99}"#.into()).contains("needs a newer tictactoe"));
         assert!(refusal(MOVED.replace("/play", "/:x")).contains("its path may have only"));
         assert!(refusal(" ".repeat(70_000) + FIRST).contains("over 64 KiB"));
     }

@@ -1,4 +1,4 @@
-//! Wakes the hub when a clock in one of its rooms runs out.
+//! Wakes the hub when a clock in one of its rooms runs out, or a game there can be claimed.
 
 use std::collections::HashMap;
 use std::time::Instant;

@@ -11,11 +11,12 @@ use std::time::{Duration, Instant};
 use tokio::sync::mpsc::Sender;
 use tokio_tungstenite::tungstenite::Utf8Bytes;
 
+use super::guesses::{Guesser, Guesses};
 use super::limits::{LONG_MESSAGE, RateLimit, WRONG_GUESSES_PER_CONNECTION};
 use crate::net::protocol::{ErrorCode, FromServer, Refusal, encode};
 
-/// Names one connection. No id is used twice.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// Names one connection. A later connection has a higher id.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct ClientId(pub(super) u64);
 
 /// What the hub puts in a connection's outbox. The connection closes when the outbox is dropped.
@@ -37,6 +38,7 @@ pub(super) struct Dismissal {
 struct Client {
     /// The IP address whose limits apply to the client, or `None` if the client is exempt.
     address: Option<IpAddr>,
+    guesser: Guesser,
     /// The code of the room that the client is in.
     room: Option<String>,
     /// How many wrong room codes and tokens the client has tried.
@@ -49,8 +51,7 @@ struct Client {
 #[derive(Default)]
 pub(super) struct Clients {
     connected: HashMap<ClientId, Client>,
-    /// The wrong guesses from each address. They are remembered after their connections close.
-    guesses: HashMap<IpAddr, RateLimit>,
+    guesses: Guesses,
     /// This batch's messages.
     queued: Vec<(ClientId, Utf8Bytes)>,
     /// The sender of each request that this batch has answered.
@@ -59,9 +60,16 @@ pub(super) struct Clients {
 }
 
 impl Clients {
-    pub(super) fn add(&mut self, id: ClientId, address: Option<IpAddr>, outbox: Sender<Outgoing>) {
+    pub(super) fn add(
+        &mut self,
+        id: ClientId,
+        address: Option<IpAddr>,
+        guesser: Guesser,
+        outbox: Sender<Outgoing>,
+    ) {
         let client = Client {
             address,
+            guesser,
             room: None,
             wrong_guesses: 0,
             connected_at: Instant::now(),
@@ -85,6 +93,10 @@ impl Clients {
             }
         }
         client.room
+    }
+
+    pub(super) fn all(&self) -> Vec<ClientId> {
+        self.connected.keys().copied().collect()
     }
 
     /// Whether the client is connected, and not about to be disconnected.
@@ -129,23 +141,20 @@ impl Clients {
     pub(super) fn count_wrong_guess(&mut self, id: ClientId) {
         let Some(client) = self.connected.get_mut(&id) else { return };
         client.wrong_guesses += 1;
-        if let Some(address) = client.address {
-            self.guesses.entry(address).or_insert_with(RateLimit::of_guesses).spend(1);
-        }
+        self.guesses.count(client.guesser);
     }
 
     pub(super) fn has_guessed_too_often(&self, id: ClientId) -> bool {
         self.connected.get(&id).is_some_and(|client| {
-            let from_its_address = client.address.and_then(|address| self.guesses.get(&address));
             client.wrong_guesses >= WRONG_GUESSES_PER_CONNECTION
-                || from_its_address.is_some_and(RateLimit::is_exceeded)
+                || self.guesses.are_too_many(client.guesser)
         })
     }
 
     /// Dismisses the clients that have stayed outside any room for longer than `allowed`, and
     /// forgets the wrong guesses that no longer count.
     pub(super) fn clean_up(&mut self, allowed: Duration) {
-        self.guesses.retain(|_, rate_limit| !rate_limit.is_fully_restored());
+        self.guesses.forget_old();
         for (&id, client) in &self.connected {
             if client.room.is_none() && client.connected_at.elapsed() > allowed {
                 let why = "this connection has taken too long to enter a room";
@@ -167,11 +176,6 @@ impl Clients {
     pub(super) fn broadcast(&mut self, to: impl Iterator<Item = ClientId>, message: &FromServer) {
         let text = Utf8Bytes::from(encode(message));
         self.queued.extend(to.map(|id| (id, text.clone())));
-    }
-
-    pub(super) fn broadcast_to_all(&mut self, message: &FromServer) {
-        let everyone: Vec<_> = self.connected.keys().copied().collect();
-        self.broadcast(everyone.into_iter(), message);
     }
 
     /// Notes that a client's request has been answered. Dismisses the client if it has asked too much.

@@ -2,14 +2,14 @@
 
 use std::collections::HashMap;
 use std::net::IpAddr;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
 use axum::Router;
-use hyper::Request;
 use hyper::body::Incoming;
 use hyper::server::conn::http1;
 use hyper::service::{Service, service_fn};
+use hyper::{HeaderMap, Request};
 use hyper_util::rt::TokioIo;
 use hyper_util::service::TowerToHyperService;
 use tokio::net::{TcpListener, TcpStream};
@@ -18,7 +18,9 @@ use tokio::time::{sleep, timeout};
 
 use super::clients::ClientId;
 use super::event::HubEvent;
-use super::limits::{LARGEST_REQUEST, Limits};
+use super::guesses::Guesser;
+use super::limits::{LARGEST_REQUEST, Limits, subscriber};
+use super::scope::Scope;
 use super::slow_jobs::SlowJobs;
 
 /// Up to this many connections beyond a limit are sent a refusal that names the limit. Any more are
@@ -28,6 +30,8 @@ const MOST_REFUSED_AT_ONCE: usize = 16;
 /// What all connections share: the count of those that are open, and the channels to the hub.
 pub(super) struct Connections {
     pub(super) limits: Limits,
+    /// Whether the server runs in a host's program, and so makes no rooms for others.
+    pub(super) is_host: bool,
     pub(super) hub: Sender<HubEvent>,
     pub(super) slow_jobs: SlowJobs,
     open: Mutex<Counts>,
@@ -46,13 +50,22 @@ pub(super) struct Permit {
     pub(super) connections: Arc<Connections>,
     /// The IP address whose limits apply to the connection, or `None` if the connection is exempt.
     pub(super) address: Option<IpAddr>,
+    /// The address at the connection's other end.
+    peer: IpAddr,
+    /// The client's own address, if the peer is a proxy on this machine that has reported it.
+    reported: OnceLock<IpAddr>,
     /// If the connection is over a limit, the message that it is sent in place of being served.
     pub(super) refusal: Option<&'static str>,
 }
 
 impl Connections {
-    pub(super) fn new(limits: Limits, hub: Sender<HubEvent>, slow_jobs: SlowJobs) -> Self {
-        Self { limits, hub, slow_jobs, open: Mutex::default() }
+    pub(super) fn new(
+        limits: Limits,
+        scope: &Scope,
+        hub: Sender<HubEvent>,
+        slow_jobs: SlowJobs,
+    ) -> Self {
+        Self { limits, is_host: scope.is_host(), hub, slow_jobs, open: Mutex::default() }
     }
 
     fn counts(&self) -> MutexGuard<'_, Counts> {
@@ -81,13 +94,29 @@ impl Connections {
         };
         counts.all += 1;
         *counts.by_address.entry(address).or_default() += 1;
-        Some(Permit { id, connections: self.clone(), address, refusal })
+        Some(Permit {
+            id,
+            connections: self.clone(),
+            address,
+            peer,
+            reported: OnceLock::new(),
+            refusal,
+        })
     }
 
     /// Waits until every connection has closed.
     pub(super) async fn until_empty(&self) {
         while self.counts().all > 0 {
             sleep(Duration::from_millis(5)).await;
+        }
+    }
+}
+
+impl Permit {
+    pub(super) fn guesser(&self) -> Guesser {
+        match self.reported.get() {
+            Some(&client) => Guesser::Reported(subscriber(client)),
+            None => Guesser::Direct(subscriber(self.peer)),
         }
     }
 }
@@ -130,6 +159,11 @@ async fn serve(stream: TcpStream, permit: Permit, router: Router) {
     let _ = stream.set_nodelay(true);
     let router = TowerToHyperService::new(router);
     let service = service_fn(|mut request: Request<Incoming>| {
+        if permit.peer.to_canonical().is_loopback()
+            && let Some(client) = forwarded_for(request.headers())
+        {
+            permit.reported.get_or_init(|| client);
+        }
         request.extensions_mut().insert(permit.clone());
         router.call(request)
     });
@@ -142,4 +176,11 @@ async fn serve(stream: TcpStream, permit: Permit, router: Router) {
         Ok(Err(error)) => tracing::debug!(client = id, %error, "connection lost"),
         Err(_) => tracing::debug!(client = id, "no whole request came"),
     }
+}
+
+/// The last address in `X-Forwarded-For`. The nearest proxy adds that one, and the client may have made
+/// up any before it.
+fn forwarded_for(headers: &HeaderMap) -> Option<IpAddr> {
+    let addresses = headers.get_all("x-forwarded-for").iter().next_back()?.to_str().ok()?;
+    addresses.rsplit(',').next()?.trim().parse().ok()
 }

@@ -7,10 +7,11 @@ use tokio::sync::oneshot;
 
 use super::bots::BotReply;
 use super::clients::{ClientId, Outgoing};
+use super::guesses::Guesser;
 use super::room::{Room, StoredRoom};
 use super::slow_jobs::RequestSlot;
 use crate::engine::Seat;
-use crate::net::protocol::{FromClient, FromServer, Join, Refusal};
+use crate::net::protocol::{Create, FromClient, FromServer, Join, Refusal};
 use crate::session::Revision;
 
 pub(super) enum HubEvent {
@@ -19,6 +20,7 @@ pub(super) enum HubEvent {
         client: ClientId,
         /// The IP address whose limits apply to the client, or `None` if the client is exempt.
         address: Option<IpAddr>,
+        guesser: Guesser,
         outbox: Sender<Outgoing>,
     },
     /// A client has sent a request. If it could not be parsed, this holds the refusal to send back.
@@ -38,12 +40,15 @@ pub(super) enum HubEvent {
         seat: Seat,
         accepts: bool,
     },
-    /// A clock in the room with this code may have run out.
+    /// A clock in the room with this code may have run out, or a player there may have stalled
+    /// for too long.
     Alarm(String),
     /// Asks whether the store takes writes.
     HealthCheck(oneshot::Sender<bool>),
     /// Comes every few seconds, for housekeeping.
     Tick,
+    /// Comes often on a host, so that a long wait for any event means that the program was suspended.
+    Pulse,
     /// Stops the hub. The message, if there is one, goes to every client first.
     Shutdown(Option<FromServer>),
 }
@@ -51,6 +56,6 @@ pub(super) enum HubEvent {
 /// A room whose moves have been played through on another thread, with what is needed to finish the
 /// request that asked for it.
 pub(super) enum ReplayedRoom {
-    Created { room: Result<Room, Refusal>, creator_name: String },
+    Created { room: Result<Room, Refusal>, request: Create },
     Loaded { room: anyhow::Result<Room>, source: Box<StoredRoom>, request: Join },
 }

@@ -50,7 +50,7 @@ pub(crate) fn feed_stored_room(lines: &[String]) {
 /// Carries out one message, and checks that the room can still be shown, stored and loaded again.
 fn act_and_check(room: &mut Room, seat: Seat, message: FromClient, now: Instant) {
     // A game starts only when every seat is taken.
-    while room.sit_down("").is_ok() {}
+    while room.sit_down("", None).is_ok() {}
     room.update_clocks(now);
     drop(room.act(seat, message, now));
     room.run_clock(now);

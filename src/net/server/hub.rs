@@ -10,7 +10,8 @@
 //! a client is to count its messages or bytes against its rate limit. A `code` is always a room's.
 
 use std::collections::HashMap;
-use std::time::Instant;
+use std::net::IpAddr;
+use std::time::{Duration, Instant, SystemTime};
 
 use tokio::sync::mpsc::Receiver;
 use tokio_tungstenite::tungstenite::Utf8Bytes;
@@ -23,6 +24,7 @@ use super::health::Health;
 use super::limits::{Limits, WATCHERS_PER_ROOM};
 use super::room::{Change, Phase, Room, room_full, view, wire};
 use super::rooms::{Rooms, unreadable};
+use super::scope::Scope;
 use super::slow_jobs::{RequestSlot, SlowJobs};
 use super::store::Store;
 use crate::engine::Seat;
@@ -35,6 +37,8 @@ use crate::session::{Decision, Revision};
 /// The most events in a batch. It is below the size of a client's outbox, so that one batch can't
 /// overflow the outbox of a client that keeps reading.
 const LARGEST_BATCH: usize = 200;
+/// A host that has had no event for this long, not even a pulse, has been suspended.
+const LONGEST_LULL: Duration = Duration::from_secs(2);
 
 pub(super) struct Hub {
     rooms: Rooms,
@@ -44,6 +48,7 @@ pub(super) struct Hub {
     alarms: Alarms,
     health: Health,
     limits: Limits,
+    scope: Scope,
     public_url: Option<Address>,
     /// The time at which the current event was taken up.
     now: Instant,
@@ -64,11 +69,16 @@ enum Place {
     Watcher,
 }
 
+fn replaced() -> Refusal {
+    Refusal::new(ErrorCode::Replaced, "your seat has been taken up in another window")
+}
+
 /// The loop, and the end of a batch.
 impl Hub {
     pub(super) fn new(
         store: Store,
         limits: Limits,
+        scope: Scope,
         public_url: Option<Address>,
         bots: Bots,
         slow_jobs: SlowJobs,
@@ -82,6 +92,7 @@ impl Hub {
             alarms,
             health: Health::default(),
             limits,
+            scope,
             public_url,
             now: Instant::now(),
         }
@@ -90,7 +101,12 @@ impl Hub {
     /// Handles batches of events until one of them holds [`HubEvent::Shutdown`].
     pub(super) fn run(mut self, mut inbox: Receiver<HubEvent>) {
         let mut batch = Vec::new();
+        // Unlike an `Instant`, the time of day goes on while a laptop sleeps.
+        let mut lull_began = SystemTime::now();
         while inbox.blocking_recv_many(&mut batch, LARGEST_BATCH) > 0 {
+            if self.scope.is_host() && lull_began.elapsed().is_ok_and(|lull| lull > LONGEST_LULL) {
+                self.recover_from_suspension();
+            }
             let shutdown =
                 batch.extract_if(.., |event| matches!(event, HubEvent::Shutdown(_))).next();
             for event in batch.drain(..) {
@@ -100,6 +116,20 @@ impl Hub {
                 return self.shut_down(farewell);
             }
             self.finish_batch();
+            lull_began = SystemTime::now();
+        }
+    }
+
+    /// Nobody could move while the host was suspended, so that counts as a restart: the clocks go on
+    /// from the last event before it, and each waits until its player has connected again.
+    fn recover_from_suspension(&mut self) {
+        for client in self.clients.all() {
+            self.remove_client(client, None);
+        }
+        for code in self.rooms.codes(|_| true) {
+            if let Some(room) = self.rooms.touch(&code) {
+                room.resume(Instant::now());
+            }
         }
     }
 
@@ -108,7 +138,7 @@ impl Hub {
         self.save_running_clocks();
         self.finish_batch();
         if let Some(message) = farewell {
-            self.clients.broadcast_to_all(&message);
+            self.clients.broadcast(self.clients.all().into_iter(), &message);
             self.clients.flush();
         }
     }
@@ -116,8 +146,8 @@ impl Hub {
     fn handle(&mut self, event: HubEvent) {
         self.now = Instant::now();
         match event {
-            HubEvent::Opened { client, address, outbox } => {
-                self.clients.add(client, address, outbox)
+            HubEvent::Opened { client, address, guesser, outbox } => {
+                self.clients.add(client, address, guesser, outbox)
             }
             HubEvent::Request(slot, request) if self.clients.is_served(slot.client) => {
                 self.handle_request(&slot, request)
@@ -131,9 +161,13 @@ impl Hub {
             HubEvent::BotJudgedDraw { code, revision, seat, accepts } => {
                 self.answer_draw_for_bot(&code, revision, seat, accepts)
             }
-            HubEvent::Alarm(code) => self.update_clocks(&code),
+            HubEvent::Alarm(code) => {
+                self.update_clocks(&code);
+                self.announce_new_claims(&code);
+            }
             HubEvent::HealthCheck(asker) => self.health.add_asker(asker),
             HubEvent::Tick => self.do_housekeeping(),
+            HubEvent::Pulse => {}
             // A client that is gone or dismissed gets no answer, and `run` deals with a shutdown.
             HubEvent::Request(..) | HubEvent::Replayed(..) | HubEvent::Shutdown(_) => {}
         }
@@ -179,8 +213,8 @@ impl Hub {
     /// Starts or stops a room's clock and its bot, and unloads the room if it is unused. If the batch
     /// was not stored, the alarm and the bot wait for the next tick, or they would fail again at once.
     fn update_room(&mut self, code: &str, is_batch_stored: bool) {
-        let runs_out = self.rooms.touch(code).and_then(|room| room.run_clock(Instant::now()));
-        self.alarms.set(code, if is_batch_stored { runs_out } else { None });
+        let alarm = self.rooms.touch(code).and_then(|room| room.run_clock(Instant::now()));
+        self.alarms.set(code, if is_batch_stored { alarm } else { None });
         self.rooms.unload_if_unused(code);
         match self.rooms.get(code) {
             Some(room) if is_batch_stored && let Some(level) = room.bot_to_move() => {
@@ -192,13 +226,17 @@ impl Hub {
 
     fn do_housekeeping(&mut self) {
         self.clients.clean_up(self.limits.time_to_enter_a_room());
-        // A failure of the store may have stopped a bot. Touching its room makes `update_room` ask
-        // the bot for its move again at the end of this batch.
-        for code in self.rooms.codes(|room| room.bot_to_move().is_some()) {
+        // A failure of the store may have stopped a bot or an alarm. Touching its room makes
+        // `update_room` start it again at the end of this batch.
+        let is_waiting = |room: &Room| room.bot_to_move().is_some() || room.next_claim().is_some();
+        for code in self.rooms.codes(is_waiting) {
             self.rooms.touch(&code);
         }
         self.save_running_clocks();
-        self.rooms.delete_expired();
+        // A host's rooms are its player's own games, which may be resumed at any time.
+        if !self.scope.is_host() {
+            self.rooms.delete_expired();
+        }
     }
 }
 
@@ -211,6 +249,10 @@ impl Hub {
             FromClient::Create(request) => self.create(slot, request),
             FromClient::Join(request) => self.join(slot, request),
             FromClient::View => self.send_view(client),
+            FromClient::Ping => {
+                self.clients.send(client, &FromServer::Pong);
+                Ok(Handled::Answered)
+            }
             request => self.act(client, request),
         });
         // An accepted move is not charged, since a player can't move faster than their turns come.
@@ -248,8 +290,8 @@ impl Hub {
         Ok(Handled::Answered)
     }
 
-    /// Carries out a player's request for the seat that their connection holds. No message can name
-    /// another seat.
+    /// Carries out a player's request for the seat that their connection holds. No message can act
+    /// for another seat.
     fn act(&mut self, client: ClientId, request: FromClient) -> Result<Handled, Refusal> {
         let (now, room) = (self.now, self.room_of(client)?);
         let Some(seat) = room.seats.seat_of(client) else {
@@ -285,11 +327,17 @@ impl Hub {
 
     fn create(&mut self, slot: &RequestSlot, request: Create) -> Result<Handled, Refusal> {
         self.check_newcomer(slot.client, request.protocol)?;
-        self.rooms.check_limits(self.clients.address(slot.client))?;
+        self.scope.check_create(&request)?;
+        self.rooms.check_limits(self.creator(slot.client))?;
         Ok(self.defer(slot, slot.bytes, move || ReplayedRoom::Created {
             room: Room::create(&request),
-            creator_name: request.name,
+            request,
         }))
+    }
+
+    /// The address against which a client's new room is counted. A host's own rooms have no such limit.
+    fn creator(&self, client: ClientId) -> Option<IpAddr> {
+        self.clients.address(client).filter(|_| !self.scope.is_host())
     }
 
     fn join(&mut self, slot: &RequestSlot, request: Join) -> Result<Handled, Refusal> {
@@ -298,10 +346,16 @@ impl Hub {
         let own_seat = self.check_admission(client, &code, &request)?;
         self.update_clocks(&code);
         let Some(room) = self.rooms.touch(&code) else { return self.load(slot, code, request) };
-        let place = if let Some((seat, token)) = own_seat.zip(request.token) {
+        let place = if let Some((seat, token)) = own_seat {
+            // A client that gave up on a stalled connection has made a later one. If the stalled
+            // `join` arrives after all, it must not throw the client out of its own seat.
+            if room.seats.client_of(seat).is_some_and(|holder| holder > client) {
+                self.clients.dismiss(client, Some(replaced()));
+                return Ok(Handled::Answered);
+            }
             Place::OwnSeat { seat, token }
         } else if !request.watch {
-            let (seat, token) = room.sit_down(&request.name)?;
+            let (seat, token) = room.sit_down(&request.name, request.new_token)?;
             self.rooms.save(&code);
             Place::NewSeat { seat, token }
         } else if room.seats.watcher_count() < WATCHERS_PER_ROOM {
@@ -313,7 +367,7 @@ impl Hub {
         Ok(Handled::Answered)
     }
 
-    /// Checks that a `join` may enter its room, and returns the seat that its token is for. Only
+    /// Checks that a `join` may enter its room. If its token holds a seat there, returns the two. Only
     /// the room's header (its seats and score, without its moves) is read, so a refusal never costs
     /// a replay of the game.
     fn check_admission(
@@ -321,15 +375,15 @@ impl Hub {
         client: ClientId,
         code: &str,
         request: &Join,
-    ) -> Result<Option<Seat>, Refusal> {
+    ) -> Result<Option<(Seat, String)>, Refusal> {
         let header = self.rooms.header(code)?;
-        let own_seat = match (&header, &request.token) {
-            (Some(header), Some(token)) => header.seat_for(token),
-            _ => None,
-        };
+        let token = request.token.as_ref().or(request.new_token.as_ref());
         // A right token always works, so a guesser can't lock out players who share its address.
-        if own_seat.is_some() {
-            return Ok(own_seat);
+        if let (Some(header), Some(token)) = (&header, token)
+            && let Some(seat) = header.seat_for(token)
+        {
+            self.scope.check_join(code)?;
+            return Ok(Some((seat, token.clone())));
         }
         if self.clients.has_guessed_too_often(client) {
             refuse!(Limit, "too many wrong guesses; wait a minute, and connect again");
@@ -340,8 +394,12 @@ impl Hub {
         };
         if request.token.is_some() {
             self.clients.count_wrong_guess(client);
-            refuse!(BadToken, "that token is for no seat in this room");
+            refuse!(
+                BadToken,
+                "that token is for no seat in this room; its seat may have been given away"
+            );
         }
+        self.scope.check_join(code)?;
         if request.watch || header.has_free_seat() { Ok(None) } else { Err(room_full()) }
     }
 
@@ -384,10 +442,12 @@ impl Hub {
         replayed: ReplayedRoom,
     ) -> Result<Handled, Refusal> {
         match replayed {
-            ReplayedRoom::Created { room, creator_name } => {
+            ReplayedRoom::Created { room, request } => {
+                self.scope.check_create(&request)?;
                 let mut room = room?;
-                let (seat, token) = room.sit_down(&creator_name)?;
-                let code = self.rooms.add(room, self.clients.address(slot.client))?;
+                let (seat, token) = room.sit_down(&request.name, request.new_token)?;
+                let code = self.rooms.add(room, self.creator(slot.client))?;
+                self.scope.note_created(&code);
                 self.welcome(slot.client, &code, Place::NewSeat { seat, token });
                 Ok(Handled::Answered)
             }
@@ -408,9 +468,8 @@ impl Hub {
             }
             Place::Watcher => (None, None),
         };
-        if let Some(replaced) = room.seats.connect(client, seat) {
-            let why = "your seat has been taken up in another window";
-            self.clients.dismiss(replaced, Some(Refusal::new(ErrorCode::Replaced, why)));
+        if let Some(earlier) = room.seats.connect(client, seat) {
+            self.clients.dismiss(earlier, Some(replaced()));
         }
         self.clients.set_room(client, code);
         self.clients.charge_bytes(client, room.moves.bytes());
@@ -422,6 +481,7 @@ impl Hub {
         if starts_game {
             self.send_state(code);
         } else {
+            room.note_claims(self.now);
             self.clients.send_text(client, wire::encode_state(room, seat, self.now).into());
             let others = room.seats.clients().filter(|&other| other != client);
             self.clients.broadcast(others, &wire::presence(room, self.now));
@@ -434,6 +494,7 @@ impl Hub {
         self.update_clocks(&code);
         let Some(room) = self.rooms.touch(&code) else { return };
         room.seats.disconnect(client, self.now);
+        room.note_claims(self.now);
         self.clients.broadcast(room.seats.clients(), &wire::presence(room, self.now));
         if room.seats.is_deserted() {
             // Saving a room renews its expiry date, which counts from when its last client leaves.
@@ -466,12 +527,13 @@ impl Hub {
         self.update_clocks(code);
         let Some(room) = self.rooms.get(code) else { return };
         let Some(result) = reply.if_wanted_at(room.snapshot().revision()) else { return };
-        let level = room.bot_to_move();
+        // A seat may have been released since the bot was asked, and the game then waits.
+        let Some(level) = room.bot_to_move() else { return };
         let is_played = result.is_ok_and(|decisions| {
             decisions.into_iter().all(|decision| self.act_for_bot(code, decision))
         });
         if !is_played {
-            tracing::error!(level = level.map(display), "a bot broke down");
+            tracing::error!(%level, "a bot broke down");
             let fallback =
                 self.rooms.get(code).and_then(|room| room.snapshot().fallback_decision());
             if let Some(decision) = fallback {
@@ -499,12 +561,13 @@ impl Hub {
         }
     }
 
-    /// Passes a bot's answer to its room, unless the offer has ended since the bot was asked.
+    /// Passes a bot's answer to its room. If the game has changed since the bot was asked, and a draw
+    /// is still on offer, the bot is asked again.
     fn answer_draw_for_bot(&mut self, code: &str, revision: Revision, seat: Seat, accepts: bool) {
         self.update_clocks(code);
         let Some(room) = self.rooms.touch(code) else { return };
         if room.snapshot().revision() != revision || room.bot_to_answer() != Some(seat) {
-            return;
+            return self.ask_bot_about_draw(code);
         }
         let answer = if accepts { FromClient::Draw } else { FromClient::Decline };
         if let Ok(change) = room.act(seat, answer, self.now) {
@@ -519,26 +582,45 @@ impl Hub {
     /// Stores a change to a room, and tells everyone in it.
     fn publish(&mut self, code: &str, change: Change) {
         let Some(room) = self.rooms.get(code) else { return };
+        let proposal = wire::proposal(room);
         match change {
             Change::Stepped(step) => {
-                self.clients.broadcast(room.seats.clients(), &wire::moved(room, step));
-                self.rooms.save(code);
+                self.broadcast(code, &wire::moved(room, step));
+                // A client may take a step for the end of any offer, so one that stands is repeated.
+                if proposal.is_some() {
+                    self.broadcast(code, &FromServer::Proposal { proposal });
+                }
             }
-            Change::Rearranged => {
-                self.send_state(code);
-                self.rooms.save(code);
-            }
-            // Offers are not stored, so a restart ends them.
-            Change::Offer => {
-                let proposal = wire::proposal(room);
-                self.clients.broadcast(room.seats.clients(), &FromServer::Proposal { proposal });
-            }
+            Change::Rearranged => self.send_state(code),
+            Change::Offer => self.broadcast(code, &FromServer::Proposal { proposal }),
+        }
+        for ended in self.rooms.touch(code).map(Room::take_ended_offers).unwrap_or_default() {
+            self.broadcast(code, &FromServer::Ended(ended.into()));
+        }
+        self.announce_new_claims(code);
+        // An open offer doesn't outlast a restart, but its id is stored, and so is never used again.
+        self.rooms.save(code);
+    }
+
+    fn broadcast(&mut self, code: &str, message: &FromServer) {
+        if let Some(room) = self.rooms.get(code) {
+            self.clients.broadcast(room.seats.clients(), message);
+        }
+    }
+
+    /// Tells a room if the game can be claimed from other seats than it was last told.
+    fn announce_new_claims(&mut self, code: &str) {
+        if let Some(room) = self.rooms.touch(code)
+            && room.note_claims(self.now)
+        {
+            self.clients.broadcast(room.seats.clients(), &wire::presence(room, self.now));
         }
     }
 
     /// Sends the whole state to everyone in a room.
     fn send_state(&mut self, code: &str) {
-        let Some(room) = self.rooms.get(code) else { return };
+        let Some(room) = self.rooms.touch(code) else { return };
+        room.note_claims(self.now);
         // A state names its receiver's seat. The watchers have none, so they share one text.
         let mut text_by_seat = HashMap::new();
         for client in room.seats.clients() {

@@ -16,7 +16,7 @@ pub(super) const LONG_MESSAGE: usize = 4 << 10;
 /// How many messages may wait to be sent to a client. A client with more is disconnected.
 pub(super) const OUTBOX_SIZE: usize = 256;
 pub(super) const WATCHERS_PER_ROOM: usize = 100;
-/// How many wrong room codes or tokens one connection may try, even from an exempt address.
+/// How many wrong room codes or tokens one connection may try.
 pub(super) const WRONG_GUESSES_PER_CONNECTION: u32 = 5;
 
 // The limits that flags of `serve` can change. The comments on the fields are the flags' help.
@@ -27,21 +27,22 @@ pub(crate) struct Limits {
     #[arg(long, value_name = "N", default_value_t = 10_000)]
     pub(super) max_rooms: u32,
     /// The most rooms made from one address
-    #[arg(long, value_name = "N", default_value_t = 20)]
+    #[arg(long, value_name = "N", default_value_t = 60)]
     pub(super) rooms_per_address: u32,
     /// The most connections
     #[arg(long, value_name = "N", default_value_t = 30_000)]
     pub(super) max_connections: usize,
+    // A classroom shares one address, and each of its browsers fetches the page on six connections.
     /// The most connections from one address
-    #[arg(long, value_name = "N", default_value_t = 40)]
+    #[arg(long, value_name = "N", default_value_t = 300)]
     pub(super) connections_per_address: usize,
-    /// Hold loopback to the limits for an address too. It is exempt for the sake of proxies
+    /// Hold loopback to the limits on rooms and connections too. It is exempt for the sake of proxies
     #[arg(long)]
     limit_loopback: bool,
     /// Seconds for a handshake, or for a client to take a message. Silence may last four times this
     #[arg(long, value_name = "SECONDS", default_value_t = 10, value_parser = value_parser!(u32).range(1..))]
     timeout: u32,
-    /// Seconds that a player may be away while no clock is running, before the others can claim the game
+    /// Seconds that a player may be away with no clock running, or put off a first move, before the others can claim the game
     #[arg(long, value_name = "SECONDS", default_value_t = 120)]
     claim_after: u32,
     /// Threads for all the bots' long thoughts together
@@ -81,14 +82,19 @@ impl Limits {
     }
 
     /// The address whose limits apply to a client at `peer`, or `None` if it is exempt from the
-    /// limits for an address. An IPv6 address counts by its first 64 bits, since one customer has a
-    /// whole /64.
+    /// limits on an address's rooms and connections.
     pub(super) fn counted_as(&self, peer: IpAddr) -> Option<IpAddr> {
-        match peer.to_canonical() {
-            peer if peer.is_loopback() && !self.limit_loopback => None,
-            IpAddr::V6(peer) => Some(Ipv6Addr::from_bits(peer.to_bits() >> 64 << 64).into()),
-            peer => Some(peer),
-        }
+        let is_exempt = peer.to_canonical().is_loopback() && !self.limit_loopback;
+        (!is_exempt).then(|| subscriber(peer))
+    }
+}
+
+/// The part of an address that tells one subscriber from another. Of an IPv6 address, that is the first
+/// 64 bits, since a subscriber has a whole /64.
+pub(super) fn subscriber(address: IpAddr) -> IpAddr {
+    match address.to_canonical() {
+        IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
+        address => address,
     }
 }
 
@@ -112,6 +118,11 @@ impl RateLimit {
     /// The limit on wrong room codes and tokens from one address: 10 at once, and then 10 a minute.
     pub(super) fn of_guesses() -> Self {
         Self { restored_at: Instant::now(), interval: Duration::from_secs(6), burst: 10 }
+    }
+
+    /// The limit on the wrong guesses of all a proxy's clients together: 30 at once, and then 2 a second.
+    pub(super) fn of_guesses_through_a_proxy() -> Self {
+        Self { restored_at: Instant::now(), interval: Duration::from_millis(500), burst: 30 }
     }
 
     pub(super) fn spend(&mut self, actions: u32) {

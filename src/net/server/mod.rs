@@ -8,7 +8,7 @@
 //! The *store* is the database in which the rooms are kept. To *replay* a room is to build its game
 //! by playing through all its moves. Some limits are for each IP address, and loopback is *exempt*
 //! from those by default, because all the clients of a proxy on this machine seem to come from
-//! there.
+//! there. The limit on wrong [`guesses`] exempts nobody.
 
 mod alarms;
 mod bots;
@@ -17,6 +17,7 @@ mod connection;
 mod event;
 #[cfg(any(test, fuzzing))]
 pub(super) mod fuzz;
+mod guesses;
 mod health;
 mod hub;
 mod limits;
@@ -25,6 +26,7 @@ mod room;
 mod rooms;
 mod routes;
 mod schema;
+mod scope;
 mod slow_jobs;
 mod socket;
 mod store;
@@ -49,6 +51,7 @@ use connection::Connections;
 use event::HubEvent;
 use hub::Hub;
 pub(crate) use limits::Limits;
+pub(crate) use scope::Scope;
 use slow_jobs::SlowJobs;
 use store::Store;
 pub(super) use store::StoreInUse;
@@ -61,6 +64,8 @@ const BACKLOG: u32 = 4096;
 const INBOX_SIZE: usize = 4096;
 /// How often the hub does its housekeeping.
 const TICK: Duration = Duration::from_secs(5);
+/// How often a host's hub gets a [`HubEvent::Pulse`].
+const PULSE: Duration = Duration::from_millis(500);
 /// How long a shutdown waits for the last messages to go out.
 const SHUTDOWN_GRACE: Duration = Duration::from_secs(1);
 
@@ -83,8 +88,9 @@ impl Server {
         store_folder: impl FnOnce(u16) -> PathBuf,
         limits: Limits,
         public_url: Option<Address>,
+        scope: Scope,
     ) -> Result<Self> {
-        Self::start_with_bots(listen, store_folder, limits, public_url, |level| {
+        Self::start_with_bots(listen, store_folder, limits, public_url, scope, |level| {
             let seed = None;
             level.strategy(seed)
         })
@@ -95,6 +101,7 @@ impl Server {
         store_folder: impl FnOnce(u16) -> PathBuf,
         limits: Limits,
         public_url: Option<Address>,
+        scope: Scope,
         new_bot: BotFactory,
     ) -> Result<Self> {
         raise_open_file_limit();
@@ -110,10 +117,14 @@ impl Server {
         let slow_jobs = SlowJobs::start(events.clone());
         let alarms = Alarms::new(runtime.handle().clone(), events.clone());
         let router = routes::router(public_url.as_ref());
-        let hub = Hub::new(store, limits.clone(), public_url, bots, slow_jobs.clone(), alarms);
-        let connections = Arc::new(Connections::new(limits, events.clone(), slow_jobs));
+        let connections =
+            Arc::new(Connections::new(limits.clone(), &scope, events.clone(), slow_jobs.clone()));
+        let hub = Hub::new(store, limits, scope, public_url, bots, slow_jobs, alarms);
         runtime.spawn(connection::accept(listener, connections.clone(), router));
-        runtime.spawn(tick(events));
+        if connections.is_host {
+            runtime.spawn(repeat(|| HubEvent::Pulse, PULSE, events.clone()));
+        }
+        runtime.spawn(repeat(|| HubEvent::Tick, TICK, events));
         let hub_thread = Some(thread::spawn(move || hub.run(inbox)));
         Ok(Self { address, runtime, connections, hub_thread, farewell: None })
     }
@@ -164,9 +175,9 @@ fn bind(address: SocketAddr) -> std::io::Result<TcpListener> {
     socket.listen(BACKLOG)
 }
 
-async fn tick(hub: Sender<HubEvent>) {
-    while hub.send(HubEvent::Tick).await.is_ok() {
-        tokio::time::sleep(TICK).await;
+async fn repeat(event: fn() -> HubEvent, interval: Duration, hub: Sender<HubEvent>) {
+    while hub.send(event()).await.is_ok() {
+        tokio::time::sleep(interval).await;
     }
 }
 
@@ -209,9 +220,15 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let (listen, store_folder) = ("127.0.0.1:0".parse().unwrap(), |_| folder.path().into());
         let new_bot: BotFactory = |_| Box::new(PanickingBot);
-        let server =
-            Server::start_with_bots(listen, store_folder, Limits::default(), None, new_bot)
-                .unwrap();
+        let server = Server::start_with_bots(
+            listen,
+            store_folder,
+            Limits::default(),
+            None,
+            Scope::AnyRoom,
+            new_bot,
+        )
+        .unwrap();
         let stream = TcpStream::connect(server.address()).unwrap();
         stream.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
         let mut socket =

@@ -2,7 +2,6 @@
 
 use std::sync::LazyLock;
 
-use axum::body::Bytes;
 use axum::http::header::{
     CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE, REFERRER_POLICY, X_CONTENT_TYPE_OPTIONS,
 };
@@ -27,31 +26,33 @@ macro_rules! files {
 /// Each file's name and content.
 const FILES: &[(&str, &str)] = files![
     "page.js",
+    "lobby.js",
     "connection.js",
     "table.js",
+    "controls.js",
     "board.js",
+    "cells.js",
+    "names.js",
+    "haste.js",
     "dom.js",
     "page.css",
     "board.css",
     "icon.svg"
 ];
 
-/// The page's HTML, for a server under the path `prefix`. If there is a prefix, the page's links to
-/// its files are made absolute. At `/play`, with no last slash, a browser would resolve `./page.js`
-/// to `/page.js`.
-pub(super) fn index(prefix: &str) -> Html<Bytes> {
+/// The page's HTML. `folder` is the URL of the folder of its files, without the last slash. It may be
+/// relative to the page's own address, as `..` is.
+pub(super) fn index(folder: &str) -> Html<String> {
     let page = include_str!("../../../assets/page/index.html");
-    Html(if prefix.is_empty() {
-        page.into()
-    } else {
-        page.replace("=\"./", &format!("=\"{prefix}/")).into()
-    })
+    Html(page.replace("=\"./", &format!("=\"{folder}/")))
 }
 
-/// The answer for one of the page's files, if there is one of this `name`.
-pub(super) fn file(name: &str) -> Option<Response> {
+/// The answer for one of the page's files, if there is one of this `name`. A host's server makes no
+/// rooms, so its page is given no games to offer.
+pub(super) fn file(name: &str, is_host: bool) -> Option<Response> {
     if name == "games.json" {
-        return Some(([(CONTENT_TYPE, "application/json")], PRESETS.as_str()).into_response());
+        let games = if is_host { "[]" } else { PRESETS.as_str() };
+        return Some(([(CONTENT_TYPE, "application/json")], games).into_response());
     }
     let &(_, content) = FILES.iter().find(|(known, _)| *known == name)?;
     let content_type = match name.rsplit_once('.')? {

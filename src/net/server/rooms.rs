@@ -14,11 +14,9 @@ use super::clients::ClientId;
 use super::limits::Limits;
 use super::room::{Header, Room, StoredRoom};
 use super::store::{Deletable, Store};
+use crate::net::invitation::{CODE_LENGTH, CODE_LETTERS};
 use crate::net::protocol::{ErrorCode, Refusal, refuse};
 
-/// The letters of a room's code. There is no vowel, so that no code is a word.
-const CODE_LETTERS: &[u8] = b"BCDFGHJKLMNPQRSTVWXZ";
-const CODE_LENGTH: usize = 6;
 /// The most rooms that are deleted in one batch, so that play goes on in between.
 const DELETED_AT_ONCE: usize = 50;
 

@@ -65,8 +65,8 @@ pub(super) async fn serve(upgraded: Upgraded, permit: Arc<Permit>) {
 async fn relay(socket: &mut Socket, permit: &Permit) -> Result<Ending> {
     let limits = &permit.connections.limits;
     let (outbox, mut outgoing) = mpsc::channel(OUTBOX_SIZE);
-    tell_hub(permit, HubEvent::Opened { client: permit.id, address: permit.address, outbox })
-        .await?;
+    let (address, guesser) = (permit.address, permit.guesser());
+    tell_hub(permit, HubEvent::Opened { client: permit.id, address, guesser, outbox }).await?;
     let mut pings = interval_at(Instant::now() + limits.timeout(), limits.timeout());
     let mut last_heard = Instant::now();
     let gate = RequestGate::new(permit.id);

@@ -30,12 +30,15 @@ pub(super) enum Deletable {
     Finished { creator: Option<IpAddr> },
 }
 
+/// An hour, in seconds.
+const HOUR: i64 = 60 * 60;
+
 /// How long a room is kept after anyone was last in it, in seconds.
-fn lifetime(phase: Phase) -> i64 {
-    match phase {
-        Phase::Waiting => 60 * 60,
-        Phase::Playing | Phase::BetweenGames => 7 * 24 * 60 * 60,
-        Phase::Finished => 24 * 60 * 60,
+fn lifetime(room: &Room) -> i64 {
+    match room.phase() {
+        Phase::Waiting if !room.has_been_played_in() => HOUR,
+        Phase::Waiting | Phase::Playing | Phase::BetweenGames => 7 * 24 * HOUR,
+        Phase::Finished => 24 * HOUR,
     }
 }
 
@@ -122,7 +125,7 @@ impl Store {
 
     /// Writes a room's header and the pages of moves that have changed, and renews its expiry date.
     pub(super) fn save(&self, room: &mut Room) -> Result<()> {
-        let expires = Timestamp::now().as_second() + lifetime(room.phase());
+        let expires = Timestamp::now().as_second() + lifetime(room);
         let finished = room.phase() == Phase::Finished;
         self.write(
             "UPDATE rooms SET header = ?2, finished = ?3, expires = ?4 WHERE code = ?1",
@@ -164,7 +167,7 @@ impl Store {
         is_unused: impl Fn(&str) -> bool,
     ) -> Result<Vec<String>> {
         // Nobody could come while the server was down, so no room expires in its first hour.
-        let grace_ends = self.opened_at.as_second() + lifetime(Phase::Waiting);
+        let grace_ends = self.opened_at.as_second() + HOUR;
         let (filter, value) = match kind {
             Deletable::ExpiredBy(now) if now.as_second() <= grace_ends => return Ok(Vec::new()),
             Deletable::ExpiredBy(now) => ("expires < ?1", Some(Value::from(now.as_second()))),
@@ -250,7 +253,7 @@ mod tests {
             let moves = moves.split_whitespace().map(String::from).collect();
             let mut room = Room::create(&Create { moves, ..Create::default() }).unwrap();
             room.code = code.into();
-            (0..seats_taken).for_each(|_| drop(room.sit_down("").unwrap()));
+            (0..seats_taken).for_each(|_| drop(room.sit_down("", None).unwrap()));
             store.add(&room, None).and_then(|()| store.save(&mut room)).unwrap();
         }
         let expired_after_minutes = |minutes| {
@@ -274,7 +277,7 @@ mod tests {
             let request = Create { moves, first_to, ..Create::default() };
             let mut room = Room::create(&request).unwrap();
             room.code = code.into();
-            (0..2).for_each(|_| drop(room.sit_down("").unwrap()));
+            (0..2).for_each(|_| drop(room.sit_down("", None).unwrap()));
             store.add(&room, None).and_then(|()| store.save(&mut room)).unwrap();
         }
         let in_two_days = Timestamp::now() + SignedDuration::from_hours(48);

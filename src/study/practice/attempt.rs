@@ -24,6 +24,8 @@ pub(crate) enum Stage {
 pub(crate) struct Attempt {
     pub(crate) puzzle: Puzzle,
     pub(crate) origin: PuzzleOrigin,
+    /// Whether the puzzle has counted for the rating before, and so can't again.
+    pub(super) is_repeat: bool,
     /// The game as the board shows it: the puzzle's position, and the moves since.
     pub(crate) game: Game,
     pub(crate) stage: Stage,
@@ -42,12 +44,13 @@ pub(crate) struct Attempt {
 }
 
 impl Attempt {
-    pub(super) fn new(puzzle: Puzzle, origin: PuzzleOrigin) -> Self {
+    pub(super) fn new(puzzle: Puzzle, origin: PuzzleOrigin, is_repeat: bool) -> Self {
         Self {
             game: puzzle.game.clone(),
             right_steps: puzzle.game.history().len(),
             puzzle,
             origin,
+            is_repeat,
             stage: Stage::Solving,
             remark: None,
             hint: None,

@@ -4,11 +4,12 @@ use std::time::Duration;
 
 use jiff::civil::Date;
 
+use super::fingerprint;
 use crate::bot::{Budget, StopSignal, Verdict};
-use crate::engine::{Game, Move, Rules, mix};
+use crate::engine::{Game, Move, Rules};
 use crate::files::home::{Day, Progress, StoredMistake};
 use crate::files::record::{Archive, Record};
-use crate::session::Player;
+
 use crate::study::coach::{Coach, Mistake};
 use crate::study::puzzle::Puzzle;
 
@@ -65,9 +66,9 @@ pub(crate) fn review_saves(
     let is_wanted = |record: &Record| {
         let game = &record.game;
         game.status().is_over()
-            && record.players.iter().any(Player::is_human)
+            && game.rules().seats().any(|seat| record.was_played_here(seat))
             && rules.is_none_or(|rules| rules.plays_like(game.rules()))
-            && !progress.reviewed.contains(&fingerprint(record))
+            && !progress.reviewed.contains(&fingerprint::of_game(record))
     };
     let mut coach = Coach::new();
     for record in
@@ -78,22 +79,14 @@ pub(crate) fn review_saves(
         if stop.is_raised() {
             return;
         }
-        let is_human = |mistake: &Mistake| record.players[mistake.seat.index()].is_human();
-        let own = mistakes.iter().filter(|mistake| mistake.is_proven() && is_human(mistake));
+        let is_own = |mistake: &Mistake| record.was_played_here(mistake.seat);
+        let own = mistakes.iter().filter(|mistake| mistake.is_proven() && is_own(mistake));
         report(ReviewedGame {
-            fingerprint: fingerprint(&record),
+            fingerprint: fingerprint::of_game(&record),
             rules: record.game.rules().clone(),
             mistakes: own.map(|mistake| to_stored(mistake, &record.game, today)).collect(),
         });
     }
-}
-
-/// Identifies a game by a hash of its rules, its human seats and its moves. A hash of its file
-/// would not do, because the file is written again when a rematch starts.
-fn fingerprint(record: &Record) -> String {
-    let people: Vec<_> = record.players.iter().map(Player::is_human).collect();
-    let text = format!("{} {people:?} {}", record.game.rules().to_json(), record.game.move_list());
-    format!("{:016x}", text.bytes().fold(0, |hash, byte| mix(hash ^ u64::from(byte))))
 }
 
 fn to_stored(mistake: &Mistake, game: &Game, today: Date) -> StoredMistake {

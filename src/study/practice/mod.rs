@@ -9,6 +9,7 @@
 
 mod action;
 mod attempt;
+mod fingerprint;
 mod mistakes;
 mod plan;
 mod queue;
@@ -51,6 +52,9 @@ enum JobResult {
     NoSolution,
 }
 
+/// A change to the progress. It may be applied more than once, each time to a fresh copy.
+type ProgressChange = Box<dyn Fn(&mut Progress)>;
+
 pub(crate) struct PuzzleController {
     home: Home,
     waker: Waker,
@@ -61,6 +65,8 @@ pub(crate) struct PuzzleController {
     /// The player's progress in all games. It is kept up to date here even if its file can't be
     /// written.
     progress: Progress,
+    /// The changes that are in `progress`, and that its file has yet to take.
+    unsaved_changes: Vec<ProgressChange>,
     /// The part of `progress` that belongs to the open puzzle's game.
     game_progress: GameProgress,
     /// An error in reading or writing the progress file. A front end takes it and shows it.
@@ -80,6 +86,7 @@ impl PuzzleController {
             state: PuzzleState::Preparing,
             job: None,
             progress,
+            unsaved_changes: Vec::new(),
             game_progress: GameProgress::default(),
             warning,
         };
@@ -142,10 +149,7 @@ impl PuzzleController {
         while attempt.stage == Stage::Solving && attempt.show_next().is_some() {}
         match (action, attempt.stage) {
             (PuzzleAction::Next, _) => {
-                // Leaving a puzzle half solved is a miss. Skipping it before any move is not.
-                if attempt.puzzle.moves_made(&attempt.game) > 0 {
-                    self.record_result(false);
-                }
+                self.leave_puzzle();
                 (self.state, self.job) = (PuzzleState::Preparing, None);
                 self.poll();
             }
@@ -189,7 +193,7 @@ impl PuzzleController {
     pub(crate) fn poll(&mut self) {
         let reviews = self.queue.poll();
         if !reviews.is_empty() {
-            self.update_progress(|progress| {
+            self.update_progress(move |progress| {
                 reviews.iter().for_each(|review| review.add_to(progress))
             });
         }
@@ -200,7 +204,9 @@ impl PuzzleController {
             self.state = match self.queue.take(&self.progress) {
                 NextPuzzle::Ready(puzzle, origin) => {
                     self.game_progress = self.progress.of(puzzle.game.rules());
-                    PuzzleState::Open(Box::new(Attempt::new(*puzzle, origin)))
+                    let today = Day(self.plan().today);
+                    let is_repeat = has_counted(&self.game_progress, &puzzle, origin, today);
+                    PuzzleState::Open(Box::new(Attempt::new(*puzzle, origin, is_repeat)))
                 }
                 NextPuzzle::NotYet => PuzzleState::Preparing,
                 NextPuzzle::Failed(why) => PuzzleState::Failed(why),
@@ -236,6 +242,13 @@ impl PuzzleController {
         }
     }
 
+    /// Leaving a puzzle half solved is a miss. Skipping it before any move is not.
+    fn leave_puzzle(&mut self) {
+        if self.attempt().is_some_and(|attempt| attempt.puzzle.moves_made(&attempt.game) > 0) {
+            self.record_result(false);
+        }
+    }
+
     /// Counts the open puzzle as solved or as missed. Only the first try counts.
     fn record_result(&mut self, is_solved: bool) {
         let Some(attempt) = self.attempt().filter(|attempt| attempt.solved_first_try.is_none())
@@ -243,39 +256,74 @@ impl PuzzleController {
             return;
         };
         let (puzzle, origin) = (attempt.puzzle.clone(), attempt.origin);
-        let (rules, today) = (puzzle.game.rules(), Day(self.plan().today));
-        let mut rating_change = None;
-        self.update_progress(|progress| {
-            let game = progress.of_mut(rules);
-            match origin {
-                PuzzleOrigin::Mistake { .. } => {
-                    game.count_try_at_mistake(&puzzle.game.move_list(), is_solved, today);
-                    // The player's own mistakes don't count for the rating.
-                    return;
-                }
-                // A day's puzzle counts only once.
-                PuzzleOrigin::Daily if game.daily >= Some(today) => return,
-                PuzzleOrigin::Daily => game.daily = Some(today),
-                PuzzleOrigin::Generated => {}
-            }
-            let before = i64::from(game.rating);
-            game.count_try(puzzle.rating, is_solved);
-            rating_change = Some(i64::from(game.rating) - before);
+        let (rules, today) = (puzzle.game.rules().clone(), Day(self.plan().today));
+        let before = self.progress.of(&rules);
+        self.update_progress(move |progress| {
+            count_result(progress.of_mut(puzzle.game.rules()), &puzzle, origin, is_solved, today)
         });
-        self.game_progress = self.progress.of(rules);
+        self.game_progress = self.progress.of(&rules);
+        let rating_change = i64::from(self.game_progress.rating) - i64::from(before.rating);
         if let PuzzleState::Open(attempt) = &mut self.state {
-            (attempt.solved_first_try, attempt.rating_change) = (Some(is_solved), rating_change);
+            attempt.solved_first_try = Some(is_solved);
+            attempt.rating_change =
+                (self.game_progress.tried > before.tried).then_some(rating_change);
         }
     }
 
-    /// Applies `change` to the progress file. If that fails, the change is made in memory only.
-    fn update_progress(&mut self, mut change: impl FnMut(&mut Progress)) {
-        match self.home.change_progress(&mut change) {
-            Ok(stored) => self.progress = stored,
-            Err(error) => {
-                change(&mut self.progress);
-                self.warning = Some(format!("{error:#}"));
-            }
+    /// Applies `change` here and to the progress file.
+    fn update_progress(&mut self, change: impl Fn(&mut Progress) + 'static) {
+        change(&mut self.progress);
+        self.unsaved_changes.push(Box::new(change));
+        self.save_progress();
+    }
+
+    /// Writes the unsaved changes. If that fails, they are kept for the next try.
+    fn save_progress(&mut self) {
+        if self.unsaved_changes.is_empty() {
+            return;
+        }
+        let changes = &self.unsaved_changes;
+        match self.home.change_progress(|stored| changes.iter().for_each(|change| change(stored))) {
+            Ok(stored) => (self.progress, self.unsaved_changes) = (stored, Vec::new()),
+            Err(error) => self.warning = Some(format!("{error:#}")),
         }
     }
+}
+
+/// However a front end closes, the player has left the open puzzle.
+impl Drop for PuzzleController {
+    fn drop(&mut self) {
+        self.leave_puzzle();
+        self.save_progress();
+    }
+}
+
+/// Enters the first try at a puzzle in its game's progress.
+fn count_result(
+    progress: &mut GameProgress,
+    puzzle: &Puzzle,
+    origin: PuzzleOrigin,
+    is_solved: bool,
+    today: Day,
+) {
+    // This is asked afresh, since another running copy may have counted the puzzle.
+    let is_repeat = has_counted(progress, puzzle, origin, today);
+    match origin {
+        // The player's own mistakes don't count for the rating.
+        PuzzleOrigin::Mistake { .. } => {
+            return progress.count_try_at_mistake(&puzzle.game.move_list(), is_solved, today);
+        }
+        PuzzleOrigin::Daily => progress.daily = Some(today),
+        PuzzleOrigin::Generated => {}
+    }
+    if !is_repeat {
+        progress.counted.push(fingerprint::of_puzzle(puzzle));
+        progress.count_try(puzzle.rating, is_solved);
+    }
+}
+
+/// Whether `puzzle` has counted for the rating already, or it is a daily puzzle and that day's has.
+fn has_counted(progress: &GameProgress, puzzle: &Puzzle, origin: PuzzleOrigin, today: Day) -> bool {
+    (origin == PuzzleOrigin::Daily && progress.daily == Some(today))
+        || progress.counted.contains(&fingerprint::of_puzzle(puzzle))
 }

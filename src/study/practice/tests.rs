@@ -149,6 +149,94 @@ fn a_hint_or_the_solution_is_a_miss_and_skipping_is_not() {
     assert_eq!((progress.solved, progress.tried), (0, 2));
 }
 
+/// Wins in two moves in tic-tac-toe, which are the same on every run.
+fn seeded() -> PuzzleSource {
+    let any = GeneratorOptions::any_puzzle(Rules::default());
+    PuzzleSource::Generated(GeneratorOptions { win_in: Some(2), seed: Some(7), ..any })
+}
+
+#[test]
+fn a_puzzle_counts_once_however_often_the_program_is_started() {
+    let folder = TempDir::new().unwrap();
+    Player::today(&folder, seeded()).act(PuzzleAction::Solution);
+    let rating_after_the_miss = stored(&folder, &Rules::default()).rating;
+
+    let mut again = Player::today(&folder, seeded());
+    assert!(again.attempt().reminder().unwrap().to_string().contains("counted already"));
+    again.solve();
+    let progress = stored(&folder, &Rules::default());
+    assert_eq!((progress.rating, progress.streak, progress.tried), (rating_after_the_miss, 0, 1));
+
+    again.act(PuzzleAction::Next);
+    again.solve();
+    assert!(stored(&folder, &Rules::default()).rating > rating_after_the_miss);
+}
+
+#[test]
+fn a_puzzle_that_is_open_in_two_copies_of_the_program_counts_once() {
+    let folder = TempDir::new().unwrap();
+    let [mut first, mut second] = [(); 2].map(|()| Player::today(&folder, seeded()));
+    first.act(PuzzleAction::Solution);
+    second.solve();
+    let progress = stored(&folder, &Rules::default());
+    assert_eq!((progress.solved, progress.tried), (0, 1));
+}
+
+#[test]
+fn quitting_half_way_is_a_miss_and_quitting_before_a_move_is_not() {
+    let folder = TempDir::new().unwrap();
+    drop(Player::today(&folder, seeded()));
+    assert_eq!(stored(&folder, &Rules::default()).tried, 0);
+    let mut player = Player::today(&folder, seeded());
+    player.act(PuzzleAction::Play(player.attempt().puzzle.solutions[0]));
+    drop(player);
+    let progress = stored(&folder, &Rules::default());
+    assert_eq!((progress.solved, progress.tried), (0, 1));
+}
+
+#[test]
+fn each_days_puzzle_counts_once_in_whatever_order_the_days_are_tried() {
+    let folder = TempDir::new().unwrap();
+    let rules = Rules::preset("connect-four").unwrap();
+    let any = GeneratorOptions::any_puzzle(rules.clone());
+    let daily = PuzzleSource::Generated(GeneratorOptions { is_daily: true, ..any });
+    for day in [5, 0, 5, 0] {
+        Player::on_day(&folder, daily.clone(), day).act(PuzzleAction::Solution);
+    }
+    assert_eq!(stored(&folder, &rules).tried, 2);
+}
+
+#[test]
+fn progress_of_format_version_2_knows_a_puzzle_that_has_counted_by_its_board() {
+    let folder = TempDir::new().unwrap();
+    let fixture = include_str!("../../../tests/fixtures/progress-v2/counted.json");
+    write(&folder, "puzzles/progress.json", fixture);
+    let progress = stored(&folder, &Rules::default());
+    let has_counted_after = |moves| {
+        let mut game = Game::default();
+        game.play_list(moves).unwrap();
+        let any_move = game.legal_moves()[0];
+        let puzzle = Puzzle::of_mistake(game, crate::Verdict::Win, any_move).unwrap();
+        has_counted(&progress, &puzzle, PuzzleOrigin::Generated, Day(TODAY))
+    };
+    assert!(has_counted_after("b1 b2 a2 c2") && has_counted_after("a2 c2 b1 b2"));
+    assert!(!has_counted_after("b1 c2 a2 b3"));
+}
+
+#[test]
+fn a_result_that_could_not_be_saved_is_saved_with_the_next_one() {
+    let folder = TempDir::new().unwrap();
+    let mut player = Player::today(&folder, seeded());
+    let in_the_way = folder.path().join("puzzles/progress.json");
+    std::fs::create_dir_all(&in_the_way).unwrap();
+    player.solve();
+    assert!(player.controller.warning.is_some());
+    std::fs::remove_dir(in_the_way).unwrap();
+    player.act(PuzzleAction::Next);
+    player.solve();
+    assert_eq!(stored(&folder, &Rules::default()).solved, 2);
+}
+
 #[test]
 fn a_rating_belongs_to_the_rules_and_not_to_their_name() {
     let folder = TempDir::new().unwrap();
@@ -237,7 +325,7 @@ fn progress_of_format_version_1_opens_whole_and_keeps_what_is_unknown() {
     let days_later = 2;
     let mut player = Player::on_day(&folder, ALL_MISTAKES, days_later);
     assert_eq!(
-        player.attempt().reminder_of_mistake().unwrap().to_string(),
+        player.attempt().reminder().unwrap().to_string(),
         "In your game you played b1 here."
     );
     // This second miss has the file written again.
@@ -254,7 +342,7 @@ fn progress_of_format_version_1_opens_whole_and_keeps_what_is_unknown() {
 fn damaged_progress_is_kept_and_newer_progress_is_left_alone() {
     // Each case is the file's content, and the name under which that content must survive.
     let damaged = ("{\"games\": [", "progress.json.damaged-1");
-    let newer = ("{\"version\": 2}", "progress.json");
+    let newer = ("{\"version\": 99}", "progress.json");
     for (content, kept_as) in [damaged, newer] {
         let folder = TempDir::new().unwrap();
         let path = write(&folder, "puzzles/progress.json", content);
@@ -287,21 +375,21 @@ fn two_copies_of_the_program_lose_none_of_each_others_tries() {
 }
 
 #[test]
-fn the_oldest_mistakes_make_way_at_the_size_limit() {
+fn no_mistake_is_dropped_however_large_the_progress_grows() {
     let folder = TempDir::new().unwrap();
     write(&folder, "puzzles/progress.json", FIXTURE);
-    // Twelve mistakes are numbered from 0, the oldest first. Each is padded to 100 kB, so that the
-    // file has room for only ten.
-    let fill = |progress: &mut Progress| {
-        let game = progress.of_mut(&Rules::default());
-        let long = |number| crate::files::home::StoredMistake {
-            moves: format!("{}{number}", " ".repeat(100_000)),
-            ..game.mistakes[0].clone()
-        };
-        game.mistakes = (0..12).map(long).collect();
+    // Each mistake is padded to 100 kB, so that 12 pass one MiB, and 200 pass the file's limit.
+    let fill_with = |count| {
+        Home::at(folder.path()).change_progress(|progress| {
+            let game = progress.of_mut(&Rules::default());
+            let long = |number| crate::files::home::StoredMistake {
+                moves: format!("{}{number}", " ".repeat(100_000)),
+                ..game.mistakes[0].clone()
+            };
+            game.mistakes = (0..count).map(long).collect();
+        })
     };
-    Home::at(folder.path()).change_progress(fill).unwrap();
-    let mistakes = stored(&folder, &Rules::default()).mistakes;
-    assert_eq!(mistakes.len(), 10);
-    assert_eq!(mistakes.last().unwrap().moves.trim(), "11");
+    fill_with(12).unwrap();
+    assert!(fill_with(200).unwrap_err().to_string().contains("would be over 16 MiB"));
+    assert_eq!(stored(&folder, &Rules::default()).mistakes.len(), 12);
 }

@@ -31,9 +31,14 @@ impl Attempt {
         }
     }
 
-    /// For one of the player's own mistakes: a reminder of the move that was played.
-    pub(crate) fn reminder_of_mistake(&self) -> Option<Phrase> {
-        let PuzzleOrigin::Mistake { played, is_due } = self.origin else { return None };
+    /// A reminder that the player has met the position before: in a game, with the move that was
+    /// played there, or as a puzzle.
+    pub(crate) fn reminder(&self) -> Option<Phrase> {
+        let PuzzleOrigin::Mistake { played, is_due } = self.origin else {
+            return self
+                .is_repeat
+                .then(|| "This one has counted already, so it is practice.".into());
+        };
         let practice = if is_due { "" } else { " It isn't due yet, so this is practice." };
         let played = Phrase::of_move(played, &self.puzzle.game);
         Some(phrase!("In your game you played {} here.{}", played, practice))

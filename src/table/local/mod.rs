@@ -1,7 +1,9 @@
 //! A table in this program: a session, its clocks, and bots that think on other threads.
 
+mod draws;
 mod seating;
 
+use std::mem;
 use std::time::{Duration, Instant};
 
 use super::worker::{BotWorker, Job, PendingMove};
@@ -9,12 +11,10 @@ use super::{
     BotOptions, EventSender, GameSetup, Headline, Ladder, Pause, Request, Services, Stopwatch,
     Table, TableEvent, TableSender, TableStatus, TableView,
 };
-use crate::bot::{Advice, Budget, NoMove, accepts_draw, advise};
+use crate::bot::{Advice, NoMove, advise};
 use crate::engine::{Command, Game, Rejected, Seat};
 use crate::files::record::Origin;
-use crate::session::{
-    Decision, Level, Observer, Offer, OfferKind, Player, Revision, Rung, Session,
-};
+use crate::session::{Decision, Level, Observer, Player, Revision, Rung, Session};
 use seating::Seating;
 
 /// How often a running clock is saved. If the program is killed, the seat to move gets back at most
@@ -43,9 +43,9 @@ pub(crate) struct LocalTable {
     hold_until: Option<Instant>,
     /// The hint that is being worked out.
     hint: Option<Job<Result<Advice, NoMove>>>,
-    /// The session's revision (its count of changes) when the latest hint was asked for. A hint for
-    /// an earlier revision is dropped.
-    hint_revision: Revision,
+    /// The session's revision (its count of changes) for which the hint and the bots' answer are
+    /// being worked out.
+    jobs_revision: Revision,
     /// The job in which the bots consider the offer of a draw. Its result is the seat of the first
     /// bot that declines, or `None` if all accept. Only then are the other people asked.
     bots_draw_answer: Option<Job<Option<Seat>>>,
@@ -93,7 +93,7 @@ impl LocalTable {
         let seating = Seating::new(session.snapshot().players(), &programs, &services.bots);
         let has_outdated_rung = session.snapshot().game().status().is_over();
         let mut table = Self {
-            hint_revision: session.snapshot().revision(),
+            jobs_revision: session.snapshot().revision(),
             session,
             sender: sender.clone(),
             worker: BotWorker::start(seating.bot_count()),
@@ -168,7 +168,6 @@ impl LocalTable {
 /// What each request does. An `Err` holds the reason for refusing it, in words for the player.
 impl LocalTable {
     fn carry_out(&mut self, request: Request) -> Result<(), String> {
-        let are_people_asked = self.offer_for_people().is_some();
         match request {
             Request::Play(mv) => {
                 let seat = self.human_to_move()?;
@@ -196,18 +195,13 @@ impl LocalTable {
                 self.hold_until = None;
                 self.collect_bot_move();
             }
-            // The people share a keyboard, so one of them accepts for all.
-            Request::OfferDraw | Request::Accept if are_people_asked => {
-                self.accept_draw_for(self.session.seats_to_answer())
-            }
             Request::OfferDraw => self.offer_draw()?,
-            Request::Decline if are_people_asked => {
-                self.session.decline();
-                self.sender.send(TableEvent::Notice("The draw is declined".into()));
+            Request::Answer { id, accept } => self.answer_for_people(id, accept)?,
+            Request::Withdraw => {
+                let asker = self.session.open_offer().ok_or("you have no offer to withdraw")?.asker;
+                self.session.withdraw(asker).map_err(|reason| reason.to_string())?;
             }
-            Request::Accept | Request::Decline => {
-                return Err("nobody has asked for anything".into());
-            }
+            Request::Release(_) => return Err("only an online seat can be given away".into()),
             Request::Claim => return Err("only an online game can be claimed".into()),
             Request::SetLevel(level) => self.set_level(level)?,
         }
@@ -263,33 +257,7 @@ impl LocalTable {
         let BotOptions { budget, seed, .. } = self.options.clone();
         let work = move |stop| advise(&game, Level::Expert, &budget.with_stop(stop), seed);
         self.hint = Some(Job::spawn(self.sender.waker(), work));
-        self.hint_revision = self.session.snapshot().revision();
         Ok(())
-    }
-
-    fn offer_draw(&mut self) -> Result<(), String> {
-        let seat = self.requester("offer a draw")?;
-        self.session.agree(seat, OfferKind::Draw).map_err(|reason| reason.to_string())?;
-        let (game, bots) = (self.game().clone(), self.session.snapshot().bots_playing());
-        if !bots.is_empty() {
-            self.bots_draw_answer = Some(Job::spawn(self.sender.waker(), move |stop| {
-                let budget = Budget::unlimited().with_stop(stop);
-                bots.into_iter().find(|&seat| !accepts_draw(&game, seat, &budget))
-            }));
-        }
-        Ok(())
-    }
-
-    fn accept_draw_for(&mut self, seats: Vec<Seat>) {
-        for seat in seats {
-            // An offer is open and these seats are in the game, so this can't be refused.
-            let _ = self.session.agree(seat, OfferKind::Draw);
-        }
-    }
-
-    /// The open offer, once the bots have accepted it and only people are left to answer.
-    fn offer_for_people(&self) -> Option<&Offer> {
-        if self.bots_draw_answer.is_some() { None } else { self.session.open_offer() }
     }
 
     fn next_game(&mut self) {
@@ -372,6 +340,7 @@ impl LocalTable {
 impl LocalTable {
     /// Brings the clocks up to `now`. A seat whose time has run out is put out of the game.
     fn advance_clocks(&mut self, now: Instant) {
+        self.stopwatch.skip_suspension(self.session.snapshot(), now);
         if let Some(seat) = self.stopwatch.charge(&mut self.session, now) {
             self.command(seat, Command::TimeOut);
         } else if self.next_clock_save.is_some_and(|due| due <= now) {
@@ -390,27 +359,6 @@ impl LocalTable {
     fn collect_hint(&mut self) {
         if let Some(Ok(advice)) = Job::finish(&mut self.hint) {
             self.sender.send(TableEvent::Hint(advice));
-        }
-    }
-
-    fn collect_bots_draw_answer(&mut self) {
-        // A time-out may just have ended the offer. Accepting it then would open a new one.
-        if self.bots_draw_answer.is_none() || self.session.open_offer().is_none() {
-            return;
-        }
-        let decliner = match Job::finish(&mut self.bots_draw_answer) {
-            Some(decliner) => decliner,
-            // The bots are still thinking.
-            None if self.bots_draw_answer.is_some() => return,
-            // The job has ended without a result, so a bot has panicked. That counts as declining.
-            None => self.session.snapshot().bots_playing().first().copied(),
-        };
-        if let Some(seat) = decliner {
-            self.session.decline();
-            let notice = format!("{} declines the draw", self.player(seat).name());
-            self.sender.send(TableEvent::Notice(notice));
-        } else {
-            self.accept_draw_for(self.session.snapshot().bots_playing());
         }
     }
 
@@ -450,11 +398,15 @@ impl LocalTable {
     fn update_bots_and_status(&mut self, now: Instant) {
         let (revision, may_run) = (self.session.snapshot().revision(), self.pause.is_none());
         // Dropping a job cancels it.
-        if self.hint_revision != revision {
-            self.hint = None;
-        }
         if self.session.open_offer().is_none() {
             self.bots_draw_answer = None;
+        }
+        if mem::replace(&mut self.jobs_revision, revision) != revision {
+            self.hint = None;
+            // The offer of a draw outlasts its asker's move, so the bots judge the new position.
+            if self.bots_draw_answer.is_some() {
+                self.ask_bots_about_draw();
+            }
         }
         self.pending_move.take_if(|pending| pending.revision != revision || !may_run);
 
@@ -466,6 +418,9 @@ impl LocalTable {
         let next_save = self.next_clock_save.unwrap_or(now + CLOCK_SAVE_INTERVAL);
         self.next_clock_save = self.stopwatch.is_running().then_some(next_save);
         self.send_status();
+        for ended in self.session.take_ended_offers() {
+            self.sender.send(TableEvent::OfferEnded(ended));
+        }
     }
 
     /// Asks the bot whose turn it is to start thinking. Does nothing on a person's turn.
@@ -484,14 +439,13 @@ impl LocalTable {
 
     fn send_status(&self) {
         let (snapshot, offer) = (self.session.snapshot(), self.offer_for_people());
-        let asker = offer.map(|offer| self.player(offer.asker()).name());
+        let own_seats = self.human_seats();
         let deadlines = [
             self.hold_until,
             self.stopwatch.next_tick(snapshot),
             self.stopwatch.runs_out(snapshot),
         ];
         self.sender.send_status(TableStatus {
-            own_seats: self.human_seats(),
             is_busy: self.pending_move.is_some()
                 || self.hint.is_some()
                 || self.bots_draw_answer.is_some(),
@@ -500,8 +454,9 @@ impl LocalTable {
             clocks: snapshot.time_left(),
             is_clock_running: self.stopwatch.is_running(),
             next_level: self.next_level,
-            question: offer.map(Offer::kind),
-            headline: asker.map(|name| Headline::Words(format!("{name} offers a draw"))),
+            offer: offer.cloned(),
+            headline: offer.map(|offer| Headline::of_offer(offer, &own_seats, snapshot)),
+            own_seats,
             online: None,
         });
     }
@@ -522,7 +477,7 @@ mod tests {
     use std::sync::mpsc;
 
     use super::*;
-    use crate::bot::Strategy;
+    use crate::bot::{Budget, Strategy};
     use crate::engine::Move;
     use crate::session::{PlayerKind, Snapshot, Update};
     use crate::table::LoopEvent;

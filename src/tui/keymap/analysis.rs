@@ -40,7 +40,8 @@ impl AnalysisKeys<'_> {
         Some(AnalysisKey::Act(match key {
             _ if self.is_exploring && on_board.is_some() => return on_board,
             Key::Move(Right) | Key::Letter('r') => AnalysisAction::Seek(Seek::Forward(1)),
-            Key::Move(Left) | Key::Letter('u') => AnalysisAction::Seek(Seek::Back(1)),
+            Key::Move(Left) => AnalysisAction::Seek(Seek::Back(1)),
+            Key::Letter('u') => AnalysisAction::Undo,
             Key::Jump(Right) => AnalysisAction::Seek(Seek::Forward(10)),
             Key::Jump(Left) => AnalysisAction::Seek(Seek::Back(10)),
             Key::Move(Up) | Key::Jump(Up) => AnalysisAction::Seek(Seek::To(0)),
@@ -49,6 +50,7 @@ impl AnalysisKeys<'_> {
             Key::Letter('[') => AnalysisAction::Seek(Seek::PreviousVariation),
             Key::Letter('+') => AnalysisAction::Edit(Edit::Promote),
             Key::Letter('-' | 'd') => AnalysisAction::Edit(Edit::Delete),
+            Key::Letter('=') => AnalysisAction::Edit(Edit::Restore),
             Key::Letter('p') => AnalysisAction::Autoplay,
             Key::Letter('v') => AnalysisAction::ToggleCoach,
             Key::Letter('m') => AnalysisAction::NextMistake,

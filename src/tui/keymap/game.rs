@@ -12,20 +12,22 @@ pub(crate) enum GameKey {
     /// Show or hide the coordinates and the move list on 3×3, or the moves' numbers elsewhere.
     ToggleDetails,
     OpenMenu,
+    /// Say how a mark is placed, to a player who has pressed its letter.
+    ExplainPlacing,
     /// An action for the controller. Line mode has a word for each of these.
     Act(GameAction),
 }
 
 /// What `key` means in the game in `view`, if anything.
 pub(crate) fn game(key: Key, view: &TableView) -> Option<GameKey> {
-    let (is_over, question) = (view.game().status().is_over(), view.status.question);
+    let (is_over, question) = (view.game().status().is_over(), view.question());
     let request = |request| GameKey::Act(GameAction::Request(request));
+    let answer = |accept| GameKey::Act(GameAction::Answer { accept });
     Some(match key {
         Key::Letter(letter) if let Some(choice) = swap2_choice(letter, view) => {
             request(Request::Choose(choice))
         }
         Key::Confirm if is_over => request(Request::NextGame),
-        // The board's keys come first. So where `x` picks a mark, one resigns by typing `:resign`.
         _ if let Some(key) = board(key, view.game().rules()) => GameKey::Board(key),
         Key::Back => GameKey::OpenMenu,
         Key::Help => GameKey::Act(GameAction::Help),
@@ -37,8 +39,8 @@ pub(crate) fn game(key: Key, view: &TableView) -> Option<GameKey> {
         Key::Letter('t') => request(Request::Hint),
         Key::Letter('v') => GameKey::Act(GameAction::ToggleCoach),
         // `n` answers an offer with "no". At an offer of a rematch, it stays "next game".
-        Key::Letter('n') if question.is_some_and(|asked| asked != OfferKind::Rematch) => {
-            request(Request::Decline)
+        Key::Letter('n') if question.is_some_and(|offer| offer.kind != OfferKind::Rematch) => {
+            answer(false)
         }
         Key::Letter('n') => request(Request::NextGame),
         Key::Letter('=') => request(Request::OfferDraw),
@@ -50,9 +52,12 @@ pub(crate) fn game(key: Key, view: &TableView) -> Option<GameKey> {
         }
         Key::Letter('p') => request(Request::Pause),
         Key::Letter('m') => request(Request::MoveNow),
-        Key::Letter('x') => request(Request::Resign),
-        Key::Letter('y') => request(Request::Accept),
-        Key::Letter('d') => request(Request::Decline),
+        // No mark, cell or chess move is written with `!`, so nobody resigns while trying to move.
+        Key::Letter('!') => request(Request::Resign),
+        Key::Letter('x' | 'o') if view.own_turn().is_some() => GameKey::ExplainPlacing,
+        Key::Letter('y') => answer(true),
+        Key::Letter('d') if view.own_offer().is_some() => request(Request::Withdraw),
+        Key::Letter('d') => answer(false),
         _ => return None,
     })
 }
@@ -75,13 +80,14 @@ pub(crate) fn role_in_game(symbol: char, view: &TableView) -> Role {
     let (game, online) = (view.game(), view.status.online.as_ref());
     let is_command = match symbol {
         // These keys never wait to see whether a move follows.
-        _ if swap2_choice(symbol, view).is_some() => return Role::Command,
         'u' => return Role::Command,
         'r' if !game.undone().is_empty() => return Role::Command,
         'm' if online.is_none() && view.own_turn().is_none() => return Role::Command,
 
-        'n' | 'p' | 't' | 'v' | 'x' => true,
-        'y' | 'd' => view.status.question.is_some(),
+        _ if swap2_choice(symbol, view).is_some() => true,
+        'n' | 'p' | 't' | 'v' => true,
+        'y' => view.question().is_some(),
+        'd' => view.question().or(view.own_offer()).is_some(),
         'i' => online.is_some(),
         'w' => online.is_some_and(|online| online.can_claim),
         _ => false,

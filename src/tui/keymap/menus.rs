@@ -9,7 +9,10 @@ use super::{Direction, Key};
 pub(crate) enum HistoryKey {
     Replay,
     Resume,
+    /// Ask whether to delete it.
     Delete,
+    /// Answer that question. Any other key says no, so no double tap deletes anything.
+    Yes,
 }
 
 pub(crate) fn history(key: Key) -> Option<HistoryKey> {
@@ -17,6 +20,7 @@ pub(crate) fn history(key: Key) -> Option<HistoryKey> {
         Key::Confirm => Some(HistoryKey::Replay),
         Key::Letter('r') => Some(HistoryKey::Resume),
         Key::Letter('d') => Some(HistoryKey::Delete),
+        Key::Letter('y') => Some(HistoryKey::Yes),
         _ => None,
     }
 }

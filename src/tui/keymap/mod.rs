@@ -101,8 +101,15 @@ pub(super) fn translate(event: Event, is_text: impl Fn(char) -> bool) -> Vec<Inp
         Event::Key(key) => as_command(key),
         Event::Paste(pasted) if has_open_field => {
             let kept = pasted[..pasted.floor_char_boundary(LONGEST_PASTE)].trim();
-            let one_line = kept.replace(char::is_whitespace, " ");
-            return one_line.chars().map(KeyCode::Char).filter_map(as_text).collect();
+            // Terminals paste a line break as a carriage return, a line feed, or both.
+            let lines = kept.replace("\r\n", "\n").replace('\r', "\n");
+            let text = lines.replace(|symbol: char| symbol.is_whitespace() && symbol != '\n', " ");
+            let insert = |symbol| Input::Key(Key::Edit(InputRequest::InsertChar(symbol)));
+            return text
+                .chars()
+                .filter(|&symbol| symbol == '\n' || !symbol.is_control())
+                .map(insert)
+                .collect();
         }
         Event::Mouse(mouse) => mouse_key(mouse).map(Input::Key),
         _ => None,
@@ -143,7 +150,7 @@ fn with_alt(key: KeyEvent, is_text: impl Fn(char) -> bool) -> Vec<Input> {
 }
 
 /// The letters and symbols that are a command on at least one screen.
-const COMMAND_LETTERS: &str = "#+-:=[]dfimnoprstuvwxyz";
+const COMMAND_LETTERS: &str = "!#+-:=[]dfimnoprstuvwxyz";
 
 /// What a key means when it is not text, and is pressed without Ctrl or Alt.
 fn as_command(key: KeyEvent) -> Option<Input> {

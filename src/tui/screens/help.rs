@@ -13,7 +13,9 @@ const MAX_WIDTH: u16 = 72;
 const KEY_WIDTH: u16 = 14;
 
 pub(super) struct Help {
-    rules: Rules,
+    title: String,
+    /// The rules to explain, if the screen is about one game.
+    rules: Option<Rules>,
     keys: Vec<KeyHint>,
     /// The index of the first row in view.
     scroll: usize,
@@ -21,30 +23,42 @@ pub(super) struct Help {
 
 impl Help {
     pub(super) fn open(rules: &Rules, keys: Vec<KeyHint>) -> Navigation {
-        Navigation::push(Self { rules: rules.clone(), keys, scroll: 0 })
+        let (title, rules) = (rules.name().into(), Some(rules.clone()));
+        Navigation::push(Self { title, rules, keys, scroll: 0 })
+    }
+
+    /// The help for a screen that is about no one game.
+    pub(super) fn open_keys(title: &str, keys: &[KeyHint]) -> Navigation {
+        Navigation::push(Self { title: title.into(), rules: None, keys: keys.to_vec(), scroll: 0 })
     }
 
     /// The rows of a table with two columns: the rules across both, and then each key beside its
     /// meaning.
     fn rows(&self, body: Rect, styles: &Styles) -> Vec<Row<'static>> {
         let width = body.width.min(MAX_WIDTH);
-        let mut rules = wrap(&self.rules.explain().join(" "), width);
-        for shape in self.rules.as_grid().into_iter().flat_map(|grid| grid.shapes()) {
-            rules.push(String::new());
-            // A game may be won by a shape, which is drawn here. Replacing the empty string puts a
-            // space round every character, so that the shape's cells look square.
-            rules.extend(shape.iter().map(|row| format!("   {}", row.replace("", " "))));
-        }
-        rules.push(String::new());
+        let rules = self.rules.iter().flat_map(|rules| explanation(rules, width));
         // A long meaning wraps, and only its first row has the key.
         let key_rows = |&(key, meaning): &KeyHint| {
             let keys = [key].into_iter().chain(std::iter::repeat(""));
             let lines = keys.zip(wrap(meaning, width.saturating_sub(KEY_WIDTH)));
             lines.map(|(key, words)| Row::new([Span::styled(key, styles.accent), words.into()]))
         };
-        let rules = rules.into_iter().map(|line| Row::new([Cell::new(line).column_span(2)]));
+        let rules = rules.map(|line| Row::new([Cell::new(line).column_span(2)]));
         rules.chain(self.keys.iter().flat_map(key_rows)).collect()
     }
+}
+
+/// The rules in lines of this width, with a blank line after them.
+fn explanation(rules: &Rules, width: u16) -> Vec<String> {
+    let mut lines = wrap(&rules.explain().join(" "), width);
+    for shape in rules.as_grid().into_iter().flat_map(|grid| grid.shapes()) {
+        lines.push(String::new());
+        // A game may be won by a shape, which is drawn here. Replacing the empty string puts a
+        // space round every character, so that the shape's cells look square.
+        lines.extend(shape.iter().map(|row| format!("   {}", row.replace("", " "))));
+    }
+    lines.push(String::new());
+    lines
 }
 
 impl Screen for Help {
@@ -72,7 +86,7 @@ impl Screen for Help {
         if max_scroll > 0 {
             keys.insert(0, ("↑↓", "scroll"));
         }
-        draw_page(canvas, &format!("Help: {}", self.rules.name()), &keys);
+        draw_page(canvas, &format!("Help: {}", self.title), &keys);
 
         let area = centred(body, MAX_WIDTH, rows.len() as u16);
         let widths = [Constraint::Length(KEY_WIDTH), Constraint::Fill(1)];

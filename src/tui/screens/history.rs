@@ -5,12 +5,15 @@ use ratatui::layout::Constraint::{self, Fill, Length};
 use ratatui::layout::{Layout, Rect};
 use ratatui::widgets::Row;
 
-use super::{AnalysisScreen, GameScreen};
+use super::help::Help;
+use super::{AnalysisScreen, Connecting, GameScreen};
 use crate::files::record::{Archive, Summary, head_to_head, score_table};
+use crate::net::{ConnectPlan, Ticket};
 use crate::study::{RecordFile, Seek};
 use crate::table::GameSetup;
 use crate::table::worker::Job;
 use crate::text::{fit, words};
+use crate::tui::key_lists::HISTORY_KEYS;
 use crate::tui::keymap::{self, HistoryKey};
 use crate::tui::widgets::{KeyHint, ListArea, Notice, POINTER_WIDTH, draw_page, page_body};
 use crate::tui::{Canvas, Context, Direction, Key, Navigation, Screen, centred, cyclic_index};
@@ -23,9 +26,11 @@ const GAMES_KEYS: &[KeyHint] = &[
     ("d", "delete"),
     ("←→", "scores"),
     ("Esc", "back"),
+    ("?", "help"),
     ("q", "quit"),
 ];
-const SCORES_KEYS: &[KeyHint] = &[("←→", "other pages"), ("Esc", "back"), ("q", "quit")];
+const SCORES_KEYS: &[KeyHint] =
+    &[("←→", "other pages"), ("Esc", "back"), ("?", "help"), ("q", "quit")];
 
 /// Makes the lines of a table of scores, heading first.
 type MakeScoreTable = fn(&[Summary]) -> Vec<String>;
@@ -46,7 +51,7 @@ pub(super) struct History {
     /// The lines of the table of scores in view, heading first. `None` on the page of games.
     scores: Option<Vec<String>>,
     selected: usize,
-    /// Whether the last key was a first press of delete, which a second one confirms.
+    /// Whether the player is asked "Delete this game? y/n".
     is_about_to_delete: bool,
     notice: Notice,
 }
@@ -113,13 +118,20 @@ impl History {
                     AnalysisScreen::of_file(RecordFile::of(load()?.record, Seek::To(0)), context);
                 return Ok(Navigation::push(screen));
             }
-            HistoryKey::Resume => return Ok(GameScreen::open(GameSetup::from(load()?), context)),
-            HistoryKey::Delete if was_about_to_delete => {
+            HistoryKey::Resume => {
+                let loaded = load()?;
+                return Ok(match Ticket::for_saved_game(&context.home, &loaded.record) {
+                    Some(ticket) => Connecting::open(ConnectPlan::Return(ticket)),
+                    None => GameScreen::open(GameSetup::from(loaded), context),
+                });
+            }
+            HistoryKey::Yes if was_about_to_delete => {
                 self.archive.delete(&game.path)?;
                 self.games.remove(self.selected);
                 self.notice = Notice::Report("Deleted".into());
             }
             HistoryKey::Delete => self.is_about_to_delete = true,
+            HistoryKey::Yes => {}
         }
         Ok(Navigation::Stay)
     }
@@ -173,7 +185,8 @@ impl Screen for History {
                 action = (row == self.selected).then_some(HistoryKey::Replay);
                 self.selected = row;
             }
-            // Straight after a first press of delete, Esc only cancels that.
+            Key::Help => return Help::open_keys("History", HISTORY_KEYS),
+            // At the question whether to delete, Esc only says no.
             Key::Back if !was_about_to_delete => return Navigation::Back,
             _ => {}
         }
@@ -220,8 +233,7 @@ impl Screen for History {
         heading.draw(canvas, columns(), |_| row(None).style(muted));
         list.draw(canvas, columns(), |index| row(Some(index)));
         match self.is_about_to_delete {
-            true => Notice::Advice("Press d again to delete this game for good".into())
-                .draw(canvas, notice),
+            true => Notice::Advice("Delete this game for good? y/n".into()).draw(canvas, notice),
             false => self.notice.draw(canvas, notice),
         }
     }

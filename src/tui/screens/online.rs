@@ -86,7 +86,8 @@ impl JoinForm {
     pub(super) fn open(context: &mut Context) -> Navigation {
         let person = context.last_seats().into_iter().find(|seat| seat.kind == PlayerKind::Human);
         let name = TextField::new(&person.map(|seat| seat.name).unwrap_or_default());
-        let fields = [TextField::new(""), name];
+        // A friend's whole message may be pasted as the address.
+        let fields = [TextField::for_a_record(), name];
         Navigation::push(Self { fields, row: 0, watch: false, problem: None })
     }
 }
@@ -103,7 +104,7 @@ impl Screen for JoinForm {
             // Left and right get here only on the last row. In a text field they are `Key::Edit`.
             Key::Move(_) => self.watch = !self.watch,
             Key::Edit(_) if self.row < self.fields.len() => self.fields[self.row].on_key(key),
-            Key::Confirm => match self.fields[Self::ADDRESS].text().parse() {
+            Key::Confirm => match self.fields[Self::ADDRESS].lines().parse() {
                 Ok(invitation) => {
                     let (name, watch) = (self.fields[Self::NAME].text().into(), self.watch);
                     let plan = ConnectPlan::Join { invitation, name, watch };
@@ -135,7 +136,7 @@ impl Screen for JoinForm {
         if let Some(field) = self.fields.get(self.row) {
             field.draw(canvas, list.selected_place(Self::LABEL_WIDTH + 2));
         }
-        let how = "Type or paste the link, or the line that the host's screen shows.";
+        let how = "Type the link, or paste any message that has it.";
         match &self.problem {
             Some(problem) => canvas.paragraph(advice, problem, canvas.styles.warning),
             None => canvas.paragraph(advice, how, canvas.styles.muted),

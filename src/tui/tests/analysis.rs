@@ -11,6 +11,8 @@
 //! | `t`, `y` | Try again from the losing move, play on against a bot |
 
 use super::*;
+use crate::files::record::{Record, Studies};
+use crate::study::{RecordFile, Seek};
 
 /// The milliseconds between two moves that the board plays out by itself.
 const AUTOPLAY_PACE: u64 = 700;
@@ -65,6 +67,75 @@ fn moves_off_the_main_line_are_variations_that_are_walked_promoted_and_deleted()
     let deleted = promoted.press("]-").shows("Press it again").press("-").lacks("b1");
     let study = deleted.restart().click("Analyse").click("3 moves").shows("2.[c1]");
     study.press("⎋⎋").click("History").waits_for("1 game");
+}
+
+#[test]
+fn a_deletion_is_undone_by_u_at_once_and_by_its_own_key_later() {
+    let deleted = lost_game().press("↑→→--").shows("Deleted 6 moves").lacks("a3");
+    let back = deleted.press("u").shows("is back").press("→").shows("Move 3 of 7");
+    let later = back.press("--←→u").shows("Move 1 of 2").shows("= restore");
+    later.press("=↓").shows("Move 7 of 7").restart().click("Analyse").shows("7 moves");
+}
+
+#[test]
+fn a_study_that_cannot_be_saved_says_so_until_a_later_key_has_saved_it() {
+    let board = Driver::menu().click("Analyse").press("⏎");
+    let in_the_way = board.folder.path().join("studies");
+    std::fs::write(&in_the_way, "").unwrap();
+    let board = board.press("51u").shows("this study can't be saved");
+    std::fs::remove_file(in_the_way).unwrap();
+    let board = board.press("u").lacks("can't be saved").shows("Saved as the study");
+    board.restart().click("Analyse").shows("2 moves");
+}
+
+#[test]
+fn esc_leads_to_the_menu_from_a_board_with_which_the_program_opened() {
+    let file = RecordFile::of(Record::unnamed(preset("classic", "b2")), Seek::End);
+    let board = Driver::new(Start::Analysis(file), "dark", false);
+    board.press("⎋").shows("Play now");
+}
+
+/// Opens a file of move lists from the menu.
+fn file_of(lists: &str) -> Driver {
+    let driver = Driver::menu().click("Analyse");
+    let file = driver.folder.path().join("games.txt");
+    std::fs::write(&file, lists).unwrap();
+    driver.press(&format!("↓{}⏎", file.display()))
+}
+
+#[test]
+fn all_the_games_of_a_large_file_are_shown_or_else_the_screen_says_so() {
+    file_of(&"b2 a1\n".repeat(1_500)).shows("Game 1 of 1500").press("n").shows("Game 2 of 1500");
+    let cut_short = file_of(&"b2\n".repeat(50_001)).shows("only the first 50000 games");
+    cut_short.press("n").shows("Game 2 of the first 50000");
+}
+
+#[test]
+fn a_game_of_a_file_stays_one_study_when_the_player_comes_back_to_it() {
+    let back = file_of("a1 b1\nc3\n").press("--nn").shows("Game 1 of 2").press("=").shows("[b1]");
+    let (studies, _) = Studies::of(&Home::at(back.folder.path())).list();
+    assert_eq!(Vec::from_iter(studies.iter().map(|study| study.plies)), [2]);
+}
+
+#[test]
+fn a_pasted_record_keeps_its_line_breaks() {
+    let mut menu = Driver::menu().click("Analyse");
+    menu.send(Event::Paste("Piskvorky 15x15, 0:0, 0\r\n8,8,0\r9,9,0\n".into()));
+    menu.press("⏎").shows("Move 2 of 2");
+}
+
+#[cfg(feature = "chess")]
+#[test]
+fn a_pasted_chess_position_opens_whichever_game_is_chosen() {
+    let mut menu = Driver::menu().click("Analyse");
+    menu.send(Event::Paste("4k3/8/8/8/8/8/4P3/4K2R b K - 0 1".into()));
+    menu.press("⏎").shows("Black to move");
+}
+
+#[test]
+fn the_menu_has_help_until_something_is_typed() {
+    let help = Driver::menu().click("Analyse").press("?").shows("Help: Analyse");
+    help.press("⎋↓b2?").shows("b2?");
 }
 
 #[test]

@@ -53,7 +53,7 @@ fn watched_bots_keep_a_pace_wait_in_a_pause_and_move_now_when_told_to() {
 #[test]
 fn a_person_can_resign_during_a_bots_turn_only_if_no_other_person_plays() {
     let resign =
-        |seats: &[&str]| Driver::seated(grid(15, 5, seats.len() as u8, "h8"), seats).press("xx");
+        |seats: &[&str]| Driver::seated(grid(15, 5, seats.len() as u8, "h8"), seats).resigns();
     resign(&["human", "bot", "human"]).shows("it is Expert bot's turn");
     resign(&["human", "bot"]).shows("O wins: X resigned");
 }

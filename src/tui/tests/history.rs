@@ -46,7 +46,7 @@ fn a_folder_that_cannot_be_written_gives_a_warning_and_play_goes_on() {
 }
 
 #[test]
-fn the_history_lists_games_shows_scores_and_deletes_at_the_second_press() {
+fn the_history_lists_games_shows_scores_and_deletes_after_a_yes() {
     let list = history(Driver::classic().press("14253n5"), "2 games")
         .shows("unfinished")
         .shows("Player 1 won");
@@ -54,8 +54,20 @@ fn the_history_lists_games_shows_scores_and_deletes_at_the_second_press() {
     let list =
         list.press("→").shows("Player 1                       1       0       0       1       1");
     // The list begins with the finished game, so one step down selects the unfinished one.
-    let asked = list.press("→↓d↓d").shows("Press d again");
-    history(asked.press("d").shows("Deleted"), "1 game").shows("Player 1 won");
+    let asked = list.press("→↓d↓ddd").shows("Delete this game for good? y/n");
+    history(asked.press("y").shows("Deleted"), "1 game").shows("Player 1 won");
+}
+
+#[test]
+fn the_history_has_help() {
+    let help = history(Driver::classic().press("5"), "1 game").shows("? help").press("?");
+    help.shows("Help: History").shows("resume it").press("⎋").shows("unfinished");
+}
+
+#[test]
+fn resuming_the_game_that_is_open_under_the_menu_goes_on_in_its_file() {
+    let list = Driver::classic().press("5⎋").click("History").waits_for("1 game");
+    history(list.press("r1").lacks("elsewhere"), "1 game").press("⏎").shows("Move 0 of 2");
 }
 
 #[test]
@@ -73,9 +85,9 @@ fn a_replay_steps_jumps_autoplays_and_plays_on_as_a_new_game() {
 
 #[test]
 fn settings_of_a_newer_version_are_left_alone() {
-    let (driver, newer) = (Driver::menu(), r#"{"version": 2, "theme": {}}"#);
+    let (driver, newer) = (Driver::menu(), r#"{"version": 99, "theme": {}}"#);
     std::fs::write(driver.folder.path().join("settings.json"), newer).unwrap();
-    let driver = driver.restart().press("c").shows("format version 2");
+    let driver = driver.restart().press("c").shows("format version 99");
     assert_eq!(std::fs::read_to_string(driver.folder.path().join("settings.json")).unwrap(), newer);
 }
 

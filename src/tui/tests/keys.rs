@@ -48,9 +48,9 @@ fn escape_destroys_nothing() {
     Driver::classic()
         .press("5⎋⎋")
         .shows("X plays b2")
-        .press("x⎋")
+        .press("!⎋")
         .shows("O to move")
-        .press("xx")
+        .resigns()
         .shows("X wins: O resigned");
 }
 
@@ -87,13 +87,14 @@ fn a_chosen_height_stays_when_the_width_passes_it() {
 }
 
 #[test]
-fn leaving_a_game_under_way_takes_the_key_twice() {
+fn leaving_a_game_under_way_takes_a_yes() {
     Driver::classic()
         .press("5n")
-        .shows("Press n again")
+        .shows("Leave this game for the next?")
         .press("←")
         .shows("O to move")
-        .press("nn")
+        .answers("n")
+        .answers("y")
         .shows("X to move  Player 2");
 }
 
@@ -196,11 +197,16 @@ fn a_cell_that_is_typed_without_the_colon_is_that_cell() {
 #[test]
 fn a_letter_with_two_meanings_does_nothing_until_the_next_key_or_a_pause_decides() {
     // A letter is held back for 700 milliseconds.
-    let held = || Driver::of(preset("gomoku", "h8")).press("n").after(699).lacks("Press n again");
+    let held = || {
+        Driver::of(preset("gomoku", "h8"))
+            .press("n")
+            .after(699)
+            .lacks("Leave this game for the next?")
+    };
     held().shows("the rest of the move").press("5⏎").shows("O plays n5").after(5_000).shows("n5");
-    held().after(1).shows("Press n again").lacks("the rest of the move");
+    held().after(1).shows("Leave this game for the next?").lacks("the rest of the move");
     held().press(":").shows("Move:").lacks("Move: n");
-    held().press("n").after(700).shows("X to move  Player 2");
+    held().press("y").after(700).shows("X to move  Player 2");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Tests of the screens, which a [`Driver`] works by keys and clicks. On 3×3, the digits 1 to 9 play
 //! the cells from the top left, so "14253" is a win for X along the top row. Other keys that the
-//! tests often press are `u` and `r` (undo and redo), `xx` (resign), `n` (next game), `p` (pause),
+//! tests often press are `u` and `r` (undo and redo), `!` (resign), `n` (next game), `p` (pause),
 //! `=` (offer a draw), `t` (hint, or review), `#` (show coordinates) and `c` (change the theme).
 //! On the screen, `›` points at the selected row of a list.
 //!
@@ -15,8 +15,10 @@ mod keys;
 mod looks;
 mod menus;
 mod online;
+mod options;
 mod pictures;
 mod puzzles;
+mod questions;
 mod series;
 mod swap2;
 mod variants;
@@ -213,6 +215,15 @@ impl Driver {
             self.send(Event::Key(code.into()));
         }
         self
+    }
+
+    /// Waits until a new question takes answers, and then presses `keys`.
+    fn answers(self, keys: &str) -> Self {
+        self.after(700).press(keys)
+    }
+
+    fn resigns(self) -> Self {
+        self.press("!").answers("y")
     }
 
     /// Quits, and starts again at the menu with no flag.

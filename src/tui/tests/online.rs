@@ -38,9 +38,9 @@ fn friends_move_take_back_decline_and_play_again() {
     let (ada, bo) = two_friends();
     let ada = ada.shows("● Bo").press("5").waits_for("X plays b2").press("u");
     let bo =
-        bo.waits_for("Ada asks for a take-back, to before the centre").shows("y accept").press("d");
-    let ada = ada.waits_for("The request was declined").press("xx").waits_for("O wins").press("n");
-    let bo = bo.waits_for("Ada asks for a rematch").press("y").waits_for("X to move  Bo (you)");
+        bo.waits_for("Ada asks to take back X's move (the centre)").shows("y accept").answers("d");
+    let ada = ada.waits_for("The take-back is declined").resigns().waits_for("O wins").answers("n");
+    let bo = bo.waits_for("Ada asks for a rematch").answers("y").waits_for("X to move  Bo (you)");
     drop(bo);
     ada.waits_for("X  ○ Bo               1").shows("Bo is away");
 }
@@ -71,14 +71,14 @@ fn a_failed_join_says_why_and_leads_back_to_the_form() {
 fn n_says_no_to_a_take_back() {
     let (ada, bo) = two_friends();
     let ada = ada.press("5").waits_for("X plays b2").press("u");
-    let _bo = bo.waits_for("n decline").press("n");
-    ada.waits_for("The request was declined");
+    let _bo = bo.waits_for("n decline").answers("n");
+    ada.waits_for("The take-back is declined");
 }
 
 #[test]
 fn a_request_is_shown_while_the_review_covers_the_game() {
     let (ada, bo) = two_friends();
-    let _ada = ada.press("xx").waits_for("O wins").press("n");
+    let _ada = ada.resigns().waits_for("O wins").answers("n");
     bo.waits_for("O wins").press("t").shows("Best moves").waits_for("Ada asks for a rematch · Esc");
 }
 
@@ -88,7 +88,7 @@ fn a_host_is_asked_before_leaving_guests() {
     let stayed = ada.press("q").shows("You are the host").press("n").shows("● Bo");
     assert!(!stayed.event_loop.app.has_quit);
     let asked = stayed.press("⎋").click("Play now").shows("You are the host");
-    asked.press("y").shows("Player 1").press("#5").shows("X plays b2");
+    asked.answers("y").shows("Player 1").press("#5").shows("X plays b2");
 }
 
 #[test]
@@ -96,7 +96,7 @@ fn a_host_is_asked_once_and_before_connecting_elsewhere() {
     let ((ada, _bo), (_cy, join_command)) = (two_friends(), host());
     let asked = ada.press("⎋").click("Join a friend").press(&format!("{join_command}⏎"));
     let asked = asked.shows("You are the host").shows("Your name");
-    asked.press("y").waits_for("X to move");
+    asked.answers("y").waits_for("X to move");
 }
 
 #[test]
@@ -124,16 +124,16 @@ fn a_guest_is_told_that_the_host_has_left_and_sees_nobody_as_connected() {
 fn a_series_can_be_rejoined_between_two_games() {
     let (ada, bo) = two_friends_with(MatchState::new(None, 2.try_into().ok(), &Game::default()));
     let menu = bo.restart();
-    let ada = ada.press("xx").waits_for("O wins");
+    let ada = ada.resigns().waits_for("O wins");
     let rejoin =
         |menu: Driver| menu.shows("› Rejoin the online game").press("⏎").waits_for("O wins");
     let bo = rejoin(rejoin(menu).restart());
     // Rejoining twice has saved the finished game only once.
     assert_eq!(Archive::of(&Home::at(bo.folder.path())).list().0.len(), 1);
-    let bo = bo.press("⏎");
+    let bo = bo.answers("⏎");
     let ada =
         ada.waits_for("Bo asks for a rematch").press("q").shows("You are the host").press("n");
-    let _ada = ada.press("y");
+    let _ada = ada.answers("y");
     bo.waits_for("X to move  Bo (you)");
 }
 

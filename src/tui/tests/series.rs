@@ -94,13 +94,13 @@ fn a_program_that_is_killed_gives_back_a_few_seconds_at_most() {
 }
 
 #[test]
-fn a_friend_accepts_a_draw_or_declines_it_and_a_move_withdraws_it() {
+fn a_friend_accepts_a_draw_or_declines_it_or_lets_it_lapse_by_moving() {
     let offered = Driver::with_terms(NO_CLOCK, NO_SERIES, PEOPLE)
         .press("5=")
         .shows("Bo offers a draw")
         .shows("y accept");
-    let withdrawn = offered.press("n").shows("declined").press("=1").lacks("offers").press("y");
-    withdrawn.shows("nobody has asked").press("=y").shows("Draw by agreement").shows("1 tied");
+    let lapsed = offered.press("n").shows("declined").press("1=93").shows("lapsed").answers("y");
+    lapsed.shows("nobody has asked").press("=y").shows("Draw by agreement").shows("1 tied");
 }
 
 #[test]
@@ -120,7 +120,7 @@ fn the_level_changes_at_once_before_a_game_and_otherwise_with_the_next() {
     let during = before.shows("Beginner bot").press("5").waits_for("O plays").press("++");
     let over = during
         .shows("From the next game the bot is medium")
-        .press("xx")
+        .resigns()
         .shows("Beginner bot · O wins");
     over.press("⏎").shows("Medium bot").lacks("Beginner");
 }
@@ -129,8 +129,8 @@ fn the_level_changes_at_once_before_a_game_and_otherwise_with_the_next() {
 fn the_adaptive_bot_remembers_a_rung_for_each_player_and_game() {
     let lost = Driver::with_terms(NO_CLOCK, NO_SERIES, &["human", "bot:adaptive"])
         .shows("rung 4 of 11")
-        .press("xx");
-    let again = lost.shows("rung 3 of 11").press("u").shows("rung 4 of 11").press("xx").restart();
+        .resigns();
+    let again = lost.shows("rung 3 of 11").press("u").shows("rung 4 of 11").resigns().restart();
     let same = again.click("Tic-tac-toe").click("Adaptive").shows("rung 3 of 11");
     let other_game = same.press("⎋").click("Connect Four").click("Adaptive").shows("rung 4 of 11");
     other_game
@@ -187,7 +187,7 @@ fn a_change_of_level_outlasts_quitting() {
 #[test]
 fn the_game_after_a_resumed_one_takes_the_rung_from_the_settings_and_not_the_save() {
     let lost =
-        Driver::with_terms(NO_CLOCK, NO_SERIES, &["human", "bot:adaptive"]).press("xx").restart();
+        Driver::with_terms(NO_CLOCK, NO_SERIES, &["human", "bot:adaptive"]).resigns().restart();
     let climbed = Home::at(lost.folder.path()).change_settings(|settings| {
         settings.rungs.values_mut().flat_map(|games| games.values_mut()).for_each(|rung| *rung = 9);
     });

@@ -23,7 +23,8 @@ fn the_screen_says_who_is_to_do_what_and_keys_make_the_choice() {
     let helped = choosing.press("↑⏎").shows("choose a side first").press("?").shows("The opener");
     let added = helped.press("⎋t").shows("Bo places stone 4 of 5").press("⏎↑⏎");
     let last = added.shows("Ada chooses a side").lacks("t two more").press("t").shows("already");
-    last.press("o").shows("Ada takes O: Bo (X) v Ada (O)").shows("O to move  Ada");
+    // On this board `o` is also a column, so it waits to see whether a move follows.
+    last.press("o").after(700).shows("Ada takes O: Bo (X) v Ada (O)").shows("O to move  Ada");
 }
 
 #[test]
@@ -47,7 +48,7 @@ fn the_clocks_wait_until_the_sides_are_taken() {
 fn a_bot_changes_seats_with_its_choice_and_opens_the_next_game() {
     let swapped = opening("classic", NO_CLOCK, ["human:Ada", "bot"]).press("587");
     let playing = swapped.waits_for("Expert bot takes X").shows("O to move  Ada").press("3");
-    let over = playing.waits_for("X plays").press("xx").shows("X wins");
+    let over = playing.waits_for("X plays").resigns().shows("X wins");
     over.press("⏎").waits_for("Ada chooses a side");
 }
 

@@ -6,7 +6,12 @@ use super::*;
 fn a_key_picks_the_mark_to_place() {
     let driver =
         Driver::of(preset("wild", "")).shows("places an X").press("o").shows("places an O");
-    driver.press("5").shows("X plays the centre with an O").press("1").press("9").shows("X wins");
+    driver
+        .press("5")
+        .shows("Player 1 plays the centre with an O")
+        .press("1")
+        .press("9")
+        .shows("Player 1 completes three O's");
 }
 
 #[test]
@@ -80,9 +85,11 @@ fn the_help_teaches_each_variant_in_three_lines() {
 
 #[test]
 fn where_the_players_share_marks_the_banner_says_how_the_game_was_won() {
-    Driver::of(preset("wild", "a1=O b1=O c1=O")).shows("X wins by completing 3 in a row");
-    Driver::of(preset("notakto", "a1 b1 c3 c1")).shows("X wins: O completed 3 in a row");
-    Driver::of(preset("order-and-chaos", "a1=O b1=O c1=O d1=O e1=O")).shows("X wins for order");
+    Driver::of(preset("wild", "a1=O b1=O c1=O")).shows("★ Player 1 completes three O's and wins ★");
+    Driver::of(preset("notakto", "a1 b1 c3 c1"))
+        .shows("Player 1 wins: Player 2 completed three X's");
+    Driver::of(preset("order-and-chaos", "a1=O b1=O c1=O d1=O e1=O"))
+        .shows("Player 1 wins for order");
     Driver::of(preset("notakto", "a1 b1")).press("v").shows("no X").lacks("X!");
 }
 

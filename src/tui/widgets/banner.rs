@@ -3,42 +3,41 @@
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
-use crate::engine::{Game, Status};
-use crate::session::{Player, Snapshot, Stage};
-use crate::text::{opening, words};
+use crate::engine::Status;
+use crate::session::{Snapshot, Stage};
+use crate::text::{Commentary, opening, words};
 use crate::tui::board::Look;
 use crate::tui::theme::Colour;
 use crate::tui::{Canvas, centred};
 
 /// Draws whose turn it is, or how the game has ended. `activity` follows the name of the player to
 /// move, as in "is thinking…".
-pub(crate) fn draw(
-    canvas: &mut Canvas,
-    area: Rect,
-    game: &Game,
-    players: &[Player],
-    activity: &str,
-) {
+pub(crate) fn draw(canvas: &mut Canvas, area: Rect, commentary: Commentary, activity: &str) {
+    let (Commentary { game, players, .. }, result) = (commentary, commentary.status());
     let (styles, row, look) = (canvas.styles, centred(area, area.width, 1), Look::of(game));
-    let status = words::status_in_full(game);
     let (text, colour) = match game.status() {
         Status::Turn(seat) => {
+            let status = words::status_in_full(game);
             let turn = Span::styled(format!(" {status} "), look.colour(styles, seat).chip());
             let who = format!(" {} {activity}", players[seat.index()].name());
             return canvas
                 .line(row, Line::from(vec![turn, who.trim_end().to_string().into()]).centered());
         }
         Status::Won { seat, .. } => {
-            let named = format!("★ {} · {status} ★", players[seat.index()].name());
+            let named = match commentary.name(seat) {
+                // The result names the winner already.
+                Some(_) => format!("★ {result} ★"),
+                None => format!("★ {} · {result} ★", players[seat.index()].name()),
+            };
             let fits = Line::from(named.as_str()).width() <= area.width.into();
             // A black bar would be lost on a dark page, and a white one on a light page.
             let is_black_or_white = matches!(look, Look::Stones | Look::Chequered);
             (
-                if fits { named } else { status },
+                if fits { named } else { result },
                 if is_black_or_white { styles.palette.accent } else { look.colour(styles, seat) },
             )
         }
-        Status::Drawn(_) => (status, styles.palette.text),
+        Status::Drawn(_) => (result, styles.palette.text),
     };
     draw_bar(canvas, area, &text, colour);
 }
@@ -61,10 +60,11 @@ pub(crate) fn draw_opening(canvas: &mut Canvas, area: Rect, snapshot: &Snapshot,
 }
 
 /// Draws the banner after the last game of a series: the series' `result`, and then the game's.
-pub(crate) fn draw_series(canvas: &mut Canvas, area: Rect, game: &Game, result: &str) {
-    let in_full = format!("★ {result} · {} ★", words::status_in_full(game));
+pub(crate) fn draw_series(canvas: &mut Canvas, area: Rect, snapshot: &Snapshot, result: &str) {
+    let in_full = format!("★ {result} · {} ★", Commentary::of(snapshot).status());
     let fits = Line::from(in_full.as_str()).width() <= area.width.into();
-    let text = if fits { in_full } else { format!("{result} · {}", words::status(game)) };
+    let text =
+        if fits { in_full } else { format!("{result} · {}", words::status(snapshot.game())) };
     draw_bar(canvas, area, &text, canvas.styles.palette.accent);
 }
 

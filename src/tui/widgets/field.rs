@@ -12,34 +12,48 @@ const LONGEST_LIST: usize = 1_000;
 /// Room for a long game of chess with its tags and comments.
 const LONGEST_RECORD: usize = 20_000;
 
+/// Stands for a line break of pasted text, so that the text can be shown on one line.
+const LINE_BREAK: char = '↵';
+
 #[derive(Clone, Debug)]
 pub(crate) struct TextField {
     input: Input,
     /// The most characters that can be typed.
     max_chars: usize,
+    /// What a pasted line break becomes.
+    line_break: char,
 }
 
 impl TextField {
     /// A field with room for a name.
     pub(crate) fn new(text: &str) -> Self {
-        Self { input: Input::new(printable(text)), max_chars: LONGEST_NAME }
+        Self { input: Input::new(printable(text)), max_chars: LONGEST_NAME, line_break: ' ' }
     }
 
     pub(crate) fn for_moves(text: &str) -> Self {
         Self { max_chars: LONGEST_LIST, ..Self::new(text) }
     }
 
-    /// A field with room for a pasted game record, such as PGN.
+    /// A field with room for a pasted game record, such as PGN. It keeps line breaks.
     pub(crate) fn for_a_record() -> Self {
-        Self { max_chars: LONGEST_RECORD, ..Self::new("") }
+        Self { max_chars: LONGEST_RECORD, line_break: LINE_BREAK, ..Self::new("") }
     }
 
     pub(crate) fn text(&self) -> &str {
         self.input.value()
     }
 
+    /// The text, with the line breaks that it was pasted with.
+    pub(crate) fn lines(&self) -> String {
+        self.text().replace(LINE_BREAK, "\n")
+    }
+
     pub(crate) fn on_key(&mut self, key: Key) {
-        let Key::Edit(request) = key else { return };
+        let request = match key {
+            Key::Edit(InputRequest::InsertChar('\n')) => InputRequest::InsertChar(self.line_break),
+            Key::Edit(request) => request,
+            _ => return,
+        };
         let is_full = self.text().chars().count() >= self.max_chars;
         if !(is_full && matches!(request, InputRequest::InsertChar(_))) {
             self.input.handle(request);

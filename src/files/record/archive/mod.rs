@@ -1,10 +1,13 @@
 //! The folder of saved games, with one file for each game. A file's name, without `.json`, is the
 //! game's id.
 //!
-//! This file lists and opens the games, and `saving` writes them.
+//! This file lists and opens the games. Whatever is written, be it a game (`autosave`), an online
+//! game (`online`) or a study (`studies`), goes through a [`Saver`](saver::Saver).
 
 pub(super) mod autosave;
-pub(super) mod saving;
+pub(super) mod online;
+pub(super) mod save_file;
+pub(super) mod saver;
 pub(super) mod scores;
 pub(super) mod studies;
 
@@ -36,9 +39,10 @@ pub(crate) struct LoadedGame {
 
 impl LoadedGame {
     /// Wraps a game from outside the archive. `was_rematch_started` is cleared, so that resuming
-    /// opens this game and not the one after it.
+    /// opens this game and not the one after it. The link to a ticket is dropped, since that was
+    /// another computer's.
     pub(crate) fn from_elsewhere(record: Record) -> Self {
-        Self { record: Record { was_rematch_started: false, ..record }, file: None }
+        Self { record: Record { was_rematch_started: false, online: None, ..record }, file: None }
     }
 }
 
@@ -46,8 +50,11 @@ impl LoadedGame {
 ///
 /// The choice is the newest game that is unfinished, or is part of an unfinished series. If there
 /// is none, it is the newest game of all, so that its players can add to their score. But a game
-/// that decided a series is never chosen.
-pub(crate) fn game_to_resume(mut games: impl Iterator<Item = LoadedGame>) -> Option<LoadedGame> {
+/// that decided a series is never chosen. Nor is an unfinished online game, to which its ticket
+/// leads back.
+pub(crate) fn game_to_resume(games: impl Iterator<Item = LoadedGame>) -> Option<LoadedGame> {
+    let mut games = games
+        .filter(|LoadedGame { record, .. }| record.online.is_none() || !record.is_unfinished());
     let newest = games.next()?;
     if newest.record.is_unfinished() {
         return Some(newest);

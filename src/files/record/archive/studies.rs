@@ -4,13 +4,11 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use jiff::Timestamp;
 
+use super::saver::{Kind, Saver, UnsavedWork};
 use super::{Archive, LoadedGame, Summary};
 use crate::files::home::Home;
 use crate::files::record::Record;
-use crate::files::record::formats::json;
-use crate::files::record::variations::{MOST_NODES, depth_first};
 
 /// Studies are ordinary saves. They have an archive of their own, which keeps them out of the lists
 /// of played games and out of the scores.
@@ -44,20 +42,14 @@ impl Studies {
         self.0.delete(path)
     }
 
-    /// Sets the record's date to now, writes it to its study, and returns that study's id. The id
-    /// is new if the record had no study, or if another copy of the program has changed that study.
-    pub(crate) fn save(&self, record: &mut Record) -> Result<String> {
-        let node_count = record.variations.iter().flat_map(depth_first).count();
-        ensure!(
-            node_count <= MOST_NODES,
-            "a study holds at most {MOST_NODES} moves; delete a variation"
-        );
-        record.date = Some(Timestamp::now());
-        let file = self.0.write(json::write(record), record.study_file.as_ref());
-        let file = file.context("this study can't be saved")?;
-        let id = file.id();
-        record.study_file = Some(file);
-        Ok(id)
+    /// The saver for the edits to `record`. It goes on in the study that the record was read from,
+    /// and otherwise makes a new one.
+    pub(crate) fn saver_for(&self, record: &Record, left_unsaved: UnsavedWork) -> Saver {
+        let mut saver = Saver::new(self.0.clone(), Kind::Study, left_unsaved);
+        if let Some(file) = &record.study_file {
+            saver.continue_in(file.clone());
+        }
+        saver
     }
 }
 
@@ -68,7 +60,7 @@ mod tests {
     use super::*;
     use crate::engine::{Game, Seat};
     use crate::files::move_tree::{MoveTree, NodeId};
-    use crate::files::record::{GameResult, unnamed_players};
+    use crate::files::record::{GameResult, SaveNews, unnamed_players};
 
     fn record(moves: &str) -> Record {
         let mut game = Game::default();
@@ -85,22 +77,27 @@ mod tests {
         node
     }
 
+    /// Saves `record` as a new study, closes it, and returns its file.
+    fn save_new(studies: &Studies, record: &Record) -> PathBuf {
+        let news = studies.saver_for(record, UnsavedWork::default()).save(record.clone());
+        let [SaveNews::Created { id }] = &news[..] else { panic!("{news:?}") };
+        studies.find(Path::new(id)).unwrap()
+    }
+
     #[test]
-    fn a_study_keeps_its_file_until_another_copy_of_the_program_changes_it() {
+    fn a_study_belongs_to_whoever_opened_it_first_and_others_go_on_in_a_new_file() {
         let folder = tempfile::tempdir().unwrap();
         let home = Home::at(folder.path());
-        let (studies, mut ours) = (Studies::of(&home), record("b2 a1"));
-        let id = studies.save(&mut ours).unwrap();
-        add_first_move(&mut ours, "a2");
-        assert_eq!(studies.save(&mut ours).unwrap(), id);
+        let (studies, mut first) = (Studies::of(&home), record("b2 a1"));
+        add_first_move(&mut first, "a2");
+        let path = save_new(&studies, &first);
 
-        let path = studies.find(Path::new(&id)).unwrap();
-        let mut theirs = studies.open(&path).unwrap();
-        add_first_move(&mut theirs, "c3");
-        assert_eq!(studies.save(&mut theirs).unwrap(), id);
-        // The file has changed since we last saved it, so our version goes to a new file.
-        let fork = studies.save(&mut ours).unwrap();
-        assert_eq!(Vec::from_iter(studies.list().0.iter().map(Summary::id)), [fork, id]);
+        let [mut ours, theirs] = [(); 2].map(|()| studies.open(&path).unwrap());
+        let [mut our_saver, mut their_saver] =
+            [&ours, &theirs].map(|record| studies.saver_for(record, UnsavedWork::default()));
+        assert!(matches!(their_saver.save(theirs)[..], [SaveNews::Moved(_)]));
+        add_first_move(&mut ours, "c3");
+        assert_eq!(our_saver.save(ours), []);
         assert_eq!(studies.open(&path).unwrap().tree().children(MoveTree::ROOT).len(), 3);
         assert!(Archive::of(&home).list().0.is_empty());
 
@@ -113,13 +110,12 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let (studies, mut study) = (Studies::of(&Home::at(folder.path())), record("b2 a1"));
         add_first_move(&mut study, "a2");
-        let id = studies.save(&mut study).unwrap();
-        let path = studies.find(Path::new(&id)).unwrap();
+        let path = save_new(&studies, &study);
         let damaged = fs::read_to_string(&path).unwrap().replace("\"a2\"", "\"z9\"");
         fs::write(&path, &damaged).unwrap();
         let (_, errors) = studies.list();
         assert_eq!(errors.len(), 1);
-        assert_ne!(studies.save(&mut studies.open(&path).unwrap()).unwrap(), id);
+        assert_ne!(save_new(&studies, &studies.open(&path).unwrap()), path);
         assert_eq!(fs::read_to_string(&path).unwrap(), damaged);
     }
 

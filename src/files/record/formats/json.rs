@@ -9,18 +9,21 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::day::noon_on;
-use crate::engine::{Game, ListError, Rules, Step, excerpt};
+use crate::engine::{Game, ListError, Rules, Seat, Step, excerpt};
 use crate::files::home::SavedSeat;
 use crate::files::lenient_json::LenientJson;
 use crate::files::move_tree::MoveTree;
 use crate::files::record::variations::{VariationBuilder, depth_first};
-use crate::files::record::{Record, named_player};
+use crate::files::record::{OnlineGame, Record, named_player};
 use crate::rulebook::LARGEST_RULE_FILE;
 use crate::session::{MatchData, MatchDataError, MatchState, Player};
 
 /// The version that is written. Raise it when an older program would misread a file, and keep
 /// reading every older version.
-const VERSION: u64 = 2;
+const VERSION: u64 = 3;
+
+/// The most bytes under one key. The moves of the longest game that any rules allow take less.
+const LARGEST_VALUE: usize = 1 << 20;
 
 const DAMAGED: &str = "the save is damaged";
 
@@ -54,6 +57,11 @@ struct SavedGame<Item> {
     /// Whether the players have started the next game.
     #[serde(skip_serializing_if = "Option::is_none")]
     followed: Option<bool>,
+    /// The numbers of the seats that were played at this computer, if some were played elsewhere.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    played_here: Option<Vec<u32>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    online: Option<OnlineGame>,
 }
 
 /// One variation. However deeply they nest, a save's variations are a flat list: each keeps the
@@ -65,7 +73,7 @@ struct SavedVariation<Item> {
 }
 
 pub(super) fn read(text: &str) -> Result<Record> {
-    let json = LenientJson::parse(text).context(DAMAGED)?;
+    let json = LenientJson::parse(text).context(DAMAGED)?.with_largest_value(LARGEST_VALUE);
     match json.format_version().context(DAMAGED)? {
         None | Some(0) => bail!("this is not a saved game: it has no format version"),
         Some(1..=VERSION) => {}
@@ -78,8 +86,10 @@ pub(super) fn read(text: &str) -> Result<Record> {
     let players = read_players(&saved.seats, &rules)?;
     let date = saved.date.filter(|date| !date.trim().is_empty());
     let date = date.as_deref().map(read_date).transpose()?;
+    let played_here = saved.played_here.map(|numbers| read_seats(&numbers, &rules)).transpose()?;
 
     let mut record = Record::new(Game::new(rules), players, date);
+    (record.played_here, record.online) = (played_here, saved.online);
     record.was_rematch_started = saved.followed.unwrap_or(false);
     record.flaw = replay(&mut record.game, &saved.moves).err();
     record.match_state = read_match_state(json, &record).context(DAMAGED)?;
@@ -106,6 +116,14 @@ fn read_players(seats: &[SavedSeat], rules: &Rules) -> Result<Vec<Player>> {
     let (found, needed) = (seats.len(), usize::from(rules.players()));
     ensure!(found == needed, "the save has {found} seats for {needed} players");
     seats.iter().map(|seat| named_player(&seat.name, seat.player_kind()?)).collect()
+}
+
+fn read_seats(numbers: &[u32], rules: &Rules) -> Result<Vec<Seat>> {
+    let seat = |&number: &u32| {
+        let seat = rules.seats().find(|seat| u32::from(seat.number()) == number);
+        seat.with_context(|| format!("{DAMAGED}: in \"played_here\", there is no seat {number}"))
+    };
+    numbers.iter().map(seat).collect()
 }
 
 /// A time without a zone is in UTC, and a day without a time is at noon where the user is.
@@ -183,13 +201,16 @@ pub(crate) fn write(record: &Record) -> String {
     Save::of(record).to_text()
 }
 
-/// Writes a game for the archive. Only there does a save say what can be redone, and whether the
-/// next game was started.
+/// Writes a game for the archive. Only there does a save say what matters to this computer alone:
+/// what can be redone, whether the next game was started, and our part in an online game.
 pub(crate) fn write_for_archive(record: &Record) -> String {
     let mut save = Save::of(record);
     let undone = record.game.undone();
     save.game.redo = (!undone.is_empty()).then(|| items(undone));
     save.game.followed = record.was_rematch_started.then_some(true);
+    let numbers = |seats: &Vec<Seat>| seats.iter().map(|seat| seat.number().into()).collect();
+    save.game.played_here = record.played_here.as_ref().map(numbers);
+    save.game.online = record.online.clone();
     save.to_text()
 }
 
@@ -207,6 +228,8 @@ impl Save {
                 moves: items(game.history()),
                 redo: None,
                 followed: None,
+                played_here: None,
+                online: None,
             },
             match_data: MatchData::new(match_state, game, players).without_empty_score(),
             variations: record.variations.as_ref().map(saved_variations).unwrap_or_default(),

@@ -5,36 +5,41 @@
 //!
 //! A *step* is an entry in a game's history: a move, a resignation, a time-out or an agreed draw.
 //! The *actor* is the seat whose player must act next, which differs from the seat to move only in
-//! a swap2 opening. To *claim* a game is to have a player who has been away too long lose it.
+//! a swap2 opening. A room's *host* is the player who made it.
 
 mod board_view;
+mod claims;
 mod move_log;
+mod names;
 mod seats;
 mod stored;
 pub(super) mod view;
 pub(super) mod wire;
 
 use std::num::NonZeroU32;
+use std::ops::RangeInclusive;
 use std::time::{Duration, Instant};
 
 use crate::engine::{Command, Event, Game, Rejected, Rules, Seat, Step, excerpt};
-use crate::net::protocol::{Create, ErrorCode, FromClient, Refusal, refuse};
+use crate::net::protocol::{Create, ErrorCode, FromClient, Refusal, new_token, refuse};
 use crate::session::{
-    Choice, Decision, LONGEST_NAME, Level, MatchState, OfferKind, OfferOutcome, Player, PlayerKind,
-    Session, Snapshot, Swap2, TimeControl,
+    Choice, Decision, EndedOffer, LONGEST_NAME, Level, MatchState, Offer, OfferId, OfferKind,
+    OfferOutcome, Player, PlayerKind, Session, Snapshot, Swap2, TimeControl,
 };
 use crate::table::{SeatChoice, Stopwatch, name_players};
 use board_view::BoardCache;
+use claims::Claims;
 use move_log::MoveLog;
 pub(super) use move_log::STEPS_PER_PAGE;
 use seats::Seats;
+pub(super) use seats::hash;
 pub(super) use stored::{Header, StoredRoom};
 
 /// After this many steps, the next move draws the game, because the `state` message lists
 /// every step, and has a limit on its size. Only a game in which marks vanish can last so long.
 const LONGEST_GAME: usize = 50_000;
-/// After a restart, the seat to move has this long to come back before its clock runs again.
-const TIME_TO_COME_BACK: Duration = Duration::from_secs(5);
+/// How long a token that a client makes may be. The shortest holds 128 bits in hexadecimal.
+const TOKEN_LENGTHS: RangeInclusive<usize> = 32..=128;
 
 pub(crate) struct Room {
     /// The letters by which clients name the room. A new room has none until it is stored.
@@ -47,7 +52,8 @@ pub(crate) struct Room {
     rematches: u32,
     stopwatch: Stopwatch,
     boards: BoardCache,
-    /// How long a player may be away while no clock runs, before the others can claim the game.
+    claims: Claims,
+    /// How long a player may keep the others waiting, before they can claim the game.
     pub(super) claim_after: Duration,
 }
 
@@ -65,10 +71,11 @@ pub(super) enum Phase {
 pub(super) enum Change {
     /// A step has been added to the game: a move, a resignation, a time-out or an agreed draw.
     Stepped(Step),
-    /// An offer has been made, agreed to by one more seat, or declined. The game is as it was.
+    /// An offer has been made, agreed to by one more seat, declined or withdrawn. The game is as it
+    /// was.
     Offer,
-    /// Moves have been taken back, or the players may have new seats after a rematch or a swap2
-    /// choice. Clients need the whole state again.
+    /// Moves have been taken back, a seat has been released, or the players may have new seats after
+    /// a rematch or a swap2 choice. Clients need the whole state again.
     Rearranged,
 }
 
@@ -106,6 +113,7 @@ impl Room {
             rematches: 0,
             stopwatch: Stopwatch::default(),
             boards: BoardCache::default(),
+            claims: Claims::default(),
             claim_after: Duration::ZERO,
         }
     }
@@ -134,6 +142,11 @@ impl Room {
         }
     }
 
+    /// Whether anything has happened in a game here since the room was made.
+    pub(super) fn has_been_played_in(&self) -> bool {
+        self.revision() > 1
+    }
+
     /// The level of the bot whose turn it is, if it is a bot's turn.
     pub(super) fn bot_to_move(&self) -> Option<Level> {
         if self.phase() != Phase::Playing {
@@ -148,17 +161,69 @@ impl Room {
         let is_bot = |seat: &Seat| !self.snapshot().players()[seat.index()].is_human();
         self.session.seats_to_answer().into_iter().find(is_bot)
     }
+}
 
-    /// Gives the first free seat to a person called `name`. Returns the seat with its token.
-    pub(super) fn sit_down(&mut self, name: &str) -> Result<(Seat, String), Refusal> {
+/// Who has the seats.
+impl Room {
+    /// Gives the first free seat to a person called `name`. Returns the seat with its token, which is
+    /// `own_token` if their client has made one.
+    pub(super) fn sit_down(
+        &mut self,
+        name: &str,
+        own_token: Option<String>,
+    ) -> Result<(Seat, String), Refusal> {
         if name.chars().count() > LONGEST_NAME {
             refuse!(Limit, "a name may have at most {LONGEST_NAME} characters");
         }
-        let (seat, token) = self.seats.take_free().ok_or_else(room_full)?;
-        if !name.trim().is_empty() {
-            self.session.reseat(seat, Player::new(name, PlayerKind::Human));
+        let token = own_token.unwrap_or_else(new_token);
+        if !TOKEN_LENGTHS.contains(&token.len())
+            || !token.chars().all(|c| c.is_ascii_alphanumeric())
+        {
+            refuse!(Syntax, "a new token has 32 to 128 letters and digits, picked at random");
         }
+        let seat = self.seats.first_free().ok_or_else(room_full)?;
+        let name_of = |seat: Seat| self.snapshot().players()[seat.index()].name();
+        let seated = self.game().rules().seats().filter(|&other| !self.seats.is_free(other));
+        let wanted = if names::is_blank(name) { name_of(seat) } else { name };
+        let name = names::distinct(wanted, &Vec::from_iter(seated.map(name_of)));
+        self.seats.take(seat, &token);
+        self.session.reseat(seat, Player::new(&name, PlayerKind::Human));
         Ok((seat, token))
+    }
+
+    /// The seat of the player who made the room, and so took its first human seat. Since then the
+    /// players have moved up one seat for each earlier game, and one more if they have swapped in this.
+    fn host(&self) -> Option<Seat> {
+        let players = self.snapshot().players();
+        let moved_up = self.rematches as usize + usize::from(self.snapshot().is_swapped());
+        let mut in_first_order: Vec<_> = self.game().rules().seats().collect();
+        in_first_order.rotate_right(moved_up % players.len());
+        in_first_order.into_iter().find(|seat| players[seat.index()].is_human())
+    }
+
+    /// Whether the host may give `seat` away: its player is away, and there is still something to play.
+    fn can_release(&self, seat: Seat) -> bool {
+        let has_play_left = self.game().is_playing(seat) || self.game().status().is_over();
+        self.seats.away_since(seat).is_some()
+            && has_play_left
+            && !self.snapshot().is_finished()
+            && self.host() != Some(seat)
+    }
+
+    /// Frees the seat with this `number`, at the wish of the player in `by`. The game waits, as it
+    /// stands, for whoever takes the seat next.
+    fn release(&mut self, by: Seat, number: u8) -> Result<Change, Refusal> {
+        if self.host() != Some(by) {
+            refuse!(Illegal, "only the player who made the room can give a seat away");
+        }
+        let seat = self.game().rules().seats().find(|seat| seat.number() == number);
+        let Some(seat) = seat.filter(|&seat| self.can_release(seat)) else {
+            refuse!(Illegal, "a seat can be given away only while its player is away from a game");
+        };
+        self.session.let_offer_lapse();
+        self.seats.free(seat);
+        self.session.reseat(seat, Player::new(&format!("Player {number}"), PlayerKind::Human));
+        Ok(Change::Rearranged)
     }
 }
 
@@ -184,21 +249,27 @@ impl Room {
                 self.choose(seat, choice)
             }
             FromClient::Resign => self.submit(seat, Command::Resign),
-            FromClient::Takeback { revision } => {
+            FromClient::Takeback { revision, new } => {
                 self.check_revision(revision)?;
+                let is_rivals =
+                    |open: &Offer| open.kind == OfferKind::Takeback && open.asker != seat;
+                if new && self.session.open_offer().is_some_and(is_rivals) {
+                    refuse!(Stale, "another player has just asked for a take-back");
+                }
                 self.agree(seat, OfferKind::Takeback)
             }
             FromClient::Rematch => self.agree(seat, OfferKind::Rematch),
             FromClient::Draw => self.agree(seat, OfferKind::Draw),
-            FromClient::Decline => {
-                if !self.session.decline() {
-                    refuse!(Illegal, "there is nothing to decline");
-                }
-                Ok(Change::Offer)
+            FromClient::Answer { id, accept } => {
+                let outcome = self.session.answer(seat, OfferId(id), accept)?;
+                Ok(self.follow_offer(outcome))
             }
+            FromClient::Withdraw => Ok(self.session.withdraw(seat).map(|_| Change::Offer)?),
+            FromClient::Decline => Ok(self.session.decline(seat).map(|_| Change::Offer)?),
             FromClient::Claim => self.claim(seat, now),
-            // The hub deals with these three itself, and never passes them on.
-            FromClient::Create(_) | FromClient::Join(_) | FromClient::View => {
+            FromClient::Release { seat: number } => self.release(seat, number),
+            // The hub deals with these itself, and never passes them on.
+            FromClient::Create(_) | FromClient::Join(_) | FromClient::View | FromClient::Ping => {
                 refuse!(Illegal, "this connection is in a room already")
             }
         }
@@ -254,8 +325,14 @@ impl Room {
     /// Makes an offer for `seat`, or agrees to the one that is open.
     fn agree(&mut self, seat: Seat, kind: OfferKind) -> Result<Change, Refusal> {
         self.check_started()?;
-        let change = match self.session.agree(seat, kind)? {
-            OfferOutcome::StillOpen => return Ok(Change::Offer),
+        let outcome = self.session.agree(seat, kind)?;
+        Ok(self.follow_offer(outcome))
+    }
+
+    /// Brings the seats and the log of moves into line with what has come of an offer.
+    fn follow_offer(&mut self, outcome: OfferOutcome) -> Change {
+        let change = match outcome {
+            OfferOutcome::StillOpen | OfferOutcome::Dropped => return Change::Offer,
             OfferOutcome::Drawn(event) => stepped(event),
             OfferOutcome::TakenBack => Change::Rearranged,
             OfferOutcome::Rematched { seats_up } => {
@@ -265,37 +342,12 @@ impl Room {
             }
         };
         self.log_moves();
-        Ok(change)
+        change
     }
 
-    /// Claims the game for the seat `by`. The player who has been away the longest is put out of
-    /// the game, as if their time had run out.
-    fn claim(&mut self, by: Seat, now: Instant) -> Result<Change, Refusal> {
-        if !self.game().is_playing(by) {
-            refuse!(Illegal, "you are out of this game");
-        }
-        let seats = self.game().rules().seats();
-        match seats.filter_map(|seat| Some((self.time_until_claim(seat, now)?, seat))).min() {
-            Some((Duration::ZERO, seat)) => self.submit(seat, Command::TimeOut),
-            Some((wait, _)) => {
-                refuse!(Illegal, "the game can be claimed in {} s", wait.as_secs() + 1)
-            }
-            None if self.snapshot().running_clock().is_some() => {
-                refuse!(Illegal, "in this game the clock decides")
-            }
-            None => refuse!(Illegal, "nobody is away from a game in play"),
-        }
-    }
-
-    /// How long it is until the game can be claimed from `seat`. It is `None` unless that seat's
-    /// player is away from a game in which no clock runs.
-    fn time_until_claim(&self, seat: Seat, now: Instant) -> Option<Duration> {
-        let is_untimed =
-            self.phase() == Phase::Playing && self.snapshot().running_clock().is_none();
-        if !is_untimed || !self.game().is_playing(seat) {
-            return None;
-        }
-        Some((self.seats.away_since(seat)? + self.claim_after).saturating_duration_since(now))
+    /// The offers that have ended since the last call, of which the clients have yet to be told.
+    pub(super) fn take_ended_offers(&mut self) -> Vec<EndedOffer> {
+        self.session.take_ended_offers()
     }
 
     fn log_moves(&mut self) {
@@ -305,11 +357,17 @@ impl Room {
 
 /// The clocks.
 impl Room {
-    /// Readies a room that has just been read from the store. Nobody is charged for the time that it
-    /// spent there, and those who are away count as having left just now.
+    /// Readies a room that has been out of reach, as it is in the store. Nobody is charged for that
+    /// time, and those who are away count as having left just now.
     pub(super) fn resume(&mut self, now: Instant) {
-        self.stopwatch = Stopwatch::waiting_until(now + TIME_TO_COME_BACK);
-        self.seats.restart_absences(now);
+        self.stopwatch = Stopwatch::default();
+        self.seats.await_the_absent(now);
+    }
+
+    /// Whether the clock waits for the player to move, who has not been back since [`Self::resume`].
+    /// They can't know when a server is back, so the wait has no end but a claim.
+    fn is_clock_held(&self) -> bool {
+        self.game().status().turn().is_some_and(|seat| self.seats.is_awaited(seat))
     }
 
     /// Brings the clocks up to `now`, and returns the time-out if one has run out. This is called
@@ -320,14 +378,12 @@ impl Room {
     }
 
     /// Starts or stops the clock after a change to the room. Returns the time at which it will run
-    /// out.
+    /// out, or at which the player to act will have stalled for too long.
     pub(super) fn run_clock(&mut self, now: Instant) -> Option<Instant> {
-        // The wait that `resume` began ends as soon as the player to move is back.
-        if self.game().status().turn().is_some_and(|seat| self.seats.is_present(seat)) {
-            self.stopwatch.stop_waiting(now);
-        }
-        self.stopwatch.start_or_stop(self.phase() == Phase::Playing, self.session.snapshot(), now);
-        self.stopwatch.runs_out(self.session.snapshot())
+        let may_run = self.phase() == Phase::Playing && !self.is_clock_held();
+        self.stopwatch.start_or_stop(may_run, self.session.snapshot(), now);
+        self.time_turn(now);
+        self.stopwatch.runs_out(self.session.snapshot()).or(self.next_claim())
     }
 
     pub(super) fn is_clock_running(&self) -> bool {
@@ -403,7 +459,7 @@ mod tests {
     /// The room that `request` asks for, with every seat taken.
     fn full_room(request: &Create) -> Room {
         let mut room = Room::create(request).unwrap();
-        while room.sit_down("").is_ok() {}
+        while room.sit_down("", None).is_ok() {}
         room
     }
 
@@ -442,9 +498,9 @@ mod tests {
     }
 
     #[test]
-    fn after_a_restart_the_clock_waits_for_the_seat_to_move_for_up_to_five_seconds() {
-        // X is to move, and 8 s pass. If X is away, the first 5 s of those are not charged.
-        for (is_x_back, x_millis_left) in [(true, 52_000), (false, 57_000)] {
+    fn after_a_restart_a_clock_waits_until_its_player_is_back() {
+        // X is to move, and 8 s pass.
+        for (is_x_back, x_millis_left) in [(true, 52_000), (false, 60_000)] {
             let before = timed_room("1+0", "a1 b1");
             let stored = StoredRoom {
                 header: Header::of(&before),

@@ -1,6 +1,6 @@
 //! Who is in a room: who holds each seat, which client speaks for them, and who is watching.
 //!
-//! A person holds a seat by a *token*, a secret that they were given on sitting down. Only its hash
+//! A person holds a seat by a *token*, a secret that is settled when they sit down. Only its hash
 //! is kept, so a stolen store gives nobody a seat.
 
 use std::time::Instant;
@@ -30,21 +30,19 @@ struct Person {
     client: Option<ClientId>,
     /// When the person last left.
     left_at: Option<Instant>,
+    /// Whether the person has yet to come back since the room was read from the store.
+    is_awaited: bool,
 }
 
 /// The SHA-256 of a token, in hexadecimal.
-pub(super) fn hash(token: &str) -> String {
-    hex(digest(&SHA256, token.as_bytes()).as_ref())
-}
-
-fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+pub(crate) fn hash(token: &str) -> String {
+    digest(&SHA256, token.as_bytes()).as_ref().iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 impl Holder {
     /// A person who is not connected.
     fn with_token_hash(token_hash: String) -> Self {
-        Self::Person(Person { token_hash, client: None, left_at: None })
+        Self::Person(Person { token_hash, client: None, left_at: None, is_awaited: false })
     }
 
     fn person(&self) -> Option<&Person> {
@@ -76,12 +74,14 @@ impl Seats {
         self.seats().find(|&seat| self.is_free(seat))
     }
 
-    /// Gives out the first free seat, with a new token of 128 random bits.
-    pub(super) fn take_free(&mut self) -> Option<(Seat, String)> {
-        let seat = self.first_free()?;
-        let token = hex(&rand::random::<[u8; 16]>());
-        self.holders[seat.index()] = Holder::with_token_hash(hash(&token));
-        Some((seat, token))
+    /// Gives a free seat to the holder of `token`.
+    pub(super) fn take(&mut self, seat: Seat, token: &str) {
+        self.holders[seat.index()] = Holder::with_token_hash(hash(token));
+    }
+
+    /// Makes a person's seat free again, so that their token holds nothing.
+    pub(super) fn free(&mut self, seat: Seat) {
+        self.holders[seat.index()] = Holder::Free;
     }
 
     pub(super) fn token_hash(&self, seat: Seat) -> Option<&str> {
@@ -101,7 +101,9 @@ impl Seats {
             self.watchers.push(client);
             return None;
         };
-        self.holders[seat.index()].person_mut()?.client.replace(client)
+        let person = self.holders[seat.index()].person_mut()?;
+        person.is_awaited = false;
+        person.client.replace(client)
     }
 
     pub(crate) fn disconnect(&mut self, client: ClientId, now: Instant) {
@@ -141,6 +143,11 @@ impl Seats {
             .find(|&seat| self.person(seat).is_some_and(|person| person.client == Some(client)))
     }
 
+    /// The client that plays for `seat`, if its person is connected.
+    pub(crate) fn client_of(&self, seat: Seat) -> Option<ClientId> {
+        self.person(seat)?.client
+    }
+
     /// Whether the seat has a bot, or a person who is connected.
     pub(super) fn is_present(&self, seat: Seat) -> bool {
         match &self.holders[seat.index()] {
@@ -155,10 +162,15 @@ impl Seats {
         self.person(seat).filter(|person| person.client.is_none())?.left_at
     }
 
-    /// Makes everyone who is away count as having left at `now`.
-    pub(super) fn restart_absences(&mut self, now: Instant) {
-        for person in self.people_mut() {
-            person.left_at = Some(now);
+    /// Whether the person in `seat` has yet to come back since [`Self::await_the_absent`].
+    pub(super) fn is_awaited(&self, seat: Seat) -> bool {
+        self.person(seat).is_some_and(|person| person.is_awaited)
+    }
+
+    /// Makes everyone who is away count as having left at `now`, through no fault of their own.
+    pub(super) fn await_the_absent(&mut self, now: Instant) {
+        for person in self.people_mut().filter(|person| person.client.is_none()) {
+            (person.left_at, person.is_awaited) = (Some(now), true);
         }
     }
 

@@ -7,7 +7,7 @@ use super::Room;
 use super::move_log::{MoveLog, STEPS_PER_PAGE};
 use super::seats::{Seats, hash};
 use crate::engine::{Game, Rules, Seat};
-use crate::session::{MatchData, Player, PlayerKind, Revision, Session};
+use crate::session::{MatchData, OfferRecord, Player, PlayerKind, Revision, Session};
 
 #[derive(PartialEq)]
 pub(crate) struct StoredRoom {
@@ -28,6 +28,8 @@ pub(crate) struct Header {
     seats: Vec<StoredSeat>,
     #[serde(rename = "match")]
     match_data: MatchData,
+    #[serde(default)]
+    offers: OfferRecord,
 }
 
 #[derive(Deserialize, PartialEq, Serialize)]
@@ -52,6 +54,7 @@ impl Header {
             rematches: room.rematches,
             seats: seats.collect(),
             match_data: MatchData::new(snapshot.match_state(), snapshot.game(), snapshot.players()),
+            offers: room.session.offer_record(),
         }
     }
 
@@ -104,7 +107,7 @@ impl StoredRoom {
         }
         let moves = MoveLog::from_store(self.pages.clone(), game.history().len())
             .context("the room's pages don't match its moves")?;
-        let Header { revision, rematches, seats, match_data } = &self.header;
+        let Header { revision, rematches, seats, match_data, offers } = &self.header;
         let seat_count = usize::from(game.rules().players());
         ensure!(seats.len() == seat_count, "the room's seats don't match its rules");
         let players = seats.iter().map(|seat| Ok(Player::new(&seat.name, seat.kind.parse()?)));
@@ -115,6 +118,7 @@ impl StoredRoom {
         let match_state = match_data.to_state(&game)?;
         let mut session = Session::new(game, players).at_revision(Revision(*revision));
         *session.match_state_mut() = match_state;
+        session.restore_offer_record(offers.clone());
         Ok(Room { rematches: *rematches, moves, ..Room::new(code.into(), session, seats) })
     }
 }

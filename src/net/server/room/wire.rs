@@ -97,7 +97,9 @@ pub(super) fn seats(room: &Room, now: Instant) -> Vec<WireSeat> {
         name: (!room.seats.is_free(seat)).then(|| player.name().into()),
         connected: room.seats.is_present(seat),
         kind: player.kind().to_string(),
-        claim_in: room.time_until_claim(seat, now).map(|wait| wait.as_millis() as u64),
+        claim_in: room.claim_in(seat, now).map(|wait| wait.as_millis() as u64),
+        is_host: room.host() == Some(seat),
+        can_release: room.can_release(seat),
     };
     Seat::all().zip(room.snapshot().players()).map(describe).collect()
 }

@@ -18,7 +18,9 @@ use crate::files::record::{Record, RuleFlags, Studies, Summary};
 use crate::study::{RecordFile, Seek};
 use crate::table::Programs;
 use crate::text::words;
+use crate::tui::key_lists::ANALYSIS_MENU_KEYS;
 use crate::tui::keymap::{self, HistoryKey};
+use crate::tui::screens::help::Help;
 use crate::tui::widgets::{KeyHint, ListArea, Notice, TextField, draw_page, page_body};
 use crate::tui::{Canvas, Context, Direction, Key, Navigation, Screen, centred, cyclic_index};
 
@@ -39,7 +41,7 @@ pub(crate) struct AnalysisMenu {
     studies: Vec<Summary>,
     /// The selected row.
     row: usize,
-    /// Whether the key that deletes a study has been pressed once. A second press confirms it.
+    /// Whether the player is asked "Delete this study? y/n".
     is_about_to_delete: bool,
     /// Whether the studies must be read again when this menu comes back into view.
     has_opened_a_board: bool,
@@ -103,7 +105,8 @@ impl AnalysisMenu {
 
     /// Opens the selected study, or else whatever is typed, or else an empty board.
     fn open_selected(&self, context: &Context) -> Result<AnalysisScreen> {
-        let (rules, text) = (&self.games[self.chosen_game], self.text.text().trim());
+        let (rules, lines) = (&self.games[self.chosen_game], self.text.lines());
+        let text = lines.trim();
         let record = match self.study(self.row) {
             Some(study) => Studies::of(&context.home).open(&study.path)?,
             None if text.is_empty() => Record::unnamed(Game::new(rules.clone())),
@@ -125,7 +128,7 @@ impl AnalysisMenu {
                 self.has_opened_a_board = true;
                 return Ok(Navigation::push(self.open_selected(context)?));
             }
-            (HistoryKey::Delete, Some(study)) if was_about_to_delete => {
+            (HistoryKey::Yes, Some(study)) if was_about_to_delete => {
                 Studies::of(&context.home).delete(&study.path)?;
                 self.read_studies(context);
             }
@@ -156,20 +159,9 @@ fn open_typed(text: &str, rules: &Rules, context: &Context) -> Result<AnalysisSc
     {
         bail!("that is no file, nor a game of {}: {flaw}", rules.name());
     }
-    let mut damaged = 0;
-    let others = records.filter_map(|record| record.inspect_err(|_| damaged += 1).ok());
-    let mut readable = [first].into_iter().chain(others);
-    let file = RecordFile::of_first(&mut readable, Seek::End, Programs::default());
-    let file = file.context("there is no game in that")?;
-    let notice = if readable.next().is_some() {
-        Notice::Problem(format!("only the first {} games are shown", file.count()).into())
-    } else if damaged > 0 {
-        let games = words::count(damaged, "game");
-        Notice::Problem(format!("{games} can't be read; `tictactoe check` says why").into())
-    } else {
-        Notice::None
-    };
-    Ok(AnalysisScreen { notice, ..AnalysisScreen::of_file(file, context) })
+    let records = [Ok(first)].into_iter().chain(records);
+    let file = RecordFile::read(records, Seek::End, Programs::default());
+    Ok(AnalysisScreen::of_file(file.context("there is no game in that")?, context))
 }
 
 /// The file that `text` names, if it exists. When a file is dropped on a terminal, its name arrives
@@ -207,6 +199,7 @@ impl Screen for AnalysisMenu {
                     self.row = row;
                 }
             }
+            Key::Help => return Help::open_keys("Analyse", ANALYSIS_MENU_KEYS),
             Key::Back if !was_about_to_delete => return Navigation::Back,
             _ => {}
         }
@@ -264,7 +257,7 @@ impl Screen for AnalysisMenu {
         }
         let (words, style) = match &self.notice {
             _ if self.is_about_to_delete => {
-                ("Press d again to delete this study for good".into(), canvas.styles.accent)
+                ("Delete this study for good? y/n".into(), canvas.styles.accent)
             }
             Notice::Problem(problem) => (format!("! {problem}"), canvas.styles.warning),
             _ => (advice.into(), canvas.styles.muted),
@@ -272,8 +265,9 @@ impl Screen for AnalysisMenu {
         canvas.paragraph(below, &words, style);
     }
 
-    /// Above the studies, every letter is typed into the text field, and none is a command.
-    fn is_text(&self, _: char) -> bool {
-        self.row <= TEXT_ROW
+    /// Above the studies, every letter is typed into the text field, and none is a command. No move
+    /// or file's name begins with `?`, so that opens the help while the field is empty.
+    fn is_text(&self, symbol: char) -> bool {
+        self.row <= TEXT_ROW && !(symbol == '?' && self.text.text().is_empty())
     }
 }

@@ -13,12 +13,12 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail, ensure};
 use ratatui::layout::Position;
 
-use super::GameScreen;
 use super::help::Help;
+use super::{GameScreen, main_menu};
 use crate::bot::Budget;
 use crate::engine::Move;
 use crate::files::move_tree::NodeId;
-use crate::files::record::Studies;
+use crate::files::record::{SaveNews, Studies};
 use crate::study::coach::{Candidate, Coach, Mistake, Ruling};
 use crate::study::{
     AnalysisAction, AnalysisBoard, AnalysisController, AnalysisResponse, Edit, Guess, RecordFile,
@@ -62,6 +62,8 @@ pub(crate) struct AnalysisScreen {
     is_about_to_delete: bool,
     /// The message for the row under the board. It stays until the next key.
     notice: Notice,
+    /// Whether the program opened with this screen, so that there is none to go back to.
+    is_first_screen: bool,
 }
 
 /// Positions that the screen steps through by itself.
@@ -80,7 +82,8 @@ impl Autoplay {
 }
 
 impl AnalysisScreen {
-    pub(crate) fn new(controller: AnalysisController, context: &Context) -> Self {
+    pub(crate) fn new(mut controller: AnalysisController, context: &Context) -> Self {
+        controller.save_edits_in(&Studies::of(&context.home), &context.services.unsaved);
         let mut screen = Self {
             picker: MovePicker::new(controller.board().game()),
             is_exploring: controller.main_line().history().is_empty(),
@@ -93,14 +96,29 @@ impl AnalysisScreen {
             autoplay: None,
             is_about_to_delete: false,
             notice: Notice::None,
+            is_first_screen: false,
         };
         screen.update_coach_jobs(context);
         screen
     }
 
-    pub(crate) fn of_file(file: RecordFile, context: &Context) -> Self {
+    pub(crate) fn of_file(mut file: RecordFile, context: &Context) -> Self {
         let screen = Self::new(file.open(), context);
-        Self { file: Some(file), ..screen }
+        let notice = file.omission().map_or(Notice::None, |words| Notice::Problem(words.into()));
+        Self { file: Some(file), notice, ..screen }
+    }
+
+    /// The screen with which `analyse` and `replay` open.
+    pub(crate) fn at_start(file: RecordFile, context: &Context) -> Self {
+        Self { is_first_screen: true, ..Self::of_file(file, context) }
+    }
+
+    /// Shows the file's next game, with the cursor and the coach as for a game just opened.
+    fn open_next_record(&mut self, mut file: RecordFile, context: &Context) {
+        let (next, is_first_screen) = (file.open_next(), self.is_first_screen);
+        let left = std::mem::replace(self, Self { is_first_screen, ..Self::new(next, context) });
+        file.keep_previous(left.controller);
+        self.file = Some(file);
     }
 
     fn board(&self) -> &AnalysisBoard {
@@ -200,17 +218,17 @@ impl AnalysisScreen {
                 }
             }
             AnalysisKey::ToggleNumbers => self.has_numbers = !self.has_numbers,
-            AnalysisKey::NextRecord => match self.file.take() {
-                Some(mut file) => {
-                    file.go_to_next(self.board().record().clone());
-                    *self = Self::of_file(file, context);
-                }
+            AnalysisKey::NextRecord => match self.file.take_if(|file| file.count() > 1) {
+                Some(file) => self.open_next_record(file, context),
                 None => return self.act(AnalysisAction::Seek(Seek::To(0)), context),
             },
             AnalysisKey::ChooseOpponent => return play_on::ask(self.board()),
             AnalysisKey::Back if self.is_exploring => {
                 self.is_exploring = false;
                 self.controller.end_quiz();
+            }
+            AnalysisKey::Back if self.is_first_screen => {
+                return Ok(Navigation::ReplaceAll(Box::new(main_menu(context, None))));
             }
             AnalysisKey::Back => return Ok(Navigation::Back),
             AnalysisKey::Act(action) => return self.act(action, context),
@@ -255,8 +273,7 @@ impl AnalysisScreen {
         let needs_coach = action.needs_review() || action == AnalysisAction::ToggleCoach;
         ensure!(context.allows_coach || !needs_coach, COACH_IS_OFF);
         let was_in_quiz = self.is_in_quiz();
-        let studies = Studies::of(&context.home);
-        let response = self.controller.act(action, self.review_job.review(), &studies);
+        let response = self.controller.act(action, self.review_job.review());
         // Starting a quiz shows the cursor, so ending the quiz hides it again.
         if was_in_quiz && !self.is_in_quiz() {
             self.is_exploring = false;
@@ -274,12 +291,11 @@ impl AnalysisScreen {
             Response::Refutation(positions) => {
                 self.show_first_and_autoplay_rest(positions.into(), context)
             }
-            Response::Edited(saved) | Response::Promoted(saved) => {
-                if let Some(id) = saved? {
-                    let words = format!("Saved as the study {id}, which the menu's Analyse lists");
-                    self.notice = Notice::Advice(words.into());
-                }
+            Response::Deleted(steps) => {
+                let words = format!("Deleted {}; u undoes that", words::count(steps, "move"));
+                self.notice = Notice::Advice(words.into());
             }
+            Response::Restored => self.notice = Notice::Advice("What was deleted is back".into()),
             Response::AtMistake(_) => self.is_exploring = false,
             Response::NoMistakeFound if self.review_job.is_thinking() => {
                 bail!("no mistake has been found yet")
@@ -288,10 +304,9 @@ impl AnalysisScreen {
             Response::NoMistakeInView => bail!("the last move is no mistake; m goes to one"),
             Response::QuizStarted { .. } => self.is_exploring = true,
             Response::Judge(guess) => self.start_judging(*guess, context),
-            Response::QuizSolved { feedback, saved } => {
+            Response::QuizSolved { feedback } => {
                 self.is_exploring = false;
                 self.picker.follow(self.controller.board().game());
-                saved?;
                 self.notice = Notice::Advice(phrase!("{} · m goes to the next mistake", feedback));
             }
             Response::QuizAnswered { better, answer } => {
@@ -300,15 +315,18 @@ impl AnalysisScreen {
                 self.notice = Notice::Advice(answer);
             }
             Response::NewGame(setup) => return Ok(GameScreen::open(*setup, context)),
-            Response::Exported(path) => {
+            Response::Exported { path, warnings } if warnings.is_empty() => {
                 self.notice = Notice::Advice(format!("Written to {}", path.display()).into());
             }
+            Response::Exported { warnings, .. } => bail!("written, but {}", warnings.join("; ")),
             Response::Help => return Ok(self.open_help()),
             Response::Quit => return Ok(Navigation::Quit),
             // These need nothing here, since the next frame is drawn from the controller's state.
             Response::Stepped
             | Response::AtEnd
             | Response::Jumped
+            | Response::Played
+            | Response::Promoted
             | Response::CoachToggled
             | Response::MoveList
             | Response::Review
@@ -317,8 +335,27 @@ impl AnalysisScreen {
         Ok(Navigation::Stay)
     }
 
-    /// Puts an error in the row under the board, and stays on this screen.
+    /// Tells the player where the study is being saved, if that is news. A failure to save needs no
+    /// notice, since it is drawn for as long as it lasts.
+    fn report_saving(&mut self) {
+        for news in self.controller.take_save_news() {
+            self.notice = Notice::Advice(match (news, &self.notice) {
+                (SaveNews::Created { id }, Notice::None) => {
+                    format!("Saved as the study {id}, which the menu's Analyse lists").into()
+                }
+                (SaveNews::Created { id }, Notice::Advice(words)) => {
+                    phrase!("{} · Saved as the study {}", words, id)
+                }
+                (SaveNews::Moved(words), _) => words.into(),
+                _ => continue,
+            });
+        }
+    }
+
+    /// Puts news about saving, or else an error, in the row under the board. After an error, this
+    /// screen stays.
     fn report(&mut self, result: Result<Navigation>) -> Navigation {
+        self.report_saving();
         result.unwrap_or_else(|error| {
             let refusal = error.downcast_ref().map(words::refusal);
             self.notice = Notice::Problem(refusal.unwrap_or_else(|| format!("{error:#}").into()));
@@ -376,7 +413,7 @@ impl Screen for AnalysisScreen {
         self.review_job.poll();
         let mut result = Ok(Navigation::Stay);
         if let Some((mv, ruling)) = Job::finish(&mut self.judging) {
-            let response = self.controller.on_ruling(mv, ruling, &Studies::of(&context.home));
+            let response = self.controller.on_ruling(mv, ruling);
             result = response.and_then(|response| self.show(response, context));
         }
         if let Some(autoplay) = self.autoplay.take_if(|autoplay| autoplay.due <= context.now) {

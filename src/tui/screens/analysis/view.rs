@@ -8,7 +8,7 @@ use ratatui::text::{Line, Text};
 use super::AnalysisScreen;
 use crate::study::coach::BEST_FEW;
 use crate::study::{Quiz, move_list, review_words};
-use crate::text::{Phrase, phrase, words, wrap};
+use crate::text::{Commentary, Phrase, phrase, words, wrap};
 use crate::tui::Canvas;
 use crate::tui::board::{BoardNotes, BoardWidget, Look};
 use crate::tui::coach_notes::CoachNotes;
@@ -93,11 +93,18 @@ impl AnalysisScreen {
             Some(letter) if self.is_exploring => format!("places an {letter}"),
             _ => String::new(),
         };
-        banner::draw(canvas, layout.banner, game, &self.board().record().players, &chosen_mark);
+        let commentary = Commentary::among(game, &self.board().record().players);
+        banner::draw(canvas, layout.banner, commentary, &chosen_mark);
         if layout.panel.is_some() {
             self.draw_panel(canvas, &areas);
         }
         draw_keys(canvas, layout.keys, &self.key_hints());
+
+        if let Some(warning) = self.controller.save_failure() {
+            let top_row = Rect { height: 1, ..canvas.area() };
+            canvas.fill(top_row, ' ', canvas.styles.page);
+            Notice::Problem(warning.to_string().into()).draw(canvas, top_row);
+        }
 
         let Some(geometry) = layout.board_or_too_small(canvas) else { return };
         let has_cursor = self.is_exploring && !game.status().is_over();
@@ -277,6 +284,7 @@ impl AnalysisScreen {
             (self.is_exploring, ("Enter", "try")),
             (self.is_exploring && !is_in_quiz, ("u", "back")),
             (self.autoplay.is_some(), ("p", "stop")),
+            (board.has_deleted_moves(), ("=", "restore")),
             (keys.has_mistake, ("w", "why")),
             (keys.has_mistake, ("f", if is_in_quiz { "tell me" } else { "find better" })),
             (is_browsing && !self.review_job.review().mistakes.is_empty(), ("m", "next mistake")),
@@ -292,7 +300,14 @@ impl AnalysisScreen {
             (is_browsing && can_move, ("y", "against a bot")),
             (is_browsing && self.autoplay.is_none(), ("p", "autoplay")),
         ];
-        let escape = ("Esc", if self.is_exploring { "done" } else { "back" });
+        let escape = (
+            "Esc",
+            match (self.is_exploring, self.is_first_screen) {
+                (true, _) => "done",
+                (false, true) => "menu",
+                (false, false) => "back",
+            },
+        );
         let last = if self.is_exploring {
             [("q", "quit"), escape, ("?", "help")]
         } else {

@@ -55,7 +55,7 @@ impl InvitationPage {
         }
         let revision = view.snapshot.revision();
         let has_game_changed = self.revision.replace(revision) != Some(revision);
-        if !has_free_seat && (has_game_changed || view.status.question.is_some()) {
+        if !has_free_seat && (has_game_changed || view.question().is_some()) {
             self.is_shown = false;
         }
     }

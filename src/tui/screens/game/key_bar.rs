@@ -17,12 +17,15 @@ pub(crate) fn key_hints(view: &TableView, state: &GameScreenState) -> Vec<KeyHin
     if let Some(keys) = state.picker.key_hints() {
         return keys.to_vec();
     }
+    if state.questions.confirming().is_some() {
+        return vec![("y", "yes"), ("n", "no")];
+    }
     // The first arm that fits decides. `Some` is an online game, and `_` is any game.
     let for_this_moment: &[KeyHint] = match &view.status.online {
-        _ if view.status.question == Some(OfferKind::Rematch) => {
-            &[("Enter", "accept"), ("d", "decline")]
-        }
-        _ if view.status.question.is_some() => &[("y", "accept"), ("n", "decline")],
+        _ if let Some(offer) = view.question() => match offer.kind {
+            OfferKind::Rematch => &[("Enter", "accept"), ("d", "decline")],
+            OfferKind::Draw | OfferKind::Takeback => &[("y", "accept"), ("n", "decline")],
+        },
         Some(online) if online.has_free_seat => &[("i", "invitation")],
         Some(online) if online.can_claim => &[("w", "claim the game")],
         // A swap2 opening is waiting for this player to place a mark or to choose a side.
@@ -44,7 +47,7 @@ pub(crate) fn key_hints(view: &TableView, state: &GameScreenState) -> Vec<KeyHin
             (true, true) => &[next_game, ("t", "review")],
             (false, false) => &[],
             (false, true) => {
-                &[("arrows", "move"), ("Enter", "play"), ("u", "take back"), ("x", "resign")]
+                &[("arrows", "move"), ("Enter", "play"), ("u", "take back"), ("!", "resign")]
             }
         },
         _ if is_over && view.snapshot.bot_level().is_some() => {
@@ -59,5 +62,9 @@ pub(crate) fn key_hints(view: &TableView, state: &GameScreenState) -> Vec<KeyHin
         }
         _ => &[pause, ("m", "move now"), ("u", "undo")],
     };
-    [for_this_moment, &[("Esc", "menu"), ("?", "help"), ("q", "quit")]].concat()
+    let can_release = view.status.online.iter().any(|online| !online.releasable.is_empty());
+    let withdraw = view.own_offer().map(|_| ("d", "withdraw"));
+    let release = can_release.then_some((":release", "free the seat"));
+    let always = [("Esc", "menu"), ("?", "help"), ("q", "quit")];
+    [withdraw.as_slice(), for_this_moment, release.as_slice(), &always].concat()
 }

@@ -3,6 +3,7 @@
 
 mod invitation;
 pub(crate) mod key_bar;
+mod questions;
 pub(crate) mod state;
 
 use std::time::Instant;
@@ -27,6 +28,8 @@ pub(crate) struct GameScreen {
     controller: Controller,
     state: GameScreenState,
     invitation: InvitationPage,
+    /// When the player last pressed a key with the prompt closed. The prompt hides any new offer.
+    began_typing_at: Instant,
     /// A bell or a text to copy, until the event loop collects it.
     effect: Option<Effect>,
 }
@@ -37,7 +40,7 @@ impl GameScreen {
         let controller = Controller::open(source, services, events, Renderer::new, *now);
         let (state, invitation) =
             (GameScreenState::new(controller.view().game()), InvitationPage::default());
-        Self { controller, state, invitation, effect: None }
+        Self { controller, state, invitation, began_typing_at: *now, effect: None }
     }
 
     /// Goes to a new game, and leaves whichever was being played.
@@ -45,9 +48,9 @@ impl GameScreen {
         Navigation::ReplaceAll(Box::new(Self::new(source.into(), context)))
     }
 
-    fn on_game_key(&mut self, key: Option<GameKey>, context: &mut Context) -> Navigation {
-        let Some(key) = key else { return Navigation::Stay };
+    fn on_game_key(&mut self, key: Key, context: &mut Context) -> Navigation {
         let (view, state) = (self.controller.view(), &mut self.state);
+        let Some(key) = keymap::game(key, view) else { return Navigation::Stay };
         match key {
             GameKey::Board(key) => {
                 let layout = state.layout(view, context.window);
@@ -56,12 +59,15 @@ impl GameScreen {
                 return self.on_picked(picked, context);
             }
             GameKey::ToggleDetails => state.has_details = !state.has_details,
+            GameKey::ExplainPlacing => {
+                state.notice = Notice::Advice("Move with the arrows, and play with Enter".into())
+            }
             GameKey::OpenMenu => return Navigation::push(main_menu(context, Some(view.game()))),
             GameKey::Act(GameAction::Request(request))
-                if needs_second_press(request, &self.controller) =>
+                if needs_confirming(request, &self.controller) =>
             {
                 state.picker.cancel();
-                state.confirming = Some(request);
+                state.questions.set_confirming(Some(request), context.now);
             }
             GameKey::Act(action) => return self.act(action, context),
         }
@@ -78,10 +84,33 @@ impl GameScreen {
             Picked::Move(mv) => {
                 self.controller.act(GameAction::Request(Request::Play(mv)), context.now)
             }
+            Picked::Text(text) if self.answers_an_unseen_offer(&text) => {
+                self.state.notice = Notice::None;
+                context.key_feedback = Some("The question changed while you were typing");
+                return Navigation::Stay;
+            }
             Picked::Text(text) => self.controller.enter(&text, context.now),
             Picked::Refused(reason) => Response::Refused(reason),
         };
         self.show(response, context)
+    }
+
+    /// Whether a typed `line` would answer an offer that replaced another behind the prompt.
+    fn answers_an_unseen_offer(&self, line: &str) -> bool {
+        let view = self.controller.view();
+        GameAction::parse(line, view.game()).is_ok_and(|action| action.answers_question_in(view))
+            && self.state.questions.has_offer_changed(self.began_typing_at)
+    }
+
+    /// Takes `key` as the answer to "Resign? y/n" or the like. Any key but `y` means no, and then
+    /// does what it usually does, unless it is `n` or Esc.
+    fn confirm(&mut self, request: Request, key: Key, context: &mut Context) -> Navigation {
+        self.state.questions.set_confirming(None, context.now);
+        match key {
+            Key::Letter('y') => self.act(GameAction::Request(request), context),
+            Key::Letter('n') | Key::Back => Navigation::Stay,
+            _ => self.on_game_key(key, context),
+        }
     }
 
     fn act(&mut self, action: GameAction, context: &mut Context) -> Navigation {
@@ -129,8 +158,8 @@ impl GameScreen {
     }
 }
 
-/// Whether the key for `request` must be pressed twice.
-fn needs_second_press(request: Request, controller: &Controller) -> bool {
+/// Whether the player is asked before the key for `request` takes effect.
+fn needs_confirming(request: Request, controller: &Controller) -> bool {
     let game = controller.view().game();
     // `n` asks for the next game, and also begins moves such as `n5` and `nf3`. If a player types
     // one slowly, the `n` acts as a command, and one press alone must not end their game.
@@ -147,17 +176,19 @@ impl Screen for GameScreen {
             return Navigation::Stay;
         }
         state.prepare_for_key(key, view, context.window);
-        let is_ignored = state.is_late_move(key, context.now);
-        let game_key = if is_ignored { None } else { keymap::game(key, view) };
+        if !state.picker.is_typing() {
+            self.began_typing_at = context.pressed_at;
+            if state.questions.is_too_soon(key, context.pressed_at) {
+                return Navigation::Stay;
+            }
+        }
         let layout = state.layout(view, context.window);
         if let Some(picked) = state.picker.on_prompt_key(key, view.game(), &layout) {
             return self.on_picked(picked, context);
         }
-        // A request that waits for confirmation is carried out only if its key comes again.
-        match state.confirming.take().map(GameAction::Request) {
-            Some(_) if key == Key::Back => Navigation::Stay,
-            Some(action) if game_key == Some(GameKey::Act(action)) => self.act(action, context),
-            _ => self.on_game_key(game_key, context),
+        match state.questions.confirming() {
+            Some(request) => self.confirm(request, key, context),
+            None => self.on_game_key(key, context),
         }
     }
 
@@ -200,6 +231,9 @@ impl Screen for GameScreen {
         if self.state.picker.is_typing() {
             return Role::Text;
         }
+        if self.state.questions.confirming().is_some() && matches!(symbol, 'y' | 'n') {
+            return Role::Command;
+        }
         let in_game = || keymap::role_in_game(symbol, self.controller.view());
         self.invitation.role_of(symbol).unwrap_or_else(in_game)
     }
@@ -207,7 +241,7 @@ impl Screen for GameScreen {
     fn alert(&self) -> Option<String> {
         let (view, status) = (self.controller.view(), &self.controller.view().status);
         // While an offer waits for this player's answer, the headline puts it in words.
-        if status.question.is_some()
+        if view.question().is_some()
             && let Some(headline) = &status.headline
         {
             return Some(headline.to_string());

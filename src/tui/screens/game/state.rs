@@ -1,33 +1,26 @@
 //! The game screen's own state: the cursor, an open prompt, the last message. With a
 //! [`TableView`], it is all that the renderer needs.
 
-use std::time::{Duration, Instant};
-
 use ratatui::layout::Rect;
 
+use super::questions::Questions;
 use crate::bot::Advice;
-use crate::engine::{Action, Cell, Event, Game, Size};
-use crate::session::Update;
-use crate::table::{Request, TableEvent, TableUpdate, TableView};
-use crate::text::{Naming, Phrase, opening, phrase, words};
+use crate::engine::{Cell, Event, Game, Size};
+use crate::session::{EndedOffer, OfferEnding, Snapshot, Update};
+use crate::table::{TableEvent, TableUpdate, TableView};
+use crate::text::{Commentary, Naming, Phrase, offers, opening, phrase, words};
 use crate::tui::board::{Look, Motion};
 use crate::tui::coach_notes::CoachNotes;
 use crate::tui::move_picker::MovePicker;
 use crate::tui::widgets::{Beside, GameLayout, Notice};
 use crate::tui::{Context, Key};
 
-/// For this long after a game ends on time, Enter is taken for a move that came too late.
-const LATE_MOVE: Duration = Duration::from_millis(700);
-
 pub(crate) struct GameScreenState {
     pub(crate) picker: MovePicker,
-    /// A request that would end the game early, and waits for its key to be pressed again.
-    pub(crate) confirming: Option<Request>,
+    pub(crate) questions: Questions,
     /// Where the cursor was at the player's last action. A hint takes a while to come, and moves
     /// the cursor to its move only if the player hasn't moved the cursor since asking.
     pub(crate) cursor_at_last_action: Cell,
-    /// When the game ended, if the last event was the time-out that ended it.
-    timed_out_at: Option<Instant>,
     pub(crate) motion: Motion,
     /// Whether the player has asked for more: on 3×3 the coordinates and the list of moves, and
     /// elsewhere a number on each mark.
@@ -46,8 +39,7 @@ impl GameScreenState {
         Self {
             cursor_at_last_action: picker.cursor,
             picker,
-            confirming: None,
-            timed_out_at: None,
+            questions: Questions::default(),
             motion: Motion::STILL,
             has_details: false,
             coach: None,
@@ -80,17 +72,12 @@ impl GameScreenState {
     /// Notes how far the board is scrolled, and clears what is shown only until the next key.
     pub(crate) fn prepare_for_key(&mut self, key: Key, view: &TableView, window: Rect) {
         self.picker.anchor_scrolling(key, &self.layout(view, window));
-        // A problem takes the row of the table's headline. Online, that headline may be a question
-        // for the player, so the problem must not stay.
-        if view.status.online.is_some() && matches!(self.notice, Notice::Problem(_)) {
+        // A problem takes the row of the table's headline, which may be a question for the player,
+        // or news of an online game. So the problem must not stay.
+        let needs_headline = view.status.online.is_some() || view.status.headline.is_some();
+        if needs_headline && matches!(self.notice, Notice::Problem(_)) {
             self.notice = Notice::None;
         }
-    }
-
-    /// Whether `key` is an Enter that came just after the player's time ran out. It was meant as a
-    /// move, and must not start the rematch.
-    pub(crate) fn is_late_move(&self, key: Key, now: Instant) -> bool {
-        matches!(key, Key::Confirm) && self.timed_out_at.is_some_and(|at| now < at + LATE_MOVE)
     }
 
     pub(crate) fn on_table_update(
@@ -98,9 +85,16 @@ impl GameScreenState {
         TableUpdate { event, view }: &TableUpdate,
         context: &Context,
     ) {
+        // A problem takes the row of the table's headline, and must not hide a new question there.
+        let is_newly_asked =
+            view.question().is_some_and(|new| self.questions.offer() != Some(new.id));
+        if is_newly_asked && matches!(self.notice, Notice::Problem(_)) {
+            self.notice = Notice::None;
+        }
+        self.questions.follow(view, context.now);
         match event {
             TableEvent::Session(update) => {
-                self.on_game_update(update, view.game(), context);
+                self.on_game_update(update, view, context);
                 // A swap2 opening may have something to tell, such as which side a player took.
                 if let Update::Started | Update::Applied(_) | Update::Chosen = update
                     && let Some(note) = opening::note(&view.snapshot)
@@ -109,6 +103,7 @@ impl GameScreenState {
                 }
             }
             TableEvent::Refused(reason) => self.notice = Notice::Problem(reason.clone().into()),
+            TableEvent::OfferEnded(ended) => self.show_ending(ended, &view.snapshot),
             TableEvent::Hint(advice) => self.show_hint(advice, view.game()),
             TableEvent::Notice(text) => self.notice = Notice::Report(text.clone().into()),
             TableEvent::Warning(text) => self.warning = Some(text.clone()),
@@ -117,21 +112,24 @@ impl GameScreenState {
         }
     }
 
-    fn on_game_update(&mut self, update: &Update, game: &Game, context: &Context) {
-        if matches!(update, Update::Started | Update::Applied(_)) {
-            let is_time_out = match update {
-                Update::Applied(Event::Done(step)) => step.action() == Action::TimeOut,
-                _ => false,
-            };
-            self.timed_out_at = (is_time_out && game.status().is_over()).then_some(context.now);
+    fn on_game_update(&mut self, update: &Update, view: &TableView, context: &Context) {
+        let game = view.game();
+        // A request to confirm is for one game. Among people at one keyboard, it is also for the
+        // one whose turn it is.
+        let is_confirmation_stale = match update {
+            Update::Started => true,
+            Update::Applied(_) => game.status().is_over() || view.status.own_seats.len() > 1,
+            _ => false,
+        };
+        if is_confirmation_stale {
+            self.questions.set_confirming(None, context.now);
         }
         match update {
             Update::Started => {
                 self.picker.restart(game);
-                (self.confirming, self.notice) = (None, Notice::None);
-                self.motion = Motion::STILL;
+                (self.notice, self.motion) = (Notice::None, Motion::STILL);
             }
-            Update::Applied(event) => self.show_event(*event, game, context),
+            Update::Applied(event) => self.show_event(*event, &view.snapshot, context),
             Update::Rejected(_, reason) => {
                 self.picker.show_cursor();
                 self.notice = Notice::Problem(words::refusal(reason));
@@ -140,13 +138,25 @@ impl GameScreenState {
         }
     }
 
-    fn show_event(&mut self, event: Event, game: &Game, context: &Context) {
-        self.notice = Notice::Report(words::event(event, game));
+    fn show_event(&mut self, event: Event, snapshot: &Snapshot, context: &Context) {
+        let game = snapshot.game();
+        self.notice = Notice::Report(Commentary::of(snapshot).event(event));
         self.picker.follow(game);
         match event {
             Event::Done(step) if context.has_motion() => self.motion.start(step, game, context.now),
             _ => self.motion = Motion::STILL,
         }
+    }
+
+    fn show_ending(&mut self, ended: &EndedOffer, snapshot: &Snapshot) {
+        let Some(ending) = offers::news(ended, snapshot) else { return };
+        self.notice = Notice::Advice(match &self.notice {
+            // The move that made the offer lapse has to be seen too.
+            Notice::Report(cause) if ended.how == OfferEnding::Lapsed => {
+                phrase!("{}. {}", cause, ending)
+            }
+            _ => ending,
+        });
     }
 
     fn show_hint(&mut self, advice: &Advice, game: &Game) {

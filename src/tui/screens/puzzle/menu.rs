@@ -64,7 +64,7 @@ fn item(name: &str, figure: &str, about: String, source: PuzzleSource) -> Item {
 fn daily_item(progress: &Progress, today: Date) -> Item {
     let name = DAILY_GAMES[today.day_of_year() as usize % DAILY_GAMES.len()];
     let rules = Rules::preset(name).unwrap_or_default();
-    let is_done = progress.of(&rules).daily >= Some(Day(today));
+    let is_done = progress.of(&rules).daily == Some(Day(today));
     let about = format!("Today it is {}, and the same for everyone.", rules.name());
     let (sample, options) = (
         picture::sample(&rules),

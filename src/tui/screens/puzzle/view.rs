@@ -138,8 +138,7 @@ impl PuzzleScreen {
             Some(remark) => paragraph(Some(remark.clone()), remark_style).collect(),
             None if attempt.moves_found() > 0 || attempt.stage == Stage::Waiting => Vec::new(),
             None => {
-                let introduction =
-                    attempt.reminder_of_mistake().unwrap_or_else(|| attempt.advice().into());
+                let introduction = attempt.reminder().unwrap_or_else(|| attempt.advice().into());
                 paragraph(Some(introduction), styles.text).collect()
             }
         };
@@ -193,8 +192,7 @@ impl PuzzleScreen {
     fn message(&self, attempt: &Attempt, has_panel: bool) -> Notice {
         let game = &attempt.game;
         // If there is a panel, the remark is shown there instead.
-        let remark =
-            if has_panel { None } else { attempt.remark.clone().or(attempt.reminder_of_mistake()) };
+        let remark = if has_panel { None } else { attempt.remark.clone().or(attempt.reminder()) };
         match (&self.problem, remark, game.history().last()) {
             (Some(problem), ..) => Notice::Problem(problem.clone()),
             (_, Some(words), _) => Notice::Advice(words),

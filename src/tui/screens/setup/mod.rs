@@ -28,6 +28,8 @@ const LABEL_WIDTH: u16 = 12;
 const JUMP_STEPS: i8 = 5;
 
 pub(super) struct Setup {
+    /// The game as the menu offers it. The options are remembered for this game alone.
+    game: Rules,
     form: Form,
     /// The selected row.
     row: Setting,
@@ -36,22 +38,25 @@ pub(super) struct Setup {
 }
 
 impl Setup {
-    /// Opens the screen for `rules`. The players, clock, series and opening of last time are filled
-    /// in, and so is the last board if it was for the same game.
-    pub(super) fn open(rules: &Rules, context: &mut Context) -> Navigation {
-        let last = context.last_rules().filter(|last| last.name() == rules.name());
-        let mut form = Form::new(last.unwrap_or(rules.clone()));
+    /// Opens the screen for `game`, with its options of last time, and the last players of any game.
+    pub(super) fn open(game: &Rules, context: &mut Context) -> Navigation {
+        let mut form = Form::new(context.last_rules(game));
         for (seat, last) in form.seats.iter_mut().zip(context.last_seats()) {
             *seat = SeatFields { kind: last.kind, name: TextField::new(&last.name) };
         }
-        form.terms = context.last_terms();
-        Navigation::push(Self { row: form.rows()[0], form, first_digit: None })
+        form.terms = context.last_terms(game);
+        Navigation::push(Self { game: game.clone(), row: form.rows()[0], form, first_digit: None })
     }
 
     /// Keeps the choices for next time. Returns their rules, if they make a valid game.
     fn remember(&self, context: &mut Context) -> Option<Rules> {
         let rules = self.form.rules().ok();
-        context.remember_set_up(rules.as_ref(), &self.form.seat_choices(), self.form.terms);
+        context.remember_set_up(
+            &self.game,
+            rules.as_ref(),
+            &self.form.seat_choices(),
+            self.form.terms,
+        );
         rules
     }
 
