@@ -10,6 +10,7 @@ use super::source::study_named;
 use crate::engine::Seat;
 use crate::files::home::{Home, SavedSeat};
 use crate::files::record::{Archive, Studies, Summary, saved_seat, score_table};
+use crate::net::Ticket;
 use crate::session::printable;
 use crate::text::{fit, words};
 
@@ -35,7 +36,7 @@ impl Args {
             return match study_named(name, &home) {
                 Some(path) => studies.delete(&path),
                 None if self.studies => studies.delete(name),
-                None => archive.delete(&archive.locate(name)?),
+                None => Ticket::delete_saved_game(&home, &archive.locate(name)?),
             };
         }
         let (games, damaged) = if self.studies { studies.list() } else { archive.list() };
@@ -43,7 +44,12 @@ impl Args {
         if self.json {
             return games.iter().try_for_each(|game| Output::json(&GameJson::from(game)));
         }
-        if games.is_empty() {
+        let rooms = Vec::from_iter(Ticket::without_saves(&home).filter(|_| !self.studies));
+        for ticket in &rooms {
+            let (id, room) = (printable(&ticket.id()), &ticket.invitation);
+            out.say(format!("{id}  an unfinished online game at {room}"))?;
+        }
+        if games.is_empty() && rooms.is_empty() {
             let kind = if self.studies { "study" } else { "game" };
             return out.say(format!("No {kind} has been saved yet."));
         }

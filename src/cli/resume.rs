@@ -25,6 +25,10 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self, display: &DisplayArgs) -> Result<()> {
+        let home = Home::locate();
+        if let Some(ticket) = Ticket::without_saves(&home).find(|ticket| self.source.is_named(&ticket.id())) {
+            return play_online(ConnectPlan::Return(ticket), self.think.options(), display);
+        }
         let games = self.source.games(Latest::Unfinished, display.output());
         // Finding no saved game is not an error yet, since there may be an online game to go back
         // to.
@@ -32,7 +36,6 @@ impl Args {
             games.and_then(|mut games| games.next().context("there is no game to resume")?);
         let saved_at = loaded.as_ref().ok().and_then(|loaded| loaded.record.date);
         // An online game is resumed in place of the saved game if it was played more recently.
-        let home = Home::locate();
         if self.source.is_default() {
             Ticket::damaged(&home).for_each(|error| display.output().warn(format!("{error:#}")));
             if let Some(ticket) = Ticket::latest(&home, saved_at) {

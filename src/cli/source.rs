@@ -43,6 +43,10 @@ impl SourceArgs {
         self.name.is_none() && self.rules == RuleArgs::default()
     }
 
+    pub(super) fn is_named(&self, id: &str) -> bool {
+        self.name.as_ref().is_some_and(|name| name == id)
+    }
+
     /// The games that were named. If none was, the latest saved game of the `default` kind.
     pub(super) fn games(&self, default: Latest, out: Output) -> Result<Games> {
         let flags = self.rules.flags()?;

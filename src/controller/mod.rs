@@ -163,7 +163,9 @@ impl Controller {
             GameAction::Review | GameAction::Retry => {
                 let players = self.view.snapshot.players().to_vec();
                 let date = None;
-                let record = Record::new(self.view.game().without_undone(), players, date);
+                let mut record = Record::new(self.view.game().without_undone(), players, date);
+                record.match_state = self.view.snapshot.match_state().clone();
+                record.played_here = self.view.status.online.as_ref().map(|_| self.view.status.own_seats.clone());
                 Response::Review {
                     record: Box::new(record),
                     programs: self.programs.clone(),
@@ -232,9 +234,12 @@ impl Controller {
         Response::None
     }
 
-    /// A warning for a player who is about to leave, if leaving would stop the game for others.
+    /// A warning for a player who is about to leave, if that could lose a move, or stop the game for others.
     pub(crate) fn reason_to_stay(&self) -> Option<&'static str> {
         let online = self.view.status.online.as_ref()?;
+        if online.is_answer_late {
+            return Some("Your last move or request may not have reached the host");
+        }
         if !online.is_host {
             return None;
         }

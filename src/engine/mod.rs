@@ -56,7 +56,7 @@ pub(crate) use cell::ColumnName;
 pub(crate) use family::{AnyPosition, BoardKind, Family};
 pub(crate) use five::FiveRule;
 pub(crate) use grid::Grid;
-pub(crate) use position::{Position, Sign, mix};
+pub(crate) use position::{Position, Sign, mix, mix_text};
 pub(crate) use rejected::excerpt;
 pub(crate) use rules::UNNAMED;
 pub(crate) use status::{Outcome, Standing};

@@ -139,3 +139,8 @@ pub(crate) const fn mix(value: u64) -> u64 {
     // made with them.
     fold(fold(value ^ 0x243f_6a88_85a3_08d3, 0x9e37_79b9_7f4a_7c15), 0xb7e1_5162_8aed_2a6b)
 }
+
+/// A hash of `text`, which starts from `seed`. Such hashes are stored, so this must not change.
+pub(crate) fn mix_text(seed: u64, text: &str) -> u64 {
+    text.bytes().fold(seed, |hash, byte| mix(hash ^ u64::from(byte)))
+}

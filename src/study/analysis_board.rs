@@ -18,7 +18,7 @@ use crate::files::move_tree::{DeletedBranch, MoveTree, NodeId};
 use crate::files::record::{Format, MOST_NODES, Origin, Record};
 use crate::session::Level;
 use crate::table::{GameSetup, Programs, SeatChoice, name_players};
-use crate::text::{Phrase, words};
+use crate::text::{Commentary, Phrase};
 
 /// Where to go in the tree. Distances are in steps: a step is a move, or an ending such as a
 /// resignation.
@@ -306,7 +306,12 @@ impl AnalysisBoard {
 
     /// "X plays b2", for the step that led to the position in view.
     pub(crate) fn last_step(&self) -> Option<Phrase> {
-        Some(words::event(Event::Done(*self.game.history().last()?), &self.game))
+        Some(self.commentary().without_names().event(Event::Done(*self.game.history().last()?)))
+    }
+
+    /// What can be said of the position in view.
+    pub(crate) fn commentary(&self) -> Commentary<'_> {
+        self.record.commentary_on(&self.game)
     }
 
     /// A new game from before the move that lost this one.
@@ -334,12 +339,12 @@ impl AnalysisBoard {
         let own_seat = seat.unwrap_or(turn);
         let choice = |seat| if seat == own_seat { person.clone() } else { SeatChoice::bot(level) };
         let players = name_players(&Vec::from_iter(game.rules().seats().map(choice)));
-        Ok(GameSetup { origin: Origin::Copied, ..GameSetup::new(game, players) })
+        Ok(GameSetup { origin: Origin::Copied { played_here: None }, ..GameSetup::new(game, players) })
     }
 
     fn for_same_players(&self, game: Game) -> GameSetup {
         let setup = GameSetup::new(game, self.record.players.clone());
-        GameSetup { programs: self.programs.clone(), origin: Origin::Copied, ..setup }
+        GameSetup { programs: self.programs.clone(), origin: Origin::Copied { played_here: self.record.played_here.clone() }, ..setup }
     }
 
     /// Writes the record to a new file, in the format that its name ends in. Returns a warning for

@@ -164,7 +164,7 @@ fn mistake_in_full(mistake: &Mistake, game: &Game) -> String {
         analysis_words::labels(&game.cut_to(mistake.moves_before + 1), &mistake.line).join(" ");
     // The line is left out if it is empty, or if the reason already ends with it.
     let reason = mistake.reason.to_string();
-    let line = if reason.ends_with(&line) { String::new() } else { format!(": {line}") };
+    let line = if reason.ends_with(&line) { String::new() } else { format!("; play may go on {line}") };
     let better = better(mistake, mistake.better, game);
     format!("{}; {better}.\n  It {reason}{line}.", headline(mistake, game))
 }

@@ -50,13 +50,14 @@ impl GameSetup {
 
 impl From<LoadedGame> for GameSetup {
     fn from(LoadedGame { record, file }: LoadedGame) -> Self {
+        let played_here = record.played_here;
         let origin = match file {
             _ if record.was_rematch_started && record.game.status().is_over() => Origin::Rematch,
             // Playing on here must not replace the server's game, nor drop variations from a file.
             Some(file) if record.online.is_none() && record.variations.is_none() => {
-                Origin::Saved(file)
+                Origin::Saved { file, played_here }
             }
-            _ => Origin::Copied,
+            _ => Origin::Copied { played_here },
         };
         Self { origin, match_state: record.match_state, ..Self::new(record.game, record.players) }
     }

@@ -99,6 +99,8 @@ pub(crate) struct OnlineStatus {
     pub(crate) has_free_seat: bool,
     /// Whether we are connected and every seat is taken.
     pub(crate) accepts_moves: bool,
+    /// Whether something that we have sent is overdue for its answer.
+    pub(crate) is_answer_late: bool,
     /// Whether the server runs in this program, and so stops when the table is left.
     pub(crate) is_host: bool,
     /// Whether the connection is gone for good.

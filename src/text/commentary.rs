@@ -116,7 +116,7 @@ impl<'a> Commentary<'a> {
 
     /// Whether the last step is an online claim. A game records that as a time-out, but of a person
     /// whose clock wasn't running.
-    fn ends_with_claim(self) -> bool {
+    pub(crate) fn ends_with_claim(self) -> bool {
         let (Some(state), Some((last, earlier))) =
             (self.match_state, self.game.history().split_last())
         else {

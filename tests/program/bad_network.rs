@@ -105,6 +105,31 @@ fn a_join_that_is_cut_off_leads_to_the_same_seat_next_time() {
 }
 
 #[test]
+fn a_join_that_fails_does_not_lend_its_name_to_the_next() {
+    let room = Room::new(json!({}), "");
+    let code = room.ada.room.as_str().unwrap();
+    // Nothing listens on the relay's port once it has gone.
+    drop(room.relay);
+    room.home.run(&room.join, "").fails(1, "can't reach");
+    let nameless = room.home.run(&format!("join {}/{code}", room.server.address), "quit\n").ok();
+    assert!(nameless.contains("Ada (X) v Player 2 (O)"), "{nameless}");
+}
+
+#[test]
+fn a_request_for_a_take_back_that_is_sent_again_does_not_grant_the_rivals() {
+    let (mut room, mut bo) = Room::with_bo_to_move();
+    type_in(&bo, "a1");
+    read_until(&mut bo, "O plays a1");
+    room.relay.stall(&BOTH_WAYS);
+    type_in(&bo, "undo");
+    read_until(&mut bo, "Sending");
+    room.ada.send(json!({"type": "takeback", "revision": 2}));
+    read_until(&mut bo, "Sorry");
+    assert_eq!(room.server.rejoin(&room.ada).1["moves"], json!(["b2", "a1"]));
+    quit(bo);
+}
+
+#[test]
 fn a_join_that_finds_no_room_leaves_nothing_to_resume() {
     let room = Room::new(json!({}), "");
     room.home.run(&format!("join {}/BCDFGH", room.relay.address), "").fails(1, "no such room");
@@ -138,14 +163,14 @@ fn a_resignation_that_is_cut_off_is_sent_again_unless_the_game_has_changed() {
     room.ada.hear_of("moved");
     room.ada.play(2, "c3");
     type_in(&bo, "resign");
-    read_until(&mut bo, "X plays c3");
+    read_until(&mut bo, "the game went on before your resignation arrived");
     type_in(&bo, "a3");
     assert_eq!(room.ada.hear_of("moved")["move"], "a3");
 
     read_until(&mut bo, "O plays a3");
     room.relay.stall(&[Direction::ToServer]);
     type_in(&bo, "resign");
-    room.relay.wait_until_holding(Direction::ToServer);
+    read_until(&mut bo, "Sending");
     room.relay.cut();
     assert_eq!(room.ada.hear_of("moved")["move"], "resign:2");
     quit(bo);
@@ -158,6 +183,8 @@ fn a_game_is_claimed_from_a_rival_who_never_begins_and_is_not_said_to_be_won_on_
     read_until(&mut bo, "hasn't begun to play; you can claim the game");
     type_in(&bo, "claim");
     read_until(&mut bo, "O wins: X left the game");
+    assert!(room.home.run("replay", "end\nquit\n").ok().contains("O wins: X left the game"));
+    assert!(room.home.run("export --format sgf", "").ok().contains("RE[W+F]"));
     quit(bo);
 }
 

@@ -75,8 +75,17 @@ fn a_guest_keeps_the_moves_that_they_saw_when_the_room_is_out_of_reach() {
     let (_ada, join) = room_after(&server, &["b2"]);
     home.run(&join, "c1\nquit\n").ok();
     server.kill();
-    home.run("resume", "").fails(1, "can't reach");
+    home.run("resume", "").fails(1, "to play on at this keyboard, replay the saved game");
     assert_eq!(saved_moves(&home), ["b2 c1"]);
+}
+
+#[test]
+fn an_online_game_that_is_deleted_stays_deleted() {
+    let (server, home) = (Server::start(""), Home::new());
+    let (_ada, join) = room_after(&server, &["b2"]);
+    home.run(&join, "c1\nquit\n").ok();
+    home.run(&format!("games --delete {}", home.games()[0]["id"].as_str().unwrap()), "").ok();
+    home.run("resume", "").fails(1, "there is no unfinished game");
 }
 
 #[test]
@@ -90,6 +99,20 @@ fn a_game_whose_seat_was_given_away_goes_on_here_as_a_copy() {
     home.run(&resume, "").fails(1, "that online game is gone");
     home.run(&resume, "a1\n").fails(0, "it goes on at this keyboard");
     assert_eq!(saved_moves(&home), ["b2 c1 a1", "b2 c1"]);
+    // The copy still knows whose moves are whose, so Ada's mistakes won't be set as Bo's puzzles.
+    let copy = std::fs::read_to_string(home.games()[0]["path"].as_str().unwrap()).unwrap();
+    assert!(copy.contains(r#""played_here": [2]"#), "{copy}");
+}
+
+#[test]
+fn a_seat_that_was_given_away_and_taken_afresh_leaves_no_dead_end_for_resume() {
+    let (server, home) = (Server::start(""), Home::new());
+    let (mut ada, join) = room_after(&server, &["b2"]);
+    home.run(&join, "quit\n").ok();
+    ada.wait_for(|message| message["seats"][1]["can_release"] == true);
+    ada.ask(json!({"type": "release", "seat": 2}));
+    home.run(&join, "resign\nquit\n").ok();
+    assert!(!home.run("resume", "").err.contains("that online game is gone"));
 }
 
 #[test]

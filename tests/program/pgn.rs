@@ -245,3 +245,11 @@ fn a_tag_may_lack_its_quotes_and_white_alone_names_the_first_seat() {
     let save = run("export --game gomoku -", "[White \"Ada\"]\n1. k10 k11 *\n").ok();
     assert_in_order(&save, &["Ada", "Player 2"]);
 }
+
+#[test]
+fn a_loss_on_time_that_the_rules_make_a_draw_is_no_resignation() {
+    let home = Home::new();
+    let tags = r#"[FEN "8/8/4k3/8/2n5/8/8/Q3K3 w - - 0 1"] [Termination "time forfeit"]"#;
+    let run = home.run("check -", format!("{tags}\n\n1. Qa2 Kd5 0-1\n"));
+    assert!(run.out.contains("Draw on time") && run.err.contains("result is 0-1"), "{}", run.err);
+}

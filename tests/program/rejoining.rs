@@ -88,5 +88,10 @@ fn a_seat_that_was_kept_by_the_first_release_is_resumed() {
     let invitation = json!({"address": format!("ws://{}", server.address), "room": x.room});
     let ticket = json!({"version": 1, "invitation": invitation, "token": x.token, "hosting": null});
     home.write("online/0123456789abcdef.json", ticket.to_string());
-    assert!(home.run("resume", "b2\nquit\n").ok().contains("X plays b2"));
+    // It has no save yet, so the list names the ticket, and a newer room can't hide it.
+    home.run("host --listen 127.0.0.1:0", "quit\n").ok();
+    assert!(home.run("games", "").ok().contains("0123456789abcdef  an unfinished online game"));
+    assert!(home.run("resume 0123456789abcdef", "b2\nquit\n").ok().contains("X plays b2"));
+    assert!(!home.run("games", "").ok().contains("0123456789abcdef"));
+    assert!(home.run("resume", "quit\n").ok().contains("O to move"));
 }

@@ -6,7 +6,6 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::PATIENCE;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Direction {
@@ -44,8 +43,6 @@ struct Pipe {
     direction: Direction,
     destination: TcpStream,
     is_stalled: bool,
-    /// Whether bytes are waiting for the stall to end.
-    is_holding: bool,
 }
 
 impl Relay {
@@ -105,17 +102,7 @@ impl Relay {
         self.shared.lock().pipes.len() / 2
     }
 
-    /// Waits until a stall holds bytes back in this direction, and panics if it never does.
-    pub fn wait_until_holding(&self, direction: Direction) {
-        let is_idle = |network: &mut Network| {
-            !network.pipes.iter().any(|pipe| pipe.direction == direction && pipe.is_holding)
-        };
-        let wait =
-            self.shared.has_changed.wait_timeout_while(self.shared.lock(), PATIENCE, is_idle);
-        let has_timed_out = wait.unwrap().1.timed_out();
-        assert!(!has_timed_out, "nothing was sent into the stall");
     }
-}
 
 impl Drop for Relay {
     fn drop(&mut self) {
@@ -147,7 +134,7 @@ impl Shared {
         let mut network = self.lock();
         let index = network.pipes.len();
         let handle = to.try_clone().unwrap();
-        let pipe = Pipe { direction, destination: handle, is_stalled: false, is_holding: false };
+        let pipe = Pipe { direction, destination: handle, is_stalled: false};
         network.pipes.push(pipe);
 
         let (sender, chunks) = mpsc::channel();
@@ -175,12 +162,8 @@ impl Shared {
 
     /// Waits while the pipe is stalled. Then cuts, if `chunk` has the text to cut at.
     fn hold_or_cut(&self, index: usize, chunk: &[u8]) {
-        let mut network = self.lock();
-        network.pipes[index].is_holding = network.pipes[index].is_stalled;
-        self.has_changed.notify_all();
         let is_stalled = |network: &mut Network| network.pipes[index].is_stalled;
-        network = self.has_changed.wait_while(network, is_stalled).unwrap();
-        network.pipes[index].is_holding = false;
+        let mut network = self.has_changed.wait_while(self.lock(), is_stalled).unwrap();
         let is_from_server = network.pipes[index].direction == Direction::ToClient;
         let is_in_chunk = |text: &mut String| String::from_utf8_lossy(chunk).contains(&*text);
         if is_from_server && network.cut_at.take_if(is_in_chunk).is_some() {

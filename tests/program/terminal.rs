@@ -208,7 +208,7 @@ fn an_arrow_that_is_misread_as_three_keys_destroys_nothing() {
     game.shows("X to move").press("51").shows("O plays top left");
     for letter in ["A", "B", "C", "D"] {
         // The Esc opens the menu, where the other two keys do nothing.
-        game.press(&format!("\x1b\x1b[{letter}")).shows("Play now");
+        game.press(&format!("\x1b\x1b[{letter}")).shows("new 3×3");
         game.press("\x1b").shows("O plays top left");
     }
     game.press("#").shows("1. b2        a3").press("q").ends_well();

@@ -258,7 +258,7 @@ impl AnalysisDialogue<'_> {
     fn show_position(&mut self) -> Result<()> {
         let board = self.controller.board();
         let game = board.game();
-        self.out.say(format!("\n{}\n{}.", diagram(game), words::status_in_full(game)))?;
+        self.out.say(format!("\n{}\n{}.", diagram(game), board.commentary().without_names().status()))?;
         let is_at_end_of_game = board.is_at_end() && board.is_on_main_line();
         if let Some(remark) = board.record().remark().filter(|_| is_at_end_of_game) {
             self.out.say(format!("Note: {remark}."))?;

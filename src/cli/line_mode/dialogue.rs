@@ -52,6 +52,8 @@ pub(super) struct Dialogue {
     question: Option<OfferId>,
     /// When an offer last stopped waiting for our answer.
     question_lost_at: Option<Instant>,
+    /// When an offer last began to wait for our answer.
+    question_asked_at: Option<Instant>,
 }
 
 impl Dialogue {
@@ -73,6 +75,7 @@ impl Dialogue {
             headline: None,
             question: None,
             question_lost_at: None,
+            question_asked_at: None,
         }
     }
 
@@ -119,9 +122,9 @@ impl Dialogue {
     pub(super) fn answer(&mut self, line: &str) -> Result<Option<Ending>> {
         self.needs_prompt = true;
         let (out, was_warned) = (self.out, mem::take(&mut self.has_warned_of_quitting));
-        if self.may_answer_an_earlier_question(line) {
+        if self.may_answer_an_unseen_question(line) {
             // The headline is the new question, which is printed again.
-            (self.question_lost_at, self.headline) = (None, None);
+            (self.question_lost_at, self.question_asked_at, self.headline) = (None, None, None);
             return out.say("The question changed while you were typing.").map(|()| None);
         }
         match self.controller.enter(line, Instant::now()) {
@@ -167,14 +170,18 @@ impl Dialogue {
         Ok(None)
     }
 
-    /// Whether a person may have begun to type `line` as the answer to an offer that another has
-    /// replaced since. The other answers, such as `draw`, say themselves what they are for.
-    fn may_answer_an_earlier_question(&self, line: &str) -> bool {
-        let action = GameAction::parse(line, self.view().game());
-        matches!(action, Ok(GameAction::Answer { .. }))
-            && is_keyboard()
-            && self.question.is_some()
-            && self.question_lost_at.is_some_and(|lost_at| lost_at.elapsed() < TIME_TO_TYPE)
+    /// Whether `line` would answer an offer that may have come after a person began to type it.
+    /// `accept` may have been meant for an earlier offer, and `undo` as a request of their own.
+    fn may_answer_an_unseen_question(&self, line: &str) -> bool {
+        let Ok(action) = GameAction::parse(line, self.view().game()) else { return false };
+        let changed_at = match action {
+            GameAction::Answer { .. } => self.question_lost_at,
+            GameAction::Request(Request::Undo) => self.question_asked_at,
+            _ => None,
+        };
+        is_keyboard()
+            && action.answers_question_in(self.view())
+            && changed_at.is_some_and(|time| time.elapsed() < TIME_TO_TYPE)
     }
 
     /// Prints what has happened at the table.
@@ -190,6 +197,9 @@ impl Dialogue {
         let earlier_question = mem::replace(&mut self.question, question);
         if earlier_question.is_some() && earlier_question != question {
             self.question_lost_at = Some(Instant::now());
+        }
+        if question.is_some() && earlier_question != question {
+            self.question_asked_at = Some(Instant::now());
         }
         let text = match event {
             TableEvent::Session(Update::Started) => {

@@ -39,6 +39,7 @@ pub(crate) use variations::MOST_NODES;
 use super::move_tree::MoveTree;
 use crate::engine::{Game, ListError, Move, Rules, Seat};
 use crate::session::{LONGEST_NAME, MatchState, Player, PlayerKind, TimeControl};
+use crate::text::Commentary;
 #[cfg(feature = "chess")]
 use pgn_tags::Tags;
 use result::GameResult;
@@ -59,7 +60,7 @@ pub(crate) struct Record {
     /// move, so until then this flag is the only sign that it was started.
     pub(crate) was_rematch_started: bool,
     /// The seats that were played at this computer, if some were played elsewhere.
-    played_here: Option<Vec<Seat>>,
+    pub(crate) played_here: Option<Vec<Seat>>,
     /// Which online game this is, if it was played on a server.
     pub(crate) online: Option<OnlineGame>,
     /// The first move of the main line that could not be played. The moves after it are lost.
@@ -152,6 +153,15 @@ impl Record {
         if Some(result) != GameResult::of(&self.game) {
             self.stated_result = Some(result);
             result.end(&mut self.game, by_time_out);
+        }
+    }
+
+    /// What can be said of `game`, which is the record's game or a position in it. Only in a
+    /// game with a player elsewhere can a time-out stand for a claim.
+    pub(crate) fn commentary_on<'a>(&'a self, game: &'a Game) -> Commentary<'a> {
+        match self.played_here {
+            Some(_) => Commentary::new(game, &self.players, &self.match_state),
+            None => Commentary::among(game, &self.players),
         }
     }
 

@@ -74,22 +74,22 @@ impl GameResult {
     /// Ends a game that is still going on with this result.
     ///
     /// If the game was decided `by_time_out`, a time-out is tried for each seat, since in chess a
-    /// time-out may also draw. If none gives this result, the loser resigns, or a draw is agreed.
+    /// time-out may also draw. If none gives this result, a draw is agreed, or the loser still runs out of time, which then draws.
     pub(super) fn end(self, game: &mut Game, by_time_out: bool) {
         let Some(mover) = game.status().turn() else { return };
-        let mut endings = Vec::new();
-        if by_time_out {
-            endings.extend(game.rules().seats().map(|seat| (seat, Command::TimeOut)));
-        }
-        endings.push(match self.loser() {
-            Some(loser) => (loser, Command::Resign),
-            None => (mover, Command::AgreeDraw),
-        });
         let steps_before = game.history().len();
-        for (seat, command) in endings {
-            if game.apply(seat, command).is_ok() && Self::of(game) == Some(self) {
+        for seat in game.rules().seats().filter(|_| by_time_out) {
+            if game.apply(seat, Command::TimeOut).is_ok() && Self::of(game) == Some(self) {
                 return;
             }
+            game.seek(steps_before);
+        }
+        let (seat, command) = match self.loser() {
+            Some(loser) if by_time_out => (loser, Command::TimeOut),
+            Some(loser) => (loser, Command::Resign),
+            None => (mover, Command::AgreeDraw),
+        };
+        if game.apply(seat, command).is_err() || !game.status().is_over() {
             game.seek(steps_before);
         }
     }

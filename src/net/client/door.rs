@@ -40,20 +40,30 @@ impl Door<'_> {
     ) -> Result<Admission> {
         // A seat that we are known to hold comes before one that we have only asked for.
         left.sort_by_key(|ticket| ticket.last_seen == LastSeen::Asked);
-        // Tries the tickets in turn, passing over those that the server doesn't know.
-        let take_one_of = |tickets: Vec<Ticket>| {
-            let mut results = tickets.into_iter().map(|ticket| self.take_seat(ticket));
-            results.find(|result| !is_refused(result, ErrorCode::BadToken))
+        // The tickets whose seats the server no longer holds for us.
+        let mut void = Vec::new();
+        let mut take_one_of = |tickets: Vec<Ticket>| {
+            tickets.into_iter().find_map(|ticket| match self.take_seat(ticket.clone()) {
+                result if is_refused(&result, ErrorCode::BadToken) => {
+                    void.push(ticket);
+                    None
+                }
+                result => Some(result),
+            })
         };
-        let name = &new_ticket.name;
-        let (under_own_name, under_other_names) =
-            left.into_iter().partition(|ticket| name.is_empty() || ticket.name == *name);
-        let result = take_one_of(under_own_name).unwrap_or_else(|| self.take_seat(new_ticket));
-        if is_refused(&result, ErrorCode::RoomFull) {
-            take_one_of(under_other_names).unwrap_or(result)
-        } else {
-            result
+        let name = new_ticket.name.clone();
+        let (mut under_own_name, under_other_names): (Vec<_>, _) =
+            left.into_iter().partition(|ticket| name.is_empty() || ticket.name == name);
+        // A `join` that failed must not lend its name to this one.
+        for ticket in under_own_name.iter_mut().filter(|ticket| ticket.last_seen == LastSeen::Asked) {
+            ticket.name.clone_from(&name);
         }
+        let mut result = take_one_of(under_own_name).unwrap_or_else(|| self.take_seat(new_ticket));
+        if is_refused(&result, ErrorCode::RoomFull) {
+            result = take_one_of(under_other_names).unwrap_or(result);
+        }
+        // Only a server that has let us into the room is known to be the right one to believe.
+        result.inspect(|_| void.iter().for_each(Ticket::mark_missing))
     }
 
     /// Goes back to the seat of a ticket, or asks for a free one if the ticket has none yet.

@@ -207,7 +207,7 @@ impl ConnectPlan {
                         "you are hosting another game on its port; leave that one first"
                     );
                 }
-                error
+                anyhow!("{error:#}; to play on at this keyboard, replay the saved game")
             }
             (_, Some(ErrorCode::RoomFull)) => anyhow!("{error}; to watch, join with --watch"),
             _ => error,

@@ -175,11 +175,14 @@ impl RemoteTable {
         self.wire_seat(self.game().status().turn()).is_some_and(|seat| seat.claim_in.is_some())
     }
 
+    /// Whether the game goes on, and we are among its players.
+    fn is_in_play(&self) -> bool {
+        !self.game().status().is_over() && self.seat.is_some_and(|seat| self.game().is_playing(seat))
+    }
+
     /// When we can claim the game, if a rival is keeping it waiting.
     fn claim_time(&self) -> Option<Instant> {
-        let is_in_play = |seat| self.game().is_playing(seat) && !self.game().status().is_over();
-        let may_claim = self.is_connected() && self.seat.is_some_and(is_in_play);
-        if may_claim { self.claim_allowed_at } else { None }
+        if self.is_connected() && self.is_in_play() { self.claim_allowed_at } else { None }
     }
 
     fn can_claim(&self) -> bool {
@@ -191,16 +194,28 @@ impl RemoteTable {
 impl RemoteTable {
     /// Sends a request, or says why it can't be sent.
     fn send(&mut self, request: Request) -> Result<(), String> {
-        self.joined.connection.send(self.message_for(request)?);
-        self.unanswered.add(request, self.room.revision, self.now);
+        self.send_as(request, self.message_for(request)?);
         Ok(())
     }
 
-    /// Repeats the requests that were lost with the last connection. One that no longer applies,
-    /// such as the answer to an offer that has ended, is dropped.
+    fn send_as(&mut self, request: Request, message: FromClient) {
+        self.joined.connection.send(message.clone());
+        self.unanswered.add(request, message, self.room.revision, self.now);
+    }
+
+    /// Repeats the requests that were lost with the last connection, in the same words. One that
+    /// was made for an earlier position is dropped, and so is the answer to an offer that has ended.
     fn send_again(&mut self) {
-        for request in self.unanswered.take_all() {
-            let _ = self.send(request);
+        let was_resigning = self.unanswered.has_resignation();
+        self.unanswered.forget_before(self.room.revision);
+        if was_resigning && !self.unanswered.has_resignation() && self.is_in_play() {
+            let reason = "the game went on before your resignation arrived; you are still in it";
+            self.sender.send(TableEvent::Refused(reason.into()));
+        }
+        for (request, message) in self.unanswered.take_all() {
+            if self.message_for(request).is_ok() {
+                self.send_as(request, message);
+            }
         }
     }
 
@@ -314,8 +329,11 @@ impl RemoteTable {
             FromServer::State(state) => {
                 self.connection_state = ConnectionState::Up;
                 self.sender.send(TableEvent::Notice("Connected again".into()));
+                let id_of = |room: &State| room.proposal.as_ref().map(|open| open.id);
+                if id_of(&self.room).is_some_and(|id| Some(id) != id_of(&state)) {
+                    self.sender.send(TableEvent::Notice("The offer has ended meanwhile".into()));
+                }
                 self.apply_state(state)?;
-                self.unanswered.forget_before(self.room.revision);
                 self.send_again();
             }
             FromServer::Moved { revision, seat, text, clocks, .. } => {
@@ -335,6 +353,10 @@ impl RemoteTable {
                 return Ok(());
             }
             FromServer::Proposal { proposal } => {
+                // A server that gives its offers no ids sends no `ended` either.
+                if proposal.is_none() && self.room.proposal.as_ref().is_some_and(|open| open.id.is_none()) {
+                    self.sender.send(TableEvent::Notice("The request was declined".into()));
+                }
                 self.room.proposal = proposal;
                 self.unanswered.forget_answered_without_a_step();
             }
@@ -444,6 +466,7 @@ impl RemoteTable {
             has_free_seat: self.has_free_seat(),
             invites: self.joined.invites.clone(),
             accepts_moves: self.accepts_moves(),
+            is_answer_late: self.is_answer_late(),
             is_host: self.joined.server.is_some(),
             has_ended: self.is_disconnected_for_good(),
         };
@@ -491,10 +514,13 @@ impl RemoteTable {
         self.needs_invitation().then(|| Headline::Invitation(self.joined.invites[0].clone()))
     }
 
+    fn is_answer_late(&self) -> bool {
+        self.unanswered.late_at().is_some_and(|late| late <= self.now)
+    }
+
     fn trouble_with_connection(&self) -> Option<String> {
-        let is_answer_late = self.unanswered.late_at().is_some_and(|late| late <= self.now);
         let words = match &self.connection_state {
-            ConnectionState::Up if !is_answer_late => return None,
+            ConnectionState::Up if !self.is_answer_late() => return None,
             ConnectionState::Up if self.unanswered.has_move() => "Sending your move…",
             ConnectionState::Up => "Sending…",
             ConnectionState::Lost => "The connection is lost; trying again…",

@@ -13,7 +13,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::files::home::{Home, check_is_file, open_lock_file, read_within, write_atomically};
-use crate::files::record::Record;
+use crate::files::record::{Archive, LoadedGame, Record};
 use crate::net::{Address, Invitation};
 use crate::rulebook::encoding::decode;
 
@@ -42,6 +42,9 @@ pub(crate) struct Ticket {
     pub(super) name: String,
     #[serde(default)]
     pub(super) last_seen: LastSeen,
+    /// Whether the file is of version 1, whose games were saved only when they ended.
+    #[serde(skip)]
+    has_no_save: bool,
     #[serde(skip)]
     path: PathBuf,
 }
@@ -86,12 +89,13 @@ impl Ticket {
             public_url: None,
             name: String::new(),
             last_seen: LastSeen::Open,
+            has_no_save: false,
             path,
         }
     }
 
     /// The name by which a saved game refers to this ticket.
-    pub(super) fn id(&self) -> String {
+    pub(crate) fn id(&self) -> String {
         self.path.file_stem().unwrap_or_default().to_string_lossy().into()
     }
 
@@ -107,6 +111,7 @@ impl Ticket {
         if ticket.last_seen == LastSeen::Finished && preamble.has_open_series {
             ticket.last_seen = LastSeen::BetweenGames;
         }
+        ticket.has_no_save = preamble.version != Some(VERSION);
         let public_url = ticket.public_url.map(Address::checked_as_public).transpose();
         ticket.public_url = public_url.context(DAMAGED)?;
         Ok(ticket)
@@ -158,6 +163,26 @@ impl Ticket {
         Self::all(home)
             .map(|(_, ticket)| ticket)
             .find(|ticket| ticket.is_open() && ticket.id() == *id)
+    }
+
+    /// The tickets of unfinished games that no save leads to. Going back to such a game saves it.
+    pub(crate) fn without_saves(home: &Home) -> impl Iterator<Item = Self> {
+        Self::all(home).map(|(_, ticket)| ticket).filter(|ticket| ticket.is_open() && ticket.has_no_save)
+    }
+
+    /// Deletes a saved game. If it is an unfinished online game, `resume` no longer goes back to its
+    /// room, which would save it again.
+    pub(crate) fn delete_saved_game(home: &Home, path: &Path) -> Result<()> {
+        let archive = Archive::of(home);
+        let loaded = archive.open(path).ok().and_then(|mut games| games.next()?.ok());
+        archive.delete(path)?;
+        if let Some(LoadedGame { record, .. }) = loaded
+            && record.is_unfinished()
+            && let Some(ticket) = Self::for_saved_game(home, &record)
+        {
+            ticket.mark_missing();
+        }
+        Ok(())
     }
 
     /// The tickets for seats that we took as a guest in the invitation's room, and that no running

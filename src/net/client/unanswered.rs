@@ -4,6 +4,7 @@
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
+use crate::net::protocol::FromClient;
 use crate::table::Request;
 
 /// An answer that takes longer than this is late, and the player is told that we are waiting. On a
@@ -16,6 +17,7 @@ pub(super) struct Unanswered(VecDeque<Sent>);
 
 struct Sent {
     request: Request,
+    message: FromClient,
     /// The revision of the game for which the player made the request.
     revision: u64,
     at: Instant,
@@ -30,13 +32,17 @@ impl Unanswered {
         self.0.iter().any(|sent| matches!(sent.request, Request::Play(_)))
     }
 
+    pub(super) fn has_resignation(&self) -> bool {
+        self.0.iter().any(|sent| sent.request == Request::Resign)
+    }
+
     /// When the oldest request's answer is late.
     pub(super) fn late_at(&self) -> Option<Instant> {
         self.0.front().map(|sent| sent.at + USUAL_WAIT)
     }
 
-    pub(super) fn add(&mut self, request: Request, revision: u64, at: Instant) {
-        self.0.push_back(Sent { request, revision, at });
+    pub(super) fn add(&mut self, request: Request, message: FromClient, revision: u64, at: Instant) {
+        self.0.push_back(Sent { request, message, revision, at });
     }
 
     /// Forgets the requests that were made before the game reached `revision`. Each has had its
@@ -57,7 +63,7 @@ impl Unanswered {
         self.0.pop_front_if(|sent| !matches!(sent.request, Play(_) | Choose(_) | Resign | Claim));
     }
 
-    pub(super) fn take_all(&mut self) -> Vec<Request> {
-        self.0.drain(..).map(|sent| sent.request).collect()
+    pub(super) fn take_all(&mut self) -> Vec<(Request, FromClient)> {
+        self.0.drain(..).map(|sent| (sent.request, sent.message)).collect()
     }
 }

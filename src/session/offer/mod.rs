@@ -12,8 +12,9 @@ use super::clock::ClockHistory;
 use super::{Session, Snapshot};
 use crate::engine::{Command, Event, Game, Rejected, Seat};
 
-/// How often a seat may withdraw an offer between two moves. It can't make that offer again then.
-const MOST_WITHDRAWALS: usize = 3;
+/// How often a seat's offer may end without an answer between two moves. The seat can't make that
+/// offer again then.
+const MOST_UNANSWERED: usize = 3;
 
 /// Tells an offer from every other offer of its session.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -97,7 +98,9 @@ pub(super) struct Offers {
     last_id: u64,
     /// The offers that have ended, until [`Session::take_ended_offers`] collects them.
     unreported: Vec<EndedOffer>,
-    /// The offers that have ended with the game's last change, or since then.
+    /// The offers that have ended with the game's last change, or since then. Of each kind, only
+    /// those of the latest seat to ask are kept. Otherwise two players who had each declined a
+    /// rematch could never have one.
     recent: Vec<EndedOffer>,
 }
 
@@ -128,6 +131,7 @@ impl Offers {
         let undone = if how == OfferEnding::Accepted { offer.undoes } else { 0 };
         let ended = EndedOffer { id: offer.id, kind: offer.kind, asker: offer.asker, how, undone };
         self.unreported.push(ended);
+        self.recent.retain(|earlier| earlier.kind != ended.kind || earlier.asker == ended.asker);
         self.recent.push(ended);
     }
 
@@ -143,14 +147,12 @@ impl Offers {
         }
     }
 
-    /// Whether `asker` would be pestering the others with another offer of this kind. Offers stop
-    /// counting once a rival has asked for the same thing. Otherwise two players who had each
-    /// declined a rematch could never have one.
+    /// Whether `asker` would be pestering the others with another offer of this kind.
     fn would_pester(&self, asker: Seat, kind: OfferKind) -> bool {
-        let of_this_kind = self.recent.iter().rev().filter(|ended| ended.kind == kind);
-        let own = of_this_kind.take_while(|ended| ended.asker == asker);
+        let own = self.recent.iter().filter(|ended| ended.kind == kind && ended.asker == asker);
         let count = |how| own.clone().filter(|ended| ended.how == how).count();
-        count(OfferEnding::Declined) > 0 || count(OfferEnding::Withdrawn) >= MOST_WITHDRAWALS
+        count(OfferEnding::Declined) > 0
+            || count(OfferEnding::Withdrawn) + count(OfferEnding::Lapsed) >= MOST_UNANSWERED
     }
 }
 

@@ -137,9 +137,19 @@ fn a_declined_offer_waits_for_a_move() {
 #[test]
 fn nobody_can_pester_a_rival_by_offering_and_withdrawing() {
     let mut session = session_after("b2");
-    for _ in 0..MOST_WITHDRAWALS {
+    for _ in 0..MOST_UNANSWERED {
         offer(&mut session, X, Draw);
         session.withdraw(X).unwrap();
+    }
+    assert!(session.agree(X, Draw).is_err());
+}
+
+#[test]
+fn nobody_can_pester_a_rival_whose_own_offers_replace_theirs() {
+    let mut session = session_after("b2 a1");
+    for _ in 0..MOST_UNANSWERED {
+        offer(&mut session, X, Draw);
+        offer(&mut session, O, Takeback);
     }
     assert!(session.agree(X, Draw).is_err());
 }

@@ -1,7 +1,7 @@
 //! Fingerprints: the short hashes by which the progress file recognises a game or a puzzle. They are
 //! stored, so what goes into them must never change.
 
-use crate::engine::mix;
+use crate::engine::mix_text;
 use crate::files::record::Record;
 use crate::study::puzzle::Puzzle;
 
@@ -22,5 +22,5 @@ pub(super) fn of_puzzle(Puzzle { game, player_seat, .. }: &Puzzle) -> String {
 }
 
 fn hash(text: &str) -> String {
-    format!("{:016x}", text.bytes().fold(0, |hash, byte| mix(hash ^ u64::from(byte))))
+    format!("{:016x}", mix_text(0, text))
 }

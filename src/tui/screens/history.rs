@@ -126,7 +126,7 @@ impl History {
                 });
             }
             HistoryKey::Yes if was_about_to_delete => {
-                self.archive.delete(&game.path)?;
+                Ticket::delete_saved_game(&context.home, &game.path)?;
                 self.games.remove(self.selected);
                 self.notice = Notice::Report("Deleted".into());
             }

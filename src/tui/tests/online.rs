@@ -76,6 +76,17 @@ fn n_says_no_to_a_take_back() {
 }
 
 #[test]
+fn a_typed_undo_does_not_grant_a_take_back_that_has_come_behind_the_prompt() {
+    let (ada, bo) = two_friends();
+    let ada = ada.press("5");
+    let mut bo = bo.waits_for("X plays").press("1").waits_for("O plays").press(":und");
+    let _ada = ada.waits_for("O plays").press("u").waits_for("d withdraw");
+    // The offer is the next thing to arrive, and nothing on the screen shows that it has.
+    assert!(bo.handle_next_message(Instant::now() + PATIENCE));
+    bo.after(5_000).press("o⏎").shows("The question changed").shows("Ada asks to take back");
+}
+
+#[test]
 fn a_request_is_shown_while_the_review_covers_the_game() {
     let (ada, bo) = two_friends();
     let _ada = ada.resigns().waits_for("O wins").answers("n");

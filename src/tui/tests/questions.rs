@@ -52,6 +52,12 @@ fn leaving_a_game_for_the_next_takes_a_yes() {
 }
 
 #[test]
+fn a_double_tap_on_the_winning_move_does_not_start_the_next_game() {
+    let won = Driver::classic().press("1425↑→⏎⏎").shows("X wins");
+    won.answers("⏎").shows("X to move");
+}
+
+#[test]
 fn the_question_to_resign_goes_when_its_game_ends() {
     let asked = Driver::with_terms("2s", NO_SERIES, &[]).press("51!").shows("Resign this game?");
     asked.after(2_000).shows("O wins on time").lacks("Resign this game?");

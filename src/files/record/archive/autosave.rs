@@ -4,20 +4,22 @@ use jiff::Timestamp;
 
 use super::saver::{Kind, SaveNews, Saver, UnsavedWork};
 use super::{Archive, SaveFile};
+use crate::engine::Seat;
 use crate::files::record::Record;
 use crate::session::{Observer, Snapshot, Update};
 
 /// Where a session's first game comes from, which decides when and where it is first saved.
+/// `played_here` is as in a [`Record`]: a game that began online has a rival's moves in it.
 #[derive(Clone, Debug)]
 pub(crate) enum Origin {
     /// The game has just been set up, and any moves that it has are not stored yet.
     New,
     /// The game was resumed from this file, and goes on in it.
-    Saved(SaveFile),
+    Saved { file: SaveFile, played_here: Option<Vec<Seat>> },
     /// The game is the next one after a saved game that has ended. It has no file yet.
     Rematch,
     /// The game is a copy of another record, or of its first moves. It is saved once it changes.
-    Copied,
+    Copied { played_here: Option<Vec<Seat>> },
 }
 
 /// The observer that saves after every command.
@@ -29,6 +31,8 @@ pub(crate) struct Autosave {
     /// Where the session's first game comes from. It is used up when that game starts, and so is
     /// `None` for every later game.
     origin: Option<Origin>,
+    /// The seats of the current game that were played at this computer, if not all were.
+    played_here: Option<Vec<Seat>>,
     /// The current game, if it has ended.
     finished: Option<Record>,
     report: Box<dyn FnMut(SaveNews) + Send>,
@@ -42,10 +46,19 @@ impl Autosave {
         report: impl FnMut(SaveNews) + Send + 'static,
     ) -> Self {
         let saver = Saver::new(archive, Kind::Game, left_unsaved);
-        Self { saver, origin: Some(origin), finished: None, report: Box::new(report) }
+        let played_here = match &origin {
+            Origin::Saved { played_here, .. } | Origin::Copied { played_here } => played_here.clone(),
+            Origin::New | Origin::Rematch => None,
+        };
+        Self { saver, origin: Some(origin), played_here, finished: None, report: Box::new(report) }
     }
 
-    fn save(&mut self, record: Record) {
+    fn record_of(&self, snapshot: &Snapshot) -> Record {
+        Record { played_here: self.played_here.clone(), ..record_of(snapshot) }
+    }
+
+    fn save(&mut self, snapshot: &Snapshot) {
+        let record = self.record_of(snapshot);
         self.finished = record.game.status().is_over().then(|| record.clone());
         self.saver.save(record).into_iter().for_each(&mut self.report);
     }
@@ -63,6 +76,7 @@ impl Autosave {
             news.into_iter().for_each(&mut self.report);
         }
         self.saver.close().into_iter().for_each(&mut self.report);
+        self.played_here = None;
     }
 }
 
@@ -70,17 +84,16 @@ impl Observer for Autosave {
     fn notify(&mut self, update: &Update, snapshot: &Snapshot) {
         match update {
             Update::Started => match self.origin.take() {
-                Some(Origin::New) => self.save(record_of(snapshot)),
-                Some(Origin::Saved(file)) => {
+                Some(Origin::New) => self.save(snapshot),
+                Some(Origin::Saved { file, .. }) => {
                     self.saver.continue_in(file);
-                    self.finished = snapshot.game().status().is_over().then(|| record_of(snapshot));
+                    self.finished = snapshot.game().status().is_over().then(|| self.record_of(snapshot));
                 }
-                Some(Origin::Rematch | Origin::Copied) => {}
+                Some(Origin::Rematch | Origin::Copied { .. }) => {}
                 None => self.start_next_game(),
             },
             Update::Applied(_) | Update::Chosen | Update::TimePassed | Update::Reseated => {
-                self.save(record_of(snapshot))
-            }
+                self.save(snapshot) }
             Update::Rejected(..) => {}
         }
     }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::Archive;
 use super::autosave::record_of;
 use super::saver::{Kind, SaveNews, Saver, UnsavedWork};
-use crate::engine::{Seat, mix};
+use crate::engine::{Seat, mix, mix_text};
 use crate::files::record::Record;
 use crate::session::{MatchState, Snapshot};
 
@@ -27,8 +27,7 @@ impl Archive {
     /// The path of an online game's save, which may not exist yet. A file that holds another game,
     /// or is damaged, is passed over.
     pub(super) fn path_of_online(&self, game: &OnlineGame) -> PathBuf {
-        let hash = |hash, byte| mix(hash ^ u64::from(byte));
-        let seed = game.ticket.bytes().fold(mix(game.number.into()), hash);
+        let seed = mix_text(mix(game.number.into()), &game.ticket);
         let holds_it = |path: &Path| {
             Self::open_whole(path).is_ok_and(|loaded| loaded.record.online.as_ref() == Some(game))
         };

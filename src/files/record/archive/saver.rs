@@ -79,6 +79,10 @@ impl Saver {
         // Older work is written first, since `resume` goes by the order in which files were written.
         self.left_unsaved.retry();
         self.unsaved = None;
+        // A game gets its file with its first move.
+        if record.is_blank() && self.destination.file.is_none() {
+            return Vec::new();
+        }
         let was_failing = self.failure.take().is_some();
         match self.destination.write(&record) {
             Ok(news) => {
@@ -128,9 +132,6 @@ struct Destination {
 impl Destination {
     /// Writes `record`. There is news if it has gone into a new file.
     fn write(&mut self, record: &Record) -> io::Result<Option<SaveNews>> {
-        if record.is_blank() && self.file.is_none() {
-            return Ok(None);
-        }
         let (text, online) = match self.kind {
             Kind::Game => (json::write_for_archive(record), record.online.as_ref()),
             Kind::Study => (json::write(record), None),

@@ -8,7 +8,7 @@ use ratatui::text::{Line, Text};
 use super::AnalysisScreen;
 use crate::study::coach::BEST_FEW;
 use crate::study::{Quiz, move_list, review_words};
-use crate::text::{Commentary, Phrase, phrase, words, wrap};
+use crate::text::{Phrase, phrase, words, wrap};
 use crate::tui::Canvas;
 use crate::tui::board::{BoardNotes, BoardWidget, Look};
 use crate::tui::coach_notes::CoachNotes;
@@ -93,8 +93,7 @@ impl AnalysisScreen {
             Some(letter) if self.is_exploring => format!("places an {letter}"),
             _ => String::new(),
         };
-        let commentary = Commentary::among(game, &self.board().record().players);
-        banner::draw(canvas, layout.banner, commentary, &chosen_mark);
+        banner::draw(canvas, layout.banner, self.board().commentary(), &chosen_mark);
         if layout.panel.is_some() {
             self.draw_panel(canvas, &areas);
         }

@@ -28,7 +28,7 @@ pub(crate) struct GameScreen {
     controller: Controller,
     state: GameScreenState,
     invitation: InvitationPage,
-    /// When the player last pressed a key with the prompt closed. The prompt hides any new offer.
+    /// When the key was pressed that opened the prompt. The prompt hides any new offer.
     began_typing_at: Instant,
     /// A bell or a text to copy, until the event loop collects it.
     effect: Option<Effect>,
@@ -95,7 +95,7 @@ impl GameScreen {
         self.show(response, context)
     }
 
-    /// Whether a typed `line` would answer an offer that replaced another behind the prompt.
+    /// Whether a typed `line` would answer an offer that has come behind the prompt.
     fn answers_an_unseen_offer(&self, line: &str) -> bool {
         let view = self.controller.view();
         GameAction::parse(line, view.game()).is_ok_and(|action| action.answers_question_in(view))
@@ -182,6 +182,7 @@ impl Screen for GameScreen {
                 return Navigation::Stay;
             }
         }
+        state.questions.note_key(key);
         let layout = state.layout(view, context.window);
         if let Some(picked) = state.picker.on_prompt_key(key, view.game(), &layout) {
             return self.on_picked(picked, context);

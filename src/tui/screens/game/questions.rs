@@ -14,9 +14,11 @@ pub(crate) struct Questions {
     confirmation: Question<Request>,
     /// Another player's offer.
     offer: Question<(OfferId, OfferKind)>,
-    /// Whether to play again, after a game that has ended without warning. Enter says so, and
-    /// until then played a move.
+    /// Whether to play again, once a game has ended. Enter says so, and until then played a move.
     next_game: Question<()>,
+    /// Whether the next Enter may be meant for a move: the game has ended by another's doing, or
+    /// the last key was Enter too, and so may be half of a double tap.
+    may_enter_be_a_move: bool,
 }
 
 impl Questions {
@@ -37,12 +39,18 @@ impl Questions {
     /// Catches up with what the table is asking at `now`.
     pub(super) fn follow(&mut self, view: &TableView, now: Instant) {
         self.offer.set(view.question().map(|offer| (offer.id, offer.kind)), now);
-        self.next_game.set(has_ended_without_warning(view).then_some(()), now);
+        self.next_game.set(view.game().status().is_over().then_some(()), now);
+        self.may_enter_be_a_move |= has_ended_without_warning(view);
     }
 
-    /// Whether the offer may have been replaced unseen since the player began to type an answer to it.
+    /// Notes a key that is about to act.
+    pub(super) fn note_key(&mut self, key: Key) {
+        self.may_enter_be_a_move = key == Key::Confirm;
+    }
+
+    /// Whether the open offer may have come unseen, since the player began to type.
     pub(super) fn has_offer_changed(&self, began_typing_at: Instant) -> bool {
-        self.offer.has_just_closed(began_typing_at)
+        self.offer.has_just_opened(began_typing_at)
     }
 
     /// Whether `key` would answer a question that the player may not have seen yet, or was meant for
@@ -63,18 +71,18 @@ impl Questions {
             // To ask for what is on offer is to accept it.
             Key::Letter('=') => is_newly_offered(OfferKind::Draw),
             Key::Letter('u') => is_newly_offered(OfferKind::Takeback),
-            Key::Confirm => self.next_game.has_just_opened(pressed_at),
+            Key::Confirm => self.may_enter_be_a_move && self.next_game.has_just_opened(pressed_at),
             _ => false,
         }
     }
 }
 
-/// Whether the game has ended by a time-out, or by the resignation of a player elsewhere.
+/// Whether the game has ended by a time-out, or by the doing of a bot or a player elsewhere.
 fn has_ended_without_warning(view: &TableView) -> bool {
     let is_sudden = |step: &Step| match step.action() {
         Action::TimeOut => true,
-        Action::Resign => !view.status.own_seats.contains(&step.seat()),
-        Action::Play(_) | Action::AgreeDraw => false,
+        Action::AgreeDraw => view.status.own_seats.len() == 1,
+        Action::Play(_) | Action::Resign => !view.status.own_seats.contains(&step.seat()),
     };
     view.game().status().is_over() && view.game().history().last().is_some_and(is_sudden)
 }

@@ -64,11 +64,12 @@ fn has_colours(rules: &Rules) -> bool {
 
 /// The value of `RE`: `0` for a draw, or else the winner, a plus sign, and `R` for a resignation,
 /// `T` for a time-out or `F` for a forfeit.
-fn result(Record { game, foul, .. }: &Record) -> Option<String> {
+fn result(record @ Record { game, foul, .. }: &Record) -> Option<String> {
     let GameResult::Win(winner) = GameResult::of(game)? else { return Some("0".into()) };
     let cause = match game.history().last()?.action() {
         Action::Resign if foul.is_some() => "F",
         Action::Resign => "R",
+        Action::TimeOut if record.commentary_on(game).ends_with_claim() => "F",
         Action::TimeOut => "T",
         Action::Play(_) | Action::AgreeDraw => "",
     };
