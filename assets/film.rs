@@ -23,7 +23,7 @@ const FRAMES_PER_KEY: usize = 7;
 
 /// The keys to press. `←↑→↓` are the arrows, `⏎` is Enter, `⎋` is Esc, and a dot is a pause.
 const SCRIPT: &str =
-    "...⏎.⏎←⏎↑⏎→→↓↓⏎↑↑⏎←⏎←↓↓⏎.....⎋↓↓↓.⏎↓↓↓⏎.⏎.⏎.→⏎.←←⏎.←⏎.....⎋↓↓↓↓....↓....↓.....";
+    "...↓⏎..⏎.⏎←⏎↑⏎→→↓↓⏎↑↑⏎←⏎←↓↓⏎.....⎋↓↓.⏎↓↓↓↓.⏎.⏎..⏎..→⏎..←←⏎..←⏎.....⎋↓↓↓....↓....↓.....";
 
 fn main() -> Result<ExitCode> {
     // Cargo doesn't tell an example where the package's binary is. So this example starts itself
@@ -32,8 +32,8 @@ fn main() -> Result<ExitCode> {
         return Ok(tictactoe::run_program());
     }
     let home = tempfile::tempdir()?;
-    let seats = r#"{"seats": [{"name": "Ada", "kind": "human"}, {"name": "Bo", "kind": "human"}]}"#;
-    std::fs::write(home.path().join("settings.json"), seats)?;
+    let people = r#"{"people": {"chosen": "Ada", "named": ["Ada", "Bo"]}}"#;
+    std::fs::write(home.path().join("settings.json"), people)?;
     let mut command = CommandBuilder::new(env::current_exe()?);
     command.args(["--seed", "1", "--theme", "dark"]);
     command.env("TICTACTOE_HOME", home.path());

@@ -72,7 +72,12 @@ export class Table {
     setText("title", view.title);
     setText("goal", view.goal);
     byId("rules").replaceChildren(...[view.description, ...view.help].map((sentence) => newElement("p", "", sentence)));
-    byId("seats").replaceChildren(...view.seats.map((seat, index) => this.#seatRow(seat, index + 1)));
+    const rows = [];
+    for (const [index, seat] of view.seats.entries()) {
+      rows[seat.place] = this.#seatRow(seat, index + 1);
+      byId("table").style.setProperty(`--seat-${index + 1}`, `var(--place-${seat.place + 1})`);
+    }
+    byId("seats").replaceChildren(...rows);
     const counts = [view.draws && `${view.draws} tied`, view.watchers && `${view.watchers} watching`];
     setText("footnotes", [...view.terms, ...counts].filter(Boolean).join(" · "));
     byId("invitation").hidden = view.status !== "waiting" || view.seat === null;
@@ -179,16 +184,16 @@ export class Table {
   #tick() {
     const { clocks, is_clock_running, turn } = this.#view;
     if (!this.#disconnection) this.#elapsedMs = performance.now() - this.#shownAt;
-    byId("seats")
-      .querySelectorAll(".clock")
-      .forEach((clock, index) => {
-        const isRunning = is_clock_running && turn === index + 1;
-        const left = (clocks?.[index] ?? 0) - (isRunning ? this.#elapsedMs : 0);
-        const text = clocks ? formatTime(left) : "";
-        if (clock.textContent !== text) clock.textContent = text;
-        clock.classList.toggle("running", isRunning);
-        clock.classList.toggle("short", isRunning && left <= SHORT_OF_TIME_MS);
-      });
+    this.#view.seats.forEach(({ place }, index) => {
+      const clock = byId("seats").querySelectorAll(".clock")[place];
+      if (!clock) return;
+      const isRunning = is_clock_running && turn === index + 1;
+      const left = (clocks?.[index] ?? 0) - (isRunning ? this.#elapsedMs : 0);
+      const text = clocks ? formatTime(left) : "";
+      if (clock.textContent !== text) clock.textContent = text;
+      clock.classList.toggle("running", isRunning);
+      clock.classList.toggle("short", isRunning && left <= SHORT_OF_TIME_MS);
+    });
     this.#controls.show(this.#view, this.#elapsedMs, this.#disconnection);
   }
 

@@ -42,6 +42,7 @@ export interface Seat {
   can_release?: boolean;
   side: string;
   wins: number;
+  place: number;
   is_playing: boolean;
 }
 

@@ -13,7 +13,6 @@ tile: 235
 lit: 239
 black: 16
 white: 231
-stone_edges: [237, 250]
 wood: 144
 wood_lines: 240
 wood_signs: 19

@@ -17,10 +17,9 @@ faded_seats: [24, 95, 65, 94, 60, 243]
 tile: 236
 # The background of a small board in which the next move may be made.
 lit: 239
-# Stones and chess pieces. An edge keeps two large stones of one colour apart.
+# Stones and chess pieces.
 black: 16
 white: 231
-stone_edges: [237, 250]
 # The board of gomoku: its surface, its lines, and signs on it such as the cursor and the last move.
 wood: 179
 wood_lines: 94

@@ -12,7 +12,6 @@ tile: 254
 lit: 230
 black: 16
 white: 255
-stone_edges: [237, 250]
 wood: 179
 wood_lines: 94
 wood_signs: 124

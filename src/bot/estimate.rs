@@ -44,7 +44,7 @@ pub(crate) fn score_from_lead(lead: Lead) -> f32 {
 /// leads. In gomoku, X is so far ahead from the start that none of O's mistakes would show in the
 /// converted ones.
 pub(crate) fn calibrated(game: &Game, lead: Lead) -> Lead {
-    if !specialists::has_network(game.rules()) {
+    if !is_a_chance(game) {
         return lead;
     }
     // This inverts `lead_from_network_score`.
@@ -54,10 +54,15 @@ pub(crate) fn calibrated(game: &Game, lead: Lead) -> Lead {
     (log_odds / 2.0).tanh() * NEARLY_WON
 }
 
+/// Whether a [`calibrated`] lead in this game stands for a chance of winning.
+pub(crate) fn is_a_chance(game: &Game) -> bool {
+    specialists::has_network(game.rules())
+}
+
 /// The chance of winning with `lead`, from 0 to 1, in a game with a network. A draw counts as half
 /// a win.
 pub(crate) fn chance_of_winning(game: &Game, lead: Lead) -> Option<f32> {
-    specialists::has_network(game.rules()).then(|| calibrated(game, lead).midpoint(1.0))
+    is_a_chance(game).then(|| calibrated(game, lead).midpoint(1.0))
 }
 
 /// The moves that deserve a search, most promising first.

@@ -135,6 +135,7 @@ pub(super) fn open(
         let studies = Studies::of(&Home::locate());
         for record in records.flatten() {
             let mut board = AnalysisController::new(record, programs.clone());
+            board.person = Home::locate().people().chosen;
             board.save_edits_in(&studies, &display.unsaved);
             match line_mode::analyse(board, purpose, &budget(bot_args), out)? {
                 Ending::Finished => {}

@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 use crate::bot::Budget;
 use crate::controller::GameAction;
 use crate::engine::{Game, Rules, Size};
-use crate::files::home::{Progress, Settings};
+use crate::files::home::{ProgressFile, Settings};
 use crate::files::move_tree::MoveTree;
 use crate::files::record;
 use crate::files::record::{Format, Record, Records, RuleFlags};
@@ -47,7 +47,7 @@ const PARSERS: [(&str, Parser); 16] = [
         PRESETS.iter().for_each(|rules| moves(rules, &String::from_utf8_lossy(input)))
     }),
     ("pgn", pgn),
-    ("progress", Progress::feed),
+    ("progress", ProgressFile::feed),
     ("psq", |input| records(input, Format::Psq)),
     ("replies", gomocup_replies),
     ("rules", rule_file),

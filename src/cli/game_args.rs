@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use clap::value_parser;
 
-use super::usage;
+use super::{people, usage};
 use crate::engine::{Game, Rules, RulesError, Size};
 use crate::files::home::Home;
 use crate::files::record::RuleFlags;
@@ -193,6 +193,7 @@ impl SeatArgs {
             let other = self.bot.map_or(SeatChoice::HUMAN, SeatChoice::bot);
             seats.resize(game.rules().players().into(), other);
         }
+        people::seat_chosen_person(&mut seats);
         let wants_swap2 = self.opening.map(|opening| opening.start(&game)).transpose()?.is_some();
         let terms = Terms { clock: self.clock, first_to: self.first_to, wants_swap2 };
         with_programs(GameSetup::new(game, name_players(&seats)).on_terms(terms), &seats)

@@ -2,14 +2,15 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde::Serialize;
 
 use super::output::Output;
+use super::people::parse_person;
 use super::source::study_named;
 use crate::engine::Seat;
-use crate::files::home::{Home, SavedSeat};
-use crate::files::record::{Archive, Studies, Summary, saved_seat, score_table};
+use crate::files::home::{Home, Person, SavedSeat};
+use crate::files::record::{Archive, Results, Studies, Summary, saved_seat, score_table};
 use crate::net::Ticket;
 use crate::session::printable;
 use crate::text::{fit, words};
@@ -22,6 +23,9 @@ pub(super) struct Args {
     /// List the studies instead
     #[arg(long)]
     studies: bool,
+    /// Print this person's results, by game and by opponent
+    #[arg(long, value_parser = parse_person, conflicts_with_all = ["json", "studies", "delete"])]
+    name: Option<Person>,
     /// Delete this game or study
     #[arg(long, value_name = "ID", conflicts_with = "json")]
     delete: Option<PathBuf>,
@@ -41,6 +45,11 @@ impl Args {
         }
         let (games, damaged) = if self.studies { studies.list() } else { archive.list() };
         damaged.iter().for_each(|error| out.warn(format_args!("{error:#}")));
+        if let Some(person) = &self.name {
+            let results = Results::of(person, &games);
+            ensure!(!results.is_empty(), "{person} has finished no game here");
+            return out.say(Results::table(&results).join("\n"));
+        }
         if self.json {
             return games.iter().try_for_each(|game| Output::json(&GameJson::from(game)));
         }

@@ -21,6 +21,7 @@ mod matches;
 mod online;
 mod options;
 mod output;
+mod people;
 mod play;
 mod positions;
 mod puzzle;

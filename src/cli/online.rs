@@ -6,13 +6,14 @@ use anyhow::{Result, bail};
 
 use super::game_args::{GameArgs, SeatArgs};
 use super::options::{BotArgs, BudgetArgs, DisplayArgs};
+use super::people::{self, parse_person};
 use super::serve::listen_address;
 use super::{line_mode, usage};
 use crate::controller::TableSource;
-use crate::files::home::Home;
+use crate::files::home::{Home, Person};
 use crate::net::{Address, ConnectPlan, Hosting, Invitation};
 use crate::session::{Player, PlayerKind};
-use crate::table::{BotOptions, EventSender, SeatChoice};
+use crate::table::{BotOptions, EventSender};
 use crate::tui::Start;
 
 #[derive(clap::Args)]
@@ -26,9 +27,9 @@ pub(super) struct HostArgs {
     /// Where a proxy or a tunnel shows this game to the world, such as https://example.org/play
     #[arg(long, value_name = "URL", value_parser = Address::public, conflicts_with = "server")]
     public_url: Option<Address>,
-    /// Your name. You take the first person's seat
-    #[arg(long, value_parser = parse_name)]
-    name: Option<String>,
+    /// Your name. You take the first person's seat [default: the person who was last chosen]
+    #[arg(long, value_parser = parse_person)]
+    name: Option<Person>,
     #[command(flatten)]
     game: GameArgs,
     #[command(flatten)]
@@ -44,8 +45,9 @@ impl HostArgs {
         let Some(host) = setup.players.iter_mut().find(|player| player.is_human()) else {
             bail!(usage("an online game needs a person's seat; to watch bots, use `play`"));
         };
-        if let Some(name) = &self.name {
-            *host = Player::new(name, PlayerKind::Human);
+        if self.name.is_some() {
+            let person = people::choose(self.name, display.output());
+            *host = Player::new(&person.to_string(), PlayerKind::Human);
         }
         let plan = match self.server {
             Some(server) => ConnectPlan::Create(setup, server),
@@ -67,9 +69,9 @@ pub(super) struct JoinArgs {
     /// The room, if it is not part of the address
     #[arg(value_name = "ROOM")]
     more_words: Vec<String>,
-    /// Your name
-    #[arg(long, value_parser = parse_name)]
-    name: Option<String>,
+    /// Your name [default: the person who was last chosen]
+    #[arg(long, value_parser = parse_person)]
+    name: Option<Person>,
     /// Watch, and take no seat
     #[arg(long)]
     watch: bool,
@@ -80,14 +82,10 @@ impl JoinArgs {
         // A shell splits a message that is pasted without quotes.
         let text = format!("{} {}", self.address, self.more_words.join(" "));
         let invitation = text.parse::<Invitation>().map_err(usage)?;
-        let (name, watch) = (self.name.unwrap_or_default(), self.watch);
+        let name = people::choose(self.name, display.output()).given_name().into();
+        let watch = self.watch;
         play_online(ConnectPlan::Join { invitation, name, watch }, BotOptions::default(), display)
     }
-}
-
-/// Parses `--name`, which has the same limits as the name in `--seat human:NAME`.
-fn parse_name(text: &str) -> Result<String> {
-    Ok(format!("human:{text}").parse::<SeatChoice>()?.name)
 }
 
 /// Connects as `plan` says, and plays in the full screen or in line mode.

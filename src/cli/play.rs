@@ -3,8 +3,8 @@
 use anyhow::Result;
 
 use super::game_args::{GameArgs, SeatArgs};
-use super::line_mode;
 use super::options::{BotArgs, DisplayArgs};
+use super::{line_mode, people};
 use crate::table::GameSetup;
 use crate::tui::Start;
 
@@ -21,7 +21,9 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self, display: &DisplayArgs) -> Result<()> {
-        play(self.seats.set_up(&self.game)?, &self.think, display)
+        let setup = self.seats.set_up(&self.game)?;
+        people::add_newcomers(&setup.players);
+        play(setup, &self.think, display)
     }
 
     /// Opens the menu, unless a flag has already chosen the game or its players.

@@ -10,15 +10,15 @@ use serde::Serialize;
 use super::game_args::{GameArgs, RuleArgs};
 use super::options::DisplayArgs;
 use super::output::Output;
+use super::people::{self, parse_person};
 use super::{line_mode, usage};
 use crate::bot::{StopSignal, Verdict};
-use crate::engine::{Move, Rules};
-use crate::files::home::Home;
+use crate::engine::Move;
+use crate::files::home::{Home, Person};
 use crate::files::record::Archive;
 use crate::study::analysis_words::result_code;
 use crate::study::practice::{
-    GeneratorOptions, MistakePuzzle, NO_MISTAKES, PuzzlePlan, PuzzleSource, own_puzzles,
-    review_saves,
+    GeneratorOptions, MistakePuzzle, PuzzlePlan, PuzzleSource, own_puzzles, review_saves,
 };
 use crate::study::puzzle::{Goal, NoPuzzle, Puzzle};
 use crate::table::BotOptions;
@@ -26,6 +26,9 @@ use crate::tui::Start;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
+    /// Whose rating and mistakes these are [default: the person who was last chosen]
+    #[arg(long, value_parser = parse_person)]
+    name: Option<Person>,
     /// Only forced wins in exactly N of your own moves [default: whatever suits your rating]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=99))]
     win_in: Option<u32>,
@@ -56,7 +59,7 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self, display: &DisplayArgs) -> Result<()> {
-        let Self { win_in, defend, daily, mine, count, seed, date, json, rules } = self;
+        let Self { name, win_in, defend, daily, mine, count, seed, date, json, rules } = self;
         let is_game_chosen = rules != RuleArgs::default();
         let rules = GameArgs { rules, moves: None }.rules(None)?;
         let options =
@@ -73,11 +76,16 @@ impl Args {
             false => PuzzleSource::Generated(options),
         };
         let now = Timestamp::now().to_zoned_datetime(TimeZone::system());
-        let plan = PuzzlePlan { source, count, today: date.unwrap_or(now.date()) };
+        let person = match name {
+            // Printing puzzles changes nothing, and so chooses nobody.
+            Some(person) if json => person,
+            name => people::choose(name, display.output()),
+        };
+        let plan = PuzzlePlan { person, source, count, today: date.unwrap_or(now.date()) };
         match &plan.source {
             PuzzleSource::Generated(options) if json => print_generated(options, &plan),
-            PuzzleSource::OwnMistakes { only_game } if json => {
-                print_mistakes(only_game.as_ref(), win_in, &plan, display.output())
+            PuzzleSource::OwnMistakes { .. } if json => {
+                print_mistakes(win_in, &plan, display.output())
             }
             _ if display.is_full_screen() => {
                 display.open(Start::Puzzles(Box::new(plan)), BotOptions::default())
@@ -102,21 +110,18 @@ fn print_generated(options: &GeneratorOptions, plan: &PuzzlePlan) -> Result<()> 
 
 /// Prints the mistakes that are stored, and those that a review of the saved games finds. Nothing
 /// is written to the progress file.
-fn print_mistakes(
-    rules: Option<&Rules>,
-    win_in: Option<u32>,
-    plan: &PuzzlePlan,
-    out: Output,
-) -> Result<()> {
+fn print_mistakes(win_in: Option<u32>, plan: &PuzzlePlan, out: Output) -> Result<()> {
     let home = Home::locate();
-    let stored =
-        home.progress().map_err(|error| out.warn(format!("{error:#}"))).unwrap_or_default();
+    let stored = home
+        .progress(&plan.person)
+        .map_err(|error| out.warn(format!("{error:#}")))
+        .unwrap_or_default();
     let (mut progress, stop) = (stored.clone(), StopSignal::default());
-    review_saves(&Archive::of(&home), &stored, rules, plan.today, &stop, |reviewed| {
+    review_saves(&Archive::of(&home), &stored, plan, &stop, |reviewed| {
         reviewed.add_to(&mut progress)
     });
     let mut printed = 0;
-    for MistakePuzzle { puzzle, played, due } in own_puzzles(&progress, rules) {
+    for MistakePuzzle { puzzle, played, due } in own_puzzles(&progress, plan.rules()) {
         if plan.count == Some(printed) {
             break;
         }
@@ -139,7 +144,7 @@ fn print_mistakes(
         }
     }
     match (printed, win_in) {
-        (0, None) => bail!(NO_MISTAKES),
+        (0, None) => bail!(plan.no_mistakes()),
         (0, Some(moves)) => bail!("none of your proven mistakes missed a win in {moves}"),
         _ => Ok(()),
     }

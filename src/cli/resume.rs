@@ -26,7 +26,9 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self, display: &DisplayArgs) -> Result<()> {
         let home = Home::locate();
-        if let Some(ticket) = Ticket::without_saves(&home).find(|ticket| self.source.is_named(&ticket.id())) {
+        if let Some(ticket) =
+            Ticket::without_saves(&home).find(|ticket| self.source.is_named(&ticket.id()))
+        {
             return play_online(ConnectPlan::Return(ticket), self.think.options(), display);
         }
         let games = self.source.games(Latest::Unfinished, display.output());

@@ -1,9 +1,9 @@
 //! What a player can do at a table, and the words that ask for it.
 
-use crate::engine::{BoardKind, Cell, Game, Move, Rules, Seat};
+use crate::engine::{BoardKind, Game, Move, Rules, Seat};
 use crate::session::{Choice, OfferKind};
 use crate::table::{Request, TableView};
-use crate::text::opening;
+use crate::text::{Query, in_notation};
 
 /// What a key or a typed line asks for during a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,6 +23,8 @@ pub(crate) enum GameAction {
     /// Review the game, and play it again from the move that lost it.
     Retry,
     ShowBoard,
+    /// Say what is on a part of the board.
+    Read(Query),
     /// Show a command line that sets up this position.
     Share,
     /// Show how others can join this online game.
@@ -33,56 +35,32 @@ pub(crate) enum GameAction {
     Nothing,
 }
 
-/// The words that a player can type, each with its action and its line in the help.
-const WORDS: &[(&str, GameAction, &str)] = &[
-    ("undo", GameAction::Request(Request::Undo), "take back your last move"),
-    ("redo", GameAction::Request(Request::Redo), "play it again"),
-    ("hint", GameAction::Request(Request::Hint), "suggest a move, and say why"),
-    (
-        "coach",
-        GameAction::ToggleCoach,
-        "show threats and what each move leads to, or stop showing them",
-    ),
-    (
-        "review",
-        GameAction::Review,
-        "after a game: who stood better, and each mistake with its reason",
-    ),
-    ("retry", GameAction::Retry, "try again from the move that lost it, as a new game"),
-    ("resign", GameAction::Request(Request::Resign), "give up this game"),
-    (
-        "next",
-        GameAction::Request(Request::NextGame),
-        "start the next game, which the next player opens",
-    ),
-    ("draw", GameAction::Request(Request::OfferDraw), "offer a draw, or accept one"),
-    ("accept", GameAction::Answer { accept: true }, "agree to a draw, a take-back or a rematch"),
-    ("decline", GameAction::Answer { accept: false }, "refuse one"),
-    ("withdraw", GameAction::Request(Request::Withdraw), "take back one that you have asked for"),
-    (
-        "pause",
-        GameAction::Request(Request::Pause),
-        "stop the clocks and the bots, or let them go on",
-    ),
-    (
-        "claim",
-        GameAction::Request(Request::Claim),
-        "online: take the game from someone who has stayed away",
-    ),
-    ("release", GameAction::Release(None), "online: let someone else take an absent player's seat"),
-    ("invite", GameAction::Invite, "online: show the link to this game"),
-    ("board", GameAction::ShowBoard, "print the board again"),
-    ("share", GameAction::Share, "print a command that sets up this position"),
-    ("help", GameAction::Help, "print this"),
-    ("quit", GameAction::Quit, "leave"),
-];
-
-/// The words for picking a side in gomoku's swap2 opening. The help lists them only in games that
-/// have one.
-const OPENING_WORDS: &[(&str, GameAction, &str)] = &[
-    ("take x", GameAction::Request(Request::Choose(Choice::X)), "play X from here on"),
-    ("take o", GameAction::Request(Request::Choose(Choice::O)), "play O, which moves next"),
-    ("two", GameAction::Request(Request::Choose(Choice::Two)), "place two more stones instead"),
+/// The words that a player can type. `help.rs` says what each is for.
+const WORDS: &[(&str, GameAction)] = &[
+    ("undo", GameAction::Request(Request::Undo)),
+    ("redo", GameAction::Request(Request::Redo)),
+    ("hint", GameAction::Request(Request::Hint)),
+    ("resign", GameAction::Request(Request::Resign)),
+    ("next", GameAction::Request(Request::NextGame)),
+    ("draw", GameAction::Request(Request::OfferDraw)),
+    ("withdraw", GameAction::Request(Request::Withdraw)),
+    ("pause", GameAction::Request(Request::Pause)),
+    ("claim", GameAction::Request(Request::Claim)),
+    ("take x", GameAction::Request(Request::Choose(Choice::X))),
+    ("take black", GameAction::Request(Request::Choose(Choice::X))),
+    ("take o", GameAction::Request(Request::Choose(Choice::O))),
+    ("take white", GameAction::Request(Request::Choose(Choice::O))),
+    ("two", GameAction::Request(Request::Choose(Choice::Two))),
+    ("coach", GameAction::ToggleCoach),
+    ("review", GameAction::Review),
+    ("retry", GameAction::Retry),
+    ("accept", GameAction::Answer { accept: true }),
+    ("decline", GameAction::Answer { accept: false }),
+    ("invite", GameAction::Invite),
+    ("board", GameAction::ShowBoard),
+    ("share", GameAction::Share),
+    ("help", GameAction::Help),
+    ("quit", GameAction::Quit),
 ];
 
 const WHICH_SEAT: &str = "name the seat by its number, as in: release 2";
@@ -105,9 +83,7 @@ impl GameAction {
     /// Reads a word or a move, or says why the line is neither.
     pub(crate) fn parse(line: &str, game: &Game) -> Result<Self, String> {
         let line = line.trim();
-        if let Some(&(_, action, _)) =
-            WORDS.iter().chain(OPENING_WORDS).find(|(word, ..)| word.eq_ignore_ascii_case(line))
-        {
+        if let Some(&(_, action)) = WORDS.iter().find(|(word, _)| word.eq_ignore_ascii_case(line)) {
             return Ok(action);
         }
         if let Some(level) = line.to_ascii_lowercase().strip_prefix("level") {
@@ -120,6 +96,12 @@ impl GameAction {
         if let Some(number) = line.to_ascii_lowercase().strip_prefix("release") {
             let seat = number.trim().parse().ok().and_then(Seat::new).ok_or(WHICH_SEAT)?;
             return Ok(Self::Release(Some(seat)));
+        }
+        let in_notation = in_notation(line, game.rules());
+        let line = in_notation.as_deref().unwrap_or(line);
+        // On a wide rack, `x` is a column as well as a side, and the move comes first.
+        if let Some(query) = Query::parse(line, game).filter(|_| game.parse_move(line).is_err()) {
+            return query.map(Self::Read);
         }
         let mv = match (line, row_and_column(line)) {
             ("", _) => return Ok(Self::Nothing),
@@ -172,41 +154,4 @@ fn move_at(row: i64, column: i64, rules: &Rules) -> Result<Move, String> {
              rows run from 0 to {last_row}, and columns from 0 to {last_column}"
         )
     })
-}
-
-/// A sentence on how to type a move under these rules.
-pub(crate) fn how_to_move(rules: &Rules) -> String {
-    let top_left = Cell::new(0, rules.size().height() - 1);
-    let mark_suffix = if rules.has_choice_of_mark() { "=O" } else { "" };
-    match rules.board_kind() {
-        BoardKind::Cells if rules.size().is_layered() => {
-            format!("Type a cell and its layer (b3/2{mark_suffix}).")
-        }
-        _ if rules.has_choice_of_mark() => {
-            format!("Type a place and a mark ({}=O).", if rules.has_gravity() { "2" } else { "b2" })
-        }
-        BoardKind::Cells => {
-            format!("Type a cell (b2), or ROW COLUMN from the top left (0 0 is {top_left}).")
-        }
-        BoardKind::Columns => "Type a column, as a number from 1 or a letter.".to_string(),
-        BoardKind::Pieces => {
-            "Type a move, such as e4, Nf3 or g1f3. White's pieces are capitals.".to_string()
-        }
-    }
-}
-
-pub(crate) fn opening_help() -> String {
-    let words = OPENING_WORDS.iter().map(|(word, _, meaning)| format!("\n  {word:<9}{meaning}"));
-    format!("Swap2. {}{}", opening::EXPLANATION, words.collect::<String>())
-}
-
-/// What `help` prints in line mode: the rules, how to move, and the words.
-pub(crate) fn help_text(rules: &Rules) -> String {
-    let words = WORDS.iter().map(|&(word, _, meaning)| (word, meaning));
-    // `level` takes an argument, so it isn't among the `WORDS`.
-    let level = ("level", "change the bot between games, as in: level hard");
-    let commands =
-        [level].into_iter().chain(words).map(|(word, meaning)| format!("  {word:<9}{meaning}"));
-    let lines = rules.explain().into_iter().chain([how_to_move(rules)]).chain(commands);
-    lines.collect::<Vec<_>>().join("\n")
 }

@@ -5,11 +5,13 @@
 //! of it. The *coach* points out threats and mistakes, and is not allowed during an online game.
 
 mod action;
+mod help;
 mod question;
 
 use std::time::{Duration, Instant};
 
-pub(crate) use action::{GameAction, help_text, how_to_move, opening_help};
+pub(crate) use action::GameAction;
+pub(crate) use help::{help_text, how_to_move};
 pub(crate) use question::Question;
 
 use crate::engine::{Move, Seat, Step};
@@ -20,7 +22,7 @@ use crate::table::{
     COACH_IS_OFF, EventSender, GameSetup, LocalTable, Programs, Request, Services, Table,
     TableSender, TableUpdate, TableView,
 };
-use crate::text::{Phrase, share};
+use crate::text::{Phrase, Query, share};
 
 /// After waiting this long for an online rival, a player may be looking elsewhere, so the
 /// terminal's bell is rung when their turn comes.
@@ -53,6 +55,8 @@ pub(crate) enum Response {
         then_retry: bool,
     },
     Board,
+    /// The answer to a question about the position.
+    Readout(String),
     /// A command line that sets up the position.
     Share(String),
     /// Show the links and addresses by which others can join this online game.
@@ -151,7 +155,10 @@ impl Controller {
             }
             GameAction::Answer { accept } => self.submit(action::answer(accept, &self.view), now),
             GameAction::Release(seat) => self.submit(action::release(seat, &self.view), now),
-            GameAction::ToggleCoach | GameAction::Review | GameAction::Retry
+            GameAction::ToggleCoach
+            | GameAction::Review
+            | GameAction::Retry
+            | GameAction::Read(Query::Threats)
                 if !self.view.allows_coach() =>
             {
                 Response::Refused(COACH_IS_OFF.into())
@@ -165,7 +172,8 @@ impl Controller {
                 let date = None;
                 let mut record = Record::new(self.view.game().without_undone(), players, date);
                 record.match_state = self.view.snapshot.match_state().clone();
-                record.played_here = self.view.status.online.as_ref().map(|_| self.view.status.own_seats.clone());
+                record.played_here =
+                    self.view.status.online.as_ref().map(|_| self.view.status.own_seats.clone());
                 Response::Review {
                     record: Box::new(record),
                     programs: self.programs.clone(),
@@ -173,6 +181,7 @@ impl Controller {
                 }
             }
             GameAction::ShowBoard => Response::Board,
+            GameAction::Read(query) => Response::Readout(query.answer(self.view.game())),
             GameAction::Share => Response::Share(share::command(self.view.game())),
             GameAction::Invite if self.view.status.online.is_some() => Response::Invitation,
             GameAction::Invite => {

@@ -67,6 +67,25 @@ impl GridRules {
         !self.size.is_layered() && self.variations == Variations::default()
     }
 
+    /// Whether the game is played with black and white stones, as gomoku is.
+    pub(crate) fn has_stones(&self) -> bool {
+        const SMALLEST_SIDE: u8 = 11;
+        let is_like_gomoku = self.players == 2
+            && self.variations.marks == Marks::Own
+            && !self.gravity
+            && !self.size.is_layered();
+        self.variations.renju || (is_like_gomoku && self.size.shorter_side() >= SMALLEST_SIDE)
+    }
+
+    /// What a seat is called: "Black" or "White" with stones, and otherwise by its letter.
+    pub(crate) fn side_name(&self, seat: Seat) -> String {
+        match seat {
+            _ if !self.has_stones() => format!("{seat}"),
+            Seat::FIRST => "Black".into(),
+            _ => "White".into(),
+        }
+    }
+
     pub(crate) fn seats(&self) -> impl Iterator<Item = Seat> + use<> {
         Seat::all().take(self.players.into())
     }

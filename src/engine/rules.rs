@@ -92,12 +92,12 @@ impl Rules {
         self.family().board_kind()
     }
 
-    /// What a seat is called in this game: "X", or "White".
+    /// What a seat is called in this game: "X", or in chess and with stones "Black" or "White".
     pub fn side_name(&self, seat: Seat) -> String {
         match self.board_kind() {
             BoardKind::Pieces if seat == Seat::FIRST => "White".to_string(),
             BoardKind::Pieces => "Black".to_string(),
-            _ => seat.to_string(),
+            _ => self.as_grid().map_or_else(|| seat.to_string(), |grid| grid.side_name(seat)),
         }
     }
 

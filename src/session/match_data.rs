@@ -35,6 +35,9 @@ pub(crate) struct MatchData {
     rung: Option<Scalar>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) swap2: Option<Swap2>,
+    /// Where the first seat's player is shown, if that is not in the first place.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    first_place: Option<Scalar>,
 }
 
 /// Why a [`MatchData`] can't be the state of a given game.
@@ -68,6 +71,7 @@ impl MatchData {
             clocks: clocks.map(|clocks| clocks.millis().into_iter().map(Scalar::Whole).collect()),
             rung: has_adaptive_bot.then(|| Scalar::whole(state.rung.number())),
             swap2: state.swap2,
+            first_place: (state.first_place > 0).then_some(Scalar::Whole(state.first_place as u64)),
         }
     }
 
@@ -101,6 +105,10 @@ impl MatchData {
         }
         if let Some(rung) = &self.rung {
             state.rung = Rung::new(rung.to_whole("rung")?);
+        }
+        if let Some(place) = &self.first_place {
+            state.first_place =
+                place.to_whole::<usize>("first_place")? % usize::from(game.rules().players());
         }
         state.swap2 = self.swap2.map(|swap2| swap2.checked(game)).transpose()?;
         Ok(state)

@@ -7,7 +7,7 @@ use core::num::NonZeroU32;
 use super::clock::{Clocks, TimeControl, all_have_moved};
 use super::swap2::Swap2;
 use super::{Level, Player, PlayerKind, Rung};
-use crate::engine::{Event, Game, Seat, Status};
+use crate::engine::{Event, Game, Rules, Seat, Status};
 
 /// The state of a match, which is the run of games in one session. The default has no score, no
 /// series and no clock.
@@ -26,6 +26,8 @@ pub(crate) struct MatchState {
     pub(crate) rung: Rung,
     /// How far this game's opening has come, if the games open by swap2.
     pub(crate) swap2: Option<Swap2>,
+    /// The place of the first seat's player. See [`Self::place_of`].
+    pub(crate) first_place: usize,
 }
 
 impl MatchState {
@@ -39,7 +41,7 @@ impl MatchState {
         Self { first_to, clocks, ..Self::default() }
     }
 
-    pub(super) fn earlier_wins_of(&self, seat: Seat) -> u32 {
+    pub(crate) fn earlier_wins_of(&self, seat: Seat) -> u32 {
         self.earlier_wins.get(seat.index()).copied().unwrap_or(0)
     }
 
@@ -99,6 +101,13 @@ impl MatchState {
         if self.is_swapped() { 0 } else { 1 }
     }
 
+    /// The *place* of the player in `seat`: the index of the seat that they had in the first game.
+    /// Players change seats so as to take turns to open, but keep their place, and with it their
+    /// side of the screen and their colour.
+    pub(crate) fn place_of(&self, seat: Seat, rules: &Rules) -> usize {
+        (self.first_place + seat.index()) % usize::from(rules.players())
+    }
+
     /// The rung for the game after `game`, if an adaptive bot plays.
     pub(crate) fn next_rung(&self, game: &Game, players: &[Player]) -> Option<Rung> {
         let is_adaptive = |player: &Player| player.kind() == PlayerKind::Bot(Level::Adaptive);
@@ -116,6 +125,7 @@ impl MatchState {
     pub(super) fn for_next_game(&self, game: &Game, players: &[Player]) -> Self {
         let mut next = Self::new(self.control(), self.first_to, game);
         next.rung = self.next_rung(game, players).unwrap_or(self.rung);
+        next.first_place = (self.first_place + self.seats_up()) % players.len();
         if self.swap2.is_some() {
             next.swap2 = Some(Swap2::START);
         }

@@ -347,6 +347,7 @@ impl Session {
             // The list of wins may be shorter than the two seats, so it is filled up first.
             match_state.earlier_wins.resize(2, 0);
             match_state.earlier_wins.reverse();
+            match_state.first_place = 1 - match_state.first_place;
         }
         match_state.swap2 = Some(opening);
         // A resignation that was undone must not be redone for the seat's new player.

@@ -16,7 +16,7 @@ pub enum Level {
     Random,
     /// Follows its own plans, and often overlooks yours.
     Easy,
-    /// Takes a win and blocks one, but doesn't see a fork coming.
+    /// Takes a win and blocks one, but seldom sees a fork coming.
     Medium,
     /// Looks a few moves ahead.
     Hard,
@@ -66,9 +66,9 @@ impl Level {
         Self::ALL.iter().copied().filter(|&level| level != Self::Adaptive)
     }
 
-    /// The levels in the order in which menus list them.
-    pub(crate) fn offered() -> impl Iterator<Item = Self> {
-        Self::fixed().chain([Self::Adaptive])
+    /// The levels that menus offer, in order. `Random` is poor company, and is left out.
+    pub(crate) fn offered() -> impl DoubleEndedIterator<Item = Self> {
+        [Self::Adaptive].into_iter().chain(Self::fixed().filter(|&level| level != Self::Random))
     }
 
     /// The next stronger level, passing over `Adaptive`.
@@ -76,9 +76,9 @@ impl Level {
         Self::fixed().find(|&level| level > self)
     }
 
-    /// The next weaker level, passing over `Adaptive`.
+    /// The next weaker level, passing over `Adaptive` and `Random`.
     pub(crate) fn weaker(self) -> Option<Self> {
-        Self::fixed().rfind(|&level| level < self)
+        Self::fixed().rfind(|&level| level < self && level != Self::Random)
     }
 
     /// How many levels are weaker than this one, not counting `Adaptive`.

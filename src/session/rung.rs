@@ -14,7 +14,7 @@ const LEVELS: [Level; 6] =
 pub(crate) struct Rung(u8);
 
 impl Rung {
-    const TOP: u8 = 2 * LEVELS.len() as u8 - 1;
+    pub(crate) const TOP: u8 = 2 * LEVELS.len() as u8 - 1;
 
     /// The rung with this number, or the nearest one if the number is off the ladder.
     pub(crate) fn new(number: u64) -> Self {

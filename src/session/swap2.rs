@@ -206,7 +206,7 @@ impl Swap2 {
         match (choice, by) {
             _ if by != self.chooser() => Err(Rejected::WrongTurn),
             (Choice::Two, _) if may_add => Ok(Self { stones: 5, ..self }),
-            (Choice::Two, _) => Err(illegal("two more have been placed already; take X or O")),
+            (Choice::Two, _) => Err(illegal("two more have been placed already; take a side")),
             // The chooser already sits in the seat of the side that they take.
             (Choice::X, Seat::FIRST) | (Choice::O, Seat::SECOND) => {
                 Ok(Self { seats: Seats::Kept, ..self })

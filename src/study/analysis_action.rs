@@ -9,6 +9,7 @@ use crate::engine::{Game, Move, Seat};
 use crate::files::home::typed_path;
 use crate::session::Level;
 use crate::table::Request;
+use crate::text::{Query, columns_of_help, readout};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum AnalysisAction {
@@ -21,6 +22,8 @@ pub(crate) enum AnalysisAction {
     /// Show or hide the best moves.
     ToggleCoach,
     ListMoves,
+    ShowBoard,
+    Read(Query),
     Review,
     NextMistake,
     /// Play out the refutation of the mistake in view.
@@ -60,6 +63,7 @@ const WORDS: &[(&[&str], AnalysisAction, &str)] = &[
     (&["start"], AnalysisAction::Seek(Seek::To(0)), "go to the start"),
     (&["end"], AnalysisAction::Seek(Seek::End), "go to the end of this line"),
     (&["auto"], AnalysisAction::Autoplay, "step on to there, from the start if you are there"),
+    (&["board"], AnalysisAction::ShowBoard, "print the board"),
     (&["list"], AnalysisAction::ListMoves, "print the moves, with their variations"),
     (
         &["other"],
@@ -89,7 +93,7 @@ const WORDS: &[(&[&str], AnalysisAction, &str)] = &[
 const HELP_WITH_ARGUMENTS: [(&str, &str); 5] = [
     ("MOVE", "try a move or several; the letter of one of the best moves will do"),
     ("move 4", "the same, where a bare number would be a move's number"),
-    ("go 12", "go to the position after so many moves"),
+    ("go 12", "go to the position after the move with that number"),
     ("play hard", "play on against that bot; \"play hard 2\" gives you seat 2"),
     ("export FILE", "write the study, as .sgf, .pgn or .json"),
 ];
@@ -112,7 +116,7 @@ impl AnalysisAction {
         match (first.to_ascii_lowercase().as_str(), rest.trim()) {
             ("go", number) => number
                 .parse()
-                .map(|number| Self::Seek(Seek::To(number)))
+                .map(|number| Self::Seek(Seek::Move(number)))
                 .map_err(|_| "go needs a move's number".into()),
             ("export", "") => Err("export needs a file's name, such as study.sgf".into()),
             ("export", path) => Ok(Self::Export(typed_path(path))),
@@ -147,6 +151,7 @@ impl AnalysisAction {
         let play = |moves| Ok(Self::Edit(Edit::Play(moves)));
         let as_one_move = match GameAction::parse(line, game) {
             Ok(GameAction::Request(Request::Play(mv))) => Ok(mv),
+            Ok(GameAction::Read(query)) => return Ok(Self::Read(query)),
             Ok(_) => Err("that is only for a game in play".to_string()),
             Err(reason) => Err(reason),
         };
@@ -180,11 +185,9 @@ fn by_letter(word: &str, game: &Game, lettered: &[Candidate]) -> Option<Move> {
 }
 
 /// The help of line mode's analysis board.
-pub(crate) fn analysis_help() -> String {
+pub(crate) fn analysis_help(game: &Game) -> String {
     let words = WORDS.iter().map(|(words, _, meaning)| (words[0], *meaning));
-    let lines = HELP_WITH_ARGUMENTS
-        .into_iter()
-        .chain(words)
-        .map(|(word, meaning)| format!("  {word:<13}{meaning}"));
-    lines.collect::<Vec<_>>().join("\n")
+    let commands = HELP_WITH_ARGUMENTS.into_iter().chain(words);
+    let commands = commands.map(|(word, meaning)| (word.to_string(), meaning));
+    columns_of_help(commands.chain(readout::help(game)))
 }

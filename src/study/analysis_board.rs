@@ -13,12 +13,12 @@ use clap::ValueEnum;
 use super::Edit;
 use super::coach::{Mistake, Review};
 use crate::engine::{Event, Game, Move, Seat};
-use crate::files::home::write_atomically;
+use crate::files::home::{Person, write_atomically};
 use crate::files::move_tree::{DeletedBranch, MoveTree, NodeId};
 use crate::files::record::{Format, MOST_NODES, Origin, Record};
 use crate::session::Level;
 use crate::table::{GameSetup, Programs, SeatChoice, name_players};
-use crate::text::{Commentary, Phrase};
+use crate::text::{Commentary, Numbering, Phrase};
 
 /// Where to go in the tree. Distances are in steps: a step is a move, or an ending such as a
 /// resignation.
@@ -28,6 +28,8 @@ pub(crate) enum Seek {
     Back(usize),
     /// To the position after this many steps of the line that is in view.
     To(usize),
+    /// To the position after the move with this number, in the line that is in view.
+    Move(usize),
     /// To the end of the line that is in view.
     End,
     /// To a position that the player has chosen from the list of moves.
@@ -150,6 +152,9 @@ impl AnalysisBoard {
             Seek::Forward(steps) => Some(node_after(self.steps_played().saturating_add(steps))),
             Seek::Back(steps) => Some(node_after(self.steps_played().saturating_sub(steps))),
             Seek::To(steps) => Some(node_after(steps)),
+            Seek::Move(number) => {
+                Some(node_after(Numbering::of(self.game.rules()).steps_to(number)))
+            }
             Seek::End => line.last().copied(),
             Seek::Node(node) => Some(node),
             Seek::NextVariation => self.other_move_at_fork(&line, 1),
@@ -301,7 +306,16 @@ impl AnalysisBoard {
     pub(crate) fn progress(&self) -> String {
         let length = self.steps_played() + self.tree.line_after(self.node).count();
         let word = if self.is_on_main_line() { "Move" } else { "Variation, move" };
-        format!("{word} {} of {length}", self.steps_played())
+        format!(
+            "{word} {} of {}",
+            self.move_number(),
+            Numbering::of(self.game.rules()).after(length)
+        )
+    }
+
+    /// The number of the move that led to the position in view.
+    pub(crate) fn move_number(&self) -> usize {
+        Numbering::of(self.game.rules()).after(self.steps_played())
     }
 
     /// "X plays b2", for the step that led to the position in view.
@@ -320,31 +334,49 @@ impl AnalysisBoard {
         Some(self.for_same_players(self.main_line().cut_to(mistake.moves_before)))
     }
 
-    /// A new game from the position in view. Without `against`, it has the same players. With it,
-    /// one person plays against bots of that level, in the given seat or else in the seat to move.
-    pub(crate) fn play_on(&self, against: Option<(Level, Option<Seat>)>) -> Result<GameSetup> {
-        let game = self.game.without_undone();
-        let turn = game.status().turn().context("the game is over here; step back to play on")?;
-        let Some((level, seat)) = against else { return Ok(self.for_same_players(game)) };
-        // The person keeps their name, unless we can't tell which of several people is here.
-        let seats = game.rules().seats();
-        let here = Vec::from_iter(seats.filter(|&seat| self.record.was_played_here(seat)));
-        let name = match here[..] {
-            [seat, ..] if here.len() < self.record.players.len() => {
-                self.record.players[seat.index()].name()
-            }
-            _ => "",
+    /// The position in view as the start of a new game, and the seat that is to move in it.
+    fn start_of_new_game(&self) -> Result<(Game, Seat)> {
+        let turn =
+            self.game.status().turn().context("the game is over here; step back to play on")?;
+        Ok((self.game.without_undone(), turn))
+    }
+
+    /// A new game from the position in view, with the same players.
+    pub(crate) fn play_on(&self) -> Result<GameSetup> {
+        Ok(self.for_same_players(self.start_of_new_game()?.0))
+    }
+
+    /// A new game from the position in view against bots, in `seat` or else in the seat to move. If
+    /// one person played this game here, the new game is theirs, and otherwise it is for `you`.
+    pub(crate) fn play_against(
+        &self,
+        level: Level,
+        seat: Option<Seat>,
+        you: &Person,
+    ) -> Result<GameSetup> {
+        let (game, turn) = self.start_of_new_game()?;
+        let here =
+            Vec::from_iter(game.rules().seats().filter(|&seat| self.record.was_played_here(seat)));
+        let person = match here[..] {
+            [seat] => SeatChoice::person(&Person::called(self.record.players[seat.index()].name())),
+            _ => SeatChoice::person(you),
         };
-        let person = SeatChoice { name: name.into(), ..SeatChoice::HUMAN };
         let own_seat = seat.unwrap_or(turn);
         let choice = |seat| if seat == own_seat { person.clone() } else { SeatChoice::bot(level) };
         let players = name_players(&Vec::from_iter(game.rules().seats().map(choice)));
-        Ok(GameSetup { origin: Origin::Copied { played_here: None }, ..GameSetup::new(game, players) })
+        Ok(GameSetup {
+            origin: Origin::Copied { played_here: None },
+            ..GameSetup::new(game, players)
+        })
     }
 
     fn for_same_players(&self, game: Game) -> GameSetup {
         let setup = GameSetup::new(game, self.record.players.clone());
-        GameSetup { programs: self.programs.clone(), origin: Origin::Copied { played_here: self.record.played_here.clone() }, ..setup }
+        GameSetup {
+            programs: self.programs.clone(),
+            origin: Origin::Copied { played_here: self.record.played_here.clone() },
+            ..setup
+        }
     }
 
     /// Writes the record to a new file, in the format that its name ends in. Returns a warning for

@@ -12,6 +12,7 @@ use jiff::Timestamp;
 use super::coach::{Mistake, Review, Ruling};
 use super::{AnalysisAction, AnalysisBoard, Edit, Guess, Quiz, Seek, review_words};
 use crate::engine::{Game, Move};
+use crate::files::home::Person;
 use crate::files::move_tree::NodeId;
 use crate::files::record::{Record, SaveNews, Saver, Studies, UnsavedWork};
 use crate::table::{GameSetup, Programs};
@@ -42,6 +43,10 @@ pub(crate) enum AnalysisResponse {
     CoachToggled,
     /// Show the list of moves.
     MoveList,
+    /// Show the board.
+    Board,
+    /// The answer to a question about the position in view.
+    Readout(String),
     /// Show the review.
     Review,
     /// The board went to just after this mistake.
@@ -87,6 +92,8 @@ pub(crate) struct AnalysisController {
     quiz: Option<Quiz>,
     /// Whether the player wants to see the coach's best moves.
     pub(crate) shows_best_moves: bool,
+    /// Who is at the keyboard, and takes a seat in a new game against a bot.
+    pub(crate) person: Person,
     /// Whether the player has done nothing since moves were deleted or restored.
     is_after_deletion: bool,
     /// Saves each edit as a study, once [`Self::save_edits_in`] has been called.
@@ -102,6 +109,7 @@ impl AnalysisController {
             board: AnalysisBoard::new(record, programs),
             quiz: None,
             shows_best_moves: true,
+            person: Person::default(),
             is_after_deletion: false,
             saver: None,
             save_news: Vec::new(),
@@ -188,6 +196,8 @@ impl AnalysisController {
                 Response::CoachToggled
             }
             Action::ListMoves => Response::MoveList,
+            Action::ShowBoard => Response::Board,
+            Action::Read(query) => Response::Readout(query.answer(self.board.game())),
             Action::Review => Response::Review,
             Action::NextMistake => {
                 self.end_quiz();
@@ -201,7 +211,10 @@ impl AnalysisController {
                     self.retry(review).context("no move has been found that lost this game");
                 Response::NewGame(Box::new(setup?))
             }
-            Action::PlayOn(against) => Response::NewGame(Box::new(self.board.play_on(against)?)),
+            Action::PlayOn(None) => Response::NewGame(Box::new(self.board.play_on()?)),
+            Action::PlayOn(Some((level, seat))) => {
+                Response::NewGame(Box::new(self.board.play_against(level, seat, &self.person)?))
+            }
             Action::Export(path) => {
                 Response::Exported { warnings: self.board.export(&path)?, path }
             }

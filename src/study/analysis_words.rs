@@ -1,9 +1,9 @@
-//! Puts the coach's analysis of one position into words: the threats, the best moves and their
+//! Puts the coach's analysis of one position into words: the best moves and their
 //! lines. The words for the review of a whole game are in [`review_words`](super::review_words).
 
 use super::coach::{Analysis, Candidate};
 use crate::bot::{Value, Verdict};
-use crate::engine::{Game, Move, Seat};
+use crate::engine::{Game, Move};
 use crate::text::{Phrase, capitalised};
 
 /// The word for a verdict in JSON output.
@@ -13,23 +13,6 @@ pub(crate) fn result_code(verdict: Option<Verdict>) -> &'static str {
         Verdict::Draw => "draw",
         Verdict::Loss => "loss",
     })
-}
-
-/// A sentence such as "X threatens a3, c1." for each seat that threatens anything.
-pub(crate) fn threats(game: &Game) -> Vec<String> {
-    let (all, rules) = (game.threats(), game.rules());
-    let is_misere = rules.as_grid().is_some_and(|grid| grid.misere);
-    let verb = if is_misere { "must avoid" } else { "threatens" };
-    let sentence = |seat: Seat| {
-        let own = all.iter().filter(|&&(owner, _)| owner == seat);
-        let cells: Vec<_> = own.map(|(_, cell)| cell.to_string()).collect();
-        // Where seats have no marks of their own, `seat` stands for the mark X or O.
-        (!cells.is_empty()).then(|| match rules.has_own_marks() {
-            true => format!("{} {verb} {}.", rules.side_name(seat), cells.join(", ")),
-            false => format!("An {seat} on {} ends the game.", cells.join(", ")),
-        })
-    };
-    rules.seats().filter_map(sentence).collect()
 }
 
 /// A sentence such as "Draws: a1, b2." for each proven value, best first. A last sentence names the
@@ -96,7 +79,12 @@ pub(crate) fn candidates(candidates: &[Candidate], game: &Game) -> Vec<String> {
         let letter = if game.rules().has_gravity() { None } else { ('A'..='E').nth(rank) };
         let labels = labels(game, &line_of(candidate));
         let line = if labels.len() > 1 { format!(": {}", labels.join(" ")) } else { String::new() };
-        format!("{:<2} {} {}{line}", letter.unwrap_or(' '), labels[0], candidate.outlook)
+        format!(
+            "{:<2} {} {}{line}",
+            letter.unwrap_or(' '),
+            labels[0],
+            candidate.outlook.in_words(game)
+        )
     };
     candidates.iter().enumerate().map(row).collect()
 }

@@ -1,18 +1,19 @@
 //! Lays out a tree of moves in reading order, as a chess book does: each variation follows the move
-//! that it replaces. The list is numbered by *rounds*, in which each seat has one turn.
+//! that it replaces. A *round* is one turn of each seat.
 
 use super::coach::Review;
 use super::review_words;
 use crate::engine::{Rules, Seat};
 use crate::files::move_tree::{MoveTree, NodeId};
-use crate::text::Naming;
+use crate::text::{Naming, Numbering};
 
 /// One move of the list.
 pub(crate) struct Entry {
     pub(crate) node: NodeId,
     pub(crate) seat: Seat,
-    /// "3." where a round begins, and "3…" where a paragraph begins in the middle of a round.
+    /// "3.". In chess, Black's reply has none, or "3…" where it begins a paragraph.
     pub(crate) number: Option<String>,
+    pub(crate) begins_round: bool,
     /// The move's name.
     pub(crate) label: String,
     /// "?", "??" or "?!" after a mistake, and otherwise empty.
@@ -36,30 +37,6 @@ struct Place {
     depth: usize,
     /// The number of moves that lead up to this one.
     moves_before: usize,
-    /// The round and the seat of the move before this one.
-    previous: (usize, Seat),
-}
-
-impl Place {
-    /// The number of the round that this move is in, given that `seat` makes it. A round begins
-    /// whenever the turn passes to an earlier seat.
-    fn round(self, seat: Seat) -> usize {
-        let (round, previous_seat) = self.previous;
-        round + usize::from(seat < previous_seat)
-    }
-}
-
-/// The place of the main line's first move, if the tree has any move.
-fn first_place(tree: &MoveTree, rules: &Rules) -> Option<Place> {
-    let node = *tree.children(MoveTree::ROOT).first()?;
-    // The first move is numbered as if the other seat had moved just before it. The second seat
-    // starts only in a position that was set up, such as one of chess with Black to move. Its move
-    // then completes the first round, and any other first move begins that round.
-    let previous = match tree.step(node)?.seat() {
-        Seat::SECOND => (rules.first_move_number(), Seat::FIRST),
-        _ => (rules.first_move_number() - 1, Seat::SECOND),
-    };
-    Some(Place { node, depth: 0, moves_before: 0, previous })
 }
 
 /// All the moves of `tree`, in reading order. The mistakes in `review` are marked on the main line.
@@ -70,28 +47,29 @@ pub(crate) fn paragraphs(
     naming: Naming,
 ) -> Vec<Paragraph> {
     // A stack of the places where a paragraph is still to begin.
-    let mut starts = Vec::from_iter(first_place(tree, rules));
+    let first_move = tree.children(MoveTree::ROOT).first();
+    let mut starts =
+        Vec::from_iter(first_move.map(|&node| Place { node, depth: 0, moves_before: 0 }));
+    let numbering = Numbering::of(rules);
     let mut paragraphs = Vec::new();
     while let Some(start) = starts.pop() {
-        let (mut entries, mut next) = (Vec::new(), Some(start));
+        let (mut entries, mut next) = (Vec::<Entry>::new(), Some(start));
         while let Some(place) = next.take() {
-            let Place { node, depth, moves_before, previous: (previous_round, _) } = place;
+            let Place { node, depth, moves_before } = place;
             let Some(step) = tree.step(node) else { break };
-            let (seat, round) = (step.seat(), place.round(step.seat()));
-            let number = if round > previous_round {
-                Some(format!("{round}."))
-            } else {
-                entries.is_empty().then(|| format!("{round}…"))
+            let (seat, number) = (step.seat(), numbering.after(moves_before + 1));
+            let number = match numbering.is_blacks_reply(moves_before) {
+                true => entries.is_empty().then(|| format!("{number}…")),
+                false => Some(format!("{number}.")),
             };
+            let begins_round = entries.last().is_none_or(|previous| seat < previous.seat);
             let short_name = step.played().and_then(|mv| naming.short_name(mv));
             let label = short_name.unwrap_or_else(|| tree.label(node).into());
             let mistake = if depth == 0 { review.mistake_after(moves_before) } else { None };
             let sign = mistake.map_or("", review_words::sign);
-            entries.push(Entry { node, seat, number, label, sign });
-
-            let (moves_before, previous) = (moves_before + 1, (round, seat));
+            entries.push(Entry { node, seat, number, begins_round, label, sign });
             let child = tree.children(node).first();
-            next = child.map(|&node| Place { node, depth, moves_before, previous });
+            next = child.map(|&node| Place { node, depth, moves_before: moves_before + 1 });
             if let [main, variations @ ..] = tree.alternatives(node)
                 && *main == node
                 && !variations.is_empty()

@@ -5,7 +5,7 @@ use super::analysis_words;
 use super::coach::{Judgement, Mistake, Review, Ruling};
 use crate::bot::Verdict;
 use crate::engine::{Action, Game, Move, Seat};
-use crate::text::{Phrase, phrase, words};
+use crate::text::{Numbering, Phrase, phrase, words};
 
 pub(crate) const NO_REVIEW: &str = "Only a game for two can be reviewed.";
 /// An estimated lead (from −1 to 1) that is nearer to 0 than this is called even.
@@ -37,11 +37,11 @@ pub(crate) fn sign(mistake: &Mistake) -> &'static str {
     }
 }
 
-/// Names a mistake and its effect: "O's 1st move, b1, loses".
+/// Names a mistake and its effect: "O's move 2, b1, loses".
 pub(crate) fn headline(mistake: &Mistake, game: &Game) -> Phrase {
     let Mistake { moves_before, seat, played, verdict_before, verdict_after, .. } = *mistake;
     let position = game.cut_to(moves_before);
-    let number = position.history().iter().filter(|step| step.seat() == seat).count() + 1;
+    let number = Numbering::of(game.rules()).after(moves_before + 1);
     let effect = match (verdict_before, verdict_after) {
         (Some(Verdict::Win), Some(Verdict::Loss)) => "turns a win into a loss",
         (_, Some(Verdict::Loss)) => "loses",
@@ -50,7 +50,7 @@ pub(crate) fn headline(mistake: &Mistake, game: &Game) -> Phrase {
         _ => "seems a mistake",
     };
     let (side, played) = (game.rules().side_name(seat), Phrase::of_move(played, &position));
-    phrase!("{}'s {} move, {}, {}", side, ordinal(number), played, effect)
+    phrase!("{}'s move {}, {}, {}", side, number.to_string(), played, effect)
 }
 
 /// A mistake and its reason, in one sentence. It doesn't give the better move away.
@@ -146,11 +146,12 @@ fn course_of_the_game(review: &Review, game: &Game) -> Vec<String> {
     let (mut lines, mut first) = (Vec::new(), 0);
     for run in judgements.chunk_by(|words, next| words == next) {
         let last = first + run.len() - 1;
+        let [from, to] = [first, last].map(|steps| Numbering::of(game.rules()).after(steps));
         let when = match (first, last) {
             (0, 0) => "At the start".to_string(),
-            (0, _) => format!("Up to move {last}"),
-            _ if first == last => format!("After move {first}"),
-            _ => format!("After moves {first} to {last}"),
+            (0, _) => format!("Up to move {to}"),
+            _ if from == to => format!("After move {from}"),
+            _ => format!("After moves {from} to {to}"),
         };
         lines.push(format!("  {when}: {}", run[0]));
         first = last + 1;
@@ -164,19 +165,8 @@ fn mistake_in_full(mistake: &Mistake, game: &Game) -> String {
         analysis_words::labels(&game.cut_to(mistake.moves_before + 1), &mistake.line).join(" ");
     // The line is left out if it is empty, or if the reason already ends with it.
     let reason = mistake.reason.to_string();
-    let line = if reason.ends_with(&line) { String::new() } else { format!("; play may go on {line}") };
+    let line =
+        if reason.ends_with(&line) { String::new() } else { format!("; play may go on {line}") };
     let better = better(mistake, mistake.better, game);
     format!("{}; {better}.\n  It {reason}{line}.", headline(mistake, game))
-}
-
-/// "1st", "2nd", "11th" and so on.
-fn ordinal(number: usize) -> String {
-    let (units, tens) = (number % 10, number / 10 % 10);
-    let ending = match (units, tens) {
-        (_, 1) | (0 | 4.., _) => "th",
-        (1, _) => "st",
-        (2, _) => "nd",
-        _ => "rd",
-    };
-    format!("{number}{ending}")
 }

@@ -4,27 +4,21 @@
 
 use super::{TableEvent, TableSender};
 use crate::files::home::Home;
-use crate::session::{Observer, Rung, Snapshot, Update};
-use crate::text::words;
+use crate::session::{Observer, Player, Rung, Snapshot, Update};
 
 /// Reads and stores rungs in the user's settings.
 #[derive(Clone)]
 pub(crate) struct Ladder(pub(crate) Home);
 
-/// The two keys under which a rung is stored: the names of the people at the table, and their
-/// game's title.
-fn settings_keys(snapshot: &Snapshot) -> (String, String) {
-    let people = snapshot.players().iter().filter(|player| player.is_human());
-    let mut names: Vec<_> = people.map(|player| player.name()).collect();
-    names.sort();
-    (names.join(" & "), words::title(snapshot.game().rules()))
+/// The names of the people at the table.
+fn people_at(snapshot: &Snapshot) -> Vec<&str> {
+    snapshot.players().iter().filter(|player| player.is_human()).map(Player::name).collect()
 }
 
 impl Ladder {
     /// The rung that these people have reached in this game, if they have played it.
     pub(super) fn reached(&self, snapshot: &Snapshot) -> Option<Rung> {
-        let (people, game) = settings_keys(snapshot);
-        Some(Rung::new(*self.0.settings().ok()?.rungs.get(&people)?.get(&game)?))
+        self.0.settings().ok()?.rung(&people_at(snapshot), snapshot.game().rules())
     }
 
     /// A warning if this table has an adaptive bot, and the settings that hold its rung can't be
@@ -49,14 +43,8 @@ impl Ladder {
             }
             // There is no rung unless an adaptive bot is playing.
             let Some(rung) = snapshot.next_rung() else { return };
-            let (people, game) = settings_keys(snapshot);
-            let stored = self.0.change_settings(|settings| {
-                settings
-                    .rungs
-                    .entry(people.clone())
-                    .or_default()
-                    .insert(game.clone(), rung.number().into());
-            });
+            let (people, rules) = (people_at(snapshot), snapshot.game().rules());
+            let stored = self.0.change_settings(|settings| settings.set_rung(&people, rules, rung));
             if let Err(error) = stored {
                 sender.send(TableEvent::Warning(format!("{error:#}")));
             }

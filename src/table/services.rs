@@ -38,7 +38,7 @@ pub(crate) struct Services {
     pub(crate) unsaved: UnsavedWork,
     pub(crate) bots: BotOptions,
     pub(crate) log: Option<EventLog>,
-    /// The least time that a move takes when only bots play, so that people can follow.
+    /// The least time that a bot's move takes, so that people can see whose turn it is.
     pub(crate) pace: Duration,
 }
 

@@ -8,6 +8,7 @@ use anyhow::{Error, bail, ensure};
 
 use super::Programs;
 use crate::engine::Game;
+use crate::files::home::Person;
 use crate::files::record::{LoadedGame, Origin};
 use crate::session::{LONGEST_NAME, Level, MatchState, Player, PlayerKind, Swap2, TimeControl};
 use crate::text::words::bot_name;
@@ -77,6 +78,10 @@ impl SeatChoice {
     pub(crate) const HUMAN: Self =
         Self { kind: PlayerKind::Human, name: String::new(), program: None };
 
+    pub(crate) fn person(person: &Person) -> Self {
+        Self { name: person.given_name().into(), ..Self::HUMAN }
+    }
+
     pub(crate) const fn bot(level: Level) -> Self {
         Self { kind: PlayerKind::Bot(level), name: String::new(), program: None }
     }
@@ -123,7 +128,10 @@ pub(crate) fn name_players(seats: &[SeatChoice]) -> Vec<Player> {
             Player::new(&name.chars().take(LONGEST_NAME).collect::<String>(), seat.kind);
         // If the name is taken, a number is added. The name is cut to leave room for " 2".
         for number in 2.. {
-            if players.iter().all(|other| other.name() != player.name()) {
+            if players
+                .iter()
+                .all(|other| other.name().to_lowercase() != player.name().to_lowercase())
+            {
                 break;
             }
             let shortened: String = name.chars().take(LONGEST_NAME - " 2".len()).collect();

@@ -27,3 +27,9 @@ pub(crate) fn fit(text: &str, width: usize) -> String {
     let padding = " ".repeat(width.saturating_sub(text.width()));
     text + &padding
 }
+
+/// The lines of a help text: each word that can be typed, and beside it what that does.
+pub(crate) fn columns_of_help(words: impl IntoIterator<Item = (String, &'static str)>) -> String {
+    let line = |(word, meaning)| format!("  {word:<14} {meaning}");
+    Vec::from_iter(words.into_iter().map(line)).join("\n")
+}

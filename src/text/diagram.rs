@@ -1,5 +1,6 @@
 //! A board as lines of plain text.
 
+use super::Query;
 use crate::engine::{Cell, ColumnName, Game, Region, RegionState, Sign};
 
 /// The board with its coordinates, top row first, and a newline after each row. Layers stand side
@@ -81,4 +82,15 @@ fn symbol(game: &Game, regions: &[Region], signs: &[(Cell, Sign)], cell: Cell) -
         (None, None) if is_closed() => '-',
         (None, None) => '.',
     }
+}
+
+/// Whether line mode prints the board without being asked. A screen reader takes too long over a
+/// board that is larger than 10×10.
+pub(crate) fn is_small(game: &Game) -> bool {
+    game.rules().size().area() <= 100
+}
+
+/// The board if it [is small](is_small), and otherwise where each side's marks are.
+pub(crate) fn diagram_or_list(game: &Game) -> String {
+    if is_small(game) { diagram(game) } else { Query::Marks(None).answer(game) + "\n" }
 }

@@ -3,10 +3,7 @@
 use serde::Serialize;
 
 use super::Naming;
-use crate::engine::{BoardKind, Game};
-
-/// A game for two is drawn with stones if its board has at least this many cells a side.
-const LEAST_SIDE_FOR_STONES: u8 = 11;
+use crate::engine::{BoardKind, Game, GridRules};
 
 /// A style of board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -34,11 +31,7 @@ impl Look {
             BoardKind::Pieces => Self::Chequered,
             BoardKind::Cells if rules.size().is_layered() => Self::Layers,
             BoardKind::Cells if !game.regions().is_empty() => Self::Regions,
-            BoardKind::Cells
-                if rules.players() == 2 && rules.size().shorter_side() >= LEAST_SIDE_FOR_STONES =>
-            {
-                Self::Stones
-            }
+            BoardKind::Cells if rules.as_grid().is_some_and(GridRules::has_stones) => Self::Stones,
             BoardKind::Cells => Self::Grid,
         }
     }

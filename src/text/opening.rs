@@ -2,11 +2,21 @@
 //! side.
 
 use super::words::lineup;
-use crate::engine::Seat;
+use crate::engine::{Rules, Seat};
 use crate::session::{Snapshot, Stage};
 
-pub(crate) const EXPLANATION: &str = "The opener places X, O and X. The other player takes X, \
-    takes O, or places O and X and leaves the choice to the opener. Then O moves.";
+/// The names of the side that moves first, and of the other.
+fn sides(rules: &Rules) -> [String; 2] {
+    [Seat::FIRST, Seat::SECOND].map(|seat| rules.side_name(seat))
+}
+
+pub(crate) fn explanation(rules: &Rules) -> String {
+    let [first, second] = sides(rules);
+    format!(
+        "The opener places {first}, {second} and {first}. The other player takes {first}, takes \
+         {second}, or places {second} and {first} and leaves the choice to the opener. Then {second} moves."
+    )
+}
 
 fn name(snapshot: &Snapshot, seat: Seat) -> &str {
     snapshot.players()[seat.index()].name()
@@ -30,24 +40,33 @@ pub(crate) fn choice(snapshot: &Snapshot) -> Option<String> {
         return (swap2.stones() > 3).then(|| format!("{who} places two more stones"));
     }
     // The players have their final seats, so the chooser's seat is also the side that they took.
-    let side = swap2.chooser();
-    let lineup = lineup(snapshot.game().rules(), snapshot.players());
-    Some(format!("{} takes {side}: {lineup}", name(snapshot, side)))
+    let (seat, rules) = (swap2.chooser(), snapshot.game().rules());
+    let (side, lineup) = (rules.side_name(seat), lineup(rules, snapshot.players()));
+    Some(format!("{} takes {side}: {lineup}", name(snapshot, seat)))
 }
 
 /// A line that explains the present stage of the opening. After the opening it gives the final
 /// choice instead, until each player has had a turn in which to read it.
 pub(crate) fn note(snapshot: &Snapshot) -> Option<String> {
     let (swap2, game) = (snapshot.swap2()?, snapshot.game());
+    let [first, second] = sides(game.rules());
     let text = match snapshot.stage() {
         Some(Stage::Place { .. }) if swap2.stones() == 3 => {
-            "Swap2: X, O and X, as even as can be; the other player picks a side"
+            format!(
+                "Swap2: {first}, {second} and {first}, as even as can be; the other player picks a side"
+            )
         }
-        Some(Stage::Place { .. }) => "Two more, O and X; then the opener picks a side",
-        Some(Stage::Choose { may_add: true }) => "O moves next: take X, take O, or place two more",
-        Some(Stage::Choose { may_add: false }) => "O moves next: take X, or take O",
+        Some(Stage::Place { .. }) => {
+            format!("Two more, {second} and {first}; then the opener picks a side")
+        }
+        Some(Stage::Choose { may_add: true }) => {
+            format!("{second} moves next: take {first}, take {second}, or place two more")
+        }
+        Some(Stage::Choose { may_add: false }) => {
+            format!("{second} moves next: take {first}, or take {second}")
+        }
         None if game.status().is_over() || game.plies() > swap2.stones() + 1 => return None,
         None => return choice(snapshot),
     };
-    Some(text.into())
+    Some(text)
 }

@@ -6,7 +6,7 @@
 
 use std::fmt;
 
-use crate::engine::{BoardKind, Cell, ColumnName, Game, Move};
+use crate::engine::{BoardKind, Cell, ColumnName, Game, Move, Rules, Size};
 
 /// Text with places of the board in it. `Display` writes the places as coordinates.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -171,10 +171,59 @@ impl Naming {
     }
 }
 
+/// The engine's notation for a move that is named as the full screen names it. On 3×3 that may be
+/// `5` or "top left", and where marks fall "column 4". A chosen mark follows, as in "the centre with
+/// an O" or `4O`. Returns `None` for any other text.
+pub(crate) fn in_notation(text: &str, rules: &Rules) -> Option<String> {
+    let text = text.to_lowercase().replace("center", "centre").replace("with an", " ");
+    let (place, mark) = match text.strip_suffix(['x', 'o']) {
+        Some(place) if rules.has_choice_of_mark() => (place, format!("={}", &text[place.len()..])),
+        _ => (&text[..], String::new()),
+    };
+    let words = place.split([' ', '-', '=']).filter(|word| !["", "the"].contains(word));
+    let place = Vec::from_iter(words).join(" ");
+    if rules.has_gravity() {
+        let column = place.strip_prefix("column ").unwrap_or(&place);
+        return column.parse::<u8>().is_ok().then(|| format!("{column}{mark}"));
+    } else if rules.size() != Size::CLASSIC {
+        return None;
+    }
+    let is_meant = |cell: &Cell| {
+        let name = CELL_NAMES[usize::from(cell.row())][usize::from(cell.column())];
+        let key = 3 * (2 - cell.row()) + cell.column() + 1;
+        place == name.trim_start_matches("the ") || place == key.to_string()
+    };
+    Size::CLASSIC.cells().find(is_meant).map(|cell| format!("{cell}{mark}"))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::Rules;
+    #[test]
+    fn every_name_that_a_move_is_shown_under_is_read_back() {
+        let wild_rack =
+            Rules::parse("{size: 5, gravity: true, marks: any, win: {line: 4}}").unwrap();
+        let presets = ["classic", "wild", "connect-four"].map(|name| Rules::preset(name).unwrap());
+        for rules in presets.into_iter().chain([wild_rack]) {
+            let naming = if rules.has_gravity() { Naming::Columns } else { Naming::Sides };
+            let game = Game::new(rules.clone());
+            for mv in game.legal_moves() {
+                for name in naming.short_name(mv).into_iter().chain([naming.placement(mv)]) {
+                    assert_eq!(
+                        game.parse_move(&in_notation(&name, &rules).unwrap()),
+                        Ok(mv),
+                        "{name}"
+                    );
+                }
+            }
+        }
+        let classic = |text| in_notation(text, &Rules::default());
+        assert_eq!(
+            ["5", "Center", "top-left", "9"].map(classic),
+            ["b2", "b2", "a3", "c1"].map(|cell| Some(cell.into()))
+        );
+        assert_eq!(["0", "10", "1 1", "top"].map(classic), [const { None }; 4]);
+    }
 
     #[test]
     fn places_are_named_as_the_board_names_them_and_text_stays_text() {

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::time::Duration;
 
-use super::{Commentary, Phrase, phrase};
+use super::{Commentary, Phrase, bots, phrase};
 use crate::bot::Advice;
 use crate::engine::{DrawReason, Event, Game, Rejected, Rules, Seat, Size, Status};
 use crate::session::{Level, Player, Snapshot};
@@ -73,10 +73,10 @@ pub(crate) fn event_with_squares(event: Event, game: &Game) -> String {
 }
 
 /// Why a move or another command was refused.
-pub(crate) fn refusal(reason: &Rejected) -> Phrase {
+pub(crate) fn refusal(reason: &Rejected, rules: &Rules) -> Phrase {
     match *reason {
         Rejected::Occupied { cell, by } => {
-            phrase!("{} is already taken by {}", cell, by.to_string())
+            phrase!("{} is already taken by {}", cell, rules.side_name(by))
         }
         Rejected::ColumnFull { top } => phrase!("{} is full", Phrase::of_column(top.column())),
         _ => reason.to_string().into(),
@@ -101,14 +101,15 @@ pub(crate) fn lineup(rules: &Rules, players: &[Player]) -> String {
 }
 
 /// The score: "Ada: 2, Bo: 1, tied: 0". In a series, "first to 3" follows it. With an adaptive bot,
-/// so does that bot's strength: "rung 4 of 11".
+/// so does that bot's strength: "rung 5 of 11, so it plays like easy".
 pub(crate) fn score(snapshot: &Snapshot) -> String {
     let seats = snapshot.game().rules().seats().zip(snapshot.players());
     let wins: String = seats
         .map(|(seat, player)| format!("{}: {}, ", player.name(), snapshot.wins(seat)))
         .collect();
     let series = snapshot.match_state().first_to.map(|wins| format!("; first to {wins}"));
-    let rung = snapshot.next_rung().map(|rung| format!("; {rung}"));
+    let rung =
+        snapshot.next_rung().map(|rung| format!("; {rung}, so it plays {}", bots::strength(rung)));
     format!(
         "{wins}tied: {}{}{}",
         snapshot.draws(),

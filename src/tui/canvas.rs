@@ -33,6 +33,11 @@ impl<'a> Canvas<'a> {
         }
     }
 
+    /// The same frame, to be drawn on in other styles.
+    pub(super) fn with_styles<'b>(&'b mut self, styles: &'b Styles) -> Canvas<'b> {
+        Canvas { buffer: self.buffer, styles }
+    }
+
     pub(super) fn area(&self) -> Rect {
         self.buffer.area
     }

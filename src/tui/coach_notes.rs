@@ -103,6 +103,6 @@ impl CoachNotes {
     /// A move's value in words, such as "b2 wins in 3 moves". The board itself may have room for
     /// no more than one symbol in a cell.
     pub(super) fn words_for(&self, mv: Move, game: &Game) -> Option<Phrase> {
-        Some(phrase!("{} {}", Phrase::of_move(mv, game), self.analysis.outlook(mv)?.to_string()))
+        Some(phrase!("{} {}", Phrase::of_move(mv, game), self.analysis.outlook(mv)?.in_words(game)))
     }
 }

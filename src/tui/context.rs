@@ -3,6 +3,7 @@
 use std::num::NonZeroU32;
 use std::time::Instant;
 
+use anyhow::Result;
 use jiff::Timestamp;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
@@ -11,8 +12,8 @@ use ratatui::layout::Rect;
 use super::Styles;
 use super::theme::Theme;
 use crate::engine::{Rules, excerpt};
-use crate::files::home::{GameOptions, Home, SavedSeat, Settings};
-use crate::session::{LONGEST_NAME, Swap2};
+use crate::files::home::{GameOptions, Home, People, Person, SavedSeat, Settings};
+use crate::session::{LONGEST_NAME, PlayerKind, Rung, Swap2};
 use crate::table::{EventSender, SeatChoice, Services, Terms};
 
 /// The command-line flags for how the screen looks. They override the remembered settings.
@@ -123,6 +124,31 @@ impl Context {
         self.remember(|settings| settings.motion = Some(has_motion));
     }
 
+    pub(super) fn people(&self) -> &People {
+        &self.settings.people
+    }
+
+    /// Who is playing.
+    pub(super) fn you(&self) -> &Person {
+        &self.settings.people.chosen
+    }
+
+    pub(super) fn change_people(&mut self, change: impl Fn(&mut People)) {
+        self.remember(|settings| change(&mut settings.people));
+    }
+
+    pub(super) fn rename(&mut self, from: &Person, to: &Person) -> Result<()> {
+        self.home.rename(from, to)?;
+        self.settings = self.home.settings()?;
+        Ok(())
+    }
+
+    /// The adaptive bot's rung in this game, if whoever is playing has met that bot. It is read
+    /// from the file, because it is a table that stores it.
+    pub(super) fn your_rung(&self, rules: &Rules) -> Option<Rung> {
+        self.home.settings().ok()?.rung(&[&self.you().to_string()], rules)
+    }
+
     pub(super) fn remember_seats(&mut self, seats: &[SeatChoice]) {
         self.remember(|settings| settings.seats = to_saved_seats(seats));
     }
@@ -145,6 +171,9 @@ impl Context {
         };
         self.remember(|settings| {
             settings.seats = to_saved_seats(seats);
+            for seat in seats.iter().filter(|seat| seat.kind == PlayerKind::Human) {
+                settings.people.add(Person::called(&seat.name));
+            }
             settings.options.insert(game.name().into(), options.clone());
         });
     }

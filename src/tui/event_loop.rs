@@ -20,8 +20,8 @@ use super::terminal::{Console, Control, FullScreen};
 use crate::files::home::Home;
 use crate::table::{LoopEvent, Services};
 
-/// The least time that a move takes when only bots play, so that people can follow the game.
-pub(super) const WATCHING_PACE: Duration = Duration::from_millis(500);
+/// The least time that a bot's move takes, so that its turn can be seen.
+pub(super) const BOT_PACE: Duration = Duration::from_millis(500);
 
 /// The error with which [`run`] ends at a signal such as SIGTERM. It holds the signal's number.
 #[derive(Debug, thiserror::Error)]
@@ -39,7 +39,7 @@ pub(crate) fn run(
     inbox.listen_to_signals()?;
     let console = FullScreen::enter()?;
     inbox.listen_to_keys();
-    let services = Services { pace: WATCHING_PACE, ..services };
+    let services = Services { pace: BOT_PACE, ..services };
     let started = (console.now(), Timestamp::now());
     let context = Context::new(Home::locate(), services, appearance, inbox.sender(), started);
     let mut event_loop = EventLoop::new(App::new(start, context), inbox, console);

@@ -4,11 +4,13 @@ use super::screens::game::state::is_simple;
 use super::widgets::KeyHint;
 use crate::engine::{BoardKind, Game, Rules, Size};
 use crate::table::TableView;
-use crate::text::opening;
+const SWAP2: &str = "The opener places three stones. The other player picks a side, or places two \
+    more and leaves the choice to the opener. Then the second side moves.";
 
 pub(super) const MENU_KEYS: &[KeyHint] = &[
     ("↑ ↓, Enter", "choose; a click chooses too"),
     ("n", "a new game of tic-tac-toe, at once"),
+    ("p", "say who is playing, or add a person"),
     ("c", "change the colours"),
     ("m", "switch motion off or on"),
     ("Esc, q", "back, quit"),
@@ -23,7 +25,7 @@ pub(super) const SETUP_KEYS: &[KeyHint] = &[
 
 pub(super) const HISTORY_KEYS: &[KeyHint] = &[
     ("↑ ↓", "choose a game; with Shift, fifteen rows"),
-    ("Enter", "replay it; so does a click on the chosen game"),
+    ("Enter", "replay it, open a series, or open a player's page"),
     ("r", "resume it"),
     ("d", "delete it for good, after asking"),
     ("← →", "the games, the scores head to head, each player's scores"),
@@ -67,8 +69,8 @@ fn keys_for_moves(view: &TableView) -> impl Iterator<Item = KeyHint> {
     let what_enter_does =
         if kind == BoardKind::Pieces { "pick up, put down; or click" } else { "play; or click" };
     those_that_work([
-        (view.snapshot.swap2().is_some(), ("Swap2", opening::EXPLANATION)),
-        (is_in_opening, ("x, o, t", "at your choice: take X, take O, place two more")),
+        (view.snapshot.swap2().is_some(), ("Swap2", SWAP2)),
+        (is_in_opening, ("x, o, t", "at your choice: the first side, the second, or two more")),
         (is_playing, cursor_keys),
         (is_playing && rules.has_choice_of_mark(), ("x, o", "pick the mark to place")),
         (is_playing, ("Enter, Space", what_enter_does)),

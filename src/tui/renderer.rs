@@ -31,6 +31,8 @@ impl Renderer {
     /// Draws the game screen. The picture depends on `view` and `state`, and on nothing else.
     pub(super) fn draw(view: &TableView, state: &GameScreenState, canvas: &mut Canvas) {
         let (layout, game) = (state.layout(view, canvas.area()), view.game());
+        let styles = canvas.styles.for_match(view.snapshot.match_state(), game.rules());
+        let canvas = &mut canvas.with_styles(&styles);
         draw_title(canvas, layout.title, game.rules());
         draw_banner(view, state.picker.chosen_mark, canvas, layout.banner);
         if let Some(mut area) = layout.panel {

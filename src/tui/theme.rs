@@ -7,7 +7,8 @@ use anyhow::{Error, bail};
 use ratatui::style::{Color, Style};
 use serde::Deserialize;
 
-use crate::engine::Seat;
+use crate::engine::{Rules, Seat};
+use crate::session::MatchState;
 use crate::tui::cyclic_index;
 
 /// Each theme's name and file.
@@ -122,7 +123,7 @@ impl Colour {
 type BySeat = [Colour; Seat::MOST as usize];
 
 /// The colours of a theme, as its file gives them. `assets/themes/dark.yaml` says what each is for.
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Palette {
     pub(super) background: Colour,
@@ -138,7 +139,7 @@ pub(crate) struct Palette {
     pub(super) lit: Colour,
     pub(super) black: Colour,
     pub(super) white: Colour,
-    pub(super) stone_edges: [Colour; 2],
+
     pub(super) wood: Colour,
     pub(super) wood_lines: Colour,
     pub(super) wood_signs: Colour,
@@ -152,6 +153,7 @@ pub(crate) struct Palette {
 }
 
 /// The styles that screens draw in, made from one theme's palette.
+#[derive(Clone)]
 pub(crate) struct Styles {
     pub(super) theme: Theme,
     /// Whether to draw with ASCII characters only.
@@ -185,6 +187,20 @@ impl Styles {
             cursor: palette.cursor.paper(),
             palette,
         }
+    }
+
+    /// The styles for one game of a match. Each seat gets the colour of its player's place, so that
+    /// a person keeps their colour whoever opens. Stones and pieces stay black and white.
+    pub(super) fn for_match(&self, state: &MatchState, rules: &Rules) -> Self {
+        let mut styles = self.clone();
+        let Palette { seats, faded_seats, discs, faded_discs, disc_letters, .. } =
+            &mut styles.palette;
+        // Where marks are nobody's own, X and O keep their colours, and so must the seats.
+        let first_place = if rules.has_own_marks() { state.first_place } else { 0 };
+        for colours in [seats, faded_seats, discs, faded_discs, disc_letters] {
+            colours[..rules.players().into()].rotate_left(first_place);
+        }
+        styles
     }
 
     pub(super) fn has_colour(&self) -> bool {

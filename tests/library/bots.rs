@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use tictactoe::{
-    Budget, Cell, Game, Level, Move, NoMove, Rules, Seat, StopSignal, Strategy, advise,
+    Aim, Budget, Cell, Game, Level, Move, NoMove, Rules, Seat, Solver, StopSignal, Strategy,
+    Verdict, advise,
 };
 
 use crate::naive::{Minimax, positions};
@@ -266,6 +267,41 @@ fn a_fork_can_beat_medium() {
     let allows_the_fork =
         |seed| ["a3", "c1"].contains(&choice(Level::Medium, &game, seed).to_string().as_str());
     assert!((0..20).any(allows_the_fork));
+}
+
+#[test]
+fn medium_has_several_openings_and_does_not_always_fall_for_one_trap() {
+    let choices = |moves| {
+        Vec::from_iter((0..60).map(|seed| choice(Level::Medium, &classic(moves), seed).to_string()))
+    };
+    assert!(BTreeSet::from_iter(choices("")).len() >= 5);
+    // Against opposite corners, a corner allows a fork and an edge holds.
+    let falls =
+        choices("a1 b2 c3").iter().filter(|cell| ["a3", "c1"].contains(&cell.as_str())).count();
+    assert!((15..=45).contains(&falls), "{falls}");
+}
+
+#[test]
+fn expert_varies_its_openings_in_connect_four_and_keeps_their_verdicts() {
+    let (mut solver, budget) = (Solver::new(), Budget::unlimited());
+    // The first two are lost for the mover, and the others are won in several ways.
+    for moves in ["4", "444", "1", "41"] {
+        let game = crate::game_after(Rules::preset("connect-four").unwrap(), moves);
+        let mut expert = Level::Expert.strategy(Some(1));
+        let choices =
+            BTreeSet::from_iter((0..24).map(|_| expert.choose(&game, &budget).unwrap().cell()));
+        let is_same_but_for_mirroring = choices
+            .iter()
+            .all(|cell| cell.column().abs_diff(3) == choices.first().unwrap().column().abs_diff(3));
+        assert!(!is_same_but_for_mirroring, "{moves}: {choices:?}");
+        let verdict = solver.solve(&game, Aim::Verdict, &budget).unwrap().verdict();
+        for cell in choices {
+            let mut after = game.clone();
+            after.play(Move::at(cell)).unwrap();
+            let rivals = solver.solve(&after, Aim::Verdict, &budget).unwrap().verdict();
+            assert!(rivals != verdict && rivals != Verdict::Draw, "{moves} {cell}");
+        }
+    }
 }
 
 #[test]

@@ -188,7 +188,7 @@ fn a_mistake_has_a_reason_in_a_players_words() {
         ("", "b2 b3", "lets X force a win in 3"),
         ("--game misere", "b2 a1 c3 b1 a2 c1", "completes 3 in a row, which loses"),
         ("--size 5x4 --win 4 --gravity", "a1 b1 a2 c1 b2 a3 c2 d1", "plays under X's threat"),
-        ("--game gomoku --depth 4", "h8 h9 i8 i9 j8 a1", "leaves X's three open"),
+        ("--game gomoku --depth 4", "h8 h9 i8 i9 j8 a1", "leaves Black's three open"),
         ("--game gomoku --depth 4", "h8 h9 a1", "cuts the chance of winning from about"),
     ] {
         let out = run(&format!("review --json {NO_TIME_LIMIT} {flags} --moves '{moves}'"), "").ok();
@@ -200,7 +200,7 @@ fn a_mistake_has_a_reason_in_a_players_words() {
 fn the_review_and_the_analysis_agree_that_gomoku_favours_x() {
     let review =
         run(&format!("review --depth 4 {NO_TIME_LIMIT} --game gomoku --moves h8"), "").ok();
-    assert!(review.contains("Up to move 1: seems better for X"), "{review}");
+    assert!(review.contains("Up to move 1: seems better for Black"), "{review}");
     let analysis =
         run(&format!("analyse --json --lines 1 --depth 4 {NO_TIME_LIMIT} --game gomoku"), "").ok();
     let analysis: serde_json::Value = serde_json::from_str(&analysis).unwrap();
@@ -232,9 +232,9 @@ fn line_mode_walks_variations_and_keeps_them_as_a_study() {
             "O to move",
             "A  c3 loses in 2 moves",
             "Saved as the study",
-            "1. b2 b1\n  or 1… c3 2. [",
+            "1. b2 2. b1\n  or 2. c3 3. [",
             "This is the main line now",
-            "1. b2 [c3]\n  or 1… b1 2. a1",
+            "1. b2 2. [c3]\n  or 2. b1 3. a1",
             "Written to s.sgf",
             "exists already",
             "off the board",
@@ -242,7 +242,7 @@ fn line_mode_walks_variations_and_keeps_them_as_a_study() {
     );
     assert!(home.games().is_empty());
     assert_eq!(home.run("games --studies --json", "").ok().lines().count(), 1);
-    assert!(home.run("analyse s.sgf", "list\n").ok().contains("1. b2 b1 2. [a1]"));
+    assert!(home.run("analyse s.sgf", "list\n").ok().contains("1. b2 2. b1 3. [a1]"));
 }
 
 #[test]
@@ -252,7 +252,7 @@ fn line_mode_shows_why_a_move_lost_and_lets_one_find_a_better() {
     assert_in_order(
         &out,
         &[
-            "O's 1st move, b1, loses: it lets X force a win in 3.",
+            "O's move 2, b1, loses: it lets X force a win in 3.",
             "3. X plays",
             "X wins",
             "Find a move for O that holds the draw",
@@ -268,7 +268,7 @@ fn review_takes_the_latest_game_unless_told_another() {
     let home = Home::new();
     home.run("", "b2\nb1\n").ok();
     assert!(
-        home.run(&format!("review {NO_TIME_LIMIT}"), "").ok().contains("O's 1st move, b1, loses")
+        home.run(&format!("review {NO_TIME_LIMIT}"), "").ok().contains("O's move 2, b1, loses")
     );
 }
 
@@ -279,8 +279,8 @@ fn a_refutation_is_no_part_of_the_game() {
         "mistake\nwhy\nreview\nstart\nc1\nlist\n",
     )
     .ok();
-    assert_in_order(&out, &["X wins", "After move 4: a proven win for X", "2. a2 c3"]);
-    assert!(!out.contains("3. a3"), "{out}");
+    assert_in_order(&out, &["X wins", "After move 4: a proven win for X", "3. a2 4. c3"]);
+    assert!(!out.contains("5. a3"), "{out}");
 }
 
 #[cfg(feature = "chess")]

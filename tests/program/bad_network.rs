@@ -111,7 +111,8 @@ fn a_join_that_fails_does_not_lend_its_name_to_the_next() {
     // Nothing listens on the relay's port once it has gone.
     drop(room.relay);
     room.home.run(&room.join, "").fails(1, "can't reach");
-    let nameless = room.home.run(&format!("join {}/{code}", room.server.address), "quit\n").ok();
+    let nameless =
+        room.home.run(&format!("join {}/{code} --name ' '", room.server.address), "quit\n").ok();
     assert!(nameless.contains("Ada (X) v Player 2 (O)"), "{nameless}");
 }
 

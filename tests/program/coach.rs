@@ -55,7 +55,7 @@ fn a_review_tells_proof_from_estimate_and_retry_starts_a_new_game_at_the_mistake
     let expected = [
         "Up to move 1: a proven draw",
         "After moves 2 to 7: a proven win for X",
-        "O's 1st move, b3, loses; ",
+        "O's move 2, b3, loses; ",
         "holds the draw",
         "O plays a1",
     ];
@@ -70,7 +70,7 @@ fn a_review_tells_proof_from_estimate_and_retry_starts_a_new_game_at_the_mistake
         home.run(&format!("--game gomoku --moves '{moves}'"), "").ok();
         assert_in_order(
             &home.run(&format!("replay --depth 4 {NO_TIME_LIMIT}"), "").ok(),
-            &["Review:", ": seems", "a proven win for X", "O's "],
+            &["Review:", ": seems", "a proven win for Black", "White's "],
         );
     }
 }
@@ -79,7 +79,7 @@ fn a_review_tells_proof_from_estimate_and_retry_starts_a_new_game_at_the_mistake
 fn a_drawn_game_names_the_win_that_slipped() {
     let out =
         run(&format!("--moves 'b2 b3 b1 a3 c3 a1 a2 c2 c1' {NO_TIME_LIMIT}"), "review\n").ok();
-    assert!(out.contains("X's 2nd move, b1, lets the win slip"), "{out}");
+    assert!(out.contains("X's move 3, b1, lets the win slip"), "{out}");
 }
 
 #[test]
@@ -95,9 +95,9 @@ fn a_hint_that_blocks_says_so_if_the_game_is_lost_all_the_same() {
     };
     let (open_four, four_three) = ("e5 a1 f5 a3 g5 a5 h5", "e5 d5 f5 a1 g5 a3 h6 a5 h7 o1 h5");
     for (level, moves) in [("medium", open_four), ("expert", open_four), ("expert", four_three)] {
-        assert!(hint(level, moves).ends_with("blocks X's row, but the game is lost\n"));
+        assert!(hint(level, moves).ends_with("blocks Black's row, but the game is lost\n"));
     }
-    assert_eq!(hint("expert", "a1 b1 a2 c3 a3 h8 a4"), "a5 blocks X's column\n");
+    assert_eq!(hint("expert", "a1 b1 a2 c3 a3 h8 a4"), "a5 blocks Black's column\n");
 }
 
 #[cfg(feature = "chess")]
@@ -106,6 +106,6 @@ fn a_chess_game_is_reviewed_and_replayed_in_san() {
     let home = Home::new();
     let game = format!("--game chess --moves 'e4 e5 Bc4 Nc6 Qh5 Nf6' --depth 3 {NO_TIME_LIMIT}");
     let out = home.run(&game, "Qxf7\nreview\n").ok();
-    assert_in_order(&out, &["plays h5f7 (Qxf7#)", "Black's 3rd move, Nf6, "]);
-    assert!(home.run("replay", "auto\n").ok().contains("3. White plays Bc4."));
+    assert_in_order(&out, &["plays h5f7 (Qxf7#)", "Black's move 3, Nf6, "]);
+    assert!(home.run("replay", "auto\n").ok().contains("2. White plays Bc4."));
 }

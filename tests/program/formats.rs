@@ -23,7 +23,12 @@ fn a_psq_file_reads_the_same_however_it_was_saved() {
         home.write("game.txt", &content);
         assert_in_order(
             &home.run("replay game.txt", "").ok(),
-            &["Renée.zip (X) v OTHER.zip (O)", "X plays a15", "O plays t1", "X wins"],
+            &[
+                "Renée.zip (Black) v OTHER.zip (White)",
+                "Black plays a15",
+                "White plays t1",
+                "Black wins",
+            ],
         );
         assert!(home.run("check --json -", content).ok().contains("\"winner\":1,\"plies\":11"));
     }
@@ -78,7 +83,7 @@ fn a_record_with_a_bad_move_replays_up_to_it_and_says_so() {
         home.write("bad.psq", PSQ.replace("3,1,0", line));
         assert_in_order(
             &home.run("replay bad.psq", "").ok(),
-            &["4. O plays b14", "the record stops at move 5"],
+            &["4. White plays b14", "the record stops at move 5"],
         );
         let ran = home.run("check --json bad.psq", "");
         assert!(
@@ -150,7 +155,7 @@ fn a_flag_that_a_file_overrules_is_named_in_a_warning() {
 #[test]
 fn a_psq_header_says_which_of_the_names_moved_first() {
     let replay = run("replay -", PSQ.replace("11:11, 0", "11:11, 1")).ok();
-    assert!(replay.contains("OTHER.zip (X) v Renée.zip (O)"));
+    assert!(replay.contains("OTHER.zip (Black) v Renée.zip (White)"));
 }
 
 #[cfg(unix)]

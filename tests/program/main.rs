@@ -40,6 +40,7 @@ mod relay;
 mod reviews;
 mod rules;
 mod saves;
+mod screen_reader;
 mod seats;
 mod series;
 mod series_online;

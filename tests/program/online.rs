@@ -61,8 +61,8 @@ fn each_variant_is_played_online_to_its_end() {
         ("order-and-chaos", "a1=O\nc1=O\ne1=O", "b1=O\nd1=O", "X wins for order"),
         ("qubic", "a1/1\nb2/2\nc3/3\nd4/4", "a2/1\na3/1\nb1/1", "X wins with 4"),
         ("torus", "h1\ni1\na1\nb1\nc1", "a5\nb5\nc5\nd5", "X wins with 5"),
-        ("connect6", "a1\nb1 c1\nd1 e1\nf1", "a5 b5\nc9\nd9\nk5 l5", "X wins with 6"),
-        ("renju", "f8\ng8\nh6\nh7\nh8\nk1", "a1\na2\na3\na4\na5", "O wins with 5"),
+        ("connect6", "a1\nb1 c1\nd1 e1\nf1", "a5 b5\nc9\nd9\nk5 l5", "Black wins with 6"),
+        ("renju", "f8\ng8\nh6\nh7\nh8\nk1", "a1\na2\na3\na4\na5", "White wins with 5"),
     ] {
         let (ada, bo) = (Home::new(), Home::new());
         let mut host = ada.spawn(&format!("host --listen 127.0.0.1:0 --game {game}"));

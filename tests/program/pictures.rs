@@ -15,7 +15,7 @@ fn the_picture_of_the_review_is_what_the_program_draws() {
     game.shows("X to move").press("7853149").shows("X wins").press("t");
     // The mistakes are counted only once the review is over. The explanation is drawn below the
     // count, and so arrives after it.
-    game.shows("1 mistake").shows("force a win in 3.").shows("next mistake");
+    game.shows("1 mistake").shows("a win in 3.").shows("next mistake");
     assert_screen_matches("review.svg", &game);
 }
 

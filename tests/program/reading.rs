@@ -28,7 +28,7 @@ fn every_command_reads_what_check_reads() {
         assert!(output_of("check --json").contains("\"plies\":2"));
         assert!(output_of("export").contains(r#"["c4","d5"]"#));
         assert!(home.run("resume game --game gomoku", "share\n").ok().contains("c4 d5"));
-        assert!(output_of("replay --think 1").contains("O plays d5"));
+        assert!(output_of("replay --think 1").contains("White plays d5"));
         output_of("match --seat bot:random --seat bot:random --games 1 --openings");
     }
 }

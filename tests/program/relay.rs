@@ -6,7 +6,6 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
-
 #[derive(Clone, Copy, PartialEq)]
 pub enum Direction {
     ToServer,
@@ -101,8 +100,7 @@ impl Relay {
     pub fn connections(&self) -> usize {
         self.shared.lock().pipes.len() / 2
     }
-
-    }
+}
 
 impl Drop for Relay {
     fn drop(&mut self) {
@@ -134,7 +132,7 @@ impl Shared {
         let mut network = self.lock();
         let index = network.pipes.len();
         let handle = to.try_clone().unwrap();
-        let pipe = Pipe { direction, destination: handle, is_stalled: false};
+        let pipe = Pipe { direction, destination: handle, is_stalled: false };
         network.pipes.push(pipe);
 
         let (sender, chunks) = mpsc::channel();

@@ -11,15 +11,16 @@ const PEOPLE: &str = "--game gomoku --opening swap2 --seat human:Ada --seat huma
 #[test]
 fn every_choice_seats_the_players_and_the_other_one_opens_next() {
     for (choices, said, winner) in [
-        ("take x", "Bo takes X: Bo (X) v Ada (O).", "Bo"),
-        ("Take O", "Bo takes O: Ada (X) v Bo (O).", "Ada"),
-        ("two\na1 a2\ntake x", "Ada takes X: Ada (X) v Bo (O).", "Ada"),
-        ("two\na1\na2\ntake o", "Ada takes O: Bo (X) v Ada (O).", "Bo"),
+        ("take x", "Bo takes Black: Bo (Black) v Ada (White).", "Bo"),
+        ("Take White", "Bo takes White: Ada (Black) v Bo (White).", "Ada"),
+        ("two\na1 a2\ntake x", "Ada takes Black: Ada (Black) v Bo (White).", "Ada"),
+        ("two\na1\na2\ntake o", "Ada takes White: Bo (Black) v Ada (White).", "Bo"),
     ] {
         let round = format!("h8 i9 j7\n{choices}\nresign\nnext\n");
         let out = run(PEOPLE, format!("{round}h8 i9 j7\ntake x\nresign\n")).ok();
         let score = if winner == "Ada" { "Ada: 2, Bo: 0" } else { "Ada: 1, Bo: 1" };
-        let next = ["Bo (X) v Ada (O).", "Bo places stone 1 of 3", "Ada takes X", score];
+        let next =
+            ["Bo (Black) v Ada (White).", "Bo places stone 1 of 3", "Ada takes Black", score];
         assert_in_order(
             &out,
             &[&["Ada places stone 1 of 3", "Bo chooses", said], &next[..]].concat(),
@@ -38,9 +39,9 @@ fn what_is_out_of_place_is_explained_and_costs_nothing() {
         "hints start",
         "choose a side first",
         "can't be taken back",
-        "O takes back a1",
+        "White takes back a1",
         "can't be taken back",
-        "take x   play X",
+        "Swap2. The opener",
     ];
     assert_in_order(&run(PEOPLE, script).ok(), &said);
 }
@@ -80,7 +81,7 @@ fn resumed(save: &str, script: &str) -> crate::FinishedRun {
 
 #[test]
 fn a_save_in_the_middle_of_the_opening_opens_whole() {
-    let said = ["Bo places stone 5 of 5", "Ada takes O", "Bo: 2, Ada: 2"];
+    let said = ["Bo places stone 5 of 5", "Ada takes White", "Bo: 2, Ada: 2"];
     assert_in_order(&resumed(SAVE, "a1\ntake o\nresign\n").ok(), &said);
     resumed(&SAVE.replace(r#""stones":5"#, r#""stones":3"#), "").fails(1, "doesn't match");
 }
@@ -88,7 +89,7 @@ fn a_save_in_the_middle_of_the_opening_opens_whole() {
 #[test]
 fn a_bot_that_was_killed_between_its_stones_places_the_rest() {
     let save = SAVE.replace(r#""Bo","kind":"human""#, r#""Bo","kind":"bot:hard""#);
-    assert_in_order(&resumed(&save, "take x\n").ok(), &["X plays", "Ada takes X"]);
+    assert_in_order(&resumed(&save, "take x\n").ok(), &["Black plays", "Ada takes Black"]);
 }
 
 #[test]
@@ -202,11 +203,11 @@ fn our_own_client_opens_against_a_servers_bot_and_then_chooses() {
     let out = Home::new().run(&flags, "h8\na1 i8\na15\nresign\nnext\ntake o\n").ok();
     let said = [
         "Ada places stone 2 of 3",
-        "Expert bot takes X: Expert bot (X) v Ada (O).",
-        "O plays a15",
-        "X wins",
+        "Expert bot takes Black: Expert bot (Black) v Ada (White).",
+        "White plays a15",
+        "Black wins",
         "Ada chooses a side",
-        "Ada takes O: Expert bot (X) v Ada (O).",
+        "Ada takes White: Expert bot (Black) v Ada (White).",
     ];
     assert_in_order(&out, &said);
 }

@@ -53,8 +53,8 @@ fn a_click_plays() {
 fn your_move_is_drawn_and_undo_resize_and_quit_work_while_the_bot_thinks() {
     let home = Home::new();
     let mut game = Pty::run(&home, SLOW_BOT);
-    game.shows("X to move").press("⏎").shows("[◉]").shows("is thinking");
-    game.press("u").shows("X takes back j10").press("⏎").shows("is thinking");
+    game.shows("Black to move").press("⏎").shows("[◉]").shows("is thinking");
+    game.press("u").shows("Black takes back j10").press("⏎").shows("is thinking");
     game.resize(200, 60).shows("┼").resize(8, 3).shows("! too").resize(80, 24).shows("Moves");
     game.press("q").ends_well();
 }
@@ -182,7 +182,7 @@ fn a_move_that_has_been_drawn_survives_a_kill_and_leaving_prints_only_what_was_a
         .shows("O plays top left")
         .signal(Signal::KILL);
     let mut resumed = Pty::run(&home, "resume");
-    resumed.shows("X to move").press("#").shows("1. b2        a3").press("q").ends_well();
+    resumed.shows("X to move").press("#").shows("1. b2        2. a3").press("q").ends_well();
     assert_eq!(resumed.screen().contents().trim(), "");
     let mut sharing = Pty::run(&home, "resume");
     sharing
@@ -211,7 +211,7 @@ fn an_arrow_that_is_misread_as_three_keys_destroys_nothing() {
         game.press(&format!("\x1b\x1b[{letter}")).shows("new 3×3");
         game.press("\x1b").shows("O plays top left");
     }
-    game.press("#").shows("1. b2        a3").press("q").ends_well();
+    game.press("#").shows("1. b2        2. a3").press("q").ends_well();
     assert_eq!(home.games().len(), 1);
     assert!(!home.path().join("settings.json").exists());
 }
@@ -222,7 +222,7 @@ fn pasted_text_goes_into_the_prompt_and_is_never_taken_for_commands() {
     let home = Home::new();
     let mut game = Pty::run(&home, "play");
     game.shows("X to move").press(&paste("5!yq")).press("#:").press(&paste("a1\nb1\n"));
-    game.shows("Move: a1 b1").press("⏎").shows("1. a1        b1");
+    game.shows("Move: a1 b1").press("⏎").shows("1. a1        2. b1");
 }
 
 #[test]

@@ -95,7 +95,7 @@ fn a_saved_game_never_starts_a_program() {
             .contains(home.path().to_str().unwrap())
     );
     home.run("resume", "").fails(2, "give --seat engine:PATH again");
-    assert!(home.run("resume --seat engine:brain", "undo\nh9\n").ok().contains("O plays b15"));
+    assert!(home.run("resume --seat engine:brain", "undo\nh9\n").ok().contains("White plays b15"));
 }
 
 #[test]
@@ -103,7 +103,7 @@ fn a_brains_processes_end_when_our_program_is_killed() {
     let home = with_brain("sleep 600 & echo $! >pid; echo 0,0; wait");
     let mut game = home.spawn(HUMAN_V_BRAIN);
     writeln!(game.stdin.as_ref().unwrap(), "h8").unwrap();
-    read_until(&mut game, "O plays a15");
+    read_until(&mut game, "White plays a15");
     assert!(!child_of_brain_has_ended(&home));
     game.kill().unwrap();
     game.wait().unwrap();
@@ -129,7 +129,7 @@ fn a_suggested_move_is_played_and_a_brains_messages_may_be_in_any_case() {
     let home = Home::new();
     let suggests = "TURN*) echo 'message hm'; echo 'Debug 1,1'; echo 'suggest 2,0'";
     install(&home, "brain", &format!("{suggests};;\n'PLAY 2,0'*) echo 2,0"));
-    assert!(home.run(HUMAN_V_BRAIN, "h8\n").ok().contains("O plays c15"));
+    assert!(home.run(HUMAN_V_BRAIN, "h8\n").ok().contains("White plays c15"));
 }
 
 #[test]
@@ -147,9 +147,9 @@ fn undo_and_quit_end_a_brain_that_is_thinking_but_move_now_does_not() {
     {
         let home = with_brain(":");
         let mut game = Pty::run(&home, &format!("{flags} {mode}"));
-        game.shows("X to move").press(play);
+        game.shows("Black to move").press(play);
         assert!(eventually(|| commands_received(&home) == "START TURN"));
-        game.press(undo).shows("X takes back h8");
+        game.press(undo).shows("Black takes back h8");
         assert!(eventually(|| commands_received(&home) == "START TURN END"));
         game.press(play);
         assert!(eventually(|| commands_received(&home) == "START TURN END START TURN"));
@@ -168,12 +168,12 @@ fn a_program_follows_its_player_to_another_seat() {
     }
     let seats = "--seat engine:top --seat engine:bottom";
     let mut game = Pty::run(&home, &format!("--game gomoku {seats} --think 10"));
-    game.shows("X wins").press("n").shows("X plays f1 ").press("t").shows("Move 9 of 9");
-    game.press("↑").shows("Move 0 of 9").press("⏎").shows("X plays f1 ").press("q").ends(true);
+    game.shows("Black wins").press("n").shows("Black plays f1 ").press("t").shows("Move 9 of 9");
+    game.press("↑").shows("Move 0 of 9").press("⏎").shows("Black plays f1 ").press("q").ends(true);
     assert!(home.moves(&home.games()[0]).starts_with("b1 b15"));
 
     let out = home.run(&format!("replay {seats}"), "play\n").ok();
-    assert_in_order(&out, &["bottom (X) v top (O)", "X plays b1.", "O plays b15."]);
+    assert_in_order(&out, &["bottom (Black) v top (White)", "Black plays b1.", "White plays b15."]);
 }
 
 #[test]
@@ -181,7 +181,12 @@ fn a_replay_plays_on_with_the_program_that_a_flag_names() {
     let home = with_brain("echo 0,0");
     home.run(HUMAN_V_BRAIN, "h8\n").ok();
     let mut replay = Pty::run(&home, "replay --seat engine:brain");
-    replay.shows("Move 0 of 2").press("⏎").shows("X to move").press(":c3⏎").shows("O plays a15");
+    replay
+        .shows("Move 0 of 2")
+        .press("⏎")
+        .shows("Black to move")
+        .press(":c3⏎")
+        .shows("White plays a15");
     replay.press("q").ends(true);
     home.run("replay", "1\nplay\n").fails(1, "replay with --seat engine:PATH");
     home.run("replay --seat bot", "").fails(2, "only names an engine's program");
@@ -193,7 +198,7 @@ fn a_brain_is_asked_by_swap2board_and_then_given_the_whole_board() {
     let branches = "SWAP2BOARD*) answer=swap;;\nBOARD*) answer=3,3;;\nRESTART*) echo OK;;\nDONE*) echo $answer";
     install(&home, "brain", branches);
     let out = home.run(&format!("{HUMAN_V_BRAIN} --opening swap2"), "h8 a1 i8\nb2\n").ok();
-    assert_in_order(&out, &["brain takes X", "O plays b2", "X plays d12"]);
+    assert_in_order(&out, &["brain takes Black", "White plays b2", "Black plays d12"]);
     assert!(commands_received(&home).starts_with("START SWAP2BOARD DONE RESTART BOARD DONE"));
     assert_in_order(&home.read("brain.log"), &["SWAP2BOARD", "7,7\r", "0,14\r", "8,7\r", "7,7,1"]);
 }

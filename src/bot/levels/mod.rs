@@ -8,18 +8,31 @@ mod on_the_clock;
 mod swap2;
 
 use std::collections::HashMap;
+use std::time::Instant;
 
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use crate::bot::interface::{BotRng, Budget, NoMove, Strategy, seeded_rng};
-use crate::bot::search::alpha_beta::{SearchSettings, analyse};
+use crate::bot::search::alpha_beta::{SearchSettings, analyse, score_move};
+use crate::bot::search::score::{DECISIVE, Score};
 use crate::engine::{Game, Move};
 use crate::session::Level;
 pub(crate) use balance::balanced_opening;
 pub(crate) use decide::decide;
 use expert::Expert;
 pub(crate) use offers::accepts_draw;
+
+/// The share of its moves on which `medium` checks whether it is walking into a fork. Without that,
+/// one trap would beat it every time.
+const WARY_SHARE: f64 = 0.4;
+/// A limited bot's tolerance is this much wider in the opening, so that its games begin in many ways.
+const OPENING_TOLERANCE: Score = 20;
+
+/// How long the opening lasts. On 3×3 it is one move, since the reply may already lose.
+fn opening_plies(game: &Game) -> usize {
+    (game.rules().size().area() / 7).min(6)
+}
 
 impl Level {
     /// Makes a bot of this level. It varies among equally good moves; a `seed` makes it repeat
@@ -52,7 +65,8 @@ impl Level {
         let finishes = careless_share == 0.0;
         let settings =
             SearchSettings { depth, follows_threats, tolerance, finishes, ..SearchSettings::FULL };
-        Box::new(LimitedSearch { settings, careless_share, rng })
+        let wary_share = if self == Self::Medium { WARY_SHARE } else { 0.0 };
+        Box::new(LimitedSearch { settings, careless_share, wary_share, rng })
     }
 }
 
@@ -78,14 +92,38 @@ struct LimitedSearch {
     settings: SearchSettings,
     /// The share of its moves, from 0 to 1, on which it overlooks the others' threats.
     careless_share: f64,
+    /// The share of its moves on which it looks for the fork that its choice may allow.
+    wary_share: f64,
     rng: BotRng,
 }
 
 impl Strategy for LimitedSearch {
     fn choose(&mut self, game: &Game, budget: &Budget) -> Result<Move, NoMove> {
-        let settings =
+        let started = Instant::now();
+        let mut settings =
             SearchSettings { careless: self.rng.random_bool(self.careless_share), ..self.settings };
-        Ok(analyse(game, settings, budget).ok_or(NoMove::GameOver)?.pick(&mut self.rng))
+        if game.plies() < opening_plies(game) {
+            settings.tolerance += OPENING_TOLERANCE;
+        }
+        let choice = analyse(game, settings, budget).ok_or(NoMove::GameOver)?.pick(&mut self.rng);
+
+        let wary = SearchSettings { depth: 2, follows_threats: true, ..settings };
+        let is_lost = |score| score <= -DECISIVE;
+        if self.rng.random_bool(self.wary_share)
+            && score_move(
+                game,
+                choice,
+                SearchSettings { skips_only_move: false, ..wary },
+                &budget.left_since(started),
+            )
+            .is_some_and(is_lost)
+            && let Some(second_thought) = analyse(game, wary, &budget.left_since(started))
+            && !is_lost(second_thought.score)
+            && !budget.is_spent(started)
+        {
+            return Ok(second_thought.pick(&mut self.rng));
+        }
+        Ok(choice)
     }
 
     fn swap2(&mut self, game: &Game, budget: &Budget) -> Result<Vec<Move>, NoMove> {

@@ -15,7 +15,7 @@ use crate::study::{
     AnalysisAction, AnalysisController, AnalysisResponse, Seek, analysis_help, analysis_words,
     move_list, review_words,
 };
-use crate::text::{diagram, lines, words};
+use crate::text::{diagram, diagram_or_list, is_small, lines, words};
 
 /// What the board was opened for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -111,7 +111,7 @@ impl AnalysisDialogue<'_> {
         let expects_a_move = self.purpose == Purpose::Analysis || self.controller.quiz().is_some();
         let is_number_a_column = expects_a_move && game.rules().has_gravity();
         match line.parse() {
-            Ok(number) if !is_number_a_column => Ok(AnalysisAction::Seek(Seek::To(number))),
+            Ok(number) if !is_number_a_column => Ok(AnalysisAction::Seek(Seek::Move(number))),
             _ => AnalysisAction::parse(line, game, &self.lettered).map_err(anyhow::Error::msg),
         }
     }
@@ -143,8 +143,10 @@ impl AnalysisDialogue<'_> {
         match response {
             Response::Stepped => {
                 self.announce_last_step()?;
-                self.show_position()?;
+                self.show_step()?;
             }
+            Response::Board => out.say(format!("\n{}", diagram(self.controller.board().game())))?,
+            Response::Readout(answer) => out.say(answer)?,
             Response::AtEnd => out.say("That was the last move.")?,
             Response::Jumped => self.show_position()?,
             Response::Autoplay(positions) => self.step_through(positions)?,
@@ -152,7 +154,10 @@ impl AnalysisDialogue<'_> {
                 self.announce_last_step()?;
                 self.step_through(positions)?;
             }
-            Response::Played => self.show_position()?,
+            Response::Played => {
+                self.announce_last_step()?;
+                self.show_step()?;
+            }
             Response::Deleted(steps) => {
                 self.show_position()?;
                 let moves = words::count(steps, "move");
@@ -206,7 +211,7 @@ impl AnalysisDialogue<'_> {
                 out.say(format!("Written to {}.", path.display()))?;
                 warnings.iter().for_each(|warning| out.warn(warning));
             }
-            Response::Help => out.say(analysis_help())?,
+            Response::Help => out.say(analysis_help(self.controller.board().game()))?,
             Response::Quit => return Ok(Some(Ending::Quit)),
         }
         Ok(None)
@@ -242,23 +247,34 @@ impl AnalysisDialogue<'_> {
             self.controller.step_to(position);
             self.announce_last_step()?;
         }
-        self.show_position()
+        self.show_step()
     }
 
     /// Prints a line such as "3. X plays b2."
     fn announce_last_step(&self) -> Result<()> {
         let board = self.controller.board();
-        self.out.say(format!(
-            "{}. {}.",
-            board.steps_played(),
-            board.last_step().unwrap_or_default()
-        ))
+        self.out.say(format!("{}. {}.", board.move_number(), board.last_step().unwrap_or_default()))
     }
 
+    /// Shows a position that may have nothing in common with the last one.
     fn show_position(&mut self) -> Result<()> {
+        self.out.say(format!("\n{}", diagram_or_list(self.controller.board().game())))?;
+        self.show_verdict()
+    }
+
+    /// Shows the position after moves that have just been said. A large board needs no more.
+    fn show_step(&mut self) -> Result<()> {
+        if is_small(self.controller.board().game()) {
+            self.show_position()
+        } else {
+            self.show_verdict()
+        }
+    }
+
+    /// Says whose turn it is or who has won, and which moves are best.
+    fn show_verdict(&mut self) -> Result<()> {
         let board = self.controller.board();
-        let game = board.game();
-        self.out.say(format!("\n{}\n{}.", diagram(game), board.commentary().without_names().status()))?;
+        self.out.say(format!("{}.", board.commentary().without_names().status()))?;
         let is_at_end_of_game = board.is_at_end() && board.is_on_main_line();
         if let Some(remark) = board.record().remark().filter(|_| is_at_end_of_game) {
             self.out.say(format!("Note: {remark}."))?;

@@ -8,13 +8,13 @@ use crate::cli::output::Output;
 use crate::engine::Game;
 use crate::study::coach::{Analysis, Coach, Review};
 use crate::study::{analysis_words, review_words};
+use crate::text::readout;
 
 /// Prints each side's threats, and what is proven of each move.
 pub(super) fn print_threats_and_values(game: &Game, budget: &Budget, out: Output) -> Result<()> {
     let listed = Analysis::worth_listing(game.legal_moves().len());
     let analysis = Coach::new().analyse(game, listed, budget);
-    let mut lines =
-        analysis_words::threats(game).into_iter().chain(analysis_words::values(&analysis));
+    let mut lines = readout::threats(game).into_iter().chain(analysis_words::values(&analysis));
     lines.try_for_each(|line| out.say(line))
 }
 

@@ -8,9 +8,7 @@ use anyhow::{Result, bail};
 use super::{Ending, coach};
 use crate::bot::Budget;
 use crate::cli::output::{Output, is_keyboard};
-use crate::controller::{
-    Controller, GameAction, Response, TableSource, help_text, how_to_move, opening_help,
-};
+use crate::controller::{Controller, GameAction, Response, TableSource, help_text, how_to_move};
 use crate::engine::Seat;
 use crate::session::{Observer, OfferId, Snapshot, Stage, Update};
 use crate::study::AnalysisController;
@@ -19,11 +17,7 @@ use crate::table::{
     EventSender, Headline, Invite, Pause, Request, Services, TableEvent, TableSender, TableUpdate,
     TableView,
 };
-use crate::text::{Commentary, diagram, offers, opening, qr, words};
-
-/// While bots play each other, a board of more cells than this is not printed after each move,
-/// since it would flood the screen.
-const MOST_CELLS_TO_WATCH: usize = 400;
+use crate::text::{Commentary, diagram, diagram_or_list, is_small, offers, opening, qr, words};
 
 /// How long a person may take to type an answer, during which they may not see a new question.
 const TIME_TO_TYPE: Duration = Duration::from_secs(3);
@@ -146,15 +140,11 @@ impl Dialogue {
                     None => {}
                 }
             }
-            Response::Board => self.needs_board = true,
+            Response::Board => out.say(format!("\n{}", diagram(self.view().game())))?,
+            Response::Readout(answer) => out.say(answer)?,
             Response::Share(command) => out.say(format!("To set up this position:\n{command}"))?,
             Response::Invitation => self.show_invitation()?,
-            Response::Help => {
-                out.say(help_text(self.view().game().rules()))?;
-                if self.view().snapshot.swap2().is_some() {
-                    out.say(opening_help())?;
-                }
-            }
+            Response::Help => out.say(help_text(self.view()))?,
             // A person is warned once before leaving. A script can't answer a warning, so it just
             // leaves.
             Response::Quit
@@ -215,7 +205,9 @@ impl Dialogue {
             {
                 format!("{choice}.")
             }
-            TableEvent::Session(Update::Rejected(_, reason)) => format!("Sorry, {reason}."),
+            TableEvent::Session(Update::Rejected(_, reason)) => {
+                format!("Sorry, {}.", words::refusal(reason, view.game().rules()))
+            }
             TableEvent::Refused(reason) => format!("Sorry, {reason}."),
             TableEvent::OfferEnded(ended)
                 if let Some(news) = offers::news(ended, &view.snapshot) =>
@@ -289,8 +281,16 @@ impl Dialogue {
         match who_acts {
             None => self.out.prompt("Type next, review, undo or quit"),
             Some(who) if let Some(Stage::Choose { may_add }) = view.own_stage() => {
-                let words = if may_add { "take x, take o or two" } else { "take x or take o" };
-                self.out.prompt(format!("{who}, and O moves next. Type {words}"))
+                let [first, second] =
+                    [Seat::FIRST, Seat::SECOND].map(|seat| view.game().rules().side_name(seat));
+                let words = match may_add {
+                    true => format!("take {first}, take {second} or two"),
+                    false => format!("take {first} or take {second}"),
+                };
+                self.out.prompt(format!(
+                    "{who}, and {second} moves next. Type {}",
+                    words.to_lowercase()
+                ))
             }
             Some(who) if view.own_turn().is_some() => self.out.prompt(format!("{status} ({who})")),
             Some(who) if online.accepts_moves => self.out.say(format!("{status} ({who}).")),
@@ -316,12 +316,12 @@ impl Dialogue {
         let (view, game) = (self.controller.view(), self.controller.view().game());
         // While a bot's move is on its way, the board is about to change, so it is printed only for
         // someone who is watching.
-        let shows_every_move =
-            !view.has_own_seat() && game.rules().size().area() <= MOST_CELLS_TO_WATCH;
-        if !mem::take(&mut self.needs_board) || (view.status.is_busy && !shows_every_move) {
+        if !mem::take(&mut self.needs_board) || (view.status.is_busy && view.has_own_seat()) {
             return Ok(());
         }
-        self.out.say(format!("\n{}", diagram(game)))?;
+        if is_small(game) {
+            self.out.say(format!("\n{}", diagram(game)))?;
+        }
         if game.status().is_over() {
             let (result, score) = (commentary(view).status(), words::score(&view.snapshot));
             self.out.say(format!("{result}.\nScore. {score}."))?;
@@ -335,7 +335,7 @@ impl Dialogue {
     }
 }
 
-/// Programs read line mode too, so it calls the seats X and O in every game.
+/// Programs read line mode too, so it calls each seat by its side, and never by its player's name.
 fn commentary(view: &TableView) -> Commentary<'_> {
     Commentary::of(&view.snapshot).without_names()
 }
@@ -351,10 +351,16 @@ fn introduction(view: &TableView) -> String {
         heading += &format!("\nScore. {}.", words::score(&view.snapshot));
     }
     if view.snapshot.stage().is_some() {
-        heading += &format!("\nSwap2. {}", opening::EXPLANATION);
+        heading += &format!("\nSwap2. {}", opening::explanation(rules));
     }
     if view.has_own_seat() {
         heading += &format!("\n{} Type help for more.", how_to_move(rules));
+    }
+    if !is_small(view.game()) {
+        heading += "\nThis board is large, so it is printed only when you type board.";
+        if view.game().plies() > 0 {
+            heading += &format!("\n{}", diagram_or_list(view.game()).trim_end());
+        }
     }
     heading
 }

@@ -13,9 +13,20 @@ use crate::study::practice::{
     Attempt, PuzzleAction, PuzzleController, PuzzleInput, PuzzleOrigin, PuzzlePlan, PuzzleState,
     Stage,
 };
-use crate::text::{diagram, lines, share, words};
+use crate::text::{
+    columns_of_help, diagram, diagram_or_list, is_small, lines, readout, share, words,
+};
 
-const COMMANDS: &str = "Or type hint, solution, retry, next, board, share, help or quit.";
+const COMMANDS: [(&str, &str); 8] = [
+    ("board", "print the board"),
+    ("hint", "give away the next move, which counts as a miss"),
+    ("solution", "play out the solution, which does too"),
+    ("retry", "start a finished puzzle again"),
+    ("next", "go on to another puzzle"),
+    ("share", "print a command that sets up this position"),
+    ("help", "print this"),
+    ("quit", "leave"),
+];
 
 /// Sets puzzles until `quit`, the end of the input, or the last of them.
 pub(crate) fn solve(plan: PuzzlePlan, home: Home, out: Output) -> Result<()> {
@@ -57,21 +68,21 @@ pub(crate) fn solve(plan: PuzzlePlan, home: Home, out: Output) -> Result<()> {
                 Ok(()) => last_action = Some(action),
                 Err(reason) => out.say(format!("Sorry, {reason}."))?,
             },
-            Ok(PuzzleInput::Board) => dialogue.show_board(&attempt.game)?,
+            Ok(PuzzleInput::Board) => out.say(format!("\n{}", diagram(&attempt.game)))?,
+            Ok(PuzzleInput::Read(query)) => out.say(query.answer(&attempt.game))?,
             Ok(PuzzleInput::Share) => out.say(share::command(&attempt.puzzle.game))?,
-            Ok(PuzzleInput::Help) => {
-                let rules = attempt.game.rules();
-                out.say(format!(
-                    "{}\n{} {COMMANDS}",
-                    rules.explain().join("\n"),
-                    how_to_move(rules)
-                ))?
-            }
+            Ok(PuzzleInput::Help) => out.say(help(&attempt.game))?,
             Ok(PuzzleInput::Quit) => return Ok(()),
             Ok(PuzzleInput::Nothing) => {}
             Err(reason) => out.say(format!("Sorry, {reason}."))?,
         }
     }
+}
+
+fn help(game: &Game) -> String {
+    let commands = COMMANDS.map(|(word, meaning)| (word.to_string(), meaning));
+    let words = columns_of_help(readout::help(game).into_iter().chain(commands));
+    format!("{}\n{}\n{words}", game.rules().explain().join("\n"), how_to_move(game.rules()))
 }
 
 struct PuzzleDialogue {
@@ -119,7 +130,14 @@ impl PuzzleDialogue {
     fn introduce(&self, attempt: &Attempt) -> Result<()> {
         let (game, number) = (&attempt.game, self.controller.number());
         if number == 1 {
-            self.out.say(format!("{} {COMMANDS}", how_to_move(game.rules())))?;
+            self.out.say(format!(
+                "{} Or type hint, solution, board or help.",
+                how_to_move(game.rules())
+            ))?;
+            let person = &self.controller.plan().person;
+            if person.is_named() {
+                self.out.say(format!("These are {person}'s puzzles."))?;
+            }
         }
         let heading = match attempt.origin {
             PuzzleOrigin::Generated => format!("Puzzle {number}, rated {}", attempt.puzzle.rating),
@@ -127,7 +145,7 @@ impl PuzzleDialogue {
             PuzzleOrigin::Mistake { .. } => format!("Puzzle {number}, from your own game"),
         };
         self.out.say(format!("\n{heading}: {}.", words::title(game.rules())))?;
-        self.show_board(game)?;
+        self.out.say(format!("\n{}", diagram_or_list(game)))?;
         if let Some(&step) = game.history().last() {
             self.out.say(format!("{}.", words::event_with_squares(Event::Done(step), game)))?;
         }
@@ -149,7 +167,8 @@ impl PuzzleDialogue {
         format!("Rating {}{change}, streak {}.", game_progress.rating, game_progress.streak)
     }
 
+    /// Prints a small board after it has changed. On a large one, the moves alone are said.
     fn show_board(&self, game: &Game) -> Result<()> {
-        self.out.say(format!("\n{}", diagram(game)))
+        if is_small(game) { self.out.say(format!("\n{}", diagram(game))) } else { Ok(()) }
     }
 }

@@ -15,8 +15,8 @@ use super::Variant;
 use crate::engine::cell::Offset;
 use crate::engine::{Cell, Seat};
 
-pub(super) const EXPLANATION: &str = "X needs exactly five. Short of that it may not make \
-    six or more, two fours or two open threes at once. O may.";
+pub(super) const EXPLANATION: &str = "Black needs exactly five. Short of that it may not make \
+    six or more, two fours or two open threes at once. White may.";
 
 const DIRECTIONS: [Offset; 4] = [(1, 0), (0, 1), (1, 1), (-1, 1)];
 /// How many cells matter on either side of a point: four to complete a five, and one more to tell a
@@ -34,9 +34,9 @@ pub(super) enum Foul {
 impl Foul {
     pub(super) fn reason(self) -> &'static str {
         match self {
-            Self::Overline => "X would make more than five in a row",
-            Self::TwoFours => "X would make two fours at once",
-            Self::TwoThrees => "X would make two open threes at once",
+            Self::Overline => "Black would make more than five in a row",
+            Self::TwoFours => "Black would make two fours at once",
+            Self::TwoThrees => "Black would make two open threes at once",
         }
     }
 }

@@ -3,6 +3,7 @@
 mod catalog;
 mod disk;
 mod lock;
+mod people;
 mod progress;
 mod settings;
 mod stored;
@@ -15,6 +16,9 @@ use etcetera::BaseStrategy;
 pub(crate) use catalog::{Listing, UnknownGame};
 pub(crate) use disk::{Draft, check_is_file, read_within, typed_path, write_atomically};
 pub(crate) use lock::{WriteLock, open_lock_file};
+pub(crate) use people::{People, Person, Renaming};
+#[cfg(any(test, fuzzing))]
+pub(crate) use progress::ProgressFile;
 pub(crate) use progress::{Day, GameProgress, Progress, StoredMistake};
 pub(crate) use settings::{GameOptions, SavedSeat, Settings};
 use stored::StoredFile;

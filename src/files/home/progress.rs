@@ -1,20 +1,21 @@
-//! A player's progress with puzzles: for each game a rating, a streak, and the player's own
+//! Each person's progress with puzzles: for each game a rating, a streak, and the person's own
 //! mistakes, which come back as puzzles.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
+use std::mem;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use jiff::ToSpan;
 use jiff::civil::Date;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
-use super::Home;
 use super::lock::lock_within;
 use super::stored::{StoredFile, UnknownKeys};
+use super::{Home, Person};
 use crate::engine::Rules;
 
 const FIRST_RATING: u32 = 800;
@@ -36,12 +37,23 @@ const LOCK_TIMEOUT: Duration = Duration::from_secs(1);
 /// The content of `progress.json`.
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[serde(default)]
+pub(crate) struct ProgressFile {
+    // These two are the fields of the unnamed player's `Progress`.
+    games: Vec<GameProgress>,
+    reviewed: Vec<String>,
+    /// The progress of each person who has a name.
+    people: BTreeMap<String, Progress>,
+    #[serde(flatten, skip_deserializing)]
+    unknown_keys: UnknownKeys,
+}
+
+/// One person's progress.
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[serde(default)]
 pub(crate) struct Progress {
     pub(crate) games: Vec<GameProgress>,
     /// A fingerprint (a hash) of each saved game that has been searched for mistakes already.
     pub(crate) reviewed: Vec<String>,
-    #[serde(flatten, skip_deserializing)]
-    unknown_keys: UnknownKeys,
 }
 
 /// The progress with the puzzles of one game.
@@ -129,6 +141,11 @@ impl GameProgress {
         Rules::from_json(&self.rules).ok()
     }
 
+    /// The rating, unless it is still the one that everybody starts with.
+    pub(crate) fn earned_rating(&self) -> Option<u32> {
+        (self.tried > 0).then_some(self.rating)
+    }
+
     fn is_for(&self, rules: &Rules) -> bool {
         self.rules().is_some_and(|own| own.plays_like(rules))
     }
@@ -190,6 +207,53 @@ impl Progress {
         &mut self.games[place]
     }
 
+    /// Whether both have a rating in one game. Two ratings can't be made into one.
+    fn conflicts_with(&self, other: &Self) -> bool {
+        let mut rated = self.games.iter().filter(|game| game.tried > 0);
+        rated.any(|game| game.rules().is_some_and(|rules| other.of(&rules).tried > 0))
+    }
+
+    /// Adds `other`, which must not conflict with this progress.
+    fn absorb(&mut self, other: Self) {
+        self.reviewed.extend(other.reviewed);
+        for mut game in other.games {
+            let Some(own) = game.rules().map(|rules| self.of_mut(&rules)) else {
+                self.games.push(game);
+                continue;
+            };
+            // The rated one of the two stays, and gets the mistakes of the other.
+            if own.tried == 0 {
+                mem::swap(own, &mut game);
+            }
+            game.mistakes.into_iter().for_each(|mistake| own.add_mistake(mistake));
+        }
+    }
+}
+
+impl ProgressFile {
+    /// Takes the progress of `person` out of the file.
+    fn take(&mut self, person: &Person) -> Progress {
+        if !person.is_named() {
+            return Progress {
+                games: mem::take(&mut self.games),
+                reviewed: mem::take(&mut self.reviewed),
+            };
+        }
+        let name = self.people.keys().find(|name| Person::called(name) == *person).cloned();
+        name.and_then(|name| self.people.remove(&name)).unwrap_or_default()
+    }
+
+    /// Applies `change` to the progress of `person`.
+    fn change(&mut self, person: &Person, change: impl FnOnce(&mut Progress)) {
+        let mut progress = self.take(person);
+        change(&mut progress);
+        if person.is_named() {
+            self.people.insert(person.to_string(), progress);
+        } else {
+            (self.games, self.reviewed) = (progress.games, progress.reviewed);
+        }
+    }
+
     /// The fuzzer's check: any progress that can be read can be changed, written and read again.
     #[cfg(any(test, fuzzing))]
     pub(crate) fn feed(input: &[u8]) {
@@ -210,7 +274,7 @@ impl Progress {
     }
 }
 
-impl StoredFile for Progress {
+impl StoredFile for ProgressFile {
     const FILE_NAME: &str = "progress.json";
     const NOUN: &str = "progress";
     const VERSION: u64 = 2;
@@ -223,15 +287,33 @@ impl StoredFile for Progress {
 }
 
 impl Home {
-    pub(crate) fn progress(&self) -> Result<Progress> {
-        Progress::load(&self.puzzles_folder())
+    pub(crate) fn progress(&self, person: &Person) -> Result<Progress> {
+        Ok(ProgressFile::load(&self.puzzles_folder())?.take(person))
     }
 
-    /// Applies `change` to the stored progress. Returns the result, which includes what other
-    /// running copies of the program have added.
-    pub(crate) fn change_progress(&self, change: impl FnMut(&mut Progress)) -> Result<Progress> {
+    /// Applies `change` to the stored progress of `person`. Returns the result, which includes what
+    /// other running copies of the program have added.
+    pub(crate) fn change_progress(
+        &self,
+        person: &Person,
+        mut change: impl FnMut(&mut Progress),
+    ) -> Result<Progress> {
         let _lock = self.lock_progress();
-        Progress::update(&self.puzzles_folder(), change)
+        let file =
+            ProgressFile::update(&self.puzzles_folder(), |file| file.change(person, &mut change));
+        Ok(file?.take(person))
+    }
+
+    /// Adds all the progress of one person to another's.
+    pub(super) fn hand_over_progress(&self, from: &Person, to: &Person) -> Result<()> {
+        let _lock = self.lock_progress();
+        let conflicts = from != to && self.progress(from)?.conflicts_with(&self.progress(to)?);
+        ensure!(!conflicts, "{to} has a puzzle rating already; choose another name");
+        let hand_over = |file: &mut ProgressFile| {
+            let given = file.take(from);
+            file.change(to, |progress| progress.absorb(given));
+        };
+        ProgressFile::update(&self.puzzles_folder(), hand_over).map(drop)
     }
 
     /// Keeps other copies of the program from writing between our read and our write. Returns

@@ -1,4 +1,4 @@
-//! The settings, which are remembered between runs: the theme, the last players, each game's
+//! The settings, which are remembered between runs: the theme, the people, each game's
 //! options, and how well the adaptive bot plays against each player.
 
 use std::collections::BTreeMap;
@@ -7,11 +7,15 @@ use anyhow::{Result, anyhow};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
-use super::Home;
 use super::stored::{StoredFile, UnknownKeys};
+use super::{Home, People, Person};
 use crate::engine::{Rules, excerpt};
 use crate::files::lenient_json::is_same_key;
-use crate::session::PlayerKind;
+use crate::session::{PlayerKind, Rung};
+use crate::text::words;
+
+/// What joins the names of several people in a key of [`Settings::rungs`].
+const BETWEEN_NAMES: &str = " & ";
 
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[serde(default)]
@@ -20,16 +24,19 @@ pub(crate) struct Settings {
     pub(crate) theme: Option<String>,
     /// Whether moves are animated: discs fall, and winning lines are drawn.
     pub(crate) motion: Option<bool>,
-    /// The players of the last game that was set up. They are offered again in every game.
+    pub(crate) people: People,
+    /// The seats of the last game that was set up. The Options screen offers them again.
     pub(crate) seats: Vec<SavedSeat>,
     /// Each game's options, by the game's name.
     pub(crate) options: BTreeMap<String, GameOptions>,
     /// The adaptive bot's strength, as a rung from 1 (the weakest) to 11. The outer key is the
     /// names of the people who play against it, and the inner key is the game's title.
-    pub(crate) rungs: BTreeMap<String, BTreeMap<String, u64>>,
+    rungs: BTreeMap<String, BTreeMap<String, u64>>,
     #[serde(flatten, skip_deserializing)]
     unknown_keys: UnknownKeys,
 
+    #[serde(skip_serializing)]
+    version: Option<u64>,
     // Format version 1 has these keys of a `GameOptions` here, for just one game.
     #[serde(skip_serializing)]
     rules: Option<Value>,
@@ -72,8 +79,15 @@ impl StoredFile for Settings {
 }
 
 impl Settings {
-    /// Moves the options of format version 1 to the game that their rules name.
+    /// Moves the options of format version 1 to the game that their rules name. That version has no
+    /// list of people, so the list begins with the names that it has elsewhere.
     fn upgrade(&mut self) {
+        if self.version == Some(1) {
+            let at_tables = self.rungs.keys().flat_map(|names| names.split(BETWEEN_NAMES));
+            for name in self.seats.iter().map(|seat| seat.name.as_str()).chain(at_tables) {
+                self.people.add(Person::called(name));
+            }
+        }
         let options = GameOptions {
             game: None,
             rules: self.rules.take(),
@@ -95,6 +109,35 @@ impl Settings {
     pub(crate) fn options_of(&self, game: &Rules) -> Option<&GameOptions> {
         let is_same = |stored| Rules::from_json(stored).is_ok_and(|stored| stored.plays_like(game));
         self.options.get(game.name()).filter(|options| options.game.as_ref().is_none_or(is_same))
+    }
+
+    /// The key in [`Self::rungs`] for the people who play together against the adaptive bot.
+    fn rungs_key(&self, people: &[&str]) -> String {
+        let as_known = |&name: &&str| match self.people.as_known(Person::called(name)) {
+            person if person.is_named() => person.to_string(),
+            _ => name.to_string(),
+        };
+        let mut names = Vec::from_iter(people.iter().map(as_known));
+        names.sort();
+        names.join(BETWEEN_NAMES)
+    }
+
+    /// The rung that `people` have reached together in this game, if they have played it.
+    pub(crate) fn rung(&self, people: &[&str], rules: &Rules) -> Option<Rung> {
+        Some(Rung::new(*self.rungs.get(&self.rungs_key(people))?.get(&words::title(rules))?))
+    }
+
+    pub(crate) fn set_rung(&mut self, people: &[&str], rules: &Rules, rung: Rung) {
+        let of_people = self.rungs.entry(self.rungs_key(people)).or_default();
+        of_people.insert(words::title(rules), rung.number().into());
+    }
+
+    /// Gives one person's rungs to another, who keeps any that they have of their own.
+    pub(super) fn hand_over_rungs(&mut self, from: &Person, to: &Person) {
+        let given = self.rungs.extract_if(.., |name, _| Person::called(name) == *from);
+        for (game, rung) in Vec::from_iter(given.flat_map(|(_, rungs)| rungs)) {
+            self.rungs.entry(to.to_string()).or_default().entry(game).or_insert(rung);
+        }
     }
 
     /// Says what is wrong with the stored rules or seats. Returns `None` if both can be used.

@@ -23,9 +23,11 @@ use jiff::Timestamp;
 
 pub(crate) use archive::autosave::{Autosave, Origin};
 pub(crate) use archive::online::{OnlineAutosave, OnlineGame};
+pub(crate) use archive::results::{Course, Results};
 pub(crate) use archive::save_file::SaveFile;
 pub(crate) use archive::saver::{SaveNews, Saver, UnsavedWork};
-pub(crate) use archive::scores::{head_to_head, score_table};
+pub(crate) use archive::scores::{head_to_head, names_in_score_table, score_table};
+pub(crate) use archive::series::Entry;
 pub(crate) use archive::studies::Studies;
 pub(crate) use archive::{Archive, LoadedGame, Summary, game_to_resume};
 pub(crate) use flags::RuleFlags;
@@ -36,6 +38,7 @@ pub(crate) use formats::read::read;
 pub(crate) use formats::read::{Records, read_all, read_any, read_main_lines};
 pub(crate) use variations::MOST_NODES;
 
+use super::home::Person;
 use super::move_tree::MoveTree;
 use crate::engine::{Game, ListError, Move, Rules, Seat};
 use crate::session::{LONGEST_NAME, MatchState, Player, PlayerKind, TimeControl};
@@ -191,6 +194,11 @@ impl Record {
     pub(crate) fn was_played_here(&self, seat: Seat) -> bool {
         self.players[seat.index()].is_human()
             && self.played_here.as_ref().is_none_or(|seats| seats.contains(&seat))
+    }
+
+    /// Whether `person` played `seat`, at this computer.
+    pub(crate) fn was_played_by(&self, person: &Person, seat: Seat) -> bool {
+        self.was_played_here(seat) && person.is(&self.players[seat.index()])
     }
 
     pub(crate) fn series_winner(&self) -> Option<Seat> {

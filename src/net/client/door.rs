@@ -55,7 +55,8 @@ impl Door<'_> {
         let (mut under_own_name, under_other_names): (Vec<_>, _) =
             left.into_iter().partition(|ticket| name.is_empty() || ticket.name == name);
         // A `join` that failed must not lend its name to this one.
-        for ticket in under_own_name.iter_mut().filter(|ticket| ticket.last_seen == LastSeen::Asked) {
+        for ticket in under_own_name.iter_mut().filter(|ticket| ticket.last_seen == LastSeen::Asked)
+        {
             ticket.name.clone_from(&name);
         }
         let mut result = take_one_of(under_own_name).unwrap_or_else(|| self.take_seat(new_ticket));

@@ -177,7 +177,8 @@ impl RemoteTable {
 
     /// Whether the game goes on, and we are among its players.
     fn is_in_play(&self) -> bool {
-        !self.game().status().is_over() && self.seat.is_some_and(|seat| self.game().is_playing(seat))
+        !self.game().status().is_over()
+            && self.seat.is_some_and(|seat| self.game().is_playing(seat))
     }
 
     /// When we can claim the game, if a rival is keeping it waiting.
@@ -354,7 +355,9 @@ impl RemoteTable {
             }
             FromServer::Proposal { proposal } => {
                 // A server that gives its offers no ids sends no `ended` either.
-                if proposal.is_none() && self.room.proposal.as_ref().is_some_and(|open| open.id.is_none()) {
+                if proposal.is_none()
+                    && self.room.proposal.as_ref().is_some_and(|open| open.id.is_none())
+                {
                     self.sender.send(TableEvent::Notice("The request was declined".into()));
                 }
                 self.room.proposal = proposal;

@@ -167,7 +167,9 @@ impl Ticket {
 
     /// The tickets of unfinished games that no save leads to. Going back to such a game saves it.
     pub(crate) fn without_saves(home: &Home) -> impl Iterator<Item = Self> {
-        Self::all(home).map(|(_, ticket)| ticket).filter(|ticket| ticket.is_open() && ticket.has_no_save)
+        Self::all(home)
+            .map(|(_, ticket)| ticket)
+            .filter(|ticket| ticket.is_open() && ticket.has_no_save)
     }
 
     /// Deletes a saved game. If it is an unfinished online game, `resume` no longer goes back to its

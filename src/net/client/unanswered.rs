@@ -41,7 +41,13 @@ impl Unanswered {
         self.0.front().map(|sent| sent.at + USUAL_WAIT)
     }
 
-    pub(super) fn add(&mut self, request: Request, message: FromClient, revision: u64, at: Instant) {
+    pub(super) fn add(
+        &mut self,
+        request: Request,
+        message: FromClient,
+        revision: u64,
+        at: Instant,
+    ) {
         self.0.push_back(Sent { request, message, revision, at });
     }
 

@@ -1,10 +1,8 @@
 //! The result of analysing a position: what is known of each move, and which moves to show.
 
-use std::fmt;
-
-use crate::bot::estimate::Lead;
+use crate::bot::estimate::{self, Lead};
 use crate::bot::{Value, Verdict};
-use crate::engine::Move;
+use crate::engine::{Game, Move};
 
 /// A position with no more legal moves than this has all of them listed.
 const FEW_MOVES: usize = 16;
@@ -40,17 +38,26 @@ impl Outlook {
             Self::Estimated(lead) => lead,
         }
     }
-}
 
-/// "wins in 3 moves", or "seems good (+0.41)".
-impl fmt::Display for Outlook {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self::Proven(value) => value.fmt(f),
-            Self::Estimated(lead @ 0.3..) => write!(f, "seems good ({lead:+.2})"),
-            Self::Estimated(lead @ -0.3..) => write!(f, "seems even ({lead:+.2})"),
-            Self::Estimated(lead) => write!(f, "seems bad ({lead:+.2})"),
-        }
+    /// An estimate as the mover's chance of winning, in per cent. Only a game with a network has
+    /// estimates that are chances. A draw counts as half a win.
+    pub(crate) fn percentage(self, game: &Game) -> Option<u32> {
+        let Self::Estimated(lead) = self else { return None };
+        estimate::is_a_chance(game)
+            .then(|| (100.0 * lead.midpoint(1.0)).round().clamp(1.0, 99.0) as u32)
+    }
+
+    /// "wins in 3 moves", "seems good (71%)", or where the estimate is no chance "seems good (+0.41)".
+    pub(crate) fn in_words(self, game: &Game) -> String {
+        let (word, lead) = match self {
+            Self::Proven(value) => return value.to_string(),
+            Self::Estimated(lead @ 0.3..) => ("good", lead),
+            Self::Estimated(lead @ -0.3..) => ("even", lead),
+            Self::Estimated(lead) => ("bad", lead),
+        };
+        let figure =
+            self.percentage(game).map_or(format!("{lead:+.2}"), |chance| format!("{chance}%"));
+        format!("seems {word} ({figure})")
     }
 }
 

@@ -3,6 +3,7 @@
 use crate::controller::GameAction;
 use crate::engine::{Game, Move};
 use crate::table::Request;
+use crate::text::Query;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum PuzzleAction {
@@ -22,6 +23,7 @@ pub(crate) enum PuzzleInput {
     Action(PuzzleAction),
     /// Show the board again.
     Board,
+    Read(Query),
     /// Print a command that opens the puzzle's position.
     Share,
     Help,
@@ -42,6 +44,7 @@ impl PuzzleInput {
                 GameAction::Request(Request::Play(mv)) => Self::Action(PuzzleAction::Play(mv)),
                 GameAction::Nothing => Self::Nothing,
                 GameAction::ShowBoard => Self::Board,
+                GameAction::Read(query) => Self::Read(query),
                 GameAction::Share => Self::Share,
                 GameAction::Quit => Self::Quit,
                 // A game's other commands don't apply here, and the help lists those that do.

@@ -2,14 +2,15 @@
 //! stored, so what goes into them must never change.
 
 use crate::engine::mix_text;
+use crate::files::home::Person;
 use crate::files::record::Record;
 use crate::study::puzzle::Puzzle;
 
-/// Identifies a game by its rules, the seats that were played here, and its moves. A hash of its
+/// Identifies a game by its rules, the seats that `person` played, and its moves. A hash of its
 /// file would not do, because the file is written again when a rematch starts.
-pub(super) fn of_game(record: &Record) -> String {
+pub(super) fn of_game(record: &Record, person: &Person) -> String {
     let (game, rules) = (&record.game, record.game.rules());
-    let own_seats: Vec<_> = rules.seats().map(|seat| record.was_played_here(seat)).collect();
+    let own_seats: Vec<_> = rules.seats().map(|seat| record.was_played_by(person, seat)).collect();
     hash(&format!("{} {own_seats:?} {}", rules.to_json(), game.move_list()))
 }
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use jiff::civil::Date;
 
-use super::fingerprint;
+use super::{PuzzlePlan, fingerprint};
 use crate::bot::{Budget, StopSignal, Verdict};
 use crate::engine::{Game, Move, Rules};
 use crate::files::home::{Day, Progress, StoredMistake};
@@ -53,22 +53,22 @@ impl ReviewedGame {
     }
 }
 
-/// Reviews the recent finished games that `progress` doesn't list as reviewed, newest first, and
-/// reports each. If `rules` are given, only games under those rules are taken.
+/// Reviews the recent finished games of the plan's person that `progress` doesn't list as reviewed,
+/// newest first, and reports each. If the plan is for one game, only games of that are taken.
 pub(crate) fn review_saves(
     archive: &Archive,
     progress: &Progress,
-    rules: Option<&Rules>,
-    today: Date,
+    plan: &PuzzlePlan,
     stop: &StopSignal,
     mut report: impl FnMut(ReviewedGame),
 ) {
+    let (person, rules, today) = (&plan.person, plan.rules(), plan.today);
     let is_wanted = |record: &Record| {
         let game = &record.game;
         game.status().is_over()
-            && game.rules().seats().any(|seat| record.was_played_here(seat))
+            && game.rules().seats().any(|seat| record.was_played_by(person, seat))
             && rules.is_none_or(|rules| rules.plays_like(game.rules()))
-            && !progress.reviewed.contains(&fingerprint::of_game(record))
+            && !progress.reviewed.contains(&fingerprint::of_game(record, person))
     };
     let mut coach = Coach::new();
     for record in
@@ -79,10 +79,10 @@ pub(crate) fn review_saves(
         if stop.is_raised() {
             return;
         }
-        let is_own = |mistake: &Mistake| record.was_played_here(mistake.seat);
+        let is_own = |mistake: &Mistake| record.was_played_by(person, mistake.seat);
         let own = mistakes.iter().filter(|mistake| mistake.is_proven() && is_own(mistake));
         report(ReviewedGame {
-            fingerprint: fingerprint::of_game(&record),
+            fingerprint: fingerprint::of_game(&record, person),
             rules: record.game.rules().clone(),
             mistakes: own.map(|mistake| to_stored(mistake, &record.game, today)).collect(),
         });

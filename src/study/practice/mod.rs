@@ -21,7 +21,7 @@ pub(crate) use action::{PuzzleAction, PuzzleInput};
 pub(crate) use attempt::{Attempt, Stage};
 pub(crate) use mistakes::{MistakePuzzle, own_puzzles, review_saves};
 pub(crate) use plan::{GeneratorOptions, PuzzlePlan, PuzzleSource};
-pub(crate) use queue::{NO_MISTAKES, PuzzleOrigin};
+pub(crate) use queue::PuzzleOrigin;
 
 use super::puzzle::{Puzzle, Ruling};
 use crate::bot::StopSignal;
@@ -75,7 +75,7 @@ pub(crate) struct PuzzleController {
 
 impl PuzzleController {
     pub(crate) fn new(plan: PuzzlePlan, home: Home, waker: Waker) -> Self {
-        let (warning, progress) = match home.progress() {
+        let (warning, progress) = match home.progress(&plan.person) {
             Ok(progress) => (None, progress),
             Err(error) => (Some(format!("{error:#}")), Progress::default()),
         };
@@ -155,7 +155,9 @@ impl PuzzleController {
             }
             (_, Stage::Waiting) => return Err("one moment: the last move is being judged".into()),
             (PuzzleAction::Play(mv), Stage::Solving) => {
-                attempt.try_move(mv).map_err(|reason| words::refusal(&reason))?;
+                attempt
+                    .try_move(mv)
+                    .map_err(|reason| words::refusal(&reason, attempt.game.rules()))?;
                 self.start_job(|puzzle, game, stop| {
                     JobResult::Ruling(puzzle.judge(game, stop).unwrap_or(Ruling::Unproven))
                 });
@@ -283,7 +285,8 @@ impl PuzzleController {
             return;
         }
         let changes = &self.unsaved_changes;
-        match self.home.change_progress(|stored| changes.iter().for_each(|change| change(stored))) {
+        let apply = |stored: &mut Progress| changes.iter().for_each(|change| change(stored));
+        match self.home.change_progress(&self.queue.plan.person, apply) {
             Ok(stored) => (self.progress, self.unsaved_changes) = (stored, Vec::new()),
             Err(error) => self.warning = Some(format!("{error:#}")),
         }

@@ -3,6 +3,7 @@
 use jiff::civil::Date;
 
 use crate::engine::{Rules, mix};
+use crate::files::home::Person;
 use crate::study::puzzle::{Difficulty, Generator, NoPuzzle, PuzzleKind, PuzzleSpec};
 use crate::text::words;
 
@@ -14,6 +15,8 @@ const DEFENCE_EVERY: u32 = 4;
 
 #[derive(Clone, Debug)]
 pub(crate) struct PuzzlePlan {
+    /// Whose rating and mistakes are meant.
+    pub(crate) person: Person,
     pub(crate) source: PuzzleSource,
     /// How many puzzles to give. With `None`, the series goes on for as long as there are any.
     pub(crate) count: Option<u32>,
@@ -23,11 +26,21 @@ pub(crate) struct PuzzlePlan {
 
 impl PuzzlePlan {
     /// The rules of the puzzles. `None` stands for the player's mistakes in all games.
-    pub(super) fn rules(&self) -> Option<&Rules> {
+    pub(crate) fn rules(&self) -> Option<&Rules> {
         match &self.source {
             PuzzleSource::Generated(options) => Some(&options.rules),
             PuzzleSource::OwnMistakes { only_game } => only_game.as_ref(),
         }
+    }
+
+    /// The message for when the person has no mistake to put right.
+    pub(crate) fn no_mistakes(&self) -> String {
+        let whose =
+            if self.person.is_named() { format!("{}'s", self.person) } else { "yours".into() };
+        format!(
+            "there is no proven mistake of {whose} to put right; they come from the games that you \
+             finish, under the name that you play by"
+        )
     }
 
     /// Whether one of the player's own mistakes may come next, once `generated` puzzles have been

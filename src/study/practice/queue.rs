@@ -80,11 +80,10 @@ impl PuzzleQueue {
         // at first, so the question is asked for the time after one puzzle.
         let generated = 1;
         if queue.plan.allows_mistakes(generated) {
-            let rules = queue.plan.rules().cloned();
-            let (progress, today) = (progress.clone(), queue.plan.today);
+            let (progress, plan) = (progress.clone(), queue.plan.clone());
             queue.reviewing = Some(Job::stream(queue.waker.clone(), move |stop, send| {
                 let report = |reviewed| send(Some(reviewed));
-                review_saves(&archive, &progress, rules.as_ref(), today, &stop, report);
+                review_saves(&archive, &progress, &plan, &stop, report);
                 send(None);
             }));
         }
@@ -137,7 +136,7 @@ impl PuzzleQueue {
         let PuzzleSource::Generated(options) = &self.plan.source else {
             return match self.given {
                 _ if self.is_reviewing() => NextPuzzle::NotYet,
-                0 => NextPuzzle::Failed(NO_MISTAKES.into()),
+                0 => NextPuzzle::Failed(self.plan.no_mistakes()),
                 _ => NextPuzzle::Ended,
             };
         };
@@ -173,9 +172,6 @@ impl PuzzleQueue {
         (is_due || may_come_early).then_some(next)
     }
 }
-
-pub(crate) const NO_MISTAKES: &str = "there is no proven mistake of yours to put right; \
-     they come from the games that you finish";
 
 /// Generates a puzzle. If there is none to match `spec`, it may give a win in place of a defence,
 /// or, if `may_repeat`, a position that has been given before.

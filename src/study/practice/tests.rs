@@ -29,7 +29,12 @@ impl Player {
     /// Starts a series of puzzles, `days_later` days after [`TODAY`], with `folder` as the home.
     fn on_day(folder: &TempDir, source: PuzzleSource, days_later: i32) -> Self {
         let (wake, woken) = mpsc::channel();
-        let plan = PuzzlePlan { source, count: None, today: TODAY + days_later.days() };
+        let plan = PuzzlePlan {
+            person: Default::default(),
+            source,
+            count: None,
+            today: TODAY + days_later.days(),
+        };
         let waker = Arc::new(move || wake.send(()).unwrap_or_default());
         let controller = PuzzleController::new(plan, Home::at(folder.path()), waker);
         let mut player = Self { controller, woken };
@@ -83,7 +88,7 @@ fn classic() -> PuzzleSource {
 }
 
 fn stored(folder: &TempDir, rules: &Rules) -> GameProgress {
-    Home::at(folder.path()).progress().unwrap().of(rules)
+    Home::at(folder.path()).progress(&Default::default()).unwrap().of(rules)
 }
 
 fn write(folder: &TempDir, name: &str, content: &str) -> std::path::PathBuf {
@@ -99,7 +104,7 @@ fn with_a_save(seats: [&str; 2], moves: &str) -> TempDir {
     let save = serde_json::json!({
         "version": 1,
         "rules": Rules::default().to_json(),
-        "seats": seats.map(|kind| serde_json::json!({ "name": kind, "kind": kind })),
+        "seats": seats.map(|kind| serde_json::json!({ "name": if kind == "human" { "Player 1" } else { kind }, "kind": kind })),
         "moves": moves.split(' ').collect::<Vec<_>>(),
     });
     write(&folder, "games/lost.json", &save.to_string());
@@ -364,7 +369,7 @@ fn two_copies_of_the_program_lose_none_of_each_others_tries() {
     };
     let run_a_copy = || {
         for _ in 0..TRIES_EACH {
-            Home::at(folder.path()).change_progress(count_try).unwrap();
+            Home::at(folder.path()).change_progress(&Default::default(), count_try).unwrap();
         }
     };
     std::thread::scope(|threads| {
@@ -380,7 +385,7 @@ fn no_mistake_is_dropped_however_large_the_progress_grows() {
     write(&folder, "puzzles/progress.json", FIXTURE);
     // Each mistake is padded to 100 kB, so that 12 pass one MiB, and 200 pass the file's limit.
     let fill_with = |count| {
-        Home::at(folder.path()).change_progress(|progress| {
+        Home::at(folder.path()).change_progress(&Default::default(), |progress| {
             let game = progress.of_mut(&Rules::default());
             let long = |number| crate::files::home::StoredMistake {
                 moves: format!("{}{number}", " ".repeat(100_000)),

@@ -32,13 +32,15 @@ pub(crate) struct LocalTable {
     /// True if the game had ended before the table opened. Its players may have played other games
     /// since then, so the next game takes its rung from the `ladder`, and not from this old game.
     has_outdated_rung: bool,
-    /// The least time that a move takes when only bots play, so that people can follow.
+    /// The least time that a bot's move takes, so that people can see whose turn it is.
     pace: Duration,
     pause: Option<Pause>,
     stopwatch: Stopwatch,
     /// When the running clock is next to be saved.
     next_clock_save: Option<Instant>,
     pending_move: Option<PendingMove>,
+    /// What the bot has decided, while that is held back. The bot's clock stands still meanwhile.
+    held_reply: Option<Result<Vec<Decision>, NoMove>>,
     /// The bot's move is held back until this time, to keep the `pace`.
     hold_until: Option<Instant>,
     /// The hint that is being worked out.
@@ -70,6 +72,7 @@ impl Table for LocalTable {
         self.advance_clocks(now);
         self.collect_hint();
         self.collect_bots_draw_answer();
+        self.receive_bot_reply();
         // A bot's move waits until the bots have answered an offer of a draw, and until it is due.
         if self.bots_draw_answer.is_none() && self.hold_until.is_none_or(|due| due <= now) {
             self.collect_bot_move();
@@ -106,6 +109,7 @@ impl LocalTable {
             stopwatch: Stopwatch::default(),
             next_clock_save: None,
             pending_move: None,
+            held_reply: None,
             hold_until: None,
             hint: None,
             bots_draw_answer: None,
@@ -193,6 +197,7 @@ impl LocalTable {
             Request::MoveNow => {
                 self.pending_move.as_ref().ok_or("no bot is thinking")?.job.hurry();
                 self.hold_until = None;
+                self.receive_bot_reply();
                 self.collect_bot_move();
             }
             Request::OfferDraw => self.offer_draw()?,
@@ -362,11 +367,19 @@ impl LocalTable {
         }
     }
 
+    fn receive_bot_reply(&mut self) {
+        if self.held_reply.is_none() {
+            self.held_reply =
+                self.pending_move.as_ref().and_then(|pending| pending.job.results().next());
+        }
+    }
+
     /// Plays the bot's move, if it is ready and was chosen for the game as it stands.
     fn collect_bot_move(&mut self) {
         let snapshot = self.session.snapshot();
-        let pending = self.pending_move.as_ref().filter(|mv| mv.revision == snapshot.revision());
-        let Some(reply) = pending.and_then(|pending| pending.job.results().next()) else { return };
+        let is_current =
+            self.pending_move.as_ref().is_some_and(|mv| mv.revision == snapshot.revision());
+        let Some(reply) = self.held_reply.take_if(|_| is_current) else { return };
         let Some(bot) = snapshot.actor().map(|seat| self.player(seat).clone()) else { return };
         self.pending_move = None;
         let played = reply.and_then(|decisions| {
@@ -410,11 +423,16 @@ impl LocalTable {
         }
         self.pending_move.take_if(|pending| pending.revision != revision || !may_run);
 
+        self.held_reply.take_if(|_| self.pending_move.is_none());
         if may_run && self.pending_move.is_none() {
             self.ask_bot_to_move(now);
         }
         self.hold_until.take_if(|due| *due <= now || self.pending_move.is_none());
-        self.stopwatch.start_or_stop(may_run, self.session.snapshot(), now);
+        self.stopwatch.start_or_stop(
+            may_run && self.held_reply.is_none(),
+            self.session.snapshot(),
+            now,
+        );
         let next_save = self.next_clock_save.unwrap_or(now + CLOCK_SAVE_INTERVAL);
         self.next_clock_save = self.stopwatch.is_running().then_some(next_save);
         self.send_status();
@@ -428,13 +446,8 @@ impl LocalTable {
         let snapshot = self.session.snapshot();
         let Some(bot) = snapshot.actor().and_then(|seat| self.seating.bot(seat)) else { return };
         let budget = self.options.budget.clone().in_match(snapshot.match_state(), snapshot.game());
-        let pace = match budget.time() {
-            // The wait counts against the bot's clock, so it must fit in the time for the move.
-            Some(time) if self.has_clocks() => time.min(self.pace),
-            _ => self.pace,
-        };
         self.pending_move = Some(self.worker.ask(bot, snapshot, budget, self.sender.waker()));
-        self.hold_until = snapshot.humans_playing().is_empty().then(|| now + pace);
+        self.hold_until = Some(now + self.pace);
     }
 
     fn send_status(&self) {

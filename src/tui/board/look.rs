@@ -2,8 +2,10 @@
 
 use ratatui::style::Style;
 
+use ratatui::text::Span;
+
 use super::Scale;
-use crate::engine::{Seat, Size};
+use crate::engine::{Game, Seat, Size};
 use crate::text::Look;
 use crate::tui::Styles;
 use crate::tui::theme::Colour;
@@ -24,10 +26,32 @@ impl Look {
 
     /// The style for text about a seat. Stones, pieces and discs get plain text, because black,
     /// white and yellow don't show on every background.
-    pub(crate) fn text(self, styles: &Styles, seat: Seat) -> Style {
+    fn text(self, styles: &Styles, seat: Seat) -> Style {
         match self {
             Self::Grid | Self::Layers | Self::Regions => self.colour(styles, seat).ink(),
             _ => styles.text,
+        }
+    }
+
+    /// A move's `label` for a list. A column's number stands on its disc's colour, or without colour
+    /// after its disc's letter, so that it isn't taken for the number of the move.
+    pub(crate) fn listed_move(
+        self,
+        styles: &Styles,
+        game: &Game,
+        seat: Seat,
+        label: &str,
+    ) -> Span<'static> {
+        let has_own_marks = game.rules().has_own_marks();
+        match self {
+            Self::Rack if has_own_marks && styles.has_colour() => {
+                Span::styled(format!("{label:^3}"), self.colour(styles, seat).chip())
+            }
+            Self::Rack if has_own_marks => {
+                Span::styled(format!("{seat}{label}"), styles.text.bold())
+            }
+            _ if has_own_marks => Span::styled(label.to_string(), self.text(styles, seat)),
+            _ => Span::styled(label.to_string(), styles.text),
         }
     }
 

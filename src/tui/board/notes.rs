@@ -60,6 +60,7 @@ impl BoardNotes<'_> {
             let text = label(
                 candidate.outlook,
                 if place.width > 5 { place.width - 2 } else { place.width },
+                game,
             );
             let line =
                 Line::styled(text, backdrop(styles, look).patch(style(candidate.outlook, styles)));
@@ -134,7 +135,7 @@ impl BoardNotes<'_> {
                 let text = match (place.width, is_misere) {
                     (..3, _) | (..9, true) => "!".into(),
                     (_, true) => format!("no {seat}"),
-                    (_, false) => format!("{seat}!"),
+                    (_, false) => format!("{:.1}!", game.rules().side_name(seat)),
                 };
                 Span::styled(text, look.colour(styles, seat).chip())
             };
@@ -175,10 +176,13 @@ pub(crate) fn style(outlook: Outlook, styles: &Styles) -> Style {
 }
 
 /// A move's value, in the longest form that fits `room` characters. A proven win in three moves is
-/// "win 3", "+3" or "+". An estimate is "~+0.24", "~+.24", "~+.2" or nothing. It runs from −1 to 1,
-/// and is positive if the mover seems to stand better.
-pub(crate) fn label(outlook: Outlook, room: u16) -> String {
+/// "win 3", "+3" or "+". An estimate that is a chance is "~62%" or "62%". Any other is "~+0.24",
+/// "~+.24" or "~+.2": it runs from −1 to 1, and is positive if the mover seems to stand better.
+pub(crate) fn label(outlook: Outlook, room: u16, game: &Game) -> String {
     let forms = match outlook {
+        _ if let Some(chance) = outlook.percentage(game) => {
+            [format!("~{chance}%"), format!("{chance}%"), String::new()]
+        }
         Outlook::Proven(value) => {
             let (word, sign) = match value.verdict {
                 Verdict::Win => ("win", '+'),
@@ -211,7 +215,17 @@ mod tests {
 
     #[test]
     fn an_estimate_keeps_the_digits_that_fit_and_zero_is_never_negative() {
-        let labels = [6, 5, 4, 3].map(|room| label(Outlook::Estimated(-0.04), room));
+        let labels =
+            [6, 5, 4, 3].map(|room| label(Outlook::Estimated(-0.04), room, &Game::default()));
         assert_eq!(labels, ["~-0.04", "~-.04", "~+.0", ""]);
+    }
+
+    #[test]
+    fn an_estimate_that_is_a_chance_is_a_percentage() {
+        let gomoku = Game::new(crate::engine::Rules::preset("gomoku").unwrap());
+        assert_eq!(
+            [7, 3, 1].map(|room| label(Outlook::Estimated(0.24), room, &gomoku)),
+            ["~62%", "62%", ""]
+        );
     }
 }

@@ -123,9 +123,9 @@ fn draw_small_stone(canvas: &mut Canvas, place: Rect, seat: Seat, annotation: An
     // The board's lines are erased from the stone's cell, so that the stone stands out.
     canvas.fill(place, ' ', style);
     match annotation {
+        // A number is written in its stone's colour, and not on it. Filled cells would run together.
         Annotation::Number(number) => {
-            let style = if is_hollow { style } else { colour.chip().not_dim() };
-            canvas.tint(place, style);
+            let style = if styles.has_colour() || is_hollow { style } else { style.underlined() };
             put_number(canvas, place, number, style);
         }
         Annotation::Won => {
@@ -153,16 +153,20 @@ fn draw_large_stone(
 ) {
     let (styles, colour) = (canvas.styles, Look::Stones.colour(canvas.styles, seat));
     let is_hollow = !styles.has_colour() && seat == Seat::SECOND;
-    let (bounds, shape) =
-        (expanded(place, 0, rows / 2), if is_hollow { is_in_ring } else { is_in_disc });
+    let bounds = expanded(place, 0, rows / 2);
     canvas.fill(place, ' ', Style::new().not_dim());
     canvas.tint(bounds, Style::new().not_dim());
-    let is_inked = |x, y| shape((x, y), 2 * rows);
-    draw_shape(canvas, bounds, centre(place), (Brush::Blocks, colour.ink()), is_inked);
-    // The stone's lowest pixels get another shade, so that stones that touch stay apart.
-    let edge = styles.palette.stone_edges[seat.index()].ink();
-    let is_edge = |x, y| is_inked(x, y) && !is_in_disc((x, y + 1.0), 2 * rows) && y > 1.0;
-    draw_shape(canvas, bounds, centre(place), (Brush::Blocks, edge), is_edge);
+    // A stone is one pixel smaller than the distance between two crossings, so that no two touch.
+    // That pixel is taken from its lower edge.
+    let (diameter, (x, y)) = (2 * rows - 1, centre(place));
+    if rows == 2 {
+        draw_round_corners(canvas, place, is_hollow, colour.ink());
+    } else {
+        let shape = if is_hollow { is_in_ring } else { is_in_disc };
+        draw_shape(canvas, bounds, (x, y - 0.5), (Brush::Blocks, colour.ink()), |x, y| {
+            shape((x, y), diameter)
+        });
+    }
     let style = if is_hollow { styles.text.bold() } else { colour.chip() };
     match annotation {
         Annotation::None => {}
@@ -170,6 +174,14 @@ fn draw_large_stone(
         Annotation::Won => put_in_middle(canvas, place, '★', style),
         Annotation::Number(number) => put_number(canvas, place, number, style),
     }
+}
+
+/// Draws a stone that is three pixels across. As pixels it would be a square, so quarter blocks
+/// take its corners off.
+fn draw_round_corners(canvas: &mut Canvas, place: Rect, is_hollow: bool, style: Style) {
+    let at = middle(place);
+    canvas.word(at.x - 1, at.y - 1, "▗▄▖", style);
+    canvas.word(at.x - 1, at.y, if is_hollow { "▚▄▞" } else { "▜█▛" }, style);
 }
 
 #[cfg(test)]

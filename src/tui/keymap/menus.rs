@@ -36,6 +36,8 @@ pub(crate) enum MenuKey {
     ChooseClicked(Position),
     /// Start a game of plain tic-tac-toe.
     PlayNow,
+    /// Say who is playing.
+    ChangePerson,
     /// Switch animations off or on.
     ToggleMotion,
     Help,
@@ -51,6 +53,7 @@ pub(crate) fn menu(key: Key) -> Option<MenuKey> {
         Key::Confirm => MenuKey::ChooseSelected,
         Key::Click(position) => MenuKey::ChooseClicked(position),
         Key::Letter('n') => MenuKey::PlayNow,
+        Key::Letter('p') => MenuKey::ChangePerson,
         Key::Letter('m') => MenuKey::ToggleMotion,
         Key::Help => MenuKey::Help,
         Key::Back => MenuKey::Back,

@@ -37,7 +37,7 @@ pub(super) fn pick(
                 chosen_mark.map(|chosen_mark| format!("={chosen_mark}")).unwrap_or_default();
             match game.parse_move(&format!("{}{chosen_mark}", ColumnName(cell.column()))) {
                 Ok(mv) => CellChoice::Move(mv),
-                Err(reason) => CellChoice::Refused(words::refusal(&reason)),
+                Err(reason) => CellChoice::Refused(words::refusal(&reason, game.rules())),
             }
         }
         BoardKind::Pieces => pick_piece_or_target(game, held, cell),

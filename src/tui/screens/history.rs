@@ -1,13 +1,18 @@
-//! The history screen: the saved games, and tables of the scores in them.
+//! The history screen: the saved games, and tables of the scores in them. A series is one row,
+//! which opens to show its games.
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, ensure};
 use ratatui::layout::Constraint::{self, Fill, Length};
 use ratatui::layout::{Layout, Rect};
 use ratatui::widgets::Row;
 
 use super::help::Help;
+use super::person::PersonPage;
 use super::{AnalysisScreen, Connecting, GameScreen};
-use crate::files::record::{Archive, Summary, head_to_head, score_table};
+use crate::files::home::Person;
+use crate::files::record::{
+    Archive, Entry, Results, Summary, head_to_head, names_in_score_table, score_table,
+};
 use crate::net::{ConnectPlan, Ticket};
 use crate::study::{RecordFile, Seek};
 use crate::table::GameSetup;
@@ -21,7 +26,7 @@ use crate::tui::{Canvas, Context, Direction, Key, Navigation, Screen, centred, c
 /// How many rows a jump up or down moves.
 const JUMP_ROWS: usize = 15;
 const GAMES_KEYS: &[KeyHint] = &[
-    ("Enter", "replay"),
+    ("Enter", "open"),
     ("r", "resume"),
     ("d", "delete"),
     ("←→", "scores"),
@@ -32,6 +37,14 @@ const GAMES_KEYS: &[KeyHint] = &[
 const SCORES_KEYS: &[KeyHint] =
     &[("←→", "other pages"), ("Esc", "back"), ("?", "help"), ("q", "quit")];
 
+const PLAYERS_KEYS: &[KeyHint] = &[
+    ("Enter", "their page"),
+    ("←→", "other pages"),
+    ("Esc", "back"),
+    ("?", "help"),
+    ("q", "quit"),
+];
+
 /// Makes the lines of a table of scores, heading first.
 type MakeScoreTable = fn(&[Summary]) -> Vec<String>;
 
@@ -39,13 +52,19 @@ type MakeScoreTable = fn(&[Summary]) -> Vec<String>;
 const PAGES: [(&str, Option<MakeScoreTable>); 3] =
     [("Games", None), ("Head to head", Some(head_to_head)), ("Players", Some(score_table))];
 
+const PLAYERS_PAGE: usize = 2;
+
 pub(super) struct History {
     archive: Archive,
     /// The job that reads the saves, and returns the games and an error for each damaged file.
     /// Thousands of games take a moment to read, and keys must work meanwhile.
     reading: Option<Job<(Vec<Summary>, Vec<anyhow::Error>)>>,
-    /// The finished games and then the unfinished ones, each newest first.
+    /// Newest first.
     games: Vec<Summary>,
+    /// The finished games and series, and then the unfinished ones, each newest first.
+    entries: Vec<Entry>,
+    /// The index in `entries` of the series whose games are listed under it.
+    open_series: Option<usize>,
     /// The index in [`PAGES`] of the page in view.
     page: usize,
     /// The lines of the table of scores in view, heading first. `None` on the page of games.
@@ -63,6 +82,8 @@ impl History {
             archive: archive.clone(),
             reading: Some(Job::spawn(context.events.waker(), move |_| archive.list())),
             games: Vec::new(),
+            entries: Vec::new(),
+            open_series: None,
             page: 0,
             scores: None,
             selected: 0,
@@ -86,7 +107,42 @@ impl History {
 
     /// How many rows the page in view has, without its heading.
     fn rows(&self) -> usize {
-        self.scores.as_ref().map_or(self.games.len(), |table| table.len() - 1)
+        let games_of_series = self.open_series.map_or(0, |index| self.entries[index].games().len());
+        self.scores.as_ref().map_or(self.entries.len() + games_of_series, |table| table.len() - 1)
+    }
+
+    /// What a row of the list of games holds: the index of an entry, and if the row is a game of
+    /// the open series, that game's index in it.
+    fn content_of(&self, row: usize) -> (usize, Option<usize>) {
+        let Some(series) = self.open_series.filter(|&series| series < row) else {
+            return (row, None);
+        };
+        let games = self.entries[series].games().len();
+        if row <= series + games { (series, Some(row - series - 1)) } else { (row - games, None) }
+    }
+
+    /// The games of the selected row, oldest first. There are none on a page of scores.
+    fn selected_games(&self) -> &[Summary] {
+        let (entry, game) = self.content_of(self.selected);
+        match self.entries.get(entry).filter(|_| self.scores.is_none()) {
+            Some(entry) => game.map_or(entry.games(), |game| &entry.games()[game..=game]),
+            None => &[],
+        }
+    }
+
+    fn list_entries(&mut self) {
+        (self.entries, self.open_series) = (Entry::group(&self.games), None);
+        self.entries.sort_by_key(|entry| !entry.is_over());
+    }
+
+    fn open_page_of_person(&self) -> Result<Navigation> {
+        let Some(name) = names_in_score_table(&self.games).into_iter().nth(self.selected) else {
+            return Ok(Navigation::Stay);
+        };
+        let person = Person::called(&name);
+        let results = Results::of(&person, &self.games);
+        ensure!(!results.is_empty(), "only a person who plays at this computer has a page");
+        Ok(PersonPage::open(person, results))
     }
 
     /// The areas of the heading, the list and the notice.
@@ -105,14 +161,19 @@ impl History {
         was_about_to_delete: bool,
         context: &Context,
     ) -> Result<Navigation> {
-        let is_on_list_of_games = self.scores.is_none();
-        let game = match self.games.get(self.selected) {
-            Some(game) if is_on_list_of_games => game,
-            _ => return Ok(Navigation::Stay),
-        };
+        if self.page == PLAYERS_PAGE && key == HistoryKey::Replay {
+            return self.open_page_of_person();
+        }
+        let games = self.selected_games().to_vec();
+        let Some(game) = games.last() else { return Ok(Navigation::Stay) };
         // A file can hold several games, but a save holds only one.
         let load = || self.archive.open(&game.path)?.next().context("the file is empty")?;
         match key {
+            HistoryKey::Replay if games.len() > 1 => {
+                (self.selected, _) = self.content_of(self.selected);
+                self.open_series =
+                    Some(self.selected).filter(|&series| self.open_series != Some(series));
+            }
             HistoryKey::Replay => {
                 let screen =
                     AnalysisScreen::of_file(RecordFile::of(load()?.record, Seek::To(0)), context);
@@ -126,8 +187,11 @@ impl History {
                 });
             }
             HistoryKey::Yes if was_about_to_delete => {
-                Ticket::delete_saved_game(&context.home, &game.path)?;
-                self.games.remove(self.selected);
+                for Summary { path, .. } in &games {
+                    Ticket::delete_saved_game(&context.home, path)?;
+                    self.games.retain(|game| game.path != *path);
+                    self.list_entries();
+                }
                 self.notice = Notice::Report("Deleted".into());
             }
             HistoryKey::Delete => self.is_about_to_delete = true,
@@ -144,7 +208,7 @@ impl History {
         let rest = width.saturating_sub(date + POINTER_WIDTH + 3 * 2);
         match self.scores {
             Some(_) => vec![width.saturating_sub(POINTER_WIDTH)],
-            None => vec![date, rest * 3 / 10, rest * 43 / 100, rest * 27 / 100],
+            None => vec![date, rest * 36 / 100, rest * 35 / 100, rest * 29 / 100],
         }
     }
 
@@ -153,10 +217,27 @@ impl History {
         match (&self.scores, row) {
             (Some(table), _) => vec![table[row.map_or(0, |row| row + 1)].clone()],
             (None, None) => ["Date", "Game", "Players", "Result"].map(String::from).into(),
-            (None, Some(row)) => {
-                let game = &self.games[row];
-                vec![game.local_date(), game.game.clone(), game.names(), game.result()]
-            }
+            (None, Some(row)) => match self.content_of(row) {
+                (entry, Some(index)) => {
+                    let game = &self.entries[entry].games()[index];
+                    vec![
+                        game.local_date(),
+                        format!("  game {}", index + 1),
+                        game.names(),
+                        game.result(),
+                    ]
+                }
+                (entry, None) => {
+                    let (entry, game) = (&self.entries[entry], self.entries[entry].latest());
+                    let kind = if entry.is_series() { "Series: " } else { "" };
+                    vec![
+                        game.local_date(),
+                        format!("{kind}{}", game.game),
+                        entry.games()[0].names(),
+                        entry.result(),
+                    ]
+                }
+            },
         }
     }
 }
@@ -210,18 +291,14 @@ impl Screen for History {
                 ),
             };
             self.games = games;
-            self.games.sort_by_key(|game| !game.status.is_over());
+            self.list_entries();
             self.turn_to(self.page);
         }
         Navigation::Stay
     }
 
     fn draw(&self, canvas: &mut Canvas) {
-        draw_page(
-            canvas,
-            &self.tabs(),
-            if self.scores.is_some() { SCORES_KEYS } else { GAMES_KEYS },
-        );
+        draw_page(canvas, &self.tabs(), [GAMES_KEYS, SCORES_KEYS, PLAYERS_KEYS][self.page]);
         let (heading, list, notice) = self.layout(canvas.area());
         let (widths, muted) = (self.widths(heading.width), canvas.styles.muted);
         let columns = || widths.iter().copied().filter(|&width| width > 0).map(Constraint::Length);
@@ -232,9 +309,11 @@ impl Screen for History {
         let heading = ListArea { area: heading, rows: 1, selected: None };
         heading.draw(canvas, columns(), |_| row(None).style(muted));
         list.draw(canvas, columns(), |index| row(Some(index)));
-        match self.is_about_to_delete {
-            true => Notice::Advice("Delete this game for good? y/n".into()).draw(canvas, notice),
-            false => self.notice.draw(canvas, notice),
-        }
+        let question = match self.selected_games().len() {
+            _ if !self.is_about_to_delete => return self.notice.draw(canvas, notice),
+            1 => "Delete this game for good? y/n".into(),
+            count => format!("Delete these {count} games for good? y/n"),
+        };
+        Notice::Advice(question.into()).draw(canvas, notice);
     }
 }

@@ -6,8 +6,7 @@ use super::analysis::AnalysisMenu;
 use super::history::History;
 use super::menu::{Item, Menu};
 use super::online::{Connecting, JoinForm};
-use super::puzzle::PuzzleMenu;
-use super::{GameScreen, opponents};
+use super::{GameScreen, opponents, puzzle};
 use crate::engine::{Game, Rules, Seat};
 use crate::files::home::Listing;
 use crate::files::record::{Archive, LoadedGame, Record, game_to_resume};
@@ -23,42 +22,31 @@ use crate::tui::{Context, Navigation};
 const RECENT_SAVES: usize = 100;
 
 /// The presets that the main menu lists. The others are under "More games".
-const CLASSICS: [&str; 5] = ["classic", "connect-four", "gomoku", "ultimate", "chess"];
+pub(super) const CLASSICS: [&str; 5] = ["classic", "connect-four", "gomoku", "ultimate", "chess"];
 
-/// The main menu. Its first item returns to the game `in_play`, if there is one. Otherwise it
-/// resumes the game that was played last, if that game or its series is unfinished, or else starts
-/// a new game.
+/// The main menu, whose rows are always in the same places. The second returns to the game
+/// `in_play`, or else resumes an earlier one. It starts selected if there is such a game, and that
+/// is unfinished and was the very last thing to be played.
 pub(crate) fn main_menu(context: &mut Context, in_play: Option<&Game>) -> Menu {
-    let about = "Tic-tac-toe for two at this keyboard.";
-    let mut quick_starts = vec![
-        Item::new("Play now", about, opponents::play_now)
-            .showing(picture::sample(&Rules::default())),
-    ];
-    if let Some(game) = in_play {
-        let back = Item::new("Back to the game", words::status_in_full(game), |_| Navigation::Back);
-        quick_starts.insert(0, back.showing(game.clone()));
-    } else {
-        let (last_played, saved) = latest_games(context);
-        let saved_at = saved.as_ref().and_then(|loaded| loaded.record.date);
-        // A ticket lets the player return to their seat in an online game. If one was used after
-        // the saved game was played, it is offered instead. Either goes above "Play now" only if it
-        // is unfinished and is the very last thing that was played.
-        let index = |comes_first: bool| if comes_first { 0 } else { 1 };
-        if let Some(ticket) = Ticket::latest(&context.home, saved_at) {
-            let comes_first = Ticket::latest(&context.home, last_played).is_some();
-            quick_starts.insert(index(comes_first), rejoin_item(ticket));
-        } else if let Some(loaded) = saved {
-            let comes_first = loaded.record.is_unfinished() && saved_at == last_played;
-            quick_starts.insert(index(comes_first), resume_item(loaded));
+    let play_now =
+        Item::new("Play now", "Tic-tac-toe for two at this keyboard.", opponents::play_now);
+    let (go_on, is_selected) = match in_play {
+        Some(game) => {
+            let back =
+                Item::new("Back to the game", words::status_in_full(game), |_| Navigation::Back);
+            (back.showing(game.clone()), true)
         }
-    }
+        None => item_to_go_on(context),
+    };
+    let first_selected = if is_selected { go_on.label().to_string() } else { String::new() };
+    let quick_starts = vec![play_now.showing(picture::sample(&Rules::default())), go_on];
     let classic =
         |key: &str| Some(game_item(Listing { key: key.into(), rules: Ok(Rules::preset(key)?) }));
     let more =
         Item::new("More games", "Variants, and the games in your own rule files.", more_games);
     let games = CLASSICS.into_iter().filter_map(classic).chain([more]).collect();
     let others = vec![
-        Item::new("Puzzles", "Find the win, or put your own mistakes right.", PuzzleMenu::open),
+        Item::new("Puzzles", "Find the win, or put your own mistakes right.", puzzle::open_menu),
         Item::new(
             "Join a friend",
             "Take a seat in a friend's online game, or watch.",
@@ -77,6 +65,24 @@ pub(crate) fn main_menu(context: &mut Context, in_play: Option<&Game>) -> Menu {
         picture::sample(&Rules::default()),
         vec![quick_starts, games, others],
     )
+    .selecting(&first_selected)
+    .showing_who_plays(context)
+}
+
+/// The item that goes on with an earlier game, and whether that game is unfinished and the latest.
+fn item_to_go_on(context: &mut Context) -> (Item, bool) {
+    let (last_played, saved) = latest_games(context);
+    let saved_at = saved.as_ref().and_then(|loaded| loaded.record.date);
+    // A ticket lets the player return to their seat in an online game. If one was used after the
+    // saved game was played, it is offered instead.
+    if let Some(ticket) = Ticket::latest(&context.home, saved_at) {
+        (rejoin_item(ticket), Ticket::latest(&context.home, last_played).is_some())
+    } else if let Some(loaded) = saved {
+        let is_latest = loaded.record.is_unfinished() && saved_at == last_played;
+        (resume_item(loaded), is_latest)
+    } else {
+        (Item::unavailable("Nothing to resume"), false)
+    }
 }
 
 /// This preset has no item, because it is offered among the options of gomoku.

@@ -1,5 +1,7 @@
 //! A menu: a list of things to choose from, beside a picture of the one that is selected.
 
+use std::rc::Rc;
+
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
 use ratatui::text::{Line, Span};
@@ -7,7 +9,9 @@ use ratatui::widgets::Row;
 
 use super::help::Help;
 use super::opponents;
+use super::people::PeopleScreen;
 use crate::engine::{Game, Seat};
+use crate::files::home::Person;
 use crate::text::fit;
 use crate::tui::board::draw_mark;
 use crate::tui::key_lists::MENU_KEYS;
@@ -29,13 +33,18 @@ const MIN_LIST_ROWS: u16 = 15;
 
 pub(crate) struct Item {
     label: String,
+    /// A word or a figure at the right end of the row, such as a rating.
+    note: String,
     /// A description, shown while the item is selected.
     about: String,
     /// The game whose board is shown while the item is selected.
     picture: Option<Game>,
-    /// What happens when the item is chosen.
-    choose: Box<dyn Fn(&mut Context) -> Navigation>,
+    /// What happens when the item is chosen. An item without it is dim, and only keeps its row.
+    choose: Option<Action>,
 }
+
+type Action = Box<dyn Fn(&mut Context) -> Navigation>;
+type MakeMenu = Rc<dyn Fn(&Context) -> Menu>;
 
 impl Item {
     pub(super) fn new(
@@ -43,7 +52,32 @@ impl Item {
         about: impl Into<String>,
         choose: impl Fn(&mut Context) -> Navigation + 'static,
     ) -> Self {
-        Self { label: label.into(), about: about.into(), picture: None, choose: Box::new(choose) }
+        Self {
+            label: label.into(),
+            note: String::new(),
+            about: about.into(),
+            picture: None,
+            choose: Some(Box::new(choose)),
+        }
+    }
+
+    /// An item that can't be chosen just now.
+    pub(super) fn unavailable(label: &str) -> Self {
+        Self {
+            label: label.into(),
+            note: String::new(),
+            about: String::new(),
+            picture: None,
+            choose: None,
+        }
+    }
+
+    pub(super) fn label(&self) -> &str {
+        &self.label
+    }
+
+    pub(super) fn with_note(self, note: String) -> Self {
+        Self { note, ..self }
     }
 
     /// Gives the item a picture of this game.
@@ -60,11 +94,18 @@ pub(crate) struct Menu {
     selected: usize,
     /// The picture for the items that have none of their own.
     picture: Game,
+    /// Who is playing, in a menu that shows it.
+    you: Option<Person>,
+    /// Makes the menu afresh, if its items depend on who is playing or on their results.
+    remake: Option<MakeMenu>,
+    /// Whether another screen has been opened since the menu was made.
+    is_stale: bool,
 }
 
 struct MenuLayout {
     logo: Rect,
     heading: Rect,
+    you: Rect,
     list: ListArea,
     picture: Rect,
     about: Rect,
@@ -76,7 +117,29 @@ impl Menu {
         // A blank line goes before each group but the first.
         let spaced = |items: Vec<Item>| [None].into_iter().chain(items.into_iter().map(Some));
         let lines = groups.into_iter().flat_map(spaced).skip(1).collect();
-        Self { heading: heading.into(), lines, selected: 0, picture }
+        Self {
+            heading: heading.into(),
+            lines,
+            selected: 0,
+            picture,
+            you: None,
+            remake: None,
+            is_stale: false,
+        }
+    }
+
+    /// The menu that `make` makes for whoever is playing. It shows who that is, and is made again
+    /// whenever the player comes back to it.
+    pub(super) fn for_whoever_plays(
+        context: &Context,
+        make: impl Fn(&Context) -> Self + 'static,
+    ) -> Self {
+        let menu = make(context).showing_who_plays(context);
+        Self { remake: Some(Rc::new(make)), ..menu }
+    }
+
+    pub(super) fn showing_who_plays(self, context: &Context) -> Self {
+        Self { you: Some(context.you().clone()), ..self }
     }
 
     /// Starts at the item with this label, if there is one.
@@ -85,15 +148,11 @@ impl Menu {
         Self { selected: found.map_or(0, |(line, _)| line), ..self }
     }
 
-    /// Starts at the line that is selected in `other`, if that holds an item here.
-    pub(super) fn selecting_as(self, other: &Self) -> Self {
-        let found = self.items().find(|&(line, _)| line == other.selected);
-        Self { selected: found.map_or(0, |(line, _)| line), ..self }
-    }
-
-    /// The items, each with its index in `lines`.
+    /// The items that can be chosen, each with its index in `lines`.
     fn items(&self) -> impl Iterator<Item = (usize, &Item)> {
-        self.lines.iter().enumerate().filter_map(|(line, item)| Some((line, item.as_ref()?)))
+        let items =
+            self.lines.iter().enumerate().filter_map(|(line, item)| Some((line, item.as_ref()?)));
+        items.filter(|(_, item)| item.choose.is_some())
     }
 
     /// The game in the picture.
@@ -103,9 +162,16 @@ impl Menu {
     }
 
     fn choose(&mut self, line: usize, context: &mut Context) -> Navigation {
-        let Some(item) = &self.lines[line] else { return Navigation::Stay };
-        self.selected = line;
-        (item.choose)(context)
+        let Some(Item { choose: Some(choose), .. }) = &self.lines[line] else {
+            return Navigation::Stay;
+        };
+        (self.selected, self.is_stale) = (line, true);
+        choose(context)
+    }
+
+    fn change_person(&mut self, context: &Context) -> Navigation {
+        self.is_stale = true;
+        if self.you.is_some() { PeopleScreen::open(context) } else { Navigation::Stay }
     }
 
     fn layout(&self, window: Rect) -> MenuLayout {
@@ -127,12 +193,22 @@ impl Menu {
         };
 
         let rows = self.lines.len() as u16;
-        let logo_rows = if left.height >= rows + LOGO_ROWS + 3 { LOGO_ROWS + 1 } else { 0 };
-        let parts = Layout::vertical([Length(logo_rows), Length(2 * margin), Fill(1)]);
-        let [logo, heading, list] =
-            centred(left, left.width, logo_rows + 2 + rows.max(MIN_LIST_ROWS)).layout(&parts);
+        // The heading, who is playing, and a blank row.
+        let heading_rows = 3 * margin;
+        let has_logo = left.height > LOGO_ROWS + heading_rows + rows.max(MIN_LIST_ROWS);
+        let logo_rows = if has_logo { LOGO_ROWS + 1 } else { 0 };
+        let parts = Layout::vertical([
+            Length(logo_rows),
+            Length(margin),
+            Length(margin),
+            Length(margin),
+            Fill(1),
+        ]);
+        let [logo, heading, you, _, list] =
+            centred(left, left.width, logo_rows + heading_rows + rows.max(MIN_LIST_ROWS))
+                .layout(&parts);
         let list = ListArea { area: list, rows: self.lines.len(), selected: Some(self.selected) };
-        MenuLayout { logo, heading, list, picture, about, keys }
+        MenuLayout { logo, heading, you, list, picture, about, keys }
     }
 }
 
@@ -149,6 +225,12 @@ impl Screen for Menu {
             Some(MenuKey::First) => self.selected = lines[0],
             Some(MenuKey::Last) => self.selected = lines[lines.len() - 1],
             Some(MenuKey::ChooseSelected) => return self.choose(self.selected, context),
+            Some(MenuKey::ChooseClicked(position))
+                if self.layout(context.window).you.contains(position) =>
+            {
+                return self.change_person(context);
+            }
+            Some(MenuKey::ChangePerson) => return self.change_person(context),
             Some(MenuKey::ChooseClicked(position)) => {
                 let line = self.layout(context.window).list.row_at(position);
                 return line.map_or(Navigation::Stay, |line| self.choose(line, context));
@@ -158,6 +240,17 @@ impl Screen for Menu {
             Some(MenuKey::Help) => return Help::open(self.shown().rules(), MENU_KEYS.to_vec()),
             Some(MenuKey::Back) => return Navigation::Back,
             None => {}
+        }
+        Navigation::Stay
+    }
+
+    fn poll(&mut self, context: &Context) -> Navigation {
+        if std::mem::take(&mut self.is_stale) {
+            if let (Some(remake), Some(item)) = (&self.remake, &self.lines[self.selected]) {
+                let Self { lines, selected, .. } = remake(context).selecting(&item.label);
+                (self.lines, self.selected) = (lines, selected);
+            }
+            self.you = self.you.as_ref().map(|_| context.you().clone());
         }
         Navigation::Stay
     }
@@ -173,26 +266,34 @@ impl Screen for Menu {
         }
         let heading = Span::styled(&self.heading, styles.text.bold());
         canvas.line(layout.heading, Line::from(vec!["  ".into(), heading]));
+        if let Some(you) = &self.you {
+            let name = Span::styled(
+                you.to_string(),
+                if you.is_named() { styles.accent } else { styles.muted },
+            );
+            canvas
+                .line(layout.you, Line::from(vec![Span::styled("  You are ", styles.muted), name]));
+        }
         let width = layout.list.area.width.saturating_sub(POINTER_WIDTH).into();
         layout.list.draw(canvas, [Fill(1)], |line| {
-            Row::new(self.lines[line].as_ref().map(|item| fit(&item.label, width)))
+            let Some(Item { label, note, choose, .. }) = &self.lines[line] else {
+                return Row::new([""]);
+            };
+            let text = fit(label, usize::saturating_sub(width, note.len())) + note;
+            Row::new([text]).style(if choose.is_some() { styles.text } else { styles.grid })
         });
         picture::draw(canvas, layout.picture, self.shown());
         if let Some(item) = &self.lines[self.selected] {
             let goal = item.picture.as_ref().map(|game| format!("To win: {}", game.rules().goal()));
-            let [first, rest] = layout.about.layout(&Layout::vertical([Length(1), Fill(1)]));
+            let [first, rest] =
+                layout.about.layout(&Layout::vertical([Length(goal.is_some().into()), Fill(1)]));
             canvas
                 .line(first, Line::styled(goal.unwrap_or_default(), styles.text.bold()).centered());
             canvas.paragraph(rest, &item.about, styles.muted);
         }
-        let keys = [
-            ("Enter", "choose"),
-            ("n", "new 3×3"),
-            ("↑↓", "move"),
-            ("c", "colours"),
-            ("?", "help"),
-            ("q", "quit"),
-        ];
+        let mut keys = vec![("Enter", "choose"), ("n", "new 3×3")];
+        keys.extend(self.you.as_ref().map(|_| ("p", "who plays")));
+        keys.extend([("↑↓", "move"), ("c", "colours"), ("?", "help"), ("q", "quit")]);
         draw_keys(canvas, layout.keys, &keys);
     }
 }

@@ -8,6 +8,8 @@ mod main_menu;
 mod menu;
 mod online;
 mod opponents;
+mod people;
+mod person;
 mod puzzle;
 mod setup;
 

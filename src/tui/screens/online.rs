@@ -7,8 +7,9 @@ use ratatui::widgets::Row;
 
 use super::GameScreen;
 use crate::controller::TableSource;
+use crate::files::home::Person;
 use crate::net::{ConnectPlan, JoinedRoom};
-use crate::session::{PlayerKind, printable};
+use crate::session::printable;
 use crate::table::worker::Job;
 use crate::tui::widgets::{ListArea, TextField, draw_page, page_body};
 use crate::tui::{Canvas, Context, Direction, Key, Navigation, Screen, centred, cyclic_index};
@@ -84,8 +85,7 @@ impl JoinForm {
     const NAME: usize = 1;
 
     pub(super) fn open(context: &mut Context) -> Navigation {
-        let person = context.last_seats().into_iter().find(|seat| seat.kind == PlayerKind::Human);
-        let name = TextField::new(&person.map(|seat| seat.name).unwrap_or_default());
+        let name = TextField::new(context.you().given_name());
         // A friend's whole message may be pasted as the address.
         let fields = [TextField::for_a_record(), name];
         Navigation::push(Self { fields, row: 0, watch: false, problem: None })
@@ -93,7 +93,7 @@ impl JoinForm {
 }
 
 impl Screen for JoinForm {
-    fn on_key(&mut self, key: Key, _: &mut Context) -> Navigation {
+    fn on_key(&mut self, key: Key, context: &mut Context) -> Navigation {
         match key {
             Key::Move(Direction::Down) => {
                 self.row = cyclic_index::next(self.row, Self::LABELS.len())
@@ -107,6 +107,9 @@ impl Screen for JoinForm {
             Key::Confirm => match self.fields[Self::ADDRESS].lines().parse() {
                 Ok(invitation) => {
                     let (name, watch) = (self.fields[Self::NAME].text().into(), self.watch);
+                    context.change_people(|people| {
+                        people.choose(Person::called(self.fields[Self::NAME].text()))
+                    });
                     let plan = ConnectPlan::Join { invitation, name, watch };
                     return Connecting::open(plan);
                 }

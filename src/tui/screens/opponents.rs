@@ -1,76 +1,92 @@
 //! The menu between choosing a game and playing it, which asks for the opponent: a friend, or which
 //! bot?
 
+use std::iter;
+
 use super::menu::{Item, Menu};
 use super::setup::Setup;
 use super::{Connecting, GameScreen};
 use crate::engine::{Game, Rules};
+use crate::files::home::Person;
 use crate::net::{ConnectPlan, Hosting};
-use crate::session::{Level, PlayerKind};
+use crate::session::Level;
 use crate::table::{GameSetup, SeatChoice, name_players};
+use crate::text::bots;
 use crate::text::words::bot_name;
 use crate::tui::widgets::picture;
 use crate::tui::{Context, Navigation};
 
+/// How many of the other people are offered by name. The options take any name.
+const MOST_FRIENDS: usize = 4;
+
 /// Starts plain tic-tac-toe for two people, with no question asked.
 pub(super) fn play_now(context: &mut Context) -> Navigation {
     let rules = Rules::default();
-    GameScreen::open(set_up(&rules, &seats(&rules, PlayerKind::Human, context)), context)
+    GameScreen::open(set_up(&rules, &seats(&rules, SeatChoice::HUMAN, context)), context)
 }
 
 /// Opens the menu of opponents for `rules`, with the bot that was last played selected.
 pub(super) fn ask(rules: &Rules, context: &Context) -> Navigation {
-    let item = |label: &str, about: &str, open: fn(&Rules, &mut Context) -> Navigation| {
-        let rules = rules.clone();
-        Item::new(label, about, move |context| open(&rules, context))
-    };
-    let friends = vec![
-        item("A friend", "Take turns at this keyboard.", |rules, context| {
-            play(rules, PlayerKind::Human, context)
-        }),
-        item(
-            "A friend online",
-            "You host the game, and get a link for their phone or browser.",
-            host,
-        ),
-    ];
-    let bot = |level: Level| {
-        let rules = rules.clone();
-        Item::new(bot_name(level), about(level), move |context| {
-            play(&rules, PlayerKind::Bot(level), context)
-        })
-    };
-    let options =
-        item("Options", "A clock, a series, names, the board's size, who opens.", Setup::open);
-    let groups = vec![friends, Level::offered().map(bot).collect(), vec![options]];
-    let menu = Menu::new(&format!("{} against", rules.name()), picture::sample(rules), groups);
+    let rules = rules.clone();
+    let menu = Menu::for_whoever_plays(context, move |context| menu(&rules, context));
     match context.last_seats().into_iter().find_map(|seat| seat.kind.level()) {
-        Some(last_level) => Navigation::push(menu.selecting(&bot_name(last_level))),
+        Some(last_level) => Navigation::push(menu.selecting(&label(last_level))),
         None => Navigation::push(menu),
     }
 }
 
-/// A sentence that describes how a level plays.
-pub(super) fn about(level: Level) -> &'static str {
+fn menu(rules: &Rules, context: &Context) -> Menu {
+    let item = |label: &str, about: &str, open: fn(&Rules, &mut Context) -> Navigation| {
+        let rules = rules.clone();
+        Item::new(label, about, move |context| open(&rules, context))
+    };
+    let opponent = |label: String, about: String, rival: SeatChoice| {
+        let rules = rules.clone();
+        Item::new(label, about, move |context| play(&rules, rival.clone(), context))
+    };
+    let friend = |label: &str, person: &Person| {
+        opponent(label.into(), "Take turns at this keyboard.".into(), SeatChoice::person(person))
+    };
+    let others = context.people().named.iter().filter(|&person| person != context.you());
+    let friends =
+        others.take(MOST_FRIENDS).map(|person| friend(person.given_name(), person)).chain([
+            friend("A friend", &Person::default()),
+            item(
+                "A friend online",
+                "You host the game, and get a link for their phone or browser.",
+                host,
+            ),
+        ]);
+    let bot = |level| opponent(label(level), about(level, rules, context), SeatChoice::bot(level));
+    let options =
+        item("Options", "Names, a series, a clock, who opens, the board's size.", Setup::open);
+    let groups = vec![friends.collect(), Level::offered().map(bot).collect(), vec![options]];
+    Menu::new(rules.name(), picture::sample(rules), groups)
+}
+
+/// A bot's face and name.
+pub(super) fn label(level: Level) -> String {
+    format!("{} {}", bots::face(level), bot_name(level))
+}
+
+/// How a level plays. The adaptive bot also says where the player stands in this game.
+pub(super) fn about(level: Level, rules: &Rules, context: &Context) -> String {
     match level {
-        Level::Random => "Plays anywhere at all.",
-        Level::Beginner => "For small children: it takes a win, and usually misses yours.",
-        Level::Adaptive => "Follows your results, so that you win about half your games.",
-        Level::Easy => "Follows its own plans, and often overlooks yours.",
-        Level::Medium => "Takes a win and blocks yours, but falls for a fork.",
-        Level::Hard => "Looks a few moves ahead.",
-        Level::Expert => "Plays its very best, and never loses on 3×3.",
+        Level::Adaptive => {
+            format!("{} {}", bots::about(level), bots::standing(context.your_rung(rules)))
+        }
+        _ => bots::about(level).into(),
     }
 }
 
-fn play(rules: &Rules, others: PlayerKind, context: &mut Context) -> Navigation {
-    let seats = seats(rules, others, context);
+fn play(rules: &Rules, rival: SeatChoice, context: &mut Context) -> Navigation {
+    let seats = seats(rules, rival, context);
     context.remember_seats(&seats);
     GameScreen::open(set_up(rules, &seats), context)
 }
 
 fn host(rules: &Rules, context: &mut Context) -> Navigation {
-    let setup = set_up(rules, &seats(rules, PlayerKind::Human, context));
+    let setup = set_up(rules, &seats(rules, SeatChoice::HUMAN, context));
     Connecting::open(ConnectPlan::Host(Box::new(setup), Hosting::default()))
 }
 
@@ -78,16 +94,10 @@ fn set_up(rules: &Rules, seats: &[SeatChoice]) -> GameSetup {
     GameSetup::new(Game::new(rules.clone()), name_players(seats))
 }
 
-/// The seats of a new game: a person in the first, and players of the kind `others` in the rest.
-///
-/// The seats take their names from the last game that was set up. Names of people are handed out
-/// before those that were kept with bots' seats, so someone who sat second against a bot keeps
-/// their name in the first seat.
-fn seats(rules: &Rules, others: PlayerKind, context: &Context) -> Vec<SeatChoice> {
-    let mut last = context.last_seats();
-    // `false` sorts first, so this moves the people to the front, in the order that they had.
-    last.sort_by_key(|seat| seat.kind != PlayerKind::Human);
-    last.resize(rules.players().into(), SeatChoice::HUMAN);
-    let kinds = [PlayerKind::Human].into_iter().chain(std::iter::repeat(others));
-    last.into_iter().zip(kinds).map(|(seat, kind)| SeatChoice { kind, ..seat }).collect()
+/// The seats of a new game: whoever is playing, then the `rival`, and then unnamed players of the
+/// rival's kind.
+fn seats(rules: &Rules, rival: SeatChoice, context: &Context) -> Vec<SeatChoice> {
+    let others = iter::repeat(SeatChoice { kind: rival.kind, ..SeatChoice::HUMAN });
+    let all = [SeatChoice::person(context.you()), rival].into_iter().chain(others);
+    all.take(rules.players().into()).collect()
 }

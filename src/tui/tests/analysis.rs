@@ -30,7 +30,7 @@ fn a_review_names_the_losing_move_and_one_key_tries_again_from_there() {
     let mut review = lost_game();
     insta::assert_snapshot!("review", review.text());
     review
-        .shows("O's 1st move, b1, loses")
+        .shows("O's move 2, b1, loses")
         .press("t")
         .shows("O to move")
         .press("#u")
@@ -65,7 +65,7 @@ fn moves_off_the_main_line_are_variations_that_are_walked_promoted_and_deleted()
         .shows("Variation, move 3 of 3");
     let promoted = tried.press("]").shows("Move 2 of 7").press("]+").shows("Move 2 of 3");
     let deleted = promoted.press("]-").shows("Press it again").press("-").lacks("b1");
-    let study = deleted.restart().click("Analyse").click("3 moves").shows("2.[c1]");
+    let study = deleted.restart().click("Analyse").click("3 moves").shows("3.[c1]");
     study.press("⎋⎋").click("History").waits_for("1 game");
 }
 
@@ -156,13 +156,13 @@ fn the_best_moves_are_lettered_and_a_letter_or_a_click_plays_one() {
 fn a_move_that_begins_with_a_command_letter_is_played_where_it_was_typed() {
     let board = Driver::of(preset("gomoku", "a1 o15 resign:1")).press("t←");
     // By itself, `h` would step back, as the left arrow does.
-    board.press("h8⏎").shows("2.[h8]");
+    board.press("h8⏎").shows("3.[h8]");
 }
 
 #[test]
 fn the_player_chooses_a_side_and_a_bot_to_play_on_against() {
     let game = lost_game().press("↑→y").click("As X").click("Easy bot");
-    game.shows("Easy bot").waits_for("X to move").lacks("Best moves");
+    game.shows("Easy bot").after_the_bots_turn().waits_for("X to move").lacks("Best moves");
 }
 
 #[test]
@@ -197,7 +197,7 @@ fn n_alone_opens_the_next_game_and_n8_is_a_move() {
     let file = driver.folder.path().join("two.txt");
     std::fs::write(&file, "h8 h9 i8 i9 g7\nh8\n").unwrap();
     let first = driver.shows("Gomoku").press(&format!("↓{}⏎", file.display()));
-    first.press("n").after(LETTER_WAIT).shows("Game 2 of 2").press("n8⏎").shows("1. h8[n8]");
+    first.press("n").after(LETTER_WAIT).shows("Game 2 of 2").press("n8⏎").shows("2.[n8]");
 }
 
 #[test]

@@ -7,7 +7,7 @@ fn against_expert() -> Driver {
 }
 
 /// A game between two bots. The first has chosen its move, and will play it in one millisecond,
-/// when the 500 of [`WATCHING_PACE`] are over.
+/// when the 500 of [`BOT_PACE`] are over.
 fn watching() -> Driver {
     let driver = Driver::seated(Game::default(), &["bot:random", "bot:random"]);
     driver.waits_for_a_job().press("#").after(499).shows("X to move")
@@ -15,8 +15,9 @@ fn watching() -> Driver {
 
 #[test]
 fn undo_against_a_bot_returns_to_your_turn_and_redo_brings_both_moves_back() {
-    let undone = against_expert().press("7").waits_for("O plays b2").press("u");
-    undone.shows("X takes back a1").press("r").shows("1. a1        b2").shows("X to move");
+    let undone =
+        against_expert().press("7").after_the_bots_turn().waits_for("O plays b2").press("u");
+    undone.shows("X takes back a1").press("r").shows("1. a1        2. b2").shows("X to move");
 }
 
 #[test]
@@ -28,18 +29,18 @@ fn a_reply_to_a_move_that_was_undone_is_never_played() {
     event_loop.app.on_input(Input::Key(Key::Digit(5)));
     while !matches!(event_loop.inbox.next(None), Some(Message::Event(LoopEvent::Wake))) {}
     event_loop.app.on_input(Input::Key(Key::Letter('u')));
-    driver.press("7").waits_for("O plays").shows("1. a1        b2");
+    driver.press("7").after_the_bots_turn().waits_for("O plays").shows("1. a1        2. b2");
 }
 
 #[test]
 fn nobody_can_move_for_a_thinking_bot_but_it_can_be_hurried() {
     let thinking = Driver::seated(grid(15, 5, 2, "h8"), &["human", "bot"]).press(":a1⏎");
-    thinking.shows("it is Expert bot's turn").press("m").waits_for("X to move");
+    thinking.shows("it is Expert bot's turn").press("m").waits_for("Black to move");
 }
 
 #[test]
 fn the_bot_opens_the_next_game_and_its_opening_is_not_yours_to_undo() {
-    let opened = against_expert().press("n").waits_for("X plays");
+    let opened = against_expert().press("n").after_the_bots_turn().waits_for("X plays");
     opened.press("u").shows("there is nothing to undo").shows("O to move");
 }
 
@@ -55,5 +56,20 @@ fn a_person_can_resign_during_a_bots_turn_only_if_no_other_person_plays() {
     let resign =
         |seats: &[&str]| Driver::seated(grid(15, 5, seats.len() as u8, "h8"), seats).resigns();
     resign(&["human", "bot", "human"]).shows("it is Expert bot's turn");
-    resign(&["human", "bot"]).shows("O wins: X resigned");
+    resign(&["human", "bot"]).shows("White wins: Black resigned");
+}
+
+#[test]
+fn a_bots_turn_can_be_seen_and_costs_it_no_time() {
+    let both_have_moved = Driver::with_terms("10s", NO_SERIES, &["human", "bot:easy"]).press("5");
+    let mut driver = both_have_moved.after_the_bots_turn().waits_for("O plays");
+    driver.event_loop.console.has_job_reported = false;
+    let free_cell = if driver.text().contains("top left") { "9" } else { "1" };
+    let waiting =
+        driver.press(free_cell).waits_for_a_job().after(499).shows("(^o^) Easy bot is thinking");
+    // The key for coordinates works meanwhile, and the clock has stood still.
+    let mut waiting = waiting.press("#").shows("3. ");
+    let clocks = |text: String| text.matches("0:10").count();
+    assert_eq!(clocks(waiting.text()), 2);
+    waiting.press("p").after(9_000).press("p").after_the_bots_turn().waits_for("X to move");
 }

@@ -17,13 +17,13 @@ fn the_menu_offers_to_resume_first_only_while_the_game_is_unfinished() {
 
 #[test]
 fn the_theme_the_set_up_and_the_names_are_remembered() {
-    // The width becomes 6, the first player Ada, and the second the last kind of bot.
+    // The width becomes 6, the first player Ada, and the second the first kind of bot.
     let options = Driver::menu().press("c").options();
-    let mut driver = options.press("6").press(TO_FIRST_NAME).press("Ada⏎←⏎");
+    let mut driver = options.press(TO_FIRST_NAME).press("Ada⏎→↓↓↓6⏎");
     let background = driver.buffer(80, 24).content[0].bg;
-    let mut driver = driver.restart().options().shows("Ada").shows("‹ 6 ›").shows("bot, adaptive");
+    let mut driver = driver.restart().options().shows("Ada").shows("‹ 6 ›").shows("Adaptive bot");
     assert_eq!(driver.buffer(80, 24).content[0].bg, background);
-    driver.press("⎋⎋n").shows("3×3").shows("X to move  Ada");
+    driver.press("⎋⎋n").shows("3×3").shows("X to move  Player 1");
 }
 
 #[test]
@@ -123,7 +123,7 @@ fn an_unknown_theme_is_reported_until_the_next_key() {
 fn a_bot_never_plays_under_the_name_of_the_person_whose_seat_it_took() {
     // The second player is named Bo, and then the row above makes that seat a bot's.
     let setup = Driver::menu().options().press(TO_SECOND_NAME).press("Bo↑→⏎");
-    setup.shows("Random bot").lacks("Bo\n").press("⎋").options().press("↓↓↓↓↓↓←").shows("Bo");
+    setup.shows("Adaptive bot").lacks("Bo\n").press("⎋").options().press("↓↓←").shows("Bo");
 }
 
 /// The fixtures are settings in format version 1, from before and after optional keys were added to
@@ -135,7 +135,7 @@ fn settings_of_format_version_1_open_whole() {
         std::fs::write(driver.folder.path().join("settings.json"), settings).unwrap();
         let driver = driver.restart().lacks("!");
         assert_eq!(driver.event_loop.app.context.styles.theme.name(), "light");
-        driver.options().shows("‹ 5 ›").shows("‹ 4 ›").shows("Ada").shows("bot, hard")
+        driver.options().shows("‹ 5 ›").shows("‹ 4 ›").shows("Ada").shows("Hard bot")
     };
     with(include_str!("../../../tests/fixtures/settings-v1/first.json")).lacks("first to");
     with(include_str!("../../../tests/fixtures/settings-v1/with-opening.json")).shows("swap2");
@@ -145,6 +145,8 @@ fn settings_of_format_version_1_open_whole() {
         .shows("10 s a move")
         .shows("first to 4")
         .press("⎋")
+        .press("p")
+        .click("Ada")
         .click("Adaptive")
-        .shows("rung 9 of 11");
+        .shows("bot: like hard");
 }

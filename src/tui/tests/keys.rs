@@ -65,8 +65,11 @@ fn a_key_release_is_not_a_second_press() {
 #[test]
 fn the_set_up_screen_warns_of_a_dull_game() {
     // On a board 15 wide, the length of a winning line is set to 12, then to 3, and then to 5.
-    let setup =
-        Driver::menu().options().press("15↓↓12").shows("nearly every game is a draw; try 5");
+    let setup = Driver::menu()
+        .options()
+        .press(TO_WIDTH)
+        .press("15↓↓12")
+        .shows("nearly every game is a draw; try 5");
     let mut setup = setup.press("3").shows("the first player wins easily; try 5").press("→→");
     assert!(!setup.text().contains('!'));
     setup.press("⏎").shows("15×15 · 5 in a row");
@@ -77,13 +80,13 @@ fn the_view_follows_the_cursor_to_the_far_corner() {
     Driver::of(grid(99, 5, 2, ""))
         .press(&"→↑".repeat(60))
         .press("⏎")
-        .shows("X plays cu99")
+        .shows("Black plays cu99")
         .shows("[◉]");
 }
 
 #[test]
 fn a_chosen_height_stays_when_the_width_passes_it() {
-    Driver::menu().options().press("↓6↑→→→→⏎").shows("7×6");
+    Driver::menu().options().press(TO_WIDTH).press("↓6↑→→→→⏎").shows("7×6");
 }
 
 #[test]
@@ -137,7 +140,7 @@ fn the_board_faces_a_lone_player_of_black() {
         .shows("h    g    f")
         .shows("Black to move, in check")
         .press("↓↓←←⏎↑⏎")
-        .shows("Qh5+      g6")
+        .shows("Qh5+         g6")
         .press("z")
         .shows("a    b    c");
 }
@@ -173,23 +176,23 @@ fn an_update_from_a_table_that_was_left_is_dropped() {
     let session = Session::new(Game::default(), []);
     let other = TableSender::new(&driver.event_loop.inbox.sender(), session.snapshot());
     other.send(TableEvent::Session(Update::Started));
-    driver.press("1").shows("1. b2        a3");
+    driver.press("1").shows("1. b2        2. a3");
 }
 
 #[test]
 fn a_cell_that_is_typed_without_the_colon_is_that_cell() {
     Driver::of(preset("gomoku", ""))
         .press("k3⏎")
-        .shows("X plays k3")
+        .shows("Black plays k3")
         .press("c12⏎n5⏎")
-        .shows("X plays n5")
-        .shows("k3        c12")
+        .shows("Black plays n5")
+        .shows("k3        2. c12")
         .press("←7⏎")
         .shows("\"7\" is not a move");
-    Driver::classic().press("c1⏎a1⏎").shows("1. c1        a1");
+    Driver::classic().press("c1⏎a1⏎").shows("1. c1        2. a1");
     Driver::of(preset("chess", ""))
         .press("Nf3⏎e5⏎")
-        .shows("1. Nf3       e5")
+        .shows("1. Nf3          e5")
         .press("nxe")
         .shows("Move: nxe");
 }
@@ -203,10 +206,15 @@ fn a_letter_with_two_meanings_does_nothing_until_the_next_key_or_a_pause_decides
             .after(699)
             .lacks("Leave this game for the next?")
     };
-    held().shows("the rest of the move").press("5⏎").shows("O plays n5").after(5_000).shows("n5");
+    held()
+        .shows("the rest of the move")
+        .press("5⏎")
+        .shows("White plays n5")
+        .after(5_000)
+        .shows("n5");
     held().after(1).shows("Leave this game for the next?").lacks("the rest of the move");
     held().press(":").shows("Move:").lacks("Move: n");
-    held().press("y").after(700).shows("X to move  Player 2");
+    held().press("y").after(700).shows("Black to move  Player 2");
 }
 
 #[test]
@@ -214,23 +222,23 @@ fn a_release_or_a_resize_does_not_decide_what_a_letter_means() {
     let mut driver = Driver::of(preset("gomoku", "h8")).press("n");
     driver.send(Event::Key(KeyEvent { kind: KeyEventKind::Release, ..KeyCode::Char('n').into() }));
     driver.send(Event::Resize(80, 24));
-    driver.press("5⏎").shows("O plays n5");
+    driver.press("5⏎").shows("White plays n5");
 }
 
 #[test]
 fn a_cursor_key_acts_at_once_and_begins_a_move_however_late_the_rows_number_comes() {
-    let driver = Driver::of(preset("gomoku", "")).press("lk⏎").shows("X plays i9");
-    driver.press("j").after(60_000).press("10⏎").shows("O plays j10");
+    let driver = Driver::of(preset("gomoku", "")).press("lk⏎").shows("Black plays i9");
+    driver.press("j").after(60_000).press("10⏎").shows("White plays j10");
 }
 
 #[test]
 fn a_letter_is_a_command_at_once_where_no_move_can_follow() {
-    Driver::of(preset("gomoku", "h8 resign:2")).press("n").shows("X to move  Player 2");
+    Driver::of(preset("gomoku", "h8 resign:2")).press("n").shows("Black to move  Player 2");
 }
 
 #[test]
 fn a_capital_begins_a_move_where_the_small_letter_is_a_command() {
-    Driver::of(grid(21, 5, 2, "")).press("Q5⏎U5⏎").shows("O plays u5").shows("q5");
+    Driver::of(grid(21, 5, 2, "")).press("Q5⏎U5⏎").shows("White plays u5").shows("q5");
 }
 
 #[cfg(feature = "chess")]
@@ -253,7 +261,7 @@ fn a_columns_number_and_its_letter_both_drop_a_disc() {
 fn the_prompt_reads_a_move_list_whole_or_not_at_all() {
     let driver = Driver::of(preset("connect-four", "")).press(":2217⏎").shows("O plays column 7");
     driver.press(":119⏎").shows("nothing was played: move 7").shows("X to move");
-    Driver::of(preset("chess", "")).press(":d4 d5⏎").shows("1. d4        d5");
+    Driver::of(preset("chess", "")).press(":d4 d5⏎").shows("1. d4           d5");
     Driver::seated(Game::default(), &["human", "bot"]).press(":a1 b1⏎").shows("only your own");
 }
 

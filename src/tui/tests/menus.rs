@@ -7,7 +7,7 @@ fn a_game_shows_its_board_and_how_to_win_and_asks_only_for_the_opponent() {
     let menu = Driver::menu().press("↓↓↓").shows("› Gomoku").shows("To win: 5 in a row").shows("●");
     let game =
         menu.press("⏎").shows("› A friend").click("Easy bot").shows("15×15").shows("Easy bot");
-    game.press("⎋").click("Chess").shows("› Easy bot").press("⏎").shows("White to move");
+    game.press("⎋").click("Chess").shows("› (^o^) Easy bot").press("⏎").shows("White to move");
 }
 
 #[test]

@@ -16,6 +16,7 @@ mod looks;
 mod menus;
 mod online;
 mod options;
+mod people;
 mod pictures;
 mod puzzles;
 mod questions;
@@ -35,7 +36,7 @@ use ratatui::layout::Rect;
 use tempfile::TempDir;
 
 use super::app::App;
-use super::event_loop::{EventLoop, WATCHING_PACE};
+use super::event_loop::{BOT_PACE, EventLoop};
 use super::inbox::{Inbox, Message};
 use super::keymap::Input;
 use super::terminal::{Console, Control};
@@ -59,8 +60,10 @@ const X_WINS: &str = "14253";
 const DRAWN_GAME: &str = "571982463";
 
 /// In the options of tic-tac-toe for two people, the keys from the first row to each one's name.
-const TO_FIRST_NAME: &str = "↓↓↓↓↓";
-const TO_SECOND_NAME: &str = "↓↓↓↓↓↓↓";
+const TO_FIRST_NAME: &str = "↓";
+const TO_SECOND_NAME: &str = "↓↓↓";
+/// The keys from the first row to the width of the board.
+const TO_WIDTH: &str = "↓↓↓↓↓↓";
 
 /// A screen in memory, and a clock that moves only when a test says so.
 struct TestConsole {
@@ -136,7 +139,7 @@ impl Driver {
             archive,
             bots,
             ladder: Some(Ladder(home.clone())),
-            pace: WATCHING_PACE,
+            pace: BOT_PACE,
             ..Services::default()
         };
         let appearance = Appearance { theme: theme.parse().ok(), ascii, no_motion: false };
@@ -230,6 +233,11 @@ impl Driver {
     fn restart(self) -> Self {
         drop(self.event_loop);
         Self::within(self.folder, Start::Menu, "", false)
+    }
+
+    /// Lets the time pass for which a bot's move is held back.
+    fn after_the_bots_turn(self) -> Self {
+        self.after(BOT_PACE.as_millis() as u64)
     }
 
     /// Lets other threads work until the screen shows `words`. The made-up clock stands still.

@@ -119,7 +119,7 @@ fn a_join_that_was_cancelled_never_replaces_the_board() {
     bo.event_loop.app.on_input(Input::Key(Key::Confirm));
     let _ada = ada.waits_for("X to move");
     bo.event_loop.app.on_input(Input::Key(Key::Back));
-    bo.press("⎋⎋1").shows("1. b2        a3");
+    bo.press("⎋⎋1").shows("1. b2        2. a3");
 }
 
 #[test]

@@ -26,7 +26,12 @@ fn seeded(game: &str, win_in: u32) -> (Driver, Puzzle) {
     let (generated, player_rating) = (0, None);
     let spec = options.next_spec(generated, player_rating);
     let puzzle = options.generator(today).next(spec, &StopSignal::default()).unwrap();
-    let plan = PuzzlePlan { source: PuzzleSource::Generated(options), count: None, today };
+    let plan = PuzzlePlan {
+        person: Default::default(),
+        source: PuzzleSource::Generated(options),
+        count: None,
+        today,
+    };
     let driver = Driver::new(Start::Puzzles(Box::new(plan)), "dark", false);
     (driver.waits_for("Puzzle 1"), puzzle)
 }
@@ -68,9 +73,9 @@ fn the_menu_leads_from_a_lost_game_to_its_mistake_and_shows_the_new_rating() {
     let menu = Driver::of(preset("classic", "")).press(":a1⏎:b1⏎:b2⏎:c3⏎:a3⏎:a2⏎:c1⏎⎋");
     let mistake = menu.click("Puzzles").click("Your mistakes").waits_for("holds the draw");
     let menu = mistake.press("5").waits_for("put right").press("⎋").shows("› Your mistakes");
-    // The rating starts at 800, and asking for a solution lowers it.
-    let puzzle = menu.shows("Tic-tac-toe         800").press("↓⏎").waits_for("Puzzle 1");
-    puzzle.press("v").waits_for("The solution").press("⎋").lacks("Tic-tac-toe         800");
+    // There is no rating until a puzzle has counted. A solution lowers it from 800.
+    let puzzle = menu.lacks("800").press("↓⏎").waits_for("Puzzle 1").shows("no rating yet");
+    puzzle.press("v").waits_for("The solution").press("⎋").shows("Tic-tac-toe          7");
 }
 
 #[test]

@@ -115,9 +115,13 @@ fn a_bot_declines_a_draw_while_it_has_something_to_play_for() {
 fn the_level_changes_at_once_before_a_game_and_otherwise_with_the_next() {
     let before = Driver::with_terms(NO_CLOCK, NO_SERIES, &["human", "bot:easy"])
         .press("--")
-        .shows("Random bot")
-        .press("-+");
-    let during = before.shows("Beginner bot").press("5").waits_for("O plays").press("++");
+        .lacks("Random bot");
+    let during = before
+        .shows("Beginner bot")
+        .press("5")
+        .after_the_bots_turn()
+        .waits_for("O plays")
+        .press("++");
     let over = during
         .shows("From the next game the bot is medium")
         .resigns()
@@ -128,25 +132,27 @@ fn the_level_changes_at_once_before_a_game_and_otherwise_with_the_next() {
 #[test]
 fn the_adaptive_bot_remembers_a_rung_for_each_player_and_game() {
     let lost = Driver::with_terms(NO_CLOCK, NO_SERIES, &["human", "bot:adaptive"])
-        .shows("rung 4 of 11")
+        .shows("bot: near easy")
         .resigns();
-    let again = lost.shows("rung 3 of 11").press("u").shows("rung 4 of 11").resigns().restart();
-    let same = again.click("Tic-tac-toe").click("Adaptive").shows("rung 3 of 11");
-    let other_game = same.press("⎋").click("Connect Four").click("Adaptive").shows("rung 4 of 11");
+    let again =
+        lost.shows("bot: like beginner").press("u").shows("bot: near easy").resigns().restart();
+    let same = again.click("Tic-tac-toe").click("Adaptive").shows("bot: like beginner");
+    let other_game =
+        same.press("⎋").click("Connect Four").click("Adaptive").shows("bot: near easy");
     other_game
         .press("⎋")
         .options()
         .press(TO_FIRST_NAME)
         .press("Cy⏎⏎")
         .shows("Cy")
-        .shows("rung 4 of 11");
+        .shows("bot: near easy");
 }
 
 #[test]
 fn the_options_offer_a_clock_and_a_series_and_remember_them() {
-    // Going up from the first row wraps round to Host, Start, Series and then Clock.
+    // The series and the clock follow the two names.
     let options =
-        Driver::menu().options().press("↑↑↑→→↑→→").shows("3 min, +2 s a move").shows("first to 3");
+        Driver::menu().options().press("↓↓↓↓→→↓→→").shows("3 min, +2 s a move").shows("first to 3");
     let game = options.press("⏎").shows("First to 3").shows("3:00").restart();
     game.options().shows("first to 3").press("⎋n").lacks("3:00");
 }
@@ -179,8 +185,9 @@ fn plus_and_minus_pass_over_the_adaptive_bot() {
 
 #[test]
 fn a_change_of_level_outlasts_quitting() {
-    let opened =
-        Driver::with_terms(NO_CLOCK, NO_SERIES, &["bot:easy", "human"]).waits_for("X plays");
+    let opened = Driver::with_terms(NO_CLOCK, NO_SERIES, &["bot:easy", "human"])
+        .after_the_bots_turn()
+        .waits_for("X plays");
     opened.press("+").restart().press("⏎").shows("Medium bot");
 }
 
@@ -189,8 +196,8 @@ fn the_game_after_a_resumed_one_takes_the_rung_from_the_settings_and_not_the_sav
     let lost =
         Driver::with_terms(NO_CLOCK, NO_SERIES, &["human", "bot:adaptive"]).resigns().restart();
     let climbed = Home::at(lost.folder.path()).change_settings(|settings| {
-        settings.rungs.values_mut().flat_map(|games| games.values_mut()).for_each(|rung| *rung = 9);
+        settings.set_rung(&["Player 1"], &Rules::default(), crate::session::Rung::new(9));
     });
     climbed.unwrap();
-    lost.click("Keep the score going").press("⏎").shows("rung 9 of 11");
+    lost.click("Keep the score going").press("⏎").shows("bot: like hard");
 }

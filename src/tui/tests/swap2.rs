@@ -17,14 +17,19 @@ const PEOPLE: [&str; 2] = ["human:Ada", "human:Bo"];
 
 #[test]
 fn the_screen_says_who_is_to_do_what_and_keys_make_the_choice() {
-    let placing = opening("gomoku", NO_CLOCK, PEOPLE).shows("X to move  Ada places stone 1 of 3");
-    let placed = placing.press("⏎→").shows("O to move  Ada places stone 2 of 3").press("⏎→⏎");
-    let choosing = placed.shows("Bo chooses a side").shows("x take X  o take O  t two more");
+    let placing =
+        opening("gomoku", NO_CLOCK, PEOPLE).shows("Black to move  Ada places stone 1 of 3");
+    let placed = placing.press("⏎→").shows("White to move  Ada places stone 2 of 3").press("⏎→⏎");
+    let choosing =
+        placed.shows("Bo chooses a side").shows("x take Black  o take White  t two more");
     let helped = choosing.press("↑⏎").shows("choose a side first").press("?").shows("The opener");
     let added = helped.press("⎋t").shows("Bo places stone 4 of 5").press("⏎↑⏎");
     let last = added.shows("Ada chooses a side").lacks("t two more").press("t").shows("already");
     // On this board `o` is also a column, so it waits to see whether a move follows.
-    last.press("o").after(700).shows("Ada takes O: Bo (X) v Ada (O)").shows("O to move  Ada");
+    last.press("o")
+        .after(700)
+        .shows("Ada takes White: Bo (Black) v Ada (White)")
+        .shows("White to move  Ada");
 }
 
 #[test]
@@ -47,15 +52,30 @@ fn the_clocks_wait_until_the_sides_are_taken() {
 #[test]
 fn a_bot_changes_seats_with_its_choice_and_opens_the_next_game() {
     let swapped = opening("classic", NO_CLOCK, ["human:Ada", "bot"]).press("587");
-    let playing = swapped.waits_for("Expert bot takes X").shows("O to move  Ada").press("3");
-    let over = playing.waits_for("X plays").resigns().shows("X wins");
-    over.press("⏎").waits_for("Ada chooses a side");
+    let playing = swapped
+        .after_the_bots_turn()
+        .waits_for("Expert bot takes X")
+        .shows("O to move  Ada")
+        .press("3");
+    let over = playing.after_the_bots_turn().waits_for("X plays").resigns().shows("X wins");
+    over.press("⏎").after_the_bots_turn().waits_for("Ada chooses a side");
 }
 
 #[test]
-fn the_options_offer_swap2_only_for_two_players_and_remember_it() {
-    // The opening is the fifth row from the end, and the number of players the fourth from the top.
-    let chosen = Driver::menu().options().press("↑↑↑↑↑→").shows("swap2").press("⏎");
-    let again = chosen.shows("places stone 1 of 3").restart().options().shows("swap2");
-    again.press("↓↓↓3").lacks("Opening").press("⏎").lacks("places stone");
+fn the_options_offer_swap2_only_with_stones_and_remember_it() {
+    // The opening is the third row from the end.
+    let chosen = Driver::menu()
+        .click("Gomoku")
+        .click("Options")
+        .lacks("Players")
+        .press("↑↑↑→")
+        .shows("swap2")
+        .press("⏎");
+    let again = chosen
+        .shows("places stone 1 of 3")
+        .press("⎋")
+        .click("Gomoku")
+        .click("Options")
+        .shows("swap2");
+    again.press("⎋⎋").options().lacks("Opening").press("⏎").lacks("places stone");
 }

@@ -37,12 +37,12 @@ fn the_cursor_goes_from_layer_to_layer_and_shows_its_lines() {
 #[test]
 fn a_forbidden_point_is_marked_and_says_why() {
     let driver = Driver::of(preset("renju", "f8 a1 g8 a3 h6 a5 h7 a7")).shows("h8 is forbidden");
-    driver.press("⏎").shows("X to move").press("l").shows("×");
+    driver.press("⏎").shows("Black to move").press("l").shows("×");
 }
 
 #[test]
-fn the_moves_of_one_turn_are_listed_together() {
-    Driver::of(preset("connect6", "j10 a1 b1 c3 d3")).shows("a1 b1").shows("2. c3 d3");
+fn each_stone_of_a_turn_has_its_own_number() {
+    Driver::of(preset("connect6", "j10 a1 b1 c3 d3")).shows("3. b1").shows("5. d3");
 }
 
 #[test]
@@ -54,7 +54,7 @@ fn exact_five_is_an_option_of_gomoku() {
 
 #[test]
 fn a_capital_c_begins_a_move_and_does_not_change_the_theme() {
-    Driver::of(preset("gomoku", "")).press("C3⏎").shows("X plays c3");
+    Driver::of(preset("gomoku", "")).press("C3⏎").shows("Black plays c3");
 }
 
 #[test]
@@ -68,7 +68,7 @@ fn a_typed_cell_gets_the_mark_that_is_picked() {
 
 #[test]
 fn an_r_begins_a_move_where_there_is_nothing_to_redo() {
-    Driver::of(preset("connect6", "")).press("r10⏎").shows("X plays r10");
+    Driver::of(preset("connect6", "")).press("r10⏎").shows("Black plays r10");
     #[cfg(feature = "chess")]
     Driver::of(preset("chess", "a4 e5 Ra3 d5")).press("rb3⏎").shows("White plays Rb3");
 }

@@ -5,7 +5,7 @@ use ratatui::text::{Line, Span};
 
 use crate::engine::Status;
 use crate::session::{Snapshot, Stage};
-use crate::text::{Commentary, opening, words};
+use crate::text::{Commentary, bots, opening, words};
 use crate::tui::board::Look;
 use crate::tui::theme::Colour;
 use crate::tui::{Canvas, centred};
@@ -19,7 +19,10 @@ pub(crate) fn draw(canvas: &mut Canvas, area: Rect, commentary: Commentary, acti
         Status::Turn(seat) => {
             let status = words::status_in_full(game);
             let turn = Span::styled(format!(" {status} "), look.colour(styles, seat).chip());
-            let who = format!(" {} {activity}", players[seat.index()].name());
+            let player = &players[seat.index()];
+            let with_face = format!(" {} {activity}", bots::name_with_face(player));
+            let fits = turn.width() + with_face.chars().count() <= area.width.into();
+            let who = if fits { with_face } else { format!(" {} {activity}", player.name()) };
             return canvas
                 .line(row, Line::from(vec![turn, who.trim_end().to_string().into()]).centered());
         }

@@ -7,8 +7,8 @@ use ratatui::text::{Line, Span};
 use crate::engine::{Game, Move};
 use crate::study::analysis_words;
 use crate::study::coach::{Analysis, Candidate};
-use crate::tui::Canvas;
 use crate::tui::board::{Look, outlook_label, outlook_style};
+use crate::tui::{Canvas, Styles};
 
 /// The columns for a move's verdict or estimate, such as "win 3".
 const VALUE_WIDTH: u16 = 7;
@@ -23,6 +23,28 @@ pub(crate) fn shown(analysis: &Analysis, area: Rect) -> &[Candidate] {
 pub(crate) fn move_at(analysis: &Analysis, area: Rect, position: Position) -> Option<Move> {
     let mut rows = shown(analysis, area).iter().zip(area.rows());
     Some(rows.find(|(_, row)| row.contains(position))?.0.mv)
+}
+
+/// The play that is expected after a move. In a rack, each column's number has its disc's colour.
+fn line_of_replies(
+    names: &[String],
+    candidate: &Candidate,
+    game: &Game,
+    styles: &Styles,
+) -> Vec<Span<'static>> {
+    if Look::of(game) != Look::Rack || !game.rules().has_own_marks() || !styles.has_colour() {
+        return vec![Span::styled(names.join(" "), styles.muted)];
+    }
+    let mut after = game.clone();
+    let chip = |(name, mv): (&String, Move)| {
+        after.play(mv).ok()?;
+        Some([
+            Span::styled(name.clone(), Look::Rack.colour(styles, after.status().turn()?).chip()),
+            " ".into(),
+        ])
+    };
+    // Each reply is paired with the move before it, which decides whose turn it is.
+    names.iter().zip(analysis_words::line_of(candidate)).map_while(chip).flatten().collect()
 }
 
 pub(crate) fn draw(canvas: &mut Canvas, area: Rect, analysis: &Analysis, game: &Game) {
@@ -51,9 +73,9 @@ pub(crate) fn draw(canvas: &mut Canvas, area: Rect, analysis: &Analysis, game: &
                 Span::styled(format!(" {first:widest$}"), styles.text.bold()),
             ],
         };
-        let value = outlook_label(candidate.outlook, VALUE_WIDTH);
+        let value = outlook_label(candidate.outlook, VALUE_WIDTH, game);
         spans.push(Span::styled(format!(" {value:0$} ", usize::from(VALUE_WIDTH)), style));
-        spans.push(Span::styled(replies.join(" "), styles.muted));
+        spans.extend(line_of_replies(replies, candidate, game, styles));
         canvas.line(row, Line::from(spans));
     }
     if let Some((words, row)) =

@@ -1,6 +1,7 @@
 //! Draws a game's moves and variations, wrapped like text and scrolled to the current move.
 
 use ratatui::layout::{Position, Rect};
+use ratatui::style::Style;
 use ratatui::text::Line;
 use unicode_width::UnicodeWidthStr;
 
@@ -30,32 +31,39 @@ struct PlacedMove<'a> {
     /// The column where the move begins, with its number if it has one, counted from the list's
     /// left edge.
     column: usize,
+    width: usize,
 }
 
-impl PlacedMove<'_> {
-    fn number(&self) -> &str {
-        self.entry.number.as_deref().unwrap_or_default()
-    }
+/// Every number is as wide as this, so that the moves stand in columns.
+const NUMBER_WIDTH: usize = 3;
+
+/// The columns that a move's number takes, with the space after it.
+fn number_width(entry: &Entry) -> usize {
+    entry.number.as_deref().map_or(0, |number| number.width().max(NUMBER_WIDTH) + 1)
 }
 
 /// The columns that a move takes, with its number and the space after it. The current move's
-/// brackets are drawn over the spaces on either side.
-fn width(entry: &Entry) -> usize {
-    entry.number.as_deref().map_or(0, |number| number.width() + 1)
-        + entry.label.width()
-        + entry.sign.len()
-        + 1
+/// brackets are drawn over the spaces on either side. Short labels are padded.
+fn width(entry: &Entry, game: &Game) -> usize {
+    let usual_width = if game.rules().has_gravity() { 3 } else { 4 };
+    number_width(entry) + (entry.label.width() + entry.sign.len()).max(usual_width) + 1
 }
 
 impl<'a> MoveList<'a> {
-    pub(crate) fn new(area: Rect, paragraphs: &'a [Paragraph], current: NodeId) -> Self {
+    pub(crate) fn new(
+        area: Rect,
+        paragraphs: &'a [Paragraph],
+        current: NodeId,
+        game: &Game,
+    ) -> Self {
+        let width = |entry| width(entry, game);
         let (mut places, mut row_count) = (Vec::new(), 0);
         for paragraph in paragraphs {
             let indent = 2 * paragraph.depth.min(DEEPEST_INDENT);
             // Pretending that the row is full makes the paragraph start on a new one.
             let mut column = usize::MAX;
-            // A round starts at a numbered move, and is kept on one row if it fits.
-            for round in paragraph.entries.chunk_by(|_, next| next.number.is_none()) {
+            // A round is kept on one row if it fits.
+            for round in paragraph.entries.chunk_by(|_, next| !next.begins_round) {
                 for (index, entry) in round.iter().enumerate() {
                     let needed =
                         if index == 0 { round.iter().map(width).sum() } else { width(entry) };
@@ -66,10 +74,15 @@ impl<'a> MoveList<'a> {
                         // The rest of a round that was split is indented by one more column.
                         column = indent + usize::from(index > 0);
                     }
-                    places.push(PlacedMove { entry, paragraph, row: row_count - 1, column });
+                    places.push(PlacedMove {
+                        entry,
+                        paragraph,
+                        row: row_count - 1,
+                        column,
+                        width: width(entry),
+                    });
                     column += width(entry);
                 }
-                column += 1;
             }
         }
         let height = usize::from(area.height);
@@ -89,7 +102,7 @@ impl<'a> MoveList<'a> {
                 .checked_sub(self.first_visible_row)
                 .filter(|&row| row < self.area.height.into())?;
             let (x, y) = (self.area.x + place.column as u16, self.area.y + row as u16);
-            Some((place, Rect::new(x, y, width(place.entry) as u16, 1).intersection(self.area)))
+            Some((place, Rect::new(x, y, place.width as u16, 1).intersection(self.area)))
         })
     }
 
@@ -105,25 +118,34 @@ impl<'a> MoveList<'a> {
             if paragraph.is_variation && entry.node == paragraph.entries[0].node {
                 canvas.put(area.x - 1, area.y, '└', styles.grid);
             }
-            canvas.line(area, Line::styled(place.number(), styles.muted));
-            let x = area.x
-                + place.entry.number.as_deref().map_or(0, |number| number.width() as u16 + 1);
-            let text = format!("{}{}", entry.label, entry.sign);
-            let style = match paragraph.depth {
-                _ if !entry.sign.is_empty() => styles.warning,
-                0 if game.rules().has_own_marks() => look.text(styles, entry.seat).bold(),
-                0 => styles.text.bold(),
-                _ => styles.text,
+            let number = entry.number.as_deref().unwrap_or_default();
+            canvas.line(area, Line::styled(format!("{number:>NUMBER_WIDTH$}"), styles.muted));
+            let x = area.x + number_width(entry) as u16;
+            let label = look.listed_move(
+                styles,
+                game,
+                entry.seat,
+                &format!("{}{}", entry.label, entry.sign),
+            );
+            let text = label.content.clone();
+            let label = match paragraph.depth {
+                _ if !entry.sign.is_empty() && look != Look::Rack => label.style(styles.warning),
+                0 => label.patch_style(Style::new().bold()),
+                _ => label,
             };
-            canvas.line(Rect { x, ..area }.intersection(area), Line::styled(&text, style));
+            canvas.line(Rect { x, ..area }.intersection(area), label);
             if entry.node == self.current {
                 current = Some((x, area.y, text));
             }
         }
         // The current move is drawn last, so that its neighbours leave its brackets alone.
         if let Some((x, y, text)) = current {
-            let place = Rect::new(x - 1, y, text.width() as u16 + 2, 1);
-            canvas.line(place, Line::styled(format!("[{text}]"), styles.accent.reversed()));
+            let width = text.width() as u16;
+            if look != Look::Rack {
+                canvas.tint(Rect::new(x, y, width, 1), styles.accent.reversed());
+            }
+            canvas.put(x - 1, y, '[', styles.accent.reversed());
+            canvas.put(x + width, y, ']', styles.accent.reversed());
         }
         let has_more_below =
             self.row_count > self.first_visible_row + usize::from(self.area.height);

@@ -11,7 +11,7 @@ use ratatui::text::{Line, Span, Text};
 use super::panel::section;
 use crate::engine::{Game, Seat};
 use crate::table::TableView;
-use crate::text::{fit, words};
+use crate::text::{bots, fit, words};
 use crate::tui::board::{Look, draw_number};
 use crate::tui::{Canvas, Styles};
 
@@ -29,6 +29,14 @@ fn chip(styles: &Styles, game: &Game, seat: Seat) -> Span<'static> {
         }
         _ => Span::styled(format!(" {name} "), look.colour(styles, seat).chip()),
     }
+}
+
+/// The seats in the order of their players' places, which is the same in every game of a match.
+fn seats_by_place(view: &TableView) -> Vec<Seat> {
+    let rules = view.game().rules();
+    let mut seats = Vec::from_iter(rules.seats());
+    seats.sort_by_key(|&seat| view.snapshot.match_state().place_of(seat, rules));
+    seats
 }
 
 /// An arrow for the seat that is to act, and spaces of the same width for the others.
@@ -49,13 +57,12 @@ fn name(view: &TableView, seat: Seat) -> String {
     format!("{note}{}", view.snapshot.players()[seat.index()].name())
 }
 
-/// The notes that follow the players' wins: "1 tied", "2 watching", "rung 4 of 11". A rung is the
-/// adaptive bot's strength, which goes up or down by one after each game.
+/// The notes that follow the players' wins: "1 tied", "2 watching", and how the adaptive bot plays.
 fn footnotes(view: &TableView) -> Vec<String> {
     let watchers = view.status.online.as_ref().map_or(0, |online| online.watchers);
     let counts = [(view.snapshot.draws() as usize, "tied"), (watchers, "watching")];
     let counts = counts.into_iter().filter(|&(count, _)| count > 0);
-    let rung = view.snapshot.next_rung().map(|rung| rung.to_string());
+    let rung = view.snapshot.next_rung().map(|rung| format!("bot: {}", bots::strength(rung)));
     counts.map(|(count, what)| format!("{count} {what}")).chain(rung).collect()
 }
 
@@ -87,7 +94,7 @@ fn heading(view: &TableView) -> Option<String> {
 /// Draws the players at the top of `area`, and returns the room below.
 pub(crate) fn draw_rows(canvas: &mut Canvas, area: Rect, view: &TableView) -> Rect {
     let (styles, game, mut rows) = (canvas.styles, view.game(), Vec::new());
-    for seat in game.rules().seats() {
+    for seat in seats_by_place(view) {
         let wins = stars(view, seat).unwrap_or(view.snapshot.wins(seat).to_string());
         let wins = Span::styled(wins, styles.text.bold());
         let (pointer, chip) =
@@ -111,11 +118,11 @@ pub(crate) fn draw_rows(canvas: &mut Canvas, area: Rect, view: &TableView) -> Re
 pub(crate) fn draw_cards(canvas: &mut Canvas, cards: [Rect; 2], view: &TableView) {
     let (styles, game) = (canvas.styles, view.game());
     let footnotes = [Vec::from_iter(heading(view)), footnotes(view)];
-    for (seat, card) in game.rules().seats().zip(cards) {
+    for ((seat, card), footnotes) in seats_by_place(view).into_iter().zip(cards).zip(footnotes) {
         let rows = Layout::vertical([
             Fill(2),
             Length(1),
-            Length(2),
+            Length(3),
             Length(3),
             Length(2),
             Length(1),
@@ -128,6 +135,11 @@ pub(crate) fn draw_cards(canvas: &mut Canvas, cards: [Rect; 2], view: &TableView
             Line::from(vec![pointer, chip(styles, game, seat), "  ".into()]).centered(),
         );
         canvas.line(who, Line::from(name(view, seat)).centered());
+        if let (Some(level), Some(row)) =
+            (view.snapshot.players()[seat.index()].kind().level(), who.rows().nth(1))
+        {
+            canvas.line(row, Line::styled(bots::face(level), styles.seat(seat)).centered());
+        }
         let count = view.snapshot.wins(seat);
         draw_number(canvas, wins, count, if count > 0 { styles.seat(seat) } else { styles.grid });
         canvas.line(
@@ -135,7 +147,7 @@ pub(crate) fn draw_cards(canvas: &mut Canvas, cards: [Rect; 2], view: &TableView
             Line::styled(stars(view, seat).unwrap_or_default(), styles.accent).centered(),
         );
         canvas.line(time, Line::from_iter(clock(styles, view, seat)).centered());
-        for (row, footnote) in rest.rows().rev().zip(&footnotes[seat.index()]) {
+        for (row, footnote) in rest.rows().rev().zip(footnotes) {
             canvas.line(row, Line::styled(footnote, styles.muted).centered());
         }
     }
@@ -157,7 +169,7 @@ pub(crate) fn draw_strip(canvas: &mut Canvas, row: Rect, view: &TableView) {
         ];
         words.into_iter().chain(clock(styles, view, seat)).chain(["  ".into()])
     };
-    let mut line = Line::from_iter(game.rules().seats().flat_map(spans));
+    let mut line = Line::from_iter(seats_by_place(view).into_iter().flat_map(spans));
     line.push_span(Span::styled(footnotes(view).join(", "), styles.muted));
     canvas.line(row, line.centered());
 }
@@ -166,5 +178,5 @@ pub(crate) fn draw_strip(canvas: &mut Canvas, row: Rect, view: &TableView) {
 pub(crate) fn draw_clocks(canvas: &mut Canvas, row: Rect, view: &TableView) {
     let (styles, game) = (canvas.styles, view.game());
     let spans = |seat| [chip(styles, game, seat)].into_iter().chain(clock(styles, view, seat));
-    canvas.line(row, Line::from_iter(game.rules().seats().flat_map(spans)).centered());
+    canvas.line(row, Line::from_iter(seats_by_place(view).into_iter().flat_map(spans)).centered());
 }

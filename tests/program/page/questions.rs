@@ -131,7 +131,11 @@ fn an_offer_of_ones_own_does_not_hide_the_choice_of_a_side() {
     let Some(mut bo) = Browser::chromium() else { return };
     let mut room = Room::with_guest(&mut bo, json!({"game": "gomoku", "opening": "swap2"}));
     ["h8", "h9", "j10"].into_iter().for_each(|stone| room.play(stone));
-    bo.shows("Two more").tap("Offer a draw").shows("Withdraw").tap("O, white").shows("Bo takes O");
+    bo.shows("Two more")
+        .tap("Offer a draw")
+        .shows("Withdraw")
+        .tap("Take White")
+        .shows("Bo takes White");
 }
 
 #[test]

@@ -114,9 +114,10 @@ impl GridModel {
         let own = most_marks(turn.seat);
         match (own, rival) {
             (own, Some((seat, set))) if own.as_ref().is_none_or(|own| own.marks < set.marks) => {
+                let side = self.grid.rules().side_name(seat);
                 match set.marks {
-                    3 => format!("blocks {seat}'s three"),
-                    _ => format!("gets in the way of {seat}'s {}", set.pattern.name),
+                    3 => format!("blocks {side}'s three"),
+                    _ => format!("gets in the way of {side}'s {}", set.pattern.name),
                 }
             }
             (Some(set), _) if set.marks > 0 => format!("builds on your {}", set.pattern.name),
@@ -205,7 +206,8 @@ impl Model for GridModel {
         // If the move blocks several rivals, the one who moves next is named.
         for rival in [turn.next_seat()].into_iter().chain(turn.rivals_of(me)) {
             if let Some(set) = self.sets.through(cell, rival).find(|set| set.missing == 1) {
-                return Remark::Urgent(format!("blocks {rival}'s {}", set.pattern.name));
+                let side = self.grid.rules().side_name(rival);
+                return Remark::Urgent(format!("blocks {side}'s {}", set.pattern.name));
             }
         }
         let rival = turn.next_seat();
@@ -221,9 +223,10 @@ impl Model for GridModel {
                 && self.threats_after(rival, cell) >= 2
                 && !self.sets.has_threat(rival) =>
             {
+                let side = self.grid.rules().side_name(rival);
                 Remark::Quiet(match self.sets.through(cell, rival).map(|set| set.marks).max() {
-                    Some(3) => format!("blocks {rival}'s three"),
-                    _ => format!("takes the cell where {rival} could fork"),
+                    Some(3) => format!("blocks {side}'s three"),
+                    _ => format!("takes the cell where {side} could fork"),
                 })
             }
             0 => Remark::Quiet(self.quiet_remark(turn, cell)),

@@ -1,6 +1,8 @@
 //! How `expert` plays Connect Four: from the opening book, then by a proof, and by the general
 //! search's estimate only if no proof comes in time.
 
+use std::time::Duration;
+
 use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
 
@@ -8,7 +10,7 @@ use super::bitboard::{Cells, Geometry};
 use super::position::{Position, Score};
 use super::score_search::{ProvenSoFar, ScoreSearch};
 use super::transposition::Bounds;
-use super::{book, geometry_for};
+use super::{book, geometry_for, openings};
 use crate::bot::search::alpha_beta::{SearchSettings, analyse};
 use crate::bot::{Aim, BotRng, Budget, NoMove, StopCheck, Strategy, Verdict, seeded_rng};
 use crate::engine::{Game, Move, Rules};
@@ -29,6 +31,14 @@ const REFINEMENT_NODES: u64 = 400_000;
 /// If a loss is more plies away than this, `expert` may choose to lose one move sooner, for
 /// variety.
 const DISTANT_LOSS_PLIES: u32 = 8;
+
+/// With less time than this for a move, `expert` keeps to its own small book. The solver's book
+/// takes a while to read, and its moves lead to positions that take longer to prove.
+const TIME_FOR_VARIETY: Duration = Duration::from_millis(500);
+/// In a lost opening, `expert` chooses among this many moves, other than those that lose within
+/// [`QUICK_LOSS_PLIES`].
+const DEFENCES: usize = 3;
+const QUICK_LOSS_PLIES: i32 = 12;
 
 /// The strategy for `rules`, if they are Connect Four's.
 pub(crate) fn player(rules: &Rules, seed: u64) -> Option<Box<dyn Strategy>> {
@@ -56,8 +66,8 @@ impl Strategy for ConnectFourPlayer {
         }
         // The book and the proofs look to the end of the game, which a cap on depth rules out.
         if budget.depth().is_none() {
-            if let Some((_, best)) = book::EXPERT_BOOK.look_up(geometry, &position) {
-                return Ok(self.maybe_mirrored(&position, best));
+            if let Some(cell) = self.opening_move(&position, &proven, budget) {
+                return Ok(self.maybe_mirrored(&position, cell));
             }
             self.prove(&mut proven, &stop.budget_left());
             // Either a move is proven not to lose, or every move is proven to lose.
@@ -79,6 +89,36 @@ impl Strategy for ConnectFourPlayer {
 }
 
 impl ConnectFourPlayer {
+    /// A move that keeps the verdict which a book has for the position, if one has. It is chosen at
+    /// random where possible, so that nobody can beat `expert` by remembering a game.
+    fn opening_move(
+        &mut self,
+        position: &Position,
+        proven: &ProvenSoFar,
+        budget: &Budget,
+    ) -> Option<Cells> {
+        let geometry = self.geometry;
+        let has_time = budget.time().is_none_or(|time| time >= TIME_FOR_VARIETY);
+        let in_large_book =
+            |position: &Position| has_time.then(|| openings::look_up(geometry, position)).flatten();
+        let (verdict, best) =
+            book::EXPERT_BOOK.look_up(geometry, position).or_else(|| in_large_book(position))?;
+        let mut cells = Vec::from_iter(proven.moves.iter().map(|&(cell, _)| cell));
+        if verdict == Verdict::Loss {
+            // Every move loses, so any of the most promising will do that doesn't lose soon.
+            let slow_loss = 1 - position.score_of_win_in(QUICK_LOSS_PLIES);
+            let stop = StopCheck::new(&budget.share(0.5)).until_total(REFINEMENT_NODES);
+            cells.truncate(DEFENCES);
+            cells.retain(|&cell| {
+                self.score_search.move_reaches(position, cell, slow_loss, &stop).unwrap_or(false)
+            });
+        } else {
+            let rivals_verdict =
+                |cell| in_large_book(&position.after(geometry, cell)).map(|(verdict, _)| verdict);
+            cells.retain(|&cell| rivals_verdict(cell) == Some(verdict.reversed()));
+        }
+        Some(cells.choose(&mut self.rng).copied().unwrap_or(best))
+    }
     /// Searches for the verdict, and then for the distance to the end. If the verdict takes too
     /// long, this settles for finding out whether some move at least draws.
     fn prove(&mut self, proven: &mut ProvenSoFar, budget: &Budget) {

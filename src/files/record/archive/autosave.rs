@@ -47,7 +47,9 @@ impl Autosave {
     ) -> Self {
         let saver = Saver::new(archive, Kind::Game, left_unsaved);
         let played_here = match &origin {
-            Origin::Saved { played_here, .. } | Origin::Copied { played_here } => played_here.clone(),
+            Origin::Saved { played_here, .. } | Origin::Copied { played_here } => {
+                played_here.clone()
+            }
             Origin::New | Origin::Rematch => None,
         };
         Self { saver, origin: Some(origin), played_here, finished: None, report: Box::new(report) }
@@ -87,13 +89,15 @@ impl Observer for Autosave {
                 Some(Origin::New) => self.save(snapshot),
                 Some(Origin::Saved { file, .. }) => {
                     self.saver.continue_in(file);
-                    self.finished = snapshot.game().status().is_over().then(|| self.record_of(snapshot));
+                    self.finished =
+                        snapshot.game().status().is_over().then(|| self.record_of(snapshot));
                 }
                 Some(Origin::Rematch | Origin::Copied { .. }) => {}
                 None => self.start_next_game(),
             },
             Update::Applied(_) | Update::Chosen | Update::TimePassed | Update::Reseated => {
-                self.save(snapshot) }
+                self.save(snapshot)
+            }
             Update::Rejected(..) => {}
         }
     }

@@ -6,9 +6,11 @@
 
 pub(super) mod autosave;
 pub(super) mod online;
+pub(super) mod results;
 pub(super) mod save_file;
 pub(super) mod saver;
 pub(super) mod scores;
+pub(super) mod series;
 pub(super) mod studies;
 
 use std::cmp::Reverse;
@@ -21,14 +23,18 @@ use jiff::tz::TimeZone;
 
 use super::formats::read::read_with_format;
 use super::{Format, Record, Records, SaveFile, read_all};
-use crate::engine::Status;
-use crate::files::home::{Home, check_is_file};
-use crate::session::Player;
+use crate::engine::{Seat, Status};
+use crate::files::home::{Home, Person, Renaming, check_is_file};
+use crate::session::{MatchState, Player};
 use crate::text::words;
 
 /// A folder of saves.
 #[derive(Clone, Debug)]
-pub(crate) struct Archive(PathBuf);
+pub(crate) struct Archive {
+    folder: PathBuf,
+    /// The changes of name under which its games are read.
+    renamings: Vec<Renaming>,
+}
 
 /// A game that has been read from a file.
 pub(crate) struct LoadedGame {
@@ -79,12 +85,28 @@ pub(crate) struct Summary {
     pub(crate) players: Vec<Player>,
     pub(crate) status: Status,
     pub(crate) plies: usize,
+    /// The score before the game, its series, and the adaptive bot's rung.
+    pub(crate) match_state: MatchState,
+    /// The seats of the people who played at this computer.
+    seats_here: Vec<Seat>,
 }
 
 impl Summary {
-    fn of(path: PathBuf, Record { game, players, date, .. }: Record) -> Self {
-        let title = words::short_title(game.rules());
-        Self { path, date, game: title, players, status: game.status(), plies: game.plies() }
+    fn of(path: PathBuf, record: Record) -> Self {
+        let seats = record.game.rules().seats();
+        let seats_here = seats.filter(|&seat| record.was_played_here(seat)).collect();
+        let Record { game, players, date, match_state, .. } = record;
+        let (title, status, plies) =
+            (words::short_title(game.rules()), game.status(), game.plies());
+        Self { path, date, game: title, players, status, plies, match_state, seats_here }
+    }
+
+    /// The seat in which `person` played at this computer. If several people had no name, this is
+    /// the seat of "Player 1".
+    pub(crate) fn seat_of(&self, person: &Person) -> Option<Seat> {
+        let player = |seat: &Seat| &self.players[seat.index()];
+        let seats = self.seats_here.iter().copied().filter(|seat| person.is(player(seat)));
+        seats.min_by_key(|seat| player(seat).name())
     }
 
     pub(crate) fn id(&self) -> String {
@@ -111,7 +133,15 @@ impl Summary {
 
 impl Archive {
     pub(crate) fn of(home: &Home) -> Self {
-        Self(home.games_folder())
+        Self { folder: home.games_folder(), renamings: home.people().renamings }
+    }
+
+    /// Gives the players of a game the names that they have now.
+    fn renamed(&self, mut record: Record) -> Record {
+        for renaming in &self.renamings {
+            renaming.apply(&mut record.players, record.date);
+        }
+        record
     }
 
     fn files(&self) -> impl Iterator<Item = fs::DirEntry> {
@@ -121,14 +151,14 @@ impl Archive {
                 && !name.as_encoded_bytes().starts_with(b".")
         };
         // A folder or an entry that can't be read is passed over.
-        fs::read_dir(&self.0).into_iter().flatten().flatten().filter(is_save)
+        fs::read_dir(&self.folder).into_iter().flatten().flatten().filter(is_save)
     }
 
     /// Returns every game, newest first, and an error for each file that is damaged.
     pub(crate) fn list(&self) -> (Vec<Summary>, Vec<anyhow::Error>) {
         let (mut games, mut damaged) = (Vec::new(), Vec::new());
         for path in self.files().map(|entry| entry.path()) {
-            match Self::open_whole(&path) {
+            match self.open_whole(&path) {
                 Ok(loaded) => games.push(Summary::of(path, loaded.record)),
                 Err(error) => damaged.push(error),
             }
@@ -145,13 +175,14 @@ impl Archive {
         };
         let mut files: Vec<_> = self.files().map(dated).collect();
         files.sort();
-        let games = files.into_iter().take(limit).map(|(_, path)| Self::open_whole(&path));
+        let archive = self.clone();
+        let games = files.into_iter().take(limit).map(move |(_, path)| archive.open_whole(&path));
         games.filter(|loaded| !loaded.as_ref().is_ok_and(|loaded| loaded.record.is_blank()))
     }
 
     /// Opens a save, and treats any damage as an error, even if the moves before it could be
     /// loaded.
-    fn open_whole(path: &Path) -> Result<LoadedGame> {
+    fn open_whole(&self, path: &Path) -> Result<LoadedGame> {
         check_is_file(path)?;
         let (file, mut records) = read_file(path)?;
         let record = records.next().context("there is no game in it").flatten();
@@ -159,14 +190,14 @@ impl Archive {
         if let Some(damage) = record.damage() {
             bail!("{}: {damage}", path.display());
         }
-        Ok(LoadedGame { record, file })
+        Ok(LoadedGame { record: self.renamed(record), file })
     }
 
     /// The path of the save whose id is `name`, if there is one.
     pub(crate) fn with_id(&self, name: &Path) -> Option<PathBuf> {
         // An id is a bare name, with no folder in it.
         let is_an_id = name.file_name() == Some(name.as_os_str());
-        let path = self.0.join(name).with_added_extension("json");
+        let path = self.folder.join(name).with_added_extension("json");
         (is_an_id && path.exists()).then_some(path)
     }
 
@@ -191,7 +222,7 @@ impl Archive {
             check_is_file(path)?;
         }
         let (mut file, records) = read_file(path)?;
-        let name = path.display().to_string();
+        let (archive, name) = (self.clone(), path.display().to_string());
         Ok(records.map(move |record| {
             let record = record.with_context(|| name.clone())?;
             if !is_ours {
@@ -199,13 +230,16 @@ impl Archive {
             }
             let file = file.take();
             let is_whole = record.damage().is_none();
-            Ok(LoadedGame { file: if is_whole { file } else { None }, record })
+            Ok(LoadedGame {
+                file: if is_whole { file } else { None },
+                record: archive.renamed(record),
+            })
         }))
     }
 
     /// Whether `path` is one of this archive's saves.
     pub(crate) fn holds(&self, path: &Path) -> bool {
-        let (Ok(folder), Ok(file)) = (self.0.canonicalize(), path.canonicalize()) else {
+        let (Ok(folder), Ok(file)) = (self.folder.canonicalize(), path.canonicalize()) else {
             return false;
         };
         file.parent() == Some(&folder) && path.extension().is_some_and(|ending| ending == "json")
@@ -242,8 +276,8 @@ mod tests {
     #[test]
     fn a_started_rematch_is_remembered_only_in_the_archives_own_files() {
         let folder = tempfile::tempdir().unwrap();
-        let archive = Archive(folder.path().join("games"));
-        fs::create_dir(&archive.0).unwrap();
+        let archive = Archive::of(&Home::at(folder.path()));
+        fs::create_dir(&archive.folder).unwrap();
         let mut game = Game::default();
         game.play_list("resign:1").unwrap();
         let players = unnamed_players(game.rules());

@@ -29,7 +29,7 @@ impl Archive {
     pub(super) fn path_of_online(&self, game: &OnlineGame) -> PathBuf {
         let seed = mix_text(mix(game.number.into()), &game.ticket);
         let holds_it = |path: &Path| {
-            Self::open_whole(path).is_ok_and(|loaded| loaded.record.online.as_ref() == Some(game))
+            self.open_whole(path).is_ok_and(|loaded| loaded.record.online.as_ref() == Some(game))
         };
         self.first_path(seed, |path| !path.exists() || holds_it(path))
     }
@@ -66,8 +66,8 @@ impl OnlineAutosave {
     pub(crate) fn save(&mut self, snapshot: &Snapshot, online: OnlineGame, own_seat: Seat) {
         let mut record = record_of(snapshot);
         // The score and the series belong to the server's room, and can't be carried on here.
-        let MatchState { clocks, swap2, .. } = record.match_state;
-        record.match_state = MatchState { clocks, swap2, ..MatchState::default() };
+        let MatchState { clocks, swap2, first_place, .. } = record.match_state;
+        record.match_state = MatchState { clocks, swap2, first_place, ..MatchState::default() };
         (record.online, record.played_here) = (Some(online.clone()), Some(vec![own_seat]));
 
         let news = match self.latest.replace(record.clone()) {
@@ -83,7 +83,7 @@ impl OnlineAutosave {
 
     /// Goes on in the file from an earlier visit, if there is one.
     fn save_on_arrival(&mut self, record: Record, online: &OnlineGame) -> Vec<SaveNews> {
-        let earlier = Archive::open_whole(&self.archive.path_of_online(online));
+        let earlier = self.archive.open_whole(&self.archive.path_of_online(online));
         match earlier.ok().and_then(|loaded| loaded.file) {
             Some(file) => self.saver.continue_in(file),
             None if self.has_seen_end && record.game.status().is_over() => return Vec::new(),
@@ -160,7 +160,7 @@ mod tests {
         let archive = Archive::of(&Home::at(folder.path()));
         let fixture = include_str!("../../../../tests/fixtures/saves-v3/online.json");
         archive.create_folder().unwrap();
-        std::fs::write(archive.0.join("v9j7aud.json"), fixture).unwrap();
+        std::fs::write(archive.folder.join("v9j7aud.json"), fixture).unwrap();
         let record = &saved(&archive)[0];
         assert!(record.was_played_here(Seat::SECOND) && !record.was_played_here(Seat::FIRST));
         assert_eq!(record.match_state.control().unwrap().to_string(), "3+2");

@@ -82,7 +82,7 @@ impl OpenFile {
 
 impl Archive {
     pub(super) fn create_folder(&self) -> io::Result<()> {
-        fs::create_dir_all(&self.0)
+        fs::create_dir_all(&self.folder)
     }
 
     /// A path with a random id that no save has yet.
@@ -102,7 +102,7 @@ impl Archive {
         };
         loop {
             let id: String = (0..ID_LENGTH).map(|_| next_symbol()).collect();
-            let path = self.0.join(id + ".json");
+            let path = self.folder.join(id + ".json");
             if is_wanted(&path) {
                 return path;
             }

@@ -47,6 +47,11 @@ fn tallies(newest_first: &[Summary]) -> Vec<(String, Tally)> {
     all.into_iter().map(|((_, name), tally)| (name, tally)).collect()
 }
 
+/// The players of the [`score_table`], in its order.
+pub(crate) fn names_in_score_table(newest_first: &[Summary]) -> Vec<String> {
+    tallies(newest_first).into_iter().map(|(name, _)| name).collect()
+}
+
 /// A heading, and a line for each player who has finished a game.
 pub(crate) fn score_table(newest_first: &[Summary]) -> Vec<String> {
     const NAME_WIDTH: usize = 24;

@@ -17,7 +17,7 @@ pub(crate) struct Studies(Archive);
 
 impl Studies {
     pub(crate) fn of(home: &Home) -> Self {
-        Self(Archive(home.studies_folder()))
+        Self(Archive { folder: home.studies_folder(), renamings: Vec::new() })
     }
 
     /// Returns every study, newest first, and an error for each file that is damaged.

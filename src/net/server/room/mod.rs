@@ -27,6 +27,7 @@ use crate::session::{
     OfferOutcome, Player, PlayerKind, Session, Snapshot, Swap2, TimeControl,
 };
 use crate::table::{SeatChoice, Stopwatch, name_players};
+use crate::text::words;
 use board_view::BoardCache;
 use claims::Claims;
 use move_log::MoveLog;
@@ -307,7 +308,9 @@ impl Room {
             Command::Play(_) if self.game().history().len() >= LONGEST_GAME => Command::AgreeDraw,
             command => command,
         };
-        let event = self.session.submit(seat, command)?;
+        let event = self.session.submit(seat, command).map_err(|reason| {
+            Refusal::new((&reason).into(), words::refusal(&reason, self.game().rules()))
+        })?;
         self.log_moves();
         Ok(stepped(event))
     }

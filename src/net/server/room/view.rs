@@ -64,6 +64,8 @@ struct SeatView {
     #[serde(flatten)]
     seat: WireSeat,
     side: String,
+    /// Where the seat's player is listed, counted from 0. It also decides their colour.
+    place: usize,
     wins: u32,
     is_playing: bool,
 }
@@ -192,6 +194,7 @@ fn seats(room: &Room, now: Instant) -> Vec<SeatView> {
             true => game.rules().side_name(seat),
             false => seat.number().to_string(),
         },
+        place: room.snapshot().match_state().place_of(seat, game.rules()),
         wins: room.snapshot().wins(seat),
         is_playing: game.is_playing(seat),
     };
@@ -202,7 +205,7 @@ fn seats(room: &Room, now: Instant) -> Vec<SeatView> {
 fn choices(snapshot: &Snapshot) -> Vec<ChoiceView> {
     let Some(Stage::Choose { may_add }) = snapshot.stage() else { return Vec::new() };
     let sides = match Look::of(snapshot.game()) {
-        Look::Stones => [(Choice::X, "X, black"), (Choice::O, "O, white")],
+        Look::Stones => [(Choice::X, "Take Black"), (Choice::O, "Take White")],
         _ => [(Choice::X, "Take X"), (Choice::O, "Take O")],
     };
     let all = sides.into_iter().chain(may_add.then_some((Choice::Two, "Two more")));
@@ -214,6 +217,6 @@ fn help(snapshot: &Snapshot) -> Vec<String> {
     let rules = snapshot.game().rules();
     let shapes = rules.as_grid().into_iter().flat_map(|grid| grid.shapes());
     let pictures = shapes.map(|rows| rows.join("\n").replace('X', "■").replace('.', "□"));
-    let swap2 = snapshot.swap2().map(|_| opening::EXPLANATION.into());
+    let swap2 = snapshot.swap2().map(|_| opening::explanation(rules));
     rules.explain().into_iter().chain(pictures).chain(swap2).collect()
 }

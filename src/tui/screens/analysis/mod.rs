@@ -222,7 +222,7 @@ impl AnalysisScreen {
                 Some(file) => self.open_next_record(file, context),
                 None => return self.act(AnalysisAction::Seek(Seek::To(0)), context),
             },
-            AnalysisKey::ChooseOpponent => return play_on::ask(self.board()),
+            AnalysisKey::ChooseOpponent => return play_on::ask(self.board(), context),
             AnalysisKey::Back if self.is_exploring => {
                 self.is_exploring = false;
                 self.controller.end_quiz();
@@ -273,6 +273,7 @@ impl AnalysisScreen {
         let needs_coach = action.needs_review() || action == AnalysisAction::ToggleCoach;
         ensure!(context.allows_coach || !needs_coach, COACH_IS_OFF);
         let was_in_quiz = self.is_in_quiz();
+        self.controller.person = context.you().clone();
         let response = self.controller.act(action, self.review_job.review());
         // Starting a quiz shows the cursor, so ending the quiz hides it again.
         if was_in_quiz && !self.is_in_quiz() {
@@ -319,6 +320,9 @@ impl AnalysisScreen {
                 self.notice = Notice::Advice(format!("Written to {}", path.display()).into());
             }
             Response::Exported { warnings, .. } => bail!("written, but {}", warnings.join("; ")),
+            Response::Readout(answer) => {
+                self.notice = Notice::Advice(answer.replace('\n', " ").into())
+            }
             Response::Help => return Ok(self.open_help()),
             Response::Quit => return Ok(Navigation::Quit),
             // These need nothing here, since the next frame is drawn from the controller's state.
@@ -329,6 +333,7 @@ impl AnalysisScreen {
             | Response::Promoted
             | Response::CoachToggled
             | Response::MoveList
+            | Response::Board
             | Response::Review
             | Response::GuessRejected { .. } => {}
         }
@@ -357,7 +362,9 @@ impl AnalysisScreen {
     fn report(&mut self, result: Result<Navigation>) -> Navigation {
         self.report_saving();
         result.unwrap_or_else(|error| {
-            let refusal = error.downcast_ref().map(words::refusal);
+            let refusal = error
+                .downcast_ref()
+                .map(|reason| words::refusal(reason, self.board().game().rules()));
             self.notice = Notice::Problem(refusal.unwrap_or_else(|| format!("{error:#}").into()));
             Navigation::Stay
         })

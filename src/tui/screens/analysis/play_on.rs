@@ -6,18 +6,18 @@ use crate::engine::Seat;
 use crate::session::Level;
 use crate::study::AnalysisBoard;
 use crate::table::GameSetup;
-use crate::text::words::bot_name;
-use crate::tui::Navigation;
 use crate::tui::screens::menu::{Item, Menu};
 use crate::tui::screens::{GameScreen, opponents};
+use crate::tui::{Context, Navigation};
 
 /// Opens the menu that asks for a side. It fails if the game is over in the position in view.
-pub(super) fn ask(board: &AnalysisBoard) -> Result<Navigation> {
-    let (game, with_same_players) = (board.game(), board.play_on(None)?);
+pub(super) fn ask(board: &AnalysisBoard, context: &Context) -> Result<Navigation> {
+    let (game, with_same_players) = (board.game(), board.play_on()?);
     let mut seats: Vec<Seat> = game.rules().seats().filter(|&seat| game.is_playing(seat)).collect();
     // The seat to move comes first, since `false` sorts before `true`.
     seats.sort_by_key(|&seat| game.status().turn() != Some(seat));
-    let sides = seats.into_iter().map(|seat| side_item(board, seat)).collect::<Result<_>>()?;
+    let sides =
+        seats.into_iter().map(|seat| side_item(board, seat, context)).collect::<Result<_>>()?;
     let same_players_item =
         item_that_starts("The same players".into(), "As in the game.", with_same_players);
     Ok(Navigation::push(Menu::new(
@@ -28,16 +28,20 @@ pub(super) fn ask(board: &AnalysisBoard) -> Result<Navigation> {
 }
 
 /// The item for playing as `seat`. It opens the menu that asks for a bot.
-fn side_item(board: &AnalysisBoard, seat: Seat) -> Result<Item> {
+fn side_item(board: &AnalysisBoard, seat: Seat, context: &Context) -> Result<Item> {
     let game = board.game().without_undone();
-    let setup = |level: Level| Ok((level, board.play_on(Some((level, Some(seat))))?));
+    let setup = |level: Level| Ok((level, board.play_against(level, Some(seat), context.you())?));
     let setups: Vec<(Level, GameSetup)> = Level::offered().map(setup).collect::<Result<_>>()?;
     let name = game.rules().side_name(seat);
     let is_own_move = game.status().turn() == Some(seat);
     let about = if is_own_move { "It is your move." } else { "A bot moves next." };
-    Ok(Item::new(format!("As {name}, against a bot"), about, move |_| {
+    Ok(Item::new(format!("As {name}, against a bot"), about, move |context| {
         let bot_item = |(level, setup): &(Level, GameSetup)| {
-            item_that_starts(bot_name(*level), opponents::about(*level), setup.clone())
+            item_that_starts(
+                opponents::label(*level),
+                &opponents::about(*level, game.rules(), context),
+                setup.clone(),
+            )
         };
         let bots = setups.iter().map(bot_item).collect();
         Navigation::push(Menu::new(&format!("As {name}, against"), game.clone(), vec![bots]))

@@ -75,7 +75,7 @@ impl AnalysisScreen {
             self.review_job.review(),
             naming,
         );
-        then(&MoveList::new(area, &paragraphs, self.board().node()))
+        then(&MoveList::new(area, &paragraphs, self.board().node(), self.board().game()))
     }
 
     /// The coach's notes for the board. They are hidden during a quiz, since they would give it
@@ -85,6 +85,10 @@ impl AnalysisScreen {
     }
 
     pub(super) fn draw_all(&self, canvas: &mut Canvas) {
+        let styles = canvas
+            .styles
+            .for_match(&self.board().record().match_state, self.board().game().rules());
+        let canvas = &mut canvas.with_styles(&styles);
         let (game, areas) = (self.board().game(), self.layout(canvas.area()));
         let layout = &areas.game;
         draw_title(canvas, layout.title, game.rules());

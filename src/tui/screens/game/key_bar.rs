@@ -3,6 +3,7 @@
 use super::state::GameScreenState;
 use crate::session::{OfferKind, Stage};
 use crate::table::TableView;
+use crate::text::Look;
 use crate::tui::widgets::KeyHint;
 
 pub(crate) fn key_hints(view: &TableView, state: &GameScreenState) -> Vec<KeyHint> {
@@ -31,6 +32,10 @@ pub(crate) fn key_hints(view: &TableView, state: &GameScreenState) -> Vec<KeyHin
         // A swap2 opening is waiting for this player to place a mark or to choose a side.
         _ if let Some(stage) = view.own_stage() => match stage {
             Stage::Place { .. } => &[("arrows", "move"), ("Enter", "place")],
+            Stage::Choose { may_add } if Look::of(view.game()) == Look::Stones => {
+                &[("x", "take Black"), ("o", "take White"), ("t", "two more")]
+                    [..2 + usize::from(may_add)]
+            }
             Stage::Choose { may_add: true } => {
                 &[("x", "take X"), ("o", "take O"), ("t", "two more")]
             }

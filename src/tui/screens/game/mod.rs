@@ -124,6 +124,9 @@ impl GameScreen {
         match response {
             Response::None | Response::Board => {}
             Response::Refused(reason) => self.state.notice = Notice::Problem(reason),
+            Response::Readout(answer) => {
+                self.state.notice = Notice::Advice(answer.replace('\n', " ").into())
+            }
             Response::CoachToggled => self.update_coach(context),
             Response::Review { record, programs, .. } => {
                 let analysis = AnalysisController::new(*record, programs);

@@ -132,7 +132,7 @@ impl GameScreenState {
             Update::Applied(event) => self.show_event(*event, &view.snapshot, context),
             Update::Rejected(_, reason) => {
                 self.picker.show_cursor();
-                self.notice = Notice::Problem(words::refusal(reason));
+                self.notice = Notice::Problem(words::refusal(reason, game.rules()));
             }
             Update::Reseated | Update::TimePassed | Update::Chosen => {}
         }

@@ -6,59 +6,63 @@ use super::PuzzleScreen;
 use crate::engine::{Game, Rules};
 use crate::files::home::{Day, Progress};
 use crate::study::practice::{GeneratorOptions, PuzzlePlan, PuzzleSource, own_puzzles};
-use crate::text::{fit, words};
+use crate::text::words;
+use crate::tui::screens::main_menu::CLASSICS;
 use crate::tui::screens::menu::{Item, Menu};
 use crate::tui::widgets::picture;
-use crate::tui::{Canvas, Context, Key, Navigation, Screen};
+use crate::tui::{Context, Navigation};
 
 /// The daily puzzle comes from each of these games in turn.
 const DAILY_GAMES: [&str; 4] = ["connect-four", "gomoku", "chess", "ultimate"];
-/// The columns for an item's name.
-const NAME_WIDTH: usize = 18;
-/// The columns for the figure after the name, such as a rating.
-const FIGURE_WIDTH: usize = 5;
-
-/// The menu is built again whenever the player returns from a puzzle, since the ratings that it
-/// shows may have changed.
-pub(crate) struct PuzzleMenu {
-    menu: Menu,
-    /// Whether another screen has been opened since the menu was made.
-    is_stale: bool,
+pub(crate) fn open_menu(context: &mut Context) -> Navigation {
+    context.warning = context.home.progress(context.you()).err().map(|error| format!("{error:#}"));
+    Navigation::push(Menu::for_whoever_plays(context, first_page))
 }
 
-impl PuzzleMenu {
-    pub(crate) fn open(context: &mut Context) -> Navigation {
-        let progress = context.home.progress();
-        context.warning = progress.as_ref().err().map(|error| format!("{error:#}"));
-        Navigation::push(Self {
-            menu: menu(&progress.unwrap_or_default(), context),
-            is_stale: false,
-        })
-    }
-}
-
-fn menu(progress: &Progress, context: &Context) -> Menu {
-    let today = context.today();
-    let games = context.home.catalog().into_iter().filter_map(|listing| listing.rules.ok());
-    let games = games.filter(|rules| rules.players() == 2);
+/// The daily puzzle, the player's mistakes, and the games of the main menu.
+fn first_page(context: &Context) -> Menu {
+    let (today, progress) =
+        (context.today(), context.home.progress(context.you()).unwrap_or_default());
+    let more =
+        Item::new("More games", "Variants, and the games in your own rule files.", |context| {
+            Navigation::push(Menu::for_whoever_plays(context, more_games))
+        });
+    let classics =
+        CLASSICS.into_iter().filter_map(Rules::preset).map(|rules| game_item(&progress, rules));
     let groups = vec![
-        vec![daily_item(progress, today), mistakes_item(progress, today)],
-        games.map(|rules| game_item(progress, rules)).collect(),
+        vec![daily_item(&progress, today), mistakes_item(&progress, today)],
+        classics.chain([more]).collect(),
     ];
     Menu::new("Puzzles", Game::default(), groups)
 }
 
+fn more_games(context: &Context) -> Menu {
+    let progress = context.home.progress(context.you()).unwrap_or_default();
+    let others = context
+        .home
+        .catalog()
+        .into_iter()
+        .filter(|listing| !CLASSICS.contains(&listing.key.as_str()));
+    let for_two =
+        others.filter_map(|listing| listing.rules.ok()).filter(|rules| rules.players() == 2);
+    Menu::new(
+        "More puzzles",
+        Game::default(),
+        vec![for_two.map(|rules| game_item(&progress, rules)).collect()],
+    )
+}
+
 /// An item that opens the puzzles from `source`.
-fn item(name: &str, figure: &str, about: String, source: PuzzleSource) -> Item {
-    let label = format!("{}{figure:>FIGURE_WIDTH$}", fit(name, NAME_WIDTH));
-    Item::new(label, about, move |context| {
-        let (source, today) = (source.clone(), context.today());
-        let plan = PuzzlePlan { source, count: None, today };
+fn item(name: &str, note: &str, about: String, source: PuzzleSource) -> Item {
+    Item::new(name, about, move |context| {
+        let (person, source, today) = (context.you().clone(), source.clone(), context.today());
+        let plan = PuzzlePlan { person, source, count: None, today };
         Navigation::push(PuzzleScreen {
             is_opened_from_menu: true,
             ..PuzzleScreen::new(plan, context)
         })
     })
+    .with_note(note.into())
 }
 
 fn daily_item(progress: &Progress, today: Date) -> Item {
@@ -99,26 +103,6 @@ fn game_item(progress: &Progress, rules: Rules) -> Item {
         ),
     };
     let source = PuzzleSource::Generated(GeneratorOptions::any_puzzle(rules.clone()));
-    item(rules.name(), &game_progress.rating.to_string(), about, source)
-        .showing(picture::sample(&rules))
-}
-
-impl Screen for PuzzleMenu {
-    fn on_key(&mut self, key: Key, context: &mut Context) -> Navigation {
-        let navigation = self.menu.on_key(key, context);
-        self.is_stale = matches!(navigation, Navigation::Push(_));
-        navigation
-    }
-
-    fn draw(&self, canvas: &mut Canvas) {
-        self.menu.draw(canvas);
-    }
-
-    fn poll(&mut self, context: &Context) -> Navigation {
-        if std::mem::take(&mut self.is_stale) {
-            let progress = context.home.progress().unwrap_or_default();
-            self.menu = menu(&progress, context).selecting_as(&self.menu);
-        }
-        Navigation::Stay
-    }
+    let rating = game_progress.earned_rating().map(|rating| rating.to_string());
+    item(rules.name(), &rating.unwrap_or_default(), about, source).showing(picture::sample(&rules))
 }

@@ -21,7 +21,7 @@ use crate::tui::keymap::puzzle::{self as keys, PuzzleKey};
 use crate::tui::keymap::{BoardKey, Role};
 use crate::tui::move_picker::{MovePicker, Picked};
 use crate::tui::{Canvas, Context, Key, Navigation, Screen};
-pub(super) use menu::PuzzleMenu;
+pub(super) use menu::open_menu;
 
 /// The time between two moves of a reply, a refutation or a solution.
 const PACE: Duration = Duration::from_millis(600);

@@ -110,9 +110,10 @@ impl PuzzleScreen {
     /// A line such as "rating 820 (+20) · streak 1".
     fn rating_and_streak(&self, attempt: &Attempt) -> String {
         let game_progress = self.controller.game_progress();
+        let Some(rating) = game_progress.earned_rating() else { return "no rating yet".into() };
         let change =
             attempt.rating_change.map(|points| format!(" ({points:+})")).unwrap_or_default();
-        format!("rating {}{change} · streak {}", game_progress.rating, game_progress.streak)
+        format!("rating {rating}{change} · streak {}", game_progress.streak)
     }
 
     fn draw_panel(&self, canvas: &mut Canvas, area: Rect, attempt: &Attempt, shows_task: bool) {
@@ -164,13 +165,15 @@ impl PuzzleScreen {
     /// below.
     fn draw_rating(&self, canvas: &mut Canvas, area: Rect, attempt: &Attempt) -> Rect {
         let (styles, game_progress) = (canvas.styles, self.controller.game_progress());
-        if area.height < ROWS_FOR_LARGE_RATING {
-            let (row, rest) = panel::section(canvas, area, "You", 1);
+        let person = &self.controller.plan().person;
+        let heading =
+            if person.is_named() { format!("{person}'s rating") } else { "Your rating".into() };
+        if area.height < ROWS_FOR_LARGE_RATING || game_progress.earned_rating().is_none() {
+            let (row, rest) = panel::section(canvas, area, &heading, 1);
             canvas.line(row, self.rating_and_streak(attempt));
             return rest;
         }
-        let (content, rest) =
-            panel::section(canvas, area, "Your rating", ROWS_FOR_LARGE_RATING - 1);
+        let (content, rest) = panel::section(canvas, area, &heading, ROWS_FOR_LARGE_RATING - 1);
         let [top, streak] = content.layout(&Layout::vertical([Length(3), Length(1)]));
         let [_, number, change] = top.layout(&Layout::horizontal([Length(4), Fill(1), Length(4)]));
         draw_number(canvas, number, game_progress.rating, styles.text);

@@ -3,7 +3,7 @@
 
 use std::num::NonZeroU32;
 
-use crate::engine::{Length, Rules, Seat, Size};
+use crate::engine::{GridRules, Length, Rules, Seat, Size};
 use crate::rulebook::{TweakError, Tweaks};
 use crate::session::{Level, PlayerKind, Swap2};
 use crate::table::{SeatChoice, Terms};
@@ -42,6 +42,8 @@ pub(super) enum Setting {
 }
 
 pub(super) struct Form {
+    /// The game as the menu offers it. The options are remembered for this game alone.
+    pub(super) game: Rules,
     /// The rules to which the choices below are applied.
     pub(super) base_rules: Rules,
     width: u8,
@@ -51,6 +53,8 @@ pub(super) struct Form {
     /// board.
     k: Option<u8>,
     players: u8,
+    /// The rows that the player has changed on this visit. They don't vanish if they are changed back.
+    changed_rows: Vec<Setting>,
     /// The clock, the series and the opening.
     pub(super) terms: Terms,
     /// Every possible seat, so that lowering the number of players for a moment loses nothing.
@@ -63,7 +67,7 @@ pub(super) struct SeatFields {
 }
 
 impl Form {
-    pub(super) fn new(base_rules: Rules) -> Self {
+    pub(super) fn new(game: &Rules, base_rules: Rules) -> Self {
         let seats = std::array::from_fn(|_| SeatFields {
             kind: PlayerKind::Human,
             name: TextField::new(""),
@@ -71,25 +75,62 @@ impl Form {
         let (width, height) = (base_rules.size().width(), base_rules.size().height());
         let height = (height != width).then_some(height);
         let players = base_rules.players();
-        Self { base_rules, width, height, k: None, players, terms: Terms::default(), seats }
+        Self {
+            game: game.clone(),
+            base_rules,
+            width,
+            height,
+            k: None,
+            players,
+            changed_rows: Vec::new(),
+            terms: Terms::default(),
+            seats,
+        }
     }
 
-    /// The rows that apply to this game and these players, in order.
+    /// The rows that suit this game and these players, in order.
     pub(super) fn rows(&self) -> Vec<Setting> {
-        let grid = [Setting::Width, Setting::Height, Setting::InARow, Setting::Players]
-            .into_iter()
-            .filter(|&row| self.number(row).is_some())
-            .chain(self.gomoku_preset().map(|_| Setting::Exact));
         let seats = Seat::all().take(self.players.into()).flat_map(|seat| {
             let is_human = self.seats[seat.index()].kind == PlayerKind::Human;
             [Setting::PlayerKind(seat)].into_iter().chain(is_human.then_some(Setting::Name(seat)))
         });
-        let may_swap =
-            self.players == 2 && Swap2::suits(&self.rules().unwrap_or(self.base_rules.clone()));
-        grid.chain(seats)
-            .chain(may_swap.then_some(Setting::Opening))
-            .chain([Setting::Clock, Setting::Series, Setting::Start, Setting::Host])
+        let about_the_game = [
+            Setting::Width,
+            Setting::Height,
+            Setting::InARow,
+            Setting::Players,
+            Setting::Exact,
+            Setting::Opening,
+        ];
+        seats
+            .chain([Setting::Series, Setting::Clock])
+            .chain(about_the_game.into_iter().filter(|&row| self.suits(row)))
+            .chain([Setting::Start, Setting::Host])
             .collect()
+    }
+
+    /// Whether the game has a use for a row. A game with stones has its own line, two players and a
+    /// square board, and only such a game is opened by swap2. A row that has been changed stays.
+    fn suits(&self, row: Setting) -> bool {
+        let has_stones = |rules: &Rules| rules.as_grid().is_some_and(GridRules::has_stones);
+        let (is_free, rules) =
+            (!has_stones(&self.game), self.rules().unwrap_or(self.base_rules.clone()));
+        let is_changed = self.changed_rows.contains(&row)
+            || self.number(row) != Self::new(&self.game, self.game.clone()).number(row);
+        match row {
+            Setting::Exact => self.gomoku_preset().is_some(),
+            Setting::Opening => {
+                Swap2::suits(&rules) && (has_stones(&rules) || self.terms.wants_swap2 || is_changed)
+            }
+            _ if self.number(row).is_none() => false,
+            Setting::Height => is_free || self.height.is_some(),
+            Setting::InARow => is_free || is_changed,
+            Setting::Players => {
+                let for_three = Tweaks { players: Some(3), ..Tweaks::default() }.apply(&self.game);
+                (is_free && for_three.is_ok()) || is_changed
+            }
+            _ => true,
+        }
     }
 
     fn size(&self) -> Size {
@@ -139,6 +180,7 @@ impl Form {
 
     /// Sets a row to the nearest number that it allows.
     pub(super) fn set(&mut self, row: Setting, number: u8) {
+        self.changed_rows.push(row);
         // A board with several layers has a lower limit on its sides.
         let is_valid_side = |&side: &u8| {
             Size::new(side, side)
@@ -160,6 +202,7 @@ impl Form {
     /// Changes a row's value: a number by `steps`, and anything else to the next or previous
     /// choice.
     pub(super) fn step(&mut self, row: Setting, steps: i8) {
+        self.changed_rows.push(row);
         match (row, self.number(row)) {
             (_, Some(number)) => self.set(row, number.saturating_add_signed(steps)),
             (Setting::Exact, _) => self.toggle_exact(),

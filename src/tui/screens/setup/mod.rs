@@ -1,5 +1,5 @@
-//! The options screen, which sets up a game: the board, the length of a winning line, the players,
-//! the opening, the clock and the series. [`form`] holds the choices, and this file draws them and
+//! The options screen, which sets up a game: the players, the series, the clock, the board
+//! and the opening. [`form`] holds the choices, and this file draws them and
 //! handles the keys.
 
 mod form;
@@ -10,11 +10,12 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::Row;
 
 use super::help::Help;
-use super::{Connecting, GameScreen};
-use crate::engine::{Game, Rules, Seat};
+use super::{Connecting, GameScreen, opponents};
+use crate::engine::{Game, Rules};
+use crate::files::home::Person;
 use crate::net::{ConnectPlan, Hosting};
-use crate::session::TimeControl;
-use crate::table::{GameSetup, name_players};
+use crate::session::{PlayerKind, TimeControl};
+use crate::table::{GameSetup, SeatChoice, name_players};
 use crate::tui::key_lists::SETUP_KEYS;
 use crate::tui::widgets::{ListArea, POINTER_WIDTH, TextField, draw_page, page_body};
 use crate::tui::{
@@ -28,8 +29,6 @@ const LABEL_WIDTH: u16 = 12;
 const JUMP_STEPS: i8 = 5;
 
 pub(super) struct Setup {
-    /// The game as the menu offers it. The options are remembered for this game alone.
-    game: Rules,
     form: Form,
     /// The selected row.
     row: Setting,
@@ -39,20 +38,31 @@ pub(super) struct Setup {
 
 impl Setup {
     /// Opens the screen for `game`, with its options of last time, and the last players of any game.
+    /// If whoever is playing has a name and is not among those, they take the first person's seat.
     pub(super) fn open(game: &Rules, context: &mut Context) -> Navigation {
-        let mut form = Form::new(context.last_rules(game));
+        let mut form = Form::new(game, context.last_rules(game));
         for (seat, last) in form.seats.iter_mut().zip(context.last_seats()) {
             *seat = SeatFields { kind: last.kind, name: TextField::new(&last.name) };
         }
+        let you = context.you();
+        let is_you = |seat: &SeatChoice| {
+            seat.kind == PlayerKind::Human && Person::called(&seat.name) == *you
+        };
+        if you.is_named()
+            && !form.seat_choices().iter().any(is_you)
+            && let Some(seat) = form.seats.iter_mut().find(|seat| seat.kind == PlayerKind::Human)
+        {
+            seat.name = TextField::new(you.given_name());
+        }
         form.terms = context.last_terms(game);
-        Navigation::push(Self { game: game.clone(), row: form.rows()[0], form, first_digit: None })
+        Navigation::push(Self { row: form.rows()[0], form, first_digit: None })
     }
 
     /// Keeps the choices for next time. Returns their rules, if they make a valid game.
     fn remember(&self, context: &mut Context) -> Option<Rules> {
         let rules = self.form.rules().ok();
         context.remember_set_up(
-            &self.game,
+            &self.form.game,
             rules.as_ref(),
             &self.form.seat_choices(),
             self.form.terms,
@@ -86,8 +96,7 @@ impl Setup {
     fn lines(&self) -> Vec<Option<Setting>> {
         let mut lines = Vec::new();
         for row in self.form.rows() {
-            let opens_a_group =
-                matches!(row, Setting::Start | Setting::Clock | Setting::PlayerKind(Seat::FIRST));
+            let opens_a_group = matches!(row, Setting::Series | Setting::Width | Setting::Start);
             if opens_a_group {
                 lines.push(None);
             }
@@ -130,6 +139,9 @@ impl Setup {
     fn label_and_value(&self, row: Setting) -> (String, String) {
         let number = self.form.number(row).unwrap_or(0).to_string();
         match row {
+            Setting::Width if !self.form.rows().contains(&Setting::Height) => {
+                ("Board".into(), format!("{number}×{number}"))
+            }
             Setting::Width => ("Width".into(), number),
             Setting::Height => ("Height".into(), number),
             Setting::InARow => ("In a row".into(), number),
@@ -139,8 +151,12 @@ impl Setup {
             ),
             Setting::Players => ("Players".into(), number),
             Setting::PlayerKind(seat) => {
-                let kind = self.form.seats[seat.index()].kind.to_string().replace(':', ", ");
-                (format!("{} is a", self.form.base_rules.side_name(seat)), kind)
+                let rules = self.form.rules().unwrap_or_else(|_| self.form.base_rules.clone());
+                let kind = self.form.seats[seat.index()]
+                    .kind
+                    .level()
+                    .map_or("a person".into(), opponents::label);
+                (format!("{} is", rules.side_name(seat)), kind)
             }
             Setting::Name(seat) => {
                 let players = name_players(&self.form.seat_choices());
@@ -181,7 +197,7 @@ impl Setup {
             ]),
         };
         let label = match row {
-            Setting::PlayerKind(seat) => Line::styled(label, styles.seat(seat)),
+            Setting::PlayerKind(_) => Line::styled(label, styles.text.bold()),
             _ => Line::from(label),
         };
         Row::new([label, value])

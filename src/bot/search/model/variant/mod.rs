@@ -385,7 +385,7 @@ impl VariantModel {
                 Remark::Urgent("begins a win that this turn completes".into())
             }
             Goal::Race if let Some(name) = effects.stopped_threat => {
-                Remark::Urgent(format!("blocks {rival}'s {name}"))
+                Remark::Urgent(format!("blocks {}'s {name}", self.board.rules().side_name(rival)))
             }
             _ if let Some(name) = effects.stopped_threat => {
                 Remark::Urgent(format!("spoils a {name} that the other player could complete"))
@@ -449,6 +449,11 @@ impl VariantModel {
                 .map(|(set, missing)| (set.cells.len() - usize::from(missing), set.name));
             sets.max().map(|(marks, name)| (marks, name, letter))
         };
+        let rules = self.board.rules();
+        let plural = |letter| match rules.has_stones() {
+            true => format!("{} stones", rules.side_name(letter).to_lowercase()),
+            false => format!("{letter}s"),
+        };
         let built = fullest(letter);
         let broken =
             self.letters_in_play(turn).filter(|&other| other != letter).filter_map(fullest).max();
@@ -458,9 +463,9 @@ impl VariantModel {
             (_, Some((marks @ 1.., name, other)))
                 if is_breaker || built.is_none_or(|(own_marks, ..)| own_marks < marks) =>
             {
-                format!("gets in the way of a {name} of {other}s")
+                format!("gets in the way of a {name} of {}", plural(other))
             }
-            (Some((1.., name, _)), _) => format!("adds to a {name} of {letter}s"),
+            (Some((1.., name, _)), _) => format!("adds to a {name} of {}", plural(letter)),
             (Some(_), _) if is_breaker => "adds to no line that has been begun".into(),
             (Some(_), _) if ways == 1 => "starts on one way to win".into(),
             (Some(_), _) => format!("starts on {ways} ways to win"),

@@ -1,0 +1,197 @@
+//! The people who play at this computer, and which of them is playing now.
+//!
+//! A person is known by their name. Nobody has to give one: all who haven't are the *unnamed
+//! player*, whom a game calls "Player 1", "Player 2" and so on.
+
+use std::fmt;
+
+use anyhow::{Result, ensure};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::Home;
+use crate::session::{LONGEST_NAME, Player, PlayerKind, printable};
+
+/// What the unnamed player is called in a game, unless another seat has no name either.
+const UNNAMED: &str = "Player 1";
+
+/// One person. Letter case and spacing tell no two apart. The default is the unnamed player.
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[serde(from = "String")]
+pub(crate) struct Person(String);
+
+impl Person {
+    pub(crate) fn called(name: &str) -> Self {
+        let name: String = printable(name.trim()).chars().take(LONGEST_NAME).collect();
+        let is_made_up = matches!(plain(&name).strip_prefix("player "), Some(number) if number.parse::<u8>().is_ok());
+        Self(if is_made_up { String::new() } else { name })
+    }
+
+    pub(crate) fn is_named(&self) -> bool {
+        !self.0.is_empty()
+    }
+
+    /// The name that the person gave, which is empty if they gave none.
+    pub(crate) fn given_name(&self) -> &str {
+        &self.0
+    }
+
+    /// Whether `player` is this person.
+    pub(crate) fn is(&self, player: &Player) -> bool {
+        player.is_human() && Self::called(player.name()) == *self
+    }
+}
+
+fn plain(name: &str) -> String {
+    Vec::from_iter(name.split_whitespace()).join(" ").to_lowercase()
+}
+
+impl PartialEq for Person {
+    fn eq(&self, other: &Self) -> bool {
+        plain(&self.0) == plain(&other.0)
+    }
+}
+
+impl From<String> for Person {
+    fn from(name: String) -> Self {
+        Self::called(&name)
+    }
+}
+
+/// The name under which the person plays.
+impl fmt::Display for Person {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(if self.is_named() { &self.0 } else { UNNAMED })
+    }
+}
+
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[serde(default)]
+pub(crate) struct People {
+    /// Who is playing: the person who was chosen last.
+    pub(crate) chosen: Person,
+    /// The people with names, in the order in which they first played.
+    pub(crate) named: Vec<Person>,
+    /// Oldest first.
+    pub(crate) renamings: Vec<Renaming>,
+}
+
+/// A change of name. Saves are never rewritten for one, but are read under the new name.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub(crate) struct Renaming {
+    from: Person,
+    to: Person,
+    /// When it was made, in microseconds since 1970. In later games, the old name is someone else's.
+    at: i64,
+}
+
+impl Renaming {
+    /// Changes the name among the `players` of a game that was last played at `date`. Of several
+    /// unnamed players, it is "Player 1" who gets the name.
+    pub(crate) fn apply(&self, players: &mut [Player], date: Option<Timestamp>) {
+        let is_earlier = date.is_none_or(|date| date.as_microsecond() < self.at);
+        let is_taken = self.from != self.to && players.iter().any(|player| self.to.is(player));
+        let had_old_name = |player: &&mut Player| {
+            self.from.is(player) && (self.from.is_named() || player.name() == UNNAMED)
+        };
+        if is_earlier
+            && !is_taken
+            && let Some(player) = players.iter_mut().find(had_old_name)
+        {
+            *player = Player::new(self.to.given_name(), PlayerKind::Human);
+        }
+    }
+}
+
+impl People {
+    /// `person`, with their name spelt as it was when they first played.
+    pub(crate) fn as_known(&self, person: Person) -> Person {
+        self.named.iter().find(|&known| *known == person).cloned().unwrap_or(person)
+    }
+
+    /// Adds `person`, unless they are known already or have no name.
+    pub(crate) fn add(&mut self, person: Person) {
+        if person.is_named() && !self.named.contains(&person) {
+            self.named.push(person);
+        }
+    }
+
+    pub(crate) fn choose(&mut self, person: Person) {
+        self.add(person.clone());
+        self.chosen = self.as_known(person);
+    }
+
+    /// Takes `person` off the list. Their results stay, and are theirs again if they come back.
+    pub(crate) fn remove(&mut self, person: &Person) {
+        self.named.retain(|known| known != person);
+        if self.chosen == *person {
+            self.chosen = Person::default();
+        }
+    }
+
+    fn rename(&mut self, from: &Person, to: &Person, now: Timestamp) {
+        let is_playing = self.chosen == *from;
+        self.remove(from);
+        self.add(to.clone());
+        if is_playing {
+            self.choose(to.clone());
+        }
+        self.renamings.push(Renaming {
+            from: from.clone(),
+            to: to.clone(),
+            at: now.as_microsecond(),
+        });
+    }
+}
+
+impl Home {
+    /// The people. If the settings can't be read, there is only the unnamed player.
+    pub(crate) fn people(&self) -> People {
+        self.settings().map(|settings| settings.people).unwrap_or_default()
+    }
+
+    /// Gives a person another name, with all their results. If someone has that name already, the
+    /// two become one person.
+    pub(crate) fn rename(&self, from: &Person, to: &Person) -> Result<()> {
+        ensure!(to.is_named(), "type a name");
+        self.hand_over_progress(from, to)?;
+        let now = Timestamp::now();
+        self.change_settings(|settings| {
+            settings.people.rename(from, to, now);
+            settings.hand_over_rungs(from, &settings.people.as_known(to.clone()));
+            for seat in &mut settings.seats {
+                if from.is_named() && Person::called(&seat.name) == *from {
+                    seat.name = to.to_string();
+                }
+            }
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn case_and_spacing_tell_nobody_apart_and_a_made_up_name_is_none() {
+        assert_eq!(Person::called(" mary  ANN "), Person::called("Mary Ann"));
+        assert_ne!(Person::called("Ann"), Person::called("Anne"));
+        for name in ["", "  ", "Player 1", "player 2"] {
+            assert!(!Person::called(name).is_named(), "{name}");
+        }
+        assert!(Person::called("Player One").is_named());
+    }
+
+    #[test]
+    fn a_new_name_reaches_only_earlier_games_and_never_seats_one_person_twice() {
+        let renaming = Renaming { from: Person::default(), to: Person::called("Ada"), at: 100 };
+        let renamed = |names: [&str; 2], microsecond| {
+            let mut players = names.map(|name| Player::new(name, PlayerKind::Human));
+            renaming.apply(&mut players, Timestamp::from_microsecond(microsecond).ok());
+            players.map(|player| player.name().to_string())
+        };
+        assert_eq!(renamed(["Player 2", "Player 1"], 99), ["Player 2", "Ada"]);
+        assert_eq!(renamed(["Player 2", "Player 1"], 100), ["Player 2", "Player 1"]);
+        assert_eq!(renamed(["Player 1", "Ada"], 99), ["Player 1", "Ada"]);
+    }
+}
