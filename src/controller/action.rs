@@ -57,6 +57,7 @@ const WORDS: &[(&str, GameAction)] = &[
     ("accept", GameAction::Answer { accept: true }),
     ("decline", GameAction::Answer { accept: false }),
     ("invite", GameAction::Invite),
+    ("release", GameAction::Release(None)),
     ("board", GameAction::ShowBoard),
     ("share", GameAction::Share),
     ("help", GameAction::Help),

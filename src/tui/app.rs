@@ -237,6 +237,7 @@ impl App {
     /// Polls the screen in view, and the covered screens that keep running.
     pub(super) fn poll(&mut self) {
         self.context.allows_coach = self.allows_coach();
+        self.context.has_open_game = self.screens.iter().any(|screen| screen.runs_when_covered());
         let Some((top, covered)) = self.screens.split_last_mut() else { return };
         for screen in covered.iter_mut().filter(|screen| screen.runs_when_covered()) {
             screen.poll(&self.context);

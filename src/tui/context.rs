@@ -49,6 +49,8 @@ pub(crate) struct Context {
     pub(super) print_on_exit: Option<String>,
     /// Whether the coach may be consulted. It may not while an online game is being played.
     pub(super) allows_coach: bool,
+    /// Whether a game is open, perhaps under other screens.
+    pub(super) has_open_game: bool,
     /// Whether falling discs, and the line through a win, are animated.
     has_motion: bool,
     settings: Settings,
@@ -87,9 +89,12 @@ impl Context {
             styles,
             window: Rect::ZERO,
             warning,
-            key_feedback: None,
+            key_feedback: settings
+                .has_unclaimed_names()
+                .then_some("Press p to say who you are. There, r puts your name on your results"),
             print_on_exit: None,
             allows_coach: true,
+            has_open_game: false,
             has_motion: !appearance.no_motion && settings.motion != Some(false),
             settings,
         }
@@ -133,8 +138,19 @@ impl Context {
         &self.settings.people.chosen
     }
 
+    /// Changes the people. If someone else is playing then, the names of the last game are
+    /// forgotten, unless theirs is among them.
     pub(super) fn change_people(&mut self, change: impl Fn(&mut People)) {
-        self.remember(|settings| change(&mut settings.people));
+        self.remember(|settings| {
+            let (people, seats) = (&mut settings.people, &mut settings.seats);
+            let before = people.chosen.clone();
+            change(people);
+            let is_seated = people.chosen.is_named()
+                && seats.iter().any(|seat| Person::called(&seat.name) == people.chosen);
+            if people.chosen != before && !is_seated {
+                seats.iter_mut().for_each(|seat| seat.name.clear());
+            }
+        });
     }
 
     pub(super) fn rename(&mut self, from: &Person, to: &Person) -> Result<()> {
@@ -144,7 +160,7 @@ impl Context {
     }
 
     /// The adaptive bot's rung in this game, if whoever is playing has met that bot. It is read
-    /// from the file, because it is a table that stores it.
+    /// from the file, since a game in play writes it there.
     pub(super) fn your_rung(&self, rules: &Rules) -> Option<Rung> {
         self.home.settings().ok()?.rung(&[&self.you().to_string()], rules)
     }

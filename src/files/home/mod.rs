@@ -16,7 +16,7 @@ use etcetera::BaseStrategy;
 pub(crate) use catalog::{Listing, UnknownGame};
 pub(crate) use disk::{Draft, check_is_file, read_within, typed_path, write_atomically};
 pub(crate) use lock::{WriteLock, open_lock_file};
-pub(crate) use people::{People, Person, Renaming};
+pub(crate) use people::{People, Person};
 #[cfg(any(test, fuzzing))]
 pub(crate) use progress::ProgressFile;
 pub(crate) use progress::{Day, GameProgress, Progress, StoredMistake};

@@ -1,7 +1,7 @@
 //! The people who play at this computer, and which of them is playing now.
 //!
-//! A person is known by their name. Nobody has to give one: all who haven't are the *unnamed
-//! player*, whom a game calls "Player 1", "Player 2" and so on.
+//! A person is known by their name. Nobody has to give one: whoever hasn't is the *unnamed
+//! player*, whom a game calls "Player 1".
 
 use std::fmt;
 
@@ -10,9 +10,8 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::Home;
-use crate::session::{LONGEST_NAME, Player, PlayerKind, printable};
+use crate::session::{LONGEST_NAME, printable};
 
-/// What the unnamed player is called in a game, unless another seat has no name either.
 const UNNAMED: &str = "Player 1";
 
 /// One person. Letter case and spacing tell no two apart. The default is the unnamed player.
@@ -34,11 +33,6 @@ impl Person {
     /// The name that the person gave, which is empty if they gave none.
     pub(crate) fn given_name(&self) -> &str {
         &self.0
-    }
-
-    /// Whether `player` is this person.
-    pub(crate) fn is(&self, player: &Player) -> bool {
-        player.is_human() && Self::called(player.name()) == *self
     }
 }
 
@@ -79,27 +73,16 @@ pub(crate) struct People {
 /// A change of name. Saves are never rewritten for one, but are read under the new name.
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub(crate) struct Renaming {
-    from: Person,
-    to: Person,
+    pub(crate) from: Person,
+    pub(crate) to: Person,
     /// When it was made, in microseconds since 1970. In later games, the old name is someone else's.
     at: i64,
 }
 
 impl Renaming {
-    /// Changes the name among the `players` of a game that was last played at `date`. Of several
-    /// unnamed players, it is "Player 1" who gets the name.
-    pub(crate) fn apply(&self, players: &mut [Player], date: Option<Timestamp>) {
-        let is_earlier = date.is_none_or(|date| date.as_microsecond() < self.at);
-        let is_taken = self.from != self.to && players.iter().any(|player| self.to.is(player));
-        let had_old_name = |player: &&mut Player| {
-            self.from.is(player) && (self.from.is_named() || player.name() == UNNAMED)
-        };
-        if is_earlier
-            && !is_taken
-            && let Some(player) = players.iter_mut().find(had_old_name)
-        {
-            *player = Player::new(self.to.given_name(), PlayerKind::Human);
-        }
+    /// Whether it came after a game that was last played at `date`.
+    pub(crate) fn follows(&self, date: Option<Timestamp>) -> bool {
+        date.is_none_or(|date| date.as_microsecond() < self.at)
     }
 }
 
@@ -180,18 +163,5 @@ mod tests {
             assert!(!Person::called(name).is_named(), "{name}");
         }
         assert!(Person::called("Player One").is_named());
-    }
-
-    #[test]
-    fn a_new_name_reaches_only_earlier_games_and_never_seats_one_person_twice() {
-        let renaming = Renaming { from: Person::default(), to: Person::called("Ada"), at: 100 };
-        let renamed = |names: [&str; 2], microsecond| {
-            let mut players = names.map(|name| Player::new(name, PlayerKind::Human));
-            renaming.apply(&mut players, Timestamp::from_microsecond(microsecond).ok());
-            players.map(|player| player.name().to_string())
-        };
-        assert_eq!(renamed(["Player 2", "Player 1"], 99), ["Player 2", "Ada"]);
-        assert_eq!(renamed(["Player 2", "Player 1"], 100), ["Player 2", "Player 1"]);
-        assert_eq!(renamed(["Player 1", "Ada"], 99), ["Player 1", "Ada"]);
     }
 }

@@ -111,6 +111,11 @@ impl Settings {
         self.options.get(game.name()).filter(|options| options.game.as_ref().is_none_or(is_same))
     }
 
+    /// Whether the file has names from before there were people, of whom nobody has been chosen yet.
+    pub(crate) fn has_unclaimed_names(&self) -> bool {
+        self.version == Some(1) && !self.people.named.is_empty()
+    }
+
     /// The key in [`Self::rungs`] for the people who play together against the adaptive bot.
     fn rungs_key(&self, people: &[&str]) -> String {
         let as_known = |&name: &&str| match self.people.as_known(Person::called(name)) {

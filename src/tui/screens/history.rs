@@ -141,7 +141,11 @@ impl History {
         };
         let person = Person::called(&name);
         let results = Results::of(&person, &self.games);
-        ensure!(!results.is_empty(), "only a person who plays at this computer has a page");
+        let is_a_guest = !person.is_named() && name != person.to_string();
+        ensure!(
+            !results.is_empty() && !is_a_guest,
+            "a bot, a guest or an online rival has no page"
+        );
         Ok(PersonPage::open(person, results))
     }
 
@@ -229,10 +233,10 @@ impl History {
                 }
                 (entry, None) => {
                     let (entry, game) = (&self.entries[entry], self.entries[entry].latest());
-                    let kind = if entry.is_series() { "Series: " } else { "" };
+                    let kind = if entry.is_series() { ", series" } else { "" };
                     vec![
                         game.local_date(),
-                        format!("{kind}{}", game.game),
+                        format!("{}{kind}", game.game),
                         entry.games()[0].names(),
                         entry.result(),
                     ]

@@ -19,7 +19,7 @@ use crate::tui::{Context, Navigation};
 
 /// How many of the latest saves are searched for an unfinished game. The menu must open at once
 /// however many there are, and an older game is still in the history.
-const RECENT_SAVES: usize = 100;
+pub(super) const RECENT_SAVES: usize = 100;
 
 /// The presets that the main menu lists. The others are under "More games".
 pub(super) const CLASSICS: [&str; 5] = ["classic", "connect-four", "gomoku", "ultimate", "chess"];
@@ -28,6 +28,16 @@ pub(super) const CLASSICS: [&str; 5] = ["classic", "connect-four", "gomoku", "ul
 /// `in_play`, or else resumes an earlier one. It starts selected if there is such a game, and that
 /// is unfinished and was the very last thing to be played.
 pub(crate) fn main_menu(context: &mut Context, in_play: Option<&Game>) -> Menu {
+    let mut has_damaged_save = false;
+    let menu = make(context, in_play, || has_damaged_save = true);
+    if has_damaged_save {
+        context.warning = Some("a saved game can't be read; `tictactoe games` says why".into());
+    }
+    let in_play = in_play.cloned();
+    menu.remade_by(move |context| make(context, in_play.as_ref(), || {}))
+}
+
+fn make(context: &Context, in_play: Option<&Game>, on_damaged_save: impl FnMut()) -> Menu {
     let play_now =
         Item::new("Play now", "Tic-tac-toe for two at this keyboard.", opponents::play_now);
     let (go_on, is_selected) = match in_play {
@@ -36,7 +46,7 @@ pub(crate) fn main_menu(context: &mut Context, in_play: Option<&Game>) -> Menu {
                 Item::new("Back to the game", words::status_in_full(game), |_| Navigation::Back);
             (back.showing(game.clone()), true)
         }
-        None => item_to_go_on(context),
+        None => item_to_go_on(context, on_damaged_save),
     };
     let first_selected = if is_selected { go_on.label().to_string() } else { String::new() };
     let quick_starts = vec![play_now.showing(picture::sample(&Rules::default())), go_on];
@@ -70,8 +80,8 @@ pub(crate) fn main_menu(context: &mut Context, in_play: Option<&Game>) -> Menu {
 }
 
 /// The item that goes on with an earlier game, and whether that game is unfinished and the latest.
-fn item_to_go_on(context: &mut Context) -> (Item, bool) {
-    let (last_played, saved) = latest_games(context);
+fn item_to_go_on(context: &Context, on_damaged_save: impl FnMut()) -> (Item, bool) {
+    let (last_played, saved) = latest_games(context, on_damaged_save);
     let saved_at = saved.as_ref().and_then(|loaded| loaded.record.date);
     // A ticket lets the player return to their seat in an online game. If one was used after the
     // saved game was played, it is offered instead.
@@ -101,12 +111,17 @@ fn more_games(context: &mut Context) -> Navigation {
 }
 
 /// Returns when the latest saved game was played, and the saved game to offer for resuming. That
-/// may be an older game, if the latest is finished.
-fn latest_games(context: &mut Context) -> (Option<Timestamp>, Option<LoadedGame>) {
-    let mut warn =
-        |_| context.warning = Some("a saved game can't be read; `tictactoe games` says why".into());
+/// may be an older game, if the latest is finished. Someone with a name is offered only their own.
+fn latest_games(
+    context: &Context,
+    mut on_damaged_save: impl FnMut(),
+) -> (Option<Timestamp>, Option<LoadedGame>) {
+    let you = context.you();
     let recent = Archive::of(&context.home).recent(RECENT_SAVES);
-    let mut games = recent.filter_map(|loaded| loaded.map_err(&mut warn).ok()).peekable();
+    let readable = recent.filter_map(|loaded| loaded.map_err(|_| on_damaged_save()).ok());
+    let mut games = readable
+        .filter(|loaded| !you.is_named() || loaded.record.seat_of(you).is_some())
+        .peekable();
     (games.peek().and_then(|last| last.record.date), game_to_resume(games))
 }
 

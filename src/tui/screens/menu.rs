@@ -134,12 +134,15 @@ impl Menu {
         context: &Context,
         make: impl Fn(&Context) -> Self + 'static,
     ) -> Self {
-        let menu = make(context).showing_who_plays(context);
-        Self { remake: Some(Rc::new(make)), ..menu }
+        make(context).showing_who_plays(context).remade_by(make)
     }
 
     pub(super) fn showing_who_plays(self, context: &Context) -> Self {
         Self { you: Some(context.you().clone()), ..self }
+    }
+
+    pub(super) fn remade_by(self, make: impl Fn(&Context) -> Self + 'static) -> Self {
+        Self { remake: Some(Rc::new(make)), ..self }
     }
 
     /// Starts at the item with this label, if there is one.
@@ -247,7 +250,9 @@ impl Screen for Menu {
     fn poll(&mut self, context: &Context) -> Navigation {
         if std::mem::take(&mut self.is_stale) {
             if let (Some(remake), Some(item)) = (&self.remake, &self.lines[self.selected]) {
-                let Self { lines, selected, .. } = remake(context).selecting(&item.label);
+                // Someone else starts at the top, so that Enter never opens the last person's game.
+                let label = if self.you.as_ref() == Some(context.you()) { &item.label } else { "" };
+                let Self { lines, selected, .. } = remake(context).selecting(label);
                 (self.lines, self.selected) = (lines, selected);
             }
             self.you = self.you.as_ref().map(|_| context.you().clone());

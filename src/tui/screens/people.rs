@@ -5,7 +5,9 @@ use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
 use ratatui::widgets::Row;
 
+use super::main_menu::RECENT_SAVES;
 use crate::files::home::Person;
+use crate::files::record::{Archive, LoadedGame};
 use crate::text::fit;
 use crate::tui::widgets::{KeyHint, ListArea, POINTER_WIDTH, TextField, draw_page, page_body};
 use crate::tui::{Canvas, Context, Direction, Key, Navigation, Screen, centred, cyclic_index};
@@ -21,6 +23,8 @@ pub(super) struct PeopleScreen {
     /// The name that is being typed: the selected person's new one, or a newcomer's.
     field: Option<TextField>,
     problem: Option<String>,
+    /// The names in recent saves that aren't on the list.
+    unlisted: Vec<String>,
 }
 
 impl PeopleScreen {
@@ -37,7 +41,16 @@ impl PeopleScreen {
         let people =
             Vec::from_iter(context.people().named.iter().cloned().chain([Person::default()]));
         let selected = people.iter().position(|person| person == context.you()).unwrap_or(0);
-        Self { people, selected, field: None, problem: None }
+        let mut unlisted = Vec::new();
+        for LoadedGame { record, .. } in Archive::of(&context.home).recent(RECENT_SAVES).flatten() {
+            for person in record.game.rules().seats().filter_map(|seat| record.person_in(seat)) {
+                if !people.contains(&person) && !unlisted.contains(&person) {
+                    unlisted.push(person);
+                }
+            }
+        }
+        let unlisted = unlisted.iter().map(Person::to_string).collect();
+        Self { people, selected, field: None, problem: None, unlisted }
     }
 
     /// The person in the selected row, which is `None` in the row that adds one.
@@ -54,21 +67,32 @@ impl PeopleScreen {
         Navigation::Back
     }
 
-    /// Takes the typed name. Its bearer is playing from then on.
-    fn accept(&self, named: &Person, context: &mut Context) -> Result<()> {
+    /// Takes the typed name. A newcomer is playing from then on.
+    fn accept(&self, named: &Person, context: &mut Context) -> Result<Navigation> {
         ensure!(named.is_named(), "type a name, or press Esc");
-        if let Some(person) = self.person() {
-            // The unnamed player may turn out to be someone on the list. Two names are two people.
-            let is_taken = named != person && person.is_named() && self.people.contains(named);
-            ensure!(!is_taken, "someone else is called {named}");
-            context.rename(person, named)?;
-        }
-        context.change_people(|people| people.choose(named.clone()));
-        Ok(())
+        let Some(person) = self.person() else {
+            context.change_people(|people| people.choose(named.clone()));
+            return Ok(Navigation::Back);
+        };
+        // The unnamed player may turn out to be someone on the list. Two names are two people.
+        let is_taken = named != person && person.is_named() && self.people.contains(named);
+        ensure!(!is_taken, "someone else is called {named}");
+        context.rename(person, named)?;
+        // A game that is open at this keyboard has the old name. It is closed, and resumes with the new.
+        Ok(match context.has_open_game && context.allows_coach {
+            true => Navigation::ReplaceAll(Box::new(super::main_menu(context, None))),
+            false => Navigation::Back,
+        })
     }
 
-    fn advice(&self) -> &'static str {
-        match (self.person(), &self.field) {
+    fn advice(&self) -> String {
+        if self.person().is_none() && !self.unlisted.is_empty() {
+            let names = self.unlisted.join(", ");
+            return format!(
+                "Add a name from earlier games, and its results come with it: {names}."
+            );
+        }
+        let advice = match (self.person(), &self.field) {
             (None, _) => {
                 "Each person has their own ratings, mistakes and results, and the adaptive bot learns to suit each."
             }
@@ -77,7 +101,8 @@ impl PeopleScreen {
             }
             (Some(_), None) => "",
             (Some(_), Some(_)) => "The ratings, mistakes and results go along to the new name.",
-        }
+        };
+        advice.into()
     }
 
     /// The areas of the list and of the advice under it.
@@ -105,7 +130,7 @@ impl Screen for PeopleScreen {
             (Some(field), Key::Confirm) => {
                 let named = Person::called(field.text());
                 match self.accept(&named, context) {
-                    Ok(()) => return Navigation::Back,
+                    Ok(navigation) => return navigation,
                     Err(error) => self.problem = Some(format!("! {error:#}")),
                 }
             }
@@ -173,7 +198,7 @@ impl Screen for PeopleScreen {
         }
         match &self.problem {
             Some(problem) => canvas.paragraph(advice, problem, canvas.styles.warning),
-            None => canvas.paragraph(advice, self.advice(), canvas.styles.muted),
+            None => canvas.paragraph(advice, &self.advice(), canvas.styles.muted),
         }
     }
 

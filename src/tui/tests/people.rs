@@ -66,6 +66,25 @@ fn a_mistake_belongs_to_whoever_made_it() {
 }
 
 #[test]
+fn a_guests_mistake_is_nobodys() {
+    let played =
+        Driver::menu().adds("Dad").press("⏎").press(O_BLUNDERS).restart().becomes("Player 1");
+    played.click("Puzzles").click("Your mistakes").waits_for("no proven mistake");
+}
+
+#[test]
+fn the_options_drop_the_last_names_when_someone_else_sits_down() {
+    let played = Driver::menu().adds("Mia").click("Tic-tac-toe").click("Easy bot").press("⎋");
+    played.becomes("Player 1").options().lacks("Mia");
+}
+
+#[test]
+fn a_new_name_reaches_the_game_that_is_open() {
+    let renamed = Driver::menu().press("⏎51⎋p↑rAda⏎").shows("› Resume");
+    renamed.press("⏎9").restart().click("History").waits_for("Ada v Player 2").shows("1 game");
+}
+
+#[test]
 fn a_rating_belongs_to_whoever_earned_it() {
     let puzzle =
         dad_and_mia().click("Puzzles").press("↓↓⏎").waits_for("Puzzle 1").shows("Dad's rating");
@@ -85,7 +104,7 @@ fn the_adaptive_bot_suits_each_person() {
         .resigns()
         .press("⎋")
         .click("Tic-tac-toe");
-    lost.shows("a match for the beginner").becomes("Mia").shows("starts gently");
+    lost.shows("a match for the beginner").becomes("Mia").press("↓↓↓").shows("starts gently");
 }
 
 #[test]
@@ -165,4 +184,17 @@ fn the_main_menus_rows_never_shift() {
     let mut in_play = driver.press("⏎5⎋").shows("› Back to the game");
     assert_eq!(rows(&mut in_play), first);
     assert_eq!(rows(&mut in_play.restart().shows("› Resume").adds("Ada")), first);
+}
+
+#[test]
+fn enter_never_opens_the_last_persons_game() {
+    let mias = Driver::menu().adds("Mum").adds("Mia").press("⏎5⎋").shows("› Back to the game");
+    let mums = mias.becomes("Mum").shows("› Play now").restart().shows("Nothing to resume");
+    mums.becomes("Mia").shows("Resume Tic-tac-toe");
+}
+
+#[test]
+fn the_names_of_earlier_games_are_offered_to_whoever_adds_a_person() {
+    let removed = Driver::menu().adds("Tom").press("⏎5").restart().press("pd↓");
+    removed.shows("a name from earlier games").shows("Tom.");
 }

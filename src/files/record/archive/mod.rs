@@ -24,7 +24,7 @@ use jiff::tz::TimeZone;
 use super::formats::read::read_with_format;
 use super::{Format, Record, Records, SaveFile, read_all};
 use crate::engine::{Seat, Status};
-use crate::files::home::{Home, Person, Renaming, check_is_file};
+use crate::files::home::{Home, People, Person, check_is_file};
 use crate::session::{MatchState, Player};
 use crate::text::words;
 
@@ -32,8 +32,8 @@ use crate::text::words;
 #[derive(Clone, Debug)]
 pub(crate) struct Archive {
     folder: PathBuf,
-    /// The changes of name under which its games are read.
-    renamings: Vec<Renaming>,
+    /// The people, under whose present names the games are read.
+    people: People,
 }
 
 /// A game that has been read from a file.
@@ -87,26 +87,25 @@ pub(crate) struct Summary {
     pub(crate) plies: usize,
     /// The score before the game, its series, and the adaptive bot's rung.
     pub(crate) match_state: MatchState,
-    /// The seats of the people who played at this computer.
-    seats_here: Vec<Seat>,
+    /// The people of this computer who played, each with their seat.
+    people: Vec<(Person, Seat)>,
 }
 
 impl Summary {
     fn of(path: PathBuf, record: Record) -> Self {
-        let seats = record.game.rules().seats();
-        let seats_here = seats.filter(|&seat| record.was_played_here(seat)).collect();
+        let people = record.game.rules().seats().filter_map(|seat| record.person_in(seat));
+        let people = people
+            .filter_map(|person| record.seat_of(&person).map(|seat| (person, seat)))
+            .collect();
         let Record { game, players, date, match_state, .. } = record;
         let (title, status, plies) =
             (words::short_title(game.rules()), game.status(), game.plies());
-        Self { path, date, game: title, players, status, plies, match_state, seats_here }
+        Self { path, date, game: title, players, status, plies, match_state, people }
     }
 
-    /// The seat in which `person` played at this computer. If several people had no name, this is
-    /// the seat of "Player 1".
+    /// The seat whose result counts for `person`, if they played.
     pub(crate) fn seat_of(&self, person: &Person) -> Option<Seat> {
-        let player = |seat: &Seat| &self.players[seat.index()];
-        let seats = self.seats_here.iter().copied().filter(|seat| person.is(player(seat)));
-        seats.min_by_key(|seat| player(seat).name())
+        self.people.iter().find(|(other, _)| other == person).map(|&(_, seat)| seat)
     }
 
     pub(crate) fn id(&self) -> String {
@@ -133,14 +132,11 @@ impl Summary {
 
 impl Archive {
     pub(crate) fn of(home: &Home) -> Self {
-        Self { folder: home.games_folder(), renamings: home.people().renamings }
+        Self { folder: home.games_folder(), people: home.people() }
     }
 
-    /// Gives the players of a game the names that they have now.
     fn renamed(&self, mut record: Record) -> Record {
-        for renaming in &self.renamings {
-            renaming.apply(&mut record.players, record.date);
-        }
+        record.update_names(&self.people);
         record
     }
 

@@ -1,35 +1,59 @@
 //! Groups the saved games into the entries of a history, in which a whole series is one entry.
 //!
-//! A save doesn't name its series. But it has the score before its game, and a game with a score
-//! goes on with the latest series of the same game, players and length.
+//! A save doesn't name its series. But it has the score before its game, and so goes on with the
+//! latest series of the same game, players and length that has reached that score.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
+
+use std::num::NonZeroU32;
 
 use super::Summary;
-use crate::engine::Seat;
+use crate::engine::{Seat, Status};
 
 /// A single game, or the games of one series. There is at least one, and the oldest is first.
 #[derive(Clone, Debug)]
 pub(crate) struct Entry(Vec<Summary>);
 
+/// The game's title, the series' length, each player's wins and the draws: before `game`, or after
+/// it if it `counts`.
+fn state_of_series(
+    game: &Summary,
+    counts: bool,
+) -> (&str, Option<NonZeroU32>, BTreeMap<&str, u32>, u32) {
+    let Summary { players, status, match_state, .. } = game;
+    let wins = |seat| {
+        match_state
+            .earlier_wins_of(seat)
+            .saturating_add((counts && status.winner() == Some(seat)).into())
+    };
+    let wins = Seat::all().zip(players).map(|(seat, player)| (player.name(), wins(seat)));
+    let is_drawn = counts && matches!(status, Status::Drawn(_));
+    (
+        &game.game,
+        match_state.first_to,
+        wins.collect(),
+        match_state.earlier_draws.saturating_add(is_drawn.into()),
+    )
+}
+
 impl Entry {
     /// The entries for these games, the most recently played first.
     pub(crate) fn group(newest_first: &[Summary]) -> Vec<Self> {
         let mut entries: Vec<Self> = Vec::new();
-        // Where in `entries` each series is that has yet to be decided.
-        let mut undecided = HashMap::new();
+        // Where in `entries` the undecided series are, by the state that each has reached.
+        let mut undecided = HashMap::<_, Vec<usize>>::new();
         for game in newest_first.iter().rev() {
-            let names = BTreeSet::from_iter(game.players.iter().map(|player| player.name()));
-            let key = (&game.game, names, game.match_state.first_to);
-            let earlier = undecided.remove(&key).filter(|_| game.match_state.has_earlier_games());
-            let index = earlier.unwrap_or_else(|| {
+            let earlier = undecided
+                .get_mut(&state_of_series(game, false))
+                .filter(|_| game.match_state.has_earlier_games());
+            let index = earlier.and_then(Vec::pop).unwrap_or_else(|| {
                 entries.push(Self(Vec::new()));
                 entries.len() - 1
             });
             entries[index].0.push(game.clone());
-            if game.match_state.first_to.is_some() && entries[index].series_winner().is_none() {
-                undecided.insert(key, index);
+            if entries[index].is_series() && !entries[index].is_over() {
+                undecided.entry(state_of_series(game, true)).or_default().push(index);
             }
         }
         entries.sort_by_key(|entry| Reverse(entry.latest().date));
@@ -48,29 +72,17 @@ impl Entry {
         self.latest().match_state.first_to.is_some()
     }
 
-    /// The wins of each seat of the latest game, most first.
-    fn wins(&self) -> Vec<(Seat, u32)> {
-        let Summary { players, status, match_state, .. } = self.latest();
-        let wins =
-            |seat| match_state.earlier_wins_of(seat) + u32::from(status.winner() == Some(seat));
-        let mut all =
-            Vec::from_iter(Seat::all().take(players.len()).map(|seat| (seat, wins(seat))));
-        all.sort_by_key(|&(_, wins)| Reverse(wins));
-        all
-    }
-
-    /// The seat, in the latest game, of the player who has won the series.
-    fn series_winner(&self) -> Option<Seat> {
-        let (leader, wins) = self.wins()[0];
-        (wins >= self.latest().match_state.first_to?.get()).then_some(leader)
+    /// Each player's name and wins, most first.
+    fn wins(&self) -> Vec<(&str, u32)> {
+        let (.., wins, _) = state_of_series(self.latest(), true);
+        let mut wins = Vec::from_iter(wins);
+        wins.sort_by_key(|&(_, wins)| Reverse(wins));
+        wins
     }
 
     pub(crate) fn is_over(&self) -> bool {
-        if self.is_series() {
-            self.series_winner().is_some()
-        } else {
-            self.latest().status.is_over()
-        }
+        let Summary { match_state, status, .. } = self.latest();
+        match_state.first_to.map_or(status.is_over(), |needed| self.wins()[0].1 >= needed.get())
     }
 
     /// "Ada won" for a game, and "Ada won 3–1" or "Ada leads 2–1" for a series.
@@ -80,11 +92,34 @@ impl Entry {
         }
         let wins = self.wins();
         let score = Vec::from_iter(wins.iter().map(|(_, wins)| wins.to_string())).join("–");
-        let leader = self.latest().players[wins[0].0.index()].name();
-        match self.series_winner() {
-            Some(_) => format!("{leader} won {score}"),
-            None if wins[0].1 == wins[1].1 => format!("level at {score}"),
-            None => format!("{leader} leads {score}"),
+        match wins[..] {
+            [(leader, _), ..] if self.is_over() => format!("{leader} won {score}"),
+            [(leader, most), (_, next), ..] if most > next => format!("{leader} leads {score}"),
+            _ => format!("level at {score}"),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::Game;
+    use crate::files::record::Record;
+
+    #[test]
+    fn two_series_between_the_same_players_are_told_apart_by_their_scores() {
+        // Oldest first: the wins before each game, and the seat that resigns it.
+        let games = [([0, 0], 2), ([0, 0], 1), ([1, 0], 2)].map(|(wins, loser)| {
+            let mut game = Game::default();
+            game.play_list(&format!("resign:{loser}")).unwrap();
+            let mut record = Record::unnamed(game);
+            (record.match_state.first_to, record.match_state.earlier_wins) =
+                (NonZeroU32::new(3), wins.into());
+            Summary::of(Default::default(), record)
+        });
+        let entries = Entry::group(&Vec::from_iter(games.into_iter().rev()));
+        let results =
+            Vec::from_iter(entries.iter().map(|entry| (entry.games().len(), entry.result())));
+        assert_eq!(results, [(2, "Player 1 leads 2–0".into()), (1, "Player 2 leads 1–0".into())]);
     }
 }

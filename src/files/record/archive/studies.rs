@@ -17,7 +17,7 @@ pub(crate) struct Studies(Archive);
 
 impl Studies {
     pub(crate) fn of(home: &Home) -> Self {
-        Self(Archive { folder: home.studies_folder(), renamings: Vec::new() })
+        Self(Archive { folder: home.studies_folder(), people: Default::default() })
     }
 
     /// Returns every study, newest first, and an error for each file that is damaged.

@@ -79,14 +79,14 @@ fn daily_item(progress: &Progress, today: Date) -> Item {
 }
 
 fn mistakes_item(progress: &Progress, today: Date) -> Item {
-    let mistakes = progress.games.iter().flat_map(|game| &game.mistakes);
-    let due = mistakes.filter(|mistake| mistake.due <= Day(today)).count();
-    let figure = if due == 0 { String::new() } else { due.to_string() };
+    // There is no count, because the latest games are reviewed only when the item is chosen.
+    let mut mistakes = progress.games.iter().flat_map(|game| &game.mistakes);
+    let note = if mistakes.any(|mistake| mistake.due <= Day(today)) { "due" } else { "" };
     let about =
         "Proven mistakes from the games that you finish. Each comes back until you get it right.";
     let only_game = None;
     let next = own_puzzles(progress, only_game.as_ref()).next().map(|own| own.puzzle.game);
-    item("Your mistakes", &figure, about.into(), PuzzleSource::OwnMistakes { only_game })
+    item("Your mistakes", note, about.into(), PuzzleSource::OwnMistakes { only_game })
         .showing(next.unwrap_or_else(|| picture::sample(&Rules::default())))
 }
 

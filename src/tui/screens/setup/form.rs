@@ -113,7 +113,7 @@ impl Form {
     /// square board, and only such a game is opened by swap2. A row that has been changed stays.
     fn suits(&self, row: Setting) -> bool {
         let has_stones = |rules: &Rules| rules.as_grid().is_some_and(GridRules::has_stones);
-        let (is_free, rules) =
+        let (has_letters, rules) =
             (!has_stones(&self.game), self.rules().unwrap_or(self.base_rules.clone()));
         let is_changed = self.changed_rows.contains(&row)
             || self.number(row) != Self::new(&self.game, self.game.clone()).number(row);
@@ -123,11 +123,11 @@ impl Form {
                 Swap2::suits(&rules) && (has_stones(&rules) || self.terms.wants_swap2 || is_changed)
             }
             _ if self.number(row).is_none() => false,
-            Setting::Height => is_free || self.height.is_some(),
-            Setting::InARow => is_free || is_changed,
+            Setting::Height => has_letters || self.height.is_some(),
+            Setting::InARow => has_letters || is_changed,
             Setting::Players => {
                 let for_three = Tweaks { players: Some(3), ..Tweaks::default() }.apply(&self.game);
-                (is_free && for_three.is_ok()) || is_changed
+                (has_letters && for_three.is_ok()) || is_changed
             }
             _ => true,
         }
