@@ -34,10 +34,12 @@ impl Rules {
         Self::grid(name, GridRules { variations, ..GridRules::new(size, win) })
     }
 
-    /// The rule set of this game, if it is one that [`Rules::five_in_a_row`] makes.
+    /// The rule set of this game, if it is one that [`Rules::five_in_a_row`] makes. It may start
+    /// from any position.
     pub(crate) fn five_rule(&self) -> Option<FiveRule> {
         let is_this_game = |&rule: &FiveRule| {
-            Self::five_in_a_row(self.size(), rule).is_ok_and(|standard| standard.plays_like(self))
+            Self::five_in_a_row(self.size(), rule)
+                .is_ok_and(|standard| standard.family() == self.family())
         };
         FiveRule::ALL.into_iter().find(is_this_game)
     }

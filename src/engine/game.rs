@@ -120,8 +120,12 @@ pub struct Game {
 impl Game {
     /// A game at its start.
     pub fn new(rules: Rules) -> Self {
-        let position = rules.family().starting_position();
-        let standing = position.get().initial_standing(rules.players());
+        let mut position = rules.family().starting_position();
+        let mut standing = position.get().initial_standing(rules.players());
+        if let Some(set_up) = rules.set_up() {
+            position.get_mut().set_up(set_up);
+            standing.status = Status::Turn(set_up.mover);
+        }
         Self { rules, position, standing, steps: Vec::new(), done: 0 }
     }
 
@@ -291,6 +295,14 @@ impl Game {
         &self.position
     }
 
+    /// Each mark that has been placed, with its seat: those that were set up, and then the moves.
+    pub(crate) fn placements(&self) -> impl Iterator<Item = (Seat, Cell)> {
+        let set_up = self.rules.set_up().into_iter().flat_map(|set_up| &set_up.marks);
+        let moves =
+            self.history().iter().filter_map(|step| Some((step.seat, step.played()?.cell())));
+        set_up.map(|(&cell, &seat)| (seat, cell)).chain(moves)
+    }
+
     /// How many of the next `plies` plies belong to the seat that is to move, in a game for two.
     pub(crate) fn own_moves_among(&self, plies: u32) -> u32 {
         // Only a variant can have turns of several plies.
@@ -313,8 +325,8 @@ impl Game {
         self.standing
     }
 
-    /// Sets up a position from its marks, as another program sends them: in any order, and any
-    /// number for each seat. It is then `mover`'s turn, even if the marks include a winning line.
+    /// Replays marks as another program sends them: in any order, and any number for each seat. It
+    /// is then `mover`'s turn. Unlike a `SetUp`, the marks may include a winning line.
     pub(crate) fn arranged(
         rules: Rules,
         marks: impl IntoIterator<Item = (Seat, Cell)>,

@@ -10,7 +10,7 @@ use super::board::Board;
 use super::position::Position;
 use super::status::Outcome;
 use super::{
-    Cell, DrawReason, GridRules, Mark, Move, Rejected, Seat, Size, WinCondition, WinReason,
+    Cell, DrawReason, GridRules, Mark, Move, Rejected, Seat, SetUp, Size, WinCondition, WinReason,
     notation,
 };
 
@@ -55,6 +55,12 @@ impl Position for Grid {
 
     fn mark(&self, cell: Cell) -> Option<Mark> {
         self.board.owner(cell).map(Mark::plain)
+    }
+
+    fn set_up(&mut self, set_up: &SetUp) {
+        for (&cell, &seat) in &set_up.marks {
+            self.play(seat, Move::at(cell));
+        }
     }
 
     fn moves(&self, moves: &mut Vec<Move>) {

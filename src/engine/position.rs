@@ -5,7 +5,7 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use super::status::{Outcome, Standing};
-use super::{Cell, DrawReason, Mark, Move, Region, Rejected, Seat, Size, notation};
+use super::{Cell, DrawReason, Mark, Move, Region, Rejected, Seat, SetUp, Size, notation};
 
 /// Something that a player must know about a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,6 +65,9 @@ pub(crate) trait Position {
     fn initial_standing(&self, players: u8) -> Standing {
         Standing::at_start(players)
     }
+
+    /// Puts the marks of `set_up` on the empty board. Only the rules of a grid game can have any.
+    fn set_up(&mut self, _set_up: &SetUp) {}
 
     /// Why the game is drawn if the last rival of `survivor` runs out of time. `None` if `survivor`
     /// then wins.

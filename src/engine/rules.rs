@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 use super::family::{BoardKind, Family};
 use super::names::{LONGEST_NAME, printable};
 use super::variant::{Marks, Turns};
-use super::{GridRules, RulesError, Seat, Size, WinCondition};
+use super::{GridRules, RulesError, Seat, SetUp, Size, WinCondition};
 
 /// The name of a game that was given none.
 pub(crate) const UNNAMED: &str = "Custom game";
@@ -29,6 +29,8 @@ struct Definition {
     name: String,
     description: String,
     family: Family,
+    /// The position at the start, unless that is the family's usual one.
+    set_up: Option<SetUp>,
 }
 
 impl Rules {
@@ -46,12 +48,30 @@ impl Rules {
             grid.validate()?;
         }
         let (name, description) = (name.to_string(), description.to_string());
-        Ok(Self(Arc::new(Definition { name, description, family })))
+        Ok(Self(Arc::new(Definition { name, description, family, set_up: None })))
     }
 
-    /// Whether `other` is the same game, apart from its name and description.
+    /// The same game from another position, or the reason why that can't be played.
+    pub(crate) fn starting_from(&self, set_up: SetUp) -> Result<Self, RulesError> {
+        if set_up == SetUp::default() {
+            return Ok(self.without_set_up());
+        }
+        set_up.check(self.family())?;
+        Ok(Self(Arc::new(Definition { set_up: Some(set_up), ..Definition::clone(&self.0) })))
+    }
+
+    /// The same game from the empty board.
+    pub(crate) fn without_set_up(&self) -> Self {
+        Self(Arc::new(Definition { set_up: None, ..Definition::clone(&self.0) }))
+    }
+
+    pub(crate) fn set_up(&self) -> Option<&SetUp> {
+        self.0.set_up.as_ref()
+    }
+
+    /// Whether `other` is the same game from the same start, apart from its name and description.
     pub(crate) fn plays_like(&self, other: &Self) -> bool {
-        self.family() == other.family()
+        self.family() == other.family() && self.set_up() == other.set_up()
     }
 
     /// The game's name.
@@ -101,6 +121,14 @@ impl Rules {
         }
     }
 
+    /// The seat with this letter, number or [side's name](Self::side_name), in any letter case.
+    pub(crate) fn seat_called(&self, name: &str) -> Option<Seat> {
+        self.seats().find(|&seat| {
+            let names = [seat.to_string(), seat.number().to_string(), self.side_name(seat)];
+            names.iter().any(|known| known.eq_ignore_ascii_case(name.trim()))
+        })
+    }
+
     /// A few words on how to win: "4 in a row".
     pub fn goal(&self) -> String {
         self.family().goal()
@@ -108,7 +136,9 @@ impl Rules {
 
     /// The rules in full, for a player to read. Each item is a sentence or two.
     pub fn explain(&self) -> Vec<String> {
-        self.family().explain()
+        let start =
+            self.set_up().map(|_| "The game starts from a position that was set up.".into());
+        self.family().explain().into_iter().chain(start).collect()
     }
 
     /// Whether the mover chooses between X and O.
@@ -171,6 +201,7 @@ impl Default for Rules {
             name: "Tic-tac-toe".to_string(),
             description: "Fill a row, a column or a diagonal.".to_string(),
             family: Family::Grid(GridRules::new(Size::CLASSIC, WinCondition::side())),
+            set_up: None,
         }))
     }
 }

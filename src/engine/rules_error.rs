@@ -67,6 +67,10 @@ pub enum RulesError {
     #[error("that is not a playable FEN: {0}")]
     #[non_exhaustive]
     Fen(String),
+    /// The marks from which a game is to start make no playable position, for the given reason.
+    #[error("that position can't be played: {0}")]
+    #[non_exhaustive]
+    SetUp(String),
     /// A board with layers is too large, or its number of layers is 0.
     #[error(
         "a board with layers has 3 to {most} columns and rows, and 2 to {most} layers",

@@ -8,7 +8,9 @@ use super::schema::{COMMON_KEYS, ConditionEntry, FamilyName, Flag, Number, Prose
 use super::{ParsedFile, RuleFileError};
 use crate::engine::names::{LONGEST_NAME, printable};
 use crate::engine::variant::{Turns, Variations};
-use crate::engine::{Cell, Family, GridRules, Kind, Line, Rules, RulesError, Size, WinCondition};
+use crate::engine::{
+    Cell, Family, GridRules, Kind, Line, Rules, RulesError, SetUp, Size, WinCondition, excerpt,
+};
 
 type Result<T> = std::result::Result<T, RuleFileError>;
 
@@ -32,8 +34,38 @@ pub(super) fn rules(parsed: &ParsedFile, default_name: &str) -> Result<Rules> {
         (_, Some(players)) if players.value.0 != rules.players() => {
             Err(players.error("this game is for two; leave \"players\" out"))
         }
-        _ => Ok(rules),
+        _ => starting_as_stated(file, &rules),
     }
+}
+
+/// `rules`, from the position that the keys `start` and `to_move` describe.
+fn starting_as_stated(file: &RuleFile, rules: &Rules) -> Result<Rules> {
+    let Some(location) = file.start.location().or(file.to_move.location()) else {
+        return Ok(rules.clone());
+    };
+    let side = |name: &str| {
+        let sides = Vec::from_iter(rules.seats().map(|seat| rules.side_name(seat))).join(" or ");
+        rules
+            .seat_called(name)
+            .ok_or_else(|| format!("\"{}\" is no side; use {sides}", excerpt(name)))
+    };
+    let mut set_up = SetUp::default();
+    for item in file.start.0.iter().flat_map(|list| list.items()) {
+        for mark in words(item.value) {
+            let (cell, letter) = mark
+                .split_once('=')
+                .ok_or_else(|| item.error("give each cell its mark, as in b2=X"))?;
+            let cell = rules.size().parse_cell(cell).map_err(|reason| item.error(reason))?;
+            let letter = side(letter).map_err(|reason| item.error(reason))?;
+            if set_up.marks.insert(cell, letter).is_some_and(|other| other != letter) {
+                return Err(item.error(format!("{cell} has two marks; leave one out")));
+            }
+        }
+    }
+    if let Some(name) = &file.to_move.0 {
+        set_up.mover = side(&normalise(&name.value)).map_err(|reason| name.error(reason))?;
+    }
+    rules.starting_from(set_up).map_err(|error| RuleFileError::at(location, error))
 }
 
 /// The location of the value that made the engine refuse the rules.
@@ -184,11 +216,16 @@ fn flag(key: &str, field: &Field<Flag>, default: bool) -> Result<bool> {
 fn cells(field: &Field<OneOrMany<String>>, size: Size) -> Result<Vec<Cell>> {
     let mut cells = Vec::new();
     for item in field.0.iter().flat_map(|list| list.items()) {
-        for name in normalise(item.value).split([' ', ',']).filter(|name| !name.is_empty()) {
-            cells.push(size.parse_cell(name).map_err(|reason| item.error(reason))?);
+        for name in words(item.value) {
+            cells.push(size.parse_cell(&name).map_err(|reason| item.error(reason))?);
         }
     }
     cells.sort();
     cells.dedup();
     Ok(cells)
+}
+
+/// The parts of `text` between its spaces and commas.
+fn words(text: &str) -> Vec<String> {
+    normalise(text).split([' ', ',']).filter(|word| !word.is_empty()).map(String::from).collect()
 }

@@ -63,6 +63,11 @@ pub(super) struct RuleFile {
     #[serde(skip_serializing_if = "Field::is_absent")]
     pub(super) win: Field<OneOrMany<Mapping<ConditionEntry>>>,
 
+    #[serde(skip_serializing_if = "Field::is_absent")]
+    pub(super) start: Field<OneOrMany<String>>,
+    #[serde(skip_serializing_if = "Field::is_absent")]
+    pub(super) to_move: Field<String>,
+
     // The keys of chess.
     #[serde(skip_serializing_if = "Field::is_absent")]
     pub(super) fen: Field<String>,
@@ -160,6 +165,8 @@ impl FamilyName {
                 "per_turn",
                 "first_turn",
                 "renju",
+                "start",
+                "to_move",
             ],
             Self::Ultimate => &[],
             Self::Chess => &["fen", "repetitions", "quiet_moves", "automatic_draws"],

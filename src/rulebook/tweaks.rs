@@ -51,7 +51,8 @@ impl Tweaks {
         }
         // The description may not be true of a changed game.
         let description = if family == *base.family() { base.description() } else { "" };
-        Ok(Rules::new(base.name(), description, family)?)
+        let rules = Rules::new(base.name(), description, family)?;
+        Ok(rules.starting_from(base.set_up().cloned().unwrap_or_default())?)
     }
 
     /// The changes that make `base` play like `rules`, if tweaks can do that.

@@ -18,10 +18,15 @@ pub(super) fn rule_file(rules: &Rules) -> RuleFile {
         #[cfg(feature = "chess")]
         Family::Chess(rules) => (FamilyName::Chess, chess(rules)),
     };
+    let set_up = rules.set_up();
     RuleFile {
         name: Field::new(Prose(rules.name().to_string())),
         description: Field::new(Prose(rules.description().to_string())),
         family: Field::new(family),
+        start: Field::optional(set_up.filter(|set_up| !set_up.marks.is_empty()).map(|set_up| {
+            set_up.marks.iter().map(|(cell, letter)| format!("{cell}={letter}")).collect()
+        })),
+        to_move: Field::optional(set_up.map(|set_up| set_up.mover.to_string())),
         ..keys_of_family
     }
 }

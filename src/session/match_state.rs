@@ -96,9 +96,9 @@ impl MatchState {
 
     /// How many seats the players move up for the next game, so that they take turns to open.
     /// If the players changed seats in a swap2 opening, the player who is to open next has the
-    /// first seat already.
-    pub(crate) fn seats_up(&self) -> usize {
-        if self.is_swapped() { 0 } else { 1 }
+    /// first seat already. And whoever was given a head start keeps it.
+    pub(crate) fn seats_up(&self, rules: &Rules) -> usize {
+        if self.is_swapped() || rules.has_head_start() { 0 } else { 1 }
     }
 
     /// The *place* of the player in `seat`: the index of the seat that they had in the first game.
@@ -125,13 +125,13 @@ impl MatchState {
     pub(super) fn for_next_game(&self, game: &Game, players: &[Player]) -> Self {
         let mut next = Self::new(self.control(), self.first_to, game);
         next.rung = self.next_rung(game, players).unwrap_or(self.rung);
-        next.first_place = (self.first_place + self.seats_up()) % players.len();
+        next.first_place = (self.first_place + self.seats_up(game.rules())) % players.len();
         if self.swap2.is_some() {
             next.swap2 = Some(Swap2::START);
         }
         if self.series_winner(game).is_none() {
             next.earlier_wins = game.rules().seats().map(|seat| self.wins(seat, game)).collect();
-            next.earlier_wins.rotate_left(self.seats_up());
+            next.earlier_wins.rotate_left(self.seats_up(game.rules()));
             next.earlier_draws = self.draws(game);
         }
         next

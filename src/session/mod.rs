@@ -361,7 +361,7 @@ impl Session {
     /// at that rung, whatever this game's result was.
     pub(crate) fn next_game_among(&mut self, players: Vec<Player>, rung_override: Option<Rung>) {
         let snapshot = &mut self.snapshot;
-        let seats_up = snapshot.match_state.seats_up();
+        let seats_up = snapshot.match_state.seats_up(snapshot.game.rules());
         snapshot.match_state =
             snapshot.match_state.for_next_game(&snapshot.game, &snapshot.players);
         if let Some(rung) = rung_override {

@@ -63,7 +63,7 @@ pub(crate) enum Decision {
 pub(crate) enum Swap2Error {
     #[error("swap2 needs a game for two who each place one mark of their own a turn, as in gomoku")]
     Rules,
-    #[error("swap2 starts from the empty board, so it can't follow other moves")]
+    #[error("swap2 starts from the empty board, so it can't follow other moves or a set-up")]
     Begun,
     #[error("its swap2 opening doesn't match its moves")]
     Mismatch,
@@ -78,7 +78,7 @@ impl Swap2 {
     pub(crate) fn new(game: &Game) -> Result<Self, Swap2Error> {
         if !Self::suits(game.rules()) {
             Err(Swap2Error::Rules)
-        } else if !game.history().is_empty() {
+        } else if !game.history().is_empty() || game.rules().set_up().is_some() {
             Err(Swap2Error::Begun)
         } else {
             Ok(Self::START)

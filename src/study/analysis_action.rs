@@ -133,11 +133,7 @@ impl AnalysisAction {
     fn parse_opponent(words: &str, game: &Game) -> Result<Self, String> {
         let (level, side) = words.split_once(' ').unwrap_or((words, ""));
         let level: Level = level.parse().map_err(|error| format!("{error}"))?;
-        let is_named = |seat: &Seat| {
-            let names = [seat.number().to_string(), game.rules().side_name(*seat)];
-            names.iter().any(|name| name.eq_ignore_ascii_case(side.trim()))
-        };
-        match game.rules().seats().find(is_named) {
+        match game.rules().seat_called(side) {
             None if !side.is_empty() => {
                 Err("name your seat by its number or its side, as in: play hard 2".into())
             }

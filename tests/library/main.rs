@@ -13,6 +13,7 @@ mod plain_referee;
 mod playouts;
 mod rule_files;
 mod session;
+mod set_ups;
 mod solver;
 mod specialists;
 mod variants;

@@ -2,7 +2,7 @@
 //! scan of the whole board for wins, and minimax with no pruning.
 
 #[path = "../minimax/mod.rs"]
-mod minimax;
+pub mod minimax;
 
 use std::collections::BTreeSet;
 

@@ -121,8 +121,11 @@ impl Strategy for Expert {
         if let Some(mv) = self.proven_move(game, &budget.left_since(started)) {
             return Ok(mv);
         }
-        let settings =
-            if game.plies() < OPENING_PLIES { NEARLY_BEST } else { SearchSettings::FULL };
+        let settings = if game.placements().count() < OPENING_PLIES {
+            NEARLY_BEST
+        } else {
+            SearchSettings::FULL
+        };
         let result = analyse(game, settings, &budget.left_since(started));
         Ok(result.ok_or(NoMove::GameOver)?.pick(&mut self.rng))
     }

@@ -102,7 +102,7 @@ impl Strategy for LimitedSearch {
         let started = Instant::now();
         let mut settings =
             SearchSettings { careless: self.rng.random_bool(self.careless_share), ..self.settings };
-        if game.plies() < opening_plies(game) {
+        if game.placements().count() < opening_plies(game) {
             settings.tolerance += OPENING_TOLERANCE;
         }
         let choice = analyse(game, settings, budget).ok_or(NoMove::GameOver)?.pick(&mut self.rng);

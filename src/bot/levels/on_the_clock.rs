@@ -56,7 +56,7 @@ fn moves_to_come(game: &Game) -> u32 {
         return TURNS_TO_PLAN_FOR * per_turn;
     }
     let blocked = variations.map_or(0, |variations| variations.blocked.len());
-    let free = rules.size().area().saturating_sub(blocked + game.plies());
+    let free = rules.size().area().saturating_sub(blocked + game.placements().count());
     let turns_until_full = (free as u32).div_ceil(per_turn * u32::from(rules.players()));
     turns_until_full.min(TURNS_TO_PLAN_FOR) * per_turn
 }

@@ -24,7 +24,7 @@ use super::position::{Position, Sign, mix};
 use super::status::Outcome;
 use super::win::{Kind, Line};
 use super::{
-    Cell, DrawReason, GridRules, Mark, Move, Rejected, Seat, Size, WinCondition, WinReason,
+    Cell, DrawReason, GridRules, Mark, Move, Rejected, Seat, SetUp, Size, WinCondition, WinReason,
     notation,
 };
 pub(super) use combinations::check_combinations;
@@ -129,8 +129,8 @@ impl Variant {
         self.hash ^= mix((index * 8 + letter.index()) as u64);
     }
 
-    /// Whether a mark on a free cell would stay there, and not fall.
-    fn is_supported(&self, cell: Cell) -> bool {
+    /// Whether a mark on `cell` stays there, and doesn't fall.
+    pub(super) fn is_supported(&self, cell: Cell) -> bool {
         let one_row_down = (0, -1);
         !self.rules.gravity
             || self.size().shift(cell, one_row_down).is_none_or(|below| !self.is_free(below))
@@ -174,6 +174,11 @@ impl Variant {
 /// Whether the latest mark meets a win condition. Only what passes through its cell is looked at,
 /// so the size of the board makes no difference.
 impl Variant {
+    /// Whether the `letter` on `cell` is part of a line or a shape that meets any condition.
+    pub(super) fn completes(&self, cell: Cell, letter: Seat) -> bool {
+        self.rules.win.iter().any(|win| self.is_met(win, cell, letter))
+    }
+
     fn is_met(&self, win: &WinCondition, cell: Cell, letter: Seat) -> bool {
         match &win.0 {
             Kind::Line(line) => self.winning_directions(*line, cell, letter).next().is_some(),
@@ -270,6 +275,16 @@ impl Position for Variant {
         self.letter(cell).map(Mark::plain)
     }
 
+    fn set_up(&mut self, set_up: &SetUp) {
+        set_up.marks.iter().for_each(|(&cell, &letter)| self.toggle(cell, letter));
+        self.give_turn_to(set_up.mover);
+        // Only a game from the empty board has a first turn of its own length.
+        if !set_up.marks.is_empty() {
+            let each = self.rules.variations.turns.each;
+            self.turn_counter = TurnCounter::new(Turns { first: each, each });
+        }
+    }
+
     fn moves(&self, moves: &mut Vec<Move>) {
         let cells = self.size().cells().filter(|&cell| self.is_playable(cell));
         cells.for_each(|cell| moves.extend(self.rules.variations.marks.moves_on(cell)));
@@ -311,7 +326,7 @@ impl Position for Variant {
         // Under renju, every cell that is still free may be forbidden to X.
         let has_no_move_left = self.free_cells == 0
             || (self.is_restricted && !self.size().cells().any(|cell| self.is_playable(cell)));
-        if self.rules.win.iter().any(|win| self.is_met(win, cell, letter)) {
+        if self.completes(cell, letter) {
             self.outcome_of_completing(seat)
         } else if has_no_move_left && self.rules.variations.breaker {
             Outcome::WinsFor(Seat::SECOND, WinReason::BoardFull)
@@ -367,7 +382,7 @@ impl Position for Variant {
             // a player. `seat` then names that letter.
             let mv = Move::at(cell).with_mark(seat);
             trial.play(seat, mv);
-            let is_met = trial.rules.win.iter().any(|win| trial.is_met(win, cell, seat));
+            let is_met = trial.completes(cell, seat);
             trial.undo(seat, mv);
             is_met
         };

@@ -306,7 +306,7 @@ impl Session {
                 Ok(OfferOutcome::TakenBack)
             }
             OfferKind::Rematch => {
-                let seats_up = self.snapshot.match_state.seats_up();
+                let seats_up = self.snapshot.match_state.seats_up(self.snapshot.game.rules());
                 self.next_game();
                 Ok(OfferOutcome::Rematched { seats_up })
             }

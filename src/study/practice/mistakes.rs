@@ -67,7 +67,7 @@ pub(crate) fn review_saves(
         let game = &record.game;
         game.status().is_over()
             && game.rules().seats().any(|seat| record.was_played_by(person, seat))
-            && rules.is_none_or(|rules| rules.plays_like(game.rules()))
+            && rules.is_none_or(|rules| rules.plays_like(&game.rules().without_set_up()))
             && !progress.reviewed.contains(&fingerprint::of_game(record, person))
     };
     let mut coach = Coach::new();
@@ -111,7 +111,9 @@ pub(crate) fn own_puzzles(
     let mut mistakes = Vec::new();
     for game in &progress.games {
         let Some(game_rules) = game.rules() else { continue };
-        if game_rules.players() == 2 && rules.is_none_or(|rules| rules.plays_like(&game_rules)) {
+        if game_rules.players() == 2
+            && rules.is_none_or(|rules| rules.plays_like(&game_rules.without_set_up()))
+        {
             let latest_first = game.mistakes.iter().rev();
             mistakes.extend(latest_first.map(|mistake| (game_rules.clone(), mistake.clone())));
         }

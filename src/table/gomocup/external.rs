@@ -181,19 +181,19 @@ fn only_new_step<'a>(game: &'a Game, known_game: &Game) -> Option<&'a Step> {
 
 /// The commands that take a brain from the game that it knows to this one, and ask for a move.
 fn position_commands(game: &Game, known_game: &Game) -> Vec<String> {
-    let at = |step: &Step| {
-        step.played().map(|mv| point(mv.cell(), game.rules().size())).unwrap_or_default()
-    };
-    match only_new_step(game, known_game) {
-        Some(step) => vec![format!("TURN {}", at(step))],
-        None if game.history().is_empty() => vec!["BEGIN".to_string()],
-        None => {
+    let at = |cell| point(cell, game.rules().size());
+    // A brain that has not moved yet has not been told of any stones that were set up.
+    let knows_the_start = game.rules().set_up().is_none() || !known_game.history().is_empty();
+    match only_new_step(game, known_game).and_then(|step| step.played()) {
+        Some(mv) if knows_the_start => vec![format!("TURN {}", at(mv.cell()))],
+        _ if game.placements().next().is_none() => vec!["BEGIN".to_string()],
+        _ => {
             // The protocol marks the brain's own stones with 1, and its rival's with 2.
-            let stone = |step: &Step| {
-                let owner = if game.status().turn() == Some(step.seat()) { 1 } else { 2 };
-                format!("{},{owner}", at(step))
+            let stone = |(seat, cell)| {
+                let owner = if game.status().turn() == Some(seat) { 1 } else { 2 };
+                format!("{},{owner}", at(cell))
             };
-            let stones = game.history().iter().map(stone);
+            let stones = game.placements().map(stone);
             ["BOARD".to_string()].into_iter().chain(stones).chain(["DONE".to_string()]).collect()
         }
     }

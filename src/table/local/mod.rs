@@ -273,7 +273,7 @@ impl LocalTable {
             _ => self.session.snapshot().players().to_vec(),
         };
         // The players change seats so that they take turns to open, and their strategies go along.
-        self.seating.move_up(self.session.snapshot().match_state().seats_up());
+        self.seating.move_up(self.session.snapshot().match_state().seats_up(self.game().rules()));
         let rung = if self.has_outdated_rung { self.rung_on_ladder() } else { None };
         self.has_outdated_rung = false;
         self.session.next_game_among(players, rung);

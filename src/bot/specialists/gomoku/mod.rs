@@ -55,7 +55,7 @@ use super::only_line;
 use super::shared_table::SharedTable;
 use crate::bot::StopCheck;
 use crate::engine::variant::{Marks, Turns, Variations};
-use crate::engine::{FiveRule, Game, GridRules, Line, Rules, Seat, Size, Step};
+use crate::engine::{FiveRule, Game, GridRules, Line, Rules, Seat, Size};
 
 /// A board of at most this many cells is left to the small-board prover, which is faster there.
 const SMALL_BOARD_CELLS: usize = 64;
@@ -107,11 +107,11 @@ impl Variant {
     }
 
     /// The position of `game`, which must be of this variant and not over. The seats need not
-    /// alternate in its history: another program may have handed over the stones in any order.
+    /// alternate among its stones, which may have been set up or handed over by another program.
     fn board(self, game: &Game) -> Board {
-        let stone = |step: &Step| Some((step.seat().index(), step.played()?.cell()));
+        let stones = game.placements().map(|(seat, cell)| (seat.index(), cell));
         let mover = game.status().turn().map_or(0, Seat::index);
-        Board::new(self.size, self.rule).with_stones(game.history().iter().filter_map(stone), mover)
+        Board::new(self.size, self.rule).with_stones(stones, mover)
     }
 
     /// A search that starts from the position of `game`.

@@ -36,11 +36,12 @@ impl Strategy for GomokuPlayer {
         if game.status().is_over() {
             return Err(NoMove::GameOver);
         }
-        if game.plies() == 0 {
+        let stones = game.placements().count();
+        if stones == 0 {
             return Ok(Move::at(self.variant.size.centre()));
         }
         let (variant, table) = (self.variant, self.table.prepare(budget, TABLE_BYTES_PER_MILLI));
-        let free_cells = variant.size.area() - game.plies();
+        let free_cells = variant.size.area() - stones;
         let max_depth = budget.depth().unwrap_or(MAX_DEPTH).min(MAX_DEPTH).min(free_cells as u32);
         let new_root =
             |stop: &StopCheck| Root::new(variant.search(game, table, Replies::Nearby, stop));

@@ -86,7 +86,7 @@ impl TurnPlanner {
         let (stop, size, seat) =
             (StopCheck::new(budget), game.rules().size(), game.status().turn()?);
         let AnyPosition::Variant(variant) = game.position() else { return None };
-        if game.plies() == 0 {
+        if game.placements().next().is_none() {
             return self.first_move(size, rng);
         }
         let marks = usize::from(variant.marks_left(seat));
@@ -97,7 +97,7 @@ impl TurnPlanner {
 
         self.table.next_generation();
         placed.iter().for_each(|&(side, point)| self.board.place(side, point));
-        let noise = if game.plies() < OPENING_PLIES { OPENING_NOISE } else { 0 };
+        let noise = if placed.len() < OPENING_PLIES { OPENING_NOISE } else { 0 };
         let point = self.plan(seat.index(), marks, &stop, noise, rng);
         placed.iter().rev().for_each(|&(side, point)| self.board.take_back(side, point));
         size.cells().nth(point?).map(Move::at)
