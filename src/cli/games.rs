@@ -63,10 +63,11 @@ impl Args {
             return out.say(format!("No {kind} has been saved yet."));
         }
         for game in &games {
-            // The title and the players are cut or padded to the widths of their columns.
-            let (title, players) = (fit(&game.game, 18), fit(&game.names(), 30));
+            // These two are cut or padded to the widths of their columns.
+            let (kind, subject) =
+                (fit(&game.game, 18), fit(&game.title.clone().unwrap_or_else(|| game.names()), 30));
             let (id, date) = (printable(&game.id()), game.local_date());
-            out.say(format!("{id}  {date:16}  {title}  {players}  {}", game.result()))?;
+            out.say(format!("{id}  {date:16}  {kind}  {subject}  {}", game.result()))?;
         }
         let scores = if self.studies { Vec::new() } else { score_table(&games) };
         // The first line of the table is its heading.
@@ -85,6 +86,8 @@ struct GameJson {
     status: &'static str,
     winner: Option<u8>,
     plies: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    title: Option<String>,
 }
 
 impl From<&Summary> for GameJson {
@@ -98,6 +101,7 @@ impl From<&Summary> for GameJson {
             status: words::status_code(game.status),
             winner: game.status.winner().map(Seat::number),
             plies: game.plies,
+            title: game.title.clone(),
         }
     }
 }

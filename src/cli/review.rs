@@ -17,7 +17,7 @@ use crate::study::coach::{Coach, Mistake, Review};
 use crate::study::{analysis_words, review_words};
 
 /// The time for the review of a whole game. A game that can be proven throughout takes less.
-const DEFAULT_TIME: Duration = Duration::from_secs(5);
+pub(super) const DEFAULT_TIME: Duration = Duration::from_secs(5);
 
 #[derive(clap::Args)]
 #[command(

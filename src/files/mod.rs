@@ -6,4 +6,5 @@
 pub(crate) mod home;
 pub(crate) mod lenient_json;
 pub(crate) mod move_tree;
+pub(crate) mod note;
 pub(crate) mod record;

@@ -4,9 +4,16 @@
 //! A step is a move, a resignation, a time-out or an agreed draw. A line is the path that always
 //! takes a node's first child, and the main line is the one from the root.
 //!
-//! The tree knows no rules. A step gets into it only from a [`Game`] that has accepted it.
+//! The tree knows no rules. A step gets into it only from a [`Game`] that has accepted it. Any node
+//! may have a [`Note`].
 
+use anyhow::{Result, ensure};
+
+use super::note::Note;
 use crate::engine::{Game, Step};
+
+/// The most bytes in all of a tree's notes. That is a long book, and fits in a save.
+const MOST_NOTE_BYTES: usize = 4 << 20;
 
 /// A position in a [`MoveTree`], and the step that led to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -17,6 +24,8 @@ pub(crate) struct MoveTree {
     /// Indexed by [`NodeId`], with the root first. A deleted node stays here, unreachable, so that
     /// no id ever changes.
     nodes: Vec<PositionNode>,
+    /// The size of all the notes.
+    note_bytes: usize,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -25,6 +34,7 @@ struct PositionNode {
     arrival: Option<Arrival>,
     /// The first child continues this node's line, and each other child starts a variation.
     children: Vec<NodeId>,
+    note: Option<Box<Note>>,
 }
 
 /// The step that leads to a node from its parent.
@@ -52,7 +62,7 @@ impl MoveTree {
 
     /// A tree whose only line is the game's history.
     pub(crate) fn of(game: &Game) -> Self {
-        let mut tree = Self { nodes: vec![PositionNode::default()] };
+        let mut tree = Self { nodes: vec![PositionNode::default()], note_bytes: 0 };
         let mut node = Self::ROOT;
         for index in 0..game.history().len() {
             node = tree.add_step(node, game, index);
@@ -77,7 +87,7 @@ impl MoveTree {
         }
         let (node, label) = (NodeId(self.nodes.len()), game.label(index).unwrap_or_default());
         let arrival = Some(Arrival { parent, step, label });
-        self.nodes.push(PositionNode { arrival, children: Vec::new() });
+        self.nodes.push(PositionNode { arrival, ..PositionNode::default() });
         self.nodes[parent.0].children.push(node);
         node
     }
@@ -92,7 +102,7 @@ impl MoveTree {
     pub(crate) fn add_repeat(&mut self, node: NodeId) -> Option<NodeId> {
         let (repeat, arrival) = (NodeId(self.nodes.len()), self.arrival(node)?.clone());
         self.nodes[arrival.parent.0].children.push(repeat);
-        self.nodes.push(PositionNode { arrival: Some(arrival), children: Vec::new() });
+        self.nodes.push(PositionNode { arrival: Some(arrival), ..PositionNode::default() });
         Some(repeat)
     }
 
@@ -115,6 +125,60 @@ impl MoveTree {
 
     pub(crate) fn children(&self, node: NodeId) -> &[NodeId] {
         &self.nodes[node.0].children
+    }
+
+    pub(crate) fn note(&self, node: NodeId) -> Option<&Note> {
+        self.nodes[node.0].note.as_deref()
+    }
+
+    /// Replaces the note of `node`. If the new one is too long, nothing changes.
+    pub(crate) fn set_note(&mut self, node: NodeId, note: Note) -> Result<()> {
+        let (note, old_bytes) = (note.made_safe(), self.note(node).map_or(0, Note::bytes));
+        self.check_room(note.bytes(), old_bytes)?;
+        self.note_bytes = self.note_bytes + note.bytes() - old_bytes;
+        self.nodes[node.0].note = (!note.is_empty()).then(|| note.into());
+        Ok(())
+    }
+
+    /// Adds to the note of `node`, as [`Note::append`] does. If that is too long, nothing changes.
+    pub(crate) fn add_note(&mut self, node: NodeId, note: Note, separator: &str) -> Result<()> {
+        let (note, old_bytes) = (note.made_safe(), self.note(node).map_or(0, Note::bytes));
+        // A file may reach a position twice, and say the same of it.
+        if note.is_empty() || self.note(node) == Some(&note) {
+            return Ok(());
+        }
+        self.check_room(old_bytes + note.bytes(), old_bytes)?;
+        self.append_note(node, note, separator);
+        Ok(())
+    }
+
+    fn append_note(&mut self, node: NodeId, note: Note, separator: &str) {
+        let whole = self.nodes[node.0].note.get_or_insert_default();
+        self.note_bytes -= whole.bytes();
+        whole.append(note, separator);
+        self.note_bytes += whole.bytes();
+    }
+
+    fn check_room(&self, new_bytes: usize, old_bytes: usize) -> Result<()> {
+        ensure!(new_bytes <= Note::MOST_BYTES, "one move's notes can't be over 64 KiB");
+        ensure!(
+            self.note_bytes + new_bytes - old_bytes <= MOST_NOTE_BYTES,
+            "a game's notes can't be over 4 MiB"
+        );
+        Ok(())
+    }
+
+    /// The notes of the root and of all that follows it.
+    pub(crate) fn notes(&self) -> impl Iterator<Item = &Note> {
+        self.branch(Self::ROOT).filter_map(|node| self.note(node))
+    }
+
+    /// `first` and every node that follows it, in no particular order.
+    fn branch(&self, first: NodeId) -> impl Iterator<Item = NodeId> {
+        let mut pending = vec![first];
+        std::iter::from_fn(move || {
+            pending.pop().inspect(|&node| pending.extend(self.children(node)))
+        })
     }
 
     /// The nodes that follow `node` in its line. From the root, that is the main line.
@@ -154,12 +218,12 @@ impl MoveTree {
 
     /// The number of steps that follow `node`, in all variations.
     pub(crate) fn steps_after(&self, node: NodeId) -> usize {
-        let (mut pending, mut count) = (self.children(node).to_vec(), 0);
-        while let Some(next) = pending.pop() {
-            pending.extend(self.children(next));
-            count += 1;
-        }
-        count
+        self.branch(node).count() - 1
+    }
+
+    /// Whether the tree holds more than a list of moves does: a variation or a note.
+    pub(crate) fn has_analysis(&self) -> bool {
+        self.has_variations() || self.notes().next().is_some()
     }
 
     pub(crate) fn has_variations(&self) -> bool {
@@ -199,10 +263,14 @@ impl MoveTree {
         children.insert(index.min(children.len()), first);
     }
 
-    /// Moves all that follows `from` to `into`, which is another node for the same position.
+    /// Moves the note of `from`, and all that follows it, to `into`, which is another node for the same position.
     fn merge(&mut self, from: NodeId, into: NodeId) {
         let mut pending = vec![(from, into)];
         while let Some((from, into)) = pending.pop() {
+            if let Some(note) = self.nodes[from.0].note.take() {
+                self.note_bytes -= note.bytes();
+                self.append_note(into, *note, "\n");
+            }
             for child in std::mem::take(&mut self.nodes[from.0].children) {
                 if let Some(known) = self.child_by(into, self.step(child)) {
                     pending.push((child, known));

@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::Seek;
+use super::annotation::REMOVE;
 use super::coach::Candidate;
+use super::{Annotation, Arrangement, Seek};
 use crate::controller::GameAction;
 use crate::engine::{Game, Move, Seat};
 use crate::files::home::typed_path;
@@ -37,12 +38,22 @@ pub(crate) enum AnalysisAction {
     /// this holds the level of the bot to play against, and the seat that the player has chosen. A
     /// player who chooses none takes the seat to move.
     PlayOn(Option<(Level, Option<Seat>)>),
+    /// Open the editor, or in line mode say how a position is set up.
+    OpenEditor,
+    /// Start a study from this game's first position.
+    SetUp(Box<Game>),
+    /// Show all that is written about the position in view.
+    ShowNotes,
+    /// Write the review into the study, as comments.
+    KeepReview,
+    /// Show a command line that sets up the position in view.
+    Share,
     Export(PathBuf),
     Help,
     Quit,
 }
 
-/// A change to the tree of moves.
+/// A change to the study.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Edit {
     /// Play these moves from the position in view. There is at least one.
@@ -53,6 +64,9 @@ pub(crate) enum Edit {
     Delete,
     /// Put back what was last deleted.
     Restore,
+    /// Change the note of the position in view.
+    Annotate(Annotation),
+    Title(String),
 }
 
 /// For each action that one word asks for: the word and its synonyms, the action, and its line of
@@ -83,6 +97,10 @@ const WORDS: &[(&[&str], AnalysisAction, &str)] = &[
     (&["mistake"], AnalysisAction::NextMistake, "go to the next mistake"),
     (&["why"], AnalysisAction::Why, "play out its refutation"),
     (&["find"], AnalysisAction::FindBetter, "look for the better move; again, to be told it"),
+    (&["keep"], AnalysisAction::KeepReview, "keep the review as comments"),
+    (&["notes", "comment"], AnalysisAction::ShowNotes, "print what is written about this position"),
+    (&["setup"], AnalysisAction::OpenEditor, "say how to set up any position"),
+    (&["share"], AnalysisAction::Share, "print a command that plays on from here"),
     (&["retry"], AnalysisAction::Retry, "start a new game from before the move that lost it"),
     (&["play"], AnalysisAction::PlayOn(None), "start a new game from here"),
     (&["help", "?"], AnalysisAction::Help, "print this"),
@@ -90,18 +108,27 @@ const WORDS: &[(&[&str], AnalysisAction, &str)] = &[
 ];
 
 /// The help for the commands that take an argument, each as an example and its meaning.
-const HELP_WITH_ARGUMENTS: [(&str, &str); 5] = [
+const HELP_WITH_ARGUMENTS: [(&str, &str); 11] = [
     ("MOVE", "try a move or several; the letter of one of the best moves will do"),
     ("move 4", "the same, where a bare number would be a move's number"),
     ("go 12", "go to the position after the move with that number"),
     ("play hard", "play on against that bot; \"play hard 2\" gives you seat 2"),
+    ("comment TEXT", "write about this position, in place of what is there; - removes that"),
+    ("add TEXT", "add a line to the comment"),
+    ("sign !", "give the move a sign: ! ? !! ?? !? ?! or - for none"),
+    ("label b2 A", "put a label on a cell; - takes it off"),
+    ("name TEXT", "name this position"),
+    ("title TEXT", "give the study a title"),
     ("export FILE", "write the study, as .sgf, .pgn or .json"),
 ];
 
 impl AnalysisAction {
     /// Whether the action depends on the review of the main line.
     pub(crate) fn needs_review(&self) -> bool {
-        matches!(self, Self::NextMistake | Self::Why | Self::FindBetter | Self::Retry)
+        matches!(
+            self,
+            Self::NextMistake | Self::Why | Self::FindBetter | Self::Retry | Self::KeepReview
+        )
     }
 
     /// Reads a typed command or moves, or says what is wrong with the line. `lettered` are the best
@@ -121,12 +148,31 @@ impl AnalysisAction {
             ("export", "") => Err("export needs a file's name, such as study.sgf".into()),
             ("export", path) => Ok(Self::Export(typed_path(path))),
             ("play", opponent) => Self::parse_opponent(opponent, game),
+            ("title", "") => Err("say what the title is".into()),
+            ("title", title) => {
+                Ok(Self::Edit(Edit::Title(if title == REMOVE { "" } else { title }.into())))
+            }
+            ("setup", changes) => {
+                Self::parse_set_up(changes, game).map_err(|error| format!("{error:#}"))
+            }
+            (word, rest)
+                if let Some(annotation) = Annotation::parse(word, rest, game.rules().size()) =>
+            {
+                Ok(Self::Edit(Edit::Annotate(annotation?)))
+            }
             ("move", moves) => Self::parse_moves(moves, game),
             (word, "") if let Some(mv) = by_letter(word, game, lettered) => {
                 Ok(Self::Edit(Edit::Play(vec![mv])))
             }
             _ => Self::parse_moves(line, game),
         }
+    }
+
+    /// Reads what follows "setup": changes to the position of `game`.
+    fn parse_set_up(changes: &str, game: &Game) -> anyhow::Result<Self> {
+        let mut arrangement = Arrangement::of(game)?;
+        arrangement.change_as_told(changes)?;
+        Ok(Self::SetUp(arrangement.to_game()?.into()))
     }
 
     /// Reads what follows "play": a level, and perhaps the player's own seat.

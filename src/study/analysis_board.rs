@@ -10,13 +10,14 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use clap::ValueEnum;
 
-use super::Edit;
 use super::coach::{Mistake, Review};
+use super::{Annotation, Edit, keep_review};
 use crate::engine::{Event, Game, Move, Seat};
 use crate::files::home::{Person, write_atomically};
 use crate::files::move_tree::{DeletedBranch, MoveTree, NodeId};
+use crate::files::note::Note;
 use crate::files::record::{Format, MOST_NODES, Origin, Record};
-use crate::session::Level;
+
 use crate::table::{GameSetup, Programs, SeatChoice, name_players};
 use crate::text::{Commentary, Numbering, Phrase};
 
@@ -101,6 +102,28 @@ impl AnalysisBoard {
         self.node
     }
 
+    /// What is written about the position in view.
+    pub(crate) fn note(&self) -> Option<&Note> {
+        self.tree.note(self.node)
+    }
+
+    /// The note's words and labels, for a person to read. It is empty if there are none.
+    pub(crate) fn prose(&self) -> String {
+        let Some(note) = self.note() else { return String::new() };
+        let labels =
+            Vec::from_iter(note.labels.iter().map(|(cell, text)| format!("{text} at {cell}")));
+        let labels = if labels.is_empty() {
+            String::new()
+        } else {
+            format!("Labels: {}.", labels.join(", "))
+        };
+        format!("{}\n{labels}", note.prose()).trim().into()
+    }
+
+    pub(super) fn programs(&self) -> Programs {
+        self.programs.clone()
+    }
+
     /// The position in view.
     pub(crate) fn game(&self) -> &Game {
         &self.game
@@ -128,6 +151,11 @@ impl AnalysisBoard {
 
     pub(super) fn is_edited(&self) -> bool {
         self.is_edited
+    }
+
+    /// Whether this is more than a game as it was played.
+    pub(crate) fn is_a_study(&self) -> bool {
+        self.is_edited || self.record.analysis.is_some() || self.game.rules().set_up().is_some()
     }
 
     pub(crate) fn has_deleted_moves(&self) -> bool {
@@ -223,7 +251,7 @@ impl AnalysisBoard {
             tree.delete(first);
         }
         tree.restore(branch);
-        if tree.has_variations() {
+        if tree.has_analysis() {
             check_fits_in_a_study(&tree)?;
         }
         (self.tree, self.refutation_past_end) = (tree, None);
@@ -249,10 +277,33 @@ impl AnalysisBoard {
                 self.go_to(parent);
             }
             Edit::Restore => self.restore()?,
+            Edit::Annotate(Annotation::Sign(Some(glyph)))
+                if self.node == MoveTree::ROOT && glyph.judges_the_move() =>
+            {
+                bail!("that sign is for a move, and this is the start")
+            }
+            Edit::Annotate(annotation) => annotation.apply(&mut self.tree, self.node)?,
+            Edit::Title(title) => self.original.set_title(title)?,
         }
         if matches!(edit, Edit::Play(_)) && self.tree.size() == size_before {
             return Ok(false);
         }
+        self.take_into_record();
+        Ok(true)
+    }
+
+    /// Writes the review of the main line into the tree. If that fails, nothing has changed.
+    pub(super) fn keep_review(&mut self, review: &Review) -> Result<()> {
+        let mut tree = self.tree.clone();
+        keep_review(&mut tree, review, self.main_line())?;
+        check_fits_in_a_study(&tree)?;
+        self.tree = tree;
+        self.take_into_record();
+        Ok(())
+    }
+
+    /// Makes the edited tree the record's.
+    pub(super) fn take_into_record(&mut self) {
         if let Some(first) = self.refutation_past_end.take()
             && !self.tree.path_to(self.node).contains(&first)
         {
@@ -260,7 +311,6 @@ impl AnalysisBoard {
         }
         (self.record, self.is_edited) = (self.original.clone(), true);
         self.record.set_tree(self.tree.clone());
-        Ok(true)
     }
 
     /// Adds `moves` to the tree in place of `mistake`: a bad move, and then the play that refutes
@@ -346,11 +396,11 @@ impl AnalysisBoard {
         Ok(self.for_same_players(self.start_of_new_game()?.0))
     }
 
-    /// A new game from the position in view against bots, in `seat` or else in the seat to move. If
+    /// A new game from the position in view against `rival` in every other seat, in `seat` or else in the seat to move. If
     /// one person played this game here, the new game is theirs, and otherwise it is for `you`.
     pub(crate) fn play_against(
         &self,
-        level: Level,
+        rival: &SeatChoice,
         seat: Option<Seat>,
         you: &Person,
     ) -> Result<GameSetup> {
@@ -362,7 +412,7 @@ impl AnalysisBoard {
             _ => SeatChoice::person(you),
         };
         let own_seat = seat.unwrap_or(turn);
-        let choice = |seat| if seat == own_seat { person.clone() } else { SeatChoice::bot(level) };
+        let choice = |seat| if seat == own_seat { person.clone() } else { rival.clone() };
         let players = name_players(&Vec::from_iter(game.rules().seats().map(choice)));
         Ok(GameSetup {
             origin: Origin::Copied { played_here: None },

@@ -13,10 +13,10 @@ use super::coach::{Mistake, Review, Ruling};
 use super::{AnalysisAction, AnalysisBoard, Edit, Guess, Quiz, Seek, review_words};
 use crate::engine::{Game, Move};
 use crate::files::home::Person;
-use crate::files::move_tree::NodeId;
+use crate::files::move_tree::{MoveTree, NodeId};
 use crate::files::record::{Record, SaveNews, Saver, Studies, UnsavedWork};
-use crate::table::{GameSetup, Programs};
-use crate::text::Phrase;
+use crate::table::{GameSetup, Programs, SeatChoice};
+use crate::text::{Phrase, share};
 
 /// What a front end has to show, or to do, after an action.
 pub(crate) enum AnalysisResponse {
@@ -37,6 +37,20 @@ pub(crate) enum AnalysisResponse {
     Deleted(usize),
     /// What was last deleted is back, and the board stands at its first move.
     Restored,
+    /// A note or the title has changed.
+    Annotated,
+    /// The review has been written into the study.
+    ReviewKept,
+    /// Show what is written about the position in view.
+    Notes,
+    /// Let the player set up a position.
+    Editor,
+    /// The study had no moves, and now starts from another position.
+    StartChanged,
+    /// A position has been set up as a new study, which this board shows.
+    NewStudy(Box<AnalysisController>),
+    /// Show this command line.
+    Share(String),
     /// The line in view has become the main line.
     Promoted,
     /// The best moves have been switched on or off.
@@ -212,9 +226,19 @@ impl AnalysisController {
                 Response::NewGame(Box::new(setup?))
             }
             Action::PlayOn(None) => Response::NewGame(Box::new(self.board.play_on()?)),
-            Action::PlayOn(Some((level, seat))) => {
-                Response::NewGame(Box::new(self.board.play_against(level, seat, &self.person)?))
+            Action::PlayOn(Some((level, seat))) => Response::NewGame(Box::new(
+                self.board.play_against(&SeatChoice::bot(level), seat, &self.person)?,
+            )),
+            Action::OpenEditor => Response::Editor,
+            Action::SetUp(game) => self.set_up(*game)?,
+            Action::ShowNotes => Response::Notes,
+            Action::KeepReview => {
+                self.end_quiz();
+                self.board.keep_review(review)?;
+                self.save();
+                Response::ReviewKept
             }
+            Action::Share => Response::Share(share::command(self.board.game())),
             Action::Export(path) => {
                 Response::Exported { warnings: self.board.export(&path)?, path }
             }
@@ -256,17 +280,43 @@ impl AnalysisController {
             Edit::Promote => AnalysisResponse::Promoted,
             Edit::Delete => AnalysisResponse::Deleted(self.board.steps_from_here()),
             Edit::Restore => AnalysisResponse::Restored,
+            Edit::Annotate(_) | Edit::Title(_) => AnalysisResponse::Annotated,
         };
         // A key that is held down deletes until that fails, and undo must still work then.
         self.is_after_deletion = matches!(edit, Edit::Delete | Edit::Restore);
-        if self.board.edit(edit)?
-            && let Some(saver) = &mut self.saver
-        {
+        if self.board.edit(edit)? {
+            self.save();
+        }
+        Ok(response)
+    }
+
+    fn save(&mut self) {
+        if let Some(saver) = &mut self.saver {
             let mut record = self.board.record().clone();
             record.date = Some(Timestamp::now());
             self.save_news.extend(saver.save(record));
         }
-        Ok(response)
+    }
+
+    /// Starts a study from `game`. One that has no moves yet is changed in place, so that a position
+    /// can be corrected. Any other stays as it is, since its moves belong to its own start.
+    fn set_up(&mut self, game: Game) -> Result<AnalysisResponse> {
+        self.end_quiz();
+        if self.board.tree().children(MoveTree::ROOT).is_empty() && !self.board.has_deleted_moves()
+        {
+            self.board = AnalysisBoard::new(
+                self.board.record().with_another_start(game)?,
+                self.board.programs(),
+            );
+            self.board.take_into_record();
+            self.save();
+            return Ok(AnalysisResponse::StartChanged);
+        }
+        let mut study = Self::new(Record::unnamed(game), Programs::default());
+        (study.person, study.shows_best_moves) = (self.person.clone(), self.shows_best_moves);
+        study.saver = self.saver.as_ref().map(Saver::for_another);
+        study.save();
+        Ok(AnalysisResponse::NewStudy(study.into()))
     }
 
     /// Autoplay runs to the end of the line in view. If the board is at that end already, it runs

@@ -5,6 +5,7 @@ use super::coach::Review;
 use super::review_words;
 use crate::engine::{Rules, Seat};
 use crate::files::move_tree::{MoveTree, NodeId};
+use crate::files::note::Note;
 use crate::text::{Naming, Numbering};
 
 /// One move of the list.
@@ -16,8 +17,10 @@ pub(crate) struct Entry {
     pub(crate) begins_round: bool,
     /// The move's name.
     pub(crate) label: String,
-    /// "?", "??" or "?!" after a mistake, and otherwise empty.
-    pub(crate) sign: &'static str,
+    /// The signs that a person gave the move, or else "?", "??" or "?!" after a mistake.
+    pub(crate) sign: String,
+    /// Whether there is something to read about the move.
+    pub(crate) has_words: bool,
 }
 
 /// Moves that follow one another, up to the next move that has alternatives.
@@ -66,8 +69,10 @@ pub(crate) fn paragraphs(
             let short_name = step.played().and_then(|mv| naming.short_name(mv));
             let label = short_name.unwrap_or_else(|| tree.label(node).into());
             let mistake = if depth == 0 { review.mistake_after(moves_before) } else { None };
-            let sign = mistake.map_or("", review_words::sign);
-            entries.push(Entry { node, seat, number, begins_round, label, sign });
+            let own_signs = tree.note(node).map(Note::signs).filter(|signs| !signs.is_empty());
+            let sign = own_signs.unwrap_or_else(|| mistake.map_or("", review_words::sign).into());
+            let has_words = tree.note(node).is_some_and(|note| !note.prose().is_empty());
+            entries.push(Entry { node, seat, number, begins_round, label, sign, has_words });
             let child = tree.children(node).first();
             next = child.map(|&node| Place { node, depth, moves_before: moves_before + 1 });
             if let [main, variations @ ..] = tree.alternatives(node)
@@ -93,10 +98,13 @@ const DEEPEST_INDENT: usize = 20;
 pub(crate) fn in_full(tree: &MoveTree, rules: &Rules, review: &Review, current: NodeId) -> String {
     let entry = |Entry { node, number, label, sign, .. }: &Entry| {
         let number = number.as_ref().map(|number| format!("{number} ")).unwrap_or_default();
+        let prose = tree.note(*node).map(Note::prose).filter(|prose| !prose.is_empty());
+        let words =
+            prose.map(|prose| format!(" {{{}}}", prose.replace('\n', " "))).unwrap_or_default();
         if *node == current {
-            format!("{number}[{label}{sign}]")
+            format!("{number}[{label}{sign}]{words}")
         } else {
-            format!("{number}{label}{sign}")
+            format!("{number}{label}{sign}{words}")
         }
     };
     let line = |paragraph: Paragraph| {

@@ -35,6 +35,7 @@ pub(crate) struct RecordFile {
 struct PackedRecord {
     rules: Rules,
     steps: Box<[Step]>,
+    analysis: Option<String>,
     /// The rest of the record. Its game is a placeholder.
     rest: Record,
 }
@@ -42,7 +43,12 @@ struct PackedRecord {
 impl PackedRecord {
     fn new(mut record: Record) -> Self {
         let game = std::mem::take(&mut record.game);
-        Self { rules: game.rules().clone(), steps: game.history().into(), rest: record }
+        Self {
+            rules: game.rules().clone(),
+            steps: game.history().into(),
+            analysis: record.pack_analysis(),
+            rest: record,
+        }
     }
 
     fn unpack(&self) -> Record {
@@ -51,6 +57,9 @@ impl PackedRecord {
         for step in &self.steps {
             let applied = record.game.apply(step.seat(), step.action().command());
             applied.expect("the same game accepted it before");
+        }
+        if let Some(analysis) = &self.analysis {
+            record.unpack_analysis(analysis);
         }
         record
     }

@@ -55,7 +55,7 @@ impl From<LoadedGame> for GameSetup {
         let origin = match file {
             _ if record.was_rematch_started && record.game.status().is_over() => Origin::Rematch,
             // Playing on here must not replace the server's game, nor drop variations from a file.
-            Some(file) if record.online.is_none() && record.variations.is_none() => {
+            Some(file) if record.online.is_none() && record.analysis.is_none() => {
                 Origin::Saved { file, played_here }
             }
             _ => Origin::Copied { played_here },

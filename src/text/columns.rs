@@ -1,6 +1,6 @@
 //! Wrapping and padding text to a width, counted in the terminal's columns.
 
-use unicode_width::UnicodeWidthStr;
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 /// `text` in lines of at most `width` columns, broken between words.
 pub(crate) fn wrap(text: &str, width: u16) -> Vec<String> {
@@ -12,6 +12,27 @@ pub(crate) fn wrap(text: &str, width: u16) -> Vec<String> {
             }
             _ => lines.push(word.to_string()),
         }
+    }
+    lines
+}
+
+/// Does what [`wrap`] does, for text that a person wrote. Its own line breaks stay, and a word that
+/// is wider than a line is broken, as text in Chinese or Japanese must be.
+pub(crate) fn wrap_prose(text: &str, width: u16) -> Vec<String> {
+    let mut lines = Vec::new();
+    for line in text.lines().flat_map(|line| {
+        if line.trim().is_empty() { vec![String::new()] } else { wrap(line, width) }
+    }) {
+        let (mut start, mut used) = (0, 0);
+        for (at, symbol) in line.char_indices() {
+            let columns = symbol.width().unwrap_or(0);
+            if used + columns > width.into() && at > start {
+                lines.push(line[start..at].to_string());
+                (start, used) = (at, 0);
+            }
+            used += columns;
+        }
+        lines.push(line[start..].to_string());
     }
     lines
 }

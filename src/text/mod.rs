@@ -16,7 +16,7 @@ pub(crate) mod readout;
 pub(crate) mod share;
 pub(crate) mod words;
 
-pub(crate) use columns::{columns_of_help, fit, wrap};
+pub(crate) use columns::{columns_of_help, fit, wrap, wrap_prose};
 pub(crate) use commentary::Commentary;
 pub(crate) use diagram::{diagram, diagram_or_list, is_small};
 pub(crate) use lines::lines;

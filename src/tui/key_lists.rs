@@ -40,6 +40,18 @@ pub(super) const ANALYSIS_MENU_KEYS: &[KeyHint] = &[
     ("Esc, q", "back, quit"),
 ];
 
+pub(super) const EDITOR_KEYS: &[KeyHint] = &[
+    ("arrows", "move the cursor"),
+    ("x, b, K…", "place the mark that has this letter in the list; again, to remove it"),
+    ("Enter, click", "place or remove the chosen mark"),
+    ("[, ]", "choose another mark; or click it"),
+    ("d", "remove what is under the cursor"),
+    ("-, =", "clear the board, go back to the position that you began with"),
+    ("m", "change who is to move; or click the banner"),
+    ("s", "start a study from this position"),
+    ("Esc", "leave without it"),
+];
+
 /// The help's keys for the game in `view`.
 pub(super) fn game_keys(view: &TableView) -> Vec<KeyHint> {
     let game = view.game();
@@ -157,6 +169,10 @@ pub(super) fn analysis_keys(game: &Game, has_mistakes: bool, has_more_games: boo
         (has_mistakes, ("t", "a new game from before the move that lost it")),
         (true, ("Enter, y", "play on from here: as before, or choose an opponent")),
         (true, ("v", "hide or show the best moves; ~ is an estimate, and X! a threat")),
+        (true, ("s", "set up a position, mark by mark")),
+        (true, (";, !, @, \"", "write a comment, a sign, a label under the cursor, the title")),
+        (true, ("i", "read a long comment whole")),
+        (has_mistakes, (":keep", "keep the review as comments")),
         (true, (":export FILE", "write the study, as .sgf, .pgn or .json")),
         (has_more_games, ("n", "the file's next game")),
     ];

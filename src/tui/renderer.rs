@@ -54,6 +54,7 @@ impl Renderer {
         let shows_cursor = view.has_own_seat() && !game.status().is_over();
         let mark_to_place = state.picker.chosen_mark.or(game.status().turn());
         let board = BoardWidget {
+            marks: None,
             game,
             cursor: shows_cursor.then_some(state.picker.cursor),
             mover: if view.own_turn().is_some() { mark_to_place } else { None },

@@ -17,6 +17,7 @@ mod matches;
 mod memory;
 #[path = "../minimax/mod.rs"]
 mod minimax;
+mod notes;
 mod offers_online;
 mod online;
 mod online_saves;
@@ -45,6 +46,7 @@ mod seats;
 mod series;
 mod series_online;
 mod server;
+mod set_ups;
 #[cfg(unix)]
 mod storage;
 mod store;

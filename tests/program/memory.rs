@@ -8,7 +8,15 @@ use crate::{Home, PROGRAM};
 const SIZE: usize = 2 << 20;
 
 /// Each file is a start, a part that is repeated to fill it, and an end.
-const FILES: [(&[u8], &[u8], &[u8]); 13] = [
+const FILES: [(&[u8], &[u8], &[u8]); 21] = [
+    (b"(;GM[4]", b";C[a]", b")"),
+    (b"(;GM[4]LB", b"[aa:a]", b")"),
+    (b"(;GM[4]", b"A[]", b")"),
+    (b"(;GM[4];B[aa]C[", b"a\n", b"])"),
+    (b"(;GM[4]", b"(;B[aa]C[a];W[bb]N[b])", b")"),
+    (b"[Event \"x\"]\n1. e4", b"{a}$1", b"*"),
+    (b"[Event \"x\"]\n1. e4", b";\n", b"*"),
+    (br#"{"version":3,"rules":{"size":3,"win":{"line":3}},"seats":[{"name":"","kind":"human"},{"name":"","kind":"human"}],"moves":[],"notes":["#, b"{},", b"{}]}"),
     (br#"{"version":1,"x":["#, br#"{"":0},"#, b"0]}"),
     (br#"{"version":1,"rules":["#, b"[],", b"0]}"),
     (br#"{"version":1,"rules":{},"seats":[],"moves":["#, b"1,", b"1]}"),
@@ -29,7 +37,7 @@ fn no_file_takes_ten_times_its_size() {
     let home = Home::new();
     // `ulimit -d` limits the heap, in KiB. A program that asks for more aborts, and so has no exit
     // code.
-    let script = format!("ulimit -d {} && exec \"$0\" check file", (10 * SIZE) >> 10);
+    let script = format!("ulimit -d {} && exec \"$0\" export file --number 1", (10 * SIZE) >> 10);
     for (start, part, end) in FILES {
         home.write("file", [start, &part.repeat(SIZE / part.len()), end].concat());
         let mut shell = Command::new("sh");

@@ -75,12 +75,12 @@ fn a_result_that_is_not_understood_is_named_and_never_guessed() {
 
 #[test]
 fn a_day_is_read_however_it_is_written_unless_it_is_ambiguous() {
-    let exported = |day| run("export --format sgf -", format!("(;GM[4]DT[{day}];B[gg])")).ok();
+    let exported = |day| run("export -", format!("(;GM[4]DT[{day}];B[gg])")).ok();
     for day in ["2025-3-7", "2025年03月07日", "20250307", "07.03.2025", "2025/03/07 21:15"] {
-        assert!(exported(day).contains("DT[2025-03-07]"), "{day}");
+        assert!(exported(day).contains("\"date\": \"2025-03-07T"), "{day}");
     }
     for day in ["03/07/2025", "2025-03", "2025-03,04", "2025-13-01"] {
-        assert!(!exported(day).contains("DT["), "{day}");
+        assert!(exported(day).contains("\"date\": null"), "{day}");
     }
 }
 

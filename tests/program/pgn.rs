@@ -45,7 +45,8 @@ fn an_export_escapes_names_and_reads_again_as_the_same_games() {
     let parts = [
         r#"[White "Renée \"the Rook\" \\"]"#,
         r#"[Black "O\"Neill"]"#,
-        "1. f3 e5 (1... e6 2. e4) (1... d5) 2. g4 Qh4# 0-1",
+        "1. f3 $6 e5 $1 (1... e6 {x)} 2. e4) (1... d5) 2. g4 $4",
+        "2... Qh4# $19 0-1",
         "30... O-O-O 31. Ke2 0-1",
     ];
     assert_in_order(&exported, &parts);

@@ -130,7 +130,7 @@ fn sgf_counts_from_the_top_left_however_it_was_saved() {
         assert_eq!(save["date"], "2026-03-04T12:00:00.000000Z");
     }
     let parts =
-        ["GM[4]", "SZ[20:15]RU[Standard]PB[Renée \\] \\\\]", "RE[W+R]\n;B[aa](;W[to];B[ab])("];
+        ["GM[4]", "SZ[20:15]RU[Standard]PB[Renée \\] \\\\]", "RE[W+R]", "\n;B[aa](;W[to];B[ab])("];
     assert_in_order(&export("--format sgf", SGF).ok(), &parts);
     export("--format psq", SGF).fails(0, "PSQ can't hold the variations");
     assert_eq!(moves(&save_of("(;GM[4]SZ[52];B[AZ];W[tt])")), "aa1 t33");
@@ -182,9 +182,9 @@ fn flags_settle_what_sgf_leaves_open() {
 }
 
 #[test]
-fn setup_stones_are_played_in_turn_and_last_passes_are_dropped() {
-    let game = "(;GM[4]AB[aa:ab]AW[ca]PL[W];W[hh];B[];W[tt])";
-    assert_eq!(moves(&save_of(game)), "a14 c15 a15 h8");
+fn setup_stones_after_a_move_are_played_in_turn_and_last_passes_are_dropped() {
+    let game = "(;GM[4];B[aa];AB[ab:ab]AW[ca]PL[W];W[hh];B[];W[tt])";
+    assert_eq!(moves(&save_of(game)), "a15 c15 a14 h8");
 }
 
 #[test]
@@ -201,8 +201,8 @@ fn sgf_that_cant_be_played_says_why() {
         ("(;GM[4];B[hp])", "off the board"),
         ("(;GM[4];B[h8])", "two letters"),
         ("(;GM[4];B hh)", "one point"),
-        ("(;GM[4]AB[aa][bb])", "2 black and 0 white"),
-        ("(;GM[4]AB[aa]AW[bb]PL[W])", "1 black and 1 white"),
+        ("(;GM[4];B[hh];AB[aa][bb])", "2 black and 0 white"),
+        ("(;GM[4];B[hh];AB[aa]AW[bb]PL[B])", "1 black and 1 white"),
         ("(;GM[4];B[hh];W[h", "move 2"),
         ("(;GM[4];B[hh]", "closing bracket"),
         ("(;GM[4];B[hh]);W[hi])", "ends the game before its moves"),

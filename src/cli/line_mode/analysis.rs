@@ -12,8 +12,8 @@ use crate::files::move_tree::NodeId;
 use crate::files::record::SaveNews;
 use crate::study::coach::{Analysis, Candidate, Coach, Review};
 use crate::study::{
-    AnalysisAction, AnalysisController, AnalysisResponse, Seek, analysis_help, analysis_words,
-    move_list, review_words,
+    AnalysisAction, AnalysisController, AnalysisResponse, Arrangement, Seek, analysis_help,
+    analysis_words, move_list, review_words,
 };
 use crate::text::{diagram, diagram_or_list, is_small, lines, words};
 
@@ -68,11 +68,23 @@ pub(crate) fn analyse(
 ) -> Result<Ending> {
     let record = controller.board().record();
     let heading = words::heading(record.game.rules(), &record.players);
-    out.say(format!("{heading}\n{}", purpose.introduction()))?;
+    let title = record.title().map(|title| format!("{title}\n")).unwrap_or_default();
+    out.say(format!("{title}{heading}\n{}", purpose.introduction()))?;
     controller.seek(purpose.start());
     controller.shows_best_moves = purpose == Purpose::Analysis;
     let (coach, lettered, review) = (Coach::new(), Vec::new(), None);
     AnalysisDialogue { controller, purpose, budget, out, coach, lettered, review }.run()
+}
+
+fn how_to_set_up(arrangement: &Arrangement) -> String {
+    let (rules, kinds) = (arrangement.rules(), arrangement.kinds());
+    let (mark, side) =
+        (arrangement.name_of(kinds[kinds.len() - 1]), rules.side_name(kinds[0].seat()));
+    let [near, far] = [rules.size().cell(0, 0, 0), rules.size().cell(1, 0, 0)];
+    let example = format!("setup {mark} {near} {far} turn {side}").to_lowercase();
+    format!(
+        "Follow setup with changes to this position: a mark and its cells, remove and cells, clear, or turn and a side.\nFor example: {example}"
+    )
 }
 
 impl AnalysisDialogue<'_> {
@@ -169,6 +181,23 @@ impl AnalysisDialogue<'_> {
                 self.show_position()?;
                 out.say("What was deleted is back.")?;
             }
+            Response::Annotated => out.say("Noted.")?,
+            Response::ReviewKept => {
+                out.say("The review is kept as comments. Type list to read them.")?
+            }
+            Response::Notes if self.controller.board().prose().is_empty() => {
+                out.say("Nothing is written here.")?
+            }
+            Response::Notes => self.show_notes()?,
+            Response::Editor => {
+                out.say(how_to_set_up(&Arrangement::of(self.controller.board().game())?))?
+            }
+            Response::StartChanged => self.show_new_start()?,
+            Response::NewStudy(study) => {
+                self.controller = *study;
+                self.show_new_start()?;
+            }
+            Response::Share(command) => out.say(command)?,
             Response::Promoted => out.say("This is the main line now.")?,
             Response::CoachToggled => {
                 let state = if self.controller.shows_best_moves { "on" } else { "off" };
@@ -229,6 +258,16 @@ impl AnalysisDialogue<'_> {
         Ok(())
     }
 
+    fn show_new_start(&mut self) -> Result<()> {
+        self.review = None;
+        self.show_position()
+    }
+
+    fn show_notes(&self) -> Result<()> {
+        let prose = self.controller.board().prose();
+        if prose.is_empty() { Ok(()) } else { self.out.say(prose) }
+    }
+
     fn show_move_list(&self) -> Result<()> {
         let (board, review) = (self.controller.board(), self.review.clone().unwrap_or_default());
         self.out.say(move_list::in_full(board.tree(), board.game().rules(), &review, board.node()))
@@ -243,7 +282,11 @@ impl AnalysisDialogue<'_> {
 
     /// Goes to each position in turn and names its move, and then shows the last position.
     fn step_through(&mut self, positions: Vec<NodeId>) -> Result<()> {
-        for position in positions {
+        for (index, position) in positions.into_iter().enumerate() {
+            // The notes of the last position come with the board.
+            if index > 0 {
+                self.show_notes()?;
+            }
             self.controller.step_to(position);
             self.announce_last_step()?;
         }
@@ -253,7 +296,16 @@ impl AnalysisDialogue<'_> {
     /// Prints a line such as "3. X plays b2."
     fn announce_last_step(&self) -> Result<()> {
         let board = self.controller.board();
-        self.out.say(format!("{}. {}.", board.move_number(), board.last_step().unwrap_or_default()))
+        let signs = board
+            .note()
+            .filter(|note| !note.glyphs.is_empty())
+            .map(|note| format!(" ({})", note.signs()));
+        self.out.say(format!(
+            "{}. {}{}.",
+            board.move_number(),
+            board.last_step().unwrap_or_default(),
+            signs.unwrap_or_default()
+        ))
     }
 
     /// Shows a position that may have nothing in common with the last one.
@@ -271,8 +323,9 @@ impl AnalysisDialogue<'_> {
         }
     }
 
-    /// Says whose turn it is or who has won, and which moves are best.
+    /// Says what is written here, whose turn it is or who has won, and which moves are best.
     fn show_verdict(&mut self) -> Result<()> {
+        self.show_notes()?;
         let board = self.controller.board();
         self.out.say(format!("{}.", board.commentary().without_names().status()))?;
         let is_at_end_of_game = board.is_at_end() && board.is_on_main_line();

@@ -6,14 +6,14 @@
 //!
 //! A *step* is a move, a resignation, a time-out or an agreed draw. The *main line* is the game as
 //! it was played, and a *variation* is another way in which it could have gone. A *study* is a game
-//! that was saved from the analysis board, with its variations.
+//! that was saved from the analysis board, with its variations and notes. Those two
+//! together are the game's *analysis*.
 
 mod archive;
 mod flags;
 mod formats;
-#[cfg(feature = "chess")]
-mod pgn_tags;
 mod result;
+mod tags;
 #[cfg(test)]
 mod tests;
 mod variations;
@@ -43,17 +43,16 @@ use super::move_tree::MoveTree;
 use crate::engine::{Game, ListError, Move, Rules, Seat};
 use crate::session::{LONGEST_NAME, MatchState, Player, PlayerKind, TimeControl};
 use crate::text::Commentary;
-#[cfg(feature = "chess")]
-use pgn_tags::Tags;
 use result::GameResult;
+use tags::Tags;
 
 /// A game with its players and variations, and with notes on what was wrong with its file.
 #[derive(Clone, Debug)]
 pub(crate) struct Record {
     /// The main line, played up to its last legal move.
     pub(crate) game: Game,
-    /// The whole tree, if there are variations. Its main line is always the history of `game`.
-    pub(crate) variations: Option<MoveTree>,
+    /// The whole tree, if there are variations or notes. Its main line is always the history of `game`.
+    pub(crate) analysis: Option<MoveTree>,
     pub(crate) players: Vec<Player>,
     /// When the game was last played, if that is known.
     pub(crate) date: Option<Timestamp>,
@@ -86,12 +85,11 @@ pub(crate) struct Record {
     /// PGN gives a game's result twice: in the `Result` tag, and after the moves. If they differ,
     /// the tag is believed, and this field holds the other result.
     conflicting_result: Option<GameResult>,
-    /// Why some of the file's variations were left out.
-    lost_variation: Option<String>,
+    /// Why some of the file's variations or notes were left out.
+    lost_analysis: Option<String>,
     /// The study file that the record was read from.
     study_file: Option<SaveFile>,
-    /// The tags that a PGN game was read with. They are kept so that an export can include them.
-    #[cfg(feature = "chess")]
+    /// The title, the event and the like.
     tags: Tags,
 }
 
@@ -99,7 +97,7 @@ impl Record {
     pub(crate) fn new(game: Game, players: Vec<Player>, date: Option<Timestamp>) -> Self {
         Self {
             game,
-            variations: None,
+            analysis: None,
             players,
             date,
             match_state: MatchState::default(),
@@ -114,16 +112,43 @@ impl Record {
             stated_clock: None,
             foul: None,
             conflicting_result: None,
-            lost_variation: None,
+            lost_analysis: None,
             study_file: None,
-            #[cfg(feature = "chess")]
             tags: Tags::default(),
         }
     }
 
-    /// The main line, with its variations if it has any.
+    /// The study's title, or the name of a chapter in one of lichess's.
+    pub(crate) fn title(&self) -> Option<&str> {
+        self.tags.get(tags::TITLE).or(self.tags.get("ChapterName"))
+    }
+
+    /// An empty title removes the one that there is.
+    pub(crate) fn set_title(&mut self, title: &str) -> Result<()> {
+        ensure!(
+            title.chars().count() <= LONGEST_NAME,
+            "a title can't be over {LONGEST_NAME} characters"
+        );
+        self.tags.set(tags::TITLE, title.trim());
+        Ok(())
+    }
+
+    /// A record of `game`, with no players' names. It has this record's title, and its note on the
+    /// start.
+    pub(crate) fn with_another_start(&self, game: Game) -> Result<Self> {
+        let (mut record, mut tree) = (Self::unnamed(game.clone()), MoveTree::of(&game));
+        tree.set_note(
+            MoveTree::ROOT,
+            self.tree().note(MoveTree::ROOT).cloned().unwrap_or_default(),
+        )?;
+        record.tags.set(tags::TITLE, self.title().unwrap_or_default());
+        record.set_tree(tree);
+        Ok(record)
+    }
+
+    /// The main line, with its variations and notes if it has any.
     pub(crate) fn tree(&self) -> MoveTree {
-        self.variations.clone().unwrap_or_else(|| MoveTree::of(&self.game))
+        self.analysis.clone().unwrap_or_else(|| MoveTree::of(&self.game))
     }
 
     /// Replaces the game's tree. If the main line changes, all that described the old one is
@@ -139,7 +164,7 @@ impl Record {
             (self.flaw, self.foul, self.unread_result) = (None, None, None);
             (self.match_state, self.was_rematch_started) = (MatchState::default(), false);
         }
-        self.variations = Some(tree).filter(MoveTree::has_variations);
+        self.analysis = Some(tree).filter(MoveTree::has_analysis);
     }
 
     /// Ends a game of renju on `mv`, a forbidden move that the file gives as its last. In a
@@ -176,7 +201,7 @@ impl Record {
     /// Says why a save could not be read whole. Returns `None` if it could.
     fn damage(&self) -> Option<String> {
         let flaw = self.flaw.as_ref().map(|flaw| format!("the save is damaged at {flaw}"));
-        flaw.or_else(|| self.lost_variation.clone())
+        flaw.or_else(|| self.lost_analysis.clone())
     }
 
     /// A game whose players are not known.
@@ -249,7 +274,7 @@ impl Record {
 
     /// A note for the user on how the game differs from its file, such as a move that was illegal.
     pub(crate) fn remark(&self) -> Option<String> {
-        let remarks = [self.remark_on_main_line(), self.lost_variation.clone()];
+        let remarks = [self.remark_on_main_line(), self.lost_analysis.clone()];
         remarks.into_iter().flatten().reduce(|first, second| format!("{first}; {second}"))
     }
 

@@ -42,7 +42,7 @@ fn random_study(rules: &Rules, random: &mut Xoshiro256PlusPlus) -> Record {
 fn round_trip(format: Format, record: &Record) -> Record {
     let text = format.write(record).unwrap();
     let again = read(text.as_bytes()).unwrap().next().unwrap().unwrap();
-    assert_eq!((again.remark(), &again.lost_variation), (None, &None), "{text}");
+    assert_eq!((again.remark(), &again.lost_analysis), (None, &None), "{text}");
     assert!(outline(&again) == outline(record), "{text}");
     assert_eq!(again.game.status(), record.game.status(), "{text}");
     again

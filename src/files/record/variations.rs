@@ -1,8 +1,9 @@
-//! Builds a game's tree from the variations in a file, whatever its format.
+//! Builds a game's tree from the variations and notes in a file, whatever its format.
 
 use super::Record;
 use crate::engine::{Game, ListError};
 use crate::files::move_tree::{MoveTree, NodeId};
+use crate::files::note::Note;
 
 /// The most steps in one game's tree. A tree of this size takes a few megabytes, and fits within
 /// the size limit for one key of a save.
@@ -36,6 +37,8 @@ pub(super) struct VariationBuilder {
     is_full: bool,
     /// A message about the first part of the variations that had to be left out.
     first_loss: Option<String>,
+    /// In a variation that has no step yet, what has been written to introduce it.
+    introduction: Option<Note>,
 }
 
 impl VariationBuilder {
@@ -48,8 +51,19 @@ impl VariationBuilder {
         let tree = MoveTree::of(&game);
         let path: Vec<NodeId> = tree.line_after(MoveTree::ROOT).collect();
         let main_end = path.last().copied().unwrap_or(MoveTree::ROOT);
-        let (repeated_end, first_loss) = (None, None);
-        Self { tree, game, path, main_end, repeated_end, node_count, tries: 0, is_full, first_loss }
+        let (repeated_end, first_loss, introduction) = (None, None, None);
+        Self {
+            tree,
+            game,
+            path,
+            main_end,
+            repeated_end,
+            node_count,
+            tries: 0,
+            is_full,
+            first_loss,
+            introduction,
+        }
     }
 
     /// The number of steps that lead to the current position.
@@ -62,8 +76,39 @@ impl VariationBuilder {
         self.is_full
     }
 
+    /// Says that a variation begins here, so that a note before its first step introduces it.
+    pub(super) fn begin_variation(&mut self) {
+        self.introduction.get_or_insert_default();
+    }
+
+    /// Adds a note on the current position. `separator` goes between two comments.
+    pub(super) fn annotate(&mut self, note: Note, separator: &str) {
+        match &mut self.introduction {
+            Some(introduction) => introduction.append(note, separator),
+            None => self.annotate_after(self.depth(), note, separator),
+        }
+    }
+
+    /// Adds a note on the position after the first `depth` steps of the current line.
+    pub(super) fn annotate_after(&mut self, depth: usize, note: Note, separator: &str) {
+        let node = depth
+            .checked_sub(1)
+            .map_or(Some(MoveTree::ROOT), |index| self.path.get(index).copied());
+        match node.map(|node| self.tree.add_note(node, note, separator)) {
+            Some(Ok(())) => {}
+            Some(Err(limit)) => self.note_loss(format!("{limit}, and the rest are left out")),
+            None => {
+                self.note_loss(format!("a note follows move {depth} of a line that is shorter"))
+            }
+        }
+    }
+
     /// Takes back all but the first `depth` steps, and returns the nodes that it took back.
     pub(super) fn back_to(&mut self, depth: usize) -> Vec<NodeId> {
+        // A variation that has only words is a remark on the position where it branches off.
+        if let Some(remark) = self.introduction.take() {
+            self.annotate(remark, "\n");
+        }
         let depth = depth.min(self.depth());
         self.game.seek(depth);
         self.path.split_off(depth)
@@ -121,6 +166,10 @@ impl VariationBuilder {
             return Err(too_many_moves());
         }
         self.path.push(node);
+        if let Some(mut note) = self.introduction.take() {
+            note.lead_in = std::mem::take(&mut note.comment);
+            self.annotate(note, "\n");
+        }
         Ok(())
     }
 
@@ -152,9 +201,11 @@ impl VariationBuilder {
     }
 
     /// Gives `record` the tree, and the reason why anything was left out.
-    pub(super) fn finish(self, record: &mut Record) {
-        record.lost_variation = if self.is_full { Some(too_many_moves()) } else { self.first_loss };
-        record.variations = Some(self.tree).filter(MoveTree::has_variations);
+    pub(super) fn finish(mut self, record: &mut Record) {
+        self.back_to(self.depth());
+        let loss = if self.is_full { Some(too_many_moves()) } else { self.first_loss };
+        record.lost_analysis = record.lost_analysis.take().or(loss);
+        record.analysis = Some(self.tree).filter(MoveTree::has_analysis);
     }
 }
 

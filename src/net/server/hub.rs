@@ -102,9 +102,13 @@ impl Hub {
     pub(super) fn run(mut self, mut inbox: Receiver<HubEvent>) {
         let mut batch = Vec::new();
         // Unlike an `Instant`, the time of day goes on while a laptop sleeps.
-        let mut lull_began = SystemTime::now();
+        let mut woken_at = SystemTime::now();
         while inbox.blocking_recv_many(&mut batch, LARGEST_BATCH) > 0 {
-            if self.scope.is_host() && lull_began.elapsed().is_ok_and(|lull| lull > LONGEST_LULL) {
+            // The lull counts from the start of the last batch, since a suspension may begin in one.
+            let lull_began = std::mem::replace(&mut woken_at, SystemTime::now());
+            if self.scope.is_host()
+                && woken_at.duration_since(lull_began).is_ok_and(|lull| lull > LONGEST_LULL)
+            {
                 self.recover_from_suspension();
             }
             let shutdown =
@@ -116,7 +120,6 @@ impl Hub {
                 return self.shut_down(farewell);
             }
             self.finish_batch();
-            lull_began = SystemTime::now();
         }
     }
 

@@ -49,7 +49,7 @@ pub(super) fn draw(board: &BoardWidget, canvas: &mut Canvas, geometry: &Geometry
         let (is_dark, is_last) =
             ((cell.column() + cell.row()) % 2 == 0, last_move_cells.contains(&Some(cell)));
         let (is_held, is_target) = (board.held == Some(cell), targets.contains(&cell));
-        let can_be_captured = is_target && game.mark(cell).is_some();
+        let can_be_captured = is_target && board.mark(cell).is_some();
         let is_in_check = game.endangered() == Some(cell);
         let squares = if is_last { palette.last_squares } else { palette.squares };
         let colour =
@@ -64,7 +64,7 @@ pub(super) fn draw(board: &BoardWidget, canvas: &mut Canvas, geometry: &Geometry
             (true, true) => canvas.tint(with_gap, colour.paper()),
             (false, _) => canvas.fill(with_gap, if is_dark { '░' } else { ' ' }, styles.grid),
         }
-        match game.mark(cell) {
+        match board.mark(cell) {
             Some(mark) => draw_piece(canvas, place, mark),
             None if is_target => {
                 put_in_middle(canvas, place, '●', palette.chosen.ink().patch(highlight))

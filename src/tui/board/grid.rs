@@ -20,7 +20,7 @@ pub(super) fn draw(board: &BoardWidget, canvas: &mut Canvas, geometry: &Geometry
         if board.cursor == Some(cell) {
             canvas.tint(place, styles.cursor);
         }
-        let Some(seat) = game.mark(cell).map(|mark| mark.seat()) else { continue };
+        let Some(seat) = board.mark(cell).map(|mark| mark.seat()) else { continue };
         let has_won = winning.contains(&cell);
         let palette = &styles.palette;
         let colours = if is_faded(cell) { palette.faded_seats } else { palette.seats };

@@ -19,7 +19,7 @@ pub(super) fn draw(board: &BoardWidget, canvas: &mut Canvas, geometry: &Geometry
             let name = if place.width > 1 { "layer " } else { "/" };
             canvas.word(place.x, geometry.area.y, &format!("{name}{}", cell.depth() + 1), style);
         }
-        match board.game.mark(cell) {
+        match board.mark(cell) {
             _ if !in_line.contains(&cell) => {}
             None => put_in_middle(canvas, place, '+', styles.accent),
             Some(_) => canvas.tint(place, Style::new().underlined()),

@@ -11,6 +11,7 @@ mod chequered;
 mod frame;
 mod geometry;
 mod grid;
+mod labels;
 mod layers;
 mod look;
 mod marks;
@@ -25,25 +26,28 @@ mod stones;
 mod strike;
 mod tiles;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use ratatui::layout::{Position, Rect};
 use ratatui::style::Style;
 
 pub(super) use chequered::piece_symbol;
 pub(super) use geometry::{Geometry, Viewport};
+pub(super) use labels::draw_labels;
 pub(super) use marks::{draw_mark, draw_number};
 pub(super) use motion::Motion;
 pub(super) use notes::{BoardNotes, label as outlook_label, style as outlook_style};
 pub(super) use scale::Scale;
 
 use super::canvas::Canvas;
-use crate::engine::{Cell, Game, Move, Seat, Sign};
+use crate::engine::{Cell, Game, Mark, Move, Seat, Sign};
 pub(super) use crate::text::Look;
 
 /// A game's board, with what the screen adds to it: the cursor, labels and animations.
 pub(super) struct BoardWidget<'a> {
     pub(super) game: &'a Game,
+    /// The marks to draw in place of the game's, while a position is being set up.
+    pub(super) marks: Option<&'a BTreeMap<Cell, Mark>>,
     pub(super) cursor: Option<Cell>,
     /// The seat whose mark the cursor would place, if the player may move now.
     pub(super) mover: Option<Seat>,
@@ -62,6 +66,7 @@ impl<'a> BoardWidget<'a> {
         static STILL: Motion = Motion::STILL;
         Self {
             game,
+            marks: None,
             cursor: None,
             mover: None,
             held: None,
@@ -83,11 +88,21 @@ impl<'a> BoardWidget<'a> {
             Look::Chequered => chequered::draw(self, canvas, geometry),
         }
         signs::draw(self, canvas, geometry);
+        // In play, a rack's cursor is a whole column. But any hole of it can be set up.
+        if let (Look::Rack, Some(_), Some(place)) =
+            (look, self.marks, self.cursor.and_then(|cell| geometry.place(cell)))
+        {
+            draw_cursor(canvas, place, canvas.styles.palette.accent.chip());
+        }
         // A rack has the names of its columns on its foot.
         if self.has_labels && look != Look::Rack {
             frame::draw_coordinates(canvas, geometry, self.cursor);
         }
         frame::draw_scroll_arrows(canvas, geometry, self.game.rules());
+    }
+
+    fn mark(&self, cell: Cell) -> Option<Mark> {
+        self.marks.map_or_else(|| self.game.mark(cell), |marks| marks.get(&cell).copied())
     }
 
     /// The cells that won the game, sorted. The list stays empty while a disc is still falling.

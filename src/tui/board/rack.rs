@@ -23,14 +23,14 @@ const HOLE_OFFSET: f32 = 0.5;
 const AT_REST: f32 = 0.0;
 
 pub(super) fn draw(board: &BoardWidget, canvas: &mut Canvas, geometry: &Geometry) {
-    let (game, styles, winning) = (board.game, canvas.styles, board.winning_cells());
+    let (styles, winning) = (canvas.styles, board.winning_cells());
     let (palette, numbers) = (&styles.palette, board.numbers());
     let is_solid = styles.can_paint() && geometry.scale.cell.height > 1;
     let winning_lines = board.winning_lines();
     draw_rack(canvas, geometry, is_solid, board.cursor.map(Cell::column));
 
     for (cell, place) in geometry.cells() {
-        let Some(seat) = game.mark(cell).map(|mark| mark.seat()) else { continue };
+        let Some(seat) = board.mark(cell).map(|mark| mark.seat()) else { continue };
         let has_won = winning.contains(&cell);
         let colours =
             if has_won || winning.is_empty() { palette.discs } else { palette.faded_discs };

@@ -36,7 +36,7 @@ pub(super) fn draw(board: &BoardWidget, canvas: &mut Canvas, geometry: &Geometry
         draw_crossing(canvas, geometry, game.rules().size(), cell, place);
     }
     for (cell, place) in geometry.cells() {
-        let Some(seat) = game.mark(cell).map(|mark| mark.seat()) else { continue };
+        let Some(seat) = board.mark(cell).map(|mark| mark.seat()) else { continue };
         let annotation = match numbers.get(&cell) {
             Some(&number) => Annotation::Number(number),
             None if winning.contains(&cell) => Annotation::Won,

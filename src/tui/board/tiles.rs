@@ -19,7 +19,7 @@ pub(super) fn draw(board: &BoardWidget, canvas: &mut Canvas, geometry: &Geometry
     let has_tiles = styles.has_colour() && geometry.scale.cell.width > 1;
 
     for (cell, place) in geometry.cells() {
-        let Some(seat) = board.game.mark(cell).map(|mark| mark.seat()) else {
+        let Some(seat) = board.mark(cell).map(|mark| mark.seat()) else {
             // A free tile has the cursor's usual background, so the cursor's tile takes the colour
             // of the grid lines, which stands out more.
             let face = if board.cursor == Some(cell) { palette.grid } else { palette.cursor };

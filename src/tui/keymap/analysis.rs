@@ -15,6 +15,12 @@ pub(crate) enum AnalysisKey {
     NextRecord,
     /// Ask for a side and a bot, to play on from the position in view.
     ChooseOpponent,
+    WriteComment,
+    /// Write a label on the cell under the cursor.
+    WriteLabel,
+    WriteTitle,
+    /// Give the move in view the next of the signs `!`, `?`, `!!` and so on.
+    NextSign,
     Back,
     /// An action for the controller. Line mode has a word for each of these.
     Act(AnalysisAction),
@@ -57,6 +63,12 @@ impl AnalysisKeys<'_> {
             Key::Letter('w') => AnalysisAction::Why,
             Key::Letter('f') => AnalysisAction::FindBetter,
             Key::Letter('t') => AnalysisAction::Retry,
+            Key::Letter('s') => AnalysisAction::OpenEditor,
+            Key::Letter('i') => AnalysisAction::ShowNotes,
+            Key::Letter(';') => return Some(AnalysisKey::WriteComment),
+            Key::Letter('@') => return Some(AnalysisKey::WriteLabel),
+            Key::Letter('"') => return Some(AnalysisKey::WriteTitle),
+            Key::Letter('!') => return Some(AnalysisKey::NextSign),
             Key::Confirm => AnalysisAction::PlayOn(None),
             Key::Help => AnalysisAction::Help,
             Key::Letter('x') => return Some(AnalysisKey::Explore),
@@ -77,7 +89,7 @@ impl AnalysisKeys<'_> {
             'u' => return Role::Command,
             'f' => self.has_mistake,
             'n' => self.has_more_games,
-            _ => "mprtvwxy".contains(symbol),
+            _ => "imprstvwxy".contains(symbol),
         };
         match role_on_board(symbol, self.rules, is_command) {
             Role::CommandOrMove { .. } | Role::CursorOrMove { .. } if self.is_game_over => {

@@ -8,7 +8,7 @@ use crate::engine::variant::Marks;
 use crate::engine::{BoardKind, Rules, Seat, Size};
 
 /// How many cells the cursor moves with Shift.
-const JUMP_CELLS: u8 = 5;
+pub(super) const JUMP_CELLS: u8 = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum BoardKey {

@@ -5,6 +5,7 @@
 
 mod analysis;
 mod board;
+mod editor;
 mod first_letter;
 mod game;
 mod menus;
@@ -19,6 +20,7 @@ use tui_input::InputRequest;
 use super::terminal::Control;
 pub(super) use analysis::{AnalysisKey, AnalysisKeys};
 pub(super) use board::{BoardKey, may_begin_a_move};
+pub(super) use editor::{EditorKey, editor};
 pub(super) use first_letter::{FirstLetter, Role};
 pub(super) use game::{GameKey, game, role_in_game};
 pub(super) use menus::{HistoryKey, MenuKey, history, menu};
@@ -150,7 +152,7 @@ fn with_alt(key: KeyEvent, is_text: impl Fn(char) -> bool) -> Vec<Input> {
 }
 
 /// The letters and symbols that are a command on at least one screen.
-const COMMAND_LETTERS: &str = "!#+-:=[]dfimnoprstuvwxyz";
+const COMMAND_LETTERS: &str = "!\"#+-:;=@[]dfimnoprstuvwxyz";
 
 /// What a key means when it is not text, and is pressed without Ctrl or Alt.
 fn as_command(key: KeyEvent) -> Option<Input> {

@@ -5,17 +5,20 @@ use ratatui::text::Span;
 use ratatui::widgets::{Cell, Row, Table};
 
 use crate::engine::Rules;
-use crate::text::wrap;
+use crate::text::{wrap, wrap_prose};
 use crate::tui::widgets::{KeyHint, draw_page, page_body};
 use crate::tui::{Canvas, Context, Direction, Key, Navigation, Screen, Styles, centred};
 
 const MAX_WIDTH: u16 = 72;
 const KEY_WIDTH: u16 = 14;
 
+#[derive(Default)]
 pub(super) struct Help {
     title: String,
     /// The rules to explain, if the screen is about one game.
     rules: Option<Rules>,
+    /// A study's notes, if those are what the screen shows.
+    prose: String,
     keys: Vec<KeyHint>,
     /// The index of the first row in view.
     scroll: usize,
@@ -23,13 +26,22 @@ pub(super) struct Help {
 
 impl Help {
     pub(super) fn open(rules: &Rules, keys: Vec<KeyHint>) -> Navigation {
-        let (title, rules) = (rules.name().into(), Some(rules.clone()));
-        Navigation::push(Self { title, rules, keys, scroll: 0 })
+        let (title, rules) = (format!("Help: {}", rules.name()), Some(rules.clone()));
+        Navigation::push(Self { title, rules, keys, ..Self::default() })
     }
 
     /// The help for a screen that is about no one game.
     pub(super) fn open_keys(title: &str, keys: &[KeyHint]) -> Navigation {
-        Navigation::push(Self { title: title.into(), rules: None, keys: keys.to_vec(), scroll: 0 })
+        Navigation::push(Self {
+            title: format!("Help: {title}"),
+            keys: keys.to_vec(),
+            ..Self::default()
+        })
+    }
+
+    /// A page for notes that are too long to stand beside the board.
+    pub(super) fn open_notes(prose: String) -> Navigation {
+        Navigation::push(Self { title: "Notes".into(), prose, ..Self::default() })
     }
 
     /// The rows of a table with two columns: the rules across both, and then each key beside its
@@ -43,7 +55,9 @@ impl Help {
             let lines = keys.zip(wrap(meaning, width.saturating_sub(KEY_WIDTH)));
             lines.map(|(key, words)| Row::new([Span::styled(key, styles.accent), words.into()]))
         };
-        let rules = rules.map(|line| Row::new([Cell::new(line).column_span(2)]));
+        let rules = rules
+            .chain(wrap_prose(&self.prose, width))
+            .map(|line| Row::new([Cell::new(line).column_span(2)]));
         rules.chain(self.keys.iter().flat_map(key_rows)).collect()
     }
 }
@@ -86,7 +100,7 @@ impl Screen for Help {
         if max_scroll > 0 {
             keys.insert(0, ("↑↓", "scroll"));
         }
-        draw_page(canvas, &format!("Help: {}", self.title), &keys);
+        draw_page(canvas, &self.title, &keys);
 
         let area = centred(body, MAX_WIDTH, rows.len() as u16);
         let widths = [Constraint::Length(KEY_WIDTH), Constraint::Fill(1)];

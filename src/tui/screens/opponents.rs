@@ -17,7 +17,10 @@ use crate::tui::widgets::picture;
 use crate::tui::{Context, Navigation};
 
 /// How many of the other people are offered by name. The options take any name.
-const MOST_FRIENDS: usize = 4;
+pub(super) const MOST_FRIENDS: usize = 4;
+
+pub(super) const AT_THIS_KEYBOARD: &str = "Take turns at this keyboard.";
+pub(super) const ONLINE: &str = "You host the game, and get a link for their phone or browser.";
 
 /// Starts plain tic-tac-toe for two people, with no question asked.
 pub(super) fn play_now(context: &mut Context) -> Navigation {
@@ -45,18 +48,13 @@ fn menu(rules: &Rules, context: &Context) -> Menu {
         Item::new(label, about, move |context| play(&rules, rival.clone(), context))
     };
     let friend = |label: &str, person: &Person| {
-        opponent(label.into(), "Take turns at this keyboard.".into(), SeatChoice::person(person))
+        opponent(label.into(), AT_THIS_KEYBOARD.into(), SeatChoice::person(person))
     };
     let others = context.people().named.iter().filter(|&person| person != context.you());
-    let friends =
-        others.take(MOST_FRIENDS).map(|person| friend(person.given_name(), person)).chain([
-            friend("A friend", &Person::default()),
-            item(
-                "A friend online",
-                "You host the game, and get a link for their phone or browser.",
-                host,
-            ),
-        ]);
+    let friends = others
+        .take(MOST_FRIENDS)
+        .map(|person| friend(person.given_name(), person))
+        .chain([friend("A friend", &Person::default()), item("A friend online", ONLINE, host)]);
     let bot = |level| opponent(label(level), about(level, rules, context), SeatChoice::bot(level));
     let options =
         item("Options", "Names, a series, a clock, who opens, the board's size.", Setup::open);

@@ -21,6 +21,7 @@ mod pictures;
 mod puzzles;
 mod questions;
 mod series;
+mod studies;
 mod swap2;
 mod variants;
 

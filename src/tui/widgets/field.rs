@@ -39,6 +39,15 @@ impl TextField {
         Self { max_chars: LONGEST_RECORD, line_break: LINE_BREAK, ..Self::new("") }
     }
 
+    /// A field for a comment or the like. It keeps line breaks.
+    pub(crate) fn for_prose(text: &str, max_chars: usize) -> Self {
+        Self {
+            max_chars,
+            line_break: LINE_BREAK,
+            ..Self::new(&text.replace('\n', &LINE_BREAK.to_string()))
+        }
+    }
+
     pub(crate) fn text(&self) -> &str {
         self.input.value()
     }

@@ -46,7 +46,7 @@ fn number_width(entry: &Entry) -> usize {
 /// brackets are drawn over the spaces on either side. Short labels are padded.
 fn width(entry: &Entry, game: &Game) -> usize {
     let usual_width = if game.rules().has_gravity() { 3 } else { 4 };
-    number_width(entry) + (entry.label.width() + entry.sign.len()).max(usual_width) + 1
+    number_width(entry) + (entry.label.width() + entry.sign.width()).max(usual_width) + 1
 }
 
 impl<'a> MoveList<'a> {
@@ -129,10 +129,14 @@ impl<'a> MoveList<'a> {
             );
             let text = label.content.clone();
             let label = match paragraph.depth {
-                _ if !entry.sign.is_empty() && look != Look::Rack => label.style(styles.warning),
+                _ if entry.sign.starts_with('?') && look != Look::Rack => {
+                    label.style(styles.warning)
+                }
                 0 => label.patch_style(Style::new().bold()),
                 _ => label,
             };
+            let label =
+                if entry.has_words { label.patch_style(Style::new().underlined()) } else { label };
             canvas.line(Rect { x, ..area }.intersection(area), label);
             if entry.node == self.current {
                 current = Some((x, area.y, text));

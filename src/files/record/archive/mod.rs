@@ -85,6 +85,8 @@ pub(crate) struct Summary {
     pub(crate) players: Vec<Player>,
     pub(crate) status: Status,
     pub(crate) plies: usize,
+    /// A study's title.
+    pub(crate) title: Option<String>,
     /// The score before the game, its series, and the adaptive bot's rung.
     pub(crate) match_state: MatchState,
     /// The people of this computer who played, each with their seat.
@@ -97,10 +99,10 @@ impl Summary {
         let people = people
             .filter_map(|person| record.seat_of(&person).map(|seat| (person, seat)))
             .collect();
+        let title = record.title().map(String::from);
         let Record { game, players, date, match_state, .. } = record;
-        let (title, status, plies) =
-            (words::short_title(game.rules()), game.status(), game.plies());
-        Self { path, date, game: title, players, status, plies, match_state, people }
+        let (status, plies, game) = (game.status(), game.plies(), words::short_title(game.rules()));
+        Self { path, date, game, players, status, plies, title, match_state, people }
     }
 
     /// The seat whose result counts for `person`, if they played.

@@ -58,6 +58,15 @@ impl Saver {
         Self { destination, unsaved: None, failure: None, left_unsaved }
     }
 
+    /// A saver like this one, which will make a file of its own.
+    pub(crate) fn for_another(&self) -> Self {
+        Self::new(
+            self.destination.archive.clone(),
+            self.destination.kind,
+            self.left_unsaved.clone(),
+        )
+    }
+
     /// Goes on in the file that the game was read from, and locks that.
     pub(super) fn continue_in(&mut self, file: SaveFile) {
         self.destination.file = Some(OpenFile::open(file));
@@ -79,8 +88,11 @@ impl Saver {
         // Older work is written first, since `resume` goes by the order in which files were written.
         self.left_unsaved.retry();
         self.unsaved = None;
-        // A game gets its file with its first move.
-        if record.is_blank() && self.destination.file.is_none() {
+        // A game gets its file with its first move. A study may be only a position.
+        if matches!(self.destination.kind, Kind::Game)
+            && record.is_blank()
+            && self.destination.file.is_none()
+        {
             return Vec::new();
         }
         let was_failing = self.failure.take().is_some();

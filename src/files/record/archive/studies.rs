@@ -124,7 +124,7 @@ mod tests {
         let mut record = record("b2 resign:2");
         record.stated_result = Some(GameResult::Win(Seat::FIRST));
         let other = add_first_move(&mut record, "a2");
-        assert!(record.stated_result.is_some() && record.variations.is_some());
+        assert!(record.stated_result.is_some() && record.analysis.is_some());
         let mut tree = record.tree();
         tree.promote(other);
         record.set_tree(tree);

@@ -31,3 +31,28 @@ pub(super) fn noon_on_first_day(text: &str) -> Option<Timestamp> {
 pub(super) fn day_of(time: Timestamp) -> String {
     time.to_zoned_datetime(TimeZone::system()).date().to_string()
 }
+
+/// A date as its file stated it, in SGF's form if it was in PGN's: `2026.03.??` gives `2026-03`.
+pub(super) fn day_for_sgf(stated: &str) -> String {
+    match Vec::from_iter(stated.split('.'))[..] {
+        [year, month, day] if year.len() == 4 => {
+            Vec::from_iter([year, month, day].into_iter().take_while(|part| !part.contains('?')))
+                .join("-")
+        }
+        _ => stated.into(),
+    }
+}
+
+/// A date as its file stated it, in PGN's form if it was in SGF's: `2026-03` gives `2026.03.??`.
+#[cfg(feature = "chess")]
+pub(super) fn day_for_pgn(stated: &str) -> String {
+    let parts = Vec::from_iter(stated.split('-'));
+    let is_in_sgf_form = parts.len() <= 3
+        && parts[0].len() == 4
+        && parts.iter().all(|part| part.parse::<u16>().is_ok());
+    if is_in_sgf_form {
+        Vec::from_iter(parts.into_iter().chain(["??"; 2]).take(3)).join(".")
+    } else {
+        stated.into()
+    }
+}

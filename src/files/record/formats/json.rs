@@ -9,11 +9,10 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::day::noon_on;
+use super::json_analysis::{self, SavedAnalysis};
 use crate::engine::{Game, ListError, Rules, Seat, Step, excerpt};
 use crate::files::home::SavedSeat;
 use crate::files::lenient_json::LenientJson;
-use crate::files::move_tree::MoveTree;
-use crate::files::record::variations::{VariationBuilder, depth_first};
 use crate::files::record::{OnlineGame, Record, named_player};
 use crate::rulebook::LARGEST_RULE_FILE;
 use crate::session::{MatchData, MatchDataError, MatchState, Player};
@@ -37,8 +36,11 @@ struct Save {
     game: SavedGame<String>,
     #[serde(flatten)]
     match_data: MatchData,
+    /// Pairs of a name and a value.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    variations: Vec<SavedVariation<String>>,
+    tags: Vec<[String; 2]>,
+    #[serde(flatten)]
+    analysis: SavedAnalysis,
 }
 
 /// The keys that hold the game itself. An `Item` is one item of a move list, such as `b2` or
@@ -62,14 +64,6 @@ struct SavedGame<Item> {
     played_here: Option<Vec<u32>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     online: Option<OnlineGame>,
-}
-
-/// One variation. However deeply they nest, a save's variations are a flat list: each keeps the
-/// first `after` steps of the line before it, and goes on with its own `moves`.
-#[derive(Deserialize, Serialize)]
-struct SavedVariation<Item> {
-    after: usize,
-    moves: Vec<Item>,
 }
 
 pub(super) fn read(text: &str) -> Result<Record> {
@@ -100,7 +94,10 @@ pub(super) fn read(text: &str) -> Result<Record> {
         let _ = replay(&mut record.game, redo);
         record.game.seek(played);
     }
-    read_variations(json, &mut record);
+    if let Err(error) = read_tags(json, &mut record) {
+        record.lost_analysis = Some(format!("the tags are damaged: {error}"));
+    }
+    json_analysis::read(json, &mut record);
     Ok(record)
 }
 
@@ -136,7 +133,7 @@ fn read_date(text: &str) -> Result<Timestamp> {
 }
 
 /// Plays the items of a move list, up to the first that is illegal.
-fn replay(game: &mut Game, items: &[LenientJson]) -> Result<(), ListError> {
+pub(super) fn replay(game: &mut Game, items: &[LenientJson]) -> Result<(), ListError> {
     for &item in items {
         // If the item is a JSON list or object, the engine gets its raw text, and refuses that.
         let text = String::deserialize(item).unwrap_or_else(|_| item.as_written().into());
@@ -160,39 +157,19 @@ fn read_match_state(json: LenientJson, record: &Record) -> Result<MatchState> {
     }
 }
 
-/// Adds a save's variations to `record`, as far as they can be read, and notes any damage there.
-fn read_variations(json: LenientJson, record: &mut Record) {
+fn read_tags(json: LenientJson, record: &mut Record) -> Result<()> {
     #[derive(Deserialize)]
-    struct Variations<'a> {
+    struct SavedTags<'a> {
         #[serde(borrow)]
-        variations: Option<Vec<LenientJson<'a>>>,
+        tags: Option<Vec<LenientJson<'a>>>,
     }
-    let variations = match Variations::deserialize(json) {
-        Ok(Variations { variations: None }) => return,
-        Ok(Variations { variations: Some(list) }) => Ok(list),
-        Err(damage) => Err(damage),
-    };
-    let mut builder = VariationBuilder::new(&record.game);
-    if let Err(error) = variations.and_then(|list| play_variations(&mut builder, &list)) {
-        builder.note_loss(format!("the variations are damaged: {error}"));
+    for pair in
+        SavedTags::deserialize(json.with_largest_value(4 * LARGEST_VALUE))?.tags.unwrap_or_default()
+    {
+        let [name, value] = <[String; 2]>::deserialize(pair)?;
+        record.tags.push(&name, &value);
     }
-    builder.finish(record);
-}
-
-fn play_variations(builder: &mut VariationBuilder, list: &[LenientJson]) -> serde_json::Result<()> {
-    for &json in list {
-        let SavedVariation { after, moves } = SavedVariation::deserialize(json)?;
-        if builder.is_full() {
-            break;
-        }
-        if after <= builder.depth() {
-            builder.back_to(after);
-            builder.play(|game| replay(game, &moves));
-        } else {
-            builder
-                .note_loss(format!("a variation follows move {after} of a line that is shorter"));
-        }
-    }
+    ensure!(!record.tags.is_overfull(), "they are over 1 MiB");
     Ok(())
 }
 
@@ -232,7 +209,8 @@ impl Save {
                 online: None,
             },
             match_data: MatchData::new(match_state, game, players).without_empty_score(),
-            variations: record.variations.as_ref().map(saved_variations).unwrap_or_default(),
+            tags: record.tags.iter().map(|(name, value)| [name.into(), value.into()]).collect(),
+            analysis: record.analysis.as_ref().map(SavedAnalysis::of).unwrap_or_default(),
         }
     }
 
@@ -252,19 +230,4 @@ pub(crate) fn saved_seat(player: &Player) -> SavedSeat {
 
 fn items(steps: &[Step]) -> Vec<String> {
     steps.iter().map(Step::to_string).collect()
-}
-
-fn saved_variations(tree: &MoveTree) -> Vec<SavedVariation<String>> {
-    let main_line_length = tree.line_after(MoveTree::ROOT).count();
-    let mut variations = Vec::new();
-    // The walk visits the main line first, and the save has that line already, as `moves`.
-    for (node, depth) in depth_first(tree).skip(main_line_length) {
-        if tree.starts_variation(node) {
-            variations.push(SavedVariation { after: depth, moves: Vec::new() });
-        }
-        if let (Some(variation), Some(step)) = (variations.last_mut(), tree.step(node)) {
-            variation.moves.push(step.to_string());
-        }
-    }
-    variations
 }

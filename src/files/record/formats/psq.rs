@@ -10,7 +10,8 @@
 use anyhow::{Context, Result, bail, ensure};
 
 use super::detect::{PSQ_WORD, opens_psq};
-use crate::engine::{Cell, FiveRule, Game, ListError, Move, Rejected, Rules, Size};
+use super::in_turn;
+use crate::engine::{Cell, FiveRule, Game, ListError, Move, Rejected, Rules, Seat, Size};
 use crate::files::record::{Record, RuleFlags, named_player, unnamed_players};
 use crate::session::PlayerKind;
 
@@ -114,6 +115,21 @@ fn read_move(line: &str, size: Size) -> Result<Move, Rejected> {
     cell.map(Move::at).ok_or_else(|| Rejected::out_of_bounds(format!("{x},{y}"), size))
 }
 
+/// A game from the empty board whose moves reach the position from which `rules` start.
+fn set_up_as_moves(rules: &Rules) -> Result<Game> {
+    let mut game = Game::new(rules.without_set_up());
+    if let Some(set_up) = rules.set_up() {
+        let stones = [Seat::FIRST, Seat::SECOND].map(|seat| set_up.cells_of(seat).collect());
+        let is_reached =
+            in_turn::play(&mut game, stones).is_ok() && game.status().turn() == Some(set_up.mover);
+        ensure!(
+            is_reached,
+            "PSQ holds only moves, and none lead to this game's set-up; use --format sgf"
+        );
+    }
+    Ok(game)
+}
+
 /// Writes the main line. PSQ holds only moves, so a resignation, a time-out or an agreed draw is
 /// left out.
 pub(super) fn write(record: &Record) -> Result<String> {
@@ -123,7 +139,9 @@ pub(super) fn write(record: &Record) -> Result<String> {
     };
     let coordinates = |cell: Cell| (cell.column() + 1, size.height() - cell.row());
     let mut lines = vec![format!("{PSQ_WORD} {}x{}, 0:0, 0", size.width(), size.height())];
-    let played = record.game.history().iter().filter_map(|step| step.played());
+    let start = set_up_as_moves(rules)?;
+    let played =
+        start.history().iter().chain(record.game.history()).filter_map(|step| step.played());
     for mv in played.chain(record.foul.as_ref().map(|&(mv, _)| mv)) {
         let (x, y) = coordinates(mv.cell());
         lines.push(format!("{x},{y},0"));

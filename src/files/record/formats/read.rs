@@ -30,7 +30,7 @@ pub(crate) fn read_any(input: impl Read + 'static, flags: &RuleFlags) -> Result<
     read_stream(input, flags, Extent::Tree)
 }
 
-/// Does what [`read_any`] does, but saves time by skipping the variations of PGN games. The main
+/// Does what [`read_any`] does, but saves time by skipping notes, and the variations of PGN games. The main
 /// lines and the remarks on those are unchanged.
 pub(crate) fn read_main_lines(input: impl Read + 'static, flags: &RuleFlags) -> Result<Records> {
     read_stream(input, flags, Extent::MainLine)

@@ -227,9 +227,10 @@ impl Screen for AnalysisMenu {
                 ("Ctrl-U", "clear"),
                 "Type or paste moves, a game in PGN or SGF, or a file's name.",
             ),
-            _ => {
-                (("d", "delete"), "A study is saved whenever you try a move on the analysis board.")
-            }
+            _ => (
+                ("d", "delete"),
+                "A study is saved whenever you try a move or write on the analysis board.",
+            ),
         };
         draw_page(
             canvas,
@@ -248,7 +249,15 @@ impl Screen for AnalysisMenu {
             ),
             (_, Some(study)) => Row::new([
                 study.local_date(),
-                format!("{} · {} · {}", study.game, words::count(study.plies, "move"), study.id()),
+                match &study.title {
+                    Some(title) => format!("{title} · {}", study.game),
+                    None => format!(
+                        "{} · {} · {}",
+                        study.game,
+                        words::count(study.plies, "move"),
+                        study.id()
+                    ),
+                },
             ]),
             (_, None) => Row::new([""]),
         });

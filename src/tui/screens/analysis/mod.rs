@@ -3,9 +3,11 @@
 //! This file turns keys into actions for the [`AnalysisController`], keeps the coach at work in the
 //! background, and reacts to the controller's responses. `view` draws.
 
+mod editor;
 mod menu;
 mod play_on;
 mod view;
+mod writing;
 
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
@@ -18,23 +20,26 @@ use super::{GameScreen, main_menu};
 use crate::bot::Budget;
 use crate::engine::Move;
 use crate::files::move_tree::NodeId;
+use crate::files::note::Glyph;
 use crate::files::record::{SaveNews, Studies};
 use crate::study::coach::{Candidate, Coach, Mistake, Ruling};
 use crate::study::{
-    AnalysisAction, AnalysisBoard, AnalysisController, AnalysisResponse, Edit, Guess, RecordFile,
-    Seek,
+    AnalysisAction, AnalysisBoard, AnalysisController, AnalysisResponse, Annotation, Edit, Guess,
+    RecordFile, Seek,
 };
 use crate::table::COACH_IS_OFF;
 use crate::table::worker::Job;
 use crate::text::{phrase, words};
 use crate::tui::coach_notes::CoachNotes;
-use crate::tui::key_lists::analysis_keys;
+use crate::tui::key_lists::{EDITOR_KEYS, analysis_keys};
 use crate::tui::keymap::{AnalysisKey, AnalysisKeys, BoardKey, Role};
 use crate::tui::move_picker::{MovePicker, Picked};
 use crate::tui::review_job::ReviewJob;
 use crate::tui::widgets::{Notice, best_moves};
 use crate::tui::{Canvas, Context, Key, Navigation, Screen};
+use editor::{Editor, Outcome};
 pub(super) use menu::AnalysisMenu;
+use writing::{Subject, Writing};
 
 /// The time between two steps of an autoplay or a refutation.
 const AUTOPLAY_PACE: Duration = Duration::from_millis(700);
@@ -46,6 +51,11 @@ pub(crate) struct AnalysisScreen {
     /// The file that the game is from, which may hold more games.
     file: Option<RecordFile>,
     picker: MovePicker,
+    /// While a position is being set up, this takes the whole screen and every key.
+    editor: Option<Editor>,
+    writing: Option<Writing>,
+    /// A command line that the player has just asked for, to be printed when they quit.
+    shared: Option<String>,
     /// Whether the player is trying moves with a cursor, which the arrows move. Otherwise the
     /// player is browsing, and the arrows step through the game.
     is_exploring: bool,
@@ -89,6 +99,9 @@ impl AnalysisScreen {
             is_exploring: controller.main_line().history().is_empty(),
             controller,
             file: None,
+            editor: None,
+            writing: None,
+            shared: None,
             has_numbers: false,
             notes: None,
             review_job: ReviewJob::default(),
@@ -160,7 +173,7 @@ impl AnalysisScreen {
         if !is_in_quiz {
             self.judging = None;
         }
-        if context.allows_coach && self.controller.shows_best_moves {
+        if context.allows_coach && self.controller.shows_best_moves && self.editor.is_none() {
             let notes = self.notes.get_or_insert_with(|| CoachNotes::for_analysis(context));
             // The best moves would give the quiz's answer away.
             let with_analysis = !is_in_quiz;
@@ -173,6 +186,12 @@ impl AnalysisScreen {
     /// Handles a key. Any key stops an autoplay. If a deletion is waiting to be confirmed, any key
     /// but the one that deletes cancels it.
     fn handle_key(&mut self, key: Key, context: &mut Context) -> Result<Navigation> {
+        if let Some(editor) = &mut self.editor {
+            let outcome = editor.on_key(key, context.window);
+            return self.after_editor_key(outcome, context);
+        } else if let Some(writing) = self.writing.take() {
+            return self.on_writing_key(writing, key, context);
+        }
         let was_autoplaying = self.autoplay.take().is_some();
         let was_about_to_delete = std::mem::take(&mut self.is_about_to_delete);
         let (layout, game) = (self.layout(context.window).game, self.controller.board().game());
@@ -193,6 +212,48 @@ impl AnalysisScreen {
             None => {}
         }
         Ok(Navigation::Stay)
+    }
+
+    fn after_editor_key(&mut self, outcome: Outcome, context: &Context) -> Result<Navigation> {
+        match outcome {
+            Outcome::GoesOn => {}
+            Outcome::Cancelled => self.editor = None,
+            Outcome::Help => return Ok(Help::open_keys("Set up a position", EDITOR_KEYS)),
+            Outcome::Finished(game) => {
+                self.editor = None;
+                return self.act(AnalysisAction::SetUp(game), context);
+            }
+        }
+        Ok(Navigation::Stay)
+    }
+
+    /// The field stays open unless it is cancelled, or its text is taken.
+    fn on_writing_key(
+        &mut self,
+        mut writing: Writing,
+        key: Key,
+        context: &Context,
+    ) -> Result<Navigation> {
+        match (key, writing.edit()) {
+            (Key::Back, _) | (Key::Confirm, None) => Ok(Navigation::Stay),
+            (Key::Confirm, Some(edit)) => self
+                .act(AnalysisAction::Edit(edit), context)
+                .inspect_err(|_| self.writing = Some(writing)),
+            _ => {
+                writing.on_key(key);
+                self.writing = Some(writing);
+                Ok(Navigation::Stay)
+            }
+        }
+    }
+
+    /// The sign that follows the move's own in `!`, `?`, `!!`, `??`, `!?`, `?!` and none.
+    fn next_sign(&self) -> Option<Glyph> {
+        let own = self
+            .board()
+            .note()
+            .and_then(|note| note.glyphs.iter().find(|glyph| glyph.judges_the_move()));
+        Some(Glyph(own.map_or(1, |glyph| glyph.0 + 1))).filter(|next| next.judges_the_move())
     }
 
     fn on_analysis_key(&mut self, key: AnalysisKey, context: &mut Context) -> Result<Navigation> {
@@ -216,6 +277,30 @@ impl AnalysisScreen {
                 if let Some(best) = best.filter(|mv| mv.origin().is_none()) {
                     self.picker.aim_at(best);
                 }
+            }
+            AnalysisKey::WriteComment => {
+                self.writing = Some(Writing::new(Subject::Comment, self.board()))
+            }
+            AnalysisKey::WriteTitle => {
+                self.writing = Some(Writing::new(Subject::Title, self.board()))
+            }
+            AnalysisKey::WriteLabel => {
+                let game = self.board().game();
+                ensure!(
+                    self.is_exploring && !game.status().is_over(),
+                    "x shows the cursor for a label; or type :label {} A",
+                    game.rules().size().centre()
+                );
+                // Where discs fall, the cursor stands for the cell on which one would land.
+                let cell =
+                    self.picker.move_under_cursor(game).map_or(self.picker.cursor, Move::cell);
+                self.writing = Some(Writing::new(Subject::Label(cell), self.board()));
+            }
+            AnalysisKey::NextSign => {
+                return self.act(
+                    AnalysisAction::Edit(Edit::Annotate(Annotation::Sign(self.next_sign()))),
+                    context,
+                );
             }
             AnalysisKey::ToggleNumbers => self.has_numbers = !self.has_numbers,
             AnalysisKey::NextRecord => match self.file.take_if(|file| file.count() > 1) {
@@ -272,6 +357,8 @@ impl AnalysisScreen {
     fn act(&mut self, action: AnalysisAction, context: &Context) -> Result<Navigation> {
         let needs_coach = action.needs_review() || action == AnalysisAction::ToggleCoach;
         ensure!(context.allows_coach || !needs_coach, COACH_IS_OFF);
+        let is_too_soon = action == AnalysisAction::KeepReview && self.review_job.is_thinking();
+        ensure!(!is_too_soon, "the review isn't finished; keep it in a few seconds");
         let was_in_quiz = self.is_in_quiz();
         self.controller.person = context.you().clone();
         let response = self.controller.act(action, self.review_job.review());
@@ -295,6 +382,32 @@ impl AnalysisScreen {
             Response::Deleted(steps) => {
                 let words = format!("Deleted {}; u undoes that", words::count(steps, "move"));
                 self.notice = Notice::Advice(words.into());
+            }
+            Response::Editor => self.editor = Some(Editor::new(self.board().game())?),
+            // The coach's findings are of the old start.
+            Response::StartChanged => {
+                (self.notes, self.review_job, self.is_exploring) =
+                    (None, ReviewJob::default(), false)
+            }
+            Response::NewStudy(study) => {
+                // This board's coach rests until the player comes back.
+                self.notes = None;
+                return Ok(Navigation::push(Self {
+                    is_exploring: false,
+                    ..Self::new(*study, context)
+                }));
+            }
+            Response::Notes if self.board().prose().is_empty() => {
+                bail!("nothing is written here; ; writes a comment")
+            }
+            Response::Notes => return Ok(Help::open_notes(self.board().prose())),
+            Response::ReviewKept => {
+                self.notice = Notice::Advice("The review is kept as comments".into())
+            }
+            Response::Share(command) => {
+                self.shared = Some(command);
+                self.notice =
+                    Notice::Advice("A command for this position is printed when you quit".into());
             }
             Response::Restored => self.notice = Notice::Advice("What was deleted is back".into()),
             Response::AtMistake(_) => self.is_exploring = false,
@@ -331,6 +444,7 @@ impl AnalysisScreen {
             | Response::Jumped
             | Response::Played
             | Response::Promoted
+            | Response::Annotated
             | Response::CoachToggled
             | Response::MoveList
             | Response::Board
@@ -402,17 +516,24 @@ impl Screen for AnalysisScreen {
         let node_before = self.board().node();
         self.notice = Notice::None;
         let result = self.handle_key(key, context);
+        context.print_on_exit = self.shared.take().or(context.print_on_exit.take());
         // The picker follows the last move, unless the player is moving the cursor about within one
         // position.
         if self.board().node() != node_before || !self.is_exploring {
             self.picker.follow(self.controller.board().game());
         }
-        self.update_coach_jobs(context);
+        // A board that another screen covers starts no work.
+        if !matches!(result, Ok(Navigation::Push(_))) {
+            self.update_coach_jobs(context);
+        }
         self.report(result)
     }
 
     fn draw(&self, canvas: &mut Canvas) {
-        self.draw_all(canvas);
+        match &self.editor {
+            Some(editor) => editor.draw(canvas),
+            None => self.draw_all(canvas),
+        }
     }
 
     fn poll(&mut self, context: &Context) -> Navigation {
@@ -435,6 +556,15 @@ impl Screen for AnalysisScreen {
     }
 
     fn role_of(&self, symbol: char) -> Role {
-        if self.picker.is_typing() { Role::Text } else { self.keys().role_of(symbol) }
+        match &self.editor {
+            Some(editor) if editor.kind_for(symbol).is_some() => Role::Text,
+            Some(_) => Role::Command,
+            None if self.picker.is_typing() || self.writing.is_some() => Role::Text,
+            None => self.keys().role_of(symbol),
+        }
+    }
+
+    fn reason_to_stay(&self) -> Option<&'static str> {
+        self.editor.as_ref().map(|_| "The position that you are setting up isn't saved")
     }
 }

@@ -3,11 +3,13 @@
 use anyhow::Result;
 
 use crate::engine::Seat;
+use crate::files::home::Person;
+use crate::net::{ConnectPlan, Hosting};
 use crate::session::Level;
 use crate::study::AnalysisBoard;
-use crate::table::GameSetup;
+use crate::table::{GameSetup, SeatChoice};
 use crate::tui::screens::menu::{Item, Menu};
-use crate::tui::screens::{GameScreen, opponents};
+use crate::tui::screens::{Connecting, GameScreen, opponents};
 use crate::tui::{Context, Navigation};
 
 /// Opens the menu that asks for a side. It fails if the game is over in the position in view.
@@ -27,15 +29,28 @@ pub(super) fn ask(board: &AnalysisBoard, context: &Context) -> Result<Navigation
     )))
 }
 
-/// The item for playing as `seat`. It opens the menu that asks for a bot.
+/// The item for playing as `seat`. It opens the menu that asks for a bot or a friend.
 fn side_item(board: &AnalysisBoard, seat: Seat, context: &Context) -> Result<Item> {
     let game = board.game().without_undone();
-    let setup = |level: Level| Ok((level, board.play_against(level, Some(seat), context.you())?));
+    let against = |rival: &SeatChoice| board.play_against(rival, Some(seat), context.you());
+    let setup = |level: Level| Ok((level, against(&SeatChoice::bot(level))?));
     let setups: Vec<(Level, GameSetup)> = Level::offered().map(setup).collect::<Result<_>>()?;
+    let with_a_friend = against(&SeatChoice::HUMAN)?;
+    // With more seats, one person would have to sit in several.
+    let others = context
+        .people()
+        .named
+        .iter()
+        .filter(|&person| person != context.you() && game.rules().players() == 2);
+    let with_person =
+        |person: &Person| Ok((person.to_string(), against(&SeatChoice::person(person))?));
+    let mut friends: Vec<_> =
+        others.take(opponents::MOST_FRIENDS).map(with_person).collect::<Result<_>>()?;
+    friends.push(("A friend".into(), with_a_friend.clone()));
     let name = game.rules().side_name(seat);
     let is_own_move = game.status().turn() == Some(seat);
-    let about = if is_own_move { "It is your move." } else { "A bot moves next." };
-    Ok(Item::new(format!("As {name}, against a bot"), about, move |context| {
+    let about = if is_own_move { "It is your move." } else { "Your opponent moves next." };
+    Ok(Item::new(format!("As {name}"), about, move |context| {
         let bot_item = |(level, setup): &(Level, GameSetup)| {
             item_that_starts(
                 opponents::label(*level),
@@ -44,7 +59,21 @@ fn side_item(board: &AnalysisBoard, seat: Seat, context: &Context) -> Result<Ite
             )
         };
         let bots = setups.iter().map(bot_item).collect();
-        Navigation::push(Menu::new(&format!("As {name}, against"), game.clone(), vec![bots]))
+        let friend_item = |(name, setup): &(String, GameSetup)| {
+            item_that_starts(name.clone(), opponents::AT_THIS_KEYBOARD, setup.clone())
+        };
+        let hosted = with_a_friend.clone();
+        let online = Item::new("A friend online", opponents::ONLINE, move |_| {
+            Connecting::open(ConnectPlan::Host(Box::new(hosted.clone()), Hosting::default()))
+        });
+        // A host always has the first seat.
+        let online = (seat == Seat::FIRST).then_some(online);
+        let friends = friends.iter().map(friend_item).chain(online).collect();
+        Navigation::push(Menu::new(
+            &format!("As {name}, against"),
+            game.clone(),
+            vec![bots, friends],
+        ))
     }))
 }
 

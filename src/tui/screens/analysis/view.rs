@@ -8,9 +8,9 @@ use ratatui::text::{Line, Text};
 use super::AnalysisScreen;
 use crate::study::coach::BEST_FEW;
 use crate::study::{Quiz, move_list, review_words};
-use crate::text::{Phrase, phrase, words, wrap};
+use crate::text::{Phrase, phrase, words, wrap, wrap_prose};
 use crate::tui::Canvas;
-use crate::tui::board::{BoardNotes, BoardWidget, Look};
+use crate::tui::board::{BoardNotes, BoardWidget, Look, draw_labels};
 use crate::tui::coach_notes::CoachNotes;
 use crate::tui::key_lists::those_that_work;
 use crate::tui::widgets::move_list::MoveList;
@@ -25,12 +25,13 @@ const LEAST_ROWS_FOR_CHART: u16 = 18;
 /// The room for the review's comment on a mistake or on the game, in characters.
 const COMMENT_LENGTH: u16 = 110;
 
-/// Where everything is. The last four areas are the parts of the panel, from top to bottom. A part
+/// Where everything is. The last five areas are the parts of the panel, from top to bottom. A part
 /// is empty if it isn't shown, and its heading is in the row above it.
 pub(super) struct AnalysisLayout {
     pub(super) game: GameLayout,
     pub(super) best: Rect,
     pub(super) moves: Rect,
+    prose: Rect,
     chart: Rect,
     review_comment: Rect,
 }
@@ -45,7 +46,10 @@ impl AnalysisScreen {
         let (best_move_count, rows_above_axis) =
             if panel.height >= TALL_PANEL_ROWS { (BEST_FEW as u16, 2) } else { (3, 1) };
         let has_review = game.rules().players() == 2 && self.board().main_line().plies() > 0;
-        let has_chart = has_review && panel.height >= LEAST_ROWS_FOR_CHART;
+        // What a person wrote takes the chart's room, and up to a third of the panel.
+        let prose_rows =
+            wrap_prose(&self.prose(), panel.width).len().min((panel.height / 3).into()) as u16;
+        let has_chart = has_review && panel.height >= LEAST_ROWS_FOR_CHART + 2 * prose_rows;
         // Under the best moves is one more row, which sums up the other moves.
         let best_rows = if self.notes.is_some() { best_move_count + 1 } else { 0 };
         let chart_rows = if has_chart { chart::height(rows_above_axis) } else { 0 };
@@ -57,12 +61,25 @@ impl AnalysisScreen {
             Length(best_rows),
             Length(1),
             Fill(1),
+            heading_for(prose_rows),
+            Length(prose_rows),
             heading_for(comment_rows),
             Length(chart_rows),
             Length(comment_rows),
         ];
-        let [_, best, _, moves, _, chart, review_comment] = panel.layout(&Layout::vertical(rows));
-        AnalysisLayout { game: layout, best, moves, chart, review_comment }
+        let [_, best, _, moves, _, prose, _, chart, review_comment] =
+            panel.layout(&Layout::vertical(rows));
+        AnalysisLayout { game: layout, best, moves, prose, chart, review_comment }
+    }
+
+    /// What is written about the position in view, or the comment that is being typed.
+    fn prose(&self) -> String {
+        match self.writing.as_ref().and_then(|writing| writing.comment()) {
+            Some(typed) => typed,
+            // It may give the quiz's answer away.
+            None if self.is_in_quiz() => String::new(),
+            None => self.board().prose(),
+        }
     }
 
     /// Lays out the move list in `area`, and calls `then` with it. The list borrows its text, so it
@@ -91,7 +108,12 @@ impl AnalysisScreen {
         let canvas = &mut canvas.with_styles(&styles);
         let (game, areas) = (self.board().game(), self.layout(canvas.area()));
         let layout = &areas.game;
-        draw_title(canvas, layout.title, game.rules());
+        match self.board().record().title() {
+            Some(title) => {
+                canvas.line(layout.title, Line::styled(title, canvas.styles.text.bold()).centered())
+            }
+            None => draw_title(canvas, layout.title, game.rules()),
+        }
         // In some games the mover chooses whether to place an X or an O.
         let chosen_mark = match self.picker.chosen_mark {
             Some(letter) if self.is_exploring => format!("places an {letter}"),
@@ -120,13 +142,18 @@ impl AnalysisScreen {
             ..BoardWidget::of(game)
         }
         .draw(canvas, geometry);
-        if let Some(coach) = self.shown_notes() {
+        // The coach's letters would be taken for labels, so the board has only one of the two.
+        if let Some(note) = self.board().note().filter(|note| !note.labels.is_empty()) {
+            draw_labels(canvas, geometry, &note.labels);
+        } else if let Some(coach) = self.shown_notes() {
             let listed = layout.panel.map(|_| best_moves::shown(&coach.analysis, areas.best).len());
             let notes = BoardNotes { listed, ..coach.notes() };
             let notes = if self.is_exploring { notes.for_picker(&self.picker) } else { notes };
             notes.draw(canvas, geometry, game);
         }
-        if !self.picker.draw_prompt(canvas, layout.message, game) {
+        if let (Some(writing), Notice::None) = (&self.writing, &self.notice) {
+            writing.draw(canvas, layout.message);
+        } else if !self.picker.draw_prompt(canvas, layout.message, game) {
             let message = self.message(layout.panel.is_some());
             message.draw_named(canvas, layout.message, Look::of(game).naming());
         }
@@ -158,6 +185,19 @@ impl AnalysisScreen {
         }
         heading(canvas, layout.moves, "Moves", "");
         self.with_move_list(layout.moves, |list| list.draw(canvas, game));
+        if !layout.prose.is_empty() {
+            let lines = wrap_prose(&self.prose(), layout.prose.width);
+            let hidden = lines.len().saturating_sub(layout.prose.height.into());
+            heading(
+                canvas,
+                layout.prose,
+                "Notes",
+                if hidden > 0 && self.writing.is_none() { " i: all" } else { "" },
+            );
+            // A comment grows at its end, so that is what its writer sees.
+            let skipped = if self.writing.is_some() { hidden } else { 0 };
+            canvas.render(layout.prose, Text::from_iter(lines.into_iter().skip(skipped)));
+        }
         if !layout.review_comment.is_empty() {
             let state = match self.review_job.is_thinking() {
                 true => " thinking…".into(),
@@ -227,7 +267,10 @@ impl AnalysisScreen {
             Some(_) if is_at_the_end => return Notice::Advice(self.progress()),
             _ => {}
         }
-        // Without a panel, this row is the only place for the review's comment.
+        // Without a panel, this row is the only place for notes, and for the review's comment.
+        if !has_panel && !self.prose().is_empty() {
+            return Notice::Advice(self.prose().replace('\n', " ").into());
+        }
         let is_comment_relevant = is_at_the_end || self.mistake().is_some();
         if !has_panel && is_comment_relevant && !self.review_comment().is_empty() {
             return Notice::Advice(self.review_comment());
@@ -274,6 +317,8 @@ impl AnalysisScreen {
     fn key_hints(&self) -> Vec<KeyHint> {
         if let Some(keys) = self.picker.key_hints() {
             return keys.to_vec();
+        } else if self.writing.is_some() {
+            return vec![("Ctrl-U", "clear"), ("Enter", "done"), ("Esc", "cancel")];
         }
         let (board, keys) = (self.board(), self.keys());
         let (is_in_quiz, is_browsing, can_move) =
@@ -286,6 +331,8 @@ impl AnalysisScreen {
             (self.is_exploring && keys.rules.has_choice_of_mark(), ("x o", "mark")),
             (self.is_exploring, ("Enter", "try")),
             (self.is_exploring && !is_in_quiz, ("u", "back")),
+            (board.main_line().history().is_empty(), ("s", "set up")),
+            (!is_in_quiz && board.is_a_study(), (";", "comment")),
             (self.autoplay.is_some(), ("p", "stop")),
             (board.has_deleted_moves(), ("=", "restore")),
             (keys.has_mistake, ("w", "why")),
@@ -300,7 +347,7 @@ impl AnalysisScreen {
             (!board.is_on_main_line(), ("+ -", "promote, delete")),
             (is_browsing && keys.has_more_games, ("n", "next game")),
             (is_browsing && can_move, ("Enter", "play on")),
-            (is_browsing && can_move, ("y", "against a bot")),
+            (is_browsing && can_move, ("y", "opponent")),
             (is_browsing && self.autoplay.is_none(), ("p", "autoplay")),
         ];
         let escape = (

@@ -1,6 +1,6 @@
 //! Finds where each game of a PGN file begins and ends, and what its main line is.
 
-use super::tokens::{Token, Tokens};
+use super::tokens::{Token, Tokens, unescape};
 use crate::engine::Seat;
 use crate::files::record::formats::detect::{ends_in_result, opens_moves, opens_tag};
 use crate::files::record::formats::fen;
@@ -16,7 +16,10 @@ pub(super) struct GameText<'a> {
     pub(super) result: Option<GameResult>,
     /// Who resigned, if a comment after the last move says so.
     pub(super) resigner: Option<Seat>,
-    pub(super) has_variations: bool,
+    /// The comments that stand directly before the game.
+    pub(super) preface: &'a str,
+    /// Whether it has a variation, a comment or a sign.
+    pub(super) has_analysis: bool,
     /// The bracket, `(` or `{`, if one was opened and never closed. It hides the rest of the game.
     pub(super) unclosed: Option<&'static str>,
 }
@@ -25,8 +28,8 @@ impl<'a> GameText<'a> {
     /// Cuts the first game off `text`, and returns it with the rest. A game ends with its result,
     /// or where another clearly begins.
     pub(super) fn split_off(text: &'a str) -> Option<(Self, &'a str)> {
-        let mut tokens = start_of_game(Tokens::new(text))?;
-        let mut game_text = Self::default();
+        let (preface, mut tokens) = start_of_game(Tokens::new(text))?;
+        let mut game_text = Self { preface, has_analysis: !preface.is_empty(), ..Self::default() };
         if let Some((position, moves)) = fen::split_before_numbered_moves(tokens.rest) {
             game_text.tags.push("FEN", position);
             tokens = Tokens::new(moves);
@@ -40,7 +43,7 @@ impl<'a> GameText<'a> {
                 Some(Token::Tag { name, value })
                     if move_count == 0 && !game_text.is_second_event(name) =>
                 {
-                    game_text.tags.push(name, value);
+                    game_text.tags.push(name, &unescape(value));
                 }
                 // Among the moves, a bracket such as `[sic]` is a remark.
                 Some(Token::Tag { .. }) if move_count > 0 && !opens_tag(before.rest) => {}
@@ -54,12 +57,18 @@ impl<'a> GameText<'a> {
                 Some(Token::UnclosedComment) => game_text.unclosed = Some("{"),
                 Some(Token::OpenVariation) => {
                     open_variations += 1;
-                    game_text.has_variations = true;
+                    game_text.has_analysis = true;
                 }
                 Some(Token::CloseVariation) => open_variations = open_variations.saturating_sub(1),
                 Some(_) if open_variations > 0 => {}
                 Some(Token::End(result)) => {
                     game_text.result = result;
+                    // A comment on the result's line is the last word on this game.
+                    while !tokens.is_at_line_start
+                        && matches!({ tokens }.next(), Some(Token::Comment(_)))
+                    {
+                        game_text.has_analysis = tokens.next().is_some();
+                    }
                     break tokens.rest;
                 }
                 Some(Token::Number { digits: "1", stops: 1 }) if before.is_at_line_start => {
@@ -77,10 +86,15 @@ impl<'a> GameText<'a> {
                     // A comment about resigning counts only if no move follows it.
                     game_text.resigner = None;
                 }
-                Some(Token::Comment(words)) => {
-                    game_text.resigner = resigner(words).or(game_text.resigner);
+                Some(comment @ (Token::Comment(_) | Token::LineComment(_))) => {
+                    game_text.resigner =
+                        comment.words().as_deref().and_then(resigner).or(game_text.resigner);
+                    game_text.has_analysis = true;
                 }
-                Some(Token::Number { .. } | Token::Annotation) => {}
+                Some(signs @ Token::Annotation(_)) => {
+                    game_text.has_analysis |= signs.glyph().is_some()
+                }
+                Some(Token::Number { .. }) => {}
             }
         };
         game_text.text = &start[..start.len() - rest.len()];
@@ -122,29 +136,36 @@ impl<'a> GameText<'a> {
     }
 }
 
-/// Skips what people put before and between games: titles, ruled lines and comments. Returns `None`
-/// if no game follows.
-fn start_of_game(mut tokens: Tokens) -> Option<Tokens> {
+/// Skips what people put before and between games: titles, ruled lines and comments. Returns the
+/// comments in braces that come last among those, and the game. Returns `None` if no game follows.
+fn start_of_game<'a>(mut tokens: Tokens<'a>) -> Option<(&'a str, Tokens<'a>)> {
+    let mut from_preface = tokens.rest;
     loop {
         let mut after = tokens;
         match after.next()? {
-            _ if opens_with_position(tokens) => return Some(tokens),
-            Token::Comment(_) => tokens = after,
-            Token::UnclosedComment => return Some(tokens),
-            _ if opens_tag(tokens.rest) => return Some(tokens),
+            _ if opens_with_position(tokens) => break,
+            Token::Comment(_) => {
+                tokens = after;
+                continue;
+            }
+            Token::LineComment(_) => tokens = after,
+            Token::UnclosedComment => break,
+            _ if opens_tag(tokens.rest) => break,
             // A tag without quotes can't be told from a title such as `[The end]`. So it is taken
             // for a tag only if a game follows it.
             Token::Tag { value, .. } if tokens.is_at_line_start && !value.is_empty() => {
                 let after = past_unquoted_tags(after);
                 if opens_tag(after.rest) || opens_game(after.rest) {
-                    return Some(tokens);
+                    break;
                 }
                 tokens = after;
             }
-            _ if opens_game(tokens.rest) => return Some(tokens),
+            _ if opens_game(tokens.rest) => break,
             _ => tokens.skip_line(),
         }
+        from_preface = tokens.rest;
     }
+    Some((&from_preface[..from_preface.len() - tokens.rest.len()], tokens))
 }
 
 /// Whether a line begins here with a chess position and then its moves, as people post them. Such a
@@ -158,7 +179,9 @@ fn past_unquoted_tags(mut tokens: Tokens) -> Tokens {
     loop {
         let mut after = tokens;
         match after.next() {
-            Some(Token::Tag { .. } | Token::Comment(_)) if !opens_tag(tokens.rest) => {
+            Some(Token::Tag { .. } | Token::Comment(_) | Token::LineComment(_))
+                if !opens_tag(tokens.rest) =>
+            {
                 tokens = after
             }
             _ => return tokens,

@@ -1,16 +1,17 @@
 //! PGN, the Portable Game Notation. It is made for chess, but people write other games' moves in
-//! its style too. A file holds several games, of which we keep the tags, the moves, the variations
-//! and the result.
+//! its style too. A file holds several games, of which we keep the tags, the moves, the variations,
+//! the comments, the signs and the result.
 //!
 //! Reading has four stages. `tokens` cuts up the text, `game_text` finds where each game begins and
-//! ends, `read` plays its main line, and `variations` adds the rest. `playok` knows one site's
+//! ends, `read` plays its main line, and `analysis` adds the rest. `playok` knows one site's
 //! way of writing gomoku.
 
+mod analysis;
 mod game_text;
 mod playok;
 mod read;
 mod tokens;
-mod variations;
+
 mod write;
 
 pub(super) use read::read;

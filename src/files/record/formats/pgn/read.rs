@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::game_text::{GameText, is_numbered_or_ended};
 use super::playok::{self, Opening};
-use super::{LIMITS_TAG, TIME_CONTROL_TAG, TIME_FORFEIT, variations};
+use super::{LIMITS_TAG, TIME_CONTROL_TAG, TIME_FORFEIT, analysis};
 use crate::engine::chess::ChessRules;
 use crate::engine::{
     Command, DrawReason, Family, Game, ListError, Rejected, Rules, Status, excerpt,
@@ -87,8 +87,8 @@ fn read_game(game_text: GameText, flags: &RuleFlags, extent: Extent) -> Result<R
     record.players = players(&game_text.tags, record.game.rules(), is_swapped)?;
     record.date = game_text.tags.get("Date").and_then(noon_on_first_day);
     record.stated_clock = game_text.tags.get(TIME_CONTROL_TAG).and_then(time_control::from_pgn);
-    if game_text.has_variations && extent == Extent::Tree {
-        variations::read(game_text.text, &mut record);
+    if game_text.has_analysis && extent == Extent::Tree {
+        analysis::read(&game_text, &mut record);
     }
     record.tags = game_text.tags;
     Ok(record)

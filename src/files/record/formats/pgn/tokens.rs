@@ -1,6 +1,7 @@
 //! The tokens of PGN's import format, which is lax: white space may be anywhere or missing, and a
 //! move number may have any number of full stops. A token borrows its text, and copies nothing.
 
+use crate::files::note::Glyph;
 use crate::files::record::GameResult;
 use crate::files::record::formats::detect::opens_tag;
 
@@ -11,7 +12,10 @@ pub(super) enum Token<'a> {
         name: &'a str,
         value: &'a str,
     },
+    /// What stands between braces.
     Comment(&'a str),
+    /// One or more lines that each begin with a semicolon, or a line for programs that begins with `%`.
+    LineComment(&'a str),
     /// A comment that runs into the next game, or to the end of the file.
     UnclosedComment,
     OpenVariation,
@@ -27,7 +31,28 @@ pub(super) enum Token<'a> {
     /// Any word in the place of a move. The engine decides whether it is one.
     Move(&'a str),
     /// A remark that doesn't change the game: `$14`, `!?`, `±`, `e.p.`.
-    Annotation,
+    Annotation(&'a str),
+}
+
+impl Token<'_> {
+    /// The words of a comment of either kind.
+    pub(super) fn words(self) -> Option<String> {
+        let line_words = |line: &str| {
+            let words = line.trim_start().strip_prefix(';')?;
+            Some(words.strip_prefix(' ').unwrap_or(words).to_string() + "\n")
+        };
+        match self {
+            Self::Comment(words) => Some(words.into()),
+            Self::LineComment(lines) => Some(lines.lines().filter_map(line_words).collect()),
+            _ => None,
+        }
+    }
+
+    /// The glyph that an annotation stands for. The sign for check or mate may come before it.
+    pub(super) fn glyph(self) -> Option<Glyph> {
+        let Self::Annotation(signs) = self else { return None };
+        Glyph::parse(signs).or_else(|| Glyph::parse(signs.trim_start_matches(['+', '#'])))
+    }
 }
 
 /// An iterator over the tokens of a text. Copying it is the way to look ahead.
@@ -68,13 +93,16 @@ impl<'a> Iterator for Tokens<'a> {
         let after = &self.rest[first.len_utf8()..];
         let (token, rest) = match first {
             '{' => brace_comment(after),
-            ';' => line_comment(after),
-            '%' if self.is_at_line_start => line_comment(after),
+            ';' => line_comment(self.rest),
+            '%' if self.is_at_line_start => line_comment(self.rest),
             '[' => tag(self.rest),
             '(' => (Token::OpenVariation, after),
             ')' => (Token::CloseVariation, after),
             '*' => (Token::End(None), after),
-            '$' => (Token::Annotation, split_while(after, |digit| digit.is_ascii_digit()).1),
+            '$' => {
+                let (digits, rest) = split_while(after, |digit| digit.is_ascii_digit());
+                (Token::Annotation(&self.rest[..=digits.len()]), rest)
+            }
             _ if starts_symbol(first) => symbol(self.rest),
             _ => signs(self.rest),
         };
@@ -90,8 +118,9 @@ fn split_while(text: &str, belongs: impl Fn(char) -> bool) -> (&str, &str) {
 }
 
 fn line_comment(text: &str) -> (Token<'_>, &str) {
-    let (words, rest) = split_while(text, |next| next != '\n');
-    (Token::Comment(words), rest)
+    let mut line_ends = text.match_indices('\n').map(|(at, _)| at);
+    let end = line_ends.find(|&at| !text[at + 1..].starts_with(';')).unwrap_or(text.len());
+    (Token::LineComment(&text[..end]), &text[end..])
 }
 
 /// Reads a comment, given the text after its `{`.
@@ -123,9 +152,23 @@ fn tag(text: &str) -> (Token<'_>, &str) {
     let (value, rest) = split_while(rest, |next| !"]\n".contains(next));
     let token = match name.starts_with(char::is_alphabetic) {
         true => Token::Tag { name, value: value.trim() },
-        false => Token::Annotation,
+        false => Token::Annotation(""),
     };
     (token, rest.strip_prefix(']').unwrap_or(rest))
+}
+
+/// A tag's value, with `\"` turned into a quote and `\\` into a backslash. Any other backslash, as in
+/// a Windows path, stands for itself.
+pub(super) fn unescape(escaped: &str) -> String {
+    let (mut text, mut characters) = (String::new(), escaped.chars().peekable());
+    while let Some(character) = characters.next() {
+        if character == '\\' && matches!(characters.peek(), Some('\\' | '"')) {
+            text.extend(characters.next());
+        } else {
+            text.push(character);
+        }
+    }
+    text
 }
 
 /// Reads `"value"]`. Not every program escapes quotes and backslashes, so the value ends only at a
@@ -169,7 +212,7 @@ fn signs(text: &str) -> (Token<'_>, &str) {
         |next: char| !next.is_whitespace() && !starts_symbol(next) && !"{;[()*$".contains(next);
     let (signs, rest) = split_while(text, is_sign);
     let is_null_move = signs.trim_end_matches(['!', '?']) == "--";
-    (if is_null_move { Token::Move("--") } else { Token::Annotation }, rest)
+    (if is_null_move { Token::Move("--") } else { Token::Annotation(signs) }, rest)
 }
 
 /// Reads a move, a move number or a result. Punctuation at its end, such as `+`, is left for the
@@ -191,11 +234,14 @@ fn symbol(text: &str) -> (Token<'_>, &str) {
     if let Some(capture) = word.strip_suffix('e')
         && let Some(rest) = rest.strip_prefix(".p").or(rest.strip_prefix(". p"))
     {
-        return (if capture.is_empty() { Token::Annotation } else { Token::Move(capture) }, rest);
+        return (
+            if capture.is_empty() { Token::Annotation("") } else { Token::Move(capture) },
+            rest,
+        );
     }
     match (word, rest.as_bytes()) {
         // These mark a capture en passant, and a (theoretical) novelty.
-        ("ep" | "N" | "TN", _) => (Token::Annotation, rest),
+        ("ep" | "N" | "TN", _) => (Token::Annotation(word), rest),
         // A promotion, as in `e8(Q)`.
         (_, [b'(', b'Q' | b'R' | b'B' | b'N', b')', ..]) => {
             (Token::Move(&text[..word.len() + 3]), &rest[3..])

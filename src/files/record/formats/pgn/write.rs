@@ -1,4 +1,4 @@
-//! Writes a game and its variations in PGN's export format.
+//! Writes a game, with its variations and notes, in PGN's export format.
 
 use anyhow::{Result, bail};
 
@@ -6,13 +6,12 @@ use super::{LIMITS_TAG, STEP_COMMAND, TIME_CONTROL_TAG, TIME_FORFEIT};
 use crate::engine::chess::ChessRules;
 use crate::engine::{Action, DrawReason, Family, Seat, Status};
 use crate::files::move_tree::{MoveTree, NodeId};
-use crate::files::record::formats::day::day_of;
+use crate::files::note::Note;
+use crate::files::record::formats::day::{day_for_pgn, day_of};
+use crate::files::record::formats::paragraph::Paragraph;
 use crate::files::record::formats::time_control;
 use crate::files::record::{GameResult, Record};
-use crate::text::wrap;
-
-/// The longest line that the export format allows.
-const LINE_WIDTH: u16 = 79;
+use crate::text::Numbering;
 
 pub(crate) fn write(record: &Record) -> Result<String> {
     let Family::Chess(chess) = record.game.rules().family() else {
@@ -24,21 +23,20 @@ pub(crate) fn write(record: &Record) -> Result<String> {
         format!("[{name} \"{}\"]\n", value.replace('\\', "\\\\").replace('"', "\\\""))
     };
     let header: String = tags(record, chess, &result).into_iter().map(line).collect();
-    let moves = movetext(record, chess.first_move_number().into()) + &result;
-    Ok(format!("{header}\n{}\n\n", wrap(&moves, LINE_WIDTH).join("\n")))
+    Ok(format!("{header}\n{}\n\n", Movetext::write(record, &result)))
 }
 
 /// The names and values of a game's tags: the seven that PGN requires, those that are needed to
 /// replay the game, and then any others that it was read with.
 fn tags<'a>(record: &'a Record, chess: &ChessRules, result: &str) -> Vec<(&'a str, String)> {
     let game = &record.game;
-    let date = record.date.map(|date| day_of(date).replace('-', "."));
+    let date = record.tags.get("Date").map(String::from).or(record.date.map(day_of));
     let as_read_or =
         |name, default: &str| (name, record.tags.get(name).unwrap_or(default).to_string());
     let mut tags = vec![
         as_read_or("Event", "?"),
         as_read_or("Site", "?"),
-        as_read_or("Date", date.as_deref().unwrap_or("????.??.??")),
+        ("Date", day_for_pgn(date.as_deref().unwrap_or("????.??.??"))),
         as_read_or("Round", "?"),
         as_read_or("White", record.players[0].name()),
         as_read_or("Black", record.players[1].name()),
@@ -63,57 +61,119 @@ fn tags<'a>(record: &'a Record, chess: &ChessRules, result: &str) -> Vec<(&'a st
     tags
 }
 
+/// "White resigns", if the game ended so. It is `None` for a resignation that we added to match a
+/// file's stated result, since that file never said that anyone resigned.
+pub(super) fn resignation(record: &Record) -> Option<String> {
+    let last = record.game.history().last().filter(|_| record.stated_result.is_none())?;
+    (last.action() == Action::Resign)
+        .then(|| format!("{} resigns", record.game.rules().side_name(last.seat())))
+}
+
 /// Something that is still to be written. A stack of these takes the place of recursion, for which
 /// a tree may be too deep.
 enum Task {
-    /// Write this node's step. The number is how many plies (single moves) come before that step.
-    Step(NodeId, u32),
+    /// Write this node's step and its note. The number is how many plies (single moves) come before
+    /// that step.
+    Step(NodeId, usize),
+    /// Write a step once more, without its note.
+    Repeat(NodeId, usize),
     /// Write all that follows this node. The number is how many plies lead to the node.
-    After(NodeId, u32),
-    Bracket(&'static str),
+    After(NodeId, usize),
+    OpenBracket,
+    CloseBracket,
 }
 
-/// Writes the moves and variations, which PGN calls the movetext. `first_number` is the number of
-/// the first move, which a FEN may set.
-fn movetext(record: &Record, first_number: u32) -> String {
-    let (tree, mut text) = (record.tree(), String::new());
-    let main_end = tree.line_after(MoveTree::ROOT).last();
-    let black_opens = record.game.cut_to(0).status().turn() == Some(Seat::SECOND);
-    let (mut tasks, mut follows_a_move) = (vec![Task::After(MoveTree::ROOT, 0)], false);
-    while let Some(task) = tasks.pop() {
-        match task {
-            Task::After(node, plies) => {
-                tasks.extend(tasks_after(&tree, node, plies).into_iter().rev())
-            }
-            Task::Bracket(bracket) => (text, follows_a_move) = (text + bracket, false),
-            Task::Step(node, plies) => {
-                let Some(step) = tree.step(node) else { continue };
-                // A move number covers White's ply and Black's reply.
-                let number = first_number + (plies + u32::from(black_opens)) / 2;
-                let label = tree.label(node);
-                text += &match (step.action(), step.seat()) {
-                    (Action::Play(_), Seat::FIRST) => format!("{number}. {label} "),
-                    (Action::Play(_), _) if follows_a_move => format!("{label} "),
-                    (Action::Play(_), _) => format!("{number}... {label} "),
-                    // PGN has no way to write a resignation or the like in a variation.
-                    _ if Some(node) != main_end => format!("{{{STEP_COMMAND} {step}]}} "),
-                    // A resignation that we added to match a file's stated result is not written,
-                    // since that file never said that anyone resigned.
-                    (Action::Resign, seat) if record.stated_result.is_none() => {
-                        format!("{{{} resigns}} ", record.game.rules().side_name(seat))
-                    }
-                    _ => String::new(),
-                };
-                follows_a_move = true;
+/// The moves, variations and comments, which PGN calls the movetext.
+struct Movetext<'a> {
+    record: &'a Record,
+    tree: MoveTree,
+    main_end: Option<NodeId>,
+    numbering: Numbering,
+    text: Paragraph,
+    /// Whether nothing but signs follows the last move, so that Black's reply needs no number.
+    follows_a_move: bool,
+}
+
+impl<'a> Movetext<'a> {
+    fn write(record: &'a Record, result: &str) -> String {
+        let (tree, numbering) = (record.tree(), Numbering::of(record.game.rules()));
+        let main_end = tree.line_after(MoveTree::ROOT).last();
+        let mut writer = Self {
+            record,
+            tree,
+            main_end,
+            numbering,
+            text: Paragraph::new(" "),
+            follows_a_move: false,
+        };
+        writer.comment(&writer.note(MoveTree::ROOT).comment);
+        let mut tasks = vec![Task::After(MoveTree::ROOT, 0)];
+        while let Some(task) = tasks.pop() {
+            writer.follows_a_move &= !matches!(task, Task::OpenBracket | Task::CloseBracket);
+            match task {
+                Task::After(node, plies) => {
+                    tasks.extend(tasks_after(&writer.tree, node, plies).into_iter().rev())
+                }
+                Task::OpenBracket => writer.text.open_bracket(),
+                Task::CloseBracket => writer.text.close_bracket(),
+                Task::Repeat(node, plies) => writer.step(node, plies),
+                Task::Step(node, plies) => {
+                    let note = writer.note(node);
+                    writer.comment(&note.lead_in);
+                    writer.step(node, plies);
+                    note.glyphs.iter().for_each(|glyph| writer.text.push(&format!("${}", glyph.0)));
+                    writer.comment(&note.comment);
+                }
             }
         }
+        writer.text.push(result);
+        writer.text.into_text()
     }
-    text.replace(" )", ")")
+
+    fn note(&self, node: NodeId) -> Note {
+        self.tree.note(node).cloned().unwrap_or_default()
+    }
+
+    fn step(&mut self, node: NodeId, plies: usize) {
+        let (Some(step), Some(parent)) = (self.tree.step(node), self.tree.parent(node)) else {
+            return;
+        };
+        let (number, label) = (self.numbering.after(plies + 1), self.tree.label(node));
+        let piece = match (step.action(), step.seat()) {
+            (Action::Play(_), Seat::FIRST) => format!("{number}. {label}"),
+            (Action::Play(_), _) if self.follows_a_move => label.into(),
+            (Action::Play(_), _) => format!("{number}... {label}"),
+            // PGN has no way to write a resignation or the like in a variation.
+            _ if Some(node) != self.main_end => format!("{{{STEP_COMMAND} {step}]}}"),
+            _ => match resignation(self.record) {
+                Some(words) if !self.note(parent).comment.contains(&words) => {
+                    format!("{{{words}}}")
+                }
+                _ => return,
+            },
+        };
+        self.text.push(&piece);
+        self.follows_a_move = true;
+    }
+
+    fn comment(&mut self, words: &str) {
+        if words.is_empty() {
+            return;
+        }
+        // Braces can't hold a closing brace, nor what looks like the next game. A comment that runs
+        // from a semicolon to the end of its line can hold anything.
+        if words.contains('}') || words.contains("\n[Event") {
+            self.text.push(&String::from_iter(words.lines().map(|line| format!("; {line}\n"))));
+        } else {
+            self.text.push(&format!("{{{words}}}"));
+        }
+        self.follows_a_move = false;
+    }
 }
 
 /// The tasks for what follows `node`, in the order of writing: the next step, the variations on it,
 /// and then the rest of the line.
-fn tasks_after(tree: &MoveTree, node: NodeId, plies: u32) -> Vec<Task> {
+fn tasks_after(tree: &MoveTree, node: NodeId, plies: usize) -> Vec<Task> {
     let [next, others @ ..] = tree.children(node) else { return Vec::new() };
     // In PGN a variation replaces a move, and a resignation is not one. So a variation that plays
     // on where its line resigned begins by repeating the last move.
@@ -121,15 +181,11 @@ fn tasks_after(tree: &MoveTree, node: NodeId, plies: u32) -> Vec<Task> {
         plies > 0 && tree.step(*next).is_some_and(|step| step.played().is_none());
     let mut tasks = vec![Task::Step(*next, plies)];
     for &other in others {
-        tasks.push(Task::Bracket("("));
+        tasks.push(Task::OpenBracket);
         if repeats_last_move {
-            tasks.push(Task::Step(node, plies - 1));
+            tasks.push(Task::Repeat(node, plies - 1));
         }
-        tasks.extend([
-            Task::Step(other, plies),
-            Task::After(other, plies + 1),
-            Task::Bracket(") "),
-        ]);
+        tasks.extend([Task::Step(other, plies), Task::After(other, plies + 1), Task::CloseBracket]);
     }
     tasks.push(Task::After(*next, plies + 1));
     tasks

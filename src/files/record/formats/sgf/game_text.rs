@@ -6,15 +6,20 @@ use super::{PLAYERS, RULES, STEP};
 
 /// The names of the properties that describe a whole game. We call these the game's header, though
 /// any node of the main line may have them.
-const HEADER: [&str; 14] = [
+const HEADER: [&str; 19] = [
+    "AN", // Who wrote the notes.
     "DT", // The date.
+    "EV", // The event.
     "GM", // Which game this is.
+    "GN", // The game's name.
     "HA", // The handicap, in Go.
     "KM", // The komi, in Go.
     "OT", // The overtime.
     "PB", // Black's name.
+    "PC", // The place.
     "PW", // White's name.
     "RE", // The result.
+    "RO", // The round.
     "RU", // The rule.
     "SZ", // The board's size.
     "TE", // How the game ended.
@@ -87,11 +92,14 @@ impl<'a> GameText<'a> {
         }
     }
 
+    /// The header's property of this name.
+    pub(super) fn property(&self, name: &str) -> Option<Property<'a>> {
+        self.header[HEADER.iter().position(|&known| known == name)?]
+    }
+
     /// The values of the header's property of this name, without their escapes.
     pub(super) fn values(&self, name: &str) -> impl Iterator<Item = String> {
-        let index = HEADER.iter().position(|&known| known == name);
-        let property = index.and_then(|index| self.header[index]);
-        property.into_iter().flat_map(Property::values).map(unescape)
+        self.property(name).into_iter().flat_map(Property::values).map(unescape)
     }
 
     /// The first value of the header's property of this name, unless it is blank.

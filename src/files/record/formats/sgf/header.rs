@@ -6,11 +6,11 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use jiff::Timestamp;
 
 use super::game_text::GameText;
-use super::{CHESS, GO, GOMOKU, PLAYERS, RULES};
+use super::{CHESS, GO, GOMOKU, PLAYERS, RULES, TAGS};
 use crate::engine::{FiveRule, Rules, Size, excerpt};
 use crate::files::record::formats::day::noon_on_first_day;
 use crate::files::record::formats::time_control;
-use crate::files::record::{RuleFlags, named_player, unnamed_players};
+use crate::files::record::{RuleFlags, Tags, named_player, unnamed_players};
 use crate::rulebook::{LARGEST_RULE_FILE, Tweaks};
 use crate::session::{Player, PlayerKind, TimeControl};
 
@@ -117,7 +117,7 @@ fn five_in_a_row(size: Size, rule: FiveRule) -> Result<Rules> {
 
 /// The rule that the value of `RU` names, if we know it. The standard defines no values for gomoku,
 /// so programs write words, or Gomocup's numbers.
-fn stated_rule(text: &str) -> Result<Option<FiveRule>> {
+pub(super) fn stated_rule(text: &str) -> Result<Option<FiveRule>> {
     // Caro is a Vietnamese kind of five in a row. Its numbers at Gomocup are 8 and 9.
     let is_caro = has_word_starting(text, &["caro"]) || ["8", "9"].contains(&text);
     ensure!(!is_caro, "this is a game of caro, which this program doesn't play");
@@ -151,6 +151,15 @@ pub(super) fn players(game_text: &GameText, rules: &Rules) -> Result<Vec<Player>
         }
     }
     Ok(players)
+}
+
+pub(super) fn tags(game_text: &GameText) -> Result<Tags> {
+    let mut tags = Tags::default();
+    for (property, tag) in TAGS {
+        tags.set(tag, &game_text.get(property).unwrap_or_default());
+        ensure!(!tags.is_overfull(), "its {property} is over 1 MiB");
+    }
+    Ok(tags)
 }
 
 /// Noon on the day with which the `DT` property begins. A time, or further days, may follow it.

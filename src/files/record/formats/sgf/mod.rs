@@ -6,22 +6,27 @@
 //! enclose a branch.
 //!
 //! To read a file, `charset` decodes it, `tokens` cuts up the text, and `game_text` finds where
-//! each game begins and ends. `header` gives a game's rules and players, and `read` plays it, using
-//! `nodes` for each node and `ending` for its result.
+//! each game begins and ends. `header` gives a game's rules and players, and `start` its first
+//! position. `read` plays it, using `nodes` for each move, `notes` for what is written about the
+//! move, and `ending` for the result.
 
 mod charset;
 mod ending;
 mod game_text;
 mod header;
 mod nodes;
+mod notes;
 mod read;
+mod start;
 mod tokens;
+mod tree_parts;
 mod write;
 
+use crate::files::record::tags::TITLE;
 pub(super) use charset::decode;
 pub(super) use game_text::find_game;
 pub(super) use read::read;
-pub(super) use write::write;
+pub(super) use write::{tags_left_out, write};
 
 use crate::engine::Seat;
 
@@ -34,6 +39,22 @@ const STEP: &str = "STEP";
 /// Our own property, for games whose seats are not Black and then White. It holds the names in turn
 /// order.
 const PLAYERS: &str = "PLAYERS";
+
+/// Our own property, for labels on a board whose cells have no letters in SGF. It holds values such
+/// as `a1/2:A`.
+const LABELS: &str = "LABELS";
+/// Our own property, for signs that SGF lacks. It holds their numbers in PGN.
+const GLYPHS: &str = "GLYPHS";
+
+/// The properties that are kept as a record's tags, each with its tag's name.
+const TAGS: [(&str, &str); 6] = [
+    ("GN", TITLE),
+    ("EV", "Event"),
+    ("PC", "Site"),
+    ("RO", "Round"),
+    ("AN", "Annotator"),
+    ("DT", "Date"),
+];
 
 // The numbers by which the `GM` property names games.
 const GO: &str = "1";

@@ -1,24 +1,32 @@
-//! Plays one node of an SGF game: its move (`B` or `W`), and its setup stones, which are put on the
-//! board without being moves (`AB` adds black ones, `AW` adds white ones, and `AE` empties
-//! points).
+//! Plays one node of an SGF game: its move (`B` or `W`), and any setup stones (`AB` and `AW`) that
+//! come too late to be part of the game's first position.
 
 use super::tokens::{Property, Token, Tokens, unescape};
 use super::{LETTERS, STEP, colour, seat_of};
 use crate::engine::{Cell, Command, Game, ListError, Move, Rejected, Seat, Size};
+use crate::files::record::formats::in_turn;
 
-/// One node: the tokens from its first property on. It ends at the next semicolon or round bracket.
 #[derive(Clone, Copy)]
-pub(super) struct SgfNode<'a>(pub(super) Tokens<'a>);
+pub(super) struct SgfNode<'a> {
+    /// The tokens from its first property on. It ends at the next semicolon or round bracket.
+    pub(super) tokens: Tokens<'a>,
+    /// Whether its setup stones are in the game's first position already.
+    pub(super) is_of_start: bool,
+}
 
 impl<'a> SgfNode<'a> {
-    fn properties(self) -> impl Iterator<Item = Property<'a>> {
-        self.0.map_while(|token| match token {
+    pub(super) fn properties(self) -> impl Iterator<Item = Property<'a>> {
+        self.tokens.map_while(|token| match token {
             Token::Property(property) => Some(property),
             _ => None,
         })
     }
 
-    fn values(self, name: &str) -> impl Iterator<Item = &'a str> {
+    pub(super) fn has_step(self) -> bool {
+        self.properties().any(|property| ["B", "W", STEP].contains(&&*property.name()))
+    }
+
+    pub(super) fn values(self, name: &str) -> impl Iterator<Item = &'a str> {
         self.properties().filter(move |property| property.name() == name).flat_map(Property::values)
     }
 
@@ -41,6 +49,7 @@ impl<'a> SgfNode<'a> {
             let played = match &*property.name() {
                 "B" => play_point(game, Seat::FIRST, property),
                 "W" => play_point(game, Seat::SECOND, property),
+                "AB" | "AW" | "AE" if self.is_of_start => Ok(()),
                 // The first of these properties sets up the stones of both colours.
                 "AB" | "AW" if !is_set_up => {
                     is_set_up = true;
@@ -58,44 +67,24 @@ impl<'a> SgfNode<'a> {
         Ok(())
     }
 
-    /// Plays the setup stones as moves, black and white in turn, since a `Game` consists only of
-    /// moves. In renju their order matters, so a stone is put off for as long as its point is
-    /// forbidden.
+    /// Plays the setup stones as moves, since only moves can change a game that has begun.
     fn set_up(self, game: &mut Game) -> Result<(), Rejected> {
         let size = game.rules().size();
-        let mut stones = [self.stones("AB", size)?, self.stones("AW", size)?];
+        let stones = [self.stones("AB", size)?, self.stones("AW", size)?];
         let counts = stones.each_ref().map(Vec::len);
-        let unreachable_position = || {
-            let [black, white] = counts;
-            let stones = format!("the setup stones, {black} black and {white} white,");
-            Rejected::Illegal(format!("{stones} are no position that moves in turn can reach"))
-        };
-        while stones.iter().any(|unplayed| !unplayed.is_empty()) {
-            let mover = game.status().turn().ok_or(Rejected::GameOver)?;
-            let unplayed = match stones.get_mut(mover.index()) {
-                Some(unplayed) if !unplayed.is_empty() => unplayed,
-                _ => return Err(unreachable_position()),
-            };
-            // This plays the first of the mover's stones that is legal.
-            if let Some(index) = unplayed.iter().position(|&cell| game.play(Move::at(cell)).is_ok())
-            {
-                unplayed.remove(index);
-            } else {
-                // No stone is legal. Trying the first one again fails, and gives the reason.
-                game.play(Move::at(unplayed[0]))?;
-            }
-        }
+        in_turn::play(game, stones)?;
         // `PL` says who is to move after the setup. It is not checked if this node has a move too.
-        let has_move = self.values("B").chain(self.values("W")).next().is_some();
         match self.values("PL").next().and_then(seat_of).zip(game.status().turn()) {
-            Some((stated, mover)) if stated != mover && !has_move => Err(unreachable_position()),
+            Some((stated, mover)) if stated != mover && !self.has_step() => {
+                Err(in_turn::unreachable(counts))
+            }
             _ => Ok(()),
         }
     }
 
     /// The cells in the properties called `name`. Each value is a point, or two corners of a
     /// rectangle, as in `aa:cc`.
-    fn stones(self, name: &str, size: Size) -> Result<Vec<Cell>, Rejected> {
+    pub(super) fn stones(self, name: &str, size: Size) -> Result<Vec<Cell>, Rejected> {
         let mut stones = Vec::new();
         for value in self.values(name).filter(|value| !value.trim().is_empty()) {
             let (first, last) = value.split_once(':').unwrap_or((value, value));
@@ -142,7 +131,15 @@ fn is_pass(value: &str, size: Size) -> bool {
         || (value == "tt" && size.longer_side() <= 19)
 }
 
-fn parse_point(value: &str, size: Size) -> Result<Cell, Rejected> {
+/// The two letters for `cell`, if SGF has letters for every cell of such a board.
+pub(super) fn point(cell: Cell, size: Size) -> Option<String> {
+    let letter = |index: u8| char::from(LETTERS[usize::from(index)]);
+    let has_letters = usize::from(size.longer_side()) <= LETTERS.len() && !size.is_layered();
+    has_letters
+        .then(|| [cell.column(), size.height() - 1 - cell.row()].map(letter).iter().collect())
+}
+
+pub(super) fn parse_point(value: &str, size: Size) -> Result<Cell, Rejected> {
     // Capitals stand for the coordinates from 27 to 52. On a board too small to need those, they
     // are read as small letters.
     let index = |letter: u8| {

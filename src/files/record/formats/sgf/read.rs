@@ -1,18 +1,25 @@
-//! Plays each game of an SGF file: first its main line, and then its variations.
+//! Plays each game of an SGF file: first its main line, and then its variations and notes.
 
 use anyhow::{Result, ensure};
 
 use super::ending::end_as_stated;
 use super::game_text::{GameText, find_game};
-use super::header;
 use super::nodes::SgfNode;
-use super::tokens::{Token, Tokens};
+use super::tokens::{Property, unescape};
+use super::tree_parts::{TreePart, TreeParts};
+use super::{PLAYERS, RULES, TAGS, header, notes, start, write};
 use crate::engine::{FiveRule, Game, ListError, Rejected, Seat};
+use crate::files::note::Note;
+use crate::files::record::formats::read::Extent;
 use crate::files::record::variations::{MOST_NODES, VariationBuilder};
 use crate::files::record::{Record, RuleFlags};
 
 /// Reads the games of a file. Each is replayed only when it is asked for.
-pub(crate) fn read(text: String, flags: RuleFlags) -> Result<impl Iterator<Item = Result<Record>>> {
+pub(crate) fn read(
+    text: String,
+    flags: RuleFlags,
+    extent: Extent,
+) -> Result<impl Iterator<Item = Result<Record>>> {
     let (mut next_start, mut previous_start, mut line) = (find_game(&text), 0, 1);
     ensure!(next_start.is_some(), "there is no game in this file");
     Ok(std::iter::from_fn(move || {
@@ -23,7 +30,7 @@ pub(crate) fn read(text: String, flags: RuleFlags) -> Result<impl Iterator<Item 
         let gap_length = find_game(rest);
         next_start = gap_length.map(|length| start + game_text.text.len() + length);
         let trailer = &rest[..gap_length.unwrap_or(rest.len())];
-        Some(match read_game(&game_text, trailer, &flags) {
+        Some(match read_game(&game_text, trailer, &flags, extent) {
             Ok(record) => Ok(Record { line: Some(line), ..record }),
             Err(error) => Err(error.context(format!("the game at line {line}"))),
         })
@@ -31,15 +38,32 @@ pub(crate) fn read(text: String, flags: RuleFlags) -> Result<impl Iterator<Item 
 }
 
 /// Plays one game. `trailer` is the text between this game and the next.
-fn read_game(game_text: &GameText, trailer: &str, flags: &RuleFlags) -> Result<Record> {
+fn read_game(
+    game_text: &GameText,
+    trailer: &str,
+    flags: &RuleFlags,
+    extent: Extent,
+) -> Result<Record> {
     ensure!(game_text.nesting <= MOST_NODES, "its brackets nest over {MOST_NODES} deep");
     let rules = header::rules(game_text, flags)?;
     let players = header::players(game_text, &rules)?;
+    // Stones that make no playable start, such as a finished game's, may still be playable as moves.
+    let set_up = start::read(TreeParts::new(game_text.text, 0), &rules).ok().flatten();
+    let (rules, start_nodes, refusal) =
+        match set_up.map(|(set_up, nodes)| (rules.starting_from(set_up), nodes)) {
+            Some((Ok(from_set_up), nodes)) => (from_set_up, nodes, None),
+            Some((Err(refusal), _)) => (rules, 0, Some(refusal)),
+            None => (rules, 0, None),
+        };
     let mut record = Record::new(Game::new(rules), players, header::date(game_text));
-    record.stated_clock = header::clock(game_text);
-    let (branches, mut parts) = play_main_line(&mut record, TreeParts::new(game_text.text));
+    (record.stated_clock, record.tags) = (header::clock(game_text), header::tags(game_text)?);
 
-    let has_variations = parts.clone().any(|part| matches!(part, TreePart::Node(_)));
+    let parts = TreeParts::new(game_text.text, start_nodes);
+    let has_variations =
+        play_main_line(&mut record, parts.clone()).any(|part| matches!(part, TreePart::Node(_)));
+    if let (Some(refusal), Some(_)) = (refusal, &record.flaw) {
+        return Err(refusal.into());
+    }
     let bracket_error = bracket_error(game_text, trailer);
     // In a game with variations, a wrong bracket is reported as damage to those, further down.
     if !has_variations && let Some(reason) = bracket_error.clone() {
@@ -48,10 +72,12 @@ fn read_game(game_text: &GameText, trailer: &str, flags: &RuleFlags) -> Result<R
     if record.flaw.is_none() && record.game.rules().players() == 2 {
         end_as_stated(&mut record, game_text);
     }
-    if has_variations {
+    let note_in = note_reader(game_text, &record);
+    let has_note = |part| matches!(part, TreePart::Node(node) if !note_in(node).is_empty());
+    if has_variations || (extent == Extent::Tree && parts.clone().any(has_note)) {
         let mut builder = VariationBuilder::new(&record.game);
-        play_variations(&mut builder, branches, &mut parts);
-        if bracket_error.is_some() {
+        read_analysis(&mut builder, parts, &record, note_in);
+        if has_variations && bracket_error.is_some() {
             builder.note_loss(
                 "the brackets of the variations don't match, so some may be lost".into(),
             );
@@ -74,23 +100,34 @@ fn bracket_error(game_text: &GameText, trailer: &str) -> Option<Rejected> {
     }
 }
 
-/// For each bracket that is open, the number of steps that were played before it. An entry is
-/// `None` if an illegal move had stopped the line before that bracket.
-type Branches = Vec<Option<usize>>;
+/// Gives what is written in a node, apart from the properties that an export makes afresh.
+fn note_reader<'a>(game_text: &'a GameText, record: &Record) -> impl Fn(SgfNode) -> Note + use<'a> {
+    let (size, own_header) = (record.game.rules().size(), write::header(record));
+    let is_header = move |property: Property| match &*property.name() {
+        // These describe the file, and the program that wrote it.
+        "FF" | "CA" | "AP" => true,
+        // A rule or a clock in other words than ours is carried along.
+        name @ ("RU" | "TM" | "OT") => own_header.iter().any(|(own, value)| {
+            *own == name && property.value().map(unescape).as_ref() == Some(value)
+        }),
+        name => {
+            let is_in_record = ["GM", "SZ", "PB", "PW", "RE", PLAYERS, RULES].contains(&name)
+                || TAGS.iter().any(|&(known, _)| known == name);
+            is_in_record && game_text.property(name) == Some(property)
+        }
+    };
+    move |node| notes::read(node, size, &is_header)
+}
 
 /// Plays the main line, which takes the first branch each time, and so ends at the first closing
-/// bracket. Returns the brackets that are open there, and the rest of the game.
-fn play_main_line<'a>(record: &mut Record, mut parts: TreeParts<'a>) -> (Branches, TreeParts<'a>) {
-    let (mut branches, size) = (Branches::new(), record.game.rules().size());
+/// bracket. Returns the rest of the game.
+fn play_main_line<'a>(record: &mut Record, mut parts: TreeParts<'a>) -> TreeParts<'a> {
+    let size = record.game.rules().size();
     // The node that could not be played, provided that no move follows it.
     let mut unplayable_last_node = None;
-    let rest = loop {
-        let before = parts.clone();
+    loop {
         match parts.next() {
-            None | Some(TreePart::Close) => break before,
-            Some(TreePart::Open) => {
-                branches.push(record.flaw.is_none().then_some(record.game.history().len()));
-            }
+            None | Some(TreePart::Close) => break,
             Some(TreePart::Node(node)) if record.flaw.is_none() => {
                 record.flaw = node.play(&mut record.game).err();
                 if record.flaw.is_some() {
@@ -98,16 +135,16 @@ fn play_main_line<'a>(record: &mut Record, mut parts: TreeParts<'a>) -> (Branche
                 }
             }
             Some(TreePart::Node(node)) if node.changes_board(size) => unplayable_last_node = None,
-            Some(TreePart::Node(_)) => {}
+            Some(TreePart::Open | TreePart::Node(_)) => {}
         }
-    };
+    }
     match unplayable_last_node {
         // Our games have no passes, but those at the end of a game change nothing, and are no flaw.
         Some(node) if !node.changes_board(size) => record.flaw = None,
         Some(node) => end_if_foul(record, node),
         None => {}
     }
-    (branches, rest)
+    parts
 }
 
 /// Ends a game of renju as lost by Black, if its `last` node could not be played because it holds a
@@ -123,62 +160,44 @@ fn end_if_foul(record: &mut Record, last: SgfNode) {
     }
 }
 
-/// Plays the rest of a game, from the bracket that closes its main line.
-fn play_variations(builder: &mut VariationBuilder, mut branches: Branches, parts: &mut TreeParts) {
-    // False after an illegal move, so that the rest of that branch is skipped.
-    let mut goes_on = false;
-    for part in parts {
+/// Goes through the whole game again, and adds its variations and notes to the main line of `record`.
+fn read_analysis(
+    builder: &mut VariationBuilder,
+    parts: TreeParts,
+    record: &Record,
+    note_in: impl Fn(SgfNode) -> Note,
+) {
+    builder.back_to(0);
+    // For each bracket that is open, the number of steps that were played before it. An entry is
+    // `None` if an illegal move had stopped the line before that bracket.
+    let mut branches = vec![None];
+    // `goes_on` is false after an illegal move, so that the rest of that branch is skipped.
+    let (mut is_main_line, mut goes_on) = (true, true);
+    for part in parts.skip(1) {
         match part {
             _ if builder.is_full() => break,
-            TreePart::Open => branches.push(goes_on.then_some(builder.depth())),
+            TreePart::Open => {
+                branches.push(goes_on.then_some(builder.depth()));
+                builder.begin_variation();
+            }
             TreePart::Close => {
                 let depth = branches.pop().flatten();
-                goes_on = depth.is_some();
-                if let Some(depth) = depth {
-                    builder.back_to(depth);
-                }
+                (is_main_line, goes_on) = (false, depth.is_some());
+                builder.back_to(depth.unwrap_or(builder.depth()));
             }
-            TreePart::Node(node) => goes_on = goes_on && builder.play(|game| node.play(game)),
-        }
-    }
-}
-
-/// A piece of a game's tree: a round bracket, or a node.
-enum TreePart<'a> {
-    Open,
-    Close,
-    /// A node with at least one property.
-    Node(SgfNode<'a>),
-}
-
-/// An iterator over a game's brackets and nodes, in the order of the file.
-#[derive(Clone)]
-struct TreeParts<'a> {
-    tokens: Tokens<'a>,
-    /// Whether the last token was a property, so that another belongs to the same node.
-    is_in_node: bool,
-}
-
-impl<'a> TreeParts<'a> {
-    fn new(text: &'a str) -> Self {
-        Self { tokens: Tokens { rest: text }, is_in_node: false }
-    }
-}
-
-impl<'a> Iterator for TreeParts<'a> {
-    type Item = TreePart<'a>;
-
-    fn next(&mut self) -> Option<TreePart<'a>> {
-        loop {
-            let before = self.tokens;
-            let token = self.tokens.next()?;
-            let was_in_node = self.is_in_node;
-            self.is_in_node = matches!(token, Token::Property(_));
-            match token {
-                Token::Open => return Some(TreePart::Open),
-                Token::Close => return Some(TreePart::Close),
-                Token::Property(_) if !was_in_node => return Some(TreePart::Node(SgfNode(before))),
-                Token::Property(_) | Token::Semicolon => {}
+            TreePart::Node(node) => {
+                let play = |game: &mut Game| node.play(game);
+                // An illegal move in the main line has been reported already, as the record's flaw.
+                goes_on = goes_on
+                    && if is_main_line {
+                        builder.try_play(play).is_ok()
+                    } else {
+                        builder.play(play)
+                    };
+                // A whole main line can stop only at a last foul or pass, whose words are kept too.
+                if goes_on || (is_main_line && record.flaw.is_none()) {
+                    builder.annotate(note_in(node), "\n");
+                }
             }
         }
     }

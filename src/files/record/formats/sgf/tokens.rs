@@ -13,7 +13,7 @@ pub(super) enum Token<'a> {
 }
 
 /// A name with its values, such as `AB[aa][bb]`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Property<'a> {
     name: &'a str,
     /// The values as they are written, with their brackets and backslashes. A damaged property may

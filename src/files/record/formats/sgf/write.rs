@@ -1,37 +1,84 @@
-//! Writes a game and its variations as SGF.
+//! Writes a game, with its variations and notes, as SGF.
 
-use super::header::GOMOKU_PRESETS;
-use super::tokens::escape;
-use super::{CHESS, GOMOKU, LETTERS, PLAYERS, RULES, STEP, colour};
-use crate::engine::{Action, BoardKind, Game, Move, Rules, Seat, Step};
+use super::header::{GOMOKU_PRESETS, stated_rule};
+use super::nodes::point;
+use super::tokens::{escape, unescape};
+use super::{CHESS, GOMOKU, PLAYERS, RULES, STEP, TAGS, colour, notes, start};
+use crate::engine::{Action, BoardKind, Move, Rules, Seat, Step};
 use crate::files::move_tree::{MoveTree, NodeId};
-use crate::files::record::formats::day::day_of;
+use crate::files::note::Note;
+use crate::files::record::formats::day::{day_for_sgf, day_of};
+use crate::files::record::formats::paragraph::Paragraph;
 use crate::files::record::formats::{psq, time_control};
 use crate::files::record::{GameResult, Record};
-use crate::text::wrap;
-
-const LINE_WIDTH: u16 = 79;
 
 pub(crate) fn write(record: &Record) -> String {
-    // The spaces between the nodes only mark where a line may break, and are removed after
-    // wrapping. That is safe, because no node after the root has a space in it.
-    let lines = wrap(&(nodes(record) + ")"), LINE_WIDTH);
-    format!("(;{}\n{}\n", root(record), lines.join("\n").replace(' ', ""))
+    let tree = record.tree();
+    let note = tree.note(MoveTree::ROOT).cloned().unwrap_or_default();
+    format!("(;{}\n{}\n", root(record, &note), nodes(record, &tree))
 }
 
-/// The properties of the root node, which describe the whole game.
-fn root(record: &Record) -> String {
+/// The names of the record's tags that SGF has no property for.
+pub(crate) fn tags_left_out(record: &Record) -> impl Iterator<Item = &str> {
+    // These say what the rules, the players and the moves say.
+    const IN_THE_GAME: [&str; 8] =
+        ["White", "Black", "Result", "Variant", "SetUp", "FEN", "TimeControl", "DrawLimits"];
+    let is_held = |name: &str| {
+        TAGS.map(|(_, tag)| tag)
+            .iter()
+            .chain(&IN_THE_GAME)
+            .any(|held| held.eq_ignore_ascii_case(name))
+    };
+    record.tags.known().map(|(name, _)| name).filter(move |name| !is_held(name))
+}
+
+/// The properties of the root node: those that describe the whole game, and the start's `note`.
+fn root(record: &Record, note: &Note) -> String {
+    let rules = record.game.rules();
+    let carried = |name: &str| notes::others(note).find(|other| other.name() == name);
+    let own = header(record)
+        .into_iter()
+        .filter(|(name, _)| !["RU", "TM", "OT"].contains(name) || carried(name).is_none());
+    let mut root: String = own.map(|(name, value)| format!("{name}[{}]", escape(&value))).collect();
+
+    let set_up = rules
+        .set_up()
+        .filter(|_| has_colours(rules))
+        .and_then(|set_up| start::write(set_up, rules));
+    let rest_of_rules = if set_up.is_some() { rules.without_set_up() } else { rules.clone() };
+    let is_preset = rules.five_rule().is_some()
+        && rest_of_rules.set_up().is_none()
+        && GOMOKU_PRESETS.iter().any(|(_, preset)| preset.name() == rules.name());
+    let names_the_rule =
+        |words: &str| stated_rule(&unescape(words)).is_ok_and(|rule| rule == rules.five_rule());
+    if !is_preset || !carried("RU").and_then(|rule| rule.value()).is_none_or(names_the_rule) {
+        root += &format!("{RULES}[{}]", escape(&rest_of_rules.to_json().to_string()));
+    }
+    if !has_colours(rules) {
+        root += PLAYERS;
+        root.extend(record.players.iter().map(|player| format!("[{}]", escape(player.name()))));
+    }
+    root + &set_up.unwrap_or_default() + &notes::write(note, rules.size())
+}
+
+/// The standard's properties for the game as a whole, each with its value.
+pub(super) fn header(record: &Record) -> Vec<(&'static str, String)> {
     let (rules, size) = (record.game.rules(), record.game.rules().size());
     let (rule, is_chess) = (rules.five_rule(), rules.board_kind() == BoardKind::Pieces);
-    let is_preset =
-        rule.is_some() && GOMOKU_PRESETS.iter().any(|(_, preset)| preset.name() == rules.name());
     let sides = match (size.width(), size.height()) {
         (width, height) if width == height => width.to_string(),
         (width, height) => format!("{width}:{height}"),
     };
     let name = |seat: usize| has_colours(rules).then(|| record.players[seat].name().to_string());
     let (time, overtime) = record.time_control().map(time_control::to_sgf).unzip();
-    let properties = [
+    let known_tag = |tag: &str| {
+        record.tags.known().find(|(name, _)| name.eq_ignore_ascii_case(tag)).map(|(_, value)| value)
+    };
+    let tags = TAGS.map(|(property, tag)| match property {
+        "DT" => (property, known_tag(tag).map(day_for_sgf).or(record.date.map(day_of))),
+        _ => (property, known_tag(tag).map(String::from)),
+    });
+    let before_tags = [
         // The version of the file format.
         ("FF", Some("4".into())),
         // SGF has game numbers for gomoku and chess, but for none of our other games.
@@ -41,19 +88,14 @@ fn root(record: &Record) -> String {
         ("RU", rule.map(|rule| psq::group_name(rule).into())),
         ("PB", name(0)),
         ("PW", name(1)),
-        ("DT", record.date.map(day_of)),
+    ];
+    let after_tags = [
         ("TM", time),
         ("OT", overtime.flatten()),
         ("RE", result(record).filter(|_| has_colours(rules))),
-        (RULES, (!is_preset).then(|| rules.to_json().to_string())),
     ];
-    let written = |(name, value): (_, Option<String>)| Some(format!("{name}[{}]", escape(&value?)));
-    let mut root: String = properties.into_iter().filter_map(written).collect();
-    if !has_colours(rules) {
-        root += PLAYERS;
-        root.extend(record.players.iter().map(|player| format!("[{}]", escape(player.name()))));
-    }
-    root
+    let all = before_tags.into_iter().chain(tags).chain(after_tags);
+    all.filter_map(|(name, value)| Some((name, value?))).collect()
 }
 
 /// Whether the seats can be called Black and White, in that order. In chess they can't, since White
@@ -80,72 +122,70 @@ fn result(record @ Record { game, foul, .. }: &Record) -> Option<String> {
 /// a tree may be too deep.
 enum Task {
     Node(NodeId),
-    Bracket(&'static str),
+    OpenBracket,
+    CloseBracket,
 }
 
-/// Writes every node after the root, with a space wherever a line may break.
-fn nodes(record: &Record) -> String {
-    let (tree, mut text) = (record.tree(), String::new());
+/// Writes every node after the root, and the bracket that closes the game.
+fn nodes(record: &Record, tree: &MoveTree) -> String {
+    let mut text = Paragraph::new("");
+    let mut tasks = vec![Task::CloseBracket, Task::Node(MoveTree::ROOT)];
     let main_end = tree.line_after(MoveTree::ROOT).last();
-    let mut tasks = vec![Task::Node(MoveTree::ROOT)];
     while let Some(task) = tasks.pop() {
-        let node = match task {
-            Task::Node(node) => node,
-            Task::Bracket(bracket) => {
-                text += bracket;
-                continue;
-            }
-        };
-        if let Some(step) = tree.step(node) {
-            if Some(node) == main_end {
-                let has_alternatives = tree.alternatives(node).len() > 1;
-                text += &last_node(step, record, has_alternatives);
-            } else {
-                text += &step_node(step, &record.game);
-            }
-        }
-        match tree.children(node) {
-            &[only] => tasks.push(Task::Node(only)),
-            several => {
-                tasks.extend(several.iter().rev().flat_map(|&child| {
-                    [Task::Bracket(")"), Task::Node(child), Task::Bracket(" (")]
-                }))
+        match task {
+            Task::OpenBracket => text.open_bracket(),
+            Task::CloseBracket => text.close_bracket(),
+            Task::Node(node) => {
+                write_node(&mut text, record, tree, node, Some(node) == main_end);
+                match tree.children(node) {
+                    &[only] => tasks.push(Task::Node(only)),
+                    several => tasks.extend(several.iter().rev().flat_map(|&child| {
+                        [Task::CloseBracket, Task::Node(child), Task::OpenBracket]
+                    })),
+                }
             }
         }
     }
-    text.replace("( ", "(")
+    text.into_text()
 }
 
-/// The node for the main line's last step. It is empty if `RE` says all that there is to say.
-fn last_node(step: Step, record: &Record, has_alternatives: bool) -> String {
-    let rules = record.game.rules();
-    // The engine can't play the forbidden move that lost a game of renju, so the game ends with a
-    // resignation instead. The file gets the move itself.
-    if let Some((mv, _)) = record.foul {
-        return point_node(Seat::FIRST, mv, rules).unwrap_or_else(|| step_node(step, &record.game));
-    }
+/// Writes the step that leads to `node`, with its note. `is_last` says that it ends the main line.
+fn write_node(text: &mut Paragraph, record: &Record, tree: &MoveTree, node: NodeId, is_last: bool) {
+    let (Some(step), note, rules) = (tree.step(node), tree.note(node), record.game.rules()) else {
+        return;
+    };
     // `RE` tells of a resignation, a time-out or an agreed draw. But if variations branch off here,
     // the ending needs a node too, or a reader would take the first variation for the main line.
-    let is_told_by_result = step.played().is_none() && !has_alternatives && has_colours(rules);
-    if is_told_by_result { String::new() } else { step_node(step, &record.game) }
+    let is_told_by_result = is_last
+        && step.played().is_none()
+        && has_colours(rules)
+        && tree.alternatives(node).len() == 1;
+    // The engine can't play the forbidden move that lost a game of renju, so the game ends with a
+    // resignation instead. The file gets the move itself.
+    let foul = record
+        .foul
+        .as_ref()
+        .filter(|_| is_last)
+        .and_then(|&(mv, _)| as_point(Seat::FIRST, mv, rules));
+    if is_told_by_result && foul.is_none() && note.is_none() {
+        return;
+    }
+    if let Some(note) = note.filter(|note| !note.lead_in.is_empty()) {
+        text.push(&format!(";C[{}]", escape(&note.lead_in)));
+    }
+    let words = note.map(|note| notes::write(note, rules.size())).unwrap_or_default();
+    text.push(&format!(";{}{words}", foul.unwrap_or_else(|| step_property(step, rules))));
 }
 
-/// The node for a step: a standard move if it can be one, and otherwise our own `STEP` property.
-fn step_node(step: Step, game: &Game) -> String {
-    let point = step.played().and_then(|mv| point_node(step.seat(), mv, game.rules()));
-    point.unwrap_or_else(|| format!(" ;{STEP}[{step}]"))
+/// A standard move if the step can be one, and otherwise our own `STEP` property.
+fn step_property(step: Step, rules: &Rules) -> String {
+    let point = step.played().and_then(|mv| as_point(step.seat(), mv, rules));
+    point.unwrap_or_else(|| format!("{STEP}[{step}]"))
 }
 
-/// The node for a move in the standard form, `;B[hh]`. Returns `None` if a colour and a point can't
-/// express the move.
-fn point_node(seat: Seat, mv: Move, rules: &Rules) -> Option<String> {
-    let (size, cell) = (rules.size(), mv.cell());
-    let has_letters_for_every_cell =
-        usize::from(size.longer_side()) <= LETTERS.len() && !size.is_layered();
-    let is_only_a_cell = mv == Move::at(cell);
-    (has_letters_for_every_cell && has_colours(rules) && is_only_a_cell).then(|| {
-        let letter = |index: u8| char::from(LETTERS[usize::from(index)]);
-        let (column, row) = (letter(cell.column()), letter(size.height() - 1 - cell.row()));
-        format!(" ;{}[{column}{row}]", colour(seat))
-    })
+/// A move in the standard form, `B[hh]`. Returns `None` if a colour and a point can't express it.
+fn as_point(seat: Seat, mv: Move, rules: &Rules) -> Option<String> {
+    let point = point(mv.cell(), rules.size())?;
+    let is_only_a_cell = mv == Move::at(mv.cell());
+    (has_colours(rules) && is_only_a_cell).then(|| format!("{}[{point}]", colour(seat)))
 }

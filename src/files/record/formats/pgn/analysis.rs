@@ -1,9 +1,12 @@
-//! Reads the variations of a game whose main line has been played.
+//! Reads the variations, comments and signs of a game whose main line has been played.
 
 use super::STEP_COMMAND;
+use super::game_text::GameText;
 use super::playok::is_empty_turn;
 use super::tokens::{Token, Tokens};
+use super::write::resignation;
 use crate::files::move_tree::NodeId;
+use crate::files::note::Note;
 use crate::files::record::Record;
 use crate::files::record::variations::{MOST_NODES, VariationBuilder};
 
@@ -16,9 +19,9 @@ struct SuspendedLine {
     taken_back: Vec<NodeId>,
 }
 
-/// Goes through a game's text, and adds its variations to `record`. In PGN a variation replaces the
+/// Goes through a game's text, and adds its analysis to `record`. In PGN a variation replaces the
 /// move before it. A variation with an illegal move is kept up to that move.
-pub(super) fn read(text: &str, record: &mut Record) {
+pub(super) fn read(game_text: &GameText, record: &mut Record) {
     // With gravity, a move is the number of a column.
     let numbers_are_moves = record.game.rules().has_gravity();
     let mut builder = VariationBuilder::new(&record.game);
@@ -26,7 +29,11 @@ pub(super) fn read(text: &str, record: &mut Record) {
     // The main line is played again from the start, to find where each variation branches off.
     builder.back_to(0);
     let main_line_length = record.game.plies();
-    let (mut tokens, mut depth_before_last_move) = (Tokens::new(text), 0);
+    for words in Tokens::new(game_text.preface).filter_map(Token::words) {
+        builder.annotate(Note::of_comment(words), " ");
+    }
+    let resignation = resignation(record);
+    let (mut tokens, mut depth_before_last_move) = (Tokens::new(game_text.text), 0);
     while !builder.is_full()
         && let Some(token) = tokens.next()
     {
@@ -38,6 +45,7 @@ pub(super) fn read(text: &str, record: &mut Record) {
             Token::OpenVariation => {
                 let taken_back = builder.back_to(depth_before_last_move);
                 suspended.push(SuspendedLine { depth: depth_before_last_move, taken_back });
+                builder.begin_variation();
                 continue;
             }
             Token::CloseVariation => {
@@ -50,11 +58,24 @@ pub(super) fn read(text: &str, record: &mut Record) {
             }
             Token::Move(word) => (word, true),
             Token::Number { digits, stops: 0 } if numbers_are_moves => (digits, true),
-            Token::Comment(words) if !suspended.is_empty() => match step_in(words) {
-                Some(item) => (item, false),
-                None => continue,
-            },
-            _ => continue,
+            Token::Comment(words)
+                if !suspended.is_empty()
+                    && let Some(item) = step_in(words) =>
+            {
+                (item, false)
+            }
+            // The game has this comment as its last step, from which an export makes it again.
+            Token::Comment(words)
+                if suspended.is_empty() && resignation.as_deref() == Some(words.trim()) =>
+            {
+                continue;
+            }
+            _ => {
+                let (comment, glyphs) =
+                    (token.words().unwrap_or_default(), Vec::from_iter(token.glyph()));
+                builder.annotate(Note { glyphs, ..Note::of_comment(comment.trim()) }, " ");
+                continue;
+            }
         };
         if suspended.is_empty() {
             // The main line was cut short here by an illegal move, which is the record's flaw.
