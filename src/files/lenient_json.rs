@@ -50,9 +50,38 @@ impl<'a> LenientJson<'a> {
         Self { largest_value: Some(bytes), ..self }
     }
 
+    /// Lifts that limit, for a list that is read by [`Self::for_each_item`].
+    pub(crate) fn without_limit(self) -> Self {
+        Self { largest_value: None, ..self }
+    }
+
     /// The value as it is written in the file.
     pub(crate) fn as_written(self) -> &'a str {
         self.raw.get()
+    }
+
+    /// Calls `visit` with each item of a list. Unlike a `Vec`, that takes no memory for the items.
+    pub(crate) fn for_each_item(
+        self,
+        visit: impl FnMut(Self) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        struct Items<F>(F);
+        impl<'a, F: FnMut(LenientJson<'a>) -> Result<(), Error>> Visitor<'a> for Items<F> {
+            type Value = Result<(), Error>;
+
+            fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+                formatter.write_str("a list")
+            }
+
+            fn visit_seq<A: SeqAccess<'a>>(mut self, mut list: A) -> Result<Self::Value, A::Error> {
+                let mut visited = Ok(());
+                while let Some(item) = list.next_element()? {
+                    visited = visited.and_then(|()| self.0(item));
+                }
+                Ok(visited)
+            }
+        }
+        self.raw.deserialize_seq(Items(visit))?
     }
 
     /// Reads only a file's `version` key. Call this before reading any other key, because the keys

@@ -161,14 +161,12 @@ fn read_tags(json: LenientJson, record: &mut Record) -> Result<()> {
     #[derive(Deserialize)]
     struct SavedTags<'a> {
         #[serde(borrow)]
-        tags: Option<Vec<LenientJson<'a>>>,
+        tags: Option<LenientJson<'a>>,
     }
-    for pair in
-        SavedTags::deserialize(json.with_largest_value(4 * LARGEST_VALUE))?.tags.unwrap_or_default()
-    {
-        let [name, value] = <[String; 2]>::deserialize(pair)?;
-        record.tags.push(&name, &value);
-    }
+    let Some(pairs) = SavedTags::deserialize(json.without_limit())?.tags else { return Ok(()) };
+    pairs.for_each_item(|pair| {
+        <[String; 2]>::deserialize(pair).map(|[name, value]| record.tags.push(&name, &value))
+    })?;
     ensure!(!record.tags.is_overfull(), "they are over 1 MiB");
     Ok(())
 }

@@ -13,9 +13,6 @@ use crate::files::note::{Glyph, Note};
 use crate::files::record::Record;
 use crate::files::record::variations::{VariationBuilder, depth_first};
 
-/// The most bytes under the key `notes`. The notes that a game can hold take less.
-const LARGEST_NOTES: usize = 15 << 20;
-
 #[derive(Default, Serialize)]
 pub(super) struct SavedAnalysis {
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -103,19 +100,18 @@ pub(super) fn read(json: LenientJson, record: &mut Record) {
     #[derive(Deserialize)]
     struct Notes<'a> {
         #[serde(borrow)]
-        notes: Option<Vec<LenientJson<'a>>>,
+        notes: Option<LenientJson<'a>>,
     }
     let variations = Variations::deserialize(json).map(|keys| keys.variations.unwrap_or_default());
-    let notes = Notes::deserialize(json.with_largest_value(LARGEST_NOTES))
-        .map(|keys| keys.notes.unwrap_or_default());
-    if [&variations, &notes].iter().all(|list| list.as_ref().is_ok_and(Vec::is_empty)) {
+    let notes = Notes::deserialize(json.without_limit()).map(|keys| keys.notes);
+    if variations.as_ref().is_ok_and(Vec::is_empty) && matches!(notes, Ok(None)) {
         return;
     }
     let mut reader =
         Reader { builder: VariationBuilder::new(&record.game), size: record.game.rules().size() };
     let notes = reader.or_loss("notes", notes).unwrap_or_default();
     let variations = reader.or_loss("variations", variations).unwrap_or_default();
-    let lines = reader.read_lines(&variations, &notes);
+    let lines = reader.read_lines(&variations, notes);
     reader.or_loss("variations", lines);
     reader.builder.finish(record);
 }
@@ -134,24 +130,28 @@ impl Reader {
     fn read_lines(
         &mut self,
         variations: &[LenientJson],
-        notes: &[LenientJson],
+        notes: Option<LenientJson>,
     ) -> serde_json::Result<()> {
-        let mut line = 0;
-        for &json in notes {
-            let Some(saved) = self.or_loss("notes", SavedNote::deserialize(json)) else { continue };
+        let (mut line, mut played) = (0, Ok(()));
+        let read_note = |json| {
+            let saved = SavedNote::deserialize(json)?;
             if !(line..=variations.len()).contains(&saved.line) {
-                self.builder
-                    .note_loss(format!("a note on line {} is out of its place", saved.line));
-                continue;
+                return Err(Error::custom(format!(
+                    "one on line {} is out of its place",
+                    saved.line
+                )));
             }
-            self.play(&variations[line..saved.line])?;
-            let after;
-            (line, after) = (saved.line, saved.after);
-            if let Some(note) = self.or_loss("notes", saved.into_note(self.size)) {
-                self.builder.annotate_after(after, note, "\n");
+            played = std::mem::replace(&mut played, Ok(()))
+                .and_then(|()| self.play(&variations[line..saved.line]));
+            line = saved.line;
+            if played.is_ok() {
+                self.builder.annotate_after(saved.after, saved.into_note(self.size)?, "\n");
             }
-        }
-        self.play(&variations[line..])
+            Ok(())
+        };
+        let read = notes.map_or(Ok(()), |notes| notes.for_each_item(read_note));
+        self.or_loss("notes", read);
+        played.and_then(|()| self.play(&variations[line..]))
     }
 
     /// Each variation branches from the one before it, so none can be read after a damaged one.
