@@ -110,7 +110,12 @@ impl Arrangement {
     pub(crate) fn to_game(&self) -> Result<Game> {
         let game = Game::new(match self.rules.board_kind() {
             BoardKind::Pieces => {
-                Tweaks { fen: Some(self.fen()?), ..Tweaks::default() }.apply(&self.rules)?
+                // Checks are all that can still be wrong with a position that has a FEN.
+                let rules =
+                    Tweaks { fen: Some(self.fen()?), ..Tweaks::default() }.apply(&self.rules).ok();
+                rules.context(
+                    "the side that isn't to move is in check, or a king is attacked three times",
+                )?
             }
             BoardKind::Cells | BoardKind::Columns => {
                 let marks = self.marks.iter().map(|(&cell, mark)| (cell, mark.seat())).collect();
@@ -129,16 +134,13 @@ impl Arrangement {
     /// squares may castle, and no pawn can be taken en passant.
     fn fen(&self) -> Result<String> {
         for seat in self.rules.seats() {
-            let king = Mark { seat, piece: Some(Piece::King) };
-            let (kings, side) = (
-                self.marks.values().filter(|&&mark| mark == king).count(),
-                self.rules.side_name(seat),
-            );
-            ensure!(
-                kings == 1,
-                "{side} has {}",
-                if kings == 0 { "no king" } else { "more than one king" }
-            );
+            let own = Vec::from_iter(self.marks.values().filter(|mark| mark.seat() == seat));
+            let count = |piece| own.iter().filter(|mark| mark.piece() == Some(piece)).count();
+            let side = self.rules.side_name(seat);
+            ensure!(count(Piece::King) > 0, "{side} has no king");
+            ensure!(count(Piece::King) == 1, "{side} has more than one king");
+            ensure!(count(Piece::Pawn) <= 8, "{side} has more than 8 pawns");
+            ensure!(own.len() <= 16, "{side} has more than 16 pieces");
         }
         let is_stranded_pawn = |(cell, mark): &(&Cell, &Mark)| {
             mark.piece() == Some(Piece::Pawn) && [0, 7].contains(&cell.row())
@@ -194,8 +196,9 @@ mod tests {
         for (preset, words, cause) in [
             ("chess", "remove e1", "White has no king"),
             ("chess", "black king d4", "Black has more than one king"),
-            ("chess", "white pawn a8", "a pawn can't stand on a8"),
-            ("chess", "white knight f6", "no check on the side that has just moved"),
+            ("chess", "remove a2 white pawn a8", "a pawn can't stand on a8"),
+            ("chess", "white knight f6", "White has more than 16 pieces"),
+            ("chess", "remove b1 white knight f6", "the side that isn't to move is in check"),
             ("chess", "clear white king a1 black king h8", "the game is over there"),
             ("chess", "white e4", "such as White king"),
             ("connect-four", "x d2", "d2 is floating"),

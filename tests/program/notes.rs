@@ -55,6 +55,7 @@ fn all_that_is_written_in_sgf_comes_back_through_a_save() {
 fn a_pass_is_refused_in_a_variation_and_at_the_end_leaves_its_words() {
     run("export -", SGF).fails(0, "B passes");
     assert_eq!(notes_of("(;GM[4];B[hh];W[]C[Enough])")[0]["comment"], "Enough");
+    run("export -", "(;GM[4];B[hh];W[](;B[])(;B[aa]))").fails(0, "a variation stops at move 2");
 }
 
 #[test]

@@ -72,7 +72,8 @@ impl ChessRules {
         let board = Board::from_fen(&fen_with_zero_clock, is_shredder_fen);
         let board = board.map_err(|error| match error {
             FenParseError::InvalidBoard => refuse(
-                "it needs eight squares to a rank, one king a side, no pawn on an end rank, \
+                "it needs eight squares to a rank, one king and at most 16 pieces a side, \
+                 at most 8 pawns a side and none on an end rank, \
                  and no check on the side that has just moved",
             ),
             other => refuse(&other.to_string()),

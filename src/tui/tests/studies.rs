@@ -23,7 +23,7 @@ fn a_problem_is_set_up_proven_annotated_and_opened_again() {
 
 #[test]
 fn a_position_that_cannot_be_played_stays_in_the_editor_with_its_cause() {
-    let floating = board(1).press("sxs").shows("d4 is floating").shows("Set up");
+    let floating = board(1).press("s↑xs").shows("floating").shows("Set up");
     floating.press("⎋").shows("Esc again").press("⎋").lacks("Set up:");
     board(4).press("s").shows("the last move decides");
 }

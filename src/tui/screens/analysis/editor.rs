@@ -7,7 +7,7 @@ use ratatui::text::{Line, Text};
 use ratatui::widgets::Row;
 use tui_input::InputRequest;
 
-use crate::engine::{BoardKind, Game, Mark, Rules};
+use crate::engine::{BoardKind, Cell, Game, Mark, Rules};
 use crate::study::Arrangement;
 use crate::text::wrap;
 use crate::tui::board::BoardWidget;
@@ -47,7 +47,10 @@ impl Editor {
             BoardKind::Cells | BoardKind::Columns => arrangement.rules().clone(),
         };
         let (backdrop, unchanged) = (Game::new(rules), arrangement.clone());
-        let picker = MovePicker::new(&backdrop);
+        let mut picker = MovePicker::new(&backdrop);
+        if backdrop.rules().has_gravity() {
+            picker.cursor = Cell::new(picker.cursor.column(), 0);
+        }
         Ok(Self { arrangement, unchanged, backdrop, picker, chosen: 0, is_about_to_leave: false })
     }
 
@@ -178,6 +181,7 @@ impl Editor {
             _ if self.is_about_to_leave => {
                 Notice::Advice("Press Esc again to drop this position, or s to keep it".into())
             }
+            Some(_) if layout.panel.is_some() => Notice::Problem("This can't be played yet".into()),
             Some(problem) => Notice::Problem(problem.into()),
             None => Notice::Report(
                 format!(

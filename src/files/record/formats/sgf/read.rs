@@ -187,15 +187,14 @@ fn read_analysis(
             }
             TreePart::Node(node) => {
                 let play = |game: &mut Game| node.play(game);
-                // An illegal move in the main line has been reported already, as the record's flaw.
-                goes_on = goes_on
-                    && if is_main_line {
-                        builder.try_play(play).is_ok()
-                    } else {
-                        builder.play(play)
-                    };
-                // A whole main line can stop only at a last foul or pass, whose words are kept too.
-                if goes_on || (is_main_line && record.flaw.is_none()) {
+                goes_on &= match is_main_line {
+                    _ if !goes_on => false,
+                    // An illegal move here has been reported already, as the record's flaw. If there is
+                    // none, this node is a last foul or pass, whose words are kept too.
+                    true => builder.try_play(play).is_ok() || record.flaw.is_none(),
+                    false => builder.play(play),
+                };
+                if goes_on {
                     builder.annotate(note_in(node), "\n");
                 }
             }
