@@ -168,6 +168,16 @@ mod pgn {
     }
 
     #[test]
+    fn a_comment_that_reads_like_a_step_stays_a_comment() {
+        let pgn = "1. e4 (1. d4 ; [%step agreed]\n) {Black resigns} *";
+        let expected = json!([
+            {"line": 0, "after": 1, "comment": "Black resigns"},
+            {"line": 1, "after": 1, "comment": "[%step agreed]"},
+        ]);
+        assert_eq!(notes_of(export("pgn", pgn)), expected);
+    }
+
+    #[test]
     fn a_comment_before_a_game_without_tags_is_on_its_start() {
         assert_eq!(
             notes_of("{First} 1. e4 *"),

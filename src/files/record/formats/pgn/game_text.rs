@@ -63,6 +63,8 @@ impl<'a> GameText<'a> {
                 Some(_) if open_variations > 0 => {}
                 Some(Token::End(result)) => {
                     game_text.result = result;
+                    // A star says that the game is unfinished, whatever a comment has said.
+                    game_text.resigner = game_text.resigner.filter(|_| result.is_some());
                     // A comment on the result's line is the last word on this game.
                     while !tokens.is_at_line_start
                         && matches!({ tokens }.next(), Some(Token::Comment(_)))

@@ -160,9 +160,9 @@ impl<'a> Movetext<'a> {
         if words.is_empty() {
             return;
         }
-        // Braces can't hold a closing brace, nor what looks like the next game. A comment that runs
-        // from a semicolon to the end of its line can hold anything.
-        if words.contains('}') || words.contains("\n[Event") {
+        // Braces can't hold a closing brace, nor what looks like the next game or one of our steps.
+        // A comment that runs from a semicolon to the end of its line can hold anything.
+        if words.contains('}') || words.contains("\n[Event") || words.starts_with(STEP_COMMAND) {
             self.text.push(&String::from_iter(words.lines().map(|line| format!("; {line}\n"))));
         } else {
             self.text.push(&format!("{{{words}}}"));

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::nodes::{SgfNode, parse_point, point};
 use super::tokens::{Property, Token, Tokens, escape, unescape};
-use super::{GLYPHS, LABELS, STEP};
+use super::{GLYPHS, LABELS, PLAYERS, RULES, STEP};
 use crate::engine::{Cell, Size};
 use crate::files::note::{Glyph, Note};
 
@@ -13,16 +13,16 @@ use crate::files::note::{Glyph, Note};
 const SIGNS: [(&str, &str); 6] =
     [("TE", "1"), ("BM", "1"), ("TE", "2"), ("BM", "2"), ("IT", ""), ("DO", "")];
 
-/// Whether a property plays a move or sets up the board, and so is never part of a note.
-fn is_play(name: &str) -> bool {
-    ["B", "W", "AB", "AW", "AE", "PL", STEP].contains(&name)
+/// Whether a property plays a move or sets up the game, and so is never part of a note.
+fn makes_the_game(name: &str) -> bool {
+    ["B", "W", "AB", "AW", "AE", "PL", STEP, PLAYERS, RULES].contains(&name)
 }
 
 /// What is written in `node`, leaving out each property that `is_header`.
 pub(super) fn read(node: SgfNode, size: Size, is_header: impl Fn(Property) -> bool) -> Note {
     let mut note = Note::default();
     for property in node.properties() {
-        if is_play(&property.name()) || property.name().is_empty() || is_header(property) {
+        if makes_the_game(&property.name()) || property.name().is_empty() || is_header(property) {
             continue;
         }
         let as_written = || Note {
@@ -110,7 +110,9 @@ pub(super) fn write(note: &Note, size: Size) -> String {
 /// would change the game is left out.
 pub(super) fn others(note: &Note) -> impl Iterator<Item = Property<'_>> {
     Tokens { rest: &note.other_sgf }.filter_map(|token| match token {
-        Token::Property(property) if !is_play(&property.name()) && !property.name().is_empty() => {
+        Token::Property(property)
+            if !makes_the_game(&property.name()) && !property.name().is_empty() =>
+        {
             Some(property)
         }
         _ => None,

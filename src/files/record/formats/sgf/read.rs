@@ -7,7 +7,7 @@ use super::game_text::{GameText, find_game};
 use super::nodes::SgfNode;
 use super::tokens::{Property, unescape};
 use super::tree_parts::{TreePart, TreeParts};
-use super::{PLAYERS, RULES, TAGS, header, notes, start, write};
+use super::{TAGS, header, notes, start, write};
 use crate::engine::{FiveRule, Game, ListError, Rejected, Seat};
 use crate::files::note::Note;
 use crate::files::record::formats::read::Extent;
@@ -111,7 +111,7 @@ fn note_reader<'a>(game_text: &'a GameText, record: &Record) -> impl Fn(SgfNode)
             *own == name && property.value().map(unescape).as_ref() == Some(value)
         }),
         name => {
-            let is_in_record = ["GM", "SZ", "PB", "PW", "RE", PLAYERS, RULES].contains(&name)
+            let is_in_record = ["GM", "SZ", "PB", "PW", "RE"].contains(&name)
                 || TAGS.iter().any(|&(known, _)| known == name);
             is_in_record && game_text.property(name) == Some(property)
         }
