@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 /// Each folder may import only from those before it.
 const FOLDERS: &str = "engine session rulebook bot text files table net controller study tui cli";
 /// Each part of `bot` may import only from those before it.
-const PARTS_OF_BOT: &str = "interface search specialists solver levels estimate hint tools";
+const PARTS_OF_BOT: &str =
+    "interface search specialists solver levels estimate best_play ideas hint tools";
 
 fn source() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("src")

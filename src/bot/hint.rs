@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use crate::bot::ideas::{self, Insight};
 use crate::bot::interface::{Aim, Budget, NoMove, Verdict};
 use crate::bot::search::model::{Remark, model_of};
 use crate::bot::solver::{Solver, Value};
@@ -20,6 +21,8 @@ const SOLVER_MEMORY: usize = 64 << 20;
 pub struct Advice {
     suggestion: Move,
     reason: String,
+    /// The idea behind the move, if one can be named.
+    pub(crate) insight: Option<Insight>,
 }
 
 impl Advice {
@@ -61,7 +64,8 @@ pub fn advise(
 
     let mut after = game.clone();
     if after.play(suggestion).is_ok() && after.status().winner() == Some(turn.seat) {
-        return Ok(Advice { suggestion, reason: "wins the game".to_string() });
+        let insight = ideas::of_win(game, turn.seat, &[suggestion]);
+        return Ok(Advice { suggestion, reason: "wins the game".to_string(), insight });
     }
     let remark = model.remark(turn, suggestion);
     // The solver begins by making a model of its own, and can't be interrupted meanwhile. So it is
@@ -69,21 +73,33 @@ pub fn advise(
     let left = budget.left_since(started);
     let has_time =
         !budget.is_spent(started) && left.time().is_none_or(|time| time > time_to_make_a_model);
-    let reason = reason_for(game, suggestion, remark, level, has_time.then_some(&left));
-    Ok(Advice { suggestion, reason })
+    let solver = &mut Solver::new().with_memory(SOLVER_MEMORY);
+    let (reason, verdict) =
+        reason_for(solver, game, suggestion, remark, level, has_time.then_some(&left));
+    let mut line = vec![suggestion];
+    if verdict == Some(Verdict::Win) {
+        line.extend(solver.best_play(&after, Aim::Verdict, &budget.left_since(started)).moves);
+    }
+    // Of a move that isn't proven to win, this finds only a trap that the move itself springs.
+    let attack = ideas::of_win(game, turn.seat, &line);
+    Ok(Advice {
+        suggestion,
+        reason,
+        insight: attack.or_else(|| ideas::of_defence(game, suggestion)),
+    })
 }
 
 /// The reason for a move that doesn't win at once. If the move is forced, the reason says so.
 /// Otherwise it gives the move's proven result or, failing that, the `remark` that describes the
-/// move. Without a `budget`, the solver isn't asked.
+/// move. Without a `budget`, the solver isn't asked. A verdict that the reason states comes with it.
 fn reason_for(
+    solver: &mut Solver,
     game: &Game,
     mv: Move,
     remark: Remark,
     level: Level,
     budget: Option<&Budget>,
-) -> String {
-    let solver = &mut Solver::new().with_memory(SOLVER_MEMORY);
+) -> (String, Option<Verdict>) {
     let forced = match &remark {
         Remark::Urgent(words) => Some(words.as_str()),
         _ if game.legal_moves().len() == 1 => Some("is the only legal move"),
@@ -91,17 +107,22 @@ fn reason_for(
     };
     if let Some(words) = forced {
         let is_lost = budget.is_some_and(|budget| is_plainly_lost(solver, game, level, budget));
-        return if is_lost { format!("{words}, but the game is lost") } else { words.to_string() };
+        return match is_lost {
+            true => (format!("{words}, but the game is lost"), Some(Verdict::Loss)),
+            false => (words.to_string(), None),
+        };
     }
     let proven = match budget {
         Some(budget) if level == Level::Expert => proven_reason(solver, game, mv, budget),
         _ => None,
     };
-    match (remark, proven) {
+    let verdict = proven.as_ref().map(|&(verdict, _)| verdict);
+    let reason = match (remark, proven) {
         (Remark::Strong(words), Some((Verdict::Win, result))) => format!("{words} and {result}"),
         (_, Some((_, result))) => result,
         (Remark::Urgent(words) | Remark::Strong(words) | Remark::Quiet(words), None) => words,
-    }
+    };
+    (reason, verdict)
 }
 
 /// Whether a bot of `level` sees that the mover is lost. Every level sees a loss on the very next

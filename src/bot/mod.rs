@@ -8,11 +8,15 @@
 //! | [`solver`] | Proves a position, with a specialist where there is one |
 //! | [`levels`] | The bots that people play against |
 //! | [`estimate`] | Who seems to stand better, where nothing is proven |
+//! | [`best_play`] | The line of play that follows from a proof |
+//! | [`ideas`] | Names what happens in such a line: a fork, a zugzwang |
 //! | [`hint`] | A move with a reason |
 //! | [`tools`] | Makes the opening books and trains the networks |
 
+mod best_play;
 pub(crate) mod estimate;
 mod hint;
+pub(crate) mod ideas;
 mod interface;
 mod levels;
 pub(crate) mod search;

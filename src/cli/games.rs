@@ -13,7 +13,7 @@ use crate::files::home::{Home, Person, SavedSeat};
 use crate::files::record::{Archive, Results, Studies, Summary, saved_seat, score_table};
 use crate::net::Ticket;
 use crate::session::printable;
-use crate::text::{fit, words};
+use crate::text::{fit, ideas, words};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -48,7 +48,9 @@ impl Args {
         if let Some(person) = &self.name {
             let results = Results::of(person, &games);
             ensure!(!results.is_empty(), "{person} has finished no game here");
-            return out.say(Results::table(&results).join("\n"));
+            out.say(Results::table(&results).join("\n"))?;
+            return ideas::most_missed(&home.progress(person)?.most_missed())
+                .map_or(Ok(()), |words| out.say(format!("\n{words}")));
         }
         if self.json {
             return games.iter().try_for_each(|game| Output::json(&GameJson::from(game)));

@@ -3,6 +3,7 @@
 use anyhow::Result;
 use serde::Serialize;
 
+use super::idea_json::IdeaJson;
 use super::options::BotArgs;
 use super::output::Output;
 use super::positions::{PositionArgs, PositionError, Report};
@@ -29,6 +30,9 @@ struct HintJson {
     #[serde(rename = "move")]
     suggestion: String,
     reason: String,
+    #[serde(flatten)]
+    idea: IdeaJson,
+    line: Vec<String>,
 }
 
 impl Args {
@@ -44,8 +48,10 @@ impl Args {
             let json = HintJson {
                 suggestion: advice.suggestion().to_string(),
                 reason: advice.reason().to_string(),
+                idea: IdeaJson::new(advice.insight.as_ref(), game),
+                line: IdeaJson::line(advice.insight.as_ref()),
             };
-            Ok(Report { text: words::advice(&advice), json })
+            Ok(Report { text: words::advice(&advice, game), json })
         })
     }
 }

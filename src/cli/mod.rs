@@ -15,6 +15,8 @@ pub mod fuzz;
 mod game_args;
 mod games;
 mod hint;
+mod idea_json;
+mod learn;
 mod line_mode;
 mod manual;
 mod matches;
@@ -83,6 +85,8 @@ enum Command {
     Analyse(Interactive<analyse::Args>),
     /// List a game's mistakes, each with its reason
     Review(Printing<review::Args>),
+    /// Take a short lesson, or list them
+    Learn(Interactive<learn::Args>),
     /// Solve puzzles: forced wins, only defences, and your own mistakes
     Puzzle(Interactive<puzzle::Args>),
     /// List the saved games and the scores
@@ -195,6 +199,7 @@ fn run_command_line() -> ExitCode {
         Command::Resume(command) => command.run(resume::Args::run),
         Command::Replay(command) => command.run(replay::Args::run),
         Command::Analyse(command) => command.run(analyse::Args::run),
+        Command::Learn(command) => command.run(learn::Args::run),
         Command::Puzzle(command) => command.run(puzzle::Args::run),
         Command::Host(command) => command.run(online::HostArgs::run),
         Command::Join(command) => command.run(online::JoinArgs::run),

@@ -8,10 +8,12 @@ use jiff::tz::TimeZone;
 use serde::Serialize;
 
 use super::game_args::{GameArgs, RuleArgs};
+use super::idea_json::IdeaJson;
 use super::options::DisplayArgs;
 use super::output::Output;
 use super::people::{self, parse_person};
 use super::{line_mode, usage};
+use crate::bot::ideas::Idea;
 use crate::bot::{StopSignal, Verdict};
 use crate::engine::Move;
 use crate::files::home::{Home, Person};
@@ -35,6 +37,9 @@ pub(super) struct Args {
     /// Find the only defence; with --win-in, against a win in N
     #[arg(long, conflicts_with = "mine")]
     defend: bool,
+    /// Only puzzles on this idea: win, block, fork, under-threat, stacked, zugzwang, fours, threats, forbidden or send
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["mine", "defend"])]
+    idea: Option<Idea>,
     /// The day's puzzle, which is the same for everyone
     #[arg(long, conflicts_with_all = ["mine", "seed"])]
     daily: bool,
@@ -59,11 +64,14 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self, display: &DisplayArgs) -> Result<()> {
-        let Self { name, win_in, defend, daily, mine, count, seed, date, json, rules } = self;
+        let Self { name, win_in, defend, idea, daily, mine, count, seed, date, json, rules } = self;
         let is_game_chosen = rules != RuleArgs::default();
-        let rules = GameArgs { rules, moves: None }.rules(None)?;
+        let rules = match idea {
+            Some(idea) if !is_game_chosen => idea.simplest_game(),
+            _ => GameArgs { rules, moves: None }.rules(None)?,
+        };
         let options =
-            GeneratorOptions { rules, only_defences: defend, win_in, seed, is_daily: daily };
+            GeneratorOptions { rules, only_defences: defend, idea, win_in, seed, is_daily: daily };
         let generated = 0;
         ensure!(options.rules.players() == 2, options.explain(NoPuzzle::NotForTwo, generated));
         if mine && win_in.is_some() && !json {
@@ -75,13 +83,13 @@ impl Args {
             }
             false => PuzzleSource::Generated(options),
         };
-        let now = Timestamp::now().to_zoned_datetime(TimeZone::system());
+
         let person = match name {
             // Printing puzzles changes nothing, and so chooses nobody.
             Some(person) if json => person,
             name => people::choose(name, display.output()),
         };
-        let plan = PuzzlePlan { person, source, count, today: date.unwrap_or(now.date()) };
+        let plan = PuzzlePlan { person, source, count, today: date.unwrap_or_else(today) };
         match &plan.source {
             PuzzleSource::Generated(options) if json => print_generated(options, &plan),
             PuzzleSource::OwnMistakes { .. } if json => {
@@ -93,6 +101,10 @@ impl Args {
             _ => line_mode::solve(plan, Home::locate(), display.output()),
         }
     }
+}
+
+pub(super) fn today() -> Date {
+    Timestamp::now().to_zoned_datetime(TimeZone::system()).date()
 }
 
 fn print_generated(options: &GeneratorOptions, plan: &PuzzlePlan) -> Result<()> {
@@ -121,7 +133,7 @@ fn print_mistakes(win_in: Option<u32>, plan: &PuzzlePlan, out: Output) -> Result
         reviewed.add_to(&mut progress)
     });
     let mut printed = 0;
-    for MistakePuzzle { puzzle, played, due } in own_puzzles(&progress, plan.rules()) {
+    for MistakePuzzle { puzzle, played, moves_since, due } in own_puzzles(&progress, plan.rules()) {
         if plan.count == Some(printed) {
             break;
         }
@@ -137,6 +149,7 @@ fn print_mistakes(win_in: Option<u32>, plan: &PuzzlePlan, out: Output) -> Result
             Output::json(&MistakeJson {
                 puzzle: PuzzleJson::of(&puzzle),
                 played: played.to_string(),
+                moves_since,
                 due: due.to_string(),
                 rules: puzzle.game.rules().to_json(),
             })?;
@@ -162,6 +175,9 @@ struct PuzzleJson {
     goal: &'static str,
     /// What a solution is proven to lead to, for the player.
     result: &'static str,
+    #[serde(flatten)]
+    idea: IdeaJson,
+    line: Vec<String>,
 }
 
 impl PuzzleJson {
@@ -170,6 +186,7 @@ impl PuzzleJson {
             Goal::Win { plies, .. } => ("win", Some(plies), Some(Verdict::Win)),
             Goal::Defend { plies, verdict, .. } => ("defend", Some(plies), verdict),
             Goal::Keep(verdict) => ("hold", None, Some(verdict)),
+            Goal::Follow(_) => ("follow", None, None),
         };
         Self {
             moves: puzzle.game.move_list(),
@@ -177,6 +194,8 @@ impl PuzzleJson {
             plies,
             goal,
             result: result_code(verdict),
+            idea: IdeaJson::new(puzzle.insight.as_ref(), &puzzle.game),
+            line: IdeaJson::line(puzzle.insight.as_ref()),
         }
     }
 }
@@ -195,6 +214,8 @@ struct MistakeJson {
     puzzle: PuzzleJson,
     /// The wrong move that the player made.
     played: String,
+    /// How many of the last `moves` are best play, from the position in which that move was made.
+    moves_since: usize,
     /// The day on which the puzzle is next set.
     due: String,
     rules: serde_json::Value,

@@ -6,11 +6,12 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 
 use super::game_args::GameArgs;
+use super::idea_json::IdeaJson;
 use super::options::BudgetArgs;
 use super::output::Output;
 use super::positions::{PositionArgs, Report};
 use crate::bot::Budget;
-use crate::engine::Move;
+use crate::engine::{Game, Move};
 use crate::files::home::Home;
 use crate::files::record::Archive;
 use crate::study::coach::{Coach, Mistake, Review};
@@ -51,8 +52,9 @@ impl Args {
             let is_exact =
                 game.rules().as_grid().is_some() && review.as_ref().is_some_and(Review::is_certain);
             let mistakes = review.iter().flat_map(|review| &review.mistakes);
-            let mistakes =
-                mistakes.filter(|mistake| mistake.is_proven() || !is_exact).map(MistakeJson::from);
+            let mistakes = mistakes
+                .filter(|mistake| mistake.is_proven() || !is_exact)
+                .map(|mistake| MistakeJson::new(mistake, game));
             Ok(Report { text, json: ReviewJson { mistakes: mistakes.collect() } })
         })
     }
@@ -79,10 +81,21 @@ struct MistakeJson {
     /// The play that punishes the move, starting with the reply.
     line: Vec<String>,
     reason: String,
+    #[serde(flatten)]
+    idea: IdeaJson,
+    /// The play in which the idea occurs, starting with the mistake or with the better move.
+    idea_line: Vec<String>,
 }
 
-impl From<&Mistake> for MistakeJson {
-    fn from(mistake: &Mistake) -> Self {
+impl MistakeJson {
+    fn new(mistake: &Mistake, game: &Game) -> Self {
+        let mut idea = IdeaJson::new(mistake.insight.as_ref(), &game.cut_to(mistake.moves_before));
+        // `zugzwang` promises that `line` ends on the threat, and the line after a missed win doesn't.
+        if mistake.has_missed_its_idea()
+            && let Some(name) = idea.idea.as_mut().filter(|name| *name == "zugzwang")
+        {
+            name.insert_str(0, "missed-");
+        }
         Self {
             ply: mistake.moves_before + 1,
             played: mistake.played.to_string(),
@@ -92,6 +105,8 @@ impl From<&Mistake> for MistakeJson {
             proven: mistake.is_proven(),
             line: mistake.line.iter().map(Move::to_string).collect(),
             reason: mistake.reason.to_string(),
+            idea,
+            idea_line: IdeaJson::line(mistake.insight.as_ref()),
         }
     }
 }

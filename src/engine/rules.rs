@@ -69,6 +69,15 @@ impl Rules {
         self.0.set_up.as_ref()
     }
 
+    /// Whether the game starts from a position that was set up, or in chess from any but the usual one.
+    pub(crate) fn starts_from_a_position(&self) -> bool {
+        match self.family() {
+            #[cfg(feature = "chess")]
+            Family::Chess(chess) => chess.fen().is_some(),
+            _ => self.set_up().is_some(),
+        }
+    }
+
     /// Whether `other` is the same game from the same start, apart from its name and description.
     pub(crate) fn plays_like(&self, other: &Self) -> bool {
         self.family() == other.family() && self.set_up() == other.set_up()

@@ -19,7 +19,7 @@ const MOST_NOTE_BYTES: usize = 4 << 20;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct NodeId(usize);
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct MoveTree {
     /// Indexed by [`NodeId`], with the root first. A deleted node stays here, unreachable, so that
     /// no id ever changes.
@@ -28,7 +28,7 @@ pub(crate) struct MoveTree {
     note_bytes: usize,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 struct PositionNode {
     /// How the position was reached. Only the root has none.
     arrival: Option<Arrival>,
@@ -38,7 +38,7 @@ struct PositionNode {
 }
 
 /// The step that leads to a node from its parent.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 struct Arrival {
     parent: NodeId,
     step: Step,
@@ -92,7 +92,7 @@ impl MoveTree {
         node
     }
 
-    fn child_by(&self, parent: NodeId, step: Option<Step>) -> Option<NodeId> {
+    pub(crate) fn child_by(&self, parent: NodeId, step: Option<Step>) -> Option<NodeId> {
         self.children(parent).iter().copied().find(|&child| self.step(child) == step)
     }
 

@@ -120,6 +120,16 @@ impl Glyph {
         by_symbol.or_else(|| text.strip_prefix('$')?.parse().ok()).map(Self)
     }
 
+    /// Whether it is `!` or `!!`.
+    pub(crate) fn is_praise(self) -> bool {
+        matches!(self.0, 1 | 3)
+    }
+
+    /// Whether it is `?`, `??` or `?!`.
+    pub(crate) fn is_blame(self) -> bool {
+        matches!(self.0, 2 | 4 | 6)
+    }
+
     /// Whether it says how good the move is, as the six from `!` to `?!` do. Others are about the
     /// position.
     pub(crate) fn judges_the_move(self) -> bool {

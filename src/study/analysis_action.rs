@@ -29,6 +29,10 @@ pub(crate) enum AnalysisAction {
     NextMistake,
     /// Play out the refutation of the mistake in view.
     Why,
+    /// Go to the position in which the idea of the mistake in view can be seen.
+    ShowIdea,
+    /// Open the lesson on the idea of the mistake in view, or else on the one most worth learning.
+    Lesson,
     /// Start the quiz "find the better move". During the quiz, this gives up and asks for the
     /// answer.
     FindBetter,
@@ -96,6 +100,8 @@ const WORDS: &[(&[&str], AnalysisAction, &str)] = &[
     (&["review"], AnalysisAction::Review, "print who stood better, and each mistake"),
     (&["mistake"], AnalysisAction::NextMistake, "go to the next mistake"),
     (&["why"], AnalysisAction::Why, "play out its refutation"),
+    (&["idea"], AnalysisAction::ShowIdea, "go to where best play leads, and its idea shows"),
+    (&["lesson", "learn"], AnalysisAction::Lesson, "name the lesson on that idea"),
     (&["find"], AnalysisAction::FindBetter, "look for the better move; again, to be told it"),
     (&["keep"], AnalysisAction::KeepReview, "keep the review as comments"),
     (&["notes", "comment"], AnalysisAction::ShowNotes, "print what is written about this position"),
@@ -127,7 +133,13 @@ impl AnalysisAction {
     pub(crate) fn needs_review(&self) -> bool {
         matches!(
             self,
-            Self::NextMistake | Self::Why | Self::FindBetter | Self::Retry | Self::KeepReview
+            Self::NextMistake
+                | Self::Why
+                | Self::ShowIdea
+                | Self::Lesson
+                | Self::FindBetter
+                | Self::Retry
+                | Self::KeepReview
         )
     }
 

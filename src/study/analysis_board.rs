@@ -110,13 +110,7 @@ impl AnalysisBoard {
     /// The note's words and labels, for a person to read. It is empty if there are none.
     pub(crate) fn prose(&self) -> String {
         let Some(note) = self.note() else { return String::new() };
-        let labels =
-            Vec::from_iter(note.labels.iter().map(|(cell, text)| format!("{text} at {cell}")));
-        let labels = if labels.is_empty() {
-            String::new()
-        } else {
-            format!("Labels: {}.", labels.join(", "))
-        };
+        let labels = crate::text::words::labels(&note.labels).unwrap_or_default();
         format!("{}\n{labels}", note.prose()).trim().into()
     }
 
@@ -321,15 +315,21 @@ impl AnalysisBoard {
         mistake: &Mistake,
         moves: &[Move],
     ) -> Result<Vec<NodeId>> {
-        let main_line_length = self.main_line().history().len();
-        self.study_mistake(mistake);
-        self.play(moves)?;
-        self.refutation_past_end = self.tree.line_after(MoveTree::ROOT).nth(main_line_length);
+        self.play_instead_of(mistake, moves)?;
         let mut path = self.tree.path_to(self.node);
         let replies = path.split_off(mistake.moves_before + 1);
         self.go_to(path[mistake.moves_before]);
         ensure!(!replies.is_empty(), "the game ended with that move");
         Ok(replies)
+    }
+
+    /// Plays the coach's `moves` from the position in which `mistake` was made.
+    pub(super) fn play_instead_of(&mut self, mistake: &Mistake, moves: &[Move]) -> Result<()> {
+        let main_line_length = self.main_line().history().len();
+        self.study_mistake(mistake);
+        self.play(moves)?;
+        self.refutation_past_end = self.tree.line_after(MoveTree::ROOT).nth(main_line_length);
+        Ok(())
     }
 
     /// The studied mistake, or else the last move if that is a mistake of the main line.

@@ -10,6 +10,7 @@ use anyhow::{Context, Result};
 use jiff::Timestamp;
 
 use super::coach::{Mistake, Review, Ruling};
+use super::lesson::Lesson;
 use super::{AnalysisAction, AnalysisBoard, Edit, Guess, Quiz, Seek, review_words};
 use crate::engine::{Game, Move};
 use crate::files::home::Person;
@@ -65,6 +66,9 @@ pub(crate) enum AnalysisResponse {
     Review,
     /// The board went to just after this mistake.
     AtMistake(Mistake),
+    /// The board went to where a mistake's idea shows, and these words explain that position.
+    AtIdea(Phrase),
+    Lesson(&'static Lesson),
     /// The review lists no mistake to go to.
     NoMistakeFound,
     /// The action is about the mistake in view, and there is none.
@@ -219,6 +223,13 @@ impl AnalysisController {
                 mistake.map_or(Response::NoMistakeFound, Response::AtMistake)
             }
             Action::Why => self.refute(review)?,
+            Action::ShowIdea => self.show_idea(review)?,
+            Action::Lesson => {
+                let lesson = self
+                    .lesson(review)
+                    .context("there is no lesson on this; Learn in the menu has them all");
+                Response::Lesson(lesson?)
+            }
             Action::FindBetter => self.start_or_answer_quiz(review),
             Action::Retry => {
                 let setup =
@@ -336,6 +347,39 @@ impl AnalysisController {
         let Some(quiz) = quiz else { return Ok(AnalysisResponse::NoMistakeInView) };
         let replies = self.board.add_refutation(&quiz.mistake, &quiz.refutation())?;
         Ok(AnalysisResponse::Refutation(replies))
+    }
+
+    /// Plays the line of the mistake in view, up to where its idea shows.
+    fn show_idea(&mut self, review: &Review) -> Result<AnalysisResponse> {
+        let Some(mistake) = self.mistake(review).cloned() else {
+            return Ok(AnalysisResponse::NoMistakeInView);
+        };
+        let insight = mistake.insight.as_ref().context("no idea can be named for this mistake")?;
+        self.end_quiz();
+        self.board.play_instead_of(&mistake, &insight.line[..insight.shows_after])?;
+        Ok(AnalysisResponse::AtIdea(self.idea_in_view(review).unwrap_or_default()))
+    }
+
+    /// Explains the position in view, if it is the one in which the idea of a mistake shows.
+    pub(crate) fn idea_in_view(&self, review: &Review) -> Option<Phrase> {
+        let mistake = self.board.mistake(review)?;
+        let insight = mistake.insight.as_ref()?;
+        let since = self.board.game().history().get(mistake.moves_before..)?;
+        let is_there = since
+            .iter()
+            .filter_map(|step| step.played())
+            .eq(insight.line[..insight.shows_after].iter().copied());
+        is_there.then(|| review_words::idea_on_the_board(mistake, self.main_line()))?
+    }
+
+    /// The lesson on the idea of the mistake in view, or else on the game's takeaway.
+    pub(crate) fn lesson(&self, review: &Review) -> Option<&'static Lesson> {
+        let game = self.main_line();
+        let idea = match self.mistake(review) {
+            Some(mistake) => mistake.insight.as_ref()?.idea,
+            None => review.takeaway(game.status().winner())?.0,
+        };
+        Lesson::on(idea, game.rules())
     }
 
     /// Starts a quiz on the mistake in view, or ends the open quiz by giving its answer.

@@ -14,7 +14,8 @@
 //! | [`quiz`] | Has the player look for a better move in place of a mistake |
 //! | [`record_file`] | Holds the games of one file, to be put on that board in turn |
 //! | [`puzzle`] | Makes single puzzles, and judges moves in them |
-//! | [`practice`] | Runs a series of puzzles, and keeps the player's rating |
+//! | [`lesson`] | Reads annotated studies as lessons, and lists the courses |
+//! | [`practice`] | Runs a series of puzzles or a lesson, and keeps the player's progress |
 
 mod analysis_action;
 mod analysis_board;
@@ -23,6 +24,7 @@ pub(crate) mod analysis_words;
 mod annotation;
 mod arrangement;
 pub(crate) mod coach;
+pub(crate) mod lesson;
 pub(crate) mod move_list;
 pub(crate) mod practice;
 pub(crate) mod puzzle;

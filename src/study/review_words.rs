@@ -3,9 +3,10 @@
 
 use super::analysis_words;
 use super::coach::{Judgement, Mistake, Review, Ruling};
+use super::lesson::Lesson;
 use crate::bot::Verdict;
 use crate::engine::{Action, Game, Move, Seat};
-use crate::text::{Numbering, Phrase, phrase, words};
+use crate::text::{Numbering, Phrase, ideas, phrase, words};
 
 pub(crate) const NO_REVIEW: &str = "Only a game for two can be reviewed.";
 /// An estimated lead (from −1 to 1) that is nearer to 0 than this is called even.
@@ -37,6 +38,9 @@ pub(crate) fn sign(mistake: &Mistake) -> &'static str {
     }
 }
 
+/// The most moves of a refutation that are printed. What comes of a longer one is told in words.
+const KEY_MOVES: usize = 5;
+
 /// Names a mistake and its effect: "O's move 2, b1, loses".
 pub(crate) fn headline(mistake: &Mistake, game: &Game) -> Phrase {
     let Mistake { moves_before, seat, played, verdict_before, verdict_after, .. } = *mistake;
@@ -54,8 +58,52 @@ pub(crate) fn headline(mistake: &Mistake, game: &Game) -> Phrase {
 }
 
 /// A mistake and its reason, in one sentence. It doesn't give the better move away.
-pub(crate) fn mistake(mistake: &Mistake, game: &Game) -> Phrase {
+fn mistake_in_brief(mistake: &Mistake, game: &Game) -> Phrase {
     phrase!("{}: it {}.", headline(mistake, game), &mistake.reason)
+}
+
+/// A mistake with its reason, and then its idea.
+pub(crate) fn mistake(mistake: &Mistake, game: &Game) -> Phrase {
+    Phrase::join([mistake_in_brief(mistake, game)].into_iter().chain(idea(mistake, game)), " ")
+}
+
+/// Explains the idea that a mistake allowed or missed.
+pub(crate) fn idea(mistake: &Mistake, game: &Game) -> Option<Phrase> {
+    let words = ideas::foretold(mistake.insight.as_ref()?, &game.cut_to(mistake.moves_before));
+    Some(if mistake.has_missed_its_idea() {
+        phrase!("The chance was this: {}", words)
+    } else {
+        words
+    })
+}
+
+/// Explains the position in which a mistake's idea shows.
+pub(crate) fn idea_on_the_board(mistake: &Mistake, game: &Game) -> Option<Phrase> {
+    let (insight, before) = (mistake.insight.as_ref()?, game.cut_to(mistake.moves_before));
+    let first = Phrase::of_move(insight.line[0], &before);
+    let number = Numbering::of(game.rules()).after(mistake.moves_before + 1).to_string();
+    let how = match insight.shows_after {
+        0 | 1 => Phrase::default(),
+        _ => phrase!("Best play after {} at move {} leads here. ", first, number),
+    };
+    Some(phrase!("{}{}", how, ideas::described(insight, &before)))
+}
+
+/// How the game was in fact won, unless it was by a mere slip, which [`last_slip`] or a mistake tells.
+pub(crate) fn ending(review: &Review, game: &Game) -> Option<Phrase> {
+    let ending = review.ending.as_ref().filter(|ending| !ending.is_a_slip())?;
+    Some(phrase!("In the end, {}", ideas::described(ending, &game.cut_to(0))))
+}
+
+/// The one thing most worth learning from the game.
+pub(crate) fn takeaway(review: &Review, game: &Game) -> Option<String> {
+    let (idea, moves) = review.takeaway(game.status().winner())?;
+    let number = Numbering::of(game.rules()).after(moves);
+    Some(format!(
+        "Most worth learning: {}, as at move {number}. {}",
+        ideas::subject(idea),
+        ideas::advice(idea)
+    ))
 }
 
 /// Describes [`Review::last_slip`]: "X's last move, c3, misses the block at a3; the game was lost
@@ -104,7 +152,7 @@ pub(crate) fn ruling(ruling: &Ruling, mistake: &Mistake, mv: Move, game: &Game) 
 /// The review in a sentence or two: the move that turned the game, or else why none did.
 pub(crate) fn summary(review: &Review, game: &Game) -> Phrase {
     if let Some(turning_point) = review.turning_point(game.status().winner()) {
-        return mistake(turning_point, game);
+        return mistake_in_brief(turning_point, game);
     }
     // No move lost the game, so a seat that resigned may have done so in a drawn or won position.
     let resignation = game.history().last().filter(|step| step.action() == Action::Resign);
@@ -134,6 +182,12 @@ pub(crate) fn in_full(review: &Review, game: &Game) -> String {
     if review.turning_point(game.status().winner()).is_none() {
         lines.push(summary(review, game).to_string());
     }
+    lines.extend(ending(review, game).map(|ending| ending.to_string()));
+    let lesson = review
+        .takeaway(game.status().winner())
+        .and_then(|(idea, _)| Lesson::on(idea, game.rules()));
+    let way_there = lesson.map(|lesson| format!(" Its lesson: tictactoe learn {}", lesson.id));
+    lines.extend(takeaway(review, game).map(|words| words + &way_there.unwrap_or_default()));
     lines.join("\n")
 }
 
@@ -159,14 +213,19 @@ fn course_of_the_game(review: &Review, game: &Game) -> Vec<String> {
     lines
 }
 
-/// A mistake with the better move, the reason, and the play that punishes it.
+/// A mistake with the better move, the reason, the start of the play that punishes it, and its idea.
 fn mistake_in_full(mistake: &Mistake, game: &Game) -> String {
-    let line =
-        analysis_words::labels(&game.cut_to(mistake.moves_before + 1), &mistake.line).join(" ");
+    let key_moves = &mistake.line[..mistake.line.len().min(KEY_MOVES)];
+    let mut line =
+        analysis_words::labels(&game.cut_to(mistake.moves_before + 1), key_moves).join(" ");
+    if mistake.line.len() > KEY_MOVES {
+        line += " and so on";
+    }
     // The line is left out if it is empty, or if the reason already ends with it.
     let reason = mistake.reason.to_string();
     let line =
         if reason.ends_with(&line) { String::new() } else { format!("; play may go on {line}") };
     let better = better(mistake, mistake.better, game);
-    format!("{}; {better}.\n  It {reason}{line}.", headline(mistake, game))
+    let idea = idea(mistake, game).map(|words| format!("\n  {words}")).unwrap_or_default();
+    format!("{}; {better}.\n  It {reason}{line}.{idea}", headline(mistake, game))
 }

@@ -5,6 +5,7 @@ pub(crate) mod bots;
 mod columns;
 mod commentary;
 mod diagram;
+pub(crate) mod ideas;
 mod lines;
 mod look;
 mod numbering;

@@ -17,6 +17,8 @@ enum Part {
     Text(String),
     /// A cell, with the mark that is put there if the player chooses it.
     Placement(Move),
+    /// A cell that isn't a move, so that even where marks fall its row matters.
+    Cell(Cell),
     Column(u8),
 }
 
@@ -62,6 +64,11 @@ impl Phrase {
         }
     }
 
+    /// "f2", or "column 6 (row 2)".
+    pub(crate) fn of_cell(cell: Cell) -> Self {
+        Self(vec![Part::Cell(cell)])
+    }
+
     /// "column d", or "column 4".
     pub(crate) fn of_column(column: u8) -> Self {
         Self(vec![Part::Column(column)])
@@ -81,6 +88,10 @@ impl Phrase {
         let words = |part: &Part| match *part {
             Part::Text(ref text) => text.clone(),
             Part::Placement(mv) => naming.placement(mv),
+            Part::Cell(cell) if naming == Naming::Columns => {
+                format!("{} (row {})", naming.column(cell.column()), cell.row() + 1)
+            }
+            Part::Cell(cell) => naming.placement(Move::at(cell)),
             Part::Column(column) => naming.column(column),
         };
         self.0.iter().map(words).collect()

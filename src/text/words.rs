@@ -1,11 +1,12 @@
 //! What is said of a game: whose turn it is, what just happened, and how it ended.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::time::Duration;
 
-use super::{Commentary, Phrase, bots, phrase};
+use super::{Commentary, Phrase, bots, ideas, phrase};
 use crate::bot::Advice;
-use crate::engine::{DrawReason, Event, Game, Rejected, Rules, Seat, Size, Status};
+use crate::engine::{Cell, DrawReason, Event, Game, Rejected, Rules, Seat, Size, Status};
 use crate::session::{Level, Player, Snapshot};
 
 /// A game's name, size and goal: "Tic-tac-toe, 3×3, 3 in a row".
@@ -83,9 +84,16 @@ pub(crate) fn refusal(reason: &Rejected, rules: &Rules) -> Phrase {
     }
 }
 
-/// A hint as a sentence: "c3 blocks X's diagonal".
-pub(crate) fn advice(advice: &Advice) -> String {
-    format!("{} {}", advice.suggestion(), advice.reason())
+/// A hint in `game`: "c3 blocks X's diagonal", and then its idea. There is no final full stop.
+pub(crate) fn advice(advice: &Advice, game: &Game) -> String {
+    let idea = ideas::of_hint(advice, game).map(|words| format!(". {words}")).unwrap_or_default();
+    format!("{} {}{}", advice.suggestion(), advice.reason(), idea.trim_end_matches('.'))
+}
+
+/// "Labels: A at b2, B at c3.", if there are any.
+pub(crate) fn labels(labels: &BTreeMap<Cell, String>) -> Option<String> {
+    let each = Vec::from_iter(labels.iter().map(|(cell, text)| format!("{text} at {cell}")));
+    (!each.is_empty()).then(|| format!("Labels: {}.", each.join(", ")))
 }
 
 /// A game's title and its players: "Tic-tac-toe, 3×3, 3 in a row: Ada (X) v Bo (O)."

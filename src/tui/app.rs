@@ -13,6 +13,7 @@ use super::{Canvas, Context, Effect, Key};
 use crate::controller::Question;
 use crate::net::ConnectPlan;
 use crate::study::RecordFile;
+use crate::study::lesson::Course;
 use crate::study::practice::PuzzlePlan;
 use crate::table::{GameSetup, TableUpdate};
 
@@ -22,6 +23,8 @@ pub(crate) enum Start {
     Game(Box<GameSetup>),
     Analysis(RecordFile),
     Puzzles(Box<PuzzlePlan>),
+    /// The menu of this course, or else of all the courses.
+    Lessons(Option<&'static Course>),
     Online(Box<ConnectPlan>),
 }
 
@@ -126,6 +129,7 @@ impl App {
             Start::Menu => Box::new(screens::main_menu(&mut context, None)),
             Start::Game(setup) => Box::new(GameScreen::new((*setup).into(), &context)),
             Start::Puzzles(plan) => Box::new(screens::PuzzleScreen::new(*plan, &context)),
+            Start::Lessons(course) => Box::new(screens::learn::first_menu(course, &context)),
             Start::Online(plan) => Box::new(Connecting::new(*plan, &context)),
             Start::Analysis(file) => Box::new(AnalysisScreen::at_start(file, &context)),
         };

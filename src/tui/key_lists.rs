@@ -166,6 +166,7 @@ pub(super) fn analysis_keys(game: &Game, has_mistakes: bool, has_more_games: boo
             ),
         ),
         (has_mistakes, ("w, f", "at a mistake: play out why, find the better move")),
+        (has_mistakes, (">, o", "go to where its idea shows, open the lesson on it")),
         (has_mistakes, ("t", "a new game from before the move that lost it")),
         (true, ("Enter, y", "play on from here: as before, or choose an opponent")),
         (true, ("v", "hide or show the best moves; ~ is an estimate, and X! a threat")),

@@ -2,7 +2,7 @@
 
 use ratatui::layout::Rect;
 
-use super::board::BoardWidget;
+use super::board::{BoardWidget, Look, draw_labels};
 use super::screens::game::key_bar::key_hints;
 use super::screens::game::state::{GameScreenState, is_simple};
 use super::widgets::{GameLayout, Notice, banner, draw_keys, draw_title, panel, scoreboard};
@@ -10,7 +10,7 @@ use super::{Canvas, centred};
 use crate::engine::{Seat, Sign};
 use crate::session::{Observer, Snapshot, Update};
 use crate::table::{Headline, OnlineStatus, Request, TableSender, TableView};
-use crate::text::{Commentary, Phrase, words};
+use crate::text::{Commentary, Phrase, ideas, words};
 
 /// Observes the session of the table on the screen. Only the event loop may touch the terminal, so
 /// the work has two halves: `notify` sends the new [`TableView`] to the loop, and the loop calls
@@ -35,12 +35,19 @@ impl Renderer {
         let canvas = &mut canvas.with_styles(&styles);
         draw_title(canvas, layout.title, game.rules());
         draw_banner(view, state.picker.chosen_mark, canvas, layout.banner);
+        let hint = state.hint_for(game);
+        let idea = hint
+            .and_then(|hint| ideas::of_hint(hint, game))
+            .map(|words| words.words(Look::of(game).naming()));
         if let Some(mut area) = layout.panel {
             if layout.title.is_empty() {
                 area = panel::draw_name(canvas, area, game.rules());
             }
             let rest = scoreboard::draw_rows(canvas, area, view);
-            panel::draw_moves(canvas, rest, game);
+            match &idea {
+                Some(words) => panel::draw_words(canvas, rest, "The idea", words),
+                None => panel::draw_moves(canvas, rest, game),
+            }
         }
         if let Some(cards) = layout.cards {
             scoreboard::draw_cards(canvas, cards, view);
@@ -48,7 +55,11 @@ impl Renderer {
         if let Some(row) = layout.strip {
             scoreboard::draw_strip(canvas, row, view);
         }
-        draw_keys(canvas, layout.keys, &key_hints(view, state));
+        match idea.filter(|words| layout.panel.is_none() && words.len() <= layout.keys.width.into())
+        {
+            Some(words) => Notice::Advice(words.into()).draw(canvas, layout.keys),
+            None => draw_keys(canvas, layout.keys, &key_hints(view, state)),
+        }
 
         let Some(geometry) = layout.board_or_too_small(canvas) else { return };
         let shows_cursor = view.has_own_seat() && !game.status().is_over();
@@ -66,6 +77,9 @@ impl Renderer {
         board.draw(canvas, geometry);
         if let Some(coach) = &state.coach {
             coach.notes().for_picker(&state.picker).draw(canvas, geometry, game);
+        }
+        if let Some(insight) = hint.and_then(|hint| hint.insight.as_ref()) {
+            draw_labels(canvas, geometry, game, &ideas::labels(insight));
         }
         draw_message(view, state, canvas, &layout);
         if let Some(warning) = &state.warning {

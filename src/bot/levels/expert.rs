@@ -121,7 +121,7 @@ impl Strategy for Expert {
         if let Some(mv) = self.proven_move(game, &budget.left_since(started)) {
             return Ok(mv);
         }
-        let settings = if game.placements().count() < OPENING_PLIES {
+        let settings = if !game.rules().starts_from_a_position() && game.plies() < OPENING_PLIES {
             NEARLY_BEST
         } else {
             SearchSettings::FULL

@@ -29,9 +29,11 @@ const WARY_SHARE: f64 = 0.4;
 /// A limited bot's tolerance is this much wider in the opening, so that its games begin in many ways.
 const OPENING_TOLERANCE: Score = 20;
 
-/// How long the opening lasts. On 3×3 it is one move, since the reply may already lose.
-fn opening_plies(game: &Game) -> usize {
-    (game.rules().size().area() / 7).min(6)
+/// Whether the game has only just begun. On 3×3 that is for one move, since the reply may already lose.
+fn is_in_the_opening(game: &Game) -> bool {
+    let rules = game.rules();
+    // A game of chess may begin from any position, even an ending.
+    !rules.starts_from_a_position() && game.plies() < (rules.size().area() / 7).min(6)
 }
 
 impl Level {
@@ -102,7 +104,7 @@ impl Strategy for LimitedSearch {
         let started = Instant::now();
         let mut settings =
             SearchSettings { careless: self.rng.random_bool(self.careless_share), ..self.settings };
-        if game.placements().count() < opening_plies(game) {
+        if is_in_the_opening(game) {
             settings.tolerance += OPENING_TOLERANCE;
         }
         let choice = analyse(game, settings, budget).ok_or(NoMove::GameOver)?.pick(&mut self.rng);

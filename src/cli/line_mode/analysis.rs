@@ -11,6 +11,7 @@ use crate::cli::output::Output;
 use crate::files::move_tree::NodeId;
 use crate::files::record::SaveNews;
 use crate::study::coach::{Analysis, Candidate, Coach, Review};
+use crate::study::lesson::Lesson;
 use crate::study::{
     AnalysisAction, AnalysisController, AnalysisResponse, Arrangement, Seek, analysis_help,
     analysis_words, move_list, review_words,
@@ -209,7 +210,18 @@ impl AnalysisDialogue<'_> {
             Response::AtMistake(mistake) => {
                 self.show_position()?;
                 out.say(review_words::mistake(&mistake, self.controller.main_line()))?;
-                out.say("Type why to see that played out, or find to look for the better move.")?;
+                let idea =
+                    if mistake.insight.is_some() { " idea to go to where it shows," } else { "" };
+                out.say(format!(
+                    "Type why to see that played out,{idea} or find to look for the better move."
+                ))?;
+            }
+            Response::AtIdea(words) => {
+                self.show_position()?;
+                out.say(words)?;
+            }
+            Response::Lesson(Lesson { title, id, .. }) => {
+                out.say(format!("For the lesson \"{title}\", run: tictactoe learn {id}"))?
             }
             Response::NoMistakeFound => bail!("no mistake was found"),
             Response::NoMistakeInView => {

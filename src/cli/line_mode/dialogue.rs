@@ -216,7 +216,7 @@ impl Dialogue {
                 self.headline.take_if(|headline| matches!(headline, Headline::Offer(_)));
                 format!("{news}.")
             }
-            TableEvent::Hint(advice) => format!("Hint: {}.", words::advice(advice)),
+            TableEvent::Hint(advice) => format!("Hint: {}.", words::advice(advice, view.game())),
             TableEvent::Notice(text) => format!("{text}."),
             TableEvent::Warning(text) => {
                 self.out.warn(text);

@@ -1,4 +1,4 @@
-//! Puzzles in line mode: prints a board and a task, and reads one move or command from each line.
+//! Puzzles and lessons in line mode: prints a board and a task, and reads one move or command from each line.
 
 use std::io;
 use std::sync::{Arc, mpsc};
@@ -52,12 +52,14 @@ pub(crate) fn solve(plan: PuzzlePlan, home: Home, out: Output) -> Result<()> {
         let attempt = match dialogue.controller.state() {
             PuzzleState::Open(attempt) => attempt,
             PuzzleState::Failed(why) => bail!("{why}"),
+            _ if dialogue.controller.plan().lesson().is_some() => return dialogue.close_lesson(),
             _ => return out.say("That was the last puzzle."),
         };
         if attempt.is_finished() && dialogue.controller.is_last() {
-            return Ok(());
+            return dialogue.close_lesson();
         }
         out.prompt(match attempt.is_finished() {
+            true if attempt.origin == PuzzleOrigin::Lesson => "Enter to go on".into(),
             true => "Enter for the next puzzle".into(),
             false => words::status_in_full(&attempt.game),
         })?;
@@ -113,11 +115,12 @@ impl PuzzleDialogue {
         if action != PuzzleAction::Hint {
             self.show_board(&attempt.game)?;
         }
+        self.show_labels(attempt)?;
         if attempt.game.status().is_over() {
             self.out.say(format!("{}.", words::status_in_full(&attempt.game)))?;
         }
         if attempt.is_finished() {
-            self.out.say(self.result_line(attempt))?;
+            self.result_line(attempt).map_or(Ok(()), |line| self.out.say(line))?;
         } else if attempt.stage == Stage::Refuted
             && self.controller.act(PuzzleAction::Retry).is_ok()
         {
@@ -136,13 +139,16 @@ impl PuzzleDialogue {
             ))?;
             let person = &self.controller.plan().person;
             if person.is_named() {
-                self.out.say(format!("These are {person}'s puzzles."))?;
+                let kind =
+                    if attempt.origin == PuzzleOrigin::Lesson { "lessons" } else { "puzzles" };
+                self.out.say(format!("These are {person}'s {kind}."))?;
             }
         }
         let heading = match attempt.origin {
             PuzzleOrigin::Generated => format!("Puzzle {number}, rated {}", attempt.puzzle.rating),
             PuzzleOrigin::Daily => format!("The puzzle of {}", self.controller.plan().today),
             PuzzleOrigin::Mistake { .. } => format!("Puzzle {number}, from your own game"),
+            PuzzleOrigin::Lesson => self.controller.place_in_lesson().unwrap_or_default(),
         };
         self.out.say(format!("\n{heading}: {}.", words::title(game.rules())))?;
         self.out.say(format!("\n{}", diagram_or_list(game)))?;
@@ -152,19 +158,44 @@ impl PuzzleDialogue {
         if let Some(reminder) = attempt.reminder() {
             self.out.say(reminder)?;
         }
+        if attempt.origin == PuzzleOrigin::Lesson {
+            self.out.say(attempt.advice())?;
+            self.show_labels(attempt)?;
+        }
         self.out.say(format!("{}. {}.", words::status(game), attempt.task()))
+    }
+
+    /// Says where a lesson's labels are, since its words may refer to them.
+    fn show_labels(&self, attempt: &Attempt) -> Result<()> {
+        let labels =
+            attempt.puzzle.script().map(|script| script.labels(&attempt.game)).unwrap_or_default();
+        words::labels(&labels).map_or(Ok(()), |words| self.out.say(words))
+    }
+
+    /// At the end of a lesson, says what can follow it.
+    fn close_lesson(&self) -> Result<()> {
+        let Some(lesson) = self.controller.plan().lesson() else { return Ok(()) };
+        self.out.say(format!("\n{}", self.controller.how_the_lesson_ended()))?;
+        if let Some(next) = lesson.next() {
+            self.out.say(format!("The next lesson: tictactoe learn {}", next.id))?;
+        }
+        if let (Some(idea), Some(game)) = (lesson.idea_to_practise(), lesson.preset()) {
+            self.out
+                .say(format!("Puzzles on this: tictactoe puzzle --game {game} --idea {idea}"))?;
+        }
+        Ok(())
     }
 
     /// The line that closes a puzzle, such as "Rating 834 (+34), streak 2.". For one of the
     /// player's own mistakes, it says instead when that puzzle comes back.
-    fn result_line(&self, attempt: &Attempt) -> String {
-        if let PuzzleOrigin::Mistake { .. } = attempt.origin {
-            return self.controller.when_it_comes_back().unwrap_or_default();
+    fn result_line(&self, attempt: &Attempt) -> Option<String> {
+        if let PuzzleOrigin::Mistake { .. } | PuzzleOrigin::Lesson = attempt.origin {
+            return self.controller.when_it_comes_back();
         }
         let game_progress = self.controller.game_progress();
         let change =
             attempt.rating_change.map(|points| format!(" ({points:+})")).unwrap_or_default();
-        format!("Rating {}{change}, streak {}.", game_progress.rating, game_progress.streak)
+        Some(format!("Rating {}{change}, streak {}.", game_progress.rating, game_progress.streak))
     }
 
     /// Prints a small board after it has changed. On a large one, the moves alone are said.

@@ -1,7 +1,7 @@
-//! Each person's progress with puzzles: for each game a rating, a streak, and the person's own
-//! mistakes, which come back as puzzles.
+//! Each person's progress: the lessons done, the ideas missed, and for each game a rating, a streak,
+//! and the person's own mistakes, which come back as puzzles.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::mem;
 use std::time::Duration;
@@ -16,6 +16,7 @@ use serde_json::Value;
 use super::lock::lock_within;
 use super::stored::{StoredFile, UnknownKeys};
 use super::{Home, Person};
+use crate::bot::ideas::Idea;
 use crate::engine::Rules;
 
 const FIRST_RATING: u32 = 800;
@@ -38,9 +39,11 @@ const LOCK_TIMEOUT: Duration = Duration::from_secs(1);
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[serde(default)]
 pub(crate) struct ProgressFile {
-    // These two are the fields of the unnamed player's `Progress`.
+    // These four are the fields of the unnamed player's `Progress`.
     games: Vec<GameProgress>,
     reviewed: Vec<String>,
+    lessons_done: BTreeSet<String>,
+    missed_ideas: BTreeMap<String, u32>,
     /// The progress of each person who has a name.
     people: BTreeMap<String, Progress>,
     #[serde(flatten, skip_deserializing)]
@@ -54,6 +57,10 @@ pub(crate) struct Progress {
     pub(crate) games: Vec<GameProgress>,
     /// A fingerprint (a hash) of each saved game that has been searched for mistakes already.
     pub(crate) reviewed: Vec<String>,
+    /// The id of each lesson that has been played to its end.
+    pub(crate) lessons_done: BTreeSet<String>,
+    /// How often each idea was missed, in games and in puzzles, by its name.
+    missed_ideas: BTreeMap<String, u32>,
 }
 
 /// The progress with the puzzles of one game.
@@ -86,6 +93,10 @@ pub(crate) struct GameProgress {
 pub(crate) struct StoredMistake {
     /// The move list that leads to the position before the mistake.
     pub(crate) moves: String,
+    /// If the mistake was too deep to see, `moves` goes on for this many more, along best play to
+    /// where its idea shows. `better` and `was_won` are then about that position.
+    #[serde(default)]
+    pub(crate) moves_since: usize,
     /// The move that was the mistake.
     pub(crate) played: String,
     /// A move that would have kept the win or the draw.
@@ -207,6 +218,24 @@ impl Progress {
         &mut self.games[place]
     }
 
+    pub(crate) fn count_miss(&mut self, idea: Idea) {
+        self.add_misses(idea.to_string(), 1);
+    }
+
+    fn add_misses(&mut self, idea: String, more: u32) {
+        let count = self.missed_ideas.entry(idea).or_default();
+        *count = count.saturating_add(more);
+    }
+
+    /// Each idea that was missed, and how often. The one that was missed most comes first.
+    pub(crate) fn most_missed(&self) -> Vec<(Idea, u32)> {
+        let mut ideas = Vec::from_iter(
+            self.missed_ideas.iter().filter_map(|(name, &count)| Some((name.parse().ok()?, count))),
+        );
+        ideas.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        ideas
+    }
+
     /// Whether both have a rating in one game. Two ratings can't be made into one.
     fn conflicts_with(&self, other: &Self) -> bool {
         let mut rated = self.games.iter().filter(|game| game.tried > 0);
@@ -216,6 +245,8 @@ impl Progress {
     /// Adds `other`, which must not conflict with this progress.
     fn absorb(&mut self, other: Self) {
         self.reviewed.extend(other.reviewed);
+        self.lessons_done.extend(other.lessons_done);
+        other.missed_ideas.into_iter().for_each(|(idea, count)| self.add_misses(idea, count));
         for mut game in other.games {
             let Some(own) = game.rules().map(|rules| self.of_mut(&rules)) else {
                 self.games.push(game);
@@ -237,6 +268,8 @@ impl ProgressFile {
             return Progress {
                 games: mem::take(&mut self.games),
                 reviewed: mem::take(&mut self.reviewed),
+                lessons_done: mem::take(&mut self.lessons_done),
+                missed_ideas: mem::take(&mut self.missed_ideas),
             };
         }
         let name = self.people.keys().find(|name| Person::called(name) == *person).cloned();
@@ -250,7 +283,12 @@ impl ProgressFile {
         if person.is_named() {
             self.people.insert(person.to_string(), progress);
         } else {
-            (self.games, self.reviewed) = (progress.games, progress.reviewed);
+            Progress {
+                games: self.games,
+                reviewed: self.reviewed,
+                lessons_done: self.lessons_done,
+                missed_ideas: self.missed_ideas,
+            } = progress;
         }
     }
 

@@ -307,7 +307,8 @@ impl Analyst<'_> {
             let (replies, is_whole) = match (found.value, found.estimate) {
                 (Some(value), _) => {
                     let aim = if value.is_complete() { Aim::Distance } else { Aim::Verdict };
-                    self.coach.line_from(&after, aim, &budget)
+                    let line = self.coach.solver.best_play(&after, aim, &budget);
+                    (line.moves, line.is_whole)
                 }
                 // The estimate's depth includes the move itself, so its replies are one ply fewer.
                 (None, estimate) => {

@@ -9,6 +9,7 @@ use super::judgement::Judgement;
 use super::judgement::Judgement::{Estimated, Proven};
 use super::{Coach, reasons};
 use crate::bot::estimate::{self, Lead};
+use crate::bot::ideas::{self, Insight};
 use crate::bot::{Aim, Budget, Proof, Value, Verdict};
 use crate::engine::{Game, Move, Seat};
 use crate::text::Phrase;
@@ -74,7 +75,7 @@ impl SuspectedMistake {
         if after.status().winner() == seat || after.status().turn() == seat {
             return None;
         }
-        reasons::winning_moves(&before).first().copied()
+        ideas::winning_moves(&before).first().copied()
     }
 
     /// The reason against a move that no short tactic punishes. There is one only in a game with a
@@ -102,6 +103,9 @@ pub(crate) struct Mistake {
     pub(crate) reason: Phrase,
     /// The refutation, which starts with the reply.
     pub(crate) line: Vec<Move>,
+    /// The idea that the move allowed, or the one of its own seat's that it missed. Its line starts in
+    /// the position before the move.
+    pub(crate) insight: Option<Insight>,
     /// Whether the explanation is final: more time would give no better reason or line.
     pub(super) is_explained: bool,
 }
@@ -123,6 +127,11 @@ impl Mistake {
     /// Whether the move is proven to make its seat's result worse.
     pub(crate) fn is_proven(&self) -> bool {
         self.verdict_before.zip(self.verdict_after).is_some_and(|(before, after)| after < before)
+    }
+
+    /// Whether its insight is about a win that the move let go, and not about what it allowed.
+    pub(crate) fn has_missed_its_idea(&self) -> bool {
+        self.insight.as_ref().is_some_and(|insight| insight.attacker == self.seat)
     }
 
     /// Whether examining `suspect` again would only give this mistake again.
@@ -173,7 +182,12 @@ impl Coach {
                 None => {}
             }
         }
-        let left = budget.left_since(started);
+        // A refutation that ends in a draw has no idea to show, so the missed win needs time too.
+        let left = budget.left_since(started).share(if verdict_after == Some(Verdict::Loss) {
+            1.0
+        } else {
+            0.2
+        });
         let (reason, line) = match (best_value, verdict_after) {
             (_, Some(verdict)) => {
                 self.refute(game, played, best_value, (verdict, suspect.reply), &left)
@@ -189,21 +203,43 @@ impl Coach {
                 (reason, line)
             }
         };
+        // Along a line that is only estimated, nothing can be claimed beyond the reply.
+        let proven_part =
+            if verdict_after.is_some() { &line[..] } else { &line[..line.len().min(1)] };
+        let allowed = ideas::allowed_by(game, played, proven_part);
         let was_lost_anyway = verdict_after == Some(Verdict::Loss)
             && is_nearly_lost(game, suspect.judgement_before)
-            && !reasons::loses_to_a_tactic(game, played, &line);
+            && !allowed.as_ref().is_some_and(reasons::is_easy_to_see);
         if better == played || was_lost_anyway {
             return None;
         }
+        let seat = game.status().turn()?;
+        let insight = match allowed {
+            Some(_) if win_at_once.is_none() => allowed,
+            _ if verdict_before == Some(Verdict::Win) || win_at_once.is_some() => {
+                let rest = self
+                    .proven_line(&reasons::with_move(game, better), &budget.left_since(started));
+                ideas::of_win(game, seat, &[&[better], &rest[..]].concat())
+            }
+            _ => None,
+        };
+        // The insight's line goes on to the end of the game, even where the proof has run out of time.
+        let line = match &insight {
+            Some(Insight { line: whole, .. }) if whole[0] == played && whole.len() > line.len() => {
+                whole[1..].to_vec()
+            }
+            _ => line,
+        };
         Some(Mistake {
             moves_before,
-            seat: game.status().turn()?,
+            seat,
             played,
             better,
             verdict_before,
             verdict_after,
             reason,
             line,
+            insight,
             is_explained: !budget.is_spent(started) && best_value.is_none_or(Value::is_complete),
         })
     }
@@ -303,10 +339,10 @@ impl Coach {
         budget: &Budget,
     ) -> (Phrase, Vec<Move>) {
         let (started, after) = (Instant::now(), reasons::with_move(game, played));
-        let proof = self.solver.solve(&after, Aim::Distance, &budget.share(0.6));
+        let proof = self.solver.solve(&after, Aim::Distance, &budget.share(0.4));
         let plies = proof.and_then(|proof| proof.plies);
         let aim = if plies.is_some() { Aim::Distance } else { Aim::Verdict };
-        let (mut line, _is_whole) = self.line_from(&after, aim, &budget.left_since(started));
+        let mut line = self.solver.best_play(&after, aim, &budget.left_since(started)).moves;
         if line.is_empty() {
             line.extend(proof.map(|proof| proof.best).or(known_reply));
         }

@@ -4,7 +4,8 @@ use std::time::{Duration, Instant};
 
 use super::judgement::Judgement;
 use super::mistake::SuspectedMistake;
-use super::{Coach, Mistake, reasons, slide};
+use super::{Coach, Mistake, reasons, slide, takeaway};
+use crate::bot::ideas::Insight;
 use crate::bot::{Aim, Budget, Verdict, estimate};
 use crate::engine::{Game, Move, Seat, Status, Step};
 use crate::text::Phrase;
@@ -37,6 +38,8 @@ pub(crate) struct Review {
     /// would have put off. Such a *slip* need not be a mistake, since the game may have been lost
     /// already. This is `None` if the move is among `mistakes`.
     pub(crate) last_slip: Option<Phrase>,
+    /// The idea by which the game was in fact won. Its line is the whole game.
+    pub(crate) ending: Option<Insight>,
 }
 
 impl Review {
@@ -68,7 +71,7 @@ impl Review {
     pub(crate) fn cut_to(&mut self, moves: usize) {
         self.judgements.truncate(moves + 1);
         self.best_moves.truncate(moves + 1);
-        self.last_slip = None;
+        (self.last_slip, self.ending) = (None, None);
         self.mistakes.retain(|mistake| mistake.moves_before < moves);
     }
 
@@ -108,6 +111,7 @@ impl Coach {
         // The loser's last move is the one before the winning move.
         let is_listed_as_mistake = review.mistake_after(game.plies().saturating_sub(2)).is_some();
         review.last_slip = if is_listed_as_mistake { None } else { reasons::last_slip(game) };
+        review.ending = takeaway::ending_of(game);
         review
     }
 

@@ -68,6 +68,7 @@ fn examine(game: &Game, step: &SuspectedMistake, budget: &Budget) -> Option<Mist
         verdict_after: None,
         reason: reasons::chance_cut(before?, after?),
         line: estimated_refutation(game, played, &budget.left_since(started)),
+        insight: None,
         is_explained: true,
     })
 }

@@ -5,13 +5,14 @@ use std::time::Duration;
 use jiff::civil::Date;
 
 use super::{PuzzlePlan, fingerprint};
+use crate::bot::ideas::Idea;
 use crate::bot::{Budget, StopSignal, Verdict};
-use crate::engine::{Game, Move, Rules};
+use crate::engine::{Game, Move, Rules, Seat};
 use crate::files::home::{Day, Progress, StoredMistake};
 use crate::files::record::{Archive, Record};
 
 use crate::study::coach::{Coach, Mistake};
-use crate::study::puzzle::Puzzle;
+use crate::study::puzzle::{Puzzle, VisibleMistake, within_sight};
 
 /// How many of the latest saves are searched for mistakes.
 const RECENT_SAVES: usize = 50;
@@ -27,6 +28,8 @@ pub(crate) struct MistakePuzzle {
     pub(crate) puzzle: Puzzle,
     /// The wrong move that the player made.
     pub(crate) played: Move,
+    /// How many moves of best play have led from where it was made to the puzzle's position.
+    pub(crate) moves_since: usize,
     /// The day from which the mistake is due to be set as a puzzle.
     pub(crate) due: Date,
 }
@@ -36,6 +39,8 @@ pub(crate) struct ReviewedGame {
     fingerprint: String,
     rules: Rules,
     mistakes: Vec<StoredMistake>,
+    /// The ideas that the player fell for or missed. Each counts once in a game.
+    ideas: Vec<Idea>,
 }
 
 impl ReviewedGame {
@@ -47,6 +52,7 @@ impl ReviewedGame {
         }
         progress.reviewed.push(self.fingerprint.clone());
         progress.reviewed.drain(..progress.reviewed.len().saturating_sub(MAX_FINGERPRINTS));
+        self.ideas.iter().for_each(|&idea| progress.count_miss(idea));
         for mistake in &self.mistakes {
             progress.of_mut(&self.rules).add_mistake(mistake.clone());
         }
@@ -75,30 +81,51 @@ pub(crate) fn review_saves(
         archive.recent(RECENT_SAVES).flatten().map(|loaded| loaded.record).filter(is_wanted)
     {
         let budget = Budget::unlimited().with_time(REVIEW_TIME).with_stop(stop.clone());
-        let mistakes = coach.review(&record.game, &budget).unwrap_or_default().mistakes;
+        let (game, review) =
+            (&record.game, coach.review(&record.game, &budget).unwrap_or_default());
+        let own = Vec::from_iter(
+            review.mistakes.iter().filter(|mistake| record.was_played_by(person, mistake.seat)),
+        );
+        let lost_to = review.ending.iter().filter(|ending| {
+            record.was_played_by(
+                person,
+                if ending.attacker == Seat::FIRST { Seat::SECOND } else { Seat::FIRST },
+            )
+        });
+        let missed = Vec::from_iter(
+            own.iter()
+                .flat_map(|mistake| &mistake.insight)
+                .filter(|insight| insight.is_within_sight())
+                .chain(lost_to)
+                .map(|insight| insight.idea),
+        );
+        let proven = own.into_iter().filter(|mistake| mistake.is_proven() && !stop.is_raised());
+        let mistakes = proven.filter_map(|mistake| to_stored(mistake, game, today)).collect();
         if stop.is_raised() {
             return;
         }
-        let is_own = |mistake: &Mistake| record.was_played_by(person, mistake.seat);
-        let own = mistakes.iter().filter(|mistake| mistake.is_proven() && is_own(mistake));
         report(ReviewedGame {
             fingerprint: fingerprint::of_game(&record, person),
             rules: record.game.rules().clone(),
-            mistakes: own.map(|mistake| to_stored(mistake, &record.game, today)).collect(),
+            mistakes,
+            ideas: Idea::ALL.into_iter().filter(|idea| missed.contains(idea)).collect(),
         });
     }
 }
 
-fn to_stored(mistake: &Mistake, game: &Game, today: Date) -> StoredMistake {
-    StoredMistake {
-        moves: game.cut_to(mistake.moves_before).move_list(),
+/// `None` if the mistake is too deep to be set as a puzzle.
+fn to_stored(mistake: &Mistake, game: &Game, today: Date) -> Option<StoredMistake> {
+    let VisibleMistake { game, better, verdict } = within_sight(mistake, game)?;
+    Some(StoredMistake {
+        moves: game.move_list(),
+        moves_since: game.history().len() - mistake.moves_before,
         played: mistake.played.to_string(),
-        better: mistake.better.to_string(),
-        was_won: mistake.verdict_before == Some(Verdict::Win),
+        better: better.to_string(),
+        was_won: verdict == Verdict::Win,
         due: Day(today),
         misses: 0,
         others: Default::default(),
-    }
+    })
 }
 
 /// The stored mistakes as puzzles, the earliest due first. Among those of one game that are due on
@@ -131,9 +158,13 @@ fn to_puzzle(rules: Rules, mistake: &StoredMistake) -> Option<MistakePuzzle> {
     if game.move_list() != mistake.moves {
         return None;
     }
-    let legal = |text| game.parse_move(text).ok().filter(|mv| game.legal_moves().contains(mv));
-    let (played, better) = (legal(&mistake.played)?, legal(&mistake.better)?);
+    let legal =
+        |text, game: &Game| game.parse_move(text).ok().filter(|mv| game.legal_moves().contains(mv));
+    let moves_since = mistake.moves_since;
+    let played =
+        legal(&mistake.played, &game.cut_to(game.history().len().checked_sub(moves_since)?))?;
+    let better = legal(&mistake.better, &game)?;
     let verdict = if mistake.was_won { Verdict::Win } else { Verdict::Draw };
     let puzzle = Puzzle::of_mistake(game, verdict, better)?;
-    Some(MistakePuzzle { puzzle, played, due: mistake.due.0 })
+    Some(MistakePuzzle { puzzle, played, moves_since, due: mistake.due.0 })
 }

@@ -1,7 +1,7 @@
 //! Runs a series of puzzles for a player, and records the results. The full screen and line mode
 //! share this controller.
 //!
-//! A puzzle is either generated, or made from a mistake in one of the player's own games. Such a
+//! A puzzle is generated, or part of a lesson, or made from a mistake in one of the player's games. Such a
 //! mistake is *due* from a certain day, and each miss puts that day further off.
 //!
 //! All slow work runs in background jobs. A front end calls [`PuzzleController::poll`] when a job
@@ -22,6 +22,8 @@ pub(crate) use attempt::{Attempt, Stage};
 pub(crate) use mistakes::{MistakePuzzle, own_puzzles, review_saves};
 pub(crate) use plan::{GeneratorOptions, PuzzlePlan, PuzzleSource};
 pub(crate) use queue::PuzzleOrigin;
+
+use std::collections::BTreeSet;
 
 use super::puzzle::{Puzzle, Ruling};
 use crate::bot::StopSignal;
@@ -69,6 +71,8 @@ pub(crate) struct PuzzleController {
     unsaved_changes: Vec<ProgressChange>,
     /// The part of `progress` that belongs to the open puzzle's game.
     game_progress: GameProgress,
+    /// The numbers of the puzzles that have been played to their end.
+    finished: BTreeSet<u32>,
     /// An error in reading or writing the progress file. A front end takes it and shows it.
     pub(crate) warning: Option<String>,
 }
@@ -88,6 +92,7 @@ impl PuzzleController {
             progress,
             unsaved_changes: Vec::new(),
             game_progress: GameProgress::default(),
+            finished: BTreeSet::new(),
             warning,
         };
         controller.poll();
@@ -207,7 +212,8 @@ impl PuzzleController {
                 NextPuzzle::Ready(puzzle, origin) => {
                     self.game_progress = self.progress.of(puzzle.game.rules());
                     let today = Day(self.plan().today);
-                    let is_repeat = has_counted(&self.game_progress, &puzzle, origin, today);
+                    let is_repeat = origin != PuzzleOrigin::Lesson
+                        && has_counted(&self.game_progress, &puzzle, origin, today);
                     PuzzleState::Open(Box::new(Attempt::new(*puzzle, origin, is_repeat)))
                 }
                 NextPuzzle::NotYet => PuzzleState::Preparing,
@@ -231,16 +237,45 @@ impl PuzzleController {
         let PuzzleState::Open(attempt) = &mut self.state else { return };
         match result {
             JobResult::Ruling(ruling) => attempt.apply_ruling(ruling),
-            JobResult::Hint(line) => attempt.give_hint(line.first().copied()),
+            JobResult::Hint(line) => attempt.give_hint(&line),
             JobResult::Solution(line) => attempt.reveal_solution(line),
-            JobResult::NoSolution => attempt.give_hint(None),
+            JobResult::NoSolution => attempt.give_hint(&[]),
         }
         match attempt.stage {
+            _ if attempt.origin == PuzzleOrigin::Lesson => self.record_exercise(),
             Stage::Solved => self.record_result(true),
             Stage::Refuted | Stage::Revealed => self.record_result(false),
             // Taking a hint counts as a miss.
             _ if attempt.hint.is_some() => self.record_result(false),
             _ => {}
+        }
+    }
+
+    /// "Forks, 2 of 3", if the series is a lesson.
+    pub(crate) fn place_in_lesson(&self) -> Option<String> {
+        let lesson = self.plan().lesson()?;
+        Some(format!("{}, {} of {}", lesson.title, self.number(), lesson.exercises.len()))
+    }
+
+    pub(crate) fn how_the_lesson_ended(&self) -> &'static str {
+        match self.is_lesson_done() {
+            true => "Well done! That is the end of this lesson.",
+            false => "That is the end of this lesson. It counts as done once you skip no position.",
+        }
+    }
+
+    /// Whether the series is a lesson, and each of its exercises has been played to its end.
+    fn is_lesson_done(&self) -> bool {
+        self.plan().lesson().is_some_and(|lesson| lesson.exercises.len() == self.finished.len())
+    }
+
+    /// A lesson isn't rated, and may take any number of tries.
+    fn record_exercise(&mut self) {
+        let is_news =
+            self.attempt().is_some_and(Attempt::is_finished) && self.finished.insert(self.number());
+        if let Some(lesson) = self.plan().lesson().filter(|_| is_news && self.is_lesson_done()) {
+            let id = lesson.id.clone();
+            self.update_progress(move |progress| progress.lessons_done.extend([id.clone()]));
         }
     }
 
@@ -253,14 +288,22 @@ impl PuzzleController {
 
     /// Counts the open puzzle as solved or as missed. Only the first try counts.
     fn record_result(&mut self, is_solved: bool) {
-        let Some(attempt) = self.attempt().filter(|attempt| attempt.solved_first_try.is_none())
-        else {
+        let counts = |attempt: &&Attempt| {
+            attempt.solved_first_try.is_none() && attempt.origin != PuzzleOrigin::Lesson
+        };
+        let Some(attempt) = self.attempt().filter(counts) else {
             return;
         };
         let (puzzle, origin) = (attempt.puzzle.clone(), attempt.origin);
         let (rules, today) = (puzzle.game.rules().clone(), Day(self.plan().today));
         let before = self.progress.of(&rules);
+        let missed = puzzle
+            .insight
+            .as_ref()
+            .filter(|_| !is_solved && !attempt.is_repeat)
+            .map(|insight| insight.idea);
         self.update_progress(move |progress| {
+            missed.into_iter().for_each(|idea| progress.count_miss(idea));
             count_result(progress.of_mut(puzzle.game.rules()), &puzzle, origin, is_solved, today)
         });
         self.game_progress = self.progress.of(&rules);
@@ -317,7 +360,7 @@ fn count_result(
             return progress.count_try_at_mistake(&puzzle.game.move_list(), is_solved, today);
         }
         PuzzleOrigin::Daily => progress.daily = Some(today),
-        PuzzleOrigin::Generated => {}
+        PuzzleOrigin::Generated | PuzzleOrigin::Lesson => {}
     }
     if !is_repeat {
         progress.counted.push(fingerprint::of_puzzle(puzzle));

@@ -2,10 +2,12 @@
 
 use jiff::civil::Date;
 
+use crate::bot::ideas::Idea;
 use crate::engine::{Rules, mix};
 use crate::files::home::Person;
+use crate::study::lesson::Lesson;
 use crate::study::puzzle::{Difficulty, Generator, NoPuzzle, PuzzleKind, PuzzleSpec};
-use crate::text::words;
+use crate::text::{ideas, words};
 
 /// The rating that puzzles are made for when there is no player, or when they must be the same for
 /// every player.
@@ -30,7 +32,12 @@ impl PuzzlePlan {
         match &self.source {
             PuzzleSource::Generated(options) => Some(&options.rules),
             PuzzleSource::OwnMistakes { only_game } => only_game.as_ref(),
+            PuzzleSource::Lesson(lesson) => Some(lesson.exercises[0].game.rules()),
         }
+    }
+
+    pub(crate) fn lesson(&self) -> Option<&Lesson> {
+        if let PuzzleSource::Lesson(lesson) = &self.source { Some(lesson) } else { None }
     }
 
     /// The message for when the person has no mistake to put right.
@@ -49,6 +56,7 @@ impl PuzzlePlan {
         match &self.source {
             PuzzleSource::Generated(options) => options.is_free_to_choose(generated),
             PuzzleSource::OwnMistakes { .. } => true,
+            PuzzleSource::Lesson(_) => false,
         }
     }
 }
@@ -60,6 +68,8 @@ pub(crate) enum PuzzleSource {
     Generated(GeneratorOptions),
     /// The player's own mistakes, from all games unless `only_game` names one.
     OwnMistakes { only_game: Option<Rules> },
+    /// The exercises of a lesson, in order.
+    Lesson(Lesson),
 }
 
 /// The options for generating puzzles in one game. Where a method takes `generated`, that is the
@@ -68,6 +78,8 @@ pub(crate) enum PuzzleSource {
 pub(crate) struct GeneratorOptions {
     pub(crate) rules: Rules,
     pub(crate) only_defences: bool,
+    /// The idea that every puzzle is to be about.
+    pub(crate) idea: Option<Idea>,
     /// The exact number of the winner's moves. With `None`, the length suits the player's rating.
     pub(crate) win_in: Option<u32>,
     pub(crate) seed: Option<u64>,
@@ -78,7 +90,11 @@ pub(crate) struct GeneratorOptions {
 impl GeneratorOptions {
     /// Puzzles of any kind, to suit the player's rating.
     pub(crate) fn any_puzzle(rules: Rules) -> Self {
-        Self { rules, only_defences: false, win_in: None, seed: None, is_daily: false }
+        Self { rules, only_defences: false, idea: None, win_in: None, seed: None, is_daily: false }
+    }
+
+    pub(crate) fn about(idea: Idea, rules: Rules) -> Self {
+        Self { idea: Some(idea), ..Self::any_puzzle(rules) }
     }
 
     /// A generator with the right seed, which for a daily series comes from the date.
@@ -91,7 +107,10 @@ impl GeneratorOptions {
 
     /// Whether the program may choose the next puzzle's kind and difficulty.
     fn is_free_to_choose(&self, generated: u32) -> bool {
-        !self.is_reproducible(generated) && !self.only_defences && self.win_in.is_none()
+        !self.is_reproducible(generated)
+            && !self.only_defences
+            && self.win_in.is_none()
+            && self.idea.is_none()
     }
 
     /// Whether the next puzzle must be the same for every player.
@@ -110,11 +129,12 @@ impl GeneratorOptions {
             _ => DEFAULT_RATING,
         };
         PuzzleSpec {
-            kind: if self.only_defences || is_time_to_defend {
-                PuzzleKind::Defend
-            } else {
-                PuzzleKind::Win
+            kind: match self.idea {
+                Some(idea) => PuzzleKind::about(idea),
+                None if self.only_defences || is_time_to_defend => PuzzleKind::Defend,
+                None => PuzzleKind::Win,
             },
+            idea: self.idea,
             difficulty: self.win_in.map_or(Difficulty::Rated(rating), Difficulty::WinIn),
         }
     }
@@ -132,6 +152,16 @@ impl GeneratorOptions {
             (true, None) => "only defence".to_string(),
             (true, Some(moves)) => format!("only defence against a win in {moves}"),
         };
+        if let Some(idea) = self.idea.filter(|idea| !idea.occurs_in(&self.rules)) {
+            let ideas = Idea::ALL.into_iter().filter(|idea| idea.occurs_in(&self.rules));
+            let ideas = Vec::from_iter(ideas.map(|idea| idea.to_string())).join(", ");
+            return format!(
+                "{title} has no puzzles on {idea}; its ideas are: {}",
+                if ideas.is_empty() { "none" } else { &ideas }
+            );
+        }
+        let wanted = wanted
+            + &self.idea.map(|idea| format!(" on {}", ideas::subject(idea))).unwrap_or_default();
         match (generated, self.win_in) {
             (1.., _) => format!("no further {wanted} was found in {title}, after {generated}"),
             (0, Some(_)) => format!("no {wanted} was found in {title}; try another --win-in"),

@@ -21,7 +21,10 @@ pub(crate) enum PuzzleOrigin {
     Daily,
     /// In a saved game, the player made the mistake `played` in this position. If the mistake is
     /// not due to come back yet, the puzzle is only for practice, and its result changes nothing.
-    Mistake { played: Move, is_due: bool },
+    /// If the mistake was too deep to see, the puzzle's position is `moves_since` moves further on.
+    Mistake { played: Move, moves_since: usize, is_due: bool },
+    /// It is an exercise of a lesson.
+    Lesson,
 }
 
 pub(super) enum NextPuzzle {
@@ -118,7 +121,9 @@ impl PuzzleQueue {
     }
 
     pub(super) fn has_given_all(&self) -> bool {
-        self.plan.count.is_some_and(|count| self.given >= count)
+        let count =
+            self.plan.lesson().map(|lesson| lesson.exercises.len() as u32).or(self.plan.count);
+        count.is_some_and(|count| self.given >= count)
     }
 
     /// Takes the next puzzle if it is ready, and starts to generate the one after it.
@@ -126,12 +131,24 @@ impl PuzzleQueue {
         if self.has_given_all() {
             return NextPuzzle::Ended;
         }
-        if let Some(MistakePuzzle { puzzle, played, due }) = self.next_mistake(progress) {
+        if let Some(lesson) = self.plan.lesson() {
+            self.given += 1;
+            return NextPuzzle::Ready(
+                lesson.exercises[self.given as usize - 1].clone().into(),
+                PuzzleOrigin::Lesson,
+            );
+        }
+        if let Some(MistakePuzzle { puzzle, played, moves_since, due }) =
+            self.next_mistake(progress)
+        {
             self.given_mistakes.insert(puzzle.game.position_hash());
             self.given += 1;
             self.last_was_mistake = true;
             let is_due = due <= self.plan.today;
-            return NextPuzzle::Ready(Box::new(puzzle), PuzzleOrigin::Mistake { played, is_due });
+            return NextPuzzle::Ready(
+                Box::new(puzzle),
+                PuzzleOrigin::Mistake { played, moves_since, is_due },
+            );
         }
         let PuzzleSource::Generated(options) = &self.plan.source else {
             return match self.given {
@@ -185,7 +202,11 @@ fn generate(
     let result = generator.next(spec, stop);
     // Some games have no defence worth solving. A win will do, unless defences were asked for.
     let is_worth_solving = result.as_ref().is_ok_and(|puzzle| !puzzle.is_trivial());
-    if spec.kind == PuzzleKind::Defend && !options.only_defences && !is_worth_solving {
+    if spec.kind == PuzzleKind::Defend
+        && !options.only_defences
+        && spec.idea.is_none()
+        && !is_worth_solving
+    {
         let win = PuzzleSpec { kind: PuzzleKind::Win, ..spec };
         return generate(generator, win, options, may_repeat, stop);
     }

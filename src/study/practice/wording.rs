@@ -7,13 +7,15 @@ use crate::bot::Verdict;
 use crate::engine::{BoardKind, Move};
 use crate::study::analysis_words::move_names;
 use crate::study::puzzle::{Fault, Goal, Puzzle, Ruling};
-use crate::text::{Phrase, phrase, words};
+use crate::text::{Numbering, Phrase, phrase, words};
 
 impl Attempt {
     /// The task in a few words, such as "Win in 3 moves".
     pub(crate) fn task(&self) -> String {
         let is_chess = self.game.rules().board_kind() == BoardKind::Pieces;
-        match self.puzzle.goal {
+        let win = self.puzzle.script().and_then(|script| script.as_a_win(&self.puzzle.game));
+        match win.as_ref().unwrap_or(&self.puzzle).goal {
+            Goal::Follow(_) => "Find a good move".into(),
             Goal::Win { moves, .. } if is_chess => format!("Mate in {}", count_of_moves(moves)),
             Goal::Win { moves, .. } => format!("Win in {}", count_of_moves(moves)),
             Goal::Defend { .. } => "Find the only defence".into(),
@@ -28,20 +30,32 @@ impl Attempt {
             Goal::Win { .. } => format!("It must work whatever {} does.", rival(&self.puzzle)),
             Goal::Defend { .. } => "Every move but one loses quickly.".into(),
             Goal::Keep(_) => "Any such move will do.".into(),
+            Goal::Follow(ref script) => script.introduction.clone(),
         }
     }
 
     /// A reminder that the player has met the position before: in a game, with the move that was
     /// played there, or as a puzzle.
     pub(crate) fn reminder(&self) -> Option<Phrase> {
-        let PuzzleOrigin::Mistake { played, is_due } = self.origin else {
+        let PuzzleOrigin::Mistake { played, moves_since, is_due } = self.origin else {
             return self
                 .is_repeat
                 .then(|| "This one has counted already, so it is practice.".into());
         };
         let practice = if is_due { "" } else { " It isn't due yet, so this is practice." };
-        let played = Phrase::of_move(played, &self.puzzle.game);
-        Some(phrase!("In your game you played {} here.{}", played, practice))
+        let game = &self.puzzle.game;
+        let moves_before = game.history().len() - moves_since;
+        let played = Phrase::of_move(played, &game.cut_to(moves_before));
+        let number = Numbering::of(game.rules()).after(moves_before + 1).to_string();
+        Some(match moves_since {
+            0 => phrase!("In your game you played {} here.{}", played, practice),
+            _ => phrase!(
+                "Your move {}, {}, was a mistake. Best play from there shows why: find the win.{}",
+                number,
+                played,
+                practice
+            ),
+        })
     }
 }
 
@@ -49,7 +63,21 @@ impl Attempt {
 pub(super) fn ruling(attempt: &Attempt, ruling: &Ruling) -> Phrase {
     let Attempt { puzzle, game, .. } = attempt;
     let name = Phrase::of_step(game.history().len().saturating_sub(1), game).unwrap_or_default();
-    match (ruling, puzzle.goal) {
+    let words_after = |replies: &[Move]| puzzle.script()?.words_after(game, replies.len());
+    match (ruling, &puzzle.goal) {
+        (Ruling::Right { replies, .. }, Goal::Follow(_)) => match words_after(replies) {
+            Some(words) => phrase!("Right: {}.{}", name, format!(" {words}").trim_end()),
+            None if game.status().is_over() => phrase!("Right: {} wins.", name),
+            None => phrase!("Right: {} is as good as the lesson's own move.", name),
+        },
+        (Ruling::Wrong { fault, line }, _) if let Some(words) = words_after(line) => {
+            phrase!(
+                "{} {}.{}",
+                name,
+                self::fault(attempt, fault, line),
+                format!(" {words}").trim_end()
+            )
+        }
         (Ruling::Right { is_solved: false, .. }, Goal::Win { moves, .. }) => {
             let left = moves.saturating_sub(puzzle.moves_made(game));
             phrase!("Right: {}. {} to go.", name, count_of_moves(left))
@@ -70,6 +98,7 @@ fn achievement(puzzle: &Puzzle) -> String {
         Goal::Win { .. } => "wins".into(),
         Goal::Keep(Verdict::Win) => "keeps the win".into(),
         Goal::Keep(_) => "holds the draw".into(),
+        Goal::Follow(_) => "is right".into(),
         Goal::Defend { moves, verdict, .. } => {
             let holds = match verdict {
                 Some(Verdict::Win) => "holds, and even wins",
@@ -124,7 +153,17 @@ fn fault(Attempt { puzzle, game, .. }: &Attempt, fault: &Fault, line: &[Move]) -
 /// The solution in words. `line` is about to be played in the attempt's game.
 pub(super) fn solution(Attempt { puzzle, game, .. }: &Attempt, line: &[Move]) -> Phrase {
     let names = move_names(game, line);
-    match (puzzle.goal, names.first()) {
+    let mut after = game.clone();
+    let words = line
+        .first()
+        .filter(|&&mv| after.play(mv).is_ok())
+        .and_then(|_| puzzle.script()?.words_after(&after, line.len()));
+    match (&puzzle.goal, names.first()) {
+        (Goal::Follow(_), _) => phrase!(
+            "The solution: {}.{}",
+            Phrase::join(names, ", "),
+            format!(" {}", words.unwrap_or_default()).trim_end()
+        ),
         (Goal::Win { .. }, _) | (_, None) => {
             phrase!("The solution: {}.", Phrase::join(names, ", "))
         }

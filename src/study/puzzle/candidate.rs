@@ -10,6 +10,7 @@ use super::effort::{StepCosts, UNITS_PER_MS};
 use super::ply_limit::{PlyLimit, moves_per_turn};
 use super::prover::PuzzleProver;
 use super::{Goal, Puzzle};
+use crate::bot::ideas::{self, Idea, Insight};
 use crate::bot::search::alpha_beta::{SearchSettings, analyse};
 use crate::bot::{Budget, Interrupted, StopSignal, Verdict};
 use crate::engine::{Game, Move, Seat};
@@ -57,6 +58,7 @@ pub(super) fn assess_win(
     prover: &mut PuzzleProver,
     game: &Game,
     lengths: RangeInclusive<u32>,
+    idea: Option<Idea>,
 ) -> Result<Assessment, Interrupted> {
     let Some(player_seat) = game.status().turn() else { return Ok(Assessment::Quiet) };
     let plies_for = |moves| PlyLimit::for_own_win(game, moves).plies;
@@ -77,25 +79,37 @@ pub(super) fn assess_win(
         return Ok(Assessment::Unsuitable);
     }
 
-    let hidden = hidden_moves(prover, game, player_seat, plies)?;
+    let line = prover.winning_line(game, player_seat, plies)?.unwrap_or_default();
+    let insight = ideas::of_win(game, player_seat, &line);
+    if !is_about(idea, insight.as_ref()) {
+        return Ok(Assessment::Unsuitable);
+    }
+    let hidden = hidden_moves(prover, game, player_seat, line)?;
     let hidden_count = hidden.iter().filter(|&&is_hidden| is_hidden).count();
     let starts_hidden = hidden.first() == Some(&true);
     let is_hard_to_guess = solutions.len() <= per_turn && legal.len() >= MIN_MOVES_TO_CHOOSE_FROM;
     let quality =
         2 * u32::from(starts_hidden) + u32::from(hidden_count > 0) + u32::from(is_hard_to_guess);
     let (goal, rating) = (Goal::Win { moves, plies }, rating(game, moves, hidden_count));
-    let puzzle = Puzzle { game: game.clone(), player_seat, goal, solutions, rating };
+    let puzzle = Puzzle { game: game.clone(), player_seat, goal, solutions, rating, insight };
     Ok(Assessment::Puzzle(Box::new(Candidate { puzzle, quality })))
 }
 
-/// Says of each of the player's moves in the best line whether it is hidden.
+/// Whether a puzzle with this insight is about the idea that is `wanted`, if any is. A run must
+/// begin with the first move.
+fn is_about(wanted: Option<Idea>, insight: Option<&Insight>) -> bool {
+    let insight = insight.filter(|insight| !insight.idea.is_a_run() || insight.shows_after == 0);
+    wanted.is_none() || wanted == insight.map(|insight| insight.idea)
+}
+
+/// Says of each of the player's moves in the best `line` whether it is hidden.
 fn hidden_moves(
     prover: &mut PuzzleProver,
     game: &Game,
     player_seat: Seat,
-    plies: u32,
+    line: Vec<Move>,
 ) -> Result<Vec<bool>, Interrupted> {
-    let line = prover.winning_line(game, player_seat, plies)?.unwrap_or_default();
+    let plies = line.len() as u32;
     let (mut game, mut hidden) = (game.clone(), Vec::new());
     for (mv, plies_left) in line.into_iter().zip((1..=plies).rev()) {
         if game.status().turn() == Some(player_seat) {
@@ -114,6 +128,7 @@ pub(super) fn assess_defence(
     prover: &mut PuzzleProver,
     game: &Game,
     lengths: RangeInclusive<u32>,
+    idea: Option<Idea>,
 ) -> Result<Assessment, Interrupted> {
     let Some(player_seat) = game.status().turn() else { return Ok(Assessment::Quiet) };
     let plies_for = |moves| PlyLimit::for_rivals_win(game, moves).plies;
@@ -133,8 +148,11 @@ pub(super) fn assess_defence(
             _ => return Ok(Assessment::Unsuitable),
         }
     };
+    let insight = ideas::of_defence(game, defence);
     // A move that only delays the loss by a turn is no defence.
-    if attack.wins_after(defence, plies_for(moves + moves_per_turn(game)))? {
+    if !is_about(idea, insight.as_ref())
+        || attack.wins_after(defence, plies_for(moves + moves_per_turn(game)))?
+    {
         return Ok(Assessment::Unsuitable);
     }
     // Find the fewest plies within which every other move loses.
@@ -155,7 +173,8 @@ pub(super) fn assess_defence(
     let is_hidden = obvious_moves(prover, game)? != [defence];
     let goal = Goal::Defend { moves, plies, verdict };
     let rating = rating(game, moves, is_hidden.into());
-    let puzzle = Puzzle { game: game.clone(), player_seat, goal, solutions: vec![defence], rating };
+    let puzzle =
+        Puzzle { game: game.clone(), player_seat, goal, solutions: vec![defence], rating, insight };
     let quality =
         2 * u32::from(!puzzle.is_trivial()) + u32::from(is_hidden) + u32::from(verdict.is_some());
     Ok(Assessment::Puzzle(Box::new(Candidate { puzzle, quality })))
@@ -173,7 +192,9 @@ pub(super) fn quickest_win(game: &Game) -> Option<Puzzle> {
     let solutions = attack.winning_among(&game.legal_moves(), limit.plies).ok()?;
     let hidden_count = 0;
     let (goal, rating) = (Goal::Win { moves, plies }, rating(game, moves, hidden_count));
-    Some(Puzzle { game: game.clone(), player_seat, goal, solutions, rating })
+    let line = prover.winning_line(game, player_seat, plies).ok().flatten().unwrap_or_default();
+    let insight = ideas::of_win(game, player_seat, &line);
+    Some(Puzzle { game: game.clone(), player_seat, goal, solutions, rating, insight })
 }
 
 /// The moves that tie for best in a search of one ply.

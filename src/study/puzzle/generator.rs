@@ -10,6 +10,7 @@ use super::effort::{EffortMeter, StepCosts};
 use super::ply_limit::moves_per_turn;
 use super::prover::PuzzleProver;
 use super::selector::Selector;
+use crate::bot::ideas::Idea;
 use crate::bot::search::model::model_of;
 use crate::bot::{BotRng, Budget, StopSignal, seeded_rng};
 use crate::engine::{BoardKind, Game, Rules};
@@ -28,6 +29,13 @@ pub(crate) enum PuzzleKind {
     Defend,
 }
 
+impl PuzzleKind {
+    /// The kind of the puzzles that are about `idea`.
+    pub(crate) fn about(idea: Idea) -> Self {
+        if matches!(idea, Idea::Block | Idea::UnderThreat) { Self::Defend } else { Self::Win }
+    }
+}
+
 /// How hard a puzzle should be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Difficulty {
@@ -42,6 +50,8 @@ pub(crate) enum Difficulty {
 pub(crate) struct PuzzleSpec {
     pub(crate) kind: PuzzleKind,
     pub(crate) difficulty: Difficulty,
+    /// The idea that the puzzle must be about.
+    pub(crate) idea: Option<Idea>,
 }
 
 /// Why a [`Generator`] has no puzzle to give.
@@ -83,7 +93,9 @@ impl Generator {
         if self.rules.players() != 2 {
             return Err(NoPuzzle::NotForTwo);
         }
-        if matches!(spec.difficulty, Difficulty::WinIn(moves) if moves > longest_win(&self.rules)) {
+        let is_too_long =
+            matches!(spec.difficulty, Difficulty::WinIn(moves) if moves > longest_win(&self.rules));
+        if is_too_long || spec.idea.is_some_and(|idea| !idea.occurs_in(&self.rules)) {
             return Err(NoPuzzle::NoneFound);
         }
         let prover = self.prover.get_or_insert_with(|| PuzzleProver::new(&self.rules, stop));

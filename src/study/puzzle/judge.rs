@@ -48,6 +48,7 @@ impl Puzzle {
         let prover = &mut PuzzleProver::new(game.rules(), stop);
         let ruling = match self.goal {
             Goal::Win { moves, .. } => self.judge_attack(prover, game, moves).ok()?,
+            Goal::Follow(ref script) => script.judge(game, stop)?,
             _ if self.solutions.contains(&mv) => {
                 Ruling::Right { replies: Vec::new(), is_solved: true }
             }
@@ -67,6 +68,7 @@ impl Puzzle {
                     .winning_line(game, self.player_seat, plies)
                     .ok()?
             }
+            Goal::Follow(ref script) => script.solution_from(game, stop),
             Goal::Keep(Verdict::Win) => {
                 mistake::line_starting_with(game, *self.solutions.first()?, stop)
             }

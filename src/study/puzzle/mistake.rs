@@ -3,10 +3,13 @@
 
 use std::time::{Duration, Instant};
 
+use super::effort::UNITS_PER_MS;
+use super::prover::PuzzleProver;
 use super::{Fault, Goal, Puzzle, Ruling, candidate};
+use crate::bot::ideas::{self, PLIES_IN_SIGHT};
 use crate::bot::{Aim, Budget, Solver, StopSignal, Verdict};
 use crate::engine::{Game, Move};
-use crate::study::coach::{self, Coach};
+use crate::study::coach::{self, Coach, Mistake};
 
 /// The time allowed for judging one move that the player tries.
 const JUDGING_TIME: Duration = Duration::from_secs(5);
@@ -14,13 +17,72 @@ const JUDGING_TIME: Duration = Duration::from_secs(5);
 const ALL_MOVES_TIME: Duration = Duration::from_secs(10);
 /// The time allowed for finding the best play after a solution.
 const LINE_TIME: Duration = Duration::from_millis(500);
-const SOLVER_BYTES: usize = 64 << 20;
+pub(super) const SOLVER_BYTES: usize = 64 << 20;
+
+/// A deeper mistake is moved along its line, until the win takes no more plies than this.
+const PLIES_LEFT_TO_FIND: usize = 5;
+/// The effort allowed for finding the moves that don't lose within sight.
+const SIGHT_EFFORT: u64 = 200 * UNITS_PER_MS;
+/// The time allowed for proving that none of those loses later.
+const SIGHT_TIME: Duration = Duration::from_millis(500);
+
+/// A position in which a person can see what was wrong with their move.
+pub(crate) struct VisibleMistake {
+    pub(crate) game: Game,
+    /// A move that keeps `verdict`.
+    pub(crate) better: Move,
+    pub(crate) verdict: Verdict,
+}
+
+/// The position to set for a proven `mistake` of `game`. That is the one in which it was made, if
+/// every wrong move there can be seen to be wrong. Otherwise the player gets the winning side, further
+/// along the line in which its idea shows. With no such line there is none.
+pub(crate) fn within_sight(mistake: &Mistake, game: &Game) -> Option<VisibleMistake> {
+    let (mut game, verdict) = (game.cut_to(mistake.moves_before), mistake.verdict_before?);
+    let is_visible = match verdict {
+        Verdict::Win => candidate::quickest_win(&game).is_some_and(
+            |win| matches!(win.goal, Goal::Win { plies, .. } if plies as usize <= PLIES_IN_SIGHT),
+        ),
+        _ => every_loss_is_in_sight(&game) == Some(true),
+    };
+    if is_visible {
+        return Some(VisibleMistake { game, better: mistake.better, verdict });
+    }
+    let insight = mistake.insight.as_ref().filter(|insight| !insight.is_a_slip())?;
+    for (played, &mv) in insight.line.iter().enumerate() {
+        if insight.line.len() - played <= PLIES_LEFT_TO_FIND
+            && game.status().turn() == Some(insight.attacker)
+        {
+            return Some(VisibleMistake { game, better: mv, verdict: Verdict::Win });
+        }
+        game.play(mv).ok()?;
+    }
+    None
+}
+
+/// Whether each move in a drawn position either holds the draw, or loses within [`PLIES_IN_SIGHT`].
+fn every_loss_is_in_sight(game: &Game) -> Option<bool> {
+    let mut prover = PuzzleProver::new(game.rules(), &StopSignal::default());
+    prover.effort.allow(SIGHT_EFFORT);
+    let mut attack =
+        prover.attack(game, game.standing().playing.after(game.status().turn()?)).ok()?;
+    let holding =
+        attack.holding_among(&game.legal_moves(), PLIES_IN_SIGHT as u32, usize::MAX).ok()?;
+    let (started, budget) = (Instant::now(), Budget::unlimited().with_time(SIGHT_TIME));
+    let mut solver = Solver::new().with_memory(SOLVER_BYTES);
+    let holds = |mv| {
+        let proof = solver.solve_move(game, mv, Aim::Verdict, &budget.left_since(started));
+        proof.is_some_and(|proof| proof.verdict != Verdict::Loss)
+    };
+    Some(holding.into_iter().all(holds))
+}
 
 impl Puzzle {
     /// A puzzle that asks for a move that keeps `verdict`. `better` is proven to be one.
     pub(crate) fn of_mistake(game: Game, verdict: Verdict, better: Move) -> Option<Self> {
         let (player_seat, goal) = (game.status().turn()?, Goal::Keep(verdict));
         Some(Self {
+            insight: ideas::of_defence(&game, better),
             game,
             player_seat,
             goal,
@@ -52,7 +114,7 @@ impl Puzzle {
         let plies = good_moves.iter().map(|&(_, plies)| plies).min()?;
         let moves = self.game.own_moves_among(plies);
         good_moves.retain(|&(_, plies)| self.game.own_moves_among(plies) == moves);
-        let goal = if is_won { Goal::Win { moves, plies } } else { self.goal };
+        let goal = if is_won { Goal::Win { moves, plies } } else { self.goal.clone() };
         let solutions = good_moves.into_iter().map(|(mv, _)| mv).collect();
         Some(Self { goal, solutions, ..self.clone() })
     }

@@ -7,6 +7,7 @@
 //! | [`candidate`] | Tests whether one position is a puzzle, and rates it |
 //! | [`judge`] | Rules on a player's move |
 //! | [`mistake`] | Makes and judges puzzles from a player's own mistakes |
+//! | [`script`] | Makes and judges puzzles that follow an annotated study |
 //! | [`prover`] | Proves forced wins for the files above, with the help of those below |
 //! | [`guide`] | Adapts the solver's search for a forced win to puzzles |
 //! | [`maker_breaker`] | Proves quickly that there is no win in time |
@@ -22,6 +23,7 @@ mod maker_breaker;
 mod mistake;
 mod ply_limit;
 mod prover;
+mod script;
 mod selector;
 #[cfg(test)]
 mod tests;
@@ -29,7 +31,13 @@ mod tests;
 pub(crate) use generator::{Difficulty, Generator, NoPuzzle, PuzzleKind, PuzzleSpec};
 pub(crate) use judge::{Fault, Ruling};
 
+pub(crate) use mistake::{VisibleMistake, within_sight};
+pub(crate) use script::Script;
+
+use std::sync::Arc;
+
 use crate::bot::Verdict;
+use crate::bot::ideas::Insight;
 use crate::engine::{Game, Move, Seat};
 
 /// A position, and what the seat to move must do in it.
@@ -40,26 +48,32 @@ pub(crate) struct Puzzle {
     pub(crate) player_seat: Seat,
     pub(crate) goal: Goal,
     /// The first moves that reach the goal. The list is complete, unless the goal is
-    /// [`Goal::Keep`].
+    /// [`Goal::Keep`] or [`Goal::Follow`].
     pub(crate) solutions: Vec<Move>,
     /// How hard the puzzle is, on the scale of the players' ratings.
     pub(crate) rating: u32,
+    /// The idea behind the solution, if one can be named.
+    pub(crate) insight: Option<Insight>,
 }
 
 impl Puzzle {
+    /// The study that the puzzle follows, if it is part of a lesson.
+    pub(crate) fn script(&self) -> Option<&Script> {
+        if let Goal::Follow(script) = &self.goal { Some(script) } else { None }
+    }
     /// Whether the win to find, or to stop, takes a single turn and so can be seen on the board.
     pub(crate) fn is_trivial(&self) -> bool {
         match self.goal {
             // All of the next `moves` plies are the player's, so the rival never gets to move.
             Goal::Win { moves, .. } => self.game.own_moves_among(moves) == moves,
             Goal::Defend { moves, .. } => moves <= ply_limit::moves_per_turn(&self.game),
-            Goal::Keep(_) => false,
+            Goal::Keep(_) | Goal::Follow(_) => false,
         }
     }
 }
 
 /// What the player must do. `moves` counts only the winner's moves, and `plies` both seats'.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Goal {
     /// Win in `moves` moves. Against the best defence, the game ends after `plies` plies.
     Win { moves: u32, plies: u32 },
@@ -69,4 +83,6 @@ pub(crate) enum Goal {
     Defend { moves: u32, plies: u32, verdict: Option<Verdict> },
     /// Make any move that keeps this verdict, however far off the end is.
     Keep(Verdict),
+    /// Find the moves of a study, or others as good.
+    Follow(Arc<Script>),
 }

@@ -12,6 +12,7 @@ use super::effort::{EffortMeter, UNITS_PER_MS};
 use super::ply_limit::moves_per_turn;
 use super::prover::PuzzleProver;
 use super::{Difficulty, Puzzle, PuzzleKind, PuzzleSpec};
+use crate::bot::ideas::Idea;
 use crate::bot::search::model::{Scope, model_of};
 use crate::engine::{Game, Rules};
 
@@ -36,6 +37,15 @@ const MAX_THREAT_TURNS: u32 = 3;
 const SCORE_PER_QUALITY: u32 = 100;
 /// A candidate with this score is taken at once: full quality, and a rating within 75.
 const GOOD_SCORE: i64 = (Candidate::MAX_QUALITY * SCORE_PER_QUALITY) as i64 - 75;
+
+/// The winner's moves that a rated puzzle must be allowed, for `idea` to come up in it.
+fn least_length(idea: Option<Idea>) -> u32 {
+    match idea {
+        Some(Idea::Fours | Idea::Threats | Idea::Zugzwang) => 3,
+        Some(Idea::Send) => 2,
+        _ => 1,
+    }
+}
 
 pub(super) struct Selector<'a> {
     prover: &'a mut PuzzleProver,
@@ -68,6 +78,15 @@ impl<'a> Selector<'a> {
         let per_turn = moves_per_turn(&Game::new(rules.clone()));
         let (min_length, max_length) = match spec.difficulty {
             Difficulty::WinIn(moves) => (moves, moves),
+            Difficulty::Rated(_) if matches!(spec.idea, Some(Idea::Win | Idea::Block)) => {
+                (1, per_turn)
+            }
+            // The first move is to spring the trap.
+            Difficulty::Rated(_)
+                if matches!(spec.idea, Some(Idea::Fork | Idea::Stacked | Idea::Forbidden)) =>
+            {
+                (2, 2)
+            }
             Difficulty::Rated(rating) => {
                 let turns = 1 + rating.saturating_sub(LOWEST_RATING) / RATING_PER_TURN;
                 let turns = match spec.kind {
@@ -75,7 +94,7 @@ impl<'a> Selector<'a> {
                     PuzzleKind::Defend => turns.clamp(2, MAX_THREAT_TURNS),
                 };
                 let cap = affordable_length.map_or(u32::MAX, |length| length + per_turn);
-                (1, (turns * per_turn).min(cap))
+                (1, (turns * per_turn).min(cap).max(least_length(spec.idea)))
             }
         };
         Self {
@@ -180,12 +199,14 @@ impl<'a> Selector<'a> {
         self.prover.effort.allow(allowance);
         let lengths = self.min_length..=self.max_length;
         let assessment = match self.spec.kind {
-            PuzzleKind::Win => candidate::assess_win(self.prover, game, lengths),
-            PuzzleKind::Defend => candidate::assess_defence(self.prover, game, lengths),
+            PuzzleKind::Win => candidate::assess_win(self.prover, game, lengths, self.spec.idea),
+            PuzzleKind::Defend => {
+                candidate::assess_defence(self.prover, game, lengths, self.spec.idea)
+            }
         };
-        let two_turns = 2 * moves_per_turn(game);
-        if assessment.is_err() && self.is_rated() && self.max_length > two_turns {
-            self.max_length = (self.max_length * 3 / 4).max(two_turns);
+        let shortest = least_length(self.spec.idea).max(2 * moves_per_turn(game));
+        if assessment.is_err() && self.is_rated() && self.max_length > shortest {
+            self.max_length = (self.max_length * 3 / 4).max(shortest);
             self.affordable_length = Some(self.max_length);
         }
         assessment.unwrap_or(Assessment::Quiet)

@@ -134,7 +134,7 @@ fn a_wrong_move_is_said_to_draw_lose_or_win_more_slowly() {
 
 #[test]
 fn under_misere_the_rival_makes_the_last_move() {
-    let spec = PuzzleSpec { kind: PuzzleKind::Win, difficulty: Difficulty::WinIn(1) };
+    let spec = PuzzleSpec { kind: PuzzleKind::Win, idea: None, difficulty: Difficulty::WinIn(1) };
     let mut generator = Generator::new(Rules::preset("misere").unwrap(), Some(1));
     let puzzle = generator.next(spec, &StopSignal::default()).unwrap();
     assert_eq!(puzzle.goal, Goal::Win { moves: 1, plies: 2 });
@@ -148,7 +148,8 @@ fn under_misere_the_rival_makes_the_last_move() {
 fn a_higher_rating_gets_harder_puzzles() {
     let sum_of_two_puzzles_ratings = |rating| -> u32 {
         let mut generator = Generator::new(Rules::preset("connect-four").unwrap(), Some(1));
-        let spec = PuzzleSpec { kind: PuzzleKind::Win, difficulty: Difficulty::Rated(rating) };
+        let spec =
+            PuzzleSpec { kind: PuzzleKind::Win, idea: None, difficulty: Difficulty::Rated(rating) };
         (0..2).map(|_| generator.next(spec, &StopSignal::default()).unwrap().rating).sum()
     };
     assert!([500, 800, 1_200].map(sum_of_two_puzzles_ratings).is_sorted_by(|a, b| a < b));
@@ -158,7 +159,7 @@ fn a_higher_rating_gets_harder_puzzles() {
 fn a_generator_that_is_stopped_gives_nothing() {
     let (stop, spec) = (
         StopSignal::default(),
-        PuzzleSpec { kind: PuzzleKind::Win, difficulty: Difficulty::WinIn(2) },
+        PuzzleSpec { kind: PuzzleKind::Win, idea: None, difficulty: Difficulty::WinIn(2) },
     );
     stop.raise();
     assert_eq!(Generator::new(Rules::default(), None).next(spec, &stop), Err(NoPuzzle::Stopped));

@@ -61,6 +61,8 @@ impl AnalysisKeys<'_> {
             Key::Letter('v') => AnalysisAction::ToggleCoach,
             Key::Letter('m') => AnalysisAction::NextMistake,
             Key::Letter('w') => AnalysisAction::Why,
+            Key::Letter('>') => AnalysisAction::ShowIdea,
+            Key::Letter('o') => AnalysisAction::Lesson,
             Key::Letter('f') => AnalysisAction::FindBetter,
             Key::Letter('t') => AnalysisAction::Retry,
             Key::Letter('s') => AnalysisAction::OpenEditor,
@@ -89,7 +91,7 @@ impl AnalysisKeys<'_> {
             'u' => return Role::Command,
             'f' => self.has_mistake,
             'n' => self.has_more_games,
-            _ => "imprstvwxy".contains(symbol),
+            _ => "imoprstvwxy".contains(symbol),
         };
         match role_on_board(symbol, self.rules, is_command) {
             Role::CommandOrMove { .. } | Role::CursorOrMove { .. } if self.is_game_over => {

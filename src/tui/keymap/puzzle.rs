@@ -9,6 +9,8 @@ pub(crate) enum PuzzleKey {
     Board(BoardKey),
     /// Open the finished puzzle on the analysis board.
     Analyse,
+    /// Read the words beside the board, on a page of their own.
+    ReadAll,
     Help,
     /// An action for the controller. Line mode has a word for each of these.
     Act(PuzzleAction),
@@ -19,6 +21,7 @@ pub(crate) fn meaning(key: Key, attempt: &Attempt) -> Option<PuzzleKey> {
     let on_board = board(key, attempt.game.rules());
     Some(PuzzleKey::Act(match (key, attempt.stage) {
         (Key::Help, _) => return Some(PuzzleKey::Help),
+        (Key::Letter(';'), _) => return Some(PuzzleKey::ReadAll),
         (Key::Letter('x'), _) if attempt.is_finished() => return Some(PuzzleKey::Analyse),
         (Key::Confirm, _) if attempt.is_finished() => PuzzleAction::Next,
         // The player's move was wrong, and the board shows the reply that defeats it.

@@ -135,7 +135,7 @@ impl History {
         self.entries.sort_by_key(|entry| !entry.is_over());
     }
 
-    fn open_page_of_person(&self) -> Result<Navigation> {
+    fn open_page_of_person(&self, context: &Context) -> Result<Navigation> {
         let Some(name) = names_in_score_table(&self.games).into_iter().nth(self.selected) else {
             return Ok(Navigation::Stay);
         };
@@ -146,7 +146,7 @@ impl History {
             !results.is_empty() && !is_a_guest,
             "a bot, a guest or an online rival has no page"
         );
-        Ok(PersonPage::open(person, results))
+        Ok(PersonPage::open(person, results, context))
     }
 
     /// The areas of the heading, the list and the notice.
@@ -166,7 +166,7 @@ impl History {
         context: &Context,
     ) -> Result<Navigation> {
         if self.page == PLAYERS_PAGE && key == HistoryKey::Replay {
-            return self.open_page_of_person();
+            return self.open_page_of_person(context);
         }
         let games = self.selected_games().to_vec();
         let Some(game) = games.last() else { return Ok(Navigation::Stay) };

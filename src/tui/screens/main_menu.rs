@@ -6,7 +6,7 @@ use super::analysis::AnalysisMenu;
 use super::history::History;
 use super::menu::{Item, Menu};
 use super::online::{Connecting, JoinForm};
-use super::{GameScreen, opponents, puzzle};
+use super::{GameScreen, learn, opponents, puzzle};
 use crate::engine::{Game, Rules, Seat};
 use crate::files::home::Listing;
 use crate::files::record::{Archive, LoadedGame, Record, game_to_resume};
@@ -56,6 +56,11 @@ fn make(context: &Context, in_play: Option<&Game>, on_damaged_save: impl FnMut()
         Item::new("More games", "Variants, and the games in your own rule files.", more_games);
     let games = CLASSICS.into_iter().filter_map(classic).chain([more]).collect();
     let others = vec![
+        Item::new(
+            "Learn",
+            "Short lessons in tic-tac-toe, Connect Four and gomoku.",
+            learn::open_menu,
+        ),
         Item::new("Puzzles", "Find the win, or put your own mistakes right.", puzzle::open_menu),
         Item::new(
             "Join a friend",

@@ -4,6 +4,7 @@ mod analysis;
 pub(super) mod game;
 mod help;
 mod history;
+pub(super) mod learn;
 mod main_menu;
 mod menu;
 mod online;

@@ -1,13 +1,17 @@
-//! A person's page in the history: their results by game and by opponent, and a chart of how they
-//! have come along in the games of the selected row.
+//! A person's page in the history: their results by game and by opponent, the ideas that they miss
+//! most, and a chart of how they have come along in the games of the selected row.
 
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
 use ratatui::widgets::Row;
 
+use crate::bot::ideas::Idea;
 use crate::files::home::Person;
-use crate::files::record::{Course, Results};
+use crate::files::record::{Archive, Course, Results};
 use crate::session::Rung;
+use crate::study::practice::{PuzzlePlan, PuzzleSource, review_saves};
+use crate::table::worker::Job;
+use crate::text::ideas;
 use crate::tui::widgets::{ListArea, draw_page, page_body, panel};
 use crate::tui::{Canvas, Context, Direction, Key, Navigation, Screen, centred, cyclic_index};
 
@@ -18,27 +22,61 @@ const CHART_ROWS: u16 = 11;
 const SCALE_WIDTH: u16 = 9;
 const WIDEST_BAR: usize = 4;
 
+/// Each idea that was missed, and how often.
+type MissedIdeas = Vec<(Idea, u32)>;
+
 pub(super) struct PersonPage {
     person: Person,
     /// There is at least one.
     results: Vec<Results>,
     selected: usize,
+    most_missed: MissedIdeas,
+    /// Reviews the person's latest games that haven't been reviewed yet. It sends the counts afresh
+    /// after each game, and `None` at the end.
+    reviewing: Option<Job<Option<MissedIdeas>>>,
 }
 
 impl PersonPage {
-    pub(super) fn open(person: Person, results: Vec<Results>) -> Navigation {
-        Navigation::push(Self { person, results, selected: 0 })
+    pub(super) fn open(person: Person, results: Vec<Results>, context: &Context) -> Navigation {
+        let (home, source) = (context.home.clone(), PuzzleSource::OwnMistakes { only_game: None });
+        let plan =
+            PuzzlePlan { person: person.clone(), source, count: None, today: context.today() };
+        let progress = home.progress(&person).unwrap_or_default();
+        let most_missed = progress.most_missed();
+        let reviewing = Job::stream(context.events.waker(), move |stop, send| {
+            review_saves(&Archive::of(&home), &progress, &plan, &stop, |reviewed| {
+                // A review that can't be stored is made again next time.
+                if let Ok(stored) =
+                    home.change_progress(&plan.person, |progress| reviewed.add_to(progress))
+                {
+                    send(Some(stored.most_missed()));
+                }
+            });
+            send(None);
+        });
+        Navigation::push(Self {
+            person,
+            results,
+            selected: 0,
+            most_missed,
+            reviewing: Some(reviewing),
+        })
     }
 
-    /// The areas of the table's heading, its rows, and the chart.
-    fn layout(&self, window: Rect) -> (ListArea, ListArea, Rect) {
+    /// The areas of the table's heading, its rows, the missed ideas, and the chart.
+    fn layout(&self, window: Rect) -> (ListArea, ListArea, Rect, Rect) {
         let rows = self.results.len();
-        let body = centred(page_body(window), WIDTH, rows.min(99) as u16 + 2 + CHART_ROWS);
-        let chart_rows = CHART_ROWS.min(body.height.saturating_sub(6));
-        let [heading, list, _, chart] =
-            body.layout(&Layout::vertical([Length(1), Fill(1), Length(1), Length(chart_rows)]));
+        let body = centred(page_body(window), WIDTH, rows.min(99) as u16 + 4 + CHART_ROWS);
+        let chart_rows = CHART_ROWS.min(body.height.saturating_sub(8));
+        let [heading, list, _, missed, chart] = body.layout(&Layout::vertical([
+            Length(1),
+            Fill(1),
+            Length(1),
+            Length(2),
+            Length(chart_rows),
+        ]));
         let heading = ListArea { area: heading, rows: 1, selected: None };
-        (heading, ListArea { area: list, rows, selected: Some(self.selected) }, chart)
+        (heading, ListArea { area: list, rows, selected: Some(self.selected) }, missed, chart)
     }
 }
 
@@ -59,16 +97,34 @@ impl Screen for PersonPage {
         Navigation::Stay
     }
 
+    fn poll(&mut self, _: &Context) -> Navigation {
+        for result in Vec::from_iter(self.reviewing.iter().flat_map(Job::results)) {
+            match result {
+                Some(most_missed) => self.most_missed = most_missed,
+                None => self.reviewing = None,
+            }
+        }
+        Navigation::Stay
+    }
+
     fn draw(&self, canvas: &mut Canvas) {
         draw_page(
             canvas,
             &self.person.to_string(),
             &[("↑↓", "chart other games"), ("Esc", "back"), ("q", "quit")],
         );
-        let ((heading, list, chart), muted) = (self.layout(canvas.area()), canvas.styles.muted);
+        let ((heading, list, missed, chart), muted) =
+            (self.layout(canvas.area()), canvas.styles.muted);
         let table = Results::table(&self.results);
         heading.draw(canvas, [Fill(1)], |_| Row::new([table[0].as_str()]).style(muted));
         list.draw(canvas, [Fill(1)], |row| Row::new([table[row + 1].as_str()]));
+        let waiting =
+            self.reviewing.as_ref().map(|_| "Looking through the games for missed ideas…".into());
+        canvas.paragraph(
+            missed,
+            &ideas::most_missed(&self.most_missed).or(waiting).unwrap_or_default(),
+            canvas.styles.text,
+        );
         draw_course(canvas, chart, &self.results[self.selected].course());
     }
 }

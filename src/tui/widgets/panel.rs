@@ -2,11 +2,11 @@
 
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
-use ratatui::text::{Line, Span};
+use ratatui::text::{Line, Span, Text};
 use ratatui::widgets::{Block, Borders, Row, Table};
 
 use crate::engine::{Game, Rules};
-use crate::text::Numbering;
+use crate::text::{Numbering, wrap};
 use crate::tui::Canvas;
 use crate::tui::board::Look;
 
@@ -40,6 +40,12 @@ pub(crate) fn draw_name(canvas: &mut Canvas, area: Rect, rules: &Rules) -> Rect 
         Line::styled(format!("{} · {}", rules.size(), rules.goal()), canvas.styles.muted),
     );
     rest
+}
+
+/// Draws a section that holds a paragraph.
+pub(crate) fn draw_words(canvas: &mut Canvas, area: Rect, heading: &str, words: &str) {
+    let (content, _) = section(canvas, area, heading, area.height);
+    canvas.render(content, Text::from_iter(wrap(words, content.width)).style(canvas.styles.accent));
 }
 
 /// Draws the latest moves that fit, each with its number.

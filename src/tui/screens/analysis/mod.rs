@@ -16,13 +16,14 @@ use anyhow::{Result, bail, ensure};
 use ratatui::layout::Position;
 
 use super::help::Help;
-use super::{GameScreen, main_menu};
+use super::{GameScreen, PuzzleScreen, main_menu};
 use crate::bot::Budget;
 use crate::engine::Move;
 use crate::files::move_tree::NodeId;
 use crate::files::note::Glyph;
 use crate::files::record::{SaveNews, Studies};
 use crate::study::coach::{Candidate, Coach, Mistake, Ruling};
+use crate::study::practice::PuzzleSource;
 use crate::study::{
     AnalysisAction, AnalysisBoard, AnalysisController, AnalysisResponse, Annotation, Edit, Guess,
     RecordFile, Seek,
@@ -287,10 +288,16 @@ impl AnalysisScreen {
             AnalysisKey::WriteLabel => {
                 let game = self.board().game();
                 ensure!(
-                    self.is_exploring && !game.status().is_over(),
-                    "x shows the cursor for a label; or type :label {} A",
+                    !game.status().is_over(),
+                    "the game is over here, so type :label {} A",
                     game.rules().size().centre()
                 );
+                if !std::mem::replace(&mut self.is_exploring, true) {
+                    self.notice =
+                        Notice::Advice("Move the cursor to a cell, and press @ again".into());
+                    return Ok(Navigation::Stay);
+                }
+                let game = self.board().game();
                 // Where discs fall, the cursor stands for the cell on which one would land.
                 let cell =
                     self.picker.move_under_cursor(game).map_or(self.picker.cursor, Move::cell);
@@ -410,7 +417,11 @@ impl AnalysisScreen {
                     Notice::Advice("A command for this position is printed when you quit".into());
             }
             Response::Restored => self.notice = Notice::Advice("What was deleted is back".into()),
-            Response::AtMistake(_) => self.is_exploring = false,
+            Response::AtMistake(_) | Response::AtIdea(_) => self.is_exploring = false,
+            Response::Lesson(lesson) => {
+                self.notes = None;
+                return Ok(PuzzleScreen::open(PuzzleSource::Lesson(lesson.clone()), context));
+            }
             Response::NoMistakeFound if self.review_job.is_thinking() => {
                 bail!("no mistake has been found yet")
             }

@@ -6,9 +6,10 @@ use ratatui::layout::{Layout, Rect};
 use ratatui::text::{Line, Text};
 
 use super::AnalysisScreen;
+use crate::bot::ideas::Insight;
 use crate::study::coach::BEST_FEW;
 use crate::study::{Quiz, move_list, review_words};
-use crate::text::{Phrase, phrase, words, wrap, wrap_prose};
+use crate::text::{Phrase, ideas, phrase, words, wrap_prose};
 use crate::tui::Canvas;
 use crate::tui::board::{BoardNotes, BoardWidget, Look, draw_labels};
 use crate::tui::coach_notes::CoachNotes;
@@ -22,8 +23,10 @@ use crate::tui::widgets::{
 const TALL_PANEL_ROWS: u16 = 28;
 /// A panel with fewer rows than this has no chart.
 const LEAST_ROWS_FOR_CHART: u16 = 18;
-/// The room for the review's comment on a mistake or on the game, in characters.
+/// The least room for the review's comment, in characters, so that the panel seldom shifts.
 const COMMENT_LENGTH: u16 = 110;
+/// However long the review's comment is, the list of moves keeps its heading and two rows.
+const LEAST_ROWS_FOR_MOVES: u16 = 3;
 
 /// Where everything is. The last five areas are the parts of the panel, from top to bottom. A part
 /// is empty if it isn't shown, and its heading is in the row above it.
@@ -49,11 +52,23 @@ impl AnalysisScreen {
         // What a person wrote takes the chart's room, and up to a third of the panel.
         let prose_rows =
             wrap_prose(&self.prose(), panel.width).len().min((panel.height / 3).into()) as u16;
-        let has_chart = has_review && panel.height >= LEAST_ROWS_FOR_CHART + 2 * prose_rows;
+        let least_comment_rows = if has_review { COMMENT_LENGTH / panel.width.max(1) } else { 0 };
+        let comment = self.review_comment().words(Look::of(game).naming());
+        let most_comment_rows = panel.height.saturating_sub(LEAST_ROWS_FOR_MOVES + prose_rows + 2);
+        let comment_rows = (wrap_prose(&comment, panel.width).len() as u16)
+            .min(most_comment_rows)
+            .max(least_comment_rows);
+        // A long explanation takes the chart's room, and then that of the best moves.
+        let spare_rows = most_comment_rows.saturating_sub(comment_rows);
+        let is_comment_long = comment_rows > least_comment_rows;
         // Under the best moves is one more row, which sums up the other moves.
-        let best_rows = if self.notes.is_some() { best_move_count + 1 } else { 0 };
+        let has_best = self.notes.is_some()
+            && (!is_comment_long || (spare_rows > best_move_count && !game.status().is_over()));
+        let best_rows = if has_best { best_move_count + 1 } else { 0 };
+        let has_chart = has_review
+            && panel.height >= LEAST_ROWS_FOR_CHART + 2 * prose_rows
+            && (!is_comment_long || spare_rows > best_rows + chart::height(rows_above_axis));
         let chart_rows = if has_chart { chart::height(rows_above_axis) } else { 0 };
-        let comment_rows = if has_review { COMMENT_LENGTH / panel.width.max(1) } else { 0 };
         // A part that has no rows has no heading either.
         let heading_for = |rows: u16| Length(rows.min(1));
         let rows = [
@@ -144,7 +159,9 @@ impl AnalysisScreen {
         .draw(canvas, geometry);
         // The coach's letters would be taken for labels, so the board has only one of the two.
         if let Some(note) = self.board().note().filter(|note| !note.labels.is_empty()) {
-            draw_labels(canvas, geometry, &note.labels);
+            draw_labels(canvas, geometry, game, &note.labels);
+        } else if let Some(insight) = self.insight_in_view() {
+            draw_labels(canvas, geometry, game, &ideas::labels(insight));
         } else if let Some(coach) = self.shown_notes() {
             let listed = layout.panel.map(|_| best_moves::shown(&coach.analysis, areas.best).len());
             let notes = BoardNotes { listed, ..coach.notes() };
@@ -213,33 +230,62 @@ impl AnalysisScreen {
             };
             canvas.render(
                 layout.review_comment,
-                Text::from_iter(wrap(&words, layout.review_comment.width)).style(style),
+                Text::from_iter(wrap_prose(&words, layout.review_comment.width)).style(style),
             );
         }
     }
 
-    /// What the review says of the mistake in view. If there is none, it speaks of the loser's last
-    /// move when that or the winning move is in view, and otherwise of the whole game. It is empty
-    /// while there is nothing to say.
+    /// The idea that the review's comment explains, whose cells are marked on the board.
+    fn insight_in_view(&self) -> Option<&Insight> {
+        match self.mistake() {
+            _ if self.is_exploring => None,
+            Some(mistake) => mistake.insight.as_ref(),
+            None => self
+                .review_job
+                .review()
+                .ending
+                .as_ref()
+                .filter(|ending| self.is_near_the_end() && !ending.is_a_slip()),
+        }
+    }
+
+    /// Whether the game's last move is in view, or the one before it.
+    fn is_near_the_end(&self) -> bool {
+        self.board().is_on_main_line()
+            && self.board().steps_played() + 1 >= self.board().main_line().plies()
+    }
+
+    /// What the review says of the mistake in view, or else of the whole game. At the game's end, it
+    /// says how that came about and what to learn. It is empty while there is nothing to say.
     fn review_comment(&self) -> Phrase {
         let (review, game) = (self.review_job.review(), self.board().main_line());
-        let is_near_the_end =
-            self.board().is_on_main_line() && self.board().steps_played() + 1 >= game.plies();
         match self.mistake() {
             // During the quiz the mistake's reason is left out, since it may name the answer.
             Some(mistake) if self.is_in_quiz() => {
                 phrase!("{}.", review_words::headline(mistake, game))
             }
-            Some(mistake) => review_words::mistake(mistake, game),
-            None if is_near_the_end && let Some(words) = review_words::last_slip(review, game) => {
+            Some(_)
+                if !self.board().is_on_main_line()
+                    && let Some(words) = self.controller.idea_in_view(review) =>
+            {
                 words
             }
-            None if review.mistakes.is_empty()
-                && (self.review_job.is_thinking() || review.judgements.is_empty()) =>
-            {
-                Phrase::default()
+            Some(mistake) => review_words::mistake(mistake, game),
+            None => {
+                let is_too_soon = review.mistakes.is_empty()
+                    && (self.review_job.is_thinking() || review.judgements.is_empty());
+                let summary = (!is_too_soon).then(|| review_words::summary(review, game));
+                if !self.is_near_the_end() {
+                    return summary.unwrap_or_default();
+                }
+                let takeaway = review_words::takeaway(review, game).map(Phrase::from);
+                let parts = [
+                    review_words::last_slip(review, game).or(summary),
+                    review_words::ending(review, game),
+                    takeaway,
+                ];
+                Phrase::join(parts.into_iter().flatten(), "\n")
             }
-            None => review_words::summary(review, game),
         }
     }
 
@@ -273,7 +319,12 @@ impl AnalysisScreen {
         }
         let is_comment_relevant = is_at_the_end || self.mistake().is_some();
         if !has_panel && is_comment_relevant && !self.review_comment().is_empty() {
-            return Notice::Advice(self.review_comment());
+            return Notice::Advice(
+                self.review_comment()
+                    .words(Look::of(board.game()).naming())
+                    .replace('\n', " ")
+                    .into(),
+            );
         }
         Notice::Report(self.value_under_cursor().unwrap_or_else(|| self.progress()))
     }
@@ -324,6 +375,10 @@ impl AnalysisScreen {
         let (is_in_quiz, is_browsing, can_move) =
             (self.is_in_quiz(), !self.is_exploring, !board.game().status().is_over());
         let has_forks = board.tree().alternatives(board.node()).len() > 1;
+        let review = self.review_job.review();
+        let has_idea_ahead = self.insight_in_view().is_some()
+            && keys.has_mistake
+            && self.controller.idea_in_view(review).is_none();
         // Each hint comes with the condition under which it is shown.
         let hints = [
             (is_browsing, ("←→", "step")),
@@ -335,6 +390,7 @@ impl AnalysisScreen {
             (!is_in_quiz && board.is_a_study(), (";", "comment")),
             (self.autoplay.is_some(), ("p", "stop")),
             (board.has_deleted_moves(), ("=", "restore")),
+            (is_browsing && has_idea_ahead, (">", "see it")),
             (keys.has_mistake, ("w", "why")),
             (keys.has_mistake, ("f", if is_in_quiz { "tell me" } else { "find better" })),
             (is_browsing && !self.review_job.review().mistakes.is_empty(), ("m", "next mistake")),
@@ -342,6 +398,7 @@ impl AnalysisScreen {
                 is_browsing && !can_move && board.retry(self.review_job.review()).is_some(),
                 ("t", "try again"),
             ),
+            (is_browsing && self.controller.lesson(review).is_some(), ("o", "lesson")),
             (is_browsing && can_move, ("x", "try moves")),
             (has_forks, ("[ ]", "others")),
             (!board.is_on_main_line(), ("+ -", "promote, delete")),

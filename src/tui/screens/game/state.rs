@@ -18,6 +18,8 @@ use crate::tui::{Context, Key};
 pub(crate) struct GameScreenState {
     pub(crate) picker: MovePicker,
     pub(crate) questions: Questions,
+    /// The latest hint, and the hash of the position that it was given in.
+    hint: Option<(u64, Advice)>,
     /// Where the cursor was at the player's last action. A hint takes a while to come, and moves
     /// the cursor to its move only if the player hasn't moved the cursor since asking.
     pub(crate) cursor_at_last_action: Cell,
@@ -41,6 +43,7 @@ impl GameScreenState {
             picker,
             questions: Questions::default(),
             motion: Motion::STILL,
+            hint: None,
             has_details: false,
             coach: None,
             notice: Notice::None,
@@ -159,12 +162,21 @@ impl GameScreenState {
         });
     }
 
+    /// The latest hint, for as long as the board is as it was then.
+    pub(crate) fn hint_for(&self, game: &Game) -> Option<&Advice> {
+        self.hint
+            .as_ref()
+            .filter(|(position, _)| *position == game.position_hash())
+            .map(|(_, advice)| advice)
+    }
+
     fn show_hint(&mut self, advice: &Advice, game: &Game) {
         if self.cursor_at_last_action == self.picker.cursor && !self.picker.is_typing() {
             self.picker.aim_at(advice.suggestion());
         }
         let name = Phrase::of_move(advice.suggestion(), game);
         self.notice = Notice::Advice(phrase!("Hint: {} {}", name, advice.reason()));
+        self.hint = Some((game.position_hash(), advice.clone()));
     }
 }
 

@@ -3,10 +3,11 @@
 use jiff::civil::Date;
 
 use super::PuzzleScreen;
+use crate::bot::ideas::Idea;
 use crate::engine::{Game, Rules};
 use crate::files::home::{Day, Progress};
-use crate::study::practice::{GeneratorOptions, PuzzlePlan, PuzzleSource, own_puzzles};
-use crate::text::words;
+use crate::study::practice::{GeneratorOptions, PuzzleSource, own_puzzles};
+use crate::text::{capitalised, ideas, words};
 use crate::tui::screens::main_menu::CLASSICS;
 use crate::tui::screens::menu::{Item, Menu};
 use crate::tui::widgets::picture;
@@ -27,13 +28,40 @@ fn first_page(context: &Context) -> Menu {
         Item::new("More games", "Variants, and the games in your own rule files.", |context| {
             Navigation::push(Menu::for_whoever_plays(context, more_games))
         });
+    let by_idea = Item::new(
+        "By idea",
+        "Forks, stacked threats, zugzwang, runs of fours and more.",
+        |context| Navigation::push(Menu::for_whoever_plays(context, ideas_page)),
+    );
     let classics =
         CLASSICS.into_iter().filter_map(Rules::preset).map(|rules| game_item(&progress, rules));
     let groups = vec![
-        vec![daily_item(&progress, today), mistakes_item(&progress, today)],
+        vec![daily_item(&progress, today), mistakes_item(&progress, today), by_idea],
         classics.chain([more]).collect(),
     ];
     Menu::new("Puzzles", Game::default(), groups)
+}
+
+/// Each idea, in the game where it matters most.
+fn ideas_page(_: &Context) -> Menu {
+    let of_game = |(preset, ideas): (&str, &[Idea])| {
+        let rules = Rules::preset(preset).unwrap_or_default();
+        let idea_item = |&idea: &Idea| {
+            let source = PuzzleSource::Generated(GeneratorOptions::about(idea, rules.clone()));
+            let about = format!("{}. {}", rules.name(), ideas::advice(idea));
+            item(&capitalised(ideas::subject(idea)), "", about, source)
+                .showing(picture::sample(&rules))
+        };
+        ideas.iter().map(idea_item).collect()
+    };
+    let games: [(&str, &[Idea]); 5] = [
+        ("classic", &[Idea::Win, Idea::Block]),
+        ("connect-four", &[Idea::Fork, Idea::UnderThreat, Idea::Stacked, Idea::Zugzwang]),
+        ("gomoku", &[Idea::Fours, Idea::Threats]),
+        ("renju", &[Idea::Forbidden]),
+        ("ultimate", &[Idea::Send]),
+    ];
+    Menu::new("Puzzles by idea", Game::default(), games.map(of_game).into())
 }
 
 fn more_games(context: &Context) -> Menu {
@@ -54,15 +82,8 @@ fn more_games(context: &Context) -> Menu {
 
 /// An item that opens the puzzles from `source`.
 fn item(name: &str, note: &str, about: String, source: PuzzleSource) -> Item {
-    Item::new(name, about, move |context| {
-        let (person, source, today) = (context.you().clone(), source.clone(), context.today());
-        let plan = PuzzlePlan { person, source, count: None, today };
-        Navigation::push(PuzzleScreen {
-            is_opened_from_menu: true,
-            ..PuzzleScreen::new(plan, context)
-        })
-    })
-    .with_note(note.into())
+    Item::new(name, about, move |context| PuzzleScreen::open(source.clone(), context))
+        .with_note(note.into())
 }
 
 fn daily_item(progress: &Progress, today: Date) -> Item {

@@ -1,4 +1,4 @@
-//! The puzzle screen. This file turns keys into actions for the [`PuzzleController`], and plays out
+//! The screen for puzzles and lessons. This file turns keys into actions for the [`PuzzleController`], and plays out
 //! the controller's moves one at a time. `view` draws.
 
 mod menu;
@@ -11,7 +11,8 @@ use super::help::Help;
 use crate::engine::{Game, Move};
 use crate::files::record::Record;
 use crate::study::practice::{
-    Attempt, PuzzleAction, PuzzleController, PuzzleInput, PuzzlePlan, PuzzleState, Stage,
+    Attempt, GeneratorOptions, PuzzleAction, PuzzleController, PuzzleInput, PuzzlePlan,
+    PuzzleSource, PuzzleState, Stage,
 };
 use crate::study::{AnalysisController, Seek};
 use crate::table::Programs;
@@ -65,6 +66,30 @@ impl PuzzleScreen {
         screen
     }
 
+    /// Opens puzzles or a lesson for whoever is playing, on top of the screen in view.
+    pub(super) fn open(source: PuzzleSource, context: &Context) -> Navigation {
+        let plan = PuzzlePlan {
+            person: context.you().clone(),
+            source,
+            count: None,
+            today: context.today(),
+        };
+        Navigation::push(Self { is_opened_from_menu: true, ..Self::new(plan, context) })
+    }
+
+    /// What `key` goes on to, at the end of a lesson: the next lesson, or puzzles on its idea.
+    fn sequel(&self, key: Key) -> Option<PuzzleSource> {
+        let lesson = self.controller.plan().lesson()?;
+        Some(match key {
+            Key::Confirm => PuzzleSource::Lesson(lesson.next()?.clone()),
+            Key::Letter('p') => PuzzleSource::Generated(GeneratorOptions::about(
+                lesson.idea_to_practise()?,
+                lesson.rules(),
+            )),
+            _ => return None,
+        })
+    }
+
     /// Brings the cursor, the animation and the timer into line with the controller's puzzle.
     fn follow(&mut self, context: &Context) {
         if let Some(warning) = self.controller.warning.take() {
@@ -114,6 +139,14 @@ impl PuzzleScreen {
             self.follow(context);
         }
         let Some(attempt) = self.controller.attempt() else {
+            if let Some(source) = self.sequel(key) {
+                let plan = PuzzlePlan { source, ..self.controller.plan().clone() };
+                *self = Self {
+                    is_opened_from_menu: self.is_opened_from_menu,
+                    ..Self::new(plan, context)
+                };
+                return Ok(Navigation::Stay);
+            }
             // With no puzzle open and none being made, the series has ended or failed.
             let is_series_over = !self.controller.is_busy();
             let leaves = key == Key::Back || (key == Key::Confirm && is_series_over);
@@ -129,6 +162,7 @@ impl PuzzleScreen {
             None => Ok(Navigation::Stay),
             Some(PuzzleKey::Act(action)) => self.act(action),
             Some(PuzzleKey::Help) => Ok(Help::open(attempt.game.rules(), view::help(attempt))),
+            Some(PuzzleKey::ReadAll) => Ok(Help::open_notes(view::words_of(attempt))),
             Some(PuzzleKey::Analyse) => Ok(Navigation::push(analysis_of(attempt, context))),
             Some(PuzzleKey::Board(key)) => {
                 // After a wrong move, a key for the board starts another try, so the wrong move is

@@ -8,10 +8,11 @@ use ratatui::text::{Line, Span, Text};
 
 use super::PuzzleScreen;
 use crate::engine::{BoardKind, Event};
+use crate::study::lesson::Lesson;
 use crate::study::practice::{Attempt, PuzzleOrigin, PuzzleSource, PuzzleState, Stage};
 use crate::study::puzzle::Goal;
-use crate::text::{Phrase, capitalised, words, wrap};
-use crate::tui::board::{BoardWidget, Look, draw_number};
+use crate::text::{Phrase, capitalised, ideas, words, wrap_prose};
+use crate::tui::board::{BoardWidget, Look, draw_labels, draw_number};
 use crate::tui::key_lists::those_that_work;
 use crate::tui::keymap::Role;
 use crate::tui::keymap::puzzle::role_in_puzzle;
@@ -51,7 +52,12 @@ impl PuzzleScreen {
             }
             self.draw_panel(canvas, area, attempt, is_task_in_panel);
         } else if let Some(row) = layout.strip {
-            let words = format!("{} · {}", self.heading(attempt), self.rating_and_streak(attempt));
+            let rest = if attempt.origin == PuzzleOrigin::Lesson {
+                "; shows the text".into()
+            } else {
+                self.rating_and_streak(attempt)
+            };
+            let words = format!("{} · {rest}", self.heading(attempt));
             Notice::Report(words.into()).draw(canvas, row);
         }
         draw_keys(canvas, layout.keys, &self.key_hints(attempt));
@@ -67,6 +73,7 @@ impl PuzzleScreen {
             ..BoardWidget::of(game)
         }
         .draw(canvas, geometry);
+        draw_labels(canvas, geometry, game, &attempt.labels());
         if !self.picker.draw_prompt(canvas, layout.message, game) {
             let message = self.message(attempt, layout.panel.is_some());
             message.draw_named(canvas, layout.message, Look::of(game).naming());
@@ -101,6 +108,7 @@ impl PuzzleScreen {
 
     fn heading(&self, attempt: &Attempt) -> String {
         match attempt.origin {
+            PuzzleOrigin::Lesson => self.controller.place_in_lesson().unwrap_or_default(),
             PuzzleOrigin::Generated => format!("Puzzle {}", self.controller.number()),
             PuzzleOrigin::Daily => format!("Daily, {}", self.controller.plan().today),
             PuzzleOrigin::Mistake { .. } => "From your own game".into(),
@@ -120,7 +128,7 @@ impl PuzzleScreen {
         let (styles, game) = (canvas.styles, &attempt.game);
         let paragraph = |text: Option<Phrase>, style: Style| {
             let text = text.unwrap_or_default().words(Look::of(game).naming());
-            let lines = wrap(&capitalised_if_a_column(&text), area.width);
+            let lines = wrap_prose(&capitalised_if_a_column(&text), area.width);
             lines.into_iter().map(move |line| Line::styled(line, style))
         };
         let mut lines = Vec::from_iter(paragraph(
@@ -143,7 +151,7 @@ impl PuzzleScreen {
                 paragraph(Some(introduction), styles.text).collect()
             }
         };
-        if !remark_lines.is_empty() {
+        if !remark_lines.is_empty() && !lines.is_empty() {
             lines.push(Line::default());
         }
         lines.extend(
@@ -154,7 +162,16 @@ impl PuzzleScreen {
 
         let rows = (lines.len() as u16).max(LEAST_ROWS_FOR_REMARKS);
         let (content, rest) = panel::section(canvas, area, &self.heading(attempt), rows);
+        let is_cut_short = lines.len() > content.height.into();
         canvas.render(content, Text::from(lines));
+        if is_cut_short && !content.is_empty() {
+            let last_row = Rect { y: content.bottom() - 1, height: 1, ..content };
+            canvas.fill(last_row, ' ', styles.page);
+            canvas.line(last_row, Line::styled("… ; shows it all", styles.muted));
+        }
+        if attempt.origin == PuzzleOrigin::Lesson {
+            return;
+        }
         let rest = self.draw_rating(canvas, rest, attempt);
         if rest.height >= LEAST_ROWS_FOR_MOVES {
             panel::draw_moves(canvas, rest, game);
@@ -195,7 +212,10 @@ impl PuzzleScreen {
     fn message(&self, attempt: &Attempt, has_panel: bool) -> Notice {
         let game = &attempt.game;
         // If there is a panel, the remark is shown there instead.
-        let remark = if has_panel { None } else { attempt.remark.clone().or(attempt.reminder()) };
+        let lessons_words = (attempt.origin == PuzzleOrigin::Lesson)
+            .then(|| attempt.advice().replace('\n', " ").into());
+        let remark =
+            attempt.remark.clone().or(attempt.reminder()).or(lessons_words).filter(|_| !has_panel);
         match (&self.problem, remark, game.history().last()) {
             (Some(problem), ..) => Notice::Problem(problem.clone()),
             (_, Some(words), _) => Notice::Advice(words),
@@ -226,21 +246,51 @@ impl PuzzleScreen {
         [for_this_stage, &[("Esc", "menu"), ("?", "help"), ("q", "quit")]].concat()
     }
 
+    fn draw_end_of_lesson(&self, canvas: &mut Canvas, lesson: &Lesson) {
+        let styles = canvas.styles;
+        let next = lesson.next().map(|next| format!("Enter: the next lesson, \"{}\"", next.title));
+        let puzzles =
+            lesson.idea_to_practise().map(|idea| format!("p: puzzles on {}", ideas::subject(idea)));
+        let keys = [
+            (next.is_some(), ("Enter", "next lesson")),
+            (puzzles.is_some(), ("p", "puzzles")),
+            (true, ("Esc", "back")),
+            (true, ("q", "quit")),
+        ];
+        draw_page(canvas, &lesson.title, &Vec::from_iter(those_that_work(keys)));
+        let [ending, choices] = centred(page_body(canvas.area()), 56, 6)
+            .layout(&Layout::vertical([Length(3), Fill(1)]));
+        canvas.paragraph(ending, self.controller.how_the_lesson_ended(), styles.accent);
+        canvas.render(
+            choices,
+            Text::from_iter(next.into_iter().chain(puzzles)).style(styles.text).centered(),
+        );
+    }
+
     /// Draws the page for when a puzzle is still being made, or there are no more, or making one
     /// failed.
     pub(super) fn draw_without_puzzle(&self, canvas: &mut Canvas, state: &PuzzleState) {
         let (styles, source) = (canvas.styles, &self.controller.plan().source);
+        if let Some(lesson) = self.controller.plan().lesson() {
+            return self.draw_end_of_lesson(canvas, lesson);
+        }
         let (words, style) = match (state, source) {
             (PuzzleState::Failed(why), _) => (format!("{}.", capitalised(why)), styles.text),
             (PuzzleState::Ended, _) => ("That was the last puzzle.".into(), styles.text),
             (_, PuzzleSource::OwnMistakes { .. }) => {
                 ("Looking through your games…".into(), styles.muted)
             }
-            (_, PuzzleSource::Generated(_)) => ("Making a puzzle…".into(), styles.muted),
+            _ => ("Making a puzzle…".into(), styles.muted),
         };
         draw_page(canvas, "Puzzles", &[("Esc", "menu"), ("q", "quit")]);
         canvas.paragraph(centred(page_body(canvas.area()), 56, 3), &words, style);
     }
+}
+
+/// All that there is to read about the puzzle just now.
+pub(super) fn words_of(attempt: &Attempt) -> String {
+    let remark = attempt.remark.clone().unwrap_or_default().words(Look::of(&attempt.game).naming());
+    format!("{}\n\n{remark}", attempt.advice()).trim().into()
 }
 
 /// Capitalises a sentence that begins with a move such as "column 4". A cell such as "b4" must stay
@@ -250,10 +300,10 @@ fn capitalised_if_a_column(text: &str) -> String {
 }
 
 /// A line with a dot for each move of a win, filled once it is found, and the puzzle's own rating.
-/// A puzzle from the player's own mistake isn't rated, and has no such line.
+/// A lesson, or a puzzle from the player's own mistake, isn't rated and has no such line.
 fn progress(styles: &Styles, attempt: &Attempt) -> Option<Line<'static>> {
     let Attempt { puzzle, origin, .. } = attempt;
-    if matches!(origin, PuzzleOrigin::Mistake { .. }) {
+    if matches!(origin, PuzzleOrigin::Mistake { .. } | PuzzleOrigin::Lesson) {
         return None;
     }
     let mut line = Line::default();
@@ -277,11 +327,20 @@ fn key_or_word(attempt: &Attempt, letter: char, key: KeyHint, word: KeyHint) -> 
 /// The help's keys at this stage of the puzzle.
 pub(super) fn help(attempt: &Attempt) -> Vec<KeyHint> {
     let (rules, is_solving) = (attempt.game.rules(), !attempt.is_finished());
+    let is_a_lesson = attempt.origin == PuzzleOrigin::Lesson;
     let key_or_typed =
         |letter, key, word, meaning| key_or_word(attempt, letter, (key, meaning), (word, meaning));
     // Each row comes with the condition under which it is shown.
     let keys = [
-        (true, ("Puzzles", "Any move that is as good counts. Only your first try is rated.")),
+        (
+            !is_a_lesson,
+            ("Puzzles", "Any move that is as good counts. Only your first try is rated."),
+        ),
+        (
+            is_a_lesson,
+            ("Lessons", "Any move that is as good counts. Nothing is rated, so try freely."),
+        ),
+        (true, (";", "read the words beside the board, if they don't fit there")),
         (is_solving, ("arrows, hjkl", "move the cursor")),
         (is_solving && rules.has_choice_of_mark(), ("x, o", "pick the mark to place")),
         (is_solving, ("Enter, Space", "play; or click, or type the move")),
