@@ -62,7 +62,10 @@ impl Args {
         }
         if games.is_empty() && rooms.is_empty() {
             let kind = if self.studies { "study" } else { "game" };
-            return out.say(format!("No {kind} has been saved yet."));
+            let has_only_studies = !self.studies && !studies.list().0.is_empty();
+            let pointer =
+                if has_only_studies { " To list your studies, add --studies." } else { "" };
+            return out.say(format!("No {kind} has been saved yet.{pointer}"));
         }
         for game in &games {
             // These two are cut or padded to the widths of their columns.

@@ -295,6 +295,15 @@ impl Game {
         &self.position
     }
 
+    /// The position in Forsyth–Edwards Notation, if the game is chess.
+    pub(crate) fn fen(&self) -> Option<String> {
+        match &self.position {
+            #[cfg(feature = "chess")]
+            AnyPosition::Chess(chess) => Some(chess.fen()),
+            _ => None,
+        }
+    }
+
     /// Each mark that has been placed, with its seat: those that were set up, and then the moves.
     pub(crate) fn placements(&self) -> impl Iterator<Item = (Seat, Cell)> {
         let set_up = self.rules.set_up().into_iter().flat_map(|set_up| &set_up.marks);

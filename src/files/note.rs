@@ -89,15 +89,35 @@ impl Note {
     /// The name and the comments, for a person to read. Commands for programs, such as the clock's
     /// `[%clk 0:59]`, are left out.
     pub(crate) fn prose(&self) -> String {
-        let without_commands = |text: &String| {
-            let mut parts = text.split("[%");
-            let before_any = parts.next().unwrap_or_default().to_string();
-            let after_each = parts.map(|part| part.split_once(']').map_or(part, |(_, rest)| rest));
-            after_each.fold(before_any, |all, part| all + part).trim().replace('\t', " ")
-        };
-        let texts = [&self.name, &self.lead_in, &self.comment].map(without_commands);
+        let texts = [&self.name, &self.lead_in, &self.comment]
+            .map(|text| split_commands(text).0.replace('\t', " "));
         Vec::from_iter(texts.into_iter().filter(|text| !text.is_empty())).join("\n")
     }
+
+    /// The comments, without commands for programs.
+    pub(crate) fn words(&self) -> String {
+        Self { name: String::new(), ..self.clone() }.prose()
+    }
+
+    /// Puts `words` in place of the comments. Commands for programs stay.
+    pub(crate) fn replace_words(&mut self, words: &str) {
+        let commands = split_commands(&self.lead_in).1 + &split_commands(&self.comment).1;
+        (self.lead_in, self.comment) = (String::new(), format!("{words}{commands}"));
+    }
+}
+
+/// Parts a comment into its words, and its commands such as `[%clk 0:59]`, each after a space.
+fn split_commands(comment: &str) -> (String, String) {
+    let mut parts = comment.split("[%");
+    let (mut words, mut commands) = (parts.next().unwrap_or_default().to_string(), String::new());
+    for part in parts {
+        let (command, rest) = part.split_once(']').unwrap_or(("", part));
+        words += rest;
+        if !command.is_empty() {
+            commands += &format!(" [%{command}]");
+        }
+    }
+    (words.trim().into(), commands)
 }
 
 /// A sign such as `!` or `±`, by its number among PGN's numeric annotation glyphs.
@@ -106,10 +126,10 @@ pub(crate) struct Glyph(pub(crate) u8);
 
 /// The ways in which glyphs are written. The first way for a number is ours.
 #[rustfmt::skip]
-const SYMBOLS: [(&str, u8); 23] = [
+const SYMBOLS: [(&str, u8); 25] = [
     ("!", 1), ("?", 2), ("!!", 3), ("??", 4), ("!?", 5), ("?!", 6), ("□", 7), ("=", 10), ("∞", 13),
     ("+=", 14), ("⩲", 14), ("=+", 15), ("⩱", 15), ("±", 16), ("+/-", 16), ("∓", 17), ("-/+", 17),
-    ("+-", 18), ("-+", 19), ("Δ", 140), ("N", 146), ("TN", 146), ("‼", 3),
+    ("+-", 18), ("-+", 19), ("Δ", 140), ("N", 146), ("TN", 146), ("‼", 3), ("+/=", 14), ("=/+", 15),
 ];
 
 impl Glyph {
@@ -160,5 +180,12 @@ mod tests {
     fn commands_for_programs_are_no_prose() {
         let note = Note::of_comment("[%clk 0:59] Sharp [sic] [%eval 0.3]");
         assert_eq!(note.prose(), "Sharp [sic]");
+    }
+
+    #[test]
+    fn commands_for_programs_outlast_a_new_comment() {
+        let mut note = Note::of_comment("[%clk 0:59] Sharp [%eval 0.3]");
+        note.replace_words("Dull");
+        assert_eq!(note.comment, "Dull [%clk 0:59] [%eval 0.3]");
     }
 }

@@ -62,6 +62,8 @@ pub(crate) struct AnalysisBoard {
     is_edited: bool,
     /// What the player has deleted and can restore, the latest last.
     deleted: Vec<DeletedBranch>,
+    /// The text that was last exported. A file that still holds it may be written again.
+    exported: Option<String>,
     /// The programs of the outside engines that had seats, for a new game with the same players.
     programs: Programs,
 }
@@ -81,6 +83,7 @@ impl AnalysisBoard {
             studied_mistake: None,
             is_edited: false,
             deleted: Vec::new(),
+            exported: None,
             programs,
         }
     }
@@ -431,15 +434,24 @@ impl AnalysisBoard {
 
     /// Writes the record to a new file, in the format that its name ends in. Returns a warning for
     /// each part of the record that the file doesn't hold.
-    pub(super) fn export(&self, path: &Path) -> Result<Vec<String>> {
+    pub(super) fn export(&mut self, path: &Path) -> Result<Vec<String>> {
         let ending = path.extension().and_then(|ending| ending.to_str());
         let format = ending.and_then(|ending| Format::from_str(ending, true).ok());
         let format = format.context("end the file's name in .sgf, .pgn or .json")?;
         let text = format.write(&self.record)?;
         let is_free = path.symlink_metadata().is_err();
-        ensure!(is_free, "{} exists already; choose another name", path.display());
+        let is_ours = || {
+            let is_as_long =
+                |text: &&String| path.metadata().is_ok_and(|file| file.len() == text.len() as u64);
+            self.exported
+                .as_ref()
+                .filter(is_as_long)
+                .is_some_and(|text| std::fs::read(path).is_ok_and(|bytes| bytes == text.as_bytes()))
+        };
+        ensure!(is_free || is_ours(), "{} exists already; choose another name", path.display());
         write_atomically(path, text.as_bytes())
             .with_context(|| format!("can't write {}", path.display()))?;
+        self.exported = Some(text);
         Ok(format.export_warnings(&self.record).collect())
     }
 }

@@ -309,21 +309,24 @@ impl AnalysisController {
         }
     }
 
-    /// Starts a study from `game`. One that has no moves yet is changed in place, so that a position
-    /// can be corrected. Any other stays as it is, since its moves belong to its own start.
+    /// Starts a study from `game`. A bare position that has just been set up is changed in place, so
+    /// that it can be corrected. Any other study stays as it is.
     fn set_up(&mut self, game: Game) -> Result<AnalysisResponse> {
         self.end_quiz();
-        if self.board.tree().children(MoveTree::ROOT).is_empty() && !self.board.has_deleted_moves()
-        {
-            self.board = AnalysisBoard::new(
-                self.board.record().with_another_start(game)?,
-                self.board.programs(),
-            );
+        let has_moves = !self.board.tree().children(MoveTree::ROOT).is_empty()
+            || self.board.has_deleted_moves();
+        let record = if has_moves {
+            Record::unnamed(game)
+        } else {
+            self.board.record().with_another_start(game)?
+        };
+        if !has_moves && !self.board.record().is_worth_keeping() {
+            self.board = AnalysisBoard::new(record, self.board.programs());
             self.board.take_into_record();
             self.save();
             return Ok(AnalysisResponse::StartChanged);
         }
-        let mut study = Self::new(Record::unnamed(game), Programs::default());
+        let mut study = Self::new(record, self.board.programs());
         (study.person, study.shows_best_moves) = (self.person.clone(), self.shows_best_moves);
         study.saver = self.saver.as_ref().map(Saver::for_another);
         study.save();

@@ -14,7 +14,7 @@ pub(crate) enum Annotation {
     Comment(String),
     /// One more line for the comment.
     MoreComment(String),
-    /// `None` removes every sign.
+    /// `None` removes the move's sign, or if it has none, the position's.
     Sign(Option<Glyph>),
     Label(Cell, String),
     Name(String),
@@ -53,9 +53,12 @@ impl Annotation {
     pub(super) fn apply(&self, tree: &mut MoveTree, node: NodeId) -> Result<()> {
         let mut note = tree.note(node).cloned().unwrap_or_default();
         match self.clone() {
-            Self::Comment(text) => (note.lead_in, note.comment) = (String::new(), text),
+            Self::Comment(text) => note.replace_words(&text),
             Self::MoreComment(text) => note.append(Note::of_comment(text), "\n"),
             Self::Name(text) => note.name = text,
+            Self::Sign(None) if note.glyphs.iter().any(|glyph| glyph.judges_the_move()) => {
+                note.glyphs.retain(|glyph| !glyph.judges_the_move())
+            }
             Self::Sign(None) => note.glyphs.clear(),
             // A move has one sign for itself, and one for the position after it.
             Self::Sign(Some(glyph)) => {

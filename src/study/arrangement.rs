@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::engine::variant::Marks;
-use crate::engine::{BoardKind, Cell, Game, Mark, Piece, Rules, RulesError, Seat, SetUp};
+use crate::engine::{BoardKind, Cell, Game, Mark, Piece, Rules, RulesError, Seat, SetUp, excerpt};
 use crate::rulebook::Tweaks;
 
 const PIECES: [Piece; 6] =
@@ -17,6 +17,17 @@ pub(crate) struct Arrangement {
     rules: Rules,
     pub(crate) marks: BTreeMap<Cell, Mark>,
     pub(crate) mover: Seat,
+    /// In chess, what the position had besides its pieces, before it was changed.
+    chess_state: Option<ChessState>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct ChessState {
+    /// The rights to castle that were lost although the king and the rook stand at home.
+    lost_rights: String,
+    /// The square on which a pawn can be taken en passant, or `-`.
+    en_passant: String,
+    move_number: String,
 }
 
 impl Arrangement {
@@ -30,7 +41,22 @@ impl Arrangement {
         }
         let marks =
             rules.size().cells().filter_map(|cell| Some((cell, game.mark(cell)?))).collect();
-        Ok(Self { rules, marks, mover: game.status().turn().unwrap_or(Seat::FIRST) })
+        let mover = game.status().turn().unwrap_or(Seat::FIRST);
+        let mut arrangement = Self { rules, marks, mover, chess_state: None };
+        if let [_, _, rights, en_passant, _, move_number] =
+            Vec::from_iter(game.fen().unwrap_or_default().split(' '))[..]
+        {
+            let lost_rights = arrangement
+                .castling_by_position()
+                .filter(|&right| !rights.contains(right))
+                .collect();
+            arrangement.chess_state = Some(ChessState {
+                lost_rights,
+                en_passant: en_passant.into(),
+                move_number: move_number.into(),
+            });
+        }
+        Ok(arrangement)
     }
 
     pub(crate) fn rules(&self) -> &Rules {
@@ -67,10 +93,14 @@ impl Arrangement {
     }
 
     /// Makes the changes that words such as `clear black h8 i9 white a1 turn white` ask for. A kind
-    /// of mark, or `remove`, applies to the cells that follow it.
+    /// of mark, or `remove`, applies to the cells that follow it. A piece without a side has the side
+    /// of the one before it. Where discs fall, a number drops one into that column.
     pub(crate) fn change_as_told(&mut self, words: &str) -> Result<()> {
         let words = words.to_lowercase().replace(',', " ");
-        let (mut words, mut to_place) = (words.split_whitespace().peekable(), None);
+        let (mut words, mut to_place) = (words.split_whitespace().peekable(), None::<Option<Mark>>);
+        let piece_called = |word: &str| {
+            PIECES.into_iter().find(|piece| format!("{piece:?}").eq_ignore_ascii_case(word))
+        };
         while let Some(word) = words.next() {
             match word {
                 "clear" => self.marks.clear(),
@@ -79,19 +109,26 @@ impl Arrangement {
                     let side = words.next().and_then(|side| self.rules.seat_called(side));
                     self.mover = side.context("name a side after \"turn\"")?;
                 }
-                _ if let Some(seat) = self.rules.seat_called(word) => {
-                    let is_named =
-                        |piece: Piece, word: &str| format!("{piece:?}").eq_ignore_ascii_case(word);
-                    let piece = PIECES
-                        .into_iter()
-                        .find(|&piece| words.next_if(|word| is_named(piece, word)).is_some());
-                    let (mark, example) = (Mark { seat, piece }, self.name_of(self.kinds()[0]));
-                    ensure!(
-                        self.kinds().contains(&mark),
-                        "name a mark of this game, such as {example}"
-                    );
-                    to_place = Some(Some(mark));
+                _ if let (true, Ok(column), Some(Some(mark))) =
+                    (self.rules.has_gravity(), word.parse(), to_place) =>
+                {
+                    self.marks.insert(self.landing(column)?, mark);
                 }
+                _ if let Some(seat) = self.rules.seat_called(word) => {
+                    let piece =
+                        words.next_if(|word| piece_called(word).is_some()).and_then(piece_called);
+                    to_place = Some(Some(self.checked(Mark { seat, piece })?));
+                }
+                _ if let (piece @ Some(_), Some(Some(Mark { seat, .. }))) =
+                    (piece_called(word), to_place) =>
+                {
+                    to_place = Some(Some(self.checked(Mark { seat, piece })?));
+                }
+                _ if word.chars().all(char::is_alphabetic) => bail!(
+                    "\"{}\" is no cell and no mark; {}",
+                    excerpt(word),
+                    self.how_to_name_a_mark()
+                ),
                 _ => {
                     let cell = self.rules.size().parse_cell(word)?;
                     match to_place
@@ -106,16 +143,49 @@ impl Arrangement {
         Ok(())
     }
 
+    /// Where a disc comes to rest in the column with this number, counted from 1.
+    fn landing(&self, number: usize) -> Result<Cell> {
+        let is_free = |cell: &Cell| {
+            !self.marks.contains_key(cell)
+                && self.rules.as_grid().is_some_and(|grid| !grid.variations.blocked.contains(cell))
+        };
+        let in_column =
+            self.rules.size().cells().filter(|cell| usize::from(cell.column()) + 1 == number);
+        in_column
+            .filter(is_free)
+            .min_by_key(|cell| cell.row())
+            .with_context(|| format!("there is no room in column {number}"))
+    }
+
+    fn checked(&self, mark: Mark) -> Result<Mark> {
+        ensure!(self.kinds().contains(&mark), self.how_to_name_a_mark());
+        Ok(mark)
+    }
+
+    fn how_to_name_a_mark(&self) -> String {
+        format!("name a mark of this game, such as {}", self.name_of(self.kinds()[0]))
+    }
+
     /// A game that starts from this position, or the reason why it can't be played.
     pub(crate) fn to_game(&self) -> Result<Game> {
         let game = Game::new(match self.rules.board_kind() {
             BoardKind::Pieces => {
+                let from_fen =
+                    |fen| Tweaks { fen: Some(fen), ..Tweaks::default() }.apply(&self.rules);
+                // A change may have ended the chance to take en passant.
+                let en_passant = self.chess_state.as_ref().map_or("-", |state| &state.en_passant);
+                let rules = from_fen(self.fen(en_passant)?).or(from_fen(self.fen("-")?));
                 // Checks are all that can still be wrong with a position that has a FEN.
-                let rules =
-                    Tweaks { fen: Some(self.fen()?), ..Tweaks::default() }.apply(&self.rules).ok();
-                rules.context(
-                    "the side that isn't to move is in check, or a king is attacked three times",
-                )?
+                let waiting = self.rules.side_name(if self.mover == Seat::FIRST {
+                    Seat::SECOND
+                } else {
+                    Seat::FIRST
+                });
+                rules.ok().with_context(|| {
+                    format!(
+                        "{waiting} is in check but isn't to move, or a king is attacked three times"
+                    )
+                })?
             }
             BoardKind::Cells | BoardKind::Columns => {
                 let marks = self.marks.iter().map(|(&cell, mark)| (cell, mark.seat())).collect();
@@ -130,9 +200,27 @@ impl Arrangement {
         Ok(game)
     }
 
-    /// The position in chess's Forsyth–Edwards Notation. A king and a rook that stand on their first
-    /// squares may castle, and no pawn can be taken en passant.
-    fn fen(&self) -> Result<String> {
+    fn letter_on(&self, column: u8, row: u8) -> Option<char> {
+        self.marks.get(&Cell::new(column, row)).map(|mark| mark.letter())
+    }
+
+    /// The letters of the rights to castle whose king and rook stand on their first squares.
+    fn castling_by_position(&self) -> impl Iterator<Item = char> {
+        // Each right with its rook's square, and the letters of that side's king and rook.
+        let rights = [
+            ('K', 7, 0, ['K', 'R']),
+            ('Q', 0, 0, ['K', 'R']),
+            ('k', 7, 7, ['k', 'r']),
+            ('q', 0, 7, ['k', 'r']),
+        ];
+        rights.into_iter().filter_map(|(right, column, row, pieces)| {
+            ([self.letter_on(4, row), self.letter_on(column, row)] == pieces.map(Some))
+                .then_some(right)
+        })
+    }
+
+    /// Refuses pieces that no game of chess can have.
+    fn check_pieces(&self) -> Result<()> {
         for seat in self.rules.seats() {
             let own = Vec::from_iter(self.marks.values().filter(|mark| mark.seat() == seat));
             let count = |piece| own.iter().filter(|mark| mark.piece() == Some(piece)).count();
@@ -148,8 +236,19 @@ impl Arrangement {
         if let Some((cell, _)) = self.marks.iter().find(is_stranded_pawn) {
             bail!("a pawn can't stand on {cell}");
         }
-        let letter =
-            |column, row| self.marks.get(&Cell::new(column, row)).map_or('1', |mark| mark.letter());
+        let kings = self.marks.iter().filter(|(_, mark)| mark.piece() == Some(Piece::King));
+        if let [(one, _), (other, _)] = Vec::from_iter(kings)[..] {
+            let distance =
+                one.column().abs_diff(other.column()).max(one.row().abs_diff(other.row()));
+            ensure!(distance > 1, "the kings touch");
+        }
+        Ok(())
+    }
+
+    /// The position in chess's Forsyth–Edwards Notation.
+    fn fen(&self, en_passant: &str) -> Result<String> {
+        self.check_pieces()?;
+        let letter = |column, row| self.letter_on(column, row).unwrap_or('1');
         let ranks = Vec::from_iter(
             (0..8).rev().map(|row| String::from_iter((0..8).map(|column| letter(column, row)))),
         );
@@ -157,20 +256,16 @@ impl Arrangement {
         let board = (2..=8)
             .rev()
             .fold(ranks.join("/"), |board, run| board.replace(&"1".repeat(run), &run.to_string()));
-        // Each right with its rook's square, and the letters of that side's king and rook.
-        let rights = [
-            ('K', 7, 0, ['K', 'R']),
-            ('Q', 0, 0, ['K', 'R']),
-            ('k', 7, 7, ['k', 'r']),
-            ('q', 0, 7, ['k', 'r']),
-        ];
-        let held = rights
-            .into_iter()
-            .filter(|&(_, column, row, pieces)| [letter(4, row), letter(column, row)] == pieces);
-        let castling = Some(String::from_iter(held.map(|(right, ..)| right)))
-            .filter(|rights| !rights.is_empty());
+        let (lost_rights, move_number) = self
+            .chess_state
+            .as_ref()
+            .map_or(("", "1"), |state| (&state.lost_rights, &state.move_number));
+        let rights = String::from_iter(
+            self.castling_by_position().filter(|&right| !lost_rights.contains(right)),
+        );
+        let castling = if rights.is_empty() { "-" } else { &rights };
         let mover = if self.mover == Seat::FIRST { 'w' } else { 'b' };
-        Ok(format!("{board} {mover} {} -", castling.as_deref().unwrap_or("-")))
+        Ok(format!("{board} {mover} {castling} {en_passant} 0 {move_number}"))
     }
 }
 
@@ -192,13 +287,34 @@ mod tests {
     }
 
     #[test]
+    fn a_change_in_chess_keeps_lost_castling_en_passant_and_the_move_number() {
+        let mut game = Game::new(Rules::preset("chess").unwrap());
+        game.play_list("e4 Nf6 e5 Rg8 a3 Rh8 a4 d5").unwrap();
+        let mut arrangement = Arrangement::of(&game).unwrap();
+        arrangement.change_as_told("remove b1").unwrap();
+        let fen = arrangement.to_game().unwrap().fen().unwrap();
+        assert!(fen.ends_with(" w KQq d6 0 5"), "{fen}");
+    }
+
+    #[test]
+    fn discs_are_dropped_by_their_columns() {
+        assert_eq!(
+            set_up("connect-four", "x 4 4 o 4").unwrap(),
+            set_up("connect-four", "x d1 d2 o d3").unwrap()
+        );
+    }
+
+    #[test]
     fn what_cannot_be_played_is_refused_with_its_cause() {
         for (preset, words, cause) in [
             ("chess", "remove e1", "White has no king"),
             ("chess", "black king d4", "Black has more than one king"),
             ("chess", "remove a2 white pawn a8", "a pawn can't stand on a8"),
             ("chess", "white knight f6", "White has more than 16 pieces"),
-            ("chess", "remove b1 white knight f6", "the side that isn't to move is in check"),
+            ("chess", "remove b1 white knight f6", "Black is in check but isn't to move"),
+            ("chess", "clear white king a1 rook h2 black king b2", "the kings touch"),
+            ("chess", "K e1", "such as White king"),
+            ("connect-four", "x 4 4 o 4 x 4 4 o 4 4", "no room in column 4"),
             ("chess", "clear white king a1 black king h8", "the game is over there"),
             ("chess", "white e4", "such as White king"),
             ("connect-four", "x d2", "d2 is floating"),

@@ -69,6 +69,11 @@ pub(crate) trait Screen {
         if self.is_text(symbol) { Role::Text } else { Role::Command }
     }
 
+    /// Whether Ctrl-J and Alt-Enter start a new line in the text that is being typed.
+    fn takes_line_breaks(&self) -> bool {
+        false
+    }
+
     /// What the player must know even while another screen covers this one.
     fn alert(&self) -> Option<String> {
         None
@@ -144,6 +149,7 @@ impl App {
 
     pub(super) fn role_of(&self, symbol: char) -> Role {
         match self.screens.last() {
+            Some(top) if symbol == '\n' && !top.takes_line_breaks() => Role::Command,
             Some(top) if self.leaving.open().is_none() => top.role_of(symbol),
             _ => Role::Command,
         }

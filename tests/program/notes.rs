@@ -193,3 +193,30 @@ mod pgn {
         run("export --format pgn -", labelled).fails(0, "PGN can't hold the labels");
     }
 }
+
+#[cfg(feature = "chess")]
+#[test]
+fn remarks_that_pgn_has_no_form_for_are_kept_as_comments() {
+    let pgn = "[Event \"A\"]\n\n1. e4 +/= e5 ⇆ 2. Nf3 [sic] {Black resigns} Nc6, 3. Bb5 1-0\n{A last word}\n\n";
+    let expected = json!([
+        {"line": 0, "after": 1, "glyphs": [14]},
+        {"line": 0, "after": 2, "comment": "⇆"},
+        {"line": 0, "after": 3, "comment": "[sic] Black resigns"},
+        {"line": 0, "after": 5, "comment": "A last word"},
+    ]);
+    assert_eq!(notes_of(pgn), expected);
+}
+
+#[test]
+fn a_damaged_note_costs_no_other() {
+    let mut save: Value =
+        serde_json::from_str(&export("json", "(;GM[4];B[hh]C[One];W[hi]C[Two])")).unwrap();
+    save["notes"][0]["labels"] = json!({"z99": "A"});
+    let ran = run("export --format sgf -", save.to_string());
+    assert!(ran.err.contains("the notes are damaged") && ran.out.contains("C[Two]"), "{}", ran.err);
+}
+
+#[test]
+fn the_name_of_an_unknown_property_is_kept_once_for_all_its_values() {
+    assert_eq!(notes_of("(;GM[4];B[hh]XY[1][2][3])")[0]["sgf"], "XY[1][2][3]");
+}

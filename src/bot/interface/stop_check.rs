@@ -7,6 +7,7 @@ use std::time::Instant;
 use super::budget::Budget;
 
 /// The search was told to stop before it had its answer.
+#[derive(Debug)]
 pub(crate) struct Interrupted;
 
 /// Tracks a search's use of its [`Budget`]. Reading the clock is slow, so it does that only once in

@@ -82,7 +82,10 @@ fn how_to_set_up(arrangement: &Arrangement) -> String {
     let (mark, side) =
         (arrangement.name_of(kinds[kinds.len() - 1]), rules.side_name(kinds[0].seat()));
     let [near, far] = [rules.size().cell(0, 0, 0), rules.size().cell(1, 0, 0)];
-    let example = format!("setup {mark} {near} {far} turn {side}").to_lowercase();
+    let example = match rules.as_grid() {
+        Some(_) => format!("setup {mark} {near} {far} turn {side}").to_lowercase(),
+        None => "setup clear white king e1 rook a1 black king e8 turn white".into(),
+    };
     format!(
         "Follow setup with changes to this position: a mark and its cells, remove and cells, clear, or turn and a side.\nFor example: {example}"
     )

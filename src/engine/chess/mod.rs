@@ -48,6 +48,13 @@ impl BoardState {
             board.en_passant().filter(can_capture).map_or(0, |file| mix(file as u64));
         Self { repetition_key: board.hash_without_ep() ^ en_passant_key, board, quiet_plies }
     }
+
+    fn fen(&self) -> String {
+        // cozy-chess doesn't have the true half-move clock, so only its first four fields are used.
+        let fen = format!("{}", self.board);
+        let position = fen.split(' ').take(4).collect::<Vec<_>>().join(" ");
+        format!("{position} {} {}", self.quiet_plies, self.board.fullmove_number())
+    }
 }
 
 /// A game of chess in play.
@@ -73,6 +80,10 @@ impl Chess {
 
     fn current(&self) -> &BoardState {
         &self.states[self.states.len() - 1]
+    }
+
+    pub(super) fn fen(&self) -> String {
+        self.current().fen()
     }
 
     fn board(&self) -> &Board {

@@ -1,6 +1,6 @@
 //! What can differ between games of chess: the starting position, and when a draw is automatic.
 
-use alloc::string::{String, ToString};
+use alloc::string::String;
 use alloc::vec::Vec;
 use alloc::{format, vec};
 
@@ -95,13 +95,7 @@ impl ChessRules {
 
     /// The starting position in FEN, unless it is the usual one.
     pub(crate) fn fen(&self) -> Option<String> {
-        if self.start == Self::standard().start {
-            return None;
-        }
-        // cozy-chess doesn't have the true half-move clock, so only its first four fields are used.
-        let fen = self.start.board.to_string();
-        let position = fen.split(' ').take(4).collect::<Vec<_>>().join(" ");
-        Some(format!("{position} {} {}", self.start.quiet_plies, self.first_move_number()))
+        (self.start != Self::standard().start).then(|| self.start.fen())
     }
 
     pub(crate) fn first_move_number(&self) -> u16 {

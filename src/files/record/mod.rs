@@ -120,7 +120,7 @@ impl Record {
 
     /// The study's title, or the name of a chapter in one of lichess's.
     pub(crate) fn title(&self) -> Option<&str> {
-        self.tags.get(tags::TITLE).or(self.tags.get("ChapterName"))
+        self.tags.get(tags::TITLE).or(self.tags.get(tags::CHAPTER_NAME))
     }
 
     /// An empty title removes the one that there is.
@@ -130,20 +130,30 @@ impl Record {
             "a title can't be over {LONGEST_NAME} characters"
         );
         self.tags.set(tags::TITLE, title.trim());
+        if title.trim().is_empty() {
+            self.tags.set(tags::CHAPTER_NAME, "");
+        }
         Ok(())
     }
 
-    /// A record of `game`, with no players' names. It has this record's title, and its note on the
-    /// start.
+    /// A record of `game`, with this record's players, its tags and its note on the start.
     pub(crate) fn with_another_start(&self, game: Game) -> Result<Self> {
         let (mut record, mut tree) = (Self::unnamed(game.clone()), MoveTree::of(&game));
         tree.set_note(
             MoveTree::ROOT,
             self.tree().note(MoveTree::ROOT).cloned().unwrap_or_default(),
         )?;
-        record.tags.set(tags::TITLE, self.title().unwrap_or_default());
+        (record.players, record.tags) = (self.players.clone(), self.tags.clone());
+        for about_the_old_start in ["FEN", "SetUp", "Result"] {
+            record.tags.set(about_the_old_start, "");
+        }
         record.set_tree(tree);
         Ok(record)
+    }
+
+    /// Whether it is a stored study, or has words of its own, which a new start must not replace.
+    pub(crate) fn is_worth_keeping(&self) -> bool {
+        self.study_file.is_some() || self.title().is_some() || self.analysis.is_some()
     }
 
     /// The main line, with its variations and notes if it has any.

@@ -8,6 +8,8 @@ const MOST_BYTES: usize = 1 << 20;
 
 /// Our own tag, for a study's title.
 pub(super) const TITLE: &str = "Title";
+/// The tag in which lichess gives the title of one chapter of a study.
+pub(super) const CHAPTER_NAME: &str = "ChapterName";
 
 /// Pairs of a name and a value, in the order of the file. They share one string, so that many small
 /// tags take no more memory than they do in the file.

@@ -12,7 +12,7 @@ use super::puzzle::Puzzle;
 use crate::bot::ideas::Idea;
 use crate::engine::Rules;
 use crate::files::move_tree::MoveTree;
-use crate::files::note::Note;
+
 use crate::files::record::{self, Record, RuleFlags};
 
 /// The most exercises in one lesson.
@@ -96,7 +96,7 @@ impl Lesson {
                     lesson.exercises.push(exercise);
                     preface.clear();
                 }
-                None => preface += &format!("{}\n", Note { name: String::new(), ..start }.prose()),
+                None => preface += &format!("{}\n", start.words()),
             }
         }
         ensure!(!lesson.exercises.is_empty(), "it has no move for a learner to find");

@@ -24,6 +24,8 @@ mod mistake;
 mod ply_limit;
 mod prover;
 mod script;
+#[cfg(test)]
+mod script_tests;
 mod selector;
 #[cfg(test)]
 mod tests;

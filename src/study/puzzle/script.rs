@@ -145,8 +145,7 @@ impl Script {
 
     fn words_on(&self, nodes: impl Iterator<Item = NodeId>) -> String {
         // A position's name is left out. That of the start names the lesson's idea.
-        let comment =
-            |node| Some(Note { name: String::new(), ..self.tree.note(node)?.clone() }.prose());
+        let comment = |node| self.tree.note(node).map(Note::words);
         Vec::from_iter(nodes.filter_map(comment).filter(|words| !words.is_empty())).join(" ")
     }
 

@@ -19,6 +19,11 @@ pub(crate) enum EditorKey {
     Clear,
     /// Go back to the position with which the editor opened.
     Reset,
+    Undo,
+    /// Type the cells on which marks go.
+    Type,
+    /// Where discs fall, drop one into the column with this number.
+    Drop(u8),
     PassTheTurn,
     Finish,
     Back,
@@ -36,6 +41,9 @@ pub(crate) fn editor(key: Key) -> Option<EditorKey> {
         Key::Letter('d') => EditorKey::Remove,
         Key::Letter('-') => EditorKey::Clear,
         Key::Letter('=') => EditorKey::Reset,
+        Key::Letter('u') => EditorKey::Undo,
+        Key::Letter(':') => EditorKey::Type,
+        Key::Digit(column) => EditorKey::Drop(column),
         Key::Letter('m') => EditorKey::PassTheTurn,
         Key::Letter('s') => EditorKey::Finish,
         Key::Back => EditorKey::Back,

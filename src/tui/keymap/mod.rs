@@ -91,6 +91,7 @@ pub(super) fn translate(event: Event, is_text: impl Fn(char) -> bool) -> Vec<Inp
     // Subtracting a modifier ignores it: Alt counts with or without Shift, and Ctrl with or without
     // Alt.
     let input = match event {
+        Event::Key(key) if is_line_break(key) && is_text('\n') => as_text(KeyCode::Char('\n')),
         Event::Key(key) if key.modifiers - KeyModifiers::SHIFT == KeyModifiers::ALT => {
             return with_alt(key, is_text);
         }
@@ -130,6 +131,13 @@ fn mouse_key(mouse: MouseEvent) -> Option<Key> {
     }
 }
 
+fn is_line_break(key: KeyEvent) -> bool {
+    matches!(
+        (key.modifiers, key.code),
+        (KeyModifiers::ALT, KeyCode::Enter) | (KeyModifiers::CONTROL, KeyCode::Char('j'))
+    )
+}
+
 /// Windows reports AltGr, with which many layouts type `#` or `[`, as Ctrl and Alt together.
 fn is_alt_gr(key: KeyEvent) -> bool {
     cfg!(windows) && key.modifiers.contains(KeyModifiers::CONTROL | KeyModifiers::ALT)
@@ -152,7 +160,7 @@ fn with_alt(key: KeyEvent, is_text: impl Fn(char) -> bool) -> Vec<Input> {
 }
 
 /// The letters and symbols that are a command on at least one screen.
-const COMMAND_LETTERS: &str = "!\"#+-:;=@[]dfimnoprstuvwxyz";
+const COMMAND_LETTERS: &str = "!\"#+-:;=>@[]dfimnoprstuvwxyz";
 
 /// What a key means when it is not text, and is pressed without Ctrl or Alt.
 fn as_command(key: KeyEvent) -> Option<Input> {

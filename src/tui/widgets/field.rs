@@ -69,6 +69,13 @@ impl TextField {
         }
     }
 
+    pub(crate) fn draw_labelled(&self, canvas: &mut Canvas, row: Rect, label: &str) {
+        let label = ratatui::text::Line::styled(label, canvas.styles.accent);
+        let field = Rect { x: row.x + label.width() as u16, ..row }.intersection(row);
+        canvas.line(row, label);
+        self.draw(canvas, field);
+    }
+
     /// Draws the part of the text around the caret.
     pub(crate) fn draw(&self, canvas: &mut Canvas, area: Rect) {
         // Scrolling counts columns, and a character may take two.

@@ -9,7 +9,7 @@ pub(super) fn play(game: &mut Game, mut stones: [Vec<Cell>; 2]) -> Result<(), Re
     while stones.iter().any(|unplayed| !unplayed.is_empty()) {
         let mover = game.status().turn().ok_or(Rejected::GameOver)?;
         let unplayed = stones.get_mut(mover.index()).filter(|unplayed| !unplayed.is_empty());
-        let unplayed = unplayed.ok_or_else(|| unreachable(counts))?;
+        let unplayed = unplayed.ok_or_else(|| not_reachable(counts))?;
         // This plays the first of the mover's stones that is legal.
         if let Some(index) = unplayed.iter().position(|&cell| game.play(Move::at(cell)).is_ok()) {
             unplayed.remove(index);
@@ -21,7 +21,7 @@ pub(super) fn play(game: &mut Game, mut stones: [Vec<Cell>; 2]) -> Result<(), Re
     Ok(())
 }
 
-pub(super) fn unreachable([black, white]: [usize; 2]) -> Rejected {
+pub(super) fn not_reachable([black, white]: [usize; 2]) -> Rejected {
     let stones = format!("the setup stones, {black} black and {white} white,");
     Rejected::Illegal(format!("{stones} are no position that moves in turn can reach"))
 }

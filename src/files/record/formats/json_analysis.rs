@@ -133,7 +133,7 @@ impl Reader {
         notes: Option<LenientJson>,
     ) -> serde_json::Result<()> {
         let (mut line, mut played) = (0, Ok(()));
-        let read_note = |json| {
+        let mut read_note = |json| {
             let saved = SavedNote::deserialize(json)?;
             if !(line..=variations.len()).contains(&saved.line) {
                 return Err(Error::custom(format!(
@@ -149,8 +149,14 @@ impl Reader {
             }
             Ok(())
         };
-        let read = notes.map_or(Ok(()), |notes| notes.for_each_item(read_note));
-        self.or_loss("notes", read);
+        // A damaged note costs no other.
+        let mut first_damage = None;
+        let read_or_skip = |json| {
+            first_damage = first_damage.take().or(read_note(json).err());
+            Ok(())
+        };
+        let read = notes.map_or(Ok(()), |notes| notes.for_each_item(read_or_skip));
+        self.or_loss("notes", first_damage.map_or(read, Err));
         played.and_then(|()| self.play(&variations[line..]))
     }
 

@@ -14,7 +14,7 @@ use crate::tui::board::BoardWidget;
 use crate::tui::keymap::{self, BoardKey, EditorKey};
 use crate::tui::move_picker::MovePicker;
 use crate::tui::widgets::{
-    Beside, GameLayout, KeyHint, ListArea, Notice, banner, draw_keys, draw_title, panel,
+    Beside, GameLayout, KeyHint, ListArea, Notice, TextField, banner, draw_keys, draw_title, panel,
 };
 use crate::tui::{Canvas, Key, cyclic_index};
 
@@ -22,6 +22,12 @@ pub(super) struct Editor {
     arrangement: Arrangement,
     /// The position as it was when the editor opened.
     unchanged: Arrangement,
+    /// The position before each change, for undo.
+    earlier: Vec<Arrangement>,
+    /// The cells that are being typed.
+    typing: Option<TextField>,
+    /// What is wrong with what was typed last.
+    typing_error: Option<String>,
     /// A game with this board and nothing to point out on it, over which the marks are drawn.
     backdrop: Game,
     /// This is used only for its cursor, and for scrolling.
@@ -51,11 +57,25 @@ impl Editor {
         if backdrop.rules().has_gravity() {
             picker.cursor = Cell::new(picker.cursor.column(), 0);
         }
-        Ok(Self { arrangement, unchanged, backdrop, picker, chosen: 0, is_about_to_leave: false })
+        Ok(Self {
+            arrangement,
+            unchanged,
+            earlier: Vec::new(),
+            typing: None,
+            typing_error: None,
+            backdrop,
+            picker,
+            chosen: 0,
+            is_about_to_leave: false,
+        })
+    }
+
+    pub(super) fn is_text(&self, symbol: char) -> bool {
+        self.typing.is_some() || self.kind_for(symbol).is_some()
     }
 
     /// The kind of mark that the key `symbol` places.
-    pub(super) fn kind_for(&self, symbol: char) -> Option<usize> {
+    fn kind_for(&self, symbol: char) -> Option<usize> {
         self.arrangement.kinds().into_iter().position(|mark| self.key_of(mark) == symbol)
     }
 
@@ -82,6 +102,38 @@ impl Editor {
     }
 
     pub(super) fn on_key(&mut self, key: Key, window: Rect) -> Outcome {
+        let (before, mut outcome) = (self.arrangement.clone(), Outcome::GoesOn);
+        self.typing_error = None;
+        match (self.typing.take(), key) {
+            (None, _) if matches!(keymap::editor(key), Some(EditorKey::Undo)) => {
+                self.arrangement = self.earlier.pop().unwrap_or(before);
+                return outcome;
+            }
+            (None, _) => outcome = self.on_command_key(key, window),
+            (Some(_), Key::Back) => {}
+            (Some(field), Key::Confirm) => self.place_as_told(field.text()),
+            (Some(mut field), _) => {
+                field.on_key(key);
+                self.typing = Some(field);
+            }
+        }
+        if self.arrangement != before {
+            self.earlier.push(before);
+        }
+        outcome
+    }
+
+    /// Puts the chosen mark on the cells in `words`, which may also say all that `setup` takes.
+    fn place_as_told(&mut self, words: &str) {
+        let mut changed = self.arrangement.clone();
+        let mark = changed.name_of(changed.kinds()[self.chosen]);
+        match changed.change_as_told(&format!("{mark} {words}")) {
+            Ok(()) => self.arrangement = changed,
+            Err(error) => self.typing_error = Some(format!("{error:#}")),
+        }
+    }
+
+    fn on_command_key(&mut self, key: Key, window: Rect) -> Outcome {
         let (layout, kinds) = (self.layout(window), self.arrangement.kinds());
         let was_about_to_leave = std::mem::take(&mut self.is_about_to_leave);
         self.picker.anchor_scrolling(key, &layout);
@@ -109,6 +161,13 @@ impl Editor {
             Some(EditorKey::Remove) => drop(self.arrangement.marks.remove(&self.picker.cursor)),
             Some(EditorKey::Clear) => self.arrangement.marks.clear(),
             Some(EditorKey::Reset) => self.arrangement = self.unchanged.clone(),
+            Some(EditorKey::Type) => self.typing = Some(TextField::new("")),
+            Some(EditorKey::Drop(column)) if self.backdrop.rules().has_gravity() => {
+                self.place_as_told(&column.to_string())
+            }
+            Some(EditorKey::Drop(_)) => {
+                self.typing_error = Some("To name a cell, press : first".into())
+            }
             Some(EditorKey::PassTheTurn) => self.arrangement.pass_the_turn(),
             // If the position can't be played, the screen says why already.
             Some(EditorKey::Finish) if let Ok(game) = self.arrangement.to_game() => {
@@ -119,7 +178,7 @@ impl Editor {
             }
             Some(EditorKey::Back) => self.is_about_to_leave = true,
             Some(EditorKey::Help) => return Outcome::Help,
-            Some(EditorKey::Finish) | None => {}
+            Some(EditorKey::Finish | EditorKey::Undo) | None => {}
         }
         Outcome::GoesOn
     }
@@ -148,7 +207,7 @@ impl Editor {
         let keys: [KeyHint; 7] = [
             ("Enter", "place"),
             ("[ ]", "mark"),
-            ("d", "remove"),
+            ("u", "undo"),
             ("m", "who moves"),
             ("s", "start"),
             ("Esc", "cancel"),
@@ -177,7 +236,12 @@ impl Editor {
             ..BoardWidget::of(&self.backdrop)
         }
         .draw(canvas, geometry);
+        if let Some(field) = &self.typing {
+            let label = format!(" {} on: ", self.arrangement.name_of(kinds[self.chosen]));
+            return field.draw_labelled(canvas, layout.message, &label);
+        }
         let message = match problem {
+            _ if let Some(error) = &self.typing_error => Notice::Problem(error.clone().into()),
             _ if self.is_about_to_leave => {
                 Notice::Advice("Press Esc again to drop this position, or s to keep it".into())
             }

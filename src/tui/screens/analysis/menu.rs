@@ -112,7 +112,10 @@ impl AnalysisMenu {
             None if text.is_empty() => Record::unnamed(Game::new(rules.clone())),
             None => return open_typed(text, rules, context),
         };
-        Ok(AnalysisScreen::of_file(RecordFile::of(record, Seek::End), context))
+        // The moves after a set-up position are its solution, which is not given away.
+        let start =
+            if record.game.rules().starts_from_a_position() { Seek::To(0) } else { Seek::End };
+        Ok(AnalysisScreen::of_file(RecordFile::of(record, start), context))
     }
 
     /// Opens or deletes what is selected. This menu shares the keys of the history screen, where

@@ -236,11 +236,18 @@ impl AnalysisScreen {
         context: &Context,
     ) -> Result<Navigation> {
         match (key, writing.edit()) {
-            (Key::Back, _) | (Key::Confirm, None) => Ok(Navigation::Stay),
+            (Key::Back | Key::Confirm, None) => Ok(Navigation::Stay),
+            (Key::Back, _) if writing.is_about_to_leave => Ok(Navigation::Stay),
             (Key::Confirm, Some(edit)) => self
                 .act(AnalysisAction::Edit(edit), context)
                 .inspect_err(|_| self.writing = Some(writing)),
             _ => {
+                writing.is_about_to_leave = key == Key::Back;
+                if writing.is_about_to_leave {
+                    self.notice = Notice::Advice(
+                        "Press Esc again to drop what you typed, or Enter to keep it".into(),
+                    );
+                }
                 writing.on_key(key);
                 self.writing = Some(writing);
                 Ok(Navigation::Stay)
@@ -568,11 +575,15 @@ impl Screen for AnalysisScreen {
 
     fn role_of(&self, symbol: char) -> Role {
         match &self.editor {
-            Some(editor) if editor.kind_for(symbol).is_some() => Role::Text,
+            Some(editor) if editor.is_text(symbol) => Role::Text,
             Some(_) => Role::Command,
             None if self.picker.is_typing() || self.writing.is_some() => Role::Text,
             None => self.keys().role_of(symbol),
         }
+    }
+
+    fn takes_line_breaks(&self) -> bool {
+        self.writing.as_ref().is_some_and(|writing| writing.comment().is_some())
     }
 
     fn reason_to_stay(&self) -> Option<&'static str> {

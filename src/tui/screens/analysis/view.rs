@@ -369,7 +369,15 @@ impl AnalysisScreen {
         if let Some(keys) = self.picker.key_hints() {
             return keys.to_vec();
         } else if self.writing.is_some() {
-            return vec![("Ctrl-U", "clear"), ("Enter", "done"), ("Esc", "cancel")];
+            let new_line = self
+                .writing
+                .as_ref()
+                .and_then(|writing| writing.comment())
+                .map(|_| ("Ctrl-J", "new line"));
+            return new_line
+                .into_iter()
+                .chain([("Ctrl-U", "clear"), ("Enter", "done"), ("Esc", "cancel")])
+                .collect();
         }
         let (board, keys) = (self.board(), self.keys());
         let (is_in_quiz, is_browsing, can_move) =

@@ -1,7 +1,6 @@
 //! The field under the analysis board, in which a comment, a label or the title is typed.
 
 use ratatui::layout::Rect;
-use ratatui::text::Line;
 
 use crate::engine::Cell;
 use crate::files::note::Note;
@@ -21,23 +20,23 @@ pub(super) struct Writing {
     field: TextField,
     /// The field's text when it opened.
     unchanged: String,
+    /// Whether Esc has been pressed once on changed text. A second press drops the text.
+    pub(super) is_about_to_leave: bool,
 }
 
 impl Writing {
     /// Opens the field, with what is written of `subject` so far.
     pub(super) fn new(subject: Subject, board: &AnalysisBoard) -> Self {
-        let Note { lead_in, comment, labels, .. } = board.note().cloned().unwrap_or_default();
+        let note = board.note().cloned().unwrap_or_default();
         let field = match subject {
-            Subject::Comment => {
-                TextField::for_prose(format!("{lead_in}\n{comment}").trim(), Note::MOST_BYTES)
-            }
+            Subject::Comment => TextField::for_prose(&note.words(), Note::MOST_BYTES),
             Subject::Label(cell) => TextField::for_prose(
-                labels.get(&cell).map_or("", String::as_str),
+                note.labels.get(&cell).map_or("", String::as_str),
                 Note::LONGEST_LABEL,
             ),
             Subject::Title => TextField::new(board.record().title().unwrap_or_default()),
         };
-        Self { subject, unchanged: field.lines(), field }
+        Self { subject, unchanged: field.lines(), field, is_about_to_leave: false }
     }
 
     pub(super) fn on_key(&mut self, key: Key) {
@@ -65,8 +64,6 @@ impl Writing {
             Subject::Label(cell) => format!(" Label on {cell}: "),
             Subject::Title => " Title: ".into(),
         };
-        let field = Rect { x: row.x + label.len() as u16, ..row }.intersection(row);
-        canvas.line(row, Line::styled(label, canvas.styles.accent));
-        self.field.draw(canvas, field);
+        self.field.draw_labelled(canvas, row, &label);
     }
 }

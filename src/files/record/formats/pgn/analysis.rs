@@ -66,13 +66,17 @@ pub(super) fn read(game_text: &GameText, record: &mut Record) {
             }
             // The game has this comment as its last step, from which an export makes it again.
             Token::Comment(words)
-                if suspended.is_empty() && resignation.as_deref() == Some(words.trim()) =>
+                if suspended.is_empty()
+                    && builder.depth() >= main_line_length
+                    && resignation.as_deref() == Some(words.trim()) =>
             {
                 continue;
             }
             _ => {
+                // Before the first move, a bracket is one of the game's tags.
+                let remark = token.stray_remark().filter(|_| builder.depth() > 0);
                 let (comment, glyphs) =
-                    (token.words().unwrap_or_default(), Vec::from_iter(token.glyph()));
+                    (token.words().or(remark).unwrap_or_default(), Vec::from_iter(token.glyph()));
                 builder.annotate(Note { glyphs, ..Note::of_comment(comment.trim()) }, " ");
                 continue;
             }

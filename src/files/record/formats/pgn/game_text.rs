@@ -46,7 +46,9 @@ impl<'a> GameText<'a> {
                     game_text.tags.push(name, &unescape(value));
                 }
                 // Among the moves, a bracket such as `[sic]` is a remark.
-                Some(Token::Tag { .. }) if move_count > 0 && !opens_tag(before.rest) => {}
+                Some(Token::Tag { .. }) if move_count > 0 && !opens_tag(before.rest) => {
+                    game_text.has_analysis = true
+                }
                 // Any other tag belongs to the next game.
                 Some(Token::Tag { .. }) | None => {
                     if open_variations > 0 {
@@ -65,8 +67,12 @@ impl<'a> GameText<'a> {
                     game_text.result = result;
                     // A star says that the game is unfinished, whatever a comment has said.
                     game_text.resigner = game_text.resigner.filter(|_| result.is_some());
-                    // A comment on the result's line is the last word on this game.
-                    while !tokens.is_at_line_start
+                    // A comment that follows the result without a blank line is the last word on this game.
+                    let follows_closely = |tokens: Tokens| {
+                        let before = &start[..start.len() - tokens.rest.len()];
+                        before[before.trim_end().len()..].matches('\n').count() <= 1
+                    };
+                    while follows_closely(tokens)
                         && matches!({ tokens }.next(), Some(Token::Comment(_)))
                     {
                         game_text.has_analysis = tokens.next().is_some();
@@ -94,7 +100,8 @@ impl<'a> GameText<'a> {
                     game_text.has_analysis = true;
                 }
                 Some(signs @ Token::Annotation(_)) => {
-                    game_text.has_analysis |= signs.glyph().is_some()
+                    game_text.has_analysis |=
+                        signs.glyph().is_some() || signs.stray_remark().is_some()
                 }
                 Some(Token::Number { .. }) => {}
             }

@@ -48,6 +48,22 @@ impl Token<'_> {
         }
     }
 
+    /// A remark among the moves that is no comment and no known glyph, such as `⇆` or `[sic]`.
+    pub(super) fn stray_remark(self) -> Option<String> {
+        let says_nothing = |sign: char| {
+            (sign.is_ascii_punctuation() && !"!?".contains(sign)) || "…–—×†‡".contains(sign)
+        };
+        match self {
+            Self::Tag { name, value } => Some(format!("[{}]", format!("{name} {value}").trim())),
+            Self::Annotation(signs)
+                if self.glyph().is_none() && signs != "ep" && !signs.chars().all(says_nothing) =>
+            {
+                Some(signs.into())
+            }
+            _ => None,
+        }
+    }
+
     /// The glyph that an annotation stands for. The sign for check or mate may come before it.
     pub(super) fn glyph(self) -> Option<Glyph> {
         let Self::Annotation(signs) = self else { return None };

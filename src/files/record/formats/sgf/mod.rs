@@ -56,6 +56,9 @@ const TAGS: [(&str, &str); 6] = [
     ("DT", "Date"),
 ];
 
+/// The rule and the clock. Programs word them in many ways, so a file's own words are carried along.
+const FREELY_WORDED: [&str; 3] = ["RU", "TM", "OT"];
+
 // The numbers by which the `GM` property names games.
 const GO: &str = "1";
 const CHESS: &str = "3";

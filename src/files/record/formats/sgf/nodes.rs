@@ -11,7 +11,7 @@ pub(super) struct SgfNode<'a> {
     /// The tokens from its first property on. It ends at the next semicolon or round bracket.
     pub(super) tokens: Tokens<'a>,
     /// Whether its setup stones are in the game's first position already.
-    pub(super) is_of_start: bool,
+    pub(super) is_in_first_position: bool,
 }
 
 impl<'a> SgfNode<'a> {
@@ -49,11 +49,11 @@ impl<'a> SgfNode<'a> {
             let played = match &*property.name() {
                 "B" => play_point(game, Seat::FIRST, property),
                 "W" => play_point(game, Seat::SECOND, property),
-                "AB" | "AW" | "AE" if self.is_of_start => Ok(()),
+                "AB" | "AW" | "AE" if self.is_in_first_position => Ok(()),
                 // The first of these properties sets up the stones of both colours.
                 "AB" | "AW" if !is_set_up => {
                     is_set_up = true;
-                    self.set_up(game)
+                    self.play_stones_as_moves(game)
                 }
                 "AE" => Err(Rejected::Illegal("AE takes stones away, which no move does".into())),
                 STEP => {
@@ -68,15 +68,17 @@ impl<'a> SgfNode<'a> {
     }
 
     /// Plays the setup stones as moves, since only moves can change a game that has begun.
-    fn set_up(self, game: &mut Game) -> Result<(), Rejected> {
+    fn play_stones_as_moves(self, game: &mut Game) -> Result<(), Rejected> {
         let size = game.rules().size();
         let stones = [self.stones("AB", size)?, self.stones("AW", size)?];
         let counts = stones.each_ref().map(Vec::len);
-        in_turn::play(game, stones)?;
+        // Half of a diagram would be moves that nobody has played.
+        let steps_before = game.history().len();
+        in_turn::play(game, stones).inspect_err(|_| *game = game.cut_to(steps_before))?;
         // `PL` says who is to move after the setup. It is not checked if this node has a move too.
         match self.values("PL").next().and_then(seat_of).zip(game.status().turn()) {
             Some((stated, mover)) if stated != mover && !self.has_step() => {
-                Err(in_turn::unreachable(counts))
+                Err(in_turn::not_reachable(counts))
             }
             _ => Ok(()),
         }

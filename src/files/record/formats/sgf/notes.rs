@@ -25,12 +25,9 @@ pub(super) fn read(node: SgfNode, size: Size, is_header: impl Fn(Property) -> bo
         if makes_the_game(&property.name()) || property.name().is_empty() || is_header(property) {
             continue;
         }
-        let as_written = || Note {
-            other_sgf: property
-                .values()
-                .map(|value| format!("{}[{value}]", property.name()))
-                .collect(),
-            ..Note::default()
+        let as_written = || {
+            let values = String::from_iter(property.values().map(|value| format!("[{value}]")));
+            Note { other_sgf: format!("{}{values}", property.name()), ..Note::default() }
         };
         note.append(understand(property, size).unwrap_or_else(as_written), "\n");
     }

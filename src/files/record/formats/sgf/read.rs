@@ -7,8 +7,8 @@ use super::game_text::{GameText, find_game};
 use super::nodes::SgfNode;
 use super::tokens::{Property, unescape};
 use super::tree_parts::{TreePart, TreeParts};
-use super::{TAGS, header, notes, start, write};
-use crate::engine::{FiveRule, Game, ListError, Rejected, Seat};
+use super::{FREELY_WORDED, TAGS, header, notes, start, write};
+use crate::engine::{FiveRule, Game, ListError, Rejected, Rules, RulesError, Seat};
 use crate::files::note::Note;
 use crate::files::record::formats::read::Extent;
 use crate::files::record::variations::{MOST_NODES, VariationBuilder};
@@ -47,14 +47,7 @@ fn read_game(
     ensure!(game_text.nesting <= MOST_NODES, "its brackets nest over {MOST_NODES} deep");
     let rules = header::rules(game_text, flags)?;
     let players = header::players(game_text, &rules)?;
-    // Stones that make no playable start, such as a finished game's, may still be playable as moves.
-    let set_up = start::read(TreeParts::new(game_text.text, 0), &rules).ok().flatten();
-    let (rules, start_nodes, refusal) =
-        match set_up.map(|(set_up, nodes)| (rules.starting_from(set_up), nodes)) {
-            Some((Ok(from_set_up), nodes)) => (from_set_up, nodes, None),
-            Some((Err(refusal), _)) => (rules, 0, Some(refusal)),
-            None => (rules, 0, None),
-        };
+    let Start { rules, nodes: start_nodes, refusal } = Start::of(game_text, rules);
     let mut record = Record::new(Game::new(rules), players, header::date(game_text));
     (record.stated_clock, record.tags) = (header::clock(game_text), header::tags(game_text)?);
 
@@ -87,6 +80,27 @@ fn read_game(
     Ok(record)
 }
 
+/// The position from which a game is played.
+struct Start {
+    rules: Rules,
+    /// The number of nodes whose stones are in that position.
+    nodes: usize,
+    /// Why the file's stones make no start. They may still be playable as moves, as a finished
+    /// game's are.
+    refusal: Option<RulesError>,
+}
+
+impl Start {
+    fn of(game_text: &GameText, rules: Rules) -> Self {
+        let set_up = start::read(TreeParts::new(game_text.text, 0), &rules).ok().flatten();
+        match set_up.map(|(set_up, nodes)| (rules.starting_from(set_up), nodes)) {
+            Some((Ok(rules), nodes)) => Self { rules, nodes, refusal: None },
+            Some((Err(refusal), _)) => Self { rules, nodes: 0, refusal: Some(refusal) },
+            None => Self { rules, nodes: 0, refusal: None },
+        }
+    }
+}
+
 /// Says what is wrong with the game's round brackets, if anything is. Moves in the `trailer`, which
 /// is the text after the game, show that a stray `)` has ended the game too early.
 fn bracket_error(game_text: &GameText, trailer: &str) -> Option<Rejected> {
@@ -107,7 +121,7 @@ fn note_reader<'a>(game_text: &'a GameText, record: &Record) -> impl Fn(SgfNode)
         // These describe the file, and the program that wrote it.
         "FF" | "CA" | "AP" => true,
         // A rule or a clock in other words than ours is carried along.
-        name @ ("RU" | "TM" | "OT") => own_header.iter().any(|(own, value)| {
+        name if FREELY_WORDED.contains(&name) => own_header.iter().any(|(own, value)| {
             *own == name && property.value().map(unescape).as_ref() == Some(value)
         }),
         name => {

@@ -40,9 +40,9 @@ impl<'a> Iterator for TreeParts<'a> {
                 Token::Open => return Some(TreePart::Open),
                 Token::Close => return Some(TreePart::Close),
                 Token::Property(_) if !was_in_node => {
-                    let is_of_start = self.start_nodes > 0;
-                    self.start_nodes -= usize::from(is_of_start);
-                    return Some(TreePart::Node(SgfNode { tokens: before, is_of_start }));
+                    let is_in_first_position = self.start_nodes > 0;
+                    self.start_nodes -= usize::from(is_in_first_position);
+                    return Some(TreePart::Node(SgfNode { tokens: before, is_in_first_position }));
                 }
                 Token::Property(_) | Token::Semicolon => {}
             }

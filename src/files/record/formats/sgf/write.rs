@@ -38,7 +38,7 @@ fn root(record: &Record, note: &Note) -> String {
     let carried = |name: &str| notes::others(note).find(|other| other.name() == name);
     let own = header(record)
         .into_iter()
-        .filter(|(name, _)| !["RU", "TM", "OT"].contains(name) || carried(name).is_none());
+        .filter(|(name, _)| !super::FREELY_WORDED.contains(name) || carried(name).is_none());
     let mut root: String = own.map(|(name, value)| format!("{name}[{}]", escape(&value))).collect();
 
     let set_up = rules
