@@ -188,7 +188,7 @@ fn a_mistake_has_a_reason_in_a_players_words() {
         ("", "b2 b3", "lets X force a win in 3"),
         ("--game misere", "b2 a1 c3 b1 a2 c1", "completes 3 in a row, which loses"),
         ("--size 5x4 --win 4 --gravity", "a1 b1 a2 c1 b2 a3 c2 d1", "plays under X's threat"),
-        ("--game gomoku --depth 4", "h8 h9 i8 i9 j8 a1", "leaves Black's three open"),
+        ("--game gomoku --depth 4", "h8 h9 i8 i9 j8 a1", "lets Black make two threats at once"),
         ("--game gomoku --depth 4", "h8 h9 a1", "cuts the chance of winning from about"),
     ] {
         let out = run(&format!("review --json {NO_TIME_LIMIT} {flags} --moves '{moves}'"), "").ok();
@@ -224,7 +224,8 @@ fn in_chess_a_lost_queen_is_named_and_quiet_moves_are_not() {
 #[test]
 fn line_mode_walks_variations_and_keeps_them_as_a_study() {
     let home = Home::new();
-    let script = "back\nback\nc3\na\nlist\nother\nother\npromote\nlist\ndelete\nexport s.sgf\nexport s.sgf\nz9\nquit\n";
+    let script = "back\nback\nc3\na\nlist\nother\nother\npromote\nlist\ndelete\nexport s.sgf\nexport s.sgf\nexport t.sgf\nz9\nquit\n";
+    home.write("t.sgf", "a file of its own");
     let out = home.run(&format!("analyse {NO_TIME_LIMIT} --moves 'b2 b1 a1'"), script).ok();
     assert_in_order(
         &out,
@@ -236,7 +237,8 @@ fn line_mode_walks_variations_and_keeps_them_as_a_study() {
             "This is the main line now",
             "1. b2 2. [c3]\n  or 2. b1 3. a1",
             "Written to s.sgf",
-            "exists already",
+            "Written to s.sgf",
+            "t.sgf exists already",
             "off the board",
         ],
     );

@@ -11,6 +11,7 @@ mod fairness;
 mod formats;
 mod gomocup;
 mod http;
+mod lessons;
 mod line_mode;
 mod matches;
 #[cfg(target_os = "linux")]

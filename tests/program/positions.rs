@@ -58,7 +58,7 @@ fn errors_without_json_name_the_file_and_the_line() {
 #[test]
 fn a_hint_has_a_move_and_a_reason() {
     let ran = run("hint --json -", "a1 b1 b2\na1 b1 a2 b2 a3\n");
-    let expected = r#"{"move":"c3","reason":"blocks X's diagonal, but the game is lost"}
+    let expected = r#"{"move":"c3","reason":"blocks X's diagonal, but the game is lost","idea":"block","cells":["c3"],"explanation":"X threatens to win at c3, so O has to block there.","line":["c3"]}
 {"error":"game_over","ply":6,"message":"the game is over"}
 "#;
     assert_eq!((ran.status, ran.out.as_str()), (1, expected));

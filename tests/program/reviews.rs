@@ -17,7 +17,7 @@ fn mistakes(flags: &str) -> Vec<(u64, String)> {
 fn a_missed_win_at_once_is_listed_even_if_the_game_is_still_won() {
     // X has two threats, plays elsewhere, and still wins with the one that O can't block.
     let review = run("review --size 4 --win 3 --moves 'b2 a4 c2 d4 b3 a2 d2'", "").ok();
-    assert!(review.contains("X's 3rd move, b3, misses a win"), "{review}");
+    assert!(review.contains("X's move 5, b3, misses a win"), "{review}");
 }
 
 #[test]

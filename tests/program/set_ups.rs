@@ -80,17 +80,16 @@ fn a_set_up_comes_back_from_sgf_in_every_game_that_takes_one() {
 }
 
 #[test]
-fn a_position_is_corrected_in_its_study_until_that_has_a_move() {
+fn a_position_is_corrected_in_its_study_until_that_has_words_or_a_move() {
     let home = Home::new();
-    let typed =
-        "setup x b2\ntitle Mine\ncomment Why?\nsetup remove b2 x a1\nnotes\nb1\nsetup o c3\n";
+    let typed = "setup x c3\nsetup clear x b2\ntitle Mine\ncomment Why?\nsetup remove b2 x a1\nnotes\nb1\nsetup o c3\n";
     let said = home.run("analyse", typed).ok();
     assert_in_order(
         &said,
         &["Saved as the study", "Why?", "Why?", "X plays b1", "Saved as the study"],
     );
     let studies = home.run("games --studies", "").ok();
-    assert_eq!((studies.lines().count(), studies.matches("Mine").count()), (2, 1));
+    assert_eq!((studies.lines().count(), studies.matches("Mine").count()), (3, 2));
 }
 
 #[test]

@@ -61,7 +61,7 @@ fn try_moves(exercise: &Puzzle, game: &Game, solver: &mut Solver, faults: &mut V
                 faults.push(format!("{} is accepted", after.move_list()))
             }
             Ruling::Right { replies, is_solved: false } if is_written => {
-                replies.into_iter().for_each(|reply| drop(after.play(reply).unwrap()));
+                assert!(replies.into_iter().all(|reply| after.play(reply).is_ok()));
                 try_moves(exercise, &after, solver, faults);
             }
             Ruling::Right { .. } => {}

@@ -87,7 +87,7 @@ fn a_new_name_reaches_the_game_that_is_open() {
 #[test]
 fn a_rating_belongs_to_whoever_earned_it() {
     let puzzle =
-        dad_and_mia().click("Puzzles").press("↓↓⏎").waits_for("Puzzle 1").shows("Dad's rating");
+        dad_and_mia().click("Puzzles").press("↓↓↓⏎").waits_for("Puzzle 1").shows("Dad's rating");
     let menu =
         puzzle.press("v").waits_for("The solution").press("⎋").shows("Tic-tac-toe          7");
     menu.becomes("Mia")

@@ -74,7 +74,7 @@ fn the_menu_leads_from_a_lost_game_to_its_mistake_and_shows_the_new_rating() {
     let mistake = menu.click("Puzzles").click("Your mistakes").waits_for("holds the draw");
     let menu = mistake.press("5").waits_for("put right").press("⎋").shows("› Your mistakes");
     // There is no rating until a puzzle has counted. A solution lowers it from 800.
-    let puzzle = menu.lacks("800").press("↓⏎").waits_for("Puzzle 1").shows("no rating yet");
+    let puzzle = menu.lacks("800").press("↓↓⏎").waits_for("Puzzle 1").shows("no rating yet");
     puzzle.press("v").waits_for("The solution").press("⎋").shows("Tic-tac-toe          7");
 }
 
@@ -85,4 +85,19 @@ fn a_puzzle_is_drawn_in_any_window() {
     for (width, height) in [(1, 1), (20, 5), (40, 12), (60, 9), (80, 14), (200, 60)] {
         driver.text_at(width, height);
     }
+}
+
+#[test]
+fn the_menu_leads_to_a_lesson_whose_end_leads_to_puzzles_on_its_idea() {
+    let lesson = Driver::menu().click("Learn").press("⏎⏎").waits_for("Three marks in a line win");
+    let third = lesson.press("3").waits_for("Three in a row").press("⏎").waits_for("2 of 3");
+    let third = third.press("5").waits_for("The gap was").press("⏎").waits_for("3 of 3");
+    let again = third.press("4").waits_for("is a mistake").press("u");
+    again
+        .press("2")
+        .waits_for("You won first")
+        .press("⏎")
+        .waits_for("Well done")
+        .press("p")
+        .waits_for("Puzzle 1");
 }

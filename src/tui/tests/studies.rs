@@ -56,5 +56,11 @@ fn a_long_comment_can_be_read_whole() {
 
 #[test]
 fn a_comment_that_is_cancelled_changes_nothing() {
-    board(0).press(";kept⏎; lost⎋").shows("kept").lacks("lost");
+    board(0).press(";kept⏎; lost⎋").shows("Esc again").press("⎋").shows("kept").lacks("lost");
+}
+
+#[test]
+fn the_editor_takes_typed_cells_and_undoes_a_change() {
+    let two_winners = board(0).press("s:a1 b1 c1⏎").shows("can't be played");
+    two_winners.press("-u").shows("can't be played").press("u").lacks("can't be played");
 }
