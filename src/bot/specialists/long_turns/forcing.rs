@@ -67,16 +67,16 @@ impl ForcingSearch<'_> {
         Ok(None)
     }
 
-    /// Whether a win can be found at the start of the attacker's turn.
-    pub(super) fn wins(mut self) -> Result<bool, Interrupted> {
+    /// The forcing turns in the shortest win that can be found, at the start of the attacker's turn.
+    pub(super) fn turns_to_win(mut self) -> Result<Option<u8>, Interrupted> {
         for turns in 1..=MAX_DEPTH {
             match self.look_up_or_attack(turns)? {
-                ForcingResult::Wins(_) => return Ok(true),
+                ForcingResult::Wins(_) => return Ok(Some(turns)),
                 ForcingResult::NotAtThisDepth if self.positions_left > 0 => {}
                 ForcingResult::NotAtThisDepth | ForcingResult::Never => break,
             }
         }
-        Ok(false)
+        Ok(None)
     }
 
     /// Whether the attacker wins within `turns` turns, from the start of its turn: by the table, or
@@ -124,19 +124,16 @@ impl ForcingSearch<'_> {
         self.positions_left -= 1;
         self.stop.count_node()?;
         let mut result = ForcingResult::Never;
-        for (rank, turn) in turns::forcing(self.board, self.attacker, marks).into_iter().enumerate()
-        {
+        // A turn that wins by itself comes first, so the last turn of a sequence needs only one try.
+        let tries = if turns == 1 { 1 } else { MAX_TURNS_TRIED };
+        for turn in turns::forcing(self.board, self.attacker, marks).into_iter().take(tries) {
             self.board.place_all(self.attacker, &turn.points);
-            // A turn that is low in the list is checked only for threats that can't be blocked.
-            let further_turns = if rank < MAX_TURNS_TRIED { turns - 1 } else { 0 };
-            let after = self.defend(further_turns);
+            let after = self.defend(turns - 1);
             self.board.take_all_back(self.attacker, &turn.points);
             match after? {
                 ForcingResult::Wins(_) => return Ok(ForcingResult::Wins(turn)),
-                ForcingResult::NotAtThisDepth if rank < MAX_TURNS_TRIED => {
-                    result = ForcingResult::NotAtThisDepth
-                }
-                ForcingResult::NotAtThisDepth | ForcingResult::Never => {}
+                ForcingResult::NotAtThisDepth => result = ForcingResult::NotAtThisDepth,
+                ForcingResult::Never => {}
             }
         }
         Ok(result)
@@ -147,6 +144,9 @@ impl ForcingSearch<'_> {
         let (attacker, defender) = (self.attacker, 1 - self.attacker);
         if turns == 0 && turns::can_block(self.board, attacker, self.board.per_turn) {
             return Ok(ForcingResult::NotAtThisDepth);
+        } else if turns::can_block(self.board, attacker, self.board.per_turn - 1) {
+            // The turn has spoilt an exact line of its own, and isn't forcing after all.
+            return Ok(ForcingResult::Never);
         }
         for block in turns::blocks(self.board, attacker) {
             self.board.place_all(defender, &block);

@@ -14,6 +14,7 @@ mod forcing;
 mod search;
 #[cfg(test)]
 mod tests;
+mod threat_map;
 mod turns;
 
 use rand::RngExt;

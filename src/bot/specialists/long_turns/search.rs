@@ -6,12 +6,15 @@ use super::board::{Board, Side};
 use super::forcing::{ForcingEntry, ForcingSearch};
 use super::turns;
 use super::turns::Turn;
+
 use crate::bot::search::score::{DECISIVE, Score, WIN};
 use crate::bot::search::transposition::TranspositionTable;
 use crate::bot::{Interrupted, StopCheck};
 
 /// The greatest depth of the search, in turns.
 const MAX_DEPTH: i8 = 12;
+/// Beyond depth 1, only this many of the root's turns are searched, not counting those that lose.
+const ROOT_TURNS_SEARCHED: usize = 24;
 /// About how many turns are listed in a position below the root.
 const TURNS_LISTED: usize = 100;
 /// How many of the listed turns are searched.
@@ -20,13 +23,8 @@ const TURNS_SEARCHED: usize = 16;
 const MAX_EXTENSION: i8 = 2;
 /// How many turns are searched in a position beyond the depth.
 const TURNS_SEARCHED_IN_EXTENSION: usize = 3;
-/// The positions that the search for forcing turns may expand at a leaf. The number is four times
-/// as great for each turn of depth that remains.
+/// The positions that the search for forcing turns may expand at a leaf.
 const LEAF_POSITIONS: u32 = 16;
-/// It matters most whether the opponent can force a win right after the root's turn. In that
-/// position, the search for forcing turns may expand as many positions as if this much more depth
-/// remained.
-const EXTRA_DEPTH_FOR_THE_REPLY: i8 = 1;
 
 pub(super) struct TurnSearch<'a> {
     pub(super) board: &'a mut Board,
@@ -48,7 +46,7 @@ struct TurnNode {
 
 impl TurnSearch<'_> {
     /// Brings the best of `side`'s `turns` to the front, searching ever deeper until time is up.
-    /// Turns that are proven to lose are removed, unless all are.
+    /// Turns that are proven to lose are removed. If all are, the one that loses last is kept.
     pub(super) fn move_best_to_front(
         &mut self,
         side: Side,
@@ -57,12 +55,15 @@ impl TurnSearch<'_> {
         for depth in 1..=MAX_DEPTH {
             let (root, mut best) =
                 (TurnNode { side, net_gain: 0, turns_from_root: 0, depth }, -WIN);
-            let Some(previous_best) = turns.first().cloned() else { break };
-            let mut index = 0;
-            while index < turns.len() {
+            let (mut index, mut slowest_loss) = (0, None);
+            let width = if depth == 1 { usize::MAX } else { ROOT_TURNS_SEARCHED };
+            while index < turns.len().min(width) {
                 let score = self.try_turn(root, &turns[index], best, WIN)?;
                 if score <= -DECISIVE {
-                    turns.remove(index);
+                    let turn = turns.remove(index);
+                    if score > best {
+                        (best, slowest_loss) = (score, Some(turn));
+                    }
                     continue;
                 }
                 if score > best {
@@ -71,11 +72,11 @@ impl TurnSearch<'_> {
                 }
                 index += 1;
             }
-            // Where every turn loses, the one that took the deepest search to refute resists best.
+
             if turns.is_empty() {
-                turns.push(previous_best);
+                turns.extend(slowest_loss);
             }
-            if best >= DECISIVE || turns.len() == 1 {
+            if best >= DECISIVE || turns.len() <= 1 {
                 break;
             }
         }
@@ -117,7 +118,7 @@ impl TurnSearch<'_> {
             // The opponent wins on its next turn, which is one turn further from the root.
             return Ok(-(win - 1));
         }
-        if self.can_force_a_win(node)? {
+        if let Some(win) = self.forced_win(node, 0)? {
             return Ok(win);
         }
         if is_leaf {
@@ -131,18 +132,22 @@ impl TurnSearch<'_> {
         for turn in &turns {
             best = best.max(self.try_turn(node, turn, alpha.max(best), beta)?);
             if best >= beta {
-                break;
+                return Ok(best);
             }
         }
-        Ok(best)
+        // No turn is good enough, so a longer search for a forced win is worth its cost. That
+        // matters most right after the root's turn.
+        let effort = node.depth.max(0) + i8::from(node.turns_from_root == 1);
+        Ok(self.forced_win(node, effort)?.unwrap_or(best))
     }
 
-    /// Whether the mover has a win by forcing turns that a search of limited size can find.
-    fn can_force_a_win(&mut self, node: TurnNode) -> Result<bool, Interrupted> {
-        let depth_left = node.depth.max(0)
-            + if node.turns_from_root == 1 { EXTRA_DEPTH_FOR_THE_REPLY } else { 0 };
-        let positions_left = LEAF_POSITIONS << (2 * depth_left);
+    /// The score of the mover's win by forcing turns, if one is found. The search for it is four times
+    /// as large for each step of `effort`.
+    fn forced_win(&mut self, node: TurnNode, effort: i8) -> Result<Option<Score>, Interrupted> {
+        let positions_left = LEAF_POSITIONS << (2 * effort);
         let Self { board, table, stop } = self;
-        ForcingSearch { board, table, stop, attacker: node.side, positions_left }.wins()
+        let turns = ForcingSearch { board, table, stop, attacker: node.side, positions_left }
+            .turns_to_win()?;
+        Ok(turns.map(|turns| WIN - Score::from(node.turns_from_root) - 2 * Score::from(turns)))
     }
 }

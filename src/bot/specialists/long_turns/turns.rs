@@ -4,10 +4,8 @@
 use std::cmp::Reverse;
 
 use super::board::{Board, CellIndex, Side};
+use super::threat_map;
 use crate::bot::search::score::Score;
-
-/// The most sequences of marks that are tried when listing the forcing turns of one position.
-const FORCING_EFFORT: usize = 1024;
 
 /// The marks that one side places in a turn, or in what is left of one.
 #[derive(Clone, Default)]
@@ -19,6 +17,19 @@ pub(super) struct Turn {
     pub(super) gain: Score,
     /// The hash of the position after the turn, by which duplicates are found.
     hash: u64,
+}
+
+impl Turn {
+    pub(super) fn push(&mut self, point: CellIndex, gain: Score) {
+        self.points.push(point);
+        self.gain += gain;
+    }
+
+    /// Takes off the last mark, which had this `gain`.
+    pub(super) fn pop(&mut self, gain: Score) {
+        self.points.pop();
+        self.gain -= gain;
+    }
 }
 
 /// Turns of `marks` marks that leave the opponent no win at once, best first. They need not be
@@ -43,8 +54,9 @@ pub(super) fn quiet(board: &mut Board, side: Side, marks: usize, effort: usize) 
 /// to block. The best come first.
 pub(super) fn forcing(board: &mut Board, side: Side, marks: usize) -> Vec<Turn> {
     let mut builder = TurnBuilder { board, side, turn: Turn::default(), found: Vec::new() };
-    builder.add_forcing(marks, cells_per_mark(FORCING_EFFORT, marks));
-    builder.best_first()
+    builder.add_forcing(marks);
+    builder.found.sort_by_key(|turn| Reverse(turn.gain));
+    builder.found
 }
 
 /// Every way to block all of `attacker`'s threats with one turn. The threats must take the whole
@@ -93,7 +105,7 @@ fn find_blocks(
 
 /// How many cells to try for each of `marks` marks, to make at most `effort` sequences. This is the
 /// `marks`-th root of `effort`, and at most its square root.
-fn cells_per_mark(effort: usize, marks: usize) -> usize {
+pub(super) fn cells_per_mark(effort: usize, marks: usize) -> usize {
     // This uses integers, since each system rounds a floating-point root in its own way.
     let fits = |width: &usize| width.saturating_pow(marks.max(2) as u32) <= effort;
     (0..=effort.isqrt()).take_while(fits).last().unwrap_or(0)
@@ -129,19 +141,14 @@ impl TurnBuilder<'_> {
         }
     }
 
-    /// Completes the turn with `marks` more marks, in every way that is forcing, trying `width`
-    /// cells for each.
-    fn add_forcing(&mut self, marks: usize, width: usize) {
-        let points = match self.gaps_to_block(marks) {
-            Some(gaps) => gaps,
-            None if marks > 0 => self.threatening_points(marks, width),
-            // The turn is complete. It isn't forcing if the opponent can block with a mark to
-            // spare.
-            None if can_block(self.board, self.side, self.board.per_turn - 1) => return,
-            None => return self.record_turn(),
+    /// Completes the turn with `marks` more marks, in every way that is forcing: first blocks, then
+    /// threats.
+    fn add_forcing(&mut self, marks: usize) {
+        let Some(gaps) = self.gaps_to_block(marks) else {
+            return threat_map::finish(self.board, self.side, &self.turn, marks, &mut self.found);
         };
-        for point in points {
-            self.with_mark(point, |builder| builder.add_forcing(marks - 1, width));
+        for gap in gaps {
+            self.with_mark(gap, |builder| builder.add_forcing(marks - 1));
         }
     }
 
@@ -153,29 +160,13 @@ impl TurnBuilder<'_> {
         Some(if can_block(self.board, opponent, marks) { gaps.collect() } else { Vec::new() })
     }
 
-    /// The best `width` cells of the sets that `marks` more marks can make into threats.
-    fn threatening_points(&self, marks: usize, width: usize) -> Vec<CellIndex> {
-        let sets =
-            self.board.sets_within(self.side, self.board.per_turn + marks.min(self.board.per_turn));
-        let mut points: Vec<_> = sets.flat_map(|set| self.board.gaps(set)).collect();
-        points.sort_unstable();
-        points.dedup();
-        if points.len() > width {
-            points.sort_by_cached_key(|&point| Reverse(self.board.gain(self.side, point)));
-            points.truncate(width);
-        }
-        points
-    }
-
     /// Runs `go_on` with a mark on `point` added to the turn, and then takes the mark back.
     fn with_mark(&mut self, point: CellIndex, go_on: impl FnOnce(&mut Self)) {
         let gain = self.board.gain(self.side, point);
         self.board.place(self.side, point);
-        self.turn.points.push(point);
-        self.turn.gain += gain;
+        self.turn.push(point, gain);
         go_on(self);
-        self.turn.gain -= gain;
-        self.turn.points.pop();
+        self.turn.pop(gain);
         self.board.take_back(self.side, point);
     }
 
