@@ -3,7 +3,7 @@
 
 use std::collections::HashSet;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::{Home, assert_in_order, run};
 
@@ -86,4 +86,39 @@ fn the_games_are_saved_in_order_with_their_players_and_never_over_a_file() {
 #[test]
 fn an_adaptive_bot_plays_its_games_one_at_a_time() {
     run("match --seat bot:adaptive --seat bot --jobs 2", "").fails(2, "--jobs");
+}
+
+#[test]
+fn a_match_says_how_often_each_side_won() {
+    let out = run("match --size 4 --win 3 --seat bot --seat bot --games 4", "").ok();
+    assert_in_order(&out, &["Score: 50.0%", "X won 4, and O 0"]);
+}
+
+#[test]
+fn with_no_seats_a_match_gives_the_proven_result_and_each_seats_wins() {
+    for (game, verdict, wins, draws) in [
+        ("--size 4 --win 3", "win", [4, 0], 0),
+        ("--game classic", "draw", [0, 0], 4),
+        ("--moves 'a1 b2 c2 a3 c1 c3'", "win", [4, 0], 0),
+        ("--moves 'b1 b2 b3'", "loss", [0, 4], 0),
+    ] {
+        let found = result(&Home::new(), &format!("match {game} --games 4 --think 5000"));
+        assert_eq!(
+            (&found["result"], &found["seat_wins"], &found["draws"]),
+            (&json!(verdict), &json!(wins), &json!(draws)),
+            "{game}"
+        );
+    }
+    assert_in_order(
+        &run("match --size 4 --win 3 --games 2 --think 5000", "").ok(),
+        &["X always wins", "X won 2 (100%)", "O won 0 (0%)", "Drawn: 0", "takes 5 moves"],
+    );
+}
+
+#[test]
+fn with_no_seats_a_match_takes_three_players_and_claims_no_proof() {
+    let found = result(&Home::new(), "match --players 3 --size 4 --win 3 --games 3 --depth 2");
+    let wins = found["seat_wins"].as_array().unwrap();
+    let games: u64 = wins.iter().chain([&found["draws"]]).filter_map(Value::as_u64).sum();
+    assert_eq!((wins.len(), games, &found["result"]), (3, 3, &json!("unknown")));
 }

@@ -143,3 +143,16 @@ fn rule_files_of_every_release_mean_what_they_meant() {
         assert!(game.play_list(forbidden).is_err(), "{name}");
     }
 }
+
+#[test]
+fn the_rules_of_a_saved_game_can_be_kept_as_a_rule_file() {
+    let home = Home::new();
+    home.write("own.yaml", "name: Ring\nsize: 5x4\nwrap: true\nwin: {line: 4}\n");
+    home.run("play --game own.yaml", "a1\n").ok();
+    let save: serde_json::Value = serde_json::from_str(&home.run("games --json", "").ok()).unwrap();
+    let original = home.run("rules own.yaml", "").ok();
+    for key in ["id", "path"] {
+        let name = save[key].as_str().unwrap();
+        assert_eq!(home.run(&format!("rules '{name}'"), "").ok(), original);
+    }
+}

@@ -1,10 +1,12 @@
-//! `match`: two bots play a series of games, and the score is printed.
+//! `match`: two bots play a series of games, and the score is printed. With no bots named,
+//! [`fairness`] judges the game itself.
 //!
 //! The two *contestants* are bots or outside engines. Games are played in *pairs*, which start from
 //! the same opening with the seats exchanged. A *job* is a thread that plays some of the pairs.
 //! `--sprt` is the sequential probability ratio test, which ends a match once the result is clear.
 //! An adaptive bot's *rung* is its present strength, which changes after each game.
 
+mod fairness;
 mod limit;
 mod openings;
 mod pairing;
@@ -43,14 +45,14 @@ const OPENINGS_REPEAT: &str =
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// bot[:LEVEL] or engine:PATH; give two. They swap colours after each game
-    #[arg(long = "seat", value_name = "WHO", required = true)]
+    /// bot[:LEVEL] or engine:PATH; give two. They swap colours after each game. With none, expert plays every seat, to see how fair the game is
+    #[arg(long = "seat", value_name = "WHO")]
     seats: Vec<SeatChoice>,
-    /// The number of games [default: 10; with --sprt, at most 20000]
+    /// The number of games [default: 10; with --sprt, at most 20000; with no --seat, 40]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     games: Option<u32>,
     /// Stop once it is clear whether the first seat leads by LOW Elo or by HIGH, as in 0,10
-    #[arg(long, value_name = "LOW,HIGH", allow_hyphen_values = true)]
+    #[arg(long, value_name = "LOW,HIGH", requires = "seats", allow_hyphen_values = true)]
     sprt: Option<Sprt>,
     /// Play this many games at once. Give each a core of its own
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u8).range(1..))]
@@ -62,19 +64,19 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", conflicts_with = "openings", value_parser = value_parser!(u8).range(1..=40))]
     balanced: Option<u8>,
     /// Settle who takes which colour by this protocol. The two take turns to open
-    #[arg(long = "opening", value_name = "PROTOCOL", conflicts_with_all = ["moves", "openings", "balanced"])]
+    #[arg(long = "opening", value_name = "PROTOCOL", requires = "seats", conflicts_with_all = ["moves", "openings", "balanced"])]
     opening_protocol: Option<Opening>,
     /// One seat's own limits, such as 2:think=500,depth=4,threads=2 or, for an engine, 2:nodes=3000
-    #[arg(long = "limit", value_name = "SEAT:LIMITS")]
+    #[arg(long = "limit", value_name = "SEAT:LIMITS", requires = "seats")]
     limits: Vec<Limit>,
     /// Play on a clock, such as 1+0.1 or 0.5s, which then sets the time for a move unless --think does
-    #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
+    #[arg(long, value_name = "TIME", requires = "seats", allow_hyphen_values = true)]
     clock: Option<TimeControl>,
     /// Write the games to this new file, as SGF, or in chess as PGN
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", requires = "seats")]
     save: Option<PathBuf>,
     /// Write the openings of --balanced to this new file, for --openings
-    #[arg(long, value_name = "FILE", requires = "balanced")]
+    #[arg(long, value_name = "FILE", requires_all = ["balanced", "seats"])]
     save_openings: Option<PathBuf>,
     /// Print the result as one JSON object
     #[arg(long)]
@@ -87,21 +89,28 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self, out: Output) -> Result<()> {
+        if self.seats.is_empty() {
+            return fairness::run(&self, out);
+        }
         let games = self.games.unwrap_or(if self.sprt.is_some() { 20_000 } else { 10 }) as usize;
         let (openings, players) = (self.openings(games, out)?, name_players(&self.seats));
         let (sample_game, stop) = (openings.sample_game(), StopSignal::default());
         if self.seats.len() != 2 || sample_game.rules().players() != 2 {
-            bail!(usage("a match is a game for two; give --seat twice"));
+            bail!(usage(
+                "a match is a game for two; give --seat twice, or not at all to see how fair any game is"
+            ));
         }
         // A job plays whole pairs, so there is no use for more jobs than pairs.
         let jobs = (0..self.jobs).take(games.div_ceil(2));
-        let pairings =
+        let pairings: Vec<Pairing> =
             jobs.map(|job| self.pairing(job, sample_game, &stop)).collect::<Result<_>>()?;
+        let play_with =
+            |mut pairing: Pairing| move |opening, second_opens| pairing.play(opening, second_opens);
+        let pairings = pairings.into_iter().map(play_with).collect();
         let (games_file, openings_file) = (self.save.as_deref(), self.save_openings.as_deref());
         let mut files = MatchFiles::create(games_file, openings_file, sample_game.rules())?;
 
-        let style = ProgressStyle::with_template("{bar:30} {pos}/{len} games, {msg}")?;
-        let progress = ProgressBar::new(games as u64).with_style(style);
+        let progress = progress_bar(games)?;
         let (mut tally, mut has_failed) = (Tally::default(), false);
         progress.set_message(tally.progress_text(self.sprt));
         let match_result = schedule::play(pairings, &openings, games, &stop, |opening, outcome| {
@@ -135,7 +144,7 @@ impl Args {
         match tally.games() {
             0 => {}
             _ if self.json => Output::json(&tally.to_json(names, self.sprt))?,
-            _ => tally.report(names, &self, out)?,
+            _ => tally.report(names, sample_game.rules(), &self, out)?,
         }
         match_result?;
         // A failure was printed when it happened, so all that is left is to set the exit status.
@@ -209,6 +218,11 @@ impl Args {
             rung: (choice.kind == PlayerKind::Bot(Level::Adaptive)).then(Rung::default),
         })
     }
+}
+
+fn progress_bar(games: usize) -> Result<ProgressBar> {
+    let style = ProgressStyle::with_template("{bar:30} {pos}/{len} games, {msg}")?;
+    Ok(ProgressBar::new(games as u64).with_style(style))
 }
 
 /// Parses `text` as each flag of `match` that has a syntax of its own, for the fuzzer.

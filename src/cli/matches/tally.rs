@@ -8,6 +8,7 @@ use super::pairing::{Outcome, Timing};
 use super::side::Side;
 use super::statistics::{Pairs, Sprt, Z_95};
 use crate::cli::output::Output;
+use crate::engine::{Rules, Seat};
 use crate::session::Rung;
 
 #[derive(Default)]
@@ -134,7 +135,13 @@ impl Tally {
         }
     }
 
-    pub(super) fn report(&self, names: [&str; 2], args: &Args, out: Output) -> Result<()> {
+    pub(super) fn report(
+        &self,
+        names: [&str; 2],
+        rules: &Rules,
+        args: &Args,
+        out: Output,
+    ) -> Result<()> {
         let ([losses, draws, wins], (score, margin)) = (self.results, self.score());
         out.say(format!("{} v {}: {wins} won, {draws} drawn, {losses} lost", names[0], names[1]))?;
         out.say(format!("Score: {:.1}% ± {:.1} (95% confidence)", 100.0 * score, 100.0 * margin))?;
@@ -156,9 +163,9 @@ impl Tally {
             let [first, second] = self.timings.map(|timing| timing.games_lost_on_time);
             out.say(format!("Lost on time: {first} and {second}"))?;
         }
-        if args.opening_protocol.is_some() {
-            out.say(format!("X won {}, and O {}", self.seat_wins[0], self.seat_wins[1]))?;
-        }
+        let [first, second] = [Seat::FIRST, Seat::SECOND]
+            .map(|seat| (rules.side_name(seat), self.seat_wins[seat.index()]));
+        out.say(format!("{} won {}, and {} {}", first.0, first.1, second.0, second.1))?;
         for (name, rung) in names.iter().zip(self.rungs) {
             if let Some(rung) = rung {
                 out.say(format!("{name} has reached {rung}"))?;
