@@ -1,13 +1,15 @@
 //! Who seems to stand better in a position that is not proven, on one scale for every game.
 //!
 //! The coach, which reviews a player's moves, gets its estimates from here. They come from a
-//! specialist's neural network where the game has one, and from the general search otherwise.
+//! specialist's neural network where the game has one, from playouts where those suit the
+//! game, and from the alpha-beta search otherwise.
 
 use std::time::Instant;
 
-use crate::bot::interface::Budget;
+use crate::bot::interface::{Budget, StopCheck, seeded_rng};
 use crate::bot::search::alpha_beta::{self, SearchSettings};
-use crate::bot::search::model::{Scope, model_of};
+
+use crate::bot::search::monte_carlo::{self, Sample};
 use crate::bot::search::score::Score;
 use crate::bot::specialists;
 use crate::engine::{Game, Move, Status};
@@ -22,6 +24,26 @@ const HALF_LEAD_SCORE: Score = 250;
 const HALF_LEAD_NETWORK_SCORE: Score = 500;
 /// The largest lead that an estimate may have.
 const NEARLY_WON: Lead = 0.99;
+
+/// Where playouts suit the game, they stand in for a search of this depth or more.
+const LEAST_DEPTH_FOR_PLAYOUTS: u32 = 5;
+/// The playouts that stand in for that least depth. Each further ply doubles them.
+const LEAST_PLAYOUTS: u64 = 512;
+const MEMORY_FOR_PLAYOUTS: usize = 32 << 20;
+
+/// The lead and the best move `among` some, or among all if those are none. `None` unless playouts
+/// stand in for a search of `depth` in this game.
+fn by_playouts(game: &Game, among: &[Move], depth: u32, budget: &Budget) -> Option<(Lead, Move)> {
+    let playouts = LEAST_PLAYOUTS << depth.checked_sub(LEAST_DEPTH_FOR_PLAYOUTS)?.min(32);
+    let mut sampler = monte_carlo::sampler(game.rules(), MEMORY_FOR_PLAYOUTS)?;
+    let stop =
+        &mut StopCheck::new(budget).fork(monte_carlo::PLAYOUTS_PER_CHECK).until_total(playouts);
+    // The seed is fixed, so that a position always gets the same estimate.
+    let Sample { best, share } = sampler.sample(game, among, stop, &mut seeded_rng(Some(0)))?;
+    let even = 1.0 / game.standing().playing.len() as f32;
+    let lead = (share - even) / if share > even { 1.0 - even } else { even };
+    Some((lead * NEARLY_WON, best))
+}
 
 fn lead_from_score(score: Score) -> Lead {
     (score as f32 / (score.abs() + HALF_LEAD_SCORE) as f32).clamp(-NEARLY_WON, NEARLY_WON)
@@ -65,15 +87,6 @@ pub(crate) fn chance_of_winning(game: &Game, lead: Lead) -> Option<f32> {
     is_a_chance(game).then(|| calibrated(game, lead).midpoint(1.0))
 }
 
-/// The moves that deserve a search, most promising first.
-pub(crate) fn shortlist(game: &Game) -> Vec<Move> {
-    let mut moves = Vec::new();
-    if let Some((mut model, turn)) = model_of(game) {
-        model.list_moves(turn, Scope::Root, &mut moves);
-    }
-    moves
-}
-
 /// Runs `search` to `depth`, and discards its result if the time ran out first.
 fn if_completed<T>(
     depth: u32,
@@ -93,8 +106,10 @@ pub(crate) fn of_position(game: &Game, depth: u32, budget: &Budget) -> Option<(L
     }
     if_completed(depth, budget, |budget| match specialists::assess(game, budget) {
         Some(assessment) => Some((lead_from_network_score(assessment.score), assessment.best)),
-        None => alpha_beta::analyse(game, SearchSettings::JUDGING, budget)
-            .map(|result| (lead_from_score(result.score), result.best[0])),
+        None => by_playouts(game, &[], depth, budget).or_else(|| {
+            let result = alpha_beta::analyse(game, SearchSettings::JUDGING, budget)?;
+            Some((lead_from_score(result.score), result.best[0]))
+        }),
     })
 }
 
@@ -111,7 +126,10 @@ pub(crate) fn of_move(game: &Game, mv: Move, depth: u32, budget: &Budget) -> Opt
         {
             return Some(lead_from_network_score(-reply.score));
         }
-        alpha_beta::score_move(game, mv, SearchSettings::JUDGING, budget).map(lead_from_score)
+        let sampled = by_playouts(game, &[mv], depth, budget).map(|(lead, _)| lead);
+        sampled.or_else(|| {
+            alpha_beta::score_move(game, mv, SearchSettings::JUDGING, budget).map(lead_from_score)
+        })
     })
 }
 

@@ -10,7 +10,6 @@ use crate::text::ideas;
 pub(super) struct IdeaJson {
     pub(super) idea: Option<String>,
     cells: Vec<String>,
-
     explanation: Option<String>,
 }
 
@@ -19,13 +18,13 @@ impl IdeaJson {
     pub(super) fn line(insight: Option<&Insight>) -> Vec<String> {
         insight.iter().flat_map(|insight| &insight.line).map(Move::to_string).collect()
     }
+
     /// `game` is the position in which the insight's line starts.
     pub(super) fn new(insight: Option<&Insight>, game: &Game) -> Self {
         let Some(insight) = insight else { return Self::default() };
         Self {
             idea: Some(insight.idea.to_string()),
             cells: insight.cells.iter().map(Cell::to_string).collect(),
-
             explanation: Some(ideas::foretold(insight, game).to_string()),
         }
     }

@@ -50,6 +50,8 @@ pub use rejected::Rejected;
 pub use rules::Rules;
 pub use rules_error::RulesError;
 pub use seat::Seat;
+#[cfg(feature = "std")]
+pub(crate) use seat::SeatSet;
 pub use status::{DrawReason, Status, WinReason};
 pub use win::WinCondition;
 
@@ -62,4 +64,4 @@ pub(crate) use rejected::excerpt;
 pub(crate) use rules::UNNAMED;
 pub(crate) use set_up::SetUp;
 pub(crate) use status::{Outcome, Standing};
-pub(crate) use win::{Kind, Length, Line, Pattern};
+pub(crate) use win::{Kind, Length, Line};

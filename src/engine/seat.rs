@@ -57,6 +57,10 @@ impl SeatSet {
         Self((1 << count) - 1)
     }
 
+    pub(crate) fn only(seat: Seat) -> Self {
+        Self(1 << seat.index())
+    }
+
     pub(crate) fn contains(self, seat: Seat) -> bool {
         self.0 & (1 << seat.0) != 0
     }

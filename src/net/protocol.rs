@@ -447,6 +447,7 @@ macro_rules! refuse {
         ))
     };
 }
+
 pub(super) use refuse;
 
 /// Writes a message as JSON.

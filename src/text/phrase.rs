@@ -28,6 +28,7 @@ macro_rules! phrase {
         $crate::text::Phrase::fill($template, [$($crate::text::Phrase::from($argument)),*])
     };
 }
+
 pub(crate) use phrase;
 
 impl Phrase {

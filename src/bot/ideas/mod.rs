@@ -42,11 +42,13 @@ impl Insight {
     pub(crate) fn is_within_sight(&self) -> bool {
         self.line.len() <= PLIES_IN_SIGHT
     }
+
     /// Whether the line simply ends in a winning move, which took no plan.
     pub(crate) fn is_a_slip(&self) -> bool {
         matches!(self.idea, Idea::Win | Idea::Block | Idea::UnderThreat)
             || (self.idea == Idea::Send && self.shows_after + 1 == self.line.len())
     }
+
     /// An idea that is on the board already, and is about the moves of `line`.
     fn at_a_glance(idea: Idea, attacker: Seat, line: &[Move]) -> Self {
         let cells = line.iter().map(|mv| mv.cell()).collect();

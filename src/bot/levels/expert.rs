@@ -1,5 +1,5 @@
 //! The `expert` level. It asks the game's specialist, if there is one, then the solver, and then
-//! the general search, and plays the first move that it gets.
+//! the general search that suits the game, and plays the first move that it gets.
 
 use std::time::Instant;
 
@@ -7,8 +7,12 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 
 use super::swap2;
-use crate::bot::interface::{Aim, BotRng, Budget, NoMove, Proof, Strategy, Verdict, seeded_rng};
+use crate::bot::interface::{
+    Aim, BotRng, Budget, NoMove, Proof, StopCheck, Strategy, Verdict, seeded_rng,
+};
 use crate::bot::search::alpha_beta::{SearchSettings, analyse};
+use crate::bot::search::model::shortlist;
+use crate::bot::search::monte_carlo::{self, Sampler};
 use crate::bot::solver::Solver;
 use crate::bot::specialists::{self, SOLVABLE_CELLS, free_cells};
 use crate::engine::{Game, Move, Rules};
@@ -20,6 +24,8 @@ const SEARCHABLE_CELLS: usize = 11;
 const MEMORY: usize = 64 << 20;
 /// The share of a move's time that the solver gets. If it fails, the search needs the rest.
 const SOLVER_TIME_SHARE: f64 = 0.6;
+/// The solver gets less where playouts follow, since those settle an ending by themselves.
+const SOLVER_SHARE_BEFORE_PLAYOUTS: f64 = 0.15;
 /// For this many plies, moves that are nearly the best count as equal, so that openings differ.
 const OPENING_PLIES: usize = 8;
 const NEARLY_BEST: SearchSettings = SearchSettings { tolerance: 8, ..SearchSettings::FULL };
@@ -29,31 +35,79 @@ pub(super) struct Expert {
     solver: Solver,
     /// The bytes that `solver` was allowed when it was made.
     solver_memory: usize,
-    /// The rules of the latest game in which this bot moved, and their specialist, if any.
-    specialist: Option<(Rules, Option<specialists::Player>)>,
+    /// This is for the latest game in which this bot moved.
+    equipment: Option<Equipment>,
+}
+
+/// What is made for one set of rules, and kept from move to move.
+struct Equipment {
+    rules: Rules,
+    specialist: Option<specialists::Player>,
+    sampler: Option<Box<dyn Sampler>>,
 }
 
 impl Expert {
     pub(super) fn new(rng: BotRng) -> Self {
         let solver = Solver::new().with_memory(MEMORY);
-        Self { rng, solver, solver_memory: MEMORY, specialist: None }
+        Self { rng, solver, solver_memory: MEMORY, equipment: None }
     }
 
-    /// The specialist's move, if the game has a specialist and it has a move for this position.
-    fn specialist_move(&mut self, game: &Game, budget: &Budget) -> Result<Option<Move>, NoMove> {
-        let (started, rules) = (Instant::now(), game.rules());
-        self.specialist.take_if(|(made_for, _)| made_for != rules);
-        let (_, player) = self.specialist.get_or_insert_with(|| {
+    fn equipment_for(&mut self, rules: &Rules, budget: &Budget) -> Equipment {
+        self.equipment.take().filter(|equipment| equipment.rules == *rules).unwrap_or_else(|| {
             let memory = MEMORY.min(budget.memory());
-            (rules.clone(), specialists::Player::for_rules(rules, memory, self.rng.random()))
-        });
-        let Some(player) = player else { return Ok(None) };
-        player.choose(game, &budget.left_since(started), &mut self.rng)
+            let specialist = specialists::Player::for_rules(rules, memory, self.rng.random());
+            Equipment {
+                rules: rules.clone(),
+                specialist,
+                sampler: monte_carlo::sampler(rules, memory),
+            }
+        })
+    }
+
+    fn choose_with(
+        &mut self,
+        equipment: &mut Equipment,
+        game: &Game,
+        budget: &Budget,
+    ) -> Result<Move, NoMove> {
+        let started = Instant::now();
+        if let Some(specialist) = &mut equipment.specialist
+            && let Some(mv) = specialist.choose(game, budget, &mut self.rng)?
+        {
+            return Ok(mv);
+        }
+        // Playouts go to the end of the game, which a cap on depth rules out.
+        let sampler = equipment
+            .sampler
+            .as_mut()
+            .filter(|_| budget.depth().is_none() && free_cells(game) > SEARCHABLE_CELLS);
+        let solver_share =
+            if sampler.is_some() { SOLVER_SHARE_BEFORE_PLAYOUTS } else { SOLVER_TIME_SHARE };
+        if let Some(mv) = self.proven_move(game, solver_share, &budget.left_since(started)) {
+            return Ok(mv);
+        }
+        let budget = budget.left_since(started);
+        let best = match sampler {
+            Some(sampler) => {
+                let stop = &mut StopCheck::new(&budget).fork(monte_carlo::PLAYOUTS_PER_CHECK);
+                // Among many moves, the playouts are better spent on those that look promising.
+                sampler
+                    .sample(game, &shortlist(game), stop, &mut self.rng)
+                    .map(|sample| sample.best)
+            }
+            None => {
+                let is_opening =
+                    !game.rules().starts_from_a_position() && game.plies() < OPENING_PLIES;
+                let settings = if is_opening { NEARLY_BEST } else { SearchSettings::FULL };
+                analyse(game, settings, &budget).map(|result| result.pick(&mut self.rng))
+            }
+        };
+        best.ok_or(NoMove::GameOver)
     }
 
     /// A move that is proven to win or to draw. A lost position is left to the search, whose moves
     /// put up more resistance.
-    fn proven_move(&mut self, game: &Game, budget: &Budget) -> Option<Move> {
+    fn proven_move(&mut self, game: &Game, time_share: f64, budget: &Budget) -> Option<Move> {
         let grid = game.rules().as_grid()?;
         // In a variant, marks may vanish or there may be two to choose from, so the search doesn't
         // soon reach the end even when few cells are free.
@@ -67,7 +121,7 @@ impl Expert {
             (self.solver, self.solver_memory) = (Solver::new().with_memory(memory), memory);
         }
         let started = Instant::now();
-        let proof = self.solver.solve(game, Aim::Distance, &budget.share(SOLVER_TIME_SHARE))?;
+        let proof = self.solver.solve(game, Aim::Distance, &budget.share(time_share))?;
         if proof.verdict() == Verdict::Loss {
             return None;
         }
@@ -115,19 +169,10 @@ impl Strategy for Expert {
         if game.status().is_over() {
             return Err(NoMove::GameOver);
         }
-        if let Some(mv) = self.specialist_move(game, budget)? {
-            return Ok(mv);
-        }
-        if let Some(mv) = self.proven_move(game, &budget.left_since(started)) {
-            return Ok(mv);
-        }
-        let settings = if !game.rules().starts_from_a_position() && game.plies() < OPENING_PLIES {
-            NEARLY_BEST
-        } else {
-            SearchSettings::FULL
-        };
-        let result = analyse(game, settings, &budget.left_since(started));
-        Ok(result.ok_or(NoMove::GameOver)?.pick(&mut self.rng))
+        let mut equipment = self.equipment_for(game.rules(), budget);
+        let choice = self.choose_with(&mut equipment, game, &budget.left_since(started));
+        self.equipment = Some(equipment);
+        choice
     }
 
     fn swap2(&mut self, game: &Game, budget: &Budget) -> Result<Vec<Move>, NoMove> {

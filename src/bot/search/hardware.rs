@@ -63,6 +63,7 @@ macro_rules! with_best_simd {
         $work
     }};
 }
+
 pub(crate) use with_best_simd;
 
 /// Allocates `count` words that are all 0. The system supplies each page when it is first used, so
@@ -81,6 +82,7 @@ pub(crate) fn prefetch<T>(value: &T) {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast());
     }
+
     #[cfg(not(target_arch = "x86_64"))]
     let _ = value;
 }
@@ -99,6 +101,7 @@ pub(crate) fn prefer_huge_pages<T>(memory: &mut [T]) {
             unsafe { libc::madvise(start.add(skipped).cast(), length, libc::MADV_HUGEPAGE) };
         }
     }
+
     #[cfg(not(target_os = "linux"))]
     let _ = memory;
 }

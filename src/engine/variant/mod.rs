@@ -24,13 +24,13 @@ use super::position::{Position, Sign, mix};
 use super::status::Outcome;
 use super::win::{Kind, Line};
 use super::{
-    Cell, DrawReason, GridRules, Mark, Move, Rejected, Seat, SetUp, Size, WinCondition, WinReason,
-    notation,
+    Cell, DrawReason, Grid, GridRules, Mark, Move, Rejected, Seat, SetUp, Size, WinCondition,
+    WinReason, notation,
 };
 pub(super) use combinations::check_combinations;
 use keep::MarkAges;
 pub(crate) use marks::{Marks, role};
-pub(crate) use sets::{WinningSet, winning_sets};
+pub(crate) use sets::{Pattern, SetTable, WinningSet, winning_sets};
 use topology::{Direction, Topology, reversed};
 use turns::TurnCounter;
 pub(crate) use turns::Turns;
@@ -154,6 +154,29 @@ impl Variant {
         self.is_free(cell) && self.is_supported(cell)
     }
 
+    /// Adds the moves on every [open](Self::is_open) cell.
+    pub(crate) fn open_moves(&self, moves: &mut Vec<Move>) {
+        let (size, marks) = (self.size(), self.rules.variations.marks);
+        let mut add = |cell| match marks {
+            Marks::Any => moves.extend(marks.moves_on(cell)),
+            Marks::Own | Marks::Shared => moves.push(Move::at(cell)),
+        };
+        if self.rules.gravity {
+            (0..size.width()).filter_map(|column| self.landing(column).ok()).for_each(add);
+        } else {
+            size.cells().for_each(|cell| {
+                if self.is_free(cell) {
+                    add(cell)
+                }
+            });
+        }
+    }
+
+    /// Whether renju forbids the next move on this free cell.
+    pub(crate) fn is_forbidden(&self, cell: Cell) -> bool {
+        self.foul(cell).is_some()
+    }
+
     /// Whether the seat to move may play on `cell`.
     pub(crate) fn is_playable(&self, cell: Cell) -> bool {
         self.is_open(cell) && self.foul(cell).is_none()
@@ -241,6 +264,15 @@ impl Variant {
 
 /// What the bots need to know.
 impl Variant {
+    /// A plain game's position as a variant's, so that bots need only one view of a grid.
+    pub(crate) fn of_plain(grid: &Grid) -> Self {
+        let mut variant = Self::new(grid.rules().clone());
+        for cell in grid.size().cells() {
+            grid.mark(cell).into_iter().for_each(|mark| variant.toggle(cell, mark.seat()));
+        }
+        variant
+    }
+
     pub(crate) fn rules(&self) -> &GridRules {
         &self.rules
     }

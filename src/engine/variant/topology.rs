@@ -75,6 +75,7 @@ impl Topology {
 
     /// The neighbour of `cell` in a direction, unless it is blocked or over an edge that doesn't
     /// wrap.
+    #[inline]
     fn next(&self, cell: Cell, [right, up, inwards]: Direction) -> Option<Cell> {
         // Moves one coordinate along an axis that is `count` cells long.
         let along = |at: u8, by: i8, count: u8| match at.checked_add_signed(by) {

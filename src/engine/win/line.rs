@@ -4,7 +4,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::{Condition, Pattern};
+use super::Condition;
 use crate::engine::board::{Board, Direction, Run};
 use crate::engine::{Cell, RulesError, Seat, Size};
 
@@ -62,22 +62,6 @@ impl Condition for Line {
                 .map(move |steps| direction.offset(steps))
         });
         offsets.filter_map(|offset| board.size().shift(cell, offset)).collect()
-    }
-
-    fn patterns(&self, size: Size) -> Vec<Pattern> {
-        let length = i16::from(self.length_on(size));
-        // The line's own cells are at steps 0 to `length - 1`.
-        let beyond_the_ends = if self.exact { &[-1, length][..] } else { &[] };
-        let pattern = |direction: Direction| Pattern {
-            name: match direction {
-                Direction::Row => "row",
-                Direction::Column => "column",
-                Direction::Rising | Direction::Falling => "diagonal",
-            },
-            cells: (0..length).map(|steps| direction.offset(steps)).collect(),
-            spoilers: beyond_the_ends.iter().map(|&steps| direction.offset(steps)).collect(),
-        };
-        Direction::ALL.map(pattern).into()
     }
 
     fn goal(&self, size: Size) -> String {

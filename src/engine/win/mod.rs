@@ -7,7 +7,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::board::Board;
-use super::cell::Offset;
+
 use super::{Cell, RulesError, Seat, Size};
 pub(crate) use line::{Length, Line};
 pub(crate) use shape::Shape;
@@ -59,7 +59,7 @@ impl WinCondition {
     }
 }
 
-/// What the engine, the bots and the help screen need to know about a win condition.
+/// What the engine and the help screen need to know about a win condition.
 pub(crate) trait Condition {
     /// Refuses a board on which the condition can never be met.
     fn check_fit(&self, size: Size) -> Result<(), RulesError>;
@@ -71,24 +71,9 @@ pub(crate) trait Condition {
     /// The cells of every line or shape that the latest mark, `seat`'s on `cell`, has completed.
     fn cells(&self, board: &Board, cell: Cell, seat: Seat) -> Vec<Cell>;
 
-    /// The condition as sets of cells, which is how bots see it.
-    fn patterns(&self, size: Size) -> Vec<Pattern>;
-
     /// A few words for the player: "4 in a row".
     fn goal(&self, size: Size) -> String;
 
     /// A sentence for the help screen, on what counts.
     fn note(&self) -> &'static str;
-}
-
-/// An arrangement of cells that wins when one seat holds them all, wherever it fits on the board.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Pattern {
-    /// What a player calls it: "row", "diagonal", "shape".
-    pub(crate) name: &'static str,
-    /// Each cell as an offset from the first, in the order of [`Size::cells`].
-    pub(crate) cells: Vec<Offset>,
-    /// The cells just beyond the ends of an exact line, as offsets too. The seat's own mark on one
-    /// of them makes the line too long.
-    pub(crate) spoilers: Vec<Offset>,
 }

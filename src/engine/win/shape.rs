@@ -4,7 +4,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::{Condition, Pattern};
+use super::Condition;
 use crate::engine::board::Board;
 use crate::engine::cell::Offset;
 use crate::engine::{Cell, RulesError, Seat, Size};
@@ -127,15 +127,6 @@ impl Condition for Shape {
         self.matches(board.size(), cell, |other| board.owner(other) == Some(seat))
             .flatten()
             .collect()
-    }
-
-    fn patterns(&self, _: Size) -> Vec<Pattern> {
-        let pattern = |cells: &Vec<Offset>| Pattern {
-            name: "shape",
-            cells: cells.clone(),
-            spoilers: Vec::new(),
-        };
-        self.orientations.iter().map(pattern).collect()
     }
 
     fn goal(&self, _: Size) -> String {

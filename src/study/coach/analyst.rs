@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 use super::Coach;
 use super::analysis::{Analysis, Candidate, Outlook};
 use crate::bot::estimate::{self, Lead};
+use crate::bot::search::model::shortlist;
 use crate::bot::{Aim, Budget, Proof, Solver, Value, Verdict};
 use crate::engine::{Game, Move};
 
@@ -113,7 +114,7 @@ impl Coach {
         mut report: impl FnMut(Analysis),
     ) -> Analysis {
         // The shortlist goes first, and the other legal moves follow it.
-        let (started, mut moves) = (Instant::now(), estimate::shortlist(game));
+        let (started, mut moves) = (Instant::now(), shortlist(game));
         let shortlist_length = moves.len();
         let others: Vec<Move> =
             game.legal_moves().into_iter().filter(|mv| !moves.contains(mv)).collect();

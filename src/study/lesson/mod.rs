@@ -12,7 +12,6 @@ use super::puzzle::Puzzle;
 use crate::bot::ideas::Idea;
 use crate::engine::Rules;
 use crate::files::move_tree::MoveTree;
-
 use crate::files::record::{self, Record, RuleFlags};
 
 /// The most exercises in one lesson.

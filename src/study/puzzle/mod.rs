@@ -63,6 +63,7 @@ impl Puzzle {
     pub(crate) fn script(&self) -> Option<&Script> {
         if let Goal::Follow(script) = &self.goal { Some(script) } else { None }
     }
+
     /// Whether the win to find, or to stop, takes a single turn and so can be seen on the board.
     pub(crate) fn is_trivial(&self) -> bool {
         match self.goal {

@@ -253,10 +253,10 @@ impl Brain {
         let TimeLimits { turn, whole_match, left } = self.time_limits;
         let is_match_unlimited = whole_match == Some(0);
         let left = if is_match_unlimited { None } else { left.or(whole_match) };
-        // A sixteenth of the time, and 15 ms more, are kept for the bot's overrun and the pipe's
-        // delay.
+        // This much is kept for the pipe's delay and a wait for the processor. The search leaves a
+        // margin of its own for stopping.
         let less_margin =
-            |millis: u64| Duration::from_millis((millis - millis / 16).saturating_sub(15));
+            |millis: u64| Duration::from_millis((millis - millis / 32).saturating_sub(5));
         let turn_limit = turn.map(less_margin).or(self.budget.time()).or(Budget::default().time());
         // An ordinary move gets one share of the time that is left, and a critical move gets
         // several.
@@ -310,12 +310,12 @@ mod tests {
         };
         assert_eq!(time(&[]), [1_000; 2]);
         assert_eq!(time(&["timeout_turn 0"]), [0; 2]);
-        assert_eq!(time(&["timeout_turn 8000", "time_left 2147483647"]), [7_485; 2]);
+        assert_eq!(time(&["timeout_turn 8000", "time_left 2147483647"]), [7_745; 2]);
         assert_eq!(
             time(&["timeout_turn 8000", "timeout_match 90000", "time_left 16000"]),
-            [735, 2_235]
+            [770, 2_320]
         );
         assert_eq!(time(&["timeout_turn 8000", "timeout_match 90000", "time_left -5"]), [0; 2]);
-        assert_eq!(time(&["timeout_turn 800", "timeout_match 0", "time_left 0"]), [735; 2]);
+        assert_eq!(time(&["timeout_turn 800", "timeout_match 0", "time_left 0"]), [770; 2]);
     }
 }

@@ -1,25 +1,16 @@
 //! How a bot sees a position: which moves deserve a look, and who stands better.
 //!
-//! Each kind of position in the engine has one [`Model`]. A model plays its moves on a copy of the
+//! Each kind of game has one [`Model`]. A model plays its moves on a copy of the
 //! engine's own position, so a bot can't disagree with the engine about a result.
-//!
-//! The models of grid games share these terms:
-//!
-//! - A *winning set*, or just a set, is a group of cells on which a line or a shape could be made.
-//! - A set is *live* for a player who can still win with it.
-//! - A set's *worth* is its share of that player's score, and grows as the set fills up.
-//! - An *exact line* wins only if it has just the right length. Its *spoilers* are the cells just
-//!   beyond its ends, where a player's own mark makes the line too long.
 
 #[cfg(feature = "chess")]
 mod chess;
 mod grid;
 mod interface;
-mod set_counts;
-mod tally;
-mod ultimate;
-mod variant;
 
+mod ultimate;
+
+use crate::engine::variant::Variant;
 use crate::engine::{AnyPosition, Game, Move};
 pub(crate) use interface::{Model, MoveChoice, Remark, Scope, Turn};
 
@@ -33,13 +24,22 @@ pub(crate) fn stop_check_interval(game: &Game) -> u64 {
 pub(crate) fn model_of(game: &Game) -> Option<(Box<dyn Model>, Turn)> {
     let turn = Turn::of(game.standing())?;
     let model: Box<dyn Model> = match game.position() {
-        AnyPosition::Grid(position) => Box::new(grid::GridModel::new(position)),
-        AnyPosition::Variant(position) => Box::new(variant::VariantModel::new(position)),
+        AnyPosition::Grid(position) => Box::new(grid::GridModel::new(Variant::of_plain(position))),
+        AnyPosition::Variant(position) => Box::new(grid::GridModel::new(Variant::clone(position))),
         AnyPosition::Ultimate(position) => Box::new(ultimate::UltimateModel(position.clone())),
         #[cfg(feature = "chess")]
         AnyPosition::Chess(position) => Box::new(chess::ChessModel(position.clone())),
     };
     Some((model, turn))
+}
+
+/// The moves that deserve a search, most promising first.
+pub(crate) fn shortlist(game: &Game) -> Vec<Move> {
+    let mut moves = Vec::new();
+    if let Some((mut model, turn)) = model_of(game) {
+        model.list_moves(turn, Scope::Root, &mut moves);
+    }
+    moves
 }
 
 /// Describes what the legal move `mv` does, unless the game is over.

@@ -1,5 +1,5 @@
-//! How `expert` plays Connect Four: from the opening book, then by a proof, and by the general
-//! search's estimate only if no proof comes in time.
+//! How `expert` plays Connect Four: from the opening book, then by a proof, and by
+//! playouts only if no proof comes in time.
 
 use std::time::Duration;
 
@@ -12,6 +12,7 @@ use super::score_search::{ProvenSoFar, ScoreSearch};
 use super::transposition::Bounds;
 use super::{book, geometry_for, openings};
 use crate::bot::search::alpha_beta::{SearchSettings, analyse};
+use crate::bot::search::monte_carlo::{self, Sampler};
 use crate::bot::{Aim, BotRng, Budget, NoMove, StopCheck, Strategy, Verdict, seeded_rng};
 use crate::engine::{Game, Move, Rules};
 
@@ -20,10 +21,9 @@ const DRAW: Score = 0;
 /// The most bytes that the transposition table may take.
 const MEMORY: usize = 96 << 20;
 /// The search for the verdict ends when this share of the time has passed.
-const VERDICT_SHARE: f64 = 0.8;
-/// The search for a draw ends when this share of the time has passed. The general search gets the
-/// rest.
-const DRAW_SHARE: f64 = 0.92;
+const VERDICT_SHARE: f64 = 0.7;
+/// The search for a draw ends when this share of the time has passed. Playouts get the rest.
+const DRAW_SHARE: f64 = 0.75;
 /// Once the verdict is known, this many nodes are spent on looking for a quicker win or a slower
 /// loss, and as many again on finding other moves that are as good. The limit is in nodes and not
 /// in time, so that the same seed always gives the same game.
@@ -46,6 +46,7 @@ pub(crate) fn player(rules: &Rules, seed: u64) -> Option<Box<dyn Strategy>> {
     Some(Box::new(ConnectFourPlayer {
         geometry,
         score_search: ScoreSearch::new(geometry, MEMORY)?,
+        sampler: monte_carlo::sampler(rules, MEMORY / 2)?,
         rng,
     }))
 }
@@ -53,6 +54,7 @@ pub(crate) fn player(rules: &Rules, seed: u64) -> Option<Box<dyn Strategy>> {
 struct ConnectFourPlayer {
     geometry: Geometry,
     score_search: ScoreSearch,
+    sampler: Box<dyn Sampler>,
     rng: BotRng,
 }
 
@@ -70,6 +72,7 @@ impl Strategy for ConnectFourPlayer {
                 return Ok(self.maybe_mirrored(&position, cell));
             }
             self.prove(&mut proven, &stop.budget_left());
+
             // Either a move is proven not to lose, or every move is proven to lose.
             if proven.bounds.is_at_least(DRAW).is_some() {
                 let cell = self.pick_among_equals(&position, &proven, &stop.budget_left());
@@ -79,6 +82,11 @@ impl Strategy for ConnectFourPlayer {
         // The general search chooses among the moves that are not proven to lose.
         let candidates = proven.moves.iter().filter(|&&(_, upper_bound)| upper_bound >= DRAW);
         let candidates: Vec<_> = candidates.map(|&(cell, _)| geometry.move_to(cell)).collect();
+        if budget.depth().is_none()
+            && let Some(mv) = self.sampled_move(game, &candidates, &stop)
+        {
+            return Ok(mv);
+        }
         let analysis =
             analyse(game, SearchSettings::FULL, &stop.budget_left()).ok_or(NoMove::GameOver)?;
         let favourites: Vec<_> =
@@ -89,6 +97,12 @@ impl Strategy for ConnectFourPlayer {
 }
 
 impl ConnectFourPlayer {
+    /// The best move by playouts, `among` some moves unless those are none.
+    fn sampled_move(&mut self, game: &Game, among: &[Move], stop: &StopCheck) -> Option<Move> {
+        let stop = &mut stop.fork(monte_carlo::PLAYOUTS_PER_CHECK);
+        Some(self.sampler.sample(game, among, stop, &mut self.rng)?.best)
+    }
+
     /// A move that keeps the verdict which a book has for the position, if one has. It is chosen at
     /// random where possible, so that nobody can beat `expert` by remembering a game.
     fn opening_move(
@@ -119,6 +133,7 @@ impl ConnectFourPlayer {
         }
         Some(cells.choose(&mut self.rng).copied().unwrap_or(best))
     }
+
     /// Searches for the verdict, and then for the distance to the end. If the verdict takes too
     /// long, this settles for finding out whether some move at least draws.
     fn prove(&mut self, proven: &mut ProvenSoFar, budget: &Budget) {

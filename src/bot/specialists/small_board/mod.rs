@@ -27,7 +27,7 @@ use threat_search::ThreatProver;
 
 use crate::bot::Prover;
 use crate::bot::search::transposition::TranspositionTable;
-use crate::bot::search::winning_sets::{PatternSets, winning_sets};
+
 use crate::engine::variant::{Marks, Turns, Variations};
 use crate::engine::{Cell, GridRules, Kind, Line, Rules, Size, WinCondition, variant};
 
@@ -74,25 +74,14 @@ fn layout_for(rules: &GridRules) -> Option<Layout> {
     {
         return None;
     }
-    if rules.is_plain() {
-        let symmetries = symmetry::of_rectangle(size.width().into(), size.height().into());
-        return Some(Layout { symmetries, ..Layout::new(plain_sets(rules))? });
-    }
     let layout = Layout::new(
         variant::winning_sets(rules).iter().map(|set| mask(*size, &set.cells)).collect(),
     )?;
-    Some(Layout { symmetries: symmetry::of_sets(&layout), ..layout })
-}
-
-/// The winning sets of a game without variations. Each line or shape is given as `steps`, the
-/// offsets of its cells, and `anchors`, the indices of the cells at which it can start.
-fn plain_sets(rules: &GridRules) -> Vec<Cells> {
-    let mut sets = Vec::new();
-    for PatternSets { anchors, steps, .. } in winning_sets(rules) {
-        let mask: Cells = steps.iter().map(|step| 1 << step).sum();
-        sets.extend(anchors.iter().map(|anchor| mask << anchor));
-    }
-    sets
+    let symmetries = match rules.is_plain() {
+        true => symmetry::of_rectangle(size.width().into(), size.height().into()),
+        false => symmetry::of_sets(&layout),
+    };
+    Some(Layout { symmetries, ..layout })
 }
 
 /// `cells` as a bitboard.

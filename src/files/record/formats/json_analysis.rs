@@ -97,6 +97,7 @@ pub(super) fn read(json: LenientJson, record: &mut Record) {
         #[serde(borrow)]
         variations: Option<Vec<LenientJson<'a>>>,
     }
+
     #[derive(Deserialize)]
     struct Notes<'a> {
         #[serde(borrow)]

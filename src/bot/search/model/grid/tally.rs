@@ -24,9 +24,9 @@ impl Tally {
         }
     }
 
-    /// Whether the set, which has `cells` cells, is live and needs just one more mark.
-    pub(super) fn lacks_one(self, cells: u8) -> bool {
-        (self.obstacles == 0) & (self.marks + 1 == cells)
+    /// Whether the set, which has `cells` cells, is live, and lacks from one to `most` marks.
+    pub(super) fn lacks_at_most(self, most: u8, cells: u8) -> bool {
+        (self.obstacles == 0) & (cells.wrapping_sub(self.marks).wrapping_sub(1) < most)
     }
 
     /// What a set of `cells` cells adds to the letter's estimate. Each mark adds a little, and the
