@@ -50,7 +50,10 @@ impl Note {
             let safe = |symbol| {
                 if matches!(symbol, '\n' | '\t') { symbol } else { printable_symbol(symbol) }
             };
-            *text = text.trim().replace("\r\n", "\n").chars().map(safe).collect();
+            // A huge text isn't copied whole. What is kept of it is still too long to be accepted.
+            let trimmed = text.trim();
+            let start = &trimmed[..trimmed.floor_char_boundary(8 * Self::MOST_BYTES)];
+            *text = start.replace("\r\n", "\n").chars().map(safe).collect();
         }
         for text in self.labels.values_mut().chain([&mut self.name]) {
             *text = printable(text.trim());

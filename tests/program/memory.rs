@@ -8,7 +8,9 @@ use crate::{Home, PROGRAM};
 const SIZE: usize = 2 << 20;
 
 /// Each file is a start, a part that is repeated to fill it, and an end.
-const FILES: [(&[u8], &[u8], &[u8]); 21] = [
+const FILES: [(&[u8], &[u8], &[u8]); 23] = [
+    (b"(;GM[4]CA[windows-1252]C[", b"\x80", b"])"),
+    (b"[Event \"x\"]\n1. e4 ;", b"\x80", b"\n*"),
     (b"(;GM[4]", b";C[a]", b")"),
     (b"(;GM[4]LB", b"[aa:a]", b")"),
     (b"(;GM[4]", b"A[]", b")"),

@@ -23,6 +23,9 @@ const FIRST_SIGHTINGS: (f32, f32) = (2.0, 1.2);
 /// A position gets its moves listed once it has had this many playouts.
 const PLAYOUTS_BEFORE_EXPANDING: f32 = 3.0;
 
+/// A search ends after this many playouts, since an `f32` can't count very many more.
+const MOST_PLAYOUTS: f32 = 4_000_000.0;
+
 /// A position.
 #[derive(Clone, Copy, Default)]
 struct Node {
@@ -283,8 +286,10 @@ impl<const WORDS: usize> Sampler for Graph<WORDS> {
         with_best_simd!(|_| loop {
             board.reset_to(&start);
             self.run_playout(root, &mut board, rng);
-            let is_over =
-                self.node(root).settled.is_some() || (!is_timed && self.fullness() >= 1.0);
+            let Node { settled, playouts, .. } = *self.node(root);
+            let is_over = settled.is_some()
+                || playouts >= MOST_PLAYOUTS
+                || (!is_timed && self.fullness() >= 1.0);
             if is_over || stop.count_node().is_err() {
                 break;
             }

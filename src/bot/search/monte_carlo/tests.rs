@@ -1,13 +1,14 @@
-//! The playouts' board against the engine, and the search against the solver.
+//! The playouts' board against the engine, and the search against alpha-beta.
 
 use rand::seq::IndexedRandom;
 
 use super::board::{Board, Breadth};
 use super::layout::Layout;
 use super::*;
-use crate::bot::interface::{Aim, Budget, seeded_rng};
-use crate::bot::solver::Solver;
-use crate::engine::{SeatSet, Status};
+use crate::bot::interface::{Budget, seeded_rng};
+use crate::bot::search::alpha_beta::{SearchSettings, analyse};
+use crate::bot::search::score::DECISIVE;
+use crate::engine::{Seat, SeatSet, Status};
 
 const RULES: [&str; 12] = [
     "size: 5x4, gravity: true, win: {line: 3}",
@@ -19,7 +20,7 @@ const RULES: [&str; 12] = [
     "size: 4, marks: any, win: {line: 4}",
     "size: 5x4, gravity: true, marks: any, win: {line: 4}",
     "size: 4, marks: shared, misere: true, win: {line: 3}",
-    "size: 5x4, marks: any, breaker: true, win: {line: 4, exact: true}",
+    "size: 5x4, gravity: true, marks: any, breaker: true, win: {line: 4, exact: true}",
     "size: 5, players: 3, misere: true, win: {line: 3}",
     "size: 12x10, players: 4, gravity: true, first_turn: 2, win: {line: 4}",
 ];
@@ -62,31 +63,27 @@ fn the_board_follows_the_engine_and_offers_only_legal_moves() {
     }
 }
 
+/// Who wins a game for two with best play, by a search to its end.
+fn winner_with_best_play(game: &Game) -> Option<Seat> {
+    let Some(mover) = game.status().turn() else { return game.status().winner() };
+    let score = analyse(game, SearchSettings::FULL, &Budget::unlimited()).unwrap().score;
+    let rival = game.standing().playing.after(mover);
+    (score.abs() >= DECISIVE).then_some(if score > 0 { mover } else { rival })
+}
+
 #[test]
-fn near_the_end_of_a_game_the_search_keeps_the_result_that_the_solver_proves() {
-    let (mut rng, mut solver, budget) = (seeded_rng(Some(1)), Solver::new(), Budget::unlimited());
+fn near_the_end_of_a_game_the_search_keeps_the_result() {
+    let mut rng = seeded_rng(Some(1));
     for game in random_games(25).filter(|game| game.rules().players() == 2) {
         let mut sampler = sampler(game.rules(), 16 << 20).unwrap();
-        for position in (0..game.plies())
-            .filter(|plies| plies + 10 >= game.rules().size().area())
-            .map(|plies| game.cut_to(plies))
-        {
-            let best = sampler
-                .sample(&position, &[], &mut StopCheck::new(&budget), &mut rng)
-                .unwrap()
-                .best;
-            let proofs = [
-                solver.solve(&position, Aim::Verdict, &budget),
-                solver.solve_move(&position, best, Aim::Verdict, &budget),
-            ];
-            let [before, after] = proofs.map(|proof| proof.unwrap().verdict);
-            assert_eq!(
-                after,
-                before,
-                "{best} after {} in {}",
-                position.move_list(),
-                position.rules().summary()
-            );
+        for plies in game.rules().size().area() - 9..game.plies() {
+            let mut position = game.cut_to(plies);
+            let stop = &mut StopCheck::new(&Budget::unlimited()).until_total(10_000);
+            let best = sampler.sample(&position, &[], stop, &mut rng).unwrap().best;
+            let winner = winner_with_best_play(&position);
+            position.play(best).unwrap();
+            let (moves, rules) = (position.move_list(), position.rules().summary());
+            assert_eq!(winner_with_best_play(&position), winner, "{moves} in {rules}");
         }
     }
 }

@@ -77,7 +77,7 @@ pub(super) fn read(game_text: &GameText, record: &mut Record) {
                 let remark = token.stray_remark().filter(|_| builder.depth() > 0);
                 let (comment, glyphs) =
                     (token.words().or(remark).unwrap_or_default(), Vec::from_iter(token.glyph()));
-                builder.annotate(Note { glyphs, ..Note::of_comment(comment.trim()) }, " ");
+                builder.annotate(Note { glyphs, ..Note::of_comment(comment) }, " ");
                 continue;
             }
         };

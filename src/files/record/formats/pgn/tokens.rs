@@ -34,16 +34,21 @@ pub(super) enum Token<'a> {
     Annotation(&'a str),
 }
 
-impl Token<'_> {
+impl<'a> Token<'a> {
     /// The words of a comment of either kind.
     pub(super) fn words(self) -> Option<String> {
-        let line_words = |line: &str| {
+        let line_words = |line: &'a str| {
             let words = line.trim_start().strip_prefix(';')?;
-            Some(words.strip_prefix(' ').unwrap_or(words).to_string() + "\n")
+            Some([words.strip_prefix(' ').unwrap_or(words), "\n"])
         };
         match self {
-            Self::Comment(words) => Some(words.into()),
-            Self::LineComment(lines) => Some(lines.lines().filter_map(line_words).collect()),
+            Self::Comment(words) => Some(words.trim().into()),
+            Self::LineComment(lines) => {
+                let mut words = String::with_capacity(lines.len());
+                words.extend(lines.lines().filter_map(line_words).flatten());
+                words.truncate(words.trim_end().len());
+                Some(words)
+            }
             _ => None,
         }
     }
