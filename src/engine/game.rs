@@ -334,6 +334,12 @@ impl Game {
         self.standing
     }
 
+    /// The seat that plays after `seat`. In a game for two, that is its rival.
+    #[cfg(feature = "std")]
+    pub(crate) fn rival_of(&self, seat: Seat) -> Seat {
+        self.standing.playing.after(seat)
+    }
+
     /// Replays marks as another program sends them: in any order, and any number for each seat. It
     /// is then `mover`'s turn. Unlike a `SetUp`, the marks may include a winning line.
     pub(crate) fn arranged(

@@ -49,7 +49,7 @@ pub(crate) fn headline(mistake: &Mistake, game: &Game) -> Phrase {
     let effect = match (verdict_before, verdict_after) {
         (Some(Verdict::Win), Some(Verdict::Loss)) => "turns a win into a loss",
         (_, Some(Verdict::Loss)) => "loses",
-        (Some(_), Some(Verdict::Draw)) => "lets the win slip",
+        (Some(_), Some(Verdict::Draw)) => "turns a win into a draw",
         (Some(_), _) => "misses a win",
         _ => "seems a mistake",
     };

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Phrase, phrase};
 use crate::bot::Advice;
-use crate::bot::ideas::{Idea, Insight};
+use crate::bot::ideas::{Idea, Insight, PLIES_IN_SIGHT};
 use crate::engine::{Cell, Game};
 
 /// A longer list of cells is cut short in a sentence. The board has all of them marked.
@@ -54,7 +54,11 @@ pub(crate) fn advice(idea: Idea) -> &'static str {
 
 /// Explains what is in store in `game`, the position in which the insight's line starts.
 pub(crate) fn foretold(insight: &Insight, game: &Game) -> Phrase {
-    let condition = if insight.needs_best_play { "With best play, " } else { "" };
+    let condition = match insight.needs_best_play {
+        true if insight.shows_after > PLIES_IN_SIGHT => "With best play, much later, ",
+        true => "With best play, ",
+        false => "",
+    };
     phrase!("{}{}", condition, described(insight, game))
 }
 
@@ -71,7 +75,7 @@ pub(crate) fn of_hint(advice: &Advice, game: &Game) -> Option<Phrase> {
 pub(crate) fn described(insight: &Insight, game: &Game) -> Phrase {
     let (rules, line) = (game.rules(), &insight.line);
     let attacker: Phrase = rules.side_name(insight.attacker).into();
-    let defender: Phrase = rules.side_name(game.standing().playing.after(insight.attacker)).into();
+    let defender: Phrase = rules.side_name(game.rival_of(insight.attacker)).into();
     let (attacker, defender, cells) = (&attacker, &defender, listed(&insight.cells));
     // The position in which the idea shows, and the attacker's move that has brought it about.
     let mut shown = game.without_undone();
@@ -94,13 +98,19 @@ pub(crate) fn described(insight: &Insight, game: &Game) -> Phrase {
         Idea::Fork => {
             phrase!("{}{} has a fork: two ways to win, at {}.", attacker, key_move, cells)
         }
-        Idea::UnderThreat => phrase!(
-            "{} has a threat at {}. If {} plays just under it, {} wins on top.",
-            attacker,
-            cells,
-            defender,
-            attacker
-        ),
+        Idea::UnderThreat => {
+            let (threats, under) =
+                if insight.cells.len() == 1 { ("a threat", "it") } else { ("threats", "one") };
+            phrase!(
+                "{} has {} at {}. If {} plays just under {}, {} wins on top.",
+                attacker,
+                threats,
+                cells,
+                defender,
+                under,
+                attacker
+            )
+        }
         Idea::Stacked => phrase!(
             "{}{} has stacked threats, at {}. If {} blocks the lower, {} wins on top.",
             attacker,

@@ -79,7 +79,7 @@ fn a_review_tells_proof_from_estimate_and_retry_starts_a_new_game_at_the_mistake
 fn a_drawn_game_names_the_win_that_slipped() {
     let out =
         run(&format!("--moves 'b2 b3 b1 a3 c3 a1 a2 c2 c1' {NO_TIME_LIMIT}"), "review\n").ok();
-    assert!(out.contains("X's move 3, b1, lets the win slip"), "{out}");
+    assert!(out.contains("X's move 3, b1, turns a win into a draw"), "{out}");
 }
 
 #[test]

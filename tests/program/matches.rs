@@ -121,4 +121,5 @@ fn with_no_seats_a_match_takes_three_players_and_claims_no_proof() {
     let wins = found["seat_wins"].as_array().unwrap();
     let games: u64 = wins.iter().chain([&found["draws"]]).filter_map(Value::as_u64).sum();
     assert_eq!((wins.len(), games, &found["result"]), (3, 3, &json!("unknown")));
+    run("match --players 3 --size 4 --win 3 --balanced 2", "").fails(2, "a game for two");
 }

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use crate::engine::variant::Marks;
 use crate::engine::{FiveRule, Rules};
 
 /// Each idea's comment ends with what the cells of its [`Insight`](super::Insight) are.
@@ -64,7 +65,7 @@ impl Idea {
         };
         // In other games, a threat isn't one side's own, or one move needn't answer it.
         let has_plain_threats =
-            rules.is_one_own_mark_a_turn() && !grid.misere && !grid.variations.breaker;
+            grid.variations.marks == Marks::Own && grid.variations.turns.each == 1 && !grid.misere;
         let is_five_in_a_row =
             grid.win.len() == 1 && grid.line().is_some_and(|line| line.length_on(grid.size) == 5);
         match self {
@@ -77,7 +78,9 @@ impl Idea {
                     && !grid.variations.breaker
                     && (grid.gravity || !has_plain_threats)
             }
-            Self::Fours | Self::Threats => has_plain_threats && is_five_in_a_row && !grid.gravity,
+            Self::Fours | Self::Threats => {
+                rules.is_one_own_mark_a_turn() && is_five_in_a_row && !grid.misere && !grid.gravity
+            }
             Self::Forbidden => rules.five_rule() == Some(FiveRule::Renju),
             Self::Send => false,
         }

@@ -66,17 +66,24 @@ pub(crate) fn of_win(game: &Game, attacker: Seat, line: &[Move]) -> Option<Insig
         position.seek(start + played);
         position.status().turn().is_some_and(|seat| seat != attacker)
     };
-    let Some(trapped_after) = (0..=line.len()).rev().find(is_defenders_turn) else {
+    let Some(mut trapped_after) = (0..=line.len()).rev().find(is_defenders_turn) else {
         return (has_won && !line.is_empty())
             .then(|| Insight::at_a_glance(Idea::Win, attacker, line));
     };
-    let (lead_in, rest) = line.split_at(trapped_after);
-    let trap = trap::find(&position, attacker, rest)?;
+    let mut trap = trap::find(&position, attacker, &line[trapped_after..])?;
+    // The attacker may have let the trap stand for a while before it used it.
+    while let Some(sooner) = trapped_after.checked_sub(2)
+        && let Some(earlier) = trap::find(&position.cut_to(start + sooner), attacker, &[])
+        && earlier.idea == trap.idea
+    {
+        (trap, trapped_after) = (earlier, sooner);
+    }
+    position.seek(start + trapped_after);
     let mut insight = Insight {
         idea: trap.idea,
         attacker,
         cells: trap.cells,
-        line: [lead_in, &trap.ending].concat(),
+        line: [&line[..trapped_after], &trap.ending].concat(),
         shows_after: trapped_after,
         needs_best_play: false,
     };
@@ -99,7 +106,7 @@ pub(crate) fn of_win(game: &Game, attacker: Seat, line: &[Move]) -> Option<Insig
 pub(crate) fn allowed_by(game: &Game, played: Move, refutation: &[Move]) -> Option<Insight> {
     let mut after = game.without_undone();
     after.play(played).ok()?;
-    let attacker = game.standing().playing.after(game.status().turn()?);
+    let attacker = game.rival_of(game.status().turn()?);
     let reply = *refutation.first()?;
     let takes_a_board = game.rules().is_ultimate()
         && after.status().turn() == Some(attacker)
@@ -110,6 +117,8 @@ pub(crate) fn allowed_by(game: &Game, played: Move, refutation: &[Move]) -> Opti
     };
     if insight.idea == Idea::Win
         && has_plain_threats(game)
+        // A side that can win at once has no need to block.
+        && winning_moves(game).is_empty()
         && game.threats().contains(&(attacker, reply.cell()))
     {
         if game.legal_moves().contains(&reply) {
@@ -129,7 +138,7 @@ pub(crate) fn of_defence(game: &Game, mv: Move) -> Option<Insight> {
     if !has_plain_threats(game) {
         return None;
     }
-    let attacker = game.standing().playing.after(game.status().turn()?);
+    let attacker = game.rival_of(game.status().turn()?);
     let (threats, playable) = (threats_of(game, attacker), playable_threats(game, attacker));
     if playable.contains(&mv.cell()) {
         return Some(Insight::at_a_glance(Idea::Block, attacker, &[mv]));

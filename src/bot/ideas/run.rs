@@ -25,9 +25,16 @@ pub(super) fn leading_to(game: &Game, attacker: Seat, most_plies: usize) -> Opti
     for plies in (3..=most_plies).step_by(2) {
         position.seek(game.history().len() - plies);
         let was_threatened = position.threats().iter().any(|&(seat, _)| seat != attacker);
+        // A move is no part of a run if the attacker could have won in its place.
+        if !threats_of(&position, attacker).is_empty() {
+            break;
+        }
         position.seek(game.history().len() - plies + 1);
         if threats_of(&position, attacker).is_empty() {
-            if !has_a_three(&position, attacker, &sets) {
+            // The move must make the three, unless it had to block a four.
+            let cell = position.last_move()?.cell();
+            let in_play = sets.iter().filter(|set| was_threatened || set.cells.contains(&cell));
+            if !has_a_three(&position, attacker, in_play) {
                 break;
             }
             idea = Idea::Threats;
@@ -41,16 +48,19 @@ pub(super) fn leading_to(game: &Game, attacker: Seat, most_plies: usize) -> Opti
     run
 }
 
-/// Whether `attacker` could make a fork, if it were to move again.
-fn has_a_three(game: &Game, attacker: Seat, sets: &[WinningSet]) -> bool {
+/// Whether `attacker` could make a fork by a stone in one of `sets`, if it were to move again.
+fn has_a_three<'a>(
+    game: &Game,
+    attacker: Seat,
+    sets: impl Iterator<Item = &'a WinningSet>,
+) -> bool {
     let Ok(again) = Game::arranged(game.rules().without_set_up(), game.placements(), attacker)
     else {
         return false;
     };
     let is_own = |cell: &Cell| game.mark(*cell).is_some_and(|mark| mark.seat() == attacker);
     // Only a stone in a set that lacks two can make a four.
-    let lacking_two =
-        sets.iter().filter(|set| set.cells.iter().filter(|cell| !is_own(cell)).count() == 2);
+    let lacking_two = sets.filter(|set| set.cells.iter().filter(|cell| !is_own(cell)).count() == 2);
     let makes_a_fork = |&cell: &Cell| {
         let mut trial = again.clone();
         trial.play(Move::at(cell)).is_ok() && threats_of(&trial, attacker).len() >= 2

@@ -1,10 +1,12 @@
-//! Each idea in a textbook position, and every claim in random games against a plain referee.
+//! Each idea in a textbook position, and the traps and runs of random games against a plain referee.
 
+use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::*;
 use crate::bot::seeded_rng;
 use crate::engine::Rules;
+use crate::engine::variant::Marks;
 
 fn game(rules: &str, moves: &str) -> Game {
     let rules =
@@ -45,6 +47,24 @@ fn each_idea_is_named_with_its_cells() {
 }
 
 #[test]
+fn a_move_that_makes_no_threat_is_no_part_of_a_run() {
+    for (moves, line, expected) in [
+        ("e8 d8 f8 a1 g8 a3", "h8 a5 o15 a7 k3 a13 l3 c1 m3 e1 n3 i8 j3", "fork"),
+        ("f8 a1 g8 a3", "h8 a5 o15 a7 o1 a9 i8 j8 e8", "fork e8 j8"),
+    ] {
+        let named = named("gomoku", moves, line).unwrap();
+        assert!(named.starts_with(expected), "{named}");
+    }
+}
+
+#[test]
+fn a_fork_is_credited_to_the_move_that_made_it() {
+    let end = game("connect-four", "4 4 5 5 3 3 1 1 2");
+    let line = Vec::from_iter(end.history().iter().filter_map(|step| step.played()));
+    assert_eq!(of_win(&end.cut_to(0), Seat::FIRST, &line).unwrap().shows_after, 5);
+}
+
+#[test]
 fn a_win_that_the_defender_only_gave_away_has_no_idea() {
     assert_eq!(named("classic", "b2 a1", "a2 c3 c2"), None);
 }
@@ -75,6 +95,11 @@ fn is_a_threat(game: &Game, seat: Seat, cell: Cell) -> bool {
 fn check_trap(game: &Game, insight: &Insight) {
     let (attacker, cells) = (insight.attacker, &insight.cells[..]);
     let mut replies = game.legal_moves().into_iter().filter_map(|mv| after(game, mv));
+    // With marks of one's own and no gravity, one more mark never does harm.
+    let rules = game.rules().as_grid();
+    let is_an_open_race = rules
+        .is_some_and(|grid| !grid.gravity && !grid.misere && grid.variations.marks == Marks::Own);
+    assert!(insight.idea != Idea::Zugzwang || !is_an_open_race);
     assert!(replies.clone().all(|next| wins_at_once(&next, attacker)));
     assert!(match (insight.idea, cells) {
         (Idea::Fork, &[one, other]) =>
@@ -107,13 +132,14 @@ fn a_trap_is_named_only_where_every_move_loses_and_its_cells_say_how() {
         ("size: 4, marks: any, win: {line: 3}", 30),
         ("size: 4, win: {shape: [XX, X.]}", 30),
         ("size: 5, win: {line: 3, exact: true}", 30),
+        ("size: 6, first_turn: 2, win: {line: 4}", 30),
         ("infinite", 30),
         ("ultimate", 30),
     ] {
         for _ in 0..games {
             let mut game = game(rules, "");
             while let Some(defender) = game.status().turn().filter(|_| game.plies() < 90) {
-                let attacker = game.standing().playing.after(defender);
+                let attacker = game.rival_of(defender);
                 if let Some(insight) = of_win(&game, attacker, &[]) {
                     check_trap(&game, &insight);
                     seen.push(insight.idea);
@@ -130,6 +156,49 @@ fn a_trap_is_named_only_where_every_move_loses_and_its_cells_say_how() {
     for idea in [Idea::Fork, Idea::Stacked, Idea::Zugzwang, Idea::Send] {
         assert!(seen.contains(&idea), "{idea} never came up");
     }
+}
+
+#[test]
+fn each_move_of_a_run_of_fours_makes_a_threat_that_was_not_there_before() {
+    let (mut rng, mut runs) = (seeded_rng(Some(5)), 0);
+    for rules in ["size: 8, win: {line: 5}", "size: 8, renju: true, win: {line: 5}"] {
+        for _ in 0..150 {
+            // Both sides play at random, but block a four on most of their moves.
+            let (mut end, mut line) = (game(rules, ""), Vec::new());
+            while !end.status().is_over() {
+                let (legal, threats) = (end.legal_moves(), end.threats());
+                let urgent =
+                    threats.iter().map(|&(_, cell)| Move::at(cell)).find(|mv| legal.contains(mv));
+                line.push(
+                    urgent
+                        .filter(|_| rng.random_bool(0.9))
+                        .unwrap_or(*legal.choose(&mut rng).unwrap()),
+                );
+                end.play(line[line.len() - 1]).unwrap();
+            }
+            let insight =
+                end.status().winner().and_then(|winner| of_win(&end.cut_to(0), winner, &line));
+            let Some(run) = insight.filter(|insight| insight.idea == Idea::Fours) else { continue };
+            for played in (run.shows_after..run.line.len() - 2).step_by(2) {
+                let (before, next) = (end.cut_to(played), end.cut_to(played + 1));
+                let threatens = |mv: Move| is_a_threat(&next, run.attacker, mv.cell());
+                let any_cell = || {
+                    next.rules()
+                        .size()
+                        .cells()
+                        .filter(|&cell| next.mark(cell).is_none())
+                        .map(Move::at)
+                };
+                assert!(
+                    !wins_at_once(&before, run.attacker) && any_cell().any(threatens),
+                    "{}",
+                    next.move_list()
+                );
+            }
+            runs += 1;
+        }
+    }
+    assert!(runs > 0);
 }
 
 #[test]

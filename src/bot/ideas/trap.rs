@@ -13,7 +13,7 @@ pub(super) struct Trap {
 /// The trap in which `attacker` has caught the side to move, if it has. Where there are several ways
 /// for the game to end, the moves that are `expected` are preferred.
 pub(super) fn find(game: &Game, attacker: Seat, expected: &[Move]) -> Option<Trap> {
-    if !winning_moves(game).is_empty() {
+    if game.status().turn() == Some(attacker) || !winning_moves(game).is_empty() {
         return None;
     }
     let (rules, legal) = (game.rules(), game.legal_moves());

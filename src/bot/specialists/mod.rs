@@ -65,7 +65,7 @@ pub(crate) enum Player {
 impl Player {
     /// The specialist for `rules`, if there is one. `memory` is in bytes.
     pub(crate) fn for_rules(rules: &Rules, memory: usize, seed: u64) -> Option<Self> {
-        connect_four::player(rules, seed)
+        connect_four::player(rules, memory, seed)
             .or_else(|| gomoku::player(rules, seed))
             .or_else(|| ultimate::player(rules, seed))
             .map(Self::Complete)

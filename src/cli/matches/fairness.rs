@@ -40,7 +40,7 @@ pub(super) fn run(args: &Args, out: Output) -> Result<()> {
     let openings = args.openings(count, out)?;
     let (start, progress) = (openings.sample_game(), progress_bar(count)?);
     progress.set_message("looking for a proof");
-    let verdict = proven_for_first_seat(start).filter(|_| args.openings.is_none());
+    let verdict = args.openings.is_none().then(|| proven_for_first_seat(start)).flatten();
 
     let budget = args
         .think
@@ -74,7 +74,11 @@ pub(super) fn run(args: &Args, out: Output) -> Result<()> {
         plies: games[count / 2].plies,
         result: analysis_words::result_code(verdict),
     };
-    if args.json { Output::json(&findings) } else { out.say(report(&findings, verdict, start)) }
+    if args.json {
+        Output::json(&findings)
+    } else {
+        out.say(report(&findings, verdict, start, args))
+    }
 }
 
 /// What is kept of a finished game.
@@ -107,26 +111,36 @@ fn proven_for_first_seat(start: &Game) -> Option<Verdict> {
     Some(if start.status().turn() == Some(Seat::FIRST) { verdict } else { verdict.reversed() })
 }
 
-fn report(findings: &Findings, verdict: Option<Verdict>, start: &Game) -> String {
+fn report(findings: &Findings, verdict: Option<Verdict>, start: &Game, args: &Args) -> String {
     let (rules, games) = (start.rules(), findings.games);
-    let always_wins =
-        |seat| format!("Proven: with best play, {} always wins.", rules.side_name(seat));
+    let from = if start.history().is_empty() { "" } else { " from this position" };
+    let proven = |result: &str| format!("Proven: with best play{from}, {result}.");
+    let always_wins = |seat| proven(&format!("{} always wins", rules.side_name(seat)));
     let proof = match verdict {
         Some(Verdict::Win) => always_wins(Seat::FIRST),
         Some(Verdict::Loss) => always_wins(Seat::SECOND),
-        Some(Verdict::Draw) => "Proven: with best play, it is a draw.".into(),
+        Some(Verdict::Draw) => proven("it is a draw"),
+        None if args.openings.is_some() => "No proof is tried for a list of openings.".into(),
         None if rules.players() > 2 => "Only a game for two can be proven.".into(),
-        None => "No result is proven; `tictactoe solve` tries for longer.".into(),
+        None => "No result could be proven in a few seconds.".into(),
     };
     let share = |count: usize| format!("{count} ({:.0}%)", 100.0 * count as f64 / games as f64);
     let wins = rules
         .seats()
         .zip(&findings.seat_wins)
         .map(|(seat, &wins)| format!("{} won {}\n", rules.side_name(seat), share(wins)));
+    let openings = match (&args.openings, args.balanced) {
+        (Some(_), _) => " from your openings",
+        (None, Some(_)) => " from random openings, which may favour another side",
+        (None, None) => "",
+    };
+    let repeats = match games - findings.different_games {
+        0 => String::new(),
+        repeats => format!(" ({repeats} of them repeats)"),
+    };
     format!(
-        "{proof}\nWith expert in every seat, in {}, {} of them different:\n{}Drawn: {}\nA game usually takes {}.",
+        "{proof}\nWith expert in every seat, in {}{repeats}{openings}:\n{}Drawn: {}\nA game usually takes {}, counting every side's.",
         words::count(games, "game"),
-        findings.different_games,
         String::from_iter(wins),
         share(findings.draws),
         words::count(findings.plies, "move"),

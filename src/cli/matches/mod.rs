@@ -95,10 +95,12 @@ impl Args {
         let games = self.games.unwrap_or(if self.sprt.is_some() { 20_000 } else { 10 }) as usize;
         let (openings, players) = (self.openings(games, out)?, name_players(&self.seats));
         let (sample_game, stop) = (openings.sample_game(), StopSignal::default());
-        if self.seats.len() != 2 || sample_game.rules().players() != 2 {
+        if sample_game.rules().players() != 2 {
             bail!(usage(
-                "a match is a game for two; give --seat twice, or not at all to see how fair any game is"
+                "seats can be named only in a game for two; with no --seat, match tells how fair any game is"
             ));
+        } else if self.seats.len() != 2 {
+            bail!(usage("a match is a game for two; give --seat twice, or not at all"));
         }
         // A job plays whole pairs, so there is no use for more jobs than pairs.
         let jobs = (0..self.jobs).take(games.div_ceil(2));
@@ -161,6 +163,9 @@ impl Args {
         ensure!(!start.status().is_over(), "--moves: this game is already over");
         let seed = self.think.seed.unwrap_or_else(rand::random);
         Ok(match self.balanced {
+            Some(_) if start.rules().players() != 2 => {
+                bail!(usage("--balanced needs a game for two"))
+            }
             Some(plies) => Openings::Balanced { start: start.into(), plies: plies.into(), seed },
             None => Openings::Listed(vec![start]),
         })

@@ -55,7 +55,7 @@ pub(crate) struct SetTable {
     pub(crate) cell_at: Vec<Option<Cell>>,
     /// For a place that repeats a cell, that cell's own place. Any other place is its own home.
     pub(crate) home: Vec<u32>,
-    /// The following are each in columns, rows and layers.
+    /// The board's size in columns, rows and layers. `margins` and `strides` have the same order.
     sides: [isize; 3],
     margins: [isize; 3],
     /// How far apart the places of two neighbours are.

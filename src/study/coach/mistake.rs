@@ -182,7 +182,7 @@ impl Coach {
                 None => {}
             }
         }
-        // A refutation that ends in a draw has no idea to show, so the missed win needs time too.
+        // Unless the move loses, most of the time is kept for the line of the win that it missed.
         let left = budget.left_since(started).share(if verdict_after == Some(Verdict::Loss) {
             1.0
         } else {

@@ -25,7 +25,9 @@ pub(super) fn for_proof(
     (verdict_after, plies): (Verdict, Option<u32>),
     line: &[Move],
 ) -> Phrase {
-    let Some(rival) = rival_of_mover(game) else { return "loses".into() };
+    let Some(rival) = game.status().turn().map(|mover| game.rival_of(mover)) else {
+        return "loses".into();
+    };
     let after = with_move(game, played);
     let win = best_value.filter(|value| value.verdict == Verdict::Win);
     let is_short = |win: Value| win.moves.is_some_and(|moves| moves <= SHORT_WIN_MOVES);
@@ -38,10 +40,6 @@ pub(super) fn for_proof(
         (_, Verdict::Draw | Verdict::Win) => "lets the win go".into(),
         (_, Verdict::Loss) => forced_win_allowed(&after, rival, plies),
     }
-}
-
-fn rival_of_mover(game: &Game) -> Option<Seat> {
-    game.rules().seats().find(|&seat| Some(seat) != game.status().turn() && game.is_playing(seat))
 }
 
 /// Whether the idea that a mistake allows is one that a player could have seen coming.

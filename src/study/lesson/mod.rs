@@ -121,7 +121,7 @@ impl Lesson {
                 own.five_rule().is_some() != rules.five_rule().is_some(),
             )
         };
-        // Chess gets no lessons, not even on winning at once.
+        // Only grid games get lessons, and not chess or ultimate.
         rules.as_grid()?;
         Self::all().filter(|lesson| lesson.idea == Some(idea)).min_by_key(differences)
     }

@@ -1,7 +1,9 @@
 //! The courses as a whole, and a teacher's own study. `puzzle/script_tests.rs` proves the answers.
 
 use super::*;
+use crate::bot::StopSignal;
 use crate::engine::Game;
+use crate::study::puzzle::Ruling;
 
 fn read(text: &'static str) -> Result<Lesson> {
     Lesson::read("own", record::read_any(text.as_bytes(), &RuleFlags::default())?)
@@ -40,6 +42,26 @@ fn a_teachers_game_is_set_at_the_first_move_that_she_praises() {
         ("h8 a15".into(), "h7".into())
     );
     assert_eq!(exercise.script().unwrap().introduction, "Watch. Now?");
+}
+
+/// The ruling on `mv` in the first exercise of the lesson in `text`.
+fn ruling(text: &'static str, mv: &str) -> Ruling {
+    let exercise = read(text).unwrap().exercises.remove(0);
+    let mut game = exercise.game.clone();
+    game.play_list(mv).unwrap();
+    exercise.judge(&game, &StopSignal::default()).unwrap()
+}
+
+#[test]
+fn a_win_that_the_rival_gave_away_is_not_asked_for() {
+    assert!(matches!(ruling("b2 b3 a3 a2 c1", "a1"), Ruling::Right { .. }));
+}
+
+#[cfg(feature = "chess")]
+#[test]
+fn a_draw_is_not_taken_to_be_as_good_as_an_unproven_answer() {
+    let study = "[FEN \"7k/8/8/8/8/8/8/K5Q1 w - - 0 1\"]\n1. Qg2! *";
+    assert!(!matches!(ruling(study, "Qg6"), Ruling::Right { .. }));
 }
 
 #[test]

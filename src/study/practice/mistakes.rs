@@ -7,7 +7,7 @@ use jiff::civil::Date;
 use super::{PuzzlePlan, fingerprint};
 use crate::bot::ideas::Idea;
 use crate::bot::{Budget, StopSignal, Verdict};
-use crate::engine::{Game, Move, Rules, Seat};
+use crate::engine::{Game, Move, Rules};
 use crate::files::home::{Day, Progress, StoredMistake};
 use crate::files::record::{Archive, Record};
 
@@ -87,10 +87,9 @@ pub(crate) fn review_saves(
             review.mistakes.iter().filter(|mistake| record.was_played_by(person, mistake.seat)),
         );
         let lost_to = review.ending.iter().filter(|ending| {
-            record.was_played_by(
-                person,
-                if ending.attacker == Seat::FIRST { Seat::SECOND } else { Seat::FIRST },
-            )
+            game.rules()
+                .seats()
+                .any(|seat| seat != ending.attacker && record.was_played_by(person, seat))
         });
         let missed = Vec::from_iter(
             own.iter()

@@ -4,6 +4,7 @@ use jiff::civil::Date;
 
 use super::{Attempt, PuzzleOrigin};
 use crate::bot::Verdict;
+use crate::bot::ideas::winning_moves;
 use crate::engine::{BoardKind, Move};
 use crate::study::analysis_words::move_names;
 use crate::study::puzzle::{Fault, Goal, Puzzle, Ruling};
@@ -13,8 +14,9 @@ impl Attempt {
     /// The task in a few words, such as "Win in 3 moves".
     pub(crate) fn task(&self) -> String {
         let is_chess = self.game.rules().board_kind() == BoardKind::Pieces;
-        let win = self.puzzle.script().and_then(|script| script.as_a_win(&self.puzzle.game));
-        match win.as_ref().unwrap_or(&self.puzzle).goal {
+        let win =
+            self.puzzle.script().and_then(|script| script.win_at_the_start(&self.puzzle.game));
+        match *win.unwrap_or(&self.puzzle.goal) {
             Goal::Follow(_) => "Find a good move".into(),
             Goal::Win { moves, .. } if is_chess => format!("Mate in {}", count_of_moves(moves)),
             Goal::Win { moves, .. } => format!("Win in {}", count_of_moves(moves)),
@@ -67,7 +69,9 @@ pub(super) fn ruling(attempt: &Attempt, ruling: &Ruling) -> Phrase {
     match (ruling, &puzzle.goal) {
         (Ruling::Right { replies, .. }, Goal::Follow(_)) => match words_after(replies) {
             Some(words) => phrase!("Right: {}.{}", name, format!(" {words}").trim_end()),
-            None if game.status().is_over() => phrase!("Right: {} wins.", name),
+            None if game.status().winner() == Some(puzzle.player_seat) => {
+                phrase!("Right: {} wins.", name)
+            }
             None => phrase!("Right: {} is as good as the lesson's own move.", name),
         },
         (Ruling::Wrong { fault, line }, _) if let Some(words) = words_after(line) => {
@@ -127,8 +131,12 @@ fn fault(Attempt { puzzle, game, .. }: &Attempt, fault: &Fault, line: &[Move]) -
         Some(reply) => phrase!("{}{}{}", words, lead_in, reply),
         None => words.into(),
     };
+    let before = game.cut_to(game.history().len().saturating_sub(1));
     match *fault {
         Fault::Loses(Some(0)) => "loses at once".into(),
+        Fault::Loses(None) | Fault::Slower(None) if !winning_moves(&before).is_empty() => {
+            "misses a win at once".into()
+        }
         Fault::Loses(Some(1)) if line.len() == 1 => {
             with_reply(&format!("loses: {rival} wins"), " with ")
         }
@@ -182,7 +190,7 @@ pub(super) fn when_it_comes_back(due: Option<Date>, today: Date) -> String {
 
 /// The name of the side that the player is up against.
 fn rival(Puzzle { game, player_seat, .. }: &Puzzle) -> String {
-    game.rules().side_name(game.standing().playing.after(*player_seat))
+    game.rules().side_name(game.rival_of(*player_seat))
 }
 
 /// "1 move", "2 moves" and so on.

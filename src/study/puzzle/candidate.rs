@@ -132,7 +132,7 @@ pub(super) fn assess_defence(
 ) -> Result<Assessment, Interrupted> {
     let Some(player_seat) = game.status().turn() else { return Ok(Assessment::Quiet) };
     let plies_for = |moves| PlyLimit::for_rivals_win(game, moves).plies;
-    let mut attack = prover.attack(game, game.standing().playing.after(player_seat))?;
+    let mut attack = prover.attack(game, game.rival_of(player_seat))?;
     let legal = attack.ordered_moves();
     // Finding two defences is enough to show that there is no only defence.
     let max_found = 2;

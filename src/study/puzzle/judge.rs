@@ -90,7 +90,7 @@ impl Puzzle {
     }
 
     fn rival(&self) -> Seat {
-        self.game.standing().playing.after(self.player_seat)
+        self.game.rival_of(self.player_seat)
     }
 
     /// Judges the last move of `game`, in a puzzle that asks for a win in `moves`.

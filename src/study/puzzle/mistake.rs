@@ -43,7 +43,7 @@ pub(crate) fn within_sight(mistake: &Mistake, game: &Game) -> Option<VisibleMist
         Verdict::Win => candidate::quickest_win(&game).is_some_and(
             |win| matches!(win.goal, Goal::Win { plies, .. } if plies as usize <= PLIES_IN_SIGHT),
         ),
-        _ => every_loss_is_in_sight(&game) == Some(true),
+        _ => every_loss_is_in_sight(&game, mistake.better) == Some(true),
     };
     if is_visible {
         return Some(VisibleMistake { game, better: mistake.better, verdict });
@@ -61,11 +61,11 @@ pub(crate) fn within_sight(mistake: &Mistake, game: &Game) -> Option<VisibleMist
 }
 
 /// Whether each move in a drawn position either holds the draw, or loses within [`PLIES_IN_SIGHT`].
-fn every_loss_is_in_sight(game: &Game) -> Option<bool> {
+/// `better` is known to hold it.
+fn every_loss_is_in_sight(game: &Game, better: Move) -> Option<bool> {
     let mut prover = PuzzleProver::new(game.rules(), &StopSignal::default());
     prover.effort.allow(SIGHT_EFFORT);
-    let mut attack =
-        prover.attack(game, game.standing().playing.after(game.status().turn()?)).ok()?;
+    let mut attack = prover.attack(game, game.rival_of(game.status().turn()?)).ok()?;
     let holding =
         attack.holding_among(&game.legal_moves(), PLIES_IN_SIGHT as u32, usize::MAX).ok()?;
     let (started, budget) = (Instant::now(), Budget::unlimited().with_time(SIGHT_TIME));
@@ -74,7 +74,7 @@ fn every_loss_is_in_sight(game: &Game) -> Option<bool> {
         let proof = solver.solve_move(game, mv, Aim::Verdict, &budget.left_since(started));
         proof.is_some_and(|proof| proof.verdict != Verdict::Loss)
     };
-    Some(holding.into_iter().all(holds))
+    Some(holding.into_iter().filter(|&mv| mv != better).all(holds))
 }
 
 impl Puzzle {

@@ -5,8 +5,10 @@
 //! judged by proof, so that one as good as the answer is never refused.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use super::effort::UNITS_PER_MS;
+use super::prover::PuzzleProver;
 use super::{Fault, Goal, Puzzle, Ruling, candidate, mistake};
 use crate::bot::{Aim, Budget, Solver, StopSignal, Verdict};
 use crate::engine::{Cell, Game, Move, Seat};
@@ -18,11 +20,15 @@ use crate::files::record::Record;
 /// every move to that depth, so for a longer one any win will do.
 const LONGEST_EXACT_WIN: u32 = 5;
 
+/// The effort allowed for proving a win before it is announced as the task.
+const EFFORT_FOR_THE_TASK: u64 = 100 * UNITS_PER_MS;
+
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Script {
     tree: MoveTree,
-    /// The seat that the player takes, once that is known.
+    /// The seat that the player takes. It is `None` only while the puzzle's position is looked for.
     player_seat: Option<Seat>,
+    win_at_the_start: OnceLock<Option<Goal>>,
     /// All that the study says up to the puzzle's position.
     pub(crate) introduction: String,
 }
@@ -33,8 +39,12 @@ impl Puzzle {
     /// A position that was set up is the puzzle. Otherwise the main line is followed to the first
     /// position in which the study praises a move, or blames one and has another, if there is such a position.
     pub(crate) fn of_study(record: &Record, preface: &str) -> Option<Self> {
-        let mut script =
-            Script { tree: record.tree(), player_seat: None, introduction: String::new() };
+        let mut script = Script {
+            tree: record.tree(),
+            player_seat: None,
+            win_at_the_start: OnceLock::new(),
+            introduction: String::new(),
+        };
         let tree = &script.tree;
         let is_a_question = |&node: &NodeId| {
             let is_blamed = |&child: &NodeId| script.has_sign(child, Glyph::is_blame);
@@ -83,7 +93,7 @@ impl Script {
                 return Some(right_with_replies(game, &line));
             }
         }
-        if let Some(win) = self.as_a_win(&before) {
+        if let Some(win) = self.as_a_win(&before, &mut PuzzleProver::new(game.rules(), stop)) {
             return win.judge(game, stop);
         }
         let answer = *self.line_after(self.node_of(&before)?).first()?;
@@ -94,18 +104,38 @@ impl Script {
             Aim::Verdict,
             &budget,
         );
-        Some(mistake::judge(&before, mv, proof.map_or(Verdict::Draw, |proof| proof.verdict), stop))
+        let keeps = |verdict| mistake::judge(&before, mv, verdict, stop);
+        Some(match proof {
+            Some(proof) => keeps(proof.verdict),
+            // The answer may be a win, so only a win is surely as good.
+            None => match keeps(Verdict::Draw) {
+                right @ Ruling::Right { .. } if keeps(Verdict::Win) == right => right,
+                Ruling::Right { .. } => Ruling::Unproven,
+                other => other,
+            },
+        })
     }
 
     pub(super) fn solution_from(&self, game: &Game, stop: &StopSignal) -> Option<Vec<Move>> {
         let own_line =
             self.node_of(game).map(|node| self.line_after(node)).filter(|line| !line.is_empty());
-        own_line.or_else(|| self.as_a_win(game)?.solution_from(game, stop))
+        let prover = &mut PuzzleProver::new(game.rules(), stop);
+        own_line.or_else(|| self.as_a_win(game, prover)?.solution_from(game, stop))
+    }
+
+    /// The "win in N" that the study sets in `start`, the puzzle's position, if that is soon proven.
+    pub(crate) fn win_at_the_start(&self, start: &Game) -> Option<&Goal> {
+        let prove = || {
+            let mut prover = PuzzleProver::new(start.rules(), &StopSignal::default());
+            prover.effort.allow(EFFORT_FOR_THE_TASK);
+            Some(self.as_a_win(start, &mut prover)?.goal)
+        };
+        self.win_at_the_start.get_or_init(prove).as_ref()
     }
 
     /// The "win in N" that the study sets in `game`, or else in the last position before it that has
-    /// an answer for the same seat.
-    pub(crate) fn as_a_win(&self, game: &Game) -> Option<Puzzle> {
+    /// an answer for the same seat. A win that the rival could have stopped doesn't count.
+    fn as_a_win(&self, game: &Game, prover: &mut PuzzleProver) -> Option<Puzzle> {
         let player_seat = game.status().turn()?;
         let earlier = (0..=game.history().len()).rev().map(|steps| game.cut_to(steps));
         let (game, line) =
@@ -120,7 +150,9 @@ impl Script {
         let (goal, solutions) = (Goal::Win { moves, plies }, vec![line[0]]);
         let is_a_short_win =
             end.status().winner() == Some(player_seat) && moves <= LONGEST_EXACT_WIN;
-        is_a_short_win.then_some(Puzzle {
+        let is_forced =
+            is_a_short_win && prover.winning_line(&game, player_seat, plies).ok()?.is_some();
+        is_forced.then_some(Puzzle {
             game,
             player_seat,
             goal,

@@ -39,7 +39,7 @@ fn sound_and_best(game: &Game, solver: &mut Solver) -> [Vec<Move>; 2] {
     } else if let Some(quickest) = &quickest {
         quickest.clone()
     } else {
-        let mut attack = prover.attack(game, game.standing().playing.after(mover)).unwrap();
+        let mut attack = prover.attack(game, game.rival_of(mover)).unwrap();
         attack.holding_among(&legal, PLIES_OF_SAFETY, usize::MAX).unwrap()
     };
     [sound.clone(), quickest.unwrap_or(sound)]

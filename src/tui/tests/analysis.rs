@@ -149,7 +149,7 @@ fn the_best_moves_are_lettered_and_a_letter_or_a_click_plays_one() {
         .click("A  b2")
         .shows("[b2]")
         .press("v")
-        .lacks("Best moves");
+        .lacks("Best for");
 }
 
 #[test]
@@ -162,7 +162,7 @@ fn a_move_that_begins_with_a_command_letter_is_played_where_it_was_typed() {
 #[test]
 fn the_player_chooses_a_side_and_a_bot_to_play_on_against() {
     let game = lost_game().press("↑→y").click("As X").click("Easy bot");
-    game.shows("Easy bot").after_the_bots_turn().waits_for("X to move").lacks("Best moves");
+    game.shows("Easy bot").after_the_bots_turn().waits_for("X to move").lacks("Best for");
 }
 
 #[test]
@@ -227,7 +227,7 @@ fn a_limit_from_the_flags_ends_the_boards_thinking() {
     let mut driver = Driver::of(preset("gomoku", "h8 h9 resign:1"));
     let shallow = Budget::unlimited().with_depth(2);
     driver.event_loop.app.context.services.bots.analysis = Some(shallow);
-    let has_stopped = |line: &str| line.contains("Best moves") && !line.contains("thinking");
+    let has_stopped = |line: &str| line.contains("Best for") && !line.contains("thinking");
     let mut board = driver.press("t←").waits_until(|text| text.lines().any(has_stopped));
     // `~` marks an estimate, so the thinking stopped before the moves were proven.
     assert!(board.text().lines().any(has_stopped) && board.text().contains('~'));

@@ -68,6 +68,14 @@ impl TableEntry for NodeId {
     }
 }
 
+/// How a playout goes on from a position.
+enum Selection {
+    /// By the edge with this index.
+    Edge(usize),
+    /// It needn't, since the position's moves settle who wins.
+    Settled(SeatSet),
+}
+
 pub(super) struct Graph<const WORDS: usize> {
     layout: Layout<WORDS>,
     replies: Replies,
@@ -168,10 +176,9 @@ impl<const WORDS: usize> Graph<WORDS> {
         child.settled.map_or(child.points / child.playouts, |winners| points(winners, mover))
     }
 
-    /// The index of the edge to try next, by UCB1. If the moves settle the position, this gives its
-    /// winners as the error.
+    /// Chooses the edge to try next, by UCB1.
     #[inline(always)]
-    fn select(&self, id: NodeId, mover: Seat) -> Result<usize, SeatSet> {
+    fn select(&self, id: NodeId, mover: Seat) -> Selection {
         let reach = EXPLORATION * self.node(id).playouts.max(2.0).ln().sqrt();
 
         let (mut best, mut best_urge) = (0, f32::MIN);
@@ -183,7 +190,7 @@ impl<const WORDS: usize> Graph<WORDS> {
                 (self.value(edge, mover), self.node(edge.child).settled)
             };
             let urge = match settled {
-                Some(winners) if value == 1.0 => return Err(winners),
+                Some(winners) if value == 1.0 => return Selection::Settled(winners),
                 Some(winners) => {
                     best_result = best_result
                         .filter(|&other| points(other, mover) >= value)
@@ -203,7 +210,7 @@ impl<const WORDS: usize> Graph<WORDS> {
         }
         best_result
             .filter(|_| is_all_settled)
-            .map_or(Ok(self.node(id).first_edge as usize + best), Err)
+            .map_or(Selection::Edge(self.node(id).first_edge as usize + best), Selection::Settled)
     }
 
     /// Goes down from `root` by the most promising moves, plays out the rest of the game, and
@@ -223,8 +230,10 @@ impl<const WORDS: usize> Graph<WORDS> {
             }
             let mover = board.mover;
             let index = match self.select(id, mover) {
-                Ok(index) => index,
-                Err(winners) => break *self.nodes[id.0 as usize].settled.insert(winners),
+                Selection::Edge(index) => index,
+                Selection::Settled(winners) => {
+                    break *self.nodes[id.0 as usize].settled.insert(winners);
+                }
             };
             self.replies.record(mover, self.edges[index].placement);
             board.play(self.edges[index].placement, &self.layout);

@@ -73,7 +73,7 @@ fn winner_with_best_play(game: &Game) -> Option<Seat> {
 
 #[test]
 fn near_the_end_of_a_game_the_search_keeps_the_result() {
-    let mut rng = seeded_rng(Some(1));
+    let (mut rng, mut checked) = (seeded_rng(Some(1)), 0);
     for game in random_games(25).filter(|game| game.rules().players() == 2) {
         let mut sampler = sampler(game.rules(), 16 << 20).unwrap();
         for plies in game.rules().size().area() - 9..game.plies() {
@@ -84,8 +84,10 @@ fn near_the_end_of_a_game_the_search_keeps_the_result() {
             position.play(best).unwrap();
             let (moves, rules) = (position.move_list(), position.rules().summary());
             assert_eq!(winner_with_best_play(&position), winner, "{moves} in {rules}");
+            checked += 1;
         }
     }
+    assert!(checked > 300, "{checked}");
 }
 
 #[test]

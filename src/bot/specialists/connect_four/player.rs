@@ -40,13 +40,13 @@ const TIME_FOR_VARIETY: Duration = Duration::from_millis(500);
 const DEFENCES: usize = 3;
 const QUICK_LOSS_PLIES: i32 = 12;
 
-/// The strategy for `rules`, if they are Connect Four's.
-pub(crate) fn player(rules: &Rules, seed: u64) -> Option<Box<dyn Strategy>> {
+/// The strategy for `rules`, if they are Connect Four's. Its playouts take at most `memory` bytes.
+pub(crate) fn player(rules: &Rules, memory: usize, seed: u64) -> Option<Box<dyn Strategy>> {
     let (geometry, rng) = (geometry_for(rules)?, seeded_rng(Some(seed)));
     Some(Box::new(ConnectFourPlayer {
         geometry,
         score_search: ScoreSearch::new(geometry, MEMORY)?,
-        sampler: monte_carlo::sampler(rules, MEMORY / 2)?,
+        sampler: monte_carlo::sampler(rules, memory)?,
         rng,
     }))
 }
@@ -79,7 +79,8 @@ impl Strategy for ConnectFourPlayer {
                 return Ok(self.maybe_mirrored(&position, cell));
             }
         }
-        // The general search chooses among the moves that are not proven to lose.
+        // Playouts, or under a cap on depth alpha-beta, choose among the moves that are not proven to
+        // lose.
         let candidates = proven.moves.iter().filter(|&&(_, upper_bound)| upper_bound >= DRAW);
         let candidates: Vec<_> = candidates.map(|&(cell, _)| geometry.move_to(cell)).collect();
         if budget.depth().is_none()

@@ -192,7 +192,10 @@ fn experts_move_always_keeps_the_verdict() {
     let mut rng = seeded_rng(Some(3));
     for seed in 0..20 {
         let (mut game, mut minimax) = (random_game(5, 4, 12, &mut rng), Minimax::default());
-        let mv = player(game.rules(), seed).unwrap().choose(&game, &Budget::unlimited()).unwrap();
+        let mv = player(game.rules(), 1 << 20, seed)
+            .unwrap()
+            .choose(&game, &Budget::unlimited())
+            .unwrap();
         assert_eq!(minimax.value_of(&mut game, mv).signum(), minimax.value(&mut game).signum());
     }
 }

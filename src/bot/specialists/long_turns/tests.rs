@@ -1,5 +1,7 @@
 //! Checks the search for forcing turns against the engine, with every reply tried.
 
+use std::collections::BTreeSet;
+
 use rand::seq::IndexedRandom;
 
 use super::*;
@@ -104,6 +106,43 @@ fn a_win_by_forcing_turns_holds_against_every_defence() {
     assert!(longest > 2, "{longest}");
 }
 
+#[test]
+fn the_forcing_turns_are_those_that_trying_every_pair_of_cells_finds() {
+    let (mut rng, mut total) = (seeded_rng(Some(2)), 0);
+    for _ in 0..100 {
+        let mut game = game_after("size: 6, per_turn: 2, win: {line: 6}", "");
+        while game.plies() < 12 && !game.status().is_over() {
+            game.play(*game.legal_moves().choose(&mut rng).unwrap()).unwrap();
+        }
+        let mut board = board_of(&game);
+        if board.threats(X).next().is_some() {
+            continue;
+        }
+        let free = Vec::from_iter(board.free_points());
+        let pairs = free.iter().flat_map(|&one| free.iter().map(move |&other| vec![one, other]));
+        let is_forcing = |pair: &Vec<CellIndex>| {
+            board.place_all(X, pair);
+            let is_forcing = board.threats(O).next().is_none() && !turns::can_block(&board, X, 1);
+            board.take_all_back(X, pair);
+            is_forcing
+        };
+        let all = BTreeSet::from_iter(pairs.filter(|pair| pair[0] < pair[1]).filter(is_forcing));
+        let listed =
+            BTreeSet::from_iter(turns::forcing(&mut board, X, 2).into_iter().map(|mut turn| {
+                turn.points.sort_unstable();
+                turn.points
+            }));
+        // Where one mark is forcing by itself, not every place for the other is listed.
+        assert!(
+            listed.is_subset(&all) && listed.is_empty() == all.is_empty(),
+            "{}",
+            game.move_list()
+        );
+        total += listed.len();
+    }
+    assert!(total > 50, "{total}");
+}
+
 const CONNECT6: &str = "size: 19, per_turn: 2, first_turn: 1, win: {line: 6}";
 
 #[test]
@@ -122,7 +161,7 @@ fn each_turn_is_listed_once_and_blocks_every_threat() {
     let mut board = board_of(&game_after(CONNECT6, "j10 i10 a19 k10 l10 s1 s19 m10 c3"));
     let (marks, effort) = (2, 100);
     let turns = turns::quiet(&mut board, O, marks, effort);
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = BTreeSet::new();
     assert!(turns.len() > 10);
     for turn in turns {
         board.place_all(O, &turn.points);

@@ -197,7 +197,9 @@ impl AnalysisScreen {
                 false if has_estimates || analysis.candidates.is_empty() => String::new(),
                 false => " proven".into(),
             };
-            heading(canvas, layout.best, "Best moves", &state);
+            let mover = game.status().turn().map(|seat| game.rules().side_name(seat));
+            let title = mover.map_or("Best moves".into(), |side| format!("Best for {side}"));
+            heading(canvas, layout.best, &title, &state);
             best_moves::draw(canvas, layout.best, analysis, game);
         }
         heading(canvas, layout.moves, "Moves", "");

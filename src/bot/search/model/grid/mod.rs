@@ -108,8 +108,10 @@ impl GridModel {
         // If a set through the cell lacks one mark, this move completes it. If the set lacks two,
         // the move lets the rival complete it.
         let avoid_if_a_set_lacks = |marks| {
-            let mut sets = self.counts.through(cell, letter);
-            RANK_LAST * Score::from(sets.any(|set| set.missing() == marks))
+            // Most cells of a large board are worth too little to be in such a set.
+            let is_in_one = built >= tally::bonus_for_lacking(marks)
+                && self.counts.through(cell, letter).any(|set| set.missing() == marks);
+            RANK_LAST * Score::from(is_in_one)
         };
         match self.goal {
             Goal::Race => built + built / 4 + broken,

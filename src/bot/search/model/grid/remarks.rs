@@ -81,7 +81,7 @@ impl GridModel {
         let before = rivals_threats(self);
 
         self.play(me, mv);
-        let after = rivals_threats(self);
+        let after = BTreeSet::from_iter(rivals_threats(self));
         let wins_this_turn = marks_left > 0 && self.threats(me, marks_left).next().is_some();
         // A threat counts only if the board has room for the move that would carry it out.
         let marks_until_next_turn = marks_left + per_turn * (turn.standing.playing.len() as u8 - 1);

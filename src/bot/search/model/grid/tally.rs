@@ -5,6 +5,11 @@ use crate::bot::search::score::Score;
 /// The bonus that is added to a live set's worth, indexed by the number of marks that it lacks.
 const BONUS_BY_MISSING: [u8; 5] = [0, 220, 50, 10, 2];
 
+/// The part of a live set's worth that it has for lacking only `missing` marks.
+pub(super) fn bonus_for_lacking(missing: u8) -> Score {
+    BONUS_BY_MISSING.get(usize::from(missing)).copied().unwrap_or(0).into()
+}
+
 /// One letter's counts for one winning set. While the set has no obstacles, the letter can still
 /// win with it, and it is called *live*.
 #[derive(Clone, Copy, Default)]
@@ -35,8 +40,7 @@ impl Tally {
         if self.obstacles > 0 {
             return 0;
         }
-        let bonus = BONUS_BY_MISSING.get(usize::from(cells - self.marks)).copied().unwrap_or(0);
-        1 + Score::from(self.marks) + Score::from(bonus)
+        1 + Score::from(self.marks) + bonus_for_lacking(cells - self.marks)
     }
 
     /// Computes [`Self::worth`] without a branch or a look-up. That is slower for one tally, but

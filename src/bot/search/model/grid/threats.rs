@@ -14,8 +14,8 @@ impl GridModel {
     }
 
     /// The sets that `seat` can fill with `marks` more marks unless it is stopped, each with its
-    /// letter. Under gravity, or where marks vanish, one mark
-    /// changes what the next can do, so there only sets that lack a single mark count.
+    /// letter. Under gravity, or where marks vanish, one mark changes what the next can do, so there
+    /// only sets that lack a single mark count.
     pub(super) fn threats(
         &self,
         seat: Seat,
