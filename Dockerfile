@@ -1,4 +1,4 @@
-# The server, as docs/server.md describes.
+# The server, as docs/reference/server.md describes.
 FROM rust:1.95-bookworm AS build
 WORKDIR /source
 COPY . .

@@ -130,5 +130,5 @@ mod minimax;
 
 /// Runs the manual's Rust example as a test.
 #[cfg(all(doctest, feature = "std"))]
-#[doc = include_str!("../docs/extending.md")]
+#[doc = include_str!("../docs/developers/extending.md")]
 struct Manual;

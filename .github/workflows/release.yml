@@ -19,9 +19,9 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # An older Linux, since a program needs the C library of its builder or a later one.
-          - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
-          - { os: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu }
+          # A fixed Linux and not the latest, since a program needs the C library of its builder or a later one.
+          - { os: ubuntu-24.04, target: x86_64-unknown-linux-gnu }
+          - { os: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu }
           - { os: macos-latest, target: aarch64-apple-darwin }
           - { os: macos-latest, target: x86_64-apple-darwin }
           - { os: windows-latest, target: x86_64-pc-windows-msvc, ending: .exe }
@@ -30,7 +30,7 @@ jobs:
       TARGET: ${{ matrix.target }}
       PROGRAM: tictactoe${{ matrix.ending }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: rustup toolchain install stable --profile minimal --target "$TARGET" && rustup default stable
       - run: cargo test --locked
       - run: cargo build --locked --release --target "$TARGET"
@@ -45,7 +45,7 @@ jobs:
           else
             tar -czf "packed/$name.tar.gz" "$name"
           fi
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.target }}
           path: packed/*
@@ -53,7 +53,7 @@ jobs:
   promises:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           fetch-depth: 0
       - run: rustup toolchain install stable --profile minimal && rustup default stable
@@ -65,7 +65,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - run: sha256sum tictactoe-* > SHA256SUMS

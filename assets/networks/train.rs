@@ -1,4 +1,4 @@
-//! Trains the networks in this folder from nothing. docs/training.md describes it.
+//! Trains the networks in this folder from nothing. docs/developers/training.md describes it.
 
 fn main() -> anyhow::Result<()> {
     tictactoe::run_trainer()

@@ -1,4 +1,4 @@
-// The messages that the page reads and sends. docs/protocol.md describes them.
+// The messages that the page reads and sends. docs/reference/protocol.md describes them.
 
 export interface View {
   type: "view";

@@ -1,4 +1,4 @@
-//! The messages on the wire. `docs/protocol.md` describes them for other programs.
+//! The messages on the wire. `docs/reference/protocol.md` describes them for other programs.
 //!
 //! Seats are numbered from 1. Each enum that a server sends has an `Unknown` variant, because the
 //! protocol has clients ignore what they don't know.
@@ -383,7 +383,7 @@ pub(crate) struct Refusal {
     pub(super) message: String,
 }
 
-/// The kinds of [`Refusal`]. `docs/protocol.md` says when each is sent.
+/// The kinds of [`Refusal`]. `docs/reference/protocol.md` says when each is sent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum ErrorCode {

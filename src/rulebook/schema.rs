@@ -1,4 +1,4 @@
-//! A rule file as typed data: its keys, and what each may hold. `docs/games.md` says what they
+//! A rule file as typed data: its keys, and what each may hold. `docs/reference/games.md` says what they
 //! mean.
 //!
 //! These types serve for reading and for writing, in YAML and in JSON.

@@ -11,7 +11,7 @@ use super::swap2::Swap2Error;
 use super::{ClockError, MatchState, Player, Rung, Swap2};
 use crate::engine::{Game, excerpt};
 
-/// The fields are keys in JSON, which `docs/saves.md` lists. Each may be left out, or be null.
+/// The fields are keys in JSON, which `docs/reference/saves.md` lists. Each may be left out, or be null.
 /// Nothing is checked until [`MatchData::to_state`], since the checks need the game.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 pub(crate) struct MatchData {

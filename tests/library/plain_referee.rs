@@ -10,7 +10,7 @@ use rand::seq::IndexedRandom;
 /// A cell as its column, row and layer, each from 0. It also serves for sizes and directions.
 type Place = [i32; 3];
 
-/// The values of the keys in a rule file for two players. `docs/games.md` says what each means.
+/// The values of the keys in a rule file for two players. `docs/reference/games.md` says what each means.
 #[derive(Clone, Debug)]
 pub struct RuleKeys {
     size: Place,

@@ -13,6 +13,7 @@ mod gomocup;
 mod http;
 mod lessons;
 mod line_mode;
+mod manual;
 mod matches;
 #[cfg(target_os = "linux")]
 mod memory;

@@ -1,4 +1,4 @@
-//! Checks that the manual's SVG picture shows what the real program draws. To renew the picture,
+//! Checks that the manual's SVG pictures show what the real program draws. To renew the pictures,
 //! run the tests with `INSTA_UPDATE=always`.
 
 use std::time::Duration;
@@ -17,6 +17,23 @@ fn the_picture_of_the_review_is_what_the_program_draws() {
     // count, and so arrives after it.
     game.shows("1 mistake").shows("a win in 3.").shows("next mistake");
     assert_screen_matches("review.svg", &game);
+}
+
+#[test]
+fn the_picture_of_the_opponents_is_what_the_program_draws() {
+    let home = Home::new();
+    let mut menu = Pty::run(&home, "--no-motion");
+    menu.shows("Play now").press("↓↓⏎").shows("A friend online").press("↓↓");
+    menu.shows("› (^_-) Adaptive bot");
+    assert_screen_matches("opponents.svg", &menu);
+}
+
+#[test]
+fn the_picture_of_a_lesson_is_what_the_program_draws() {
+    let home = Home::new();
+    let mut lesson = Pty::run(&home, "learn fork");
+    lesson.shows("line twice.").shows("q quit");
+    assert_screen_matches("lesson.svg", &lesson);
 }
 
 /// Asserts that the screen comes to look like the file `name` in `assets`. When renewing, this

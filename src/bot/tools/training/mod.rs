@@ -1,5 +1,5 @@
 //! Trains the specialists' [networks](crate::bot::specialists::network) from random weights, by
-//! self-play. docs/training.md says how to run it.
+//! self-play. docs/developers/training.md says how to run it.
 //!
 //! A training [`run`] alternates between playing and learning. A [`TrainableGame`], which is
 //! [`gomoku`] or [`ultimate`], plays with the latest network. Each [`self_play_game`] becomes

@@ -1,4 +1,4 @@
-//! Our own format, for saved games and studies. `docs/saves.md` describes its keys.
+//! Our own format, for saved games and studies. `docs/reference/saves.md` describes its keys.
 //!
 //! A save holds the full rules, so that it outlives a change to a preset.
 

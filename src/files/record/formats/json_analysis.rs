@@ -1,4 +1,4 @@
-//! The keys of a save that hold its variations and notes. `docs/saves.md` describes them.
+//! The keys of a save that hold its variations and notes. `docs/reference/saves.md` describes them.
 
 use std::collections::BTreeMap;
 

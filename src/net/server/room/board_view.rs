@@ -1,4 +1,4 @@
-//! The board in a `view` message, as `docs/protocol.md` describes it.
+//! The board in a `view` message, as `docs/reference/protocol.md` describes it.
 //!
 //! A cell is given as its number, counted from 0 at `a1`, row by row and layer by layer.
 

@@ -13,7 +13,7 @@ use crate::net::protocol::{Progress, Proposal, WireSeat, encode};
 use crate::session::{Choice, OfferEnding, OfferKind, Session, Snapshot, Stage, TimeControl};
 use crate::text::{Commentary, Look, Phrase, offers, opening, words};
 
-/// `docs/protocol.md` describes each field.
+/// `docs/reference/protocol.md` describes each field.
 #[derive(Serialize)]
 #[serde(tag = "type", rename = "view")]
 struct View {
