@@ -111,7 +111,7 @@ impl GameAction {
                 move_at(row, column, game.rules())?
             }
             // Chess players write "e2 e4".
-            _ if game.rules().board_kind() == BoardKind::Pieces => {
+            _ if game.rules().is_chess() => {
                 game.parse_move(&line.replacen(' ', "", 1)).map_err(|reason| reason.to_string())?
             }
             _ => game.parse_move(line).map_err(|reason| reason.to_string())?,

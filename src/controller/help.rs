@@ -58,7 +58,7 @@ fn commands(view: &TableView) -> impl Iterator<Item = (&'static str, &'static st
         (is_seated && !is_local, view.game().rules().players() == 2);
     let has_bots = snapshot.players().iter().any(|player| !player.is_human());
     let can_be_asked = is_seated_online || view.status.own_seats.len() > 1;
-    let can_release = view.status.online.iter().any(|online| !online.releasable.is_empty());
+    let can_release = view.can_release();
     let words = [
         (true, "board", "print the board"),
         (is_local, "undo", "take back your last move"),

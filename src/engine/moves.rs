@@ -152,6 +152,10 @@ pub enum Piece {
 }
 
 impl Piece {
+    #[cfg(any(feature = "app", all(feature = "std", feature = "chess")))]
+    pub(crate) const fn name(self) -> &'static str {
+        ["pawn", "knight", "bishop", "rook", "queen", "king"][self as usize]
+    }
     pub(crate) const fn letter(self) -> char {
         ['P', 'N', 'B', 'R', 'Q', 'K'][self as usize]
     }

@@ -132,8 +132,14 @@ impl Rules {
 
     /// The seat with this letter, number or [side's name](Self::side_name), in any letter case.
     pub(crate) fn seat_called(&self, name: &str) -> Option<Seat> {
+        let has_the_number = |seat: &Seat| seat.number().to_string() == name.trim();
+        self.side_called(name).or_else(|| self.seats().find(has_the_number))
+    }
+
+    /// The seat with this letter or side's name. Unlike a seat's number, those can't mean a cell.
+    pub(crate) fn side_called(&self, name: &str) -> Option<Seat> {
         self.seats().find(|&seat| {
-            let names = [seat.to_string(), seat.number().to_string(), self.side_name(seat)];
+            let names = [seat.to_string(), self.side_name(seat)];
             names.iter().any(|known| known.eq_ignore_ascii_case(name.trim()))
         })
     }
@@ -162,6 +168,10 @@ impl Rules {
 
     pub(crate) fn is_ultimate(&self) -> bool {
         matches!(self.family(), Family::Ultimate)
+    }
+
+    pub(crate) fn is_chess(&self) -> bool {
+        self.board_kind() == BoardKind::Pieces
     }
 
     pub(crate) fn as_grid(&self) -> Option<&GridRules> {

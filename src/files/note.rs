@@ -73,10 +73,11 @@ impl Note {
             (&mut self.other_sgf, later.other_sgf, ""),
         ];
         for (text, more, separator) in texts {
-            if !text.is_empty() && !more.is_empty() {
-                *text += separator;
+            if text.is_empty() {
+                *text = more;
+            } else if !more.is_empty() {
+                text.extend([separator, &more]);
             }
-            *text += &more;
         }
         self.glyphs.extend(later.glyphs);
         self.glyphs.sort();
@@ -91,15 +92,15 @@ impl Note {
 
     /// The name and the comments, for a person to read. Commands for programs, such as the clock's
     /// `[%clk 0:59]`, are left out.
-    pub(crate) fn prose(&self) -> String {
+    pub(crate) fn name_and_comments(&self) -> String {
         let texts = [&self.name, &self.lead_in, &self.comment]
             .map(|text| split_commands(text).0.replace('\t', " "));
         Vec::from_iter(texts.into_iter().filter(|text| !text.is_empty())).join("\n")
     }
 
     /// The comments, without commands for programs.
-    pub(crate) fn words(&self) -> String {
-        Self { name: String::new(), ..self.clone() }.prose()
+    pub(crate) fn comments(&self) -> String {
+        Self { name: String::new(), ..self.clone() }.name_and_comments()
     }
 
     /// Puts `words` in place of the comments. Commands for programs stay.
@@ -114,10 +115,12 @@ fn split_commands(comment: &str) -> (String, String) {
     let mut parts = comment.split("[%");
     let (mut words, mut commands) = (parts.next().unwrap_or_default().to_string(), String::new());
     for part in parts {
-        let (command, rest) = part.split_once(']').unwrap_or(("", part));
-        words += rest;
-        if !command.is_empty() {
-            commands += &format!(" [%{command}]");
+        match part.split_once(']') {
+            Some((command, rest)) => {
+                commands += &format!(" [%{command}]");
+                words += rest;
+            }
+            None => words += &format!("[%{part}"),
         }
     }
     (words.trim().into(), commands)
@@ -182,7 +185,8 @@ mod tests {
     #[test]
     fn commands_for_programs_are_no_prose() {
         let note = Note::of_comment("[%clk 0:59] Sharp [sic] [%eval 0.3]");
-        assert_eq!(note.prose(), "Sharp [sic]");
+        assert_eq!(note.name_and_comments(), "Sharp [sic]");
+        assert_eq!(Note::of_comment("50[% or so").comments(), "50[% or so");
     }
 
     #[test]

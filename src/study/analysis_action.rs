@@ -95,7 +95,7 @@ const WORDS: &[(&[&str], AnalysisAction, &str)] = &[
         "delete the last move, and all that follows it",
     ),
     (&["restore"], AnalysisAction::Edit(Edit::Restore), "put back what was last deleted"),
-    (&["undo"], AnalysisAction::Undo, "the same straight after delete, and otherwise step back"),
+    (&["undo"], AnalysisAction::Undo, "restore what you have just deleted, or else step back"),
     (&["coach", "hint"], AnalysisAction::ToggleCoach, "show the best moves, or stop showing them"),
     (&["review"], AnalysisAction::Review, "print who stood better, and each mistake"),
     (&["mistake"], AnalysisAction::NextMistake, "go to the next mistake"),

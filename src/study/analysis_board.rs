@@ -114,7 +114,7 @@ impl AnalysisBoard {
     pub(crate) fn prose(&self) -> String {
         let Some(note) = self.note() else { return String::new() };
         let labels = crate::text::words::labels(&note.labels).unwrap_or_default();
-        format!("{}\n{labels}", note.prose()).trim().into()
+        format!("{}\n{labels}", note.name_and_comments()).trim().into()
     }
 
     pub(super) fn programs(&self) -> Programs {

@@ -134,7 +134,7 @@ impl AnalysisController {
         }
     }
 
-    /// Has every edit saved from now on, unless that is so already.
+    /// Turns on saving after each edit. A second call does nothing.
     pub(crate) fn save_edits_in(&mut self, studies: &Studies, left_unsaved: &UnsavedWork) {
         let record = self.board.record();
         self.saver.get_or_insert_with(|| studies.saver_for(record, left_unsaved.clone()));

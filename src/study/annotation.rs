@@ -28,7 +28,7 @@ impl Annotation {
     pub(super) fn parse(word: &str, rest: &str, size: Size) -> Option<Result<Self, String>> {
         let text = |text: &str| if text == REMOVE { String::new() } else { text.to_string() };
         Some(match (word, rest) {
-            ("comment" | "add" | "sign" | "label" | "name", "") => {
+            ("add" | "sign" | "label" | "name", "") => {
                 Err(format!("say what the {word} is; help has examples"))
             }
             ("comment", _) => Ok(Self::Comment(text(rest))),

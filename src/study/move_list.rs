@@ -71,7 +71,8 @@ pub(crate) fn paragraphs(
             let mistake = if depth == 0 { review.mistake_after(moves_before) } else { None };
             let own_signs = tree.note(node).map(Note::signs).filter(|signs| !signs.is_empty());
             let sign = own_signs.unwrap_or_else(|| mistake.map_or("", review_words::sign).into());
-            let has_words = tree.note(node).is_some_and(|note| !note.prose().is_empty());
+            let has_words =
+                tree.note(node).is_some_and(|note| !note.name_and_comments().is_empty());
             entries.push(Entry { node, seat, number, begins_round, label, sign, has_words });
             let child = tree.children(node).first();
             next = child.map(|&node| Place { node, depth, moves_before: moves_before + 1 });
@@ -98,7 +99,7 @@ const DEEPEST_INDENT: usize = 20;
 pub(crate) fn in_full(tree: &MoveTree, rules: &Rules, review: &Review, current: NodeId) -> String {
     let entry = |Entry { node, number, label, sign, .. }: &Entry| {
         let number = number.as_ref().map(|number| format!("{number} ")).unwrap_or_default();
-        let prose = tree.note(*node).map(Note::prose).filter(|prose| !prose.is_empty());
+        let prose = tree.note(*node).map(Note::name_and_comments).filter(|prose| !prose.is_empty());
         let words =
             prose.map(|prose| format!(" {{{}}}", prose.replace('\n', " "))).unwrap_or_default();
         if *node == current {

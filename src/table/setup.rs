@@ -10,7 +10,9 @@ use super::Programs;
 use crate::engine::Game;
 use crate::files::home::Person;
 use crate::files::record::{LoadedGame, Origin};
-use crate::session::{LONGEST_NAME, Level, MatchState, Player, PlayerKind, Swap2, TimeControl};
+use crate::session::{
+    LONGEST_NAME, Level, MatchState, Player, PlayerKind, Swap2, TimeControl, is_same_name,
+};
 use crate::text::words::bot_name;
 
 /// A game, and who plays it.
@@ -128,10 +130,7 @@ pub(crate) fn name_players(seats: &[SeatChoice]) -> Vec<Player> {
             Player::new(&name.chars().take(LONGEST_NAME).collect::<String>(), seat.kind);
         // If the name is taken, a number is added. The name is cut to leave room for " 2".
         for number in 2.. {
-            if players
-                .iter()
-                .all(|other| other.name().to_lowercase() != player.name().to_lowercase())
-            {
+            if players.iter().all(|other| !is_same_name(other.name(), player.name())) {
                 break;
             }
             let shortened: String = name.chars().take(LONGEST_NAME - " 2".len()).collect();

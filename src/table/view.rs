@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use crate::engine::{Game, Seat};
 use crate::session::{Level, Offer, Snapshot, Stage};
-use crate::text::{Phrase, offers};
+use crate::text::{Commentary, Phrase, offers};
 
 /// Tells one table from the others that this run of the program has opened.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -133,6 +133,19 @@ impl TableView {
 
     pub(crate) fn has_own_seat(&self) -> bool {
         !self.status.own_seats.is_empty()
+    }
+
+    /// Whether this front end may give an absent player's seat away.
+    pub(crate) fn can_release(&self) -> bool {
+        self.status.online.as_ref().is_some_and(|online| !online.releasable.is_empty())
+    }
+
+    pub(crate) fn commentary(&self) -> Commentary<'_> {
+        // Without the clocks, no time-out is taken for a claim, which only an online game has.
+        match self.status.online {
+            Some(_) => Commentary::of(&self.snapshot),
+            None => Commentary::among(self.game(), self.snapshot.players()),
+        }
     }
 
     /// The seat for which a person at this front end may act now.

@@ -1,6 +1,6 @@
 //! The number of a move, which is the same on the board, in the list of moves and in a review.
 
-use crate::engine::{BoardKind, Game, Rules, Seat};
+use crate::engine::{Game, Rules, Seat};
 
 /// How a game's moves are numbered. Each mark has a number of its own, as on a diagram of gomoku.
 /// In chess, White's move and Black's reply share one.
@@ -14,7 +14,7 @@ pub(crate) struct Numbering {
 
 impl Numbering {
     pub(crate) fn of(rules: &Rules) -> Self {
-        let is_chess = rules.board_kind() == BoardKind::Pieces;
+        let is_chess = rules.is_chess();
         let does_black_open =
             is_chess && Game::new(rules.clone()).status().turn() == Some(Seat::SECOND);
         Self {

@@ -1,7 +1,8 @@
 //! A position in sentences, for a player who can't see the board and asks about a part of it.
 
-use super::capitalised;
-use crate::engine::{Cell, ColumnName, Game, Mark, Seat};
+use super::{capitalised, in_notation};
+use crate::engine::variant::lines_through;
+use crate::engine::{Cell, ColumnName, Game, GridRules, Seat, WinCondition};
 
 /// What a player asks to be told of the position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,14 +43,6 @@ impl Query {
     pub(crate) fn parse(line: &str, game: &Game) -> Option<Result<Self, String>> {
         let (line, rules) = (line.to_lowercase(), game.rules());
         let size = rules.size();
-        let side = |name: &str| {
-            let is_called = |seat: &Seat| {
-                [rules.side_name(*seat), seat.to_string()]
-                    .iter()
-                    .any(|own| own.eq_ignore_ascii_case(name))
-            };
-            rules.seats().find(is_called)
-        };
         let words = Vec::from_iter(line.split_whitespace());
         let (is_read, words) = match &words[..] {
             ["read" | "show", rest @ ..] => (true, rest),
@@ -61,7 +54,7 @@ impl Query {
             [name]
             | ["stones" | "marks" | "pieces", name]
             | [name, "stones" | "marks" | "pieces"]
-                if let Some(seat) = side(name) =>
+                if let Some(seat) = rules.side_called(name) =>
             {
                 Ok(Self::Marks(Some(seat)))
             }
@@ -75,8 +68,10 @@ impl Query {
                 })
                 .map(Self::Column)
                 .ok_or(format!("the columns run from a to {}", ColumnName(size.width() - 1))),
-            [name] if is_read => {
-                size.parse_cell(name).map(Self::Cell).map_err(|reason| reason.to_string())
+            [_, ..] if is_read => {
+                let name = words.join(" ");
+                let name = in_notation(&name, rules).unwrap_or(name);
+                size.parse_cell(&name).map(Self::Cell).map_err(|reason| reason.to_string())
             }
             _ => return None,
         })
@@ -140,7 +135,7 @@ pub(crate) fn threats(game: &Game) -> Vec<String> {
 fn marks_of(seat: Seat, game: &Game) -> String {
     let describe = |cell| {
         let mark = game.mark(cell).filter(|mark| mark.seat() == seat)?;
-        Some(format!("{}{cell}", piece_name(mark).map(|piece| piece + " ").unwrap_or_default()))
+        Some(mark.piece().map_or(cell.to_string(), |piece| format!("{} {cell}", piece.name())))
     };
     let mut cells = Vec::from_iter(game.rules().size().cells());
     cells.sort_by_key(|cell| (cell.depth(), cell.column(), cell.row()));
@@ -149,14 +144,10 @@ fn marks_of(seat: Seat, game: &Game) -> String {
     format!("{}: {list}.", game.rules().side_name(seat))
 }
 
-fn piece_name(mark: Mark) -> Option<String> {
-    mark.piece().map(|piece| format!("{piece:?}").to_lowercase())
-}
-
 /// "h8 Black" or "e1 White king", if the cell has a mark.
 fn content(cell: Cell, game: &Game) -> Option<String> {
     let mark = game.mark(cell)?;
-    let piece = piece_name(mark).map(|piece| format!(" {piece}")).unwrap_or_default();
+    let piece = mark.piece().map(|piece| format!(" {}", piece.name())).unwrap_or_default();
     Some(format!("{cell} {}{piece}", game.rules().side_name(mark.seat())))
 }
 
@@ -167,19 +158,29 @@ fn line(name: &str, cells: impl Iterator<Item = Cell>, game: &Game) -> String {
     format!("{}: {list}.", capitalised(name))
 }
 
-/// What is on `centre`, and on its row, its column and its diagonals, each from left to right.
+/// What is on `centre`, and on each line through it. Of the many lines through the layers of a board,
+/// the empty ones are left out.
 fn around(centre: Cell, game: &Game) -> Vec<String> {
-    let size = game.rules().size();
-    let reach = i16::from(size.longer_side());
-    let directions =
-        [("row", 1, 0), ("column", 0, 1), ("rising diagonal", 1, 1), ("falling diagonal", 1, -1)];
-    let lines = directions.map(|(name, right, up)| {
-        let cells =
-            (-reach..=reach).filter_map(|steps| size.shift(centre, (right * steps, up * steps)));
-        line(&format!("its {name}"), cells, game)
-    });
-    let own = content(centre, game).unwrap_or_else(|| format!("{centre} is free"));
-    [own + "."].into_iter().chain(lines).collect()
+    // The lines of ultimate and of chess are those of a plain board.
+    let plain = GridRules::new(game.rules().size(), WinCondition::side());
+    let describe = |(direction, cells): ([i8; 3], Vec<Cell>)| {
+        let name = match direction {
+            [_, 0, 0] => "its row",
+            [0, _, 0] => "its column",
+            [_, 1, 0] => "its rising diagonal",
+            [_, _, 0] => "its falling diagonal",
+            _ if cells.iter().all(|&cell| cell == centre || game.mark(cell).is_none()) => {
+                return None;
+            }
+            _ => "a line through the layers",
+        };
+        Some(line(name, cells.into_iter(), game))
+    };
+    let lines = lines_through(game.rules().as_grid().unwrap_or(&plain), centre);
+    let sign =
+        game.signs().into_iter().find(|&(cell, _)| cell == centre).map(|(_, sign)| sign.of(centre));
+    let own = content(centre, game).or(sign).unwrap_or_else(|| format!("{centre} is free"));
+    [own + "."].into_iter().chain(lines.into_iter().filter_map(describe)).collect()
 }
 
 #[cfg(test)]
@@ -207,5 +208,15 @@ mod tests {
         assert_eq!(gomoku("row 16"), "the rows run from 1 at the bottom to 15");
         assert_eq!(ask("classic", "b2", "position"), "X: b2.\nO: none.");
         assert_eq!(ask("classic", "b2", "threats"), "Nobody could win at once.");
+    }
+
+    #[test]
+    fn the_lines_through_a_cell_follow_the_board_and_the_cell_has_any_of_its_names() {
+        assert!(ask("qubic", "b2/1 a1/1 b2/2", "read b2/3").contains("layers: b2/1 X, b2/2 X."));
+        assert!(ask("torus", "i5", "read a4").contains("falling diagonal: i5 X"));
+        assert!(ask("classic", "a3", "read top left").starts_with("a3 X."));
+        assert!(ask("classic", "", "read 5").starts_with("b2 is free."));
+        let blocked = Game::new(Rules::parse("{size: 3, blocked: [b2], win: {line: 3}}").unwrap());
+        assert!(Query::Cell(Cell::new(1, 1)).answer(&blocked).starts_with("b2 is blocked"));
     }
 }

@@ -123,7 +123,7 @@ fn keys_for_commands(view: &TableView) -> impl Iterator<Item = KeyHint> {
     let is_playing = is_seated && !is_over;
     let has_bots = is_local && view.snapshot.players().iter().any(|player| !player.is_human());
     let can_change_level = is_local && view.snapshot.bot_level().is_some();
-    let can_release = status.online.as_ref().is_some_and(|online| !online.releasable.is_empty());
+    let can_release = view.can_release();
     those_that_work([
         (is_over && (is_seated || is_local), ("Enter, n", "rematch, which the next player opens")),
         (is_local && has_moves, ("u", "undo")),

@@ -10,7 +10,7 @@ use super::{Canvas, centred};
 use crate::engine::{Seat, Sign};
 use crate::session::{Observer, Snapshot, Update};
 use crate::table::{Headline, OnlineStatus, Request, TableSender, TableView};
-use crate::text::{Commentary, Phrase, ideas, words};
+use crate::text::{Phrase, ideas, words};
 
 /// Observes the session of the table on the screen. Only the event loop may touch the terminal, so
 /// the work has two halves: `notify` sends the new [`TableView`] to the loop, and the loop calls
@@ -118,7 +118,7 @@ fn draw_banner(view: &TableView, chosen_mark: Option<Seat>, canvas: &mut Canvas,
         None if view.snapshot.stage().is_some() => {
             banner::draw_opening(canvas, area, &view.snapshot, activity)
         }
-        None => banner::draw(canvas, area, Commentary::of(&view.snapshot), activity),
+        None => banner::draw(canvas, area, view.commentary(), activity),
     }
 }
 

@@ -75,7 +75,11 @@ fn every_link_in_the_manual_leads_to_a_file_and_a_heading() {
             let target = fs::read_to_string(path).unwrap_or_default();
             let mut headings = target.lines().filter(|line| line.starts_with('#'));
             let has_section = headings.any(|line| anchor(line.trim_start_matches('#')) == section);
-            assert!(!target.is_empty() && (section.is_empty() || has_section), "{}: {link}", page.display());
+            assert!(
+                !target.is_empty() && (section.is_empty() || has_section),
+                "{}: {link}",
+                page.display()
+            );
         }
     }
 }

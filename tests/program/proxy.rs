@@ -20,7 +20,8 @@ impl Drop for Nginx {
 
 /// The manual's example, without TLS, for a proxy at `address` in front of `server`.
 fn configuration(address: &str, server: &Server) -> String {
-    let (_, from_example) = include_str!("../../docs/reference/server.md").split_once("```nginx").unwrap();
+    let (_, from_example) =
+        include_str!("../../docs/reference/server.md").split_once("```nginx").unwrap();
     let example = from_example.split("```").next().unwrap();
     let lines = example.lines().filter(|line| !line.contains("ssl_certificate"));
     let example = Vec::from_iter(lines).join("\n");

@@ -160,7 +160,7 @@ fn chosen_marks_layers_double_turns_and_vanishing_marks_are_read_and_written() {
             assert_eq!(home.run(&format!("check --json --game {game} -"), file).ok(), verdict);
         }
         for format in ["psq", "pgn"] {
-            home.run(&format!("export --format {format}"), "").fails(1, "use --format json");
+            home.run(&format!("export --format {format}"), "").fails(1, "export as JSON");
         }
     }
 }

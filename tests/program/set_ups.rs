@@ -61,7 +61,7 @@ fn a_set_up_comes_back_from_sgf_in_every_game_that_takes_one() {
         ("renju", "a1"),
     ] {
         let home = Home::new();
-        let typed = format!("setup 2 {cell} turn 2\nexport a.sgf\nexport a.json\n");
+        let typed = format!("setup o {cell} turn 2\nexport a.sgf\nexport a.json\n");
         home.run(&format!("analyse --game {name} --depth 1 --think 1"), typed).ok();
         let rules = |file| {
             home.run(&format!("export {file}"), "")

@@ -3,7 +3,7 @@
 //! A *four* is a threat to make five. A *three* is a threat to make a fork of two fours, which is
 //! most often the open four.
 
-use super::{Idea, threats_of};
+use super::{Idea, threats_of, winning_moves};
 use crate::engine::variant::{WinningSet, winning_sets};
 use crate::engine::{Cell, Game, Move, Seat};
 
@@ -30,6 +30,10 @@ pub(super) fn leading_to(game: &Game, attacker: Seat, most_plies: usize) -> Opti
             break;
         }
         position.seek(game.history().len() - plies + 1);
+        // Nor is a move that lets the defender win at once, since that forces nothing.
+        if !winning_moves(&position).is_empty() {
+            break;
+        }
         if threats_of(&position, attacker).is_empty() {
             // The move must make the three, unless it had to block a four.
             let cell = position.last_move()?.cell();

@@ -50,7 +50,7 @@ fn has_nothing_to_play_for(game: &Game, seat: Seat, budget: &Budget) -> bool {
         // Among more than two seats, the mover's estimate doesn't tell how `seat` stands.
         model.estimate(seat, turn)
     };
-    let is_chess = game.rules().board_kind() == BoardKind::Pieces;
+    let is_chess = game.rules().is_chess();
     let hopeless = if is_chess { HOPELESS_IN_CHESS } else { -DECISIVE };
     score <= hopeless || (score <= NO_ADVANTAGE && is_late(game))
 }

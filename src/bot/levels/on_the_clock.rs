@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::bot::interface::Budget;
-use crate::engine::{BoardKind, Game};
+use crate::engine::Game;
 use crate::session::{Clocks, MatchState, TimeControl};
 
 /// The time that a move may take beyond its budget: to set up the search, to stop it, and to hand
@@ -51,7 +51,7 @@ fn moves_to_come(game: &Game) -> u32 {
     let variations = rules.as_grid().map(|grid| &grid.variations);
     let per_turn = variations.map_or(1, |variations| u32::from(variations.turns.each));
     let marks_vanish = variations.is_some_and(|variations| variations.keep.is_some());
-    let board_never_fills = marks_vanish || rules.board_kind() == BoardKind::Pieces;
+    let board_never_fills = marks_vanish || rules.is_chess();
     if board_never_fills {
         return TURNS_TO_PLAN_FOR * per_turn;
     }

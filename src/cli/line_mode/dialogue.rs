@@ -8,7 +8,9 @@ use anyhow::{Result, bail};
 use super::{Ending, coach};
 use crate::bot::Budget;
 use crate::cli::output::{Output, is_keyboard};
-use crate::controller::{Controller, GameAction, Response, TableSource, help_text, how_to_move};
+use crate::controller::{
+    Controller, GameAction, Question, Response, TableSource, help_text, how_to_move,
+};
 use crate::engine::Seat;
 use crate::session::{Observer, OfferId, Snapshot, Stage, Update};
 use crate::study::AnalysisController;
@@ -43,11 +45,7 @@ pub(super) struct Dialogue {
     /// offer of a draw or a lost connection.
     headline: Option<Headline>,
     /// The offer that is waiting for our answer.
-    question: Option<OfferId>,
-    /// When an offer last stopped waiting for our answer.
-    question_lost_at: Option<Instant>,
-    /// When an offer last began to wait for our answer.
-    question_asked_at: Option<Instant>,
+    question: Question<OfferId>,
 }
 
 impl Dialogue {
@@ -67,9 +65,7 @@ impl Dialogue {
             needs_prompt: true,
             has_warned_of_quitting: false,
             headline: None,
-            question: None,
-            question_lost_at: None,
-            question_asked_at: None,
+            question: Question::noticed_within(TIME_TO_TYPE),
         }
     }
 
@@ -118,7 +114,8 @@ impl Dialogue {
         let (out, was_warned) = (self.out, mem::take(&mut self.has_warned_of_quitting));
         if self.may_answer_an_unseen_question(line) {
             // The headline is the new question, which is printed again.
-            (self.question_lost_at, self.question_asked_at, self.headline) = (None, None, None);
+            self.question.count_as_seen();
+            self.headline = None;
             return out.say("The question changed while you were typing.").map(|()| None);
         }
         match self.controller.enter(line, Instant::now()) {
@@ -164,14 +161,12 @@ impl Dialogue {
     /// `accept` may have been meant for an earlier offer, and `undo` as a request of their own.
     fn may_answer_an_unseen_question(&self, line: &str) -> bool {
         let Ok(action) = GameAction::parse(line, self.view().game()) else { return false };
-        let changed_at = match action {
-            GameAction::Answer { .. } => self.question_lost_at,
-            GameAction::Request(Request::Undo) => self.question_asked_at,
-            _ => None,
+        let has_just_changed = match action {
+            GameAction::Answer { .. } => self.question.has_just_closed(Instant::now()),
+            GameAction::Request(Request::Undo) => self.question.has_just_opened(Instant::now()),
+            _ => false,
         };
-        is_keyboard()
-            && action.answers_question_in(self.view())
-            && changed_at.is_some_and(|time| time.elapsed() < TIME_TO_TYPE)
+        is_keyboard() && action.answers_question_in(self.view()) && has_just_changed
     }
 
     /// Prints what has happened at the table.
@@ -183,14 +178,7 @@ impl Dialogue {
             self.out.ring()?;
         }
         let TableUpdate { event, view } = update;
-        let question = view.question().map(|offer| offer.id);
-        let earlier_question = mem::replace(&mut self.question, question);
-        if earlier_question.is_some() && earlier_question != question {
-            self.question_lost_at = Some(Instant::now());
-        }
-        if question.is_some() && earlier_question != question {
-            self.question_asked_at = Some(Instant::now());
-        }
+        self.question.set(view.question().map(|offer| offer.id), Instant::now());
         let text = match event {
             TableEvent::Session(Update::Started) => {
                 self.needs_board = true;
@@ -251,7 +239,7 @@ impl Dialogue {
             _ if status.online.as_ref().is_some_and(|online| online.has_ended) => {
                 bail!("{headline}")
             }
-            _ if self.question.is_some() => {
+            _ if self.question.open().is_some() => {
                 self.out.say(format!("{headline}. Type accept or decline."))
             }
             Headline::Invitation(Invite { link, .. }) => {
@@ -337,7 +325,7 @@ impl Dialogue {
 
 /// Programs read line mode too, so it calls each seat by its side, and never by its player's name.
 fn commentary(view: &TableView) -> Commentary<'_> {
-    Commentary::of(&view.snapshot).without_names()
+    view.commentary().without_names()
 }
 
 /// The game and its players, and how to move if we have a seat.

@@ -31,6 +31,8 @@ pub(super) use combinations::check_combinations;
 use keep::MarkAges;
 pub(crate) use marks::{Marks, role};
 pub(crate) use sets::{Pattern, SetTable, WinningSet, winning_sets};
+#[cfg(feature = "app")]
+pub(crate) use topology::lines_through;
 use topology::{Direction, Topology, reversed};
 use turns::TurnCounter;
 pub(crate) use turns::Turns;
@@ -154,7 +156,8 @@ impl Variant {
         self.is_free(cell) && self.is_supported(cell)
     }
 
-    /// Adds the moves on every [open](Self::is_open) cell.
+    /// Adds the moves on every [open](Self::is_open) cell. Unlike the legal moves, these include the
+    /// points that renju forbids.
     pub(crate) fn open_moves(&self, moves: &mut Vec<Move>) {
         let (size, marks) = (self.size(), self.rules.variations.marks);
         let mut add = |cell| match marks {

@@ -3,6 +3,8 @@
 
 use alloc::boxed::Box;
 use alloc::vec;
+#[cfg(feature = "app")]
+use alloc::vec::Vec;
 
 use crate::engine::{Cell, GridRules, Size};
 
@@ -89,6 +91,23 @@ impl Topology {
         let next = self.size.cell(column, row, depth);
         (!self.is_blocked(next)).then_some(next)
     }
+}
+
+/// Each line through `cell`, with its direction and its cells from left to right. A line ends at a
+/// blocked cell, and at an edge unless that wraps.
+#[cfg(feature = "app")]
+pub(crate) fn lines_through(rules: &GridRules, cell: Cell) -> Vec<(Direction, Vec<Cell>)> {
+    let topology = Topology::new(rules);
+    let line = |&direction: &Direction| {
+        let onwards = if direction[0] < 0 { reversed(direction) } else { direction };
+        let mut cells = Vec::from_iter(topology.beyond(cell, reversed(onwards)));
+        cells.reverse();
+        // A line that wraps all the way round has no cell left to add.
+        let after =
+            Vec::from_iter(topology.beyond(cell, onwards).filter(|next| !cells.contains(next)));
+        (onwards, [cells, vec![cell], after].concat())
+    };
+    topology.directions().iter().map(line).collect()
 }
 
 pub(super) fn reversed(direction: Direction) -> Direction {

@@ -10,7 +10,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::Home;
-use crate::session::{LONGEST_NAME, printable};
+use crate::session::{LONGEST_NAME, is_same_name, printable};
 
 const UNNAMED: &str = "Player 1";
 
@@ -22,7 +22,7 @@ pub(crate) struct Person(String);
 impl Person {
     pub(crate) fn called(name: &str) -> Self {
         let name: String = printable(name.trim()).chars().take(LONGEST_NAME).collect();
-        let is_made_up = matches!(plain(&name).strip_prefix("player "), Some(number) if number.parse::<u8>().is_ok());
+        let is_made_up = matches!(name.to_lowercase().strip_prefix("player "), Some(number) if number.trim().parse::<u8>().is_ok());
         Self(if is_made_up { String::new() } else { name })
     }
 
@@ -36,13 +36,9 @@ impl Person {
     }
 }
 
-fn plain(name: &str) -> String {
-    Vec::from_iter(name.split_whitespace()).join(" ").to_lowercase()
-}
-
 impl PartialEq for Person {
     fn eq(&self, other: &Self) -> bool {
-        plain(&self.0) == plain(&other.0)
+        is_same_name(&self.0, &other.0)
     }
 }
 

@@ -139,9 +139,15 @@ impl Settings {
 
     /// Gives one person's rungs to another, who keeps any that they have of their own.
     pub(super) fn hand_over_rungs(&mut self, from: &Person, to: &Person) {
-        let given = self.rungs.extract_if(.., |name, _| Person::called(name) == *from);
-        for (game, rung) in Vec::from_iter(given.flat_map(|(_, rungs)| rungs)) {
-            self.rungs.entry(to.to_string()).or_default().entry(game).or_insert(rung);
+        let is_from = |name: &str| Person::called(name) == *from;
+        let given = self.rungs.extract_if(.., |key, _| key.split(BETWEEN_NAMES).any(is_from));
+        for (key, rungs) in Vec::from_iter(given) {
+            // People who have played a bot together share one key.
+            let new_name = to.to_string();
+            let names =
+                key.split(BETWEEN_NAMES).map(|name| if is_from(name) { &new_name } else { name });
+            let own = self.rungs.entry(self.rungs_key(&Vec::from_iter(names))).or_default();
+            rungs.into_iter().for_each(|(game, rung)| _ = own.entry(game).or_insert(rung));
         }
     }
 
@@ -206,6 +212,14 @@ impl Home {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_rung_that_two_people_share_follows_a_change_of_name() {
+        let (mut settings, rules) = (Settings::default(), Rules::default());
+        settings.set_rung(&["Ada", "Bo"], &rules, Rung::new(7));
+        settings.hand_over_rungs(&Person::called("Ada"), &Person::called("Cy"));
+        assert_eq!(settings.rung(&["Cy", "Bo"], &rules), Some(Rung::new(7)));
+    }
 
     #[test]
     fn edited_keys_are_written_back_once_and_unknown_keys_as_they_were() {

@@ -12,6 +12,7 @@
 mod archive;
 mod flags;
 mod formats;
+mod people;
 mod result;
 mod tags;
 #[cfg(test)]
@@ -23,7 +24,7 @@ use jiff::Timestamp;
 
 pub(crate) use archive::autosave::{Autosave, Origin};
 pub(crate) use archive::online::{OnlineAutosave, OnlineGame};
-pub(crate) use archive::results::{Course, Results};
+pub(crate) use archive::results::{Results, Trend};
 pub(crate) use archive::save_file::SaveFile;
 pub(crate) use archive::saver::{SaveNews, Saver, UnsavedWork};
 pub(crate) use archive::scores::{head_to_head, names_in_score_table, score_table};
@@ -38,7 +39,6 @@ pub(crate) use formats::read::read;
 pub(crate) use formats::read::{Records, read_all, read_any, read_main_lines};
 pub(crate) use variations::MOST_NODES;
 
-use super::home::{People, Person};
 use super::move_tree::MoveTree;
 use crate::engine::{Game, ListError, Move, Rules, Seat};
 use crate::session::{LONGEST_NAME, MatchState, Player, PlayerKind, TimeControl};
@@ -223,49 +223,6 @@ impl Record {
     /// Whether the record has nothing worth saving: no move, and none that can be redone.
     fn is_blank(&self) -> bool {
         self.game.history().is_empty() && self.game.undone().is_empty()
-    }
-
-    /// Whether a person at this computer played `seat`, and not a bot or an online rival.
-    pub(crate) fn was_played_here(&self, seat: Seat) -> bool {
-        self.players[seat.index()].is_human()
-            && self.played_here.as_ref().is_none_or(|seats| seats.contains(&seat))
-    }
-
-    /// The person of this computer who played `seat`. "Player 2" beside someone with a name is a
-    /// guest, and none of them. Where nobody here has a name, each is the unnamed player.
-    pub(crate) fn person_in(&self, seat: Seat) -> Option<Person> {
-        let name = |seat: Seat| self.players[seat.index()].name();
-        let person = |seat| self.was_played_here(seat).then(|| Person::called(name(seat)));
-        let has_named_person =
-            self.game.rules().seats().filter_map(person).any(|other| other.is_named());
-        person(seat)
-            .filter(|own| own.is_named() || !has_named_person || name(seat) == own.to_string())
-    }
-
-    pub(crate) fn was_played_by(&self, person: &Person, seat: Seat) -> bool {
-        self.person_in(seat).as_ref() == Some(person)
-    }
-
-    /// The seat whose result counts for `person`. Of several unnamed players, it is the first's.
-    pub(crate) fn seat_of(&self, person: &Person) -> Option<Seat> {
-        let seats = self.game.rules().seats().filter(|&seat| self.was_played_by(person, seat));
-        seats.min_by_key(|seat| self.players[seat.index()].name())
-    }
-
-    /// Gives the people of this computer the names that they have now.
-    fn update_names(&mut self, people: &People) {
-        let date = self.date;
-        for renaming in people.renamings.iter().filter(|renaming| renaming.follows(date)) {
-            if let (Some(seat), None) = (self.seat_of(&renaming.from), self.seat_of(&renaming.to)) {
-                self.players[seat.index()] =
-                    Player::new(renaming.to.given_name(), PlayerKind::Human);
-            }
-        }
-        for person in &people.named {
-            if let Some(seat) = self.seat_of(person) {
-                self.players[seat.index()] = Player::new(person.given_name(), PlayerKind::Human);
-            }
-        }
     }
 
     pub(crate) fn series_winner(&self) -> Option<Seat> {

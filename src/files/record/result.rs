@@ -73,8 +73,8 @@ impl GameResult {
 
     /// Ends a game that is still going on with this result.
     ///
-    /// If the game was decided `by_time_out`, a time-out is tried for each seat, since in chess a
-    /// time-out may also draw. If none gives this result, a draw is agreed, or the loser still runs out of time, which then draws.
+    /// With `by_time_out`, this looks for a seat whose time-out gives this result. Failing that, a
+    /// stated draw is agreed. A stated loser runs out of time anyway, which in chess may draw.
     pub(super) fn end(self, game: &mut Game, by_time_out: bool) {
         let Some(mover) = game.status().turn() else { return };
         let steps_before = game.history().len();

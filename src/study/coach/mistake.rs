@@ -156,19 +156,7 @@ impl Coach {
         let game = &game.cut_to(moves_before);
         let verdict_before = suspect.judgement_before.verdict();
         let mut verdict_after = suspect.judgement_after.verdict();
-        // `best_value` is what the best move is proven to lead to.
-        let (better, best_value) = match (verdict_before, suspect.better) {
-            _ if let Some(best) = win_at_once => (
-                best,
-                Some(Value::new(Proof { verdict: Verdict::Win, plies: Some(1), best }, game)),
-            ),
-            (Some(verdict), Some(best)) => {
-                let with_distance = self.solver.solve(game, Aim::Distance, &budget.share(0.3));
-                let proof = with_distance.unwrap_or(Proof { verdict, plies: None, best });
-                (proof.best, Some(Value::new(proof, game)))
-            }
-            _ => (self.clearly_better_move(game, played, verdict_after, &budget.share(0.7))?, None),
-        };
+        let (better, best_value) = self.better_move(game, &suspect, win_at_once, budget)?;
         if let (Some(win), None, None) = (best_value, verdict_after, win_at_once) {
             // The seat had a proven win, and afterwards only seems worse off. That is a mistake
             // only if a search as deep as the win shows that the move doesn't win as soon.
@@ -183,11 +171,8 @@ impl Coach {
             }
         }
         // Unless the move loses, most of the time is kept for the line of the win that it missed.
-        let left = budget.left_since(started).share(if verdict_after == Some(Verdict::Loss) {
-            1.0
-        } else {
-            0.2
-        });
+        let share = if verdict_after == Some(Verdict::Loss) { 1.0 } else { 0.2 };
+        let left = budget.left_since(started).share(share);
         let (reason, line) = match (best_value, verdict_after) {
             (_, Some(verdict)) => {
                 self.refute(game, played, best_value, (verdict, suspect.reply), &left)
@@ -224,12 +209,8 @@ impl Coach {
             _ => None,
         };
         // The insight's line goes on to the end of the game, even where the proof has run out of time.
-        let line = match &insight {
-            Some(Insight { line: whole, .. }) if whole[0] == played && whole.len() > line.len() => {
-                whole[1..].to_vec()
-            }
-            _ => line,
-        };
+        let rest = insight.as_ref().and_then(|insight| insight.line.strip_prefix(&[played]));
+        let line = rest.filter(|rest| rest.len() >= line.len()).map_or(line, Vec::from);
         Some(Mistake {
             moves_before,
             seat,
@@ -242,6 +223,34 @@ impl Coach {
             insight,
             is_explained: !budget.is_spent(started) && best_value.is_none_or(Value::is_complete),
         })
+    }
+
+    /// A better move than the suspect's in `game`, and what it is proven to lead to, if anything.
+    fn better_move(
+        &mut self,
+        game: &Game,
+        suspect: &SuspectedMistake,
+        win_at_once: Option<Move>,
+        budget: &Budget,
+    ) -> Option<(Move, Option<Value>)> {
+        let proof = match (win_at_once, suspect.judgement_before.verdict(), suspect.better) {
+            (Some(best), ..) => Proof { verdict: Verdict::Win, plies: Some(1), best },
+            (None, Some(verdict), Some(best)) => {
+                let with_distance = self.solver.solve(game, Aim::Distance, &budget.share(0.3));
+                with_distance.unwrap_or(Proof { verdict, plies: None, best })
+            }
+            _ => {
+                let verdict_after = suspect.judgement_after.verdict();
+                let better = self.clearly_better_move(
+                    game,
+                    suspect.played,
+                    verdict_after,
+                    &budget.share(0.7),
+                );
+                return Some((better?, None));
+            }
+        };
+        Some((proof.best, Some(Value::new(proof, game))))
     }
 
     /// Rules on `mv`, which is good if its seat is left with the verdict `to_keep` or a better one.
@@ -379,10 +388,10 @@ fn leads_after(game: &Game, moves: [Move; 2], depth: u32, budget: &Budget) -> Op
 /// Whether `lead` is so far below `other` that a move which makes the difference is a mistake.
 fn is_clearly_less(game: &Game, lead: Lead, other: Lead) -> bool {
     let score_lost = estimate::score_from_lead(other) - estimate::score_from_lead(lead);
-    other - lead >= MIN_LEAD_LOST || (reasons::is_chess(game) && score_lost >= MIN_MATERIAL_LOST)
+    other - lead >= MIN_LEAD_LOST || (game.rules().is_chess() && score_lost >= MIN_MATERIAL_LOST)
 }
 
-/// Whether the seat that stands so has less than a [`SLIM_CHANCE`], in a game with a network.
+/// Whether `judgement` gives its seat less than a [`SLIM_CHANCE`] of winning, in a game with a network.
 pub(super) fn is_nearly_lost(game: &Game, judgement: Judgement) -> bool {
     estimate::chance_of_winning(game, judgement.lead()).is_some_and(|chance| chance < SLIM_CHANCE)
 }

@@ -3,7 +3,7 @@
 
 use crate::bot::ideas::{self, Idea, Insight, winning_moves};
 use crate::bot::{Remark, Value, Verdict, remark_on};
-use crate::engine::{BoardKind, Game, Move, Seat};
+use crate::engine::{Game, Move, Seat};
 use crate::text::{Phrase, phrase};
 
 /// A win that takes the winner no more than this many moves is one that a player might have seen.
@@ -69,7 +69,9 @@ fn losing_tactic(game: &Game, played: Move, line: &[Move]) -> Option<Phrase> {
     Some(match insight.idea {
         Idea::Block => phrase!("misses the block {}", at_or_by(game, reply)),
         Idea::UnderThreat => phrase!("plays under {}'s threat", rival),
-        _ if wins_at_once && is_chess(game) => phrase!("allows mate {}", at_or_by(&after, reply)),
+        _ if wins_at_once && game.rules().is_chess() => {
+            phrase!("allows mate {}", at_or_by(&after, reply))
+        }
         _ if wins_at_once => phrase!("lets {} win {}", rival, at_or_by(&after, reply)),
         Idea::Fork => phrase!("lets {} make two threats at once", rival),
         Idea::Stacked => phrase!("lets {} make two threats, one above the other", rival),
@@ -153,15 +155,11 @@ pub(super) fn with_move(game: &Game, mv: Move) -> Game {
     after
 }
 
-pub(super) fn is_chess(game: &Game) -> bool {
-    game.rules().board_kind() == BoardKind::Pieces
-}
-
 fn win_word(game: &Game) -> &'static str {
-    if is_chess(game) { "mate" } else { "win" }
+    if game.rules().is_chess() { "mate" } else { "win" }
 }
 
 /// "at c3", or "by Qh4#".
 fn at_or_by(game: &Game, mv: Move) -> Phrase {
-    phrase!("{} {}", if is_chess(game) { "by" } else { "at" }, Phrase::of_move(mv, game))
+    phrase!("{} {}", if game.rules().is_chess() { "by" } else { "at" }, Phrase::of_move(mv, game))
 }

@@ -95,7 +95,7 @@ impl Lesson {
                     lesson.exercises.push(exercise);
                     preface.clear();
                 }
-                None => preface += &format!("{}\n", start.words()),
+                None => preface += &format!("{}\n", start.comments()),
             }
         }
         ensure!(!lesson.exercises.is_empty(), "it has no move for a learner to find");

@@ -5,7 +5,7 @@ use jiff::civil::Date;
 use super::{Attempt, PuzzleOrigin};
 use crate::bot::Verdict;
 use crate::bot::ideas::winning_moves;
-use crate::engine::{BoardKind, Move};
+use crate::engine::Move;
 use crate::study::analysis_words::move_names;
 use crate::study::puzzle::{Fault, Goal, Puzzle, Ruling};
 use crate::text::{Numbering, Phrase, phrase, words};
@@ -13,7 +13,7 @@ use crate::text::{Numbering, Phrase, phrase, words};
 impl Attempt {
     /// The task in a few words, such as "Win in 3 moves".
     pub(crate) fn task(&self) -> String {
-        let is_chess = self.game.rules().board_kind() == BoardKind::Pieces;
+        let is_chess = self.game.rules().is_chess();
         let win =
             self.puzzle.script().and_then(|script| script.win_at_the_start(&self.puzzle.game));
         match *win.unwrap_or(&self.puzzle.goal) {

@@ -2,7 +2,7 @@
 //! any machine and under any load.
 
 use crate::bot::{Interrupted, StopSignal};
-use crate::engine::{BoardKind, Rules};
+use crate::engine::Rules;
 
 /// The units of effort that an optimised build gets through in about a millisecond.
 pub(super) const UNITS_PER_MS: u64 = 10_000;
@@ -60,7 +60,7 @@ pub(super) struct StepCosts {
 impl StepCosts {
     pub(super) fn of(rules: &Rules) -> Self {
         let Some(grid) = rules.as_grid() else {
-            let bot_move = if rules.board_kind() == BoardKind::Pieces { 4_000 } else { 400 };
+            let bot_move = if rules.is_chess() { 4_000 } else { 400 };
             return Self {
                 build_model: 20,
                 play_move: 3,

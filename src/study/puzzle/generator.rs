@@ -13,7 +13,7 @@ use super::selector::Selector;
 use crate::bot::ideas::Idea;
 use crate::bot::search::model::model_of;
 use crate::bot::{BotRng, Budget, StopSignal, seeded_rng};
-use crate::engine::{BoardKind, Game, Rules};
+use crate::engine::{Game, Rules};
 use crate::session::Level;
 
 /// The most games that are played for one puzzle.
@@ -136,7 +136,7 @@ fn play_a_game(rules: &Rules, rng: &mut BotRng, effort: &mut EffortMeter) -> Gam
     let max_plies = most_plies(&game).unwrap_or(MAX_GAME_PLIES);
     // In chess, one bot is always weaker, because a game between two careful bots is long and
     // seldom ends in mate.
-    let is_uneven = rules.board_kind() == BoardKind::Pieces || rng.random_bool(0.5);
+    let is_uneven = rules.is_chess() || rng.random_bool(0.5);
     let mut levels = [Level::Medium, if is_uneven { Level::Easy } else { Level::Medium }];
     levels.shuffle(rng);
     let mut bots = levels.map(|level| level.strategy(Some(rng.random())));

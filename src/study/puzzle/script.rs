@@ -177,7 +177,7 @@ impl Script {
 
     fn words_on(&self, nodes: impl Iterator<Item = NodeId>) -> String {
         // A position's name is left out. That of the start names the lesson's idea.
-        let comment = |node| self.tree.note(node).map(Note::words);
+        let comment = |node| self.tree.note(node).map(Note::comments);
         Vec::from_iter(nodes.filter_map(comment).filter(|words| !words.is_empty())).join(" ")
     }
 

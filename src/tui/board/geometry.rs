@@ -5,7 +5,7 @@ use std::ops::Range;
 use ratatui::layout::{Position, Rect, Size as Extent};
 
 use super::Scale;
-use crate::engine::{BoardKind, Cell, Rules, Seat, Size};
+use crate::engine::{Cell, Rules, Seat, Size};
 
 /// Which part of a board is in view, and which way up.
 #[derive(Clone, Copy, Debug)]
@@ -26,7 +26,7 @@ impl Viewport {
 
     /// Whether to turn the board round. A chessboard is turned for someone who plays only Black.
     pub(crate) fn turns_for(rules: &Rules, seats: impl Iterator<Item = Seat>) -> bool {
-        rules.board_kind() == BoardKind::Pieces && seats.eq([Seat::SECOND])
+        rules.is_chess() && seats.eq([Seat::SECOND])
     }
 }
 

@@ -37,7 +37,7 @@ pub(crate) fn board(key: Key, rules: &Rules) -> Option<BoardKey> {
         Key::Digit(digit) => BoardKey::ChooseNumberedCell(digit),
         Key::Edit(InputRequest::InsertChar(first)) => BoardKey::StartTyping(first),
         Key::Letter(':') => BoardKey::OpenPrompt,
-        Key::Letter('z') if rules.board_kind() == BoardKind::Pieces => BoardKey::TurnBoard,
+        Key::Letter('z') if rules.is_chess() => BoardKey::TurnBoard,
         _ => return None,
     })
 }
@@ -55,7 +55,7 @@ pub(crate) fn may_begin_a_move(symbol: char, rules: &Rules) -> bool {
     let letter = symbol.to_ascii_lowercase();
     let is_a_column = ('a'..='z').take(rules.size().width().into()).any(|column| column == letter);
     // The `o` is for castling, which is written O-O.
-    let is_a_piece = "kqrbno".contains(letter) && rules.board_kind() == BoardKind::Pieces;
+    let is_a_piece = "kqrbno".contains(letter) && rules.is_chess();
     is_a_column || is_a_piece
 }
 

@@ -79,6 +79,7 @@ impl PeopleScreen {
         ensure!(!is_taken, "someone else is called {named}");
         context.rename(person, named)?;
         // A game that is open at this keyboard has the old name. It is closed, and resumes with the new.
+        // An online game, during which the coach isn't allowed, stays open.
         Ok(match context.has_open_game && context.allows_coach {
             true => Navigation::ReplaceAll(Box::new(super::main_menu(context, None))),
             false => Navigation::Back,

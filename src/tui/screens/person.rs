@@ -7,7 +7,7 @@ use ratatui::widgets::Row;
 
 use crate::bot::ideas::Idea;
 use crate::files::home::Person;
-use crate::files::record::{Archive, Course, Results};
+use crate::files::record::{Archive, Results, Trend};
 use crate::session::Rung;
 use crate::study::practice::{PuzzlePlan, PuzzleSource, review_saves};
 use crate::table::worker::Job;
@@ -125,19 +125,19 @@ impl Screen for PersonPage {
             &ideas::most_missed(&self.most_missed).or(waiting).unwrap_or_default(),
             canvas.styles.text,
         );
-        draw_course(canvas, chart, &self.results[self.selected].course());
+        draw_trend(canvas, chart, &self.results[self.selected].trend());
     }
 }
 
 /// Draws a bar for each of the latest games that fit.
-fn draw_course(canvas: &mut Canvas, area: Rect, course: &Course) {
+fn draw_trend(canvas: &mut Canvas, area: Rect, trend: &Trend) {
     let styles = canvas.styles;
     // Both the bars and the marks of the scale are heights from 0 to 1.
-    let (heights, scale): (Vec<f32>, Vec<(f32, String)>) = match course {
-        Course::Form(shares) => {
+    let (heights, scale): (Vec<f32>, Vec<(f32, String)>) = match trend {
+        Trend::Form(shares) => {
             (shares.clone(), vec![(0.0, "none".into()), (0.5, "half".into()), (1.0, "all".into())])
         }
-        Course::Rungs(rungs) => {
+        Trend::Rungs(rungs) => {
             let height = |rung: Rung| f32::from(rung.number() - 1) / f32::from(Rung::TOP - 1);
             let levels = (3..=Rung::TOP).step_by(2).map(|number| Rung::new(number.into()));
             (
@@ -146,7 +146,7 @@ fn draw_course(canvas: &mut Canvas, area: Rect, course: &Course) {
             )
         }
     };
-    let (content, _) = panel::section(canvas, area, course.meaning(), area.height);
+    let (content, _) = panel::section(canvas, area, trend.meaning(), area.height);
     let [plot, foot] = content.layout(&Layout::vertical([Fill(1), Length(1)]));
     let room = usize::from(plot.width.saturating_sub(SCALE_WIDTH));
     if plot.height == 0 || room == 0 {

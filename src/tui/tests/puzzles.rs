@@ -45,7 +45,7 @@ fn a_puzzle_is_solved_move_by_move_and_then_opens_for_analysis() {
     let driver =
         driver.waits_for("1 move to").shows("● ○").after(TIME_FOR_A_REPLY).press(&column(2));
     let solved = driver.waits_for("★ Solved ★").shows("Streak 1");
-    let analysed = solved.press("x").shows("Best moves");
+    let analysed = solved.press("x").shows("Best for X");
     analysed.press("⎋⏎").waits_for("Puzzle 2").press("⎋").shows("Play now");
 }
 

@@ -12,7 +12,7 @@ const LONGEST_LIST: usize = 1_000;
 /// Room for a long game of chess with its tags and comments.
 const LONGEST_RECORD: usize = 20_000;
 
-/// Stands for a line break of pasted text, so that the text can be shown on one line.
+/// Stands for a line break, so that the text can be shown on one line.
 const LINE_BREAK: char = '↵';
 
 #[derive(Clone, Debug)]
@@ -20,7 +20,7 @@ pub(crate) struct TextField {
     input: Input,
     /// The most characters that can be typed.
     max_chars: usize,
-    /// What a pasted line break becomes.
+    /// What a line break becomes.
     line_break: char,
 }
 
@@ -52,7 +52,7 @@ impl TextField {
         self.input.value()
     }
 
-    /// The text, with the line breaks that it was pasted with.
+    /// The text, with each `↵` turned back into a line break.
     pub(crate) fn lines(&self) -> String {
         self.text().replace(LINE_BREAK, "\n")
     }

@@ -2,7 +2,7 @@
 
 use ratatui::layout::Rect;
 
-use crate::engine::{BoardKind, Game, Move, Rules, mix};
+use crate::engine::{Game, Move, Rules, mix};
 use crate::tui::board::{BoardWidget, Geometry, Scale, Viewport};
 use crate::tui::{Canvas, centred};
 
@@ -24,11 +24,7 @@ pub(crate) fn draw(canvas: &mut Canvas, area: Rect, game: &Game) {
 /// shown in its starting position.
 pub(crate) fn sample(rules: &Rules) -> Game {
     let (mut game, centre) = (Game::new(rules.clone()), rules.size().centre());
-    let plies = if rules.board_kind() == BoardKind::Pieces {
-        0
-    } else {
-        (rules.size().area() / 2).min(MAX_SAMPLE_MOVES)
-    };
+    let plies = if rules.is_chess() { 0 } else { (rules.size().area() / 2).min(MAX_SAMPLE_MOVES) };
     for ply in 0..plies {
         // The move of least cost is played. The cost is mostly the distance from the centre, or
         // from the middle of the bottom row where discs fall. A hash adds up to three cells' worth

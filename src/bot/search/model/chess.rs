@@ -194,7 +194,7 @@ impl Model for ChessModel {
     }
 
     fn remark(&mut self, turn: Turn, mv: Move) -> Remark {
-        let name = |piece: Piece| format!("{piece:?}").to_lowercase();
+        let name = Piece::name;
         let (from, moved_piece) =
             (mv.origin().unwrap_or(mv.cell()), self.piece_on(mv.origin()).unwrap_or(Piece::Pawn));
         self.play(turn.seat, mv);

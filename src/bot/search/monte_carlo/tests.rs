@@ -66,7 +66,8 @@ fn the_board_follows_the_engine_and_offers_only_legal_moves() {
 /// Who wins a game for two with best play, by a search to its end.
 fn winner_with_best_play(game: &Game) -> Option<Seat> {
     let Some(mover) = game.status().turn() else { return game.status().winner() };
-    let score = analyse(game, SearchSettings::FULL, &Budget::unlimited()).unwrap().score;
+    let settings = SearchSettings { skips_only_move: false, ..SearchSettings::FULL };
+    let score = analyse(game, settings, &Budget::unlimited()).unwrap().score;
     let rival = game.standing().playing.after(mover);
     (score.abs() >= DECISIVE).then_some(if score > 0 { mover } else { rival })
 }

@@ -4,7 +4,7 @@
 use super::Summary;
 use crate::engine::Seat;
 use crate::files::home::Person;
-use crate::session::{Level, PlayerKind, Rung};
+use crate::session::{Level, PlayerKind, Rung, is_same_name};
 use crate::text::{fit, words};
 
 /// A person's form is their share of the points in this many games.
@@ -29,7 +29,7 @@ struct Outcome {
 }
 
 /// How a person has come along, with one value for each game, oldest first.
-pub(crate) enum Course {
+pub(crate) enum Trend {
     /// The share of the points, from 0 to 1, in each game and those just before it.
     Form(Vec<f32>),
     /// The adaptive bot's strength. That bot holds the share of points at a half, so against it
@@ -68,20 +68,20 @@ impl Results {
         [heading].into_iter().chain(all.iter().map(row)).collect()
     }
 
-    pub(crate) fn course(&self) -> Course {
+    pub(crate) fn trend(&self) -> Trend {
         if let Some(rungs) = self.games.iter().map(|game| game.rung).collect() {
-            return Course::Rungs(rungs);
+            return Trend::Rungs(rungs);
         }
         let form_after = |count: usize| {
             let latest = &self.games[count.saturating_sub(GAMES_OF_FORM)..count];
             let half_points: usize = latest.iter().map(|game| game.half_points).sum();
             half_points as f32 / (2 * latest.len()) as f32
         };
-        Course::Form((1..=self.games.len()).map(form_after).collect())
+        Trend::Form((1..=self.games.len()).map(form_after).collect())
     }
 }
 
-impl Course {
+impl Trend {
     /// What the values are, for the heading of a chart.
     pub(crate) fn meaning(&self) -> &'static str {
         match self {
@@ -117,7 +117,7 @@ fn opponents(game: &Summary, own_seat: Seat) -> Vec<String> {
 }
 
 fn add(all: &mut Vec<Results>, title: String, outcome: Outcome) {
-    match all.iter_mut().find(|results| results.title.to_lowercase() == title.to_lowercase()) {
+    match all.iter_mut().find(|results| is_same_name(&results.title, &title)) {
         Some(results) => results.games.push(outcome),
         None => all.push(Results { title, games: vec![outcome] }),
     }

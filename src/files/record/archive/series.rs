@@ -15,26 +15,42 @@ use crate::engine::{Seat, Status};
 #[derive(Clone, Debug)]
 pub(crate) struct Entry(Vec<Summary>);
 
-/// The game's title, the series' length, each player's wins and the draws: before `game`, or after
-/// it if it `counts`.
-fn state_of_series(
-    game: &Summary,
-    counts: bool,
-) -> (&str, Option<NonZeroU32>, BTreeMap<&str, u32>, u32) {
-    let Summary { players, status, match_state, .. } = game;
-    let wins = |seat| {
-        match_state
-            .earlier_wins_of(seat)
-            .saturating_add((counts && status.winner() == Some(seat)).into())
-    };
-    let wins = Seat::all().zip(players).map(|(seat, player)| (player.name(), wins(seat)));
-    let is_drawn = counts && matches!(status, Status::Drawn(_));
-    (
-        &game.game,
-        match_state.first_to,
-        wins.collect(),
-        match_state.earlier_draws.saturating_add(is_drawn.into()),
-    )
+/// How a series stands, and all that tells it from another.
+#[derive(PartialEq, Eq, Hash)]
+struct SeriesScore<'a> {
+    game_title: &'a str,
+    first_to: Option<NonZeroU32>,
+    /// By the players' names.
+    wins: BTreeMap<&'a str, u32>,
+    draws: u32,
+}
+
+impl<'a> SeriesScore<'a> {
+    fn before(game: &'a Summary) -> Self {
+        let Summary { players, match_state, .. } = game;
+        let wins = Seat::all()
+            .zip(players)
+            .map(|(seat, player)| (player.name(), match_state.earlier_wins_of(seat)));
+        Self {
+            game_title: &game.game,
+            first_to: match_state.first_to,
+            wins: wins.collect(),
+            draws: match_state.earlier_draws,
+        }
+    }
+
+    fn after(game: &'a Summary) -> Self {
+        let mut score = Self::before(game);
+        let count = match game.status {
+            Status::Won { seat, .. } => {
+                score.wins.entry(game.players[seat.index()].name()).or_default()
+            }
+            Status::Drawn(_) => &mut score.draws,
+            Status::Turn(_) => return score,
+        };
+        *count = count.saturating_add(1);
+        score
+    }
 }
 
 impl Entry {
@@ -45,7 +61,7 @@ impl Entry {
         let mut undecided = HashMap::<_, Vec<usize>>::new();
         for game in newest_first.iter().rev() {
             let earlier = undecided
-                .get_mut(&state_of_series(game, false))
+                .get_mut(&SeriesScore::before(game))
                 .filter(|_| game.match_state.has_earlier_games());
             let index = earlier.and_then(Vec::pop).unwrap_or_else(|| {
                 entries.push(Self(Vec::new()));
@@ -53,7 +69,7 @@ impl Entry {
             });
             entries[index].0.push(game.clone());
             if entries[index].is_series() && !entries[index].is_over() {
-                undecided.entry(state_of_series(game, true)).or_default().push(index);
+                undecided.entry(SeriesScore::after(game)).or_default().push(index);
             }
         }
         entries.sort_by_key(|entry| Reverse(entry.latest().date));
@@ -74,8 +90,7 @@ impl Entry {
 
     /// Each player's name and wins, most first.
     fn wins(&self) -> Vec<(&str, u32)> {
-        let (.., wins, _) = state_of_series(self.latest(), true);
-        let mut wins = Vec::from_iter(wins);
+        let mut wins = Vec::from_iter(SeriesScore::after(self.latest()).wins);
         wins.sort_by_key(|&(_, wins)| Reverse(wins));
         wins
     }

@@ -108,73 +108,79 @@ pub(super) fn read(json: LenientJson, record: &mut Record) {
     if variations.as_ref().is_ok_and(Vec::is_empty) && matches!(notes, Ok(None)) {
         return;
     }
-    let mut reader =
-        Reader { builder: VariationBuilder::new(&record.game), size: record.game.rules().size() };
+    let mut reader = Reader {
+        builder: VariationBuilder::new(&record.game),
+        size: record.game.rules().size(),
+        variations: Vec::new(),
+        line: 0,
+        damage_to_a_variation: None,
+    };
     let notes = reader.or_loss("notes", notes).unwrap_or_default();
-    let variations = reader.or_loss("variations", variations).unwrap_or_default();
-    let lines = reader.read_lines(&variations, notes);
-    reader.or_loss("variations", lines);
+    reader.variations = reader.or_loss("variations", variations).unwrap_or_default();
+    if let Some(notes) = notes {
+        reader.read_notes(notes);
+    }
+    reader.play_up_to(reader.variations.len());
+    let played = reader.damage_to_a_variation.take().map_or(Ok(()), Err);
+    reader.or_loss("variations", played);
     reader.builder.finish(record);
 }
 
-struct Reader {
+/// Plays each variation when the first note on it, or on a later line, is reached.
+struct Reader<'a> {
     builder: VariationBuilder,
     size: Size,
+    variations: Vec<LenientJson<'a>>,
+    /// The line that has been reached, numbered as in a [`SavedNote`].
+    line: usize,
+    /// Each variation branches from the one before it, so none can be read after a damaged one.
+    damage_to_a_variation: Option<serde_json::Error>,
 }
 
-impl Reader {
+impl Reader<'_> {
     fn or_loss<T>(&mut self, key: &str, read: serde_json::Result<T>) -> Option<T> {
         read.map_err(|error| self.builder.note_loss(format!("the {key} are damaged: {error}"))).ok()
     }
 
-    /// Plays each variation when the first note on it, or on a later line, is reached.
-    fn read_lines(
-        &mut self,
-        variations: &[LenientJson],
-        notes: Option<LenientJson>,
-    ) -> serde_json::Result<()> {
-        let (mut line, mut played) = (0, Ok(()));
-        let mut read_note = |json| {
-            let saved = SavedNote::deserialize(json)?;
-            if !(line..=variations.len()).contains(&saved.line) {
-                return Err(Error::custom(format!(
-                    "one on line {} is out of its place",
-                    saved.line
-                )));
-            }
-            played = std::mem::replace(&mut played, Ok(()))
-                .and_then(|()| self.play(&variations[line..saved.line]));
-            line = saved.line;
-            if played.is_ok() {
-                self.builder.annotate_after(saved.after, saved.into_note(self.size)?, "\n");
-            }
-            Ok(())
-        };
-        // A damaged note costs no other.
+    /// A damaged note costs no other.
+    fn read_notes(&mut self, notes: LenientJson) {
         let mut first_damage = None;
-        let read_or_skip = |json| {
-            first_damage = first_damage.take().or(read_note(json).err());
+        let read = notes.for_each_item(|json| {
+            first_damage = first_damage.take().or(self.read_note(json).err());
             Ok(())
-        };
-        let read = notes.map_or(Ok(()), |notes| notes.for_each_item(read_or_skip));
+        });
         self.or_loss("notes", first_damage.map_or(read, Err));
-        played.and_then(|()| self.play(&variations[line..]))
     }
 
-    /// Each variation branches from the one before it, so none can be read after a damaged one.
-    fn play(&mut self, variations: &[LenientJson]) -> serde_json::Result<()> {
-        for &json in variations {
-            let SavedVariation { after, moves } = SavedVariation::deserialize(json)?;
-            if self.builder.is_full() {
-                break;
-            } else if after <= self.builder.depth() {
-                self.builder.back_to(after);
-                self.builder.play(|game| replay(game, &moves));
-            } else {
-                self.builder.note_loss(format!(
-                    "a variation follows move {after} of a line that is shorter"
-                ));
+    fn read_note(&mut self, json: LenientJson) -> serde_json::Result<()> {
+        let saved = SavedNote::deserialize(json)?;
+        if !(self.line..=self.variations.len()).contains(&saved.line) {
+            return Err(Error::custom(format!("one on line {} is out of its place", saved.line)));
+        }
+        self.play_up_to(saved.line);
+        if self.damage_to_a_variation.is_none() {
+            self.builder.annotate_after(saved.after, saved.into_note(self.size)?, "\n");
+        }
+        Ok(())
+    }
+
+    fn play_up_to(&mut self, line: usize) {
+        for index in self.line..line {
+            if self.damage_to_a_variation.is_none() && !self.builder.is_full() {
+                self.damage_to_a_variation = self.play(self.variations[index]).err();
             }
+        }
+        self.line = line;
+    }
+
+    fn play(&mut self, variation: LenientJson) -> serde_json::Result<()> {
+        let SavedVariation { after, moves } = SavedVariation::deserialize(variation)?;
+        if after <= self.builder.depth() {
+            self.builder.back_to(after);
+            self.builder.play(|game| replay(game, &moves));
+        } else {
+            self.builder
+                .note_loss(format!("a variation follows move {after} of a line that is shorter"));
         }
         Ok(())
     }

@@ -22,7 +22,7 @@ impl Format {
             Self::Sgf => {
                 let tags = Vec::from_iter(sgf::tags_left_out(record)).join(", ");
                 return (!tags.is_empty()).then(|| {
-                    format!("SGF can't hold the tags {tags}; use --format json to keep them")
+                    format!("SGF can't hold the tags {tags}; export as JSON to keep them")
                 });
             }
             Self::Pgn => (
@@ -49,7 +49,7 @@ impl Format {
         let lost =
             Vec::from_iter(parts.into_iter().filter_map(|(is_lost, part)| is_lost.then_some(part)));
         (!lost.is_empty()).then(|| {
-            format!("{format} can't hold {}; use --format sgf to keep them", lost.join(", nor "))
+            format!("{format} can't hold {}; export as SGF to keep them", lost.join(", nor "))
         })
     }
 

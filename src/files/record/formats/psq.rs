@@ -124,7 +124,7 @@ fn set_up_as_moves(rules: &Rules) -> Result<Game> {
             in_turn::play(&mut game, stones).is_ok() && game.status().turn() == Some(set_up.mover);
         ensure!(
             is_reached,
-            "PSQ holds only moves, and none lead to this game's set-up; use --format sgf"
+            "PSQ holds only moves, and none lead to this game's set-up; export as SGF"
         );
     }
     Ok(game)
@@ -135,7 +135,7 @@ fn set_up_as_moves(rules: &Rules) -> Result<Game> {
 pub(super) fn write(record: &Record) -> Result<String> {
     let (rules, size) = (record.game.rules(), record.game.rules().size());
     let Some(rule) = rules.five_rule() else {
-        bail!("PSQ holds only five in a row for two players; use --format json");
+        bail!("PSQ holds only five in a row for two players; export as JSON");
     };
     let coordinates = |cell: Cell| (cell.column() + 1, size.height() - cell.row());
     let mut lines = vec![format!("{PSQ_WORD} {}x{}, 0:0, 0", size.width(), size.height())];

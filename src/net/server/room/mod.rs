@@ -360,8 +360,8 @@ impl Room {
 
 /// The clocks.
 impl Room {
-    /// Readies a room that has been out of reach, as it is in the store. Nobody is charged for that
-    /// time, and those who are away count as having left just now.
+    /// Restarts the room's timing after a load or a suspension. No clock is charged for the gap, and
+    /// absent players count as having just left.
     pub(super) fn resume(&mut self, now: Instant) {
         self.stopwatch = Stopwatch::default();
         self.seats.await_the_absent(now);

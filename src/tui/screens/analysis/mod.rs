@@ -412,7 +412,7 @@ impl AnalysisScreen {
                 }));
             }
             Response::Notes if self.board().prose().is_empty() => {
-                bail!("nothing is written here; ; writes a comment")
+                bail!("nothing is written here. Press ; to add a comment")
             }
             Response::Notes => return Ok(Help::open_notes(self.board().prose())),
             Response::ReviewKept => {

@@ -29,7 +29,7 @@ impl Writing {
     pub(super) fn new(subject: Subject, board: &AnalysisBoard) -> Self {
         let note = board.note().cloned().unwrap_or_default();
         let field = match subject {
-            Subject::Comment => TextField::for_prose(&note.words(), Note::MOST_BYTES),
+            Subject::Comment => TextField::for_prose(&note.comments(), Note::MOST_BYTES),
             Subject::Label(cell) => TextField::for_prose(
                 note.labels.get(&cell).map_or("", String::as_str),
                 Note::LONGEST_LABEL,

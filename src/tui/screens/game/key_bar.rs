@@ -67,7 +67,7 @@ pub(crate) fn key_hints(view: &TableView, state: &GameScreenState) -> Vec<KeyHin
         }
         _ => &[pause, ("m", "move now"), ("u", "undo")],
     };
-    let can_release = view.status.online.iter().any(|online| !online.releasable.is_empty());
+    let can_release = view.can_release();
     let withdraw = view.own_offer().map(|_| ("d", "withdraw"));
     let release = can_release.then_some((":release", "free the seat"));
     let always = [("Esc", "menu"), ("?", "help"), ("q", "quit")];

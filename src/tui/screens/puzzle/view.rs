@@ -53,7 +53,7 @@ impl PuzzleScreen {
             self.draw_panel(canvas, area, attempt, is_task_in_panel);
         } else if let Some(row) = layout.strip {
             let rest = if attempt.origin == PuzzleOrigin::Lesson {
-                "; shows the text".into()
+                "Press ; for the text".into()
             } else {
                 self.rating_and_streak(attempt)
             };
@@ -167,7 +167,7 @@ impl PuzzleScreen {
         if is_cut_short && !content.is_empty() {
             let last_row = Rect { y: content.bottom() - 1, height: 1, ..content };
             canvas.fill(last_row, ' ', styles.page);
-            canvas.line(last_row, Line::styled("… ; shows it all", styles.muted));
+            canvas.line(last_row, Line::styled("… press ; for more", styles.muted));
         }
         if attempt.origin == PuzzleOrigin::Lesson {
             return;

@@ -67,17 +67,9 @@ impl<'a> GameText<'a> {
                     game_text.result = result;
                     // A star says that the game is unfinished, whatever a comment has said.
                     game_text.resigner = game_text.resigner.filter(|_| result.is_some());
-                    // A comment that follows the result without a blank line is the last word on this game.
-                    let follows_closely = |tokens: Tokens| {
-                        let before = &start[..start.len() - tokens.rest.len()];
-                        before[before.trim_end().len()..].matches('\n').count() <= 1
-                    };
-                    while follows_closely(tokens)
-                        && matches!({ tokens }.next(), Some(Token::Comment(_)))
-                    {
-                        game_text.has_analysis = tokens.next().is_some();
-                    }
-                    break tokens.rest;
+                    let rest = after_closing_comments(start, tokens);
+                    game_text.has_analysis |= rest.len() < tokens.rest.len();
+                    break rest;
                 }
                 Some(Token::Number { digits: "1", stops: 1 }) if before.is_at_line_start => {
                     // A `1.` at the start of a line begins the next game, once this game has a
@@ -143,6 +135,19 @@ impl<'a> GameText<'a> {
             }
         })
     }
+}
+
+/// Skips the comments that follow a result without a blank line, since they are the last word on
+/// its game. `tokens` stands just after the result, in the game that begins `text`.
+fn after_closing_comments<'a>(text: &str, mut tokens: Tokens<'a>) -> &'a str {
+    let follows_closely = |tokens: Tokens| {
+        let before = &text[..text.len() - tokens.rest.len()];
+        before[before.trim_end().len()..].matches('\n').count() <= 1
+    };
+    while follows_closely(tokens) && matches!({ tokens }.next(), Some(Token::Comment(_))) {
+        tokens.next();
+    }
+    tokens.rest
 }
 
 /// Skips what people put before and between games: titles, ruled lines and comments. Returns the

@@ -15,7 +15,7 @@ use crate::text::Numbering;
 
 pub(crate) fn write(record: &Record) -> Result<String> {
     let Family::Chess(chess) = record.game.rules().family() else {
-        bail!("PGN holds only chess; use --format json or sgf");
+        bail!("PGN holds only chess; export as JSON or SGF");
     };
     let result = record.stated_result.or(GameResult::of(&record.game));
     let result = result.map_or("*".to_string(), |result| result.to_string());

@@ -46,7 +46,7 @@ fn is_draw(text: &str) -> bool {
     text.split_whitespace().next().is_some_and(|word| DRAWS.contains(&word))
 }
 
-/// The colour with which `text` begins, if the rest says that it won. `Black resigns` doesn't.
+/// The colour that `text`, which begins with a colour, says has won. `Black resigns` doesn't say so.
 fn winner(text: &str) -> Option<Seat> {
     let after = |names: &[&str]| names.iter().find_map(|name| text.strip_prefix(name));
     let (seat, rest) = match after(&BLACK) {
@@ -54,8 +54,37 @@ fn winner(text: &str) -> Option<Seat> {
         None => (Seat::SECOND, after(&WHITE)?),
     };
     let is_whole_word = !rest.starts_with(|next: char| next.is_ascii_alphabetic());
+    // In `White resigned, Black wins`, the word for winning belongs to the other colour.
+    let (rival, rivals_names) =
+        if seat == Seat::FIRST { (Seat::SECOND, &WHITE[..]) } else { (Seat::FIRST, &BLACK[..]) };
+    let rival_named_at =
+        rivals_names.iter().filter(|name| name.len() > 1).filter_map(|name| rest.find(name)).min();
+    let (own_part, rivals_part) = rest.split_at(rival_named_at.unwrap_or(rest.len()));
     let has_won = rest.is_empty()
         || rest.trim_start().starts_with('+')
-        || WINS.iter().any(|word| rest.contains(word));
-    (is_whole_word && has_won).then_some(seat)
+        || WINS.iter().any(|word| own_part.contains(word));
+    let says_that_the_rival_won = WINS.iter().any(|word| rivals_part.contains(word));
+    match (is_whole_word, has_won) {
+        (true, true) => Some(seat),
+        (true, false) if says_that_the_rival_won => Some(rival),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_winner_is_the_colour_that_stands_before_the_word_for_winning() {
+        for (text, seat) in [
+            ("white resigned, black wins", Some(Seat::FIRST)),
+            ("black lost on time, white won", Some(Seat::SECOND)),
+            ("白超时，黑胜", Some(Seat::FIRST)),
+            ("black wins, white resigned", Some(Seat::FIRST)),
+            ("black resigns", None),
+        ] {
+            assert_eq!(winner(text), seat, "{text}");
+        }
+    }
 }

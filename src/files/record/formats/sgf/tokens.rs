@@ -105,7 +105,7 @@ fn split_value(text: &str) -> Option<(&str, &str)> {
 /// Removes a value's escapes. A backslash makes the next character stand for itself, except that a
 /// backslash and a line break both vanish.
 pub(super) fn unescape(value: &str) -> String {
-    let mut text = String::new();
+    let mut text = String::with_capacity(value.len());
     let mut characters = value.trim().chars().filter(|&character| character != '\r');
     while let Some(character) = characters.next() {
         if character != '\\' {

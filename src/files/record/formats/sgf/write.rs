@@ -4,7 +4,7 @@ use super::header::{GOMOKU_PRESETS, stated_rule};
 use super::nodes::point;
 use super::tokens::{escape, unescape};
 use super::{CHESS, GOMOKU, PLAYERS, RULES, STEP, TAGS, colour, notes, start};
-use crate::engine::{Action, BoardKind, Move, Rules, Seat, Step};
+use crate::engine::{Action, Move, Rules, Seat, Step};
 use crate::files::move_tree::{MoveTree, NodeId};
 use crate::files::note::Note;
 use crate::files::record::formats::day::{day_for_sgf, day_of};
@@ -64,7 +64,7 @@ fn root(record: &Record, note: &Note) -> String {
 /// The standard's properties for the game as a whole, each with its value.
 pub(super) fn header(record: &Record) -> Vec<(&'static str, String)> {
     let (rules, size) = (record.game.rules(), record.game.rules().size());
-    let (rule, is_chess) = (rules.five_rule(), rules.board_kind() == BoardKind::Pieces);
+    let (rule, is_chess) = (rules.five_rule(), rules.is_chess());
     let sides = match (size.width(), size.height()) {
         (width, height) if width == height => width.to_string(),
         (width, height) => format!("{width}:{height}"),
@@ -101,7 +101,7 @@ pub(super) fn header(record: &Record) -> Vec<(&'static str, String)> {
 /// Whether the seats can be called Black and White, in that order. In chess they can't, since White
 /// moves first.
 fn has_colours(rules: &Rules) -> bool {
-    rules.players() == 2 && rules.board_kind() != BoardKind::Pieces
+    rules.players() == 2 && !rules.is_chess()
 }
 
 /// The value of `RE`: `0` for a draw, or else the winner, a plus sign, and `R` for a resignation,

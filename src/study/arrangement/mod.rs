@@ -1,13 +1,16 @@
 //! A position that is being set up. It may hold anything, such as a board with no king, and becomes
 //! a game only when it can be played.
 
+mod chess;
+
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::engine::variant::Marks;
 use crate::engine::{BoardKind, Cell, Game, Mark, Piece, Rules, RulesError, Seat, SetUp, excerpt};
-use crate::rulebook::Tweaks;
+use crate::text::{in_notation, words};
+use chess::ChessState;
 
 const PIECES: [Piece; 6] =
     [Piece::King, Piece::Queen, Piece::Rook, Piece::Bishop, Piece::Knight, Piece::Pawn];
@@ -21,20 +24,18 @@ pub(crate) struct Arrangement {
     chess_state: Option<ChessState>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-struct ChessState {
-    /// The rights to castle that were lost although the king and the rook stand at home.
-    lost_rights: String,
-    /// The square on which a pawn can be taken en passant, or `-`.
-    en_passant: String,
-    move_number: String,
+/// What is done to each cell that a person names.
+#[derive(Clone, Copy)]
+enum Change {
+    Put(Mark),
+    Remove,
 }
 
 impl Arrangement {
     /// The position of `game`, or the reason why marks and a mover can't describe it.
     pub(crate) fn of(game: &Game) -> Result<Self> {
         let rules = game.rules().without_set_up();
-        if rules.board_kind() != BoardKind::Pieces
+        if !rules.is_chess()
             && let Err(RulesError::SetUp(why)) = SetUp::grid_of(rules.family())
         {
             bail!(why);
@@ -43,19 +44,7 @@ impl Arrangement {
             rules.size().cells().filter_map(|cell| Some((cell, game.mark(cell)?))).collect();
         let mover = game.status().turn().unwrap_or(Seat::FIRST);
         let mut arrangement = Self { rules, marks, mover, chess_state: None };
-        if let [_, _, rights, en_passant, _, move_number] =
-            Vec::from_iter(game.fen().unwrap_or_default().split(' '))[..]
-        {
-            let lost_rights = arrangement
-                .castling_by_position()
-                .filter(|&right| !rights.contains(right))
-                .collect();
-            arrangement.chess_state = Some(ChessState {
-                lost_rights,
-                en_passant: en_passant.into(),
-                move_number: move_number.into(),
-            });
-        }
+        arrangement.chess_state = game.fen().and_then(|fen| arrangement.chess_state_in(&fen));
         Ok(arrangement)
     }
 
@@ -77,7 +66,7 @@ impl Arrangement {
 
     /// "X", "Black" or "White king".
     pub(crate) fn name_of(&self, mark: Mark) -> String {
-        let piece = mark.piece().map(|piece| format!(" {piece:?}").to_lowercase());
+        let piece = mark.piece().map(|piece| format!(" {}", piece.name()));
         self.rules.side_name(mark.seat()) + &piece.unwrap_or_default()
     }
 
@@ -97,45 +86,48 @@ impl Arrangement {
     /// of the one before it. Where discs fall, a number drops one into that column.
     pub(crate) fn change_as_told(&mut self, words: &str) -> Result<()> {
         let words = words.to_lowercase().replace(',', " ");
-        let (mut words, mut to_place) = (words.split_whitespace().peekable(), None::<Option<Mark>>);
-        let piece_called = |word: &str| {
-            PIECES.into_iter().find(|piece| format!("{piece:?}").eq_ignore_ascii_case(word))
-        };
+        let (mut words, mut change) = (words.split_whitespace().peekable(), None);
+        let piece_called = |word: &str| PIECES.into_iter().find(|piece| piece.name() == word);
         while let Some(word) = words.next() {
             match word {
                 "clear" => self.marks.clear(),
-                "remove" => to_place = Some(None),
+                "remove" => change = Some(Change::Remove),
                 "turn" => {
                     let side = words.next().and_then(|side| self.rules.seat_called(side));
                     self.mover = side.context("name a side after \"turn\"")?;
                 }
-                _ if let (true, Ok(column), Some(Some(mark))) =
-                    (self.rules.has_gravity(), word.parse(), to_place) =>
+                _ if let (true, Ok(column), Some(Change::Put(mark))) =
+                    (self.rules.has_gravity(), word.parse(), change) =>
                 {
                     self.marks.insert(self.landing(column)?, mark);
                 }
-                _ if let Some(seat) = self.rules.seat_called(word) => {
+                _ if let Some(seat) = self.rules.side_called(word) => {
                     let piece =
                         words.next_if(|word| piece_called(word).is_some()).and_then(piece_called);
-                    to_place = Some(Some(self.checked(Mark { seat, piece })?));
+                    change = Some(Change::Put(self.checked(Mark { seat, piece })?));
                 }
-                _ if let (piece @ Some(_), Some(Some(Mark { seat, .. }))) =
-                    (piece_called(word), to_place) =>
+                _ if let (piece @ Some(_), Some(Change::Put(Mark { seat, .. }))) =
+                    (piece_called(word), change) =>
                 {
-                    to_place = Some(Some(self.checked(Mark { seat, piece })?));
+                    change = Some(Change::Put(self.checked(Mark { seat, piece })?));
                 }
-                _ if word.chars().all(char::is_alphabetic) => bail!(
-                    "\"{}\" is no cell and no mark; {}",
-                    excerpt(word),
-                    self.how_to_name_a_mark()
-                ),
+                _ if word.chars().all(char::is_alphabetic)
+                    && in_notation(word, &self.rules).is_none() =>
+                {
+                    bail!(
+                        "\"{}\" is no cell and no mark; {}",
+                        excerpt(word),
+                        self.how_to_name_a_mark()
+                    )
+                }
                 _ => {
-                    let cell = self.rules.size().parse_cell(word)?;
-                    match to_place
+                    let name = in_notation(word, &self.rules).unwrap_or_else(|| word.into());
+                    let cell = self.rules.size().parse_cell(&name)?;
+                    match change
                         .with_context(|| format!("say what goes on {cell} before you name it"))?
                     {
-                        Some(mark) => self.marks.insert(cell, mark),
-                        None => self.marks.remove(&cell),
+                        Change::Put(mark) => self.marks.insert(cell, mark),
+                        Change::Remove => self.marks.remove(&cell),
                     };
                 }
             }
@@ -169,24 +161,7 @@ impl Arrangement {
     /// A game that starts from this position, or the reason why it can't be played.
     pub(crate) fn to_game(&self) -> Result<Game> {
         let game = Game::new(match self.rules.board_kind() {
-            BoardKind::Pieces => {
-                let from_fen =
-                    |fen| Tweaks { fen: Some(fen), ..Tweaks::default() }.apply(&self.rules);
-                // A change may have ended the chance to take en passant.
-                let en_passant = self.chess_state.as_ref().map_or("-", |state| &state.en_passant);
-                let rules = from_fen(self.fen(en_passant)?).or(from_fen(self.fen("-")?));
-                // Checks are all that can still be wrong with a position that has a FEN.
-                let waiting = self.rules.side_name(if self.mover == Seat::FIRST {
-                    Seat::SECOND
-                } else {
-                    Seat::FIRST
-                });
-                rules.ok().with_context(|| {
-                    format!(
-                        "{waiting} is in check but isn't to move, or a king is attacked three times"
-                    )
-                })?
-            }
+            BoardKind::Pieces => self.chess_rules()?,
             BoardKind::Cells | BoardKind::Columns => {
                 let marks = self.marks.iter().map(|(&cell, mark)| (cell, mark.seat())).collect();
                 self.rules.starting_from(SetUp { marks, mover: self.mover })?
@@ -195,77 +170,9 @@ impl Arrangement {
         ensure!(
             !game.status().is_over(),
             "the game is over there: {}",
-            crate::text::words::status_in_full(&game)
+            words::status_in_full(&game)
         );
         Ok(game)
-    }
-
-    fn letter_on(&self, column: u8, row: u8) -> Option<char> {
-        self.marks.get(&Cell::new(column, row)).map(|mark| mark.letter())
-    }
-
-    /// The letters of the rights to castle whose king and rook stand on their first squares.
-    fn castling_by_position(&self) -> impl Iterator<Item = char> {
-        // Each right with its rook's square, and the letters of that side's king and rook.
-        let rights = [
-            ('K', 7, 0, ['K', 'R']),
-            ('Q', 0, 0, ['K', 'R']),
-            ('k', 7, 7, ['k', 'r']),
-            ('q', 0, 7, ['k', 'r']),
-        ];
-        rights.into_iter().filter_map(|(right, column, row, pieces)| {
-            ([self.letter_on(4, row), self.letter_on(column, row)] == pieces.map(Some))
-                .then_some(right)
-        })
-    }
-
-    /// Refuses pieces that no game of chess can have.
-    fn check_pieces(&self) -> Result<()> {
-        for seat in self.rules.seats() {
-            let own = Vec::from_iter(self.marks.values().filter(|mark| mark.seat() == seat));
-            let count = |piece| own.iter().filter(|mark| mark.piece() == Some(piece)).count();
-            let side = self.rules.side_name(seat);
-            ensure!(count(Piece::King) > 0, "{side} has no king");
-            ensure!(count(Piece::King) == 1, "{side} has more than one king");
-            ensure!(count(Piece::Pawn) <= 8, "{side} has more than 8 pawns");
-            ensure!(own.len() <= 16, "{side} has more than 16 pieces");
-        }
-        let is_stranded_pawn = |(cell, mark): &(&Cell, &Mark)| {
-            mark.piece() == Some(Piece::Pawn) && [0, 7].contains(&cell.row())
-        };
-        if let Some((cell, _)) = self.marks.iter().find(is_stranded_pawn) {
-            bail!("a pawn can't stand on {cell}");
-        }
-        let kings = self.marks.iter().filter(|(_, mark)| mark.piece() == Some(Piece::King));
-        if let [(one, _), (other, _)] = Vec::from_iter(kings)[..] {
-            let distance =
-                one.column().abs_diff(other.column()).max(one.row().abs_diff(other.row()));
-            ensure!(distance > 1, "the kings touch");
-        }
-        Ok(())
-    }
-
-    /// The position in chess's Forsyth–Edwards Notation.
-    fn fen(&self, en_passant: &str) -> Result<String> {
-        self.check_pieces()?;
-        let letter = |column, row| self.letter_on(column, row).unwrap_or('1');
-        let ranks = Vec::from_iter(
-            (0..8).rev().map(|row| String::from_iter((0..8).map(|column| letter(column, row)))),
-        );
-        // Each empty square is a 1 so far, and a run of them becomes its length.
-        let board = (2..=8)
-            .rev()
-            .fold(ranks.join("/"), |board, run| board.replace(&"1".repeat(run), &run.to_string()));
-        let (lost_rights, move_number) = self
-            .chess_state
-            .as_ref()
-            .map_or(("", "1"), |state| (&state.lost_rights, &state.move_number));
-        let rights = String::from_iter(
-            self.castling_by_position().filter(|&right| !lost_rights.contains(right)),
-        );
-        let castling = if rights.is_empty() { "-" } else { &rights };
-        let mover = if self.mover == Seat::FIRST { 'w' } else { 'b' };
-        Ok(format!("{board} {mover} {castling} {en_passant} 0 {move_number}"))
     }
 }
 
@@ -294,6 +201,14 @@ mod tests {
         arrangement.change_as_told("remove b1").unwrap();
         let fen = arrangement.to_game().unwrap().fen().unwrap();
         assert!(fen.ends_with(" w KQq d6 0 5"), "{fen}");
+    }
+
+    #[test]
+    fn a_number_is_a_cell_and_not_a_seat() {
+        assert_eq!(
+            set_up("classic", "x 1 2 o centre").unwrap(),
+            set_up("classic", "x a3 b3 o b2").unwrap()
+        );
     }
 
     #[test]
