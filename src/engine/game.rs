@@ -335,7 +335,6 @@ impl Game {
     }
 
     /// The seat that plays after `seat`. In a game for two, that is its rival.
-    #[cfg(feature = "std")]
     pub(crate) fn rival_of(&self, seat: Seat) -> Seat {
         self.standing.playing.after(seat)
     }

@@ -152,7 +152,6 @@ pub enum Piece {
 }
 
 impl Piece {
-    #[cfg(any(feature = "app", all(feature = "std", feature = "chess")))]
     pub(crate) const fn name(self) -> &'static str {
         ["pawn", "knight", "bishop", "rook", "queen", "king"][self as usize]
     }

@@ -8,7 +8,6 @@ use core::str::FromStr;
 pub(crate) use crate::engine::names::{LONGEST_NAME, printable};
 
 /// Whether two names are one person's. Letter case and spacing tell no names apart.
-#[cfg(feature = "app")]
 pub(crate) fn is_same_name(one: &str, other: &str) -> bool {
     one.to_lowercase().split_whitespace().eq(other.to_lowercase().split_whitespace())
 }

@@ -17,11 +17,15 @@ pub(super) struct Run {
 }
 
 /// The run that has led to the fork which `attacker` has just made in `game`, looking back by no
-/// more than `most_plies`. A fork alone is no run.
+/// more than `most_plies`. A fork alone is no run, and nor is one that was made in place of a win.
 pub(super) fn leading_to(game: &Game, attacker: Seat, most_plies: usize) -> Option<Run> {
     let grid = game.rules().as_grid().filter(|_| Idea::Fours.occurs_in(game.rules()))?;
     let (sets, mut position, mut run) = (winning_sets(grid), game.clone(), None);
     let (mut idea, mut cells) = (Idea::Fours, vec![game.last_move()?.cell()]);
+    position.seek(game.history().len() - 1);
+    if !threats_of(&position, attacker).is_empty() {
+        return None;
+    }
     for plies in (3..=most_plies).step_by(2) {
         position.seek(game.history().len() - plies);
         let was_threatened = position.threats().iter().any(|&(seat, _)| seat != attacker);

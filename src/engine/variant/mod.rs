@@ -31,7 +31,6 @@ pub(super) use combinations::check_combinations;
 use keep::MarkAges;
 pub(crate) use marks::{Marks, role};
 pub(crate) use sets::{Pattern, SetTable, WinningSet, winning_sets};
-#[cfg(feature = "app")]
 pub(crate) use topology::lines_through;
 use topology::{Direction, Topology, reversed};
 use turns::TurnCounter;

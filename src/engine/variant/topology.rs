@@ -3,7 +3,6 @@
 
 use alloc::boxed::Box;
 use alloc::vec;
-#[cfg(feature = "app")]
 use alloc::vec::Vec;
 
 use crate::engine::{Cell, GridRules, Size};
@@ -95,7 +94,6 @@ impl Topology {
 
 /// Each line through `cell`, with its direction and its cells from left to right. A line ends at a
 /// blocked cell, and at an edge unless that wraps.
-#[cfg(feature = "app")]
 pub(crate) fn lines_through(rules: &GridRules, cell: Cell) -> Vec<(Direction, Vec<Cell>)> {
     let topology = Topology::new(rules);
     let line = |&direction: &Direction| {
