@@ -1,6 +1,6 @@
 //! What can differ between games of chess: the starting position, and when a draw is automatic.
 
-use alloc::string::String;
+use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use alloc::{format, vec};
 
