@@ -15,6 +15,9 @@ const SHARE_FOR_THE_MOVE: f64 = 0.85;
 const TIME_TO_PROVE_A_LOSS: Duration = Duration::from_millis(250);
 /// The most bytes for the tables of the solver that proves a reason.
 const SOLVER_MEMORY: usize = 64 << 20;
+/// To find an idea, every win condition is checked on every cell, several times over. With more
+/// checks than this in one such scan, that would overrun a hint's time, so it gets no idea.
+const MOST_CHECKS_FOR_AN_IDEA: usize = 10_000;
 
 /// A suggested move.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -76,6 +79,11 @@ pub fn advise(
     let solver = &mut Solver::new().with_memory(SOLVER_MEMORY);
     let (reason, verdict) =
         reason_for(solver, game, suggestion, remark, level, has_time.then_some(&left));
+    let checks_in_a_scan =
+        game.rules().as_grid().map_or(0, |grid| grid.size.area() * grid.win.len());
+    if checks_in_a_scan > MOST_CHECKS_FOR_AN_IDEA {
+        return Ok(Advice { suggestion, reason, insight: None });
+    }
     let mut line = vec![suggestion];
     if verdict == Some(Verdict::Win) {
         line.extend(solver.best_play(&after, Aim::Verdict, &budget.left_since(started)).moves);
