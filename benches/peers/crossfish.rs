@@ -23,7 +23,7 @@ pub(crate) struct Crossfish {
 impl Crossfish {
     pub(crate) fn start(command: &[String], millis: u64) -> Result<Self> {
         let mut process = Process::start(command)?;
-        // It plays one throwaway move, so that it has finished starting up before any is timed.
+        // The peer plays one throwaway move, so that it has started up before any move is timed.
         process.send("NEW\nGO 1")?;
         process.receive()?;
         process.send("NEW")?;

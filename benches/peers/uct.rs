@@ -1,5 +1,5 @@
 //! A plain UCT player. Its arguments are the milliseconds for a move, and the rules as `key=value`.
-//! It reads a move list on each line, and answers with a move.
+//! The player reads a move list on each line, and answers with a move.
 
 use anyhow::Result;
 use tictactoe::{Game, Move};

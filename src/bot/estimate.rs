@@ -8,7 +8,6 @@ use std::time::Instant;
 
 use crate::bot::interface::{Budget, StopCheck, seeded_rng};
 use crate::bot::search::alpha_beta::{self, SearchSettings};
-
 use crate::bot::search::monte_carlo::{self, Sample};
 use crate::bot::search::score::Score;
 use crate::bot::specialists;

@@ -34,7 +34,7 @@ pub(super) fn leading_to(game: &Game, attacker: Seat, most_plies: usize) -> Opti
             break;
         }
         position.seek(game.history().len() - plies + 1);
-        // Nor is a move that lets the defender win at once, since that forces nothing.
+        // A move that lets the defender win at once forces nothing, and so is no part of a run.
         if !winning_moves(&position).is_empty() {
             break;
         }

@@ -7,7 +7,6 @@ use std::thread;
 use anyhow::{Context, Result};
 
 use super::openings::Openings;
-
 use crate::bot::{SEARCH_STACK_BYTES, StopSignal};
 use crate::engine::Game;
 

@@ -7,7 +7,6 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::board::Board;
-
 use super::{Cell, RulesError, Seat, Size};
 pub(crate) use line::{Length, Line};
 pub(crate) use shape::Shape;

@@ -90,7 +90,7 @@ fn a_typed_undo_does_not_grant_a_take_back_that_has_come_behind_the_prompt() {
 fn a_request_is_shown_while_the_review_covers_the_game() {
     let (ada, bo) = two_friends();
     let _ada = ada.resigns().waits_for("O wins").answers("n");
-    bo.waits_for("O wins").press("t").shows("Best ").waits_for("Ada asks for a rematch · Esc");
+    bo.waits_for("O wins").press("t").shows("Best moves").waits_for("Ada asks for a rematch · Esc");
 }
 
 #[test]

@@ -7,7 +7,6 @@
 mod chess;
 mod grid;
 mod interface;
-
 mod ultimate;
 
 use crate::engine::variant::Variant;

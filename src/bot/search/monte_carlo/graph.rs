@@ -70,9 +70,9 @@ impl TableEntry for NodeId {
 
 /// How a playout goes on from a position.
 enum Selection {
-    /// By the edge with this index.
+    /// The playout takes the edge with this index.
     Edge(usize),
-    /// It needn't, since the position's moves settle who wins.
+    /// The playout ends with these winners, whom the position's moves have settled.
     Settled(SeatSet),
 }
 

@@ -55,7 +55,6 @@ impl<const WORDS: usize> Layout<WORDS> {
         let per_turn = u32::from(variations.turns.each.max(variations.turns.first));
         let urgent_lack = match variations.marks {
             _ if rules.misere => 1,
-
             Marks::Own => per_turn,
             // With letters in common, one's own mark can bring a set within the rival's reach.
             Marks::Any | Marks::Shared => per_turn + 1,

@@ -1,8 +1,8 @@
 //! Monte Carlo tree search, for any grid game in which marks stay where they are put.
 //!
-//! It judges a move by *playouts*: games that are played on to their end at random. That needs no
-//! idea of what a good position looks like, so it also finds its way where parity and zugzwang
-//! decide, and counting marks misleads. What it finds is never taken for a proof.
+//! The search judges a move by *playouts*: games that are played on to their end at random. Playouts
+//! need no idea of what a good position looks like, so they also work where parity and zugzwang
+//! decide, and counting marks misleads. Their results are never taken for a proof.
 //!
 //! | File | Job |
 //! |---|---|

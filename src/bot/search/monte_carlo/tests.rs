@@ -68,7 +68,7 @@ fn winner_with_best_play(game: &Game) -> Option<Seat> {
     let Some(mover) = game.status().turn() else { return game.status().winner() };
     let settings = SearchSettings { skips_only_move: false, ..SearchSettings::FULL };
     let score = analyse(game, settings, &Budget::unlimited()).unwrap().score;
-    let rival = game.standing().playing.after(mover);
+    let rival = game.rival_of(mover);
     (score.abs() >= DECISIVE).then_some(if score > 0 { mover } else { rival })
 }
 

@@ -6,7 +6,6 @@ use super::board::{Board, Side};
 use super::forcing::{ForcingEntry, ForcingSearch};
 use super::turns;
 use super::turns::Turn;
-
 use crate::bot::search::score::{DECISIVE, Score, WIN};
 use crate::bot::search::transposition::TranspositionTable;
 use crate::bot::{Interrupted, StopCheck};

@@ -27,7 +27,6 @@ use threat_search::ThreatProver;
 
 use crate::bot::Prover;
 use crate::bot::search::transposition::TranspositionTable;
-
 use crate::engine::variant::{Marks, Turns, Variations};
 use crate::engine::{Cell, GridRules, Kind, Line, Rules, Size, WinCondition, variant};
 

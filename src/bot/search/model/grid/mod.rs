@@ -1,6 +1,6 @@
 //! The [`Model`] of a grid game, whatever its rules.
 //!
-//! It sees the board as [winning sets](crate::engine::variant::SetTable), and uses these terms:
+//! The model sees the board as [winning sets](crate::engine::variant::SetTable), and uses these terms:
 //!
 //! - A *letter* is the X or O on a cell. It has the type [`Seat`], but in some games a seat may place
 //!   a letter that is not its own.
