@@ -39,6 +39,9 @@ const TIME_FOR_VARIETY: Duration = Duration::from_millis(500);
 /// [`QUICK_LOSS_PLIES`].
 const DEFENCES: usize = 3;
 const QUICK_LOSS_PLIES: i32 = 12;
+/// In a drawn opening, `expert` chooses among this many of the most promising moves that draw. The
+/// quieter ones give the rival fewer chances to go wrong.
+const DRAWING_MOVES: usize = 2;
 
 /// The strategy for `rules`, if they are Connect Four's. Its playouts take at most `memory` bytes.
 pub(crate) fn player(rules: &Rules, memory: usize, seed: u64) -> Option<Box<dyn Strategy>> {
@@ -131,6 +134,9 @@ impl ConnectFourPlayer {
             let rivals_verdict =
                 |cell| in_large_book(&position.after(geometry, cell)).map(|(verdict, _)| verdict);
             cells.retain(|&cell| rivals_verdict(cell) == Some(verdict.reversed()));
+            if verdict == Verdict::Draw {
+                cells.truncate(DRAWING_MOVES);
+            }
         }
         Some(cells.choose(&mut self.rng).copied().unwrap_or(best))
     }
