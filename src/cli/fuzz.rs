@@ -7,6 +7,7 @@ use std::io::Cursor;
 use std::sync::LazyLock;
 
 use crate::bot::Budget;
+use crate::bot::ideas::Idea;
 use crate::controller::GameAction;
 use crate::engine::{Game, Rules, Size};
 use crate::files::home::{ProgressFile, Settings};
@@ -78,6 +79,9 @@ fn gomocup_replies(input: &[u8]) {
 fn typed_words(text: &str) {
     for game in PRESETS.iter().cloned().map(Game::new) {
         let _ = (AnalysisAction::parse(text, &game, &[]), PuzzleInput::parse(text, &game));
+        if let Ok(GameAction::Read(query)) = GameAction::parse(text, &game) {
+            assert!(!query.answer(&game).is_empty());
+        }
     }
     if let Ok(control) = text.parse::<TimeControl>() {
         assert_eq!(control.to_string().parse().ok(), Some(control));
@@ -85,7 +89,8 @@ fn typed_words(text: &str) {
     if let Ok(size) = text.parse::<Size>() {
         assert_eq!(size.to_string().parse(), Ok(size));
     }
-    let _ = (text.parse::<SeatChoice>().map(|seat| name_players(&[seat])), text.parse::<Theme>());
+    let _ = text.parse::<SeatChoice>().map(|seat| name_players(&[seat]));
+    let _ = (text.parse::<Theme>(), text.parse::<Idea>());
     cli::feed_match_flags(text);
 }
 
