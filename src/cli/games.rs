@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use serde::Serialize;
 
 use super::output::Output;
-use super::people::parse_person;
+use super::people::{self, parse_person};
 use super::source::study_named;
 use crate::engine::Seat;
 use crate::files::home::{Home, Person, SavedSeat};
@@ -43,6 +43,7 @@ impl Args {
                 None => Ticket::delete_saved_game(&home, &archive.locate(name)?),
             };
         }
+        people::warn_of_unreadable_settings(out);
         let (games, damaged) = if self.studies { studies.list() } else { archive.list() };
         damaged.iter().for_each(|error| out.warn(format_args!("{error:#}")));
         if let Some(person) = &self.name {

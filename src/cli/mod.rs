@@ -132,6 +132,10 @@ struct Interactive<A: clap::Args> {
 
 impl<A: clap::Args> Interactive<A> {
     fn run(self, command: fn(A, &DisplayArgs) -> Result<()>) -> ExitCode {
+        // The full screen shows this warning itself.
+        if !self.display.is_full_screen() {
+            people::warn_of_unreadable_settings(self.display.output());
+        }
         let result = command(self.args, &self.display);
         self.display.finish_saving();
         exit_code(result, self.display.output())

@@ -12,6 +12,14 @@ pub(super) fn parse_person(text: &str) -> Result<Person> {
     Ok(Person::called(&format!("human:{text}").parse::<SeatChoice>()?.name))
 }
 
+/// Warns if the settings can't be read. They say who is playing, so results could otherwise go to the
+/// wrong person unnoticed.
+pub(super) fn warn_of_unreadable_settings(out: Output) {
+    if let Err(error) = Home::locate().settings() {
+        out.warn(format!("{error:#}"));
+    }
+}
+
 /// The person whom `--name` names, who stays chosen from then on. Without that flag, it is the
 /// person who was chosen last.
 pub(super) fn choose(named: Option<Person>, out: Output) -> Person {

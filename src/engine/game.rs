@@ -262,7 +262,7 @@ impl Game {
     pub fn label(&self, index: usize) -> Option<String> {
         Some(match self.history().get(index)?.action {
             Action::Play(mv) => self.position.get().label(index, mv),
-            Action::Resign => "quit".to_string(),
+            Action::Resign => "resign".to_string(),
             Action::TimeOut => "time".to_string(),
             Action::AgreeDraw => "draw".to_string(),
         })

@@ -86,7 +86,7 @@ fn explain(error: Error) -> RuleFileError {
             "an alias can't refer to what contains it".into()
         }
         other => format!(
-            "{}; here and just above, indent with spaces, put a space after each colon, \
+            "{}; on this line and those around it, indent with spaces, put a space after each colon, \
              quote text that holds a colon, and close each bracket",
             printable(&UserMessageFormatter.format_message(other))
         ),

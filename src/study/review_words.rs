@@ -182,7 +182,9 @@ pub(crate) fn in_full(review: &Review, game: &Game) -> String {
     if review.turning_point(game.status().winner()).is_none() {
         lines.push(summary(review, game).to_string());
     }
-    lines.extend(ending(review, game).map(|ending| ending.to_string()));
+    if !review.ends_as_a_mistake_foretold() {
+        lines.extend(ending(review, game).map(|ending| ending.to_string()));
+    }
     let lesson = review
         .takeaway(game.status().winner())
         .and_then(|(idea, _)| Lesson::on(idea, game.rules()));

@@ -21,16 +21,6 @@ impl Ladder {
         self.0.settings().ok()?.rung(&people_at(snapshot), snapshot.game().rules())
     }
 
-    /// A warning if this table has an adaptive bot, and the settings that hold its rung can't be
-    /// read.
-    pub(super) fn warning(&self, snapshot: &Snapshot) -> Option<TableEvent> {
-        let has_adaptive_bot = snapshot.next_rung().is_some();
-        if has_adaptive_bot && let Err(error) = self.0.settings() {
-            return Some(TableEvent::Warning(format!("{error:#}")));
-        }
-        None
-    }
-
     /// An observer that stores the rung whenever a game ends, or its end is undone.
     pub(super) fn observer(self, sender: TableSender) -> impl Observer {
         let mut was_over = false;

@@ -54,9 +54,13 @@ pub(crate) fn advice(idea: Idea) -> &'static str {
 
 /// Explains what is in store in `game`, the position in which the insight's line starts.
 pub(crate) fn foretold(insight: &Insight, game: &Game) -> Phrase {
+    // After more than a move and its reply, the words would be false of the board as it stands.
+    let is_later = insight.shows_after > 2;
     let condition = match insight.needs_best_play {
         true if insight.shows_after > PLIES_IN_SIGHT => "With best play, much later, ",
+        true if is_later => "With best play, later on, ",
         true => "With best play, ",
+        false if is_later => "Later on, ",
         false => "",
     };
     phrase!("{}{}", condition, described(insight, game))

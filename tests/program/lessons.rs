@@ -78,14 +78,20 @@ fn a_zugzwang_is_explained_and_its_line_ends_on_the_threat() {
 #[test]
 fn a_review_ends_with_what_to_learn_and_leads_to_its_lesson() {
     let review = run("review --moves 'a1 b2 c3 a3 c1 b1 c2'", "").ok();
-    assert!(
-        review.contains("X plays c1 and has a fork: two ways to win, at b1 and c2"),
-        "{review}"
-    );
+    let fork = "X plays c1 and has a fork: two ways to win, at b1 and c2";
+    assert_eq!(review.matches(fork).count(), 1, "{review}");
     let last_line = review.trim().lines().last().unwrap();
     assert!(
         last_line.starts_with("Most worth learning: forks") && last_line.ends_with("learn fork")
     );
+}
+
+#[test]
+fn an_idea_that_is_several_moves_away_is_said_to_come_later() {
+    let hint = run("hint --moves 'b2 b3'", "").ok();
+    assert!(hint.contains("wins in 3 moves. With best play, later on, X plays"), "{hint}");
+    let hint = run("hint --moves 'a1 b2 c3 a3'", "").ok();
+    assert!(hint.contains("X plays c1 and has a fork") && !hint.contains("ater on"), "{hint}");
 }
 
 #[test]

@@ -90,13 +90,16 @@ fn the_adaptive_bot_is_beaten_in_about_half_its_games_and_ends_near_its_rival() 
 }
 
 #[test]
-fn damaged_settings_are_reported_only_if_the_adaptive_bot_needs_its_rung_from_them() {
+fn damaged_settings_are_reported_once_by_each_command_that_asks_them_who_is_playing() {
     let home = Home::new();
     home.write("settings.json", "{");
     let played = home.run("--bot adaptive", "quit\n");
     assert!(played.out.contains("rung 4 of 11"), "{}", played.out);
-    assert!(played.err.starts_with("warning: settings.json is damaged"), "{}", played.err);
-    home.run("--bot easy", "quit\n").ok();
+    for command in ["--bot adaptive", "--bot easy", "puzzle", "learn fork", "analyse", "games"] {
+        let err = home.run(command, "quit\n").err;
+        assert_eq!(err.matches("warning: settings.json is damaged").count(), 1, "{command}: {err}");
+    }
+    home.run("check --moves b2", "").ok();
 }
 
 #[test]

@@ -138,7 +138,7 @@ fn a_named_pipe_among_our_files_is_reported_and_hangs_nothing() {
         fs::remove_file(&path).unwrap();
         assert!(Command::new("mkfifo").arg(path).status().unwrap().success());
     }
-    home.run("play", "b2\na1\n").ok();
+    home.run("play", "b2\na1\n").fails(0, "settings.json: this is not a file");
     assert_eq!(saved_moves(&home), ["b2 a1"]);
     for (command, status, file) in [
         ("games", 0, "games/pipe.json"),

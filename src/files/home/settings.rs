@@ -129,12 +129,12 @@ impl Settings {
 
     /// The rung that `people` have reached together in this game, if they have played it.
     pub(crate) fn rung(&self, people: &[&str], rules: &Rules) -> Option<Rung> {
-        Some(Rung::new(*self.rungs.get(&self.rungs_key(people))?.get(&words::title(rules))?))
+        Some(Rung::new(*self.rungs.get(&self.rungs_key(people))?.get(&rung_key(rules))?))
     }
 
     pub(crate) fn set_rung(&mut self, people: &[&str], rules: &Rules, rung: Rung) {
         let of_people = self.rungs.entry(self.rungs_key(people)).or_default();
-        of_people.insert(words::title(rules), rung.number().into());
+        of_people.insert(rung_key(rules), rung.number().into());
     }
 
     /// Gives one person's rungs to another, who keeps any that they have of their own.
@@ -192,6 +192,13 @@ impl SavedSeat {
     }
 }
 
+/// The name under which a game's rung is kept. Wins from a set-up position say nothing of the plain
+/// game, so they have a rung of their own.
+fn rung_key(rules: &Rules) -> String {
+    let start = if rules.starts_from_a_position() { ", from a set-up position" } else { "" };
+    words::title(rules) + start
+}
+
 impl Home {
     /// Reads the settings. Until some have been saved, these are the defaults.
     pub(crate) fn settings(&self) -> Result<Settings> {
@@ -219,6 +226,17 @@ mod tests {
         settings.set_rung(&["Ada", "Bo"], &rules, Rung::new(7));
         settings.hand_over_rungs(&Person::called("Ada"), &Person::called("Cy"));
         assert_eq!(settings.rung(&["Cy", "Bo"], &rules), Some(Rung::new(7)));
+    }
+
+    #[test]
+    fn a_head_start_leaves_the_rung_of_the_plain_game_alone() {
+        let rules = |start| Rules::parse(format!("size: 3\nwin: {{line: 3}}\n{start}")).unwrap();
+        let (plain, head_start) = (rules(""), rules("start: [a1=X, b2=X]"));
+        let mut settings = Settings::default();
+        settings.set_rung(&["Ada"], &plain, Rung::new(3));
+        settings.set_rung(&["Ada"], &head_start, Rung::new(9));
+        assert_eq!(settings.rung(&["Ada"], &plain), Some(Rung::new(3)));
+        assert_eq!(settings.rung(&["Ada"], &head_start), Some(Rung::new(9)));
     }
 
     #[test]

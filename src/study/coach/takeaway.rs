@@ -17,6 +17,12 @@ pub(super) fn ending_of(game: &Game) -> Option<Insight> {
 }
 
 impl Review {
+    /// Whether the game was won by the very idea, on the same cells, that a mistake allowed.
+    pub(crate) fn ends_as_a_mistake_foretold(&self) -> bool {
+        let Some(ending) = &self.ending else { return false };
+        let mut insights = self.mistakes.iter().filter_map(|mistake| mistake.insight.as_ref());
+        insights.any(|insight| insight.idea == ending.idea && insight.cells == ending.cells)
+    }
     /// The simplest idea that a side other than the `winner` fell for or missed, and the number of
     /// moves up to the one that shows it.
     pub(crate) fn takeaway(&self, winner: Option<Seat>) -> Option<(Idea, usize)> {

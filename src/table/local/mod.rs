@@ -126,9 +126,6 @@ impl LocalTable {
         if table.has_humans()
             && let Some(ladder) = table.ladder.clone()
         {
-            if let Some(warning) = ladder.warning(table.session.snapshot()) {
-                sender.send(warning);
-            }
             table.session.subscribe(ladder.observer(sender.clone()));
         }
         (table, sender.latest_view())
