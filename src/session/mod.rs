@@ -32,7 +32,7 @@ use offer::Offers;
 pub(crate) use offer::{
     EndedOffer, Offer, OfferEnding, OfferError, OfferId, OfferKind, OfferOutcome, OfferRecord,
 };
-pub(crate) use player::{LONGEST_NAME, is_same_name, printable};
+pub(crate) use player::{LONGEST_NAME, distinct_name, is_same_name, printable};
 pub use player::{Level, Player, PlayerKind, UnknownLevel};
 pub(crate) use rung::Rung;
 pub(crate) use swap2::{Choice, Decision, Stage, Swap2};

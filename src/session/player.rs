@@ -1,5 +1,6 @@
 //! Who sits in a seat: a name, and whether a person or a bot makes the moves.
 
+use alloc::format;
 use alloc::string::{String, ToString};
 use core::cmp::Ordering;
 use core::fmt;
@@ -10,6 +11,17 @@ pub(crate) use crate::engine::names::{LONGEST_NAME, printable};
 /// Whether two names are one person's. Letter case and spacing tell no names apart.
 pub(crate) fn is_same_name(one: &str, other: &str) -> bool {
     one.to_lowercase().split_whitespace().eq(other.to_lowercase().split_whitespace())
+}
+
+/// `name`, with a number after it if it is among `taken`. A long name is cut to leave room for that.
+pub(crate) fn distinct_name(name: &str, taken: &[&str]) -> String {
+    let name = printable(name.trim());
+    let (mut candidate, mut number) = (name.clone(), 1);
+    while taken.iter().any(|other| is_same_name(other, &candidate)) {
+        number += 1;
+        candidate = format!("{name:.length$} {number}", length = LONGEST_NAME - " 2".len());
+    }
+    candidate
 }
 
 /// How well a bot plays. Levels compare by strength. `Adaptive` compares by the strength at which

@@ -11,7 +11,7 @@ use crate::engine::Game;
 use crate::files::home::Person;
 use crate::files::record::{LoadedGame, Origin};
 use crate::session::{
-    LONGEST_NAME, Level, MatchState, Player, PlayerKind, Swap2, TimeControl, is_same_name,
+    LONGEST_NAME, Level, MatchState, Player, PlayerKind, Swap2, TimeControl, distinct_name,
 };
 use crate::text::words::bot_name;
 
@@ -126,17 +126,9 @@ pub(crate) fn name_players(seats: &[SeatChoice]) -> Vec<Player> {
                 file.map_or("Engine".into(), |file| file.to_string_lossy().into())
             }
         };
-        let mut player =
-            Player::new(&name.chars().take(LONGEST_NAME).collect::<String>(), seat.kind);
-        // If the name is taken, a number is added. The name is cut to leave room for " 2".
-        for number in 2.. {
-            if players.iter().all(|other| !is_same_name(other.name(), player.name())) {
-                break;
-            }
-            let shortened: String = name.chars().take(LONGEST_NAME - " 2".len()).collect();
-            player = Player::new(&format!("{shortened} {number}"), seat.kind);
-        }
-        players.push(player);
+        let taken = Vec::from_iter(players.iter().map(Player::name));
+        let name = distinct_name(&format!("{name:.LONGEST_NAME$}"), &taken);
+        players.push(Player::new(&name, seat.kind));
     }
     players
 }

@@ -41,7 +41,7 @@ fn resigning_takes_a_yes() {
     let asked = || Driver::classic().press("5!").shows("Resign this game? y/n");
     asked().answers("!").answers("⎋").shows("O to move").lacks("Resign");
     asked().press("n").shows("O to move").lacks("y/n");
-    asked().press("y").shows("O resigned");
+    asked().press("y").shows("O resigned").shows("2. resign");
     Driver::of(preset("wild", "b2=O")).resigns().shows("Player 2 resigned");
 }
 

@@ -10,7 +10,6 @@
 mod board_view;
 mod claims;
 mod move_log;
-mod names;
 mod seats;
 mod stored;
 pub(super) mod view;
@@ -20,11 +19,13 @@ use std::num::NonZeroU32;
 use std::ops::RangeInclusive;
 use std::time::{Duration, Instant};
 
+use unicode_width::UnicodeWidthChar;
+
 use crate::engine::{Command, Event, Game, Rejected, Rules, Seat, Step, excerpt};
 use crate::net::protocol::{Create, ErrorCode, FromClient, Refusal, new_token, refuse};
 use crate::session::{
     Choice, Decision, EndedOffer, LONGEST_NAME, Level, MatchState, Offer, OfferId, OfferKind,
-    OfferOutcome, Player, PlayerKind, Session, Snapshot, Swap2, TimeControl,
+    OfferOutcome, Player, PlayerKind, Session, Snapshot, Swap2, TimeControl, distinct_name,
 };
 use crate::table::{SeatChoice, Stopwatch, name_players};
 use crate::text::words;
@@ -185,8 +186,10 @@ impl Room {
         let seat = self.seats.first_free().ok_or_else(room_full)?;
         let name_of = |seat: Seat| self.snapshot().players()[seat.index()].name();
         let seated = self.game().rules().seats().filter(|&other| !self.seats.is_free(other));
-        let wanted = if names::is_blank(name) { name_of(seat) } else { name };
-        let name = names::distinct(wanted, &Vec::from_iter(seated.map(name_of)));
+        let is_invisible =
+            name.chars().all(|symbol| symbol.is_whitespace() || symbol.width() == Some(0));
+        let wanted = if is_invisible { name_of(seat) } else { name };
+        let name = distinct_name(wanted, &Vec::from_iter(seated.map(name_of)));
         self.seats.take(seat, &token);
         self.session.reseat(seat, Player::new(&name, PlayerKind::Human));
         Ok((seat, token))
