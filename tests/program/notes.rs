@@ -220,3 +220,12 @@ fn a_damaged_note_costs_no_other() {
 fn the_name_of_an_unknown_property_is_kept_once_for_all_its_values() {
     assert_eq!(notes_of("(;GM[4];B[hh]XY[1][2][3])")[0]["sgf"], "XY[1][2][3]");
 }
+
+#[test]
+fn a_second_result_on_the_main_line_does_not_replace_the_first_in_an_export() {
+    let exported = export("sgf", "(;GM[4]RE[?]PB[Ann]PB[Bo];B[hh]RE[W+T])");
+    assert!(!exported.contains("W+T") && !exported.contains("Bo"), "{exported}");
+    // A variation may be another game, with a result of its own.
+    let exported = export("sgf", "(;GM[4];B[hh](;W[hi]RE[B+R])(;W[ii]RE[W+T]))");
+    assert!(exported.contains(";W[ii]RE[W+T]"), "{exported}");
+}
