@@ -53,7 +53,7 @@ fn a_brains_processes_end_when_our_program_quits_or_is_killed() {
         write_brain(&home);
         let mut game = home.spawn("--game gomoku --seat human --seat engine:brain.bat --think 10");
         writeln!(game.stdin.as_ref().unwrap(), "h8").unwrap();
-        read_until(&mut game, "O plays a15");
+        read_until(&mut game, "White plays a15");
         let address = address_of_brains_server(&home);
         if is_killed {
             game.kill().unwrap();

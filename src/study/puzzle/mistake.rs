@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::effort::UNITS_PER_MS;
 use super::prover::PuzzleProver;
 use super::{Fault, Goal, Puzzle, Ruling, candidate};
-use crate::bot::ideas::{self, PLIES_IN_SIGHT};
+use crate::bot::ideas::{self, Insight, PLIES_IN_SIGHT};
 use crate::bot::{Aim, Budget, Solver, StopSignal, Verdict};
 use crate::engine::{Game, Move};
 use crate::study::coach::{self, Coach, Mistake};
@@ -38,26 +38,37 @@ pub(crate) struct VisibleMistake {
 /// every wrong move there can be seen to be wrong. Otherwise the player gets the winning side, further
 /// along the line in which its idea shows. With no such line there is none.
 pub(crate) fn within_sight(mistake: &Mistake, game: &Game) -> Option<VisibleMistake> {
-    let (mut game, verdict) = (game.cut_to(mistake.moves_before), mistake.verdict_before?);
+    let (game, verdict) = (game.cut_to(mistake.moves_before), mistake.verdict_before?);
     let is_visible = match verdict {
-        Verdict::Win => candidate::quickest_win(&game).is_some_and(
-            |win| matches!(win.goal, Goal::Win { plies, .. } if plies as usize <= PLIES_IN_SIGHT),
-        ),
+        Verdict::Win => has_a_win_in_sight(&game),
         _ => every_loss_is_in_sight(&game, mistake.better) == Some(true),
     };
     if is_visible {
         return Some(VisibleMistake { game, better: mistake.better, verdict });
     }
-    let insight = mistake.insight.as_ref().filter(|insight| !insight.is_a_slip())?;
+    near_the_win(mistake.insight.as_ref().filter(|insight| !insight.is_a_slip())?, game)
+}
+
+/// Follows the insight's line from `game`, until the attacker is to move and has a win in sight.
+fn near_the_win(insight: &Insight, mut game: Game) -> Option<VisibleMistake> {
     for (played, &mv) in insight.line.iter().enumerate() {
+        // Where time ran short, the line's defence is not the longest, and the win may be far off.
         if insight.line.len() - played <= PLIES_LEFT_TO_FIND
             && game.status().turn() == Some(insight.attacker)
+            && has_a_win_in_sight(&game)
         {
             return Some(VisibleMistake { game, better: mv, verdict: Verdict::Win });
         }
         game.play(mv).ok()?;
     }
     None
+}
+
+/// Whether the seat to move can force a win within [`PLIES_IN_SIGHT`].
+fn has_a_win_in_sight(game: &Game) -> bool {
+    candidate::quickest_win(game).is_some_and(
+        |win| matches!(win.goal, Goal::Win { plies, .. } if plies as usize <= PLIES_IN_SIGHT),
+    )
 }
 
 /// Whether each move in a drawn position either holds the draw, or loses within [`PLIES_IN_SIGHT`].
@@ -139,4 +150,22 @@ pub(super) fn line_starting_with(game: &Game, first: Move, stop: &StopSignal) ->
     let budget = Budget::unlimited().with_time(LINE_TIME).with_stop(stop.clone());
     let rest = Coach::new().proven_line(&after, &budget);
     Some([first].into_iter().chain(rest).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::{Rules, Seat};
+
+    #[test]
+    fn a_line_with_a_weak_defence_is_followed_until_the_win_is_really_near() {
+        let start = Game::new(Rules::preset("connect-four").unwrap());
+        // After d6, X needs 35 plies against the best defence. O's a1 lets it win in three.
+        let mut end = start.clone();
+        end.play_list("d1 d2 d3 d4 d5 d6 c1 a1 e1 b1 f1").unwrap();
+        let line = Vec::from_iter(end.history().iter().filter_map(|step| step.played()));
+        let insight = ideas::of_win(&start, Seat::FIRST, &line).unwrap();
+        let puzzle = near_the_win(&insight, start).unwrap();
+        assert_eq!(puzzle.game.move_list(), "d1 d2 d3 d4 d5 d6 c1 a1");
+    }
 }
