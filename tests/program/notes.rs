@@ -225,6 +225,8 @@ fn the_name_of_an_unknown_property_is_kept_once_for_all_its_values() {
 fn a_second_result_on_the_main_line_does_not_replace_the_first_in_an_export() {
     let exported = export("sgf", "(;GM[4]RE[?]PB[Ann]PB[Bo];B[hh]RE[W+T])");
     assert!(!exported.contains("W+T") && !exported.contains("Bo"), "{exported}");
+    // A variation without a move becomes a remark on the main line.
+    assert!(!export("sgf", "(;GM[4];B[hh](;W[hi])(;RE[W+T]))").contains("W+T"));
     // A variation may be another game, with a result of its own.
     let exported = export("sgf", "(;GM[4];B[hh](;W[hi]RE[B+R])(;W[ii]RE[W+T]))");
     assert!(exported.contains(";W[ii]RE[W+T]"), "{exported}");

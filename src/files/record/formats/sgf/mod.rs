@@ -56,6 +56,11 @@ const TAGS: [(&str, &str); 6] = [
     ("DT", "Date"),
 ];
 
+/// Whether a record holds the value of the property `name` itself, so that an export writes it afresh.
+fn is_in_record(name: &str) -> bool {
+    ["GM", "SZ", "PB", "PW", "RE"].contains(&name) || TAGS.iter().any(|&(known, _)| known == name)
+}
+
 /// The rule and the clock. Programs word them in many ways, so a file's own words are carried along.
 const FREELY_WORDED: [&str; 3] = ["RU", "TM", "OT"];
 

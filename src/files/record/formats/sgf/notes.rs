@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::nodes::{SgfNode, parse_point, point};
 use super::tokens::{Property, Token, Tokens, escape, unescape};
-use super::{GLYPHS, LABELS, PLAYERS, RULES, STEP};
+use super::{GLYPHS, LABELS, PLAYERS, RULES, STEP, is_in_record};
 use crate::engine::{Cell, Size};
 use crate::files::note::{Glyph, Note};
 
@@ -71,7 +71,7 @@ fn labels(
 }
 
 /// The properties that hold `note`, apart from its lead-in.
-pub(super) fn write(note: &Note, size: Size) -> String {
+pub(super) fn write(note: &Note, size: Size, is_main_line: bool) -> String {
     // A node may have a property only once, so values are gathered by name.
     let mut properties = BTreeMap::<String, String>::new();
     let mut add = |name: &str, escaped: &str| {
@@ -97,7 +97,9 @@ pub(super) fn write(note: &Note, size: Size) -> String {
             point(cell, size).map_or_else(|| (LABELS, cell.to_string()), |point| ("LB", point));
         add(name, &format!("{place}:{}", escape(text).replace(':', "\\:")));
     }
-    for property in others(note) {
+    // A variation may be another game, with players and a result of its own. On the main line, a
+    // reader would take those for the record's.
+    for property in others(note).filter(|other| !(is_main_line && is_in_record(&other.name()))) {
         property.values().for_each(|value| add(&property.name(), value));
     }
     properties.into_iter().map(|(name, values)| name + &values).collect()

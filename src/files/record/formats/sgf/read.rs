@@ -7,7 +7,7 @@ use super::game_text::{GameText, find_game};
 use super::nodes::SgfNode;
 use super::tokens::{Property, unescape};
 use super::tree_parts::{TreePart, TreeParts};
-use super::{FREELY_WORDED, TAGS, header, notes, start, write};
+use super::{FREELY_WORDED, header, is_in_record, notes, start, write};
 use crate::engine::{FiveRule, Game, ListError, Rejected, Rules, RulesError, Seat};
 use crate::files::note::Note;
 use crate::files::record::formats::read::Extent;
@@ -65,8 +65,8 @@ fn read_game(
     if record.flaw.is_none() && record.game.rules().players() == 2 {
         end_as_stated(&mut record, game_text);
     }
-    let note_in = note_reader(&record);
-    let has_note = |part| matches!(part, TreePart::Node(node) if !note_in(node, true).is_empty());
+    let note_in = note_reader(game_text, &record);
+    let has_note = |part| matches!(part, TreePart::Node(node) if !note_in(node).is_empty());
     if has_variations || (extent == Extent::Tree && parts.clone().any(has_note)) {
         let mut builder = VariationBuilder::new(&record.game);
         read_analysis(&mut builder, parts, &record, note_in);
@@ -114,26 +114,19 @@ fn bracket_error(game_text: &GameText, trailer: &str) -> Option<Rejected> {
     }
 }
 
-/// Gives what is written in a node, apart from the properties that an export makes afresh. The
-/// second argument says whether the node is on the main line.
-fn note_reader(record: &Record) -> impl Fn(SgfNode, bool) -> Note + use<> {
+/// Gives what is written in a node, apart from the properties that an export makes afresh.
+fn note_reader<'a>(game_text: &'a GameText, record: &Record) -> impl Fn(SgfNode) -> Note + use<'a> {
     let (size, own_header) = (record.game.rules().size(), write::header(record));
-    let is_header = move |property: Property, is_main_line| match &*property.name() {
+    let is_header = move |property: Property| match &*property.name() {
         // These describe the file, and the program that wrote it.
         "FF" | "CA" | "AP" => true,
         // A rule or a clock in other words than ours is carried along.
         name if FREELY_WORDED.contains(&name) => own_header.iter().any(|(own, value)| {
             *own == name && property.value().map(unescape).as_ref() == Some(value)
         }),
-        // The record has the main line's first value. A second one, carried along, could take its
-        // place in an export. A variation may be another game, with players and a result of its own.
-        name => {
-            let is_in_record = ["GM", "SZ", "PB", "PW", "RE"].contains(&name)
-                || TAGS.iter().any(|&(known, _)| known == name);
-            is_in_record && is_main_line
-        }
+        name => is_in_record(name) && game_text.property(name) == Some(property),
     };
-    move |node, is_main_line| notes::read(node, size, |property| is_header(property, is_main_line))
+    move |node| notes::read(node, size, &is_header)
 }
 
 /// Plays the main line, which takes the first branch each time, and so ends at the first closing
@@ -182,7 +175,7 @@ fn read_analysis(
     builder: &mut VariationBuilder,
     parts: TreeParts,
     record: &Record,
-    note_in: impl Fn(SgfNode, bool) -> Note,
+    note_in: impl Fn(SgfNode) -> Note,
 ) {
     builder.back_to(0);
     // For each bracket that is open, the number of steps that were played before it. An entry is
@@ -212,7 +205,7 @@ fn read_analysis(
                     false => builder.play(play),
                 };
                 if goes_on {
-                    builder.annotate(note_in(node, is_main_line), "\n");
+                    builder.annotate(note_in(node), "\n");
                 }
             }
         }

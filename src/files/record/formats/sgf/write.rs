@@ -58,7 +58,7 @@ fn root(record: &Record, note: &Note) -> String {
         root += PLAYERS;
         root.extend(record.players.iter().map(|player| format!("[{}]", escape(player.name()))));
     }
-    root + &set_up.unwrap_or_default() + &notes::write(note, rules.size())
+    root + &set_up.unwrap_or_default() + &notes::write(note, rules.size(), true)
 }
 
 /// The standard's properties for the game as a whole, each with its value.
@@ -131,12 +131,16 @@ fn nodes(record: &Record, tree: &MoveTree) -> String {
     let mut text = Paragraph::new("");
     let mut tasks = vec![Task::CloseBracket, Task::Node(MoveTree::ROOT)];
     let main_end = tree.line_after(MoveTree::ROOT).last();
+    // The main line is written before any variation.
+    let mut is_main_line = true;
     while let Some(task) = tasks.pop() {
         match task {
             Task::OpenBracket => text.open_bracket(),
             Task::CloseBracket => text.close_bracket(),
             Task::Node(node) => {
-                write_node(&mut text, record, tree, node, Some(node) == main_end);
+                let is_last = Some(node) == main_end;
+                write_node(&mut text, record, tree, node, is_main_line, is_last);
+                is_main_line &= !is_last;
                 match tree.children(node) {
                     &[only] => tasks.push(Task::Node(only)),
                     several => tasks.extend(several.iter().rev().flat_map(|&child| {
@@ -150,7 +154,14 @@ fn nodes(record: &Record, tree: &MoveTree) -> String {
 }
 
 /// Writes the step that leads to `node`, with its note. `is_last` says that it ends the main line.
-fn write_node(text: &mut Paragraph, record: &Record, tree: &MoveTree, node: NodeId, is_last: bool) {
+fn write_node(
+    text: &mut Paragraph,
+    record: &Record,
+    tree: &MoveTree,
+    node: NodeId,
+    is_main_line: bool,
+    is_last: bool,
+) {
     let (Some(step), note, rules) = (tree.step(node), tree.note(node), record.game.rules()) else {
         return;
     };
@@ -173,7 +184,7 @@ fn write_node(text: &mut Paragraph, record: &Record, tree: &MoveTree, node: Node
     if let Some(note) = note.filter(|note| !note.lead_in.is_empty()) {
         text.push(&format!(";C[{}]", escape(&note.lead_in)));
     }
-    let words = note.map(|note| notes::write(note, rules.size())).unwrap_or_default();
+    let words = note.map(|note| notes::write(note, rules.size(), is_main_line)).unwrap_or_default();
     text.push(&format!(";{}{words}", foul.unwrap_or_else(|| step_property(step, rules))));
 }
 
