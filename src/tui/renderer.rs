@@ -106,7 +106,7 @@ fn draw_banner(view: &TableView, chosen_mark: Option<Seat>, canvas: &mut Canvas,
             return Notice::Advice("Waiting for players".into()).draw(canvas, row);
         }
         (Some(_), Some(_)) => placing.as_deref().unwrap_or("(you)"),
-        _ if view.status.pause.is_some() => "(game paused)",
+        _ if view.status.pause.is_some() => "(paused)",
         (Some(_), None) if view.status.is_busy => "is waiting…",
         (Some(_), None) => placing.as_deref().unwrap_or_default(),
         (None, Some(online)) if is_away(online) => "is away",

@@ -63,7 +63,7 @@ fn your_move_is_drawn_and_undo_resize_and_quit_work_while_the_bot_thinks() {
 fn bots_can_be_watched_and_paused() {
     let home = Home::new();
     let mut game = Pty::run(&home, "--seat bot --seat bot");
-    game.shows("X plays").press("p").shows("(game paused)").press("p").shows("Draw");
+    game.shows("X plays").press("p").shows("(paused)").press("p").shows("Draw");
 }
 
 /// `\x03` is Ctrl-C.

@@ -47,8 +47,14 @@ fn the_bot_opens_the_next_game_and_its_opening_is_not_yours_to_undo() {
 #[test]
 fn watched_bots_keep_a_pace_wait_in_a_pause_and_move_now_when_told_to() {
     let paused = watching().after(1).waits_for("X plays").press("p").after(5_000);
-    paused.shows("O to move").shows("(game paused)").press("p").after(500).waits_for("O plays");
+    paused.shows("O to move").shows("(paused)").press("p").after(500).waits_for("O plays");
     watching().press("m").waits_for("X plays");
+}
+
+#[test]
+fn a_pause_is_shown_whole_beside_a_wide_board() {
+    let game = preset("connect-four", "");
+    Driver::seated(game, &["human", "bot:random"]).press("p").shows("(paused)");
 }
 
 #[test]

@@ -76,13 +76,8 @@ fn clocks_stop_in_a_pause_and_while_the_program_is_closed() {
         .after(7_000)
         .press("p")
         .after(600_000);
-    let closed = paused
-        .shows("(game paused)")
-        .shows("0:53")
-        .press("p")
-        .after(3_000)
-        .restart()
-        .after(600_000);
+    let closed =
+        paused.shows("(paused)").shows("0:53").press("p").after(3_000).restart().after(600_000);
     let resumed =
         closed.press("⏎").shows("0:50").press("p9").lacks("paused").after(2_000).shows("0:58");
     resumed.press("⎋").shows("Your clock is running: 0:58");
