@@ -117,7 +117,7 @@ impl Settings {
     }
 
     /// The key in [`Self::rungs`] for the people who play together against the adaptive bot.
-    fn rungs_key(&self, people: &[&str]) -> String {
+    fn people_key(&self, people: &[&str]) -> String {
         let as_known = |&name: &&str| match self.people.as_known(Person::called(name)) {
             person if person.is_named() => person.to_string(),
             _ => name.to_string(),
@@ -129,12 +129,12 @@ impl Settings {
 
     /// The rung that `people` have reached together in this game, if they have played it.
     pub(crate) fn rung(&self, people: &[&str], rules: &Rules) -> Option<Rung> {
-        Some(Rung::new(*self.rungs.get(&self.rungs_key(people))?.get(&rung_key(rules))?))
+        Some(Rung::new(*self.rungs.get(&self.people_key(people))?.get(&game_key(rules))?))
     }
 
     pub(crate) fn set_rung(&mut self, people: &[&str], rules: &Rules, rung: Rung) {
-        let of_people = self.rungs.entry(self.rungs_key(people)).or_default();
-        of_people.insert(rung_key(rules), rung.number().into());
+        let of_people = self.rungs.entry(self.people_key(people)).or_default();
+        of_people.insert(game_key(rules), rung.number().into());
     }
 
     /// Gives one person's rungs to another, who keeps any that they have of their own.
@@ -146,7 +146,7 @@ impl Settings {
             let new_name = to.to_string();
             let names =
                 key.split(BETWEEN_NAMES).map(|name| if is_from(name) { &new_name } else { name });
-            let own = self.rungs.entry(self.rungs_key(&Vec::from_iter(names))).or_default();
+            let own = self.rungs.entry(self.people_key(&Vec::from_iter(names))).or_default();
             rungs.into_iter().for_each(|(game, rung)| _ = own.entry(game).or_insert(rung));
         }
     }
@@ -194,7 +194,7 @@ impl SavedSeat {
 
 /// The name under which a game's rung is kept. Wins from a set-up position say nothing of the plain
 /// game, so they have a rung of their own.
-fn rung_key(rules: &Rules) -> String {
+fn game_key(rules: &Rules) -> String {
     let start = if rules.starts_from_a_position() { ", from a set-up position" } else { "" };
     words::title(rules) + start
 }

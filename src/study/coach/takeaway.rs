@@ -23,6 +23,7 @@ impl Review {
         let mut insights = self.mistakes.iter().filter_map(|mistake| mistake.insight.as_ref());
         insights.any(|insight| insight.idea == ending.idea && insight.cells == ending.cells)
     }
+
     /// The simplest idea that a side other than the `winner` fell for or missed, and the number of
     /// moves up to the one that shows it.
     pub(crate) fn takeaway(&self, winner: Option<Seat>) -> Option<(Idea, usize)> {

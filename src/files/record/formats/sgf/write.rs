@@ -126,21 +126,32 @@ enum Task {
     CloseBracket,
 }
 
+/// Where in the tree a node stands.
+#[derive(Clone, Copy, PartialEq)]
+enum Place {
+    MainLine,
+    EndOfMainLine,
+    Variation,
+}
+
 /// Writes every node after the root, and the bracket that closes the game.
 fn nodes(record: &Record, tree: &MoveTree) -> String {
     let mut text = Paragraph::new("");
     let mut tasks = vec![Task::CloseBracket, Task::Node(MoveTree::ROOT)];
     let main_end = tree.line_after(MoveTree::ROOT).last();
     // The main line is written before any variation.
-    let mut is_main_line = true;
+    let mut place = Place::MainLine;
     while let Some(task) = tasks.pop() {
         match task {
             Task::OpenBracket => text.open_bracket(),
             Task::CloseBracket => text.close_bracket(),
             Task::Node(node) => {
-                let is_last = Some(node) == main_end;
-                write_node(&mut text, record, tree, node, is_main_line, is_last);
-                is_main_line &= !is_last;
+                place = match place {
+                    Place::MainLine if Some(node) == main_end => Place::EndOfMainLine,
+                    Place::MainLine => Place::MainLine,
+                    Place::EndOfMainLine | Place::Variation => Place::Variation,
+                };
+                write_node(&mut text, record, tree, node, place);
                 match tree.children(node) {
                     &[only] => tasks.push(Task::Node(only)),
                     several => tasks.extend(several.iter().rev().flat_map(|&child| {
@@ -153,21 +164,14 @@ fn nodes(record: &Record, tree: &MoveTree) -> String {
     text.into_text()
 }
 
-/// Writes the step that leads to `node`, with its note. `is_last` says that it ends the main line.
-fn write_node(
-    text: &mut Paragraph,
-    record: &Record,
-    tree: &MoveTree,
-    node: NodeId,
-    is_main_line: bool,
-    is_last: bool,
-) {
+/// Writes the step that leads to `node`, with its note.
+fn write_node(text: &mut Paragraph, record: &Record, tree: &MoveTree, node: NodeId, place: Place) {
     let (Some(step), note, rules) = (tree.step(node), tree.note(node), record.game.rules()) else {
         return;
     };
     // `RE` tells of a resignation, a time-out or an agreed draw. But if variations branch off here,
     // the ending needs a node too, or a reader would take the first variation for the main line.
-    let is_told_by_result = is_last
+    let is_told_by_result = place == Place::EndOfMainLine
         && step.played().is_none()
         && has_colours(rules)
         && tree.alternatives(node).len() == 1;
@@ -176,7 +180,7 @@ fn write_node(
     let foul = record
         .foul
         .as_ref()
-        .filter(|_| is_last)
+        .filter(|_| place == Place::EndOfMainLine)
         .and_then(|&(mv, _)| as_point(Seat::FIRST, mv, rules));
     if is_told_by_result && foul.is_none() && note.is_none() {
         return;
@@ -184,6 +188,7 @@ fn write_node(
     if let Some(note) = note.filter(|note| !note.lead_in.is_empty()) {
         text.push(&format!(";C[{}]", escape(&note.lead_in)));
     }
+    let is_main_line = place != Place::Variation;
     let words = note.map(|note| notes::write(note, rules.size(), is_main_line)).unwrap_or_default();
     text.push(&format!(";{}{words}", foul.unwrap_or_else(|| step_property(step, rules))));
 }
