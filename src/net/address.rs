@@ -108,7 +108,10 @@ impl FromStr for Address {
     fn from_str(text: &str) -> Result<Self> {
         let text = text.trim().trim_end_matches('/');
         let (scheme, rest) = text.split_once("://").unwrap_or(("", text));
-        let uri = format!("ws://{rest}").parse::<Uri>().ok();
+        // `Uri` refuses only the spaces and control characters of ASCII.
+        let is_visible =
+            !rest.contains(|symbol: char| symbol.is_whitespace() || symbol.is_control());
+        let uri = format!("ws://{rest}").parse::<Uri>().ok().filter(|_| is_visible);
         let uri = uri.filter(|uri| uri.host().is_some_and(|host| !host.is_empty()));
         let uri = uri.context("that is not an address; give one like 192.168.1.5:7878")?;
         // `Uri` accepts a port that is out of range, and then reports that there is none.

@@ -172,4 +172,13 @@ mod tests {
         let two = "not ada.test/KXWPRT but ada.test/BCDFGH".parse::<Invitation>().unwrap_err();
         assert_eq!(two.to_string(), "that has two rooms, KXWPRT and BCDFGH; give one");
     }
+
+    #[test]
+    fn an_address_with_any_kind_of_space_or_control_character_inside_it_is_refused() {
+        for unseen in [' ', '\u{a0}', '\u{3000}', '\u{1b}', '\u{9b}'] {
+            let refusal =
+                format!("https://ada.test/{unseen}//ABC").parse::<Invitation>().unwrap_err();
+            assert!(refusal.to_string().starts_with("that is not an address"), "{unseen:?}");
+        }
+    }
 }
